@@ -1,0 +1,31 @@
+AC_PREREQ([2.69])
+AC_INIT([schedview], [0.1.0])
+AC_CONFIG_SRCDIR([lib/schedview.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects no-define -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+LT_INIT([disable-static])
+
+AC_SEARCH_LIBS([sqrt], [m])
+PKG_CHECK_MODULES([LIBRARY], [jansson >= 2.11 zlib libzstd >= 1.4.0 liblzma])
+dnl 6.1 brought alloc_pair.
+PKG_CHECK_MODULES([CURSES], [ncursesw >= 6.1])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNINGS="-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"
+dnl A designated or partial initializer zeroes the rest on purpose.
+WARNINGS="$WARNINGS -Wno-missing-field-initializers"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile schedview.pc])
+AC_OUTPUT

@@ -1,0 +1,73 @@
+/* Growable arrays. A zeroed array is empty; free its items with free(). */
+#ifndef SV_BASE_ARRAY_H
+#define SV_BASE_ARRAY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SV_COUNT(fixed) (sizeof(fixed) / sizeof((fixed)[0]))
+
+/* The index that refers to nothing. */
+#define SV_NONE UINT32_MAX
+
+#define SV_ARRAY(type)                                                                             \
+	struct {                                                                                   \
+		typeof(type) *items;                                                               \
+		size_t count, capacity;                                                            \
+	}
+
+/* Each of these returns false, and leaves the array as it was, when memory runs out. */
+#define SV_RESERVE(array, wanted)                                                                  \
+	((wanted) <= (array).capacity || sv_array_grow(&(array).items, &(array).capacity,          \
+						       (wanted), sizeof(typeof(*(array).items))))
+
+#define SV_APPEND(array, ...)                                                                      \
+	(SV_RESERVE(array, (array).count + 1) &&                                                   \
+	 ((array).items[(array).count++] = (__VA_ARGS__), true))
+
+/* Lengthens the array to at least `wanted` items; the new ones are zeroed. */
+#define SV_EXTEND(array, wanted)                                                                   \
+	((wanted) <= (array).count ||                                                              \
+	 (SV_RESERVE(array, wanted) && sv_array_zero_to((array).items, &(array).count, (wanted),   \
+							sizeof(typeof(*(array).items)))))
+
+#define SV_SORT(array, compare)                                                                    \
+	sv_sort((array).items, (array).count, sizeof(typeof(*(array).items)), (compare))
+
+bool sv_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
+bool sv_array_zero_to(void *items, size_t *count, size_t wanted, size_t item_size);
+
+/* qsort, for arrays that may be empty and so NULL. */
+void sv_sort(void *items, size_t count, size_t item_size,
+	     int (*compare)(const void *, const void *));
+
+/* How many items have an int64 key, at `key_offset`, of at most `key`. They are sorted by it. */
+size_t sv_count_up_to(const void *items, size_t count, size_t item_size, size_t key_offset,
+		      int64_t key);
+
+#define SV_COUNT_UP_TO(array, member, key)                                                         \
+	sv_count_up_to((array).items, (array).count, sizeof(*(array).items),                       \
+		       offsetof(typeof(*(array).items), member), (key))
+
+static inline int sv_compare(int64_t a, int64_t b)
+{
+	return (a > b) - (a < b);
+}
+
+static inline int64_t sv_min(int64_t a, int64_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline int64_t sv_max(int64_t a, int64_t b)
+{
+	return a > b ? a : b;
+}
+
+static inline int64_t sv_clamp(int64_t value, int64_t lowest, int64_t highest)
+{
+	return sv_max(lowest, sv_min(value, highest));
+}
+
+#endif

@@ -1,0 +1,169 @@
+#include "base/decimal.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+	MOST_DIGITS = 19,
+	LARGEST_EXPONENT = 100000000
+};
+
+/* digits x 10^exponent, and what was known of the digits that did not fit. */
+struct decimal {
+	uint64_t digits;
+	int64_t exponent;
+	bool negative, dropped, dropped_half, dropped_nonzero;
+};
+
+static const uint64_t powers_of_ten[MOST_DIGITS + 1] = {
+	1U,
+	10U,
+	100U,
+	1000U,
+	10000U,
+	100000U,
+	1000000U,
+	10000000U,
+	100000000U,
+	1000000000U,
+	10000000000U,
+	100000000000U,
+	1000000000000U,
+	10000000000000U,
+	100000000000000U,
+	1000000000000000U,
+	10000000000000000U,
+	100000000000000000U,
+	1000000000000000000U,
+	10000000000000000000U,
+};
+
+static unsigned digit_at(const char *text)
+{
+	return (unsigned)(unsigned char)*text - '0';
+}
+
+static inline const char *take_digits(const char *at, const char *end, int64_t place,
+				      struct decimal *number)
+{
+	for (; at < end && digit_at(at) < 10; at++) {
+		if (number->digits < powers_of_ten[MOST_DIGITS - 1]) {
+			number->digits = number->digits * 10 + digit_at(at);
+			number->exponent += place;
+			continue;
+		}
+		if (!number->dropped)
+			number->dropped_half = digit_at(at) >= 5;
+		number->dropped = true;
+		number->dropped_nonzero |= digit_at(at) != 0;
+		number->exponent += place + 1;
+	}
+	return at;
+}
+
+static bool take_exponent(const char *at, const char *end, int64_t *exponent)
+{
+	int64_t value = 0;
+
+	if (*at != 'e' && *at != 'E')
+		return false;
+
+	const bool negative = ++at < end && *at == '-';
+
+	at += at < end && (*at == '-' || *at == '+');
+	if (at == end)
+		return false;
+	for (; at < end; at++) {
+		if (digit_at(at) >= 10)
+			return false;
+		if (value < LARGEST_EXPONENT)
+			value = value * 10 + digit_at(at);
+	}
+	*exponent += negative ? -value : value;
+	return true;
+}
+
+static inline bool parse(const char *text, size_t length, struct decimal *number)
+{
+	const char *const end = text + length;
+
+	*number = (struct decimal){ .negative = length && *text == '-' };
+	text += length && (*text == '-' || *text == '+');
+
+	const char *at = take_digits(text, end, 0, number);
+	const bool point = at < end && *at == '.';
+
+	if (point)
+		at = take_digits(at + 1, end, -1, number);
+	return at - text > point && (at == end || take_exponent(at, end, &number->exponent));
+}
+
+/* The number times 10^scale, rounded, if that is below the limit. */
+static inline bool round_scaled(const struct decimal *number, int scale, uint64_t limit,
+				int64_t *value)
+{
+	const int64_t exponent = number->exponent + scale;
+	uint64_t size;
+
+	if (number->digits == 0 || exponent < -MOST_DIGITS) {
+		size = 0;
+	} else if (exponent < 0) {
+		const uint64_t divisor = powers_of_ten[-exponent];
+
+		size = number->digits / divisor + (number->digits % divisor >= divisor / 2);
+	} else if (exponent == 0) {
+		size = number->digits + number->dropped_half;
+	} else if (exponent > MOST_DIGITS ||
+		   __builtin_mul_overflow(number->digits, powers_of_ten[exponent], &size)) {
+		return false;
+	}
+	if (size >= limit)
+		return false;
+	*value = number->negative ? -(int64_t)size : (int64_t)size;
+	return true;
+}
+
+bool sv_decimal_to_ns(const char *text, size_t length, enum sv_unit unit, int64_t *time_ns)
+{
+	struct decimal number;
+
+	return parse(text, length, &number) &&
+	       round_scaled(&number, (int)unit, SV_TIME_LIMIT_NS, time_ns);
+}
+
+bool sv_decimal_to_integer(const char *text, size_t length, int64_t *value)
+{
+	struct decimal number;
+
+	if (!parse(text, length, &number) || number.dropped_nonzero)
+		return false;
+	if (number.digits && number.exponent < 0 &&
+	    (number.exponent < -MOST_DIGITS || number.digits % powers_of_ten[-number.exponent]))
+		return false;
+	return round_scaled(&number, 0, UINT64_C(1) << 63, value);
+}
+
+bool sv_decimal_to_real(const char *text, size_t length, double *value)
+{
+	struct decimal number;
+	double size;
+
+	if (!parse(text, length, &number))
+		return false;
+	if (number.digits < UINT64_C(1) << 53 && number.exponent <= 0 &&
+	    number.exponent >= -MOST_DIGITS) {
+		/* Both are exact as doubles, so the quotient is correctly rounded. */
+		size = (double)number.digits / (double)powers_of_ten[-number.exponent];
+	} else {
+		/* Without a decimal point, strtod reads the same in every locale. */
+		char plain[48];
+
+		snprintf(plain, sizeof(plain), "%" PRIu64 "e%" PRId64, number.digits,
+			 number.exponent);
+		size = strtod(plain, NULL);
+	}
+	*value = number.negative ? -size : size;
+	return isfinite(size);
+}

@@ -1,0 +1,130 @@
+#include "base/unicode.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <wchar.h>
+
+uint32_t sv_utf8_next(const char **text)
+{
+	static const uint32_t smallest[] = { 0, 0x80, 0x800, 0x10000 };
+	const unsigned char *bytes = (const unsigned char *)(*text)++;
+	const unsigned extra = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : 1;
+	uint32_t code = bytes[0] & (0x3fU >> extra);
+
+	if (bytes[0] < 0x80)
+		return bytes[0];
+	if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
+		return SV_REPLACEMENT;
+	for (unsigned i = 1; i <= extra; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return SV_REPLACEMENT;
+		code = code << 6 | (bytes[i] & 0x3fU);
+	}
+	if (code < smallest[extra] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+		return SV_REPLACEMENT;
+	*text += extra;
+	return code;
+}
+
+size_t sv_utf8_encode(uint32_t code, char bytes[SV_UTF8_MAX])
+{
+	static const uint32_t lead[] = { 0, 0xc0, 0xe0, 0xf0 };
+	const size_t extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+
+	for (size_t i = extra; i > 0; i--, code >>= 6)
+		bytes[i] = (char)(0x80 | (code & 0x3f));
+	bytes[0] = (char)(lead[extra] | code);
+	return extra + 1;
+}
+
+bool sv_is_utf16(const char *bytes, size_t length)
+{
+	return length >= 2 &&
+	       (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+}
+
+bool sv_is_control(uint32_t code)
+{
+	return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+	       (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
+}
+
+size_t sv_next_printable(const char **text, char printable[SV_PRINTABLE_MAX])
+{
+	const uint32_t code = sv_utf8_next(text);
+
+	if (sv_is_control(code))
+		return (size_t)snprintf(printable, SV_PRINTABLE_MAX,
+					code < 0x100 ? "\\x%02x" : "\\u%04x", code & 0xffff);
+
+	const size_t length = sv_utf8_encode(code, printable);
+
+	printable[length] = '\0';
+	return length;
+}
+
+void sv_copy_printable(char *to, size_t size, const char *text)
+{
+	size_t used = 0;
+
+	while (*text) {
+		char printable[SV_PRINTABLE_MAX];
+		const size_t length = sv_next_printable(&text, printable);
+
+		if (used + length >= size)
+			break;
+		memcpy(to + used, printable, length);
+		used += length;
+	}
+	to[used] = '\0';
+}
+
+int sv_code_width(uint32_t code)
+{
+	const int width = code < 0x80 ? 1 : wcwidth((wchar_t)code);
+
+	return width < 0 ? 1 : width;
+}
+
+static int printable_width(uint32_t code)
+{
+	return !sv_is_control(code) ? sv_code_width(code) : code < 0x100 ? 4 : 6;
+}
+
+int sv_printable_width(const char *text)
+{
+	int width = 0;
+
+	while (*text)
+		width += printable_width(sv_utf8_next(&text));
+	return width;
+}
+
+/* A number and its unit belong on one line. */
+static bool is_before_unit(const char *space)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s", "MHz" };
+	const size_t length = strcspn(space + 1, " .,;:)");
+
+	for (size_t i = 0; i < sizeof(units) / sizeof(units[0]); i++)
+		if (length == strlen(units[i]) && strncmp(space + 1, units[i], length) == 0)
+			return true;
+	return false;
+}
+
+size_t sv_line_length(const char *text, int width)
+{
+	const char *at = text, *last_break = NULL;
+
+	for (int used = 0; *at;) {
+		const char *const before = at;
+		const uint32_t code = sv_utf8_next(&at);
+
+		if (code == ' ' && before > text && before[-1] != ' ' && !is_before_unit(before))
+			last_break = before;
+		used += printable_width(code);
+		if (used > width && before > text)
+			return (size_t)((last_break ? last_break : before) - text);
+	}
+	return (size_t)(at - text);
+}

@@ -1,0 +1,38 @@
+/* UTF-8, whatever the locale, and the rule for what may reach a terminal. */
+#ifndef SV_BASE_UNICODE_H
+#define SV_BASE_UNICODE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+	SV_REPLACEMENT = 0xfffd,
+	SV_UTF8_MAX = 4,
+	SV_PRINTABLE_MAX = 8,
+};
+
+/* Takes one character from a NUL-terminated string. An invalid byte gives SV_REPLACEMENT. */
+uint32_t sv_utf8_next(const char **text);
+size_t sv_utf8_encode(uint32_t code, char bytes[SV_UTF8_MAX]);
+
+/* Whether the bytes start with the mark that Windows tools put before UTF-16. */
+bool sv_is_utf16(const char *bytes, size_t length);
+
+#define SV_UTF16_ADVICE "the text is UTF-16; convert it with: iconv -f UTF-16 -t UTF-8"
+
+/* C0 and C1 controls, and the marks that reorder or break the text around them. */
+bool sv_is_control(uint32_t code);
+
+/* Takes one character and writes it, or an escape such as \x1b, with a NUL after it. */
+size_t sv_next_printable(const char **text, char printable[SV_PRINTABLE_MAX]);
+/* The same for a string, cut at a character to fit. */
+void sv_copy_printable(char *to, size_t size, const char *text);
+
+/* The columns that a character takes, and that a string takes once made printable. */
+int sv_code_width(uint32_t code);
+int sv_printable_width(const char *text);
+/* The bytes of the text's first line when it is wrapped at spaces; at least one character. */
+size_t sv_line_length(const char *text, int width);
+
+#endif

@@ -1,0 +1,269 @@
+#include "base/units.h"
+
+#include "base/array.h"
+#include "base/error.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct sv_figure unknown = { "unknown" };
+
+static uint64_t power_of_ten(int exponent)
+{
+	uint64_t power = 1;
+
+	while (exponent-- > 0)
+		power *= 10;
+	return power;
+}
+
+static uint64_t magnitude(int64_t value)
+{
+	return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+static struct sv_figure with_suffix(struct sv_figure figure, const char *gap, const char *suffix)
+{
+	const size_t length = strlen(figure.text);
+
+	snprintf(figure.text + length, sizeof(figure.text) - length, "%s%s", gap, suffix);
+	return figure;
+}
+
+static struct sv_figure without_trailing_zeros(struct sv_figure figure)
+{
+	if (strchr(figure.text, '.')) {
+		char *last = figure.text + strlen(figure.text) - 1;
+
+		while (*last == '0')
+			last--;
+		last[*last != '.'] = '\0';
+	}
+	return figure;
+}
+
+const char *sv_unit_name(enum sv_unit unit)
+{
+	static const char *const names[] = { "ns", "us", "ms", "s" };
+
+	return names[unit / 3];
+}
+
+int64_t sv_unit_ns(enum sv_unit unit)
+{
+	return (int64_t)power_of_ten((int)unit);
+}
+
+enum sv_unit sv_unit_for(int64_t time_ns)
+{
+	const uint64_t size = magnitude(time_ns);
+
+	return size >= 1000000000 ? SV_UNIT_S
+	       : size >= 1000000  ? SV_UNIT_MS
+	       : size >= 1000     ? SV_UNIT_US
+				  : SV_UNIT_NS;
+}
+
+bool sv_parse_unit(const char *text, enum sv_unit *unit)
+{
+	if (strcmp(text, "µs") == 0)
+		text = "us";
+	for (int power = SV_UNIT_NS; power <= SV_UNIT_S; power += 3) {
+		if (strcmp(text, sv_unit_name((enum sv_unit)power)) == 0) {
+			*unit = (enum sv_unit)power;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool sv_parse_time(const char *text, enum sv_unit bare_unit, int64_t *time_ns,
+		   struct sv_error *error)
+{
+	const size_t length = strspn(text, "+-0123456789.eE");
+	const char *suffix = text + length + (text[length] == ' ');
+	enum sv_unit unit = bare_unit;
+	double value;
+
+	if ((*suffix && !sv_parse_unit(suffix, &unit)) || !sv_decimal_to_real(text, length, &value))
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"'%s' is not a time: give a number with ns, us, ms or s, such as 16.7ms",
+			text);
+	if (!sv_decimal_to_ns(text, length, unit, time_ns))
+		return sv_fail(error, SV_ERROR_ARGUMENT, "'%s' is too large: times reach 146 years",
+			       text);
+	return true;
+}
+
+int64_t sv_round_step(int64_t at_least_ns)
+{
+	int64_t decade = 1;
+
+	while (decade <= (at_least_ns - 1) / 5 && decade <= INT64_MAX / 50)
+		decade *= 10;
+	return decade >= at_least_ns ? decade : 2 * decade >= at_least_ns ? 2 * decade : 5 * decade;
+}
+
+int sv_decimals_for(int64_t time_ns, enum sv_unit unit)
+{
+	int decimals = (int)unit;
+
+	for (; decimals > 0 && time_ns % 10 == 0; decimals--)
+		time_ns /= 10;
+	return decimals;
+}
+
+struct sv_figure sv_in_unit(int64_t time_ns, enum sv_unit unit, int decimals)
+{
+	const int shown = (int)sv_clamp(decimals, 0, unit);
+	const uint64_t step = power_of_ten((int)unit - shown);
+	uint64_t rounded = (magnitude(time_ns) + step / 2) / step;
+	const bool negative = time_ns < 0 && rounded;
+	struct sv_figure figure;
+	char *const end = figure.text + sizeof(figure.text);
+	char *at = end;
+
+	/* Tables print millions of these, and snprintf would be most of their cost. */
+	*--at = '\0';
+	for (int place = 0; rounded || place <= shown; place++, rounded /= 10) {
+		if (place == shown && shown)
+			*--at = '.';
+		*--at = (char)('0' + rounded % 10);
+	}
+	if (negative)
+		*--at = '-';
+	memmove(figure.text, at, (size_t)(end - at));
+	return figure;
+}
+
+struct sv_figure sv_exactly_in_unit(int64_t time_ns, enum sv_unit unit)
+{
+	return without_trailing_zeros(sv_in_unit(time_ns, unit, (int)unit));
+}
+
+struct sv_figure sv_time_argument(int64_t time_ns)
+{
+	const enum sv_unit unit = sv_unit_for(time_ns);
+
+	return with_suffix(sv_exactly_in_unit(time_ns, unit), "",
+			   time_ns ? sv_unit_name(unit) : "");
+}
+
+struct sv_figure sv_duration(int64_t time_ns)
+{
+	if (time_ns == SV_UNKNOWN)
+		return unknown;
+	if (time_ns == 0)
+		return (struct sv_figure){ "0" };
+
+	const enum sv_unit unit = sv_unit_for(time_ns);
+	const uint64_t whole = magnitude(time_ns) / power_of_ten((int)unit);
+	const int decimals = whole < 10 ? 3 : whole < 100 ? 2 : 1;
+
+	return with_suffix(without_trailing_zeros(sv_in_unit(time_ns, unit, decimals)), " ",
+			   sv_unit_name(unit));
+}
+
+struct sv_figure sv_exact_duration(int64_t time_ns)
+{
+	const enum sv_unit unit = sv_unit_for(time_ns);
+
+	if (time_ns == SV_UNKNOWN || time_ns == 0)
+		return sv_duration(time_ns);
+	return with_suffix(sv_exactly_in_unit(time_ns, unit), " ", sv_unit_name(unit));
+}
+
+struct sv_clock sv_clock_for(int64_t origin_ns, int64_t end_ns, int64_t span_ns)
+{
+	struct sv_clock clock = { origin_ns, sv_unit_for(origin_ns + end_ns), 3 };
+
+	while (clock.decimals < (int)clock.unit &&
+	       power_of_ten((int)clock.unit - clock.decimals) > magnitude(span_ns) / 1000)
+		clock.decimals++;
+	return clock;
+}
+
+struct sv_figure sv_instant(int64_t time_ns, struct sv_clock clock)
+{
+	if (time_ns == SV_UNKNOWN)
+		return unknown;
+	return with_suffix(sv_in_unit(clock.origin_ns + time_ns, clock.unit, clock.decimals), " ",
+			   sv_unit_name(clock.unit));
+}
+
+struct sv_figure sv_count(int64_t count)
+{
+	if (count == SV_UNKNOWN)
+		return unknown;
+
+	const struct sv_figure plain = sv_in_unit(count, SV_UNIT_NS, 0);
+	struct sv_figure grouped = { "" };
+	char *to = grouped.text;
+
+	for (size_t length = strlen(plain.text), i = 0; i < length; i++) {
+		if (i > (size_t)(count < 0) && (length - i) % 3 == 0)
+			*to++ = ',';
+		*to++ = plain.text[i];
+	}
+	return grouped;
+}
+
+struct sv_figure sv_percent(double share)
+{
+	if (isnan(share))
+		return unknown;
+	if (share > 0 && share < 0.0005)
+		return (struct sv_figure){ "<0.1%" };
+	if (share < 1 && share >= 0.9995)
+		return (struct sv_figure){ ">99.9%" };
+	if (share == 0 || share >= 1)
+		return with_suffix(sv_real(100 * share, 4), "", "%");
+	return with_suffix(sv_in_unit(llround(1e5 * share * 1e3), SV_UNIT_MS, 1), "", "%");
+}
+
+struct sv_figure sv_real(double value, int digits)
+{
+	struct sv_figure figure;
+	char local[sizeof(figure.text)];
+	size_t length = 0;
+
+	if (!isfinite(value))
+		return unknown;
+	snprintf(local, sizeof(local), "%.*g", digits, value);
+	/* Whatever else the caller's locale wrote is its decimal point. */
+	for (const char *at = local; *at; at++) {
+		if (strchr("0123456789+-e", *at))
+			figure.text[length++] = *at;
+		else if (length && figure.text[length - 1] != '.')
+			figure.text[length++] = '.';
+	}
+	figure.text[length] = '\0';
+	return figure;
+}
+
+struct sv_figure sv_shortest_real(double value)
+{
+	for (int digits = 15; digits < 17; digits++) {
+		const struct sv_figure figure = sv_real(value, digits);
+		double back;
+
+		if (sv_decimal_to_real(figure.text, strlen(figure.text), &back) && back == value)
+			return figure;
+	}
+	return sv_real(value, 17);
+}
+
+struct sv_figure sv_from_milli(double value, const char *unit)
+{
+	static const char *const prefixes[] = { " m", " ", " k", " M" };
+	size_t prefix = 0;
+
+	if (!isfinite(value))
+		return unknown;
+	for (; fabs(value) >= 1000 && prefix + 1 < SV_COUNT(prefixes); prefix++)
+		value /= 1000;
+	return with_suffix(sv_real(value, 4), prefixes[prefix], unit);
+}

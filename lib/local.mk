@@ -1,0 +1,21 @@
+include_HEADERS = lib/schedview.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = schedview.pc
+
+# The program and the tests link all of the library. The installed one exports only schedview.h.
+noinst_LTLIBRARIES += lib/libcore.la
+lib_libcore_la_LIBADD = $(LIBRARY_LIBS)
+lib_libcore_la_SOURCES = \
+	lib/base/array.c lib/base/array.h \
+	lib/base/decimal.c lib/base/decimal.h \
+	lib/base/error.c lib/base/error.h \
+	lib/base/idmap.c lib/base/idmap.h \
+	lib/base/names.c lib/base/names.h \
+	lib/base/text.c lib/base/text.h \
+	lib/base/unicode.c lib/base/unicode.h \
+	lib/base/units.c lib/base/units.h
+
+lib_LTLIBRARIES = lib/libschedview.la
+lib_libschedview_la_SOURCES =
+lib_libschedview_la_LIBADD = lib/libcore.la
+lib_libschedview_la_LDFLAGS = -version-info 0:0:0 -no-undefined
