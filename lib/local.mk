@@ -13,7 +13,15 @@ lib_libcore_la_SOURCES = \
 	lib/base/names.c lib/base/names.h \
 	lib/base/text.c lib/base/text.h \
 	lib/base/unicode.c lib/base/unicode.h \
-	lib/base/units.c lib/base/units.h
+	lib/base/units.c lib/base/units.h \
+	lib/input/codec.c lib/input/codec.h \
+	lib/input/input.c lib/input/input.h \
+	lib/input/json.c lib/input/json.h \
+	lib/input/json_file.c lib/input/json_file.h \
+	lib/input/json_list.c lib/input/json_list.h \
+	lib/input/simd.h \
+	lib/input/source.c lib/input/source.h \
+	lib/input/spool.c lib/input/spool.h
 
 lib_LTLIBRARIES = lib/libschedview.la
 lib_libschedview_la_SOURCES =

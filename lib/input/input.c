@@ -1,0 +1,287 @@
+#include "input/input.h"
+
+#include "base/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Small enough to stay in a core's own cache between the read and the scan. */
+enum {
+	WINDOW_SIZE = 128 << 10,
+	SEEK_BLOCK = 16 << 10
+};
+
+static void set_end(struct sv_window *window, size_t length)
+{
+	window->end = window->bytes + length;
+	memset(window->bytes + length, '"', SV_PADDING);
+}
+
+/* Moves the unused bytes to the front of a buffer of at least that capacity. */
+static bool compact(struct sv_window *window, size_t capacity, struct sv_error *error)
+{
+	const size_t left = window->bytes ? sv_window_left(window) : 0;
+
+	if (window->bytes) {
+		window->offset = sv_window_offset(window, window->at);
+		memmove(window->bytes, window->at, left);
+		window->at = window->bytes;
+		set_end(window, left);
+	}
+	if (window->bytes && capacity <= window->capacity)
+		return true;
+
+	char *bytes = realloc(window->bytes, capacity + SV_PADDING);
+
+	if (!bytes)
+		return sv_fail_memory(error);
+	window->at = window->bytes = bytes;
+	window->capacity = capacity;
+	set_end(window, left);
+	return true;
+}
+
+static void empty(struct sv_window *window, int64_t offset)
+{
+	window->offset = offset;
+	window->at = window->bytes;
+	if (window->bytes)
+		set_end(window, 0);
+}
+
+static bool prepare(struct sv_input *input, const char *name, struct sv_error *error)
+{
+	*input = (struct sv_input){ .name = strdup(name) };
+	return (input->name || sv_fail_memory(error)) &&
+	       compact(&input->window, WINDOW_SIZE, error);
+}
+
+bool sv_input_open(struct sv_input *input, const char *path, struct sv_error *error)
+{
+	return prepare(input, strcmp(path, "-") == 0 ? "standard input" : path, error) &&
+	       sv_source_open(&input->source, path, error);
+}
+
+bool sv_input_open_memory(struct sv_input *input, const char *name, const char *bytes,
+			  size_t length, struct sv_error *error)
+{
+	if (!prepare(input, name, error))
+		return false;
+	sv_source_open_memory(&input->source, bytes, length);
+	return true;
+}
+
+void sv_input_close(struct sv_input *input)
+{
+	sv_source_close(&input->source);
+	sv_spool_close(&input->copy);
+	sv_decoder_free(input->decoder);
+	free(input->packed.bytes);
+	free(input->window.bytes);
+	free(input->name);
+	*input = (struct sv_input){ 0 };
+}
+
+/* Adds the source's next bytes, up to `most` in all, to a compacted window. */
+static ptrdiff_t read_source(struct sv_input *input, struct sv_window *window, size_t most,
+			     struct sv_error *error)
+{
+	const size_t held = sv_window_left(window);
+	const ptrdiff_t count = sv_source_read(&input->source, input->source_offset,
+					       window->bytes + held, most - held, error);
+
+	if (count > 0) {
+		input->source_offset += count;
+		set_end(window, held + (size_t)count);
+	}
+	return count;
+}
+
+/* Reads the magic bytes, and leaves them in the window that they belong in. */
+static ptrdiff_t sniff(struct sv_input *input, struct sv_error *error)
+{
+	struct sv_window *packed = &input->packed;
+	ptrdiff_t count = 1;
+
+	if (!compact(packed, WINDOW_SIZE, error))
+		return SV_READ_FAILED;
+	while (count > 0 && sv_window_left(packed) < SV_CODEC_MAGIC_MAX)
+		count = read_source(input, packed, SV_CODEC_MAGIC_MAX, error);
+	if (count < 0)
+		return count;
+
+	const size_t length = sv_window_left(packed);
+
+	input->sniffed = true;
+	input->codec = sv_codec_for(packed->bytes, length);
+	if (!input->codec) {
+		memcpy(input->window.bytes, packed->bytes, length);
+		set_end(&input->window, length);
+	}
+	return (ptrdiff_t)length;
+}
+
+static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
+{
+	struct sv_window *window = &input->window, *packed = &input->packed;
+	const size_t held = sv_window_left(window);
+	char *const out = window->bytes + held;
+
+	if (!input->decoder)
+		input->decoder = sv_decoder_new(input->codec, error);
+	while (input->decoder) {
+		struct sv_codec_buffers buffers = { packed->at, sv_window_left(packed), out,
+						    window->capacity - held };
+		const bool sound = sv_decoder_step(input->decoder, &buffers, error);
+		const size_t made = (size_t)(buffers.out - out);
+
+		packed->at = buffers.in;
+		set_end(window, held + (sound ? made : 0));
+		if (!sound) {
+			error->offset = sv_window_offset(packed, packed->at);
+			break;
+		}
+		if (made) {
+			if (input->keep_copy)
+				sv_spool_append(&input->copy, out, made);
+			return (ptrdiff_t)made;
+		}
+		if (buffers.in_left)
+			continue;
+		empty(packed, input->source_offset);
+
+		const ptrdiff_t count = read_source(input, packed, packed->capacity, error);
+
+		if (count == 0)
+			input->cut_short = !sv_decoder_between_members(input->decoder);
+		if (count <= 0)
+			return count;
+	}
+	return SV_READ_FAILED;
+}
+
+static ptrdiff_t read_more(struct sv_input *input, struct sv_error *error)
+{
+	if (!input->sniffed) {
+		const ptrdiff_t count = sniff(input, error);
+
+		if (count <= 0 || !input->codec)
+			return count;
+	}
+	return input->codec ? read_decoded(input, error)
+			    : read_source(input, &input->window, input->window.capacity, error);
+}
+
+enum sv_step sv_input_fill(struct sv_input *input, struct sv_error *error)
+{
+	struct sv_window *window = &input->window;
+	const size_t held = sv_window_left(window);
+	/* A long record is scanned anew after each fill, so each must double it. */
+	const size_t wanted = held < WINDOW_SIZE / 2
+				      ? held + 1
+				      : (size_t)sv_min(2 * (int64_t)held, SV_RECORD_LIMIT);
+	ptrdiff_t count = input->ended ? 0 : 1;
+
+	if (held >= SV_RECORD_LIMIT) {
+		sv_error_set(error, SV_ERROR_INPUT, "a record is longer than the limit of %d MiB",
+			     SV_RECORD_LIMIT >> 20);
+		error->offset = sv_window_offset(window, window->at);
+		return SV_STEP_FAILED;
+	}
+	if (!compact(window, wanted, error))
+		return SV_STEP_FAILED;
+	while (count > 0 && sv_window_left(window) < wanted)
+		count = read_more(input, error);
+	input->ended = count == 0;
+	if (count == SV_READ_FAILED)
+		return SV_STEP_FAILED;
+	if (sv_window_left(window) > held)
+		return SV_STEP_MORE;
+	return count == SV_READ_WAIT ? SV_STEP_WAIT : SV_STEP_END;
+}
+
+void sv_input_rewind(struct sv_input *input)
+{
+	/* While the start is still in the window, even a pipe with no copy can go back. */
+	input->window.at = input->window.bytes;
+	if (input->window.offset == 0)
+		return;
+	empty(&input->window, 0);
+	empty(&input->packed, 0);
+	sv_decoder_free(input->decoder);
+	sv_spool_close(&input->copy);
+	input->decoder = NULL;
+	input->source_offset = 0;
+	input->ended = input->cut_short = false;
+}
+
+bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t offset, size_t length,
+		   struct sv_error *error)
+{
+	const int64_t start = offset - offset % SEEK_BLOCK;
+	const size_t before = (size_t)(offset - start), size = before + length + SEEK_BLOCK;
+	ptrdiff_t count;
+
+	if (window->bytes && offset >= window->offset &&
+	    offset + (int64_t)length <= sv_window_offset(window, window->end)) {
+		window->at = window->bytes + (offset - window->offset);
+		return true;
+	}
+	empty(window, start);
+	if (!input->codec && sv_source_changed(&input->source))
+		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
+	if (!compact(window, size, error))
+		return false;
+	if (input->codec)
+		count = sv_spool_read(&input->copy, start, window->bytes, size, error);
+	else if (input->source.kind == SV_SOURCE_PIPE)
+		count = sv_spool_read(&input->source.copy, start, window->bytes, size, error);
+	else
+		count = sv_source_read(&input->source, start, window->bytes, size, error);
+	set_end(window, (size_t)sv_max(count, 0));
+	window->at = window->bytes + sv_clamp(count, 0, (int64_t)before);
+	return count >= 0;
+}
+
+static int64_t line_at(struct sv_input *input, int64_t offset)
+{
+	struct sv_window *window = &input->window;
+	struct sv_error ignored;
+	int64_t line = 1;
+
+	sv_input_rewind(input);
+	for (;;) {
+		const char *const stop = window->bytes + sv_min(offset - window->offset,
+								window->end - window->bytes);
+
+		for (const char *at = window->at; (at = memchr(at, '\n', (size_t)(stop - at)));
+		     at++)
+			line++;
+		if (sv_window_offset(window, stop) == offset)
+			return line;
+		window->at = window->end;
+		if (sv_input_fill(input, &ignored) != SV_STEP_MORE)
+			return SV_UNKNOWN;
+	}
+}
+
+void sv_input_locate_line(struct sv_input *input, struct sv_error *error)
+{
+	/* Some writers put a whole trace on one line, where only the byte is any help. */
+	enum {
+		LONG_LINE = 500
+	};
+	const int64_t line =
+		error->offset == SV_UNKNOWN ? SV_UNKNOWN : line_at(input, error->offset);
+
+	error->line = line == 1 && error->offset > LONG_LINE ? SV_UNKNOWN : line;
+	sv_error_locate(error, input->name);
+}
+
+double sv_input_progress(const struct sv_input *input)
+{
+	return input->source.size > 0
+		       ? fmin(1, (double)input->source_offset / (double)input->source.size)
+		       : NAN;
+}

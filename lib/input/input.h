@@ -1,0 +1,81 @@
+/* A window that moves over the uncompressed bytes of one source. */
+#ifndef SV_INPUT_INPUT_H
+#define SV_INPUT_INPUT_H
+
+#include "input/codec.h"
+#include "input/source.h"
+
+enum {
+	/* This many quote characters follow the end of a window. They stop every loop of the
+	 * JSON scanner, and let a vector load reach past the data. */
+	SV_PADDING = 64,
+	SV_RECORD_LIMIT = 64 << 20,
+};
+
+#define SV_CHANGED "has changed since it was read"
+
+/* How a call that reads on came out. */
+enum sv_step {
+	SV_STEP_MORE,    /* it got somewhere; call again */
+	SV_STEP_WAIT,    /* a pipe that must not block is silent */
+	SV_STEP_END,     /* there is nothing more */
+	SV_STEP_RESTART, /* readers only: forget all events so far, and call again */
+	SV_STEP_FAILED,
+};
+
+struct sv_window {
+	char *bytes;
+	size_t capacity;
+	int64_t offset;       /* of bytes[0] in the input */
+	const char *at, *end; /* the part not yet used */
+};
+
+struct sv_input {
+	char *name; /* for messages */
+	struct sv_window window;
+	bool ended;
+	bool cut_short; /* the compressed stream stops midway */
+	bool keep_copy; /* set this before reading if sv_input_seek() will be used */
+
+	struct sv_source source;
+	int64_t source_offset;
+	bool sniffed;
+	const struct sv_codec *codec;
+	struct sv_decoder *decoder;
+	struct sv_window packed; /* the source's bytes, on their way to the decoder */
+	struct sv_spool copy;    /* of the decoder's output */
+};
+
+/* Close the input even if opening fails. Errors from here on are not yet located. */
+bool sv_input_open(struct sv_input *input, const char *path, struct sv_error *error);
+bool sv_input_open_memory(struct sv_input *input, const char *name, const char *bytes,
+			  size_t length, struct sv_error *error);
+void sv_input_close(struct sv_input *input);
+
+/* Adds bytes after those not yet used, which may move. Fails past SV_RECORD_LIMIT of them. */
+enum sv_step sv_input_fill(struct sv_input *input, struct sv_error *error);
+void sv_input_rewind(struct sv_input *input);
+
+/* Points a second window, zeroed at first, at bytes that were read before, and gives it at least
+ * `length` of them if there are that many. Free its `bytes` afterwards. */
+bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t offset, size_t length,
+		   struct sv_error *error);
+
+/* Gives an error its file, and the line that its offset lies on. Counting lines reads the input
+ * again, so that sound input never pays for it: rewind before reading on. */
+void sv_input_locate_line(struct sv_input *input, struct sv_error *error);
+
+/* The share of the source that has been read, or NAN for a pipe. */
+double sv_input_progress(const struct sv_input *input);
+
+static inline int64_t sv_window_offset(const struct sv_window *window, const char *at)
+{
+	return window->offset + (at - window->bytes);
+}
+
+static inline size_t sv_window_left(const struct sv_window *window)
+{
+	return (size_t)(window->end - window->at);
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* Takes the values of a JSON array, or of JSON Lines, from an input one at a time. */
+#ifndef SV_INPUT_JSON_LIST_H
+#define SV_INPUT_JSON_LIST_H
+
+#include "input/input.h"
+#include "input/json.h"
+
+enum sv_json_list_state {
+	SV_LIST_START,
+	SV_LIST_BEFORE_ITEM,
+	SV_LIST_AFTER_ITEM,
+	SV_LIST_CLOSED,
+	SV_LIST_LINES,
+};
+
+/* Zero it and set the input. To start again, rewind the input and set SV_LIST_START. */
+struct sv_json_list {
+	struct sv_input *input;
+	enum sv_json_list_state state;
+	struct sv_json_scan scan; /* the value just taken; it points into the input's window */
+	int64_t offset;           /* where that value starts; after the end, where the cut is */
+	bool cut_in_item;         /* after the end: the last value is unfinished */
+};
+
+/* SV_STEP_MORE gives a value. A failure has its file and line. */
+enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error);
+/* After the end: whether an array lacks its ']'. */
+bool sv_json_list_unclosed(const struct sv_json_list *list);
+/* Scans the value at an offset that the list has passed, through a second window. */
+bool sv_json_list_reread(struct sv_json_list *list, struct sv_window *window, int64_t offset,
+			 struct sv_json_scan *scan, struct sv_error *error);
+
+/* Past a UTF-8 byte order mark and white space. */
+const char *sv_json_skip_preamble(const char *at);
+
+#endif

@@ -1,0 +1,71 @@
+#include "input/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *temporary_folder(void)
+{
+	const char *folder = getenv("TMPDIR");
+
+	return folder && *folder ? folder : "/tmp";
+}
+
+static void open_file(struct sv_spool *spool)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/schedview-XXXXXX", temporary_folder());
+	spool->fd = mkostemp(path, O_CLOEXEC);
+	spool->opened = spool->fd >= 0;
+	if (spool->opened)
+		unlink(path);
+	else
+		spool->failure = errno;
+}
+
+void sv_spool_append(struct sv_spool *spool, const char *bytes, size_t length)
+{
+	if (!spool->opened && !spool->failure)
+		open_file(spool);
+	while (length && !spool->failure) {
+		const ssize_t written = write(spool->fd, bytes, length);
+
+		if (written >= 0) {
+			bytes += written;
+			length -= (size_t)written;
+			spool->size += written;
+		} else if (errno != EINTR) {
+			/* A partial copy is of no use, and it has filled someone's disk. */
+			const int failure = errno;
+
+			sv_spool_close(spool);
+			spool->failure = failure;
+		}
+	}
+}
+
+ptrdiff_t sv_spool_read(const struct sv_spool *spool, int64_t offset, char *bytes, size_t length,
+			struct sv_error *error)
+{
+	const ssize_t count = spool->opened ? pread(spool->fd, bytes, length, offset) : 0;
+
+	if (count >= 0 && !spool->failure)
+		return count;
+	sv_error_set(
+		error, SV_ERROR_SYSTEM,
+		"must be read a second time, but no copy could be kept in %s (%s); save it to a plain file, or set TMPDIR",
+		temporary_folder(), strerror(spool->failure ? spool->failure : errno));
+	return -1;
+}
+
+void sv_spool_close(struct sv_spool *spool)
+{
+	if (spool->opened)
+		close(spool->fd);
+	*spool = (struct sv_spool){ 0 };
+}

@@ -1,0 +1,22 @@
+/* An unlinked temporary file that keeps bytes which could not otherwise be read again. */
+#ifndef SV_INPUT_SPOOL_H
+#define SV_INPUT_SPOOL_H
+
+#include "base/error.h"
+
+/* A zeroed spool is empty, and makes its file when it is first written to. */
+struct sv_spool {
+	bool opened;
+	int fd;
+	int64_t size;
+	int failure; /* the errno that stopped it from growing, or 0 */
+};
+
+/* Never fails: a spool with no room remembers that, and only reading past its size does. */
+void sv_spool_append(struct sv_spool *spool, const char *bytes, size_t length);
+/* The bytes read, at most those it holds, or -1. */
+ptrdiff_t sv_spool_read(const struct sv_spool *spool, int64_t offset, char *bytes, size_t length,
+			struct sv_error *error);
+void sv_spool_close(struct sv_spool *spool);
+
+#endif
