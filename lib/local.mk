@@ -21,7 +21,16 @@ lib_libcore_la_SOURCES = \
 	lib/input/json_list.c lib/input/json_list.h \
 	lib/input/simd.h \
 	lib/input/source.c lib/input/source.h \
-	lib/input/spool.c lib/input/spool.h
+	lib/input/spool.c lib/input/spool.h \
+	lib/model/lane.c lib/model/lane.h \
+	lib/model/plan.c lib/model/plan.h \
+	lib/model/record.c lib/model/record.h \
+	lib/model/record_log.c lib/model/record_log.h \
+	lib/model/roster.c lib/model/roster.h \
+	lib/model/series.c lib/model/series.h \
+	lib/model/sink.h \
+	lib/model/store.c lib/model/store.h \
+	lib/model/tracker.c lib/model/tracker.h
 
 lib_LTLIBRARIES = lib/libschedview.la
 lib_libschedview_la_SOURCES =

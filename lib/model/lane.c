@@ -1,0 +1,227 @@
+#include "model/lane.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A query adds under two fanouts of nodes on each level; the slots stay under half full. */
+enum {
+	MOST_SHARES = 2 * SV_LANE_FANOUT * SV_LANE_LEADERS * SV_LANE_LEVELS,
+	SLOTS = 2 * MOST_SHARES,
+	FEW_SHARES = 16
+};
+
+struct shares {
+	size_t count;
+	uint32_t who[MOST_SHARES];
+	double held_ns[MOST_SHARES];
+	uint16_t slots[SLOTS]; /* a hash of one more than each index, once there are over a few */
+};
+
+static uint16_t *slot_of(struct shares *shares, uint32_t who)
+{
+	size_t at = (who * 2654435761U >> 16) % SLOTS;
+
+	while (shares->slots[at] && shares->who[shares->slots[at] - 1] != who)
+		at = (at + 1) % SLOTS;
+	return &shares->slots[at];
+}
+
+static size_t find_share(struct shares *shares, uint32_t who)
+{
+	size_t index = 0;
+
+	if (shares->count > FEW_SHARES) {
+		const uint16_t found = *slot_of(shares, who);
+
+		return found ? found - 1U : shares->count;
+	}
+	while (index < shares->count && shares->who[index] != who)
+		index++;
+	return index;
+}
+
+static void add_share(struct shares *shares, uint32_t who, double held_ns)
+{
+	const size_t index = find_share(shares, who);
+
+	if (index < shares->count) {
+		shares->held_ns[index] += held_ns;
+		return;
+	}
+	if (index == MOST_SHARES)
+		return;
+	shares->who[index] = who;
+	shares->held_ns[index] = held_ns;
+	shares->count++;
+	if (index == FEW_SHARES)
+		memset(shares->slots, 0, sizeof(shares->slots));
+	for (size_t i = index == FEW_SHARES ? 0 : index; index >= FEW_SHARES && i <= index; i++)
+		*slot_of(shares, shares->who[i]) = (uint16_t)(i + 1);
+}
+
+/* Height 0 is the slices themselves. */
+static void add_items(struct shares *shares, const struct sv_lane *lane, size_t height,
+		      size_t first, size_t last)
+{
+	for (size_t i = first; i < last; i++) {
+		if (height == 0) {
+			const struct sv_lane_slice *slice = &lane->slices.items[i];
+
+			add_share(shares, slice->who, (double)(slice->stop_ns - slice->start_ns));
+			continue;
+		}
+
+		const struct sv_lane_node *node = &lane->index->levels[height - 1].items[i];
+
+		for (size_t k = 0; k < SV_LANE_LEADERS && node->held_ns[k] > 0; k++)
+			add_share(shares, node->who[k], node->held_ns[k]);
+	}
+}
+
+static size_t largest_share(const struct shares *shares)
+{
+	size_t best = 0;
+
+	for (size_t i = 1; i < shares->count; i++)
+		if (shares->held_ns[i] > shares->held_ns[best])
+			best = i;
+	return best;
+}
+
+static struct sv_lane_node summarise(const struct sv_lane *lane, size_t height, size_t first)
+{
+	struct sv_lane_node node = { 0 };
+	struct shares shares;
+
+	shares.count = 0;
+	add_items(&shares, lane, height, first, first + SV_LANE_FANOUT);
+	for (size_t k = 0; k < SV_LANE_LEADERS && k < shares.count; k++) {
+		const size_t best = largest_share(&shares);
+
+		node.who[k] = shares.who[best];
+		node.held_ns[k] = (float)shares.held_ns[best];
+		shares.held_ns[best] = 0;
+	}
+	return node;
+}
+
+bool sv_lane_update_index(struct sv_lane *lane)
+{
+	size_t below = lane->slices.count;
+
+	if (below >= SV_LANE_FANOUT && !lane->index)
+		lane->index = calloc(1, sizeof(*lane->index));
+	for (size_t height = 0; height < SV_LANE_LEVELS && below >= SV_LANE_FANOUT; height++) {
+		if (!lane->index)
+			return false;
+		below /= SV_LANE_FANOUT;
+		for (size_t i = lane->index->levels[height].count; i < below; i++) {
+			const struct sv_lane_node node =
+				summarise(lane, height, i * SV_LANE_FANOUT);
+
+			if (!SV_APPEND(lane->index->levels[height], node))
+				return false;
+		}
+	}
+	return true;
+}
+
+/* The busy time before slice `index`, which may be the count. */
+static int64_t busy_before(const struct sv_lane *lane, size_t index)
+{
+	const struct sv_lane_slice *last = index ? &lane->slices.items[index - 1] : NULL;
+
+	return last ? last->busy_before_ns + (last->stop_ns - last->start_ns) : 0;
+}
+
+bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uint32_t who,
+		    uint32_t job)
+{
+	const struct sv_lane_slice slice = { start_ns, stop_ns,
+					     busy_before(lane, lane->slices.count), who, job };
+
+	return SV_APPEND(lane->slices, slice);
+}
+
+void sv_lane_free(struct sv_lane *lane)
+{
+	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++)
+		free(lane->index->levels[height].items);
+	free(lane->index);
+	free(lane->slices.items);
+	*lane = (struct sv_lane){ 0 };
+}
+
+size_t sv_lane_seek(const struct sv_lane *lane, int64_t time_ns)
+{
+	return SV_COUNT_UP_TO(lane->slices, stop_ns, time_ns);
+}
+
+const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns)
+{
+	const size_t index = sv_lane_seek(lane, time_ns);
+
+	return index < lane->slices.count && lane->slices.items[index].start_ns <= time_ns
+		       ? &lane->slices.items[index]
+		       : NULL;
+}
+
+static int64_t busy_up_to(const struct sv_lane *lane, int64_t time_ns)
+{
+	const size_t index = sv_lane_seek(lane, time_ns);
+	const bool within =
+		index < lane->slices.count && lane->slices.items[index].start_ns < time_ns;
+
+	return busy_before(lane, index) +
+	       (within ? time_ns - lane->slices.items[index].start_ns : 0);
+}
+
+int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range)
+{
+	return busy_up_to(lane, range.to_ns) - busy_up_to(lane, range.from_ns);
+}
+
+/* Adds whole slices, climbing to the index wherever it has a node for a run of them. */
+static void add_whole(struct shares *shares, const struct sv_lane *lane, size_t first, size_t last)
+{
+	for (size_t height = 0; first < last; height++) {
+		const size_t nodes = lane->index && height < SV_LANE_LEVELS
+					     ? lane->index->levels[height].count
+					     : 0;
+		const size_t first_node = (first + SV_LANE_FANOUT - 1) / SV_LANE_FANOUT;
+		const size_t last_node =
+			last / SV_LANE_FANOUT < nodes ? last / SV_LANE_FANOUT : nodes;
+
+		if (first_node >= last_node) {
+			add_items(shares, lane, height, first, last);
+			return;
+		}
+		add_items(shares, lane, height, first, first_node * SV_LANE_FANOUT);
+		add_items(shares, lane, height, last_node * SV_LANE_FANOUT, last);
+		first = first_node;
+		last = last_node;
+	}
+}
+
+uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range)
+{
+	const size_t first = sv_lane_seek(lane, range.from_ns);
+	const size_t last = SV_COUNT_UP_TO(lane->slices, start_ns, range.to_ns - 1);
+	struct shares shares;
+
+	if (first >= last)
+		return SV_NONE;
+
+	const struct sv_lane_slice *left = &lane->slices.items[first],
+				   *right = &lane->slices.items[last - 1];
+
+	if (left == right)
+		return left->who;
+	shares.count = 0;
+	add_share(&shares, left->who,
+		  (double)sv_range_overlap(range, left->start_ns, left->stop_ns));
+	add_share(&shares, right->who,
+		  (double)sv_range_overlap(range, right->start_ns, right->stop_ns));
+	add_whole(&shares, lane, first + 1, last - 1);
+	return shares.who[largest_share(&shares)];
+}

@@ -1,0 +1,52 @@
+/* The slices of one processor or one task, with an index that answers for any range of time
+ * in logarithmic time. */
+#ifndef SV_MODEL_LANE_H
+#define SV_MODEL_LANE_H
+
+#include "model/sink.h"
+
+enum {
+	SV_LANE_FANOUT = 16,
+	SV_LANE_LEVELS = 8,
+	SV_LANE_LEADERS = 8,
+};
+
+struct sv_lane_slice {
+	int64_t start_ns, stop_ns;
+	int64_t busy_before_ns; /* the sum of all earlier slices */
+	uint32_t who;           /* the task on a processor's lane; the processor on a task's */
+	uint32_t job;
+};
+
+/* Who held the most of SV_LANE_FANOUT slices, or of as many nodes of the level below. */
+struct sv_lane_node {
+	uint32_t who[SV_LANE_LEADERS];
+	float held_ns[SV_LANE_LEADERS];
+};
+
+struct sv_lane_index {
+	SV_ARRAY(struct sv_lane_node) levels[SV_LANE_LEVELS];
+};
+
+/* A zeroed lane is empty. Slices never overlap, so their stops are sorted too. */
+struct sv_lane {
+	SV_ARRAY(struct sv_lane_slice) slices;
+	struct sv_lane_index *index;
+};
+
+bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uint32_t who,
+		    uint32_t job);
+/* Brings the index up to date. Only sv_lane_leader() needs it, and only for speed. */
+bool sv_lane_update_index(struct sv_lane *lane);
+void sv_lane_free(struct sv_lane *lane);
+
+/* The first slice that stops after time_ns, or the count. */
+size_t sv_lane_seek(const struct sv_lane *lane, int64_t time_ns);
+/* The slice that holds time_ns, or NULL. */
+const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns);
+int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range);
+/* Who held the most of the range, or SV_NONE. It is for drawing: where more than
+ * SV_LANE_LEADERS share a node, the least of them are left out of the count. */
+uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range);
+
+#endif

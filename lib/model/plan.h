@@ -1,0 +1,45 @@
+/* What files beside a trace say about it: its tasks' timing, and its platform. */
+#ifndef SV_MODEL_PLAN_H
+#define SV_MODEL_PLAN_H
+
+#include "model/roster.h"
+
+/* A task's timing. Each may be SV_UNKNOWN; the deadline is relative. */
+struct sv_terms {
+	int64_t period_ns, deadline_ns, wcet_ns;
+};
+
+#define SV_NO_TERMS ((struct sv_terms){ SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN })
+
+struct sv_planned_task {
+	int64_t id; /* or SV_UNKNOWN, and then it has a name */
+	char *name; /* or NULL */
+	struct sv_terms terms;
+};
+
+struct sv_scenario {
+	char *path; /* NULL if there is none */
+	SV_ARRAY(struct sv_planned_task) tasks;
+};
+
+struct sv_planned_processor {
+	int64_t id, cluster_id;
+};
+
+struct sv_platform {
+	char *path; /* NULL if there is none */
+	SV_ARRAY(struct sv_cluster) clusters;
+	SV_ARRAY(struct sv_planned_processor) processors;
+};
+
+/* Gives its name to each task that the scenario lists with both an id and a name. */
+bool sv_scenario_name_tasks(const struct sv_scenario *scenario, struct sv_roster *roster,
+			    struct sv_error *error);
+/* Adds the platform to a finished roster. Fails if the trace is not of that platform. */
+bool sv_platform_apply(const struct sv_platform *platform, struct sv_roster *roster,
+		       struct sv_error *error);
+
+void sv_scenario_free(struct sv_scenario *scenario);
+void sv_platform_free(struct sv_platform *platform);
+
+#endif

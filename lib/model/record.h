@@ -1,0 +1,31 @@
+/* A record with all its fields, owning its text. The public half is in schedview.h. */
+#ifndef SV_MODEL_RECORD_H
+#define SV_MODEL_RECORD_H
+
+#include "base/text.h"
+
+struct sv_stored_field {
+	size_t name_at, text_at;
+	enum sv_field_kind kind;
+};
+
+/* A zeroed record is ready to be started. */
+struct sv_record {
+	int64_t time_ns;
+	struct sv_text text; /* the type, then each name and value, with NULs between */
+	SV_ARRAY(struct sv_stored_field) fields;
+};
+
+/* A reader adds a field in two steps, writing first the name and then the value to the text
+ * that each returns. */
+struct sv_text *sv_record_begin_name(struct sv_record *record, enum sv_field_kind kind);
+struct sv_text *sv_record_begin_value(struct sv_record *record);
+
+/* Adds `"name": value` to a JSON object that is being written. */
+void sv_field_add_json(struct sv_text *text, const struct sv_field *field);
+/* Into a zeroed record, which is to be released even if memory runs out. */
+bool sv_record_copy(struct sv_record *copy, const struct sv_record *record);
+/* Frees what a record holds, but not the record. */
+void sv_record_release(struct sv_record *record);
+
+#endif

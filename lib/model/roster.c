@@ -1,0 +1,156 @@
+#include "model/roster.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool admit(struct sv_idmap *ids, int64_t id, bool has_room, size_t limit, const char *what,
+		  struct sv_error *error)
+{
+	if (ids->count == limit)
+		return sv_fail(error, SV_ERROR_INPUT, "more %s than the limit of %zu", what, limit);
+	return (has_room && sv_idmap_put(ids, id, (uint32_t)ids->count)) || sv_fail_memory(error);
+}
+
+uint32_t sv_roster_task(struct sv_roster *roster, int64_t id, struct sv_error *error)
+{
+	const uint32_t known = sv_idmap_find(&roster->task_ids, id);
+
+	if (known != SV_NONE)
+		return known;
+
+	const size_t index = roster->tasks.count;
+	char *name = strdup("");
+
+	if (!admit(&roster->task_ids, id, name && SV_RESERVE(roster->tasks, index + 1),
+		   SV_TASK_LIMIT, "tasks", error)) {
+		free(name);
+		return SV_NONE;
+	}
+	roster->tasks.items[roster->tasks.count++] =
+		(struct sv_task){ id, name, SV_UNKNOWN, SV_UNKNOWN };
+	return (uint32_t)index;
+}
+
+uint32_t sv_roster_processor(struct sv_roster *roster, int64_t id, struct sv_error *error)
+{
+	const uint32_t known = sv_idmap_find(&roster->processor_ids, id);
+	const size_t index = roster->processors.count;
+
+	if (known != SV_NONE)
+		return known;
+	if (!admit(&roster->processor_ids, id, SV_RESERVE(roster->processors, index + 1),
+		   SV_PROCESSOR_LIMIT, "processors", error))
+		return SV_NONE;
+	roster->processors.items[roster->processors.count++] = (struct sv_processor){ id, SV_NONE };
+	return (uint32_t)index;
+}
+
+uint32_t sv_roster_cluster(struct sv_roster *roster, int64_t id, struct sv_error *error)
+{
+	const uint32_t known = sv_idmap_find(&roster->cluster_ids, id);
+	const size_t index = roster->clusters.count;
+
+	if (known != SV_NONE)
+		return known;
+	if (!admit(&roster->cluster_ids, id, SV_RESERVE(roster->clusters, index + 1),
+		   SV_PROCESSOR_LIMIT, "clusters", error))
+		return SV_NONE;
+	roster->clusters.items[roster->clusters.count++] = (struct sv_cluster){ id, NAN };
+	roster->layout_version++;
+	return (uint32_t)index;
+}
+
+uint32_t sv_roster_type(struct sv_roster *roster, const char *name, size_t length,
+			struct sv_error *error)
+{
+	const uint32_t type = sv_names_add(&roster->types, name, length);
+
+	if (type < SV_TYPE_LIMIT)
+		return type;
+	if (type == SV_NONE)
+		sv_fail_memory(error);
+	else
+		sv_error_set(error, SV_ERROR_INPUT, "more record types than the limit of %d",
+			     SV_TYPE_LIMIT);
+	return SV_NONE;
+}
+
+bool sv_roster_name_task(struct sv_roster *roster, uint32_t task, const char *name,
+			 struct sv_error *error)
+{
+	char *copy = strdup(name);
+
+	if (!copy)
+		return sv_fail_memory(error);
+	free(roster->tasks.items[task].name);
+	roster->tasks.items[task].name = copy;
+	return true;
+}
+
+void sv_roster_place(struct sv_roster *roster, uint32_t cpu, uint32_t cluster)
+{
+	roster->layout_version += roster->processors.items[cpu].cluster != cluster;
+	roster->processors.items[cpu].cluster = cluster;
+}
+
+uint32_t sv_roster_cluster_of(const struct sv_roster *roster, uint32_t cpu)
+{
+	return roster->clusters.count == 1 ? 0 : roster->processors.items[cpu].cluster;
+}
+
+static int compare_slots(const void *a, const void *b)
+{
+	return sv_compare(((const struct sv_idmap_slot *)a)->id,
+			  ((const struct sv_idmap_slot *)b)->id);
+}
+
+static bool sort_ids(const struct sv_idmap *ids, uint32_t *indices, size_t *count)
+{
+	struct sv_idmap_slot *used = calloc(ids->count + 1, sizeof(*used));
+
+	if (!used)
+		return false;
+	*count = 0;
+	for (size_t slot = 0; ids->slots && slot <= ids->mask; slot++)
+		if (ids->slots[slot].index != SV_NONE)
+			used[(*count)++] = ids->slots[slot];
+	sv_sort(used, *count, sizeof(*used), compare_slots);
+	for (size_t i = 0; i < *count; i++)
+		indices[i] = used[i].index;
+	free(used);
+	return true;
+}
+
+#define SORT_IDS(ids, order)                                                                       \
+	((order).count == (ids).count ||                                                           \
+	 (SV_RESERVE(order, (ids).count) && sort_ids(&(ids), (order).items, &(order).count)))
+
+bool sv_roster_sort(const struct sv_roster *roster, struct sv_roster_order *order)
+{
+	return SORT_IDS(roster->task_ids, order->tasks) &&
+	       SORT_IDS(roster->processor_ids, order->processors) &&
+	       SORT_IDS(roster->cluster_ids, order->clusters);
+}
+
+void sv_roster_order_free(struct sv_roster_order *order)
+{
+	free(order->tasks.items);
+	free(order->processors.items);
+	free(order->clusters.items);
+	*order = (struct sv_roster_order){ 0 };
+}
+
+void sv_roster_free(struct sv_roster *roster)
+{
+	for (size_t i = 0; i < roster->tasks.count; i++)
+		free(roster->tasks.items[i].name);
+	free(roster->tasks.items);
+	free(roster->processors.items);
+	free(roster->clusters.items);
+	sv_names_free(&roster->types);
+	sv_idmap_free(&roster->task_ids);
+	sv_idmap_free(&roster->processor_ids);
+	sv_idmap_free(&roster->cluster_ids);
+	*roster = (struct sv_roster){ 0 };
+}

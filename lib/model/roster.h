@@ -1,0 +1,75 @@
+/* Who a trace speaks of, and what holds for the trace as a whole. A reader fills it in as it
+ * goes; everything else refers to its entries by index. */
+#ifndef SV_MODEL_ROSTER_H
+#define SV_MODEL_ROSTER_H
+
+#include "base/error.h"
+#include "base/names.h"
+
+enum {
+	SV_TASK_LIMIT = 1000000,
+	SV_PROCESSOR_LIMIT = 65000, /* and as many clusters */
+	SV_TYPE_LIMIT = 65000,
+};
+
+struct sv_task {
+	int64_t id;
+	char *name;
+	int64_t period_ns, wcet_ns; /* as the trace records them */
+};
+
+struct sv_processor {
+	int64_t id;
+	uint32_t cluster; /* as stated; ask sv_roster_cluster_of() */
+};
+
+struct sv_cluster {
+	int64_t id;
+	double top_mhz; /* from a platform file, or NAN */
+};
+
+struct sv_facts {
+	const char *format;
+	int64_t origin_ns; /* on the recorded clock */
+	int64_t end_ns;    /* the latest record so far */
+	int64_t records, skipped_records, lost_events;
+	bool complete;
+	bool reports_misses; /* the format would have recorded a miss */
+	bool hides_running;  /* jobs ran, but the trace does not say when or where */
+};
+
+struct sv_roster {
+	struct sv_facts facts;
+	SV_ARRAY(struct sv_task) tasks;
+	SV_ARRAY(struct sv_processor) processors;
+	SV_ARRAY(struct sv_cluster) clusters;
+	struct sv_names types;
+	struct sv_idmap task_ids, processor_ids, cluster_ids;
+	uint32_t layout_version; /* changes when a processor's cluster may have */
+};
+
+/* These find or add an entry, and return SV_NONE on failure. A new task has an empty name. */
+uint32_t sv_roster_task(struct sv_roster *roster, int64_t id, struct sv_error *error);
+uint32_t sv_roster_processor(struct sv_roster *roster, int64_t id, struct sv_error *error);
+uint32_t sv_roster_cluster(struct sv_roster *roster, int64_t id, struct sv_error *error);
+uint32_t sv_roster_type(struct sv_roster *roster, const char *name, size_t length,
+			struct sv_error *error);
+
+bool sv_roster_name_task(struct sv_roster *roster, uint32_t task, const char *name,
+			 struct sv_error *error);
+void sv_roster_place(struct sv_roster *roster, uint32_t cpu, uint32_t cluster);
+/* The stated cluster, or else the only one, or else SV_NONE. */
+uint32_t sv_roster_cluster_of(const struct sv_roster *roster, uint32_t cpu);
+
+/* Indices in order of id. */
+struct sv_roster_order {
+	SV_ARRAY(uint32_t) tasks, processors, clusters;
+};
+
+bool sv_roster_sort(const struct sv_roster *roster, struct sv_roster_order *order);
+void sv_roster_order_free(struct sv_roster_order *order);
+
+/* Leaves an empty roster. */
+void sv_roster_free(struct sv_roster *roster);
+
+#endif

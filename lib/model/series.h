@@ -1,0 +1,40 @@
+/* A value that steps over time. It is NAN before the first point. */
+#ifndef SV_MODEL_SERIES_H
+#define SV_MODEL_SERIES_H
+
+#include "model/sink.h"
+
+struct sv_point {
+	int64_t time_ns;
+	double value;
+};
+
+/* Times rise strictly, and neighbours differ in value. A zeroed series is empty. */
+struct sv_series {
+	SV_ARRAY(struct sv_point) points;
+};
+
+/* A series that can also give its mean over any range in logarithmic time. */
+struct sv_gauge {
+	struct sv_series series;
+	SV_ARRAY(double) area_before; /* each point */
+	double highest;               /* of all values given, those replaced at once too */
+};
+
+/* A point at or before the last one's time replaces that one's value. */
+bool sv_series_set(struct sv_series *series, int64_t time_ns, double value);
+double sv_series_at(const struct sv_series *series, int64_t time_ns);
+/* The same, with a value for the time before the first point. */
+double sv_series_at_or(const struct sv_series *series, int64_t time_ns, double initial);
+/* The time of the first point after time_ns, or INT64_MAX. */
+int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns);
+/* Whether the value is above 0 anywhere in the range. Values must not be negative. */
+bool sv_series_any(const struct sv_series *series, struct sv_range range);
+void sv_series_free(struct sv_series *series);
+
+bool sv_gauge_set(struct sv_gauge *gauge, int64_t time_ns, double value);
+/* The integral over the range, in value x nanoseconds. Time before the first point adds 0. */
+double sv_gauge_area(const struct sv_gauge *gauge, struct sv_range range);
+void sv_gauge_free(struct sv_gauge *gauge);
+
+#endif

@@ -1,0 +1,158 @@
+/* What the tracker works out, and the interface of whatever takes it.
+ * Tasks, processors, clusters and types are roster indices, or SV_NONE. */
+#ifndef SV_MODEL_SINK_H
+#define SV_MODEL_SINK_H
+
+#include "base/array.h"
+#include "schedview.h"
+
+/* Job numbers count from 1. */
+enum {
+	SV_NO_JOB = 0
+};
+
+struct sv_range {
+	int64_t from_ns, to_ns;
+};
+
+#define SV_ALL_TIME ((struct sv_range){ INT64_MIN, INT64_MAX })
+
+static inline bool sv_range_holds(struct sv_range range, int64_t time_ns)
+{
+	return time_ns >= range.from_ns && time_ns < range.to_ns;
+}
+
+static inline int64_t sv_range_overlap(struct sv_range range, int64_t start_ns, int64_t stop_ns)
+{
+	const int64_t from_ns = sv_max(start_ns, range.from_ns),
+		      to_ns = sv_min(stop_ns, range.to_ns);
+
+	return to_ns > from_ns ? to_ns - from_ns : 0;
+}
+
+/* Where a record is, and what it can be filtered by. */
+struct sv_record_note {
+	int64_t time_ns;
+	int64_t place; /* below 2^48; it rises in file order, and only its reader knows more */
+	uint32_t type, task, cpu;
+};
+
+/* Never empty. */
+struct sv_slice {
+	int64_t start_ns, stop_ns;
+	uint32_t task, cpu, job;
+};
+
+/* A job that has ended. Its waiting time is what the other three parts leave. */
+struct sv_job {
+	int64_t release_ns, end_ns;
+	int64_t deadline_ns; /* the trace's own, or SV_UNKNOWN */
+	int64_t start_ns;    /* its first dispatch, or SV_UNKNOWN */
+	int64_t reported_ns; /* when the trace first called it late, or SV_UNKNOWN */
+	int64_t running_ns, backlog_ns, blocked_ns;
+	uint32_t task, number, preemptions, migrations;
+	enum sv_job_status status;
+	bool estimated, forced;
+};
+
+static inline int64_t sv_job_waiting_ns(const struct sv_job *job)
+{
+	return job->end_ns - job->release_ns - job->running_ns - job->backlog_ns - job->blocked_ns;
+}
+
+/* A level holds its value until its next change. */
+enum sv_level_kind {
+	/* Of a task: */
+	SV_LEVEL_CURRENT_JOB, /* the number of the job that is next to run, or SV_NO_JOB */
+	SV_LEVEL_BLOCKED,
+	SV_LEVEL_SERVER_STATE,
+	SV_LEVEL_SERVER_DEADLINE,
+	SV_LEVEL_BUDGET,
+	SV_LEVEL_HOME_CLUSTER, /* the only cluster that it may use */
+	SV_LEVEL_HOME_CPU,     /* the only processor, or SV_NONE */
+	/* Of a processor: */
+	SV_LEVEL_ASLEEP,
+	SV_LEVEL_LOST, /* its events were dropped */
+	/* Of a cluster: */
+	SV_LEVEL_FREQUENCY,
+};
+
+enum {
+	SV_TASK_LEVELS = SV_LEVEL_ASLEEP
+};
+
+enum sv_server_state {
+	SV_SERVER_INACTIVE,
+	SV_SERVER_READY,
+	SV_SERVER_RUNNING,
+	SV_SERVER_NOT_CONTENDING,
+};
+
+struct sv_level {
+	int64_t time_ns;
+	enum sv_level_kind kind;
+	uint32_t owner;
+	double value;
+};
+
+/* Something that happened at an instant, and is counted. */
+enum sv_mark_kind {
+	/* Of a task, where `where` is a processor: */
+	SV_MARK_DISPATCH,
+	SV_MARK_PREEMPTION,
+	SV_MARK_EFFECTIVE_PREEMPTION,
+	SV_MARK_MIGRATION,
+	/* Of a task: */
+	SV_MARK_CLUSTER_MOVE,
+	SV_MARK_REJECTION,
+	SV_MARK_UNADMITTED_ARRIVAL, /* the trace records it as an arrival, then rejects it */
+	SV_MARK_THROTTLED,
+	SV_MARK_WOKEN,       /* `where` is the waker, or SV_NONE for an interrupt */
+	SV_MARK_LONE_MISS,   /* of a job whose release is not in the trace */
+	SV_MARK_LONE_FINISH, /* likewise */
+	/* Of the processor or cluster in `where`: */
+	SV_MARK_CORE_STATE,
+	SV_MARK_FREQUENCY_REQUEST,
+	SV_MARK_TRANSITION,
+};
+
+enum {
+	SV_TASK_MARKS = SV_MARK_CORE_STATE
+};
+
+struct sv_mark {
+	int64_t time_ns;
+	enum sv_mark_kind kind;
+	uint32_t task, where;
+};
+
+enum sv_amount_kind {
+	SV_AMOUNT_ENERGY,         /* of a processor, for the whole run */
+	SV_AMOUNT_BUSY,           /* likewise */
+	SV_AMOUNT_WAKEUP_LATENCY, /* of a task */
+};
+
+struct sv_amount {
+	int64_t time_ns;
+	enum sv_amount_kind kind;
+	uint32_t owner;
+	union {
+		int64_t duration_ns;
+		double energy_mj;
+	};
+};
+
+/* `record` and `level` may be NULL. Each call returns false when memory runs out. Records, and the
+ * slices of one task or processor, come in time order; a mark or job may come after later ones of
+ * its task. */
+struct sv_sink {
+	void *self;
+	bool (*record)(void *self, const struct sv_record_note *note);
+	bool (*slice)(void *self, const struct sv_slice *slice);
+	bool (*job)(void *self, const struct sv_job *job);
+	bool (*level)(void *self, const struct sv_level *level);
+	bool (*mark)(void *self, const struct sv_mark *mark);
+	bool (*amount)(void *self, const struct sv_amount *amount);
+};
+
+#endif

@@ -1,0 +1,254 @@
+#include "model/store.h"
+
+#include <stdlib.h>
+
+static struct sv_stored_task *task_at(struct sv_store *store, uint32_t index)
+{
+	return SV_EXTEND(store->tasks, (size_t)index + 1) ? &store->tasks.items[index] : NULL;
+}
+
+static struct sv_stored_cpu *cpu_at(struct sv_store *store, uint32_t index)
+{
+	return SV_EXTEND(store->cpus, (size_t)index + 1) ? &store->cpus.items[index] : NULL;
+}
+
+static bool keep_record(void *self, const struct sv_record_note *note)
+{
+	return sv_log_append(&((struct sv_store *)self)->log, note);
+}
+
+static bool keep_slice(void *self, const struct sv_slice *slice)
+{
+	struct sv_stored_task *task = task_at(self, slice->task);
+	struct sv_stored_cpu *cpu = cpu_at(self, slice->cpu);
+
+	return task && cpu &&
+	       sv_lane_append(&task->lane, slice->start_ns, slice->stop_ns, slice->cpu,
+			      slice->job) &&
+	       sv_lane_append(&cpu->lane, slice->start_ns, slice->stop_ns, slice->task, slice->job);
+}
+
+static bool keep_job(void *self, const struct sv_job *job)
+{
+	struct sv_stored_task *task = task_at(self, job->task);
+
+	if (!task || !SV_APPEND(task->jobs, *job))
+		return false;
+
+	struct sv_job *at = &task->jobs.items[task->jobs.count - 1];
+
+	for (; at > task->jobs.items && at[-1].number > job->number; at--)
+		at[0] = at[-1];
+	*at = *job;
+	return true;
+}
+
+static bool keep_level(void *self, const struct sv_level *level)
+{
+	struct sv_store *store = self;
+
+	if (level->kind == SV_LEVEL_FREQUENCY)
+		return SV_EXTEND(store->clusters, (size_t)level->owner + 1) &&
+		       sv_gauge_set(&store->clusters.items[level->owner].frequency, level->time_ns,
+				    level->value);
+	if ((int)level->kind < SV_TASK_LEVELS) {
+		struct sv_stored_task *task = task_at(store, level->owner);
+
+		return task &&
+		       sv_series_set(&task->levels[level->kind], level->time_ns, level->value);
+	}
+
+	struct sv_stored_cpu *cpu = cpu_at(store, level->owner);
+
+	if (level->kind == SV_LEVEL_LOST)
+		return cpu && sv_series_set(&cpu->lost, level->time_ns, level->value);
+	return cpu && sv_gauge_set(&cpu->asleep, level->time_ns, level->value) &&
+	       SV_APPEND(
+		       store->sleep_changes,
+		       (struct sv_sleep_change){ level->time_ns, level->owner, level->value > 0 });
+}
+
+static bool insert_mark(struct sv_marks *marks, const struct sv_mark *mark)
+{
+	const struct sv_stored_mark stored = { mark->time_ns, mark->kind, mark->where };
+
+	if (!SV_APPEND(marks->list, stored))
+		return false;
+
+	struct sv_stored_mark *at = &marks->list.items[marks->list.count - 1];
+
+	for (; at > marks->list.items && at[-1].time_ns > stored.time_ns; at--)
+		at[0] = at[-1];
+	*at = stored;
+	return true;
+}
+
+static bool keep_mark(void *self, const struct sv_mark *mark)
+{
+	if (mark->task == SV_NONE)
+		return insert_mark(&((struct sv_store *)self)->marks, mark);
+
+	struct sv_stored_task *task = task_at(self, mark->task);
+
+	if (task && mark->kind == SV_MARK_LONE_MISS)
+		task->has_lone_misses = true;
+	return task && insert_mark(&task->marks, mark);
+}
+
+static bool keep_amount(void *self, const struct sv_amount *amount)
+{
+	return SV_APPEND(((struct sv_store *)self)->amounts, *amount);
+}
+
+struct sv_sink sv_store_sink(struct sv_store *store)
+{
+	return (struct sv_sink){ store,      keep_record, keep_slice, keep_job,
+				 keep_level, keep_mark,   keep_amount };
+}
+
+static bool count_sleepers(struct sv_store *store, const struct sv_roster *roster)
+{
+	if (store->layout_version != roster->layout_version) {
+		for (size_t i = 0; i < store->clusters.count; i++)
+			sv_gauge_free(&store->clusters.items[i].sleeping);
+		store->sleep_changes_counted = 0;
+		store->layout_version = roster->layout_version;
+	}
+	for (; store->sleep_changes_counted < store->sleep_changes.count;
+	     store->sleep_changes_counted++) {
+		const struct sv_sleep_change *change =
+			&store->sleep_changes.items[store->sleep_changes_counted];
+		const uint32_t cluster = sv_roster_cluster_of(roster, change->cpu);
+
+		if (cluster == SV_NONE)
+			continue;
+
+		struct sv_gauge *sleeping = &store->clusters.items[cluster].sleeping;
+		const size_t points = sleeping->series.points.count;
+		const double before = points ? sleeping->series.points.items[points - 1].value : 0;
+
+		if (!sv_gauge_set(sleeping, change->time_ns, before + (change->asleep ? 1 : -1)))
+			return false;
+	}
+	return true;
+}
+
+bool sv_store_settle(struct sv_store *store, const struct sv_roster *roster)
+{
+	if (!SV_EXTEND(store->tasks, roster->tasks.count) ||
+	    !SV_EXTEND(store->cpus, roster->processors.count) ||
+	    !SV_EXTEND(store->clusters, roster->clusters.count))
+		return false;
+	for (size_t i = 0; i < store->clusters.count; i++)
+		store->clusters.items[i].processors = 0;
+	for (uint32_t cpu = 0; cpu < store->cpus.count; cpu++) {
+		const uint32_t cluster = sv_roster_cluster_of(roster, cpu);
+
+		if (cluster != SV_NONE)
+			store->clusters.items[cluster].processors++;
+		if (!sv_lane_update_index(&store->cpus.items[cpu].lane))
+			return false;
+	}
+	return count_sleepers(store, roster);
+}
+
+size_t sv_stored_job_seek(const struct sv_stored_task *task, int64_t time_ns)
+{
+	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(task->jobs, release_ns, time_ns - 1);
+}
+
+size_t sv_marks_seek(const struct sv_marks *marks, int64_t time_ns)
+{
+	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(marks->list, time_ns, time_ns - 1);
+}
+
+static int compare_job_number(const void *number, const void *job)
+{
+	return sv_compare(*(const int64_t *)number, ((const struct sv_job *)job)->number);
+}
+
+uint32_t sv_stored_job_index(const struct sv_stored_task *task, int64_t number)
+{
+	const struct sv_job *job = task->jobs.count
+					   ? bsearch(&number, task->jobs.items, task->jobs.count,
+						     sizeof(*job), compare_job_number)
+					   : NULL;
+
+	return job ? (uint32_t)(job - task->jobs.items) : SV_NONE;
+}
+
+static bool replay_marks(const struct sv_marks *marks, uint32_t task, struct sv_range range,
+			 const struct sv_sink *sink)
+{
+	for (size_t i = sv_marks_seek(marks, range.from_ns);
+	     i < marks->list.count && marks->list.items[i].time_ns < range.to_ns; i++) {
+		const struct sv_stored_mark *mark = &marks->list.items[i];
+
+		if (!sink->mark(sink->self,
+				&(struct sv_mark){ mark->time_ns, mark->kind, task, mark->where }))
+			return false;
+	}
+	return true;
+}
+
+static bool replay_task(const struct sv_stored_task *task, uint32_t index, struct sv_range range,
+			const struct sv_sink *sink)
+{
+	const struct sv_lane *lane = &task->lane;
+
+	for (size_t i = sv_lane_seek(lane, range.from_ns);
+	     i < lane->slices.count && lane->slices.items[i].start_ns < range.to_ns; i++) {
+		const struct sv_lane_slice *slice = &lane->slices.items[i];
+
+		if (!sink->slice(sink->self, &(struct sv_slice){ slice->start_ns, slice->stop_ns,
+								 index, slice->who, slice->job }))
+			return false;
+	}
+	for (size_t i = sv_stored_job_seek(task, range.from_ns);
+	     i < task->jobs.count && task->jobs.items[i].release_ns < range.to_ns; i++)
+		if (!sink->job(sink->self, &task->jobs.items[i]))
+			return false;
+	return replay_marks(&task->marks, index, range, sink);
+}
+
+bool sv_store_replay(const struct sv_store *store, struct sv_range range,
+		     const struct sv_sink *sink)
+{
+	for (uint32_t i = 0; i < store->tasks.count; i++)
+		if (!replay_task(&store->tasks.items[i], i, range, sink))
+			return false;
+	for (size_t i = 0; i < store->amounts.count; i++)
+		if (!sink->amount(sink->self, &store->amounts.items[i]))
+			return false;
+	return replay_marks(&store->marks, SV_NONE, range, sink);
+}
+
+void sv_store_free(struct sv_store *store)
+{
+	for (size_t i = 0; i < store->tasks.count; i++) {
+		struct sv_stored_task *task = &store->tasks.items[i];
+
+		sv_lane_free(&task->lane);
+		free(task->jobs.items);
+		free(task->marks.list.items);
+		for (size_t kind = 0; kind < SV_TASK_LEVELS; kind++)
+			sv_series_free(&task->levels[kind]);
+	}
+	for (size_t i = 0; i < store->cpus.count; i++) {
+		sv_lane_free(&store->cpus.items[i].lane);
+		sv_gauge_free(&store->cpus.items[i].asleep);
+		sv_series_free(&store->cpus.items[i].lost);
+	}
+	for (size_t i = 0; i < store->clusters.count; i++) {
+		sv_gauge_free(&store->clusters.items[i].frequency);
+		sv_gauge_free(&store->clusters.items[i].sleeping);
+	}
+	free(store->tasks.items);
+	free(store->cpus.items);
+	free(store->clusters.items);
+	free(store->marks.list.items);
+	free(store->amounts.items);
+	free(store->sleep_changes.items);
+	sv_log_free(&store->log);
+	*store = (struct sv_store){ 0 };
+}

@@ -1,0 +1,77 @@
+/* The sink that keeps a whole schedule, in arrays sorted by time. */
+#ifndef SV_MODEL_STORE_H
+#define SV_MODEL_STORE_H
+
+#include "model/lane.h"
+#include "model/record_log.h"
+#include "model/roster.h"
+#include "model/series.h"
+
+struct sv_stored_mark {
+	int64_t time_ns;
+	enum sv_mark_kind kind;
+	uint32_t where;
+};
+
+struct sv_marks {
+	SV_ARRAY(struct sv_stored_mark) list;
+};
+
+struct sv_stored_task {
+	struct sv_lane lane;
+	SV_ARRAY(struct sv_job) jobs; /* by number, and so by release */
+	struct sv_marks marks;
+	struct sv_series levels[SV_TASK_LEVELS];
+	bool has_lone_misses;
+};
+
+struct sv_stored_cpu {
+	struct sv_lane lane;
+	struct sv_gauge asleep;
+	struct sv_series lost;
+};
+
+struct sv_stored_cluster {
+	struct sv_gauge frequency;
+	/* A processor may first be named at the end, so the awake are counted as those not asleep.
+	 */
+	struct sv_gauge sleeping;
+	uint32_t processors;
+};
+
+struct sv_sleep_change {
+	int64_t time_ns;
+	uint32_t cpu;
+	bool asleep;
+};
+
+/* A zeroed store is empty. */
+struct sv_store {
+	SV_ARRAY(struct sv_stored_task) tasks;
+	SV_ARRAY(struct sv_stored_cpu) cpus;
+	SV_ARRAY(struct sv_stored_cluster) clusters;
+	struct sv_marks marks; /* those of no task */
+	SV_ARRAY(struct sv_amount) amounts;
+	struct sv_record_log log;
+
+	SV_ARRAY(struct sv_sleep_change) sleep_changes;
+	size_t sleep_changes_counted;
+	uint32_t layout_version;
+};
+
+struct sv_sink sv_store_sink(struct sv_store *store);
+/* Gives every roster entry its place and updates the indexes. Call it before reading a store
+ * that has grown. */
+bool sv_store_settle(struct sv_store *store, const struct sv_roster *roster);
+/* Tells a sink of the slices, jobs, marks and amounts that touch a range. */
+bool sv_store_replay(const struct sv_store *store, struct sv_range range,
+		     const struct sv_sink *sink);
+void sv_store_free(struct sv_store *store);
+
+/* The index of the job with that number, or SV_NONE. */
+uint32_t sv_stored_job_index(const struct sv_stored_task *task, int64_t number);
+/* The first job released, or mark made, at or after a time; or the count. */
+size_t sv_stored_job_seek(const struct sv_stored_task *task, int64_t time_ns);
+size_t sv_marks_seek(const struct sv_marks *marks, int64_t time_ns);
+
+#endif

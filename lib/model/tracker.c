@@ -1,0 +1,505 @@
+#include "model/tracker.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct sv_open_job {
+	struct sv_job job;
+	int64_t eligible_ns; /* when its backlog ended; unknown while it lasts */
+	uint32_t last_cpu;
+	uint32_t earlier, later; /* its task's other open jobs */
+};
+
+struct sv_tracked_task {
+	uint32_t oldest, newest, current; /* open jobs */
+	uint32_t last_released;           /* a job number */
+	int64_t last_end_ns;
+
+	struct sv_slice slice; /* open if it has a processor; else the last that was */
+	uint32_t cpu, running_job;
+	uint32_t last_cpu;    /* for slices that belong to no job */
+	int64_t accrued_ns;   /* its jobs have been given their time up to here */
+	int64_t last_ran_ns;  /* the stop of its last slice of some length */
+	int64_t preempted_ns; /* a preemption that is effective if a wait follows */
+	uint32_t preempted_cpu;
+	int64_t woken_ns;
+	bool blocked;
+};
+
+struct sv_tracked_cpu {
+	uint32_t task;
+	bool asleep;
+};
+
+struct sv_tracked_cluster {
+	double mhz;
+};
+
+#define TELL_SINKS(tracker, call, fact)                                                            \
+	do {                                                                                       \
+		for (size_t i = 0; i < (tracker)->sink_count; i++) {                               \
+			const struct sv_sink *sink = &(tracker)->sinks[i];                         \
+                                                                                                   \
+			if (sink->call && !sink->call(sink->self, fact))                           \
+				(tracker)->out_of_memory = true;                                   \
+		}                                                                                  \
+	} while (0)
+
+/* These three return NULL once memory has run out. */
+
+static struct sv_tracked_task *task_at(struct sv_tracker *tracker, uint32_t index)
+{
+	static const struct sv_tracked_task fresh = {
+		.oldest = SV_NONE,
+		.newest = SV_NONE,
+		.current = SV_NONE,
+		.last_end_ns = SV_UNKNOWN,
+		.slice.cpu = SV_NONE,
+		.cpu = SV_NONE,
+		.running_job = SV_NONE,
+		.last_cpu = SV_NONE,
+		.accrued_ns = SV_UNKNOWN,
+		.last_ran_ns = SV_UNKNOWN,
+		.preempted_ns = SV_UNKNOWN,
+		.woken_ns = SV_UNKNOWN,
+	};
+
+	while (!tracker->out_of_memory && tracker->tasks.count <= index)
+		tracker->out_of_memory = !SV_APPEND(tracker->tasks, fresh);
+	return tracker->out_of_memory ? NULL : &tracker->tasks.items[index];
+}
+
+static struct sv_tracked_cpu *cpu_at(struct sv_tracker *tracker, uint32_t index)
+{
+	while (!tracker->out_of_memory && tracker->cpus.count <= index)
+		tracker->out_of_memory =
+			!SV_APPEND(tracker->cpus, (struct sv_tracked_cpu){ SV_NONE, false });
+	return tracker->out_of_memory ? NULL : &tracker->cpus.items[index];
+}
+
+static struct sv_tracked_cluster *cluster_at(struct sv_tracker *tracker, uint32_t index)
+{
+	while (!tracker->out_of_memory && tracker->clusters.count <= index)
+		tracker->out_of_memory =
+			!SV_APPEND(tracker->clusters, (struct sv_tracked_cluster){ NAN });
+	return tracker->out_of_memory ? NULL : &tracker->clusters.items[index];
+}
+
+static struct sv_open_job *job_at(const struct sv_tracker *tracker, uint32_t index)
+{
+	return index == SV_NONE ? NULL : &tracker->jobs.items[index];
+}
+
+static uint32_t index_of(const struct sv_tracker *tracker, const struct sv_tracked_task *task)
+{
+	return (uint32_t)(task - tracker->tasks.items);
+}
+
+/* Jobs nearly always run in order, so the search starts at the current one. */
+static uint32_t find_job(const struct sv_tracker *tracker, const struct sv_tracked_task *task,
+			 uint32_t number)
+{
+	uint32_t index = task->current != SV_NONE ? task->current : task->newest;
+
+	if (number == SV_NO_JOB)
+		return SV_NONE;
+	while (index != SV_NONE && tracker->jobs.items[index].job.number > number)
+		index = tracker->jobs.items[index].earlier;
+	while (index != SV_NONE && tracker->jobs.items[index].job.number < number)
+		index = tracker->jobs.items[index].later;
+	return index != SV_NONE && tracker->jobs.items[index].job.number == number ? index
+										   : SV_NONE;
+}
+
+static void mark_at(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
+		    uint32_t task, uint32_t where)
+{
+	const struct sv_mark mark = { time_ns, kind, task, where };
+
+	TELL_SINKS(tracker, mark, &mark);
+}
+
+static void level_at(struct sv_tracker *tracker, int64_t time_ns, enum sv_level_kind kind,
+		     uint32_t owner, double value)
+{
+	const struct sv_level level = { time_ns, kind, owner, value };
+
+	TELL_SINKS(tracker, level, &level);
+}
+
+void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t task,
+		   uint32_t where)
+{
+	mark_at(tracker, tracker->now_ns, kind, task, where);
+}
+
+void sv_track_level(struct sv_tracker *tracker, enum sv_level_kind kind, uint32_t owner,
+		    double value)
+{
+	level_at(tracker, tracker->now_ns, kind, owner, value);
+}
+
+void sv_track_amount(struct sv_tracker *tracker, const struct sv_amount *amount)
+{
+	TELL_SINKS(tracker, amount, amount);
+}
+
+void sv_track_time(struct sv_tracker *tracker, int64_t time_ns)
+{
+	tracker->now_ns = time_ns;
+	tracker->roster->facts.end_ns = time_ns;
+}
+
+void sv_track_record(struct sv_tracker *tracker, const struct sv_record_note *note)
+{
+	sv_track_time(tracker, note->time_ns);
+	TELL_SINKS(tracker, record, note);
+}
+
+/* A slice has turned out to have some length: only now can it be a migration. */
+static void begin_to_run(struct sv_tracker *tracker, struct sv_tracked_task *task,
+			 struct sv_open_job *open)
+{
+	uint32_t *last_cpu = open ? &open->last_cpu : &task->last_cpu;
+
+	if (*last_cpu != SV_NONE && *last_cpu != task->cpu) {
+		mark_at(tracker, task->slice.start_ns, SV_MARK_MIGRATION, index_of(tracker, task),
+			task->cpu);
+		if (open)
+			open->job.migrations++;
+	}
+	task->last_cpu = SV_NONE;
+	*last_cpu = task->cpu;
+	task->preempted_ns = SV_UNKNOWN;
+}
+
+/* Gives the time since the task's last change of state to its job. Call it before each change. */
+static void accrue(struct sv_tracker *tracker, struct sv_tracked_task *task)
+{
+	const int64_t now_ns = tracker->now_ns, since_ns = task->accrued_ns;
+
+	if (now_ns == since_ns)
+		return;
+	task->accrued_ns = now_ns;
+	if (task->cpu != SV_NONE) {
+		struct sv_open_job *open = job_at(tracker, task->running_job);
+
+		if (since_ns == task->slice.start_ns)
+			begin_to_run(tracker, task, open);
+		if (open)
+			open->job.running_ns += now_ns - since_ns;
+	} else if (task->blocked && task->current != SV_NONE) {
+		job_at(tracker, task->current)->job.blocked_ns += now_ns - since_ns;
+	}
+}
+
+static void close_slice(struct sv_tracker *tracker, struct sv_tracked_task *task)
+{
+	accrue(tracker, task);
+	if (task->cpu == SV_NONE)
+		return;
+	task->slice.stop_ns = tracker->now_ns;
+	if (task->slice.stop_ns > task->slice.start_ns) {
+		TELL_SINKS(tracker, slice, &task->slice);
+		task->last_ran_ns = tracker->now_ns;
+	}
+	tracker->cpus.items[task->cpu].task = SV_NONE;
+	task->cpu = task->running_job = SV_NONE;
+}
+
+/* Call where a wait would end: it has some length if time has passed since the preemption. */
+static void settle_preemption(struct sv_tracker *tracker, struct sv_tracked_task *task)
+{
+	if (task->preempted_ns == SV_UNKNOWN || task->preempted_ns == tracker->now_ns)
+		return;
+	mark_at(tracker, task->preempted_ns, SV_MARK_EFFECTIVE_PREEMPTION, index_of(tracker, task),
+		task->preempted_cpu);
+	task->preempted_ns = SV_UNKNOWN;
+}
+
+static void make_current(struct sv_tracker *tracker, struct sv_tracked_task *task, uint32_t index,
+			 int64_t time_ns)
+{
+	struct sv_open_job *open = job_at(tracker, index);
+
+	if (open && open->eligible_ns == SV_UNKNOWN)
+		open->eligible_ns = time_ns;
+	if (task->current != index)
+		level_at(tracker, time_ns, SV_LEVEL_CURRENT_JOB, index_of(tracker, task),
+			 open ? open->job.number : SV_NO_JOB);
+	task->current = index;
+}
+
+static void start_job(struct sv_tracker *tracker, struct sv_tracked_task *task, uint32_t index)
+{
+	struct sv_open_job *open = job_at(tracker, index);
+
+	task->running_job = index;
+	if (!open)
+		return;
+	make_current(tracker, task, index, tracker->now_ns);
+	if (open->job.start_ns == SV_UNKNOWN)
+		open->job.start_ns = tracker->now_ns;
+}
+
+static void open_slice(struct sv_tracker *tracker, struct sv_tracked_task *task, uint32_t cpu,
+		       uint32_t job)
+{
+	task->slice =
+		(struct sv_slice){ tracker->now_ns, SV_UNKNOWN, index_of(tracker, task), cpu, job };
+	task->cpu = cpu;
+	tracker->cpus.items[cpu].task = task->slice.task;
+	start_job(tracker, task, find_job(tracker, task, job));
+}
+
+static uint32_t allocate_job(struct sv_tracker *tracker)
+{
+	const uint32_t index =
+		tracker->free_job ? tracker->free_job - 1 : (uint32_t)tracker->jobs.count;
+
+	if (tracker->free_job)
+		tracker->free_job = tracker->jobs.items[index].later;
+	else if (index == SV_NONE || !SV_EXTEND(tracker->jobs, (size_t)index + 1))
+		tracker->out_of_memory = true;
+	return tracker->out_of_memory ? SV_NONE : index;
+}
+
+void sv_track_release(struct sv_tracker *tracker, uint32_t task_index,
+		      const struct sv_release *release)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+	const uint32_t index = allocate_job(tracker);
+
+	if (!task || index == SV_NONE)
+		return;
+	accrue(tracker, task);
+
+	struct sv_open_job *before = job_at(tracker, task->newest);
+
+	tracker->jobs.items[index] = (struct sv_open_job){
+		.job = {
+			.release_ns = release->time_ns, .deadline_ns = release->deadline_ns,
+			.start_ns = SV_UNKNOWN, .reported_ns = SV_UNKNOWN,
+			.task = task_index, .number = release->job, .estimated = release->estimated,
+		},
+		.eligible_ns = SV_UNKNOWN, .last_cpu = SV_NONE, .earlier = task->newest, .later = SV_NONE,
+	};
+	*(before ? &before->later : &task->oldest) = index;
+	task->newest = index;
+	/* Only its direct predecessor holds a job back, so one whose end was lost holds back one.
+	 */
+	if (!before || before->job.number != task->last_released)
+		make_current(tracker, task, index, sv_max(release->time_ns, task->last_end_ns));
+	task->last_released = release->job;
+	if (task->cpu != SV_NONE && task->slice.job == release->job)
+		start_job(tracker, task, index);
+}
+
+static void retire(struct sv_tracker *tracker, struct sv_tracked_task *task, uint32_t index,
+		   enum sv_job_status status)
+{
+	struct sv_open_job *open = &tracker->jobs.items[index];
+	struct sv_open_job *earlier = job_at(tracker, open->earlier),
+			   *later = job_at(tracker, open->later);
+
+	open->job.status = status;
+	open->job.end_ns = tracker->now_ns;
+	open->job.backlog_ns =
+		(open->eligible_ns == SV_UNKNOWN ? tracker->now_ns : open->eligible_ns) -
+		open->job.release_ns;
+	TELL_SINKS(tracker, job, &open->job);
+
+	*(earlier ? &earlier->later : &task->oldest) = open->later;
+	*(later ? &later->earlier : &task->newest) = open->earlier;
+	if (task->running_job == index)
+		task->running_job = SV_NONE;
+	if (task->current == index) {
+		settle_preemption(tracker, task);
+		task->preempted_ns = SV_UNKNOWN;
+	}
+	if (task->current == index || (later && !earlier && task->current == SV_NONE))
+		make_current(tracker, task, open->later, tracker->now_ns);
+	task->last_end_ns = tracker->now_ns;
+	open->later = tracker->free_job;
+	tracker->free_job = index + 1;
+}
+
+void sv_track_end(struct sv_tracker *tracker, uint32_t task_index, uint32_t job,
+		  enum sv_job_status status, bool forced)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (!task)
+		return;
+	accrue(tracker, task);
+
+	const uint32_t index = find_job(tracker, task, job);
+
+	if (index != SV_NONE) {
+		tracker->jobs.items[index].job.forced = forced;
+		retire(tracker, task, index, status);
+	} else if (status == SV_JOB_FINISHED) {
+		sv_track_mark(tracker, SV_MARK_LONE_FINISH, task_index, SV_NONE);
+		task->last_cpu = SV_NONE;
+	}
+}
+
+void sv_track_miss(struct sv_tracker *tracker, uint32_t task_index, uint32_t job)
+{
+	const struct sv_tracked_task *task = task_at(tracker, task_index);
+	struct sv_open_job *open = task ? job_at(tracker, find_job(tracker, task, job)) : NULL;
+
+	if (!open)
+		sv_track_mark(tracker, SV_MARK_LONE_MISS, task_index, SV_NONE);
+	else if (open->job.reported_ns == SV_UNKNOWN)
+		open->job.reported_ns = tracker->now_ns;
+}
+
+static void unblock(struct sv_tracker *tracker, struct sv_tracked_task *task)
+{
+	accrue(tracker, task);
+	task->blocked = false;
+	sv_track_level(tracker, SV_LEVEL_BLOCKED, index_of(tracker, task), 0);
+}
+
+void sv_track_run(struct sv_tracker *tracker, uint32_t task_index, uint32_t cpu, uint32_t job)
+{
+	sv_track_idle(tracker, cpu);
+	sv_track_power(tracker, cpu, false);
+
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (!task)
+		return;
+	close_slice(tracker, task);
+	settle_preemption(tracker, task);
+	if (task->blocked)
+		unblock(tracker, task);
+	if (task->woken_ns != SV_UNKNOWN)
+		sv_track_amount(
+			tracker,
+			&(struct sv_amount){ tracker->now_ns, SV_AMOUNT_WAKEUP_LATENCY, task_index,
+					     .duration_ns = tracker->now_ns - task->woken_ns });
+	task->woken_ns = SV_UNKNOWN;
+	sv_track_mark(tracker, SV_MARK_DISPATCH, task_index, cpu);
+	open_slice(tracker, task, cpu, job);
+}
+
+void sv_track_run_on(struct sv_tracker *tracker, uint32_t task_index, uint32_t job)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (task && task->cpu != SV_NONE) {
+		close_slice(tracker, task);
+		open_slice(tracker, task, task->slice.cpu, job);
+	}
+}
+
+void sv_track_stop(struct sv_tracker *tracker, uint32_t task_index, enum sv_stop_reason reason)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (!task)
+		return;
+	close_slice(tracker, task);
+	if (reason != SV_STOP_PREEMPTED)
+		return;
+
+	struct sv_open_job *open = job_at(tracker, task->current);
+
+	sv_track_mark(tracker, SV_MARK_PREEMPTION, task_index, task->slice.cpu);
+	if (open)
+		open->job.preemptions++;
+	/* The record of whatever took the processor may have ended the slice already. */
+	if (task->last_ran_ns == tracker->now_ns) {
+		task->preempted_ns = tracker->now_ns;
+		task->preempted_cpu = task->slice.cpu;
+		task->last_ran_ns = SV_UNKNOWN;
+	}
+}
+
+void sv_track_idle(struct sv_tracker *tracker, uint32_t cpu_index)
+{
+	const struct sv_tracked_cpu *cpu = cpu_at(tracker, cpu_index);
+
+	if (cpu && cpu->task != SV_NONE)
+		close_slice(tracker, &tracker->tasks.items[cpu->task]);
+}
+
+void sv_track_block(struct sv_tracker *tracker, uint32_t task_index)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (!task)
+		return;
+	accrue(tracker, task);
+	task->blocked = true;
+	task->woken_ns = SV_UNKNOWN;
+	sv_track_level(tracker, SV_LEVEL_BLOCKED, task_index, 1);
+}
+
+void sv_track_wake(struct sv_tracker *tracker, uint32_t task_index, uint32_t waker)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (!task || !task->blocked)
+		return;
+	unblock(tracker, task);
+	sv_track_mark(tracker, SV_MARK_WOKEN, task_index, waker);
+	if (task->cpu == SV_NONE)
+		task->woken_ns = tracker->now_ns;
+}
+
+void sv_track_power(struct sv_tracker *tracker, uint32_t cpu_index, bool asleep)
+{
+	struct sv_tracked_cpu *cpu = cpu_at(tracker, cpu_index);
+
+	if (!cpu || cpu->asleep == asleep)
+		return;
+	sv_track_idle(tracker, cpu_index);
+	cpu->asleep = asleep;
+	sv_track_mark(tracker, SV_MARK_CORE_STATE, SV_NONE, cpu_index);
+	sv_track_level(tracker, SV_LEVEL_ASLEEP, cpu_index, asleep);
+}
+
+void sv_track_frequency(struct sv_tracker *tracker, uint32_t cluster_index, double mhz)
+{
+	struct sv_tracked_cluster *cluster = cluster_at(tracker, cluster_index);
+
+	if (!cluster)
+		return;
+	sv_track_mark(tracker, SV_MARK_FREQUENCY_REQUEST, SV_NONE, cluster_index);
+	/* A first record at the origin states the starting value; a later one is a change. */
+	if (isnan(cluster->mhz) ? tracker->now_ns > 0 : cluster->mhz != mhz)
+		sv_track_mark(tracker, SV_MARK_TRANSITION, SV_NONE, cluster_index);
+	cluster->mhz = mhz;
+	sv_track_level(tracker, SV_LEVEL_FREQUENCY, cluster_index, mhz);
+}
+
+void sv_track_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost)
+{
+	if (lost)
+		sv_track_idle(tracker, cpu);
+	sv_track_level(tracker, SV_LEVEL_LOST, cpu, lost);
+}
+
+void sv_tracker_finish(struct sv_tracker *tracker)
+{
+	for (size_t i = 0; i < tracker->tasks.count && !tracker->out_of_memory; i++) {
+		struct sv_tracked_task *task = &tracker->tasks.items[i];
+
+		close_slice(tracker, task);
+		settle_preemption(tracker, task);
+		while (task->oldest != SV_NONE)
+			retire(tracker, task, task->oldest, SV_JOB_PENDING);
+	}
+}
+
+void sv_tracker_free(struct sv_tracker *tracker)
+{
+	free(tracker->tasks.items);
+	free(tracker->cpus.items);
+	free(tracker->clusters.items);
+	free(tracker->jobs.items);
+	*tracker = (struct sv_tracker){ 0 };
+}

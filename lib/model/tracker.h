@@ -1,0 +1,86 @@
+/* The event vocabulary, and the one tracker that turns it into slices, jobs and counts.
+ *
+ * A reader calls sv_track_record() for each record in time order, then the events that the
+ * record stands for, which happen at that time. The reader settles job identity, aborts and why
+ * a task stopped. The tracker knows no format, and never takes back what it told its sinks. */
+#ifndef SV_MODEL_TRACKER_H
+#define SV_MODEL_TRACKER_H
+
+#include "model/roster.h"
+#include "model/sink.h"
+
+enum {
+	SV_MOST_SINKS = 2
+};
+
+struct sv_tracked_task;
+struct sv_tracked_cpu;
+struct sv_tracked_cluster;
+struct sv_open_job;
+
+/* Set the roster and the sinks of a zeroed tracker. */
+struct sv_tracker {
+	struct sv_roster *roster;
+	struct sv_sink sinks[SV_MOST_SINKS];
+	size_t sink_count;
+	bool out_of_memory; /* events do nothing once this is set */
+
+	int64_t now_ns;
+	SV_ARRAY(struct sv_tracked_task) tasks;
+	SV_ARRAY(struct sv_tracked_cpu) cpus;
+	SV_ARRAY(struct sv_tracked_cluster) clusters;
+	SV_ARRAY(struct sv_open_job) jobs;
+	uint32_t free_job; /* one more than the index of the first unused job, or 0 */
+};
+
+struct sv_release {
+	int64_t time_ns; /* now, or earlier if it was only learnt now */
+	int64_t deadline_ns;
+	uint32_t job; /* above the task's earlier numbers */
+	bool estimated;
+};
+
+enum sv_stop_reason {
+	SV_STOP_PREEMPTED,
+	SV_STOP_OTHER,
+};
+
+/* The horizon: nothing earlier will follow. The latest is the end of the trace. */
+void sv_track_time(struct sv_tracker *tracker, int64_t time_ns);
+/* Moves the horizon to the record's time. */
+void sv_track_record(struct sv_tracker *tracker, const struct sv_record_note *note);
+
+void sv_track_release(struct sv_tracker *tracker, uint32_t task, const struct sv_release *release);
+/* Leaves the task running. For a job that was never released, these two count a lone mark. */
+void sv_track_end(struct sv_tracker *tracker, uint32_t task, uint32_t job,
+		  enum sv_job_status status, bool forced);
+void sv_track_miss(struct sv_tracker *tracker, uint32_t task, uint32_t job);
+
+/* A dispatch. It wakes the processor, and ends the slice on it and the task's slice elsewhere. */
+void sv_track_run(struct sv_tracker *tracker, uint32_t task, uint32_t cpu, uint32_t job);
+/* A running task goes on to another job, with no dispatch. */
+void sv_track_run_on(struct sv_tracker *tracker, uint32_t task, uint32_t job);
+void sv_track_stop(struct sv_tracker *tracker, uint32_t task, enum sv_stop_reason reason);
+void sv_track_idle(struct sv_tracker *tracker, uint32_t cpu);
+void sv_track_block(struct sv_tracker *tracker, uint32_t task);
+void sv_track_wake(struct sv_tracker *tracker, uint32_t task, uint32_t waker);
+
+/* Sleep ends the processor's slice. */
+void sv_track_power(struct sv_tracker *tracker, uint32_t cpu, bool asleep);
+void sv_track_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz);
+/* The start or the end of a stretch in which a processor's events were dropped. */
+void sv_track_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost);
+
+/* These pass through to the sinks. */
+void sv_track_level(struct sv_tracker *tracker, enum sv_level_kind kind, uint32_t owner,
+		    double value);
+void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t task,
+		   uint32_t where);
+void sv_track_amount(struct sv_tracker *tracker, const struct sv_amount *amount);
+
+/* Ends open slices, and gives open jobs to the sinks as pending. */
+void sv_tracker_finish(struct sv_tracker *tracker);
+/* Leaves a zeroed tracker. */
+void sv_tracker_free(struct sv_tracker *tracker);
+
+#endif
