@@ -30,7 +30,13 @@ lib_libcore_la_SOURCES = \
 	lib/model/series.c lib/model/series.h \
 	lib/model/sink.h \
 	lib/model/store.c lib/model/store.h \
-	lib/model/tracker.c lib/model/tracker.h
+	lib/model/tracker.c lib/model/tracker.h \
+	lib/formats/format.c lib/formats/format.h \
+	lib/formats/schedsim/companions.c lib/formats/schedsim/companions.h \
+	lib/formats/schedsim/decode.c lib/formats/schedsim/decode.h \
+	lib/formats/schedsim/encode.c lib/formats/schedsim/encode.h \
+	lib/formats/schedsim/reader.c lib/formats/schedsim/reader.h \
+	lib/formats/schedsim/translate.c lib/formats/schedsim/translate.h
 
 lib_LTLIBRARIES = lib/libschedview.la
 lib_libschedview_la_SOURCES =

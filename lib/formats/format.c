@@ -1,0 +1,117 @@
+#include "formats/format.h"
+
+#include "base/unicode.h"
+#include "formats/schedsim/reader.h"
+
+#include <string.h>
+
+enum {
+	ENOUGH_TO_DETECT = 64 << 10
+};
+
+static const struct sv_format *const formats[] = {
+	&sv_schedsim_format,
+};
+
+static void add_names(struct sv_text *text)
+{
+	for (size_t i = 0; i < SV_COUNT(formats); i++)
+		sv_text_format(text, "%s%s", i ? ", " : "", formats[i]->name);
+}
+
+const struct sv_format *sv_format_named(const char *name, struct sv_error *error)
+{
+	struct sv_text names = { 0 };
+
+	for (size_t i = 0; i < SV_COUNT(formats); i++)
+		if (strcmp(formats[i]->name, name) == 0)
+			return formats[i];
+	add_names(&names);
+	sv_error_set(error, SV_ERROR_ARGUMENT, "'%s' is not a format that can be read: give %s",
+		     name, sv_text_string(&names));
+	sv_text_free(&names);
+	return NULL;
+}
+
+static bool is_blank(const struct sv_window *head)
+{
+	return head->at + strspn(head->at, " \t\r\n") == head->end;
+}
+
+static void describe_foreign(const struct sv_window *head, struct sv_error *error)
+{
+	const int64_t shown = sv_min((int64_t)sv_window_left(head), 32);
+	struct sv_text names = { 0 }, start = { 0 };
+
+	for (const char *at = head->at; at < head->at + shown && *at != '\n' && *at != '\r'; at++)
+		sv_text_format(&start, *at >= ' ' && *at <= '~' ? "%c" : "\\x%02x",
+			       (unsigned char)*at);
+	add_names(&names);
+	sv_error_set(error, SV_ERROR_FOREIGN,
+		     "not a trace in a known format (%s): it starts with '%s'",
+		     sv_text_string(&names), sv_text_string(&start));
+	error->line = 1;
+	error->offset = 0;
+	sv_text_free(&names);
+	sv_text_free(&start);
+}
+
+static enum sv_match match(const struct sv_input *input, const struct sv_format **format,
+			   struct sv_error *error)
+{
+	const struct sv_window *head = &input->window;
+	const bool enough = input->ended || sv_window_left(head) >= ENOUGH_TO_DETECT;
+	bool undecided = false;
+
+	if (!enough && (sv_window_left(head) < SV_CODEC_MAGIC_MAX || is_blank(head)))
+		return SV_MATCH_UNDECIDED;
+	if (input->ended && is_blank(head)) {
+		sv_error_set(error, SV_ERROR_INPUT,
+			     input->cut_short
+				     ? "the compressed data is cut short before its first record"
+				     : "the file is empty");
+		return SV_MATCH_NO;
+	}
+	if (sv_is_utf16(head->at, sv_window_left(head))) {
+		sv_error_set(error, SV_ERROR_INPUT, SV_UTF16_ADVICE);
+		return SV_MATCH_NO;
+	}
+	if (*format)
+		return SV_MATCH_YES;
+	for (size_t i = 0; i < SV_COUNT(formats); i++) {
+		const enum sv_match found = formats[i]->probe(head, enough, error);
+
+		if (found == SV_MATCH_COMPANION)
+			return found;
+		if (found == SV_MATCH_YES) {
+			*format = formats[i];
+			return found;
+		}
+		undecided |= found == SV_MATCH_UNDECIDED;
+	}
+	/* A message about a foreign file quotes its first line. */
+	if (undecided ||
+	    (!enough && sv_window_left(head) < 32 && !memchr(head->at, '\n', sv_window_left(head))))
+		return SV_MATCH_UNDECIDED;
+	describe_foreign(head, error);
+	return SV_MATCH_NO;
+}
+
+enum sv_step sv_format_detect(struct sv_input *input, const struct sv_format **format,
+			      struct sv_error *error)
+{
+	enum sv_match found;
+
+	while ((found = match(input, format, error)) == SV_MATCH_UNDECIDED) {
+		const enum sv_step step = sv_input_fill(input, error);
+
+		if (step == SV_STEP_WAIT)
+			return step;
+		if (step == SV_STEP_FAILED)
+			break;
+	}
+	if (found == SV_MATCH_YES)
+		return SV_STEP_END;
+	sv_error_locate(error, input->name);
+	return SV_STEP_FAILED;
+}

@@ -1,0 +1,226 @@
+#include "formats/schedsim/companions.h"
+
+#include "base/units.h"
+#include "input/json_file.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The digits of a number, quoted or not; "" for anything else. jansson has made a real into a
+ * double, but its shortest form is what was written, up to 15 digits. */
+static struct sv_figure digits_of(const json_t *value)
+{
+	struct sv_figure figure = { "" };
+
+	if (json_is_integer(value))
+		return sv_in_unit(json_integer_value(value), SV_UNIT_NS, 0);
+	if (json_is_real(value))
+		return sv_shortest_real(json_real_value(value));
+	if (json_is_string(value) && json_string_length(value) < sizeof(figure.text))
+		memcpy(figure.text, json_string_value(value), json_string_length(value));
+	return figure;
+}
+
+static int64_t integer_of(const json_t *value)
+{
+	const struct sv_figure digits = digits_of(value);
+	int64_t integer;
+
+	return sv_decimal_to_integer(digits.text, strlen(digits.text), &integer) ? integer
+										 : SV_UNKNOWN;
+}
+
+static const json_t *member(const json_t *object, const char *key)
+{
+	const json_t *value = json_object_get(object, key);
+
+	return json_is_null(value) ? NULL : value;
+}
+
+static bool read_seconds(const json_t *task, size_t index, const char *key, int64_t *time_ns,
+			 struct sv_error *error)
+{
+	const struct sv_figure digits = digits_of(member(task, key));
+
+	return !member(task, key) ||
+	       (sv_decimal_to_ns(digits.text, strlen(digits.text), SV_UNIT_S, time_ns) &&
+		*time_ns > 0) ||
+	       sv_fail(error, SV_ERROR_INPUT, "tasks[%zu].%s: expected a number of seconds above 0",
+		       index, key);
+}
+
+static bool read_task(const json_t *task, size_t index, struct sv_planned_task *planned,
+		      struct sv_error *error)
+{
+	const char *name = json_string_value(member(task, "name"));
+
+	*planned = (struct sv_planned_task){ integer_of(member(task, "id")),
+					     name ? strdup(name) : NULL, SV_NO_TERMS };
+	if (name && !planned->name)
+		return sv_fail_memory(error);
+	if (planned->id == SV_UNKNOWN && (!name || member(task, "id")))
+		return sv_fail(
+			error, SV_ERROR_INPUT,
+			"tasks[%zu]: expected an object with a whole number as \"id\", or a \"name\"",
+			index);
+	if (!member(task, "period") && !member(task, "relative_deadline"))
+		return sv_fail(error, SV_ERROR_INPUT,
+			       "tasks[%zu]: expected a \"period\" or a \"relative_deadline\"",
+			       index);
+	return read_seconds(task, index, "period", &planned->terms.period_ns, error) &&
+	       read_seconds(task, index, "relative_deadline", &planned->terms.deadline_ns, error) &&
+	       read_seconds(task, index, "wcet", &planned->terms.wcet_ns, error);
+}
+
+static bool read_scenario(const json_t *document, struct sv_scenario *scenario,
+			  struct sv_error *error)
+{
+	const json_t *tasks = member(document, "tasks");
+
+	if (!json_is_array(tasks))
+		return sv_fail(error, SV_ERROR_INPUT,
+			       "not a schedsim scenario: expected an object with a \"tasks\" list");
+	if (!SV_EXTEND(scenario->tasks, json_array_size(tasks)))
+		return sv_fail_memory(error);
+	for (size_t i = 0; i < scenario->tasks.count; i++)
+		if (!read_task(json_array_get(tasks, i), i, &scenario->tasks.items[i], error))
+			return false;
+	return true;
+}
+
+static bool add_cluster(struct sv_platform *platform, int64_t id, const json_t *frequencies,
+			struct sv_error *error)
+{
+	struct sv_cluster cluster = { id, NAN };
+
+	for (size_t i = 0; i < json_array_size(frequencies); i++) {
+		const struct sv_figure digits = digits_of(json_array_get(frequencies, i));
+		double mhz;
+
+		if (!sv_decimal_to_real(digits.text, strlen(digits.text), &mhz) || mhz <= 0)
+			return sv_fail(error, SV_ERROR_INPUT,
+				       "cluster %s: expected frequencies above 0, in MHz",
+				       sv_count(id).text);
+		cluster.top_mhz = fmax(cluster.top_mhz, mhz);
+	}
+	if (platform->clusters.count == SV_PROCESSOR_LIMIT)
+		return sv_fail(error, SV_ERROR_INPUT, "more clusters than the limit of %d",
+			       SV_PROCESSOR_LIMIT);
+	return SV_APPEND(platform->clusters, cluster) || sv_fail_memory(error);
+}
+
+static bool add_processor(struct sv_platform *platform, int64_t first_id, int64_t cluster_id,
+			  struct sv_error *error)
+{
+	const struct sv_planned_processor processor = {
+		first_id + (int64_t)platform->processors.count, cluster_id
+	};
+
+	if (platform->processors.count == SV_PROCESSOR_LIMIT)
+		return sv_fail(error, SV_ERROR_INPUT, "more processors than the limit of %d",
+			       SV_PROCESSOR_LIMIT);
+	return SV_APPEND(platform->processors, processor) || sv_fail_memory(error);
+}
+
+static bool has_cluster(const struct sv_platform *platform, int64_t id)
+{
+	for (size_t i = 0; i < platform->clusters.count; i++)
+		if (platform->clusters.items[i].id == id)
+			return true;
+	return false;
+}
+
+static bool read_current_platform(const json_t *domains, const json_t *processors,
+				  struct sv_platform *platform, struct sv_error *error)
+{
+	for (size_t i = 0; i < json_array_size(domains); i++) {
+		const json_t *domain = json_array_get(domains, i);
+		const int64_t id = integer_of(member(domain, "id"));
+
+		if (id == SV_UNKNOWN || has_cluster(platform, id))
+			return sv_fail(
+				error, SV_ERROR_INPUT,
+				"clock_domains[%zu].id: expected a whole number that no other has",
+				i);
+		if (!add_cluster(platform, id, member(domain, "frequencies_mhz"), error))
+			return false;
+	}
+	for (size_t i = 0; i < json_array_size(processors); i++) {
+		const int64_t domain =
+			integer_of(member(json_array_get(processors, i), "clock_domain"));
+
+		if (!has_cluster(platform, domain))
+			return sv_fail(
+				error, SV_ERROR_INPUT,
+				"processors[%zu].clock_domain: expected the id of a clock domain",
+				i);
+		if (!add_processor(platform, 0, domain, error))
+			return false;
+	}
+	return true;
+}
+
+static bool read_legacy_platform(const json_t *clusters, struct sv_platform *platform,
+				 struct sv_error *error)
+{
+	for (size_t i = 0; i < json_array_size(clusters); i++) {
+		const json_t *cluster = json_array_get(clusters, i);
+		const int64_t id = (int64_t)i + 1,
+			      processors = integer_of(member(cluster, "procs"));
+
+		if (processors < 0)
+			return sv_fail(error, SV_ERROR_INPUT,
+				       "clusters[%zu].procs: expected a count", i);
+		if (!add_cluster(platform, id, member(cluster, "frequencies"), error))
+			return false;
+		for (int64_t added = 0; added < processors; added++)
+			if (!add_processor(platform, 1, id, error))
+				return false;
+	}
+	return true;
+}
+
+static bool read_platform(const json_t *document, struct sv_platform *platform,
+			  struct sv_error *error)
+{
+	const json_t *domains = member(document, "clock_domains"),
+		     *processors = member(document, "processors");
+
+	if (json_is_array(domains) && json_is_array(processors))
+		return read_current_platform(domains, processors, platform, error);
+	if (json_is_array(member(document, "clusters")))
+		return read_legacy_platform(member(document, "clusters"), platform, error);
+	return sv_fail(
+		error, SV_ERROR_INPUT,
+		"not a schedsim platform: expected lists of \"clock_domains\" and \"processors\", or of \"clusters\"");
+}
+
+static bool finish(json_t *document, bool sound, const char *path, char **kept_path,
+		   struct sv_error *error)
+{
+	json_decref(document);
+	*kept_path = strdup(path);
+	if (sound && (*kept_path || sv_fail_memory(error)))
+		return true;
+	sv_error_locate(error, path);
+	return false;
+}
+
+bool sv_schedsim_load_scenario(const char *path, struct sv_scenario *scenario,
+			       struct sv_error *error)
+{
+	json_t *document = sv_json_load_file(path, error);
+
+	return document && finish(document, read_scenario(document, scenario, error), path,
+				  &scenario->path, error);
+}
+
+bool sv_schedsim_load_platform(const char *path, struct sv_platform *platform,
+			       struct sv_error *error)
+{
+	json_t *document = sv_json_load_file(path, error);
+
+	return document && finish(document, read_platform(document, platform, error), path,
+				  &platform->path, error);
+}

@@ -1,0 +1,275 @@
+#include "formats/schedsim/decode.h"
+
+#include "model/roster.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum field {
+	NO_FIELD,
+	TIME,
+	TYPE,
+	TASK,
+	CPU,
+	CLUSTER,
+	DEADLINE,
+	BUDGET,
+	DURATION,
+	FREQUENCY,
+	ENERGY,
+	UTILIZATION,
+	CSTATE,
+	FIELD_COUNT,
+};
+
+#define NEEDS(field) (1U << (field))
+
+/* A record that lacks a field it needs is damaged: dropping it quietly would falsify a figure. */
+static const struct known_type {
+	const char *name;
+	enum sv_schedsim_kind kind;
+	unsigned needs;
+	enum field time_value, real_value;
+} known_types[] = {
+	{ "", SV_SIM_OTHER, 0, NO_FIELD, NO_FIELD },
+	{ "job_arrival", SV_SIM_ARRIVAL, NEEDS(TASK), DEADLINE, NO_FIELD },
+	{ "task_scheduled", SV_SIM_DISPATCH, NEEDS(TASK) | NEEDS(CPU), NO_FIELD, NO_FIELD },
+	{ "job_start", SV_SIM_DISPATCH, NEEDS(TASK) | NEEDS(CPU), NO_FIELD, NO_FIELD },
+	{ "task_preempted", SV_SIM_PREEMPTION, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "job_preemption", SV_SIM_PREEMPTION, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "preemption", SV_SIM_PREEMPTION, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "job_finished", SV_SIM_FINISH, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "job_completion", SV_SIM_FINISH, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "deadline_miss", SV_SIM_RUNNING_MISS, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "job_deadline_miss", SV_SIM_RUNNING_MISS, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "queued_deadline_miss", SV_SIM_QUEUED_MISS, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "task_rejected", SV_SIM_REJECTION, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "job_rejected", SV_SIM_REJECTION, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "task_placed", SV_SIM_PLACEMENT, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "migration_cluster", SV_SIM_CLUSTER_MOVE, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "proc_activated", SV_SIM_ACTIVATED, NEEDS(CPU), NO_FIELD, NO_FIELD },
+	{ "proc_idled", SV_SIM_IDLED, NEEDS(CPU), NO_FIELD, NO_FIELD },
+	{ "proc_sleep", SV_SIM_SLEEP, NEEDS(CPU), NO_FIELD, NO_FIELD },
+	{ "proc_change", SV_SIM_STALL, NEEDS(CPU), NO_FIELD, NO_FIELD },
+	{ "core_state_change", SV_SIM_CORE_STATE, 0, NO_FIELD, CSTATE },
+	{ "frequency_update", SV_SIM_FREQUENCY, NEEDS(FREQUENCY), NO_FIELD, FREQUENCY },
+	{ "frequency_change", SV_SIM_FREQUENCY, NEEDS(FREQUENCY), NO_FIELD, FREQUENCY },
+	{ "energy", SV_SIM_ENERGY, NEEDS(CPU) | NEEDS(ENERGY), NO_FIELD, ENERGY },
+	{ "processor_active", SV_SIM_BUSY_TIME, NEEDS(CPU) | NEEDS(DURATION), DURATION, NO_FIELD },
+	{ "serv_ready", SV_SIM_SERVER_READY, NEEDS(TASK), DEADLINE, UTILIZATION },
+	{ "serv_running", SV_SIM_SERVER_RUNNING, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "serv_non_cont", SV_SIM_SERVER_NOT_CONTENDING, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "serv_inactive", SV_SIM_SERVER_INACTIVE, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "serv_budget_exhausted", SV_SIM_EXHAUSTED, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "budget_exhausted", SV_SIM_EXHAUSTED, NEEDS(TASK), NO_FIELD, NO_FIELD },
+	{ "serv_budget_replenished", SV_SIM_REPLENISHED, NEEDS(TASK), BUDGET, NO_FIELD },
+	{ "serv_postpone", SV_SIM_POSTPONED, NEEDS(TASK), DEADLINE, NO_FIELD },
+	{ "sim_stopped", SV_SIM_STOPPED, 0, NO_FIELD, NO_FIELD },
+};
+
+static const char *const lacks[FIELD_COUNT] = {
+	[TIME] = "has no usable \"time\"",         [TYPE] = "has no usable \"type\"",
+	[TASK] = "has no usable \"tid\"",          [CPU] = "has no usable \"cpu\" or \"proc\"",
+	[DURATION] = "has no usable \"duration\"", [FREQUENCY] = "has no usable \"frequency\"",
+	[ENERGY] = "has no usable \"energy_mj\"",
+};
+
+/* Each comparison has a constant length, which compiles to one or two loads. */
+static inline enum field field_named(const char *key, size_t length)
+{
+#define IS(name) (length == sizeof(name) - 1 && memcmp(key, name, sizeof(name) - 1) == 0)
+	switch (length) {
+	case 3:
+		return IS("tid") ? TASK : IS("cpu") ? CPU : NO_FIELD;
+	case 4:
+		return IS("time") ? TIME : IS("type") ? TYPE : IS("proc") ? CPU : NO_FIELD;
+	case 6:
+		return IS("budget") ? BUDGET : IS("cstate") ? CSTATE : NO_FIELD;
+	case 7:
+		return IS("task_id") ? TASK : IS("proc_id") ? CPU : NO_FIELD;
+	case 8:
+		return IS("deadline") ? DEADLINE : IS("duration") ? DURATION : NO_FIELD;
+	case 9:
+		return IS("frequency") ? FREQUENCY : IS("energy_mj") ? ENERGY : NO_FIELD;
+	default:
+		return IS("cluster_id") || IS("new_cluster_id") ? CLUSTER
+		       : IS("utilization")                      ? UTILIZATION
+								: NO_FIELD;
+	}
+#undef IS
+}
+
+static struct sv_json_token unescaped(struct sv_text *scratch, const struct sv_json_token *token)
+{
+	scratch->bytes.count = 0;
+	sv_json_add_string(scratch, token);
+	return (struct sv_json_token){ sv_text_string(scratch), (uint32_t)scratch->bytes.count,
+				       SV_JSON_STRING };
+}
+
+static inline enum field field_of(struct sv_text *scratch, const struct sv_json_token *key)
+{
+	const struct sv_json_token plain =
+		key->kind == SV_JSON_STRING ? *key : unescaped(scratch, key);
+
+	return field_named(plain.text, plain.length);
+}
+
+static uint8_t row_of(const char *type)
+{
+	size_t row = SV_COUNT(known_types) - 1;
+
+	while (row && strcmp(known_types[row].name, type) != 0)
+		row--;
+	return (uint8_t)row;
+}
+
+enum sv_schedsim_kind sv_schedsim_kind_of(const char *type)
+{
+	return known_types[row_of(type)].kind;
+}
+
+bool sv_schedsim_is_time_field(const char *name)
+{
+	const enum field field = field_named(name, strlen(name));
+
+	return field == DEADLINE || field == BUDGET || field == DURATION ||
+	       strcmp(name, "virtual_time") == 0;
+}
+
+static uint32_t intern_type(struct sv_schedsim_decoder *decoder, const struct sv_json_token *token,
+			    struct sv_error *error)
+{
+	const struct sv_json_token plain =
+		token->kind == SV_JSON_STRING ? *token : unescaped(&decoder->scratch, token);
+	const uint32_t type = sv_names_add(&decoder->types, plain.text, plain.length);
+
+	if (type < decoder->rows.count)
+		return type;
+	if (type == SV_TYPE_LIMIT)
+		sv_error_set(error, SV_ERROR_INPUT, "more record types than the limit of %d",
+			     SV_TYPE_LIMIT);
+	else if (type == SV_NONE ||
+		 !SV_APPEND(decoder->rows, row_of(sv_names_text(&decoder->types, type))))
+		sv_fail_memory(error);
+	else
+		return type;
+	return SV_NONE;
+}
+
+/* Numbers may be quoted, so these take any token whose text is one. */
+
+static inline int64_t integer_in(const struct sv_json_token *token)
+{
+	int64_t value;
+
+	if (token && token->length == 1 && (unsigned)(token->text[0] - '0') < 10)
+		return token->text[0] - '0';
+	return token && sv_decimal_to_integer(token->text, token->length, &value) ? value
+										  : SV_UNKNOWN;
+}
+
+static inline int64_t time_in(const struct sv_json_token *token, enum sv_unit unit)
+{
+	int64_t value;
+
+	return token && sv_decimal_to_ns(token->text, token->length, unit, &value) ? value
+										   : SV_UNKNOWN;
+}
+
+static inline double real_in(const struct sv_json_token *token)
+{
+	double value;
+
+	return token && sv_decimal_to_real(token->text, token->length, &value) ? value : NAN;
+}
+
+static enum field first_lacking(const struct known_type *known,
+				const struct sv_schedsim_entry *entry)
+{
+	if (entry->task == SV_UNKNOWN && known->needs & NEEDS(TASK))
+		return TASK;
+	if (entry->cpu == SV_UNKNOWN && known->needs & NEEDS(CPU))
+		return CPU;
+	if (known->needs & NEEDS(known->time_value) && entry->time_value_ns < 0)
+		return known->time_value;
+	if (known->needs & NEEDS(known->real_value) && !(entry->real_value >= 0))
+		return known->real_value;
+	return NO_FIELD;
+}
+
+enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
+				   const struct sv_json_scan *scan, struct sv_schedsim_entry *entry,
+				   const char **lack, struct sv_error *error)
+{
+	const struct sv_json_token *values[FIELD_COUNT] = { 0 };
+
+	for (size_t i = 0; i < scan->members.count; i++)
+		values[field_of(&decoder->scratch, &scan->members.items[i].key)] =
+			&scan->members.items[i].value;
+	values[NO_FIELD] = NULL;
+
+	entry->time_ns = time_in(values[TIME], decoder->unit);
+	if (entry->time_ns == SV_UNKNOWN || !values[TYPE] || !sv_json_is_string(values[TYPE]) ||
+	    !values[TYPE]->length) {
+		*lack = scan->value.kind != SV_JSON_OBJECT
+				? "is not an object"
+				: lacks[entry->time_ns == SV_UNKNOWN ? TIME : TYPE];
+		return SV_DECODED_DAMAGED;
+	}
+	entry->type = intern_type(decoder, values[TYPE], error);
+	if (entry->type == SV_NONE || (decoder->scratch.failed && !sv_fail_memory(error)))
+		return SV_DECODE_FAILED;
+
+	const struct known_type *known = &known_types[decoder->rows.items[entry->type]];
+
+	entry->kind = known->kind;
+	entry->task = integer_in(values[TASK]);
+	entry->cpu = integer_in(values[CPU]);
+	entry->cluster = integer_in(values[CLUSTER]);
+	entry->time_value_ns = time_in(values[known->time_value], decoder->unit);
+	entry->real_value = real_in(values[known->real_value]);
+
+	const enum field lacking = first_lacking(known, entry);
+
+	*lack = lacks[lacking];
+	return lacking == NO_FIELD ? SV_DECODED : SV_DECODED_DAMAGED;
+}
+
+bool sv_schedsim_fill_record(const struct sv_schedsim_decoder *decoder,
+			     const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry,
+			     struct sv_record *record, struct sv_error *error)
+{
+	struct sv_text scratch = { 0 };
+
+	sv_record_start(record, entry->time_ns, sv_names_text(&decoder->types, entry->type));
+	for (size_t i = 0; i < scan->members.count; i++) {
+		const struct sv_json_member *member = &scan->members.items[i];
+		const enum field field = field_of(&scratch, &member->key);
+		const bool string = sv_json_is_string(&member->value);
+
+		if (field == TIME || field == TYPE)
+			continue;
+		sv_json_add_string(
+			sv_record_begin_name(record, string ? SV_FIELD_STRING
+						     : member->value.kind == SV_JSON_NUMBER
+							     ? SV_FIELD_NUMBER
+							     : SV_FIELD_JSON),
+			&member->key);
+		(string ? sv_json_add_string : sv_json_add_strict)(sv_record_begin_value(record),
+								   &member->value);
+	}
+
+	const bool failed = record->text.failed || scratch.failed;
+
+	sv_text_free(&scratch);
+	return !failed || sv_fail_memory(error);
+}
+
+void sv_schedsim_decoder_free(struct sv_schedsim_decoder *decoder)
+{
+	sv_names_free(&decoder->types);
+	free(decoder->rows.items);
+	sv_text_free(&decoder->scratch);
+}

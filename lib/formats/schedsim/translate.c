@@ -1,0 +1,345 @@
+#include "formats/schedsim/translate.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One record, with its ids turned into roster indices. */
+struct step {
+	struct sv_schedsim_translator *translator;
+	struct sv_tracker *tracker;
+	const struct sv_schedsim_entry *entry;
+	uint32_t task, cpu, cluster;
+};
+
+static bool find_task(struct step *step, struct sv_error *error)
+{
+	struct sv_roster *roster = step->tracker->roster;
+	char name[24];
+
+	step->task = sv_idmap_find(&roster->task_ids, step->entry->task);
+	if (step->task != SV_NONE || step->entry->kind == SV_SIM_OTHER)
+		return true;
+	step->task = sv_roster_task(roster, step->entry->task, error);
+	snprintf(name, sizeof(name), "T%" PRId64, step->entry->task);
+	return step->task != SV_NONE && sv_roster_name_task(roster, step->task, name, error) &&
+	       (SV_EXTEND(step->translator->tasks, roster->tasks.count) || sv_fail_memory(error));
+}
+
+/* A record of unknown type is only listed: it brings no task or processor into the figures. */
+static bool find_processor(struct step *step, struct sv_error *error)
+{
+	struct sv_roster *roster = step->tracker->roster;
+
+	step->cpu = sv_idmap_find(&roster->processor_ids, step->entry->cpu);
+	if (step->cpu != SV_NONE || step->entry->kind == SV_SIM_OTHER)
+		return true;
+	step->cpu = sv_roster_processor(roster, step->entry->cpu, error);
+	return step->cpu != SV_NONE;
+}
+
+static bool find_cluster(struct step *step, struct sv_error *error)
+{
+	struct sv_roster *roster = step->tracker->roster;
+	int64_t id = step->entry->cluster;
+
+	if (id == SV_UNKNOWN)
+		id = roster->clusters.count == 1 ? roster->clusters.items[0].id : 0;
+	step->cluster = sv_roster_cluster(roster, id, error);
+	if (step->cluster != SV_NONE && step->cpu != SV_NONE)
+		sv_roster_place(roster, step->cpu, step->cluster);
+	return step->cluster != SV_NONE;
+}
+
+static bool find_subjects(struct step *step, struct sv_error *error)
+{
+	const struct sv_schedsim_entry *entry = step->entry;
+	const bool has_cluster = entry->kind == SV_SIM_FREQUENCY ||
+				 (entry->cluster != SV_UNKNOWN && entry->kind != SV_SIM_OTHER);
+
+	return (entry->task == SV_UNKNOWN || find_task(step, error)) &&
+	       (entry->cpu == SV_UNKNOWN || find_processor(step, error)) &&
+	       (!has_cluster || find_cluster(step, error));
+}
+
+static uint32_t find_type(struct step *step, const struct sv_names *types, struct sv_error *error)
+{
+	struct sv_schedsim_translator *translator = step->translator;
+	const uint32_t own = step->entry->type;
+
+	if (!SV_EXTEND(translator->types, (size_t)own + 1)) {
+		sv_fail_memory(error);
+		return SV_NONE;
+	}
+	if (!translator->types.items[own]) {
+		const char *name = sv_names_text(types, own);
+
+		translator->types.items[own] =
+			sv_roster_type(step->tracker->roster, name, strlen(name), error) + 1;
+	}
+	return translator->types.items[own] - 1;
+}
+
+static uint32_t oldest_job(const struct sv_schedsim_translator *translator, uint32_t task)
+{
+	const struct sv_schedsim_task *state = &translator->tasks.items[task];
+
+	return state->ended < state->released ? state->ended + 1 : SV_NO_JOB;
+}
+
+static void end_oldest(struct sv_schedsim_translator *translator, struct sv_tracker *tracker,
+		       uint32_t task, enum sv_job_status status)
+{
+	const uint32_t job = oldest_job(translator, task);
+
+	sv_track_stop(tracker, task, SV_STOP_OTHER);
+	sv_track_end(tracker, task, job, status, false);
+	translator->tasks.items[task].ended += job != SV_NO_JOB;
+}
+
+static void admit_arrival(struct sv_schedsim_translator *translator, struct sv_tracker *tracker)
+{
+	const uint32_t task = translator->arrival_task;
+	const struct sv_release release = { tracker->now_ns, translator->arrival_deadline_ns,
+					    ++translator->tasks.items[task].released, false };
+
+	translator->holds_arrival = false;
+	sv_track_release(tracker, task, &release);
+}
+
+/* Runs before the tracker moves on to the record's time. */
+static void settle_arrival(const struct step *step)
+{
+	struct sv_schedsim_translator *translator = step->translator;
+	const bool same_instant = step->entry->time_ns == step->tracker->now_ns;
+
+	if (same_instant && step->entry->kind == SV_SIM_REJECTION &&
+	    step->task == translator->arrival_task) {
+		translator->holds_arrival = false;
+		sv_track_mark(step->tracker, SV_MARK_UNADMITTED_ARRIVAL, step->task, SV_NONE);
+	} else if (!same_instant || step->entry->kind != SV_SIM_OTHER) {
+		admit_arrival(translator, step->tracker);
+	}
+}
+
+/* Returns false if jobs that were taken to continue had in fact been dropped. */
+static bool learn_policy(const struct step *step)
+{
+	struct sv_schedsim_translator *translator = step->translator;
+	const enum sv_schedsim_kind kind = step->entry->kind;
+
+	if (translator->holds_miss) {
+		const bool dropped = step->entry->time_ns == step->tracker->now_ns &&
+				     (kind == SV_SIM_SERVER_INACTIVE || kind == SV_SIM_IDLED ||
+				      kind == SV_SIM_STOPPED);
+
+		translator->holds_miss = false;
+		translator->policy = dropped ? SV_LATE_DROP : SV_LATE_CONTINUE;
+		if (dropped)
+			end_oldest(translator, step->tracker, translator->miss_task,
+				   SV_JOB_ABORTED);
+		return !dropped || !translator->saw_queued_miss;
+	}
+	if ((kind == SV_SIM_FINISH || kind == SV_SIM_SERVER_INACTIVE) &&
+	    translator->tasks.items[step->task].missed_while_queued) {
+		translator->policy = SV_LATE_DROP;
+		return false;
+	}
+	return true;
+}
+
+static void miss(const struct step *step)
+{
+	struct sv_schedsim_translator *translator = step->translator;
+
+	sv_track_miss(step->tracker, step->task, oldest_job(translator, step->task));
+	if (translator->policy == SV_LATE_DROP) {
+		end_oldest(translator, step->tracker, step->task, SV_JOB_ABORTED);
+	} else if (step->entry->kind == SV_SIM_QUEUED_MISS) {
+		translator->saw_queued_miss =
+			translator->tasks.items[step->task].missed_while_queued = true;
+	} else if (translator->policy == SV_LATE_UNKNOWN) {
+		translator->holds_miss = true;
+		translator->miss_task = step->task;
+	}
+}
+
+/* A server's deadline moves when its budget runs out, but the first is one period away. */
+static void learn_period(const struct step *step)
+{
+	const struct sv_schedsim_entry *entry = step->entry;
+	struct sv_task *task = &step->tracker->roster->tasks.items[step->task];
+	bool *seen = &step->translator->tasks.items[step->task].seen_server;
+
+	if (!*seen && entry->time_value_ns > entry->time_ns &&
+	    entry->time_value_ns - entry->time_ns < SV_TIME_LIMIT_NS) {
+		task->period_ns = entry->time_value_ns - entry->time_ns;
+		if (entry->real_value > 0 && entry->real_value <= 1)
+			task->wcet_ns = llround(entry->real_value * (double)task->period_ns);
+	}
+	*seen = true;
+}
+
+static void set_time_level(const struct step *step, enum sv_level_kind kind)
+{
+	if (step->entry->time_value_ns != SV_UNKNOWN)
+		sv_track_level(step->tracker, kind, step->task, (double)step->entry->time_value_ns);
+}
+
+static void set_home(const struct step *step)
+{
+	if (step->cluster != SV_NONE)
+		sv_track_level(step->tracker, SV_LEVEL_HOME_CLUSTER, step->task, step->cluster);
+	sv_track_level(step->tracker, SV_LEVEL_HOME_CPU, step->task, step->cpu);
+}
+
+static void translate_server(const struct step *step)
+{
+	struct sv_tracker *tracker = step->tracker;
+	enum sv_server_state state = SV_SERVER_INACTIVE;
+
+	switch (step->entry->kind) {
+	case SV_SIM_SERVER_READY:
+		learn_period(step);
+		set_time_level(step, SV_LEVEL_SERVER_DEADLINE);
+		state = SV_SERVER_READY;
+		break;
+	case SV_SIM_SERVER_RUNNING:
+		state = SV_SERVER_RUNNING;
+		break;
+	case SV_SIM_SERVER_NOT_CONTENDING:
+		state = SV_SERVER_NOT_CONTENDING;
+		break;
+	default:
+		while (step->translator->policy == SV_LATE_DROP &&
+		       oldest_job(step->translator, step->task) != SV_NO_JOB)
+			end_oldest(step->translator, tracker, step->task, SV_JOB_ABORTED);
+	}
+	sv_track_level(tracker, SV_LEVEL_SERVER_STATE, step->task, state);
+}
+
+static void translate(const struct step *step)
+{
+	struct sv_schedsim_translator *translator = step->translator;
+	struct sv_tracker *tracker = step->tracker;
+	const struct sv_schedsim_entry *entry = step->entry;
+
+	switch (entry->kind) {
+	case SV_SIM_ARRIVAL:
+		translator->holds_arrival = true;
+		translator->arrival_task = step->task;
+		translator->arrival_deadline_ns = entry->time_value_ns;
+		break;
+	case SV_SIM_DISPATCH:
+		translator->saw_dispatch = true;
+		sv_track_run(tracker, step->task, step->cpu, oldest_job(translator, step->task));
+		break;
+	case SV_SIM_PREEMPTION:
+		translator->saw_work = true;
+		sv_track_stop(tracker, step->task, SV_STOP_PREEMPTED);
+		break;
+	case SV_SIM_FINISH:
+		translator->saw_work = true;
+		end_oldest(translator, tracker, step->task, SV_JOB_FINISHED);
+		break;
+	case SV_SIM_RUNNING_MISS:
+	case SV_SIM_QUEUED_MISS:
+		miss(step);
+		break;
+	case SV_SIM_REJECTION:
+		sv_track_mark(tracker, SV_MARK_REJECTION, step->task, SV_NONE);
+		break;
+	case SV_SIM_CLUSTER_MOVE:
+		sv_track_mark(tracker, SV_MARK_CLUSTER_MOVE, step->task, SV_NONE);
+		set_home(step);
+		break;
+	case SV_SIM_PLACEMENT:
+		set_home(step);
+		break;
+	case SV_SIM_IDLED:
+		sv_track_idle(tracker, step->cpu);
+		sv_track_power(tracker, step->cpu, false);
+		break;
+	case SV_SIM_ACTIVATED:
+	case SV_SIM_SLEEP:
+		sv_track_power(tracker, step->cpu, entry->kind == SV_SIM_SLEEP);
+		break;
+	case SV_SIM_STALL:
+		sv_track_idle(tracker, step->cpu);
+		break;
+	case SV_SIM_CORE_STATE:
+		if (step->cpu != SV_NONE && !isnan(entry->real_value))
+			sv_track_power(tracker, step->cpu, entry->real_value != 0);
+		break;
+	case SV_SIM_FREQUENCY:
+		sv_track_frequency(tracker, step->cluster, entry->real_value);
+		break;
+	case SV_SIM_ENERGY:
+		sv_track_amount(tracker,
+				&(struct sv_amount){ entry->time_ns, SV_AMOUNT_ENERGY, step->cpu,
+						     .energy_mj = entry->real_value });
+		break;
+	case SV_SIM_BUSY_TIME:
+		translator->saw_work = true;
+		sv_track_amount(tracker,
+				&(struct sv_amount){ entry->time_ns, SV_AMOUNT_BUSY, step->cpu,
+						     .duration_ns = entry->time_value_ns });
+		break;
+	case SV_SIM_SERVER_READY:
+	case SV_SIM_SERVER_RUNNING:
+	case SV_SIM_SERVER_NOT_CONTENDING:
+	case SV_SIM_SERVER_INACTIVE:
+		translate_server(step);
+		break;
+	case SV_SIM_EXHAUSTED:
+		sv_track_mark(tracker, SV_MARK_THROTTLED, step->task, SV_NONE);
+		sv_track_level(tracker, SV_LEVEL_BUDGET, step->task, 0);
+		break;
+	case SV_SIM_REPLENISHED:
+		set_time_level(step, SV_LEVEL_BUDGET);
+		break;
+	case SV_SIM_POSTPONED:
+		set_time_level(step, SV_LEVEL_SERVER_DEADLINE);
+		break;
+	case SV_SIM_STOPPED:
+	case SV_SIM_OTHER:
+		break;
+	}
+}
+
+enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
+				   const struct sv_schedsim_entry *entry,
+				   const struct sv_names *types, struct sv_tracker *tracker,
+				   struct sv_error *error)
+{
+	struct step step = { translator, tracker, entry, SV_NONE, SV_NONE, SV_NONE };
+	const uint32_t type = find_type(&step, types, error);
+
+	if (type == SV_NONE || !find_subjects(&step, error))
+		return SV_STEP_FAILED;
+	if (translator->holds_arrival)
+		settle_arrival(&step);
+	if (translator->policy == SV_LATE_UNKNOWN && !learn_policy(&step))
+		return SV_STEP_RESTART;
+	sv_track_record(tracker, &(struct sv_record_note){ entry->time_ns, entry->place, type,
+							   step.task, step.cpu });
+	translate(&step);
+	return SV_STEP_MORE;
+}
+
+void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
+			       struct sv_tracker *tracker)
+{
+	if (translator->holds_arrival)
+		admit_arrival(translator, tracker);
+	tracker->roster->facts.hides_running = translator->saw_work && !translator->saw_dispatch;
+}
+
+void sv_schedsim_translator_reset(struct sv_schedsim_translator *translator)
+{
+	free(translator->tasks.items);
+	free(translator->types.items);
+	*translator = (struct sv_schedsim_translator){ .policy = translator->policy };
+}

@@ -1,0 +1,50 @@
+/* From schedsim records in time order to tracker events. docs/formats.md gives the rules. */
+#ifndef SV_SCHEDSIM_TRANSLATE_H
+#define SV_SCHEDSIM_TRANSLATE_H
+
+#include "formats/schedsim/decode.h"
+#include "input/input.h"
+#include "model/tracker.h"
+
+/* What the run did with late jobs. Aborts are not recorded, so this has to be inferred. */
+enum sv_late_policy {
+	SV_LATE_UNKNOWN, /* taken as SV_LATE_CONTINUE */
+	SV_LATE_CONTINUE,
+	SV_LATE_DROP,
+};
+
+/* `job_id` names a task's newest job, not the one concerned, so jobs are counted instead:
+ * they run first in, first out. */
+struct sv_schedsim_task {
+	uint32_t released, ended;
+	bool missed_while_queued, seen_server;
+};
+
+/* A zeroed translator is ready. */
+struct sv_schedsim_translator {
+	enum sv_late_policy policy;
+	SV_ARRAY(struct sv_schedsim_task) tasks;
+	SV_ARRAY(uint32_t) types; /* the roster's for each of the decoder's, plus one */
+
+	/* The next record shows whether an arrival was admitted, */
+	bool holds_arrival;
+	uint32_t arrival_task;
+	int64_t arrival_deadline_ns;
+	/* and whether the first running miss dropped its job. */
+	bool holds_miss;
+	uint32_t miss_task;
+
+	bool saw_queued_miss, saw_dispatch, saw_work;
+};
+
+/* SV_STEP_MORE, SV_STEP_FAILED, or SV_STEP_RESTART on learning that late jobs were dropped. */
+enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
+				   const struct sv_schedsim_entry *entry,
+				   const struct sv_names *types, struct sv_tracker *tracker,
+				   struct sv_error *error);
+void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
+			       struct sv_tracker *tracker);
+/* Frees everything, and keeps only the policy. */
+void sv_schedsim_translator_reset(struct sv_schedsim_translator *translator);
+
+#endif
