@@ -36,7 +36,19 @@ lib_libcore_la_SOURCES = \
 	lib/formats/schedsim/decode.c lib/formats/schedsim/decode.h \
 	lib/formats/schedsim/encode.c lib/formats/schedsim/encode.h \
 	lib/formats/schedsim/reader.c lib/formats/schedsim/reader.h \
-	lib/formats/schedsim/translate.c lib/formats/schedsim/translate.h
+	lib/formats/schedsim/translate.c lib/formats/schedsim/translate.h \
+	lib/analysis/causes.c lib/analysis/causes.h \
+	lib/analysis/deadlines.c lib/analysis/deadlines.h \
+	lib/analysis/explain.c lib/analysis/explain.h \
+	lib/analysis/intervals.c lib/analysis/intervals.h \
+	lib/analysis/metrics.c lib/analysis/metrics.h \
+	lib/analysis/misses.c lib/analysis/misses.h \
+	lib/analysis/run.c lib/analysis/run.h \
+	lib/analysis/selection.c lib/analysis/selection.h \
+	lib/analysis/sentences.c lib/analysis/sentences.h \
+	lib/analysis/stats.c lib/analysis/stats.h \
+	lib/analysis/tally.c lib/analysis/tally.h \
+	lib/analysis/waits.c lib/analysis/waits.h
 
 lib_LTLIBRARIES = lib/libschedview.la
 lib_libschedview_la_SOURCES =

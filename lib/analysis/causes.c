@@ -1,0 +1,258 @@
+#include "analysis/causes.h"
+
+#include "analysis/intervals.h"
+#include "analysis/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Work within a tenth of the median is ordinary variation, not an overrun. */
+static const double usual_variation = 1.1;
+
+/* What explanations of one task share, worked out when the first needs it. */
+struct habits {
+	bool has_medians;
+	int64_t median_running_ns, median_work_ns;
+	uint32_t *first_in_run; /* by job index */
+};
+
+struct sv_explainer {
+	SV_ARRAY(struct habits) tasks;
+	struct sv_waits waits;
+	struct sv_times times;
+};
+
+static struct habits *habits_of(struct sv_run *run, uint32_t task)
+{
+	if (!run->explainer)
+		run->explainer = calloc(1, sizeof(*run->explainer));
+	return run->explainer && SV_EXTEND(run->explainer->tasks, run->roster.tasks.count)
+		       ? &run->explainer->tasks.items[task]
+		       : NULL;
+}
+
+static struct sv_speed measure_speed(const struct sv_run *run, const struct sv_job *job)
+{
+	const struct sv_speed unknown = { NAN, NAN, NAN, NAN, SV_UNKNOWN };
+	const struct sv_lane *lane = &sv_run_task(run, job->task)->lane;
+	struct sv_speed speed = unknown;
+	double cycles = 0, lost_ns = 0;
+
+	for (size_t i = sv_lane_seek(lane, job->release_ns + job->backlog_ns);
+	     i < lane->slices.count && lane->slices.items[i].start_ns < job->end_ns; i++) {
+		const struct sv_lane_slice *slice = &lane->slices.items[i];
+		const uint32_t cluster = sv_roster_cluster_of(&run->roster, slice->who);
+		const int64_t stop_ns =
+			slice->job == job->number ? sv_min(slice->stop_ns, job->end_ns) : INT64_MIN;
+
+		for (int64_t at_ns = sv_max(slice->start_ns, job->release_ns), until_ns;
+		     at_ns < stop_ns; at_ns = until_ns) {
+			const struct sv_series *frequency =
+				cluster == SV_NONE
+					? NULL
+					: &run->store->clusters.items[cluster].frequency.series;
+			const double mhz = frequency ? sv_series_at(frequency, at_ns) : NAN;
+
+			if (!(mhz > 0))
+				return unknown;
+			until_ns = sv_min(stop_ns, sv_series_next_change(frequency, at_ns));
+			cycles += mhz * (double)(until_ns - at_ns);
+			lost_ns +=
+				(1 - mhz / sv_top_mhz(run, cluster)) * (double)(until_ns - at_ns);
+			speed.lowest_mhz = fmin(speed.lowest_mhz, mhz);
+			speed.highest_mhz = fmax(speed.highest_mhz, mhz);
+			speed.top_mhz = fmax(speed.top_mhz, sv_top_mhz(run, cluster));
+		}
+	}
+	if (cycles == 0 || job->running_ns == 0)
+		return unknown;
+	speed.mean_mhz = cycles / (double)job->running_ns;
+	speed.at_top_ns = job->running_ns - sv_clamp(llround(lost_ns), 0, job->running_ns);
+	return speed;
+}
+
+static int64_t work_of(const struct sv_job *job, const struct sv_speed *speed)
+{
+	return speed->at_top_ns != SV_UNKNOWN ? speed->at_top_ns : job->running_ns;
+}
+
+static bool find_median(struct sv_run *run, uint32_t task_index, bool of_work, int64_t *median_ns)
+{
+	const struct sv_stored_task *task = sv_run_task(run, task_index);
+	struct sv_times *times = &run->explainer->times;
+	struct sv_stats stats;
+
+	times->list.count = 0;
+	for (size_t i = 0; i < task->jobs.count; i++) {
+		const struct sv_job *job = &task->jobs.items[i];
+		const struct sv_speed speed =
+			of_work ? measure_speed(run, job)
+				: (struct sv_speed){ .at_top_ns = SV_UNKNOWN };
+
+		if (job->status == SV_JOB_FINISHED && !SV_APPEND(times->list, work_of(job, &speed)))
+			return false;
+	}
+	if (!sv_times_stats(times, &stats))
+		return false;
+	*median_ns = stats.median_ns;
+	return true;
+}
+
+static void weigh_running(const struct sv_run *run, struct sv_findings *findings)
+{
+	const struct sv_job *job = findings->job;
+	const int64_t wcet_ns = run->terms.items[job->task].wcet_ns, work_ns = findings->work_ns;
+	const int64_t deadline_ns = sv_run_judge(run, job).deadline_ns;
+	/* A WCET is stated for a speed that the trace need not show. A spent budget vouches for it.
+	 */
+	const bool wcet_holds =
+		findings->waits->exhaustions ||
+		(findings->speed.at_top_ns == SV_UNKNOWN && run->roster.clusters.count <= 1);
+	int64_t usual_ns = findings->median_work_ns == SV_UNKNOWN
+				   ? work_ns
+				   : sv_min(work_ns, findings->median_work_ns);
+
+	findings->past_wcet = wcet_holds && wcet_ns != SV_UNKNOWN && work_ns > wcet_ns;
+	if (findings->past_wcet)
+		usual_ns = sv_min(usual_ns, wcet_ns);
+
+	/* The extra work is charged at the speed that the job ran at. */
+	const int64_t extra_ns = work_ns ? llround((double)job->running_ns *
+						   (double)(work_ns - usual_ns) / (double)work_ns)
+					 : 0;
+	const bool overran =
+		findings->past_wcet || (double)work_ns > usual_variation * (double)usual_ns;
+
+	findings->cost_ns[overran ? SV_CAUSE_OVERRUN : SV_CAUSE_OWN_WORK] = extra_ns;
+	findings->cost_ns[SV_CAUSE_LOW_FREQUENCY] = job->running_ns - work_ns;
+	if (deadline_ns != SV_UNKNOWN)
+		findings->cost_ns[SV_CAUSE_OWN_WORK] +=
+			sv_max(0, usual_ns - sv_max(0, deadline_ns - job->release_ns));
+}
+
+static void weigh_waiting(struct sv_findings *findings)
+{
+	const struct sv_waits *waits = findings->waits;
+	const int64_t waiting_ns = sv_job_waiting_ns(findings->job),
+		      rest_ns = waiting_ns - waits->throttled_ns;
+	/* With every processor asleep, there was no one to wait behind. */
+	const bool nobody = !waits->any_held;
+
+	findings->cost_ns[SV_CAUSE_THROTTLED] = waits->throttled_ns;
+	findings->cost_ns[nobody || waits->idle_ns - waits->throttled_ns > rest_ns / 2
+				  ? SV_CAUSE_UNDISPATCHED
+				  : SV_CAUSE_INTERFERENCE] = rest_ns;
+}
+
+static enum sv_cause costliest(const int64_t *cost_ns, enum sv_cause except)
+{
+	enum sv_cause best = SV_CAUSE_UNKNOWN;
+
+	for (enum sv_cause cause = SV_CAUSE_OWN_WORK; (int)cause < SV_CAUSE_COUNT; cause++)
+		if (cause != except && cost_ns[cause] > cost_ns[best])
+			best = cause;
+	return best;
+}
+
+bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_holds,
+		    struct sv_findings *findings)
+{
+	struct habits *habits = habits_of(run, job->task);
+
+	if (!habits || !sv_study_waits(run, job, with_holds, &run->explainer->waits))
+		return false;
+	if (!habits->has_medians &&
+	    (!find_median(run, job->task, false, &habits->median_running_ns) ||
+	     !find_median(run, job->task, true, &habits->median_work_ns)))
+		return false;
+	habits->has_medians = true;
+	*findings = (struct sv_findings){
+		.job = job,
+		.speed = measure_speed(run, job),
+		.median_work_ns = habits->median_work_ns,
+		.median_running_ns = habits->median_running_ns,
+		.waits = &run->explainer->waits,
+	};
+	findings->work_ns = work_of(job, &findings->speed);
+	findings->cost_ns[SV_CAUSE_BACKLOG] = job->backlog_ns;
+	if (run->roster.facts.hides_running) {
+		findings->median_running_ns = SV_UNKNOWN;
+		findings->cause = job->backlog_ns > job->end_ns - job->release_ns - job->backlog_ns
+					  ? SV_CAUSE_BACKLOG
+					  : SV_CAUSE_UNKNOWN;
+		return true;
+	}
+	findings->cost_ns[SV_CAUSE_BLOCKED] = job->blocked_ns;
+	weigh_running(run, findings);
+	weigh_waiting(findings);
+
+	const enum sv_cause first = costliest(findings->cost_ns, SV_CAUSE_UNKNOWN),
+			    second = costliest(findings->cost_ns, first);
+
+	findings->cause = first == SV_CAUSE_UNKNOWN ? SV_CAUSE_OWN_WORK : first;
+	if (second != SV_CAUSE_OWN_WORK &&
+	    findings->cost_ns[second] >= findings->cost_ns[first] / 4)
+		findings->second_cause = second;
+	return true;
+}
+
+static uint32_t *find_runs(const struct sv_run *run, const struct sv_stored_task *task)
+{
+	uint32_t *first_in_run = calloc(task->jobs.count, sizeof(*first_in_run));
+	uint32_t first = 0;
+	bool first_is_late = false;
+
+	for (uint32_t i = 0; first_in_run && i < task->jobs.count; i++) {
+		const struct sv_job *job = &task->jobs.items[i];
+		const bool late = sv_run_judge(run, job).missed;
+
+		first_in_run[i] = job->backlog_ns ? first : i;
+		if (!job->backlog_ns || (late && !first_is_late)) {
+			first = i;
+			first_is_late = late;
+		}
+	}
+	return first_in_run;
+}
+
+bool sv_find_first_in_run(struct sv_run *run, const struct sv_job *job, const struct sv_job **first)
+{
+	const struct sv_stored_task *task = sv_run_task(run, job->task);
+	struct habits *habits = habits_of(run, job->task);
+
+	if (habits && !habits->first_in_run)
+		habits->first_in_run = find_runs(run, task);
+	if (!habits || !habits->first_in_run)
+		return false;
+	*first = &task->jobs.items[habits->first_in_run[job - task->jobs.items]];
+	return true;
+}
+
+const char *sv_cause_name(enum sv_cause cause)
+{
+	static const char *const names[SV_CAUSE_COUNT] = {
+		[SV_CAUSE_UNKNOWN] = "unknown",
+		[SV_CAUSE_OWN_WORK] = "own_work",
+		[SV_CAUSE_OVERRUN] = "overrun",
+		[SV_CAUSE_LOW_FREQUENCY] = "low_frequency",
+		[SV_CAUSE_INTERFERENCE] = "interference",
+		[SV_CAUSE_THROTTLED] = "throttled",
+		[SV_CAUSE_UNDISPATCHED] = "undispatched",
+		[SV_CAUSE_BACKLOG] = "backlog",
+		[SV_CAUSE_BLOCKED] = "blocked",
+	};
+
+	return names[(unsigned)cause < SV_CAUSE_COUNT ? cause : SV_CAUSE_UNKNOWN];
+}
+
+void sv_explainer_free(struct sv_explainer *explainer)
+{
+	if (!explainer)
+		return;
+	for (size_t i = 0; i < explainer->tasks.count; i++)
+		free(explainer->tasks.items[i].first_in_run);
+	free(explainer->tasks.items);
+	sv_waits_free(&explainer->waits);
+	sv_times_free(&explainer->times);
+	free(explainer);
+}

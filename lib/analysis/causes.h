@@ -1,0 +1,41 @@
+/* Weighs what made a job take as long as it did. docs/metrics.md gives the method. */
+#ifndef SV_ANALYSIS_CAUSES_H
+#define SV_ANALYSIS_CAUSES_H
+
+#include "analysis/waits.h"
+
+enum {
+	SV_CAUSE_COUNT = SV_CAUSE_BLOCKED + 1
+};
+
+/* All unknown if the frequency is, for any of the job's running. */
+struct sv_speed {
+	double lowest_mhz, mean_mhz, highest_mhz, top_mhz;
+	int64_t at_top_ns;
+};
+
+struct sv_findings {
+	const struct sv_job *job;
+	enum sv_cause cause;
+	enum sv_cause second_cause; /* SV_CAUSE_UNKNOWN if no other comes near */
+	int64_t cost_ns[SV_CAUSE_COUNT];
+
+	struct sv_speed speed;
+	/* Work is running time at the top frequency, so that a slow clock is not taken for more
+	 * work. */
+	int64_t work_ns, median_work_ns, median_running_ns;
+	bool past_wcet;               /* its work is, and the WCET is known to hold at that speed */
+	const struct sv_waits *waits; /* valid until the next findings of the run */
+};
+
+/* These return false when memory runs out. */
+bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_holds,
+		    struct sv_findings *findings);
+/* The first late job in the unbroken run of jobs that this one queued behind, or else the job
+ * that began the run. */
+bool sv_find_first_in_run(struct sv_run *run, const struct sv_job *job,
+			  const struct sv_job **first);
+
+void sv_explainer_free(struct sv_explainer *explainer);
+
+#endif

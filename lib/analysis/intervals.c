@@ -1,0 +1,130 @@
+#include "analysis/intervals.h"
+
+#include <math.h>
+#include <string.h>
+
+int64_t sv_active_cores_at(const struct sv_stored_cluster *cluster, int64_t time_ns)
+{
+	return cluster->processors
+		       ? cluster->processors -
+				 (int64_t)sv_series_at_or(&cluster->sleeping.series, time_ns, 0)
+		       : SV_UNKNOWN;
+}
+
+double sv_top_mhz(const struct sv_run *run, uint32_t cluster)
+{
+	const struct sv_gauge *frequency = &run->store->clusters.items[cluster].frequency;
+
+	return fmax(run->roster.clusters.items[cluster].top_mhz,
+		    frequency->series.points.count ? frequency->highest : NAN);
+}
+
+static bool same_values(const struct sv_interval *a, const struct sv_interval *b)
+{
+	return a->active_cores == b->active_cores &&
+	       (a->frequency_mhz == b->frequency_mhz ||
+		(isnan(a->frequency_mhz) && isnan(b->frequency_mhz)));
+}
+
+static bool says_something(const struct sv_interval *interval)
+{
+	return interval->stop_ns > interval->start_ns &&
+	       (interval->active_cores != SV_UNKNOWN || !isnan(interval->frequency_mhz));
+}
+
+bool sv_walk_cluster_intervals(const struct sv_run *run, uint32_t index, struct sv_range window,
+			       enum sv_interval_kind kind, sv_interval_visitor *visit,
+			       void *context)
+{
+	const struct sv_stored_cluster *cluster = &run->store->clusters.items[index];
+	const struct sv_range range = sv_clip_to_trace(window, &run->roster.facts);
+	struct sv_interval open = { run->roster.clusters.items[index].id, range.from_ns,
+				    range.from_ns, NAN, SV_UNKNOWN };
+
+	while (open.stop_ns < range.to_ns) {
+		struct sv_interval next = { open.cluster, open.stop_ns, range.to_ns, NAN,
+					    SV_UNKNOWN };
+
+		if (kind != SV_INTERVALS_CORES) {
+			next.frequency_mhz =
+				sv_series_at(&cluster->frequency.series, next.start_ns);
+			next.stop_ns = sv_min(
+				next.stop_ns,
+				sv_series_next_change(&cluster->frequency.series, next.start_ns));
+		}
+		if (kind != SV_INTERVALS_FREQUENCY) {
+			next.active_cores = sv_active_cores_at(cluster, next.start_ns);
+			next.stop_ns = sv_min(
+				next.stop_ns,
+				sv_series_next_change(&cluster->sleeping.series, next.start_ns));
+		}
+		if (same_values(&open, &next))
+			next.start_ns = open.start_ns;
+		else if (says_something(&open) && !visit(&open, context))
+			return false;
+		open = next;
+	}
+	return !says_something(&open) || visit(&open, context);
+}
+
+void sv_walk_intervals(const struct sv_run *run, enum sv_interval_kind kind,
+		       sv_interval_visitor *visit, void *context)
+{
+	for (size_t i = 0; i < run->order.clusters.count; i++) {
+		const uint32_t cluster = run->order.clusters.items[i];
+
+		if (sv_chosen(&run->scope.clusters, cluster) &&
+		    !sv_walk_cluster_intervals(run, cluster, run->scope.window, kind, visit,
+					       context))
+			return;
+	}
+}
+
+struct residence_count {
+	struct sv_residences *residences;
+	struct sv_idmap by_value;
+};
+
+static bool add_residence(const struct sv_interval *interval, void *context)
+{
+	struct residence_count *count = context;
+	const double value = isnan(interval->frequency_mhz) ? (double)interval->active_cores
+							    : interval->frequency_mhz;
+	int64_t bits;
+
+	memcpy(&bits, &value, sizeof(bits));
+
+	const uint32_t known = sv_idmap_find(&count->by_value, bits);
+	const struct sv_residence residence = { value, interval->stop_ns - interval->start_ns,
+						interval->start_ns };
+
+	if (known != SV_NONE) {
+		count->residences->list.items[known].time_ns += residence.time_ns;
+		return true;
+	}
+	return sv_idmap_put(&count->by_value, bits, (uint32_t)count->residences->list.count) &&
+	       SV_APPEND(count->residences->list, residence);
+}
+
+static int compare_highest_first(const void *left, const void *right)
+{
+	const double a = ((const struct sv_residence *)left)->value,
+		     b = ((const struct sv_residence *)right)->value;
+
+	return (a < b) - (a > b);
+}
+
+bool sv_find_residences(const struct sv_run *run, uint32_t cluster, struct sv_range window,
+			enum sv_interval_kind kind, struct sv_residences *residences)
+{
+	struct residence_count count = { .residences = residences };
+
+	residences->list.count = 0;
+
+	const bool sound =
+		sv_walk_cluster_intervals(run, cluster, window, kind, add_residence, &count);
+
+	sv_idmap_free(&count.by_value);
+	SV_SORT(residences->list, compare_highest_first);
+	return sound;
+}

@@ -1,0 +1,330 @@
+#include "analysis/metrics.h"
+
+#include "analysis/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct work {
+	const struct sv_run *run;
+	const struct sv_tally *tally;
+	struct sv_metrics *metrics;
+	struct sv_times times;
+	int64_t marks[SV_TASK_MARKS];
+	bool any_deadline;
+};
+
+static const char *keep(struct sv_metrics *metrics, const char *string)
+{
+	const uint32_t index = sv_names_add(&metrics->strings, string, strlen(string));
+
+	return index == SV_NONE ? NULL : sv_names_text(&metrics->strings, index);
+}
+
+static double ratio(double part, double whole)
+{
+	return whole > 0 ? part / whole : NAN;
+}
+
+static bool compute_stats(struct work *work, const struct sv_task_tally *task,
+			  struct sv_task_metrics *figures)
+{
+	struct sv_times *times = &work->times;
+
+	if (!SV_RESERVE(times->list, task->samples.count))
+		return false;
+	times->list.count = 0;
+	for (size_t i = 0; i < task->samples.count; i++)
+		if ((task->flags.items[i] & SV_SAMPLE_STATUS) == SV_JOB_FINISHED)
+			times->list.items[times->list.count++] = task->samples.items[i].elapsed_ns;
+	if (!sv_times_stats(times, &figures->response) ||
+	    !SV_RESERVE(times->list, task->samples.count))
+		return false;
+	times->list.count = 0;
+	for (size_t i = 0; i < task->samples.count; i++)
+		if (task->samples.items[i].to_start_ns != SV_UNKNOWN)
+			times->list.items[times->list.count++] = task->samples.items[i].to_start_ns;
+	return sv_times_stats(times, &figures->waiting);
+}
+
+static void add_to_totals(struct work *work, const struct sv_task_tally *task,
+			  const struct sv_score *score)
+{
+	struct sv_totals *totals = &work->metrics->totals;
+
+	for (size_t i = 0; i < task->flags.count; i++) {
+		const enum sv_job_status status =
+			(enum sv_job_status)(task->flags.items[i] & SV_SAMPLE_STATUS);
+
+		totals->completed_jobs += status == SV_JOB_FINISHED;
+		totals->aborted_jobs += status == SV_JOB_ABORTED;
+		work->metrics->pending_jobs += status == SV_JOB_PENDING;
+		totals->estimated_jobs += (task->flags.items[i] & SV_SAMPLE_ESTIMATED) != 0;
+	}
+	for (size_t kind = 0; kind < SV_TASK_MARKS; kind++)
+		work->marks[kind] += task->marks[kind];
+	work->metrics->admitted_jobs += (int64_t)task->samples.count;
+	totals->deadline_misses += score->misses;
+	totals->unfinished_misses += score->unfinished_misses;
+	totals->estimated_misses += score->estimated_misses;
+}
+
+static bool add_task(struct work *work, uint32_t index)
+{
+	const struct sv_roster *roster = &work->run->roster;
+	const struct sv_task_tally *task = &work->tally->tasks.items[index];
+	const struct sv_terms *terms = &work->run->terms.items[index];
+	const struct sv_score score = sv_tally_score(task, terms->deadline_ns);
+	const int64_t jobs = (int64_t)task->samples.count;
+	const bool judged = roster->facts.reports_misses || score.with_deadline ||
+			    terms->deadline_ns != SV_UNKNOWN;
+	struct sv_task_row row = {
+		.figures = {
+			.id = roster->tasks.items[index].id,
+			.name = keep(work->metrics, roster->tasks.items[index].name),
+			.period_ns = terms->period_ns,
+			.deadline_ns = jobs ? score.deadline_ns : terms->deadline_ns,
+			.jobs = jobs,
+			.deadline_misses = judged ? score.misses : SV_UNKNOWN,
+			.rejected_arrivals = task->marks[SV_MARK_REJECTION],
+			.min_slack_ns = score.most_late_ns == SV_UNKNOWN ? SV_UNKNOWN : -score.most_late_ns,
+			.run_time_ns = roster->facts.hides_running ? SV_UNKNOWN : task->run_ns,
+			.max_wakeup_latency_ns = task->max_wakeup_latency_ns,
+		},
+		.label = keep(work->metrics, sv_run_label(work->run, index)),
+		.index = index,
+		.lacks_deadlines = score.with_deadline < jobs,
+		.has_own_deadlines = task->own_deadlines.with_deadline > 0,
+	};
+
+	work->any_deadline |= judged;
+	add_to_totals(work, task, &score);
+	return row.figures.name && row.label && compute_stats(work, task, &row.figures) &&
+	       SV_APPEND(work->metrics->tasks, row);
+}
+
+static void finish_job_totals(struct work *work)
+{
+	const struct sv_facts *facts = &work->run->roster.facts;
+	struct sv_totals *totals = &work->metrics->totals;
+	const int64_t *marks = work->marks, admitted = work->metrics->admitted_jobs;
+
+	totals->total_jobs = admitted + marks[SV_MARK_UNADMITTED_ARRIVAL];
+	totals->completed_jobs += marks[SV_MARK_LONE_FINISH];
+	totals->rejected_arrivals = marks[SV_MARK_REJECTION];
+	work->metrics->lone_misses = marks[SV_MARK_LONE_MISS];
+	totals->acceptance_rate =
+		ratio((double)admitted, (double)(admitted + totals->rejected_arrivals));
+	totals->miss_rate = ratio((double)totals->deadline_misses, (double)admitted);
+	totals->preemptions = facts->hides_running && !marks[SV_MARK_PREEMPTION]
+				      ? SV_UNKNOWN
+				      : marks[SV_MARK_PREEMPTION];
+	totals->effective_preemptions =
+		facts->hides_running ? SV_UNKNOWN : marks[SV_MARK_EFFECTIVE_PREEMPTION];
+	totals->context_switches = facts->hides_running ? SV_UNKNOWN : marks[SV_MARK_DISPATCH];
+	totals->migrations = facts->hides_running ? SV_UNKNOWN : marks[SV_MARK_MIGRATION];
+	totals->cluster_migrations = marks[SV_MARK_CLUSTER_MOVE];
+	if (!work->any_deadline && !facts->reports_misses) {
+		totals->deadline_misses = totals->unfinished_misses = totals->estimated_misses =
+			SV_UNKNOWN;
+		totals->miss_rate = NAN;
+	}
+}
+
+static struct sv_processor_row processor_row(const struct work *work, uint32_t index)
+{
+	const struct sv_roster *roster = &work->run->roster;
+	const struct sv_cpu_tally *cpu = &work->tally->cpus.items[index];
+	const uint32_t cluster = sv_roster_cluster_of(roster, index);
+	int64_t busy_ns = cpu->busy_ns;
+
+	if (roster->facts.hides_running)
+		busy_ns = work->tally->states_busy_time ? cpu->stated_busy_ns : SV_UNKNOWN;
+	return (struct sv_processor_row){
+		.figures = {
+			.id = roster->processors.items[index].id,
+			.cluster = cluster == SV_NONE ? SV_UNKNOWN : roster->clusters.items[cluster].id,
+			.busy_ns = busy_ns,
+			.utilization = busy_ns == SV_UNKNOWN ? NAN : ratio((double)busy_ns, (double)work->metrics->totals.duration_ns),
+			.energy_mj = cpu->energy_mj,
+		},
+		.index = index,
+	};
+}
+
+static bool add_processors(struct work *work)
+{
+	const struct sv_run *run = work->run;
+	struct sv_metrics *metrics = work->metrics;
+	struct sv_totals *totals = &metrics->totals;
+	double utilization = 0;
+
+	totals->total_energy_mj = NAN;
+	for (size_t i = 0; i < run->order.processors.count; i++) {
+		const struct sv_processor_row row =
+			processor_row(work, run->order.processors.items[i]);
+
+		if (!sv_chosen(&run->scope.cpus, row.index))
+			continue;
+		if (!SV_APPEND(metrics->processors, row))
+			return false;
+		utilization += row.figures.utilization;
+		totals->core_state_requests += work->tally->cpus.items[row.index].core_states;
+		if (!isnan(row.figures.energy_mj))
+			totals->total_energy_mj =
+				(isnan(totals->total_energy_mj) ? 0 : totals->total_energy_mj) +
+				row.figures.energy_mj;
+	}
+	totals->average_utilization = ratio(utilization, (double)metrics->processors.count);
+	totals->average_power_mw =
+		ratio(totals->total_energy_mj, (double)totals->duration_ns / 1e9);
+	for (uint32_t cluster = 0; cluster < run->roster.clusters.count; cluster++) {
+		if (sv_chosen(&run->scope.clusters, cluster)) {
+			metrics->clusters++;
+			totals->frequency_requests += work->tally->clusters.items[cluster].requests;
+			totals->transitions += work->tally->clusters.items[cluster].transitions;
+		}
+	}
+	return true;
+}
+
+static int compare_types(const void *a, const void *b)
+{
+	return strcmp(((const struct sv_event_count *)a)->type,
+		      ((const struct sv_event_count *)b)->type);
+}
+
+static bool add_event_counts(struct work *work)
+{
+	const struct sv_names *types = &work->run->roster.types;
+
+	for (uint32_t type = 0; type < types->list.count; type++) {
+		if (!work->tally->types.items[type] || !sv_chosen(&work->run->scope.types, type))
+			continue;
+
+		const struct sv_event_count count = { keep(work->metrics,
+							   sv_names_text(types, type)),
+						      work->tally->types.items[type] };
+
+		if (!count.type || !SV_APPEND(work->metrics->event_counts, count))
+			return false;
+	}
+	SV_SORT(work->metrics->event_counts, compare_types);
+	return true;
+}
+
+static bool compute(struct work *work)
+{
+	const struct sv_run *run = work->run;
+	const struct sv_facts *facts = &run->roster.facts;
+	struct sv_metrics *metrics = work->metrics;
+
+	metrics->range = sv_clip_to_trace(work->tally->window, facts);
+	metrics->windowed = sv_is_windowed(work->tally->window);
+	metrics->origin_ns = sv_run_origin(run);
+	metrics->totals = (struct sv_totals){
+		.format = facts->format,
+		.complete = facts->complete,
+		.records = facts->records,
+		.skipped_records = facts->skipped_records,
+		.lost_events = facts->lost_events,
+		.origin_ns = facts->origin_ns,
+		.duration_ns = metrics->range.to_ns - metrics->range.from_ns,
+	};
+	for (size_t i = 0; i < run->order.tasks.count; i++)
+		if (sv_chosen(&run->scope.tasks, run->order.tasks.items[i]) &&
+		    !add_task(work, run->order.tasks.items[i]))
+			return false;
+	finish_job_totals(work);
+	return add_processors(work) && add_event_counts(work);
+}
+
+struct sv_metrics *sv_metrics_from_tally(const struct sv_run *run, struct sv_tally *tally,
+					 struct sv_error *error)
+{
+	struct work work = { .run = run,
+			     .tally = tally,
+			     .metrics = calloc(1, sizeof(*work.metrics)) };
+	const bool sound = work.metrics && sv_tally_settle(tally) && compute(&work);
+
+	sv_times_free(&work.times);
+	if (sound)
+		return work.metrics;
+	sv_metrics_free(work.metrics);
+	sv_fail_memory(error);
+	return NULL;
+}
+
+struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range range,
+				       struct sv_error *error)
+{
+	struct sv_tally tally = { 0 };
+	const struct sv_sink sink = sv_tally_sink(&tally, &run->roster, run->selection, range);
+	struct sv_metrics *metrics = NULL;
+
+	if (sv_store_replay(run->store, range, &sink) || sv_fail_memory(error))
+		metrics = sv_metrics_from_tally(run, &tally, error);
+	sv_tally_free(&tally);
+	return metrics;
+}
+
+bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics)
+{
+	return metrics->totals.deadline_misses == 0 && metrics->totals.complete &&
+	       metrics->totals.lost_events == 0;
+}
+
+int sv_compare_worst_first(const void *left, const void *right)
+{
+	const struct sv_task_metrics *a = &((const struct sv_task_row *)left)->figures,
+				     *b = &((const struct sv_task_row *)right)->figures;
+	const int64_t a_slack_ns = a->min_slack_ns == SV_UNKNOWN ? INT64_MAX : a->min_slack_ns;
+	const int64_t b_slack_ns = b->min_slack_ns == SV_UNKNOWN ? INT64_MAX : b->min_slack_ns;
+
+	if (a->deadline_misses != b->deadline_misses)
+		return sv_compare(b->deadline_misses, a->deadline_misses);
+	if (a_slack_ns != b_slack_ns)
+		return sv_compare(a_slack_ns, b_slack_ns);
+	if (a->response.max_ns != b->response.max_ns)
+		return sv_compare(b->response.max_ns, a->response.max_ns);
+	return sv_compare(a->id, b->id);
+}
+
+const struct sv_totals *sv_metrics_totals(const struct sv_metrics *metrics)
+{
+	return &metrics->totals;
+}
+
+const struct sv_processor_metrics *sv_metrics_processor(const struct sv_metrics *metrics,
+							size_t index)
+{
+	return index < metrics->processors.count ? &metrics->processors.items[index].figures : NULL;
+}
+
+const struct sv_task_metrics *sv_metrics_task(const struct sv_metrics *metrics, size_t index)
+{
+	return index < metrics->tasks.count ? &metrics->tasks.items[index].figures : NULL;
+}
+
+const struct sv_event_count *sv_metrics_event_count(const struct sv_metrics *metrics, size_t index)
+{
+	return index < metrics->event_counts.count ? &metrics->event_counts.items[index] : NULL;
+}
+
+const struct sv_error *sv_metrics_warning(const struct sv_metrics *metrics, size_t index)
+{
+	return index < metrics->warnings.count ? &metrics->warnings.items[index] : NULL;
+}
+
+void sv_metrics_free(struct sv_metrics *metrics)
+{
+	if (!metrics)
+		return;
+	free(metrics->tasks.items);
+	free(metrics->processors.items);
+	free(metrics->event_counts.items);
+	free(metrics->warnings.items);
+	sv_names_free(&metrics->strings);
+	free(metrics);
+}

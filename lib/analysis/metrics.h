@@ -1,0 +1,45 @@
+/* The figures of a run. They own their text, so they can outlive it. */
+#ifndef SV_ANALYSIS_METRICS_H
+#define SV_ANALYSIS_METRICS_H
+
+#include "analysis/run.h"
+#include "analysis/tally.h"
+
+struct sv_task_row {
+	struct sv_task_metrics figures;
+	const char *label;
+	uint32_t index;         /* in the roster */
+	bool lacks_deadlines;   /* some job was judged without one */
+	bool has_own_deadlines; /* the trace gives them */
+};
+
+struct sv_processor_row {
+	struct sv_processor_metrics figures;
+	uint32_t index;
+};
+
+struct sv_metrics {
+	struct sv_totals totals;
+	struct sv_range range; /* what `duration` is the length of */
+	bool windowed;
+	int64_t origin_ns; /* to add when printing a time */
+	int64_t admitted_jobs, pending_jobs, lone_misses, clusters;
+	SV_ARRAY(struct sv_task_row) tasks;
+	SV_ARRAY(struct sv_processor_row) processors;
+	SV_ARRAY(struct sv_event_count) event_counts;
+	SV_ARRAY(struct sv_error) warnings;
+	struct sv_names strings;
+};
+
+struct sv_metrics *sv_metrics_from_tally(const struct sv_run *run, struct sv_tally *tally,
+					 struct sv_error *error);
+/* The same for any range of a stored run, but with no event counts. */
+struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range range,
+				       struct sv_error *error);
+
+/* Whether --fail-on-miss may take "no miss" as a pass. */
+bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics);
+/* For qsort of task rows: most misses, then least slack, then longest response. */
+int sv_compare_worst_first(const void *left, const void *right);
+
+#endif

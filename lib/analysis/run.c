@@ -1,0 +1,234 @@
+#include "analysis/run.h"
+
+#include "analysis/causes.h"
+#include "analysis/metrics.h"
+#include "analysis/misses.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void forget_labels(struct sv_run *run)
+{
+	for (size_t i = 0; i < run->shared_labels.count; i++)
+		free(run->shared_labels.items[i]);
+	run->shared_labels.count = 0;
+}
+
+static bool make_labels(struct sv_run *run)
+{
+	const struct sv_roster *roster = &run->roster;
+	struct sv_names names = { 0 };
+	uint32_t *uses = calloc(roster->tasks.count + 1, sizeof(*uses));
+
+	forget_labels(run);
+
+	bool sound = uses && SV_EXTEND(run->shared_labels, roster->tasks.count);
+
+	for (size_t i = 0; i < roster->tasks.count && sound; i++) {
+		const uint32_t name = sv_names_add(&names, roster->tasks.items[i].name,
+						   strlen(roster->tasks.items[i].name));
+
+		sound = name != SV_NONE;
+		if (sound)
+			uses[name]++;
+	}
+	for (size_t i = 0; i < roster->tasks.count && sound; i++) {
+		const struct sv_task *task = &roster->tasks.items[i];
+		char *label = NULL;
+
+		if (!*task->name || uses[sv_names_find(&names, task->name, strlen(task->name))] > 1)
+			sound = asprintf(&label, "%s/%" PRId64, task->name, task->id) >= 0;
+		run->shared_labels.items[i] = sound ? label : NULL;
+	}
+	sv_names_free(&names);
+	free(uses);
+	return sound;
+}
+
+static void forget_verdicts(struct sv_run *run)
+{
+	sv_metrics_free(run->metrics);
+	sv_misses_free(run->misses);
+	sv_explainer_free(run->explainer);
+	run->metrics = NULL;
+	run->misses = NULL;
+	run->explainer = NULL;
+}
+
+bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_timing *timing,
+		   bool whole, struct sv_error *error)
+{
+	struct sv_roster *roster = &run->roster;
+
+	forget_verdicts(run);
+	if (!sv_scenario_name_tasks(&timing->scenario, roster, error))
+		return false;
+	if (!sv_roster_sort(roster, &run->order) || !SV_EXTEND(run->terms, roster->tasks.count) ||
+	    !make_labels(run) || (run->store && !sv_store_settle(run->store, roster)))
+		return sv_fail_memory(error);
+	if (!sv_scope_resolve(&run->scope, run->selection, roster, whole, error) ||
+	    !sv_timing_resolve(timing, roster, whole, run->terms.items, error))
+		return false;
+	run->metrics = sv_metrics_from_tally(run, tally, error);
+	return run->metrics != NULL;
+}
+
+void sv_run_clear(struct sv_run *run)
+{
+	forget_verdicts(run);
+	forget_labels(run);
+	free(run->shared_labels.items);
+	free(run->terms.items);
+	sv_scope_free(&run->scope);
+	sv_roster_order_free(&run->order);
+	sv_roster_free(&run->roster);
+	if (run->store)
+		sv_store_free(run->store);
+	*run = (struct sv_run){ .name = run->name,
+				.selection = run->selection,
+				.store = run->store };
+}
+
+const char *sv_run_label(const struct sv_run *run, uint32_t task)
+{
+	return run->shared_labels.items[task] ? run->shared_labels.items[task]
+					      : run->roster.tasks.items[task].name;
+}
+
+int64_t sv_run_origin(const struct sv_run *run)
+{
+	return run->selection->absolute ? run->roster.facts.origin_ns : 0;
+}
+
+struct sv_clock sv_run_clock(const struct sv_run *run, int64_t span_ns)
+{
+	return sv_clock_for(sv_run_origin(run), run->roster.facts.end_ns,
+			    span_ns ? span_ns : INT64_MAX);
+}
+
+const struct sv_job *sv_run_job(const struct sv_run *run, uint32_t task, int64_t number)
+{
+	const uint32_t index = sv_stored_job_index(sv_run_task(run, task), number);
+
+	return index == SV_NONE ? NULL : &sv_run_task(run, task)->jobs.items[index];
+}
+
+uint32_t sv_run_task_named(const struct sv_run *run, const char *selector, struct sv_error *error)
+{
+	bool *chosen = sv_allocate(run->roster.tasks.count + 1, error);
+	uint32_t found = SV_NONE;
+	size_t count = 0;
+
+	if (chosen && sv_choose_tasks(&run->roster, selector, chosen, error)) {
+		for (uint32_t task = 0; task < run->roster.tasks.count; task++) {
+			found = chosen[task] ? task : found;
+			count += chosen[task];
+		}
+	}
+	free(chosen);
+	if (count > 1)
+		sv_error_set(error, SV_ERROR_ARGUMENT, "'%s' matches %zu tasks: give the id of one",
+			     selector, count);
+	return count == 1 ? found : SV_NONE;
+}
+
+const struct sv_job *sv_run_job_named(const struct sv_run *run, const char *text,
+				      struct sv_error *error)
+{
+	const char *colon = strrchr(text, ':');
+	int64_t number;
+
+	if (!colon || !sv_decimal_to_integer(colon + 1, strlen(colon + 1), &number)) {
+		sv_error_set(
+			error, SV_ERROR_ARGUMENT,
+			"'%s' is not TASK:JOB: give a task's id or name and a job's number, such as 2:12",
+			text);
+		return NULL;
+	}
+
+	char *selector = strndup(text, (size_t)(colon - text));
+	const uint32_t task = selector || sv_fail_memory(error)
+				      ? sv_run_task_named(run, selector, error)
+				      : SV_NONE;
+
+	free(selector);
+	if (task == SV_NONE)
+		return NULL;
+
+	const struct sv_stored_task *stored = sv_run_task(run, task);
+	const struct sv_job *job = sv_run_job(run, task, number);
+
+	if (!stored->jobs.items)
+		sv_error_set(error, SV_ERROR_ARGUMENT, "%s has no jobs", sv_run_label(run, task));
+	else if (!job)
+		sv_error_set(error, SV_ERROR_ARGUMENT,
+			     "%s has no job %" PRId64 ": its jobs are %" PRIu32 " to %" PRIu32,
+			     sv_run_label(run, task), number, stored->jobs.items[0].number,
+			     stored->jobs.items[stored->jobs.count - 1].number);
+	return job;
+}
+
+struct sv_job_info sv_run_job_info(const struct sv_run *run, const struct sv_job *job)
+{
+	const struct sv_task *task = &run->roster.tasks.items[job->task];
+	const struct sv_verdict verdict = sv_run_judge(run, job);
+	const bool finished = job->status == SV_JOB_FINISHED,
+		   hidden = run->roster.facts.hides_running;
+
+	return (struct sv_job_info){
+		.task = task->id,
+		.name = task->name,
+		.job = job->number,
+		.status = job->status,
+		.release_ns = job->release_ns,
+		.deadline_ns = verdict.deadline_ns,
+		.start_ns = job->start_ns,
+		.finish_ns = finished ? job->end_ns : SV_UNKNOWN,
+		.end_ns = job->end_ns,
+		.response_ns = finished ? job->end_ns - job->release_ns : SV_UNKNOWN,
+		.lateness_ns = verdict.lateness_ns,
+		.running_ns = hidden ? SV_UNKNOWN : job->running_ns,
+		.backlog_ns = job->backlog_ns,
+		.waiting_ns = hidden ? SV_UNKNOWN : sv_job_waiting_ns(job),
+		.blocked_ns = hidden ? SV_UNKNOWN : job->blocked_ns,
+		.preemptions = hidden ? SV_UNKNOWN : job->preemptions,
+		.migrations = hidden ? SV_UNKNOWN : job->migrations,
+		.missed = verdict.missed,
+		.estimated = job->estimated,
+		.forced = job->forced,
+	};
+}
+
+void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *context)
+{
+	for (size_t i = 0; i < run->order.tasks.count; i++) {
+		const struct sv_stored_task *task = sv_run_task(run, run->order.tasks.items[i]);
+
+		if (!sv_chosen(&run->scope.tasks, run->order.tasks.items[i]))
+			continue;
+		for (size_t job = sv_stored_job_seek(task, run->scope.window.from_ns),
+			    last = sv_stored_job_seek(task, run->scope.window.to_ns);
+		     job < last; job++) {
+			const struct sv_job_info info =
+				sv_run_job_info(run, &task->jobs.items[job]);
+
+			if (!visit(&info, context))
+				return;
+		}
+	}
+}
+
+bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns)
+{
+	const struct sv_series *levels = sv_run_task(run, task)->levels;
+	const uint32_t home_cpu =
+		(uint32_t)sv_series_at_or(&levels[SV_LEVEL_HOME_CPU], time_ns, SV_NONE);
+	const uint32_t home_cluster =
+		(uint32_t)sv_series_at_or(&levels[SV_LEVEL_HOME_CLUSTER], time_ns, SV_NONE);
+
+	if (home_cpu != SV_NONE)
+		return cpu == home_cpu;
+	return home_cluster == SV_NONE || sv_roster_cluster_of(&run->roster, cpu) == home_cluster;
+}

@@ -1,0 +1,67 @@
+/* One trace with all that is known about it: what reports and views are made from. */
+#ifndef SV_ANALYSIS_RUN_H
+#define SV_ANALYSIS_RUN_H
+
+#include "analysis/deadlines.h"
+#include "analysis/selection.h"
+#include "base/units.h"
+#include "model/store.h"
+
+struct sv_misses;
+struct sv_explainer;
+
+struct sv_run {
+	const char *name;
+	const struct sv_selection *selection;
+	struct sv_roster roster;
+	struct sv_store *store; /* NULL if the trace was only streamed */
+
+	/* sv_run_settle() makes these. */
+	struct sv_roster_order order;
+	struct sv_scope scope;
+	SV_ARRAY(struct sv_terms) terms;
+	SV_ARRAY(char *) shared_labels; /* of the tasks whose names do not tell them apart */
+	struct sv_metrics *metrics;
+	/* These are made on demand. */
+	struct sv_misses *misses;
+	struct sv_explainer *explainer;
+};
+
+struct sv_tally;
+
+/* Applies the selection and the deadlines to what has been read, and computes the metrics.
+ * With `whole`, reading is over, and a selector that matches nothing is an error. */
+bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_timing *timing,
+		   bool whole, struct sv_error *error);
+/* Frees what the run has learnt, and leaves it ready to start again. */
+void sv_run_clear(struct sv_run *run);
+
+/* The task's name, with its id if another task has the same name. */
+const char *sv_run_label(const struct sv_run *run, uint32_t task);
+/* What is added to a time to print it. */
+int64_t sv_run_origin(const struct sv_run *run);
+struct sv_clock sv_run_clock(const struct sv_run *run, int64_t span_ns);
+
+static inline struct sv_verdict sv_run_judge(const struct sv_run *run, const struct sv_job *job)
+{
+	return sv_judge(job, run->terms.items[job->task].deadline_ns);
+}
+
+static inline const struct sv_stored_task *sv_run_task(const struct sv_run *run, uint32_t task)
+{
+	return &run->store->tasks.items[task];
+}
+
+/* The job with that number, or NULL. */
+const struct sv_job *sv_run_job(const struct sv_run *run, uint32_t task, int64_t number);
+/* The one task that a selector matches, or SV_NONE; and the job that TASK:JOB names, or NULL. */
+uint32_t sv_run_task_named(const struct sv_run *run, const char *selector, struct sv_error *error);
+const struct sv_job *sv_run_job_named(const struct sv_run *run, const char *text,
+				      struct sv_error *error);
+struct sv_job_info sv_run_job_info(const struct sv_run *run, const struct sv_job *job);
+/* The jobs in the scope, by task and number. */
+void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *context);
+/* Whether the task may be dispatched to the processor at that time, as far as the trace tells. */
+bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns);
+
+#endif

@@ -1,0 +1,237 @@
+#include "analysis/selection.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	EXAMPLES = 8
+};
+
+bool sv_strings_add(struct sv_strings *strings, const char *string, struct sv_error *error)
+{
+	char *copy = strdup(string);
+
+	if (copy && SV_APPEND(strings->list, copy))
+		return true;
+	free(copy);
+	return sv_fail_memory(error);
+}
+
+void sv_strings_free(struct sv_strings *strings)
+{
+	for (size_t i = 0; i < strings->list.count; i++)
+		free(strings->list.items[i]);
+	free(strings->list.items);
+	*strings = (struct sv_strings){ 0 };
+}
+
+static bool take_id(const char **text, int64_t *id)
+{
+	const char *digits = *text;
+
+	*text += strspn(digits, "0123456789");
+	return sv_decimal_to_integer(digits, (size_t)(*text - digits), id);
+}
+
+bool sv_selection_add_cpus(struct sv_selection *selection, const char *list, struct sv_error *error)
+{
+	for (const char *at = list;; at++) {
+		struct sv_id_span span = { 0, 0 };
+		bool sound = take_id(&at, &span.first);
+
+		span.last = span.first;
+		if (*at == '-') {
+			at++;
+			sound = sound && take_id(&at, &span.last) && span.last >= span.first;
+		}
+		if (!sound || (*at && *at != ','))
+			return sv_fail(
+				error, SV_ERROR_ARGUMENT,
+				"'%s' is not a list of processors: give ids and ranges, such as 0,2-3",
+				list);
+		if (!SV_APPEND(selection->cpus, span))
+			return sv_fail_memory(error);
+		if (!*at)
+			return true;
+	}
+}
+
+static bool span_holds(struct sv_id_span span, int64_t id)
+{
+	return id >= span.first && id <= span.last;
+}
+
+bool sv_selection_has_cpu(const struct sv_selection *selection, int64_t id)
+{
+	for (size_t i = 0; i < selection->cpus.count; i++)
+		if (span_holds(selection->cpus.items[i], id))
+			return true;
+	return selection->cpus.count == 0;
+}
+
+struct sv_range sv_selection_window(const struct sv_selection *selection,
+				    const struct sv_facts *facts)
+{
+	struct sv_range window = selection->window;
+
+	if (selection->absolute && window.from_ns != INT64_MIN)
+		window.from_ns -= facts->origin_ns;
+	if (selection->absolute && window.to_ns != INT64_MAX)
+		window.to_ns -= facts->origin_ns;
+	return window;
+}
+
+void sv_selection_free(struct sv_selection *selection)
+{
+	sv_strings_free(&selection->tasks);
+	sv_strings_free(&selection->events);
+	free(selection->cpus.items);
+	*selection = SV_SELECT_ALL;
+}
+
+/* Ends a list of examples, which `text` holds, and fails with it. */
+static bool fail_unmatched(const char *complaint, struct sv_text *examples, size_t count,
+			   struct sv_error *error)
+{
+	if (count > EXAMPLES)
+		sv_text_format(examples, " and %zu more", count - EXAMPLES);
+	sv_error_set(error, SV_ERROR_ARGUMENT, "%s; the trace has %s", complaint,
+		     count ? sv_text_string(examples) : "none");
+	sv_text_free(examples);
+	return false;
+}
+
+bool sv_choose_tasks(const struct sv_roster *roster, const char *selector, bool *chosen,
+		     struct sv_error *error)
+{
+	struct sv_text examples = { 0 };
+	bool found = false;
+	int64_t id;
+
+	if (sv_decimal_to_integer(selector, strlen(selector), &id) &&
+	    sv_idmap_find(&roster->task_ids, id) != SV_NONE) {
+		chosen[sv_idmap_find(&roster->task_ids, id)] = true;
+		return true;
+	}
+	for (int as_glob = 0; as_glob <= 1 && !found; as_glob++) {
+		for (size_t i = 0; i < roster->tasks.count; i++) {
+			const char *name = roster->tasks.items[i].name;
+
+			if ((as_glob ? fnmatch(selector, name, 0) : strcmp(selector, name)) == 0)
+				found = chosen[i] = true;
+		}
+	}
+	if (found)
+		return true;
+	for (size_t i = 0; i < roster->tasks.count && i < EXAMPLES; i++)
+		sv_text_format(&examples, "%s%.40s", i ? ", " : "", roster->tasks.items[i].name);
+	sv_error_set(error, SV_ERROR_ARGUMENT, "no task matches '%s': give an id, a name or a glob",
+		     selector);
+	return fail_unmatched(error->text, &examples, roster->tasks.count, error);
+}
+
+static bool choose_types(const struct sv_roster *roster, const char *glob, bool *chosen,
+			 struct sv_error *error)
+{
+	const struct sv_names *types = &roster->types;
+	struct sv_text examples = { 0 };
+	bool found = false;
+
+	for (uint32_t i = 0; i < types->list.count; i++)
+		if (strcmp(glob, sv_names_text(types, i)) == 0 ||
+		    fnmatch(glob, sv_names_text(types, i), 0) == 0)
+			found = chosen[i] = true;
+	if (found)
+		return true;
+	for (uint32_t i = 0; i < types->list.count && i < EXAMPLES; i++)
+		sv_text_format(&examples, "%s%.40s", i ? ", " : "", sv_names_text(types, i));
+	sv_error_set(error, SV_ERROR_ARGUMENT, "no event matches '%s': give a type or a glob",
+		     glob);
+	return fail_unmatched(error->text, &examples, types->list.count, error);
+}
+
+static bool choose_cpus(const struct sv_roster *roster, struct sv_id_span span,
+			struct sv_scope *scope, struct sv_error *error)
+{
+	struct sv_text examples = { 0 };
+	bool found = false;
+
+	for (uint32_t cpu = 0; cpu < roster->processors.count; cpu++) {
+		if (!span_holds(span, roster->processors.items[cpu].id))
+			continue;
+		found = scope->cpus.chosen.items[cpu] = true;
+		if (sv_roster_cluster_of(roster, cpu) != SV_NONE)
+			scope->clusters.chosen.items[sv_roster_cluster_of(roster, cpu)] = true;
+	}
+	if (found)
+		return true;
+	for (size_t i = 0; i < roster->processors.count && i < EXAMPLES; i++)
+		sv_text_format(&examples, "%s%" PRId64, i ? ", " : "",
+			       roster->processors.items[i].id);
+	if (span.first == span.last)
+		sv_error_set(error, SV_ERROR_ARGUMENT, "there is no processor %" PRId64,
+			     span.first);
+	else
+		sv_error_set(error, SV_ERROR_ARGUMENT,
+			     "there is no processor in %" PRId64 "-%" PRId64, span.first,
+			     span.last);
+	return fail_unmatched(error->text, &examples, roster->processors.count, error);
+}
+
+static bool reset(struct sv_choice *choice, size_t selectors, size_t count)
+{
+	choice->narrowed = selectors > 0;
+	choice->chosen.count = 0;
+	return !choice->narrowed || SV_EXTEND(choice->chosen, count);
+}
+
+static bool check_window(struct sv_range window, const struct sv_facts *facts,
+			 struct sv_error *error)
+{
+	const struct sv_range clipped = sv_clip_to_trace(window, facts);
+
+	/* A gate must not pass because its window holds nothing. */
+	return !sv_is_windowed(window) || clipped.to_ns > clipped.from_ns ||
+	       sv_fail(error, SV_ERROR_ARGUMENT,
+		       "the window holds none of the trace, which runs from 0 to %s (a time without a unit is in seconds)",
+		       sv_time_argument(facts->end_ns).text);
+}
+
+bool sv_scope_resolve(struct sv_scope *scope, const struct sv_selection *selection,
+		      const struct sv_roster *roster, bool whole, struct sv_error *error)
+{
+	if (!reset(&scope->tasks, selection->tasks.list.count, roster->tasks.count) ||
+	    !reset(&scope->cpus, selection->cpus.count, roster->processors.count) ||
+	    !reset(&scope->clusters, selection->cpus.count, roster->clusters.count) ||
+	    !reset(&scope->types, selection->events.list.count, roster->types.list.count))
+		return sv_fail_memory(error);
+	scope->window = sv_selection_window(selection, &roster->facts);
+	for (size_t i = 0; i < selection->tasks.list.count; i++)
+		if (!sv_choose_tasks(roster, selection->tasks.list.items[i],
+				     scope->tasks.chosen.items, error) &&
+		    whole)
+			return false;
+	for (size_t i = 0; i < selection->events.list.count; i++)
+		if (!choose_types(roster, selection->events.list.items[i],
+				  scope->types.chosen.items, error) &&
+		    whole)
+			return false;
+	for (size_t i = 0; i < selection->cpus.count; i++)
+		if (!choose_cpus(roster, selection->cpus.items[i], scope, error) && whole)
+			return false;
+	return !whole || check_window(scope->window, &roster->facts, error);
+}
+
+void sv_scope_free(struct sv_scope *scope)
+{
+	free(scope->tasks.chosen.items);
+	free(scope->cpus.chosen.items);
+	free(scope->clusters.chosen.items);
+	free(scope->types.chosen.items);
+	*scope = (struct sv_scope){ 0 };
+}

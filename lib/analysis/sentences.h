@@ -1,0 +1,20 @@
+/* The words of an explanation. They claim only what the findings hold. */
+#ifndef SV_ANALYSIS_SENTENCES_H
+#define SV_ANALYSIS_SENTENCES_H
+
+#include "analysis/causes.h"
+#include "base/text.h"
+
+struct sv_story {
+	const struct sv_run *run;
+	const struct sv_findings *findings;
+	const struct sv_explanation *data; /* all but its texts */
+};
+
+void sv_write_summary(struct sv_text *text, const struct sv_story *story);
+void sv_write_running(struct sv_text *text, const struct sv_story *story);
+void sv_write_backlog(struct sv_text *text, const struct sv_story *story);
+void sv_write_waiting(struct sv_text *text, const struct sv_story *story);
+void sv_write_blocked(struct sv_text *text, const struct sv_story *story);
+
+#endif

@@ -1,0 +1,224 @@
+#include "analysis/waits.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct study {
+	const struct sv_run *run;
+	const struct sv_job *job;
+	struct sv_waits *waits;
+	bool with_holds;
+};
+
+static int64_t server_deadline_at(const struct sv_run *run, uint32_t task, int64_t time_ns)
+{
+	const double deadline =
+		sv_series_at(&sv_run_task(run, task)->levels[SV_LEVEL_SERVER_DEADLINE], time_ns);
+
+	return isnan(deadline) ? SV_UNKNOWN : (int64_t)deadline;
+}
+
+static bool add_range(struct sv_ranges *ranges, int64_t from_ns, int64_t to_ns)
+{
+	return to_ns <= from_ns || SV_APPEND(ranges->list, (struct sv_range){ from_ns, to_ns });
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+	return sv_compare(((const struct sv_range *)a)->from_ns,
+			  ((const struct sv_range *)b)->from_ns);
+}
+
+/* The length of the ranges' union; they are then dropped. */
+static int64_t take_union(struct sv_ranges *ranges)
+{
+	int64_t total_ns = 0, reached_ns = INT64_MIN;
+
+	SV_SORT(ranges->list, compare_starts);
+	for (size_t i = 0; i < ranges->list.count; i++) {
+		total_ns += sv_range_overlap(ranges->list.items[i], reached_ns, INT64_MAX);
+		reached_ns = sv_max(reached_ns, ranges->list.items[i].to_ns);
+	}
+	ranges->list.count = 0;
+	return total_ns;
+}
+
+static bool after_exhaustion(const struct sv_waits *waits, int64_t time_ns)
+{
+	return waits->exhaustions && time_ns >= waits->first_exhaustion_ns;
+}
+
+static bool note_free(struct study *study, uint32_t cpu, int64_t from_ns, int64_t to_ns)
+{
+	const struct sv_stored_cpu *stored = &study->run->store->cpus.items[cpu];
+	struct sv_waits *waits = study->waits;
+
+	while (from_ns < to_ns) {
+		const int64_t until_ns =
+			sv_min(to_ns, sv_min(sv_series_next_change(&stored->asleep.series, from_ns),
+					     sv_series_next_change(&stored->lost, from_ns)));
+		const bool known = !(sv_series_at(&stored->lost, from_ns) > 0);
+		const bool idle = known && !(sv_series_at(&stored->asleep.series, from_ns) > 0);
+
+		if ((known && !add_range(&waits->free, from_ns, until_ns)) ||
+		    (idle && !add_range(&waits->idle, from_ns, until_ns)) ||
+		    (idle && after_exhaustion(waits, from_ns) &&
+		     !add_range(&waits->throttled, from_ns, until_ns)))
+			return false;
+		from_ns = until_ns;
+	}
+	return true;
+}
+
+static bool note_held(struct study *study, uint32_t holder, int64_t from_ns, int64_t to_ns)
+{
+	const struct sv_series *deadlines =
+		&sv_run_task(study->run, holder)->levels[SV_LEVEL_SERVER_DEADLINE];
+	struct sv_waits *waits = study->waits;
+	uint32_t *hold = &waits->hold_of_task.items[holder];
+
+	if (!*hold) {
+		if (!SV_APPEND(waits->holds,
+			       (struct sv_hold){ holder, 0,
+						 server_deadline_at(study->run, holder, from_ns) }))
+			return false;
+		*hold = (uint32_t)waits->holds.count;
+	}
+
+	struct sv_hold *known = &waits->holds.items[*hold - 1];
+
+	known->held_ns += to_ns - from_ns;
+	known->deadline_moved |=
+		server_deadline_at(study->run, holder, to_ns - 1) != known->server_deadline_ns;
+	known->server_deadline_ns =
+		sv_min(known->server_deadline_ns, server_deadline_at(study->run, holder, from_ns));
+	while (after_exhaustion(waits, from_ns) && from_ns < to_ns) {
+		const int64_t until_ns = sv_min(to_ns, sv_series_next_change(deadlines, from_ns));
+		const int64_t theirs_ns = server_deadline_at(study->run, holder, from_ns);
+
+		if ((theirs_ns == SV_UNKNOWN || theirs_ns > waits->first_server_deadline_ns) &&
+		    !add_range(&waits->throttled, from_ns, until_ns))
+			return false;
+		from_ns = until_ns;
+	}
+	return true;
+}
+
+static bool study_processor(struct study *study, uint32_t cpu, struct sv_range wait)
+{
+	const struct sv_lane *lane = &study->run->store->cpus.items[cpu].lane;
+	const int64_t busy_ns = sv_lane_busy_ns(lane, wait);
+	int64_t reached_ns = wait.from_ns;
+
+	study->waits->any_held |= busy_ns > 0;
+	/* Telling a job's cause must not cost a walk over every slice that it waited behind. */
+	if (!study->with_holds && !after_exhaustion(study->waits, wait.from_ns) &&
+	    busy_ns == wait.to_ns - wait.from_ns)
+		return true;
+	for (size_t i = sv_lane_seek(lane, wait.from_ns);
+	     i < lane->slices.count && lane->slices.items[i].start_ns < wait.to_ns; i++) {
+		const struct sv_lane_slice *slice = &lane->slices.items[i];
+		const int64_t start_ns = sv_max(slice->start_ns, wait.from_ns),
+			      stop_ns = sv_min(slice->stop_ns, wait.to_ns);
+
+		if (!note_free(study, cpu, reached_ns, start_ns) ||
+		    !note_held(study, slice->who, start_ns, stop_ns))
+			return false;
+		reached_ns = stop_ns;
+	}
+	return note_free(study, cpu, reached_ns, wait.to_ns);
+}
+
+/* Takes a stretch off the processors in pieces, within which nothing about the job changes. */
+static bool study_stretch(struct study *study, int64_t from_ns, int64_t to_ns)
+{
+	static const enum sv_level_kind changes[] = { SV_LEVEL_BLOCKED, SV_LEVEL_HOME_CLUSTER,
+						      SV_LEVEL_HOME_CPU };
+	const struct sv_series *levels = sv_run_task(study->run, study->job->task)->levels;
+	struct sv_waits *waits = study->waits;
+
+	while (from_ns < to_ns) {
+		struct sv_range wait = { from_ns, to_ns };
+		const bool blocked = sv_series_at(&levels[SV_LEVEL_BLOCKED], from_ns) > 0;
+
+		for (size_t i = 0; i < SV_COUNT(changes); i++)
+			wait.to_ns = sv_min(wait.to_ns,
+					    sv_series_next_change(&levels[changes[i]], from_ns));
+		if (waits->exhaustions && from_ns < waits->first_exhaustion_ns)
+			wait.to_ns = sv_min(wait.to_ns, waits->first_exhaustion_ns);
+		for (uint32_t cpu = 0; cpu < study->run->store->cpus.count && !blocked; cpu++)
+			if (sv_run_may_use(study->run, study->job->task, cpu, from_ns) &&
+			    !study_processor(study, cpu, wait))
+				return false;
+
+		const int64_t idle_ns = take_union(&waits->idle);
+
+		waits->idle_ns += idle_ns;
+		waits->asleep_ns += take_union(&waits->free) - idle_ns;
+		waits->throttled_ns += take_union(&waits->throttled);
+		from_ns = wait.to_ns;
+	}
+	return true;
+}
+
+static void find_exhaustions(const struct sv_run *run, const struct sv_job *job,
+			     struct sv_waits *waits)
+{
+	const struct sv_marks *marks = &sv_run_task(run, job->task)->marks;
+	const int64_t eligible_ns = job->release_ns + job->backlog_ns;
+
+	for (size_t i = sv_marks_seek(marks, eligible_ns);
+	     i < marks->list.count && marks->list.items[i].time_ns < job->end_ns; i++)
+		if (marks->list.items[i].kind == SV_MARK_THROTTLED && waits->exhaustions++ == 0)
+			waits->first_exhaustion_ns = marks->list.items[i].time_ns;
+	waits->first_server_deadline_ns = server_deadline_at(
+		run, job->task, waits->exhaustions ? waits->first_exhaustion_ns - 1 : eligible_ns);
+	waits->last_server_deadline_ns =
+		server_deadline_at(run, job->task, sv_max(eligible_ns, job->end_ns - 1));
+}
+
+static int compare_longest_first(const void *left, const void *right)
+{
+	const struct sv_hold *a = left, *b = right;
+
+	return a->held_ns != b->held_ns ? sv_compare(b->held_ns, a->held_ns)
+					: sv_compare(a->task, b->task);
+}
+
+bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
+		    struct sv_waits *waits)
+{
+	const struct sv_lane *lane = &sv_run_task(run, job->task)->lane;
+	struct study study = { run, job, waits, with_holds };
+	int64_t reached_ns = job->release_ns + job->backlog_ns;
+	bool sound = SV_EXTEND(waits->hold_of_task, run->roster.tasks.count);
+
+	waits->holds.count = waits->idle.list.count = waits->free.list.count =
+		waits->throttled.list.count = 0;
+	waits->idle_ns = waits->asleep_ns = waits->throttled_ns = waits->exhaustions = 0;
+	waits->any_held = false;
+	waits->first_exhaustion_ns = SV_UNKNOWN;
+	find_exhaustions(run, job, waits);
+	for (size_t i = sv_lane_seek(lane, reached_ns);
+	     sound && i < lane->slices.count && lane->slices.items[i].start_ns < job->end_ns; i++) {
+		if (lane->slices.items[i].job == job->number) {
+			sound = study_stretch(&study, reached_ns, lane->slices.items[i].start_ns);
+			reached_ns = lane->slices.items[i].stop_ns;
+		}
+	}
+	sound = sound && study_stretch(&study, reached_ns, job->end_ns);
+	for (size_t i = 0; i < waits->holds.count; i++)
+		waits->hold_of_task.items[waits->holds.items[i].task] = 0;
+	SV_SORT(waits->holds, compare_longest_first);
+	return sound;
+}
+
+void sv_waits_free(struct sv_waits *waits)
+{
+	free(waits->holds.items);
+	free(waits->idle.list.items);
+	free(waits->free.list.items);
+	free(waits->throttled.list.items);
+	free(waits->hold_of_task.items);
+	*waits = (struct sv_waits){ 0 };
+}

@@ -1,0 +1,39 @@
+/* What the processors that a job could use were doing while it waited. */
+#ifndef SV_ANALYSIS_WAITS_H
+#define SV_ANALYSIS_WAITS_H
+
+#include "analysis/run.h"
+
+struct sv_hold {
+	uint32_t task;
+	int64_t held_ns;
+	int64_t server_deadline_ns; /* the earliest that it held one by, or SV_UNKNOWN */
+	bool deadline_moved;        /* it held one by a later deadline too */
+};
+
+struct sv_ranges {
+	SV_ARRAY(struct sv_range) list;
+};
+
+/* Zero it once; each study replaces the last and reuses its memory. */
+struct sv_waits {
+	SV_ARRAY(struct sv_hold) holds; /* longest first; complete only if they were asked for */
+	bool any_held;
+	int64_t idle_ns, asleep_ns; /* as in struct sv_explanation */
+	int64_t exhaustions, first_exhaustion_ns;
+	/* The wait that the exhaustions brought about: after the first, the time when a processor
+	 * was free, or was held by a task that the earlier server deadline would have come before.
+	 */
+	int64_t throttled_ns;
+	int64_t first_server_deadline_ns, last_server_deadline_ns;
+
+	struct sv_ranges idle, free, throttled;
+	SV_ARRAY(uint32_t) hold_of_task; /* one more than its index in holds */
+};
+
+/* False when memory runs out. */
+bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
+		    struct sv_waits *waits);
+void sv_waits_free(struct sv_waits *waits);
+
+#endif
