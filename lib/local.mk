@@ -48,7 +48,12 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/sentences.c lib/analysis/sentences.h \
 	lib/analysis/stats.c lib/analysis/stats.h \
 	lib/analysis/tally.c lib/analysis/tally.h \
-	lib/analysis/waits.c lib/analysis/waits.h
+	lib/analysis/waits.c lib/analysis/waits.h \
+	lib/load/export.c lib/load/export.h \
+	lib/load/options.c lib/load/options.h \
+	lib/load/reader.c lib/load/reader.h \
+	lib/load/trace.c lib/load/trace.h \
+	lib/load/writer.c
 
 lib_LTLIBRARIES = lib/libschedview.la
 lib_libschedview_la_SOURCES =

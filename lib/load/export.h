@@ -1,0 +1,13 @@
+/* A trace written out again. */
+#ifndef SV_LOAD_EXPORT_H
+#define SV_LOAD_EXPORT_H
+
+#include "load/trace.h"
+
+#include <stdio.h>
+
+/* Every usable record, in time order and in seconds. The deadlines and the platform in the
+ * options go into it, so that it gives the same figures without them. Needs SV_KEEP_RECORDS. */
+bool sv_export_schedsim(const struct sv_trace *trace, FILE *out, struct sv_error *error);
+
+#endif

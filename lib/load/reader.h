@@ -1,0 +1,24 @@
+/* An input joined to the reader of its format. */
+#ifndef SV_LOAD_READER_H
+#define SV_LOAD_READER_H
+
+#include "load/options.h"
+
+struct sv_reader {
+	struct sv_input input;
+	const struct sv_format *format;
+	struct sv_read_settings settings;
+	void *state; /* the format's; NULL until the format is known */
+	struct sv_record record;
+	struct sv_error failure; /* a reader that has failed stays failed */
+};
+
+/* These open the input, and read nothing yet. */
+struct sv_reader *sv_reader_new(const char *path, const struct sv_options *options,
+				struct sv_error *error);
+struct sv_reader *sv_reader_new_memory(const char *name, const char *bytes, size_t length,
+				       const struct sv_options *options, struct sv_error *error);
+/* Detects the format and opens its reader. SV_STEP_END when that is done. */
+enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error);
+
+#endif

@@ -1,0 +1,255 @@
+#include "load/trace.h"
+
+#include "analysis/explain.h"
+#include "analysis/intervals.h"
+#include "analysis/metrics.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool read_back(void *source, int64_t place, struct sv_record *record, struct sv_error *error)
+{
+	const struct sv_reader *reader = source;
+
+	return reader->format->read_back(reader->state, place, record, error);
+}
+
+/* Empties the tracker, the sinks and the roster, and joins them up. Only the origin survives. */
+static void start_over(struct sv_trace *trace)
+{
+	struct sv_run *run = &trace->run;
+	struct sv_tracker *tracker = &trace->tracker;
+	const struct sv_facts kept = { .format = trace->reader->format ? trace->reader->format->name
+								       : "",
+				       .origin_ns = run->roster.facts.origin_ns };
+
+	sv_tracker_free(tracker);
+	sv_tally_free(&trace->tally);
+	sv_run_clear(run);
+	run->roster.facts = kept;
+	tracker->roster = &run->roster;
+	tracker->sinks[tracker->sink_count++] =
+		sv_tally_sink(&trace->tally, &run->roster, run->selection,
+			      sv_selection_window(run->selection, &kept));
+	if (run->store) {
+		tracker->sinks[tracker->sink_count++] = sv_store_sink(run->store);
+		run->store->log.source = trace->reader;
+		run->store->log.read_back = read_back;
+	}
+	if (trace->keep == SV_KEEP_SCHEDULE)
+		tracker->sinks[1].record = NULL;
+}
+
+struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_options *options,
+				enum sv_keep keep, struct sv_error *error)
+{
+	struct sv_trace *trace = reader ? sv_allocate(sizeof(*trace), error) : NULL;
+
+	if (!trace) {
+		sv_reader_free(reader);
+		return NULL;
+	}
+	trace->options = sv_options_or_defaults(options);
+	trace->reader = reader;
+	trace->keep = keep;
+	trace->run.name = reader->input.name;
+	trace->run.selection = &trace->options->selection;
+	trace->run.store = keep == SV_KEEP_METRICS ? NULL : &trace->store;
+	reader->input.keep_copy = keep == SV_KEEP_RECORDS;
+	start_over(trace);
+	return trace;
+}
+
+static bool located(const struct sv_trace *trace, bool sound, struct sv_error *error)
+{
+	if (!sound)
+		sv_error_locate(error, trace->run.name);
+	return sound;
+}
+
+static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
+{
+	struct sv_roster *roster = &trace->run.roster;
+
+	trace->ended = true;
+	sv_tracker_finish(&trace->tracker);
+	if (trace->tracker.out_of_memory)
+		return sv_fail_memory(error);
+	/* Where nothing names a cluster, all processors are cluster 0. */
+	return sv_platform_apply(&trace->options->platform, roster, error) &&
+	       (roster->clusters.count || !roster->processors.count ||
+		sv_roster_cluster(roster, 0, error) != SV_NONE);
+}
+
+enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
+{
+	struct sv_reader *reader = trace->reader;
+
+	if (trace->ended)
+		return SV_STEP_END;
+	if (!reader->state) {
+		const enum sv_step step = sv_reader_start(reader, error);
+
+		if (step != SV_STEP_END)
+			return step;
+		start_over(trace);
+	}
+
+	const enum sv_step step = reader->format->track(reader->state, &trace->tracker, error);
+
+	if (step != SV_STEP_FAILED && trace->tracker.out_of_memory) {
+		located(trace, sv_fail_memory(error), error);
+		return SV_STEP_FAILED;
+	}
+	if (step == SV_STEP_RESTART) {
+		trace->restarts++;
+		start_over(trace);
+		return SV_STEP_MORE;
+	}
+	if (step != SV_STEP_END)
+		return step;
+	trace->run.roster.facts.complete = reader->format->faults(reader->state)->count == 0;
+	return located(trace, end_tracking(trace, error), error) ? SV_STEP_END : SV_STEP_FAILED;
+}
+
+bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error)
+{
+	trace->stopped = true;
+	return located(trace, end_tracking(trace, error), error);
+}
+
+/* A task that a --deadline names, but whose jobs have deadlines of their own; or NULL. */
+static const struct sv_task_row *find_overruled(const struct sv_trace *trace, bool *chosen)
+{
+	const struct sv_timing *timing = &trace->options->timing;
+	const struct sv_metrics *metrics = trace->run.metrics;
+	struct sv_error unmatched;
+
+	for (size_t i = 0; i < timing->rules.count; i++)
+		sv_choose_tasks(&trace->run.roster, timing->rules.items[i].selector, chosen,
+				&unmatched);
+	for (size_t i = 0; i < metrics->tasks.count; i++) {
+		const struct sv_task_row *row = &metrics->tasks.items[i];
+
+		if (chosen[row->index] && row->has_own_deadlines &&
+		    row->figures.deadline_ns != trace->run.terms.items[row->index].deadline_ns)
+			return row;
+	}
+	return NULL;
+}
+
+static bool add_warnings(struct sv_trace *trace, struct sv_error *error)
+{
+	const struct sv_faults *faults =
+		trace->reader->state ? trace->reader->format->faults(trace->reader->state) : NULL;
+	struct sv_metrics *metrics = trace->run.metrics;
+	bool *chosen = calloc(trace->run.roster.tasks.count + 1, sizeof(*chosen));
+	const struct sv_task_row *overruled = chosen ? find_overruled(trace, chosen) : NULL;
+	bool sound = chosen != NULL;
+
+	free(chosen);
+	for (size_t i = 0; sound && faults && i < faults->count; i++)
+		sound = SV_APPEND(metrics->warnings, faults->list[i]);
+	if (sound && overruled) {
+		struct sv_error warning;
+
+		sv_error_set(
+			&warning, SV_ERROR_ARGUMENT,
+			"the trace gives %s its own deadlines, so the one that was given for it is not used",
+			overruled->label);
+		sv_error_locate(&warning, trace->run.name);
+		sound = SV_APPEND(metrics->warnings, warning);
+	}
+	return sound || sv_fail_memory(error);
+}
+
+bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error)
+{
+	const bool whole = trace->ended && !trace->stopped;
+
+	return located(
+		trace,
+		sv_run_settle(&trace->run, &trace->tally, &trace->options->timing, whole, error) &&
+			add_warnings(trace, error),
+		error);
+}
+
+struct sv_trace *sv_trace_read(struct sv_reader *reader, const struct sv_options *options,
+			       enum sv_keep keep, struct sv_error *error)
+{
+	struct sv_trace *trace = sv_trace_begin(reader, options, keep, error);
+	enum sv_step step = trace ? SV_STEP_MORE : SV_STEP_FAILED;
+
+	while (step == SV_STEP_MORE)
+		step = sv_trace_advance(trace, error);
+	if (step == SV_STEP_END && sv_trace_settle(trace, error))
+		return trace;
+	sv_trace_free(trace);
+	return NULL;
+}
+
+struct sv_metrics *sv_metrics_of_reader(struct sv_reader *reader, const struct sv_options *options,
+					struct sv_error *error)
+{
+	struct sv_trace *trace = sv_trace_read(reader, options, SV_KEEP_METRICS, error);
+
+	if (!trace)
+		return NULL;
+
+	struct sv_metrics *metrics = trace->run.metrics;
+
+	trace->run.metrics = NULL;
+	sv_trace_free(trace);
+	return metrics;
+}
+
+struct sv_metrics *sv_metrics_of_file(const char *path, const struct sv_options *options,
+				      struct sv_error *error)
+{
+	return sv_metrics_of_reader(sv_reader_new(path, options, error), options, error);
+}
+
+struct sv_trace *sv_trace_load(const char *path, const struct sv_options *options,
+			       struct sv_error *error)
+{
+	return sv_trace_read(sv_reader_new(path, options, error), options, SV_KEEP_SCHEDULE, error);
+}
+
+const struct sv_metrics *sv_trace_metrics(const struct sv_trace *trace)
+{
+	return trace->run.metrics;
+}
+
+void sv_trace_walk_jobs(const struct sv_trace *trace, sv_job_visitor *visit, void *context)
+{
+	sv_run_walk_jobs(&trace->run, visit, context);
+}
+
+void sv_trace_walk_intervals(const struct sv_trace *trace, enum sv_interval_kind kind,
+			     sv_interval_visitor *visit, void *context)
+{
+	sv_walk_intervals(&trace->run, kind, visit, context);
+}
+
+struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t task, int64_t job,
+					     struct sv_error *error)
+{
+	const uint32_t index = sv_idmap_find(&trace->run.roster.task_ids, task);
+	const struct sv_job *found = index == SV_NONE ? NULL : sv_run_job(&trace->run, index, job);
+
+	if (found)
+		return sv_explain(&trace->run, found, error);
+	sv_error_set(error, SV_ERROR_ARGUMENT, "task %" PRId64 " has no job %" PRId64, task, job);
+	return NULL;
+}
+
+void sv_trace_free(struct sv_trace *trace)
+{
+	if (!trace)
+		return;
+	sv_tracker_free(&trace->tracker);
+	sv_tally_free(&trace->tally);
+	sv_run_clear(&trace->run);
+	sv_reader_free(trace->reader);
+	free(trace);
+}

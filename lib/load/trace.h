@@ -1,0 +1,45 @@
+/* Joins a reader, the tracker and the sinks. A trace can be loaded at once or a step at a time. */
+#ifndef SV_LOAD_TRACE_H
+#define SV_LOAD_TRACE_H
+
+#include "analysis/run.h"
+#include "analysis/tally.h"
+#include "load/reader.h"
+
+enum sv_keep {
+	SV_KEEP_METRICS,  /* no slices, jobs or records */
+	SV_KEEP_SCHEDULE, /* a store */
+	SV_KEEP_RECORDS,  /* a store, and the means to read each record back */
+};
+
+struct sv_trace {
+	struct sv_run run;
+	const struct sv_options *options;
+	bool ended, stopped;
+	unsigned restarts; /* after each, indices into the run mean something new */
+
+	struct sv_reader *reader;
+	enum sv_keep keep;
+	struct sv_tracker tracker;
+	struct sv_tally tally;
+	struct sv_store store;
+};
+
+/* Takes the reader over, even on failure. A NULL reader, whose error is set, gives NULL. */
+struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_options *options,
+				enum sv_keep keep, struct sv_error *error);
+/* Reads for a millisecond or so: SV_STEP_MORE, _WAIT, _END or _FAILED. Settle the trace before
+ * looking at its run again. */
+enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error);
+/* Ends the trace where reading has got to; it is then incomplete. */
+bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
+/* Makes the run true to what has been read, and to the options as they now are. */
+bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error);
+
+/* Begins, reads to the end and settles. */
+struct sv_trace *sv_trace_read(struct sv_reader *reader, const struct sv_options *options,
+			       enum sv_keep keep, struct sv_error *error);
+struct sv_metrics *sv_metrics_of_reader(struct sv_reader *reader, const struct sv_options *options,
+					struct sv_error *error);
+
+#endif
