@@ -53,7 +53,18 @@ lib_libcore_la_SOURCES = \
 	lib/load/options.c lib/load/options.h \
 	lib/load/reader.c lib/load/reader.h \
 	lib/load/trace.c lib/load/trace.h \
-	lib/load/writer.c
+	lib/load/writer.c \
+	lib/output/batch.c \
+	lib/output/events.c lib/output/events.h \
+	lib/output/explanations.c lib/output/explanations.h \
+	lib/output/file.c lib/output/file.h \
+	lib/output/summary.h \
+	lib/output/summary_data.c \
+	lib/output/summary_text.c \
+	lib/output/svg.c lib/output/svg.h \
+	lib/output/table.c lib/output/table.h \
+	lib/output/tables.c lib/output/tables.h \
+	lib/output/value.c lib/output/value.h
 
 lib_LTLIBRARIES = lib/libschedview.la
 lib_libschedview_la_SOURCES =

@@ -1,0 +1,184 @@
+/* The summary for programs: JSON, and CSV with the row names of schedsim's own analyser. */
+#include "output/summary.h"
+
+#include <inttypes.h>
+
+struct member {
+	const char *key;
+	struct sv_value value;
+};
+
+static void add_object(struct sv_text *text, const struct member *members, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		sv_text_format(text, "%s\"%s\": ", i ? ", " : "{", members[i].key);
+		sv_value_add(text, members[i].value, SV_FORM_JSON);
+	}
+	sv_text_add(text, "}");
+}
+
+static void add_processor(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
+{
+	const struct sv_processor_metrics *cpu = sv_metrics_processor(metrics, index);
+	const struct member members[] = {
+		{ "cluster", SV_INTEGER(ID, cpu->cluster) },
+		{ "busy", SV_INTEGER(DURATION, cpu->busy_ns) },
+		{ "utilization", SV_REAL(SHARE, cpu->utilization) },
+		{ "energy_mj", SV_REAL(ENERGY, cpu->energy_mj) },
+	};
+
+	sv_text_format(text, "\"proc_%" PRId64 "\": ", cpu->id);
+	add_object(text, members, SV_COUNT(members));
+}
+
+static void add_task(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
+{
+	const struct sv_task_metrics *task = sv_metrics_task(metrics, index);
+	const struct member members[] = {
+		{ "name", SV_STRING(task->name) },
+		{ "jobs", SV_INTEGER(COUNT, task->jobs) },
+		{ "deadline_misses", SV_INTEGER(COUNT, task->deadline_misses) },
+		{ "min_slack", SV_INTEGER(DURATION, task->min_slack_ns) },
+		{ "run_time", SV_INTEGER(DURATION, task->run_time_ns) },
+		{ "max_wakeup_latency", SV_INTEGER(DURATION, task->max_wakeup_latency_ns) },
+	};
+
+	sv_text_format(text, "\"task_%" PRId64 "\": ", task->id);
+	add_object(text, members, SV_COUNT(members));
+}
+
+static void add_stats(struct sv_text *text, int64_t task, const struct sv_stats *stats)
+{
+	struct member members[SV_STAT_COUNT];
+
+	for (size_t i = 0; i < SV_STAT_COUNT; i++)
+		members[i] = (struct member){ sv_stat_name(i),
+					      SV_INTEGER(DURATION, sv_stat_value(stats, i)) };
+	sv_text_format(text, "\"task_%" PRId64 "\": ", task);
+	add_object(text, members, SV_STAT_COUNT);
+}
+
+static void add_response(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
+{
+	add_stats(text, sv_metrics_task(metrics, index)->id,
+		  &sv_metrics_task(metrics, index)->response);
+}
+
+static void add_waiting(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
+{
+	add_stats(text, sv_metrics_task(metrics, index)->id,
+		  &sv_metrics_task(metrics, index)->waiting);
+}
+
+static void add_event_count(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
+{
+	sv_text_add_json(text, sv_metrics_event_count(metrics, index)->type);
+	sv_text_format(text, ": %" PRId64, sv_metrics_event_count(metrics, index)->count);
+}
+
+void sv_add_summary_json(struct sv_text *text, const struct sv_metrics *metrics, int indent)
+{
+	const struct {
+		const char *key;
+		size_t count;
+		void (*add)(struct sv_text *, const struct sv_metrics *, size_t);
+	} groups[] = {
+		{ "processors", metrics->processors.count, add_processor },
+		{ "tasks", metrics->tasks.count, add_task },
+		{ "response_times", metrics->tasks.count, add_response },
+		{ "waiting_times", metrics->tasks.count, add_waiting },
+		{ "event_counts", metrics->event_counts.count, add_event_count },
+	};
+	const struct sv_total *total;
+
+	sv_text_add(text, "{\n");
+	for (size_t i = 0; (total = sv_total_at(i)); i++) {
+		sv_text_format(text, "%*s\"%s\": ", indent + 2, "", total->key);
+		sv_value_add(text, sv_total_value(total, &metrics->totals), SV_FORM_JSON);
+		sv_text_add(text, ",\n");
+	}
+	for (size_t group = 0; group < SV_COUNT(groups); group++) {
+		sv_text_format(text, "%*s\"%s\": {", indent + 2, "", groups[group].key);
+		for (size_t i = 0; i < groups[group].count; i++) {
+			sv_text_format(text, "%s\n%*s", i ? "," : "", indent + 4, "");
+			groups[group].add(text, metrics, i);
+		}
+		if (groups[group].count)
+			sv_text_format(text, "\n%*s", indent + 2, "");
+		sv_text_add(text, "},\n");
+	}
+	sv_text_format(text, "%*s\"spans\": null\n%*s}", indent + 2, "", indent, "");
+}
+
+static void end_row(struct sv_text *text, struct sv_value value)
+{
+	sv_text_add(text, ",");
+	sv_value_add(text, value, SV_FORM_CSV);
+	sv_text_add(text, "\n");
+}
+
+static void add_stat_rows(struct sv_text *text, const char *prefix, int64_t task,
+			  const struct sv_stats *stats)
+{
+	for (size_t i = 0; i < SV_STAT_COUNT; i++) {
+		sv_text_format(text, "%s_task_%" PRId64 "_%s", prefix, task, sv_stat_name(i));
+		end_row(text, SV_INTEGER(DURATION, sv_stat_value(stats, i)));
+	}
+}
+
+void sv_add_summary_csv(struct sv_text *text, const struct sv_metrics *metrics,
+			struct sv_sections sections)
+{
+	const struct sv_total *totals[SV_MOST_COLUMNS];
+	const size_t count = sv_csv_totals(totals, sections);
+	const struct sv_processor_metrics *cpu;
+	const struct sv_task_metrics *task;
+
+	sv_text_add(text, "metric,value\n");
+	for (size_t i = 0; i < count; i++) {
+		sv_text_add(text, totals[i]->key);
+		end_row(text, sv_total_value(totals[i], &metrics->totals));
+	}
+	for (size_t i = 0; (cpu = sv_metrics_processor(metrics, i)); i++) {
+		sv_text_format(text, "utilization_proc_%" PRId64, cpu->id);
+		end_row(text, SV_REAL(SHARE, cpu->utilization));
+	}
+	for (size_t i = 0; sections.energy && (cpu = sv_metrics_processor(metrics, i)); i++) {
+		sv_text_format(text, "energy_proc_%" PRId64 "_mj", cpu->id);
+		end_row(text, SV_REAL(ENERGY, cpu->energy_mj));
+	}
+	for (size_t i = 0; sections.response_times && (task = sv_metrics_task(metrics, i)); i++)
+		add_stat_rows(text, "response_time", task->id, &task->response);
+	for (size_t i = 0; sections.response_times && (task = sv_metrics_task(metrics, i)); i++)
+		add_stat_rows(text, "waiting_time", task->id, &task->waiting);
+	for (size_t i = 0; sections.deadline_misses && (task = sv_metrics_task(metrics, i)); i++) {
+		sv_text_format(text, "deadline_misses_task_%" PRId64, task->id);
+		end_row(text, SV_INTEGER(COUNT, task->deadline_misses));
+	}
+}
+
+size_t sv_csv_totals(const struct sv_total **totals, struct sv_sections sections)
+{
+	static const char *const leading[] = {
+		"total_jobs",         "completed_jobs",     "deadline_misses",
+		"preemptions",        "context_switches",   "average_utilization",
+		"transitions",        "cluster_migrations", "core_state_requests",
+		"frequency_requests",
+	};
+	const struct sv_total *total, *const energy = sv_total_named("total_energy_mj");
+	size_t count = 0;
+
+	for (; count < SV_COUNT(leading); count++)
+		totals[count] = sv_total_named(leading[count]);
+	if (sections.energy)
+		totals[count++] = energy;
+	for (size_t i = 0; (total = sv_total_at(i)); i++) {
+		size_t at = 0;
+
+		while (at < count && totals[at] != total)
+			at++;
+		if (at == count)
+			totals[count++] = total;
+	}
+	return count;
+}

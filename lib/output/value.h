@@ -1,0 +1,80 @@
+/* A value of a report, with what is needed to write it in any form; and the list of totals. */
+#ifndef SV_OUTPUT_VALUE_H
+#define SV_OUTPUT_VALUE_H
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <stdio.h>
+
+enum sv_form {
+	SV_FORM_TEXT,
+	SV_FORM_CSV,
+	SV_FORM_JSON,
+};
+
+enum sv_value_kind {
+	SV_VALUE_NOTHING, /* does not apply, rather than unknown */
+	/* In `integer`, which may be SV_UNKNOWN: */
+	SV_VALUE_ID,
+	SV_VALUE_COUNT,
+	SV_VALUE_FLAG,     /* 1 or 0 */
+	SV_VALUE_TRUTH,    /* true or false */
+	SV_VALUE_DURATION, /* nanoseconds, written as seconds */
+	SV_VALUE_INSTANT,  /* likewise, but --absolute moves it */
+	/* In `real`, which may be NAN: */
+	SV_VALUE_REAL,
+	SV_VALUE_SHARE,
+	SV_VALUE_ENERGY,
+	SV_VALUE_POWER,
+	/* In `text`, which may be NULL: */
+	SV_VALUE_STRING,
+	SV_VALUE_JSON,
+};
+
+struct sv_value {
+	enum sv_value_kind kind;
+	union {
+		int64_t integer;
+		double real;
+		const char *text;
+	};
+};
+
+#define SV_NOTHING ((struct sv_value){ SV_VALUE_NOTHING, .integer = SV_UNKNOWN })
+#define SV_INTEGER(kind_name, value) ((struct sv_value){ SV_VALUE_##kind_name, .integer = (value) })
+#define SV_REAL(kind_name, value) ((struct sv_value){ SV_VALUE_##kind_name, .real = (value) })
+#define SV_STRING(value) ((struct sv_value){ SV_VALUE_STRING, .text = (value) })
+
+bool sv_value_is_known(struct sv_value value);
+/* Adds it exactly, as a CSV cell or a JSON value. */
+void sv_value_add(struct sv_text *text, struct sv_value value, enum sv_form form);
+/* Rounded and with its unit. A long string is cut. */
+struct sv_figure sv_value_readable(struct sv_value value);
+
+struct sv_total {
+	const char *key, *label;
+	enum sv_value_kind kind;
+	size_t offset;
+};
+
+/* In the order of the JSON summary; NULL past the last. */
+const struct sv_total *sv_total_at(size_t index);
+const struct sv_total *sv_total_named(const char *key);
+struct sv_value sv_total_value(const struct sv_total *total, const struct sv_totals *totals);
+
+enum {
+	SV_STAT_COUNT = 7
+};
+
+const char *sv_stat_name(size_t index);
+int64_t sv_stat_value(const struct sv_stats *stats, size_t index);
+
+/* Writes the text out and empties it. Write errors are left for the caller to find in `out`. */
+bool sv_flush_text(struct sv_text *text, FILE *out, struct sv_error *error);
+/* Adds a string made printable, in at least `width` columns; negative pads on the right. */
+void sv_text_add_padded(struct sv_text *text, const char *string, int width);
+/* Adds the words and a newline, starting at column `indent`, in lines that fit 79 columns. */
+void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent);
+
+#endif
