@@ -8,6 +8,12 @@ noinst_LTLIBRARIES =
 EXTRA_DIST =
 
 include lib/local.mk
+include tests/local.mk
+
+sampledir = $(pkgdatadir)/traces
+dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario.json \
+	traces/biglittle.platform.json traces/backlog.json traces/backlog.scenario.json \
+	traces/dropped.json.gz traces/stopped.json traces/legacy.json.gz
 
 lint-flags:
 	@echo -std=gnu11 -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
