@@ -80,7 +80,8 @@ static bool note_held(struct study *study, uint32_t holder, int64_t from_ns, int
 	if (!*hold) {
 		if (!SV_APPEND(waits->holds,
 			       (struct sv_hold){ holder, 0,
-						 server_deadline_at(study->run, holder, from_ns) }))
+						 server_deadline_at(study->run, holder, from_ns),
+						 false }))
 			return false;
 		*hold = (uint32_t)waits->holds.count;
 	}
