@@ -1,3 +1,25 @@
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS = $(check_PROGRAMS)
+
+TEST_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+TEST_LDADD = tests/libsupport.la lib/libcore.la $(CMOCKA_LIBS)
+
+check_LTLIBRARIES = tests/libsupport.la
+tests_libsupport_la_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_FOLDER='"$(abs_top_srcdir)"'
+tests_libsupport_la_SOURCES = \
+	tests/support/random.h \
+	tests/support/simulator.c tests/support/simulator.h \
+	tests/support/support.c tests/support/support.h \
+	tests/support/unit.h
+
+if !HAVE_CMOCKA
+# Through a variable, so that automake keeps its own rule and this runs before it.
+BUILD_AND_RUN_TESTS = check-am
+$(BUILD_AND_RUN_TESTS): need-cmocka
+need-cmocka:
+	@echo "The tests need cmocka: install it (Debian: libcmocka-dev) and run configure again." >&2
+	@exit 1
+endif
+
+check_PROGRAMS += tests/test_simd
