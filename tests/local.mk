@@ -23,3 +23,23 @@ need-cmocka:
 endif
 
 check_PROGRAMS += tests/test_simd
+
+check_PROGRAMS += tests/test_decimal
+tests_test_decimal_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_decimal_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_units
+tests_test_units_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_units_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_text
+tests_test_text_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_text_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_ranges
+tests_test_ranges_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_ranges_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_stats
+tests_test_stats_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_stats_LDADD = $(TEST_LDADD)

@@ -219,9 +219,12 @@ struct sv_figure sv_percent(double share)
 		return (struct sv_figure){ "<0.1%" };
 	if (share < 1 && share >= 0.9995)
 		return (struct sv_figure){ ">99.9%" };
-	if (share == 0 || share >= 1)
+	if (share > 1 && share < 1.001)
+		return (struct sv_figure){ ">100%" };
+	if (share <= 0 || share >= 1)
 		return with_suffix(sv_real(100 * share, 4), "", "%");
-	return with_suffix(sv_in_unit(llround(1e5 * share * 1e3), SV_UNIT_MS, 1), "", "%");
+	/* Rounded once, to tenths of a percent. */
+	return with_suffix(sv_in_unit(100 * llround(1000 * share), SV_UNIT_US, 1), "", "%");
 }
 
 struct sv_figure sv_real(double value, int digits)
