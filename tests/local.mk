@@ -36,6 +36,16 @@ check_PROGRAMS += tests/test_text
 tests_test_text_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_text_LDADD = $(TEST_LDADD)
 
+check_PROGRAMS += tests/test_json
+tests_test_json_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_json_LDADD = $(TEST_LDADD)
+
+# Its own copy of the scanner takes the place of the library's.
+check_PROGRAMS += tests/test_json_portable
+tests_test_json_portable_SOURCES = tests/test_json.c lib/input/json.c
+tests_test_json_portable_CPPFLAGS = $(TEST_CPPFLAGS) -DSV_PORTABLE
+tests_test_json_portable_LDADD = $(TEST_LDADD)
+
 check_PROGRAMS += tests/test_ranges
 tests_test_ranges_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_ranges_LDADD = $(TEST_LDADD)

@@ -76,7 +76,8 @@ static const char *take_word(struct sv_json_scan *scan, const char *start, const
 		at++;
 
 	const size_t length = (size_t)(at - word);
-	bool may_go_on = at == end && length == 0;
+	const bool is_last = sv_json_skip_space(at) == end;
+	bool may_go_on = is_last && length == 0;
 
 	for (size_t i = 0; i < SV_COUNT(literals); i++) {
 		const bool literal = word == start && strncmp(word, literals[i], length) == 0;
@@ -85,7 +86,7 @@ static const char *take_word(struct sv_json_scan *scan, const char *start, const
 		*kind = literal ? SV_JSON_LITERAL : SV_JSON_NOT_FINITE;
 		if ((literal && !literals[i][length]) || (number && !not_finite[i][length]))
 			return at;
-		may_go_on |= at == end && (literal || number);
+		may_go_on |= is_last && (literal || number);
 	}
 	return fault(scan, may_go_on ? end : start, "a value");
 }
