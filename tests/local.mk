@@ -46,6 +46,10 @@ tests_test_json_portable_SOURCES = tests/test_json.c lib/input/json.c
 tests_test_json_portable_CPPFLAGS = $(TEST_CPPFLAGS) -DSV_PORTABLE
 tests_test_json_portable_LDADD = $(TEST_LDADD)
 
+check_PROGRAMS += tests/test_input
+tests_test_input_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_input_LDADD = $(TEST_LDADD)
+
 check_PROGRAMS += tests/test_ranges
 tests_test_ranges_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_ranges_LDADD = $(TEST_LDADD)

@@ -122,6 +122,15 @@ static ptrdiff_t sniff(struct sv_input *input, struct sv_error *error)
 	return (ptrdiff_t)length;
 }
 
+/* The copy outlives a rewind, so it may hold some or all of these bytes of the window already. */
+static void extend_copy(struct sv_input *input, const char *bytes, size_t length)
+{
+	const int64_t held = input->copy.size - sv_window_offset(&input->window, bytes);
+
+	if (held >= 0 && (size_t)held < length)
+		sv_spool_append(&input->copy, bytes + held, length - (size_t)held);
+}
+
 static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 {
 	struct sv_window *window = &input->window, *packed = &input->packed;
@@ -144,7 +153,7 @@ static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 		}
 		if (made) {
 			if (input->keep_copy)
-				sv_spool_append(&input->copy, out, made);
+				extend_copy(input, out, made);
 			return (ptrdiff_t)made;
 		}
 		if (buffers.in_left)
@@ -210,7 +219,6 @@ void sv_input_rewind(struct sv_input *input)
 	empty(&input->window, 0);
 	empty(&input->packed, 0);
 	sv_decoder_free(input->decoder);
-	sv_spool_close(&input->copy);
 	input->decoder = NULL;
 	input->source_offset = 0;
 	input->ended = input->cut_short = false;

@@ -63,6 +63,33 @@ static ptrdiff_t read_pipe(struct sv_source *source, char *bytes, size_t length)
 	return 0;
 }
 
+static ptrdiff_t read_file(const struct sv_source *source, int64_t offset, char *bytes,
+			   size_t length)
+{
+	return TEMP_FAILURE_RETRY(pread(source->fd, bytes, length, source->file_start + offset));
+}
+
+/* False if the bytes just read are of another run than those before: their mixture might well
+ * read as one sound trace. */
+static bool move_seam(struct sv_source *source, int64_t offset, const char *bytes, ptrdiff_t count)
+{
+	const size_t length = source->seam_length;
+	char now[sizeof(source->seam)];
+
+	if (length && sv_source_changed(source) &&
+	    (read_file(source, source->seam_start, now, length) != (ptrdiff_t)length ||
+	     memcmp(now, source->seam, length) != 0))
+		return false;
+	if (count) {
+		const int64_t kept = sv_min(count, sizeof(source->seam));
+
+		source->seam_start = offset + count - kept;
+		source->seam_length = (size_t)kept;
+		memcpy(source->seam, bytes + count - kept, source->seam_length);
+	}
+	return true;
+}
+
 ptrdiff_t sv_source_read(struct sv_source *source, int64_t offset, char *bytes, size_t length,
 			 struct sv_error *error)
 {
@@ -75,8 +102,12 @@ ptrdiff_t sv_source_read(struct sv_source *source, int64_t offset, char *bytes, 
 			memcpy(bytes, source->memory + offset, (size_t)count);
 		break;
 	case SV_SOURCE_FILE:
-		count = TEMP_FAILURE_RETRY(
-			pread(source->fd, bytes, length, source->file_start + offset));
+		count = read_file(source, offset, bytes, length);
+		if (count >= 0 && !move_seam(source, offset, bytes, count)) {
+			sv_error_set(error, SV_ERROR_INPUT,
+				     "was overwritten while it was being read");
+			return SV_READ_FAILED;
+		}
 		break;
 	case SV_SOURCE_PIPE:
 		if (offset < source->piped)

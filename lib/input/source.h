@@ -29,6 +29,9 @@ struct sv_source {
 
 	int64_t file_start; /* standard input may have been read from already */
 	struct timespec modified;
+	char seam[1024]; /* the last bytes read: they tell a file that grew from one rewritten */
+	int64_t seam_start;
+	size_t seam_length;
 
 	struct sv_spool copy;
 	int64_t piped;
