@@ -50,6 +50,10 @@ check_PROGRAMS += tests/test_input
 tests_test_input_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_input_LDADD = $(TEST_LDADD)
 
+check_PROGRAMS += tests/test_tracker
+tests_test_tracker_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_tracker_LDADD = $(TEST_LDADD)
+
 check_PROGRAMS += tests/test_ranges
 tests_test_ranges_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_ranges_LDADD = $(TEST_LDADD)

@@ -19,10 +19,10 @@ struct sv_tracked_task {
 	uint32_t cpu, running_job;
 	uint32_t last_cpu;    /* for slices that belong to no job */
 	int64_t accrued_ns;   /* its jobs have been given their time up to here */
-	int64_t last_ran_ns;  /* the stop of its last slice of some length */
+	int64_t last_ran_ns;  /* the stop of a slice of some length that a preemption may claim */
 	int64_t preempted_ns; /* a preemption that is effective if a wait follows */
 	uint32_t preempted_cpu;
-	int64_t woken_ns;
+	int64_t woken_ns, blocked_since_ns;
 	bool blocked;
 };
 
@@ -54,7 +54,7 @@ static struct sv_tracked_task *task_at(struct sv_tracker *tracker, uint32_t inde
 		.newest = SV_NONE,
 		.current = SV_NONE,
 		.last_end_ns = SV_UNKNOWN,
-		.slice.cpu = SV_NONE,
+		.slice = { .stop_ns = SV_UNKNOWN, .cpu = SV_NONE },
 		.cpu = SV_NONE,
 		.running_job = SV_NONE,
 		.last_cpu = SV_NONE,
@@ -248,6 +248,7 @@ static void open_slice(struct sv_tracker *tracker, struct sv_tracked_task *task,
 	task->slice =
 		(struct sv_slice){ tracker->now_ns, SV_UNKNOWN, index_of(tracker, task), cpu, job };
 	task->cpu = cpu;
+	task->last_ran_ns = SV_UNKNOWN;
 	tracker->cpus.items[cpu].task = task->slice.task;
 	start_job(tracker, task, find_job(tracker, task, job));
 }
@@ -262,6 +263,26 @@ static uint32_t allocate_job(struct sv_tracker *tracker)
 	else if (index == SV_NONE || !SV_EXTEND(tracker->jobs, (size_t)index + 1))
 		tracker->out_of_memory = true;
 	return tracker->out_of_memory ? SV_NONE : index;
+}
+
+/* A job whose release was learnt late has its share of the slice or the sleep under way. */
+static void catch_up(struct sv_tracker *tracker, struct sv_tracked_task *task, uint32_t index)
+{
+	struct sv_open_job *open = &tracker->jobs.items[index];
+
+	if (task->cpu != SV_NONE && task->slice.job == open->job.number) {
+		make_current(tracker, task, index,
+			     sv_max(open->job.release_ns, task->slice.start_ns));
+		open->job.start_ns = sv_max(open->eligible_ns, task->slice.start_ns);
+		open->job.running_ns = tracker->now_ns - open->job.start_ns;
+		if (task->slice.start_ns < tracker->now_ns)
+			open->last_cpu = task->cpu;
+		task->running_job = index;
+	} else if (task->cpu == SV_NONE && task->blocked && task->current == index) {
+		const int64_t asleep_ns = sv_max(task->blocked_since_ns, task->slice.stop_ns);
+
+		open->job.blocked_ns = tracker->now_ns - sv_max(open->eligible_ns, asleep_ns);
+	}
 }
 
 void sv_track_release(struct sv_tracker *tracker, uint32_t task_index,
@@ -291,8 +312,7 @@ void sv_track_release(struct sv_tracker *tracker, uint32_t task_index,
 	if (!before || before->job.number != task->last_released)
 		make_current(tracker, task, index, sv_max(release->time_ns, task->last_end_ns));
 	task->last_released = release->job;
-	if (task->cpu != SV_NONE && task->slice.job == release->job)
-		start_job(tracker, task, index);
+	catch_up(tracker, task, index);
 }
 
 static void retire(struct sv_tracker *tracker, struct sv_tracked_task *task, uint32_t index,
@@ -315,9 +335,12 @@ static void retire(struct sv_tracker *tracker, struct sv_tracked_task *task, uin
 		task->running_job = SV_NONE;
 	if (task->current == index) {
 		settle_preemption(tracker, task);
-		task->preempted_ns = SV_UNKNOWN;
+		task->preempted_ns = task->last_ran_ns = SV_UNKNOWN;
 	}
-	if (task->current == index || (later && !earlier && task->current == SV_NONE))
+	/* A job that finishes has had its turn, even if the trace shows no dispatch of it. */
+	if (task->current == index || (later && !earlier && task->current == SV_NONE) ||
+	    (later && status == SV_JOB_FINISHED && later->eligible_ns == SV_UNKNOWN &&
+	     task->running_job == SV_NONE))
 		make_current(tracker, task, open->later, tracker->now_ns);
 	task->last_end_ns = tracker->now_ns;
 	open->later = tracker->free_job;
@@ -433,6 +456,8 @@ void sv_track_block(struct sv_tracker *tracker, uint32_t task_index)
 	if (!task)
 		return;
 	accrue(tracker, task);
+	if (!task->blocked)
+		task->blocked_since_ns = tracker->now_ns;
 	task->blocked = true;
 	task->woken_ns = SV_UNKNOWN;
 	sv_track_level(tracker, SV_LEVEL_BLOCKED, task_index, 1);
