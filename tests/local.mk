@@ -10,6 +10,7 @@ tests_libsupport_la_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_FOLDER='"$(abs_top_srcdir
 tests_libsupport_la_SOURCES = \
 	tests/support/random.h \
 	tests/support/simulator.c tests/support/simulator.h \
+	tests/support/sketch.c tests/support/sketch.h \
 	tests/support/support.c tests/support/support.h \
 	tests/support/unit.h
 
@@ -61,3 +62,15 @@ tests_test_ranges_LDADD = $(TEST_LDADD)
 check_PROGRAMS += tests/test_stats
 tests_test_stats_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_stats_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_schedsim
+tests_test_schedsim_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_schedsim_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_schedsim_files
+tests_test_schedsim_files_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_schedsim_files_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_terms
+tests_test_terms_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_terms_LDADD = $(TEST_LDADD)

@@ -77,6 +77,8 @@ static bool add_task(struct work *work, uint32_t index)
 	const struct sv_terms *terms = &work->run->terms.items[index];
 	const struct sv_score score = sv_tally_score(task, terms->deadline_ns);
 	const int64_t jobs = (int64_t)task->samples.count;
+	const int64_t shared_deadline_ns =
+		score.with_deadline == jobs ? score.deadline_ns : SV_UNKNOWN;
 	const bool judged = roster->facts.reports_misses || score.with_deadline ||
 			    terms->deadline_ns != SV_UNKNOWN;
 	struct sv_task_row row = {
@@ -84,7 +86,7 @@ static bool add_task(struct work *work, uint32_t index)
 			.id = roster->tasks.items[index].id,
 			.name = keep(work->metrics, roster->tasks.items[index].name),
 			.period_ns = terms->period_ns,
-			.deadline_ns = jobs ? score.deadline_ns : terms->deadline_ns,
+			.deadline_ns = jobs ? shared_deadline_ns : terms->deadline_ns,
 			.jobs = jobs,
 			.deadline_misses = judged ? score.misses : SV_UNKNOWN,
 			.rejected_arrivals = task->marks[SV_MARK_REJECTION],

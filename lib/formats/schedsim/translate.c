@@ -140,13 +140,15 @@ static bool learn_policy(const struct step *step)
 		if (dropped)
 			end_oldest(translator, step->tracker, translator->miss_task,
 				   SV_JOB_ABORTED);
-		return !dropped || !translator->saw_queued_miss;
+		return !dropped || !translator->spared_a_job;
 	}
 	if ((kind == SV_SIM_FINISH || kind == SV_SIM_SERVER_INACTIVE) &&
 	    translator->tasks.items[step->task].missed_while_queued) {
 		translator->policy = SV_LATE_DROP;
 		return false;
 	}
+	if (kind == SV_SIM_SERVER_INACTIVE && oldest_job(translator, step->task) != SV_NO_JOB)
+		translator->spared_a_job = true;
 	return true;
 }
 
@@ -158,8 +160,8 @@ static void miss(const struct step *step)
 	if (translator->policy == SV_LATE_DROP) {
 		end_oldest(translator, step->tracker, step->task, SV_JOB_ABORTED);
 	} else if (step->entry->kind == SV_SIM_QUEUED_MISS) {
-		translator->saw_queued_miss =
-			translator->tasks.items[step->task].missed_while_queued = true;
+		translator->spared_a_job = translator->tasks.items[step->task].missed_while_queued =
+			true;
 	} else if (translator->policy == SV_LATE_UNKNOWN) {
 		translator->holds_miss = true;
 		translator->miss_task = step->task;

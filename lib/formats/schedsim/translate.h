@@ -34,7 +34,8 @@ struct sv_schedsim_translator {
 	bool holds_miss;
 	uint32_t miss_task;
 
-	bool saw_queued_miss, saw_dispatch, saw_work;
+	bool spared_a_job; /* one that SV_LATE_DROP would have aborted */
+	bool saw_dispatch, saw_work;
 };
 
 /* SV_STEP_MORE, SV_STEP_FAILED, or SV_STEP_RESTART on learning that late jobs were dropped. */
