@@ -74,3 +74,7 @@ tests_test_schedsim_files_LDADD = $(TEST_LDADD)
 check_PROGRAMS += tests/test_terms
 tests_test_terms_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_terms_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_simulated
+tests_test_simulated_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_simulated_LDADD = $(TEST_LDADD)
