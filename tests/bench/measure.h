@@ -1,0 +1,29 @@
+/* Runs commands and measures them. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include <stddef.h>
+
+struct cost {
+	double wall_s, cpu_s; /* processor time is user and system, of all threads */
+	double peak_mib;
+};
+
+struct command {
+	const char *label;
+	const char *const *arguments; /* the program first, found on PATH; ends with NULL */
+	struct cost cost;
+};
+
+#define ARGUMENTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* Seconds on the monotonic clock. */
+double measure_now_s(void);
+
+/* Sets each command's cost to its least times and its highest peak. The commands take turns,
+ * after a round that warms the cache, so that a busy spell falls on all alike. Their output is
+ * discarded, and one that fails ends the benchmark. */
+void measure_commands(struct command *commands, size_t count);
+void print_costs(const struct command *commands, size_t count);
+
+#endif

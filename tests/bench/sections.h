@@ -1,0 +1,8 @@
+/* The benchmark's sections. Each takes the schedview binary, and prints its figures. */
+#ifndef BENCH_SECTIONS_H
+#define BENCH_SECTIONS_H
+
+void bench_summary(const char *program);
+void bench_batch(const char *program);
+
+#endif
