@@ -75,6 +75,13 @@ TEST(rules_override_the_scenario_and_both_override_the_period)
 			3 * SECOND - 1, 3500000000, 2);
 }
 
+TEST(an_id_overrides_a_name)
+{
+	check_deadlines(OPTIONS("scenario", FILE_OF("{\"tasks\": [{\"id\": 1, \"period\": 5},"
+						    " {\"name\": \"T1\", \"period\": 1}]}")),
+			5 * SECOND, SV_UNKNOWN, 0);
+}
+
 TEST(a_scenario_time_is_exact)
 {
 	check_deadlines(
@@ -212,6 +219,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_teardown(rules_override_the_scenario_and_both_override_the_period,
 					  end),
+		cmocka_unit_test_teardown(an_id_overrides_a_name, end),
 		cmocka_unit_test_teardown(a_scenario_time_is_exact, end),
 		cmocka_unit_test_teardown(a_deadline_of_the_trace_stands_with_a_warning, end),
 		cmocka_unit_test_teardown(what_matches_nothing_is_an_error, end),

@@ -34,29 +34,61 @@ void sv_timing_remove_last(struct sv_timing *timing)
 	free(timing->rules.items[--timing->rules.count].selector);
 }
 
-/* Returns whether any task was found. */
+/* The scenario's tasks that have no id. False when memory runs out. */
+static bool apply_by_name(const struct sv_scenario *scenario, const struct sv_roster *roster,
+			  struct sv_terms *terms, bool *found)
+{
+	struct sv_terms *by_name = calloc(scenario->tasks.count + 1, sizeof(*by_name));
+	struct sv_names names = { 0 };
+	bool sound = by_name != NULL;
+
+	for (size_t i = 0; i < scenario->tasks.count && sound; i++) {
+		const struct sv_planned_task *planned = &scenario->tasks.items[i];
+
+		if (planned->id != SV_UNKNOWN)
+			continue;
+
+		const uint32_t index = sv_names_add(&names, planned->name, strlen(planned->name));
+
+		sound = index != SV_NONE;
+		if (sound)
+			by_name[index] = planned->terms;
+	}
+	for (size_t task = 0; task < roster->tasks.count && sound; task++) {
+		const char *name = roster->tasks.items[task].name;
+		const uint32_t index = sv_names_find(&names, name, strlen(name));
+
+		if (index != SV_NONE) {
+			terms[task] = by_name[index];
+			*found = true;
+		}
+	}
+	sv_names_free(&names);
+	free(by_name);
+	return sound;
+}
+
+/* An id overrides a name, which several tasks may share. */
 static bool apply_scenario(const struct sv_scenario *scenario, const struct sv_roster *roster,
-			   struct sv_terms *terms)
+			   bool must_match, struct sv_terms *terms, struct sv_error *error)
 {
 	bool found = false;
 
+	if (!scenario->path)
+		return true;
+	if (!apply_by_name(scenario, roster, terms, &found))
+		return sv_fail_memory(error);
 	for (size_t i = 0; i < scenario->tasks.count; i++) {
-		const struct sv_planned_task *planned = &scenario->tasks.items[i];
-		const uint32_t by_id = sv_idmap_find(&roster->task_ids, planned->id);
+		const uint32_t task = sv_idmap_find(&roster->task_ids, scenario->tasks.items[i].id);
 
-		if (by_id != SV_NONE) {
-			terms[by_id] = planned->terms;
+		if (task != SV_NONE) {
+			terms[task] = scenario->tasks.items[i].terms;
 			found = true;
 		}
-		for (size_t task = 0; planned->id == SV_UNKNOWN && task < roster->tasks.count;
-		     task++) {
-			if (strcmp(roster->tasks.items[task].name, planned->name) == 0) {
-				terms[task] = planned->terms;
-				found = true;
-			}
-		}
 	}
-	return found;
+	return found || !must_match ||
+	       sv_fail(error, SV_ERROR_ARGUMENT, "no task of %s is in the trace, by id or by name",
+		       scenario->path);
 }
 
 static bool apply_rules(const struct sv_timing *timing, const struct sv_roster *roster, bool whole,
@@ -93,12 +125,8 @@ bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_roster *r
 
 	for (size_t i = 0; i < roster->tasks.count; i++)
 		terms[i] = SV_NO_TERMS;
-	if (!apply_scenario(&timing->scenario, roster, terms) && timing->scenario.path &&
-	    must_match)
-		return sv_fail(error, SV_ERROR_ARGUMENT,
-			       "no task of %s is in the trace, by id or by name",
-			       timing->scenario.path);
-	if (!apply_rules(timing, roster, whole, terms, error))
+	if (!apply_scenario(&timing->scenario, roster, must_match, terms, error) ||
+	    !apply_rules(timing, roster, whole, terms, error))
 		return false;
 	for (size_t i = 0; i < roster->tasks.count; i++) {
 		const struct sv_task *task = &roster->tasks.items[i];
