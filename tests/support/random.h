@@ -2,6 +2,7 @@
 #ifndef TESTS_RANDOM_H
 #define TESTS_RANDOM_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,6 +23,7 @@ static inline uint64_t random_next(struct random *random)
 /* From 0 to count - 1. */
 static inline uint32_t random_below(struct random *random, size_t count)
 {
+	assert(count > 0);
 	return (uint32_t)(random_next(random) % count);
 }
 
