@@ -43,6 +43,8 @@ struct sv_format {
 	 * assumptions; when one fails it keeps what it learnt and returns SV_STEP_RESTART, and the
 	 * next call has an empty tracker and roster. */
 	enum sv_step (*track)(void *reader, struct sv_tracker *tracker, struct sv_error *error);
+	/* Gives the events that were held back, after the end or where reading is given up. */
+	void (*flush)(void *reader, struct sv_tracker *tracker);
 	/* The next usable record in file order. */
 	enum sv_step (*next_record)(void *reader, struct sv_record *record, struct sv_error *error);
 	/* The record at a place that `track` gave. */

@@ -72,6 +72,8 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 	struct sv_roster *roster = &trace->run.roster;
 
 	trace->ended = true;
+	if (trace->reader->state)
+		trace->reader->format->flush(trace->reader->state, &trace->tracker);
 	sv_tracker_finish(&trace->tracker);
 	if (trace->tracker.out_of_memory)
 		return sv_fail_memory(error);

@@ -280,12 +280,16 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	facts->reports_misses = true;
 	facts->records = reader->usable + reader->damaged;
 	facts->skipped_records = reader->damaged;
-	if (step == SV_STEP_END) {
-		sv_schedsim_translate_end(&reader->translator, tracker);
-		free(reader->sorted.items);
-		reader->sorted = (typeof(reader->sorted)){ 0 };
-	}
 	return step;
+}
+
+static void flush(void *self, struct sv_tracker *tracker)
+{
+	struct reader *reader = self;
+
+	sv_schedsim_translate_end(&reader->translator, tracker);
+	free(reader->sorted.items);
+	reader->sorted = (typeof(reader->sorted)){ 0 };
 }
 
 static enum sv_step next_record(void *self, struct sv_record *record, struct sv_error *error)
@@ -340,6 +344,7 @@ const struct sv_format sv_schedsim_format = {
 	.open = open_reader,
 	.close = close_reader,
 	.track = track,
+	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
 	.faults = faults,
