@@ -8,6 +8,9 @@ noinst_LTLIBRARIES =
 EXTRA_DIST =
 
 include lib/local.mk
+include ui/local.mk
+include schedview/local.mk
+include themes/local.mk
 include tests/local.mk
 
 sampledir = $(pkgdatadir)/traces
@@ -16,6 +19,7 @@ dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario
 	traces/dropped.json.gz traces/stopped.json traces/legacy.json.gz
 
 lint-flags:
-	@echo -std=gnu11 -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
+	@echo -std=gnu11 -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS) \
+		"-DSV_DATA_FOLDER=__FILE__"
 
 .PHONY: lint-flags

@@ -1,0 +1,64 @@
+#include "schedview/destination.h"
+
+#include "output/file.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+static struct sv_output_file file;
+
+static void remove_and_die(int number)
+{
+	unlink(file.temporary);
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+static void handle_fatal_signals(void (*handler)(int))
+{
+	static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+
+	for (size_t i = 0; i < SV_COUNT(numbers); i++)
+		if (signal(numbers[i], handler) == SIG_IGN)
+			signal(numbers[i], SIG_IGN);
+}
+
+bool destination_check(const struct command *command, struct sv_error *error)
+{
+	if (!command->output)
+		return true;
+	for (size_t i = 0; i < command->files.count; i++)
+		if (!sv_output_spares(command->output, command->files.items[i], error))
+			return false;
+	return sv_output_spares(command->output, command->options->timing.scenario.path, error) &&
+	       sv_output_spares(command->output, command->options->platform.path, error) &&
+	       sv_output_spares(command->output, command->ui.theme, error);
+}
+
+FILE *destination_open(const struct command *command, struct sv_error *error)
+{
+	if (!command->output)
+		return stdout;
+	if (sv_output_open(&file, command->output, error) && file.temporary)
+		handle_fatal_signals(remove_and_die);
+	return file.stream;
+}
+
+bool destination_close(FILE *stream, bool whole, struct sv_error *error)
+{
+	if (stream != stdout) {
+		sigset_t all, before;
+
+		/* The handler must not see the name while it is being freed. */
+		sigfillset(&all);
+		sigprocmask(SIG_BLOCK, &all, &before);
+		whole = sv_output_close(&file, whole, error) && whole;
+		handle_fatal_signals(SIG_DFL);
+		sigprocmask(SIG_SETMASK, &before, NULL);
+		return whole;
+	}
+	if ((fflush(stdout) == 0 && !ferror(stdout)) || !whole || errno == EPIPE)
+		return whole;
+	return sv_fail_system(error, "standard output: cannot write", errno);
+}

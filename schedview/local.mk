@@ -1,0 +1,10 @@
+bin_PROGRAMS = schedview/schedview
+schedview_schedview_LDADD = ui/libui.la lib/libcore.la
+schedview_schedview_SOURCES = \
+	schedview/batch.c \
+	schedview/destination.c schedview/destination.h \
+	schedview/listing.c schedview/listing.h \
+	schedview/main.c \
+	schedview/options.c schedview/options.h \
+	schedview/report.c schedview/report.h \
+	schedview/status.c schedview/status.h

@@ -1,0 +1,79 @@
+#include "schedview/destination.h"
+#include "schedview/listing.h"
+#include "schedview/report.h"
+#include "ui/print.h"
+#include "ui/session.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+static enum status print_about(const struct command *command)
+{
+	struct sv_error error;
+	bool sound = true;
+
+	if (command->action == ACTION_HELP)
+		command_print_help(stdout);
+	else if (command->action == ACTION_VERSION)
+		printf("schedview %s\n", sv_version());
+	else
+		sound = sv_list_keys(stdout, &error);
+	return destination_close(stdout, sound, &error) ? STATUS_DONE : status_of_error(&error);
+}
+
+static enum status run_viewer(struct command *command)
+{
+	struct sv_error error;
+	struct sv_metrics *metrics = NULL;
+
+	if (!sv_run_viewer(command->files.items[0], command->options, &command->ui, &metrics,
+			   &error))
+		return status_of_error(&error);
+
+	const enum status status = metrics ? status_of_metrics(metrics, false) : STATUS_DONE;
+
+	if (metrics)
+		print_warnings(metrics);
+	sv_metrics_free(metrics);
+	return status;
+}
+
+static enum status run(struct command *command)
+{
+	struct sv_error error;
+
+	if (command->action >= ACTION_HELP)
+		return print_about(command);
+	if (command->action == ACTION_UNSAID && !isatty(STDOUT_FILENO))
+		command->action = ACTION_SUMMARY;
+	if (command->batch || command->files.count > 1 || is_folder(command->files.items[0])) {
+		if (command->action == ACTION_SUMMARY)
+			return run_batch(command);
+		sv_error_set(&error, SV_ERROR_ARGUMENT,
+			     "%s%s takes one trace; -s summarises several, or a folder",
+			     command->action_option ? "--" : "",
+			     command->action_option ? command->action_option : "the viewer");
+		return status_of_error(&error);
+	}
+	return command->action == ACTION_UNSAID ? run_viewer(command) : run_report(command);
+}
+
+int main(int argc, char **argv)
+{
+	struct command command = { 0 };
+	struct sv_error error;
+
+	/* Only the character set: numbers are the same in every locale. */
+	setlocale(LC_CTYPE, "");
+	/* A closed pipe or a size limit then fails a write, and the exit status stays ours. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+
+	const enum status status = command_parse(&command, argc, argv, &error)
+					   ? run(&command)
+					   : status_of_error(&error);
+
+	command_free(&command);
+	return (int)status;
+}

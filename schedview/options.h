@@ -1,0 +1,55 @@
+/* The command line. */
+#ifndef SCHEDVIEW_OPTIONS_H
+#define SCHEDVIEW_OPTIONS_H
+
+#include "load/options.h"
+#include "output/summary.h"
+#include "output/tables.h"
+#include "ui/settings.h"
+
+enum action {
+	ACTION_UNSAID, /* the viewer, or the summary if there is no terminal to show it on */
+	ACTION_SUMMARY,
+	ACTION_TABLE,
+	ACTION_EXPLAIN,
+	ACTION_PRINT,
+	ACTION_EXPORT,
+	ACTION_HELP,
+	ACTION_VERSION,
+	ACTION_LIST_KEYS,
+};
+
+enum export_kind {
+	EXPORT_SCHEDSIM,
+	EXPORT_SVG,
+};
+
+/* Its strings are the arguments'. */
+struct command {
+	enum action action;
+	const char *action_option; /* the option that chose it */
+	SV_ARRAY(const char *) files, folders;
+	struct sv_options *options;
+
+	enum sv_form form;
+	bool form_given;
+	struct sv_sections sections;
+	const char *output;
+	bool fail_on_miss;
+
+	bool batch, recursive;
+	int threads; /* 0 for one a core */
+	const struct sv_named_table *table;
+	bool file_order;
+	const char *job; /* TASK:JOB, or NULL */
+	enum export_kind export;
+	int width; /* 0 for the terminal's */
+	struct sv_ui_settings ui;
+};
+
+/* Fills a zeroed command, which is to be freed even on failure. */
+bool command_parse(struct command *command, int argc, char **argv, struct sv_error *error);
+void command_free(struct command *command);
+void command_print_help(FILE *out);
+
+#endif

@@ -1,0 +1,99 @@
+#include "schedview/report.h"
+
+#include "load/export.h"
+#include "output/explanations.h"
+#include "output/svg.h"
+#include "schedview/destination.h"
+#include "ui/print.h"
+
+static bool write_summary(const struct command *command, const struct sv_trace *trace, FILE *out,
+			  struct sv_error *error)
+{
+	const struct sv_metrics *metrics = sv_trace_metrics(trace);
+	struct sv_text text = { 0 };
+
+	if (command->form == SV_FORM_TEXT)
+		return sv_write_summary_text(metrics, trace->run.name, command->sections, out,
+					     error);
+	if (command->form == SV_FORM_CSV) {
+		sv_add_summary_csv(&text, metrics, command->sections);
+	} else {
+		sv_add_summary_json(&text, metrics, 0);
+		sv_text_add(&text, "\n");
+	}
+
+	const bool sound = sv_flush_text(&text, out, error);
+
+	sv_text_free(&text);
+	return sound;
+}
+
+static bool write_explanations(const struct command *command, struct sv_trace *trace, FILE *out,
+			       struct sv_error *error)
+{
+	const struct sv_job *job =
+		command->job ? sv_run_job_named(&trace->run, command->job, error) : NULL;
+
+	return (job || !command->job) &&
+	       sv_write_explanations(&trace->run, job, command->form, out, error);
+}
+
+static bool write_report(struct command *command, struct sv_trace *trace, FILE *out,
+			 struct sv_error *error)
+{
+	switch (command->action) {
+	case ACTION_TABLE:
+		return sv_write_named_table(
+			command->table,
+			&(struct sv_table_request){ &trace->run, command->file_order },
+			command->form, out, error);
+	case ACTION_EXPLAIN:
+		return write_explanations(command, trace, out, error);
+	case ACTION_PRINT:
+		return sv_print_timeline(trace, command->options, &command->ui, command->width, out,
+					 error);
+	case ACTION_EXPORT:
+		if (command->export == EXPORT_SVG)
+			return sv_write_svg(&trace->run, trace->run.scope.window, out, error);
+		return sv_export_schedsim(trace, out, error);
+	default:
+		return write_summary(command, trace, out, error);
+	}
+}
+
+static enum sv_keep needs_of(const struct command *command)
+{
+	static const enum sv_keep for_table[] = { [SV_NEEDS_METRICS] = SV_KEEP_METRICS,
+						  [SV_NEEDS_SCHEDULE] = SV_KEEP_SCHEDULE,
+						  [SV_NEEDS_RECORDS] = SV_KEEP_RECORDS };
+
+	if (command->action == ACTION_TABLE)
+		return for_table[command->table->needs];
+	if ((command->action == ACTION_EXPORT && command->export == EXPORT_SCHEDSIM) ||
+	    (command->action == ACTION_PRINT && command->ui.commands.count))
+		return SV_KEEP_RECORDS;
+	return command->action == ACTION_SUMMARY ? SV_KEEP_METRICS : SV_KEEP_SCHEDULE;
+}
+
+enum status run_report(struct command *command)
+{
+	struct sv_error error;
+
+	if (!destination_check(command, &error))
+		return status_of_error(&error);
+
+	struct sv_trace *trace =
+		sv_trace_read(sv_reader_new(command->files.items[0], command->options, &error),
+			      command->options, needs_of(command), &error);
+	FILE *out = trace ? destination_open(command, &error) : NULL;
+	enum status status;
+
+	if (out && destination_close(out, write_report(command, trace, out, &error), &error)) {
+		print_warnings(sv_trace_metrics(trace));
+		status = status_of_metrics(sv_trace_metrics(trace), command->fail_on_miss);
+	} else {
+		status = status_of_error(&error);
+	}
+	sv_trace_free(trace);
+	return status;
+}

@@ -1,0 +1,23 @@
+/* Exit statuses, and the messages that go with them. */
+#ifndef SCHEDVIEW_STATUS_H
+#define SCHEDVIEW_STATUS_H
+
+#include "analysis/metrics.h"
+#include "base/text.h"
+
+enum status {
+	STATUS_DONE = 0,
+	STATUS_FAILED = 1,
+	STATUS_PARTIAL = 2,
+	STATUS_MISSED = 3,
+	STATUS_USAGE = 64,
+};
+
+/* Prints the error, and returns the status that it calls for. */
+enum status status_of_error(const struct sv_error *error);
+enum status status_of_metrics(const struct sv_metrics *metrics, bool fail_on_miss);
+/* Adds a line for each of the metrics' warnings. */
+void add_warnings(struct sv_text *text, const struct sv_metrics *metrics);
+void print_warnings(const struct sv_metrics *metrics);
+
+#endif

@@ -1,0 +1,133 @@
+#include "ui/control/completion.h"
+
+#include "ui/control/actions.h"
+
+#include <string.h>
+
+enum {
+	MOST_LISTED = 60
+};
+
+struct completion {
+	const char *word;
+	size_t length;
+	size_t count;
+	struct sv_text common, *listed;
+};
+
+static void offer(struct completion *completion, const char *candidate)
+{
+	const char *common = sv_text_string(&completion->common);
+	size_t agreed = 0;
+
+	if (strncmp(candidate, completion->word, completion->length) != 0)
+		return;
+	if (completion->count++ == 0)
+		sv_text_add(&completion->common, candidate);
+	if (completion->count <= MOST_LISTED)
+		sv_text_format(completion->listed, "%s  ", candidate);
+	if (completion->count == 1)
+		return;
+	while (agreed < completion->common.bytes.count && common[agreed] == candidate[agreed])
+		agreed++;
+	while (agreed > 0 && (common[agreed] & 0xc0) == 0x80)
+		agreed--;
+	completion->common.bytes.count = agreed;
+}
+
+static void offer_tasks(struct completion *completion, const struct sv_roster *roster)
+{
+	for (size_t i = 0; i < roster->tasks.count; i++)
+		offer(completion, roster->tasks.items[i].name);
+}
+
+static void offer_argument(struct completion *completion, const struct sv_viewer *viewer,
+			   enum sv_argument_kind kind)
+{
+	const struct sv_view *view = sv_view_of(viewer->at.view);
+	struct sv_strings themes = { 0 };
+	struct sv_error error;
+
+	if (kind == SV_ARGUMENT_TASK)
+		offer_tasks(completion, &viewer->run->roster);
+	if (kind == SV_ARGUMENT_THEME && sv_theme_names(&themes, &error))
+		for (size_t i = 0; i < themes.list.count; i++)
+			offer(completion, themes.list.items[i]);
+	for (size_t i = 0; kind == SV_ARGUMENT_COLUMN && view->sort_name && view->sort_name(i); i++)
+		offer(completion, view->sort_name(i));
+	if (kind == SV_ARGUMENT_EXPORT) {
+		offer(completion, "schedsim");
+		offer(completion, "svg");
+	}
+	sv_strings_free(&themes);
+}
+
+static void complete_command(struct completion *completion, const struct sv_viewer *viewer,
+			     const char *line)
+{
+	const size_t name_length = strcspn(line, " ");
+	const struct sv_action *action;
+
+	if (completion->length <= name_length) {
+		for (size_t i = 0; (action = sv_action_at(i)); i++)
+			offer(completion, action->name);
+		return;
+	}
+	action = sv_action_named(line, name_length);
+	completion->word += name_length + 1;
+	completion->length -= name_length + 1;
+	if (action)
+		offer_argument(completion, viewer, action->completes);
+}
+
+static void complete_term(struct completion *completion, const struct sv_viewer *viewer)
+{
+	const struct sv_names *types = &viewer->run->roster.types;
+
+	for (size_t at = completion->length; at-- > 0;) {
+		if (completion->word[at] == ' ' || completion->word[at] == ':') {
+			completion->word += at + 1;
+			completion->length -= at + 1;
+			break;
+		}
+	}
+	for (uint32_t i = 0; viewer->at.view == SV_VIEW_EVENTS && i < types->list.count; i++)
+		offer(completion, sv_names_text(types, i));
+	offer_tasks(completion, &viewer->run->roster);
+}
+
+void sv_complete(struct sv_viewer *viewer)
+{
+	struct sv_prompt *prompt = &viewer->prompt;
+	const char *line = sv_text_string(&prompt->line);
+	struct completion completion = { .word = line,
+					 .length = prompt->cursor,
+					 .listed = &prompt->candidates };
+
+	if (prompt->kind == SV_PROMPT_COMMAND)
+		complete_command(&completion, viewer, line);
+	else
+		complete_term(&completion, viewer);
+
+	const struct sv_action *action =
+		completion.word == line && prompt->kind == SV_PROMPT_COMMAND
+			? sv_action_named(sv_text_string(&completion.common),
+					  completion.common.bytes.count)
+			: NULL;
+
+	if (completion.count > MOST_LISTED)
+		sv_text_format(completion.listed, "and %zu more", completion.count - MOST_LISTED);
+	if (completion.count == 1)
+		sv_text_clear(completion.listed);
+	if (completion.count == 1 && action) {
+		sv_text_format(completion.listed, "%s%s%s: %s", action->name,
+			       action->argument ? " " : "",
+			       action->argument ? action->argument : "", action->help);
+		sv_text_add(&completion.common, action->argument ? " " : "");
+	}
+	if (completion.count && !completion.common.failed)
+		sv_prompt_replace(prompt, (size_t)(completion.word - line),
+				  sv_text_string(&completion.common),
+				  completion.common.bytes.count);
+	sv_text_free(&completion.common);
+}

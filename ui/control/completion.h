@@ -1,0 +1,9 @@
+#ifndef SV_UI_COMPLETION_H
+#define SV_UI_COMPLETION_H
+
+#include "ui/viewer.h"
+
+/* Extends the word before the prompt's cursor as far as its candidates agree, and lists them. */
+void sv_complete(struct sv_viewer *viewer);
+
+#endif

@@ -1,0 +1,11 @@
+/* Finding text in the rows of the view that is shown. A long search goes on between keys. */
+#ifndef SV_UI_SEARCH_H
+#define SV_UI_SEARCH_H
+
+#include "ui/viewer.h"
+
+/* For the viewer's pattern, from the selected row, round to that row again. */
+void sv_search_start(struct sv_viewer *viewer, int direction);
+void sv_search_on(struct sv_viewer *viewer);
+
+#endif

@@ -1,0 +1,240 @@
+/* Actions that take a view elsewhere: as a command line, or as a file. */
+#include "base/unicode.h"
+#include "load/export.h"
+#include "output/file.h"
+#include "output/svg.h"
+#include "ui/control/handlers.h"
+#include "ui/place.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct line {
+	const struct sv_viewer *viewer;
+	struct sv_text *text, word;
+};
+
+static bool has_unprintable(const char *word, bool ascii)
+{
+	while (*word) {
+		const uint32_t code = sv_utf8_next(&word);
+
+		if (sv_is_control(code) || code == SV_REPLACEMENT || (ascii && code >= 0x80))
+			return true;
+	}
+	return false;
+}
+
+/* Quoted so that a shell reads it back as it is, and so that it shows as it is. */
+static void add_word(struct line *line, const char *word)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/@=";
+	const bool escaped = has_unprintable(word, line->viewer->look.glyphs == &sv_ascii_glyphs);
+
+	if (*word && *word != '=' && !word[strspn(word, plain)]) {
+		sv_text_format(line->text, " %s", word);
+		return;
+	}
+	sv_text_add(line->text, escaped ? " $'" : " '");
+	for (; *word; word++) {
+		if (escaped && (*word < ' ' || *word > '~' || *word == '\'' || *word == '\\'))
+			sv_text_format(line->text, "\\%03o", (unsigned char)*word);
+		else if (*word == '\'')
+			sv_text_add(line->text, "'\\''");
+		else
+			sv_text_add_bytes(line->text, word, 1);
+	}
+	sv_text_add(line->text, "'");
+}
+
+/* Whole, so that the line works from any folder. */
+static void add_path(struct line *line, const char *path)
+{
+	char *whole = strcmp(path, "-") == 0 ? NULL : realpath(path, NULL);
+
+	add_word(line, whole ? whole : path);
+	free(whole);
+}
+
+static void end_word(struct line *line, const char *option)
+{
+	sv_text_format(line->text, " %s", option);
+	add_word(line, sv_text_string(&line->word));
+	line->text->failed |= line->word.failed;
+	sv_text_clear(&line->word);
+}
+
+static struct sv_figure instant(const struct line *line, int64_t time_ns)
+{
+	return sv_time_argument(sv_run_origin(line->viewer->run) + time_ns);
+}
+
+static void add_options(struct line *line)
+{
+	const struct sv_viewer *viewer = line->viewer;
+	const struct sv_timing *timing = &viewer->options->timing;
+
+	for (size_t i = 0; i < viewer->settings->given.count; i++) {
+		const struct sv_given_option *given = &viewer->settings->given.items[i];
+
+		if (given->option == SV_OPTION_FROM || given->option == SV_OPTION_TO ||
+		    given->option == SV_OPTION_IMPLICIT_DEADLINES)
+			continue;
+		sv_text_format(line->text, " --%s", given->name);
+		if (given->argument)
+			(given->option == SV_OPTION_SCENARIO || given->option == SV_OPTION_PLATFORM
+				 ? add_path
+				 : add_word)(line, given->argument);
+	}
+	sv_text_add(line->text, timing->implicit ? " --implicit-deadlines" : "");
+	for (size_t i = viewer->given_rules; i < timing->rules.count; i++) {
+		sv_text_format(&line->word, "%s=%s", timing->rules.items[i].selector,
+			       sv_time_argument(timing->rules.items[i].time_ns).text);
+		end_word(line, "--deadline");
+	}
+}
+
+static void add_lane_command(struct line *line, const char *command, struct sv_lane_key key)
+{
+	sv_text_format(&line->word, "%s ", command);
+	sv_add_lane_name(&line->word, key);
+	end_word(line, "-c");
+}
+
+static void add_lane_flags(struct line *line)
+{
+	for (enum sv_lane_kind kind = 0; kind < SV_LANE_NONE; kind++) {
+		const struct sv_idmap *flags = &line->viewer->lanes.flags[kind];
+
+		for (size_t i = 0; flags->slots && i <= flags->mask; i++) {
+			const struct sv_idmap_slot slot = flags->slots[i];
+
+			if (slot.index != SV_NONE && slot.index & SV_LANE_IS_PINNED)
+				add_lane_command(line, "pin",
+						 (struct sv_lane_key){ kind, slot.id });
+			if (slot.index != SV_NONE && slot.index & SV_LANE_IS_TOGGLED)
+				add_lane_command(line, "fold",
+						 (struct sv_lane_key){ kind, slot.id });
+		}
+	}
+}
+
+static void add_stretch(struct line *line, const char *command, struct sv_range range)
+{
+	sv_text_format(&line->word, "%s %s %s", command, instant(line, range.from_ns).text,
+		       instant(line, range.to_ns).text);
+	end_word(line, "-c");
+}
+
+static void add_place(struct line *line)
+{
+	const struct sv_viewer *viewer = line->viewer;
+	const struct sv_place *at = &viewer->at;
+	const struct sv_job *focus = sv_job_of_key(viewer, at->focus),
+			    *chosen = sv_job_of_key(viewer, at->job);
+	const struct sv_job *job = focus ? focus : chosen;
+	const bool on_job = job && job == chosen && sv_is_task_lane(at->lane.kind) &&
+			    sv_miss_of_job(viewer, job).time_ns == at->cursor_ns;
+
+	if (job) {
+		sv_text_format(&line->word, "%" PRId64 ":%" PRIu32,
+			       viewer->run->roster.tasks.items[job->task].id, job->number);
+		end_word(line, "-c");
+	}
+	if (job || !at->whole)
+		add_stretch(line, "window", at->window);
+	if (!on_job && at->lane.kind != SV_LANE_NONE)
+		add_lane_command(line, "lane", at->lane);
+	if (!on_job && (job || at->cursor_ns != at->window.from_ns)) {
+		sv_text_add(&line->word, instant(line, at->cursor_ns).text);
+		end_word(line, "-c");
+	}
+	if (viewer->range.active && viewer->range.anchor_ns != viewer->range.other_ns)
+		add_stretch(line, "range", sv_chosen_range(viewer));
+}
+
+static void add_view(struct line *line, enum sv_view_id id)
+{
+	const struct sv_view *view = sv_view_of(id);
+	const struct sv_view_state *state = &line->viewer->views[id];
+
+	if (id != SV_VIEW_TIMELINE)
+		sv_text_format(line->text, " -c %s", view->name);
+	if (state->filter.bytes.count) {
+		sv_text_format(&line->word, "filter %s", sv_text_string(&state->filter));
+		end_word(line, "-c");
+	}
+	if (state->sort_column != view->first_sort_column) {
+		sv_text_format(&line->word, "sort %s", view->sort_name(state->sort_column));
+		end_word(line, "-c");
+	}
+	sv_text_add(line->text, state->reversed ? " -c reverse" : "");
+}
+
+static bool is_arranged(const struct sv_viewer *viewer, enum sv_view_id id)
+{
+	const struct sv_view_state *state = &viewer->views[id];
+
+	return state->filter.bytes.count || state->reversed ||
+	       state->sort_column != sv_view_of(id)->first_sort_column;
+}
+
+bool sv_do_copy(const struct sv_call *call)
+{
+	struct sv_viewer *viewer = call->viewer;
+	const enum sv_view_id view =
+		viewer->at.view == SV_VIEW_HELP ? viewer->view_under_help : viewer->at.view;
+	struct line line = { .viewer = viewer, .text = &viewer->clipboard };
+
+	sv_text_clear(line.text);
+	sv_text_add(line.text, "schedview");
+	add_options(&line);
+	/* Sorting moves the selection, so it comes before the place. */
+	if (view != SV_VIEW_TIMELINE && is_arranged(viewer, view)) {
+		add_view(&line, view);
+		sv_text_add(line.text, " -c timeline");
+	}
+	add_view(&line, SV_VIEW_TIMELINE);
+	add_place(&line);
+	add_lane_flags(&line);
+	if (view != SV_VIEW_TIMELINE)
+		sv_text_format(line.text, " -c %s", sv_view_of(view)->name);
+	add_path(&line, viewer->path);
+	sv_text_free(&line.word);
+	if (line.text->failed)
+		return sv_fail_memory(call->error);
+	sv_viewer_say(viewer, SV_MESSAGE_COMMAND, "%s", sv_text_string(line.text));
+	return true;
+}
+
+bool sv_do_export(const struct sv_call *call)
+{
+	struct sv_viewer *viewer = call->viewer;
+	const size_t length = strcspn(call->argument, " ");
+	const char *path = call->argument + length + strspn(call->argument + length, " ");
+	const bool svg = strncmp(call->argument, "svg ", 4) == 0;
+	struct sv_output_file file;
+
+	if (!svg && strncmp(call->argument, "schedsim ", 9) != 0)
+		return sv_fail(call->error, SV_ERROR_ARGUMENT,
+			       "give svg or schedsim, then a file: export svg figure.svg");
+	if (viewer->loading == viewer->trace)
+		return sv_fail(call->error, SV_ERROR_ARGUMENT, "the trace is still loading");
+	if (access(path, F_OK) == 0)
+		return sv_fail(call->error, SV_ERROR_ARGUMENT,
+			       "%s exists already: choose another name", path);
+	if (!sv_output_open(&file, path, call->error))
+		return false;
+
+	const bool whole =
+		svg ? sv_write_svg(viewer->run, viewer->at.window, file.stream, call->error)
+		    : sv_export_schedsim(viewer->trace, file.stream, call->error);
+
+	if (!sv_output_close(&file, whole, call->error) || !whole)
+		return false;
+	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Wrote %s.", path);
+	return true;
+}

@@ -1,0 +1,151 @@
+#include "ui/print.h"
+
+#include "output/value.h"
+#include "ui/control/actions.h"
+#include "ui/frame.h"
+#include "ui/place.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+	USUAL_WIDTH = 100
+};
+
+static int width_of(FILE *out)
+{
+	struct winsize size;
+
+	return ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col >= 20 ? size.ws_col
+									       : USUAL_WIDTH;
+}
+
+static struct sv_abilities abilities_of(FILE *out, const struct sv_ui_settings *settings)
+{
+	const char *name = getenv("TERM");
+	const bool terminal = isatty(fileno(out)) && name && strcmp(name, "dumb") != 0;
+	const bool coloured = terminal || settings->colour == SV_COLOUR_ALWAYS;
+
+	return sv_allowed_abilities(!coloured                                                 ? 0
+				    : !terminal || strstr(name, "256") || getenv("COLORTERM") ? 256
+											      : 8,
+				    INT16_MAX, terminal ? name : NULL, settings);
+}
+
+static bool is_blank(const struct sv_grid *grid, int y)
+{
+	for (int x = 0; x < grid->columns; x++)
+		if (sv_grid_cell(grid, x, y)->code != ' ')
+			return false;
+	return true;
+}
+
+static bool write_grid(const struct sv_viewer *viewer, const struct sv_grid *grid, FILE *out,
+		       struct sv_error *error)
+{
+
+	struct sv_text text = { 0 };
+	int rows = grid->rows;
+	bool sound = true;
+
+	while (rows && is_blank(grid, rows - 1))
+		rows--;
+	for (int y = 0; y < rows && sound; y++) {
+		sv_grid_add_row(grid, y, viewer->look.abilities.colours > 0, &text);
+		sound = sv_flush_text(&text, out, error);
+	}
+	sv_text_free(&text);
+	return sound;
+}
+
+static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_error *error)
+{
+	enum {
+		MOST_LIST_ROWS = 1000,
+		CHROME_ROWS = 4
+	};
+	struct sv_grid grid = { 0 };
+
+	viewer->printing = true;
+	sv_viewer_set_abilities(viewer, abilities_of(out, viewer->settings));
+	sv_viewer_resize(viewer, width, viewer->rows);
+	if (sv_viewer_refresh(viewer) && sv_is_windowed(viewer->run->scope.window))
+		sv_set_window(viewer, sv_clip_to_trace(viewer->run->scope.window,
+						       &viewer->run->roster.facts));
+	if (!sv_run_start_commands(viewer, error))
+		return false;
+	if (sv_viewer_refresh(viewer)) {
+		const struct sv_view *view = sv_view_of(viewer->at.view);
+		const int64_t count = (int64_t)viewer->views[viewer->at.view].count;
+		const int rows = (int)(view == &sv_timeline_view ? count - 1
+								 : sv_min(count, MOST_LIST_ROWS)) +
+				 CHROME_ROWS;
+
+		sv_viewer_resize(viewer, width, rows + view->pane_rows(viewer));
+	}
+
+	const bool sound = sv_draw_frame(viewer, &grid) && write_grid(viewer, &grid, out, error);
+
+	if (viewer->failure.code != SV_OK)
+		*error = viewer->failure;
+	sv_grid_free(&grid);
+	return sound;
+}
+
+bool sv_print_timeline(struct sv_trace *trace, struct sv_options *options,
+		       const struct sv_ui_settings *settings, int width, FILE *out,
+		       struct sv_error *error)
+{
+	struct sv_viewer viewer;
+	const bool sound =
+		sv_viewer_start(&viewer, trace->run.name, trace, options, settings, error) &&
+		print(&viewer, width ? width : width_of(out), out, error);
+
+	/* The trace stays the caller's. */
+	if (viewer.loading != trace)
+		sv_trace_free(viewer.loading);
+	viewer.trace = viewer.loading = NULL;
+	sv_viewer_free(&viewer);
+	return sound;
+}
+
+static void add_code_words(struct sv_text *text, const char *words, bool each)
+{
+	sv_text_add(text, *words ? "`" : "");
+	for (const char *at = words; *at; at++) {
+		if (*at == ' ' && each)
+			sv_text_add(text, "` `");
+		else
+			sv_text_format(text, "%s%c", *at == '|' ? "\\" : "", *at);
+	}
+	sv_text_add(text, *words ? "`" : "");
+}
+
+bool sv_list_keys(FILE *out, struct sv_error *error)
+{
+	struct sv_text text = { 0 };
+	const struct sv_action *action;
+
+	for (size_t i = 0; (action = sv_action_at(i)); i++) {
+		char command[64];
+
+		if (action->group)
+			sv_text_format(&text,
+				       "%s### %s\n\n| Keys | Command | Action |\n|---|---|---|\n",
+				       i ? "\n" : "", action->group);
+		snprintf(command, sizeof(command), "%s%s%s", action->name,
+			 action->argument ? " " : "", action->argument ? action->argument : "");
+		sv_text_add(&text, "| ");
+		add_code_words(&text, action->keys, true);
+		sv_text_add(&text, " | ");
+		add_code_words(&text, command, false);
+		sv_text_format(&text, " | %s |\n", action->help);
+	}
+
+	const bool sound = sv_flush_text(&text, out, error);
+
+	sv_text_free(&text);
+	return sound;
+}

@@ -1,0 +1,18 @@
+/* The viewer's screen as plain output. */
+#ifndef SV_UI_PRINT_H
+#define SV_UI_PRINT_H
+
+#include "load/trace.h"
+#include "ui/settings.h"
+
+#include <stdio.h>
+
+/* Every lane, over the selection's window, after the settings' commands. A width of 0 is the
+ * terminal's, or 100. */
+bool sv_print_timeline(struct sv_trace *trace, struct sv_options *options,
+		       const struct sv_ui_settings *settings, int width, FILE *out,
+		       struct sv_error *error);
+/* The actions and their keys, as Markdown tables. */
+bool sv_list_keys(FILE *out, struct sv_error *error);
+
+#endif

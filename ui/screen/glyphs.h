@@ -1,0 +1,30 @@
+/* The characters that the screen is drawn with. None is Braille or from the alternate set. */
+#ifndef SV_UI_GLYPHS_H
+#define SV_UI_GLYPHS_H
+
+#include <stdint.h>
+
+enum {
+	SV_EIGHTHS = 8
+};
+
+struct sv_glyphs {
+	/* By eighths of a cell, from 0 to 8. A set with no `left` blocks places no edges in cells.
+	 */
+	uint32_t lower[SV_EIGHTHS + 1], left[SV_EIGHTHS + 1];
+	uint32_t miss, idle, unknown;
+	/* A task's lane. The late ones stand in where there is no colour. */
+	uint32_t running, late_running, waiting, late_waiting, blocked, pending;
+	uint32_t release, deadline, release_and_deadline, finish;
+	/* A processor's slice where there is no colour. */
+	uint32_t slice_start, slice_fill;
+	uint32_t rule, tick, cursor, pointer, bar, ellipsis;
+	uint32_t unfolded, folded, up, down;
+};
+
+extern const struct sv_glyphs sv_unicode_glyphs;
+/* What the Linux console's font has. */
+extern const struct sv_glyphs sv_console_glyphs;
+extern const struct sv_glyphs sv_ascii_glyphs;
+
+#endif

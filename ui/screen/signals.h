@@ -1,0 +1,18 @@
+/* Signals as something that poll(2) can wait for. */
+#ifndef SV_UI_SIGNALS_H
+#define SV_UI_SIGNALS_H
+
+#include <stdbool.h>
+
+/* Catches the signals that resize, stop, interrupt or end a process, unless they are ignored.
+ * `restore` is called from the handler of one that cannot wait, such as SIGSEGV. */
+bool sv_signals_catch(void (*restore)(void));
+void sv_signals_release(void);
+/* Readable when a signal has come. */
+int sv_signals_fd(void);
+/* The next signal that came, or 0. */
+int sv_signals_next(void);
+/* Lets a signal have its usual effect now. It returns if that is to stop, once continued. */
+void sv_signals_obey(int number);
+
+#endif

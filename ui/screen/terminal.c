@@ -1,0 +1,436 @@
+#include "ui/screen/terminal.h"
+
+#include "ui/screen/signals.h"
+#include "ui/screen/terminfo.h"
+
+#include <curses.h>
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+	ESCAPE_DELAY_MS = 25,
+	/* How long the rest of a sequence that has begun may take. */
+	SEQUENCE_DELAY_MS = 200,
+	FRAMES_IN_FLIGHT = 2,
+	LAST_ANSWER_MS = 2000,
+	FIRST_ANSWER_MS = 100,
+};
+
+/* Clicks and drags, reported in the form that has no limit on the column. */
+static const char mouse_on[] = "\033[?1000h\033[?1002h\033[?1006h",
+		  mouse_off[] = "\033[?1006l\033[?1002l\033[?1000l";
+/* Asks for the terminal's status. The answer shows that all before it has arrived. */
+static const char ask_status[] = "\033[5n";
+
+enum {
+	KEY_SGR_MOUSE = KEY_MAX + 1000,
+	KEY_OLD_MOUSE,
+	KEY_STATUS
+};
+
+static struct {
+	SCREEN *screen;
+	FILE *keys;
+	bool mouse, colours, direct_colours, takes_sequences, has_clipboard;
+	bool answers, gone;
+	int unanswered, fatal_signal;
+} terminal;
+
+static void send_text(const char *text)
+{
+	for (size_t left = strlen(text); left;) {
+		const ssize_t written = TEMP_FAILURE_RETRY(write(STDOUT_FILENO, text, left));
+
+		if (written <= 0)
+			return;
+		text += written;
+		left -= (size_t)written;
+	}
+}
+
+static void leave_screen(void)
+{
+	if (!terminal.screen || isendwin())
+		return;
+	if (terminal.mouse)
+		send_text(mouse_off);
+	endwin();
+}
+
+static bool start_curses(struct sv_terminal_facts *facts)
+{
+	const char *name = getenv("TERM");
+
+	terminal.screen = name && *name ? newterm(name, stdout, terminal.keys) : NULL;
+	if (terminal.screen)
+		return true;
+	facts->stand_in = "xterm-256color";
+	terminal.screen = newterm(facts->stand_in, stdout, terminal.keys);
+	if (terminal.screen)
+		return true;
+	facts->stand_in = "a plain xterm";
+	setenv("TERMINFO", sv_built_in_terminfo, 1);
+	terminal.screen = newterm(SV_BUILT_IN_TERMINAL, stdout, terminal.keys);
+	return terminal.screen != NULL;
+}
+
+/* What terminals send, whatever their terminfo entry says; and the reports that we ask for. */
+static void define_keys(void)
+{
+	static const struct {
+		const char *sequence;
+		int key;
+	} keys[] = {
+		{ "\033[A", KEY_UP },        { "\033[B", KEY_DOWN },      { "\033[C", KEY_RIGHT },
+		{ "\033[D", KEY_LEFT },      { "\033OA", KEY_UP },        { "\033OB", KEY_DOWN },
+		{ "\033OC", KEY_RIGHT },     { "\033OD", KEY_LEFT },      { "\033[H", KEY_HOME },
+		{ "\033OH", KEY_HOME },      { "\033[1~", KEY_HOME },     { "\033[F", KEY_END },
+		{ "\033OF", KEY_END },       { "\033[4~", KEY_END },      { "\033[5~", KEY_PPAGE },
+		{ "\033[6~", KEY_NPAGE },    { "\033[3~", KEY_DC },       { "\033[Z", KEY_BTAB },
+		{ "\033[<", KEY_SGR_MOUSE }, { "\033[M", KEY_OLD_MOUSE }, { "\033[0n", KEY_STATUS },
+	};
+
+	for (size_t i = 0; i < SV_COUNT(keys); i++) {
+		define_key(keys[i].sequence, 0);
+		define_key(keys[i].sequence, keys[i].key);
+	}
+}
+
+static void set_up(const struct sv_ui_settings *settings, const char *cursor_address,
+		   struct sv_terminal_facts *facts)
+{
+	const char *name = facts->stand_in ? facts->stand_in : termname();
+	const bool has_colours = has_colors() && start_color() == OK && use_default_colors() == OK;
+
+	facts->abilities =
+		sv_allowed_abilities(has_colours ? COLORS : 0, COLOR_PAIRS, name, settings);
+	terminal.colours = facts->abilities.colours > 0;
+	terminal.direct_colours = COLORS >= 1 << 24;
+	terminal.takes_sequences = strncmp(cursor_address, "\033[", 2) == 0;
+	terminal.has_clipboard = terminal.takes_sequences && strncmp(name, "linux", 5) != 0 &&
+				 strncmp(name, "vt", 2) != 0;
+	terminal.mouse = terminal.has_clipboard && !settings->no_mouse;
+	cbreak();
+	noecho();
+	nonl();
+	keypad(stdscr, TRUE);
+	nodelay(stdscr, TRUE);
+	leaveok(stdscr, TRUE);
+	/* Keys are all taken before a frame is drawn, so curses need not look for them. */
+	typeahead(-1);
+	set_escdelay(ESCAPE_DELAY_MS);
+	curs_set(0);
+	define_keys();
+	if (terminal.mouse)
+		send_text(mouse_on);
+}
+
+bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_facts *facts,
+		      struct sv_error *error)
+{
+	*facts = (struct sv_terminal_facts){ 0 };
+	terminal.keys = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
+	if (!terminal.keys)
+		return sv_fail_system(
+			error, "cannot open /dev/tty to read keys (-s and -p need none)", errno);
+	if (!sv_signals_catch(leave_screen))
+		return sv_fail_system(error, "cannot start the viewer", errno);
+	/* LINES and COLUMNS go stale when the window is resized. */
+	use_env(FALSE);
+	use_tioctl(TRUE);
+
+	const char *cursor_address = start_curses(facts) ? tigetstr("cup") : NULL;
+
+	if (!cursor_address) {
+		sv_terminal_close();
+		return sv_fail(
+			error, SV_ERROR_SYSTEM,
+			"this terminal cannot move its cursor: set TERM, or use -p or -s, which need not");
+	}
+	set_up(settings, cursor_address, facts);
+	return true;
+}
+
+static int next_byte(int delay_ms)
+{
+	timeout(delay_ms);
+
+	const int byte = getch();
+
+	timeout(0);
+	return byte;
+}
+
+/* An answer that came after we had gone would be typed into the shell. */
+static void collect_answers(void)
+{
+	for (int key = 0; terminal.unanswered > 0 && !terminal.gone && key != ERR;) {
+		key = next_byte(terminal.answers ? LAST_ANSWER_MS : FIRST_ANSWER_MS);
+		terminal.unanswered -= key == KEY_STATUS;
+	}
+	terminal.unanswered = 0;
+}
+
+void sv_terminal_close(void)
+{
+	const int fatal_signal = terminal.fatal_signal;
+
+	if (terminal.screen) {
+		collect_answers();
+		leave_screen();
+		delscreen(terminal.screen);
+	}
+	if (terminal.keys != stdin)
+		fclose(terminal.keys);
+	memset(&terminal, 0, sizeof(terminal));
+	sv_signals_release();
+	if (fatal_signal)
+		raise(fatal_signal);
+}
+
+void sv_terminal_size(int *columns, int *rows)
+{
+	*columns = COLS;
+	*rows = LINES;
+}
+
+void sv_terminal_wait(int other_fd, int timeout_ms)
+{
+	struct pollfd fds[] = { { fileno(terminal.keys), POLLIN, 0 },
+				{ sv_signals_fd(), POLLIN, 0 },
+				{ other_fd, POLLIN, 0 } };
+
+	if (poll(fds, SV_COUNT(fds), timeout_ms) > 0 &&
+	    fds[0].revents & (POLLHUP | POLLERR | POLLNVAL))
+		terminal.gone = true;
+}
+
+static enum sv_terminal_news take_signal(int number)
+{
+	struct winsize size;
+
+	if (number == SIGINT)
+		return SV_TERMINAL_INTERRUPTED;
+	if (number == SIGTERM || number == SIGHUP) {
+		terminal.fatal_signal = number;
+		return SV_TERMINAL_GONE;
+	}
+	if (number == SIGTSTP) {
+		collect_answers();
+		leave_screen();
+		sv_signals_obey(SIGTSTP);
+		refresh();
+	}
+	if (number != SIGWINCH && terminal.mouse)
+		send_text(mouse_on);
+	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+		resize_term(size.ws_row, size.ws_col);
+	clearok(curscr, TRUE);
+	return SV_TERMINAL_RESIZED;
+}
+
+static uint32_t mouse_key(int button, bool released)
+{
+	enum {
+		MODIFIERS = 4 | 8 | 16,
+		MOVED = 32,
+		WHEEL = 64
+	};
+
+	switch (released ? -1 : button & ~MODIFIERS) {
+	case 0:
+		return SV_MOUSE_PRESS;
+	case MOVED:
+		return SV_MOUSE_DRAG;
+	case WHEEL:
+		return SV_MOUSE_WHEEL_UP;
+	case WHEEL + 1:
+		return SV_MOUSE_WHEEL_DOWN;
+	default:
+		return SV_KEY_NONE;
+	}
+}
+
+/* Reads a control sequence's parameters, and returns its final byte. */
+static int read_parameters(int *numbers, size_t count)
+{
+	int byte;
+
+	for (size_t index = 0; (byte = next_byte(SEQUENCE_DELAY_MS)) >= ' ' && byte < '@';) {
+		if (byte == ';')
+			index++;
+		else if (index < count && numbers[index] < 100000)
+			numbers[index] = numbers[index] * 10 + byte - '0';
+	}
+	return byte;
+}
+
+/* curses reads the wide form only where terminfo announces it, and tmux's entry does not. */
+static struct sv_input_event read_mouse(bool wide_form)
+{
+	int numbers[3] = { 0 };
+	const bool released = wide_form && read_parameters(numbers, SV_COUNT(numbers)) != 'M';
+
+	for (size_t i = 0; !wide_form && i < SV_COUNT(numbers); i++)
+		numbers[i] = next_byte(SEQUENCE_DELAY_MS) - ' ';
+	return (struct sv_input_event){ mouse_key(numbers[0], released), numbers[1] - 1,
+					numbers[2] - 1 };
+}
+
+/* Esc itself, unless it begins a sequence that we do not know, whose bytes are not keys. */
+static uint32_t read_escape(void)
+{
+	const int byte = getch();
+
+	if (byte == '[') {
+		read_parameters(NULL, 0);
+		return SV_KEY_NONE;
+	}
+	if (byte != ERR)
+		ungetch(byte);
+	return SV_KEY_ESCAPE;
+}
+
+static uint32_t special_key(int code)
+{
+	static const struct {
+		int code;
+		enum sv_key key;
+	} keys[] = {
+		{ KEY_UP, SV_KEY_UP },
+		{ KEY_DOWN, SV_KEY_DOWN },
+		{ KEY_LEFT, SV_KEY_LEFT },
+		{ KEY_RIGHT, SV_KEY_RIGHT },
+		{ KEY_HOME, SV_KEY_HOME },
+		{ KEY_END, SV_KEY_END },
+		{ KEY_PPAGE, SV_KEY_PAGE_UP },
+		{ KEY_NPAGE, SV_KEY_PAGE_DOWN },
+		{ KEY_DC, SV_KEY_DELETE },
+		{ KEY_BTAB, SV_KEY_BACK_TAB },
+		{ KEY_BACKSPACE, SV_KEY_BACKSPACE },
+		{ KEY_ENTER, SV_KEY_ENTER },
+	};
+
+	for (size_t i = 0; i < SV_COUNT(keys); i++)
+		if (keys[i].code == code)
+			return keys[i].key;
+	return code >= KEY_F(1) && code <= KEY_F(12) ? SV_KEY_F1 + (uint32_t)(code - KEY_F(1))
+						     : SV_KEY_NONE;
+}
+
+static struct sv_input_event decode(wint_t code, bool special)
+{
+	struct sv_input_event event = { .key = code };
+
+	if (special && (code == KEY_SGR_MOUSE || code == KEY_OLD_MOUSE))
+		return read_mouse(code == KEY_SGR_MOUSE);
+	if (special && code == KEY_STATUS) {
+		terminal.answers = true;
+		terminal.unanswered -= terminal.unanswered > 0;
+	}
+	if (special)
+		event.key = special_key((int)code);
+	else if (code == SV_KEY_ESCAPE)
+		event.key = read_escape();
+	else if (code == '\n' || code == '\b')
+		event.key = code == '\n' ? SV_KEY_ENTER : SV_KEY_BACKSPACE;
+	return event;
+}
+
+enum sv_terminal_news sv_terminal_next(struct sv_input_event *event)
+{
+	const int number = sv_signals_next();
+	wint_t code;
+
+	if (number)
+		return take_signal(number);
+	for (int kind; !terminal.gone && (kind = get_wch(&code)) != ERR;) {
+		*event = decode(code, kind == KEY_CODE_YES);
+		if (event->key != SV_KEY_NONE)
+			return SV_TERMINAL_INPUT;
+	}
+	return terminal.gone ? SV_TERMINAL_GONE : SV_TERMINAL_QUIET;
+}
+
+bool sv_terminal_ready(void)
+{
+	return !terminal.answers || terminal.unanswered < FRAMES_IN_FLIGHT;
+}
+
+void sv_terminal_stop_waiting(void)
+{
+	terminal.unanswered = 0;
+}
+
+static int curses_colour(int colour)
+{
+	return terminal.direct_colours && colour >= 8 ? (int)sv_max(8, sv_colour_rgb(colour))
+						      : colour;
+}
+
+static void put_cell(int x, int y, const struct sv_cell *cell)
+{
+	static const attr_t attributes[] = { A_BOLD, A_DIM, A_UNDERLINE, A_REVERSE };
+	const struct sv_style style = cell->style;
+	const bool plain = !terminal.colours ||
+			   (style.fg == SV_DEFAULT_COLOUR && style.bg == SV_DEFAULT_COLOUR);
+	/* The pair goes through setcchar's last argument, since a short one wraps. */
+	int pair = plain ? 0
+			 : (int)sv_max(
+				   0, alloc_pair(curses_colour(style.fg), curses_colour(style.bg)));
+	const wchar_t codes[] = { (wchar_t)cell->code, (wchar_t)cell->marks[0],
+				  (wchar_t)cell->marks[1], 0 };
+	attr_t chosen = A_NORMAL;
+	cchar_t character;
+
+	for (unsigned bit = 0; bit < SV_COUNT(attributes); bit++)
+		chosen |= style.attributes & 1U << bit ? attributes[bit] : A_NORMAL;
+	setcchar(&character, codes, chosen, 0, &pair);
+	mvadd_wch(y, x, &character);
+}
+
+void sv_terminal_show(const struct sv_grid *grid, bool afresh)
+{
+	erase();
+	for (int y = 0; y < grid->rows; y++)
+		for (int x = 0; x < grid->columns; x++)
+			if (sv_grid_cell(grid, x, y)->code)
+				put_cell(x, y, sv_grid_cell(grid, x, y));
+	if (afresh)
+		clearok(curscr, TRUE);
+	refresh();
+	/* A terminal that has not answered once is not asked again. */
+	if (terminal.takes_sequences && (terminal.answers || !terminal.unanswered)) {
+		send_text(ask_status);
+		terminal.unanswered++;
+	}
+}
+
+void sv_terminal_copy(const char *text)
+{
+	static const char digits[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+	const size_t length = strlen(text);
+	struct sv_text sequence = { 0 };
+
+	sv_text_add(&sequence, "\033]52;c;");
+	for (size_t at = 0; at < length; at += 3) {
+		uint32_t group = 0;
+
+		for (size_t i = 0; i < 3; i++)
+			group = group << 8 | (at + i < length ? (unsigned char)text[at + i] : 0U);
+		for (size_t i = 0; i < 4; i++)
+			sv_text_add_bytes(
+				&sequence,
+				at + i <= length ? &digits[group >> (18 - 6 * i) & 63] : "=", 1);
+	}
+	sv_text_add(&sequence, "\a");
+	if (terminal.has_clipboard && !sequence.failed)
+		send_text(sv_text_string(&sequence));
+	sv_text_free(&sequence);
+}

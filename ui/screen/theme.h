@@ -1,0 +1,50 @@
+/* Colours by role, and the JSON files that set them. */
+#ifndef SV_UI_THEME_H
+#define SV_UI_THEME_H
+
+#include "analysis/selection.h"
+#include "ui/screen/grid.h"
+
+enum sv_role {
+	SV_ROLE_TEXT,
+	SV_ROLE_STRONG,
+	SV_ROLE_QUIET,
+	SV_ROLE_RULE,
+	SV_ROLE_SELECTED,
+	SV_ROLE_CURSOR,
+	SV_ROLE_RANGE,
+	SV_ROLE_MISS,
+	SV_ROLE_LATE,
+	SV_ROLE_GOOD,
+	SV_ROLE_NOTICE,
+	SV_ROLE_LOAD,
+	SV_ROLE_WINDOW,
+	SV_ROLE_FREQUENCY,
+	SV_ROLE_CORES,
+	SV_ROLE_COUNT,
+};
+
+enum {
+	SV_MOST_TASK_COLOURS = 16
+};
+
+struct sv_theme {
+	struct sv_style roles[SV_ROLE_COUNT];
+	int16_t tasks[SV_MOST_TASK_COLOURS];
+	size_t task_count; /* with none, slices are drawn in characters */
+};
+
+/* Reads on dark and light terminals. */
+extern const struct sv_theme sv_default_theme;
+/* What stands in on a terminal that lacks a theme's colours: for 16, for 8, and for none. */
+const struct sv_theme *sv_basic_theme(int colours);
+
+/* Takes "default", the name of a theme in one of the folders, or a path. */
+bool sv_theme_load(const char *name, struct sv_theme *theme, struct sv_error *error);
+/* Adds the names that sv_theme_load() would find, in order. */
+bool sv_theme_names(struct sv_strings *names, struct sv_error *error);
+
+/* 0xRRGGBB, as xterm shows the colour. */
+uint32_t sv_colour_rgb(int colour);
+
+#endif

@@ -1,0 +1,168 @@
+#include "ui/session.h"
+
+#include "ui/control/input.h"
+#include "ui/frame.h"
+#include "ui/screen/terminal.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+	/* A trace that loads or fails within this never shows a half-drawn screen. */
+	QUIET_START_MS = 30,
+	LOADING_FRAME_MS = 100,
+	/* While loading, at most one part in this many of the time goes on frames. */
+	LOADING_SHARE = 8,
+	ANSWER_PATIENCE_MS = 5000,
+	/* Keys that come faster than they are handled still get a frame this often. */
+	LONGEST_INPUT_MS = 100,
+};
+
+struct session {
+	struct sv_viewer viewer;
+	struct sv_grid grid;
+	bool frame_wanted, progress_unseen;
+	int64_t last_frame_ms, next_progress_ms;
+};
+
+static int64_t now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void take_size(struct session *session)
+{
+	int columns, rows;
+
+	sv_terminal_size(&columns, &rows);
+	sv_viewer_resize(&session->viewer, columns, rows);
+}
+
+static void take_news(struct session *session)
+{
+	struct sv_viewer *viewer = &session->viewer;
+	const int64_t until_ms = now_ms() + LONGEST_INPUT_MS;
+	struct sv_input_event event;
+
+	for (enum sv_terminal_news news;
+	     !viewer->done && (news = sv_terminal_next(&event)) != SV_TERMINAL_QUIET;) {
+		session->frame_wanted = true;
+		if (news == SV_TERMINAL_INPUT)
+			sv_take_input(viewer, event);
+		else if (news == SV_TERMINAL_RESIZED)
+			take_size(session);
+		else if (news == SV_TERMINAL_INTERRUPTED)
+			sv_viewer_interrupt(viewer);
+		else
+			viewer->done = true;
+		if (viewer->clipboard.bytes.count)
+			sv_terminal_copy(sv_text_string(&viewer->clipboard));
+		sv_text_clear(&viewer->clipboard);
+		if (now_ms() > until_ms && sv_terminal_ready())
+			break;
+	}
+}
+
+static void show_frame(struct session *session)
+{
+	const int64_t start_ms = now_ms();
+
+	if (sv_draw_frame(&session->viewer, &session->grid))
+		sv_terminal_show(&session->grid, session->viewer.wants_repaint);
+	session->viewer.wants_repaint = session->frame_wanted = session->progress_unseen = false;
+	session->last_frame_ms = now_ms();
+	session->next_progress_ms =
+		session->last_frame_ms +
+		sv_max(LOADING_FRAME_MS, (session->last_frame_ms - start_ms) * LOADING_SHARE);
+}
+
+/* How long to sleep if there is nothing to work on: for ever, unless a frame is owed. */
+static int patience_ms(const struct session *session)
+{
+	if (session->frame_wanted)
+		return (int)sv_max(0, session->last_frame_ms + ANSWER_PATIENCE_MS - now_ms());
+	return session->progress_unseen ? (int)sv_max(0, session->next_progress_ms - now_ms()) : -1;
+}
+
+static void run(struct session *session)
+{
+	struct sv_viewer *viewer = &session->viewer;
+
+	session->frame_wanted = true;
+	for (take_news(session); !viewer->done; take_news(session)) {
+		const enum sv_step step = sv_viewer_work(viewer);
+		const bool busy = viewer->loading || viewer->search.rows_left;
+
+		session->progress_unseen |= step == SV_STEP_MORE;
+		session->frame_wanted |= session->progress_unseen &&
+					 (!busy || now_ms() >= session->next_progress_ms);
+		if (session->frame_wanted && !sv_terminal_ready() && patience_ms(session) == 0)
+			sv_terminal_stop_waiting();
+		if (session->frame_wanted && sv_terminal_ready() && !viewer->done)
+			show_frame(session);
+		sv_terminal_wait(step == SV_STEP_WAIT ? viewer->loading->reader->input.source.fd
+						      : -1,
+				 viewer->done || step == SV_STEP_MORE ? 0 : patience_ms(session));
+	}
+}
+
+static bool run_on_terminal(struct session *session, struct sv_error *error)
+{
+	struct sv_viewer *viewer = &session->viewer;
+	struct sv_terminal_facts facts;
+	const char *name = getenv("TERM");
+
+	if (!sv_terminal_open(viewer->settings, &facts, error))
+		return false;
+	sv_viewer_set_abilities(viewer, facts.abilities);
+	take_size(session);
+	if (facts.stand_in)
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
+			      "TERM=%s is not in this machine's terminfo; carrying on as %s.",
+			      name ? name : "", facts.stand_in);
+	run(session);
+	sv_terminal_close();
+	return true;
+}
+
+bool sv_run_viewer(const char *path, struct sv_options *options,
+		   const struct sv_ui_settings *settings, struct sv_metrics **metrics,
+		   struct sv_error *error)
+{
+	/* In the viewer, --from and --to say what to show first; the figures are of the whole
+	 * trace. */
+	const struct sv_range opening = options->selection.window;
+	struct session session = { 0 };
+	struct sv_viewer *viewer = &session.viewer;
+
+	options->selection.window = SV_ALL_TIME;
+
+	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path, options, error), options,
+						SV_KEEP_RECORDS, error);
+
+	if (!trace)
+		return false;
+	trace->reader->input.source.never_block = true;
+
+	bool sound = sv_viewer_start(viewer, path, trace, options, settings, error);
+
+	viewer->opening = opening;
+	for (const int64_t until_ms = now_ms() + QUIET_START_MS;
+	     sound && now_ms() < until_ms && sv_viewer_work(viewer) == SV_STEP_MORE;)
+		;
+	sound = sound && (viewer->done || run_on_terminal(&session, error));
+	if (sound && viewer->failure.code != SV_OK) {
+		*error = viewer->failure;
+		sound = false;
+	}
+	if (sound && viewer->trace->ended && !viewer->trace->stopped && !viewer->unsettled) {
+		*metrics = viewer->run->metrics;
+		viewer->run->metrics = NULL;
+	}
+	sv_viewer_free(viewer);
+	sv_grid_free(&session.grid);
+	return sound;
+}

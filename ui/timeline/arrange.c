@@ -1,0 +1,335 @@
+/* Puts the lanes in order: pinned ones, then the clusters, then the tasks with those that missed
+ * first. A job in focus brings the lanes that explain it to the top. */
+#include "analysis/waits.h"
+#include "base/unicode.h"
+#include "ui/place.h"
+
+#include <stdlib.h>
+
+enum {
+	NARROWEST_LABEL = 7,
+	WIDEST_LABEL = 22,
+	FEWEST_HOLDER_ROWS = 4
+};
+
+struct arranger {
+	struct sv_viewer *viewer;
+	const struct sv_run *run;
+	struct sv_lanes *lanes;
+	const struct sv_scope *matches;
+	SV_ARRAY(struct sv_task_row) ranked;
+	/* By kind and index: a lane has one row only. */
+	SV_ARRAY(bool) placed[SV_LANE_CLUSTER];
+	bool failed;
+};
+
+static void add_row(struct arranger *arranger, struct sv_lane_row row)
+{
+	arranger->failed |= !SV_APPEND(arranger->lanes->rows, row);
+}
+
+static bool is_placed(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index)
+{
+	return index < arranger->placed[kind].count && arranger->placed[kind].items[index];
+}
+
+static void add_lane(struct arranger *arranger, enum sv_lane_kind kind, uint32_t index)
+{
+	if (is_placed(arranger, kind, index))
+		return;
+	if (SV_EXTEND(arranger->placed[kind], (size_t)index + 1))
+		arranger->placed[kind].items[index] = true;
+	else
+		arranger->failed = true;
+	add_row(arranger, (struct sv_lane_row){ .kind = kind, .index = index });
+}
+
+static bool has_flag(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index,
+		     enum sv_lane_flag flag)
+{
+	return sv_lane_has_flag(arranger->viewer,
+				&(struct sv_lane_row){ .kind = kind, .index = index }, flag);
+}
+
+static void add_task(struct arranger *arranger, uint32_t task)
+{
+	const struct sv_series *levels = sv_run_task(arranger->run, task)->levels;
+
+	add_lane(arranger, SV_LANE_TASK, task);
+	if (!has_flag(arranger, SV_LANE_TASK, task, SV_LANE_IS_TOGGLED))
+		return;
+	if (levels[SV_LEVEL_SERVER_STATE].points.count)
+		add_lane(arranger, SV_LANE_SERVER, task);
+	if (levels[SV_LEVEL_BUDGET].points.count)
+		add_lane(arranger, SV_LANE_BUDGET, task);
+}
+
+/* A cluster whose frequency and cores never change has no strips; its heading says so. */
+static bool has_strips(const struct arranger *arranger, uint32_t cluster)
+{
+	const struct sv_stored_cluster *stored =
+		cluster == SV_NONE ? NULL : &arranger->run->store->clusters.items[cluster];
+
+	return stored && (stored->frequency.series.points.count || stored->sleeping.highest > 0);
+}
+
+static void add_strips(struct arranger *arranger, uint32_t cluster)
+{
+	if (!has_strips(arranger, cluster))
+		return;
+	if (arranger->run->store->clusters.items[cluster].frequency.series.points.count)
+		add_lane(arranger, SV_LANE_FREQUENCY, cluster);
+	add_lane(arranger, SV_LANE_CORES, cluster);
+}
+
+static void drop_empty_heading(struct arranger *arranger, size_t heading)
+{
+	if (arranger->lanes->rows.count == heading + 1)
+		arranger->lanes->rows.count--;
+}
+
+static void add_pinned(struct arranger *arranger)
+{
+	const struct sv_roster_order *order = &arranger->run->order;
+
+	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_PINNED });
+	for (size_t i = 0; i < order->processors.count; i++)
+		if (has_flag(arranger, SV_LANE_CPU, order->processors.items[i], SV_LANE_IS_PINNED))
+			add_lane(arranger, SV_LANE_CPU, order->processors.items[i]);
+	for (size_t i = 0; i < order->clusters.count; i++)
+		for (enum sv_lane_kind kind = SV_LANE_FREQUENCY; kind <= SV_LANE_CORES; kind++)
+			if (has_flag(arranger, kind, order->clusters.items[i], SV_LANE_IS_PINNED))
+				add_lane(arranger, kind, order->clusters.items[i]);
+	for (size_t i = 0; i < order->tasks.count; i++)
+		if (has_flag(arranger, SV_LANE_TASK, order->tasks.items[i], SV_LANE_IS_PINNED))
+			add_task(arranger, order->tasks.items[i]);
+	drop_empty_heading(arranger, 0);
+	arranger->lanes->pinned_rows = arranger->lanes->rows.count;
+}
+
+static void add_cluster(struct arranger *arranger, uint32_t cluster)
+{
+	const struct sv_run *run = arranger->run;
+	struct sv_lanes *lanes = arranger->lanes;
+	struct sv_lane_row heading = { SV_LANE_CLUSTER, cluster, (uint32_t)lanes->members.count,
+				       0 };
+	const size_t at = lanes->rows.count;
+
+	for (size_t i = 0; i < run->order.processors.count; i++) {
+		const uint32_t cpu = run->order.processors.items[i];
+
+		if (sv_roster_cluster_of(&run->roster, cpu) == cluster &&
+		    sv_chosen(&run->scope.cpus, cpu) && sv_chosen(&arranger->matches->cpus, cpu))
+			arranger->failed |= !SV_APPEND(lanes->members, cpu);
+	}
+	heading.members = (uint32_t)lanes->members.count - heading.first_member;
+	if (!heading.members && (run->scope.cpus.narrowed || arranger->matches->cpus.narrowed ||
+				 !has_strips(arranger, cluster)))
+		return;
+	add_row(arranger, heading);
+	if (sv_lane_has_flag(arranger->viewer, &heading, SV_LANE_IS_TOGGLED))
+		return;
+	for (uint32_t i = 0; i < heading.members; i++)
+		add_lane(arranger, SV_LANE_CPU, lanes->members.items[heading.first_member + i]);
+	add_strips(arranger, cluster);
+	drop_empty_heading(arranger, at);
+}
+
+static void add_clusters(struct arranger *arranger)
+{
+	const struct sv_roster_order *order = &arranger->run->order;
+
+	for (size_t i = 0; i < order->clusters.count; i++)
+		add_cluster(arranger, order->clusters.items[i]);
+	add_cluster(arranger, SV_NONE);
+}
+
+static void add_tasks(struct arranger *arranger)
+{
+	const size_t at = arranger->lanes->rows.count;
+
+	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_TASKS });
+	if (has_flag(arranger, SV_LANE_TASKS, 0, SV_LANE_IS_TOGGLED))
+		return;
+	for (size_t i = 0; i < arranger->ranked.count; i++)
+		if (sv_chosen(&arranger->matches->tasks, arranger->ranked.items[i].index))
+			add_task(arranger, arranger->ranked.items[i].index);
+	drop_empty_heading(arranger, at);
+}
+
+/* In at most `rows` rows: where they are too many, neighbours share one. */
+static void add_usable_processors(struct arranger *arranger, struct sv_lane_row usable,
+				  int64_t rows)
+{
+	const uint32_t each = (uint32_t)((usable.members + rows - 1) / rows);
+
+	for (uint32_t done = 0; done < usable.members; done += each) {
+		const uint32_t first = usable.first_member + done,
+			       count = (uint32_t)sv_min(each, usable.members - done);
+		const uint32_t cpu = arranger->lanes->members.items[first];
+
+		if (count == 1)
+			add_lane(arranger, SV_LANE_CPU, cpu);
+		else
+			add_row(arranger,
+				(struct sv_lane_row){ SV_LANE_CPU_GROUP, cpu, first, count });
+	}
+}
+
+static struct sv_lane_row find_usable_processors(struct arranger *arranger,
+						 const struct sv_job *job)
+{
+	const struct sv_run *run = arranger->run;
+	struct sv_lanes *lanes = arranger->lanes;
+	const uint32_t first = (uint32_t)lanes->members.count;
+
+	for (size_t i = 0; i < run->order.processors.count; i++) {
+		const uint32_t cpu = run->order.processors.items[i];
+
+		if (sv_run_may_use(run, job->task, cpu, job->release_ns) ||
+		    sv_run_may_use(run, job->task, cpu, sv_max(job->release_ns, job->end_ns - 1)))
+			arranger->failed |= !SV_APPEND(lanes->members, cpu);
+	}
+	return (struct sv_lane_row){ SV_LANE_USABLE, 0, first,
+				     (uint32_t)lanes->members.count - first };
+}
+
+/* The job's task, the processors it could use and the tasks that held them, on one screen. */
+static void add_focus(struct arranger *arranger, const struct sv_job *job, int64_t rows)
+{
+	const struct sv_lane_row usable = find_usable_processors(arranger, job);
+	const uint32_t cluster =
+		usable.members
+			? sv_roster_cluster_of(&arranger->run->roster,
+					       arranger->lanes->members.items[usable.first_member])
+			: SV_NONE;
+	struct sv_lanes *lanes = arranger->lanes;
+	struct sv_waits waits = { 0 };
+
+	arranger->failed |= !sv_study_waits(arranger->run, job, true, &waits);
+	add_task(arranger, job->task);
+	lanes->usable = usable.members;
+	lanes->holders = waits.holds.count;
+	if (usable.members) {
+		const int64_t holder_rows =
+			waits.holds.count ? 1 + sv_min((int64_t)waits.holds.count,
+						       sv_max(FEWEST_HOLDER_ROWS, rows / 3))
+					  : 0;
+		const int64_t strip_rows = has_strips(arranger, cluster) ? 2 : 0;
+
+		add_row(arranger, usable);
+		add_usable_processors(
+			arranger, usable,
+			sv_max(1, rows - (int64_t)lanes->rows.count - strip_rows - holder_rows));
+		add_strips(arranger, cluster);
+	}
+
+	const size_t at = lanes->rows.count;
+
+	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_HOLDERS });
+	for (size_t i = 0; i < waits.holds.count; i++)
+		add_task(arranger, waits.holds.items[i].task);
+	drop_empty_heading(arranger, at);
+	sv_waits_free(&waits);
+}
+
+static void arrange(struct arranger *arranger, const struct sv_job *focus, int rows)
+{
+	struct sv_lanes *lanes = arranger->lanes;
+
+	lanes->rows.count = lanes->members.count = lanes->usable = lanes->holders = 0;
+	for (size_t kind = 0; kind < SV_COUNT(arranger->placed); kind++)
+		arranger->placed[kind].count = 0;
+	lanes->focused = focus != NULL;
+	add_pinned(arranger);
+	if (focus)
+		add_focus(arranger, focus, rows);
+	else
+		add_clusters(arranger);
+	add_tasks(arranger);
+	if (focus)
+		add_clusters(arranger);
+}
+
+static int compare_most_misses_first(const void *left, const void *right)
+{
+	const struct sv_task_metrics *a = &((const struct sv_task_row *)left)->figures,
+				     *b = &((const struct sv_task_row *)right)->figures;
+	const int64_t a_misses = sv_max(0, a->deadline_misses),
+		      b_misses = sv_max(0, b->deadline_misses);
+
+	return a_misses != b_misses ? sv_compare(b_misses, a_misses) : sv_compare(a->id, b->id);
+}
+
+/* A task keeps the colour of its rank by id, unless a lane just above has it already. */
+static void choose_colours(struct arranger *arranger)
+{
+	const struct sv_roster_order *order = &arranger->run->order;
+	const size_t palette = (size_t)sv_max(1, (int64_t)arranger->viewer->look.theme.task_count);
+	struct sv_lanes *lanes = arranger->lanes;
+	uint32_t recent = 0;
+	uint8_t above[SV_MOST_TASK_COLOURS] = { 0 };
+
+	for (size_t i = 0; i < order->tasks.count; i++)
+		lanes->colours.items[order->tasks.items[i]] = (uint8_t)(i % palette);
+	for (size_t i = 0, seen = 0, memory = palette / 2; i < lanes->rows.count && memory; i++) {
+		if (lanes->rows.items[i].kind != SV_LANE_TASK)
+			continue;
+
+		uint8_t *colour = &lanes->colours.items[lanes->rows.items[i].index];
+
+		while (recent & 1U << *colour)
+			*colour = (uint8_t)((*colour + 1U) % palette);
+		if (seen >= memory)
+			recent &= ~(1U << above[seen % memory]);
+		above[seen++ % memory] = *colour;
+		recent |= 1U << *colour;
+	}
+}
+
+static void measure_labels(struct arranger *arranger)
+{
+	const struct sv_run *run = arranger->run;
+	struct sv_text label = { 0 };
+	int64_t width = NARROWEST_LABEL;
+
+	/* Of all lanes and not just these, so that the plot does not shift as lanes come and go. */
+	for (uint32_t task = 0; task < run->roster.tasks.count; task++)
+		width = sv_max(width, sv_printable_width(sv_run_label(run, task)));
+	for (uint32_t cpu = 0; cpu < run->roster.processors.count; cpu++) {
+		sv_text_clear(&label);
+		sv_add_lane_label(&label, arranger->viewer,
+				  &(struct sv_lane_row){ .kind = SV_LANE_CPU, .index = cpu });
+		/* Room for a second id, in the label of a group. */
+		width = sv_max(width, 2 * (int64_t)label.bytes.count - 3);
+	}
+	arranger->lanes->label_width = (int)sv_min(width, WIDEST_LABEL);
+	sv_text_free(&label);
+}
+
+bool sv_build_lanes(struct sv_viewer *viewer)
+{
+	struct arranger arranger = { .viewer = viewer,
+				     .run = viewer->run,
+				     .lanes = &viewer->lanes,
+				     .matches = &viewer->views[SV_VIEW_TIMELINE].matches };
+	const struct sv_metrics *metrics = viewer->run->metrics;
+	const struct sv_job *focus = sv_job_of_key(viewer, viewer->at.focus);
+	const int rows = sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows;
+
+	arranger.failed = !SV_EXTEND(viewer->lanes.colours, viewer->run->roster.tasks.count);
+	for (size_t i = 0; i < metrics->tasks.count; i++)
+		arranger.failed |= !SV_APPEND(arranger.ranked, metrics->tasks.items[i]);
+	SV_SORT(arranger.ranked, compare_most_misses_first);
+	arrange(&arranger, NULL, rows);
+	/* Where everything fits, nothing need move. */
+	if (focus && !viewer->printing && viewer->lanes.rows.count > (size_t)rows)
+		arrange(&arranger, focus, rows);
+	if (!arranger.failed)
+		choose_colours(&arranger);
+	measure_labels(&arranger);
+	free(arranger.ranked.items);
+	for (size_t kind = 0; kind < SV_COUNT(arranger.placed); kind++)
+		free(arranger.placed[kind].items);
+	return !arranger.failed;
+}

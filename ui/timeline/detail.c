@@ -1,0 +1,277 @@
+#include "ui/timeline/detail.h"
+
+#include "analysis/intervals.h"
+#include "output/summary.h"
+#include "ui/timeline/legend.h"
+#include "ui/timeline/paint.h"
+#include "ui/views/job_pane.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* To the nanosecond. */
+static struct sv_figure exact_instant(const struct sv_viewer *viewer, int64_t time_ns)
+{
+	struct sv_clock clock = sv_run_clock(viewer->run, 0);
+
+	clock.decimals = sv_decimals_for(clock.origin_ns + time_ns, clock.unit);
+	return sv_instant(time_ns, clock);
+}
+
+static void add_stretch(struct sv_text *text, const struct sv_viewer *viewer,
+			struct sv_range stretch)
+{
+	const struct sv_range extent = sv_trace_extent(viewer);
+
+	stretch.from_ns = sv_max(stretch.from_ns, extent.from_ns);
+	stretch.to_ns = sv_clamp(stretch.to_ns, stretch.from_ns, extent.to_ns - 1);
+	sv_text_format(text, " from %s to %s (%s)", exact_instant(viewer, stretch.from_ns).text,
+		       exact_instant(viewer, stretch.to_ns).text,
+		       sv_duration(sv_range_length(stretch)).text);
+}
+
+/* Narrows the stretch to where the series is as it is at that time. */
+static struct sv_range within_step(struct sv_range stretch, const struct sv_series *series,
+				   int64_t time_ns)
+{
+	const size_t before = SV_COUNT_UP_TO(series->points, time_ns, time_ns);
+
+	return (struct sv_range){ before ? sv_max(stretch.from_ns,
+						  series->points.items[before - 1].time_ns)
+					 : stretch.from_ns,
+				  sv_min(stretch.to_ns, sv_series_next_change(series, time_ns)) };
+}
+
+static struct sv_range gap_around(const struct sv_lane *lane, int64_t time_ns)
+{
+	const size_t next = sv_lane_seek(lane, time_ns);
+
+	return (struct sv_range){ next ? lane->slices.items[next - 1].stop_ns : INT64_MIN,
+				  next < lane->slices.count ? lane->slices.items[next].start_ns
+							    : INT64_MAX };
+}
+
+static void describe_processor(struct sv_text *text, const struct sv_viewer *viewer, uint32_t index)
+{
+	const struct sv_stored_cpu *cpu = &viewer->run->store->cpus.items[index];
+	const int64_t now_ns = viewer->at.cursor_ns;
+	const struct sv_lane_slice *slice = sv_lane_at(&cpu->lane, now_ns);
+
+	if (slice) {
+		sv_text_format(text, "runs %s", sv_run_label(viewer->run, slice->who));
+		add_stretch(text, viewer, (struct sv_range){ slice->start_ns, slice->stop_ns });
+	} else if (viewer->run->roster.facts.hides_running) {
+		sv_text_add(text, "unknown, since the trace records no dispatches");
+	} else {
+		sv_text_add(text, sv_series_at(&cpu->lost, now_ns) > 0            ? "events lost"
+				  : sv_series_at(&cpu->asleep.series, now_ns) > 0 ? "asleep"
+										  : "idle");
+		add_stretch(text, viewer,
+			    within_step(within_step(gap_around(&cpu->lane, now_ns),
+						    &cpu->asleep.series, now_ns),
+					&cpu->lost, now_ns));
+	}
+}
+
+static void describe_task(struct sv_text *text, const struct sv_viewer *viewer, uint32_t index)
+{
+	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
+	const struct sv_series *current = &task->levels[SV_LEVEL_CURRENT_JOB],
+			       *blocked = &task->levels[SV_LEVEL_BLOCKED];
+	const int64_t now_ns = viewer->at.cursor_ns;
+	const struct sv_lane_slice *slice = sv_lane_at(&task->lane, now_ns);
+
+	if (slice) {
+		sv_text_format(text, "runs on cpu %" PRId64,
+			       viewer->run->roster.processors.items[slice->who].id);
+		add_stretch(text, viewer, (struct sv_range){ slice->start_ns, slice->stop_ns });
+		return;
+	}
+	if (sv_series_at(blocked, now_ns) > 0)
+		sv_text_add(text, "blocked");
+	else if (sv_series_at(current, now_ns) > 0)
+		sv_text_add(text, viewer->run->roster.facts.hides_running ? "has a job" : "waits");
+	else
+		sv_text_add(text, "has no job");
+	add_stretch(text, viewer,
+		    within_step(within_step(gap_around(&task->lane, now_ns), current, now_ns),
+				blocked, now_ns));
+}
+
+static void describe_server(struct sv_text *text, const struct sv_viewer *viewer, uint32_t task)
+{
+	const struct sv_series *levels = sv_run_task(viewer->run, task)->levels;
+	const double deadline =
+		sv_series_at(&levels[SV_LEVEL_SERVER_DEADLINE], viewer->at.cursor_ns);
+	const double budget = sv_series_at(&levels[SV_LEVEL_BUDGET], viewer->at.cursor_ns);
+
+	sv_text_format(text, "%s, server deadline %s, budget last given %s",
+		       sv_server_state_name(
+			       sv_series_at(&levels[SV_LEVEL_SERVER_STATE], viewer->at.cursor_ns)),
+		       isnan(deadline) ? "unknown" : exact_instant(viewer, (int64_t)deadline).text,
+		       sv_duration(isnan(budget) ? SV_UNKNOWN : (int64_t)budget).text);
+}
+
+static void describe_strip(struct sv_text *text, const struct sv_viewer *viewer,
+			   const struct sv_lane_row *row)
+{
+	const struct sv_stored_cluster *cluster = &viewer->run->store->clusters.items[row->index];
+	const int64_t now_ns = viewer->at.cursor_ns;
+
+	if (row->kind == SV_LANE_FREQUENCY)
+		sv_text_add(text,
+			    sv_real(sv_series_at(&cluster->frequency.series, now_ns), 10).text);
+	else
+		sv_text_format(text, "%s of %" PRIu32 " awake",
+			       sv_count(sv_active_cores_at(cluster, now_ns)).text,
+			       cluster->processors);
+	add_stretch(text, viewer,
+		    within_step(SV_ALL_TIME,
+				row->kind == SV_LANE_FREQUENCY ? &cluster->frequency.series
+							       : &cluster->sleeping.series,
+				now_ns));
+}
+
+static void describe_members(struct sv_text *text, const struct sv_viewer *viewer,
+			     const struct sv_lane_row *row)
+{
+	struct sv_text running = { 0 };
+	uint32_t busy = 0;
+
+	for (uint32_t i = 0; i < row->members; i++) {
+		const struct sv_lane_slice *slice = sv_lane_at(
+			&viewer->run->store->cpus
+				 .items[viewer->lanes.members.items[row->first_member + i]]
+				 .lane,
+			viewer->at.cursor_ns);
+
+		if (slice)
+			sv_text_format(&running, "%s%s", busy++ ? ", " : ", with ",
+				       sv_run_label(viewer->run, slice->who));
+	}
+	sv_text_format(text, "%" PRIu32 " of %" PRIu32 " busy%s", busy, row->members,
+		       sv_text_string(&running));
+	sv_text_free(&running);
+}
+
+static void describe_lane(struct sv_text *text, const struct sv_viewer *viewer,
+			  const struct sv_lane_row *row)
+{
+	if (row->kind == SV_LANE_TASK)
+		describe_task(text, viewer, row->index);
+	else if (sv_is_task_lane(row->kind))
+		describe_server(text, viewer, row->index);
+	else if (row->kind == SV_LANE_CPU)
+		describe_processor(text, viewer, row->index);
+	else if (row->kind == SV_LANE_FREQUENCY || row->kind == SV_LANE_CORES)
+		describe_strip(text, viewer, row);
+	else if (row->members && !viewer->run->roster.facts.hides_running)
+		describe_members(text, viewer, row);
+}
+
+static void draw_cursor_line(const struct sv_viewer *viewer, struct sv_pen pen,
+			     const struct sv_lane_row *row)
+{
+	struct sv_text words = { 0 }, label = { 0 };
+
+	sv_pen_code(&pen, sv_role(viewer, SV_ROLE_STRONG), viewer->look.glyphs->pointer);
+	sv_pen_format(&pen, sv_role(viewer, SV_ROLE_STRONG), " %s",
+		      sv_instant(viewer->at.cursor_ns,
+				 sv_run_clock(viewer->run, sv_range_length(viewer->at.window)))
+			      .text);
+	if (row) {
+		sv_add_lane_label(&label, viewer, row);
+		describe_lane(&words, viewer, row);
+	}
+	if (words.bytes.count)
+		sv_pen_format(&pen, sv_role(viewer, SV_ROLE_QUIET), "  %s: %s",
+			      sv_text_string(&label) + (*sv_text_string(&label) == ' '),
+			      sv_text_string(&words));
+	sv_text_free(&words);
+	sv_text_free(&label);
+}
+
+static void draw_range(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body)
+{
+	const struct sv_range range = sv_chosen_range(viewer);
+	const struct sv_clock clock = sv_run_clock(viewer->run, sv_range_length(viewer->at.window));
+	const struct sv_metrics *metrics = sv_range_metrics(viewer);
+	struct sv_text words = { 0 };
+
+	sv_pen_text(&title, SV_PLAIN, " ");
+	sv_pen_format(&title, sv_role(viewer, SV_ROLE_RANGE), " %s ",
+		      sv_exact_duration(sv_range_length(range)).text);
+	sv_pen_format(&title, sv_role(viewer, SV_ROLE_TEXT), " from %s to %s ",
+		      sv_instant(range.from_ns, clock).text, sv_instant(range.to_ns, clock).text);
+	if (!metrics) {
+		sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_QUIET),
+				  "Move the cursor to choose a range.");
+		return;
+	}
+
+	const struct sv_totals *totals = &metrics->totals;
+
+	sv_text_add(&words, "Released in it: ");
+	sv_add_verdict(&words, metrics);
+
+	const int row = sv_grid_paragraph(
+		title.grid, body, 0,
+		sv_role(viewer, totals->deadline_misses > 0 ? SV_ROLE_LATE : SV_ROLE_TEXT),
+		sv_text_string(&words));
+
+	sv_text_clear(&words);
+	sv_text_format(&words, "utilization %s   preemptions %s   dispatches %s   migrations %s",
+		       sv_percent(totals->average_utilization).text,
+		       sv_count(totals->effective_preemptions).text,
+		       sv_count(totals->context_switches).text, sv_count(totals->migrations).text);
+	sv_grid_paragraph(title.grid, body, row, sv_role(viewer, SV_ROLE_TEXT),
+			  sv_text_string(&words));
+	sv_text_free(&words);
+}
+
+static void draw_verdict(const struct sv_viewer *viewer, struct sv_pen title, struct sv_area body)
+{
+	const size_t misses = viewer->misses->list.count;
+	const uint32_t key = sv_keymap_key_of(&viewer->keymap, "next-miss");
+	struct sv_text words = { 0 };
+
+	if (viewer->loading == viewer->trace)
+		return;
+	sv_add_verdict(&words, viewer->run->metrics);
+	sv_pen_format(&title, sv_role(viewer, SV_ROLE_STRONG), " %s ", sv_text_string(&words));
+	sv_text_clear(&words);
+	if (misses && key && !viewer->printing)
+		sv_text_format(&words, "Press %s to go to the next miss and see why it happened.",
+			       sv_key_name(key).text);
+
+	const int row = sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_TEXT),
+					  sv_text_string(&words));
+
+	for (int line = 0; line < SV_LEGEND_LINES && row + SV_LEGEND_LINES <= body.rows; line++)
+		sv_draw_legend(viewer, sv_pen_in(title.grid, body, row + line), line);
+	sv_text_free(&words);
+}
+
+void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+{
+	const struct sv_pen title = sv_draw_pane_rule(viewer, grid, layout);
+	const struct sv_job *job = sv_selected_job(viewer);
+	const uint32_t miss = sv_selected_miss(viewer);
+	struct sv_area body = sv_pane_body(layout);
+
+	if (!viewer->printing && body.rows >= 2)
+		draw_cursor_line(viewer, sv_pen_in(grid, body, body.rows - 1),
+				 sv_selected_lane(viewer));
+	body.rows -= !viewer->printing && body.rows >= 2;
+	if (viewer->range.active)
+		draw_range(viewer, title, body);
+	else if (miss != SV_NONE)
+		sv_draw_job_pane(viewer, title, body, &viewer->misses->list.items[miss],
+				 viewer->printing);
+	else if (job)
+		sv_draw_job_pane(viewer, title, body,
+				 &(struct sv_miss){ .job = job, .task = job->task },
+				 viewer->printing);
+	else
+		draw_verdict(viewer, title, body);
+}

@@ -1,0 +1,9 @@
+/* The pane below the lanes: what is under the cursor, exactly. */
+#ifndef SV_UI_DETAIL_H
+#define SV_UI_DETAIL_H
+
+#include "ui/viewer.h"
+
+void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout);
+
+#endif

@@ -1,0 +1,92 @@
+/* Which lanes the timeline has, in what order, and in what colours. */
+#ifndef SV_UI_LANES_H
+#define SV_UI_LANES_H
+
+#include "base/idmap.h"
+#include "base/text.h"
+#include "model/lane.h"
+
+struct sv_viewer;
+
+enum sv_lane_kind {
+	/* Of a task: */
+	SV_LANE_TASK,
+	SV_LANE_SERVER,
+	SV_LANE_BUDGET,
+	/* Of a processor: */
+	SV_LANE_CPU,
+	SV_LANE_CPU_GROUP, /* several in one row; its index is the first's */
+	/* Of a cluster, or of SV_NONE for the processors that have none: */
+	SV_LANE_FREQUENCY,
+	SV_LANE_CORES,
+	SV_LANE_CLUSTER, /* this and the rest are headings */
+	SV_LANE_TASKS,
+	SV_LANE_PINNED,
+	SV_LANE_USABLE,  /* the processors that the job in focus could use */
+	SV_LANE_HOLDERS, /* and the tasks that held them */
+	SV_LANE_NONE,
+};
+
+/* A lane by its owner's id, which outlasts a reload. */
+struct sv_lane_key {
+	enum sv_lane_kind kind;
+	int64_t id;
+};
+
+struct sv_lane_row {
+	enum sv_lane_kind kind;
+	uint32_t index;
+	uint32_t first_member, members; /* in the lanes' `members`: processors that it sums up */
+};
+
+enum sv_lane_flag {
+	SV_LANE_IS_PINNED = 1,
+	SV_LANE_IS_TOGGLED = 2, /* a heading is folded; a task is unfolded */
+};
+
+struct sv_lanes {
+	SV_ARRAY(struct sv_lane_row) rows;
+	size_t pinned_rows; /* they come first, and do not scroll */
+	SV_ARRAY(uint32_t) members;
+	SV_ARRAY(uint8_t) colours; /* by task */
+	bool focused;              /* they are arranged around a job */
+	size_t usable, holders;    /* of that job */
+	int label_width;
+	struct sv_idmap flags[SV_LANE_NONE]; /* by kind, from an id to enum sv_lane_flag */
+};
+
+/* False when memory runs out. */
+bool sv_build_lanes(struct sv_viewer *viewer);
+void sv_lanes_free(struct sv_lanes *lanes);
+
+struct sv_lane_key sv_lane_key_of(const struct sv_viewer *viewer, const struct sv_lane_row *row);
+bool sv_lane_has_flag(const struct sv_viewer *viewer, const struct sv_lane_row *row,
+		      enum sv_lane_flag flag);
+void sv_toggle_lane_flag(struct sv_viewer *viewer, struct sv_lane_key key, enum sv_lane_flag flag);
+/* Lifts the fold or the filter that hides the place's lane. */
+void sv_reveal_lane(struct sv_viewer *viewer);
+
+/* NULL if there are no lanes. */
+const struct sv_lane_row *sv_selected_lane(const struct sv_viewer *viewer);
+/* A processor's or a task's slices; NULL for any other lane, and for NULL. */
+const struct sv_lane *sv_slices_of_lane(const struct sv_viewer *viewer,
+					const struct sv_lane_row *row);
+void sv_add_lane_label(struct sv_text *text, const struct sv_viewer *viewer,
+		       const struct sv_lane_row *row);
+
+/* A lane as a command names it: a task's selector, or a kind and an id, such as "cpu 3". */
+void sv_add_lane_name(struct sv_text *text, struct sv_lane_key key);
+bool sv_lane_named(const struct sv_viewer *viewer, const char *name, struct sv_lane_key *key,
+		   struct sv_error *error);
+
+static inline bool sv_is_task_lane(enum sv_lane_kind kind)
+{
+	return kind <= SV_LANE_BUDGET;
+}
+
+static inline bool sv_is_heading(enum sv_lane_kind kind)
+{
+	return kind >= SV_LANE_CLUSTER;
+}
+
+#endif

@@ -1,0 +1,53 @@
+#include "ui/timeline/legend.h"
+
+enum {
+	SUBJECT_WIDTH = 7,
+	WORDS_WIDTH = 10
+};
+
+void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
+{
+	static const char *const subjects[SV_LEGEND_LINES] = { "cpu", "task", "job" };
+	const struct sv_look *look = &viewer->look;
+	const struct sv_glyphs *glyphs = look->glyphs;
+	const struct sv_style ink = sv_task_ink(look, 0), text = sv_role(viewer, SV_ROLE_TEXT),
+			      quiet = sv_role(viewer, SV_ROLE_QUIET);
+	const struct {
+		const char *words;
+		int line;
+		uint32_t glyph;
+		struct sv_style style;
+	} entries[] = {
+		{ "running", 0, look->coloured ? ' ' : glyphs->slice_fill,
+		  look->coloured ? sv_task_fill(look, 0) : text },
+		{ "part busy", 0, glyphs->lower[3], ink },
+		{ "idle", 0, glyphs->idle, quiet },
+		{ "unknown", 0, glyphs->unknown, quiet },
+		{ "blank: asleep", 0, 0, text },
+		{ "running", 1, glyphs->running, ink },
+		{ "waiting", 1, glyphs->waiting, ink },
+		{ "blocked", 1, glyphs->blocked, ink },
+		{ "late", 1, look->coloured ? glyphs->running : glyphs->late_running,
+		  sv_role(viewer, SV_ROLE_LATE) },
+		{ "release", 2, glyphs->release, text },
+		{ "deadline", 2, glyphs->deadline, text },
+		{ "both", 2, glyphs->release_and_deadline, text },
+		{ "finish", 2, glyphs->finish, text },
+		{ "miss", 2, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },
+	};
+
+	sv_pen_field(&pen, quiet, subjects[line], -SUBJECT_WIDTH);
+	for (size_t i = 0; i < SV_COUNT(entries); i++) {
+		const int start = pen.x;
+
+		if (entries[i].line != line ||
+		    pen.x + 2 + sv_grid_width(pen.grid, entries[i].words) > pen.end)
+			continue;
+		if (entries[i].glyph) {
+			sv_pen_code(&pen, entries[i].style, entries[i].glyph);
+			pen.x++;
+		}
+		sv_pen_text(&pen, quiet, entries[i].words);
+		pen.x = start + WORDS_WIDTH + 3;
+	}
+}

@@ -1,0 +1,13 @@
+/* What the timeline's marks mean: a line each for processors, tasks and jobs. */
+#ifndef SV_UI_LEGEND_H
+#define SV_UI_LEGEND_H
+
+#include "ui/viewer.h"
+
+enum {
+	SV_LEGEND_LINES = 3
+};
+
+void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line);
+
+#endif

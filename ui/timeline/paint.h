@@ -1,0 +1,48 @@
+/* Painting one row of the plot. */
+#ifndef SV_UI_PAINT_H
+#define SV_UI_PAINT_H
+
+#include "ui/place.h"
+
+struct sv_brush {
+	const struct sv_viewer *viewer;
+	const struct sv_glyphs *glyphs;
+	struct sv_grid *grid;
+	struct sv_scale scale;
+	int y;
+};
+
+void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu);
+/* The processors that a group or a folded heading sums up. */
+void sv_paint_processors(const struct sv_brush *brush, const struct sv_lane_row *row);
+void sv_paint_task(const struct sv_brush *brush, uint32_t task);
+void sv_paint_server(const struct sv_brush *brush, uint32_t task);
+void sv_paint_budget(const struct sv_brush *brush, uint32_t task);
+void sv_paint_frequency(const struct sv_brush *brush, uint32_t cluster);
+void sv_paint_cores(const struct sv_brush *brush, uint32_t cluster);
+
+/* Misses go on last, so that nothing hides one. */
+void sv_paint_misses(const struct sv_brush *brush, const struct sv_times *misses);
+void sv_paint_all_misses(const struct sv_brush *brush);
+
+const char *sv_server_state_name(double state);
+
+static inline void sv_dab(const struct sv_brush *brush, int column, uint32_t code,
+			  struct sv_style style)
+{
+	sv_grid_put(brush->grid, brush->scale.x + column, brush->y, code, style);
+}
+
+static inline struct sv_pen sv_brush_pen(const struct sv_brush *brush, int first, int last)
+{
+	return (struct sv_pen){ brush->grid, brush->scale.x + first, brush->y,
+				brush->scale.x + last };
+}
+
+/* A bar of at most `most` eighths. Only nothing at all gives no bar. */
+static inline uint32_t sv_bar_glyph(const struct sv_glyphs *glyphs, double share, int most)
+{
+	return glyphs->lower[share > 0 ? sv_clamp((int64_t)(share * most + 0.5), 1, most) : 0];
+}
+
+#endif

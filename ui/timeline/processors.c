@@ -1,0 +1,214 @@
+/* The Gantt lane of a processor, and of several in one row. */
+#include "ui/timeline/paint.h"
+
+static size_t colour_of(const struct sv_brush *brush, uint32_t task)
+{
+	return brush->viewer->lanes.colours.items[task];
+}
+
+static void paint_free(const struct sv_brush *brush, int column, const struct sv_stored_cpu *cpu,
+		       struct sv_range cell)
+{
+	const struct sv_run *run = brush->viewer->run;
+	const struct sv_style style = sv_role(brush->viewer, SV_ROLE_RULE);
+
+	if (cell.from_ns > run->roster.facts.end_ns)
+		return;
+	if (run->roster.facts.hides_running)
+		sv_dab(brush, column, brush->glyphs->unknown, style);
+	else if (2 * sv_gauge_area(&cpu->asleep, cell) < (double)sv_range_length(cell))
+		sv_dab(brush, column, brush->glyphs->idle, style);
+}
+
+/* Returns whether the cell is solid, and so may carry a name. */
+static bool paint_share(const struct sv_brush *brush, int column, uint32_t task, double share)
+{
+	const struct sv_look *look = &brush->viewer->look;
+	/* Without colour, a slice's end would otherwise be a bar that reads as another slice. */
+	const bool solid = share > (look->edges ? 15.0 / 16 : 0.5);
+
+	if (!solid)
+		sv_dab(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS - 1),
+		       sv_task_ink(look, colour_of(brush, task)));
+	else if (look->coloured)
+		sv_dab(brush, column, ' ', sv_task_fill(look, colour_of(brush, task)));
+	else
+		sv_dab(brush, column, brush->glyphs->slice_fill, SV_PLAIN);
+	return solid;
+}
+
+static bool is_wide(const struct sv_lane_slice *slice, struct sv_range cell)
+{
+	return !slice || slice->stop_ns - slice->start_ns >= sv_range_length(cell);
+}
+
+/* Paints a cell that holds one edge of wide slices, or returns false if it holds more. */
+static bool paint_edge(const struct sv_brush *brush, int column, const struct sv_lane *lane,
+		       struct sv_range cell, int64_t busy_ns, uint32_t *solid)
+{
+	const struct sv_look *look = &brush->viewer->look;
+	const struct sv_lane_slice *left = sv_lane_at(lane, cell.from_ns),
+				   *right = sv_lane_at(lane, cell.to_ns - 1);
+	const int64_t left_ns = left ? left->stop_ns - cell.from_ns : 0,
+		      right_ns = right ? cell.to_ns - right->start_ns : 0;
+	const int64_t length_ns = sv_range_length(cell);
+
+	if (left == right || left_ns + right_ns != busy_ns || !is_wide(left, cell) ||
+	    !is_wide(right, cell) ||
+	    (left && right && (busy_ns < length_ns || left->who == right->who)))
+		return false;
+
+	const double left_share =
+		(double)(left ? left_ns : length_ns - right_ns) / (double)length_ns;
+	const int eighths = look->edges         ? (int)(left_share * SV_EIGHTHS + 0.5)
+			    : left_share >= 0.5 ? SV_EIGHTHS
+						: 0;
+	const struct sv_lane_slice *whole = eighths == 0 ? right : left;
+
+	if (eighths == 0 || eighths == SV_EIGHTHS) {
+		if (whole && paint_share(brush, column, whole->who, 1))
+			*solid = whole->who;
+		return true;
+	}
+
+	struct sv_style style = sv_task_ink(look, colour_of(brush, (left ? left : right)->who));
+
+	/* There are no right-hand blocks, and the terminal's background is no colour to ask for. */
+	if (!left)
+		style.attributes = SV_REVERSE;
+	else if (right)
+		style.bg = sv_task_fill(look, colour_of(brush, right->who)).bg;
+	sv_dab(brush, column, brush->glyphs->left[eighths], style);
+	return true;
+}
+
+/* Returns the task whose colour fills the cell, or SV_NONE. */
+static uint32_t paint_cell(const struct sv_brush *brush, int column,
+			   const struct sv_stored_cpu *cpu)
+{
+	const struct sv_range cell = sv_scale_cell(brush->scale, column);
+	const int64_t busy_ns = sv_lane_busy_ns(&cpu->lane, cell);
+	uint32_t solid = SV_NONE;
+
+	if (sv_series_any(&cpu->lost, cell)) {
+		sv_dab(brush, column, brush->glyphs->unknown,
+		       sv_role(brush->viewer, SV_ROLE_NOTICE));
+		return SV_NONE;
+	}
+	if (busy_ns < sv_range_length(cell))
+		paint_free(brush, column, cpu, cell);
+	if (!busy_ns || paint_edge(brush, column, &cpu->lane, cell, busy_ns, &solid))
+		return solid;
+
+	const uint32_t leader = sv_lane_leader(&cpu->lane, cell);
+
+	return paint_share(brush, column, leader, (double)busy_ns / (double)sv_range_length(cell))
+		       ? leader
+		       : SV_NONE;
+}
+
+/* Names a run of solid cells, keeping clear of the misses that will be drawn over it. */
+static void paint_name(const struct sv_brush *brush, uint32_t task, int first, int last,
+		       const struct sv_times *misses, uint32_t task_before)
+{
+	const struct sv_look *look = &brush->viewer->look;
+	const char *name = sv_run_label(brush->viewer->run, task);
+	const struct sv_style style =
+		sv_text_on(look, sv_task_fill(look, colour_of(brush, task)).bg);
+	const int width = sv_grid_width(brush->grid, name), shortest = (int)sv_min(width, 5);
+
+	if (!look->coloured && last - first == 1)
+		sv_dab(brush, first, brush->glyphs->bar, SV_PLAIN);
+	else if (!look->coloured && last - first != width)
+		sv_dab(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
+	else if (look->coloured && task_before != SV_NONE &&
+		 colour_of(brush, task_before) == colour_of(brush, task) && last - first > 1)
+		sv_dab(brush, first++, brush->glyphs->finish, style);
+	while (last - first >= shortest) {
+		const size_t next =
+			sv_times_before(misses, sv_scale_cell(brush->scale, first).from_ns);
+		const int clear =
+			next < misses->list.count
+				? (int)sv_min(last, sv_scale_column(brush->scale,
+								    misses->list.items[next]))
+				: last;
+		struct sv_pen pen = sv_brush_pen(brush, first, clear);
+
+		if (clear - first >= shortest) {
+			sv_pen_text(&pen, style, name);
+			return;
+		}
+		first = clear + 1;
+	}
+}
+
+void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
+{
+	const struct sv_times *misses = &brush->viewer->misses->cpus.items[cpu];
+	uint32_t open = SV_NONE, before = SV_NONE;
+
+	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {
+		const uint32_t task =
+			column < brush->scale.columns
+				? paint_cell(brush, column,
+					     &brush->viewer->run->store->cpus.items[cpu])
+				: SV_NONE;
+
+		if (task == open)
+			continue;
+		if (open != SV_NONE)
+			paint_name(brush, open, first, column, misses, before);
+		before = open;
+		open = task;
+		first = column;
+	}
+	sv_paint_misses(brush, misses);
+}
+
+/* How busy they were, and in the colour of the task in focus where it ran on one of them. */
+static void paint_group_cell(const struct sv_brush *brush, int column, const uint32_t *cpus,
+			     size_t count, const struct sv_job *focus)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const struct sv_range cell = sv_scale_cell(brush->scale, column);
+	const uint32_t focus_cpu =
+		focus ? sv_lane_leader(&sv_run_task(viewer->run, focus->task)->lane, cell)
+		      : SV_NONE;
+	double busy_ns = 0;
+	bool holds_focus = false;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct sv_stored_cpu *cpu = &viewer->run->store->cpus.items[cpus[i]];
+		const int64_t own_ns = sv_lane_busy_ns(&cpu->lane, cell);
+
+		if (!own_ns && busy_ns == 0)
+			paint_free(brush, column, cpu, cell);
+		busy_ns += (double)own_ns;
+		holds_focus |= cpus[i] == focus_cpu;
+	}
+	if (focus && holds_focus)
+		paint_share(brush, column, focus->task, 1);
+	else if (busy_ns > 0)
+		sv_dab(brush, column,
+		       sv_bar_glyph(brush->glyphs,
+				    busy_ns / (double)count / (double)sv_range_length(cell),
+				    SV_EIGHTHS - 1),
+		       sv_role(viewer, SV_ROLE_LOAD));
+}
+
+void sv_paint_processors(const struct sv_brush *brush, const struct sv_lane_row *row)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const struct sv_job *focus =
+		row->kind == SV_LANE_CPU_GROUP ? sv_job_of_key(viewer, viewer->at.focus) : NULL;
+
+	if (!row->members)
+		return;
+
+	const uint32_t *cpus = &viewer->lanes.members.items[row->first_member];
+
+	for (int column = 0; column < brush->scale.columns; column++)
+		paint_group_cell(brush, column, cpus, row->members, focus);
+	for (size_t i = 0; i < row->members; i++)
+		sv_paint_misses(brush, &viewer->misses->cpus.items[cpus[i]]);
+}

@@ -1,0 +1,146 @@
+#include "ui/timeline/rulers.h"
+
+#include "ui/timeline/paint.h"
+
+#include <string.h>
+
+enum {
+	LEAST_TICK_GAP = 9
+};
+
+/* The share of the processors that were busy; without dispatches, of the tasks with a job. */
+static double load_in(const struct sv_run *run, struct sv_range cell)
+{
+	const struct sv_store *store = run->store;
+	const size_t lanes =
+		run->roster.facts.hides_running ? store->tasks.count : store->cpus.count;
+	double sum = 0;
+
+	for (size_t i = 0; i < lanes; i++) {
+		if (run->roster.facts.hides_running)
+			sum += sv_series_at(&store->tasks.items[i].levels[SV_LEVEL_CURRENT_JOB],
+					    cell.from_ns) > 0;
+		else
+			sum += (double)sv_lane_busy_ns(&store->cpus.items[i].lane, cell) /
+			       (double)sv_range_length(cell);
+	}
+	return lanes ? sum / (double)lanes : 0;
+}
+
+void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area)
+{
+	const struct sv_brush brush = { viewer, viewer->look.glyphs, grid, sv_trace_scale(viewer),
+					area.y };
+	const int first = sv_scale_column(brush.scale, viewer->at.window.from_ns),
+		  last = sv_scale_column(brush.scale, viewer->at.window.to_ns - 1);
+	const bool on_timeline = viewer->at.view == SV_VIEW_TIMELINE,
+		   shows_window = on_timeline && !viewer->at.whole;
+	const struct sv_style window = sv_role(viewer, SV_ROLE_WINDOW);
+	struct sv_pen pen =
+		sv_pen_in(grid, (struct sv_area){ 2, area.y, brush.scale.x - 3, area.rows }, 0);
+
+	if (!area.rows)
+		return;
+	sv_pen_if_fits(&pen, sv_role(viewer, SV_ROLE_QUIET), "trace");
+	for (int column = 0; column < brush.scale.columns; column++)
+		sv_dab(&brush, column,
+		       sv_bar_glyph(brush.glyphs,
+				    load_in(viewer->run, sv_scale_cell(brush.scale, column)),
+				    SV_EIGHTHS - 2),
+		       shows_window && column >= first && column <= last
+			       ? window
+			       : sv_role(viewer, SV_ROLE_LOAD));
+	if (shows_window && window.bg == SV_DEFAULT_COLOUR) {
+		sv_dab(&brush, first - 1, '[', window);
+		sv_dab(&brush, (int)sv_min(last + 1, brush.scale.columns - 1), ']', window);
+	}
+	if (!on_timeline)
+		sv_dab(&brush, sv_scale_column(brush.scale, viewer->at.cursor_ns),
+		       brush.glyphs->pointer, sv_role(viewer, SV_ROLE_STRONG));
+	sv_paint_all_misses(&brush);
+}
+
+void sv_draw_cursor(const struct sv_viewer *viewer, struct sv_grid *grid, int y, uint32_t glyph)
+{
+	const struct sv_scale scale = sv_window_scale(viewer);
+	const int x = scale.x + sv_scale_column(scale, viewer->at.cursor_ns);
+	struct sv_cell *cell = sv_grid_cell(grid, x, y);
+
+	if (!cell || viewer->printing)
+		return;
+	if (cell->code == viewer->look.glyphs->miss)
+		cell->style.attributes |= SV_UNDERLINE;
+	else if (cell->code < 0x80 && cell->code && strchr("0123456789.-", (int)cell->code) &&
+		 glyph == viewer->look.glyphs->pointer)
+		cell->style = sv_role(viewer, SV_ROLE_CURSOR);
+	else
+		sv_grid_put(grid, x, y, glyph,
+			    sv_role(viewer, glyph == viewer->look.glyphs->pointer
+						    ? SV_ROLE_STRONG
+						    : SV_ROLE_CURSOR));
+}
+
+/* The shortest round step whose labels have room between the ticks. */
+static int64_t choose_step(struct sv_scale scale, int64_t origin_ns, enum sv_unit unit)
+{
+	const double cell_ns = (double)sv_range_length(scale.range) / scale.columns;
+	int64_t step_ns = sv_round_step((int64_t)cell_ns);
+
+	for (; step_ns < sv_range_length(scale.range); step_ns = sv_round_step(step_ns + 1)) {
+		const int decimals = sv_decimals_for(step_ns, unit);
+		const size_t first =
+			strlen(sv_in_unit(origin_ns + scale.range.from_ns, unit, decimals).text);
+		const size_t last =
+			strlen(sv_in_unit(origin_ns + scale.range.to_ns, unit, decimals).text);
+
+		if ((double)step_ns >=
+			    cell_ns * (double)sv_max(LEAST_TICK_GAP,
+						     sv_max((int64_t)first, (int64_t)last) + 3) ||
+		    step_ns > INT64_MAX / 3)
+			break;
+	}
+	return step_ns;
+}
+
+static void draw_range(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_scale scale,
+		       int y)
+{
+	const struct sv_range range = sv_chosen_range(viewer);
+	const int last = (int)sv_min(scale.columns - 1, sv_scale_column(scale, range.to_ns));
+
+	for (int column = (int)sv_max(0, sv_scale_column(scale, range.from_ns)); column <= last;
+	     column++) {
+		struct sv_cell *cell = sv_grid_cell(grid, scale.x + column, y);
+
+		if (cell)
+			cell->style = sv_role(viewer, SV_ROLE_RANGE);
+	}
+}
+
+void sv_draw_axis(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area)
+{
+	const struct sv_scale scale = sv_window_scale(viewer);
+	const struct sv_clock clock = sv_run_clock(viewer->run, 0);
+	const struct sv_style style = sv_role(viewer, SV_ROLE_QUIET);
+	const int64_t step_ns = choose_step(scale, clock.origin_ns, clock.unit),
+		      from_ns = clock.origin_ns + scale.range.from_ns;
+	struct sv_pen pen =
+		sv_pen_in(grid, (struct sv_area){ 2, area.y, scale.x - 3, area.rows }, 0);
+
+	if (!area.rows)
+		return;
+	sv_pen_if_fits(&pen, style, sv_unit_name(clock.unit));
+	for (int64_t tick = from_ns / step_ns + (from_ns % step_ns > 0);
+	     tick <= (clock.origin_ns + scale.range.to_ns - 1) / step_ns; tick++) {
+		pen = sv_pen_in(grid, area, 0);
+		pen.x = scale.x + sv_scale_column(scale, tick * step_ns - clock.origin_ns);
+		sv_pen_code(&pen, style, viewer->look.glyphs->tick);
+		sv_pen_if_fits(
+			&pen, style,
+			sv_in_unit(tick * step_ns, clock.unit, sv_decimals_for(step_ns, clock.unit))
+				.text);
+	}
+	if (viewer->range.active)
+		draw_range(viewer, grid, scale, area.y);
+	sv_draw_cursor(viewer, grid, area.y, viewer->look.glyphs->pointer);
+}

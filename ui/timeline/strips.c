@@ -1,0 +1,171 @@
+/* Lanes that show a value over time: stepped bars, with the value where it changes. */
+#include "analysis/intervals.h"
+#include "ui/timeline/paint.h"
+
+#include <math.h>
+
+enum {
+	STRIP_EIGHTHS = 6
+};
+
+struct strip {
+	const struct sv_series *series;
+	const struct sv_gauge *gauge; /* for a cell's mean; without it, the value in its middle */
+	double top;
+	bool from_top; /* the series counts down from the top, and starts at 0 */
+	struct sv_style style;
+	struct sv_figure (*label)(double value);
+};
+
+static double value_at(const struct strip *strip, int64_t time_ns)
+{
+	return strip->from_top ? strip->top - sv_series_at_or(strip->series, time_ns, 0)
+			       : sv_series_at(strip->series, time_ns);
+}
+
+static double value_in(const struct strip *strip, struct sv_range cell)
+{
+	if (!strip->gauge || isnan(value_at(strip, cell.from_ns)))
+		return value_at(strip, cell.from_ns + sv_range_length(cell) / 2);
+
+	const double mean = sv_gauge_area(strip->gauge, cell) / (double)sv_range_length(cell);
+
+	return strip->from_top ? strip->top - mean : mean;
+}
+
+/* A value is written only over cells that it holds throughout, so that it is never a guess. */
+static void paint_labels(const struct sv_brush *brush, const struct strip *strip, int columns)
+{
+	for (int column = 0; column < columns;) {
+		const int64_t from_ns = sv_scale_cell(brush->scale, column).from_ns;
+		const int until = (int)sv_min(
+			columns, sv_scale_column(brush->scale,
+						 sv_series_next_change(strip->series, from_ns)));
+		const double value = value_at(strip, from_ns);
+		struct sv_pen pen = sv_brush_pen(brush, column, until);
+
+		if (!isnan(value))
+			sv_pen_if_fits(&pen, strip->style, strip->label(value).text);
+		else
+			sv_pen_if_fits(&pen, sv_role(brush->viewer, SV_ROLE_QUIET), "unknown");
+		/* The cell of the change belongs to neither value, and keeps two labels apart. */
+		column = until + 1;
+	}
+}
+
+static void paint_strip(const struct sv_brush *brush, const struct strip *strip)
+{
+	const int columns = (int)sv_min(
+		brush->scale.columns,
+		sv_scale_column(brush->scale, brush->viewer->run->roster.facts.end_ns) + 1);
+
+	for (int column = 0; column < columns; column++) {
+		const double value = value_in(strip, sv_scale_cell(brush->scale, column));
+
+		if (isnan(value))
+			sv_dab(brush, column, brush->glyphs->unknown,
+			       sv_role(brush->viewer, SV_ROLE_RULE));
+		else
+			sv_dab(brush, column,
+			       sv_bar_glyph(brush->glyphs,
+					    strip->top > 0 ? fmin(1, value / strip->top) : 0,
+					    STRIP_EIGHTHS),
+			       strip->style);
+	}
+	paint_labels(brush, strip, columns);
+}
+
+static struct sv_figure number_label(double value)
+{
+	return sv_real(value >= 100 ? round(value) : value, 6);
+}
+
+void sv_paint_frequency(const struct sv_brush *brush, uint32_t cluster)
+{
+	const struct sv_gauge *gauge =
+		&brush->viewer->run->store->clusters.items[cluster].frequency;
+
+	paint_strip(brush,
+		    &(struct strip){ &gauge->series, gauge, sv_top_mhz(brush->viewer->run, cluster),
+				     false, sv_role(brush->viewer, SV_ROLE_FREQUENCY),
+				     number_label });
+}
+
+void sv_paint_cores(const struct sv_brush *brush, uint32_t index)
+{
+	const struct sv_stored_cluster *cluster = &brush->viewer->run->store->clusters.items[index];
+
+	paint_strip(brush,
+		    &(struct strip){ &cluster->sleeping.series, &cluster->sleeping,
+				     cluster->processors ? (double)cluster->processors : NAN, true,
+				     sv_role(brush->viewer, SV_ROLE_CORES), number_label });
+}
+
+static struct sv_figure budget_label(double value)
+{
+	return sv_duration((int64_t)value);
+}
+
+void sv_paint_budget(const struct sv_brush *brush, uint32_t task)
+{
+	const struct sv_series *series =
+		&sv_run_task(brush->viewer->run, task)->levels[SV_LEVEL_BUDGET];
+	struct strip strip = { series,
+			       NULL,
+			       0,
+			       false,
+			       sv_task_ink(&brush->viewer->look,
+					   brush->viewer->lanes.colours.items[task]),
+			       budget_label };
+
+	for (int column = 0; column < brush->scale.columns; column++)
+		strip.top = fmax(strip.top, value_in(&strip, sv_scale_cell(brush->scale, column)));
+	paint_strip(brush, &strip);
+}
+
+const char *sv_server_state_name(double state)
+{
+	static const char *const names[] = {
+		[SV_SERVER_INACTIVE] = "inactive",
+		[SV_SERVER_READY] = "ready",
+		[SV_SERVER_RUNNING] = "running",
+		[SV_SERVER_NOT_CONTENDING] = "not contending",
+	};
+
+	return names[isnan(state) ? SV_SERVER_INACTIVE : (size_t)state];
+}
+
+void sv_paint_server(const struct sv_brush *brush, uint32_t task)
+{
+	const struct sv_series *series =
+		&sv_run_task(brush->viewer->run, task)->levels[SV_LEVEL_SERVER_STATE];
+	const struct sv_style ink =
+		sv_task_ink(&brush->viewer->look, brush->viewer->lanes.colours.items[task]);
+	const uint32_t glyphs[] = {
+		[SV_SERVER_INACTIVE] = ' ',
+		[SV_SERVER_READY] = brush->glyphs->waiting,
+		[SV_SERVER_RUNNING] = brush->glyphs->pending,
+		[SV_SERVER_NOT_CONTENDING] = brush->glyphs->idle,
+	};
+	size_t open = SV_SERVER_INACTIVE;
+
+	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {
+		const struct sv_range cell =
+			sv_scale_cell(brush->scale, (int)sv_min(column, brush->scale.columns - 1));
+		const size_t state =
+			column < brush->scale.columns
+				? (size_t)sv_series_at_or(series,
+							  cell.from_ns + sv_range_length(cell) / 2,
+							  SV_SERVER_INACTIVE)
+				: SV_SERVER_INACTIVE;
+		struct sv_pen pen = sv_brush_pen(brush, first, column - 1);
+
+		sv_dab(brush, column, glyphs[state], ink);
+		if (state == open)
+			continue;
+		if (open != SV_SERVER_INACTIVE)
+			sv_pen_if_fits(&pen, ink, sv_server_state_name((double)open));
+		open = state;
+		first = column;
+	}
+}

@@ -1,0 +1,151 @@
+/* The lane of a task, and the marks of misses on any lane. */
+#include "ui/timeline/paint.h"
+
+/* Releases that are closer than this many cells would bury the bars between them. */
+enum {
+	CELLS_A_JOB = 4,
+	BAR_EIGHTHS = 6
+};
+
+struct task_brush {
+	const struct sv_brush *brush;
+	const struct sv_stored_task *task;
+	const struct sv_task_misses *misses;
+	struct sv_style ink;
+	bool marks;
+};
+
+/* How much of the cell to show as running. The edge of a wide slice takes all of it or none. */
+static double running_share(const struct sv_lane *lane, struct sv_range cell)
+{
+	const int64_t busy_ns = sv_lane_busy_ns(lane, cell), length_ns = sv_range_length(cell);
+	const double share = (double)busy_ns / (double)length_ns;
+
+	if (!busy_ns)
+		return 0;
+
+	const struct sv_lane_slice *first = &lane->slices.items[sv_lane_seek(lane, cell.from_ns)];
+
+	if (first->stop_ns - first->start_ns >= length_ns &&
+	    sv_range_overlap(cell, first->start_ns, first->stop_ns) == busy_ns)
+		return share >= 0.5;
+	return share;
+}
+
+static uint32_t mark_in(const struct task_brush *painter, struct sv_range cell)
+{
+	const struct sv_glyphs *glyphs = painter->brush->glyphs;
+	const bool release = sv_stored_job_seek(painter->task, cell.from_ns) <
+			     sv_stored_job_seek(painter->task, cell.to_ns);
+	const bool deadline = sv_times_before(&painter->misses->deadlines, cell.from_ns) <
+			      sv_times_before(&painter->misses->deadlines, cell.to_ns);
+
+	return release    ? (deadline ? glyphs->release_and_deadline : glyphs->release)
+	       : deadline ? glyphs->deadline
+			  : 0;
+}
+
+/* Whether a job finished nearer to the cell's left edge than to any other edge. */
+static bool follows_finish(const struct task_brush *painter, struct sv_range cell)
+{
+	const struct sv_series *current = &painter->task->levels[SV_LEVEL_CURRENT_JOB];
+	const int64_t half_ns = sv_range_length(cell) / 2, before_ns = cell.from_ns - half_ns - 1;
+	const uint32_t index = sv_stored_job_index(
+		painter->task, (int64_t)sv_series_at_or(current, before_ns, SV_NO_JOB));
+	const struct sv_job *job = index == SV_NONE ? NULL : &painter->task->jobs.items[index];
+
+	return job && job->status == SV_JOB_FINISHED && job->end_ns < cell.to_ns - half_ns;
+}
+
+static uint32_t state_glyph(const struct task_brush *painter, struct sv_range cell, double share,
+			    bool late)
+{
+	const struct sv_viewer *viewer = painter->brush->viewer;
+	const struct sv_glyphs *glyphs = painter->brush->glyphs;
+	const struct sv_series *levels = painter->task->levels;
+	const int64_t middle_ns = cell.from_ns + sv_range_length(cell) / 2;
+	const bool by_shape = late && !viewer->look.coloured;
+
+	if (share > 0)
+		return by_shape      ? glyphs->late_running
+		       : share > 0.9 ? glyphs->running
+				     : sv_bar_glyph(glyphs, share, BAR_EIGHTHS);
+	if (viewer->run->roster.facts.hides_running)
+		return !sv_series_any(&levels[SV_LEVEL_CURRENT_JOB], cell) ? 0
+		       : by_shape                                          ? glyphs->late_waiting
+									   : glyphs->pending;
+	if (!(sv_series_at(&levels[SV_LEVEL_CURRENT_JOB], middle_ns) > 0) ||
+	    cell.from_ns > viewer->run->roster.facts.end_ns)
+		return 0;
+	if (sv_series_at(&levels[SV_LEVEL_BLOCKED], middle_ns) > 0)
+		return glyphs->blocked;
+	return by_shape ? glyphs->late_waiting : glyphs->waiting;
+}
+
+static void paint_cell(const struct task_brush *painter, int column)
+{
+	const struct sv_brush *brush = painter->brush;
+	const struct sv_viewer *viewer = brush->viewer;
+	const struct sv_range cell = sv_scale_cell(brush->scale, column);
+	const double share = running_share(&painter->task->lane, cell);
+	const bool late = sv_series_any(&painter->misses->late, cell);
+	const struct sv_style ink = late ? sv_role(viewer, SV_ROLE_LATE) : painter->ink;
+	const uint32_t mark = painter->marks ? mark_in(painter, cell) : 0,
+		       state = state_glyph(painter, cell, share, late);
+
+	if (mark && share > 0 && viewer->look.coloured)
+		sv_dab(brush, column, mark, sv_text_on(&viewer->look, ink.fg));
+	else if (mark)
+		sv_dab(brush, column, mark,
+		       sv_role(viewer,
+			       mark == brush->glyphs->deadline ? SV_ROLE_QUIET : SV_ROLE_TEXT));
+	else if (state)
+		sv_dab(brush, column, state, ink);
+	else if (painter->marks && follows_finish(painter, cell))
+		sv_dab(brush, column, brush->glyphs->finish, sv_role(viewer, SV_ROLE_TEXT));
+}
+
+void sv_paint_task(const struct sv_brush *brush, uint32_t index)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
+	const size_t releases = sv_stored_job_seek(task, brush->scale.range.to_ns) -
+				sv_stored_job_seek(task, brush->scale.range.from_ns);
+	const struct task_brush painter = {
+		brush,
+		task,
+		&viewer->misses->tasks.items[index],
+		sv_task_ink(&viewer->look, viewer->lanes.colours.items[index]),
+		releases * CELLS_A_JOB <= (size_t)brush->scale.columns,
+	};
+
+	for (int column = 0; column < brush->scale.columns; column++)
+		paint_cell(&painter, column);
+	sv_paint_misses(brush, &painter.misses->misses);
+}
+
+/* Returns the time at which the next column starts, or INT64_MAX past the last. */
+static int64_t paint_miss(const struct sv_brush *brush, int64_t time_ns)
+{
+	const int column = sv_scale_column(brush->scale, time_ns);
+
+	if (column == brush->scale.columns)
+		return INT64_MAX;
+	sv_dab(brush, column, brush->glyphs->miss, sv_role(brush->viewer, SV_ROLE_MISS));
+	return sv_scale_cell(brush->scale, column).to_ns;
+}
+
+void sv_paint_misses(const struct sv_brush *brush, const struct sv_times *misses)
+{
+	for (size_t i = sv_times_before(misses, brush->scale.range.from_ns);
+	     i < misses->list.count;)
+		i = sv_times_before(misses, paint_miss(brush, misses->list.items[i]));
+}
+
+void sv_paint_all_misses(const struct sv_brush *brush)
+{
+	const struct sv_misses *misses = brush->viewer->misses;
+
+	for (size_t i = sv_misses_seek(misses, brush->scale.range.from_ns); i < misses->list.count;)
+		i = sv_misses_seek(misses, paint_miss(brush, misses->list.items[i].time_ns));
+}

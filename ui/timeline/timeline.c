@@ -1,0 +1,261 @@
+/* The timeline view: lanes as rows. */
+#include "base/unicode.h"
+#include "ui/timeline/detail.h"
+#include "ui/timeline/legend.h"
+#include "ui/timeline/paint.h"
+#include "ui/timeline/rulers.h"
+
+static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
+{
+	const bool sound = sv_build_lanes(viewer);
+
+	state->count = viewer->lanes.rows.count;
+	return sound;
+}
+
+static void publish(struct sv_viewer *viewer, size_t row)
+{
+	viewer->at.lane = sv_lane_key_of(viewer, &viewer->lanes.rows.items[row]);
+	viewer->at.job.number = SV_NO_JOB;
+}
+
+static void find(struct sv_viewer *viewer, struct sv_view_state *state)
+{
+	const struct sv_lane_row *rows = viewer->lanes.rows.items;
+
+	for (size_t row = 0; row < state->count; row++) {
+		if (rows[row].kind == viewer->at.lane.kind &&
+		    sv_lane_key_of(viewer, &rows[row]).id == viewer->at.lane.id) {
+			state->selected = row;
+			return;
+		}
+	}
+	/* The lane is hidden or gone. Another view may still mean it. */
+	if (viewer->at.lane.kind == SV_LANE_NONE)
+		state->selected = state->count > 1;
+	if (viewer->at.view == SV_VIEW_TIMELINE && viewer->loading != viewer->trace)
+		publish(viewer, state->selected);
+}
+
+/* Pinned lanes keep to the top unless they would leave the rest too little room. */
+static size_t fixed_rows(const struct sv_viewer *viewer, int shown)
+{
+	return viewer->lanes.pinned_rows + 2 <= (size_t)shown ? viewer->lanes.pinned_rows : 0;
+}
+
+static size_t row_at(const struct sv_viewer *viewer, int x, int line)
+{
+	const size_t fixed = fixed_rows(viewer, sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows);
+
+	(void)x;
+	return (size_t)line + ((size_t)line < fixed ? 0 : viewer->views[SV_VIEW_TIMELINE].top);
+}
+
+static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewer,
+			     const struct sv_lane_row *row)
+{
+	const struct sv_stored_cluster *cluster =
+		row->kind == SV_LANE_CLUSTER && row->index != SV_NONE
+			? &viewer->run->store->clusters.items[row->index]
+			: NULL;
+	const int64_t count = (int64_t)(row->kind == SV_LANE_USABLE ? viewer->lanes.usable
+								    : viewer->lanes.holders);
+
+	if (cluster && !cluster->frequency.series.points.count)
+		sv_text_add(text, cluster->sleeping.highest > 0
+					  ? "frequency unknown"
+					  : "frequency unknown, no core sleeps");
+	else if (row->kind == SV_LANE_USABLE)
+		sv_text_format(text, "%s %s", sv_count(count).text,
+			       sv_plural(count, "processor", "processors"));
+	else if (row->kind == SV_LANE_HOLDERS)
+		sv_text_format(text, "%s %s while it waited%s", sv_count(count).text,
+			       sv_plural(count, "task", "tasks"),
+			       count > 1 ? ", longest first" : "");
+}
+
+static void paint_heading(const struct sv_brush *brush, const struct sv_lane_row *row,
+			  struct sv_pen *pen)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	struct sv_text note = { 0 };
+
+	if (sv_lane_has_flag(viewer, row, SV_LANE_IS_TOGGLED)) {
+		if (row->kind == SV_LANE_TASKS)
+			sv_paint_all_misses(brush);
+		sv_paint_processors(brush, row);
+		return;
+	}
+	add_heading_note(&note, viewer, row);
+	pen->end = brush->grid->columns;
+	if (note.bytes.count)
+		sv_pen_format(pen, sv_role(viewer, SV_ROLE_QUIET), " %s", sv_text_string(&note));
+	sv_grid_fill(brush->grid, pen->x + 1, brush->y, pen->end - pen->x - 1, brush->glyphs->rule,
+		     sv_role(viewer, SV_ROLE_RULE));
+	sv_text_free(&note);
+}
+
+static void paint_lane(const struct sv_brush *brush, const struct sv_lane_row *row)
+{
+	static void (*const painters[SV_LANE_CLUSTER])(const struct sv_brush *, uint32_t) = {
+		[SV_LANE_TASK] = sv_paint_task,           [SV_LANE_SERVER] = sv_paint_server,
+		[SV_LANE_BUDGET] = sv_paint_budget,       [SV_LANE_CPU] = sv_paint_processor,
+		[SV_LANE_FREQUENCY] = sv_paint_frequency, [SV_LANE_CORES] = sv_paint_cores,
+	};
+
+	if (row->kind == SV_LANE_CPU_GROUP)
+		sv_paint_processors(brush, row);
+	else
+		painters[row->kind](brush, row->index);
+}
+
+/* A long name loses its middle, since names that differ mostly do so at the end. */
+static void draw_label(struct sv_pen *pen, struct sv_style style, const char *label)
+{
+	const int room = pen->end - pen->x;
+	const char *tail = label;
+
+	if (sv_grid_width(pen->grid, label) <= room) {
+		sv_pen_text(pen, style, label);
+		return;
+	}
+	while (*tail && sv_grid_width(pen->grid, tail) > room / 2)
+		sv_utf8_next(&tail);
+	sv_pen_field(pen, style, label, sv_grid_width(pen->grid, tail) - room);
+	sv_pen_text(pen, style, tail);
+}
+
+static void draw_row(const struct sv_brush *brush, const struct sv_lane_row *row, bool selected,
+		     struct sv_text *label)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const bool heading = sv_is_heading(row->kind),
+		   folded = heading && sv_lane_has_flag(viewer, row, SV_LANE_IS_TOGGLED);
+	const bool missed = row->kind == SV_LANE_TASK &&
+			    viewer->misses->tasks.items[row->index].misses.list.count;
+	const struct sv_style style = sv_role(viewer, selected                    ? SV_ROLE_SELECTED
+						      : heading || missed         ? SV_ROLE_STRONG
+						      : row->kind == SV_LANE_TASK ? SV_ROLE_TEXT
+										  : SV_ROLE_QUIET);
+	struct sv_pen pen = { brush->grid, 0, brush->y,
+			      heading && !folded ? brush->grid->columns
+						 : brush->scale.x - !folded };
+
+	if (selected)
+		sv_grid_fill(brush->grid, 0, brush->y, brush->scale.x - 1, ' ', style);
+	if (row->kind == SV_LANE_CLUSTER || row->kind == SV_LANE_TASKS)
+		sv_pen_code(&pen, style, folded ? brush->glyphs->folded : brush->glyphs->unfolded);
+	else
+		sv_pen_code(&pen, style, selected && !viewer->look.coloured ? '>' : ' ');
+	sv_pen_code(&pen, style, ' ');
+	sv_text_clear(label);
+	sv_add_lane_label(label, viewer, row);
+	draw_label(&pen, style, sv_text_string(label));
+	if (heading)
+		paint_heading(brush, row, &pen);
+	else
+		paint_lane(brush, row);
+	if (selected && (!heading || folded))
+		sv_draw_cursor(viewer, brush->grid, brush->y, brush->glyphs->cursor);
+}
+
+static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+{
+	struct sv_view_state *state = &viewer->views[SV_VIEW_TIMELINE];
+	const size_t fixed = fixed_rows(viewer, layout->list.rows);
+	struct sv_brush brush = { viewer, viewer->look.glyphs, grid, sv_window_scale(viewer), 0 };
+	struct sv_text label = { 0 };
+
+	sv_view_scroll(state, state->selected >= fixed ? state->selected - fixed : state->top,
+		       state->count - fixed, layout->list.rows - (int)fixed);
+	state->lines += fixed;
+	sv_draw_axis(viewer, grid, layout->head);
+	for (int line = 0; line < layout->list.rows; line++) {
+		const size_t row = (size_t)line + ((size_t)line < fixed ? 0 : state->top);
+
+		brush.y = layout->list.y + line;
+		if (row < state->count)
+			draw_row(&brush, &viewer->lanes.rows.items[row],
+				 row == state->selected && !viewer->printing, &label);
+	}
+	if (!state->count)
+		sv_grid_paragraph(grid, layout->list, 0, sv_role(viewer, SV_ROLE_QUIET),
+				  viewer->loading ? "Waiting for records."
+						  : "The trace has no processors or tasks.");
+	sv_draw_detail(viewer, grid, layout);
+	sv_text_free(&label);
+}
+
+static int pane_rows(const struct sv_viewer *viewer)
+{
+	if (viewer->printing)
+		return viewer->range.active || sv_job_of_key(viewer, viewer->at.job)
+			       ? 14
+			       : 1 + SV_LEGEND_LINES;
+	return viewer->rows >= 36 ? 7 : viewer->rows >= 20 ? 6 : viewer->rows >= 12 ? 3 : 1;
+}
+
+static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *text)
+{
+	sv_add_lane_label(text, viewer, &viewer->lanes.rows.items[row]);
+}
+
+static void open_row(struct sv_viewer *viewer, size_t row)
+{
+	const struct sv_job *job = sv_selected_job(viewer);
+
+	(void)row;
+	if (job) {
+		const struct sv_miss subject = sv_miss_of_job(viewer, job);
+
+		sv_frame_miss(viewer, &subject);
+	}
+}
+
+static void sideways(struct sv_viewer *viewer, int direction)
+{
+	const struct sv_scale scale = sv_window_scale(viewer);
+	const int column = sv_scale_column(scale, viewer->at.cursor_ns) + direction;
+
+	if (column >= 0 && column < scale.columns)
+		sv_set_cursor_column(viewer, column);
+	else
+		sv_set_cursor(viewer, direction < 0
+					      ? scale.range.from_ns -
+							sv_range_length(scale.range) / scale.columns
+					      : scale.range.to_ns);
+}
+
+static const struct sv_hint hints[] = {
+	{ { "next-miss", "previous-miss" }, "miss" },
+	{ { "zoom-in", "zoom-out" }, "zoom" },
+	{ { "whole" }, "all" },
+	{ { "next", "previous" }, "step" },
+	{ { "range" }, "range" },
+	{ { "search" }, "search" },
+	{ { "command" }, "command" },
+	{ { "filter" }, "filter" },
+	{ { "fold" }, "fold" },
+	{ { "pin" }, "pin" },
+	{ { "back" }, "back" },
+	{ { "copy" }, "copy view" },
+	{ { NULL }, NULL },
+};
+
+const struct sv_view sv_timeline_view = {
+	.title = "Timeline",
+	.name = "timeline",
+	.has_overview = true,
+	.has_head = true,
+	.takes_filter = true,
+	.hints = hints,
+	.build = build,
+	.draw = draw,
+	.pane_rows = pane_rows,
+	.add_row_text = add_row_text,
+	.find = find,
+	.publish = publish,
+	.open = open_row,
+	.sideways = sideways,
+	.row_at = row_at,
+};

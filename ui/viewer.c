@@ -1,0 +1,275 @@
+#include "ui/viewer.h"
+
+#include "ui/control/actions.h"
+#include "ui/control/configuration.h"
+#include "ui/control/search.h"
+#include "ui/place.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const char *format, ...)
+{
+	va_list arguments;
+
+	sv_text_clear(&viewer->message);
+	va_start(arguments, format);
+	sv_text_vformat(&viewer->message, format, arguments);
+	va_end(arguments);
+	viewer->message_kind = kind;
+}
+
+bool sv_viewer_check_memory(struct sv_viewer *viewer, bool sound)
+{
+	if (!sound && !viewer->done) {
+		sv_fail_memory(&viewer->failure);
+		viewer->done = true;
+	}
+	return sound;
+}
+
+static void mark_stale(struct sv_viewer *viewer)
+{
+	for (size_t view = 0; view < SV_VIEW_COUNT; view++)
+		viewer->views[view].stale = true;
+	sv_metrics_free(viewer->range.metrics);
+	viewer->range.metrics = NULL;
+}
+
+bool sv_viewer_start(struct sv_viewer *viewer, const char *path, struct sv_trace *trace,
+		     struct sv_options *options, const struct sv_ui_settings *settings,
+		     struct sv_error *error)
+{
+	*viewer = (struct sv_viewer){
+		.path = path,
+		.options = options,
+		.settings = settings,
+		.opening = SV_ALL_TIME,
+		.given_rules = options->timing.rules.count,
+		.trace = trace,
+		.loading = trace->ended ? NULL : trace,
+		.unsettled = true,
+		.run = &trace->run,
+		.theme = sv_default_theme,
+		.columns = 80,
+		.rows = 24,
+		.at = { .whole = true, .lane.kind = SV_LANE_NONE },
+	};
+	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
+		viewer->views[view].sort_column = sv_view_of(view)->first_sort_column;
+	if (!sv_keymap_reset(&viewer->keymap))
+		return sv_fail_memory(error);
+	if (!sv_read_configuration(&viewer->keymap, settings->theme ? NULL : &viewer->theme,
+				   error) ||
+	    (settings->theme && !sv_theme_load(settings->theme, &viewer->theme, error)))
+		return false;
+	sv_viewer_set_abilities(viewer, (struct sv_abilities){ 256, 65536, &sv_unicode_glyphs });
+	return true;
+}
+
+void sv_viewer_free(struct sv_viewer *viewer)
+{
+	if (viewer->loading != viewer->trace)
+		sv_trace_free(viewer->loading);
+	sv_trace_free(viewer->trace);
+	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
+		sv_view_free(viewer, view);
+	sv_lanes_free(&viewer->lanes);
+	sv_keymap_free(&viewer->keymap);
+	sv_prompt_free(&viewer->prompt);
+	sv_metrics_free(viewer->range.metrics);
+	free(viewer->history.items);
+	sv_text_free(&viewer->search.pattern);
+	sv_text_free(&viewer->message);
+	sv_text_free(&viewer->clipboard);
+}
+
+void sv_viewer_set_abilities(struct sv_viewer *viewer, struct sv_abilities abilities)
+{
+	viewer->look = sv_look_for(&viewer->theme, abilities);
+	viewer->views[SV_VIEW_TIMELINE].stale = true;
+}
+
+void sv_viewer_resize(struct sv_viewer *viewer, int columns, int rows)
+{
+	viewer->columns = columns;
+	viewer->rows = rows;
+	viewer->views[SV_VIEW_TIMELINE].stale = viewer->views[SV_VIEW_METRICS].stale = true;
+}
+
+static bool settle(struct sv_viewer *viewer, struct sv_error *error)
+{
+	viewer->run = &viewer->trace->run;
+	viewer->misses = NULL;
+	mark_stale(viewer);
+	if (!sv_trace_settle(viewer->trace, error))
+		return false;
+	viewer->misses = sv_run_misses(viewer->run);
+	viewer->unsettled = viewer->misses == NULL;
+	return viewer->misses || sv_fail_memory(error);
+}
+
+bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
+{
+	viewer->unsettled = true;
+	return settle(viewer, error);
+}
+
+bool sv_viewer_refresh(struct sv_viewer *viewer)
+{
+	if (!viewer->done && viewer->unsettled && !settle(viewer, &viewer->failure))
+		viewer->done = true;
+	if (viewer->done ||
+	    !sv_viewer_check_memory(viewer, sv_view_refresh(viewer, SV_VIEW_TIMELINE)))
+		return false;
+	sv_settle_place(viewer);
+	return sv_viewer_check_memory(viewer, sv_view_refresh(viewer, viewer->at.view));
+}
+
+static void tell_first_warning(struct sv_viewer *viewer)
+{
+	const struct sv_error *warning = sv_metrics_warning(viewer->run->metrics, 0);
+
+	if (warning)
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s", warning->text);
+}
+
+static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
+{
+	const struct sv_selection selection = { .window = viewer->opening,
+						.absolute = viewer->options->selection.absolute };
+	struct sv_scope scope = { 0 };
+
+	if (!sv_scope_resolve(&scope, &selection, &viewer->run->roster, true, error))
+		return false;
+	if (sv_is_windowed(scope.window))
+		sv_set_window(viewer, sv_clip_to_trace(scope.window, &viewer->run->roster.facts));
+	return true;
+}
+
+static void finish_first_load(struct sv_viewer *viewer, enum sv_step step,
+			      const struct sv_error *error)
+{
+	viewer->loading = NULL;
+	if (step == SV_STEP_FAILED) {
+		viewer->failure = *error;
+		viewer->done = true;
+	} else if (sv_viewer_refresh(viewer)) {
+		tell_first_warning(viewer);
+		viewer->done |= !show_opening(viewer, &viewer->failure) ||
+				!sv_run_start_commands(viewer, &viewer->failure);
+	}
+}
+
+/* The old trace stays on screen until the new one is known to be sound. */
+static void finish_reload(struct sv_viewer *viewer, enum sv_step step, struct sv_error *error)
+{
+	struct sv_trace *loaded = viewer->loading;
+
+	viewer->loading = NULL;
+	if (step == SV_STEP_FAILED || !sv_trace_settle(loaded, error)) {
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error->text);
+		sv_trace_free(loaded);
+		return;
+	}
+	sv_trace_free(viewer->trace);
+	viewer->trace = loaded;
+	viewer->unsettled = true;
+	viewer->search.rows_left = 0;
+	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Reloaded.");
+	if (sv_viewer_refresh(viewer))
+		tell_first_warning(viewer);
+}
+
+enum sv_step sv_viewer_work(struct sv_viewer *viewer)
+{
+	struct sv_error error;
+
+	if (viewer->search.rows_left && sv_viewer_refresh(viewer)) {
+		sv_search_on(viewer);
+		return SV_STEP_MORE;
+	}
+	if (!viewer->loading || viewer->done)
+		return SV_STEP_END;
+
+	const bool first = viewer->loading == viewer->trace;
+	const int64_t records = viewer->loading->run.roster.facts.records;
+	const unsigned restarts = viewer->loading->restarts;
+	const enum sv_step step = sv_trace_advance(viewer->loading, &error);
+	const bool moved = step != SV_STEP_WAIT ||
+			   viewer->loading->run.roster.facts.records != records ||
+			   viewer->loading->restarts != restarts;
+
+	viewer->unsettled |= first;
+	if (step == SV_STEP_END || step == SV_STEP_FAILED) {
+		if (first)
+			finish_first_load(viewer, step, &error);
+		else
+			finish_reload(viewer, step, &error);
+	}
+	return moved ? SV_STEP_MORE : SV_STEP_WAIT;
+}
+
+static void stop_loading(struct sv_viewer *viewer)
+{
+	if (viewer->loading == viewer->trace) {
+		viewer->unsettled = true;
+		viewer->done |= !sv_trace_stop(viewer->trace, &viewer->failure);
+		sv_viewer_say(
+			viewer, SV_MESSAGE_PROBLEM,
+			"Loading stopped: this is only the start of the trace. Ctrl-C again quits.");
+	} else {
+		sv_trace_free(viewer->loading);
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Reloading stopped.");
+	}
+	viewer->loading = NULL;
+}
+
+void sv_viewer_interrupt(struct sv_viewer *viewer)
+{
+	if (viewer->search.rows_left) {
+		viewer->search.rows_left = 0;
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Search stopped.");
+	} else if (viewer->loading) {
+		stop_loading(viewer);
+	} else if (viewer->prompt.kind != SV_PROMPT_NONE) {
+		viewer->prompt.kind = SV_PROMPT_NONE;
+	} else {
+		viewer->done = true;
+	}
+}
+
+/* A rerun may have come with a new scenario or platform. */
+static bool reread_companions(struct sv_viewer *viewer, struct sv_error *error)
+{
+	for (size_t i = 0; i < viewer->settings->given.count; i++) {
+		const struct sv_given_option *given = &viewer->settings->given.items[i];
+		struct stat status;
+
+		if ((given->option == SV_OPTION_SCENARIO || given->option == SV_OPTION_PLATFORM) &&
+		    stat(given->argument, &status) == 0 && S_ISREG(status.st_mode) &&
+		    !sv_options_set(viewer->options, given->option, given->argument, error))
+			return false;
+	}
+	return true;
+}
+
+void sv_viewer_reload(struct sv_viewer *viewer)
+{
+	struct sv_error error;
+
+	if (viewer->loading) {
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Still loading.");
+	} else if (strcmp(viewer->path, "-") == 0 ||
+		   viewer->trace->reader->input.source.kind != SV_SOURCE_FILE) {
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
+			      "Only a file can be reloaded, not a pipe or standard input.");
+	} else {
+		if (reread_companions(viewer, &error))
+			viewer->loading =
+				sv_trace_begin(sv_reader_new(viewer->path, viewer->options, &error),
+					       viewer->options, SV_KEEP_RECORDS, &error);
+		if (!viewer->loading)
+			sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
+	}
+}

@@ -1,0 +1,43 @@
+/* Tables on the screen: as many columns as fit, the least wanted going first. */
+#ifndef SV_UI_COLUMNS_H
+#define SV_UI_COLUMNS_H
+
+#include "ui/viewer.h"
+
+enum {
+	SV_MOST_SCREEN_COLUMNS = 16
+};
+
+struct sv_column {
+	const char *title;
+	int width; /* negative for text on the left */
+	int rank;  /* 0 is wanted most */
+};
+
+/* A width of 0 is a column that is left out. */
+struct sv_fitted_columns {
+	const struct sv_column *columns;
+	size_t count;
+	int widths[SV_MOST_SCREEN_COLUMNS];
+};
+
+/* `label_width` replaces the first column's, and the `wanted` one is kept whatever its rank. */
+struct sv_fitted_columns sv_fit_columns(const struct sv_column *columns, size_t count,
+					int label_width, size_t wanted, int room);
+/* The column at that cell, or SIZE_MAX. */
+size_t sv_column_at(const struct sv_fitted_columns *fitted, int x);
+
+/* `sorted` gets an arrow, unless it is SIZE_MAX. */
+void sv_draw_titles(const struct sv_viewer *viewer, struct sv_pen pen,
+		    const struct sv_fitted_columns *fitted, size_t sorted, bool descending);
+/* A row that has missed starts with the mark of a miss, and has its `alarming` column in red. */
+struct sv_table_line {
+	const char *cells[SV_MOST_SCREEN_COLUMNS];
+	bool selected, missed;
+	size_t alarming;
+};
+
+void sv_draw_table_line(const struct sv_viewer *viewer, struct sv_pen pen,
+			const struct sv_fitted_columns *fitted, const struct sv_table_line *line);
+
+#endif

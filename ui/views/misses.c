@@ -1,0 +1,300 @@
+/* The Misses view: the jobs that missed, then those that came nearest. */
+#include "analysis/causes.h"
+#include "analysis/explain.h"
+#include "output/value.h"
+#include "ui/place.h"
+#include "ui/views/columns.h"
+#include "ui/views/job_pane.h"
+
+#include <stdlib.h>
+
+enum {
+	NEAREST = 100
+};
+
+enum column {
+	TASK,
+	JOB,
+	RELEASE,
+	RESPONSE,
+	SLACK,
+	CAUSE,
+	COLUMN_COUNT,
+};
+
+enum order {
+	BY_TIME,
+	BY_SLACK,
+};
+
+static const struct sv_column columns[COLUMN_COUNT] = {
+	{ "task", 0, 0 },      { "job", 6, 1 },    { "released", 12, 3 },
+	{ "response", 10, 4 }, { "slack", 11, 0 }, { "largest cause", -19, 2 },
+};
+
+struct rows {
+	SV_ARRAY(struct sv_miss) list;
+	size_t missed; /* the rest are near misses */
+};
+
+static const struct rows *rows_of(const struct sv_viewer *viewer)
+{
+	return viewer->views[SV_VIEW_MISSES].rows;
+}
+
+static int64_t lateness_of(const struct sv_viewer *viewer, const struct sv_job *job)
+{
+	return sv_run_judge(viewer->run, job).lateness_ns;
+}
+
+/* Keeps the near misses in order of slack, and only the nearest. */
+static void offer_near_miss(const struct sv_viewer *viewer, struct rows *rows,
+			    const struct sv_job *job)
+{
+	const struct sv_verdict verdict = sv_run_judge(viewer->run, job);
+	struct sv_miss *items = rows->list.items;
+	size_t at = rows->list.count;
+
+	if (verdict.missed || verdict.lateness_ns == SV_UNKNOWN)
+		return;
+	for (; at > rows->missed && lateness_of(viewer, items[at - 1].job) < verdict.lateness_ns;
+	     at--)
+		items[at] = items[at - 1];
+	items[at] = sv_miss_of_job(viewer, job);
+	rows->list.count += rows->list.count < rows->missed + NEAREST;
+}
+
+static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
+{
+	const struct sv_misses *misses = viewer->misses;
+	struct rows *rows = state->rows;
+
+	if (!SV_RESERVE(rows->list, misses->list.count + NEAREST + 1))
+		return false;
+	rows->list.count = 0;
+	for (size_t i = 0; i < misses->list.count; i++)
+		if (sv_chosen(&state->matches.tasks, misses->list.items[i].task))
+			rows->list.items[rows->list.count++] = misses->list.items[i];
+	rows->missed = rows->list.count;
+	if (state->sort_column == BY_SLACK)
+		SV_SORT(rows->list, sv_compare_worst_miss_first);
+	for (size_t i = 0; state->reversed && i < rows->missed / 2; i++) {
+		const struct sv_miss swapped = rows->list.items[i];
+
+		rows->list.items[i] = rows->list.items[rows->missed - 1 - i];
+		rows->list.items[rows->missed - 1 - i] = swapped;
+	}
+	for (size_t i = 0; i < viewer->run->metrics->tasks.count; i++) {
+		const uint32_t index = viewer->run->metrics->tasks.items[i].index;
+		const struct sv_stored_task *task = sv_run_task(viewer->run, index);
+
+		for (size_t job = 0;
+		     sv_chosen(&state->matches.tasks, index) && job < task->jobs.count; job++)
+			offer_near_miss(viewer, rows, &task->jobs.items[job]);
+	}
+	state->count = rows->list.count;
+	return true;
+}
+
+static const char *cause_of(struct sv_viewer *viewer, const struct sv_miss *miss)
+{
+	struct sv_findings findings = { .cause = SV_CAUSE_UNKNOWN };
+
+	if (miss->job)
+		sv_viewer_check_memory(viewer,
+				       sv_find_causes(viewer->run, miss->job, false, &findings));
+	return sv_cause_phrase(findings.cause);
+}
+
+/* A job that never finished, or whose deadline is not known, has only a bound on its slack. */
+static struct sv_figure slack_of(const struct sv_viewer *viewer, const struct sv_miss *miss)
+{
+	const int64_t lateness_ns = miss->job ? lateness_of(viewer, miss->job) : SV_UNKNOWN;
+	struct sv_figure figure = { "unknown" };
+
+	if (miss->job && miss->job->status == SV_JOB_ABORTED)
+		return (struct sv_figure){ "dropped" };
+	if (lateness_ns != SV_UNKNOWN)
+		snprintf(figure.text, sizeof(figure.text), "%s%.30s",
+			 miss->job->estimated ? "~" : "", sv_duration(-lateness_ns).text);
+	else if (sv_miss_overrun_ns(miss) > 0)
+		snprintf(figure.text, sizeof(figure.text), "<=%.30s",
+			 sv_duration(-sv_miss_overrun_ns(miss)).text);
+	return figure;
+}
+
+static void draw_row(struct sv_viewer *viewer, struct sv_pen pen,
+		     const struct sv_fitted_columns *fitted, size_t row)
+{
+	const struct sv_miss *miss = &rows_of(viewer)->list.items[row];
+	const struct sv_job *job = miss->job;
+	const struct sv_figure number =
+		sv_value_readable(SV_INTEGER(ID, job ? job->number : SV_UNKNOWN));
+	const struct sv_figure release =
+		sv_instant(job ? job->release_ns : SV_UNKNOWN, sv_run_clock(viewer->run, 0));
+	const struct sv_figure response = sv_duration(job ? job->end_ns - job->release_ns
+							  : SV_UNKNOWN),
+			       slack = slack_of(viewer, miss);
+	const struct sv_table_line line = {
+		{ sv_run_label(viewer->run, miss->task), number.text, release.text,
+		  !job || job->status == SV_JOB_FINISHED ? response.text : "unfinished", slack.text,
+		  cause_of(viewer, miss) },
+		row == viewer->views[SV_VIEW_MISSES].selected,
+		row < rows_of(viewer)->missed,
+		SLACK,
+	};
+
+	sv_draw_table_line(viewer, pen, fitted, &line);
+}
+
+static struct sv_fitted_columns fit(const struct sv_viewer *viewer)
+{
+	return sv_fit_columns(columns, COLUMN_COUNT, viewer->lanes.label_width, SLACK,
+			      viewer->columns);
+}
+
+/* A rule stands before the near misses, so from there a row is on the next line. */
+static size_t line_of(const struct sv_viewer *viewer, size_t row)
+{
+	return row + (row >= rows_of(viewer)->missed);
+}
+
+static size_t row_at(const struct sv_viewer *viewer, int x, int shown_line)
+{
+	const size_t line = viewer->views[SV_VIEW_MISSES].top + (size_t)shown_line,
+		     missed = rows_of(viewer)->missed;
+
+	(void)x;
+	return line == missed ? SIZE_MAX : line - (line > missed);
+}
+
+static void draw_rule(const struct sv_viewer *viewer, struct sv_pen pen)
+{
+	const struct rows *rows = rows_of(viewer);
+	const char *words =
+		rows->list.count > rows->missed
+			? "nearest misses, least slack first"
+			: "nearest misses need deadlines: try :implicit-deadlines or :deadline";
+	bool lacks_deadlines = false;
+
+	for (size_t i = 0; i < viewer->run->metrics->tasks.count; i++)
+		lacks_deadlines |= viewer->run->metrics->tasks.items[i].lacks_deadlines;
+	if (rows->list.count == rows->missed && !lacks_deadlines)
+		words = "no job finished in time";
+	pen.x += 2;
+	sv_pen_format(&pen, sv_role(viewer, SV_ROLE_QUIET), "%s%s ",
+		      rows->missed ? "" : "none missed; ", words);
+	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, viewer->look.glyphs->rule,
+		     sv_role(viewer, SV_ROLE_RULE));
+}
+
+static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+{
+	struct sv_view_state *state = &viewer->views[SV_VIEW_MISSES];
+	const struct sv_fitted_columns fitted = fit(viewer);
+
+	sv_view_scroll(state, line_of(viewer, state->selected), state->count + 1,
+		       layout->list.rows);
+	sv_draw_titles(viewer, sv_pen_in(grid, layout->head, 0), &fitted,
+		       state->sort_column == BY_TIME ? RELEASE : SLACK, state->reversed);
+	for (int line = 0; line < layout->list.rows; line++) {
+		const size_t row = row_at(viewer, 0, line);
+
+		if (row == SIZE_MAX)
+			draw_rule(viewer, sv_pen_in(grid, layout->list, line));
+		else if (row < state->count)
+			draw_row(viewer, sv_pen_in(grid, layout->list, line), &fitted, row);
+	}
+
+	const struct sv_pen title = sv_draw_pane_rule(viewer, grid, layout);
+
+	if (state->count)
+		sv_draw_job_pane(viewer, title, sv_pane_body(layout),
+				 &rows_of(viewer)->list.items[state->selected], true);
+}
+
+static int pane_rows(const struct sv_viewer *viewer)
+{
+	return viewer->rows >= 36 ? 14 : viewer->rows >= 22 ? 11 : viewer->rows >= 14 ? 5 : 1;
+}
+
+static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *text)
+{
+	const struct sv_miss *miss = &rows_of(viewer)->list.items[row];
+
+	sv_describe_miss(text, viewer->run, miss);
+	sv_text_format(text, " %s", cause_of(viewer, miss));
+}
+
+static void find(struct sv_viewer *viewer, struct sv_view_state *state)
+{
+	const struct sv_job *job = sv_selected_job(viewer);
+
+	for (size_t row = 0; job && row < state->count; row++)
+		if (rows_of(viewer)->list.items[row].job == job)
+			state->selected = row;
+}
+
+static void publish(struct sv_viewer *viewer, size_t row)
+{
+	sv_select_miss(viewer, &rows_of(viewer)->list.items[row]);
+}
+
+static void open_row(struct sv_viewer *viewer, size_t row)
+{
+	sv_frame_miss(viewer, &rows_of(viewer)->list.items[row]);
+}
+
+static const char *sort_name(size_t order)
+{
+	return order == BY_TIME ? "time" : order == BY_SLACK ? "slack" : NULL;
+}
+
+static size_t sort_column_at(const struct sv_viewer *viewer, int x)
+{
+	const struct sv_fitted_columns fitted = fit(viewer);
+	const size_t column = sv_column_at(&fitted, x);
+
+	return column == RELEASE ? BY_TIME : column == SLACK ? BY_SLACK : SIZE_MAX;
+}
+
+static void sideways(struct sv_viewer *viewer, int direction)
+{
+	sv_view_sort(viewer, direction < 0 ? BY_TIME : BY_SLACK, false);
+}
+
+static void free_rows(void *rows)
+{
+	free(((struct rows *)rows)->list.items);
+}
+
+static const struct sv_hint hints[] = {
+	{ { "open" }, "show in timeline" },
+	{ { "sort" }, "sort" },
+	{ { "search" }, "search" },
+	{ { "filter" }, "filter" },
+	{ { "command" }, "command" },
+	{ { "reverse" }, "reverse" },
+	{ { NULL }, NULL },
+};
+
+const struct sv_view sv_misses_view = {
+	.title = "Misses",
+	.name = "misses",
+	.has_head = true,
+	.takes_filter = true,
+	.hints = hints,
+	.rows_size = sizeof(struct rows),
+	.build = build,
+	.draw = draw,
+	.pane_rows = pane_rows,
+	.add_row_text = add_row_text,
+	.find = find,
+	.publish = publish,
+	.open = open_row,
+	.sideways = sideways,
+	.row_at = row_at,
+	.sort_name = sort_name,
+	.sort_column_at = sort_column_at,
+	.free_rows = free_rows,
+};
