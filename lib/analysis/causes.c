@@ -8,11 +8,13 @@
 
 /* Work within a tenth of the median is ordinary variation, not an overrun. */
 static const double usual_variation = 1.1;
+/* A job that takes just its WCET may seem to take more, since both times were rounded. */
+static const double wcet_rounding = 1.001;
 
 /* What explanations of one task share, worked out when the first needs it. */
 struct habits {
 	bool has_medians;
-	int64_t median_running_ns, median_work_ns;
+	struct sv_stats running, work;
 	uint32_t *first_in_run; /* by job index */
 };
 
@@ -76,11 +78,11 @@ static int64_t work_of(const struct sv_job *job, const struct sv_speed *speed)
 	return speed->at_top_ns != SV_UNKNOWN ? speed->at_top_ns : job->running_ns;
 }
 
-static bool find_median(struct sv_run *run, uint32_t task_index, bool of_work, int64_t *median_ns)
+static bool find_stats(struct sv_run *run, uint32_t task_index, bool of_work,
+		       struct sv_stats *stats)
 {
 	const struct sv_stored_task *task = sv_run_task(run, task_index);
 	struct sv_times *times = &run->explainer->times;
-	struct sv_stats stats;
 
 	times->list.count = 0;
 	for (size_t i = 0; i < task->jobs.count; i++) {
@@ -92,27 +94,48 @@ static bool find_median(struct sv_run *run, uint32_t task_index, bool of_work, i
 		if (job->status == SV_JOB_FINISHED && !SV_APPEND(times->list, work_of(job, &speed)))
 			return false;
 	}
-	if (!sv_times_stats(times, &stats))
-		return false;
-	*median_ns = stats.median_ns;
-	return true;
+	return sv_times_stats(times, stats);
+}
+
+/* A WCET is stated for the platform's full speed, so it is compared only with work that is known
+ * to be measured at that speed. The highest frequency seen may be below it. */
+static bool wcet_applies(const struct sv_run *run, const struct sv_findings *findings)
+{
+	const size_t clusters = run->roster.clusters.count;
+	double full_mhz = NAN;
+
+	for (size_t i = 0; i < clusters; i++)
+		full_mhz = fmax(full_mhz, run->roster.clusters.items[i].top_mhz);
+	/* Clusters may differ in more than frequency; a spent budget vouches for this one. */
+	if (findings->speed.top_mhz == full_mhz)
+		return clusters == 1 || findings->waits->exhaustions;
+	if (clusters != 1)
+		return clusters == 0;
+
+	const struct sv_series *frequency = &run->store->clusters.items[0].frequency.series;
+
+	return sv_series_next_change(frequency, 0) == INT64_MAX;
+}
+
+static int64_t allowed_time(const struct sv_run *run, const struct sv_job *job)
+{
+	const int64_t deadline_ns = sv_run_judge(run, job).deadline_ns,
+		      limit_ns = deadline_ns != SV_UNKNOWN ? deadline_ns : job->reported_ns;
+
+	return limit_ns == SV_UNKNOWN ? SV_UNKNOWN : sv_max(0, limit_ns - job->release_ns);
 }
 
 static void weigh_running(const struct sv_run *run, struct sv_findings *findings)
 {
 	const struct sv_job *job = findings->job;
 	const int64_t wcet_ns = run->terms.items[job->task].wcet_ns, work_ns = findings->work_ns;
-	const int64_t deadline_ns = sv_run_judge(run, job).deadline_ns;
-	/* A WCET is stated for a speed that the trace need not show. A spent budget vouches for it.
-	 */
-	const bool wcet_holds =
-		findings->waits->exhaustions ||
-		(findings->speed.at_top_ns == SV_UNKNOWN && run->roster.clusters.count <= 1);
 	int64_t usual_ns = findings->median_work_ns == SV_UNKNOWN
 				   ? work_ns
 				   : sv_min(work_ns, findings->median_work_ns);
 
-	findings->past_wcet = wcet_holds && wcet_ns != SV_UNKNOWN && work_ns > wcet_ns;
+	findings->past_wcet = wcet_ns != SV_UNKNOWN &&
+			      (double)work_ns > wcet_rounding * (double)wcet_ns &&
+			      wcet_applies(run, findings);
 	if (findings->past_wcet)
 		usual_ns = sv_min(usual_ns, wcet_ns);
 
@@ -120,38 +143,57 @@ static void weigh_running(const struct sv_run *run, struct sv_findings *findings
 	const int64_t extra_ns = work_ns ? llround((double)job->running_ns *
 						   (double)(work_ns - usual_ns) / (double)work_ns)
 					 : 0;
-	const bool overran =
-		findings->past_wcet || (double)work_ns > usual_variation * (double)usual_ns;
 
-	findings->cost_ns[overran ? SV_CAUSE_OVERRUN : SV_CAUSE_OWN_WORK] = extra_ns;
+	findings->overran =
+		findings->past_wcet || (double)work_ns > usual_variation * (double)usual_ns;
+	findings->cost_ns[findings->overran ? SV_CAUSE_OVERRUN : SV_CAUSE_OWN_WORK] = extra_ns;
 	findings->cost_ns[SV_CAUSE_LOW_FREQUENCY] = job->running_ns - work_ns;
-	if (deadline_ns != SV_UNKNOWN)
-		findings->cost_ns[SV_CAUSE_OWN_WORK] +=
-			sv_max(0, usual_ns - sv_max(0, deadline_ns - job->release_ns));
+	if (findings->allowed_ns != SV_UNKNOWN)
+		findings->cost_ns[SV_CAUSE_OWN_WORK] += sv_max(0, usual_ns - findings->allowed_ns);
 }
 
 static void weigh_waiting(struct sv_findings *findings)
 {
 	const struct sv_waits *waits = findings->waits;
-	const int64_t waiting_ns = sv_job_waiting_ns(findings->job),
-		      rest_ns = waiting_ns - waits->throttled_ns;
-	/* With every processor asleep, there was no one to wait behind. */
-	const bool nobody = !waits->any_held;
 
 	findings->cost_ns[SV_CAUSE_THROTTLED] = waits->throttled_ns;
-	findings->cost_ns[nobody || waits->idle_ns - waits->throttled_ns > rest_ns / 2
-				  ? SV_CAUSE_UNDISPATCHED
-				  : SV_CAUSE_INTERFERENCE] = rest_ns;
+	findings->cost_ns[SV_CAUSE_INTERFERENCE] = waits->behind_ns;
+	findings->cost_ns[SV_CAUSE_UNDISPATCHED] =
+		sv_job_waiting_ns(findings->job) - waits->throttled_ns - waits->behind_ns;
 }
 
-static enum sv_cause costliest(const int64_t *cost_ns, enum sv_cause except)
+/* `except` has a bit for each cause to leave out. */
+static enum sv_cause costliest(const int64_t *cost_ns, unsigned except)
 {
 	enum sv_cause best = SV_CAUSE_UNKNOWN;
 
 	for (enum sv_cause cause = SV_CAUSE_OWN_WORK; (int)cause < SV_CAUSE_COUNT; cause++)
-		if (cause != except && cost_ns[cause] > cost_ns[best])
+		if (!(except >> cause & 1) && cost_ns[cause] > cost_ns[best])
 			best = cause;
 	return best;
+}
+
+static void rank_causes(struct sv_findings *findings)
+{
+	const int64_t *cost_ns = findings->cost_ns;
+	enum sv_cause first = costliest(cost_ns, 0);
+
+	/* An overrun is what spent the budget, so the two count as one against the rest. */
+	if (findings->overran &&
+	    cost_ns[SV_CAUSE_OVERRUN] + cost_ns[SV_CAUSE_THROTTLED] > cost_ns[first])
+		first = cost_ns[SV_CAUSE_THROTTLED] > cost_ns[SV_CAUSE_OVERRUN] ? SV_CAUSE_THROTTLED
+										: SV_CAUSE_OVERRUN;
+
+	/* The words for throttling name the overrun behind it. */
+	const enum sv_cause second = costliest(
+		cost_ns, 1U << first | (first == SV_CAUSE_THROTTLED ? 1U << SV_CAUSE_OVERRUN : 0));
+	const bool never_fits =
+		findings->allowed_ns != SV_UNKNOWN && findings->work_ns > findings->allowed_ns;
+
+	findings->cause = first == SV_CAUSE_UNKNOWN ? SV_CAUSE_OWN_WORK : first;
+	/* Ordinary work is worth a mention only where it could never have fitted. */
+	if (second == SV_CAUSE_OWN_WORK ? never_fits : cost_ns[second] >= cost_ns[first] / 4)
+		findings->second_cause = second;
 }
 
 bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_holds,
@@ -161,16 +203,17 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_hold
 
 	if (!habits || !sv_study_waits(run, job, with_holds, &run->explainer->waits))
 		return false;
-	if (!habits->has_medians &&
-	    (!find_median(run, job->task, false, &habits->median_running_ns) ||
-	     !find_median(run, job->task, true, &habits->median_work_ns)))
+	if (!habits->has_medians && (!find_stats(run, job->task, false, &habits->running) ||
+				     !find_stats(run, job->task, true, &habits->work)))
 		return false;
 	habits->has_medians = true;
 	*findings = (struct sv_findings){
 		.job = job,
 		.speed = measure_speed(run, job),
-		.median_work_ns = habits->median_work_ns,
-		.median_running_ns = habits->median_running_ns,
+		.median_work_ns = habits->work.median_ns,
+		.median_running_ns = habits->running.median_ns,
+		.finished_jobs = habits->running.count,
+		.allowed_ns = allowed_time(run, job),
 		.waits = &run->explainer->waits,
 	};
 	findings->work_ns = work_of(job, &findings->speed);
@@ -185,14 +228,7 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_hold
 	findings->cost_ns[SV_CAUSE_BLOCKED] = job->blocked_ns;
 	weigh_running(run, findings);
 	weigh_waiting(findings);
-
-	const enum sv_cause first = costliest(findings->cost_ns, SV_CAUSE_UNKNOWN),
-			    second = costliest(findings->cost_ns, first);
-
-	findings->cause = first == SV_CAUSE_UNKNOWN ? SV_CAUSE_OWN_WORK : first;
-	if (second != SV_CAUSE_OWN_WORK &&
-	    findings->cost_ns[second] >= findings->cost_ns[first] / 4)
-		findings->second_cause = second;
+	rank_causes(findings);
 	return true;
 }
 

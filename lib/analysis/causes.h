@@ -24,7 +24,11 @@ struct sv_findings {
 	/* Work is running time at the top frequency, so that a slow clock is not taken for more
 	 * work. */
 	int64_t work_ns, median_work_ns, median_running_ns;
-	bool past_wcet;               /* its work is, and the WCET is known to hold at that speed */
+	int64_t finished_jobs; /* that the medians are of */
+	bool past_wcet;        /* its work is, and the WCET is known to hold at that speed */
+	bool overran;          /* that, or its work is well above the median */
+	/* From its release to its deadline, or else to the report of its miss; or SV_UNKNOWN. */
+	int64_t allowed_ns;
 	const struct sv_waits *waits; /* valid until the next findings of the run */
 };
 

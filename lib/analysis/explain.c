@@ -24,7 +24,7 @@ const char *sv_cause_phrase(enum sv_cause cause)
 {
 	static const char *const phrases[SV_CAUSE_COUNT] = {
 		[SV_CAUSE_UNKNOWN] = "cause not recorded",
-		[SV_CAUSE_OWN_WORK] = "ran for its usual time",
+		[SV_CAUSE_OWN_WORK] = "ran for as long as it needs",
 		[SV_CAUSE_OVERRUN] = "overran",
 		[SV_CAUSE_LOW_FREQUENCY] = "ran at a low frequency",
 		[SV_CAUSE_INTERFERENCE] = "waited behind other tasks",

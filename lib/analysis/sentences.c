@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum {
 	NAMED_IN_SUMMARY = 3,
@@ -41,6 +42,12 @@ static void begin_sentence(struct sv_text *text)
 static bool slowed(const struct sv_findings *findings)
 {
 	return findings->work_ns < findings->job->running_ns;
+}
+
+/* A median of the job alone says nothing about it. */
+static bool has_peers(const struct sv_findings *findings)
+{
+	return findings->finished_jobs > (findings->job->status == SV_JOB_FINISHED);
 }
 
 static bool was_late(const struct sv_story *story, int64_t number)
@@ -81,10 +88,9 @@ static void add_overrun(struct sv_text *text, const struct sv_story *story)
 			       sv_duration(story->data->wcet_ns).text, running.text,
 			       finished ? "" : " without finishing");
 	else if (findings->median_work_ns > 0)
-		sv_text_format(text, "overran, needing %s%s times its usual %s",
-			       finished ? "" : "at least ",
+		sv_text_format(text, "overran, doing %s times its usual work in %s%s",
 			       times_as_long(findings->work_ns, findings->median_work_ns).text,
-			       findings->speed.at_top_ns != SV_UNKNOWN ? "cycles" : "time");
+			       running.text, finished ? "" : " without finishing");
 	else
 		sv_text_format(text, "overran, running %s where it usually takes no time",
 			       running.text);
@@ -93,15 +99,19 @@ static void add_overrun(struct sv_text *text, const struct sv_story *story)
 static void add_throttling(struct sv_text *text, const struct sv_story *story)
 {
 	const struct sv_findings *findings = story->findings;
-	const bool overrun_is_told =
-		findings->cause == SV_CAUSE_OVERRUN || findings->second_cause == SV_CAUSE_OVERRUN;
 
 	sv_text_format(text, "was throttled for %s when ",
 		       sv_duration(findings->cost_ns[SV_CAUSE_THROTTLED]).text);
-	if (findings->past_wcet && !overrun_is_told)
-		sv_text_format(text, "it overran its WCET of %s and ",
-			       sv_duration(story->data->wcet_ns).text);
-	sv_text_add(text, "its budget ran out");
+	if (findings->overran && findings->cause != SV_CAUSE_OVERRUN) {
+		sv_text_add(text, "it overran ");
+		if (findings->past_wcet)
+			sv_text_format(text, "its WCET of %s ",
+				       sv_duration(story->data->wcet_ns).text);
+		sv_text_add(text, "and ");
+	}
+	sv_text_add(text, !findings->overran && findings->job->backlog_ns
+				  ? "the budget left by its earlier job ran out"
+				  : "its budget ran out");
 }
 
 static void add_low_frequency(struct sv_text *text, const struct sv_story *story)
@@ -116,33 +126,47 @@ static void add_low_frequency(struct sv_text *text, const struct sv_story *story
 
 static void add_own_work(struct sv_text *text, const struct sv_story *story)
 {
+	const struct sv_findings *findings = story->findings;
 	const struct sv_job_info *job = &story->data->job;
 
 	sv_text_format(text, "ran for %s", sv_duration(job->running_ns).text);
-	if (story->data->median_running_ns != SV_UNKNOWN && job->status == SV_JOB_FINISHED)
-		sv_text_add(text, ", no more than is usual for it");
-	if (job->deadline_ns != SV_UNKNOWN && job->running_ns > job->deadline_ns - job->release_ns)
-		sv_text_format(text, ", but its deadline allows only %s",
-			       sv_duration(job->deadline_ns - job->release_ns).text);
+	if (job->status == SV_JOB_FINISHED && has_peers(findings) && !findings->overran)
+		sv_text_add(text, ", with no unusual amount of work");
+	if (findings->allowed_ns != SV_UNKNOWN && job->running_ns > findings->allowed_ns)
+		sv_text_format(text, ", but its deadline allows %s %s",
+			       job->deadline_ns == SV_UNKNOWN ? "at most" : "only",
+			       sv_duration(findings->allowed_ns).text);
 }
 
-static void add_wait(struct sv_text *text, const struct sv_story *story, enum sv_cause cause)
+/* The holders are those of the whole wait, so it is the whole wait that is given with them. */
+static void add_interference(struct sv_text *text, const struct sv_story *story)
+{
+	const struct sv_findings *findings = story->findings;
+	const struct sv_waits *waits = findings->waits;
+	const int64_t waiting_ns = story->data->job.waiting_ns;
+
+	sv_text_format(text, "waited %s%s%s behind ", sv_duration(waiting_ns).text,
+		       findings->cause == SV_CAUSE_THROTTLED ? " in all" : "",
+		       waits->idle_ns || findings->cost_ns[SV_CAUSE_UNDISPATCHED] ? ", partly"
+										  : "");
+	add_holder_names(text, story);
+	if (waits->asleep_ns - findings->cost_ns[SV_CAUSE_UNDISPATCHED] > waiting_ns / 2)
+		sv_text_add(text, " while another processor slept");
+}
+
+static void add_undispatched(struct sv_text *text, const struct sv_story *story)
 {
 	const struct sv_waits *waits = story->findings->waits;
-	const int64_t cost_ns = story->findings->cost_ns[cause];
+	const int64_t cost_ns = story->findings->cost_ns[SV_CAUSE_UNDISPATCHED];
+	const char *why = "with a processor it could use standing free";
 
-	sv_text_format(text, "waited %s", sv_duration(cost_ns).text);
-	if (cause == SV_CAUSE_UNDISPATCHED) {
-		sv_text_add(text, waits->idle_ns ? " although a processor it could use was idle"
-				  : waits->asleep_ns
-					  ? " while every processor it could use was asleep"
-					  : " to be dispatched");
-		return;
-	}
-	sv_text_add(text, " behind ");
-	add_holder_names(text, story);
-	if (waits->asleep_ns > cost_ns / 2)
-		sv_text_add(text, " while another processor slept");
+	if (!waits->idle_ns && !waits->asleep_ns)
+		why = "to be dispatched";
+	else if (!waits->idle_ns)
+		why = "while every processor it could use was asleep";
+	else if (!waits->asleep_ns || (waits->idle_ns == cost_ns && !waits->exhaustions))
+		why = "although a processor it could use was idle";
+	sv_text_format(text, "waited %s %s", sv_duration(cost_ns).text, why);
 }
 
 static void add_backlog(struct sv_text *text, const struct sv_story *story)
@@ -167,8 +191,10 @@ static void add_clause(struct sv_text *text, const struct sv_story *story, enum 
 		add_low_frequency(text, story);
 		break;
 	case SV_CAUSE_INTERFERENCE:
+		add_interference(text, story);
+		break;
 	case SV_CAUSE_UNDISPATCHED:
-		add_wait(text, story, cause);
+		add_undispatched(text, story);
 		break;
 	case SV_CAUSE_THROTTLED:
 		add_throttling(text, story);
@@ -187,6 +213,18 @@ static void add_clause(struct sv_text *text, const struct sv_story *story, enum 
 	}
 }
 
+static const char *link_to_second(const struct sv_findings *findings)
+{
+	const enum sv_cause second = findings->second_cause;
+
+	if (second == SV_CAUSE_THROTTLED || second == SV_CAUSE_BLOCKED)
+		return ", and ";
+	/* The throttled time is a part of that wait, not an addition to it. */
+	if (second == SV_CAUSE_INTERFERENCE && findings->cause == SV_CAUSE_THROTTLED)
+		return "; it ";
+	return "; it also ";
+}
+
 void sv_write_summary(struct sv_text *text, const struct sv_story *story)
 {
 	const struct sv_findings *findings = story->findings;
@@ -201,10 +239,7 @@ void sv_write_summary(struct sv_text *text, const struct sv_story *story)
 	sv_text_add(text, "It ");
 	add_clause(text, story, findings->cause);
 	if (findings->second_cause != SV_CAUSE_UNKNOWN) {
-		sv_text_add(text, findings->second_cause == SV_CAUSE_THROTTLED ||
-						  findings->second_cause == SV_CAUSE_BLOCKED
-					  ? ", and "
-					  : "; it also ");
+		sv_text_add(text, link_to_second(findings));
 		add_clause(text, story, findings->second_cause);
 	} else if (job->running_ns == job->end_ns - job->release_ns) {
 		sv_text_add(text, "; it never waited");
@@ -222,6 +257,10 @@ static void add_speed(struct sv_text *text, const struct sv_story *story)
 	const char *top = isnan(story->run->roster.clusters.items[0].top_mhz)
 				  ? "the highest seen"
 				  : "the cluster's highest";
+	/* A faster clock would have shortened its waits too, by how much the trace cannot say. */
+	const char *still_late = job->running_ns == job->end_ns - job->release_ns
+					 ? ", and would still have been late"
+					 : ", and after the same waits would still have been late";
 
 	begin_sentence(text);
 	sv_text_format(text, "It ran at %s", mhz(data->lowest_mhz).text);
@@ -234,11 +273,10 @@ static void add_speed(struct sv_text *text, const struct sv_story *story)
 	sv_text_format(text, " MHz. At %s, %s MHz, the same cycles take %s", top,
 		       mhz(data->top_mhz).text, sv_duration(data->running_at_top_ns).text);
 	if (data->job.missed && data->would_fit_at_top != SV_UNKNOWN)
-		sv_text_add(text, data->would_fit_at_top ? ", and would have fitted"
-							 : ", and would still have been late");
+		sv_text_add(text, data->would_fit_at_top ? ", and would have fitted" : still_late);
 	else if (data->job.missed && job->status == SV_JOB_FINISHED)
 		sv_text_add(text, job->end_ns - sooner_ns > job->reported_ns
-					  ? ", and would still have been late"
+					  ? still_late
 					  : ", and would have ended before the miss was reported");
 	sv_text_add(text, ".");
 }
@@ -250,6 +288,9 @@ static void add_budget(struct sv_text *text, const struct sv_story *story)
 	begin_sentence(text);
 	if (waits->exhaustions == 1)
 		sv_text_format(text, "Its budget ran out at %s",
+			       instant(story, waits->first_exhaustion_ns).text);
+	else if (waits->exhaustions == 2)
+		sv_text_format(text, "Its budget ran out twice, first at %s",
 			       instant(story, waits->first_exhaustion_ns).text);
 	else
 		sv_text_format(text, "Its budget ran out %" PRId64 " times, first at %s",
@@ -265,16 +306,29 @@ static void add_budget(struct sv_text *text, const struct sv_story *story)
 	sv_text_add(text, ".");
 }
 
+static void add_against_median(struct sv_text *text, const struct sv_explanation *data)
+{
+	const struct sv_figure ratio = times_as_long(data->job.running_ns, data->median_running_ns);
+
+	sv_text_add(text,
+		    data->job.status == SV_JOB_FINISHED ? "That is " : "Unfinished, that is ");
+	if (strcmp(ratio.text, "1") != 0)
+		sv_text_format(text, "%s times ", ratio.text);
+	else if (data->job.running_ns != data->median_running_ns)
+		sv_text_add(text, "about ");
+	sv_text_format(text, "the task's median of %s", sv_duration(data->median_running_ns).text);
+}
+
 void sv_write_running(struct sv_text *text, const struct sv_story *story)
 {
 	const struct sv_explanation *data = story->data;
 
 	if (data->job.running_ns <= 0)
 		return;
-	if (data->median_running_ns > 0)
-		sv_text_format(text, "That is %s times the task's median of %s",
-			       times_as_long(data->job.running_ns, data->median_running_ns).text,
-			       sv_duration(data->median_running_ns).text);
+	if (!has_peers(story->findings))
+		sv_text_add(text, "No other job of the task finished");
+	else if (data->median_running_ns > 0)
+		add_against_median(text, data);
 	if (data->wcet_ns != SV_UNKNOWN)
 		sv_text_format(text, "%s WCET is %s", text->bytes.count ? "; its" : "Its",
 			       sv_duration(data->wcet_ns).text);
@@ -357,7 +411,8 @@ void sv_write_waiting(struct sv_text *text, const struct sv_story *story)
 	}
 	if (data->asleep_ns > 0) {
 		begin_sentence(text);
-		sv_text_format(text, "A processor it could use was asleep for %s.",
+		sv_text_format(text, "A processor it could use was asleep for %s%s.",
+			       data->idle_ns > 0 ? "another " : "",
 			       sv_duration(data->asleep_ns).text);
 	}
 	if (waits->exhaustions && data->job.waiting_ns > 0)

@@ -62,6 +62,7 @@ static bool note_free(struct study *study, uint32_t cpu, int64_t from_ns, int64_
 
 		if ((known && !add_range(&waits->free, from_ns, until_ns)) ||
 		    (idle && !add_range(&waits->idle, from_ns, until_ns)) ||
+		    (idle && !add_range(&waits->awake, from_ns, until_ns)) ||
 		    (idle && after_exhaustion(waits, from_ns) &&
 		     !add_range(&waits->throttled, from_ns, until_ns)))
 			return false;
@@ -111,11 +112,10 @@ static bool study_processor(struct study *study, uint32_t cpu, struct sv_range w
 	const int64_t busy_ns = sv_lane_busy_ns(lane, wait);
 	int64_t reached_ns = wait.from_ns;
 
-	study->waits->any_held |= busy_ns > 0;
 	/* Telling a job's cause must not cost a walk over every slice that it waited behind. */
 	if (!study->with_holds && !after_exhaustion(study->waits, wait.from_ns) &&
 	    busy_ns == wait.to_ns - wait.from_ns)
-		return true;
+		return add_range(&study->waits->awake, wait.from_ns, wait.to_ns);
 	for (size_t i = sv_lane_seek(lane, wait.from_ns);
 	     i < lane->slices.count && lane->slices.items[i].start_ns < wait.to_ns; i++) {
 		const struct sv_lane_slice *slice = &lane->slices.items[i];
@@ -123,6 +123,7 @@ static bool study_processor(struct study *study, uint32_t cpu, struct sv_range w
 			      stop_ns = sv_min(slice->stop_ns, wait.to_ns);
 
 		if (!note_free(study, cpu, reached_ns, start_ns) ||
+		    !add_range(&study->waits->awake, start_ns, stop_ns) ||
 		    !note_held(study, slice->who, start_ns, stop_ns))
 			return false;
 		reached_ns = stop_ns;
@@ -152,11 +153,14 @@ static bool study_stretch(struct study *study, int64_t from_ns, int64_t to_ns)
 			    !study_processor(study, cpu, wait))
 				return false;
 
-		const int64_t idle_ns = take_union(&waits->idle);
+		const int64_t idle_ns = take_union(&waits->idle),
+			      throttled_ns = take_union(&waits->throttled);
 
 		waits->idle_ns += idle_ns;
 		waits->asleep_ns += take_union(&waits->free) - idle_ns;
-		waits->throttled_ns += take_union(&waits->throttled);
+		waits->throttled_ns += throttled_ns;
+		/* After an exhaustion the throttled time includes the idle; before one it is 0. */
+		waits->behind_ns += take_union(&waits->awake) - sv_max(idle_ns, throttled_ns);
 		from_ns = wait.to_ns;
 	}
 	return true;
@@ -195,9 +199,9 @@ bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool wit
 	bool sound = SV_EXTEND(waits->hold_of_task, run->roster.tasks.count);
 
 	waits->holds.count = waits->idle.list.count = waits->free.list.count =
-		waits->throttled.list.count = 0;
-	waits->idle_ns = waits->asleep_ns = waits->throttled_ns = waits->exhaustions = 0;
-	waits->any_held = false;
+		waits->awake.list.count = waits->throttled.list.count = 0;
+	waits->idle_ns = waits->asleep_ns = waits->throttled_ns = waits->behind_ns = 0;
+	waits->exhaustions = 0;
 	waits->first_exhaustion_ns = SV_UNKNOWN;
 	find_exhaustions(run, job, waits);
 	for (size_t i = sv_lane_seek(lane, reached_ns);
@@ -219,6 +223,7 @@ void sv_waits_free(struct sv_waits *waits)
 	free(waits->holds.items);
 	free(waits->idle.list.items);
 	free(waits->free.list.items);
+	free(waits->awake.list.items);
 	free(waits->throttled.list.items);
 	free(waits->hold_of_task.items);
 	*waits = (struct sv_waits){ 0 };

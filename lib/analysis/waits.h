@@ -18,16 +18,17 @@ struct sv_ranges {
 /* Zero it once; each study replaces the last and reuses its memory. */
 struct sv_waits {
 	SV_ARRAY(struct sv_hold) holds; /* longest first; complete only if they were asked for */
-	bool any_held;
-	int64_t idle_ns, asleep_ns; /* as in struct sv_explanation */
+	int64_t idle_ns, asleep_ns;     /* as in struct sv_explanation */
 	int64_t exhaustions, first_exhaustion_ns;
 	/* The wait that the exhaustions brought about: after the first, the time when a processor
 	 * was free, or was held by a task that the earlier server deadline would have come before.
 	 */
 	int64_t throttled_ns;
+	/* The rest of the wait when some processor was held and none was idle. */
+	int64_t behind_ns;
 	int64_t first_server_deadline_ns, last_server_deadline_ns;
 
-	struct sv_ranges idle, free, throttled;
+	struct sv_ranges idle, free, awake, throttled;
 	SV_ARRAY(uint32_t) hold_of_task; /* one more than its index in holds */
 };
 
