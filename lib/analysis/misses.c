@@ -24,7 +24,8 @@ static bool add_miss(struct sv_misses *misses, const struct sv_run *run, uint32_
 	return SV_APPEND(misses->list, miss);
 }
 
-static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint32_t index)
+static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint32_t index,
+		       struct sv_range window)
 {
 	const struct sv_stored_task *task = sv_run_task(run, index);
 	struct sv_times *deadlines = &misses->tasks.items[index].deadlines;
@@ -36,15 +37,14 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 		if (verdict.deadline_ns != SV_UNKNOWN &&
 		    !SV_APPEND(deadlines->list, verdict.deadline_ns))
 			return false;
-		if (verdict.missed && sv_range_holds(run->scope.window, job->release_ns) &&
+		if (verdict.missed && sv_range_holds(window, job->release_ns) &&
 		    !add_miss(misses, run, index, job, verdict.miss_ns))
 			return false;
 	}
 	for (size_t i = 0; task->has_lone_misses && i < task->marks.list.count; i++) {
 		const struct sv_stored_mark *mark = &task->marks.list.items[i];
 
-		if (mark->kind == SV_MARK_LONE_MISS &&
-		    sv_range_holds(run->scope.window, mark->time_ns) &&
+		if (mark->kind == SV_MARK_LONE_MISS && sv_range_holds(window, mark->time_ns) &&
 		    !add_miss(misses, run, index, NULL, mark->time_ns))
 			return false;
 	}
@@ -80,13 +80,13 @@ static bool extend_late(struct sv_series *late, int64_t start_ns, int64_t stop_n
 	       (sv_series_set(late, start_ns, 1) && sv_series_set(late, stop_ns, 0));
 }
 
-static bool build(struct sv_misses *misses, const struct sv_run *run)
+static bool build(struct sv_misses *misses, const struct sv_run *run, struct sv_range window)
 {
 	if (!SV_EXTEND(misses->tasks, run->roster.tasks.count) ||
 	    !SV_EXTEND(misses->cpus, run->roster.processors.count))
 		return false;
 	for (uint32_t task = 0; task < run->roster.tasks.count; task++)
-		if (sv_chosen(&run->scope.tasks, task) && !judge_task(misses, run, task))
+		if (sv_chosen(&run->scope.tasks, task) && !judge_task(misses, run, task, window))
 			return false;
 	SV_SORT(misses->list, compare_by_time);
 	for (size_t i = 0; i < misses->list.count; i++) {
@@ -102,17 +102,20 @@ static bool build(struct sv_misses *misses, const struct sv_run *run)
 	return true;
 }
 
-const struct sv_misses *sv_run_misses(struct sv_run *run)
+struct sv_misses *sv_find_misses(const struct sv_run *run, struct sv_range window)
 {
-	if (run->misses)
-		return run->misses;
-
 	struct sv_misses *misses = calloc(1, sizeof(*misses));
 
-	if (misses && build(misses, run))
-		run->misses = misses;
-	else
-		sv_misses_free(misses);
+	if (misses && build(misses, run, window))
+		return misses;
+	sv_misses_free(misses);
+	return NULL;
+}
+
+const struct sv_misses *sv_run_misses(struct sv_run *run)
+{
+	if (!run->misses)
+		run->misses = sv_find_misses(run, run->scope.window);
 	return run->misses;
 }
 

@@ -26,6 +26,9 @@ struct sv_misses {
 
 /* NULL when memory runs out. */
 const struct sv_misses *sv_run_misses(struct sv_run *run);
+/* The same for the jobs released in any window, to be freed by the caller. A picture of a window
+ * wants those of all time, since an earlier job may be late within it. */
+struct sv_misses *sv_find_misses(const struct sv_run *run, struct sv_range window);
 void sv_misses_free(struct sv_misses *misses);
 
 /* The first miss at or after a time, or the count. */

@@ -13,6 +13,7 @@
 enum {
 	PLOT_WIDTH = 800,
 	DOTS = 2 * PLOT_WIDTH,
+	BINS = PLOT_WIDTH / 2, /* of a lane with more slices than there are dots */
 	RIGHT_MARGIN = 40,
 	LETTER_WIDTH = 7,
 	LONGEST_LABEL = 24,
@@ -21,27 +22,30 @@ enum {
 	STRIP_HEIGHT = 28,
 	HEADING_HEIGHT = 20,
 	FOOT_HEIGHT = 62,
+	LEGEND_STEP = 96,
 };
 
 /* Light enough for black labels, and with no red, which is kept for misses. */
 static const char *const palette[] = { "#77aadd", "#eedd88", "#44bb99", "#b9a3e3", "#bbcc33",
-				       "#99ddff", "#e0a85c", "#aaaa00", "#9fd8b8", "#c2c2c2" };
+				       "#99ddff", "#e0a85c", "#aaaa00", "#9fd8b8", "#f0c4e4" };
 
 static const char definitions[] =
 	"<defs>\n"
 	"<path id=\"release\" d=\"M0 0V-17M-2.5 -13L0 -17.5L2.5 -13\" fill=\"none\" stroke=\"#000\" stroke-width=\".9\"/>\n"
 	"<path id=\"deadline\" d=\"M0 -17V0M-2.5 -4.5L0 0L2.5 -4.5\" fill=\"none\" stroke=\"#666\" stroke-width=\".9\"/>\n"
-	"<g id=\"miss\" fill=\"none\" stroke-linecap=\"round\"><path d=\"M-4 -4L4 4M4 -4L-4 4\" stroke=\"#fff\" stroke-width=\"4.5\"/>"
-	"<path d=\"M-4 -4L4 4M4 -4L-4 4\" stroke=\"#c00\" stroke-width=\"2.2\"/></g>\n"
+	"<path id=\"halo\" d=\"M-4 -4L4 4M4 -4L-4 4\" stroke=\"#fff\" stroke-width=\"4.5\" stroke-linecap=\"round\"/>\n"
+	"<path id=\"miss\" d=\"M-4 -4L4 4M4 -4L-4 4\" stroke=\"#c00\" stroke-width=\"2.2\" stroke-linecap=\"round\"/>\n"
 	"</defs>\n";
 
 struct figure {
 	const struct sv_run *run;
-	const struct sv_misses *misses;
+	struct sv_misses *misses;
 	struct sv_range range;
 	int left, y;
 	uint32_t *rank; /* of each task, by id */
-	bool shows_sleep;
+	/* What has been drawn, for the legend. */
+	bool shows_release, shows_deadline, shows_miss, shows_waiting, shows_late, shows_sleep;
+	bool shows_bins;
 	struct sv_text body;
 };
 
@@ -144,27 +148,108 @@ static struct sv_range next_bar(const struct figure *figure, const struct sv_lan
 	return bar;
 }
 
-/* `task` is SV_NONE on a processor's lane. A bar's height is the share of it that was busy. */
-static void add_slices(struct figure *figure, const struct sv_lane *lane, uint32_t task, int base,
-		       int height)
+/* In the middle of its bar, or else to one side, wherever no miss is drawn over it. */
+static void add_bar_label(struct figure *figure, struct sv_range bar, const char *label,
+			  const struct sv_times *misses, int y)
+{
+	const double ns_a_point =
+			     (double)(figure->range.to_ns - figure->range.from_ns) / PLOT_WIDTH,
+		     half_width = 3.0 * sv_printable_width(label) + 1.5;
+
+	if (x_of(figure, bar.to_ns) - x_of(figure, bar.from_ns) < 2 * half_width)
+		return;
+
+	const int64_t half_ns = (int64_t)(half_width * ns_a_point),
+		      clear_ns = (int64_t)((half_width + 4) * ns_a_point);
+	const int64_t places_ns[] = { bar.from_ns + (bar.to_ns - bar.from_ns) / 2,
+				      bar.from_ns + half_ns, bar.to_ns - half_ns };
+
+	for (size_t i = 0; i < SV_COUNT(places_ns); i++) {
+		if (sv_times_before(misses, places_ns[i] - clear_ns) ==
+		    sv_times_before(misses, places_ns[i] + clear_ns)) {
+			add_text(figure, x_of(figure, places_ns[i]), y,
+				 " text-anchor=\"middle\" font-size=\"9.5\"", label);
+			return;
+		}
+	}
+}
+
+static struct sv_range bin_at(const struct figure *figure, int64_t time_ns)
+{
+	const struct sv_range range = figure->range;
+	const int64_t length_ns = (range.to_ns - range.from_ns) / BINS + 1,
+		      from_ns = time_ns - (time_ns - range.from_ns) % length_ns;
+
+	return (struct sv_range){ from_ns, from_ns + sv_min(length_ns, range.to_ns - from_ns) };
+}
+
+/* Of a task's lane, or of a processor's if `task` is SV_NONE; only those have `misses`. A bar's
+ * height is the share of it that was busy. */
+static void add_slices(struct figure *figure, const struct sv_lane *lane, uint32_t task,
+		       const struct sv_times *misses, int base, int height)
 {
 	int64_t at_ns = figure->range.from_ns;
+	const bool binned =
+		sv_lane_seek(lane, figure->range.to_ns) - sv_lane_seek(lane, at_ns) > DOTS;
 
+	figure->shows_bins |= binned;
+	/* Smoothing would leave pale seams between the bins. */
+	sv_text_add(&figure->body, binned ? "<g shape-rendering=\"crispEdges\">\n" : "");
 	for (size_t i; (i = sv_lane_seek(lane, at_ns)) < lane->slices.count &&
 		       sv_max(at_ns, lane->slices.items[i].start_ns) < figure->range.to_ns;) {
-		const struct sv_range bar = next_bar(figure, lane, i, at_ns, task == SV_NONE);
+		const struct sv_range bar =
+			binned ? bin_at(figure, sv_max(at_ns, lane->slices.items[i].start_ns))
+			       : next_bar(figure, lane, i, at_ns, task == SV_NONE);
 		const uint32_t owner = task == SV_NONE ? sv_lane_leader(lane, bar) : task;
 		const double busy =
 			(double)sv_lane_busy_ns(lane, bar) / (double)(bar.to_ns - bar.from_ns);
-		const char *label = sv_run_label(figure->run, owner);
-		const double x = x_of(figure, bar.from_ns), width = x_of(figure, bar.to_ns) - x,
-			     tall = fmax(1, height * busy);
+		const double tall = fmax(1, height * busy);
 
-		add_box(figure, bar, base - tall, tall, colour_of(figure, owner), true);
-		if (task == SV_NONE && width >= 6.0 * sv_printable_width(label) + 3)
-			add_text(figure, x + width / 2, base - 4,
-				 " text-anchor=\"middle\" font-size=\"9.5\"", label);
+		add_box(figure, bar, base - tall, tall, colour_of(figure, owner), !binned);
+		if (misses)
+			add_bar_label(figure, bar, sv_run_label(figure->run, owner), misses,
+				      base - 4);
 		at_ns = bar.to_ns;
+	}
+	sv_text_add(&figure->body, binned ? "</g>\n" : "");
+}
+
+/* The first stretch from a time in which the task had a job but no processor. */
+static struct sv_range next_wait(const struct sv_stored_task *task, int64_t at_ns, int64_t end_ns)
+{
+	const struct sv_series *current = &task->levels[SV_LEVEL_CURRENT_JOB];
+
+	while (at_ns < end_ns) {
+		const size_t index = sv_lane_seek(&task->lane, at_ns);
+		const struct sv_lane_slice *slice =
+			index < task->lane.slices.count ? &task->lane.slices.items[index] : NULL;
+		const int64_t change_ns = sv_series_next_change(current, at_ns);
+
+		if (slice && slice->start_ns <= at_ns)
+			at_ns = slice->stop_ns;
+		else if (sv_series_at(current, at_ns) > 0)
+			return (struct sv_range){ at_ns, sv_min(change_ns,
+								slice ? slice->start_ns : end_ns) };
+		else
+			at_ns = change_ns;
+	}
+	return (struct sv_range){ end_ns, end_ns };
+}
+
+static void add_waits(struct figure *figure, const struct sv_stored_task *task, double y)
+{
+	const int64_t end_ns = figure->range.to_ns;
+	struct sv_range next = next_wait(task, figure->range.from_ns, end_ns);
+
+	while (next.from_ns < end_ns) {
+		struct sv_range line = next;
+
+		/* Waits less than a dot apart make one line. */
+		while ((next = next_wait(task, line.to_ns, end_ns)).from_ns < end_ns &&
+		       next.from_ns - line.to_ns < dot_ns(figure))
+			line.to_ns = next.to_ns;
+		add_box(figure, line, y, 1, "#555", false);
+		figure->shows_waiting = true;
 	}
 }
 
@@ -190,14 +275,25 @@ static bool add_stretches(struct figure *figure, const struct sv_series *series,
 	return any;
 }
 
-static void add_symbols(struct figure *figure, const struct sv_times *times, const char *symbol,
+/* Returns whether there were any. */
+static bool add_symbols(struct figure *figure, const struct sv_times *times, const char *symbol,
 			int y)
 {
+	bool any = false;
+
 	for (size_t i = sv_times_before(times, figure->range.from_ns);
-	     i < times->list.count && times->list.items[i] <= figure->range.to_ns;) {
+	     i < times->list.count && times->list.items[i] <= figure->range.to_ns; any = true) {
 		add_symbol(figure, symbol, x_of(figure, times->list.items[i]), y);
 		i = sv_times_before(times, times->list.items[i] + 4 * dot_ns(figure));
 	}
+	return any;
+}
+
+/* All the halos come first, so that none cuts into a neighbour's cross. */
+static void add_misses(struct figure *figure, const struct sv_times *times, int y)
+{
+	add_symbols(figure, times, "halo", y);
+	figure->shows_miss |= add_symbols(figure, times, "miss", y);
 }
 
 static void add_processor(struct figure *figure, uint32_t cpu)
@@ -212,8 +308,8 @@ static void add_processor(struct figure *figure, uint32_t cpu)
 	figure->shows_sleep |=
 		add_stretches(figure, &stored->asleep.series, base - 15, 15, "#ececec");
 	add_box(figure, figure->range, base, 0.5, "#999", false);
-	add_slices(figure, &stored->lane, SV_NONE, base, 15);
-	add_symbols(figure, &figure->misses->cpus.items[cpu], "miss", base - 8);
+	add_slices(figure, &stored->lane, SV_NONE, &figure->misses->cpus.items[cpu], base, 15);
+	add_misses(figure, &figure->misses->cpus.items[cpu], base - 8);
 	figure->y += CPU_HEIGHT;
 }
 
@@ -225,6 +321,7 @@ static void add_strip(struct figure *figure, const char *label, const struct sv_
 	const int64_t first_ns =
 		inverted ? figure->range.from_ns
 			 : sv_max(figure->range.from_ns, gauge->series.points.items[0].time_ns);
+	const int64_t least_ns = dot_ns(figure) * (figure->shows_bins ? DOTS / BINS : 1);
 
 	add_label(figure, base - 6, label);
 	add_text(figure, figure->left + PLOT_WIDTH + 4, base - height + 5,
@@ -238,7 +335,7 @@ static void add_strip(struct figure *figure, const char *label, const struct sv_
 	     step.from_ns = step.to_ns) {
 		step.to_ns = sv_min(figure->range.to_ns,
 				    sv_max(sv_series_next_change(&gauge->series, step.from_ns),
-					   step.from_ns + dot_ns(figure)));
+					   step.from_ns + least_ns));
 
 		const double mean =
 			sv_gauge_area(gauge, step) / (double)(step.to_ns - step.from_ns);
@@ -292,17 +389,18 @@ static void add_task(struct figure *figure, uint32_t index)
 
 	add_label(figure, base - 3, sv_run_label(figure->run, index));
 	add_box(figure, figure->range, base, 0.5, "#999", false);
-	add_stretches(figure, &task->levels[SV_LEVEL_CURRENT_JOB], base - 5.5, 1, "#555");
-	add_slices(figure, &task->lane, index, base, 10);
-	add_stretches(figure, &misses->late, base, 2.5, "#c00");
+	add_waits(figure, task, base - 5.5);
+	add_slices(figure, &task->lane, index, NULL, base, 10);
+	figure->shows_late |= add_stretches(figure, &misses->late, base, 2.5, "#c00");
 	/* Arrows that would run together say nothing. */
 	if (last - first <= PLOT_WIDTH / 6) {
-		add_symbols(figure, &misses->deadlines, "deadline", base);
+		figure->shows_release |= first < last;
+		figure->shows_deadline |= add_symbols(figure, &misses->deadlines, "deadline", base);
 		for (size_t i = first; i < last; i++)
 			add_symbol(figure, "release", x_of(figure, task->jobs.items[i].release_ns),
 				   base);
 	}
-	add_symbols(figure, &misses->misses, "miss", base - 7);
+	add_misses(figure, &misses->misses, base - 7);
 	figure->y += TASK_HEIGHT;
 }
 
@@ -346,19 +444,22 @@ static void add_legend(struct figure *figure)
 		float height;
 		bool shown;
 	} entries[] = {
-		{ "release", "release", NULL, -3, 0, true },
-		{ "deadline", "deadline", NULL, -3, 0, true },
-		{ "miss", "miss", NULL, 4, 0, true },
-		{ "running", NULL, palette[0], 9, 10, true },
-		{ "waiting", NULL, "#555", 4, 1, true },
-		{ "late", NULL, "#c00", 5, 2.5F, true },
+		{ "release", "release", NULL, -3, 0, figure->shows_release },
+		{ "deadline", "deadline", NULL, -3, 0, figure->shows_deadline },
+		{ "miss", "miss", NULL, 4, 0, figure->shows_miss },
+		{ figure->shows_bins ? "share busy" : "running", NULL, palette[0], 9, 10, true },
+		{ "waiting", NULL, "#555", 4, 1, figure->shows_waiting },
+		{ "late", NULL, "#c00", 5, 2.5F, figure->shows_late },
 		{ "asleep", NULL, "#ececec", 9, 10, figure->shows_sleep },
 	};
 	const int y = figure->y + FOOT_HEIGHT - 8;
+	int x = figure->left + PLOT_WIDTH / 2;
 
-	for (size_t i = 0; i < SV_COUNT(entries) && entries[i].shown; i++) {
-		const int x = figure->left + 110 + 88 * (int)i;
-
+	for (size_t i = 0; i < SV_COUNT(entries); i++)
+		x -= entries[i].shown ? LEGEND_STEP / 2 : 0;
+	for (size_t i = 0; i < SV_COUNT(entries); i++) {
+		if (!entries[i].shown)
+			continue;
 		if (entries[i].symbol)
 			add_symbol(figure, entries[i].symbol, x + 10, y - entries[i].rise);
 		else
@@ -368,6 +469,7 @@ static void add_legend(struct figure *figure)
 				x, y - entries[i].rise, number(entries[i].height).text,
 				entries[i].fill);
 		add_text(figure, x + 21, y, "", entries[i].label);
+		x += LEGEND_STEP;
 	}
 }
 
@@ -421,7 +523,7 @@ static bool write_figure(struct figure *figure, FILE *out, struct sv_error *erro
 bool sv_write_svg(struct sv_run *run, struct sv_range window, FILE *out, struct sv_error *error)
 {
 	struct figure figure = { .run = run,
-				 .misses = sv_run_misses(run),
+				 .misses = sv_find_misses(run, SV_ALL_TIME),
 				 .range = sv_clip_to_trace(window, &run->roster.facts),
 				 .y = 2 };
 	int widest = 7;
@@ -429,8 +531,10 @@ bool sv_write_svg(struct sv_run *run, struct sv_range window, FILE *out, struct 
 	figure.range.to_ns += figure.range.to_ns == figure.range.from_ns;
 	figure.rank =
 		figure.misses ? calloc(run->roster.tasks.count + 1, sizeof(*figure.rank)) : NULL;
-	if (!figure.rank)
+	if (!figure.rank) {
+		sv_misses_free(figure.misses);
 		return sv_fail_memory(error);
+	}
 	for (uint32_t i = 0; i < run->order.tasks.count; i++) {
 		figure.rank[run->order.tasks.items[i]] = i;
 		widest = (int)sv_clamp(sv_printable_width(sv_run_label(run, i)), widest,
@@ -441,6 +545,7 @@ bool sv_write_svg(struct sv_run *run, struct sv_range window, FILE *out, struct 
 	const bool sound = write_figure(&figure, out, error);
 
 	sv_text_free(&figure.body);
+	sv_misses_free(figure.misses);
 	free(figure.rank);
 	return sound;
 }
