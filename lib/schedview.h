@@ -68,6 +68,7 @@ enum sv_option {
 };
 
 struct sv_options *sv_options_new(struct sv_error *error);
+/* A value that is refused leaves the options as they were. */
 bool sv_options_set(struct sv_options *options, enum sv_option option, const char *text,
 		    struct sv_error *error);
 void sv_options_free(struct sv_options *options);

@@ -49,20 +49,56 @@ static bool set_edge(struct sv_range *window, bool is_start, const char *text,
 
 static bool set_scenario(struct sv_scenario *scenario, const char *path, struct sv_error *error)
 {
-	sv_scenario_free(scenario);
-	if (sv_schedsim_load_scenario(path, scenario, error))
-		return true;
-	sv_scenario_free(scenario);
-	return false;
+	struct sv_scenario loaded = { 0 };
+	const bool sound = sv_schedsim_load_scenario(path, &loaded, error);
+
+	sv_scenario_free(sound ? scenario : &loaded);
+	if (sound)
+		*scenario = loaded;
+	return sound;
 }
 
 static bool set_platform(struct sv_platform *platform, const char *path, struct sv_error *error)
 {
-	sv_platform_free(platform);
-	if (sv_schedsim_load_platform(path, platform, error))
+	struct sv_platform loaded = { 0 };
+	const bool sound = sv_schedsim_load_platform(path, &loaded, error);
+
+	sv_platform_free(sound ? platform : &loaded);
+	if (sound)
+		*platform = loaded;
+	return sound;
+}
+
+static bool add_cpus(struct sv_selection *selection, const char *list, struct sv_error *error)
+{
+	const size_t before = selection->cpus.count;
+
+	if (sv_selection_add_cpus(selection, list, error))
 		return true;
-	sv_platform_free(platform);
+	selection->cpus.count = before;
 	return false;
+}
+
+static bool set_format(struct sv_options *options, const char *name, struct sv_error *error)
+{
+	const struct sv_format *format = sv_format_named(name, error);
+
+	if (format)
+		options->format = format;
+	return format != NULL;
+}
+
+static bool set_time_unit(struct sv_read_settings *reading, const char *name,
+			  struct sv_error *error)
+{
+	enum sv_unit unit;
+
+	if (!sv_parse_unit(name, &unit))
+		return sv_fail(error, SV_ERROR_ARGUMENT, "'%s' is not a unit: give s, ms, us or ns",
+			       name);
+	reading->time_unit = unit;
+	reading->has_time_unit = true;
+	return true;
 }
 
 bool sv_options_set(struct sv_options *options, enum sv_option option, const char *text,
@@ -77,7 +113,7 @@ bool sv_options_set(struct sv_options *options, enum sv_option option, const cha
 	case SV_OPTION_TASK:
 		return sv_strings_add(&options->selection.tasks, text, error);
 	case SV_OPTION_CPU:
-		return sv_selection_add_cpus(&options->selection, text, error);
+		return add_cpus(&options->selection, text, error);
 	case SV_OPTION_EVENT:
 		return sv_strings_add(&options->selection.events, text, error);
 	case SV_OPTION_DEADLINE:
@@ -91,13 +127,9 @@ bool sv_options_set(struct sv_options *options, enum sv_option option, const cha
 	case SV_OPTION_PLATFORM:
 		return set_platform(&options->platform, text, error);
 	case SV_OPTION_INPUT_FORMAT:
-		options->format = sv_format_named(text, error);
-		return options->format != NULL;
+		return set_format(options, text, error);
 	case SV_OPTION_TIME_UNIT:
-		options->reading.has_time_unit = sv_parse_unit(text, &options->reading.time_unit);
-		return options->reading.has_time_unit ||
-		       sv_fail(error, SV_ERROR_ARGUMENT, "'%s' is not a unit: give s, ms, us or ns",
-			       text);
+		return set_time_unit(&options->reading, text, error);
 	case SV_OPTION_ABSOLUTE:
 		options->selection.absolute = true;
 		return true;
