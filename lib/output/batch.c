@@ -44,13 +44,18 @@ static bool write_json(const struct batch *batch, FILE *out, struct sv_error *er
 
 static void write_closing_line(const struct batch *batch, FILE *out)
 {
-	int64_t with_misses = 0;
+	int64_t with_misses = 0, unknown = 0;
 
-	for (size_t i = 0; i < batch->count; i++)
+	for (size_t i = 0; i < batch->count; i++) {
 		with_misses += batch->rows[i].totals.deadline_misses > 0;
-	fprintf(out, "\n%s of %s %s had deadline misses.\n", sv_count(with_misses).text,
+		unknown += batch->rows[i].totals.deadline_misses == SV_UNKNOWN;
+	}
+	fprintf(out, "\n%s of %s %s had deadline misses", sv_count(with_misses).text,
 		sv_count((int64_t)batch->count).text,
 		sv_plural((int64_t)batch->count, "trace", "traces"));
+	if (unknown)
+		fprintf(out, ", and %s had no deadlines to judge by", sv_count(unknown).text);
+	fputs(".\n", out);
 }
 
 bool sv_write_batch(const struct sv_batch_row *rows, size_t count, struct sv_sections sections,

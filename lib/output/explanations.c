@@ -71,19 +71,32 @@ static bool gather_misses(struct report *report)
 	return sound;
 }
 
+/* Shorter than its outcome, to fit beside the cause. */
+static void add_worst(struct sv_text *text, const struct sv_run *run, const struct sv_miss *miss)
+{
+	const struct sv_job *job = miss->job;
+
+	sv_text_format(text, "job %" PRIu32, job->number);
+	if (job->status == SV_JOB_ABORTED)
+		sv_text_add(text, ", dropped");
+	else if (sv_miss_overrun_ns(miss) > 0)
+		sv_text_format(text, ", %s%s%s late",
+			       sv_run_judge(run, job).lateness_ns > 0 ? "" : "at least ",
+			       job->estimated ? "~" : "",
+			       sv_duration(sv_miss_overrun_ns(miss)).text);
+}
+
 static bool text_group_rows(struct sv_table *table, void *context, struct sv_error *error)
 {
 	struct report *report = context;
 
 	for (size_t i = 0; i < report->groups.count; i++) {
 		const struct group *group = &report->groups.items[i];
-		const struct sv_job *worst = report->jobs.items[group->worst].job;
+		const struct sv_miss *worst = &report->jobs.items[group->worst];
 
 		sv_text_clear(&report->words);
-		if (worst) {
-			sv_text_format(&report->words, "job %" PRIu32 " ", worst->number);
-			sv_describe_outcome(&report->words, report->run, worst);
-		}
+		if (worst->job)
+			add_worst(&report->words, report->run, worst);
 		if (report->words.failed)
 			return sv_fail_memory(error);
 		sv_table_row(table,

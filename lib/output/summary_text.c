@@ -1,11 +1,16 @@
 /* The summary for people: the verdict, the worst tasks, then the totals, on one screen. */
 #include "output/summary.h"
 
+#include "base/unicode.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
+	SCREEN_WIDTH = 80,
+	SCREEN_LINES = 23, /* the last is the prompt's */
 	WORST_TASKS = 8,
 	LABEL_WIDTH = 13,
 	CPUS_A_LINE = 4,
@@ -16,6 +21,7 @@ struct page {
 	const struct sv_metrics *metrics;
 	struct sv_task_row *worst; /* all tasks, worst first */
 	size_t shown;              /* how many of them to list */
+	int label_room;            /* the columns that their names may take */
 	struct sv_text text, line;
 	FILE *out;
 };
@@ -90,21 +96,44 @@ static struct sv_value stat(const struct sv_task_metrics *task, int64_t value_ns
 	return task->jobs ? SV_INTEGER(DURATION, value_ns) : SV_NOTHING;
 }
 
+/* A name that is cut ends with the id, which tells it from others that begin alike. */
+static void add_task_label(struct sv_text *text, const struct sv_task_row *row, int room)
+{
+	const struct sv_figure id = sv_in_unit(row->figures.id, SV_UNIT_NS, 0);
+	const char *rest = row->label;
+	char printable[SV_PRINTABLE_MAX];
+
+	if (sv_printable_width(rest) <= room) {
+		sv_text_add(text, rest);
+		return;
+	}
+	room -= (int)(strlen(".../") + strlen(id.text));
+	while (*rest && sv_next_printable(&rest, printable) &&
+	       (room -= sv_printable_width(printable)) >= 0)
+		sv_text_add(text, printable);
+	sv_text_format(text, ".../%s", id.text);
+}
+
 static bool worst_rows(struct sv_table *table, void *context, struct sv_error *error)
 {
-	const struct page *page = context;
+	struct page *page = context;
 
-	(void)error;
 	for (size_t i = 0; i < page->shown; i++) {
 		const struct sv_task_metrics *task = &page->worst[i].figures;
+
+		add_task_label(&page->line, &page->worst[i], page->label_room);
+		if (page->line.failed)
+			return sv_fail_memory(error);
+
 		const struct sv_value values[] = {
-			SV_STRING(page->worst[i].label),          SV_INTEGER(COUNT, task->jobs),
+			SV_STRING(sv_text_string(&page->line)),   SV_INTEGER(COUNT, task->jobs),
 			SV_INTEGER(COUNT, task->deadline_misses), stat(task, task->min_slack_ns),
 			stat(task, task->response.median_ns),     stat(task, task->response.max_ns),
 			stat(task, task->waiting.max_ns),
 		};
 
 		sv_table_row(table, values);
+		sv_text_clear(&page->line);
 	}
 	return true;
 }
@@ -119,20 +148,53 @@ static bool write_table(struct page *page, const char *title, const char *const 
 	       sv_table_write(&spec, SV_FORM_TEXT, page->out, error);
 }
 
-static bool write_worst_tasks(struct page *page, bool all_with_misses, struct sv_error *error)
+/* Sets the room for names, and returns whether it takes the short headings to give them that. */
+static bool make_room_for_labels(struct page *page)
 {
-	static const char *const columns[] = {
-		"task",         "jobs",     "missed", "min slack", "median response",
-		"max response", "max wait", NULL
+	/* What the gaps and the four times take. */
+	enum {
+		BESIDE_LONG_HEADINGS = 56,
+		BESIDE_SHORT_HEADINGS = 45
 	};
-	const size_t count = page->metrics->tasks.count;
+	int64_t labels = 0, jobs = (int64_t)strlen("jobs"), misses = (int64_t)strlen("missed");
+
+	for (size_t i = 0; i < page->shown; i++) {
+		const struct sv_task_row *row = &page->worst[i];
+
+		labels = sv_max(labels, sv_printable_width(row->label));
+		jobs = sv_max(jobs, sv_printable_width(sv_count(row->figures.jobs).text));
+		misses = sv_max(misses,
+				sv_printable_width(sv_count(row->figures.deadline_misses).text));
+	}
+	page->label_room = (int)(SCREEN_WIDTH - BESIDE_SHORT_HEADINGS - jobs - misses);
+	return labels > SCREEN_WIDTH - BESIDE_LONG_HEADINGS - jobs - misses;
+}
+
+static bool write_worst_tasks(struct page *page, int64_t lines, bool all_with_misses,
+			      struct sv_error *error)
+{
+	const size_t count = page->metrics->tasks.count,
+		     most = (size_t)sv_clamp(lines - 1, 3, WORST_TASKS);
 	int64_t hidden_misses = 0;
 
 	/* A line that says "1 more" would be no shorter than that task's row. */
-	page->shown = count > WORST_TASKS + 1 ? WORST_TASKS : count;
+	page->shown = count > most + 1 ? most : count;
 	while (all_with_misses && page->shown < count &&
 	       page->worst[page->shown].figures.deadline_misses > 0)
 		page->shown++;
+
+	const bool narrow = make_room_for_labels(page);
+	const char *const columns[] = {
+		"task",
+		"jobs",
+		"missed",
+		"min slack",
+		narrow ? "med resp" : "median response",
+		narrow ? "max resp" : "max response",
+		"max wait",
+		NULL,
+	};
+
 	if (count && !write_table(page, "", columns, worst_rows, error))
 		return false;
 	for (size_t i = page->shown; i < count; i++)
@@ -318,25 +380,50 @@ static void add_hint(struct page *page)
 	if (lacks_deadlines)
 		sv_text_add(
 			&page->line,
-			"Slack needs deadlines: give --scenario, --deadline or --implicit-deadlines.");
+			"Without deadlines, slack is unknown and only recorded misses count: give --scenario, --deadline or --implicit-deadlines.");
 	else if (page->metrics->totals.deadline_misses > 0)
 		sv_text_add(&page->line, "--explain says why each job was late.");
 	if (page->line.bytes.count)
 		end_line(page, NULL);
 }
 
+static int64_t lines_on_screen(const struct sv_text *text)
+{
+	int64_t lines = 0;
+
+	for (const char *line = sv_text_string(text), *end; (end = strchr(line, '\n'));
+	     line = end + 1)
+		lines += 1 + sv_max(0, end - line - 1) / SCREEN_WIDTH;
+	return lines;
+}
+
 static bool write_page(struct page *page, const char *name, struct sv_sections sections,
 		       struct sv_error *error)
 {
-	add_heading(page, name);
-	if (!write_worst_tasks(page, sections.deadline_misses, error))
-		return false;
+	enum {
+		ABOVE_TASKS = 2 /* a blank line and the headings */
+	};
+
+	/* The totals come last, but the tasks get only the lines that they leave. */
 	sv_text_add(&page->text, "\n");
 	add_job_totals(page);
 	add_scheduling_totals(page);
 	add_utilization(page);
 	add_hint(page);
-	return write_sections(page, sections, error) &&
+
+	struct sv_text totals = page->text;
+
+	page->text = (struct sv_text){ 0 };
+	add_heading(page, name);
+
+	const int64_t lines = SCREEN_LINES - ABOVE_TASKS - lines_on_screen(&page->text) -
+			      lines_on_screen(&totals);
+	const bool sound = write_worst_tasks(page, lines, sections.deadline_misses, error) &&
+			   sv_flush_text(&page->text, page->out, error) &&
+			   sv_flush_text(&totals, page->out, error);
+
+	sv_text_free(&totals);
+	return sound && write_sections(page, sections, error) &&
 	       sv_flush_text(&page->text, page->out, error);
 }
 
