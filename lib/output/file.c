@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -43,13 +44,18 @@ static int create_temporary(struct sv_output_file *file)
 	}
 }
 
+/* Such a name may be a link to a log that the shell is adding to. */
+static bool names_descriptor(const char *path)
+{
+	return fnmatch("/@(dev/stdout|dev/stderr|dev/fd/*|proc/*/fd/*)", path, FNM_EXTMATCH) == 0;
+}
+
 static int open_descriptor(struct sv_output_file *file, const char *path)
 {
 	struct stat status;
 	const bool exists = stat(path, &status) == 0;
 
-	/* /dev/stdout may be a link to a log that the shell is adding to. */
-	if (exists && (!S_ISREG(status.st_mode) || strcmp(path, "/dev/stdout") == 0))
+	if (exists && (!S_ISREG(status.st_mode) || names_descriptor(path)))
 		return open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
 	if (exists && access(path, W_OK) != 0)
 		return -1;
