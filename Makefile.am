@@ -12,6 +12,7 @@ include ui/local.mk
 include schedview/local.mk
 include themes/local.mk
 include tests/local.mk
+include tests/cli.mk
 
 sampledir = $(pkgdatadir)/traces
 dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario.json \
