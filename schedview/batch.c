@@ -183,6 +183,14 @@ static bool write_rows(const struct batch *batch, struct sv_error *error)
 	return sound;
 }
 
+static bool names_a_folder(const struct command *command)
+{
+	for (size_t i = 0; i < command->files.count; i++)
+		if (is_folder(command->files.items[i]))
+			return true;
+	return command->folders.count > 0;
+}
+
 static enum status conclude(const struct batch *batch)
 {
 	size_t counts[STATUS_USAGE + 1] = { 0 }, rows = 0, tried = 0;
@@ -201,7 +209,9 @@ static enum status conclude(const struct batch *batch)
 		fputs(sv_text_string(&batch->outcomes[i].messages), stderr);
 	if (!tried) {
 		fprintf(stderr, "schedview: no trace was found%s\n",
-			batch->command->recursive ? "" : "; -r looks in subfolders too");
+			batch->command->recursive || !names_a_folder(batch->command)
+				? ""
+				: "; -r looks in subfolders too");
 		return STATUS_FAILED;
 	}
 	/* A selector that matches nothing in any trace is the user's mistake, not the traces'. */

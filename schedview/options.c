@@ -169,9 +169,11 @@ static bool take_number(const char *text, int least, int most, int *number, stru
 static bool set_action(struct command *command, enum action action, const struct entry *entry,
 		       struct sv_error *error)
 {
-	if (command->action != ACTION_UNSAID && command->action != action)
+	/* The summary's options add up. A second of any other would silently replace the first. */
+	if (command->action != ACTION_UNSAID &&
+	    (command->action != action || (action != ACTION_SUMMARY && entry->argument)))
 		return sv_fail(error, SV_ERROR_ARGUMENT,
-			       "does not go with --%s: give one report at a time",
+			       "does not go with the --%s before it: give one report at a time",
 			       command->action_option);
 	command->action = action;
 	command->action_option = entry->name;
@@ -259,7 +261,8 @@ static bool take(struct command *command, const struct entry *entry, const char 
 		return take_number(argument, 1, 4096, &command->threads, error);
 	case OUTPUT:
 		command->output = strcmp(argument, "-") == 0 ? NULL : argument;
-		return true;
+		return *argument || sv_fail(error, SV_ERROR_ARGUMENT,
+					    "give a file's name, or '-' for standard output");
 	case FAIL_ON_MISS:
 		return command->fail_on_miss = true;
 	case RECURSIVE:
