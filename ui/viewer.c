@@ -74,6 +74,7 @@ void sv_viewer_free(struct sv_viewer *viewer)
 	sv_trace_free(viewer->trace);
 	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
 		sv_view_free(viewer, view);
+	sv_misses_free(viewer->misses);
 	sv_lanes_free(&viewer->lanes);
 	sv_keymap_free(&viewer->keymap);
 	sv_prompt_free(&viewer->prompt);
@@ -100,11 +101,12 @@ void sv_viewer_resize(struct sv_viewer *viewer, int columns, int rows)
 static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 {
 	viewer->run = &viewer->trace->run;
+	sv_misses_free(viewer->misses);
 	viewer->misses = NULL;
 	mark_stale(viewer);
 	if (!sv_trace_settle(viewer->trace, error))
 		return false;
-	viewer->misses = sv_run_misses(viewer->run);
+	viewer->misses = sv_find_misses(viewer->run, SV_ALL_TIME);
 	viewer->unsettled = viewer->misses == NULL;
 	return viewer->misses || sv_fail_memory(error);
 }

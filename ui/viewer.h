@@ -65,7 +65,7 @@ struct sv_viewer {
 	struct sv_trace *loading; /* `trace` at first, its successor in a reload, or NULL */
 	bool unsettled;
 	struct sv_run *run;
-	const struct sv_misses *misses;
+	struct sv_misses *misses; /* of all time, whatever window the figures are of */
 
 	struct sv_theme theme;
 	struct sv_look look;

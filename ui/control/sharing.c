@@ -144,7 +144,9 @@ static void add_place(struct line *line)
 			       viewer->run->roster.tasks.items[job->task].id, job->number);
 		end_word(line, "-c");
 	}
-	if (job || !at->whole)
+	if (job && !focus)
+		sv_text_add(line->text, " -c whole");
+	if (focus || !at->whole)
 		add_stretch(line, "window", at->window);
 	if (!on_job && at->lane.kind != SV_LANE_NONE)
 		add_lane_command(line, "lane", at->lane);

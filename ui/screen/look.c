@@ -72,7 +72,7 @@ struct sv_style sv_text_on(const struct sv_look *look, int16_t background)
 		return SV_PLAIN;
 
 	const uint32_t rgb = sv_colour_rgb(background);
-	const bool light = 3 * (rgb >> 16) + 6 * (rgb >> 8 & 255) + (rgb & 255) > 1050;
+	const bool light = 3 * (rgb >> 16) + 6 * (rgb >> 8 & 255) + (rgb & 255) > 950;
 	const bool many = look->abilities.colours >= 256;
 
 	return (struct sv_style){ (int16_t)(light ? (many ? 16 : 0) : (many ? 231 : 7)), background,

@@ -37,7 +37,7 @@ const struct sv_theme sv_default_theme = {
 		[SV_ROLE_FREQUENCY] = { 137, NONE, 0 },
 		[SV_ROLE_CORES] = { 66, NONE, 0 },
 	},
-	.tasks = { 74, 179, 108, 140, 73, 143, 147, 78, 67, 180, 104, 115 },
+	.tasks = { 74, 179, 108, 140, 73, 143, 147, 71, 67, 180, 104, 109 },
 	.task_count = 12,
 };
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-	NARROWEST_LABEL = 7,
+	NARROWEST_LABEL = 8,
 	WIDEST_LABEL = 22,
 	FEWEST_HOLDER_ROWS = 4
 };

@@ -15,19 +15,21 @@ struct task_brush {
 	bool marks;
 };
 
-/* How much of the cell to show as running. The edge of a wide slice takes all of it or none. */
+static bool is_full(const struct sv_lane *lane, int64_t from_ns, int64_t length_ns)
+{
+	return sv_lane_busy_ns(lane, (struct sv_range){ from_ns, from_ns + length_ns }) ==
+	       length_ns;
+}
+
+/* How much of the cell to show as running. The edge of a wide bar takes all of it or none. */
 static double running_share(const struct sv_lane *lane, struct sv_range cell)
 {
 	const int64_t busy_ns = sv_lane_busy_ns(lane, cell), length_ns = sv_range_length(cell);
 	const double share = (double)busy_ns / (double)length_ns;
 
-	if (!busy_ns)
-		return 0;
-
-	const struct sv_lane_slice *first = &lane->slices.items[sv_lane_seek(lane, cell.from_ns)];
-
-	if (first->stop_ns - first->start_ns >= length_ns &&
-	    sv_range_overlap(cell, first->start_ns, first->stop_ns) == busy_ns)
+	if (busy_ns && busy_ns < length_ns &&
+	    (is_full(lane, cell.from_ns + busy_ns - length_ns, length_ns) ||
+	     is_full(lane, cell.to_ns - busy_ns, length_ns)))
 		return share >= 0.5;
 	return share;
 }
