@@ -13,6 +13,7 @@ include schedview/local.mk
 include themes/local.mk
 include tests/local.mk
 include tests/cli.mk
+include tests/ui.mk
 
 sampledir = $(pkgdatadir)/traces
 dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario.json \

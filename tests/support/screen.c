@@ -1,0 +1,124 @@
+#include "tests/support/screen.h"
+
+#include "base/unicode.h"
+#include "ui/control/input.h"
+#include "ui/frame.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+void screen_prepare(void)
+{
+	REQUIRE(setlocale(LC_CTYPE, "C.UTF-8"));
+	REQUIRE(mkdir(scratch_path("schedview").text, 0700) == 0);
+	REQUIRE(setenv("XDG_CONFIG_HOME", scratch_path(".").text, 1) == 0);
+	REQUIRE(unsetenv("NO_COLOR") == 0);
+}
+
+struct screen *screen_begin(const char *path, struct sv_options *options)
+{
+	struct screen *screen = calloc(1, sizeof(*screen));
+	struct sv_error error;
+
+	REQUIRE(screen);
+	screen->options = options ? options : sv_options_new(&error);
+	snprintf(screen->path.text, sizeof(screen->path.text), "%s", path);
+
+	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path, screen->options, &error),
+						screen->options, SV_KEEP_RECORDS, &error);
+
+	if (!trace || !sv_viewer_start(&screen->viewer, screen->path.text, trace, screen->options,
+				       &screen->settings, &error))
+		give_up(error.text);
+	return screen;
+}
+
+static void finish_work(struct screen *screen)
+{
+	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
+		;
+	if (screen->viewer.failure.code != SV_OK)
+		give_up(screen->viewer.failure.text);
+}
+
+struct screen *screen_open(const char *path, struct sv_options *options)
+{
+	struct screen *screen = screen_begin(path, options);
+
+	finish_work(screen);
+	return screen;
+}
+
+void screen_close(struct screen *screen)
+{
+	sv_viewer_free(&screen->viewer);
+	sv_options_free(screen->options);
+	sv_grid_free(&screen->grid);
+	sv_text_free(&screen->text);
+	free(screen);
+}
+
+/* A first load is left to the test. A frame follows each key, as it would for a typist. */
+static void take(struct screen *screen, struct sv_input_event event)
+{
+	sv_take_input(&screen->viewer, event);
+	if (screen->viewer.loading != screen->viewer.trace)
+		finish_work(screen);
+	sv_draw_frame(&screen->viewer, &screen->grid);
+}
+
+void screen_press(struct screen *screen, const char *keys)
+{
+	for (; *keys; keys += strspn(keys, " ")) {
+		char name[16];
+
+		keys += snprintf(name, sizeof(name), "%.*s", (int)strcspn(keys, " "), keys);
+		REQUIRE(sv_key_named(name) != SV_KEY_NONE);
+		take(screen, (struct sv_input_event){ .key = sv_key_named(name) });
+	}
+}
+
+void screen_enter(struct screen *screen, const char *line)
+{
+	while (*line)
+		sv_take_input(&screen->viewer,
+			      (struct sv_input_event){ .key = sv_utf8_next(&line) });
+	screen_press(screen, "Enter");
+}
+
+void screen_point(struct screen *screen, enum sv_key key, int x, int y)
+{
+	take(screen, (struct sv_input_event){ key, x, y });
+}
+
+static const char *rows_as_text(struct screen *screen, int first, int last)
+{
+	REQUIRE(sv_draw_frame(&screen->viewer, &screen->grid));
+	sv_text_clear(&screen->text);
+	for (int y = first; y < last; y++)
+		sv_grid_add_row(&screen->grid, y, false, &screen->text);
+	return sv_text_string(&screen->text);
+}
+
+const char *screen_text(struct screen *screen)
+{
+	return rows_as_text(screen, 0, screen->viewer.rows);
+}
+
+const char *screen_row(struct screen *screen, int y)
+{
+	return rows_as_text(screen, y, y + 1);
+}
+
+int screen_find(struct screen *screen, const char *text)
+{
+	const char *all = screen_text(screen), *found = strstr(all, text);
+	int y = 0;
+
+	for (const char *at = all; found && at < found; at++)
+		y += *at == '\n';
+	return found ? y : -1;
+}

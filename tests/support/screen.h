@@ -1,0 +1,40 @@
+/* The viewer without a terminal: keys go in, and the grid comes out as text. */
+#ifndef TESTS_SCREEN_H
+#define TESTS_SCREEN_H
+
+#include "tests/support/support.h"
+#include "ui/viewer.h"
+
+struct screen {
+	struct sv_viewer viewer;
+	struct sv_options *options;
+	struct sv_ui_settings settings;
+	struct path path;
+	struct sv_grid grid;
+	struct sv_text text;
+};
+
+#define IN_COLOUR ((struct sv_abilities){ 256, 65536, &sv_unicode_glyphs })
+#define IN_ASCII ((struct sv_abilities){ 0, 0, &sv_ascii_glyphs })
+
+/* Sets a UTF-8 locale, and a configuration folder that holds nothing: scratch_path("schedview"). */
+void screen_prepare(void);
+
+/* At 80x24 in colour. It takes the options over; they may be NULL. `screen_begin` reads nothing. */
+struct screen *screen_begin(const char *path, struct sv_options *options);
+struct screen *screen_open(const char *path, struct sv_options *options);
+void screen_close(struct screen *screen);
+
+/* Key names with spaces between, such as "e + Enter". */
+void screen_press(struct screen *screen, const char *keys);
+/* Each character as a key, then Enter: ":goto 5ms". */
+void screen_enter(struct screen *screen, const char *line);
+void screen_point(struct screen *screen, enum sv_key key, int x, int y);
+
+/* These draw a frame. The text lasts until the next call. */
+const char *screen_text(struct screen *screen);
+const char *screen_row(struct screen *screen, int y);
+/* The first row that holds the text, or -1. */
+int screen_find(struct screen *screen, const char *text);
+
+#endif

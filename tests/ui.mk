@@ -1,0 +1,20 @@
+check_LTLIBRARIES += tests/libscreen.la
+tests_libscreen_la_SOURCES = tests/support/screen.c tests/support/screen.h
+SCREEN_LDADD = tests/libscreen.la ui/libui.la $(TEST_LDADD)
+EXTRA_DIST += tests/screens
+
+check_PROGRAMS += tests/test_screens
+tests_test_screens_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_screens_LDADD = $(SCREEN_LDADD)
+
+check_PROGRAMS += tests/test_viewer
+tests_test_viewer_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_viewer_LDADD = $(SCREEN_LDADD)
+
+check_PROGRAMS += tests/test_viewer_properties
+tests_test_viewer_properties_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_viewer_properties_LDADD = $(SCREEN_LDADD)
+
+check_PROGRAMS += tests/test_themes
+tests_test_themes_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_themes_LDADD = $(SCREEN_LDADD)
