@@ -8,12 +8,20 @@ noinst_LTLIBRARIES =
 EXTRA_DIST =
 
 include lib/local.mk
+include lib/formats/litmus/local.mk
+include lib/formats/chrome/local.mk
+include lib/formats/qemu/local.mk
+include lib/formats/linux/local.mk
 include ui/local.mk
 include schedview/local.mk
 include themes/local.mk
 include tests/local.mk
 include tests/cli.mk
 include tests/ui.mk
+include tests/linux.mk
+include tests/qemu.mk
+include tests/chrome.mk
+include tests/litmus.mk
 
 sampledir = $(pkgdatadir)/traces
 dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario.json \

@@ -11,6 +11,7 @@ lib_libcore_la_SOURCES = \
 	lib/base/error.c lib/base/error.h \
 	lib/base/idmap.c lib/base/idmap.h \
 	lib/base/names.c lib/base/names.h \
+	lib/base/string_list.c lib/base/string_list.h \
 	lib/base/text.c lib/base/text.h \
 	lib/base/unicode.c lib/base/unicode.h \
 	lib/base/units.c lib/base/units.h \
@@ -22,6 +23,7 @@ lib_libcore_la_SOURCES = \
 	lib/input/simd.h \
 	lib/input/source.c lib/input/source.h \
 	lib/input/spool.c lib/input/spool.h \
+	lib/model/book.c lib/model/book.h lib/model/nesting.c \
 	lib/model/lane.c lib/model/lane.h \
 	lib/model/plan.c lib/model/plan.h \
 	lib/model/record.c lib/model/record.h \
@@ -46,6 +48,9 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/run.c lib/analysis/run.h \
 	lib/analysis/selection.c lib/analysis/selection.h \
 	lib/analysis/sentences.c lib/analysis/sentences.h \
+	lib/analysis/span_growth.c lib/analysis/span_growth.h \
+	lib/analysis/span_jobs.c lib/analysis/span_jobs.h \
+	lib/analysis/span_metrics.c lib/analysis/span_metrics.h \
 	lib/analysis/stats.c lib/analysis/stats.h \
 	lib/analysis/tally.c lib/analysis/tally.h \
 	lib/analysis/waits.c lib/analysis/waits.h \
@@ -58,6 +63,7 @@ lib_libcore_la_SOURCES = \
 	lib/output/events.c lib/output/events.h \
 	lib/output/explanations.c lib/output/explanations.h \
 	lib/output/file.c lib/output/file.h \
+	lib/output/span_tables.c lib/output/span_tables.h \
 	lib/output/summary.h \
 	lib/output/summary_data.c \
 	lib/output/summary_text.c \

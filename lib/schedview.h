@@ -34,7 +34,10 @@ enum sv_error_code {
 	SV_ERROR_FOREIGN,   /* in no format that is known */
 	SV_ERROR_COMPANION, /* a file that accompanies traces, such as a scenario */
 	SV_ERROR_ARGUMENT,  /* a bad option, selector or index */
-	SV_ERROR_PARTIAL,   /* only in warnings: the input is cut short or damaged */
+			    /* Only in warnings: */
+	SV_ERROR_PARTIAL,   /* the input is cut short or damaged */
+	SV_ERROR_DOUBT,     /* misses may have gone unseen */
+	SV_ERROR_NOTE,
 };
 
 struct sv_error {
@@ -65,6 +68,12 @@ enum sv_option {
 	SV_OPTION_INPUT_FORMAT,
 	SV_OPTION_TIME_UNIT,
 	SV_OPTION_ABSOLUTE, /* takes no text */
+	SV_OPTION_MIN_DURATION,
+	SV_OPTION_CHAIN,
+	SV_OPTION_CHAIN_SKIP_ANY, /* takes no text */
+	SV_OPTION_PAIR,
+	SV_OPTION_TRACE_EVENTS,
+	SV_OPTION_NO_HEADER, /* takes no text */
 };
 
 struct sv_options *sv_options_new(struct sv_error *error);

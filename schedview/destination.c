@@ -33,6 +33,7 @@ bool destination_check(const struct command *command, struct sv_error *error)
 			return false;
 	return sv_output_spares(command->output, command->options->timing.scenario.path, error) &&
 	       sv_output_spares(command->output, command->options->platform.path, error) &&
+	       sv_output_spares(command->output, command->options->reading.trace_events, error) &&
 	       sv_output_spares(command->output, command->ui.theme, error);
 }
 

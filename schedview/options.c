@@ -53,12 +53,14 @@ static const struct entry entries[] = {
 	  "... with every task that missed a deadline" },
 	{ EXPLAIN, 0, "explain", "[=TASK:JOB]", "why each missed job, or that job, took so long" },
 	{ TABLE, 0, "table", "NAME",
-	  "jobs, misses, tasks, slices, frequency, cores, config or events" },
+	  "jobs, misses, tasks, slices, frequency, cores, config, events, spans, counters, flows, chains or inversions" },
 	{ ORDER, 0, "order", "time|file", "the order of --table events" },
 	{ PRINT, 'p', "print", NULL, "the timeline, once, as text" },
 	{ WIDTH, 0, "width", "N", "its width in columns" },
-	{ EXPORT, 0, "export", "KIND", "the trace as schedsim (JSON), or its timeline as svg" },
-	{ FORMAT, 0, "format", "FORM", "text (the default), csv or json" },
+	{ EXPORT, 0, "export", "KIND",
+	  "the trace as chrome or schedsim JSON, or its timeline as svg" },
+	{ FORMAT, 0, "format", "FORM",
+	  "text (the default), csv or json; st-job-stats for --table jobs; simpletrace for --table events" },
 	{ OUTPUT, 'o', "output", "FILE", "write there, whole or not at all" },
 	{ FAIL_ON_MISS, 0, "fail-on-miss", NULL, "exit with 3 if a deadline was missed" },
 	{ HEADING, 0, NULL, NULL, "Batches (-s on several files is one too)" },
@@ -73,6 +75,8 @@ static const struct entry entries[] = {
 	{ SV_OPTION_TASK, 0, "task", "SEL", "only these tasks (repeatable)" },
 	{ SV_OPTION_CPU, 0, "cpu", "LIST", "only these processors, as 0,2-3" },
 	{ SV_OPTION_EVENT, 0, "event", "GLOB", "only these record types" },
+	{ SV_OPTION_MIN_DURATION, 0, "min-duration", "TIME",
+	  "only spans, chains and inversions this long" },
 	{ HEADING, 0, NULL, NULL, "Describing the trace" },
 	{ SV_OPTION_DEADLINE, 0, "deadline", "SEL=TIME",
 	  "a relative deadline, where the trace has none" },
@@ -83,8 +87,15 @@ static const struct entry entries[] = {
 	  "deadlines and periods from a schedsim scenario" },
 	{ SV_OPTION_PLATFORM, 0, "platform", "FILE",
 	  "processors and frequencies from a schedsim platform" },
+	{ SV_OPTION_CHAIN, 0, "chain", "NAME=PATTERN",
+	  "find chains of Chrome events, such as a+*b-" },
+	{ SV_OPTION_CHAIN_SKIP_ANY, 0, "chain-skip-any", NULL, "let * in a chain skip any event" },
+	{ SV_OPTION_PAIR, 0, "pair", "NAME=BEGIN,END[,KEY]",
+	  "make spans of two QEMU events with the same KEY" },
+	{ SV_OPTION_TRACE_EVENTS, 0, "trace-events", "FILE", "QEMU's event declarations" },
+	{ SV_OPTION_NO_HEADER, 0, "no-header", NULL, "a QEMU log that has no header" },
 	{ SV_OPTION_INPUT_FORMAT, 0, "input-format", "NAME",
-	  "the format, where its content does not tell" },
+	  "schedsim, litmus, chrome, qemu or linux, where the content does not tell" },
 	{ SV_OPTION_TIME_UNIT, 0, "time-unit", "UNIT",
 	  "s, ms, us or ns, if the writer broke the convention" },
 	{ SV_OPTION_ABSOLUTE, 0, "absolute", NULL,
@@ -127,7 +138,11 @@ void command_print_help(FILE *out)
 		sv_text_format(&text, entry->letter ? "  -%c, " : "  %.0d", entry->letter);
 		sv_text_format(&text, "--%s%s%s", entry->name,
 			       *argument && *argument != '[' ? " " : "", argument);
-		sv_text_add_padded(&text, "", HELP_COLUMN - (int)(text.bytes.count - start));
+		if (text.bytes.count - start >= HELP_COLUMN)
+			sv_text_format(&text, "\n%*s", HELP_COLUMN, "");
+		else
+			sv_text_add_padded(&text, "",
+					   HELP_COLUMN - (int)(text.bytes.count - start));
 		sv_text_add_wrapped(&text, entry->help, HELP_COLUMN);
 	}
 	sv_text_add(&text, "\nTIME is a number with ns, us, ms or s (the default).\n"
@@ -196,11 +211,15 @@ static bool take_choice(struct command *command, const struct entry *entry, cons
 			struct sv_error *error)
 {
 	const char *words = entry->id == FORMAT   ? "text, csv or json"
-			    : entry->id == EXPORT ? "schedsim or svg"
+			    : entry->id == EXPORT ? "chrome, schedsim or svg"
 			    : entry->id == ORDER  ? "time or file"
 						  : "auto, always or never";
 	int index;
 
+	if (entry->id == FORMAT)
+		command->listing = sv_format_with_listing(argument);
+	if (entry->id == FORMAT && command->listing)
+		return command->form_given = true;
 	if (!choose(words, argument, &index, error))
 		return false;
 	switch (entry->id) {
@@ -333,7 +352,7 @@ static bool refuse_option(int code, const char *word, struct sv_error *error)
 static bool selects(const struct sv_selection *selection)
 {
 	return sv_is_windowed(selection->window) || selection->tasks.list.count ||
-	       selection->cpus.count || selection->events.list.count;
+	       selection->cpus.count || selection->events.list.count || selection->min_duration_ns;
 }
 
 static bool check(struct command *command, struct sv_error *error)
@@ -344,6 +363,10 @@ static bool check(struct command *command, struct sv_error *error)
 	if (!command->files.count && !command->folders.count)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "give a trace to read, or '-' for standard input; --help says more");
+	if (command->listing &&
+	    (!command->table || strcmp(command->table->name, command->listing->listing.table) != 0))
+		return sv_fail(error, SV_ERROR_ARGUMENT, "--format %s goes with --table %s",
+			       command->listing->listing.name, command->listing->listing.table);
 	if (command->form != SV_FORM_TEXT &&
 	    (command->action == ACTION_PRINT || command->action == ACTION_EXPORT))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--format does not go with --%s",

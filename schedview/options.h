@@ -20,6 +20,7 @@ enum action {
 };
 
 enum export_kind {
+	EXPORT_CHROME,
 	EXPORT_SCHEDSIM,
 	EXPORT_SVG,
 };
@@ -33,6 +34,7 @@ struct command {
 
 	enum sv_form form;
 	bool form_given;
+	const struct sv_format *listing; /* whose older tool's layout is asked for, or NULL */
 	struct sv_sections sections;
 	const char *output;
 	bool fail_on_miss;

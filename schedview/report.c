@@ -1,6 +1,7 @@
 #include "schedview/report.h"
 
 #include "load/export.h"
+#include "output/chrome.h"
 #include "output/explanations.h"
 #include "output/svg.h"
 #include "schedview/destination.h"
@@ -43,6 +44,8 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 {
 	switch (command->action) {
 	case ACTION_TABLE:
+		if (command->listing)
+			return sv_trace_write_listing(trace, command->listing, out, error);
 		return sv_write_named_table(
 			command->table,
 			&(struct sv_table_request){ &trace->run, command->file_order },
@@ -55,6 +58,8 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 	case ACTION_EXPORT:
 		if (command->export == EXPORT_SVG)
 			return sv_write_svg(&trace->run, trace->run.scope.window, out, error);
+		if (command->export == EXPORT_CHROME)
+			return sv_write_chrome(&trace->run, out, error);
 		return sv_export_schedsim(trace, out, error);
 	default:
 		return write_summary(command, trace, out, error);
@@ -68,8 +73,8 @@ static enum sv_keep needs_of(const struct command *command)
 						  [SV_NEEDS_RECORDS] = SV_KEEP_RECORDS };
 
 	if (command->action == ACTION_TABLE)
-		return for_table[command->table->needs];
-	if ((command->action == ACTION_EXPORT && command->export == EXPORT_SCHEDSIM) ||
+		return command->listing ? SV_KEEP_METRICS : for_table[command->table->needs];
+	if ((command->action == ACTION_EXPORT && command->export != EXPORT_SVG) ||
 	    (command->action == ACTION_PRINT && command->ui.commands.count))
 		return SV_KEEP_RECORDS;
 	return command->action == ACTION_SUMMARY ? SV_KEEP_METRICS : SV_KEEP_SCHEDULE;

@@ -68,7 +68,7 @@ TEST(usage_errors_say_what_would_be_accepted)
 		{ "--event none", "job_arrival" },
 		{ "--deadline 5ms", "such as 3=8ms" },
 		{ "--deadline none=5ms", "no task matches 'none'" },
-		{ "--period 1=0", "above 0" },
+		{ "--period 1=-1", "above 0" },
 		{ "--time-unit min", "s, ms, us or ns" },
 		{ "--input-format none", "schedsim" },
 		{ "--format xml", "text, csv or json" },

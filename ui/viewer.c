@@ -142,7 +142,8 @@ static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
 						.absolute = viewer->options->selection.absolute };
 	struct sv_scope scope = { 0 };
 
-	if (!sv_scope_resolve(&scope, &selection, &viewer->run->roster, true, error))
+	if (!sv_scope_resolve(&scope, &selection, &viewer->run->roster, &viewer->run->book, true,
+			      error))
 		return false;
 	if (sv_is_windowed(scope.window))
 		sv_set_window(viewer, sv_clip_to_trace(scope.window, &viewer->run->roster.facts));

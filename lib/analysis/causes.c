@@ -1,6 +1,7 @@
 #include "analysis/causes.h"
 
 #include "analysis/intervals.h"
+#include "analysis/span_growth.h"
 #include "analysis/stats.h"
 
 #include <math.h>
@@ -201,6 +202,10 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_hold
 {
 	struct habits *habits = habits_of(run, job->task);
 
+	if (run->roster.tasks.items[job->task].of_spans) {
+		*findings = (struct sv_findings){ .job = job };
+		return sv_find_span_cause(run, job, &findings->cause, &findings->median_running_ns);
+	}
 	if (!habits || !sv_study_waits(run, job, with_holds, &run->explainer->waits))
 		return false;
 	if (!habits->has_medians && (!find_stats(run, job->task, false, &habits->running) ||

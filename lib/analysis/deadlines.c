@@ -19,7 +19,8 @@ bool sv_timing_add(struct sv_timing *timing, const char *text, bool is_period,
 			text);
 	if (!sv_parse_time(equals + 1, SV_UNIT_S, &rule.time_ns, error))
 		return false;
-	if (rule.time_ns <= 0)
+	/* A period of 0 says that there is none: every wake-up is a release. */
+	if (rule.time_ns < 0 || (rule.time_ns == 0 && !is_period))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "'%s': a %s must be above 0", text,
 			       is_period ? "period" : "deadline");
 	rule.selector = strndup(text, (size_t)(equals - text));
@@ -117,6 +118,11 @@ static int64_t first_known(int64_t preferred, int64_t otherwise)
 	return preferred != SV_UNKNOWN ? preferred : otherwise;
 }
 
+static int64_t as_deadline(int64_t period_ns)
+{
+	return period_ns > 0 ? period_ns : SV_UNKNOWN;
+}
+
 bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_roster *roster, bool whole,
 		       struct sv_terms *terms, struct sv_error *error)
 {
@@ -131,12 +137,13 @@ bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_roster *r
 	for (size_t i = 0; i < roster->tasks.count; i++) {
 		const struct sv_task *task = &roster->tasks.items[i];
 
-		terms[i].deadline_ns = first_known(terms[i].deadline_ns, terms[i].period_ns);
+		terms[i].deadline_ns =
+			first_known(terms[i].deadline_ns, as_deadline(terms[i].period_ns));
 		terms[i].period_ns = first_known(terms[i].period_ns, task->period_ns);
 		terms[i].wcet_ns = first_known(terms[i].wcet_ns, task->wcet_ns);
 		if (timing->implicit)
 			terms[i].deadline_ns =
-				first_known(terms[i].deadline_ns, terms[i].period_ns);
+				first_known(terms[i].deadline_ns, as_deadline(terms[i].period_ns));
 		any_period |= terms[i].period_ns != SV_UNKNOWN;
 	}
 	return !timing->implicit || any_period || !must_match ||

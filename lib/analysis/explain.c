@@ -1,8 +1,10 @@
 #include "analysis/explain.h"
 
 #include "analysis/sentences.h"
+#include "analysis/span_growth.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum part {
@@ -190,16 +192,57 @@ static bool write_texts(struct owned_explanation *owned, const struct sv_run *ru
 	return true;
 }
 
+static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
+			 const struct sv_job *job)
+{
+	struct sv_explanation *explanation = &owned->public;
+
+	*explanation = (struct sv_explanation){
+		.job = sv_run_job_info(run, job),
+		.backlog_text = "",
+		.waiting_text = "",
+		.blocked_text = "",
+		.wcet_ns = SV_UNKNOWN,
+		.lowest_mhz = NAN,
+		.mean_mhz = NAN,
+		.highest_mhz = NAN,
+		.top_mhz = NAN,
+		.running_at_top_ns = SV_UNKNOWN,
+		.would_fit_at_top = SV_UNKNOWN,
+		.behind_job = SV_UNKNOWN,
+		.first_job = SV_UNKNOWN,
+		.idle_ns = SV_UNKNOWN,
+		.asleep_ns = SV_UNKNOWN,
+		.budget_exhaustions = SV_UNKNOWN,
+		.throttled_ns = SV_UNKNOWN,
+	};
+	if (!sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) ||
+	    !sv_write_span_growth(run, job, &owned->texts[SUMMARY], &owned->texts[RUNNING]))
+		return false;
+	explanation->summary = sv_text_string(&owned->texts[SUMMARY]);
+	explanation->running_text = sv_text_string(&owned->texts[RUNNING]);
+	return true;
+}
+
+static bool explain_job(struct owned_explanation *owned, struct sv_run *run,
+			const struct sv_job *job)
+{
+	struct sv_findings findings;
+
+	return follow_backlog(run, job, &owned->public) &&
+	       sv_find_causes(run, job, true, &findings) && take_findings(owned, run, &findings) &&
+	       write_texts(owned, run, &findings);
+}
+
 struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 				  struct sv_error *error)
 {
 	struct owned_explanation *owned = sv_allocate(sizeof(*owned), error);
-	struct sv_findings findings;
 
 	if (!owned)
 		return NULL;
-	if (follow_backlog(run, job, &owned->public) && sv_find_causes(run, job, true, &findings) &&
-	    take_findings(owned, run, &findings) && write_texts(owned, run, &findings))
+	if ((run->roster.tasks.items[job->task].of_spans ? explain_span : explain_job)(owned, run,
+										       job))
 		return &owned->public;
 	sv_explanation_free(&owned->public);
 	sv_fail_memory(error);

@@ -52,7 +52,7 @@ bool sv_walk_cluster_intervals(const struct sv_run *run, uint32_t index, struct 
 				next.stop_ns,
 				sv_series_next_change(&cluster->frequency.series, next.start_ns));
 		}
-		if (kind != SV_INTERVALS_FREQUENCY) {
+		if (kind != SV_INTERVALS_FREQUENCY && !run->roster.facts.hides_sleep) {
 			next.active_cores = sv_active_cores_at(cluster, next.start_ns);
 			next.stop_ns = sv_min(
 				next.stop_ns,

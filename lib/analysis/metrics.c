@@ -91,12 +91,15 @@ static bool add_task(struct work *work, uint32_t index)
 			.deadline_misses = judged ? score.misses : SV_UNKNOWN,
 			.rejected_arrivals = task->marks[SV_MARK_REJECTION],
 			.min_slack_ns = score.most_late_ns == SV_UNKNOWN ? SV_UNKNOWN : -score.most_late_ns,
-			.run_time_ns = roster->facts.hides_running ? SV_UNKNOWN : task->run_ns,
+			.run_time_ns = sv_run_hides_running(work->run, index) ? SV_UNKNOWN : task->run_ns,
 			.max_wakeup_latency_ns = task->max_wakeup_latency_ns,
 		},
 		.label = keep(work->metrics, sv_run_label(work->run, index)),
-		.index = index,
-		.lacks_deadlines = score.with_deadline < jobs,
+		.job_rule = roster->tasks.items[index].job_rule,
+.standing = roster->tasks.items[index].standing,
+.of_spans = roster->tasks.items[index].of_spans,
+.index = index,
+.lacks_deadlines = score.with_deadline < jobs,
 		.has_own_deadlines = task->own_deadlines.with_deadline > 0,
 	};
 
@@ -126,7 +129,9 @@ static void finish_job_totals(struct work *work)
 		facts->hides_running ? SV_UNKNOWN : marks[SV_MARK_EFFECTIVE_PREEMPTION];
 	totals->context_switches = facts->hides_running ? SV_UNKNOWN : marks[SV_MARK_DISPATCH];
 	totals->migrations = facts->hides_running ? SV_UNKNOWN : marks[SV_MARK_MIGRATION];
-	totals->cluster_migrations = marks[SV_MARK_CLUSTER_MOVE];
+	totals->cluster_migrations = facts->hides_frequency && !marks[SV_MARK_CLUSTER_MOVE]
+					     ? SV_UNKNOWN
+					     : marks[SV_MARK_CLUSTER_MOVE];
 	if (!work->any_deadline && !facts->reports_misses) {
 		totals->deadline_misses = totals->unfinished_misses = totals->estimated_misses =
 			SV_UNKNOWN;
@@ -188,6 +193,10 @@ static bool add_processors(struct work *work)
 			totals->transitions += work->tally->clusters.items[cluster].transitions;
 		}
 	}
+	if (run->roster.facts.hides_frequency)
+		totals->frequency_requests = totals->transitions = SV_UNKNOWN;
+	if (run->roster.facts.hides_sleep)
+		totals->core_state_requests = SV_UNKNOWN;
 	return true;
 }
 
@@ -239,7 +248,8 @@ static bool compute(struct work *work)
 		    !add_task(work, run->order.tasks.items[i]))
 			return false;
 	finish_job_totals(work);
-	return add_processors(work) && add_event_counts(work);
+	return add_processors(work) && add_event_counts(work) &&
+	       sv_measure_spans(run, work->tally->window, &metrics->strings, &metrics->spans);
 }
 
 struct sv_metrics *sv_metrics_from_tally(const struct sv_run *run, struct sv_tally *tally,
@@ -273,6 +283,9 @@ struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range
 
 bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics)
 {
+	for (size_t i = 0; i < metrics->warnings.count; i++)
+		if (metrics->warnings.items[i].code == SV_ERROR_DOUBT)
+			return false;
 	return metrics->totals.deadline_misses == 0 && metrics->totals.complete &&
 	       metrics->totals.lost_events == 0;
 }
@@ -327,6 +340,7 @@ void sv_metrics_free(struct sv_metrics *metrics)
 	free(metrics->processors.items);
 	free(metrics->event_counts.items);
 	free(metrics->warnings.items);
+	free(metrics->spans.rows.items);
 	sv_names_free(&metrics->strings);
 	free(metrics);
 }

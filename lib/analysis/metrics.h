@@ -3,11 +3,15 @@
 #define SV_ANALYSIS_METRICS_H
 
 #include "analysis/run.h"
+#include "analysis/span_metrics.h"
 #include "analysis/tally.h"
 
 struct sv_task_row {
 	struct sv_task_metrics figures;
 	const char *label;
+	const char *job_rule; /* or NULL */
+	enum sv_standing standing;
+	bool of_spans;
 	uint32_t index;         /* in the roster */
 	bool lacks_deadlines;   /* some job was judged without one */
 	bool has_own_deadlines; /* the trace gives them */
@@ -27,6 +31,7 @@ struct sv_metrics {
 	SV_ARRAY(struct sv_task_row) tasks;
 	SV_ARRAY(struct sv_processor_row) processors;
 	SV_ARRAY(struct sv_event_count) event_counts;
+	struct sv_span_metrics spans;
 	SV_ARRAY(struct sv_error) warnings;
 	struct sv_names strings;
 };

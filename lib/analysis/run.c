@@ -68,7 +68,7 @@ bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_t
 	if (!sv_roster_sort(roster, &run->order) || !SV_EXTEND(run->terms, roster->tasks.count) ||
 	    !make_labels(run) || (run->store && !sv_store_settle(run->store, roster)))
 		return sv_fail_memory(error);
-	if (!sv_scope_resolve(&run->scope, run->selection, roster, whole, error) ||
+	if (!sv_scope_resolve(&run->scope, run->selection, roster, &run->book, whole, error) ||
 	    !sv_timing_resolve(timing, roster, whole, run->terms.items, error))
 		return false;
 	run->metrics = sv_metrics_from_tally(run, tally, error);
@@ -84,6 +84,11 @@ void sv_run_clear(struct sv_run *run)
 	sv_scope_free(&run->scope);
 	sv_roster_order_free(&run->order);
 	sv_roster_free(&run->roster);
+	sv_book_free(&run->book);
+	for (size_t i = 0; i < run->span_tasks.count; i++)
+		free(run->span_tasks.items[i].spans.items);
+	free(run->span_tasks.items);
+	sv_idmap_free(&run->task_of_span_name);
 	if (run->store)
 		sv_store_free(run->store);
 	*run = (struct sv_run){ .name = run->name,
@@ -175,7 +180,7 @@ struct sv_job_info sv_run_job_info(const struct sv_run *run, const struct sv_job
 	const struct sv_task *task = &run->roster.tasks.items[job->task];
 	const struct sv_verdict verdict = sv_run_judge(run, job);
 	const bool finished = job->status == SV_JOB_FINISHED,
-		   hidden = run->roster.facts.hides_running;
+		   hidden = sv_run_hides_running(run, job->task);
 
 	return (struct sv_job_info){
 		.task = task->id,

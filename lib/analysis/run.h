@@ -10,11 +10,20 @@
 struct sv_misses;
 struct sv_explainer;
 
+/* A task that stands for spans: job n is span n - 1. */
+struct sv_span_task {
+	SV_ARRAY(struct sv_span_ref) spans;
+	uint32_t typical_job; /* SV_NO_JOB until it is needed */
+};
+
 struct sv_run {
 	const char *name;
 	const struct sv_selection *selection;
 	struct sv_roster roster;
-	struct sv_store *store; /* NULL if the trace was only streamed */
+	struct sv_book book;
+	struct sv_store *store;                   /* NULL if the trace was only streamed */
+	SV_ARRAY(struct sv_span_task) span_tasks; /* by task */
+	struct sv_idmap task_of_span_name;
 
 	/* sv_run_settle() makes these. */
 	struct sv_roster_order order;
@@ -50,6 +59,12 @@ static inline struct sv_verdict sv_run_judge(const struct sv_run *run, const str
 static inline const struct sv_stored_task *sv_run_task(const struct sv_run *run, uint32_t task)
 {
 	return &run->store->tasks.items[task];
+}
+
+/* Whether the trace leaves out when the task's jobs ran. */
+static inline bool sv_run_hides_running(const struct sv_run *run, uint32_t task)
+{
+	return run->roster.facts.hides_running || run->roster.tasks.items[task].of_spans;
 }
 
 /* The job with that number, or NULL. */

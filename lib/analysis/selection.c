@@ -12,24 +12,6 @@ enum {
 	EXAMPLES = 8
 };
 
-bool sv_strings_add(struct sv_strings *strings, const char *string, struct sv_error *error)
-{
-	char *copy = strdup(string);
-
-	if (copy && SV_APPEND(strings->list, copy))
-		return true;
-	free(copy);
-	return sv_fail_memory(error);
-}
-
-void sv_strings_free(struct sv_strings *strings)
-{
-	for (size_t i = 0; i < strings->list.count; i++)
-		free(strings->list.items[i]);
-	free(strings->list.items);
-	*strings = (struct sv_strings){ 0 };
-}
-
 static bool take_id(const char **text, int64_t *id)
 {
 	const char *digits = *text;
@@ -135,18 +117,74 @@ bool sv_choose_tasks(const struct sv_roster *roster, const char *selector, bool 
 	return fail_unmatched(error->text, &examples, roster->tasks.count, error);
 }
 
+bool sv_choose_names(const struct sv_names *names, const char *selector, bool *chosen)
+{
+	const uint32_t exact = sv_names_find(names, selector, strlen(selector));
+	bool found = false;
+
+	if (exact != SV_NONE)
+		return chosen[exact] = true;
+	for (uint32_t i = 0; i < names->list.count; i++)
+		if (fnmatch(selector, sv_names_text(names, i), 0) == 0)
+			found = chosen[i] = true;
+	return found;
+}
+
+static bool choose_tracks(const struct sv_book *book, const char *selector, bool *chosen)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < book->tracks.count; i++) {
+		const struct sv_track *track = &book->tracks.items[i];
+		const char *label = sv_heading_label(&track->heading);
+
+		if (track->owner == SV_NONE &&
+		    (strcmp(selector, track->heading.id) == 0 || strcmp(selector, label) == 0 ||
+		     fnmatch(selector, label, 0) == 0))
+			found = chosen[i] = true;
+	}
+	return found;
+}
+
+/* A trace's tasks come first. Failing those, a selector takes threads and span names. */
+static bool choose_subjects(const struct sv_roster *roster, const struct sv_book *book,
+			    const char *selector, struct sv_scope *scope, struct sv_error *error)
+{
+	const bool of_tasks = sv_choose_tasks(roster, selector, scope->tasks.chosen.items, error);
+
+	if (of_tasks && !roster->tasks.items[0].of_spans)
+		return true;
+
+	const bool of_tracks = choose_tracks(book, selector, scope->tracks.chosen.items);
+
+	if (sv_choose_names(&book->names, selector, scope->span_names.chosen.items) || of_tracks ||
+	    of_tasks)
+		return true;
+	if (book->names.list.count)
+		sv_error_set(error, SV_ERROR_ARGUMENT,
+			     "no task, thread or span matches '%s': give an id, a name or a glob",
+			     selector);
+	return false;
+}
+
+static void choose_owned_tracks(const struct sv_book *book, struct sv_scope *scope)
+{
+	for (size_t i = 0; scope->tracks.narrowed && i < book->tracks.count; i++) {
+		const struct sv_track *track = &book->tracks.items[i];
+
+		if (track->owner != SV_NONE)
+			scope->tracks.chosen.items[i] = track->kind == SV_TRACK_INTERRUPTS ||
+							sv_chosen(&scope->tasks, track->owner);
+	}
+}
+
 static bool choose_types(const struct sv_roster *roster, const char *glob, bool *chosen,
 			 struct sv_error *error)
 {
 	const struct sv_names *types = &roster->types;
 	struct sv_text examples = { 0 };
-	bool found = false;
 
-	for (uint32_t i = 0; i < types->list.count; i++)
-		if (strcmp(glob, sv_names_text(types, i)) == 0 ||
-		    fnmatch(glob, sv_names_text(types, i), 0) == 0)
-			found = chosen[i] = true;
-	if (found)
+	if (sv_choose_names(types, glob, chosen))
 		return true;
 	for (uint32_t i = 0; i < types->list.count && i < EXAMPLES; i++)
 		sv_text_format(&examples, "%s%.40s", i ? ", " : "", sv_names_text(types, i));
@@ -170,9 +208,14 @@ static bool choose_cpus(const struct sv_roster *roster, struct sv_id_span span,
 	}
 	if (found)
 		return true;
-	for (size_t i = 0; i < roster->processors.count && i < EXAMPLES; i++)
+
+	struct sv_roster_order order = { 0 };
+
+	for (size_t i = 0;
+	     sv_roster_sort(roster, &order) && i < order.processors.count && i < EXAMPLES; i++)
 		sv_text_format(&examples, "%s%" PRId64, i ? ", " : "",
-			       roster->processors.items[i].id);
+			       roster->processors.items[order.processors.items[i]].id);
+	sv_roster_order_free(&order);
 	if (span.first == span.last)
 		sv_error_set(error, SV_ERROR_ARGUMENT, "there is no processor %" PRId64,
 			     span.first);
@@ -203,19 +246,22 @@ static bool check_window(struct sv_range window, const struct sv_facts *facts,
 }
 
 bool sv_scope_resolve(struct sv_scope *scope, const struct sv_selection *selection,
-		      const struct sv_roster *roster, bool whole, struct sv_error *error)
+		      const struct sv_roster *roster, const struct sv_book *book, bool whole,
+		      struct sv_error *error)
 {
 	if (!reset(&scope->tasks, selection->tasks.list.count, roster->tasks.count) ||
+	    !reset(&scope->tracks, selection->tasks.list.count, book->tracks.count) ||
+	    !reset(&scope->span_names, selection->tasks.list.count, book->names.list.count) ||
 	    !reset(&scope->cpus, selection->cpus.count, roster->processors.count) ||
 	    !reset(&scope->clusters, selection->cpus.count, roster->clusters.count) ||
 	    !reset(&scope->types, selection->events.list.count, roster->types.list.count))
 		return sv_fail_memory(error);
 	scope->window = sv_selection_window(selection, &roster->facts);
 	for (size_t i = 0; i < selection->tasks.list.count; i++)
-		if (!sv_choose_tasks(roster, selection->tasks.list.items[i],
-				     scope->tasks.chosen.items, error) &&
+		if (!choose_subjects(roster, book, selection->tasks.list.items[i], scope, error) &&
 		    whole)
 			return false;
+	choose_owned_tracks(book, scope);
 	for (size_t i = 0; i < selection->events.list.count; i++)
 		if (!choose_types(roster, selection->events.list.items[i],
 				  scope->types.chosen.items, error) &&
@@ -233,5 +279,7 @@ void sv_scope_free(struct sv_scope *scope)
 	free(scope->cpus.chosen.items);
 	free(scope->clusters.chosen.items);
 	free(scope->types.chosen.items);
+	free(scope->tracks.chosen.items);
+	free(scope->span_names.chosen.items);
 	*scope = (struct sv_scope){ 0 };
 }

@@ -2,12 +2,10 @@
 #ifndef SV_ANALYSIS_SELECTION_H
 #define SV_ANALYSIS_SELECTION_H
 
+#include "base/string_list.h"
+#include "model/book.h"
 #include "model/roster.h"
 #include "model/sink.h"
-
-struct sv_strings {
-	SV_ARRAY(char *) list;
-};
 
 struct sv_id_span {
 	int64_t first, last;
@@ -17,6 +15,7 @@ struct sv_id_span {
 struct sv_selection {
 	struct sv_range window;
 	bool absolute; /* the window, and times that are printed, are on the recorded clock */
+	int64_t min_duration_ns; /* of spans, chains and inversions */
 	struct sv_strings tasks, events;
 	SV_ARRAY(struct sv_id_span) cpus;
 };
@@ -31,10 +30,9 @@ struct sv_choice {
 struct sv_scope {
 	struct sv_range window; /* from the origin; it may reach beyond the trace */
 	struct sv_choice tasks, cpus, clusters, types;
+	/* A task selector takes these too. A span is selected by its track or by its name. */
+	struct sv_choice tracks, span_names;
 };
-
-bool sv_strings_add(struct sv_strings *strings, const char *string, struct sv_error *error);
-void sv_strings_free(struct sv_strings *strings);
 
 /* A list such as 0,2-3. */
 bool sv_selection_add_cpus(struct sv_selection *selection, const char *list,
@@ -49,9 +47,13 @@ void sv_selection_free(struct sv_selection *selection);
 bool sv_choose_tasks(const struct sv_roster *roster, const char *selector, bool *chosen,
 		     struct sv_error *error);
 
+/* The same among names, which have no ids. Returns whether there was any. */
+bool sv_choose_names(const struct sv_names *names, const char *selector, bool *chosen);
+
 /* With `whole`, the roster is complete, so a selector that matches nothing is an error. */
 bool sv_scope_resolve(struct sv_scope *scope, const struct sv_selection *selection,
-		      const struct sv_roster *roster, bool whole, struct sv_error *error);
+		      const struct sv_roster *roster, const struct sv_book *book, bool whole,
+		      struct sv_error *error);
 void sv_scope_free(struct sv_scope *scope);
 
 /* SV_NONE is chosen only where everything is. */

@@ -1,6 +1,10 @@
 #include "formats/format.h"
 
 #include "base/unicode.h"
+#include "formats/chrome/reader.h"
+#include "formats/linux/reader.h"
+#include "formats/litmus/reader.h"
+#include "formats/qemu/reader.h"
 #include "formats/schedsim/reader.h"
 
 #include <string.h>
@@ -9,8 +13,10 @@ enum {
 	ENOUGH_TO_DETECT = 64 << 10
 };
 
+/* In the order that they are tried: the surest marks first. */
 static const struct sv_format *const formats[] = {
-	&sv_schedsim_format,
+	&sv_qemu_format,     &sv_chrome_format, &sv_linux_format,
+	&sv_schedsim_format, &sv_litmus_format,
 };
 
 static void add_names(struct sv_text *text)
@@ -30,6 +36,14 @@ const struct sv_format *sv_format_named(const char *name, struct sv_error *error
 	sv_error_set(error, SV_ERROR_ARGUMENT, "'%s' is not a format that can be read: give %s",
 		     name, sv_text_string(&names));
 	sv_text_free(&names);
+	return NULL;
+}
+
+const struct sv_format *sv_format_with_listing(const char *name)
+{
+	for (size_t i = 0; i < SV_COUNT(formats); i++)
+		if (formats[i]->listing.name && strcmp(formats[i]->listing.name, name) == 0)
+			return formats[i];
 	return NULL;
 }
 
@@ -61,7 +75,6 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 {
 	const struct sv_window *head = &input->window;
 	const bool enough = input->ended || sv_window_left(head) >= ENOUGH_TO_DETECT;
-	bool undecided = false;
 
 	if (!enough && (sv_window_left(head) < SV_CODEC_MAGIC_MAX || is_blank(head)))
 		return SV_MATCH_UNDECIDED;
@@ -79,19 +92,18 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 	if (*format)
 		return SV_MATCH_YES;
 	for (size_t i = 0; i < SV_COUNT(formats); i++) {
-		const enum sv_match found = formats[i]->probe(head, enough, error);
+		const enum sv_match found =
+			formats[i]->probe ? formats[i]->probe(head, enough, error) : SV_MATCH_NO;
 
-		if (found == SV_MATCH_COMPANION)
+		if (found == SV_MATCH_COMPANION || found == SV_MATCH_UNDECIDED)
 			return found;
 		if (found == SV_MATCH_YES) {
 			*format = formats[i];
 			return found;
 		}
-		undecided |= found == SV_MATCH_UNDECIDED;
 	}
 	/* A message about a foreign file quotes its first line. */
-	if (undecided ||
-	    (!enough && sv_window_left(head) < 32 && !memchr(head->at, '\n', sv_window_left(head))))
+	if (!enough && sv_window_left(head) < 32 && !memchr(head->at, '\n', sv_window_left(head)))
 		return SV_MATCH_UNDECIDED;
 	describe_foreign(head, error);
 	return SV_MATCH_NO;

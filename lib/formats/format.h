@@ -3,9 +3,13 @@
 #define SV_FORMATS_FORMAT_H
 
 #include "base/decimal.h"
+#include "base/string_list.h"
 #include "input/input.h"
+#include "model/plan.h"
 #include "model/record.h"
 #include "model/tracker.h"
+
+#include <stdio.h>
 
 enum sv_match {
 	SV_MATCH_NO,
@@ -14,24 +18,65 @@ enum sv_match {
 	SV_MATCH_COMPANION, /* no trace, but a file of the format's family; the error says what */
 };
 
+/* What a format makes use of. Giving it any other of these is a usage error. */
+enum sv_setting {
+	SV_TAKES_TIME_UNIT = 1,
+	SV_TAKES_CHAINS = 2,
+	SV_TAKES_PAIRS = 4,
+	SV_TAKES_DECLARATIONS = 8, /* trace_events and no_header */
+};
+
+/* They outlive the reader. */
 struct sv_read_settings {
-	bool has_time_unit;
+	unsigned given; /* enum sv_setting */
 	enum sv_unit time_unit;
+	struct sv_strings chains, pairs; /* as the options were written */
+	bool chain_skip_any, no_header;
+	char *trace_events; /* a path, or NULL */
+
+	/* The loader sets the rest. */
+	bool keeps_schedule; /* false if only figures are wanted, and what is only drawn may be left
+				out */
+	bool keeps_records;  /* false if `read_back` will not be called */
+	bool windowed;       /* false if figures do not depend on the origin being known at once */
+	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it.
+	 * NULL if the user gives none. */
+	bool (*find_terms)(const void *context, const struct sv_roster *roster,
+			   struct sv_terms *terms, struct sv_error *error);
+	const void *terms_context;
 };
 
 enum {
-	SV_MOST_FAULTS = 2
+	SV_MOST_FAULTS = 8
 };
 
-/* Why a file gives only a partial answer: where it is cut, and its first damaged record. */
+/* What an answer must be read with. Each has its file, and a code that is only for warnings. */
 struct sv_faults {
 	size_t count;
 	struct sv_error list[SV_MOST_FAULTS];
 };
 
+/* What an older tool's listing should keep. The arrays are by roster index, or NULL for all. */
+struct sv_listing_filter {
+	const struct sv_roster *roster;
+	struct sv_range window;
+	const bool *tasks, *types;
+};
+
+/* A table in the layout of the tool that the format came with: --table TABLE --format NAME. */
+struct sv_listing {
+	const char *name, *table;
+	/* Called once `track` has ended. */
+	bool (*write)(void *reader, const struct sv_listing_filter *filter, FILE *out,
+		      struct sv_error *error);
+};
+
 /* A reader is used either through `track` or through `next_record`. Its errors name the file. */
 struct sv_format {
 	const char *name;
+	unsigned takes;            /* enum sv_setting */
+	bool jobs_depend_on_terms; /* a change of deadlines needs the trace read again */
+	struct sv_listing listing; /* with no name if it has none */
 
 	/* Looks at the start of an input. With `enough`, it must decide. */
 	enum sv_match (*probe)(const struct sv_window *head, bool enough, struct sv_error *error);
@@ -41,7 +86,7 @@ struct sv_format {
 
 	/* Gives the tracker the events of a few thousand records. A reader streams on its
 	 * assumptions; when one fails it keeps what it learnt and returns SV_STEP_RESTART, and the
-	 * next call has an empty tracker and roster. */
+	 * next call has an empty tracker, book and roster, but for the origin. */
 	enum sv_step (*track)(void *reader, struct sv_tracker *tracker, struct sv_error *error);
 	/* Gives the events that were held back, after the end or where reading is given up. */
 	void (*flush)(void *reader, struct sv_tracker *tracker);
@@ -56,6 +101,8 @@ struct sv_format {
 
 /* Fails with the list of names. */
 const struct sv_format *sv_format_named(const char *name, struct sv_error *error);
+/* The format whose older tool has that name, or NULL. */
+const struct sv_format *sv_format_with_listing(const char *name);
 /* Reads enough of the input to set *format, unless it is set already, and returns SV_STEP_END. */
 enum sv_step sv_format_detect(struct sv_input *input, const struct sv_format **format,
 			      struct sv_error *error);

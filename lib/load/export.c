@@ -53,7 +53,9 @@ bool sv_export_schedsim(const struct sv_trace *trace, FILE *out, struct sv_error
 		const uint32_t task = sv_log_note(log, i).task;
 
 		sound = sv_log_read(log, i, &export.record, error) &&
-			put_record(&export, reading->has_time_unit ? reading->time_unit : SV_UNIT_S,
+			put_record(&export,
+				   reading->given & SV_TAKES_TIME_UNIT ? reading->time_unit
+								       : SV_UNIT_S,
 				   task == SV_NONE ? SV_UNKNOWN
 						   : trace->run.terms.items[task].deadline_ns,
 				   error);

@@ -4,6 +4,7 @@
 #include "formats/schedsim/companions.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct sv_options defaults = { .selection.window = { INT64_MIN, INT64_MAX } };
 
@@ -28,6 +29,9 @@ void sv_options_free(struct sv_options *options)
 	sv_selection_free(&options->selection);
 	sv_timing_free(&options->timing);
 	sv_platform_free(&options->platform);
+	sv_strings_free(&options->reading.chains);
+	sv_strings_free(&options->reading.pairs);
+	free(options->reading.trace_events);
 	free(options);
 }
 
@@ -97,7 +101,42 @@ static bool set_time_unit(struct sv_read_settings *reading, const char *name,
 		return sv_fail(error, SV_ERROR_ARGUMENT, "'%s' is not a unit: give s, ms, us or ns",
 			       name);
 	reading->time_unit = unit;
-	reading->has_time_unit = true;
+	reading->given |= SV_TAKES_TIME_UNIT;
+	return true;
+}
+
+static bool set_min_duration(struct sv_selection *selection, const char *text,
+			     struct sv_error *error)
+{
+	int64_t time_ns;
+
+	if (!sv_parse_time(text, SV_UNIT_S, &time_ns, error))
+		return false;
+	selection->min_duration_ns = sv_max(0, time_ns);
+	return true;
+}
+
+/* The format that takes it checks the text. */
+static bool add_text(struct sv_read_settings *reading, enum sv_setting setting, const char *text,
+		     struct sv_error *error)
+{
+	if (!sv_strings_add(setting == SV_TAKES_CHAINS ? &reading->chains : &reading->pairs, text,
+			    error))
+		return false;
+	reading->given |= setting;
+	return true;
+}
+
+static bool set_trace_events(struct sv_read_settings *reading, const char *path,
+			     struct sv_error *error)
+{
+	char *copy = strdup(path);
+
+	if (!copy)
+		return sv_fail_memory(error);
+	free(reading->trace_events);
+	reading->trace_events = copy;
+	reading->given |= SV_TAKES_DECLARATIONS;
 	return true;
 }
 
@@ -133,6 +172,23 @@ bool sv_options_set(struct sv_options *options, enum sv_option option, const cha
 	case SV_OPTION_ABSOLUTE:
 		options->selection.absolute = true;
 		return true;
+	case SV_OPTION_MIN_DURATION:
+		return set_min_duration(&options->selection, text, error);
+	case SV_OPTION_CHAIN:
+	case SV_OPTION_PAIR:
+		return add_text(&options->reading,
+				option == SV_OPTION_CHAIN ? SV_TAKES_CHAINS : SV_TAKES_PAIRS, text,
+				error);
+	case SV_OPTION_CHAIN_SKIP_ANY:
+		options->reading.chain_skip_any = true;
+		return true;
+	case SV_OPTION_TRACE_EVENTS:
+		return set_trace_events(&options->reading, text, error);
+	case SV_OPTION_NO_HEADER:
+		options->reading.no_header = true;
+		options->reading.given |= SV_TAKES_DECLARATIONS;
+		/* Nothing in such a log tells what it is. */
+		return set_format(options, "qemu", error);
 	}
 	return sv_fail(error, SV_ERROR_ARGUMENT, "there is no option %d", (int)option);
 }

@@ -37,14 +37,38 @@ struct sv_reader *sv_reader_new_memory(const char *name, const char *bytes, size
 	return NULL;
 }
 
+static bool check_settings(const struct sv_reader *reader, struct sv_error *error)
+{
+	static const char *const options[] = { "--time-unit", "--chain", "--pair",
+					       "--trace-events or --no-header" };
+	const unsigned unused = reader->settings.given & ~reader->format->takes;
+
+	if (!unused)
+		return true;
+	sv_error_set(error, SV_ERROR_ARGUMENT, "a %s trace takes no %s", reader->format->name,
+		     options[__builtin_ctz(unused)]);
+	sv_error_locate(error, reader->input.name);
+	return false;
+}
+
 enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error)
 {
 	const enum sv_step step = sv_format_detect(&reader->input, &reader->format, error);
 
 	if (step != SV_STEP_END)
 		return step;
+	if (!check_settings(reader, error))
+		return SV_STEP_FAILED;
 	reader->state = reader->format->open(&reader->input, &reader->settings, error);
 	return reader->state ? SV_STEP_END : SV_STEP_FAILED;
+}
+
+void sv_reader_rewind(struct sv_reader *reader)
+{
+	if (reader->state)
+		reader->format->close(reader->state);
+	reader->state = NULL;
+	sv_input_rewind(&reader->input);
 }
 
 struct sv_reader *sv_reader_open(const char *path, const struct sv_options *options,
@@ -77,7 +101,10 @@ bool sv_reader_complete(const struct sv_reader *reader, struct sv_error *warning
 {
 	const struct sv_faults *faults = reader->format->faults(reader->state);
 
-	*warning = faults->count ? faults->list[0] : reader->failure;
+	*warning = reader->failure;
+	for (size_t i = faults->count; i-- > 0;)
+		if (faults->list[i].code == SV_ERROR_PARTIAL)
+			*warning = faults->list[i];
 	return warning->code == SV_OK;
 }
 

@@ -18,6 +18,8 @@ struct sv_reader *sv_reader_new(const char *path, const struct sv_options *optio
 				struct sv_error *error);
 struct sv_reader *sv_reader_new_memory(const char *name, const char *bytes, size_t length,
 				       const struct sv_options *options, struct sv_error *error);
+/* Goes back to before sv_reader_start(), without opening the input again. */
+void sv_reader_rewind(struct sv_reader *reader);
 /* Detects the format and opens its reader. SV_STEP_END when that is done. */
 enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error);
 

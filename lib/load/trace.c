@@ -3,6 +3,7 @@
 #include "analysis/explain.h"
 #include "analysis/intervals.h"
 #include "analysis/metrics.h"
+#include "analysis/span_jobs.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ static void start_over(struct sv_trace *trace)
 	sv_run_clear(run);
 	run->roster.facts = kept;
 	tracker->roster = &run->roster;
+	tracker->book = &run->book;
 	tracker->sinks[tracker->sink_count++] =
 		sv_tally_sink(&trace->tally, &run->roster, run->selection,
 			      sv_selection_window(run->selection, &kept));
@@ -38,6 +40,26 @@ static void start_over(struct sv_trace *trace)
 	}
 	if (trace->keep == SV_KEEP_SCHEDULE)
 		tracker->sinks[1].record = NULL;
+}
+
+static bool find_terms(const void *timing, const struct sv_roster *roster, struct sv_terms *terms,
+		       struct sv_error *error)
+{
+	return sv_timing_resolve(timing, roster, false, terms, error);
+}
+
+static void tell_reader_needs(const struct sv_trace *trace)
+{
+	const struct sv_timing *timing = &trace->options->timing;
+	struct sv_read_settings *settings = &trace->reader->settings;
+
+	settings->keeps_schedule = trace->keep != SV_KEEP_METRICS;
+	settings->keeps_records = trace->keep == SV_KEEP_RECORDS;
+	settings->windowed = sv_is_windowed(trace->options->selection.window);
+	settings->find_terms = timing->rules.count || timing->scenario.path || timing->implicit
+				       ? find_terms
+				       : NULL;
+	settings->terms_context = timing;
 }
 
 struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_options *options,
@@ -56,6 +78,7 @@ struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_option
 	trace->run.selection = &trace->options->selection;
 	trace->run.store = keep == SV_KEEP_METRICS ? NULL : &trace->store;
 	reader->input.keep_copy = keep == SV_KEEP_RECORDS;
+	tell_reader_needs(trace);
 	start_over(trace);
 	return trace;
 }
@@ -75,7 +98,7 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 	if (trace->reader->state)
 		trace->reader->format->flush(trace->reader->state, &trace->tracker);
 	sv_tracker_finish(&trace->tracker);
-	if (trace->tracker.out_of_memory)
+	if (trace->tracker.out_of_memory || !sv_book_arrange(&trace->run.book))
 		return sv_fail_memory(error);
 	/* Where nothing names a cluster, all processors are cluster 0. */
 	return sv_platform_apply(&trace->options->platform, roster, error) &&
@@ -110,8 +133,40 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 	}
 	if (step != SV_STEP_END)
 		return step;
-	trace->run.roster.facts.complete = reader->format->faults(reader->state)->count == 0;
+
+	struct sv_error fault;
+
+	trace->run.roster.facts.complete = sv_reader_complete(reader, &fault);
 	return located(trace, end_tracking(trace, error), error) ? SV_STEP_END : SV_STEP_FAILED;
+}
+
+void sv_trace_read_again(struct sv_trace *trace)
+{
+	sv_reader_rewind(trace->reader);
+	tell_reader_needs(trace);
+	trace->ended = trace->stopped = false;
+	trace->restarts++;
+	start_over(trace);
+}
+
+bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *format, FILE *out,
+			    struct sv_error *error)
+{
+	const struct sv_scope *scope = &trace->run.scope;
+	const struct sv_listing_filter filter = {
+		&trace->run.roster,
+		scope->window,
+		scope->tasks.narrowed ? scope->tasks.chosen.items : NULL,
+		scope->types.narrowed ? scope->types.chosen.items : NULL,
+	};
+
+	if (trace->reader->format == format)
+		return format->listing.write(trace->reader->state, &filter, out, error);
+	return located(trace,
+		       sv_fail(error, SV_ERROR_ARGUMENT,
+			       "--format %s is for %s traces, and this is a %s one",
+			       format->listing.name, format->name, trace->reader->format->name),
+		       error);
 }
 
 bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error)
@@ -169,11 +224,13 @@ bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error)
 {
 	const bool whole = trace->ended && !trace->stopped;
 
-	return located(
-		trace,
-		sv_run_settle(&trace->run, &trace->tally, &trace->options->timing, whole, error) &&
-			add_warnings(trace, error),
-		error);
+	return located(trace,
+		       sv_make_span_jobs(&trace->run, &trace->options->timing, trace->tracker.sinks,
+					 trace->tracker.sink_count, error) &&
+			       sv_run_settle(&trace->run, &trace->tally, &trace->options->timing,
+					     whole, error) &&
+			       add_warnings(trace, error),
+		       error);
 }
 
 struct sv_trace *sv_trace_read(struct sv_reader *reader, const struct sv_options *options,

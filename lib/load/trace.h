@@ -31,10 +31,16 @@ struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_option
 /* Reads for a millisecond or so: SV_STEP_MORE, _WAIT, _END or _FAILED. Settle the trace before
  * looking at its run again. */
 enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error);
+/* Starts from the first record, under the options as they now are. Advance it again. */
+void sv_trace_read_again(struct sv_trace *trace);
 /* Ends the trace where reading has got to; it is then incomplete. */
 bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
 /* Makes the run true to what has been read, and to the options as they now are. */
 bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error);
+
+/* The listing of that format's older tool, for a settled trace. */
+bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *format, FILE *out,
+			    struct sv_error *error);
 
 /* Begins, reads to the end and settles. */
 struct sv_trace *sv_trace_read(struct sv_reader *reader, const struct sv_options *options,

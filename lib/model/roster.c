@@ -27,8 +27,9 @@ uint32_t sv_roster_task(struct sv_roster *roster, int64_t id, struct sv_error *e
 		free(name);
 		return SV_NONE;
 	}
-	roster->tasks.items[roster->tasks.count++] =
-		(struct sv_task){ id, name, SV_UNKNOWN, SV_UNKNOWN };
+	roster->tasks.items[roster->tasks.count++] = (struct sv_task){
+		.id = id, .name = name, .period_ns = SV_UNKNOWN, .wcet_ns = SV_UNKNOWN
+	};
 	return (uint32_t)index;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "base/units.h"
 
 enum {
 	SV_TASK_LIMIT = 1000000,
@@ -12,10 +13,20 @@ enum {
 	SV_TYPE_LIMIT = 65000,
 };
 
+/* How prominently a task is shown. */
+enum sv_standing {
+	SV_STANDING_ORDINARY,
+	SV_STANDING_REAL_TIME,
+	SV_STANDING_BACKGROUND, /* such as a kernel thread that hardly ran */
+};
+
 struct sv_task {
 	int64_t id;
 	char *name;
 	int64_t period_ns, wcet_ns; /* as the trace records them */
+	const char *job_rule;       /* static words for how its jobs were inferred, or NULL */
+	enum sv_standing standing;
+	bool of_spans; /* it stands for the spans of its name; see span_jobs.h */
 };
 
 struct sv_processor {
@@ -34,8 +45,13 @@ struct sv_facts {
 	int64_t end_ns;    /* the latest record so far */
 	int64_t records, skipped_records, lost_events;
 	bool complete;
-	bool reports_misses; /* the format would have recorded a miss */
-	bool hides_running;  /* jobs ran, but the trace does not say when or where */
+	bool reports_misses;               /* the format would have recorded a miss */
+	bool hides_running;                /* jobs ran, but the trace does not say when or where */
+	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
+	bool has_spans;                    /* span figures of 0 mean that there were none */
+	bool checked_inversions;           /* the book has every inversion against global EDF */
+	/* Words for a value of SV_LEVEL_PRIORITY, or NULL. */
+	struct sv_figure (*priority_name)(double priority);
 };
 
 struct sv_roster {

@@ -65,6 +65,9 @@ enum sv_level_kind {
 	/* Of a task: */
 	SV_LEVEL_CURRENT_JOB, /* the number of the job that is next to run, or SV_NO_JOB */
 	SV_LEVEL_BLOCKED,
+	SV_LEVEL_PRIORITY, /* the lower, the more urgent */
+	SV_LEVEL_BOOSTED,  /* its priority is inherited */
+	SV_LEVEL_NON_PREEMPTIVE,
 	SV_LEVEL_SERVER_STATE,
 	SV_LEVEL_SERVER_DEADLINE,
 	SV_LEVEL_BUDGET,
@@ -107,6 +110,7 @@ enum sv_mark_kind {
 	SV_MARK_REJECTION,
 	SV_MARK_UNADMITTED_ARRIVAL, /* the trace records it as an arrival, then rejects it */
 	SV_MARK_THROTTLED,
+	SV_MARK_ACTION,      /* of the scheduler; `where` is its code */
 	SV_MARK_WOKEN,       /* `where` is the waker, or SV_NONE for an interrupt */
 	SV_MARK_LONE_MISS,   /* of a job whose release is not in the trace */
 	SV_MARK_LONE_FINISH, /* likewise */

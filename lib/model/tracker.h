@@ -6,6 +6,7 @@
 #ifndef SV_MODEL_TRACKER_H
 #define SV_MODEL_TRACKER_H
 
+#include "model/book.h"
 #include "model/roster.h"
 #include "model/sink.h"
 
@@ -21,6 +22,7 @@ struct sv_open_job;
 /* Set the roster and the sinks of a zeroed tracker. */
 struct sv_tracker {
 	struct sv_roster *roster;
+	struct sv_book *book; /* readers write to it directly */
 	struct sv_sink sinks[SV_MOST_SINKS];
 	size_t sink_count;
 	bool out_of_memory; /* events do nothing once this is set */

@@ -76,6 +76,58 @@ static void add_event_count(struct sv_text *text, const struct sv_metrics *metri
 	sv_text_format(text, ": %" PRId64, sv_metrics_event_count(metrics, index)->count);
 }
 
+static void add_span_names(struct sv_text *text, const struct sv_span_metrics *spans,
+			   enum sv_span_family family, int indent)
+{
+	const char *gap = "";
+
+	for (const struct sv_span_row *row = spans->rows.items;
+	     row && row < spans->rows.items + spans->rows.count; row++) {
+		struct member members[3 + SV_STAT_COUNT] = {
+			{ "count", SV_INTEGER(COUNT, row->durations.count) },
+			{ "total", SV_INTEGER(DURATION, row->total_ns) },
+			{ "self", SV_INTEGER(DURATION, row->self_ns) },
+		};
+
+		if (row->family != family)
+			continue;
+		for (size_t i = 0; i < SV_STAT_COUNT; i++)
+			members[3 + i] =
+				(struct member){ sv_stat_name(i),
+						 SV_INTEGER(DURATION,
+							    sv_stat_value(&row->durations, i)) };
+		sv_text_format(text, "%s\n%*s", gap, indent + 2, "");
+		sv_text_add_json(text, row->name);
+		sv_text_add(text, ": ");
+		add_object(text, members, SV_COUNT(members));
+		gap = ",";
+	}
+	if (*gap)
+		sv_text_format(text, "\n%*s", indent, "");
+}
+
+static void add_spans(struct sv_text *text, const struct sv_span_metrics *spans, int indent)
+{
+	static const char *const families[SV_FAMILY_COUNT] = { "by_name", "async_by_name",
+							       "chains_by_name" };
+
+	if (!spans->present) {
+		sv_text_add(text, "null");
+		return;
+	}
+	sv_text_add(text, "{");
+	for (size_t i = 0; i < SV_SPAN_COUNTS; i++)
+		sv_text_format(text, "\n%*s\"%s\": %" PRId64 ",", indent + 2, "",
+			       sv_span_count_at(spans, i).key, sv_span_count_at(spans, i).count);
+	for (enum sv_span_family family = 0; family < SV_FAMILY_COUNT; family++) {
+		sv_text_format(text, "%s\n%*s\"%s\": {", family ? "," : "", indent + 2, "",
+			       families[family]);
+		add_span_names(text, spans, family, indent + 2);
+		sv_text_add(text, "}");
+	}
+	sv_text_format(text, "\n%*s}", indent, "");
+}
+
 void sv_add_summary_json(struct sv_text *text, const struct sv_metrics *metrics, int indent)
 {
 	const struct {
@@ -107,7 +159,9 @@ void sv_add_summary_json(struct sv_text *text, const struct sv_metrics *metrics,
 			sv_text_format(text, "\n%*s", indent + 2, "");
 		sv_text_add(text, "},\n");
 	}
-	sv_text_format(text, "%*s\"spans\": null\n%*s}", indent + 2, "", indent, "");
+	sv_text_format(text, "%*s\"spans\": ", indent + 2, "");
+	add_spans(text, &metrics->spans, indent + 2);
+	sv_text_format(text, "\n%*s}", indent, "");
 }
 
 static void end_row(struct sv_text *text, struct sv_value value)
@@ -142,6 +196,10 @@ void sv_add_summary_csv(struct sv_text *text, const struct sv_metrics *metrics,
 	for (size_t i = 0; (cpu = sv_metrics_processor(metrics, i)); i++) {
 		sv_text_format(text, "utilization_proc_%" PRId64, cpu->id);
 		end_row(text, SV_REAL(SHARE, cpu->utilization));
+	}
+	for (size_t i = 0; metrics->spans.present && i < SV_SPAN_COUNTS; i++) {
+		sv_text_format(text, "spans_%s", sv_span_count_at(&metrics->spans, i).key);
+		end_row(text, SV_INTEGER(COUNT, sv_span_count_at(&metrics->spans, i).count));
 	}
 	for (size_t i = 0; sections.energy && (cpu = sv_metrics_processor(metrics, i)); i++) {
 		sv_text_format(text, "energy_proc_%" PRId64 "_mj", cpu->id);

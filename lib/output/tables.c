@@ -3,6 +3,7 @@
 #include "analysis/intervals.h"
 #include "analysis/metrics.h"
 #include "output/events.h"
+#include "output/span_tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -266,6 +267,14 @@ static const struct sv_named_table tables[] = {
 	  COLUMNS("cluster_id", "start", "stop", "frequency", "active_cores"), config_rows },
 	{ "events", SV_NEEDS_RECORDS, COLUMNS("index", "time", "type", "cpu", "task", "fields"),
 	  event_rows },
+	{ "spans", SV_NEEDS_METRICS,
+	  COLUMNS("pid", "tid", "thread", "name", "start", "stop", "depth", "self"), sv_span_rows },
+	{ "counters", SV_NEEDS_METRICS, COLUMNS("pid", "name", "time", "value"), sv_counter_rows },
+	{ "flows", SV_NEEDS_METRICS,
+	  COLUMNS("name", "from_span", "from_time", "to_span", "to_time"), sv_flow_rows },
+	{ "chains", SV_NEEDS_METRICS, COLUMNS("name", "start", "stop", "events"), sv_chain_rows },
+	{ "inversions", SV_NEEDS_SCHEDULE, COLUMNS("task", "job", "start", "stop", "duration"),
+	  sv_inversion_rows },
 };
 
 const struct sv_named_table *sv_table_named(const char *name, struct sv_error *error)
@@ -293,6 +302,15 @@ bool sv_write_named_table(const struct sv_named_table *table, struct sv_table_re
 	const struct sv_clock clock = sv_run_clock(request->run, 0);
 	const struct sv_table_spec spec = { table->columns, table->rows, request, clock.origin_ns,
 					    .unit = clock.unit };
+	const struct sv_facts *facts = &request->run->roster.facts;
 
+	if (table->rows == sv_inversion_rows && !facts->checked_inversions)
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"%s: the G-EDF check needs a LITMUS^RT recording with switch records, and this %s",
+			request->run->name, facts->hides_running ? "has none" : "is not one");
+	if (table->rows == sv_inversion_rows && form == SV_FORM_TEXT &&
+	    !sv_write_inversion_preface(request->run, out, error))
+		return false;
 	return sv_table_write(&spec, form, out, error);
 }

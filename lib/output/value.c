@@ -124,7 +124,9 @@ void sv_value_add(struct sv_text *text, struct sv_value value, enum sv_form form
 	else if (value.kind >= SV_VALUE_STRING)
 		(value.kind == SV_VALUE_JSON ? sv_text_add : sv_text_add_json)(text, value.text);
 	else if (value.kind >= SV_VALUE_REAL)
-		sv_text_add(text, sv_real(value.real, 15).text);
+		sv_text_add(text, (value.kind == SV_VALUE_EXACT_REAL ? sv_shortest_real(value.real)
+								     : sv_real(value.real, 15))
+					  .text);
 	else if (value.kind == SV_VALUE_TRUTH)
 		sv_text_add(text, value.integer ? "true" : "false");
 	else
@@ -155,6 +157,8 @@ struct sv_figure sv_value_readable(struct sv_value value)
 		return sv_duration(value.integer);
 	case SV_VALUE_REAL:
 		return sv_real(value.real, 10);
+	case SV_VALUE_EXACT_REAL:
+		return sv_shortest_real(value.real);
 	case SV_VALUE_SHARE:
 		return sv_percent(value.real);
 	case SV_VALUE_ENERGY:

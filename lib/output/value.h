@@ -24,6 +24,7 @@ enum sv_value_kind {
 	SV_VALUE_INSTANT,  /* likewise, but --absolute moves it */
 	/* In `real`, which may be NAN: */
 	SV_VALUE_REAL,
+	SV_VALUE_EXACT_REAL, /* with every digit that it needs */
 	SV_VALUE_SHARE,
 	SV_VALUE_ENERGY,
 	SV_VALUE_POWER,

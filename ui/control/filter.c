@@ -76,7 +76,8 @@ bool sv_filter_resolve(const struct sv_viewer *viewer, enum sv_view_id view, con
 	     term = strtok_r(NULL, " ", &rest))
 		sound = add_term(&selection, &viewer->run->roster, view == SV_VIEW_EVENTS, term,
 				 strict, error);
-	sound = sound && sv_scope_resolve(matches, &selection, &viewer->run->roster, strict, error);
+	sound = sound && sv_scope_resolve(matches, &selection, &viewer->run->roster,
+					  &viewer->run->book, strict, error);
 	sv_selection_free(&selection);
 	free(terms);
 	return sound;

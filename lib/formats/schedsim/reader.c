@@ -95,7 +95,8 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 
 	if (reader) {
 		reader->list.input = input;
-		reader->decoder.unit = settings->has_time_unit ? settings->time_unit : SV_UNIT_S;
+		reader->decoder.unit =
+			settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_S;
 		reader->latest_ns = INT64_MIN;
 	}
 	return reader;
@@ -340,6 +341,7 @@ static const struct sv_faults *faults(const void *self)
 
 const struct sv_format sv_schedsim_format = {
 	.name = "schedsim",
+	.takes = SV_TAKES_TIME_UNIT,
 	.probe = probe,
 	.open = open_reader,
 	.close = close_reader,

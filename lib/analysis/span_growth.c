@@ -1,0 +1,214 @@
+#include "analysis/span_growth.h"
+
+#include "analysis/span_jobs.h"
+#include "analysis/stats.h"
+
+#include <stdlib.h>
+
+enum {
+	NAMED_IN_SUMMARY = 2,
+	NAMED_IN_DETAIL = 5,
+	LATE = 0,
+	TYPICAL = 1
+};
+
+/* A span within a tenth of the median is ordinary. */
+static const double usual_variation = 1.1;
+
+/* The direct children of one name, in both spans. SV_NONE is the spans' own time. */
+struct share {
+	uint32_t name;
+	int64_t time_ns[2], calls[2];
+};
+
+struct shares {
+	SV_ARRAY(struct share) list;
+	struct sv_idmap by_name;
+};
+
+static int64_t length_of(const struct sv_job *job)
+{
+	return job->end_ns - job->release_ns;
+}
+
+/* The finished job in the middle, or the shorter of the two there; NULL if none finished. */
+static bool find_typical(struct sv_run *run, uint32_t index, const struct sv_job **typical)
+{
+	const struct sv_stored_task *task = sv_run_task(run, index);
+	uint32_t *number = &run->span_tasks.items[index].typical_job;
+	struct sv_times times = { 0 };
+	bool sound = true;
+
+	for (size_t i = 0; !*number && sound && i < task->jobs.count; i++)
+		sound = task->jobs.items[i].status != SV_JOB_FINISHED ||
+			SV_APPEND(times.list, length_of(&task->jobs.items[i]));
+	sound = sound && sv_times_sort(&times);
+	for (size_t i = 0; !*number && sound && times.list.count; i++)
+		if (task->jobs.items[i].status == SV_JOB_FINISHED &&
+		    length_of(&task->jobs.items[i]) == times.list.items[(times.list.count - 1) / 2])
+			*number = task->jobs.items[i].number;
+	sv_times_free(&times);
+	*typical = sv_run_job(run, index, *number);
+	return sound;
+}
+
+static bool overran(const struct sv_job *job, const struct sv_job *typical)
+{
+	return typical && (double)length_of(job) > usual_variation * (double)length_of(typical);
+}
+
+bool sv_find_span_cause(struct sv_run *run, const struct sv_job *job, enum sv_cause *cause,
+			int64_t *median_ns)
+{
+	const struct sv_job *typical;
+
+	if (!find_typical(run, job->task, &typical))
+		return false;
+	*cause = overran(job, typical)            ? SV_CAUSE_OVERRUN
+		 : job->status == SV_JOB_FINISHED ? SV_CAUSE_OWN_WORK
+						  : SV_CAUSE_UNKNOWN;
+	*median_ns = typical ? length_of(typical) : SV_UNKNOWN;
+	return true;
+}
+
+static bool add_share(struct shares *shares, uint32_t name, size_t side, int64_t time_ns)
+{
+	uint32_t index = sv_idmap_find(&shares->by_name, name);
+
+	if (index >= shares->list.count) {
+		index = (uint32_t)shares->list.count;
+		if (!sv_idmap_put(&shares->by_name, name, index) ||
+		    !SV_APPEND(shares->list, (struct share){ .name = name }))
+			return false;
+	}
+
+	struct share *share = &shares->list.items[index];
+
+	share->time_ns[side] =
+		sv_min(SV_TIME_LIMIT_NS - 1 - time_ns, share->time_ns[side]) + time_ns;
+	share->calls[side]++;
+	return true;
+}
+
+static bool add_children(const struct sv_run *run, const struct sv_job *job, size_t side,
+			 struct shares *shares)
+{
+	const struct sv_span_ref ref = *sv_span_of_job(run, job);
+	const struct sv_track *track = &run->book.tracks.items[ref.track];
+	const struct sv_span *parent = sv_book_span(&run->book, ref),
+			     *end = track->spans.items + track->spans.count;
+
+	if (!sv_track_nests(track) || job->status != SV_JOB_FINISHED)
+		return true;
+	for (const struct sv_span *child = parent + 1;
+	     child < end && child->start_ns <= parent->stop_ns; child++) {
+		if (child->stop_ns == SV_UNKNOWN)
+			continue;
+		if (child->depth <= parent->depth)
+			break;
+		if (child->depth == parent->depth + 1 &&
+		    !add_share(shares, child->name, side, child->stop_ns - child->start_ns))
+			return false;
+	}
+	return add_share(shares, SV_NONE, side, parent->self_ns);
+}
+
+static int64_t growth_of(const struct share *share)
+{
+	return share->time_ns[LATE] - share->time_ns[TYPICAL];
+}
+
+static int compare_growth(const void *a, const void *b)
+{
+	const int order = sv_compare(growth_of(b), growth_of(a));
+
+	return order ? order
+		     : sv_compare(((const struct share *)a)->name, ((const struct share *)b)->name);
+}
+
+static const char *name_of(const struct sv_run *run, const struct share *share)
+{
+	return share->name == SV_NONE ? "its own time"
+				      : sv_names_text(&run->book.names, share->name);
+}
+
+static void add_leaders(struct sv_text *text, const struct sv_run *run, const struct shares *shares,
+			bool compared)
+{
+	const struct share *list = shares->list.items;
+
+	/* A span without children has only its own time, which is no news. */
+	for (size_t i = 0;
+	     shares->list.count > 1 && i < NAMED_IN_SUMMARY && growth_of(&list[i]) > 0 &&
+	     growth_of(&list[i]) >= growth_of(&list[0]) / 4;
+	     i++)
+		sv_text_format(text, "%s%s %s %s", i ? ", and " : ": ", name_of(run, &list[i]),
+			       !compared                ? "took"
+			       : list[i].calls[TYPICAL] ? "grew by"
+							: "is new, and took",
+			       sv_duration(growth_of(&list[i])).text);
+}
+
+static void add_details(struct sv_text *text, const struct sv_run *run, const struct shares *shares,
+			bool compared)
+{
+	for (size_t i = 0; shares->list.count > 1 && i < shares->list.count &&
+			   i < NAMED_IN_DETAIL && growth_of(&shares->list.items[i]) > 0;
+	     i++) {
+		const struct share *share = &shares->list.items[i];
+
+		sv_text_format(text, "%s%s %s", i ? "; " : "", name_of(run, share),
+			       sv_duration(share->time_ns[LATE]).text);
+		if (share->calls[LATE] > 1)
+			sv_text_format(text, " in %s calls", sv_count(share->calls[LATE]).text);
+		if (compared)
+			sv_text_format(text, ", against %s",
+				       sv_duration(share->time_ns[TYPICAL]).text);
+		if (compared && share->calls[TYPICAL] &&
+		    share->calls[TYPICAL] != share->calls[LATE])
+			sv_text_format(text, " in %s", sv_count(share->calls[TYPICAL]).text);
+	}
+	if (text->bytes.count)
+		sv_text_add(text, ".");
+}
+
+static void add_opening(struct sv_text *text, const struct sv_run *run, const struct sv_job *job,
+			const struct sv_job *typical)
+{
+	const struct sv_figure length = sv_duration(length_of(job));
+
+	if (job->status != SV_JOB_FINISHED)
+		sv_text_format(text, "It was still open after %s, when the trace ended",
+			       length.text);
+	else
+		sv_text_format(text, "It took %s", length.text);
+	if (overran(job, typical))
+		sv_text_format(text, ", against %s for a typical one",
+			       sv_duration(length_of(typical)).text);
+	else if (job->status == SV_JOB_FINISHED)
+		sv_text_add(text, sv_run_task(run, job->task)->jobs.count > 1
+					  ? ", no more than is usual for it"
+					  : ", and is the only one of its name");
+}
+
+bool sv_write_span_growth(struct sv_run *run, const struct sv_job *job, struct sv_text *summary,
+			  struct sv_text *details)
+{
+	const struct sv_job *typical;
+	struct shares shares = { 0 };
+	bool sound =
+		find_typical(run, job->task, &typical) && add_children(run, job, LATE, &shares);
+	const bool compared = sound && shares.list.count && overran(job, typical);
+
+	sound = sound && (!compared || add_children(run, typical, TYPICAL, &shares));
+	if (sound) {
+		SV_SORT(shares.list, compare_growth);
+		add_opening(summary, run, job, typical);
+		add_leaders(summary, run, &shares, compared);
+		sv_text_add(summary, ".");
+		add_details(details, run, &shares, compared);
+	}
+	free(shares.list.items);
+	sv_idmap_free(&shares.by_name);
+	return sound && !summary->failed && !details->failed;
+}

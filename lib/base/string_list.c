@@ -1,0 +1,22 @@
+#include "base/string_list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool sv_strings_add(struct sv_strings *strings, const char *string, struct sv_error *error)
+{
+	char *copy = strdup(string);
+
+	if (copy && SV_APPEND(strings->list, copy))
+		return true;
+	free(copy);
+	return sv_fail_memory(error);
+}
+
+void sv_strings_free(struct sv_strings *strings)
+{
+	for (size_t i = 0; i < strings->list.count; i++)
+		free(strings->list.items[i]);
+	free(strings->list.items);
+	*strings = (struct sv_strings){ 0 };
+}

@@ -1,0 +1,15 @@
+/* A list that owns its strings. A zeroed list is empty. */
+#ifndef SV_BASE_STRING_LIST_H
+#define SV_BASE_STRING_LIST_H
+
+#include "base/array.h"
+#include "base/error.h"
+
+struct sv_strings {
+	SV_ARRAY(char *) list;
+};
+
+bool sv_strings_add(struct sv_strings *strings, const char *string, struct sv_error *error);
+void sv_strings_free(struct sv_strings *strings);
+
+#endif

@@ -1,0 +1,4 @@
+#include "formats/linux/reader.h"
+
+/* It has no probe yet, so the table of formats passes over it. */
+const struct sv_format sv_linux_format = { .name = "linux" };
