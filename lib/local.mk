@@ -63,6 +63,7 @@ lib_libcore_la_SOURCES = \
 	lib/output/events.c lib/output/events.h \
 	lib/output/explanations.c lib/output/explanations.h \
 	lib/output/file.c lib/output/file.h \
+	lib/output/page.h lib/output/page_tables.c lib/output/page_totals.c \
 	lib/output/span_tables.c lib/output/span_tables.h \
 	lib/output/summary.h \
 	lib/output/summary_data.c \

@@ -102,9 +102,11 @@ static bool add_task(struct work *work, uint32_t index)
 .lacks_deadlines = score.with_deadline < jobs,
 		.has_own_deadlines = task->own_deadlines.with_deadline > 0,
 	};
+	const int64_t estimated_before = work->metrics->totals.estimated_jobs;
 
 	work->any_deadline |= judged;
 	add_to_totals(work, task, &score);
+	row.estimated = work->metrics->totals.estimated_jobs > estimated_before;
 	return row.figures.name && row.label && compute_stats(work, task, &row.figures) &&
 	       SV_APPEND(work->metrics->tasks, row);
 }
@@ -233,6 +235,7 @@ static bool compute(struct work *work)
 
 	metrics->range = sv_clip_to_trace(work->tally->window, facts);
 	metrics->windowed = sv_is_windowed(work->tally->window);
+	metrics->schedules = sv_run_schedules(run);
 	metrics->origin_ns = sv_run_origin(run);
 	metrics->totals = (struct sv_totals){
 		.format = facts->format,
@@ -281,6 +284,12 @@ struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range
 	return metrics;
 }
 
+int64_t sv_rate_of(int64_t count, int64_t duration_ns)
+{
+	return duration_ns > 0 ? llround(fmin(1e18, 1e9 * (double)count / (double)duration_ns))
+			       : SV_UNKNOWN;
+}
+
 bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics)
 {
 	for (size_t i = 0; i < metrics->warnings.count; i++)
@@ -303,7 +312,10 @@ int sv_compare_worst_first(const void *left, const void *right)
 		return sv_compare(a_slack_ns, b_slack_ns);
 	if (a->response.max_ns != b->response.max_ns)
 		return sv_compare(b->response.max_ns, a->response.max_ns);
-	return sv_compare(a->id, b->id);
+	if (a->max_wakeup_latency_ns != b->max_wakeup_latency_ns)
+		return sv_compare(b->max_wakeup_latency_ns, a->max_wakeup_latency_ns);
+	return a->run_time_ns != b->run_time_ns ? sv_compare(b->run_time_ns, a->run_time_ns)
+						: sv_compare(a->id, b->id);
 }
 
 const struct sv_totals *sv_metrics_totals(const struct sv_metrics *metrics)

@@ -12,6 +12,7 @@ struct sv_task_row {
 	const char *job_rule; /* or NULL */
 	enum sv_standing standing;
 	bool of_spans;
+	bool estimated;         /* some of its jobs are */
 	uint32_t index;         /* in the roster */
 	bool lacks_deadlines;   /* some job was judged without one */
 	bool has_own_deadlines; /* the trace gives them */
@@ -26,6 +27,7 @@ struct sv_metrics {
 	struct sv_totals totals;
 	struct sv_range range; /* what `duration` is the length of */
 	bool windowed;
+	bool schedules;    /* the trace is of a scheduler, and not just of spans or events */
 	int64_t origin_ns; /* to add when printing a time */
 	int64_t admitted_jobs, pending_jobs, lone_misses, clusters;
 	SV_ARRAY(struct sv_task_row) tasks;
@@ -42,9 +44,12 @@ struct sv_metrics *sv_metrics_from_tally(const struct sv_run *run, struct sv_tal
 struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range range,
 				       struct sv_error *error);
 
+/* How many a second, rounded; unknown in no time. */
+int64_t sv_rate_of(int64_t count, int64_t duration_ns);
 /* Whether --fail-on-miss may take "no miss" as a pass. */
 bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics);
-/* For qsort of task rows: most misses, then least slack, then longest response. */
+/* For qsort of task rows: most misses, then least slack, then longest response, then wake-up
+ * latency, then run time. */
 int sv_compare_worst_first(const void *left, const void *right);
 
 #endif

@@ -61,6 +61,15 @@ static inline const struct sv_stored_task *sv_run_task(const struct sv_run *run,
 	return &run->store->tasks.items[task];
 }
 
+/* Whether the trace is of a scheduler, and not just of spans or events. */
+static inline bool sv_run_schedules(const struct sv_run *run)
+{
+	const struct sv_roster *roster = &run->roster;
+
+	return !roster->facts.has_spans || roster->processors.count ||
+	       (roster->tasks.count && !roster->tasks.items[0].of_spans);
+}
+
 /* Whether the trace leaves out when the task's jobs ran. */
 static inline bool sv_run_hides_running(const struct sv_run *run, uint32_t task)
 {
