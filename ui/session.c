@@ -5,7 +5,6 @@
 #include "ui/screen/terminal.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum {
 	/* A trace that loads or fails within this never shows a half-drawn screen. */
@@ -22,16 +21,9 @@ struct session {
 	struct sv_viewer viewer;
 	struct sv_grid grid;
 	bool frame_wanted, progress_unseen;
+	bool news_left; /* curses may hold a key that poll cannot see */
 	int64_t last_frame_ms, next_progress_ms;
 };
-
-static int64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void take_size(struct session *session)
 {
@@ -44,11 +36,12 @@ static void take_size(struct session *session)
 static void take_news(struct session *session)
 {
 	struct sv_viewer *viewer = &session->viewer;
-	const int64_t until_ms = now_ms() + LONGEST_INPUT_MS;
+	const int64_t until_ms = sv_now_ms() + LONGEST_INPUT_MS;
 	struct sv_input_event event;
 
+	session->news_left = false;
 	for (enum sv_terminal_news news;
-	     !viewer->done && (news = sv_terminal_next(&event)) != SV_TERMINAL_QUIET;) {
+	     !viewer->done && !session->news_left && (news = sv_terminal_next(&event)) != SV_TERMINAL_QUIET;) {
 		session->frame_wanted = true;
 		if (news == SV_TERMINAL_INPUT)
 			sv_take_input(viewer, event);
@@ -61,19 +54,18 @@ static void take_news(struct session *session)
 		if (viewer->clipboard.bytes.count)
 			sv_terminal_copy(sv_text_string(&viewer->clipboard));
 		sv_text_clear(&viewer->clipboard);
-		if (now_ms() > until_ms && sv_terminal_ready())
-			break;
+		session->news_left = sv_now_ms() > until_ms && sv_terminal_ready();
 	}
 }
 
 static void show_frame(struct session *session)
 {
-	const int64_t start_ms = now_ms();
+	const int64_t start_ms = sv_now_ms();
 
 	if (sv_draw_frame(&session->viewer, &session->grid))
 		sv_terminal_show(&session->grid, session->viewer.wants_repaint);
 	session->viewer.wants_repaint = session->frame_wanted = session->progress_unseen = false;
-	session->last_frame_ms = now_ms();
+	session->last_frame_ms = sv_now_ms();
 	session->next_progress_ms =
 		session->last_frame_ms +
 		sv_max(LOADING_FRAME_MS, (session->last_frame_ms - start_ms) * LOADING_SHARE);
@@ -83,8 +75,8 @@ static void show_frame(struct session *session)
 static int patience_ms(const struct session *session)
 {
 	if (session->frame_wanted)
-		return (int)sv_max(0, session->last_frame_ms + ANSWER_PATIENCE_MS - now_ms());
-	return session->progress_unseen ? (int)sv_max(0, session->next_progress_ms - now_ms()) : -1;
+		return (int)sv_max(0, session->last_frame_ms + ANSWER_PATIENCE_MS - sv_now_ms());
+	return session->progress_unseen ? (int)sv_max(0, session->next_progress_ms - sv_now_ms()) : -1;
 }
 
 static void run(struct session *session)
@@ -98,14 +90,14 @@ static void run(struct session *session)
 
 		session->progress_unseen |= step == SV_STEP_MORE;
 		session->frame_wanted |= session->progress_unseen &&
-					 (!busy || now_ms() >= session->next_progress_ms);
+					 (!busy || sv_now_ms() >= session->next_progress_ms);
 		if (session->frame_wanted && !sv_terminal_ready() && patience_ms(session) == 0)
 			sv_terminal_stop_waiting();
 		if (session->frame_wanted && sv_terminal_ready() && !viewer->done)
 			show_frame(session);
 		sv_terminal_wait(step == SV_STEP_WAIT ? viewer->loading->reader->input.source.fd
 						      : -1,
-				 viewer->done || step == SV_STEP_MORE ? 0 : patience_ms(session));
+				 viewer->done || session->news_left || step == SV_STEP_MORE ? 0 : patience_ms(session));
 	}
 }
 
@@ -119,10 +111,12 @@ static bool run_on_terminal(struct session *session, struct sv_error *error)
 		return false;
 	sv_viewer_set_abilities(viewer, facts.abilities);
 	take_size(session);
-	if (facts.stand_in)
+	if (facts.stand_in && name && *name)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
 			      "TERM=%s is not in this machine's terminfo; carrying on as %s.",
-			      name ? name : "", facts.stand_in);
+			      name, facts.stand_in);
+	else if (facts.stand_in)
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "TERM is not set; carrying on as %s.", facts.stand_in);
 	run(session);
 	sv_terminal_close();
 	return true;
@@ -150,8 +144,8 @@ bool sv_run_viewer(const char *path, struct sv_options *options,
 	bool sound = sv_viewer_start(viewer, path, trace, options, settings, error);
 
 	viewer->opening = opening;
-	for (const int64_t until_ms = now_ms() + QUIET_START_MS;
-	     sound && now_ms() < until_ms && sv_viewer_work(viewer) == SV_STEP_MORE;)
+	for (const int64_t until_ms = sv_now_ms() + QUIET_START_MS;
+	     sound && sv_now_ms() < until_ms && sv_viewer_work(viewer) == SV_STEP_MORE;)
 		;
 	sound = sound && (viewer->done || run_on_terminal(&session, error));
 	if (sound && viewer->failure.code != SV_OK) {

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <termios.h>
 #include <unistd.h>
 
 static const int deferred[] = { SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP };
@@ -74,9 +75,13 @@ int sv_signals_next(void)
 	return read(ends[0], &byte, 1) == 1 ? byte : 0;
 }
 
-void sv_signals_obey(int number)
+void sv_signals_suspend(int terminal_fd)
 {
-	replace(number, defer, SIG_DFL);
-	raise(number);
-	replace(number, SIG_DFL, defer);
+	for (size_t i = 0; i < SV_COUNT(deferred); i++)
+		replace(deferred[i], defer, SIG_DFL);
+	raise(SIGTSTP);
+	/* In the background, this stops the process again. */
+	tcdrain(terminal_fd);
+	for (size_t i = 0; i < SV_COUNT(deferred); i++)
+		replace(deferred[i], SIG_DFL, defer);
 }

@@ -12,7 +12,8 @@ void sv_signals_release(void);
 int sv_signals_fd(void);
 /* The next signal that came, or 0. */
 int sv_signals_next(void);
-/* Lets a signal have its usual effect now. It returns if that is to stop, once continued. */
-void sv_signals_obey(int number);
+/* Stops as Ctrl-Z does, and returns once the process is in that terminal's foreground again.
+ * Until then signals have their usual effect, so that `kill` ends it. */
+void sv_signals_suspend(int terminal_fd);
 
 #endif

@@ -3,6 +3,7 @@
 #include "ui/screen/signals.h"
 #include "ui/screen/terminfo.h"
 
+#include <ctype.h>
 #include <curses.h>
 #include <errno.h>
 #include <poll.h>
@@ -10,7 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
+#include <wchar.h>
 
 enum {
 	ESCAPE_DELAY_MS = 25,
@@ -18,7 +21,8 @@ enum {
 	SEQUENCE_DELAY_MS = 200,
 	FRAMES_IN_FLIGHT = 2,
 	LAST_ANSWER_MS = 2000,
-	FIRST_ANSWER_MS = 100,
+	/* A terminal that has let this pass without a first answer is taken to give none. */
+	FIRST_ANSWER_MS = 1000,
 };
 
 /* Clicks and drags, reported in the form that has no limit on the column. */
@@ -36,10 +40,22 @@ enum {
 static struct {
 	SCREEN *screen;
 	FILE *keys;
+	/* Keys are read through a pad, since reading through a window sends what it holds. */
+	WINDOW *pad;
+	mbstate_t character; /* the part of one that has come */
 	bool mouse, colours, direct_colours, takes_sequences, has_clipboard;
 	bool answers, gone;
 	int unanswered, fatal_signal;
+	int64_t asked_ms;
 } terminal;
+
+int64_t sv_now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
 
 static void send_text(const char *text)
 {
@@ -53,12 +69,32 @@ static void send_text(const char *text)
 	}
 }
 
+/* An answer that came after we had gone would be typed into the shell. This may run in a signal
+ * handler, and so reads past curses. */
+static void collect_answers(void)
+{
+	const int64_t until_ms = terminal.answers ? sv_now_ms() + LAST_ANSWER_MS
+						  : terminal.asked_ms + FIRST_ANSWER_MS;
+	struct pollfd keys = { fileno(terminal.keys), POLLIN, 0 };
+
+	for (char byte, before = '0'; terminal.unanswered > 0; before = byte) {
+		const int64_t left_ms = until_ms - sv_now_ms();
+
+		if (left_ms <= 0 || TEMP_FAILURE_RETRY(poll(&keys, 1, (int)left_ms)) <= 0 ||
+		    read(keys.fd, &byte, 1) != 1)
+			break;
+		terminal.unanswered -= before == '0' && byte == 'n';
+	}
+	terminal.unanswered = 0;
+}
+
 static void leave_screen(void)
 {
 	if (!terminal.screen || isendwin())
 		return;
 	if (terminal.mouse)
 		send_text(mouse_off);
+	collect_answers();
 	endwin();
 }
 
@@ -95,10 +131,11 @@ static void define_keys(void)
 		{ "\033[<", KEY_SGR_MOUSE }, { "\033[M", KEY_OLD_MOUSE }, { "\033[0n", KEY_STATUS },
 	};
 
-	for (size_t i = 0; i < SV_COUNT(keys); i++) {
-		define_key(keys[i].sequence, 0);
+	for (size_t i = 0; i < SV_COUNT(keys); i++)
 		define_key(keys[i].sequence, keys[i].key);
-	}
+	/* curses puts the numeric keypad in the mode where each key sends itself plus 64. */
+	for (const char *key = "\r*+,-./0123456789"; *key; key++)
+		define_key((const char[]){ '\033', 'O', (char)(*key + 64), '\0' }, *key);
 }
 
 static void set_up(const struct sv_ui_settings *settings, const char *cursor_address,
@@ -113,13 +150,14 @@ static void set_up(const struct sv_ui_settings *settings, const char *cursor_add
 	terminal.direct_colours = COLORS >= 1 << 24;
 	terminal.takes_sequences = strncmp(cursor_address, "\033[", 2) == 0;
 	terminal.has_clipboard = terminal.takes_sequences && strncmp(name, "linux", 5) != 0 &&
-				 strncmp(name, "vt", 2) != 0;
+				 !(strncmp(name, "vt", 2) == 0 && isdigit((unsigned char)name[2]));
 	terminal.mouse = terminal.has_clipboard && !settings->no_mouse;
 	cbreak();
 	noecho();
 	nonl();
-	keypad(stdscr, TRUE);
-	nodelay(stdscr, TRUE);
+	/* Otherwise Ctrl-C and Ctrl-Z throw away part of a frame, and answers not yet read. */
+	noqiflush();
+	keypad(terminal.pad, TRUE);
 	leaveok(stdscr, TRUE);
 	/* Keys are all taken before a frame is drawn, so curses need not look for them. */
 	typeahead(-1);
@@ -152,28 +190,19 @@ bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_
 			error, SV_ERROR_SYSTEM,
 			"this terminal cannot move its cursor: set TERM, or use -p or -s, which need not");
 	}
+	terminal.pad = newpad(1, 1);
+	if (!terminal.pad) {
+		sv_terminal_close();
+		return sv_fail_memory(error);
+	}
 	set_up(settings, cursor_address, facts);
 	return true;
 }
 
 static int next_byte(int delay_ms)
 {
-	timeout(delay_ms);
-
-	const int byte = getch();
-
-	timeout(0);
-	return byte;
-}
-
-/* An answer that came after we had gone would be typed into the shell. */
-static void collect_answers(void)
-{
-	for (int key = 0; terminal.unanswered > 0 && !terminal.gone && key != ERR;) {
-		key = next_byte(terminal.answers ? LAST_ANSWER_MS : FIRST_ANSWER_MS);
-		terminal.unanswered -= key == KEY_STATUS;
-	}
-	terminal.unanswered = 0;
+	wtimeout(terminal.pad, delay_ms);
+	return wgetch(terminal.pad);
 }
 
 void sv_terminal_close(void)
@@ -181,7 +210,6 @@ void sv_terminal_close(void)
 	const int fatal_signal = terminal.fatal_signal;
 
 	if (terminal.screen) {
-		collect_answers();
 		leave_screen();
 		delscreen(terminal.screen);
 	}
@@ -221,11 +249,15 @@ static enum sv_terminal_news take_signal(int number)
 		return SV_TERMINAL_GONE;
 	}
 	if (number == SIGTSTP) {
-		collect_answers();
 		leave_screen();
-		sv_signals_obey(SIGTSTP);
+		sv_signals_suspend(STDOUT_FILENO);
+		/* The frame that follows repaints; this only takes the screen back. */
+		erase();
 		refresh();
 	}
+	/* After SIGSTOP, the modes are the shell's. */
+	if (number == SIGCONT)
+		reset_prog_mode();
 	if (number != SIGWINCH && terminal.mouse)
 		send_text(mouse_on);
 	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
@@ -282,18 +314,47 @@ static struct sv_input_event read_mouse(bool wide_form)
 					numbers[2] - 1 };
 }
 
-/* Esc itself, unless it begins a sequence that we do not know, whose bytes are not keys. */
-static uint32_t read_escape(void)
+/* Esc itself, unless it begins a sequence that came too slowly for curses, or one that is unknown
+ * and whose bytes are not keys. */
+static int read_escape(void)
 {
-	const int byte = getch();
+	char sequence[16] = "\033";
+	int byte = next_byte(0);
 
-	if (byte == '[') {
-		read_parameters(NULL, 0);
-		return SV_KEY_NONE;
+	if (byte != '[' && byte != 'O') {
+		if (byte != ERR)
+			ungetch(byte);
+		return SV_KEY_ESCAPE;
+	}
+	sequence[1] = (char)byte;
+	for (size_t length = 2; (byte = next_byte(SEQUENCE_DELAY_MS)) >= ' ' && byte <= '~';) {
+		if (length + 1 < sizeof(sequence))
+			sequence[length++] = (char)byte;
+
+		const int code = key_defined(sequence);
+
+		if (code > 0 || byte >= '@')
+			return code > 0 ? code : 0;
 	}
 	if (byte != ERR)
 		ungetch(byte);
-	return SV_KEY_ESCAPE;
+	return 0;
+}
+
+/* None until a character is whole. get_wch() would lose one that comes in pieces, and the keys
+ * that follow a byte that is no character. */
+static uint32_t take_byte(char byte)
+{
+	/* A byte that does not go on with one character may begin the next. */
+	for (int try = 0; try < 2; try++) {
+		wchar_t code = 0;
+		const size_t length = mbrtowc(&code, &byte, 1, &terminal.character);
+
+		if (length != (size_t)-1)
+			return length == 1 && (uint32_t)code < SV_KEY_UP ? (uint32_t)code : SV_KEY_NONE;
+		terminal.character = (mbstate_t){ 0 };
+	}
+	return SV_KEY_NONE;
 }
 
 static uint32_t special_key(int code)
@@ -323,34 +384,28 @@ static uint32_t special_key(int code)
 						     : SV_KEY_NONE;
 }
 
-static struct sv_input_event decode(wint_t code, bool special)
+static struct sv_input_event decode(int code)
 {
-	struct sv_input_event event = { .key = code };
-
-	if (special && (code == KEY_SGR_MOUSE || code == KEY_OLD_MOUSE))
+	if (code == KEY_SGR_MOUSE || code == KEY_OLD_MOUSE)
 		return read_mouse(code == KEY_SGR_MOUSE);
-	if (special && code == KEY_STATUS) {
+	if (code == KEY_STATUS) {
 		terminal.answers = true;
 		terminal.unanswered -= terminal.unanswered > 0;
 	}
-	if (special)
-		event.key = special_key((int)code);
-	else if (code == SV_KEY_ESCAPE)
-		event.key = read_escape();
-	else if (code == '\n' || code == '\b')
-		event.key = code == '\n' ? SV_KEY_ENTER : SV_KEY_BACKSPACE;
-	return event;
+	return (struct sv_input_event){ .key = code >= KEY_MIN ? special_key(code)
+					       : code == '\n'  ? SV_KEY_ENTER
+					       : code == '\b'  ? SV_KEY_BACKSPACE
+							       : take_byte((char)code) };
 }
 
 enum sv_terminal_news sv_terminal_next(struct sv_input_event *event)
 {
 	const int number = sv_signals_next();
-	wint_t code;
 
 	if (number)
 		return take_signal(number);
-	for (int kind; !terminal.gone && (kind = get_wch(&code)) != ERR;) {
-		*event = decode(code, kind == KEY_CODE_YES);
+	for (int code; !terminal.gone && (code = next_byte(0)) != ERR;) {
+		*event = decode(code == SV_KEY_ESCAPE ? read_escape() : code);
 		if (event->key != SV_KEY_NONE)
 			return SV_TERMINAL_INPUT;
 	}
@@ -369,8 +424,13 @@ void sv_terminal_stop_waiting(void)
 
 static int curses_colour(int colour)
 {
-	return terminal.direct_colours && colour >= 8 ? (int)sv_max(8, sv_colour_rgb(colour))
-						      : colour;
+	if (!terminal.direct_colours || colour < 8)
+		return colour;
+
+	const uint32_t rgb = sv_colour_rgb(colour);
+
+	/* As many as the first 256 numbers may stand for the palette: a trace of green avoids them. */
+	return (int)(rgb < 256 ? rgb + 256 : rgb);
 }
 
 static void put_cell(int x, int y, const struct sv_cell *cell)
@@ -406,8 +466,9 @@ void sv_terminal_show(const struct sv_grid *grid, bool afresh)
 	refresh();
 	/* A terminal that has not answered once is not asked again. */
 	if (terminal.takes_sequences && (terminal.answers || !terminal.unanswered)) {
-		send_text(ask_status);
 		terminal.unanswered++;
+		terminal.asked_ms = sv_now_ms();
+		send_text(ask_status);
 	}
 }
 
