@@ -23,6 +23,7 @@ enum {
 	LAST_ANSWER_MS = 2000,
 	/* A terminal that has let this pass without a first answer is taken to give none. */
 	FIRST_ANSWER_MS = 1000,
+	SHORT_GAP = 16,
 };
 
 /* Clicks and drags, reported in the form that has no limit on the column. */
@@ -433,10 +434,9 @@ static int curses_colour(int colour)
 	return (int)(rgb < 256 ? rgb + 256 : rgb);
 }
 
-static void put_cell(int x, int y, const struct sv_cell *cell)
+static void put_cell(int x, int y, const struct sv_cell *cell, struct sv_style style)
 {
 	static const attr_t attributes[] = { A_BOLD, A_DIM, A_UNDERLINE, A_REVERSE };
-	const struct sv_style style = cell->style;
 	const bool plain = !terminal.colours ||
 			   (style.fg == SV_DEFAULT_COLOUR && style.bg == SV_DEFAULT_COLOUR);
 	/* The pair goes through setcchar's last argument, since a short one wraps. */
@@ -454,13 +454,50 @@ static void put_cell(int x, int y, const struct sv_cell *cell)
 	mvadd_wch(y, x, &character);
 }
 
+static bool shows_only_background(struct sv_style style)
+{
+	return !(style.attributes & (SV_UNDERLINE | SV_REVERSE));
+}
+
+static bool is_blank(const struct sv_cell *cell)
+{
+	return cell->code == ' ' && !cell->marks[0] && shows_only_background(cell->style);
+}
+
+/* Whether blanks can be sent in the style before them, to look the same in fewer bytes. Those on
+ * the terminal's own background are cheaper erased, unless they are a short gap in one style. */
+static bool can_keep_style(const struct sv_cell *cell, int cells_left, struct sv_style before)
+{
+	int gap = 0;
+
+	if (!is_blank(cell) || !shows_only_background(before) || before.bg != cell->style.bg)
+		return false;
+	if (before.bg != SV_DEFAULT_COLOUR)
+		return true;
+	while (gap < sv_min(cells_left - 1, SHORT_GAP) && is_blank(&cell[gap]))
+		gap++;
+	return !is_blank(&cell[gap]) && sv_same_style(cell[gap].style, before);
+}
+
+static void put_row(const struct sv_grid *grid, int y)
+{
+	struct sv_style style = SV_PLAIN;
+
+	for (int x = 0; x < grid->columns; x++) {
+		const struct sv_cell *cell = sv_grid_cell(grid, x, y);
+
+		if (!can_keep_style(cell, grid->columns - x, style))
+			style = cell->style;
+		if (cell->code)
+			put_cell(x, y, cell, style);
+	}
+}
+
 void sv_terminal_show(const struct sv_grid *grid, bool afresh)
 {
 	erase();
 	for (int y = 0; y < grid->rows; y++)
-		for (int x = 0; x < grid->columns; x++)
-			if (sv_grid_cell(grid, x, y)->code)
-				put_cell(x, y, sv_grid_cell(grid, x, y));
+		put_row(grid, y);
 	if (afresh)
 		clearok(curscr, TRUE);
 	refresh();
