@@ -40,8 +40,8 @@ static void take_news(struct session *session)
 	struct sv_input_event event;
 
 	session->news_left = false;
-	for (enum sv_terminal_news news;
-	     !viewer->done && !session->news_left && (news = sv_terminal_next(&event)) != SV_TERMINAL_QUIET;) {
+	for (enum sv_terminal_news news; !viewer->done && !session->news_left &&
+					 (news = sv_terminal_next(&event)) != SV_TERMINAL_QUIET;) {
 		session->frame_wanted = true;
 		if (news == SV_TERMINAL_INPUT)
 			sv_take_input(viewer, event);
@@ -76,7 +76,8 @@ static int patience_ms(const struct session *session)
 {
 	if (session->frame_wanted)
 		return (int)sv_max(0, session->last_frame_ms + ANSWER_PATIENCE_MS - sv_now_ms());
-	return session->progress_unseen ? (int)sv_max(0, session->next_progress_ms - sv_now_ms()) : -1;
+	return session->progress_unseen ? (int)sv_max(0, session->next_progress_ms - sv_now_ms())
+					: -1;
 }
 
 static void run(struct session *session)
@@ -97,7 +98,9 @@ static void run(struct session *session)
 			show_frame(session);
 		sv_terminal_wait(step == SV_STEP_WAIT ? viewer->loading->reader->input.source.fd
 						      : -1,
-				 viewer->done || session->news_left || step == SV_STEP_MORE ? 0 : patience_ms(session));
+				 viewer->done || session->news_left || step == SV_STEP_MORE
+					 ? 0
+					 : patience_ms(session));
 	}
 }
 
@@ -113,10 +116,11 @@ static bool run_on_terminal(struct session *session, struct sv_error *error)
 	take_size(session);
 	if (facts.stand_in && name && *name)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
-			      "TERM=%s is not in this machine's terminfo; carrying on as %s.",
-			      name, facts.stand_in);
+			      "TERM=%s is not in this machine's terminfo; carrying on as %s.", name,
+			      facts.stand_in);
 	else if (facts.stand_in)
-		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "TERM is not set; carrying on as %s.", facts.stand_in);
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "TERM is not set; carrying on as %s.",
+			      facts.stand_in);
 	run(session);
 	sv_terminal_close();
 	return true;

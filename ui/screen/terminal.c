@@ -352,7 +352,8 @@ static uint32_t take_byte(char byte)
 		const size_t length = mbrtowc(&code, &byte, 1, &terminal.character);
 
 		if (length != (size_t)-1)
-			return length == 1 && (uint32_t)code < SV_KEY_UP ? (uint32_t)code : SV_KEY_NONE;
+			return length == 1 && (uint32_t)code < SV_KEY_UP ? (uint32_t)code
+									 : SV_KEY_NONE;
 		terminal.character = (mbstate_t){ 0 };
 	}
 	return SV_KEY_NONE;
@@ -430,7 +431,8 @@ static int curses_colour(int colour)
 
 	const uint32_t rgb = sv_colour_rgb(colour);
 
-	/* As many as the first 256 numbers may stand for the palette: a trace of green avoids them. */
+	/* As many as the first 256 numbers may stand for the palette: a trace of green avoids them.
+	 */
 	return (int)(rgb < 256 ? rgb + 256 : rgb);
 }
 

@@ -4,6 +4,10 @@
 
 #include "ui/place.h"
 
+enum {
+	SV_LARGE_SCREEN_CELLS = 6000
+};
+
 struct sv_brush {
 	const struct sv_viewer *viewer;
 	const struct sv_glyphs *glyphs;
@@ -26,6 +30,14 @@ void sv_paint_misses(const struct sv_brush *brush, const struct sv_times *misses
 void sv_paint_all_misses(const struct sv_brush *brush);
 
 const char *sv_server_state_name(double state);
+
+/* Each change of colour costs a terminal 10 to 20 bytes. On a screen large enough for those to add
+ * up over a slow link, a lane with many things in it is painted with fewer changes. */
+static inline bool sv_spares_colours(const struct sv_brush *brush)
+{
+	return brush->viewer->look.coloured && !brush->viewer->printing &&
+	       brush->grid->cells.count > SV_LARGE_SCREEN_CELLS;
+}
 
 static inline void sv_dab(const struct sv_brush *brush, int column, uint32_t code,
 			  struct sv_style style)

@@ -1,6 +1,14 @@
 /* The Gantt lane of a processor, and of several in one row. */
 #include "ui/timeline/paint.h"
 
+/* A lane with more slices than this is crowded, if colours are to be spared. It then splits no
+ * cells, takes a nearly full cell as full, and names only long slices. */
+enum {
+	FEW_SLICES = 16,
+	CROWDED_NAME_CELLS = 10,
+	SLICES_IN_A_BLUR = 4
+};
+
 static size_t colour_of(const struct sv_brush *brush, uint32_t task)
 {
 	return brush->viewer->lanes.colours.items[task];
@@ -21,11 +29,12 @@ static void paint_free(const struct sv_brush *brush, int column, const struct sv
 }
 
 /* Returns whether the cell is solid, and so may carry a name. */
-static bool paint_share(const struct sv_brush *brush, int column, uint32_t task, double share)
+static bool paint_share(const struct sv_brush *brush, int column, uint32_t task, double share,
+			bool crowded)
 {
 	const struct sv_look *look = &brush->viewer->look;
 	/* Without colour, a slice's end would otherwise be a bar that reads as another slice. */
-	const bool solid = share > (look->edges ? 15.0 / 16 : 0.5);
+	const bool solid = share > (!look->edges ? 0.5 : crowded ? 0.75 : 15.0 / 16);
 
 	if (!solid)
 		sv_dab(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS - 1),
@@ -44,7 +53,7 @@ static bool is_wide(const struct sv_lane_slice *slice, struct sv_range cell)
 
 /* Paints a cell that holds one edge of wide slices, or returns false if it holds more. */
 static bool paint_edge(const struct sv_brush *brush, int column, const struct sv_lane *lane,
-		       struct sv_range cell, int64_t busy_ns, uint32_t *solid)
+		       struct sv_range cell, int64_t busy_ns, bool crowded, uint32_t *solid)
 {
 	const struct sv_look *look = &brush->viewer->look;
 	const struct sv_lane_slice *left = sv_lane_at(lane, cell.from_ns),
@@ -60,13 +69,13 @@ static bool paint_edge(const struct sv_brush *brush, int column, const struct sv
 
 	const double left_share =
 		(double)(left ? left_ns : length_ns - right_ns) / (double)length_ns;
-	const int eighths = look->edges         ? (int)(left_share * SV_EIGHTHS + 0.5)
-			    : left_share >= 0.5 ? SV_EIGHTHS
-						: 0;
+	const int eighths = look->edges && !crowded ? (int)(left_share * SV_EIGHTHS + 0.5)
+			    : left_share >= 0.5     ? SV_EIGHTHS
+						    : 0;
 	const struct sv_lane_slice *whole = eighths == 0 ? right : left;
 
 	if (eighths == 0 || eighths == SV_EIGHTHS) {
-		if (whole && paint_share(brush, column, whole->who, 1))
+		if (whole && paint_share(brush, column, whole->who, 1, crowded))
 			*solid = whole->who;
 		return true;
 	}
@@ -82,9 +91,28 @@ static bool paint_edge(const struct sv_brush *brush, int column, const struct sv
 	return true;
 }
 
+static size_t slices_in(const struct sv_lane *lane, struct sv_range range)
+{
+	return sv_lane_seek(lane, range.to_ns) - sv_lane_seek(lane, range.from_ns);
+}
+
+/* Where two cells hold many slices, each has its own bar, and both the colour of their leader. */
+static bool paint_blur(const struct sv_brush *brush, int column, const struct sv_lane *lane,
+		       double share)
+{
+	const struct sv_range both = { sv_scale_cell(brush->scale, column & ~1).from_ns,
+				       sv_scale_cell(brush->scale, column | 1).to_ns };
+
+	if (slices_in(lane, both) < SLICES_IN_A_BLUR)
+		return false;
+	sv_dab(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS),
+	       sv_task_ink(&brush->viewer->look, colour_of(brush, sv_lane_leader(lane, both))));
+	return true;
+}
+
 /* Returns the task whose colour fills the cell, or SV_NONE. */
 static uint32_t paint_cell(const struct sv_brush *brush, int column,
-			   const struct sv_stored_cpu *cpu)
+			   const struct sv_stored_cpu *cpu, bool crowded)
 {
 	const struct sv_range cell = sv_scale_cell(brush->scale, column);
 	const int64_t busy_ns = sv_lane_busy_ns(&cpu->lane, cell);
@@ -97,14 +125,17 @@ static uint32_t paint_cell(const struct sv_brush *brush, int column,
 	}
 	if (busy_ns < sv_range_length(cell))
 		paint_free(brush, column, cpu, cell);
-	if (!busy_ns || paint_edge(brush, column, &cpu->lane, cell, busy_ns, &solid))
+	if (!busy_ns || paint_edge(brush, column, &cpu->lane, cell, busy_ns, crowded, &solid))
 		return solid;
+
+	const double share = (double)busy_ns / (double)sv_range_length(cell);
+
+	if (crowded && paint_blur(brush, column, &cpu->lane, share))
+		return SV_NONE;
 
 	const uint32_t leader = sv_lane_leader(&cpu->lane, cell);
 
-	return paint_share(brush, column, leader, (double)busy_ns / (double)sv_range_length(cell))
-		       ? leader
-		       : SV_NONE;
+	return paint_share(brush, column, leader, share, crowded) ? leader : SV_NONE;
 }
 
 /* Names a run of solid cells, keeping clear of the misses that will be drawn over it. */
@@ -145,18 +176,19 @@ static void paint_name(const struct sv_brush *brush, uint32_t task, int first, i
 void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 {
 	const struct sv_times *misses = &brush->viewer->misses->cpus.items[cpu];
+	const struct sv_stored_cpu *stored = &brush->viewer->run->store->cpus.items[cpu];
+	const bool crowded = sv_spares_colours(brush) &&
+			     slices_in(&stored->lane, brush->scale.range) > FEW_SLICES;
 	uint32_t open = SV_NONE, before = SV_NONE;
 
 	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {
-		const uint32_t task =
-			column < brush->scale.columns
-				? paint_cell(brush, column,
-					     &brush->viewer->run->store->cpus.items[cpu])
-				: SV_NONE;
+		const uint32_t task = column < brush->scale.columns
+					      ? paint_cell(brush, column, stored, crowded)
+					      : SV_NONE;
 
 		if (task == open)
 			continue;
-		if (open != SV_NONE)
+		if (open != SV_NONE && (!crowded || column - first >= CROWDED_NAME_CELLS))
 			paint_name(brush, open, first, column, misses, before);
 		before = open;
 		open = task;
@@ -187,7 +219,7 @@ static void paint_group_cell(const struct sv_brush *brush, int column, const uin
 		holds_focus |= cpus[i] == focus_cpu;
 	}
 	if (focus && holds_focus)
-		paint_share(brush, column, focus->task, 1);
+		paint_share(brush, column, focus->task, 1, false);
 	else if (busy_ns > 0)
 		sv_dab(brush, column,
 		       sv_bar_glyph(brush->glyphs,

@@ -1,10 +1,11 @@
 /* The lane of a task, and the marks of misses on any lane. */
 #include "ui/timeline/paint.h"
 
-/* Releases that are closer than this many cells would bury the bars between them. */
 enum {
+	/* Releases that are closer than this many cells would bury the bars between them. */
 	CELLS_A_JOB = 4,
-	BAR_EIGHTHS = 6
+	BAR_EIGHTHS = 6,
+	FEW_JOBS = 1
 };
 
 struct task_brush {
@@ -12,7 +13,7 @@ struct task_brush {
 	const struct sv_stored_task *task;
 	const struct sv_task_misses *misses;
 	struct sv_style ink;
-	bool marks;
+	bool marks, marks_in_ink;
 };
 
 static bool is_full(const struct sv_lane *lane, int64_t from_ns, int64_t length_ns)
@@ -95,7 +96,9 @@ static void paint_cell(const struct task_brush *painter, int column)
 	const uint32_t mark = painter->marks ? mark_in(painter, cell) : 0,
 		       state = state_glyph(painter, cell, share, late);
 
-	if (mark && share > 0 && viewer->look.coloured)
+	if (mark && painter->marks_in_ink)
+		sv_dab(brush, column, mark, ink);
+	else if (mark && share > 0 && viewer->look.coloured)
 		sv_dab(brush, column, mark, sv_text_on(&viewer->look, ink.fg));
 	else if (mark)
 		sv_dab(brush, column, mark,
@@ -104,7 +107,8 @@ static void paint_cell(const struct task_brush *painter, int column)
 	else if (state)
 		sv_dab(brush, column, state, ink);
 	else if (painter->marks && follows_finish(painter, cell))
-		sv_dab(brush, column, brush->glyphs->finish, sv_role(viewer, SV_ROLE_TEXT));
+		sv_dab(brush, column, brush->glyphs->finish,
+		       painter->marks_in_ink ? ink : sv_role(viewer, SV_ROLE_TEXT));
 }
 
 void sv_paint_task(const struct sv_brush *brush, uint32_t index)
@@ -119,6 +123,7 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 		&viewer->misses->tasks.items[index],
 		sv_task_ink(&viewer->look, viewer->lanes.colours.items[index]),
 		releases * CELLS_A_JOB <= (size_t)brush->scale.columns,
+		releases > FEW_JOBS && sv_spares_colours(brush),
 	};
 
 	for (int column = 0; column < brush->scale.columns; column++)
