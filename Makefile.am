@@ -16,6 +16,7 @@ include ui/local.mk
 include schedview/local.mk
 include themes/local.mk
 include tests/local.mk
+include tests/terminal.mk
 include tests/cli.mk
 include tests/ui.mk
 include tests/linux.mk
