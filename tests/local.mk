@@ -80,10 +80,11 @@ tests_test_simulated_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_simulated_LDADD = $(TEST_LDADD)
 
 EXTRA_PROGRAMS += tests/bench/bench
-tests_bench_bench_LDADD = tests/libsupport.la lib/libcore.la
+tests_bench_bench_LDADD = tests/libterminal.la tests/libsupport.la lib/libcore.la
 tests_bench_bench_SOURCES = \
 	tests/bench/batch.c \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
 	tests/bench/sections.h \
-	tests/bench/summary.c
+	tests/bench/summary.c \
+	tests/bench/viewer.c

@@ -11,6 +11,7 @@ static const struct section {
 } sections[] = {
 	{ "summary", bench_summary },
 	{ "batch", bench_batch },
+	{ "viewer", bench_viewer },
 };
 
 static const struct section *section_named(const char *name)

@@ -2,7 +2,7 @@
 #ifndef BENCH_MEASURE_H
 #define BENCH_MEASURE_H
 
-#include <stddef.h>
+#include "tests/support/process.h"
 
 struct cost {
 	double wall_s, cpu_s; /* processor time is user and system, of all threads */
@@ -14,8 +14,6 @@ struct command {
 	const char *const *arguments; /* the program first, found on PATH; ends with NULL */
 	struct cost cost;
 };
-
-#define ARGUMENTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* Seconds on the monotonic clock. */
 double measure_now_s(void);

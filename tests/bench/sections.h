@@ -4,5 +4,6 @@
 
 void bench_summary(const char *program);
 void bench_batch(const char *program);
+void bench_viewer(const char *program);
 
 #endif

@@ -1,0 +1,251 @@
+/* The viewer on a terminal: the bytes that it sends, and how soon it answers on a large trace. */
+#include "tests/bench/measure.h"
+#include "tests/bench/sections.h"
+#include "tests/support/pty.h"
+#include "tests/support/simulator.h"
+
+#include <string.h>
+
+enum {
+	COLUMNS = 200,
+	ROWS = 50,
+	STEP_BUDGET = 1000,
+	ZOOM_BUDGET = 20000,
+	SCREEN_BUDGET = 70000,
+	MISSES = 12,
+	/* From the left edge, these stay on the screen. */
+	STEPS = 170,
+	ZOOM_LEVELS = 16,
+	IDLE_MS = 1000,
+	MEGABYTES = 300,
+	ROUNDS = 3,
+};
+
+#define REPAINT "\f"
+#define CLICK_START_OF_AXIS "\033[<0;1;3M"
+
+struct tally {
+	int64_t worst, sum, count;
+};
+
+static void start(struct pty *pty, const char *program, const char *trace)
+{
+	pty_start(pty, &(struct pty_plan){
+			       .arguments = ARGUMENTS(program, "--implicit-deadlines", trace),
+			       .columns = COLUMNS,
+			       .rows = ROWS });
+}
+
+static void count_key(struct pty *pty, const char *key, int times, struct tally *tally)
+{
+	for (int i = 0; i < times; i++) {
+		const int64_t bytes = (int64_t)strlen(pty_press(pty, key));
+
+		*tally = (struct tally){ sv_max(tally->worst, bytes), tally->sum + bytes,
+					 tally->count + 1 };
+	}
+}
+
+static void print_tally(const char *label, struct tally tally, int64_t budget)
+{
+	printf("  %-32s %6s %8s %8s %8s%s\n", label, sv_count(tally.count).text,
+	       sv_count(tally.sum / sv_max(1, tally.count)).text, sv_count(tally.worst).text,
+	       sv_count(budget).text, tally.worst > budget ? "  OVER" : "");
+}
+
+static void go_to_miss(struct pty *pty, int number)
+{
+	pty_press(pty, ":cancel\r:cancel\r0:start\r");
+	for (int i = 0; i <= number; i++)
+		pty_press(pty, "e");
+}
+
+static void sweep(struct pty *pty, struct tally *tally)
+{
+	pty_press(pty, CLICK_START_OF_AXIS);
+	count_key(pty, "l", STEPS, tally);
+}
+
+/* Through the missed job on its own lane and on a processor's; then with the whole trace shown,
+ * where each step lands on another job. */
+static void measure_steps(struct pty *pty)
+{
+	struct tally task = { 0 }, processor = { 0 };
+
+	for (int miss = 0; miss < MISSES; miss++) {
+		go_to_miss(pty, miss);
+		sweep(pty, &task);
+		pty_press(pty, "jj");
+		sweep(pty, &processor);
+		go_to_miss(pty, miss);
+		pty_press(pty, "0");
+		sweep(pty, &task);
+		pty_press(pty, "jj");
+		sweep(pty, &processor);
+	}
+	print_tally("cursor step, task lane", task, STEP_BUDGET);
+	print_tally("cursor step, processor lane", processor, STEP_BUDGET);
+}
+
+static void measure_zooms(struct pty *pty)
+{
+	struct tally framing = { 0 }, within = { 0 }, beyond = { 0 };
+
+	go_to_miss(pty, -1);
+	for (int miss = 0; miss < MISSES; miss++) {
+		count_key(pty, "e", 1, &framing);
+		count_key(pty, "+", 2, &within);
+		count_key(pty, "-", 2, &within);
+		count_key(pty, "-", 1, &beyond);
+		count_key(pty, "+", 1, &within);
+	}
+	print_tally("zoom within a framed miss", within, ZOOM_BUDGET);
+	print_tally("zoom out to twice its length", beyond, ZOOM_BUDGET);
+	print_tally("going to the next miss", framing, ZOOM_BUDGET);
+}
+
+/* The lanes as they are arranged at first and around a miss, from the top and from the bottom. */
+static void measure_screens(struct pty *pty)
+{
+	static const char *const arrangements[] = { "g", "G", "e0", "e0G" };
+	struct tally screens = { 0 };
+
+	for (size_t i = 0; i < SV_COUNT(arrangements); i++) {
+		go_to_miss(pty, -1);
+		pty_press(pty, arrangements[i]);
+		pty_press(pty, ":1s\r");
+		for (int level = 0; level < ZOOM_LEVELS; level++) {
+			count_key(pty, REPAINT, 1, &screens);
+			pty_press(pty, "+");
+		}
+	}
+	print_tally("whole screen, at every zoom", screens, SCREEN_BUDGET);
+}
+
+static void measure_idling(struct pty *pty)
+{
+	const int64_t switches = process_switches(pty->pid);
+
+	pty_forget(pty);
+	pty_pass_time(pty, IDLE_MS);
+	printf("  idle for %d ms: %zu bytes, %s wake-ups\n", IDLE_MS, pty->output.bytes.count,
+	       sv_count(process_switches(pty->pid) - switches).text);
+}
+
+static void measure_bytes(const char *program, uint32_t processors, uint32_t tasks)
+{
+	const struct simulation plan = { .seed = 1,
+					 .processors = processors,
+					 .clusters = processors > 8 ? 4 : 2,
+					 .tasks = tasks,
+					 .load = 0.8,
+					 .overruns = 0.05,
+					 .duration_ns = 2 * INT64_C(1000000000) };
+	const struct path trace = simulate_file(&plan, "viewer.json", NULL);
+	struct pty pty;
+
+	printf("viewer: bytes sent at %dx%d to xterm-256color, for %u processors and %u tasks\n",
+	       COLUMNS, ROWS, processors, tasks);
+	printf("  %-32s %6s %8s %8s %8s\n", "", "keys", "mean", "worst", "budget");
+	start(&pty, program, trace.text);
+	pty_settle(&pty);
+	measure_steps(&pty);
+	measure_zooms(&pty);
+	measure_screens(&pty);
+	measure_idling(&pty);
+	pty_close(&pty);
+	remove(trace.text);
+}
+
+static const struct {
+	const char *view;
+	const char *keys[12];
+} tours[] = {
+	{ "Timeline", { "1", "l", "+", "L", "-", "G", "e", "E", "0", "w" } },
+	{ "Tasks", { "2", "j", "s", "S", "G" } },
+	{ "Misses", { "3", "j", "G", "s", "S", "g" } },
+	{ "Metrics", { "4", "j", "G" } },
+	{ "Events", { "5", "j", "G", "k", "g" } },
+};
+
+struct timings {
+	int64_t first_frame_us, loaded_us, peak_kib;
+	int64_t key_us[SV_COUNT(tours)][SV_COUNT(tours[0].keys)];
+};
+
+static void keep_least(int64_t *least_us, int64_t time_us)
+{
+	*least_us = *least_us ? sv_min(*least_us, time_us) : time_us;
+}
+
+/* A frame has arrived when the status query that follows it has. */
+static void time_once(const char *program, const char *trace, struct timings *best)
+{
+	const int64_t start_us = clock_us();
+	struct pty pty;
+
+	start(&pty, program, trace);
+	pty_wait_for(&pty, STATUS_QUERY);
+	keep_least(&best->first_frame_us, pty.last_query_us - start_us);
+	pty_settle(&pty);
+	keep_least(&best->loaded_us, pty.last_query_us - start_us);
+	for (size_t view = 0; view < SV_COUNT(tours); view++) {
+		for (size_t key = 0; tours[view].keys[key]; key++) {
+			const int64_t pressed_us = clock_us();
+
+			pty_press(&pty, tours[view].keys[key]);
+			REQUIRE(pty.last_query_us > pressed_us);
+			keep_least(&best->key_us[view][key], pty.last_query_us - pressed_us);
+		}
+	}
+	best->peak_kib = sv_max(best->peak_kib, process_figure(pty.pid, "VmHWM"));
+	pty_close(&pty);
+}
+
+static void print_time(const char *label, int64_t time_us, double md5sum_s)
+{
+	printf("  %-32s %8.1f ms %7.3fx md5sum\n", label, (double)time_us / 1e3,
+	       (double)time_us / 1e6 / md5sum_s);
+}
+
+static void measure_times(const char *program)
+{
+	const struct simulation plan = { .seed = 1,
+					 .processors = 8,
+					 .clusters = 2,
+					 .tasks = 24,
+					 .load = 0.7,
+					 .overruns = 0.05,
+					 .bytes = MEGABYTES * INT64_C(1000000) };
+	const struct path trace = simulate_file(&plan, "viewer.json", NULL);
+	struct command md5sum = { .label = "md5sum", .arguments = ARGUMENTS("md5sum", trace.text) };
+	struct timings best = { 0 };
+
+	printf("viewer: a schedsim trace of %d MB, best of %d\n", MEGABYTES, ROUNDS);
+	measure_commands(&md5sum, 1);
+	for (int round = 0; round < ROUNDS; round++)
+		time_once(program, trace.text, &best);
+	printf("  %-32s %8.1f ms\n", md5sum.label, md5sum.cost.wall_s * 1e3);
+	print_time("first frame", best.first_frame_us, md5sum.cost.wall_s);
+	print_time("fully loaded", best.loaded_us, md5sum.cost.wall_s);
+	for (size_t view = 0; view < SV_COUNT(tours); view++) {
+		size_t slowest = 0;
+		char label[64];
+
+		for (size_t key = 0; tours[view].keys[key]; key++)
+			slowest =
+				best.key_us[view][key] > best.key_us[view][slowest] ? key : slowest;
+		snprintf(label, sizeof(label), "slowest key in %s: %s", tours[view].view,
+			 tours[view].keys[slowest]);
+		print_time(label, best.key_us[view][slowest], md5sum.cost.wall_s);
+	}
+	printf("  %-32s %8.1f MiB\n", "peak memory", (double)best.peak_kib / 1024);
+	remove(trace.text);
+}
+
+void bench_viewer(const char *program)
+{
+	measure_bytes(program, 64, 500);
+	measure_bytes(program, 8, 40);
+	measure_times(program);
+}
