@@ -122,7 +122,8 @@ TEST(a_miss_is_never_hidden_at_any_zoom_size_or_look)
 			}
 			screen_press(screen, keys[random_below(&random, SV_COUNT(keys))]);
 			sv_text_clear(&screen->viewer.message);
-			assert_true(sv_draw_frame(&screen->viewer, &screen->grid));
+			if (!sv_draw_frame(&screen->viewer, &screen->grid))
+				FAIL("%s", screen->viewer.failure.text);
 			checked += assert_misses_show(screen);
 		}
 		screen_close(screen);
@@ -255,7 +256,7 @@ static void do_anything(struct screen *screen, struct random *random)
 			     (enum sv_key)between(random, SV_MOUSE_PRESS, SV_MOUSE_WHEEL_DOWN),
 			     between(random, -1, screen->viewer.columns),
 			     between(random, -1, screen->viewer.rows));
-	else if (choice <= 10)
+	else if (choice <= 10 && !screen->viewer.awaits_letter)
 		screen_enter(screen, lines[random_below(random, SV_COUNT(lines))]);
 	else if (screen->viewer.prompt.kind != SV_PROMPT_NONE && choice <= 20)
 		screen_press(screen, "Esc");
@@ -267,7 +268,8 @@ static void assert_sound(struct screen *screen)
 {
 	const struct sv_place *at = &screen->viewer.at;
 
-	assert_true(sv_draw_frame(&screen->viewer, &screen->grid));
+	if (!sv_draw_frame(&screen->viewer, &screen->grid))
+		FAIL("no frame: %s", screen->viewer.failure.text);
 	assert_true(sv_range_holds(at->window, at->cursor_ns));
 	for (size_t i = 0; i < screen->grid.cells.count; i++) {
 		const struct sv_cell *cell = &screen->grid.cells.items[i];

@@ -82,23 +82,33 @@ static enum sv_role add_misses(struct sv_text *text, const struct sv_viewer *vie
 		sv_text_format(text, " %s missed ", sv_count(totals->deadline_misses).text);
 		return SV_ROLE_MISS;
 	}
-	sv_text_add(text, totals->deadline_misses == 0 ? "no misses" : "no deadlines");
+	sv_text_add(text, totals->deadline_misses                          ? "no deadlines"
+			  : sv_metrics_prove_no_miss(viewer->run->metrics) ? "no misses"
+									   : "no miss seen");
 	return sv_metrics_prove_no_miss(viewer->run->metrics) ? SV_ROLE_GOOD : SV_ROLE_QUIET;
 }
 
 static void draw_counts(const struct sv_viewer *viewer, struct sv_pen *pen)
 {
 	const struct sv_metrics *metrics = viewer->run->metrics;
-	const int64_t counts[] = { (int64_t)metrics->processors.count,
-				   (int64_t)metrics->tasks.count, metrics->totals.total_jobs };
-	static const char *const nouns[] = { "cpu", "task", "job" };
+	const bool threads = metrics->spans.threads;
+	const int64_t counts[2][3] = {
+		{ threads ? metrics->spans.threads : metrics->totals.records, metrics->spans.count,
+		  metrics->admitted_jobs },
+		{ (int64_t)metrics->processors.count, (int64_t)metrics->tasks.count,
+		  metrics->totals.total_jobs },
+	};
+	const char *const nouns[2][3] = { { threads ? "thread" : "record", "span", "job" },
+					  { "cpu", "task", "job" } };
+	const size_t shown = metrics->totals.deadline_misses == SV_UNKNOWN ? 2 : 3,
+		     set = metrics->schedules;
 	char words[64];
 
 	snprintf(words, sizeof(words), "  %s", metrics->totals.format);
 	sv_pen_if_fits(pen, sv_role(viewer, SV_ROLE_QUIET), words);
-	for (size_t i = 0; i < SV_COUNT(counts); i++) {
-		snprintf(words, sizeof(words), "  %s %s%s", sv_count(counts[i]).text, nouns[i],
-			 sv_plural(counts[i], "", "s"));
+	for (size_t i = 0; i < shown; i++) {
+		snprintf(words, sizeof(words), "  %s %s%s", sv_count(counts[set][i]).text,
+			 nouns[set][i], sv_plural(counts[set][i], "", "s"));
 		sv_pen_if_fits(pen, sv_role(viewer, SV_ROLE_QUIET), words);
 	}
 }
@@ -147,6 +157,29 @@ static int draw_hint(const struct sv_viewer *viewer, struct sv_pen *pen, const s
 	return width ? width + (int)strlen(hint->word) + 2 : 0;
 }
 
+/* The timeline's first is for misses, or for what stands in for them. */
+static const struct sv_hint *leading_hint(const struct sv_viewer *viewer)
+{
+	static const struct sv_hint latency = { { "next-miss", "previous-miss" }, "latency" },
+				    fit = { { "fit" }, "fit" };
+
+	return viewer->wakeups.count ? &latency
+	       : viewer->run->metrics->totals.deadline_misses == SV_UNKNOWN
+		       ? &fit
+		       : sv_timeline_view.hints;
+}
+
+static bool applies(const struct sv_viewer *viewer, const struct sv_hint *hint)
+{
+	const struct sv_run *run = viewer->run;
+
+	if (strcmp(hint->actions[0], "follow") == 0)
+		return run->book.flows.count || viewer->wakeups.count;
+	if (strcmp(hint->actions[0], "next-inversion") == 0)
+		return run->roster.facts.checked_inversions;
+	return true;
+}
+
 static void draw_key_line(const struct sv_viewer *viewer, struct sv_pen pen)
 {
 	static const struct sv_hint last[] = { { { "help" }, "help" }, { { "quit" }, "quit" } };
@@ -169,8 +202,11 @@ static void draw_key_line(const struct sv_viewer *viewer, struct sv_pen pen)
 		pen.x += 2;
 	}
 	for (const struct sv_hint *hint = hints; hint->word; hint++) {
-		if (pen.x + draw_hint(viewer, NULL, hint) <= end)
-			draw_hint(viewer, &pen, hint);
+		const struct sv_hint *shown =
+			hint == sv_timeline_view.hints ? leading_hint(viewer) : hint;
+
+		if (applies(viewer, shown) && pen.x + draw_hint(viewer, NULL, shown) <= end)
+			draw_hint(viewer, &pen, shown);
 		if (hint == sv_timeline_view.hints && viewer->lanes.focused &&
 		    pen.x + draw_hint(viewer, NULL, &unfocus) <= end)
 			draw_hint(viewer, &pen, &unfocus);

@@ -7,6 +7,7 @@ ui_libui_la_SOURCES = \
 	ui/control/completion.c ui/control/completion.h \
 	ui/control/configuration.c ui/control/configuration.h \
 	ui/control/filter.c ui/control/filter.h \
+	ui/control/following.c \
 	ui/control/handlers.h \
 	ui/control/input.c ui/control/input.h \
 	ui/control/judging.c \
@@ -38,9 +39,12 @@ ui_libui_la_SOURCES = \
 	ui/timeline/paint.h \
 	ui/timeline/processors.c \
 	ui/timeline/rulers.c ui/timeline/rulers.h \
+	ui/timeline/span_pane.c ui/timeline/span_pane.h \
+	ui/timeline/spans.c \
 	ui/timeline/strips.c \
 	ui/timeline/tasks.c \
 	ui/timeline/timeline.c \
+	ui/timeline/tracks.c ui/timeline/tracks.h \
 	ui/viewer.c ui/viewer.h \
 	ui/views/columns.c ui/views/columns.h \
 	ui/views/events.c \
@@ -50,5 +54,7 @@ ui_libui_la_SOURCES = \
 	ui/views/job_pane.c ui/views/job_pane.h \
 	ui/views/metrics.c \
 	ui/views/misses.c \
+	ui/views/subjects.c ui/views/subjects.h \
 	ui/views/tasks.c \
-	ui/views/view.c ui/views/view.h
+	ui/views/view.c ui/views/view.h \
+	ui/wakeups.c ui/wakeups.h

@@ -1,5 +1,7 @@
 #include "ui/place.h"
 
+#include "analysis/span_jobs.h"
+
 #include <string.h>
 
 struct sv_range sv_trace_extent(const struct sv_viewer *viewer)
@@ -114,8 +116,23 @@ void sv_set_cursor(struct sv_viewer *viewer, int64_t time_ns)
 
 static struct sv_job_key key_of(const struct sv_viewer *viewer, const struct sv_miss *miss)
 {
-	return (struct sv_job_key){ viewer->run->roster.tasks.items[miss->task].id,
-				    miss->job ? miss->job->number : SV_NO_JOB };
+	const int64_t task = viewer->run->roster.tasks.items[miss->task].id;
+
+	if (sv_is_wakeup(miss->job))
+		return (struct sv_job_key){ task, (uint32_t)(miss->job - viewer->wakeups.worst) + 1,
+					    true };
+	return (struct sv_job_key){ task, miss->job ? miss->job->number : SV_NO_JOB, false };
+}
+
+static uint32_t owner_of(const struct sv_viewer *viewer, const struct sv_miss *miss,
+			 enum sv_lane_kind kind)
+{
+	const struct sv_span_ref *ref = miss->job ? sv_span_of_job(viewer->run, miss->job) : NULL;
+
+	return kind == SV_LANE_CPU    ? miss->cpu
+	       : kind == SV_LANE_TASK ? miss->task
+	       : ref                  ? ref->track
+				      : SV_NONE;
 }
 
 /* The first miss in the range that the lane shows. */
@@ -123,9 +140,7 @@ static const struct sv_miss *miss_on_lane(const struct sv_viewer *viewer,
 					  const struct sv_lane_row *lane, struct sv_range range)
 {
 	const struct sv_misses *misses = viewer->misses;
-	const bool of_cpu = lane->kind == SV_LANE_CPU;
-	const struct sv_times *times = of_cpu ? &misses->cpus.items[lane->index]
-					      : &misses->tasks.items[lane->index].misses;
+	const struct sv_times *times = sv_misses_of_lane(viewer, lane);
 	const size_t first = sv_times_before(times, range.from_ns);
 
 	if (first == sv_times_before(times, range.to_ns))
@@ -134,7 +149,7 @@ static const struct sv_miss *miss_on_lane(const struct sv_viewer *viewer,
 	const struct sv_miss *miss =
 		&misses->list.items[sv_misses_seek(misses, times->list.items[first])];
 
-	while ((of_cpu ? miss->cpu : miss->task) != lane->index)
+	while (owner_of(viewer, miss, lane->kind) != lane->index)
 		miss++;
 	return miss;
 }
@@ -153,6 +168,15 @@ void sv_set_cursor_column(struct sv_viewer *viewer, int column)
 	} else if (lane && slice < lane->slices.count &&
 		   sv_range_holds(cell, lane->slices.items[slice].start_ns)) {
 		sv_set_cursor(viewer, lane->slices.items[slice].start_ns);
+	} else if (row && row->kind == SV_LANE_MOMENTS) {
+		const struct sv_track *track = &viewer->run->book.tracks.items[row->index];
+		const size_t next = SV_COUNT_UP_TO(track->moments, time_ns, cell.from_ns - 1);
+
+		sv_set_cursor(viewer,
+			      next < track->moments.count &&
+					      track->moments.items[next].time_ns < cell.to_ns
+				      ? track->moments.items[next].time_ns
+				      : cell.from_ns);
 	} else {
 		sv_set_cursor(viewer, cell.from_ns);
 	}
@@ -166,15 +190,35 @@ void sv_select_lane(struct sv_viewer *viewer, enum sv_lane_kind kind, uint32_t i
 	viewer->views[SV_VIEW_TIMELINE].needs_finding = true;
 }
 
+void sv_select_span(struct sv_viewer *viewer, struct sv_span_ref ref, int64_t time_ns)
+{
+	const struct sv_span *span = sv_book_span(&viewer->run->book, ref);
+
+	sv_select_lane(viewer, SV_LANE_SPANS, ref.track);
+	viewer->at.lane.id += sv_row_of_span(&viewer->lanes.tracks, viewer->run, ref);
+	sv_set_cursor(viewer, sv_clamp(time_ns, span->start_ns,
+				       sv_span_end(span, viewer->run->roster.facts.end_ns) - 1));
+}
+
 void sv_select_miss(struct sv_viewer *viewer, const struct sv_miss *miss)
 {
-	sv_select_lane(viewer, SV_LANE_TASK, miss->task);
+	const struct sv_span_ref *ref = miss->job && !sv_is_wakeup(miss->job)
+						? sv_span_of_job(viewer->run, miss->job)
+						: NULL;
+
+	if (ref && viewer->lanes.tracks.list.items[ref->track].rows.count)
+		sv_select_span(viewer, *ref, miss->time_ns);
+	else
+		sv_select_lane(viewer, SV_LANE_TASK, miss->task);
 	sv_set_cursor(viewer, miss->time_ns);
 	viewer->at.job = key_of(viewer, miss);
 }
 
 struct sv_range sv_job_extent(const struct sv_viewer *viewer, const struct sv_job *job)
 {
+	if (sv_is_wakeup(job))
+		return (struct sv_range){ job->release_ns - (job->end_ns - job->release_ns) / 4,
+					  job->end_ns + (job->end_ns - job->release_ns) / 4 };
 	return (struct sv_range){ job->release_ns,
 				  sv_max(job->end_ns,
 					 sv_min(sv_run_judge(viewer->run, job).deadline_ns,
@@ -205,36 +249,57 @@ const struct sv_job *sv_job_of_key(const struct sv_viewer *viewer, struct sv_job
 {
 	const uint32_t task = sv_idmap_find(&viewer->run->roster.task_ids, key.task);
 
+	if (key.is_wakeup)
+		return key.number && key.number <= viewer->wakeups.count
+			       ? &viewer->wakeups.worst[key.number - 1]
+			       : NULL;
 	return task == SV_NONE ? NULL : sv_run_job(viewer->run, task, key.number);
 }
 
-static const struct sv_lane_slice *slice_under_cursor(const struct sv_viewer *viewer)
+static const struct sv_lane_slice *slice_under_cursor(const struct sv_viewer *viewer,
+						      const struct sv_lane_row *row)
 {
-	const uint32_t cpu =
-		viewer->at.lane.kind == SV_LANE_CPU
-			? sv_idmap_find(&viewer->run->roster.processor_ids, viewer->at.lane.id)
-			: SV_NONE;
+	const struct sv_lane *lane = sv_slices_of_lane(viewer, row);
 
-	return cpu == SV_NONE ? NULL
-			      : sv_lane_at(&viewer->run->store->cpus.items[cpu].lane,
-					   viewer->at.cursor_ns);
+	return lane ? sv_lane_at(lane, viewer->at.cursor_ns) : NULL;
+}
+
+bool sv_selected_span(const struct sv_viewer *viewer, struct sv_span_ref *ref)
+{
+	const struct sv_lane_row row = sv_lane_of_key(viewer, viewer->at.lane);
+	const struct sv_lane_slice *slice =
+		row.kind == SV_LANE_SPANS ? slice_under_cursor(viewer, &row) : NULL;
+
+	if (slice)
+		*ref = (struct sv_span_ref){ row.index, slice->job };
+	return slice != NULL;
+}
+
+/* The job that was chosen outright, or that the span under the cursor stands for. */
+static const struct sv_job *chosen_job(const struct sv_viewer *viewer)
+{
+	const struct sv_job *chosen = sv_job_of_key(viewer, viewer->at.job);
+	struct sv_span_ref ref;
+
+	return !chosen && sv_selected_span(viewer, &ref) ? sv_job_of_span(viewer->run, ref)
+							 : chosen;
 }
 
 uint32_t sv_selected_task(const struct sv_viewer *viewer)
 {
-	const struct sv_job *chosen = sv_job_of_key(viewer, viewer->at.job);
-	const struct sv_lane_slice *slice = slice_under_cursor(viewer);
+	const struct sv_job *chosen = chosen_job(viewer);
+	const struct sv_lane_row row = sv_lane_of_key(viewer, viewer->at.lane);
+	const struct sv_lane_slice *slice =
+		row.kind == SV_LANE_CPU ? slice_under_cursor(viewer, &row) : NULL;
 
 	if (chosen)
 		return chosen->task;
-	if (sv_is_task_lane(viewer->at.lane.kind))
-		return sv_idmap_find(&viewer->run->roster.task_ids, viewer->at.lane.id);
-	return slice ? slice->who : SV_NONE;
+	return sv_is_task_lane(row.kind) ? row.index : slice ? slice->who : SV_NONE;
 }
 
 const struct sv_job *sv_selected_job(const struct sv_viewer *viewer)
 {
-	const struct sv_job *chosen = sv_job_of_key(viewer, viewer->at.job);
+	const struct sv_job *chosen = chosen_job(viewer);
 	const uint32_t task = sv_selected_task(viewer);
 
 	if (chosen || task == SV_NONE)

@@ -25,6 +25,8 @@ void sv_set_cursor(struct sv_viewer *viewer, int64_t time_ns);
 void sv_set_cursor_column(struct sv_viewer *viewer, int column);
 void sv_select_lane(struct sv_viewer *viewer, enum sv_lane_kind kind, uint32_t index);
 
+/* Puts the selection on the span's row, and the cursor as near to that time as the span allows. */
+void sv_select_span(struct sv_viewer *viewer, struct sv_span_ref ref, int64_t time_ns);
 /* Puts the cursor and the selection on a job, or on a miss that has none. */
 void sv_select_miss(struct sv_viewer *viewer, const struct sv_miss *miss);
 /* The same, in the timeline, framed from release to end, with the lanes arranged around it. */
@@ -37,6 +39,7 @@ struct sv_range sv_job_extent(const struct sv_viewer *viewer, const struct sv_jo
 const struct sv_job *sv_job_of_key(const struct sv_viewer *viewer, struct sv_job_key key);
 uint32_t sv_selected_task(const struct sv_viewer *viewer);
 const struct sv_job *sv_selected_job(const struct sv_viewer *viewer);
+bool sv_selected_span(const struct sv_viewer *viewer, struct sv_span_ref *ref);
 /* The index in the misses of the selected job, or of a miss without a job under the cursor. */
 uint32_t sv_selected_miss(const struct sv_viewer *viewer);
 

@@ -107,13 +107,24 @@ static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 	if (!sv_trace_settle(viewer->trace, error))
 		return false;
 	viewer->misses = sv_find_misses(viewer->run, SV_ALL_TIME);
-	viewer->unsettled = viewer->misses == NULL;
-	return viewer->misses || sv_fail_memory(error);
+	if (viewer->loading == viewer->trace)
+		sv_tracks_free(&viewer->lanes.tracks);
+	sv_find_wakeups(viewer->run, &viewer->wakeups);
+	viewer->unsettled = !viewer->misses ||
+			    (viewer->trace->ended &&
+			     !sv_update_tracks(&viewer->lanes.tracks, viewer->run, viewer->misses));
+	return !viewer->unsettled || sv_fail_memory(error);
 }
 
 bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
 {
 	viewer->unsettled = true;
+	if (viewer->trace->reader->format && viewer->trace->reader->format->jobs_depend_on_terms) {
+		if (viewer->loading != viewer->trace)
+			sv_trace_free(viewer->loading);
+		sv_trace_read_again(viewer->trace);
+		viewer->loading = viewer->trace;
+	}
 	return settle(viewer, error);
 }
 
@@ -158,9 +169,15 @@ static void finish_first_load(struct sv_viewer *viewer, enum sv_step step,
 		viewer->failure = *error;
 		viewer->done = true;
 	} else if (sv_viewer_refresh(viewer)) {
+		const bool first = !viewer->started;
+
+		viewer->started = true;
+		if (!first)
+			sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Judged again: %s missed.",
+				      sv_count(viewer->run->metrics->totals.deadline_misses).text);
 		tell_first_warning(viewer);
-		viewer->done |= !show_opening(viewer, &viewer->failure) ||
-				!sv_run_start_commands(viewer, &viewer->failure);
+		viewer->done |= first && (!show_opening(viewer, &viewer->failure) ||
+					  !sv_run_start_commands(viewer, &viewer->failure));
 	}
 }
 
@@ -176,6 +193,7 @@ static void finish_reload(struct sv_viewer *viewer, enum sv_step step, struct sv
 		return;
 	}
 	sv_trace_free(viewer->trace);
+	sv_tracks_free(&viewer->lanes.tracks);
 	viewer->trace = loaded;
 	viewer->unsettled = true;
 	viewer->search.rows_left = 0;

@@ -11,11 +11,13 @@
 #include "ui/screen/look.h"
 #include "ui/timeline/lanes.h"
 #include "ui/views/view.h"
+#include "ui/wakeups.h"
 
 /* A job by its task's id, which outlasts a reload. */
 struct sv_job_key {
 	int64_t task;
 	uint32_t number; /* SV_NO_JOB for none */
+	bool is_wakeup;  /* then the number is its rank */
 };
 
 /* Where the user is: what marks keep and `back` returns to. All views share it. */
@@ -64,8 +66,11 @@ struct sv_viewer {
 	struct sv_trace *trace;
 	struct sv_trace *loading; /* `trace` at first, its successor in a reload, or NULL */
 	bool unsettled;
+	bool started; /* the first load has ended, and the commands have been run */
 	struct sv_run *run;
 	struct sv_misses *misses; /* of all time, whatever window the figures are of */
+
+	struct sv_wakeups wakeups;
 
 	struct sv_theme theme;
 	struct sv_look look;
@@ -113,7 +118,7 @@ void sv_viewer_reload(struct sv_viewer *viewer);
 /* Brings the run, the lanes and the shown view up to date. Anything that reads them needs this
  * to have succeeded since the last load step or change. */
 bool sv_viewer_refresh(struct sv_viewer *viewer);
-/* After the options have changed. */
+/* After the options have changed. Some formats then start loading again. */
 bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error);
 /* Ends the viewer unless `sound`, which it returns. */
 bool sv_viewer_check_memory(struct sv_viewer *viewer, bool sound);

@@ -159,6 +159,14 @@ bool sv_record_seconds(const struct sv_record *record, const char *name, int64_t
 	       sv_decimal_to_ns(field.text, strlen(field.text), SV_UNIT_S, value_ns);
 }
 
+void sv_record_describe(struct sv_text *text, const struct sv_record *record, const char *gap)
+{
+	struct sv_field field;
+
+	for (size_t i = 0; sv_record_field_at(record, i, &field); i++)
+		sv_text_format(text, "%s%s=%s", i ? gap : "", field.name, field.text);
+}
+
 void sv_field_add_json(struct sv_text *text, const struct sv_field *field)
 {
 	sv_text_add_json(text, field->name);

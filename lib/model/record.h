@@ -21,6 +21,8 @@ struct sv_record {
 struct sv_text *sv_record_begin_name(struct sv_record *record, enum sv_field_kind kind);
 struct sv_text *sv_record_begin_value(struct sv_record *record);
 
+/* Adds name=value for each field, with `gap` between. */
+void sv_record_describe(struct sv_text *text, const struct sv_record *record, const char *gap);
 /* Adds `"name": value` to a JSON object that is being written. */
 void sv_field_add_json(struct sv_text *text, const struct sv_field *field);
 /* Into a zeroed record, which is to be released even if memory runs out. */

@@ -5,9 +5,19 @@
 #include <string.h>
 
 static const struct sv_action actions[] = {
-	{ "next-miss", "e", "Go to the next miss, and explain it", sv_do_miss, .variant = 1,
+	{ "next-miss", "e", "Go to the next miss, or next worst latency", sv_do_miss, .variant = 1,
 	  .group = "Misses" },
 	{ "previous-miss", "E", "Go to the previous miss", sv_do_miss, .variant = -1 },
+	{ "follow", "o", "Follow a flow or a wake-up onwards", sv_do_follow, .variant = 1 },
+	{ "follow-back", "O", "Follow a flow, wake-up or the blame back", sv_do_follow,
+	  .variant = -1 },
+	{ "next-inversion", "i", "Go to the next inversion against G-EDF", sv_do_inversion,
+	  .variant = 1 },
+	{ "previous-inversion", "I", "Go to the previous one", sv_do_inversion, .variant = -1 },
+	{ "wakeup", "", "Go to the wake-up latency of that rank", sv_do_wakeup,
+	  .argument = "RANK" },
+	{ "period", "", "Give the selected task, or SEL, a period", sv_do_deadline, .variant = 1,
+	  .argument = "[SEL=]TIME", .completes = SV_ARGUMENT_TASK },
 	{ "deadline", "", "Judge the selected task, or SEL, by a deadline", sv_do_deadline,
 	  .argument = "[SEL=]TIME", .completes = SV_ARGUMENT_TASK },
 	{ "implicit-deadlines", "", "Take each period as the deadline, or stop",
@@ -27,7 +37,8 @@ static const struct sv_action actions[] = {
 	{ "last", "G", "Select the last lane or row", sv_do_row_end, .variant = 1 },
 	{ "start", "Home", "Go to the start of the trace or list", sv_do_time_end, .variant = -1 },
 	{ "end", "End", "Go to the end of the trace or list", sv_do_time_end, .variant = 1 },
-	{ "next", "w", "Go to the lane's next slice, job or change", sv_do_step, .variant = 1 },
+	{ "next", "w", "Go to the lane's next slice, job, span or change", sv_do_step,
+	  .variant = 1 },
 	{ "previous", "b", "Go to the previous one", sv_do_step, .variant = -1 },
 	{ "open", "Enter", "Show the row or job in the timeline", sv_do_open, .variant = 0 },
 	{ "mark", "m", "Keep this place under a letter", sv_do_mark, .argument = "[LETTER]" },
@@ -53,7 +64,7 @@ static const struct sv_action actions[] = {
 	{ "search-previous", "N", "Find the previous match", sv_do_search_again, .variant = -1 },
 	{ "filter", "&", "Show only some tasks, processors or types", sv_do_filter,
 	  .argument = "[TERMS]" },
-	{ "fold", "Space", "Fold a group; show a task's server and budget", sv_do_fold,
+	{ "fold", "Space", "Fold or unfold a group, a thread or a task", sv_do_fold,
 	  .argument = "[LANE]", .completes = SV_ARGUMENT_TASK },
 	{ "pin", "p", "Keep the lane at the top, or let it go", sv_do_pin, .argument = "[LANE]",
 	  .completes = SV_ARGUMENT_TASK },
@@ -85,7 +96,7 @@ static const struct sv_action actions[] = {
 	{ "quit", "q", "Quit", sv_do_quit, .variant = 0 },
 	{ "theme", "", "Change the colours", sv_do_theme, .argument = "NAME|FILE",
 	  .completes = SV_ARGUMENT_THEME },
-	{ "export", "", "Save the window as svg, or all as schedsim", sv_do_export,
+	{ "export", "", "Save the window as svg; all as chrome, schedsim", sv_do_export,
 	  .argument = "KIND FILE", .completes = SV_ARGUMENT_EXPORT },
 };
 

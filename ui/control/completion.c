@@ -35,10 +35,12 @@ static void offer(struct completion *completion, const char *candidate)
 	completion->common.bytes.count = agreed;
 }
 
-static void offer_tasks(struct completion *completion, const struct sv_roster *roster)
+static void offer_tasks(struct completion *completion, const struct sv_metrics *metrics)
 {
-	for (size_t i = 0; i < roster->tasks.count; i++)
-		offer(completion, roster->tasks.items[i].name);
+	for (size_t i = 0; metrics->schedules && i < metrics->tasks.count; i++)
+		offer(completion, metrics->tasks.items[i].figures.name);
+	for (size_t i = 0; !metrics->schedules && i < metrics->spans.rows.count; i++)
+		offer(completion, metrics->spans.rows.items[i].name);
 }
 
 static void offer_argument(struct completion *completion, const struct sv_viewer *viewer,
@@ -49,13 +51,15 @@ static void offer_argument(struct completion *completion, const struct sv_viewer
 	struct sv_error error;
 
 	if (kind == SV_ARGUMENT_TASK)
-		offer_tasks(completion, &viewer->run->roster);
+		offer_tasks(completion, viewer->run->metrics);
 	if (kind == SV_ARGUMENT_THEME && sv_theme_names(&themes, &error))
 		for (size_t i = 0; i < themes.list.count; i++)
 			offer(completion, themes.list.items[i]);
-	for (size_t i = 0; kind == SV_ARGUMENT_COLUMN && view->sort_name && view->sort_name(i); i++)
-		offer(completion, view->sort_name(i));
+	for (size_t i = 0;
+	     kind == SV_ARGUMENT_COLUMN && view->sort_name && view->sort_name(viewer, i); i++)
+		offer(completion, view->sort_name(viewer, i));
 	if (kind == SV_ARGUMENT_EXPORT) {
+		offer(completion, "chrome");
 		offer(completion, "schedsim");
 		offer(completion, "svg");
 	}
@@ -93,7 +97,7 @@ static void complete_term(struct completion *completion, const struct sv_viewer 
 	}
 	for (uint32_t i = 0; viewer->at.view == SV_VIEW_EVENTS && i < types->list.count; i++)
 		offer(completion, sv_names_text(types, i));
-	offer_tasks(completion, &viewer->run->roster);
+	offer_tasks(completion, viewer->run->metrics);
 }
 
 void sv_complete(struct sv_viewer *viewer)

@@ -28,24 +28,29 @@ static bool add_part_of_name(struct sv_strings *globs, const char *part, struct 
 	return sound;
 }
 
-static bool is_part_of_type(const struct sv_names *types, const char *part)
+static bool is_part_of(const struct sv_names *names, const char *part)
 {
-	for (uint32_t i = 0; i < types->list.count; i++)
-		if (strcasestr(sv_names_text(types, i), part))
+	for (uint32_t i = 0; i < names->list.count; i++)
+		if (strcasestr(sv_names_text(names, i), part))
 			return true;
 	return false;
 }
 
-static bool is_part_of_task(const struct sv_roster *roster, const char *part)
+static bool is_part_of_task(const struct sv_run *run, const char *part)
 {
+	const struct sv_roster *roster = &run->roster;
+
+	for (size_t i = 0; i < run->book.tracks.count; i++)
+		if (strcasestr(sv_heading_label(&run->book.tracks.items[i].heading), part))
+			return true;
 	for (size_t i = 0; i < roster->tasks.count; i++)
 		if (strcasestr(roster->tasks.items[i].name, part))
 			return true;
-	return false;
+	return is_part_of(&run->book.names, part);
 }
 
-static bool add_term(struct sv_selection *selection, const struct sv_roster *roster,
-		     bool of_records, const char *term, bool strict, struct sv_error *error)
+static bool add_term(struct sv_selection *selection, const struct sv_run *run, bool of_records,
+		     const char *term, bool strict, struct sv_error *error)
 {
 	if (strncmp(term, "task:", 5) == 0)
 		return sv_strings_add(&selection->tasks, term + 5, error);
@@ -56,9 +61,9 @@ static bool add_term(struct sv_selection *selection, const struct sv_roster *ros
 	if (strpbrk(term, "*?"))
 		return sv_strings_add(of_records ? &selection->events : &selection->tasks, term,
 				      error);
-	if (of_records && is_part_of_type(&roster->types, term))
+	if (of_records && is_part_of(&run->roster.types, term))
 		return add_part_of_name(&selection->events, term, error);
-	if (strict && !is_part_of_task(roster, term))
+	if (strict && !is_part_of_task(run, term))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "no %s has '%s' in it; a filter takes %s",
 			       of_records ? "type or task" : "task's name", term,
 			       sv_prompt_advice(SV_PROMPT_FILTER, of_records));
@@ -74,8 +79,8 @@ bool sv_filter_resolve(const struct sv_viewer *viewer, enum sv_view_id view, con
 
 	for (const char *term = terms ? strtok_r(terms, " ", &rest) : NULL; term && sound;
 	     term = strtok_r(NULL, " ", &rest))
-		sound = add_term(&selection, &viewer->run->roster, view == SV_VIEW_EVENTS, term,
-				 strict, error);
+		sound = add_term(&selection, viewer->run, view == SV_VIEW_EVENTS, term, strict,
+				 error);
 	sound = sound && sv_scope_resolve(matches, &selection, &viewer->run->roster,
 					  &viewer->run->book, strict, error);
 	sv_selection_free(&selection);

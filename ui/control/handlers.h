@@ -14,6 +14,8 @@ sv_handler sv_do_view, sv_do_cycle_view, sv_do_help, sv_do_cancel, sv_do_range, 
 	sv_do_search_again, sv_do_filter;
 sv_handler sv_do_fold, sv_do_pin, sv_do_sort, sv_do_reverse, sv_do_command, sv_do_theme,
 	sv_do_repaint, sv_do_reload, sv_do_quit;
+/* following.c */
+sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup;
 /* judging.c */
 sv_handler sv_do_deadline, sv_do_implicit_deadlines;
 /* sharing.c */

@@ -74,6 +74,19 @@ bool sv_do_miss(const struct sv_call *call)
 	const int64_t count = (int64_t)viewer->misses->list.count,
 		      index = neighbouring_miss(viewer, call->variant);
 
+	if (viewer->wakeups.count) {
+		const int64_t ranks = (int64_t)viewer->wakeups.count;
+		const struct sv_job_key last = viewer->at.focus;
+		const int64_t rank =
+			last.is_wakeup && last.number
+				? ((int64_t)last.number - 1 + call->variant + ranks) % ranks
+				: 0;
+		const struct sv_miss wakeup = sv_miss_of_job(viewer, &viewer->wakeups.worst[rank]);
+
+		sv_remember_place(viewer);
+		sv_frame_miss(viewer, &wakeup);
+		return true;
+	}
 	if (!count) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s",
 			      viewer->loading ? "No miss so far."
@@ -164,7 +177,9 @@ static size_t neighbour(int direction, size_t before, size_t up_to, size_t count
 static bool step_to_job(struct sv_viewer *viewer, uint32_t index, int direction)
 {
 	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
-	const struct sv_job *chosen = sv_job_of_key(viewer, viewer->at.job);
+	const struct sv_job *keyed = sv_job_of_key(viewer, viewer->at.job),
+			    *chosen = keyed && keyed->task == index && !sv_is_wakeup(keyed) ? keyed
+											    : NULL;
 	const size_t before = chosen ? (size_t)(chosen - task->jobs.items)
 				     : sv_stored_job_seek(task, viewer->at.cursor_ns);
 	const size_t next =
@@ -172,11 +187,12 @@ static bool step_to_job(struct sv_viewer *viewer, uint32_t index, int direction)
 			  chosen ? before + 1 : sv_stored_job_seek(task, viewer->at.cursor_ns + 1),
 			  task->jobs.count);
 
-	if (next < task->jobs.count)
-		sv_select_miss(viewer,
-			       &(struct sv_miss){ task->jobs.items[next].release_ns,
-						  &task->jobs.items[next], index, SV_NONE });
-	return next < task->jobs.count;
+	if (next == task->jobs.count)
+		return false;
+	sv_set_cursor(viewer, task->jobs.items[next].release_ns);
+	viewer->at.job =
+		(struct sv_job_key){ viewer->at.lane.id, task->jobs.items[next].number, false };
+	return true;
 }
 
 static bool step_to_slice(struct sv_viewer *viewer, const struct sv_lane *lane, int direction)
@@ -191,16 +207,8 @@ static bool step_to_slice(struct sv_viewer *viewer, const struct sv_lane *lane, 
 	return next < lane->slices.count;
 }
 
-static bool step_to_change(struct sv_viewer *viewer, const struct sv_lane_row *row, int direction)
+static bool step_to_change(struct sv_viewer *viewer, const struct sv_series *series, int direction)
 {
-	const struct sv_store *store = viewer->run->store;
-	const struct sv_series *series =
-		row->kind == SV_LANE_FREQUENCY ? &store->clusters.items[row->index].frequency.series
-		: row->kind == SV_LANE_CORES
-			? &store->clusters.items[row->index].sleeping.series
-			: &store->tasks.items[row->index]
-				   .levels[row->kind == SV_LANE_SERVER ? SV_LEVEL_SERVER_STATE
-								       : SV_LEVEL_BUDGET];
 	const int64_t now_ns = viewer->at.cursor_ns;
 	const size_t next =
 		neighbour(direction, SV_COUNT_UP_TO(series->points, time_ns, now_ns - 1),
@@ -209,6 +217,18 @@ static bool step_to_change(struct sv_viewer *viewer, const struct sv_lane_row *r
 	if (next < series->points.count)
 		sv_set_cursor(viewer, series->points.items[next].time_ns);
 	return next < series->points.count;
+}
+
+static bool step_to_moment(struct sv_viewer *viewer, const struct sv_track *track, int direction)
+{
+	const int64_t now_ns = viewer->at.cursor_ns;
+	const size_t next =
+		neighbour(direction, SV_COUNT_UP_TO(track->moments, time_ns, now_ns - 1),
+			  SV_COUNT_UP_TO(track->moments, time_ns, now_ns), track->moments.count);
+
+	if (next < track->moments.count)
+		sv_set_cursor(viewer, track->moments.items[next].time_ns);
+	return next < track->moments.count;
 }
 
 bool sv_do_step(const struct sv_call *call)
@@ -221,13 +241,16 @@ bool sv_do_step(const struct sv_call *call)
 		return sv_do_vertical(call);
 	if (!row || sv_is_heading(row->kind) || row->kind == SV_LANE_CPU_GROUP)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "select one processor, task or strip to step along");
+			       "select one lane, rather than a group, to step along");
 	if (row->kind == SV_LANE_TASK && sv_run_task(viewer->run, row->index)->jobs.count)
 		moved = step_to_job(viewer, row->index, call->variant);
 	else if (sv_slices_of_lane(viewer, row))
 		moved = step_to_slice(viewer, sv_slices_of_lane(viewer, row), call->variant);
+	else if (row->kind == SV_LANE_MOMENTS)
+		moved = step_to_moment(viewer, &viewer->run->book.tracks.items[row->index],
+				       call->variant);
 	else
-		moved = step_to_change(viewer, row, call->variant);
+		moved = step_to_change(viewer, sv_series_of_lane(viewer, row), call->variant);
 	if (!moved)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Nothing %s on this lane.",
 			      call->variant > 0 ? "later" : "earlier");

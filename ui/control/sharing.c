@@ -1,6 +1,7 @@
 /* Actions that take a view elsewhere: as a command line, or as a file. */
 #include "base/unicode.h"
 #include "load/export.h"
+#include "output/chrome.h"
 #include "output/file.h"
 #include "output/svg.h"
 #include "ui/control/handlers.h"
@@ -85,7 +86,9 @@ static void add_options(struct line *line)
 			continue;
 		sv_text_format(line->text, " --%s", given->name);
 		if (given->argument)
-			(given->option == SV_OPTION_SCENARIO || given->option == SV_OPTION_PLATFORM
+			(given->option == SV_OPTION_SCENARIO ||
+					 given->option == SV_OPTION_PLATFORM ||
+					 given->option == SV_OPTION_TRACE_EVENTS
 				 ? add_path
 				 : add_word)(line, given->argument);
 	}
@@ -93,7 +96,7 @@ static void add_options(struct line *line)
 	for (size_t i = viewer->given_rules; i < timing->rules.count; i++) {
 		sv_text_format(&line->word, "%s=%s", timing->rules.items[i].selector,
 			       sv_time_argument(timing->rules.items[i].time_ns).text);
-		end_word(line, "--deadline");
+		end_word(line, timing->rules.items[i].is_period ? "--period" : "--deadline");
 	}
 }
 
@@ -136,10 +139,13 @@ static void add_place(struct line *line)
 	const struct sv_job *focus = sv_job_of_key(viewer, at->focus),
 			    *chosen = sv_job_of_key(viewer, at->job);
 	const struct sv_job *job = focus ? focus : chosen;
-	const bool on_job = job && job == chosen && sv_is_task_lane(at->lane.kind) &&
+	const bool on_job = job && job == chosen && at->lane.kind != SV_LANE_CPU &&
 			    sv_miss_of_job(viewer, job).time_ns == at->cursor_ns;
 
-	if (job) {
+	if (sv_is_wakeup(job)) {
+		sv_text_format(&line->word, "wakeup %td", job - viewer->wakeups.worst + 1);
+		end_word(line, "-c");
+	} else if (job) {
 		sv_text_format(&line->word, "%" PRId64 ":%" PRIu32,
 			       viewer->run->roster.tasks.items[job->task].id, job->number);
 		end_word(line, "-c");
@@ -170,7 +176,8 @@ static void add_view(struct line *line, enum sv_view_id id)
 		end_word(line, "-c");
 	}
 	if (state->sort_column != view->first_sort_column) {
-		sv_text_format(&line->word, "sort %s", view->sort_name(state->sort_column));
+		sv_text_format(&line->word, "sort %s",
+			       view->sort_name(line->viewer, state->sort_column));
 		end_word(line, "-c");
 	}
 	sv_text_add(line->text, state->reversed ? " -c reverse" : "");
@@ -217,12 +224,13 @@ bool sv_do_export(const struct sv_call *call)
 	struct sv_viewer *viewer = call->viewer;
 	const size_t length = strcspn(call->argument, " ");
 	const char *path = call->argument + length + strspn(call->argument + length, " ");
-	const bool svg = strncmp(call->argument, "svg ", 4) == 0;
+	const bool svg = strncmp(call->argument, "svg ", 4) == 0,
+		   chrome = strncmp(call->argument, "chrome ", 7) == 0;
 	struct sv_output_file file;
 
-	if (!svg && strncmp(call->argument, "schedsim ", 9) != 0)
+	if (!svg && !chrome && strncmp(call->argument, "schedsim ", 9) != 0)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "give svg or schedsim, then a file: export svg figure.svg");
+			       "give svg, chrome or schedsim, then a file: export svg figure.svg");
 	if (viewer->loading == viewer->trace)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT, "the trace is still loading");
 	if (access(path, F_OK) == 0)
@@ -232,8 +240,9 @@ bool sv_do_export(const struct sv_call *call)
 		return false;
 
 	const bool whole =
-		svg ? sv_write_svg(viewer->run, viewer->at.window, file.stream, call->error)
-		    : sv_export_schedsim(viewer->trace, file.stream, call->error);
+		svg      ? sv_write_svg(viewer->run, viewer->at.window, file.stream, call->error)
+		: chrome ? sv_write_chrome(viewer->run, file.stream, call->error)
+			 : sv_export_schedsim(viewer->trace, file.stream, call->error);
 
 	if (!sv_output_close(&file, whole, call->error) || !whole)
 		return false;

@@ -132,14 +132,35 @@ static bool lane_meant(const struct sv_call *call, struct sv_lane_key *key)
 	*key = viewer->at.lane;
 	if (sv_is_task_lane(key->kind))
 		key->kind = SV_LANE_TASK;
+
+	const uint32_t track =
+		sv_is_track_lane(key->kind) ? sv_lane_of_key(viewer, *key).index : SV_NONE;
+
+	if (track != SV_NONE)
+		*key = sv_lane_key_of(
+			viewer, &(struct sv_lane_row){ .kind = sv_first_lane_kind(viewer, track),
+						       .index = track });
 	return key->kind != SV_LANE_NONE ||
 	       sv_fail(call->error, SV_ERROR_ARGUMENT, "no lane is selected");
+}
+
+static bool has_lanes_under(const struct sv_viewer *viewer, const struct sv_lane_row *row)
+{
+	if (row->kind == SV_LANE_SPANS)
+		return viewer->lanes.tracks.list.items[row->index].rows.count > 1 ||
+		       viewer->run->book.tracks.items[row->index].moments.count;
+	for (enum sv_lane_kind kind = SV_LANE_PRIORITY;
+	     row->kind == SV_LANE_TASK && kind <= SV_LANE_BUDGET; kind++)
+		if (sv_series_of_lane(viewer,
+				      &(struct sv_lane_row){ .kind = kind, .index = row->index })
+			    ->points.count)
+			return true;
+	return false;
 }
 
 bool sv_do_fold(const struct sv_call *call)
 {
 	struct sv_viewer *viewer = call->viewer;
-	const struct sv_roster *roster = &viewer->run->roster;
 	struct sv_lane_key key;
 
 	if (viewer->at.view != SV_VIEW_TIMELINE && !*call->argument)
@@ -153,22 +174,17 @@ bool sv_do_fold(const struct sv_call *call)
 		return true;
 	}
 
-	const uint32_t task =
-		key.kind == SV_LANE_TASK ? sv_idmap_find(&roster->task_ids, key.id) : SV_NONE;
-	const uint32_t cpu =
-		key.kind == SV_LANE_CPU ? sv_idmap_find(&roster->processor_ids, key.id) : SV_NONE;
+	struct sv_lane_row row = sv_lane_of_key(viewer, key);
 
-	if (key.kind == SV_LANE_PINNED ||
-	    (task != SV_NONE &&
-	     !sv_run_task(viewer->run, task)->levels[SV_LEVEL_SERVER_STATE].points.count))
+	/* A lane with nothing under it folds the heading above it, unless it is a task's. */
+	if (!sv_is_heading(row.kind) && row.index != SV_NONE && row.kind != SV_LANE_TASK &&
+	    !has_lanes_under(viewer, &row))
+		row = sv_lane_above(viewer, &row);
+	if (!sv_heading_folds(row.kind) &&
+	    (row.kind >= SV_LANE_PINNED || row.index == SV_NONE || !has_lanes_under(viewer, &row)))
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "this lane has nothing to fold or unfold");
-	if (cpu != SV_NONE)
-		key = sv_lane_key_of(viewer, &(struct sv_lane_row){
-						     .kind = SV_LANE_CLUSTER,
-						     .index = sv_roster_cluster_of(roster, cpu) });
-	else if (key.kind == SV_LANE_FREQUENCY || key.kind == SV_LANE_CORES)
-		key.kind = SV_LANE_CLUSTER;
+	key = sv_lane_key_of(viewer, &row);
 	if (key.kind == SV_LANE_CLUSTER)
 		viewer->at.focus.number = SV_NO_JOB;
 	sv_toggle_lane_flag(viewer, key, SV_LANE_IS_TOGGLED);
@@ -186,7 +202,7 @@ bool sv_do_pin(const struct sv_call *call)
 		return false;
 	if (sv_is_heading(key.kind) || key.kind == SV_LANE_CPU_GROUP)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "only a processor, a task or a strip can be pinned");
+			       "a group cannot be pinned, only a lane");
 	sv_toggle_lane_flag(viewer, key, SV_LANE_IS_PINNED);
 	if (viewer->at.view != SV_VIEW_TIMELINE)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s in the timeline.",
@@ -211,14 +227,14 @@ bool sv_do_sort(const struct sv_call *call)
 
 	if (!check_sortable(call))
 		return false;
-	while (*call->argument && view->sort_name(column) &&
-	       strcmp(view->sort_name(column), call->argument) != 0)
+	while (*call->argument && view->sort_name(call->viewer, column) &&
+	       strcmp(view->sort_name(call->viewer, column), call->argument) != 0)
 		column++;
-	if (*call->argument && !view->sort_name(column))
+	if (*call->argument && !view->sort_name(call->viewer, column))
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "there is no column '%s'; after ':sort ', Tab lists them",
 			       call->argument);
-	sv_view_sort(call->viewer, view->sort_name(column) ? column : 0, false);
+	sv_view_sort(call->viewer, view->sort_name(call->viewer, column) ? column : 0, false);
 	return true;
 }
 

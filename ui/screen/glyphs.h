@@ -16,6 +16,8 @@ struct sv_glyphs {
 	/* A task's lane. The late ones stand in where there is no colour. */
 	uint32_t running, late_running, waiting, late_waiting, blocked, pending;
 	uint32_t release, deadline, release_and_deadline, finish;
+	uint32_t privileged; /* running boosted, or non-preemptively */
+	uint32_t moment;
 	/* A processor's slice where there is no colour. */
 	uint32_t slice_start, slice_fill;
 	uint32_t rule, tick, cursor, pointer, bar, ellipsis;

@@ -8,7 +8,7 @@
 
 enum {
 	NARROWEST_LABEL = 8,
-	WIDEST_LABEL = 22,
+	WIDEST_LABEL = 28,
 	FEWEST_HOLDER_ROWS = 4
 };
 
@@ -20,6 +20,7 @@ struct arranger {
 	SV_ARRAY(struct sv_task_row) ranked;
 	/* By kind and index: a lane has one row only. */
 	SV_ARRAY(bool) placed[SV_LANE_CLUSTER];
+	bool compact; /* owned tracks are left out, to fit more lanes */
 	bool failed;
 };
 
@@ -51,17 +52,82 @@ static bool has_flag(const struct arranger *arranger, enum sv_lane_kind kind, ui
 				&(struct sv_lane_row){ .kind = kind, .index = index }, flag);
 }
 
+static bool is_folded(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index)
+{
+	return sv_lane_is_folded(arranger->viewer,
+				 &(struct sv_lane_row){ .kind = kind, .index = index });
+}
+
+/* By its own name, or by that of a span on it. */
+static bool matches_filter(const struct arranger *arranger, uint32_t index)
+{
+	const struct sv_track *track = &arranger->run->book.tracks.items[index];
+	bool found = sv_chosen(&arranger->matches->tracks, index);
+
+	for (size_t i = 0; !found && i < track->spans.count; i++)
+		found = sv_chosen(&arranger->matches->span_names, track->spans.items[i].name);
+	return found;
+}
+
+static bool is_shown(const struct arranger *arranger, uint32_t index)
+{
+	const struct sv_track *track = &arranger->run->book.tracks.items[index];
+	/* A selector of span names leaves the tracks that have such spans. */
+	const bool has_rows = arranger->lanes->tracks.list.items[index].rows.count;
+
+	if (track->kind == SV_TRACK_LOSSES)
+		return track->moments.count;
+	return matches_filter(arranger, index) &&
+	       (has_rows || (sv_chosen(&arranger->run->scope.tracks, index) &&
+			     (track->moments.count || track->readings.count)));
+}
+
+static void add_track(struct arranger *arranger, uint32_t index)
+{
+	const struct sv_track *track = &arranger->run->book.tracks.items[index];
+	const size_t rows = arranger->lanes->tracks.list.items[index].rows.count;
+	const enum sv_lane_kind first = sv_first_lane_kind(arranger->viewer, index);
+	const bool folded = rows && is_folded(arranger, SV_LANE_SPANS, index);
+
+	if (is_placed(arranger, first, index))
+		return;
+	add_lane(arranger, first, index);
+	for (uint32_t depth = 1; depth < rows && !folded; depth++)
+		add_row(arranger, (struct sv_lane_row){
+					  .kind = SV_LANE_SPANS, .index = index, .depth = depth });
+	if (track->moments.count && !folded)
+		add_lane(arranger, SV_LANE_MOMENTS, index);
+}
+
+static void add_owned_tracks(struct arranger *arranger, const struct sv_idmap *firsts,
+			     uint32_t owner)
+{
+	for (uint32_t index = sv_idmap_find(firsts, owner); index != SV_NONE && !arranger->compact;
+	     index = arranger->lanes->tracks.next_of_owner.items[index])
+		if (is_shown(arranger, index))
+			add_track(arranger, index);
+}
+
+static void add_processor(struct arranger *arranger, uint32_t cpu)
+{
+	if (is_placed(arranger, SV_LANE_CPU, cpu))
+		return;
+	add_lane(arranger, SV_LANE_CPU, cpu);
+	add_owned_tracks(arranger, &arranger->lanes->tracks.first_of_cpu, cpu);
+}
+
 static void add_task(struct arranger *arranger, uint32_t task)
 {
-	const struct sv_series *levels = sv_run_task(arranger->run, task)->levels;
-
-	add_lane(arranger, SV_LANE_TASK, task);
-	if (!has_flag(arranger, SV_LANE_TASK, task, SV_LANE_IS_TOGGLED))
+	if (is_placed(arranger, SV_LANE_TASK, task))
 		return;
-	if (levels[SV_LEVEL_SERVER_STATE].points.count)
-		add_lane(arranger, SV_LANE_SERVER, task);
-	if (levels[SV_LEVEL_BUDGET].points.count)
-		add_lane(arranger, SV_LANE_BUDGET, task);
+	add_lane(arranger, SV_LANE_TASK, task);
+	for (enum sv_lane_kind kind = SV_LANE_PRIORITY;
+	     kind <= SV_LANE_BUDGET && !is_folded(arranger, SV_LANE_TASK, task); kind++)
+		if (sv_series_of_lane(arranger->viewer,
+				      &(struct sv_lane_row){ .kind = kind, .index = task })
+			    ->points.count)
+			add_lane(arranger, kind, task);
+	add_owned_tracks(arranger, &arranger->lanes->tracks.first_of_task, task);
 }
 
 /* A cluster whose frequency and cores never change has no strips; its heading says so. */
@@ -79,7 +145,8 @@ static void add_strips(struct arranger *arranger, uint32_t cluster)
 		return;
 	if (arranger->run->store->clusters.items[cluster].frequency.series.points.count)
 		add_lane(arranger, SV_LANE_FREQUENCY, cluster);
-	add_lane(arranger, SV_LANE_CORES, cluster);
+	if (!arranger->run->roster.facts.hides_sleep)
+		add_lane(arranger, SV_LANE_CORES, cluster);
 }
 
 static void drop_empty_heading(struct arranger *arranger, size_t heading)
@@ -95,7 +162,7 @@ static void add_pinned(struct arranger *arranger)
 	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_PINNED });
 	for (size_t i = 0; i < order->processors.count; i++)
 		if (has_flag(arranger, SV_LANE_CPU, order->processors.items[i], SV_LANE_IS_PINNED))
-			add_lane(arranger, SV_LANE_CPU, order->processors.items[i]);
+			add_processor(arranger, order->processors.items[i]);
 	for (size_t i = 0; i < order->clusters.count; i++)
 		for (enum sv_lane_kind kind = SV_LANE_FREQUENCY; kind <= SV_LANE_CORES; kind++)
 			if (has_flag(arranger, kind, order->clusters.items[i], SV_LANE_IS_PINNED))
@@ -103,6 +170,13 @@ static void add_pinned(struct arranger *arranger)
 	for (size_t i = 0; i < order->tasks.count; i++)
 		if (has_flag(arranger, SV_LANE_TASK, order->tasks.items[i], SV_LANE_IS_PINNED))
 			add_task(arranger, order->tasks.items[i]);
+	for (size_t i = 0; i < arranger->lanes->tracks.order.count; i++) {
+		const uint32_t track = arranger->lanes->tracks.order.items[i];
+
+		if (has_flag(arranger, sv_first_lane_kind(arranger->viewer, track), track,
+			     SV_LANE_IS_PINNED))
+			add_track(arranger, track);
+	}
 	drop_empty_heading(arranger, 0);
 	arranger->lanes->pinned_rows = arranger->lanes->rows.count;
 }
@@ -111,7 +185,7 @@ static void add_cluster(struct arranger *arranger, uint32_t cluster)
 {
 	const struct sv_run *run = arranger->run;
 	struct sv_lanes *lanes = arranger->lanes;
-	struct sv_lane_row heading = { SV_LANE_CLUSTER, cluster, (uint32_t)lanes->members.count,
+	struct sv_lane_row heading = { SV_LANE_CLUSTER, cluster, (uint32_t)lanes->members.count, 0,
 				       0 };
 	const size_t at = lanes->rows.count;
 
@@ -127,10 +201,10 @@ static void add_cluster(struct arranger *arranger, uint32_t cluster)
 				 !has_strips(arranger, cluster)))
 		return;
 	add_row(arranger, heading);
-	if (sv_lane_has_flag(arranger->viewer, &heading, SV_LANE_IS_TOGGLED))
+	if (sv_lane_is_folded(arranger->viewer, &heading))
 		return;
 	for (uint32_t i = 0; i < heading.members; i++)
-		add_lane(arranger, SV_LANE_CPU, lanes->members.items[heading.first_member + i]);
+		add_processor(arranger, lanes->members.items[heading.first_member + i]);
 	add_strips(arranger, cluster);
 	drop_empty_heading(arranger, at);
 }
@@ -139,22 +213,65 @@ static void add_clusters(struct arranger *arranger)
 {
 	const struct sv_roster_order *order = &arranger->run->order;
 
+	if (arranger->run->roster.facts.hides_running &&
+	    arranger->run->roster.facts.hides_frequency)
+		return;
 	for (size_t i = 0; i < order->clusters.count; i++)
 		add_cluster(arranger, order->clusters.items[i]);
 	add_cluster(arranger, SV_NONE);
 }
 
-static void add_tasks(struct arranger *arranger)
+static void add_tasks(struct arranger *arranger, enum sv_lane_kind heading)
 {
 	const size_t at = arranger->lanes->rows.count;
+	const bool folded = is_folded(arranger, heading, 0);
+	uint32_t members = 0;
 
-	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_TASKS });
-	if (has_flag(arranger, SV_LANE_TASKS, 0, SV_LANE_IS_TOGGLED))
-		return;
-	for (size_t i = 0; i < arranger->ranked.count; i++)
-		if (sv_chosen(&arranger->matches->tasks, arranger->ranked.items[i].index))
-			add_task(arranger, arranger->ranked.items[i].index);
-	drop_empty_heading(arranger, at);
+	add_row(arranger, (struct sv_lane_row){ .kind = heading });
+	for (size_t i = 0; i < arranger->ranked.count; i++) {
+		const uint32_t task = arranger->ranked.items[i].index;
+
+		if (!sv_chosen(&arranger->matches->tasks, task) ||
+		    is_placed(arranger, SV_LANE_TASK, task) ||
+		    sv_is_dormant(arranger->viewer, task) != (heading == SV_LANE_BACKGROUND))
+			continue;
+		members++;
+		if (!folded)
+			add_task(arranger, task);
+	}
+	if (!members)
+		drop_empty_heading(arranger, at);
+	if (heading == SV_LANE_BACKGROUND)
+		arranger->lanes->dormant = members;
+}
+
+/* The tracks that no task or processor owns, of the group that starts there in the order.
+ * Returns where the next group starts. */
+static size_t add_group(struct arranger *arranger, size_t from)
+{
+	struct sv_lanes *lanes = arranger->lanes;
+	const struct sv_track *tracks = arranger->run->book.tracks.items;
+	const uint32_t *order = lanes->tracks.order.items, group = tracks[order[from]].group;
+	struct sv_lane_row heading = { .kind = SV_LANE_GROUP,
+				       .index = group,
+				       .first_member = (uint32_t)lanes->members.count };
+	const size_t at = lanes->rows.count;
+
+	for (; from < lanes->tracks.order.count && tracks[order[from]].group == group; from++)
+		if (tracks[order[from]].owner == SV_NONE && is_shown(arranger, order[from]))
+			arranger->failed |= !SV_APPEND(lanes->members, order[from]);
+	heading.members = (uint32_t)lanes->members.count - heading.first_member;
+	if (!heading.members)
+		return from;
+	if (group != SV_NONE)
+		add_row(arranger, heading);
+	if (group != SV_NONE && sv_lane_is_folded(arranger->viewer, &heading))
+		return from;
+	for (uint32_t i = 0; i < heading.members; i++)
+		add_track(arranger, lanes->members.items[heading.first_member + i]);
+	if (group != SV_NONE)
+		drop_empty_heading(arranger, at);
+	return from;
 }
 
 /* In at most `rows` rows: where they are too many, neighbours share one. */
@@ -172,7 +289,7 @@ static void add_usable_processors(struct arranger *arranger, struct sv_lane_row 
 			add_lane(arranger, SV_LANE_CPU, cpu);
 		else
 			add_row(arranger,
-				(struct sv_lane_row){ SV_LANE_CPU_GROUP, cpu, first, count });
+				(struct sv_lane_row){ SV_LANE_CPU_GROUP, cpu, first, count, 0 });
 	}
 }
 
@@ -191,7 +308,7 @@ static struct sv_lane_row find_usable_processors(struct arranger *arranger,
 			arranger->failed |= !SV_APPEND(lanes->members, cpu);
 	}
 	return (struct sv_lane_row){ SV_LANE_USABLE, 0, first,
-				     (uint32_t)lanes->members.count - first };
+				     (uint32_t)lanes->members.count - first, 0 };
 }
 
 /* The job's task, the processors it could use and the tasks that held them, on one screen. */
@@ -208,6 +325,7 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 
 	arranger->failed |= !sv_study_waits(arranger->run, job, true, &waits);
 	add_task(arranger, job->task);
+	arranger->compact = true;
 	lanes->usable = usable.members;
 	lanes->holders = waits.holds.count;
 	if (usable.members) {
@@ -230,6 +348,7 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 	for (size_t i = 0; i < waits.holds.count; i++)
 		add_task(arranger, waits.holds.items[i].task);
 	drop_empty_heading(arranger, at);
+	arranger->compact = false;
 	sv_waits_free(&waits);
 }
 
@@ -246,9 +365,12 @@ static void arrange(struct arranger *arranger, const struct sv_job *focus, int r
 		add_focus(arranger, focus, rows);
 	else
 		add_clusters(arranger);
-	add_tasks(arranger);
+	add_tasks(arranger, SV_LANE_TASKS);
 	if (focus)
 		add_clusters(arranger);
+	for (size_t from = 0; from < lanes->tracks.order.count;)
+		from = add_group(arranger, from);
+	add_tasks(arranger, SV_LANE_BACKGROUND);
 }
 
 static int compare_most_misses_first(const void *left, const void *right)
@@ -257,8 +379,20 @@ static int compare_most_misses_first(const void *left, const void *right)
 				     *b = &((const struct sv_task_row *)right)->figures;
 	const int64_t a_misses = sv_max(0, a->deadline_misses),
 		      b_misses = sv_max(0, b->deadline_misses);
+	const bool a_urgent = ((const struct sv_task_row *)left)->standing == SV_STANDING_REAL_TIME,
+		   b_urgent =
+			   ((const struct sv_task_row *)right)->standing == SV_STANDING_REAL_TIME;
 
-	return a_misses != b_misses ? sv_compare(b_misses, a_misses) : sv_compare(a->id, b->id);
+	if (a_misses != b_misses)
+		return sv_compare(b_misses, a_misses);
+	if ((a->jobs > 0) != (b->jobs > 0))
+		return (b->jobs > 0) - (a->jobs > 0);
+	if (a_urgent != b_urgent)
+		return b_urgent - a_urgent;
+	/* Threads are many and their ids say little, so the busiest come first. */
+	return !a->jobs && a->run_time_ns != b->run_time_ns
+		       ? sv_compare(b->run_time_ns, a->run_time_ns)
+		       : sv_compare(a->id, b->id);
 }
 
 /* A task keeps the colour of its rank by id, unless a lane just above has it already. */
@@ -303,7 +437,16 @@ static void measure_labels(struct arranger *arranger)
 		/* Room for a second id, in the label of a group. */
 		width = sv_max(width, 2 * (int64_t)label.bytes.count - 3);
 	}
-	arranger->lanes->label_width = (int)sv_min(width, WIDEST_LABEL);
+	for (uint32_t track = 0; track < arranger->lanes->tracks.list.count; track++) {
+		sv_text_clear(&label);
+		sv_add_lane_label(
+			&label, arranger->viewer,
+			&(struct sv_lane_row){ .kind = sv_first_lane_kind(arranger->viewer, track),
+					       .index = track });
+		width = sv_max(width, sv_printable_width(sv_text_string(&label)));
+	}
+	arranger->lanes->label_width = (int)sv_min(
+		width, sv_clamp(arranger->viewer->columns / 5, NARROWEST_LABEL + 2, WIDEST_LABEL));
 	sv_text_free(&label);
 }
 
@@ -318,12 +461,18 @@ bool sv_build_lanes(struct sv_viewer *viewer)
 	const int rows = sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows;
 
 	arranger.failed = !SV_EXTEND(viewer->lanes.colours, viewer->run->roster.tasks.count);
-	for (size_t i = 0; i < metrics->tasks.count; i++)
-		arranger.failed |= !SV_APPEND(arranger.ranked, metrics->tasks.items[i]);
+	for (size_t i = 0; i < metrics->tasks.count; i++) {
+		struct sv_task_row row = metrics->tasks.items[i];
+
+		/* Of the whole trace: a task may run in a window that releases none of its jobs. */
+		row.figures.jobs = (int64_t)sv_run_task(viewer->run, row.index)->jobs.count;
+		arranger.failed |= !SV_APPEND(arranger.ranked, row);
+	}
 	SV_SORT(arranger.ranked, compare_most_misses_first);
 	arrange(&arranger, NULL, rows);
 	/* Where everything fits, nothing need move. */
-	if (focus && !viewer->printing && viewer->lanes.rows.count > (size_t)rows)
+	if (focus && !sv_run_hides_running(viewer->run, focus->task) && !viewer->printing &&
+	    viewer->lanes.rows.count > (size_t)rows)
 		arrange(&arranger, focus, rows);
 	if (!arranger.failed)
 		choose_colours(&arranger);

@@ -4,6 +4,7 @@
 #include "output/summary.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
+#include "ui/timeline/span_pane.h"
 #include "ui/views/job_pane.h"
 
 #include <inttypes.h>
@@ -73,6 +74,33 @@ static void describe_processor(struct sv_text *text, const struct sv_viewer *vie
 	}
 }
 
+static void add_standing(struct sv_text *text, const struct sv_viewer *viewer,
+			 const struct sv_stored_task *task)
+{
+	const struct sv_scale scale = sv_window_scale(viewer);
+	const int64_t now_ns = viewer->at.cursor_ns;
+	const struct sv_range cell = sv_scale_cell(scale, sv_scale_column(scale, now_ns));
+	const double priority = sv_series_at(&task->levels[SV_LEVEL_PRIORITY], now_ns);
+
+	if (!isnan(priority) && viewer->run->roster.facts.priority_name)
+		sv_text_format(
+			text, "%s%s, ", viewer->run->roster.facts.priority_name(priority).text,
+			sv_series_at(&task->levels[SV_LEVEL_BOOSTED], now_ns) > 0 ? " inherited"
+										  : "");
+	if (sv_series_at(&task->levels[SV_LEVEL_NON_PREEMPTIVE], now_ns) > 0)
+		sv_text_add(text, "non-preemptive, ");
+	for (size_t i = sv_marks_seek(&task->marks, cell.from_ns), first = i;
+	     i < task->marks.list.count && i < first + 8 &&
+	     task->marks.list.items[i].time_ns < cell.to_ns;
+	     i++) {
+		if (task->marks.list.items[i].kind == SV_MARK_ACTION) {
+			sv_text_format(text, "action %" PRIu32 ", ",
+				       task->marks.list.items[i].where);
+			break;
+		}
+	}
+}
+
 static void describe_task(struct sv_text *text, const struct sv_viewer *viewer, uint32_t index)
 {
 	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
@@ -81,6 +109,7 @@ static void describe_task(struct sv_text *text, const struct sv_viewer *viewer, 
 	const int64_t now_ns = viewer->at.cursor_ns;
 	const struct sv_lane_slice *slice = sv_lane_at(&task->lane, now_ns);
 
+	add_standing(text, viewer, task);
 	if (slice) {
 		sv_text_format(text, "runs on cpu %" PRId64,
 			       viewer->run->roster.processors.items[slice->who].id);
@@ -90,9 +119,11 @@ static void describe_task(struct sv_text *text, const struct sv_viewer *viewer, 
 	if (sv_series_at(blocked, now_ns) > 0)
 		sv_text_add(text, "blocked");
 	else if (sv_series_at(current, now_ns) > 0)
-		sv_text_add(text, viewer->run->roster.facts.hides_running ? "has a job" : "waits");
+		sv_text_add(text, sv_run_hides_running(viewer->run, index) ? "has a job" : "waits");
 	else
-		sv_text_add(text, "has no job");
+		sv_text_add(text, task->jobs.count || !blocked->points.count ? "has no job"
+				  : sv_series_at(blocked, now_ns) == 0       ? "is not running"
+									     : "has not been seen");
 	add_stretch(text, viewer,
 		    within_step(within_step(gap_around(&task->lane, now_ns), current, now_ns),
 				blocked, now_ns));
@@ -157,7 +188,14 @@ static void describe_members(struct sv_text *text, const struct sv_viewer *viewe
 static void describe_lane(struct sv_text *text, const struct sv_viewer *viewer,
 			  const struct sv_lane_row *row)
 {
-	if (row->kind == SV_LANE_TASK)
+	if (row->kind == SV_LANE_COUNTER) {
+		sv_text_add(text, sv_shortest_real(sv_series_at(sv_series_of_lane(viewer, row),
+								viewer->at.cursor_ns))
+					  .text);
+		add_stretch(text, viewer,
+			    within_step(SV_ALL_TIME, sv_series_of_lane(viewer, row),
+					viewer->at.cursor_ns));
+	} else if (row->kind == SV_LANE_TASK || row->kind == SV_LANE_PRIORITY)
 		describe_task(text, viewer, row->index);
 	else if (sv_is_task_lane(row->kind))
 		describe_server(text, viewer, row->index);
@@ -165,7 +203,8 @@ static void describe_lane(struct sv_text *text, const struct sv_viewer *viewer,
 		describe_processor(text, viewer, row->index);
 	else if (row->kind == SV_LANE_FREQUENCY || row->kind == SV_LANE_CORES)
 		describe_strip(text, viewer, row);
-	else if (row->members && !viewer->run->roster.facts.hides_running)
+	else if (row->members && row->kind != SV_LANE_GROUP &&
+		 !viewer->run->roster.facts.hides_running)
 		describe_members(text, viewer, row);
 }
 
@@ -240,6 +279,11 @@ static void draw_verdict(const struct sv_viewer *viewer, struct sv_pen title, st
 	sv_add_verdict(&words, viewer->run->metrics);
 	sv_pen_format(&title, sv_role(viewer, SV_ROLE_STRONG), " %s ", sv_text_string(&words));
 	sv_text_clear(&words);
+	if (viewer->wakeups.count && key && !viewer->printing)
+		sv_text_format(
+			&words,
+			"Press %s to step through the worst latencies; :deadline finds misses.",
+			sv_key_name(key).text);
 	if (misses && key && !viewer->printing)
 		sv_text_format(&words, "Press %s to go to the next miss and see why it happened.",
 			       sv_key_name(key).text);
@@ -272,6 +316,6 @@ void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct
 		sv_draw_job_pane(viewer, title, body,
 				 &(struct sv_miss){ .job = job, .task = job->task },
 				 viewer->printing);
-	else
+	else if (!sv_draw_book_pane(viewer, title, body))
 		draw_verdict(viewer, title, body);
 }

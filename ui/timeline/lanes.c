@@ -7,31 +7,84 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const kind_names[SV_LANE_NONE] = {
-	"task",  "server",  "budget", "cpu",    "cpus",   "frequency",
-	"cores", "cluster", "tasks",  "pinned", "usable", "holders",
+enum owner {
+	NO_OWNER,
+	TASK,
+	CPU,
+	CLUSTER,
+	TRACK,
+	GROUP,
 };
 
-static const struct sv_idmap *ids_of_kind(const struct sv_roster *roster, enum sv_lane_kind kind)
-{
-	return sv_is_task_lane(kind)       ? &roster->task_ids
-	       : kind <= SV_LANE_CPU_GROUP ? &roster->processor_ids
-	       : kind <= SV_LANE_CLUSTER   ? &roster->cluster_ids
-					   : NULL;
-}
+/* A lane with no label here takes its owner's. */
+static const struct {
+	const char *name, *label;
+	enum owner owner;
+} kinds[SV_LANE_NONE + 1] = {
+	[SV_LANE_TASK] = { "task", NULL, TASK },
+	[SV_LANE_PRIORITY] = { "priority", " prio", TASK },
+	[SV_LANE_SERVER] = { "server", " server", TASK },
+	[SV_LANE_BUDGET] = { "budget", " budget", TASK },
+	[SV_LANE_CPU] = { "cpu", NULL, CPU },
+	[SV_LANE_CPU_GROUP] = { "cpus", NULL, CPU },
+	[SV_LANE_FREQUENCY] = { "frequency", "MHz", CLUSTER },
+	[SV_LANE_CORES] = { "cores", "cores", CLUSTER },
+	[SV_LANE_SPANS] = { "spans", NULL, TRACK },
+	[SV_LANE_MOMENTS] = { "moments", NULL, TRACK },
+	[SV_LANE_COUNTER] = { "counter", NULL, TRACK },
+	[SV_LANE_CLUSTER] = { "cluster", NULL, CLUSTER },
+	[SV_LANE_TASKS] = { "tasks", "tasks", NO_OWNER },
+	[SV_LANE_BACKGROUND] = { "background", "dormant", NO_OWNER },
+	[SV_LANE_GROUP] = { "group", NULL, GROUP },
+	[SV_LANE_PINNED] = { "pinned", "pinned", NO_OWNER },
+	[SV_LANE_USABLE] = { "usable", "could use", NO_OWNER },
+	[SV_LANE_HOLDERS] = { "holders", "held by", NO_OWNER },
+};
 
+/* Tracks and groups go by their index, which a file that is read again gives them again. */
 struct sv_lane_key sv_lane_key_of(const struct sv_viewer *viewer, const struct sv_lane_row *row)
 {
 	const struct sv_roster *roster = &viewer->run->roster;
-	struct sv_lane_key key = { row->kind, SV_UNKNOWN };
 
-	if (sv_is_task_lane(row->kind))
-		key.id = roster->tasks.items[row->index].id;
-	else if (row->kind <= SV_LANE_CPU_GROUP)
-		key.id = roster->processors.items[row->index].id;
-	else if (row->kind <= SV_LANE_CLUSTER && row->index != SV_NONE)
-		key.id = roster->clusters.items[row->index].id;
-	return key;
+	switch (row->index == SV_NONE ? NO_OWNER : kinds[row->kind].owner) {
+	case TASK:
+		return (struct sv_lane_key){ row->kind, roster->tasks.items[row->index].id };
+	case CPU:
+		return (struct sv_lane_key){ row->kind, roster->processors.items[row->index].id };
+	case CLUSTER:
+		return (struct sv_lane_key){ row->kind, roster->clusters.items[row->index].id };
+	case TRACK:
+		return (struct sv_lane_key){ row->kind,
+					     (int64_t)row->index * SV_MOST_SPAN_ROWS + row->depth };
+	case GROUP:
+		return (struct sv_lane_key){ row->kind, row->index };
+	default:
+		return (struct sv_lane_key){ row->kind, SV_UNKNOWN };
+	}
+}
+
+struct sv_lane_row sv_lane_of_key(const struct sv_viewer *viewer, struct sv_lane_key key)
+{
+	const struct sv_roster *roster = &viewer->run->roster;
+	const struct sv_drawn_tracks *tracks = &viewer->lanes.tracks;
+	const enum owner owner = kinds[key.kind].owner;
+	struct sv_lane_row row = { .kind = key.kind, .index = SV_NONE };
+
+	if (owner == TASK || owner == CPU || owner == CLUSTER)
+		row.index = sv_idmap_find(owner == TASK  ? &roster->task_ids
+					  : owner == CPU ? &roster->processor_ids
+							 : &roster->cluster_ids,
+					  key.id);
+	if (owner == GROUP && key.id >= 0 && key.id < (int64_t)viewer->run->book.groups.count)
+		row.index = (uint32_t)key.id;
+	if (owner == TRACK && key.id >= 0 &&
+	    key.id / SV_MOST_SPAN_ROWS < (int64_t)tracks->list.count) {
+		row.depth = (uint32_t)(key.id % SV_MOST_SPAN_ROWS);
+		if (key.kind != SV_LANE_SPANS ||
+		    row.depth < tracks->list.items[key.id / SV_MOST_SPAN_ROWS].rows.count)
+			row.index = (uint32_t)(key.id / SV_MOST_SPAN_ROWS);
+	}
+	return row;
 }
 
 static uint32_t flags_of(const struct sv_lanes *lanes, struct sv_lane_key key)
@@ -47,6 +100,17 @@ bool sv_lane_has_flag(const struct sv_viewer *viewer, const struct sv_lane_row *
 	return flags_of(&viewer->lanes, sv_lane_key_of(viewer, row)) & flag;
 }
 
+bool sv_lane_is_folded(const struct sv_viewer *viewer, const struct sv_lane_row *row)
+{
+	const struct sv_lane_row first = { .kind = row->kind, .index = row->index };
+	const bool at_first =
+		row->kind == SV_LANE_BACKGROUND ||
+		(row->kind == SV_LANE_TASK &&
+		 !sv_run_task(viewer->run, row->index)->levels[SV_LEVEL_BOOSTED].points.count);
+
+	return sv_lane_has_flag(viewer, &first, SV_LANE_IS_TOGGLED) != at_first;
+}
+
 void sv_toggle_lane_flag(struct sv_viewer *viewer, struct sv_lane_key key, enum sv_lane_flag flag)
 {
 	sv_viewer_check_memory(viewer, sv_idmap_put(&viewer->lanes.flags[key.kind], key.id,
@@ -54,31 +118,69 @@ void sv_toggle_lane_flag(struct sv_viewer *viewer, struct sv_lane_key key, enum 
 	viewer->views[SV_VIEW_TIMELINE].stale = true;
 }
 
+struct sv_lane_row sv_lane_above(const struct sv_viewer *viewer, const struct sv_lane_row *row)
+{
+	const struct sv_run *run = viewer->run;
+	const struct sv_track *track =
+		kinds[row->kind].owner == TRACK ? &run->book.tracks.items[row->index] : NULL;
+
+	if (sv_is_heading(row->kind))
+		return (struct sv_lane_row){ .kind = SV_LANE_NONE };
+	if (row->depth || (sv_is_task_lane(row->kind) && row->kind != SV_LANE_TASK))
+		return (struct sv_lane_row){ .kind = row->depth ? SV_LANE_SPANS : SV_LANE_TASK,
+					     .index = row->index };
+	if (row->kind == SV_LANE_TASK)
+		return (struct sv_lane_row){ .kind = sv_is_dormant(viewer, row->index)
+							     ? SV_LANE_BACKGROUND
+							     : SV_LANE_TASKS };
+	if (track && track->owner != SV_NONE)
+		return (struct sv_lane_row){ .kind = track->kind == SV_TRACK_INTERRUPTS
+							     ? SV_LANE_CPU
+							     : SV_LANE_TASK,
+					     .index = track->owner };
+	if (track)
+		return (struct sv_lane_row){ .kind = track->group == SV_NONE ? SV_LANE_NONE
+									     : SV_LANE_GROUP,
+					     .index = track->group };
+	return (struct sv_lane_row){ .kind = SV_LANE_CLUSTER,
+				     .index = kinds[row->kind].owner == CPU
+						      ? sv_roster_cluster_of(&run->roster,
+									     row->index)
+						      : row->index };
+}
+
+bool sv_is_dormant(const struct sv_viewer *viewer, uint32_t task)
+{
+	return viewer->run->roster.tasks.items[task].standing == SV_STANDING_BACKGROUND &&
+	       !sv_run_task(viewer->run, task)->jobs.count;
+}
+
 void sv_reveal_lane(struct sv_viewer *viewer)
 {
-	const struct sv_roster *roster = &viewer->run->roster;
-	const struct sv_lane_key key = viewer->at.lane;
 	struct sv_view_state *state = &viewer->views[SV_VIEW_TIMELINE];
-	const uint32_t index = key.kind < SV_LANE_CLUSTER
-				       ? sv_idmap_find(ids_of_kind(roster, key.kind), key.id)
-				       : SV_NONE;
-	const bool of_task = sv_is_task_lane(key.kind), of_cpu = key.kind == SV_LANE_CPU;
+	const struct sv_choice *const choices[] = {
+		[TASK] = &state->matches.tasks,
+		[CPU] = &state->matches.cpus,
+		[CLUSTER] = &state->matches.clusters,
+		[TRACK] = &state->matches.tracks,
+	};
+	struct sv_lane_row row = sv_lane_of_key(viewer, viewer->at.lane);
 
-	if (index == SV_NONE)
+	if (sv_is_heading(row.kind) || row.index == SV_NONE)
 		return;
-
-	const struct sv_lane_row heading = { .kind = of_task ? SV_LANE_TASKS : SV_LANE_CLUSTER,
-					     .index = of_cpu ? sv_roster_cluster_of(roster, index)
-							     : index };
-
-	if (sv_lane_has_flag(viewer, &heading, SV_LANE_IS_TOGGLED))
-		sv_toggle_lane_flag(viewer, sv_lane_key_of(viewer, &heading), SV_LANE_IS_TOGGLED);
-	if (!sv_chosen(of_task  ? &state->matches.tasks
-		       : of_cpu ? &state->matches.cpus
-				: &state->matches.clusters,
-		       index)) {
+	if (!sv_chosen(choices[kinds[row.kind].owner], row.index)) {
 		sv_text_clear(&state->filter);
 		state->stale = true;
+	}
+	for (struct sv_lane_row above; (above = sv_lane_above(viewer, &row)).kind != SV_LANE_NONE;
+	     row = above) {
+		/* A task's own tracks show whether or not it is folded. */
+		const bool hides = above.kind != SV_LANE_CPU &&
+				   (above.kind != SV_LANE_TASK || sv_is_task_lane(row.kind));
+
+		if (hides && sv_lane_is_folded(viewer, &above))
+			sv_toggle_lane_flag(viewer, sv_lane_key_of(viewer, &above),
+					    SV_LANE_IS_TOGGLED);
 	}
 }
 
@@ -92,25 +194,92 @@ const struct sv_lane_row *sv_selected_lane(const struct sv_viewer *viewer)
 const struct sv_lane *sv_slices_of_lane(const struct sv_viewer *viewer,
 					const struct sv_lane_row *row)
 {
-	if (row && row->kind == SV_LANE_CPU)
+	if (!row || row->index == SV_NONE)
+		return NULL;
+	if (row->kind == SV_LANE_CPU)
 		return &viewer->run->store->cpus.items[row->index].lane;
-	return row && row->kind == SV_LANE_TASK ? &sv_run_task(viewer->run, row->index)->lane
-						: NULL;
+	if (row->kind == SV_LANE_SPANS)
+		return &viewer->lanes.tracks.list.items[row->index].rows.items[row->depth].lane;
+	return row->kind == SV_LANE_TASK ? &sv_run_task(viewer->run, row->index)->lane : NULL;
+}
+
+const struct sv_series *sv_series_of_lane(const struct sv_viewer *viewer,
+					  const struct sv_lane_row *row)
+{
+	const struct sv_store *store = viewer->run->store;
+
+	switch (row->kind) {
+	case SV_LANE_PRIORITY:
+		return &store->tasks.items[row->index].levels[SV_LEVEL_PRIORITY];
+	case SV_LANE_SERVER:
+		return &store->tasks.items[row->index].levels[SV_LEVEL_SERVER_STATE];
+	case SV_LANE_BUDGET:
+		return &store->tasks.items[row->index].levels[SV_LEVEL_BUDGET];
+	case SV_LANE_FREQUENCY:
+		return &store->clusters.items[row->index].frequency.series;
+	case SV_LANE_CORES:
+		return &store->clusters.items[row->index].sleeping.series;
+	case SV_LANE_COUNTER:
+		return &viewer->lanes.tracks.list.items[row->index].counter.series;
+	default:
+		return NULL;
+	}
+}
+
+const struct sv_times *sv_misses_of_lane(const struct sv_viewer *viewer,
+					 const struct sv_lane_row *row)
+{
+	if (row->kind == SV_LANE_CPU)
+		return &viewer->misses->cpus.items[row->index];
+	if (row->kind == SV_LANE_TASK)
+		return &viewer->misses->tasks.items[row->index].misses;
+
+	const struct sv_drawn_track *drawn = &viewer->lanes.tracks.list.items[row->index];
+
+	return sv_lane_is_folded(viewer, row) ? &drawn->misses
+					      : &drawn->rows.items[row->depth].misses;
+}
+
+static bool is_number(const char *text)
+{
+	return !text[strspn(text, "-0123456789")];
+}
+
+static void add_heading_label(struct sv_text *text, const struct sv_heading *heading,
+			      const char *noun)
+{
+	sv_text_format(text, "%s%s", !heading->name && is_number(heading->id) ? noun : "",
+		       sv_heading_label(heading));
+}
+
+static void add_track_label(struct sv_text *text, const struct sv_viewer *viewer,
+			    const struct sv_lane_row *row)
+{
+	const struct sv_track *track = &viewer->run->book.tracks.items[row->index];
+
+	if (row->depth)
+		return;
+	if (track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS)
+		sv_text_add(text, track->kind == SV_TRACK_INTERRUPTS ? " irq" : " inversion");
+	else if (row->kind == SV_LANE_MOMENTS &&
+		 (track->owner != SV_NONE ||
+		  viewer->lanes.tracks.list.items[row->index].rows.count))
+		sv_text_add(text, " instants");
+	else if (track->owner != SV_NONE && row->kind == SV_LANE_SPANS)
+		sv_text_add(text, " spans");
+	else
+		add_heading_label(text, &track->heading,
+				  track->kind == SV_TRACK_THREAD ? "thread " : "");
 }
 
 void sv_add_lane_label(struct sv_text *text, const struct sv_viewer *viewer,
 		       const struct sv_lane_row *row)
 {
-	static const char *const fixed[SV_LANE_NONE] = {
-		[SV_LANE_SERVER] = " server",     [SV_LANE_BUDGET] = " budget",
-		[SV_LANE_FREQUENCY] = "MHz",      [SV_LANE_CORES] = "cores",
-		[SV_LANE_CLUSTER] = "processors", [SV_LANE_TASKS] = "tasks",
-		[SV_LANE_PINNED] = "pinned",      [SV_LANE_USABLE] = "could use",
-		[SV_LANE_HOLDERS] = "held by",
-	};
 	const int64_t id = sv_lane_key_of(viewer, row).id;
 
-	if (row->kind == SV_LANE_TASK)
+	if (kinds[row->kind].label)
+		sv_text_add(text, kinds[row->kind].label);
+	else if (row->kind == SV_LANE_TASK)
 		sv_text_add(text, sv_run_label(viewer->run, row->index));
 	else if (row->kind == SV_LANE_CPU)
 		sv_text_format(text, "cpu %" PRId64, id);
@@ -120,15 +289,19 @@ void sv_add_lane_label(struct sv_text *text, const struct sv_viewer *viewer,
 				       .items[viewer->lanes.members
 						      .items[row->first_member + row->members - 1]]
 				       .id);
-	else if (row->kind == SV_LANE_CLUSTER && id != SV_UNKNOWN)
-		sv_text_format(text, "cluster %" PRId64, id);
+	else if (row->kind == SV_LANE_GROUP)
+		add_heading_label(text, &viewer->run->book.groups.items[row->index], "process ");
+	else if (row->kind != SV_LANE_CLUSTER)
+		add_track_label(text, viewer, row);
+	else if (id == SV_UNKNOWN || viewer->run->roster.facts.hides_frequency)
+		sv_text_add(text, "cpus");
 	else
-		sv_text_add(text, fixed[row->kind]);
+		sv_text_format(text, "cluster %" PRId64, id);
 }
 
 void sv_add_lane_name(struct sv_text *text, struct sv_lane_key key)
 {
-	sv_text_add(text, kind_names[key.kind]);
+	sv_text_add(text, kinds[key.kind].name);
 	if (key.id != SV_UNKNOWN)
 		sv_text_format(text, " %" PRId64, key.id);
 }
@@ -140,17 +313,28 @@ bool sv_lane_named(const struct sv_viewer *viewer, const char *name, struct sv_l
 	const char *number = name + length + strspn(name + length, " ");
 
 	for (key->kind = 0; key->kind < SV_LANE_NONE; key->kind++) {
-		const struct sv_idmap *ids = ids_of_kind(&viewer->run->roster, key->kind);
-
 		key->id = SV_UNKNOWN;
-		if (strlen(kind_names[key->kind]) != length ||
-		    strncmp(name, kind_names[key->kind], length) != 0)
+		if (strlen(kinds[key->kind].name) != length ||
+		    strncmp(name, kinds[key->kind].name, length) != 0)
 			continue;
-		if (!*number && sv_is_heading(key->kind))
+		if (!*number &&
+		    (kinds[key->kind].owner == NO_OWNER || key->kind == SV_LANE_CLUSTER))
 			return true;
-		if (ids && sv_decimal_to_integer(number, strlen(number), &key->id))
-			return sv_idmap_find(ids, key->id) != SV_NONE ||
+		if (sv_decimal_to_integer(number, strlen(number), &key->id))
+			return sv_lane_of_key(viewer, *key).index != SV_NONE ||
 			       sv_fail(error, SV_ERROR_ARGUMENT, "there is no %s", name);
+	}
+	for (uint32_t index = 0; index < viewer->lanes.tracks.list.count; index++) {
+		const struct sv_track *track = &viewer->run->book.tracks.items[index];
+
+		if (track->owner == SV_NONE &&
+		    strcmp(sv_heading_label(&track->heading), name) == 0) {
+			*key = sv_lane_key_of(
+				viewer,
+				&(struct sv_lane_row){ .kind = sv_first_lane_kind(viewer, index),
+						       .index = index });
+			return true;
+		}
 	}
 
 	const uint32_t task = sv_run_task_named(viewer->run, name, error);
@@ -161,11 +345,20 @@ bool sv_lane_named(const struct sv_viewer *viewer, const char *name, struct sv_l
 	return task != SV_NONE;
 }
 
+enum sv_lane_kind sv_first_lane_kind(const struct sv_viewer *viewer, uint32_t track)
+{
+	if (viewer->lanes.tracks.list.items[track].rows.count)
+		return SV_LANE_SPANS;
+	return viewer->run->book.tracks.items[track].readings.count ? SV_LANE_COUNTER
+								    : SV_LANE_MOMENTS;
+}
+
 void sv_lanes_free(struct sv_lanes *lanes)
 {
 	free(lanes->rows.items);
 	free(lanes->members.items);
 	free(lanes->colours.items);
+	sv_tracks_free(&lanes->tracks);
 	for (size_t kind = 0; kind < SV_LANE_NONE; kind++)
 		sv_idmap_free(&lanes->flags[kind]);
 }

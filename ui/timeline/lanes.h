@@ -4,13 +4,14 @@
 
 #include "base/idmap.h"
 #include "base/text.h"
-#include "model/lane.h"
+#include "ui/timeline/tracks.h"
 
 struct sv_viewer;
 
 enum sv_lane_kind {
 	/* Of a task: */
 	SV_LANE_TASK,
+	SV_LANE_PRIORITY,
 	SV_LANE_SERVER,
 	SV_LANE_BUDGET,
 	/* Of a processor: */
@@ -19,8 +20,15 @@ enum sv_lane_kind {
 	/* Of a cluster, or of SV_NONE for the processors that have none: */
 	SV_LANE_FREQUENCY,
 	SV_LANE_CORES,
-	SV_LANE_CLUSTER, /* this and the rest are headings */
+	/* Of a track: */
+	SV_LANE_SPANS,
+	SV_LANE_MOMENTS,
+	SV_LANE_COUNTER,
+	/* Headings, of which the first four fold: */
+	SV_LANE_CLUSTER,
 	SV_LANE_TASKS,
+	SV_LANE_BACKGROUND,
+	SV_LANE_GROUP, /* of the book */
 	SV_LANE_PINNED,
 	SV_LANE_USABLE,  /* the processors that the job in focus could use */
 	SV_LANE_HOLDERS, /* and the tasks that held them */
@@ -36,12 +44,14 @@ struct sv_lane_key {
 struct sv_lane_row {
 	enum sv_lane_kind kind;
 	uint32_t index;
-	uint32_t first_member, members; /* in the lanes' `members`: processors that it sums up */
+	uint32_t first_member,
+		members; /* in the lanes' `members`: processors or tracks that it sums up */
+	uint32_t depth;  /* which of a track's rows of spans */
 };
 
 enum sv_lane_flag {
 	SV_LANE_IS_PINNED = 1,
-	SV_LANE_IS_TOGGLED = 2, /* a heading is folded; a task is unfolded */
+	SV_LANE_IS_TOGGLED = 2, /* it is folded or not, against how it starts */
 };
 
 struct sv_lanes {
@@ -51,6 +61,8 @@ struct sv_lanes {
 	SV_ARRAY(uint8_t) colours; /* by task */
 	bool focused;              /* they are arranged around a job */
 	size_t usable, holders;    /* of that job */
+	size_t dormant;
+	struct sv_drawn_tracks tracks;
 	int label_width;
 	struct sv_idmap flags[SV_LANE_NONE]; /* by kind, from an id to enum sv_lane_flag */
 };
@@ -60,6 +72,14 @@ bool sv_build_lanes(struct sv_viewer *viewer);
 void sv_lanes_free(struct sv_lanes *lanes);
 
 struct sv_lane_key sv_lane_key_of(const struct sv_viewer *viewer, const struct sv_lane_row *row);
+/* Its index is SV_NONE if its owner is gone, and it has no members. */
+struct sv_lane_row sv_lane_of_key(const struct sv_viewer *viewer, struct sv_lane_key key);
+/* The lane that it comes under, or one of kind SV_LANE_NONE. */
+struct sv_lane_row sv_lane_above(const struct sv_viewer *viewer, const struct sv_lane_row *row);
+enum sv_lane_kind sv_first_lane_kind(const struct sv_viewer *viewer, uint32_t track);
+/* Whether the task is listed apart, under a heading that starts folded. */
+bool sv_is_dormant(const struct sv_viewer *viewer, uint32_t task);
+bool sv_lane_is_folded(const struct sv_viewer *viewer, const struct sv_lane_row *row);
 bool sv_lane_has_flag(const struct sv_viewer *viewer, const struct sv_lane_row *row,
 		      enum sv_lane_flag flag);
 void sv_toggle_lane_flag(struct sv_viewer *viewer, struct sv_lane_key key, enum sv_lane_flag flag);
@@ -68,9 +88,15 @@ void sv_reveal_lane(struct sv_viewer *viewer);
 
 /* NULL if there are no lanes. */
 const struct sv_lane_row *sv_selected_lane(const struct sv_viewer *viewer);
-/* A processor's or a task's slices; NULL for any other lane, and for NULL. */
+/* The slices of a processor, a task or a row of spans; NULL for any other lane, and for NULL. */
 const struct sv_lane *sv_slices_of_lane(const struct sv_viewer *viewer,
 					const struct sv_lane_row *row);
+/* For a lane that has slices. */
+const struct sv_times *sv_misses_of_lane(const struct sv_viewer *viewer,
+					 const struct sv_lane_row *row);
+/* What a strip shows; NULL for any other lane. */
+const struct sv_series *sv_series_of_lane(const struct sv_viewer *viewer,
+					  const struct sv_lane_row *row);
 void sv_add_lane_label(struct sv_text *text, const struct sv_viewer *viewer,
 		       const struct sv_lane_row *row);
 
@@ -82,6 +108,16 @@ bool sv_lane_named(const struct sv_viewer *viewer, const char *name, struct sv_l
 static inline bool sv_is_task_lane(enum sv_lane_kind kind)
 {
 	return kind <= SV_LANE_BUDGET;
+}
+
+static inline bool sv_is_track_lane(enum sv_lane_kind kind)
+{
+	return kind >= SV_LANE_SPANS && kind <= SV_LANE_COUNTER;
+}
+
+static inline bool sv_heading_folds(enum sv_lane_kind kind)
+{
+	return kind >= SV_LANE_CLUSTER && kind <= SV_LANE_GROUP;
 }
 
 static inline bool sv_is_heading(enum sv_lane_kind kind)

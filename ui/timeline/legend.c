@@ -5,9 +5,19 @@ enum {
 	WORDS_WIDTH = 10
 };
 
+static bool has_level(const struct sv_run *run, enum sv_level level)
+{
+	for (uint32_t task = 0; task < run->store->tasks.count; task++)
+		if (sv_run_task(run, task)->levels[level].points.count)
+			return true;
+	return false;
+}
+
 void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 {
 	static const char *const subjects[SV_LEGEND_LINES] = { "cpu", "task", "job" };
+	static const char *const of_spans[SV_LEGEND_LINES] = { "spans", "events", "" };
+	const bool schedules = sv_run_schedules(viewer->run);
 	const struct sv_look *look = &viewer->look;
 	const struct sv_glyphs *glyphs = look->glyphs;
 	const struct sv_style ink = sv_task_ink(look, 0), text = sv_role(viewer, SV_ROLE_TEXT),
@@ -29,18 +39,30 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		{ "blocked", 1, glyphs->blocked, ink },
 		{ "late", 1, look->coloured ? glyphs->running : glyphs->late_running,
 		  sv_role(viewer, SV_ROLE_LATE) },
+		{ has_level(viewer->run, SV_LEVEL_NON_PREEMPTIVE) ? "non-preemptive"
+		  : has_level(viewer->run, SV_LEVEL_BOOSTED)      ? "boosted"
+								  : NULL,
+		  1, glyphs->privileged, ink },
 		{ "release", 2, glyphs->release, text },
 		{ "deadline", 2, glyphs->deadline, text },
 		{ "both", 2, glyphs->release_and_deadline, text },
 		{ "finish", 2, glyphs->finish, text },
+		{ "a span", 3, look->coloured ? ' ' : glyphs->slice_fill,
+		  look->coloured ? sv_task_fill(look, 0) : text },
+		{ "many short", 3, glyphs->lower[3], ink },
+		{ "miss", 3, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },
+		{ "instant", 4, glyphs->moment, ink },
+		{ "many", 4, glyphs->lower[3], ink },
+		{ "lost", 4, glyphs->unknown, sv_role(viewer, SV_ROLE_NOTICE) },
 		{ "miss", 2, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },
 	};
 
-	sv_pen_field(&pen, quiet, subjects[line], -SUBJECT_WIDTH);
+	sv_pen_field(&pen, quiet, (schedules ? subjects : of_spans)[line], -SUBJECT_WIDTH);
 	for (size_t i = 0; i < SV_COUNT(entries); i++) {
 		const int start = pen.x;
 
-		if (entries[i].line != line ||
+		if (!entries[i].words ||
+		    entries[i].line != line + (schedules ? 0 : SV_LEGEND_LINES) ||
 		    pen.x + 2 + sv_grid_width(pen.grid, entries[i].words) > pen.end)
 			continue;
 		if (entries[i].glyph) {

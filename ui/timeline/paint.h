@@ -25,6 +25,20 @@ void sv_paint_budget(const struct sv_brush *brush, uint32_t task);
 void sv_paint_frequency(const struct sv_brush *brush, uint32_t cluster);
 void sv_paint_cores(const struct sv_brush *brush, uint32_t cluster);
 
+void sv_paint_priority(const struct sv_brush *brush, uint32_t task);
+void sv_paint_counter(const struct sv_brush *brush, uint32_t track);
+void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row);
+void sv_paint_moments(const struct sv_brush *brush, const struct sv_lane_row *row);
+/* The tracks that a folded heading sums up. */
+void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row);
+
+/* Writes a name in the first part of those columns that no miss will be drawn over. */
+void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_style style, int first,
+		   int last, const struct sv_times *misses);
+/* The share of the cell that the track's outermost spans take. */
+double sv_track_load(const struct sv_viewer *viewer, uint32_t track, struct sv_range cell);
+size_t sv_moments_in(const struct sv_track *track, struct sv_range range);
+
 /* Misses go on last, so that nothing hides one. */
 void sv_paint_misses(const struct sv_brush *brush, const struct sv_times *misses);
 void sv_paint_all_misses(const struct sv_brush *brush);

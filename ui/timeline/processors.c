@@ -138,23 +138,11 @@ static uint32_t paint_cell(const struct sv_brush *brush, int column,
 	return paint_share(brush, column, leader, share, crowded) ? leader : SV_NONE;
 }
 
-/* Names a run of solid cells, keeping clear of the misses that will be drawn over it. */
-static void paint_name(const struct sv_brush *brush, uint32_t task, int first, int last,
-		       const struct sv_times *misses, uint32_t task_before)
+void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_style style, int first,
+		   int last, const struct sv_times *misses)
 {
-	const struct sv_look *look = &brush->viewer->look;
-	const char *name = sv_run_label(brush->viewer->run, task);
-	const struct sv_style style =
-		sv_text_on(look, sv_task_fill(look, colour_of(brush, task)).bg);
-	const int width = sv_grid_width(brush->grid, name), shortest = (int)sv_min(width, 5);
+	const int shortest = (int)sv_clamp(sv_grid_width(brush->grid, name), 1, 5);
 
-	if (!look->coloured && last - first == 1)
-		sv_dab(brush, first, brush->glyphs->bar, SV_PLAIN);
-	else if (!look->coloured && last - first != width)
-		sv_dab(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
-	else if (look->coloured && task_before != SV_NONE &&
-		 colour_of(brush, task_before) == colour_of(brush, task) && last - first > 1)
-		sv_dab(brush, first++, brush->glyphs->finish, style);
 	while (last - first >= shortest) {
 		const size_t next =
 			sv_times_before(misses, sv_scale_cell(brush->scale, first).from_ns);
@@ -173,6 +161,26 @@ static void paint_name(const struct sv_brush *brush, uint32_t task, int first, i
 	}
 }
 
+/* Names a run of solid cells. */
+static void name_slices(const struct sv_brush *brush, uint32_t task, int first, int last,
+			const struct sv_times *misses, uint32_t task_before)
+{
+	const struct sv_look *look = &brush->viewer->look;
+	const char *name = sv_run_label(brush->viewer->run, task);
+	const struct sv_style style =
+		sv_text_on(look, sv_task_fill(look, colour_of(brush, task)).bg);
+	const int width = sv_grid_width(brush->grid, name);
+
+	if (!look->coloured && last - first == 1)
+		sv_dab(brush, first, brush->glyphs->bar, SV_PLAIN);
+	else if (!look->coloured && last - first != width)
+		sv_dab(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
+	else if (look->coloured && task_before != SV_NONE &&
+		 colour_of(brush, task_before) == colour_of(brush, task) && last - first > 1)
+		sv_dab(brush, first++, brush->glyphs->finish, style);
+	sv_paint_name(brush, name, style, first, last, misses);
+}
+
 void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 {
 	const struct sv_times *misses = &brush->viewer->misses->cpus.items[cpu];
@@ -189,7 +197,7 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 		if (task == open)
 			continue;
 		if (open != SV_NONE && (!crowded || column - first >= CROWDED_NAME_CELLS))
-			paint_name(brush, open, first, column, misses, before);
+			name_slices(brush, open, first, column, misses, before);
 		before = open;
 		open = task;
 		first = column;

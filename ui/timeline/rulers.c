@@ -2,29 +2,58 @@
 
 #include "ui/timeline/paint.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
 	LEAST_TICK_GAP = 9
 };
 
-/* The share of the processors that were busy; without dispatches, of the tasks with a job. */
-static double load_in(const struct sv_run *run, struct sv_range cell)
+/* How much went on: processors that were busy, or else tasks with a job, or else spans and events.
+ */
+static double load_in(const struct sv_viewer *viewer, struct sv_range cell)
 {
+	const struct sv_run *run = viewer->run;
 	const struct sv_store *store = run->store;
-	const size_t lanes =
-		run->roster.facts.hides_running ? store->tasks.count : store->cpus.count;
+	const bool schedules = sv_run_schedules(run), hidden = run->roster.facts.hides_running;
 	double sum = 0;
 
-	for (size_t i = 0; i < lanes; i++) {
-		if (run->roster.facts.hides_running)
-			sum += sv_series_at(&store->tasks.items[i].levels[SV_LEVEL_CURRENT_JOB],
-					    cell.from_ns) > 0;
-		else
-			sum += (double)sv_lane_busy_ns(&store->cpus.items[i].lane, cell) /
-			       (double)sv_range_length(cell);
-	}
-	return lanes ? sum / (double)lanes : 0;
+	for (size_t i = 0; schedules && !hidden && i < store->cpus.count; i++)
+		sum += (double)sv_lane_busy_ns(&store->cpus.items[i].lane, cell) /
+		       (double)sv_range_length(cell) / (double)store->cpus.count;
+	for (size_t i = 0; schedules && hidden && i < store->tasks.count; i++)
+		sum += (sv_series_at(&store->tasks.items[i].levels[SV_LEVEL_CURRENT_JOB],
+				     cell.from_ns) > 0) /
+		       (double)store->tasks.count;
+	for (uint32_t i = 0; !schedules && i < viewer->lanes.tracks.list.count; i++)
+		sum += run->book.tracks.items[i].kind == SV_TRACK_DENSITY
+			       ? (double)sv_moments_in(&run->book.tracks.items[i], cell)
+			       : sv_track_load(viewer, i, cell);
+	return sum;
+}
+
+static bool has_losses(const struct sv_viewer *viewer, struct sv_range cell)
+{
+	const struct sv_run *run = viewer->run;
+
+	for (size_t i = 0; i < run->store->cpus.count; i++)
+		if (sv_series_any(&run->store->cpus.items[i].lost, cell))
+			return true;
+	for (size_t i = 0; i < viewer->lanes.tracks.list.count; i++)
+		if (run->book.tracks.items[i].kind == SV_TRACK_LOSSES &&
+		    sv_moments_in(&run->book.tracks.items[i], cell))
+			return true;
+	return false;
+}
+
+/* A schedule's load is a share; any other is measured against its own peak. */
+static double full_load(const struct sv_viewer *viewer, struct sv_scale scale)
+{
+	double most = sv_run_schedules(viewer->run);
+
+	for (int column = 0; !sv_run_schedules(viewer->run) && column < scale.columns; column++)
+		most = fmax(most, load_in(viewer, sv_scale_cell(scale, column)));
+	return most > 0 ? most : 1;
 }
 
 void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area)
@@ -35,6 +64,7 @@ void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 		  last = sv_scale_column(brush.scale, viewer->at.window.to_ns - 1);
 	const bool on_timeline = viewer->at.view == SV_VIEW_TIMELINE,
 		   shows_window = on_timeline && !viewer->at.whole;
+	const double full = area.rows ? full_load(viewer, brush.scale) : 1;
 	const struct sv_style window = sv_role(viewer, SV_ROLE_WINDOW);
 	struct sv_pen pen =
 		sv_pen_in(grid, (struct sv_area){ 2, area.y, brush.scale.x - 3, area.rows }, 0);
@@ -44,9 +74,10 @@ void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 	sv_pen_if_fits(&pen, sv_role(viewer, SV_ROLE_QUIET), "trace");
 	for (int column = 0; column < brush.scale.columns; column++)
 		sv_dab(&brush, column,
-		       sv_bar_glyph(brush.glyphs,
-				    load_in(viewer->run, sv_scale_cell(brush.scale, column)),
-				    SV_EIGHTHS - 2),
+		       sv_bar_glyph(
+			       brush.glyphs,
+			       fmin(1, load_in(viewer, sv_scale_cell(brush.scale, column)) / full),
+			       SV_EIGHTHS - 2),
 		       shows_window && column >= first && column <= last
 			       ? window
 			       : sv_role(viewer, SV_ROLE_LOAD));
@@ -57,6 +88,11 @@ void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 	if (!on_timeline)
 		sv_dab(&brush, sv_scale_column(brush.scale, viewer->at.cursor_ns),
 		       brush.glyphs->pointer, sv_role(viewer, SV_ROLE_STRONG));
+	for (int column = 0; viewer->run->roster.facts.lost_events && column < brush.scale.columns;
+	     column++)
+		if (has_losses(viewer, sv_scale_cell(brush.scale, column)))
+			sv_dab(&brush, column, brush.glyphs->unknown,
+			       sv_role(viewer, SV_ROLE_NOTICE));
 	sv_paint_all_misses(&brush);
 }
 

@@ -11,7 +11,7 @@ enum {
 struct strip {
 	const struct sv_series *series;
 	const struct sv_gauge *gauge; /* for a cell's mean; without it, the value in its middle */
-	double top;
+	double bottom, top;
 	bool from_top; /* the series counts down from the top, and starts at 0 */
 	struct sv_style style;
 	struct sv_figure (*label)(double value);
@@ -68,7 +68,10 @@ static void paint_strip(const struct sv_brush *brush, const struct strip *strip)
 		else
 			sv_dab(brush, column,
 			       sv_bar_glyph(brush->glyphs,
-					    strip->top > 0 ? fmin(1, value / strip->top) : 0,
+					    strip->top > strip->bottom
+						    ? fmin(1, (value - strip->bottom) /
+								      (strip->top - strip->bottom))
+						    : 0,
 					    STRIP_EIGHTHS),
 			       strip->style);
 	}
@@ -86,9 +89,9 @@ void sv_paint_frequency(const struct sv_brush *brush, uint32_t cluster)
 		&brush->viewer->run->store->clusters.items[cluster].frequency;
 
 	paint_strip(brush,
-		    &(struct strip){ &gauge->series, gauge, sv_top_mhz(brush->viewer->run, cluster),
-				     false, sv_role(brush->viewer, SV_ROLE_FREQUENCY),
-				     number_label });
+		    &(struct strip){ &gauge->series, gauge, 0,
+				     sv_top_mhz(brush->viewer->run, cluster), false,
+				     sv_role(brush->viewer, SV_ROLE_FREQUENCY), number_label });
 }
 
 void sv_paint_cores(const struct sv_brush *brush, uint32_t index)
@@ -96,9 +99,45 @@ void sv_paint_cores(const struct sv_brush *brush, uint32_t index)
 	const struct sv_stored_cluster *cluster = &brush->viewer->run->store->clusters.items[index];
 
 	paint_strip(brush,
-		    &(struct strip){ &cluster->sleeping.series, &cluster->sleeping,
+		    &(struct strip){ &cluster->sleeping.series, &cluster->sleeping, 0,
 				     cluster->processors ? (double)cluster->processors : NAN, true,
 				     sv_role(brush->viewer, SV_ROLE_CORES), number_label });
+}
+
+static struct sv_figure counter_label(double value)
+{
+	return sv_real(value, value == round(value) ? 12 : 5);
+}
+
+void sv_paint_counter(const struct sv_brush *brush, uint32_t track)
+{
+	const struct sv_drawn_track *drawn = &brush->viewer->lanes.tracks.list.items[track];
+
+	paint_strip(brush,
+		    &(struct strip){ &drawn->counter.series, &drawn->counter, drawn->lowest,
+				     drawn->counter.highest, false,
+				     sv_task_ink(&brush->viewer->look, track), counter_label });
+}
+
+/* A line with the priority's name where it changes, and a bar while it is inherited. */
+void sv_paint_priority(const struct sv_brush *brush, uint32_t task)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const struct sv_series *levels = sv_run_task(viewer->run, task)->levels;
+	const struct sv_style ink = sv_task_ink(&viewer->look, viewer->lanes.colours.items[task]);
+	const struct strip strip = { .series = &levels[SV_LEVEL_PRIORITY],
+				     .style = ink,
+				     .label = viewer->run->roster.facts.priority_name
+						      ? viewer->run->roster.facts.priority_name
+						      : number_label };
+
+	for (int column = 0; column < brush->scale.columns; column++)
+		sv_dab(brush, column,
+		       sv_series_any(&levels[SV_LEVEL_BOOSTED], sv_scale_cell(brush->scale, column))
+			       ? brush->glyphs->running
+			       : brush->glyphs->idle,
+		       ink);
+	paint_labels(brush, &strip, brush->scale.columns);
 }
 
 static struct sv_figure budget_label(double value)
@@ -110,13 +149,15 @@ void sv_paint_budget(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_series *series =
 		&sv_run_task(brush->viewer->run, task)->levels[SV_LEVEL_BUDGET];
-	struct strip strip = { series,
-			       NULL,
-			       0,
-			       false,
-			       sv_task_ink(&brush->viewer->look,
-					   brush->viewer->lanes.colours.items[task]),
-			       budget_label };
+	struct strip strip = {
+		series,
+		NULL,
+		0,
+		0,
+		false,
+		sv_task_ink(&brush->viewer->look, brush->viewer->lanes.colours.items[task]),
+		budget_label
+	};
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		strip.top = fmax(strip.top, value_in(&strip, sv_scale_cell(brush->scale, column)));

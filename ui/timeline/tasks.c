@@ -14,6 +14,7 @@ struct task_brush {
 	const struct sv_task_misses *misses;
 	struct sv_style ink;
 	bool marks, marks_in_ink;
+	uint32_t index;
 };
 
 static bool is_full(const struct sv_lane *lane, int64_t from_ns, int64_t length_ns)
@@ -69,14 +70,22 @@ static uint32_t state_glyph(const struct task_brush *painter, struct sv_range ce
 	const int64_t middle_ns = cell.from_ns + sv_range_length(cell) / 2;
 	const bool by_shape = late && !viewer->look.coloured;
 
+	if (share > 0.9 && (sv_series_at(&levels[SV_LEVEL_BOOSTED], middle_ns) > 0 ||
+			    sv_series_at(&levels[SV_LEVEL_NON_PREEMPTIVE], middle_ns) > 0))
+		return glyphs->privileged;
 	if (share > 0)
 		return by_shape      ? glyphs->late_running
 		       : share > 0.9 ? glyphs->running
 				     : sv_bar_glyph(glyphs, share, BAR_EIGHTHS);
-	if (viewer->run->roster.facts.hides_running)
+	if (sv_run_hides_running(viewer->run, painter->index))
 		return !sv_series_any(&levels[SV_LEVEL_CURRENT_JOB], cell) ? 0
 		       : by_shape                                          ? glyphs->late_waiting
 									   : glyphs->pending;
+	/* A thread that has no jobs waits whenever it is known to be awake. */
+	if (!painter->task->jobs.count && sv_series_at(&levels[SV_LEVEL_BLOCKED], middle_ns) == 0 &&
+	    !sv_lane_at(&painter->task->lane, middle_ns) &&
+	    sv_lane_seek(&painter->task->lane, middle_ns) < painter->task->lane.slices.count)
+		return glyphs->waiting;
 	if (!(sv_series_at(&levels[SV_LEVEL_CURRENT_JOB], middle_ns) > 0) ||
 	    cell.from_ns > viewer->run->roster.facts.end_ns)
 		return 0;
@@ -111,6 +120,20 @@ static void paint_cell(const struct task_brush *painter, int column)
 		       painter->marks_in_ink ? ink : sv_role(viewer, SV_ROLE_TEXT));
 }
 
+/* Only where there are few enough marks of any kind for them to be told apart. */
+static void paint_actions(const struct task_brush *painter)
+{
+	const struct sv_brush *brush = painter->brush;
+	const struct sv_marks *marks = &painter->task->marks;
+	const size_t first = sv_marks_seek(marks, brush->scale.range.from_ns),
+		     last = sv_marks_seek(marks, brush->scale.range.to_ns);
+
+	for (size_t i = first; last - first <= (size_t)brush->scale.columns && i < last; i++)
+		if (marks->list.items[i].kind == SV_MARK_ACTION)
+			sv_dab(brush, sv_scale_column(brush->scale, marks->list.items[i].time_ns),
+			       brush->glyphs->moment, sv_role(brush->viewer, SV_ROLE_TEXT));
+}
+
 void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 {
 	const struct sv_viewer *viewer = brush->viewer;
@@ -124,10 +147,12 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 		sv_task_ink(&viewer->look, viewer->lanes.colours.items[index]),
 		releases * CELLS_A_JOB <= (size_t)brush->scale.columns,
 		releases > FEW_JOBS && sv_spares_colours(brush),
+		index,
 	};
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		paint_cell(&painter, column);
+	paint_actions(&painter);
 	sv_paint_misses(brush, &painter.misses->misses);
 }
 

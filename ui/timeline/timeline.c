@@ -61,7 +61,14 @@ static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewe
 	const int64_t count = (int64_t)(row->kind == SV_LANE_USABLE ? viewer->lanes.usable
 								    : viewer->lanes.holders);
 
-	if (cluster && !cluster->frequency.series.points.count)
+	if (row->kind == SV_LANE_BACKGROUND)
+		sv_text_format(text, "%zu kernel %s that hardly ran", viewer->lanes.dormant,
+			       sv_plural((int64_t)viewer->lanes.dormant, "thread", "threads"));
+	else if (cluster && viewer->run->roster.facts.hides_sleep)
+		sv_text_add(text, cluster->frequency.series.points.count
+					  ? ""
+					  : "frequency and sleep unknown");
+	else if (cluster && !cluster->frequency.series.points.count)
 		sv_text_add(text, cluster->sleeping.highest > 0
 					  ? "frequency unknown"
 					  : "frequency unknown, no core sleeps");
@@ -74,16 +81,23 @@ static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewe
 			       count > 1 ? ", longest first" : "");
 }
 
+/* Whether a heading's row shows the lanes that it has folded away. */
+static bool sums_up(const struct sv_viewer *viewer, const struct sv_lane_row *row)
+{
+	return sv_heading_folds(row->kind) && row->kind != SV_LANE_BACKGROUND &&
+	       sv_lane_is_folded(viewer, row);
+}
+
 static void paint_heading(const struct sv_brush *brush, const struct sv_lane_row *row,
 			  struct sv_pen *pen)
 {
 	const struct sv_viewer *viewer = brush->viewer;
 	struct sv_text note = { 0 };
 
-	if (sv_lane_has_flag(viewer, row, SV_LANE_IS_TOGGLED)) {
+	if (sums_up(viewer, row)) {
 		if (row->kind == SV_LANE_TASKS)
 			sv_paint_all_misses(brush);
-		sv_paint_processors(brush, row);
+		(row->kind == SV_LANE_GROUP ? sv_paint_tracks : sv_paint_processors)(brush, row);
 		return;
 	}
 	add_heading_note(&note, viewer, row);
@@ -98,13 +112,18 @@ static void paint_heading(const struct sv_brush *brush, const struct sv_lane_row
 static void paint_lane(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	static void (*const painters[SV_LANE_CLUSTER])(const struct sv_brush *, uint32_t) = {
-		[SV_LANE_TASK] = sv_paint_task,           [SV_LANE_SERVER] = sv_paint_server,
+		[SV_LANE_TASK] = sv_paint_task,           [SV_LANE_PRIORITY] = sv_paint_priority,
+		[SV_LANE_COUNTER] = sv_paint_counter,     [SV_LANE_SERVER] = sv_paint_server,
 		[SV_LANE_BUDGET] = sv_paint_budget,       [SV_LANE_CPU] = sv_paint_processor,
 		[SV_LANE_FREQUENCY] = sv_paint_frequency, [SV_LANE_CORES] = sv_paint_cores,
 	};
 
 	if (row->kind == SV_LANE_CPU_GROUP)
 		sv_paint_processors(brush, row);
+	else if (row->kind == SV_LANE_SPANS)
+		sv_paint_spans(brush, row);
+	else if (row->kind == SV_LANE_MOMENTS)
+		sv_paint_moments(brush, row);
 	else
 		painters[row->kind](brush, row->index);
 }
@@ -129,25 +148,34 @@ static void draw_row(const struct sv_brush *brush, const struct sv_lane_row *row
 		     struct sv_text *label)
 {
 	const struct sv_viewer *viewer = brush->viewer;
-	const bool heading = sv_is_heading(row->kind),
-		   folded = heading && sv_lane_has_flag(viewer, row, SV_LANE_IS_TOGGLED);
+	const bool heading = sv_is_heading(row->kind), folded = sums_up(viewer, row);
+	const bool deep = row->kind == SV_LANE_SPANS && !row->depth &&
+			  viewer->lanes.tracks.list.items[row->index].rows.count > 1;
+	const bool named = row->kind == SV_LANE_TASK ||
+			   (sv_is_track_lane(row->kind) &&
+			    viewer->run->book.tracks.items[row->index].owner == SV_NONE);
 	const bool missed = row->kind == SV_LANE_TASK &&
 			    viewer->misses->tasks.items[row->index].misses.list.count;
-	const struct sv_style style = sv_role(viewer, selected                    ? SV_ROLE_SELECTED
-						      : heading || missed         ? SV_ROLE_STRONG
-						      : row->kind == SV_LANE_TASK ? SV_ROLE_TEXT
-										  : SV_ROLE_QUIET);
+	const struct sv_style style = sv_role(viewer, selected            ? SV_ROLE_SELECTED
+						      : heading || missed ? SV_ROLE_STRONG
+						      : named             ? SV_ROLE_TEXT
+									  : SV_ROLE_QUIET);
 	struct sv_pen pen = { brush->grid, 0, brush->y,
 			      heading && !folded ? brush->grid->columns
 						 : brush->scale.x - !folded };
 
 	if (selected)
 		sv_grid_fill(brush->grid, 0, brush->y, brush->scale.x - 1, ' ', style);
-	if (row->kind == SV_LANE_CLUSTER || row->kind == SV_LANE_TASKS)
-		sv_pen_code(&pen, style, folded ? brush->glyphs->folded : brush->glyphs->unfolded);
+	if (sv_heading_folds(row->kind))
+		sv_pen_code(&pen, style,
+			    sv_lane_is_folded(viewer, row) ? brush->glyphs->folded
+							   : brush->glyphs->unfolded);
 	else
 		sv_pen_code(&pen, style, selected && !viewer->look.coloured ? '>' : ' ');
-	sv_pen_code(&pen, style, ' ');
+	sv_pen_code(&pen, style,
+		    !deep                            ? ' '
+		    : sv_lane_is_folded(viewer, row) ? brush->glyphs->folded
+						     : brush->glyphs->unfolded);
 	sv_text_clear(label);
 	sv_add_lane_label(label, viewer, row);
 	draw_label(&pen, style, sv_text_string(label));
@@ -166,6 +194,14 @@ static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv
 	struct sv_brush brush = { viewer, viewer->look.glyphs, grid, sv_window_scale(viewer), 0 };
 	struct sv_text label = { 0 };
 
+	/* A span that was jumped to should show what is under it too. */
+	if (state->selected >= fixed && viewer->at.lane.kind == SV_LANE_SPANS &&
+	    (state->selected - fixed < state->top ||
+	     state->selected > state->top + (size_t)layout->list.rows))
+		state->top = (size_t)sv_max(0, (int64_t)(state->selected - fixed) -
+						       (state->selected - fixed + 1 == state->top
+								? 0
+								: layout->list.rows / 4));
 	sv_view_scroll(state, state->selected >= fixed ? state->selected - fixed : state->top,
 		       state->count - fixed, layout->list.rows - (int)fixed);
 	state->lines += fixed;
@@ -179,9 +215,11 @@ static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv
 				 row == state->selected && !viewer->printing, &label);
 	}
 	if (!state->count)
-		sv_grid_paragraph(grid, layout->list, 0, sv_role(viewer, SV_ROLE_QUIET),
-				  viewer->loading ? "Waiting for records."
-						  : "The trace has no processors or tasks.");
+		sv_grid_paragraph(
+			grid, layout->list, 0, sv_role(viewer, SV_ROLE_QUIET),
+			viewer->loading
+				? "Nothing to draw yet."
+				: "The trace has nothing to draw; the Events view lists its records.");
 	sv_draw_detail(viewer, grid, layout);
 	sv_text_free(&label);
 }
@@ -203,9 +241,17 @@ static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *t
 static void open_row(struct sv_viewer *viewer, size_t row)
 {
 	const struct sv_job *job = sv_selected_job(viewer);
+	struct sv_span_ref ref;
 
 	(void)row;
-	if (job) {
+	if (!job && sv_selected_span(viewer, &ref)) {
+		const struct sv_span *span = sv_book_span(&viewer->run->book, ref);
+
+		sv_frame_range(
+			viewer,
+			(struct sv_range){ span->start_ns,
+					   sv_span_end(span, viewer->run->roster.facts.end_ns) });
+	} else if (job) {
 		const struct sv_miss subject = sv_miss_of_job(viewer, job);
 
 		sv_frame_miss(viewer, &subject);
@@ -228,10 +274,13 @@ static void sideways(struct sv_viewer *viewer, int direction)
 
 static const struct sv_hint hints[] = {
 	{ { "next-miss", "previous-miss" }, "miss" },
+	{ { "follow", "follow-back" }, "follow" },
+	{ { "next-inversion", "previous-inversion" }, "inversion" },
 	{ { "zoom-in", "zoom-out" }, "zoom" },
 	{ { "whole" }, "all" },
 	{ { "next", "previous" }, "step" },
 	{ { "range" }, "range" },
+
 	{ { "search" }, "search" },
 	{ { "command" }, "command" },
 	{ { "filter" }, "filter" },

@@ -66,14 +66,6 @@ static struct sv_figure time_text(const struct sv_viewer *viewer, int64_t time_n
 	return sv_in_unit(clock.origin_ns + time_ns, clock.unit, (int)clock.unit);
 }
 
-static void add_fields(struct sv_text *text, const struct sv_record *record, const char *gap)
-{
-	struct sv_field field;
-
-	for (size_t i = 0; sv_record_field_at(record, i, &field); i++)
-		sv_text_format(text, "%s%s=%s", i ? gap : "", field.name, field.text);
-}
-
 /* time, type, processor, task and fields */
 static void draw_cells(const struct sv_viewer *viewer, struct sv_pen pen, const char *const *cells,
 		       struct sv_style strong, struct sv_style quiet)
@@ -113,7 +105,7 @@ static bool draw_row(const struct sv_viewer *viewer, struct sv_pen pen, size_t r
 						 SV_UNIT_NS, 0);
 
 	sv_text_clear(fields);
-	add_fields(fields, record, " ");
+	sv_record_describe(fields, record, " ");
 	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, ' ', style);
 	sv_pen_code(&pen, style, selected && !viewer->look.coloured ? '>' : ' ');
 	draw_cells(
@@ -138,7 +130,7 @@ static void draw_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_a
 		      sv_count((int64_t)state->selected + 1).text,
 		      sv_count((int64_t)state->count).text);
 	sv_text_clear(fields);
-	add_fields(fields, record, "   ");
+	sv_record_describe(fields, record, "   ");
 	sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_TEXT),
 			  sv_text_string(fields));
 }
@@ -201,7 +193,7 @@ static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *t
 	sv_text_format(text, "%s %s %s ", time_text(viewer, record->time_ns).text,
 		       sv_record_type(record),
 		       task == SV_NONE ? "" : sv_run_label(viewer->run, task));
-	add_fields(text, record, " ");
+	sv_record_describe(text, record, " ");
 }
 
 /* The first record at the cursor, or after it; of those at it, the selected task's first. */

@@ -54,6 +54,38 @@ static bool add_totals(const struct sv_viewer *viewer, const struct sv_metrics *
 	return sound;
 }
 
+static bool add_spans(const struct sv_metrics *metrics, struct sv_entries *entries)
+{
+	bool sound = !metrics->spans.present || add(entries, heading, "spans");
+
+	for (size_t i = 0; sound && metrics->spans.present && i < SV_SPAN_COUNTS; i++) {
+		const struct sv_span_count count = sv_span_count_at(&metrics->spans, i);
+
+		sound = add(entries,
+			    (struct sv_entry){ SV_ENTRY_TOTAL, .value = sv_count(count.count),
+					       .role = SV_ROLE_STRONG, .key = count.key,
+					       .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
+			    "%s", count.many);
+	}
+	return sound;
+}
+
+static bool add_event_counts(const struct sv_metrics *metrics, struct sv_entries *entries)
+{
+	bool sound = !metrics->event_counts.count || add(entries, heading, "records of each type");
+
+	for (size_t i = 0; sound && i < metrics->event_counts.count; i++)
+		sound = add(
+			entries,
+			(struct sv_entry){ SV_ENTRY_TOTAL,
+					   .value = sv_count(metrics->event_counts.items[i].count),
+					   .role = SV_ROLE_STRONG,
+					   .type = metrics->event_counts.items[i].type,
+					   .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
+			"%s", metrics->event_counts.items[i].type);
+	return sound;
+}
+
 static bool add_processors(const struct sv_metrics *metrics, bool energy,
 			   struct sv_entries *entries)
 {
@@ -128,7 +160,8 @@ bool sv_list_figures(struct sv_viewer *viewer, struct sv_entries *entries)
 
 	entries->list.count = 0;
 
-	bool sound = add_totals(viewer, metrics, entries) &&
+	bool sound = (metrics->schedules || add_spans(metrics, entries)) &&
+		     add_totals(viewer, metrics, entries) &&
 		     add_processors(metrics, false, entries) &&
 		     add_processors(metrics, true, entries);
 
@@ -140,7 +173,8 @@ bool sv_list_figures(struct sv_viewer *viewer, struct sv_entries *entries)
 					entries) &&
 			 add_residences(viewer, metrics, cluster, SV_INTERVALS_CORES, entries));
 	}
-	return sound;
+	return sound && (!metrics->schedules || add_spans(metrics, entries)) &&
+	       add_event_counts(metrics, entries);
 }
 
 static bool find_first(const struct sv_marks *marks, enum sv_mark_kind kind, struct sv_range range,
@@ -227,8 +261,25 @@ static void go_to_total(struct sv_viewer *viewer, const char *key)
 		viewer->at.whole = true;
 }
 
+static void go_to_first_record(struct sv_viewer *viewer, const char *name)
+{
+	const struct sv_record_log *log = &viewer->run->store->log;
+	const uint32_t type = sv_names_find(&viewer->run->roster.types, name, strlen(name));
+	struct sv_record record = { 0 };
+	struct sv_error unread;
+	size_t index = 0;
+
+	while (index < sv_log_count(log) && sv_log_note(log, index).type != type)
+		index++;
+	if (index < sv_log_count(log) && sv_log_read(log, index, &record, &unread))
+		sv_set_cursor(viewer, record.time_ns);
+	sv_record_release(&record);
+}
+
 void sv_go_to_figure(struct sv_viewer *viewer, const struct sv_entry *entry)
 {
+	if (entry->type)
+		go_to_first_record(viewer, entry->type);
 	if (entry->key)
 		go_to_total(viewer, entry->key);
 	if (entry->lane.kind != SV_LANE_NONE)

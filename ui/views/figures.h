@@ -18,7 +18,8 @@ struct sv_entry {
 	enum sv_role role;
 	int line, slot;
 
-	const char *key; /* of a total */
+	const char *key;  /* of a total */
+	const char *type; /* of the records that it counts */
 	struct sv_lane_row lane;
 	int64_t time_ns; /* or SV_UNKNOWN */
 };

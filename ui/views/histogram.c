@@ -2,6 +2,7 @@
 
 #include "ui/timeline/paint.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,6 +20,7 @@ struct bin {
 struct histogram {
 	struct sv_viewer *viewer;
 	struct sv_grid *grid;
+	const struct sv_spread *spread;
 	struct sv_area plot;
 	int cells_a_bin, bin_count, deadline_bin;
 	double width_ns;
@@ -26,41 +28,46 @@ struct histogram {
 	int64_t tallest;
 };
 
-static void choose_bins(struct histogram *histogram, const struct sv_task_metrics *task)
+static int64_t time_at(const struct sv_spread *spread, size_t index)
 {
-	const double longest_ns =
-		(double)sv_max(1, sv_max(task->response.max_ns, task->deadline_ns));
-
-	histogram->cells_a_bin =
-		task->response.count < (int64_t)histogram->plot.columns * 4 ? 2 : 1;
-	histogram->bin_count = histogram->plot.columns / histogram->cells_a_bin;
-	histogram->width_ns = longest_ns / (double)sv_max(1, histogram->bin_count - 2);
-	histogram->deadline_bin =
-		task->deadline_ns > 0 ? (int)((double)task->deadline_ns / histogram->width_ns) : 0;
-	if (histogram->deadline_bin > 0)
-		histogram->width_ns = (double)task->deadline_ns / histogram->deadline_bin;
+	return index < spread->in_time.count ? spread->in_time.items[index]
+					     : spread->missed.items[index - spread->in_time.count];
 }
 
-static void count_jobs(struct histogram *histogram, const struct sv_task_row *row)
+static void choose_bins(struct histogram *histogram, size_t count)
 {
-	const struct sv_run *run = histogram->viewer->run;
-	const struct sv_stored_task *task = sv_run_task(run, row->index);
+	const int64_t deadline_ns = histogram->spread->deadline_ns;
+	int64_t longest_ns = sv_max(1, deadline_ns);
+
+	for (size_t i = 0; i < count; i++)
+		longest_ns = sv_max(longest_ns, time_at(histogram->spread, i));
+	histogram->cells_a_bin = count < (size_t)histogram->plot.columns * 4 ? 2 : 1;
+	histogram->bin_count = histogram->plot.columns / histogram->cells_a_bin;
+	histogram->width_ns = (double)longest_ns / (double)sv_max(1, histogram->bin_count - 2);
+	histogram->deadline_bin =
+		deadline_ns > 0 ? (int)ceil((double)deadline_ns / histogram->width_ns) : 0;
+	/* The deadline goes on an edge, and the bins widen if they must to keep the longest in. */
+	if (histogram->deadline_bin > 1) {
+		histogram->deadline_bin--;
+		histogram->width_ns = (double)deadline_ns / histogram->deadline_bin;
+	}
+}
+
+static void fill_bins(struct histogram *histogram, size_t count)
+{
+	const struct sv_spread *spread = histogram->spread;
 	const int edge = histogram->deadline_bin;
 
-	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
-		const int64_t response_ns = job->end_ns - job->release_ns;
-		int64_t index = (int64_t)(((double)response_ns - 0.5) / histogram->width_ns);
+	for (size_t i = 0; i < count; i++) {
+		int64_t index = (int64_t)(((double)time_at(spread, i) - 0.5) / histogram->width_ns);
 
-		if (job->status != SV_JOB_FINISHED)
-			continue;
 		if (edge > 0)
-			index = response_ns > row->figures.deadline_ns ? sv_max(index, edge)
-								       : sv_min(index, edge - 1);
+			index = time_at(spread, i) > spread->deadline_ns ? sv_max(index, edge)
+									 : sv_min(index, edge - 1);
 
 		struct bin *bin = &histogram->bins[sv_clamp(index, 0, histogram->bin_count - 1)];
 
-		bin->missed += sv_run_judge(run, job).missed;
+		bin->missed += i >= spread->in_time.count;
 		histogram->tallest = sv_max(histogram->tallest, ++bin->jobs);
 	}
 }
@@ -117,7 +124,7 @@ static void draw_scales(const struct histogram *histogram)
 
 	sv_pen_field(&pen, style, sv_count(histogram->tallest).text, COUNT_WIDTH);
 	pen = (struct sv_pen){ histogram->grid, plot.x - COUNT_WIDTH - 1, plot.y - 1, plot.x - 1 };
-	sv_pen_field(&pen, style, "jobs", COUNT_WIDTH);
+	sv_pen_field(&pen, style, histogram->spread->noun, COUNT_WIDTH);
 	sv_grid_fill(histogram->grid, plot.x, plot.y + plot.rows, plot.columns,
 		     histogram->viewer->look.glyphs->rule,
 		     sv_role(histogram->viewer, SV_ROLE_RULE));
@@ -132,33 +139,29 @@ static void draw_scales(const struct histogram *histogram)
 }
 
 void sv_draw_histogram(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area,
-		       const struct sv_task_row *task)
+		       const struct sv_spread *spread)
 {
+	const size_t count = spread->in_time.count + spread->missed.count;
 	struct histogram histogram = { .viewer = viewer,
 				       .grid = grid,
+				       .spread = spread,
 				       .plot = { area.x + COUNT_WIDTH, area.y + 1,
 						 area.columns - COUNT_WIDTH, area.rows - 3 } };
 
-	if (!task->figures.response.count) {
-		sv_grid_paragraph(grid, area, 0, sv_role(viewer, SV_ROLE_QUIET),
-				  "No job of this task finished.");
+	if (!count || histogram.plot.rows < 1 || histogram.plot.columns < 8)
 		return;
-	}
-	if (histogram.plot.rows < 1 || histogram.plot.columns < 8)
-		return;
-	choose_bins(&histogram, &task->figures);
+	choose_bins(&histogram, count);
 	histogram.bins = calloc((size_t)histogram.bin_count, sizeof(*histogram.bins));
 	if (!sv_viewer_check_memory(viewer, histogram.bins != NULL) || !histogram.bins)
 		return;
-	count_jobs(&histogram, task);
+	fill_bins(&histogram, count);
 	draw_scales(&histogram);
-	if (task->figures.deadline_ns > 0)
-		draw_deadline(&histogram, task->figures.deadline_ns);
-	else if (task->lacks_deadlines)
+	if (spread->deadline_ns > 0)
+		draw_deadline(&histogram, spread->deadline_ns);
+	else if (spread->note)
 		sv_pen_right(
 			&(struct sv_pen){ grid, histogram.plot.x, area.y, area.x + area.columns },
-			sv_role(viewer, SV_ROLE_QUIET),
-			"no deadline is known; :deadline TIME sets one", 0);
-	draw_bars(&histogram, sv_task_ink(&viewer->look, viewer->lanes.colours.items[task->index]));
+			sv_role(viewer, SV_ROLE_QUIET), spread->note, 0);
+	draw_bars(&histogram, spread->ink);
 	free(histogram.bins);
 }

@@ -1,10 +1,19 @@
-/* A task's response times, against its deadline. */
+/* How a set of times is spread, against a deadline. */
 #ifndef SV_UI_HISTOGRAM_H
 #define SV_UI_HISTOGRAM_H
 
 #include "ui/viewer.h"
 
+struct sv_spread {
+	SV_ARRAY(int64_t) in_time, missed;
+	int64_t deadline_ns; /* or SV_UNKNOWN */
+	const char *noun,
+		*note; /* what is counted; and what to say if there is no deadline, or NULL */
+	struct sv_style ink;
+	bool of_wakeups;
+};
+
 void sv_draw_histogram(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area,
-		       const struct sv_task_row *task);
+		       const struct sv_spread *spread);
 
 #endif

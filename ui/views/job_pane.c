@@ -1,12 +1,15 @@
 #include "ui/views/job_pane.h"
 
 #include "analysis/explain.h"
+#include "analysis/waits.h"
 #include "ui/place.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 enum {
+	NAMED_HOLDERS = 3,
 	PART_COUNT = 4,
 	PART_WORDS_AT = 19
 };
@@ -30,8 +33,13 @@ static void draw_title(const struct sv_viewer *viewer, struct sv_pen *pen,
 		sv_pen_text(pen, SV_PLAIN, " ");
 	}
 	if (subject->job) {
-		sv_pen_format(pen, sv_role(viewer, SV_ROLE_STRONG), "%s job %" PRIu32 " ",
-			      sv_run_label(viewer->run, subject->task), subject->job->number);
+		const char *label = sv_run_label(viewer->run, subject->task);
+
+		sv_pen_field(pen, sv_role(viewer, SV_ROLE_STRONG), label,
+			     -(int)sv_min(sv_grid_width(pen->grid, label),
+					  sv_max(16, viewer->columns - 60)));
+		sv_pen_format(pen, sv_role(viewer, SV_ROLE_STRONG), " job %" PRIu32 " ",
+			      subject->job->number);
 		sv_describe_outcome(words, viewer->run, subject->job);
 	} else {
 		sv_describe_miss(words, viewer->run, subject);
@@ -120,7 +128,13 @@ static void draw_body(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 	struct sv_pen pen = sv_pen_in(grid, body, row++);
 
 	sv_pen_text(&pen, sv_role(viewer, SV_ROLE_TEXT), times);
-	if (in_full && body.rows - row >= 3 && explanation->job.running_ns != SV_UNKNOWN) {
+	if (explanation->job.running_ns == SV_UNKNOWN) {
+		sv_grid_paragraph(grid, body, row, sv_role(viewer, SV_ROLE_QUIET),
+				  *explanation->running_text ? explanation->running_text
+							     : explanation->backlog_text);
+		return;
+	}
+	if (in_full && body.rows - row >= 3) {
 		draw_parts_in_full(viewer, grid, body, row, parts);
 		return;
 	}
@@ -130,14 +144,66 @@ static void draw_body(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 				  words_of_cause(explanation));
 }
 
+static void add_holders(struct sv_text *text, struct sv_viewer *viewer, const struct sv_job *wakeup)
+{
+	const struct sv_facts *facts = &viewer->run->roster.facts;
+	struct sv_waits waits = { 0 };
+
+	sv_viewer_check_memory(viewer, sv_study_waits(viewer->run, wakeup, true, &waits));
+	for (size_t i = 0; i < waits.holds.count && i < NAMED_HOLDERS; i++) {
+		const uint32_t task = waits.holds.items[i].task;
+		const double priority =
+			sv_series_at(&sv_run_task(viewer->run, task)->levels[SV_LEVEL_PRIORITY],
+				     wakeup->end_ns - 1);
+
+		sv_text_format(text, "%s%s", i ? ", " : "Meanwhile ran ",
+			       sv_run_label(viewer->run, task));
+		if (facts->priority_name && !isnan(priority))
+			sv_text_format(text, " (%s)", facts->priority_name(priority).text);
+		sv_text_format(text, " for %s", sv_duration(waits.holds.items[i].held_ns).text);
+	}
+	sv_text_add(text, waits.holds.count > NAMED_HOLDERS ? " and others. "
+			  : waits.holds.count               ? ". "
+							    : "");
+	if (waits.idle_ns || waits.asleep_ns)
+		sv_text_format(text, "A processor was idle or asleep for %s.",
+			       sv_duration(waits.idle_ns + waits.asleep_ns).text);
+	sv_waits_free(&waits);
+}
+
+static void draw_wakeup(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
+			const struct sv_job *wakeup, struct sv_text *words)
+{
+	const int64_t latency_ns = wakeup->end_ns - wakeup->release_ns;
+	const struct sv_clock clock = sv_run_clock(viewer->run, latency_ns);
+	struct sv_pen pen = sv_pen_in(title.grid, body, 0);
+
+	sv_pen_format(&title, sv_role(viewer, SV_ROLE_STRONG),
+		      " %s waited %s to run after it woke ",
+		      sv_run_label(viewer->run, wakeup->task), sv_duration(latency_ns).text);
+	sv_text_format(words, " latency %td of the worst %zu ", wakeup - viewer->wakeups.worst + 1,
+		       viewer->wakeups.count);
+	sv_pen_right(&title, sv_role(viewer, SV_ROLE_QUIET), sv_text_string(words), 0);
+	sv_pen_format(&pen, sv_role(viewer, SV_ROLE_TEXT), "woken %s   dispatched %s",
+		      sv_instant(wakeup->release_ns, clock).text,
+		      sv_instant(wakeup->end_ns, clock).text);
+	sv_text_clear(words);
+	add_holders(words, viewer, wakeup);
+	sv_grid_paragraph(title.grid, body, 1, sv_role(viewer, SV_ROLE_TEXT),
+			  sv_text_string(words));
+}
+
 void sv_draw_job_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
 		      const struct sv_miss *subject, bool in_full)
 {
 	struct sv_text words = { 0 };
 	struct sv_error error;
 
-	draw_title(viewer, &title, subject, &words);
-	if (subject->job && body.rows > 0) {
+	if (sv_is_wakeup(subject->job))
+		draw_wakeup(viewer, title, body, subject->job, &words);
+	else
+		draw_title(viewer, &title, subject, &words);
+	if (subject->job && !sv_is_wakeup(subject->job) && body.rows > 0) {
 		struct sv_explanation *explanation = sv_explain(viewer->run, subject->job, &error);
 
 		sv_text_clear(&words);

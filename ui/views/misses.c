@@ -69,7 +69,7 @@ static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 	const struct sv_misses *misses = viewer->misses;
 	struct rows *rows = state->rows;
 
-	if (!SV_RESERVE(rows->list, misses->list.count + NEAREST + 1))
+	if (!SV_RESERVE(rows->list, misses->list.count + NEAREST + SV_MOST_WAKEUPS + 1))
 		return false;
 	rows->list.count = 0;
 	for (size_t i = 0; i < misses->list.count; i++)
@@ -92,6 +92,10 @@ static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 		     sv_chosen(&state->matches.tasks, index) && job < task->jobs.count; job++)
 			offer_near_miss(viewer, rows, &task->jobs.items[job]);
 	}
+	for (size_t i = 0; i < viewer->wakeups.count; i++)
+		if (sv_chosen(&state->matches.tasks, viewer->wakeups.worst[i].task))
+			rows->list.items[rows->list.count++] =
+				sv_miss_of_job(viewer, &viewer->wakeups.worst[i]);
 	state->count = rows->list.count;
 	return true;
 }
@@ -100,6 +104,8 @@ static const char *cause_of(struct sv_viewer *viewer, const struct sv_miss *miss
 {
 	struct sv_findings findings = { .cause = SV_CAUSE_UNKNOWN };
 
+	if (sv_is_wakeup(miss->job))
+		return "wake-up latency";
 	if (miss->job)
 		sv_viewer_check_memory(viewer,
 				       sv_find_causes(viewer->run, miss->job, false, &findings));
@@ -112,6 +118,8 @@ static struct sv_figure slack_of(const struct sv_viewer *viewer, const struct sv
 	const int64_t lateness_ns = miss->job ? lateness_of(viewer, miss->job) : SV_UNKNOWN;
 	struct sv_figure figure = { "unknown" };
 
+	if (sv_is_wakeup(miss->job))
+		return (struct sv_figure){ "-" };
 	if (miss->job && miss->job->status == SV_JOB_ABORTED)
 		return (struct sv_figure){ "dropped" };
 	if (lateness_ns != SV_UNKNOWN)
@@ -128,8 +136,8 @@ static void draw_row(struct sv_viewer *viewer, struct sv_pen pen,
 {
 	const struct sv_miss *miss = &rows_of(viewer)->list.items[row];
 	const struct sv_job *job = miss->job;
-	const struct sv_figure number =
-		sv_value_readable(SV_INTEGER(ID, job ? job->number : SV_UNKNOWN));
+	const struct sv_figure number = sv_value_readable(
+		sv_is_wakeup(job) ? SV_NOTHING : SV_INTEGER(ID, job ? job->number : SV_UNKNOWN));
 	const struct sv_figure release =
 		sv_instant(job ? job->release_ns : SV_UNKNOWN, sv_run_clock(viewer->run, 0));
 	const struct sv_figure response = sv_duration(job ? job->end_ns - job->release_ns
@@ -181,9 +189,16 @@ static void draw_rule(const struct sv_viewer *viewer, struct sv_pen pen)
 		lacks_deadlines |= viewer->run->metrics->tasks.items[i].lacks_deadlines;
 	if (rows->list.count == rows->missed && !lacks_deadlines)
 		words = "no job finished in time";
+
+	const bool judged = viewer->run->metrics->totals.deadline_misses != SV_UNKNOWN;
+
+	if (!judged)
+		words = viewer->wakeups.count
+				? "no deadlines are known; the worst wake-up latencies"
+				: "no deadlines are known; :deadline NAME=TIME sets one";
 	pen.x += 2;
 	sv_pen_format(&pen, sv_role(viewer, SV_ROLE_QUIET), "%s%s ",
-		      rows->missed ? "" : "none missed; ", words);
+		      rows->missed || !judged ? "" : "none missed; ", words);
 	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, viewer->look.glyphs->rule,
 		     sv_role(viewer, SV_ROLE_RULE));
 }
@@ -222,7 +237,10 @@ static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *t
 {
 	const struct sv_miss *miss = &rows_of(viewer)->list.items[row];
 
-	sv_describe_miss(text, viewer->run, miss);
+	if (sv_is_wakeup(miss->job))
+		sv_text_add(text, sv_run_label(viewer->run, miss->task));
+	else
+		sv_describe_miss(text, viewer->run, miss);
 	sv_text_format(text, " %s", cause_of(viewer, miss));
 }
 
@@ -245,8 +263,9 @@ static void open_row(struct sv_viewer *viewer, size_t row)
 	sv_frame_miss(viewer, &rows_of(viewer)->list.items[row]);
 }
 
-static const char *sort_name(size_t order)
+static const char *sort_name(const struct sv_viewer *viewer, size_t order)
 {
+	(void)viewer;
 	return order == BY_TIME ? "time" : order == BY_SLACK ? "slack" : NULL;
 }
 

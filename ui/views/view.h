@@ -61,7 +61,7 @@ struct sv_view {
 	size_t (*row_below)(const struct sv_viewer *viewer, int64_t lines);
 	size_t (*row_at)(const struct sv_viewer *viewer, int x, int line);
 	/* The titles that it can be sorted by; NULL past the last. */
-	const char *(*sort_name)(size_t column);
+	const char *(*sort_name)(const struct sv_viewer *viewer, size_t column);
 	/* The sort column at that cell of the head, or SIZE_MAX. */
 	size_t (*sort_column_at)(const struct sv_viewer *viewer, int x);
 	void (*free_rows)(void *rows);

@@ -1,0 +1,262 @@
+/* Actions that go from one thing to another that it has to do with. */
+#include "analysis/span_metrics.h"
+#include "analysis/waits.h"
+#include "ui/control/handlers.h"
+#include "ui/place.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void arrive(struct sv_viewer *viewer)
+{
+	sv_reveal_lane(viewer);
+	sv_show_view(viewer, SV_VIEW_TIMELINE);
+}
+
+/* The selected span's own flow, the first from the cursor on if it has several; or else one of
+ * a span within it. */
+static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool onwards)
+{
+	const struct sv_book *book = &viewer->run->book;
+	const struct sv_span *span = sv_book_span(book, ref);
+	const struct sv_range extent = { span->start_ns,
+					 sv_span_end(span, viewer->run->roster.facts.end_ns) + 1 };
+	const struct sv_flow *best = NULL;
+	int best_rank = 0;
+
+	for (const struct sv_flow *flow = book->flows.items;
+	     flow && flow < book->flows.items + book->flows.count; flow++) {
+		const struct sv_span_ref end = onwards ? flow->from : flow->to;
+		const int64_t time_ns = onwards ? flow->from_ns : flow->to_ns;
+		const int rank = 1 + 2 * (end.span == ref.span) + (time_ns >= viewer->at.cursor_ns);
+
+		if (end.track != ref.track || end.span < ref.span ||
+		    !sv_range_holds(extent, sv_book_span(book, end)->start_ns))
+			continue;
+		if (!best || rank > best_rank ||
+		    (rank == best_rank && time_ns < (onwards ? best->from_ns : best->to_ns))) {
+			best = flow;
+			best_rank = rank;
+		}
+	}
+	if (!best)
+		return false;
+	sv_remember_place(viewer);
+	sv_select_span(viewer, onwards ? best->to : best->from,
+		       onwards ? best->to_ns : best->from_ns);
+	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s %s, %s apart.", onwards ? "Along" : "Back along",
+		      sv_names_text(&book->names, best->name),
+		      sv_duration(llabs(best->to_ns - best->from_ns)).text);
+	arrive(viewer);
+	return true;
+}
+
+static void go_to_task(struct sv_viewer *viewer, uint32_t task, int64_t time_ns)
+{
+	sv_remember_place(viewer);
+	sv_select_lane(viewer, SV_LANE_TASK, task);
+	sv_set_cursor(viewer, time_ns);
+	arrive(viewer);
+}
+
+static bool follow_to_woken(struct sv_viewer *viewer, uint32_t waker)
+{
+	const struct sv_store *store = viewer->run->store;
+	int64_t first_ns = INT64_MAX;
+	uint32_t woken = SV_NONE;
+
+	for (uint32_t task = 0; task < store->tasks.count; task++) {
+		const struct sv_marks *marks = &store->tasks.items[task].marks;
+
+		for (size_t i = sv_marks_seek(marks, viewer->at.cursor_ns);
+		     i < marks->list.count && marks->list.items[i].time_ns < first_ns; i++) {
+			if (marks->list.items[i].kind == SV_MARK_WOKEN &&
+			    marks->list.items[i].where == waker) {
+				first_ns = marks->list.items[i].time_ns;
+				woken = task;
+			}
+		}
+	}
+	if (woken != SV_NONE) {
+		go_to_task(viewer, woken, first_ns);
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s woke %s here.",
+			      sv_run_label(viewer->run, waker), sv_run_label(viewer->run, woken));
+	}
+	return woken != SV_NONE;
+}
+
+/* The wake-up that ends the sleep under the cursor, or else the last before it. */
+static bool follow_to_waker(struct sv_viewer *viewer, uint32_t index)
+{
+	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
+	const struct sv_series *blocked = &task->levels[SV_LEVEL_BLOCKED];
+	const int64_t now_ns = viewer->at.cursor_ns,
+		      by_ns = sv_series_at(blocked, now_ns) > 0
+				      ? sv_min(sv_series_next_change(blocked, now_ns),
+					       INT64_MAX - 1)
+				      : now_ns;
+
+	for (size_t i = sv_marks_seek(&task->marks, by_ns + 1); i-- > 0;) {
+		const struct sv_stored_mark *mark = &task->marks.list.items[i];
+
+		if (mark->kind != SV_MARK_WOKEN)
+			continue;
+		go_to_task(viewer, mark->where == SV_NONE ? index : mark->where, mark->time_ns);
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s woke %s here.",
+			      mark->where == SV_NONE
+				      ? "No task, but a timer, an interrupt or the kernel,"
+				      : sv_run_label(viewer->run, mark->where),
+			      sv_run_label(viewer->run, index));
+		return true;
+	}
+	return false;
+}
+
+/* To the job that it queued behind, or the task that it waited longest behind, if either
+ * outweighs its sleep. */
+static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
+{
+	const int64_t waiting_ns = sv_job_waiting_ns(job);
+	struct sv_waits waits = { 0 };
+
+	if (sv_max(job->backlog_ns, waiting_ns) <= job->blocked_ns)
+		return false;
+	if (job->backlog_ns > waiting_ns && job > sv_run_task(viewer->run, job->task)->jobs.items) {
+		const struct sv_miss earlier = sv_miss_of_job(viewer, job - 1);
+
+		sv_remember_place(viewer);
+		sv_frame_miss(viewer, &earlier);
+		return true;
+	}
+
+	const bool found =
+		sv_viewer_check_memory(viewer, sv_study_waits(viewer->run, job, true, &waits)) &&
+		waits.holds.count;
+
+	if (found) {
+		const struct sv_hold hold = waits.holds.items[0];
+		const struct sv_lane *lane = &sv_run_task(viewer->run, hold.task)->lane;
+
+		go_to_task(
+			viewer, hold.task,
+			sv_max(job->release_ns + job->backlog_ns,
+			       lane->slices
+				       .items[sv_lane_seek(lane, job->release_ns + job->backlog_ns)]
+				       .start_ns));
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE,
+			      "%s held a processor for %s while %s waited.",
+			      sv_run_label(viewer->run, hold.task), sv_duration(hold.held_ns).text,
+			      sv_run_label(viewer->run, job->task));
+	}
+	sv_waits_free(&waits);
+	return found;
+}
+
+bool sv_do_follow(const struct sv_call *call)
+{
+	struct sv_viewer *viewer = call->viewer;
+	const bool onwards = call->variant > 0;
+	const uint32_t task = sv_selected_task(viewer);
+	const struct sv_job *job = sv_selected_job(viewer);
+	struct sv_span_ref ref;
+
+	if (sv_selected_span(viewer, &ref))
+		return follow_flow(viewer, ref, onwards) ||
+		       sv_fail(call->error, SV_ERROR_ARGUMENT, "no flow %s this span",
+			       onwards ? "leaves" : "enters");
+	if (task == SV_NONE)
+		return sv_fail(call->error, SV_ERROR_ARGUMENT, "select a span or a task to follow");
+	if (onwards)
+		return follow_to_woken(viewer, task) ||
+		       sv_fail(call->error, SV_ERROR_ARGUMENT, "%s wakes no task from here on",
+			       sv_run_label(viewer->run, task));
+	return (job && !sv_is_wakeup(job) && follow_blame(viewer, job)) ||
+	       follow_to_waker(viewer, task) ||
+	       sv_fail(call->error, SV_ERROR_ARGUMENT, "no other task woke %s or held it up here",
+		       sv_run_label(viewer->run, task));
+}
+
+static bool comes_before(const struct sv_book *book, struct sv_span_ref a, int64_t time_ns,
+			 uint32_t track)
+{
+	return sv_book_span(book, a)->start_ns != time_ns
+		       ? sv_book_span(book, a)->start_ns < time_ns
+		       : a.track < track;
+}
+
+/* The track's nearest inversion beyond that time and track, or a span of SV_NONE. */
+static struct sv_span_ref inversion_beyond(const struct sv_run *run, uint32_t index,
+					   int64_t time_ns, uint32_t from_track, int direction)
+{
+	const struct sv_track *track = &run->book.tracks.items[index];
+	const bool same_time_counts = from_track == SV_NONE ? direction > 0
+				      : direction > 0       ? index > from_track
+							    : index < from_track;
+	int64_t at = (int64_t)sv_span_seek(track, time_ns + ((direction > 0) != same_time_counts)) -
+		     (direction < 0);
+
+	while (at >= 0 && at < (int64_t)track->spans.count &&
+	       !sv_run_selects_span(run, index, &track->spans.items[at]))
+		at += direction;
+	return (struct sv_span_ref){ index, at >= 0 && at < (int64_t)track->spans.count
+						    ? (uint32_t)at
+						    : SV_NONE };
+}
+
+bool sv_do_inversion(const struct sv_call *call)
+{
+	struct sv_viewer *viewer = call->viewer;
+	const struct sv_book *book = &viewer->run->book;
+	struct sv_span_ref here = { SV_NONE, SV_NONE }, best = here;
+
+	if (!viewer->run->roster.facts.checked_inversions || !book->arranged)
+		return sv_fail(call->error, SV_ERROR_ARGUMENT,
+			       "the G-EDF check needs a LITMUS^RT recording with switch records");
+
+	const int64_t from_ns = sv_selected_span(viewer, &here) ? sv_book_span(book, here)->start_ns
+								: viewer->at.cursor_ns;
+
+	for (uint32_t index = 0; index < book->tracks.count; index++) {
+		const struct sv_span_ref found =
+			book->tracks.items[index].kind == SV_TRACK_INVERSIONS
+				? inversion_beyond(viewer->run, index, from_ns, here.track,
+						   call->variant)
+				: best;
+
+		if (found.span != SV_NONE &&
+		    (best.span == SV_NONE ||
+		     comes_before(book, found, sv_book_span(book, best)->start_ns, best.track) ==
+			     (call->variant > 0)))
+			best = found;
+	}
+	if (best.span == SV_NONE)
+		return sv_fail(call->error, SV_ERROR_ARGUMENT, "there is no %s inversion",
+			       call->variant > 0 ? "later" : "earlier");
+
+	const struct sv_span *span = sv_book_span(book, best);
+
+	sv_remember_place(viewer);
+	sv_frame_range(viewer, (struct sv_range){ span->start_ns - span->self_ns,
+						  span->stop_ns + span->self_ns });
+	sv_select_span(viewer, best, span->start_ns);
+	arrive(viewer);
+	return true;
+}
+
+bool sv_do_wakeup(const struct sv_call *call)
+{
+	struct sv_viewer *viewer = call->viewer;
+	int64_t rank;
+
+	if (!sv_decimal_to_integer(call->argument, strlen(call->argument), &rank) || rank < 1 ||
+	    rank > (int64_t)viewer->wakeups.count)
+		return sv_fail(call->error, SV_ERROR_ARGUMENT,
+			       "%zu wake-ups are ranked; they are only where no deadline is known",
+			       viewer->wakeups.count);
+
+	const struct sv_miss subject = sv_miss_of_job(viewer, &viewer->wakeups.worst[rank - 1]);
+
+	sv_remember_place(viewer);
+	sv_frame_miss(viewer, &subject);
+	return true;
+}

@@ -1,0 +1,10 @@
+/* The detail pane for a span, a moment or a counter's reading. */
+#ifndef SV_UI_SPAN_PANE_H
+#define SV_UI_SPAN_PANE_H
+
+#include "ui/viewer.h"
+
+/* Returns false, having drawn nothing, if the selected lane has none under the cursor. */
+bool sv_draw_book_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body);
+
+#endif

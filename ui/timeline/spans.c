@@ -1,0 +1,182 @@
+/* The lanes of a book: rows of spans, and rows of moments. */
+#include "ui/timeline/paint.h"
+
+#include <math.h>
+
+/* Returns the column after it. */
+static int paint_wide_span(const struct sv_brush *brush, int first,
+			   const struct sv_lane_slice *slice, const struct sv_times *misses)
+{
+	const struct sv_look *look = &brush->viewer->look;
+	const struct sv_style fill = sv_task_fill(look, slice->who),
+			      text = sv_text_on(look, fill.bg);
+	const int64_t half_ns = sv_range_length(sv_scale_cell(brush->scale, first)) / 2;
+	const int last =
+		(int)sv_max(first + 1, sv_scale_column(brush->scale, slice->stop_ns + half_ns));
+	const struct sv_cell *before =
+		first ? sv_grid_cell(brush->grid, brush->scale.x + first - 1, brush->y) : NULL;
+	const char *name = sv_names_text(&brush->viewer->run->book.names, slice->who);
+
+	sv_grid_fill(brush->grid, brush->scale.x + first, brush->y, last - first,
+		     look->coloured ? ' ' : brush->glyphs->slice_fill, fill);
+	if (!look->coloured)
+		sv_dab(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
+	else if (before && before->style.bg == fill.bg)
+		sv_dab(brush, first++, brush->glyphs->finish, text);
+	sv_paint_name(brush, name, text, first, last, misses);
+	return last;
+}
+
+static void paint_span_row(const struct sv_brush *brush, const struct sv_span_lane *row,
+			   const struct sv_times *misses)
+{
+	for (int column = 0; column < brush->scale.columns;) {
+		const struct sv_range cell = sv_scale_cell(brush->scale, column);
+		const int64_t length_ns = sv_range_length(cell),
+			      busy_ns = sv_lane_busy_ns(&row->lane, cell);
+		const struct sv_lane_slice *slice =
+			busy_ns ? sv_lane_at(&row->lane, cell.from_ns + length_ns / 2) : NULL;
+
+		if (slice && slice->stop_ns - slice->start_ns >= length_ns) {
+			column = paint_wide_span(brush, column, slice, misses);
+			continue;
+		}
+
+		/* What a wide span leaves in the cells beside it has been rounded away. */
+		const struct sv_lane_slice *first =
+			busy_ns ? &row->lane.slices.items[sv_lane_seek(&row->lane, cell.from_ns)]
+				: NULL;
+
+		if (first && (first->stop_ns - first->start_ns < length_ns ||
+			      sv_range_overlap(cell, first->start_ns, first->stop_ns) < busy_ns))
+			sv_dab(brush, column,
+			       sv_bar_glyph(brush->glyphs, (double)busy_ns / (double)length_ns,
+					    SV_EIGHTHS - 1),
+			       sv_task_ink(&brush->viewer->look, sv_lane_leader(&row->lane, cell)));
+		column++;
+	}
+}
+
+/* Interrupts and inversions are brief, so a cell shows any of them, by their share of it. */
+static void paint_thin_row(const struct sv_brush *brush, const struct sv_lane *lane,
+			   enum sv_role role)
+{
+	for (int column = 0; column < brush->scale.columns; column++) {
+		const struct sv_range cell = sv_scale_cell(brush->scale, column);
+
+		sv_dab(brush, column,
+		       sv_bar_glyph(brush->glyphs,
+				    (double)sv_lane_busy_ns(lane, cell) /
+					    (double)sv_range_length(cell),
+				    SV_EIGHTHS / 2),
+		       sv_role(brush->viewer, role));
+	}
+}
+
+void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const enum sv_track_kind kind = viewer->run->book.tracks.items[row->index].kind;
+	const struct sv_span_lane *spans =
+		&viewer->lanes.tracks.list.items[row->index].rows.items[row->depth];
+	const struct sv_times *misses = sv_misses_of_lane(viewer, row);
+
+	if (kind == SV_TRACK_INTERRUPTS || kind == SV_TRACK_INVERSIONS)
+		paint_thin_row(brush, &spans->lane,
+			       kind == SV_TRACK_INTERRUPTS ? SV_ROLE_LOAD : SV_ROLE_FREQUENCY);
+	else
+		paint_span_row(brush, spans, misses);
+	sv_paint_misses(brush, misses);
+}
+
+size_t sv_moments_in(const struct sv_track *track, struct sv_range range)
+{
+	return SV_COUNT_UP_TO(track->moments, time_ns, range.to_ns - 1) -
+	       SV_COUNT_UP_TO(track->moments, time_ns, range.from_ns - 1);
+}
+
+static void paint_density(const struct sv_brush *brush, const struct sv_track *track,
+			  struct sv_style ink)
+{
+	size_t most = 1;
+
+	for (int pass = 0; pass < 2; pass++) {
+		for (int column = 0; column < brush->scale.columns; column++) {
+			const size_t count =
+				sv_moments_in(track, sv_scale_cell(brush->scale, column));
+
+			most = count > most ? count : most;
+			if (pass)
+				sv_dab(brush, column,
+				       sv_bar_glyph(brush->glyphs, (double)count / (double)most,
+						    SV_EIGHTHS - 1),
+				       ink);
+		}
+	}
+}
+
+/* From the right, so that each name knows how much room there is before the next mark. */
+void sv_paint_moments(const struct sv_brush *brush, const struct sv_lane_row *row)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const struct sv_track *track = &viewer->run->book.tracks.items[row->index];
+	const bool losses = track->kind == SV_TRACK_LOSSES;
+	const struct sv_style ink = sv_task_ink(&viewer->look, row->index);
+
+	if (track->kind == SV_TRACK_DENSITY &&
+	    sv_moments_in(track, brush->scale.range) * 4 > (size_t)brush->scale.columns) {
+		paint_density(brush, track, ink);
+		return;
+	}
+	for (int column = brush->scale.columns - 1, next = brush->scale.columns + 1; column >= 0;
+	     column--) {
+		const struct sv_range cell = sv_scale_cell(brush->scale, column);
+		const size_t count = sv_moments_in(track, cell);
+		struct sv_pen pen = sv_brush_pen(brush, column + 1, next - 1);
+
+		if (!count)
+			continue;
+		sv_dab(brush, column, losses ? brush->glyphs->unknown : brush->glyphs->moment,
+		       losses ? sv_role(viewer, SV_ROLE_NOTICE) : ink);
+		if (count == 1)
+			sv_pen_if_fits(
+				&pen, sv_role(viewer, SV_ROLE_QUIET),
+				sv_names_text(&viewer->run->book.names,
+					      track->moments
+						      .items[SV_COUNT_UP_TO(track->moments, time_ns,
+									    cell.from_ns - 1)]
+						      .name));
+		next = column;
+	}
+}
+
+double sv_track_load(const struct sv_viewer *viewer, uint32_t index, struct sv_range cell)
+{
+	const struct sv_drawn_track *drawn = &viewer->lanes.tracks.list.items[index];
+
+	return drawn->rows.count ? (double)sv_lane_busy_ns(&drawn->rows.items[0].lane, cell) /
+					   (double)sv_range_length(cell)
+				 : 0;
+}
+
+void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const uint32_t *tracks = &viewer->lanes.members.items[row->first_member];
+
+	for (int column = 0; column < brush->scale.columns; column++) {
+		const struct sv_range cell = sv_scale_cell(brush->scale, column);
+		double load = 0;
+
+		for (size_t i = 0; i < row->members; i++)
+			load += fmax(sv_track_load(viewer, tracks[i], cell),
+				     sv_moments_in(&viewer->run->book.tracks.items[tracks[i]], cell)
+					     ? 0.5
+					     : 0);
+		sv_dab(brush, column,
+		       sv_bar_glyph(brush->glyphs, load / row->members, SV_EIGHTHS - 1),
+		       sv_role(viewer, SV_ROLE_LOAD));
+	}
+	for (size_t i = 0; i < row->members; i++)
+		sv_paint_misses(brush, &viewer->lanes.tracks.list.items[tracks[i]].misses);
+}

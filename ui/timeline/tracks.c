@@ -1,0 +1,182 @@
+#include "ui/timeline/tracks.h"
+
+#include "analysis/span_jobs.h"
+#include "analysis/span_metrics.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_free(const struct sv_drawn_track *drawn, size_t row, int64_t time_ns)
+{
+	const struct sv_lane *lane = row < drawn->rows.count ? &drawn->rows.items[row].lane : NULL;
+
+	return !lane || !lane->slices.count ||
+	       lane->slices.items[lane->slices.count - 1].stop_ns <= time_ns;
+}
+
+/* A span goes on the first free row from its depth down. */
+static bool deal_spans(struct sv_drawn_track *drawn, const struct sv_run *run, uint32_t index)
+{
+	const struct sv_track *track = &run->book.tracks.items[index];
+	const size_t most = track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS
+				    ? 1
+				    : SV_MOST_SPAN_ROWS;
+
+	for (uint32_t i = 0; i < track->spans.count; i++) {
+		const struct sv_span *span = &track->spans.items[i];
+		const int64_t stop_ns = sv_span_end(span, run->roster.facts.end_ns);
+		size_t row = sv_track_nests(track) ? span->depth : 0;
+
+		while (row < most && !is_free(drawn, row, span->start_ns))
+			row++;
+		if (row >= most || !sv_run_selects_span(run, index, span))
+			continue;
+		/* One of no length takes a nanosecond, unless the next span needs that. */
+		if (stop_ns == span->start_ns && i + 1 < track->spans.count &&
+		    span[1].start_ns == stop_ns && span[1].stop_ns != stop_ns)
+			continue;
+		if (!SV_EXTEND(drawn->rows, row + 1) ||
+		    !sv_lane_append(&drawn->rows.items[row].lane, span->start_ns,
+				    sv_max(stop_ns, span->start_ns + 1), span->name, i))
+			return false;
+	}
+	for (size_t row = 0; row < drawn->rows.count; row++)
+		if (!sv_lane_update_index(&drawn->rows.items[row].lane))
+			return false;
+	return true;
+}
+
+static bool plot_counter(struct sv_drawn_track *drawn, const struct sv_track *track)
+{
+	for (size_t i = 0; i < track->readings.count; i++) {
+		drawn->lowest = fmin(drawn->lowest, track->readings.items[i].value);
+		if (!sv_gauge_set(&drawn->counter, track->readings.items[i].time_ns,
+				  track->readings.items[i].value))
+			return false;
+	}
+	return true;
+}
+
+static int compare_headings(const struct sv_heading *a, const struct sv_heading *b)
+{
+	return a->order != b->order ? sv_compare(a->order, b->order) : strverscmp(a->id, b->id);
+}
+
+/* Those of no group come first; within a group, threads come before the rest. */
+static int compare_tracks(const void *left, const void *right, void *context)
+{
+	const struct sv_book *book = context;
+	const struct sv_track *a = &book->tracks.items[*(const uint32_t *)left],
+			      *b = &book->tracks.items[*(const uint32_t *)right];
+
+	if (a->group != b->group && (a->group == SV_NONE || b->group == SV_NONE))
+		return a->group == SV_NONE ? -1 : 1;
+	if (a->group != b->group)
+		return compare_headings(&book->groups.items[a->group],
+					&book->groups.items[b->group]);
+	if (a->group != SV_NONE && (a->kind == SV_TRACK_THREAD) != (b->kind == SV_TRACK_THREAD))
+		return a->kind == SV_TRACK_THREAD ? -1 : 1;
+
+	const int order = compare_headings(&a->heading, &b->heading);
+
+	return order ? order : sv_compare(a->kind, b->kind);
+}
+
+static bool chain_to_owner(struct sv_drawn_tracks *tracks, const struct sv_track *track,
+			   uint32_t index)
+{
+	struct sv_idmap *first =
+		track->kind == SV_TRACK_INTERRUPTS ? &tracks->first_of_cpu : &tracks->first_of_task;
+
+	tracks->next_of_owner.items[index] = sv_idmap_find(first, track->owner);
+	return track->owner == SV_NONE || sv_idmap_put(first, track->owner, index);
+}
+
+static bool make(struct sv_drawn_tracks *tracks, const struct sv_run *run)
+{
+	struct sv_book book = run->book;
+
+	if (!SV_EXTEND(tracks->list, book.tracks.count) ||
+	    !SV_EXTEND(tracks->order, book.tracks.count) ||
+	    !SV_EXTEND(tracks->next_of_owner, book.tracks.count))
+		return false;
+	for (uint32_t index = (uint32_t)book.tracks.count; index-- > 0;) {
+		tracks->order.items[index] = index;
+		if (!deal_spans(&tracks->list.items[index], run, index) ||
+		    !plot_counter(&tracks->list.items[index], &book.tracks.items[index]) ||
+		    !chain_to_owner(tracks, &book.tracks.items[index], index))
+			return false;
+	}
+	if (book.tracks.count)
+		qsort_r(tracks->order.items, tracks->order.count, sizeof(uint32_t), compare_tracks,
+			&book);
+	return tracks->made = true;
+}
+
+uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, const struct sv_run *run,
+			struct sv_span_ref ref)
+{
+	const struct sv_drawn_track *drawn = &tracks->list.items[ref.track];
+	uint32_t row = 0;
+
+	for (; row + 1 < drawn->rows.count; row++) {
+		const struct sv_lane_slice *slice = sv_lane_at(
+			&drawn->rows.items[row].lane, sv_book_span(&run->book, ref)->start_ns);
+
+		if (slice && slice->job == ref.span)
+			break;
+	}
+	return row;
+}
+
+bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
+		      const struct sv_misses *misses)
+{
+	if (!run->book.arranged)
+		return true;
+	if (!tracks->made && !make(tracks, run))
+		return false;
+	for (struct sv_drawn_track *drawn = tracks->list.items;
+	     drawn && drawn < tracks->list.items + tracks->list.count; drawn++) {
+		drawn->misses.list.count = 0;
+		for (size_t row = 0; row < drawn->rows.count; row++)
+			drawn->rows.items[row].misses.list.count = 0;
+	}
+	for (size_t i = 0; i < misses->list.count; i++) {
+		const struct sv_miss *miss = &misses->list.items[i];
+		const struct sv_span_ref *ref = miss->job ? sv_span_of_job(run, miss->job) : NULL;
+		struct sv_drawn_track *drawn = ref ? &tracks->list.items[ref->track] : NULL;
+
+		if (!drawn || !drawn->rows.count)
+			continue;
+
+		struct sv_span_lane *row = &drawn->rows.items[sv_row_of_span(tracks, run, *ref)];
+
+		if (!SV_APPEND(drawn->misses.list, miss->time_ns) ||
+		    !SV_APPEND(row->misses.list, miss->time_ns))
+			return false;
+	}
+	return true;
+}
+
+void sv_tracks_free(struct sv_drawn_tracks *tracks)
+{
+	for (size_t i = 0; i < tracks->list.count; i++) {
+		struct sv_drawn_track *drawn = &tracks->list.items[i];
+
+		for (size_t row = 0; row < drawn->rows.count; row++) {
+			sv_lane_free(&drawn->rows.items[row].lane);
+			sv_times_free(&drawn->rows.items[row].misses);
+		}
+		free(drawn->rows.items);
+		sv_times_free(&drawn->misses);
+		sv_gauge_free(&drawn->counter);
+	}
+	free(tracks->list.items);
+	free(tracks->order.items);
+	free(tracks->next_of_owner.items);
+	sv_idmap_free(&tracks->first_of_task);
+	sv_idmap_free(&tracks->first_of_cpu);
+	*tracks = (struct sv_drawn_tracks){ 0 };
+}
