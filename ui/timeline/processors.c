@@ -2,11 +2,11 @@
 #include "ui/timeline/paint.h"
 
 /* A lane with more slices than this is crowded, if colours are to be spared. It then splits no
- * cells, takes a nearly full cell as full, and names only long slices. */
+ * cells, takes a mostly full cell as full, and names only long slices. */
 enum {
 	FEW_SLICES = 16,
 	CROWDED_NAME_CELLS = 10,
-	SLICES_IN_A_BLUR = 4
+	SLICES_IN_A_BLUR = 5
 };
 
 static size_t colour_of(const struct sv_brush *brush, uint32_t task)
@@ -34,7 +34,7 @@ static bool paint_share(const struct sv_brush *brush, int column, uint32_t task,
 {
 	const struct sv_look *look = &brush->viewer->look;
 	/* Without colour, a slice's end would otherwise be a bar that reads as another slice. */
-	const bool solid = share > (!look->edges ? 0.5 : crowded ? 0.75 : 15.0 / 16);
+	const bool solid = share > (look->edges && !crowded ? 15.0 / 16 : 0.5);
 
 	if (!solid)
 		sv_dab(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS - 1),
