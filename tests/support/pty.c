@@ -33,10 +33,7 @@ static _Noreturn void give_up_waiting(const struct pty *pty, const char *what)
 static _Noreturn void become_program(const struct pty *pty, const struct pty_plan *plan)
 {
 	REQUIRE(setsid() > 0 && ioctl(pty->slave, TIOCSCTTY, 0) == 0);
-
-	const int input = plan->input ? open(plan->input, O_RDONLY | O_CLOEXEC) : pty->slave;
-
-	REQUIRE(dup2(input, STDIN_FILENO) >= 0 && dup2(pty->slave, STDOUT_FILENO) >= 0 &&
+	REQUIRE(dup2(pty->slave, STDIN_FILENO) >= 0 && dup2(pty->slave, STDOUT_FILENO) >= 0 &&
 		dup2(pty->slave, STDERR_FILENO) >= 0);
 	if (plan->ignores_hangup)
 		signal(SIGHUP, SIG_IGN);

@@ -14,7 +14,6 @@ struct pty_plan {
 	const char *const *arguments;
 	const char *const *environment; /* as process_become() takes it */
 	int columns, rows;              /* 0 for 80 by 24 */
-	const char *input;              /* a file for standard input, in place of the terminal */
 	bool withholds_answers, ignores_hangup;
 };
 
