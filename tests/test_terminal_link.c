@@ -266,6 +266,14 @@ TEST(y_puts_the_command_on_the_clipboard)
 	free(trace);
 }
 
+/* The reader and the viewer would each take some of the keys. */
+TEST(the_keyboard_cannot_be_the_trace_too)
+{
+	pty_start(&pty, &(struct pty_plan){ .arguments = ARGUMENTS(built_program, "-") });
+	assert_equal(pty_wait_exit(&pty), 64 << 8);
+	assert_contains(pty_output(&pty), "standard input is the terminal");
+}
+
 TEST(the_mouse_may_speak_the_old_form)
 {
 	start((struct pty_plan){ .columns = 200 });
@@ -292,6 +300,7 @@ int main(void)
 		cmocka_unit_test_teardown(an_answer_or_an_arrow_may_come_in_pieces, end),
 		cmocka_unit_test_teardown(ctrl_c_loses_no_answer_and_no_key, end),
 		cmocka_unit_test_teardown(y_puts_the_command_on_the_clipboard, end),
+		cmocka_unit_test_teardown(the_keyboard_cannot_be_the_trace_too, end),
 		cmocka_unit_test_teardown(the_mouse_may_speak_the_old_form, end),
 	};
 

@@ -5,6 +5,8 @@
 #include "ui/screen/terminal.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum {
 	/* A trace that loads or fails within this never shows a half-drawn screen. */
@@ -136,6 +138,9 @@ bool sv_run_viewer(const char *path, struct sv_options *options,
 	struct session session = { 0 };
 	struct sv_viewer *viewer = &session.viewer;
 
+	if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO))
+		return sv_fail(error, SV_ERROR_ARGUMENT,
+			       "standard input is the terminal: pipe a trace in, or name a file");
 	options->selection.window = SV_ALL_TIME;
 
 	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path, options, error), options,
