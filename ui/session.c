@@ -89,6 +89,9 @@ static void run(struct session *session)
 	session->frame_wanted = true;
 	for (take_news(session); !viewer->done; take_news(session)) {
 		const enum sv_step step = sv_viewer_work(viewer);
+		const int input_fd = step == SV_STEP_WAIT && viewer->loading
+					     ? viewer->loading->reader->input.source.fd
+					     : -1;
 		const bool busy = viewer->loading || viewer->search.rows_left;
 
 		session->progress_unseen |= step == SV_STEP_MORE;
@@ -98,8 +101,7 @@ static void run(struct session *session)
 			sv_terminal_stop_waiting();
 		if (session->frame_wanted && sv_terminal_ready() && !viewer->done)
 			show_frame(session);
-		sv_terminal_wait(step == SV_STEP_WAIT ? viewer->loading->reader->input.source.fd
-						      : -1,
+		sv_terminal_wait(input_fd,
 				 viewer->done || session->news_left || step == SV_STEP_MORE
 					 ? 0
 					 : patience_ms(session));
