@@ -198,8 +198,10 @@ TEST(a_suspended_viewer_can_be_killed)
 {
 	open_sample();
 	suspend();
-	tmux_enter("set -b; kill %%1");
-	tmux_wait_for("Terminated");
+	/* bash does not always report the job's end at once. */
+	tmux_enter(
+		"p=$(jobs -p); kill %%1; while kill -0 $p; do sleep 0.01; done; echo \"gone $?.\"");
+	tmux_wait_for("gone 0.");
 	tmux_wait_state(MODES, AT_REST);
 }
 

@@ -130,14 +130,14 @@ TEST(the_linux_console_gets_only_what_its_font_has)
 	}
 }
 
-/* A failed newterm leaks the screen that it had begun. */
+/* A failed newterm leaks the screen that it had begun, and an entry that it refused. */
 static void start_unknown(const char *term, const char *terminfo)
 {
 	char options[1200];
 
 	snprintf(options, sizeof(options),
 		 "LSAN_OPTIONS=fast_unwind_on_malloc=0:print_suppressions=0:suppressions=%s",
-		 scratch_file("leaks", "leak:new_prescr\n").text);
+		 scratch_file("leaks", "leak:new_prescr\nleak:_nc_setupterm\n").text);
 	start(ARGUMENTS(term, terminfo, options));
 	pty_settle(&pty);
 }
