@@ -1,2 +1,12 @@
 lib_libcore_la_SOURCES += \
-	lib/formats/qemu/reader.c lib/formats/qemu/reader.h
+	lib/formats/qemu/arguments.c lib/formats/qemu/arguments.h \
+	lib/formats/qemu/declarations.c lib/formats/qemu/declarations.h \
+	lib/formats/qemu/lanes.c lib/formats/qemu/lanes.h \
+	lib/formats/qemu/listing.c lib/formats/qemu/listing.h \
+	lib/formats/qemu/log.c lib/formats/qemu/log.h \
+	lib/formats/qemu/losses.c lib/formats/qemu/losses.h \
+	lib/formats/qemu/order.c lib/formats/qemu/order.h \
+	lib/formats/qemu/pairs.c lib/formats/qemu/pairs.h \
+	lib/formats/qemu/reader.c lib/formats/qemu/reader.h \
+	lib/formats/qemu/spans.c lib/formats/qemu/spans.h \
+	lib/formats/qemu/warnings.c lib/formats/qemu/warnings.h

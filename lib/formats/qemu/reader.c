@@ -1,4 +1,379 @@
+/* Reads a log of QEMU's simple trace backend: pairs in file order, the rest in time order. */
 #include "formats/qemu/reader.h"
 
-/* It has no probe yet, so the table of formats passes over it. */
-const struct sv_format sv_qemu_format = { .name = "qemu" };
+#include "formats/qemu/lanes.h"
+#include "formats/qemu/listing.h"
+#include "formats/qemu/order.h"
+#include "formats/qemu/warnings.h"
+
+#include <stdlib.h>
+
+enum {
+	RECORDS_A_STEP = 4096
+};
+
+/* What a type of the log is called in the roster and the book, once it has occurred. */
+struct known_type {
+	bool known;
+	uint32_t in_roster;
+	uint32_t vcpu_argument; /* or SV_NONE */
+	uint32_t track, name;   /* the track is SV_NONE if it is not drawn */
+};
+
+/* All that a restart forgets. */
+struct progress {
+	SV_ARRAY(struct known_type) types;
+	struct sv_idmap vcpu_tracks;
+	struct sv_qemu_spans spans;
+	int64_t lost_events;
+	bool at_end, finished;
+};
+
+struct reader {
+	const struct sv_read_settings *settings;
+	struct sv_qemu_declarations declarations;
+	struct sv_error unread;
+	struct sv_qemu_log log;
+	struct sv_qemu_order order;
+	int64_t earliest_ns;
+	struct progress progress;
+	struct sv_faults faults;
+	struct sv_window back_window;
+};
+
+static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_error *error)
+{
+	const enum sv_match match = sv_qemu_match_header(head, enough);
+
+	if (match != SV_MATCH_NO || !sv_qemu_starts_declarations(head->at, head->end))
+		return match;
+	sv_error_set(
+		error, SV_ERROR_COMPANION,
+		"these are QEMU's event declarations, not a trace; give them with --trace-events, beside a log");
+	return SV_MATCH_COMPANION;
+}
+
+static void forget_progress(struct progress *progress)
+{
+	free(progress->types.items);
+	sv_idmap_free(&progress->vcpu_tracks);
+	sv_qemu_spans_free(&progress->spans);
+	*progress = (struct progress){ 0 };
+}
+
+static void close_reader(void *self)
+{
+	struct reader *reader = self;
+
+	forget_progress(&reader->progress);
+	sv_qemu_order_free(&reader->order);
+	sv_qemu_log_close(&reader->log);
+	sv_qemu_declarations_free(&reader->declarations);
+	free(reader->back_window.bytes);
+	free(reader);
+}
+
+/* A file that nobody asked for may be broken without keeping the log from being read. */
+static bool load_declarations(struct reader *reader, const struct sv_input *input,
+			      struct sv_error *error)
+{
+	if (reader->settings->trace_events)
+		return sv_qemu_declarations_load(&reader->declarations,
+						 reader->settings->trace_events, error);
+	if (sv_qemu_declarations_find(&reader->declarations, input, &reader->unread) ||
+	    reader->unread.code != SV_ERROR_MEMORY)
+		return true;
+	*error = reader->unread;
+	return false;
+}
+
+static bool make_pairs(struct reader *reader, struct sv_error *error)
+{
+	return sv_qemu_pairs_make(&reader->progress.spans.pairs, &reader->settings->pairs,
+				  &reader->declarations, error);
+}
+
+static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
+			 struct sv_error *error)
+{
+	struct reader *reader = sv_allocate(sizeof(*reader), error);
+
+	if (!reader)
+		return NULL;
+	reader->settings = settings;
+	reader->earliest_ns = INT64_MAX;
+	if (load_declarations(reader, input, error)) {
+		if (sv_qemu_log_open(&reader->log, input, &reader->declarations,
+				     settings->no_header, error) &&
+		    make_pairs(reader, error))
+			return reader;
+		sv_error_locate(error, input->name);
+	}
+	close_reader(reader);
+	return NULL;
+}
+
+static bool learn_type(struct reader *reader, uint32_t index, struct sv_tracker *tracker,
+		       struct sv_error *error)
+{
+	const struct sv_qemu_type *type = &reader->log.types.items[index];
+	struct known_type known = {
+		true, sv_roster_type(tracker->roster, type->name, strlen(type->name), error),
+		SV_NONE, SV_NONE, SV_NONE
+	};
+
+	if (known.in_roster == SV_NONE)
+		return false;
+	if (reader->settings->keeps_schedule && index != SV_QEMU_DROPPED) {
+		known.vcpu_argument =
+			sv_qemu_argument_named(type->declaration, SV_QEMU_VCPU_ARGUMENT);
+		known.track = sv_qemu_family_track(tracker->book, type->name, error);
+		if (known.track == SV_NONE)
+			return false;
+		known.name = sv_names_add(&tracker->book->names, type->name, strlen(type->name));
+		if (known.name == SV_NONE)
+			return sv_fail_memory(error);
+	}
+	if (!SV_EXTEND(reader->progress.types, (size_t)index + 1))
+		return sv_fail_memory(error);
+	reader->progress.types.items[index] = known;
+	return true;
+}
+
+static bool count_loss(struct reader *reader, const struct sv_qemu_event *event,
+		       struct sv_book *book, struct sv_error *error)
+{
+	const uint64_t reported = event->declaration ? event->values[0].number : 0;
+	const int64_t count = reported > INT64_MAX ? INT64_MAX : (int64_t)reported;
+	int64_t *const lost = &reader->progress.lost_events;
+
+	*lost += sv_min(count, INT64_MAX - *lost);
+	return !reader->settings->keeps_schedule ||
+	       sv_qemu_mark_loss(book, event->time_ns - reader->log.origin_ns, event->place, count,
+				 error);
+}
+
+static bool take_event(struct reader *reader, const struct sv_qemu_event *event,
+		       struct sv_tracker *tracker, struct sv_error *error)
+{
+	struct progress *progress = &reader->progress;
+
+	if ((event->type >= progress->types.count || !progress->types.items[event->type].known) &&
+	    !learn_type(reader, event->type, tracker, error))
+		return false;
+	if (event->type == SV_QEMU_DROPPED && !count_loss(reader, event, tracker->book, error))
+		return false;
+
+	const uint32_t argument = progress->types.items[event->type].vcpu_argument;
+	const struct sv_qemu_entry entry = { event->time_ns, event->place, event->type,
+					     argument != SV_NONE && event->declaration
+						     ? sv_qemu_vcpu_of(event->values[argument])
+						     : SV_NONE };
+
+	reader->earliest_ns = sv_min(reader->earliest_ns, event->time_ns);
+	return (sv_qemu_spans_add(&progress->spans, &reader->log, event) &&
+		sv_qemu_order_add(&reader->order, &entry)) ||
+	       sv_fail_memory(error);
+}
+
+static bool give_entry(struct reader *reader, const struct sv_qemu_entry *entry,
+		       struct sv_tracker *tracker, struct sv_error *error)
+{
+	/* A straggler may be given before its type has occurred in this pass. */
+	if ((entry->type >= reader->progress.types.count ||
+	     !reader->progress.types.items[entry->type].known) &&
+	    !learn_type(reader, entry->type, tracker, error))
+		return false;
+
+	const struct known_type *type = &reader->progress.types.items[entry->type];
+	const struct sv_moment moment = { entry->time_ns - reader->log.origin_ns, entry->place,
+					  type->name };
+	struct sv_book *book = tracker->book;
+
+	sv_track_record(tracker, &(struct sv_record_note){ moment.time_ns, moment.place,
+							   type->in_roster, SV_NONE, SV_NONE });
+	if (type->track != SV_NONE && !SV_APPEND(book->tracks.items[type->track].moments, moment))
+		return sv_fail_memory(error);
+	if (entry->vcpu == SV_NONE)
+		return true;
+
+	const uint32_t track = sv_qemu_vcpu_track(book, &reader->progress.vcpu_tracks,
+						  SV_TRACK_DENSITY, entry->vcpu, error);
+
+	return track != SV_NONE &&
+	       (SV_APPEND(book->tracks.items[track].moments, moment) || sv_fail_memory(error));
+}
+
+static enum sv_step read_one(struct reader *reader, struct sv_tracker *tracker,
+			     struct sv_error *error)
+{
+	struct sv_facts *facts = &tracker->roster->facts;
+	struct sv_qemu_event event;
+	const enum sv_step step = sv_qemu_log_next(&reader->log, &event, error);
+
+	reader->progress.at_end = step == SV_STEP_END;
+	if (event.type != SV_NONE)
+		return take_event(reader, &event, tracker, error) ? SV_STEP_MORE : SV_STEP_FAILED;
+	/* The origin is found a step before the first event, so there is nothing to read again. */
+	if (reader->log.origin_ns != SV_UNKNOWN && facts->origin_ns != reader->log.origin_ns) {
+		facts->origin_ns = reader->log.origin_ns;
+		if (reader->settings->windowed)
+			return SV_STEP_RESTART;
+	}
+	return step == SV_STEP_END ? SV_STEP_MORE : step;
+}
+
+static bool needs_another_pass(const struct reader *reader)
+{
+	return sv_qemu_order_left_some_out(&reader->order) ||
+	       reader->earliest_ns < reader->log.origin_ns;
+}
+
+static enum sv_step restart(struct reader *reader, struct sv_facts *facts, struct sv_error *error)
+{
+	facts->origin_ns = reader->log.origin_ns = reader->earliest_ns;
+	sv_qemu_log_rewind(&reader->log);
+	forget_progress(&reader->progress);
+	return make_pairs(reader, error) &&
+			       (sv_qemu_order_restart(&reader->order) || sv_fail_memory(error))
+		       ? SV_STEP_RESTART
+		       : SV_STEP_FAILED;
+}
+
+static bool finish(struct reader *reader, struct sv_book *book, struct sv_error *error)
+{
+	struct progress *progress = &reader->progress;
+
+	progress->finished = true;
+	if (!sv_qemu_spans_finish(&progress->spans, &reader->log, book, error))
+		return false;
+	sv_qemu_warn_of_log(&reader->faults, &reader->log, &reader->unread);
+	sv_qemu_warn_of_spans(&reader->faults, &reader->log, &progress->spans);
+	sv_qemu_spans_free(&progress->spans);
+	sv_qemu_order_free(&reader->order);
+	return true;
+}
+
+static enum sv_step track_one(struct reader *reader, struct sv_tracker *tracker,
+			      struct sv_error *error)
+{
+	const bool at_end = reader->progress.at_end;
+	struct sv_qemu_entry entry;
+
+	if (at_end && needs_another_pass(reader))
+		return restart(reader, &tracker->roster->facts, error);
+	if (sv_qemu_order_take(&reader->order, at_end, &entry))
+		return give_entry(reader, &entry, tracker, error) ? SV_STEP_MORE : SV_STEP_FAILED;
+	if (at_end)
+		return sv_qemu_pairs_check(&reader->progress.spans.pairs, &reader->log, error) &&
+				       finish(reader, tracker->book, error)
+			       ? SV_STEP_END
+			       : SV_STEP_FAILED;
+
+	const enum sv_step step = read_one(reader, tracker, error);
+
+	/* While a pipe is silent, what it has sent is shown. */
+	if (step == SV_STEP_WAIT && sv_qemu_order_take(&reader->order, true, &entry))
+		return give_entry(reader, &entry, tracker, error) ? SV_STEP_MORE : SV_STEP_FAILED;
+	return step;
+}
+
+static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
+{
+	struct reader *reader = self;
+	struct sv_facts *facts = &tracker->roster->facts;
+	enum sv_step step = reader->progress.finished ? SV_STEP_END : SV_STEP_MORE;
+
+	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE; i++)
+		step = track_one(reader, tracker, error);
+	if (step == SV_STEP_FAILED)
+		sv_error_locate(error, reader->log.input->name);
+	facts->has_spans = facts->hides_running = facts->hides_frequency = facts->hides_sleep =
+		true;
+	facts->records = reader->log.pass.events + reader->log.pass.damaged;
+	facts->skipped_records = reader->log.pass.damaged;
+	facts->lost_events = reader->progress.lost_events;
+	return step;
+}
+
+static void flush(void *self, struct sv_tracker *tracker)
+{
+	struct reader *reader = self;
+	struct sv_qemu_entry entry;
+	struct sv_error error;
+	bool sound = true;
+
+	if (reader->progress.finished)
+		return;
+	while (sound && sv_qemu_order_take(&reader->order, true, &entry))
+		sound = give_entry(reader, &entry, tracker, &error);
+	tracker->out_of_memory |= !sound || !finish(reader, tracker->book, &error);
+}
+
+static bool fill_record(const struct sv_qemu_log *log, const struct sv_qemu_event *event,
+			struct sv_record *record, struct sv_error *error)
+{
+	sv_record_start(record, event->time_ns - log->origin_ns,
+			log->types.items[event->type].name);
+	sv_qemu_add_fields(record, event);
+	return !record->text.failed || sv_fail_memory(error);
+}
+
+static enum sv_step next_record(void *self, struct sv_record *record, struct sv_error *error)
+{
+	struct reader *reader = self;
+	struct sv_qemu_event event;
+	enum sv_step step;
+
+	if (reader->progress.finished)
+		return SV_STEP_END;
+	do
+		step = sv_qemu_log_next(&reader->log, &event, error);
+	while (step == SV_STEP_MORE && event.type == SV_NONE);
+	if (step == SV_STEP_MORE && !fill_record(&reader->log, &event, record, error))
+		step = SV_STEP_FAILED;
+	if (step == SV_STEP_FAILED)
+		sv_error_locate(error, reader->log.input->name);
+	if (step == SV_STEP_END) {
+		reader->progress.finished = true;
+		sv_qemu_warn_of_log(&reader->faults, &reader->log, &reader->unread);
+	}
+	return step;
+}
+
+static bool read_back(void *self, int64_t place, struct sv_record *record, struct sv_error *error)
+{
+	struct reader *reader = self;
+	struct sv_qemu_event event;
+
+	if (sv_qemu_log_reread(&reader->log, &reader->back_window, place, &event, error) &&
+	    fill_record(&reader->log, &event, record, error))
+		return true;
+	sv_error_locate(error, reader->log.input->name);
+	return false;
+}
+
+static const struct sv_faults *faults(const void *self)
+{
+	return &((const struct reader *)self)->faults;
+}
+
+static bool write_listing(void *self, const struct sv_listing_filter *filter, FILE *out,
+			  struct sv_error *error)
+{
+	return sv_qemu_write_listing(&((struct reader *)self)->log, filter, out, error);
+}
+
+const struct sv_format sv_qemu_format = {
+	.name = "qemu",
+	.takes = SV_TAKES_PAIRS | SV_TAKES_DECLARATIONS,
+	.listing = { "simpletrace", "events", write_listing },
+	.probe = probe,
+	.open = open_reader,
+	.close = close_reader,
+	.track = track,
+	.flush = flush,
+	.next_record = next_record,
+	.read_back = read_back,
+	.faults = faults,
+};

@@ -1,0 +1,61 @@
+#include "formats/qemu/losses.h"
+
+enum {
+	BUFFER = 256 << 10,
+	/* In the buffer, a record lacks the word that opens it in the log. */
+	RECORD_HEAD = 24,
+	/* The longest record is refused this far from the end, while shorter ones still fit. */
+	NEARLY_FULL = RECORD_HEAD + 10 * (4 + 512),
+};
+
+static int64_t most_in_log(int64_t buffered)
+{
+	return buffered * (RECORD_HEAD + 8) / RECORD_HEAD;
+}
+
+bool sv_qemu_losses_add(struct sv_qemu_losses *losses, int64_t first, int64_t last)
+{
+	while (losses->stretches.count &&
+	       losses->stretches.items[losses->stretches.count - 1].last >= first)
+		first = sv_min(first, losses->stretches.items[--losses->stretches.count].first);
+	return SV_APPEND(losses->stretches, (struct sv_qemu_stretch){ first, last });
+}
+
+static bool settle(struct sv_qemu_losses *losses, int64_t place)
+{
+	const int64_t excess = losses->older_bytes - (BUFFER - NEARLY_FULL);
+
+	losses->pending = false;
+	return sv_qemu_losses_add(losses,
+				  excess >= 0 ? place - most_in_log(excess)
+					      : losses->report_place - most_in_log(BUFFER),
+				  place);
+}
+
+bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns)
+{
+	/* With nothing written between them, two reports are of one loss. */
+	if (losses->pending && losses->older_bytes && !settle(losses, place))
+		return false;
+	losses->pending = true;
+	losses->report_place = place;
+	losses->report_ns = time_ns;
+	losses->older_bytes = 0;
+	return true;
+}
+
+bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns,
+			   size_t payload_size)
+{
+	if (time_ns > losses->report_ns)
+		return settle(losses, place);
+	losses->older_bytes += RECORD_HEAD + (int64_t)payload_size;
+	return true;
+}
+
+bool sv_qemu_losses_between(const struct sv_qemu_losses *losses, int64_t from, int64_t to)
+{
+	const size_t begun = SV_COUNT_UP_TO(losses->stretches, first, to);
+
+	return begun && losses->stretches.items[begun - 1].last > from;
+}

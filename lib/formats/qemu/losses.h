@@ -1,0 +1,34 @@
+/* The stretches of a log, by place, in which events may be missing.
+ *
+ * QEMU drops events while its buffer is full, and its writer reports them when it next starts on
+ * the buffer. If a whole buffer of older events follows the report, the writer was late, and the
+ * loss is where they end. If not, the writer stalled while writing, and reported the loss once it
+ * had caught up; that is taken to be within one buffer. */
+#ifndef SV_QEMU_LOSSES_H
+#define SV_QEMU_LOSSES_H
+
+#include "base/array.h"
+
+/* An event may be missing just before any record from `first` to `last`. */
+struct sv_qemu_stretch {
+	int64_t first, last;
+};
+
+/* Zeroed, there are none. The functions that add return false when memory runs out. */
+struct sv_qemu_losses {
+	SV_ARRAY(struct sv_qemu_stretch) stretches; /* rising, and apart */
+	/* The latest report, while only older events have followed it. */
+	bool pending;
+	int64_t report_place, report_ns;
+	int64_t older_bytes;
+};
+
+bool sv_qemu_losses_add(struct sv_qemu_losses *losses, int64_t first, int64_t last);
+bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns);
+/* Takes every other event while a report is pending, and INT64_MAX as the time of the end. */
+bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns,
+			   size_t payload_size);
+/* Whether an event may be missing between the records at these places. */
+bool sv_qemu_losses_between(const struct sv_qemu_losses *losses, int64_t from, int64_t to);
+
+#endif

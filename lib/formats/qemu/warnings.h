@@ -1,0 +1,13 @@
+/* What the figures of a log must be read with. */
+#ifndef SV_QEMU_WARNINGS_H
+#define SV_QEMU_WARNINGS_H
+
+#include "formats/qemu/spans.h"
+
+/* `unread` says why declarations that were found could not be used, or has SV_OK. */
+void sv_qemu_warn_of_log(struct sv_faults *faults, const struct sv_qemu_log *log,
+			 const struct sv_error *unread);
+void sv_qemu_warn_of_spans(struct sv_faults *faults, const struct sv_qemu_log *log,
+			   const struct sv_qemu_spans *spans);
+
+#endif
