@@ -22,10 +22,10 @@ static bool compression_is_damaged(struct sv_input *input, struct sv_error *erro
 	return step == SV_STEP_FAILED;
 }
 
-static enum sv_step fail_at(struct sv_json_list *list, const char *at, const char *expected,
-			    struct sv_error *error)
+enum sv_step sv_json_fail_at(struct sv_input *input, const char *at, const char *expected,
+			     struct sv_error *error)
 {
-	const struct sv_window *window = &list->input->window;
+	const struct sv_window *window = &input->window;
 	const int64_t offset = sv_window_offset(window, at);
 	char found[32] = "a zero byte";
 	int length = 0;
@@ -35,15 +35,20 @@ static enum sv_step fail_at(struct sv_json_list *list, const char *at, const cha
 	if (*at)
 		snprintf(found, sizeof(found), length ? "'%.*s'" : "the end of the line%.*s",
 			 length, at);
-	if (compression_is_damaged(list->input, error)) {
-		sv_error_locate(error, list->input->name);
+	if (compression_is_damaged(input, error)) {
+		sv_error_locate(error, input->name);
 		return SV_STEP_FAILED;
 	}
 	sv_error_set(error, SV_ERROR_INPUT, "broken JSON: expected %s, but found %s", expected,
 		     found);
 	error->offset = offset;
-	sv_input_locate_line(list->input, error);
+	sv_input_locate_line(input, error);
 	return SV_STEP_FAILED;
+}
+
+static bool has_left_list(const struct sv_json_list *list)
+{
+	return list->nested && list->state == SV_LIST_CLOSED;
 }
 
 /* Takes punctuation up to the next value, and returns what was expected if something else
@@ -56,7 +61,7 @@ static const char *find_item(struct sv_json_list *list)
 		window->at = sv_json_skip_preamble(window->at);
 	for (;; window->at++) {
 		window->at = sv_json_skip_space(window->at);
-		if (window->at == window->end)
+		if (window->at == window->end || has_left_list(list))
 			return NULL;
 
 		const char byte = *window->at;
@@ -96,8 +101,10 @@ enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error
 		const char *expected = maybe_half_a_mark ? NULL : find_item(list);
 
 		if (expected)
-			return fail_at(list, window->at, expected, error);
+			return sv_json_fail_at(list->input, window->at, expected, error);
 		list->offset = sv_window_offset(window, window->at);
+		if (has_left_list(list))
+			return SV_STEP_END;
 
 		const enum sv_json_result result =
 			window->at < window->end && !maybe_half_a_mark
@@ -113,7 +120,8 @@ enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error
 		/* An editor ends a file that was cut mid-token with a newline: it is still a cut.
 		 */
 		if (result == SV_JSON_BROKEN && sv_json_skip_space(list->scan.stop) < window->end)
-			return fail_at(list, list->scan.stop, list->scan.expected, error);
+			return sv_json_fail_at(list->input, list->scan.stop, list->scan.expected,
+					       error);
 
 		enum sv_step step = SV_STEP_FAILED;
 

@@ -17,6 +17,7 @@ enum sv_json_list_state {
 struct sv_json_list {
 	struct sv_input *input;
 	enum sv_json_list_state state;
+	bool nested;              /* it is part of a larger value, and ends at its ']' */
 	struct sv_json_scan scan; /* the value just taken; it points into the input's window */
 	int64_t offset;           /* where that value starts; after the end, where the cut is */
 	bool cut_in_item;         /* after the end: the last value is unfinished */
@@ -30,6 +31,9 @@ bool sv_json_list_unclosed(const struct sv_json_list *list);
 bool sv_json_list_reread(struct sv_json_list *list, struct sv_window *window, int64_t offset,
 			 struct sv_json_scan *scan, struct sv_error *error);
 
+/* Fails for broken JSON at a byte of the input's window, with the file and line. */
+enum sv_step sv_json_fail_at(struct sv_input *input, const char *at, const char *expected,
+			     struct sv_error *error);
 /* Past a UTF-8 byte order mark and white space. */
 const char *sv_json_skip_preamble(const char *at);
 

@@ -1,5 +1,6 @@
 /* Puts a book's tracks in order, and finds each span's depth and self time. */
 #include "model/book.h"
+#include "model/time_sort.h"
 
 #include <stdlib.h>
 
@@ -17,39 +18,13 @@ static int64_t stop_for_order(const struct sv_span *span)
 	return span->stop_ns == SV_UNKNOWN ? INT64_MAX : span->stop_ns;
 }
 
-static int compare_spans(const void *left, const void *right)
+static int compare_tied_spans(const void *left, const void *right)
 {
 	const struct sv_span *a = left, *b = right;
 
-	if (a->start_ns != b->start_ns)
-		return sv_compare(a->start_ns, b->start_ns);
 	return a->stop_ns != b->stop_ns ? sv_compare(stop_for_order(b), stop_for_order(a))
 					: sv_compare(a->place, b->place);
 }
-
-static int compare_moments(const void *left, const void *right)
-{
-	const struct sv_moment *a = left, *b = right;
-
-	return a->time_ns != b->time_ns ? sv_compare(a->time_ns, b->time_ns)
-					: sv_compare(a->place, b->place);
-}
-
-static int compare_readings(const void *left, const void *right)
-{
-	const struct sv_reading *a = left, *b = right;
-
-	return a->time_ns != b->time_ns ? sv_compare(a->time_ns, b->time_ns)
-					: sv_compare(a->place, b->place);
-}
-
-#define SORT_UNLESS_SORTED(array, compare)                                                         \
-	for (size_t i = 1; i < (array).count; i++) {                                               \
-		if (compare(&(array).items[i - 1], &(array).items[i]) > 0) {                       \
-			SV_SORT(array, compare);                                                   \
-			break;                                                                     \
-		}                                                                                  \
-	}
 
 /* A span's parent is the latest that does not end before it does. One that was never closed is
  * no parent, and children may overlap, so self time is what their union leaves. */
@@ -91,9 +66,9 @@ bool sv_book_arrange(struct sv_book *book)
 	for (size_t index = 0; index < book->tracks.count && sound && !book->arranged; index++) {
 		struct sv_track *track = &book->tracks.items[index];
 
-		SORT_UNLESS_SORTED(track->spans, compare_spans)
-		SORT_UNLESS_SORTED(track->moments, compare_moments)
-		SORT_UNLESS_SORTED(track->readings, compare_readings)
+		SV_TIME_SORT(track->spans, compare_tied_spans);
+		SV_TIME_SORT(track->moments, sv_compare_places);
+		SV_TIME_SORT(track->readings, sv_compare_places);
 		sound = nest(track, &stack);
 	}
 	free(stack.spans.items);

@@ -1,3 +1,16 @@
 lib_libcore_la_SOURCES += \
+	lib/formats/chrome/assemble.c \
+	lib/formats/chrome/chains.c lib/formats/chrome/chains.h \
+	lib/formats/chrome/collect.c lib/formats/chrome/collect.h \
+	lib/formats/chrome/decode.c lib/formats/chrome/decode.h \
+	lib/formats/chrome/document.c lib/formats/chrome/document.h \
+	lib/formats/chrome/flows.c lib/formats/chrome/flows.h \
+	lib/formats/chrome/match.c \
+	lib/formats/chrome/notes.c lib/formats/chrome/notes.h \
+	lib/formats/chrome/pairing.c lib/formats/chrome/pairing.h \
+	lib/formats/chrome/pattern.c lib/formats/chrome/pattern.h \
 	lib/formats/chrome/reader.c lib/formats/chrome/reader.h \
+	lib/formats/chrome/threads.c lib/formats/chrome/threads.h \
+	lib/input/json_object.c lib/input/json_object.h \
+	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/output/chrome.c lib/output/chrome.h

@@ -1,0 +1,297 @@
+#include "formats/chrome/decode.h"
+
+#include "base/unicode.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each comparison has a constant length, which compiles to one or two loads. */
+static inline enum sv_chrome_field field_named(const char *key, size_t length)
+{
+#define IS(name) (length == sizeof(name) - 1 && memcmp(key, name, sizeof(name) - 1) == 0)
+	switch (length) {
+	case 2:
+		return IS("ph")   ? SV_CHROME_PH
+		       : IS("ts") ? SV_CHROME_TS
+		       : IS("id") ? SV_CHROME_ID
+		       : IS("bp") ? SV_CHROME_BP
+				  : SV_CHROME_NO_FIELD;
+	case 3:
+		return IS("pid")   ? SV_CHROME_PID
+		       : IS("tid") ? SV_CHROME_TID
+		       : IS("dur") ? SV_CHROME_DUR
+		       : IS("cat") ? SV_CHROME_CAT
+		       : IS("id2") ? SV_CHROME_ID2
+				   : SV_CHROME_NO_FIELD;
+	case 4:
+		return IS("name")   ? SV_CHROME_NAME
+		       : IS("args") ? SV_CHROME_ARGS
+				    : SV_CHROME_NO_FIELD;
+	default:
+		return IS("s")          ? SV_CHROME_S
+		       : IS("scope")    ? SV_CHROME_SCOPE
+		       : IS("bind_id")  ? SV_CHROME_BIND_ID
+		       : IS("flow_in")  ? SV_CHROME_FLOW_IN
+		       : IS("flow_out") ? SV_CHROME_FLOW_OUT
+					: SV_CHROME_NO_FIELD;
+	}
+#undef IS
+}
+
+/* In the decoder's scratch. */
+static const char *plain_text(struct sv_chrome_decoder *decoder, const struct sv_json_token *token)
+{
+	sv_text_clear(&decoder->scratch);
+	sv_chrome_add_text(&decoder->scratch, token);
+	decoder->out_of_memory |= decoder->scratch.failed;
+	return sv_text_string(&decoder->scratch);
+}
+
+static inline enum sv_chrome_field field_of(struct sv_chrome_decoder *decoder,
+					    const struct sv_json_token *key)
+{
+	const char *text = key->kind == SV_JSON_STRING ? key->text : plain_text(decoder, key);
+
+	return field_named(text, key->kind == SV_JSON_STRING ? key->length : strlen(text));
+}
+
+void sv_chrome_open(struct sv_chrome_decoder *decoder, const struct sv_json_token *object)
+{
+	decoder->inner.members.count = 0;
+	if (!object || object->kind != SV_JSON_OBJECT)
+		return;
+
+	const enum sv_json_result result =
+		sv_json_scan(&decoder->inner, object->text, object->text + object->length);
+
+	decoder->out_of_memory |= result == SV_JSON_NO_MEMORY;
+	decoder->too_wide |= result == SV_JSON_BROKEN;
+	if (result != SV_JSON_WHOLE)
+		decoder->inner.members.count = 0;
+}
+
+const struct sv_json_token *sv_chrome_member(const struct sv_chrome_decoder *decoder,
+					     const char *key)
+{
+	for (size_t i = decoder->inner.members.count; i-- > 0;) {
+		const struct sv_json_member *member = &decoder->inner.members.items[i];
+
+		if (sv_json_token_is(&member->key, key))
+			return member->value.kind <= SV_JSON_ESCAPED_STRING ? &member->value : NULL;
+	}
+	return NULL;
+}
+
+static bool find_id(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event)
+{
+	const struct sv_json_token *id = sv_chrome_scalar(event, SV_CHROME_ID);
+
+	event->id_is_local = false;
+	if (!id) {
+		sv_chrome_open(decoder, sv_chrome_field(event, SV_CHROME_ID2));
+		id = sv_chrome_member(decoder, "global");
+		event->id_is_local = !id;
+		id = id ? id : sv_chrome_member(decoder, "local");
+	}
+	event->id = id ? *id : (struct sv_json_token){ 0 };
+	return id != NULL;
+}
+
+const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, const struct sv_json_scan *scan,
+			     struct sv_chrome_event *event)
+{
+	uint32_t present = 0;
+
+	for (size_t i = 0; i < scan->members.count; i++) {
+		const enum sv_chrome_field field = field_of(decoder, &scan->members.items[i].key);
+
+		event->fields[field] = &scan->members.items[i].value;
+		present |= 1U << field;
+	}
+	event->present = present;
+
+	const struct sv_json_token *phase = sv_chrome_field(event, SV_CHROME_PH),
+				   *time = sv_chrome_field(event, SV_CHROME_TS);
+
+	if (!phase || !sv_json_is_string(phase) || !phase->length)
+		return "has no \"ph\"";
+	event->phase = phase->text[0];
+	if (phase->length > 1 || event->phase <= ' ' || event->phase > '~') {
+		const char *text = plain_text(decoder, phase);
+
+		event->phase = (char)(text[0] && !text[1] ? text[0] : 0);
+	}
+	event->time_ns = SV_UNKNOWN;
+	if (event->phase == 'M')
+		return NULL;
+	if (!time || !sv_decimal_to_ns(time->text, time->length, decoder->unit, &event->time_ns))
+		return "has no usable \"ts\"";
+	switch (event->phase) {
+	case 'C':
+		find_id(decoder, event);
+		return NULL;
+	case 'b':
+	case 'e':
+	case 'n':
+	case 'S':
+	case 'T':
+	case 'p':
+	case 'F':
+	case 's':
+	case 't':
+	case 'f':
+		return find_id(decoder, event) ? NULL : "has no \"id\"";
+	default:
+		return NULL;
+	}
+}
+
+int64_t sv_chrome_stop(const struct sv_chrome_decoder *decoder, const struct sv_chrome_event *event)
+{
+	const struct sv_json_token *length = sv_chrome_field(event, SV_CHROME_DUR);
+	int64_t length_ns;
+
+	return length &&
+			       sv_decimal_to_ns(length->text, length->length, decoder->unit,
+						&length_ns) &&
+			       length_ns >= 0
+		       ? event->time_ns + length_ns
+		       : SV_UNKNOWN;
+}
+
+void sv_chrome_decoder_free(struct sv_chrome_decoder *decoder)
+{
+	free(decoder->inner.members.items);
+	sv_text_free(&decoder->scratch);
+}
+
+void sv_chrome_add_text(struct sv_text *text, const struct sv_json_token *token)
+{
+	const size_t start = text->bytes.count;
+	size_t ascii = start;
+
+	if (token)
+		sv_json_add_string(text, token);
+	while (ascii < text->bytes.count && (unsigned char)text->bytes.items[ascii] < 0x80)
+		ascii++;
+	if (ascii == text->bytes.count)
+		return;
+
+	char *rest = strdup(text->bytes.items + ascii);
+
+	text->failed |= !rest;
+	text->bytes.count = ascii;
+	for (const char *at = rest; at && *at;)
+		sv_text_add_code(text, sv_utf8_next(&at));
+	free(rest);
+}
+
+static bool read_hexadecimal(const struct sv_json_token *token, uint64_t *value)
+{
+	if (token->length < 3 || token->text[0] != '0' || (token->text[1] | 0x20) != 'x')
+		return false;
+	*value = 0;
+	for (const char *at = token->text + 2; at < token->text + token->length; at++) {
+		const bool digit = *at >= '0' && *at <= '9';
+		const int letter = *at | 0x20;
+
+		if (*value >> 60 || (!digit && (letter < 'a' || letter > 'f')))
+			return false;
+		*value = *value << 4 | (uint64_t)(digit ? *at - '0' : letter - 'a' + 10);
+	}
+	return true;
+}
+
+void sv_chrome_add_id(struct sv_text *text, const struct sv_json_token *token)
+{
+	char digits[20], *const end = digits + sizeof(digits), *at = end;
+	uint64_t value;
+
+	if (!token || !read_hexadecimal(token, &value)) {
+		sv_chrome_add_text(text, token);
+		return;
+	}
+	do
+		*--at = (char)('0' + value % 10);
+	while (value /= 10);
+	sv_text_add_bytes(text, at, (size_t)(end - at));
+}
+
+uint32_t sv_chrome_intern(struct sv_chrome_decoder *decoder, struct sv_names *names,
+			  const struct sv_json_token *token)
+{
+	/* The table holds only clean text, so bytes that are found in it need no cleaning. */
+	const uint32_t known = token && token->kind != SV_JSON_ESCAPED_STRING
+				       ? sv_names_find(names, token->text, token->length)
+				       : SV_NONE;
+
+	if (known != SV_NONE)
+		return known;
+
+	const char *text = plain_text(decoder, token);
+
+	return decoder->scratch.failed ? SV_NONE : sv_names_add(names, text, strlen(text));
+}
+
+/* Adds the members whose keys are not among `taken`, and puts their keys there. */
+static void add_new_members(struct sv_chrome_decoder *decoder, const struct sv_json_token *object,
+			    struct sv_names *taken, struct sv_text *text)
+{
+	sv_chrome_open(decoder, object);
+	for (size_t i = 0; i < decoder->inner.members.count; i++) {
+		const struct sv_json_member *member = &decoder->inner.members.items[i];
+		const size_t before = taken->list.count;
+
+		text->failed |= sv_chrome_intern(decoder, taken, &member->key) == SV_NONE;
+		if (taken->list.count == before)
+			continue;
+		sv_text_add(text, before ? ", " : "");
+		sv_json_add_strict(text, &member->key);
+		sv_text_add(text, ": ");
+		sv_json_add_strict(text, &member->value);
+	}
+}
+
+static void add_merged_args(struct sv_chrome_decoder *decoder, const struct sv_json_token *own,
+			    const struct sv_json_token *winning, struct sv_record *record)
+{
+	struct sv_names taken = { 0 };
+
+	sv_text_add(sv_record_begin_name(record, SV_FIELD_JSON), "args");
+
+	struct sv_text *text = sv_record_begin_value(record);
+
+	sv_text_add(text, "{");
+	add_new_members(decoder, winning, &taken, text);
+	add_new_members(decoder, own, &taken, text);
+	sv_text_add(text, "}");
+	sv_names_free(&taken);
+}
+
+void sv_chrome_fill_record(struct sv_chrome_decoder *decoder, const struct sv_json_scan *scan,
+			   const struct sv_chrome_event *event, int64_t origin_ns,
+			   const struct sv_json_token *end_args, struct sv_record *record)
+{
+	sv_record_start(record, event->time_ns == SV_UNKNOWN ? 0 : event->time_ns - origin_ns,
+			plain_text(decoder, event->fields[SV_CHROME_PH]));
+	for (size_t i = 0; i < scan->members.count; i++) {
+		const struct sv_json_member *member = &scan->members.items[i];
+		const enum sv_chrome_field field = field_of(decoder, &member->key);
+		const bool string = sv_json_is_string(&member->value);
+
+		if (field == SV_CHROME_PH || field == SV_CHROME_TS ||
+		    (field == SV_CHROME_ARGS && end_args))
+			continue;
+		sv_chrome_add_text(
+			sv_record_begin_name(record, string ? SV_FIELD_STRING
+						     : member->value.kind == SV_JSON_NUMBER
+							     ? SV_FIELD_NUMBER
+							     : SV_FIELD_JSON),
+			&member->key);
+		(string ? sv_chrome_add_text : sv_json_add_strict)(sv_record_begin_value(record),
+								   &member->value);
+	}
+	if (end_args)
+		add_merged_args(decoder, sv_chrome_field(event, SV_CHROME_ARGS), end_args, record);
+	decoder->out_of_memory |= record->text.failed;
+}

@@ -1,0 +1,117 @@
+/* From a scanned JSON object to the fields of a trace event, and to a record. */
+#ifndef SV_CHROME_DECODE_H
+#define SV_CHROME_DECODE_H
+
+#include "base/decimal.h"
+#include "base/names.h"
+#include "input/json.h"
+#include "model/record.h"
+
+enum sv_chrome_field {
+	SV_CHROME_NO_FIELD,
+	SV_CHROME_PH,
+	SV_CHROME_TS,
+	SV_CHROME_DUR,
+	SV_CHROME_NAME,
+	SV_CHROME_CAT,
+	SV_CHROME_PID,
+	SV_CHROME_TID,
+	SV_CHROME_ARGS,
+	SV_CHROME_ID,
+	SV_CHROME_ID2,
+	SV_CHROME_SCOPE,
+	SV_CHROME_S,
+	SV_CHROME_BP,
+	SV_CHROME_BIND_ID,
+	SV_CHROME_FLOW_IN,
+	SV_CHROME_FLOW_OUT,
+	SV_CHROME_FIELDS,
+};
+
+/* Its tokens point into the scan that it came from. */
+struct sv_chrome_event {
+	int64_t time_ns; /* on the recorded clock; unknown for metadata */
+	int64_t place;
+	uint32_t present; /* a bit for each field */
+	const struct sv_json_token *fields[SV_CHROME_FIELDS];
+	struct sv_json_token
+		id; /* of async events, flows and counters; with no text if there is none */
+	bool id_is_local;
+	char phase; /* 0 if it is not one character */
+};
+
+/* Zero it and set the unit. */
+struct sv_chrome_decoder {
+	enum sv_unit unit;
+	struct sv_json_scan inner; /* of "args" or "id2" */
+	struct sv_text scratch;
+	bool out_of_memory;
+	bool too_wide; /* an object was opened that has more members than the scanner takes */
+};
+
+/* Places have this bit, which tells them from those of the kernel's text in the same file. */
+#define SV_CHROME_PLACE_MARK (INT64_C(1) << 47)
+/* Added to the place of a begin, this stands for it with the "args" of its end merged in. */
+#define SV_CHROME_WITH_END 1
+
+static inline int64_t sv_chrome_place(int64_t offset)
+{
+	return SV_CHROME_PLACE_MARK | offset << 1;
+}
+
+static inline int64_t sv_chrome_offset(int64_t place)
+{
+	return (place & ~SV_CHROME_PLACE_MARK) >> 1;
+}
+
+/* NULL if the event lacks it. */
+static inline const struct sv_json_token *sv_chrome_field(const struct sv_chrome_event *event,
+							  enum sv_chrome_field field)
+{
+	return event->present >> field & 1 ? event->fields[field] : NULL;
+}
+
+/* The same, if it is a string or a number. */
+static inline const struct sv_json_token *sv_chrome_scalar(const struct sv_chrome_event *event,
+							   enum sv_chrome_field field)
+{
+	const struct sv_json_token *token = sv_chrome_field(event, field);
+
+	return token && token->kind <= SV_JSON_ESCAPED_STRING ? token : NULL;
+}
+
+static inline bool sv_chrome_says(const struct sv_chrome_event *event, enum sv_chrome_field field,
+				  const char *text)
+{
+	return sv_chrome_field(event, field) && sv_json_token_is(event->fields[field], text);
+}
+
+/* Returns NULL, or what the record lacks to be of any use. */
+const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, const struct sv_json_scan *scan,
+			     struct sv_chrome_event *event);
+/* Where an `X` ends, or SV_UNKNOWN. */
+int64_t sv_chrome_stop(const struct sv_chrome_decoder *decoder,
+		       const struct sv_chrome_event *event);
+/* Puts the members of an object in `inner`; there are none for NULL or any other value. */
+void sv_chrome_open(struct sv_chrome_decoder *decoder, const struct sv_json_token *object);
+/* The member of `inner` with that key, if it is a string or a number; or NULL. */
+const struct sv_json_token *sv_chrome_member(const struct sv_chrome_decoder *decoder,
+					     const char *key);
+void sv_chrome_decoder_free(struct sv_chrome_decoder *decoder);
+
+/* These take NULL as an empty string. */
+/* Adds a string or a number as valid UTF-8. */
+void sv_chrome_add_text(struct sv_text *text, const struct sv_json_token *token);
+/* The same, but "0x10" is added as 16. */
+void sv_chrome_add_id(struct sv_text *text, const struct sv_json_token *token);
+/* Finds or adds that text. SV_NONE when memory runs out. */
+uint32_t sv_chrome_intern(struct sv_chrome_decoder *decoder, struct sv_names *names,
+			  const struct sv_json_token *token);
+
+/* Copies the fields of a decoded event, but for "ph" and "ts". The members of `end_args`, which
+ * may be NULL, are merged into its "args". */
+void sv_chrome_fill_record(struct sv_chrome_decoder *decoder, const struct sv_json_scan *scan,
+			   const struct sv_chrome_event *event, int64_t origin_ns,
+			   const struct sv_json_token *end_args, struct sv_record *record);
+
+#endif

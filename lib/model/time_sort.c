@@ -1,0 +1,149 @@
+/* A radix sort from the highest digit that swaps items into their buckets, so that it needs no
+ * second array: the spans of a large trace are most of its memory. */
+#include "model/time_sort.h"
+
+#include <string.h>
+
+enum {
+	WORD = sizeof(int64_t),
+	DIGIT_BITS = 8,
+	DIGITS = 1 << DIGIT_BITS,
+	LEVELS = 64 / DIGIT_BITS,
+	FEW = 24,
+};
+
+struct part {
+	char *items;
+	size_t count;
+};
+
+struct sorter {
+	size_t size;
+	int (*compare_ties)(const void *, const void *);
+	struct part pending[LEVELS * DIGITS];
+	size_t pending_count;
+};
+
+static inline int64_t time_of(const char *item)
+{
+	int64_t time_ns;
+
+	memcpy(&time_ns, item, WORD);
+	return time_ns;
+}
+
+int sv_compare_places(const void *left, const void *right)
+{
+	return sv_compare(time_of((const char *)left + WORD), time_of((const char *)right + WORD));
+}
+
+static inline void swap(char *a, char *b, size_t size)
+{
+	for (size_t at = 0; at < size; at += WORD) {
+		const int64_t held = time_of(a + at);
+
+		memmove(a + at, b + at, WORD);
+		memcpy(b + at, &held, WORD);
+	}
+}
+
+static void insertion_sort(struct part part, size_t size)
+{
+	for (char *next = part.items + size; next < part.items + part.count * size; next += size)
+		for (char *at = next; at > part.items && time_of(at - size) > time_of(at);
+		     at -= size)
+			swap(at - size, at, size);
+}
+
+static void distribute(struct sorter *sorter, struct part part, int64_t least, unsigned shift)
+{
+#define DIGIT_OF(item) (((uint64_t)time_of(item) - (uint64_t)least) >> shift)
+	const size_t size = sorter->size;
+	size_t counts[DIGITS] = { 0 };
+	char *next[DIGITS], *ends[DIGITS], *at = part.items;
+
+	for (size_t i = 0; i < part.count; i++)
+		counts[DIGIT_OF(part.items + i * size)]++;
+	for (size_t digit = 0; digit < DIGITS; digit++) {
+		next[digit] = at;
+		ends[digit] = at += counts[digit] * size;
+	}
+	/* Each swap settles one item. Sweeping on, instead of following the item that came back,
+	 * keeps the swaps independent, so that their cache misses overlap. */
+	for (bool unsettled = true; unsettled;) {
+		unsettled = false;
+		for (size_t digit = 0; digit < DIGITS; digit++) {
+			for (at = next[digit]; at < ends[digit]; at += size) {
+				char **home = &next[DIGIT_OF(at)];
+
+				swap(at, *home, size);
+				*home += size;
+			}
+			unsettled |= next[digit] < ends[digit];
+		}
+	}
+	for (size_t digit = 0; shift && digit < DIGITS; digit++) {
+		const struct part bucket = { ends[digit] - counts[digit] * size, counts[digit] };
+
+		if (bucket.count > FEW)
+			sorter->pending[sorter->pending_count++] = bucket;
+		else if (bucket.count > 1)
+			insertion_sort(bucket, size);
+	}
+#undef DIGIT_OF
+}
+
+static void sort_part(struct sorter *sorter, struct part part)
+{
+	int64_t least = INT64_MAX, most = INT64_MIN;
+	bool sorted = true;
+
+	for (size_t i = 0; i < part.count; i++) {
+		const int64_t time_ns = time_of(part.items + i * sorter->size);
+
+		sorted &= time_ns >= most;
+		least = sv_min(least, time_ns);
+		most = sv_max(most, time_ns);
+	}
+	if (sorted)
+		return;
+
+	const int bits = 64 - __builtin_clzll((uint64_t)most - (uint64_t)least);
+
+	distribute(sorter, part, least, (unsigned)sv_max(0, bits - DIGIT_BITS));
+}
+
+static void sort_ties(const struct sorter *sorter, struct part all)
+{
+	const size_t size = sorter->size;
+	const char *const end = all.items + all.count * size;
+
+	for (char *first = all.items, *at; first < end; first = at) {
+		bool sorted = true;
+
+		for (at = first + size; at < end && time_of(at) == time_of(first); at += size)
+			sorted = sorted && sorter->compare_ties(at - size, at) <= 0;
+		if (!sorted)
+			sv_sort(first, (size_t)(at - first) / size, size, sorter->compare_ties);
+	}
+}
+
+void sv_time_sort(void *items, size_t count, size_t item_size,
+		  int (*compare_ties)(const void *, const void *))
+{
+	const struct part all = { items, count };
+	struct sorter sorter;
+
+	if (count < 2)
+		return;
+	sorter.size = item_size;
+	sorter.compare_ties = compare_ties;
+	sorter.pending_count = 0;
+	if (count > FEW)
+		sort_part(&sorter, all);
+	else
+		insertion_sort(all, item_size);
+	while (sorter.pending_count)
+		sort_part(&sorter, sorter.pending[--sorter.pending_count]);
+	sort_ties(&sorter, all);
+}
