@@ -5,7 +5,7 @@ enum {
 	WORDS_WIDTH = 10
 };
 
-static bool has_level(const struct sv_run *run, enum sv_level level)
+static bool has_level(const struct sv_run *run, enum sv_level_kind level)
 {
 	for (uint32_t task = 0; task < run->store->tasks.count; task++)
 		if (sv_run_task(run, task)->levels[level].points.count)
