@@ -142,9 +142,16 @@ bool sv_viewer_refresh(struct sv_viewer *viewer)
 static void tell_first_warning(struct sv_viewer *viewer)
 {
 	const struct sv_error *warning = sv_metrics_warning(viewer->run->metrics, 0);
+	const size_t named = strlen(viewer->run->name);
 
+	/* The header names the file. */
 	if (warning)
-		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s", warning->text);
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s",
+			      warning->text +
+				      (strncmp(warning->text, viewer->run->name, named) == 0 &&
+						       warning->text[named] == ':'
+					       ? named + 1
+					       : 0));
 }
 
 static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)

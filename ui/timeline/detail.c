@@ -10,6 +10,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+enum {
+	MOST_NAMES_IN_RANGE = 6
+};
+
 /* To the nanosecond. */
 static struct sv_figure exact_instant(const struct sv_viewer *viewer, int64_t time_ns)
 {
@@ -185,6 +189,16 @@ static void describe_members(struct sv_text *text, const struct sv_viewer *viewe
 	sv_text_free(&running);
 }
 
+static void describe_queue(struct sv_text *text, const struct sv_viewer *viewer, uint32_t track)
+{
+	const int64_t now_ns = viewer->at.cursor_ns,
+		      open = (int64_t)sv_open_spans(viewer, track,
+						    (struct sv_range){ now_ns, now_ns + 1 });
+
+	sv_text_format(text, "%" PRId64 "%s open", open,
+		       open < SV_MOST_SPAN_ROWS ? "" : " or more");
+}
+
 static void describe_lane(struct sv_text *text, const struct sv_viewer *viewer,
 			  const struct sv_lane_row *row)
 {
@@ -195,7 +209,9 @@ static void describe_lane(struct sv_text *text, const struct sv_viewer *viewer,
 		add_stretch(text, viewer,
 			    within_step(SV_ALL_TIME, sv_series_of_lane(viewer, row),
 					viewer->at.cursor_ns));
-	} else if (row->kind == SV_LANE_TASK || row->kind == SV_LANE_PRIORITY)
+	} else if (sv_lane_is_queue(viewer, row))
+		describe_queue(text, viewer, row->index);
+	else if (row->kind == SV_LANE_TASK || row->kind == SV_LANE_PRIORITY)
 		describe_task(text, viewer, row->index);
 	else if (sv_is_task_lane(row->kind))
 		describe_server(text, viewer, row->index);
@@ -230,6 +246,14 @@ static void draw_cursor_line(const struct sv_viewer *viewer, struct sv_pen pen,
 	sv_text_free(&label);
 }
 
+static void add_longest_spans(struct sv_text *text, const struct sv_span_metrics *spans)
+{
+	for (size_t i = 0; i < spans->rows.count && i < MOST_NAMES_IN_RANGE; i++)
+		sv_text_format(text, "%s%s %s in %s", i ? "   " : "", spans->rows.items[i].name,
+			       sv_duration(spans->rows.items[i].total_ns).text,
+			       sv_count(spans->rows.items[i].durations.count).text);
+}
+
 static void draw_range(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body)
 {
 	const struct sv_range range = sv_chosen_range(viewer);
@@ -250,7 +274,7 @@ static void draw_range(struct sv_viewer *viewer, struct sv_pen title, struct sv_
 
 	const struct sv_totals *totals = &metrics->totals;
 
-	sv_text_add(&words, "Released in it: ");
+	sv_text_add(&words, totals->deadline_misses == SV_UNKNOWN ? "In it: " : "Released in it: ");
 	sv_add_verdict(&words, metrics);
 
 	const int row = sv_grid_paragraph(
@@ -259,10 +283,14 @@ static void draw_range(struct sv_viewer *viewer, struct sv_pen title, struct sv_
 		sv_text_string(&words));
 
 	sv_text_clear(&words);
-	sv_text_format(&words, "utilization %s   preemptions %s   dispatches %s   migrations %s",
-		       sv_percent(totals->average_utilization).text,
-		       sv_count(totals->effective_preemptions).text,
-		       sv_count(totals->context_switches).text, sv_count(totals->migrations).text);
+	if (!metrics->schedules)
+		add_longest_spans(&words, &metrics->spans);
+	else
+		sv_text_format(
+			&words, "utilization %s   preemptions %s   dispatches %s   migrations %s",
+			sv_percent(totals->average_utilization).text,
+			sv_count(totals->effective_preemptions).text,
+			sv_count(totals->context_switches).text, sv_count(totals->migrations).text);
 	sv_grid_paragraph(title.grid, body, row, sv_role(viewer, SV_ROLE_TEXT),
 			  sv_text_string(&words));
 	sv_text_free(&words);
@@ -284,6 +312,11 @@ static void draw_verdict(const struct sv_viewer *viewer, struct sv_pen title, st
 			&words,
 			"Press %s to step through the worst latencies; :deadline finds misses.",
 			sv_key_name(key).text);
+	else if (!sv_run_schedules(viewer->run) && !misses && !viewer->printing &&
+		 viewer->run->metrics->spans.rows.count)
+		sv_text_add(
+			&words,
+			"The Tasks view ranks the span names; :deadline NAME=TIME judges them.");
 	if (misses && key && !viewer->printing)
 		sv_text_format(&words, "Press %s to go to the next miss and see why it happened.",
 			       sv_key_name(key).text);

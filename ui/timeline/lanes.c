@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+	MOST_OPEN_QUEUE_ROWS = 3
+};
+
 enum owner {
 	NO_OWNER,
 	TASK,
@@ -100,15 +104,30 @@ bool sv_lane_has_flag(const struct sv_viewer *viewer, const struct sv_lane_row *
 	return flags_of(&viewer->lanes, sv_lane_key_of(viewer, row)) & flag;
 }
 
+static bool starts_folded(const struct sv_viewer *viewer, const struct sv_lane_row *row)
+{
+	if (row->kind == SV_LANE_TASK)
+		return !sv_run_task(viewer->run, row->index)->levels[SV_LEVEL_BOOSTED].points.count;
+	if (row->kind == SV_LANE_SPANS)
+		return !sv_track_nests(&viewer->run->book.tracks.items[row->index]) &&
+		       viewer->lanes.tracks.list.items[row->index].rows.count >
+			       MOST_OPEN_QUEUE_ROWS;
+	return row->kind == SV_LANE_BACKGROUND;
+}
+
 bool sv_lane_is_folded(const struct sv_viewer *viewer, const struct sv_lane_row *row)
 {
 	const struct sv_lane_row first = { .kind = row->kind, .index = row->index };
-	const bool at_first =
-		row->kind == SV_LANE_BACKGROUND ||
-		(row->kind == SV_LANE_TASK &&
-		 !sv_run_task(viewer->run, row->index)->levels[SV_LEVEL_BOOSTED].points.count);
 
-	return sv_lane_has_flag(viewer, &first, SV_LANE_IS_TOGGLED) != at_first;
+	return sv_lane_has_flag(viewer, &first, SV_LANE_IS_TOGGLED) != starts_folded(viewer, row);
+}
+
+bool sv_lane_is_queue(const struct sv_viewer *viewer, const struct sv_lane_row *row)
+{
+	return row->kind == SV_LANE_SPANS &&
+	       !sv_track_nests(&viewer->run->book.tracks.items[row->index]) &&
+	       viewer->lanes.tracks.list.items[row->index].rows.count > 1 &&
+	       sv_lane_is_folded(viewer, row);
 }
 
 void sv_toggle_lane_flag(struct sv_viewer *viewer, struct sv_lane_key key, enum sv_lane_flag flag)

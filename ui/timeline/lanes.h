@@ -82,6 +82,8 @@ bool sv_is_dormant(const struct sv_viewer *viewer, uint32_t task);
 bool sv_lane_is_folded(const struct sv_viewer *viewer, const struct sv_lane_row *row);
 bool sv_lane_has_flag(const struct sv_viewer *viewer, const struct sv_lane_row *row,
 		      enum sv_lane_flag flag);
+/* A folded track of overlapping spans, which shows how many are open. */
+bool sv_lane_is_queue(const struct sv_viewer *viewer, const struct sv_lane_row *row);
 void sv_toggle_lane_flag(struct sv_viewer *viewer, struct sv_lane_key key, enum sv_lane_flag flag);
 /* Lifts the fold or the filter that hides the place's lane. */
 void sv_reveal_lane(struct sv_viewer *viewer);

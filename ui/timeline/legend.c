@@ -49,7 +49,7 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		{ "finish", 2, glyphs->finish, text },
 		{ "a span", 3, look->coloured ? ' ' : glyphs->slice_fill,
 		  look->coloured ? sv_task_fill(look, 0) : text },
-		{ "many short", 3, glyphs->lower[3], ink },
+		{ "several", 3, glyphs->lower[3], ink },
 		{ "miss", 3, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },
 		{ "instant", 4, glyphs->moment, ink },
 		{ "many", 4, glyphs->lower[3], ink },

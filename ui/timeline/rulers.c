@@ -2,6 +2,7 @@
 
 #include "ui/timeline/paint.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -104,10 +105,15 @@ void sv_draw_cursor(const struct sv_viewer *viewer, struct sv_grid *grid, int y,
 
 	if (!cell || viewer->printing)
 		return;
+	/* Without colour, only a glyph can show where the cursor is among names. */
+	const bool in_text = cell->code < 0x80 && cell->code &&
+			     (glyph == viewer->look.glyphs->pointer
+				      ? strchr("0123456789.-", (int)cell->code) != NULL
+				      : viewer->look.coloured && isalnum((int)cell->code));
+
 	if (cell->code == viewer->look.glyphs->miss)
 		cell->style.attributes |= SV_UNDERLINE;
-	else if (cell->code < 0x80 && cell->code && strchr("0123456789.-", (int)cell->code) &&
-		 glyph == viewer->look.glyphs->pointer)
+	else if (in_text)
 		cell->style = sv_role(viewer, SV_ROLE_CURSOR);
 	else
 		sv_grid_put(grid, x, y, glyph,

@@ -73,6 +73,33 @@ static void paint_thin_row(const struct sv_brush *brush, const struct sv_lane *l
 	}
 }
 
+double sv_open_spans(const struct sv_viewer *viewer, uint32_t track, struct sv_range cell)
+{
+	const struct sv_drawn_track *drawn = &viewer->lanes.tracks.list.items[track];
+	double busy_ns = 0;
+
+	for (size_t row = 0; row < drawn->rows.count; row++)
+		busy_ns += (double)sv_lane_busy_ns(&drawn->rows.items[row].lane, cell);
+	return busy_ns / (double)sv_range_length(cell);
+}
+
+/* Spans that overlap, folded into one row: the more are open, the higher the bar. */
+static void paint_queue(const struct sv_brush *brush, uint32_t track)
+{
+	const struct sv_drawn_track *drawn = &brush->viewer->lanes.tracks.list.items[track];
+	const struct sv_style ink =
+		sv_task_ink(&brush->viewer->look, drawn->rows.items[0].lane.slices.items[0].who);
+
+	for (int column = 0; column < brush->scale.columns; column++)
+		sv_dab(brush, column,
+		       sv_bar_glyph(brush->glyphs,
+				    sv_open_spans(brush->viewer, track,
+						  sv_scale_cell(brush->scale, column)) /
+					    (double)drawn->rows.count,
+				    SV_EIGHTHS - 1),
+		       ink);
+}
+
 void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	const struct sv_viewer *viewer = brush->viewer;
@@ -84,6 +111,8 @@ void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 	if (kind == SV_TRACK_INTERRUPTS || kind == SV_TRACK_INVERSIONS)
 		paint_thin_row(brush, &spans->lane,
 			       kind == SV_TRACK_INTERRUPTS ? SV_ROLE_LOAD : SV_ROLE_FREQUENCY);
+	else if (sv_lane_is_queue(viewer, row))
+		paint_queue(brush, row->index);
 	else
 		paint_span_row(brush, spans, misses);
 	sv_paint_misses(brush, misses);

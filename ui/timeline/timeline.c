@@ -5,6 +5,8 @@
 #include "ui/timeline/paint.h"
 #include "ui/timeline/rulers.h"
 
+#include <inttypes.h>
+
 static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 {
 	const bool sound = sv_build_lanes(viewer);
@@ -17,6 +19,17 @@ static void publish(struct sv_viewer *viewer, size_t row)
 {
 	viewer->at.lane = sv_lane_key_of(viewer, &viewer->lanes.rows.items[row]);
 	viewer->at.job.number = SV_NO_JOB;
+}
+
+/* The first lane under a heading, if there is one. */
+static size_t first_lane(const struct sv_viewer *viewer)
+{
+	const struct sv_lane_row *rows = viewer->lanes.rows.items;
+
+	for (size_t row = 1; row < viewer->lanes.rows.count; row++)
+		if (sv_is_heading(rows[row - 1].kind) && !sv_is_heading(rows[row].kind))
+			return row;
+	return 0;
 }
 
 static void find(struct sv_viewer *viewer, struct sv_view_state *state)
@@ -32,7 +45,7 @@ static void find(struct sv_viewer *viewer, struct sv_view_state *state)
 	}
 	/* The lane is hidden or gone. Another view may still mean it. */
 	if (viewer->at.lane.kind == SV_LANE_NONE)
-		state->selected = state->count > 1;
+		state->selected = first_lane(viewer);
 	if (viewer->at.view == SV_VIEW_TIMELINE && viewer->loading != viewer->trace)
 		publish(viewer, state->selected);
 }
@@ -178,6 +191,8 @@ static void draw_row(const struct sv_brush *brush, const struct sv_lane_row *row
 						     : brush->glyphs->unfolded);
 	sv_text_clear(label);
 	sv_add_lane_label(label, viewer, row);
+	if (selected && row->depth)
+		sv_text_format(label, " row %" PRIu32, row->depth + 1);
 	draw_label(&pen, style, sv_text_string(label));
 	if (heading)
 		paint_heading(brush, row, &pen);

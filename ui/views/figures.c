@@ -45,6 +45,12 @@ static bool add_totals(const struct sv_viewer *viewer, const struct sv_metrics *
 					  : sv_value_is_known(value) ? SV_ROLE_STRONG
 								     : SV_ROLE_QUIET;
 
+		/* A trace of spans has no use for a scheduler's figures. */
+		if (!metrics->schedules &&
+		    (!sv_value_is_known(value) ||
+		     (metrics->totals.deadline_misses == SV_UNKNOWN &&
+		      (strstr(total->key, "jobs") || strstr(total->key, "arrivals")))))
+			continue;
 		sound = add(entries,
 			    (struct sv_entry){ SV_ENTRY_TOTAL, .value = sv_value_readable(value),
 					       .role = role, .key = total->key,
