@@ -1,4 +1,6 @@
 /* Summarises many traces on all cores. Rows and messages keep the listing's order. */
+#include "load/file_sets.h"
+#include "load/trace.h"
 #include "output/file.h"
 #include "schedview/destination.h"
 #include "schedview/listing.h"
@@ -8,6 +10,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -24,48 +27,66 @@ struct outcome {
 
 struct batch {
 	const struct command *command;
-	struct listing listing;
+	struct listing *listing;
 	struct outcome *outcomes;
 	atomic_size_t taken, done;
 	bool shows_progress;
 	_Atomic int64_t next_progress_ms;
 };
 
-static void note_failure(struct outcome *outcome, const struct listed_file *file,
+static void note_failure(struct outcome *outcome, const struct listed_trace *trace,
 			 const struct sv_error *error)
 {
 	outcome->passed_over = error->code == SV_ERROR_COMPANION ||
-			       (error->code == SV_ERROR_FOREIGN && file->in_folder &&
-				is_named_like_no_trace(file->path));
+			       (error->code == SV_ERROR_FOREIGN && trace->in_folder &&
+				is_named_like_no_trace(trace->name));
 	if (!outcome->passed_over) {
 		outcome->status = error->code == SV_ERROR_ARGUMENT ? STATUS_USAGE : STATUS_FAILED;
 		sv_text_format(&outcome->messages, "schedview: %s\n", error->text);
 	} else if (error->code == SV_ERROR_FOREIGN) {
 		sv_text_add(&outcome->messages, "schedview: ");
-		sv_text_add_printable(&outcome->messages, file->path);
+		sv_text_add_printable(&outcome->messages, trace->name);
 		sv_text_add(&outcome->messages, ": passed over, since it is not a trace\n");
 	}
 }
 
-static void summarise(const struct command *command, const struct listed_file *file,
+/* A pipe cannot be looked into beforehand, to find which others it belongs with. */
+static void warn_of_lone_pipe(struct outcome *outcome, const struct listed_trace *trace,
+			      const struct command *command)
+{
+	if (trace->is_recording || trace->in_folder || command->files.count < 2 ||
+	    strcmp(outcome->totals.format, sv_format_of_file_sets()->name) != 0)
+		return;
+	sv_text_add(&outcome->messages, "schedview: warning: ");
+	sv_text_add_printable(&outcome->messages, trace->name);
+	sv_text_format(&outcome->messages,
+		       ": read as a whole recording; --input-format %s joins it with the others\n",
+		       outcome->totals.format);
+}
+
+static void summarise(const struct command *command, const struct listed_trace *trace,
 		      struct outcome *outcome)
 {
 	struct sv_error error;
-	struct sv_metrics *metrics = sv_metrics_of_file(file->path, command->options, &error);
+	struct sv_metrics *metrics = sv_metrics_of_reader(
+		listed_trace_open(trace, command->options, &error), command->options, &error);
 
 	if (metrics && command->form == SV_FORM_JSON)
 		sv_add_summary_json(&outcome->json, metrics, SV_BATCH_INDENT);
 	if (outcome->json.failed) {
 		sv_fail_memory(&error);
-		sv_error_locate(&error, file->path);
+		sv_error_locate(&error, trace->name);
 	}
 	outcome->has_row = metrics && !outcome->json.failed;
 	if (outcome->has_row) {
 		outcome->totals = *sv_metrics_totals(metrics);
 		outcome->status = status_of_metrics(metrics, command->fail_on_miss);
 		add_warnings(&outcome->messages, metrics);
+		warn_of_lone_pipe(outcome, trace, command);
+		if (command->fail_on_miss)
+			add_doubts(&outcome->messages, metrics, trace->name);
 	} else {
-		note_failure(outcome, file, &error);
+		note_failure(outcome, trace, &error);
 	}
 	sv_metrics_free(metrics);
 }
@@ -82,15 +103,15 @@ static void show_progress(struct batch *batch, size_t done)
 	if (now_ms >= due_ms && atomic_compare_exchange_strong(&batch->next_progress_ms, &due_ms,
 							       now_ms + PROGRESS_EVERY_MS))
 		fprintf(stderr, "\r%s of %s files read\033[K", sv_count((int64_t)done).text,
-			sv_count((int64_t)batch->listing.files.count).text);
+			sv_count((int64_t)batch->listing->traces.count).text);
 }
 
 static void *work(void *context)
 {
 	struct batch *batch = context;
 
-	for (size_t index; (index = batch->taken++) < batch->listing.files.count;) {
-		summarise(batch->command, &batch->listing.files.items[index],
+	for (size_t index; (index = batch->taken++) < batch->listing->traces.count;) {
+		summarise(batch->command, &batch->listing->traces.items[index],
 			  &batch->outcomes[index]);
 		if (batch->shows_progress)
 			show_progress(batch, ++batch->done);
@@ -118,7 +139,7 @@ static void work_on_all_cores(struct batch *batch)
 	batch->shows_progress = isatty(STDERR_FILENO);
 	if (batch->shows_progress)
 		show_progress(batch, 0);
-	while (helpers && started + 1 < threads && started + 1 < batch->listing.files.count &&
+	while (helpers && started + 1 < threads && started + 1 < batch->listing->traces.count &&
 	       pthread_create(&helpers[started], NULL, work, batch) == 0)
 		started++;
 	work(batch);
@@ -130,29 +151,41 @@ static void work_on_all_cores(struct batch *batch)
 }
 
 /* An earlier run's table may lie among the traces. It alone may be replaced. */
+static bool is_old_output(const char *output, const struct listed_trace *trace)
+{
+	struct sv_error error;
+
+	if (trace->is_recording || !sv_same_file(output, trace->name))
+		return false;
+
+	struct sv_metrics *metrics = sv_metrics_of_file(trace->name, NULL, &error);
+	const bool foreign = !metrics && error.code == SV_ERROR_FOREIGN;
+
+	sv_metrics_free(metrics);
+	return foreign;
+}
+
 static bool spare_listed_files(struct batch *batch, struct sv_error *error)
 {
 	const char *output = batch->command->output;
+	struct listing *listing = batch->listing;
 	size_t kept = 0;
 	bool sound = true;
 
-	for (size_t i = 0; i < batch->listing.files.count; i++) {
-		const struct listed_file file = batch->listing.files.items[i];
-		bool is_old_output = false;
+	if (!output)
+		return true;
+	for (size_t i = 0; i < listing->traces.count; i++) {
+		struct listed_trace trace = listing->traces.items[i];
 
-		if (sound && output && sv_same_file(output, file.path)) {
-			struct sv_metrics *metrics = sv_metrics_of_file(file.path, NULL, error);
-
-			is_old_output = !metrics && error->code == SV_ERROR_FOREIGN;
-			sound = is_old_output || sv_output_spares(output, file.path, error);
-			sv_metrics_free(metrics);
+		if (is_old_output(output, &trace)) {
+			listed_trace_free(&trace);
+			continue;
 		}
-		if (is_old_output)
-			free(file.path);
-		else
-			batch->listing.files.items[kept++] = file;
+		for (size_t file = 0; sound && file < trace.paths.list.count; file++)
+			sound = sv_output_spares(output, trace.paths.list.items[file], error);
+		listing->traces.items[kept++] = trace;
 	}
-	batch->listing.files.count = kept;
+	listing->traces.count = kept;
 	return sound;
 }
 
@@ -160,18 +193,18 @@ static bool write_rows(const struct batch *batch, struct sv_error *error)
 {
 	const struct command *command = batch->command;
 	struct sv_batch_row *rows =
-		sv_allocate((batch->listing.files.count + 1) * sizeof(*rows), error);
+		sv_allocate((batch->listing->traces.count + 1) * sizeof(*rows), error);
 	FILE *out = rows ? destination_open(command, error) : NULL;
 	size_t count = 0;
 
-	for (size_t i = 0; out && i < batch->listing.files.count; i++) {
-		const struct listed_file *file = &batch->listing.files.items[i];
+	for (size_t i = 0; out && i < batch->listing->traces.count; i++) {
+		const struct listed_trace *trace = &batch->listing->traces.items[i];
 		const struct outcome *outcome = &batch->outcomes[i];
 
 		if (outcome->has_row)
-			rows[count++] =
-				(struct sv_batch_row){ file->path + file->name_at, outcome->totals,
-						       sv_text_string(&outcome->json) };
+			rows[count++] = (struct sv_batch_row){ trace->name + trace->row_name_at,
+							       outcome->totals,
+							       sv_text_string(&outcome->json) };
 	}
 
 	const bool sound = out && destination_close(out,
@@ -186,7 +219,7 @@ static bool write_rows(const struct batch *batch, struct sv_error *error)
 static bool names_a_folder(const struct command *command)
 {
 	for (size_t i = 0; i < command->files.count; i++)
-		if (is_folder(command->files.items[i]))
+		if (sv_is_folder(command->files.items[i]))
 			return true;
 	return command->folders.count > 0;
 }
@@ -196,7 +229,7 @@ static enum status conclude(const struct batch *batch)
 	size_t counts[STATUS_USAGE + 1] = { 0 }, rows = 0, tried = 0;
 	struct sv_error error;
 
-	for (size_t i = 0; i < batch->listing.files.count; i++) {
+	for (size_t i = 0; i < batch->listing->traces.count; i++) {
 		counts[batch->outcomes[i].status]++;
 		rows += batch->outcomes[i].has_row;
 		tried += !batch->outcomes[i].passed_over;
@@ -205,7 +238,7 @@ static enum status conclude(const struct batch *batch)
 		counts[status_of_error(&error)]++;
 		counts[STATUS_MISSED] = 0;
 	}
-	for (size_t i = 0; i < batch->listing.files.count; i++)
+	for (size_t i = 0; i < batch->listing->traces.count; i++)
 		fputs(sv_text_string(&batch->outcomes[i].messages), stderr);
 	if (!tried) {
 		fprintf(stderr, "schedview: no trace was found%s\n",
@@ -224,27 +257,25 @@ static enum status conclude(const struct batch *batch)
 							     : STATUS_DONE;
 }
 
-enum status run_batch(const struct command *command)
+enum status run_batch(const struct command *command, struct listing *listing)
 {
-	struct batch batch = { .command = command };
+	struct batch batch = { .command = command, .listing = listing };
 	struct sv_error error;
 	enum status status;
 
-	if (destination_check(command, &error) && listing_make(&batch.listing, command, &error) &&
-	    spare_listed_files(&batch, &error))
+	if (destination_check(command, &error) && spare_listed_files(&batch, &error))
 		batch.outcomes = sv_allocate(
-			(batch.listing.files.count + 1) * sizeof(*batch.outcomes), &error);
+			(batch.listing->traces.count + 1) * sizeof(*batch.outcomes), &error);
 	if (batch.outcomes) {
 		work_on_all_cores(&batch);
 		status = conclude(&batch);
 	} else {
 		status = status_of_error(&error);
 	}
-	for (size_t i = 0; batch.outcomes && i < batch.listing.files.count; i++) {
+	for (size_t i = 0; batch.outcomes && i < batch.listing->traces.count; i++) {
 		sv_text_free(&batch.outcomes[i].json);
 		sv_text_free(&batch.outcomes[i].messages);
 	}
 	free(batch.outcomes);
-	listing_free(&batch.listing);
 	return status;
 }

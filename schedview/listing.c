@@ -1,20 +1,18 @@
 #include "schedview/listing.h"
 
+#include "load/file_sets.h"
 #include "output/file.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-bool is_folder(const char *path)
-{
-	struct stat status;
-
-	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
+/* Files, before they are sorted into traces. */
+struct found {
+	struct sv_strings paths;
+	SV_ARRAY(bool) in_folder;
+};
 
 bool is_named_like_no_trace(const char *path)
 {
@@ -22,20 +20,15 @@ bool is_named_like_no_trace(const char *path)
 		       basename(path), FNM_EXTMATCH) == 0;
 }
 
-static bool add_file(struct listing *listing, const char *path, size_t name_at, bool in_folder,
-		     struct sv_error *error)
+static bool add_file(struct found *found, const char *path, bool in_folder, struct sv_error *error)
 {
-	const struct listed_file file = { strdup(path), name_at, in_folder };
-
-	if (file.path && SV_APPEND(listing->files, file))
-		return true;
-	free(file.path);
-	return sv_fail_memory(error);
+	return (SV_APPEND(found->in_folder, in_folder) || sv_fail_memory(error)) &&
+	       sv_strings_add(&found->paths, path, error);
 }
 
 /* A link to a folder is not followed, since it may lead back. A broken link is listed, to fail. */
-static bool add_entry(struct listing *listing, struct sv_strings *folders, const char *path,
-		      size_t name_at, struct sv_error *error)
+static bool add_entry(struct found *found, struct sv_strings *folders, const char *path,
+		      struct sv_error *error)
 {
 	struct stat status;
 
@@ -44,83 +37,174 @@ static bool add_entry(struct listing *listing, struct sv_strings *folders, const
 	if ((stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
 	    sv_same_file("/dev/stdout", path))
 		return true;
-	return add_file(listing, path, name_at, true, error);
+	return add_file(found, path, true, error);
 }
 
-static bool read_folder(struct listing *listing, struct sv_strings *subfolders, const char *folder,
-			size_t name_at, struct sv_error *error)
+static bool read_folder(struct found *found, struct sv_strings *subfolders, const char *folder,
+			struct sv_error *error)
 {
-	DIR *stream = opendir(folder);
-	struct sv_text path = { 0 };
-	const struct dirent *entry;
-	bool sound = true;
+	struct sv_strings entries = { 0 };
+	bool sound = sv_list_folder(folder, &entries, error);
 
-	while (stream && sound && (errno = 0, entry = readdir(stream))) {
-		if (entry->d_name[0] == '.')
-			continue;
-		sv_text_clear(&path);
-		sv_text_format(&path, "%s/%s", folder, entry->d_name);
-		sound = path.failed ? sv_fail_memory(error)
-				    : add_entry(listing, subfolders, sv_text_string(&path), name_at,
-						error);
-	}
-	if (sound && errno) {
-		sound = sv_fail_system(error, "cannot list", errno);
+	if (!sound)
 		sv_error_locate(error, folder);
-	}
-	if (stream)
-		closedir(stream);
-	sv_text_free(&path);
+	for (size_t i = 0; sound && i < entries.list.count; i++)
+		sound = add_entry(found, subfolders, entries.list.items[i], error);
+	sv_strings_free(&entries);
 	return sound;
 }
 
 static int compare_paths(const void *a, const void *b)
 {
-	return strcmp(((const struct listed_file *)a)->path, ((const struct listed_file *)b)->path);
+	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool add_folder(struct listing *listing, const char *folder, bool recursive, bool alone,
-		       struct sv_error *error)
+static size_t length_without_slashes(const char *folder)
 {
-	const size_t first = listing->files.count;
-	struct sv_strings folders = { 0 };
-	bool sound = sv_strings_add(&folders, folder, error);
 	size_t length = strlen(folder);
 
-	while (sound && length > 1 && folder[length - 1] == '/')
-		folders.list.items[0][--length] = '\0';
-	/* Among other folders or files, a bare name might not tell rows apart. */
+	while (length && folder[length - 1] == '/')
+		length--;
+	return length;
+}
+
+static bool add_folder(struct found *found, const char *folder, bool recursive,
+		       struct sv_error *error)
+{
+	const size_t first = found->paths.list.count, length = length_without_slashes(folder);
+	struct sv_strings folders = { 0 };
+	bool sound = sv_strings_add(&folders, folder, error);
+
+	if (sound && *folder)
+		folders.list.items[0][length ? length : 1] = '\0';
 	for (size_t i = 0; sound && i < folders.list.count; i++)
-		sound = read_folder(listing, recursive ? &folders : NULL, folders.list.items[i],
-				    alone ? length + 1 : 0, error);
+		sound = read_folder(found, recursive ? &folders : NULL, folders.list.items[i],
+				    error);
 	sv_strings_free(&folders);
-	if (listing->files.count > first)
-		sv_sort(listing->files.items + first, listing->files.count - first,
-			sizeof(struct listed_file), compare_paths);
+	if (found->paths.list.count > first)
+		sv_sort(found->paths.list.items + first, found->paths.list.count - first,
+			sizeof(char *), compare_paths);
 	return sound;
 }
 
-bool listing_make(struct listing *listing, const struct command *command, struct sv_error *error)
+static bool find_files(struct found *found, const struct command *command, struct sv_error *error)
 {
-	const bool alone = command->files.count + command->folders.count == 1;
-
 	for (size_t i = 0; i < command->files.count; i++) {
 		const char *path = command->files.items[i];
 
-		if (!(is_folder(path) ? add_folder(listing, path, command->recursive, alone, error)
-				      : add_file(listing, path, 0, false, error)))
+		if (!(sv_is_folder(path) ? add_folder(found, path, command->recursive, error)
+					 : add_file(found, path, false, error)))
 			return false;
 	}
 	for (size_t i = 0; i < command->folders.count; i++)
-		if (!add_folder(listing, command->folders.items[i], command->recursive, alone,
-				error))
+		if (!add_folder(found, command->folders.items[i], command->recursive, error))
 			return false;
 	return true;
 }
 
+/* Overwrites each of `sets` with the index of its trace. */
+static bool add_traces(struct listing *listing, const struct found *found, uint32_t *sets,
+		       struct sv_error *error)
+{
+	for (size_t i = 0; i < found->paths.list.count; i++) {
+		const struct listed_trace fresh = { .in_folder = found->in_folder.items[i],
+						    .is_recording = sets[i] != SV_NONE };
+
+		if (sets[i] < i)
+			sets[i] = sets[sets[i]];
+		else if (SV_APPEND(listing->traces, fresh))
+			sets[i] = (uint32_t)listing->traces.count - 1;
+		else
+			return sv_fail_memory(error);
+		if (!sv_strings_add(&listing->traces.items[sets[i]].paths,
+				    found->paths.list.items[i], error))
+			return false;
+	}
+	return true;
+}
+
+static bool name_traces(struct listing *listing, const struct command *command,
+			struct sv_error *error)
+{
+	/* Among other folders or files, a bare name might not tell rows apart. */
+	const bool alone = command->files.count + command->folders.count == 1;
+	const char *input =
+		command->files.count ? command->files.items[0] : command->folders.items[0];
+
+	for (size_t i = 0; i < listing->traces.count; i++) {
+		struct listed_trace *trace = &listing->traces.items[i];
+
+		trace->row_name_at =
+			alone && trace->in_folder ? length_without_slashes(input) + 1 : 0;
+		trace->name = sv_name_file_set(&trace->paths);
+		if (!trace->name)
+			return sv_fail_memory(error);
+	}
+	return true;
+}
+
+bool listing_make(struct listing *listing, const struct command *command, struct sv_error *error)
+{
+	struct found found = { 0 };
+	uint32_t *sets = find_files(&found, command, error)
+				 ? sv_find_file_sets(&found.paths, command->options, error)
+				 : NULL;
+	const bool sound = sets && add_traces(listing, &found, sets, error) &&
+			   name_traces(listing, command, error);
+
+	free(sets);
+	sv_strings_free(&found.paths);
+	free(found.in_folder.items);
+	return sound;
+}
+
+/* A trace that is broken is still one, and must not be passed over in silence. */
+static bool is_no_trace(const char *path)
+{
+	struct sv_error error;
+	struct sv_reader *reader = sv_reader_open(path, NULL, &error);
+	const bool has_record = reader && sv_reader_next(reader, &error);
+
+	sv_reader_free(reader);
+	return !has_record && (error.code == SV_ERROR_FOREIGN || error.code == SV_ERROR_COMPANION ||
+			       is_named_like_no_trace(path));
+}
+
+const struct listed_trace *listing_sole_recording(const struct listing *listing,
+						  const struct sv_options *options)
+{
+	const struct listed_trace *recording = NULL;
+
+	for (size_t i = 0; i < listing->traces.count; i++) {
+		const struct listed_trace *trace = &listing->traces.items[i];
+
+		if (trace->is_recording ? recording != NULL : !trace->in_folder)
+			return NULL;
+		recording = trace->is_recording ? trace : recording;
+	}
+	for (size_t i = 0; recording && !options->format && i < listing->traces.count; i++)
+		if (!listing->traces.items[i].is_recording &&
+		    !is_no_trace(listing->traces.items[i].name))
+			return NULL;
+	return recording;
+}
+
 void listing_free(struct listing *listing)
 {
-	for (size_t i = 0; i < listing->files.count; i++)
-		free(listing->files.items[i].path);
-	free(listing->files.items);
+	for (size_t i = 0; i < listing->traces.count; i++)
+		listed_trace_free(&listing->traces.items[i]);
+	free(listing->traces.items);
+}
+
+struct sv_reader *listed_trace_open(const struct listed_trace *trace,
+				    const struct sv_options *options, struct sv_error *error)
+{
+	return sv_reader_new_files((const char *const *)trace->paths.list.items,
+				   trace->paths.list.count, options, error);
+}
+
+void listed_trace_free(struct listed_trace *trace)
+{
+	sv_strings_free(&trace->paths);
+	free(trace->name);
 }

@@ -1,3 +1,4 @@
+#include "load/file_sets.h"
 #include "schedview/destination.h"
 #include "schedview/listing.h"
 #include "schedview/report.h"
@@ -22,13 +23,16 @@ static enum status print_about(const struct command *command)
 	return destination_close(stdout, sound, &error) ? STATUS_DONE : status_of_error(&error);
 }
 
-static enum status run_viewer(struct command *command)
+static enum status run_viewer(struct command *command, struct sv_reader *reader)
 {
 	struct sv_error error;
 	struct sv_metrics *metrics = NULL;
 
-	if (!sv_run_viewer(command->files.items[0], command->options, &command->ui, &metrics,
-			   &error))
+	const bool sound = sv_run_viewer(reader->paths.list.items[0], command->options,
+					 &command->ui, &metrics, &error);
+
+	sv_reader_free(reader);
+	if (!sound)
 		return status_of_error(&error);
 
 	const enum status status = metrics ? status_of_metrics(metrics, false) : STATUS_DONE;
@@ -39,6 +43,37 @@ static enum status run_viewer(struct command *command)
 	return status;
 }
 
+/* A NULL reader has left its error. */
+static enum status run_on_one(struct command *command, struct sv_reader *reader,
+			      const struct sv_error *error)
+{
+	if (!reader)
+		return status_of_error(error);
+	return command->action == ACTION_UNSAID ? run_viewer(command, reader)
+						: run_report(command, reader);
+}
+
+static enum status run_on_listing(struct command *command, struct listing *listing)
+{
+	const struct listed_trace *recording =
+		command->batch || command->recursive
+			? NULL
+			: listing_sole_recording(listing, command->options);
+	struct sv_error error;
+
+	if (recording)
+		return run_on_one(command, listed_trace_open(recording, command->options, &error),
+				  &error);
+	if (command->action == ACTION_SUMMARY)
+		return run_batch(command, listing);
+	sv_error_set(
+		&error, SV_ERROR_ARGUMENT,
+		"%s%s takes one trace, or the files of one recording; -s summarises several, or a folder",
+		command->action_option ? "--" : "",
+		command->action_option ? command->action_option : "the viewer");
+	return status_of_error(&error);
+}
+
 static enum status run(struct command *command)
 {
 	struct sv_error error;
@@ -47,16 +82,18 @@ static enum status run(struct command *command)
 		return print_about(command);
 	if (command->action == ACTION_UNSAID && !isatty(STDOUT_FILENO))
 		command->action = ACTION_SUMMARY;
-	if (command->batch || command->files.count > 1 || is_folder(command->files.items[0])) {
-		if (command->action == ACTION_SUMMARY)
-			return run_batch(command);
-		sv_error_set(&error, SV_ERROR_ARGUMENT,
-			     "%s%s takes one trace; -s summarises several, or a folder",
-			     command->action_option ? "--" : "",
-			     command->action_option ? command->action_option : "the viewer");
-		return status_of_error(&error);
-	}
-	return command->action == ACTION_UNSAID ? run_viewer(command) : run_report(command);
+	if (!command->batch && command->files.count == 1 && !sv_is_folder(command->files.items[0]))
+		return run_on_one(command,
+				  sv_reader_new(command->files.items[0], command->options, &error),
+				  &error);
+
+	struct listing listing = { 0 };
+	const enum status status = listing_make(&listing, command, &error)
+					   ? run_on_listing(command, &listing)
+					   : status_of_error(&error);
+
+	listing_free(&listing);
+	return status;
 }
 
 int main(int argc, char **argv)

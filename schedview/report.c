@@ -3,6 +3,7 @@
 #include "load/export.h"
 #include "output/chrome.h"
 #include "output/explanations.h"
+#include "output/file.h"
 #include "output/svg.h"
 #include "schedview/destination.h"
 #include "ui/print.h"
@@ -80,21 +81,33 @@ static enum sv_keep needs_of(const struct command *command)
 	return command->action == ACTION_SUMMARY ? SV_KEEP_METRICS : SV_KEEP_SCHEDULE;
 }
 
-enum status run_report(struct command *command)
+/* The files that were found in a folder are not on the command line. */
+static bool spares_inputs(const struct command *command, const struct sv_reader *reader,
+			  struct sv_error *error)
+{
+	for (size_t i = 0; command->output && i < reader->paths.list.count; i++)
+		if (!sv_output_spares(command->output, reader->paths.list.items[i], error))
+			return false;
+	return destination_check(command, error);
+}
+
+enum status run_report(struct command *command, struct sv_reader *reader)
 {
 	struct sv_error error;
 
-	if (!destination_check(command, &error))
+	if (!spares_inputs(command, reader, &error)) {
+		sv_reader_free(reader);
 		return status_of_error(&error);
+	}
 
-	struct sv_trace *trace =
-		sv_trace_read(sv_reader_new(command->files.items[0], command->options, &error),
-			      command->options, needs_of(command), &error);
+	struct sv_trace *trace = sv_trace_read(reader, command->options, needs_of(command), &error);
 	FILE *out = trace ? destination_open(command, &error) : NULL;
 	enum status status;
 
 	if (out && destination_close(out, write_report(command, trace, out, &error), &error)) {
 		print_warnings(sv_trace_metrics(trace));
+		if (command->fail_on_miss)
+			print_doubts(sv_trace_metrics(trace), trace->run.name);
 		status = status_of_metrics(sv_trace_metrics(trace), command->fail_on_miss);
 	} else {
 		status = status_of_error(&error);

@@ -2,11 +2,11 @@
 #ifndef SCHEDVIEW_REPORT_H
 #define SCHEDVIEW_REPORT_H
 
-#include "schedview/options.h"
+#include "schedview/listing.h"
 #include "schedview/status.h"
 
-/* A summary, table, explanation, printed timeline or export of one trace. */
-enum status run_report(struct command *command);
-enum status run_batch(const struct command *command);
+/* A summary, table, explanation, printed timeline or export of one trace. Takes the reader over. */
+enum status run_report(struct command *command, struct sv_reader *reader);
+enum status run_batch(const struct command *command, struct listing *listing);
 
 #endif

@@ -33,3 +33,41 @@ void print_warnings(const struct sv_metrics *metrics)
 	fputs(sv_text_string(&text), stderr);
 	sv_text_free(&text);
 }
+
+static void begin_doubt(struct sv_text *text, const char *name)
+{
+	sv_text_add(text, "schedview: ");
+	sv_text_add_printable(text, name);
+	sv_text_add(text, ": --fail-on-miss cannot pass: ");
+}
+
+void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const char *name)
+{
+	const struct sv_totals *totals = &metrics->totals;
+
+	if (totals->deadline_misses > 0)
+		return;
+	if (totals->deadline_misses == SV_UNKNOWN) {
+		begin_doubt(text, name);
+		sv_text_add(text, "no deadline is known; give --deadline SEL=TIME, "
+				  "--period SEL=TIME, --implicit-deadlines or --scenario FILE\n");
+	}
+	if (totals->lost_events) {
+		begin_doubt(text, name);
+		sv_text_format(text,
+			       "%s %s lost, and a miss may be among them; "
+			       "record again with a larger buffer or fewer events\n",
+			       totals->lost_events > 0 ? sv_count(totals->lost_events).text
+						       : "some",
+			       sv_plural(totals->lost_events, "event was", "events were"));
+	}
+}
+
+void print_doubts(const struct sv_metrics *metrics, const char *name)
+{
+	struct sv_text text = { 0 };
+
+	add_doubts(&text, metrics, name);
+	fputs(sv_text_string(&text), stderr);
+	sv_text_free(&text);
+}

@@ -19,5 +19,9 @@ enum status status_of_metrics(const struct sv_metrics *metrics, bool fail_on_mis
 /* Adds a line for each of the metrics' warnings. */
 void add_warnings(struct sv_text *text, const struct sv_metrics *metrics);
 void print_warnings(const struct sv_metrics *metrics);
+/* For --fail-on-miss: adds a line for each reason why finding no miss proves little, unless a
+ * warning gives it. */
+void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const char *name);
+void print_doubts(const struct sv_metrics *metrics, const char *name);
 
 #endif

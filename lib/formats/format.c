@@ -47,6 +47,11 @@ const struct sv_format *sv_format_with_listing(const char *name)
 	return NULL;
 }
 
+const struct sv_format *sv_format_of_file_sets(void)
+{
+	return &sv_litmus_format;
+}
+
 static bool is_blank(const struct sv_window *head)
 {
 	return head->at + strspn(head->at, " \t\r\n") == head->end;

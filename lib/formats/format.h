@@ -26,6 +26,14 @@ enum sv_setting {
 	SV_TAKES_DECLARATIONS = 8, /* trace_events and no_header */
 };
 
+/* The files of a trace. Only a format that has `group` is given more than one. */
+struct sv_file_set {
+	const struct sv_strings *paths; /* NULL if the input is not from a file */
+	struct sv_input *others;        /* of the paths after the first */
+	size_t other_count;
+	bool unchecked; /* the format was neither detected in them nor given by the user */
+};
+
 /* They outlive the reader. */
 struct sv_read_settings {
 	unsigned given; /* enum sv_setting */
@@ -44,6 +52,7 @@ struct sv_read_settings {
 	bool (*find_terms)(const void *context, const struct sv_roster *roster,
 			   struct sv_terms *terms, struct sv_error *error);
 	const void *terms_context;
+	struct sv_file_set files;
 };
 
 enum {
@@ -97,12 +106,23 @@ struct sv_format {
 			  struct sv_error *error);
 	/* After the end. */
 	const struct sv_faults *(*faults)(const void *reader);
+
+	/* The rest may be NULL. */
+	/* Where a trace is several files: sets[i] becomes the index of the first path of the trace
+	 * that path i is part of, or SV_NONE. With `vouched`, pipes are taken to be of the format.
+	 */
+	bool (*group)(const struct sv_strings *paths, bool vouched, uint32_t *sets,
+		      struct sv_error *error);
+	/* The share of the work that is done, or NAN, where the input's position does not tell. */
+	double (*progress)(const void *reader);
 };
 
 /* Fails with the list of names. */
 const struct sv_format *sv_format_named(const char *name, struct sv_error *error);
 /* The format whose older tool has that name, or NULL. */
 const struct sv_format *sv_format_with_listing(const char *name);
+/* The format that several files are read in, if they are to be one trace. */
+const struct sv_format *sv_format_of_file_sets(void);
 /* Reads enough of the input to set *format, unless it is set already, and returns SV_STEP_END. */
 enum sv_step sv_format_detect(struct sv_input *input, const struct sv_format **format,
 			      struct sv_error *error);

@@ -1,7 +1,10 @@
 #include "load/reader.h"
 
+#include "load/file_sets.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static struct sv_reader *allocate(const struct sv_options *options, struct sv_error *error)
 {
@@ -14,15 +17,126 @@ static struct sv_reader *allocate(const struct sv_options *options, struct sv_er
 	return reader;
 }
 
+static int compare_paths(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool is_empty_file(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+}
+
+/* Records of equal time are taken in the order of their files, so that must not be the user's. */
+static void order_paths(struct sv_strings *paths)
+{
+	char **items = paths->list.items;
+	size_t filled = 0;
+
+	SV_SORT(paths->list, compare_paths);
+	for (size_t i = 0; i < paths->list.count; i++) {
+		char *path = items[i];
+
+		if (!is_empty_file(path)) {
+			items[i] = items[filled];
+			items[filled++] = path;
+		}
+	}
+}
+
+static bool open_input(struct sv_input *input, const char *path, struct sv_error *error)
+{
+	if (sv_input_open(input, path, error))
+		return true;
+	sv_error_locate(error, path);
+	return false;
+}
+
+static bool open_paths(struct sv_reader *reader, struct sv_error *error)
+{
+	struct sv_file_set *set = &reader->settings.files;
+	const size_t count = reader->paths.list.count;
+
+	set->paths = &reader->paths;
+	if (count == 1)
+		return open_input(&reader->input, reader->paths.list.items[0], error);
+	if (reader->format && !reader->format->group)
+		return sv_fail(error, SV_ERROR_ARGUMENT, "a %s trace is one file, not %zu",
+			       reader->format->name, count);
+	set->unchecked = !reader->format;
+	reader->format = sv_format_of_file_sets();
+	order_paths(&reader->paths);
+	set->others = sv_allocate((count - 1) * sizeof(*set->others), error);
+	if (!set->others || !open_input(&reader->input, reader->paths.list.items[0], error))
+		return false;
+	for (size_t i = 1; i < count; i++)
+		if (!open_input(&set->others[set->other_count++], reader->paths.list.items[i],
+				error))
+			return false;
+
+	char *name = sv_name_file_set(&reader->paths);
+
+	if (!name)
+		return sv_fail_memory(error);
+	free(reader->input.name);
+	reader->input.name = name;
+	return true;
+}
+
+static bool find_in_folder(struct sv_reader *reader, const char *folder,
+			   const struct sv_options *options, struct sv_error *error)
+{
+	reader->folder = strdup(folder);
+	if ((reader->folder || sv_fail_memory(error)) &&
+	    sv_find_set_in_folder(folder, options, &reader->paths, error))
+		return true;
+	sv_error_locate(error, folder);
+	return false;
+}
+
+struct sv_reader *sv_reader_new_files(const char *const *paths, size_t count,
+				      const struct sv_options *options, struct sv_error *error)
+{
+	struct sv_reader *reader = allocate(options, error);
+	bool sound = reader && (count || sv_fail(error, SV_ERROR_ARGUMENT, "no file was given"));
+
+	if (sound && count == 1 && sv_is_folder(paths[0]))
+		sound = find_in_folder(reader, paths[0], options, error);
+	else
+		for (size_t i = 0; sound && i < count; i++)
+			sound = sv_strings_add(&reader->paths, paths[i], error);
+	if (sound && open_paths(reader, error))
+		return reader;
+	sv_reader_free(reader);
+	return NULL;
+}
+
 struct sv_reader *sv_reader_new(const char *path, const struct sv_options *options,
 				struct sv_error *error)
 {
-	struct sv_reader *reader = allocate(options, error);
+	return sv_reader_new_files(&path, 1, options, error);
+}
 
-	if (reader && sv_input_open(&reader->input, path, error))
-		return reader;
-	sv_error_locate(error, path);
-	sv_reader_free(reader);
+struct sv_reader *sv_reader_reopen(const struct sv_reader *reader, const struct sv_options *options,
+				   struct sv_error *error)
+{
+	const struct sv_strings *paths = &reader->paths;
+	bool all_files = paths->list.count > 0;
+	struct stat status;
+
+	if (reader->folder)
+		return sv_reader_new(reader->folder, options, error);
+	/* A file that has gone is left for opening to report. */
+	for (size_t i = 0; i < paths->list.count; i++)
+		all_files &= strcmp(paths->list.items[i], "-") != 0 &&
+			     (stat(paths->list.items[i], &status) != 0 || S_ISREG(status.st_mode));
+	if (all_files)
+		return sv_reader_new_files((const char *const *)paths->list.items,
+					   paths->list.count, options, error);
+	sv_error_set(error, SV_ERROR_ARGUMENT,
+		     "only a file can be read again, not a pipe or standard input");
 	return NULL;
 }
 
@@ -53,12 +167,17 @@ static bool check_settings(const struct sv_reader *reader, struct sv_error *erro
 
 enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error)
 {
-	const enum sv_step step = sv_format_detect(&reader->input, &reader->format, error);
+	const struct sv_file_set *set = &reader->settings.files;
+	const enum sv_step step =
+		set->other_count ? SV_STEP_END
+				 : sv_format_detect(&reader->input, &reader->format, error);
 
 	if (step != SV_STEP_END)
 		return step;
 	if (!check_settings(reader, error))
 		return SV_STEP_FAILED;
+	for (size_t i = 0; i < set->other_count; i++)
+		set->others[i].keep_copy = reader->input.keep_copy;
 	reader->state = reader->format->open(&reader->input, &reader->settings, error);
 	return reader->state ? SV_STEP_END : SV_STEP_FAILED;
 }
@@ -69,6 +188,14 @@ void sv_reader_rewind(struct sv_reader *reader)
 		reader->format->close(reader->state);
 	reader->state = NULL;
 	sv_input_rewind(&reader->input);
+	for (size_t i = 0; i < reader->settings.files.other_count; i++)
+		sv_input_rewind(&reader->settings.files.others[i]);
+}
+
+double sv_reader_progress(const struct sv_reader *reader)
+{
+	return reader->state && reader->format->progress ? reader->format->progress(reader->state)
+							 : sv_input_progress(&reader->input);
 }
 
 struct sv_reader *sv_reader_open(const char *path, const struct sv_options *options,
@@ -116,6 +243,11 @@ void sv_reader_free(struct sv_reader *reader)
 		reader->format->close(reader->state);
 	sv_record_release(&reader->record);
 	sv_input_close(&reader->input);
+	for (size_t i = 0; i < reader->settings.files.other_count; i++)
+		sv_input_close(&reader->settings.files.others[i]);
+	free(reader->settings.files.others);
+	sv_strings_free(&reader->paths);
+	free(reader->folder);
 	free(reader);
 }
 

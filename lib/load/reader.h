@@ -5,7 +5,10 @@
 #include "load/options.h"
 
 struct sv_reader {
-	struct sv_input input;
+	struct sv_input input; /* the first; its name is the trace's */
+	/* Empty for memory. Several are in the order of their numbers, with empty files last. */
+	struct sv_strings paths;
+	char *folder; /* that they were found in, or NULL */
 	const struct sv_format *format;
 	struct sv_read_settings settings;
 	void *state; /* the format's; NULL until the format is known */
@@ -13,14 +16,22 @@ struct sv_reader {
 	struct sv_error failure; /* a reader that has failed stays failed */
 };
 
-/* These open the input, and read nothing yet. */
+/* These open the input, and read nothing yet. A path may be a folder that holds one recording. */
 struct sv_reader *sv_reader_new(const char *path, const struct sv_options *options,
 				struct sv_error *error);
+/* The files are one trace. Their order does not matter. */
+struct sv_reader *sv_reader_new_files(const char *const *paths, size_t count,
+				      const struct sv_options *options, struct sv_error *error);
+/* A second reader, of the same files or folder as they now are. Fails for a pipe. */
+struct sv_reader *sv_reader_reopen(const struct sv_reader *reader, const struct sv_options *options,
+				   struct sv_error *error);
 struct sv_reader *sv_reader_new_memory(const char *name, const char *bytes, size_t length,
 				       const struct sv_options *options, struct sv_error *error);
 /* Goes back to before sv_reader_start(), without opening the input again. */
 void sv_reader_rewind(struct sv_reader *reader);
 /* Detects the format and opens its reader. SV_STEP_END when that is done. */
 enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error);
+/* The share of the reading that is done, or NAN if that is unknown. */
+double sv_reader_progress(const struct sv_reader *reader);
 
 #endif

@@ -1,0 +1,26 @@
+/* The format has no magic number, so a file is known by whether its records make sense. */
+#ifndef SV_LITMUS_DETECT_H
+#define SV_LITMUS_DETECT_H
+
+#include "formats/format.h"
+
+enum {
+	SV_LITMUS_HEAD = 64 << 10 /* as much of a file as is weighed */
+};
+
+struct sv_litmus_evidence {
+	int64_t records;     /* whole, and not zeroed */
+	int64_t sensible[2]; /* read as little-endian, and as big-endian */
+	uint32_t cpu;        /* of the first that makes sense, or SV_NONE */
+};
+
+struct sv_litmus_evidence sv_litmus_weigh(const struct sv_window *head);
+
+static inline bool sv_litmus_convinces(const struct sv_litmus_evidence *evidence)
+{
+	return 2 * sv_max(evidence->sensible[0], evidence->sensible[1]) > evidence->records;
+}
+
+enum sv_match sv_litmus_probe(const struct sv_window *head, bool enough, struct sv_error *error);
+
+#endif

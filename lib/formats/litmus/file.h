@@ -1,0 +1,44 @@
+/* One file of a recording, read in blocks of whole records. */
+#ifndef SV_LITMUS_FILE_H
+#define SV_LITMUS_FILE_H
+
+#include "formats/litmus/decode.h"
+#include "input/input.h"
+
+enum {
+	SV_LITMUS_BLOCK_RECORDS = 256,
+	/* A place is a file's index, above this many bits of a record's index. */
+	SV_LITMUS_INDEX_BITS = 40,
+};
+
+struct sv_litmus_file {
+	struct sv_input *input;
+	const char *name;
+	int64_t first_place;
+	int64_t taken; /* whole records, in this pass */
+	struct sv_window back_window;
+
+	/* The survey sets these. */
+	int64_t records; /* whole, sound or not */
+	int64_t lag_ns;  /* the most that a block's earliest time is below an earlier block's */
+};
+
+struct sv_litmus_block {
+	const char *bytes; /* valid until the file is next read */
+	size_t count;
+	int64_t place; /* of its first record */
+};
+
+/* Every pass over a file gets the same blocks. Errors are located. */
+enum sv_step sv_litmus_take_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
+				  struct sv_error *error);
+/* The same after the survey, where the file must still have what it had, and gives no more. */
+enum sv_step sv_litmus_retake_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
+				    struct sv_error *error);
+void sv_litmus_rewind(struct sv_litmus_file *file);
+
+/* These fill in and locate the error, and return SV_STEP_FAILED. */
+enum sv_step sv_litmus_fail_changed(const char *name, struct sv_error *error);
+enum sv_step sv_litmus_fail_memory(const char *name, struct sv_error *error);
+
+#endif

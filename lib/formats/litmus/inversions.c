@@ -1,0 +1,322 @@
+#include "formats/litmus/inversions.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum side {
+	FIRST, /* its top is the least urgent */
+	REST,  /* its top is the most urgent */
+	UNRANKED,
+};
+
+struct job {
+	int64_t deadline_ns;
+	int64_t turn;                  /* when it last began to run or to wait */
+	int64_t since_ns, since_place; /* of its open inversion; SV_UNKNOWN if it has none */
+	uint32_t task, number;
+	enum side side;
+	size_t position; /* in its side's heap */
+	bool running, blocked, changed;
+};
+
+struct released {
+	int64_t number;
+	uint32_t job; /* SV_NONE once it is done */
+};
+
+struct task {
+	SV_ARRAY(struct released) released;
+	uint32_t running; /* a job's number */
+	bool has_track;
+	uint32_t track;
+};
+
+struct indices {
+	SV_ARRAY(uint32_t) list;
+};
+
+struct sv_litmus_check {
+	struct sv_tracker *tracker;
+	size_t processors;
+	int64_t now_ns, place, turns;
+	SV_ARRAY(struct task) tasks;
+	SV_ARRAY(struct job) jobs;
+	/* Each has room for every job, so adding to it cannot fail. */
+	struct indices heaps[UNRANKED], changed, unused;
+};
+
+static void add_index(struct indices *indices, uint32_t index)
+{
+	indices->list.items[indices->list.count++] = index;
+}
+
+static bool outranks(const struct job *a, const struct job *b)
+{
+	if (a->deadline_ns != b->deadline_ns)
+		return a->deadline_ns < b->deadline_ns;
+	return a->running != b->running ? a->running : a->turn < b->turn;
+}
+
+static struct job *job_in(const struct sv_litmus_check *check, enum side side, size_t position)
+{
+	return &check->jobs.items[check->heaps[side].list.items[position]];
+}
+
+static bool goes_above(enum side side, const struct job *a, const struct job *b)
+{
+	return side == REST ? outranks(a, b) : outranks(b, a);
+}
+
+static void seat(struct sv_litmus_check *check, struct job *job, size_t position)
+{
+	check->heaps[job->side].list.items[position] = (uint32_t)(job - check->jobs.items);
+	job->position = position;
+}
+
+/* Seats a job in its side's heap, which has a hole at that position. */
+static void sift(struct sv_litmus_check *check, struct job *job, size_t at)
+{
+	const enum side side = job->side;
+	const size_t count = check->heaps[side].list.count;
+
+	for (; at && goes_above(side, job, job_in(check, side, (at - 1) / 2)); at = (at - 1) / 2)
+		seat(check, job_in(check, side, (at - 1) / 2), at);
+	for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+		child += child + 1 < count && goes_above(side, job_in(check, side, child + 1),
+							 job_in(check, side, child));
+		if (!goes_above(side, job_in(check, side, child), job))
+			break;
+		seat(check, job_in(check, side, child), at);
+	}
+	seat(check, job, at);
+}
+
+/* Also for a job whose rank has just changed. */
+static void move(struct sv_litmus_check *check, struct job *job, enum side side)
+{
+	if (job->side != UNRANKED) {
+		struct job *last = job_in(check, job->side, --check->heaps[job->side].list.count);
+
+		if (last != job)
+			sift(check, last, job->position);
+	}
+	job->side = side;
+	if (side != UNRANKED)
+		sift(check, job, check->heaps[side].list.count++);
+	if (!job->changed)
+		add_index(&check->changed, (uint32_t)(job - check->jobs.items));
+	job->changed = true;
+}
+
+static void rank_anew(struct sv_litmus_check *check, struct job *job)
+{
+	move(check, job, job->blocked ? UNRANKED : REST);
+}
+
+static void balance(struct sv_litmus_check *check)
+{
+	while (check->heaps[REST].list.count) {
+		if (check->heaps[FIRST].list.count < check->processors)
+			move(check, job_in(check, REST, 0), FIRST);
+		else if (outranks(job_in(check, REST, 0), job_in(check, FIRST, 0)))
+			move(check, job_in(check, FIRST, 0), REST);
+		else
+			break;
+	}
+}
+
+static struct sv_track *track_of(struct sv_litmus_check *check, uint32_t index)
+{
+	struct sv_book *book = check->tracker->book;
+	struct task *task = &check->tasks.items[index];
+
+	if (!task->has_track) {
+		struct sv_error error;
+		char id[24];
+
+		snprintf(id, sizeof(id), "%" PRId64, check->tracker->roster->tasks.items[index].id);
+		task->track = sv_book_track(book, SV_NONE, SV_TRACK_INVERSIONS, id, &error);
+		if (task->track == SV_NONE)
+			return NULL;
+		task->has_track = true;
+		book->tracks.items[task->track].owner = index;
+	}
+	return &book->tracks.items[task->track];
+}
+
+static void end_inversion(struct sv_litmus_check *check, struct job *job)
+{
+	static const char name[] = "inversion";
+	struct sv_track *track = track_of(check, job->task);
+	const struct sv_span span = {
+		.start_ns = job->since_ns,
+		.stop_ns = check->now_ns,
+		.self_ns = check->now_ns - job->since_ns,
+		.place = job->since_place,
+		.name = sv_names_add(&check->tracker->book->names, name, sizeof(name) - 1),
+		.number = job->number,
+	};
+
+	if (!track || span.name == SV_NONE || !SV_APPEND(track->spans, span))
+		check->tracker->out_of_memory = true;
+	job->since_ns = SV_UNKNOWN;
+}
+
+static void judge(struct sv_litmus_check *check)
+{
+	balance(check);
+	for (size_t i = 0; i < check->changed.list.count; i++) {
+		struct job *job = &check->jobs.items[check->changed.list.items[i]];
+
+		job->changed = false;
+		if (job->since_ns == SV_UNKNOWN && job->side == FIRST && !job->running) {
+			job->since_ns = check->now_ns;
+			job->since_place = check->place;
+		} else if (job->since_ns != SV_UNKNOWN &&
+			   (job->blocked || job->running == (job->side == FIRST))) {
+			end_inversion(check, job);
+		}
+	}
+	check->changed.list.count = 0;
+}
+
+void sv_litmus_check_reach(struct sv_litmus_check *check, int64_t time_ns, int64_t place)
+{
+	if (time_ns != check->now_ns)
+		judge(check);
+	check->now_ns = time_ns;
+	check->place = place;
+}
+
+static struct released *find_released(const struct sv_litmus_check *check, uint32_t index,
+				      uint32_t number)
+{
+	const struct task *task = &check->tasks.items[index];
+	size_t count = task->released.count;
+
+	if (count && task->released.items[count - 1].number > number)
+		count = SV_COUNT_UP_TO(task->released, number, number);
+
+	struct released *found = count ? &task->released.items[count - 1] : NULL;
+
+	return found && found->number == number && found->job != SV_NONE ? found : NULL;
+}
+
+static struct job *find_job(const struct sv_litmus_check *check, uint32_t task, uint32_t number)
+{
+	const struct released *found = find_released(check, task, number);
+
+	return found ? &check->jobs.items[found->job] : NULL;
+}
+
+static uint32_t allocate_job(struct sv_litmus_check *check)
+{
+	const size_t count = check->jobs.count + 1;
+
+	if (check->unused.list.count)
+		return check->unused.list.items[--check->unused.list.count];
+	return count < SV_NONE && SV_RESERVE(check->heaps[FIRST].list, count) &&
+			       SV_RESERVE(check->heaps[REST].list, count) &&
+			       SV_RESERVE(check->changed.list, count) &&
+			       SV_RESERVE(check->unused.list, count) &&
+			       SV_EXTEND(check->jobs, count)
+		       ? (uint32_t)(count - 1)
+		       : SV_NONE;
+}
+
+void sv_litmus_check_release(struct sv_litmus_check *check, uint32_t task, uint32_t number,
+			     int64_t deadline_ns)
+{
+	const uint32_t index = allocate_job(check);
+
+	if (index == SV_NONE ||
+	    !SV_APPEND(check->tasks.items[task].released, (struct released){ number, index })) {
+		check->tracker->out_of_memory = true;
+		return;
+	}
+
+	struct job *job = &check->jobs.items[index];
+
+	*job = (struct job){
+		.deadline_ns = deadline_ns,
+		.turn = check->turns++,
+		.since_ns = SV_UNKNOWN,
+		.task = task,
+		.number = number,
+		.side = UNRANKED,
+		.running = check->tasks.items[task].running == number,
+		.changed = job->changed, /* its last owner may have put it on the list */
+	};
+	rank_anew(check, job);
+}
+
+static void set_running(struct sv_litmus_check *check, struct job *job, bool running)
+{
+	if (!job)
+		return;
+	job->running = running;
+	job->turn = check->turns++;
+	rank_anew(check, job);
+}
+
+void sv_litmus_check_run(struct sv_litmus_check *check, uint32_t task, uint32_t number)
+{
+	set_running(check, find_job(check, task, check->tasks.items[task].running), false);
+	set_running(check, find_job(check, task, number), true);
+	check->tasks.items[task].running = number;
+}
+
+void sv_litmus_check_block(struct sv_litmus_check *check, uint32_t task, uint32_t number,
+			   bool blocked)
+{
+	struct job *job = find_job(check, task, number);
+
+	if (job) {
+		job->blocked = blocked;
+		rank_anew(check, job);
+	}
+}
+
+void sv_litmus_check_complete(struct sv_litmus_check *check, uint32_t task, uint32_t number)
+{
+	struct released *found = find_released(check, task, number);
+
+	if (!found)
+		return;
+
+	struct job *job = &check->jobs.items[found->job];
+
+	job->since_ns = SV_UNKNOWN;
+	move(check, job, UNRANKED);
+	add_index(&check->unused, found->job);
+	found->job = SV_NONE;
+}
+
+struct sv_litmus_check *sv_litmus_check_new(struct sv_tracker *tracker, size_t processors)
+{
+	struct sv_litmus_check *check = calloc(1, sizeof(*check));
+
+	if (!check || !SV_EXTEND(check->tasks, tracker->roster->tasks.count)) {
+		free(check);
+		return NULL;
+	}
+	check->tracker = tracker;
+	check->processors = processors;
+	return check;
+}
+
+void sv_litmus_check_free(struct sv_litmus_check *check)
+{
+	if (!check)
+		return;
+	for (size_t i = 0; i < check->tasks.count; i++)
+		free(check->tasks.items[i].released.items);
+	free(check->tasks.items);
+	free(check->jobs.items);
+	free(check->heaps[FIRST].list.items);
+	free(check->heaps[REST].list.items);
+	free(check->changed.list.items);
+	free(check->unused.list.items);
+	free(check);
+}

@@ -1,0 +1,29 @@
+/* The check against global EDF. At each instant the jobs that are neither done nor blocked are
+ * ranked by deadline, and one that waits although it is among the first m is in an inversion.
+ *
+ * Two heaps hold the first m and the rest, and only jobs that changed state or heap are judged,
+ * so an event costs log n however long the backlog is. */
+#ifndef SV_LITMUS_INVERSIONS_H
+#define SV_LITMUS_INVERSIONS_H
+
+#include "model/tracker.h"
+
+struct sv_litmus_check;
+
+/* For the tasks that are in the tracker's roster by now. NULL when memory runs out; when it runs
+ * out later, the tracker is marked. */
+struct sv_litmus_check *sv_litmus_check_new(struct sv_tracker *tracker, size_t processors);
+void sv_litmus_check_free(struct sv_litmus_check *check);
+
+/* Before each record. If time has moved on, the instant that is over is judged. */
+void sv_litmus_check_reach(struct sv_litmus_check *check, int64_t time_ns, int64_t place);
+/* A task's numbers must rise. The other calls pass over a job that is not open. */
+void sv_litmus_check_release(struct sv_litmus_check *check, uint32_t task, uint32_t job,
+			     int64_t deadline_ns);
+/* The task now runs that job, or SV_NO_JOB. */
+void sv_litmus_check_run(struct sv_litmus_check *check, uint32_t task, uint32_t job);
+void sv_litmus_check_block(struct sv_litmus_check *check, uint32_t task, uint32_t job,
+			   bool blocked);
+void sv_litmus_check_complete(struct sv_litmus_check *check, uint32_t task, uint32_t job);
+
+#endif

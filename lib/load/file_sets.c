@@ -1,0 +1,126 @@
+#include "load/file_sets.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool sv_is_folder(const char *path)
+{
+	struct stat status;
+
+	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool sv_list_folder(const char *folder, struct sv_strings *paths, struct sv_error *error)
+{
+	DIR *stream = opendir(folder);
+	const char *separator = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
+	struct sv_text path = { 0 };
+	const struct dirent *entry;
+	bool sound = true;
+
+	while (stream && sound && (errno = 0, entry = readdir(stream))) {
+		if (entry->d_name[0] == '.')
+			continue;
+		sv_text_clear(&path);
+		sv_text_format(&path, "%s%s%s", folder, separator, entry->d_name);
+		sound = path.failed ? sv_fail_memory(error)
+				    : sv_strings_add(paths, sv_text_string(&path), error);
+	}
+	if (sound && errno)
+		sound = sv_fail_system(error, "cannot list", errno);
+	if (stream)
+		closedir(stream);
+	sv_text_free(&path);
+	return sound;
+}
+
+uint32_t *sv_find_file_sets(const struct sv_strings *paths, const struct sv_options *options,
+			    struct sv_error *error)
+{
+	const struct sv_format *given = sv_options_or_defaults(options)->format,
+			       *format = given ? given : sv_format_of_file_sets();
+	uint32_t *sets = sv_allocate((paths->list.count + 1) * sizeof(*sets), error);
+
+	for (size_t i = 0; sets && i < paths->list.count; i++)
+		sets[i] = SV_NONE;
+	if (!sets || !format->group || format->group(paths, given != NULL, sets, error))
+		return sets;
+	free(sets);
+	return NULL;
+}
+
+static bool list_regular_files(const char *folder, struct sv_strings *files, struct sv_error *error)
+{
+	struct sv_strings entries = { 0 };
+	bool sound = sv_list_folder(folder, &entries, error);
+	struct stat status;
+
+	for (size_t i = 0; sound && i < entries.list.count; i++)
+		if (stat(entries.list.items[i], &status) == 0 && S_ISREG(status.st_mode))
+			sound = sv_strings_add(files, entries.list.items[i], error);
+	sv_strings_free(&entries);
+	return sound;
+}
+
+bool sv_find_set_in_folder(const char *folder, const struct sv_options *options,
+			   struct sv_strings *paths, struct sv_error *error)
+{
+	struct sv_strings files = { 0 };
+	uint32_t *sets = list_regular_files(folder, &files, error)
+				 ? sv_find_file_sets(&files, options, error)
+				 : NULL;
+	bool sound = sets != NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; sound && i < files.list.count; i++) {
+		count += sets[i] == i;
+		sound = sets[i] == SV_NONE || sv_strings_add(paths, files.list.items[i], error);
+	}
+	free(sets);
+	sv_strings_free(&files);
+	if (sound && count == 0)
+		return sv_fail(error, SV_ERROR_SYSTEM,
+			       "is a folder, and holds no recording of one file a processor");
+	if (sound && count > 1)
+		return sv_fail(error, SV_ERROR_ARGUMENT, "holds %zu recordings, not one", count);
+	return sound;
+}
+
+static bool is_digit(char byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
+char *sv_name_file_set(const struct sv_strings *paths)
+{
+	const char *first = paths->list.items[0], *end = first + strlen(first);
+	int64_t shortest = end - first, before = shortest, after = shortest;
+	char *name;
+
+	if (paths->list.count == 1)
+		return strdup(first);
+	for (size_t i = 1; i < paths->list.count; i++) {
+		const char *path = paths->list.items[i];
+		const int64_t length = (int64_t)strlen(path);
+		int64_t same = 0;
+
+		while (same < before && path[same] == first[same])
+			same++;
+		before = same;
+		for (same = 0;
+		     same < sv_min(after, length) && path[length - same - 1] == end[-same - 1];)
+			same++;
+		after = same;
+		shortest = sv_min(shortest, length);
+	}
+	after = sv_min(after, shortest - before);
+	/* The star stands for whole numbers. */
+	while (before && is_digit(first[before - 1]))
+		before--;
+	while (after && is_digit(end[-after]))
+		after--;
+	return asprintf(&name, "%.*s*%s", (int)before, first, end - after) < 0 ? NULL : name;
+}
