@@ -72,6 +72,14 @@ bool sv_input_open_memory(struct sv_input *input, const char *name, const char *
 	return true;
 }
 
+bool sv_input_open_pipe(struct sv_input *input, const char *name, int fd, struct sv_error *error)
+{
+	const bool sound = prepare(input, name, error);
+
+	input->source = (struct sv_source){ .kind = SV_SOURCE_PIPE, .fd = fd, .size = SV_UNKNOWN };
+	return sound;
+}
+
 void sv_input_close(struct sv_input *input)
 {
 	sv_source_close(&input->source);

@@ -50,6 +50,8 @@ struct sv_input {
 bool sv_input_open(struct sv_input *input, const char *path, struct sv_error *error);
 bool sv_input_open_memory(struct sv_input *input, const char *name, const char *bytes,
 			  size_t length, struct sv_error *error);
+/* Takes over the descriptor. */
+bool sv_input_open_pipe(struct sv_input *input, const char *name, int fd, struct sv_error *error);
 void sv_input_close(struct sv_input *input);
 
 /* Adds bytes after those not yet used, which may move. Fails past SV_RECORD_LIMIT of them. */

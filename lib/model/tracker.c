@@ -119,8 +119,8 @@ static void mark_at(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_ki
 	TELL_SINKS(tracker, mark, &mark);
 }
 
-static void level_at(struct sv_tracker *tracker, int64_t time_ns, enum sv_level_kind kind,
-		     uint32_t owner, double value)
+void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_level_kind kind,
+			  uint32_t owner, double value)
 {
 	const struct sv_level level = { time_ns, kind, owner, value };
 
@@ -136,7 +136,7 @@ void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t 
 void sv_track_level(struct sv_tracker *tracker, enum sv_level_kind kind, uint32_t owner,
 		    double value)
 {
-	level_at(tracker, tracker->now_ns, kind, owner, value);
+	sv_track_level_since(tracker, tracker->now_ns, kind, owner, value);
 }
 
 void sv_track_amount(struct sv_tracker *tracker, const struct sv_amount *amount)
@@ -225,8 +225,8 @@ static void make_current(struct sv_tracker *tracker, struct sv_tracked_task *tas
 	if (open && open->eligible_ns == SV_UNKNOWN)
 		open->eligible_ns = time_ns;
 	if (task->current != index)
-		level_at(tracker, time_ns, SV_LEVEL_CURRENT_JOB, index_of(tracker, task),
-			 open ? open->job.number : SV_NO_JOB);
+		sv_track_level_since(tracker, time_ns, SV_LEVEL_CURRENT_JOB,
+				     index_of(tracker, task), open ? open->job.number : SV_NO_JOB);
 	task->current = index;
 }
 
@@ -475,6 +475,17 @@ void sv_track_wake(struct sv_tracker *tracker, uint32_t task_index, uint32_t wak
 		task->woken_ns = tracker->now_ns;
 }
 
+void sv_track_ready(struct sv_tracker *tracker, uint32_t task_index)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (!task)
+		return;
+	if (task->blocked)
+		unblock(tracker, task);
+	task->woken_ns = SV_UNKNOWN;
+}
+
 void sv_track_power(struct sv_tracker *tracker, uint32_t cpu_index, bool asleep)
 {
 	struct sv_tracked_cpu *cpu = cpu_at(tracker, cpu_index);
@@ -487,18 +498,24 @@ void sv_track_power(struct sv_tracker *tracker, uint32_t cpu_index, bool asleep)
 	sv_track_level(tracker, SV_LEVEL_ASLEEP, cpu_index, asleep);
 }
 
-void sv_track_frequency(struct sv_tracker *tracker, uint32_t cluster_index, double mhz)
+void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster_index,
+			      double mhz)
 {
 	struct sv_tracked_cluster *cluster = cluster_at(tracker, cluster_index);
 
 	if (!cluster)
 		return;
-	sv_track_mark(tracker, SV_MARK_FREQUENCY_REQUEST, SV_NONE, cluster_index);
+	mark_at(tracker, time_ns, SV_MARK_FREQUENCY_REQUEST, SV_NONE, cluster_index);
 	/* A first record at the origin states the starting value; a later one is a change. */
-	if (isnan(cluster->mhz) ? tracker->now_ns > 0 : cluster->mhz != mhz)
-		sv_track_mark(tracker, SV_MARK_TRANSITION, SV_NONE, cluster_index);
+	if (isnan(cluster->mhz) ? time_ns > 0 : cluster->mhz != mhz)
+		mark_at(tracker, time_ns, SV_MARK_TRANSITION, SV_NONE, cluster_index);
 	cluster->mhz = mhz;
-	sv_track_level(tracker, SV_LEVEL_FREQUENCY, cluster_index, mhz);
+	sv_track_level_since(tracker, time_ns, SV_LEVEL_FREQUENCY, cluster_index, mhz);
+}
+
+void sv_track_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz)
+{
+	sv_track_frequency_since(tracker, tracker->now_ns, cluster, mhz);
 }
 
 void sv_track_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost)

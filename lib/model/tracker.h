@@ -66,6 +66,8 @@ void sv_track_stop(struct sv_tracker *tracker, uint32_t task, enum sv_stop_reaso
 void sv_track_idle(struct sv_tracker *tracker, uint32_t cpu);
 void sv_track_block(struct sv_tracker *tracker, uint32_t task);
 void sv_track_wake(struct sv_tracker *tracker, uint32_t task, uint32_t waker);
+/* It is not blocked, but the trace does not show since when: there is no wake-up to measure. */
+void sv_track_ready(struct sv_tracker *tracker, uint32_t task);
 
 /* Sleep ends the processor's slice. */
 void sv_track_power(struct sv_tracker *tracker, uint32_t cpu, bool asleep);
@@ -79,6 +81,12 @@ void sv_track_level(struct sv_tracker *tracker, enum sv_level_kind kind, uint32_
 void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t task,
 		   uint32_t where);
 void sv_track_amount(struct sv_tracker *tracker, const struct sv_amount *amount);
+
+/* For what was only learnt now. The time is not before the level's last change. */
+void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_level_kind kind,
+			  uint32_t owner, double value);
+void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
+			      double mhz);
 
 /* Ends open slices, and gives open jobs to the sinks as pending. */
 void sv_tracker_finish(struct sv_tracker *tracker);

@@ -1,0 +1,250 @@
+/* A name ends where all the fields that must follow it do, so it may hold spaces, colons and even
+ * a key. */
+#include "formats/linux/line.h"
+
+#include "input/simd.h"
+
+#define TAKE_FIELD(at, key, value) sv_linux_take_number(sv_linux_take(at, key), value)
+
+enum sv_linux_kind sv_linux_kind_of(const char *type)
+{
+	static const struct {
+		const char *type;
+		enum sv_linux_kind kind;
+	} kinds[] = {
+		{ "sched_switch", SV_LINUX_SWITCH },
+		{ "sched_waking", SV_LINUX_WAKING },
+		{ "sched_wakeup", SV_LINUX_WAKEUP },
+		{ "sched_wakeup_new", SV_LINUX_BIRTH },
+		{ "sched_process_exit", SV_LINUX_EXIT },
+		{ "task_rename", SV_LINUX_RENAME },
+		{ "sched_pi_setprio", SV_LINUX_INHERIT },
+		{ "cpu_idle", SV_LINUX_IDLE },
+		{ "cpu_frequency", SV_LINUX_FREQUENCY },
+		{ "irq_handler_entry", SV_LINUX_IRQ_ENTRY },
+		{ "irq_handler_exit", SV_LINUX_INTERRUPT_EXIT },
+		{ "softirq_entry", SV_LINUX_SOFTIRQ_ENTRY },
+		{ "softirq_exit", SV_LINUX_INTERRUPT_EXIT },
+		{ "hrtimer_expire_entry", SV_LINUX_TIMER_ENTRY },
+		{ "hrtimer_expire_exit", SV_LINUX_INTERRUPT_EXIT },
+		{ "tracing_mark_write", SV_LINUX_MARKER },
+		{ "print", SV_LINUX_PRINT },
+		{ "sys_enter_sched_yield", SV_LINUX_END_CALL },
+		{ "sys_enter_clock_nanosleep", SV_LINUX_END_CALL },
+		{ "PERF_RECORD_LOST", SV_LINUX_PERF_LOSS },
+	};
+
+	for (size_t i = 0; i < SV_COUNT(kinds); i++)
+		if (strcmp(kinds[i].type, type) == 0)
+			return kinds[i].kind;
+	return SV_LINUX_OTHER;
+}
+
+/* The next place at or after `at` where the key, which ends with '=', starts; or NULL. */
+static inline const char *find_key(const char *at, const char *key)
+{
+	const size_t before = strlen(key) - 1;
+
+	for (const char *equals = sv_find_either(at, '=', '\n'); *equals == '=';
+	     equals = sv_find_either(equals + 1, '=', '\n'))
+		if ((size_t)(equals - at) >= before && sv_linux_take(equals - before, key))
+			return equals - before;
+	return NULL;
+}
+
+/* NAME, then the two fields, then `then`. */
+static inline __attribute__((always_inline)) const char *
+take_party(const char *name, const char *tid_key, const char *priority_key, const char *then,
+	   struct sv_linux_party *party)
+{
+	for (const char *key = name; key && (key = find_key(key, tid_key)); key++) {
+		const char *at = TAKE_FIELD(key, tid_key, &party->tid);
+
+		at = sv_linux_take(TAKE_FIELD(at, priority_key, &party->priority), then);
+		if (at) {
+			party->comm = sv_linux_between(name, key);
+			return party->tid >= 0 ? at : NULL;
+		}
+	}
+	return NULL;
+}
+
+/* The plugin's "NAME:TID [PRIORITY]", which ends at `end`. */
+static bool parse_short_party(const char *name, const char *end, struct sv_linux_party *party)
+{
+	const char *const colon = end > name ? memrchr(name, ':', (size_t)(end - name)) : NULL;
+	const char *at = TAKE_FIELD(colon, ":", &party->tid);
+
+	at = sv_linux_take(TAKE_FIELD(at, " [", &party->priority), "]");
+	party->comm = sv_linux_between(name, colon ? colon : name);
+	/* Some versions print the priority of SCHED_DEADLINE without its sign. */
+	if (at && party->priority == UINT32_MAX)
+		party->priority = SV_LINUX_DEADLINE_PRIORITY;
+	return at == end && party->tid >= 0;
+}
+
+static bool parse_state(struct sv_linux_line *line)
+{
+	enum {
+		SLEEP_BITS = 0xff,
+		INTERRUPTIBLE = 1,
+		DEAD_BITS = 16 | 32 | 64,
+	};
+	const char letter = *line->text.at;
+	int64_t bits;
+
+	if (sv_linux_take_number(line->text.at, &bits))
+		line->state = !(bits & SLEEP_BITS)                   ? SV_LINUX_RUNNABLE
+			      : (bits & SLEEP_BITS) == INTERRUPTIBLE ? SV_LINUX_SLEEPING
+			      : bits & DEAD_BITS                     ? SV_LINUX_DEAD
+								     : SV_LINUX_SUSPENDED;
+	else if (letter == 'X' || letter == 'Z' || letter == 'x')
+		line->state = SV_LINUX_DEAD;
+	else
+		line->state = letter == 'R'   ? SV_LINUX_RUNNABLE
+			      : letter == 'S' ? SV_LINUX_SLEEPING
+					      : SV_LINUX_SUSPENDED;
+	return line->text.length && sv_linux_is_word(letter);
+}
+
+static bool parse_short_switch(struct sv_linux_line *line)
+{
+	const char *const start = line->body.at, *const end = sv_linux_end_of(line->body);
+
+	for (const char *arrow = start; (arrow = memmem(arrow, (size_t)(end - arrow), " ==> ", 5));
+	     arrow++) {
+		const char *const space = memrchr(start, ' ', (size_t)(arrow - start));
+
+		if (space && space > start && space[-1] == ']' &&
+		    parse_short_party(start, space, &line->subject)) {
+			line->text = sv_linux_between(space + 1, arrow);
+			return parse_state(line) && parse_short_party(arrow + 5, end, &line->next);
+		}
+	}
+	return false;
+}
+
+static bool parse_switch(struct sv_linux_line *line)
+{
+	const char *const state =
+		take_party(sv_linux_take(line->body.at, "prev_comm="),
+			   " prev_pid=", " prev_prio=", " prev_state=", &line->subject);
+	const char *at = state;
+
+	if (!state)
+		return parse_short_switch(line);
+	while (*at > ' ')
+		at++;
+	line->text = sv_linux_between(state, at);
+	if (sv_linux_take(at, " ==>"))
+		at += strlen(" ==>");
+	return parse_state(line) && take_party(sv_linux_take(at, " next_comm="),
+					       " next_pid=", " next_prio=", "", &line->next);
+}
+
+static bool parse_wake(struct sv_linux_line *line)
+{
+	const char *const start = line->body.at, *const name = sv_linux_take(start, "comm=");
+	const char *at = take_party(name, " pid=", " prio=", " target_cpu=", &line->subject);
+
+	if (!at)
+		at = take_party(name, " pid=", " prio=", " success=1 target_cpu=", &line->subject);
+	if (at)
+		return sv_linux_take_number(at, &line->target_cpu);
+
+	const char *const bracket = memrchr(start, ']', line->body.length);
+
+	if (!bracket || !parse_short_party(start, bracket + 1, &line->subject))
+		return false;
+	at = sv_linux_take(bracket, "] success=1");
+	return TAKE_FIELD(at ? at : bracket + 1, " CPU:", &line->target_cpu);
+}
+
+static bool parse_inheritance(struct sv_linux_line *line)
+{
+	const char *const at = take_party(sv_linux_take(line->body.at, "comm="),
+					  " pid=", " oldprio=", " newprio=", &line->subject);
+
+	if (at)
+		line->value = line->subject.priority;
+	return sv_linux_take_number(at, &line->subject.priority);
+}
+
+/* Newer kernels leave out the pid: a thread renames itself. */
+static bool parse_rename(struct sv_linux_line *line)
+{
+	const char *const name = sv_linux_take(find_key(line->body.at, " newcomm="), " newcomm=");
+	const char *const end = name ? find_key(name, " oom_score_adj=") : NULL;
+
+	if (!TAKE_FIELD(line->body.at, "pid=", &line->subject.tid))
+		line->subject.tid = line->tid;
+	if (end)
+		line->subject.comm = sv_linux_between(name, end);
+	return end != NULL;
+}
+
+static bool parse_power(struct sv_linux_line *line)
+{
+	const char *const at = TAKE_FIELD(line->body.at, "state=", &line->value);
+
+	return TAKE_FIELD(at, " cpu_id=", &line->target_cpu) && line->target_cpu >= 0;
+}
+
+static bool parse_irq(struct sv_linux_line *line)
+{
+	const char *const name =
+		sv_linux_take(TAKE_FIELD(line->body.at, "irq=", &line->value), " name=");
+
+	if (name)
+		line->text = sv_linux_between(name, sv_linux_end_of(line->body));
+	return name != NULL;
+}
+
+static void parse_print(struct sv_linux_line *line)
+{
+	const char *at = line->body.at;
+
+	while (sv_linux_is_word(*at) || *at == '.')
+		at++;
+	at = sv_linux_take(at, ": ");
+	line->text = at ? sv_linux_between(at, sv_linux_end_of(line->body)) : line->body;
+}
+
+bool sv_linux_parse_body(struct sv_linux_line *line)
+{
+	switch (line->kind) {
+	case SV_LINUX_SWITCH:
+		return parse_switch(line);
+	case SV_LINUX_WAKING:
+	case SV_LINUX_WAKEUP:
+	case SV_LINUX_BIRTH:
+		return parse_wake(line);
+	case SV_LINUX_INHERIT:
+		return parse_inheritance(line);
+	case SV_LINUX_RENAME:
+		return parse_rename(line);
+	case SV_LINUX_IDLE:
+		return parse_power(line);
+	case SV_LINUX_FREQUENCY:
+		return parse_power(line) && line->value >= 0;
+	case SV_LINUX_IRQ_ENTRY:
+		return parse_irq(line);
+	case SV_LINUX_SOFTIRQ_ENTRY:
+		return TAKE_FIELD(line->body.at, "vec=", &line->value);
+	case SV_LINUX_PERF_LOSS:
+		return TAKE_FIELD(line->body.at, "lost ", &line->value) && line->value >= 0;
+	case SV_LINUX_MARKER:
+		line->text = line->body;
+		break;
+	case SV_LINUX_PRINT:
+		parse_print(line);
+		break;
+	case SV_LINUX_OTHER:
+	case SV_LINUX_EXIT:
+	case SV_LINUX_TIMER_ENTRY:
+	case SV_LINUX_INTERRUPT_EXIT:
+	case SV_LINUX_END_CALL:
+		break;
+	}
+	return true;
+}

@@ -1,0 +1,286 @@
+#include "formats/linux/markers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* "KIND|PID|NAME", or "KIND|PID|NAME|LAST" for a counter or an async span. */
+struct marker {
+	char kind; /* 0 for free text */
+	int64_t pid;
+	struct sv_linux_words name, last;
+	double value;
+};
+
+static struct sv_figure id_text(int64_t id)
+{
+	return sv_in_unit(id, SV_UNIT_NS, 0);
+}
+
+static struct marker parse_marker(struct sv_linux_words text)
+{
+	const struct marker free_text = { .name = text };
+	const char *const end = sv_linux_end_of(text);
+	struct marker marker = { .kind = text.length ? *text.at : '\0' };
+
+	if (marker.kind == 'E' && (text.length == 1 || text.at[1] == '|'))
+		return marker;
+	if (!marker.kind || !strchr("BICSF", marker.kind))
+		return free_text;
+
+	const char *const name = sv_linux_take(
+		sv_linux_take_number(sv_linux_take(text.at + 1, "|"), &marker.pid), "|");
+
+	if (!name)
+		return free_text;
+	marker.name = sv_linux_between(name, end);
+	if (marker.kind == 'B' || marker.kind == 'I')
+		return marker;
+
+	const char *const bar = memrchr(name, '|', marker.name.length);
+
+	if (!bar)
+		return free_text;
+	marker.name = sv_linux_between(name, bar);
+	marker.last = sv_linux_between(bar + 1, end);
+	return marker.kind != 'C' ||
+			       sv_decimal_to_real(marker.last.at, marker.last.length, &marker.value)
+		       ? marker
+		       : free_text;
+}
+
+static uint32_t find_track(struct sv_book *book, int64_t pid, enum sv_track_kind kind,
+			   const char *id, struct sv_error *error)
+{
+	const uint32_t group = sv_book_group(book, id_text(pid).text, error);
+
+	return group == SV_NONE ? SV_NONE : sv_book_track(book, group, kind, id, error);
+}
+
+static bool open_span(const struct sv_tracker *tracker, uint32_t track, struct sv_linux_words name,
+		      int64_t place, struct sv_span_ref *ref)
+{
+	struct sv_book *book = tracker->book;
+	const struct sv_span span = { .start_ns = tracker->now_ns,
+				      .stop_ns = SV_UNKNOWN,
+				      .place = place,
+				      .name = sv_names_add(&book->names, name.at, name.length) };
+
+	*ref = (struct sv_span_ref){ track, (uint32_t)book->tracks.items[track].spans.count };
+	return span.name != SV_NONE && SV_APPEND(book->tracks.items[track].spans, span);
+}
+
+static void close_span(const struct sv_tracker *tracker, struct sv_span_ref ref)
+{
+	tracker->book->tracks.items[ref.track].spans.items[ref.span].stop_ns = tracker->now_ns;
+}
+
+/* The entry for a counter, or for one async span; its track is SV_NONE at first. */
+static struct sv_span_ref *keyed_entry(struct sv_linux_markers *markers,
+				       const struct marker *marker)
+{
+	const bool counter = marker->kind == 'C';
+	struct sv_text *key = &markers->scratch;
+
+	sv_text_clear(key);
+	sv_text_add(key, counter ? "C" : "S");
+	sv_text_add_bytes(key, (const char *)&marker->pid, sizeof(marker->pid));
+	sv_text_add_bytes(key, marker->name.at,
+			  marker->name.length + (counter ? 0 : 1 + marker->last.length));
+
+	const uint32_t index =
+		key->failed || !SV_RESERVE(markers->keyed, markers->keyed.count + 1)
+			? SV_NONE
+			: sv_names_add(&markers->keys, key->bytes.items, key->bytes.count);
+
+	if (index == markers->keyed.count)
+		markers->keyed.items[markers->keyed.count++] =
+			(struct sv_span_ref){ SV_NONE, SV_NONE };
+	return index == SV_NONE ? NULL : &markers->keyed.items[index];
+}
+
+static bool take_keyed(struct sv_linux_markers *markers, const struct sv_tracker *tracker,
+		       const struct marker *marker, int64_t place, struct sv_error *error)
+{
+	struct sv_span_ref *entry = keyed_entry(markers, marker);
+
+	if (!entry)
+		return sv_fail_memory(error);
+	if (marker->kind == 'F') {
+		if (entry->span != SV_NONE)
+			close_span(tracker, *entry);
+		entry->span = SV_NONE;
+		return true;
+	}
+	if (entry->track == SV_NONE) {
+		sv_text_clear(&markers->scratch);
+		sv_text_add_bytes(&markers->scratch, marker->name.at, marker->name.length);
+		entry->track = find_track(tracker->book, marker->pid,
+					  marker->kind == 'C' ? SV_TRACK_COUNTER : SV_TRACK_ASYNC,
+					  sv_text_string(&markers->scratch), error);
+		if (entry->track == SV_NONE)
+			return false;
+	}
+	if (marker->kind == 'S')
+		return open_span(tracker, entry->track, marker->name, place, entry) ||
+		       sv_fail_memory(error);
+	return SV_APPEND(tracker->book->tracks.items[entry->track].readings,
+			 (struct sv_reading){ tracker->now_ns, place, marker->value }) ||
+	       sv_fail_memory(error);
+}
+
+static bool find_own_track(struct sv_book *book, struct sv_linux_writer *writer,
+			   const struct sv_linux_thread *thread, int64_t pid,
+			   struct sv_error *error)
+{
+	if (writer->has_track && writer->pid == pid)
+		return true;
+	writer->pid = pid;
+	writer->track = find_track(book, pid, SV_TRACK_THREAD, id_text(thread->tid).text, error);
+	writer->has_track = writer->track != SV_NONE;
+	if (writer->has_track)
+		book->tracks.items[writer->track].owner = thread->now.task;
+	return writer->has_track;
+}
+
+bool sv_linux_take_marker(struct sv_linux_markers *markers, struct sv_linux_machine *machine,
+			  uint32_t thread, const struct sv_linux_line *line, int64_t place,
+			  struct sv_error *error)
+{
+	struct sv_tracker *tracker = machine->tracker;
+	struct sv_book *book = tracker->book;
+	struct marker marker = parse_marker(line->text);
+	struct sv_span_ref span;
+
+	if (!SV_EXTEND(markers->writers, (size_t)thread + 1))
+		return sv_fail_memory(error);
+
+	struct sv_linux_writer *writer = &markers->writers.items[thread];
+
+	if (marker.kind == 'E') {
+		if (writer->open.count)
+			close_span(tracker, writer->open.items[--writer->open.count]);
+		return true;
+	}
+	tracker->roster->facts.has_spans = true;
+	if (marker.kind == 'C' || marker.kind == 'S' || marker.kind == 'F')
+		return take_keyed(markers, tracker, &marker, place, error);
+	if (!marker.kind)
+		marker.pid = writer->has_track ? writer->pid
+			     : line->tgid > 0  ? line->tgid
+					       : line->tid;
+	if (!find_own_track(book, writer, &machine->threads.items[thread], marker.pid, error))
+		return false;
+	if (marker.kind == 'B')
+		return (open_span(tracker, writer->track, marker.name, place, &span) &&
+			SV_APPEND(writer->open, span)) ||
+		       sv_fail_memory(error);
+
+	const struct sv_moment moment = { tracker->now_ns, place,
+					  sv_names_add(&book->names, marker.name.at,
+						       marker.name.length) };
+
+	return (moment.name != SV_NONE &&
+		SV_APPEND(book->tracks.items[writer->track].moments, moment)) ||
+	       sv_fail_memory(error);
+}
+
+static void add_interrupt_name(struct sv_text *text, const struct sv_linux_line *line)
+{
+	static const char *const softirqs[] = { "HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
+						"IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
+
+	if (line->kind == SV_LINUX_TIMER_ENTRY) {
+		sv_text_add(text, "hrtimer");
+	} else if (line->kind == SV_LINUX_IRQ_ENTRY) {
+		sv_text_format(text, "irq %" PRId64 " ", line->value);
+		sv_text_add_bytes(text, line->text.at, line->text.length);
+	} else {
+		sv_text_add(text, "softirq ");
+		sv_text_add(text, (uint64_t)line->value < SV_COUNT(softirqs)
+					  ? softirqs[line->value]
+					  : id_text(line->value).text);
+	}
+}
+
+bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_machine *machine,
+			      struct sv_linux_cpu *cpu, const struct sv_linux_line *line,
+			      int64_t place, struct sv_error *error)
+{
+	struct sv_book *book = machine->tracker->book;
+	struct sv_linux_cpu_state *now = &cpu->now;
+	struct sv_text *name = &markers->scratch;
+	struct sv_span_ref span;
+
+	now->interrupt_depth++;
+	if (!machine->settings->keeps_schedule)
+		return true;
+	if (now->interrupts_track == SV_NONE) {
+		now->interrupts_track = sv_book_track(book, SV_NONE, SV_TRACK_INTERRUPTS,
+						      id_text(cpu->id).text, error);
+		if (now->interrupts_track == SV_NONE)
+			return false;
+		book->tracks.items[now->interrupts_track].owner = now->processor;
+		book->tracks.items[now->interrupts_track].uncounted = true;
+	}
+	sv_text_clear(name);
+	add_interrupt_name(name, line);
+	return (!name->failed &&
+		open_span(machine->tracker, now->interrupts_track,
+			  (struct sv_linux_words){ name->bytes.items, name->bytes.count }, place,
+			  &span) &&
+		SV_APPEND(now->interrupts, span.span)) ||
+	       sv_fail_memory(error);
+}
+
+void sv_linux_leave_interrupts(const struct sv_linux_machine *machine, struct sv_linux_cpu *cpu,
+			       size_t depth)
+{
+	struct sv_linux_cpu_state *now = &cpu->now;
+
+	now->interrupt_depth = depth;
+	while (now->interrupts.count > depth)
+		close_span(machine->tracker,
+			   (struct sv_span_ref){ now->interrupts_track,
+						 now->interrupts.items[--now->interrupts.count] });
+}
+
+bool sv_linux_name_tracks(const struct sv_linux_markers *markers,
+			  const struct sv_linux_machine *machine)
+{
+	const struct sv_roster *roster = machine->tracker->roster;
+	struct sv_book *book = machine->tracker->book;
+	struct sv_error error;
+	bool sound = true;
+
+	for (size_t i = 0; sound && markers->writers.count && i < book->tracks.count; i++) {
+		struct sv_track *track = &book->tracks.items[i];
+
+		if (track->kind == SV_TRACK_THREAD && track->owner != SV_NONE &&
+		    !track->heading.name)
+			sound = sv_heading_rename(&track->heading,
+						  roster->tasks.items[track->owner].name, &error);
+	}
+	for (size_t i = 0; sound && markers->writers.count && i < book->groups.count; i++) {
+		struct sv_heading *group = &book->groups.items[i];
+		int64_t pid;
+		const uint32_t leader = sv_decimal_to_integer(group->id, strlen(group->id), &pid)
+						? sv_idmap_find(&machine->thread_ids, pid)
+						: SV_NONE;
+
+		if (leader != SV_NONE && !group->name && *machine->threads.items[leader].now.name)
+			sound = sv_heading_rename(group, machine->threads.items[leader].now.name,
+						  &error);
+	}
+	return sound;
+}
+
+void sv_linux_markers_free(struct sv_linux_markers *markers)
+{
+	for (size_t i = 0; i < markers->writers.count; i++)
+		free(markers->writers.items[i].open.items);
+	free(markers->writers.items);
+	free(markers->keyed.items);
+	sv_names_free(&markers->keys);
+	sv_text_free(&markers->scratch);
+	*markers = (struct sv_linux_markers){ 0 };
+}
