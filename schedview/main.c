@@ -27,11 +27,7 @@ static enum status run_viewer(struct command *command, struct sv_reader *reader)
 {
 	struct sv_error error;
 	struct sv_metrics *metrics = NULL;
-
-	const bool sound = sv_run_viewer(reader->paths.list.items[0], command->options,
-					 &command->ui, &metrics, &error);
-
-	sv_reader_free(reader);
+	const bool sound = sv_run_viewer(reader, command->options, &command->ui, &metrics, &error);
 	if (!sound)
 		return status_of_error(&error);
 

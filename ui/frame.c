@@ -59,8 +59,7 @@ static void add_state(struct sv_text *text, const struct sv_viewer *viewer)
 	const struct sv_totals *totals = &viewer->run->metrics->totals;
 
 	if (viewer->loading) {
-		const struct sv_input *input = &viewer->loading->reader->input;
-		const double share = sv_input_progress(input);
+		const double share = sv_reader_progress(viewer->loading->reader);
 
 		if (isnan(share))
 			sv_text_format(text, " loading, %s records ",

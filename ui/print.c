@@ -99,9 +99,8 @@ bool sv_print_timeline(struct sv_trace *trace, struct sv_options *options,
 		       struct sv_error *error)
 {
 	struct sv_viewer viewer;
-	const bool sound =
-		sv_viewer_start(&viewer, trace->run.name, trace, options, settings, error) &&
-		print(&viewer, width ? width : width_of(out), out, error);
+	const bool sound = sv_viewer_start(&viewer, trace, options, settings, error) &&
+			   print(&viewer, width ? width : width_of(out), out, error);
 
 	/* The trace stays the caller's. */
 	if (viewer.loading != trace)

@@ -130,7 +130,7 @@ static bool run_on_terminal(struct session *session, struct sv_error *error)
 	return true;
 }
 
-bool sv_run_viewer(const char *path, struct sv_options *options,
+bool sv_run_viewer(struct sv_reader *reader, struct sv_options *options,
 		   const struct sv_ui_settings *settings, struct sv_metrics **metrics,
 		   struct sv_error *error)
 {
@@ -140,19 +140,20 @@ bool sv_run_viewer(const char *path, struct sv_options *options,
 	struct session session = { 0 };
 	struct sv_viewer *viewer = &session.viewer;
 
-	if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO))
+	if (strcmp(reader->paths.list.items[0], "-") == 0 && isatty(STDIN_FILENO)) {
+		sv_reader_free(reader);
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "standard input is the terminal: pipe a trace in, or name a file");
+	}
 	options->selection.window = SV_ALL_TIME;
 
-	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path, options, error), options,
-						SV_KEEP_RECORDS, error);
+	struct sv_trace *trace = sv_trace_begin(reader, options, SV_KEEP_RECORDS, error);
 
 	if (!trace)
 		return false;
 	trace->reader->input.source.never_block = true;
 
-	bool sound = sv_viewer_start(viewer, path, trace, options, settings, error);
+	bool sound = sv_viewer_start(viewer, trace, options, settings, error);
 
 	viewer->opening = opening;
 	for (const int64_t until_ms = sv_now_ms() + QUIET_START_MS;

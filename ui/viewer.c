@@ -36,12 +36,11 @@ static void mark_stale(struct sv_viewer *viewer)
 	viewer->range.metrics = NULL;
 }
 
-bool sv_viewer_start(struct sv_viewer *viewer, const char *path, struct sv_trace *trace,
-		     struct sv_options *options, const struct sv_ui_settings *settings,
-		     struct sv_error *error)
+bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv_options *options,
+		     const struct sv_ui_settings *settings, struct sv_error *error)
 {
 	*viewer = (struct sv_viewer){
-		.path = path,
+
 		.options = options,
 		.settings = settings,
 		.opening = SV_ALL_TIME,
@@ -288,15 +287,11 @@ void sv_viewer_reload(struct sv_viewer *viewer)
 
 	if (viewer->loading) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Still loading.");
-	} else if (strcmp(viewer->path, "-") == 0 ||
-		   viewer->trace->reader->input.source.kind != SV_SOURCE_FILE) {
-		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
-			      "Only a file can be reloaded, not a pipe or standard input.");
 	} else {
 		if (reread_companions(viewer, &error))
-			viewer->loading =
-				sv_trace_begin(sv_reader_new(viewer->path, viewer->options, &error),
-					       viewer->options, SV_KEEP_RECORDS, &error);
+			viewer->loading = sv_trace_begin(
+				sv_reader_reopen(viewer->trace->reader, viewer->options, &error),
+				viewer->options, SV_KEEP_RECORDS, &error);
 		if (!viewer->loading)
 			sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
 	}

@@ -57,7 +57,7 @@ enum {
 };
 
 struct sv_viewer {
-	const char *path;
+
 	struct sv_options *options;
 	const struct sv_ui_settings *settings;
 	struct sv_range opening; /* the window to show once loaded, as the options give it */
@@ -102,9 +102,8 @@ struct sv_viewer {
 
 /* Takes over a trace that is begun or finished, even on failure. Free the viewer in either case.
  * It reads the configuration and the theme; the look is for 256 colours until it is set. */
-bool sv_viewer_start(struct sv_viewer *viewer, const char *path, struct sv_trace *trace,
-		     struct sv_options *options, const struct sv_ui_settings *settings,
-		     struct sv_error *error);
+bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv_options *options,
+		     const struct sv_ui_settings *settings, struct sv_error *error);
 void sv_viewer_free(struct sv_viewer *viewer);
 
 void sv_viewer_set_abilities(struct sv_viewer *viewer, struct sv_abilities abilities);

@@ -97,8 +97,7 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 	if (*format)
 		return SV_MATCH_YES;
 	for (size_t i = 0; i < SV_COUNT(formats); i++) {
-		const enum sv_match found =
-			formats[i]->probe ? formats[i]->probe(head, enough, error) : SV_MATCH_NO;
+		const enum sv_match found = formats[i]->probe(head, enough, error);
 
 		if (found == SV_MATCH_COMPANION || found == SV_MATCH_UNDECIDED)
 			return found;

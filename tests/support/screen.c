@@ -30,8 +30,8 @@ struct screen *screen_begin(const char *path, struct sv_options *options)
 	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path, screen->options, &error),
 						screen->options, SV_KEEP_RECORDS, &error);
 
-	if (!trace || !sv_viewer_start(&screen->viewer, screen->path.text, trace, screen->options,
-				       &screen->settings, &error))
+	if (!trace ||
+	    !sv_viewer_start(&screen->viewer, trace, screen->options, &screen->settings, &error))
 		give_up(error.text);
 	return screen;
 }

@@ -191,6 +191,14 @@ static bool is_arranged(const struct sv_viewer *viewer, enum sv_view_id id)
 	       state->sort_column != sv_view_of(id)->first_sort_column;
 }
 
+static void add_paths(struct line *line, const struct sv_reader *reader)
+{
+	if (reader->folder)
+		add_path(line, reader->folder);
+	for (size_t i = 0; !reader->folder && i < reader->paths.list.count; i++)
+		add_path(line, reader->paths.list.items[i]);
+}
+
 bool sv_do_copy(const struct sv_call *call)
 {
 	struct sv_viewer *viewer = call->viewer;
@@ -211,7 +219,7 @@ bool sv_do_copy(const struct sv_call *call)
 	add_lane_flags(&line);
 	if (view != SV_VIEW_TIMELINE)
 		sv_text_format(line.text, " -c %s", sv_view_of(view)->name);
-	add_path(&line, viewer->path);
+	add_paths(&line, viewer->trace->reader);
 	sv_text_free(&line.word);
 	if (line.text->failed)
 		return sv_fail_memory(call->error);
