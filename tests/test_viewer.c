@@ -86,7 +86,7 @@ TEST(w_and_b_step_by_slice_job_and_change)
 
 	screen_enter(screen, ":lane cpu 3");
 	screen_press(screen, "w w");
-	assert_shows(screen, "cpu 3: runs T10 from 3.192 ms to 3.622 ms");
+	assert_shows(screen, "cpu 3: runs T10 for 430 us, from 3.192 ms to 3.622 ms");
 	screen_press(screen, "b");
 	assert_equal(screen->viewer.at.cursor_ns, 2463000);
 	screen_enter(screen, ":lane T1");
@@ -96,7 +96,7 @@ TEST(w_and_b_step_by_slice_job_and_change)
 	assert_equal(screen->viewer.at.cursor_ns, 34228000);
 	screen_enter(screen, ":lane frequency 0");
 	screen_press(screen, "Home w w");
-	assert_shows(screen, "MHz: 1600 from 7.874 ms to 8.0945 ms");
+	assert_shows(screen, "MHz: 1600 for 220.5 us, from 7.874 ms to 8.0945 ms");
 	screen_close(screen);
 }
 

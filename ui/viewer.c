@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+	LONGEST_PRELUDE_SHARE = 20
+};
+
 void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const char *format, ...)
 {
 	va_list arguments;
@@ -48,6 +52,7 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 		.trace = trace,
 		.loading = trace->ended ? NULL : trace,
 		.unsettled = true,
+		.untouched = true,
 		.run = &trace->run,
 		.theme = sv_default_theme,
 		.columns = 80,
@@ -164,6 +169,12 @@ static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
 		return false;
 	if (sv_is_windowed(scope.window))
 		sv_set_window(viewer, sv_clip_to_trace(scope.window, &viewer->run->roster.facts));
+	/* Tasks are often set up long before they are released. */
+	else if (viewer->untouched &&
+		 sv_trace_extent(viewer).from_ns <
+			 -viewer->run->roster.facts.end_ns / LONGEST_PRELUDE_SHARE &&
+		 viewer->run->roster.facts.end_ns > 0)
+		sv_set_window(viewer, (struct sv_range){ 0, sv_trace_extent(viewer).to_ns });
 	return true;
 }
 

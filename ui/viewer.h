@@ -89,6 +89,7 @@ struct sv_viewer {
 	struct sv_view_state views[SV_VIEW_COUNT];
 
 	struct sv_prompt prompt;
+	bool untouched; /* by any key or command: the pane shows the verdict and the legend */
 	const char *awaits_letter; /* the command that the next key is the argument of */
 	struct sv_input_event pressed;
 	struct sv_text message;

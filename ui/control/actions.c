@@ -167,6 +167,7 @@ bool sv_run_command(struct sv_viewer *viewer, const char *line, struct sv_error 
 		*error = viewer->failure;
 		sound = error->code == SV_OK;
 	} else if (length) {
+		viewer->untouched = false;
 		sound = run(viewer, sv_text_string(&trimmed), error);
 	}
 	sv_text_free(&trimmed);

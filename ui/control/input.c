@@ -173,6 +173,7 @@ void sv_take_input(struct sv_viewer *viewer, struct sv_input_event event)
 
 	sv_text_clear(&viewer->message);
 	viewer->awaits_letter = NULL;
+	viewer->untouched = false;
 	viewer->search.rows_left = 0;
 	if (!sv_viewer_refresh(viewer) || dismisses)
 		return;

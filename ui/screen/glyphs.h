@@ -17,6 +17,7 @@ struct sv_glyphs {
 	uint32_t running, late_running, waiting, late_waiting, blocked, pending;
 	uint32_t release, deadline, release_and_deadline, finish;
 	uint32_t privileged; /* running boosted, or non-preemptively */
+	uint32_t inversion;  /* waiting, though G-EDF would run it */
 	uint32_t moment;
 	/* A processor's slice where there is no colour. */
 	uint32_t slice_start, slice_fill;

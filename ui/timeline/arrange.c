@@ -77,6 +77,9 @@ static bool is_shown(const struct arranger *arranger, uint32_t index)
 
 	if (track->kind == SV_TRACK_LOSSES)
 		return track->moments.count;
+	/* The task's own lane shows the long ones. */
+	if (track->kind == SV_TRACK_INVERSIONS && is_folded(arranger, SV_LANE_TASK, track->owner))
+		return false;
 	return matches_filter(arranger, index) &&
 	       (has_rows || (sv_chosen(&arranger->run->scope.tracks, index) &&
 			     (track->moments.count || track->readings.count)));

@@ -30,9 +30,9 @@ static void add_stretch(struct sv_text *text, const struct sv_viewer *viewer,
 
 	stretch.from_ns = sv_max(stretch.from_ns, extent.from_ns);
 	stretch.to_ns = sv_clamp(stretch.to_ns, stretch.from_ns, extent.to_ns - 1);
-	sv_text_format(text, " from %s to %s (%s)", exact_instant(viewer, stretch.from_ns).text,
-		       exact_instant(viewer, stretch.to_ns).text,
-		       sv_duration(sv_range_length(stretch)).text);
+	sv_text_format(text, " for %s, from %s to %s", sv_duration(sv_range_length(stretch)).text,
+		       exact_instant(viewer, stretch.from_ns).text,
+		       exact_instant(viewer, stretch.to_ns).text);
 }
 
 /* Narrows the stretch to where the series is as it is at that time. */
@@ -126,7 +126,7 @@ static void describe_task(struct sv_text *text, const struct sv_viewer *viewer, 
 		sv_text_add(text, sv_run_hides_running(viewer->run, index) ? "has a job" : "waits");
 	else
 		sv_text_add(text, task->jobs.count || !blocked->points.count ? "has no job"
-				  : sv_series_at(blocked, now_ns) == 0       ? "is not running"
+				  : sv_series_at(blocked, now_ns) == 0       ? "waits"
 									     : "has not been seen");
 	add_stretch(text, viewer,
 		    within_step(within_step(gap_around(&task->lane, now_ns), current, now_ns),
@@ -340,7 +340,9 @@ void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct
 		draw_cursor_line(viewer, sv_pen_in(grid, body, body.rows - 1),
 				 sv_selected_lane(viewer));
 	body.rows -= !viewer->printing && body.rows >= 2;
-	if (viewer->range.active)
+	if (viewer->untouched)
+		draw_verdict(viewer, title, body);
+	else if (viewer->range.active)
 		draw_range(viewer, title, body);
 	else if (miss != SV_NONE)
 		sv_draw_job_pane(viewer, title, body, &viewer->misses->list.items[miss],

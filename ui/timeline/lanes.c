@@ -107,7 +107,9 @@ bool sv_lane_has_flag(const struct sv_viewer *viewer, const struct sv_lane_row *
 static bool starts_folded(const struct sv_viewer *viewer, const struct sv_lane_row *row)
 {
 	if (row->kind == SV_LANE_TASK)
-		return !sv_run_task(viewer->run, row->index)->levels[SV_LEVEL_BOOSTED].points.count;
+		return !sv_series_any(
+			&sv_run_task(viewer->run, row->index)->levels[SV_LEVEL_BOOSTED],
+			SV_ALL_TIME);
 	if (row->kind == SV_LANE_SPANS)
 		return !sv_track_nests(&viewer->run->book.tracks.items[row->index]) &&
 		       viewer->lanes.tracks.list.items[row->index].rows.count >
@@ -193,9 +195,11 @@ void sv_reveal_lane(struct sv_viewer *viewer)
 	}
 	for (struct sv_lane_row above; (above = sv_lane_above(viewer, &row)).kind != SV_LANE_NONE;
 	     row = above) {
-		/* A task's own tracks show whether or not it is folded. */
-		const bool hides = above.kind != SV_LANE_CPU &&
-				   (above.kind != SV_LANE_TASK || sv_is_task_lane(row.kind));
+		/* A thread's spans show whether or not it is folded. */
+		const bool hides =
+			above.kind != SV_LANE_CPU &&
+			(above.kind != SV_LANE_TASK || sv_is_task_lane(row.kind) ||
+			 viewer->run->book.tracks.items[row.index].kind == SV_TRACK_INVERSIONS);
 
 		if (hides && sv_lane_is_folded(viewer, &above))
 			sv_toggle_lane_flag(viewer, sv_lane_key_of(viewer, &above),

@@ -2,14 +2,27 @@
 
 enum {
 	SUBJECT_WIDTH = 7,
-	WORDS_WIDTH = 10
+	WORDS_WIDTH = 10,
+	MARKS_LOOKED_AT = 200
 };
 
 static bool has_level(const struct sv_run *run, enum sv_level_kind level)
 {
 	for (uint32_t task = 0; task < run->store->tasks.count; task++)
-		if (sv_run_task(run, task)->levels[level].points.count)
+		if (sv_series_any(&sv_run_task(run, task)->levels[level], SV_ALL_TIME))
 			return true;
+	return false;
+}
+
+static bool has_actions(const struct sv_run *run)
+{
+	for (uint32_t task = 0; task < run->store->tasks.count; task++) {
+		const struct sv_marks *marks = &sv_run_task(run, task)->marks;
+
+		for (size_t i = 0; i < marks->list.count && i < MARKS_LOOKED_AT; i++)
+			if (marks->list.items[i].kind == SV_MARK_ACTION)
+				return true;
+	}
 	return false;
 }
 
@@ -18,6 +31,8 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 	static const char *const subjects[SV_LEGEND_LINES] = { "cpu", "task", "job" };
 	static const char *const of_spans[SV_LEGEND_LINES] = { "spans", "events", "" };
 	const bool schedules = sv_run_schedules(viewer->run);
+	const struct sv_facts *facts = &viewer->run->roster.facts;
+	const bool acts = has_actions(viewer->run);
 	const struct sv_look *look = &viewer->look;
 	const struct sv_glyphs *glyphs = look->glyphs;
 	const struct sv_style ink = sv_task_ink(look, 0), text = sv_role(viewer, SV_ROLE_TEXT),
@@ -33,9 +48,10 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		{ "part busy", 0, glyphs->lower[3], ink },
 		{ "idle", 0, glyphs->idle, quiet },
 		{ "unknown", 0, glyphs->unknown, quiet },
-		{ "blank: asleep", 0, 0, text },
-		{ "running", 1, glyphs->running, ink },
-		{ "waiting", 1, glyphs->waiting, ink },
+		{ facts->hides_sleep ? NULL : "blank: asleep", 0, 0, text },
+		{ facts->hides_running ? "has a job" : "running", 1,
+		  facts->hides_running ? glyphs->pending : glyphs->running, ink },
+		{ facts->hides_running ? NULL : "waiting", 1, glyphs->waiting, ink },
 		{ "blocked", 1, glyphs->blocked, ink },
 		{ "late", 1, look->coloured ? glyphs->running : glyphs->late_running,
 		  sv_role(viewer, SV_ROLE_LATE) },
@@ -43,9 +59,12 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		  : has_level(viewer->run, SV_LEVEL_BOOSTED)      ? "boosted"
 								  : NULL,
 		  1, glyphs->privileged, ink },
+		{ facts->checked_inversions ? "inversion" : NULL, 1, glyphs->inversion,
+		  sv_role(viewer, SV_ROLE_FREQUENCY) },
 		{ "release", 2, glyphs->release, text },
 		{ "deadline", 2, glyphs->deadline, text },
-		{ "both", 2, glyphs->release_and_deadline, text },
+		{ acts ? "action" : "both", 2, acts ? glyphs->moment : glyphs->release_and_deadline,
+		  text },
 		{ "finish", 2, glyphs->finish, text },
 		{ "a span", 3, look->coloured ? ' ' : glyphs->slice_fill,
 		  look->coloured ? sv_task_fill(look, 0) : text },
@@ -57,6 +76,8 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		{ "miss", 2, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },
 	};
 
+	if (schedules && facts->hides_running && line == 0)
+		return;
 	sv_pen_field(&pen, quiet, (schedules ? subjects : of_spans)[line], -SUBJECT_WIDTH);
 	for (size_t i = 0; i < SV_COUNT(entries); i++) {
 		const int start = pen.x;

@@ -1,6 +1,8 @@
 /* The Gantt lane of a processor, and of several in one row. */
 #include "ui/timeline/paint.h"
 
+#include <string.h>
+
 /* A lane with more slices than this is crowded, if colours are to be spared. It then splits no
  * cells, takes a mostly full cell as full, and names only long slices. */
 enum {
@@ -161,12 +163,23 @@ void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_sty
 	}
 }
 
+/* Of a label that needs an id to tell it from others, the id matters most. */
+static const char *label_within(const struct sv_brush *brush, uint32_t task, int cells)
+{
+	const char *label = sv_run_label(brush->viewer->run, task);
+
+	return brush->viewer->run->shared_labels.items[task] &&
+			       sv_grid_width(brush->grid, label) > cells
+		       ? strrchr(label, '/') + 1
+		       : label;
+}
+
 /* Names a run of solid cells. */
 static void name_slices(const struct sv_brush *brush, uint32_t task, int first, int last,
 			const struct sv_times *misses, uint32_t task_before)
 {
 	const struct sv_look *look = &brush->viewer->look;
-	const char *name = sv_run_label(brush->viewer->run, task);
+	const char *name = label_within(brush, task, last - first);
 	const struct sv_style style =
 		sv_text_on(look, sv_task_fill(look, colour_of(brush, task)).bg);
 	const int width = sv_grid_width(brush->grid, name);

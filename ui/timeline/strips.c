@@ -5,7 +5,9 @@
 #include <math.h>
 
 enum {
-	STRIP_EIGHTHS = 6
+	STRIP_EIGHTHS = 6,
+	/* Digits over briefer steps would bury the bars. */
+	FEWEST_LABEL_CELLS = 3
 };
 
 struct strip {
@@ -42,7 +44,8 @@ static void paint_labels(const struct sv_brush *brush, const struct strip *strip
 			columns, sv_scale_column(brush->scale,
 						 sv_series_next_change(strip->series, from_ns)));
 		const double value = value_at(strip, from_ns);
-		struct sv_pen pen = sv_brush_pen(brush, column, until);
+		struct sv_pen pen = sv_brush_pen(
+			brush, column, until - column >= FEWEST_LABEL_CELLS ? until : column);
 
 		if (!isnan(value))
 			sv_pen_if_fits(&pen, strip->style, strip->label(value).text);

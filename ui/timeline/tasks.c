@@ -5,7 +5,8 @@ enum {
 	/* Releases that are closer than this many cells would bury the bars between them. */
 	CELLS_A_JOB = 4,
 	BAR_EIGHTHS = 6,
-	FEW_JOBS = 1
+	FEW_JOBS = 1,
+	SAMPLES_A_CELL = 23
 };
 
 struct task_brush {
@@ -15,6 +16,7 @@ struct task_brush {
 	struct sv_style ink;
 	bool marks, marks_in_ink;
 	uint32_t index;
+	const struct sv_lane *inversions; /* or NULL */
 };
 
 static bool is_full(const struct sv_lane *lane, int64_t from_ns, int64_t length_ns)
@@ -61,6 +63,17 @@ static bool follows_finish(const struct task_brush *painter, struct sv_range cel
 	return job && job->status == SV_JOB_FINISHED && job->end_ns < cell.to_ns - half_ns;
 }
 
+/* Sampled, and never 0. */
+static double share_with_job(const struct sv_stored_task *task, struct sv_range cell)
+{
+	int held = 1;
+
+	for (int i = 0; i < SAMPLES_A_CELL; i++)
+		held += sv_series_at(&task->levels[SV_LEVEL_CURRENT_JOB],
+				     cell.from_ns + sv_range_length(cell) / SAMPLES_A_CELL * i) > 0;
+	return (double)held / (SAMPLES_A_CELL + 1);
+}
+
 static uint32_t state_glyph(const struct task_brush *painter, struct sv_range cell, double share,
 			    bool late)
 {
@@ -80,7 +93,9 @@ static uint32_t state_glyph(const struct task_brush *painter, struct sv_range ce
 	if (sv_run_hides_running(viewer->run, painter->index))
 		return !sv_series_any(&levels[SV_LEVEL_CURRENT_JOB], cell) ? 0
 		       : by_shape                                          ? glyphs->late_waiting
-									   : glyphs->pending;
+		       : painter->marks                                    ? glyphs->pending
+					: sv_bar_glyph(glyphs, share_with_job(painter->task, cell),
+						       BAR_EIGHTHS);
 	/* A thread that has no jobs waits whenever it is known to be awake. */
 	if (!painter->task->jobs.count && sv_series_at(&levels[SV_LEVEL_BLOCKED], middle_ns) == 0 &&
 	    !sv_lane_at(&painter->task->lane, middle_ns) &&
@@ -113,6 +128,9 @@ static void paint_cell(const struct task_brush *painter, int column)
 		sv_dab(brush, column, mark,
 		       sv_role(viewer,
 			       mark == brush->glyphs->deadline ? SV_ROLE_QUIET : SV_ROLE_TEXT));
+	else if (share == 0 && painter->inversions &&
+		 2 * sv_lane_busy_ns(painter->inversions, cell) >= sv_range_length(cell))
+		sv_dab(brush, column, brush->glyphs->inversion, sv_role(viewer, SV_ROLE_FREQUENCY));
 	else if (state)
 		sv_dab(brush, column, state, ink);
 	else if (painter->marks && follows_finish(painter, cell))
@@ -134,6 +152,18 @@ static void paint_actions(const struct task_brush *painter)
 			       brush->glyphs->moment, sv_role(brush->viewer, SV_ROLE_TEXT));
 }
 
+static const struct sv_lane *inversions_of(const struct sv_viewer *viewer, uint32_t task)
+{
+	const struct sv_drawn_tracks *tracks = &viewer->lanes.tracks;
+
+	for (uint32_t index = sv_idmap_find(&tracks->first_of_task, task); index != SV_NONE;
+	     index = tracks->next_of_owner.items[index])
+		if (viewer->run->book.tracks.items[index].kind == SV_TRACK_INVERSIONS &&
+		    tracks->list.items[index].rows.count)
+			return &tracks->list.items[index].rows.items[0].lane;
+	return NULL;
+}
+
 void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 {
 	const struct sv_viewer *viewer = brush->viewer;
@@ -148,6 +178,7 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 		releases * CELLS_A_JOB <= (size_t)brush->scale.columns,
 		releases > FEW_JOBS && sv_spares_colours(brush),
 		index,
+		inversions_of(viewer, index),
 	};
 
 	for (int column = 0; column < brush->scale.columns; column++)
