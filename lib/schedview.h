@@ -341,6 +341,122 @@ struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t tas
 					     struct sv_error *error);
 void sv_explanation_free(struct sv_explanation *explanation);
 
+/* ---- Spans ----
+ * A span is a named interval on a thread or an async track. A chain (SV_OPTION_CHAIN) is one too.
+ */
+
+enum sv_span_kind {
+	SV_SPAN_PLAIN, /* on a thread, or made from a pair of events */
+	SV_SPAN_ASYNC,
+	SV_SPAN_CHAIN,
+};
+
+/* The members are named after the keys of the JSON summary's `spans`. */
+struct sv_span_totals {
+	int64_t count, unclosed, async, chains, threads, instants, counter_samples, flows;
+};
+
+/* Of the closed spans of one name and kind. A sum past the range of times is unknown. */
+struct sv_span_figures {
+	const char *name;
+	enum sv_span_kind kind;
+	int64_t total_ns, self_ns;
+	struct sv_stats durations;
+};
+
+/* False, with every total unknown, if the trace cannot tell of spans. */
+bool sv_metrics_span_totals(const struct sv_metrics *metrics, struct sv_span_totals *totals);
+/* By total, longest first; false past the last. */
+bool sv_metrics_span_figures(const struct sv_metrics *metrics, size_t index,
+			     struct sv_span_figures *figures);
+
+struct sv_span_info {
+	const char *name;
+	enum sv_span_kind kind;
+	const char *pid, *tid;              /* as the trace has them; NULL where it has none */
+	const char *track;                  /* the name of its thread or async track */
+	int64_t start_ns, stop_ns, self_ns; /* the last two are unknown if it was never closed */
+	int64_t depth;                      /* known on threads */
+	int64_t events;                     /* known for chains */
+};
+
+typedef bool sv_span_visitor(const struct sv_span_info *span, void *context);
+
+/* By track, then start. */
+void sv_trace_walk_spans(const struct sv_trace *trace, sv_span_visitor *visit, void *context);
+
+/* ---- Building a trace of spans ----
+ * A builder keeps events in the order that they are added, which need not be time order, and
+ * numbers them from 0. Names may not be empty. `args` may be NULL; only its fields are used.
+ * A call that fails leaves the builder as it was. */
+
+struct sv_builder;
+
+/* Neither may be negative. Some versions of Perfetto misplace tid 0. */
+struct sv_thread {
+	int32_t pid, tid;
+};
+
+enum sv_instant_scope {
+	SV_INSTANT_THREAD,
+	SV_INSTANT_PROCESS,
+	SV_INSTANT_GLOBAL,
+};
+
+struct sv_built_event {
+	const char *name;
+	char phase; /* B, E, i or C; s and f are the ends of a flow */
+	struct sv_thread thread;
+	int64_t time_ns;
+};
+
+struct sv_builder *sv_builder_new(struct sv_error *error);
+bool sv_builder_begin(struct sv_builder *builder, struct sv_thread thread, int64_t time_ns,
+		      const char *name, const struct sv_record *args, struct sv_error *error);
+/* Ends the thread's latest open span of that name. */
+bool sv_builder_end(struct sv_builder *builder, struct sv_thread thread, int64_t time_ns,
+		    const char *name, const struct sv_record *args, struct sv_error *error);
+bool sv_builder_instant(struct sv_builder *builder, struct sv_thread thread, int64_t time_ns,
+			const char *name, enum sv_instant_scope scope, const struct sv_record *args,
+			struct sv_error *error);
+/* A counter belongs to the thread's process. The value must be finite. */
+bool sv_builder_counter(struct sv_builder *builder, struct sv_thread thread, int64_t time_ns,
+			const char *name, double value, struct sv_error *error);
+/* Adds the two ends of an arrow between spans, which are given by the numbers of their begins.
+ * The second may not begin before the first. */
+bool sv_builder_flow(struct sv_builder *builder, const char *name, size_t from, size_t to,
+		     struct sv_error *error);
+/* These add no event. */
+bool sv_builder_name_process(struct sv_builder *builder, int32_t pid, const char *name,
+			     struct sv_error *error);
+bool sv_builder_name_thread(struct sv_builder *builder, struct sv_thread thread, const char *name,
+			    struct sv_error *error);
+/* The number that the next event will have. */
+size_t sv_builder_count(const struct sv_builder *builder);
+/* False past the last. */
+bool sv_builder_event(const struct sv_builder *builder, size_t number,
+		      struct sv_built_event *event);
+/* Writes Trace Event JSON, and reports any write that failed. The builder is left as it was. */
+bool sv_builder_write(const struct sv_builder *builder, const char *path, struct sv_error *error);
+void sv_builder_free(struct sv_builder *builder);
+
+struct sv_chains;
+
+struct sv_chain {
+	size_t first, last; /* the numbers of its events */
+	int64_t start_ns, duration_ns;
+};
+
+/* The pattern is as for --chain, without the NAME=. The result does not refer to the builder. */
+struct sv_chains *sv_chains_of_builder(const struct sv_builder *builder, const char *pattern,
+				       bool skip_any, struct sv_error *error);
+/* In the order of their events; NULL past the last. */
+const struct sv_chain *sv_chains_at(const struct sv_chains *chains, size_t index);
+void sv_chains_free(struct sv_chains *chains);
+/* Adds a begin and an end. Chains of different patterns may overlap: give each its own thread. */
+bool sv_builder_add_chain(struct sv_builder *builder, struct sv_thread thread,
+			  const struct sv_chain *chain, const char *name, struct sv_error *error);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 #include "analysis/span_growth.h"
 
 #include "analysis/span_jobs.h"
+#include "analysis/span_metrics.h"
 #include "analysis/stats.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 enum {
 	NAMED_IN_SUMMARY = 2,
 	NAMED_IN_DETAIL = 5,
+	LONG_RUN = 256,
 	LATE = 0,
 	TYPICAL = 1
 };
@@ -48,6 +50,9 @@ static bool find_typical(struct sv_run *run, uint32_t index, const struct sv_job
 		    length_of(&task->jobs.items[i]) == times.list.items[(times.list.count - 1) / 2])
 			*number = task->jobs.items[i].number;
 	sv_times_free(&times);
+	/* No job has this number, so the search is not made again. */
+	if (sound && !*number)
+		*number = SV_NONE;
 	*typical = sv_run_job(run, index, *number);
 	return sound;
 }
@@ -90,24 +95,57 @@ static bool add_share(struct shares *shares, uint32_t name, size_t side, int64_t
 	return true;
 }
 
+/* The index of the parent's next child after a span, or the count. With `leap`, a long run of
+ * descendants is passed by time, which would also pass a child that overlaps that span. */
+static size_t next_child(const struct sv_track *track, const struct sv_span *parent, size_t after,
+			 bool leap)
+{
+	const struct sv_span *spans = track->spans.items;
+
+	for (size_t at = after + 1;
+	     at < track->spans.count && spans[at].start_ns <= parent->stop_ns; at++) {
+		if (spans[at].stop_ns != SV_UNKNOWN && spans[at].depth <= parent->depth + 1)
+			return spans[at].depth > parent->depth ? at : track->spans.count;
+		if (leap && at == after + LONG_RUN && &spans[after] != parent)
+			at = (size_t)sv_max((int64_t)at,
+					    (int64_t)sv_span_seek(track, spans[after].stop_ns) - 1);
+	}
+	return track->spans.count;
+}
+
+/* Leaping keeps deep recursion from being quadratic. It is trusted if the children that it finds
+ * leave exactly the parent's self time. */
+static bool may_leap(const struct sv_track *track, size_t index)
+{
+	const struct sv_span *parent = &track->spans.items[index];
+	int64_t self_ns = parent->stop_ns - parent->start_ns, covered_to_ns = parent->start_ns;
+
+	for (size_t at = index; (at = next_child(track, parent, at, true)) < track->spans.count;) {
+		const struct sv_span *child = &track->spans.items[at];
+
+		self_ns -= sv_max(0, child->stop_ns - sv_max(child->start_ns, covered_to_ns));
+		covered_to_ns = sv_max(covered_to_ns, child->stop_ns);
+	}
+	return self_ns == parent->self_ns;
+}
+
 static bool add_children(const struct sv_run *run, const struct sv_job *job, size_t side,
 			 struct shares *shares)
 {
 	const struct sv_span_ref ref = *sv_span_of_job(run, job);
 	const struct sv_track *track = &run->book.tracks.items[ref.track];
-	const struct sv_span *parent = sv_book_span(&run->book, ref),
-			     *end = track->spans.items + track->spans.count;
+	const struct sv_span *parent = sv_book_span(&run->book, ref);
 
 	if (!sv_track_nests(track) || job->status != SV_JOB_FINISHED)
 		return true;
-	for (const struct sv_span *child = parent + 1;
-	     child < end && child->start_ns <= parent->stop_ns; child++) {
-		if (child->stop_ns == SV_UNKNOWN)
-			continue;
-		if (child->depth <= parent->depth)
-			break;
-		if (child->depth == parent->depth + 1 &&
-		    !add_share(shares, child->name, side, child->stop_ns - child->start_ns))
+
+	const bool leap = may_leap(track, ref.span);
+
+	for (size_t at = ref.span;
+	     (at = next_child(track, parent, at, leap)) < track->spans.count;) {
+		const struct sv_span *child = &track->spans.items[at];
+
+		if (!add_share(shares, child->name, side, child->stop_ns - child->start_ns))
 			return false;
 	}
 	return add_share(shares, SV_NONE, side, parent->self_ns);

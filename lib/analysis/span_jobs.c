@@ -66,13 +66,22 @@ static bool give_jobs(struct sv_run *run, uint32_t task, const struct sv_sink *s
 	return true;
 }
 
+/* A selector is tried as an id before it is tried as a name. */
+static bool is_free_id(const struct sv_run *run, int64_t id)
+{
+	const struct sv_figure text = sv_in_unit(id, SV_UNIT_NS, 0);
+
+	return sv_idmap_find(&run->roster.task_ids, id) == SV_NONE &&
+	       sv_names_find(&run->book.names, text.text, strlen(text.text)) == SV_NONE;
+}
+
 /* Their ids follow the trace's own. */
 static uint32_t add_task(struct sv_run *run, uint32_t name, int64_t *last_id,
 			 struct sv_error *error)
 {
 	do
 		*last_id = *last_id == INT64_MAX ? 1 : *last_id + 1;
-	while (sv_idmap_find(&run->roster.task_ids, *last_id) != SV_NONE);
+	while (!is_free_id(run, *last_id));
 
 	const uint32_t task = sv_roster_task(&run->roster, *last_id, error);
 
@@ -87,9 +96,10 @@ static uint32_t add_task(struct sv_run *run, uint32_t name, int64_t *last_id,
 	return SV_NONE;
 }
 
-/* Tasks from `first_new` on are the ones being made. */
-static bool gather(struct sv_run *run, const bool *chosen, size_t first_new, struct sv_error *error)
+/* Of the chains, or of all other spans. The tasks that there are already get no more. */
+static bool gather(struct sv_run *run, const bool *chosen, bool chains, struct sv_error *error)
 {
+	const size_t first_new = run->roster.tasks.count;
 	int64_t last_id = 0;
 
 	for (size_t task = 0; task < first_new; task++)
@@ -97,8 +107,10 @@ static bool gather(struct sv_run *run, const bool *chosen, size_t first_new, str
 	for (uint32_t index = 0; index < run->book.tracks.count; index++) {
 		const struct sv_track *track = &run->book.tracks.items[index];
 
-		for (uint32_t i = 0;
-		     sv_family_of(track) != SV_FAMILY_NONE && i < track->spans.count; i++) {
+		if (sv_family_of(track) == SV_FAMILY_NONE ||
+		    (track->kind == SV_TRACK_CHAINS) != chains)
+			continue;
+		for (uint32_t i = 0; i < track->spans.count; i++) {
 			const uint32_t name = track->spans.items[i].name;
 			uint32_t task = chosen[name] ? sv_idmap_find(&run->task_of_span_name, name)
 						     : SV_NONE;
@@ -154,7 +166,20 @@ bool sv_make_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 			chosen[found] = true;
 	}
 
-	bool sound = chosen && gather(run, chosen, first_new, error);
+	bool sound = chosen && gather(run, chosen, true, error);
+
+	/* A chain that is named after a span is meant instead of it, even if it was not found. */
+	for (size_t i = 0; sound && i < run->book.tracks.count; i++) {
+		const struct sv_track *track = &run->book.tracks.items[i];
+		const uint32_t name =
+			track->kind == SV_TRACK_CHAINS
+				? sv_names_find(names, track->heading.id, strlen(track->heading.id))
+				: SV_NONE;
+
+		if (name != SV_NONE)
+			chosen[name] = false;
+	}
+	sound = sound && gather(run, chosen, false, error);
 
 	free(chosen);
 	for (size_t task = first_new; sound && task < run->roster.tasks.count; task++)

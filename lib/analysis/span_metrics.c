@@ -37,6 +37,12 @@ bool sv_run_selects_span(const struct sv_run *run, uint32_t track, const struct 
 	       sv_chosen(&run->scope.span_names, span->name);
 }
 
+bool sv_run_selects_moment(const struct sv_run *run, uint32_t track, const struct sv_moment *moment)
+{
+	return sv_chosen(&run->scope.tracks, track) ||
+	       sv_chosen(&run->scope.span_names, moment->name);
+}
+
 size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
 {
 	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(track->spans, start_ns, time_ns - 1);
@@ -88,13 +94,14 @@ static void count_points(const struct sv_run *run, struct sv_range window,
 	for (uint32_t index = 0; index < book->tracks.count; index++) {
 		const struct sv_track *track = &book->tracks.items[index];
 
-		if (track->uncounted || track->kind >= SV_TRACK_DENSITY ||
-		    !sv_chosen(&run->scope.tracks, index))
+		if (track->uncounted || track->kind >= SV_TRACK_DENSITY)
 			continue;
 		for (size_t i = 0; i < track->moments.count; i++)
 			metrics->instants +=
-				sv_range_holds(window, track->moments.items[i].time_ns);
-		for (size_t i = 0; i < track->readings.count; i++)
+				sv_range_holds(window, track->moments.items[i].time_ns) &&
+				sv_run_selects_moment(run, index, &track->moments.items[i]);
+		for (size_t i = 0;
+		     sv_chosen(&run->scope.tracks, index) && i < track->readings.count; i++)
 			metrics->counter_samples +=
 				sv_range_holds(window, track->readings.items[i].time_ns);
 	}
@@ -109,12 +116,18 @@ bool sv_run_selects_flow(const struct sv_run *run, const struct sv_flow *flow)
 	       sv_run_selects_span(run, flow->to.track, sv_book_span(&run->book, flow->to));
 }
 
+/* A total is unknown only because it is too large. */
+static int64_t total_for_order(const struct sv_span_row *row)
+{
+	return row->total_ns == SV_UNKNOWN ? INT64_MAX : row->total_ns;
+}
+
 static int compare_rows(const void *left, const void *right)
 {
 	const struct sv_span_row *a = left, *b = right;
 
 	if (a->total_ns != b->total_ns)
-		return sv_compare(b->total_ns, a->total_ns);
+		return sv_compare(total_for_order(b), total_for_order(a));
 	return a->name != b->name ? strcmp(a->name, b->name) : sv_compare(a->family, b->family);
 }
 
@@ -151,8 +164,9 @@ bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct s
 	for (uint32_t track = 0; sound && track < book->tracks.count; track++)
 		sound = add_spans(run, track, window, sums, metrics);
 	for (size_t key = 0; sums && key < keys; key++) {
-		sound = sound && (!sums[key].durations.list.count ||
-				  add_row(book, key, &sums[key], strings, metrics));
+		if (!sums[key].durations.list.count)
+			continue;
+		sound = sound && add_row(book, key, &sums[key], strings, metrics);
 		sv_times_free(&sums[key].durations);
 	}
 	free(sums);

@@ -49,6 +49,8 @@ static inline enum sv_span_family sv_family_of(const struct sv_track *track)
 
 /* Whether the selection takes the span, but for its window. */
 bool sv_run_selects_span(const struct sv_run *run, uint32_t track, const struct sv_span *span);
+bool sv_run_selects_moment(const struct sv_run *run, uint32_t track,
+			   const struct sv_moment *moment);
 /* Whether it takes either end. */
 bool sv_run_selects_flow(const struct sv_run *run, const struct sv_flow *flow);
 /* The first span of the track that starts at or after a time, or the count. */

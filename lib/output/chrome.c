@@ -1,8 +1,220 @@
+/* The document, and the schedule in it: processors, clusters, tasks, jobs and misses. */
 #include "output/chrome.h"
+
+#include "analysis/intervals.h"
+#include "analysis/misses.h"
+#include "output/chrome_book.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+struct cluster_counter {
+	struct sv_chrome_writer *writer;
+	struct sv_chrome_home home;
+	enum sv_interval_kind kind;
+};
+
+static void add_number(struct sv_text *text, const char *key, int64_t value, enum sv_unit unit)
+{
+	if (value == SV_UNKNOWN)
+		return;
+	sv_text_add(text, key);
+	sv_text_add(text, sv_exactly_in_unit(value, unit).text);
+}
+
+static void put_slice(struct sv_chrome_writer *writer, struct sv_chrome_home home, const char *name,
+		      const struct sv_lane_slice *slice, uint32_t task, uint32_t cpu)
+{
+	const struct sv_run *run = writer->run;
+	const int64_t start_ns = sv_max(slice->start_ns, run->scope.window.from_ns);
+
+	if (!sv_chosen(&run->scope.tasks, task) || !sv_chosen(&run->scope.cpus, cpu))
+		return;
+	sv_chrome_begin(writer, 'X', name, home, start_ns);
+	sv_chrome_add_length(writer, sv_min(slice->stop_ns, run->scope.window.to_ns) - start_ns);
+	sv_text_add(&writer->text, ",\"cat\":\"slice\",\"args\":{\"task\":");
+	sv_text_add(&writer->text,
+		    sv_in_unit(run->roster.tasks.items[task].id, SV_UNIT_NS, 0).text);
+	add_number(&writer->text, ",\"cpu\":", run->roster.processors.items[cpu].id, SV_UNIT_NS);
+	add_number(&writer->text, ",\"job\":", slice->job == SV_NO_JOB ? SV_UNKNOWN : slice->job,
+		   SV_UNIT_NS);
+	sv_text_add(&writer->text, "}");
+	sv_chrome_end(writer);
+}
+
+static bool in_window(const struct sv_chrome_writer *writer, const struct sv_lane *lane,
+		      size_t index)
+{
+	return index < lane->slices.count &&
+	       lane->slices.items[index].start_ns < writer->run->scope.window.to_ns &&
+	       sv_chrome_going(writer);
+}
+
+static bool put_interval(const struct sv_interval *interval, void *context)
+{
+	const struct cluster_counter *counter = context;
+	const bool of_cores = counter->kind == SV_INTERVALS_CORES;
+	char name[64];
+
+	snprintf(name, sizeof(name), "cluster %" PRId64 " %s", interval->cluster,
+		 of_cores ? "active cores" : "frequency (MHz)");
+	sv_chrome_put_counter(counter->writer, name, counter->home, interval->start_ns,
+			      !of_cores ? interval->frequency_mhz
+			      : interval->active_cores == SV_UNKNOWN
+				      ? NAN
+				      : (double)interval->active_cores);
+	return sv_chrome_going(counter->writer);
+}
+
+static void put_processors(struct sv_chrome_writer *writer)
+{
+	const struct sv_run *run = writer->run;
+
+	if (!run->roster.processors.count && !run->roster.clusters.count)
+		return;
+
+	const struct sv_chrome_home process = sv_chrome_put_process(writer, "Processors");
+
+	for (size_t i = 0; i < run->order.processors.count; i++) {
+		const uint32_t cpu = run->order.processors.items[i];
+		const struct sv_lane *lane = &run->store->cpus.items[cpu].lane;
+		char name[32];
+
+		if (!sv_chosen(&run->scope.cpus, cpu))
+			continue;
+		snprintf(name, sizeof(name), "CPU %" PRId64, run->roster.processors.items[cpu].id);
+
+		const struct sv_chrome_home home = sv_chrome_put_thread(writer, process, name);
+
+		for (size_t at = sv_lane_seek(lane, run->scope.window.from_ns);
+		     in_window(writer, lane, at); at++)
+			put_slice(writer, home, sv_run_label(run, lane->slices.items[at].who),
+				  &lane->slices.items[at], lane->slices.items[at].who, cpu);
+	}
+	sv_walk_intervals(run, SV_INTERVALS_FREQUENCY, put_interval,
+			  &(struct cluster_counter){ writer, process, SV_INTERVALS_FREQUENCY });
+	sv_walk_intervals(run, SV_INTERVALS_CORES, put_interval,
+			  &(struct cluster_counter){ writer, process, SV_INTERVALS_CORES });
+}
+
+static void add_job_args(struct sv_chrome_writer *writer, const struct sv_job *job)
+{
+	static const char *const statuses[] = { "finished", "aborted", "pending" };
+	const struct sv_job_info info = sv_run_job_info(writer->run, job);
+	struct sv_text *text = &writer->text;
+
+	sv_text_format(text,
+		       ",\"args\":{\"task\":%" PRId64 ",\"job\":%" PRId64
+		       ",\"status\":\"%s\",\"missed\":%s",
+		       info.task, info.job, statuses[info.status], info.missed ? "true" : "false");
+	sv_text_add(text, info.estimated ? ",\"estimated\":true" : "");
+	add_number(text, ",\"response_us\":", info.response_ns, SV_UNIT_US);
+	add_number(text, ",\"lateness_us\":", info.lateness_ns, SV_UNIT_US);
+	sv_text_add(text, "}");
+}
+
+/* From release to end. A task's jobs may overlap, so they are async spans. */
+static void put_jobs(struct sv_chrome_writer *writer, struct sv_chrome_home home, uint32_t task)
+{
+	const struct sv_run *run = writer->run;
+	const struct sv_stored_task *stored = sv_run_task(run, task);
+	const size_t last = sv_stored_job_seek(stored, run->scope.window.to_ns);
+
+	for (size_t i = sv_stored_job_seek(stored, run->scope.window.from_ns);
+	     i < last && sv_chrome_going(writer); i++) {
+		const struct sv_job *job = &stored->jobs.items[i];
+
+		writer->last_link++;
+		for (int ending = 0; ending <= (job->status != SV_JOB_PENDING); ending++) {
+			sv_chrome_begin(writer, ending ? 'e' : 'b', sv_run_label(run, task), home,
+					ending ? job->end_ns : job->release_ns);
+			sv_chrome_add_string(writer, "cat", "job");
+			sv_chrome_add_link(writer, writer->last_link);
+			if (!ending)
+				add_job_args(writer, job);
+			sv_chrome_end(writer);
+		}
+	}
+}
+
+static void put_misses(struct sv_chrome_writer *writer, const struct sv_chrome_home *homes)
+{
+	const struct sv_misses *misses = sv_run_misses(writer->run);
+
+	writer->text.failed |= !misses;
+	for (size_t i = 0; misses && i < misses->list.count && sv_chrome_going(writer); i++) {
+		const struct sv_miss *miss = &misses->list.items[i];
+
+		sv_chrome_begin(writer, 'i', "deadline miss", homes[miss->task], miss->time_ns);
+		sv_text_add(&writer->text, ",\"cat\":\"miss\",\"s\":\"t\"");
+		if (miss->job)
+			add_job_args(writer, miss->job);
+		sv_chrome_end(writer);
+	}
+}
+
+static void put_tasks(struct sv_chrome_writer *writer)
+{
+	const struct sv_run *run = writer->run;
+
+	if (!run->roster.tasks.count)
+		return;
+
+	const struct sv_chrome_home process = sv_chrome_put_process(writer, "Tasks");
+	struct sv_chrome_home *homes = calloc(run->roster.tasks.count, sizeof(*homes));
+
+	writer->text.failed |= !homes;
+	for (size_t i = 0; homes && i < run->order.tasks.count; i++) {
+		const uint32_t task = run->order.tasks.items[i];
+		const struct sv_lane *lane = &sv_run_task(run, task)->lane;
+
+		if (!sv_chosen(&run->scope.tasks, task))
+			continue;
+		homes[task] = sv_chrome_put_thread(writer, process, sv_run_label(run, task));
+		for (size_t at = sv_lane_seek(lane, run->scope.window.from_ns);
+		     in_window(writer, lane, at); at++)
+			put_slice(writer, homes[task], "running", &lane->slices.items[at], task,
+				  lane->slices.items[at].who);
+		if (!run->roster.tasks.items[task].of_spans)
+			put_jobs(writer, homes[task], task);
+	}
+	if (homes)
+		put_misses(writer, homes);
+	free(homes);
+}
+
+/* Readers count time from the first event. Viewers pass over this one. */
+static void put_origin(struct sv_chrome_writer *writer)
+{
+	if (writer->earliest_ns <= 0 || writer->earliest_ns == INT64_MAX ||
+	    sv_is_windowed(writer->run->scope.window))
+		return;
+
+	const int32_t id = sv_chrome_fresh_id(writer);
+
+	sv_chrome_begin(writer, 'c', "clock_sync", (struct sv_chrome_home){ .pid = id, .tid = id },
+			0);
+	sv_text_add(&writer->text, ",\"args\":{\"sync_id\":\"origin\"}");
+	sv_chrome_end(writer);
+}
 
 bool sv_write_chrome(struct sv_run *run, FILE *out, struct sv_error *error)
 {
-	(void)run;
-	(void)out;
-	return sv_fail(error, SV_ERROR_ARGUMENT, "this build cannot export Trace Event JSON");
+	struct sv_chrome_writer writer = { .run = run, .out = out, .earliest_ns = INT64_MAX };
+
+	fputs("{\"traceEvents\":[", out);
+	sv_chrome_reserve_ids(&writer);
+	put_processors(&writer);
+	put_tasks(&writer);
+
+	bool sound = sv_chrome_put_book(&writer, error);
+
+	put_origin(&writer);
+	sound = sound && (!writer.text.failed || sv_fail_memory(error));
+	if (sound)
+		fputs("\n],\"displayTimeUnit\":\"ns\"}\n", out);
+	sv_text_free(&writer.text);
+	sv_idmap_free(&writer.taken_ids);
+	return sound;
 }

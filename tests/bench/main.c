@@ -11,6 +11,7 @@ static const struct section {
 } sections[] = {
 	{ "summary", bench_summary },
 	{ "batch", bench_batch },
+	{ "chrome", bench_chrome },
 	{ "viewer", bench_viewer },
 };
 

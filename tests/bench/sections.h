@@ -4,6 +4,7 @@
 
 void bench_summary(const char *program);
 void bench_batch(const char *program);
+void bench_chrome(const char *program);
 void bench_viewer(const char *program);
 
 #endif

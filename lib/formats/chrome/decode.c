@@ -30,6 +30,8 @@ static inline enum sv_chrome_field field_named(const char *key, size_t length)
 	default:
 		return IS("s")          ? SV_CHROME_S
 		       : IS("scope")    ? SV_CHROME_SCOPE
+		       : IS("sv_pid")   ? SV_CHROME_OWN_PID
+		       : IS("sv_tid")   ? SV_CHROME_OWN_TID
 		       : IS("bind_id")  ? SV_CHROME_BIND_ID
 		       : IS("flow_in")  ? SV_CHROME_FLOW_IN
 		       : IS("flow_out") ? SV_CHROME_FLOW_OUT

@@ -25,6 +25,9 @@ enum sv_chrome_field {
 	SV_CHROME_BIND_ID,
 	SV_CHROME_FLOW_IN,
 	SV_CHROME_FLOW_OUT,
+	/* An export of ours has these where Perfetto could not take the trace's own: */
+	SV_CHROME_OWN_PID,
+	SV_CHROME_OWN_TID,
 	SV_CHROME_FIELDS,
 };
 

@@ -13,4 +13,9 @@ lib_libcore_la_SOURCES += \
 	lib/formats/chrome/threads.c lib/formats/chrome/threads.h \
 	lib/input/json_object.c lib/input/json_object.h \
 	lib/model/time_sort.c lib/model/time_sort.h \
-	lib/output/chrome.c lib/output/chrome.h
+	lib/load/spans.c \
+	lib/load/builder.c \
+	lib/output/chrome.c lib/output/chrome.h \
+	lib/output/chrome_book.c lib/output/chrome_book.h \
+	lib/output/chrome_events.c lib/output/chrome_events.h \
+	lib/output/chrome_lanes.c lib/output/chrome_lanes.h

@@ -65,15 +65,23 @@ static uint32_t thread_by_text(struct sv_chrome_threads *threads, const struct s
 	return thread;
 }
 
+static inline const struct sv_json_token *id_of(const struct sv_chrome_event *event,
+						enum sv_chrome_field own,
+						enum sv_chrome_field usual,
+						const struct sv_json_token *otherwise)
+{
+	const struct sv_json_token *id =
+		sv_chrome_scalar(event, sv_chrome_field(event, own) ? own : usual);
+
+	return id ? id : otherwise;
+}
+
 uint32_t sv_chrome_thread_of(struct sv_chrome_threads *threads, const struct sv_chrome_event *event,
 			     struct sv_error *error)
 {
-	const struct sv_json_token *pid = sv_chrome_scalar(event, SV_CHROME_PID),
-				   *tid = sv_chrome_scalar(event, SV_CHROME_TID);
-
-	pid = pid ? pid : &default_pid;
-	tid = tid ? tid : pid;
-
+	const struct sv_json_token *pid = id_of(event, SV_CHROME_OWN_PID, SV_CHROME_PID,
+						&default_pid),
+				   *tid = id_of(event, SV_CHROME_OWN_TID, SV_CHROME_TID, pid);
 	const int64_t short_pid = short_id(pid), short_tid = short_id(tid);
 
 	if (short_pid < 0 || short_tid < 0)

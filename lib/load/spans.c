@@ -1,0 +1,77 @@
+/* The public view of a trace's spans and their figures. */
+#include "analysis/metrics.h"
+#include "load/trace.h"
+
+static const enum sv_span_kind kinds[SV_FAMILY_COUNT] = {
+	[SV_FAMILY_SPANS] = SV_SPAN_PLAIN,
+	[SV_FAMILY_ASYNC] = SV_SPAN_ASYNC,
+	[SV_FAMILY_CHAINS] = SV_SPAN_CHAIN,
+};
+
+bool sv_metrics_span_totals(const struct sv_metrics *metrics, struct sv_span_totals *totals)
+{
+	const struct sv_span_metrics *spans = &metrics->spans;
+
+	if (spans->present)
+		*totals = (struct sv_span_totals){ spans->count,           spans->unclosed,
+						   spans->async,           spans->chains,
+						   spans->threads,         spans->instants,
+						   spans->counter_samples, spans->flows };
+	else
+		*totals = (struct sv_span_totals){ SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN,
+						   SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN };
+	return spans->present;
+}
+
+bool sv_metrics_span_figures(const struct sv_metrics *metrics, size_t index,
+			     struct sv_span_figures *figures)
+{
+	if (index >= metrics->spans.rows.count)
+		return false;
+
+	const struct sv_span_row *row = &metrics->spans.rows.items[index];
+
+	*figures = (struct sv_span_figures){ row->name, kinds[row->family], row->total_ns,
+					     row->self_ns, row->durations };
+	return true;
+}
+
+static struct sv_span_info info_of(const struct sv_book *book, const struct sv_track *track,
+				   const struct sv_span *span)
+{
+	const bool on_thread = track->kind == SV_TRACK_THREAD;
+
+	return (struct sv_span_info){
+		.name = sv_names_text(&book->names, span->name),
+		.kind = kinds[sv_family_of(track)],
+		.pid = track->group == SV_NONE ? NULL : book->groups.items[track->group].id,
+		.tid = on_thread ? track->heading.id : NULL,
+		.track = sv_heading_label(&track->heading),
+		.start_ns = span->start_ns,
+		.stop_ns = span->stop_ns,
+		.self_ns = span->self_ns,
+		.depth = on_thread ? span->depth : SV_UNKNOWN,
+		.events = track->kind == SV_TRACK_CHAINS ? span->number : SV_UNKNOWN,
+	};
+}
+
+void sv_trace_walk_spans(const struct sv_trace *trace, sv_span_visitor *visit, void *context)
+{
+	const struct sv_run *run = &trace->run;
+
+	for (uint32_t index = 0; index < run->book.tracks.count; index++) {
+		const struct sv_track *track = &run->book.tracks.items[index];
+		const size_t last = sv_family_of(track) == SV_FAMILY_NONE
+					    ? 0
+					    : sv_span_seek(track, run->scope.window.to_ns);
+
+		for (size_t i = sv_span_seek(track, run->scope.window.from_ns); i < last; i++) {
+			const struct sv_span_info info =
+				info_of(&run->book, track, &track->spans.items[i]);
+
+			if (sv_run_selects_span(run, index, &track->spans.items[i]) &&
+			    !visit(&info, context))
+				return;
+		}
+	}
+}

@@ -1,0 +1,12 @@
+/* The half of the export that writes a book: spans, instants, counters, flows and chains. */
+#ifndef SV_OUTPUT_CHROME_BOOK_H
+#define SV_OUTPUT_CHROME_BOOK_H
+
+#include "output/chrome_events.h"
+
+/* Keeps the ids of the book's processes and threads from being given to anything else. */
+void sv_chrome_reserve_ids(struct sv_chrome_writer *writer);
+/* False if a record cannot be read back. Running out of memory shows in the writer's text. */
+bool sv_chrome_put_book(struct sv_chrome_writer *writer, struct sv_error *error);
+
+#endif

@@ -1,0 +1,114 @@
+#include "output/chrome_events.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+int32_t sv_chrome_fresh_id(struct sv_chrome_writer *writer)
+{
+	do
+		writer->last_fresh_id++;
+	while (sv_idmap_find(&writer->taken_ids, writer->last_fresh_id) != SV_NONE);
+	return writer->last_fresh_id;
+}
+
+static void add_member(struct sv_chrome_writer *writer, const char *key, const char *json)
+{
+	sv_text_add(&writer->text, ",\"");
+	sv_text_add(&writer->text, key);
+	sv_text_add(&writer->text, "\":");
+	sv_text_add(&writer->text, json);
+}
+
+void sv_chrome_add_string(struct sv_chrome_writer *writer, const char *key, const char *value)
+{
+	add_member(writer, key, "");
+	sv_text_add_json(&writer->text, value);
+}
+
+void sv_chrome_begin(struct sv_chrome_writer *writer, char phase, const char *name,
+		     struct sv_chrome_home home, int64_t time_ns)
+{
+	sv_text_add(&writer->text, writer->events++ ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
+	sv_text_add(&writer->text, (const char[]){ phase, '"', '\0' });
+	sv_chrome_add_string(writer, "name", name);
+	add_member(writer, "pid", sv_in_unit(home.pid, SV_UNIT_NS, 0).text);
+	add_member(writer, "tid", sv_in_unit(home.tid, SV_UNIT_NS, 0).text);
+	if (home.own_pid)
+		sv_chrome_add_string(writer, "sv_pid", home.own_pid);
+	if (home.own_tid)
+		sv_chrome_add_string(writer, "sv_tid", home.own_tid);
+	if (time_ns == SV_UNKNOWN)
+		return;
+	writer->earliest_ns = sv_min(writer->earliest_ns, time_ns);
+	add_member(writer, "ts",
+		   sv_exactly_in_unit(time_ns + sv_run_origin(writer->run), SV_UNIT_US).text);
+}
+
+void sv_chrome_add_length(struct sv_chrome_writer *writer, int64_t length_ns)
+{
+	add_member(writer, "dur", sv_exactly_in_unit(length_ns, SV_UNIT_US).text);
+}
+
+void sv_chrome_add_link(struct sv_chrome_writer *writer, uint64_t link)
+{
+	add_member(writer, "id", sv_in_unit((int64_t)link, SV_UNIT_NS, 0).text);
+}
+
+void sv_chrome_end(struct sv_chrome_writer *writer)
+{
+	sv_text_add(&writer->text, "}");
+	if (writer->text.failed)
+		return;
+	fwrite(writer->text.bytes.items, 1, writer->text.bytes.count, writer->out);
+	sv_text_clear(&writer->text);
+}
+
+void sv_chrome_put_counter(struct sv_chrome_writer *writer, const char *name,
+			   struct sv_chrome_home home, int64_t time_ns, double value)
+{
+	if (!isfinite(value))
+		return;
+	sv_chrome_begin(writer, 'C', name, home, time_ns);
+	sv_text_format(&writer->text, ",\"args\":{\"value\":%s}", sv_shortest_real(value).text);
+	sv_chrome_end(writer);
+}
+
+void sv_chrome_put_heading(struct sv_chrome_writer *writer, const char *what,
+			   struct sv_chrome_home home, const char *name, int64_t order)
+{
+	char key[32];
+
+	if (name) {
+		snprintf(key, sizeof(key), "%s_name", what);
+		sv_chrome_begin(writer, 'M', key, home, SV_UNKNOWN);
+		sv_text_add(&writer->text, ",\"args\":{\"name\":");
+		sv_text_add_json(&writer->text, name);
+		sv_text_add(&writer->text, "}");
+		sv_chrome_end(writer);
+	}
+	if (order) {
+		snprintf(key, sizeof(key), "%s_sort_index", what);
+		sv_chrome_begin(writer, 'M', key, home, SV_UNKNOWN);
+		sv_text_format(&writer->text, ",\"args\":{\"sort_index\":%" PRId64 "}", order);
+		sv_chrome_end(writer);
+	}
+}
+
+struct sv_chrome_home sv_chrome_put_process(struct sv_chrome_writer *writer, const char *name)
+{
+	const int32_t id = sv_chrome_fresh_id(writer);
+	const struct sv_chrome_home home = { .pid = id, .tid = id };
+
+	sv_chrome_put_heading(writer, "process", home, name, 0);
+	return home;
+}
+
+struct sv_chrome_home sv_chrome_put_thread(struct sv_chrome_writer *writer,
+					   struct sv_chrome_home process, const char *name)
+{
+	const struct sv_chrome_home home = { process.pid, sv_chrome_fresh_id(writer),
+					     process.own_pid, NULL };
+
+	sv_chrome_put_heading(writer, "thread", home, name, 0);
+	return home;
+}
