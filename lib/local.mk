@@ -48,6 +48,7 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/run.c lib/analysis/run.h \
 	lib/analysis/selection.c lib/analysis/selection.h \
 	lib/analysis/sentences.c lib/analysis/sentences.h \
+	lib/analysis/drawn_tracks.c lib/analysis/drawn_tracks.h \
 	lib/analysis/span_growth.c lib/analysis/span_growth.h \
 	lib/analysis/span_jobs.c lib/analysis/span_jobs.h \
 	lib/analysis/span_metrics.c lib/analysis/span_metrics.h \
@@ -69,6 +70,8 @@ lib_libcore_la_SOURCES = \
 	lib/output/summary_data.c \
 	lib/output/summary_text.c \
 	lib/output/svg.c lib/output/svg.h \
+	lib/output/svg_figure.c lib/output/svg_figure.h \
+	lib/output/svg_schedule.c lib/output/svg_tracks.c \
 	lib/output/table.c lib/output/table.h \
 	lib/output/tables.c lib/output/tables.h \
 	lib/output/value.c lib/output/value.h

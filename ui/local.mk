@@ -44,7 +44,6 @@ ui_libui_la_SOURCES = \
 	ui/timeline/strips.c \
 	ui/timeline/tasks.c \
 	ui/timeline/timeline.c \
-	ui/timeline/tracks.c ui/timeline/tracks.h \
 	ui/viewer.c ui/viewer.h \
 	ui/views/columns.c ui/views/columns.h \
 	ui/views/events.c \

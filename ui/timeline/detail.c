@@ -329,20 +329,13 @@ static void draw_verdict(const struct sv_viewer *viewer, struct sv_pen title, st
 	sv_text_free(&words);
 }
 
-void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+/* False if nothing is selected. */
+static bool draw_selection(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body)
 {
-	const struct sv_pen title = sv_draw_pane_rule(viewer, grid, layout);
 	const struct sv_job *job = sv_selected_job(viewer);
 	const uint32_t miss = sv_selected_miss(viewer);
-	struct sv_area body = sv_pane_body(layout);
 
-	if (!viewer->printing && body.rows >= 2)
-		draw_cursor_line(viewer, sv_pen_in(grid, body, body.rows - 1),
-				 sv_selected_lane(viewer));
-	body.rows -= !viewer->printing && body.rows >= 2;
-	if (viewer->untouched)
-		draw_verdict(viewer, title, body);
-	else if (viewer->range.active)
+	if (viewer->range.active)
 		draw_range(viewer, title, body);
 	else if (miss != SV_NONE)
 		sv_draw_job_pane(viewer, title, body, &viewer->misses->list.items[miss],
@@ -351,6 +344,20 @@ void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct
 		sv_draw_job_pane(viewer, title, body,
 				 &(struct sv_miss){ .job = job, .task = job->task },
 				 viewer->printing);
-	else if (!sv_draw_book_pane(viewer, title, body))
+	else
+		return sv_draw_book_pane(viewer, title, body);
+	return true;
+}
+
+void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+{
+	const struct sv_pen title = sv_draw_pane_rule(viewer, grid, layout);
+	struct sv_area body = sv_pane_body(layout);
+
+	if (!viewer->printing && body.rows >= 2)
+		draw_cursor_line(viewer, sv_pen_in(grid, body, body.rows - 1),
+				 sv_selected_lane(viewer));
+	body.rows -= !viewer->printing && body.rows >= 2;
+	if (viewer->untouched || !draw_selection(viewer, title, body))
 		draw_verdict(viewer, title, body);
 }

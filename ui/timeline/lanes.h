@@ -2,9 +2,9 @@
 #ifndef SV_UI_LANES_H
 #define SV_UI_LANES_H
 
+#include "analysis/drawn_tracks.h"
 #include "base/idmap.h"
 #include "base/text.h"
-#include "ui/timeline/tracks.h"
 
 struct sv_viewer;
 

@@ -1,6 +1,6 @@
-/* A run's book as the timeline draws it: each track's spans dealt into rows. */
-#ifndef SV_UI_TRACKS_H
-#define SV_UI_TRACKS_H
+/* A run's book as a timeline draws it: each track's spans dealt into rows. */
+#ifndef SV_ANALYSIS_DRAWN_TRACKS_H
+#define SV_ANALYSIS_DRAWN_TRACKS_H
 
 #include "analysis/misses.h"
 

@@ -1,4 +1,4 @@
-#include "ui/timeline/tracks.h"
+#include "analysis/drawn_tracks.h"
 
 #include "analysis/span_jobs.h"
 #include "analysis/span_metrics.h"
