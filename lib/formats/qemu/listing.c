@@ -1,16 +1,17 @@
 #include "formats/qemu/listing.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum {
 	BLOCK = 64 << 10,
-	/* All of a line but its payload's bytes, of which each takes four characters at most. */
-	LONGEST_FRAME = (SV_QEMU_MOST_ARGUMENTS + 1) * (SV_QEMU_LONGEST_NAME + 64),
+	/* A byte of the payload takes four characters at most. */
+	LONGEST_LINE = (SV_QEMU_MOST_ARGUMENTS + 1) * (SV_QEMU_LONGEST_NAME + 64) +
+		       4 * SV_QEMU_LONGEST_PAYLOAD,
 };
 
 struct lines {
-	SV_ARRAY(char) bytes;
+	char *bytes; /* with room for a line after a block */
+	size_t count;
 	int64_t previous_ns;
 };
 
@@ -88,12 +89,9 @@ static char *put_arguments(char *to, const struct sv_qemu_event *event)
 	return to;
 }
 
-static bool add_line(struct lines *lines, const char *name, const struct sv_qemu_event *event)
+static void add_line(struct lines *lines, const char *name, const struct sv_qemu_event *event)
 {
-	if (!SV_RESERVE(lines->bytes, BLOCK + LONGEST_FRAME + 4 * event->size))
-		return false;
-
-	char *to = stpcpy(lines->bytes.items + lines->bytes.count, name);
+	char *to = stpcpy(lines->bytes + lines->count, name);
 
 	*to++ = ' ';
 	to = put_microseconds(
@@ -102,18 +100,14 @@ static bool add_line(struct lines *lines, const char *name, const struct sv_qemu
 	*to++ = ' ';
 	to = put_arguments(to, event);
 	*to++ = '\n';
-	lines->bytes.count = (size_t)(to - lines->bytes.items);
+	lines->count = (size_t)(to - lines->bytes);
 	lines->previous_ns = event->time_ns;
-	return true;
 }
 
-static bool write_lines(struct lines *lines, FILE *out, struct sv_error *error)
+static void write_lines(struct lines *lines, FILE *out)
 {
-	const size_t count = lines->bytes.count;
-
-	lines->bytes.count = 0;
-	return !count || fwrite(lines->bytes.items, 1, count, out) == count ||
-	       sv_fail_system(error, "cannot write", errno);
+	fwrite(lines->bytes, 1, lines->count, out);
+	lines->count = 0;
 }
 
 static bool is_wanted(const struct sv_listing_filter *filter, const char *name, int64_t time_ns)
@@ -147,19 +141,25 @@ bool sv_qemu_write_listing(struct sv_qemu_log *log, const struct sv_listing_filt
 			   FILE *out, struct sv_error *error)
 {
 	const int64_t count = log->pass.events;
-	struct lines lines = { .previous_ns = SV_UNKNOWN };
+	struct lines lines = { sv_allocate(BLOCK + LONGEST_LINE, error), 0, SV_UNKNOWN };
 	struct sv_qemu_event event;
 	bool sound = true;
 
+	if (!lines.bytes)
+		return false;
 	sv_qemu_log_rewind(log);
-	while (sound && log->pass.events < count && (sound = next_event(log, &event, error))) {
+	while (log->pass.events < count && (sound = next_event(log, &event, error))) {
 		const char *const name = log->types.items[event.type].name;
 
 		if (is_wanted(filter, name, event.time_ns - log->origin_ns))
-			sound = (add_line(&lines, name, &event) || sv_fail_memory(error)) &&
-				(lines.bytes.count < BLOCK || write_lines(&lines, out, error));
+			add_line(&lines, name, &event);
+		if (lines.count < BLOCK)
+			continue;
+		write_lines(&lines, out);
+		if (ferror(out))
+			break;
 	}
-	sound = sound && write_lines(&lines, out, error);
-	free(lines.bytes.items);
+	write_lines(&lines, out);
+	free(lines.bytes);
 	return sound;
 }

@@ -4,7 +4,7 @@
 
 #include "formats/qemu/log.h"
 
-/* Reads the log again, as far as it was read before. */
+/* Reads the log again, as far as it was read before. A failure to write is left in `out`. */
 bool sv_qemu_write_listing(struct sv_qemu_log *log, const struct sv_listing_filter *filter,
 			   FILE *out, struct sv_error *error);
 

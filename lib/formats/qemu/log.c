@@ -20,7 +20,6 @@ enum {
 	PID_AT = 28,
 	PAYLOAD_AT = 32,
 
-	LONGEST_PAYLOAD = 64 << 10, /* QEMU's longest is ten strings of 512 bytes */
 	ORIGIN_WITHIN = 16 << 10,
 	SEARCH_A_STEP = 64,
 };
@@ -138,6 +137,11 @@ void sv_qemu_log_rewind(struct sv_qemu_log *log)
 	log->pass = (struct sv_qemu_pass){ .cut_at = SV_UNKNOWN };
 }
 
+static bool is_record(struct shape shape)
+{
+	return shape.kind == IS_MAPPING || shape.kind == IS_EVENT;
+}
+
 static struct shape damaged(const char *damage)
 {
 	return (struct shape){ DAMAGED, 0, damage };
@@ -170,7 +174,7 @@ static inline struct shape shape_at(const struct sv_qemu_log *log, const char *a
 	/* The length leaves out the first word. */
 	const uint64_t size = (uint64_t)sv_qemu_u32(at + LENGTH_AT, log->swapped) + ID_AT;
 
-	if (size < PAYLOAD_AT || size > PAYLOAD_AT + LONGEST_PAYLOAD ||
+	if (size < PAYLOAD_AT || size > PAYLOAD_AT + SV_QEMU_LONGEST_PAYLOAD ||
 	    (u64_at(log, at + ID_AT) == DROPPED_ID && size != PAYLOAD_AT + 8))
 		return damaged("has an impossible length");
 	if (u64_at(log, at + TIME_AT) >= SV_TIME_LIMIT_NS)
@@ -205,11 +209,12 @@ static struct shape shape_of_candidate(const struct sv_qemu_log *log, const char
 {
 	const struct shape shape = shape_at(log, at, log->input->window.end);
 
-	if (shape.kind == UNFINISHED || shape.kind == DAMAGED)
+	if (!is_record(shape))
 		return shape;
-	/* Zeros and a string argument look just like a mapping. */
-	return shape.kind == IS_EVENT && has_known_id(log, at) ? confirm(log, at, shape)
-							       : damaged(NULL);
+	/* Among events, a zero, a number and a string argument look just like a mapping. */
+	if (shape.kind == IS_MAPPING ? log->pass.events > 0 : !has_known_id(log, at))
+		return damaged(NULL);
+	return confirm(log, at, shape);
 }
 
 static void decode(const struct sv_qemu_log *log, const struct sv_window *window, size_t size,
@@ -306,7 +311,8 @@ static enum sv_step find_origin(struct sv_qemu_log *log, struct sv_error *error)
 	return SV_STEP_MORE;
 }
 
-static enum sv_step skip_damage(struct sv_qemu_log *log, const char *damage)
+/* With a size of 0, the next record has to be searched for. */
+static enum sv_step skip_damage(struct sv_qemu_log *log, const char *damage, size_t size)
 {
 	struct sv_window *window = &log->input->window;
 
@@ -314,8 +320,8 @@ static enum sv_step skip_damage(struct sv_qemu_log *log, const char *damage)
 		log->pass.first_damage_at = sv_window_offset(window, window->at);
 		log->pass.first_damage = damage;
 	}
-	log->pass.astray = true;
-	window->at++;
+	log->pass.astray = !size;
+	window->at += size ? size : 1;
 	return SV_STEP_MORE;
 }
 
@@ -328,7 +334,7 @@ static enum sv_step search(struct sv_qemu_log *log, struct sv_error *error)
 
 		if (shape.kind == UNFINISHED && !log->input->ended)
 			return fill(log, error);
-		if (shape.kind == IS_EVENT || window->at == window->end)
+		if (is_record(shape) || window->at == window->end)
 			log->pass.astray = false;
 		else
 			window->at++;
@@ -343,8 +349,8 @@ static enum sv_step read_on(struct sv_qemu_log *log, struct sv_error *error)
 	if (!log->input->ended)
 		return fill(log, error);
 	for (const char *at = window->at; at < window->end; at++)
-		if (shape_of_candidate(log, at).kind == IS_EVENT)
-			return skip_damage(log, "has a length that reaches past the end");
+		if (is_record(shape_of_candidate(log, at)))
+			return skip_damage(log, "has a length that reaches past the end", 0);
 	if (window->at < window->end)
 		log->pass.cut_at = sv_window_offset(window, window->at);
 	return SV_STEP_END;
@@ -361,6 +367,20 @@ static enum sv_step take_mapping(struct sv_qemu_log *log, size_t size, struct sv
 	return SV_STEP_MORE;
 }
 
+static enum sv_step take_unnamed(struct sv_qemu_log *log, struct shape shape,
+				 struct sv_error *error)
+{
+	const char *const at = log->input->window.at;
+
+	if (has_known_id(log, at))
+		return add_position(log, u64_at(log, at + ID_AT), error) ? SV_STEP_MORE
+									 : fail_here(log, error);
+	shape = confirm(log, at, shape);
+	return shape.kind == UNFINISHED
+		       ? fill(log, error)
+		       : skip_damage(log, "is of an event that the log has not named", shape.size);
+}
+
 static enum sv_step take_event(struct sv_qemu_log *log, struct shape shape,
 			       struct sv_qemu_event *event, struct sv_error *error)
 {
@@ -368,19 +388,15 @@ static enum sv_step take_event(struct sv_qemu_log *log, struct shape shape,
 	struct sv_qemu_pass *pass = &log->pass;
 	const uint32_t type = type_at(log, window->at);
 
-	if (type == SV_NONE && !has_known_id(log, window->at))
-		return skip_damage(log, "is of an event that the log has not named");
 	if (type == SV_NONE)
-		return add_position(log, u64_at(log, window->at + ID_AT), error)
-			       ? SV_STEP_MORE
-			       : fail_here(log, error);
+		return take_unnamed(log, shape, error);
 	decode(log, window, shape.size, type, event);
 	if (!event->declaration)
 		shape = confirm(log, window->at, shape);
 	if (shape.kind != IS_EVENT || log->origin_ns == SV_UNKNOWN) {
 		event->type = SV_NONE;
 		return shape.kind == IS_EVENT  ? find_origin(log, error)
-		       : shape.kind == DAMAGED ? skip_damage(log, shape.damage)
+		       : shape.kind == DAMAGED ? skip_damage(log, shape.damage, 0)
 					       : fill(log, error);
 	}
 	if (!event->declaration && log->declarations->path && pass->undecoded++ == 0) {
@@ -407,7 +423,7 @@ enum sv_step sv_qemu_log_next(struct sv_qemu_log *log, struct sv_qemu_event *eve
 		return take_event(log, shape, event, error);
 	if (shape.kind == IS_MAPPING)
 		return take_mapping(log, shape.size, error);
-	return shape.kind == DAMAGED ? skip_damage(log, shape.damage) : read_on(log, error);
+	return shape.kind == DAMAGED ? skip_damage(log, shape.damage, 0) : read_on(log, error);
 }
 
 bool sv_qemu_log_reread(struct sv_qemu_log *log, struct sv_window *window, int64_t place,

@@ -6,7 +6,8 @@
 #include "formats/qemu/arguments.h"
 
 enum {
-	SV_QEMU_DROPPED = 0 /* the type of the records that count lost events */
+	SV_QEMU_DROPPED = 0,                /* the type of the records that count lost events */
+	SV_QEMU_LONGEST_PAYLOAD = 64 << 10, /* QEMU's longest is ten strings of 512 bytes */
 };
 
 struct sv_qemu_type {

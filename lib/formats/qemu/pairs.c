@@ -21,12 +21,11 @@ static const struct sv_qemu_pair known[] = {
 	{ PAIR("pool_work", "thread_pool_submit_aio", "thread_pool_complete_aio", "req") },
 	{ PAIR("pool_work", "thread_pool_submit", "thread_pool_complete", "req") },
 	{ PAIR("co_mutex_wait", "qemu_co_mutex_lock_entry", "qemu_co_mutex_lock_return", "self") },
-	/* Several threads may wait for one mutex, and one thread may take it recursively. */
-	{ PAIR("mutex_wait", "qemu_mutex_lock", "qemu_mutex_locked", "mutex"), .repeats = true },
-	{ PAIR("mutex_hold", "qemu_mutex_locked", "qemu_mutex_unlock", "mutex"), .repeats = true },
+	{ PAIR("mutex_wait", "qemu_mutex_lock", "qemu_mutex_locked", "mutex") },
+	{ PAIR("mutex_hold", "qemu_mutex_locked", "qemu_mutex_unlock", "mutex") },
 	/* A run that a signal interrupts has no exit event. */
 	{ PAIR("guest", "kvm_vcpu_ioctl", "kvm_run_exit", SV_QEMU_VCPU_ARGUMENT),
-	  .condition = "type", .wanted = KVM_RUN, .repeats = true, .may_not_end = true },
+	  .condition = "type", .wanted = KVM_RUN, .may_not_end = true },
 };
 
 static const char *keep(struct sv_qemu_pairs *pairs, const char *bytes, size_t length)
@@ -62,7 +61,8 @@ bool sv_qemu_pairs_add_command(struct sv_qemu_pairs *pairs, const char *event)
 	const char *const command = event + strlen(enter);
 	const struct sv_qemu_pair pair = { .name = keep_joined(pairs, "qmp_", command),
 					   .begin = keep_joined(pairs, enter, command),
-					   .end = keep_joined(pairs, "qmp_exit_", command) };
+					   .end = keep_joined(pairs, "qmp_exit_", command),
+					   .of_command = true };
 
 	return pair.name && pair.begin && pair.end && add_unless_replaced(pairs, &pair);
 }

@@ -13,9 +13,10 @@ struct sv_qemu_pair {
 	/* If there is such an argument, a begin with any other value only cancels. */
 	const char *condition;
 	uint64_t wanted;
-	bool repeats;     /* a begin that follows another is no sign of a fault */
-	bool may_not_end; /* so one that is open at the end of the log is no span */
+	bool may_not_end; /* a begin that is open at the end of the log is no span */
+	bool of_command;  /* of QMP */
 	bool given;       /* by the user */
+	int64_t repeated; /* begins that another followed, once the spans are finished */
 };
 
 /* A zeroed list is empty. */

@@ -140,6 +140,14 @@ static bool learn_type(struct reader *reader, uint32_t index, struct sv_tracker 
 	return true;
 }
 
+static inline bool know_type(struct reader *reader, uint32_t index, struct sv_tracker *tracker,
+			     struct sv_error *error)
+{
+	return (index < reader->progress.types.count &&
+		reader->progress.types.items[index].known) ||
+	       learn_type(reader, index, tracker, error);
+}
+
 static bool count_loss(struct reader *reader, const struct sv_qemu_event *event,
 		       struct sv_book *book, struct sv_error *error)
 {
@@ -158,8 +166,7 @@ static bool take_event(struct reader *reader, const struct sv_qemu_event *event,
 {
 	struct progress *progress = &reader->progress;
 
-	if ((event->type >= progress->types.count || !progress->types.items[event->type].known) &&
-	    !learn_type(reader, event->type, tracker, error))
+	if (!know_type(reader, event->type, tracker, error))
 		return false;
 	if (event->type == SV_QEMU_DROPPED && !count_loss(reader, event, tracker->book, error))
 		return false;
@@ -180,9 +187,7 @@ static bool give_entry(struct reader *reader, const struct sv_qemu_entry *entry,
 		       struct sv_tracker *tracker, struct sv_error *error)
 {
 	/* A straggler may be given before its type has occurred in this pass. */
-	if ((entry->type >= reader->progress.types.count ||
-	     !reader->progress.types.items[entry->type].known) &&
-	    !learn_type(reader, entry->type, tracker, error))
+	if (!know_type(reader, entry->type, tracker, error))
 		return false;
 
 	const struct known_type *type = &reader->progress.types.items[entry->type];
@@ -248,7 +253,9 @@ static bool finish(struct reader *reader, struct sv_book *book, struct sv_error 
 	if (!sv_qemu_spans_finish(&progress->spans, &reader->log, book, error))
 		return false;
 	sv_qemu_warn_of_log(&reader->faults, &reader->log, &reader->unread);
-	sv_qemu_warn_of_spans(&reader->faults, &reader->log, &progress->spans);
+	if (!sv_qemu_warn_of_spans(&reader->faults, &reader->log, &progress->spans,
+				   reader->settings, error))
+		return false;
 	sv_qemu_spans_free(&progress->spans);
 	sv_qemu_order_free(&reader->order);
 	return true;

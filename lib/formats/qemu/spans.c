@@ -182,7 +182,7 @@ bool sv_qemu_spans_add(struct sv_qemu_spans *spans, const struct sv_qemu_log *lo
 /* Counts the begins that are not believed. */
 static bool is_believed(struct sv_qemu_spans *spans, size_t index, const struct sv_span *span)
 {
-	const struct sv_qemu_pair *pair = &spans->pairs.list.items[index];
+	struct sv_qemu_pair *pair = &spans->pairs.list.items[index];
 
 	if (span->name == CANCELLED ||
 	    (span->name == OPEN &&
@@ -193,8 +193,7 @@ static bool is_believed(struct sv_qemu_spans *spans, size_t index, const struct 
 		spans->near_losses++;
 		return false;
 	}
-	if (span->name == REPEATED && !pair->repeats && spans->repeated++ == 0)
-		spans->first_repeated = pair;
+	pair->repeated += span->name == REPEATED;
 	return span->name != REPEATED;
 }
 
@@ -284,11 +283,19 @@ bool sv_qemu_spans_finish(struct sv_qemu_spans *spans, const struct sv_qemu_log 
 					   .type = SV_NONE };
 	struct sv_idmap vcpu_tracks = { 0 };
 	bool sound = note_losses(spans, log, &end) || sv_fail_memory(error);
+	bool any_command_ends = false;
 
+	for (size_t i = 0; i < spans->matchers.count; i++)
+		any_command_ends |=
+			spans->pairs.list.items[i].of_command && spans->matchers.items[i].any_end;
 	/* Events are enabled one by one, so a known pair with no end at all was not traced. */
-	for (size_t i = 0; sound && i < spans->matchers.count; i++)
-		if (spans->matchers.items[i].any_end || spans->pairs.list.items[i].given)
+	for (size_t i = 0; sound && i < spans->matchers.count; i++) {
+		const struct sv_qemu_pair *pair = &spans->pairs.list.items[i];
+
+		if (pair->given || spans->matchers.items[i].any_end ||
+		    (pair->of_command && any_command_ends))
 			sound = give_spans(spans, i, book, &vcpu_tracks, error);
+	}
 	sv_idmap_free(&vcpu_tracks);
 	return sound;
 }

@@ -16,10 +16,7 @@ struct sv_qemu_spans {
 	struct sv_qemu_losses losses;
 	int64_t damaged; /* the log's count at the previous event */
 
-	/* Once finished, the begins that made no span. */
-	int64_t near_losses;
-	int64_t repeated;
-	const struct sv_qemu_pair *first_repeated;
+	int64_t near_losses; /* once finished, the begins that made no span for that reason */
 };
 
 /* False when memory runs out. */

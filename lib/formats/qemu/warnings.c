@@ -92,26 +92,66 @@ void sv_qemu_warn_of_log(struct sv_faults *faults, const struct sv_qemu_log *log
 	}
 }
 
-void sv_qemu_warn_of_spans(struct sv_faults *faults, const struct sv_qemu_log *log,
-			   const struct sv_qemu_spans *spans)
+/* Spans take deadlines as a task of their name would. */
+static bool find_deadline(const struct sv_read_settings *settings, const char *name, bool *found,
+			  struct sv_error *error)
 {
-	const struct sv_qemu_pair *pair = spans->first_repeated;
+	struct sv_roster roster = { 0 };
+	struct sv_terms terms = SV_NO_TERMS;
+	const bool sound = !settings->find_terms ||
+			   (sv_roster_task(&roster, -1, error) != SV_NONE &&
+			    sv_roster_name_task(&roster, 0, name, error) &&
+			    settings->find_terms(settings->terms_context, &roster, &terms, error));
+
+	sv_roster_free(&roster);
+	*found |= terms.deadline_ns != SV_UNKNOWN;
+	return sound;
+}
+
+static bool warn_of_repeats(struct sv_faults *faults, const struct sv_qemu_log *log,
+			    const struct sv_qemu_pairs *pairs,
+			    const struct sv_read_settings *settings, struct sv_error *error)
+{
+	struct sv_text counts = { 0 };
+	struct sv_error warning;
+	bool sound = true, judged = false, given = false;
+
+	for (size_t i = 0; sound && i < pairs->list.count; i++) {
+		const struct sv_qemu_pair *pair = &pairs->list.items[i];
+
+		if (!pair->repeated)
+			continue;
+		sv_text_format(&counts, "%s%s of %s", counts.bytes.count ? ", " : "",
+			       sv_count(pair->repeated).text, pair->name);
+		given |= pair->given;
+		sound = find_deadline(settings, pair->name, &judged, error);
+	}
+	sound = sound && (!counts.failed || sv_fail_memory(error));
+	if (sound && counts.bytes.count) {
+		sv_error_set(&warning, judged ? SV_ERROR_DOUBT : SV_ERROR_NOTE,
+			     "left out spans that began again before they ended: %s%s",
+			     sv_text_string(&counts),
+			     given ? "; if they overlap, give --pair a key that tells them apart"
+				   : "");
+		add(faults, log, &warning, SV_UNKNOWN);
+	}
+	sv_text_free(&counts);
+	return sound;
+}
+
+bool sv_qemu_warn_of_spans(struct sv_faults *faults, const struct sv_qemu_log *log,
+			   const struct sv_qemu_spans *spans,
+			   const struct sv_read_settings *settings, struct sv_error *error)
+{
 	struct sv_error warning;
 
 	if (spans->near_losses) {
-		sv_error_set(&warning, SV_ERROR_NOTE, "left out %s %s open where events were lost",
-			     sv_count(spans->near_losses).text,
-			     sv_plural(spans->near_losses, "span that was", "spans that were"));
-		add(faults, log, &warning, SV_UNKNOWN);
-	}
-	if (pair) {
 		sv_error_set(
-			&warning, pair->given ? SV_ERROR_DOUBT : SV_ERROR_NOTE,
-			"left out %s %s begun again before ending, as in %s%s",
-			sv_count(spans->repeated).text,
-			sv_plural(spans->repeated, "span that was", "spans that were"), pair->name,
-			pair->given ? "; if they overlap, give --pair a key that tells them apart"
-				    : "");
+			&warning, SV_ERROR_NOTE,
+			"left out %s %s open where events were lost; span figures are likely to be too low",
+			sv_count(spans->near_losses).text,
+			sv_plural(spans->near_losses, "span that was", "spans that were"));
 		add(faults, log, &warning, SV_UNKNOWN);
 	}
+	return warn_of_repeats(faults, log, &spans->pairs, settings, error);
 }
