@@ -10,3 +10,9 @@ lib_libcore_la_SOURCES += \
 	lib/formats/qemu/reader.c lib/formats/qemu/reader.h \
 	lib/formats/qemu/spans.c lib/formats/qemu/spans.h \
 	lib/formats/qemu/warnings.c lib/formats/qemu/warnings.h
+
+qemusampledir = $(sampledir)/qemu
+dist_qemusample_DATA = traces/qemu/README traces/qemu/trace-events-all traces/qemu/trace-writes.gz
+
+qemudocdir = $(docdir)
+dist_qemudoc_DATA = docs/qemu.md
