@@ -5,6 +5,7 @@ lib_libcore_la_SOURCES += \
 	lib/formats/chrome/decode.c lib/formats/chrome/decode.h \
 	lib/formats/chrome/document.c lib/formats/chrome/document.h \
 	lib/formats/chrome/flows.c lib/formats/chrome/flows.h \
+	lib/formats/chrome/kernel.c lib/formats/chrome/kernel.h \
 	lib/formats/chrome/match.c \
 	lib/formats/chrome/notes.c lib/formats/chrome/notes.h \
 	lib/formats/chrome/pairing.c lib/formats/chrome/pairing.h \

@@ -48,28 +48,29 @@ bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *dec
 	       sv_fail_memory(error);
 }
 
-void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t origin_ns)
+void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t metadata_ns)
 {
-	for (size_t i = 0; i < notes->list.count; i++) {
-		int64_t *time_ns = &notes->list.items[i].time_ns;
-
-		*time_ns = *time_ns == SV_UNKNOWN ? 0 : *time_ns - origin_ns;
-	}
+	for (size_t i = 0; i < notes->list.count; i++)
+		if (notes->list.items[i].time_ns == SV_UNKNOWN)
+			notes->list.items[i].time_ns = metadata_ns;
 	/* Every place has the same highest bit, so they compare alike with a sign. */
 	SV_TIME_SORT(notes->list, sv_compare_places);
 }
 
-static bool next_timed(struct sv_chrome_notes *notes, int64_t up_to_ns, struct sv_record_note *note)
+static bool next_timed(struct sv_chrome_notes *notes, int64_t origin_ns, int64_t up_to_ns,
+		       struct sv_record_note *note)
 {
-	if (notes->told == notes->list.count || notes->list.items[notes->told].time_ns > up_to_ns)
+	if (notes->told == notes->list.count)
 		return false;
 
-	const struct sv_chrome_note *next = &notes->list.items[notes->told++];
+	const struct sv_chrome_note *next = &notes->list.items[notes->told];
 
-	*note = (struct sv_record_note){ next->time_ns,
+	*note = (struct sv_record_note){ next->time_ns == SV_UNKNOWN ? 0
+								     : next->time_ns - origin_ns,
 					 (int64_t)(next->place_and_type >> TYPE_BITS),
 					 (uint16_t)next->place_and_type, SV_NONE, SV_NONE };
-	return true;
+	notes->told += note->time_ns <= up_to_ns;
+	return note->time_ns <= up_to_ns;
 }
 
 static bool next_counted(struct sv_chrome_notes *notes, struct sv_record_note *note)
@@ -88,7 +89,8 @@ enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns
 				 struct sv_roster *roster, struct sv_record_note *note,
 				 struct sv_error *error)
 {
-	if (!(notes->timed ? next_timed(notes, up_to_ns, note) : next_counted(notes, note)))
+	if (!(notes->timed ? next_timed(notes, roster->facts.origin_ns, up_to_ns, note)
+			   : next_counted(notes, note)))
 		return SV_STEP_END;
 
 	uint32_t *known = &notes->roster_types.items[note->type];

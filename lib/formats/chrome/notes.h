@@ -27,9 +27,10 @@ struct sv_chrome_notes {
 
 bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
 		    const struct sv_chrome_event *event, struct sv_error *error);
-/* Metadata has no time, and stands at the origin. */
-void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t origin_ns);
-/* Gives the next note up to a time from the origin: SV_STEP_MORE, _END or _FAILED. */
+/* Metadata has no time. It is sorted at the one given, or first for SV_UNKNOWN, and told at the
+ * origin. */
+void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t metadata_ns);
+/* Gives the next note up to a time from the roster's origin: SV_STEP_MORE, _END or _FAILED. */
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
 				 struct sv_roster *roster, struct sv_record_note *note,
 				 struct sv_error *error);
