@@ -22,6 +22,7 @@ struct habits {
 struct sv_explainer {
 	SV_ARRAY(struct habits) tasks;
 	struct sv_waits waits;
+	struct sv_blame blame;
 	struct sv_times times;
 };
 
@@ -92,7 +93,12 @@ static bool find_stats(struct sv_run *run, uint32_t task_index, bool of_work,
 			of_work ? measure_speed(run, job)
 				: (struct sv_speed){ .at_top_ns = SV_UNKNOWN };
 
-		if (job->status == SV_JOB_FINISHED && !SV_APPEND(times->list, work_of(job, &speed)))
+		/* Where running is hidden, responses are all there is to compare. */
+		const int64_t time_ns = run->roster.facts.hides_running
+						? job->end_ns - job->release_ns
+						: work_of(job, &speed);
+
+		if (job->status == SV_JOB_FINISHED && !SV_APPEND(times->list, time_ns))
 			return false;
 	}
 	return sv_times_stats(times, stats);
@@ -105,6 +111,9 @@ static bool wcet_applies(const struct sv_run *run, const struct sv_findings *fin
 	const size_t clusters = run->roster.clusters.count;
 	double full_mhz = NAN;
 
+	/* With no frequencies to go by, the time that a job ran is all that its WCET can mean. */
+	if (run->roster.facts.hides_frequency)
+		return true;
 	for (size_t i = 0; i < clusters; i++)
 		full_mhz = fmax(full_mhz, run->roster.clusters.items[i].top_mhz);
 	/* Clusters may differ in more than frequency; a spent budget vouches for this one. */
@@ -206,7 +215,10 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_hold
 		*findings = (struct sv_findings){ .job = job };
 		return sv_find_span_cause(run, job, &findings->cause, &findings->median_running_ns);
 	}
-	if (!habits || !sv_study_waits(run, job, with_holds, &run->explainer->waits))
+	if (!habits ||
+	    (with_holds &&
+	     !sv_follow_blame(run, job, &run->explainer->waits, &run->explainer->blame)) ||
+	    !sv_study_waits(run, job, with_holds, &run->explainer->waits))
 		return false;
 	if (!habits->has_medians && (!find_stats(run, job->task, false, &habits->running) ||
 				     !find_stats(run, job->task, true, &habits->work)))
@@ -220,10 +232,12 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_hold
 		.finished_jobs = habits->running.count,
 		.allowed_ns = allowed_time(run, job),
 		.waits = &run->explainer->waits,
+		.blame = with_holds ? &run->explainer->blame : NULL,
 	};
 	findings->work_ns = work_of(job, &findings->speed);
 	findings->cost_ns[SV_CAUSE_BACKLOG] = job->backlog_ns;
 	if (run->roster.facts.hides_running) {
+		findings->median_response_ns = findings->median_running_ns;
 		findings->median_running_ns = SV_UNKNOWN;
 		findings->cause = job->backlog_ns > job->end_ns - job->release_ns - job->backlog_ns
 					  ? SV_CAUSE_BACKLOG

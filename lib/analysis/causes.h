@@ -2,7 +2,7 @@
 #ifndef SV_ANALYSIS_CAUSES_H
 #define SV_ANALYSIS_CAUSES_H
 
-#include "analysis/waits.h"
+#include "analysis/blame.h"
 
 enum {
 	SV_CAUSE_COUNT = SV_CAUSE_BLOCKED + 1
@@ -29,7 +29,10 @@ struct sv_findings {
 	bool overran;          /* that, or its work is well above the median */
 	/* From its release to its deadline, or else to the report of its miss; or SV_UNKNOWN. */
 	int64_t allowed_ns;
-	const struct sv_waits *waits; /* valid until the next findings of the run */
+	int64_t median_response_ns; /* only where running is hidden */
+	/* These are valid until the next findings of the run. The blame comes with the holds. */
+	const struct sv_waits *waits;
+	const struct sv_blame *blame;
 };
 
 /* These return false when memory runs out. */

@@ -26,7 +26,7 @@ static struct sv_figure mhz(double value)
 	return sv_real(value >= 100 ? round(value) : value, 6);
 }
 
-static struct sv_figure instant(const struct sv_story *story, int64_t time_ns)
+struct sv_figure sv_story_instant(const struct sv_story *story, int64_t time_ns)
 {
 	const struct sv_job *job = story->findings->job;
 
@@ -173,7 +173,8 @@ static void add_backlog(struct sv_text *text, const struct sv_story *story)
 {
 	const struct sv_explanation *data = story->data;
 
-	sv_text_format(text, "queued %s behind its own ", sv_duration(data->job.backlog_ns).text);
+	sv_text_format(text, "queued %s%s behind its own ", data->job.estimated ? "~" : "",
+		       sv_duration(data->job.backlog_ns).text);
 	if (data->behind_job == SV_UNKNOWN)
 		sv_text_add(text, "earlier job");
 	else
@@ -203,8 +204,7 @@ static void add_clause(struct sv_text *text, const struct sv_story *story, enum 
 		add_backlog(text, story);
 		break;
 	case SV_CAUSE_BLOCKED:
-		sv_text_format(text, "was blocked for %s",
-			       sv_duration(story->findings->cost_ns[cause]).text);
+		sv_add_blocked_clause(text, story);
 		break;
 	case SV_CAUSE_OWN_WORK:
 	case SV_CAUSE_UNKNOWN:
@@ -225,15 +225,32 @@ static const char *link_to_second(const struct sv_findings *findings)
 	return "; it also ";
 }
 
+static const char forced_words[] = "the scheduler forced its completion";
+
+static void add_response_alone(struct sv_text *text, const struct sv_story *story)
+{
+	const struct sv_findings *findings = story->findings;
+	const struct sv_job *job = findings->job;
+	const int64_t response_ns = job->end_ns - job->release_ns;
+
+	if (job->status == SV_JOB_FINISHED && has_peers(findings) &&
+	    findings->median_response_ns > 0)
+		sv_text_format(text, "It took %s against a median of %s, but the",
+			       sv_duration(response_ns).text,
+			       sv_duration(findings->median_response_ns).text);
+	else
+		sv_text_add(text, "The");
+	sv_text_add(text, " trace records no dispatches, so it cannot tell running from waiting");
+	sv_text_format(text, "%s%s.", job->forced ? "; " : "", job->forced ? forced_words : "");
+}
+
 void sv_write_summary(struct sv_text *text, const struct sv_story *story)
 {
 	const struct sv_findings *findings = story->findings;
 	const struct sv_job *job = findings->job;
 
 	if (findings->cause == SV_CAUSE_UNKNOWN) {
-		sv_text_add(
-			text,
-			"The trace records no dispatches, so it cannot tell running from waiting.");
+		add_response_alone(text, story);
 		return;
 	}
 	sv_text_add(text, "It ");
@@ -241,11 +258,13 @@ void sv_write_summary(struct sv_text *text, const struct sv_story *story)
 	if (findings->second_cause != SV_CAUSE_UNKNOWN) {
 		sv_text_add(text, link_to_second(findings));
 		add_clause(text, story, findings->second_cause);
-	} else if (job->running_ns == job->end_ns - job->release_ns) {
+	} else if (job->running_ns == job->end_ns - job->release_ns && !job->forced) {
 		sv_text_add(text, "; it never waited");
 	} else if (job->running_ns == 0 && !story->run->roster.facts.hides_running) {
 		sv_text_add(text, ", and never ran");
 	}
+	if (job->forced)
+		sv_text_format(text, "; %s", forced_words);
 	sv_text_add(text, ".");
 }
 
@@ -288,18 +307,19 @@ static void add_budget(struct sv_text *text, const struct sv_story *story)
 	begin_sentence(text);
 	if (waits->exhaustions == 1)
 		sv_text_format(text, "Its budget ran out at %s",
-			       instant(story, waits->first_exhaustion_ns).text);
+			       sv_story_instant(story, waits->first_exhaustion_ns).text);
 	else if (waits->exhaustions == 2)
 		sv_text_format(text, "Its budget ran out twice, first at %s",
-			       instant(story, waits->first_exhaustion_ns).text);
+			       sv_story_instant(story, waits->first_exhaustion_ns).text);
 	else
 		sv_text_format(text, "Its budget ran out %" PRId64 " times, first at %s",
-			       waits->exhaustions, instant(story, waits->first_exhaustion_ns).text);
+			       waits->exhaustions,
+			       sv_story_instant(story, waits->first_exhaustion_ns).text);
 	if (waits->first_server_deadline_ns != SV_UNKNOWN &&
 	    waits->last_server_deadline_ns > waits->first_server_deadline_ns)
 		sv_text_format(text, ", moving its server deadline from %s to %s",
-			       instant(story, waits->first_server_deadline_ns).text,
-			       instant(story, waits->last_server_deadline_ns).text);
+			       sv_story_instant(story, waits->first_server_deadline_ns).text,
+			       sv_story_instant(story, waits->last_server_deadline_ns).text);
 	if (story->data->throttled_ns > 0)
 		sv_text_format(text, "; that brought about %s of the wait",
 			       sv_duration(waits->throttled_ns).text);
@@ -319,6 +339,13 @@ static void add_against_median(struct sv_text *text, const struct sv_explanation
 	sv_text_format(text, "the task's median of %s", sv_duration(data->median_running_ns).text);
 }
 
+static bool summary_names_overrun(const struct sv_findings *findings)
+{
+	return findings->cause == SV_CAUSE_OVERRUN || findings->cause == SV_CAUSE_THROTTLED ||
+	       findings->second_cause == SV_CAUSE_OVERRUN ||
+	       findings->second_cause == SV_CAUSE_THROTTLED;
+}
+
 void sv_write_running(struct sv_text *text, const struct sv_story *story)
 {
 	const struct sv_explanation *data = story->data;
@@ -329,7 +356,10 @@ void sv_write_running(struct sv_text *text, const struct sv_story *story)
 		sv_text_add(text, "No other job of the task finished");
 	else if (data->median_running_ns > 0)
 		add_against_median(text, data);
-	if (data->wcet_ns != SV_UNKNOWN)
+	if (story->findings->past_wcet && !summary_names_overrun(story->findings))
+		sv_text_format(text, "%s ran past its WCET of %s",
+			       text->bytes.count ? "; it" : "It", sv_duration(data->wcet_ns).text);
+	else if (data->wcet_ns != SV_UNKNOWN)
 		sv_text_format(text, "%s WCET is %s", text->bytes.count ? "; its" : "Its",
 			       sv_duration(data->wcet_ns).text);
 	if (text->bytes.count)
@@ -372,7 +402,13 @@ static void add_holds(struct sv_text *text, const struct sv_story *story)
 		if (hold->server_deadline_ns != SV_UNKNOWN)
 			sv_text_format(text, " (%s%s %s)", i ? "" : "server ",
 				       hold->deadline_moved ? "deadlines from" : "deadline",
-				       instant(story, hold->server_deadline_ns).text);
+				       sv_story_instant(story, hold->server_deadline_ns).text);
+		else if (hold->job_deadline_ns != SV_UNKNOWN)
+			sv_text_format(text, " (deadline %s%s)",
+				       sv_story_instant(story, hold->job_deadline_ns).text,
+				       hold->non_preemptive ? ", non-preemptive" : "");
+		else
+			sv_add_priority(text, story->run, hold->priority, hold->boosted);
 	}
 	if (waits->holds.count > NAMED_IN_DETAIL)
 		sv_text_format(text, ", and %zu more", waits->holds.count - NAMED_IN_DETAIL);
@@ -391,7 +427,19 @@ static void add_own_server_deadline(struct sv_text *text, const struct sv_story 
 	sv_text_format(text,
 		       pushed ? " Earlier jobs had pushed its own server deadline out to %s."
 			      : " Its own server deadline was %s.",
-		       instant(story, deadline_ns).text);
+		       sv_story_instant(story, deadline_ns).text);
+}
+
+static void add_own_priority(struct sv_text *text, const struct sv_story *story)
+{
+	const struct sv_job *job = story->findings->job;
+	const struct sv_facts *facts = &story->run->roster.facts;
+	const double priority = sv_series_at(
+		&sv_run_task(story->run, job->task)->levels[SV_LEVEL_PRIORITY], job->release_ns);
+
+	if (facts->priority_name && !isnan(priority))
+		sv_text_format(text, " Its own priority was %s.",
+			       facts->priority_name(priority).text);
 }
 
 void sv_write_waiting(struct sv_text *text, const struct sv_story *story)
@@ -404,6 +452,8 @@ void sv_write_waiting(struct sv_text *text, const struct sv_story *story)
 	if (waits->holds.count && !waits->exhaustions &&
 	    waits->first_server_deadline_ns != SV_UNKNOWN)
 		add_own_server_deadline(text, story);
+	if (waits->holds.count)
+		add_own_priority(text, story);
 	if (data->idle_ns > 0) {
 		begin_sentence(text);
 		sv_text_format(text, "A processor it could use was idle for %s.",
@@ -417,28 +467,4 @@ void sv_write_waiting(struct sv_text *text, const struct sv_story *story)
 	}
 	if (waits->exhaustions && data->job.waiting_ns > 0)
 		add_budget(text, story);
-}
-
-void sv_write_blocked(struct sv_text *text, const struct sv_story *story)
-{
-	const struct sv_job *job = story->findings->job;
-	const struct sv_marks *marks = &sv_run_task(story->run, job->task)->marks;
-
-	if (story->data->job.blocked_ns <= 0)
-		return;
-	for (size_t i = sv_marks_seek(marks, job->end_ns + 1);
-	     i-- > 0 && marks->list.items[i].time_ns > job->release_ns;) {
-		const struct sv_stored_mark *mark = &marks->list.items[i];
-
-		if (mark->kind == SV_MARK_WOKEN) {
-			sv_text_format(text, "It was last woken at %s",
-				       instant(story, mark->time_ns).text);
-			if (mark->where != SV_NONE)
-				sv_text_format(text, ", by %s",
-					       sv_run_label(story->run, mark->where));
-			sv_text_add(text, ".");
-			return;
-		}
-	}
-	sv_text_add(text, "The trace does not show it being woken.");
 }

@@ -7,7 +7,7 @@ struct study {
 	const struct sv_run *run;
 	const struct sv_job *job;
 	struct sv_waits *waits;
-	bool with_holds;
+	bool with_holds, any_job;
 };
 
 static int64_t server_deadline_at(const struct sv_run *run, uint32_t task, int64_t time_ns)
@@ -60,19 +60,41 @@ static bool note_free(struct study *study, uint32_t cpu, int64_t from_ns, int64_
 		const bool known = !(sv_series_at(&stored->lost, from_ns) > 0);
 		const bool idle = known && !(sv_series_at(&stored->asleep.series, from_ns) > 0);
 
+		/* Where no server stands for the budget, it is spent until the next dispatch, and a
+		 * processor with nothing else to run goes to sleep. */
+		const bool throttled = after_exhaustion(waits, from_ns) &&
+				       (waits->first_server_deadline_ns == SV_UNKNOWN &&
+							study->run->roster.facts.priority_name
+						? known
+						: idle);
+
 		if ((known && !add_range(&waits->free, from_ns, until_ns)) ||
 		    (idle && !add_range(&waits->idle, from_ns, until_ns)) ||
-		    (idle && !add_range(&waits->awake, from_ns, until_ns)) ||
-		    (idle && after_exhaustion(waits, from_ns) &&
-		     !add_range(&waits->throttled, from_ns, until_ns)))
+		    ((idle || throttled) && !add_range(&waits->awake, from_ns, until_ns)) ||
+		    (throttled && !add_range(&waits->throttled, from_ns, until_ns)))
 			return false;
 		from_ns = until_ns;
 	}
 	return true;
 }
 
-static bool note_held(struct study *study, uint32_t holder, int64_t from_ns, int64_t to_ns)
+static void note_standing(const struct sv_run *run, struct sv_hold *hold, uint32_t job_number,
+			  struct sv_range held)
 {
+	const struct sv_series *levels = sv_run_task(run, hold->task)->levels;
+	const struct sv_job *job = sv_run_job(run, hold->task, job_number);
+
+	hold->longest_ns = held.to_ns - held.from_ns;
+	hold->job_deadline_ns = job ? job->deadline_ns : SV_UNKNOWN;
+	hold->priority = sv_series_at(&levels[SV_LEVEL_PRIORITY], held.from_ns);
+	hold->boosted = sv_series_at(&levels[SV_LEVEL_BOOSTED], held.from_ns) > 0;
+	hold->non_preemptive = sv_series_at(&levels[SV_LEVEL_NON_PREEMPTIVE], held.from_ns) > 0;
+}
+
+static bool note_held(struct study *study, const struct sv_lane_slice *slice, int64_t from_ns,
+		      int64_t to_ns)
+{
+	const uint32_t holder = slice->who;
 	const struct sv_series *deadlines =
 		&sv_run_task(study->run, holder)->levels[SV_LEVEL_SERVER_DEADLINE];
 	struct sv_waits *waits = study->waits;
@@ -80,9 +102,9 @@ static bool note_held(struct study *study, uint32_t holder, int64_t from_ns, int
 
 	if (!*hold) {
 		if (!SV_APPEND(waits->holds,
-			       (struct sv_hold){ holder, 0,
-						 server_deadline_at(study->run, holder, from_ns),
-						 false }))
+			       (struct sv_hold){ .task = holder,
+						 .server_deadline_ns = server_deadline_at(
+							 study->run, holder, from_ns) }))
 			return false;
 		*hold = (uint32_t)waits->holds.count;
 	}
@@ -90,6 +112,8 @@ static bool note_held(struct study *study, uint32_t holder, int64_t from_ns, int
 	struct sv_hold *known = &waits->holds.items[*hold - 1];
 
 	known->held_ns += to_ns - from_ns;
+	if (study->with_holds && to_ns - from_ns > known->longest_ns)
+		note_standing(study->run, known, slice->job, (struct sv_range){ from_ns, to_ns });
 	known->deadline_moved |=
 		server_deadline_at(study->run, holder, to_ns - 1) != known->server_deadline_ns;
 	known->server_deadline_ns =
@@ -124,7 +148,7 @@ static bool study_processor(struct study *study, uint32_t cpu, struct sv_range w
 
 		if (!note_free(study, cpu, reached_ns, start_ns) ||
 		    !add_range(&study->waits->awake, start_ns, stop_ns) ||
-		    !note_held(study, slice->who, start_ns, stop_ns))
+		    !note_held(study, slice, start_ns, stop_ns))
 			return false;
 		reached_ns = stop_ns;
 	}
@@ -190,11 +214,12 @@ static int compare_longest_first(const void *left, const void *right)
 					: sv_compare(a->task, b->task);
 }
 
-bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
-		    struct sv_waits *waits)
+static bool study_all(struct study study)
 {
+	const struct sv_run *run = study.run;
+	const struct sv_job *job = study.job;
+	struct sv_waits *waits = study.waits;
 	const struct sv_lane *lane = &sv_run_task(run, job->task)->lane;
-	struct study study = { run, job, waits, with_holds };
 	int64_t reached_ns = job->release_ns + job->backlog_ns;
 	bool sound = SV_EXTEND(waits->hold_of_task, run->roster.tasks.count);
 
@@ -206,7 +231,7 @@ bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool wit
 	find_exhaustions(run, job, waits);
 	for (size_t i = sv_lane_seek(lane, reached_ns);
 	     sound && i < lane->slices.count && lane->slices.items[i].start_ns < job->end_ns; i++) {
-		if (lane->slices.items[i].job == job->number) {
+		if (study.any_job || lane->slices.items[i].job == job->number) {
 			sound = study_stretch(&study, reached_ns, lane->slices.items[i].start_ns);
 			reached_ns = lane->slices.items[i].stop_ns;
 		}
@@ -216,6 +241,22 @@ bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool wit
 		waits->hold_of_task.items[waits->holds.items[i].task] = 0;
 	SV_SORT(waits->holds, compare_longest_first);
 	return sound;
+}
+
+bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
+		    struct sv_waits *waits)
+{
+	return study_all((struct study){ run, job, waits, with_holds, false });
+}
+
+bool sv_study_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
+			 struct sv_waits *waits)
+{
+	const struct sv_job whole = { .task = task,
+				      .release_ns = range.from_ns,
+				      .end_ns = range.to_ns };
+
+	return study_all((struct study){ run, &whole, waits, true, true });
 }
 
 void sv_waits_free(struct sv_waits *waits)

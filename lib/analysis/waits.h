@@ -9,6 +9,11 @@ struct sv_hold {
 	int64_t held_ns;
 	int64_t server_deadline_ns; /* the earliest that it held one by, or SV_UNKNOWN */
 	bool deadline_moved;        /* it held one by a later deadline too */
+	/* These are as of its longest stretch. */
+	int64_t longest_ns;
+	int64_t job_deadline_ns; /* the trace's own, or SV_UNKNOWN */
+	double priority;         /* or NAN */
+	bool boosted, non_preemptive;
 };
 
 struct sv_ranges {
@@ -35,6 +40,9 @@ struct sv_waits {
 /* False when memory runs out. */
 bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
 		    struct sv_waits *waits);
+/* The same for all that a task waited in a range, whatever its jobs. */
+bool sv_study_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
+			 struct sv_waits *waits);
 void sv_waits_free(struct sv_waits *waits);
 
 #endif

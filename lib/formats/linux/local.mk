@@ -1,4 +1,5 @@
 lib_libcore_la_SOURCES += \
+	lib/analysis/blame.c lib/analysis/blame.h lib/analysis/blame_words.c \
 	lib/formats/linux/agenda.c lib/formats/linux/agenda.h \
 	lib/formats/linux/body.c \
 	lib/formats/linux/dat.c lib/formats/linux/dat.h \

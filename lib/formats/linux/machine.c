@@ -91,7 +91,7 @@ bool sv_linux_machine_begin_again(struct sv_linux_machine *machine, struct sv_er
 }
 
 /* A trace does not say which threads are the kernel's, but their names do. */
-static bool is_kernel_thread(const char *name)
+bool sv_linux_is_kernel_thread(const char *name)
 {
 	static const char *const starts[] = {
 		"kworker/",   "ksoftirqd/",  "ktimers/", "ktimersoftd/",  "migration/",
@@ -117,7 +117,7 @@ static enum sv_standing standing_of(const struct sv_linux_machine *machine,
 			? 0
 			: machine->end_ns - machine->cpus.items[now->cpu].now.switched_ns;
 
-	if (!thread->plan.jobs.count && is_kernel_thread(now->name) &&
+	if (!thread->plan.jobs.count && sv_linux_is_kernel_thread(now->name) &&
 	    now->ran_ns + running_ns <= (machine->end_ns - machine->start_ns) / HARDLY_RAN)
 		return SV_STANDING_BACKGROUND;
 	return now->real_time ? SV_STANDING_REAL_TIME : SV_STANDING_ORDINARY;

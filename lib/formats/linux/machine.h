@@ -17,6 +17,8 @@ enum sv_linux_doubt {
 	SV_LINUX_NO_PERIOD,
 	SV_LINUX_WEAK_PERIOD,
 	SV_LINUX_UNSEEN_YIELDS,
+	SV_LINUX_YIELDS_ALONE,
+	SV_LINUX_LATE_TIMERS,
 	SV_LINUX_NEVER_WOKEN,
 	SV_LINUX_SLEPT_THROUGH,
 	SV_LINUX_EVENTS_MISSING,
@@ -39,6 +41,9 @@ struct sv_linux_thread {
 		bool asleep, dead, boosted, real_time;
 		int64_t priority, own_priority;
 		int64_t ran_ns;
+		int64_t wakeups;
+		int64_t deferred_wakeups; /* by a thread that runs timers */
+		int64_t yields;           /* or throttlings, which look the same */
 
 		/* Since its first S sleep, by when a program has usually set its affinity. */
 		uint32_t only_cpu;
@@ -133,6 +138,7 @@ void sv_linux_describe_threads(const struct sv_linux_machine *machine);
 /* Leaves a machine that has only its settings. */
 void sv_linux_machine_clear(struct sv_linux_machine *machine);
 
+bool sv_linux_is_kernel_thread(const char *name);
 struct sv_figure sv_linux_priority_name(double priority);
 
 /* Sets each processor's domain, from its changes of frequency. False when memory runs out. */

@@ -148,6 +148,12 @@ static struct sv_linux_grid search(const struct wakeup *wakeups, size_t count)
 			continue;
 
 		const double median = gaps[(first + last) / 2];
+
+		/* Two bursts far apart are no period. */
+		if ((double)(wakeups[count - 1].time_ns - wakeups[0].time_ns) <
+		    (FEWEST_IN_GROUP - 0.5) * median)
+			break;
+
 		const double candidates[] = { median, to_three_digits(median) };
 
 		for (size_t i = 0; i < SV_COUNT(candidates); i++) {

@@ -103,6 +103,8 @@ static enum sv_linux_doubt doubt_about(const struct sv_linux_machine *machine,
 		return SV_LINUX_NEVER_WOKEN;
 	if (given_ns == SV_UNKNOWN && thread->found.wakeups < TRUSTED_WAKEUPS)
 		return SV_LINUX_WEAK_PERIOD;
+	if (period_ns > 0 && 2 * thread->now.deferred_wakeups > thread->now.wakeups)
+		return SV_LINUX_LATE_TIMERS;
 	/* Lost events explain both, and fail the gate by themselves. */
 	if (!machine->counts.losses && plan->slept_through)
 		return SV_LINUX_SLEPT_THROUGH;
@@ -110,6 +112,16 @@ static enum sv_linux_doubt doubt_about(const struct sv_linux_machine *machine,
 	    (thread->events_missing || !(machine->counts.wakings + machine->counts.wakeups)))
 		return SV_LINUX_EVENTS_MISSING;
 	return thread->id_reused ? SV_LINUX_ID_REUSED : SV_LINUX_NO_DOUBT;
+}
+
+/* The kernel's threads are often woken on the tick, which is no period to hold them to. */
+static bool is_selected(const struct sv_linux_survey *survey, const struct sv_linux_thread *thread)
+{
+	const struct sv_terms *given = &survey->given[thread->now.task];
+
+	return given->period_ns != SV_UNKNOWN || given->deadline_ns != SV_UNKNOWN ||
+	       (survey->implied[thread->now.task].deadline_ns != SV_UNKNOWN &&
+		!sv_linux_is_kernel_thread(thread->now.name));
 }
 
 /* False when memory runs out. */
@@ -122,8 +134,14 @@ static bool plan_thread(struct sv_linux_survey *survey, const struct sv_linux_ma
 	struct sv_linux_evidence evidence = { &thread->history, &survey->all_gaps,
 					      machine->end_ns };
 
-	if (given_ns == SV_UNKNOWN && survey->implied[thread->now.task].deadline_ns == SV_UNKNOWN)
+	if (!is_selected(survey, thread))
 		return true;
+	/* By its wake-ups, all of such a loop would be one job, and a miss that never was. */
+	if (given_ns == SV_UNKNOWN && period_ns == 0 &&
+	    thread->now.yields > 4 * thread->now.wakeups) {
+		thread->doubt = SV_LINUX_YIELDS_ALONE;
+		return true;
+	}
 	if (thread->now.only_cpu != SV_NONE && !thread->now.roams) {
 		survey->own_gaps.list.count = 0;
 		evidence.gaps = &survey->own_gaps;
@@ -182,7 +200,10 @@ static void add_reason(struct sv_text *text, const struct sv_linux_machine *mach
 	switch (thread->doubt) {
 	case SV_LINUX_NO_JOBS:
 		sv_text_add(text, "has no jobs: the trace shows no wake-up that releases one");
-		break;
+		if (thread->plan.rule == SV_LINUX_INTERRUPT_WAKEUPS)
+			break;
+		sv_text_add(text, "; record it for longer, with sched_switch and sched_waking");
+		return;
 	case SV_LINUX_NO_PERIOD:
 		sv_text_add(text, "shows no period, so a job that sleeps midway counts as two");
 		break;
@@ -196,6 +217,18 @@ static void add_reason(struct sv_text *text, const struct sv_linux_machine *mach
 			text,
 			"is woken in few of its periods, like a sched_yield loop, whose overruns "
 			"do not show: record the event syscalls:sys_enter_sched_yield too");
+		return;
+	case SV_LINUX_YIELDS_ALONE:
+		sv_text_format(text,
+			       "is a sched_yield loop, which shows no releases, so it has no jobs; "
+			       "give its period with --period %" PRId64 "=TIME",
+			       thread->tid);
+		return;
+	case SV_LINUX_LATE_TIMERS:
+		sv_text_add(
+			text,
+			"is woken by a kernel thread that runs timers late, so its releases are "
+			"dated late too; give it a real-time priority");
 		return;
 	case SV_LINUX_NEVER_WOKEN:
 		sv_text_format(text,

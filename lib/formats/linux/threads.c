@@ -117,11 +117,14 @@ static void find_running(struct sv_linux_machine *machine, struct sv_linux_threa
 
 /* SCHED_DEADLINE gives way to a lesser class only when it yields or its budget is spent.
  * The stopper threads, which outrank it, are recorded at priority 0. */
-static bool is_throttled(const struct sv_linux_thread *thread, const struct sv_linux_line *line)
+static void note_giving_way(struct sv_tracker *tracker, struct sv_linux_thread *thread,
+			    const struct sv_linux_line *line)
 {
-	return line->subject.priority == SV_LINUX_DEADLINE_PRIORITY && line->next.priority > 0 &&
-	       sv_linux_current_job(thread) != SV_NO_JOB &&
-	       thread->plan.rule != SV_LINUX_YIELD_LOOP;
+	if (line->subject.priority != SV_LINUX_DEADLINE_PRIORITY || line->next.priority <= 0)
+		return;
+	thread->now.yields++;
+	if (sv_linux_current_job(thread) != SV_NO_JOB && thread->plan.rule != SV_LINUX_YIELD_LOOP)
+		sv_track_mark(tracker, SV_MARK_THROTTLED, thread->now.task, SV_NONE);
 }
 
 static void switch_out(struct sv_linux_machine *machine, const struct sv_linux_cpu *cpu,
@@ -140,8 +143,7 @@ static void switch_out(struct sv_linux_machine *machine, const struct sv_linux_c
 			sv_track_stop(tracker, now->task, SV_STOP_PREEMPTED);
 		else
 			sv_track_mark(tracker, SV_MARK_PREEMPTION, now->task, cpu->now.processor);
-		if (is_throttled(thread, line))
-			sv_track_mark(tracker, SV_MARK_THROTTLED, now->task, SV_NONE);
+		note_giving_way(tracker, thread, line);
 		add_act_now(machine, thread, SV_LINUX_LEFT);
 		return;
 	}
@@ -230,6 +232,12 @@ bool sv_linux_switch(struct sv_linux_machine *machine, uint32_t cpu_index,
 	return true;
 }
 
+static bool runs_timers(const struct sv_linux_thread *thread)
+{
+	return sv_linux_take(thread->now.name, "ktimer") ||
+	       sv_linux_take(thread->now.name, "ksoftirqd/");
+}
+
 static void note_waker(struct sv_linux_machine *machine, struct sv_linux_thread_state *now,
 		       uint32_t cpu, uint32_t writer, const struct sv_linux_line *line)
 {
@@ -242,6 +250,9 @@ static void note_waker(struct sv_linux_machine *machine, struct sv_linux_thread_
 	now->waker_kind = interrupt            ? SV_LINUX_BY_INTERRUPT
 			  : line->flags.length ? SV_LINUX_BY_THREAD
 					       : SV_LINUX_BY_EITHER;
+	now->deferred_wakeups += writer != SV_NONE &&
+				 runs_timers(&machine->threads.items[writer]) &&
+				 now->priority >= SV_LINUX_FIRST_NORMAL_PRIORITY;
 	machine->counts.unflagged_wakers += now->waker_kind == SV_LINUX_BY_EITHER;
 }
 
@@ -254,6 +265,7 @@ static void wake_up(struct sv_linux_machine *machine, struct sv_linux_thread *th
 	add_act(machine, thread,
 		(struct sv_linux_act){ now->waking_ns, SV_LINUX_WOKEN, now->waker_kind });
 	now->waking_ns = SV_UNKNOWN;
+	now->wakeups++;
 	if (!now->seen) {
 		sv_track_level_since(tracker, machine->start_ns, SV_LEVEL_BLOCKED, now->task, 1);
 		sv_track_block(tracker, now->task);
