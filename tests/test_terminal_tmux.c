@@ -117,7 +117,7 @@ static void start_loading(void)
 {
 	feed_open(&feed, "biglittle.json");
 	tmux_enter("\"$SV\" '%s'", feed.path.text);
-	tmux_wait_for("Waiting for records.");
+	tmux_wait_for("loading, 0 records");
 	feed_up_to(&feed, 30);
 	tmux_wait_for(" 1 missed   loading, 9");
 }
@@ -238,11 +238,11 @@ TEST(wide_and_combining_characters_are_clipped_by_width)
 	for (int columns = 80; columns < 84; columns++) {
 		tmux_resize(columns, 24);
 		tmux_type("2");
-		tmux_wait_for("worst job");
+		tmux_wait_for("min slack");
 		tmux_wait_for(KEYS);
 
 		const char *screen = tmux_screen();
-		const char *const rows[] = { "  task  ", "✗ 制御", "✗ re\u0301sume\u0301" };
+		const char *const rows[] = { "  T4  ", "✗ 制御", "✗ re\u0301sume\u0301" };
 		int widths[SV_COUNT(rows)];
 
 		for (size_t i = 0; i < SV_COUNT(rows); i++) {
