@@ -12,9 +12,6 @@
 
 #define MS INT64_C(1000000)
 
-#define assert_shows(screen, text) assert_contains(screen_text(screen), text)
-#define assert_hides(screen, text) assert_equal(screen_find(screen, text), -1)
-
 static struct screen *open_sample(void)
 {
 	return screen_open(sample_path("biglittle.json").text, OPTIONS("implicit-deadlines", ""));

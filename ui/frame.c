@@ -299,7 +299,7 @@ static void draw_foot(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 				     (sv_grid_width(grid, sv_text_string(&viewer->message)) - 1) /
 					     grid->columns,
 			     1, sv_role(viewer, SV_ROLE_RANGE),
-			     "This reopens the view. It was also sent to the terminal's clipboard.",
+			     "This reopens the view. A terminal that allows it has copied it.",
 			     false);
 }
 

@@ -231,6 +231,7 @@ void sv_frame_miss(struct sv_viewer *viewer, const struct sv_miss *miss)
 					 : (struct sv_range){ miss->time_ns, miss->time_ns });
 	sv_select_miss(viewer, miss);
 	viewer->at.focus = viewer->at.job;
+	viewer->at.studying = true;
 	viewer->views[SV_VIEW_TIMELINE].stale = true;
 	viewer->views[SV_VIEW_TIMELINE].top = 0;
 	sv_reveal_lane(viewer);

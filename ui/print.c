@@ -71,11 +71,10 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 	viewer->printing = true;
 	sv_viewer_set_abilities(viewer, abilities_of(out, viewer->settings));
 	sv_viewer_resize(viewer, width, viewer->rows);
-	if (sv_viewer_refresh(viewer) && sv_is_windowed(viewer->run->scope.window))
-		sv_set_window(viewer, sv_clip_to_trace(viewer->run->scope.window,
-						       &viewer->run->roster.facts));
-	if (!sv_run_start_commands(viewer, error))
-		return false;
+	viewer->opening = viewer->options->selection.window;
+	sv_viewer_begin_use(viewer);
+	while (sv_viewer_work(viewer) == SV_STEP_MORE)
+		;
 	if (sv_viewer_refresh(viewer)) {
 		const struct sv_view *view = sv_view_of(viewer->at.view);
 		const int64_t count = (int64_t)viewer->views[viewer->at.view].count;

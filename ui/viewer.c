@@ -178,6 +178,15 @@ static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
 	return true;
 }
 
+void sv_viewer_begin_use(struct sv_viewer *viewer)
+{
+	if (!sv_viewer_refresh(viewer))
+		return;
+	viewer->done |= (!viewer->started && !show_opening(viewer, &viewer->failure)) ||
+			!sv_run_start_commands(viewer, &viewer->failure);
+	viewer->started = true;
+}
+
 static void finish_first_load(struct sv_viewer *viewer, enum sv_step step,
 			      const struct sv_error *error)
 {
@@ -186,15 +195,11 @@ static void finish_first_load(struct sv_viewer *viewer, enum sv_step step,
 		viewer->failure = *error;
 		viewer->done = true;
 	} else if (sv_viewer_refresh(viewer)) {
-		const bool first = !viewer->started;
-
-		viewer->started = true;
-		if (!first)
+		if (viewer->started)
 			sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Judged again: %s missed.",
 				      sv_count(viewer->run->metrics->totals.deadline_misses).text);
 		tell_first_warning(viewer);
-		viewer->done |= first && (!show_opening(viewer, &viewer->failure) ||
-					  !sv_run_start_commands(viewer, &viewer->failure));
+		sv_viewer_begin_use(viewer);
 	}
 }
 

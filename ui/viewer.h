@@ -23,7 +23,8 @@ struct sv_job_key {
 /* Where the user is: what marks keep and `back` returns to. All views share it. */
 struct sv_place {
 	enum sv_view_id view;
-	bool whole; /* the window is all of the trace, however long that grows */
+	bool studying; /* the cursor has stayed on the job in focus */
+	bool whole;    /* the window is all of the trace, however long that grows */
 	struct sv_range window;
 	int64_t cursor_ns;
 	struct sv_lane_key lane;
@@ -89,7 +90,8 @@ struct sv_viewer {
 	struct sv_view_state views[SV_VIEW_COUNT];
 
 	struct sv_prompt prompt;
-	bool untouched; /* by any key or command: the pane shows the verdict and the legend */
+	size_t commands_run; /* of the settings; the rest wait for the trace to be read */
+	bool untouched;      /* by any key or command: the pane shows the verdict and the legend */
 	const char *awaits_letter; /* the command that the next key is the argument of */
 	struct sv_input_event pressed;
 	struct sv_text message;
@@ -105,6 +107,8 @@ struct sv_viewer {
  * It reads the configuration and the theme; the look is for 256 colours until it is set. */
 bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv_options *options,
 		     const struct sv_ui_settings *settings, struct sv_error *error);
+/* Once the trace is read: shows the opening window and runs the commands of the settings. */
+void sv_viewer_begin_use(struct sv_viewer *viewer);
 void sv_viewer_free(struct sv_viewer *viewer);
 
 void sv_viewer_set_abilities(struct sv_viewer *viewer, struct sv_abilities abilities);

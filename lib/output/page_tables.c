@@ -225,18 +225,15 @@ static bool thread_rows(struct sv_table *table, void *context, struct sv_error *
 		add_task_label(&page->line, &page->worst[i], page->label_room);
 		if (page->line.failed)
 			return sv_fail_memory(error);
-		sv_table_row(table,
-			     (struct sv_value[]){
-				     SV_STRING(sv_text_string(&page->line)),
-				     SV_INTEGER(ID, task->id),
-				     task->max_wakeup_latency_ns == SV_UNKNOWN
-					     ? SV_NOTHING
-					     : SV_INTEGER(DURATION, task->max_wakeup_latency_ns),
-				     SV_INTEGER(DURATION, task->run_time_ns),
-				     task->period_ns == SV_UNKNOWN
-					     ? SV_NOTHING
-					     : SV_INTEGER(DURATION, task->period_ns),
-			     });
+		sv_table_row(table, (struct sv_value[]){
+					    SV_STRING(sv_text_string(&page->line)),
+					    SV_INTEGER(ID, task->id),
+					    SV_INTEGER(DURATION, task->max_wakeup_latency_ns),
+					    SV_INTEGER(DURATION, task->run_time_ns),
+					    task->period_ns == SV_UNKNOWN
+						    ? SV_NOTHING
+						    : SV_INTEGER(DURATION, task->period_ns),
+				    });
 		sv_text_clear(&page->line);
 	}
 	return true;

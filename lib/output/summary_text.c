@@ -13,7 +13,11 @@ enum {
 void sv_add_counted(struct sv_text *text, const char *before, int64_t count, const char *one,
 		    const char *many)
 {
-	sv_text_format(text, "%s%s %s", before, sv_count(count).text, sv_plural(count, one, many));
+	if (count == SV_UNKNOWN)
+		sv_text_format(text, "%s%s unknown", before, many);
+	else
+		sv_text_format(text, "%s%s %s", before, sv_count(count).text,
+			       sv_plural(count, one, many));
 }
 
 /* With no deadline to judge by, the trace's own headline. */

@@ -9,11 +9,8 @@ static const struct section {
 	const char *name;
 	void (*run)(const char *program);
 } sections[] = {
-	{ "summary", bench_summary },
-	{ "batch", bench_batch },
-	{ "chrome", bench_chrome },
-	{ "qemu", bench_qemu },
-	{ "viewer", bench_viewer },
+	{ "summary", bench_summary }, { "batch", bench_batch },   { "chrome", bench_chrome },
+	{ "qemu", bench_qemu },       { "viewer", bench_viewer },
 };
 
 static const struct section *section_named(const char *name)

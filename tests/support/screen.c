@@ -25,7 +25,6 @@ struct screen *screen_begin(const char *path, struct sv_options *options)
 
 	REQUIRE(screen);
 	screen->options = options ? options : sv_options_new(&error);
-	snprintf(screen->path.text, sizeof(screen->path.text), "%s", path);
 
 	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path, screen->options, &error),
 						screen->options, SV_KEEP_RECORDS, &error);
@@ -65,7 +64,7 @@ void screen_close(struct screen *screen)
 static void take(struct screen *screen, struct sv_input_event event)
 {
 	sv_take_input(&screen->viewer, event);
-	if (screen->viewer.loading != screen->viewer.trace)
+	if (screen->viewer.loading != screen->viewer.trace || screen->viewer.started)
 		finish_work(screen);
 	sv_draw_frame(&screen->viewer, &screen->grid);
 }

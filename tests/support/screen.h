@@ -9,7 +9,7 @@ struct screen {
 	struct sv_viewer viewer;
 	struct sv_options *options;
 	struct sv_ui_settings settings;
-	struct path path;
+
 	struct sv_grid grid;
 	struct sv_text text;
 };
@@ -36,5 +36,9 @@ const char *screen_text(struct screen *screen);
 const char *screen_row(struct screen *screen, int y);
 /* The first row that holds the text, or -1. */
 int screen_find(struct screen *screen, const char *text);
+
+/* For tests that include unit.h. */
+#define assert_shows(screen, text) assert_contains(screen_text(screen), text)
+#define assert_hides(screen, text) assert_equal(screen_find(screen, text), -1)
 
 #endif

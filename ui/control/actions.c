@@ -178,9 +178,12 @@ bool sv_run_start_commands(struct sv_viewer *viewer, struct sv_error *error)
 {
 	struct sv_error failure;
 
-	for (size_t i = 0; i < viewer->settings->commands.count; i++)
-		if (!sv_run_command(viewer, viewer->settings->commands.items[i], &failure))
-			return sv_fail(error, failure.code, "-c '%s': %s",
-				       viewer->settings->commands.items[i], failure.text);
+	while (viewer->commands_run < viewer->settings->commands.count &&
+	       viewer->loading != viewer->trace) {
+		const char *command = viewer->settings->commands.items[viewer->commands_run++];
+
+		if (!sv_run_command(viewer, command, &failure))
+			return sv_fail(error, failure.code, "-c '%s': %s", command, failure.text);
+	}
 	return true;
 }

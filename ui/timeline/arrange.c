@@ -1,10 +1,11 @@
 /* Puts the lanes in order: pinned ones, then the clusters, then the tasks with those that missed
  * first. A job in focus brings the lanes that explain it to the top. */
-#include "analysis/waits.h"
+#include "analysis/blame.h"
 #include "base/unicode.h"
 #include "ui/place.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	NARROWEST_LABEL = 8,
@@ -314,6 +315,23 @@ static struct sv_lane_row find_usable_processors(struct arranger *arranger,
 				     (uint32_t)lanes->members.count - first, 0 };
 }
 
+/* Whoever woke a job that mostly slept, and whoever kept those waiting, stand in for holders. */
+static void find_blamed(struct arranger *arranger, const struct sv_job *job, struct sv_waits *waits)
+{
+	struct sv_blame blame;
+
+	arranger->failed |= !sv_follow_blame(arranger->run, job, waits, &blame);
+	waits->holds.count = 0;
+	for (size_t i = 0; !arranger->failed && i < blame.link_count; i++) {
+		const struct sv_link *link = &blame.links[i];
+
+		arranger->failed |=
+			!SV_APPEND(waits->holds, (struct sv_hold){ .task = link->task });
+		for (size_t hold = 0; hold < link->hold_count; hold++)
+			arranger->failed |= !SV_APPEND(waits->holds, link->holds[hold]);
+	}
+}
+
 /* The job's task, the processors it could use and the tasks that held them, on one screen. */
 static void add_focus(struct arranger *arranger, const struct sv_job *job, int64_t rows)
 {
@@ -326,7 +344,12 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 	struct sv_lanes *lanes = arranger->lanes;
 	struct sv_waits waits = { 0 };
 
-	arranger->failed |= !sv_study_waits(arranger->run, job, true, &waits);
+	lanes->blamed = !sv_is_wakeup(job) && job->blocked_ns > sv_job_waiting_ns(job);
+	if (lanes->blamed)
+		find_blamed(arranger, job, &waits);
+	lanes->blamed &= waits.holds.count > 0;
+	if (!lanes->blamed)
+		arranger->failed |= !sv_study_waits(arranger->run, job, true, &waits);
 	add_task(arranger, job->task);
 	arranger->compact = true;
 	lanes->usable = usable.members;
@@ -447,6 +470,8 @@ static void measure_labels(struct arranger *arranger)
 			&(struct sv_lane_row){ .kind = sv_first_lane_kind(arranger->viewer, track),
 					       .index = track });
 		width = sv_max(width, sv_printable_width(sv_text_string(&label)));
+		if (run->book.tracks.items[track].moments.count)
+			width = sv_max(width, (int64_t)strlen(" instants"));
 	}
 	arranger->lanes->label_width = (int)sv_min(
 		width, sv_clamp(arranger->viewer->columns / 5, NARROWEST_LABEL + 2, WIDEST_LABEL));

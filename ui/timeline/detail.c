@@ -335,15 +335,20 @@ static bool draw_selection(struct sv_viewer *viewer, struct sv_pen title, struct
 	const struct sv_job *job = sv_selected_job(viewer);
 	const uint32_t miss = sv_selected_miss(viewer);
 
+	/* A job that the cursor only passes over gets few words, which keeps a step cheap. */
+	viewer->at.studying &= job == sv_job_of_key(viewer, viewer->at.focus);
+
+	const enum sv_wording wording = viewer->printing      ? SV_WORDS_FOR_ALL
+					: viewer->at.studying ? SV_WORDS_FOR_CAUSE
+							      : SV_WORDS_FOR_NONE;
+
 	if (viewer->range.active)
 		draw_range(viewer, title, body);
 	else if (miss != SV_NONE)
-		sv_draw_job_pane(viewer, title, body, &viewer->misses->list.items[miss],
-				 viewer->printing);
+		sv_draw_job_pane(viewer, title, body, &viewer->misses->list.items[miss], wording);
 	else if (job)
 		sv_draw_job_pane(viewer, title, body,
-				 &(struct sv_miss){ .job = job, .task = job->task },
-				 viewer->printing);
+				 &(struct sv_miss){ .job = job, .task = job->task }, wording);
 	else
 		return sv_draw_book_pane(viewer, title, body);
 	return true;

@@ -59,6 +59,7 @@ struct sv_lanes {
 	size_t pinned_rows; /* they come first, and do not scroll */
 	SV_ARRAY(uint32_t) members;
 	SV_ARRAY(uint8_t) colours; /* by task */
+	bool blamed;               /* the holders are those that the job slept for */
 	bool focused;              /* they are arranged around a job */
 	size_t usable, holders;    /* of that job */
 	size_t dormant;

@@ -88,6 +88,8 @@ static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewe
 	else if (row->kind == SV_LANE_USABLE)
 		sv_text_format(text, "%s %s", sv_count(count).text,
 			       sv_plural(count, "processor", "processors"));
+	else if (row->kind == SV_LANE_HOLDERS && viewer->lanes.blamed)
+		sv_text_add(text, "the task that woke it, and those that held that one up");
 	else if (row->kind == SV_LANE_HOLDERS)
 		sv_text_format(text, "%s %s while it waited%s", sv_count(count).text,
 			       sv_plural(count, "task", "tasks"),

@@ -109,7 +109,8 @@ static const char *words_of_cause(const struct sv_explanation *explanation)
 }
 
 static void draw_body(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area body,
-		      const struct sv_explanation *explanation, const char *times, bool in_full)
+		      const struct sv_explanation *explanation, const char *times,
+		      enum sv_wording wording)
 {
 	const struct part parts[PART_COUNT] = {
 		{ "running", explanation->job.running_ns, explanation->running_text },
@@ -134,12 +135,12 @@ static void draw_body(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 							     : explanation->backlog_text);
 		return;
 	}
-	if (in_full && body.rows - row >= 3) {
+	if (wording == SV_WORDS_FOR_ALL && body.rows - row >= 3) {
 		draw_parts_in_full(viewer, grid, body, row, parts);
 		return;
 	}
 	draw_parts_in_line(viewer, sv_pen_in(grid, body, row++), parts);
-	if (explanation->job.missed && body.rows - row >= 2)
+	if (wording != SV_WORDS_FOR_NONE && explanation->job.missed && body.rows - row >= 2)
 		sv_grid_paragraph(grid, body, row, sv_role(viewer, SV_ROLE_QUIET),
 				  words_of_cause(explanation));
 }
@@ -194,7 +195,7 @@ static void draw_wakeup(struct sv_viewer *viewer, struct sv_pen title, struct sv
 }
 
 void sv_draw_job_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
-		      const struct sv_miss *subject, bool in_full)
+		      const struct sv_miss *subject, enum sv_wording wording)
 {
 	struct sv_text words = { 0 };
 	struct sv_error error;
@@ -210,7 +211,7 @@ void sv_draw_job_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_a
 		sv_describe_times(&words, viewer->run, subject->job, "   ");
 		if (sv_viewer_check_memory(viewer, explanation != NULL))
 			draw_body(viewer, title.grid, body, explanation, sv_text_string(&words),
-				  in_full);
+				  wording);
 		sv_explanation_free(explanation);
 	}
 	sv_text_free(&words);

@@ -4,9 +4,15 @@
 
 #include "ui/viewer.h"
 
-/* `title` is a pen on the pane's rule. With `in_full`, every part gets its words where there is
- * room; otherwise only the largest cause's does. */
+/* Which of a job's parts get their sentences, where there is room. */
+enum sv_wording {
+	SV_WORDS_FOR_NONE,
+	SV_WORDS_FOR_CAUSE,
+	SV_WORDS_FOR_ALL,
+};
+
+/* `title` is a pen on the pane's rule. */
 void sv_draw_job_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
-		      const struct sv_miss *subject, bool in_full);
+		      const struct sv_miss *subject, enum sv_wording wording);
 
 #endif

@@ -225,7 +225,7 @@ static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv
 
 	if (state->count)
 		sv_draw_job_pane(viewer, title, sv_pane_body(layout),
-				 &rows_of(viewer)->list.items[state->selected], true);
+				 &rows_of(viewer)->list.items[state->selected], SV_WORDS_FOR_ALL);
 }
 
 static int pane_rows(const struct sv_viewer *viewer)
