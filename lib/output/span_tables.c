@@ -102,8 +102,9 @@ static bool put_span(struct sv_table *table, const struct sv_run *run, struct sv
 	return sv_table_row(table, (struct sv_value[]){
 					   group_value(&run->book, track),
 					   on_thread ? id_value(track->heading.id) : SV_NOTHING,
-					   SV_STRING(on_thread ? track->heading.name
-							       : sv_heading_label(&track->heading)),
+					   on_thread && !track->heading.name
+						   ? SV_NOTHING
+						   : SV_STRING(sv_heading_label(&track->heading)),
 					   name_value(&run->book, span->name),
 					   SV_INTEGER(INSTANT, span->start_ns),
 					   SV_INTEGER(INSTANT, span->stop_ns),

@@ -58,6 +58,8 @@ static enum sv_match match_object(struct sv_json_scan *scan, const char *at, con
 		return SV_MATCH_NO;
 	if (!enough)
 		return SV_MATCH_UNDECIDED;
+	if (HAS_ANY(scan, "displayTimeUnit", "otherData", "stackFrames", "deviceProperties"))
+		return SV_MATCH_YES;
 	return end - at >= LARGE_HEAD && !HAS_ANY(scan, "time", "type", "tasks", "clock_domains",
 						  "clusters", "processor_types")
 		       ? SV_MATCH_YES

@@ -20,3 +20,12 @@ lib_libcore_la_SOURCES += \
 	lib/output/chrome_book.c lib/output/chrome_book.h \
 	lib/output/chrome_events.c lib/output/chrome_events.h \
 	lib/output/chrome_lanes.c lib/output/chrome_lanes.h
+
+chromedocdir = $(docdir)
+dist_chromedoc_DATA = docs/chrome.md
+
+chrometracesdir = $(pkgdatadir)/traces/chrome
+dist_chrometraces_DATA = \
+	traces/chrome/README \
+	traces/chrome/compile.json.gz \
+	traces/chrome/control-loop.json
