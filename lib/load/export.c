@@ -1,6 +1,8 @@
 #include "load/export.h"
 
 #include "formats/schedsim/encode.h"
+#include "formats/schedsim/reader.h"
+#include "load/export_store.h"
 
 struct export
 {
@@ -10,16 +12,23 @@ struct export
 	struct sv_text line;
 };
 
-static bool put_record(struct export *export, enum sv_unit unit, int64_t relative_deadline_ns,
-		       struct sv_error *error)
+/* The opening waits for the first record, so that a refusal leaves no output. */
+static bool put_record(struct export *export, const struct sv_record *record, enum sv_unit unit,
+		       int64_t relative_deadline_ns, struct sv_error *error)
 {
 	sv_text_clear(&export->line);
+	sv_text_add(&export->line, export->written ? "" : SV_SCHEDSIM_OPENING);
 	sv_text_add(&export->line, sv_schedsim_separator(export->written++));
-	sv_schedsim_reencode(&export->line, &export->record, unit, relative_deadline_ns);
-	if (export->line.failed || export->record.text.failed)
+	sv_schedsim_reencode(&export->line, record, unit, relative_deadline_ns);
+	if (export->line.failed || record->text.failed)
 		return sv_fail_memory(error);
 	fputs(sv_text_string(&export->line), export->out);
 	return true;
+}
+
+static bool put_as_it_is(void *export, const struct sv_record *record, struct sv_error *error)
+{
+	return put_record(export, record, SV_UNIT_S, SV_UNKNOWN, error);
 }
 
 static bool put_platform(struct export *export, const struct sv_trace *trace,
@@ -33,35 +42,45 @@ static bool put_platform(struct export *export, const struct sv_trace *trace,
 		sv_schedsim_name_processor(&export->record, first_ns,
 					   platform->processors.items[i].id,
 					   platform->processors.items[i].cluster_id);
-		if (!put_record(export, SV_UNIT_S, SV_UNKNOWN, error))
+		if (!put_as_it_is(export, &export->record, error))
 			return false;
 	}
 	return true;
 }
 
-bool sv_export_schedsim(const struct sv_trace *trace, FILE *out, struct sv_error *error)
+static bool copy_records(struct export *export, const struct sv_trace *trace,
+			 struct sv_error *error)
 {
 	const struct sv_record_log *log = &trace->store.log;
 	const struct sv_read_settings *reading = &trace->options->reading;
-	struct export export = { .out = out };
+	const enum sv_unit unit =
+		reading->given & SV_TAKES_TIME_UNIT ? reading->time_unit : SV_UNIT_S;
+	bool sound = put_platform(export, trace, error);
 
-	fputs(SV_SCHEDSIM_OPENING, out);
-
-	bool sound = put_platform(&export, trace, error);
-
-	for (size_t i = 0; sound && i < sv_log_count(log) && !ferror(out); i++) {
+	for (size_t i = 0; sound && i < sv_log_count(log) && !ferror(export->out); i++) {
 		const uint32_t task = sv_log_note(log, i).task;
 
-		sound = sv_log_read(log, i, &export.record, error) &&
-			put_record(&export,
-				   reading->given & SV_TAKES_TIME_UNIT ? reading->time_unit
-								       : SV_UNIT_S,
+		sound = sv_log_read(log, i, &export->record, error) &&
+			put_record(export, &export->record, unit,
 				   task == SV_NONE ? SV_UNKNOWN
 						   : trace->run.terms.items[task].deadline_ns,
 				   error);
 	}
+	return sound;
+}
+
+bool sv_export_schedsim(const struct sv_trace *trace, FILE *out, struct sv_error *error)
+{
+	struct export export = { .out = out };
+	const bool sound =
+		trace->reader->format == &sv_schedsim_format
+			? copy_records(&export, trace, error)
+			: sv_retell_as_schedsim(&trace->run, put_as_it_is, &export, error);
+
 	if (sound)
-		fputs(SV_SCHEDSIM_CLOSING, out);
+		fputs(export.written ? SV_SCHEDSIM_CLOSING
+				     : SV_SCHEDSIM_OPENING SV_SCHEDSIM_CLOSING,
+		      out);
 	sv_record_release(&export.record);
 	sv_text_free(&export.line);
 	return sound;

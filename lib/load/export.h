@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 /* Every usable record, in time order and in seconds. The deadlines and the platform in the
- * options go into it, so that it gives the same figures without them. Needs SV_KEEP_RECORDS. */
+ * options go into it, so that it gives the same figures without them. Needs SV_KEEP_RECORDS.
+ * A trace of another format is written from its schedule; see export_store.h. */
 bool sv_export_schedsim(const struct sv_trace *trace, FILE *out, struct sv_error *error);
 
 #endif

@@ -11,6 +11,10 @@ static const struct section {
 } sections[] = {
 	{ "summary", bench_summary }, { "batch", bench_batch },   { "chrome", bench_chrome },
 	{ "qemu", bench_qemu },       { "viewer", bench_viewer },
+	{ "summary", bench_summary },
+	{ "batch", bench_batch },
+	{ "litmus", bench_litmus },
+	{ "viewer", bench_viewer },
 };
 
 static const struct section *section_named(const char *name)

@@ -6,6 +6,7 @@ void bench_summary(const char *program);
 void bench_batch(const char *program);
 void bench_chrome(const char *program);
 void bench_qemu(const char *program);
+void bench_litmus(const char *program);
 void bench_viewer(const char *program);
 
 #endif

@@ -9,9 +9,10 @@ enum {
 };
 
 struct sv_litmus_evidence {
-	int64_t records;     /* whole, and not zeroed */
-	int64_t sensible[2]; /* read as little-endian, and as big-endian */
-	uint32_t cpu;        /* of the first that makes sense, or SV_NONE */
+	int64_t records;         /* whole, and not zeroed */
+	int64_t sensible[2];     /* read as little-endian, and as big-endian */
+	int64_t big_endian_lead; /* above 0 if that order reads better */
+	uint32_t cpu;            /* of the first that makes sense, or SV_NONE */
 };
 
 struct sv_litmus_evidence sv_litmus_weigh(const struct sv_window *head);

@@ -93,6 +93,15 @@ static enum content peek(const char *path, uint32_t *cpu)
 	return content;
 }
 
+/* The recorder's own names are believed. In any other, the number might be a run's. */
+static bool is_named_after(const char *path, const struct name *name, uint32_t content_cpu)
+{
+	const char *base = path + name->base;
+
+	return name->cpu != SV_NONE && (content_cpu == SV_NONE || content_cpu == name->cpu ||
+					strncmp(base, "st-", 3) == 0 || strstr(base, "_cpu="));
+}
+
 /* Files that are not named after their processors go together by folder alone. */
 static bool enrol(struct members *members, const char *path, size_t index, bool vouched)
 {
@@ -105,8 +114,9 @@ static bool enrol(struct members *members, const char *path, size_t index, bool 
 	if (!vouched && (!regular || strstr(path + name.base, ".json")))
 		return true;
 	member.content = regular ? peek(path, &member.cpu) : RECORDS;
-	if (regular && name.cpu != SV_NONE &&
-	    (member.content != RECORDS || member.cpu == name.cpu)) {
+	if (vouched && member.content == OTHER && strstr(path + name.base, ".bin"))
+		member.content = RECORDS;
+	if (regular && is_named_after(path, &name, member.cpu)) {
 		member.cpu = name.cpu;
 		length = asprintf(&member.key, "%.*s/#%.*s", name.number, path,
 				  name.packing - name.after_number, path + name.after_number);
@@ -224,8 +234,10 @@ bool sv_litmus_find_left_out(const struct sv_strings *paths, struct sv_strings *
 	struct sv_text path = { 0 };
 	uint32_t highest = 0, content_cpu;
 
-	if (name.cpu == SV_NONE || !is_regular(model) ||
-	    (peek(model, &content_cpu) == RECORDS && content_cpu != name.cpu))
+	if (name.cpu == SV_NONE || !is_regular(model))
+		return true;
+	peek(model, &content_cpu);
+	if (!is_named_after(model, &name, content_cpu))
 		return true;
 	for (size_t i = 0; i < paths->list.count; i++) {
 		const uint32_t cpu = parse_name(paths->list.items[i]).cpu;
@@ -240,8 +252,13 @@ bool sv_litmus_find_left_out(const struct sv_strings *paths, struct sv_strings *
 		if (given[cpu] || !find_sibling(model, &name, cpu, &path))
 			continue;
 		highest = (uint32_t)sv_max(highest, cpu);
-		if (peek(sv_text_string(&path), &content_cpu) == RECORDS && content_cpu == cpu)
-			sound = sv_strings_add(left_out, sv_text_string(&path), error);
+
+		const char *sibling = sv_text_string(&path);
+		const struct name sibling_name = parse_name(sibling);
+
+		if (peek(sibling, &content_cpu) == RECORDS &&
+		    is_named_after(sibling, &sibling_name, content_cpu))
+			sound = sv_strings_add(left_out, sibling, error);
 	}
 	sound = sound && (!path.failed || sv_fail_memory(error));
 	sv_text_free(&path);

@@ -19,6 +19,7 @@ struct row {
 };
 
 struct task {
+	uint32_t job;      /* that was last dispatched */
 	uint32_t left_job; /* that was last switched away, or SV_NO_JOB */
 	uint8_t left_cpu;
 	bool completed; /* since it was dispatched */
@@ -88,12 +89,13 @@ static bool take(struct listing *listing, const struct sv_litmus_entry *entry)
 
 		row->preemptions += resumed;
 		row->migrations += resumed && task->left_cpu != entry->cpu;
+		task->job = entry->job;
 		task->completed = false;
 	} else if (entry->type == SV_LITMUS_COMPLETION && row->finish_ns == SV_UNKNOWN) {
 		row->finish_ns = entry->time_ns;
 		row->forced = sv_litmus_is_forced(entry, survey->dialect.big_endian);
 		row->execution_ns = sv_litmus_execution_ns(entry, survey->dialect.big_endian);
-		task->completed = true;
+		task->completed |= entry->job >= task->job;
 	} else if (entry->type == SV_LITMUS_RELEASE && row->release_ns == SV_UNKNOWN) {
 		row->release_ns = entry->time_ns;
 		row->deadline_ns = (int64_t)entry->word;

@@ -29,9 +29,8 @@ static enum sv_step weigh_file(struct sv_litmus_survey *survey, struct sv_error 
 		sv_error_locate(error, file->name);
 		return SV_STEP_FAILED;
 	}
-	survey->sensible[0] += evidence.sensible[0];
-	survey->sensible[1] += evidence.sensible[1];
-	survey->dialect.big_endian = survey->sensible[1] > survey->sensible[0];
+	survey->big_endian_lead += evidence.big_endian_lead;
+	survey->dialect.big_endian = survey->big_endian_lead > 0;
 	survey->dialect.earliest_ns = INT64_MAX;
 	survey->end_ns = SV_UNKNOWN;
 	survey->weighed++;

@@ -55,7 +55,7 @@ struct sv_litmus_survey {
 	const char *damaged_file, *cut_file;
 
 	size_t weighed, surveyed; /* files */
-	int64_t sensible[2];
+	int64_t big_endian_lead;
 	int64_t highest_floor_ns; /* of the blocks of the file under way */
 	bool has_actions;
 	struct sv_litmus_announcement old_release, new_release;

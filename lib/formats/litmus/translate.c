@@ -12,6 +12,7 @@ struct sv_litmus_progress {
 	bool next_lacks_release;
 
 	uint32_t cpu;   /* or SV_NONE */
+	uint32_t job;   /* that it runs, or last ran */
 	bool completed; /* since it was dispatched, or went on to another job */
 	bool blocked;
 	int64_t left_ns; /* a switch away that is a preemption if a dispatch comes next */
@@ -205,14 +206,18 @@ static void complete(struct sv_litmus_translator *translator, uint32_t task,
 	*flags |= forced ? SV_LITMUS_DONE | SV_LITMUS_DONE_BY_FORCE : SV_LITMUS_DONE;
 	if (translator->check)
 		sv_litmus_check_complete(translator->check, task, entry->job);
+	/* Another processor may have dispatched the next job in the same instant. */
+	if (entry->job < progress->job)
+		return;
 	progress->left_ns = SV_UNKNOWN;
 	progress->completed = progress->cpu == SV_NONE ||
 			      !(flags_of_next(translator, task, entry->job) & SV_LITMUS_RUNS_ON);
 	if (progress->completed)
 		return;
-	sv_track_run_on(translator->tracker, task, entry->job + 1);
+	progress->job = entry->job + 1;
+	sv_track_run_on(translator->tracker, task, progress->job);
 	if (translator->check)
-		sv_litmus_check_run(translator->check, task, entry->job + 1);
+		sv_litmus_check_run(translator->check, task, progress->job);
 }
 
 static void leave(struct sv_litmus_translator *translator, uint32_t task)
@@ -256,11 +261,12 @@ static void switch_to(struct sv_litmus_translator *translator, uint32_t task, ui
 	/* The other processor's record of the same instant may be merged after this one. */
 	if (progress->cpu != SV_NONE)
 		switch_away(translator, task);
-	if (progress->left_ns != SV_UNKNOWN)
+	if (progress->left_ns != SV_UNKNOWN && progress->job == job)
 		confirm_preemption(translator->tracker, task, progress->left_ns);
 	progress->left_ns = SV_UNKNOWN;
 	progress->completed = progress->blocked = false;
 	progress->cpu = cpu;
+	progress->job = job;
 	translator->occupants[cpu] = task;
 	sv_track_run(translator->tracker, task, cpu, job);
 	if (translator->check)

@@ -60,5 +60,6 @@ void sv_schedsim_name_processor(struct sv_record *record, int64_t time_ns, int64
 {
 	sv_record_start(record, time_ns, "proc_idled");
 	sv_record_add_integer(record, "cpu", cpu);
-	sv_record_add_integer(record, "cluster_id", cluster);
+	if (cluster != SV_UNKNOWN)
+		sv_record_add_integer(record, "cluster_id", cluster);
 }

@@ -19,7 +19,7 @@ void sv_schedsim_encode(struct sv_text *text, const struct sv_record *record);
  * with no deadline, and the relative deadline is known, it gets one. */
 void sv_schedsim_reencode(struct sv_text *text, const struct sv_record *record, enum sv_unit unit,
 			  int64_t relative_deadline_ns);
-/* Builds the record that names a processor and its cluster, and changes nothing else. */
+/* Builds the record that names a processor and its cluster, if known, and changes nothing else. */
 void sv_schedsim_name_processor(struct sv_record *record, int64_t time_ns, int64_t cpu,
 				int64_t cluster);
 
