@@ -3,6 +3,7 @@
 #define BENCH_SECTIONS_H
 
 void bench_summary(const char *program);
+void bench_linux(const char *program);
 void bench_batch(const char *program);
 void bench_chrome(const char *program);
 void bench_qemu(const char *program);

@@ -22,3 +22,10 @@ lib_libcore_la_SOURCES += \
 if HAVE_LIBTRACECMD
 lib_libcore_la_SOURCES += lib/formats/linux/dat_child.c
 endif
+
+linuxsampledir = $(sampledir)/linux
+dist_linuxsample_DATA = traces/linux/README traces/linux/inversion.txt.gz \
+	traces/linux/inversion.dat traces/linux/inversion.scenario.json traces/linux/lost.dat.gz
+
+linuxdocdir = $(docdir)
+dist_linuxdoc_DATA = docs/linux.md

@@ -201,8 +201,8 @@ static enum sv_step next_line(struct sv_linux_text *text, struct sv_linux_entry 
 		const enum sv_step step = sv_input_fill(text->input, error);
 
 		if (step == SV_STEP_END)
-			read->cut_in_line = read->section != SV_LINUX_IN_PAGE &&
-					    sv_linux_take_spaces(window->at) < window->end;
+			read->cut_in_line =
+				read->section != SV_LINUX_IN_PAGE && sv_window_left(window) > 0;
 		if (step != SV_STEP_MORE)
 			return step;
 	}
