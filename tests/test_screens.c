@@ -59,6 +59,38 @@ TEST(every_view_at_80x24_in_colour_and_in_plain_ascii)
 	}
 }
 
+TEST(each_format_at_80x24_in_colour_and_in_plain_ascii)
+{
+	static const struct {
+		const char *name, *sample, *keys, *commands[3];
+	} cases[] = {
+		{ "litmus", "litmus/pfp", "", { NULL } },
+		{ "litmus-inversion", "litmus/gedf", "i i", { NULL } },
+		{ "chrome", "chrome/compile.json.gz", "j j w w", { NULL } },
+		{ "chrome-names", "chrome/compile.json.gz", "2", { NULL } },
+		{ "chrome-miss", "chrome/control-loop.json", "e", { ":deadline cycle=150us" } },
+		{ "qemu", "qemu/trace-writes.gz", "", { NULL } },
+		{ "linux-latency", "linux/inversion.txt.gz", "e", { NULL } },
+		{ "linux-blame",
+		  "linux/inversion.txt.gz",
+		  "e",
+		  { ":period hi=50ms", ":deadline hi=25ms" } },
+	};
+
+	for (size_t i = 0; i < 2 * SV_COUNT(cases); i++) {
+		struct screen *screen = screen_open(sample_path(cases[i / 2].sample).text, NULL);
+		char name[64];
+
+		snprintf(name, sizeof(name), "%s%s", cases[i / 2].name, i % 2 ? "-ascii" : "");
+		sv_viewer_set_abilities(&screen->viewer, i % 2 ? IN_ASCII : IN_COLOUR);
+		for (const char *const *command = cases[i / 2].commands; *command; command++)
+			screen_enter(screen, *command);
+		screen_press(screen, cases[i / 2].keys);
+		compare(name, screen_text(screen));
+		screen_close(screen);
+	}
+}
+
 TEST(a_large_screen_shows_every_lane_around_a_miss)
 {
 	struct screen *screen = open_sample();
@@ -134,6 +166,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_view_at_80x24_in_colour_and_in_plain_ascii),
+		cmocka_unit_test(each_format_at_80x24_in_colour_and_in_plain_ascii),
 		cmocka_unit_test(a_large_screen_shows_every_lane_around_a_miss),
 		cmocka_unit_test(the_printed_timeline_has_every_lane_and_colour_only_on_request),
 		cmocka_unit_test(a_printed_window_shows_the_miss_of_a_job_released_before_it),

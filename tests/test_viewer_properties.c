@@ -11,8 +11,12 @@
 
 #include <stdlib.h>
 
-static const char *const samples[] = { "biglittle.json", "backlog.json", "dropped.json.gz",
-				       "stopped.json", "legacy.json.gz" };
+static const char *const samples[] = {
+	"biglittle.json",       "backlog.json",           "dropped.json.gz",
+	"stopped.json",         "legacy.json.gz",         "litmus/gedf",
+	"litmus/pfp",           "chrome/compile.json.gz", "chrome/control-loop.json",
+	"qemu/trace-writes.gz", "linux/inversion.txt.gz"
+};
 
 static int between(struct random *random, int least, int most)
 {
@@ -59,7 +63,7 @@ static size_t assert_misses_show(const struct screen *screen)
 {
 	const struct sv_viewer *viewer = &screen->viewer;
 	const struct sv_layout layout = sv_layout_of(viewer, SV_VIEW_TIMELINE);
-	const struct sv_scale window = sv_window_scale(viewer), whole = sv_trace_scale(viewer);
+	const struct sv_scale window = sv_window_scale(viewer), whole = sv_overview_scale(viewer);
 	size_t checked = 0;
 
 	for (uint32_t index = 0; index < viewer->run->roster.tasks.count; index++) {
@@ -239,6 +243,11 @@ static void do_anything(struct screen *screen, struct random *random)
 		"&t",
 		"&cpu:1",
 		"&job task:2",
+		":deadline *=1ms",
+		":deadline 50us",
+		":period 20ms",
+		":wakeup 2",
+		":lane spans 100",
 	};
 	const struct sv_keymap *keymap = &screen->viewer.keymap;
 	const uint32_t key =
@@ -306,8 +315,11 @@ static uint64_t seed_count(void)
 
 TEST(random_keys_and_sizes_over_each_sample)
 {
-	for (uint64_t seed = 0; seed < seed_count() * SV_COUNT(samples); seed++)
-		walk(sample_path(samples[seed % SV_COUNT(samples)]).text, NULL, seed, 1200);
+	const char *other = getenv("WALK_TRACE");
+
+	for (uint64_t seed = 0; seed < seed_count() * (other ? 1 : SV_COUNT(samples)); seed++)
+		walk(other ? other : sample_path(samples[seed % SV_COUNT(samples)]).text, NULL,
+		     seed, 1200);
 }
 
 TEST(random_keys_and_sizes_over_odd_traces)

@@ -187,6 +187,19 @@ TEST(a_deadline_given_in_the_viewer_finds_a_threads_jobs)
 	screen_close(screen);
 }
 
+TEST(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back)
+{
+	struct screen *screen = screen_begin(frames_file().text, NULL);
+
+	screen_enter(screen, ":implicit-deadlines");
+	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
+		;
+	assert_shows(screen, "Taken back: ");
+	assert_shows(screen, "7 spans");
+	assert_false(screen->viewer.done || screen->options->timing.implicit);
+	screen_close(screen);
+}
+
 TEST(commands_after_one_that_reads_the_trace_again_see_its_result)
 {
 	const struct path path = scratch_file("threads.txt", threads);
@@ -222,6 +235,7 @@ int main(void)
 		cmocka_unit_test(overlapping_requests_start_folded_and_say_how_many_are_open),
 		cmocka_unit_test(e_steps_through_wake_up_latencies_worst_first),
 		cmocka_unit_test(a_deadline_given_in_the_viewer_finds_a_threads_jobs),
+		cmocka_unit_test(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back),
 		cmocka_unit_test(commands_after_one_that_reads_the_trace_again_see_its_result),
 		cmocka_unit_test(svg_draws_spans_as_text_that_stays_text),
 	};

@@ -66,6 +66,16 @@ struct sv_scale sv_trace_scale(const struct sv_viewer *viewer)
 	return scale_of(viewer, sv_trace_extent(viewer));
 }
 
+struct sv_scale sv_overview_scale(const struct sv_viewer *viewer)
+{
+	const struct sv_range main = sv_main_extent(viewer), window = viewer->at.window;
+
+	/* A framed job's margin may reach a little before the origin. */
+	return scale_of(viewer, window.from_ns + sv_range_length(window) / 4 < main.from_ns
+					? sv_trace_extent(viewer)
+					: main);
+}
+
 static int64_t edge(struct sv_scale scale, int column)
 {
 	const int64_t length_ns = sv_range_length(scale.range);

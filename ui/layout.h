@@ -26,6 +26,7 @@ struct sv_scale {
 /* Of the lanes, and of the overview. */
 struct sv_scale sv_window_scale(const struct sv_viewer *viewer);
 struct sv_scale sv_trace_scale(const struct sv_viewer *viewer);
+struct sv_scale sv_overview_scale(const struct sv_viewer *viewer);
 
 struct sv_range sv_scale_cell(struct sv_scale scale, int column);
 /* -1 before the range, and `columns` after it. */

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+	LONGEST_PRELUDE_SHARE = 20
+};
+
 struct sv_range sv_trace_extent(const struct sv_viewer *viewer)
 {
 	const struct sv_record_log *log = &viewer->run->store->log;
@@ -11,6 +15,15 @@ struct sv_range sv_trace_extent(const struct sv_viewer *viewer)
 		log->sampled_times.count ? sv_min(0, log->sampled_times.items[0]) : 0;
 
 	return (struct sv_range){ from_ns, sv_max(from_ns, viewer->run->roster.facts.end_ns) + 1 };
+}
+
+struct sv_range sv_main_extent(const struct sv_viewer *viewer)
+{
+	const struct sv_range whole = sv_trace_extent(viewer);
+
+	return whole.to_ns > 1 && whole.from_ns < -whole.to_ns / LONGEST_PRELUDE_SHARE
+		       ? (struct sv_range){ 0, whole.to_ns }
+		       : whole;
 }
 
 void sv_settle_place(struct sv_viewer *viewer)

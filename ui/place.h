@@ -7,6 +7,8 @@
 
 /* From the origin, or an earlier first record, to just past the last. */
 struct sv_range sv_trace_extent(const struct sv_viewer *viewer);
+/* Without a long stretch before the origin, in which tasks were only being set up. */
+struct sv_range sv_main_extent(const struct sv_viewer *viewer);
 /* Keeps the window within the trace, and the cursor within the window. */
 void sv_settle_place(struct sv_viewer *viewer);
 /* Notes the place for `back`. Call it before a jump. */

@@ -8,10 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-	LONGEST_PRELUDE_SHARE = 20
-};
-
 void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const char *format, ...)
 {
 	va_list arguments;
@@ -61,6 +57,7 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 	};
 	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
 		viewer->views[view].sort_column = sv_view_of(view)->first_sort_column;
+	sv_viewer_accept_timing(viewer);
 	if (!sv_keymap_reset(&viewer->keymap))
 		return sv_fail_memory(error);
 	if (!sv_read_configuration(&viewer->keymap, settings->theme ? NULL : &viewer->theme,
@@ -117,13 +114,15 @@ static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 	viewer->unsettled = !viewer->misses ||
 			    (viewer->trace->ended &&
 			     !sv_update_tracks(&viewer->lanes.tracks, viewer->run, viewer->misses));
+	if (viewer->trace->ended)
+		sv_viewer_accept_timing(viewer);
 	return !viewer->unsettled || sv_fail_memory(error);
 }
 
 bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
 {
 	viewer->unsettled = true;
-	if (viewer->trace->reader->format && viewer->trace->reader->format->jobs_depend_on_terms) {
+	if (sv_trace_depends_on_terms(viewer->trace)) {
 		if (viewer->loading != viewer->trace)
 			sv_trace_free(viewer->loading);
 		sv_trace_read_again(viewer->trace);
@@ -132,10 +131,38 @@ bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
 	return settle(viewer, error);
 }
 
+void sv_viewer_accept_timing(struct sv_viewer *viewer)
+{
+	viewer->accepted_rules = viewer->options->timing.rules.count;
+	viewer->accepted_implicit = viewer->options->timing.implicit;
+}
+
+/* A deadline that is given during a load can prove wrong only at its end. That takes the deadline
+ * back; any other failure ends the viewer. */
+static void fail_or_retract(struct sv_viewer *viewer, const struct sv_error *error)
+{
+	struct sv_timing *timing = &viewer->options->timing;
+
+	if (timing->rules.count == viewer->accepted_rules &&
+	    timing->implicit == viewer->accepted_implicit) {
+		viewer->failure = *error;
+		viewer->done = true;
+		return;
+	}
+	while (timing->rules.count > viewer->accepted_rules)
+		sv_timing_remove_last(timing);
+	timing->implicit = viewer->accepted_implicit;
+	viewer->done = !sv_viewer_rejudge(viewer, &viewer->failure);
+	viewer->retracted = true;
+	sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Taken back: %s", error->text);
+}
+
 bool sv_viewer_refresh(struct sv_viewer *viewer)
 {
-	if (!viewer->done && viewer->unsettled && !settle(viewer, &viewer->failure))
-		viewer->done = true;
+	struct sv_error error;
+
+	if (!viewer->done && viewer->unsettled && !settle(viewer, &error))
+		fail_or_retract(viewer, &error);
 	if (viewer->done ||
 	    !sv_viewer_check_memory(viewer, sv_view_refresh(viewer, SV_VIEW_TIMELINE)))
 		return false;
@@ -169,12 +196,9 @@ static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
 		return false;
 	if (sv_is_windowed(scope.window))
 		sv_set_window(viewer, sv_clip_to_trace(scope.window, &viewer->run->roster.facts));
-	/* Tasks are often set up long before they are released. */
 	else if (viewer->untouched &&
-		 sv_trace_extent(viewer).from_ns <
-			 -viewer->run->roster.facts.end_ns / LONGEST_PRELUDE_SHARE &&
-		 viewer->run->roster.facts.end_ns > 0)
-		sv_set_window(viewer, (struct sv_range){ 0, sv_trace_extent(viewer).to_ns });
+		 sv_main_extent(viewer).from_ns > sv_trace_extent(viewer).from_ns)
+		sv_set_window(viewer, sv_main_extent(viewer));
 	return true;
 }
 
@@ -191,14 +215,18 @@ static void finish_first_load(struct sv_viewer *viewer, enum sv_step step,
 			      const struct sv_error *error)
 {
 	viewer->loading = NULL;
-	if (step == SV_STEP_FAILED) {
+	if (step == SV_STEP_FAILED && sv_trace_depends_on_terms(viewer->trace)) {
+		fail_or_retract(viewer, error);
+	} else if (step == SV_STEP_FAILED) {
 		viewer->failure = *error;
 		viewer->done = true;
-	} else if (sv_viewer_refresh(viewer)) {
-		if (viewer->started)
+	} else if (sv_viewer_refresh(viewer) && !viewer->loading) {
+		if (viewer->started && !viewer->retracted)
 			sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Judged again: %s missed.",
 				      sv_count(viewer->run->metrics->totals.deadline_misses).text);
-		tell_first_warning(viewer);
+		if (!viewer->retracted)
+			tell_first_warning(viewer);
+		viewer->retracted = false;
 		sv_viewer_begin_use(viewer);
 	}
 }

@@ -90,6 +90,10 @@ struct sv_viewer {
 	struct sv_view_state views[SV_VIEW_COUNT];
 
 	struct sv_prompt prompt;
+	/* The deadlines that are known to suit the trace, and whether later ones were taken back.
+	 */
+	size_t accepted_rules;
+	bool accepted_implicit, retracted;
 	size_t commands_run; /* of the settings; the rest wait for the trace to be read */
 	bool untouched;      /* by any key or command: the pane shows the verdict and the legend */
 	const char *awaits_letter; /* the command that the next key is the argument of */
@@ -109,6 +113,8 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 		     const struct sv_ui_settings *settings, struct sv_error *error);
 /* Once the trace is read: shows the opening window and runs the commands of the settings. */
 void sv_viewer_begin_use(struct sv_viewer *viewer);
+/* From here on, a failure that the deadlines so far bring about ends the viewer. */
+void sv_viewer_accept_timing(struct sv_viewer *viewer);
 void sv_viewer_free(struct sv_viewer *viewer);
 
 void sv_viewer_set_abilities(struct sv_viewer *viewer, struct sv_abilities abilities);

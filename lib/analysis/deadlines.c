@@ -146,7 +146,8 @@ bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_roster *r
 				first_known(terms[i].deadline_ns, as_deadline(terms[i].period_ns));
 		any_period |= terms[i].period_ns != SV_UNKNOWN;
 	}
-	return !timing->implicit || any_period || !must_match ||
+	return !timing->implicit || any_period ||
+	       !(must_match || (whole && roster->facts.has_spans)) ||
 	       sv_fail(error, SV_ERROR_ARGUMENT,
 		       "the trace records no periods to take as deadlines: give --deadline, --period or --scenario");
 }

@@ -84,7 +84,7 @@ struct sv_listing {
 struct sv_format {
 	const char *name;
 	unsigned takes;            /* enum sv_setting */
-	bool jobs_depend_on_terms; /* a change of deadlines needs the trace read again */
+	bool jobs_depend_on_terms; /* the jobs of its processors' tasks come from the deadlines */
 	struct sv_listing listing; /* with no name if it has none */
 
 	/* Looks at the start of an input. With `enough`, it must decide. */

@@ -140,6 +140,14 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 	return located(trace, end_tracking(trace, error), error) ? SV_STEP_END : SV_STEP_FAILED;
 }
 
+bool sv_trace_depends_on_terms(const struct sv_trace *trace)
+{
+	const struct sv_format *format = trace->reader->format;
+
+	return format && format->jobs_depend_on_terms &&
+	       (!trace->ended || trace->run.roster.processors.count);
+}
+
 void sv_trace_read_again(struct sv_trace *trace)
 {
 	sv_reader_rewind(trace->reader);

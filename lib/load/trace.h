@@ -31,6 +31,8 @@ struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_option
 /* Reads for a millisecond or so: SV_STEP_MORE, _WAIT, _END or _FAILED. Settle the trace before
  * looking at its run again. */
 enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error);
+/* Whether a change of deadlines needs it read again. */
+bool sv_trace_depends_on_terms(const struct sv_trace *trace);
 /* Starts from the first record, under the options as they now are. Advance it again. */
 void sv_trace_read_again(struct sv_trace *trace);
 /* Ends the trace where reading has got to; it is then incomplete. */

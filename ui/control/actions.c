@@ -184,6 +184,7 @@ bool sv_run_start_commands(struct sv_viewer *viewer, struct sv_error *error)
 
 		if (!sv_run_command(viewer, command, &failure))
 			return sv_fail(error, failure.code, "-c '%s': %s", command, failure.text);
+		sv_viewer_accept_timing(viewer);
 	}
 	return true;
 }

@@ -70,7 +70,7 @@ static int column_at(struct sv_scale scale, int x)
 
 static void point_in_overview(struct sv_viewer *viewer, int x)
 {
-	const struct sv_scale scale = sv_trace_scale(viewer);
+	const struct sv_scale scale = sv_overview_scale(viewer);
 	const struct sv_range cell = sv_scale_cell(scale, column_at(scale, x));
 	const size_t miss = sv_misses_seek(viewer->misses, cell.from_ns);
 

@@ -98,10 +98,14 @@ bool sv_do_deadline(const struct sv_call *call)
 	}
 	sv_text_free(&rule);
 	free(chosen);
-	sound = sound && sv_viewer_rejudge(viewer, call->error);
-	if (sound)
-		tell_outcome(viewer, before);
-	return sound;
+	if (!sound)
+		return false;
+	if (!sv_viewer_rejudge(viewer, call->error)) {
+		sv_timing_remove_last(timing);
+		return false;
+	}
+	tell_outcome(viewer, before);
+	return true;
 }
 
 bool sv_do_implicit_deadlines(const struct sv_call *call)

@@ -59,7 +59,7 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		  : has_level(viewer->run, SV_LEVEL_BOOSTED)      ? "boosted"
 								  : NULL,
 		  1, glyphs->privileged, ink },
-		{ facts->checked_inversions ? "inversion" : NULL, 1, glyphs->inversion,
+		{ facts->checked_inversions ? "G-EDF inversion" : NULL, 1, glyphs->inversion,
 		  sv_role(viewer, SV_ROLE_FREQUENCY) },
 		{ "release", 2, glyphs->release, text },
 		{ "deadline", 2, glyphs->deadline, text },

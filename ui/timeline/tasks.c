@@ -156,6 +156,9 @@ static const struct sv_lane *inversions_of(const struct sv_viewer *viewer, uint3
 {
 	const struct sv_drawn_tracks *tracks = &viewer->lanes.tracks;
 
+	/* A task that is bound to one processor is plainly not under global EDF. */
+	if (sv_run_task(viewer->run, task)->levels[SV_LEVEL_HOME_CPU].points.count)
+		return NULL;
 	for (uint32_t index = sv_idmap_find(&tracks->first_of_task, task); index != SV_NONE;
 	     index = tracks->next_of_owner.items[index])
 		if (viewer->run->book.tracks.items[index].kind == SV_TRACK_INVERSIONS &&

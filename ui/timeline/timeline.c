@@ -292,7 +292,7 @@ static void sideways(struct sv_viewer *viewer, int direction)
 static const struct sv_hint hints[] = {
 	{ { "next-miss", "previous-miss" }, "miss" },
 	{ { "follow", "follow-back" }, "follow" },
-	{ { "next-inversion", "previous-inversion" }, "inversion" },
+	{ { "next-inversion", "previous-inversion" }, "G-EDF check" },
 	{ { "zoom-in", "zoom-out" }, "zoom" },
 	{ { "whole" }, "all" },
 	{ { "next", "previous" }, "step" },

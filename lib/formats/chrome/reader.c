@@ -489,6 +489,7 @@ static const struct sv_faults *faults(const void *self)
 const struct sv_format sv_chrome_format = {
 	.name = "chrome",
 	.takes = SV_TAKES_TIME_UNIT | SV_TAKES_CHAINS,
+	.jobs_depend_on_terms = true,
 	.probe = sv_chrome_probe,
 	.open = open_reader,
 	.close = close_reader,
