@@ -227,6 +227,16 @@ TEST(a_gate_that_knows_no_deadline_says_what_to_give)
 	assert_contains(output_of("schedview -s bare"), "litmus");
 }
 
+TEST(a_gate_says_that_events_were_lost)
+{
+	scratch_file(
+		"lost.txt",
+		"# tracer: nop\nCPU:0 [LOST 5 EVENTS]\n"
+		"  a-7 [000] d..2. 1.000000: sched_switch: prev_comm=a prev_pid=7 prev_prio=120 prev_state=S ==> next_comm=b next_pid=8 next_prio=120\n");
+	expect_failure(2, "5 events were lost, and a miss may be among them",
+		       "schedview --fail-on-miss lost.txt");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -243,6 +253,7 @@ int main(void)
 		cmocka_unit_test(an_export_keeps_the_time_that_a_task_stays_on_after_a_completion),
 		cmocka_unit_test(an_export_says_no_more_than_the_recording),
 		cmocka_unit_test(a_gate_that_knows_no_deadline_says_what_to_give),
+		cmocka_unit_test(a_gate_says_that_events_were_lost),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

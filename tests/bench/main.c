@@ -12,6 +12,11 @@ static const struct section {
 	{ "summary", bench_summary }, { "batch", bench_batch },   { "chrome", bench_chrome },
 	{ "qemu", bench_qemu },       { "viewer", bench_viewer }, { "summary", bench_summary },
 	{ "linux", bench_linux },     { "batch", bench_batch },   { "litmus", bench_litmus },
+	{ "qemu", bench_qemu },       { "viewer", bench_viewer },
+	{ "summary", bench_summary },
+	{ "linux", bench_linux },
+	{ "batch", bench_batch },
+	{ "litmus", bench_litmus },
 	{ "viewer", bench_viewer },
 };
 

@@ -55,12 +55,14 @@ struct sv_litmus_evidence sv_litmus_weigh(const struct sv_window *head)
 		for (int order = 0; order < 2; order++) {
 			if (!makes_sense(bytes, order, &previous_ns[order]))
 				continue;
-			evidence.sensible[order]++;
+
 			/* A low job number, read the wrong way round, may still be within bounds.
 			 */
-			evidence.big_endian_lead +=
-				(order ? 1 : -1) *
-				(1 + (sv_litmus_u32(bytes + 4, order) <= UINT16_MAX));
+			const int64_t weight =
+				sv_litmus_u32(bytes + 4, order) <= UINT16_MAX ? 2 : 1;
+
+			evidence.sensible[order]++;
+			evidence.big_endian_lead += order ? weight : -weight;
 			if (evidence.cpu == SV_NONE)
 				evidence.cpu = (uint8_t)bytes[1];
 		}

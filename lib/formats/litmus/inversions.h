@@ -18,12 +18,12 @@ void sv_litmus_check_free(struct sv_litmus_check *check);
 /* Before each record. If time has moved on, the instant that is over is judged. */
 void sv_litmus_check_reach(struct sv_litmus_check *check, int64_t time_ns, int64_t place);
 /* A task's numbers must rise. The other calls pass over a job that is not open. */
-void sv_litmus_check_release(struct sv_litmus_check *check, uint32_t task, uint32_t job,
+void sv_litmus_check_release(struct sv_litmus_check *check, uint32_t task, uint32_t number,
 			     int64_t deadline_ns);
 /* The task now runs that job, or SV_NO_JOB. */
-void sv_litmus_check_run(struct sv_litmus_check *check, uint32_t task, uint32_t job);
-void sv_litmus_check_block(struct sv_litmus_check *check, uint32_t task, uint32_t job,
+void sv_litmus_check_run(struct sv_litmus_check *check, uint32_t task, uint32_t number);
+void sv_litmus_check_block(struct sv_litmus_check *check, uint32_t task, uint32_t number,
 			   bool blocked);
-void sv_litmus_check_complete(struct sv_litmus_check *check, uint32_t task, uint32_t job);
+void sv_litmus_check_complete(struct sv_litmus_check *check, uint32_t task, uint32_t number);
 
 #endif

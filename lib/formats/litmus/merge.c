@@ -33,6 +33,8 @@ static inline void replace_top(struct sv_litmus_merge *merge, struct sv_litmus_h
 
 static void remove_top(struct sv_litmus_merge *merge)
 {
+	free(merge->heap.items[0].run);
+	merge->heap.items[0].run = NULL;
 	replace_top(merge, merge->heap.items[--merge->heap.count]);
 }
 
@@ -145,7 +147,6 @@ enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_
 			replace_top(merge, head_of(run));
 		} else {
 			remove_top(merge);
-			free(run);
 		}
 	}
 	*count = given;

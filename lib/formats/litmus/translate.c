@@ -34,13 +34,14 @@ static bool name_processors(struct sv_litmus_translator *translator, struct sv_e
 
 static bool name_types(struct sv_litmus_translator *translator, struct sv_error *error)
 {
-	for (uint8_t type = 0; type < SV_LITMUS_TYPES; type++) {
+	for (int type = 0; type < SV_LITMUS_TYPES; type++) {
 		translator->types[type] = SV_NONE;
 		if (!translator->survey->has_type[type])
 			continue;
 
-		const char *name = sv_litmus_type_name(sv_litmus_type_of(
-			&(struct sv_litmus_entry){ .type = type }, &translator->survey->dialect));
+		const char *name = sv_litmus_type_name(
+			sv_litmus_type_of(&(struct sv_litmus_entry){ .type = (uint8_t)type },
+					  &translator->survey->dialect));
 
 		translator->types[type] =
 			sv_roster_type(translator->tracker->roster, name, strlen(name), error);
