@@ -144,6 +144,46 @@ TEST(holders_show_their_priority)
 		"The processors it could use were held by top for 5 ms (FIFO 90). Its own priority was FIFO 80.");
 }
 
+/* Other formats state these facts and force completions; here they are set on a loaded trace. */
+static struct sv_run *load_short_then_long_jobs(void)
+{
+	kernel_burst(&kernel, 10, 20, &hi);
+	kernel_burst(&kernel, 100000, 102000, &hi);
+	kernel_burst(&kernel, 200000, 202000, &hi);
+	kernel_burst(&kernel, 300000, 306000, &hi);
+	return &kernel_load(&kernel, OPTIONS("period", "hi=100ms"))->run;
+}
+
+static const char *summary_of(int64_t job)
+{
+	struct sv_error error;
+
+	why = sv_explanation_of_job(kernel.trace, hi.tid, job, &error);
+	assert_non_null(why);
+	return why->summary;
+}
+
+TEST(a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said)
+{
+	struct sv_run *run = load_short_then_long_jobs();
+	struct sv_error error;
+
+	assert_int_not_equal(sv_roster_cluster(&run->roster, 1, &error), SV_NONE);
+	run->terms.items[0].wcet_ns = US(5000);
+	run->store->tasks.items[0].jobs.items[2].forced = true;
+	assert_string_equal(
+		summary_of(3),
+		"It overran its WCET of 5 ms, running 6 ms; the scheduler forced its completion.");
+}
+
+TEST(where_running_is_hidden_responses_are_compared)
+{
+	load_short_then_long_jobs()->roster.facts.hides_running = true;
+	assert_contains(
+		summary_of(3),
+		"It took 6 ms against a median of 2 ms, but the trace records no dispatches");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -157,6 +197,9 @@ int main(void)
 		cmocka_unit_test_teardown(a_late_timer_is_measured_from_an_estimated_release,
 					  forget),
 		cmocka_unit_test_teardown(holders_show_their_priority, forget),
+		cmocka_unit_test_teardown(
+			a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said, forget),
+		cmocka_unit_test_teardown(where_running_is_hidden_responses_are_compared, forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -118,6 +118,28 @@ TEST(damage_gives_a_message_and_leaves_no_child)
 	assert_equal(waitpid(-1, NULL, WNOHANG), -1);
 }
 
+TEST(a_chunk_that_will_not_decompress_is_reported)
+{
+	static const char zstd_magic[] = { 0x28, (char)0xb5, 0x2f, (char)0xfd };
+	struct sv_text file = unpacked_sample("linux/inversion.dat");
+	char *const end = file.bytes.items + file.bytes.count;
+	int chunks = 0;
+
+	/* The second half holds the events, and then a table of strings that nothing reads. */
+	for (char *at = memmem(end - file.bytes.count / 2, file.bytes.count / 2, zstd_magic,
+			       sizeof(zstd_magic)),
+		  *next;
+	     at && (next = memmem(at + 1, (size_t)(end - at - 1), zstd_magic, sizeof(zstd_magic)));
+	     at = next) {
+		*at ^= 1;
+		assert_equal(sound_records(file.bytes.items, file.bytes.count), -1);
+		*at ^= 1;
+		chunks++;
+	}
+	assert_true(chunks > 2);
+	sv_text_free(&file);
+}
+
 /* The child stays alive, blocked on its full pipe, until it is sent the signal. */
 static const char *fault_after(int signal_number)
 {
@@ -184,6 +206,7 @@ int main(void)
 		cmocka_unit_test(version_6_compressed_and_with_lost_events),
 		cmocka_unit_test(a_cut_file_never_passes_for_a_shorter_trace),
 		cmocka_unit_test(damage_gives_a_message_and_leaves_no_child),
+		cmocka_unit_test(a_chunk_that_will_not_decompress_is_reported),
 		cmocka_unit_test(a_crash_and_a_silence_are_told_apart),
 		cmocka_unit_test(on_several_threads_of_a_program_that_ignores_its_children),
 	};

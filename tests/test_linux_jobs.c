@@ -125,6 +125,15 @@ TEST(what_follows_the_last_sleep_of_an_exiting_thread_is_no_job)
 	expect_doubt("has the id of an earlier thread");
 }
 
+TEST(a_thread_that_is_killed_in_a_job)
+{
+	begin_with(2, &ctl);
+	dispatch(30000, &ctl);
+	kernel_switch(&kernel, 90000, 0, "Z", NULL);
+	periodic_jobs();
+	expect_doubt("was awake for 60 ms before it exited");
+}
+
 TEST(a_thread_that_never_wakes_again)
 {
 	begin_with(2, &ctl);
@@ -348,6 +357,7 @@ int main(void)
 		cmocka_unit_test_teardown(a_late_timer_does_not_move_the_release, forget),
 		cmocka_unit_test_teardown(
 			what_follows_the_last_sleep_of_an_exiting_thread_is_no_job, forget),
+		cmocka_unit_test_teardown(a_thread_that_is_killed_in_a_job, forget),
 		cmocka_unit_test_teardown(a_thread_that_never_wakes_again, forget),
 		cmocka_unit_test_teardown(a_thread_that_sleeps_through_releases, forget),
 		cmocka_unit_test_teardown(a_thread_with_no_jobs, forget),

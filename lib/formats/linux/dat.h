@@ -44,5 +44,7 @@ void sv_linux_dat_close(struct sv_linux_dat *dat);
 
 /* The child's whole life. */
 _Noreturn void sv_linux_dat_print(int file, int out, struct sv_linux_dat_outcome *outcome);
+/* For the child: whether all that is compressed in the main buffer can be decompressed. */
+bool sv_linux_dat_chunks_sound(int file);
 
 #endif

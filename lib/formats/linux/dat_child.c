@@ -252,6 +252,7 @@ void sv_linux_dat_print(int file, int out, struct sv_linux_dat_outcome *outcome)
 	const int result = tracecmd_iterate_events(handle, NULL, 0, print_record, &printer);
 
 	flush(&printer.text);
-	finish(result < 0 || messages_so_far() != messages ? SV_LINUX_DAT_BAD_DATA
-							   : SV_LINUX_DAT_WHOLE);
+	finish(result < 0 || messages_so_far() != messages || !sv_linux_dat_chunks_sound(FILE_FD)
+		       ? SV_LINUX_DAT_BAD_DATA
+		       : SV_LINUX_DAT_WHOLE);
 }

@@ -33,6 +33,7 @@ struct sv_linux_history {
 	SV_ARRAY(struct sv_linux_act) acts;
 	size_t to_last_sleep; /* how many acts end with the last S sleep */
 	bool exited;
+	int64_t exiting_ns; /* from the end of that sleep to its exit */
 };
 
 /* How long the thread had slept when it was woken in that act; 0 if it was awake. */

@@ -20,7 +20,7 @@ lib_libcore_la_SOURCES += \
 	lib/formats/linux/translate.c lib/formats/linux/translate.h
 
 if HAVE_LIBTRACECMD
-lib_libcore_la_SOURCES += lib/formats/linux/dat_child.c
+lib_libcore_la_SOURCES += lib/formats/linux/dat_child.c lib/formats/linux/dat_chunks.c
 endif
 
 linuxsampledir = $(sampledir)/linux

@@ -101,6 +101,9 @@ static enum sv_linux_doubt doubt_about(const struct sv_linux_machine *machine,
 		return SV_LINUX_UNSEEN_YIELDS;
 	if (period_ns > 0 && (double)last_sleep_ns(machine, thread) > 2 * period_ns)
 		return SV_LINUX_NEVER_WOKEN;
+	if (period_ns > 0 && !machine->counts.losses &&
+	    (double)thread->history.exiting_ns > 2 * period_ns)
+		return SV_LINUX_SLOW_EXIT;
 	if (given_ns == SV_UNKNOWN && thread->found.wakeups < TRUSTED_WAKEUPS)
 		return SV_LINUX_WEAK_PERIOD;
 	if (period_ns > 0 && 2 * thread->now.deferred_wakeups > thread->now.wakeups)
@@ -235,6 +238,13 @@ static void add_reason(struct sv_text *text, const struct sv_linux_machine *mach
 			       "slept for the last %s of the trace without exiting, and may be "
 			       "deadlocked; its last job is taken to have finished",
 			       sv_duration(last_sleep_ns(machine, thread)).text);
+		return;
+	case SV_LINUX_SLOW_EXIT:
+		sv_text_format(
+			text,
+			"was awake for %s before it exited, and may have been killed in a job, "
+			"which is not counted",
+			sv_duration(thread->history.exiting_ns).text);
 		return;
 	case SV_LINUX_SLEPT_THROUGH:
 		sv_text_format(

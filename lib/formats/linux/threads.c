@@ -41,6 +41,9 @@ void sv_linux_exit(struct sv_linux_machine *machine, uint32_t thread)
 {
 	struct sv_linux_history *history = &machine->threads.items[thread].history;
 
+	if (history->acts.count > history->to_last_sleep)
+		history->exiting_ns = machine->tracker->now_ns -
+				      history->acts.items[history->to_last_sleep].time_ns;
 	history->exited = true;
 	history->acts.count = history->to_last_sleep;
 }
