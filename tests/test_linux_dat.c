@@ -22,6 +22,7 @@ static struct sv_text unpacked_sample(const char *name)
 	for (int count; (count = gzread(file, block, sizeof(block))) > 0;)
 		sv_text_add_bytes(&text, block, (size_t)count);
 	gzclose(file);
+	REQUIRE(text.bytes.items);
 	return text;
 }
 

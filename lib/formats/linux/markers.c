@@ -20,7 +20,7 @@ static struct marker parse_marker(struct sv_linux_words text)
 {
 	const struct marker free_text = { .name = text };
 	const char *const end = sv_linux_end_of(text);
-	struct marker marker = { .kind = text.length ? *text.at : '\0' };
+	struct marker marker = { .kind = *text.at };
 
 	if (marker.kind == 'E' && (text.length == 1 || text.at[1] == '|'))
 		return marker;

@@ -279,7 +279,7 @@ void sv_linux_add_doubts(const struct sv_linux_machine *machine, struct sv_fault
 	for (size_t doubt = SV_LINUX_NO_JOBS; doubt < SV_LINUX_DOUBTS; doubt++) {
 		struct sv_text text = { 0 };
 
-		if (!counts[doubt] || faults->count == SV_MOST_FAULTS)
+		if (!first[doubt] || faults->count == SV_MOST_FAULTS)
 			continue;
 		add_reason(&text, machine, first[doubt]);
 		if (counts[doubt] > 1)
