@@ -282,6 +282,12 @@ TEST(the_kernels_text_shares_the_origin_and_the_threads)
 	}
 }
 
+TEST(events_from_time_zero_keep_their_times_beside_a_kernels_text)
+{
+	check_threads("{'traceEvents':[{'ph':'X','name':'own','ts':0,'dur':5}]," KERNEL_TEXT "}",
+		      "own 0-5/5@0 | marked 2000010-2000020/10@0");
+}
+
 TEST(a_useless_kernel_text_leaves_the_other_events)
 {
 	check_format("{'traceEvents':[" EVENT "],'systemTraceEvents':'# tracer: nop\\n#\\n'}",
@@ -336,6 +342,7 @@ int main(void)
 		cmocka_unit_test(a_window_counts_records_from_the_origin_or_on_the_clock),
 		cmocka_unit_test(the_record_interface_gives_file_order_and_times_from_the_origin),
 		cmocka_unit_test(the_kernels_text_shares_the_origin_and_the_threads),
+		cmocka_unit_test(events_from_time_zero_keep_their_times_beside_a_kernels_text),
 		cmocka_unit_test(a_useless_kernel_text_leaves_the_other_events),
 		cmocka_unit_test(a_load_that_is_stopped_keeps_what_was_read),
 		cmocka_unit_test(the_samples_open),

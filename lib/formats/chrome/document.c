@@ -32,6 +32,8 @@ static enum sv_match match_array(struct sv_json_scan *scan, const char *at, cons
 
 		const enum sv_json_result result = sv_json_scan(scan, at, end);
 
+		if (result == SV_JSON_NO_MEMORY)
+			return SV_MATCH_COMPANION;
 		if (HAS_ANY(scan, "time") && HAS_ANY(scan, "type"))
 			return SV_MATCH_NO;
 		if (result == SV_JSON_UNFINISHED && !enough)
@@ -54,6 +56,8 @@ static enum sv_match match_object(struct sv_json_scan *scan, const char *at, con
 
 	if (HAS_ANY(scan, "traceEvents", "systemTraceEvents"))
 		return SV_MATCH_YES;
+	if (result == SV_JSON_NO_MEMORY)
+		return SV_MATCH_COMPANION;
 	if (result != SV_JSON_UNFINISHED)
 		return SV_MATCH_NO;
 	if (!enough)
@@ -74,7 +78,9 @@ enum sv_match sv_chrome_probe(const struct sv_window *head, bool enough, struct 
 				    : *at == '{' ? match_object(&scan, at, head->end, enough)
 						 : SV_MATCH_NO;
 
-	(void)error;
+	/* That is the one answer that ends detection with an error. */
+	if (match == SV_MATCH_COMPANION)
+		sv_fail_memory(error);
 	free(scan.members.items);
 	return match;
 }

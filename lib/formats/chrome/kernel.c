@@ -53,7 +53,9 @@ bool sv_chrome_kernel_has_text(const struct sv_chrome_kernel *kernel)
 {
 	static const char mark[] = "# tracer";
 
-	return strncmp(sv_text_string(&kernel->text), mark, strlen(mark)) == 0;
+	/* If memory ran out, opening it says so. */
+	return kernel->text.failed ||
+	       strncmp(sv_text_string(&kernel->text), mark, strlen(mark)) == 0;
 }
 
 static void close_text(struct sv_chrome_kernel *kernel)
