@@ -9,14 +9,8 @@ static const struct section {
 	const char *name;
 	void (*run)(const char *program);
 } sections[] = {
-	{ "summary", bench_summary }, { "batch", bench_batch },   { "chrome", bench_chrome },
-	{ "qemu", bench_qemu },       { "viewer", bench_viewer }, { "summary", bench_summary },
-	{ "linux", bench_linux },     { "batch", bench_batch },   { "litmus", bench_litmus },
-	{ "qemu", bench_qemu },       { "viewer", bench_viewer },
-	{ "summary", bench_summary },
-	{ "linux", bench_linux },
-	{ "batch", bench_batch },
-	{ "litmus", bench_litmus },
+	{ "summary", bench_summary }, { "batch", bench_batch }, { "litmus", bench_litmus },
+	{ "chrome", bench_chrome },   { "qemu", bench_qemu },   { "linux", bench_linux },
 	{ "viewer", bench_viewer },
 };
 
