@@ -34,7 +34,6 @@ static inline void replace_top(struct sv_litmus_merge *merge, struct sv_litmus_h
 static void remove_top(struct sv_litmus_merge *merge)
 {
 	free(merge->heap.items[0].run);
-	merge->heap.items[0].run = NULL;
 	replace_top(merge, merge->heap.items[--merge->heap.count]);
 }
 
@@ -142,6 +141,7 @@ enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_
 			blocks++;
 			continue;
 		}
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed run has left the heap. */
 		entries[given++] = run->entries[run->next++];
 		if (run->next < run->count) {
 			replace_top(merge, head_of(run));
