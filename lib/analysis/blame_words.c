@@ -14,10 +14,9 @@ static const char *label(const struct sv_story *story, uint32_t task)
 	return sv_run_label(story->run, task);
 }
 
-/* The traces that record priorities are those that tell an interrupt from an unknown waker. */
 static bool by_interrupt(const struct sv_story *story, const struct sv_sleep *sleep)
 {
-	return sleep->woken && sleep->waker == SV_NONE && story->run->roster.facts.priority_name;
+	return sleep->woken && sleep->waker == SV_NONE && story->run->roster.facts.of_kernel;
 }
 
 void sv_add_priority(struct sv_text *text, const struct sv_run *run, double priority, bool boosted)

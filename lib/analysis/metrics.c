@@ -290,13 +290,18 @@ int64_t sv_rate_of(int64_t count, int64_t duration_ns)
 			       : SV_UNKNOWN;
 }
 
-bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics)
+bool sv_metrics_count_every_miss(const struct sv_metrics *metrics)
 {
 	for (size_t i = 0; i < metrics->warnings.count; i++)
 		if (metrics->warnings.items[i].code == SV_ERROR_DOUBT)
 			return false;
-	return metrics->totals.deadline_misses == 0 && metrics->totals.complete &&
+	return metrics->totals.deadline_misses != SV_UNKNOWN && metrics->totals.complete &&
 	       metrics->totals.lost_events == 0;
+}
+
+bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics)
+{
+	return metrics->totals.deadline_misses == 0 && sv_metrics_count_every_miss(metrics);
 }
 
 int sv_compare_worst_first(const void *left, const void *right)

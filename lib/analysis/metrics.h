@@ -46,6 +46,8 @@ struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range
 
 /* How many a second, rounded; unknown in no time. */
 int64_t sv_rate_of(int64_t count, int64_t duration_ns);
+/* Whether no miss can have gone unseen. */
+bool sv_metrics_count_every_miss(const struct sv_metrics *metrics);
 /* Whether --fail-on-miss may take "no miss" as a pass. */
 bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics);
 /* For qsort of task rows: most misses, then least slack, then longest response, then wake-up

@@ -64,7 +64,7 @@ static bool note_free(struct study *study, uint32_t cpu, int64_t from_ns, int64_
 		 * processor with nothing else to run goes to sleep. */
 		const bool throttled = after_exhaustion(waits, from_ns) &&
 				       (waits->first_server_deadline_ns == SV_UNKNOWN &&
-							study->run->roster.facts.priority_name
+							study->run->roster.facts.of_kernel
 						? known
 						: idle);
 

@@ -22,7 +22,8 @@ static void start_over(struct sv_trace *trace)
 	struct sv_tracker *tracker = &trace->tracker;
 	const struct sv_facts kept = { .format = trace->reader->format ? trace->reader->format->name
 								       : "",
-				       .origin_ns = run->roster.facts.origin_ns };
+				       .origin_ns = run->roster.facts.origin_ns,
+				       .origin_imposed = run->roster.facts.origin_imposed };
 
 	sv_tracker_free(tracker);
 	sv_tally_free(&trace->tally);

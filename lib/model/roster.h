@@ -41,15 +41,19 @@ struct sv_cluster {
 
 struct sv_facts {
 	const char *format;
-	int64_t origin_ns; /* on the recorded clock */
-	int64_t end_ns;    /* the latest record so far */
+	int64_t origin_ns;   /* on the recorded clock */
+	bool origin_imposed; /* by the reader of a file that carries this one */
+	int64_t end_ns;      /* the latest record so far */
 	int64_t records, skipped_records, lost_events;
 	bool complete;
 	bool reports_misses;               /* the format would have recorded a miss */
 	bool hides_running;                /* jobs ran, but the trace does not say when or where */
 	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
 	bool has_spans;                    /* span figures of 0 mean that there were none */
-	bool checked_inversions;           /* the book has every inversion against global EDF */
+	/* As in a kernel: a wake-up with no waker is an interrupt's, and a task whose budget is
+	 * spent waits even where processors sleep. */
+	bool of_kernel;
+	bool checked_inversions; /* the book has every inversion against global EDF */
 	/* Words for a value of SV_LEVEL_PRIORITY, or NULL. */
 	struct sv_figure (*priority_name)(double priority);
 };

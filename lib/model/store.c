@@ -34,12 +34,8 @@ static bool keep_job(void *self, const struct sv_job *job)
 
 	if (!task || !SV_APPEND(task->jobs, *job))
 		return false;
-
-	struct sv_job *at = &task->jobs.items[task->jobs.count - 1];
-
-	for (; at > task->jobs.items && at[-1].number > job->number; at--)
-		at[0] = at[-1];
-	*at = *job;
+	task->has_unsorted_jobs |=
+		task->jobs.count > 1 && task->jobs.items[task->jobs.count - 2].number > job->number;
 	return true;
 }
 
@@ -133,12 +129,23 @@ static bool count_sleepers(struct sv_store *store, const struct sv_roster *roste
 	return true;
 }
 
+static int compare_jobs(const void *left, const void *right)
+{
+	return sv_compare(((const struct sv_job *)left)->number,
+			  ((const struct sv_job *)right)->number);
+}
+
 bool sv_store_settle(struct sv_store *store, const struct sv_roster *roster)
 {
 	if (!SV_EXTEND(store->tasks, roster->tasks.count) ||
 	    !SV_EXTEND(store->cpus, roster->processors.count) ||
 	    !SV_EXTEND(store->clusters, roster->clusters.count))
 		return false;
+	for (size_t i = 0; i < store->tasks.count; i++) {
+		if (store->tasks.items[i].has_unsorted_jobs)
+			SV_SORT(store->tasks.items[i].jobs, compare_jobs);
+		store->tasks.items[i].has_unsorted_jobs = false;
+	}
 	for (size_t i = 0; i < store->clusters.count; i++)
 		store->clusters.items[i].processors = 0;
 	for (uint32_t cpu = 0; cpu < store->cpus.count; cpu++) {

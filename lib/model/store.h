@@ -19,10 +19,10 @@ struct sv_marks {
 
 struct sv_stored_task {
 	struct sv_lane lane;
-	SV_ARRAY(struct sv_job) jobs; /* by number, and so by release */
+	SV_ARRAY(struct sv_job) jobs; /* once settled: by number, and so by release */
 	struct sv_marks marks;
 	struct sv_series levels[SV_TASK_LEVELS];
-	bool has_lone_misses;
+	bool has_lone_misses, has_unsorted_jobs;
 };
 
 struct sv_stored_cpu {

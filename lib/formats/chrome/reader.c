@@ -272,8 +272,8 @@ static enum sv_step track_kernel(struct reader *reader, struct sv_tracker *track
 		return step;
 	if (facts->origin_ns <= reader->earliest_ns)
 		return end_kernel(reader, tracker, error);
-	/* To the Linux reader, an origin of 0 is none. */
-	facts->origin_ns = reader->earliest_ns ? reader->earliest_ns : -1;
+	facts->origin_ns = reader->earliest_ns;
+	facts->origin_imposed = true;
 	return open_kernel(reader, SV_STEP_RESTART, error);
 }
 

@@ -362,7 +362,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	enum sv_step step = SV_STEP_MORE;
 
 	reader->translator.machine.tracker = tracker;
-	if (reader->origin_ns == SV_UNKNOWN && tracker->roster->facts.origin_ns) {
+	if (reader->origin_ns == SV_UNKNOWN && tracker->roster->facts.origin_imposed) {
 		reader->origin_ns = tracker->roster->facts.origin_ns;
 		reader->origin_given = true;
 	}

@@ -50,6 +50,7 @@ static bool begin(struct sv_linux_translator *translator, const struct sv_linux_
 	translator->begun = true;
 	machine->start_ns = time_ns;
 	machine->tracker->roster->facts.priority_name = sv_linux_priority_name;
+	machine->tracker->roster->facts.of_kernel = true;
 	sv_track_time(machine->tracker, time_ns);
 	if (machine->surveyed && !sv_linux_machine_begin_again(machine, error))
 		return false;
