@@ -29,12 +29,13 @@ dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario
 	traces/biglittle.platform.json traces/backlog.json traces/backlog.scenario.json \
 	traces/dropped.json.gz traces/stopped.json traces/legacy.json.gz
 
-dist_doc_DATA = README NEWS docs/architecture.md docs/batches.md docs/formats.md docs/keys.md \
-	docs/library.md docs/metrics.md docs/reports.md docs/viewer.md
+dist_doc_DATA = README NEWS docs/architecture.md docs/batches.md docs/chrome.md \
+	docs/comparing.md docs/formats.md docs/keys.md docs/library.md docs/linux.md docs/litmus.md \
+	docs/metrics.md docs/performance.md docs/qemu.md docs/reports.md docs/viewer.md
 EXTRA_DIST += dev .clang-format .clang-tidy
 
 lint-flags:
 	@echo -std=gnu11 -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS) \
-		"-DSV_DATA_FOLDER=__FILE__"
+		$(TRACECMD_CFLAGS) "-DSV_DATA_FOLDER=__FILE__" "-DSOURCE_FOLDER=__FILE__"
 
 .PHONY: lint-flags

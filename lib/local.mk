@@ -20,11 +20,13 @@ lib_libcore_la_SOURCES = \
 	lib/input/json.c lib/input/json.h \
 	lib/input/json_file.c lib/input/json_file.h \
 	lib/input/json_list.c lib/input/json_list.h \
+	lib/input/json_object.c lib/input/json_object.h \
 	lib/input/simd.h \
 	lib/input/source.c lib/input/source.h \
 	lib/input/spool.c lib/input/spool.h \
-	lib/model/book.c lib/model/book.h lib/model/nesting.c \
+	lib/model/book.c lib/model/book.h \
 	lib/model/lane.c lib/model/lane.h \
+	lib/model/nesting.c \
 	lib/model/plan.c lib/model/plan.h \
 	lib/model/record.c lib/model/record.h \
 	lib/model/record_log.c lib/model/record_log.h \
@@ -32,6 +34,7 @@ lib_libcore_la_SOURCES = \
 	lib/model/series.c lib/model/series.h \
 	lib/model/sink.h \
 	lib/model/store.c lib/model/store.h \
+	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/model/tracker.c lib/model/tracker.h \
 	lib/formats/format.c lib/formats/format.h \
 	lib/formats/schedsim/companions.c lib/formats/schedsim/companions.h \
@@ -39,39 +42,58 @@ lib_libcore_la_SOURCES = \
 	lib/formats/schedsim/encode.c lib/formats/schedsim/encode.h \
 	lib/formats/schedsim/reader.c lib/formats/schedsim/reader.h \
 	lib/formats/schedsim/translate.c lib/formats/schedsim/translate.h \
+	lib/analysis/blame.c lib/analysis/blame.h \
+	lib/analysis/blame_words.c \
 	lib/analysis/causes.c lib/analysis/causes.h \
+	lib/analysis/comparison.c lib/analysis/comparison.h \
 	lib/analysis/deadlines.c lib/analysis/deadlines.h \
+	lib/analysis/drawn_tracks.c lib/analysis/drawn_tracks.h \
 	lib/analysis/explain.c lib/analysis/explain.h \
 	lib/analysis/intervals.c lib/analysis/intervals.h \
 	lib/analysis/metrics.c lib/analysis/metrics.h \
 	lib/analysis/misses.c lib/analysis/misses.h \
+	lib/analysis/parting.c lib/analysis/parting.h \
 	lib/analysis/run.c lib/analysis/run.h \
 	lib/analysis/selection.c lib/analysis/selection.h \
 	lib/analysis/sentences.c lib/analysis/sentences.h \
-	lib/analysis/drawn_tracks.c lib/analysis/drawn_tracks.h \
 	lib/analysis/span_growth.c lib/analysis/span_growth.h \
 	lib/analysis/span_jobs.c lib/analysis/span_jobs.h \
 	lib/analysis/span_metrics.c lib/analysis/span_metrics.h \
 	lib/analysis/stats.c lib/analysis/stats.h \
 	lib/analysis/tally.c lib/analysis/tally.h \
 	lib/analysis/waits.c lib/analysis/waits.h \
+	lib/load/builder.c \
 	lib/load/export.c lib/load/export.h \
+	lib/load/export_store.c lib/load/export_store.h \
+	lib/load/file_sets.c lib/load/file_sets.h \
 	lib/load/options.c lib/load/options.h \
 	lib/load/reader.c lib/load/reader.h \
+	lib/load/spans.c \
 	lib/load/trace.c lib/load/trace.h \
 	lib/load/writer.c \
 	lib/output/batch.c \
+	lib/output/changes.c \
+	lib/output/chrome.c lib/output/chrome.h \
+	lib/output/chrome_book.c lib/output/chrome_book.h \
+	lib/output/chrome_events.c lib/output/chrome_events.h \
+	lib/output/chrome_lanes.c lib/output/chrome_lanes.h \
+	lib/output/comparison.h \
+	lib/output/comparison_data.c \
+	lib/output/comparison_text.c \
 	lib/output/events.c lib/output/events.h \
 	lib/output/explanations.c lib/output/explanations.h \
 	lib/output/file.c lib/output/file.h \
-	lib/output/page.h lib/output/page_tables.c lib/output/page_totals.c \
+	lib/output/page.h \
+	lib/output/page_tables.c \
+	lib/output/page_totals.c \
 	lib/output/span_tables.c lib/output/span_tables.h \
 	lib/output/summary.h \
 	lib/output/summary_data.c \
 	lib/output/summary_text.c \
 	lib/output/svg.c lib/output/svg.h \
 	lib/output/svg_figure.c lib/output/svg_figure.h \
-	lib/output/svg_schedule.c lib/output/svg_tracks.c \
+	lib/output/svg_schedule.c \
+	lib/output/svg_tracks.c \
 	lib/output/table.c lib/output/table.h \
 	lib/output/tables.c lib/output/tables.h \
 	lib/output/value.c lib/output/value.h

@@ -37,6 +37,15 @@ bool destination_check(const struct command *command, struct sv_error *error)
 	       sv_output_spares(command->output, command->ui.theme, error);
 }
 
+bool destination_spares(const struct command *command, const struct sv_reader *reader,
+			struct sv_error *error)
+{
+	for (size_t i = 0; command->output && i < reader->paths.list.count; i++)
+		if (!sv_output_spares(command->output, reader->paths.list.items[i], error))
+			return false;
+	return destination_check(command, error);
+}
+
 FILE *destination_open(const struct command *command, struct sv_error *error)
 {
 	if (!command->output)

@@ -2,10 +2,14 @@
 #ifndef SCHEDVIEW_DESTINATION_H
 #define SCHEDVIEW_DESTINATION_H
 
+#include "load/reader.h"
 #include "schedview/options.h"
 
 /* Fails if -o names one of the command's inputs. Call it before the slow part. */
 bool destination_check(const struct command *command, struct sv_error *error);
+/* The same, and for the files that the reader found in a folder. */
+bool destination_spares(const struct command *command, const struct sv_reader *reader,
+			struct sv_error *error);
 FILE *destination_open(const struct command *command, struct sv_error *error);
 /* Keeps the report if it is `whole`, and returns whether it is and every write succeeded.
  * A reader that has closed its pipe wanted no more, which is no failure. */

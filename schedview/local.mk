@@ -2,6 +2,7 @@ bin_PROGRAMS = schedview/schedview
 schedview_schedview_LDADD = ui/libui.la lib/libcore.la
 schedview_schedview_SOURCES = \
 	schedview/batch.c \
+	schedview/comparing.c schedview/comparing.h \
 	schedview/destination.c schedview/destination.h \
 	schedview/listing.c schedview/listing.h \
 	schedview/main.c \

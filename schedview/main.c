@@ -1,9 +1,9 @@
 #include "load/file_sets.h"
+#include "schedview/comparing.h"
 #include "schedview/destination.h"
 #include "schedview/listing.h"
 #include "schedview/report.h"
 #include "ui/print.h"
-#include "ui/session.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -23,29 +23,13 @@ static enum status print_about(const struct command *command)
 	return destination_close(stdout, sound, &error) ? STATUS_DONE : status_of_error(&error);
 }
 
-static enum status run_viewer(struct command *command, struct sv_reader *reader)
-{
-	struct sv_error error;
-	struct sv_metrics *metrics = NULL;
-	const bool sound = sv_run_viewer(reader, command->options, &command->ui, &metrics, &error);
-	if (!sound)
-		return status_of_error(&error);
-
-	const enum status status = metrics ? status_of_metrics(metrics, false) : STATUS_DONE;
-
-	if (metrics)
-		print_warnings(metrics);
-	sv_metrics_free(metrics);
-	return status;
-}
-
 /* A NULL reader has left its error. */
 static enum status run_on_one(struct command *command, struct sv_reader *reader,
 			      const struct sv_error *error)
 {
 	if (!reader)
 		return status_of_error(error);
-	return command->action == ACTION_UNSAID ? run_viewer(command, reader)
+	return command->action == ACTION_UNSAID ? run_viewer(command, reader, NULL)
 						: run_report(command, reader);
 }
 
@@ -78,6 +62,8 @@ static enum status run(struct command *command)
 		return print_about(command);
 	if (command->action == ACTION_UNSAID && !isatty(STDOUT_FILENO))
 		command->action = ACTION_SUMMARY;
+	if (command->diff)
+		return run_comparison(command);
 	if (!command->batch && command->files.count == 1 && !sv_is_folder(command->files.items[0]))
 		return run_on_one(command,
 				  sv_reader_new(command->files.items[0], command->options, &error),

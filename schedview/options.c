@@ -19,6 +19,7 @@ enum id {
 	ORDER,
 	OUTPUT,
 	FAIL_ON_MISS,
+	DIFF,
 	DIRECTORY,
 	RECURSIVE,
 	BATCH,
@@ -63,6 +64,8 @@ static const struct entry entries[] = {
 	  "text (the default), csv or json; st-job-stats for --table jobs; simpletrace for --table events" },
 	{ OUTPUT, 'o', "output", "FILE", "write there, whole or not at all" },
 	{ FAIL_ON_MISS, 0, "fail-on-miss", NULL, "exit with 3 if a deadline was missed" },
+	{ DIFF, 0, "diff", NULL,
+	  "compare two traces, A and B: in the viewer, or with -s or -p; --fail-on-miss then fails if a task misses more in B" },
 	{ HEADING, 0, NULL, NULL, "Batches (-s on several files is one too)" },
 	{ DIRECTORY, 'd', "directory", "DIR", "one row for each trace in DIR, in name order" },
 	{ RECURSIVE, 'r', "recursive", NULL, "take its subfolders too" },
@@ -284,6 +287,8 @@ static bool take(struct command *command, const struct entry *entry, const char 
 					    "give a file's name, or '-' for standard output");
 	case FAIL_ON_MISS:
 		return command->fail_on_miss = true;
+	case DIFF:
+		return command->diff = true;
 	case RECURSIVE:
 		return command->recursive = true;
 	case THEME:
@@ -363,6 +368,16 @@ static bool check(struct command *command, struct sv_error *error)
 	if (!command->files.count && !command->folders.count)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "give a trace to read, or '-' for standard input; --help says more");
+	if (command->diff &&
+	    (command->batch || command->recursive ||
+	     (command->action != ACTION_UNSAID && command->action != ACTION_SUMMARY &&
+	      command->action != ACTION_PRINT)))
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"--diff does not go with --%s: give -s, -p, or neither for the viewer",
+			command->recursive ? "recursive"
+			: command->batch   ? "batch or --directory"
+					   : command->action_option);
 	if (command->listing &&
 	    (!command->table || strcmp(command->table->name, command->listing->listing.table) != 0))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--format %s goes with --table %s",

@@ -3,10 +3,10 @@
 #include "load/export.h"
 #include "output/chrome.h"
 #include "output/explanations.h"
-#include "output/file.h"
 #include "output/svg.h"
 #include "schedview/destination.h"
 #include "ui/print.h"
+#include "ui/session.h"
 
 static bool write_summary(const struct command *command, const struct sv_trace *trace, FILE *out,
 			  struct sv_error *error)
@@ -54,8 +54,8 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 	case ACTION_EXPLAIN:
 		return write_explanations(command, trace, out, error);
 	case ACTION_PRINT:
-		return sv_print_timeline(trace, command->options, &command->ui, command->width, out,
-					 error);
+		return sv_print_timeline(trace, NULL, command->options, &command->ui,
+					 command->width, out, error);
 	case ACTION_EXPORT:
 		if (command->export == EXPORT_SVG)
 			return sv_write_svg(&trace->run, trace->run.scope.window, out, error);
@@ -81,21 +81,11 @@ static enum sv_keep needs_of(const struct command *command)
 	return command->action == ACTION_SUMMARY ? SV_KEEP_METRICS : SV_KEEP_SCHEDULE;
 }
 
-/* The files that were found in a folder are not on the command line. */
-static bool spares_inputs(const struct command *command, const struct sv_reader *reader,
-			  struct sv_error *error)
-{
-	for (size_t i = 0; command->output && i < reader->paths.list.count; i++)
-		if (!sv_output_spares(command->output, reader->paths.list.items[i], error))
-			return false;
-	return destination_check(command, error);
-}
-
 enum status run_report(struct command *command, struct sv_reader *reader)
 {
 	struct sv_error error;
 
-	if (!spares_inputs(command, reader, &error)) {
+	if (!destination_spares(command, reader, &error)) {
 		sv_reader_free(reader);
 		return status_of_error(&error);
 	}
@@ -113,5 +103,23 @@ enum status run_report(struct command *command, struct sv_reader *reader)
 		status = status_of_error(&error);
 	}
 	sv_trace_free(trace);
+	return status;
+}
+
+enum status run_viewer(struct command *command, struct sv_reader *reader, struct sv_reader *before)
+{
+	struct sv_metrics *metrics[2] = { NULL, NULL };
+	enum status status = STATUS_DONE;
+	struct sv_error error;
+
+	if (!sv_run_viewer(reader, before, command->options, &command->ui, metrics, &error))
+		return status_of_error(&error);
+	for (size_t i = 0; i < SV_COUNT(metrics); i++) {
+		if (!metrics[i])
+			continue;
+		print_warnings(metrics[i]);
+		status = status == STATUS_DONE ? status_of_metrics(metrics[i], false) : status;
+		sv_metrics_free(metrics[i]);
+	}
 	return status;
 }

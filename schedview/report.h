@@ -7,6 +7,8 @@
 
 /* A summary, table, explanation, printed timeline or export of one trace. Takes the reader over. */
 enum status run_report(struct command *command, struct sv_reader *reader);
+/* `before` is NULL, or the run to compare with. Takes the readers over. */
+enum status run_viewer(struct command *command, struct sv_reader *reader, struct sv_reader *before);
 enum status run_batch(const struct command *command, struct listing *listing);
 
 #endif

@@ -112,7 +112,7 @@ static char *printed(struct sv_options *options, const char *command, enum sv_co
 	size_t size;
 	FILE *out = open_memstream(&text, &size);
 
-	assert_true(sv_print_timeline(trace, options, &settings, 90, out, &error));
+	assert_true(sv_print_timeline(trace, NULL, options, &settings, 90, out, &error));
 	fclose(out);
 	sv_trace_free(trace);
 	sv_options_free(options);

@@ -72,6 +72,18 @@ TEST(a_sample_opens_and_e_explains_a_miss)
 	assert_null(strstr(tmux_screen(), "missed"));
 }
 
+TEST(two_runs_open_side_by_side_and_one_may_be_a_pipe)
+{
+	tmux_enter("\"$SV\" --diff - \"$TRACES/backlog.json\" < <(cat \"$TRACES/stopped.json\")");
+	tmux_wait_for("3 tasks miss more in B: 13 misses, against 1 in A");
+	tmux_type("e");
+	tmux_wait_for("T1 job 1 missed only in B");
+	tmux_wait_for("A  It finished in 14.47 ms");
+	tmux_type("d");
+	tmux_wait_for("The schedules part at the start");
+	quit();
+}
+
 TEST(the_trace_may_come_on_standard_input)
 {
 	tmux_enter("gzip -c " SAMPLE " | \"$SV\" -");
@@ -354,6 +366,8 @@ int main(void)
 		cmocka_unit_test_setup_teardown(a_sample_opens_and_e_explains_a_miss, begin, end),
 		cmocka_unit_test_setup_teardown(the_trace_may_come_on_standard_input, begin, end),
 		cmocka_unit_test_setup_teardown(stale_lines_and_columns_are_ignored, begin, end),
+		cmocka_unit_test_setup_teardown(two_runs_open_side_by_side_and_one_may_be_a_pipe,
+						begin, end),
 		cmocka_unit_test_setup_teardown(the_screen_comes_back_from_any_size, begin, end),
 		cmocka_unit_test_setup_teardown(a_load_goes_on_through_resizes, begin, end),
 		cmocka_unit_test_setup_teardown(

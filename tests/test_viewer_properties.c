@@ -291,9 +291,9 @@ static void assert_sound(struct screen *screen)
 	}
 }
 
-static void walk(const char *path, struct sv_options *options, uint64_t seed, int steps)
+/* Closes the screen. */
+static void walk(struct screen *screen, uint64_t seed, int steps)
 {
-	struct screen *screen = screen_begin(path, options);
 	struct random random = { seed };
 
 	for (int step = 0; step < steps; step++) {
@@ -318,8 +318,21 @@ TEST(random_keys_and_sizes_over_each_sample)
 	const char *other = getenv("WALK_TRACE");
 
 	for (uint64_t seed = 0; seed < seed_count() * (other ? 1 : SV_COUNT(samples)); seed++)
-		walk(other ? other : sample_path(samples[seed % SV_COUNT(samples)]).text, NULL,
+		walk(screen_begin(other ? other
+					: sample_path(samples[seed % SV_COUNT(samples)]).text,
+				  NULL),
 		     seed, 1200);
+}
+
+TEST(random_keys_and_sizes_over_pairs_of_samples)
+{
+	for (uint64_t seed = 0; seed < seed_count() * SV_COUNT(samples); seed++) {
+		const size_t other = (seed + 1 + seed / SV_COUNT(samples)) % SV_COUNT(samples);
+
+		walk(screen_begin_pair(sample_path(samples[seed % SV_COUNT(samples)]).text,
+				       sample_path(samples[other]).text, NULL),
+		     seed, 500);
+	}
 }
 
 TEST(random_keys_and_sizes_over_odd_traces)
@@ -338,9 +351,11 @@ TEST(random_keys_and_sizes_over_odd_traces)
 	for (uint64_t seed = 0; seed < seed_count() * (SV_COUNT(odd) + 1); seed++) {
 		const size_t which = seed % (SV_COUNT(odd) + 1);
 
-		walk(scratch_file("odd.json", which < SV_COUNT(odd) ? sketch(odd[which]) : "[]")
-			     .text,
-		     OPTIONS("scenario", names.text), seed, 800);
+		walk(screen_begin(scratch_file("odd.json",
+					       which < SV_COUNT(odd) ? sketch(odd[which]) : "[]")
+					  .text,
+				  OPTIONS("scenario", names.text)),
+		     seed, 800);
 	}
 }
 
@@ -352,6 +367,7 @@ int main(void)
 			with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_holders),
 		cmocka_unit_test(axis_labels_are_whole_and_stand_at_their_times),
 		cmocka_unit_test(random_keys_and_sizes_over_each_sample),
+		cmocka_unit_test(random_keys_and_sizes_over_pairs_of_samples),
 		cmocka_unit_test(random_keys_and_sizes_over_odd_traces),
 	};
 

@@ -22,3 +22,7 @@ tests_test_themes_LDADD = $(SCREEN_LDADD)
 check_PROGRAMS += tests/test_viewer_tracks
 tests_test_viewer_tracks_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_viewer_tracks_LDADD = tests/libshell.la $(SCREEN_LDADD)
+
+check_PROGRAMS += tests/test_comparison
+tests_test_comparison_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_comparison_LDADD = tests/libshell.la $(SCREEN_LDADD)

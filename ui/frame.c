@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "ui/timeline/rulers.h"
+#include "ui/twin.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -136,6 +137,50 @@ static void draw_header(const struct sv_viewer *viewer, struct sv_pen pen)
 	sv_text_free(&state);
 }
 
+/* What tells two paths apart: their names, or else from the folder in which they differ. */
+static const char *telling_part(const char *path, const char *other)
+{
+	const char *part = path;
+
+	if (strcmp(basename(path), basename(other)) != 0 || strcmp(path, other) == 0)
+		return basename(path);
+	for (size_t i = 0; path[i] == other[i]; i++)
+		part = path[i] == '/' ? path + i + 1 : part;
+	return part;
+}
+
+static void draw_pair_header(const struct sv_viewer *viewer, struct sv_pen pen)
+{
+	const int half = (pen.end - pen.x) / SV_SIDES, end = pen.end;
+
+	for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
+		const struct sv_viewer *shown = sv_viewer_on(viewer, side);
+		const char *name = telling_part(
+			shown->run->name, sv_viewer_on(viewer, sv_other_side(side))->run->name);
+		const bool own = shown == viewer;
+		struct sv_text misses = { 0 }, state = { 0 };
+		const enum sv_role role = add_misses(&misses, shown);
+
+		add_state(&state, shown);
+		pen.end = side == SV_A ? pen.x + half - 1 : end;
+		sv_pen_format(&pen, sv_role(viewer, own ? SV_ROLE_SELECTED : SV_ROLE_QUIET),
+			      own && !viewer->look.coloured ? "[%c]" : " %c ",
+			      sv_side_letter(side));
+		pen.x++;
+		sv_pen_field(
+			&pen, sv_role(viewer, own ? SV_ROLE_STRONG : SV_ROLE_TEXT), name,
+			-(int)sv_clamp(pen.end - pen.x - 1 -
+					       (int64_t)(misses.bytes.count + state.bytes.count),
+				       0, sv_grid_width(pen.grid, name)));
+		pen.x++;
+		sv_pen_text(&pen, sv_role(viewer, role), sv_text_string(&misses));
+		sv_pen_text(&pen, sv_role(viewer, SV_ROLE_NOTICE), sv_text_string(&state));
+		pen.x += 2;
+		sv_text_free(&misses);
+		sv_text_free(&state);
+	}
+}
+
 /* Returns the columns that it takes; with no pen it only measures. */
 static int draw_hint(const struct sv_viewer *viewer, struct sv_pen *pen, const struct sv_hint *hint)
 {
@@ -160,18 +205,22 @@ static int draw_hint(const struct sv_viewer *viewer, struct sv_pen *pen, const s
 static const struct sv_hint *leading_hint(const struct sv_viewer *viewer)
 {
 	static const struct sv_hint latency = { { "next-miss", "previous-miss" }, "latency" },
+				    change = { { "next-miss", "previous-miss" }, "change" },
 				    fit = { { "fit" }, "fit" };
 
-	return viewer->wakeups.count ? &latency
-	       : viewer->run->metrics->totals.deadline_misses == SV_UNKNOWN
-		       ? &fit
-		       : sv_timeline_view.hints;
+	return viewer->wakeups.count                                        ? &latency
+	       : viewer->run->metrics->totals.deadline_misses == SV_UNKNOWN ? &fit
+	       : viewer->pairing                                            ? &change
+				 : sv_timeline_view.hints;
 }
 
 static bool applies(const struct sv_viewer *viewer, const struct sv_hint *hint)
 {
 	const struct sv_run *run = viewer->run;
 
+	if (strcmp(hint->actions[0], "first-difference") == 0 ||
+	    strcmp(hint->actions[0], "other-run") == 0)
+		return viewer->pairing;
 	if (strcmp(hint->actions[0], "follow") == 0)
 		return run->book.flows.count || viewer->wakeups.count;
 	if (strcmp(hint->actions[0], "next-inversion") == 0)
@@ -315,7 +364,7 @@ bool sv_draw_frame(struct sv_viewer *viewer, struct sv_grid *grid)
 
 	if (layout.tabs.rows && layout.tabs.y == layout.header.y)
 		header.end = tabs_start(viewer) - 1;
-	draw_header(viewer, header);
+	(viewer->pairing ? draw_pair_header : draw_header)(viewer, header);
 	draw_tabs(viewer, sv_pen_in(grid, layout.tabs, 0));
 	sv_draw_overview(viewer, grid, layout.overview);
 	sv_view_of(viewer->at.view)->draw(viewer, grid, &layout);

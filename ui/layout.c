@@ -29,7 +29,8 @@ struct sv_layout sv_layout_of(const struct sv_viewer *viewer, int view)
 {
 	const struct sv_view *shown = sv_view_of((enum sv_view_id)view);
 	struct sv_area rest = { 0, 0, viewer->columns, viewer->rows };
-	struct sv_layout layout = { .gutter = (int)sv_min(viewer->lanes.label_width + 3,
+	struct sv_layout layout = { .gutter = (int)sv_min(viewer->lanes.label_width +
+								  (viewer->pairing ? 5 : 3),
 							  viewer->columns / 3) };
 
 	layout.header = take_top(&rest, 1);

@@ -4,6 +4,7 @@ ui_libui_la_LIBADD = $(CURSES_LIBS)
 UI_CPPFLAGS = $(CURSES_CFLAGS) -DSV_DATA_FOLDER='"$(pkgdatadir)"'
 ui_libui_la_SOURCES = \
 	ui/control/actions.c ui/control/actions.h \
+	ui/control/comparing.c \
 	ui/control/completion.c ui/control/completion.h \
 	ui/control/configuration.c ui/control/configuration.h \
 	ui/control/filter.c ui/control/filter.h \
@@ -37,6 +38,7 @@ ui_libui_la_SOURCES = \
 	ui/timeline/lanes.c ui/timeline/lanes.h \
 	ui/timeline/legend.c ui/timeline/legend.h \
 	ui/timeline/paint.h \
+	ui/timeline/pair_pane.c ui/timeline/pair_pane.h \
 	ui/timeline/processors.c \
 	ui/timeline/rulers.c ui/timeline/rulers.h \
 	ui/timeline/span_pane.c ui/timeline/span_pane.h \
@@ -44,6 +46,7 @@ ui_libui_la_SOURCES = \
 	ui/timeline/strips.c \
 	ui/timeline/tasks.c \
 	ui/timeline/timeline.c \
+	ui/twin.c ui/twin.h \
 	ui/viewer.c ui/viewer.h \
 	ui/views/columns.c ui/views/columns.h \
 	ui/views/events.c \

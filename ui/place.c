@@ -1,6 +1,7 @@
 #include "ui/place.h"
 
 #include "analysis/span_jobs.h"
+#include "ui/twin.h"
 
 #include <string.h>
 
@@ -13,8 +14,12 @@ struct sv_range sv_trace_extent(const struct sv_viewer *viewer)
 	const struct sv_record_log *log = &viewer->run->store->log;
 	const int64_t from_ns =
 		log->sampled_times.count ? sv_min(0, log->sampled_times.items[0]) : 0;
+	const int64_t other_end_ns =
+		viewer->pairing ? viewer->pairing->twin.run->roster.facts.end_ns : from_ns;
 
-	return (struct sv_range){ from_ns, sv_max(from_ns, viewer->run->roster.facts.end_ns) + 1 };
+	return (struct sv_range){
+		from_ns, sv_max(sv_max(from_ns, other_end_ns), viewer->run->roster.facts.end_ns) + 1
+	};
 }
 
 struct sv_range sv_main_extent(const struct sv_viewer *viewer)
@@ -58,9 +63,13 @@ void sv_remember_place(struct sv_viewer *viewer)
 
 void sv_go_to_place(struct sv_viewer *viewer, const struct sv_place *place)
 {
-	viewer->at = *place;
+	const struct sv_place wanted = *place;
+
+	if (sv_comparison_of(viewer) && wanted.side != viewer->pairing->side)
+		sv_swap_runs(viewer);
+	viewer->at = wanted;
 	viewer->views[SV_VIEW_TIMELINE].stale = true;
-	sv_show_view(viewer, place->view);
+	sv_show_view(viewer, wanted.view);
 }
 
 void sv_show_view(struct sv_viewer *viewer, enum sv_view_id view)

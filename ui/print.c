@@ -4,6 +4,7 @@
 #include "ui/control/actions.h"
 #include "ui/frame.h"
 #include "ui/place.h"
+#include "ui/twin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,9 +79,10 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 	if (sv_viewer_refresh(viewer)) {
 		const struct sv_view *view = sv_view_of(viewer->at.view);
 		const int64_t count = (int64_t)viewer->views[viewer->at.view].count;
-		const int rows = (int)(view == &sv_timeline_view ? count - 1
-								 : sv_min(count, MOST_LIST_ROWS)) +
-				 CHROME_ROWS;
+		int rows = CHROME_ROWS + (view->lines_of ? -1 : (int)sv_min(count, MOST_LIST_ROWS));
+
+		for (size_t row = 0; view->lines_of && row < (size_t)count; row++)
+			rows += view->lines_of(viewer, row);
 
 		sv_viewer_resize(viewer, width, rows + view->pane_rows(viewer));
 	}
@@ -93,18 +95,26 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 	return sound;
 }
 
-bool sv_print_timeline(struct sv_trace *trace, struct sv_options *options,
+/* The trace stays the caller's. */
+static void give_back(struct sv_viewer *viewer)
+{
+	if (viewer->loading != viewer->trace)
+		sv_trace_free(viewer->loading);
+	viewer->trace = viewer->loading = NULL;
+}
+
+bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct sv_options *options,
 		       const struct sv_ui_settings *settings, int width, FILE *out,
 		       struct sv_error *error)
 {
 	struct sv_viewer viewer;
 	const bool sound = sv_viewer_start(&viewer, trace, options, settings, error) &&
+			   (!before || sv_pair_viewer(&viewer, before, error)) &&
 			   print(&viewer, width ? width : width_of(out), out, error);
 
-	/* The trace stays the caller's. */
-	if (viewer.loading != trace)
-		sv_trace_free(viewer.loading);
-	viewer.trace = viewer.loading = NULL;
+	give_back(&viewer);
+	if (viewer.pairing)
+		give_back(&viewer.pairing->twin);
 	sv_viewer_free(&viewer);
 	return sound;
 }

@@ -8,8 +8,8 @@
 #include <stdio.h>
 
 /* Every lane, over the selection's window, after the settings' commands. A width of 0 is the
- * terminal's, or 100. */
-bool sv_print_timeline(struct sv_trace *trace, struct sv_options *options,
+ * terminal's, or 100. With `before`, the two are compared, and that is A. */
+bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct sv_options *options,
 		       const struct sv_ui_settings *settings, int width, FILE *out,
 		       struct sv_error *error);
 /* The actions and their keys, as Markdown tables. */

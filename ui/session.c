@@ -3,6 +3,7 @@
 #include "ui/control/input.h"
 #include "ui/frame.h"
 #include "ui/screen/terminal.h"
+#include "ui/twin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,10 +90,10 @@ static void run(struct session *session)
 	session->frame_wanted = true;
 	for (take_news(session); !viewer->done; take_news(session)) {
 		const enum sv_step step = sv_viewer_work(viewer);
-		const int input_fd = step == SV_STEP_WAIT && viewer->loading
-					     ? viewer->loading->reader->input.source.fd
+		const int input_fd = step == SV_STEP_WAIT && sv_loading(viewer)
+					     ? sv_loading(viewer)->reader->input.source.fd
 					     : -1;
-		const bool busy = viewer->loading || viewer->search.rows_left;
+		const bool busy = sv_loading(viewer) || viewer->search.rows_left;
 
 		session->progress_unseen |= step == SV_STEP_MORE;
 		session->frame_wanted |= session->progress_unseen &&
@@ -130,7 +131,39 @@ static bool run_on_terminal(struct session *session, struct sv_error *error)
 	return true;
 }
 
-bool sv_run_viewer(struct sv_reader *reader, struct sv_options *options,
+/* Takes the reader over. */
+static struct sv_trace *begin(struct sv_reader *reader, const struct sv_options *options,
+			      struct sv_error *error)
+{
+	if (strcmp(reader->paths.list.items[0], "-") == 0 && isatty(STDIN_FILENO)) {
+		sv_reader_free(reader);
+		sv_error_set(error, SV_ERROR_ARGUMENT,
+			     "standard input is the terminal: pipe a trace in, or name a file");
+		return NULL;
+	}
+	reader->input.source.never_block = true;
+	return sv_trace_begin(reader, options, SV_KEEP_RECORDS, error);
+}
+
+static bool pair(struct sv_viewer *viewer, struct sv_reader *before, struct sv_error *error)
+{
+	struct sv_trace *trace = begin(before, viewer->options, error);
+	const bool sound = trace && sv_pair_viewer(viewer, trace, error);
+
+	if (!viewer->pairing)
+		sv_trace_free(trace);
+	return sound;
+}
+
+static void take_metrics(struct sv_viewer *viewer, struct sv_metrics **metrics)
+{
+	if (viewer->trace->ended && !viewer->trace->stopped && !viewer->unsettled) {
+		*metrics = viewer->run->metrics;
+		viewer->run->metrics = NULL;
+	}
+}
+
+bool sv_run_viewer(struct sv_reader *reader, struct sv_reader *before, struct sv_options *options,
 		   const struct sv_ui_settings *settings, struct sv_metrics **metrics,
 		   struct sv_error *error)
 {
@@ -140,21 +173,16 @@ bool sv_run_viewer(struct sv_reader *reader, struct sv_options *options,
 	struct session session = { 0 };
 	struct sv_viewer *viewer = &session.viewer;
 
-	if (strcmp(reader->paths.list.items[0], "-") == 0 && isatty(STDIN_FILENO)) {
-		sv_reader_free(reader);
-		return sv_fail(error, SV_ERROR_ARGUMENT,
-			       "standard input is the terminal: pipe a trace in, or name a file");
-	}
 	options->selection.window = SV_ALL_TIME;
 
-	struct sv_trace *trace = sv_trace_begin(reader, options, SV_KEEP_RECORDS, error);
+	struct sv_trace *trace = begin(reader, options, error);
+	bool sound = trace && sv_viewer_start(viewer, trace, options, settings, error);
 
+	if (!sound)
+		sv_reader_free(before);
 	if (!trace)
 		return false;
-	trace->reader->input.source.never_block = true;
-
-	bool sound = sv_viewer_start(viewer, trace, options, settings, error);
-
+	sound = sound && (!before || pair(viewer, before, error));
 	viewer->opening = opening;
 	for (const int64_t until_ms = sv_now_ms() + QUIET_START_MS;
 	     sound && sv_now_ms() < until_ms && sv_viewer_work(viewer) == SV_STEP_MORE;)
@@ -164,10 +192,10 @@ bool sv_run_viewer(struct sv_reader *reader, struct sv_options *options,
 		*error = viewer->failure;
 		sound = false;
 	}
-	if (sound && viewer->trace->ended && !viewer->trace->stopped && !viewer->unsettled) {
-		*metrics = viewer->run->metrics;
-		viewer->run->metrics = NULL;
-	}
+	if (sound)
+		take_metrics(viewer, &metrics[0]);
+	if (sound && viewer->pairing)
+		take_metrics(&viewer->pairing->twin, &metrics[1]);
 	sv_viewer_free(viewer);
 	sv_grid_free(&session.grid);
 	return sound;

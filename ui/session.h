@@ -5,9 +5,9 @@
 #include "load/reader.h"
 #include "ui/settings.h"
 
-/* Takes the reader, and returns when the user quits. If the trace was read to its end, *metrics is
- * then the caller's. */
-bool sv_run_viewer(struct sv_reader *reader, struct sv_options *options,
+/* Takes the readers, and returns when the user quits. With `before`, the two are compared, and that
+ * is A. `metrics` has room for one a reader; each trace that was read to its end leaves its own. */
+bool sv_run_viewer(struct sv_reader *reader, struct sv_reader *before, struct sv_options *options,
 		   const struct sv_ui_settings *settings, struct sv_metrics **metrics,
 		   struct sv_error *error);
 

@@ -4,6 +4,7 @@
 #include "ui/control/configuration.h"
 #include "ui/control/search.h"
 #include "ui/place.h"
+#include "ui/twin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,7 @@ bool sv_viewer_check_memory(struct sv_viewer *viewer, bool sound)
 	return sound;
 }
 
-static void mark_stale(struct sv_viewer *viewer)
+void sv_viewer_mark_stale(struct sv_viewer *viewer)
 {
 	for (size_t view = 0; view < SV_VIEW_COUNT; view++)
 		viewer->views[view].stale = true;
@@ -53,7 +54,7 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 		.theme = sv_default_theme,
 		.columns = 80,
 		.rows = 24,
-		.at = { .whole = true, .lane.kind = SV_LANE_NONE },
+		.at = { .side = SV_B, .whole = true, .lane.kind = SV_LANE_NONE },
 	};
 	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
 		viewer->views[view].sort_column = sv_view_of(view)->first_sort_column;
@@ -73,6 +74,7 @@ void sv_viewer_free(struct sv_viewer *viewer)
 	if (viewer->loading != viewer->trace)
 		sv_trace_free(viewer->loading);
 	sv_trace_free(viewer->trace);
+	sv_run_pair_free(viewer->pairing);
 	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
 		sv_view_free(viewer, view);
 	sv_misses_free(viewer->misses);
@@ -104,7 +106,8 @@ static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 	viewer->run = &viewer->trace->run;
 	sv_misses_free(viewer->misses);
 	viewer->misses = NULL;
-	mark_stale(viewer);
+	viewer->settlings++;
+	sv_viewer_mark_stale(viewer);
 	if (!sv_trace_settle(viewer->trace, error))
 		return false;
 	viewer->misses = sv_find_misses(viewer->run, SV_ALL_TIME);
@@ -119,7 +122,7 @@ static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 	return !viewer->unsettled || sv_fail_memory(error);
 }
 
-bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
+static bool start_rejudging(struct sv_viewer *viewer, struct sv_error *error)
 {
 	viewer->unsettled = true;
 	if (sv_trace_depends_on_terms(viewer->trace)) {
@@ -129,6 +132,33 @@ bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
 		viewer->loading = viewer->trace;
 	}
 	return settle(viewer, error);
+}
+
+static bool rejudge_at_once(struct sv_viewer *viewer, struct sv_error *error)
+{
+	enum sv_step step = SV_STEP_END;
+
+	viewer->unsettled = true;
+	if (sv_trace_depends_on_terms(viewer->trace)) {
+		sv_trace_read_again(viewer->trace);
+		sv_tracks_free(&viewer->lanes.tracks);
+		while ((step = sv_trace_advance(viewer->trace, error)) == SV_STEP_MORE)
+			;
+	}
+	if (step == SV_STEP_WAIT)
+		sv_error_set(error, SV_ERROR_ARGUMENT,
+			     "a pipe that was stopped cannot be judged again");
+	return step == SV_STEP_END && settle(viewer, error);
+}
+
+/* Two runs are never left under different deadlines, so their keys wait. */
+bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
+{
+	if (!viewer->pairing)
+		return start_rejudging(viewer, error);
+	if (sv_loading(viewer))
+		return sv_fail(error, SV_ERROR_ARGUMENT, "the runs are still loading");
+	return rejudge_at_once(viewer, error) && rejudge_at_once(&viewer->pairing->twin, error);
 }
 
 void sv_viewer_accept_timing(struct sv_viewer *viewer)
@@ -163,7 +193,7 @@ bool sv_viewer_refresh(struct sv_viewer *viewer)
 
 	if (!viewer->done && viewer->unsettled && !settle(viewer, &error))
 		fail_or_retract(viewer, &error);
-	if (viewer->done ||
+	if (viewer->done || (viewer->pairing && !sv_refresh_twin(viewer)) ||
 	    !sv_viewer_check_memory(viewer, sv_view_refresh(viewer, SV_VIEW_TIMELINE)))
 		return false;
 	sv_settle_place(viewer);
@@ -204,7 +234,7 @@ static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
 
 void sv_viewer_begin_use(struct sv_viewer *viewer)
 {
-	if (!sv_viewer_refresh(viewer))
+	if (sv_loading(viewer) || !sv_viewer_refresh(viewer))
 		return;
 	viewer->done |= (!viewer->started && !show_opening(viewer, &viewer->failure)) ||
 			!sv_run_start_commands(viewer, &viewer->failure);
@@ -252,6 +282,23 @@ static void finish_reload(struct sv_viewer *viewer, enum sv_step step, struct sv
 		tell_first_warning(viewer);
 }
 
+static enum sv_step work_on_twin(struct sv_viewer *viewer)
+{
+	struct sv_viewer *twin = &viewer->pairing->twin;
+	const enum sv_step step = sv_viewer_work(twin);
+
+	if (twin->loading && !twin->done)
+		return step;
+	if (twin->message.bytes.count && twin->message_kind == SV_MESSAGE_PROBLEM)
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%c: %s",
+			      sv_side_letter(sv_other_side(viewer->pairing->side)),
+			      sv_text_string(&twin->message));
+	sv_text_clear(&twin->message);
+	if (sv_viewer_refresh(viewer))
+		sv_viewer_begin_use(viewer);
+	return SV_STEP_MORE;
+}
+
 enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 {
 	struct sv_error error;
@@ -260,8 +307,10 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 		sv_search_on(viewer);
 		return SV_STEP_MORE;
 	}
-	if (!viewer->loading || viewer->done)
+	if (!sv_loading(viewer) || viewer->done)
 		return SV_STEP_END;
+	if (!viewer->loading)
+		return work_on_twin(viewer);
 
 	const bool first = viewer->loading == viewer->trace;
 	const int64_t records = viewer->loading->run.roster.facts.records;
@@ -301,8 +350,14 @@ void sv_viewer_interrupt(struct sv_viewer *viewer)
 	if (viewer->search.rows_left) {
 		viewer->search.rows_left = 0;
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Search stopped.");
-	} else if (viewer->loading) {
-		stop_loading(viewer);
+	} else if (viewer->pairing && sv_loading(viewer) && !viewer->started) {
+		/* Half a run compares with nothing. */
+		viewer->done = true;
+	} else if (sv_loading(viewer)) {
+		if (viewer->loading)
+			stop_loading(viewer);
+		if (sv_loading(viewer))
+			stop_loading(&viewer->pairing->twin);
 	} else if (viewer->prompt.kind != SV_PROMPT_NONE) {
 		viewer->prompt.kind = SV_PROMPT_NONE;
 	} else {
@@ -329,7 +384,7 @@ void sv_viewer_reload(struct sv_viewer *viewer)
 {
 	struct sv_error error;
 
-	if (viewer->loading) {
+	if (sv_loading(viewer)) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Still loading.");
 	} else {
 		if (reread_companions(viewer, &error))
@@ -338,5 +393,7 @@ void sv_viewer_reload(struct sv_viewer *viewer)
 				viewer->options, SV_KEEP_RECORDS, &error);
 		if (!viewer->loading)
 			sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
+		if (viewer->pairing)
+			sv_viewer_reload(&viewer->pairing->twin);
 	}
 }

@@ -2,7 +2,7 @@
 #ifndef SV_UI_VIEWER_H
 #define SV_UI_VIEWER_H
 
-#include "analysis/metrics.h"
+#include "analysis/comparison.h"
 #include "analysis/misses.h"
 #include "load/trace.h"
 #include "ui/control/keymap.h"
@@ -23,8 +23,9 @@ struct sv_job_key {
 /* Where the user is: what marks keep and `back` returns to. All views share it. */
 struct sv_place {
 	enum sv_view_id view;
-	bool studying; /* the cursor has stayed on the job in focus */
-	bool whole;    /* the window is all of the trace, however long that grows */
+	enum sv_side side; /* of two runs */
+	bool studying;     /* the cursor has stayed on the job in focus */
+	bool whole;        /* the window is all of the trace, however long that grows */
 	struct sv_range window;
 	int64_t cursor_ns;
 	struct sv_lane_key lane;
@@ -57,6 +58,8 @@ enum {
 	SV_HISTORY_LIMIT = 200
 };
 
+struct sv_run_pair;
+
 struct sv_viewer {
 
 	struct sv_options *options;
@@ -67,11 +70,13 @@ struct sv_viewer {
 	struct sv_trace *trace;
 	struct sv_trace *loading; /* `trace` at first, its successor in a reload, or NULL */
 	bool unsettled;
+	unsigned settlings;
 	bool started; /* the first load has ended, and the commands have been run */
 	struct sv_run *run;
 	struct sv_misses *misses; /* of all time, whatever window the figures are of */
 
 	struct sv_wakeups wakeups;
+	struct sv_run_pair *pairing; /* NULL for one run */
 
 	struct sv_theme theme;
 	struct sv_look look;
@@ -128,6 +133,8 @@ void sv_viewer_reload(struct sv_viewer *viewer);
 /* Brings the run, the lanes and the shown view up to date. Anything that reads them needs this
  * to have succeeded since the last load step or change. */
 bool sv_viewer_refresh(struct sv_viewer *viewer);
+/* Has every view built again. */
+void sv_viewer_mark_stale(struct sv_viewer *viewer);
 /* After the options have changed. Some formats then start loading again. */
 bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error);
 /* Ends the viewer unless `sound`, which it returns. */

@@ -4,6 +4,7 @@
 #include "analysis/intervals.h"
 #include "analysis/misses.h"
 #include "output/chrome_book.h"
+#include "output/value.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -100,14 +101,15 @@ static void put_processors(struct sv_chrome_writer *writer)
 
 static void add_job_args(struct sv_chrome_writer *writer, const struct sv_job *job)
 {
-	static const char *const statuses[] = { "finished", "aborted", "pending" };
+
 	const struct sv_job_info info = sv_run_job_info(writer->run, job);
 	struct sv_text *text = &writer->text;
 
 	sv_text_format(text,
 		       ",\"args\":{\"task\":%" PRId64 ",\"job\":%" PRId64
 		       ",\"status\":\"%s\",\"missed\":%s",
-		       info.task, info.job, statuses[info.status], info.missed ? "true" : "false");
+		       info.task, info.job, sv_status_name(info.status),
+		       info.missed ? "true" : "false");
 	sv_text_add(text, info.estimated ? ",\"estimated\":true" : "");
 	add_number(text, ",\"response_us\":", info.response_ns, SV_UNIT_US);
 	add_number(text, ",\"lateness_us\":", info.lateness_ns, SV_UNIT_US);

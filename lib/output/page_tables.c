@@ -252,8 +252,7 @@ static bool write_threads(struct sv_page *page, int64_t lines, struct sv_error *
 	return true;
 }
 
-/* A long name loses its middle, since names that differ mostly do so at the end. */
-static void add_shortened(struct sv_text *text, const char *name, int room)
+void sv_add_shortened(struct sv_text *text, const char *name, int room)
 {
 	int width = sv_printable_width(name);
 	const bool cut = width > room;
@@ -282,8 +281,8 @@ static bool span_rows(struct sv_table *table, void *context, struct sv_error *er
 	for (size_t i = 0; i < page->shown; i++) {
 		const struct sv_span_row *row = &page->metrics->spans.rows.items[i];
 
-		add_shortened(&page->line, row->name,
-			      page->label_room - (int)strlen(families[row->family]));
+		sv_add_shortened(&page->line, row->name,
+				 page->label_room - (int)strlen(families[row->family]));
 		sv_text_add(&page->line, families[row->family]);
 		if (page->line.failed)
 			return sv_fail_memory(error);
@@ -349,7 +348,7 @@ static bool type_rows(struct sv_table *table, void *context, struct sv_error *er
 	memcpy(types, metrics->event_counts.items, metrics->event_counts.count * sizeof(*types));
 	sv_sort(types, metrics->event_counts.count, sizeof(*types), compare_most_first);
 	for (size_t i = 0; i < page->shown; i++) {
-		add_shortened(&page->line, types[i].type, 50);
+		sv_add_shortened(&page->line, types[i].type, 50);
 		sv_table_row(table,
 			     (struct sv_value[]){
 				     SV_STRING(sv_text_string(&page->line)),

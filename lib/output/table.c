@@ -55,7 +55,7 @@ static void measure(struct sv_table *table, struct column *column, struct sv_val
 	const int width =
 		sv_printable_width(is_string(value) ? value.text : sv_value_readable(value).text);
 
-	column->left |= value.kind >= SV_VALUE_STRING;
+	column->left |= value.kind >= SV_VALUE_STRING && value.kind != SV_VALUE_FIGURE;
 	column->width = (int)sv_max(column->width, sv_min(width, WIDEST_ALIGNED));
 }
 

@@ -15,15 +15,13 @@ static struct sv_run *run_of(void *context)
 
 static void job_values(const struct sv_job_info *job, struct sv_value *values)
 {
-	static const char *const statuses[] = { [SV_JOB_FINISHED] = "finished",
-						[SV_JOB_ABORTED] = "aborted",
-						[SV_JOB_PENDING] = "pending" };
+
 	const bool finished = job->status == SV_JOB_FINISHED;
 	const struct sv_value row[SV_JOB_COLUMN_COUNT] = {
 		SV_INTEGER(ID, job->task),
 		SV_STRING(job->name),
 		SV_INTEGER(ID, job->job),
-		SV_STRING(statuses[job->status]),
+		SV_STRING(sv_status_name(job->status)),
 		SV_INTEGER(INSTANT, job->release_ns),
 		SV_INTEGER(INSTANT, job->deadline_ns),
 		job->start_ns == SV_UNKNOWN && job->running_ns == 0

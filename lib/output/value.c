@@ -71,6 +71,15 @@ struct sv_value sv_total_value(const struct sv_total *total, const struct sv_tot
 	return (struct sv_value){ total->kind, .integer = *(const int64_t *)member };
 }
 
+const char *sv_status_name(enum sv_job_status status)
+{
+	static const char *const statuses[] = { [SV_JOB_FINISHED] = "finished",
+						[SV_JOB_ABORTED] = "aborted",
+						[SV_JOB_PENDING] = "pending" };
+
+	return statuses[status];
+}
+
 const char *sv_stat_name(size_t index)
 {
 	static const char *const names[SV_STAT_COUNT] = { "min",    "max", "mean", "median",
@@ -166,6 +175,7 @@ struct sv_figure sv_value_readable(struct sv_value value)
 		return sv_from_milli(value.real, value.kind == SV_VALUE_ENERGY ? "J" : "W");
 	case SV_VALUE_STRING:
 	case SV_VALUE_JSON:
+	case SV_VALUE_FIGURE:
 		sv_copy_printable(figure.text, sizeof(figure.text), value.text);
 	}
 	return figure;

@@ -31,6 +31,7 @@ enum sv_value_kind {
 	/* In `text`, which may be NULL: */
 	SV_VALUE_STRING,
 	SV_VALUE_JSON,
+	SV_VALUE_FIGURE, /* a number that is already worded, for text */
 };
 
 struct sv_value {
@@ -46,6 +47,8 @@ struct sv_value {
 #define SV_INTEGER(kind_name, value) ((struct sv_value){ SV_VALUE_##kind_name, .integer = (value) })
 #define SV_REAL(kind_name, value) ((struct sv_value){ SV_VALUE_##kind_name, .real = (value) })
 #define SV_STRING(value) ((struct sv_value){ SV_VALUE_STRING, .text = (value) })
+
+#define SV_FIGURE(value) ((struct sv_value){ SV_VALUE_FIGURE, .text = (value) })
 
 bool sv_value_is_known(struct sv_value value);
 /* Adds it exactly, as a CSV cell or a JSON value. */
@@ -68,6 +71,7 @@ enum {
 	SV_STAT_COUNT = 7
 };
 
+const char *sv_status_name(enum sv_job_status status);
 const char *sv_stat_name(size_t index);
 int64_t sv_stat_value(const struct sv_stats *stats, size_t index);
 

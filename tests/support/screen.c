@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "ui/control/input.h"
 #include "ui/frame.h"
+#include "ui/twin.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -51,6 +52,26 @@ struct screen *screen_open(const char *path, struct sv_options *options)
 	return screen;
 }
 
+struct screen *screen_begin_pair(const char *a, const char *b, struct sv_options *options)
+{
+	struct screen *screen = screen_begin(b, options);
+	struct sv_error error;
+	struct sv_trace *trace = sv_trace_begin(sv_reader_new(a, screen->options, &error),
+						screen->options, SV_KEEP_RECORDS, &error);
+
+	if (!trace || !sv_pair_viewer(&screen->viewer, trace, &error))
+		give_up(error.text);
+	return screen;
+}
+
+struct screen *screen_open_pair(const char *a, const char *b, struct sv_options *options)
+{
+	struct screen *screen = screen_begin_pair(a, b, options);
+
+	finish_work(screen);
+	return screen;
+}
+
 void screen_close(struct screen *screen)
 {
 	sv_viewer_free(&screen->viewer);
@@ -64,7 +85,7 @@ void screen_close(struct screen *screen)
 static void take(struct screen *screen, struct sv_input_event event)
 {
 	sv_take_input(&screen->viewer, event);
-	if (screen->viewer.loading != screen->viewer.trace || screen->viewer.started)
+	if (screen->viewer.started)
 		finish_work(screen);
 	sv_draw_frame(&screen->viewer, &screen->grid);
 }

@@ -23,6 +23,9 @@ void screen_prepare(void);
 /* At 80x24 in colour. It takes the options over; they may be NULL. `screen_begin` reads nothing. */
 struct screen *screen_begin(const char *path, struct sv_options *options);
 struct screen *screen_open(const char *path, struct sv_options *options);
+/* A and B, as --diff opens them. */
+struct screen *screen_begin_pair(const char *a, const char *b, struct sv_options *options);
+struct screen *screen_open_pair(const char *a, const char *b, struct sv_options *options);
 void screen_close(struct screen *screen);
 
 /* Key names with spaces between, such as "e + Enter". */

@@ -16,6 +16,8 @@ sv_handler sv_do_fold, sv_do_pin, sv_do_sort, sv_do_reverse, sv_do_command, sv_d
 	sv_do_repaint, sv_do_reload, sv_do_quit;
 /* following.c */
 sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup;
+/* comparing.c */
+sv_handler sv_do_swap, sv_do_parting;
 /* judging.c */
 sv_handler sv_do_deadline, sv_do_implicit_deadlines;
 /* sharing.c */
@@ -27,5 +29,8 @@ bool sv_parse_instant(const struct sv_viewer *viewer, const char *text, int64_t 
 /* Two of them, the first before the second. */
 bool sv_parse_range(const struct sv_viewer *viewer, const char *text, struct sv_range *range,
 		    struct sv_error *error);
+
+/* For two runs that have been compared. */
+void sv_step_to_changed_job(struct sv_viewer *viewer, int direction);
 
 #endif

@@ -25,6 +25,15 @@ static void tell_outcome(struct sv_viewer *viewer, int64_t before)
 		      sv_count(now).text, sv_count(before).text);
 }
 
+/* After a change has been taken back. Returns false, for the action that failed. */
+static bool judge_as_before(struct sv_viewer *viewer)
+{
+	struct sv_error repeated;
+
+	sv_viewer_rejudge(viewer, &repeated);
+	return false;
+}
+
 /* SEL=TIME, from the argument. As everywhere on the ':' line, a bare number is in the axis's unit.
  */
 static bool make_rule(const struct sv_call *call, struct sv_text *rule)
@@ -102,7 +111,7 @@ bool sv_do_deadline(const struct sv_call *call)
 		return false;
 	if (!sv_viewer_rejudge(viewer, call->error)) {
 		sv_timing_remove_last(timing);
-		return false;
+		return judge_as_before(viewer);
 	}
 	tell_outcome(viewer, before);
 	return true;
@@ -117,7 +126,7 @@ bool sv_do_implicit_deadlines(const struct sv_call *call)
 	*implicit = !*implicit;
 	if (!sv_viewer_rejudge(viewer, call->error)) {
 		*implicit = !*implicit;
-		return false;
+		return judge_as_before(viewer);
 	}
 	tell_outcome(viewer, before);
 	return true;

@@ -1,6 +1,7 @@
 /* Actions that change where the user is. */
 #include "ui/control/handlers.h"
 #include "ui/place.h"
+#include "ui/twin.h"
 
 #include <string.h>
 
@@ -74,6 +75,10 @@ bool sv_do_miss(const struct sv_call *call)
 	const int64_t count = (int64_t)viewer->misses->list.count,
 		      index = neighbouring_miss(viewer, call->variant);
 
+	if (sv_comparison_of(viewer) && !viewer->wakeups.count) {
+		sv_step_to_changed_job(viewer, call->variant);
+		return true;
+	}
 	if (viewer->wakeups.count) {
 		const int64_t ranks = (int64_t)viewer->wakeups.count;
 		const struct sv_job_key last = viewer->at.focus;
@@ -143,7 +148,10 @@ bool sv_do_page(const struct sv_call *call)
 	struct sv_viewer *viewer = call->viewer;
 	struct sv_view_state *state = &viewer->views[viewer->at.view];
 	const int64_t lines =
-		call->variant * sv_max(1, sv_layout_of(viewer, viewer->at.view).list.rows - 1);
+		call->variant *
+		sv_max(1, sv_layout_of(viewer, viewer->at.view).list.rows /
+					  (on_timeline(viewer) ? sv_lines_a_lane(viewer) : 1) -
+				  1);
 
 	if (viewer->at.view != SV_VIEW_HELP)
 		state->top = (size_t)sv_max(0, (int64_t)state->top + lines);

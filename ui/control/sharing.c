@@ -6,6 +6,7 @@
 #include "output/svg.h"
 #include "ui/control/handlers.h"
 #include "ui/place.h"
+#include "ui/twin.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -209,6 +210,9 @@ bool sv_do_copy(const struct sv_call *call)
 	sv_text_clear(line.text);
 	sv_text_add(line.text, "schedview");
 	add_options(&line);
+	if (viewer->pairing)
+		sv_text_add(line.text,
+			    viewer->pairing->side == SV_A ? " --diff -c other-run" : " --diff");
 	/* Sorting moves the selection, so it comes before the place. */
 	if (view != SV_VIEW_TIMELINE && is_arranged(viewer, view)) {
 		add_view(&line, view);
@@ -219,7 +223,9 @@ bool sv_do_copy(const struct sv_call *call)
 	add_lane_flags(&line);
 	if (view != SV_VIEW_TIMELINE)
 		sv_text_format(line.text, " -c %s", sv_view_of(view)->name);
-	add_paths(&line, viewer->trace->reader);
+	if (viewer->pairing)
+		add_paths(&line, sv_viewer_on(viewer, SV_A)->trace->reader);
+	add_paths(&line, (viewer->pairing ? sv_viewer_on(viewer, SV_B) : viewer)->trace->reader);
 	sv_text_free(&line.word);
 	if (line.text->failed)
 		return sv_fail_memory(call->error);

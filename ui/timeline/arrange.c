@@ -486,7 +486,7 @@ bool sv_build_lanes(struct sv_viewer *viewer)
 				     .matches = &viewer->views[SV_VIEW_TIMELINE].matches };
 	const struct sv_metrics *metrics = viewer->run->metrics;
 	const struct sv_job *focus = sv_job_of_key(viewer, viewer->at.focus);
-	const int rows = sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows;
+	const int rows = sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows / sv_lines_a_lane(viewer);
 
 	arranger.failed = !SV_EXTEND(viewer->lanes.colours, viewer->run->roster.tasks.count);
 	for (size_t i = 0; i < metrics->tasks.count; i++) {

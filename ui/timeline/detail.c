@@ -4,7 +4,9 @@
 #include "output/summary.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
+#include "ui/timeline/pair_pane.h"
 #include "ui/timeline/span_pane.h"
+#include "ui/twin.h"
 #include "ui/views/job_pane.h"
 
 #include <inttypes.h>
@@ -323,8 +325,12 @@ static void draw_verdict(const struct sv_viewer *viewer, struct sv_pen title, st
 
 	const int row = sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_TEXT),
 					  sv_text_string(&words));
+	/* Between the jobs or spans of a lane, it would flash by as the cursor moves. */
+	const bool with_legend = viewer->untouched || viewer->printing ||
+				 !sv_slices_of_lane(viewer, sv_selected_lane(viewer));
 
-	for (int line = 0; line < SV_LEGEND_LINES && row + SV_LEGEND_LINES <= body.rows; line++)
+	for (int line = 0;
+	     with_legend && line < SV_LEGEND_LINES && row + SV_LEGEND_LINES <= body.rows; line++)
 		sv_draw_legend(viewer, sv_pen_in(title.grid, body, row + line), line);
 	sv_text_free(&words);
 }
@@ -344,6 +350,8 @@ static bool draw_selection(struct sv_viewer *viewer, struct sv_pen title, struct
 
 	if (viewer->range.active)
 		draw_range(viewer, title, body);
+	else if (sv_comparison_of(viewer) && job && !sv_is_wakeup(job))
+		sv_draw_both_jobs(viewer, title, body, job);
 	else if (miss != SV_NONE)
 		sv_draw_job_pane(viewer, title, body, &viewer->misses->list.items[miss], wording);
 	else if (job)
@@ -363,6 +371,10 @@ void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct
 		draw_cursor_line(viewer, sv_pen_in(grid, body, body.rows - 1),
 				 sv_selected_lane(viewer));
 	body.rows -= !viewer->printing && body.rows >= 2;
-	if (viewer->untouched || !draw_selection(viewer, title, body))
+	if (!viewer->untouched && draw_selection(viewer, title, body))
+		return;
+	if (sv_comparison_of(viewer))
+		sv_draw_comparison(viewer, title, body);
+	else if (!viewer->pairing)
 		draw_verdict(viewer, title, body);
 }

@@ -207,6 +207,11 @@ void sv_reveal_lane(struct sv_viewer *viewer)
 	}
 }
 
+int sv_lines_a_lane(const struct sv_viewer *viewer)
+{
+	return viewer->pairing ? SV_SIDES : 1;
+}
+
 const struct sv_lane_row *sv_selected_lane(const struct sv_viewer *viewer)
 {
 	const size_t selected = viewer->views[SV_VIEW_TIMELINE].selected;

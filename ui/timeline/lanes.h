@@ -89,6 +89,8 @@ void sv_toggle_lane_flag(struct sv_viewer *viewer, struct sv_lane_key key, enum 
 /* Lifts the fold or the filter that hides the place's lane. */
 void sv_reveal_lane(struct sv_viewer *viewer);
 
+/* Two runs take a line each. */
+int sv_lines_a_lane(const struct sv_viewer *viewer);
 /* NULL if there are no lanes. */
 const struct sv_lane_row *sv_selected_lane(const struct sv_viewer *viewer);
 /* The slices of a processor, a task or a row of spans; NULL for any other lane, and for NULL. */

@@ -14,6 +14,8 @@ struct sv_brush {
 	struct sv_grid *grid;
 	struct sv_scale scale;
 	int y;
+	const struct sv_names
+		*colouring; /* the span names that give the colours; NULL for its own */
 };
 
 void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu);

@@ -60,7 +60,7 @@ static double full_load(const struct sv_viewer *viewer, struct sv_scale scale)
 void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area)
 {
 	const struct sv_brush brush = { viewer, viewer->look.glyphs, grid,
-					sv_overview_scale(viewer), area.y };
+					sv_overview_scale(viewer), .y = area.y };
 	const int first = sv_scale_column(brush.scale, viewer->at.window.from_ns),
 		  last = sv_scale_column(brush.scale, viewer->at.window.to_ns - 1);
 	const bool on_timeline = viewer->at.view == SV_VIEW_TIMELINE,

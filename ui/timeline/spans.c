@@ -2,13 +2,24 @@
 #include "ui/timeline/paint.h"
 
 #include <math.h>
+#include <string.h>
+
+static uint32_t colour_of(const struct sv_brush *brush, uint32_t name)
+{
+	const char *text =
+		brush->colouring ? sv_names_text(&brush->viewer->run->book.names, name) : NULL;
+	const uint32_t shared =
+		text ? sv_names_find(brush->colouring, text, strlen(text)) : SV_NONE;
+
+	return shared == SV_NONE ? name : shared;
+}
 
 /* Returns the column after it. */
 static int paint_wide_span(const struct sv_brush *brush, int first,
 			   const struct sv_lane_slice *slice, const struct sv_times *misses)
 {
 	const struct sv_look *look = &brush->viewer->look;
-	const struct sv_style fill = sv_task_fill(look, slice->who),
+	const struct sv_style fill = sv_task_fill(look, colour_of(brush, slice->who)),
 			      text = sv_text_on(look, fill.bg);
 	const int64_t half_ns = sv_range_length(sv_scale_cell(brush->scale, first)) / 2;
 	const int last =
@@ -52,7 +63,8 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 			sv_dab(brush, column,
 			       sv_bar_glyph(brush->glyphs, (double)busy_ns / (double)length_ns,
 					    SV_EIGHTHS - 1),
-			       sv_task_ink(&brush->viewer->look, sv_lane_leader(&row->lane, cell)));
+			       sv_task_ink(&brush->viewer->look,
+					   colour_of(brush, sv_lane_leader(&row->lane, cell))));
 		column++;
 	}
 }
@@ -88,7 +100,8 @@ static void paint_queue(const struct sv_brush *brush, uint32_t track)
 {
 	const struct sv_drawn_track *drawn = &brush->viewer->lanes.tracks.list.items[track];
 	const struct sv_style ink =
-		sv_task_ink(&brush->viewer->look, drawn->rows.items[0].lane.slices.items[0].who);
+		sv_task_ink(&brush->viewer->look,
+			    colour_of(brush, drawn->rows.items[0].lane.slices.items[0].who));
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		sv_dab(brush, column,

@@ -4,6 +4,7 @@
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
 #include "ui/timeline/rulers.h"
+#include "ui/twin.h"
 
 #include <inttypes.h>
 
@@ -12,6 +13,8 @@ static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 	const bool sound = sv_build_lanes(viewer);
 
 	state->count = viewer->lanes.rows.count;
+	if (sound)
+		sv_share_colours(viewer);
 	return sound;
 }
 
@@ -53,15 +56,8 @@ static void find(struct sv_viewer *viewer, struct sv_view_state *state)
 /* Pinned lanes keep to the top unless they would leave the rest too little room. */
 static size_t fixed_rows(const struct sv_viewer *viewer, int shown)
 {
+	shown /= sv_lines_a_lane(viewer);
 	return viewer->lanes.pinned_rows + 2 <= (size_t)shown ? viewer->lanes.pinned_rows : 0;
-}
-
-static size_t row_at(const struct sv_viewer *viewer, int x, int line)
-{
-	const size_t fixed = fixed_rows(viewer, sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows);
-
-	(void)x;
-	return (size_t)line + ((size_t)line < fixed ? 0 : viewer->views[SV_VIEW_TIMELINE].top);
 }
 
 static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewer,
@@ -103,18 +99,45 @@ static bool sums_up(const struct sv_viewer *viewer, const struct sv_lane_row *ro
 	       sv_lane_is_folded(viewer, row);
 }
 
+static int lines_of(const struct sv_viewer *viewer, size_t index)
+{
+	const struct sv_lane_row *row = &viewer->lanes.rows.items[index];
+
+	return sv_is_heading(row->kind) && !sums_up(viewer, row) ? 1 : sv_lines_a_lane(viewer);
+}
+
+/* The row that is that many from the top of the screen. */
+static size_t row_shown(const struct sv_viewer *viewer, size_t fixed, size_t place)
+{
+	return place + (place < fixed ? 0 : viewer->views[SV_VIEW_TIMELINE].top);
+}
+
+static size_t row_at(const struct sv_viewer *viewer, int x, int line)
+{
+	const size_t fixed = fixed_rows(viewer, sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows);
+
+	(void)x;
+	for (size_t place = 0;; place++) {
+		const size_t row = row_shown(viewer, fixed, place);
+
+		if (row >= viewer->lanes.rows.count || (line -= lines_of(viewer, row)) < 0)
+			return row;
+	}
+}
+
+static void paint_sum(const struct sv_brush *brush, const struct sv_lane_row *row)
+{
+	if (row->kind == SV_LANE_TASKS)
+		sv_paint_all_misses(brush);
+	(row->kind == SV_LANE_GROUP ? sv_paint_tracks : sv_paint_processors)(brush, row);
+}
+
 static void paint_heading(const struct sv_brush *brush, const struct sv_lane_row *row,
 			  struct sv_pen *pen)
 {
 	const struct sv_viewer *viewer = brush->viewer;
 	struct sv_text note = { 0 };
 
-	if (sums_up(viewer, row)) {
-		if (row->kind == SV_LANE_TASKS)
-			sv_paint_all_misses(brush);
-		(row->kind == SV_LANE_GROUP ? sv_paint_tracks : sv_paint_processors)(brush, row);
-		return;
-	}
 	add_heading_note(&note, viewer, row);
 	pen->end = brush->grid->columns;
 	if (note.bytes.count)
@@ -133,7 +156,9 @@ static void paint_lane(const struct sv_brush *brush, const struct sv_lane_row *r
 		[SV_LANE_FREQUENCY] = sv_paint_frequency, [SV_LANE_CORES] = sv_paint_cores,
 	};
 
-	if (row->kind == SV_LANE_CPU_GROUP)
+	if (sv_is_heading(row->kind))
+		paint_sum(brush, row);
+	else if (row->kind == SV_LANE_CPU_GROUP)
 		sv_paint_processors(brush, row);
 	else if (row->kind == SV_LANE_SPANS)
 		sv_paint_spans(brush, row);
@@ -159,10 +184,34 @@ static void draw_label(struct sv_pen *pen, struct sv_style style, const char *la
 	sv_pen_text(pen, style, tail);
 }
 
-static void draw_row(const struct sv_brush *brush, const struct sv_lane_row *row, bool selected,
-		     struct sv_text *label)
+/* A above B, whichever the viewer is on. */
+static void paint_pair(struct sv_viewer *viewer, struct sv_brush brush,
+		       const struct sv_lane_row *row, bool selected)
 {
-	const struct sv_viewer *viewer = brush->viewer;
+	for (enum sv_side side = SV_A; side < SV_SIDES; side++, brush.y++) {
+		const bool own = side == viewer->pairing->side;
+		struct sv_pen pen = sv_brush_pen(&brush, -2, brush.scale.columns);
+		struct sv_lane_row twin;
+
+		brush.viewer = sv_viewer_on(viewer, side);
+		brush.colouring =
+			side == SV_A ? &sv_viewer_on(viewer, SV_B)->run->book.names : NULL;
+		sv_pen_code(&pen,
+			    sv_role(viewer, own && selected ? SV_ROLE_SELECTED : SV_ROLE_QUIET),
+			    (uint32_t)sv_side_letter(side));
+		if (own || sv_twin_lane(viewer, row, &twin))
+			paint_lane(&brush, own ? row : &twin);
+		else if (!row->depth && sv_comparison_of(viewer))
+			sv_pen_text(&pen, sv_role(viewer, SV_ROLE_QUIET), " has no such lane");
+		if (selected)
+			sv_draw_cursor(viewer, brush.grid, brush.y, brush.glyphs->cursor);
+	}
+}
+
+static void draw_row(struct sv_viewer *viewer, const struct sv_brush *brush,
+		     const struct sv_lane_row *row, bool selected, struct sv_text *label)
+{
+	const int label_end = brush->scale.x - (viewer->pairing ? 2 : 0);
 	const bool heading = sv_is_heading(row->kind), folded = sums_up(viewer, row);
 	const bool deep = row->kind == SV_LANE_SPANS && !row->depth &&
 			  viewer->lanes.tracks.list.items[row->index].rows.count > 1;
@@ -176,11 +225,10 @@ static void draw_row(const struct sv_brush *brush, const struct sv_lane_row *row
 						      : named             ? SV_ROLE_TEXT
 									  : SV_ROLE_QUIET);
 	struct sv_pen pen = { brush->grid, 0, brush->y,
-			      heading && !folded ? brush->grid->columns
-						 : brush->scale.x - !folded };
+			      heading && !folded ? brush->grid->columns : label_end - !folded };
 
 	if (selected)
-		sv_grid_fill(brush->grid, 0, brush->y, brush->scale.x - 1, ' ', style);
+		sv_grid_fill(brush->grid, 0, brush->y, label_end - 1, ' ', style);
 	if (sv_heading_folds(row->kind))
 		sv_pen_code(&pen, style,
 			    sv_lane_is_folded(viewer, row) ? brush->glyphs->folded
@@ -196,40 +244,45 @@ static void draw_row(const struct sv_brush *brush, const struct sv_lane_row *row
 	if (selected && row->depth)
 		sv_text_format(label, " row %" PRIu32, row->depth + 1);
 	draw_label(&pen, style, sv_text_string(label));
-	if (heading)
+	if (heading && !folded) {
 		paint_heading(brush, row, &pen);
-	else
+	} else if (viewer->pairing) {
+		paint_pair(viewer, *brush, row, selected);
+	} else {
 		paint_lane(brush, row);
-	if (selected && (!heading || folded))
-		sv_draw_cursor(viewer, brush->grid, brush->y, brush->glyphs->cursor);
+		if (selected)
+			sv_draw_cursor(viewer, brush->grid, brush->y, brush->glyphs->cursor);
+	}
 }
 
 static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
 {
 	struct sv_view_state *state = &viewer->views[SV_VIEW_TIMELINE];
 	const size_t fixed = fixed_rows(viewer, layout->list.rows);
-	struct sv_brush brush = { viewer, viewer->look.glyphs, grid, sv_window_scale(viewer), 0 };
+	const int shown = layout->list.rows / (viewer->printing ? 1 : sv_lines_a_lane(viewer));
+	struct sv_brush brush = { viewer, viewer->look.glyphs, grid, sv_window_scale(viewer),
+				  .y = layout->list.y };
 	struct sv_text label = { 0 };
 
 	/* A span that was jumped to should show what is under it too. */
 	if (state->selected >= fixed && viewer->at.lane.kind == SV_LANE_SPANS &&
-	    (state->selected - fixed < state->top ||
-	     state->selected > state->top + (size_t)layout->list.rows))
-		state->top = (size_t)sv_max(0, (int64_t)(state->selected - fixed) -
-						       (state->selected - fixed + 1 == state->top
-								? 0
-								: layout->list.rows / 4));
+	    (state->selected - fixed < state->top || state->selected > state->top + (size_t)shown))
+		state->top = (size_t)sv_max(
+			0, (int64_t)(state->selected - fixed) -
+				   (state->selected - fixed + 1 == state->top ? 0 : shown / 4));
 	sv_view_scroll(state, state->selected >= fixed ? state->selected - fixed : state->top,
-		       state->count - fixed, layout->list.rows - (int)fixed);
+		       state->count - fixed, shown - (int)fixed);
 	state->lines += fixed;
+	state->shown = 0;
 	sv_draw_axis(viewer, grid, layout->head);
-	for (int line = 0; line < layout->list.rows; line++) {
-		const size_t row = (size_t)line + ((size_t)line < fixed ? 0 : state->top);
-
-		brush.y = layout->list.y + line;
-		if (row < state->count)
-			draw_row(&brush, &viewer->lanes.rows.items[row],
-				 row == state->selected && !viewer->printing, &label);
+	for (size_t place = 0, row;
+	     (row = row_shown(viewer, fixed, place)) < state->count &&
+	     brush.y + lines_of(viewer, row) <= layout->list.y + layout->list.rows;
+	     place++) {
+		draw_row(viewer, &brush, &viewer->lanes.rows.items[row],
+			 row == state->selected && !viewer->printing, &label);
+		brush.y += lines_of(viewer, row);
+		state->shown = place + 1;
 	}
 	if (!state->count)
 		sv_grid_paragraph(
@@ -247,7 +300,10 @@ static int pane_rows(const struct sv_viewer *viewer)
 		return viewer->range.active || sv_job_of_key(viewer, viewer->at.job)
 			       ? 14
 			       : 1 + SV_LEGEND_LINES;
-	return viewer->rows >= 36 ? 7 : viewer->rows >= 20 ? 6 : viewer->rows >= 12 ? 3 : 1;
+	return viewer->rows >= 36   ? (viewer->pairing ? 8 : 7)
+	       : viewer->rows >= 20 ? 6
+	       : viewer->rows >= 12 ? 3
+				    : 1;
 }
 
 static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *text)
@@ -291,6 +347,8 @@ static void sideways(struct sv_viewer *viewer, int direction)
 
 static const struct sv_hint hints[] = {
 	{ { "next-miss", "previous-miss" }, "miss" },
+	{ { "first-difference" }, "first difference" },
+	{ { "other-run" }, "other run" },
 	{ { "follow", "follow-back" }, "follow" },
 	{ { "next-inversion", "previous-inversion" }, "G-EDF check" },
 	{ { "zoom-in", "zoom-out" }, "zoom" },
@@ -324,4 +382,5 @@ const struct sv_view sv_timeline_view = {
 	.open = open_row,
 	.sideways = sideways,
 	.row_at = row_at,
+	.lines_of = lines_of,
 };

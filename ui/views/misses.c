@@ -246,7 +246,10 @@ static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *t
 
 static void find(struct sv_viewer *viewer, struct sv_view_state *state)
 {
-	const struct sv_job *job = sv_selected_job(viewer);
+	/* The job that the cursor starts on was not chosen, and must not hide the first miss. */
+	const struct sv_job *job = viewer->at.cursor_ns || viewer->at.job.number != SV_NO_JOB
+					   ? sv_selected_job(viewer)
+					   : NULL;
 
 	for (size_t row = 0; job && row < state->count; row++)
 		if (rows_of(viewer)->list.items[row].job == job)

@@ -102,7 +102,9 @@ struct sv_pen sv_draw_pane_rule(struct sv_viewer *viewer, struct sv_grid *grid,
 				const struct sv_layout *layout)
 {
 	const struct sv_view_state *state = &viewer->views[viewer->at.view];
-	const int64_t counts[] = { (int64_t)(state->lines - state->top) - layout->list.rows,
+	const int64_t shown =
+		sv_view_of(viewer->at.view)->lines_of ? (int64_t)state->shown : layout->list.rows;
+	const int64_t counts[] = { (int64_t)(state->lines - state->top) - shown,
 				   (int64_t)state->top };
 	const uint32_t arrows[] = { viewer->look.glyphs->down, viewer->look.glyphs->up };
 	struct sv_pen pen = sv_pen_in(grid, layout->pane, 0);

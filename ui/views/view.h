@@ -20,7 +20,7 @@ struct sv_view_state {
 	bool stale;         /* its rows must be built again */
 	bool needs_finding; /* its selected row must be found from the shared place */
 	size_t count, selected;
-	size_t lines, top; /* as last scrolled */
+	size_t lines, top, shown; /* as last scrolled */
 	size_t sort_column;
 	bool reversed;
 	struct sv_text filter;
@@ -60,6 +60,8 @@ struct sv_view {
 	 * cell of the list, or the count. */
 	size_t (*row_below)(const struct sv_viewer *viewer, int64_t lines);
 	size_t (*row_at)(const struct sv_viewer *viewer, int x, int line);
+	/* For a view whose rows may take several lines. */
+	int (*lines_of)(const struct sv_viewer *viewer, size_t row);
 	/* The titles that it can be sorted by; NULL past the last. */
 	const char *(*sort_name)(const struct sv_viewer *viewer, size_t column);
 	/* The sort column at that cell of the head, or SIZE_MAX. */

@@ -11,18 +11,8 @@ lib_libcore_la_SOURCES += \
 	lib/formats/chrome/pairing.c lib/formats/chrome/pairing.h \
 	lib/formats/chrome/pattern.c lib/formats/chrome/pattern.h \
 	lib/formats/chrome/reader.c lib/formats/chrome/reader.h \
-	lib/formats/chrome/threads.c lib/formats/chrome/threads.h \
-	lib/input/json_object.c lib/input/json_object.h \
-	lib/model/time_sort.c lib/model/time_sort.h \
-	lib/load/spans.c \
-	lib/load/builder.c \
-	lib/output/chrome.c lib/output/chrome.h \
-	lib/output/chrome_book.c lib/output/chrome_book.h \
-	lib/output/chrome_events.c lib/output/chrome_events.h \
-	lib/output/chrome_lanes.c lib/output/chrome_lanes.h
+	lib/formats/chrome/threads.c lib/formats/chrome/threads.h
 
-chromedocdir = $(docdir)
-dist_chromedoc_DATA = docs/chrome.md
 
 chrometracesdir = $(pkgdatadir)/traces/chrome
 dist_chrometraces_DATA = \

@@ -1,5 +1,4 @@
 lib_libcore_la_SOURCES += \
-	lib/analysis/blame.c lib/analysis/blame.h lib/analysis/blame_words.c \
 	lib/formats/linux/agenda.c lib/formats/linux/agenda.h \
 	lib/formats/linux/body.c \
 	lib/formats/linux/dat.c lib/formats/linux/dat.h \
@@ -26,6 +25,3 @@ endif
 linuxsampledir = $(sampledir)/linux
 dist_linuxsample_DATA = traces/linux/README traces/linux/inversion.txt.gz \
 	traces/linux/inversion.dat traces/linux/inversion.scenario.json traces/linux/lost.dat.gz
-
-linuxdocdir = $(docdir)
-dist_linuxdoc_DATA = docs/linux.md

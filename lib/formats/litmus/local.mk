@@ -9,9 +9,7 @@ lib_libcore_la_SOURCES += \
 	lib/formats/litmus/merge.c lib/formats/litmus/merge.h \
 	lib/formats/litmus/reader.c lib/formats/litmus/reader.h \
 	lib/formats/litmus/survey.c lib/formats/litmus/survey.h \
-	lib/formats/litmus/translate.c lib/formats/litmus/translate.h \
-	lib/load/export_store.c lib/load/export_store.h \
-	lib/load/file_sets.c lib/load/file_sets.h
+	lib/formats/litmus/translate.c lib/formats/litmus/translate.h
 
 litmus_sampledir = $(sampledir)/litmus
 dist_litmus_sample_DATA = traces/litmus/README
@@ -20,6 +18,3 @@ dist_litmus_pfp_DATA = traces/litmus/pfp/st-pfp-0.bin traces/litmus/pfp/st-pfp-1
 litmus_gedfdir = $(litmus_sampledir)/gedf
 dist_litmus_gedf_DATA = traces/litmus/gedf/st-gedf-0.bin traces/litmus/gedf/st-gedf-1.bin \
 	traces/litmus/gedf/st-gedf-2.bin traces/litmus/gedf/st-gedf-3.bin
-
-litmus_manualdir = $(docdir)
-dist_litmus_manual_DATA = docs/litmus.md

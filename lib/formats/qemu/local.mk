@@ -13,6 +13,3 @@ lib_libcore_la_SOURCES += \
 
 qemusampledir = $(sampledir)/qemu
 dist_qemusample_DATA = traces/qemu/README traces/qemu/trace-events-all traces/qemu/trace-writes.gz
-
-qemudocdir = $(docdir)
-dist_qemudoc_DATA = docs/qemu.md

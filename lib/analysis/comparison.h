@@ -1,0 +1,94 @@
+/* Two stored runs side by side: which tasks and jobs are the same, and what became of them. */
+#ifndef SV_ANALYSIS_COMPARISON_H
+#define SV_ANALYSIS_COMPARISON_H
+
+#include "analysis/metrics.h"
+
+enum sv_side {
+	SV_A,
+	SV_B,
+	SV_SIDES
+};
+
+/* The side that lacks the task, or the span name, has NULL. */
+struct sv_task_pair {
+	const struct sv_task_row *rows[SV_SIDES];
+};
+
+struct sv_name_pair {
+	const struct sv_span_row *rows[SV_SIDES];
+};
+
+/* A job that is missed in one run only. The other may not have it, and then has NULL. */
+struct sv_changed_job {
+	const struct sv_job *jobs[SV_SIDES];
+	enum sv_side missed_in;
+	int64_t miss_ns;
+};
+
+enum sv_parting_kind {
+	SV_PARTING_UNKNOWN, /* the runs hold nothing of one kind to compare */
+	SV_PARTING_NEVER,
+	SV_PARTING_SLICE,
+	SV_PARTING_JOB,
+	SV_PARTING_SPAN,
+};
+
+/* The first instant at which the runs differ, and what differs then. */
+struct sv_parting {
+	enum sv_parting_kind kind;
+	int64_t time_ns;
+	uint32_t tasks[SV_SIDES];           /* SV_NONE where a side has none */
+	struct sv_span_ref spans[SV_SIDES]; /* likewise, by their track */
+};
+
+/* It points into the runs and their metrics, so it lasts until either is settled again. */
+struct sv_comparison {
+	const struct sv_run *runs[SV_SIDES];
+	bool same_format;
+	bool same_kind; /* both are schedules, or neither is; if not, only what both have is
+			   compared */
+	SV_ARRAY(uint32_t) partners[SV_SIDES];   /* by task: the other run's, or SV_NONE */
+	SV_ARRAY(struct sv_task_pair) tasks;     /* the selected ones; worsened most first */
+	SV_ARRAY(struct sv_name_pair) names;     /* grown most first */
+	SV_ARRAY(struct sv_changed_job) changed; /* by the time of the miss */
+	struct sv_parting parting;
+};
+
+/* Fills a zeroed comparison, which is to be freed even when memory runs out. */
+bool sv_compare_runs(struct sv_comparison *comparison, const struct sv_run *a,
+		     const struct sv_run *b);
+/* Leaves it zeroed. */
+void sv_comparison_free(struct sv_comparison *comparison);
+
+/* The same job in the other run, or NULL. */
+const struct sv_job *sv_partner_job(const struct sv_comparison *comparison, enum sv_side side,
+				    const struct sv_job *job);
+/* B's misses less A's. A run that lacks the task has none; unknown if either count is. */
+int64_t sv_added_misses(const struct sv_comparison *comparison, const struct sv_task_pair *pair);
+size_t sv_tasks_that_miss_more(const struct sv_comparison *comparison);
+/* Whether it is certain that no task misses more in B. */
+bool sv_comparison_proves_no_worse(const struct sv_comparison *comparison);
+
+static inline enum sv_side sv_other_side(enum sv_side side)
+{
+	return side == SV_A ? SV_B : SV_A;
+}
+
+static inline char sv_side_letter(enum sv_side side)
+{
+	return side == SV_A ? 'A' : 'B';
+}
+
+/* B's row, or A's where B has none. */
+static inline const struct sv_task_row *sv_either_task(const struct sv_task_pair *pair)
+{
+	return pair->rows[SV_B] ? pair->rows[SV_B] : pair->rows[SV_A];
+}
+
+static inline const char *sv_pair_name(const struct sv_name_pair *pair)
+{
+	return (pair->rows[SV_B] ? pair->rows[SV_B] : pair->rows[SV_A])->name;
+}
+
+#endif

@@ -1,0 +1,208 @@
+/* A comparison as CSV or JSON. */
+#include "output/comparison.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+	INDENT = 2
+};
+
+struct listing {
+	const struct sv_comparison *comparison;
+	struct sv_table *table;
+	bool with_jobs; /* and the first difference, for which JSON has keys of its own */
+};
+
+static bool put(struct sv_table *table, const char *key, const char *subject,
+		const struct sv_change *change)
+{
+	return sv_table_row(table, (struct sv_value[]){ SV_STRING(key), SV_STRING(subject),
+							change->values[SV_A], change->values[SV_B],
+							change->change });
+}
+
+static bool put_change(const struct sv_change *change, void *context)
+{
+	const struct listing *listing = context;
+	const struct sv_comparison *comparison = listing->comparison;
+	char key[96];
+
+	if (!put(listing->table, change->key, change->subject, change))
+		return false;
+	if (!change->has_rate || !sv_lengths_differ(comparison))
+		return true;
+
+	struct sv_change rate =
+		sv_change_between(sv_rate_in(comparison, SV_A, change->values[SV_A]),
+				  sv_rate_in(comparison, SV_B, change->values[SV_B]));
+
+	if (!sv_value_is_known(change->change))
+		rate.change = change->change;
+	snprintf(key, sizeof(key), "%s_per_second", change->key);
+	return put(listing->table, key, change->subject, &rate);
+}
+
+static bool put_changed_job(const struct listing *listing, const struct sv_changed_job *changed)
+{
+	const struct sv_job *job = changed->jobs[changed->missed_in];
+	struct sv_value missed[SV_SIDES];
+	char key[32];
+
+	for (enum sv_side side = SV_A; side < SV_SIDES; side++)
+		missed[side] = changed->jobs[side] ? SV_INTEGER(FLAG, side == changed->missed_in)
+						   : SV_NOTHING;
+
+	const struct sv_change change = sv_change_between(missed[SV_A], missed[SV_B]);
+
+	snprintf(key, sizeof(key), "missed_job_%" PRIu32, job->number);
+	return put(listing->table, key,
+		   sv_run_label(listing->comparison->runs[changed->missed_in], job->task), &change);
+}
+
+static struct sv_value first_difference(const struct sv_comparison *comparison)
+{
+	return SV_INTEGER(DURATION, comparison->parting.time_ns);
+}
+
+static bool list_changes(struct sv_table *table, void *context, struct sv_error *error)
+{
+	struct listing *listing = context;
+	const struct sv_comparison *comparison = listing->comparison;
+	const struct sv_change parting = { .values = { first_difference(comparison),
+						       first_difference(comparison) },
+					   .change = SV_NOTHING };
+
+	(void)error;
+	listing->table = table;
+
+	bool more = sv_walk_total_changes(comparison, put_change, listing) &&
+		    (!listing->with_jobs || put(table, "first_difference", NULL, &parting));
+
+	for (size_t i = 0; more && i < comparison->tasks.count; i++)
+		more = sv_walk_task_changes(&comparison->tasks.items[i], put_change, listing);
+	for (size_t i = 0; more && i < comparison->names.count; i++)
+		more = sv_walk_name_changes(&comparison->names.items[i], put_change, listing);
+	for (size_t i = 0; more && listing->with_jobs && i < comparison->changed.count; i++)
+		more = put_changed_job(listing, &comparison->changed.items[i]);
+	return true;
+}
+
+static bool write_changes(const struct sv_comparison *comparison, enum sv_form form, FILE *out,
+			  struct sv_error *error)
+{
+	static const char *const columns[] = { "metric", "task", "a", "b", "change", NULL };
+	struct listing listing = { comparison, NULL, form == SV_FORM_CSV };
+
+	return sv_table_write(
+		&(struct sv_table_spec){ columns, list_changes, &listing, .nested = true }, form,
+		out, error);
+}
+
+static void add_unmatched(struct sv_text *text, const struct sv_comparison *comparison,
+			  enum sv_side side)
+{
+	bool any = false;
+
+	sv_text_format(text, ",\n  \"only_in_%c\": [", side == SV_A ? 'a' : 'b');
+	for (size_t i = 0; i < comparison->tasks.count; i++) {
+		const struct sv_task_pair *pair = &comparison->tasks.items[i];
+
+		if (pair->rows[sv_other_side(side)])
+			continue;
+		sv_text_format(text, "%s\n    {\"task\": %" PRId64 ", \"name\": ", any ? "," : "",
+			       pair->rows[side]->figures.id);
+		sv_text_add_json(text, pair->rows[side]->figures.name);
+		sv_text_add(text, "}");
+		any = true;
+	}
+	sv_text_add(text, any ? "\n  ]" : "]");
+}
+
+static void describe_side(const struct sv_run *run, const struct sv_job *job,
+			  struct sv_value *values)
+{
+
+	const struct sv_job_info info = sv_run_job_info(run, job);
+
+	values[0] = SV_STRING(sv_status_name(job->status));
+	values[1] = SV_INTEGER(DURATION, job->release_ns);
+	values[2] = SV_INTEGER(DURATION, info.response_ns);
+	values[3] = SV_INTEGER(DURATION, info.lateness_ns);
+}
+
+static bool list_changed_jobs(struct sv_table *table, void *context, struct sv_error *error)
+{
+	enum {
+		FIRST_OF_SIDES = 4,
+		OF_EACH_SIDE = 4
+	};
+	const struct sv_comparison *comparison = ((struct listing *)context)->comparison;
+	bool more = true;
+
+	(void)error;
+	for (size_t i = 0; more && i < comparison->changed.count; i++) {
+		const struct sv_changed_job *changed = &comparison->changed.items[i];
+		const struct sv_job *job = changed->jobs[changed->missed_in];
+		const struct sv_task *task =
+			&comparison->runs[changed->missed_in]->roster.tasks.items[job->task];
+		struct sv_value values[FIRST_OF_SIDES + SV_SIDES * OF_EACH_SIDE] = {
+			SV_INTEGER(ID, task->id),
+			SV_STRING(task->name),
+			SV_INTEGER(ID, job->number),
+			SV_STRING(changed->missed_in == SV_A ? "a" : "b"),
+		};
+
+		for (size_t at = FIRST_OF_SIDES; at < SV_COUNT(values); at++)
+			values[at] = SV_NOTHING;
+		for (size_t side = SV_A; side < SV_SIDES; side++)
+			if (changed->jobs[side])
+				describe_side(comparison->runs[side], changed->jobs[side],
+					      values + FIRST_OF_SIDES + side * OF_EACH_SIDE);
+		more = sv_table_row(table, values);
+	}
+	return true;
+}
+
+static bool write_json(const struct sv_comparison *comparison, struct sv_text *text, FILE *out,
+		       struct sv_error *error)
+{
+	static const char *const columns[] = { "task",     "name",      "job",        "missed_in",
+					       "a_status", "a_release", "a_response", "a_lateness",
+					       "b_status", "b_release", "b_response", "b_lateness",
+					       NULL };
+	struct listing listing = { comparison, NULL, false };
+
+	sv_text_add(text, "{\n  \"a\": ");
+	sv_add_summary_json(text, comparison->runs[SV_A]->metrics, INDENT);
+	sv_text_add(text, ",\n  \"b\": ");
+	sv_add_summary_json(text, comparison->runs[SV_B]->metrics, INDENT);
+	sv_text_add(text, ",\n  \"first_difference\": ");
+	sv_value_add(text, first_difference(comparison), SV_FORM_JSON);
+	sv_text_format(text, ",\n  \"schedules_compared\": %s",
+		       comparison->parting.kind == SV_PARTING_UNKNOWN ? "false" : "true");
+	add_unmatched(text, comparison, SV_A);
+	add_unmatched(text, comparison, SV_B);
+	sv_text_add(text, ",\n  \"changed_jobs\": ");
+	if (!sv_flush_text(text, out, error) ||
+	    !sv_table_write(
+		    &(struct sv_table_spec){ columns, list_changed_jobs, &listing, .nested = true },
+		    SV_FORM_JSON, out, error))
+		return false;
+	fputs(",\n  \"changes\": ", out);
+	if (!write_changes(comparison, SV_FORM_JSON, out, error))
+		return false;
+	fputs("\n}\n", out);
+	return true;
+}
+
+bool sv_write_comparison_data(const struct sv_comparison *comparison, enum sv_form form, FILE *out,
+			      struct sv_error *error)
+{
+	struct sv_text text = { 0 };
+	const bool sound = form == SV_FORM_CSV ? write_changes(comparison, form, out, error)
+					       : write_json(comparison, &text, out, error);
+
+	sv_text_free(&text);
+	return sound;
+}
