@@ -326,7 +326,8 @@ static void draw_verdict(const struct sv_viewer *viewer, struct sv_pen title, st
 	const int row = sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_TEXT),
 					  sv_text_string(&words));
 	/* Between the jobs or spans of a lane, it would flash by as the cursor moves. */
-	const bool with_legend = viewer->untouched || viewer->printing ||
+	const bool with_legend = viewer->untouched || viewer->at.cursor_ns == 0 ||
+				 viewer->printing ||
 				 !sv_slices_of_lane(viewer, sv_selected_lane(viewer));
 
 	for (int line = 0;
