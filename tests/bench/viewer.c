@@ -101,7 +101,7 @@ static void measure_zooms(struct pty *pty)
 	}
 	print_tally("zoom within a framed miss", within, ZOOM_BUDGET);
 	print_tally("zoom out to twice its length", beyond, ZOOM_BUDGET);
-	print_tally("going to the next miss", framing, ZOOM_BUDGET);
+	print_tally("new screen for the next miss", framing, SCREEN_BUDGET);
 }
 
 /* The lanes as they are arranged at first and around a miss, from the top and from the bottom. */

@@ -8,7 +8,8 @@
 enum {
 	FEW_SLICES = 16,
 	CROWDED_NAME_CELLS = 10,
-	SLICES_IN_A_BLUR = 5
+	SLICES_IN_A_BLUR = 5,
+	BRIEF_CELLS = 4
 };
 
 static size_t colour_of(const struct sv_brush *brush, uint32_t task)
@@ -112,6 +113,25 @@ static bool paint_blur(const struct sv_brush *brush, int column, const struct sv
 	return true;
 }
 
+/* Around a job in focus, other tasks' brief slices are all of one grey, and its own stand out. */
+static bool paint_backdrop(const struct sv_brush *brush, int column, const struct sv_lane *lane,
+			   struct sv_range cell, int64_t busy_ns)
+{
+	const struct sv_viewer *viewer = brush->viewer;
+	const struct sv_job *focus =
+		viewer->lanes.focused ? sv_job_of_key(viewer, viewer->at.focus) : NULL;
+	const int64_t length_ns = sv_range_length(cell);
+	const struct sv_lane_slice *slice = sv_lane_at(lane, cell.from_ns + length_ns / 2);
+	const struct sv_style grey = sv_role(viewer, SV_ROLE_LOAD);
+
+	if (!focus || grey.fg == SV_DEFAULT_COLOUR || 2 * busy_ns <= length_ns ||
+	    sv_lane_leader(lane, cell) == focus->task ||
+	    (slice && (slice->stop_ns - slice->start_ns) / BRIEF_CELLS >= length_ns))
+		return false;
+	sv_dab(brush, column, ' ', (struct sv_style){ SV_DEFAULT_COLOUR, grey.fg, 0 });
+	return true;
+}
+
 /* Returns the task whose colour fills the cell, or SV_NONE. */
 static uint32_t paint_cell(const struct sv_brush *brush, int column,
 			   const struct sv_stored_cpu *cpu, bool crowded)
@@ -127,7 +147,8 @@ static uint32_t paint_cell(const struct sv_brush *brush, int column,
 	}
 	if (busy_ns < sv_range_length(cell))
 		paint_free(brush, column, cpu, cell);
-	if (!busy_ns || paint_edge(brush, column, &cpu->lane, cell, busy_ns, crowded, &solid))
+	if (!busy_ns || (crowded && paint_backdrop(brush, column, &cpu->lane, cell, busy_ns)) ||
+	    paint_edge(brush, column, &cpu->lane, cell, busy_ns, crowded, &solid))
 		return solid;
 
 	const double share = (double)busy_ns / (double)sv_range_length(cell);
