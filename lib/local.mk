@@ -24,6 +24,8 @@ lib_libcore_la_SOURCES = \
 	lib/input/simd.h \
 	lib/input/source.c lib/input/source.h \
 	lib/input/spool.c lib/input/spool.h \
+	lib/input/tail.c lib/input/tail.h \
+	lib/input/watch.c lib/input/watch.h \
 	lib/model/book.c lib/model/book.h \
 	lib/model/lane.c lib/model/lane.h \
 	lib/model/nesting.c \
@@ -34,6 +36,7 @@ lib_libcore_la_SOURCES = \
 	lib/model/series.c lib/model/series.h \
 	lib/model/sink.h \
 	lib/model/store.c lib/model/store.h \
+	lib/model/store_forget.c \
 	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/model/tracker.c lib/model/tracker.h \
 	lib/formats/format.c lib/formats/format.h \
@@ -62,11 +65,14 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/stats.c lib/analysis/stats.h \
 	lib/analysis/tally.c lib/analysis/tally.h \
 	lib/analysis/waits.c lib/analysis/waits.h \
+	lib/load/alarm.c lib/load/alarm.h \
 	lib/load/builder.c \
 	lib/load/export.c lib/load/export.h \
 	lib/load/export_store.c lib/load/export_store.h \
 	lib/load/file_sets.c lib/load/file_sets.h \
+	lib/load/follow.c lib/load/follow.h \
 	lib/load/options.c lib/load/options.h \
+	lib/load/preview.c lib/load/preview.h \
 	lib/load/reader.c lib/load/reader.h \
 	lib/load/spans.c \
 	lib/load/trace.c lib/load/trace.h \

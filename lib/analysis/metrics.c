@@ -38,14 +38,14 @@ static bool compute_stats(struct work *work, const struct sv_task_tally *task,
 	for (size_t i = 0; i < task->samples.count; i++)
 		if ((task->flags.items[i] & SV_SAMPLE_STATUS) == SV_JOB_FINISHED)
 			times->list.items[times->list.count++] = task->samples.items[i].elapsed_ns;
-	if (!sv_times_stats(times, &figures->response) ||
+	if (!sv_digest_stats(task->folded.response, times, &figures->response) ||
 	    !SV_RESERVE(times->list, task->samples.count))
 		return false;
 	times->list.count = 0;
 	for (size_t i = 0; i < task->samples.count; i++)
 		if (task->samples.items[i].to_start_ns != SV_UNKNOWN)
 			times->list.items[times->list.count++] = task->samples.items[i].to_start_ns;
-	return sv_times_stats(times, &figures->waiting);
+	return sv_digest_stats(task->folded.waiting, times, &figures->waiting);
 }
 
 static void add_to_totals(struct work *work, const struct sv_task_tally *task,
@@ -62,9 +62,12 @@ static void add_to_totals(struct work *work, const struct sv_task_tally *task,
 		work->metrics->pending_jobs += status == SV_JOB_PENDING;
 		totals->estimated_jobs += (task->flags.items[i] & SV_SAMPLE_ESTIMATED) != 0;
 	}
+	totals->completed_jobs += task->folded.by_status[SV_JOB_FINISHED];
+	totals->aborted_jobs += task->folded.by_status[SV_JOB_ABORTED];
+	totals->estimated_jobs += task->folded.estimated;
 	for (size_t kind = 0; kind < SV_TASK_MARKS; kind++)
 		work->marks[kind] += task->marks[kind];
-	work->metrics->admitted_jobs += (int64_t)task->samples.count;
+	work->metrics->admitted_jobs += task->folded.count + (int64_t)task->samples.count;
 	totals->deadline_misses += score->misses;
 	totals->unfinished_misses += score->unfinished_misses;
 	totals->estimated_misses += score->estimated_misses;
@@ -76,7 +79,7 @@ static bool add_task(struct work *work, uint32_t index)
 	const struct sv_task_tally *task = &work->tally->tasks.items[index];
 	const struct sv_terms *terms = &work->run->terms.items[index];
 	const struct sv_score score = sv_tally_score(task, terms->deadline_ns);
-	const int64_t jobs = (int64_t)task->samples.count;
+	const int64_t jobs = task->folded.count + (int64_t)task->samples.count;
 	const int64_t shared_deadline_ns =
 		score.with_deadline == jobs ? score.deadline_ns : SV_UNKNOWN;
 	const bool judged = roster->facts.reports_misses || score.with_deadline ||
@@ -100,7 +103,7 @@ static bool add_task(struct work *work, uint32_t index)
 .of_spans = roster->tasks.items[index].of_spans,
 .index = index,
 .lacks_deadlines = score.with_deadline < jobs,
-		.has_own_deadlines = task->own_deadlines.with_deadline > 0,
+		.has_own_deadlines = task->has_own_deadlines,
 	};
 	const int64_t estimated_before = work->metrics->totals.estimated_jobs;
 

@@ -57,20 +57,26 @@ static void forget_verdicts(struct sv_run *run)
 	run->explainer = NULL;
 }
 
-bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_timing *timing,
-		   bool whole, struct sv_error *error)
+bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool whole,
+		    struct sv_error *error)
 {
 	struct sv_roster *roster = &run->roster;
 
+	return sv_scenario_name_tasks(&timing->scenario, roster, error) &&
+	       (SV_EXTEND(run->terms, roster->tasks.count) || sv_fail_memory(error)) &&
+	       sv_scope_resolve(&run->scope, run->selection, roster, &run->book, whole, error) &&
+	       sv_timing_resolve(timing, roster, whole, run->terms.items, error);
+}
+
+bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_timing *timing,
+		   bool whole, struct sv_error *error)
+{
 	forget_verdicts(run);
-	if (!sv_scenario_name_tasks(&timing->scenario, roster, error))
+	if (!sv_run_resolve(run, timing, whole, error))
 		return false;
-	if (!sv_roster_sort(roster, &run->order) || !SV_EXTEND(run->terms, roster->tasks.count) ||
-	    !make_labels(run) || (run->store && !sv_store_settle(run->store, roster)))
+	if (!sv_roster_sort(&run->roster, &run->order) || !make_labels(run) ||
+	    (run->store && !sv_store_settle(run->store, &run->roster)))
 		return sv_fail_memory(error);
-	if (!sv_scope_resolve(&run->scope, run->selection, roster, &run->book, whole, error) ||
-	    !sv_timing_resolve(timing, roster, whole, run->terms.items, error))
-		return false;
 	run->metrics = sv_metrics_from_tally(run, tally, error);
 	return run->metrics != NULL;
 }

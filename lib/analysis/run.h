@@ -42,6 +42,9 @@ struct sv_tally;
  * With `whole`, reading is over, and a selector that matches nothing is an error. */
 bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_timing *timing,
 		   bool whole, struct sv_error *error);
+/* The first part of that: the names, the scope and the terms. Its cost is that of the roster. */
+bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool whole,
+		    struct sv_error *error);
 /* Frees what the run has learnt, and leaves it ready to start again. */
 void sv_run_clear(struct sv_run *run);
 

@@ -119,6 +119,37 @@ bool sv_times_stats(struct sv_times *times, struct sv_stats *stats)
 	return true;
 }
 
+void sv_digest_add(struct sv_digest *digest, int64_t time_ns)
+{
+	const long double value = (long double)time_ns, count = (long double)digest->count;
+	const long double deviation = digest->count ? value - digest->sum_ns / count : 0;
+
+	digest->min_ns = digest->count ? sv_min(digest->min_ns, time_ns) : time_ns;
+	digest->max_ns = digest->count ? sv_max(digest->max_ns, time_ns) : time_ns;
+	digest->squares += deviation * deviation * count / (count + 1);
+	digest->sum_ns += value;
+	digest->count++;
+}
+
+bool sv_digest_stats(struct sv_digest digest, struct sv_times *times, struct sv_stats *stats)
+{
+	if (!digest.count)
+		return sv_times_stats(times, stats);
+	for (size_t i = 0; i < times->list.count; i++)
+		sv_digest_add(&digest, times->list.items[i]);
+	*stats = (struct sv_stats){
+		.count = digest.count,
+		.min_ns = digest.min_ns,
+		.max_ns = digest.max_ns,
+		.mean_ns = llroundl(digest.sum_ns / (long double)digest.count),
+		.median_ns = SV_UNKNOWN,
+		.stddev_ns = llroundl(sqrtl(digest.squares / (long double)digest.count)),
+		.p95_ns = SV_UNKNOWN,
+		.p99_ns = SV_UNKNOWN,
+	};
+	return true;
+}
+
 size_t sv_times_before(const struct sv_times *times, int64_t time_ns)
 {
 	return time_ns == INT64_MIN ? 0

@@ -16,6 +16,17 @@ bool sv_times_stats(struct sv_times *times, struct sv_stats *stats);
 
 /* How many of a sorted list are before a time. */
 size_t sv_times_before(const struct sv_times *times, int64_t time_ns);
+
+/* What is left of times that are no longer kept. A zeroed digest is of none. */
+struct sv_digest {
+	int64_t count, min_ns, max_ns;
+	long double sum_ns, squares; /* the squares are of deviations from the mean */
+};
+
+void sv_digest_add(struct sv_digest *digest, int64_t time_ns);
+/* Of those times and these together. Unless the digest is empty, percentiles are unknown. */
+bool sv_digest_stats(struct sv_digest digest, struct sv_times *times, struct sv_stats *stats);
+
 void sv_times_free(struct sv_times *times);
 
 #endif

@@ -7,7 +7,7 @@ static bool reach_task(struct sv_tally *tally, size_t count)
 {
 	while (tally->tasks.count < count)
 		if (!SV_APPEND(tally->tasks,
-			       (struct sv_task_tally){ .own_deadlines = SV_NO_SCORE,
+			       (struct sv_task_tally){ .judged = SV_NO_SCORE,
 						       .max_wakeup_latency_ns = SV_UNKNOWN }))
 			return false;
 	return true;
@@ -103,14 +103,15 @@ static bool count_job(void *self, const struct sv_job *job)
 		job->status | (job->reported_ns != SV_UNKNOWN ? SV_SAMPLE_REPORTED : 0U) |
 		(job->estimated ? SV_SAMPLE_ESTIMATED : 0U) | (judged ? SV_SAMPLE_JUDGED : 0U);
 
+	task->has_own_deadlines |= judged;
 	if (judged)
-		add_verdict(&task->own_deadlines, job, SV_UNKNOWN);
+		add_verdict(&task->judged, job, SV_UNKNOWN);
 	return SV_APPEND(task->flags, (uint8_t)flags) && SV_APPEND(task->samples, sample);
 }
 
 struct sv_score sv_tally_score(const struct sv_task_tally *task, int64_t relative_deadline_ns)
 {
-	struct sv_score score = task->own_deadlines;
+	struct sv_score score = task->judged;
 
 	for (size_t i = 0; i < task->samples.count; i++) {
 		const uint8_t flags = task->flags.items[i];
@@ -127,6 +128,34 @@ struct sv_score sv_tally_score(const struct sv_task_tally *task, int64_t relativ
 	}
 	score.misses += task->marks[SV_MARK_LONE_MISS];
 	return score;
+}
+
+static void fold_task(struct sv_task_tally *task, int64_t relative_deadline_ns)
+{
+	struct sv_folded_jobs *folded = &task->folded;
+
+	task->judged = sv_tally_score(task, relative_deadline_ns);
+	task->judged.misses -= task->marks[SV_MARK_LONE_MISS];
+	for (size_t i = 0; i < task->samples.count; i++) {
+		const struct sv_sample *sample = &task->samples.items[i];
+		const unsigned status = task->flags.items[i] & SV_SAMPLE_STATUS;
+
+		folded->count++;
+		folded->by_status[status]++;
+		folded->estimated += (task->flags.items[i] & SV_SAMPLE_ESTIMATED) != 0;
+		if (status == SV_JOB_FINISHED)
+			sv_digest_add(&folded->response, sample->elapsed_ns);
+		if (sample->to_start_ns != SV_UNKNOWN)
+			sv_digest_add(&folded->waiting, sample->to_start_ns);
+	}
+	task->samples.count = task->flags.count = 0;
+}
+
+void sv_tally_fold(struct sv_tally *tally, const struct sv_terms *terms)
+{
+	tally->folded = true;
+	for (size_t i = 0; i < tally->tasks.count; i++)
+		fold_task(&tally->tasks.items[i], terms[i].deadline_ns);
 }
 
 static bool count_task_mark(struct sv_tally *tally, const struct sv_mark *mark)

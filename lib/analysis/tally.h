@@ -6,6 +6,7 @@
 
 #include "analysis/deadlines.h"
 #include "analysis/selection.h"
+#include "analysis/stats.h"
 
 enum sv_sample_flag {
 	SV_SAMPLE_STATUS = 3, /* the bits that hold an enum sv_job_status */
@@ -28,10 +29,19 @@ struct sv_score {
 
 #define SV_NO_SCORE ((struct sv_score){ .most_late_ns = SV_UNKNOWN, .deadline_ns = SV_UNKNOWN })
 
+/* The jobs whose samples have been given up. */
+struct sv_folded_jobs {
+	int64_t count, estimated;
+	int64_t by_status[SV_SAMPLE_STATUS + 1];
+	struct sv_digest response, waiting;
+};
+
 struct sv_task_tally {
 	SV_ARRAY(struct sv_sample) samples;
 	SV_ARRAY(uint8_t) flags;
-	struct sv_score own_deadlines;
+	struct sv_folded_jobs folded;
+	struct sv_score judged; /* of the folded jobs, and those with their own deadlines */
+	bool has_own_deadlines;
 	int64_t marks[SV_TASK_MARKS];
 	int64_t run_ns, max_wakeup_latency_ns;
 };
@@ -55,7 +65,7 @@ struct sv_tally {
 	SV_ARRAY(struct sv_cpu_tally) cpus;
 	SV_ARRAY(struct sv_cluster_tally) clusters;
 	SV_ARRAY(int64_t) types;
-	bool states_busy_time;
+	bool states_busy_time, folded;
 };
 
 /* Starts a zeroed tally of what falls in the window, on the selection's processors. */
@@ -65,6 +75,8 @@ struct sv_sink sv_tally_sink(struct sv_tally *tally, const struct sv_roster *ros
 bool sv_tally_settle(struct sv_tally *tally);
 /* The task's verdicts, with that relative deadline for the jobs that have none. */
 struct sv_score sv_tally_score(const struct sv_task_tally *task, int64_t relative_deadline_ns);
+/* Judges every job so far for good, by the terms of its task, and keeps only their sums. */
+void sv_tally_fold(struct sv_tally *tally, const struct sv_terms *terms);
 void sv_tally_free(struct sv_tally *tally);
 
 #endif

@@ -50,3 +50,18 @@ size_t sv_count_up_to(const void *items, size_t count, size_t item_size, size_t 
 	}
 	return lo;
 }
+
+void sv_array_drop_first(void *items, size_t *count, size_t dropped, size_t item_size)
+{
+	*count -= dropped;
+	if (dropped)
+		memmove(items, (char *)items + dropped * item_size, *count * item_size);
+}
+
+bool sv_array_copy(void *items, size_t *count, const void *from, size_t wanted, size_t item_size)
+{
+	*count = wanted;
+	if (wanted)
+		memcpy(items, from, wanted * item_size);
+	return true;
+}

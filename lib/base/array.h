@@ -35,6 +35,17 @@
 #define SV_SORT(array, compare)                                                                    \
 	sv_sort((array).items, (array).count, sizeof(typeof(*(array).items)), (compare))
 
+#define SV_COPY(to, from)                                                                          \
+	(SV_RESERVE(to, (from).count) && sv_array_copy((to).items, &(to).count, (from).items,      \
+						       (from).count, sizeof(typeof(*(to).items))))
+
+/* Removes that many items from the front. */
+#define SV_DROP_FIRST(array, dropped)                                                              \
+	sv_array_drop_first((array).items, &(array).count, (dropped),                              \
+			    sizeof(typeof(*(array).items)))
+
+bool sv_array_copy(void *items, size_t *count, const void *from, size_t wanted, size_t item_size);
+void sv_array_drop_first(void *items, size_t *count, size_t dropped, size_t item_size);
 bool sv_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
 bool sv_array_zero_to(void *items, size_t *count, size_t wanted, size_t item_size);
 

@@ -80,11 +80,23 @@ struct sv_listing {
 		      struct sv_error *error);
 };
 
+/* What may be made of the records so far, if more may follow. */
+struct sv_outlook {
+	bool streams; /* the tracker has had them, and reading on will give it the rest */
+	bool closed;  /* the writer has marked the end */
+	bool out_of_order;
+	bool completions_hold; /* a job whose release and unforced finish were both read keeps them
+				*/
+	int64_t settled_ns;    /* a job that ended before this will not change */
+	const char *unsettled; /* static words for why a later job may */
+};
+
 /* A reader is used either through `track` or through `next_record`. Its errors name the file. */
 struct sv_format {
 	const char *name;
 	unsigned takes;            /* enum sv_setting */
 	bool jobs_depend_on_terms; /* the jobs of its processors' tasks come from the deadlines */
+	bool settles_misses; /* its outlook can tell that a miss is one before the input ends */
 	struct sv_listing listing; /* with no name if it has none */
 
 	/* Looks at the start of an input. With `enough`, it must decide. */
@@ -115,6 +127,8 @@ struct sv_format {
 		      struct sv_error *error);
 	/* The share of the work that is done, or NAN, where the input's position does not tell. */
 	double (*progress)(const void *reader);
+	/* Without it, a growing input is read again each time, and nothing is settled. */
+	struct sv_outlook (*outlook)(const void *reader);
 };
 
 /* Fails with the list of names. */

@@ -288,8 +288,9 @@ void sv_input_locate_line(struct sv_input *input, struct sv_error *error)
 	enum {
 		LONG_LINE = 500
 	};
-	const int64_t line =
-		error->offset == SV_UNKNOWN ? SV_UNKNOWN : line_at(input, error->offset);
+	const int64_t line = error->offset == SV_UNKNOWN || input->source.lost_start
+				     ? SV_UNKNOWN
+				     : line_at(input, error->offset);
 
 	error->line = line == 1 && error->offset > LONG_LINE ? SV_UNKNOWN : line;
 	sv_error_locate(error, input->name);

@@ -17,7 +17,7 @@ enum {
 /* How a call that reads on came out. */
 enum sv_step {
 	SV_STEP_MORE,    /* it got somewhere; call again */
-	SV_STEP_WAIT,    /* a pipe that must not block is silent */
+	SV_STEP_WAIT,    /* an input that must not block has nothing yet */
 	SV_STEP_END,     /* there is nothing more */
 	SV_STEP_RESTART, /* readers only: forget all events so far, and call again */
 	SV_STEP_FAILED,

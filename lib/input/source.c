@@ -76,7 +76,7 @@ static bool move_seam(struct sv_source *source, int64_t offset, const char *byte
 	const size_t length = source->seam_length;
 	char now[sizeof(source->seam)];
 
-	if (length && sv_source_changed(source) &&
+	if (length && (source->lent ? !source->of_pipe : sv_source_changed(source)) &&
 	    (read_file(source, source->seam_start, now, length) != (ptrdiff_t)length ||
 	     memcmp(now, source->seam, length) != 0))
 		return false;
@@ -102,8 +102,13 @@ ptrdiff_t sv_source_read(struct sv_source *source, int64_t offset, char *bytes, 
 			memcpy(bytes, source->memory + offset, (size_t)count);
 		break;
 	case SV_SOURCE_FILE:
+		if (source->lent && offset >= source->size)
+			return source->growing ? SV_READ_WAIT : 0;
+		if (source->lent)
+			length = (size_t)sv_min((int64_t)length, source->size - offset);
 		count = read_file(source, offset, bytes, length);
-		if (count >= 0 && !move_seam(source, offset, bytes, count)) {
+		if ((count == 0 && source->lent) ||
+		    (count >= 0 && !move_seam(source, offset, bytes, count))) {
 			sv_error_set(error, SV_ERROR_INPUT,
 				     "was overwritten while it was being read");
 			return SV_READ_FAILED;
@@ -124,7 +129,7 @@ bool sv_source_changed(const struct sv_source *source)
 {
 	struct stat now;
 
-	return source->kind == SV_SOURCE_FILE &&
+	return source->kind == SV_SOURCE_FILE && !source->lent &&
 	       (fstat(source->fd, &now) != 0 || now.st_size != source->file_start + source->size ||
 		now.st_mtim.tv_sec != source->modified.tv_sec ||
 		now.st_mtim.tv_nsec != source->modified.tv_nsec);

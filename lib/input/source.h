@@ -10,7 +10,7 @@
 /* What a read returns instead of a count; 0 is the end. */
 enum {
 	SV_READ_FAILED = -1,
-	SV_READ_WAIT = -2, /* a pipe has nothing yet, and the source is not to block */
+	SV_READ_WAIT = -2, /* there is nothing yet, and the source is not to block */
 };
 
 enum sv_source_kind {
@@ -33,6 +33,12 @@ struct sv_source {
 	int64_t seam_start;
 	size_t seam_length;
 
+	/* A file that is lent by a tail is read only up to `size`, which its borrower may raise. */
+	bool lent;
+	bool growing;    /* at `size` it waits instead of ending */
+	bool of_pipe;    /* it is a pipe's copy, which nobody rewrites */
+	bool lost_start; /* so it cannot be read a second time */
+
 	struct sv_spool copy;
 	int64_t piped;
 	bool pipe_ended;
@@ -43,7 +49,7 @@ bool sv_source_open(struct sv_source *source, const char *path, struct sv_error 
 void sv_source_open_memory(struct sv_source *source, const char *bytes, size_t length);
 ptrdiff_t sv_source_read(struct sv_source *source, int64_t offset, char *bytes, size_t length,
 			 struct sv_error *error);
-/* Whether a file has been written to since it was opened. */
+/* Whether a file has been written to since it was opened. A lent one leaves that to its tail. */
 bool sv_source_changed(const struct sv_source *source);
 void sv_source_close(struct sv_source *source);
 

@@ -63,6 +63,15 @@ ptrdiff_t sv_spool_read(const struct sv_spool *spool, int64_t offset, char *byte
 	return -1;
 }
 
+bool sv_spool_forget(struct sv_spool *spool, int64_t offset, struct sv_error *error)
+{
+	return !spool->opened ||
+	       fallocate(spool->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, offset) == 0 ||
+	       sv_fail(error, SV_ERROR_SYSTEM,
+		       "the oldest part of its copy in %s cannot be freed (%s); set TMPDIR to another file system",
+		       temporary_folder(), strerror(errno));
+}
+
 void sv_spool_close(struct sv_spool *spool)
 {
 	if (spool->opened)

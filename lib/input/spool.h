@@ -17,6 +17,8 @@ void sv_spool_append(struct sv_spool *spool, const char *bytes, size_t length);
 /* The bytes read, at most those it holds, or -1. */
 ptrdiff_t sv_spool_read(const struct sv_spool *spool, int64_t offset, char *bytes, size_t length,
 			struct sv_error *error);
+/* Gives back the room of the bytes before that offset, which then read as zeros. */
+bool sv_spool_forget(struct sv_spool *spool, int64_t offset, struct sv_error *error);
 void sv_spool_close(struct sv_spool *spool);
 
 #endif

@@ -151,6 +151,43 @@ struct sv_reader *sv_reader_new_memory(const char *name, const char *bytes, size
 	return NULL;
 }
 
+struct sv_reader *sv_reader_new_like(const struct sv_reader *model,
+				     const struct sv_options *options, struct sv_error *error)
+{
+	struct sv_reader *reader = sv_reader_new_memory(model->input.name, "", 0, options, error);
+	const struct sv_file_set *like = &model->settings.files;
+
+	if (!reader)
+		return NULL;
+
+	struct sv_file_set *set = &reader->settings.files;
+
+	reader->format = model->format;
+	reader->folder = model->folder ? strdup(model->folder) : NULL;
+	*set = (struct sv_file_set){ &reader->paths,
+				     calloc(like->other_count + 1, sizeof(*set->others)), 0,
+				     like->unchecked };
+
+	bool sound = (set->others && (reader->folder || !model->folder)) || sv_fail_memory(error);
+
+	for (size_t i = 0; sound && i < model->paths.list.count; i++)
+		sound = sv_strings_add(&reader->paths, model->paths.list.items[i], error);
+	for (size_t i = 0; sound && i < like->other_count; i++)
+		sound = sv_input_open_memory(&set->others[set->other_count++], like->others[i].name,
+					     "", 0, error);
+	if (sound)
+		return reader;
+	sv_reader_free(reader);
+	return NULL;
+}
+
+struct sv_outlook sv_reader_outlook(const struct sv_reader *reader)
+{
+	return reader->state && reader->format->outlook
+		       ? reader->format->outlook(reader->state)
+		       : (struct sv_outlook){ .settled_ns = INT64_MIN };
+}
+
 static bool check_settings(const struct sv_reader *reader, struct sv_error *error)
 {
 	static const char *const options[] = { "--time-unit", "--chain", "--pair",

@@ -27,6 +27,22 @@ struct sv_reader *sv_reader_reopen(const struct sv_reader *reader, const struct 
 				   struct sv_error *error);
 struct sv_reader *sv_reader_new_memory(const char *name, const char *bytes, size_t length,
 				       const struct sv_options *options, struct sv_error *error);
+/* One with the names and format of another, whose inputs are empty until given their sources. */
+struct sv_reader *sv_reader_new_like(const struct sv_reader *model,
+				     const struct sv_options *options, struct sv_error *error);
+
+static inline size_t sv_reader_input_count(const struct sv_reader *reader)
+{
+	return reader->settings.files.other_count + 1;
+}
+
+static inline struct sv_input *sv_reader_input(struct sv_reader *reader, size_t index)
+{
+	return index ? &reader->settings.files.others[index - 1] : &reader->input;
+}
+
+/* Of an unknown format, nothing may be made. */
+struct sv_outlook sv_reader_outlook(const struct sv_reader *reader);
 /* Goes back to before sv_reader_start(), without opening the input again. */
 void sv_reader_rewind(struct sv_reader *reader);
 /* Detects the format and opens its reader. SV_STEP_END when that is done. */

@@ -15,6 +15,33 @@ static bool read_back(void *source, int64_t place, struct sv_record *record, str
 	return reader->format->read_back(reader->state, place, record, error);
 }
 
+static bool note_job(void *self, const struct sv_job *job)
+{
+	return SV_APPEND(((struct sv_trace *)self)->endings,
+			 (struct sv_ending){ *job, job->number });
+}
+
+/* The tally has just counted it. */
+static bool note_lone_miss(void *self, const struct sv_mark *mark)
+{
+	struct sv_trace *trace = self;
+
+	if (mark->kind != SV_MARK_LONE_MISS || mark->task >= trace->tally.tasks.count)
+		return true;
+
+	const struct sv_ending ending = {
+		{ .release_ns = mark->time_ns,
+		  .end_ns = mark->time_ns,
+		  .deadline_ns = SV_UNKNOWN,
+		  .reported_ns = mark->time_ns,
+		  .task = mark->task,
+		  .status = SV_JOB_ABORTED },
+		(uint32_t)trace->tally.tasks.items[mark->task].marks[SV_MARK_LONE_MISS],
+	};
+
+	return SV_APPEND(trace->endings, ending);
+}
+
 /* Empties the tracker, the sinks and the roster, and joins them up. Only the origin survives. */
 static void start_over(struct sv_trace *trace)
 {
@@ -41,6 +68,11 @@ static void start_over(struct sv_trace *trace)
 	}
 	if (trace->keep == SV_KEEP_SCHEDULE)
 		tracker->sinks[1].record = NULL;
+	trace->endings.count = trace->endings_seen = 0;
+	sv_preview_free(&trace->preview);
+	if (trace->notes_endings)
+		tracker->sinks[tracker->sink_count++] =
+			(struct sv_sink){ trace, .job = note_job, .mark = note_lone_miss };
 }
 
 static bool find_terms(const void *timing, const struct sv_roster *roster, struct sv_terms *terms,
@@ -96,6 +128,7 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 	struct sv_roster *roster = &trace->run.roster;
 
 	trace->ended = true;
+	sv_preview_withdraw(&trace->preview);
 	if (trace->reader->state)
 		trace->reader->format->flush(trace->reader->state, &trace->tracker);
 	sv_tracker_finish(&trace->tracker);
@@ -113,6 +146,7 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 
 	if (trace->ended)
 		return SV_STEP_END;
+	sv_preview_withdraw(&trace->preview);
 	if (!reader->state) {
 		const enum sv_step step = sv_reader_start(reader, error);
 
@@ -127,6 +161,13 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 		located(trace, sv_fail_memory(error), error);
 		return SV_STEP_FAILED;
 	}
+	if (step == SV_STEP_RESTART && reader->input.source.lost_start) {
+		located(trace,
+			sv_fail(error, SV_ERROR_INPUT,
+				"a late record changes how the earlier ones are to be read, and those are no longer kept; raise --keep, or follow a file"),
+			error);
+		return SV_STEP_FAILED;
+	}
 	if (step == SV_STEP_RESTART) {
 		trace->restarts++;
 		start_over(trace);
@@ -139,6 +180,13 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 
 	trace->run.roster.facts.complete = sv_reader_complete(reader, &fault);
 	return located(trace, end_tracking(trace, error), error) ? SV_STEP_END : SV_STEP_FAILED;
+}
+
+bool sv_trace_preview(struct sv_trace *trace, struct sv_error *error)
+{
+	return trace->ended || !sv_reader_outlook(trace->reader).streams ||
+	       sv_preview_add(&trace->preview, &trace->tracker, &trace->tally, &trace->store) ||
+	       sv_fail_memory(error);
 }
 
 bool sv_trace_depends_on_terms(const struct sv_trace *trace)
@@ -319,5 +367,7 @@ void sv_trace_free(struct sv_trace *trace)
 	sv_tally_free(&trace->tally);
 	sv_run_clear(&trace->run);
 	sv_reader_free(trace->reader);
+	sv_preview_free(&trace->preview);
+	free(trace->endings.items);
 	free(trace);
 }

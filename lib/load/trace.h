@@ -4,12 +4,19 @@
 
 #include "analysis/run.h"
 #include "analysis/tally.h"
+#include "load/preview.h"
 #include "load/reader.h"
 
 enum sv_keep {
 	SV_KEEP_METRICS,  /* no slices, jobs or records */
 	SV_KEEP_SCHEDULE, /* a store */
 	SV_KEEP_RECORDS,  /* a store, and the means to read each record back */
+};
+
+/* A job that has ended; or, with SV_NO_JOB for its number, a miss record that has none. */
+struct sv_ending {
+	struct sv_job job;
+	uint32_t ordinal; /* among its task's endings of the same kind */
 };
 
 struct sv_trace {
@@ -23,6 +30,11 @@ struct sv_trace {
 	struct sv_tracker tracker;
 	struct sv_tally tally;
 	struct sv_store store;
+
+	bool notes_endings; /* set it before reading, and only with SV_KEEP_METRICS */
+	SV_ARRAY(struct sv_ending) endings; /* for their taker to remove; a restart empties them */
+	size_t endings_seen;                /* by that taker */
+	struct sv_preview preview;
 };
 
 /* Takes the reader over, even on failure. A NULL reader, whose error is set, gives NULL. */
@@ -39,6 +51,10 @@ void sv_trace_read_again(struct sv_trace *trace);
 bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
 /* Makes the run true to what has been read, and to the options as they now are. */
 bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error);
+
+/* Until it is next advanced, a stored trace that streams counts and shows what is under way,
+ * as if it ended here. Settle it afterwards. */
+bool sv_trace_preview(struct sv_trace *trace, struct sv_error *error);
 
 /* The listing of that format's older tool, for a settled trace. */
 bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *format, FILE *out,

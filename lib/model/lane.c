@@ -143,6 +143,29 @@ bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uin
 	return SV_APPEND(lane->slices, slice);
 }
 
+void sv_lane_drop_last(struct sv_lane *lane)
+{
+	size_t nodes = --lane->slices.count;
+
+	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++) {
+		nodes /= SV_LANE_FANOUT;
+		if (lane->index->levels[height].count > nodes)
+			lane->index->levels[height].count = nodes;
+	}
+}
+
+void sv_lane_forget(struct sv_lane *lane, int64_t time_ns)
+{
+	const size_t dropped = sv_lane_seek(lane, time_ns);
+	const int64_t dropped_ns = busy_before(lane, dropped);
+
+	SV_DROP_FIRST(lane->slices, dropped);
+	for (size_t i = 0; i < lane->slices.count; i++)
+		lane->slices.items[i].busy_before_ns -= dropped_ns;
+	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++)
+		lane->index->levels[height].count = 0;
+}
+
 void sv_lane_free(struct sv_lane *lane)
 {
 	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++)

@@ -38,6 +38,9 @@ bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uin
 		    uint32_t job);
 /* Brings the index up to date. Only sv_lane_leader() needs it, and only for speed. */
 bool sv_lane_update_index(struct sv_lane *lane);
+void sv_lane_drop_last(struct sv_lane *lane);
+/* Drops the slices that stop by that time, and the index. */
+void sv_lane_forget(struct sv_lane *lane, int64_t time_ns);
 void sv_lane_free(struct sv_lane *lane);
 
 /* The first slice that stops after time_ns, or the count. */

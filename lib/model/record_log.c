@@ -17,6 +17,18 @@ bool sv_log_append(struct sv_record_log *log, const struct sv_record_note *note)
 	       SV_APPEND(log->places, (uint64_t)note->type << 48 | (uint64_t)note->place);
 }
 
+void sv_log_forget(struct sv_record_log *log, size_t count)
+{
+	const size_t samples = (count + SAMPLE_EVERY - 1) / SAMPLE_EVERY;
+	const size_t dropped =
+		(size_t)sv_min((int64_t)(samples * SAMPLE_EVERY), (int64_t)sv_log_count(log));
+
+	SV_DROP_FIRST(log->sampled_times, samples);
+	SV_DROP_FIRST(log->tasks, dropped);
+	SV_DROP_FIRST(log->cpus, dropped);
+	SV_DROP_FIRST(log->places, dropped);
+}
+
 void sv_log_free(struct sv_record_log *log)
 {
 	free(log->places.items);

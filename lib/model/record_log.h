@@ -19,6 +19,8 @@ struct sv_record_log {
 };
 
 bool sv_log_append(struct sv_record_log *log, const struct sv_record_note *note);
+/* Drops the first records: that many, or a few more. */
+void sv_log_forget(struct sv_record_log *log, size_t count);
 void sv_log_free(struct sv_record_log *log);
 
 static inline size_t sv_log_count(const struct sv_record_log *log)

@@ -50,6 +50,14 @@ bool sv_series_any(const struct sv_series *series, struct sv_range range)
 	return false;
 }
 
+size_t sv_series_forget(struct sv_series *series, int64_t time_ns)
+{
+	const size_t count = points_up_to(series, time_ns), dropped = count ? count - 1 : 0;
+
+	SV_DROP_FIRST(series->points, dropped);
+	return dropped;
+}
+
 void sv_series_free(struct sv_series *series)
 {
 	free(series->points.items);
@@ -93,6 +101,11 @@ double sv_gauge_area(const struct sv_gauge *gauge, struct sv_range range)
 				       (double)(range.to_ns - range.from_ns)
 			     : 0;
 	return area_up_to(gauge, last, range.to_ns) - area_up_to(gauge, first, range.from_ns);
+}
+
+void sv_gauge_forget(struct sv_gauge *gauge, int64_t time_ns)
+{
+	SV_DROP_FIRST(gauge->area_before, sv_series_forget(&gauge->series, time_ns));
 }
 
 void sv_gauge_free(struct sv_gauge *gauge)

@@ -30,11 +30,14 @@ double sv_series_at_or(const struct sv_series *series, int64_t time_ns, double i
 int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns);
 /* Whether the value is above 0 anywhere in the range. Values must not be negative. */
 bool sv_series_any(const struct sv_series *series, struct sv_range range);
+/* Drops the points that no time from then on depends on, and returns how many. */
+size_t sv_series_forget(struct sv_series *series, int64_t time_ns);
 void sv_series_free(struct sv_series *series);
 
 bool sv_gauge_set(struct sv_gauge *gauge, int64_t time_ns, double value);
 /* The integral over the range, in value x nanoseconds. Time before the first point adds 0. */
 double sv_gauge_area(const struct sv_gauge *gauge, struct sv_range range);
+void sv_gauge_forget(struct sv_gauge *gauge, int64_t time_ns);
 void sv_gauge_free(struct sv_gauge *gauge);
 
 #endif

@@ -146,7 +146,7 @@ struct sv_amount {
 	};
 };
 
-/* `record` and `level` may be NULL. Each call returns false when memory runs out. Records, and the
+/* The tracker skips a call that is NULL. Each returns false when memory runs out. Records, and the
  * slices of one task or processor, come in time order; a mark or job may come after later ones of
  * its task. */
 struct sv_sink {

@@ -30,8 +30,11 @@ static bool keep_slice(void *self, const struct sv_slice *slice)
 
 static bool keep_job(void *self, const struct sv_job *job)
 {
+	const struct sv_store *store = self;
 	struct sv_stored_task *task = task_at(self, job->task);
 
+	if (store->forgets && job->release_ns < store->kept_from_ns)
+		return task != NULL;
 	if (!task || !SV_APPEND(task->jobs, *job))
 		return false;
 	task->has_unsorted_jobs |=

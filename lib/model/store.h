@@ -57,6 +57,9 @@ struct sv_store {
 	SV_ARRAY(struct sv_sleep_change) sleep_changes;
 	size_t sleep_changes_counted;
 	uint32_t layout_version;
+
+	bool forgets;
+	int64_t kept_from_ns; /* if it does */
 };
 
 struct sv_sink sv_store_sink(struct sv_store *store);
@@ -66,6 +69,9 @@ bool sv_store_settle(struct sv_store *store, const struct sv_roster *roster);
 /* Tells a sink of the slices, jobs, marks and amounts that touch a range. */
 bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 		     const struct sv_sink *sink);
+/* Drops what came before a time, and the first records. A job released earlier is not kept from
+ * here on either, since it could not be explained. Settle it again. False when memory runs out. */
+bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records);
 void sv_store_free(struct sv_store *store);
 
 /* The index of the job with that number, or SV_NONE. */

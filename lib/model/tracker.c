@@ -525,6 +525,22 @@ void sv_track_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost)
 	sv_track_level(tracker, SV_LEVEL_LOST, cpu, lost);
 }
 
+void sv_tracker_walk_open(const struct sv_tracker *tracker,
+			  void (*visit)(const struct sv_job *job, void *context), void *context)
+{
+	for (size_t i = 0; i < tracker->tasks.count; i++) {
+		for (const struct sv_open_job *open =
+			     job_at(tracker, tracker->tasks.items[i].oldest);
+		     open; open = job_at(tracker, open->later)) {
+			struct sv_job job = open->job;
+
+			job.status = SV_JOB_PENDING;
+			job.end_ns = tracker->now_ns;
+			visit(&job, context);
+		}
+	}
+}
+
 void sv_tracker_finish(struct sv_tracker *tracker)
 {
 	for (size_t i = 0; i < tracker->tasks.count && !tracker->out_of_memory; i++) {
@@ -535,6 +551,19 @@ void sv_tracker_finish(struct sv_tracker *tracker)
 		while (task->oldest != SV_NONE)
 			retire(tracker, task, task->oldest, SV_JOB_PENDING);
 	}
+}
+
+bool sv_tracker_rehearse_finish(const struct sv_tracker *tracker, const struct sv_sink *sink)
+{
+	struct sv_tracker copy = { .sinks = { *sink }, .sink_count = 1, .now_ns = tracker->now_ns };
+	bool sound = SV_COPY(copy.tasks, tracker->tasks) && SV_COPY(copy.cpus, tracker->cpus) &&
+		     SV_COPY(copy.jobs, tracker->jobs);
+
+	if (sound)
+		sv_tracker_finish(&copy);
+	sound = sound && !copy.out_of_memory;
+	sv_tracker_free(&copy);
+	return sound;
 }
 
 void sv_tracker_free(struct sv_tracker *tracker)

@@ -88,8 +88,14 @@ void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_l
 void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
 			      double mhz);
 
+/* Each job that is still open, as pending and ending now. Its parts are not up to date. */
+void sv_tracker_walk_open(const struct sv_tracker *tracker,
+			  void (*visit)(const struct sv_job *job, void *context), void *context);
 /* Ends open slices, and gives open jobs to the sinks as pending. */
 void sv_tracker_finish(struct sv_tracker *tracker);
+/* Tells a sink what finishing now would, and leaves the tracker as it is. False when memory runs
+ * out. */
+bool sv_tracker_rehearse_finish(const struct sv_tracker *tracker, const struct sv_sink *sink);
 /* Leaves a zeroed tracker. */
 void sv_tracker_free(struct sv_tracker *tracker);
 

@@ -486,6 +486,17 @@ static const struct sv_faults *faults(const void *self)
 	return &((const struct reader *)self)->faults;
 }
 
+static struct sv_outlook outlook(const void *self)
+{
+	const struct sv_chrome_document *document = &((const struct reader *)self)->document;
+
+	return (struct sv_outlook){
+		.closed = document->list.nested ? document->object.state == SV_OBJECT_CLOSED
+						: document->list.state == SV_LIST_CLOSED,
+		.settled_ns = INT64_MIN,
+	};
+}
+
 const struct sv_format sv_chrome_format = {
 	.name = "chrome",
 	.takes = SV_TAKES_TIME_UNIT | SV_TAKES_CHAINS,
@@ -498,4 +509,5 @@ const struct sv_format sv_chrome_format = {
 	.next_record = next_record,
 	.read_back = read_back,
 	.faults = faults,
+	.outlook = outlook,
 };

@@ -55,8 +55,8 @@ static bool start_child(struct sv_linux_dat *dat, int file, struct sv_error *err
 enum sv_step sv_linux_dat_start(struct sv_linux_dat *dat, struct sv_error *error)
 {
 	const struct sv_source *source = &dat->file->source;
-	const bool plain =
-		source->kind == SV_SOURCE_FILE && !dat->file->codec && !source->file_start;
+	const bool plain = source->kind == SV_SOURCE_FILE && !source->lent && !dat->file->codec &&
+			   !source->file_start;
 	const enum sv_step step = plain ? SV_STEP_END : copy_some(dat, error);
 
 	if (step != SV_STEP_END)

@@ -433,6 +433,21 @@ static const struct sv_faults *faults(const void *self)
 	return &((const struct reader *)self)->faults;
 }
 
+/* Jobs, the starts of losses, frequencies and spans all reach the model only at the end. */
+static struct sv_outlook outlook(const void *self)
+{
+	const struct reader *reader = self;
+	const struct sv_linux_machine *machine = &reader->translator.machine;
+
+	return (struct sv_outlook){
+		.streams = reader->phase <= READING && !reader->sorted && !reader->dat.file &&
+			   !machine->settings->find_terms && !machine->counts.losses &&
+			   !machine->counts.frequencies &&
+			   !(machine->tracker && machine->tracker->book->tracks.count),
+		.settled_ns = INT64_MIN,
+	};
+}
+
 const struct sv_format sv_linux_format = {
 	.name = "linux",
 	.jobs_depend_on_terms = true,
@@ -444,4 +459,5 @@ const struct sv_format sv_linux_format = {
 	.next_record = next_record,
 	.read_back = read_back,
 	.faults = faults,
+	.outlook = outlook,
 };

@@ -21,6 +21,7 @@ struct sv_litmus_file {
 	/* The survey sets these. */
 	int64_t records; /* whole, sound or not */
 	int64_t lag_ns;  /* the most that a block's earliest time is below an earlier block's */
+	int64_t end_ns;  /* on the recorded clock; 0 if it has no timed record */
 };
 
 struct sv_litmus_block {

@@ -324,6 +324,28 @@ static double progress(const void *self)
 	return survey_share * ((double)survey->surveyed + in_file) / (double)survey->file_count;
 }
 
+/* Each processor's file is flushed in its own time, so any may yet add to a job. */
+static struct sv_outlook outlook(const void *self)
+{
+	const struct reader *reader = self;
+	const struct sv_litmus_survey *survey = &reader->survey;
+	int64_t reached_ns = INT64_MAX;
+
+	if (reader->phase != ENDED || !survey->new_release.found || survey->dialect.old_numbering)
+		return (struct sv_outlook){
+			.settled_ns = INT64_MIN,
+			.unsettled =
+				"no system release has been recorded, and jobs before one do not count",
+		};
+	for (size_t i = 0; i < survey->file_count; i++)
+		reached_ns = sv_min(reached_ns, reader->files[i].end_ns);
+	return (struct sv_outlook){
+		.completions_hold = true,
+		.settled_ns = reached_ns - survey->dialect.origin_ns,
+		.unsettled = "not every processor's file has got as far as the job's end",
+	};
+}
+
 static bool write_job_stats(void *self, const struct sv_listing_filter *filter, FILE *out,
 			    struct sv_error *error)
 {
@@ -332,6 +354,7 @@ static bool write_job_stats(void *self, const struct sv_listing_filter *filter, 
 
 const struct sv_format sv_litmus_format = {
 	.name = "litmus",
+	.settles_misses = true,
 	.listing = { "st-job-stats", "jobs", write_job_stats },
 	.probe = sv_litmus_probe,
 	.open = open_reader,
@@ -343,4 +366,5 @@ const struct sv_format sv_litmus_format = {
 	.faults = faults,
 	.group = sv_litmus_group,
 	.progress = progress,
+	.outlook = outlook,
 };

@@ -187,9 +187,10 @@ static bool note_block(struct sv_litmus_survey *survey, struct sv_litmus_file *f
 			continue;
 		}
 		floor_ns = sv_min(floor_ns, entry.time_ns);
-		survey->end_ns =
-			sv_max(survey->end_ns,
-			       entry.type == SV_LITMUS_RELEASE ? SV_UNKNOWN : entry.time_ns);
+		if (entry.type != SV_LITMUS_RELEASE) {
+			survey->end_ns = sv_max(survey->end_ns, entry.time_ns);
+			file->end_ns = sv_max(file->end_ns, entry.time_ns);
+		}
 		if (!note_timed(survey, &entry))
 			return false;
 	}

@@ -279,6 +279,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 		step = reader->phase == COLLECTING ? collect(reader, error)
 						   : track_one(reader, tracker, error);
 	facts->reports_misses = true;
+	facts->hides_running = reader->translator.saw_work && !reader->translator.saw_dispatch;
 	facts->records = reader->usable + reader->damaged;
 	facts->skipped_records = reader->damaged;
 	return step;
@@ -339,9 +340,27 @@ static const struct sv_faults *faults(const void *self)
 	return &((const struct reader *)self)->faults;
 }
 
+static struct sv_outlook outlook(const void *self)
+{
+	const struct reader *reader = self;
+	const bool in_order = reader->phase == STREAMING;
+	const bool may_restart =
+		reader->translator.policy == SV_LATE_UNKNOWN && reader->translator.spared_a_job;
+
+	return (struct sv_outlook){
+		.streams = in_order,
+		.closed = reader->list.state == SV_LIST_CLOSED,
+		.out_of_order = !in_order,
+		.settled_ns = in_order && !may_restart ? INT64_MAX : INT64_MIN,
+		.unsettled = in_order ? "the trace has yet to show whether late jobs are dropped"
+				      : "the records are out of order",
+	};
+}
+
 const struct sv_format sv_schedsim_format = {
 	.name = "schedsim",
 	.takes = SV_TAKES_TIME_UNIT,
+	.settles_misses = true,
 	.probe = probe,
 	.open = open_reader,
 	.close = close_reader,
@@ -350,4 +369,5 @@ const struct sv_format sv_schedsim_format = {
 	.next_record = next_record,
 	.read_back = read_back,
 	.faults = faults,
+	.outlook = outlook,
 };

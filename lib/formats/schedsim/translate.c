@@ -336,7 +336,6 @@ void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
 {
 	if (translator->holds_arrival)
 		admit_arrival(translator, tracker);
-	tracker->roster->facts.hides_running = translator->saw_work && !translator->saw_dispatch;
 }
 
 void sv_schedsim_translator_reset(struct sv_schedsim_translator *translator)

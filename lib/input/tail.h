@@ -1,0 +1,39 @@
+/* One input that is still being written. It finds what has come, and lends it out as a file, so
+ * that any number of readers can take the same bytes, even of a pipe. */
+#ifndef SV_INPUT_TAIL_H
+#define SV_INPUT_TAIL_H
+
+#include "input/source.h"
+
+enum {
+	SV_TAIL_SAMPLE = 1024
+};
+
+/* In rising order of consequence. */
+enum sv_tail_news {
+	SV_TAIL_QUIET,
+	SV_TAIL_GROWN,
+	SV_TAIL_RERUN, /* overwritten, or another file has its name */
+	SV_TAIL_FAILED,
+};
+
+struct sv_tail {
+	struct sv_source *source; /* borrowed, like the path */
+	const char *path;         /* NULL for standard input */
+	bool is_pipe;
+	bool unsure; /* look again shortly, even if nothing is heard */
+	int64_t size;
+
+	/* The first and the last bytes tell a file that grew from one rewritten. */
+	char samples[2][SV_TAIL_SAMPLE];
+	struct timespec modified;
+	int64_t touched_ms; /* when it was seen to have a new date and its old size, or 0 */
+};
+
+void sv_tail_start(struct sv_tail *tail, struct sv_source *source, const char *path);
+/* Never blocks. A pipe's bytes, a megabyte at most, go to its copy. Errors are not located. */
+enum sv_tail_news sv_tail_look(struct sv_tail *tail, int64_t now_ms, struct sv_error *error);
+/* Opens a growing source of the bytes so far. */
+bool sv_tail_lend(const struct sv_tail *tail, struct sv_source *source, struct sv_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* Picks out the misses of a followed trace that no later record can take back, each once. */
+#ifndef SV_LOAD_ALARM_H
+#define SV_LOAD_ALARM_H
+
+#include "analysis/misses.h"
+#include "load/follow.h"
+
+/* False if there is no point in going on. The miss has no processor. */
+typedef bool sv_miss_taker(const struct sv_run *run, const struct sv_miss *miss, void *context);
+
+/* Zero it, and set the first two, which may be NULL. The follower must note endings. */
+struct sv_alarm {
+	sv_miss_taker *take;
+	void *context;
+
+	bool rung;          /* a miss is certain, even if its job's figures are not */
+	uint32_t task, job; /* of the first such */
+	bool refused;       /* by the taker */
+	const char *holds;  /* why some miss has not been given yet, or NULL */
+
+	unsigned reruns;
+	struct sv_idmap last_job, last_lone; /* given, by task id */
+};
+
+/* Call it after each step of the follower. With `last`, nothing will follow, and every miss left
+ * is given. Fails for a format whose misses are known only at its end. */
+bool sv_alarm_check(struct sv_alarm *alarm, const struct sv_follower *follower,
+		    struct sv_trace *trace, bool last, struct sv_error *error);
+void sv_alarm_free(struct sv_alarm *alarm);
+
+#endif

@@ -1,0 +1,66 @@
+/* Drops the oldest part of a store, so that an endless trace fits in memory. */
+#include "model/store.h"
+
+#include <stdlib.h>
+
+static void forget_marks(struct sv_marks *marks, int64_t time_ns)
+{
+	SV_DROP_FIRST(marks->list, sv_marks_seek(marks, time_ns));
+}
+
+static void forget_task(struct sv_stored_task *task, int64_t time_ns)
+{
+	size_t kept = 0;
+
+	/* They may have yet to be sorted. */
+	for (size_t i = 0; i < task->jobs.count; i++)
+		if (task->jobs.items[i].release_ns >= time_ns)
+			task->jobs.items[kept++] = task->jobs.items[i];
+	task->jobs.count = kept;
+	sv_lane_forget(&task->lane, time_ns);
+	forget_marks(&task->marks, time_ns);
+	for (size_t kind = 0; kind < SV_TASK_LEVELS; kind++)
+		sv_series_forget(&task->levels[kind], time_ns);
+}
+
+/* The sleepers are counted again, from a change for each processor that was asleep then. */
+static bool forget_sleep(struct sv_store *store, int64_t time_ns)
+{
+	const size_t past = SV_COUNT_UP_TO(store->sleep_changes, time_ns, time_ns);
+	bool *asleep = calloc(store->cpus.count + 1, sizeof(*asleep));
+	size_t first = past;
+
+	if (!asleep)
+		return false;
+	for (size_t i = 0; i < past; i++)
+		asleep[store->sleep_changes.items[i].cpu] = store->sleep_changes.items[i].asleep;
+	for (uint32_t cpu = 0; cpu < store->cpus.count; cpu++)
+		if (asleep[cpu])
+			store->sleep_changes.items[--first] =
+				(struct sv_sleep_change){ time_ns, cpu, true };
+	free(asleep);
+	SV_DROP_FIRST(store->sleep_changes, first);
+	store->sleep_changes_counted = 0;
+	for (size_t i = 0; i < store->clusters.count; i++)
+		sv_gauge_free(&store->clusters.items[i].sleeping);
+	return true;
+}
+
+bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records)
+{
+	store->forgets = true;
+	store->kept_from_ns = time_ns;
+	for (size_t i = 0; i < store->tasks.count; i++)
+		forget_task(&store->tasks.items[i], time_ns);
+	for (size_t i = 0; i < store->cpus.count; i++) {
+		sv_lane_forget(&store->cpus.items[i].lane, time_ns);
+		sv_gauge_forget(&store->cpus.items[i].asleep, time_ns);
+		sv_series_forget(&store->cpus.items[i].lost, time_ns);
+	}
+	for (size_t i = 0; i < store->clusters.count; i++)
+		sv_gauge_forget(&store->clusters.items[i].frequency, time_ns);
+	forget_marks(&store->marks, time_ns);
+	SV_DROP_FIRST(store->amounts, SV_COUNT_UP_TO(store->amounts, time_ns, time_ns - 1));
+	sv_log_forget(&store->log, records);
+	return forget_sleep(store, time_ns);
+}
