@@ -55,11 +55,29 @@ static void draw_tabs(const struct sv_viewer *viewer, struct sv_pen pen)
 	}
 }
 
+static void add_live_state(struct sv_text *text, const struct sv_viewer *viewer)
+{
+	const struct sv_follower *follower = viewer->live.follower;
+	const int64_t lost = viewer->run->metrics->totals.lost_events;
+
+	if (follower->failed)
+		sv_text_add(text, " broken, waiting for a rerun ");
+	else if (follower->too_soon || !viewer->run->roster.facts.records)
+		sv_text_add(text, " waiting for data ");
+	else if (lost)
+		sv_text_format(text, " provisional, %s events lost ", sv_count(lost).text);
+	else
+		sv_text_add(text, viewer->live.keeps_newest ? " following, provisional "
+							    : " provisional ");
+}
+
 static void add_state(struct sv_text *text, const struct sv_viewer *viewer)
 {
 	const struct sv_totals *totals = &viewer->run->metrics->totals;
 
-	if (viewer->loading) {
+	if (viewer->loading && viewer->live.follower) {
+		add_live_state(text, viewer);
+	} else if (viewer->loading) {
 		const double share = sv_reader_progress(viewer->loading->reader);
 
 		if (isnan(share))
@@ -72,6 +90,11 @@ static void add_state(struct sv_text *text, const struct sv_viewer *viewer)
 	} else if (!totals->complete) {
 		sv_text_add(text, " partial ");
 	}
+	if (viewer->run->store->forgets)
+		sv_text_format(
+			text, " kept from %s ",
+			sv_duration(sv_run_origin(viewer->run) + viewer->run->store->kept_from_ns)
+				.text);
 }
 
 static enum sv_role add_misses(struct sv_text *text, const struct sv_viewer *viewer)
@@ -79,7 +102,9 @@ static enum sv_role add_misses(struct sv_text *text, const struct sv_viewer *vie
 	const struct sv_totals *totals = &viewer->run->metrics->totals;
 
 	if (totals->deadline_misses > 0) {
-		sv_text_format(text, " %s missed ", sv_count(totals->deadline_misses).text);
+		sv_text_format(text, " %s missed", sv_count(totals->deadline_misses).text);
+		sv_text_format(text, sv_live_new_misses(viewer) ? ", %s new " : " %.0s",
+			       sv_count(sv_live_new_misses(viewer)).text);
 		return SV_ROLE_MISS;
 	}
 	sv_text_add(text, totals->deadline_misses                          ? "no deadlines"
@@ -236,7 +261,8 @@ static void draw_key_line(const struct sv_viewer *viewer, struct sv_pen pen)
 		{ { "fit" }, "zoom to it" }, { { "metrics" }, "all its metrics" },
 		{ { NULL }, NULL },
 	};
-	static const struct sv_hint unfocus = { { "cancel" }, "all lanes" };
+	static const struct sv_hint unfocus = { { "cancel" }, "all lanes" },
+				    newest = { { "live" }, "newest" };
 	const struct sv_text *filter = &viewer->views[viewer->at.view].filter;
 	const bool on_timeline = viewer->at.view == SV_VIEW_TIMELINE;
 	const struct sv_hint *hints =
@@ -244,6 +270,8 @@ static void draw_key_line(const struct sv_viewer *viewer, struct sv_pen pen)
 	const int end =
 		pen.end - draw_hint(viewer, NULL, &last[0]) - draw_hint(viewer, NULL, &last[1]) + 2;
 
+	if (viewer->live.follower && viewer->loading && !viewer->live.keeps_newest)
+		draw_hint(viewer, &pen, &newest);
 	if (filter->bytes.count) {
 		sv_pen_format(&pen, sv_role(viewer, SV_ROLE_NOTICE), " &%s ",
 			      sv_text_string(filter));

@@ -20,6 +20,7 @@ ui_libui_la_SOURCES = \
 	ui/control/showing.c \
 	ui/frame.c ui/frame.h \
 	ui/layout.c ui/layout.h \
+	ui/live.c ui/live.h \
 	ui/place.c ui/place.h \
 	ui/print.c ui/print.h \
 	ui/screen/glyphs.c ui/screen/glyphs.h \

@@ -12,8 +12,9 @@ enum {
 struct sv_range sv_trace_extent(const struct sv_viewer *viewer)
 {
 	const struct sv_record_log *log = &viewer->run->store->log;
-	const int64_t from_ns =
-		log->sampled_times.count ? sv_min(0, log->sampled_times.items[0]) : 0;
+	const int64_t from_ns = viewer->run->store->forgets ? viewer->run->store->kept_from_ns
+				: log->sampled_times.count  ? sv_min(0, log->sampled_times.items[0])
+							    : 0;
 	const int64_t other_end_ns =
 		viewer->pairing ? viewer->pairing->twin.run->roster.facts.end_ns : from_ns;
 
@@ -46,8 +47,16 @@ void sv_settle_place(struct sv_viewer *viewer)
 					      whole.range.to_ns - length_ns);
 		at->window.to_ns = at->window.from_ns + length_ns;
 		at->whole = length_ns == sv_range_length(whole.range);
+	} else if (viewer->run->store->forgets && at->window.from_ns < whole.range.from_ns) {
+		at->window =
+			(struct sv_range){ whole.range.from_ns, whole.range.from_ns + length_ns };
 	}
-	at->cursor_ns = sv_clamp(sv_min(at->cursor_ns, sv_trace_extent(viewer).to_ns - 1),
+
+	/* So may the cursor, for a rerun to get as far. */
+	const bool waits = viewer->live.follower && viewer->loading;
+
+	at->cursor_ns = sv_clamp(waits ? at->cursor_ns
+				       : sv_min(at->cursor_ns, sv_trace_extent(viewer).to_ns - 1),
 				 at->window.from_ns, at->window.to_ns - 1);
 	if (viewer->range.follows_cursor)
 		viewer->range.other_ns = at->cursor_ns;

@@ -5,7 +5,7 @@
 #include "ui/layout.h"
 #include "ui/viewer.h"
 
-/* From the origin, or an earlier first record, to just past the last. */
+/* From the origin, an earlier first record or the oldest that is kept, to just past the last. */
 struct sv_range sv_trace_extent(const struct sv_viewer *viewer);
 /* Without a long stretch before the origin, in which tasks were only being set up. */
 struct sv_range sv_main_extent(const struct sv_viewer *viewer);

@@ -15,6 +15,7 @@ enum {
 	LOADING_FRAME_MS = 100,
 	/* While loading, at most one part in this many of the time goes on frames. */
 	LOADING_SHARE = 8,
+	FOLLOWING_SHARE = 2,
 	ANSWER_PATIENCE_MS = 5000,
 	/* Keys that come faster than they are handled still get a frame this often. */
 	LONGEST_INPUT_MS = 100,
@@ -64,6 +65,7 @@ static void take_news(struct session *session)
 static void show_frame(struct session *session)
 {
 	const int64_t start_ms = sv_now_ms();
+	const int share = sv_live_has_caught_up(&session->viewer) ? FOLLOWING_SHARE : LOADING_SHARE;
 
 	if (sv_draw_frame(&session->viewer, &session->grid))
 		sv_terminal_show(&session->grid, session->viewer.wants_repaint);
@@ -71,7 +73,7 @@ static void show_frame(struct session *session)
 	session->last_frame_ms = sv_now_ms();
 	session->next_progress_ms =
 		session->last_frame_ms +
-		sv_max(LOADING_FRAME_MS, (session->last_frame_ms - start_ms) * LOADING_SHARE);
+		sv_max(LOADING_FRAME_MS, (session->last_frame_ms - start_ms) * share);
 }
 
 /* How long to sleep if there is nothing to work on: for ever, unless a frame is owed. */
@@ -83,29 +85,44 @@ static int patience_ms(const struct session *session)
 					: -1;
 }
 
+static void sleep_until_news(const struct session *session, enum sv_step step)
+{
+	const struct sv_viewer *viewer = &session->viewer;
+	int input_fd = -1, timeout_ms = patience_ms(session);
+
+	if (viewer->done || session->news_left || step == SV_STEP_MORE) {
+		timeout_ms = 0;
+	} else if (step == SV_STEP_WAIT && viewer->live.follower) {
+		const int look_ms = sv_follow_patience_ms(viewer->live.follower);
+
+		input_fd = viewer->live.follower->watch.fd;
+		if (timeout_ms < 0 || (look_ms >= 0 && look_ms < timeout_ms))
+			timeout_ms = look_ms;
+	} else if (step == SV_STEP_WAIT && sv_loading(viewer)) {
+		input_fd = sv_loading(viewer)->reader->input.source.fd;
+	}
+	sv_terminal_wait(input_fd, timeout_ms);
+}
+
 static void run(struct session *session)
 {
 	struct sv_viewer *viewer = &session->viewer;
 
 	session->frame_wanted = true;
 	for (take_news(session); !viewer->done; take_news(session)) {
+		viewer->live.worked_unseen = false;
+
 		const enum sv_step step = sv_viewer_work(viewer);
-		const int input_fd = step == SV_STEP_WAIT && sv_loading(viewer)
-					     ? sv_loading(viewer)->reader->input.source.fd
-					     : -1;
 		const bool busy = sv_loading(viewer) || viewer->search.rows_left;
 
-		session->progress_unseen |= step == SV_STEP_MORE;
+		session->progress_unseen |= step == SV_STEP_MORE && !viewer->live.worked_unseen;
 		session->frame_wanted |= session->progress_unseen &&
 					 (!busy || sv_now_ms() >= session->next_progress_ms);
 		if (session->frame_wanted && !sv_terminal_ready() && patience_ms(session) == 0)
 			sv_terminal_stop_waiting();
 		if (session->frame_wanted && sv_terminal_ready() && !viewer->done)
 			show_frame(session);
-		sv_terminal_wait(input_fd,
-				 viewer->done || session->news_left || step == SV_STEP_MORE
-					 ? 0
-					 : patience_ms(session));
+		sleep_until_news(session, step);
 	}
 }
 
@@ -183,6 +200,7 @@ bool sv_run_viewer(struct sv_reader *reader, struct sv_reader *before, struct sv
 	if (!trace)
 		return false;
 	sound = sound && (!before || pair(viewer, before, error));
+	sound = sound && (!settings->follow || sv_live_follow(viewer, error));
 	viewer->opening = opening;
 	for (const int64_t until_ms = sv_now_ms() + QUIET_START_MS;
 	     sound && sv_now_ms() < until_ms && sv_viewer_work(viewer) == SV_STEP_MORE;)

@@ -71,6 +71,7 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 
 void sv_viewer_free(struct sv_viewer *viewer)
 {
+	sv_live_free(viewer);
 	if (viewer->loading != viewer->trace)
 		sv_trace_free(viewer->loading);
 	sv_trace_free(viewer->trace);
@@ -108,8 +109,10 @@ static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 	viewer->misses = NULL;
 	viewer->settlings++;
 	sv_viewer_mark_stale(viewer);
-	if (!sv_trace_settle(viewer->trace, error))
+	if ((viewer->live.follower && !sv_trace_preview(viewer->trace, error)) ||
+	    !sv_trace_settle(viewer->trace, error))
 		return false;
+	sv_live_settled(viewer);
 	viewer->misses = sv_find_misses(viewer->run, SV_ALL_TIME);
 	if (viewer->loading == viewer->trace)
 		sv_tracks_free(&viewer->lanes.tracks);
@@ -125,6 +128,14 @@ static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 static bool start_rejudging(struct sv_viewer *viewer, struct sv_error *error)
 {
 	viewer->unsettled = true;
+	if (viewer->trace->tally.folded)
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"the oldest jobs are no longer kept, so they cannot be judged again: give the deadlines on the command line");
+	if (viewer->live.follower)
+		return (!sv_trace_depends_on_terms(viewer->trace) ||
+			sv_live_read_again(viewer, error)) &&
+		       settle(viewer, error);
 	if (sv_trace_depends_on_terms(viewer->trace)) {
 		if (viewer->loading != viewer->trace)
 			sv_trace_free(viewer->loading);
@@ -200,7 +211,7 @@ bool sv_viewer_refresh(struct sv_viewer *viewer)
 	return sv_viewer_check_memory(viewer, sv_view_refresh(viewer, viewer->at.view));
 }
 
-static void tell_first_warning(struct sv_viewer *viewer)
+void sv_viewer_tell_warning(struct sv_viewer *viewer)
 {
 	const struct sv_error *warning = sv_metrics_warning(viewer->run->metrics, 0);
 	const size_t named = strlen(viewer->run->name);
@@ -234,7 +245,7 @@ static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
 
 void sv_viewer_begin_use(struct sv_viewer *viewer)
 {
-	if (sv_loading(viewer) || !sv_viewer_refresh(viewer))
+	if ((sv_loading(viewer) && !sv_live_has_caught_up(viewer)) || !sv_viewer_refresh(viewer))
 		return;
 	viewer->done |= (!viewer->started && !show_opening(viewer, &viewer->failure)) ||
 			!sv_run_start_commands(viewer, &viewer->failure);
@@ -255,7 +266,7 @@ static void finish_first_load(struct sv_viewer *viewer, enum sv_step step,
 			sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Judged again: %s missed.",
 				      sv_count(viewer->run->metrics->totals.deadline_misses).text);
 		if (!viewer->retracted)
-			tell_first_warning(viewer);
+			sv_viewer_tell_warning(viewer);
 		viewer->retracted = false;
 		sv_viewer_begin_use(viewer);
 	}
@@ -279,7 +290,7 @@ static void finish_reload(struct sv_viewer *viewer, enum sv_step step, struct sv
 	viewer->search.rows_left = 0;
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Reloaded.");
 	if (sv_viewer_refresh(viewer))
-		tell_first_warning(viewer);
+		sv_viewer_tell_warning(viewer);
 }
 
 static enum sv_step work_on_twin(struct sv_viewer *viewer)
@@ -307,6 +318,8 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 		sv_search_on(viewer);
 		return SV_STEP_MORE;
 	}
+	if (viewer->live.follower && !viewer->done)
+		return sv_live_work(viewer);
 	if (!sv_loading(viewer) || viewer->done)
 		return SV_STEP_END;
 	if (!viewer->loading)
@@ -350,6 +363,8 @@ void sv_viewer_interrupt(struct sv_viewer *viewer)
 	if (viewer->search.rows_left) {
 		viewer->search.rows_left = 0;
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Search stopped.");
+	} else if (viewer->live.follower && viewer->loading) {
+		sv_live_stop(viewer);
 	} else if (viewer->pairing && sv_loading(viewer) && !viewer->started) {
 		/* Half a run compares with nothing. */
 		viewer->done = true;
@@ -384,7 +399,10 @@ void sv_viewer_reload(struct sv_viewer *viewer)
 {
 	struct sv_error error;
 
-	if (sv_loading(viewer)) {
+	if (viewer->live.follower) {
+		if (!reread_companions(viewer, &error) || !sv_live_start(viewer, &error))
+			sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
+	} else if (sv_loading(viewer)) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Still loading.");
 	} else {
 		if (reread_companions(viewer, &error))

@@ -7,6 +7,7 @@
 #include "load/trace.h"
 #include "ui/control/keymap.h"
 #include "ui/control/prompt.h"
+#include "ui/live.h"
 #include "ui/screen/keys.h"
 #include "ui/screen/look.h"
 #include "ui/timeline/lanes.h"
@@ -76,6 +77,7 @@ struct sv_viewer {
 	struct sv_misses *misses; /* of all time, whatever window the figures are of */
 
 	struct sv_wakeups wakeups;
+	struct sv_live live;         /* while its input may go on, `loading` is `trace` */
 	struct sv_run_pair *pairing; /* NULL for one run */
 
 	struct sv_theme theme;
@@ -133,6 +135,8 @@ void sv_viewer_reload(struct sv_viewer *viewer);
 /* Brings the run, the lanes and the shown view up to date. Anything that reads them needs this
  * to have succeeded since the last load step or change. */
 bool sv_viewer_refresh(struct sv_viewer *viewer);
+/* Says the first of the warnings, if there is any. */
+void sv_viewer_tell_warning(struct sv_viewer *viewer);
 /* Has every view built again. */
 void sv_viewer_mark_stale(struct sv_viewer *viewer);
 /* After the options have changed. Some formats then start loading again. */

@@ -92,6 +92,8 @@ static const struct sv_action actions[] = {
 	  .group = "Other" },
 	{ "copy", "y", "Copy the command line that reopens this view", sv_do_copy, .variant = 0 },
 	{ "reload", "r", "Read the file again, keeping the view", sv_do_reload, .variant = 0 },
+	{ "live", "F", "Follow the trace as it grows, at its newest data", sv_do_live,
+	  .variant = 0 },
 	{ "repaint", "Ctrl-L", "Draw the whole screen again", sv_do_repaint, .variant = 0 },
 	{ "help", "? F1", "Show or close the help", sv_do_help, .variant = 0 },
 	{ "cancel", "Esc", "Back out of help, a range, a filter or a view", sv_do_cancel,
@@ -182,7 +184,7 @@ bool sv_run_start_commands(struct sv_viewer *viewer, struct sv_error *error)
 	struct sv_error failure;
 
 	while (viewer->commands_run < viewer->settings->commands.count &&
-	       viewer->loading != viewer->trace) {
+	       (viewer->loading != viewer->trace || sv_live_has_caught_up(viewer))) {
 		const char *command = viewer->settings->commands.items[viewer->commands_run++];
 
 		if (!sv_run_command(viewer, command, &failure))

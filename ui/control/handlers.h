@@ -13,7 +13,7 @@ sv_handler sv_do_zoom, sv_do_fit, sv_do_whole, sv_do_window, sv_do_goto, sv_do_l
 sv_handler sv_do_view, sv_do_cycle_view, sv_do_help, sv_do_cancel, sv_do_range, sv_do_search,
 	sv_do_search_again, sv_do_filter;
 sv_handler sv_do_fold, sv_do_pin, sv_do_sort, sv_do_reverse, sv_do_command, sv_do_theme,
-	sv_do_repaint, sv_do_reload, sv_do_quit;
+	sv_do_repaint, sv_do_reload, sv_do_live, sv_do_quit;
 /* following.c */
 sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup;
 /* comparing.c */

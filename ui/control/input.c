@@ -177,6 +177,9 @@ void sv_take_input(struct sv_viewer *viewer, struct sv_input_event event)
 	viewer->search.rows_left = 0;
 	if (!sv_viewer_refresh(viewer) || dismisses)
 		return;
+
+	const int64_t cursor_ns = viewer->at.cursor_ns;
+
 	if (viewer->prompt.kind != SV_PROMPT_NONE)
 		take_prompt_key(viewer, event.key);
 	else if (event.key >= SV_MOUSE_PRESS)
@@ -188,4 +191,5 @@ void sv_take_input(struct sv_viewer *viewer, struct sv_input_event event)
 	else if (!awaited && help)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s does nothing; %s lists the keys.",
 			      sv_key_name(event.key).text, sv_key_name(help).text);
+	sv_live_note_use(viewer, cursor_ns);
 }

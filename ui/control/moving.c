@@ -94,7 +94,10 @@ bool sv_do_miss(const struct sv_call *call)
 	}
 	if (!count) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s",
-			      viewer->loading ? "No miss so far."
+			      viewer->run->store->forgets &&
+					      viewer->run->metrics->totals.deadline_misses > 0
+				      ? "The misses are all older than what is kept."
+			      : viewer->loading ? "No miss so far."
 			      : viewer->run->metrics->totals.deadline_misses == 0
 				      ? "No deadline was missed."
 				      : "No deadlines are known; :deadline sets one.");

@@ -246,7 +246,14 @@ bool sv_do_export(const struct sv_call *call)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "give svg, chrome or schedsim, then a file: export svg figure.svg");
 	if (viewer->loading == viewer->trace)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT, "the trace is still loading");
+		return sv_fail(call->error, SV_ERROR_ARGUMENT,
+			       viewer->live.follower
+				       ? "the trace is still being followed; Ctrl-C stops that"
+				       : "the trace is still loading");
+	if (!svg && viewer->run->store->forgets)
+		return sv_fail(
+			call->error, SV_ERROR_ARGUMENT,
+			"the start of the trace is no longer kept, so only svg can be exported");
 	if (access(path, F_OK) == 0)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "%s exists already: choose another name", path);

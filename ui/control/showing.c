@@ -273,6 +273,11 @@ bool sv_do_reload(const struct sv_call *call)
 	return true;
 }
 
+bool sv_do_live(const struct sv_call *call)
+{
+	return sv_live_follow(call->viewer, call->error);
+}
+
 bool sv_do_quit(const struct sv_call *call)
 {
 	call->viewer->done = true;

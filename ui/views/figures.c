@@ -131,7 +131,10 @@ static bool add_residences(const struct sv_viewer *viewer, const struct sv_metri
 				  .lane = { .kind = cores ? SV_LANE_CORES : SV_LANE_FREQUENCY,
 					    .index = cluster } };
 	int64_t unknown_ns = metrics->totals.duration_ns;
-	bool sound = sv_find_residences(viewer->run, cluster, metrics->range, kind, &residences) &&
+	const struct sv_range kept = { sv_max(metrics->range.from_ns,
+					      sv_trace_extent(viewer).from_ns),
+				       metrics->range.to_ns };
+	bool sound = sv_find_residences(viewer->run, cluster, kept, kind, &residences) &&
 		     (!residences.list.count ||
 		      add(entries, heading, "cluster %" PRId64 ": time at each %s",
 			  viewer->run->roster.clusters.items[cluster].id,

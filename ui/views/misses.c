@@ -198,7 +198,10 @@ static void draw_rule(const struct sv_viewer *viewer, struct sv_pen pen)
 				: "no deadlines are known; :deadline NAME=TIME sets one";
 	pen.x += 2;
 	sv_pen_format(&pen, sv_role(viewer, SV_ROLE_QUIET), "%s%s ",
-		      rows->missed || !judged ? "" : "none missed; ", words);
+		      rows->missed || !judged       ? ""
+		      : viewer->run->store->forgets ? "none that is kept missed; "
+						    : "none missed; ",
+		      words);
 	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, viewer->look.glyphs->rule,
 		     sv_role(viewer, SV_ROLE_RULE));
 }

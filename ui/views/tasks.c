@@ -232,7 +232,9 @@ static void draw_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_a
 			       : subject->spans ? "span"
 						: "job",
 			       sv_plural(count, "", "s"));
-		if (unfinished)
+		if (viewer->run->store->forgets)
+			sv_text_add(&words, " that are kept");
+		else if (unfinished)
 			sv_text_format(&words, "; %s more never finished",
 				       sv_count(unfinished).text);
 		sv_pen_text(&title, SV_PLAIN, " ");
