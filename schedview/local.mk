@@ -4,6 +4,7 @@ schedview_schedview_SOURCES = \
 	schedview/batch.c \
 	schedview/comparing.c schedview/comparing.h \
 	schedview/destination.c schedview/destination.h \
+	schedview/follow.c schedview/follow.h \
 	schedview/listing.c schedview/listing.h \
 	schedview/main.c \
 	schedview/options.c schedview/options.h \

@@ -1,6 +1,7 @@
 #include "load/file_sets.h"
 #include "schedview/comparing.h"
 #include "schedview/destination.h"
+#include "schedview/follow.h"
 #include "schedview/listing.h"
 #include "schedview/report.h"
 #include "ui/print.h"
@@ -29,8 +30,21 @@ static enum status run_on_one(struct command *command, struct sv_reader *reader,
 {
 	if (!reader)
 		return status_of_error(error);
-	return command->action == ACTION_UNSAID ? run_viewer(command, reader, NULL)
-						: run_report(command, reader);
+	if (command->action == ACTION_UNSAID)
+		return run_viewer(command, reader, NULL);
+	return (command->ui.follow ? run_following : run_report)(command, reader);
+}
+
+/* A recorder makes its files before it writes to them, so their content cannot tell yet. */
+static bool awaits_recording(const struct command *command)
+{
+	struct stat status;
+
+	for (size_t i = 0; i < command->files.count; i++)
+		if (stat(command->files.items[i], &status) != 0 || !S_ISREG(status.st_mode) ||
+		    status.st_size > 0)
+			return false;
+	return command->ui.follow;
 }
 
 static enum status run_on_listing(struct command *command, struct listing *listing)
@@ -44,6 +58,12 @@ static enum status run_on_listing(struct command *command, struct listing *listi
 	if (recording)
 		return run_on_one(command, listed_trace_open(recording, command->options, &error),
 				  &error);
+	if (command->ui.follow) {
+		sv_error_set(
+			&error, SV_ERROR_ARGUMENT,
+			"--follow takes one trace, or the files of one recording, and does not go with a batch");
+		return status_of_error(&error);
+	}
 	if (command->action == ACTION_SUMMARY)
 		return run_batch(command, listing);
 	sv_error_set(
@@ -67,6 +87,11 @@ static enum status run(struct command *command)
 	if (!command->batch && command->files.count == 1 && !sv_is_folder(command->files.items[0]))
 		return run_on_one(command,
 				  sv_reader_new(command->files.items[0], command->options, &error),
+				  &error);
+	if (awaits_recording(command))
+		return run_on_one(command,
+				  sv_reader_new_files(command->files.items, command->files.count,
+						      command->options, &error),
 				  &error);
 
 	struct listing listing = { 0 };

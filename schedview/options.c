@@ -1,5 +1,7 @@
 #include "schedview/options.h"
 
+#include "load/follow.h"
+
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +22,8 @@ enum id {
 	OUTPUT,
 	FAIL_ON_MISS,
 	DIFF,
+	FOLLOW,
+	KEEP,
 	DIRECTORY,
 	RECURSIVE,
 	BATCH,
@@ -66,6 +70,11 @@ static const struct entry entries[] = {
 	{ FAIL_ON_MISS, 0, "fail-on-miss", NULL, "exit with 3 if a deadline was missed" },
 	{ DIFF, 0, "diff", NULL,
 	  "compare two traces, A and B: in the viewer, or with -s or -p; --fail-on-miss then fails if a task misses more in B" },
+	{ HEADING, 0, NULL, NULL, "Following" },
+	{ FOLLOW, 'f', "follow", NULL,
+	  "keep reading as the trace grows: in the viewer, or with -s or --table misses; --fail-on-miss then ends at the first miss" },
+	{ KEEP, 0, "keep", "SIZE",
+	  "keep the detail of this much input, as 64M or 2G (default 256M)" },
 	{ HEADING, 0, NULL, NULL, "Batches (-s on several files is one too)" },
 	{ DIRECTORY, 'd', "directory", "DIR", "one row for each trace in DIR, in name order" },
 	{ RECURSIVE, 'r', "recursive", NULL, "take its subfolders too" },
@@ -184,6 +193,19 @@ static bool take_number(const char *text, int least, int most, int *number, stru
 	return true;
 }
 
+static bool take_size(const char *text, int64_t *bytes, struct sv_error *error)
+{
+	const size_t digits = strspn(text, "0123456789");
+	const int64_t unit = strcmp(text + digits, "M") == 0   ? INT64_C(1) << 20
+			     : strcmp(text + digits, "G") == 0 ? INT64_C(1) << 30
+							       : 0;
+
+	return (sv_decimal_to_integer(text, digits, bytes) &&
+		!__builtin_mul_overflow(*bytes, unit, bytes) && *bytes > 0) ||
+	       sv_fail(error, SV_ERROR_ARGUMENT,
+		       "'%s' is not accepted: give a whole number and M or G, such as 64M", text);
+}
+
 static bool set_action(struct command *command, enum action action, const struct entry *entry,
 		       struct sv_error *error)
 {
@@ -289,6 +311,10 @@ static bool take(struct command *command, const struct entry *entry, const char 
 		return command->fail_on_miss = true;
 	case DIFF:
 		return command->diff = true;
+	case FOLLOW:
+		return command->ui.follow = true;
+	case KEEP:
+		return take_size(argument, &command->ui.keep_bytes, error);
 	case RECURSIVE:
 		return command->recursive = true;
 	case THEME:
@@ -360,6 +386,29 @@ static bool selects(const struct sv_selection *selection)
 	       selection->cpus.count || selection->events.list.count || selection->min_duration_ns;
 }
 
+static bool check_following(const struct command *command, struct sv_error *error)
+{
+	const bool lists_misses = command->table && strcmp(command->table->name, "misses") == 0;
+
+	if (!command->ui.follow)
+		return !command->ui.keep_bytes || command->action == ACTION_UNSAID ||
+		       sv_fail(error, SV_ERROR_ARGUMENT, "--keep goes with --follow");
+	if (command->diff || command->batch || command->recursive)
+		return sv_fail(error, SV_ERROR_ARGUMENT,
+			       "--follow takes one trace, and does not go with %s",
+			       command->diff ? "--diff" : "a batch");
+	if (command->output)
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"--follow does not go with --output, which writes a whole report or none: redirect standard output");
+	return command->action == ACTION_UNSAID || command->action == ACTION_SUMMARY ||
+	       lists_misses ||
+	       sv_fail(error, SV_ERROR_ARGUMENT,
+		       "--follow does not go with --%s%s%s: give -s, --table misses, or neither for the viewer",
+		       command->action_option, command->table ? " " : "",
+		       command->table ? command->table->name : "");
+}
+
 static bool check(struct command *command, struct sv_error *error)
 {
 	if (command->action == ACTION_UNSAID &&
@@ -368,6 +417,8 @@ static bool check(struct command *command, struct sv_error *error)
 	if (!command->files.count && !command->folders.count)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "give a trace to read, or '-' for standard input; --help says more");
+	if (!check_following(command, error))
+		return false;
 	if (command->diff &&
 	    (command->batch || command->recursive ||
 	     (command->action != ACTION_UNSAID && command->action != ACTION_SUMMARY &&

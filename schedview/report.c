@@ -8,8 +8,8 @@
 #include "ui/print.h"
 #include "ui/session.h"
 
-static bool write_summary(const struct command *command, const struct sv_trace *trace, FILE *out,
-			  struct sv_error *error)
+bool write_summary(const struct command *command, const struct sv_trace *trace, FILE *out,
+		   struct sv_error *error)
 {
 	const struct sv_metrics *metrics = sv_trace_metrics(trace);
 	struct sv_text text = { 0 };

@@ -2,9 +2,12 @@
 #ifndef SCHEDVIEW_REPORT_H
 #define SCHEDVIEW_REPORT_H
 
+#include "load/trace.h"
 #include "schedview/listing.h"
 #include "schedview/status.h"
 
+bool write_summary(const struct command *command, const struct sv_trace *trace, FILE *out,
+		   struct sv_error *error);
 /* A summary, table, explanation, printed timeline or export of one trace. Takes the reader over. */
 enum status run_report(struct command *command, struct sv_reader *reader);
 /* `before` is NULL, or the run to compare with. Takes the readers over. */

@@ -1,0 +1,248 @@
+#include "schedview/follow.h"
+
+#include "load/alarm.h"
+#include "schedview/destination.h"
+#include "schedview/report.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+struct following {
+	const struct command *command;
+	struct sv_follower *follower;
+	struct sv_trace *trace;
+	struct sv_alarm alarm;
+	unsigned reruns_told;
+	const char *hold_told;
+
+	struct sv_table_spec spec;
+	struct sv_table *table;
+	bool measured;
+};
+
+static const int stopping_signals[] = { SIGINT, SIGTERM };
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number)
+{
+	(void)number;
+	interrupted = 1;
+}
+
+/* The first ends the input where it is, and a second the program. */
+static void catch_interrupts(void)
+{
+	const struct sigaction once = { .sa_handler = note_interrupt,
+					.sa_flags = (int)(SA_RESETHAND | SA_RESTART) };
+
+	for (size_t i = 0; i < SV_COUNT(stopping_signals); i++)
+		if (signal(stopping_signals[i], SIG_IGN) != SIG_IGN)
+			sigaction(stopping_signals[i], &once, NULL);
+}
+
+static void sleep_until_news(struct following *self)
+{
+	const int patience_ms = sv_follow_patience_ms(self->follower);
+	const struct timespec patience = { patience_ms / 1000, patience_ms % 1000 * 1000000L };
+	/* A gate's status is wanted even if its output is not. */
+	struct pollfd fds[] = { { self->follower->watch.fd, POLLIN, 0 },
+				{ self->command->fail_on_miss ? -1 : STDOUT_FILENO, 0, 0 } };
+	sigset_t stopping, before;
+
+	sigemptyset(&stopping);
+	for (size_t i = 0; i < SV_COUNT(stopping_signals); i++)
+		sigaddset(&stopping, stopping_signals[i]);
+	sigprocmask(SIG_BLOCK, &stopping, &before);
+	if (!interrupted)
+		ppoll(fds, SV_COUNT(fds), patience_ms < 0 ? NULL : &patience, &before);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	self->alarm.refused |= fds[1].revents != 0;
+}
+
+static void tell(const struct following *self, const char *format, ...) SV_PRINTF(2, 3);
+
+static void tell(const struct following *self, const char *format, ...)
+{
+	struct sv_text words = { 0 }, line = { 0 };
+	va_list arguments;
+
+	sv_text_format(&words, "schedview: %s: ", self->trace->run.name);
+	va_start(arguments, format);
+	sv_text_vformat(&words, format, arguments);
+	va_end(arguments);
+	sv_text_add_printable(&line, sv_text_string(&words));
+	fprintf(stderr, "%s\n", sv_text_string(&line));
+	sv_text_free(&words);
+	sv_text_free(&line);
+}
+
+static bool has_tripped(const struct following *self)
+{
+	return self->command->fail_on_miss && self->alarm.rung;
+}
+
+static void tell_news(struct following *self)
+{
+	if (self->reruns_told != self->follower->reruns)
+		tell(self, "it was overwritten or replaced, and is read again from its start");
+	self->reruns_told = self->follower->reruns;
+	if (self->alarm.holds && self->alarm.holds != self->hold_told && !has_tripped(self)) {
+		tell(self, "a miss is held back for now, since %s", self->alarm.holds);
+		self->hold_told = self->alarm.holds;
+	}
+}
+
+/* Until the input ends, the gate trips, or nobody reads the output. */
+static bool follow(struct following *self, struct sv_error *error)
+{
+	struct sv_follower *follower = self->follower;
+	struct sv_error ignored;
+
+	for (;;) {
+		if (interrupted && !follower->input_over)
+			sv_follow_stop(follower, self->trace);
+
+		const enum sv_step step = sv_follow_advance(follower, &self->trace, error);
+		const bool failed = step == SV_STEP_FAILED, final = sv_trace_is_final(self->trace);
+
+		if (follower->plan.notes_endings && follower->changed &&
+		    !sv_alarm_check(&self->alarm, follower, self->trace, final,
+				    failed ? &ignored : error))
+			return false;
+		follower->changed = false;
+		fflush(stdout);
+		tell_news(self);
+		if (has_tripped(self) || final || step == SV_STEP_END)
+			return true;
+		if (failed)
+			return false;
+		if (step == SV_STEP_WAIT)
+			sleep_until_news(self);
+		if (self->alarm.refused && !self->command->fail_on_miss)
+			return true;
+	}
+}
+
+static bool put_miss(const struct sv_run *run, const struct sv_miss *miss, void *context)
+{
+	struct following *self = context;
+	struct sv_value values[SV_JOB_COLUMN_COUNT];
+
+	self->spec.origin_ns = sv_run_origin(run);
+	sv_miss_values(run, miss, values);
+	return sv_table_row(self->table, values);
+}
+
+/* The rows to come cannot be measured, so the columns of text are made to fit this one. */
+static bool put_roomy_row(struct sv_table *table)
+{
+	const struct sv_value id = SV_INTEGER(ID, 999999), count = SV_INTEGER(COUNT, 0),
+			      instant = SV_INTEGER(INSTANT, INT64_C(999999999999)),
+			      length = SV_INTEGER(DURATION, INT64_C(999999999));
+	const struct sv_value values[SV_JOB_COLUMN_COUNT] = {
+		id,      SV_STRING("a task's name"),
+		id,      SV_STRING("finished"),
+		instant, instant,
+		instant, instant,
+		length,  length,
+		count,   length,
+		length,  length,
+		length,  count,
+		count,   count,
+		count,
+	};
+
+	return sv_table_row(table, values);
+}
+
+static bool miss_rows(struct sv_table *table, void *context, struct sv_error *error)
+{
+	struct following *self = context;
+
+	if (self->command->form == SV_FORM_TEXT && !self->measured) {
+		self->measured = true;
+		return put_roomy_row(table);
+	}
+	self->table = table;
+	self->alarm.take = put_miss;
+	self->alarm.context = self;
+	return follow(self, error);
+}
+
+static bool write_report(struct following *self, struct sv_error *error)
+{
+	const struct command *command = self->command;
+
+	if (command->action == ACTION_TABLE)
+		self->spec = (struct sv_table_spec){ command->table->columns, miss_rows, self,
+						     .unit = SV_UNIT_MS };
+	if (command->action == ACTION_TABLE
+		    ? !sv_table_write(&self->spec, command->form, stdout, error)
+		    : !follow(self, error))
+		return false;
+	return (self->trace->ended || sv_trace_stop(self->trace, error)) &&
+	       sv_trace_settle(self->trace, error) &&
+	       (command->action == ACTION_TABLE ||
+		write_summary(command, self->trace, stdout, error));
+}
+
+static void tell_first_miss(const struct following *self)
+{
+	const char *label = sv_run_label(&self->trace->run, self->alarm.task);
+
+	if (self->alarm.job == SV_NO_JOB)
+		tell(self, "stopped following: %s missed a deadline", label);
+	else
+		tell(self, "stopped following: job %" PRIu32 " of %s missed its deadline",
+		     self->alarm.job, label);
+}
+
+static enum status conclude(const struct following *self)
+{
+	const struct sv_metrics *metrics = self->trace->run.metrics;
+	const bool gate = self->command->fail_on_miss;
+
+	if (self->trace->tally.folded && self->command->action == ACTION_SUMMARY)
+		tell(self, "it is longer than --keep, so medians and percentiles are unknown");
+	if (sv_trace_is_final(self->trace)) {
+		print_warnings(metrics);
+		if (gate)
+			print_doubts(metrics, self->trace->run.name);
+		return status_of_metrics(metrics, gate);
+	}
+	if (has_tripped(self)) {
+		tell_first_miss(self);
+		return STATUS_MISSED;
+	}
+	if (self->alarm.refused && !gate)
+		return STATUS_DONE;
+	print_warnings(metrics);
+	tell(self, "stopped following before its end%s",
+	     self->follower->at_limit ? ": " SV_FOLLOW_AT_LIMIT : "");
+	return STATUS_PARTIAL;
+}
+
+enum status run_following(struct command *command, struct sv_reader *reader)
+{
+	const struct sv_follow_plan plan = { command->options, SV_KEEP_METRICS,
+					     command->ui.keep_bytes,
+					     command->fail_on_miss ||
+						     command->action == ACTION_TABLE };
+	struct following self = { .command = command };
+	struct sv_error error;
+
+	catch_interrupts();
+	self.follower = sv_follow_begin(reader, &plan, &self.trace, &error);
+
+	const enum status status =
+		self.follower && destination_close(stdout, write_report(&self, &error), &error)
+			? conclude(&self)
+			: status_of_error(&error);
+
+	sv_alarm_free(&self.alarm);
+	sv_follower_free(self.follower, self.trace);
+	sv_trace_free(self.trace);
+	return status;
+}
