@@ -23,6 +23,7 @@ include tests/linux.mk
 include tests/qemu.mk
 include tests/chrome.mk
 include tests/litmus.mk
+include tests/follow.mk
 
 sampledir = $(pkgdatadir)/traces
 dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario.json \
@@ -30,8 +31,8 @@ dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario
 	traces/dropped.json.gz traces/stopped.json traces/legacy.json.gz
 
 dist_doc_DATA = README NEWS docs/architecture.md docs/batches.md docs/chrome.md \
-	docs/comparing.md docs/formats.md docs/keys.md docs/library.md docs/linux.md docs/litmus.md \
-	docs/metrics.md docs/performance.md docs/qemu.md docs/reports.md docs/viewer.md
+	docs/comparing.md docs/following.md docs/formats.md docs/keys.md docs/library.md docs/linux.md \
+	docs/litmus.md docs/metrics.md docs/performance.md docs/qemu.md docs/reports.md docs/viewer.md
 EXTRA_DIST += dev .clang-format .clang-tidy
 
 lint-flags:
