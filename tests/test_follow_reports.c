@@ -165,6 +165,7 @@ TEST(what_cannot_be_followed_is_refused)
 		       "schedview -f --table jobs backlog.json");
 	expect_failure(64, "redirect standard output", "schedview -f -o x backlog.json");
 	expect_failure(64, "--keep goes with --follow", "schedview -s --keep 1M backlog.json");
+	expect_failure(64, "cannot follow its trace", "schedview -p -c live backlog.json");
 	expect_failure(64, "such as 64M", "schedview -f --keep 12 backlog.json");
 	expect_failure(64, "no miss is certain until it ends", "schedview -f --fail-on-miss '%s'",
 		       sample_path("linux/inversion.txt.gz").text);

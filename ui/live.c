@@ -79,6 +79,9 @@ bool sv_live_follow(struct sv_viewer *viewer, struct sv_error *error)
 {
 	struct sv_live *live = &viewer->live;
 
+	if (viewer->printing)
+		return sv_fail(error, SV_ERROR_ARGUMENT,
+			       "a printed timeline cannot follow its trace");
 	if (viewer->pairing)
 		return sv_fail(error, SV_ERROR_ARGUMENT, "two runs cannot be followed at once");
 	if ((!live->follower || live->follower->input_over) && !sv_live_start(viewer, error))

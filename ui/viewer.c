@@ -293,38 +293,9 @@ static void finish_reload(struct sv_viewer *viewer, enum sv_step step, struct sv
 		sv_viewer_tell_warning(viewer);
 }
 
-static enum sv_step work_on_twin(struct sv_viewer *viewer)
-{
-	struct sv_viewer *twin = &viewer->pairing->twin;
-	const enum sv_step step = sv_viewer_work(twin);
-
-	if (twin->loading && !twin->done)
-		return step;
-	if (twin->message.bytes.count && twin->message_kind == SV_MESSAGE_PROBLEM)
-		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%c: %s",
-			      sv_side_letter(sv_other_side(viewer->pairing->side)),
-			      sv_text_string(&twin->message));
-	sv_text_clear(&twin->message);
-	if (sv_viewer_refresh(viewer))
-		sv_viewer_begin_use(viewer);
-	return SV_STEP_MORE;
-}
-
-enum sv_step sv_viewer_work(struct sv_viewer *viewer)
+static enum sv_step load_on(struct sv_viewer *viewer)
 {
 	struct sv_error error;
-
-	if (viewer->search.rows_left && sv_viewer_refresh(viewer)) {
-		sv_search_on(viewer);
-		return SV_STEP_MORE;
-	}
-	if (viewer->live.follower && !viewer->done)
-		return sv_live_work(viewer);
-	if (!sv_loading(viewer) || viewer->done)
-		return SV_STEP_END;
-	if (!viewer->loading)
-		return work_on_twin(viewer);
-
 	const bool first = viewer->loading == viewer->trace;
 	const int64_t records = viewer->loading->run.roster.facts.records;
 	const unsigned restarts = viewer->loading->restarts;
@@ -341,6 +312,36 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 			finish_reload(viewer, step, &error);
 	}
 	return moved ? SV_STEP_MORE : SV_STEP_WAIT;
+}
+
+static enum sv_step work_on_twin(struct sv_viewer *viewer)
+{
+	struct sv_viewer *twin = &viewer->pairing->twin;
+	const enum sv_step step = twin->done ? SV_STEP_END : load_on(twin);
+
+	if (twin->loading && !twin->done)
+		return step;
+	if (twin->message.bytes.count && twin->message_kind == SV_MESSAGE_PROBLEM)
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%c: %s",
+			      sv_side_letter(sv_other_side(viewer->pairing->side)),
+			      sv_text_string(&twin->message));
+	sv_text_clear(&twin->message);
+	if (sv_viewer_refresh(viewer))
+		sv_viewer_begin_use(viewer);
+	return SV_STEP_MORE;
+}
+
+enum sv_step sv_viewer_work(struct sv_viewer *viewer)
+{
+	if (viewer->search.rows_left && sv_viewer_refresh(viewer)) {
+		sv_search_on(viewer);
+		return SV_STEP_MORE;
+	}
+	if (viewer->live.follower && !viewer->done)
+		return sv_live_work(viewer);
+	if (!sv_loading(viewer) || viewer->done)
+		return SV_STEP_END;
+	return viewer->loading ? load_on(viewer) : work_on_twin(viewer);
 }
 
 static void stop_loading(struct sv_viewer *viewer)
@@ -360,21 +361,22 @@ static void stop_loading(struct sv_viewer *viewer)
 
 void sv_viewer_interrupt(struct sv_viewer *viewer)
 {
+	const bool follows = viewer->live.follower && viewer->loading;
+	/* Half a run compares with nothing. */
+	const bool can_stop = sv_loading(viewer) && (!viewer->pairing || viewer->started);
+
 	if (viewer->search.rows_left) {
 		viewer->search.rows_left = 0;
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Search stopped.");
-	} else if (viewer->live.follower && viewer->loading) {
+	} else if (viewer->prompt.kind != SV_PROMPT_NONE && (follows || !sv_loading(viewer))) {
+		viewer->prompt.kind = SV_PROMPT_NONE;
+	} else if (follows) {
 		sv_live_stop(viewer);
-	} else if (viewer->pairing && sv_loading(viewer) && !viewer->started) {
-		/* Half a run compares with nothing. */
-		viewer->done = true;
-	} else if (sv_loading(viewer)) {
+	} else if (can_stop) {
 		if (viewer->loading)
 			stop_loading(viewer);
 		if (sv_loading(viewer))
 			stop_loading(&viewer->pairing->twin);
-	} else if (viewer->prompt.kind != SV_PROMPT_NONE) {
-		viewer->prompt.kind = SV_PROMPT_NONE;
 	} else {
 		viewer->done = true;
 	}
@@ -395,6 +397,18 @@ static bool reread_companions(struct sv_viewer *viewer, struct sv_error *error)
 	return true;
 }
 
+static void begin_reload(struct sv_viewer *viewer)
+{
+	struct sv_error error;
+
+	if (reread_companions(viewer, &error))
+		viewer->loading = sv_trace_begin(
+			sv_reader_reopen(viewer->trace->reader, viewer->options, &error),
+			viewer->options, SV_KEEP_RECORDS, &error);
+	if (!viewer->loading)
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
+}
+
 void sv_viewer_reload(struct sv_viewer *viewer)
 {
 	struct sv_error error;
@@ -405,13 +419,8 @@ void sv_viewer_reload(struct sv_viewer *viewer)
 	} else if (sv_loading(viewer)) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Still loading.");
 	} else {
-		if (reread_companions(viewer, &error))
-			viewer->loading = sv_trace_begin(
-				sv_reader_reopen(viewer->trace->reader, viewer->options, &error),
-				viewer->options, SV_KEEP_RECORDS, &error);
-		if (!viewer->loading)
-			sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
+		begin_reload(viewer);
 		if (viewer->pairing)
-			sv_viewer_reload(&viewer->pairing->twin);
+			begin_reload(&viewer->pairing->twin);
 	}
 }
