@@ -50,6 +50,7 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/causes.c lib/analysis/causes.h \
 	lib/analysis/comparison.c lib/analysis/comparison.h \
 	lib/analysis/deadlines.c lib/analysis/deadlines.h \
+	lib/analysis/doubts.c lib/analysis/doubts.h \
 	lib/analysis/drawn_tracks.c lib/analysis/drawn_tracks.h \
 	lib/analysis/explain.c lib/analysis/explain.h \
 	lib/analysis/intervals.c lib/analysis/intervals.h \

@@ -42,9 +42,18 @@ static enum status status_of_gate(const struct sv_comparison *comparison)
 
 	if (sv_tasks_that_miss_more(comparison))
 		return STATUS_MISSED;
+	if (b->metrics->admitted_jobs && b->metrics->admitted_jobs < a->metrics->admitted_jobs / 2)
+		fprintf(stderr,
+			"schedview: warning: the gate goes by counts, and B has only %s jobs to A's %s\n",
+			sv_count(b->metrics->admitted_jobs).text,
+			sv_count(a->metrics->admitted_jobs).text);
 	if (sv_comparison_proves_no_worse(comparison))
 		return a->metrics->totals.complete ? STATUS_DONE : STATUS_PARTIAL;
-	print_doubts(b->metrics, b->name);
+	struct sv_text reasons = { 0 };
+
+	add_blind_spots(&reasons, b->metrics, b->name);
+	fputs(sv_text_string(&reasons), stderr);
+	sv_text_free(&reasons);
 	if (sv_metrics_count_every_miss(b->metrics))
 		fputs(comparison->same_kind
 			      ? "schedview: --fail-on-miss cannot pass: a task has deadlines in only one of the runs\n"

@@ -2,6 +2,7 @@
 
 #include "load/export.h"
 #include "output/chrome.h"
+#include "output/events.h"
 #include "output/explanations.h"
 #include "output/svg.h"
 #include "schedview/destination.h"
@@ -46,7 +47,8 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 	switch (command->action) {
 	case ACTION_TABLE:
 		if (command->listing)
-			return sv_trace_write_listing(trace, command->listing, out, error);
+			return sv_check_event_selection(&trace->run, error) &&
+			       sv_trace_write_listing(trace, command->listing, out, error);
 		return sv_write_named_table(
 			command->table,
 			&(struct sv_table_request){ &trace->run, command->file_order },

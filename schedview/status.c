@@ -41,16 +41,24 @@ static void begin_doubt(struct sv_text *text, const char *name)
 	sv_text_add(text, ": --fail-on-miss cannot pass: ");
 }
 
-void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const char *name)
+void add_blind_spots(struct sv_text *text, const struct sv_metrics *metrics, const char *name)
 {
 	const struct sv_totals *totals = &metrics->totals;
 
-	if (totals->deadline_misses > 0)
-		return;
-	if (totals->deadline_misses == SV_UNKNOWN) {
+	if (!metrics->admitted_jobs && (metrics->windowed || totals->deadline_misses == 0)) {
+		begin_doubt(text, name);
+		sv_text_format(text, "%s no job to judge\n",
+			       metrics->windowed ? "the window has" : "there is");
+	} else if (totals->deadline_misses == SV_UNKNOWN) {
 		begin_doubt(text, name);
 		sv_text_add(text, "no deadline is known; give --deadline SEL=TIME, "
 				  "--period SEL=TIME, --implicit-deadlines or --scenario FILE\n");
+	}
+	if (totals->skipped_records && totals->complete) {
+		begin_doubt(text, name);
+		sv_text_format(text, "%s unusable %s skipped, and a miss may be among them\n",
+			       sv_count(totals->skipped_records).text,
+			       sv_plural(totals->skipped_records, "record was", "records were"));
 	}
 	if (totals->lost_events) {
 		begin_doubt(text, name);
@@ -61,6 +69,12 @@ void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const ch
 						       : "some",
 			       sv_plural(totals->lost_events, "event was", "events were"));
 	}
+}
+
+void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const char *name)
+{
+	if (metrics->totals.deadline_misses <= 0)
+		add_blind_spots(text, metrics, name);
 }
 
 void print_doubts(const struct sv_metrics *metrics, const char *name)

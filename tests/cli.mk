@@ -41,6 +41,10 @@ check_PROGRAMS += tests/test_batches
 tests_test_batches_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_batches_LDADD = $(SHELL_TEST_LDADD)
 
+check_PROGRAMS += tests/test_gate
+tests_test_gate_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_gate_LDADD = $(SHELL_TEST_LDADD)
+
 check_PROGRAMS += tests/test_exports
 tests_test_exports_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_exports_LDADD = $(SHELL_TEST_LDADD)

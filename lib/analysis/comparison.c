@@ -134,10 +134,12 @@ static int compare_worsened_first(const void *left, const void *right, void *com
 /* A task that one run lacks is no difference where its format had no way to tell of it. */
 static bool is_comparable(const struct sv_comparison *comparison, const struct sv_task_pair *pair)
 {
+	if (!pair->rows[SV_A] == !pair->rows[SV_B])
+		return true;
+
 	const struct sv_task_metrics *task = &sv_either_task(pair)->figures;
 
-	return (pair->rows[SV_A] && pair->rows[SV_B]) ||
-	       (comparison->same_kind &&
+	return (comparison->same_kind &&
 		(comparison->same_format || task->jobs || task->rejected_arrivals ||
 		 task->run_time_ns > 0 || task->deadline_misses > 0));
 }
@@ -146,25 +148,27 @@ static bool pair_tasks(struct sv_comparison *comparison)
 {
 	const struct sv_metrics *a = comparison->runs[SV_A]->metrics,
 				*b = comparison->runs[SV_B]->metrics;
-	SV_ARRAY(uint32_t) pair_of_task = { 0 }; /* of B's; one more than its index */
-	bool sound = SV_EXTEND(pair_of_task, comparison->partners[SV_B].count);
+	/* By B's tasks: one more than the index of its pair. */
+	uint32_t *pair_of_task =
+		calloc(comparison->partners[SV_B].count + 1, sizeof(*pair_of_task));
+	bool sound = pair_of_task;
 
 	for (size_t i = 0; sound && i < b->tasks.count; i++) {
 		sound = SV_APPEND(comparison->tasks,
 				  (struct sv_task_pair){ { NULL, &b->tasks.items[i] } });
-		pair_of_task.items[b->tasks.items[i].index] = (uint32_t)i + 1;
+		pair_of_task[b->tasks.items[i].index] = (uint32_t)i + 1;
 	}
 	for (size_t i = 0; sound && i < a->tasks.count; i++) {
 		const uint32_t partner = comparison->partners[SV_A].items[a->tasks.items[i].index];
 
-		if (partner != SV_NONE && pair_of_task.items[partner])
-			comparison->tasks.items[pair_of_task.items[partner] - 1].rows[SV_A] =
+		if (partner != SV_NONE && pair_of_task[partner])
+			comparison->tasks.items[pair_of_task[partner] - 1].rows[SV_A] =
 				&a->tasks.items[i];
 		else
 			sound = SV_APPEND(comparison->tasks,
 					  (struct sv_task_pair){ { &a->tasks.items[i], NULL } });
 	}
-	free(pair_of_task.items);
+	free(pair_of_task);
 
 	size_t kept = 0;
 

@@ -10,7 +10,7 @@ bool sv_timing_add(struct sv_timing *timing, const char *text, bool is_period,
 		   struct sv_error *error)
 {
 	const char *equals = strrchr(text, '=');
-	struct sv_timing_rule rule = { NULL, 0, is_period };
+	struct sv_timing_rule rule = { NULL, 0, is_period, equals && strchr(equals, 's') };
 
 	if (!equals || equals == text)
 		return sv_fail(
@@ -102,6 +102,11 @@ static bool apply_rules(const struct sv_timing *timing, const struct sv_roster *
 		const struct sv_timing_rule *rule = &timing->rules.items[i];
 
 		sound = sv_choose_tasks(roster, rule->selector, chosen, error) || !whole;
+		if (!sound && roster->facts.has_spans && !roster->processors.count)
+			sv_error_set(
+				error, SV_ERROR_ARGUMENT,
+				"no span or chain is named '%s', and only those take deadlines; -s lists them",
+				rule->selector);
 		for (size_t task = 0; task < roster->tasks.count; task++) {
 			if (chosen[task])
 				*(rule->is_period ? &terms[task].period_ns

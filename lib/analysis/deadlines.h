@@ -8,7 +8,7 @@
 struct sv_timing_rule {
 	char *selector;
 	int64_t time_ns;
-	bool is_period;
+	bool is_period, has_unit;
 };
 
 struct sv_timing {

@@ -296,10 +296,12 @@ int64_t sv_rate_of(int64_t count, int64_t duration_ns)
 bool sv_metrics_count_every_miss(const struct sv_metrics *metrics)
 {
 	for (size_t i = 0; i < metrics->warnings.count; i++)
-		if (metrics->warnings.items[i].code == SV_ERROR_DOUBT)
+		if (metrics->warnings.items[i].code == SV_ERROR_DOUBT ||
+		    metrics->warnings.items[i].code == SV_ERROR_ARGUMENT)
 			return false;
 	return metrics->totals.deadline_misses != SV_UNKNOWN && metrics->totals.complete &&
-	       metrics->totals.lost_events == 0;
+	       metrics->totals.lost_events == 0 && metrics->totals.skipped_records == 0 &&
+	       metrics->admitted_jobs > 0;
 }
 
 bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics)

@@ -280,7 +280,7 @@ void sv_describe_parting(struct sv_text *text, const struct sv_comparison *compa
 	if (parting->kind == SV_PARTING_UNKNOWN) {
 		sv_text_add(
 			text,
-			"Where they part is unknown: they have no slices, jobs or spans to set side by side.");
+			"Where they part is unknown: neither slices, jobs nor spans can be set side by side.");
 		return;
 	}
 	if (parting->kind == SV_PARTING_NEVER) {

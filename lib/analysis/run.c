@@ -1,6 +1,7 @@
 #include "analysis/run.h"
 
 #include "analysis/causes.h"
+#include "analysis/doubts.h"
 #include "analysis/metrics.h"
 #include "analysis/misses.h"
 
@@ -78,7 +79,7 @@ bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_t
 	    (run->store && !sv_store_settle(run->store, &run->roster)))
 		return sv_fail_memory(error);
 	run->metrics = sv_metrics_from_tally(run, tally, error);
-	return run->metrics != NULL;
+	return run->metrics && (!whole || sv_doubt_timing(run, timing) || sv_fail_memory(error));
 }
 
 void sv_run_clear(struct sv_run *run)

@@ -33,7 +33,7 @@ bool sv_lengths_differ(const struct sv_comparison *comparison);
 struct sv_value sv_rate_in(const struct sv_comparison *comparison, enum sv_side side,
 			   struct sv_value count);
 
-/* "2 tasks miss more in B: 7 misses, against 4 in A" */
+/* "2 tasks miss more in B; in all, 7 misses against 4 in A" */
 void sv_add_comparison_verdict(struct sv_text *text, const struct sv_comparison *comparison);
 /* With `in_full`, every task, name and job that changed is listed. */
 bool sv_write_comparison_text(const struct sv_comparison *comparison, bool in_full, FILE *out,

@@ -39,12 +39,26 @@ static bool name_changed(const struct sv_name_pair *pair)
 	       !sv_walk_name_changes(pair, is_unchanged, NULL);
 }
 
+static bool has_jobs(const struct sv_comparison *comparison)
+{
+	return comparison->runs[SV_A]->metrics->totals.total_jobs ||
+	       comparison->runs[SV_B]->metrics->totals.total_jobs;
+}
+
+/* A table of jobs' figures has nothing to say of a thread with none. */
+static bool is_listed(const struct sv_comparison *comparison, const struct sv_task_pair *pair)
+{
+	return task_changed(pair) &&
+	       (!has_jobs(comparison) || (pair->rows[SV_A] && pair->rows[SV_A]->figures.jobs) ||
+		(pair->rows[SV_B] && pair->rows[SV_B]->figures.jobs));
+}
+
 static size_t changed_tasks(const struct sv_comparison *comparison)
 {
 	size_t count = 0;
 
 	for (size_t i = 0; i < comparison->tasks.count; i++)
-		count += task_changed(&comparison->tasks.items[i]);
+		count += is_listed(comparison, &comparison->tasks.items[i]);
 	return count;
 }
 
@@ -71,7 +85,11 @@ void sv_add_comparison_verdict(struct sv_text *text, const struct sv_comparison 
 			  !comparison->changed.count && !totals_changed(comparison) &&
 			  !changed_tasks(comparison) && !changed_names(comparison);
 
-	if (same) {
+	if (!comparison->same_kind && !comparison->names.count && !comparison->tasks.count) {
+		sv_text_add(
+			text,
+			"Nothing can be compared: one run is a schedule, and the other only spans");
+	} else if (same) {
 		sv_text_add(text, comparison->parting.kind == SV_PARTING_NEVER
 					  ? "No difference"
 					  : "No difference in the figures that both have");
@@ -83,9 +101,10 @@ void sv_add_comparison_verdict(struct sv_text *text, const struct sv_comparison 
 	} else {
 		if (worse)
 			sv_add_counted(text, "", worse, "task misses", "tasks miss");
-		sv_add_counted(text, worse ? " more in B: " : "No task misses more in B: ", b,
-			       "miss", "misses");
-		sv_text_format(text, ", against %s in A", sv_count(a).text);
+		sv_add_counted(
+			text, worse ? " more in B; in all, " : "No task misses more in B; in all, ",
+			b, "miss", "misses");
+		sv_text_format(text, " against %s in A", sv_count(a).text);
 	}
 }
 
@@ -184,12 +203,6 @@ static bool put_picks(struct report *report, struct sv_table *table, const struc
 					    SV_FIGURE(sv_readable_change(found[1].change).text) });
 }
 
-static bool has_jobs(const struct sv_comparison *comparison)
-{
-	return comparison->runs[SV_A]->metrics->totals.total_jobs ||
-	       comparison->runs[SV_B]->metrics->totals.total_jobs;
-}
-
 static bool list_tasks(struct sv_table *table, void *context, struct sv_error *error)
 {
 	struct report *report = context;
@@ -201,7 +214,7 @@ static bool list_tasks(struct sv_table *table, void *context, struct sv_error *e
 
 	(void)error;
 	for (size_t i = 0; i < comparison->tasks.count && rows < report->most_rows; i++) {
-		if (!task_changed(&comparison->tasks.items[i]))
+		if (!is_listed(comparison, &comparison->tasks.items[i]))
 			continue;
 		sv_walk_task_changes(&comparison->tasks.items[i], pick, &picks);
 		rows = put_picks(report, table, &picks) ? rows + 1 : SIZE_MAX;

@@ -73,6 +73,14 @@ static bool put_record(struct listing *listing, size_t in_time, size_t in_file,
 	return true;
 }
 
+bool sv_check_event_selection(const struct sv_run *run, struct sv_error *error)
+{
+	return !run->selection->tasks.list.count || sv_run_schedules(run) ||
+	       sv_fail(error, SV_ERROR_ARGUMENT,
+		       "%s: its records name no tasks, so --task cannot choose among them; give --event, or --table spans",
+		       run->name);
+}
+
 bool sv_event_rows(struct sv_table *table, const struct sv_run *run, bool file_order,
 		   struct sv_error *error)
 {

@@ -7,5 +7,7 @@
 
 bool sv_event_rows(struct sv_table *table, const struct sv_run *run, bool file_order,
 		   struct sv_error *error);
+/* Fails where --task would leave no records, or be ignored. */
+bool sv_check_event_selection(const struct sv_run *run, struct sv_error *error);
 
 #endif

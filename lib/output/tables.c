@@ -307,6 +307,8 @@ bool sv_write_named_table(const struct sv_named_table *table, struct sv_table_re
 			error, SV_ERROR_ARGUMENT,
 			"%s: the G-EDF check needs a LITMUS^RT recording with switch records, and this %s",
 			request->run->name, facts->hides_running ? "has none" : "is not one");
+	if (table->rows == event_rows && !sv_check_event_selection(request->run, error))
+		return false;
 	if (table->rows == sv_inversion_rows && form == SV_FORM_TEXT &&
 	    !sv_write_inversion_preface(request->run, out, error))
 		return false;

@@ -31,6 +31,7 @@ struct sv_linux_thread {
 	int64_t tid;
 	struct sv_linux_history history;
 	struct sv_linux_period found;
+	int64_t given_period_ns; /* above 0 if there is one */
 	struct sv_linux_plan plan;
 	enum sv_linux_doubt doubt;
 	bool events_missing, id_reused;

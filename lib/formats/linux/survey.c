@@ -7,6 +7,7 @@
 enum {
 	ACTS_A_STEP = 4096,
 	TRUSTED_WAKEUPS = 20,
+	PERIOD_TOLERANCE = 200, /* one part in so many */
 };
 
 static struct sv_terms *ask_terms(const struct sv_linux_machine *machine, struct sv_error *error)
@@ -157,6 +158,7 @@ static bool plan_thread(struct sv_linux_survey *survey, const struct sv_linux_ma
 								    : SV_LINUX_INTERRUPT_WAKEUPS,
 						      &thread->plan))
 		return false;
+	thread->given_period_ns = given_ns;
 	thread->doubt = doubt_about(machine, thread, given_ns, period_ns);
 	survey->has_jobs |= thread->plan.jobs.count > 0;
 	return true;
@@ -268,6 +270,27 @@ static void add_reason(struct sv_text *text, const struct sv_linux_machine *mach
 		       thread->tid, thread->tid);
 }
 
+/* Releases on the wrong grid make misses that never were. */
+static void note_other_period(const struct sv_linux_machine *machine, struct sv_faults *faults)
+{
+	for (size_t i = 0; i < machine->threads.count && faults->count < SV_MOST_FAULTS; i++) {
+		const struct sv_linux_thread *thread = &machine->threads.items[i];
+		const double found_ns = thread->found.period_ns;
+
+		if (thread->given_period_ns <= 0 || found_ns <= 0 ||
+		    thread->found.wakeups < TRUSTED_WAKEUPS ||
+		    fabs(found_ns - (double)thread->given_period_ns) * PERIOD_TOLERANCE <= found_ns)
+			continue;
+		sv_error_set(&faults->list[faults->count++], SV_ERROR_NOTE,
+			     "%s (thread %" PRId64
+			     ") was given a period of %s, but its wake-ups show one of %s",
+			     thread->now.name, thread->tid,
+			     sv_duration(thread->given_period_ns).text,
+			     sv_duration(llround(found_ns)).text);
+		return;
+	}
+}
+
 void sv_linux_add_doubts(const struct sv_linux_machine *machine, struct sv_faults *faults)
 {
 	const struct sv_linux_thread *first[SV_LINUX_DOUBTS] = { 0 };
@@ -290,4 +313,5 @@ void sv_linux_add_doubts(const struct sv_linux_machine *machine, struct sv_fault
 			     first[doubt]->now.name, first[doubt]->tid, sv_text_string(&text));
 		sv_text_free(&text);
 	}
+	note_other_period(machine, faults);
 }

@@ -269,6 +269,9 @@ static bool read_lines(struct sv_qemu_declarations *declarations, struct sv_inpu
 
 		struct piece rest = { window->at, window->end };
 
+		if (number == 0 && length_of(rest) >= 3 && memcmp(rest.at, "\xef\xbb\xbf", 3) == 0)
+			rest.at += 3;
+
 		while (rest.at < rest.end &&
 		       (step == SV_STEP_END || memchr(rest.at, '\n', length_of(rest))))
 			if (!add_line(declarations, take_until(&rest, '\n'), ++number, error))

@@ -64,6 +64,10 @@ static bool read_task(const json_t *task, size_t index, struct sv_planned_task *
 			error, SV_ERROR_INPUT,
 			"tasks[%zu]: expected an object with a whole number as \"id\", or a \"name\"",
 			index);
+	/* Its period would silently take the place of the deadline that was meant. */
+	if (member(task, "deadline") && !member(task, "relative_deadline"))
+		return sv_fail(error, SV_ERROR_INPUT,
+			       "tasks[%zu].deadline: write \"relative_deadline\"", index);
 	if (!member(task, "period") && !member(task, "relative_deadline"))
 		return sv_fail(error, SV_ERROR_INPUT,
 			       "tasks[%zu]: expected a \"period\" or a \"relative_deadline\"",

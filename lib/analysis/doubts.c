@@ -1,0 +1,83 @@
+#include "analysis/doubts.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+	NAMED_ENTRIES = 3
+};
+
+static bool warn(struct sv_run *run, struct sv_error *warning)
+{
+	sv_error_locate(warning, run->name);
+	return SV_APPEND(run->metrics->warnings, *warning);
+}
+
+/* A simulator names every task that had a job, so an id that it lacks had none to miss. */
+static bool is_absent(const struct sv_run *run, const struct sv_names *present,
+		      const struct sv_planned_task *planned)
+{
+	if (planned->id == SV_UNKNOWN)
+		return sv_names_find(present, planned->name, strlen(planned->name)) == SV_NONE;
+	return !run->roster.facts.reports_misses &&
+	       sv_idmap_find(&run->roster.task_ids, planned->id) == SV_NONE;
+}
+
+static bool doubt_scenario(struct sv_run *run, const struct sv_scenario *scenario)
+{
+	struct sv_names present = { 0 };
+	struct sv_text absent = { 0 };
+	struct sv_error warning;
+	int64_t count = 0;
+	bool sound = true;
+
+	for (size_t i = 0; sound && i < run->roster.tasks.count; i++) {
+		const char *name = run->roster.tasks.items[i].name;
+
+		sound = sv_names_add(&present, name, strlen(name)) != SV_NONE;
+	}
+	for (size_t i = 0; sound && i < scenario->tasks.count; i++) {
+		const struct sv_planned_task *planned = &scenario->tasks.items[i];
+
+		if (!is_absent(run, &present, planned) || count++ >= NAMED_ENTRIES)
+			continue;
+		sv_text_add(&absent, count > 1 ? ", " : "");
+		if (planned->id == SV_UNKNOWN)
+			sv_text_format(&absent, "%.40s", planned->name);
+		else
+			sv_text_format(&absent, "task %" PRId64, planned->id);
+	}
+	if (count > NAMED_ENTRIES)
+		sv_text_format(&absent, " and %s more", sv_count(count - NAMED_ENTRIES).text);
+	sv_error_set(
+		&warning, SV_ERROR_DOUBT,
+		"misses may go unseen: the trace lacks %s of %s; correct the scenario, or choose tasks with --task",
+		sv_text_string(&absent), scenario->path);
+	sound = sound && !absent.failed && (!count || warn(run, &warning));
+	sv_names_free(&present);
+	sv_text_free(&absent);
+	return sound;
+}
+
+static bool doubt_unit(struct sv_run *run, const struct sv_timing_rule *rule)
+{
+	struct sv_error warning;
+
+	if (rule->has_unit || rule->time_ns <= run->roster.facts.end_ns)
+		return true;
+	sv_error_set(
+		&warning, SV_ERROR_DOUBT,
+		"misses may go unseen: a bare number is seconds, and the %s of %s for %.40s is longer than the trace; give its unit",
+		rule->is_period ? "period" : "deadline", sv_duration(rule->time_ns).text,
+		rule->selector);
+	return warn(run, &warning);
+}
+
+bool sv_doubt_timing(struct sv_run *run, const struct sv_timing *timing)
+{
+	for (size_t i = 0; i < timing->rules.count; i++)
+		if (!doubt_unit(run, &timing->rules.items[i]))
+			return false;
+	return !timing->scenario.path || run->scope.tasks.narrowed ||
+	       doubt_scenario(run, &timing->scenario);
+}
