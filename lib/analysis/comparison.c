@@ -182,14 +182,9 @@ static bool pair_tasks(struct sv_comparison *comparison)
 	return sound;
 }
 
-static const struct sv_span_row *either_name(const struct sv_name_pair *pair)
-{
-	return pair->rows[SV_B] ? pair->rows[SV_B] : pair->rows[SV_A];
-}
-
 static int compare_by_name(const void *left, const void *right)
 {
-	const struct sv_span_row *a = either_name(left), *b = either_name(right);
+	const struct sv_span_row *a = sv_either_name(left), *b = sv_either_name(right);
 
 	return a->family != b->family ? sv_compare(a->family, b->family) : strcmp(a->name, b->name);
 }

@@ -86,9 +86,9 @@ static inline const struct sv_task_row *sv_either_task(const struct sv_task_pair
 	return pair->rows[SV_B] ? pair->rows[SV_B] : pair->rows[SV_A];
 }
 
-static inline const char *sv_pair_name(const struct sv_name_pair *pair)
+static inline const struct sv_span_row *sv_either_name(const struct sv_name_pair *pair)
 {
-	return (pair->rows[SV_B] ? pair->rows[SV_B] : pair->rows[SV_A])->name;
+	return pair->rows[SV_B] ? pair->rows[SV_B] : pair->rows[SV_A];
 }
 
 #endif

@@ -181,10 +181,10 @@ bool sv_walk_name_changes(const struct sv_name_pair *pair, sv_change_visitor *vi
 	};
 	static const struct sv_span_row none = { .durations = { .max_ns = SV_UNKNOWN,
 								.median_ns = SV_UNKNOWN } };
+	const char *name = sv_either_name(pair)->name;
 
 	return walk_members(members, pair->rows[SV_A] ? pair->rows[SV_A] : &none,
-			    pair->rows[SV_B] ? pair->rows[SV_B] : &none, sv_pair_name(pair), visit,
-			    context);
+			    pair->rows[SV_B] ? pair->rows[SV_B] : &none, name, visit, context);
 }
 
 bool sv_lengths_differ(const struct sv_comparison *comparison)
