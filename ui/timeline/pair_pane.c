@@ -26,7 +26,8 @@ static void draw_side(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_
 	sv_pen_format(&pen, sv_role(viewer, missed ? SV_ROLE_LATE : SV_ROLE_STRONG), "%c",
 		      sv_side_letter(side));
 	sv_text_add(&words, job ? "It " : "It has no such job.");
-	if (job && sv_viewer_check_memory(viewer, explanation != NULL)) {
+	sv_viewer_check_memory(viewer, !job || explanation);
+	if (explanation) {
 		sv_describe_outcome(&words, run, job);
 		sv_text_format(&words, ". %s", explanation->summary);
 	}

@@ -80,10 +80,9 @@ static void draw_bars(const struct histogram *histogram, struct sv_style ink)
 	for (int index = 0; index < histogram->bin_count; index++) {
 		const struct bin *bin = &histogram->bins[index];
 		const int x = plot.x + index * histogram->cells_a_bin;
-		const int64_t eighths =
-			bin->jobs
-				? sv_max(1, bin->jobs * plot.rows * SV_EIGHTHS / histogram->tallest)
-				: 0;
+		const int64_t eighths = bin->jobs ? sv_max(1, bin->jobs * plot.rows * SV_EIGHTHS /
+								      sv_max(1, histogram->tallest))
+						  : 0;
 
 		for (int row = 0; (int64_t)row * SV_EIGHTHS < eighths; row++)
 			sv_grid_fill(histogram->grid, x, plot.y + plot.rows - 1 - row,
@@ -152,7 +151,8 @@ void sv_draw_histogram(struct sv_viewer *viewer, struct sv_grid *grid, struct sv
 		return;
 	choose_bins(&histogram, count);
 	histogram.bins = calloc((size_t)histogram.bin_count, sizeof(*histogram.bins));
-	if (!sv_viewer_check_memory(viewer, histogram.bins != NULL) || !histogram.bins)
+	sv_viewer_check_memory(viewer, histogram.bins != NULL);
+	if (!histogram.bins)
 		return;
 	fill_bins(&histogram, count);
 	draw_scales(&histogram);

@@ -209,7 +209,8 @@ void sv_draw_job_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_a
 
 		sv_text_clear(&words);
 		sv_describe_times(&words, viewer->run, subject->job, "   ");
-		if (sv_viewer_check_memory(viewer, explanation != NULL))
+		sv_viewer_check_memory(viewer, explanation != NULL);
+		if (explanation)
 			draw_body(viewer, title.grid, body, explanation, sv_text_string(&words),
 				  wording);
 		sv_explanation_free(explanation);

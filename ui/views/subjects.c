@@ -165,9 +165,9 @@ bool sv_subject_spread(const struct sv_viewer *viewer, const struct sv_subject *
 	spread->note = !task || task->lacks_deadlines
 			       ? "no deadline is known; :deadline TIME sets one"
 			       : NULL;
-	spread->ink = sv_task_ink(&viewer->look,
-				  subject->spans ? subject->spans->name_index
-						 : viewer->lanes.colours.items[task->index]);
+	spread->ink = sv_task_ink(&viewer->look, subject->spans ? subject->spans->name_index
+						 : task ? viewer->lanes.colours.items[task->index]
+							: 0);
 	if (!task)
 		return visit_spans(viewer->run, subject->spans, spread, &span);
 	if (task->figures.jobs || task->figures.max_wakeup_latency_ns == SV_UNKNOWN)
