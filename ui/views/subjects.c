@@ -169,7 +169,7 @@ bool sv_subject_spread(const struct sv_viewer *viewer, const struct sv_subject *
 						 : task ? viewer->lanes.colours.items[task->index]
 							: 0);
 	if (!task)
-		return visit_spans(viewer->run, subject->spans, spread, &span);
+		return !subject->spans || visit_spans(viewer->run, subject->spans, spread, &span);
 	if (task->figures.jobs || task->figures.max_wakeup_latency_ns == SV_UNKNOWN)
 		return spread_jobs(viewer, task->index, spread);
 	spread->noun = "wakes";
