@@ -129,6 +129,9 @@ struct sv_reader *sv_reader_open(const char *path, const struct sv_options *opti
 const struct sv_record *sv_reader_next(struct sv_reader *reader, struct sv_error *error);
 /* After the end: false, with the place and cause, if the file was cut short or damaged. */
 bool sv_reader_complete(const struct sv_reader *reader, struct sv_error *warning);
+/* After the end: all that the records should be read with, such as that QEMU's declarations may be
+ * of another version; NULL past the last. */
+const struct sv_error *sv_reader_warning(const struct sv_reader *reader, size_t index);
 void sv_reader_free(struct sv_reader *reader);
 
 /* Returns false to stop the run. */

@@ -103,6 +103,13 @@ TEST(control_bytes_in_strings_reach_no_terminal)
 	}
 }
 
+TEST(an_analyser_is_told_of_declarations_that_do_not_fit)
+{
+	output_of("mkdir other && cp qemu/trace-writes.gz other && "
+		  "sed 's/, int ret)/)/' qemu/trace-events-all > other/trace-events-all");
+	expect_failure(0, "warning: ", "qemu_writes other/trace-writes.gz");
+}
+
 TEST(the_manual_shows_what_is_printed)
 {
 	static const char *const commands[] = {
@@ -128,6 +135,7 @@ int main(void)
 		cmocka_unit_test(a_pipe_gives_the_same_listing),
 		cmocka_unit_test(statuses_tell_cuts_misses_and_bad_pairs),
 		cmocka_unit_test(control_bytes_in_strings_reach_no_terminal),
+		cmocka_unit_test(an_analyser_is_told_of_declarations_that_do_not_fit),
 		cmocka_unit_test(the_manual_shows_what_is_printed),
 	};
 

@@ -66,6 +66,8 @@ int main(int argc, char **argv)
 
 	if (!sound)
 		fprintf(stderr, "%s\n", error.text);
+	for (size_t i = 0; sound && sv_reader_warning(reader, i); i++)
+		fprintf(stderr, "warning: %s\n", sv_reader_warning(reader, i)->text);
 	sv_reader_free(reader);
 	return !sound;
 }

@@ -272,6 +272,13 @@ bool sv_reader_complete(const struct sv_reader *reader, struct sv_error *warning
 	return warning->code == SV_OK;
 }
 
+const struct sv_error *sv_reader_warning(const struct sv_reader *reader, size_t index)
+{
+	const struct sv_faults *faults = reader->format->faults(reader->state);
+
+	return index < faults->count ? &faults->list[index] : NULL;
+}
+
 void sv_reader_free(struct sv_reader *reader)
 {
 	if (!reader)
