@@ -25,8 +25,9 @@ TEST(an_input_that_ends_gives_what_the_whole_does)
 	assert_equal(json_array_size(
 			     json_of("schedview -f --table misses --format json biglittle.json")),
 		     4);
-	assert_contains(output_of("schedview -f --fail-on-miss --to 1us biglittle.json"),
-			"no deadline was missed");
+	assert_contains(
+		output_of("schedview -f --fail-on-miss --from 20ms --to 40ms biglittle.json"),
+		"no deadline was missed");
 }
 
 TEST(a_miss_is_printed_while_the_file_is_still_open)
