@@ -21,11 +21,11 @@ struct sv_brush {
 void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu);
 /* The processors that a group or a folded heading sums up. */
 void sv_paint_processors(const struct sv_brush *brush, const struct sv_lane_row *row);
-void sv_paint_task(const struct sv_brush *brush, uint32_t task);
+void sv_paint_task(const struct sv_brush *brush, uint32_t index);
 void sv_paint_server(const struct sv_brush *brush, uint32_t task);
 void sv_paint_budget(const struct sv_brush *brush, uint32_t task);
 void sv_paint_frequency(const struct sv_brush *brush, uint32_t cluster);
-void sv_paint_cores(const struct sv_brush *brush, uint32_t cluster);
+void sv_paint_cores(const struct sv_brush *brush, uint32_t index);
 
 void sv_paint_priority(const struct sv_brush *brush, uint32_t task);
 void sv_paint_counter(const struct sv_brush *brush, uint32_t track);
