@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
 	SV_REPLACEMENT = 0xfffd,
@@ -34,5 +35,15 @@ int sv_code_width(uint32_t code);
 int sv_printable_width(const char *text);
 /* The bytes of the text's first line when it is wrapped at spaces; at least one character. */
 size_t sv_line_length(const char *text, int width);
+
+#define SV_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* The length of the byte order mark that the bytes start with, or 0. */
+static inline size_t sv_byte_order_mark_in(const char *bytes, size_t length)
+{
+	const size_t mark = sizeof(SV_BYTE_ORDER_MARK) - 1;
+
+	return length >= mark && memcmp(bytes, SV_BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+}
 
 #endif

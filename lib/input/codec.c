@@ -156,11 +156,6 @@ const struct sv_codec *sv_codec_for(const char *head, size_t length)
 	return NULL;
 }
 
-const char *sv_codec_name(const struct sv_codec *codec)
-{
-	return codec->name;
-}
-
 struct sv_decoder *sv_decoder_new(const struct sv_codec *codec, struct sv_error *error)
 {
 	struct sv_decoder *decoder = sv_allocate(sizeof(*decoder), error);

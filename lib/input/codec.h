@@ -22,7 +22,6 @@ struct sv_codec_buffers {
 
 /* NULL if the bytes begin no compressed stream. */
 const struct sv_codec *sv_codec_for(const char *head, size_t length);
-const char *sv_codec_name(const struct sv_codec *codec);
 
 struct sv_decoder *sv_decoder_new(const struct sv_codec *codec, struct sv_error *error);
 bool sv_decoder_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers,

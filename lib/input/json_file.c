@@ -13,7 +13,7 @@ enum {
 json_t *sv_json_load_text(const char *name, const char *text, size_t length, struct sv_error *error)
 {
 	/* jansson refuses a byte order mark. */
-	const size_t mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+	const size_t mark = sv_byte_order_mark_in(text, length);
 	json_error_t fault;
 	json_t *document = json_loadb(text + mark, length - mark, 0, &fault);
 

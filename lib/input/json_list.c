@@ -1,9 +1,11 @@
 #include "input/json_list.h"
 
+#include "base/unicode.h"
+
 #include <stdio.h>
 #include <string.h>
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
+static const char byte_order_mark[] = SV_BYTE_ORDER_MARK;
 
 const char *sv_json_skip_preamble(const char *at)
 {

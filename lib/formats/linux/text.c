@@ -1,5 +1,7 @@
 #include "formats/linux/text.h"
 
+#include "base/unicode.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -12,7 +14,7 @@ enum {
 
 static const char *take_mark(const char *at)
 {
-	const char *const after = sv_linux_take(at, "\xef\xbb\xbf");
+	const char *const after = sv_linux_take(at, SV_BYTE_ORDER_MARK);
 
 	return after ? after : at;
 }

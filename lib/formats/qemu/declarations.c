@@ -1,6 +1,7 @@
 #include "formats/qemu/declarations.h"
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "model/roster.h"
 
 #include <stdlib.h>
@@ -269,8 +270,8 @@ static bool read_lines(struct sv_qemu_declarations *declarations, struct sv_inpu
 
 		struct piece rest = { window->at, window->end };
 
-		if (number == 0 && length_of(rest) >= 3 && memcmp(rest.at, "\xef\xbb\xbf", 3) == 0)
-			rest.at += 3;
+		if (number == 0)
+			rest.at += sv_byte_order_mark_in(rest.at, length_of(rest));
 
 		while (rest.at < rest.end &&
 		       (step == SV_STEP_END || memchr(rest.at, '\n', length_of(rest))))
