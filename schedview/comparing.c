@@ -49,11 +49,7 @@ static enum status status_of_gate(const struct sv_comparison *comparison)
 			sv_count(a->metrics->admitted_jobs).text);
 	if (sv_comparison_proves_no_worse(comparison))
 		return a->metrics->totals.complete ? STATUS_DONE : STATUS_PARTIAL;
-	struct sv_text reasons = { 0 };
-
-	add_blind_spots(&reasons, b->metrics, b->name);
-	fputs(sv_text_string(&reasons), stderr);
-	sv_text_free(&reasons);
+	print_blind_spots(b->metrics, b->name);
 	if (sv_metrics_count_every_miss(b->metrics))
 		fputs(comparison->same_kind
 			      ? "schedview: --fail-on-miss cannot pass: a task has deadlines in only one of the runs\n"
@@ -62,41 +58,42 @@ static enum status status_of_gate(const struct sv_comparison *comparison)
 	return STATUS_PARTIAL;
 }
 
+static bool compare(struct sv_comparison *comparison, struct sv_trace *const *traces,
+		    struct sv_error *error)
+{
+	return sv_compare_runs(comparison, &traces[SV_A]->run, &traces[SV_B]->run) ||
+	       sv_fail_memory(error);
+}
+
+/* Leaves the comparison made if the gate needs it. Printing may judge the runs again, so it comes
+ * first. */
 static bool write_comparison(struct command *command, struct sv_trace *const *traces,
-			     const struct sv_comparison *comparison, FILE *out,
-			     struct sv_error *error)
+			     struct sv_comparison *comparison, FILE *out, struct sv_error *error)
 {
 	const struct sv_sections sections = command->sections;
 
 	if (command->action == ACTION_PRINT)
 		return sv_print_timeline(traces[SV_B], traces[SV_A], command->options, &command->ui,
-					 command->width, out, error);
+					 command->width, out, error) &&
+		       (!command->fail_on_miss || compare(comparison, traces, error));
+	if (!compare(comparison, traces, error))
+		return false;
 	if (command->form != SV_FORM_TEXT)
 		return sv_write_comparison_data(comparison, command->form, out, error);
 	return sv_write_comparison_text(
 		comparison, sections.deadline_misses || sections.response_times, out, error);
 }
 
-static bool compare(struct sv_comparison *comparison, struct sv_trace *const *traces,
-		    struct sv_error *error)
-{
-	sv_comparison_free(comparison);
-	return sv_compare_runs(comparison, &traces[SV_A]->run, &traces[SV_B]->run) ||
-	       sv_fail_memory(error);
-}
-
 static enum status report(struct command *command, struct sv_trace *const *traces)
 {
 	struct sv_comparison comparison = { 0 };
 	struct sv_error error;
-	FILE *out = compare(&comparison, traces, &error) ? destination_open(command, &error) : NULL;
+	FILE *out = destination_open(command, &error);
 	enum status status = STATUS_DONE;
 
-	/* Printing may judge the runs again. */
 	if (!out ||
 	    !destination_close(out, write_comparison(command, traces, &comparison, out, &error),
-			       &error) ||
-	    (command->action == ACTION_PRINT && !compare(&comparison, traces, &error))) {
+			       &error)) {
 		sv_comparison_free(&comparison);
 		return status_of_error(&error);
 	}

@@ -41,7 +41,8 @@ static void begin_doubt(struct sv_text *text, const char *name)
 	sv_text_add(text, ": --fail-on-miss cannot pass: ");
 }
 
-void add_blind_spots(struct sv_text *text, const struct sv_metrics *metrics, const char *name)
+static void add_blind_spots(struct sv_text *text, const struct sv_metrics *metrics,
+			    const char *name)
 {
 	const struct sv_totals *totals = &metrics->totals;
 
@@ -77,11 +78,17 @@ void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const ch
 		add_blind_spots(text, metrics, name);
 }
 
-void print_doubts(const struct sv_metrics *metrics, const char *name)
+void print_blind_spots(const struct sv_metrics *metrics, const char *name)
 {
 	struct sv_text text = { 0 };
 
-	add_doubts(&text, metrics, name);
+	add_blind_spots(&text, metrics, name);
 	fputs(sv_text_string(&text), stderr);
 	sv_text_free(&text);
+}
+
+void print_doubts(const struct sv_metrics *metrics, const char *name)
+{
+	if (metrics->totals.deadline_misses <= 0)
+		print_blind_spots(metrics, name);
 }

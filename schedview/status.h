@@ -22,8 +22,8 @@ void print_warnings(const struct sv_metrics *metrics);
 /* For --fail-on-miss: adds a line for each reason why finding no miss proves little, unless a
  * warning gives it. */
 void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const char *name);
-/* The same even if it has misses, for a gate on their number. */
-void add_blind_spots(struct sv_text *text, const struct sv_metrics *metrics, const char *name);
 void print_doubts(const struct sv_metrics *metrics, const char *name);
+/* The same even if it has misses, for a gate on their number. */
+void print_blind_spots(const struct sv_metrics *metrics, const char *name);
 
 #endif

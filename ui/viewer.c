@@ -41,7 +41,6 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 		     const struct sv_ui_settings *settings, struct sv_error *error)
 {
 	*viewer = (struct sv_viewer){
-
 		.options = options,
 		.settings = settings,
 		.opening = SV_ALL_TIME,
@@ -401,10 +400,9 @@ static void begin_reload(struct sv_viewer *viewer)
 {
 	struct sv_error error;
 
-	if (reread_companions(viewer, &error))
-		viewer->loading = sv_trace_begin(
-			sv_reader_reopen(viewer->trace->reader, viewer->options, &error),
-			viewer->options, SV_KEEP_RECORDS, &error);
+	viewer->loading =
+		sv_trace_begin(sv_reader_reopen(viewer->trace->reader, viewer->options, &error),
+			       viewer->options, SV_KEEP_RECORDS, &error);
 	if (!viewer->loading)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
 }
@@ -418,6 +416,8 @@ void sv_viewer_reload(struct sv_viewer *viewer)
 			sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
 	} else if (sv_loading(viewer)) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Still loading.");
+	} else if (!reread_companions(viewer, &error)) {
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error.text);
 	} else {
 		begin_reload(viewer);
 		if (viewer->pairing)

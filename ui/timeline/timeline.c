@@ -355,7 +355,6 @@ static const struct sv_hint hints[] = {
 	{ { "whole" }, "all" },
 	{ { "next", "previous" }, "step" },
 	{ { "range" }, "range" },
-
 	{ { "search" }, "search" },
 	{ { "command" }, "command" },
 	{ { "filter" }, "filter" },
