@@ -11,6 +11,7 @@ lib_libcore_la_SOURCES = \
 	lib/base/error.c lib/base/error.h \
 	lib/base/idmap.c lib/base/idmap.h \
 	lib/base/names.c lib/base/names.h \
+	lib/base/runner.c lib/base/runner.h \
 	lib/base/string_list.c lib/base/string_list.h \
 	lib/base/text.c lib/base/text.h \
 	lib/base/unicode.c lib/base/unicode.h \
@@ -21,6 +22,7 @@ lib_libcore_la_SOURCES = \
 	lib/input/json_file.c lib/input/json_file.h \
 	lib/input/json_list.c lib/input/json_list.h \
 	lib/input/json_object.c lib/input/json_object.h \
+	lib/input/relay.c lib/input/relay.h \
 	lib/input/simd.h \
 	lib/input/source.c lib/input/source.h \
 	lib/input/spool.c lib/input/spool.h \
@@ -43,6 +45,7 @@ lib_libcore_la_SOURCES = \
 	lib/formats/schedsim/companions.c lib/formats/schedsim/companions.h \
 	lib/formats/schedsim/decode.c lib/formats/schedsim/decode.h \
 	lib/formats/schedsim/encode.c lib/formats/schedsim/encode.h \
+	lib/formats/schedsim/entries.c lib/formats/schedsim/entries.h \
 	lib/formats/schedsim/reader.c lib/formats/schedsim/reader.h \
 	lib/formats/schedsim/translate.c lib/formats/schedsim/translate.h \
 	lib/analysis/blame.c lib/analysis/blame.h \

@@ -1,4 +1,5 @@
 /* Summarises many traces on all cores. Rows and messages keep the listing's order. */
+#include "base/runner.h"
 #include "load/file_sets.h"
 #include "load/trace.h"
 #include "output/file.h"
@@ -7,7 +8,6 @@
 #include "schedview/report.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,20 +119,11 @@ static void *work(void *context)
 	return NULL;
 }
 
-static size_t usable_cores(void)
-{
-	cpu_set_t cores;
-
-	return (size_t)(sched_getaffinity(0, sizeof(cores), &cores) == 0
-				? CPU_COUNT(&cores)
-				: sv_max(1, sysconf(_SC_NPROCESSORS_ONLN)));
-}
-
 /* This thread works too, so helpers that cannot be started only cost time. */
 static void work_on_all_cores(struct batch *batch)
 {
 	const size_t threads =
-		batch->command->threads ? (size_t)batch->command->threads : usable_cores();
+		batch->command->threads ? (size_t)batch->command->threads : sv_core_count();
 	pthread_t *helpers = calloc(threads, sizeof(*helpers));
 	size_t started = 0;
 

@@ -87,4 +87,9 @@ tests_bench_bench_SOURCES = \
 	tests/bench/measure.c tests/bench/measure.h \
 	tests/bench/sections.h \
 	tests/bench/summary.c \
-	tests/bench/viewer.c
+	tests/bench/viewer.c \
+	tests/bench/workload.h
+
+check_PROGRAMS += tests/test_relay
+tests_test_relay_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_relay_LDADD = $(TEST_LDADD)

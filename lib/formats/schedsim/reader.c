@@ -1,16 +1,15 @@
 /* Reads a schedsim trace as a stream, and falls back on sorting it if its times step back. */
 #include "formats/schedsim/reader.h"
 
-#include "base/units.h"
+#include "formats/schedsim/entries.h"
 #include "formats/schedsim/translate.h"
-#include "input/json_list.h"
+#include "input/relay.h"
+#include "model/time_sort.h"
 
 #include <stdlib.h>
 
 enum {
-	RECORDS_A_STEP = 4096,
-	/* This many unusable records before any usable one: it is some other kind of file. */
-	FOREIGN_AFTER = 1000,
+	RECORDS_A_STEP = 4096
 };
 
 enum phase {
@@ -19,21 +18,26 @@ enum phase {
 	REPLAYING,
 };
 
-struct reader {
-	struct sv_json_list list;
-	struct sv_schedsim_decoder decoder;
-	struct sv_schedsim_translator translator;
+struct batch {
+	size_t count;
+	struct sv_schedsim_entry entries[RECORDS_A_STEP];
+};
 
+/* What takes the entries, while more are being read. */
+struct taker {
+	struct sv_schedsim_translator translator;
+	struct sv_tracker *tracker;
 	enum phase phase;
-	int64_t latest_ns;
+	int64_t latest_ns, failed_at;
 	SV_ARRAY(struct sv_schedsim_entry) sorted;
 	size_t replayed;
+};
 
-	int64_t usable, damaged;
-	int64_t first_damage_at;
-	const char *first_lack;
-	bool ended;
-	struct sv_faults faults;
+struct reader {
+	struct sv_schedsim_entries entries;
+	struct batch batches[2];
+	struct taker taker;
+	struct sv_relay relay;
 
 	struct sv_window back_window;
 	struct sv_json_scan back_scan;
@@ -88,16 +92,88 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 	return match;
 }
 
+static enum sv_step fill(void *self, unsigned index, struct sv_error *error)
+{
+	struct reader *reader = self;
+	struct batch *batch = &reader->batches[index];
+
+	return sv_schedsim_read(&reader->entries, batch->entries, RECORDS_A_STEP, &batch->count,
+				error);
+}
+
+static void count_records(const struct reader *reader)
+{
+	struct sv_facts *facts = &reader->taker.tracker->roster->facts;
+
+	facts->records = reader->entries.usable + reader->entries.damaged;
+	facts->skipped_records = reader->entries.damaged;
+}
+
+static bool hand_over(void *self, unsigned batch, struct sv_error *error)
+{
+	struct reader *reader = self;
+
+	(void)batch;
+	count_records(reader);
+	if (sv_schedsim_name_types(&reader->taker.translator, &reader->entries.decoder.types))
+		return true;
+	reader->taker.failed_at = 0;
+	return sv_fail_memory(error);
+}
+
+static enum sv_step translate(struct taker *taker, const struct sv_schedsim_entry *entries,
+			      size_t count, struct sv_error *error)
+{
+	for (const struct sv_schedsim_entry *entry = entries; entry < entries + count; entry++) {
+		if (entry->time_ns < taker->latest_ns) {
+			/* What was inferred from records in the wrong order may be wrong too. */
+			taker->translator.policy = SV_LATE_UNKNOWN;
+			taker->phase = COLLECTING;
+			return SV_STEP_RESTART;
+		}
+		taker->latest_ns = entry->time_ns;
+
+		const enum sv_step step =
+			sv_schedsim_translate(&taker->translator, entry, taker->tracker, error);
+
+		if (step == SV_STEP_FAILED)
+			taker->failed_at = entry->place;
+		if (step != SV_STEP_MORE)
+			return step;
+	}
+	return SV_STEP_MORE;
+}
+
+static enum sv_step take(void *self, unsigned index, struct sv_error *error)
+{
+	struct taker *taker = &((struct reader *)self)->taker;
+	const struct batch *batch = &((struct reader *)self)->batches[index];
+
+	if (taker->phase == STREAMING)
+		return translate(taker, batch->entries, batch->count, error);
+	for (size_t i = 0; i < batch->count; i++) {
+		if (!SV_APPEND(taker->sorted, batch->entries[i])) {
+			taker->failed_at = batch->entries[i].place;
+			sv_fail_memory(error);
+			return SV_STEP_FAILED;
+		}
+	}
+	return SV_STEP_MORE;
+}
+
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
 			 struct sv_error *error)
 {
+	static const struct sv_relay_halves halves = { fill, hand_over, take };
 	struct reader *reader = sv_allocate(sizeof(*reader), error);
 
 	if (reader) {
-		reader->list.input = input;
-		reader->decoder.unit =
+		reader->entries.list.input = input;
+		reader->entries.decoder.unit =
 			settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_S;
-		reader->latest_ns = INT64_MIN;
+		reader->taker.latest_ns = INT64_MIN;
+		reader->relay =
+			(struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
 	}
 	return reader;
 }
@@ -106,203 +182,82 @@ static void close_reader(void *self)
 {
 	struct reader *reader = self;
 
-	free(reader->list.scan.members.items);
-	sv_schedsim_decoder_free(&reader->decoder);
-	sv_schedsim_translator_reset(&reader->translator);
-	free(reader->sorted.items);
+	sv_relay_stop(&reader->relay);
+	sv_schedsim_entries_free(&reader->entries);
+	sv_schedsim_translator_reset(&reader->taker.translator);
+	free(reader->taker.sorted.items);
 	free(reader->back_window.bytes);
 	free(reader->back_scan.members.items);
 	free(reader);
 }
 
-static enum sv_step fail_at(struct reader *reader, int64_t offset, struct sv_error *error)
+static void restart(struct reader *reader)
 {
-	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
-	sv_input_locate_line(reader->list.input, error);
-	return SV_STEP_FAILED;
+	sv_schedsim_translator_reset(&reader->taker.translator);
+	reader->taker.replayed = 0;
+	reader->taker.latest_ns = INT64_MIN;
+	if (reader->taker.phase != REPLAYING)
+		sv_schedsim_rewind(&reader->entries);
 }
 
-static enum sv_step fail_as_foreign(struct reader *reader, struct sv_error *error)
+static enum sv_step replay(struct reader *reader, struct sv_error *error)
 {
-	sv_error_set(error, SV_ERROR_FOREIGN,
-		     "JSON, but not a schedsim trace: no record can be used, and the first %s",
-		     reader->first_lack);
-	return fail_at(reader, reader->first_damage_at, error);
-}
+	struct taker *taker = &reader->taker;
+	const size_t first = taker->replayed;
+	const size_t count = (size_t)sv_min(RECORDS_A_STEP, (int64_t)(taker->sorted.count - first));
 
-static void note_faults(struct reader *reader)
-{
-	struct sv_json_list *list = &reader->list;
-	struct sv_faults *faults = &reader->faults;
-
-	reader->ended = true;
-	if (list->cut_in_item || sv_json_list_unclosed(list) || list->input->cut_short) {
-		struct sv_error *cut = &faults->list[faults->count++];
-
-		sv_error_set(
-			cut, SV_ERROR_PARTIAL, "cut short %s; the %s whole %s used",
-			list->cut_in_item             ? "in the middle of a record"
-			: sv_json_list_unclosed(list) ? "before the closing ']'"
-						      : "in its compressed data",
-			sv_count(reader->usable).text,
-			sv_plural(reader->usable, "record before it is", "records before it are"));
-		cut->offset = list->offset;
-	}
-	if (reader->damaged) {
-		struct sv_error *damage = &faults->list[faults->count++];
-
-		sv_error_set(damage, SV_ERROR_PARTIAL, "skipped %s damaged %s %s",
-			     sv_count(reader->damaged).text,
-			     sv_plural(reader->damaged, "record, which", "records; the first"),
-			     reader->first_lack);
-		damage->offset = reader->first_damage_at;
-	}
-	for (size_t i = 0; i < faults->count; i++)
-		sv_input_locate_line(list->input, &faults->list[i]);
-}
-
-static enum sv_step next_entry(struct reader *reader, struct sv_schedsim_entry *entry,
-			       struct sv_error *error)
-{
-	enum sv_step step = SV_STEP_END;
-
-	while (!reader->ended && (step = sv_json_list_next(&reader->list, error)) == SV_STEP_MORE) {
-		const char *lack;
-		const enum sv_decoded decoded = sv_schedsim_decode(
-			&reader->decoder, &reader->list.scan, entry, &lack, error);
-
-		entry->place = reader->list.offset;
-		if (decoded == SV_DECODED) {
-			reader->usable++;
-			return SV_STEP_MORE;
-		}
-		if (decoded == SV_DECODE_FAILED)
-			return fail_at(reader, entry->place, error);
-		if (reader->damaged++ == 0) {
-			reader->first_damage_at = entry->place;
-			reader->first_lack = lack;
-		}
-		if (!reader->usable && reader->damaged == FOREIGN_AFTER)
-			return fail_as_foreign(reader, error);
-	}
-	if (step != SV_STEP_END || reader->ended)
-		return step;
-	if (!reader->usable && reader->damaged)
-		return fail_as_foreign(reader, error);
-	note_faults(reader);
-	return SV_STEP_END;
-}
-
-static enum sv_step restart(struct reader *reader, enum phase phase)
-{
-	sv_schedsim_translator_reset(&reader->translator);
-	reader->phase = phase;
-	reader->replayed = 0;
-	if (phase != REPLAYING) {
-		sv_input_rewind(reader->list.input);
-		reader->list.state = SV_LIST_START;
-		reader->usable = reader->damaged = 0;
-		reader->latest_ns = INT64_MIN;
-	}
-	return SV_STEP_RESTART;
-}
-
-static int compare_entries(const void *left, const void *right)
-{
-	const struct sv_schedsim_entry *a = left, *b = right;
-
-	return a->time_ns != b->time_ns ? sv_compare(a->time_ns, b->time_ns)
-					: sv_compare(a->place, b->place);
-}
-
-static enum sv_step collect(struct reader *reader, struct sv_error *error)
-{
-	struct sv_schedsim_entry entry;
-	const enum sv_step step = next_entry(reader, &entry, error);
-
-	if (step == SV_STEP_MORE && !SV_APPEND(reader->sorted, entry)) {
-		sv_fail_memory(error);
-		return fail_at(reader, SV_UNKNOWN, error);
-	}
-	if (step != SV_STEP_END)
-		return step;
-	SV_SORT(reader->sorted, compare_entries);
-	reader->phase = REPLAYING;
-	return SV_STEP_MORE;
-}
-
-static enum sv_step next_in_order(struct reader *reader, struct sv_schedsim_entry *entry,
-				  struct sv_error *error)
-{
-	if (reader->phase == REPLAYING) {
-		if (reader->replayed == reader->sorted.count)
-			return SV_STEP_END;
-		*entry = reader->sorted.items[reader->replayed++];
-		return SV_STEP_MORE;
-	}
-
-	const enum sv_step step = next_entry(reader, entry, error);
-
-	if (step != SV_STEP_MORE)
-		return step;
-	if (entry->time_ns < reader->latest_ns) {
-		/* What was inferred from records in the wrong order may be wrong too. */
-		reader->translator.policy = SV_LATE_UNKNOWN;
-		return restart(reader, COLLECTING);
-	}
-	reader->latest_ns = entry->time_ns;
-	return SV_STEP_MORE;
-}
-
-static enum sv_step track_one(struct reader *reader, struct sv_tracker *tracker,
-			      struct sv_error *error)
-{
-	struct sv_schedsim_entry entry;
-	enum sv_step step = next_in_order(reader, &entry, error);
-
-	if (step != SV_STEP_MORE)
-		return step;
-	step = sv_schedsim_translate(&reader->translator, &entry, &reader->decoder.types, tracker,
-				     error);
-	if (step == SV_STEP_FAILED)
-		return fail_at(reader, entry.place, error);
-	return step == SV_STEP_RESTART ? restart(reader, reader->phase) : step;
+	if (!hand_over(reader, 0, error))
+		return SV_STEP_FAILED;
+	taker->replayed += count;
+	return count ? translate(taker, taker->sorted.items + first, count, error) : SV_STEP_END;
 }
 
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
-	struct sv_facts *facts = &tracker->roster->facts;
-	enum sv_step step = SV_STEP_MORE;
+	struct taker *taker = &reader->taker;
 
-	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE; i++)
-		step = reader->phase == COLLECTING ? collect(reader, error)
-						   : track_one(reader, tracker, error);
-	facts->reports_misses = true;
-	facts->hides_running = reader->translator.saw_work && !reader->translator.saw_dispatch;
-	facts->records = reader->usable + reader->damaged;
-	facts->skipped_records = reader->damaged;
-	return step;
+	taker->tracker = tracker;
+	taker->failed_at = SV_UNKNOWN;
+
+	const enum sv_step step = taker->phase == REPLAYING ? replay(reader, error)
+							    : sv_relay_step(&reader->relay, error);
+
+	tracker->roster->facts.reports_misses = true;
+	tracker->roster->facts.hides_running =
+		taker->translator.saw_work && !taker->translator.saw_dispatch;
+	if (taker->failed_at != SV_UNKNOWN)
+		return sv_schedsim_fail_at(&reader->entries, taker->failed_at, error);
+	if (step == SV_STEP_RESTART)
+		restart(reader);
+	if (step != SV_STEP_END || taker->phase != COLLECTING)
+		return step;
+	SV_TIME_SORT(taker->sorted, sv_compare_places);
+	taker->phase = REPLAYING;
+	return SV_STEP_MORE;
 }
 
 static void flush(void *self, struct sv_tracker *tracker)
 {
 	struct reader *reader = self;
+	struct taker *taker = &reader->taker;
 
-	sv_schedsim_translate_end(&reader->translator, tracker);
-	free(reader->sorted.items);
-	reader->sorted = (typeof(reader->sorted)){ 0 };
+	sv_relay_stop(&reader->relay);
+	sv_schedsim_translate_end(&taker->translator, tracker);
+	free(taker->sorted.items);
+	taker->sorted = (typeof(taker->sorted)){ 0 };
 }
 
 static enum sv_step next_record(void *self, struct sv_record *record, struct sv_error *error)
 {
 	struct reader *reader = self;
 	struct sv_schedsim_entry entry;
-	const enum sv_step step = next_entry(reader, &entry, error);
+	const enum sv_step step = sv_schedsim_next(&reader->entries, &entry, error);
 
 	if (step == SV_STEP_MORE &&
-	    !sv_schedsim_fill_record(&reader->decoder, &reader->list.scan, &entry, record, error))
-		return fail_at(reader, SV_UNKNOWN, error);
+	    !sv_schedsim_fill_record(&reader->entries.decoder, &reader->entries.list.scan, &entry,
+				     record, error))
+		return sv_schedsim_fail_at(&reader->entries, SV_UNKNOWN, error);
 	return step;
 }
 
@@ -312,17 +267,18 @@ static bool reread(struct reader *reader, int64_t place, struct sv_record *recor
 	struct sv_schedsim_entry entry;
 	const char *lack;
 
-	if (!sv_json_list_reread(&reader->list, &reader->back_window, place, &reader->back_scan,
-				 error))
+	if (!sv_json_list_reread(&reader->entries.list, &reader->back_window, place,
+				 &reader->back_scan, error))
 		return false;
 
-	const enum sv_decoded decoded =
-		sv_schedsim_decode(&reader->decoder, &reader->back_scan, &entry, &lack, error);
+	const enum sv_decoded decoded = sv_schedsim_decode(
+		&reader->entries.decoder, &reader->back_scan, &entry, &lack, error);
 
 	if (decoded == SV_DECODED_DAMAGED)
 		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
 	return decoded == SV_DECODED &&
-	       sv_schedsim_fill_record(&reader->decoder, &reader->back_scan, &entry, record, error);
+	       sv_schedsim_fill_record(&reader->entries.decoder, &reader->back_scan, &entry, record,
+				       error);
 }
 
 static bool read_back(void *self, int64_t place, struct sv_record *record, struct sv_error *error)
@@ -331,25 +287,25 @@ static bool read_back(void *self, int64_t place, struct sv_record *record, struc
 
 	if (reread(reader, place, record, error))
 		return true;
-	sv_error_locate(error, reader->list.input->name);
+	sv_error_locate(error, reader->entries.list.input->name);
 	return false;
 }
 
 static const struct sv_faults *faults(const void *self)
 {
-	return &((const struct reader *)self)->faults;
+	return &((const struct reader *)self)->entries.faults;
 }
 
 static struct sv_outlook outlook(const void *self)
 {
 	const struct reader *reader = self;
-	const bool in_order = reader->phase == STREAMING;
-	const bool may_restart =
-		reader->translator.policy == SV_LATE_UNKNOWN && reader->translator.spared_a_job;
+	const bool in_order = reader->taker.phase == STREAMING;
+	const bool may_restart = reader->taker.translator.policy == SV_LATE_UNKNOWN &&
+				 reader->taker.translator.spared_a_job;
 
 	return (struct sv_outlook){
 		.streams = in_order,
-		.closed = reader->list.state == SV_LIST_CLOSED,
+		.closed = reader->entries.list.state == SV_LIST_CLOSED,
 		.out_of_order = !in_order,
 		.settled_ns = in_order && !may_restart ? INT64_MAX : INT64_MIN,
 		.unsettled = in_order ? "the trace has yet to show whether late jobs are dropped"

@@ -64,22 +64,23 @@ static bool find_subjects(struct step *step, struct sv_error *error)
 	       (!has_cluster || find_cluster(step, error));
 }
 
-static uint32_t find_type(struct step *step, const struct sv_names *types, struct sv_error *error)
+bool sv_schedsim_name_types(struct sv_schedsim_translator *translator, const struct sv_names *types)
 {
-	struct sv_schedsim_translator *translator = step->translator;
-	const uint32_t own = step->entry->type;
+	for (uint32_t type = (uint32_t)translator->types.count; type < types->list.count; type++)
+		if (!SV_APPEND(translator->types,
+			       (struct sv_schedsim_type){ sv_names_text(types, type), SV_NONE }))
+			return false;
+	return true;
+}
 
-	if (!SV_EXTEND(translator->types, (size_t)own + 1)) {
-		sv_fail_memory(error);
-		return SV_NONE;
-	}
-	if (!translator->types.items[own]) {
-		const char *name = sv_names_text(types, own);
+static uint32_t find_type(struct step *step, struct sv_error *error)
+{
+	struct sv_schedsim_type *type = &step->translator->types.items[step->entry->type];
 
-		translator->types.items[own] =
-			sv_roster_type(step->tracker->roster, name, strlen(name), error) + 1;
-	}
-	return translator->types.items[own] - 1;
+	if (type->in_roster == SV_NONE)
+		type->in_roster = sv_roster_type(step->tracker->roster, type->name,
+						 strlen(type->name), error);
+	return type->in_roster;
 }
 
 static uint32_t oldest_job(const struct sv_schedsim_translator *translator, uint32_t task)
@@ -313,11 +314,10 @@ static void translate(const struct step *step)
 
 enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
 				   const struct sv_schedsim_entry *entry,
-				   const struct sv_names *types, struct sv_tracker *tracker,
-				   struct sv_error *error)
+				   struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct step step = { translator, tracker, entry, SV_NONE, SV_NONE, SV_NONE };
-	const uint32_t type = find_type(&step, types, error);
+	const uint32_t type = find_type(&step, error);
 
 	if (type == SV_NONE || !find_subjects(&step, error))
 		return SV_STEP_FAILED;

@@ -20,11 +20,16 @@ struct sv_schedsim_task {
 	bool missed_while_queued, seen_server;
 };
 
+struct sv_schedsim_type {
+	const char *name;
+	uint32_t in_roster; /* SV_NONE until a record has it */
+};
+
 /* A zeroed translator is ready. */
 struct sv_schedsim_translator {
 	enum sv_late_policy policy;
 	SV_ARRAY(struct sv_schedsim_task) tasks;
-	SV_ARRAY(uint32_t) types; /* the roster's for each of the decoder's, plus one */
+	SV_ARRAY(struct sv_schedsim_type) types; /* the decoder's */
 
 	/* The next record shows whether an arrival was admitted, */
 	bool holds_arrival;
@@ -38,11 +43,13 @@ struct sv_schedsim_translator {
 	bool saw_dispatch, saw_work;
 };
 
+/* Call it before translating an entry of a new type. False when memory runs out. */
+bool sv_schedsim_name_types(struct sv_schedsim_translator *translator,
+			    const struct sv_names *types);
 /* SV_STEP_MORE, SV_STEP_FAILED, or SV_STEP_RESTART on learning that late jobs were dropped. */
 enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
 				   const struct sv_schedsim_entry *entry,
-				   const struct sv_names *types, struct sv_tracker *tracker,
-				   struct sv_error *error);
+				   struct sv_tracker *tracker, struct sv_error *error);
 void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
 			       struct sv_tracker *tracker);
 /* Frees everything, and keeps only the policy. */

@@ -1,0 +1,135 @@
+#include "base/runner.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+	/* Waking an idle core takes about as long as an errand's two halves differ by, so a thread
+	 * looks for this long before it sleeps. */
+	ALERT_NS = 500000
+};
+
+enum state {
+	IDLE,
+	OFFERED,
+	WORKING,
+	DISMISSED,
+};
+
+struct sv_runner {
+	pthread_t thread;
+	pthread_mutex_t lock;
+	pthread_cond_t changed;
+	_Atomic(enum state) state;
+	void (*errand)(void *);
+	void *context;
+};
+
+unsigned sv_core_count(void)
+{
+	cpu_set_t allowed;
+
+	return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
+								    : 1;
+}
+
+static int64_t now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static void wait_while(struct sv_runner *runner, enum state state)
+{
+	for (const int64_t until_ns = now_ns() + ALERT_NS; now_ns() < until_ns; sched_yield())
+		if (runner->state != state)
+			return;
+	pthread_mutex_lock(&runner->lock);
+	while (runner->state == state)
+		pthread_cond_wait(&runner->changed, &runner->lock);
+	pthread_mutex_unlock(&runner->lock);
+}
+
+static void announce(struct sv_runner *runner, enum state state)
+{
+	pthread_mutex_lock(&runner->lock);
+	runner->state = state;
+	pthread_mutex_unlock(&runner->lock);
+	pthread_cond_signal(&runner->changed);
+}
+
+static bool take_offer(struct sv_runner *runner, enum state then)
+{
+	enum state offered = OFFERED;
+
+	return atomic_compare_exchange_strong(&runner->state, &offered, then);
+}
+
+static void *run(void *self)
+{
+	struct sv_runner *runner = self;
+
+	while (runner->state != DISMISSED) {
+		wait_while(runner, IDLE);
+		if (take_offer(runner, WORKING)) {
+			runner->errand(runner->context);
+			announce(runner, IDLE);
+		}
+	}
+	return NULL;
+}
+
+struct sv_runner *sv_runner_new(void)
+{
+	struct sv_runner *runner = sv_core_count() > 1 ? malloc(sizeof(*runner)) : NULL;
+	sigset_t all, before;
+
+	if (!runner)
+		return NULL;
+	*runner = (struct sv_runner){ .lock = PTHREAD_MUTEX_INITIALIZER,
+				      .changed = PTHREAD_COND_INITIALIZER };
+	/* Signals stay with the caller's threads. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	if (pthread_create(&runner->thread, NULL, run, runner) != 0) {
+		free(runner);
+		runner = NULL;
+	}
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return runner;
+}
+
+void sv_runner_begin(struct sv_runner *runner, void (*errand)(void *), void *context)
+{
+	if (!runner)
+		return;
+	runner->errand = errand;
+	runner->context = context;
+	announce(runner, OFFERED);
+}
+
+bool sv_runner_join(struct sv_runner *runner)
+{
+	if (!runner || take_offer(runner, IDLE))
+		return false;
+	wait_while(runner, WORKING);
+	return true;
+}
+
+void sv_runner_free(struct sv_runner *runner)
+{
+	if (!runner)
+		return;
+	announce(runner, DISMISSED);
+	pthread_join(runner->thread, NULL);
+	pthread_mutex_destroy(&runner->lock);
+	pthread_cond_destroy(&runner->changed);
+	free(runner);
+}

@@ -1,0 +1,18 @@
+/* A second thread that does one short errand at a time. A NULL runner does none. */
+#ifndef SV_BASE_RUNNER_H
+#define SV_BASE_RUNNER_H
+
+#include <stdbool.h>
+
+/* The cores that this process may use. */
+unsigned sv_core_count(void);
+
+/* NULL if there is no second core, or no thread to be had. */
+struct sv_runner *sv_runner_new(void);
+void sv_runner_begin(struct sv_runner *runner, void (*errand)(void *), void *context);
+/* Waits for the errand. False if the runner has not started on it, and now will not: on a busy
+ * machine the caller is sooner done by itself. */
+bool sv_runner_join(struct sv_runner *runner);
+void sv_runner_free(struct sv_runner *runner);
+
+#endif

@@ -1,0 +1,118 @@
+#include "formats/schedsim/entries.h"
+
+#include "base/units.h"
+
+#include <stdlib.h>
+
+enum {
+	/* This many unusable records before any usable one: it is some other kind of file. */
+	FOREIGN_AFTER = 1000
+};
+
+enum sv_step sv_schedsim_fail_at(struct sv_schedsim_entries *entries, int64_t offset,
+				 struct sv_error *error)
+{
+	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
+	sv_input_locate_line(entries->list.input, error);
+	return SV_STEP_FAILED;
+}
+
+static enum sv_step fail_as_foreign(struct sv_schedsim_entries *entries, struct sv_error *error)
+{
+	sv_error_set(error, SV_ERROR_FOREIGN,
+		     "JSON, but not a schedsim trace: no record can be used, and the first %s",
+		     entries->first_lack);
+	return sv_schedsim_fail_at(entries, entries->first_damage_at, error);
+}
+
+static void note_faults(struct sv_schedsim_entries *entries)
+{
+	struct sv_json_list *list = &entries->list;
+	struct sv_faults *faults = &entries->faults;
+
+	entries->ended = true;
+	if (list->cut_in_item || sv_json_list_unclosed(list) || list->input->cut_short) {
+		struct sv_error *cut = &faults->list[faults->count++];
+
+		sv_error_set(
+			cut, SV_ERROR_PARTIAL, "cut short %s; the %s whole %s used",
+			list->cut_in_item             ? "in the middle of a record"
+			: sv_json_list_unclosed(list) ? "before the closing ']'"
+						      : "in its compressed data",
+			sv_count(entries->usable).text,
+			sv_plural(entries->usable, "record before it is", "records before it are"));
+		cut->offset = list->offset;
+	}
+	if (entries->damaged) {
+		struct sv_error *damage = &faults->list[faults->count++];
+
+		sv_error_set(damage, SV_ERROR_PARTIAL, "skipped %s damaged %s %s",
+			     sv_count(entries->damaged).text,
+			     sv_plural(entries->damaged, "record, which", "records; the first"),
+			     entries->first_lack);
+		damage->offset = entries->first_damage_at;
+	}
+	for (size_t i = 0; i < faults->count; i++)
+		sv_input_locate_line(list->input, &faults->list[i]);
+}
+
+enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_schedsim_entry *entry,
+			      struct sv_error *error)
+{
+	enum sv_step step = SV_STEP_END;
+
+	while (!entries->ended &&
+	       (step = sv_json_list_next(&entries->list, error)) == SV_STEP_MORE) {
+		const char *lack;
+		const enum sv_decoded decoded = sv_schedsim_decode(
+			&entries->decoder, &entries->list.scan, entry, &lack, error);
+
+		entry->place = entries->list.offset;
+		if (decoded == SV_DECODED) {
+			entries->usable++;
+			return SV_STEP_MORE;
+		}
+		if (decoded == SV_DECODE_FAILED)
+			return sv_schedsim_fail_at(entries, entry->place, error);
+		if (entries->damaged++ == 0) {
+			entries->first_damage_at = entry->place;
+			entries->first_lack = lack;
+		}
+		if (!entries->usable && entries->damaged == FOREIGN_AFTER)
+			return fail_as_foreign(entries, error);
+	}
+	if (step != SV_STEP_END || entries->ended)
+		return step;
+	if (!entries->usable && entries->damaged)
+		return fail_as_foreign(entries, error);
+	note_faults(entries);
+	return SV_STEP_END;
+}
+
+enum sv_step sv_schedsim_read(struct sv_schedsim_entries *entries, struct sv_schedsim_entry *read,
+			      size_t most, size_t *count, struct sv_error *error)
+{
+	enum sv_step step = SV_STEP_MORE;
+	size_t filled = 0;
+
+	while (filled < most &&
+	       (step = sv_schedsim_next(entries, &read[filled], error)) == SV_STEP_MORE)
+		filled++;
+	*count = filled;
+	return step;
+}
+
+void sv_schedsim_rewind(struct sv_schedsim_entries *entries)
+{
+	sv_input_rewind(entries->list.input);
+	entries->list.state = SV_LIST_START;
+	entries->usable = entries->damaged = 0;
+	entries->ended = false;
+	entries->faults.count = 0;
+}
+
+void sv_schedsim_entries_free(struct sv_schedsim_entries *entries)
+{
+	free(entries->list.scan.members.items);
+	sv_schedsim_decoder_free(&entries->decoder);
+}

@@ -1,0 +1,40 @@
+/* Overlaps the two halves of a reader: while one batch of records is taken, a second thread fills
+ * the next. That thread works only inside sv_relay_step(), so between steps nothing is shared.
+ * With one core the same calls are made in turn, and the result is the same. */
+#ifndef SV_INPUT_RELAY_H
+#define SV_INPUT_RELAY_H
+
+#include "input/input.h"
+
+/* `batch` is 0 or 1: the reader keeps two. */
+struct sv_relay_halves {
+	/* Empties the batch, and fills it with a millisecond's worth or less. It is taken whatever
+	 * the outcome, which the step then returns. */
+	enum sv_step (*fill)(void *reader, unsigned batch, struct sv_error *error);
+	/* Runs alone before each `take`, to pass on what `fill` has learnt. It may be NULL. */
+	bool (*hand_over)(void *reader, unsigned batch, struct sv_error *error);
+	/* Must not touch the input, or anything else that `fill` writes. Any outcome but
+	 * SV_STEP_MORE is returned at once, and drops what `fill` has read ahead. */
+	enum sv_step (*take)(void *reader, unsigned batch, struct sv_error *error);
+};
+
+/* Zero it and set the first three. */
+struct sv_relay {
+	const struct sv_relay_halves *halves;
+	void *reader;
+	bool reads_ahead; /* not where the input is followed: its position must be the tracker's */
+
+	unsigned next;
+	bool filled; /* the next batch, with this outcome */
+	enum sv_step outcome;
+	struct sv_error fault;
+
+	uint64_t steps;
+	struct sv_runner *runner;
+};
+
+enum sv_step sv_relay_step(struct sv_relay *relay, struct sv_error *error);
+/* Drops what was read ahead, and ends the thread. The relay can be used again. */
+void sv_relay_stop(struct sv_relay *relay);
+
+#endif
