@@ -1,12 +1,14 @@
-/* The summary and the simpletrace listing of one large QEMU log, against hashing the file. */
+/* A QEMU log of disk writes, and its simpletrace listing against hashing the file. */
 #include "tests/bench/measure.h"
 #include "tests/bench/sections.h"
+#include "tests/bench/workload.h"
 #include "tests/support/qemu_log.h"
 
 enum {
-	MEGABYTES = 250,
+	MEGABYTES = 100,
 	DEPTH = 16,
-	RECORDS_A_WRITE = 12,
+	SPANS_A_WRITE = 7,
+	BLOCK = 1 << 20,
 };
 
 struct writer {
@@ -51,33 +53,42 @@ static void add_write(struct writer *writer, uint64_t number)
 	add_locking(writer);
 }
 
-void bench_qemu(const char *program)
+/* Its declarations lie beside it. */
+struct workload make_qemu(int64_t bytes)
 {
+	struct workload workload = { scratch_path("trace-1"), 0 };
 	struct writer writer = { .log.pid = 13932, .random = { 1 }, .now_ns = 1000000000 };
+	struct sv_text *text = &writer.log.text;
+	FILE *file = fopen(workload.path.text, "w");
 	uint64_t writes = 0;
 
+	REQUIRE(file);
+	scratch_file("trace-events-all", qemu_declarations);
 	qemu_start(&writer.log);
-	while (writer.log.text.bytes.count < MEGABYTES * (size_t)1000000)
-		add_write(&writer, writes++);
+	for (int64_t left = bytes; left > 0; sv_text_clear(text)) {
+		while ((int64_t)text->bytes.count < sv_min(left, BLOCK))
+			add_write(&writer, writes++);
+		REQUIRE(fwrite(text->bytes.items, text->bytes.count, 1, file) == 1);
+		left -= (int64_t)text->bytes.count;
+	}
+	REQUIRE(fclose(file) == 0);
+	sv_text_free(text);
+	workload.jobs = (int64_t)writes * SPANS_A_WRITE;
+	return workload;
+}
 
-	const struct path log = qemu_save(&writer.log, "trace-1");
-	const struct path declarations = scratch_file("trace-events-all", qemu_declarations);
+void bench_qemu(const char *program)
+{
+	const struct path log = make_qemu(MEGABYTES * INT64_C(1000000)).path;
 	struct command commands[] = {
 		{ .label = "md5sum", .arguments = ARGUMENTS("md5sum", log.text) },
-		{ .label = "schedview -s", .arguments = ARGUMENTS(program, "-s", log.text) },
 		{ .label = "--format simpletrace",
 		  .arguments = ARGUMENTS(program, "--table", "events", "--format", "simpletrace",
 					 log.text) },
 	};
 
-	printf("qemu: a simpletrace log of %d MB, %s records\n", MEGABYTES,
-	       sv_count((int64_t)writes * RECORDS_A_WRITE - 3 * (int64_t)DEPTH).text);
+	printf("qemu: the listing of a log of %d MB\n", MEGABYTES);
 	measure_commands(commands, SV_COUNT(commands));
 	print_costs(commands, SV_COUNT(commands));
-	for (size_t i = 1; i < SV_COUNT(commands); i++)
-		printf("  %s takes %.2fx md5sum's wall time and %.2fx its CPU time\n",
-		       commands[i].label, commands[i].cost.wall_s / commands[0].cost.wall_s,
-		       commands[i].cost.cpu_s / commands[0].cost.cpu_s);
 	remove(log.text);
-	remove(declarations.text);
 }
