@@ -18,7 +18,7 @@ enum {
 };
 
 struct event {
-	char phase;
+	int phase;
 	uint32_t name, thread;
 	int64_t time_ns, length_ns, number;
 };
@@ -51,7 +51,7 @@ static void put_event(struct writer *writer, struct event event)
 
 	to = put_digits(stpcpy(to, "{\"name\":\"module::function_"), event.name, 1);
 	to = stpcpy(to, "\",\"cat\":\"render\",\"ph\":\"");
-	*to++ = event.phase;
+	*to++ = (char)event.phase;
 	to = put_digits(stpcpy(to, "\",\"pid\":4242,\"tid\":"), 4300 + event.thread, 1);
 	to = put_time(stpcpy(to, ",\"ts\":"), event.time_ns);
 	if (event.phase == 'X')
