@@ -1,0 +1,202 @@
+/* First inputs, from the samples and the tests' generators. Small ones fuzz fastest. */
+#include "tests/fuzz/fuzz.h"
+
+#include "tests/support/qemu_log.h"
+#include "tests/support/recording.h"
+#include "tests/support/simulator.h"
+#include "tests/support/small_traces.h"
+#include "tests/support/trace_events.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+enum {
+	SEED_SIZE = 3072
+};
+
+static void add_bytes(const char *bytes, size_t length)
+{
+	static int count;
+	char name[32];
+
+	snprintf(name, sizeof(name), "seed-%d", ++count);
+
+	FILE *file = fopen(name, "w");
+
+	REQUIRE(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
+}
+
+static void add_texts(const char *const *texts)
+{
+	for (; *texts; texts++)
+		add_bytes(*texts, strlen(*texts));
+}
+
+#define ADD_TEXTS(...) add_texts((const char *const[]){ __VA_ARGS__, NULL })
+
+/* Uncompressed, from that offset. */
+static void add_part(struct path path, long offset)
+{
+	gzFile file = gzopen(path.text, "r");
+	char bytes[SEED_SIZE];
+
+	REQUIRE(file && gzseek(file, offset, SEEK_SET) == offset);
+
+	const int length = gzread(file, bytes, sizeof(bytes));
+
+	REQUIRE(length > 0 && gzclose(file) == Z_OK);
+	add_bytes(bytes, (size_t)length);
+}
+
+static void add_file(struct path path)
+{
+	add_part(path, 0);
+}
+
+void seed_schedsim(void)
+{
+	add_file(small_schedsim().path);
+	add_file(sample_path("biglittle.json"));
+	add_file(sample_path("legacy.json.gz"));
+	for (uint32_t seed = 0; seed < 4; seed++) {
+		char *text = simulate_text(
+			&(struct simulation){ seed, 1 + seed / 2, 2, .load = 1.3, .overruns = 0.5,
+					      .drop_late = seed % 2, .bytes = SEED_SIZE },
+			NULL);
+
+		ADD_TEXTS(text);
+		free(text);
+	}
+	ADD_TEXTS(quoted("{'time':0,'type':'job_arrival','task_id':1,'deadline':'1.0'}\n"
+			 "{'time':0,'type':'processor_active','proc':0,'duration':1}\n"
+			 "{'time':1,'type':'core_state_change','cpu':0,'cstate':1}\n"
+			 "{'time':2,'type':'job_completion','task_id':1,'x':NaN}\n"
+			 "{'time':3,'type':'sim_stopped'}\n"));
+}
+
+static void add_joined(struct recording *recording)
+{
+	struct sv_text *first = &recording->files[0];
+
+	for (size_t i = 1; i < recording->file_count; i++)
+		sv_text_add_bytes(first, sv_text_string(&recording->files[i]),
+				  recording->files[i].bytes.count);
+	add_bytes(first->bytes.items, first->bytes.count);
+	recording_free(recording);
+}
+
+void seed_litmus(void)
+{
+	small_litmus();
+	add_joined(&(struct recording){ { read_file(scratch_path("small/st-small-0.bin").text),
+					  read_file(scratch_path("small/st-small-1.bin").text) },
+					.file_count = 2 });
+	add_joined(&(struct recording){ { read_file(sample_path("litmus/pfp/st-pfp-0.bin").text),
+					  read_file(sample_path("litmus/pfp/st-pfp-1.bin").text) },
+					.file_count = 2 });
+	for (uint64_t seed = 0; seed < 4; seed++) {
+		struct recording recording = { .big_endian = seed == 3 };
+
+		recording_simulate(
+			&recording,
+			&(struct gedf_plan){ seed, 2, 3, 0.9, 0.3, 0.1, 0.2, seed % 2, 40 }, NULL);
+		add_joined(&recording);
+	}
+}
+
+void seed_chrome(void)
+{
+	add_file(small_chrome().path);
+	add_file(sample_path("chrome/control-loop.json"));
+	add_file(sample_path("chrome/compile.json.gz"));
+	for (uint64_t seed = 0; seed < 4; seed++)
+		ADD_TEXTS(random_events(&(struct random){ seed }, 16));
+	ADD_TEXTS(quoted(
+		"{'traceEvents':[{'ph':'X','name':'a','pid':5,'tid':5,'ts':1000001,'dur':3}],\n"
+		"'systemTraceEvents':'# tracer: nop\\n"
+		"<idle>-0 [000] d..2 1.000000: sched_switch: prev_comm=swapper prev_pid=0"
+		" prev_prio=120 prev_state=R ==> next_comm=a next_pid=5 next_prio=9\\n"
+		"a-5 [000] .... 1.000002: tracing_mark_write: B|5|b\\n'}"));
+}
+
+void seed_qemu(void)
+{
+	add_file(small_qemu().path);
+	add_file(sample_path("qemu/trace-writes.gz"));
+	for (int form = 0; form < 3; form++) {
+		struct qemu_log log = { .swapped = form == 1 };
+
+		if (form < 2)
+			qemu_start(&log);
+		qemu_event(&log, Q_SUBMIT, 5, "iii", 1, 2, 3);
+		qemu_dropped(&log, 6, 2);
+		qemu_event(&log, Q_COMPLETE, 9, "iiii", 1, 2, 3, -1);
+		add_file(qemu_save(&log, "seed"));
+	}
+}
+
+void seed_linux(void)
+{
+	add_file(small_linux().path);
+	add_file(sample_path("linux/inversion.txt.gz"));
+	add_part(sample_path("linux/inversion.txt.gz"), 300000);
+	ADD_TEXTS("version = 6\ncpus=2\n"
+		  " a-5 [000] 1.000000000: sched_wakeup: b:6 [9] success=1 CPU:001\n"
+		  " <idle>-0 1d..2. 1.000001000: sched_switch: swapper/1:0 [120] R ==> b:6 [9]\n"
+		  " b-6 [001] 1.000002000: print: tracing_mark_write: S|6|io|1\n"
+		  "CPU:1 [2 EVENTS DROPPED]\n"
+		  " b-6 (    6) [001] ..s. 1.000003: softirq_entry: vec=1 [action=TIMER]\n"
+		  " b-6 [001] .... 1.000004: sys_sched_yield()\n",
+		  " a 5/5 [000] 1.000000: sched:sched_waking: comm=b pid=6 prio=9 target_cpu=000\n"
+		  " a 5 [000] 1.000001: sched:sched_switch: a:5 [120] S ==> b:6 [9]\n"
+		  " b 6 [000] 1.000002: syscalls:sys_enter_clock_nanosleep: flags: 0x1\n"
+		  " b 6 [000] 1.000003: PERF_RECORD_LOST lost 4\n",
+		  "<!DOCTYPE html>\n<script class=\"trace-data\" type=\"application/text\">\n"
+		  "# tracer: nop\n##### CPU 1 buffer started ####\n"
+		  " a-5 [001] d.h. 1.000000: hrtimer_expire_entry: hrtimer=1 function=f now=1\n"
+		  "</script>\n");
+}
+
+void seed_trace_events(void)
+{
+	add_file(sample_path("qemu/trace-events-all"));
+	ADD_TEXTS(qemu_declarations,
+		  "# comment\r\ndisable tick(void) \"\"\r\n"
+		  "vcpu tcg file_open(const char *path, unsigned long n) \"%s %\" PRIu64\n"
+		  "file_close(char const* path,\\\n int8_t n) \"%s\", \"%d\"\n");
+}
+
+void seed_chains(void)
+{
+	ADD_TEXTS("x=a+*b-\n\na+a-a+a-b+b-", "x=a+*a-\ny=a+a+\n\na+a+a-a-",
+		  "long name=a+b!*c!*b!a-\n\na+b!c!d<c!b!a-");
+}
+
+void seed_selectors(void)
+{
+	ADD_TEXTS("0\nfrom 1.5s\nto 6e3ms\ntask T?\ncpu 0,1-3\nexplain 1:1\n",
+		  "0\ndeadline 1=2.5\nperiod T[12]=3 s\nevent job_*\nabsolute\n",
+		  "0\n:goto T1:2\n:window 1 2s\n:range 0.5 3\n:lane cpu 1\n:pin\n:copy\n",
+		  "0\n:events\n:filter task:1 cpu:0 type:job* arr\n:search tid\n:mark a\n:jump a\n",
+		  "1\ntime-unit ms\nmin-duration 3us\ndeadline b=1ms\nexplain b:2\n",
+		  "1\n:deadline a=5us\n:next-miss\n:fold main\n:tasks\n:sort name\n",
+		  "2\npair f=file_open,file_close,path\ntask f\nfrom -1ns\n",
+		  "3\nabsolute\nfrom 5000.002\n:5000.004\n:hi:2\n:zoom-in\n",
+		  "4\nperiod hi=1ms\ndeadline 11=500µs\nexplain hi:2\n",
+		  "4\n:wakeup 1\n:period hi=1ms\n:implicit-deadlines\n:misses\n");
+}
+
+void seed_settings(void)
+{
+	small_schedsim();
+	add_file(scratch_path("small.scenario.json"));
+	add_file(scratch_path("small.platform.json"));
+	add_file(sample_path("biglittle.platform.json"));
+	add_file(source_path("themes/dark.json"));
+	add_file(source_path("themes/monochrome.json"));
+	ADD_TEXTS(
+		quoted("{'clusters': [\n{'procs': 2, 'frequencies': [800, '1e3']}\n]}"),
+		quoted("{'colours': {\n'text': '#a0b0c0',\n'miss': 'red'},\n'tasks': ['1', 2.0]}"),
+		quoted("{'version': 1, 'theme': 'default', 'keys': {\n'x': 'goto 1s',\n"
+		       "'Ctrl-F': null,\n'F2': 'zoom-in',\n'é': 'help'}}"));
+}

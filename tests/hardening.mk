@@ -1,0 +1,14 @@
+# Tests of bad input and scarce memory, and the fuzzer, which tests/fuzz/run builds.
+
+check_LTLIBRARIES += tests/libexercise.la
+tests_libexercise_la_SOURCES = tests/support/exercise.c tests/support/exercise.h \
+	tests/support/small_traces.c tests/support/small_traces.h
+EXERCISE_LDADD = tests/libexercise.la $(SCREEN_LDADD)
+
+EXTRA_PROGRAMS += tests/fuzz/fuzz
+EXTRA_DIST += tests/fuzz/run tests/fuzz/words
+tests_fuzz_fuzz_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_fuzz_fuzz_LDFLAGS = -Wc,-fsanitize=fuzzer
+tests_fuzz_fuzz_LDADD = tests/libtraceevents.la $(EXERCISE_LDADD)
+tests_fuzz_fuzz_SOURCES = tests/fuzz/fuzz.h tests/fuzz/main.c tests/fuzz/mutate.c \
+	tests/fuzz/seeds.c tests/fuzz/targets.c

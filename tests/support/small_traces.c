@@ -1,0 +1,176 @@
+#include "tests/support/small_traces.h"
+
+#include "tests/support/kernel.h"
+#include "tests/support/qemu_log.h"
+#include "tests/support/recording.h"
+#include "tests/support/sketch.h"
+
+#include <string.h>
+
+static struct path save_quoted(const char *name, const char *text)
+{
+	struct sv_text copy = { 0 };
+
+	sv_text_add(&copy, text);
+	REQUIRE(!copy.failed);
+	for (char *at = copy.bytes.items; (at = strchr(at, '\''));)
+		*at = '"';
+
+	const struct path path = scratch_file(name, copy.bytes.items);
+
+	sv_text_free(&copy);
+	return path;
+}
+
+struct subject small_schedsim(void)
+{
+	static struct path scenario, platform;
+
+	scenario = save_quoted("small.scenario.json",
+			       "{'tasks': [{'id': 1, 'name': 'camera', 'period': 3, 'wcet': 1.5},\n"
+			       "{'id': 2, 'period': 10, 'relative_deadline': 2.5}]}");
+	platform = save_quoted("small.platform.json",
+			       "{'clock_domains': [{'id': 0, 'frequencies_mhz': [800, 1600]},"
+			       " {'id': 1, 'frequencies_mhz': [600]}],\n"
+			       "'processors': [{'clock_domain': 0}, {'clock_domain': 1}]}");
+	return (struct subject){
+		scratch_file(
+			"small.json",
+			sketch("0 frequency_update cluster_id=0 frequency=800;"
+			       "0 proc_activated cpu=0 cluster_id=0; 0 proc_sleep cpu=1 cluster_id=1;"
+			       "0 job_arrival tid=1 duration=2; 0 task_placed tid=1 cluster_id=0;"
+			       "0 serv_ready tid=1 deadline=3 utilization=0.5; 0 serv_running tid=1;"
+			       "0 task_scheduled tid=1 cpu=0; 1 job_arrival tid=2 deadline=3.5;"
+			       "1 task_preempted tid=1; 1 task_scheduled tid=2 cpu=0;"
+			       "2 serv_budget_exhausted tid=2; 2 serv_postpone tid=2 deadline=13;"
+			       "2 serv_budget_replenished tid=2 budget=1; 3 job_arrival tid=1;"
+			       "3 queued_deadline_miss tid=1; 3.5 deadline_miss tid=2;"
+			       "4 job_finished tid=2; 4 serv_non_cont tid=2; 4 proc_idled cpu=0;"
+			       "4 migration_cluster tid=1 cluster_id=1; 4 proc_activated cpu=1;"
+			       "4 task_scheduled tid=1 cpu=1; 5 job_finished tid=1;"
+			       "5 task_scheduled tid=1 cpu=1; 4.5 note text=\"a\\tb\" list=[1,{}];"
+			       "5 job_arrival tid=3; 5 task_rejected tid=3; 6 job_arrival;"
+			       "6 frequency_update cluster_id=0 frequency=1600;"
+			       "7 energy proc=0 energy_mj=12.5; 7 serv_inactive tid=2")),
+		.settings = { { SV_OPTION_SCENARIO, scenario.text },
+			      { SV_OPTION_PLATFORM, platform.text } }
+	};
+}
+
+struct subject small_litmus(void)
+{
+	struct recording recording = { 0 };
+
+	recording_script(&recording,
+			 "0 name 11 hi; 0 params 11 2 5 0; 1 name 12 lo; 1 params 12 4 10 1;"
+			 "1 name 13 idle; 1 params 13 1 20 1; 0 sys 0 1;"
+			 "0 release 1 11 2 6; 0 to 1 11 2; 0 np_enter 1.5 11 2; 0 np_exit 2 11 2;"
+			 "0 block 2 11 2; 0 away 2 11 2; 0 resume 5 11 2; 0 to 5 11 2;"
+			 "0 done 7 11 2 3; 0 away 7 11 2; 0 release 6 11 3 11; 0 to 7 11 3;"
+			 "0 action 8 11 3 5; 0 forced 9 11 3 2; 0 away 9 11 3; 0 to 9 12 2;"
+			 "0 done 12 12 2 4; 0 away 12 12 2;"
+			 "1 release 1 12 2 11; 1 release 1 13 2 21; 1 to 3 12 2; 1 away 4 12 2;"
+			 "1 to 4 13 2");
+
+	const struct subject subject = { .path = recording_save(&recording, "small", "small") };
+
+	recording_free(&recording);
+	return subject;
+}
+
+struct subject small_chrome(void)
+{
+	return (struct subject){
+		save_quoted(
+			"small-events.json",
+			"{'displayTimeUnit':'ms','traceEvents':[\n"
+			"{'ph':'M','name':'process_name','pid':1,'args':{'name':'game'}},\n"
+			"{'ph':'M','name':'thread_name','pid':1,'tid':1,'args':{'name':'main'}},\n"
+			"{'ph':'B','name':'a','pid':1,'tid':1,'ts':10,'args':{'n':1}},\n"
+			"{'ph':'X','name':'b','pid':1,'tid':1,'ts':11.5,'dur':2},\n"
+			"{'ph':'s','name':'f','cat':'c','id':7,'pid':1,'tid':1,'ts':12},\n"
+			"{'ph':'E','pid':1,'tid':1,'ts':15},\n"
+			"{'ph':'B','name':'a','pid':1,'tid':1,'ts':20},\n"
+			"{'ph':'X','name':'b','pid':1,'tid':1,'ts':21,'dur':12},\n"
+			"{'ph':'E','name':'a','pid':1,'tid':1,'ts':40},\n"
+			"{'ph':'X','name':'\\u00e9\\u001b','pid':'GPU','tid':'7','ts':13,'dur':9},\n"
+			"{'ph':'f','name':'f','cat':'c','id':7,'bp':'e','pid':'GPU','tid':'7','ts':14},\n"
+			"{'ph':'b','name':'load','cat':'c','id':'0x1','pid':1,'tid':2,'ts':5},\n"
+			"{'ph':'e','name':'load','cat':'c','id':'0x1','pid':1,'tid':2,'ts':25},\n"
+			"{'ph':'C','name':'heap','pid':1,'ts':12,'args':{'used':3,'free':4.5}},\n"
+			"{'ph':'i','name':'tick','s':'g','pid':1,'tid':2,'ts':30},\n"
+			"{'ph':'B','name':'open','pid':1,'tid':2,'ts':35},\n"
+			"{'ph':'X','name':'damaged'}]}\n"),
+		.settings = { { SV_OPTION_CHAIN, "whole=a+*a-" }, { SV_OPTION_DEADLINE, "a=8us" } }
+	};
+}
+
+struct subject small_qemu(void)
+{
+	struct qemu_log log = { 0 };
+
+	scratch_file("trace-events-all", qemu_declarations);
+	qemu_start(&log);
+	qemu_dropped(&log, 20, 1);
+	qemu_event(&log, Q_OPEN, 30, "s", "a");
+	qemu_event(&log, Q_OPEN, 31, "s", "a");
+	qemu_event(&log, Q_QUERY, 29, "s", "{}");
+	qemu_event(&log, Q_QUERY_DONE, 35, "si", "{}", 1);
+	qemu_event(&log, Q_IOCTL, 40, "iii", 0, 0xae80, 0);
+	qemu_event(&log, Q_EXIT, 50, "ii", 0, 0);
+	qemu_event(&log, Q_CLOSE, 60, "s", "a");
+	qemu_event(&log, Q_WRITE, 61, "iii", 1, 0, 4096);
+	qemu_event(&log, Q_PART, 62, "i", 1);
+	qemu_event(&log, Q_LOCK, 63, "isi", 9, "a.c", 1);
+	qemu_event(&log, Q_LOCKED, 64, "isi", 9, "a.c", 1);
+	qemu_event(&log, Q_UNLOCK, 65, "isi", 9, "a.c", 2);
+	qemu_event(&log, Q_PART_DONE, 66, "ii", 1, 4096);
+	qemu_event(&log, Q_WRITE_DONE, 69, "ii", 1, 0);
+	qemu_event(&log, Q_OPEN, 70, "s", "a");
+	qemu_u64(&log, 77);
+	qemu_event(&log, Q_TICK, 10, "");
+	return (struct subject){ qemu_save(&log, "small.bin"),
+				 .settings = { { SV_OPTION_PAIR, "file=file_open,file_close,path" },
+					       { SV_OPTION_DEADLINE, "file=20ns" } } };
+}
+
+struct subject small_linux(void)
+{
+	static const struct thread high = { "hi", 11, 9 }, low = { "lo w", 12, 120 };
+	struct kernel kernel = { 0 };
+
+	sv_text_add(&kernel.text, "# tracer: nop\n");
+	kernel_event(&kernel, 0, 0, "cpu_frequency: state=800000 cpu_id=0");
+	kernel_event(&kernel, 0, 1, "cpu_idle: state=1 cpu_id=1");
+	kernel_burst(&kernel, 0, 100, &high);
+	kernel_timer(&kernel, 500, 1, &low);
+	kernel_event(&kernel, 500, 1, "cpu_idle: state=4294967295 cpu_id=1");
+	kernel_switch(&kernel, 501, 1, "R", &low);
+	kernel_event(&kernel, 510, 1, "tracing_mark_write: B|12|work");
+	kernel_event(&kernel, 520, 1, "tracing_mark_write: C|12|queue|3");
+	kernel_event(&kernel, 999, 0, "irq_handler_entry: irq=4 name=timer");
+	kernel_timer(&kernel, 1000, 0, &high);
+	kernel_event(&kernel, 1001, 0, "irq_handler_exit: irq=4 ret=handled");
+	kernel_switch(&kernel, 1002, 0, "R", &high);
+	kernel_event(&kernel, 1040, 0, "sched_pi_setprio: comm=lo w pid=12 oldprio=120 newprio=9");
+	kernel_switch(&kernel, 1050, 0, "D", NULL);
+	kernel_wake(&kernel, 1700, 1, &high);
+	kernel_switch(&kernel, 1701, 1, "R+", &high);
+	kernel_switch(&kernel, 1800, 1, "S", &low);
+	kernel_event(&kernel, 1810, 1, "tracing_mark_write: E|12");
+	kernel_event(&kernel, 1820, 1,
+		     "task_rename: pid=12 oldcomm=lo w newcomm=low oom_score_adj=0");
+	kernel_event(&kernel, 1830, 1, "sched_process_exit: comm=low pid=12 prio=120");
+	kernel_switch(&kernel, 1840, 1, "X", NULL);
+	kernel_burst(&kernel, 2000, 2100, &high);
+	kernel_burst(&kernel, 3000, 3100, &high);
+	sv_text_add(&kernel.text, "CPU:1 [LOST 3 EVENTS]\n");
+	kernel_event(&kernel, 3200, 1, "cpu_idle: state=1 cpu_id=1");
+
+	const struct subject subject = { scratch_file("small.txt", sv_text_string(&kernel.text)),
+					 .settings = { { SV_OPTION_PERIOD, "hi=1ms" },
+						       { SV_OPTION_DEADLINE, "hi=500us" } } };
+
+	kernel_free(&kernel);
+	return subject;
+}

@@ -1,0 +1,14 @@
+/* For each format, a trace of a few dozen records that uses most of what its reader knows, with
+ * options that give it deadlines to miss. They are written to the scratch folder. */
+#ifndef TESTS_SMALL_TRACES_H
+#define TESTS_SMALL_TRACES_H
+
+#include "tests/support/exercise.h"
+
+struct subject small_schedsim(void);
+struct subject small_litmus(void); /* a folder of st-small-0.bin and st-small-1.bin */
+struct subject small_chrome(void);
+struct subject small_qemu(void); /* beside its trace-events-all */
+struct subject small_linux(void);
+
+#endif
