@@ -131,44 +131,47 @@ static bool start_rejudging(struct sv_viewer *viewer, struct sv_error *error)
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,
 			"the oldest jobs are no longer kept, so they cannot be judged again: give the deadlines on the command line");
+	if (!sv_trace_depends_on_terms(viewer->trace))
+		return true;
 	if (viewer->live.follower)
-		return (!sv_trace_depends_on_terms(viewer->trace) ||
-			sv_live_read_again(viewer, error)) &&
-		       settle(viewer, error);
-	if (sv_trace_depends_on_terms(viewer->trace)) {
-		if (viewer->loading != viewer->trace)
-			sv_trace_free(viewer->loading);
-		sv_trace_read_again(viewer->trace);
-		viewer->loading = viewer->trace;
-	}
-	return settle(viewer, error);
+		return sv_live_read_again(viewer, error);
+	if (viewer->loading != viewer->trace)
+		sv_trace_free(viewer->loading);
+	sv_trace_read_again(viewer->trace);
+	viewer->loading = viewer->trace;
+	return true;
 }
 
-static bool rejudge_at_once(struct sv_viewer *viewer, struct sv_error *error)
+static bool finish_rereading(struct sv_viewer *viewer, struct sv_error *error)
 {
-	enum sv_step step = SV_STEP_END;
+	enum sv_step step;
 
-	viewer->unsettled = true;
-	if (sv_trace_depends_on_terms(viewer->trace)) {
-		sv_trace_read_again(viewer->trace);
-		sv_tracks_free(&viewer->lanes.tracks);
-		while ((step = sv_trace_advance(viewer->trace, error)) == SV_STEP_MORE)
-			;
-	}
+	if (!viewer->loading)
+		return true;
+	viewer->loading = NULL;
+	sv_tracks_free(&viewer->lanes.tracks);
+	while ((step = sv_trace_advance(viewer->trace, error)) == SV_STEP_MORE)
+		;
 	if (step == SV_STEP_WAIT)
 		sv_error_set(error, SV_ERROR_ARGUMENT,
 			     "a pipe that was stopped cannot be judged again");
-	return step == SV_STEP_END && settle(viewer, error);
+	return step == SV_STEP_END;
+}
+
+static bool rejudge(struct sv_viewer *viewer, bool at_once, struct sv_error *error)
+{
+	return start_rejudging(viewer, error) && (!at_once || finish_rereading(viewer, error)) &&
+	       settle(viewer, error);
 }
 
 /* Two runs are never left under different deadlines, so their keys wait. */
 bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
 {
 	if (!viewer->pairing)
-		return start_rejudging(viewer, error);
+		return rejudge(viewer, false, error);
 	if (sv_loading(viewer))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "the runs are still loading");
-	return rejudge_at_once(viewer, error) && rejudge_at_once(&viewer->pairing->twin, error);
+	return rejudge(viewer, true, error) && rejudge(&viewer->pairing->twin, true, error);
 }
 
 void sv_viewer_accept_timing(struct sv_viewer *viewer)

@@ -206,41 +206,24 @@ static bool step_to_job(struct sv_viewer *viewer, uint32_t index, int direction)
 	return true;
 }
 
-static bool step_to_slice(struct sv_viewer *viewer, const struct sv_lane *lane, int direction)
+/* Over an array in order of the time at `key_offset`. */
+static bool step_along(struct sv_viewer *viewer, const void *items, size_t count, size_t item_size,
+		       size_t key_offset, int direction)
 {
 	const int64_t now_ns = viewer->at.cursor_ns;
-	const size_t next =
-		neighbour(direction, SV_COUNT_UP_TO(lane->slices, start_ns, now_ns - 1),
-			  SV_COUNT_UP_TO(lane->slices, start_ns, now_ns), lane->slices.count);
+	const size_t next = neighbour(
+		direction, sv_count_up_to(items, count, item_size, key_offset, now_ns - 1),
+		sv_count_up_to(items, count, item_size, key_offset, now_ns), count);
 
-	if (next < lane->slices.count)
-		sv_set_cursor(viewer, lane->slices.items[next].start_ns);
-	return next < lane->slices.count;
+	if (next < count)
+		sv_set_cursor(viewer, *(const int64_t *)((const char *)items + next * item_size +
+							 key_offset));
+	return next < count;
 }
 
-static bool step_to_change(struct sv_viewer *viewer, const struct sv_series *series, int direction)
-{
-	const int64_t now_ns = viewer->at.cursor_ns;
-	const size_t next =
-		neighbour(direction, SV_COUNT_UP_TO(series->points, time_ns, now_ns - 1),
-			  SV_COUNT_UP_TO(series->points, time_ns, now_ns), series->points.count);
-
-	if (next < series->points.count)
-		sv_set_cursor(viewer, series->points.items[next].time_ns);
-	return next < series->points.count;
-}
-
-static bool step_to_moment(struct sv_viewer *viewer, const struct sv_track *track, int direction)
-{
-	const int64_t now_ns = viewer->at.cursor_ns;
-	const size_t next =
-		neighbour(direction, SV_COUNT_UP_TO(track->moments, time_ns, now_ns - 1),
-			  SV_COUNT_UP_TO(track->moments, time_ns, now_ns), track->moments.count);
-
-	if (next < track->moments.count)
-		sv_set_cursor(viewer, track->moments.items[next].time_ns);
-	return next < track->moments.count;
-}
+#define STEP_ALONG(viewer, array, member, direction)                                               \
+	step_along(viewer, (array).items, (array).count, sizeof(*(array).items),                   \
+		   offsetof(typeof(*(array).items), member), direction)
 
 bool sv_do_step(const struct sv_call *call)
 {
@@ -256,12 +239,14 @@ bool sv_do_step(const struct sv_call *call)
 	if (row->kind == SV_LANE_TASK && sv_run_task(viewer->run, row->index)->jobs.count)
 		moved = step_to_job(viewer, row->index, call->variant);
 	else if (sv_slices_of_lane(viewer, row))
-		moved = step_to_slice(viewer, sv_slices_of_lane(viewer, row), call->variant);
+		moved = STEP_ALONG(viewer, sv_slices_of_lane(viewer, row)->slices, start_ns,
+				   call->variant);
 	else if (row->kind == SV_LANE_MOMENTS)
-		moved = step_to_moment(viewer, &viewer->run->book.tracks.items[row->index],
-				       call->variant);
+		moved = STEP_ALONG(viewer, viewer->run->book.tracks.items[row->index].moments,
+				   time_ns, call->variant);
 	else
-		moved = step_to_change(viewer, sv_series_of_lane(viewer, row), call->variant);
+		moved = STEP_ALONG(viewer, sv_series_of_lane(viewer, row)->points, time_ns,
+				   call->variant);
 	if (!moved)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Nothing %s on this lane.",
 			      call->variant > 0 ? "later" : "earlier");
