@@ -1,6 +1,5 @@
 /* However the built program ends, it leaves the terminal as it found it. */
-#include "tests/support/feed.h"
-#include "tests/support/pty.h"
+#include "tests/support/fixture.h"
 #include "tests/support/unit.h"
 
 #include <signal.h>
@@ -11,36 +10,6 @@ enum {
 	/* There and back, to the other side of the world. */
 	LINK_DELAY_MS = 300
 };
-
-static struct pty pty;
-static struct feed feed;
-
-static int end(void **state)
-{
-	(void)state;
-	pty_close(&pty);
-	feed_close(&feed);
-	return 0;
-}
-
-static void start_on(const char *trace, struct pty_plan plan)
-{
-	plan.arguments = ARGUMENTS(built_program, trace);
-	pty_start(&pty, &plan);
-	pty_settle(&pty);
-}
-
-static void start(struct pty_plan plan)
-{
-	start_on(sample_path("biglittle.json").text, plan);
-}
-
-static void start_loading(struct pty_plan plan)
-{
-	feed_open(&feed, "biglittle.json");
-	feed_up_to(&feed, 50);
-	start_on(feed.path.text, plan);
-}
 
 static const char *last_of(const char *part)
 {
@@ -98,7 +67,7 @@ static int finish_over_slow_link(void)
 /* Each way out is taken while the answer to the last frame is still on its way. */
 static void check_way_out(const char *key, int number, int expected_status)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty.withholds_answers = true;
 	pty_send(&pty, "e");
 	pty_settle(&pty);
@@ -147,7 +116,7 @@ TEST(a_trace_that_turns_out_broken_is_reported_on_the_restored_screen)
 
 TEST(a_terminal_that_never_answers_does_not_keep_the_program)
 {
-	start((struct pty_plan){ .withholds_answers = true });
+	start_on_sample((struct pty_plan){ .withholds_answers = true });
 	/* The key is held down. */
 	for (const int64_t end_us = patience_end_us();
 	     !last_of("\033[?1049l") && clock_us() < end_us; pty_pass_time(&pty, 30))
@@ -158,7 +127,7 @@ TEST(a_terminal_that_never_answers_does_not_keep_the_program)
 
 TEST(a_dropped_connection_ends_the_program)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty_hang_up(&pty);
 	assert_true(WIFSIGNALED(pty_wait_exit(&pty)) ? WTERMSIG(pty.status) == SIGHUP
 						     : pty.status == 0);
@@ -166,7 +135,7 @@ TEST(a_dropped_connection_ends_the_program)
 
 TEST(it_does_so_with_sighup_ignored)
 {
-	start((struct pty_plan){ .ignores_hangup = true });
+	start_on_sample((struct pty_plan){ .ignores_hangup = true });
 	pty_hang_up(&pty);
 	assert_equal(pty_wait_exit(&pty), 0);
 }
@@ -180,7 +149,7 @@ TEST(it_does_so_while_loading_and_owed_an_answer)
 
 TEST(it_does_so_in_the_middle_of_a_frame)
 {
-	start((struct pty_plan){ .ignores_hangup = true });
+	start_on_sample((struct pty_plan){ .ignores_hangup = true });
 	REQUIRE(tcflow(pty.slave, TCOOFF) == 0);
 	pty_send(&pty, "e");
 	for (const int64_t end_us = patience_end_us(); process_sleep(pty.pid).in_poll;)
@@ -192,19 +161,19 @@ TEST(it_does_so_in_the_middle_of_a_frame)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_teardown(q_restores_the_terminal, end),
-		cmocka_unit_test_teardown(ctrl_c_restores_the_terminal, end),
-		cmocka_unit_test_teardown(sigterm_restores_the_terminal, end),
-		cmocka_unit_test_teardown(sigquit_restores_the_terminal, end),
-		cmocka_unit_test_teardown(an_abort_restores_the_terminal, end),
+		cmocka_unit_test_teardown(q_restores_the_terminal, end_pty),
+		cmocka_unit_test_teardown(ctrl_c_restores_the_terminal, end_pty),
+		cmocka_unit_test_teardown(sigterm_restores_the_terminal, end_pty),
+		cmocka_unit_test_teardown(sigquit_restores_the_terminal, end_pty),
+		cmocka_unit_test_teardown(an_abort_restores_the_terminal, end_pty),
 		cmocka_unit_test_teardown(
-			a_trace_that_turns_out_broken_is_reported_on_the_restored_screen, end),
+			a_trace_that_turns_out_broken_is_reported_on_the_restored_screen, end_pty),
 		cmocka_unit_test_teardown(a_terminal_that_never_answers_does_not_keep_the_program,
-					  end),
-		cmocka_unit_test_teardown(a_dropped_connection_ends_the_program, end),
-		cmocka_unit_test_teardown(it_does_so_with_sighup_ignored, end),
-		cmocka_unit_test_teardown(it_does_so_while_loading_and_owed_an_answer, end),
-		cmocka_unit_test_teardown(it_does_so_in_the_middle_of_a_frame, end),
+					  end_pty),
+		cmocka_unit_test_teardown(a_dropped_connection_ends_the_program, end_pty),
+		cmocka_unit_test_teardown(it_does_so_with_sighup_ignored, end_pty),
+		cmocka_unit_test_teardown(it_does_so_while_loading_and_owed_an_answer, end_pty),
+		cmocka_unit_test_teardown(it_does_so_in_the_middle_of_a_frame, end_pty),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,5 @@
 /* The built program over a link: what it makes of the bytes that come, and when it sends. */
-#include "tests/support/feed.h"
-#include "tests/support/pty.h"
+#include "tests/support/fixture.h"
 #include "tests/support/unit.h"
 
 #include <stdlib.h>
@@ -13,29 +12,6 @@ enum {
 };
 
 #define CLEAR_SCREEN "\033[2J"
-
-static struct pty pty;
-static struct feed feed;
-
-static int end(void **state)
-{
-	(void)state;
-	pty_close(&pty);
-	feed_close(&feed);
-	return 0;
-}
-
-static void start_on(const char *trace, struct pty_plan plan)
-{
-	plan.arguments = ARGUMENTS(built_program, trace);
-	pty_start(&pty, &plan);
-	pty_settle(&pty);
-}
-
-static void start(struct pty_plan plan)
-{
-	start_on(sample_path("biglittle.json").text, plan);
-}
 
 static const char *screen_after(const char *keys)
 {
@@ -69,16 +45,14 @@ static void assert_idle(void)
 
 TEST(idle_means_no_wake_ups_and_no_output)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty_press(&pty, "e");
 	assert_idle();
 }
 
 TEST(so_does_a_silent_pipe)
 {
-	feed_open(&feed, "biglittle.json");
-	feed_up_to(&feed, 50);
-	start_on(feed.path.text, (struct pty_plan){ 0 });
+	start_loading((struct pty_plan){ 0 });
 	assert_contains(pty_repaint(&pty), "loading");
 	assert_idle();
 }
@@ -88,7 +62,7 @@ TEST(esc_answers_at_once)
 {
 	int64_t least_us = INT64_MAX;
 
-	start((struct pty_plan){ .environment = ARGUMENTS("ESCDELAY=1000") });
+	start_on_sample((struct pty_plan){ .environment = ARGUMENTS("ESCDELAY=1000") });
 	for (int try = 0; try < 20 && least_us > 100000; try++) {
 		assert_contains(screen_after("?"), "Reading the timeline");
 
@@ -102,7 +76,7 @@ TEST(esc_answers_at_once)
 
 TEST(esc_never_quits_and_takes_no_key_with_it)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	assert_contains(screen_after("\033\033\033"), "Press e");
 	assert_contains(screen_after("?\033e"), "T1 job 1");
 }
@@ -111,7 +85,7 @@ TEST(the_bytes_of_an_unknown_sequence_are_not_keys)
 {
 	static const char *const sequences[] = { "\033[27;5;50~", "\033[?1;2q", "\033Oe" };
 
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty_press(&pty, "?");
 	for (size_t i = 0; i < SV_COUNT(sequences); i++)
 		assert_string_equal(pty_press(&pty, sequences[i]), "");
@@ -119,7 +93,7 @@ TEST(the_bytes_of_an_unknown_sequence_are_not_keys)
 
 TEST(the_keypad_types_what_is_printed_on_it)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	assert_contains(screen_after(":\033Oq\033On\033Oy\033Ok\033Om"), "1.9+-");
 }
 
@@ -128,7 +102,7 @@ TEST(a_byte_that_is_no_character_takes_no_key_with_it)
 	static const char *const locales[] = { "LANG=C", "LANG=C.UTF-8" };
 
 	for (size_t i = 0; i < SV_COUNT(locales); i++) {
-		start((struct pty_plan){ .environment = ARGUMENTS(locales[i]) });
+		start_on_sample((struct pty_plan){ .environment = ARGUMENTS(locales[i]) });
 		assert_contains(screen_after("\xe9?"), "Reading the timeline");
 		pty_close(&pty);
 	}
@@ -136,7 +110,7 @@ TEST(a_byte_that_is_no_character_takes_no_key_with_it)
 
 TEST(a_character_may_come_in_pieces)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty_press(&pty, "/caf\xc3");
 	assert_contains(screen_after("\xa9!"), "café!");
 }
@@ -151,7 +125,7 @@ static void hold_key(const char *key)
 
 TEST(held_keys_queue_no_frames_on_a_slow_link)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty_press(&pty, ":");
 	pty.withholds_answers = true;
 	hold_key("z");
@@ -168,7 +142,7 @@ TEST(held_keys_queue_no_frames_on_a_slow_link)
 
 TEST(nor_does_dragging_the_window_larger)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty.withholds_answers = true;
 	pty_forget(&pty);
 	for (int columns = 81; columns < 100; columns++) {
@@ -181,7 +155,7 @@ TEST(nor_does_dragging_the_window_larger)
 
 TEST(a_terminal_that_never_answers_is_asked_once_and_gets_every_frame)
 {
-	start((struct pty_plan){ .withholds_answers = true });
+	start_on_sample((struct pty_plan){ .withholds_answers = true });
 	pty_press(&pty, ":x");
 	for (int i = 0; i < HELD_KEYS; i++)
 		assert_contains(pty_press(&pty, "x"), "x");
@@ -190,7 +164,7 @@ TEST(a_terminal_that_never_answers_is_asked_once_and_gets_every_frame)
 
 TEST(a_lost_answer_holds_the_screen_only_for_a_while)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty.withholds_answers = true;
 	hold_key("l");
 	pty_send(&pty, "?");
@@ -204,7 +178,7 @@ TEST(an_answer_or_an_arrow_may_come_in_pieces)
 
 	for (int try = 0; try < 5 && !(counted && moved); try++) {
 		pty_close(&pty);
-		start((struct pty_plan){ .withholds_answers = true });
+		start_on_sample((struct pty_plan){ .withholds_answers = true });
 		pty_send(&pty, "\033[0");
 		pty_pass_time(&pty, SPLIT_MS);
 		pty_press(&pty, "n");
@@ -221,7 +195,7 @@ TEST(an_answer_or_an_arrow_may_come_in_pieces)
 /* By default a terminal's driver throws away what is queued either way. */
 TEST(ctrl_c_loses_no_answer_and_no_key)
 {
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	pty.withholds_answers = true;
 	pty_press(&pty, "l");
 	pty_press(&pty, ":");
@@ -238,7 +212,7 @@ TEST(y_puts_the_command_on_the_clipboard)
 	char *trace = realpath(sample_path("biglittle.json").text, NULL);
 	struct sv_text decoded = { 0 }, keys = { 0 };
 
-	start((struct pty_plan){ 0 });
+	start_on_sample((struct pty_plan){ 0 });
 	for (size_t i = 0; i < SV_COUNT(filters); i++) {
 		sv_text_clear(&keys);
 		sv_text_format(&keys, ":filter %s\ry", filters[i]);
@@ -276,7 +250,7 @@ TEST(the_keyboard_cannot_be_the_trace_too)
 
 TEST(the_mouse_may_speak_the_old_form)
 {
-	start((struct pty_plan){ .columns = 200 });
+	start_on_sample((struct pty_plan){ .columns = 200 });
 	/* On the tab of the events, at column 195 of row 1. */
 	assert_contains(screen_after("\033[M \xe3!"), "task_placed");
 }
@@ -284,24 +258,25 @@ TEST(the_mouse_may_speak_the_old_form)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_teardown(idle_means_no_wake_ups_and_no_output, end),
-		cmocka_unit_test_teardown(so_does_a_silent_pipe, end),
-		cmocka_unit_test_teardown(esc_answers_at_once, end),
-		cmocka_unit_test_teardown(esc_never_quits_and_takes_no_key_with_it, end),
-		cmocka_unit_test_teardown(the_bytes_of_an_unknown_sequence_are_not_keys, end),
-		cmocka_unit_test_teardown(the_keypad_types_what_is_printed_on_it, end),
-		cmocka_unit_test_teardown(a_byte_that_is_no_character_takes_no_key_with_it, end),
-		cmocka_unit_test_teardown(a_character_may_come_in_pieces, end),
-		cmocka_unit_test_teardown(held_keys_queue_no_frames_on_a_slow_link, end),
-		cmocka_unit_test_teardown(nor_does_dragging_the_window_larger, end),
+		cmocka_unit_test_teardown(idle_means_no_wake_ups_and_no_output, end_pty),
+		cmocka_unit_test_teardown(so_does_a_silent_pipe, end_pty),
+		cmocka_unit_test_teardown(esc_answers_at_once, end_pty),
+		cmocka_unit_test_teardown(esc_never_quits_and_takes_no_key_with_it, end_pty),
+		cmocka_unit_test_teardown(the_bytes_of_an_unknown_sequence_are_not_keys, end_pty),
+		cmocka_unit_test_teardown(the_keypad_types_what_is_printed_on_it, end_pty),
+		cmocka_unit_test_teardown(a_byte_that_is_no_character_takes_no_key_with_it,
+					  end_pty),
+		cmocka_unit_test_teardown(a_character_may_come_in_pieces, end_pty),
+		cmocka_unit_test_teardown(held_keys_queue_no_frames_on_a_slow_link, end_pty),
+		cmocka_unit_test_teardown(nor_does_dragging_the_window_larger, end_pty),
 		cmocka_unit_test_teardown(
-			a_terminal_that_never_answers_is_asked_once_and_gets_every_frame, end),
-		cmocka_unit_test_teardown(a_lost_answer_holds_the_screen_only_for_a_while, end),
-		cmocka_unit_test_teardown(an_answer_or_an_arrow_may_come_in_pieces, end),
-		cmocka_unit_test_teardown(ctrl_c_loses_no_answer_and_no_key, end),
-		cmocka_unit_test_teardown(y_puts_the_command_on_the_clipboard, end),
-		cmocka_unit_test_teardown(the_keyboard_cannot_be_the_trace_too, end),
-		cmocka_unit_test_teardown(the_mouse_may_speak_the_old_form, end),
+			a_terminal_that_never_answers_is_asked_once_and_gets_every_frame, end_pty),
+		cmocka_unit_test_teardown(a_lost_answer_holds_the_screen_only_for_a_while, end_pty),
+		cmocka_unit_test_teardown(an_answer_or_an_arrow_may_come_in_pieces, end_pty),
+		cmocka_unit_test_teardown(ctrl_c_loses_no_answer_and_no_key, end_pty),
+		cmocka_unit_test_teardown(y_puts_the_command_on_the_clipboard, end_pty),
+		cmocka_unit_test_teardown(the_keyboard_cannot_be_the_trace_too, end_pty),
+		cmocka_unit_test_teardown(the_mouse_may_speak_the_old_form, end_pty),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 /* The built program as a user sees it: in a real terminal, started from a shell. */
-#include "tests/support/feed.h"
+#include "tests/support/fixture.h"
 #include "tests/support/tmux.h"
 #include "tests/support/unit.h"
 
@@ -17,20 +17,10 @@
 #define VIEWING "11110"
 #define AT_REST "00001"
 
-static struct feed feed;
-
 static int begin(void **state)
 {
 	(void)state;
 	tmux_start(80, 24);
-	return 0;
-}
-
-static int end(void **state)
-{
-	(void)state;
-	tmux_stop();
-	feed_close(&feed);
 	return 0;
 }
 
@@ -125,7 +115,7 @@ TEST(the_screen_comes_back_from_any_size)
 	quit();
 }
 
-static void start_loading(void)
+static void enter_loading(void)
 {
 	feed_open(&feed, "biglittle.json");
 	tmux_enter("\"$SV\" '%s'", feed.path.text);
@@ -136,7 +126,7 @@ static void start_loading(void)
 
 TEST(a_load_goes_on_through_resizes)
 {
-	start_loading();
+	enter_loading();
 	tmux_resize(1, 1);
 	feed_up_to(&feed, 60);
 	tmux_resize(100, 30);
@@ -149,7 +139,7 @@ TEST(a_load_goes_on_through_resizes)
 
 TEST(a_load_draws_as_it_goes_takes_keys_and_stops_on_ctrl_c)
 {
-	start_loading();
+	enter_loading();
 	tmux_wait_for("cpu 3");
 	tmux_type("e");
 	tmux_wait_for("✗ T1 job 1");
@@ -363,27 +353,32 @@ TEST(r_reads_a_file_that_was_replaced)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup_teardown(a_sample_opens_and_e_explains_a_miss, begin, end),
-		cmocka_unit_test_setup_teardown(the_trace_may_come_on_standard_input, begin, end),
-		cmocka_unit_test_setup_teardown(stale_lines_and_columns_are_ignored, begin, end),
+		cmocka_unit_test_setup_teardown(a_sample_opens_and_e_explains_a_miss, begin,
+						end_tmux),
+		cmocka_unit_test_setup_teardown(the_trace_may_come_on_standard_input, begin,
+						end_tmux),
+		cmocka_unit_test_setup_teardown(stale_lines_and_columns_are_ignored, begin,
+						end_tmux),
 		cmocka_unit_test_setup_teardown(two_runs_open_side_by_side_and_one_may_be_a_pipe,
-						begin, end),
-		cmocka_unit_test_setup_teardown(the_screen_comes_back_from_any_size, begin, end),
-		cmocka_unit_test_setup_teardown(a_load_goes_on_through_resizes, begin, end),
+						begin, end_tmux),
+		cmocka_unit_test_setup_teardown(the_screen_comes_back_from_any_size, begin,
+						end_tmux),
+		cmocka_unit_test_setup_teardown(a_load_goes_on_through_resizes, begin, end_tmux),
 		cmocka_unit_test_setup_teardown(
-			a_load_draws_as_it_goes_takes_keys_and_stops_on_ctrl_c, begin, end),
+			a_load_draws_as_it_goes_takes_keys_and_stops_on_ctrl_c, begin, end_tmux),
 		cmocka_unit_test_setup_teardown(
-			ctrl_z_gives_the_shell_its_terminal_and_fg_takes_it_back, begin, end),
+			ctrl_z_gives_the_shell_its_terminal_and_fg_takes_it_back, begin, end_tmux),
 		cmocka_unit_test_setup_teardown(in_the_background_it_waits_for_the_terminal, begin,
-						end),
-		cmocka_unit_test_setup_teardown(a_suspended_viewer_can_be_killed, begin, end),
-		cmocka_unit_test_setup_teardown(keys_work_again_after_sigstop, begin, end),
+						end_tmux),
+		cmocka_unit_test_setup_teardown(a_suspended_viewer_can_be_killed, begin, end_tmux),
+		cmocka_unit_test_setup_teardown(keys_work_again_after_sigstop, begin, end_tmux),
 		cmocka_unit_test_setup_teardown(wide_and_combining_characters_are_clipped_by_width,
-						begin, end),
+						begin, end_tmux),
 		cmocka_unit_test_setup_teardown(
-			the_mouse_clicks_scrolls_and_drags_beyond_column_223, begin, end),
-		cmocka_unit_test_setup_teardown(no_mouse_leaves_it_to_the_terminal, begin, end),
-		cmocka_unit_test_setup_teardown(r_reads_a_file_that_was_replaced, begin, end),
+			the_mouse_clicks_scrolls_and_drags_beyond_column_223, begin, end_tmux),
+		cmocka_unit_test_setup_teardown(no_mouse_leaves_it_to_the_terminal, begin,
+						end_tmux),
+		cmocka_unit_test_setup_teardown(r_reads_a_file_that_was_replaced, begin, end_tmux),
 	};
 
 	/* For the widths of characters. */
