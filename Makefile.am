@@ -12,6 +12,7 @@ include lib/formats/litmus/local.mk
 include lib/formats/chrome/local.mk
 include lib/formats/qemu/local.mk
 include lib/formats/linux/local.mk
+include lib/export/local.mk
 include ui/local.mk
 include schedview/local.mk
 include themes/local.mk

@@ -12,6 +12,7 @@ lib_libcore_la_SOURCES = \
 	lib/base/idmap.c lib/base/idmap.h \
 	lib/base/names.c lib/base/names.h \
 	lib/base/runner.c lib/base/runner.h \
+	lib/base/output_file.c lib/base/output_file.h \
 	lib/base/string_list.c lib/base/string_list.h \
 	lib/base/text.c lib/base/text.h \
 	lib/base/unicode.c lib/base/unicode.h \
@@ -70,9 +71,6 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/tally.c lib/analysis/tally.h \
 	lib/analysis/waits.c lib/analysis/waits.h \
 	lib/load/alarm.c lib/load/alarm.h \
-	lib/load/builder.c \
-	lib/load/export.c lib/load/export.h \
-	lib/load/export_store.c lib/load/export_store.h \
 	lib/load/file_sets.c lib/load/file_sets.h \
 	lib/load/follow.c lib/load/follow.h \
 	lib/load/options.c lib/load/options.h \
@@ -80,19 +78,13 @@ lib_libcore_la_SOURCES = \
 	lib/load/reader.c lib/load/reader.h \
 	lib/load/spans.c \
 	lib/load/trace.c lib/load/trace.h \
-	lib/load/writer.c \
 	lib/output/batch.c \
 	lib/output/changes.c \
-	lib/output/chrome.c lib/output/chrome.h \
-	lib/output/chrome_book.c lib/output/chrome_book.h \
-	lib/output/chrome_events.c lib/output/chrome_events.h \
-	lib/output/chrome_lanes.c lib/output/chrome_lanes.h \
 	lib/output/comparison.h \
 	lib/output/comparison_data.c \
 	lib/output/comparison_text.c \
 	lib/output/events.c lib/output/events.h \
 	lib/output/explanations.c lib/output/explanations.h \
-	lib/output/file.c lib/output/file.h \
 	lib/output/page.h \
 	lib/output/page_tables.c \
 	lib/output/page_totals.c \
@@ -100,10 +92,6 @@ lib_libcore_la_SOURCES = \
 	lib/output/summary.h \
 	lib/output/summary_data.c \
 	lib/output/summary_text.c \
-	lib/output/svg.c lib/output/svg.h \
-	lib/output/svg_figure.c lib/output/svg_figure.h \
-	lib/output/svg_schedule.c \
-	lib/output/svg_tracks.c \
 	lib/output/table.c lib/output/table.h \
 	lib/output/tables.c lib/output/tables.h \
 	lib/output/value.c lib/output/value.h

@@ -439,7 +439,7 @@ size_t sv_builder_count(const struct sv_builder *builder);
 /* False past the last. */
 bool sv_builder_event(const struct sv_builder *builder, size_t number,
 		      struct sv_built_event *event);
-/* Writes Trace Event JSON, and reports any write that failed. The builder is left as it was. */
+/* Writes Trace Event JSON, whole or not at all: a failure leaves an earlier file as it was. */
 bool sv_builder_write(const struct sv_builder *builder, const char *path, struct sv_error *error);
 void sv_builder_free(struct sv_builder *builder);
 

@@ -1,8 +1,8 @@
 /* Summarises many traces on all cores. Rows and messages keep the listing's order. */
+#include "base/output_file.h"
 #include "base/runner.h"
 #include "load/file_sets.h"
 #include "load/trace.h"
-#include "output/file.h"
 #include "schedview/destination.h"
 #include "schedview/listing.h"
 #include "schedview/report.h"

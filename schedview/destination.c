@@ -1,6 +1,6 @@
 #include "schedview/destination.h"
 
-#include "output/file.h"
+#include "base/output_file.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -63,7 +63,7 @@ bool destination_close(FILE *stream, bool whole, struct sv_error *error)
 		/* The handler must not see the name while it is being freed. */
 		sigfillset(&all);
 		sigprocmask(SIG_BLOCK, &all, &before);
-		whole = sv_output_close(&file, whole, error) && whole;
+		whole = (sv_output_close(&file, whole, error) || errno == EPIPE) && whole;
 		handle_fatal_signals(SIG_DFL);
 		sigprocmask(SIG_SETMASK, &before, NULL);
 		return whole;

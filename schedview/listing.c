@@ -1,7 +1,7 @@
 #include "schedview/listing.h"
 
+#include "base/output_file.h"
 #include "load/file_sets.h"
-#include "output/file.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -7,6 +7,7 @@ schedview_schedview_SOURCES = \
 	schedview/follow.c schedview/follow.h \
 	schedview/listing.c schedview/listing.h \
 	schedview/main.c \
+	schedview/option_table.c schedview/option_table.h \
 	schedview/options.c schedview/options.h \
 	schedview/report.c schedview/report.h \
 	schedview/status.c schedview/status.h

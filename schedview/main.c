@@ -3,6 +3,7 @@
 #include "schedview/destination.h"
 #include "schedview/follow.h"
 #include "schedview/listing.h"
+#include "schedview/option_table.h"
 #include "schedview/report.h"
 #include "ui/print.h"
 
@@ -16,7 +17,7 @@ static enum status print_about(const struct command *command)
 	bool sound = true;
 
 	if (command->action == ACTION_HELP)
-		command_print_help(stdout);
+		print_help(stdout);
 	else if (command->action == ACTION_VERSION)
 		printf("schedview %s\n", sv_version());
 	else

@@ -1,184 +1,39 @@
 #include "schedview/options.h"
 
-#include "load/follow.h"
+#include "schedview/option_table.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum id {
-	/* Ids below this are enum sv_option, and go to the library. */
-	SUMMARY = 100,
-	ENERGY,
-	RESPONSE_TIMES,
-	DEADLINE_MISSES,
-	TABLE,
-	EXPLAIN,
-	PRINT,
-	WIDTH,
-	EXPORT,
-	FORMAT,
-	ORDER,
-	OUTPUT,
-	FAIL_ON_MISS,
-	DIFF,
-	FOLLOW,
-	KEEP,
-	DIRECTORY,
-	RECURSIVE,
-	BATCH,
-	JOBS,
-	THEME,
-	ASCII,
-	COLOR,
-	NO_MOUSE,
-	COMMAND,
-	LIST_KEYS,
-	HELP,
-	VERSION_ID,
-	HEADING,
-};
-
-struct entry {
-	int id;
-	char letter;
-	const char *name;
-	const char *argument; /* NULL for none; optional if it starts with '[' */
-	const char *help;
-};
-
-/* Parsing and --help both read this table. */
-static const struct entry entries[] = {
-	{ HEADING, 0, NULL, NULL, "Reports" },
-	{ SUMMARY, 's', "summary", NULL, "the verdict, the worst tasks and the totals" },
-	{ ENERGY, 0, "energy", NULL, "... with each processor's utilization and energy" },
-	{ RESPONSE_TIMES, 0, "response-times", NULL,
-	  "... with each task's response and waiting times" },
-	{ DEADLINE_MISSES, 0, "deadline-misses", NULL,
-	  "... with every task that missed a deadline" },
-	{ EXPLAIN, 0, "explain", "[=TASK:JOB]", "why each missed job, or that job, took so long" },
-	{ TABLE, 0, "table", "NAME",
-	  "jobs, misses, tasks, slices, frequency, cores, config, events, spans, counters, flows, chains or inversions" },
-	{ ORDER, 0, "order", "time|file", "the order of --table events" },
-	{ PRINT, 'p', "print", NULL, "the timeline, once, as text" },
-	{ WIDTH, 0, "width", "N", "its width in columns" },
-	{ EXPORT, 0, "export", "KIND",
-	  "the trace as chrome or schedsim JSON, or its timeline as svg" },
-	{ FORMAT, 0, "format", "FORM",
-	  "text (the default), csv or json; st-job-stats for --table jobs; simpletrace for --table events" },
-	{ OUTPUT, 'o', "output", "FILE", "write there, whole or not at all" },
-	{ FAIL_ON_MISS, 0, "fail-on-miss", NULL, "exit with 3 if a deadline was missed" },
-	{ DIFF, 0, "diff", NULL,
-	  "compare two traces, A and B: in the viewer, or with -s or -p; --fail-on-miss then fails if a task misses more in B" },
-	{ HEADING, 0, NULL, NULL, "Following" },
-	{ FOLLOW, 'f', "follow", NULL,
-	  "keep reading as the trace grows: in the viewer, or with -s or --table misses; --fail-on-miss then ends at the first miss" },
-	{ KEEP, 0, "keep", "SIZE",
-	  "keep the detail of this much input, as 64M or 2G (default 256M)" },
-	{ HEADING, 0, NULL, NULL, "Batches (-s on several files is one too)" },
-	{ DIRECTORY, 'd', "directory", "DIR", "one row for each trace in DIR, in name order" },
-	{ RECURSIVE, 'r', "recursive", NULL, "take its subfolders too" },
-	{ BATCH, 0, "batch", NULL, "print rows even for a single FILE" },
-	{ JOBS, 'j', "jobs", "N", "read N traces at a time (default: one a core)" },
-	{ HEADING, 0, NULL, NULL, "Selecting" },
-	{ SV_OPTION_FROM, 0, "from", "TIME",
-	  "start of the window; a job belongs to it by its release" },
-	{ SV_OPTION_TO, 0, "to", "TIME", "end of the window" },
-	{ SV_OPTION_TASK, 0, "task", "SEL", "only these tasks (repeatable)" },
-	{ SV_OPTION_CPU, 0, "cpu", "LIST", "only these processors, as 0,2-3" },
-	{ SV_OPTION_EVENT, 0, "event", "GLOB", "only these record types" },
-	{ SV_OPTION_MIN_DURATION, 0, "min-duration", "TIME",
-	  "only spans, chains and inversions this long" },
-	{ HEADING, 0, NULL, NULL, "Describing the trace" },
-	{ SV_OPTION_DEADLINE, 0, "deadline", "SEL=TIME",
-	  "a relative deadline, where the trace has none" },
-	{ SV_OPTION_PERIOD, 0, "period", "SEL=TIME", "a period; alone, it is also the deadline" },
-	{ SV_OPTION_IMPLICIT_DEADLINES, 0, "implicit-deadlines", NULL,
-	  "each task's deadline is its period" },
-	{ SV_OPTION_SCENARIO, 0, "scenario", "FILE",
-	  "deadlines and periods from a schedsim scenario" },
-	{ SV_OPTION_PLATFORM, 0, "platform", "FILE",
-	  "processors and frequencies from a schedsim platform" },
-	{ SV_OPTION_CHAIN, 0, "chain", "NAME=PATTERN",
-	  "find chains of Chrome events, such as a+*b-" },
-	{ SV_OPTION_CHAIN_SKIP_ANY, 0, "chain-skip-any", NULL, "let * in a chain skip any event" },
-	{ SV_OPTION_PAIR, 0, "pair", "NAME=BEGIN,END[,KEY]",
-	  "make spans of two QEMU events with the same KEY" },
-	{ SV_OPTION_TRACE_EVENTS, 0, "trace-events", "FILE", "QEMU's event declarations" },
-	{ SV_OPTION_NO_HEADER, 0, "no-header", NULL, "a QEMU log that has no header" },
-	{ SV_OPTION_INPUT_FORMAT, 0, "input-format", "NAME",
-	  "schedsim, litmus, chrome, qemu or linux, where the content does not tell" },
-	{ SV_OPTION_TIME_UNIT, 0, "time-unit", "UNIT",
-	  "s, ms, us or ns, if the writer broke the convention" },
-	{ SV_OPTION_ABSOLUTE, 0, "absolute", NULL,
-	  "times on the recorded clock, not from the origin" },
-	{ HEADING, 0, NULL, NULL, "Viewer" },
-	{ COMMAND, 'c', "command", "TEXT", "run a ':' command once loaded (repeatable)" },
-	{ THEME, 0, "theme", "NAME|FILE",
-	  "default, dark, light, colour-blind, monochrome, or yours" },
-	{ ASCII, 0, "ascii", NULL, "draw with ASCII only" },
-	{ COLOR, 0, "color", "WHEN", "auto, always or never" },
-	{ NO_MOUSE, 0, "no-mouse", NULL, "leave the mouse to the terminal" },
-	{ LIST_KEYS, 0, "list-keys", NULL, "print the keys and commands" },
-	{ HEADING, 0, NULL, NULL, "About" },
-	{ HELP, 'h', "help", NULL, "print this" },
-	{ VERSION_ID, 0, "version", NULL, "print the version" },
-};
-
 enum {
-	FIRST_LONG_CODE = 256,
-	HELP_COLUMN = 26
+	FIRST_LONG_CODE = 256
 };
 
-void command_print_help(FILE *out)
+/* Finds the place of what was given among the option's words. */
+static bool choose(const struct option_entry *entry, const char *given, int *index,
+		   struct sv_error *error)
 {
-	struct sv_text text = { 0 };
-
-	sv_text_add(&text,
-		    "Usage: schedview [OPTION]... FILE...\n"
-		    "See what a scheduler did, where it missed a deadline, and why.\n"
-		    "With no report option, FILE opens in the viewer; press ? there for the keys.\n"
-		    "FILE may be '-', a pipe, or compressed with gzip, zstd or xz.\n");
-	for (const struct entry *entry = entries; entry < entries + SV_COUNT(entries); entry++) {
-		const char *argument = entry->argument ? entry->argument : "";
-		const size_t start = text.bytes.count;
-
-		if (entry->id == HEADING) {
-			sv_text_format(&text, "\n%s:\n", entry->help);
-			continue;
-		}
-		sv_text_format(&text, entry->letter ? "  -%c, " : "  %.0d", entry->letter);
-		sv_text_format(&text, "--%s%s%s", entry->name,
-			       *argument && *argument != '[' ? " " : "", argument);
-		if (text.bytes.count - start >= HELP_COLUMN)
-			sv_text_format(&text, "\n%*s", HELP_COLUMN, "");
-		else
-			sv_text_add_padded(&text, "",
-					   HELP_COLUMN - (int)(text.bytes.count - start));
-		sv_text_add_wrapped(&text, entry->help, HELP_COLUMN);
-	}
-	sv_text_add(&text, "\nTIME is a number with ns, us, ms or s (the default).\n"
-			   "SEL is a task's id, its name, or a glob on names.\n"
-			   "Exit status: 0 done, 1 could not read or write, 2 partial answer,\n"
-			   "3 a miss with --fail-on-miss, 64 bad usage.\n");
-	fputs(sv_text_string(&text), out);
-	sv_text_free(&text);
-}
-
-/* `words` is a list such as "text, csv or json"; the result is the word's place in it. */
-static bool choose(const char *words, const char *given, int *index, struct sv_error *error)
-{
-	const char *word = words;
+	struct sv_text list = { 0 };
+	const char *word = entry->words;
 
 	for (*index = 0; *word; ++*index) {
-		const size_t length = strcspn(word, ", ");
+		const size_t length = strcspn(word, " ");
 
 		if (strlen(given) == length && strncmp(word, given, length) == 0)
-			return true;
-		word += length;
-		word += strncmp(word, " or ", 4) == 0 ? 4 : strspn(word, ", ");
+			break;
+		sv_text_format(&list, "%s%.*s",
+			       *index == 0    ? ""
+			       : word[length] ? ", "
+					      : " or ",
+			       (int)length, word);
+		word += length + strspn(word + length, " ");
 	}
-	return sv_fail(error, SV_ERROR_ARGUMENT, "'%s' is not accepted: give %s", given, words);
+	if (!*word)
+		sv_error_set(error, SV_ERROR_ARGUMENT, "'%s' is not accepted: give %s", given,
+			     sv_text_string(&list));
+	sv_text_free(&list);
+	return *word != '\0';
 }
 
 static bool take_number(const char *text, int least, int most, int *number, struct sv_error *error)
@@ -206,8 +61,8 @@ static bool take_size(const char *text, int64_t *bytes, struct sv_error *error)
 		       "'%s' is not accepted: give a whole number and M or G, such as 64M", text);
 }
 
-static bool set_action(struct command *command, enum action action, const struct entry *entry,
-		       struct sv_error *error)
+static bool set_action(struct command *command, enum action action,
+		       const struct option_entry *entry, struct sv_error *error)
 {
 	/* The summary's options add up. A second of any other would silently replace the first. */
 	if (command->action != ACTION_UNSAID &&
@@ -220,42 +75,38 @@ static bool set_action(struct command *command, enum action action, const struct
 	return true;
 }
 
-static bool take_summary_option(struct command *command, const struct entry *entry,
+static bool take_summary_option(struct command *command, const struct option_entry *entry,
 				const char *argument, struct sv_error *error)
 {
-	command->sections.energy |= entry->id == ENERGY;
-	command->sections.response_times |= entry->id == RESPONSE_TIMES;
-	command->sections.deadline_misses |= entry->id == DEADLINE_MISSES;
-	command->batch |= entry->id == BATCH || entry->id == DIRECTORY;
-	if (entry->id == DIRECTORY && !SV_APPEND(command->folders, argument))
+	command->sections.energy |= entry->id == OPTION_ENERGY;
+	command->sections.response_times |= entry->id == OPTION_RESPONSE_TIMES;
+	command->sections.deadline_misses |= entry->id == OPTION_DEADLINE_MISSES;
+	command->batch |= entry->id == OPTION_BATCH || entry->id == OPTION_DIRECTORY;
+	if (entry->id == OPTION_DIRECTORY && !SV_APPEND(command->folders, argument))
 		return sv_fail_memory(error);
 	return set_action(command, ACTION_SUMMARY, entry, error);
 }
 
-static bool take_choice(struct command *command, const struct entry *entry, const char *argument,
-			struct sv_error *error)
+static bool take_choice(struct command *command, const struct option_entry *entry,
+			const char *argument, struct sv_error *error)
 {
-	const char *words = entry->id == FORMAT   ? "text, csv or json"
-			    : entry->id == EXPORT ? "chrome, schedsim or svg"
-			    : entry->id == ORDER  ? "time or file"
-						  : "auto, always or never";
 	int index;
 
-	if (entry->id == FORMAT)
+	if (entry->id == OPTION_FORMAT)
 		command->listing = sv_format_with_listing(argument);
-	if (entry->id == FORMAT && command->listing)
+	if (entry->id == OPTION_FORMAT && command->listing)
 		return command->form_given = true;
-	if (!choose(words, argument, &index, error))
+	if (!choose(entry, argument, &index, error))
 		return false;
 	switch (entry->id) {
-	case FORMAT:
+	case OPTION_FORMAT:
 		command->form = (enum sv_form)index;
 		command->form_given = true;
 		return true;
-	case EXPORT:
-		command->export = (enum export_kind)index;
+	case OPTION_EXPORT:
+		command->export = sv_export_kind_named(argument, strlen(argument));
 		return set_action(command, ACTION_EXPORT, entry, error);
-	case ORDER:
+	case OPTION_ORDER:
 		command->file_order = index == 1;
 		return true;
 	default:
@@ -265,7 +116,7 @@ static bool take_choice(struct command *command, const struct entry *entry, cons
 }
 
 /* The viewer repeats these in the command line that reopens a view. */
-static bool take_library_option(struct command *command, const struct entry *entry,
+static bool take_library_option(struct command *command, const struct option_entry *entry,
 				const char *argument, struct sv_error *error)
 {
 	const struct sv_given_option given = { (enum sv_option)entry->id, entry->name,
@@ -275,81 +126,84 @@ static bool take_library_option(struct command *command, const struct entry *ent
 	       (SV_APPEND(command->ui.given, given) || sv_fail_memory(error));
 }
 
-static bool take(struct command *command, const struct entry *entry, const char *argument,
+static bool take(struct command *command, const struct option_entry *entry, const char *argument,
 		 struct sv_error *error)
 {
 	switch (entry->id) {
-	case SUMMARY:
-	case ENERGY:
-	case RESPONSE_TIMES:
-	case DEADLINE_MISSES:
-	case DIRECTORY:
-	case BATCH:
+	case OPTION_SUMMARY:
+	case OPTION_ENERGY:
+	case OPTION_RESPONSE_TIMES:
+	case OPTION_DEADLINE_MISSES:
+	case OPTION_DIRECTORY:
+	case OPTION_BATCH:
 		return take_summary_option(command, entry, argument, error);
-	case FORMAT:
-	case EXPORT:
-	case ORDER:
-	case COLOR:
+	case OPTION_FORMAT:
+	case OPTION_EXPORT:
+	case OPTION_ORDER:
+	case OPTION_COLOR:
 		return take_choice(command, entry, argument, error);
-	case TABLE:
+	case OPTION_TABLE:
 		command->table = sv_table_named(argument, error);
 		return command->table && set_action(command, ACTION_TABLE, entry, error);
-	case EXPLAIN:
+	case OPTION_EXPLAIN:
 		command->job = *argument ? argument : NULL;
 		return set_action(command, ACTION_EXPLAIN, entry, error);
-	case PRINT:
+	case OPTION_PRINT:
 		return set_action(command, ACTION_PRINT, entry, error);
-	case WIDTH:
+	case OPTION_WIDTH:
 		return take_number(argument, 20, 10000, &command->width, error);
-	case JOBS:
+	case OPTION_JOBS:
 		return take_number(argument, 1, 4096, &command->threads, error);
-	case OUTPUT:
+	case OPTION_OUTPUT:
 		command->output = strcmp(argument, "-") == 0 ? NULL : argument;
 		return *argument || sv_fail(error, SV_ERROR_ARGUMENT,
 					    "give a file's name, or '-' for standard output");
-	case FAIL_ON_MISS:
+	case OPTION_FAIL_ON_MISS:
 		return command->fail_on_miss = true;
-	case DIFF:
+	case OPTION_DIFF:
 		return command->diff = true;
-	case FOLLOW:
+	case OPTION_FOLLOW:
 		return command->ui.follow = true;
-	case KEEP:
+	case OPTION_KEEP:
 		return take_size(argument, &command->ui.keep_bytes, error);
-	case RECURSIVE:
+	case OPTION_RECURSIVE:
 		return command->recursive = true;
-	case THEME:
+	case OPTION_THEME:
 		command->ui.theme = argument;
 		return true;
-	case ASCII:
+	case OPTION_ASCII:
 		return command->ui.ascii = true;
-	case NO_MOUSE:
+	case OPTION_NO_MOUSE:
 		return command->ui.no_mouse = true;
-	case COMMAND:
+	case OPTION_COMMAND:
 		return SV_APPEND(command->ui.commands, argument) || sv_fail_memory(error);
-	case LIST_KEYS:
-	case HELP:
-	case VERSION_ID:
-		command->action = entry->id == HELP         ? ACTION_HELP
-				  : entry->id == VERSION_ID ? ACTION_VERSION
-							    : ACTION_LIST_KEYS;
+	case OPTION_LIST_KEYS:
+	case OPTION_HELP:
+	case OPTION_VERSION:
+		command->action = entry->id == OPTION_HELP      ? ACTION_HELP
+				  : entry->id == OPTION_VERSION ? ACTION_VERSION
+								: ACTION_LIST_KEYS;
 		return true;
 	default:
 		return take_library_option(command, entry, argument, error);
 	}
 }
 
+static int long_code(const struct option_entry *entry)
+{
+	return FIRST_LONG_CODE + (int)(entry - option_table);
+}
+
 static void describe_options(struct option *longs, char *letters)
 {
 	*letters++ = ':';
-	for (size_t i = 0; i < SV_COUNT(entries); i++) {
-		const struct entry *entry = &entries[i];
+	for (const struct option_entry *entry = option_table; entry->help; entry++) {
 		const int takes = !entry->argument          ? no_argument
 				  : *entry->argument == '[' ? optional_argument
 							    : required_argument;
 
-		if (entry->id != HEADING)
-			*longs++ = (struct option){ entry->name, takes, NULL,
-						    FIRST_LONG_CODE + (int)i };
+		if (entry->name)
+			*longs++ = (struct option){ entry->name, takes, NULL, long_code(entry) };
 		if (entry->letter)
 			*letters++ = entry->letter;
 		if (entry->letter && entry->argument)
@@ -357,17 +211,17 @@ static void describe_options(struct option *longs, char *letters)
 	}
 }
 
-static const struct entry *entry_for(int code)
+static const struct option_entry *entry_for(int code)
 {
-	for (size_t i = 0; i < SV_COUNT(entries); i++)
-		if (code && (code == entries[i].letter || code == FIRST_LONG_CODE + (int)i))
-			return &entries[i];
+	for (const struct option_entry *entry = option_table; entry->help; entry++)
+		if (code && (code == entry->letter || code == long_code(entry)))
+			return entry;
 	return NULL;
 }
 
 static bool refuse_option(int code, const char *word, struct sv_error *error)
 {
-	const struct entry *entry = entry_for(optopt);
+	const struct option_entry *entry = entry_for(optopt);
 
 	if (entry && code == ':')
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--%s needs %s: %s", entry->name,
@@ -437,11 +291,12 @@ static bool check(struct command *command, struct sv_error *error)
 	    (command->action == ACTION_PRINT || command->action == ACTION_EXPORT))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--format does not go with --%s",
 			       command->action_option);
-	if (command->action == ACTION_EXPORT && command->export == EXPORT_SCHEDSIM &&
+	if (command->action == ACTION_EXPORT && !command->export->takes_selection &&
 	    selects(&command->options->selection))
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,
-			"--export schedsim writes a whole trace, since a part would read back with other figures; --table events lists a selection");
+			"--export %s writes a whole trace, since a part would read back with other figures; --table events lists a selection",
+			command->export->name);
 	if (command->action == ACTION_EXPLAIN && !command->job && command->files.count == 2 &&
 	    strchr(command->files.items[0], ':'))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "to explain one job, write --explain=%s",
@@ -451,8 +306,8 @@ static bool check(struct command *command, struct sv_error *error)
 
 bool command_parse(struct command *command, int argc, char **argv, struct sv_error *error)
 {
-	struct option longs[SV_COUNT(entries) + 1] = { 0 };
-	char letters[2 * SV_COUNT(entries) + 2] = "";
+	struct option longs[MOST_OPTIONS] = { 0 };
+	char letters[2 * MOST_OPTIONS] = "";
 	int code;
 
 	command->options = sv_options_new(error);
@@ -460,7 +315,7 @@ bool command_parse(struct command *command, int argc, char **argv, struct sv_err
 		return false;
 	describe_options(longs, letters);
 	while ((code = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
-		const struct entry *entry = entry_for(code);
+		const struct option_entry *entry = entry_for(code);
 
 		if (!entry)
 			return refuse_option(code, argv[optind - 1], error);

@@ -2,6 +2,7 @@
 #ifndef SCHEDVIEW_OPTIONS_H
 #define SCHEDVIEW_OPTIONS_H
 
+#include "export/kinds.h"
 #include "load/options.h"
 #include "output/summary.h"
 #include "output/tables.h"
@@ -17,12 +18,6 @@ enum action {
 	ACTION_HELP,
 	ACTION_VERSION,
 	ACTION_LIST_KEYS,
-};
-
-enum export_kind {
-	EXPORT_CHROME,
-	EXPORT_SCHEDSIM,
-	EXPORT_SVG,
 };
 
 /* Its strings are the arguments'. */
@@ -44,7 +39,7 @@ struct command {
 	const struct sv_named_table *table;
 	bool file_order;
 	const char *job; /* TASK:JOB, or NULL */
-	enum export_kind export;
+	const struct sv_export_kind *export;
 	int width; /* 0 for the terminal's */
 	struct sv_ui_settings ui;
 };
@@ -52,6 +47,5 @@ struct command {
 /* Fills a zeroed command, which is to be freed even on failure. */
 bool command_parse(struct command *command, int argc, char **argv, struct sv_error *error);
 void command_free(struct command *command);
-void command_print_help(FILE *out);
 
 #endif

@@ -1,10 +1,7 @@
 #include "schedview/report.h"
 
-#include "load/export.h"
-#include "output/chrome.h"
 #include "output/events.h"
 #include "output/explanations.h"
-#include "output/svg.h"
 #include "schedview/destination.h"
 #include "ui/print.h"
 #include "ui/session.h"
@@ -59,11 +56,7 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 		return sv_print_timeline(trace, NULL, command->options, &command->ui,
 					 command->width, out, error);
 	case ACTION_EXPORT:
-		if (command->export == EXPORT_SVG)
-			return sv_write_svg(&trace->run, trace->run.scope.window, out, error);
-		if (command->export == EXPORT_CHROME)
-			return sv_write_chrome(&trace->run, out, error);
-		return sv_export_schedsim(trace, out, error);
+		return command->export->write(trace, trace->run.scope.window, out, error);
 	default:
 		return write_summary(command, trace, out, error);
 	}
@@ -77,8 +70,9 @@ static enum sv_keep needs_of(const struct command *command)
 
 	if (command->action == ACTION_TABLE)
 		return command->listing ? SV_KEEP_METRICS : for_table[command->table->needs];
-	if ((command->action == ACTION_EXPORT && command->export != EXPORT_SVG) ||
-	    (command->action == ACTION_PRINT && command->ui.commands.count))
+	if (command->action == ACTION_EXPORT)
+		return command->export->needs;
+	if (command->action == ACTION_PRINT && command->ui.commands.count)
 		return SV_KEEP_RECORDS;
 	return command->action == ACTION_SUMMARY ? SV_KEEP_METRICS : SV_KEEP_SCHEDULE;
 }

@@ -5,7 +5,9 @@
 #include <math.h>
 #include <pthread.h>
 #include <schedview.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 static struct sv_error error;
 
@@ -316,6 +318,30 @@ TEST(a_full_disk_is_reported)
 	assert_contains(error.text, "no/folder: cannot write: No such file");
 }
 
+TEST(a_built_trace_that_cannot_be_written_leaves_the_earlier_file)
+{
+	const struct path path = scratch_file("built.json", "earlier");
+	struct sv_builder *builder = sv_builder_new(&error);
+	struct rlimit before;
+
+	assert_true(sv_builder_begin(builder, (struct sv_thread){ 1, 1 }, 0, "a", NULL, &error));
+	signal(SIGXFSZ, SIG_IGN);
+	REQUIRE(getrlimit(RLIMIT_FSIZE, &before) == 0);
+	REQUIRE(setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 20, before.rlim_max }) == 0);
+
+	const bool written = sv_builder_write(builder, path.text, &error);
+
+	REQUIRE(setrlimit(RLIMIT_FSIZE, &before) == 0);
+	assert_false(written);
+	assert_contains(error.text, "built.json: cannot write: File too large");
+
+	struct sv_text kept = read_file(path.text);
+
+	assert_string_equal(sv_text_string(&kept), "earlier");
+	sv_text_free(&kept);
+	sv_builder_free(builder);
+}
+
 TEST(statistics_of_a_list)
 {
 	const int64_t times_ns[] = { 400, 100, 300, 200 };
@@ -502,6 +528,7 @@ int main(void)
 		cmocka_unit_test(values_survive_a_file),
 		cmocka_unit_test(a_record_that_could_not_be_read_back_is_refused),
 		cmocka_unit_test(a_full_disk_is_reported),
+		cmocka_unit_test(a_built_trace_that_cannot_be_written_leaves_the_earlier_file),
 		cmocka_unit_test(statistics_of_a_list),
 		cmocka_unit_test(walks_keep_to_the_options_and_can_be_stopped),
 		cmocka_unit_test(a_refused_option_leaves_the_options_as_they_were),

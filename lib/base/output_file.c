@@ -1,4 +1,4 @@
-#include "output/file.h"
+#include "base/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -77,6 +77,7 @@ static bool release(struct sv_output_file *file, int failure, struct sv_error *e
 	free(file->temporary);
 	free(file->target);
 	*file = (struct sv_output_file){ 0 };
+	errno = failure;
 	return !failure;
 }
 
@@ -114,5 +115,5 @@ bool sv_output_close(struct sv_output_file *file, bool keep, struct sv_error *er
 		failure = errno;
 	if (file->temporary && (failure || !keep))
 		unlink(file->temporary);
-	return release(file, keep && failure != EPIPE ? failure : 0, error);
+	return release(file, keep ? failure : 0, error);
 }

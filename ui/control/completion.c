@@ -1,5 +1,6 @@
 #include "ui/control/completion.h"
 
+#include "export/kinds.h"
 #include "ui/control/actions.h"
 
 #include <string.h>
@@ -58,11 +59,8 @@ static void offer_argument(struct completion *completion, const struct sv_viewer
 	for (size_t i = 0;
 	     kind == SV_ARGUMENT_COLUMN && view->sort_name && view->sort_name(viewer, i); i++)
 		offer(completion, view->sort_name(viewer, i));
-	if (kind == SV_ARGUMENT_EXPORT) {
-		offer(completion, "chrome");
-		offer(completion, "schedsim");
-		offer(completion, "svg");
-	}
+	for (size_t i = 0; kind == SV_ARGUMENT_EXPORT && sv_export_kind_at(i); i++)
+		offer(completion, sv_export_kind_at(i)->name);
 	sv_strings_free(&themes);
 }
 

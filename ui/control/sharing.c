@@ -1,9 +1,7 @@
 /* Actions that take a view elsewhere: as a command line, or as a file. */
+#include "base/output_file.h"
 #include "base/unicode.h"
-#include "load/export.h"
-#include "output/chrome.h"
-#include "output/file.h"
-#include "output/svg.h"
+#include "export/kinds.h"
 #include "ui/control/handlers.h"
 #include "ui/place.h"
 #include "ui/twin.h"
@@ -238,11 +236,10 @@ bool sv_do_export(const struct sv_call *call)
 	struct sv_viewer *viewer = call->viewer;
 	const size_t length = strcspn(call->argument, " ");
 	const char *path = call->argument + length + strspn(call->argument + length, " ");
-	const bool svg = strncmp(call->argument, "svg ", 4) == 0,
-		   chrome = strncmp(call->argument, "chrome ", 7) == 0;
+	const struct sv_export_kind *kind = sv_export_kind_named(call->argument, length);
 	struct sv_output_file file;
 
-	if (!svg && !chrome && strncmp(call->argument, "schedsim ", 9) != 0)
+	if (!kind || !*path)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "give svg, chrome or schedsim, then a file: export svg figure.svg");
 	if (viewer->loading == viewer->trace)
@@ -250,7 +247,7 @@ bool sv_do_export(const struct sv_call *call)
 			       viewer->live.follower
 				       ? "the trace is still being followed; Ctrl-C stops that"
 				       : "the trace is still loading");
-	if (!svg && viewer->run->store->forgets)
+	if (kind->needs == SV_KEEP_RECORDS && viewer->run->store->forgets)
 		return sv_fail(
 			call->error, SV_ERROR_ARGUMENT,
 			"the start of the trace is no longer kept, so only svg can be exported");
@@ -260,10 +257,7 @@ bool sv_do_export(const struct sv_call *call)
 	if (!sv_output_open(&file, path, call->error))
 		return false;
 
-	const bool whole =
-		svg      ? sv_write_svg(viewer->run, viewer->at.window, file.stream, call->error)
-		: chrome ? sv_write_chrome(viewer->run, file.stream, call->error)
-			 : sv_export_schedsim(viewer->trace, file.stream, call->error);
+	const bool whole = kind->write(viewer->trace, viewer->at.window, file.stream, call->error);
 
 	if (!sv_output_close(&file, whole, call->error) || !whole)
 		return false;

@@ -1,7 +1,7 @@
-#include "output/chrome_book.h"
+#include "export/chrome/book.h"
 
 #include "analysis/span_metrics.h"
-#include "output/chrome_lanes.h"
+#include "export/chrome/lanes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The half of the export that writes a book: spans, instants, counters, flows and chains. */
-#ifndef SV_OUTPUT_CHROME_BOOK_H
-#define SV_OUTPUT_CHROME_BOOK_H
+#ifndef SV_EXPORT_CHROME_BOOK_H
+#define SV_EXPORT_CHROME_BOOK_H
 
-#include "output/chrome_events.h"
+#include "export/chrome/events.h"
 
 /* Keeps the ids of the book's processes and threads from being given to anything else. */
 void sv_chrome_reserve_ids(struct sv_chrome_writer *writer);

@@ -1,9 +1,9 @@
 /* Builds a trace in memory, finds chains in it, and writes it as Trace Event JSON. */
+#include "base/output_file.h"
 #include "base/units.h"
 #include "formats/chrome/pattern.h"
 #include "model/record.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -246,21 +246,15 @@ bool sv_builder_event(const struct sv_builder *builder, size_t number, struct sv
 bool sv_builder_write(const struct sv_builder *builder, const char *path, struct sv_error *error)
 {
 	const size_t length = builder->json.bytes.count;
-	FILE *file = fopen(path, "we");
-	bool sound = file && fputs("{\"traceEvents\":[", file) >= 0 &&
-		     (!length || fwrite(builder->json.bytes.items + 1, length - 1, 1, file) == 1) &&
-		     fputs("\n]}\n", file) >= 0 && fflush(file) == 0;
-	int failure = errno;
+	struct sv_output_file file;
 
-	if (file && fclose(file) != 0 && sound) {
-		sound = false;
-		failure = errno;
-	}
-	if (!sound) {
-		sv_error_set_system(error, "cannot write", failure);
-		sv_error_locate(error, path);
-	}
-	return sound;
+	if (!sv_output_open(&file, path, error))
+		return false;
+	fputs("{\"traceEvents\":[", file.stream);
+	if (length)
+		fwrite(builder->json.bytes.items + 1, length - 1, 1, file.stream);
+	fputs("\n]}\n", file.stream);
+	return sv_output_close(&file, true, error);
 }
 
 static struct sv_chains *chains_from(const struct sv_builder *builder,

@@ -1,4 +1,4 @@
-#include "output/chrome_events.h"
+#include "export/chrome/events.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Writes single trace events, for the two halves of the export. */
-#ifndef SV_OUTPUT_CHROME_EVENTS_H
-#define SV_OUTPUT_CHROME_EVENTS_H
+#ifndef SV_EXPORT_CHROME_EVENTS_H
+#define SV_EXPORT_CHROME_EVENTS_H
 
 #include "analysis/run.h"
 #include "base/text.h"

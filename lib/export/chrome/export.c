@@ -1,9 +1,9 @@
 /* The document, and the schedule in it: processors, clusters, tasks, jobs and misses. */
-#include "output/chrome.h"
+#include "export/chrome/export.h"
 
 #include "analysis/intervals.h"
 #include "analysis/misses.h"
-#include "output/chrome_book.h"
+#include "export/chrome/book.h"
 #include "output/value.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Any run as Trace Event JSON, which Perfetto opens. */
-#ifndef SV_OUTPUT_CHROME_H
-#define SV_OUTPUT_CHROME_H
+#ifndef SV_EXPORT_CHROME_EXPORT_H
+#define SV_EXPORT_CHROME_EXPORT_H
 
 #include "analysis/run.h"
 

@@ -1,4 +1,4 @@
-#include "output/chrome_lanes.h"
+#include "export/chrome/lanes.h"
 
 #include <stdlib.h>
 

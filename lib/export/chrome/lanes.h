@@ -1,6 +1,6 @@
 /* The spans of one thread must nest for Perfetto, so those that do not go to further lanes. */
-#ifndef SV_OUTPUT_CHROME_LANES_H
-#define SV_OUTPUT_CHROME_LANES_H
+#ifndef SV_EXPORT_CHROME_LANES_H
+#define SV_EXPORT_CHROME_LANES_H
 
 #include "base/array.h"
 

@@ -1,8 +1,8 @@
-#include "load/export.h"
+#include "export/schedsim/export.h"
 
+#include "export/schedsim/retell.h"
 #include "formats/schedsim/encode.h"
 #include "formats/schedsim/reader.h"
-#include "load/export_store.h"
 
 struct export
 {

@@ -1,6 +1,6 @@
 /* A trace written out again. */
-#ifndef SV_LOAD_EXPORT_H
-#define SV_LOAD_EXPORT_H
+#ifndef SV_EXPORT_SCHEDSIM_EXPORT_H
+#define SV_EXPORT_SCHEDSIM_EXPORT_H
 
 #include "load/trace.h"
 
@@ -8,7 +8,7 @@
 
 /* Every usable record, in time order and in seconds. The deadlines and the platform in the
  * options go into it, so that it gives the same figures without them. Needs SV_KEEP_RECORDS.
- * A trace of another format is written from its schedule; see export_store.h. */
+ * A trace of another format is written from its schedule; see retell.h. */
 bool sv_export_schedsim(const struct sv_trace *trace, FILE *out, struct sv_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "load/export_store.h"
+#include "export/schedsim/retell.h"
 
 #include "formats/schedsim/encode.h"
 

@@ -1,6 +1,6 @@
 /* A schedule of any format, told in schedsim's records. */
-#ifndef SV_LOAD_EXPORT_STORE_H
-#define SV_LOAD_EXPORT_STORE_H
+#ifndef SV_EXPORT_SCHEDSIM_RETELL_H
+#define SV_EXPORT_SCHEDSIM_RETELL_H
 
 #include "analysis/run.h"
 

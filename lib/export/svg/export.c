@@ -1,8 +1,8 @@
-#include "output/svg.h"
+#include "export/svg/export.h"
 
 #include "analysis/intervals.h"
 #include "base/unicode.h"
-#include "output/svg_figure.h"
+#include "export/svg/figure.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The timeline as a figure for print. */
-#ifndef SV_OUTPUT_SVG_H
-#define SV_OUTPUT_SVG_H
+#ifndef SV_EXPORT_SVG_EXPORT_H
+#define SV_EXPORT_SVG_EXPORT_H
 
 #include "analysis/run.h"
 

@@ -1,4 +1,4 @@
-#include "output/svg_figure.h"
+#include "export/svg/figure.h"
 
 #include "base/unicode.h"
 

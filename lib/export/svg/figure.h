@@ -1,6 +1,6 @@
 /* An SVG timeline while it is drawn, from the top down, and the shapes that its lanes share. */
-#ifndef SV_OUTPUT_SVG_FIGURE_H
-#define SV_OUTPUT_SVG_FIGURE_H
+#ifndef SV_EXPORT_SVG_FIGURE_H
+#define SV_EXPORT_SVG_FIGURE_H
 
 #include "analysis/misses.h"
 #include "output/value.h"

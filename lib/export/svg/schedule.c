@@ -1,5 +1,5 @@
 #include "analysis/intervals.h"
-#include "output/svg_figure.h"
+#include "export/svg/figure.h"
 
 #include <inttypes.h>
 #include <stdio.h>

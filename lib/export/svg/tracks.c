@@ -1,5 +1,5 @@
 #include "analysis/drawn_tracks.h"
-#include "output/svg_figure.h"
+#include "export/svg/figure.h"
 
 enum {
 	ROW_HEIGHT = 15,

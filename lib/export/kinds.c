@@ -1,0 +1,46 @@
+#include "export/kinds.h"
+
+#include "export/chrome/export.h"
+#include "export/schedsim/export.h"
+#include "export/svg/export.h"
+
+#include <string.h>
+
+static bool write_chrome(struct sv_trace *trace, struct sv_range window, FILE *out,
+			 struct sv_error *error)
+{
+	(void)window;
+	return sv_write_chrome(&trace->run, out, error);
+}
+
+static bool write_schedsim(struct sv_trace *trace, struct sv_range window, FILE *out,
+			   struct sv_error *error)
+{
+	(void)window;
+	return sv_export_schedsim(trace, out, error);
+}
+
+static bool write_svg(struct sv_trace *trace, struct sv_range window, FILE *out,
+		      struct sv_error *error)
+{
+	return sv_write_svg(&trace->run, window, out, error);
+}
+
+static const struct sv_export_kind kinds[] = {
+	{ "chrome", SV_KEEP_RECORDS, true, write_chrome },
+	{ "schedsim", SV_KEEP_RECORDS, false, write_schedsim },
+	{ "svg", SV_KEEP_SCHEDULE, true, write_svg },
+};
+
+const struct sv_export_kind *sv_export_kind_at(size_t index)
+{
+	return index < SV_COUNT(kinds) ? &kinds[index] : NULL;
+}
+
+const struct sv_export_kind *sv_export_kind_named(const char *name, size_t length)
+{
+	for (size_t i = 0; i < SV_COUNT(kinds); i++)
+		if (strlen(kinds[i].name) == length && memcmp(kinds[i].name, name, length) == 0)
+			return &kinds[i];
+	return NULL;
+}

@@ -1,0 +1,22 @@
+/* What a trace can be written as. A new kind is a folder beside this file and a row in kinds.c. */
+#ifndef SV_EXPORT_KINDS_H
+#define SV_EXPORT_KINDS_H
+
+#include "load/trace.h"
+
+#include <stdio.h>
+
+struct sv_export_kind {
+	const char *name;
+	enum sv_keep needs;
+	bool takes_selection; /* false if a part would read back with other figures */
+	/* A kind that draws keeps to the window; the others, to the trace's own selection. */
+	bool (*write)(struct sv_trace *trace, struct sv_range window, FILE *out,
+		      struct sv_error *error);
+};
+
+/* NULL past the last, and for a name that is none. */
+const struct sv_export_kind *sv_export_kind_at(size_t index);
+const struct sv_export_kind *sv_export_kind_named(const char *name, size_t length);
+
+#endif
