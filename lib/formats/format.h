@@ -47,6 +47,7 @@ struct sv_read_settings {
 				out */
 	bool keeps_records;  /* false if `read_back` will not be called */
 	bool windowed;       /* false if figures do not depend on the origin being known at once */
+	bool following;      /* the input may grow for ever: keep nothing for each record or job */
 	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it.
 	 * NULL if the user gives none. */
 	bool (*find_terms)(const void *context, const struct sv_roster *roster,
@@ -127,6 +128,17 @@ struct sv_format {
 		      struct sv_error *error);
 	/* The share of the work that is done, or NAN, where the input's position does not tell. */
 	double (*progress)(const void *reader);
+	/* Brings the roster and the book up to date with what `track` has read, before they are
+	 * looked at. Unless the time is INT64_MIN, what came before it is about to be forgotten. */
+	bool (*publish)(void *reader, struct sv_tracker *tracker, int64_t forget_before_ns,
+			struct sv_error *error);
+	/* While the reader waits for input, gives a copy of the tracker the events that it is
+	 * holding back. It can be repeated, and adds nothing to the roster. False when memory runs
+	 * out. */
+	bool (*rehearse)(void *reader, struct sv_tracker *copy);
+	/* After a rehearsal: whether an ended job is final, though `settled_ns` has not passed it.
+	 */
+	bool (*settles)(const void *reader, const struct sv_job *job);
 	/* Without it, a growing input is read again each time, and nothing is settled. */
 	struct sv_outlook (*outlook)(const void *reader);
 };

@@ -151,6 +151,7 @@ static bool begin_pass(struct sv_follower *follower, struct sv_error *error)
 	follower->reading = sv_trace_begin(reader, plan->options, plan->keep, error);
 	if (!follower->reading)
 		return false;
+	reader->settings.following = true;
 	follower->reading->notes_endings = plan->notes_endings;
 	follower->starved = follower->frozen = follower->sealed = follower->owes_pass = false;
 	follower->began_ms = now_ms();
@@ -360,7 +361,9 @@ enum sv_step sv_follow_advance(struct sv_follower *follower, struct sv_trace **t
 	if (follower->reading && follower->starved) {
 		if (!follower->owes_pass)
 			return SV_STEP_WAIT;
-		follower->reading->reader->input.source.size = follower->tails.items[0].size;
+		for (size_t i = 0; i < follower->tails.count; i++)
+			sv_reader_input(follower->reading->reader, i)->source.size =
+				follower->tails.items[i].size;
 		follower->starved = follower->owes_pass = false;
 	}
 	if (follower->reading)

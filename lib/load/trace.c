@@ -123,6 +123,14 @@ static bool located(const struct sv_trace *trace, bool sound, struct sv_error *e
 	return sound;
 }
 
+static bool publish(struct sv_trace *trace, int64_t forget_before_ns, struct sv_error *error)
+{
+	const struct sv_reader *reader = trace->reader;
+
+	return !reader->state || !reader->format->publish ||
+	       reader->format->publish(reader->state, &trace->tracker, forget_before_ns, error);
+}
+
 static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 {
 	struct sv_roster *roster = &trace->run.roster;
@@ -131,7 +139,12 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 	sv_preview_withdraw(&trace->preview);
 	if (trace->reader->state)
 		trace->reader->format->flush(trace->reader->state, &trace->tracker);
+	if (!publish(trace, INT64_MIN, error))
+		return false;
 	sv_tracker_finish(&trace->tracker);
+	for (uint32_t handle = 0; handle < trace->run.book.begun.count; handle++)
+		if (trace->run.book.begun.items[handle].track != SV_NONE)
+			sv_book_end(&trace->run.book, handle, SV_UNKNOWN);
 	if (trace->tracker.out_of_memory || !sv_book_arrange(&trace->run.book))
 		return sv_fail_memory(error);
 	/* Where nothing names a cluster, all processors are cluster 0. */

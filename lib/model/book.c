@@ -71,8 +71,17 @@ bool sv_heading_rename(struct sv_heading *heading, const char *name, struct sv_e
 	return true;
 }
 
+static void shift_link_end(struct sv_span_link_end *end, int64_t by_ns)
+{
+	end->time_ns += by_ns;
+	end->span.start_ns += by_ns;
+	end->span.stop_ns += by_ns;
+}
+
 void sv_book_shift(struct sv_book *book, int64_t by_ns)
 {
+	if (!by_ns)
+		return;
 	for (size_t index = 0; index < book->tracks.count; index++) {
 		struct sv_track *track = &book->tracks.items[index];
 
@@ -85,7 +94,18 @@ void sv_book_shift(struct sv_book *book, int64_t by_ns)
 			track->moments.items[i].time_ns += by_ns;
 		for (size_t i = 0; i < track->readings.count; i++)
 			track->readings.items[i].time_ns += by_ns;
+		for (size_t i = 0; i < track->shadows.count; i++) {
+			track->shadows.items[i].start_ns += by_ns;
+			track->shadows.items[i].stop_ns += by_ns;
+		}
+		track->drawn_spans = track->drawn_readings = 0;
 	}
+	for (size_t i = 0; i < book->links.count; i++) {
+		shift_link_end(&book->links.items[i].from, by_ns);
+		shift_link_end(&book->links.items[i].to, by_ns);
+	}
+	book->unchanged_ns = INT64_MIN;
+	book->shifted |= book->folded;
 	for (size_t i = 0; i < book->flows.count; i++) {
 		book->flows.items[i].from_ns += by_ns;
 		book->flows.items[i].to_ns += by_ns;
@@ -107,10 +127,13 @@ void sv_book_free(struct sv_book *book)
 		free(book->tracks.items[i].spans.items);
 		free(book->tracks.items[i].moments.items);
 		free(book->tracks.items[i].readings.items);
+		free(book->tracks.items[i].shadows.items);
 	}
 	free(book->groups.items);
 	free(book->tracks.items);
 	free(book->flows.items);
+	free(book->links.items);
+	free(book->begun.items);
 	sv_names_free(&book->names);
 	sv_names_free(&book->group_keys);
 	sv_names_free(&book->track_keys);

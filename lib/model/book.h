@@ -1,5 +1,5 @@
 /* What a trace holds beside its schedule: spans, instants, counters and flows, on tracks.
- * A reader adds them in any order, and they are sorted and nested once it has ended. */
+ * A reader appends them in any order, and arranging sorts and nests what is new. */
 #ifndef SV_MODEL_BOOK_H
 #define SV_MODEL_BOOK_H
 
@@ -26,7 +26,7 @@ enum sv_track_kind {
 struct sv_span {
 	int64_t start_ns;
 	int64_t stop_ns; /* SV_UNKNOWN if it was never closed */
-	int64_t self_ns; /* set by arranging */
+	int64_t self_ns; /* set by arranging, if it is closed */
 	int64_t place;   /* of the record that began it */
 	uint32_t name;
 	union {
@@ -52,6 +52,11 @@ struct sv_heading {
 	int64_t order; /* low first; ties go by id */
 };
 
+/* A stretch that forgotten spans took up, for the self time of a parent that has yet to come. */
+struct sv_shadow {
+	int64_t start_ns, stop_ns, covered_ns;
+};
+
 struct sv_track {
 	struct sv_heading heading;
 	enum sv_track_kind kind;
@@ -62,6 +67,14 @@ struct sv_track {
 	SV_ARRAY(struct sv_span) spans;
 	SV_ARRAY(struct sv_moment) moments;
 	SV_ARRAY(struct sv_reading) readings;
+
+	/* The rest is the book's own. */
+	size_t seen_spans, seen_moments, seen_readings; /* at the last arranging */
+	size_t sorted_spans;                            /* of those, up to one that has changed */
+	/* How many are as they were when whoever draws the track last raised these. */
+	size_t drawn_spans, drawn_readings;
+	SV_ARRAY(struct sv_shadow) shadows;
+	bool has_late_spans; /* one came after another that began later */
 };
 
 struct sv_span_ref {
@@ -75,14 +88,43 @@ struct sv_flow {
 	uint32_t name;
 };
 
+/* A flow as a reader gives it: with copies of its closed spans, which may move or be forgotten. */
+struct sv_span_link_end {
+	struct sv_span span;
+	int64_t time_ns;
+	uint32_t track;
+	uint32_t index; /* the book's own: where the span was last found */
+};
+
+struct sv_span_link {
+	struct sv_span_link_end from, to;
+	uint32_t name;
+};
+
 /* A zeroed book is empty. */
 struct sv_book {
 	SV_ARRAY(struct sv_heading) groups; /* processes, as a rule */
 	SV_ARRAY(struct sv_track) tracks;
-	SV_ARRAY(struct sv_flow) flows;
+	SV_ARRAY(struct sv_span_link) links;
+	SV_ARRAY(struct sv_flow) flows; /* the links whose spans are both kept */
 	struct sv_names names;
 	struct sv_names group_keys, track_keys;
+
+	/* A reader sets these two. With `grows`, it keeps no index into a track between its steps,
+	 * so that the book may be arranged, shown and folded there. */
+	bool grows;
+	bool needs_all; /* spans may not be folded merely to save memory */
+
 	bool arranged;
+	bool folded;  /* some of it is now only counts and durations */
+	bool forgets; /* and that is for --keep, which leaves only sums */
+	bool shifted; /* since it was first folded */
+	bool tangled; /* a span came that cuts into folded ones, so self times are unknown */
+	/* No span that starts earlier has changed since the maker of jobs last raised this. */
+	int64_t unchanged_ns;
+	/* By handle. A free one has no track, and its `span` is like `free_handle`. */
+	SV_ARRAY(struct sv_span_ref) begun;
+	uint32_t free_handle; /* one more than the first unused, or 0 */
 };
 
 /* These find or add an entry, and return SV_NONE on failure. A track is known by its group, its
@@ -92,9 +134,27 @@ uint32_t sv_book_track(struct sv_book *book, uint32_t group, enum sv_track_kind 
 		       const char *id, struct sv_error *error);
 bool sv_heading_rename(struct sv_heading *heading, const char *name, struct sv_error *error);
 
-/* Sorts each track and nests its spans, unless the book is marked as arranged; add a span after
- * that only with the mark cleared. False when memory runs out. */
+/* Adds a span whose end is yet to come, and which counts as unclosed until then. Returns a handle
+ * that lasts until the span is ended or cancelled, or SV_NONE when memory runs out. */
+uint32_t sv_book_begin(struct sv_book *book, uint32_t track, struct sv_span span);
+/* Its start and its self time may not be changed. */
+struct sv_span *sv_book_begun(struct sv_book *book, uint32_t handle);
+/* With SV_UNKNOWN, it stays unclosed. */
+void sv_book_end(struct sv_book *book, uint32_t handle, int64_t stop_ns);
+void sv_book_cancel(struct sv_book *book, uint32_t handle);
+
+static inline bool sv_book_link(struct sv_book *book, const struct sv_span_link *link)
+{
+	return SV_APPEND(book->links, *link);
+}
+
+/* Sorts and nests each track from the earliest thing that is new in it, and makes the flows. Call
+ * it before reading a book that has grown. False when memory runs out. */
 bool sv_book_arrange(struct sv_book *book);
+/* Drops the spans of an arranged track that sv_span_is_past(), and its points before that time.
+ * With `briefly`, only a span that covers all or none of a stretch of them can be nested later.
+ * Arrange the book again afterwards. False when memory runs out. */
+bool sv_book_forget(struct sv_book *book, uint32_t track, int64_t time_ns, bool briefly);
 /* Adds to every time, for a reader that learns its origin last. */
 void sv_book_shift(struct sv_book *book, int64_t by_ns);
 void sv_book_free(struct sv_book *book);
@@ -112,6 +172,18 @@ static inline bool sv_track_nests(const struct sv_track *track)
 static inline const struct sv_span *sv_book_span(const struct sv_book *book, struct sv_span_ref ref)
 {
 	return &book->tracks.items[ref.track].spans.items[ref.span];
+}
+
+/* Whether it is still waiting for sv_book_end(). Only an unclosed span's self time tells that. */
+static inline bool sv_span_is_begun(const struct sv_span *span)
+{
+	return span->stop_ns == SV_UNKNOWN && span->self_ns > SV_UNKNOWN &&
+	       span->self_ns <= SV_UNKNOWN + SV_NONE;
+}
+
+static inline bool sv_span_is_past(const struct sv_span *span, int64_t time_ns)
+{
+	return !sv_span_is_begun(span) && sv_max(span->start_ns, span->stop_ns) < time_ns;
 }
 
 /* A span that was never closed lasts to the end of the trace. */

@@ -1,17 +1,93 @@
-/* Puts a book's tracks in order, and finds each span's depth and self time. */
+/* Keeps a book's tracks in order as they grow and forget, and finds each span's depth and self
+ * time. */
 #include "model/book.h"
 #include "model/time_sort.h"
 
 #include <stdlib.h>
 
-struct open_span {
+/* The name of a span that the next arranging removes. */
+#define CANCELLED SV_NONE
+
+struct parent {
 	struct sv_span *span;
 	int64_t covered_to_ns; /* by its children so far */
 };
 
 struct stack {
-	SV_ARRAY(struct open_span) spans;
+	SV_ARRAY(struct parent) spans;
 };
+
+uint32_t sv_book_begin(struct sv_book *book, uint32_t track, struct sv_span span)
+{
+	struct sv_track *own = &book->tracks.items[track];
+	const struct sv_span_ref ref = { track, (uint32_t)own->spans.count };
+	const uint32_t handle =
+		book->free_handle ? book->free_handle - 1 : (uint32_t)book->begun.count;
+
+	span.stop_ns = SV_UNKNOWN;
+	span.self_ns = SV_UNKNOWN + 1 + handle;
+	if (!SV_EXTEND(book->begun, (size_t)handle + 1) || !SV_APPEND(own->spans, span))
+		return SV_NONE;
+	book->free_handle = book->begun.items[handle].span;
+	book->begun.items[handle] = ref;
+	return handle;
+}
+
+struct sv_span *sv_book_begun(struct sv_book *book, uint32_t handle)
+{
+	const struct sv_span_ref ref = book->begun.items[handle];
+
+	return &book->tracks.items[ref.track].spans.items[ref.span];
+}
+
+static void note_move(struct sv_book *book, const struct sv_span *span, size_t index)
+{
+	if (sv_span_is_begun(span))
+		book->begun.items[span->self_ns - SV_UNKNOWN - 1].span = (uint32_t)index;
+}
+
+/* Whether it may be a child of a forgotten span, or the parent of only a part of a shadow. */
+static bool cuts_shadow(const struct sv_track *track, const struct sv_span *span)
+{
+	if (!track->shadows.count || span->stop_ns <= span->start_ns)
+		return false;
+
+	const size_t ends[] = { SV_COUNT_UP_TO(track->shadows, start_ns, span->start_ns),
+				SV_COUNT_UP_TO(track->shadows, start_ns, span->stop_ns - 1) };
+
+	for (size_t i = 0; i < SV_COUNT(ends); i++) {
+		const struct sv_shadow *shadow =
+			ends[i] ? &track->shadows.items[ends[i] - 1] : NULL;
+
+		if (shadow && shadow->stop_ns > span->start_ns &&
+		    (shadow->start_ns < span->start_ns || shadow->stop_ns > span->stop_ns ||
+		     shadow->covered_ns == span->stop_ns - span->start_ns))
+			return true;
+	}
+	return false;
+}
+
+void sv_book_end(struct sv_book *book, uint32_t handle, int64_t stop_ns)
+{
+	const struct sv_span_ref ref = book->begun.items[handle];
+	struct sv_track *track = &book->tracks.items[ref.track];
+	struct sv_span *span = &track->spans.items[ref.span];
+
+	span->stop_ns = stop_ns;
+	span->self_ns = SV_UNKNOWN;
+	if (ref.span < track->sorted_spans)
+		track->sorted_spans = ref.span;
+	if (ref.span < track->seen_spans)
+		book->tangled |= cuts_shadow(track, span);
+	book->begun.items[handle] = (struct sv_span_ref){ SV_NONE, book->free_handle };
+	book->free_handle = handle + 1;
+}
+
+void sv_book_cancel(struct sv_book *book, uint32_t handle)
+{
+	sv_book_begun(book, handle)->name = CANCELLED;
+	sv_book_end(book, handle, SV_UNKNOWN);
+}
 
 static int64_t stop_for_order(const struct sv_span *span)
 {
@@ -26,33 +102,173 @@ static int compare_tied_spans(const void *left, const void *right)
 					: sv_compare(a->place, b->place);
 }
 
-/* A span's parent is the latest that does not end before it does. One that was never closed is
- * no parent, and children may overlap, so self time is what their union leaves. */
-static bool nest(struct sv_track *track, struct stack *stack)
+/* Leaves on the stack the spans that last until `held_ns`, and takes what the child covers from the
+ * self time of the innermost. Children may overlap, so that is what their union leaves. */
+static void give_to_parent(struct stack *stack, int64_t held_ns, struct sv_shadow child)
 {
+	while (stack->spans.count &&
+	       stack->spans.items[stack->spans.count - 1].span->stop_ns < held_ns)
+		stack->spans.count--;
+	if (!stack->spans.count || child.stop_ns == SV_UNKNOWN)
+		return;
+
+	struct parent *parent = &stack->spans.items[stack->spans.count - 1];
+
+	parent->span->self_ns -=
+		sv_max(0, child.covered_ns - sv_max(0, parent->covered_to_ns - child.start_ns));
+	parent->covered_to_ns = sv_max(parent->covered_to_ns, child.stop_ns);
+}
+
+static size_t give_shadows(const struct sv_track *track, size_t next, int64_t before_ns,
+			   struct stack *stack)
+{
+	for (; next < track->shadows.count && track->shadows.items[next].start_ns < before_ns;
+	     next++)
+		give_to_parent(stack, track->shadows.items[next].stop_ns,
+			       track->shadows.items[next]);
+	return next;
+}
+
+/* A span's parent is the latest that does not end before it does. One that was never closed is
+ * no parent. The work starts at the last span before `first` that has none. */
+static bool nest(struct sv_track *track, size_t first, struct stack *stack)
+{
+	const bool nests = sv_track_nests(track);
+
+	while (nests && first > 0 && track->spans.items[--first].depth > 0)
+		;
+
+	size_t shadow = first ? SV_COUNT_UP_TO(track->shadows, start_ns,
+					       track->spans.items[first].start_ns - 1)
+			      : 0;
+
 	stack->spans.count = 0;
-	for (size_t i = 0; i < track->spans.count; i++) {
+	for (size_t i = first; i < track->spans.count; i++) {
 		struct sv_span *span = &track->spans.items[i];
 		const bool closed = span->stop_ns != SV_UNKNOWN;
 
-		span->self_ns = closed ? span->stop_ns - span->start_ns : SV_UNKNOWN;
-		if (!sv_track_nests(track))
+		if (!sv_span_is_begun(span))
+			span->self_ns = closed ? span->stop_ns - span->start_ns : SV_UNKNOWN;
+		if (!nests)
 			continue;
-		while (stack->spans.count &&
-		       stack->spans.items[stack->spans.count - 1].span->stop_ns <
-			       (closed ? span->stop_ns : span->start_ns))
-			stack->spans.count--;
+		shadow = give_shadows(track, shadow, span->start_ns, stack);
+		give_to_parent(stack, closed ? span->stop_ns : span->start_ns,
+			       (struct sv_shadow){ span->start_ns, span->stop_ns, span->self_ns });
 		span->depth = (uint32_t)stack->spans.count;
-		if (!closed)
-			continue;
-		if (stack->spans.count) {
-			struct open_span *parent = &stack->spans.items[stack->spans.count - 1];
+		if (closed && !SV_APPEND(stack->spans, (struct parent){ span, span->start_ns }))
+			return false;
+	}
+	give_shadows(track, shadow, INT64_MAX, stack);
+	return true;
+}
 
-			parent->span->self_ns -= sv_max(
-				0, span->stop_ns - sv_max(span->start_ns, parent->covered_to_ns));
-			parent->covered_to_ns = sv_max(parent->covered_to_ns, span->stop_ns);
+/* Of items that begin with their time, and whose first `sorted` are in order. Returns how many stay
+ * where they were. */
+static size_t sort_rest(void *items, size_t count, size_t size, size_t sorted,
+			int (*compare_ties)(const void *, const void *))
+{
+	int64_t least_ns = INT64_MAX;
+
+	if (sorted == count)
+		return count;
+	for (size_t i = sorted; i < count; i++)
+		least_ns = sv_min(least_ns, *(const int64_t *)((const char *)items + i * size));
+	sorted = sv_count_up_to(items, sorted, size, 0, least_ns - 1);
+	sv_time_sort((char *)items + sorted * size, count - sorted, size, compare_ties);
+	return sorted;
+}
+
+#define SORT_REST(array, sorted, compare_ties)                                                     \
+	sort_rest((array).items, (array).count, sizeof(*(array).items), (sorted), (compare_ties))
+
+static void take_changed_spans(struct sv_book *book, struct sv_track *track)
+{
+	size_t kept = track->sorted_spans;
+
+	for (size_t i = kept; i < track->spans.count; i++) {
+		const struct sv_span *span = &track->spans.items[i];
+
+		book->unchanged_ns = sv_min(book->unchanged_ns, span->start_ns);
+		if (span->name == CANCELLED)
+			continue;
+		if (i >= track->seen_spans) {
+			book->tangled |= cuts_shadow(track, span);
+			track->has_late_spans |=
+				kept && span->start_ns < track->spans.items[kept - 1].start_ns;
 		}
-		if (!SV_APPEND(stack->spans, (struct open_span){ span, span->start_ns }))
+		track->spans.items[kept++] = *span;
+	}
+	track->spans.count = kept;
+}
+
+static size_t lesser(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+static bool arrange_track(struct sv_book *book, struct sv_track *track, struct stack *stack)
+{
+	SORT_REST(track->moments, track->seen_moments, sv_compare_places);
+	track->drawn_readings =
+		lesser(track->drawn_readings,
+		       SORT_REST(track->readings, track->seen_readings, sv_compare_places));
+	track->seen_moments = track->moments.count;
+	track->seen_readings = track->readings.count;
+	if (track->sorted_spans == track->spans.count)
+		return true;
+	take_changed_spans(book, track);
+
+	const size_t first = SORT_REST(track->spans, track->sorted_spans, compare_tied_spans);
+
+	for (size_t i = first; book->begun.count && i < track->spans.count; i++)
+		note_move(book, &track->spans.items[i], i);
+	track->drawn_spans = lesser(track->drawn_spans, first);
+	track->seen_spans = track->sorted_spans = track->spans.count;
+	return nest(track, first, stack);
+}
+
+static bool is_at(const struct sv_track *track, size_t index, const struct sv_span *span)
+{
+	return index < track->spans.count && track->spans.items[index].start_ns == span->start_ns &&
+	       track->spans.items[index].place == span->place;
+}
+
+static bool find_link_end(const struct sv_book *book, struct sv_span_link_end *end)
+{
+	const struct sv_track *track = &book->tracks.items[end->track];
+
+	if (is_at(track, end->index, &end->span))
+		return true;
+
+	size_t lo = SV_COUNT_UP_TO(track->spans, start_ns, end->span.start_ns - 1),
+	       hi = SV_COUNT_UP_TO(track->spans, start_ns, end->span.start_ns);
+
+	while (lo < hi) {
+		const size_t mid = lo + (hi - lo) / 2;
+
+		if (compare_tied_spans(&track->spans.items[mid], &end->span) < 0)
+			lo = mid + 1;
+		else
+			hi = mid;
+	}
+	end->index = (uint32_t)lo;
+	return is_at(track, lo, &end->span);
+}
+
+static bool make_flows(struct sv_book *book)
+{
+	if (book->links.count || book->folded)
+		book->flows.count = 0;
+	for (size_t i = 0; i < book->links.count; i++) {
+		struct sv_span_link *link = &book->links.items[i];
+
+		if (find_link_end(book, &link->from) && find_link_end(book, &link->to) &&
+		    !SV_APPEND(book->flows,
+			       (struct sv_flow){ { link->from.track, link->from.index },
+						 { link->to.track, link->to.index },
+						 link->from.time_ns,
+						 link->to.time_ns,
+						 link->name }))
 			return false;
 	}
 	return true;
@@ -63,15 +279,93 @@ bool sv_book_arrange(struct sv_book *book)
 	struct stack stack = { 0 };
 	bool sound = true;
 
-	for (size_t index = 0; index < book->tracks.count && sound && !book->arranged; index++) {
-		struct sv_track *track = &book->tracks.items[index];
-
-		SV_TIME_SORT(track->spans, compare_tied_spans);
-		SV_TIME_SORT(track->moments, sv_compare_places);
-		SV_TIME_SORT(track->readings, sv_compare_places);
-		sound = nest(track, &stack);
-	}
+	for (size_t index = 0; index < book->tracks.count && sound; index++)
+		sound = arrange_track(book, &book->tracks.items[index], &stack);
 	free(stack.spans.items);
-	book->arranged = sound;
+	return book->arranged = sound && make_flows(book);
+}
+
+/* Makes a track's shadows anew, from its old ones and its past spans, in their order. */
+struct shading {
+	typeof(((struct sv_track *)NULL)->shadows) shadows;
+	bool briefly;
+	/* Since the last shadow, a span has been kept; and a closed one. */
+	bool parted, under_kept;
+};
+
+static bool shade(struct shading *shading, struct sv_shadow next)
+{
+	struct sv_shadow *last =
+		shading->shadows.count ? &shading->shadows.items[shading->shadows.count - 1] : NULL;
+
+	if (last && !shading->under_kept && next.stop_ns <= last->stop_ns)
+		return true;
+	if (last && shading->briefly && !shading->parted) {
+		last->covered_ns += next.covered_ns - sv_max(0, last->stop_ns - next.start_ns);
+		last->stop_ns = next.stop_ns;
+		return true;
+	}
+	shading->parted = shading->under_kept = false;
+	return SV_APPEND(shading->shadows, next);
+}
+
+static bool cast_shadows(struct sv_track *track, int64_t time_ns, bool briefly)
+{
+	/* Those before the first span are left alone, lest a long list be copied time and again. */
+	const size_t first = briefly ? 0
+				     : SV_COUNT_UP_TO(track->shadows, start_ns,
+						      track->spans.items[0].start_ns - 1);
+	typeof(track->shadows) old = { 0 };
+	size_t next = 0;
+	bool sound = true;
+
+	for (size_t i = first; sound && i < track->shadows.count; i++)
+		sound = SV_APPEND(old, track->shadows.items[i]);
+	track->shadows.count = first;
+
+	struct shading shading = { track->shadows, .briefly = briefly };
+
+	for (size_t i = 0; sound && i < track->spans.count; i++) {
+		const struct sv_span *span = &track->spans.items[i];
+
+		while (sound && next < old.count && old.items[next].start_ns < span->start_ns)
+			sound = shade(&shading, old.items[next++]);
+		if (!sv_span_is_past(span, time_ns)) {
+			shading.parted = true;
+			shading.under_kept |= span->stop_ns != SV_UNKNOWN;
+		} else if (sound && span->stop_ns > span->start_ns) {
+			sound = shade(&shading,
+				      (struct sv_shadow){ span->start_ns, span->stop_ns,
+							  span->stop_ns - span->start_ns });
+		}
+	}
+	while (sound && next < old.count)
+		sound = shade(&shading, old.items[next++]);
+	track->shadows = shading.shadows;
+	free(old.items);
 	return sound;
+}
+
+bool sv_book_forget(struct sv_book *book, uint32_t index, int64_t time_ns, bool briefly)
+{
+	struct sv_track *track = &book->tracks.items[index];
+	size_t kept = 0;
+
+	if (sv_track_nests(track) && track->spans.count && !cast_shadows(track, time_ns, briefly))
+		return false;
+	for (size_t i = 0; i < track->spans.count; i++) {
+		if (sv_span_is_past(&track->spans.items[i], time_ns))
+			continue;
+		note_move(book, &track->spans.items[i], kept);
+		track->spans.items[kept++] = track->spans.items[i];
+	}
+	SV_DROP_FIRST(track->moments, SV_COUNT_UP_TO(track->moments, time_ns, time_ns - 1));
+	SV_DROP_FIRST(track->readings, SV_COUNT_UP_TO(track->readings, time_ns, time_ns - 1));
+	track->seen_spans = track->sorted_spans = track->spans.count = kept;
+	track->seen_moments = track->moments.count;
+	track->seen_readings = track->readings.count;
+	track->drawn_spans = track->drawn_readings = 0;
+	book->unchanged_ns = INT64_MIN;
+	book->folded = true;
+	return true;
 }
