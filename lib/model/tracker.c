@@ -45,9 +45,7 @@ struct sv_tracked_cluster {
 		}                                                                                  \
 	} while (0)
 
-/* These three return NULL once memory has run out. */
-
-static struct sv_tracked_task *task_at(struct sv_tracker *tracker, uint32_t index)
+static __attribute__((cold)) void reach_task(struct sv_tracker *tracker, uint32_t index)
 {
 	static const struct sv_tracked_task fresh = {
 		.oldest = SV_NONE,
@@ -66,6 +64,14 @@ static struct sv_tracked_task *task_at(struct sv_tracker *tracker, uint32_t inde
 
 	while (!tracker->out_of_memory && tracker->tasks.count <= index)
 		tracker->out_of_memory = !SV_APPEND(tracker->tasks, fresh);
+}
+
+/* These three return NULL once memory has run out. */
+
+static inline struct sv_tracked_task *task_at(struct sv_tracker *tracker, uint32_t index)
+{
+	if (index >= tracker->tasks.count)
+		reach_task(tracker, index);
 	return tracker->out_of_memory ? NULL : &tracker->tasks.items[index];
 }
 
@@ -418,27 +424,34 @@ void sv_track_run_on(struct sv_tracker *tracker, uint32_t task_index, uint32_t j
 	}
 }
 
-void sv_track_stop(struct sv_tracker *tracker, uint32_t task_index, enum sv_stop_reason reason)
+void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task_index, int64_t time_ns)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
 	if (!task)
 		return;
-	close_slice(tracker, task);
-	if (reason != SV_STOP_PREEMPTED)
-		return;
 
 	struct sv_open_job *open = job_at(tracker, task->current);
 
-	sv_track_mark(tracker, SV_MARK_PREEMPTION, task_index, task->slice.cpu);
+	mark_at(tracker, time_ns, SV_MARK_PREEMPTION, task_index, task->slice.cpu);
 	if (open)
 		open->job.preemptions++;
 	/* The record of whatever took the processor may have ended the slice already. */
-	if (task->last_ran_ns == tracker->now_ns) {
-		task->preempted_ns = tracker->now_ns;
+	if (task->last_ran_ns == time_ns) {
+		task->preempted_ns = time_ns;
 		task->preempted_cpu = task->slice.cpu;
 		task->last_ran_ns = SV_UNKNOWN;
 	}
+}
+
+void sv_track_stop(struct sv_tracker *tracker, uint32_t task_index, enum sv_stop_reason reason)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (task)
+		close_slice(tracker, task);
+	if (reason == SV_STOP_PREEMPTED)
+		sv_track_preempted_since(tracker, task_index, tracker->now_ns);
 }
 
 void sv_track_idle(struct sv_tracker *tracker, uint32_t cpu_index)
@@ -553,11 +566,22 @@ void sv_tracker_finish(struct sv_tracker *tracker)
 	}
 }
 
+bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
+		     const struct sv_sink *sink)
+{
+	*copy = (struct sv_tracker){ .roster = tracker->roster,
+				     .sinks = { *sink },
+				     .sink_count = 1,
+				     .now_ns = tracker->now_ns,
+				     .free_job = tracker->free_job };
+	return SV_COPY(copy->tasks, tracker->tasks) && SV_COPY(copy->cpus, tracker->cpus) &&
+	       SV_COPY(copy->clusters, tracker->clusters) && SV_COPY(copy->jobs, tracker->jobs);
+}
+
 bool sv_tracker_rehearse_finish(const struct sv_tracker *tracker, const struct sv_sink *sink)
 {
-	struct sv_tracker copy = { .sinks = { *sink }, .sink_count = 1, .now_ns = tracker->now_ns };
-	bool sound = SV_COPY(copy.tasks, tracker->tasks) && SV_COPY(copy.cpus, tracker->cpus) &&
-		     SV_COPY(copy.jobs, tracker->jobs);
+	struct sv_tracker copy;
+	bool sound = sv_tracker_copy(&copy, tracker, sink);
 
 	if (sound)
 		sv_tracker_finish(&copy);

@@ -85,6 +85,8 @@ void sv_track_amount(struct sv_tracker *tracker, const struct sv_amount *amount)
 /* For what was only learnt now. The time is not before the level's last change. */
 void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_level_kind kind,
 			  uint32_t owner, double value);
+/* The task left its processor then, and is only now known to have been preempted. */
+void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task, int64_t time_ns);
 void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
 			      double mhz);
 
@@ -93,6 +95,10 @@ void sv_tracker_walk_open(const struct sv_tracker *tracker,
 			  void (*visit)(const struct sv_job *job, void *context), void *context);
 /* Ends open slices, and gives open jobs to the sinks as pending. */
 void sv_tracker_finish(struct sv_tracker *tracker);
+/* A tracker in the same state, with the same roster, that one sink and no book. Free it even if
+ * memory runs out. */
+bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
+		     const struct sv_sink *sink);
 /* Tells a sink what finishing now would, and leaves the tracker as it is. False when memory runs
  * out. */
 bool sv_tracker_rehearse_finish(const struct sv_tracker *tracker, const struct sv_sink *sink);
