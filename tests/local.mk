@@ -23,7 +23,12 @@ need-cmocka:
 	@exit 1
 endif
 
-check_PROGRAMS += tests/test_simd
+check_PROGRAMS += tests/test_simd tests/test_simd_portable
+tests_test_simd_portable_SOURCES = tests/test_simd.c
+tests_test_simd_portable_CPPFLAGS = $(AM_CPPFLAGS) -DSV_PORTABLE
+
+check_PROGRAMS += tests/test_json_phrases
+tests_test_json_phrases_LDADD = lib/libcore.la
 
 check_PROGRAMS += tests/test_decimal
 tests_test_decimal_CPPFLAGS = $(TEST_CPPFLAGS)

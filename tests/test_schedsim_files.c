@@ -3,6 +3,10 @@
 #include "tests/support/unit.h"
 
 #include "analysis/metrics.h"
+#include "formats/schedsim/entries.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 #define ARRIVE "{\"time\": 1, \"type\": \"job_arrival\", \"tid\": 3}"
 #define RUN "{\"time\": 1, \"type\": \"task_scheduled\", \"tid\": 3, \"cpu\": 0}"
@@ -252,6 +256,74 @@ TEST(a_mangled_sample_is_refused_or_gives_sound_jobs)
 	sv_text_free(&sample);
 }
 
+static struct sv_schedsim_entries *entries_of(struct sv_input *input, const struct sv_text *text)
+{
+	struct sv_schedsim_entries *entries = calloc(1, sizeof(*entries));
+	struct sv_error error;
+
+	REQUIRE(entries &&
+		sv_input_open_memory(input, "trace", text->bytes.items, text->bytes.count, &error));
+	entries->list.input = input;
+	entries->decoder.unit = SV_UNIT_S;
+	return entries;
+}
+
+static void check_same_entry(const struct sv_schedsim_entry *a, const struct sv_schedsim_entry *b)
+{
+	assert_memory_equal(a, b, offsetof(struct sv_schedsim_entry, real_value));
+	assert_true(a->real_value == b->real_value ||
+		    (isnan(a->real_value) && isnan(b->real_value)));
+	assert_equal(a->type, b->type);
+	assert_equal(a->kind, b->kind);
+}
+
+static void check_phrases_against_scanner(const struct sv_text *text)
+{
+	struct sv_input inputs[2];
+	struct sv_schedsim_entries *quick = entries_of(&inputs[0], text),
+				   *slow = entries_of(&inputs[1], text);
+	struct sv_schedsim_entry batch[100], entry;
+	struct sv_error errors[2] = { 0 };
+	enum sv_step step = SV_STEP_MORE;
+
+	for (size_t count; step == SV_STEP_MORE;) {
+		step = sv_schedsim_read(quick, batch, SV_COUNT(batch), &count, &errors[0]);
+		for (size_t i = 0; i < count; i++) {
+			assert_equal(sv_schedsim_next(slow, &entry, &errors[1]), SV_STEP_MORE);
+			check_same_entry(&batch[i], &entry);
+		}
+	}
+	assert_equal(sv_schedsim_next(slow, &entry, &errors[1]), step);
+	assert_string_equal(errors[0].text, errors[1].text);
+	assert_equal(quick->damaged, slow->damaged);
+	assert_equal(quick->usable, slow->usable);
+	assert_true(quick->usable < 100 || quick->decoder.phrases.count > 5);
+	sv_schedsim_entries_free(quick);
+	sv_schedsim_entries_free(slow);
+	free(quick);
+	free(slow);
+	sv_input_close(&inputs[0]);
+	sv_input_close(&inputs[1]);
+}
+
+TEST(records_of_known_phrases_read_as_the_scanner_reads_them)
+{
+	static const char bytes[] = "0123456789.e-xt\" ";
+	struct random random = { 2 };
+
+	for (int round = 0; round < 150; round++) {
+		struct sv_text text = read_file(sample_path("biglittle.json").text);
+
+		for (int change = 0; change < round % 4; change++) {
+			const size_t at = random_below(&random, text.bytes.count);
+
+			text.bytes.items[at] = bytes[random_below(&random, sizeof(bytes) - 1)];
+		}
+		check_phrases_against_scanner(&text);
+		sv_text_free(&text);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -266,6 +338,7 @@ int main(void)
 		cmocka_unit_test(more_processors_or_types_than_the_limit_are_refused),
 		cmocka_unit_test(records_are_found_by_time_and_keep_their_fields),
 		cmocka_unit_test(a_mangled_sample_is_refused_or_gives_sound_jobs),
+		cmocka_unit_test(records_of_known_phrases_read_as_the_scanner_reads_them),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

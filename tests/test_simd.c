@@ -1,51 +1,81 @@
-/* Holds the vector search to its portable twin. It needs only libc, so that it can be
- * cross-compiled by itself. */
+/* Holds the byte searches to their contracts. It needs only libc, so that it can be cross-compiled
+ * by itself. */
 #include "input/simd.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 enum {
-	ALIGNMENTS = 16,
 	LONGEST = 80,
-	READABLE_AFTER = 15,
+	MOST = 64,
 };
 
 /* The first match is `distance` bytes on; every byte before the start or after it matches too. */
-static int finds(size_t alignment, size_t distance, char wanted, char other, char filler)
-{
-	char bytes[ALIGNMENTS + LONGEST + READABLE_AFTER];
-	char *const start = bytes + alignment;
+struct haystack {
+	char bytes[SV_VECTOR + LONGEST + SV_VECTOR];
+	const char *start;
+	size_t distance;
+};
 
-	memset(bytes, other, sizeof(bytes));
-	memset(start, filler, distance);
-	start[distance] = wanted;
-	return sv_find_either_portable(start, wanted, other) == start + distance &&
-	       sv_find_either(start, wanted, other) == start + distance &&
-	       sv_find_either(start, other, wanted) == start + distance;
+static bool is_digit(char byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
+static bool finds_either(const struct haystack *haystack, char needle)
+{
+	const char *const found = haystack->start + haystack->distance;
+
+	return sv_find_either(haystack->start, needle, '\\') == found &&
+	       sv_find_either(haystack->start, '\\', needle) == found;
+}
+
+static bool skips_digits(const struct haystack *haystack, char needle)
+{
+	(void)needle;
+	return sv_skip_digits(haystack->start) == haystack->start + haystack->distance;
+}
+
+static bool finds_digit_or(const struct haystack *haystack, char needle)
+{
+	return sv_length_to_digit_or(haystack->start, is_digit(needle) ? '\\' : needle, MOST) ==
+	       (haystack->distance < MOST ? haystack->distance : MOST);
+}
+
+static int count_failures(bool (*holds)(const struct haystack *, char), char filler, char needle)
+{
+	struct haystack haystack;
+	int failures = 0;
+
+	for (size_t alignment = 0; alignment < SV_VECTOR; alignment += 5) {
+		memset(haystack.bytes, needle, sizeof(haystack.bytes));
+		haystack.start = haystack.bytes + alignment;
+		for (haystack.distance = 0; haystack.distance < LONGEST; haystack.distance++) {
+			failures += !holds(&haystack, needle);
+			haystack.bytes[alignment + haystack.distance] = filler;
+		}
+	}
+	return failures;
 }
 
 int main(void)
 {
-	static const char pairs[][2] = { { '"', '\\' }, { '\0', '\xff' }, { '\x80', '\x80' } };
-	int passed = 0, failed = 0;
+	static const char needles[] = { '"', '\0', '\x80', '\xff', '0', '9' };
+	int failures = 0;
 
-	for (size_t pair = 0; pair < sizeof(pairs) / sizeof(pairs[0]); pair++) {
-		const char wanted = pairs[pair][0], other = pairs[pair][1];
+	for (int code = 0; code < 256; code++) {
+		const char byte = (char)code;
 
-		for (int filler = 0; filler < 256; filler++) {
-			int sound = 1;
-
-			if ((char)filler == wanted || (char)filler == other)
-				continue;
-			for (size_t alignment = 0; alignment < ALIGNMENTS; alignment++)
-				for (size_t distance = 0; distance < LONGEST; distance++)
-					sound &= finds(alignment, distance, wanted, other,
-						       (char)filler);
-			passed += sound;
-			failed += !sound;
+		for (size_t i = 0; i < sizeof(needles) && byte != '\\'; i++) {
+			if (byte != needles[i])
+				failures += count_failures(finds_either, byte, needles[i]);
+			if (byte != needles[i] && !is_digit(byte))
+				failures += count_failures(finds_digit_or, byte, needles[i]);
 		}
+		if (!is_digit(byte))
+			failures += count_failures(skips_digits, (char)('0' + code % 10), byte);
 	}
-	printf("%d passed, %d failed\n", passed, failed);
-	return failed != 0;
+	printf("%d searches went wrong\n", failures);
+	return failures != 0;
 }

@@ -1,56 +1,132 @@
-/* The one vector operation that the scanners use, for SSE2, NEON and plain C.
+/* The byte searches that the scanners use, for SSE2, NEON and plain C.
  * Define SV_PORTABLE to use plain C everywhere. */
 #ifndef SV_INPUT_SIMD_H
 #define SV_INPUT_SIMD_H
 
+#include <stddef.h>
 #include <stdint.h>
 
-/* Each returns the first byte that is `a` or `b`. There must be one, with 15 readable bytes
- * after it. */
+enum {
+	SV_VECTOR = 16
+};
 
-static inline const char *sv_find_either_portable(const char *at, char a, char b)
-{
-	while (*at != a && *at != b)
-		at++;
-	return at;
-}
+/* A vector's comparisons give 0xff or 0 in each byte. sv_lanes() packs those, the first lowest,
+ * into SV_LANE_BITS bits each. */
 
 #if defined(__SSE2__) && !defined(SV_PORTABLE)
 #include <emmintrin.h>
 
-static inline const char *sv_find_either(const char *at, char a, char b)
-{
-	for (;; at += 16) {
-		const __m128i bytes = _mm_loadu_si128((const void *)at);
-		const int found =
-			_mm_movemask_epi8(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)),
-						       _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b))));
+#define SV_LANE_BITS 1
 
-		if (found)
-			return at + __builtin_ctz((unsigned)found);
-	}
+typedef __m128i sv_vector;
+
+static inline sv_vector sv_equal(const char *at, char byte)
+{
+	return _mm_cmpeq_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(byte));
+}
+
+/* The comparison is signed, so '0' is moved to the lowest value. */
+static inline sv_vector sv_digits(const char *at)
+{
+	const __m128i moved =
+		_mm_add_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(128 - '0'));
+
+	return _mm_cmplt_epi8(moved, _mm_set1_epi8(-128 + 10));
+}
+
+static inline sv_vector sv_or(sv_vector a, sv_vector b)
+{
+	return _mm_or_si128(a, b);
+}
+
+static inline uint64_t sv_lanes(sv_vector matches)
+{
+	return (uint64_t)_mm_movemask_epi8(matches);
 }
 
 #elif defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN) && !defined(SV_PORTABLE)
 #include <arm_neon.h>
 
-static inline const char *sv_find_either(const char *at, char a, char b)
-{
-	for (;; at += 16) {
-		const uint8x16_t bytes = vld1q_u8((const uint8_t *)at);
-		const uint8x16_t equal = vorrq_u8(vceqq_u8(bytes, vdupq_n_u8((uint8_t)a)),
-						  vceqq_u8(bytes, vdupq_n_u8((uint8_t)b)));
-		/* NEON has no byte mask; narrowing leaves four bits for each byte. */
-		const uint64_t found = vget_lane_u64(
-			vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(equal), 4)), 0);
+#define SV_LANE_BITS 4
 
-		if (found)
-			return at + __builtin_ctzll(found) / 4;
-	}
+typedef uint8x16_t sv_vector;
+
+static inline sv_vector sv_equal(const char *at, char byte)
+{
+	return vceqq_u8(vld1q_u8((const uint8_t *)at), vdupq_n_u8((uint8_t)byte));
 }
 
-#else
-#define sv_find_either sv_find_either_portable
+static inline sv_vector sv_digits(const char *at)
+{
+	return vcltq_u8(vsubq_u8(vld1q_u8((const uint8_t *)at), vdupq_n_u8('0')), vdupq_n_u8(10));
+}
+
+static inline sv_vector sv_or(sv_vector a, sv_vector b)
+{
+	return vorrq_u8(a, b);
+}
+
+static inline uint64_t sv_lanes(sv_vector matches)
+{
+	return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(matches), 4)), 0);
+}
+
 #endif
+
+/* The first byte that is `a` or `b`. There must be one, with 15 readable bytes after it. */
+static inline const char *sv_find_either(const char *at, char a, char b)
+{
+#ifdef SV_LANE_BITS
+	for (;; at += SV_VECTOR) {
+		const uint64_t found = sv_lanes(sv_or(sv_equal(at, a), sv_equal(at, b)));
+
+		if (found)
+			return at + __builtin_ctzll(found) / SV_LANE_BITS;
+	}
+#else
+	while (*at != a && *at != b)
+		at++;
+	return at;
+#endif
+}
+
+/* The first byte that is no digit, on the same terms. */
+static inline const char *sv_skip_digits(const char *at)
+{
+#ifdef SV_LANE_BITS
+	for (;; at += SV_VECTOR) {
+		const uint64_t others =
+			~sv_lanes(sv_digits(at)) & UINT64_MAX >> (64 - SV_VECTOR * SV_LANE_BITS);
+
+		if (others)
+			return at + __builtin_ctzll(others) / SV_LANE_BITS;
+	}
+#else
+	while (*at >= '0' && *at <= '9')
+		at++;
+	return at;
+#endif
+}
+
+/* How many bytes come before a digit or `byte`; or `most`, which is a multiple of SV_VECTOR and
+ * how many can be read. */
+static inline size_t sv_length_to_digit_or(const char *at, char byte, size_t most)
+{
+	size_t length = 0;
+
+#ifdef SV_LANE_BITS
+	for (; length < most; length += SV_VECTOR) {
+		const uint64_t found =
+			sv_lanes(sv_or(sv_digits(at + length), sv_equal(at + length, byte)));
+
+		if (found)
+			return length + (size_t)__builtin_ctzll(found) / SV_LANE_BITS;
+	}
+#else
+	while (length < most && at[length] != byte && (at[length] < '0' || at[length] > '9'))
+		length++;
+#endif
+	return length;
+}
 
 #endif

@@ -23,6 +23,8 @@ enum field {
 	FIELD_COUNT,
 };
 
+_Static_assert((int)FIELD_COUNT <= SV_PHRASE_TAGS, "a field is a tag");
+
 #define NEEDS(field) (1U << (field))
 
 /* A record that lacks a field it needs is damaged: dropping it quietly would falsify a figure. */
@@ -164,10 +166,12 @@ static inline int64_t integer_in(const struct sv_json_token *token)
 {
 	int64_t value;
 
-	if (token && token->length == 1 && (unsigned)(token->text[0] - '0') < 10)
-		return token->text[0] - '0';
-	return token && sv_decimal_to_integer(token->text, token->length, &value) ? value
-										  : SV_UNKNOWN;
+	if (!token)
+		return SV_UNKNOWN;
+	if (token->kind == SV_JSON_NUMBER && token->length <= 2 && token->text[0] != '-')
+		return (token->text[0] - '0') * (token->length == 2 ? 10 : 0) +
+		       token->text[token->length - 1] - '0';
+	return sv_decimal_to_integer(token->text, token->length, &value) ? value : SV_UNKNOWN;
 }
 
 static inline int64_t time_in(const struct sv_json_token *token, enum sv_unit unit)
@@ -199,42 +203,111 @@ static enum field first_lacking(const struct known_type *known,
 	return NO_FIELD;
 }
 
+static inline const struct sv_json_token *value_of(const struct sv_tagged *object, enum field field)
+{
+	return field != NO_FIELD && object->present >> field & 1 ? &object->values[field] : NULL;
+}
+
+/* Fills in an entry that has its type, and returns the field that it lacks. */
+static inline enum field interpret(const struct sv_schedsim_decoder *decoder,
+				   const struct sv_tagged *object, struct sv_schedsim_entry *entry)
+{
+	const struct known_type *known = &known_types[decoder->rows.items[entry->type]];
+
+	entry->kind = known->kind;
+	entry->task = integer_in(value_of(object, TASK));
+	entry->cpu = integer_in(value_of(object, CPU));
+	entry->cluster = integer_in(value_of(object, CLUSTER));
+	entry->time_value_ns = time_in(value_of(object, known->time_value), decoder->unit);
+	entry->real_value = real_in(value_of(object, known->real_value));
+	return first_lacking(known, entry);
+}
+
 enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
 				   const struct sv_json_scan *scan, struct sv_schedsim_entry *entry,
 				   const char **lack, struct sv_error *error)
 {
-	const struct sv_json_token *values[FIELD_COUNT] = { 0 };
+	struct sv_tagged object;
 
-	for (size_t i = 0; i < scan->members.count; i++)
-		values[field_of(&decoder->scratch, &scan->members.items[i].key)] =
-			&scan->members.items[i].value;
-	values[NO_FIELD] = NULL;
+	object.present = 0;
+	for (size_t i = 0; i < scan->members.count; i++) {
+		const enum field field = field_of(&decoder->scratch, &scan->members.items[i].key);
 
-	entry->time_ns = time_in(values[TIME], decoder->unit);
-	if (entry->time_ns == SV_UNKNOWN || !values[TYPE] || !sv_json_is_string(values[TYPE]) ||
-	    !values[TYPE]->length) {
+		object.values[field] = scan->members.items[i].value;
+		object.present |= 1U << field;
+	}
+
+	const struct sv_json_token *type = value_of(&object, TYPE);
+
+	entry->time_ns = time_in(value_of(&object, TIME), decoder->unit);
+	if (entry->time_ns == SV_UNKNOWN || !type || !sv_json_is_string(type) || !type->length) {
 		*lack = scan->value.kind != SV_JSON_OBJECT
 				? "is not an object"
 				: lacks[entry->time_ns == SV_UNKNOWN ? TIME : TYPE];
 		return SV_DECODED_DAMAGED;
 	}
-	entry->type = intern_type(decoder, values[TYPE], error);
+	entry->type = intern_type(decoder, type, error);
 	if (entry->type == SV_NONE || (decoder->scratch.failed && !sv_fail_memory(error)))
 		return SV_DECODE_FAILED;
 
-	const struct known_type *known = &known_types[decoder->rows.items[entry->type]];
-
-	entry->kind = known->kind;
-	entry->task = integer_in(values[TASK]);
-	entry->cpu = integer_in(values[CPU]);
-	entry->cluster = integer_in(values[CLUSTER]);
-	entry->time_value_ns = time_in(values[known->time_value], decoder->unit);
-	entry->real_value = real_in(values[known->real_value]);
-
-	const enum field lacking = first_lacking(known, entry);
+	const enum field lacking = interpret(decoder, &object, entry);
 
 	*lack = lacks[lacking];
 	return lacking == NO_FIELD ? SV_DECODED : SV_DECODED_DAMAGED;
+}
+
+void sv_schedsim_learn(struct sv_schedsim_decoder *decoder, const char *from,
+		       const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry)
+{
+	uint32_t meanings[SV_PHRASE_TAGS];
+	unsigned types = 0;
+
+	if (scan->members.count > SV_COUNT(meanings))
+		return;
+	for (size_t i = 0; i < scan->members.count; i++) {
+		const struct sv_json_member *member = &scan->members.items[i];
+		const enum field field = field_named(member->key.text, member->key.length);
+		const bool number = member->value.kind == SV_JSON_NUMBER;
+
+		types += field == TYPE;
+		if (member->key.kind != SV_JSON_STRING || types > 1 ||
+		    (field != NO_FIELD && number == (field == TYPE)))
+			return;
+		meanings[i] = number ? field : field == TYPE ? entry->type : SV_NONE;
+	}
+	sv_phrases_learn(&decoder->phrases, from, scan, meanings);
+}
+
+size_t sv_schedsim_decode_known(struct sv_schedsim_decoder *decoder, struct sv_window *window,
+				struct sv_schedsim_entry *entries, size_t most)
+{
+	struct sv_json_token last_time = { 0 };
+	int64_t time_ns = SV_UNKNOWN;
+	const char *at = window->at;
+	size_t count = 0;
+
+	for (; count < most; count++) {
+		struct sv_schedsim_entry *entry = &entries[count];
+		struct sv_tagged object;
+		const char *const stop = sv_phrases_take(&decoder->phrases, at, &object);
+		const struct sv_json_token *time = stop ? value_of(&object, TIME) : NULL;
+
+		if (!time || object.note == SV_NONE)
+			break;
+		/* Most records are of the same instant as the one before. */
+		if (time->length != last_time.length ||
+		    memcmp(time->text, last_time.text, time->length) != 0)
+			time_ns = time_in(time, decoder->unit);
+		last_time = *time;
+		entry->time_ns = time_ns;
+		entry->place = sv_window_offset(window, object.start);
+		entry->type = object.note;
+		if (time_ns == SV_UNKNOWN || interpret(decoder, &object, entry) != NO_FIELD)
+			break;
+		at = stop;
+	}
+	window->at = at;
+	return count;
 }
 
 bool sv_schedsim_fill_record(const struct sv_schedsim_decoder *decoder,

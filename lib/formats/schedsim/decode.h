@@ -4,7 +4,7 @@
 
 #include "base/decimal.h"
 #include "base/names.h"
-#include "input/json.h"
+#include "input/json_phrases.h"
 #include "model/record.h"
 
 enum sv_schedsim_kind {
@@ -52,6 +52,7 @@ struct sv_schedsim_decoder {
 	struct sv_names types;
 	SV_ARRAY(uint8_t) rows; /* each type's row in the table of known ones */
 	struct sv_text scratch;
+	struct sv_phrases phrases;
 };
 
 enum sv_decoded {
@@ -63,6 +64,14 @@ enum sv_decoded {
 enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
 				   const struct sv_json_scan *scan, struct sv_schedsim_entry *entry,
 				   const char **lack, struct sv_error *error);
+/* Learns the phrases of an object that has been decoded as `entry`. The one before ends at `from`.
+ */
+void sv_schedsim_learn(struct sv_schedsim_decoder *decoder, const char *from,
+		       const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry);
+/* Decodes on from the end of a record, while the records are usable and of known phrases. Returns
+ * how many it has, and leaves the window at the end of the last. */
+size_t sv_schedsim_decode_known(struct sv_schedsim_decoder *decoder, struct sv_window *window,
+				struct sv_schedsim_entry *entries, size_t most);
 /* Copies every field of an object that has been decoded as `entry`. */
 bool sv_schedsim_fill_record(const struct sv_schedsim_decoder *decoder,
 			     const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry,
