@@ -25,6 +25,7 @@ include tests/qemu.mk
 include tests/chrome.mk
 include tests/litmus.mk
 include tests/follow.mk
+include tests/hardening.mk
 
 sampledir = $(pkgdatadir)/traces
 dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario.json \
