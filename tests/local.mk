@@ -88,11 +88,14 @@ EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_LDADD = tests/libterminal.la tests/libsupport.la lib/libcore.la
 tests_bench_bench_SOURCES = \
 	tests/bench/batch.c \
+	tests/bench/directions.c \
+	tests/bench/link.c \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
+	tests/bench/scale.c \
+	tests/bench/schedsim.c \
 	tests/bench/sections.h \
-	tests/bench/summary.c \
-	tests/bench/viewer.c \
+	tests/bench/tour.c tests/bench/tour.h \
 	tests/bench/workload.h
 
 check_PROGRAMS += tests/test_relay

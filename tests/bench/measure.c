@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -13,7 +14,9 @@
 #include <unistd.h>
 
 enum {
-	ROUNDS = 5
+	ROUNDS = 5,
+	FEWEST_ROUNDS = 2,
+	ENOUGH_S = 10,
 };
 
 double measure_now_s(void)
@@ -29,6 +32,15 @@ static double seconds(struct timeval time)
 	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
+static void keep_to_one_core(void)
+{
+	cpu_set_t one;
+
+	CPU_ZERO(&one);
+	CPU_SET((size_t)sched_getcpu(), &one);
+	REQUIRE(sched_setaffinity(0, sizeof(one), &one) == 0);
+}
+
 /* With fork, not posix_spawn: a child that borrows our memory reports our peak as its own. */
 static struct cost run_once(const struct command *command)
 {
@@ -41,6 +53,8 @@ static struct cost run_once(const struct command *command)
 	if (child == 0) {
 		const int nowhere = open("/dev/null", O_WRONLY);
 
+		if (command->one_core)
+			keep_to_one_core();
 		if (nowhere >= 0 && dup2(nowhere, STDOUT_FILENO) >= 0)
 			execvp(command->arguments[0], (char *const *)command->arguments);
 		perror(command->arguments[0]);
@@ -62,24 +76,25 @@ void measure_commands(struct command *commands, size_t count)
 	/* A forked child's peak starts at what we still hold. */
 	malloc_trim(0);
 #endif
-	for (int round = 0; round <= ROUNDS; round++) {
+	const double start_s = measure_now_s();
+
+	for (int round = 0; round < (measure_now_s() - start_s < ENOUGH_S ? ROUNDS : FEWEST_ROUNDS);
+	     round++) {
 		for (size_t i = 0; i < count; i++) {
 			const struct cost cost = run_once(&commands[i]);
 			struct cost *best = &commands[i].cost;
 
-			if (round == 0)
-				*best = (struct cost){ INFINITY, INFINITY, 0 };
-			else
-				*best = (struct cost){ fmin(best->wall_s, cost.wall_s),
-						       fmin(best->cpu_s, cost.cpu_s),
-						       fmax(best->peak_mib, cost.peak_mib) };
+			*best = round == 0 ? cost
+					   : (struct cost){ fmin(best->wall_s, cost.wall_s),
+							    fmin(best->cpu_s, cost.cpu_s),
+							    fmax(best->peak_mib, cost.peak_mib) };
 		}
 	}
 }
 
 void print_costs(const struct command *commands, size_t count)
 {
-	printf("  best of %-16d %9s %9s %12s\n", ROUNDS, "wall", "CPU", "peak memory");
+	printf("  %-24s %9s %9s %12s\n", "", "wall", "CPU", "peak memory");
 	for (size_t i = 0; i < count; i++)
 		printf("  %-24s %7.3f s %7.3f s %8.1f MiB\n", commands[i].label,
 		       commands[i].cost.wall_s, commands[i].cost.cpu_s, commands[i].cost.peak_mib);

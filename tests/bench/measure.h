@@ -13,13 +13,14 @@ struct command {
 	const char *label;
 	const char *const *arguments; /* the program first, found on PATH; ends with NULL */
 	struct cost cost;
+	bool one_core;
 };
 
 /* Seconds on the monotonic clock. */
 double measure_now_s(void);
 
-/* Sets each command's cost to its least times and its highest peak. The commands take turns,
- * after a round that warms the cache, so that a busy spell falls on all alike. Their output is
+/* Sets each command's cost to its least times and its highest peak, of five rounds; or of two, if
+ * they are long. The commands take turns, so that a busy spell falls on all alike. Their output is
  * discarded, and one that fails ends the benchmark. */
 void measure_commands(struct command *commands, size_t count);
 void print_costs(const struct command *commands, size_t count);

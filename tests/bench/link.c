@@ -1,4 +1,4 @@
-/* The viewer on a terminal: the bytes that it sends, and how soon it answers on a large trace. */
+/* The bytes that the viewer sends to a terminal. */
 #include "tests/bench/measure.h"
 #include "tests/bench/sections.h"
 #include "tests/support/pty.h"
@@ -17,8 +17,6 @@ enum {
 	STEPS = 170,
 	ZOOM_LEVELS = 16,
 	IDLE_MS = 1000,
-	MEGABYTES = 300,
-	ROUNDS = 3,
 };
 
 #define REPAINT "\f"
@@ -144,7 +142,7 @@ static void measure_bytes(const char *program, uint32_t processors, uint32_t tas
 	const struct path trace = simulate_file(&plan, "viewer.json", NULL);
 	struct pty pty;
 
-	printf("viewer: bytes sent at %dx%d to xterm-256color, for %u processors and %u tasks\n",
+	printf("link: bytes sent at %dx%d to xterm-256color, for %u processors and %u tasks\n",
 	       COLUMNS, ROWS, processors, tasks);
 	printf("  %-32s %6s %8s %8s %8s\n", "", "keys", "mean", "worst", "budget");
 	start(&pty, program, trace.text);
@@ -157,95 +155,8 @@ static void measure_bytes(const char *program, uint32_t processors, uint32_t tas
 	remove(trace.text);
 }
 
-static const struct {
-	const char *view;
-	const char *keys[12];
-} tours[] = {
-	{ "Timeline", { "1", "l", "+", "L", "-", "G", "e", "E", "0", "w" } },
-	{ "Tasks", { "2", "j", "s", "S", "G" } },
-	{ "Misses", { "3", "j", "G", "s", "S", "g" } },
-	{ "Metrics", { "4", "j", "G" } },
-	{ "Events", { "5", "j", "G", "k", "g" } },
-};
-
-struct timings {
-	int64_t first_frame_us, loaded_us, peak_kib;
-	int64_t key_us[SV_COUNT(tours)][SV_COUNT(tours[0].keys)];
-};
-
-static void keep_least(int64_t *least_us, int64_t time_us)
-{
-	*least_us = *least_us ? sv_min(*least_us, time_us) : time_us;
-}
-
-/* A frame has arrived when the status query that follows it has. */
-static void time_once(const char *program, const char *trace, struct timings *best)
-{
-	const int64_t start_us = clock_us();
-	struct pty pty;
-
-	start(&pty, program, trace);
-	pty_wait_for(&pty, STATUS_QUERY);
-	keep_least(&best->first_frame_us, pty.last_query_us - start_us);
-	pty_settle(&pty);
-	keep_least(&best->loaded_us, pty.last_query_us - start_us);
-	for (size_t view = 0; view < SV_COUNT(tours); view++) {
-		for (size_t key = 0; tours[view].keys[key]; key++) {
-			const int64_t pressed_us = clock_us();
-
-			pty_press(&pty, tours[view].keys[key]);
-			REQUIRE(pty.last_query_us > pressed_us);
-			keep_least(&best->key_us[view][key], pty.last_query_us - pressed_us);
-		}
-	}
-	best->peak_kib = sv_max(best->peak_kib, process_figure(pty.pid, "VmHWM"));
-	pty_close(&pty);
-}
-
-static void print_time(const char *label, int64_t time_us, double md5sum_s)
-{
-	printf("  %-32s %8.1f ms %7.3fx md5sum\n", label, (double)time_us / 1e3,
-	       (double)time_us / 1e6 / md5sum_s);
-}
-
-static void measure_times(const char *program)
-{
-	const struct simulation plan = { .seed = 1,
-					 .processors = 8,
-					 .clusters = 2,
-					 .tasks = 24,
-					 .load = 0.7,
-					 .overruns = 0.05,
-					 .bytes = MEGABYTES * INT64_C(1000000) };
-	const struct path trace = simulate_file(&plan, "viewer.json", NULL);
-	struct command md5sum = { .label = "md5sum", .arguments = ARGUMENTS("md5sum", trace.text) };
-	struct timings best = { 0 };
-
-	printf("viewer: a schedsim trace of %d MB, best of %d\n", MEGABYTES, ROUNDS);
-	measure_commands(&md5sum, 1);
-	for (int round = 0; round < ROUNDS; round++)
-		time_once(program, trace.text, &best);
-	printf("  %-32s %8.1f ms\n", md5sum.label, md5sum.cost.wall_s * 1e3);
-	print_time("first frame", best.first_frame_us, md5sum.cost.wall_s);
-	print_time("fully loaded", best.loaded_us, md5sum.cost.wall_s);
-	for (size_t view = 0; view < SV_COUNT(tours); view++) {
-		size_t slowest = 0;
-		char label[64];
-
-		for (size_t key = 0; tours[view].keys[key]; key++)
-			slowest =
-				best.key_us[view][key] > best.key_us[view][slowest] ? key : slowest;
-		snprintf(label, sizeof(label), "slowest key in %s: %s", tours[view].view,
-			 tours[view].keys[slowest]);
-		print_time(label, best.key_us[view][slowest], md5sum.cost.wall_s);
-	}
-	printf("  %-32s %8.1f MiB\n", "peak memory", (double)best.peak_kib / 1024);
-	remove(trace.text);
-}
-
-void bench_viewer(const char *program)
+void bench_link(const char *program)
 {
 	measure_bytes(program, 64, 500);
 	measure_bytes(program, 8, 40);
-	measure_times(program);
 }
