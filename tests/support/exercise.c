@@ -1,11 +1,9 @@
 #include "tests/support/exercise.h"
 
 #include "base/unicode.h"
-#include "load/export.h"
-#include "output/chrome.h"
+#include "export/kinds.h"
 #include "output/comparison.h"
 #include "output/explanations.h"
-#include "output/svg.h"
 #include "output/tables.h"
 #include "ui/control/input.h"
 #include "ui/frame.h"
@@ -42,9 +40,9 @@ static const struct use uses[] = {
 	{ USE_TABLE, SV_FORM_TEXT, .detail = "inversions" },
 	{ .kind = USE_LISTING },
 	{ .kind = USE_PRINT },
-	{ .kind = USE_SVG },
-	{ USE_CHROME, .form = SV_FORM_JSON },
-	{ USE_SCHEDSIM, .form = SV_FORM_JSON },
+	{ USE_EXPORT, .detail = "svg" },
+	{ USE_EXPORT, SV_FORM_JSON, .detail = "chrome" },
+	{ USE_EXPORT, SV_FORM_JSON, .detail = "schedsim" },
 	{ .kind = USE_RECORDS },
 	{ USE_VIEWER, .detail = "e O + y" },
 	{ USE_VIEWER, .detail = "j w f o i" },
@@ -168,6 +166,11 @@ static bool write_comparison(const struct work *work, const struct sv_trace *tra
 	return sound;
 }
 
+static const struct sv_export_kind *export_of(const struct use *use)
+{
+	return sv_export_kind_named(use->detail, strlen(use->detail));
+}
+
 static bool write_report(struct work *work, struct sv_trace *trace)
 {
 	const struct sv_format *format = trace->reader->format;
@@ -183,12 +186,9 @@ static bool write_report(struct work *work, struct sv_trace *trace)
 	case USE_PRINT:
 		return sv_print_timeline(trace, NULL, work->options, &work->settings, 60, work->out,
 					 work->error);
-	case USE_SVG:
-		return sv_write_svg(&trace->run, trace->run.scope.window, work->out, work->error);
-	case USE_CHROME:
-		return sv_write_chrome(&trace->run, work->out, work->error);
-	case USE_SCHEDSIM:
-		return sv_export_schedsim(trace, work->out, work->error);
+	case USE_EXPORT:
+		return export_of(work->use)->write(trace, trace->run.scope.window, work->out,
+						   work->error);
 	case USE_DIFF:
 		return write_comparison(work, trace);
 	default:
@@ -210,9 +210,9 @@ static enum sv_keep needs_of(const struct use *use)
 		return SV_KEEP_METRICS;
 	case USE_TABLE:
 		return for_table[sv_table_named(use->detail, &error)->needs];
+	case USE_EXPORT:
+		return export_of(use)->needs;
 	case USE_STORED_SUMMARY:
-	case USE_CHROME:
-	case USE_SCHEDSIM:
 		return SV_KEEP_RECORDS;
 	default:
 		return SV_KEEP_SCHEDULE;
@@ -226,7 +226,7 @@ static bool report(struct work *work)
 
 	if (!trace)
 		return false;
-	work->outcome->complete = sv_trace_metrics(trace)->totals.complete;
+	work->outcome->totals = sv_trace_metrics(trace)->totals;
 	if (trace->run.store)
 		sv_trace_walk_jobs(trace, check_job, NULL);
 	reach(work, STAGE_LOADED);

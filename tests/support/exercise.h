@@ -31,9 +31,7 @@ enum use_kind {
 	USE_LISTING,
 	USE_EXPLAIN,
 	USE_PRINT,
-	USE_SVG,
-	USE_CHROME,
-	USE_SCHEDSIM,
+	USE_EXPORT,
 	USE_RECORDS, /* the library's reader */
 	USE_DIFF,    /* with itself */
 	USE_VIEWER,
@@ -43,8 +41,8 @@ enum use_kind {
 struct use {
 	enum use_kind kind;
 	enum sv_form form;
-	/* A table's name, or a job to explain. For the viewer, lines: key names with spaces
-	 * between, or ':' and a command. */
+	/* The name of a table or an export, or a job to explain. For the viewer, lines: key names
+	 * with spaces between, or ':' and a command. */
 	const char *detail;
 	int columns, rows; /* 0 for 80 by 24 */
 };
@@ -54,9 +52,10 @@ const struct use *use_at(size_t index);
 size_t use_count(void);
 
 struct outcome {
-	bool sound, complete;
-	struct sv_error error; /* unless it is sound */
-	const char *text;      /* the report, or every frame; it lasts until the next call */
+	bool sound;
+	struct sv_totals totals; /* of a report; its `format` is gone */
+	struct sv_error error;   /* unless it is sound */
+	const char *text;        /* the report, or every frame; it lasts until the next call */
 };
 
 /* Call screen_prepare() first. */
