@@ -91,6 +91,12 @@ static int64_t marks(uint32_t task, enum sv_mark_kind kind)
 
 	for (size_t i = 0; i < all->list.count; i++)
 		count += all->list.items[i].kind == kind;
+	for (size_t cluster = 0; task == SV_NONE && cluster < world.store.clusters.count;
+	     cluster++) {
+		all = &world.store.clusters.items[cluster].marks;
+		for (size_t i = 0; i < all->list.count; i++)
+			count += all->list.items[i].kind == kind;
+	}
 	return count;
 }
 

@@ -26,7 +26,8 @@ struct sv_task {
 	int64_t period_ns, wcet_ns; /* as the trace records them */
 	const char *job_rule;       /* static words for how its jobs were inferred, or NULL */
 	enum sv_standing standing;
-	bool of_spans; /* it stands for the spans of its name; see span_jobs.h */
+	bool will_miss; /* the whole trace will show a miss of it, whose job may be yet to come */
+	bool of_spans;  /* it stands for the spans of its name; see span_jobs.h */
 };
 
 struct sv_processor {

@@ -53,6 +53,7 @@ struct sv_job {
 	uint32_t task, number, preemptions, migrations;
 	enum sv_job_status status;
 	bool estimated, forced;
+	bool claims_slices; /* they came before it, with SV_NO_JOB */
 };
 
 static inline int64_t sv_job_waiting_ns(const struct sv_job *job)

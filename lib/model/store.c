@@ -28,6 +28,21 @@ static bool keep_slice(void *self, const struct sv_slice *slice)
 	       sv_lane_append(&cpu->lane, slice->start_ns, slice->stop_ns, slice->task, slice->job);
 }
 
+void sv_store_number_slices(struct sv_store *store, const struct sv_job *job, uint32_t number)
+{
+	struct sv_lane *lane = &store->tasks.items[job->task].lane;
+
+	if (!job->claims_slices || job->start_ns == SV_UNKNOWN)
+		return;
+	for (size_t i = sv_lane_seek(lane, job->start_ns);
+	     i < lane->slices.count && lane->slices.items[i].stop_ns <= job->end_ns; i++) {
+		struct sv_lane_slice *slice = &lane->slices.items[i];
+		struct sv_lane *held = &store->cpus.items[slice->who].lane;
+
+		slice->job = held->slices.items[sv_lane_seek(held, slice->start_ns)].job = number;
+	}
+}
+
 static bool keep_job(void *self, const struct sv_job *job)
 {
 	const struct sv_store *store = self;
@@ -37,6 +52,7 @@ static bool keep_job(void *self, const struct sv_job *job)
 		return task != NULL;
 	if (!task || !SV_APPEND(task->jobs, *job))
 		return false;
+	sv_store_number_slices(self, job, job->number);
 	task->has_unsorted_jobs |=
 		task->jobs.count > 1 && task->jobs.items[task->jobs.count - 2].number > job->number;
 	return true;
@@ -84,8 +100,13 @@ static bool insert_mark(struct sv_marks *marks, const struct sv_mark *mark)
 
 static bool keep_mark(void *self, const struct sv_mark *mark)
 {
+	struct sv_store *store = self;
+
+	if (mark->kind == SV_MARK_CORE_STATE)
+		return insert_mark(&store->marks, mark);
 	if (mark->task == SV_NONE)
-		return insert_mark(&((struct sv_store *)self)->marks, mark);
+		return SV_EXTEND(store->clusters, (size_t)mark->where + 1) &&
+		       insert_mark(&store->clusters.items[mark->where].marks, mark);
 
 	struct sv_stored_task *task = task_at(self, mark->task);
 
@@ -230,6 +251,9 @@ bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 	for (size_t i = 0; i < store->amounts.count; i++)
 		if (!sink->amount(sink->self, &store->amounts.items[i]))
 			return false;
+	for (size_t i = 0; i < store->clusters.count; i++)
+		if (!replay_marks(&store->clusters.items[i].marks, SV_NONE, range, sink))
+			return false;
 	return replay_marks(&store->marks, SV_NONE, range, sink);
 }
 
@@ -251,6 +275,7 @@ void sv_store_free(struct sv_store *store)
 	}
 	for (size_t i = 0; i < store->clusters.count; i++) {
 		sv_gauge_free(&store->clusters.items[i].frequency);
+		free(store->clusters.items[i].marks.list.items);
 		sv_gauge_free(&store->clusters.items[i].sleeping);
 	}
 	free(store->tasks.items);

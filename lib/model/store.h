@@ -33,6 +33,7 @@ struct sv_stored_cpu {
 
 struct sv_stored_cluster {
 	struct sv_gauge frequency;
+	struct sv_marks marks; /* apart, since they may come long after their time */
 	/* A processor may first be named at the end, so the awake are counted as those not asleep.
 	 */
 	struct sv_gauge sleeping;
@@ -50,7 +51,7 @@ struct sv_store {
 	SV_ARRAY(struct sv_stored_task) tasks;
 	SV_ARRAY(struct sv_stored_cpu) cpus;
 	SV_ARRAY(struct sv_stored_cluster) clusters;
-	struct sv_marks marks; /* those of no task */
+	struct sv_marks marks; /* those of processors */
 	SV_ARRAY(struct sv_amount) amounts;
 	struct sv_record_log log;
 
@@ -72,6 +73,8 @@ bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 /* Drops what came before a time, and the first records. A job released earlier is not kept from
  * here on either, since it could not be explained. Settle it again. False when memory runs out. */
 bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records);
+/* Gives the slices that a job claims that number, which may be SV_NO_JOB. */
+void sv_store_number_slices(struct sv_store *store, const struct sv_job *job, uint32_t number);
 void sv_store_free(struct sv_store *store);
 
 /* The index of the job with that number, or SV_NONE. */

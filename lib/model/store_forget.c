@@ -57,8 +57,10 @@ bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records)
 		sv_gauge_forget(&store->cpus.items[i].asleep, time_ns);
 		sv_series_forget(&store->cpus.items[i].lost, time_ns);
 	}
-	for (size_t i = 0; i < store->clusters.count; i++)
+	for (size_t i = 0; i < store->clusters.count; i++) {
 		sv_gauge_forget(&store->clusters.items[i].frequency, time_ns);
+		forget_marks(&store->clusters.items[i].marks, time_ns);
+	}
 	forget_marks(&store->marks, time_ns);
 	SV_DROP_FIRST(store->amounts, SV_COUNT_UP_TO(store->amounts, time_ns, time_ns - 1));
 	sv_log_forget(&store->log, records);

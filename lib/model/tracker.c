@@ -23,7 +23,7 @@ struct sv_tracked_task {
 	int64_t preempted_ns; /* a preemption that is effective if a wait follows */
 	uint32_t preempted_cpu;
 	int64_t woken_ns, blocked_since_ns;
-	bool blocked;
+	bool blocked, jobs_come_whole;
 };
 
 struct sv_tracked_cpu {
@@ -139,6 +139,12 @@ void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t 
 	mark_at(tracker, tracker->now_ns, kind, task, where);
 }
 
+void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
+			 uint32_t task, uint32_t where)
+{
+	mark_at(tracker, time_ns, kind, task, where);
+}
+
 void sv_track_level(struct sv_tracker *tracker, enum sv_level_kind kind, uint32_t owner,
 		    double value)
 {
@@ -168,7 +174,7 @@ static void begin_to_run(struct sv_tracker *tracker, struct sv_tracked_task *tas
 {
 	uint32_t *last_cpu = open ? &open->last_cpu : &task->last_cpu;
 
-	if (*last_cpu != SV_NONE && *last_cpu != task->cpu) {
+	if (*last_cpu != SV_NONE && *last_cpu != task->cpu && !task->jobs_come_whole) {
 		mark_at(tracker, task->slice.start_ns, SV_MARK_MIGRATION, index_of(tracker, task),
 			task->cpu);
 		if (open)
@@ -384,6 +390,25 @@ void sv_track_miss(struct sv_tracker *tracker, uint32_t task_index, uint32_t job
 		open->job.reported_ns = tracker->now_ns;
 }
 
+void sv_track_expect_whole_jobs(struct sv_tracker *tracker, uint32_t task_index)
+{
+	struct sv_tracked_task *task = task_at(tracker, task_index);
+
+	if (task)
+		task->jobs_come_whole = true;
+}
+
+void sv_track_whole_job(struct sv_tracker *tracker, const struct sv_job *job)
+{
+	struct sv_job whole = *job;
+
+	whole.claims_slices = true;
+	sv_track_level_since(tracker, job->release_ns + job->backlog_ns, SV_LEVEL_CURRENT_JOB,
+			     job->task, job->number);
+	sv_track_level_since(tracker, job->end_ns, SV_LEVEL_CURRENT_JOB, job->task, SV_NO_JOB);
+	TELL_SINKS(tracker, job, &whole);
+}
+
 static void unblock(struct sv_tracker *tracker, struct sv_tracked_task *task)
 {
 	accrue(tracker, task);
@@ -518,7 +543,6 @@ void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint3
 
 	if (!cluster)
 		return;
-	mark_at(tracker, time_ns, SV_MARK_FREQUENCY_REQUEST, SV_NONE, cluster_index);
 	/* A first record at the origin states the starting value; a later one is a change. */
 	if (isnan(cluster->mhz) ? time_ns > 0 : cluster->mhz != mhz)
 		mark_at(tracker, time_ns, SV_MARK_TRANSITION, SV_NONE, cluster_index);
@@ -528,6 +552,7 @@ void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint3
 
 void sv_track_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz)
 {
+	sv_track_mark(tracker, SV_MARK_FREQUENCY_REQUEST, SV_NONE, cluster);
 	sv_track_frequency_since(tracker, tracker->now_ns, cluster, mhz);
 }
 

@@ -47,7 +47,8 @@ enum sv_stop_reason {
 	SV_STOP_OTHER,
 };
 
-/* The horizon: nothing earlier will follow. The latest is the end of the trace. */
+/* The horizon. It may be put back for a moment, but not before the last event of a task or a
+ * processor that is then spoken of. The latest is the end of the trace. */
 void sv_track_time(struct sv_tracker *tracker, int64_t time_ns);
 /* Moves the horizon to the record's time. */
 void sv_track_record(struct sv_tracker *tracker, const struct sv_record_note *note);
@@ -57,6 +58,12 @@ void sv_track_release(struct sv_tracker *tracker, uint32_t task, const struct sv
 void sv_track_end(struct sv_tracker *tracker, uint32_t task, uint32_t job,
 		  enum sv_job_status status, bool forced);
 void sv_track_miss(struct sv_tracker *tracker, uint32_t task, uint32_t job);
+
+/* For a task whose jobs are told apart only in hindsight, by a tracker of their own. It runs here
+ * with SV_NO_JOB, and its migrations are left to that one. Each job comes, in order, after its last
+ * slice has ended; a store then numbers those slices. */
+void sv_track_expect_whole_jobs(struct sv_tracker *tracker, uint32_t task);
+void sv_track_whole_job(struct sv_tracker *tracker, const struct sv_job *job);
 
 /* A dispatch. It wakes the processor, and ends the slice on it and the task's slice elsewhere. */
 void sv_track_run(struct sv_tracker *tracker, uint32_t task, uint32_t cpu, uint32_t job);
@@ -87,6 +94,9 @@ void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_l
 			  uint32_t owner, double value);
 /* The task left its processor then, and is only now known to have been preempted. */
 void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task, int64_t time_ns);
+void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
+			 uint32_t task, uint32_t where);
+/* It counts no request. */
 void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
 			      double mhz);
 

@@ -208,8 +208,10 @@ static void go_to_first_mark(struct sv_viewer *viewer, enum sv_mark_kind kind,
 	struct sv_stored_mark first = { .time_ns = INT64_MAX };
 
 	if (find_first(&store->marks, kind, range, &first))
-		sv_select_lane(viewer, kind == SV_MARK_CORE_STATE ? SV_LANE_CPU : SV_LANE_FREQUENCY,
-			       first.where);
+		sv_select_lane(viewer, SV_LANE_CPU, first.where);
+	for (uint32_t cluster = 0; cluster < store->clusters.count; cluster++)
+		if (find_first(&store->clusters.items[cluster].marks, kind, range, &first))
+			sv_select_lane(viewer, SV_LANE_FREQUENCY, cluster);
 	for (uint32_t task = 0; task < store->tasks.count; task++)
 		if (sv_chosen(&viewer->run->scope.tasks, task) &&
 		    find_first(&store->tasks.items[task].marks, kind, range, &first))

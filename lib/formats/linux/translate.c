@@ -267,9 +267,12 @@ bool sv_linux_translate_clocks(struct sv_linux_translator *translator, struct sv
 						     cpu->now.cluster };
 	}
 	SV_SORT(lines, compare_clock_lines);
-	for (size_t i = 0; lines.items && i < lines.count; i++)
+	for (size_t i = 0; lines.items && i < lines.count; i++) {
+		sv_track_mark_since(machine->tracker, lines.items[i].change.time_ns,
+				    SV_MARK_FREQUENCY_REQUEST, SV_NONE, lines.items[i].cluster);
 		sv_track_frequency_since(machine->tracker, lines.items[i].change.time_ns,
 					 lines.items[i].cluster, in_mhz(lines.items[i].change.khz));
+	}
 	free(lines.items);
 	return true;
 }
