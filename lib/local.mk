@@ -44,7 +44,7 @@ lib_libcore_la_SOURCES = \
 	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/model/tracker.c lib/model/tracker.h \
 	lib/formats/format.c lib/formats/format.h \
-	lib/formats/schedsim/companions.c lib/formats/schedsim/companions.h \
+	lib/load/plan_files.c lib/load/plan_files.h \
 	lib/formats/schedsim/decode.c lib/formats/schedsim/decode.h \
 	lib/formats/schedsim/encode.c lib/formats/schedsim/encode.h \
 	lib/formats/schedsim/entries.c lib/formats/schedsim/entries.h \

@@ -1,7 +1,7 @@
 #include "load/options.h"
 
 #include "base/units.h"
-#include "formats/schedsim/companions.h"
+#include "load/plan_files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +54,7 @@ static bool set_edge(struct sv_range *window, bool is_start, const char *text,
 static bool set_scenario(struct sv_scenario *scenario, const char *path, struct sv_error *error)
 {
 	struct sv_scenario loaded = { 0 };
-	const bool sound = sv_schedsim_load_scenario(path, &loaded, error);
+	const bool sound = sv_load_scenario(path, &loaded, error);
 
 	sv_scenario_free(sound ? scenario : &loaded);
 	if (sound)
@@ -65,7 +65,7 @@ static bool set_scenario(struct sv_scenario *scenario, const char *path, struct 
 static bool set_platform(struct sv_platform *platform, const char *path, struct sv_error *error)
 {
 	struct sv_platform loaded = { 0 };
-	const bool sound = sv_schedsim_load_platform(path, &loaded, error);
+	const bool sound = sv_load_platform(path, &loaded, error);
 
 	sv_platform_free(sound ? platform : &loaded);
 	if (sound)

@@ -1,4 +1,4 @@
-#include "formats/schedsim/companions.h"
+#include "load/plan_files.h"
 
 #include "base/units.h"
 #include "input/json_file.h"
@@ -211,8 +211,7 @@ static bool finish(json_t *document, bool sound, const char *path, char **kept_p
 	return false;
 }
 
-bool sv_schedsim_load_scenario(const char *path, struct sv_scenario *scenario,
-			       struct sv_error *error)
+bool sv_load_scenario(const char *path, struct sv_scenario *scenario, struct sv_error *error)
 {
 	json_t *document = sv_json_load_file(path, error);
 
@@ -220,8 +219,7 @@ bool sv_schedsim_load_scenario(const char *path, struct sv_scenario *scenario,
 				  &scenario->path, error);
 }
 
-bool sv_schedsim_load_platform(const char *path, struct sv_platform *platform,
-			       struct sv_error *error)
+bool sv_load_platform(const char *path, struct sv_platform *platform, struct sv_error *error)
 {
 	json_t *document = sv_json_load_file(path, error);
 
