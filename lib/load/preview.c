@@ -1,36 +1,160 @@
 #include "load/preview.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* What it takes to get something of a task out of the store again. */
+struct sv_loan {
+	enum {
+		SLICE,
+		JOB,
+		LEVEL,
+		MARK
+	} kind;
+	uint32_t task;
+	union {
+		uint32_t cpu, job;
+		struct sv_stored_mark mark;
+		struct {
+			enum sv_level_kind kind;
+			size_t count;
+			struct sv_point last;
+		} level; /* as it was before */
+	};
+};
+
+#define TELL(sink, call, fact) (!(sink).call || (sink).call((sink).self, fact))
+#define TELL_BOTH(preview, call, fact)                                                             \
+	(TELL((preview)->tracker->sinks[0], call, fact) &&                                         \
+	 TELL((preview)->tracker->sinks[1], call, fact))
+
+static bool lend_record(void *self, const struct sv_record_note *note)
+{
+	return TELL_BOTH((struct sv_preview *)self, record, note);
+}
+
+static bool lend_amount(void *self, const struct sv_amount *amount)
+{
+	return TELL_BOTH((struct sv_preview *)self, amount, amount);
+}
 
 static bool lend_slice(void *self, const struct sv_slice *slice)
 {
 	struct sv_preview *preview = self;
-	const struct sv_sink *sinks = preview->sinks;
 
-	return sinks[0].slice(sinks[0].self, slice) && sinks[1].slice(sinks[1].self, slice) &&
-	       SV_APPEND(preview->slices, *slice);
+	return TELL_BOTH(preview, slice, slice) &&
+	       SV_APPEND(preview->loans, (struct sv_loan){ SLICE, slice->task, .cpu = slice->cpu });
 }
 
 static bool lend_job(void *self, const struct sv_job *job)
 {
-	const struct sv_sink *sinks = ((struct sv_preview *)self)->sinks;
+	struct sv_preview *preview = self;
+	const struct sv_stored_task *task = &preview->store->tasks.items[job->task];
+	const size_t count = task->jobs.count;
 
-	return sinks[0].job(sinks[0].self, job) && sinks[1].job(sinks[1].self, job);
+	return TELL_BOTH(preview, job, job) &&
+	       (task->jobs.count == count ||
+		SV_APPEND(preview->loans, (struct sv_loan){ JOB, job->task, .job = job->number }));
 }
 
-bool sv_preview_add(struct sv_preview *preview, const struct sv_tracker *tracker,
-		    struct sv_tally *tally, struct sv_store *store)
+static bool lend_level(void *self, const struct sv_level *level)
 {
-	if (preview->sinks)
+	struct sv_preview *preview = self;
+
+	if ((int)level->kind >= SV_TASK_LEVELS)
 		return true;
-	if (!sv_tally_settle(tally) || !SV_COPY(preview->tasks_before, tally->tasks) ||
-	    !SV_COPY(preview->cpus_before, tally->cpus))
-		return false;
-	preview->sinks = tracker->sinks;
+
+	const struct sv_series *series =
+		&preview->store->tasks.items[level->owner].levels[level->kind];
+	struct sv_loan loan = { LEVEL, level->owner,
+				.level = { .kind = level->kind, .count = series->points.count } };
+
+	if (loan.level.count)
+		loan.level.last = series->points.items[loan.level.count - 1];
+	return SV_APPEND(preview->loans, loan) && TELL_BOTH(preview, level, level);
+}
+
+static bool lend_mark(void *self, const struct sv_mark *mark)
+{
+	struct sv_preview *preview = self;
+
+	return mark->task == SV_NONE ||
+	       (TELL_BOTH(preview, mark, mark) &&
+		SV_APPEND(preview->loans,
+			  (struct sv_loan){ MARK, mark->task,
+					    .mark = { mark->time_ns, mark->kind, mark->where } }));
+}
+
+static bool rehearse(const struct sv_reader *reader, const struct sv_tracker *tracker,
+		     const struct sv_sink *sink, struct sv_book *book)
+{
+	struct sv_tracker copy;
+	bool sound = sv_tracker_copy(&copy, tracker, sink);
+
+	copy.book = book;
+	sound = sound && (!reader->state || !reader->format->rehearse ||
+			  reader->format->rehearse(reader->state, &copy));
+	if (sound)
+		sv_tracker_finish(&copy);
+	sound = sound && !copy.out_of_memory;
+	sv_tracker_free(&copy);
+	return sound;
+}
+
+bool sv_rehearse_ending(const struct sv_reader *reader, const struct sv_tracker *tracker,
+			const struct sv_sink *sink)
+{
+	const int64_t end_ns = tracker->roster->facts.end_ns;
+	const bool sound = rehearse(reader, tracker, sink, NULL);
+
+	tracker->roster->facts.end_ns = end_ns;
+	return sound;
+}
+
+static bool note_before(struct sv_preview *preview, const struct sv_tracker *tracker)
+{
+	const struct sv_tally *tally = preview->tally;
+
+	preview->records_before = sv_log_count(&preview->store->log);
+	preview->samples_before = preview->store->log.sampled_times.count;
+	preview->amounts_before = preview->store->amounts.count;
+	preview->end_before_ns = tracker->roster->facts.end_ns;
+	preview->lent_spans.count = 0;
+	for (size_t i = 0; i < tracker->book->tracks.count; i++)
+		if (!SV_APPEND(preview->lent_spans, tracker->book->tracks.items[i].spans.count))
+			return false;
+	return SV_EXTEND(preview->store->tasks, tracker->roster->tasks.count) &&
+	       sv_tally_settle(preview->tally) && SV_COPY(preview->tasks_before, tally->tasks) &&
+	       SV_COPY(preview->cpus_before, tally->cpus) &&
+	       SV_COPY(preview->types_before, tally->types);
+}
+
+bool sv_preview_add(struct sv_preview *preview, const struct sv_reader *reader,
+		    const struct sv_tracker *tracker, struct sv_tally *tally,
+		    struct sv_store *store)
+{
+	const struct sv_book *book = tracker->book;
+
+	if (preview->tracker)
+		return true;
 	preview->tally = tally;
 	preview->store = store;
-	return sv_tracker_rehearse_finish(
-		tracker, &(struct sv_sink){ preview, .slice = lend_slice, .job = lend_job });
+	if (!note_before(preview, tracker))
+		return false;
+	preview->tracker = tracker;
+
+	const bool sound =
+		rehearse(reader, tracker,
+			 &(struct sv_sink){ preview, .record = lend_record, .slice = lend_slice,
+					    .job = lend_job, .level = lend_level, .mark = lend_mark,
+					    .amount = lend_amount },
+			 tracker->book) &&
+		SV_EXTEND(preview->lent_spans, book->tracks.count);
+
+	for (size_t i = 0; i < preview->lent_spans.count; i++)
+		preview->lent_spans.items[i] =
+			book->tracks.items[i].spans.count - preview->lent_spans.items[i];
+	return sound;
 }
 
 /* Its arrays may have moved. */
@@ -43,37 +167,85 @@ static void restore_task(struct sv_task_tally *task, struct sv_task_tally before
 	*task = before;
 }
 
-/* A trace that streams ends each task's jobs in order, so the open ones are the last. */
-static void drop_pending_jobs(struct sv_stored_task *task)
+#define REMOVE(array, at)                                                                          \
+	memmove((at), (at) + 1, (size_t)((array).items + --(array).count - (at)) * sizeof(*(at)))
+
+/* Jobs and marks have been sorted in since, but seldom far from the end. */
+static void take_back(struct sv_store *store, const struct sv_loan *loan)
 {
-	while (task->jobs.count && task->jobs.items[task->jobs.count - 1].status == SV_JOB_PENDING)
-		task->jobs.count--;
+	struct sv_stored_task *task = &store->tasks.items[loan->task];
+
+	if (loan->kind == SLICE) {
+		sv_lane_drop_last(&task->lane);
+		sv_lane_drop_last(&store->cpus.items[loan->cpu].lane);
+	} else if (loan->kind == JOB) {
+		struct sv_job *job = &task->jobs.items[task->jobs.count - 1];
+
+		while (job->number != loan->job)
+			job--;
+		REMOVE(task->jobs, job);
+	} else if (loan->kind == MARK) {
+		struct sv_stored_mark *mark = &task->marks.list.items[task->marks.list.count - 1];
+
+		while (mark->time_ns != loan->mark.time_ns)
+			mark--;
+		REMOVE(task->marks.list, mark);
+	} else {
+		struct sv_series *series = &task->levels[loan->level.kind];
+
+		series->points.count = loan->level.count;
+		if (loan->level.count)
+			series->points.items[loan->level.count - 1] = loan->level.last;
+	}
+}
+
+/* They are those whose end the tracker has yet to pass. Arranging removes a span with no name. */
+static void take_back_spans(struct sv_track *track, size_t count, int64_t now_ns)
+{
+	for (size_t i = track->spans.count; count && i-- > 0;) {
+		if (track->spans.items[i].stop_ns >= now_ns) {
+			track->spans.items[i].name = SV_NONE;
+			track->sorted_spans = i < track->sorted_spans ? i : track->sorted_spans;
+			count--;
+		}
+	}
 }
 
 void sv_preview_withdraw(struct sv_preview *preview)
 {
-	struct sv_store *store = preview->store;
+	const struct sv_tracker *tracker = preview->tracker;
+	struct sv_tally *tally = preview->tally;
 
-	if (!preview->sinks)
+	if (!tracker)
 		return;
+
+	struct sv_record_log *log = &preview->store->log;
+
 	for (size_t i = 0; i < preview->tasks_before.count; i++)
-		restore_task(&preview->tally->tasks.items[i], preview->tasks_before.items[i]);
+		if (!tracker->roster->tasks.items[i].of_spans)
+			restore_task(&tally->tasks.items[i], preview->tasks_before.items[i]);
 	for (size_t i = 0; i < preview->cpus_before.count; i++)
-		preview->tally->cpus.items[i] = preview->cpus_before.items[i];
-	for (size_t i = 0; i < preview->slices.count; i++) {
-		sv_lane_drop_last(&store->tasks.items[preview->slices.items[i].task].lane);
-		sv_lane_drop_last(&store->cpus.items[preview->slices.items[i].cpu].lane);
-	}
-	for (size_t i = 0; i < store->tasks.count; i++)
-		drop_pending_jobs(&store->tasks.items[i]);
-	preview->slices.count = 0;
-	preview->sinks = NULL;
+		tally->cpus.items[i] = preview->cpus_before.items[i];
+	for (size_t i = 0; i < preview->types_before.count; i++)
+		tally->types.items[i] = preview->types_before.items[i];
+	while (preview->loans.count)
+		take_back(preview->store, &preview->loans.items[--preview->loans.count]);
+	for (size_t i = 0; i < preview->lent_spans.count; i++)
+		take_back_spans(&tracker->book->tracks.items[i], preview->lent_spans.items[i],
+				tracker->now_ns);
+	log->places.count = log->tasks.count = log->cpus.count = preview->records_before;
+	log->sampled_times.count = preview->samples_before;
+	preview->store->amounts.count = preview->amounts_before;
+	tracker->roster->facts.end_ns = preview->end_before_ns;
+	preview->tracker = NULL;
 }
 
 void sv_preview_free(struct sv_preview *preview)
 {
-	free(preview->slices.items);
+	free(preview->loans.items);
+	free(preview->lent_spans.items);
 	free(preview->tasks_before.items);
 	free(preview->cpus_before.items);
+	free(preview->types_before.items);
 	*preview = (struct sv_preview){ 0 };
 }

@@ -1,25 +1,38 @@
-/* The tracker tells its sinks of a slice or a job only at its end. A preview lends them those
- * that are under way, so that a trace which is still being written can be looked at. */
+/* The tracker tells its sinks of a slice or a job only at its end, and a reader may hold its newest
+ * records back. A preview lends the sinks all that they would get if the trace ended here, so that
+ * one which is still being written can be looked at. */
 #ifndef SV_LOAD_PREVIEW_H
 #define SV_LOAD_PREVIEW_H
 
 #include "analysis/tally.h"
+#include "load/reader.h"
 #include "model/store.h"
-#include "model/tracker.h"
+
+struct sv_loan;
 
 /* A zeroed preview has lent nothing. */
 struct sv_preview {
-	const struct sv_sink *sinks; /* the tally's and the store's; NULL unless it has lent */
+	const struct sv_tracker *tracker; /* NULL unless it has lent */
 	struct sv_tally *tally;
 	struct sv_store *store;
-	SV_ARRAY(struct sv_slice) slices;
+	SV_ARRAY(struct sv_loan) loans;
+	SV_ARRAY(size_t) lent_spans; /* by track */
+
 	SV_ARRAY(struct sv_task_tally) tasks_before;
 	SV_ARRAY(struct sv_cpu_tally) cpus_before;
+	SV_ARRAY(int64_t) types_before;
+	size_t records_before, samples_before, amounts_before;
+	int64_t end_before_ns;
 };
 
+/* Tells a sink what ending here would, and changes nothing. False when memory runs out. */
+bool sv_rehearse_ending(const struct sv_reader *reader, const struct sv_tracker *tracker,
+			const struct sv_sink *sink);
+
 /* The tracker's sinks are that tally and that store. False when memory runs out. */
-bool sv_preview_add(struct sv_preview *preview, const struct sv_tracker *tracker,
-		    struct sv_tally *tally, struct sv_store *store);
+bool sv_preview_add(struct sv_preview *preview, const struct sv_reader *reader,
+		    const struct sv_tracker *tracker, struct sv_tally *tally,
+		    struct sv_store *store);
 /* Call it before the tracker's next event. */
 void sv_preview_withdraw(struct sv_preview *preview);
 void sv_preview_free(struct sv_preview *preview);

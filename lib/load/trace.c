@@ -198,7 +198,8 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 bool sv_trace_preview(struct sv_trace *trace, struct sv_error *error)
 {
 	return trace->ended || !sv_reader_outlook(trace->reader).streams ||
-	       sv_preview_add(&trace->preview, &trace->tracker, &trace->tally, &trace->store) ||
+	       sv_preview_add(&trace->preview, trace->reader, &trace->tracker, &trace->tally,
+			      &trace->store) ||
 	       sv_fail_memory(error);
 }
 
