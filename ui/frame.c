@@ -382,6 +382,8 @@ static void draw_foot(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 
 bool sv_draw_frame(struct sv_viewer *viewer, struct sv_grid *grid)
 {
+	const uint64_t shortages = sv_shortages();
+
 	if (!sv_viewer_refresh(viewer) ||
 	    !sv_viewer_check_memory(viewer, sv_grid_reset(grid, viewer->columns, viewer->rows,
 							  viewer->look.glyphs)))
@@ -398,5 +400,7 @@ bool sv_draw_frame(struct sv_viewer *viewer, struct sv_grid *grid)
 	sv_view_of(viewer->at.view)->draw(viewer, grid, &layout);
 	if (!viewer->printing)
 		draw_foot(viewer, grid, layout.foot);
+	/* A frame with words left out must not be shown. */
+	sv_viewer_check_memory(viewer, sv_shortages() == shortages);
 	return viewer->failure.code == SV_OK;
 }

@@ -18,6 +18,7 @@ void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const ch
 	sv_text_vformat(&viewer->message, format, arguments);
 	va_end(arguments);
 	viewer->message_kind = kind;
+	sv_viewer_check_memory(viewer, !viewer->message.failed);
 }
 
 bool sv_viewer_check_memory(struct sv_viewer *viewer, bool sound)
@@ -58,14 +59,16 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
 		viewer->views[view].sort_column = sv_view_of(view)->first_sort_column;
 	sv_viewer_accept_timing(viewer);
-	if (!sv_keymap_reset(&viewer->keymap))
-		return sv_fail_memory(error);
-	if (!sv_read_configuration(&viewer->keymap, settings->theme ? NULL : &viewer->theme,
-				   error) ||
-	    (settings->theme && !sv_theme_load(settings->theme, &viewer->theme, error)))
-		return false;
+
+	const uint64_t shortages = sv_shortages();
+	const bool sound =
+		(sv_keymap_reset(&viewer->keymap) || sv_fail_memory(error)) &&
+		sv_read_configuration(&viewer->keymap, settings->theme ? NULL : &viewer->theme,
+				      error) &&
+		(!settings->theme || sv_theme_load(settings->theme, &viewer->theme, error));
+
 	sv_viewer_set_abilities(viewer, (struct sv_abilities){ 256, 65536, &sv_unicode_glyphs });
-	return true;
+	return sv_shortages() == shortages ? sound : sv_fail_memory(error);
 }
 
 void sv_viewer_free(struct sv_viewer *viewer)
@@ -167,11 +170,15 @@ static bool rejudge(struct sv_viewer *viewer, bool at_once, struct sv_error *err
 /* Two runs are never left under different deadlines, so their keys wait. */
 bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
 {
-	if (!viewer->pairing)
-		return rejudge(viewer, false, error);
-	if (sv_loading(viewer))
+	const bool paired = viewer->pairing;
+
+	if (paired && sv_loading(viewer))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "the runs are still loading");
-	return rejudge(viewer, true, error) && rejudge(&viewer->pairing->twin, true, error);
+	if (rejudge(viewer, paired, error) &&
+	    (!paired || rejudge(&viewer->pairing->twin, true, error)))
+		return true;
+	sv_viewer_check_memory(viewer, error->code != SV_ERROR_MEMORY);
+	return false;
 }
 
 void sv_viewer_accept_timing(struct sv_viewer *viewer)
@@ -186,8 +193,8 @@ static void fail_or_retract(struct sv_viewer *viewer, const struct sv_error *err
 {
 	struct sv_timing *timing = &viewer->options->timing;
 
-	if (timing->rules.count == viewer->accepted_rules &&
-	    timing->implicit == viewer->accepted_implicit) {
+	if (error->code == SV_ERROR_MEMORY || (timing->rules.count == viewer->accepted_rules &&
+					       timing->implicit == viewer->accepted_implicit)) {
 		viewer->failure = *error;
 		viewer->done = true;
 		return;
@@ -202,6 +209,7 @@ static void fail_or_retract(struct sv_viewer *viewer, const struct sv_error *err
 
 bool sv_viewer_refresh(struct sv_viewer *viewer)
 {
+	const uint64_t shortages = sv_shortages();
 	struct sv_error error;
 
 	if (!viewer->done && viewer->unsettled && !settle(viewer, &error))
@@ -210,7 +218,8 @@ bool sv_viewer_refresh(struct sv_viewer *viewer)
 	    !sv_viewer_check_memory(viewer, sv_view_refresh(viewer, SV_VIEW_TIMELINE)))
 		return false;
 	sv_settle_place(viewer);
-	return sv_viewer_check_memory(viewer, sv_view_refresh(viewer, viewer->at.view));
+	return sv_viewer_check_memory(viewer, sv_view_refresh(viewer, viewer->at.view) &&
+						      sv_shortages() == shortages);
 }
 
 void sv_viewer_tell_warning(struct sv_viewer *viewer)
@@ -301,7 +310,14 @@ static enum sv_step load_on(struct sv_viewer *viewer)
 	const bool first = viewer->loading == viewer->trace;
 	const int64_t records = viewer->loading->run.roster.facts.records;
 	const unsigned restarts = viewer->loading->restarts;
-	const enum sv_step step = sv_trace_advance(viewer->loading, &error);
+	const uint64_t shortages = sv_shortages();
+	enum sv_step step = sv_trace_advance(viewer->loading, &error);
+
+	if (step != SV_STEP_FAILED && sv_shortages() != shortages) {
+		sv_fail_memory(&error);
+		step = SV_STEP_FAILED;
+	}
+
 	const bool moved = step != SV_STEP_WAIT ||
 			   viewer->loading->run.roster.facts.records != records ||
 			   viewer->loading->restarts != restarts;

@@ -170,6 +170,7 @@ void sv_take_input(struct sv_viewer *viewer, struct sv_input_event event)
 		event.key == SV_KEY_ESCAPE &&
 		(viewer->search.rows_left ||
 		 (viewer->message.bytes.count && viewer->message_kind != SV_MESSAGE_NOTE));
+	const uint64_t shortages = sv_shortages();
 
 	sv_text_clear(&viewer->message);
 	viewer->awaits_letter = NULL;
@@ -192,4 +193,5 @@ void sv_take_input(struct sv_viewer *viewer, struct sv_input_event event)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s does nothing; %s lists the keys.",
 			      sv_key_name(event.key).text, sv_key_name(help).text);
 	sv_live_note_use(viewer, cursor_ns);
+	sv_viewer_check_memory(viewer, sv_shortages() == shortages);
 }

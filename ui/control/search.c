@@ -20,6 +20,7 @@ void sv_search_on(struct sv_viewer *viewer)
 	struct sv_search *search = &viewer->search;
 	const struct sv_view_state *state = &viewer->views[viewer->at.view];
 	const char *pattern = sv_text_string(&search->pattern);
+	const uint64_t shortages = sv_shortages();
 	struct sv_text text = { 0 };
 	bool found = false;
 
@@ -32,6 +33,7 @@ void sv_search_on(struct sv_viewer *viewer)
 		found = holds(sv_text_string(&text), pattern);
 	}
 	sv_text_free(&text);
+	sv_viewer_check_memory(viewer, sv_shortages() == shortages);
 	sv_text_clear(&viewer->message);
 	if (found) {
 		if (search->direction > 0 ? search->row <= state->selected
