@@ -12,3 +12,7 @@ tests_fuzz_fuzz_LDFLAGS = -Wc,-fsanitize=fuzzer
 tests_fuzz_fuzz_LDADD = tests/libtraceevents.la $(EXERCISE_LDADD)
 tests_fuzz_fuzz_SOURCES = tests/fuzz/fuzz.h tests/fuzz/main.c tests/fuzz/mutate.c \
 	tests/fuzz/seeds.c tests/fuzz/targets.c
+
+check_PROGRAMS += tests/test_cuts
+tests_test_cuts_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_cuts_LDADD = $(EXERCISE_LDADD)

@@ -79,9 +79,16 @@ static void run_through(struct attempt *attempt, const struct subject *subject)
 	sv_text_free(&script);
 }
 
+static struct path save_bytes(const char *name, const char *bytes, size_t length)
+{
+	/* Some file systems write a file to disk at once if it replaces older content. */
+	unlink(scratch_path(name).text);
+	return scratch_bytes(name, bytes, length);
+}
+
 static struct path save(const struct attempt *attempt, const char *name)
 {
-	return scratch_bytes(name, attempt->bytes, attempt->length);
+	return save_bytes(name, attempt->bytes, attempt->length);
 }
 
 /* ---- The formats ---- */
@@ -122,8 +129,8 @@ static void run_litmus(struct attempt *attempt)
 				  (size_t)sv_min(LITMUS_RECORD, (int64_t)(attempt->length - at)));
 	mkdir(scratch_path("set").text, 0700);
 	for (size_t i = 0; i < SV_COUNT(files); i++) {
-		scratch_bytes(i ? "set/st-1.bin" : "set/st-0.bin", sv_text_string(&files[i]),
-			      files[i].bytes.count);
+		save_bytes(i ? "set/st-1.bin" : "set/st-0.bin", sv_text_string(&files[i]),
+			   files[i].bytes.count);
 		sv_text_free(&files[i]);
 	}
 	run_format(attempt, "litmus", &(struct subject){ .path = scratch_path("set") });
@@ -140,9 +147,11 @@ static void run_chrome(struct attempt *attempt)
 
 static void run_qemu(struct attempt *attempt)
 {
-	const struct path declarations = scratch_file("declarations", qemu_declarations);
+	static struct path declarations;
 	struct subject subject = { .path = save(attempt, "trace") };
 
+	if (!*declarations.text)
+		declarations = scratch_file("declarations", qemu_declarations);
 	if (random_chance(&attempt->random, 0.85)) {
 		add_setting(&subject, SV_OPTION_TRACE_EVENTS, declarations.text);
 		maybe_set(attempt, 0.3, &subject, SV_OPTION_PAIR, "file=file_open,file_close,path");
@@ -211,7 +220,8 @@ static void run_chains(struct attempt *attempt)
 			       events[i + 1] == '<' ? -i : i);
 	sv_text_add(&trace, "]");
 
-	struct subject subject = { .path = scratch_file("trace", sv_text_string(&trace)) };
+	struct subject subject = { .path = save_bytes("trace", trace.bytes.items,
+						      trace.bytes.count) };
 
 	if (gap)
 		*gap = '\0';

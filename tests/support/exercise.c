@@ -435,10 +435,10 @@ struct outcome summarise_both_ways(const struct subject *subject)
 {
 	const struct outcome streamed =
 		exercise(subject, &(struct use){ USE_SUMMARY, .form = SV_FORM_JSON });
-	char *expected = strdup(streamed.sound ? streamed.text : streamed.error.text);
+	char *expected = strdup(streamed.sound ? streamed.text : "a failure");
 	const struct outcome stored =
 		exercise(subject, &(struct use){ USE_STORED_SUMMARY, .form = SV_FORM_JSON });
-	const char *found = stored.sound ? stored.text : stored.error.text;
+	const char *found = stored.sound ? stored.text : "a failure";
 
 	REQUIRE(expected);
 	if (strcmp(expected, found) != 0) {

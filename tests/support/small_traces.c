@@ -82,7 +82,7 @@ struct subject small_chrome(void)
 {
 	return (struct subject){
 		save_quoted(
-			"small-events.json",
+			"small-chrome.json",
 			"{'displayTimeUnit':'ms','traceEvents':[\n"
 			"{'ph':'M','name':'process_name','pid':1,'args':{'name':'game'}},\n"
 			"{'ph':'M','name':'thread_name','pid':1,'tid':1,'args':{'name':'main'}},\n"
