@@ -1,5 +1,7 @@
 #include "ui/screen/stored.h"
 
+#include "base/decimal.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +22,17 @@ bool sv_add_configuration_folder(struct sv_text *path)
 	return true;
 }
 
+/* Quoted or not; 0 for what is no number. */
+static double number_of(const json_t *value)
+{
+	double number = json_number_value(value);
+
+	return !json_is_string(value) || sv_decimal_to_real(json_string_value(value),
+							    json_string_length(value), &number)
+		       ? number
+		       : 0;
+}
+
 bool sv_check_stored(json_t *document, const char *const *keys, struct sv_error *error)
 {
 	const json_t *version = json_object_get(document, "version");
@@ -29,7 +42,7 @@ bool sv_check_stored(json_t *document, const char *const *keys, struct sv_error 
 	if (!json_is_object(document))
 		return sv_fail(error, SV_ERROR_INPUT, "expected an object, such as {\"%s\": ...}",
 			       keys[0]);
-	if (version && json_number_value(version) != STORED_VERSION)
+	if (version && number_of(version) != STORED_VERSION)
 		return sv_fail(
 			error, SV_ERROR_INPUT,
 			"version: expected the number %d; a later one needs a later schedview",
