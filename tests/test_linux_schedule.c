@@ -90,7 +90,7 @@ TEST(latency_runs_from_sched_wakeup_and_the_waker_is_sched_wakings)
 	assert_equal(last_waker(&hi), task_of(&lo));
 }
 
-TEST(sched_waking_serves_only_where_there_is_no_sched_wakeup)
+TEST(sched_waking_serves_until_there_is_sched_wakeup)
 {
 	kernel.only_waking = true;
 	for (int64_t us = 0; us < 30000; us += 100) {
@@ -100,10 +100,15 @@ TEST(sched_waking_serves_only_where_there_is_no_sched_wakeup)
 	}
 	assert_equal(thread_metrics(kernel_load(&kernel, NULL), hi.tid)->max_wakeup_latency_ns,
 		     US(20));
-	kernel_event(&kernel, 40000, 0, "sched_wakeup: comm=hi pid=10 prio=19 target_cpu=000");
+	kernel_timer(&kernel, 40000, 0, &hi);
+	kernel_event(&kernel, 40001, 0, "sched_wakeup: comm=hi pid=10 prio=19 target_cpu=000");
 	kernel_switch(&kernel, 40003, 0, "R", &hi);
+	kernel_switch(&kernel, 40010, 0, "S", NULL);
+	kernel_timer(&kernel, 50000, 0, &hi);
+	kernel_event(&kernel, 50008, 0, "sched_wakeup: comm=hi pid=10 prio=19 target_cpu=000");
+	kernel_switch(&kernel, 50038, 0, "R", &hi);
 	assert_equal(thread_metrics(kernel_load(&kernel, NULL), hi.tid)->max_wakeup_latency_ns,
-		     US(3));
+		     US(30));
 }
 
 TEST(birth_and_preemption_are_no_latency)
@@ -317,8 +322,7 @@ int main(void)
 		cmocka_unit_test_teardown(switches, forget),
 		cmocka_unit_test_teardown(
 			latency_runs_from_sched_wakeup_and_the_waker_is_sched_wakings, forget),
-		cmocka_unit_test_teardown(sched_waking_serves_only_where_there_is_no_sched_wakeup,
-					  forget),
+		cmocka_unit_test_teardown(sched_waking_serves_until_there_is_sched_wakeup, forget),
 		cmocka_unit_test_teardown(birth_and_preemption_are_no_latency, forget),
 		cmocka_unit_test_teardown(which_flags_are_interrupts, forget),
 		cmocka_unit_test_teardown(priorities_and_boosts, forget),

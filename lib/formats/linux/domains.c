@@ -1,5 +1,5 @@
-/* Processors that go through the same frequencies together share a clock. */
-#include "formats/linux/machine.h"
+/* All processors start as one domain, which is split wherever only some of them make a change. */
+#include "formats/linux/domains.h"
 
 #include <stdlib.h>
 
@@ -7,87 +7,231 @@ enum {
 	/* A domain's lines for one change are microseconds apart, unless their writer is preempted.
 	 */
 	TOGETHER_NS = 10000000,
+	CHANGES_TO_SETTLE = 256,
 };
 
-static int compare_frequencies(const struct sv_linux_cpu *a, const struct sv_linux_cpu *b)
+static double in_mhz(int64_t khz)
 {
-	int order = sv_compare((int64_t)a->clock.count, (int64_t)b->clock.count);
-
-	for (size_t i = 0; !order && i < a->clock.count; i++)
-		order = sv_compare(a->clock.items[i].khz, b->clock.items[i].khz);
-	return order;
+	return (double)khz / 1000;
 }
 
-static int compare_clocks(const void *left, const void *right)
+static uint32_t add_domain(struct sv_linux_machine *machine, struct sv_error *error)
 {
-	const struct sv_linux_cpu *a = *(struct sv_linux_cpu *const *)left,
-				  *b = *(struct sv_linux_cpu *const *)right;
-	int order = compare_frequencies(a, b);
+	const uint32_t index = (uint32_t)machine->domains.count;
+	const struct sv_linux_domain domain = {
+		.cluster = sv_roster_cluster(machine->tracker->roster, index, error),
+		.oldest_ns = INT64_MAX,
+	};
 
-	for (size_t i = 0; !order && i < a->clock.count; i++)
-		order = sv_compare(a->clock.items[i].time_ns, b->clock.items[i].time_ns);
-	return order;
+	return domain.cluster != SV_NONE &&
+			       (SV_APPEND(machine->domains, domain) || sv_fail_memory(error))
+		       ? index
+		       : SV_NONE;
 }
 
-static int compare_ids(const void *left, const void *right)
+static void join(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu, uint32_t domain)
 {
-	return sv_compare((*(struct sv_linux_cpu *const *)left)->id,
-			  (*(struct sv_linux_cpu *const *)right)->id);
+	if (cpu->domain != SV_NONE)
+		machine->domains.items[cpu->domain].members--;
+	cpu->domain = domain;
+	machine->domains.items[domain].members++;
+	sv_roster_place(machine->tracker->roster, cpu->processor,
+			machine->domains.items[domain].cluster);
 }
 
-static bool share_clock(const struct sv_linux_cpu *a, const struct sv_linux_cpu *b)
-{
-	bool together = compare_frequencies(a, b) == 0;
+struct lowest {
+	int64_t cpu_id;
+	uint32_t cluster;
+};
 
-	for (size_t i = 0; together && i < a->clock.count; i++)
-		together =
-			llabs(a->clock.items[i].time_ns - b->clock.items[i].time_ns) < TOGETHER_NS;
-	return together;
+static int compare_lowest(const void *a, const void *b)
+{
+	return sv_compare(((const struct lowest *)a)->cpu_id, ((const struct lowest *)b)->cpu_id);
 }
 
-bool sv_linux_find_domains(struct sv_linux_machine *machine)
+/* In the order of their lowest processors. */
+static bool number_clusters(const struct sv_linux_machine *machine, struct sv_error *error)
 {
-	const size_t count = machine->cpus.count;
-	struct sv_linux_cpu **cpus = calloc(count + 1, sizeof(*cpus));
-	int64_t *numbers = calloc(count + 1, sizeof(*numbers)); /* from 1, by group */
-	const bool sound = cpus && numbers;
-	int64_t domains = 0;
+	struct sv_roster *roster = machine->tracker->roster;
+	const size_t count = machine->domains.count;
+	struct lowest *lowest = sv_allocate(count * sizeof(*lowest), error);
+	bool sound = lowest != NULL;
 
 	for (size_t i = 0; sound && i < count; i++)
-		cpus[i] = &machine->cpus.items[i];
-	if (sound) {
-		sv_sort(cpus, count, sizeof(*cpus), compare_clocks);
-		for (size_t i = 0; i < count; i++)
-			cpus[i]->domain = i && share_clock(cpus[i - 1], cpus[i])
-						  ? cpus[i - 1]->domain
-						  : (int64_t)i;
-		sv_sort(cpus, count, sizeof(*cpus), compare_ids);
-	}
-	for (size_t i = 0; sound && i < count; i++) {
-		int64_t *number = &numbers[cpus[i]->domain];
+		lowest[i] = (struct lowest){ INT64_MAX, machine->domains.items[i].cluster };
+	for (size_t i = 0; sound && i < machine->cpus.count; i++) {
+		const struct sv_linux_cpu *cpu = &machine->cpus.items[i];
 
-		*number = *number ? *number : ++domains;
-		cpus[i]->domain = *number - 1;
+		lowest[cpu->domain].cpu_id = sv_min(lowest[cpu->domain].cpu_id, cpu->id);
 	}
-	free(cpus);
-	free(numbers);
+	if (sound)
+		sv_sort(lowest, count, sizeof(*lowest), compare_lowest);
+	for (size_t id = 0; sound && id < count; id++) {
+		roster->clusters.items[lowest[id].cluster].id = (int64_t)id;
+		sound = sv_idmap_put(&roster->cluster_ids, (int64_t)id, lowest[id].cluster) ||
+			sv_fail_memory(error);
+	}
+	free(lowest);
 	return sound;
 }
 
-bool sv_linux_place_cpus(struct sv_linux_machine *machine, struct sv_error *error)
+static bool join_unchanged(struct sv_linux_machine *machine, uint32_t cpu, struct sv_error *error)
 {
-	struct sv_roster *roster = machine->tracker->roster;
-	bool any_clock = false;
+	uint32_t domain = 0;
 
-	for (size_t i = 0; i < machine->cpus.count; i++)
-		any_clock |= machine->cpus.items[i].clock.count > 0;
-	for (size_t i = 0; any_clock && i < machine->cpus.count; i++) {
-		struct sv_linux_cpu *cpu = &machine->cpus.items[i];
+	while (domain < machine->domains.count && machine->domains.items[domain].agreed)
+		domain++;
+	if (domain == machine->domains.count && add_domain(machine, error) == SV_NONE)
+		return false;
+	join(machine, &machine->cpus.items[cpu], domain);
+	return true;
+}
 
-		cpu->now.cluster = sv_roster_cluster(roster, cpu->domain, error);
-		if (cpu->now.cluster == SV_NONE)
-			return false;
-		sv_roster_place(roster, cpu->now.processor, cpu->now.cluster);
+bool sv_linux_place_cpu(struct sv_linux_machine *machine, uint32_t cpu, struct sv_error *error)
+{
+	return join_unchanged(machine, cpu, error) && number_clusters(machine, error);
+}
+
+/* The member's change beyond the agreed ones, or NULL. */
+static const struct sv_linux_clock_change *next_change(const struct sv_linux_machine *machine,
+						       size_t cpu, uint32_t domain)
+{
+	const struct sv_linux_cpu *member = &machine->cpus.items[cpu];
+	const size_t agreed = machine->domains.items[domain].agreed;
+
+	return member->domain == domain && member->clock.count > agreed
+		       ? &member->clock.items[agreed]
+		       : NULL;
+}
+
+/* Brings the domain's counts up to date, and returns the member whose change is the oldest. */
+static size_t find_leader(struct sv_linux_machine *machine, uint32_t index)
+{
+	struct sv_linux_domain *domain = &machine->domains.items[index];
+	size_t leader = 0;
+
+	domain->ahead = 0;
+	domain->oldest_ns = INT64_MAX;
+	for (size_t cpu = 0; cpu < machine->cpus.count; cpu++) {
+		const struct sv_linux_clock_change *change = next_change(machine, cpu, index);
+
+		domain->ahead += change != NULL;
+		if (change && change->time_ns < domain->oldest_ns) {
+			domain->oldest_ns = change->time_ns;
+			leader = cpu;
+		}
+	}
+	return leader;
+}
+
+static bool follows(const struct sv_linux_clock_change *change, struct sv_linux_clock_change first)
+{
+	return change && change->khz == first.khz && change->time_ns - first.time_ns < TOGETHER_NS;
+}
+
+/* The oldest change becomes an agreed one, of a new domain if some members lack it. */
+static bool agree(struct sv_linux_machine *machine, uint32_t index, struct sv_error *error)
+{
+	const struct sv_linux_cpu *leader = &machine->cpus.items[find_leader(machine, index)];
+	const size_t agreed = machine->domains.items[index].agreed;
+	const struct sv_linux_clock_change first = leader->clock.items[agreed];
+	size_t followers = 0;
+
+	for (size_t cpu = 0; cpu < machine->cpus.count; cpu++)
+		followers += follows(next_change(machine, cpu, index), first);
+
+	const bool splits = followers < machine->domains.items[index].members;
+	const uint32_t changed = splits ? add_domain(machine, error) : index;
+
+	if (changed == SV_NONE)
+		return false;
+	for (size_t cpu = 0; splits && cpu < machine->cpus.count; cpu++)
+		if (follows(next_change(machine, cpu, index), first))
+			join(machine, &machine->cpus.items[cpu], changed);
+	for (size_t i = splits ? 0 : agreed; i <= agreed; i++)
+		sv_track_frequency_since(machine->tracker, leader->clock.items[i].time_ns,
+					 machine->domains.items[changed].cluster,
+					 in_mhz(leader->clock.items[i].khz));
+	machine->domains.items[changed].agreed = agreed + 1;
+	find_leader(machine, index);
+	if (splits)
+		find_leader(machine, changed);
+	return !splits || number_clusters(machine, error);
+}
+
+/* Only now is it known which cluster the lines so far count for. */
+static void settle(struct sv_linux_machine *machine, uint32_t index)
+{
+	struct sv_linux_domain *domain = &machine->domains.items[index];
+
+	for (size_t change = 0; change < domain->agreed; change++)
+		for (size_t i = 0; i < machine->cpus.count; i++)
+			if (machine->cpus.items[i].domain == index)
+				sv_track_mark_since(
+					machine->tracker,
+					machine->cpus.items[i].clock.items[change].time_ns,
+					SV_MARK_FREQUENCY_REQUEST, SV_NONE, domain->cluster);
+	for (struct sv_linux_cpu *cpu = machine->cpus.items;
+	     cpu < machine->cpus.items + machine->cpus.count; cpu++) {
+		if (cpu->domain == index) {
+			free(cpu->clock.items);
+			cpu->clock = (typeof(cpu->clock)){ 0 };
+		}
+	}
+	domain->settled = true;
+}
+
+/* Processors that the trace has yet to name may share a first change, so that always waits. */
+static bool is_due(const struct sv_linux_domain *domain, int64_t time_ns)
+{
+	return domain->ahead && ((domain->agreed && domain->ahead == domain->members) ||
+				 domain->oldest_ns <= time_ns - TOGETHER_NS);
+}
+
+bool sv_linux_pass_clocks(struct sv_linux_machine *machine, int64_t time_ns, struct sv_error *error)
+{
+	machine->clocks_ns = machine->tracker->now_ns;
+	machine->clocks_due_ns = INT64_MAX;
+	for (uint32_t index = 0; index < machine->domains.count; index++) {
+		while (is_due(&machine->domains.items[index], time_ns))
+			if (!agree(machine, index, error))
+				return false;
+
+		const struct sv_linux_domain *domain = &machine->domains.items[index];
+
+		if (domain->ahead)
+			machine->clocks_due_ns =
+				sv_min(machine->clocks_due_ns, domain->oldest_ns + TOGETHER_NS);
+		else if (!domain->settled && domain->agreed &&
+			 (domain->members == 1 || domain->agreed >= CHANGES_TO_SETTLE ||
+			  time_ns == INT64_MAX))
+			settle(machine, index);
 	}
 	return true;
+}
+
+bool sv_linux_take_frequency(struct sv_linux_machine *machine, uint32_t index, int64_t khz,
+			     struct sv_error *error)
+{
+	const int64_t now_ns = machine->tracker->now_ns;
+	struct sv_linux_cpu *cpu = &machine->cpus.items[index];
+
+	if (!machine->domains.count)
+		for (uint32_t i = 0; i < machine->cpus.count; i++)
+			if (!join_unchanged(machine, i, error))
+				return false;
+
+	struct sv_linux_domain *domain = &machine->domains.items[cpu->domain];
+
+	machine->clocks_ns = now_ns;
+	if (domain->settled) {
+		sv_track_frequency(machine->tracker, domain->cluster, in_mhz(khz));
+		return true;
+	}
+	if (!SV_APPEND(cpu->clock, (struct sv_linux_clock_change){ now_ns, khz }))
+		return sv_fail_memory(error);
+	domain->ahead += cpu->clock.count == domain->agreed + 1;
+	domain->oldest_ns = sv_min(domain->oldest_ns, now_ns);
+	return (domain->ahead > 1 && domain->ahead < domain->members) ||
+	       sv_linux_pass_clocks(machine, now_ns, error);
 }

@@ -7,290 +7,199 @@ enum {
 	MOST_EARLY_NS = 50000,
 };
 
-struct cutter {
-	const struct sv_linux_history *history;
-	const struct sv_linux_act *acts;
-	size_t count;
-	struct sv_linux_plan *plan;
-	struct sv_linux_grid grid;
-	int64_t index; /* on the grid, of the latest job */
-	bool open, failed;
-};
-
-static struct cutter cutter_for(const struct sv_linux_evidence *evidence,
-				struct sv_linux_plan *plan)
+static int64_t index_of_wakeup(struct sv_linux_grid grid, int64_t time_ns)
 {
-	const struct sv_linux_history *history = evidence->history;
-
-	return (struct cutter){ history, history->acts.items, history->acts.count, .plan = plan };
+	return sv_linux_index_at(grid,
+				 time_ns + sv_min(sv_linux_window_ns(grid) / 10, MOST_EARLY_NS));
 }
 
-static struct sv_linux_job *latest(const struct cutter *cutter)
-{
-	return &cutter->plan->jobs.items[cutter->plan->jobs.count - 1];
-}
-
-static void open_job(struct cutter *cutter, int64_t release_ns)
-{
-	if (cutter->plan->jobs.count)
-		release_ns = sv_max(release_ns, latest(cutter)->release_ns);
-	cutter->open = SV_APPEND(cutter->plan->jobs,
-				 (struct sv_linux_job){ release_ns, INT64_MAX, false });
-	cutter->failed |= !cutter->open;
-}
-
-static void open_on_grid(struct cutter *cutter, int64_t index, int64_t at_latest_ns)
+static void open_on_grid(struct sv_linux_cutter *cutter, int64_t index, int64_t at_latest_ns)
 {
 	cutter->index = index;
-	open_job(cutter, sv_min(sv_linux_release(cutter->grid, index), at_latest_ns));
+	cutter->on_grid = true;
+	sv_linux_ledger_open(&cutter->ledger,
+			     sv_min(sv_linux_release(cutter->grid, index), at_latest_ns),
+			     cutter->deadline_ns);
 }
 
-static void end_job(struct cutter *cutter, const struct sv_linux_act *act)
+/* After a real sleep, the job is that of the wake-up's period; else the thread is catching up.
+ * One that overran skips the releases that passed while it ran, but not those after. */
+static void open_at_wakeup(struct sv_linux_cutter *cutter, const struct sv_linux_act *woken)
 {
-	if (cutter->open) {
-		latest(cutter)->end_ns = sv_max(act->time_ns, latest(cutter)->release_ns);
-		latest(cutter)->ends_running =
-			act->kind == SV_LINUX_WOKEN || act->kind == SV_LINUX_CALLED;
+	const int64_t index = index_of_wakeup(cutter->grid, woken->time_ns);
+	int64_t skipped = 0;
+
+	if (cutter->on_grid && index > cutter->index + 1) {
+		const int64_t asleep_in =
+			index_of_wakeup(cutter->grid, woken->time_ns - woken->slept_ns);
+
+		skipped = sv_max(0, index - sv_max(cutter->index, asleep_in) - 1);
 	}
-	cutter->open = false;
+	open_on_grid(cutter,
+		     cutter->on_grid && !sv_linux_ends_rest(woken) ? cutter->index + 1 : index,
+		     woken->time_ns);
+	cutter->ledger.skipped = skipped;
 }
 
-/* At the sleep that the wake-up ended, or else at the wake-up. */
-static void end_before(struct cutter *cutter, size_t woken)
+static bool is_release(const struct sv_linux_cutter *cutter, const struct sv_linux_act *woken)
 {
-	end_job(cutter,
-		&cutter->acts[woken - (woken && cutter->acts[woken - 1].kind == SV_LINUX_SLEPT)]);
-}
+	const int64_t index = index_of_wakeup(cutter->grid, woken->time_ns);
 
-static void end_at_last_sleep(struct cutter *cutter)
-{
-	if (cutter->count && cutter->acts[cutter->count - 1].kind == SV_LINUX_SLEPT)
-		end_job(cutter, &cutter->acts[cutter->count - 1]);
-}
-
-static int64_t index_of_wakeup(const struct cutter *cutter, int64_t time_ns)
-{
-	return sv_linux_index_at(
-		cutter->grid, time_ns + llround(fmin(cutter->grid.period_ns / 100, MOST_EARLY_NS)));
-}
-
-static bool is_release(const struct cutter *cutter, const struct sv_linux_act *woken, int64_t index)
-{
+	if (cutter->ledger.open && (index <= cutter->index || !sv_linux_ends_rest(woken)))
+		return index > cutter->index;
 	return woken->waker == SV_LINUX_BY_INTERRUPT ||
 	       (double)woken->time_ns - (double)sv_linux_release(cutter->grid, index) <
 		       cutter->grid.period_ns / 10;
 }
 
-/* A thread that overran skips the releases that passed while it ran, but not those after. */
-static void count_slept_through(struct cutter *cutter, size_t woken, int64_t index)
+bool sv_linux_starts_job(const struct sv_linux_cutter *cutter, const struct sv_linux_act *act)
 {
-	const int64_t asleep_ns =
-		cutter->acts[woken].time_ns - sv_linux_sleep_before(cutter->history, woken);
-	const int64_t last_awake = sv_max(cutter->index, index_of_wakeup(cutter, asleep_ns));
-
-	if (cutter->plan->jobs.count && index > last_awake)
-		cutter->plan->slept_through += index - last_awake - 1;
-}
-
-static void cut_at_releases(struct cutter *cutter)
-{
-	for (size_t i = 0; i < cutter->count; i++) {
-		const struct sv_linux_act *act = &cutter->acts[i];
-
-		if (act->kind != SV_LINUX_WOKEN)
-			continue;
-
-		const int64_t index = index_of_wakeup(cutter, act->time_ns);
-
-		if (cutter->open && index <= cutter->index)
-			continue;
-		if (cutter->open && sv_linux_sleep_before(cutter->history, i) < SV_LINUX_BRIEF_NS) {
-			end_before(cutter, i);
-			open_on_grid(cutter, cutter->index + 1, act->time_ns);
-		} else if (is_release(cutter, act, index)) {
-			count_slept_through(cutter, i, index);
-			end_before(cutter, i);
-			open_on_grid(cutter, index, act->time_ns);
-		}
+	if (act->kind != SV_LINUX_WOKEN)
+		return false;
+	switch (cutter->rule) {
+	case SV_LINUX_NO_RULE:
+		break;
+	case SV_LINUX_EVERY_WAKEUP:
+		return true;
+	case SV_LINUX_INTERRUPT_WAKEUPS:
+		return act->waker != SV_LINUX_BY_THREAD;
+	case SV_LINUX_PERIODIC:
+		return is_release(cutter, act);
+	case SV_LINUX_YIELD_LOOP:
+	case SV_LINUX_CALLS:
+		return !cutter->ledger.open;
 	}
-	end_at_last_sleep(cutter);
+	return false;
 }
 
-static bool is_last_stop_in_period(const struct cutter *cutter, size_t stop)
+/* The open job ends at the sleep that the wake-up ended, or else at the wake-up. */
+static void start_job(struct sv_linux_cutter *cutter, const struct sv_linux_act *woken)
 {
-	const int64_t index = sv_linux_index_at(cutter->grid, cutter->acts[stop].time_ns);
-	size_t next = stop + 1;
-
-	while (next < cutter->count && cutter->acts[next].kind == SV_LINUX_WOKEN)
-		next++;
-	return next == cutter->count ||
-	       sv_linux_index_at(cutter->grid, cutter->acts[next].time_ns) > index;
+	sv_linux_ledger_close(&cutter->ledger, cutter->ledger.asleep ? INT64_MIN : woken->time_ns);
+	if (cutter->rule < SV_LINUX_PERIODIC)
+		sv_linux_ledger_open(&cutter->ledger, woken->time_ns, cutter->deadline_ns);
+	else if (cutter->rule == SV_LINUX_YIELD_LOOP)
+		open_on_grid(cutter, index_of_wakeup(cutter->grid, woken->time_ns), woken->time_ns);
+	else
+		open_at_wakeup(cutter, woken);
 }
 
-static void cut_at_last_stops(struct cutter *cutter)
+static bool is_stop(const struct sv_linux_act *act)
 {
-	for (size_t i = 0; i < cutter->count; i++) {
-		const struct sv_linux_act *act = &cutter->acts[i];
-
-		if (act->kind == SV_LINUX_WOKEN) {
-			if (!cutter->open)
-				open_on_grid(cutter, index_of_wakeup(cutter, act->time_ns),
-					     act->time_ns);
-		} else if (cutter->open && is_last_stop_in_period(cutter, i)) {
-			end_job(cutter, act);
-			if (act->kind == SV_LINUX_LEFT)
-				open_on_grid(cutter,
-					     sv_linux_index_at(cutter->grid, act->time_ns) + 1,
-					     INT64_MAX);
-		}
-	}
+	return sv_linux_is_sleep(act) || act->kind == SV_LINUX_LEFT ||
+	       act->kind == SV_LINUX_YIELDED;
 }
 
-static bool call_sleeps(const struct cutter *cutter, size_t call)
+/* A job of a sched_yield loop ends with the last stop in its period. */
+static bool take_stop(struct sv_linux_cutter *cutter, struct sv_linux_acts acts)
 {
-	const struct sv_linux_act *act = &cutter->acts[call];
+	const struct sv_linux_act *stop = acts.next, *later = stop + 1;
+	const int64_t index = sv_linux_index_at(cutter->grid, stop->time_ns);
 
-	return call + 1 < cutter->count && act[1].kind == SV_LINUX_SLEPT &&
-	       act[1].time_ns - act->time_ns < SV_LINUX_BRIEF_NS;
+	for (; later < acts.end && sv_linux_index_at(cutter->grid, later->time_ns) <= index;
+	     later++)
+		if (is_stop(later))
+			return true;
+	if (later == acts.end && !acts.last)
+		return false;
+	sv_linux_ledger_close(&cutter->ledger, stop->time_ns);
+	if (!sv_linux_is_sleep(stop))
+		open_on_grid(cutter, index + 1, INT64_MAX);
+	return true;
 }
 
-static void take_call(struct cutter *cutter, size_t call)
+/* A call ends its job, unless it is a nap that is over before the next release, or another call
+ * comes by then. */
+static bool take_call(struct sv_linux_cutter *cutter, struct sv_linux_acts acts)
 {
-	const struct sv_linux_act *act = &cutter->acts[call];
-	const bool sleeps = call_sleeps(cutter, call);
-	const bool wakes = sleeps && call + 2 < cutter->count;
-	const int64_t woken_in = wakes ? index_of_wakeup(cutter, act[2].time_ns) : 0;
+	const struct sv_linux_act *call = acts.next, *later = call + 1;
+	const bool sleeps = later < acts.end && sv_linux_is_sleep(later) &&
+			    later->time_ns - call->time_ns < SV_LINUX_BRIEF_NS;
+	const int64_t next_ns = sv_linux_release(cutter->grid, cutter->index + 1);
 
-	/* A second call before the next release shows that the first did not end the job. */
-	if (cutter->plan->jobs.count > 1 && act->time_ns < latest(cutter)->release_ns) {
-		cutter->plan->jobs.count--;
-		cutter->index--;
-	}
-	/* Nor does a nap that is over by then. */
-	if (wakes && woken_in <= cutter->index) {
-		latest(cutter)->end_ns = INT64_MAX;
-		return;
-	}
-	end_job(cutter, act);
-	if (wakes && sv_linux_sleep_before(cutter->history, call + 2) >= SV_LINUX_BRIEF_NS) {
-		count_slept_through(cutter, call + 2, woken_in);
-		open_on_grid(cutter, woken_in, act[2].time_ns);
-	} else if (wakes || !sleeps) {
+	if (sleeps && ++later < acts.end &&
+	    index_of_wakeup(cutter->grid, later->time_ns) <= cutter->index)
+		return true;
+	for (; !sleeps && later < acts.end && later->time_ns < next_ns; later++)
+		if (later->kind == SV_LINUX_CALLED)
+			return true;
+	if (later == acts.end && !acts.last)
+		return false;
+	sv_linux_ledger_close(&cutter->ledger, call->time_ns);
+	cutter->early = sleeps && later < acts.end && !sv_linux_ends_rest(later);
+	if (!sleeps || cutter->early)
 		open_on_grid(cutter, cutter->index + 1, INT64_MAX);
-	}
+	return true;
 }
 
-static void cut_at_calls(struct cutter *cutter)
+bool sv_linux_cut(struct sv_linux_cutter *cutter, struct sv_linux_acts acts)
 {
-	for (size_t i = 0; i < cutter->count && !cutter->failed; i++) {
-		const struct sv_linux_act *act = &cutter->acts[i];
+	const struct sv_linux_act *act = acts.next;
+	struct sv_linux_ledger *ledger = &cutter->ledger;
 
-		if (act->kind == SV_LINUX_WOKEN && !cutter->plan->jobs.count)
-			open_on_grid(cutter, index_of_wakeup(cutter, act->time_ns), act->time_ns);
-		else if (act->kind == SV_LINUX_CALLED && cutter->open)
-			take_call(cutter, i);
-	}
-	if (cutter->history->exited && cutter->open &&
-	    latest(cutter)->release_ns <= cutter->acts[cutter->count - 1].time_ns)
-		end_at_last_sleep(cutter);
+	if (sv_linux_starts_job(cutter, act))
+		start_job(cutter, act);
+	else if (cutter->rule == SV_LINUX_EVERY_WAKEUP && sv_linux_is_sleep(act))
+		sv_linux_ledger_close(ledger, act->time_ns);
+	else if (act->kind == SV_LINUX_VANISHED && ledger->asleep)
+		sv_linux_stop_cutting(cutter);
+	else if (ledger->open &&
+		 (cutter->rule == SV_LINUX_YIELD_LOOP
+			  ? is_stop(act) && !take_stop(cutter, acts)
+			  : cutter->rule == SV_LINUX_CALLS && act->kind == SV_LINUX_CALLED &&
+				    !take_call(cutter, acts)))
+		return false;
+	sv_linux_ledger_take(ledger, act);
+	cutter->early &= act->kind != SV_LINUX_WOKEN;
+	if (act->kind == SV_LINUX_YIELDED && ledger->open && !ledger->due &&
+	    cutter->rule != SV_LINUX_YIELD_LOOP)
+		sv_track_mark_since(ledger->outlet->tracker, act->time_ns, SV_MARK_THROTTLED,
+				    ledger->task, SV_NONE);
+	return true;
 }
 
-static int64_t time_lost(const struct sv_linux_gaps *gaps, struct sv_range range)
+void sv_linux_stop_cutting(struct sv_linux_cutter *cutter)
 {
-	int64_t lost_ns = 0;
-
-	for (size_t i = 0; i < gaps->list.count; i++)
-		lost_ns += sv_range_overlap(range, gaps->list.items[i].from_ns,
-					    gaps->list.items[i].to_ns);
-	return lost_ns;
+	if (cutter->ledger.asleep && !cutter->ledger.due && !cutter->early)
+		sv_linux_ledger_close(&cutter->ledger, INT64_MIN);
+	sv_linux_ledger_drop(&cutter->ledger);
 }
 
-static enum sv_linux_rule choose_rule(const struct cutter *cutter, const struct sv_linux_gaps *gaps)
+void sv_linux_end_cutting(struct sv_linux_cutter *cutter, int64_t end_ns)
 {
-	int64_t first_ns = 0, woken_in = 0, last_index = 0;
+	if (cutter->ledger.asleep && cutter->rule != SV_LINUX_CALLS)
+		sv_linux_stop_cutting(cutter);
+	sv_linux_ledger_end(&cutter->ledger, end_ns);
+}
 
-	for (size_t i = 0; i < cutter->count; i++) {
-		const struct sv_linux_act *act = &cutter->acts[i];
+/* A sched_yield loop stops in each period, so a longer silence of a thread that is awake is a loss
+ * or an overrun. The longest sleep may be the wait for a program to start. */
+enum sv_linux_rule sv_linux_choose_rule(struct sv_linux_grid grid, struct sv_linux_acts acts)
+{
+	int64_t woken_in = 0, last_index = 0, calls = 0;
+	double periods = 0, longest_sleep = 0;
 
-		if (act->kind == SV_LINUX_CALLED && woken_in)
-			return SV_LINUX_CALLS;
+	for (const struct sv_linux_act *act = acts.next; act < acts.end; act++) {
+		if (woken_in) {
+			const double passed =
+				(double)(act->time_ns - act[-1].time_ns) / grid.period_ns;
+
+			periods += act->slept_ns ? passed : fmin(passed, 1);
+			longest_sleep = fmax(longest_sleep, (double)act->slept_ns / grid.period_ns);
+			calls += act->kind == SV_LINUX_CALLED;
+		}
 		if (act->kind != SV_LINUX_WOKEN)
 			continue;
 
-		const int64_t index = index_of_wakeup(cutter, act->time_ns);
+		const int64_t index = index_of_wakeup(grid, act->time_ns);
 
-		first_ns = woken_in ? first_ns : act->time_ns;
 		woken_in += !woken_in || index != last_index;
 		last_index = index;
 	}
-	if (!woken_in)
-		return SV_LINUX_PERIODIC;
-
-	const struct sv_range life = { first_ns, cutter->acts[cutter->count - 1].time_ns };
-	const int64_t seen_ns = life.to_ns - life.from_ns - time_lost(gaps, life);
-
-	return 4 * (double)woken_in < (double)seen_ns / cutter->grid.period_ns ? SV_LINUX_YIELD_LOOP
-									       : SV_LINUX_PERIODIC;
-}
-
-static bool touches_gap(const struct sv_linux_gaps *gaps, const struct sv_linux_job *job)
-{
-	const size_t next = SV_COUNT_UP_TO(gaps->list, to_ns, job->release_ns);
-
-	return next < gaps->list.count && gaps->list.items[next].from_ns < job->end_ns;
-}
-
-static bool keep_seen_jobs(const struct cutter *cutter, const struct sv_linux_evidence *evidence)
-{
-	struct sv_linux_plan *plan = cutter->plan;
-	size_t kept = 0;
-
-	for (size_t i = 0; i < plan->jobs.count; i++) {
-		const struct sv_linux_job *job = &plan->jobs.items[i];
-
-		if (job->release_ns <= evidence->end_ns && !touches_gap(evidence->gaps, job) &&
-		    !(job->end_ns == INT64_MAX && cutter->history->exited))
-			plan->jobs.items[kept++] = *job;
-	}
-	plan->jobs.count = kept;
-	return !cutter->failed;
-}
-
-bool sv_linux_plan_by_period(const struct sv_linux_evidence *evidence, double period_ns,
-			     struct sv_linux_plan *plan)
-{
-	struct cutter cutter = cutter_for(evidence, plan);
-
-	cutter.grid.period_ns = period_ns;
-	if (!sv_linux_find_phase(cutter.history, &cutter.grid))
-		return false;
-	plan->rule = choose_rule(&cutter, evidence->gaps);
-	if (plan->rule == SV_LINUX_CALLS)
-		cut_at_calls(&cutter);
-	else if (plan->rule == SV_LINUX_YIELD_LOOP)
-		cut_at_last_stops(&cutter);
-	else
-		cut_at_releases(&cutter);
-	return keep_seen_jobs(&cutter, evidence);
-}
-
-bool sv_linux_plan_by_wakeups(const struct sv_linux_evidence *evidence, enum sv_linux_rule rule,
-			      struct sv_linux_plan *plan)
-{
-	struct cutter cutter = cutter_for(evidence, plan);
-
-	plan->rule = rule;
-	for (size_t i = 0; i < cutter.count; i++) {
-		const struct sv_linux_act *act = &cutter.acts[i];
-
-		if (act->kind == SV_LINUX_WOKEN &&
-		    (rule == SV_LINUX_EVERY_WAKEUP || act->waker != SV_LINUX_BY_THREAD)) {
-			end_before(&cutter, i);
-			open_job(&cutter, act->time_ns);
-		}
-	}
-	end_at_last_sleep(&cutter);
-	return keep_seen_jobs(&cutter, evidence);
+	if (calls && 4 * calls >= woken_in)
+		return SV_LINUX_CALLS;
+	return 4 * (double)woken_in < periods - longest_sleep ? SV_LINUX_YIELD_LOOP
+							      : SV_LINUX_PERIODIC;
 }
 
 const char *sv_linux_rule_words(enum sv_linux_rule rule)

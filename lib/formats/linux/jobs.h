@@ -1,7 +1,8 @@
-/* Cuts a thread's history into jobs. docs/linux.md gives the rules. */
+/* The rules that cut a thread's acts into jobs. docs/linux.md gives them. */
 #ifndef SV_LINUX_JOBS_H
 #define SV_LINUX_JOBS_H
 
+#include "formats/linux/ledger.h"
 #include "formats/linux/periods.h"
 
 enum sv_linux_rule {
@@ -13,36 +14,33 @@ enum sv_linux_rule {
 	SV_LINUX_CALLS,
 };
 
-struct sv_linux_job {
-	int64_t release_ns;
-	int64_t end_ns;    /* INT64_MAX if it is pending */
-	bool ends_running; /* its thread stays on the processor */
-};
-
-/* Releases and ends both rise from job to job. */
-struct sv_linux_plan {
+struct sv_linux_cutter {
 	enum sv_linux_rule rule;
-	SV_ARRAY(struct sv_linux_job) jobs;
-	int64_t slept_through; /* releases that passed with the thread asleep */
+	struct sv_linux_grid grid; /* with a period of 0 for the rules that have none */
+	int64_t deadline_ns;       /* relative, or SV_UNKNOWN */
+	int64_t index;             /* on the grid, of the latest job */
+	bool on_grid;              /* there has been such a job */
+	bool early;                /* it was opened at a call, before the wake-up that follows */
+	struct sv_linux_ledger ledger;
 };
 
-/* Stretches in which a thread's events may have been dropped: in order, and apart. */
-struct sv_linux_gaps {
-	SV_ARRAY(struct sv_range) list;
+/* The acts that are known. The first is the next to be cut. */
+struct sv_linux_acts {
+	const struct sv_linux_act *next, *end;
+	bool last; /* none will follow */
 };
 
-struct sv_linux_evidence {
-	const struct sv_linux_history *history;
-	const struct sv_linux_gaps *gaps; /* a job that touches one is left out */
-	int64_t end_ns;                   /* of the trace */
-};
+/* Cuts the next act; or returns false, if that depends on later ones. */
+bool sv_linux_cut(struct sv_linux_cutter *cutter, struct sv_linux_acts acts);
+/* Whether it is a wake-up that starts a job. */
+bool sv_linux_starts_job(const struct sv_linux_cutter *cutter, const struct sv_linux_act *act);
+/* The open job has finished if its thread is asleep, and is otherwise left out. */
+void sv_linux_stop_cutting(struct sv_linux_cutter *cutter);
+/* At the end of the trace. */
+void sv_linux_end_cutting(struct sv_linux_cutter *cutter, int64_t end_ns);
 
-/* These fill a zeroed plan, and return false when memory runs out. */
-bool sv_linux_plan_by_wakeups(const struct sv_linux_evidence *evidence, enum sv_linux_rule rule,
-			      struct sv_linux_plan *plan);
-bool sv_linux_plan_by_period(const struct sv_linux_evidence *evidence, double period_ns,
-			     struct sv_linux_plan *plan);
-
+/* The rule that suits a thread with these acts, on that grid. */
+enum sv_linux_rule sv_linux_choose_rule(struct sv_linux_grid grid, struct sv_linux_acts acts);
 const char *sv_linux_rule_words(enum sv_linux_rule rule);
 
 #endif

@@ -1,100 +1,117 @@
-/* The traced machine's threads and processors. What a first pass learns of them outlives a
- * restart; each one's `now` does not. */
+/* The traced machine's threads and processors. */
 #ifndef SV_LINUX_MACHINE_H
 #define SV_LINUX_MACHINE_H
 
 #include "formats/format.h"
-#include "formats/linux/jobs.h"
 #include "formats/linux/line.h"
+#include "formats/linux/study.h"
 
 enum {
 	SV_LINUX_NAME_SIZE = 64
 };
 
-enum sv_linux_doubt {
-	SV_LINUX_NO_DOUBT,
-	SV_LINUX_NO_JOBS,
-	SV_LINUX_NO_PERIOD,
-	SV_LINUX_WEAK_PERIOD,
-	SV_LINUX_UNSEEN_YIELDS,
-	SV_LINUX_YIELDS_ALONE,
-	SV_LINUX_LATE_TIMERS,
-	SV_LINUX_NEVER_WOKEN,
-	SV_LINUX_SLOW_EXIT,
-	SV_LINUX_SLEPT_THROUGH,
-	SV_LINUX_EVENTS_MISSING,
-	SV_LINUX_ID_REUSED,
-	SV_LINUX_DOUBTS,
+struct sv_linux_thread {
+	uint32_t task;
+	uint32_t cpu; /* that it is running on, or SV_NONE */
+	bool seen;    /* in a switch or a wake-up */
+	bool asleep, dead, boosted, real_time;
+	bool events_missing, id_reused;
+	int64_t last_ns; /* of the latest record about it */
+	int64_t priority, own_priority;
+	int64_t ran_ns;
+	int64_t wakeups;
+	int64_t deferred_wakeups; /* by a thread that runs timers */
+
+	/* Since its first S sleep, by when a program has usually set its affinity. */
+	uint32_t only_cpu;
+	bool has_slept, roams;
+	bool has_home; /* the tracker was told so */
+
+	/* From sched_waking, which runs in the waker, until sched_wakeup, which may not. */
+	bool woken_by_waking;
+	int64_t waking_ns;
+	uint32_t waker;
+	enum sv_linux_waker waker_kind;
+	int64_t woken_ns, woken_for_cpu; /* until it is dispatched */
+
+	struct sv_linux_career {
+		struct sv_linux_study *study; /* from when it is first given terms */
+		struct sv_linux_pace pace;
+		int64_t acted_ns, slept_ns; /* its latest act, and its latest S sleep */
+		bool resting;               /* that act was a sleep */
+		bool asked;                 /* for its terms, under the name that it has */
+		bool ended;                 /* it has exited, or the trace has ended */
+		bool exited;
+		int64_t exiting_ns; /* from its last job to its exit */
+
+		/* Its first acts, in case it is about to get the name that has terms. */
+		SV_ARRAY(struct sv_linux_act) early;
+		bool outgrew_early, named_late;
+
+		int64_t roused_ns; /* by an interrupt, if it has only run or waited since */
+		bool has_missed, suspected;
+		int64_t overdue_ns;     /* the deadline that it is suspected of having missed */
+		uint32_t jobs, waiting; /* given to the tracker; and in the queue */
+	} career;
+
+	int64_t tid;
+	bool of_kernel;
+	size_t name_length;
+	char name[SV_LINUX_NAME_SIZE];
 };
 
-struct sv_linux_thread {
-	int64_t tid;
-	struct sv_linux_history history;
-	struct sv_linux_period found;
-	int64_t given_period_ns; /* above 0 if there is one */
-	struct sv_linux_plan plan;
-	enum sv_linux_doubt doubt;
-	bool events_missing, id_reused;
+/* In order, and apart. */
+struct sv_linux_gaps {
+	SV_ARRAY(struct sv_range) list;
+};
 
-	struct sv_linux_thread_state {
-		uint32_t task;
-		uint32_t cpu; /* that it is running on, or SV_NONE */
-		bool seen;    /* in a switch or a wake-up */
-		bool asleep, dead, boosted, real_time;
-		int64_t priority, own_priority;
-		int64_t ran_ns;
-		int64_t wakeups;
-		int64_t deferred_wakeups; /* by a thread that runs timers */
-		int64_t yields;           /* or throttlings, which look the same */
-
-		/* Since its first S sleep, by when a program has usually set its affinity. */
-		uint32_t only_cpu;
-		bool has_slept, roams;
-
-		/* From sched_waking, which runs in the waker, until sched_wakeup, which may not. */
-		int64_t waking_ns;
-		uint32_t waker;
-		enum sv_linux_waker waker_kind;
-		int64_t woken_ns, woken_for_cpu; /* until it is dispatched */
-
-		size_t released, ended; /* of its planned jobs */
-		size_t name_length;
-		char name[SV_LINUX_NAME_SIZE];
-	} now;
+/* What holds only if a processor has not lost events since its last record. */
+struct sv_linux_proviso {
+	uint32_t thread;
+	bool is_latency; /* else it is a wake-up of the thread that runs there */
+	int64_t latency_ns;
+	struct sv_linux_act act;
 };
 
 struct sv_linux_clock_change {
 	int64_t time_ns, khz;
 };
 
-/* It begins after a record of its processor, or else with the trace. */
-struct sv_linux_loss {
-	struct sv_range range;
-	int64_t after_place; /* or SV_UNKNOWN */
-};
-
 struct sv_linux_cpu {
 	int64_t id;
-	SV_ARRAY(struct sv_linux_clock_change) clock;
-	SV_ARRAY(struct sv_linux_loss) losses;
-	int64_t domain;
+	uint32_t processor;
+	uint32_t thread; /* SV_NONE if it is idle, or unknown */
+	bool known;      /* which of those */
+	bool heard;      /* it has a record */
+	int64_t switched_ns, idled_ns;
+	int64_t last_ns; /* of its latest record, or else the start */
+	struct sv_linux_gaps gaps;
+	SV_ARRAY(struct sv_linux_proviso) provisos;
 
-	struct sv_linux_cpu_state {
-		uint32_t processor, cluster;
-		uint32_t thread; /* SV_NONE if it is idle, or unknown */
-		bool known;
-		int64_t switched_ns;
-		int64_t last_ns, last_place; /* of its latest record */
-		int64_t lost_until_ns;       /* the end of its latest loss */
-		size_t losses_begun;
+	uint32_t domain;
+	SV_ARRAY(struct sv_linux_clock_change) clock; /* until its domain is settled */
 
-		uint32_t interrupts_track;
-		SV_ARRAY(uint32_t) interrupts; /* the open ones, as spans on that track */
-		size_t interrupt_depth;
-	} now;
+	uint32_t interrupts_track;
+	SV_ARRAY(uint32_t) interrupts; /* the open ones, as the book's handles */
+	size_t interrupt_depth;
 };
 
-/* Zero it and set the settings. */
+/* Processors whose changes of frequency have been the same so far. */
+struct sv_linux_domain {
+	uint32_t cluster;
+	bool settled; /* it is held to be one from here on */
+	size_t members, agreed;
+	size_t ahead;      /* members that have a change beyond the agreed ones */
+	int64_t oldest_ns; /* of those changes */
+};
+
+/* A job, or with `number` 0 a stretch that shows a miss, that lost events may yet take back. */
+struct sv_linux_waiting {
+	struct sv_job job;
+	uint32_t thread;
+};
+
+/* Zero it, and set the settings and both trackers. */
 struct sv_linux_machine {
 	const struct sv_read_settings *settings;
 	struct sv_tracker *tracker;
@@ -102,13 +119,26 @@ struct sv_linux_machine {
 	SV_ARRAY(struct sv_linux_cpu) cpus;
 	struct sv_idmap thread_ids, cpu_ids;
 
-	bool surveyed;        /* the first pass is over */
-	bool wakes_by_waking; /* the trace is taken to have no sched_wakeup */
+	bool wakes_by_waking; /* the trace is taken to have no sched_wakeup, so far */
 	int64_t start_ns, end_ns;
 	struct sv_linux_counts {
 		int64_t switches, wakings, wakeups, idles, frequencies, losses;
-		int64_t unflagged_wakers, surprises;
+		int64_t unflagged_wakers, surprises, jobs;
 	} counts;
+
+	struct sv_linux_outlet outlet;
+	SV_ARRAY(struct sv_linux_waiting) queue;
+	size_t queue_head;
+	struct sv_linux_gaps gaps; /* of all processors */
+	size_t unheard;            /* processors */
+	bool may_start_late;       /* the header leaves it open that some have lost their start */
+	int64_t blind_until_ns;    /* the end of the last such loss */
+	uint32_t laggard;          /* the processor that was heard longest ago, */
+	int64_t laggard_ns;        /* when last looked for */
+
+	SV_ARRAY(struct sv_linux_domain) domains;
+	int64_t clocks_due_ns; /* with domains: when a change will have waited long enough */
+	int64_t clocks_ns;     /* when they were last acted on */
 };
 
 uint32_t sv_linux_add_thread(struct sv_linux_machine *machine, int64_t tid, struct sv_error *error);
@@ -131,21 +161,19 @@ static inline uint32_t sv_linux_cpu(struct sv_linux_machine *machine, int64_t id
 	return index != SV_NONE ? index : sv_linux_add_cpu(machine, id, error);
 }
 
+/* The one processor that it has run on, or SV_NONE. */
+static inline uint32_t sv_linux_home(const struct sv_linux_thread *thread)
+{
+	return thread->roams ? SV_NONE : thread->only_cpu;
+}
+
 bool sv_linux_name_thread(struct sv_linux_machine *machine, struct sv_linux_thread *thread,
 			  struct sv_linux_words name, struct sv_error *error);
-/* Enters what is known in an empty roster, for a second pass. */
-bool sv_linux_machine_begin_again(struct sv_linux_machine *machine, struct sv_error *error);
-/* Gives each task its standing, period, rule and home, once its records have been read. */
-void sv_linux_describe_threads(const struct sv_linux_machine *machine);
+/* Gives each task its standing, period, rule and home, as the records so far have them. */
+void sv_linux_describe_threads(struct sv_linux_machine *machine);
 /* Leaves a machine that has only its settings. */
 void sv_linux_machine_clear(struct sv_linux_machine *machine);
 
-bool sv_linux_is_kernel_thread(const char *name);
 struct sv_figure sv_linux_priority_name(double priority);
-
-/* Sets each processor's domain, from its changes of frequency. False when memory runs out. */
-bool sv_linux_find_domains(struct sv_linux_machine *machine);
-/* Makes each domain a cluster. */
-bool sv_linux_place_cpus(struct sv_linux_machine *machine, struct sv_error *error);
 
 #endif

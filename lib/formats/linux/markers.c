@@ -56,27 +56,45 @@ static uint32_t find_track(struct sv_book *book, int64_t pid, enum sv_track_kind
 	return group == SV_NONE ? SV_NONE : sv_book_track(book, group, kind, id, error);
 }
 
-static bool open_span(const struct sv_tracker *tracker, uint32_t track, struct sv_linux_words name,
-		      int64_t place, struct sv_span_ref *ref)
+/* Its handle, or SV_NONE when memory runs out. */
+static uint32_t open_span(const struct sv_tracker *tracker, uint32_t track,
+			  struct sv_linux_words name, int64_t place)
 {
 	struct sv_book *book = tracker->book;
 	const struct sv_span span = { .start_ns = tracker->now_ns,
-				      .stop_ns = SV_UNKNOWN,
 				      .place = place,
 				      .name = sv_names_add(&book->names, name.at, name.length) };
 
-	*ref = (struct sv_span_ref){ track, (uint32_t)book->tracks.items[track].spans.count };
-	return span.name != SV_NONE && SV_APPEND(book->tracks.items[track].spans, span);
+	return span.name == SV_NONE ? SV_NONE : sv_book_begin(book, track, span);
 }
 
-static void close_span(const struct sv_tracker *tracker, struct sv_span_ref ref)
+/* Each async span may have a key of its own, so only those of open ones are kept for long. */
+static bool weed_keys(struct sv_linux_markers *markers)
 {
-	tracker->book->tracks.items[ref.track].spans.items[ref.span].stop_ns = tracker->now_ns;
+	enum {
+		FEW_KEYS = 4096
+	};
+	struct sv_names keys = { 0 };
+	bool sound = true;
+
+	if (markers->keyed.count < FEW_KEYS + 2 * markers->keys_kept)
+		return true;
+	for (size_t i = 0; sound && i < markers->keyed.count; i++) {
+		const struct sv_name *key = &markers->keys.list.items[i];
+
+		if (markers->keyed.items[i].handle == SV_NONE)
+			continue;
+		markers->keyed.items[keys.list.count] = markers->keyed.items[i];
+		sound = sv_names_add(&keys, key->text, key->key.length) != SV_NONE;
+	}
+	sv_names_free(&markers->keys);
+	markers->keys = keys;
+	markers->keyed.count = markers->keys_kept = keys.list.count;
+	return sound;
 }
 
-/* The entry for a counter, or for one async span; its track is SV_NONE at first. */
-static struct sv_span_ref *keyed_entry(struct sv_linux_markers *markers,
-				       const struct marker *marker)
+static struct sv_linux_keyed *keyed_entry(struct sv_linux_markers *markers,
+					  const struct marker *marker)
 {
 	const bool counter = marker->kind == 'C';
 	struct sv_text *key = &markers->scratch;
@@ -88,29 +106,30 @@ static struct sv_span_ref *keyed_entry(struct sv_linux_markers *markers,
 			  marker->name.length + (counter ? 0 : 1 + marker->last.length));
 
 	const uint32_t index =
-		key->failed || !SV_RESERVE(markers->keyed, markers->keyed.count + 1)
+		key->failed || !weed_keys(markers) ||
+				!SV_RESERVE(markers->keyed, markers->keyed.count + 1)
 			? SV_NONE
 			: sv_names_add(&markers->keys, key->bytes.items, key->bytes.count);
 
 	if (index == markers->keyed.count)
 		markers->keyed.items[markers->keyed.count++] =
-			(struct sv_span_ref){ SV_NONE, SV_NONE };
+			(struct sv_linux_keyed){ SV_NONE, SV_NONE };
 	return index == SV_NONE ? NULL : &markers->keyed.items[index];
 }
 
 static bool take_keyed(struct sv_linux_markers *markers, const struct sv_tracker *tracker,
 		       const struct marker *marker, int64_t place, struct sv_error *error)
 {
-	struct sv_span_ref *entry = keyed_entry(markers, marker);
+	struct sv_linux_keyed *entry = keyed_entry(markers, marker);
 
 	if (!entry)
 		return sv_fail_memory(error);
-	if (marker->kind == 'F') {
-		if (entry->span != SV_NONE)
-			close_span(tracker, *entry);
-		entry->span = SV_NONE;
+	if (entry->handle != SV_NONE)
+		sv_book_end(tracker->book, entry->handle,
+			    marker->kind == 'F' ? tracker->now_ns : SV_UNKNOWN);
+	entry->handle = SV_NONE;
+	if (marker->kind == 'F')
 		return true;
-	}
 	if (entry->track == SV_NONE) {
 		sv_text_clear(&markers->scratch);
 		sv_text_add_bytes(&markers->scratch, marker->name.at, marker->name.length);
@@ -120,9 +139,10 @@ static bool take_keyed(struct sv_linux_markers *markers, const struct sv_tracker
 		if (entry->track == SV_NONE)
 			return false;
 	}
-	if (marker->kind == 'S')
-		return open_span(tracker, entry->track, marker->name, place, entry) ||
-		       sv_fail_memory(error);
+	if (marker->kind == 'S') {
+		entry->handle = open_span(tracker, entry->track, marker->name, place);
+		return entry->handle != SV_NONE || sv_fail_memory(error);
+	}
 	return SV_APPEND(tracker->book->tracks.items[entry->track].readings,
 			 (struct sv_reading){ tracker->now_ns, place, marker->value }) ||
 	       sv_fail_memory(error);
@@ -138,7 +158,7 @@ static bool find_own_track(struct sv_book *book, struct sv_linux_writer *writer,
 	writer->track = find_track(book, pid, SV_TRACK_THREAD, id_text(thread->tid).text, error);
 	writer->has_track = writer->track != SV_NONE;
 	if (writer->has_track)
-		book->tracks.items[writer->track].owner = thread->now.task;
+		book->tracks.items[writer->track].owner = thread->task;
 	return writer->has_track;
 }
 
@@ -149,7 +169,6 @@ bool sv_linux_take_marker(struct sv_linux_markers *markers, struct sv_linux_mach
 	struct sv_tracker *tracker = machine->tracker;
 	struct sv_book *book = tracker->book;
 	struct marker marker = parse_marker(line->text);
-	struct sv_span_ref span;
 
 	if (!SV_EXTEND(markers->writers, (size_t)thread + 1))
 		return sv_fail_memory(error);
@@ -158,7 +177,8 @@ bool sv_linux_take_marker(struct sv_linux_markers *markers, struct sv_linux_mach
 
 	if (marker.kind == 'E') {
 		if (writer->open.count)
-			close_span(tracker, writer->open.items[--writer->open.count]);
+			sv_book_end(book, writer->open.items[--writer->open.count],
+				    tracker->now_ns);
 		return true;
 	}
 	tracker->roster->facts.has_spans = true;
@@ -170,10 +190,12 @@ bool sv_linux_take_marker(struct sv_linux_markers *markers, struct sv_linux_mach
 					       : line->tid;
 	if (!find_own_track(book, writer, &machine->threads.items[thread], marker.pid, error))
 		return false;
-	if (marker.kind == 'B')
-		return (open_span(tracker, writer->track, marker.name, place, &span) &&
-			SV_APPEND(writer->open, span)) ||
+	if (marker.kind == 'B') {
+		const uint32_t handle = open_span(tracker, writer->track, marker.name, place);
+
+		return (handle != SV_NONE && SV_APPEND(writer->open, handle)) ||
 		       sv_fail_memory(error);
+	}
 
 	const struct sv_moment moment = { tracker->now_ns, place,
 					  sv_names_add(&book->names, marker.name.at,
@@ -207,41 +229,47 @@ bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_
 			      int64_t place, struct sv_error *error)
 {
 	struct sv_book *book = machine->tracker->book;
-	struct sv_linux_cpu_state *now = &cpu->now;
 	struct sv_text *name = &markers->scratch;
-	struct sv_span_ref span;
 
-	now->interrupt_depth++;
+	cpu->interrupt_depth++;
 	if (!machine->settings->keeps_schedule)
 		return true;
-	if (now->interrupts_track == SV_NONE) {
-		now->interrupts_track = sv_book_track(book, SV_NONE, SV_TRACK_INTERRUPTS,
+	if (cpu->interrupts_track == SV_NONE) {
+		cpu->interrupts_track = sv_book_track(book, SV_NONE, SV_TRACK_INTERRUPTS,
 						      id_text(cpu->id).text, error);
-		if (now->interrupts_track == SV_NONE)
+		if (cpu->interrupts_track == SV_NONE)
 			return false;
-		book->tracks.items[now->interrupts_track].owner = now->processor;
-		book->tracks.items[now->interrupts_track].uncounted = true;
+		book->tracks.items[cpu->interrupts_track].owner = cpu->processor;
+		book->tracks.items[cpu->interrupts_track].uncounted = true;
 	}
 	sv_text_clear(name);
 	add_interrupt_name(name, line);
-	return (!name->failed &&
-		open_span(machine->tracker, now->interrupts_track,
-			  (struct sv_linux_words){ name->bytes.items, name->bytes.count }, place,
-			  &span) &&
-		SV_APPEND(now->interrupts, span.span)) ||
-	       sv_fail_memory(error);
+
+	const uint32_t handle =
+		name->failed
+			? SV_NONE
+			: open_span(machine->tracker, cpu->interrupts_track,
+				    (struct sv_linux_words){ name->bytes.items, name->bytes.count },
+				    place);
+
+	return (handle != SV_NONE && SV_APPEND(cpu->interrupts, handle)) || sv_fail_memory(error);
 }
 
 void sv_linux_leave_interrupts(const struct sv_linux_machine *machine, struct sv_linux_cpu *cpu,
-			       size_t depth)
+			       size_t depth, int64_t time_ns)
 {
-	struct sv_linux_cpu_state *now = &cpu->now;
+	cpu->interrupt_depth = depth;
+	while (cpu->interrupts.count > depth)
+		sv_book_end(machine->tracker->book, cpu->interrupts.items[--cpu->interrupts.count],
+			    time_ns);
+}
 
-	now->interrupt_depth = depth;
-	while (now->interrupts.count > depth)
-		close_span(machine->tracker,
-			   (struct sv_span_ref){ now->interrupts_track,
-						 now->interrupts.items[--now->interrupts.count] });
+static bool call(struct sv_heading *heading, const char *name)
+{
+	struct sv_error error;
+
+	return (heading->name && strcmp(heading->name, name) == 0) ||
+	       sv_heading_rename(heading, name, &error);
 }
 
 bool sv_linux_name_tracks(const struct sv_linux_markers *markers,
@@ -249,16 +277,13 @@ bool sv_linux_name_tracks(const struct sv_linux_markers *markers,
 {
 	const struct sv_roster *roster = machine->tracker->roster;
 	struct sv_book *book = machine->tracker->book;
-	struct sv_error error;
 	bool sound = true;
 
 	for (size_t i = 0; sound && markers->writers.count && i < book->tracks.count; i++) {
 		struct sv_track *track = &book->tracks.items[i];
 
-		if (track->kind == SV_TRACK_THREAD && track->owner != SV_NONE &&
-		    !track->heading.name)
-			sound = sv_heading_rename(&track->heading,
-						  roster->tasks.items[track->owner].name, &error);
+		if (track->kind == SV_TRACK_THREAD && track->owner != SV_NONE)
+			sound = call(&track->heading, roster->tasks.items[track->owner].name);
 	}
 	for (size_t i = 0; sound && markers->writers.count && i < book->groups.count; i++) {
 		struct sv_heading *group = &book->groups.items[i];
@@ -267,9 +292,8 @@ bool sv_linux_name_tracks(const struct sv_linux_markers *markers,
 						? sv_idmap_find(&machine->thread_ids, pid)
 						: SV_NONE;
 
-		if (leader != SV_NONE && !group->name && *machine->threads.items[leader].now.name)
-			sound = sv_heading_rename(group, machine->threads.items[leader].now.name,
-						  &error);
+		if (leader != SV_NONE && *machine->threads.items[leader].name)
+			sound = call(group, machine->threads.items[leader].name);
 	}
 	return sound;
 }

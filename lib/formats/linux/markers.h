@@ -8,7 +8,12 @@ struct sv_linux_writer {
 	bool has_track;
 	int64_t pid;
 	uint32_t track;
-	SV_ARRAY(struct sv_span_ref) open;
+	SV_ARRAY(uint32_t) open; /* the book's handles */
+};
+
+/* A counter, or one async span. Each is SV_NONE if there is none yet, or none open. */
+struct sv_linux_keyed {
+	uint32_t track, handle;
 };
 
 /* A zeroed one has seen no markers. */
@@ -16,7 +21,8 @@ struct sv_linux_markers {
 	SV_ARRAY(struct sv_linux_writer) writers; /* by thread */
 	/* Counters and async spans, by the marker's own words. */
 	struct sv_names keys;
-	SV_ARRAY(struct sv_span_ref) keyed;
+	SV_ARRAY(struct sv_linux_keyed) keyed;
+	size_t keys_kept; /* when they were last weeded */
 	struct sv_text scratch;
 };
 
@@ -29,7 +35,7 @@ bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_
 			      int64_t place, struct sv_error *error);
 /* Ends the processor's open interrupts until that many are left. */
 void sv_linux_leave_interrupts(const struct sv_linux_machine *machine, struct sv_linux_cpu *cpu,
-			       size_t depth);
+			       size_t depth, int64_t time_ns);
 
 /* Names tracks and processes after their threads. False when memory runs out. */
 bool sv_linux_name_tracks(const struct sv_linux_markers *markers,

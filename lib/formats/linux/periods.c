@@ -7,22 +7,16 @@
 
 enum {
 	FEWEST_WAKEUPS = 5,
-	WAKEUPS_SEARCHED = 256,
+	FIRST_SEARCH = SV_LINUX_TRUSTED_WAKEUPS / 2,
 	NEIGHBOURS = 3,
 	FEWEST_IN_GROUP = 3,
 	LEAST_SCORE = 600, /* in thousandths */
 	WIDEST_WINDOW_NS = 1000000,
 	WAKEUPS_AT_AN_END = 64,
+	MOST_UNSAMPLED = 4096,
+	PERIOD_TOLERANCE = 200, /* one part in so many */
 	/* A round period is kept if the fitted one drifts from it by less over the whole trace. */
 	NEGLIGIBLE_DRIFT_NS = 25000,
-};
-
-struct wakeup {
-	int64_t time_ns, slept_ns;
-};
-
-struct wakeups {
-	SV_ARRAY(struct wakeup) list;
 };
 
 struct phased {
@@ -53,18 +47,22 @@ static double window_of(double period_ns)
 	return fmin(period_ns / 10, WIDEST_WINDOW_NS);
 }
 
-static bool gather(const struct sv_linux_history *history, int64_t least_sleep_ns,
-		   struct wakeups *wakeups)
+int64_t sv_linux_window_ns(struct sv_linux_grid grid)
 {
-	for (size_t i = 0; i < history->acts.count; i++) {
-		const struct wakeup wakeup = { history->acts.items[i].time_ns,
-					       sv_linux_sleep_before(history, i) };
+	return (int64_t)window_of(grid.period_ns);
+}
 
-		if (history->acts.items[i].kind == SV_LINUX_WOKEN &&
-		    wakeup.slept_ns >= least_sleep_ns && !SV_APPEND(wakeups->list, wakeup))
-			return false;
-	}
-	return true;
+int64_t sv_linux_lateness_ns(struct sv_linux_grid grid, int64_t time_ns)
+{
+	const double since_ns = (double)time_ns - (double)grid.phase_ns;
+
+	return time_ns -
+	       sv_linux_release(grid, rounded_within_limit(floor(since_ns / grid.period_ns + 0.5)));
+}
+
+bool sv_linux_same_period(double a_ns, double b_ns)
+{
+	return fabs(a_ns - b_ns) * PERIOD_TOLERANCE <= a_ns;
 }
 
 static int compare_reals(const void *left, const void *right)
@@ -75,10 +73,11 @@ static int compare_reals(const void *left, const void *right)
 }
 
 /* Sets the phase to the wake-up that has the most sleep ending in the window after it, and returns
- * that sleep's share. Each sleep counts up to `cap_ns`. `room` holds `count` items. */
-static double best_phase(const struct wakeup *wakeups, size_t count, double cap_ns,
-			 struct phased *room, struct sv_linux_grid *grid)
+ * that sleep's share. Each sleep counts up to `cap_ns`. */
+static double best_phase(const struct sv_linux_wakeup *wakeups, size_t count, double cap_ns,
+			 struct sv_linux_grid *grid)
 {
+	struct phased room[SV_LINUX_WAKEUPS_SEARCHED];
 	const double period_ns = grid->period_ns, window_ns = window_of(period_ns);
 	double total = 0, inside = 0, best = -1;
 
@@ -104,18 +103,10 @@ static double best_phase(const struct wakeup *wakeups, size_t count, double cap_
 	return total > 0 ? best / total : 0;
 }
 
-bool sv_linux_find_phase(const struct sv_linux_history *history, struct sv_linux_grid *grid)
+bool sv_linux_find_phase(const struct sv_linux_wakeup *wakeups, size_t count,
+			 struct sv_linux_grid *grid)
 {
-	struct wakeups all = { 0 };
-	struct phased *room =
-		gather(history, 0, &all) ? calloc(all.list.count + 1, sizeof(*room)) : NULL;
-	const bool sound = room != NULL;
-
-	if (sound)
-		best_phase(all.list.items, all.list.count, grid->period_ns, room, grid);
-	free(all.list.items);
-	free(room);
-	return sound;
+	return 1000 * best_phase(wakeups, count, grid->period_ns, grid) >= LEAST_SCORE;
 }
 
 static double to_three_digits(double value)
@@ -125,15 +116,37 @@ static double to_three_digits(double value)
 	return round(round(value / unit) * unit);
 }
 
-/* The grid of the best candidate, with a period of 0 if none is good enough. */
-static struct sv_linux_grid search(const struct wakeup *wakeups, size_t count)
+struct contest {
+	const struct sv_linux_wakeup *wakeups;
+	size_t count;
+	struct sv_linux_grid best;
+	long best_score;
+};
+
+static void enter(struct contest *contest, double period_ns)
 {
-	struct sv_linux_grid best = { 0 };
-	struct phased room[WAKEUPS_SEARCHED];
-	double gaps[NEIGHBOURS * WAKEUPS_SEARCHED];
-	long best_score = LEAST_SCORE;
+	struct sv_linux_grid grid = { 0, period_ns };
+	const long score =
+		lround(1000 * best_phase(contest->wakeups, contest->count, INFINITY, &grid));
+
+	if (score > contest->best_score ||
+	    (score == contest->best_score && period_ns > contest->best.period_ns)) {
+		contest->best = grid;
+		contest->best_score = score;
+	}
+}
+
+/* The grid of the best candidate, with a period of 0 if none is good enough. A period that fewer
+ * wake-ups showed, or 0, is a candidate too. */
+static struct sv_linux_grid search(const struct sv_linux_wakeup *wakeups, size_t count,
+				   double earlier_ns)
+{
+	struct contest contest = { wakeups, count, .best_score = LEAST_SCORE };
+	double gaps[NEIGHBOURS * SV_LINUX_WAKEUPS_SEARCHED];
 	size_t gap_count = 0;
 
+	if (earlier_ns > 0)
+		enter(&contest, earlier_ns);
 	for (size_t i = 0; i < count; i++)
 		for (size_t later = i + 1; later <= i + NEIGHBOURS && later < count; later++)
 			gaps[gap_count++] = (double)(wakeups[later].time_ns - wakeups[i].time_ns);
@@ -153,23 +166,12 @@ static struct sv_linux_grid search(const struct wakeup *wakeups, size_t count)
 		if ((double)(wakeups[count - 1].time_ns - wakeups[0].time_ns) <
 		    (FEWEST_IN_GROUP - 0.5) * median)
 			break;
-
-		const double candidates[] = { median, to_three_digits(median) };
-
-		for (size_t i = 0; i < SV_COUNT(candidates); i++) {
-			struct sv_linux_grid grid = { 0, candidates[i] };
-			const long score =
-				lround(1000 * best_phase(wakeups, count, INFINITY, room, &grid));
-
-			if (score > best_score ||
-			    (score == best_score && grid.period_ns > best.period_ns)) {
-				best = grid;
-				best_score = score;
-			}
-		}
+		enter(&contest, median);
+		if (to_three_digits(median) != median)
+			enter(&contest, to_three_digits(median));
 		first = last - 1;
 	}
-	return best;
+	return contest.best;
 }
 
 struct offset {
@@ -178,7 +180,7 @@ struct offset {
 
 /* How late the wake-ups near the grid are, at one end of a list. A wake-up is never early but may
  * be very late, so this takes their lower quartile. */
-static bool offset_at_end(const struct wakeup *wakeups, size_t count, bool last_end,
+static bool offset_at_end(const struct sv_linux_wakeup *wakeups, size_t count, bool last_end,
 			  struct sv_linux_grid grid, struct offset *offset)
 {
 	struct offset near[WAKEUPS_AT_AN_END];
@@ -199,7 +201,7 @@ static bool offset_at_end(const struct wakeup *wakeups, size_t count, bool last_
 	return found > 0;
 }
 
-static void fit(const struct wakeup *wakeups, size_t count, struct sv_linux_grid *grid)
+static void fit(const struct sv_linux_wakeup *wakeups, size_t count, struct sv_linux_grid *grid)
 {
 	struct offset early, late;
 
@@ -213,39 +215,105 @@ static void fit(const struct wakeup *wakeups, size_t count, struct sv_linux_grid
 	grid->phase_ns += llround(early.late_ns - slope_ns * early.index);
 }
 
-/* Each stretch is twice the last, so that the grid never drifts out of its window. */
-static double refit(const struct wakeup *wakeups, size_t count, struct sv_linux_grid grid)
+/* The phase is taken anew from the latest wake-ups, lest the errors of earlier periods add up. */
+static void refit(struct sv_linux_pace *pace, int rounds, size_t latest)
+{
+	const struct sv_linux_wakeup *wakeups = pace->list.items;
+	const size_t count = pace->list.count;
+
+	for (int i = 0; i < rounds; i++)
+		fit(wakeups, count, &pace->fitted);
+
+	const double fitted_ns = pace->fitted.period_ns, round_ns = to_three_digits(fitted_ns);
+	const double periods = (double)(wakeups[count - 1].time_ns - wakeups[0].time_ns) / round_ns;
+
+	pace->grid.period_ns =
+		fabs(fitted_ns - round_ns) * periods < NEGLIGIBLE_DRIFT_NS ? round_ns : fitted_ns;
+	sv_linux_find_phase(wakeups + count - latest, latest, &pace->grid);
+}
+
+/* A thread that is woken on the tick now and then also fits a grid, until more is known. */
+static bool is_plain(const struct sv_linux_pace *pace)
+{
+	const struct sv_linux_wakeup *wakeups = pace->list.items;
+	const size_t count = pace->list.count;
+	const double periods =
+		(double)(wakeups[count - 1].time_ns - wakeups[0].time_ns) / pace->grid.period_ns;
+	size_t near = 0;
+
+	for (size_t i = 0; i < count; i++)
+		near += llabs(sv_linux_lateness_ns(pace->grid, wakeups[i].time_ns)) <=
+			sv_linux_window_ns(pace->grid);
+	return near >= FIRST_SEARCH && 4 * (double)near >= 3 * periods;
+}
+
+static void look_for_period(struct sv_linux_pace *pace)
 {
 	enum {
 		ROUNDS = 3 /* a drifting grid's quartiles lie at the wrong wake-ups */
 	};
+	const struct sv_linux_grid before = pace->grid;
+	const double guess_ns = pace->guess_ns;
 
-	for (size_t reach = WAKEUPS_SEARCHED; reach < count; reach *= 2)
-		for (int i = 0; i < ROUNDS; i++)
-			fit(wakeups, reach, &grid);
-	for (int i = 0; i < ROUNDS; i++)
-		fit(wakeups, count, &grid);
-
-	const double round_ns = to_three_digits(grid.period_ns);
-	const double periods = (double)(wakeups[count - 1].time_ns - wakeups[0].time_ns) / round_ns;
-
-	return fabs(grid.period_ns - round_ns) * periods < NEGLIGIBLE_DRIFT_NS ? round_ns
-									       : grid.period_ns;
+	pace->grid = pace->fitted = (struct sv_linux_grid){ 0 };
+	if (pace->list.count >= FEWEST_WAKEUPS)
+		pace->fitted = search(pace->list.items, pace->list.count, before.period_ns);
+	if (pace->fitted.period_ns > 0)
+		refit(pace, ROUNDS, pace->list.count);
+	pace->guess_ns = pace->grid.period_ns;
+	if (pace->decided ||
+	    (guess_ns > 0 && sv_linux_same_period(guess_ns, pace->guess_ns) && is_plain(pace)))
+		pace->version++;
+	else
+		pace->grid = before;
 }
 
-bool sv_linux_find_period(const struct sv_linux_history *history, struct sv_linux_period *found)
+static void free_wakeups(struct sv_linux_pace *pace)
 {
-	struct wakeups all = { 0 };
-	const bool sound = gather(history, SV_LINUX_BRIEF_NS, &all);
+	free(pace->list.items);
+	pace->list = (typeof(pace->list)){ 0 };
+}
 
-	*found = (struct sv_linux_period){ 0, all.list.count };
-	if (sound && all.list.count >= FEWEST_WAKEUPS) {
-		const struct sv_linux_grid grid = search(
-			all.list.items, (size_t)sv_min((int64_t)all.list.count, WAKEUPS_SEARCHED));
+static bool is_time_to_search(size_t count)
+{
+	const size_t multiple = count / FIRST_SEARCH;
 
-		if (grid.period_ns > 0)
-			found->period_ns = refit(all.list.items, all.list.count, grid);
+	return count % FIRST_SEARCH == 0 && (multiple & (multiple - 1)) == 0;
+}
+
+/* Once it is decided, the list has the first wake-ups, and then a sample of the latest. */
+bool sv_linux_pace_add(struct sv_linux_pace *pace, struct sv_linux_wakeup wakeup, bool eager)
+{
+	pace->wakeups++;
+	if (pace->decided && (pace->grid.period_ns == 0 || pace->unsampled-- > 0))
+		return true;
+	if (!SV_APPEND(pace->list, wakeup))
+		return false;
+	if (pace->decided && pace->list.count == 2 * (size_t)WAKEUPS_AT_AN_END) {
+		refit(pace, 1, WAKEUPS_AT_AN_END);
+		pace->version++;
+	} else if (pace->list.count == SV_LINUX_WAKEUPS_SEARCHED) {
+		pace->decided = true;
+		look_for_period(pace);
+	} else {
+		if (eager && !pace->decided && is_time_to_search(pace->list.count))
+			look_for_period(pace);
+		return true;
 	}
-	free(all.list.items);
-	return sound;
+	pace->list.count = WAKEUPS_AT_AN_END;
+	pace->unsampled = sv_min(pace->wakeups / 8, MOST_UNSAMPLED);
+	if (pace->grid.period_ns == 0)
+		free_wakeups(pace);
+	return true;
+}
+
+void sv_linux_pace_end(struct sv_linux_pace *pace, int64_t last_ns)
+{
+	if (!pace->decided) {
+		pace->list.count = SV_COUNT_UP_TO(pace->list, time_ns, last_ns);
+		pace->wakeups = (int64_t)pace->list.count;
+		pace->decided = true;
+		look_for_period(pace);
+	}
+	free_wakeups(pace);
 }

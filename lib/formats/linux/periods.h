@@ -2,7 +2,12 @@
 #ifndef SV_LINUX_PERIODS_H
 #define SV_LINUX_PERIODS_H
 
-#include "formats/linux/history.h"
+#include "formats/linux/acts.h"
+
+enum {
+	SV_LINUX_TRUSTED_WAKEUPS = 20,
+	SV_LINUX_WAKEUPS_SEARCHED = 256,
+};
 
 /* A period that was fitted keeps its fraction, which adds up over a long trace. */
 struct sv_linux_grid {
@@ -10,18 +15,42 @@ struct sv_linux_grid {
 	double period_ns;
 };
 
-struct sv_linux_period {
-	double period_ns; /* 0 if there is none */
-	size_t wakeups;   /* that it was found from */
+struct sv_linux_wakeup {
+	int64_t time_ns, slept_ns;
 };
 
-/* These return false when memory runs out. */
-bool sv_linux_find_period(const struct sv_linux_history *history, struct sv_linux_period *found);
-/* The grid's period is given, and at least 1. */
-bool sv_linux_find_phase(const struct sv_linux_history *history, struct sv_linux_grid *grid);
+/* The search for a thread's period. A zeroed one has seen no wake-ups. */
+struct sv_linux_pace {
+	/* With a period of 0 while there is none. Its phase is that of the latest wake-ups. */
+	struct sv_linux_grid grid;
+	unsigned version; /* changes with it */
+	bool decided;     /* the search is over; a period is only refitted now */
+	int64_t wakeups;
 
+	SV_ARRAY(struct sv_linux_wakeup) list;
+	struct sv_linux_grid fitted;
+	double guess_ns;
+	int64_t unsampled; /* wake-ups to pass over before the next refit */
+};
+
+/* Takes a wake-up that ended a real sleep. With `eager`, a period is named as soon as two searches
+ * agree, and not only after the last. False when memory runs out. */
+bool sv_linux_pace_add(struct sv_linux_pace *pace, struct sv_linux_wakeup wakeup, bool eager);
+/* Decides by the wake-ups up to a time, and frees them. */
+void sv_linux_pace_end(struct sv_linux_pace *pace, int64_t last_ns);
+
+/* Sets the phase of a grid whose period is at least 1, from at most SV_LINUX_WAKEUPS_SEARCHED
+ * wake-ups. Returns whether it accounts for most of their sleep. */
+bool sv_linux_find_phase(const struct sv_linux_wakeup *wakeups, size_t count,
+			 struct sv_linux_grid *grid);
+
+bool sv_linux_same_period(double a_ns, double b_ns);
+/* How long after a release a wake-up is still taken to be on the grid. */
+int64_t sv_linux_window_ns(struct sv_linux_grid grid);
 int64_t sv_linux_release(struct sv_linux_grid grid, int64_t index);
 /* The index of the last release at or before a time. */
 int64_t sv_linux_index_at(struct sv_linux_grid grid, int64_t time_ns);
+/* From the nearest release. */
+int64_t sv_linux_lateness_ns(struct sv_linux_grid grid, int64_t time_ns);
 
 #endif

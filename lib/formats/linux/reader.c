@@ -1,10 +1,11 @@
-/* Reads a Linux trace as a stream. A second pass follows only if the first found what must be
- * known beforehand: jobs, the starts of losses, or frequency domains to draw. */
+/* Reads a Linux trace in one pass. It starts again only if the first wake-ups show that there is no
+ * sched_wakeup, or if the lines must be sorted. */
 #include "formats/linux/reader.h"
 
+#include "formats/linux/careers.h"
 #include "formats/linux/dat.h"
+#include "formats/linux/doubts.h"
 #include "formats/linux/sorter.h"
-#include "formats/linux/survey.h"
 #include "formats/linux/translate.h"
 
 #include <stdlib.h>
@@ -12,14 +13,14 @@
 enum {
 	RECORDS_A_STEP = 4096,
 	/* This many sched_waking with no sched_wakeup: the trace has none. */
-	WAKINGS_TO_TELL = 256,
+	WAKINGS_TO_TELL = 32,
 };
 
 enum phase {
 	CONVERTING,
 	READING,
 	COLLECTING,
-	SURVEYING,
+	ENDING,
 	ENDED,
 };
 
@@ -29,10 +30,9 @@ struct reader {
 	struct sv_linux_text text;
 	struct sv_linux_sorter sorter;
 	struct sv_linux_translator translator;
-	struct sv_linux_survey survey;
 
 	enum phase phase;
-	bool sorted, saw_wakeups;
+	bool sorted, lacks_wakeups;
 	bool origin_given;
 	int64_t origin_ns, latest_ns;
 	struct sv_faults faults;
@@ -73,9 +73,7 @@ static void close_reader(void *self)
 {
 	struct reader *reader = self;
 
-	sv_linux_translator_restart(&reader->translator);
-	sv_linux_machine_clear(&reader->translator.machine);
-	sv_linux_survey_free(&reader->survey);
+	sv_linux_translator_clear(&reader->translator);
 	sv_linux_sorter_free(&reader->sorter);
 	sv_linux_text_free(&reader->text);
 	sv_linux_dat_close(&reader->dat);
@@ -213,7 +211,7 @@ static void add_notes(struct reader *reader)
 		sv_error_set(&faults->list[faults->count++], SV_ERROR_NOTE,
 			     "only its main buffer is read; for the named ones, convert it with: "
 			     "trace-cmd report -t -l");
-	if (machine->counts.unflagged_wakers && reader->survey.has_jobs &&
+	if (machine->counts.unflagged_wakers && machine->counts.jobs &&
 	    machine->settings->keeps_schedule && faults->count < SV_MOST_FAULTS)
 		sv_error_set(
 			&faults->list[faults->count++], SV_ERROR_NOTE,
@@ -237,21 +235,14 @@ static enum sv_step end(struct reader *reader)
 
 static enum sv_step restart(struct reader *reader, enum phase phase)
 {
-	sv_linux_translator_restart(&reader->translator);
+	sv_linux_translator_clear(&reader->translator);
+	reader->translator.machine.wakes_by_waking = reader->lacks_wakeups;
 	if (!reader->sorted)
 		sv_linux_text_rewind(&reader->text);
 	reader->sorter.given = 0;
 	reader->latest_ns = 0;
 	reader->phase = phase;
 	return SV_STEP_RESTART;
-}
-
-static enum sv_step begin_survey_again(struct reader *reader, enum phase phase,
-				       bool wakes_by_waking)
-{
-	sv_linux_machine_clear(&reader->translator.machine);
-	reader->translator.machine.wakes_by_waking = wakes_by_waking;
-	return restart(reader, phase);
 }
 
 static enum sv_step collect(struct reader *reader, struct sv_error *error)
@@ -273,35 +264,19 @@ static enum sv_step collect(struct reader *reader, struct sv_error *error)
 	return SV_STEP_MORE;
 }
 
-static enum sv_step survey(struct reader *reader, struct sv_error *error)
+static bool awaits_wakeups(const struct reader *reader)
 {
-	struct sv_linux_machine *machine = &reader->translator.machine;
-	const enum sv_step step = sv_linux_survey_step(&reader->survey, machine, error);
-
-	if (step != SV_STEP_END)
-		return step == SV_STEP_FAILED ? fail(reader, error, SV_UNKNOWN) : step;
-	machine->surveyed = true;
-	if (!sv_linux_find_domains(machine)) {
-		sv_fail_memory(error);
-		return fail(reader, error, SV_UNKNOWN);
-	}
-	if (reader->survey.has_jobs || machine->counts.losses ||
-	    (machine->counts.frequencies && machine->settings->keeps_schedule))
-		return restart(reader, READING);
-	return sv_linux_translate_clocks(&reader->translator, error)
-		       ? end(reader)
-		       : fail(reader, error, SV_UNKNOWN);
+	return !reader->lacks_wakeups && !reader->translator.machine.counts.wakeups;
 }
 
-/* Whether wake-ups are being taken from the wrong one of the two events. */
-static bool misreads_wakeups(struct reader *reader, bool at_end)
+/* Only a list of the records needs them all in order. */
+static bool must_sort(const struct reader *reader, const struct sv_linux_entry *entry)
 {
-	const struct sv_linux_machine *machine = &reader->translator.machine;
+	const struct sv_read_settings *settings = reader->translator.machine.settings;
 
-	reader->saw_wakeups |= machine->counts.wakeups > 0;
-	if (machine->wakes_by_waking)
-		return reader->saw_wakeups;
-	return !reader->saw_wakeups && machine->counts.wakings >= (at_end ? 1 : WAKINGS_TO_TELL);
+	return (settings->keeps_schedule && !settings->following) || reader->origin_given ||
+	       !sv_linux_can_come_late(&reader->translator, entry,
+				       entry->line.stamp_ns - reader->origin_ns);
 }
 
 static enum sv_step read_one(struct reader *reader, struct sv_error *error)
@@ -314,20 +289,23 @@ static enum sv_step read_one(struct reader *reader, struct sv_error *error)
 
 	if (step != SV_STEP_MORE && step != SV_STEP_END)
 		return step;
-	if (misreads_wakeups(reader, step == SV_STEP_END))
-		return begin_survey_again(reader, READING, !machine->wakes_by_waking);
-	if (step == SV_STEP_END && machine->surveyed)
-		return end(reader);
+	if (awaits_wakeups(reader) &&
+	    machine->counts.wakings >= (step == SV_STEP_END ? 1 : WAKINGS_TO_TELL)) {
+		reader->lacks_wakeups = true;
+		return restart(reader, READING);
+	}
 	if (step == SV_STEP_END) {
-		reader->phase = SURVEYING;
+		reader->phase = ENDING;
 		return SV_STEP_MORE;
 	}
 
 	const int64_t stamp_ns = entry.line.stamp_ns;
 
-	if (stamp_ns < reader->latest_ns)
-		return begin_survey_again(reader, COLLECTING, machine->wakes_by_waking);
-	reader->latest_ns = stamp_ns;
+	if (stamp_ns < reader->latest_ns && must_sort(reader, &entry)) {
+		reader->lacks_wakeups = false;
+		return restart(reader, COLLECTING);
+	}
+	reader->latest_ns = sv_max(reader->latest_ns, stamp_ns);
 	if (!reader->origin_given && stamp_ns != reader->origin_ns && !reader->translator.begun) {
 		machine->tracker->roster->facts.origin_ns = reader->origin_ns = stamp_ns;
 		if (machine->settings->windowed)
@@ -356,24 +334,30 @@ static void state_facts(const struct reader *reader, struct sv_facts *facts)
 	facts->hides_sleep = !counts->idles;
 }
 
+static void attach(struct reader *reader, struct sv_tracker *tracker)
+{
+	reader->translator.machine.tracker = reader->translator.machine.outlet.tracker = tracker;
+}
+
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
 	enum sv_step step = SV_STEP_MORE;
 
-	reader->translator.machine.tracker = tracker;
+	attach(reader, tracker);
 	if (reader->origin_ns == SV_UNKNOWN && tracker->roster->facts.origin_imposed) {
 		reader->origin_ns = tracker->roster->facts.origin_ns;
 		reader->origin_given = true;
 	}
+	/* The reader of a file that carries this one has its own use for the book. */
+	tracker->book->grows = !reader->origin_given;
 	if (reader->phase == CONVERTING)
 		return convert(reader, error);
-	if (reader->phase == SURVEYING)
-		return survey(reader, error);
+	if (reader->phase == ENDING)
+		return sv_linux_translate_end(&reader->translator) ? SV_STEP_MORE : end(reader);
 	if (reader->phase == ENDED)
 		return SV_STEP_END;
-	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE && reader->phase != SURVEYING;
-	     i++)
+	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE && reader->phase != ENDING; i++)
 		step = reader->phase == COLLECTING ? collect(reader, error)
 						   : read_one(reader, error);
 	state_facts(reader, &tracker->roster->facts);
@@ -384,9 +368,32 @@ static void flush(void *self, struct sv_tracker *tracker)
 {
 	struct reader *reader = self;
 
-	reader->translator.machine.tracker = tracker;
-	sv_linux_translate_end(&reader->translator);
+	attach(reader, tracker);
+	while (sv_linux_translate_end(&reader->translator))
+		;
+	sv_linux_translator_publish(&reader->translator);
 	sv_linux_sorter_free(&reader->sorter);
+}
+
+/* With no schedule, nothing looks at names or standings before the end. */
+static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_before_ns,
+		    struct sv_error *error)
+{
+	struct reader *reader = self;
+
+	(void)forget_before_ns;
+	attach(reader, tracker);
+	if (reader->translator.machine.settings->keeps_schedule && !reader->translator.finished)
+		sv_linux_translator_publish(&reader->translator);
+	return !tracker->out_of_memory || sv_fail_memory(error);
+}
+
+static bool rehearse(void *self, struct sv_tracker *copy)
+{
+	const struct sv_linux_machine *machine = &((struct reader *)self)->translator.machine;
+
+	return !machine->settings->find_terms || ((struct reader *)self)->phase != READING ||
+	       sv_linux_rehearse_jobs(machine, copy);
 }
 
 static bool fill_record(const struct reader *reader, const struct sv_linux_entry *entry,
@@ -433,18 +440,26 @@ static const struct sv_faults *faults(const void *self)
 	return &((const struct reader *)self)->faults;
 }
 
-/* Jobs, the starts of losses, frequencies and spans all reach the model only at the end. */
+/* The tracker is given no job that could still change, but for a new start, until it is
+ * told that the input has ended. */
 static struct sv_outlook outlook(const void *self)
 {
 	const struct reader *reader = self;
-	const struct sv_linux_machine *machine = &reader->translator.machine;
+	const bool out_of_order = reader->sorted || reader->phase == COLLECTING;
+	const bool streams = !out_of_order && !reader->dat.file;
+	const bool may_restart =
+		awaits_wakeups(reader) && reader->translator.machine.counts.wakings;
 
 	return (struct sv_outlook){
-		.streams = reader->phase <= READING && !reader->sorted && !reader->dat.file &&
-			   !machine->settings->find_terms && !machine->counts.losses &&
-			   !machine->counts.frequencies &&
-			   !(machine->tracker && machine->tracker->book->tracks.count),
-		.settled_ns = INT64_MIN,
+		.streams = streams,
+		.out_of_order = out_of_order,
+		.settled_ns =
+			streams && !may_restart && reader->phase == READING ? INT64_MAX : INT64_MIN,
+		.unsettled =
+			streams ? "its thread's releases are still being learnt, or the thread has "
+				  "yet to sleep and wake again, or a processor has yet to show that "
+				  "it lost no events"
+				: "this trace can only be read whole",
 	};
 }
 
@@ -459,5 +474,7 @@ const struct sv_format sv_linux_format = {
 	.next_record = next_record,
 	.read_back = read_back,
 	.faults = faults,
+	.publish = publish,
+	.rehearse = rehearse,
 	.outlook = outlook,
 };

@@ -1,5 +1,5 @@
-/* Switches, wake-ups and priorities: each is told to the tracker, at its time, and in a first
- * pass added to the thread's history. Threads and processors are the machine's indices. */
+/* Switches, wake-ups and priorities: each is told to the tracker, at its time, and becomes an act
+ * of its thread. Threads and processors are the machine's indices. */
 #ifndef SV_LINUX_THREADS_H
 #define SV_LINUX_THREADS_H
 
@@ -13,8 +13,9 @@ bool sv_linux_wake(struct sv_linux_machine *machine, uint32_t cpu, uint32_t writ
 bool sv_linux_inherit(struct sv_linux_machine *machine, const struct sv_linux_line *line,
 		      struct sv_error *error);
 void sv_linux_call(struct sv_linux_machine *machine, uint32_t thread);
-void sv_linux_exit(struct sv_linux_machine *machine, uint32_t thread);
-/* The processor's thread, if it has one, is no longer known to run. */
-void sv_linux_vacate(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu);
+/* The processor's thread, if it has one, is not known to have run after its last record. */
+void sv_linux_lose_track(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu);
+/* The processor has lost no events since its last record. */
+void sv_linux_meet_provisos(struct sv_linux_machine *machine, uint32_t cpu);
 
 #endif

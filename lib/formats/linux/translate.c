@@ -1,45 +1,24 @@
 #include "formats/linux/translate.h"
 
+#include "formats/linux/careers.h"
+#include "formats/linux/domains.h"
+#include "formats/linux/losses.h"
 #include "formats/linux/threads.h"
 
 #include <stdlib.h>
 
-static double in_mhz(int64_t khz)
-{
-	return (double)khz / 1000;
-}
+enum {
+	MOST_LATE_NS = 100000000,
+	THREADS_A_STEP = 64,
+};
 
-static void begin_loss(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu)
+static void take_loss(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu)
 {
-	sv_linux_leave_interrupts(machine, cpu, 0);
-	sv_linux_vacate(machine, cpu);
-	sv_track_gap(machine->tracker, cpu->now.processor, true);
-	cpu->now.known = false;
-	cpu->now.lost_until_ns = INT64_MAX;
-	cpu->now.losses_begun++;
-	machine->counts.losses++;
-}
-
-/* A loss is reported at its end, so only a second pass knows where one begins. */
-static bool loss_follows(const struct sv_linux_machine *machine, const struct sv_linux_cpu *cpu)
-{
-	return machine->surveyed && cpu->now.losses_begun < cpu->losses.count &&
-	       cpu->losses.items[cpu->now.losses_begun].after_place == cpu->now.last_place;
-}
-
-static bool end_loss(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu)
-{
-	const struct sv_linux_loss loss = {
-		{ cpu->now.last_place == SV_UNKNOWN ? machine->start_ns : cpu->now.last_ns,
-		  machine->tracker->now_ns },
-		cpu->now.last_place,
-	};
-
-	if (!machine->surveyed)
-		begin_loss(machine, cpu);
-	sv_track_gap(machine->tracker, cpu->now.processor, false);
-	cpu->now.lost_until_ns = loss.range.to_ns;
-	return machine->surveyed || SV_APPEND(cpu->losses, loss);
+	cpu->provisos.count = 0;
+	cpu->known = false;
+	sv_linux_leave_interrupts(machine, cpu, 0, cpu->last_ns);
+	sv_linux_lose_track(machine, cpu);
+	sv_linux_note_loss(machine, cpu);
 }
 
 static bool begin(struct sv_linux_translator *translator, const struct sv_linux_text *text,
@@ -48,19 +27,16 @@ static bool begin(struct sv_linux_translator *translator, const struct sv_linux_
 	struct sv_linux_machine *machine = &translator->machine;
 
 	translator->begun = true;
-	machine->start_ns = time_ns;
+	machine->start_ns = machine->end_ns = machine->clocks_ns = time_ns;
+	machine->clocks_due_ns = INT64_MAX;
+	machine->may_start_late = text->read.may_start_late;
 	machine->tracker->roster->facts.priority_name = sv_linux_priority_name;
 	machine->tracker->roster->facts.of_kernel = true;
 	sv_track_time(machine->tracker, time_ns);
-	if (machine->surveyed && !sv_linux_machine_begin_again(machine, error))
-		return false;
 	for (int64_t id = 0; id < text->read.processors; id++)
 		if (sv_linux_cpu(machine, id, error) == SV_NONE)
 			return false;
-	for (size_t i = 0; i < machine->cpus.count; i++)
-		if (loss_follows(machine, &machine->cpus.items[i]))
-			begin_loss(machine, &machine->cpus.items[i]);
-	return sv_linux_agenda_fill(&translator->agenda, machine) || sv_fail_memory(error);
+	return true;
 }
 
 static uint32_t roster_type(struct sv_linux_translator *translator,
@@ -94,7 +70,7 @@ static bool find_writer(struct sv_linux_machine *machine, const struct sv_linux_
 
 	struct sv_linux_thread *thread = &machine->threads.items[*index];
 
-	if (thread->now.name_length)
+	if (thread->name_length)
 		return true;
 
 	const char *const name = sv_linux_take_spaces(line->comm.at);
@@ -129,19 +105,15 @@ static bool take_power(struct sv_linux_machine *machine, const struct sv_linux_l
 
 	if (line->kind == SV_LINUX_IDLE) {
 		machine->counts.idles++;
+		cpu->idled_ns = tracker->now_ns;
 		/* Idle injection enters these states from a thread, which keeps the processor. */
-		if (cpu->now.thread == SV_NONE)
-			sv_track_power(tracker, cpu->now.processor,
+		if (cpu->thread == SV_NONE)
+			sv_track_power(tracker, cpu->processor,
 				       line->value >= 0 && line->value != UINT32_MAX);
 		return true;
 	}
 	machine->counts.frequencies++;
-	if (cpu->now.cluster != SV_NONE)
-		sv_track_frequency(tracker, cpu->now.cluster, in_mhz(line->value));
-	return machine->surveyed ||
-	       SV_APPEND(cpu->clock,
-			 (struct sv_linux_clock_change){ tracker->now_ns, line->value }) ||
-	       sv_fail_memory(error);
+	return sv_linux_take_frequency(machine, index, line->value, error);
 }
 
 static bool take_body(struct sv_linux_translator *translator, const struct sv_linux_entry *entry,
@@ -154,8 +126,8 @@ static bool take_body(struct sv_linux_translator *translator, const struct sv_li
 	switch (line->kind) {
 	case SV_LINUX_SWITCH:
 		/* PREEMPT_RT may switch in a softirq; what follows is no part of it. */
-		if (cpu->now.interrupt_depth)
-			sv_linux_leave_interrupts(machine, cpu, 0);
+		if (cpu->interrupt_depth)
+			sv_linux_leave_interrupts(machine, cpu, 0, cpu->last_ns);
 		return sv_linux_switch(machine, cpu_index, line, error);
 	case SV_LINUX_WAKING:
 	case SV_LINUX_WAKEUP:
@@ -174,8 +146,9 @@ static bool take_body(struct sv_linux_translator *translator, const struct sv_li
 		return sv_linux_enter_interrupt(&translator->markers, machine, cpu, line,
 						entry->place, error);
 	case SV_LINUX_INTERRUPT_EXIT:
-		if (cpu->now.interrupt_depth)
-			sv_linux_leave_interrupts(machine, cpu, cpu->now.interrupt_depth - 1);
+		if (cpu->interrupt_depth)
+			sv_linux_leave_interrupts(machine, cpu, cpu->interrupt_depth - 1,
+						  cpu->last_ns);
 		break;
 	case SV_LINUX_MARKER:
 	case SV_LINUX_PRINT:
@@ -211,87 +184,114 @@ bool sv_linux_translate(struct sv_linux_translator *translator, const struct sv_
 
 	if (index == SV_NONE || !find_writer(machine, &entry->line, &writer, error))
 		return false;
-	if (translator->agenda.heap.count)
-		sv_linux_agenda_advance(&translator->agenda, machine, time_ns);
-	machine->end_ns = time_ns;
-	sv_track_record(machine->tracker,
-			&(struct sv_record_note){ time_ns, entry->place, type,
-						  writer == SV_NONE
-							  ? SV_NONE
-							  : machine->threads.items[writer].now.task,
-						  machine->cpus.items[index].now.processor });
-	if (entry->after_loss && !end_loss(machine, &machine->cpus.items[index]))
-		return sv_fail_memory(error);
-	if (!take_body(translator, entry, index, writer, error))
-		return false;
+	if (time_ns >= machine->clocks_due_ns) {
+		sv_track_time(machine->tracker, time_ns);
+		if (!sv_linux_pass_clocks(machine, time_ns, error))
+			return false;
+	}
 
 	struct sv_linux_cpu *cpu = &machine->cpus.items[index];
 
-	cpu->now.last_ns = time_ns;
-	cpu->now.last_place = entry->place;
-	if (loss_follows(machine, cpu))
-		begin_loss(machine, cpu);
-	return true;
-}
-
-struct clock_line {
-	struct sv_linux_clock_change change;
-	size_t order;
-	uint32_t cluster;
-};
-
-static int compare_clock_lines(const void *left, const void *right)
-{
-	const struct clock_line *a = left, *b = right;
-
-	return a->change.time_ns != b->change.time_ns
-		       ? sv_compare(a->change.time_ns, b->change.time_ns)
-		       : sv_compare((int64_t)a->order, (int64_t)b->order);
-}
-
-bool sv_linux_translate_clocks(struct sv_linux_translator *translator, struct sv_error *error)
-{
-	struct sv_linux_machine *machine = &translator->machine;
-	SV_ARRAY(struct clock_line) lines = { 0 };
-
-	if (!sv_linux_place_cpus(machine, error))
+	machine->end_ns = sv_max(machine->end_ns, time_ns);
+	sv_track_record(machine->tracker,
+			&(struct sv_record_note){
+				time_ns, entry->place, type,
+				writer == SV_NONE ? SV_NONE : machine->threads.items[writer].task,
+				cpu->processor });
+	if (entry->after_loss)
+		take_loss(machine, cpu);
+	machine->unheard -= !cpu->heard;
+	cpu->heard = true;
+	cpu->last_ns = time_ns;
+	if (cpu->provisos.count)
+		sv_linux_meet_provisos(machine, index);
+	if (!take_body(translator, entry, index, writer, error))
 		return false;
-	if (!SV_RESERVE(lines, (size_t)machine->counts.frequencies))
-		return sv_fail_memory(error);
-	for (size_t i = 0; lines.items && i < machine->cpus.count; i++) {
-		const struct sv_linux_cpu *cpu = &machine->cpus.items[i];
-
-		for (size_t change = 0; change < cpu->clock.count; change++)
-			lines.items[lines.count++] =
-				(struct clock_line){ cpu->clock.items[change], change,
-						     cpu->now.cluster };
-	}
-	SV_SORT(lines, compare_clock_lines);
-	for (size_t i = 0; lines.items && i < lines.count; i++) {
-		sv_track_mark_since(machine->tracker, lines.items[i].change.time_ns,
-				    SV_MARK_FREQUENCY_REQUEST, SV_NONE, lines.items[i].cluster);
-		sv_track_frequency_since(machine->tracker, lines.items[i].change.time_ns,
-					 lines.items[i].cluster, in_mhz(lines.items[i].change.khz));
-	}
-	free(lines.items);
+	if (time_ns < machine->end_ns)
+		sv_track_time(machine->tracker, machine->end_ns);
+	if (machine->queue.count)
+		sv_linux_serve_queue(machine, false);
 	return true;
 }
 
-void sv_linux_translate_end(struct sv_linux_translator *translator)
+static bool thread_is_past(const struct sv_linux_machine *machine, int64_t tid, int64_t time_ns)
+{
+	const uint32_t index = sv_idmap_find(&machine->thread_ids, tid);
+
+	return index != SV_NONE && machine->threads.items[index].last_ns > time_ns;
+}
+
+static bool cpu_is_past(const struct sv_linux_machine *machine, int64_t id, int64_t time_ns)
+{
+	const uint32_t index = sv_idmap_find(&machine->cpu_ids, id);
+	const struct sv_linux_cpu *cpu = index == SV_NONE ? NULL : &machine->cpus.items[index];
+
+	return cpu && (sv_max(cpu->last_ns, cpu->idled_ns) > time_ns || cpu->provisos.count);
+}
+
+/* trace_pipe gives a line late if it was still being written when a later one was read. Nothing
+ * that depends on it can have happened by then. */
+bool sv_linux_can_come_late(const struct sv_linux_translator *translator,
+			    const struct sv_linux_entry *entry, int64_t time_ns)
+{
+	const struct sv_linux_machine *machine = &translator->machine;
+	const struct sv_linux_line *line = &entry->line;
+
+	if (time_ns < machine->start_ns || machine->end_ns - time_ns > MOST_LATE_NS ||
+	    entry->after_loss || cpu_is_past(machine, line->cpu, time_ns))
+		return false;
+	switch (line->kind) {
+	case SV_LINUX_SWITCH:
+		return !thread_is_past(machine, line->subject.tid, time_ns) &&
+		       !thread_is_past(machine, line->next.tid, time_ns);
+	case SV_LINUX_WAKING:
+	case SV_LINUX_WAKEUP:
+	case SV_LINUX_BIRTH:
+	case SV_LINUX_INHERIT:
+	case SV_LINUX_RENAME:
+		return !thread_is_past(machine, line->subject.tid, time_ns);
+	case SV_LINUX_IDLE:
+		return !cpu_is_past(machine, line->target_cpu, time_ns);
+	case SV_LINUX_FREQUENCY:
+		return machine->clocks_ns <= time_ns;
+	default:
+		return !thread_is_past(machine, line->tid, time_ns);
+	}
+}
+
+bool sv_linux_translate_end(struct sv_linux_translator *translator)
+{
+	struct sv_linux_machine *machine = &translator->machine;
+	struct sv_error error;
+
+	if (!translator->begun || translator->finished)
+		return false;
+	for (uint32_t i = 0; !translator->ended && i < machine->cpus.count; i++) {
+		sv_linux_meet_provisos(machine, i);
+		sv_track_idle(machine->tracker, machine->cpus.items[i].processor);
+	}
+	for (int i = 0; i < THREADS_A_STEP && translator->ended < machine->threads.count; i++)
+		sv_linux_end_career(machine, (uint32_t)translator->ended++);
+	if (translator->ended < machine->threads.count)
+		return true;
+	sv_linux_end_careers(machine);
+	machine->tracker->out_of_memory |= !sv_linux_pass_clocks(machine, INT64_MAX, &error);
+	translator->finished = true;
+	return false;
+}
+
+void sv_linux_translator_publish(struct sv_linux_translator *translator)
 {
 	struct sv_linux_machine *machine = &translator->machine;
 
-	if (!translator->begun)
-		return;
 	sv_linux_describe_threads(machine);
-	if (!sv_linux_name_tracks(&translator->markers, machine))
-		machine->tracker->out_of_memory = true;
+	machine->tracker->out_of_memory |= !sv_linux_name_tracks(&translator->markers, machine);
 }
 
-void sv_linux_translator_restart(struct sv_linux_translator *translator)
+void sv_linux_translator_clear(struct sv_linux_translator *translator)
 {
+	sv_linux_machine_clear(&translator->machine);
 	sv_linux_markers_free(&translator->markers);
-	free(translator->agenda.heap.items);
 	free(translator->types.items);
 	*translator = (struct sv_linux_translator){ .machine = translator->machine };
 }

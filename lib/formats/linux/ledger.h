@@ -1,0 +1,48 @@
+/* A tracker of one thread's own. It runs behind the trace, as far as the thread's jobs have been
+ * told apart, and works out their figures. */
+#ifndef SV_LINUX_LEDGER_H
+#define SV_LINUX_LEDGER_H
+
+#include "formats/linux/acts.h"
+#include "model/tracker.h"
+
+/* Where ledgers put what they find. The jobs are not yet numbered, and are for a taker to remove.
+ */
+struct sv_linux_outlet {
+	struct sv_tracker
+		*tracker; /* the trace's: it gets the marks, and is told if memory runs out */
+	SV_ARRAY(struct sv_job) jobs;
+};
+
+struct sv_linux_ledger {
+	struct sv_tracker tracker;
+	struct sv_linux_outlet *outlet;
+	uint32_t task;
+	int64_t counts_from_ns; /* earlier migrations were counted by the trace's tracker */
+
+	uint32_t opened; /* jobs so far */
+	struct sv_release latest;
+	bool open, due; /* the latest has not ended; nor has it been released */
+	bool spoilt;    /* it is to be left out */
+	bool asleep;
+	int64_t skipped;       /* releases that the thread slept through before the latest job */
+	int64_t slept_through; /* their sum, for the jobs that were kept */
+};
+
+/* It may not move afterwards. */
+void sv_linux_ledger_start(struct sv_linux_ledger *ledger, struct sv_linux_outlet *outlet,
+			   uint32_t task);
+/* Free the copy even if memory runs out. */
+bool sv_linux_ledger_copy(struct sv_linux_ledger *copy, const struct sv_linux_ledger *ledger,
+			  struct sv_linux_outlet *outlet);
+
+void sv_linux_ledger_take(struct sv_linux_ledger *ledger, const struct sv_linux_act *act);
+/* The release may be past or to come. The deadline is relative, or SV_UNKNOWN. */
+void sv_linux_ledger_open(struct sv_linux_ledger *ledger, int64_t release_ns, int64_t deadline_ns);
+/* These do nothing if no job is open. A job ends no earlier than the last act. */
+void sv_linux_ledger_close(struct sv_linux_ledger *ledger, int64_t time_ns);
+void sv_linux_ledger_drop(struct sv_linux_ledger *ledger);
+/* A job that is open, and has been released by then, is pending. */
+void sv_linux_ledger_end(struct sv_linux_ledger *ledger, int64_t end_ns);
+
+#endif

@@ -1,0 +1,161 @@
+#include "formats/linux/losses.h"
+
+enum {
+	MOST_GAPS = 1 << 16
+};
+
+/* How long a miss waits for a processor that is silent. */
+#define PATIENCE_NS INT64_C(5000000000)
+
+/* At the limit, the older half become one. */
+static bool add_gap(struct sv_linux_gaps *gaps, struct sv_range gap)
+{
+	while (gaps->list.count && gaps->list.items[gaps->list.count - 1].to_ns >= gap.from_ns)
+		gap.from_ns = sv_min(gap.from_ns, gaps->list.items[--gaps->list.count].from_ns);
+	if (gaps->list.count == MOST_GAPS) {
+		gaps->list.items[MOST_GAPS / 2].from_ns = gaps->list.items[0].from_ns;
+		SV_DROP_FIRST(gaps->list, MOST_GAPS / 2);
+	}
+	return SV_APPEND(gaps->list, gap);
+}
+
+void sv_linux_note_loss(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu)
+{
+	struct sv_tracker *tracker = machine->tracker;
+	const struct sv_range gap = { cpu->last_ns, tracker->now_ns };
+
+	sv_track_level_since(tracker, gap.from_ns, SV_LEVEL_LOST, cpu->processor, true);
+	sv_track_gap(tracker, cpu->processor, false);
+	tracker->out_of_memory |= !add_gap(&cpu->gaps, gap) || !add_gap(&machine->gaps, gap);
+	if (!cpu->heard)
+		machine->blind_until_ns = gap.to_ns;
+	machine->counts.losses++;
+}
+
+bool sv_linux_lost_since(const struct sv_linux_cpu *cpu, int64_t time_ns)
+{
+	return cpu->gaps.list.count &&
+	       cpu->gaps.list.items[cpu->gaps.list.count - 1].to_ns > time_ns;
+}
+
+static bool touches_gap(const struct sv_linux_machine *machine,
+			const struct sv_linux_thread *thread, const struct sv_job *job)
+{
+	const uint32_t home = sv_linux_home(thread);
+	const struct sv_linux_gaps *gaps =
+		home == SV_NONE ? &machine->gaps : &machine->cpus.items[home].gaps;
+	const size_t next = SV_COUNT_UP_TO(gaps->list, to_ns, job->release_ns);
+
+	return next < gaps->list.count && gaps->list.items[next].from_ns < job->end_ns;
+}
+
+bool sv_linux_give_job(const struct sv_linux_machine *machine, const struct sv_linux_thread *thread,
+		       struct sv_job job, uint32_t *given, struct sv_tracker *tracker)
+{
+	if (machine->counts.losses && touches_gap(machine, thread, &job))
+		return false;
+	job.number = ++*given;
+	sv_track_whole_job(tracker, &job);
+	return true;
+}
+
+static bool is_late(const struct sv_job *job)
+{
+	return job->deadline_ns != SV_UNKNOWN && job->end_ns > job->deadline_ns;
+}
+
+static void give(struct sv_linux_machine *machine, struct sv_linux_thread *thread,
+		 const struct sv_job *job)
+{
+	struct sv_linux_career *career = &thread->career;
+
+	if (job->number == SV_NO_JOB) {
+		career->suspected = !touches_gap(machine, thread, job);
+		career->overdue_ns = job->deadline_ns;
+		machine->tracker->roster->tasks.items[thread->task].will_miss = career->suspected;
+	} else if (sv_linux_give_job(machine, thread, *job, &career->jobs, machine->tracker)) {
+		career->has_missed |= is_late(job);
+		machine->counts.jobs++;
+	}
+}
+
+/* The time up to which every processor's events are known. */
+static int64_t all_heard_ns(struct sv_linux_machine *machine)
+{
+	const struct sv_linux_cpu *cpus = machine->cpus.items;
+
+	if (cpus[machine->laggard].last_ns == machine->laggard_ns)
+		return machine->laggard_ns;
+	for (uint32_t i = 0; i < machine->cpus.count; i++)
+		if (cpus[i].last_ns < cpus[machine->laggard].last_ns)
+			machine->laggard = i;
+	return machine->laggard_ns = cpus[machine->laggard].last_ns;
+}
+
+/* Lost events can make a job look late, but not in time. Where some processors start late, a
+ * thread is not taken to be pinned until all have been seen for a while. */
+static bool must_wait(struct sv_linux_machine *machine, const struct sv_linux_thread *thread,
+		      const struct sv_job *job)
+{
+	const uint32_t home = sv_linux_home(thread);
+
+	if (!is_late(job))
+		return false;
+	if (machine->may_start_late && machine->unheard)
+		return true;
+	if (home != SV_NONE && machine->counts.losses &&
+	    job->release_ns < machine->blind_until_ns &&
+	    machine->end_ns - machine->blind_until_ns < PATIENCE_NS)
+		return true;
+	return machine->end_ns - job->end_ns < PATIENCE_NS &&
+	       (home == SV_NONE ? all_heard_ns(machine) : machine->cpus.items[home].last_ns) <
+		       job->end_ns;
+}
+
+static void offer(struct sv_linux_machine *machine, uint32_t index, const struct sv_job *job)
+{
+	struct sv_linux_thread *thread = &machine->threads.items[index];
+
+	if (!thread->career.waiting && !must_wait(machine, thread, job))
+		give(machine, thread, job);
+	else if (SV_APPEND(machine->queue, (struct sv_linux_waiting){ *job, index }))
+		thread->career.waiting++;
+	else
+		machine->tracker->out_of_memory = true;
+}
+
+void sv_linux_collect_jobs(struct sv_linux_machine *machine, uint32_t thread)
+{
+	for (size_t i = 0; i < machine->outlet.jobs.count; i++)
+		offer(machine, thread, &machine->outlet.jobs.items[i]);
+	machine->outlet.jobs.count = 0;
+}
+
+void sv_linux_suspect_miss(struct sv_linux_machine *machine, uint32_t thread, struct sv_range awake)
+{
+	struct sv_linux_career *career = &machine->threads.items[thread].career;
+
+	career->suspected = true;
+	offer(machine, thread,
+	      &(struct sv_job){ .release_ns = awake.from_ns,
+				.end_ns = awake.to_ns,
+				.deadline_ns = awake.from_ns + career->study->terms.deadline_ns,
+				.number = SV_NO_JOB });
+}
+
+void sv_linux_serve_queue(struct sv_linux_machine *machine, bool all)
+{
+	for (; machine->queue_head < machine->queue.count; machine->queue_head++) {
+		const struct sv_linux_waiting *first = &machine->queue.items[machine->queue_head];
+		struct sv_linux_thread *thread = &machine->threads.items[first->thread];
+
+		if (!all && must_wait(machine, thread, &first->job))
+			break;
+		thread->career.waiting--;
+		give(machine, thread, &first->job);
+	}
+	if (machine->queue_head > machine->queue.count / 2) {
+		SV_DROP_FIRST(machine->queue, machine->queue_head);
+		machine->queue_head = 0;
+	}
+}

@@ -1,0 +1,66 @@
+/* The study of a thread that has been given terms. It holds the thread's acts until nothing later
+ * can change how they are cut: until the grid is learnt, and it is plain that they are not the
+ * thread's way out. What it holds is bounded, and a file is cut just as a stream is. */
+#ifndef SV_LINUX_STUDY_H
+#define SV_LINUX_STUDY_H
+
+#include "formats/linux/jobs.h"
+#include "model/plan.h"
+
+struct sv_linux_terms {
+	int64_t period_ns, deadline_ns; /* as given; each may be SV_UNKNOWN */
+	bool implicit;                  /* neither is, and the deadline is the period found */
+};
+
+struct sv_linux_study {
+	struct sv_linux_terms terms;
+	struct sv_linux_cutter cutter;
+	bool shifted;      /* its releases left a grid that had been trusted */
+	bool yields_alone; /* it has no rule for that reason */
+
+	SV_ARRAY(struct sv_linux_act) acts;
+	/* How many have been cut; are known not to be an exit's; and suit the rule and the grid. */
+	size_t cut, vouched, confirmed;
+	struct sv_linux_unconfirmed {
+		int64_t wakeups, astray, yields;
+		int64_t next_lesson; /* at that many wake-ups */
+		int64_t early_ns;    /* the latest, if it came just before a release */
+	} unconfirmed;
+	bool has_rule, trusted;
+	bool asleep; /* by its latest act */
+	unsigned pace_version;
+
+	/* How far an early wake-up moved the phase; the least lateness since, and of how many. */
+	int64_t pulled_ns, least_late_ns, on_time;
+};
+
+static inline bool sv_linux_has_terms(struct sv_linux_terms terms)
+{
+	return terms.period_ns != SV_UNKNOWN || terms.deadline_ns != SV_UNKNOWN || terms.implicit;
+}
+
+/* Whether its jobs wait for a period to be found. */
+static inline bool sv_linux_needs_pace(const struct sv_linux_study *study)
+{
+	return study && study->terms.period_ns == SV_UNKNOWN && sv_linux_has_terms(study->terms);
+}
+
+/* These return NULL when memory runs out. */
+struct sv_linux_study *sv_linux_study_new(struct sv_linux_outlet *outlet, uint32_t task);
+struct sv_linux_study *sv_linux_study_copy(const struct sv_linux_study *study,
+					   struct sv_linux_outlet *outlet);
+void sv_linux_study_free(struct sv_linux_study *study);
+
+/* The acts that are held, and those to come, are cut by these. A new study has none. */
+void sv_linux_study_set_terms(struct sv_linux_study *study, struct sv_linux_terms terms);
+/* The pace has had the act already. */
+void sv_linux_study_add(struct sv_linux_study *study, const struct sv_linux_act *act,
+			const struct sv_linux_pace *pace);
+/* How long the thread has been doing what would be no job if it now exited. */
+int64_t sv_linux_study_awake_ns(const struct sv_linux_study *study, int64_t now_ns);
+/* After these it cuts no more jobs. The pace has been ended, unless it has a period. */
+void sv_linux_study_exit(struct sv_linux_study *study, const struct sv_linux_pace *pace);
+void sv_linux_study_end(struct sv_linux_study *study, const struct sv_linux_pace *pace,
+			int64_t end_ns);
+
+#endif
