@@ -6,7 +6,7 @@
 #include "tests/support/support.h"
 
 enum {
-	KERNEL_CPUS = 8,
+	KERNEL_CPUS = 256,
 	KERNEL_ORIGIN_S = 100,
 };
 
