@@ -191,8 +191,12 @@ TEST(with_no_terminfo_the_built_in_entry_serves)
 
 	const char *sent = tour();
 
-	assert_contains(sent, "\033[41m");
+	assert_contains(sent, "\033[48;5;160m");
 	assert_contains(sent, "\033[?1049l");
+	start_unknown("TERM=serial", own_terminfo("xterm-256color|a printer, hc,\n").text);
+	sent = tour();
+	assert_contains(sent, "\033[41m");
+	assert_null(strstr(sent, "8;5;"));
 }
 
 TEST(a_dumb_terminal_is_told_what_works)

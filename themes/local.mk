@@ -1,10 +1,18 @@
 themedir = $(pkgdatadir)/themes
-dist_theme_DATA = themes/dark.json themes/light.json themes/colour-blind.json themes/monochrome.json
+dist_theme_DATA = themes/colour-blind.json themes/dark.json themes/light.json themes/monochrome.json
 
-# The program looks for themes in ../share beside its own folder, so it finds them uninstalled too.
-all-local:
-	@$(MKDIR_P) share/schedview
-	@test -e share/schedview/themes || ln -s "$(abs_top_srcdir)/themes" share/schedview/themes
+# They are also compiled in, for a program that is not installed.
+nodist_ui_libui_la_SOURCES = themes/built_in.c
+CLEANFILES += themes/built_in.c
 
-clean-local:
-	rm -f share/schedview/themes
+themes/built_in.c: $(dist_theme_DATA) themes/local.mk
+	$(AM_V_GEN)$(MKDIR_P) themes && { \
+		echo '#include "ui/screen/theme.h"'; \
+		echo 'const struct sv_built_in_theme sv_built_in_themes[] = {'; \
+		for file in $(dist_theme_DATA); do \
+			echo "{ \"$$(basename $$file .json)\","; \
+			sed 's/[\\"]/\\&/g; s/.*/"&"/' "$(srcdir)/$$file"; \
+			echo '},'; \
+		done; \
+		echo '{ 0 } };'; \
+	} >$@

@@ -139,6 +139,16 @@ static void define_keys(void)
 		define_key((const char[]){ '\033', 'O', (char)(*key + 64), '\0' }, *key);
 }
 
+/* The built-in entry serves any terminal, so only TERM can tell how many colours there are. */
+static int colour_count(void)
+{
+	const char *name = getenv("TERM");
+
+	return strcmp(termname(), SV_BUILT_IN_TERMINAL) != 0 || (name && strstr(name, "256"))
+		       ? COLORS
+		       : 8;
+}
+
 static void set_up(const struct sv_ui_settings *settings, const char *cursor_address,
 		   struct sv_terminal_facts *facts)
 {
@@ -146,7 +156,7 @@ static void set_up(const struct sv_ui_settings *settings, const char *cursor_add
 	const bool has_colours = has_colors() && start_color() == OK && use_default_colors() == OK;
 
 	facts->abilities =
-		sv_allowed_abilities(has_colours ? COLORS : 0, COLOR_PAIRS, name, settings);
+		sv_allowed_abilities(has_colours ? colour_count() : 0, COLOR_PAIRS, name, settings);
 	terminal.colours = facts->abilities.colours > 0;
 	terminal.direct_colours = COLORS >= 1 << 24;
 	terminal.takes_sequences = strncmp(cursor_address, "\033[", 2) == 0;

@@ -11,7 +11,7 @@
 
 enum {
 	NONE = SV_DEFAULT_COLOUR,
-	FOLDER_COUNT = 3
+	FOLDER_COUNT = 2
 };
 
 static const char *const role_names[SV_ROLE_COUNT] = {
@@ -240,10 +240,11 @@ static bool read_tasks(const json_t *tasks, struct sv_theme *theme, struct sv_er
 	return true;
 }
 
-static bool load_file(const char *path, struct sv_theme *theme, struct sv_error *error)
+/* Takes the document over. A NULL one has left its error. */
+static bool read_theme(json_t *document, const char *path, struct sv_theme *theme,
+		       struct sv_error *error)
 {
 	static const char *const keys[] = { "colours", "tasks", NULL };
-	json_t *document = sv_json_load_file(path, error);
 	json_t *colours = json_object_get(document, "colours");
 	const json_t *tasks = json_object_get(document, "tasks");
 	struct sv_theme loaded = sv_default_theme;
@@ -263,21 +264,13 @@ static bool load_file(const char *path, struct sv_theme *theme, struct sv_error 
 	return sound;
 }
 
-/* The user's folder, then the one beside a program that was moved or not installed, then the
- * installed one. Returns false for one that cannot be named. */
+/* The user's folder, then the installed one. Returns false for one that cannot be named. */
 static bool set_folder(struct sv_text *path, size_t index)
 {
-	char program[PATH_MAX];
-
 	sv_text_clear(path);
 	if (index == 0 && !sv_add_configuration_folder(path))
 		return false;
-	if (index == 1 && !realpath("/proc/self/exe", program))
-		return false;
-	if (index == 1)
-		sv_text_format(path, "%.*s../share/schedview", (int)(basename(program) - program),
-			       program);
-	sv_text_add(path, index == 2 ? SV_DATA_FOLDER "/themes" : "/themes");
+	sv_text_add(path, index == 0 ? "/themes" : SV_DATA_FOLDER "/themes");
 	return !path->failed;
 }
 
@@ -305,6 +298,8 @@ bool sv_theme_names(struct sv_strings *names, struct sv_error *error)
 	struct sv_text path = { 0 };
 	bool sound = sv_strings_add(names, "default", error);
 
+	for (const struct sv_built_in_theme *own = sv_built_in_themes; sound && own->name; own++)
+		sound = sv_strings_add(names, own->name, error);
 	for (size_t i = 0; i < FOLDER_COUNT; i++) {
 		DIR *folder = set_folder(&path, i) ? opendir(sv_text_string(&path)) : NULL;
 
@@ -333,10 +328,28 @@ static bool refuse_name(const char *name, struct sv_error *error)
 	return false;
 }
 
+static bool load_file(const char *path, struct sv_theme *theme, struct sv_error *error)
+{
+	return read_theme(sv_json_load_file(path, error), path, theme, error);
+}
+
+static bool load_built_in(const char *name, struct sv_theme *theme, struct sv_error *error)
+{
+	for (const struct sv_built_in_theme *own = sv_built_in_themes; own->name; own++)
+		if (strcmp(own->name, name) == 0)
+			return read_theme(
+				sv_json_load_text(name, own->json, strlen(own->json), error), name,
+				theme, error);
+	if (strcmp(name, "default") != 0)
+		return refuse_name(name, error);
+	*theme = sv_default_theme;
+	return true;
+}
+
 bool sv_theme_load(const char *name, struct sv_theme *theme, struct sv_error *error)
 {
 	struct sv_text path = { 0 };
-	bool found = false, sound = true;
+	bool found = false;
 
 	if (strpbrk(name, "/."))
 		return load_file(name, theme, error);
@@ -346,12 +359,10 @@ bool sv_theme_load(const char *name, struct sv_theme *theme, struct sv_error *er
 			found = access(sv_text_string(&path), F_OK) == 0;
 		}
 	}
-	if (found)
-		sound = load_file(sv_text_string(&path), theme, error);
-	else if (strcmp(name, "default") == 0)
-		*theme = sv_default_theme;
-	else
-		sound = refuse_name(name, error);
+
+	const bool sound = found ? load_file(sv_text_string(&path), theme, error)
+				 : load_built_in(name, theme, error);
+
 	sv_text_free(&path);
 	return sound;
 }

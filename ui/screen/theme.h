@@ -2,7 +2,7 @@
 #ifndef SV_UI_THEME_H
 #define SV_UI_THEME_H
 
-#include "analysis/selection.h"
+#include "base/string_list.h"
 #include "ui/screen/grid.h"
 
 enum sv_role {
@@ -39,7 +39,12 @@ extern const struct sv_theme sv_default_theme;
 /* What stands in on a terminal that lacks a theme's colours: for 16, for 8, and for none. */
 const struct sv_theme *sv_basic_theme(int colours);
 
-/* Takes "default", the name of a theme in one of the folders, or a path. */
+/* The files of themes/, which make compiles in. The list ends with a NULL name. */
+extern const struct sv_built_in_theme {
+	const char *name, *json;
+} sv_built_in_themes[];
+
+/* Takes a path, or the name of a theme that is in one of the folders or built in. */
 bool sv_theme_load(const char *name, struct sv_theme *theme, struct sv_error *error);
 /* Adds the names that sv_theme_load() would find, in order. */
 bool sv_theme_names(struct sv_strings *names, struct sv_error *error);
