@@ -4,7 +4,7 @@ AC_CONFIG_SRCDIR([lib/schedview.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects no-define -Wall])
+AM_INIT_AUTOMAKE([foreign subdir-objects no-define tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC

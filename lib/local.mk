@@ -100,4 +100,4 @@ lib_libcore_la_SOURCES = \
 lib_LTLIBRARIES = lib/libschedview.la
 lib_libschedview_la_SOURCES =
 lib_libschedview_la_LIBADD = lib/libcore.la
-lib_libschedview_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+lib_libschedview_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^sv_'

@@ -88,7 +88,7 @@ const struct option_entry option_table[] = {
 	{ OPTION_THEME, 0, "theme", "NAME|FILE",
 	  "default, dark, light, colour-blind, monochrome, or yours",
 	  "default dark light colour-blind monochrome" },
-	{ OPTION_ASCII, 0, "ascii", NULL, "draw with OPTION_ASCII only", NULL },
+	{ OPTION_ASCII, 0, "ascii", NULL, "draw with ASCII only", NULL },
 	{ OPTION_COLOR, 0, "color", "WHEN", "auto, always or never", "auto always never" },
 	{ OPTION_NO_MOUSE, 0, "no-mouse", NULL, "leave the mouse to the terminal", NULL },
 	{ OPTION_LIST_KEYS, 0, "list-keys", NULL, "print the keys and commands", NULL },

@@ -54,7 +54,6 @@ EXAMPLES = docs/examples/count_records docs/examples/emit_records docs/examples/
 EXTRA_PROGRAMS += docs/examples/count_records docs/examples/emit_records \
 	docs/examples/explain_misses
 EXTRA_tests_test_library_manual_DEPENDENCIES = $(EXAMPLES)
-EXTRA_DIST += docs/batches.md docs/library.md docs/reports.md
 MOSTLYCLEANFILES = $(EXAMPLES)
 
 docs_examples_count_records_CPPFLAGS = -I$(top_srcdir)/lib

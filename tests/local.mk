@@ -4,11 +4,14 @@ TESTS = $(check_PROGRAMS)
 
 TEST_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 TEST_LDADD = tests/libsupport.la lib/libcore.la $(CMOCKA_LIBS)
+# What a test links unless it says otherwise.
+LDADD = tests/libterminal.la tests/libshell.la $(SCREEN_LDADD)
 
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_FOLDER='"$(abs_top_srcdir)"'
 tests_libsupport_la_SOURCES = \
 	tests/support/random.h \
+	tests/support/saved.c tests/support/saved.h \
 	tests/support/simulator.c tests/support/simulator.h \
 	tests/support/sketch.c tests/support/sketch.h \
 	tests/support/support.c tests/support/support.h \

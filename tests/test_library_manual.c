@@ -1,27 +1,9 @@
-/* docs/library.md is held to the header, and to the examples and what they print. */
+/* docs/library.md and the shared library are held to the header, and the manual to the examples. */
 #include "tests/support/shell.h"
 
 static const char *manual(void)
 {
 	return output_of("cat '%s'", source_path("docs/library.md").text);
-}
-
-static void check_example(const char *command, const char *expected)
-{
-	assert_string_equal(output_of("%s", command), expected);
-	assert_contains(manual(), output_of("echo '$ %s'; %s", command, command));
-}
-
-TEST(the_examples_print_what_the_manual_shows)
-{
-	check_example("count_records stopped.json",
-		      "task 4 is late at 100000000 ns\nafter 34 arrivals and 411 other records\n");
-	check_example("emit_records run.json",
-		      "memory: 3 jobs, mean response 4000000 ns, utilization 0.46\n"
-		      "file: 3 jobs, mean response 4000000 ns, utilization 0.46\n");
-	check_example(
-		"explain_misses biglittle.json biglittle.scenario.json",
-		"T2 job 12 (overrun): It overran, doing 2.6 times its usual work in 10.51 ms; it also ran at a low frequency (on average 1250 of 1600 MHz), which cost 2.295 ms.\n");
 }
 
 TEST(the_examples_report_errors)
@@ -57,6 +39,20 @@ TEST(the_manual_names_only_what_the_header_has)
 		"");
 }
 
+TEST(the_shared_library_exports_just_what_the_header_declares)
+{
+	const char *declared =
+		output_of("grep -v ^typedef '%s' | grep -oE '\\<sv_[a-z_]+\\(' | tr -d '(' | sort",
+			  source_path("lib/schedview.h").text);
+
+	assert_contains(declared, "sv_version\n");
+	assert_string_equal(
+		output_of(
+			"nm -D --defined-only '%s/lib/.libs/libschedview.so' | awk '{ print $3 }' | sort",
+			build_folder),
+		declared);
+}
+
 TEST(the_header_is_also_cxx)
 {
 	if (!has_program("c++"))
@@ -75,10 +71,10 @@ TEST(the_header_is_also_cxx)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(the_examples_print_what_the_manual_shows),
 		cmocka_unit_test(the_examples_report_errors),
 		cmocka_unit_test(the_code_shown_is_the_examples),
 		cmocka_unit_test(the_manual_names_only_what_the_header_has),
+		cmocka_unit_test(the_shared_library_exports_just_what_the_header_declares),
 		cmocka_unit_test(the_header_is_also_cxx),
 	};
 

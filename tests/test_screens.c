@@ -1,4 +1,5 @@
 /* Whole screens against the files in tests/screens. UPDATE_SCREENS=1 writes those anew. */
+#include "tests/support/saved.h"
 #include "tests/support/screen.h"
 #include "tests/support/unit.h"
 #include "ui/print.h"
@@ -11,19 +12,7 @@ static void compare(const char *name, const char *found)
 	char file[128];
 
 	snprintf(file, sizeof(file), "tests/screens/%s.txt", name);
-	if (getenv("UPDATE_SCREENS")) {
-		FILE *out = fopen(source_path(file).text, "w");
-
-		REQUIRE(out && fputs(found, out) >= 0 && fclose(out) == 0);
-	}
-
-	struct sv_text expected = read_file(source_path(file).text);
-
-	if (strcmp(sv_text_string(&expected), found) != 0) {
-		fputs(found, stderr);
-		FAIL("the screen above is not %s", file);
-	}
-	sv_text_free(&expected);
+	assert_true(is_saved(file, found));
 }
 
 static struct screen *open_sample(void)
@@ -147,7 +136,6 @@ TEST(a_printed_window_shows_the_miss_of_a_job_released_before_it)
 
 TEST(the_manual_lists_the_keys_of_the_action_table)
 {
-	struct sv_text manual = read_file(source_path("docs/keys.md").text);
 	struct sv_error error;
 	char *keys;
 	size_t size;
@@ -156,10 +144,8 @@ TEST(the_manual_lists_the_keys_of_the_action_table)
 	assert_true(sv_list_keys(out, &error));
 	fclose(out);
 	assert_contains(keys, "| `e` | `next-miss` |");
-	if (!strstr(sv_text_string(&manual), keys))
-		FAIL("docs/keys.md does not hold the output of --list-keys");
+	assert_true(is_saved_between("docs/keys.md", "<!-- BEGIN", "<!-- END", keys));
 	free(keys);
-	sv_text_free(&manual);
 }
 
 int main(void)

@@ -11,6 +11,8 @@
 #define BUILD_FOLDER "."
 #endif
 
+const char build_folder[] = BUILD_FOLDER;
+
 static SV_ARRAY(struct sv_text) texts;
 static SV_ARRAY(json_t *) documents;
 
@@ -35,7 +37,7 @@ static int spawn(const char *script, const char *command)
 {
 	const struct path scratch = scratch_path(""), samples = sample_path("");
 	const char *const arguments[] = { "sh",         "-c",         script,  "sh", scratch.text,
-					  BUILD_FOLDER, samples.text, command, NULL };
+					  build_folder, samples.text, command, NULL };
 	pid_t child;
 	int status;
 

@@ -13,6 +13,8 @@ struct result {
 	const char *out, *err;
 };
 
+extern const char build_folder[];
+
 struct result shell(const char *format, ...) SV_PRINTF(1, 2);
 /* These fail the test unless the command ends with 0 and prints nothing on standard error. */
 const char *output_of(const char *format, ...) SV_PRINTF(1, 2);

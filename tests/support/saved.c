@@ -1,0 +1,57 @@
+#include "tests/support/saved.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void show_difference(const char *name, const char *saved, const char *text)
+{
+	size_t start = 0, line = 1;
+
+	for (size_t i = 0; saved[i] == text[i]; i++) {
+		line += saved[i] == '\n';
+		start = saved[i] == '\n' ? i + 1 : start;
+	}
+	fprintf(stderr,
+		"%s:%zu has\n%.*s\nbut should have\n%.*s\nIf that is right, UPDATE_SCREENS=1 ./dev test writes it.\n",
+		name, line, (int)strcspn(saved + start, "\n"), saved + start,
+		(int)strcspn(text + start, "\n"), text + start);
+}
+
+bool is_saved(const char *name, const char *text)
+{
+	if (getenv("UPDATE_SCREENS")) {
+		FILE *out = fopen(source_path(name).text, "w");
+
+		REQUIRE(out && fputs(text, out) >= 0 && fclose(out) == 0);
+	}
+
+	struct sv_text saved = read_file(source_path(name).text);
+	const bool same = strcmp(sv_text_string(&saved), text) == 0;
+
+	if (!same)
+		show_difference(name, sv_text_string(&saved), text);
+	sv_text_free(&saved);
+	return same;
+}
+
+bool is_saved_between(const char *name, const char *after, const char *before, const char *text)
+{
+	struct sv_text saved = read_file(source_path(name).text), whole = { 0 };
+	const char *all = sv_text_string(&saved), *start = strstr(all, after);
+
+	REQUIRE(start && (start = strchr(start, '\n')));
+
+	const char *end = strstr(++start, before);
+
+	REQUIRE(end);
+	while (end[-1] != '\n')
+		end--;
+	sv_text_format(&whole, "%.*s%s%s", (int)(start - all), all, text, end);
+
+	const bool same = is_saved(name, sv_text_string(&whole));
+
+	sv_text_free(&saved);
+	sv_text_free(&whole);
+	return same;
+}
