@@ -136,8 +136,8 @@ void sv_linux_add_act(struct sv_linux_machine *machine, uint32_t index, struct s
 		return;
 	}
 	if (act.kind == SV_LINUX_WOKEN && sv_linux_ends_rest(&act) &&
-	    !sv_linux_pace_add(&career->pace, (struct sv_linux_wakeup){ act.time_ns, act.slept_ns },
-			       sv_linux_needs_pace(career->study)))
+	    !sv_linux_pace_add(&career->pace,
+			       (struct sv_linux_wakeup){ act.time_ns, act.slept_ns }))
 		machine->tracker->out_of_memory = true;
 	if (machine->settings->find_terms)
 		study_act(machine, index, &act);

@@ -11,6 +11,8 @@ enum {
 	NS_DIGITS = 9,
 	US_DIGITS = 6,
 	ID_DIGITS = 10,
+	CPU_DIGITS = 3,
+	SECOND_NS = 1000000000,
 };
 
 /* These move leftwards, never past `start`. `at` is just after what they take. */
@@ -35,7 +37,6 @@ static inline const char *number_before(const char *start, const char *at, int64
 
 static const char *stamp_before(const char *start, const char *colon, int64_t *stamp_ns)
 {
-	const int64_t second_ns = 1000000000;
 	int64_t fraction, seconds;
 	const char *at = number_before(start, colon, &fraction);
 
@@ -44,9 +45,9 @@ static const char *stamp_before(const char *start, const char *colon, int64_t *s
 	if (colon - at == US_DIGITS)
 		fraction *= 1000;
 	at = number_before(start, at - 1, &seconds);
-	if (!at || seconds >= SV_TIME_LIMIT_NS / second_ns)
+	if (!at || seconds >= SV_TIME_LIMIT_NS / SECOND_NS)
 		return NULL;
-	*stamp_ns = seconds * second_ns + fraction;
+	*stamp_ns = seconds * SECOND_NS + fraction;
 	return spaces_before(start, at);
 }
 
@@ -137,16 +138,73 @@ static bool parse_event(const char *at, const char *end, struct sv_linux_line *l
 	return true;
 }
 
-bool sv_linux_parse_head(const char *start, const char *end, struct sv_linux_line *line)
+/* Only the usual form is learnt: "[001] FLAGS  SECONDS." or "[001]  SECONDS." */
+static void learn_layout(const char *start, const char *colon, const struct sv_linux_line *line,
+			 struct sv_linux_layout *layout)
 {
+	const char *const fraction = (const char *)memrchr(start, '.', (size_t)(colon - start)) + 1;
+	const char *const flags_end = sv_linux_end_of(line->flags);
+	const char *const bracket = line->flags.at - (line->flags.length ? 2 : 1);
+
+	*layout = (struct sv_linux_layout){ 0 };
+	if (bracket - start <= CPU_DIGITS || *bracket != ']' || bracket[-CPU_DIGITS - 1] != '[' ||
+	    *flags_end != ' ' || fraction - flags_end > (ptrdiff_t)sizeof(layout->second))
+		return;
+	*layout = (struct sv_linux_layout){ (size_t)(bracket - CPU_DIGITS - start),
+					    (size_t)(line->flags.at - start),
+					    (size_t)(flags_end - start),
+					    (size_t)(fraction - start),
+					    (size_t)(colon - start),
+					    .second_ns = line->stamp_ns / SECOND_NS * SECOND_NS };
+	memcpy(layout->second, flags_end, (size_t)(fraction - flags_end));
+}
+
+static inline int64_t three_digits(const char *at)
+{
+	return (at[0] - '0') * 100 + (at[1] - '0') * 10 + (at[2] - '0');
+}
+
+/* Most heads are laid out as the last, and in the same second: then nothing has to be searched for
+ * but the thread. */
+static bool parse_like_last(const char *start, const char *end,
+			    const struct sv_linux_layout *layout, struct sv_linux_line *line)
+{
+	if (!layout->colon || (size_t)(end - start) <= layout->colon)
+		return false;
+
+	const char *const cpu = start + layout->cpu, *const flags = start + layout->flags,
+			  *const flags_end = start + layout->flags_end,
+			  *const fraction = start + layout->fraction,
+			  *const colon = start + layout->colon;
+
+	if (*colon != ':' || sv_skip_digits(fraction) != colon ||
+	    memcmp(flags_end, layout->second, layout->fraction - layout->flags_end) != 0 ||
+	    cpu[-1] != '[' || sv_skip_digits(cpu) != cpu + CPU_DIGITS || cpu[CPU_DIGITS] != ']' ||
+	    cpu[CPU_DIGITS + 1] != ' ' || sv_find_either(flags, ' ', ']') != flags_end)
+		return false;
+	line->stamp_ns = layout->second_ns + three_digits(fraction) * 1000000 +
+			 three_digits(fraction + 3) * 1000 +
+			 (colon - fraction == NS_DIGITS ? three_digits(fraction + 6) : 0);
+	line->cpu = three_digits(cpu);
+	line->flags = sv_linux_between(flags, flags_end);
+	return parse_thread(start, spaces_before(start, cpu - 1), line);
+}
+
+bool sv_linux_parse_head(const char *start, const char *end, struct sv_linux_layout *layout,
+			 struct sv_linux_line *line)
+{
+	if (parse_like_last(start, end, layout, line))
+		return parse_event(start + layout->colon + 1, end, line);
 	for (const char *colon = sv_find_either(start, ':', '\n');
 	     colon < end && colon - start <= LONGEST_HEAD;
 	     colon = sv_find_either(colon + 1, ':', '\n')) {
 		const char *at = stamp_before(start, colon, &line->stamp_ns);
 
 		at = at ? processor_before(start, at, line) : NULL;
-		if (at && parse_thread(start, at, line))
+		if (at && parse_thread(start, at, line)) {
+			learn_layout(start, colon, line, layout);
 			return parse_event(colon + 1, end, line);
+		}
 	}
 	return false;
 }

@@ -72,8 +72,16 @@ struct sv_linux_line {
 	int64_t target_cpu;
 };
 
+/* Where the parts of the last head were, from its line's start. A zeroed layout fits no line. */
+struct sv_linux_layout {
+	size_t cpu, flags, flags_end, fraction, colon;
+	char second[16]; /* what lay between the flags and the fraction */
+	int64_t second_ns;
+};
+
 /* `end` is the line's newline, or the carriage return before it. */
-bool sv_linux_parse_head(const char *start, const char *end, struct sv_linux_line *line);
+bool sv_linux_parse_head(const char *start, const char *end, struct sv_linux_layout *layout,
+			 struct sv_linux_line *line);
 /* Whether the flags show a hard or a soft interrupt. */
 bool sv_linux_flags_interrupt(struct sv_linux_words flags);
 /* The name that the kernel gives the line's event. */

@@ -72,6 +72,13 @@ static int compare_reals(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+static double phase_of(const struct sv_linux_wakeup *wakeups, size_t index, double period_ns)
+{
+	const double since_ns = (double)(wakeups[index].time_ns - wakeups[0].time_ns);
+
+	return since_ns - period_ns * (double)(int64_t)(since_ns / period_ns);
+}
+
 /* Sets the phase to the wake-up that has the most sleep ending in the window after it, and returns
  * that sleep's share. Each sleep counts up to `cap_ns`. */
 static double best_phase(const struct sv_linux_wakeup *wakeups, size_t count, double cap_ns,
@@ -82,10 +89,9 @@ static double best_phase(const struct sv_linux_wakeup *wakeups, size_t count, do
 	double total = 0, inside = 0, best = -1;
 
 	for (size_t i = 0; i < count; i++) {
-		room[i] = (struct phased){
-			fmod((double)(wakeups[i].time_ns - wakeups[0].time_ns), period_ns),
-			fmin((double)wakeups[i].slept_ns, cap_ns), wakeups[i].time_ns
-		};
+		room[i] = (struct phased){ phase_of(wakeups, i, period_ns),
+					   fmin((double)wakeups[i].slept_ns, cap_ns),
+					   wakeups[i].time_ns };
 		total += room[i].weight;
 	}
 	sv_sort(room, count, sizeof(*room), compare_reals);
@@ -123,8 +129,31 @@ struct contest {
 	long best_score;
 };
 
+/* No less than the score, and found with no sorting: a window lies within two neighbouring bins. */
+static long bound_score(const struct contest *contest, double period_ns)
+{
+	enum {
+		BINS = 10
+	};
+	double sleep[BINS] = { 0 }, total = 0, most = 0;
+
+	for (size_t i = 0; i < contest->count; i++) {
+		const double share = phase_of(contest->wakeups, i, period_ns) / period_ns;
+
+		sleep[sv_clamp((int64_t)(share * BINS), 0, BINS - 1)] +=
+			(double)contest->wakeups[i].slept_ns;
+		total += (double)contest->wakeups[i].slept_ns;
+	}
+	for (size_t bin = 0; bin < BINS; bin++)
+		most = fmax(most, sleep[bin] + sleep[(bin + 1) % BINS]);
+	return lround(1000 * most / total);
+}
+
 static void enter(struct contest *contest, double period_ns)
 {
+	if (bound_score(contest, period_ns) < contest->best_score)
+		return;
+
 	struct sv_linux_grid grid = { 0, period_ns };
 	const long score =
 		lround(1000 * best_phase(contest->wakeups, contest->count, INFINITY, &grid));
@@ -136,17 +165,13 @@ static void enter(struct contest *contest, double period_ns)
 	}
 }
 
-/* The grid of the best candidate, with a period of 0 if none is good enough. A period that fewer
- * wake-ups showed, or 0, is a candidate too. */
-static struct sv_linux_grid search(const struct sv_linux_wakeup *wakeups, size_t count,
-				   double earlier_ns)
+/* The grid of the best candidate, with a period of 0 if none is good enough. */
+static struct sv_linux_grid search(const struct sv_linux_wakeup *wakeups, size_t count)
 {
 	struct contest contest = { wakeups, count, .best_score = LEAST_SCORE };
 	double gaps[NEIGHBOURS * SV_LINUX_WAKEUPS_SEARCHED];
 	size_t gap_count = 0;
 
-	if (earlier_ns > 0)
-		enter(&contest, earlier_ns);
 	for (size_t i = 0; i < count; i++)
 		for (size_t later = i + 1; later <= i + NEIGHBOURS && later < count; later++)
 			gaps[gap_count++] = (double)(wakeups[later].time_ns - wakeups[i].time_ns);
@@ -232,40 +257,57 @@ static void refit(struct sv_linux_pace *pace, int rounds, size_t latest)
 	sv_linux_find_phase(wakeups + count - latest, latest, &pace->grid);
 }
 
-/* A thread that is woken on the tick now and then also fits a grid, until more is known. */
+/* Whether most periods have a wake-up near the grid, and those end most of the sleep. A thread that
+ * is woken on the tick now and then also fits a grid, until more is known. */
 static bool is_plain(const struct sv_linux_pace *pace)
 {
 	const struct sv_linux_wakeup *wakeups = pace->list.items;
 	const size_t count = pace->list.count;
-	const double periods =
-		(double)(wakeups[count - 1].time_ns - wakeups[0].time_ns) / pace->grid.period_ns;
-	size_t near = 0;
+	const int64_t window_ns = sv_linux_window_ns(pace->grid);
+	double near = 0, near_sleep = 0, sleep = 0;
 
-	for (size_t i = 0; i < count; i++)
-		near += llabs(sv_linux_lateness_ns(pace->grid, wakeups[i].time_ns)) <=
-			sv_linux_window_ns(pace->grid);
-	return near >= FIRST_SEARCH && 4 * (double)near >= 3 * periods;
+	for (size_t i = 0; i < count; i++) {
+		const bool is_near =
+			llabs(sv_linux_lateness_ns(pace->grid, wakeups[i].time_ns)) <= window_ns;
+
+		near += is_near;
+		near_sleep += is_near ? (double)wakeups[i].slept_ns : 0;
+		sleep += (double)wakeups[i].slept_ns;
+	}
+	return near >= FIRST_SEARCH && 1000 * near_sleep >= LEAST_SCORE * sleep &&
+	       4 * near * pace->grid.period_ns >=
+		       3 * (double)(wakeups[count - 1].time_ns - wakeups[0].time_ns);
 }
 
+/* A period that was named, and still plainly holds, is only refitted. */
 static void look_for_period(struct sv_linux_pace *pace)
 {
 	enum {
 		ROUNDS = 3 /* a drifting grid's quartiles lie at the wrong wake-ups */
 	};
-	const struct sv_linux_grid before = pace->grid;
-	const double guess_ns = pace->guess_ns;
+	const struct sv_linux_pace before = *pace;
+	const size_t count = pace->list.count;
 
+	if (pace->grid.period_ns > 0 && count >= FIRST_SEARCH) {
+		refit(pace, 1, count);
+		pace->version++;
+		if (is_plain(pace))
+			return;
+	}
 	pace->grid = pace->fitted = (struct sv_linux_grid){ 0 };
-	if (pace->list.count >= FEWEST_WAKEUPS)
-		pace->fitted = search(pace->list.items, pace->list.count, before.period_ns);
+	if (count >= FEWEST_WAKEUPS)
+		pace->fitted = search(pace->list.items, count);
 	if (pace->fitted.period_ns > 0)
-		refit(pace, ROUNDS, pace->list.count);
-	pace->guess_ns = pace->grid.period_ns;
+		refit(pace, ROUNDS, count);
+
+	const double found_ns = pace->grid.period_ns;
+
 	if (pace->decided ||
-	    (guess_ns > 0 && sv_linux_same_period(guess_ns, pace->guess_ns) && is_plain(pace)))
+	    (found_ns > 0 && sv_linux_same_period(found_ns, pace->guess_ns) && is_plain(pace)))
 		pace->version++;
 	else
-		pace->grid = before;
+		*pace = before;
+	pace->guess_ns = found_ns;
 }
 
 static void free_wakeups(struct sv_linux_pace *pace)
@@ -282,7 +324,7 @@ static bool is_time_to_search(size_t count)
 }
 
 /* Once it is decided, the list has the first wake-ups, and then a sample of the latest. */
-bool sv_linux_pace_add(struct sv_linux_pace *pace, struct sv_linux_wakeup wakeup, bool eager)
+bool sv_linux_pace_add(struct sv_linux_pace *pace, struct sv_linux_wakeup wakeup)
 {
 	pace->wakeups++;
 	if (pace->decided && (pace->grid.period_ns == 0 || pace->unsampled-- > 0))
@@ -296,12 +338,12 @@ bool sv_linux_pace_add(struct sv_linux_pace *pace, struct sv_linux_wakeup wakeup
 		pace->decided = true;
 		look_for_period(pace);
 	} else {
-		if (eager && !pace->decided && is_time_to_search(pace->list.count))
+		if (!pace->decided && is_time_to_search(pace->list.count))
 			look_for_period(pace);
 		return true;
 	}
 	pace->list.count = WAKEUPS_AT_AN_END;
-	pace->unsampled = sv_min(pace->wakeups / 8, MOST_UNSAMPLED);
+	pace->unsampled = sv_min(pace->wakeups / 2, MOST_UNSAMPLED);
 	if (pace->grid.period_ns == 0)
 		free_wakeups(pace);
 	return true;

@@ -33,9 +33,8 @@ struct sv_linux_pace {
 	int64_t unsampled; /* wake-ups to pass over before the next refit */
 };
 
-/* Takes a wake-up that ended a real sleep. With `eager`, a period is named as soon as two searches
- * agree, and not only after the last. False when memory runs out. */
-bool sv_linux_pace_add(struct sv_linux_pace *pace, struct sv_linux_wakeup wakeup, bool eager);
+/* Takes a wake-up that ended a real sleep. False when memory runs out. */
+bool sv_linux_pace_add(struct sv_linux_pace *pace, struct sv_linux_wakeup wakeup);
 /* Decides by the wake-ups up to a time, and frees them. */
 void sv_linux_pace_end(struct sv_linux_pace *pace, int64_t last_ns);
 

@@ -51,7 +51,8 @@ static bool is_record(struct sv_linux_words words)
 {
 	struct sv_linux_line line;
 
-	return sv_linux_parse_head(words.at, sv_linux_end_of(words), &line);
+	return sv_linux_parse_head(words.at, sv_linux_end_of(words), &(struct sv_linux_layout){ 0 },
+				   &line);
 }
 
 enum sv_match sv_linux_text_probe(const struct sv_window *head, bool enough)
@@ -110,7 +111,8 @@ enum sv_step sv_linux_text_parse(struct sv_linux_text *text, struct sv_linux_ent
 {
 	struct sv_linux_line *line = &entry->line;
 
-	if (!sv_linux_parse_head(entry->whole.at, sv_linux_end_of(entry->whole), line))
+	if (!sv_linux_parse_head(entry->whole.at, sv_linux_end_of(entry->whole), &text->layout,
+				 line))
 		return SV_STEP_END;
 	entry->type = sv_names_find(&text->events, line->event.at, line->event.length);
 	if (entry->type == SV_NONE)

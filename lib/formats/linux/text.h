@@ -31,6 +31,7 @@ struct sv_linux_text {
 	struct sv_input *input;
 	struct sv_names events; /* as lines write them */
 	SV_ARRAY(struct sv_linux_type) types;
+	struct sv_linux_layout layout;
 	struct sv_window back_window;
 
 	struct sv_linux_progress {
