@@ -11,6 +11,7 @@ lib_libcore_la_SOURCES = \
 	lib/base/error.c lib/base/error.h \
 	lib/base/idmap.c lib/base/idmap.h \
 	lib/base/names.c lib/base/names.h \
+	lib/base/packed.c lib/base/packed.h \
 	lib/base/runner.c lib/base/runner.h \
 	lib/base/output_file.c lib/base/output_file.h \
 	lib/base/string_list.c lib/base/string_list.h \
@@ -62,6 +63,7 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/metrics.c lib/analysis/metrics.h \
 	lib/analysis/misses.c lib/analysis/misses.h \
 	lib/analysis/parting.c lib/analysis/parting.h \
+	lib/analysis/range_study.c lib/analysis/range_study.h \
 	lib/analysis/run.c lib/analysis/run.h \
 	lib/analysis/selection.c lib/analysis/selection.h \
 	lib/analysis/sentences.c lib/analysis/sentences.h \

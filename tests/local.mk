@@ -104,3 +104,7 @@ tests_bench_bench_SOURCES = \
 check_PROGRAMS += tests/test_relay
 tests_test_relay_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_relay_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_packed
+tests_test_packed_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_packed_LDADD = $(TEST_LDADD)

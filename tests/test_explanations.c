@@ -111,7 +111,7 @@ static void check_costs(struct sv_run *run, const struct sv_job *job,
 {
 	struct sv_findings findings;
 
-	assert_true(sv_find_causes(run, job, false, &findings));
+	assert_true(sv_find_causes(run, job, SV_CAUSES_ONLY, &findings));
 	assert_equal(findings.cause, why->cause);
 	assert_equal(findings.cost_ns[SV_CAUSE_THROTTLED], why->throttled_ns);
 	for (size_t cause = 0; cause < SV_CAUSE_COUNT; cause++)

@@ -26,3 +26,7 @@ tests_test_viewer_tracks_LDADD = tests/libshell.la $(SCREEN_LDADD)
 check_PROGRAMS += tests/test_comparison
 tests_test_comparison_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_comparison_LDADD = tests/libshell.la $(SCREEN_LDADD)
+
+check_PROGRAMS += tests/test_large
+tests_test_large_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_large_LDADD = $(SCREEN_LDADD)

@@ -1,5 +1,6 @@
 #include "ui/place.h"
 
+#include "analysis/range_study.h"
 #include "analysis/span_jobs.h"
 #include "ui/twin.h"
 
@@ -372,16 +373,14 @@ const struct sv_metrics *sv_range_metrics(struct sv_viewer *viewer)
 {
 	struct sv_range_choice *choice = &viewer->range;
 	const struct sv_range range = sv_chosen_range(viewer);
-	struct sv_error error;
+	const struct sv_metrics *metrics = NULL;
+	const bool at_once = viewer->printing || viewer->loading || !sv_is_large(viewer->run);
+	const enum sv_study_outcome outcome =
+		choice->active && range.from_ns != range.to_ns
+			? sv_study_range(viewer->run, range, at_once, &metrics)
+			: SV_STUDY_DONE;
 
-	if (!choice->active || range.from_ns == range.to_ns)
-		return NULL;
-	if (!choice->metrics || choice->metrics_range.from_ns != range.from_ns ||
-	    choice->metrics_range.to_ns != range.to_ns) {
-		sv_metrics_free(choice->metrics);
-		choice->metrics = sv_metrics_of_range(viewer->run, range, &error);
-		choice->metrics_range = range;
-		sv_viewer_check_memory(viewer, choice->metrics != NULL);
-	}
-	return choice->metrics;
+	choice->awaits_metrics = outcome == SV_STUDY_UNDER_WAY;
+	sv_viewer_check_memory(viewer, outcome != SV_STUDY_NO_MEMORY);
+	return metrics;
 }

@@ -46,7 +46,7 @@ bool sv_selected_span(const struct sv_viewer *viewer, struct sv_span_ref *ref);
 uint32_t sv_selected_miss(const struct sv_viewer *viewer);
 
 struct sv_range sv_chosen_range(const struct sv_viewer *viewer);
-/* Of the chosen range; NULL if there is none, it is empty, or memory runs out. */
+/* Of the chosen range; NULL if there is none, it is empty, they are awaited, or memory runs out. */
 const struct sv_metrics *sv_range_metrics(struct sv_viewer *viewer);
 
 #endif

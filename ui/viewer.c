@@ -1,5 +1,7 @@
 #include "ui/viewer.h"
 
+#include "analysis/causes.h"
+#include "analysis/range_study.h"
 #include "ui/control/actions.h"
 #include "ui/control/configuration.h"
 #include "ui/control/search.h"
@@ -34,8 +36,8 @@ void sv_viewer_mark_stale(struct sv_viewer *viewer)
 {
 	for (size_t view = 0; view < SV_VIEW_COUNT; view++)
 		viewer->views[view].stale = true;
-	sv_metrics_free(viewer->range.metrics);
-	viewer->range.metrics = NULL;
+	viewer->lanes.widest_label = 0;
+	viewer->prepared = false;
 }
 
 bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv_options *options,
@@ -84,7 +86,6 @@ void sv_viewer_free(struct sv_viewer *viewer)
 	sv_lanes_free(&viewer->lanes);
 	sv_keymap_free(&viewer->keymap);
 	sv_prompt_free(&viewer->prompt);
-	sv_metrics_free(viewer->range.metrics);
 	free(viewer->history.items);
 	sv_text_free(&viewer->search.pattern);
 	sv_text_free(&viewer->message);
@@ -104,18 +105,32 @@ void sv_viewer_resize(struct sv_viewer *viewer, int columns, int rows)
 	viewer->views[SV_VIEW_TIMELINE].stale = viewer->views[SV_VIEW_METRICS].stale = true;
 }
 
+static bool is_large_and_loading(const struct sv_viewer *viewer)
+{
+	return viewer->loading == viewer->trace && !viewer->live.follower &&
+	       sv_is_large(viewer->run);
+}
+
 static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 {
-	viewer->run = &viewer->trace->run;
-	sv_misses_free(viewer->misses);
-	viewer->misses = NULL;
+	struct sv_run *run = viewer->run = &viewer->trace->run;
+	/* A restart clears the run, and this with it. */
+	const bool only_grown = run->hurried && is_large_and_loading(viewer);
+
+	sv_end_range_study(run);
+	run->hurried = is_large_and_loading(viewer);
+	if (!only_grown) {
+		sv_misses_free(viewer->misses);
+		viewer->misses = NULL;
+		viewer->wakeups.count = viewer->wakeups.amounts_seen = 0;
+	}
 	viewer->settlings++;
 	sv_viewer_mark_stale(viewer);
 	if ((viewer->live.follower && !sv_trace_preview(viewer->trace, error)) ||
 	    !sv_trace_settle(viewer->trace, error))
 		return false;
 	sv_live_settled(viewer);
-	viewer->misses = sv_find_misses(viewer->run, SV_ALL_TIME);
+	viewer->misses = sv_extend_misses(viewer->misses, viewer->run);
 	if (viewer->loading == viewer->trace)
 		sv_tracks_free(&viewer->lanes.tracks);
 	sv_find_wakeups(viewer->run, &viewer->wakeups);
@@ -349,6 +364,22 @@ static enum sv_step work_on_twin(struct sv_viewer *viewer)
 	return SV_STEP_MORE;
 }
 
+/* What is left once a large trace has been read. */
+static enum sv_step work_ahead(struct sv_viewer *viewer)
+{
+	viewer->live.worked_unseen = true;
+	if (viewer->range.awaits_metrics) {
+		sv_range_metrics(viewer);
+		viewer->live.worked_unseen = viewer->range.awaits_metrics;
+		viewer->views[SV_VIEW_METRICS].stale = true;
+		return SV_STEP_MORE;
+	}
+	if (viewer->prepared || viewer->unsettled || !sv_is_large(viewer->run))
+		return SV_STEP_END;
+	sv_viewer_check_memory(viewer, sv_prepare_causes(viewer->run, &viewer->prepared));
+	return SV_STEP_MORE;
+}
+
 enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 {
 	if (viewer->search.rows_left && sv_viewer_refresh(viewer)) {
@@ -357,8 +388,10 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 	}
 	if (viewer->live.follower && !viewer->done)
 		return sv_live_work(viewer);
-	if (!sv_loading(viewer) || viewer->done)
+	if (viewer->done)
 		return SV_STEP_END;
+	if (!sv_loading(viewer))
+		return work_ahead(viewer);
 	return viewer->loading ? load_on(viewer) : work_on_twin(viewer);
 }
 

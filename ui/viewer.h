@@ -37,8 +37,7 @@ struct sv_place {
 struct sv_range_choice {
 	bool active, follows_cursor;
 	int64_t anchor_ns, other_ns;
-	struct sv_metrics *metrics; /* the last that were computed */
-	struct sv_range metrics_range;
+	bool awaits_metrics;
 };
 
 struct sv_search {
@@ -72,7 +71,8 @@ struct sv_viewer {
 	struct sv_trace *loading; /* `trace` at first, its successor in a reload, or NULL */
 	bool unsettled;
 	unsigned settlings;
-	bool started; /* the first load has ended, and the commands have been run */
+	bool prepared; /* no key will have to work out what all explanations share */
+	bool started;  /* the first load has ended, and the commands have been run */
 	struct sv_run *run;
 	struct sv_misses *misses; /* of all time, whatever window the figures are of */
 
@@ -145,6 +145,12 @@ bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error);
 bool sv_viewer_check_memory(struct sv_viewer *viewer, bool sound);
 void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const char *format, ...)
 	SV_PRINTF(3, 4);
+
+/* Whether work that grows with the run would keep a key waiting. */
+static inline bool sv_is_large(const struct sv_run *run)
+{
+	return run->roster.facts.records > 100000;
+}
 
 static inline struct sv_style sv_role(const struct sv_viewer *viewer, enum sv_role role)
 {

@@ -6,11 +6,13 @@ void sv_find_wakeups(const struct sv_run *run, struct sv_wakeups *wakeups)
 {
 	struct sv_job *worst = wakeups->worst;
 
-	wakeups->count = 0;
-	for (size_t i = 0;
-	     run->metrics->totals.deadline_misses == SV_UNKNOWN && i < run->store->amounts.count;
-	     i++) {
-		const struct sv_amount *amount = &run->store->amounts.items[i];
+	if (run->metrics->totals.deadline_misses != SV_UNKNOWN) {
+		wakeups->count = wakeups->amounts_seen = 0;
+		return;
+	}
+	while (wakeups->amounts_seen < run->store->amounts.count) {
+		const struct sv_amount *amount =
+			&run->store->amounts.items[wakeups->amounts_seen++];
 		size_t at = wakeups->count;
 
 		if (amount->kind != SV_AMOUNT_WAKEUP_LATENCY ||

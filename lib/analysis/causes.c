@@ -12,18 +12,28 @@ static const double usual_variation = 1.1;
 /* A job that takes just its WCET may seem to take more, since both times were rounded. */
 static const double wcet_rounding = 1.001;
 
+enum {
+	JOBS_A_STEP = 8192
+};
+
 /* What explanations of one task share, worked out when the first needs it. */
 struct habits {
 	bool has_medians;
 	struct sv_stats running, work;
-	uint32_t *first_in_run; /* by job index */
+	/* By job index: */
+	uint32_t *first_in_run;
+	uint8_t *causes; /* one more than each that is known */
 };
 
 struct sv_explainer {
 	SV_ARRAY(struct habits) tasks;
 	struct sv_waits waits;
 	struct sv_blame blame;
-	struct sv_times times;
+	/* Of the task whose medians are being worked out, and that many of its jobs. */
+	uint32_t timed_task;
+	size_t timed_jobs;
+	struct sv_times running, work;
+	uint32_t prepared_tasks;
 };
 
 static struct habits *habits_of(struct sv_run *run, uint32_t task)
@@ -80,28 +90,53 @@ static int64_t work_of(const struct sv_job *job, const struct sv_speed *speed)
 	return speed->at_top_ns != SV_UNKNOWN ? speed->at_top_ns : job->running_ns;
 }
 
-static bool find_stats(struct sv_run *run, uint32_t task_index, bool of_work,
-		       struct sv_stats *stats)
+/* Takes up to that many more of the task's jobs; after the last, it has its medians. */
+static bool time_jobs(struct sv_run *run, uint32_t index, size_t most)
 {
-	const struct sv_stored_task *task = sv_run_task(run, task_index);
-	struct sv_times *times = &run->explainer->times;
+	const struct sv_stored_task *task = sv_run_task(run, index);
+	struct sv_explainer *explainer = run->explainer;
+	struct habits *habits = &explainer->tasks.items[index];
 
-	times->list.count = 0;
-	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
-		const struct sv_speed speed =
-			of_work ? measure_speed(run, job)
-				: (struct sv_speed){ .at_top_ns = SV_UNKNOWN };
-
-		/* Where running is hidden, responses are all there is to compare. */
-		const int64_t time_ns = run->roster.facts.hides_running
-						? job->end_ns - job->release_ns
-						: work_of(job, &speed);
-
-		if (job->status == SV_JOB_FINISHED && !SV_APPEND(times->list, time_ns))
-			return false;
+	if (explainer->timed_task != index) {
+		explainer->timed_task = index;
+		explainer->timed_jobs = explainer->running.list.count = explainer->work.list.count =
+			0;
 	}
-	return sv_times_stats(times, stats);
+	for (; most && explainer->timed_jobs < task->jobs.count; most--) {
+		const struct sv_job *job = &task->jobs.items[explainer->timed_jobs++];
+		const struct sv_speed speed = measure_speed(run, job);
+		/* Where running is hidden, responses are all there is to compare. */
+		const bool hidden = run->roster.facts.hides_running;
+		const int64_t response_ns = job->end_ns - job->release_ns;
+
+		if (job->status == SV_JOB_FINISHED &&
+		    (!SV_APPEND(explainer->running.list, hidden ? response_ns : job->running_ns) ||
+		     !SV_APPEND(explainer->work.list,
+				hidden ? response_ns : work_of(job, &speed)))) {
+			explainer->timed_task = SV_NONE;
+			return false;
+		}
+	}
+	if (explainer->timed_jobs < task->jobs.count)
+		return true;
+	habits->has_medians = sv_times_stats(&explainer->running, &habits->running) &&
+			      sv_times_stats(&explainer->work, &habits->work);
+	return habits->has_medians;
+}
+
+bool sv_prepare_causes(struct sv_run *run, bool *ready)
+{
+	*ready = !run->roster.tasks.count;
+	if (*ready || !habits_of(run, 0))
+		return *ready;
+	for (uint32_t *task = &run->explainer->prepared_tasks; *task < run->roster.tasks.count;
+	     ++*task)
+		if (!run->explainer->tasks.items[*task].has_medians &&
+		    !run->roster.tasks.items[*task].of_spans &&
+		    sv_run_task(run, *task)->jobs.count > JOBS_A_STEP / 16)
+			return time_jobs(run, *task, JOBS_A_STEP);
+	*ready = true;
+	return true;
 }
 
 /* A WCET is stated for the platform's full speed, so it is compared only with work that is known
@@ -206,7 +241,7 @@ static void rank_causes(struct sv_findings *findings)
 		findings->second_cause = second;
 }
 
-bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_holds,
+bool sv_find_causes(struct sv_run *run, const struct sv_job *job, enum sv_depth depth,
 		    struct sv_findings *findings)
 {
 	struct habits *habits = habits_of(run, job->task);
@@ -216,15 +251,13 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_hold
 		return sv_find_span_cause(run, job, &findings->cause, &findings->median_running_ns);
 	}
 	if (!habits ||
-	    (with_holds &&
+	    (depth >= SV_WITH_BLAME &&
 	     !sv_follow_blame(run, job, &run->explainer->waits, &run->explainer->blame)) ||
-	    !sv_study_waits(run, job, with_holds, &run->explainer->waits))
+	    !sv_study_waits(run, job, depth == SV_WITH_HOLDS, &run->explainer->waits) ||
+	    (!habits->has_medians && !time_jobs(run, job->task, SIZE_MAX)))
 		return false;
-	if (!habits->has_medians && (!find_stats(run, job->task, false, &habits->running) ||
-				     !find_stats(run, job->task, true, &habits->work)))
-		return false;
-	habits->has_medians = true;
 	*findings = (struct sv_findings){
+		.depth = depth,
 		.job = job,
 		.speed = measure_speed(run, job),
 		.median_work_ns = habits->work.median_ns,
@@ -232,7 +265,7 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_hold
 		.finished_jobs = habits->running.count,
 		.allowed_ns = allowed_time(run, job),
 		.waits = &run->explainer->waits,
-		.blame = with_holds ? &run->explainer->blame : NULL,
+		.blame = depth >= SV_WITH_BLAME ? &run->explainer->blame : NULL,
 	};
 	findings->work_ns = work_of(job, &findings->speed);
 	findings->cost_ns[SV_CAUSE_BACKLOG] = job->backlog_ns;
@@ -249,6 +282,25 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_hold
 	weigh_waiting(findings);
 	rank_causes(findings);
 	return true;
+}
+
+bool sv_find_largest_cause(struct sv_run *run, const struct sv_job *job, enum sv_cause *cause)
+{
+	const struct sv_stored_task *task = sv_run_task(run, job->task);
+	struct habits *habits = habits_of(run, job->task);
+	struct sv_findings findings;
+
+	if (habits && !habits->causes)
+		habits->causes = calloc(task->jobs.count, sizeof(*habits->causes));
+	if (!habits || !habits->causes)
+		return false;
+
+	uint8_t *known = &habits->causes[job - task->jobs.items];
+
+	if (!*known && sv_find_causes(run, job, SV_CAUSES_ONLY, &findings))
+		*known = (uint8_t)(findings.cause + 1);
+	*cause = *known ? (enum sv_cause)(*known - 1) : SV_CAUSE_UNKNOWN;
+	return *known != 0;
 }
 
 static uint32_t *find_runs(const struct sv_run *run, const struct sv_stored_task *task)
@@ -304,10 +356,13 @@ void sv_explainer_free(struct sv_explainer *explainer)
 {
 	if (!explainer)
 		return;
-	for (size_t i = 0; i < explainer->tasks.count; i++)
+	for (size_t i = 0; i < explainer->tasks.count; i++) {
 		free(explainer->tasks.items[i].first_in_run);
+		free(explainer->tasks.items[i].causes);
+	}
 	free(explainer->tasks.items);
 	sv_waits_free(&explainer->waits);
-	sv_times_free(&explainer->times);
+	sv_times_free(&explainer->running);
+	sv_times_free(&explainer->work);
 	free(explainer);
 }

@@ -14,7 +14,14 @@ struct sv_speed {
 	int64_t at_top_ns;
 };
 
+enum sv_depth {
+	SV_CAUSES_ONLY,
+	SV_WITH_BLAME,
+	SV_WITH_HOLDS, /* and the blame */
+};
+
 struct sv_findings {
+	enum sv_depth depth;
 	const struct sv_job *job;
 	enum sv_cause cause;
 	enum sv_cause second_cause; /* SV_CAUSE_UNKNOWN if no other comes near */
@@ -30,18 +37,24 @@ struct sv_findings {
 	/* From its release to its deadline, or else to the report of its miss; or SV_UNKNOWN. */
 	int64_t allowed_ns;
 	int64_t median_response_ns; /* only where running is hidden */
-	/* These are valid until the next findings of the run. The blame comes with the holds. */
+	/* These are valid until the next findings of the run. */
 	const struct sv_waits *waits;
 	const struct sv_blame *blame;
 };
 
 /* These return false when memory runs out. */
-bool sv_find_causes(struct sv_run *run, const struct sv_job *job, bool with_holds,
+bool sv_find_causes(struct sv_run *run, const struct sv_job *job, enum sv_depth depth,
 		    struct sv_findings *findings);
+/* It is remembered. */
+bool sv_find_largest_cause(struct sv_run *run, const struct sv_job *job, enum sv_cause *cause);
 /* The first late job in the unbroken run of jobs that this one queued behind, or else the job
  * that began the run. */
 bool sv_find_first_in_run(struct sv_run *run, const struct sv_job *job,
 			  const struct sv_job **first);
+
+/* Works out for a millisecond or so what the first explanation of each task would have to, and
+ * sets *ready once nothing is left. */
+bool sv_prepare_causes(struct sv_run *run, bool *ready);
 
 void sv_explainer_free(struct sv_explainer *explainer);
 

@@ -155,17 +155,15 @@ static bool follow_backlog(struct sv_run *run, const struct sv_job *job,
 			   struct sv_explanation *explanation)
 {
 	const struct sv_job *first;
-	struct sv_findings findings;
 
 	explanation->behind_job = explanation->first_job = SV_UNKNOWN;
 	if (!job->backlog_ns || job == sv_run_task(run, job->task)->jobs.items)
 		return true;
 	if (!sv_find_first_in_run(run, job, &first) ||
-	    !sv_find_causes(run, first, false, &findings))
+	    !sv_find_largest_cause(run, first, &explanation->first_cause))
 		return false;
 	explanation->behind_job = job[-1].number;
 	explanation->first_job = first->number;
-	explanation->first_cause = findings.cause;
 	return true;
 }
 
@@ -225,28 +223,40 @@ static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
 }
 
 static bool explain_job(struct owned_explanation *owned, struct sv_run *run,
-			const struct sv_job *job)
+			const struct sv_job *job, enum sv_depth depth)
 {
 	struct sv_findings findings;
 
 	return follow_backlog(run, job, &owned->public) &&
-	       sv_find_causes(run, job, true, &findings) && take_findings(owned, run, &findings) &&
+	       sv_find_causes(run, job, depth, &findings) && take_findings(owned, run, &findings) &&
 	       write_texts(owned, run, &findings);
 }
 
-struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
-				  struct sv_error *error)
+static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *job,
+				      enum sv_depth depth, struct sv_error *error)
 {
 	struct owned_explanation *owned = sv_allocate(sizeof(*owned), error);
 
 	if (!owned)
 		return NULL;
-	if ((run->roster.tasks.items[job->task].of_spans ? explain_span : explain_job)(owned, run,
-										       job))
+	if (run->roster.tasks.items[job->task].of_spans ? explain_span(owned, run, job)
+							: explain_job(owned, run, job, depth))
 		return &owned->public;
 	sv_explanation_free(&owned->public);
 	sv_fail_memory(error);
 	return NULL;
+}
+
+struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
+				  struct sv_error *error)
+{
+	return explain(run, job, SV_WITH_HOLDS, error);
+}
+
+struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
+						  struct sv_error *error)
+{
+	return explain(run, job, SV_WITH_BLAME, error);
 }
 
 void sv_explanation_free(struct sv_explanation *explanation)

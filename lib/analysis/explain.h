@@ -9,6 +9,10 @@
 struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 				  struct sv_error *error);
 
+/* The same, but that its cost does not grow with how many tasks the job waited behind. */
+struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
+						  struct sv_error *error);
+
 /* A few words for a list: "overran", "waited behind other tasks". */
 const char *sv_cause_phrase(enum sv_cause cause);
 /* How the job ended: "missed by 2.505 ms", "finished with 1 ms to spare". */

@@ -8,7 +8,7 @@
 
 struct work {
 	const struct sv_run *run;
-	const struct sv_tally *tally;
+	struct sv_tally *tally;
 	struct sv_metrics *metrics;
 	struct sv_times times;
 	int64_t marks[SV_TASK_MARKS];
@@ -28,58 +28,58 @@ static double ratio(double part, double whole)
 }
 
 static bool compute_stats(struct work *work, const struct sv_task_tally *task,
-			  struct sv_task_metrics *figures)
+			  const struct sv_job_sums *sums, struct sv_task_metrics *figures)
 {
 	struct sv_times *times = &work->times;
 
+	if (work->run->hurried) {
+		figures->response = figures->waiting = SV_NO_STATS;
+		figures->response.count = sums->by_status[SV_JOB_FINISHED];
+		figures->response.max_ns = sums->longest_response_ns;
+		figures->waiting.max_ns = sums->longest_wait_ns;
+		return true;
+	}
 	if (!SV_RESERVE(times->list, task->samples.count))
 		return false;
 	times->list.count = 0;
 	for (size_t i = 0; i < task->samples.count; i++)
 		if ((task->flags.items[i] & SV_SAMPLE_STATUS) == SV_JOB_FINISHED)
 			times->list.items[times->list.count++] = task->samples.items[i].elapsed_ns;
-	if (!sv_digest_stats(task->folded.response, times, &figures->response) ||
+	if (!sv_digest_stats(task->folded_responses, times, &figures->response) ||
 	    !SV_RESERVE(times->list, task->samples.count))
 		return false;
 	times->list.count = 0;
 	for (size_t i = 0; i < task->samples.count; i++)
 		if (task->samples.items[i].to_start_ns != SV_UNKNOWN)
 			times->list.items[times->list.count++] = task->samples.items[i].to_start_ns;
-	return sv_digest_stats(task->folded.waiting, times, &figures->waiting);
+	return sv_digest_stats(task->folded_waits, times, &figures->waiting);
 }
 
 static void add_to_totals(struct work *work, const struct sv_task_tally *task,
-			  const struct sv_score *score)
+			  const struct sv_job_sums *sums)
 {
 	struct sv_totals *totals = &work->metrics->totals;
 
-	for (size_t i = 0; i < task->flags.count; i++) {
-		const enum sv_job_status status =
-			(enum sv_job_status)(task->flags.items[i] & SV_SAMPLE_STATUS);
-
-		totals->completed_jobs += status == SV_JOB_FINISHED;
-		totals->aborted_jobs += status == SV_JOB_ABORTED;
-		work->metrics->pending_jobs += status == SV_JOB_PENDING;
-		totals->estimated_jobs += (task->flags.items[i] & SV_SAMPLE_ESTIMATED) != 0;
-	}
-	totals->completed_jobs += task->folded.by_status[SV_JOB_FINISHED];
-	totals->aborted_jobs += task->folded.by_status[SV_JOB_ABORTED];
-	totals->estimated_jobs += task->folded.estimated;
+	totals->completed_jobs += sums->by_status[SV_JOB_FINISHED];
+	totals->aborted_jobs += sums->by_status[SV_JOB_ABORTED];
+	work->metrics->pending_jobs += sums->by_status[SV_JOB_PENDING];
+	totals->estimated_jobs += sums->estimated;
 	for (size_t kind = 0; kind < SV_TASK_MARKS; kind++)
 		work->marks[kind] += task->marks[kind];
-	work->metrics->admitted_jobs += task->folded.count + (int64_t)task->samples.count;
-	totals->deadline_misses += score->misses;
-	totals->unfinished_misses += score->unfinished_misses;
-	totals->estimated_misses += score->estimated_misses;
+	work->metrics->admitted_jobs += sums->count;
+	totals->deadline_misses += sums->score.misses;
+	totals->unfinished_misses += sums->score.unfinished_misses;
+	totals->estimated_misses += sums->score.estimated_misses;
 }
 
 static bool add_task(struct work *work, uint32_t index)
 {
 	const struct sv_roster *roster = &work->run->roster;
-	const struct sv_task_tally *task = &work->tally->tasks.items[index];
+	struct sv_task_tally *task = &work->tally->tasks.items[index];
 	const struct sv_terms *terms = &work->run->terms.items[index];
-	const struct sv_score score = sv_tally_score(task, terms->deadline_ns);
-	const int64_t jobs = task->folded.count + (int64_t)task->samples.count;
+	const struct sv_job_sums sums = sv_tally_sums(task, terms->deadline_ns);
+	const struct sv_score score = sums.score;
+	const int64_t jobs = sums.count;
 	const int64_t shared_deadline_ns =
 		score.with_deadline == jobs ? score.deadline_ns : SV_UNKNOWN;
 	const bool judged = roster->facts.reports_misses || score.with_deadline ||
@@ -99,18 +99,17 @@ static bool add_task(struct work *work, uint32_t index)
 		},
 		.label = keep(work->metrics, sv_run_label(work->run, index)),
 		.job_rule = roster->tasks.items[index].job_rule,
-.standing = roster->tasks.items[index].standing,
-.of_spans = roster->tasks.items[index].of_spans,
-.index = index,
-.lacks_deadlines = score.with_deadline < jobs,
+		.standing = roster->tasks.items[index].standing,
+		.of_spans = roster->tasks.items[index].of_spans,
+		.index = index,
+		.estimated = sums.estimated > 0,
+		.lacks_deadlines = score.with_deadline < jobs,
 		.has_own_deadlines = task->has_own_deadlines,
 	};
-	const int64_t estimated_before = work->metrics->totals.estimated_jobs;
 
 	work->any_deadline |= judged;
-	add_to_totals(work, task, &score);
-	row.estimated = work->metrics->totals.estimated_jobs > estimated_before;
-	return row.figures.name && row.label && compute_stats(work, task, &row.figures) &&
+	add_to_totals(work, task, &sums);
+	return row.figures.name && row.label && compute_stats(work, task, &sums, &row.figures) &&
 	       SV_APPEND(work->metrics->tasks, row);
 }
 

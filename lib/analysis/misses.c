@@ -1,5 +1,7 @@
 #include "analysis/misses.h"
 
+#include "model/time_sort.h"
+
 #include <stdlib.h>
 
 static uint32_t cpu_of_miss(const struct sv_stored_task *task, const struct sv_job *job,
@@ -24,31 +26,62 @@ static bool add_miss(struct sv_misses *misses, const struct sv_run *run, uint32_
 	return SV_APPEND(misses->list, miss);
 }
 
+static bool is_nearer(const struct sv_run *run, const struct sv_job *job, int64_t lateness_ns,
+		      const struct sv_job *other)
+{
+	const int64_t other_ns = sv_run_judge(run, other).lateness_ns;
+
+	return lateness_ns != other_ns ? lateness_ns > other_ns
+				       : run->roster.tasks.items[job->task].id <
+						 run->roster.tasks.items[other->task].id;
+}
+
+void sv_offer_near_miss(struct sv_near_misses *nearest, const struct sv_run *run,
+			const struct sv_job *job)
+{
+	const struct sv_verdict verdict = sv_run_judge(run, job);
+	size_t at = nearest->count;
+
+	if (verdict.missed || verdict.lateness_ns == SV_UNKNOWN)
+		return;
+	for (; at > 0 && is_nearer(run, job, verdict.lateness_ns, nearest->list[at - 1].job); at--)
+		nearest->list[at] = nearest->list[at - 1];
+	nearest->list[at] = (struct sv_miss){ job->release_ns, job, job->task, SV_NONE };
+	nearest->count += nearest->count < SV_NEAREST_MISSES;
+}
+
 static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint32_t index,
 		       struct sv_range window)
 {
 	const struct sv_stored_task *task = sv_run_task(run, index);
-	struct sv_times *deadlines = &misses->tasks.items[index].deadlines;
+	struct sv_task_misses *found = &misses->tasks.items[index];
 
-	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
+	for (; found->jobs < task->jobs.count; found->jobs++) {
+		const struct sv_job *job = &task->jobs.items[found->jobs];
 		const struct sv_verdict verdict = sv_run_judge(run, job);
 
 		if (verdict.deadline_ns != SV_UNKNOWN &&
-		    !SV_APPEND(deadlines->list, verdict.deadline_ns))
+		    !SV_APPEND(found->deadlines.list, verdict.deadline_ns))
 			return false;
-		if (verdict.missed && sv_range_holds(window, job->release_ns) &&
-		    !add_miss(misses, run, index, job, verdict.miss_ns))
+		if (!sv_range_holds(window, job->release_ns))
+			continue;
+		if (verdict.missed && !add_miss(misses, run, index, job, verdict.miss_ns))
 			return false;
+		sv_offer_near_miss(&misses->nearest, run, job);
 	}
-	for (size_t i = 0; task->has_lone_misses && i < task->marks.list.count; i++) {
+	for (size_t i = 0, lone = 0; task->has_lone_misses && i < task->marks.list.count; i++) {
 		const struct sv_stored_mark *mark = &task->marks.list.items[i];
 
-		if (mark->kind == SV_MARK_LONE_MISS && sv_range_holds(window, mark->time_ns) &&
+		if (mark->kind != SV_MARK_LONE_MISS || lone++ < found->lone_misses)
+			continue;
+		found->lone_misses++;
+		if (sv_range_holds(window, mark->time_ns) &&
 		    !add_miss(misses, run, index, NULL, mark->time_ns))
 			return false;
 	}
-	return sv_times_sort(deadlines);
+	found->jobs_address = (uintptr_t)task->jobs.items;
+	found->deadline_ns = run->terms.items[index].deadline_ns;
+	return sv_times_sort(&found->deadlines);
 }
 
 static int64_t number_of(const struct sv_miss *miss)
@@ -56,12 +89,10 @@ static int64_t number_of(const struct sv_miss *miss)
 	return miss->job ? miss->job->number : SV_NO_JOB;
 }
 
-static int compare_by_time(const void *left, const void *right)
+static int compare_simultaneous(const void *left, const void *right)
 {
 	const struct sv_miss *a = left, *b = right;
 
-	if (a->time_ns != b->time_ns)
-		return sv_compare(a->time_ns, b->time_ns);
 	return a->task != b->task ? sv_compare(a->task, b->task)
 				  : sv_compare(number_of(a), number_of(b));
 }
@@ -69,27 +100,32 @@ static int compare_by_time(const void *left, const void *right)
 /* Misses come in time order, so late stretches only ever grow at the end. */
 static bool extend_late(struct sv_series *late, int64_t start_ns, int64_t stop_ns)
 {
-	struct sv_point *last =
-		late->points.count ? &late->points.items[late->points.count - 1] : NULL;
+	const int64_t last_ns = late->points.count
+					? sv_series_point(late, late->points.count - 1).time_ns
+					: INT64_MIN;
 
-	if (last && last->time_ns >= start_ns) {
-		last->time_ns = sv_max(last->time_ns, stop_ns);
-		return true;
-	}
-	return stop_ns <= start_ns ||
+	return stop_ns <= sv_max(start_ns, last_ns) ||
 	       (sv_series_set(late, start_ns, 1) && sv_series_set(late, stop_ns, 0));
 }
 
-static bool build(struct sv_misses *misses, const struct sv_run *run, struct sv_range window)
+/* Sorts the new misses, from `first` on, in among the others, and indexes them. */
+static bool file_misses(struct sv_misses *misses, size_t first)
 {
-	if (!SV_EXTEND(misses->tasks, run->roster.tasks.count) ||
-	    !SV_EXTEND(misses->cpus, run->roster.processors.count))
-		return false;
-	for (uint32_t task = 0; task < run->roster.tasks.count; task++)
-		if (sv_chosen(&run->scope.tasks, task) && !judge_task(misses, run, task, window))
-			return false;
-	SV_SORT(misses->list, compare_by_time);
-	for (size_t i = 0; i < misses->list.count; i++) {
+	int64_t from_ns = INT64_MAX;
+
+	for (size_t i = first; i < misses->list.count; i++)
+		from_ns = sv_min(from_ns, misses->list.items[i].time_ns);
+	for (; first > 0 && misses->list.items[first - 1].time_ns >= from_ns; first--) {
+		const struct sv_miss *miss = &misses->list.items[first - 1];
+
+		misses->tasks.items[miss->task].misses.list.count--;
+		if (miss->cpu != SV_NONE)
+			misses->cpus.items[miss->cpu].list.count--;
+	}
+	if (first < misses->list.count)
+		sv_time_sort(misses->list.items + first, misses->list.count - first,
+			     sizeof(struct sv_miss), compare_simultaneous);
+	for (size_t i = first; i < misses->list.count; i++) {
 		const struct sv_miss *miss = &misses->list.items[i];
 		struct sv_task_misses *task = &misses->tasks.items[miss->task];
 
@@ -102,14 +138,61 @@ static bool build(struct sv_misses *misses, const struct sv_run *run, struct sv_
 	return true;
 }
 
-struct sv_misses *sv_find_misses(const struct sv_run *run, struct sv_range window)
+static struct sv_misses *add_new(struct sv_misses *misses, const struct sv_run *run,
+				 struct sv_range window)
 {
-	struct sv_misses *misses = calloc(1, sizeof(*misses));
+	const size_t known = misses ? misses->list.count : 0;
+	bool sound = misses && SV_EXTEND(misses->tasks, run->roster.tasks.count) &&
+		     SV_EXTEND(misses->cpus, run->roster.processors.count);
 
-	if (misses && build(misses, run, window))
+	for (uint32_t task = 0; sound && task < run->roster.tasks.count; task++)
+		sound = !sv_chosen(&run->scope.tasks, task) ||
+			judge_task(misses, run, task, window);
+	if (sound && file_misses(misses, known))
 		return misses;
 	sv_misses_free(misses);
 	return NULL;
+}
+
+struct sv_misses *sv_find_misses(const struct sv_run *run, struct sv_range window)
+{
+	return add_new(calloc(1, sizeof(struct sv_misses)), run, window);
+}
+
+static void follow_moved_jobs(const struct sv_misses *misses, const struct sv_run *run,
+			      struct sv_miss *list, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (list[i].job)
+			list[i].job = sv_run_task(run, list[i].task)->jobs.items +
+				      ((uintptr_t)list[i].job -
+				       misses->tasks.items[list[i].task].jobs_address) /
+					      sizeof(struct sv_job);
+}
+
+struct sv_misses *sv_extend_misses(struct sv_misses *misses, const struct sv_run *run)
+{
+	bool holds = misses != NULL, moved = false;
+
+	for (uint32_t task = 0; holds && task < misses->tasks.count; task++) {
+		const struct sv_task_misses *found = &misses->tasks.items[task];
+
+		if (!found->jobs)
+			continue;
+		holds = sv_chosen(&run->scope.tasks, task) &&
+			found->jobs <= sv_run_task(run, task)->jobs.count &&
+			found->deadline_ns == run->terms.items[task].deadline_ns;
+		moved |= found->jobs_address != (uintptr_t)sv_run_task(run, task)->jobs.items;
+	}
+	if (!holds) {
+		sv_misses_free(misses);
+		return sv_find_misses(run, SV_ALL_TIME);
+	}
+	if (moved) {
+		follow_moved_jobs(misses, run, misses->list.items, misses->list.count);
+		follow_moved_jobs(misses, run, misses->nearest.list, misses->nearest.count);
+	}
+	return add_new(misses, run, SV_ALL_TIME);
 }
 
 const struct sv_misses *sv_run_misses(struct sv_run *run)
@@ -146,15 +229,30 @@ int64_t sv_miss_overrun_ns(const struct sv_miss *miss)
 	return miss->job ? miss->job->end_ns - miss->time_ns : SV_UNKNOWN;
 }
 
-int sv_compare_worst_miss_first(const void *left, const void *right)
-{
-	const struct sv_miss *a = left, *b = right;
-	const bool a_dropped = a->job && a->job->status == SV_JOB_ABORTED,
-		   b_dropped = b->job && b->job->status == SV_JOB_ABORTED;
+struct rank {
+	int64_t key, index;
+};
 
-	if (a_dropped != b_dropped)
-		return b_dropped - a_dropped;
-	if (sv_miss_overrun_ns(a) != sv_miss_overrun_ns(b))
-		return sv_compare(sv_miss_overrun_ns(b), sv_miss_overrun_ns(a));
-	return compare_by_time(a, b);
+bool sv_rank_misses(const struct sv_miss *misses, size_t count, struct sv_miss *ranked)
+{
+	struct rank *ranks = calloc(count + 1, sizeof(*ranks));
+	size_t dropped = 0;
+
+	if (!ranks)
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		ranks[i] = (struct rank){ ~sv_miss_overrun_ns(&misses[i]), (int64_t)i };
+		if (misses[i].job && misses[i].job->status == SV_JOB_ABORTED) {
+			const struct rank rank = ranks[i];
+
+			ranks[i] = ranks[dropped];
+			ranks[dropped++] = rank;
+		}
+	}
+	sv_time_sort(ranks, dropped, sizeof(*ranks), sv_compare_places);
+	sv_time_sort(ranks + dropped, count - dropped, sizeof(*ranks), sv_compare_places);
+	for (size_t i = 0; i < count; i++)
+		ranked[i] = misses[ranks[i].index];
+	free(ranks);
+	return true;
 }

@@ -4,6 +4,7 @@
 #include "analysis/doubts.h"
 #include "analysis/metrics.h"
 #include "analysis/misses.h"
+#include "analysis/range_study.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -50,6 +51,7 @@ static bool make_labels(struct sv_run *run)
 
 static void forget_verdicts(struct sv_run *run)
 {
+	sv_end_range_study(run);
 	sv_metrics_free(run->metrics);
 	sv_misses_free(run->misses);
 	sv_explainer_free(run->explainer);
@@ -232,15 +234,21 @@ void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *con
 	}
 }
 
-bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns)
+int64_t sv_run_home(const struct sv_run *run, uint32_t task, int64_t time_ns)
 {
 	const struct sv_series *levels = sv_run_task(run, task)->levels;
-	const uint32_t home_cpu =
+	const uint32_t cpu =
 		(uint32_t)sv_series_at_or(&levels[SV_LEVEL_HOME_CPU], time_ns, SV_NONE);
-	const uint32_t home_cluster =
-		(uint32_t)sv_series_at_or(&levels[SV_LEVEL_HOME_CLUSTER], time_ns, SV_NONE);
 
-	if (home_cpu != SV_NONE)
-		return cpu == home_cpu;
-	return home_cluster == SV_NONE || sv_roster_cluster_of(&run->roster, cpu) == home_cluster;
+	return cpu != SV_NONE ? -1 - (int64_t)cpu
+			      : (uint32_t)sv_series_at_or(&levels[SV_LEVEL_HOME_CLUSTER], time_ns,
+							  SV_NONE);
+}
+
+bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns)
+{
+	const int64_t home = sv_run_home(run, task, time_ns);
+
+	return home < 0 ? cpu == -1 - home
+			: home == SV_NONE || sv_roster_cluster_of(&run->roster, cpu) == home;
 }

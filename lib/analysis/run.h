@@ -9,6 +9,7 @@
 
 struct sv_misses;
 struct sv_explainer;
+struct sv_range_study;
 
 /* A task that stands for spans: job n is span n - 1. */
 struct sv_span_task {
@@ -24,6 +25,9 @@ struct sv_run {
 	struct sv_store *store;                   /* NULL if the trace was only streamed */
 	SV_ARRAY(struct sv_span_task) span_tasks; /* by task */
 	struct sv_idmap task_of_span_name;
+	/* Set while a large trace is shown as it loads: of its statistics, settling gives only the
+	 * maxima. */
+	bool hurried;
 
 	/* sv_run_settle() makes these. */
 	struct sv_roster_order order;
@@ -34,6 +38,7 @@ struct sv_run {
 	/* These are made on demand. */
 	struct sv_misses *misses;
 	struct sv_explainer *explainer;
+	struct sv_range_study *range_study;
 };
 
 struct sv_tally;
@@ -90,5 +95,7 @@ struct sv_job_info sv_run_job_info(const struct sv_run *run, const struct sv_job
 void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *context);
 /* Whether the task may be dispatched to the processor at that time, as far as the trace tells. */
 bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns);
+/* A number that stands for the set of those processors. */
+int64_t sv_run_home(const struct sv_run *run, uint32_t task, int64_t time_ns);
 
 #endif

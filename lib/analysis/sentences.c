@@ -64,6 +64,8 @@ static void add_holder_names(struct sv_text *text, const struct sv_story *story)
 	const size_t count = waits->holds.count,
 		     named = count > NAMED_IN_SUMMARY + 1 ? NAMED_IN_SUMMARY : count;
 
+	if (story->findings->depth != SV_WITH_HOLDS)
+		sv_text_add(text, "other tasks");
 	for (size_t i = 0; i < named; i++)
 		sv_text_format(text, "%s%s",
 			       i == 0           ? ""
@@ -447,6 +449,10 @@ void sv_write_waiting(struct sv_text *text, const struct sv_story *story)
 	const struct sv_explanation *data = story->data;
 	const struct sv_waits *waits = story->findings->waits;
 
+	if (story->findings->depth != SV_WITH_HOLDS)
+		sv_text_format(text,
+			       "--explain=%" PRId64 ":%" PRId64 " names who held the processors.",
+			       data->job.task, data->job.job);
 	if (waits->holds.count)
 		add_holds(text, story);
 	if (waits->holds.count && !waits->exhaustions &&

@@ -79,8 +79,7 @@ static int64_t percentile(const int64_t *sorted, size_t count, unsigned percent)
 
 bool sv_times_stats(struct sv_times *times, struct sv_stats *stats)
 {
-	*stats = (struct sv_stats){ 0,          SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN,
-				    SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN };
+	*stats = SV_NO_STATS;
 	if (!sv_times_sort(times))
 		return false;
 
@@ -92,8 +91,14 @@ bool sv_times_stats(struct sv_times *times, struct sv_stats *stats)
 		return true;
 	/* The mean is min + whole + remainder / count, so that no sum can overflow. */
 	for (int64_t i = 0; i < count; i++) {
-		whole += (sorted[i] - sorted[0]) / count;
-		remainder += (sorted[i] - sorted[0]) % count;
+		const int64_t above = sorted[i] - sorted[0];
+
+		if (above > INT64_MAX - remainder) {
+			whole += remainder / count + above / count;
+			remainder = remainder % count + above % count;
+		} else {
+			remainder += above;
+		}
 	}
 	whole += remainder / count;
 	remainder %= count;

@@ -5,6 +5,10 @@
 #include "base/array.h"
 #include "schedview.h"
 
+#define SV_NO_STATS                                                                                \
+	((struct sv_stats){ 0, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN,         \
+			    SV_UNKNOWN, SV_UNKNOWN })
+
 /* A list of times, with the room that sorting it needs. A zeroed list is empty. */
 struct sv_times {
 	SV_ARRAY(int64_t) list, spare;

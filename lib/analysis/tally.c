@@ -6,9 +6,12 @@
 static bool reach_task(struct sv_tally *tally, size_t count)
 {
 	while (tally->tasks.count < count)
-		if (!SV_APPEND(tally->tasks,
-			       (struct sv_task_tally){ .judged = SV_NO_SCORE,
-						       .max_wakeup_latency_ns = SV_UNKNOWN }))
+		if (!SV_APPEND(tally->tasks, (struct sv_task_tally){
+						     .folded = { .longest_response_ns = SV_UNKNOWN,
+								 .longest_wait_ns = SV_UNKNOWN,
+								 .score = SV_NO_SCORE },
+						     .judged = SV_NO_SCORE,
+						     .max_wakeup_latency_ns = SV_UNKNOWN }))
 			return false;
 	return true;
 }
@@ -65,25 +68,38 @@ static bool count_slice(void *self, const struct sv_slice *slice)
 	return true;
 }
 
-static void add_verdict(struct sv_score *score, const struct sv_job *job,
-			int64_t relative_deadline_ns)
+static inline void add_score(struct sv_score *sum, const struct sv_score *more)
+{
+	sum->misses += more->misses;
+	sum->unfinished_misses += more->unfinished_misses;
+	sum->estimated_misses += more->estimated_misses;
+	sum->most_late_ns = sv_max(sum->most_late_ns, more->most_late_ns);
+	if (!more->with_deadline)
+		return;
+	/* A release and a deadline that were each rounded may be a nanosecond out. */
+	if (!sum->with_deadline || more->deadline_ns == SV_UNKNOWN)
+		sum->deadline_ns = more->deadline_ns;
+	else if (sum->deadline_ns < more->deadline_ns - 1 ||
+		 sum->deadline_ns > more->deadline_ns + 1)
+		sum->deadline_ns = SV_UNKNOWN;
+	sum->with_deadline += more->with_deadline;
+}
+
+static inline void add_verdict(struct sv_score *score, const struct sv_job *job,
+			       int64_t relative_deadline_ns)
 {
 	const struct sv_verdict verdict = sv_judge(job, relative_deadline_ns);
+	const bool with_deadline = verdict.deadline_ns != SV_UNKNOWN;
+	const struct sv_score one = {
+		.with_deadline = with_deadline,
+		.misses = verdict.missed,
+		.unfinished_misses = verdict.missed && job->status != SV_JOB_FINISHED,
+		.estimated_misses = verdict.missed && job->estimated,
+		.most_late_ns = verdict.lateness_ns,
+		.deadline_ns = with_deadline ? verdict.deadline_ns - job->release_ns : SV_UNKNOWN,
+	};
 
-	score->misses += verdict.missed;
-	score->unfinished_misses += verdict.missed && job->status != SV_JOB_FINISHED;
-	score->estimated_misses += verdict.missed && job->estimated;
-	score->most_late_ns = sv_max(score->most_late_ns, verdict.lateness_ns);
-	if (verdict.deadline_ns == SV_UNKNOWN)
-		return;
-
-	/* A release and a deadline that were each rounded may be a nanosecond out. */
-	const int64_t deadline_ns = verdict.deadline_ns - job->release_ns;
-
-	if (score->with_deadline++ == 0)
-		score->deadline_ns = deadline_ns;
-	else if (score->deadline_ns < deadline_ns - 1 || score->deadline_ns > deadline_ns + 1)
-		score->deadline_ns = SV_UNKNOWN;
+	add_score(score, &one);
 }
 
 static bool count_job(void *self, const struct sv_job *job)
@@ -109,46 +125,71 @@ static bool count_job(void *self, const struct sv_job *job)
 	return SV_APPEND(task->flags, (uint8_t)flags) && SV_APPEND(task->samples, sample);
 }
 
-struct sv_score sv_tally_score(const struct sv_task_tally *task, int64_t relative_deadline_ns)
+static enum sv_job_status status_of(const struct sv_task_tally *task, size_t index)
 {
-	struct sv_score score = task->judged;
+	return (enum sv_job_status)(task->flags.items[index] & SV_SAMPLE_STATUS);
+}
 
-	for (size_t i = 0; i < task->samples.count; i++) {
-		const uint8_t flags = task->flags.items[i];
-		const struct sv_job job = {
-			.end_ns = task->samples.items[i].elapsed_ns,
-			.deadline_ns = SV_UNKNOWN,
-			.reported_ns = flags & SV_SAMPLE_REPORTED ? 0 : SV_UNKNOWN,
-			.status = (enum sv_job_status)(flags & SV_SAMPLE_STATUS),
-			.estimated = flags & SV_SAMPLE_ESTIMATED,
-		};
+static inline void add_sample(struct sv_job_sums *sums, const struct sv_task_tally *task,
+			      size_t index, int64_t relative_deadline_ns)
+{
+	const uint8_t flags = task->flags.items[index];
+	const struct sv_job job = {
+		.end_ns = task->samples.items[index].elapsed_ns,
+		.deadline_ns = SV_UNKNOWN,
+		.reported_ns = flags & SV_SAMPLE_REPORTED ? 0 : SV_UNKNOWN,
+		.status = status_of(task, index),
+		.estimated = flags & SV_SAMPLE_ESTIMATED,
+	};
 
-		if (!(flags & SV_SAMPLE_JUDGED))
-			add_verdict(&score, &job, relative_deadline_ns);
-	}
-	score.misses += task->marks[SV_MARK_LONE_MISS];
-	return score;
+	sums->count++;
+	sums->by_status[job.status]++;
+	sums->estimated += job.estimated;
+	if (job.status == SV_JOB_FINISHED)
+		sums->longest_response_ns = sv_max(sums->longest_response_ns, job.end_ns);
+	sums->longest_wait_ns =
+		sv_max(sums->longest_wait_ns, task->samples.items[index].to_start_ns);
+	if (!(flags & SV_SAMPLE_JUDGED))
+		add_verdict(&sums->score, &job, relative_deadline_ns);
+}
+
+static struct sv_job_sums sum_samples(struct sv_task_tally *task, int64_t relative_deadline_ns)
+{
+	size_t index = task->summed_deadline_ns == relative_deadline_ns ? task->summed_samples : 0;
+	struct sv_job_sums sums = index ? task->summed : task->folded;
+
+	/* A pending job may yet be taken back, or last longer. */
+	for (; index < task->samples.count && status_of(task, index) != SV_JOB_PENDING; index++)
+		add_sample(&sums, task, index, relative_deadline_ns);
+	task->summed = sums;
+	task->summed_samples = index;
+	task->summed_deadline_ns = relative_deadline_ns;
+	for (; index < task->samples.count; index++)
+		add_sample(&sums, task, index, relative_deadline_ns);
+	return sums;
+}
+
+struct sv_job_sums sv_tally_sums(struct sv_task_tally *task, int64_t relative_deadline_ns)
+{
+	struct sv_job_sums sums = sum_samples(task, relative_deadline_ns);
+
+	add_score(&sums.score, &task->judged);
+	sums.score.misses += task->marks[SV_MARK_LONE_MISS];
+	return sums;
 }
 
 static void fold_task(struct sv_task_tally *task, int64_t relative_deadline_ns)
 {
-	struct sv_folded_jobs *folded = &task->folded;
-
-	task->judged = sv_tally_score(task, relative_deadline_ns);
-	task->judged.misses -= task->marks[SV_MARK_LONE_MISS];
+	task->folded = sum_samples(task, relative_deadline_ns);
 	for (size_t i = 0; i < task->samples.count; i++) {
 		const struct sv_sample *sample = &task->samples.items[i];
-		const unsigned status = task->flags.items[i] & SV_SAMPLE_STATUS;
 
-		folded->count++;
-		folded->by_status[status]++;
-		folded->estimated += (task->flags.items[i] & SV_SAMPLE_ESTIMATED) != 0;
-		if (status == SV_JOB_FINISHED)
-			sv_digest_add(&folded->response, sample->elapsed_ns);
+		if (status_of(task, i) == SV_JOB_FINISHED)
+			sv_digest_add(&task->folded_responses, sample->elapsed_ns);
 		if (sample->to_start_ns != SV_UNKNOWN)
-			sv_digest_add(&folded->waiting, sample->to_start_ns);
+			sv_digest_add(&task->folded_waits, sample->to_start_ns);
 	}
-	task->samples.count = task->flags.count = 0;
+	task->samples.count = task->flags.count = task->summed_samples = 0;
 }
 
 void sv_tally_fold(struct sv_tally *tally, const struct sv_terms *terms)

@@ -29,18 +29,25 @@ struct sv_score {
 
 #define SV_NO_SCORE ((struct sv_score){ .most_late_ns = SV_UNKNOWN, .deadline_ns = SV_UNKNOWN })
 
-/* The jobs whose samples have been given up. */
-struct sv_folded_jobs {
+/* What some jobs of one task come to. */
+struct sv_job_sums {
 	int64_t count, estimated;
 	int64_t by_status[SV_SAMPLE_STATUS + 1];
-	struct sv_digest response, waiting;
+	int64_t longest_response_ns, longest_wait_ns;
+	struct sv_score score;
 };
 
 struct sv_task_tally {
 	SV_ARRAY(struct sv_sample) samples;
 	SV_ARRAY(uint8_t) flags;
-	struct sv_folded_jobs folded;
-	struct sv_score judged; /* of the folded jobs, and those with their own deadlines */
+	/* Of the jobs whose samples have been given up. */
+	struct sv_job_sums folded;
+	struct sv_digest folded_responses, folded_waits;
+	/* Of those and the first samples, under one deadline. Zero the count if they change. */
+	struct sv_job_sums summed;
+	size_t summed_samples;
+	int64_t summed_deadline_ns;
+	struct sv_score judged; /* of the jobs with their own deadlines, which the sums leave out */
 	bool has_own_deadlines;
 	int64_t marks[SV_TASK_MARKS];
 	int64_t run_ns, max_wakeup_latency_ns;
@@ -73,8 +80,9 @@ struct sv_sink sv_tally_sink(struct sv_tally *tally, const struct sv_roster *ros
 			     const struct sv_selection *selection, struct sv_range window);
 /* Gives every roster entry its place. */
 bool sv_tally_settle(struct sv_tally *tally);
-/* The task's verdicts, with that relative deadline for the jobs that have none. */
-struct sv_score sv_tally_score(const struct sv_task_tally *task, int64_t relative_deadline_ns);
+/* Of all the task's jobs, with that relative deadline for those that have none. While it stays the
+ * same, the cost is that of the new jobs. */
+struct sv_job_sums sv_tally_sums(struct sv_task_tally *task, int64_t relative_deadline_ns);
 /* Judges every job so far for good, by the terms of its task, and keeps only their sums. */
 void sv_tally_fold(struct sv_tally *tally, const struct sv_terms *terms);
 void sv_tally_free(struct sv_tally *tally);

@@ -1,7 +1,13 @@
 #include "analysis/waits.h"
 
+#include "model/time_sort.h"
+
 #include <math.h>
 #include <stdlib.h>
+
+enum {
+	WALKS_BEFORE_INDEXING = 2
+};
 
 struct study {
 	const struct sv_run *run;
@@ -23,18 +29,30 @@ static bool add_range(struct sv_ranges *ranges, int64_t from_ns, int64_t to_ns)
 	return to_ns <= from_ns || SV_APPEND(ranges->list, (struct sv_range){ from_ns, to_ns });
 }
 
-static int compare_starts(const void *a, const void *b)
+/* Adds the ranges' union to a lane; they are then dropped. */
+static bool keep_union(struct sv_ranges *ranges, struct sv_lane *lane)
 {
-	return sv_compare(((const struct sv_range *)a)->from_ns,
-			  ((const struct sv_range *)b)->from_ns);
+	bool sound = true;
+
+	SV_TIME_SORT(ranges->list, sv_compare_places);
+	for (size_t i = 0; sound && i < ranges->list.count;) {
+		struct sv_range joined = ranges->list.items[i];
+
+		for (; i < ranges->list.count && ranges->list.items[i].from_ns <= joined.to_ns; i++)
+			joined.to_ns = sv_max(joined.to_ns, ranges->list.items[i].to_ns);
+		sound = sv_lane_append(lane, joined.from_ns, joined.to_ns, 0, SV_NO_JOB);
+	}
+	free(ranges->list.items);
+	*ranges = (struct sv_ranges){ 0 };
+	return sound;
 }
 
-/* The length of the ranges' union; they are then dropped. */
+/* The length of their union, likewise. */
 static int64_t take_union(struct sv_ranges *ranges)
 {
 	int64_t total_ns = 0, reached_ns = INT64_MIN;
 
-	SV_SORT(ranges->list, compare_starts);
+	SV_TIME_SORT(ranges->list, sv_compare_places);
 	for (size_t i = 0; i < ranges->list.count; i++) {
 		total_ns += sv_range_overlap(ranges->list.items[i], reached_ns, INT64_MAX);
 		reached_ns = sv_max(reached_ns, ranges->list.items[i].to_ns);
@@ -95,16 +113,13 @@ static bool note_held(struct study *study, const struct sv_lane_slice *slice, in
 		      int64_t to_ns)
 {
 	const uint32_t holder = slice->who;
-	const struct sv_series *deadlines =
-		&sv_run_task(study->run, holder)->levels[SV_LEVEL_SERVER_DEADLINE];
+	const int64_t deadline_ns = server_deadline_at(study->run, holder, from_ns);
 	struct sv_waits *waits = study->waits;
 	uint32_t *hold = &waits->hold_of_task.items[holder];
 
 	if (!*hold) {
-		if (!SV_APPEND(waits->holds,
-			       (struct sv_hold){ .task = holder,
-						 .server_deadline_ns = server_deadline_at(
-							 study->run, holder, from_ns) }))
+		if (!SV_APPEND(waits->holds, (struct sv_hold){ .task = holder,
+							       .server_deadline_ns = deadline_ns }))
 			return false;
 		*hold = (uint32_t)waits->holds.count;
 	}
@@ -112,12 +127,20 @@ static bool note_held(struct study *study, const struct sv_lane_slice *slice, in
 	struct sv_hold *known = &waits->holds.items[*hold - 1];
 
 	known->held_ns += to_ns - from_ns;
-	if (study->with_holds && to_ns - from_ns > known->longest_ns)
+	if (to_ns - from_ns > known->longest_ns)
 		note_standing(study->run, known, slice->job, (struct sv_range){ from_ns, to_ns });
 	known->deadline_moved |=
 		server_deadline_at(study->run, holder, to_ns - 1) != known->server_deadline_ns;
-	known->server_deadline_ns =
-		sv_min(known->server_deadline_ns, server_deadline_at(study->run, holder, from_ns));
+	known->server_deadline_ns = sv_min(known->server_deadline_ns, deadline_ns);
+	return true;
+}
+
+static bool note_overtaken(struct study *study, uint32_t holder, int64_t from_ns, int64_t to_ns)
+{
+	const struct sv_series *deadlines =
+		&sv_run_task(study->run, holder)->levels[SV_LEVEL_SERVER_DEADLINE];
+	struct sv_waits *waits = study->waits;
+
 	while (after_exhaustion(waits, from_ns) && from_ns < to_ns) {
 		const int64_t until_ns = sv_min(to_ns, sv_series_next_change(deadlines, from_ns));
 		const int64_t theirs_ns = server_deadline_at(study->run, holder, from_ns);
@@ -148,11 +171,91 @@ static bool study_processor(struct study *study, uint32_t cpu, struct sv_range w
 
 		if (!note_free(study, cpu, reached_ns, start_ns) ||
 		    !add_range(&study->waits->awake, start_ns, stop_ns) ||
-		    !note_held(study, slice, start_ns, stop_ns))
+		    (study->with_holds && !note_held(study, slice, start_ns, stop_ns)) ||
+		    !note_overtaken(study, slice->who, start_ns, stop_ns))
 			return false;
 		reached_ns = stop_ns;
+		study->waits->slices_walked += !study->with_holds;
 	}
 	return note_free(study, cpu, reached_ns, wait.to_ns);
+}
+
+/* Those that the job could use at `home_ns`. */
+static bool study_processors(struct study *study, struct sv_range wait, int64_t home_ns)
+{
+	for (uint32_t cpu = 0; cpu < study->run->store->cpus.count; cpu++)
+		if (sv_run_may_use(study->run, study->job->task, cpu, home_ns) &&
+		    !study_processor(study, cpu, wait))
+			return false;
+	return true;
+}
+
+static bool add_pool(struct study *study, int64_t home, int64_t home_ns)
+{
+	const struct sv_range all = { -SV_TIME_LIMIT_NS + 1, study->run->roster.facts.end_ns };
+	struct sv_waits *waits = study->waits;
+	const int64_t exhaustions = waits->exhaustions;
+
+	if (!SV_EXTEND(waits->pools, waits->pools.count + 1))
+		return false;
+
+	struct sv_pool *pool = &waits->pools.items[waits->pools.count - 1];
+
+	waits->exhaustions = 0;
+
+	const bool sound =
+		study_processors(study, all, home_ns) && keep_union(&waits->idle, &pool->idle) &&
+		keep_union(&waits->free, &pool->free) && keep_union(&waits->awake, &pool->awake);
+
+	waits->exhaustions = exhaustions;
+	return sound && sv_idmap_put(&waits->pool_of_home, home, (uint32_t)waits->pools.count - 1);
+}
+
+/* Sets *pool to that of the processors that the job could use then, or to NULL. */
+static bool find_pool(struct study *study, int64_t time_ns, const struct sv_pool **pool)
+{
+	struct sv_waits *waits = study->waits;
+	const int64_t home = sv_run_home(study->run, study->job->task, time_ns);
+
+	*pool = NULL;
+	if (study->with_holds || after_exhaustion(waits, time_ns))
+		return true;
+	if (sv_idmap_find(&waits->pool_of_home, home) == SV_NONE) {
+		if (waits->slices_walked <=
+		    WALKS_BEFORE_INDEXING * sv_slices_within(study->run, SV_ALL_TIME))
+			return true;
+		if (!add_pool(study, home, time_ns))
+			return false;
+	}
+	*pool = &waits->pools.items[sv_idmap_find(&waits->pool_of_home, home)];
+	return true;
+}
+
+static int64_t length_of(struct sv_ranges *ranges, const struct sv_lane *indexed,
+			 struct sv_range wait)
+{
+	return indexed ? sv_lane_busy_ns(indexed, wait) : take_union(ranges);
+}
+
+static bool study_wait(struct study *study, struct sv_range wait)
+{
+	struct sv_waits *waits = study->waits;
+	const struct sv_pool *pool;
+
+	if (!find_pool(study, wait.from_ns, &pool) ||
+	    (!pool && !study_processors(study, wait, wait.from_ns)))
+		return false;
+
+	const int64_t idle_ns = length_of(&waits->idle, pool ? &pool->idle : NULL, wait),
+		      throttled_ns = take_union(&waits->throttled);
+
+	waits->idle_ns += idle_ns;
+	waits->asleep_ns += length_of(&waits->free, pool ? &pool->free : NULL, wait) - idle_ns;
+	waits->throttled_ns += throttled_ns;
+	/* After an exhaustion the throttled time includes the idle; before one it is 0. */
+	waits->behind_ns += length_of(&waits->awake, pool ? &pool->awake : NULL, wait) -
+			    sv_max(idle_ns, throttled_ns);
+	return true;
 }
 
 /* Takes a stretch off the processors in pieces, within which nothing about the job changes. */
@@ -172,19 +275,8 @@ static bool study_stretch(struct study *study, int64_t from_ns, int64_t to_ns)
 					    sv_series_next_change(&levels[changes[i]], from_ns));
 		if (waits->exhaustions && from_ns < waits->first_exhaustion_ns)
 			wait.to_ns = sv_min(wait.to_ns, waits->first_exhaustion_ns);
-		for (uint32_t cpu = 0; cpu < study->run->store->cpus.count && !blocked; cpu++)
-			if (sv_run_may_use(study->run, study->job->task, cpu, from_ns) &&
-			    !study_processor(study, cpu, wait))
-				return false;
-
-		const int64_t idle_ns = take_union(&waits->idle),
-			      throttled_ns = take_union(&waits->throttled);
-
-		waits->idle_ns += idle_ns;
-		waits->asleep_ns += take_union(&waits->free) - idle_ns;
-		waits->throttled_ns += throttled_ns;
-		/* After an exhaustion the throttled time includes the idle; before one it is 0. */
-		waits->behind_ns += take_union(&waits->awake) - sv_max(idle_ns, throttled_ns);
+		if (!blocked && !study_wait(study, wait))
+			return false;
 		from_ns = wait.to_ns;
 	}
 	return true;
@@ -259,8 +351,29 @@ bool sv_study_task_waits(const struct sv_run *run, uint32_t task, struct sv_rang
 	return study_all((struct study){ run, &whole, waits, true, true });
 }
 
+int64_t sv_slices_within(const struct sv_run *run, struct sv_range range)
+{
+	size_t count = 0;
+
+	for (size_t cpu = 0; cpu < run->store->cpus.count; cpu++) {
+		const struct sv_lane *lane = &run->store->cpus.items[cpu].lane;
+
+		count += sv_is_windowed(range) ? sv_lane_seek(lane, range.to_ns) -
+							 sv_lane_seek(lane, range.from_ns)
+					       : lane->slices.count;
+	}
+	return (int64_t)count;
+}
+
 void sv_waits_free(struct sv_waits *waits)
 {
+	for (size_t i = 0; i < waits->pools.count; i++) {
+		sv_lane_free(&waits->pools.items[i].idle);
+		sv_lane_free(&waits->pools.items[i].free);
+		sv_lane_free(&waits->pools.items[i].awake);
+	}
+	free(waits->pools.items);
+	sv_idmap_free(&waits->pool_of_home);
 	free(waits->holds.items);
 	free(waits->idle.list.items);
 	free(waits->free.list.items);

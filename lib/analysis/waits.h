@@ -20,9 +20,14 @@ struct sv_ranges {
 	SV_ARRAY(struct sv_range) list;
 };
 
-/* Zero it once; each study replaces the last and reuses its memory. */
+/* When any of a set of processors was idle; idle or asleep; and idle or held. */
+struct sv_pool {
+	struct sv_lane idle, free, awake;
+};
+
+/* Zero it once; each study, of the same run, replaces the last and reuses its memory. */
 struct sv_waits {
-	SV_ARRAY(struct sv_hold) holds; /* longest first; complete only if they were asked for */
+	SV_ARRAY(struct sv_hold) holds; /* longest first, if they were asked for */
 	int64_t idle_ns, asleep_ns;     /* as in struct sv_explanation */
 	int64_t exhaustions, first_exhaustion_ns;
 	/* The wait that the exhaustions brought about: after the first, the time when a processor
@@ -35,6 +40,11 @@ struct sv_waits {
 
 	struct sv_ranges idle, free, awake, throttled;
 	SV_ARRAY(uint32_t) hold_of_task; /* one more than its index in holds */
+	/* Long waits that overlap would be walked over again and again. Once that has cost as much
+	 * as indexing the processors would, they are indexed. */
+	int64_t slices_walked;
+	SV_ARRAY(struct sv_pool) pools;
+	struct sv_idmap pool_of_home;
 };
 
 /* False when memory runs out. */
@@ -43,6 +53,8 @@ bool sv_study_waits(const struct sv_run *run, const struct sv_job *job, bool wit
 /* The same for all that a task waited in a range, whatever its jobs. */
 bool sv_study_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
 			 struct sv_waits *waits);
+/* How many slices, of any processor, lie in the range: naming a wait's holders costs that much. */
+int64_t sv_slices_within(const struct sv_run *run, struct sv_range range);
 void sv_waits_free(struct sv_waits *waits);
 
 #endif

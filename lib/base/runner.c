@@ -1,6 +1,5 @@
 #include "base/runner.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -36,6 +35,19 @@ unsigned sv_core_count(void)
 
 	return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
 								    : 1;
+}
+
+bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context)
+{
+	sigset_t all, before;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+
+	const bool started = pthread_create(thread, NULL, work, context) == 0;
+
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return started;
 }
 
 static int64_t now_ns(void)
@@ -89,21 +101,15 @@ static void *run(void *self)
 struct sv_runner *sv_runner_new(void)
 {
 	struct sv_runner *runner = sv_core_count() > 1 ? malloc(sizeof(*runner)) : NULL;
-	sigset_t all, before;
 
 	if (!runner)
 		return NULL;
 	*runner = (struct sv_runner){ .lock = PTHREAD_MUTEX_INITIALIZER,
 				      .changed = PTHREAD_COND_INITIALIZER };
-	/* Signals stay with the caller's threads. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	if (pthread_create(&runner->thread, NULL, run, runner) != 0) {
-		free(runner);
-		runner = NULL;
-	}
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return runner;
+	if (sv_start_thread(&runner->thread, run, runner))
+		return runner;
+	free(runner);
+	return NULL;
 }
 
 void sv_runner_begin(struct sv_runner *runner, void (*errand)(void *), void *context)

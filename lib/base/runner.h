@@ -2,10 +2,14 @@
 #ifndef SV_BASE_RUNNER_H
 #define SV_BASE_RUNNER_H
 
+#include <pthread.h>
 #include <stdbool.h>
 
 /* The cores that this process may use. */
 unsigned sv_core_count(void);
+
+/* The new thread takes no signals. */
+bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context);
 
 /* NULL if there is no second core, or no thread to be had. */
 struct sv_runner *sv_runner_new(void);

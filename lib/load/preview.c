@@ -70,7 +70,7 @@ static bool lend_level(void *self, const struct sv_level *level)
 				.level = { .kind = level->kind, .count = series->points.count } };
 
 	if (loan.level.count)
-		loan.level.last = series->points.items[loan.level.count - 1];
+		loan.level.last = sv_series_point(series, loan.level.count - 1);
 	return SV_APPEND(preview->loans, loan) && TELL_BOTH(preview, level, level);
 }
 
@@ -116,7 +116,6 @@ static bool note_before(struct sv_preview *preview, const struct sv_tracker *tra
 	const struct sv_tally *tally = preview->tally;
 
 	preview->records_before = sv_log_count(&preview->store->log);
-	preview->samples_before = preview->store->log.sampled_times.count;
 	preview->amounts_before = preview->store->amounts.count;
 	preview->end_before_ns = tracker->roster->facts.end_ns;
 	preview->lent_spans.count = 0;
@@ -193,9 +192,9 @@ static void take_back(struct sv_store *store, const struct sv_loan *loan)
 	} else {
 		struct sv_series *series = &task->levels[loan->level.kind];
 
-		series->points.count = loan->level.count;
+		sv_series_truncate(series, loan->level.count - (loan->level.count > 0));
 		if (loan->level.count)
-			series->points.items[loan->level.count - 1] = loan->level.last;
+			sv_series_set(series, loan->level.last.time_ns, loan->level.last.value);
 	}
 }
 
@@ -218,9 +217,6 @@ void sv_preview_withdraw(struct sv_preview *preview)
 
 	if (!tracker)
 		return;
-
-	struct sv_record_log *log = &preview->store->log;
-
 	for (size_t i = 0; i < preview->tasks_before.count; i++)
 		if (!tracker->roster->tasks.items[i].of_spans)
 			restore_task(&tally->tasks.items[i], preview->tasks_before.items[i]);
@@ -233,8 +229,7 @@ void sv_preview_withdraw(struct sv_preview *preview)
 	for (size_t i = 0; i < preview->lent_spans.count; i++)
 		take_back_spans(&tracker->book->tracks.items[i], preview->lent_spans.items[i],
 				tracker->now_ns);
-	log->places.count = log->tasks.count = log->cpus.count = preview->records_before;
-	log->sampled_times.count = preview->samples_before;
+	sv_log_truncate(&preview->store->log, preview->records_before);
 	preview->store->amounts.count = preview->amounts_before;
 	tracker->roster->facts.end_ns = preview->end_before_ns;
 	preview->tracker = NULL;

@@ -21,7 +21,7 @@ struct sv_preview {
 	SV_ARRAY(struct sv_task_tally) tasks_before;
 	SV_ARRAY(struct sv_cpu_tally) cpus_before;
 	SV_ARRAY(int64_t) types_before;
-	size_t records_before, samples_before, amounts_before;
+	size_t records_before, amounts_before;
 	int64_t end_before_ns;
 };
 

@@ -3,18 +3,19 @@
 #include <stdlib.h>
 
 enum {
-	SAMPLE_EVERY = 64
+	SAMPLE_EVERY = SV_BLOCK_ROWS
 };
 
 bool sv_log_append(struct sv_record_log *log, const struct sv_record_note *note)
 {
 	const size_t count = sv_log_count(log);
+	const int64_t row[SV_LOG_COLUMNS] = { note->place, (int32_t)note->type, (int32_t)note->task,
+					      (int32_t)note->cpu };
 
-	if (count && note->place < sv_log_note(log, count - 1).place)
-		log->reordered = true;
+	log->reordered |= note->place < log->last_place;
+	log->last_place = note->place;
 	return (count % SAMPLE_EVERY || SV_APPEND(log->sampled_times, note->time_ns)) &&
-	       SV_APPEND(log->tasks, note->task) && SV_APPEND(log->cpus, (uint16_t)note->cpu) &&
-	       SV_APPEND(log->places, (uint64_t)note->type << 48 | (uint64_t)note->place);
+	       sv_packed_append(&log->notes, SV_LOG_COLUMNS, row);
 }
 
 void sv_log_forget(struct sv_record_log *log, size_t count)
@@ -24,24 +25,43 @@ void sv_log_forget(struct sv_record_log *log, size_t count)
 		(size_t)sv_min((int64_t)(samples * SAMPLE_EVERY), (int64_t)sv_log_count(log));
 
 	SV_DROP_FIRST(log->sampled_times, samples);
-	SV_DROP_FIRST(log->tasks, dropped);
-	SV_DROP_FIRST(log->cpus, dropped);
-	SV_DROP_FIRST(log->places, dropped);
+	sv_packed_drop_first(&log->notes, SV_LOG_COLUMNS, dropped);
+}
+
+void sv_log_truncate(struct sv_record_log *log, size_t count)
+{
+	sv_packed_truncate(&log->notes, SV_LOG_COLUMNS, count);
+	log->sampled_times.count = (count + SAMPLE_EVERY - 1) / SAMPLE_EVERY;
+	log->last_place = count ? sv_log_cell(log, count - 1, SV_LOG_PLACE) : 0;
 }
 
 void sv_log_free(struct sv_record_log *log)
 {
-	free(log->places.items);
-	free(log->tasks.items);
-	free(log->cpus.items);
+	sv_packed_free(&log->notes);
 	free(log->sampled_times.items);
 	*log = (struct sv_record_log){ 0 };
+}
+
+uint64_t sv_log_choose(const struct sv_record_log *log, size_t block, enum sv_log_column column,
+		       const bool *chosen, size_t choices)
+{
+	int64_t cells[SV_BLOCK_ROWS];
+	const size_t count =
+		sv_packed_read(&log->notes, SV_LOG_COLUMNS, block * SV_BLOCK_ROWS, column, cells);
+	uint64_t bits = 0;
+
+	for (size_t i = 0; i < count && choices; i++) {
+		const bool listed = (uint64_t)cells[i] < choices;
+
+		bits |= (uint64_t)(listed & chosen[listed ? cells[i] : 0]) << i;
+	}
+	return bits;
 }
 
 bool sv_log_read(const struct sv_record_log *log, size_t index, struct sv_record *record,
 		 struct sv_error *error)
 {
-	return log->read_back(log->source, sv_log_note(log, index).place, record, error);
+	return log->read_back(log->source, sv_log_cell(log, index, SV_LOG_PLACE), record, error);
 }
 
 bool sv_log_seek(const struct sv_record_log *log, int64_t time_ns, size_t *index,

@@ -2,16 +2,24 @@
 #ifndef SV_MODEL_RECORD_LOG_H
 #define SV_MODEL_RECORD_LOG_H
 
+#include "base/packed.h"
 #include "model/record.h"
 #include "model/sink.h"
 
-/* Columns, since there is an entry for every record of the trace. */
+/* An index is kept as an int32, so that SV_NONE lies next to the others. */
+enum sv_log_column {
+	SV_LOG_PLACE,
+	SV_LOG_TYPE,
+	SV_LOG_TASK,
+	SV_LOG_CPU,
+	SV_LOG_COLUMNS,
+};
+
 struct sv_record_log {
-	SV_ARRAY(uint64_t) places; /* with the type in the top 16 bits */
-	SV_ARRAY(uint32_t) tasks;
-	SV_ARRAY(uint16_t) cpus;
+	struct sv_packed notes;
 	SV_ARRAY(int64_t) sampled_times; /* of every 64th record */
-	bool reordered;                  /* time order is not file order */
+	int64_t last_place;
+	bool reordered; /* time order is not file order */
 
 	void *source;
 	bool (*read_back)(void *source, int64_t place, struct sv_record *record,
@@ -21,23 +29,33 @@ struct sv_record_log {
 bool sv_log_append(struct sv_record_log *log, const struct sv_record_note *note);
 /* Drops the first records: that many, or a few more. */
 void sv_log_forget(struct sv_record_log *log, size_t count);
+/* Keeps the first records. */
+void sv_log_truncate(struct sv_record_log *log, size_t count);
 void sv_log_free(struct sv_record_log *log);
 
 static inline size_t sv_log_count(const struct sv_record_log *log)
 {
-	return log->places.count;
+	return log->notes.count;
+}
+
+static inline int64_t sv_log_cell(const struct sv_record_log *log, size_t index,
+				  enum sv_log_column column)
+{
+	return sv_packed_cell(&log->notes, SV_LOG_COLUMNS, index, column);
 }
 
 /* The note's time is unknown. */
 static inline struct sv_record_note sv_log_note(const struct sv_record_log *log, size_t index)
 {
-	const uint64_t packed = log->places.items[index];
-	const uint16_t cpu = log->cpus.items[index];
-
-	return (struct sv_record_note){ SV_UNKNOWN, (int64_t)(packed << 16 >> 16),
-					(uint32_t)(packed >> 48), log->tasks.items[index],
-					cpu == UINT16_MAX ? SV_NONE : cpu };
+	return (struct sv_record_note){ SV_UNKNOWN, sv_log_cell(log, index, SV_LOG_PLACE),
+					(uint32_t)sv_log_cell(log, index, SV_LOG_TYPE),
+					(uint32_t)sv_log_cell(log, index, SV_LOG_TASK),
+					(uint32_t)sv_log_cell(log, index, SV_LOG_CPU) };
 }
+
+/* Of block n of SV_BLOCK_ROWS records, a bit for each whose index in that column is chosen. */
+uint64_t sv_log_choose(const struct sv_record_log *log, size_t block, enum sv_log_column column,
+		       const bool *chosen, size_t choices);
 
 bool sv_log_read(const struct sv_record_log *log, size_t index, struct sv_record *record,
 		 struct sv_error *error);

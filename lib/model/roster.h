@@ -46,6 +46,8 @@ struct sv_facts {
 	bool origin_imposed; /* by the reader of a file that carries this one */
 	int64_t end_ns;      /* the latest record so far */
 	int64_t records, skipped_records, lost_events;
+	uint32_t guest_cpus; /* records name this many virtual processors; their reader applies
+				--cpu */
 	bool complete;
 	bool reports_misses;               /* the format would have recorded a miss */
 	bool hides_running;                /* jobs ran, but the trace does not say when or where */

@@ -2,28 +2,57 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static size_t points_up_to(const struct sv_series *series, int64_t time_ns)
+enum column {
+	TIME,
+	VALUE, /* the bits of the double: those of whole numbers end in zeros, and pack well */
+	COLUMNS,
+};
+
+static int64_t time_of(const struct sv_series *series, size_t index)
 {
-	return SV_COUNT_UP_TO(series->points, time_ns, time_ns);
+	return sv_packed_cell(&series->points, COLUMNS, index, TIME);
+}
+
+static double value_of(const struct sv_series *series, size_t index)
+{
+	const int64_t bits = sv_packed_cell(&series->points, COLUMNS, index, VALUE);
+	double value;
+
+	memcpy(&value, &bits, sizeof(value));
+	return value;
+}
+
+struct sv_point sv_series_point(const struct sv_series *series, size_t index)
+{
+	return (struct sv_point){ time_of(series, index), value_of(series, index) };
+}
+
+size_t sv_series_count_up_to(const struct sv_series *series, int64_t time_ns)
+{
+	return sv_packed_count_up_to(&series->points, COLUMNS, time_ns);
 }
 
 bool sv_series_set(struct sv_series *series, int64_t time_ns, double value)
 {
-	size_t *count = &series->points.count;
+	const size_t *count = &series->points.count;
+	int64_t row[COLUMNS] = { time_ns };
 
-	if (*count && series->points.items[*count - 1].time_ns >= time_ns)
-		time_ns = series->points.items[--*count].time_ns;
-	if (*count && series->points.items[*count - 1].value == value)
-		return true;
-	return SV_APPEND(series->points, (struct sv_point){ time_ns, value });
+	if (*count && time_of(series, *count - 1) >= time_ns) {
+		row[TIME] = time_of(series, *count - 1);
+		sv_series_truncate(series, *count - 1);
+	}
+	memcpy(&row[VALUE], &value, sizeof(value));
+	return (*count && value_of(series, *count - 1) == value) ||
+	       sv_packed_append(&series->points, COLUMNS, row);
 }
 
 double sv_series_at_or(const struct sv_series *series, int64_t time_ns, double initial)
 {
-	const size_t count = points_up_to(series, time_ns);
+	const size_t count = sv_series_count_up_to(series, time_ns);
 
-	return count ? series->points.items[count - 1].value : initial;
+	return count ? value_of(series, count - 1) : initial;
 }
 
 double sv_series_at(const struct sv_series *series, int64_t time_ns)
@@ -33,35 +62,45 @@ double sv_series_at(const struct sv_series *series, int64_t time_ns)
 
 int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns)
 {
-	const size_t count = points_up_to(series, time_ns);
+	const size_t count = sv_series_count_up_to(series, time_ns);
 
-	return count < series->points.count ? series->points.items[count].time_ns : INT64_MAX;
+	return count < series->points.count ? time_of(series, count) : INT64_MAX;
 }
 
 bool sv_series_any(const struct sv_series *series, struct sv_range range)
 {
-	const size_t count = points_up_to(series, range.from_ns);
+	const size_t count = sv_series_count_up_to(series, range.from_ns);
 
 	/* Neighbours differ, so this looks at three points at most. */
 	for (size_t i = count ? count - 1 : 0;
-	     i < series->points.count && series->points.items[i].time_ns < range.to_ns; i++)
-		if (series->points.items[i].value > 0)
+	     i < series->points.count && time_of(series, i) < range.to_ns; i++)
+		if (value_of(series, i) > 0)
 			return true;
 	return false;
 }
 
 size_t sv_series_forget(struct sv_series *series, int64_t time_ns)
 {
-	const size_t count = points_up_to(series, time_ns), dropped = count ? count - 1 : 0;
+	const size_t count = sv_series_count_up_to(series, time_ns),
+		     dropped = count ? count - 1 : 0;
 
-	SV_DROP_FIRST(series->points, dropped);
+	sv_packed_drop_first(&series->points, COLUMNS, dropped);
 	return dropped;
+}
+
+void sv_series_truncate(struct sv_series *series, size_t count)
+{
+	sv_packed_truncate(&series->points, COLUMNS, count);
+}
+
+size_t sv_series_bytes(const struct sv_series *series)
+{
+	return sv_packed_bytes(&series->points, COLUMNS);
 }
 
 void sv_series_free(struct sv_series *series)
 {
-	free(series->points.items);
-	*series = (struct sv_series){ 0 };
+	sv_packed_free(&series->points);
 }
 
 static double area_up_to(const struct sv_gauge *gauge, size_t points, int64_t time_ns)
@@ -69,10 +108,9 @@ static double area_up_to(const struct sv_gauge *gauge, size_t points, int64_t ti
 	if (!points)
 		return 0;
 
-	const struct sv_point *last = &gauge->series.points.items[points - 1];
+	const struct sv_point last = sv_series_point(&gauge->series, points - 1);
 
-	return gauge->area_before.items[points - 1] +
-	       last->value * (double)(time_ns - last->time_ns);
+	return gauge->area_before.items[points - 1] + last.value * (double)(time_ns - last.time_ns);
 }
 
 bool sv_gauge_set(struct sv_gauge *gauge, int64_t time_ns, double value)
@@ -83,8 +121,7 @@ bool sv_gauge_set(struct sv_gauge *gauge, int64_t time_ns, double value)
 
 	const size_t last = gauge->series.points.count - 1;
 
-	gauge->area_before.items[last] =
-		area_up_to(gauge, last, gauge->series.points.items[last].time_ns);
+	gauge->area_before.items[last] = area_up_to(gauge, last, time_of(&gauge->series, last));
 	gauge->area_before.count = last + 1;
 	gauge->highest = fmax(gauge->highest, value);
 	return true;
@@ -92,12 +129,12 @@ bool sv_gauge_set(struct sv_gauge *gauge, int64_t time_ns, double value)
 
 double sv_gauge_area(const struct sv_gauge *gauge, struct sv_range range)
 {
-	const size_t first = points_up_to(&gauge->series, range.from_ns),
-		     last = points_up_to(&gauge->series, range.to_ns - 1);
+	const size_t first = sv_series_count_up_to(&gauge->series, range.from_ns),
+		     last = sv_series_count_up_to(&gauge->series, range.to_ns - 1);
 
 	/* Subtracting two large sums would blur a value that did not change. */
 	if (first == last)
-		return first ? gauge->series.points.items[first - 1].value *
+		return first ? value_of(&gauge->series, first - 1) *
 				       (double)(range.to_ns - range.from_ns)
 			     : 0;
 	return area_up_to(gauge, last, range.to_ns) - area_up_to(gauge, first, range.from_ns);

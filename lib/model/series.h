@@ -2,6 +2,7 @@
 #ifndef SV_MODEL_SERIES_H
 #define SV_MODEL_SERIES_H
 
+#include "base/packed.h"
 #include "model/sink.h"
 
 struct sv_point {
@@ -11,7 +12,7 @@ struct sv_point {
 
 /* Times rise strictly, and neighbours differ in value. A zeroed series is empty. */
 struct sv_series {
-	SV_ARRAY(struct sv_point) points;
+	struct sv_packed points;
 };
 
 /* A series that can also give its mean over any range in logarithmic time. */
@@ -23,6 +24,9 @@ struct sv_gauge {
 
 /* A point at or before the last one's time replaces that one's value. */
 bool sv_series_set(struct sv_series *series, int64_t time_ns, double value);
+struct sv_point sv_series_point(const struct sv_series *series, size_t index);
+/* How many points are at or before a time. */
+size_t sv_series_count_up_to(const struct sv_series *series, int64_t time_ns);
 double sv_series_at(const struct sv_series *series, int64_t time_ns);
 /* The same, with a value for the time before the first point. */
 double sv_series_at_or(const struct sv_series *series, int64_t time_ns, double initial);
@@ -32,6 +36,9 @@ int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns);
 bool sv_series_any(const struct sv_series *series, struct sv_range range);
 /* Drops the points that no time from then on depends on, and returns how many. */
 size_t sv_series_forget(struct sv_series *series, int64_t time_ns);
+/* Keeps the first points. Setting one that it drops again cannot fail. */
+void sv_series_truncate(struct sv_series *series, size_t count);
+size_t sv_series_bytes(const struct sv_series *series);
 void sv_series_free(struct sv_series *series);
 
 bool sv_gauge_set(struct sv_gauge *gauge, int64_t time_ns, double value);

@@ -145,7 +145,8 @@ static bool count_sleepers(struct sv_store *store, const struct sv_roster *roste
 
 		struct sv_gauge *sleeping = &store->clusters.items[cluster].sleeping;
 		const size_t points = sleeping->series.points.count;
-		const double before = points ? sleeping->series.points.items[points - 1].value : 0;
+		const double before =
+			points ? sv_series_point(&sleeping->series, points - 1).value : 0;
 
 		if (!sv_gauge_set(sleeping, change->time_ns, before + (change->asleep ? 1 : -1)))
 			return false;

@@ -17,8 +17,8 @@ struct listing {
 
 static int compare_places(const void *a, const void *b, void *log)
 {
-	return sv_compare(sv_log_note(log, *(const size_t *)a).place,
-			  sv_log_note(log, *(const size_t *)b).place);
+	return sv_compare(sv_log_cell(log, *(const size_t *)a, SV_LOG_PLACE),
+			  sv_log_cell(log, *(const size_t *)b, SV_LOG_PLACE));
 }
 
 static bool find_orders(struct sv_record_log *log, struct orders *orders)

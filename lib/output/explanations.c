@@ -14,6 +14,15 @@ enum {
 	PART_TEXT_AT = 22
 };
 
+/* Where thousands wait behind thousands, naming who held the processors for each of them would take
+ * their product. The worst misses get that, as far as these counts of slices go, and so does any
+ * short wait. */
+enum {
+	NAMED_ANYWAY = 4000000,
+	NAMED_FOR_EACH_SLICE = 16,
+	SHORT_WAIT = 256,
+};
+
 struct group {
 	uint32_t task;
 	enum sv_cause cause;
@@ -26,7 +35,23 @@ struct report {
 	SV_ARRAY(struct sv_miss) jobs;
 	SV_ARRAY(struct group) groups;
 	struct sv_text text, words;
+	int64_t slices_to_name;
 };
+
+static struct sv_explanation *explain_next(struct report *report, const struct sv_job *job,
+					   bool *named, struct sv_error *error)
+{
+	struct sv_run *run = report->run;
+	const bool waited = !sv_run_hides_running(run, job->task) && sv_job_waiting_ns(job) > 0;
+	const int64_t slices =
+		waited ? sv_slices_within(run, (struct sv_range){ job->release_ns + job->backlog_ns,
+								  job->end_ns })
+		       : 0;
+
+	*named = slices <= SHORT_WAIT || report->slices_to_name > 0;
+	report->slices_to_name -= slices;
+	return (*named ? sv_explain : sv_explain_without_holders)(run, job, error);
+}
 
 static int compare_groups(const void *left, const void *right)
 {
@@ -39,12 +64,12 @@ static int compare_groups(const void *left, const void *right)
 static bool add_to_group(struct report *report, struct sv_idmap *by_key, size_t index)
 {
 	const struct sv_miss *miss = &report->jobs.items[index];
-	struct sv_findings findings = { .cause = SV_CAUSE_UNKNOWN };
+	enum sv_cause cause = SV_CAUSE_UNKNOWN;
 
-	if (miss->job && !sv_find_causes(report->run, miss->job, false, &findings))
+	if (miss->job && !sv_find_largest_cause(report->run, miss->job, &cause))
 		return false;
 
-	const int64_t key = (int64_t)miss->task * SV_CAUSE_COUNT + findings.cause;
+	const int64_t key = (int64_t)miss->task * SV_CAUSE_COUNT + cause;
 	const uint32_t known = sv_idmap_find(by_key, key);
 
 	if (known < report->groups.count) {
@@ -52,18 +77,16 @@ static bool add_to_group(struct report *report, struct sv_idmap *by_key, size_t 
 		return true;
 	}
 	return sv_idmap_put(by_key, key, (uint32_t)report->groups.count) &&
-	       SV_APPEND(report->groups, (struct group){ miss->task, findings.cause, 1, index });
+	       SV_APPEND(report->groups, (struct group){ miss->task, cause, 1, index });
 }
 
 static bool gather_misses(struct report *report)
 {
 	const struct sv_misses *misses = sv_run_misses(report->run);
 	struct sv_idmap by_key = { 0 };
-	bool sound = misses != NULL;
+	bool sound = misses && SV_EXTEND(report->jobs, misses->list.count) &&
+		     sv_rank_misses(misses->list.items, misses->list.count, report->jobs.items);
 
-	for (size_t i = 0; sound && i < misses->list.count; i++)
-		sound = SV_APPEND(report->jobs, misses->list.items[i]);
-	SV_SORT(report->jobs, sv_compare_worst_miss_first);
 	for (size_t i = 0; sound && i < report->jobs.count; i++)
 		sound = add_to_group(report, &by_key, i);
 	SV_SORT(report->groups, compare_groups);
@@ -153,7 +176,8 @@ static bool add_text(struct report *report, const struct sv_miss *miss, struct s
 	if (!miss->job)
 		return true;
 
-	struct sv_explanation *explanation = sv_explain(run, miss->job, error);
+	bool named;
+	struct sv_explanation *explanation = explain_next(report, miss->job, &named, error);
 
 	if (!explanation)
 		return false;
@@ -289,8 +313,9 @@ static bool data_rows(struct sv_table *table, void *context, struct sv_error *er
 
 	for (size_t i = 0; i < report->jobs.count && going; i++) {
 		const struct sv_miss *miss = &report->jobs.items[i];
+		bool named = false;
 		struct sv_explanation *explanation =
-			miss->job ? sv_explain(report->run, miss->job, error) : NULL;
+			miss->job ? explain_next(report, miss->job, &named, error) : NULL;
 		struct sv_value values[SV_COUNT(data_columns)];
 
 		if (miss->job && !explanation)
@@ -301,7 +326,8 @@ static bool data_rows(struct sv_table *table, void *context, struct sv_error *er
 		sv_text_clear(&report->words);
 		if (explanation) {
 			add_holders(&report->words, explanation, sv_run_origin(report->run));
-			explanation_values(explanation, sv_text_string(&report->words),
+			explanation_values(explanation,
+					   named ? sv_text_string(&report->words) : NULL,
 					   values + SV_JOB_COLUMN_COUNT);
 		}
 		going = !report->words.failed && sv_table_row(table, values);
@@ -334,7 +360,10 @@ static bool write_data(struct report *report, enum sv_form form, FILE *out, stru
 bool sv_write_explanations(struct sv_run *run, const struct sv_job *job, enum sv_form form,
 			   FILE *out, struct sv_error *error)
 {
-	struct report report = { .run = run };
+	struct report report = { .run = run,
+				 .slices_to_name = NAMED_ANYWAY +
+						   NAMED_FOR_EACH_SLICE *
+							   sv_slices_within(run, SV_ALL_TIME) };
 	bool sound = job ? SV_APPEND(report.jobs,
 				     (struct sv_miss){ job->end_ns, job, job->task, SV_NONE })
 			 : gather_misses(&report);

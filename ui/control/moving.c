@@ -225,6 +225,18 @@ static bool step_along(struct sv_viewer *viewer, const void *items, size_t count
 	step_along(viewer, (array).items, (array).count, sizeof(*(array).items),                   \
 		   offsetof(typeof(*(array).items), member), direction)
 
+static bool step_along_series(struct sv_viewer *viewer, const struct sv_series *series,
+			      int direction)
+{
+	const int64_t now_ns = viewer->at.cursor_ns;
+	const size_t next = neighbour(direction, sv_series_count_up_to(series, now_ns - 1),
+				      sv_series_count_up_to(series, now_ns), series->points.count);
+
+	if (next < series->points.count)
+		sv_set_cursor(viewer, sv_series_point(series, next).time_ns);
+	return next < series->points.count;
+}
+
 bool sv_do_step(const struct sv_call *call)
 {
 	struct sv_viewer *viewer = call->viewer;
@@ -245,8 +257,7 @@ bool sv_do_step(const struct sv_call *call)
 		moved = STEP_ALONG(viewer, viewer->run->book.tracks.items[row->index].moments,
 				   time_ns, call->variant);
 	else
-		moved = STEP_ALONG(viewer, sv_series_of_lane(viewer, row)->points, time_ns,
-				   call->variant);
+		moved = step_along_series(viewer, sv_series_of_lane(viewer, row), call->variant);
 	if (!moved)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Nothing %s on this lane.",
 			      call->variant > 0 ? "later" : "earlier");

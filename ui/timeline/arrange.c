@@ -18,7 +18,6 @@ struct arranger {
 	const struct sv_run *run;
 	struct sv_lanes *lanes;
 	const struct sv_scope *matches;
-	SV_ARRAY(struct sv_task_row) ranked;
 	/* By kind and index: a lane has one row only. */
 	SV_ARRAY(bool) placed[SV_LANE_CLUSTER];
 	bool compact; /* owned tracks are left out, to fit more lanes */
@@ -232,8 +231,8 @@ static void add_tasks(struct arranger *arranger, enum sv_lane_kind heading)
 	uint32_t members = 0;
 
 	add_row(arranger, (struct sv_lane_row){ .kind = heading });
-	for (size_t i = 0; i < arranger->ranked.count; i++) {
-		const uint32_t task = arranger->ranked.items[i].index;
+	for (size_t i = 0; i < arranger->lanes->ranked_tasks.count; i++) {
+		const uint32_t task = arranger->lanes->ranked_tasks.items[i];
 
 		if (!sv_chosen(&arranger->matches->tasks, task) ||
 		    is_placed(arranger, SV_LANE_TASK, task) ||
@@ -399,26 +398,51 @@ static void arrange(struct arranger *arranger, const struct sv_job *focus, int r
 	add_tasks(arranger, SV_LANE_BACKGROUND);
 }
 
+struct rank {
+	int64_t misses, run_time_ns, id;
+	uint32_t task;
+	bool has_jobs, urgent;
+};
+
 static int compare_most_misses_first(const void *left, const void *right)
 {
-	const struct sv_task_metrics *a = &((const struct sv_task_row *)left)->figures,
-				     *b = &((const struct sv_task_row *)right)->figures;
-	const int64_t a_misses = sv_max(0, a->deadline_misses),
-		      b_misses = sv_max(0, b->deadline_misses);
-	const bool a_urgent = ((const struct sv_task_row *)left)->standing == SV_STANDING_REAL_TIME,
-		   b_urgent =
-			   ((const struct sv_task_row *)right)->standing == SV_STANDING_REAL_TIME;
+	const struct rank *a = left, *b = right;
 
-	if (a_misses != b_misses)
-		return sv_compare(b_misses, a_misses);
-	if ((a->jobs > 0) != (b->jobs > 0))
-		return (b->jobs > 0) - (a->jobs > 0);
-	if (a_urgent != b_urgent)
-		return b_urgent - a_urgent;
+	if (a->misses != b->misses)
+		return sv_compare(b->misses, a->misses);
+	if (a->has_jobs != b->has_jobs)
+		return b->has_jobs - a->has_jobs;
+	if (a->urgent != b->urgent)
+		return b->urgent - a->urgent;
 	/* Threads are many and their ids say little, so the busiest come first. */
-	return !a->jobs && a->run_time_ns != b->run_time_ns
+	return !a->has_jobs && a->run_time_ns != b->run_time_ns
 		       ? sv_compare(b->run_time_ns, a->run_time_ns)
 		       : sv_compare(a->id, b->id);
+}
+
+static bool rank_tasks(const struct sv_run *run, struct sv_lanes *lanes)
+{
+	const size_t count = run->metrics->tasks.count;
+	struct rank *ranks = calloc(count + 1, sizeof(*ranks));
+	const bool sound = ranks && SV_RESERVE(lanes->ranked_tasks, count);
+
+	for (size_t i = 0; sound && i < count; i++) {
+		const struct sv_task_row *row = &run->metrics->tasks.items[i];
+
+		/* Of the whole trace: a task may run in a window that releases none of its jobs. */
+		ranks[i] = (struct rank){ sv_max(0, row->figures.deadline_misses),
+					  row->figures.run_time_ns,
+					  row->figures.id,
+					  row->index,
+					  sv_run_task(run, row->index)->jobs.count > 0,
+					  row->standing == SV_STANDING_REAL_TIME };
+	}
+	lanes->ranked_tasks.count = sound ? count : 0;
+	sv_sort(ranks, lanes->ranked_tasks.count, sizeof(*ranks), compare_most_misses_first);
+	for (size_t i = 0; sound && i < count; i++)
+		lanes->ranked_tasks.items[i] = ranks[i].task;
+	free(ranks);
+	return sound;
 }
 
 /* A task keeps the colour of its rank by id, unless a lane just above has it already. */
@@ -473,8 +497,7 @@ static void measure_labels(struct arranger *arranger)
 		if (run->book.tracks.items[track].moments.count)
 			width = sv_max(width, (int64_t)strlen(" instants"));
 	}
-	arranger->lanes->label_width = (int)sv_min(
-		width, sv_clamp(arranger->viewer->columns / 5, NARROWEST_LABEL + 2, WIDEST_LABEL));
+	arranger->lanes->widest_label = width;
 	sv_text_free(&label);
 }
 
@@ -484,19 +507,14 @@ bool sv_build_lanes(struct sv_viewer *viewer)
 				     .run = viewer->run,
 				     .lanes = &viewer->lanes,
 				     .matches = &viewer->views[SV_VIEW_TIMELINE].matches };
-	const struct sv_metrics *metrics = viewer->run->metrics;
 	const struct sv_job *focus = sv_job_of_key(viewer, viewer->at.focus);
 	const int rows = sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows / sv_lines_a_lane(viewer);
 
 	arranger.failed = !SV_EXTEND(viewer->lanes.colours, viewer->run->roster.tasks.count);
-	for (size_t i = 0; i < metrics->tasks.count; i++) {
-		struct sv_task_row row = metrics->tasks.items[i];
-
-		/* Of the whole trace: a task may run in a window that releases none of its jobs. */
-		row.figures.jobs = (int64_t)sv_run_task(viewer->run, row.index)->jobs.count;
-		arranger.failed |= !SV_APPEND(arranger.ranked, row);
+	if (!viewer->lanes.widest_label) {
+		arranger.failed |= !rank_tasks(viewer->run, &viewer->lanes);
+		measure_labels(&arranger);
 	}
-	SV_SORT(arranger.ranked, compare_most_misses_first);
 	arrange(&arranger, NULL, rows);
 	/* Where everything fits, nothing need move. */
 	if (focus && !sv_run_hides_running(viewer->run, focus->task) && !viewer->printing &&
@@ -504,8 +522,9 @@ bool sv_build_lanes(struct sv_viewer *viewer)
 		arrange(&arranger, focus, rows);
 	if (!arranger.failed)
 		choose_colours(&arranger);
-	measure_labels(&arranger);
-	free(arranger.ranked.items);
+	viewer->lanes.label_width =
+		(int)sv_min(viewer->lanes.widest_label,
+			    sv_clamp(viewer->columns / 5, NARROWEST_LABEL + 2, WIDEST_LABEL));
 	for (size_t kind = 0; kind < SV_COUNT(arranger.placed); kind++)
 		free(arranger.placed[kind].items);
 	return !arranger.failed;

@@ -41,10 +41,10 @@ static void add_stretch(struct sv_text *text, const struct sv_viewer *viewer,
 static struct sv_range within_step(struct sv_range stretch, const struct sv_series *series,
 				   int64_t time_ns)
 {
-	const size_t before = SV_COUNT_UP_TO(series->points, time_ns, time_ns);
+	const size_t before = sv_series_count_up_to(series, time_ns);
 
 	return (struct sv_range){ before ? sv_max(stretch.from_ns,
-						  series->points.items[before - 1].time_ns)
+						  sv_series_point(series, before - 1).time_ns)
 					 : stretch.from_ns,
 				  sv_min(stretch.to_ns, sv_series_next_change(series, time_ns)) };
 }
@@ -270,7 +270,9 @@ static void draw_range(struct sv_viewer *viewer, struct sv_pen title, struct sv_
 		      sv_instant(range.from_ns, clock).text, sv_instant(range.to_ns, clock).text);
 	if (!metrics) {
 		sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_QUIET),
-				  "Move the cursor to choose a range.");
+				  viewer->range.awaits_metrics
+					  ? "Measuring it."
+					  : "Move the cursor to choose a range.");
 		return;
 	}
 

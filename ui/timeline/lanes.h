@@ -65,6 +65,9 @@ struct sv_lanes {
 	size_t dormant;
 	struct sv_drawn_tracks tracks;
 	int label_width;
+	/* These last until the run changes, when the width becomes 0. */
+	SV_ARRAY(uint32_t) ranked_tasks;
+	int64_t widest_label;
 	struct sv_idmap flags[SV_LANE_NONE]; /* by kind, from an id to enum sv_lane_flag */
 };
 

@@ -8,10 +8,16 @@ enum {
 	NARROW = 100
 };
 
+/* Of one block of the log. */
+struct matches {
+	int64_t before;
+	uint64_t bits;
+};
+
 struct rows {
 	bool filtered;
-	SV_ARRAY(size_t) matches; /* indices in the log, if filtered */
-	struct sv_record record;  /* the one last read */
+	SV_ARRAY(struct matches) blocks; /* if filtered */
+	struct sv_record record;         /* the one last read */
 	struct sv_error error;
 };
 
@@ -22,7 +28,17 @@ static struct rows *rows_of(const struct sv_viewer *viewer)
 
 static size_t index_of(const struct sv_viewer *viewer, size_t row)
 {
-	return rows_of(viewer)->filtered ? rows_of(viewer)->matches.items[row] : row;
+	const struct rows *rows = rows_of(viewer);
+
+	if (!rows->filtered)
+		return row;
+
+	const size_t block = SV_COUNT_UP_TO(rows->blocks, before, (int64_t)row) - 1;
+	uint64_t bits = rows->blocks.items[block].bits;
+
+	for (int64_t passed = rows->blocks.items[block].before; passed < (int64_t)row; passed++)
+		bits &= bits - 1;
+	return block * SV_BLOCK_ROWS + (size_t)__builtin_ctzll(bits);
 }
 
 /* NULL, with the reason in the rows, if it cannot be read. */
@@ -41,21 +57,38 @@ static bool narrows(const struct sv_scope *scope)
 	return scope->tasks.narrowed || scope->cpus.narrowed || scope->types.narrowed;
 }
 
+static uint64_t narrow(uint64_t bits, const struct sv_record_log *log, size_t block,
+		       const struct sv_scope *scope)
+{
+	const struct sv_choice *const choices[SV_LOG_COLUMNS] = { [SV_LOG_TYPE] = &scope->types,
+								  [SV_LOG_TASK] = &scope->tasks,
+								  [SV_LOG_CPU] = &scope->cpus };
+
+	for (enum sv_log_column column = SV_LOG_TYPE; column < SV_LOG_COLUMNS && bits; column++)
+		if (choices[column]->narrowed)
+			bits &= sv_log_choose(log, block, column, choices[column]->chosen.items,
+					      choices[column]->chosen.count);
+	return bits;
+}
+
 static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 {
 	const struct sv_record_log *log = &viewer->run->store->log;
 	struct rows *rows = state->rows;
+	int64_t count = 0;
 
 	rows->filtered = narrows(&state->matches) || narrows(&viewer->run->scope);
-	rows->matches.count = 0;
-	for (size_t i = 0; rows->filtered && i < sv_log_count(log); i++) {
-		const struct sv_record_note note = sv_log_note(log, i);
+	rows->blocks.count = 0;
+	for (size_t block = 0; rows->filtered && block * SV_BLOCK_ROWS < sv_log_count(log);
+	     block++) {
+		const uint64_t bits = narrow(narrow(UINT64_MAX, log, block, &state->matches), log,
+					     block, &viewer->run->scope);
 
-		if (sv_scope_has_record(&state->matches, &note) &&
-		    sv_scope_has_record(&viewer->run->scope, &note) && !SV_APPEND(rows->matches, i))
+		if (!SV_APPEND(rows->blocks, (struct matches){ count, bits }))
 			return false;
+		count += __builtin_popcountll(bits);
 	}
-	state->count = rows->filtered ? rows->matches.count : sv_log_count(log);
+	state->count = rows->filtered ? (size_t)count : sv_log_count(log);
 	return true;
 }
 
@@ -242,7 +275,7 @@ static void free_rows(void *own)
 {
 	struct rows *rows = own;
 
-	free(rows->matches.items);
+	free(rows->blocks.items);
 	sv_record_release(&rows->record);
 }
 

@@ -26,6 +26,10 @@ static const struct sv_entry heading = { .kind = SV_ENTRY_HEADING,
 					 .lane.kind = SV_LANE_NONE,
 					 .time_ns = SV_UNKNOWN };
 
+static const struct sv_entry awaited = { .kind = SV_ENTRY_TOTAL,
+					 .lane.kind = SV_LANE_NONE,
+					 .time_ns = SV_UNKNOWN };
+
 static bool add_totals(const struct sv_viewer *viewer, const struct sv_metrics *metrics,
 		       struct sv_entries *entries)
 {
@@ -168,6 +172,9 @@ bool sv_list_figures(struct sv_viewer *viewer, struct sv_entries *entries)
 	const struct sv_run *run = viewer->run;
 
 	entries->list.count = 0;
+	if (viewer->range.awaits_metrics)
+		return add(entries, heading, "totals of the range") &&
+		       add(entries, awaited, "measuring");
 
 	bool sound = (metrics->schedules || add_spans(metrics, entries)) &&
 		     add_totals(viewer, metrics, entries) &&
@@ -280,7 +287,7 @@ static void go_to_first_record(struct sv_viewer *viewer, const char *name)
 	struct sv_error unread;
 	size_t index = 0;
 
-	while (index < sv_log_count(log) && sv_log_note(log, index).type != type)
+	while (index < sv_log_count(log) && sv_log_cell(log, index, SV_LOG_TYPE) != type)
 		index++;
 	if (index < sv_log_count(log) && sv_log_read(log, index, &record, &unread))
 		sv_set_cursor(viewer, record.time_ns);

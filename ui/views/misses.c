@@ -8,10 +8,6 @@
 
 #include <stdlib.h>
 
-enum {
-	NEAREST = 100
-};
-
 enum column {
 	TASK,
 	JOB,
@@ -32,9 +28,11 @@ static const struct sv_column columns[COLUMN_COUNT] = {
 	{ "response", 10, 4 }, { "slack", 11, 0 }, { "largest cause", -19, 2 },
 };
 
+/* The misses, then the near ones, then the worst wake-ups. */
 struct rows {
-	SV_ARRAY(struct sv_miss) list;
-	size_t missed; /* the rest are near misses */
+	const struct sv_miss *misses; /* the viewer's, or else the own */
+	size_t missed;
+	SV_ARRAY(struct sv_miss) own, rest;
 };
 
 static const struct rows *rows_of(const struct sv_viewer *viewer)
@@ -47,69 +45,86 @@ static int64_t lateness_of(const struct sv_viewer *viewer, const struct sv_job *
 	return sv_run_judge(viewer->run, job).lateness_ns;
 }
 
-/* Keeps the near misses in order of slack, and only the nearest. */
-static void offer_near_miss(const struct sv_viewer *viewer, struct rows *rows,
-			    const struct sv_job *job)
+static const struct sv_miss *miss_at(const struct sv_viewer *viewer, size_t row)
 {
-	const struct sv_verdict verdict = sv_run_judge(viewer->run, job);
-	struct sv_miss *items = rows->list.items;
-	size_t at = rows->list.count;
+	const struct rows *rows = rows_of(viewer);
 
-	if (verdict.missed || verdict.lateness_ns == SV_UNKNOWN)
-		return;
-	for (; at > rows->missed && lateness_of(viewer, items[at - 1].job) < verdict.lateness_ns;
-	     at--)
-		items[at] = items[at - 1];
-	items[at] = sv_miss_of_job(viewer, job);
-	rows->list.count += rows->list.count < rows->missed + NEAREST;
+	if (row >= rows->missed)
+		return &rows->rest.items[row - rows->missed];
+	return &rows->misses[viewer->views[SV_VIEW_MISSES].reversed ? rows->missed - 1 - row : row];
+}
+
+static bool filter_misses(const struct sv_misses *misses, const struct sv_choice *tasks,
+			  struct rows *rows)
+{
+	rows->own.count = 0;
+	for (size_t i = 0; i < misses->list.count; i++)
+		if (sv_chosen(tasks, misses->list.items[i].task) &&
+		    !SV_APPEND(rows->own, misses->list.items[i]))
+			return false;
+	rows->misses = rows->own.items;
+	rows->missed = rows->own.count;
+	return true;
+}
+
+static bool rank_misses(struct rows *rows)
+{
+	struct sv_miss *ranked = calloc(rows->missed + 1, sizeof(*ranked));
+	const bool sound = ranked && sv_rank_misses(rows->misses, rows->missed, ranked);
+
+	free(rows->own.items);
+	rows->own = (typeof(rows->own)){ .items = ranked };
+	rows->misses = ranked;
+	return sound;
+}
+
+static struct sv_near_misses nearest_of(const struct sv_run *run, const struct sv_choice *tasks)
+{
+	struct sv_near_misses nearest = { 0 };
+
+	for (uint32_t index = 0; index < run->roster.tasks.count; index++) {
+		const struct sv_stored_task *task = sv_run_task(run, index);
+
+		if (sv_chosen(tasks, index) && sv_chosen(&run->scope.tasks, index))
+			for (size_t job = 0; job < task->jobs.count; job++)
+				sv_offer_near_miss(&nearest, run, &task->jobs.items[job]);
+	}
+	return nearest;
 }
 
 static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 {
-	const struct sv_misses *misses = viewer->misses;
+	const struct sv_choice *tasks = &state->matches.tasks;
+	const struct sv_near_misses nearest =
+		tasks->narrowed ? nearest_of(viewer->run, tasks) : viewer->misses->nearest;
 	struct rows *rows = state->rows;
 
-	if (!SV_RESERVE(rows->list, misses->list.count + NEAREST + SV_MOST_WAKEUPS + 1))
+	rows->misses = viewer->misses->list.items;
+	rows->missed = viewer->misses->list.count;
+	if ((tasks->narrowed && !filter_misses(viewer->misses, tasks, rows)) ||
+	    (state->sort_column == BY_SLACK && !rank_misses(rows)) ||
+	    !SV_RESERVE(rows->rest, nearest.count + viewer->wakeups.count))
 		return false;
-	rows->list.count = 0;
-	for (size_t i = 0; i < misses->list.count; i++)
-		if (sv_chosen(&state->matches.tasks, misses->list.items[i].task))
-			rows->list.items[rows->list.count++] = misses->list.items[i];
-	rows->missed = rows->list.count;
-	if (state->sort_column == BY_SLACK)
-		SV_SORT(rows->list, sv_compare_worst_miss_first);
-	for (size_t i = 0; state->reversed && i < rows->missed / 2; i++) {
-		const struct sv_miss swapped = rows->list.items[i];
-
-		rows->list.items[i] = rows->list.items[rows->missed - 1 - i];
-		rows->list.items[rows->missed - 1 - i] = swapped;
-	}
-	for (size_t i = 0; i < viewer->run->metrics->tasks.count; i++) {
-		const uint32_t index = viewer->run->metrics->tasks.items[i].index;
-		const struct sv_stored_task *task = sv_run_task(viewer->run, index);
-
-		for (size_t job = 0;
-		     sv_chosen(&state->matches.tasks, index) && job < task->jobs.count; job++)
-			offer_near_miss(viewer, rows, &task->jobs.items[job]);
-	}
+	for (rows->rest.count = 0; rows->rest.count < nearest.count; rows->rest.count++)
+		rows->rest.items[rows->rest.count] = nearest.list[rows->rest.count];
 	for (size_t i = 0; i < viewer->wakeups.count; i++)
-		if (sv_chosen(&state->matches.tasks, viewer->wakeups.worst[i].task))
-			rows->list.items[rows->list.count++] =
+		if (sv_chosen(tasks, viewer->wakeups.worst[i].task))
+			rows->rest.items[rows->rest.count++] =
 				sv_miss_of_job(viewer, &viewer->wakeups.worst[i]);
-	state->count = rows->list.count;
+	state->count = rows->missed + rows->rest.count;
 	return true;
 }
 
 static const char *cause_of(struct sv_viewer *viewer, const struct sv_miss *miss)
 {
-	struct sv_findings findings = { .cause = SV_CAUSE_UNKNOWN };
+	enum sv_cause cause = SV_CAUSE_UNKNOWN;
 
 	if (sv_is_wakeup(miss->job))
 		return "wake-up latency";
 	if (miss->job)
 		sv_viewer_check_memory(viewer,
-				       sv_find_causes(viewer->run, miss->job, false, &findings));
-	return sv_cause_phrase(findings.cause);
+				       sv_find_largest_cause(viewer->run, miss->job, &cause));
+	return sv_cause_phrase(cause);
 }
 
 /* A job that never finished, or whose deadline is not known, has only a bound on its slack. */
@@ -134,7 +149,7 @@ static struct sv_figure slack_of(const struct sv_viewer *viewer, const struct sv
 static void draw_row(struct sv_viewer *viewer, struct sv_pen pen,
 		     const struct sv_fitted_columns *fitted, size_t row)
 {
-	const struct sv_miss *miss = &rows_of(viewer)->list.items[row];
+	const struct sv_miss *miss = miss_at(viewer, row);
 	const struct sv_job *job = miss->job;
 	const struct sv_figure number = sv_value_readable(
 		sv_is_wakeup(job) ? SV_NOTHING : SV_INTEGER(ID, job ? job->number : SV_UNKNOWN));
@@ -180,14 +195,14 @@ static void draw_rule(const struct sv_viewer *viewer, struct sv_pen pen)
 {
 	const struct rows *rows = rows_of(viewer);
 	const char *words =
-		rows->list.count > rows->missed
+		rows->rest.count
 			? "nearest misses, least slack first"
 			: "nearest misses need deadlines: try :implicit-deadlines or :deadline";
 	bool lacks_deadlines = false;
 
 	for (size_t i = 0; i < viewer->run->metrics->tasks.count; i++)
 		lacks_deadlines |= viewer->run->metrics->tasks.items[i].lacks_deadlines;
-	if (rows->list.count == rows->missed && !lacks_deadlines)
+	if (!rows->rest.count && !lacks_deadlines)
 		words = "no job finished in time";
 
 	const bool judged = viewer->run->metrics->totals.deadline_misses != SV_UNKNOWN;
@@ -228,7 +243,7 @@ static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv
 
 	if (state->count)
 		sv_draw_job_pane(viewer, title, sv_pane_body(layout),
-				 &rows_of(viewer)->list.items[state->selected], SV_WORDS_FOR_ALL);
+				 miss_at(viewer, state->selected), SV_WORDS_FOR_ALL);
 }
 
 static int pane_rows(const struct sv_viewer *viewer)
@@ -238,7 +253,7 @@ static int pane_rows(const struct sv_viewer *viewer)
 
 static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *text)
 {
-	const struct sv_miss *miss = &rows_of(viewer)->list.items[row];
+	const struct sv_miss *miss = miss_at(viewer, row);
 
 	if (sv_is_wakeup(miss->job))
 		sv_text_add(text, sv_run_label(viewer->run, miss->task));
@@ -255,18 +270,18 @@ static void find(struct sv_viewer *viewer, struct sv_view_state *state)
 					   : NULL;
 
 	for (size_t row = 0; job && row < state->count; row++)
-		if (rows_of(viewer)->list.items[row].job == job)
+		if (miss_at(viewer, row)->job == job)
 			state->selected = row;
 }
 
 static void publish(struct sv_viewer *viewer, size_t row)
 {
-	sv_select_miss(viewer, &rows_of(viewer)->list.items[row]);
+	sv_select_miss(viewer, miss_at(viewer, row));
 }
 
 static void open_row(struct sv_viewer *viewer, size_t row)
 {
-	sv_frame_miss(viewer, &rows_of(viewer)->list.items[row]);
+	sv_frame_miss(viewer, miss_at(viewer, row));
 }
 
 static const char *sort_name(const struct sv_viewer *viewer, size_t order)
@@ -290,7 +305,8 @@ static void sideways(struct sv_viewer *viewer, int direction)
 
 static void free_rows(void *rows)
 {
-	free(((struct rows *)rows)->list.items);
+	free(((struct rows *)rows)->own.items);
+	free(((struct rows *)rows)->rest.items);
 }
 
 static const struct sv_hint hints[] = {

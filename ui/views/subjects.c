@@ -51,10 +51,10 @@ static int64_t priority_of(const struct sv_viewer *viewer, const struct sv_task_
 	const struct sv_series *levels = sv_run_task(viewer->run, row->index)->levels;
 
 	for (size_t i = levels[SV_LEVEL_PRIORITY].points.count; i-- > 0;) {
-		const struct sv_point *point = &levels[SV_LEVEL_PRIORITY].points.items[i];
+		const struct sv_point point = sv_series_point(&levels[SV_LEVEL_PRIORITY], i);
 
-		if (!(sv_series_at(&levels[SV_LEVEL_BOOSTED], point->time_ns) > 0))
-			return (int64_t)point->value;
+		if (!(sv_series_at(&levels[SV_LEVEL_BOOSTED], point.time_ns) > 0))
+			return (int64_t)point.value;
 	}
 	return SV_UNKNOWN;
 }

@@ -130,8 +130,8 @@ static bool gather_series(struct telling *telling, const struct sv_series *serie
 			  uint32_t owner)
 {
 	for (size_t i = 0; i < series->points.count; i++)
-		if (!isnan(series->points.items[i].value) &&
-		    !add(telling, series->points.items[i].time_ns, kind, owner, i))
+		if (!isnan(sv_series_point(series, i).value) &&
+		    !add(telling, sv_series_point(series, i).time_ns, kind, owner, i))
 			return false;
 	return true;
 }
@@ -202,7 +202,7 @@ static void describe(const struct sv_run *run, const struct happening *happening
 		const struct sv_series *asleep = &run->store->cpus.items[owner].asleep.series;
 
 		sv_record_start(record, happening->time_ns,
-				asleep->points.items[happening->index].value > 0
+				sv_series_point(asleep, happening->index).value > 0
 					? "proc_sleep"
 					: "proc_activated");
 		sv_record_add_integer(record, "cpu", run->roster.processors.items[owner].id);
@@ -211,7 +211,8 @@ static void describe(const struct sv_run *run, const struct happening *happening
 
 		sv_record_start(record, happening->time_ns, "frequency_update");
 		sv_record_add_integer(record, "cluster_id", run->roster.clusters.items[owner].id);
-		sv_record_add_real(record, "frequency", mhz->points.items[happening->index].value);
+		sv_record_add_real(record, "frequency",
+				   sv_series_point(mhz, happening->index).value);
 	} else {
 		describe_of_task(run, happening, record);
 	}

@@ -207,9 +207,10 @@ void sv_svg_strip(struct sv_svg *figure, struct sv_svg_strip strip)
 	const struct sv_gauge *gauge = strip.gauge;
 	const double span = strip.top > strip.bottom ? strip.top - strip.bottom : 1;
 	const int base = figure->y + STRIP_HEIGHT - 4, height = STRIP_HEIGHT - 9;
-	const int64_t first_ns = strip.inverted ? figure->range.from_ns
-						: sv_max(figure->range.from_ns,
-							 gauge->series.points.items[0].time_ns);
+	const int64_t first_ns =
+		strip.inverted
+			? figure->range.from_ns
+			: sv_max(figure->range.from_ns, sv_series_point(&gauge->series, 0).time_ns);
 	const int64_t least_ns =
 		sv_svg_dot_ns(figure) * (figure->shows_bins ? SV_SVG_DOTS / SV_SVG_BINS : 1);
 
