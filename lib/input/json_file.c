@@ -4,10 +4,11 @@
 #include "base/unicode.h"
 #include "input/input.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum {
-	DOCUMENT_LIMIT = 1 << 30
+	DOCUMENT_LIMIT = 256 << 20
 };
 
 json_t *sv_json_load_text(const char *name, const char *text, size_t length, struct sv_error *error)
@@ -15,11 +16,17 @@ json_t *sv_json_load_text(const char *name, const char *text, size_t length, str
 	/* jansson refuses a byte order mark. */
 	const size_t mark = sv_byte_order_mark_in(text, length);
 	json_error_t fault;
+
+	errno = 0;
+
 	json_t *document = json_loadb(text + mark, length - mark, 0, &fault);
 
 	if (document)
 		return document;
-	if (length == 0) {
+	/* jansson reports a failed allocation as broken JSON. */
+	if (errno == ENOMEM) {
+		sv_fail_memory(error);
+	} else if (length == 0) {
 		sv_error_set(error, SV_ERROR_INPUT, "the file is empty");
 	} else if (sv_is_utf16(text, length)) {
 		sv_error_set(error, SV_ERROR_INPUT, SV_UTF16_ADVICE);
@@ -41,7 +48,8 @@ static bool read_whole(struct sv_input *input, struct sv_text *text, struct sv_e
 		if (text->failed)
 			return sv_fail_memory(error);
 		if (text->bytes.count > DOCUMENT_LIMIT)
-			return sv_fail(error, SV_ERROR_INPUT, "is larger than the limit of 1 GiB");
+			return sv_fail(error, SV_ERROR_INPUT, "is larger than the limit of %d MiB",
+				       DOCUMENT_LIMIT >> 20);
 	}
 	return step == SV_STEP_END;
 }

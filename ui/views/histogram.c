@@ -118,7 +118,8 @@ static void draw_scales(const struct histogram *histogram)
 	const struct sv_style style = sv_role(histogram->viewer, SV_ROLE_QUIET);
 	const struct sv_area plot = histogram->plot;
 	const double cell_ns = histogram->width_ns / histogram->cells_a_bin;
-	const int64_t step_ns = sv_round_step((int64_t)(cell_ns * LEAST_TICK_GAP / 4) * 4 + 1);
+	const int64_t step_ns =
+		sv_round_step((int64_t)fmin(cell_ns * LEAST_TICK_GAP / 4, 0x1p60) * 4 + 1);
 	struct sv_pen pen = { histogram->grid, plot.x - COUNT_WIDTH - 1, plot.y, plot.x - 1 };
 
 	sv_pen_field(&pen, style, sv_count(histogram->tallest).text, COUNT_WIDTH);
