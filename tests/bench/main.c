@@ -15,10 +15,10 @@ static const struct section {
 	struct workload (*make)(int64_t bytes);
 } sections[] = {
 	{ "schedsim", bench_schedsim, make_schedsim },
-	{ "litmus", bench_litmus, NULL },
+	{ "litmus", bench_litmus, make_litmus },
 	{ "chrome", bench_chrome, make_chrome },
 	{ "qemu", bench_qemu, make_qemu },
-	{ "linux", bench_linux, NULL },
+	{ "linux", bench_linux, make_linux },
 	{ "directions", bench_directions, NULL },
 	{ "batch", bench_batch, NULL },
 	{ "link", bench_link, NULL },
