@@ -358,9 +358,7 @@ int64_t sv_slices_within(const struct sv_run *run, struct sv_range range)
 	for (size_t cpu = 0; cpu < run->store->cpus.count; cpu++) {
 		const struct sv_lane *lane = &run->store->cpus.items[cpu].lane;
 
-		count += sv_is_windowed(range) ? sv_lane_seek(lane, range.to_ns) -
-							 sv_lane_seek(lane, range.from_ns)
-					       : lane->slices.count;
+		count += sv_is_windowed(range) ? sv_lane_count(lane, range) : lane->slices.count;
 	}
 	return (int64_t)count;
 }

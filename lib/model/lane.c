@@ -180,6 +180,11 @@ size_t sv_lane_seek(const struct sv_lane *lane, int64_t time_ns)
 	return SV_COUNT_UP_TO(lane->slices, stop_ns, time_ns);
 }
 
+size_t sv_lane_count(const struct sv_lane *lane, struct sv_range range)
+{
+	return sv_lane_seek(lane, range.to_ns) - sv_lane_seek(lane, range.from_ns);
+}
+
 const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns)
 {
 	const size_t index = sv_lane_seek(lane, time_ns);

@@ -45,6 +45,8 @@ void sv_lane_free(struct sv_lane *lane);
 
 /* The first slice that stops after time_ns, or the count. */
 size_t sv_lane_seek(const struct sv_lane *lane, int64_t time_ns);
+/* How many slices stop within the range, or at its end. */
+size_t sv_lane_count(const struct sv_lane *lane, struct sv_range range);
 /* The slice that holds time_ns, or NULL. */
 const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns);
 int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range);

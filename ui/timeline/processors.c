@@ -94,11 +94,6 @@ static bool paint_edge(const struct sv_brush *brush, int column, const struct sv
 	return true;
 }
 
-static size_t slices_in(const struct sv_lane *lane, struct sv_range range)
-{
-	return sv_lane_seek(lane, range.to_ns) - sv_lane_seek(lane, range.from_ns);
-}
-
 /* Where two cells hold many slices, each has its own bar, and both the colour of their leader. */
 static bool paint_blur(const struct sv_brush *brush, int column, const struct sv_lane *lane,
 		       double share)
@@ -106,7 +101,7 @@ static bool paint_blur(const struct sv_brush *brush, int column, const struct sv
 	const struct sv_range both = { sv_scale_cell(brush->scale, column & ~1).from_ns,
 				       sv_scale_cell(brush->scale, column | 1).to_ns };
 
-	if (slices_in(lane, both) < SLICES_IN_A_BLUR)
+	if (sv_lane_count(lane, both) < SLICES_IN_A_BLUR)
 		return false;
 	sv_dab(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS),
 	       sv_task_ink(&brush->viewer->look, colour_of(brush, sv_lane_leader(lane, both))));
@@ -220,7 +215,7 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 	const struct sv_times *misses = &brush->viewer->misses->cpus.items[cpu];
 	const struct sv_stored_cpu *stored = &brush->viewer->run->store->cpus.items[cpu];
 	const bool crowded = sv_spares_colours(brush) &&
-			     slices_in(&stored->lane, brush->scale.range) > FEW_SLICES;
+			     sv_lane_count(&stored->lane, brush->scale.range) > FEW_SLICES;
 	uint32_t open = SV_NONE, before = SV_NONE;
 
 	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {
