@@ -1,10 +1,15 @@
 /* However the built program ends, it leaves the terminal as it found it. */
 #include "tests/support/fixture.h"
+#include "tests/support/sanitizer.h"
 #include "tests/support/unit.h"
 
+#include <limits.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define SMALL_BLOCKS "allocator_may_return_null=1:max_allocation_size_mb=1"
 
 enum {
 	/* There and back, to the other side of the world. */
@@ -114,6 +119,33 @@ TEST(a_trace_that_turns_out_broken_is_reported_on_the_restored_screen)
 	assert_contains(last_of("\033[?1049l"), "schedview: ");
 }
 
+TEST(running_out_of_memory_is_reported_on_the_restored_screen)
+{
+	/* A sanitizer has its address space already, and needs a limit of its own. */
+	start_loading((struct pty_plan){ .environment = ARGUMENTS("ASAN_OPTIONS=" SMALL_BLOCKS,
+								  "TSAN_OPTIONS=" SMALL_BLOCKS) });
+
+	const rlim_t size = (rlim_t)process_figure(pty.pid, "VmSize") * 1024;
+	struct sv_text records = { 0 };
+
+	REQUIRE(SANITIZED ||
+		prlimit(pty.pid, RLIMIT_AS, &(struct rlimit){ size, size }, NULL) == 0);
+	/* Short enough for a pipe to take whole, or not at all. */
+	while (records.bytes.count < PIPE_BUF - 100)
+		sv_text_add(&records, "{\"time\": 9, \"type\": \"job_arrival\", \"tid\": 1},\n");
+	for (const int64_t end_us = patience_end_us(); !last_of("schedview: ");) {
+		assert_true(clock_us() < end_us);
+		while (write(feed.fd, records.bytes.items, records.bytes.count) > 0 &&
+		       clock_us() < end_us)
+			;
+		pty_pass_time(&pty, 1);
+	}
+	sv_text_free(&records);
+	assert_equal(pty_wait_exit(&pty), 1 << 8);
+	assert_restored();
+	assert_contains(last_of("\033[?1049l"), "out of memory");
+}
+
 TEST(a_terminal_that_never_answers_does_not_keep_the_program)
 {
 	start_on_sample((struct pty_plan){ .withholds_answers = true });
@@ -168,6 +200,8 @@ int main(void)
 		cmocka_unit_test_teardown(an_abort_restores_the_terminal, end_pty),
 		cmocka_unit_test_teardown(
 			a_trace_that_turns_out_broken_is_reported_on_the_restored_screen, end_pty),
+		cmocka_unit_test_teardown(running_out_of_memory_is_reported_on_the_restored_screen,
+					  end_pty),
 		cmocka_unit_test_teardown(a_terminal_that_never_answers_does_not_keep_the_program,
 					  end_pty),
 		cmocka_unit_test_teardown(a_dropped_connection_ends_the_program, end_pty),

@@ -118,9 +118,9 @@ void sv_zoom(struct sv_viewer *viewer, int64_t about_ns, bool in)
 	const int64_t before_ns = about_ns - window.from_ns, length_ns = sv_range_length(window);
 
 	if (in && length_ns / 2 >= scale.columns)
-		sv_set_window(viewer,
-			      (struct sv_range){ about_ns - before_ns / 2,
-						 about_ns - before_ns / 2 + (length_ns + 1) / 2 });
+		sv_set_window(viewer, (struct sv_range){ about_ns - before_ns / 2,
+							 about_ns - before_ns / 2 +
+								 (length_ns - length_ns / 2) });
 	else if (!in && length_ns < sv_range_length(extent) / 2)
 		sv_set_window(viewer,
 			      (struct sv_range){ window.from_ns - before_ns,
