@@ -19,6 +19,7 @@ enum outcome {
 	GOING,
 	MEMBER_ENDED,
 	DAMAGED,
+	TOO_WIDE,
 	NO_MEMORY,
 };
 
@@ -99,6 +100,8 @@ static enum outcome zstd_step(struct sv_decoder *decoder, struct sv_codec_buffer
 	move_on(buffers, in.size - in.pos, out.size - out.pos);
 	if (!ZSTD_isError(result))
 		return result == 0 ? MEMBER_ENDED : GOING;
+	if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+		return TOO_WIDE;
 	decoder->damage = ZSTD_getErrorName(result);
 	return ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation ? NO_MEMORY : DAMAGED;
 }
@@ -125,8 +128,9 @@ static enum outcome xz_step(struct sv_decoder *decoder, struct sv_codec_buffers 
 	const lzma_ret result = lzma_code(stream, LZMA_RUN);
 
 	move_on(buffers, stream->avail_in, stream->avail_out);
-	decoder->damage = result == LZMA_MEMLIMIT_ERROR ? "it asks for over 1 GiB of memory"
-							: "invalid data or checksum";
+	decoder->damage = "invalid data or checksum";
+	if (result == LZMA_MEMLIMIT_ERROR)
+		return TOO_WIDE;
 	if (result == LZMA_OK || result == LZMA_BUF_ERROR)
 		return GOING;
 	return result == LZMA_STREAM_END  ? MEMBER_ENDED
@@ -185,6 +189,11 @@ bool sv_decoder_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffer
 	decoder->between_members = outcome == MEMBER_ENDED;
 	if (outcome == NO_MEMORY)
 		return sv_fail_memory(error);
+	if (outcome == TOO_WIDE)
+		return sv_fail(
+			error, SV_ERROR_INPUT,
+			"the %s data asks for over 1 GiB of memory; decompress it into a pipe",
+			decoder->codec->name);
 	if (outcome == DAMAGED)
 		return sv_fail(error, SV_ERROR_INPUT, "the %s data is damaged (%s)",
 			       decoder->codec->name, decoder->damage);

@@ -139,6 +139,21 @@ static void extend_copy(struct sv_input *input, const char *bytes, size_t length
 		sv_spool_append(&input->copy, bytes + held, length - (size_t)held);
 }
 
+/* No real trace packs so well, and a megabyte could otherwise take minutes and fill $TMPDIR. */
+static bool check_growth(const struct sv_input *input, struct sv_error *error)
+{
+	enum {
+		UNCHECKED_SIZE = 256 << 20,
+		GROWTH_LIMIT = 1000
+	};
+	const int64_t size = sv_window_offset(&input->window, input->window.end);
+
+	return size <= UNCHECKED_SIZE ||
+	       size / GROWTH_LIMIT <= sv_window_offset(&input->packed, input->packed.at) ||
+	       sv_fail(error, SV_ERROR_INPUT,
+		       "grows past the limit of 1,000 times its compressed size; to read it all the same, decompress it into a pipe");
+}
+
 static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 {
 	struct sv_window *window = &input->window, *packed = &input->packed;
@@ -159,6 +174,8 @@ static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 			error->offset = sv_window_offset(packed, packed->at);
 			break;
 		}
+		if (!check_growth(input, error))
+			break;
 		if (made) {
 			if (input->keep_copy)
 				extend_copy(input, out, made);
