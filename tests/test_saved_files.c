@@ -99,7 +99,7 @@ static void save(const char *name, const struct sv_text *clean, rewriter *rewrit
 
 	rewrite(&saved, sv_text_string(clean));
 	assert_false(saved.bytes.count == clean->bytes.count &&
-		     strcmp(saved.bytes.items, clean->bytes.items) == 0);
+		     strcmp(sv_text_string(&saved), sv_text_string(clean)) == 0);
 	scratch_bytes(name, saved.bytes.items, saved.bytes.count);
 	sv_text_free(&saved);
 }
