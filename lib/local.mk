@@ -41,7 +41,7 @@ lib_libcore_la_SOURCES = \
 	lib/model/series.c lib/model/series.h \
 	lib/model/sink.h \
 	lib/model/store.c lib/model/store.h \
-	lib/model/store_forget.c \
+	lib/model/store_forget.c lib/model/store_forget.h \
 	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/model/tracker.c lib/model/tracker.h \
 	lib/formats/format.c lib/formats/format.h \
@@ -67,6 +67,7 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/run.c lib/analysis/run.h \
 	lib/analysis/selection.c lib/analysis/selection.h \
 	lib/analysis/sentences.c lib/analysis/sentences.h \
+	lib/analysis/span_fold.c lib/analysis/span_fold.h \
 	lib/analysis/span_growth.c lib/analysis/span_growth.h \
 	lib/analysis/span_jobs.c lib/analysis/span_jobs.h \
 	lib/analysis/span_metrics.c lib/analysis/span_metrics.h \
@@ -76,6 +77,7 @@ lib_libcore_la_SOURCES = \
 	lib/load/alarm.c lib/load/alarm.h \
 	lib/load/file_sets.c lib/load/file_sets.h \
 	lib/load/follow.c lib/load/follow.h \
+	lib/load/keeping.c lib/load/keeping.h \
 	lib/load/options.c lib/load/options.h \
 	lib/load/preview.c lib/load/preview.h \
 	lib/load/reader.c lib/load/reader.h \

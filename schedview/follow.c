@@ -16,6 +16,7 @@ struct following {
 	struct sv_alarm alarm;
 	unsigned reruns_told;
 	const char *hold_told;
+	bool outdated_told;
 
 	struct sv_table_spec spec;
 	struct sv_table *table;
@@ -92,6 +93,10 @@ static void tell_news(struct following *self)
 		tell(self, "a miss is held back for now, since %s", self->alarm.holds);
 		self->hold_told = self->alarm.holds;
 	}
+	if (self->alarm.outdated && !self->outdated_told)
+		tell(self,
+		     "a span that began earlier has come late, so the job numbers or times of rows above are not final; their durations are");
+	self->outdated_told = self->alarm.outdated;
 }
 
 /* Until the input ends, the gate trips, or nobody reads the output. */
@@ -205,7 +210,7 @@ static enum status conclude(const struct following *self)
 	const bool gate = self->command->fail_on_miss;
 
 	if (self->trace->tally.folded && self->command->action == ACTION_SUMMARY)
-		tell(self, "it is longer than --keep, so medians and percentiles are unknown");
+		tell(self, "its detail has passed --keep, so medians and percentiles are unknown");
 	if (sv_trace_is_final(self->trace)) {
 		print_warnings(metrics);
 		if (gate)

@@ -64,7 +64,7 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 
 static enum sv_keep needs_of(const struct command *command)
 {
-	static const enum sv_keep for_table[] = { [SV_NEEDS_METRICS] = SV_KEEP_METRICS,
+	static const enum sv_keep for_table[] = { [SV_NEEDS_METRICS] = SV_KEEP_BOOK,
 						  [SV_NEEDS_SCHEDULE] = SV_KEEP_SCHEDULE,
 						  [SV_NEEDS_RECORDS] = SV_KEEP_RECORDS };
 

@@ -324,7 +324,7 @@ TEST(each_miss_is_given_once_with_the_figures_that_it_has_in_the_whole)
 		struct bench bench = { 0 };
 		struct sv_error error;
 
-		if (whole->reader->format->settles_misses) {
+		if (misses != SV_UNKNOWN && whole->run.roster.processors.count) {
 			feed_sample(&bench, sample,
 				    &(struct sv_follow_plan){ options, SV_KEEP_METRICS, 0, true },
 				    BY_PIPE, i);

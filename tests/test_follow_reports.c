@@ -121,13 +121,13 @@ TEST(a_long_pipe_says_what_the_limit_cost)
 	simulate_file(&simulation, "long.json", NULL);
 	assert_contains(
 		expect_failure(0, "percentiles are unknown",
-			       "gzip -1 <long.json | schedview -f --keep 1M --format json -")
+			       "cat long.json | schedview -f --keep 1M --format json -")
 			.out,
 		"\"p99\": null");
 	expect_failure(
-		2, "the pipe has passed --keep",
-		"yes '{\"ph\": \"i\", \"name\": \"a\", \"ts\": 1, \"pid\": 1, \"tid\": 1},' | "
-		"{ echo [; cat; } 2>/dev/null | schedview -f -s --keep 1M -");
+		2, "it has grown past --keep",
+		"{ echo '{\"time\": 1, \"type\": \"x\"}'; yes '{\"time\": 0, \"type\": \"x\"}'; } 2>/dev/null | " FOLLOW
+		"-s --keep 1M -");
 	expect_failure(1, "no longer kept",
 		       "{ sed '$d' long.json; echo ',{\"time\": 0, \"type\": \"x\"}]'; } | "
 		       "schedview -f -s --keep 1M -");
@@ -168,8 +168,6 @@ TEST(what_cannot_be_followed_is_refused)
 	expect_failure(64, "--keep goes with --follow", "schedview -s --keep 1M backlog.json");
 	expect_failure(64, "cannot follow its trace", "schedview -p -c live backlog.json");
 	expect_failure(64, "such as 64M", "schedview -f --keep 12 backlog.json");
-	expect_failure(64, "no miss is certain until it ends", "schedview -f --fail-on-miss '%s'",
-		       sample_path("linux/inversion.txt.gz").text);
 	expect_failure(1, "not a trace in a known format", "seq 100 | schedview -f -s -");
 	expect_failure(1, "is empty", ": | schedview -f -s -");
 }

@@ -163,13 +163,13 @@ static void tell_changes(struct sv_viewer *viewer)
 		live->seen_misses = 0;
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Written anew, and loaded again.");
 	}
-	if (live->kept_from != follower->kept_from) {
+	if (live->cuts != follower->keeping.cuts) {
 		viewer->views[viewer->at.view].needs_finding = true;
-		if (!live->kept_from)
+		if (!live->cuts)
 			sv_viewer_say(
 				viewer, SV_MESSAGE_NOTE,
 				"Past --keep, the oldest detail goes. Counts stay exact; percentiles are unknown.");
-		live->kept_from = follower->kept_from;
+		live->cuts = follower->keeping.cuts;
 	}
 }
 

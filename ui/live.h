@@ -13,7 +13,7 @@ struct sv_live {
 	bool worked_unseen;           /* its last step changed nothing that is on the screen */
 	int64_t seen_misses;          /* at the last key, or SV_UNKNOWN until it has caught up */
 	unsigned traces, reruns;
-	int64_t kept_from;
+	unsigned cuts;
 };
 
 /* Follows the viewer's input from its start, and keeps the place. */

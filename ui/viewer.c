@@ -131,12 +131,9 @@ static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 		return false;
 	sv_live_settled(viewer);
 	viewer->misses = sv_extend_misses(viewer->misses, viewer->run);
-	if (viewer->loading == viewer->trace)
-		sv_tracks_free(&viewer->lanes.tracks);
 	sv_find_wakeups(viewer->run, &viewer->wakeups);
 	viewer->unsettled = !viewer->misses ||
-			    (viewer->trace->ended &&
-			     !sv_update_tracks(&viewer->lanes.tracks, viewer->run, viewer->misses));
+			    !sv_update_tracks(&viewer->lanes.tracks, viewer->run, viewer->misses);
 	if (viewer->trace->ended)
 		sv_viewer_accept_timing(viewer);
 	return !viewer->unsettled || sv_fail_memory(error);

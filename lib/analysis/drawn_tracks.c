@@ -7,54 +7,113 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_free(const struct sv_drawn_track *drawn, size_t row, int64_t time_ns)
+static struct sv_lane_slice *last_slice(const struct sv_drawn_track *drawn, size_t row)
 {
 	const struct sv_lane *lane = row < drawn->rows.count ? &drawn->rows.items[row].lane : NULL;
 
-	return !lane || !lane->slices.count ||
-	       lane->slices.items[lane->slices.count - 1].stop_ns <= time_ns;
+	return lane && lane->slices.count ? &lane->slices.items[lane->slices.count - 1] : NULL;
+}
+
+static bool is_free(const struct sv_drawn_track *drawn, const struct sv_track *track, size_t row,
+		    int64_t time_ns)
+{
+	const struct sv_lane_slice *last = last_slice(drawn, row);
+
+	return !last ||
+	       (last->stop_ns <= time_ns && track->spans.items[last->job].stop_ns != SV_UNKNOWN);
+}
+
+static bool put_span(struct sv_drawn_track *drawn, size_t row, const struct sv_run *run,
+		     const struct sv_track *track, uint32_t index)
+{
+	const struct sv_span *span = &track->spans.items[index];
+
+	return SV_EXTEND(drawn->rows, row + 1) &&
+	       sv_lane_append(
+		       &drawn->rows.items[row].lane, span->start_ns,
+		       sv_max(sv_span_end(span, run->roster.facts.end_ns), span->start_ns + 1),
+		       span->name, index);
+}
+
+static void free_row(struct sv_span_lane *row)
+{
+	sv_lane_free(&row->lane);
+	sv_times_free(&row->misses);
+}
+
+/* Takes off the spans from `first` on, and stretches those that last to the end of the trace. */
+static bool cut_rows(struct sv_drawn_track *drawn, const struct sv_run *run,
+		     const struct sv_track *track, size_t first)
+{
+	for (size_t row = 0; row < drawn->rows.count; row++) {
+		const struct sv_lane_slice *last;
+
+		while ((last = last_slice(drawn, row)) && last->job >= first)
+			sv_lane_drop_last(&drawn->rows.items[row].lane);
+		if (!last || track->spans.items[last->job].stop_ns != SV_UNKNOWN)
+			continue;
+		sv_lane_drop_last(&drawn->rows.items[row].lane);
+		if (!put_span(drawn, row, run, track, last->job))
+			return false;
+	}
+	return true;
 }
 
 /* A span goes on the first free row from its depth down. */
 static bool deal_spans(struct sv_drawn_track *drawn, const struct sv_run *run, uint32_t index)
 {
-	const struct sv_track *track = &run->book.tracks.items[index];
+	struct sv_track *track = &run->book.tracks.items[index];
 	const size_t most = track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS
 				    ? 1
 				    : SV_MOST_SPAN_ROWS;
+	/* What a selection takes may change with any record; and a span's row, with the next span.
+	 */
+	const bool selects = run->scope.tracks.narrowed || run->selection->min_duration_ns;
+	const size_t first =
+		selects || !drawn->made || !track->drawn_spans ? 0 : track->drawn_spans - 1;
 
-	for (uint32_t i = 0; i < track->spans.count; i++) {
+	if (!cut_rows(drawn, run, track, first))
+		return false;
+	for (uint32_t i = (uint32_t)first; i < track->spans.count; i++) {
 		const struct sv_span *span = &track->spans.items[i];
 		const int64_t stop_ns = sv_span_end(span, run->roster.facts.end_ns);
 		size_t row = sv_track_nests(track) ? span->depth : 0;
 
-		while (row < most && !is_free(drawn, row, span->start_ns))
+		while (row < most && !is_free(drawn, track, row, span->start_ns))
 			row++;
 		if (row >= most || !sv_run_selects_span(run, index, span))
 			continue;
 		/* One of no length takes a nanosecond, unless the next span needs that. */
-		if (stop_ns == span->start_ns && i + 1 < track->spans.count &&
+		if (span->stop_ns == span->start_ns && i + 1 < track->spans.count &&
 		    span[1].start_ns == stop_ns && span[1].stop_ns != stop_ns)
 			continue;
-		if (!SV_EXTEND(drawn->rows, row + 1) ||
-		    !sv_lane_append(&drawn->rows.items[row].lane, span->start_ns,
-				    sv_max(stop_ns, span->start_ns + 1), span->name, i))
+		if (!put_span(drawn, row, run, track, i))
 			return false;
 	}
+	track->drawn_spans = track->spans.count;
+	while (drawn->rows.count && !last_slice(drawn, drawn->rows.count - 1))
+		free_row(&drawn->rows.items[--drawn->rows.count]);
 	for (size_t row = 0; row < drawn->rows.count; row++)
 		if (!sv_lane_update_index(&drawn->rows.items[row].lane))
 			return false;
 	return true;
 }
 
-static bool plot_counter(struct sv_drawn_track *drawn, const struct sv_track *track)
+static bool plot_counter(struct sv_drawn_track *drawn, struct sv_track *track)
 {
-	for (size_t i = 0; i < track->readings.count; i++) {
-		drawn->lowest = fmin(drawn->lowest, track->readings.items[i].value);
-		if (!sv_gauge_set(&drawn->counter, track->readings.items[i].time_ns,
-				  track->readings.items[i].value))
+	if (track->drawn_readings < drawn->plotted) {
+		sv_gauge_free(&drawn->counter);
+		drawn->plotted = 0;
+		drawn->lowest = 0;
+	}
+	for (; drawn->plotted < track->readings.count; drawn->plotted++) {
+		const struct sv_reading *reading = &track->readings.items[drawn->plotted];
+
+		drawn->lowest = fmin(drawn->lowest, reading->value);
+		if (!sv_gauge_set(&drawn->counter, reading->time_ns, reading->value))
 			return false;
 	}
+	track->drawn_readings = drawn->plotted;
 	return true;
 }
 
@@ -101,17 +160,20 @@ static bool make(struct sv_drawn_tracks *tracks, const struct sv_run *run)
 	    !SV_EXTEND(tracks->order, book.tracks.count) ||
 	    !SV_EXTEND(tracks->next_of_owner, book.tracks.count))
 		return false;
+	sv_idmap_free(&tracks->first_of_task);
+	sv_idmap_free(&tracks->first_of_cpu);
 	for (uint32_t index = (uint32_t)book.tracks.count; index-- > 0;) {
 		tracks->order.items[index] = index;
 		if (!deal_spans(&tracks->list.items[index], run, index) ||
 		    !plot_counter(&tracks->list.items[index], &book.tracks.items[index]) ||
 		    !chain_to_owner(tracks, &book.tracks.items[index], index))
 			return false;
+		tracks->list.items[index].made = true;
 	}
 	if (book.tracks.count)
 		qsort_r(tracks->order.items, tracks->order.count, sizeof(uint32_t), compare_tracks,
 			&book);
-	return tracks->made = true;
+	return true;
 }
 
 uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, const struct sv_run *run,
@@ -133,9 +195,11 @@ uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, const struct sv_ru
 bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
 		      const struct sv_misses *misses)
 {
+	if (!run->book.arranged || run->book.tracks.count < tracks->list.count)
+		sv_tracks_free(tracks);
 	if (!run->book.arranged)
 		return true;
-	if (!tracks->made && !make(tracks, run))
+	if (!make(tracks, run))
 		return false;
 	for (struct sv_drawn_track *drawn = tracks->list.items;
 	     drawn && drawn < tracks->list.items + tracks->list.count; drawn++) {
@@ -165,10 +229,8 @@ void sv_tracks_free(struct sv_drawn_tracks *tracks)
 	for (size_t i = 0; i < tracks->list.count; i++) {
 		struct sv_drawn_track *drawn = &tracks->list.items[i];
 
-		for (size_t row = 0; row < drawn->rows.count; row++) {
-			sv_lane_free(&drawn->rows.items[row].lane);
-			sv_times_free(&drawn->rows.items[row].misses);
-		}
+		for (size_t row = 0; row < drawn->rows.count; row++)
+			free_row(&drawn->rows.items[row]);
 		free(drawn->rows.items);
 		sv_times_free(&drawn->misses);
 		sv_gauge_free(&drawn->counter);

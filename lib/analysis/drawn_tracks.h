@@ -20,11 +20,12 @@ struct sv_drawn_track {
 	struct sv_times misses; /* of all its rows */
 	struct sv_gauge counter;
 	double lowest;
+	size_t plotted; /* readings */
+	bool made;
 };
 
 /* A zeroed set has yet to be made. */
 struct sv_drawn_tracks {
-	bool made;
 	SV_ARRAY(struct sv_drawn_track) list;
 	SV_ARRAY(uint32_t) order; /* by group, then as the trace asks, then by id */
 	/* Chains, each ending in SV_NONE, of the tracks that a task or a processor owns. */
@@ -32,8 +33,8 @@ struct sv_drawn_tracks {
 	SV_ARRAY(uint32_t) next_of_owner;
 };
 
-/* Makes the rows once the book is arranged, and places the misses anew. False when memory runs out.
- */
+/* Brings the rows up to date with an arranged book, and places the misses anew. Call it each time
+ * that the run is settled, or free the set. False when memory runs out. */
 bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
 		      const struct sv_misses *misses);
 /* Leaves a zeroed set. */

@@ -4,6 +4,7 @@
 
 #include "analysis/deadlines.h"
 #include "analysis/selection.h"
+#include "analysis/span_fold.h"
 #include "base/units.h"
 #include "model/store.h"
 
@@ -11,10 +12,19 @@ struct sv_misses;
 struct sv_explainer;
 struct sv_range_study;
 
-/* A task that stands for spans: job n is span n - 1. */
+struct sv_span_entry {
+	int64_t start_ns;
+	int64_t reached_ns; /* the latest end so far */
+	struct sv_span_ref ref;
+};
+
+/* A task that stands for spans. Its jobs are numbered in their order, after the retired ones. */
 struct sv_span_task {
-	SV_ARRAY(struct sv_span_ref) spans;
-	uint32_t typical_job; /* SV_NO_JOB until it is needed */
+	SV_ARRAY(struct sv_span_entry) spans;
+	SV_ARRAY(uint32_t) open; /* the indices of those that are not closed */
+	uint32_t retired;
+	struct sv_idmap carried_numbers; /* by place, of spans that began among the retired */
+	uint32_t typical_job;            /* SV_NO_JOB until it is needed */
 };
 
 struct sv_run {
@@ -25,6 +35,8 @@ struct sv_run {
 	struct sv_store *store;                   /* NULL if the trace was only streamed */
 	SV_ARRAY(struct sv_span_task) span_tasks; /* by task */
 	struct sv_idmap task_of_span_name;
+	SV_ARRAY(uint8_t) span_meanings; /* by name; see span_jobs.c */
+	struct sv_folded_spans folded_spans;
 	/* Set while a large trace is shown as it loads: of its statistics, settling gives only the
 	 * maxima. */
 	bool hurried;

@@ -1,68 +1,155 @@
 #include "analysis/span_jobs.h"
 
 #include "analysis/span_metrics.h"
+#include "analysis/tally.h"
+#include "model/time_sort.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_refs(const void *left, const void *right, void *book)
-{
-	const struct sv_span_ref *a = left, *b = right;
-	const int order =
-		sv_compare(sv_book_span(book, *a)->start_ns, sv_book_span(book, *b)->start_ns);
+enum {
+	/* Above any thread's, since threads may come after the spans. */
+	IDS_BESIDE_TASKS = 10000000
+};
 
-	return order                  ? order
-	       : a->track != b->track ? sv_compare(a->track, b->track)
-				      : sv_compare(a->span, b->span);
+static size_t seek(const struct sv_span_task *own, int64_t time_ns)
+{
+	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(own->spans, start_ns, time_ns - 1);
 }
 
-static bool tell_sinks(const struct sv_sink *sinks, size_t count, const struct sv_job *job,
-		       int64_t idle_from_ns)
+static struct sv_job job_at(const struct sv_run *run, uint32_t task, size_t index)
 {
-	const struct sv_level busy = { job->release_ns, SV_LEVEL_CURRENT_JOB, job->task,
-				       job->number };
-	const struct sv_level idle = { idle_from_ns, SV_LEVEL_CURRENT_JOB, job->task, SV_NO_JOB };
+	const struct sv_span_task *own = &run->span_tasks.items[task];
+	const struct sv_span *span = sv_book_span(&run->book, own->spans.items[index].ref);
+	const uint32_t earlier_number = span->start_ns < run->book.kept_from_ns
+						? sv_idmap_find(&own->carried_numbers, span->place)
+						: SV_NONE;
 
-	for (const struct sv_sink *sink = sinks; sink < sinks + count; sink++)
-		if (!sink->job(sink->self, job) ||
-		    (sink->level &&
-		     (!sink->level(sink->self, &busy) ||
-		      (idle_from_ns != SV_UNKNOWN && !sink->level(sink->self, &idle)))))
-			return false;
-	return true;
+	return (struct sv_job){
+		.release_ns = span->start_ns,
+		.end_ns = sv_span_end(span, run->roster.facts.end_ns),
+		.deadline_ns = SV_UNKNOWN,
+		.start_ns = SV_UNKNOWN,
+		.reported_ns = SV_UNKNOWN,
+		.task = task,
+		.number = earlier_number != SV_NONE ? earlier_number
+						    : own->retired + (uint32_t)index + 1,
+		.status = span->stop_ns == SV_UNKNOWN ? SV_JOB_PENDING : SV_JOB_FINISHED,
+	};
 }
 
-static bool give_jobs(struct sv_run *run, uint32_t task, const struct sv_sink *sinks,
-		      size_t sink_count)
+/* The tally holds a task's spans from the start of its window, and the store from this. */
+static size_t first_stored(const struct sv_run *run, const struct sv_span_task *own)
+{
+	return run->book.forgets ? seek(own, run->book.kept_from_ns) : 0;
+}
+
+/* Takes back the jobs released from that time on. */
+static void withdraw(struct sv_run *run, struct sv_tally *tally, uint32_t task, int64_t time_ns)
 {
 	struct sv_span_task *own = &run->span_tasks.items[task];
-	int64_t reached_ns = INT64_MIN;
 
-	if (own->spans.count)
-		qsort_r(own->spans.items, own->spans.count, sizeof(*own->spans.items), compare_refs,
-			&run->book);
-	for (size_t i = 0; i < own->spans.count; i++) {
-		const struct sv_span *span = sv_book_span(&run->book, own->spans.items[i]);
-		const struct sv_job job = {
-			.release_ns = span->start_ns,
-			.end_ns = sv_span_end(span, run->roster.facts.end_ns),
-			.deadline_ns = SV_UNKNOWN,
-			.start_ns = SV_UNKNOWN,
-			.reported_ns = SV_UNKNOWN,
-			.task = task,
-			.number = (uint32_t)i + 1,
-			.status = span->stop_ns == SV_UNKNOWN ? SV_JOB_PENDING : SV_JOB_FINISHED,
-		};
+	own->spans.count = seek(own, time_ns);
+	own->typical_job = SV_NO_JOB;
+	while (own->open.count && own->open.items[own->open.count - 1] >= own->spans.count)
+		own->open.count--;
+	if (task < tally->tasks.count) {
+		struct sv_task_tally *counted = &tally->tasks.items[task];
 
-		reached_ns = sv_max(reached_ns, job.end_ns);
+		counted->samples.count = counted->flags.count =
+			seek(own, tally->window.to_ns) - seek(own, tally->window.from_ns);
+		if (counted->summed_samples > counted->samples.count)
+			counted->summed_samples = 0;
+	}
+	if (!run->store || task >= run->store->tasks.count)
+		return;
 
-		const bool pause =
-			i + 1 == own->spans.count ||
-			sv_book_span(&run->book, own->spans.items[i + 1])->start_ns > reached_ns;
+	struct sv_stored_task *stored = &run->store->tasks.items[task];
+	struct sv_series *current = &stored->levels[SV_LEVEL_CURRENT_JOB];
 
-		if (!tell_sinks(sinks, sink_count, &job, pause ? reached_ns : SV_UNKNOWN))
+	stored->jobs.count = own->spans.count - first_stored(run, own);
+	sv_series_truncate(current,
+			   time_ns == INT64_MIN ? 0 : sv_series_count_up_to(current, time_ns - 1));
+}
+
+/* They last to the end of the trace, which moves. */
+static void stretch_open_jobs(struct sv_run *run, struct sv_tally *tally, uint32_t task)
+{
+	const struct sv_span_task *own = &run->span_tasks.items[task];
+	const size_t counted = seek(own, tally->window.from_ns), stored = first_stored(run, own);
+
+	for (size_t i = 0; i < own->open.count; i++) {
+		const size_t index = own->open.items[i];
+		const struct sv_job job = job_at(run, task, index);
+
+		if (sv_range_holds(tally->window, job.release_ns))
+			tally->tasks.items[task].samples.items[index - counted].elapsed_ns =
+				job.end_ns - job.release_ns;
+		if (run->store && index >= stored)
+			run->store->tasks.items[task].jobs.items[index - stored].end_ns =
+				job.end_ns;
+	}
+}
+
+static bool store_pause(struct sv_run *run, uint32_t task, size_t index)
+{
+	const struct sv_span_task *own = &run->span_tasks.items[task];
+	const struct sv_span_entry *entry = &own->spans.items[index];
+
+	return entry->reached_ns == INT64_MAX ||
+	       (index + 1 < own->spans.count && entry[1].start_ns <= entry->reached_ns) ||
+	       sv_store_sink(run->store)
+		       .level(run->store,
+			      &(struct sv_level){ entry->reached_ns, SV_LEVEL_CURRENT_JOB, task,
+						  SV_NO_JOB });
+}
+
+static bool store_job(struct sv_run *run, const struct sv_job *job, size_t index)
+{
+	const struct sv_sink sink = sv_store_sink(run->store);
+
+	return sink.job(sink.self, job) &&
+	       sink.level(sink.self, &(struct sv_level){ job->release_ns, SV_LEVEL_CURRENT_JOB,
+							 job->task, job->number }) &&
+	       store_pause(run, job->task, index);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct sv_span_entry *a = left, *b = right;
+
+	return a->ref.track != b->ref.track ? sv_compare(a->ref.track, b->ref.track)
+					    : sv_compare(a->ref.span, b->ref.span);
+}
+
+static bool give_jobs(struct sv_run *run, uint32_t task, int64_t from_ns,
+		      const struct sv_span_job_sinks *sinks)
+{
+	struct sv_span_task *own = &run->span_tasks.items[task];
+	struct sv_span_entry *entries = own->spans.items;
+	const size_t first = seek(own, from_ns), count = own->spans.count;
+
+	if (first < count)
+		sv_time_sort(entries + first, count - first, sizeof(*entries), compare_entries);
+	/* Whether the task is idle after a job depends on the next one. */
+	if (run->store && first > first_stored(run, own) && !store_pause(run, task, first - 1))
+		return false;
+	for (size_t i = first, stored = first_stored(run, own); i < count; i++) {
+		const struct sv_job job = job_at(run, task, i);
+		const bool open = job.status == SV_JOB_PENDING;
+
+		entries[i].reached_ns = open ? INT64_MAX
+					: i  ? sv_max(entries[i - 1].reached_ns, job.end_ns)
+					     : job.end_ns;
+		if (!sv_tally_job(sinks->tally, &job) ||
+		    (run->store && i >= stored && !store_job(run, &job, i)) ||
+		    (open && !SV_APPEND(own->open, (uint32_t)i)) ||
+		    (!open && sinks->finished &&
+		     !sinks->finished(sinks->self, &job,
+				      sv_book_span(&run->book, entries[i].ref)->place)))
 			return false;
 	}
+	stretch_open_jobs(run, sinks->tally, task);
 	return true;
 }
 
@@ -75,15 +162,15 @@ static bool is_free_id(const struct sv_run *run, int64_t id)
 	       sv_names_find(&run->book.names, text.text, strlen(text.text)) == SV_NONE;
 }
 
-/* Their ids follow the trace's own. */
-static uint32_t add_task(struct sv_run *run, uint32_t name, int64_t *last_id,
-			 struct sv_error *error)
+/* Its id comes from its name's place in the trace, and so not from how the trace was read. */
+static uint32_t add_task(struct sv_run *run, uint32_t name, struct sv_error *error)
 {
-	do
-		*last_id = *last_id == INT64_MAX ? 1 : *last_id + 1;
-	while (!is_free_id(run, *last_id));
+	int64_t id = (int64_t)name + 1 + (sv_run_schedules(run) ? IDS_BESIDE_TASKS : 0);
 
-	const uint32_t task = sv_roster_task(&run->roster, *last_id, error);
+	while (!is_free_id(run, id))
+		id += IDS_BESIDE_TASKS;
+
+	const uint32_t task = sv_roster_task(&run->roster, id, error);
 
 	if (task == SV_NONE ||
 	    !sv_roster_name_task(&run->roster, task, sv_names_text(&run->book.names, name), error))
@@ -96,68 +183,67 @@ static uint32_t add_task(struct sv_run *run, uint32_t name, int64_t *last_id,
 	return SV_NONE;
 }
 
-/* Of the chains, or of all other spans. The tasks that there are already get no more. */
-static bool gather(struct sv_run *run, const bool *chosen, bool chains, struct sv_error *error)
+static bool is_span_task(const struct sv_run *run, uint32_t task)
 {
-	const size_t first_new = run->roster.tasks.count;
-	int64_t last_id = 0;
+	return run->roster.tasks.items[task].of_spans;
+}
 
-	for (size_t task = 0; task < first_new; task++)
-		last_id = sv_max(last_id, run->roster.tasks.items[task].id);
-	for (uint32_t index = 0; index < run->book.tracks.count; index++) {
-		const struct sv_track *track = &run->book.tracks.items[index];
+/* What a name that a deadline selects stands for. */
+enum meaning {
+	NOT_CHOSEN,
+	SPANS,
+	CHAINS,
+};
 
-		if (sv_family_of(track) == SV_FAMILY_NONE ||
-		    (track->kind == SV_TRACK_CHAINS) != chains)
+static bool gather(struct sv_run *run, uint32_t index, int64_t from_ns, struct sv_error *error)
+{
+	const struct sv_track *track = &run->book.tracks.items[index];
+	const enum meaning wanted = track->kind == SV_TRACK_CHAINS ? CHAINS : SPANS;
+
+	for (size_t i = sv_span_seek(track, from_ns);
+	     sv_family_of(track) != SV_FAMILY_NONE && i < track->spans.count; i++) {
+		const struct sv_span *span = &track->spans.items[i];
+
+		if (run->span_meanings.items[span->name] != wanted)
 			continue;
-		for (uint32_t i = 0; i < track->spans.count; i++) {
-			const uint32_t name = track->spans.items[i].name;
-			uint32_t task = chosen[name] ? sv_idmap_find(&run->task_of_span_name, name)
-						     : SV_NONE;
 
-			if (!chosen[name] || task < first_new)
-				continue;
-			task = task == SV_NONE ? add_task(run, name, &last_id, error) : task;
-			if (task == SV_NONE || (!SV_APPEND(run->span_tasks.items[task].spans,
-							   (struct sv_span_ref){ index, i }) &&
-						!sv_fail_memory(error)))
-				return false;
-		}
+		uint32_t task = sv_idmap_find(&run->task_of_span_name, span->name);
+
+		task = task == SV_NONE ? add_task(run, span->name, error) : task;
+		if (task == SV_NONE)
+			return false;
+		if (!SV_APPEND(run->span_tasks.items[task].spans,
+			       (struct sv_span_entry){ span->start_ns,
+						       .ref = { index, (uint32_t)i } }))
+			return sv_fail_memory(error);
 	}
 	return true;
 }
 
-static bool matches_own_task(const struct sv_roster *roster, const char *selector, bool *chosen)
+static bool matches_own_task(const struct sv_run *run, const char *selector, bool *chosen)
 {
 	struct sv_error unmatched;
 	bool found = false;
 
-	sv_choose_tasks(roster, selector, chosen, &unmatched);
-	for (size_t task = 0; task < roster->tasks.count; task++) {
-		found |= chosen[task] && !roster->tasks.items[task].of_spans;
+	sv_choose_tasks(&run->roster, selector, chosen, &unmatched);
+	for (uint32_t task = 0; task < run->roster.tasks.count; task++) {
+		found |= chosen[task] && !is_span_task(run, task);
 		chosen[task] = false;
 	}
 	return found;
 }
 
-bool sv_make_span_jobs(struct sv_run *run, const struct sv_timing *timing,
-		       const struct sv_sink *sinks, size_t sink_count, struct sv_error *error)
+/* `chosen` has room for the names, and then for the tasks. */
+static void choose_names(const struct sv_run *run, const struct sv_timing *timing, bool *chosen)
 {
 	const struct sv_names *names = &run->book.names;
-	const size_t first_new = run->roster.tasks.count;
 
-	if (!run->book.arranged || !names->list.count ||
-	    (!timing->rules.count && !timing->scenario.tasks.count))
-		return true;
-
-	bool *chosen = sv_allocate(names->list.count + first_new, error);
-
-	for (size_t i = 0; chosen && i < timing->rules.count; i++)
-		if (!matches_own_task(&run->roster, timing->rules.items[i].selector,
+	for (size_t i = 0; i < timing->rules.count; i++)
+		if (!matches_own_task(run, timing->rules.items[i].selector,
 				      chosen + names->list.count))
 			sv_choose_names(names, timing->rules.items[i].selector, chosen);
-	for (size_t i = 0; chosen && (!first_new || run->roster.tasks.items[0].of_spans) &&
-			   i < timing->scenario.tasks.count;
+	for (size_t i = 0;
+	     (!run->roster.tasks.count || is_span_task(run, 0)) && i < timing->scenario.tasks.count;
 	     i++) {
 		const char *name = timing->scenario.tasks.items[i].name;
 		const uint32_t found = name ? sv_names_find(names, name, strlen(name)) : SV_NONE;
@@ -165,33 +251,125 @@ bool sv_make_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 		if (found != SV_NONE)
 			chosen[found] = true;
 	}
+}
 
-	bool sound = chosen && gather(run, chosen, true, error);
+/* If a name has changed its meaning, all jobs have to be given again. */
+static bool find_meanings(struct sv_run *run, const struct sv_timing *timing)
+{
+	struct sv_book *book = &run->book;
+	const size_t count = book->names.list.count, known = run->span_meanings.count;
+	bool *is_chain = calloc(2 * count + run->roster.tasks.count, sizeof(*is_chain));
 
+	if (!is_chain || !SV_EXTEND(run->span_meanings, count)) {
+		free(is_chain);
+		return false;
+	}
+
+	bool *chosen = is_chain + count;
+
+	choose_names(run, timing, chosen);
 	/* A chain that is named after a span is meant instead of it, even if it was not found. */
-	for (size_t i = 0; sound && i < run->book.tracks.count; i++) {
-		const struct sv_track *track = &run->book.tracks.items[i];
-		const uint32_t name =
-			track->kind == SV_TRACK_CHAINS
-				? sv_names_find(names, track->heading.id, strlen(track->heading.id))
-				: SV_NONE;
+	for (size_t i = 0; i < book->tracks.count; i++) {
+		const struct sv_track *track = &book->tracks.items[i];
+		const char *id = track->heading.id;
+		const uint32_t name = track->kind == SV_TRACK_CHAINS
+					      ? sv_names_find(&book->names, id, strlen(id))
+					      : SV_NONE;
 
 		if (name != SV_NONE)
-			chosen[name] = false;
+			is_chain[name] = true;
 	}
-	sound = sound && gather(run, chosen, false, error);
+	for (size_t name = 0; name < count; name++) {
+		const uint8_t meaning = !chosen[name]    ? NOT_CHOSEN
+					: is_chain[name] ? CHAINS
+							 : SPANS;
 
-	free(chosen);
-	for (size_t task = first_new; sound && task < run->roster.tasks.count; task++)
-		sound = give_jobs(run, (uint32_t)task, sinks, sink_count) || sv_fail_memory(error);
+		if (name < known && meaning != run->span_meanings.items[name])
+			book->unchanged_ns = INT64_MIN;
+		run->span_meanings.items[name] = meaning;
+	}
+	free(is_chain);
+	return true;
+}
+
+bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
+			 const struct sv_span_job_sinks *sinks, struct sv_error *error)
+{
+	struct sv_book *book = &run->book;
+	bool sound = true;
+
+	if (!book->arranged || !book->names.list.count ||
+	    (!timing->rules.count && !timing->scenario.tasks.count && !run->span_tasks.count))
+		return true;
+	if (!find_meanings(run, timing))
+		return sv_fail_memory(error);
+	for (uint32_t task = 0; task < run->span_tasks.count; task++)
+		if (is_span_task(run, task))
+			withdraw(run, sinks->tally, task, book->unchanged_ns);
+	for (uint32_t track = 0; sound && track < book->tracks.count; track++)
+		sound = gather(run, track, book->unchanged_ns, error);
+	for (uint32_t task = 0; sound && task < run->span_tasks.count; task++)
+		sound = !is_span_task(run, task) ||
+			give_jobs(run, task, book->unchanged_ns, sinks) || sv_fail_memory(error);
+	book->unchanged_ns = INT64_MAX;
 	return sound;
+}
+
+static bool retire(struct sv_run *run, struct sv_tally *tally, uint32_t task, int64_t time_ns)
+{
+	struct sv_span_task *own = &run->span_tasks.items[task];
+	const size_t count = seek(own, time_ns);
+	struct sv_idmap carried = { 0 };
+	uint32_t past = 0;
+	bool sound = true;
+
+	/* The entries stay readable. */
+	withdraw(run, tally, task, INT64_MIN);
+	for (size_t i = 0; sound && i < count; i++) {
+		const struct sv_span *span = sv_book_span(&run->book, own->spans.items[i].ref);
+		const struct sv_job job = job_at(run, task, i);
+
+		past += sv_span_is_past(span, time_ns);
+		sound = sv_span_is_past(span, time_ns)
+				? sv_tally_job(tally, &job)
+				: sv_idmap_put(&carried, span->place, job.number);
+	}
+	own->retired += past;
+	sv_idmap_free(&own->carried_numbers);
+	own->carried_numbers = carried;
+	return sound;
+}
+
+bool sv_retire_span_jobs(struct sv_run *run, struct sv_tally *tally, int64_t time_ns)
+{
+	for (uint32_t task = 0; task < run->span_tasks.count; task++)
+		if (is_span_task(run, task) && !retire(run, tally, task, time_ns))
+			return false;
+	return true;
+}
+
+void sv_walk_open_span_jobs(const struct sv_run *run,
+			    void (*visit)(const struct sv_job *job, void *context), void *context)
+{
+	for (uint32_t task = 0; task < run->span_tasks.count; task++) {
+		const struct sv_span_task *own = &run->span_tasks.items[task];
+
+		for (size_t i = 0; i < own->open.count; i++) {
+			const struct sv_job job = job_at(run, task, own->open.items[i]);
+
+			visit(&job, context);
+		}
+	}
 }
 
 const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct sv_job *job)
 {
-	return run->roster.tasks.items[job->task].of_spans
-		       ? &run->span_tasks.items[job->task].spans.items[job->number - 1]
-		       : NULL;
+	if (!is_span_task(run, job->task))
+		return NULL;
+
+	const struct sv_span_task *own = &run->span_tasks.items[job->task];
+
+	return &own->spans.items[job->number - 1 - own->retired].ref;
 }
 
 const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref)

@@ -5,9 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct sum {
-	int64_t total_ns, self_ns;
-	struct sv_times durations;
+struct work {
+	const struct sv_run *run;
+	struct sv_range window;
+	struct sv_span_metrics *metrics;
+	struct sv_span_sum *sums; /* by name and family */
+	bool *busy;               /* by track: it has a span that counts */
+	/* Lists of the folded entries of each sum: one more than an index, or 0 at the end. */
+	uint32_t *first_folded, *next_folded;
 };
 
 struct sv_span_count sv_span_count_at(const struct sv_span_metrics *metrics, size_t index)
@@ -27,20 +32,28 @@ struct sv_span_count sv_span_count_at(const struct sv_span_metrics *metrics, siz
 	return counts[index];
 }
 
-bool sv_run_selects_span(const struct sv_run *run, uint32_t track, const struct sv_span *span)
+bool sv_run_is_long_enough(const struct sv_run *run, const struct sv_span *span)
 {
 	const int64_t least_ns = run->selection->min_duration_ns;
 
-	if (least_ns && sv_span_end(span, run->roster.facts.end_ns) - span->start_ns < least_ns)
-		return false;
+	return !least_ns ||
+	       sv_span_end(span, run->roster.facts.end_ns) - span->start_ns >= least_ns;
+}
+
+static bool selects_name(const struct sv_run *run, uint32_t track, uint32_t name)
+{
 	return sv_chosen(&run->scope.tracks, track) ||
-	       sv_chosen(&run->scope.span_names, span->name);
+	       (name != SV_NONE && sv_chosen(&run->scope.span_names, name));
+}
+
+bool sv_run_selects_span(const struct sv_run *run, uint32_t track, const struct sv_span *span)
+{
+	return sv_run_is_long_enough(run, span) && selects_name(run, track, span->name);
 }
 
 bool sv_run_selects_moment(const struct sv_run *run, uint32_t track, const struct sv_moment *moment)
 {
-	return sv_chosen(&run->scope.tracks, track) ||
-	       sv_chosen(&run->scope.span_names, moment->name);
+	return selects_name(run, track, moment->name);
 }
 
 size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
@@ -48,42 +61,72 @@ size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
 	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(track->spans, start_ns, time_ns - 1);
 }
 
-static void add_time(int64_t *sum_ns, int64_t time_ns)
+static bool add_spans(struct work *work, uint32_t index)
 {
-	if (*sum_ns == SV_UNKNOWN || __builtin_add_overflow(*sum_ns, time_ns, sum_ns))
-		*sum_ns = SV_UNKNOWN;
-}
-
-static bool add_spans(const struct sv_run *run, uint32_t index, struct sv_range window,
-		      struct sum *sums, struct sv_span_metrics *metrics)
-{
-	const struct sv_track *track = &run->book.tracks.items[index];
+	const struct sv_track *track = &work->run->book.tracks.items[index];
 	const enum sv_span_family family = sv_family_of(track);
-	int64_t *const counts[SV_FAMILY_COUNT] = { &metrics->count, &metrics->async,
-						   &metrics->chains };
-	bool any = false;
 
-	for (size_t i = sv_span_seek(track, window.from_ns),
-		    last = sv_span_seek(track, window.to_ns);
+	for (size_t i = sv_span_seek(track, work->window.from_ns),
+		    last = sv_span_seek(track, work->window.to_ns);
 	     family != SV_FAMILY_NONE && i < last; i++) {
 		const struct sv_span *span = &track->spans.items[i];
-		struct sum *sum = &sums[(size_t)span->name * SV_FAMILY_COUNT + family];
+		struct sv_span_sum *sum =
+			&work->sums[(size_t)span->name * SV_FAMILY_COUNT + family];
 
-		if (!sv_run_selects_span(run, index, span))
+		if (!sv_run_selects_span(work->run, index, span))
 			continue;
-		any = true;
+		work->busy[index] = true;
 		if (span->stop_ns == SV_UNKNOWN) {
-			metrics->unclosed += family == SV_FAMILY_SPANS;
+			sum->unclosed++;
 			continue;
 		}
-		++*counts[family];
-		add_time(&sum->total_ns, span->stop_ns - span->start_ns);
-		add_time(&sum->self_ns, span->self_ns);
+		sv_span_sum_add(sum, span->stop_ns - span->start_ns, span->self_ns);
 		if (!SV_APPEND(sum->durations.list, span->stop_ns - span->start_ns))
 			return false;
 	}
-	metrics->threads += any && track->kind == SV_TRACK_THREAD;
 	return true;
+}
+
+static void join_digests(struct sv_digest *digest, const struct sv_digest *other)
+{
+	if (!other->count)
+		return;
+	if (!digest->count) {
+		*digest = *other;
+		return;
+	}
+
+	const long double own = (long double)digest->count, more = (long double)other->count;
+	const long double gap = other->sum_ns / more - digest->sum_ns / own;
+
+	digest->squares += other->squares + gap * gap * own * more / (own + more);
+	digest->min_ns = sv_min(digest->min_ns, other->min_ns);
+	digest->max_ns = sv_max(digest->max_ns, other->max_ns);
+	digest->sum_ns += other->sum_ns;
+	digest->count += other->count;
+}
+
+static void add_folded(struct work *work, uint32_t index)
+{
+	const struct sv_folded_name *folded = &work->run->folded_spans.list.items[index];
+	const struct sv_span_sum *spans = &folded->spans;
+
+	if (!selects_name(work->run, folded->track, folded->name))
+		return;
+	*(folded->name == SV_NONE ? &work->metrics->counter_samples : &work->metrics->instants) +=
+		folded->points;
+	if (!spans->unclosed && !spans->digest.count && !spans->durations.list.count)
+		return;
+
+	const size_t key = (size_t)folded->name * SV_FAMILY_COUNT +
+			   sv_family_of(&work->run->book.tracks.items[folded->track]);
+
+	work->busy[folded->track] = true;
+	work->sums[key].unclosed += spans->unclosed;
+	sv_span_sum_add(&work->sums[key], spans->total_ns, spans->self_ns);
+	join_digests(&work->sums[key].digest, &spans->digest);
+	work->next_folded[index] = work->first_folded[key];
+	work->first_folded[key] = index + 1;
 }
 
 static void count_points(const struct sv_run *run, struct sv_range window,
@@ -94,7 +137,7 @@ static void count_points(const struct sv_run *run, struct sv_range window,
 	for (uint32_t index = 0; index < book->tracks.count; index++) {
 		const struct sv_track *track = &book->tracks.items[index];
 
-		if (track->uncounted || track->kind >= SV_TRACK_DENSITY)
+		if (!sv_counts_points(track))
 			continue;
 		for (size_t i = 0; i < track->moments.count; i++)
 			metrics->instants +=
@@ -105,9 +148,19 @@ static void count_points(const struct sv_run *run, struct sv_range window,
 			metrics->counter_samples +=
 				sv_range_holds(window, track->readings.items[i].time_ns);
 	}
-	for (size_t i = 0; i < book->flows.count; i++)
+	for (size_t i = 0; i < book->links.count; i++)
+		metrics->flows += sv_run_counts_link(run, window, &book->links.items[i]);
+	for (size_t i = 0; !book->links.count && i < book->flows.count; i++)
 		metrics->flows += sv_range_holds(window, book->flows.items[i].from_ns) &&
 				  sv_run_selects_flow(run, &book->flows.items[i]);
+}
+
+bool sv_run_counts_link(const struct sv_run *run, struct sv_range window,
+			const struct sv_span_link *link)
+{
+	return sv_range_holds(window, link->from.time_ns) &&
+	       (sv_run_selects_span(run, link->from.track, &link->from.span) ||
+		sv_run_selects_span(run, link->to.track, &link->to.span));
 }
 
 bool sv_run_selects_flow(const struct sv_run *run, const struct sv_flow *flow)
@@ -131,21 +184,71 @@ static int compare_rows(const void *left, const void *right)
 	return a->name != b->name ? strcmp(a->name, b->name) : sv_compare(a->family, b->family);
 }
 
-static bool add_row(const struct sv_book *book, size_t key, struct sum *sum,
-		    struct sv_names *strings, struct sv_span_metrics *metrics)
+/* The durations that were folded are copied for one name at a time, since they are most of the
+ * memory of a summary. */
+static bool take_folded_durations(const struct work *work, size_t key)
 {
+	struct sv_times *times = &work->sums[key].durations;
+
+	for (uint32_t at = work->first_folded[key]; at; at = work->next_folded[at - 1]) {
+		const struct sv_times *folded =
+			&work->run->folded_spans.list.items[at - 1].spans.durations;
+
+		for (size_t i = 0; i < folded->list.count; i++)
+			if (!SV_APPEND(times->list, folded->list.items[i]))
+				return false;
+	}
+	return true;
+}
+
+static bool add_row(struct work *work, size_t key, struct sv_names *strings)
+{
+	const struct sv_book *book = &work->run->book;
+	struct sv_span_metrics *metrics = work->metrics;
+	int64_t *const counts[SV_FAMILY_COUNT] = { &metrics->count, &metrics->async,
+						   &metrics->chains };
+	struct sv_span_sum *sum = &work->sums[key];
 	struct sv_span_row row = { NULL,
 				   (uint32_t)(key / SV_FAMILY_COUNT),
 				   (enum sv_span_family)(key % SV_FAMILY_COUNT),
 				   sum->total_ns,
-				   sum->self_ns,
+				   book->tangled ? SV_UNKNOWN : sum->self_ns,
 				   { 0 } };
+
+	metrics->unclosed += row.family == SV_FAMILY_SPANS ? sum->unclosed : 0;
+	if (!take_folded_durations(work, key))
+		return false;
+	if (!sum->durations.list.count && !sum->digest.count)
+		return true;
+
 	const char *name = sv_names_text(&book->names, row.name_index);
 	const uint32_t kept = sv_names_add(strings, name, strlen(name));
 
-	row.name = kept == SV_NONE ? NULL : sv_names_text(strings, kept);
-	return row.name && sv_times_stats(&sum->durations, &row.durations) &&
-	       SV_APPEND(metrics->rows, row);
+	if (kept == SV_NONE || !sv_digest_stats(sum->digest, &sum->durations, &row.durations))
+		return false;
+	row.name = sv_names_text(strings, kept);
+	*counts[row.family] += row.durations.count;
+	return SV_APPEND(metrics->rows, row);
+}
+
+static bool add_all(struct work *work)
+{
+	const struct sv_run *run = work->run;
+
+	if (work->window.from_ns == run->scope.window.from_ns &&
+	    work->window.to_ns == run->scope.window.to_ns) {
+		work->metrics->flows += run->folded_spans.flows;
+		for (uint32_t i = 0; i < run->folded_spans.list.count; i++)
+			add_folded(work, i);
+	}
+	for (uint32_t track = 0; track < run->book.tracks.count; track++) {
+		if (!add_spans(work, track))
+			return false;
+		work->metrics->threads +=
+			work->busy[track] && run->book.tracks.items[track].kind == SV_TRACK_THREAD;
+	}
+	count_points(run, work->window, work->metrics);
+	return true;
 }
 
 bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct sv_names *strings,
@@ -154,23 +257,28 @@ bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct s
 	const struct sv_book *book = &run->book;
 	const size_t keys = book->names.list.count * SV_FAMILY_COUNT;
 
-	if (!book->arranged)
+	if (!book->arranged || run->hurried)
 		return true;
 
-	struct sum *sums = calloc(keys + 1, sizeof(*sums));
-	bool sound = sums != NULL;
+	struct work work = { run,
+			     window,
+			     metrics,
+			     calloc(keys + 1, sizeof(*work.sums)),
+			     calloc(book->tracks.count + 1, sizeof(*work.busy)),
+			     calloc(keys + 1, sizeof(*work.first_folded)),
+			     calloc(run->folded_spans.list.count + 1, sizeof(*work.next_folded)) };
+	bool sound =
+		work.sums && work.busy && work.first_folded && work.next_folded && add_all(&work);
 
 	metrics->present = run->roster.facts.has_spans;
-	for (uint32_t track = 0; sound && track < book->tracks.count; track++)
-		sound = add_spans(run, track, window, sums, metrics);
-	for (size_t key = 0; sums && key < keys; key++) {
-		if (!sums[key].durations.list.count)
-			continue;
-		sound = sound && add_row(book, key, &sums[key], strings, metrics);
-		sv_times_free(&sums[key].durations);
+	for (size_t key = 0; work.sums && key < keys; key++) {
+		sound = sound && add_row(&work, key, strings);
+		sv_times_free(&work.sums[key].durations);
 	}
-	free(sums);
-	count_points(run, window, metrics);
+	free(work.sums);
+	free(work.busy);
+	free(work.first_folded);
+	free(work.next_folded);
 	SV_SORT(metrics->rows, compare_rows);
 	return sound;
 }

@@ -47,16 +47,25 @@ static inline enum sv_span_family sv_family_of(const struct sv_track *track)
 						: SV_FAMILY_CHAINS;
 }
 
+static inline bool sv_counts_points(const struct sv_track *track)
+{
+	return !track->uncounted && track->kind < SV_TRACK_DENSITY;
+}
+
+bool sv_run_is_long_enough(const struct sv_run *run, const struct sv_span *span);
 /* Whether the selection takes the span, but for its window. */
 bool sv_run_selects_span(const struct sv_run *run, uint32_t track, const struct sv_span *span);
 bool sv_run_selects_moment(const struct sv_run *run, uint32_t track,
 			   const struct sv_moment *moment);
 /* Whether it takes either end. */
 bool sv_run_selects_flow(const struct sv_run *run, const struct sv_flow *flow);
+bool sv_run_counts_link(const struct sv_run *run, struct sv_range window,
+			const struct sv_span_link *link);
 /* The first span of the track that starts at or after a time, or the count. */
 size_t sv_span_seek(const struct sv_track *track, int64_t time_ns);
 
-/* Names are kept in `strings`. False when memory runs out. */
+/* What has been folded counts only in the window of the scope. Names are kept in `strings`.
+ * False when memory runs out. */
 bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct sv_names *strings,
 		      struct sv_span_metrics *metrics);
 

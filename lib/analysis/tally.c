@@ -125,6 +125,11 @@ static bool count_job(void *self, const struct sv_job *job)
 	return SV_APPEND(task->flags, (uint8_t)flags) && SV_APPEND(task->samples, sample);
 }
 
+bool sv_tally_job(struct sv_tally *tally, const struct sv_job *job)
+{
+	return count_job(tally, job);
+}
+
 static enum sv_job_status status_of(const struct sv_task_tally *task, size_t index)
 {
 	return (enum sv_job_status)(task->flags.items[index] & SV_SAMPLE_STATUS);
@@ -284,6 +289,16 @@ bool sv_tally_settle(struct sv_tally *tally)
 	       reach_cpu(tally, roster->processors.count) &&
 	       SV_EXTEND(tally->clusters, roster->clusters.count) &&
 	       SV_EXTEND(tally->types, roster->types.list.count);
+}
+
+size_t sv_tally_bytes(const struct sv_tally *tally)
+{
+	size_t bytes = 0;
+
+	for (size_t i = 0; i < tally->tasks.count; i++)
+		bytes += SV_BYTES(tally->tasks.items[i].samples) +
+			 SV_BYTES(tally->tasks.items[i].flags);
+	return bytes;
 }
 
 void sv_tally_free(struct sv_tally *tally)

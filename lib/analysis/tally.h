@@ -78,6 +78,8 @@ struct sv_tally {
 /* Starts a zeroed tally of what falls in the window, on the selection's processors. */
 struct sv_sink sv_tally_sink(struct sv_tally *tally, const struct sv_roster *roster,
 			     const struct sv_selection *selection, struct sv_range window);
+/* What its sink does with a job. False when memory runs out. */
+bool sv_tally_job(struct sv_tally *tally, const struct sv_job *job);
 /* Gives every roster entry its place. */
 bool sv_tally_settle(struct sv_tally *tally);
 /* Of all the task's jobs, with that relative deadline for those that have none. While it stays the
@@ -85,6 +87,8 @@ bool sv_tally_settle(struct sv_tally *tally);
 struct sv_job_sums sv_tally_sums(struct sv_task_tally *task, int64_t relative_deadline_ns);
 /* Judges every job so far for good, by the terms of its task, and keeps only their sums. */
 void sv_tally_fold(struct sv_tally *tally, const struct sv_terms *terms);
+/* The size of what folding would drop. */
+size_t sv_tally_bytes(const struct sv_tally *tally);
 void sv_tally_free(struct sv_tally *tally);
 
 #endif

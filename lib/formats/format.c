@@ -52,6 +52,13 @@ const struct sv_format *sv_format_of_file_sets(void)
 	return &sv_litmus_format;
 }
 
+void sv_format_find_companion(const char *input, struct sv_text *found)
+{
+	for (size_t i = 0; i < SV_COUNT(formats) && !found->bytes.count; i++)
+		if (formats[i]->find_companion)
+			formats[i]->find_companion(input, found);
+}
+
 static bool is_blank(const struct sv_window *head)
 {
 	return head->at + strspn(head->at, " \t\r\n") == head->end;

@@ -4,6 +4,7 @@
 
 #include "base/decimal.h"
 #include "base/string_list.h"
+#include "base/text.h"
 #include "input/input.h"
 #include "model/plan.h"
 #include "model/record.h"
@@ -48,11 +49,15 @@ struct sv_read_settings {
 	bool keeps_records;  /* false if `read_back` will not be called */
 	bool windowed;       /* false if figures do not depend on the origin being known at once */
 	bool following;      /* the input may grow for ever: keep nothing for each record or job */
+	bool assumes_otherwise; /* it starts as it would restart if its outlook's doubt came true */
 	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it.
 	 * NULL if the user gives none. */
 	bool (*find_terms)(const void *context, const struct sv_roster *roster,
 			   struct sv_terms *terms, struct sv_error *error);
 	const void *terms_context;
+	/* For a format that applies --cpu itself. NULL if all are selected. */
+	bool (*selects_cpu)(const void *context, int64_t id);
+	const void *cpus_context;
 	struct sv_file_set files;
 };
 
@@ -86,6 +91,7 @@ struct sv_outlook {
 	bool streams; /* the tracker has had them, and reading on will give it the rest */
 	bool closed;  /* the writer has marked the end */
 	bool out_of_order;
+	bool in_doubt;         /* it may yet restart on the opposite of one assumption */
 	bool completions_hold; /* a job whose release and unforced finish were both read keeps them
 				*/
 	int64_t settled_ns;    /* a job that ended before this will not change */
@@ -97,7 +103,7 @@ struct sv_format {
 	const char *name;
 	unsigned takes;            /* enum sv_setting */
 	bool jobs_depend_on_terms; /* the jobs of its processors' tasks come from the deadlines */
-	bool settles_misses; /* its outlook can tell that a miss is one before the input ends */
+	bool settles_misses;       /* unused */
 	struct sv_listing listing; /* with no name if it has none */
 
 	/* Looks at the start of an input. With `enough`, it must decide. */
@@ -126,6 +132,8 @@ struct sv_format {
 	 */
 	bool (*group)(const struct sv_strings *paths, bool vouched, uint32_t *sets,
 		      struct sv_error *error);
+	/* Leaves in `found` the path of a file that is read unasked beside that input, if any. */
+	void (*find_companion)(const char *input, struct sv_text *found);
 	/* The share of the work that is done, or NAN, where the input's position does not tell. */
 	double (*progress)(const void *reader);
 	/* Brings the roster and the book up to date with what `track` has read, before they are
@@ -149,6 +157,8 @@ const struct sv_format *sv_format_named(const char *name, struct sv_error *error
 const struct sv_format *sv_format_with_listing(const char *name);
 /* The format that several files are read in, if they are to be one trace. */
 const struct sv_format *sv_format_of_file_sets(void);
+/* The same as `find_companion`, for whichever format has such a file. */
+void sv_format_find_companion(const char *input, struct sv_text *found);
 /* Reads enough of the input to set *format, unless it is set already, and returns SV_STEP_END. */
 enum sv_step sv_format_detect(struct sv_input *input, const struct sv_format **format,
 			      struct sv_error *error);

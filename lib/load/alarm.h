@@ -17,13 +17,17 @@ struct sv_alarm {
 	uint32_t task, job; /* of the first such */
 	bool refused;       /* by the taker */
 	const char *holds;  /* why some miss has not been given yet, or NULL */
+	bool outdated; /* a span that came late has changed the number or the times of one given */
 
-	unsigned reruns;
+	unsigned reruns, pass, cuts;
 	struct sv_idmap last_job, last_lone; /* given, by task id */
+	struct sv_idmap spans;         /* the job numbers given since the last cut, by place */
+	int64_t last_place, origin_ns; /* of the spans given */
+	bool rereads_forgotten;
 };
 
 /* Call it after each step of the follower. With `last`, nothing will follow, and every miss left
- * is given. Fails for a format whose misses are known only at its end. */
+ * is given. Fails if those given so far prove wrong. */
 bool sv_alarm_check(struct sv_alarm *alarm, const struct sv_follower *follower,
 		    struct sv_trace *trace, bool last, struct sv_error *error);
 void sv_alarm_free(struct sv_alarm *alarm);

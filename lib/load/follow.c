@@ -4,8 +4,9 @@
 #include <time.h>
 
 enum {
-	LOOK_EVERY_MS = 100, /* where a change would go unheard */
-	LEAST_REST_MS = 20,  /* between two passes; a longer pass is followed by as long a rest */
+	LOOK_EVERY_MS = 100,   /* where a change would go unheard */
+	LEAST_REST_MS = 20,    /* between two passes; a longer pass is followed by as long a rest */
+	UNDERSTUDY_SHARE = 16, /* of the limit */
 };
 
 static int64_t now_ms(void)
@@ -57,8 +58,16 @@ static bool attach(struct sv_follower *follower, struct sv_error *error)
 	return true;
 }
 
+static void dismiss_understudy(struct sv_follower *follower)
+{
+	sv_trace_free(follower->understudy);
+	follower->understudy = NULL;
+	sv_keeping_free(&follower->understudy_keeping);
+}
+
 static void abandon_pass(struct sv_follower *follower, const struct sv_trace *trace)
 {
+	dismiss_understudy(follower);
 	if (follower->reading != trace)
 		sv_trace_free(follower->reading);
 	follower->reading = NULL;
@@ -86,11 +95,11 @@ static bool reopen(struct sv_follower *follower, struct sv_error *error)
 
 static bool is_over_limit(const struct sv_follower *follower)
 {
-	int64_t piped = 0;
+	int64_t bytes = 0;
 
 	for (size_t i = 0; i < follower->tails.count; i++)
-		piped += follower->tails.items[i].is_pipe ? follower->tails.items[i].size : 0;
-	return follower->rereads && piped > follower->plan.keep_bytes;
+		bytes += follower->tails.items[i].size;
+	return follower->rereads && follower->owes_pass && bytes > follower->plan.keep_bytes;
 }
 
 static void end_input(struct sv_follower *follower, bool cut)
@@ -136,7 +145,7 @@ static bool look(struct sv_follower *follower, const struct sv_trace *trace, str
 	return true;
 }
 
-static bool begin_pass(struct sv_follower *follower, struct sv_error *error)
+static struct sv_trace *begin_trace(const struct sv_follower *follower, struct sv_error *error)
 {
 	const struct sv_follow_plan *plan = &follower->plan;
 	struct sv_reader *reader = sv_reader_new_like(follower->origin, plan->options, error);
@@ -145,18 +154,32 @@ static bool begin_pass(struct sv_follower *follower, struct sv_error *error)
 		if (!sv_tail_lend(&follower->tails.items[i], &sv_reader_input(reader, i)->source,
 				  error)) {
 			sv_reader_free(reader);
-			reader = NULL;
+			return NULL;
 		}
 	}
-	follower->reading = sv_trace_begin(reader, plan->options, plan->keep, error);
-	if (!follower->reading)
-		return false;
-	reader->settings.following = true;
-	follower->reading->notes_endings = plan->notes_endings;
+
+	struct sv_trace *trace = sv_trace_begin(reader, plan->options, plan->keep, error);
+
+	if (trace) {
+		reader->settings.following = true;
+		trace->notes_endings = plan->notes_endings;
+	}
+	return trace;
+}
+
+static void lend_what_has_come(const struct sv_follower *follower, const struct sv_trace *trace)
+{
+	for (size_t i = 0; i < follower->tails.count; i++)
+		sv_reader_input(trace->reader, i)->source.size = follower->tails.items[i].size;
+}
+
+static bool begin_pass(struct sv_follower *follower, struct sv_error *error)
+{
+	follower->reading = begin_trace(follower, error);
 	follower->starved = follower->frozen = follower->sealed = follower->owes_pass = false;
 	follower->began_ms = now_ms();
-	follower->kept_from = follower->halfway.offset = 0;
-	return true;
+	sv_keeping_free(&follower->keeping);
+	return follower->reading;
 }
 
 struct sv_follower *sv_follow_begin(struct sv_reader *reader, const struct sv_follow_plan *plan,
@@ -171,6 +194,8 @@ struct sv_follower *sv_follow_begin(struct sv_reader *reader, const struct sv_fo
 	*follower = (struct sv_follower){ .plan = *plan, .origin = reader, .watch = { -1, -1 } };
 	if (!plan->keep_bytes)
 		follower->plan.keep_bytes = SV_DEFAULT_KEEP;
+	follower->keeping.limit_bytes = follower->plan.keep_bytes;
+	follower->understudy_keeping.limit_bytes = follower->plan.keep_bytes / UNDERSTUDY_SHARE;
 	if (attach(follower, error) && begin_pass(follower, error)) {
 		*trace = follower->reading;
 		return follower;
@@ -190,41 +215,52 @@ static void adopt(struct sv_follower *follower, struct sv_trace **trace)
 	follower->too_soon = follower->failed = false;
 }
 
-static bool forget(struct sv_follower *follower, struct sv_error *error)
+static bool coach_understudy(struct sv_follower *follower, struct sv_error *error)
 {
-	struct sv_trace *trace = follower->reading;
-	struct sv_input *input = &trace->reader->input;
-	const struct sv_milestone cut = follower->halfway;
-	struct sv_tail *tail = &follower->tails.items[0];
+	struct sv_reader *lead = follower->reading->reader;
+	enum sv_step step = SV_STEP_MORE;
 
-	if (!sv_run_resolve(&trace->run, &trace->options->timing, false, error))
-		return false;
-	sv_tally_fold(&trace->tally, trace->run.terms.items);
-	if (trace->run.store && !sv_store_forget(trace->run.store, cut.time_ns, cut.records))
-		return sv_fail_memory(error);
-	follower->kept_from = cut.offset;
-	input->source.lost_start = tail->is_pipe;
-	return sv_spool_forget(&input->copy, cut.offset, error) &&
-	       sv_spool_forget(&tail->source->copy,
-			       input->codec ? input->source_offset : cut.offset, error);
+	if (!sv_reader_outlook(lead).in_doubt || !lead->input.source.of_pipe) {
+		dismiss_understudy(follower);
+		return true;
+	}
+	if (!follower->understudy && !lead->input.source.lost_start) {
+		follower->understudy = begin_trace(follower, error);
+		if (!follower->understudy)
+			return false;
+		follower->understudy->reader->settings.assumes_otherwise = true;
+	}
+	while (follower->understudy && step == SV_STEP_MORE &&
+	       sv_bytes_taken(follower->understudy->reader) < sv_bytes_taken(lead)) {
+		lend_what_has_come(follower, follower->understudy);
+		step = sv_trace_advance(follower->understudy, error);
+		if (step == SV_STEP_FAILED ||
+		    !sv_keep_within_limit(&follower->understudy_keeping, follower->understudy, NULL,
+					  error))
+			return false;
+	}
+	return true;
 }
 
-/* At the limit, the older half goes. */
-static bool keep_within_limit(struct sv_follower *follower, struct sv_error *error)
+/* The reader has failed, perhaps for want of the pipe's start when its doubt came true. */
+static bool understudy_takes_over(struct sv_follower *follower, struct sv_trace **trace)
 {
-	const struct sv_trace *trace = follower->reading;
-	const struct sv_window *window = &trace->reader->input.window;
-	const int64_t offset = sv_window_offset(window, window->at);
+	const struct sv_outlook outlook = sv_reader_outlook(follower->reading->reader);
 
-	if (follower->halfway.offset > follower->kept_from &&
-	    offset - follower->kept_from >= follower->plan.keep_bytes && !forget(follower, error)) {
-		sv_error_locate(error, trace->run.name);
+	if (!follower->understudy || outlook.in_doubt || !outlook.streams ||
+	    !follower->reading->reader->input.source.lost_start)
 		return false;
-	}
-	if (follower->halfway.offset == follower->kept_from &&
-	    offset - follower->kept_from >= follower->plan.keep_bytes / 2)
-		follower->halfway = (struct sv_milestone){ offset, trace->tracker.now_ns,
-							   sv_log_count(&trace->store.log) };
+	if (follower->reading != *trace)
+		sv_trace_free(follower->reading);
+	follower->reading = follower->understudy;
+	follower->reading->reader->input.source.lost_start = true;
+	lend_what_has_come(follower, follower->reading);
+	follower->understudy = NULL;
+	follower->frozen = follower->sealed = false;
+	sv_keeping_free(&follower->keeping);
+	follower->keeping.cuts = follower->understudy_keeping.cuts;
+	follower->keeping.cut_at = follower->understudy_keeping.cut_at;
+	adopt(follower, trace);
 	return true;
 }
 
@@ -260,6 +296,7 @@ static void finish_pass(struct sv_follower *follower, struct sv_trace **trace)
 	read->stopped = !has_all && !follower->sealed;
 	read->run.roster.facts.complete &= !read->stopped;
 	show(follower, trace);
+	dismiss_understudy(follower);
 	follower->reading = NULL;
 	follower->next_pass_ms = now_ms() + sv_max(LEAST_REST_MS, now_ms() - follower->began_ms);
 }
@@ -312,36 +349,31 @@ static enum sv_step read_on(struct sv_follower *follower, struct sv_trace **trac
 			    struct sv_error *error)
 {
 	struct sv_trace *read = follower->reading;
-	struct sv_input *input = &read->reader->input;
-	const unsigned restarts = read->restarts;
 	const enum sv_step step = sv_trace_advance(read, error);
-	const bool streams = sv_reader_outlook(read->reader).streams;
 
 	follower->changed |= read == *trace;
 	follower->caught_up = false;
+	if (step == SV_STEP_FAILED && understudy_takes_over(follower, trace))
+		return SV_STEP_MORE;
 	if (step == SV_STEP_FAILED)
 		return fail_pass(follower, *trace, error);
-	if (read->restarts != restarts) {
-		if (follower->kept_from)
-			sv_spool_close(&input->copy);
-		follower->kept_from = follower->halfway.offset = 0;
-	}
 	if (step == SV_STEP_END) {
 		finish_pass(follower, trace);
-	} else if (!streams && !follower->frozen && input->source.lost_start) {
-		sv_error_set(
-			error, SV_ERROR_INPUT,
-			"lost events, frequencies, interrupts or markers have begun, which need a second pass, and the start is no longer kept; raise --keep, or follow a file");
-		sv_error_locate(error, input->name);
-		return fail_pass(follower, *trace, error);
-	} else if (streams && !keep_within_limit(follower, error)) {
-		return fail_pass(follower, *trace, error);
-	} else if (step == SV_STEP_WAIT) {
-		run_dry(follower, trace);
-	} else if (follower->kept_from) {
-		/* Two traces at the limit would be twice the limit. */
-		adopt(follower, trace);
+		return SV_STEP_MORE;
 	}
+	if (!sv_reader_outlook(read->reader).streams && !follower->frozen &&
+	    read->reader->input.source.lost_start) {
+		sv_error_set(error, SV_ERROR_INPUT, SV_START_IS_LOST);
+		sv_error_locate(error, read->run.name);
+		return fail_pass(follower, *trace, error);
+	}
+	if (!coach_understudy(follower, error) ||
+	    !sv_keep_within_limit(&follower->keeping, read, follower->tails.items, error))
+		return fail_pass(follower, *trace, error);
+	if (step == SV_STEP_WAIT)
+		run_dry(follower, trace);
+	else if (follower->keeping.past_halfway || follower->keeping.cuts)
+		adopt(follower, trace); /* Two traces at the limit would be twice the limit. */
 	return SV_STEP_MORE;
 }
 
@@ -361,9 +393,7 @@ enum sv_step sv_follow_advance(struct sv_follower *follower, struct sv_trace **t
 	if (follower->reading && follower->starved) {
 		if (!follower->owes_pass)
 			return SV_STEP_WAIT;
-		for (size_t i = 0; i < follower->tails.count; i++)
-			sv_reader_input(follower->reading->reader, i)->source.size =
-				follower->tails.items[i].size;
+		lend_what_has_come(follower, follower->reading);
 		follower->starved = follower->owes_pass = false;
 	}
 	if (follower->reading)
@@ -372,10 +402,7 @@ enum sv_step sv_follow_advance(struct sv_follower *follower, struct sv_trace **t
 		return follower->input_over ? SV_STEP_END : SV_STEP_WAIT;
 	if (!follower->input_over && now_ms() < follower->next_pass_ms)
 		return SV_STEP_WAIT;
-	if (begin_pass(follower, error))
-		return SV_STEP_MORE;
-	follower->owes_pass = false;
-	return SV_STEP_FAILED;
+	return begin_pass(follower, error) ? SV_STEP_MORE : SV_STEP_FAILED;
 }
 
 int sv_follow_patience_ms(const struct sv_follower *follower)
@@ -415,6 +442,7 @@ void sv_follower_free(struct sv_follower *follower, const struct sv_trace *trace
 	abandon_pass(follower, trace);
 	sv_watch_close(&follower->watch);
 	sv_reader_free(follower->origin);
+	sv_keeping_free(&follower->keeping);
 	free(follower->tails.items);
 	free(follower);
 }

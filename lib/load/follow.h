@@ -6,27 +6,19 @@
 #ifndef SV_LOAD_FOLLOW_H
 #define SV_LOAD_FOLLOW_H
 
-#include "input/tail.h"
 #include "input/watch.h"
-#include "load/trace.h"
+#include "load/keeping.h"
 
 #define SV_DEFAULT_KEEP (INT64_C(256) << 20)
 
-/* Why a pipe was cut, if not by its user or a failure. */
-#define SV_FOLLOW_AT_LIMIT "this trace can only be read whole, and the pipe has passed --keep"
+/* Why an input was cut, if not by its user or a failure. */
+#define SV_FOLLOW_AT_LIMIT "this trace can only be read whole, and it has grown past --keep"
 
 struct sv_follow_plan {
 	const struct sv_options *options;
 	enum sv_keep keep;
-	int64_t keep_bytes; /* of input, whose detail is kept: 1 MiB or more, or 0 for the default
-			     */
+	int64_t keep_bytes; /* see keeping.h: 1 MiB or more, or 0 for the default */
 	bool notes_endings;
-};
-
-/* A point that reading has passed. */
-struct sv_milestone {
-	int64_t offset, time_ns;
-	size_t records; /* in the store's log */
 };
 
 struct sv_follower {
@@ -34,7 +26,7 @@ struct sv_follower {
 	bool changed;            /* the trace must be settled again */
 	bool caught_up;          /* the trace has all that had come at the last look */
 	unsigned traces, reruns; /* so far */
-	bool at_limit;           /* a pipe that cannot be forgotten has been cut */
+	bool at_limit;           /* an input that cannot be forgotten has been cut */
 	bool too_soon, failed;   /* the last pass found no trace yet; or a broken one */
 
 	struct sv_follow_plan plan;
@@ -50,8 +42,12 @@ struct sv_follower {
 	bool sealed;              /* it was told so because the file marks its end */
 	bool owes_pass, rereads;
 	int64_t began_ms, next_pass_ms;
-	int64_t kept_from; /* an offset */
-	struct sv_milestone halfway;
+	struct sv_keeping keeping;
+
+	/* While the reader of a pipe is in doubt, another keeps pace with it on the opposite
+	 * assumption, and with little detail. It takes over if the pipe cannot be read again. */
+	struct sv_trace *understudy;
+	struct sv_keeping understudy_keeping;
 };
 
 /* Takes the reader over, even on failure; it may have been read from. Sets *trace to an empty

@@ -8,6 +8,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum {
+	STEPS_A_THINNING = 4,
+	TRACKS_A_STEP = 1024,
+};
+
 static bool read_back(void *source, int64_t place, struct sv_record *record, struct sv_error *error)
 {
 	const struct sv_reader *reader = source;
@@ -18,7 +23,13 @@ static bool read_back(void *source, int64_t place, struct sv_record *record, str
 static bool note_job(void *self, const struct sv_job *job)
 {
 	return SV_APPEND(((struct sv_trace *)self)->endings,
-			 (struct sv_ending){ *job, job->number });
+			 (struct sv_ending){ *job, .ordinal = job->number });
+}
+
+static bool note_span_job(void *self, const struct sv_job *job, int64_t place)
+{
+	return SV_APPEND(((struct sv_trace *)self)->endings,
+			 (struct sv_ending){ *job, .place = place });
 }
 
 /* The tally has just counted it. */
@@ -36,7 +47,7 @@ static bool note_lone_miss(void *self, const struct sv_mark *mark)
 		  .reported_ns = mark->time_ns,
 		  .task = mark->task,
 		  .status = SV_JOB_ABORTED },
-		(uint32_t)trace->tally.tasks.items[mark->task].marks[SV_MARK_LONE_MISS],
+		.ordinal = (uint32_t)trace->tally.tasks.items[mark->task].marks[SV_MARK_LONE_MISS],
 	};
 
 	return SV_APPEND(trace->endings, ending);
@@ -81,18 +92,25 @@ static bool find_terms(const void *timing, const struct sv_roster *roster, struc
 	return sv_timing_resolve(timing, roster, false, terms, error);
 }
 
+static bool selects_cpu(const void *selection, int64_t id)
+{
+	return sv_selection_has_cpu(selection, id);
+}
+
 static void tell_reader_needs(const struct sv_trace *trace)
 {
 	const struct sv_timing *timing = &trace->options->timing;
 	struct sv_read_settings *settings = &trace->reader->settings;
 
-	settings->keeps_schedule = trace->keep != SV_KEEP_METRICS;
+	settings->keeps_schedule = trace->keep >= SV_KEEP_SCHEDULE;
 	settings->keeps_records = trace->keep == SV_KEEP_RECORDS;
 	settings->windowed = sv_is_windowed(trace->options->selection.window);
 	settings->find_terms = timing->rules.count || timing->scenario.path || timing->implicit
 				       ? find_terms
 				       : NULL;
 	settings->terms_context = timing;
+	settings->selects_cpu = trace->options->selection.cpus.count ? selects_cpu : NULL;
+	settings->cpus_context = &trace->options->selection;
 }
 
 struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_options *options,
@@ -109,7 +127,7 @@ struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_option
 	trace->keep = keep;
 	trace->run.name = reader->input.name;
 	trace->run.selection = &trace->options->selection;
-	trace->run.store = keep == SV_KEEP_METRICS ? NULL : &trace->store;
+	trace->run.store = keep >= SV_KEEP_SCHEDULE ? &trace->store : NULL;
 	reader->input.keep_copy = keep == SV_KEEP_RECORDS;
 	tell_reader_needs(trace);
 	start_over(trace);
@@ -127,6 +145,7 @@ static bool publish(struct sv_trace *trace, int64_t forget_before_ns, struct sv_
 {
 	const struct sv_reader *reader = trace->reader;
 
+	trace->published = true;
 	return !reader->state || !reader->format->publish ||
 	       reader->format->publish(reader->state, &trace->tracker, forget_before_ns, error);
 }
@@ -153,6 +172,39 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 		sv_roster_cluster(roster, 0, error) != SV_NONE);
 }
 
+/* A summary of spans needs only their durations, unless they are to be jobs, or an unclosed one's
+ * length decides whether it counts. */
+static bool may_thin_spans(const struct sv_trace *trace)
+{
+	const struct sv_book *book = &trace->run.book;
+
+	return trace->keep == SV_KEEP_METRICS && book->grows && !book->needs_all &&
+	       !trace->keeps_all_spans && !trace->reader->settings.following &&
+	       !trace->reader->settings.find_terms && !trace->options->selection.min_duration_ns;
+}
+
+static bool thin_spans(struct sv_trace *trace)
+{
+	if (!may_thin_spans(trace) ||
+	    ++trace->steps_unthinned <
+		    STEPS_A_THINNING + trace->run.book.tracks.count / TRACKS_A_STEP)
+		return true;
+	trace->steps_unthinned = 0;
+	return sv_book_arrange(&trace->run.book) && sv_thin_spans(&trace->run);
+}
+
+static bool must_untangle(const struct sv_trace *trace)
+{
+	return trace->run.book.tangled && !trace->run.book.forgets;
+}
+
+static enum sv_step untangle(struct sv_trace *trace)
+{
+	trace->keeps_all_spans = true;
+	sv_trace_read_again(trace);
+	return SV_STEP_MORE;
+}
+
 enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 {
 	struct sv_reader *reader = trace->reader;
@@ -160,6 +212,7 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 	if (trace->ended)
 		return SV_STEP_END;
 	sv_preview_withdraw(&trace->preview);
+	trace->published = false;
 	if (!reader->state) {
 		const enum sv_step step = sv_reader_start(reader, error);
 
@@ -170,15 +223,13 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 
 	const enum sv_step step = reader->format->track(reader->state, &trace->tracker, error);
 
-	if (step != SV_STEP_FAILED && trace->tracker.out_of_memory) {
+	if (step != SV_STEP_FAILED &&
+	    (trace->tracker.out_of_memory || (step == SV_STEP_MORE && !thin_spans(trace)))) {
 		located(trace, sv_fail_memory(error), error);
 		return SV_STEP_FAILED;
 	}
 	if (step == SV_STEP_RESTART && reader->input.source.lost_start) {
-		located(trace,
-			sv_fail(error, SV_ERROR_INPUT,
-				"a late record changes how the earlier ones are to be read, and those are no longer kept; raise --keep, or follow a file"),
-			error);
+		located(trace, sv_fail(error, SV_ERROR_INPUT, SV_START_IS_LOST), error);
 		return SV_STEP_FAILED;
 	}
 	if (step == SV_STEP_RESTART) {
@@ -186,17 +237,74 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 		start_over(trace);
 		return SV_STEP_MORE;
 	}
+	if (step == SV_STEP_MORE && must_untangle(trace))
+		return untangle(trace);
 	if (step != SV_STEP_END)
 		return step;
 
 	struct sv_error fault;
 
 	trace->run.roster.facts.complete = sv_reader_complete(reader, &fault);
-	return located(trace, end_tracking(trace, error), error) ? SV_STEP_END : SV_STEP_FAILED;
+	if (!located(trace, end_tracking(trace, error), error))
+		return SV_STEP_FAILED;
+	return must_untangle(trace) ? untangle(trace) : SV_STEP_END;
+}
+
+bool sv_trace_update_book(struct sv_trace *trace, struct sv_error *error)
+{
+	struct sv_book *book = &trace->run.book;
+	const struct sv_span_job_sinks sinks = { &trace->tally,
+						 trace->notes_endings ? note_span_job : NULL,
+						 trace };
+
+	if (!trace->published && !publish(trace, INT64_MIN, error))
+		return false;
+	if (!trace->ended && !book->grows)
+		return true;
+	if (!trace->ended && !sv_book_arrange(book))
+		return sv_fail_memory(error);
+	/* The origin may have moved. */
+	if (book->forgets)
+		trace->store.kept_from_ns = book->kept_from_ns;
+	/* What a deadline selects is surer at the end, so a load that has one waits for it. */
+	return (!trace->ended && !trace->reader->settings.following) ||
+	       sv_update_span_jobs(&trace->run, &trace->options->timing, &sinks, error);
+}
+
+static void forget_timely_endings(struct sv_trace *trace)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < trace->endings.count; i++)
+		if (sv_run_judge(&trace->run, &trace->endings.items[i].job).missed)
+			trace->endings.items[kept++] = trace->endings.items[i];
+	trace->endings.count = kept;
+	trace->endings_seen = 0;
+}
+
+bool sv_trace_forget(struct sv_trace *trace, int64_t time_ns, size_t records,
+		     struct sv_error *error)
+{
+	struct sv_run *run = &trace->run;
+
+	if (run->book.forgets)
+		time_ns = sv_max(time_ns, run->book.kept_from_ns);
+	if (!publish(trace, time_ns, error) || !sv_trace_update_book(trace, error) ||
+	    !sv_run_resolve(run, &trace->options->timing, false, error))
+		return false;
+	forget_timely_endings(trace);
+	if (!sv_retire_span_jobs(run, &trace->tally, time_ns))
+		return sv_fail_memory(error);
+	sv_tally_fold(&trace->tally, run->terms.items);
+	return ((!run->book.grows || sv_forget_spans(run, time_ns)) &&
+		(!run->store || sv_store_forget(run->store, time_ns, records))) ||
+	       sv_fail_memory(error);
 }
 
 bool sv_trace_preview(struct sv_trace *trace, struct sv_error *error)
 {
+	if (!located(trace, sv_trace_update_book(trace, error), error))
+		return false;
 	return trace->ended || !sv_reader_outlook(trace->reader).streams ||
 	       sv_preview_add(&trace->preview, trace->reader, &trace->tracker, &trace->tally,
 			      &trace->store) ||
@@ -296,8 +404,7 @@ bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error)
 	const bool whole = trace->ended && !trace->stopped;
 
 	return located(trace,
-		       sv_make_span_jobs(&trace->run, &trace->options->timing, trace->tracker.sinks,
-					 trace->tracker.sink_count, error) &&
+		       sv_trace_update_book(trace, error) &&
 			       sv_run_settle(&trace->run, &trace->tally, &trace->options->timing,
 					     whole, error) &&
 			       add_warnings(trace, error),

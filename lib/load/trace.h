@@ -7,8 +7,12 @@
 #include "load/preview.h"
 #include "load/reader.h"
 
+#define SV_START_IS_LOST                                                                           \
+	"a late record changes how the earlier ones are to be read, and those are no longer kept; raise --keep, or follow a file"
+
 enum sv_keep {
-	SV_KEEP_METRICS,  /* no slices, jobs or records */
+	SV_KEEP_METRICS,  /* only what the figures need */
+	SV_KEEP_BOOK,     /* every span, but no slices, jobs or records */
 	SV_KEEP_SCHEDULE, /* a store */
 	SV_KEEP_RECORDS,  /* a store, and the means to read each record back */
 };
@@ -17,6 +21,7 @@ enum sv_keep {
 struct sv_ending {
 	struct sv_job job;
 	uint32_t ordinal; /* among its task's endings of the same kind */
+	int64_t place;    /* of its span, if it is one */
 };
 
 struct sv_trace {
@@ -30,6 +35,9 @@ struct sv_trace {
 	struct sv_tracker tracker;
 	struct sv_tally tally;
 	struct sv_store store;
+	bool published;       /* since the last step */
+	bool keeps_all_spans; /* thinning them has failed */
+	size_t steps_unthinned;
 
 	bool notes_endings; /* set it before reading, and only with SV_KEEP_METRICS */
 	SV_ARRAY(struct sv_ending) endings; /* for their taker to remove; a restart empties them */
@@ -51,6 +59,12 @@ void sv_trace_read_again(struct sv_trace *trace);
 bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
 /* Makes the run true to what has been read, and to the options as they now are. */
 bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error);
+
+/* The first part of that: the book, and the jobs of its spans. It costs what is new. */
+bool sv_trace_update_book(struct sv_trace *trace, struct sv_error *error);
+/* Keeps only the sums of what came before a time, and drops that many records. Settle it again. */
+bool sv_trace_forget(struct sv_trace *trace, int64_t time_ns, size_t records,
+		     struct sv_error *error);
 
 /* Until it is next advanced, a stored trace that streams counts and shows what is under way,
  * as if it ended here. Settle it afterwards. */

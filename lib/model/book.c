@@ -1,6 +1,7 @@
 #include "model/book.h"
 
 #include "base/text.h"
+#include "model/sink.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -105,11 +106,24 @@ void sv_book_shift(struct sv_book *book, int64_t by_ns)
 		shift_link_end(&book->links.items[i].to, by_ns);
 	}
 	book->unchanged_ns = INT64_MIN;
-	book->shifted |= book->folded;
+	book->kept_from_ns += book->forgets ? by_ns : 0;
 	for (size_t i = 0; i < book->flows.count; i++) {
 		book->flows.items[i].from_ns += by_ns;
 		book->flows.items[i].to_ns += by_ns;
 	}
+}
+
+size_t sv_book_bytes(const struct sv_book *book)
+{
+	size_t bytes = SV_BYTES(book->links) + SV_BYTES(book->flows);
+
+	for (size_t i = 0; i < book->tracks.count; i++) {
+		const struct sv_track *track = &book->tracks.items[i];
+
+		bytes += SV_BYTES(track->spans) + SV_BYTES(track->moments) +
+			 SV_BYTES(track->readings);
+	}
+	return bytes;
 }
 
 static void free_heading(struct sv_heading *heading)

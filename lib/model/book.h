@@ -73,6 +73,7 @@ struct sv_track {
 	size_t sorted_spans;                            /* of those, up to one that has changed */
 	/* How many are as they were when whoever draws the track last raised these. */
 	size_t drawn_spans, drawn_readings;
+	size_t spared_spans; /* by the last forgetting */
 	SV_ARRAY(struct sv_shadow) shadows;
 	bool has_late_spans; /* one came after another that began later */
 };
@@ -118,8 +119,8 @@ struct sv_book {
 	bool arranged;
 	bool folded;  /* some of it is now only counts and durations */
 	bool forgets; /* and that is for --keep, which leaves only sums */
-	bool shifted; /* since it was first folded */
 	bool tangled; /* a span came that cuts into folded ones, so self times are unknown */
+	int64_t kept_from_ns; /* if it forgets */
 	/* No span that starts earlier has changed since the maker of jobs last raised this. */
 	int64_t unchanged_ns;
 	/* By handle. A free one has no track, and its `span` is like `free_handle`. */
@@ -151,12 +152,20 @@ static inline bool sv_book_link(struct sv_book *book, const struct sv_span_link 
 /* Sorts and nests each track from the earliest thing that is new in it, and makes the flows. Call
  * it before reading a book that has grown. False when memory runs out. */
 bool sv_book_arrange(struct sv_book *book);
-/* Drops the spans of an arranged track that sv_span_is_past(), and its points before that time.
- * With `briefly`, only a span that covers all or none of a stretch of them can be nested later.
- * Arrange the book again afterwards. False when memory runs out. */
-bool sv_book_forget(struct sv_book *book, uint32_t track, int64_t time_ns, bool briefly);
+
+struct sv_book_cut {
+	int64_t spans_ns;  /* those go that are past at this time, which is after every shadow */
+	int64_t points_ns; /* those go that are before this */
+	/* Shadows are joined, so that a late parent must cover all or none of a run of them. */
+	bool briefly;
+};
+
+/* Of an arranged track. Arrange the book again for its flows. False when memory runs out. */
+bool sv_book_forget(struct sv_book *book, uint32_t track, struct sv_book_cut cut);
 /* Adds to every time, for a reader that learns its origin last. */
 void sv_book_shift(struct sv_book *book, int64_t by_ns);
+/* The size of what forgetting could drop. */
+size_t sv_book_bytes(const struct sv_book *book);
 void sv_book_free(struct sv_book *book);
 
 static inline const char *sv_heading_label(const struct sv_heading *heading)

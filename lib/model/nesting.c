@@ -346,22 +346,23 @@ static bool cast_shadows(struct sv_track *track, int64_t time_ns, bool briefly)
 	return sound;
 }
 
-bool sv_book_forget(struct sv_book *book, uint32_t index, int64_t time_ns, bool briefly)
+bool sv_book_forget(struct sv_book *book, uint32_t index, struct sv_book_cut cut)
 {
 	struct sv_track *track = &book->tracks.items[index];
 	size_t kept = 0;
 
-	if (sv_track_nests(track) && track->spans.count && !cast_shadows(track, time_ns, briefly))
+	if (sv_track_nests(track) && track->spans.count &&
+	    !cast_shadows(track, cut.spans_ns, cut.briefly))
 		return false;
 	for (size_t i = 0; i < track->spans.count; i++) {
-		if (sv_span_is_past(&track->spans.items[i], time_ns))
+		if (sv_span_is_past(&track->spans.items[i], cut.spans_ns))
 			continue;
 		note_move(book, &track->spans.items[i], kept);
 		track->spans.items[kept++] = track->spans.items[i];
 	}
-	SV_DROP_FIRST(track->moments, SV_COUNT_UP_TO(track->moments, time_ns, time_ns - 1));
-	SV_DROP_FIRST(track->readings, SV_COUNT_UP_TO(track->readings, time_ns, time_ns - 1));
-	track->seen_spans = track->sorted_spans = track->spans.count = kept;
+	SV_DROP_FIRST(track->moments, SV_COUNT_UP_TO(track->moments, time_ns, cut.points_ns - 1));
+	SV_DROP_FIRST(track->readings, SV_COUNT_UP_TO(track->readings, time_ns, cut.points_ns - 1));
+	track->spared_spans = track->seen_spans = track->sorted_spans = track->spans.count = kept;
 	track->seen_moments = track->moments.count;
 	track->seen_readings = track->readings.count;
 	track->drawn_spans = track->drawn_readings = 0;

@@ -1,5 +1,5 @@
 /* Drops the oldest part of a store, so that an endless trace fits in memory. */
-#include "model/store.h"
+#include "model/store_forget.h"
 
 #include <stdlib.h>
 
@@ -65,4 +65,33 @@ bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records)
 	SV_DROP_FIRST(store->amounts, SV_COUNT_UP_TO(store->amounts, time_ns, time_ns - 1));
 	sv_log_forget(&store->log, records);
 	return forget_sleep(store, time_ns);
+}
+
+static size_t gauge_bytes(const struct sv_gauge *gauge)
+{
+	return sv_series_bytes(&gauge->series) + SV_BYTES(gauge->area_before);
+}
+
+size_t sv_store_bytes(const struct sv_store *store)
+{
+	const struct sv_record_log *log = &store->log;
+	size_t bytes = sv_packed_bytes(&log->notes, SV_LOG_COLUMNS) + SV_BYTES(store->marks.list) +
+		       SV_BYTES(store->amounts) + SV_BYTES(store->sleep_changes);
+
+	for (size_t i = 0; i < store->tasks.count; i++) {
+		const struct sv_stored_task *task = &store->tasks.items[i];
+
+		bytes += SV_BYTES(task->lane.slices) + SV_BYTES(task->jobs) +
+			 SV_BYTES(task->marks.list);
+		for (size_t kind = 0; kind < SV_TASK_LEVELS; kind++)
+			bytes += sv_series_bytes(&task->levels[kind]);
+	}
+	for (size_t i = 0; i < store->cpus.count; i++)
+		bytes += SV_BYTES(store->cpus.items[i].lane.slices) +
+			 gauge_bytes(&store->cpus.items[i].asleep) +
+			 sv_series_bytes(&store->cpus.items[i].lost);
+	for (size_t i = 0; i < store->clusters.count; i++)
+		bytes += gauge_bytes(&store->clusters.items[i].frequency) +
+			 gauge_bytes(&store->clusters.items[i].sleeping);
+	return bytes;
 }

@@ -172,6 +172,8 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 		reader->entries.decoder.unit =
 			settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_S;
 		reader->taker.latest_ns = INT64_MIN;
+		reader->taker.translator.policy =
+			settings->assumes_otherwise ? SV_LATE_DROP : SV_LATE_UNKNOWN;
 		reader->relay =
 			(struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
 	}
@@ -307,6 +309,7 @@ static struct sv_outlook outlook(const void *self)
 		.streams = in_order,
 		.closed = reader->entries.list.state == SV_LIST_CLOSED,
 		.out_of_order = !in_order,
+		.in_doubt = in_order && reader->taker.translator.policy == SV_LATE_UNKNOWN,
 		.settled_ns = in_order && !may_restart ? INT64_MAX : INT64_MIN,
 		.unsettled = in_order ? "the trace has yet to show whether late jobs are dropped"
 				      : "the records are out of order",
@@ -316,7 +319,6 @@ static struct sv_outlook outlook(const void *self)
 const struct sv_format sv_schedsim_format = {
 	.name = "schedsim",
 	.takes = SV_TAKES_TIME_UNIT,
-	.settles_misses = true,
 	.probe = probe,
 	.open = open_reader,
 	.close = close_reader,
