@@ -38,7 +38,7 @@ dist_sample_DATA = traces/README traces/biglittle.json traces/biglittle.scenario
 nobase_dist_doc_DATA = README NEWS \
 	docs/architecture.md docs/batches.md docs/chrome.md docs/comparing.md docs/developing.md \
 	docs/explanations.md docs/exports.md docs/following.md docs/formats.md docs/install.md \
-	docs/keys.md docs/layouts.md docs/library.md docs/linux.md docs/litmus.md \
+	docs/keys.md docs/layouts.md docs/library.md docs/limits.md docs/linux.md docs/litmus.md \
 	docs/metrics.md docs/moving.md docs/performance.md docs/qemu.md docs/reports.md \
 	docs/schedsim.md docs/tables.md docs/tour.md docs/viewer.md \
 	docs/examples/build_trace.c docs/examples/count_records.c docs/examples/emit_records.c \
