@@ -34,20 +34,9 @@ check_PROGRAMS += tests/test_json_phrases
 tests_test_json_phrases_LDADD = lib/libcore.la
 
 check_PROGRAMS += tests/test_decimal
-tests_test_decimal_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_decimal_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_units
-tests_test_units_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_units_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_text
-tests_test_text_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_text_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_json
-tests_test_json_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_json_LDADD = $(TEST_LDADD)
 
 # Its own copy of the scanner takes the place of the library's.
 check_PROGRAMS += tests/test_json_portable
@@ -56,36 +45,13 @@ tests_test_json_portable_CPPFLAGS = $(TEST_CPPFLAGS) -DSV_PORTABLE
 tests_test_json_portable_LDADD = $(TEST_LDADD)
 
 check_PROGRAMS += tests/test_input
-tests_test_input_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_input_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_tracker
-tests_test_tracker_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_tracker_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_ranges
-tests_test_ranges_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_ranges_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_stats
-tests_test_stats_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_stats_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_schedsim
-tests_test_schedsim_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_schedsim_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_schedsim_files
-tests_test_schedsim_files_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_schedsim_files_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_terms
-tests_test_terms_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_terms_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_simulated
-tests_test_simulated_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_simulated_LDADD = $(TEST_LDADD)
 
 EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_LDADD = tests/libterminal.la tests/libsupport.la lib/libcore.la
@@ -102,9 +68,4 @@ tests_bench_bench_SOURCES = \
 	tests/bench/workload.h
 
 check_PROGRAMS += tests/test_relay
-tests_test_relay_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_relay_LDADD = $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_packed
-tests_test_packed_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_packed_LDADD = $(TEST_LDADD)

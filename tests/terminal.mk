@@ -12,17 +12,6 @@ tests_libterminal_la_SOURCES = \
 TERMINAL_LDADD = tests/libterminal.la $(TEST_LDADD)
 
 check_PROGRAMS += tests/test_terminal_types
-tests_test_terminal_types_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_terminal_types_LDADD = $(TERMINAL_LDADD)
-
 check_PROGRAMS += tests/test_terminal_exits
-tests_test_terminal_exits_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_terminal_exits_LDADD = $(TERMINAL_LDADD)
-
 check_PROGRAMS += tests/test_terminal_link
-tests_test_terminal_link_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_terminal_link_LDADD = $(TERMINAL_LDADD)
-
 check_PROGRAMS += tests/test_terminal_tmux
-tests_test_terminal_tmux_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_terminal_tmux_LDADD = $(TERMINAL_LDADD)
