@@ -54,11 +54,6 @@ static bool read_folder(struct found *found, struct sv_strings *subfolders, cons
 	return sound;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static size_t length_without_slashes(const char *folder)
 {
 	size_t length = strlen(folder);
@@ -81,9 +76,7 @@ static bool add_folder(struct found *found, const char *folder, bool recursive,
 		sound = read_folder(found, recursive ? &folders : NULL, folders.list.items[i],
 				    error);
 	sv_strings_free(&folders);
-	if (found->paths.list.count > first)
-		sv_sort(found->paths.list.items + first, found->paths.list.count - first,
-			sizeof(char *), compare_paths);
+	sv_strings_sort_from(&found->paths, first);
 	return sound;
 }
 

@@ -11,3 +11,4 @@ schedview_schedview_SOURCES = \
 	schedview/options.c schedview/options.h \
 	schedview/report.c schedview/report.h \
 	schedview/status.c schedview/status.h
+lib_libcore_la_SOURCES += lib/base/clock.h

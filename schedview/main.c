@@ -5,7 +5,7 @@
 #include "schedview/listing.h"
 #include "schedview/option_table.h"
 #include "schedview/report.h"
-#include "ui/print.h"
+#include "ui/control/key_list.h"
 
 #include <locale.h>
 #include <signal.h>

@@ -2,6 +2,7 @@
 #include "tests/support/saved.h"
 #include "tests/support/screen.h"
 #include "tests/support/unit.h"
+#include "ui/control/key_list.h"
 #include "ui/print.h"
 
 #include <stdio.h>

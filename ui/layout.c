@@ -25,7 +25,7 @@ static struct sv_area take_bottom(struct sv_area *rest, int rows)
 	return (struct sv_area){ rest->x, rest->y + rest->rows, rest->columns, rows };
 }
 
-struct sv_layout sv_layout_of(const struct sv_viewer *viewer, int view)
+struct sv_layout sv_layout_of(const struct sv_viewer *viewer, unsigned view)
 {
 	const struct sv_view *shown = sv_view_of((enum sv_view_id)view);
 	struct sv_area rest = { 0, 0, viewer->columns, viewer->rows };

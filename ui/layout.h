@@ -15,7 +15,8 @@ struct sv_layout {
 	int gutter; /* the columns that lane labels take */
 };
 
-struct sv_layout sv_layout_of(const struct sv_viewer *viewer, int view);
+/* `view` is an enum sv_view_id. */
+struct sv_layout sv_layout_of(const struct sv_viewer *viewer, unsigned view);
 
 /* A range cut into columns. It is at least a nanosecond for each. */
 struct sv_scale {

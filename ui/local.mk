@@ -8,17 +8,21 @@ ui_libui_la_SOURCES = \
 	ui/control/completion.c ui/control/completion.h \
 	ui/control/configuration.c ui/control/configuration.h \
 	ui/control/filter.c ui/control/filter.h \
-	ui/control/following.c \
 	ui/control/handlers.h \
 	ui/control/input.c ui/control/input.h \
 	ui/control/judging.c \
+	ui/control/key_list.c ui/control/key_list.h \
 	ui/control/keymap.c ui/control/keymap.h \
+	ui/control/links.c \
+	ui/control/marks.c \
 	ui/control/moving.c \
 	ui/control/prompt.c ui/control/prompt.h \
 	ui/control/search.c ui/control/search.h \
 	ui/control/sharing.c \
 	ui/control/showing.c \
+	ui/foot.c ui/foot.h \
 	ui/frame.c ui/frame.h \
+	ui/header.c ui/header.h \
 	ui/layout.c ui/layout.h \
 	ui/live.c ui/live.h \
 	ui/place.c ui/place.h \

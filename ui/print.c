@@ -46,7 +46,6 @@ static bool is_blank(const struct sv_grid *grid, int y)
 static bool write_grid(const struct sv_viewer *viewer, const struct sv_grid *grid, FILE *out,
 		       struct sv_error *error)
 {
-
 	struct sv_text text = { 0 };
 	int rows = grid->rows;
 	bool sound = true;
@@ -65,7 +64,7 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 {
 	enum {
 		MOST_LIST_ROWS = 1000,
-		CHROME_ROWS = 4
+		FRAME_ROWS = 4
 	};
 	struct sv_grid grid = { 0 };
 
@@ -79,7 +78,7 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 	if (sv_viewer_refresh(viewer)) {
 		const struct sv_view *view = sv_view_of(viewer->at.view);
 		const int64_t count = (int64_t)viewer->views[viewer->at.view].count;
-		int rows = CHROME_ROWS + (view->lines_of ? -1 : (int)sv_min(count, MOST_LIST_ROWS));
+		int rows = FRAME_ROWS + (view->lines_of ? -1 : (int)sv_min(count, MOST_LIST_ROWS));
 
 		for (size_t row = 0; view->lines_of && row < (size_t)count; row++)
 			rows += view->lines_of(viewer, row);
@@ -116,44 +115,5 @@ bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct s
 	if (viewer.pairing)
 		give_back(&viewer.pairing->twin);
 	sv_viewer_free(&viewer);
-	return sound;
-}
-
-static void add_code_words(struct sv_text *text, const char *words, bool each)
-{
-	sv_text_add(text, *words ? "`" : "");
-	for (const char *at = words; *at; at++) {
-		if (*at == ' ' && each)
-			sv_text_add(text, "` `");
-		else
-			sv_text_format(text, "%s%c", *at == '|' ? "\\" : "", *at);
-	}
-	sv_text_add(text, *words ? "`" : "");
-}
-
-bool sv_list_keys(FILE *out, struct sv_error *error)
-{
-	struct sv_text text = { 0 };
-	const struct sv_action *action;
-
-	for (size_t i = 0; (action = sv_action_at(i)); i++) {
-		char command[64];
-
-		if (action->group)
-			sv_text_format(&text,
-				       "%s### %s\n\n| Keys | Command | Action |\n|---|---|---|\n",
-				       i ? "\n" : "", action->group);
-		snprintf(command, sizeof(command), "%s%s%s", action->name,
-			 action->argument ? " " : "", action->argument ? action->argument : "");
-		sv_text_add(&text, "| ");
-		add_code_words(&text, action->keys, true);
-		sv_text_add(&text, " | ");
-		add_code_words(&text, command, false);
-		sv_text_format(&text, " | %s |\n", action->help);
-	}
-
-	const bool sound = sv_flush_text(&text, out, error);
-
-	sv_text_free(&text);
 	return sound;
 }

@@ -12,7 +12,5 @@
 bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct sv_options *options,
 		       const struct sv_ui_settings *settings, int width, FILE *out,
 		       struct sv_error *error);
-/* The actions and their keys, as Markdown tables. */
-bool sv_list_keys(FILE *out, struct sv_error *error);
 
 #endif

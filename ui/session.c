@@ -1,5 +1,6 @@
 #include "ui/session.h"
 
+#include "base/clock.h"
 #include "ui/control/input.h"
 #include "ui/frame.h"
 #include "ui/screen/terminal.h"

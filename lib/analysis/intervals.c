@@ -32,9 +32,9 @@ static bool says_something(const struct sv_interval *interval)
 	       (interval->active_cores != SV_UNKNOWN || !isnan(interval->frequency_mhz));
 }
 
-bool sv_walk_cluster_intervals(const struct sv_run *run, uint32_t index, struct sv_range window,
-			       enum sv_interval_kind kind, sv_interval_visitor *visit,
-			       void *context)
+/* Returns false if the visitor stopped the walk. */
+static bool walk_cluster(const struct sv_run *run, uint32_t index, struct sv_range window,
+			 enum sv_interval_kind kind, sv_interval_visitor *visit, void *context)
 {
 	const struct sv_stored_cluster *cluster = &run->store->clusters.items[index];
 	const struct sv_range range = sv_clip_to_trace(window, &run->roster.facts);
@@ -74,8 +74,7 @@ void sv_walk_intervals(const struct sv_run *run, enum sv_interval_kind kind,
 		const uint32_t cluster = run->order.clusters.items[i];
 
 		if (sv_chosen(&run->scope.clusters, cluster) &&
-		    !sv_walk_cluster_intervals(run, cluster, run->scope.window, kind, visit,
-					       context))
+		    !walk_cluster(run, cluster, run->scope.window, kind, visit, context))
 			return;
 	}
 }
@@ -121,8 +120,7 @@ bool sv_find_residences(const struct sv_run *run, uint32_t cluster, struct sv_ra
 
 	residences->list.count = 0;
 
-	const bool sound =
-		sv_walk_cluster_intervals(run, cluster, window, kind, add_residence, &count);
+	const bool sound = walk_cluster(run, cluster, window, kind, add_residence, &count);
 
 	sv_idmap_free(&count.by_value);
 	SV_SORT(residences->list, compare_highest_first);

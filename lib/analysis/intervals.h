@@ -4,10 +4,6 @@
 
 #include "analysis/run.h"
 
-/* Returns false if the visitor stopped the walk. */
-bool sv_walk_cluster_intervals(const struct sv_run *run, uint32_t cluster, struct sv_range window,
-			       enum sv_interval_kind kind, sv_interval_visitor *visit,
-			       void *context);
 /* The scope's clusters, in order of id, in the scope's window. */
 void sv_walk_intervals(const struct sv_run *run, enum sv_interval_kind kind,
 		       sv_interval_visitor *visit, void *context);

@@ -20,3 +20,15 @@ void sv_strings_free(struct sv_strings *strings)
 	free(strings->list.items);
 	*strings = (struct sv_strings){ 0 };
 }
+
+static int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void sv_strings_sort_from(struct sv_strings *strings, size_t first)
+{
+	if (first < strings->list.count)
+		sv_sort(strings->list.items + first, strings->list.count - first, sizeof(char *),
+			compare_strings);
+}

@@ -10,6 +10,8 @@ struct sv_strings {
 };
 
 bool sv_strings_add(struct sv_strings *strings, const char *string, struct sv_error *error);
+/* Puts those from that index on in the order of their bytes. */
+void sv_strings_sort_from(struct sv_strings *strings, size_t first);
 void sv_strings_free(struct sv_strings *strings);
 
 #endif

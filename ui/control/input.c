@@ -2,7 +2,7 @@
 
 #include "ui/control/actions.h"
 #include "ui/control/completion.h"
-#include "ui/frame.h"
+#include "ui/header.h"
 #include "ui/place.h"
 
 #include <string.h>

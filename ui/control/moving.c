@@ -16,8 +16,9 @@ static void jump_in_timeline(struct sv_viewer *viewer)
 	sv_show_view(viewer, SV_VIEW_TIMELINE);
 }
 
-bool sv_parse_instant(const struct sv_viewer *viewer, const char *text, int64_t *time_ns,
-		      struct sv_error *error)
+/* A time as the user types it: on the clock of the axis, and in its unit if it has none. */
+static bool parse_instant(const struct sv_viewer *viewer, const char *text, int64_t *time_ns,
+			  struct sv_error *error)
 {
 	const struct sv_clock clock = sv_run_clock(viewer->run, 0);
 
@@ -37,15 +38,23 @@ bool sv_parse_range(const struct sv_viewer *viewer, const char *text, struct sv_
 	if (!text[length] || length >= sizeof(first.text))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "give two times, such as 10ms 25ms");
 	memcpy(first.text, text, length);
-	if (!sv_parse_instant(viewer, first.text, &range->from_ns, error) ||
-	    !sv_parse_instant(viewer, text + length + strspn(text + length, " "), &range->to_ns,
-			      error))
+	if (!parse_instant(viewer, first.text, &range->from_ns, error) ||
+	    !parse_instant(viewer, text + length + strspn(text + length, " "), &range->to_ns,
+			   error))
 		return false;
 	*range = (struct sv_range){ sv_max(range->from_ns, extent.from_ns),
 				    sv_min(range->to_ns, extent.to_ns) };
 	return range->from_ns < range->to_ns ||
 	       sv_fail(error, SV_ERROR_ARGUMENT, "that holds none of the trace, which ends at %s",
 		       sv_instant(extent.to_ns - 1, sv_run_clock(viewer->run, 0)).text);
+}
+
+void sv_go_to_job(struct sv_viewer *viewer, const struct sv_job *job)
+{
+	const struct sv_miss subject = sv_miss_of_job(viewer, job);
+
+	sv_remember_place(viewer);
+	sv_frame_miss(viewer, &subject);
 }
 
 /* The index of the miss that a step leads to; it may be one beyond either end. */
@@ -86,10 +95,8 @@ bool sv_do_miss(const struct sv_call *call)
 			last.is_wakeup && last.number
 				? ((int64_t)last.number - 1 + call->variant + ranks) % ranks
 				: 0;
-		const struct sv_miss wakeup = sv_miss_of_job(viewer, &viewer->wakeups.worst[rank]);
 
-		sv_remember_place(viewer);
-		sv_frame_miss(viewer, &wakeup);
+		sv_go_to_job(viewer, &viewer->wakeups.worst[rank]);
 		return true;
 	}
 	if (!count) {
@@ -324,14 +331,10 @@ bool sv_do_goto(const struct sv_call *call)
 
 		if (!job)
 			return false;
-
-		const struct sv_miss subject = sv_miss_of_job(viewer, job);
-
-		sv_remember_place(viewer);
-		sv_frame_miss(viewer, &subject);
+		sv_go_to_job(viewer, job);
 		return true;
 	}
-	if (!sv_parse_instant(viewer, call->argument, &time_ns, call->error))
+	if (!parse_instant(viewer, call->argument, &time_ns, call->error))
 		return false;
 	if (!sv_range_holds(sv_trace_extent(viewer), time_ns))
 		return sv_fail(
@@ -373,70 +376,5 @@ bool sv_do_open(const struct sv_call *call)
 	view->open(viewer, state->selected);
 	sv_reveal_lane(viewer);
 	sv_show_view(viewer, SV_VIEW_TIMELINE);
-	return true;
-}
-
-/* Without an argument, asks for the letter and gives SV_NONE. */
-static bool take_letter(const struct sv_call *call, const char *command, uint32_t *index)
-{
-	struct sv_viewer *viewer = call->viewer;
-	char letters[2 * SV_MARK_COUNT + 1] = "";
-
-	*index = *call->argument ? (uint32_t)(*call->argument - 'a') : SV_NONE;
-	if (*call->argument)
-		return (*index < SV_MARK_COUNT && !call->argument[1]) ||
-		       sv_fail(call->error, SV_ERROR_ARGUMENT, "a mark is a letter from a to z");
-	for (size_t i = 0, length = 0; i < SV_MARK_COUNT; i++) {
-		if (viewer->mark_is_set[i]) {
-			letters[length++] = ' ';
-			letters[length++] = (char)('a' + i);
-		}
-	}
-	viewer->awaits_letter = command;
-	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Press the mark's letter, a to z. In use:%s",
-		      *letters ? letters : " none");
-	return true;
-}
-
-bool sv_do_mark(const struct sv_call *call)
-{
-	struct sv_viewer *viewer = call->viewer;
-	uint32_t index;
-
-	if (!take_letter(call, "mark", &index))
-		return false;
-	if (index != SV_NONE) {
-		viewer->marks[index] = viewer->at;
-		viewer->mark_is_set[index] = true;
-		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Marked as %s.", call->argument);
-	}
-	return true;
-}
-
-bool sv_do_jump(const struct sv_call *call)
-{
-	struct sv_viewer *viewer = call->viewer;
-	uint32_t index;
-
-	if (!take_letter(call, "jump", &index))
-		return false;
-	if (index == SV_NONE)
-		return true;
-	if (!viewer->mark_is_set[index])
-		return sv_fail(call->error, SV_ERROR_ARGUMENT, "there is no mark %s",
-			       call->argument);
-	sv_remember_place(viewer);
-	sv_go_to_place(viewer, &viewer->marks[index]);
-	return true;
-}
-
-bool sv_do_back(const struct sv_call *call)
-{
-	struct sv_viewer *viewer = call->viewer;
-
-	if (viewer->history.count)
-		sv_go_to_place(viewer, &viewer->history.items[--viewer->history.count]);
-	else
-		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "There is no earlier place.");
 	return true;
 }

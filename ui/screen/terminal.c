@@ -1,5 +1,6 @@
 #include "ui/screen/terminal.h"
 
+#include "base/clock.h"
 #include "ui/screen/signals.h"
 #include "ui/screen/terminfo.h"
 
@@ -11,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -49,14 +49,6 @@ static struct {
 	int unanswered, fatal_signal;
 	int64_t asked_ms;
 } terminal;
-
-int64_t sv_now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void send_text(const char *text)
 {

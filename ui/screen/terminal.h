@@ -18,9 +18,6 @@ struct sv_terminal_facts {
 	const char *stand_in; /* the type that it is driven as, if TERM is not in terminfo */
 };
 
-/* On the monotonic clock. */
-int64_t sv_now_ms(void);
-
 /* Keys come from /dev/tty when standard input is not a terminal. */
 bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_facts *facts,
 		      struct sv_error *error);

@@ -274,11 +274,6 @@ static bool set_folder(struct sv_text *path, size_t index)
 	return !path->failed;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool add_name(struct sv_strings *names, const char *file, struct sv_error *error)
 {
 	const char *dot = strrchr(file, '.');
@@ -308,7 +303,7 @@ bool sv_theme_names(struct sv_strings *names, struct sv_error *error)
 		if (folder)
 			closedir(folder);
 	}
-	SV_SORT(names->list, compare_names);
+	sv_strings_sort_from(names, 0);
 	sv_text_free(&path);
 	return sound;
 }

@@ -122,10 +122,7 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 	if (sv_max(job->backlog_ns, waiting_ns) <= job->blocked_ns)
 		return false;
 	if (job->backlog_ns > waiting_ns && job > sv_run_task(viewer->run, job->task)->jobs.items) {
-		const struct sv_miss earlier = sv_miss_of_job(viewer, job - 1);
-
-		sv_remember_place(viewer);
-		sv_frame_miss(viewer, &earlier);
+		sv_go_to_job(viewer, job - 1);
 		return true;
 	}
 
@@ -254,9 +251,6 @@ bool sv_do_wakeup(const struct sv_call *call)
 			       "%zu wake-ups are ranked; they are only where no deadline is known",
 			       viewer->wakeups.count);
 
-	const struct sv_miss subject = sv_miss_of_job(viewer, &viewer->wakeups.worst[rank - 1]);
-
-	sv_remember_place(viewer);
-	sv_frame_miss(viewer, &subject);
+	sv_go_to_job(viewer, &viewer->wakeups.worst[rank - 1]);
 	return true;
 }

@@ -1,0 +1,11 @@
+/* The actions and their keys, as Markdown tables. */
+#ifndef SV_UI_KEY_LIST_H
+#define SV_UI_KEY_LIST_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+bool sv_list_keys(FILE *out, struct sv_error *error);
+
+#endif
