@@ -15,17 +15,18 @@ static const struct shape {
 	const char *deadline;
 	bool reversed;
 } shapes[] = {
-	{ "256 processors", 400000, 1024, 256, 8, "*=200us", false },
+	{ "256 processors", 100000, 1024, 256, 8, "*=50us", false },
 	{ "100,000 tasks, all late", 400000, 100000, 8, 50000, "*=1ms", false },
 	{ "every job late", 1000000, 16, 4, 4, "*=2us", false },
 	{ "a million-job backlog", 1200000, 4, 4, 1000000, "*=1ms", false },
 	{ "records in reverse", 400000, 16, 4, 4, "*=1ms", true },
 };
 
-/* Only what the shape is large in shrinks, with the jobs. */
+/* What the shape is large in shrinks. An explanation names a holder for each processor, so the jobs
+ * stay as many where those shrink. */
 static struct shape quarter_of(struct shape shape)
 {
-	shape.jobs /= 4;
+	shape.jobs /= shape.processors > 100 ? 1 : 4;
 	shape.tasks /= shape.tasks > 100 ? 4 : 1;
 	shape.processors /= shape.processors > 100 ? 4 : 1;
 	shape.queue /= shape.queue > 100 ? 4 : 1;

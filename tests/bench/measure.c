@@ -16,7 +16,7 @@
 enum {
 	ROUNDS = 5,
 	FEWEST_ROUNDS = 2,
-	ENOUGH_S = 10,
+	ENOUGH_S = 6,
 };
 
 double measure_now_s(void)
