@@ -13,6 +13,10 @@ check_PROGRAMS += tests/test_chrome_files
 tests_test_chrome_files_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_chrome_files_LDADD = $(CHROME_TEST_LDADD)
 
+check_PROGRAMS += tests/test_chrome_stream
+tests_test_chrome_stream_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_chrome_stream_LDADD = $(CHROME_TEST_LDADD)
+
 check_PROGRAMS += tests/test_chains
 tests_test_chains_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_chains_LDADD = $(CHROME_TEST_LDADD)

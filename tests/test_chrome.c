@@ -69,6 +69,16 @@ TEST(threads_are_told_apart_as_text)
 		"0/0, 7/7, 7/0, 7/07, /-1, 7/18446744073709551615", tracks_of);
 }
 
+TEST(a_whole_number_is_one_id_however_it_is_written)
+{
+	check_events(
+		"[{'ph':'B','ts':1,'pid':10,'tid':-2},{'ph':'B','ts':1,'pid':1E+1,'tid':-2.0},"
+		"{'ph':'B','ts':1,'pid':10,'tid':'-2.0'},{'ph':'B','ts':1,'pid':10,'tid':2.5}]",
+		"10/-2, 10/-2.0, 10/2.5", tracks_of);
+	check_events("[{'ph':'b','name':'a','id':7,'ts':0},{'ph':'e','id':7.0,'ts':1}]", "a 0-1",
+		     spans_of, SV_TRACK_ASYNC);
+}
+
 TEST(spans_nest_whatever_their_order_in_the_file)
 {
 	check_threads(
@@ -311,6 +321,7 @@ int main(void)
 		cmocka_unit_test(the_trace_runs_from_the_earliest_event_to_the_latest_end),
 		cmocka_unit_test(useless_records_are_skipped_and_are_no_damage),
 		cmocka_unit_test(threads_are_told_apart_as_text),
+		cmocka_unit_test(a_whole_number_is_one_id_however_it_is_written),
 		cmocka_unit_test(spans_nest_whatever_their_order_in_the_file),
 		cmocka_unit_test(overlapping_spans_stay_whole),
 		cmocka_unit_test(an_end_closes_by_name_or_else_the_latest),

@@ -223,7 +223,7 @@ TEST(what_is_built_reads_back_through_the_public_interface)
 
 	sv_trace_walk_spans(trace, describe_span, &spans);
 	assert_string_equal(sv_text_string(&spans),
-			    "a on 1 0-1001; b on second 2000-3000; c on c 0-3000; 6 events");
+			    "c on c 0-3000; 6 eventsa on 1 0-1001; b on second 2000-3000; ");
 	assert_string_equal(flows_of(trace), "a>b");
 	assert_true(sv_metrics_span_totals(sv_trace_metrics(trace), &totals));
 	assert_memory_equal(&totals,

@@ -308,7 +308,8 @@ TEST(a_load_that_is_stopped_keeps_what_was_read)
 		sv_trace_begin(sv_reader_new_memory("trace", text, strlen(text), NULL, &error),
 			       NULL, SV_KEEP_RECORDS, &error);
 
-	assert_equal(sv_trace_advance(trace, &error), SV_STEP_MORE);
+	while (!trace->run.roster.facts.records)
+		assert_equal(sv_trace_advance(trace, &error), SV_STEP_MORE);
 	assert_true(sv_trace_stop(trace, &error) && sv_trace_settle(trace, &error));
 	assert_in_range(trace->run.metrics->totals.records, 1, 9999);
 	assert_equal(sv_log_count(&trace->store.log), trace->run.metrics->totals.records);

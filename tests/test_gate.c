@@ -84,7 +84,7 @@ TEST(a_period_that_the_wake_ups_contradict_gets_a_warning)
 TEST(selectors_that_cannot_apply_to_spans_are_refused)
 {
 	write_frames("");
-	expect_failure(64, "no span or chain is named 'vsync'",
+	expect_failure(64, "no span or chain named 'vsync' was found",
 		       "schedview -s --deadline vsync=1us frames.json");
 	expect_failure(64, "its records name no tasks",
 		       "schedview --table events --task Frame frames.json");

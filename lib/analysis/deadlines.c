@@ -105,7 +105,7 @@ static bool apply_rules(const struct sv_timing *timing, const struct sv_roster *
 		if (!sound && roster->facts.has_spans && !roster->processors.count)
 			sv_error_set(
 				error, SV_ERROR_ARGUMENT,
-				"no span or chain is named '%s', and only those take deadlines; -s lists them",
+				"no span or chain named '%s' was found, and only those take deadlines; -s lists them",
 				rule->selector);
 		for (size_t task = 0; task < roster->tasks.count; task++) {
 			if (chosen[task])

@@ -1,35 +1,51 @@
 #include "formats/chrome/chains.h"
 
+#include "formats/span_deadlines.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-bool sv_chain_search_prepare(struct sv_chain_search *search,
-			     const struct sv_read_settings *settings, struct sv_error *error)
+static bool prepare_rule(struct sv_book *book, const char *text, struct sv_chain_rule *rule,
+			 struct sv_error *error)
 {
+	const char *equals = strchr(text, '=');
+
+	if (!equals || equals == text)
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"'%s' is not NAME=PATTERN: give a chain such as 'request=receive+*reply-'",
+			text);
+	if (!sv_pattern_parse(&rule->pattern, equals + 1, error))
+		return false;
+	rule->name = sv_names_add(&book->names, text, (size_t)(equals - text));
+	if (rule->name == SV_NONE)
+		return sv_fail_memory(error);
+	rule->track = sv_book_track(book, SV_NONE, SV_TRACK_CHAINS,
+				    sv_names_text(&book->names, rule->name), error);
+	return rule->track != SV_NONE;
+}
+
+bool sv_chain_search_prepare(struct sv_chain_search *search,
+			     const struct sv_read_settings *settings, struct sv_book *book,
+			     struct sv_error *error)
+{
+	search->book = book;
 	search->skip_any = settings->chain_skip_any;
 	if (!SV_EXTEND(search->rules, settings->chains.list.count))
 		return sv_fail_memory(error);
-	for (size_t i = 0; i < search->rules.count; i++) {
-		const char *text = settings->chains.list.items[i], *equals = strchr(text, '=');
-		struct sv_chain_rule *rule = &search->rules.items[i];
-
-		if (!equals || equals == text)
-			return sv_fail(
-				error, SV_ERROR_ARGUMENT,
-				"'%s' is not NAME=PATTERN: give a chain such as 'request=receive+*reply-'",
-				text);
-		rule->name = strndup(text, (size_t)(equals - text));
-		if (!rule->name)
-			return sv_fail_memory(error);
-		if (!sv_pattern_parse(&rule->pattern, equals + 1, error))
+	for (size_t i = 0; i < search->rules.count; i++)
+		if (!prepare_rule(book, settings->chains.list.items[i], &search->rules.items[i],
+				  error))
 			return false;
-	}
+	for (size_t i = search->rules.count; i-- > 0;)
+		book->tracks.items[search->rules.items[i].track].heading.order = (int64_t)i;
 	return true;
 }
 
 bool sv_chain_search_add(struct sv_chain_search *search, struct sv_chain_link link, uint32_t symbol)
 {
-	return SV_APPEND(search->symbols, symbol) && SV_APPEND(search->links, link);
+	return SV_RESERVE(search->links, search->links.count + 1) &&
+	       SV_APPEND(search->symbols, symbol) && SV_APPEND(search->links, link);
 }
 
 void sv_chain_search_amend(struct sv_chain_search *search, int64_t place, uint32_t symbol)
@@ -38,73 +54,140 @@ void sv_chain_search_amend(struct sv_chain_search *search, int64_t place, uint32
 		search->symbols.items[SV_COUNT_UP_TO(search->links, place, place) - 1] = symbol;
 }
 
-static bool add_chains(const struct sv_chain_search *search, const struct sv_matches *matches,
-		       struct sv_idmap *claimed, uint32_t name, struct sv_track *track)
+/* Those of the rule's matches that begin before the `settled`-th event. */
+static bool add_chains(const struct sv_chain_search *search, struct sv_chain_rule *rule,
+		       size_t settled, int64_t origin_ns, struct sv_idmap *claimed)
 {
-	for (size_t i = 0; i < matches->list.count; i++) {
-		const struct sv_match_range match = matches->list.items[i];
-		const struct sv_chain_link first = search->links.items[match.first],
-					   last = search->links.items[match.last];
-		const int64_t key =
-			(int64_t)match.first * (int64_t)search->links.count + match.last;
-		/* File order need not be time order. */
-		const struct sv_span span = { .start_ns = sv_min(first.time_ns, last.time_ns),
-					      .stop_ns = sv_max(first.time_ns, last.time_ns),
-					      .place = first.place,
-					      .name = name,
-					      .number = match.last - match.first + 1 };
+	const uint32_t from = rule->next;
 
+	rule->next += rule->matches.decided;
+	for (size_t i = 0; i < rule->matches.list.count; i++) {
+		const uint32_t first = from + rule->matches.list.items[i].first,
+			       last = from + rule->matches.list.items[i].last;
+
+		if (first >= settled) {
+			rule->next = first;
+			break;
+		}
+
+		const struct sv_chain_link a = search->links.items[first],
+					   b = search->links.items[last];
+		const int64_t key = (int64_t)first * (int64_t)search->links.count + last;
+		/* File order need not be time order. */
+		const struct sv_span span = { .start_ns = sv_min(a.time_ns, b.time_ns) - origin_ns,
+					      .stop_ns = sv_max(a.time_ns, b.time_ns) - origin_ns,
+					      .place = a.place,
+					      .name = rule->name,
+					      .number = last - first + 1 };
+
+		rule->found = true;
 		if (sv_idmap_find(claimed, key) == SV_NONE &&
 		    ((search->rules.count > 1 && !sv_idmap_put(claimed, key, 0)) ||
-		     !SV_APPEND(track->spans, span)))
+		     !SV_APPEND(search->book->tracks.items[rule->track].spans, span)))
 			return false;
 	}
 	return true;
 }
 
-static bool run_rule(const struct sv_chain_search *search, size_t index, struct sv_idmap *claimed,
-		     struct sv_book *book, struct sv_error *error)
+static bool note_symbols(struct sv_chain_search *search)
 {
-	const struct sv_chain_rule *rule = &search->rules.items[index];
-	const uint32_t track = sv_book_track(book, SV_NONE, SV_TRACK_CHAINS, rule->name, error);
-	struct sv_matches matches = { 0 };
-
-	if (track == SV_NONE)
+	if (!SV_EXTEND(search->occurs, search->book->names.list.count * SV_EVENT_MARKS))
 		return false;
-	book->tracks.items[track].heading.order = (int64_t)index;
-
-	const uint32_t name = sv_names_add(&book->names, rule->name, strlen(rule->name));
-	const bool sound =
-		name != SV_NONE &&
-		sv_pattern_match(&rule->pattern, search->skip_any, &book->names,
-				 search->symbols.items, search->symbols.count, &matches) &&
-		add_chains(search, &matches, claimed, name, &book->tracks.items[track]);
-
-	free(matches.list.items);
-	return sound || sv_fail_memory(error);
+	for (size_t i = search->searched; i < search->symbols.count; i++)
+		search->occurs.items[search->symbols.items[i]] = true;
+	return true;
 }
 
-bool sv_chain_search_run(const struct sv_chain_search *search, struct sv_book *book,
-			 struct sv_error *error)
+bool sv_chain_search_run(struct sv_chain_search *search, int64_t origin_ns, bool more_may_come)
 {
 	struct sv_idmap claimed = { 0 };
-	bool sound = true;
+	size_t settled = search->symbols.count;
 
+	if (!settled)
+		return true;
+
+	bool sound = note_symbols(search);
+
+	for (size_t i = 0; sound && i < search->rules.count; i++) {
+		struct sv_chain_rule *rule = &search->rules.items[i];
+
+		rule->matches.list.count = 0;
+		rule->matches.more_may_come = more_may_come;
+		sound = sv_pattern_match(&rule->pattern, search->skip_any, &search->book->names,
+					 search->symbols.items + rule->next,
+					 search->symbols.count - rule->next, &rule->matches);
+		if (rule->next + rule->matches.decided < settled)
+			settled = rule->next + rule->matches.decided;
+	}
 	/* Of the rules that find the same first and last event, the last names the chain. */
 	for (size_t i = search->rules.count; sound && i-- > 0;)
-		sound = run_rule(search, i, &claimed, book, error);
+		sound = add_chains(search, &search->rules.items[i], settled, origin_ns, &claimed);
 	sv_idmap_free(&claimed);
+	if (!sound)
+		return false;
+	for (size_t i = 0; i < search->rules.count; i++)
+		search->rules.items[i].next -= (uint32_t)settled;
+	SV_DROP_FIRST(search->symbols, settled);
+	SV_DROP_FIRST(search->links, settled);
+	search->searched = search->symbols.count;
+	return true;
+}
+
+/* Names the rule's first term that matches no event, if it has one. */
+static void add_reason(struct sv_text *text, const struct sv_chain_search *search,
+		       const struct sv_pattern *pattern)
+{
+	for (size_t i = 0; i < pattern->terms.count; i++) {
+		const uint32_t term = pattern->terms.items[i];
+		const enum sv_event_mark mark = (enum sv_event_mark)(term % SV_EVENT_MARKS);
+		const char *wanted = sv_names_text(&pattern->names, term / SV_EVENT_MARKS);
+		const uint32_t name = sv_names_find(&search->book->names, wanted, strlen(wanted));
+		const bool named = name < search->occurs.count / SV_EVENT_MARKS;
+
+		if (named && search->occurs.items[sv_symbol(name, mark)])
+			continue;
+		sv_text_format(text, ", since no event is %.60s%c", wanted, "+-!"[mark]);
+		if (named && search->occurs.items[sv_symbol(name, SV_EVENT_OTHER)])
+			sv_text_format(text, " (a complete event or an instant is %.60s!)", wanted);
+		return;
+	}
+}
+
+bool sv_chain_search_warn(const struct sv_chain_search *search,
+			  const struct sv_read_settings *settings, struct sv_error *warning,
+			  struct sv_error *error)
+{
+	struct sv_text text = { 0 };
+	bool sound = true, judged = false;
+
+	for (size_t i = 0; sound && i < search->rules.count; i++) {
+		const struct sv_chain_rule *rule = &search->rules.items[i];
+		const char *name = sv_names_text(&search->book->names, rule->name);
+
+		if (rule->found)
+			continue;
+		sv_text_format(&text, "%s--chain %.60s found nothing", text.bytes.count ? "; " : "",
+			       name);
+		add_reason(&text, search, &rule->pattern);
+		sound = sv_find_span_deadline(settings, name, &judged, error);
+	}
+	sound = sound && (!text.failed || sv_fail_memory(error));
+	if (sound && text.bytes.count)
+		sv_error_set(warning, judged ? SV_ERROR_DOUBT : SV_ERROR_NOTE, "%s%s",
+			     judged ? "misses may go unseen: " : "", sv_text_string(&text));
+	sv_text_free(&text);
 	return sound;
 }
 
 void sv_chain_search_free(struct sv_chain_search *search)
 {
 	for (size_t i = 0; i < search->rules.count; i++) {
-		free(search->rules.items[i].name);
 		sv_pattern_free(&search->rules.items[i].pattern);
+		free(search->rules.items[i].matches.list.items);
 	}
 	free(search->rules.items);
 	free(search->symbols.items);
 	free(search->links.items);
+	free(search->occurs.items);
 	*search = (struct sv_chain_search){ 0 };
 }

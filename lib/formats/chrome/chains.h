@@ -1,4 +1,4 @@
-/* The --chain options, the sequence of events that they search, and the tracks of what they find.
+/* The --chain options, the events that they have yet to settle, and the tracks of what they find.
  */
 #ifndef SV_CHROME_CHAINS_H
 #define SV_CHROME_CHAINS_H
@@ -7,33 +7,45 @@
 #include "formats/format.h"
 
 struct sv_chain_rule {
-	char *name;
 	struct sv_pattern pattern;
+	uint32_t name, track; /* in the book */
+	uint32_t next;        /* the event from which it searches on */
+	struct sv_matches matches;
+	bool found;
 };
 
 struct sv_chain_link {
-	int64_t time_ns, place;
+	int64_t time_ns, place; /* on the recorded clock */
 };
 
 /* A zeroed search has no rules. */
 struct sv_chain_search {
+	struct sv_book *book;
 	SV_ARRAY(struct sv_chain_rule) rules;
 	bool skip_any;
-	/* Of each event, in file order. Names are the book's. */
+	/* Of each event, in file order, from the first that may still begin a chain. Names are the
+	 * book's. */
 	SV_ARRAY(uint32_t) symbols;
 	SV_ARRAY(struct sv_chain_link) links;
+	size_t searched;       /* of those */
+	SV_ARRAY(bool) occurs; /* by symbol */
 };
 
+/* Adds a track for each name. Free the search even on failure. */
 bool sv_chain_search_prepare(struct sv_chain_search *search,
-			     const struct sv_read_settings *settings, struct sv_error *error);
+			     const struct sv_read_settings *settings, struct sv_book *book,
+			     struct sv_error *error);
 /* False when memory runs out. */
 bool sv_chain_search_add(struct sv_chain_search *search, struct sv_chain_link link,
 			 uint32_t symbol);
-/* Changes the symbol of the event at a place. */
+/* Changes the symbol of the event at a place, which has not been searched. */
 void sv_chain_search_amend(struct sv_chain_search *search, int64_t place, uint32_t symbol);
-/* Adds a track for each name. */
-bool sv_chain_search_run(const struct sv_chain_search *search, struct sv_book *book,
-			 struct sv_error *error);
+/* Gives the book the chains that no more events could change. False when memory runs out. */
+bool sv_chain_search_run(struct sv_chain_search *search, int64_t origin_ns, bool more_may_come);
+/* After the end: sets the warning if a rule found nothing. */
+bool sv_chain_search_warn(const struct sv_chain_search *search,
+			  const struct sv_read_settings *settings, struct sv_error *warning,
+			  struct sv_error *error);
 void sv_chain_search_free(struct sv_chain_search *search);
 
 #endif

@@ -6,18 +6,25 @@
 /* An event, with its name and thread looked up. */
 struct subject {
 	const struct sv_chrome_event *event;
+	int64_t time_ns; /* in the book */
 	uint32_t name, thread;
 };
 
 bool sv_chrome_collector_start(struct sv_chrome_collector *collector,
-			       struct sv_chrome_decoder *decoder,
+			       struct sv_chrome_decoder *decoder, struct sv_book *book,
 			       const struct sv_read_settings *settings, struct sv_error *error)
 {
+	collector->book = collector->threads.book = book;
 	collector->threads.decoder = decoder;
-	collector->threads.book = &collector->book;
-	collector->last_stop_ns = INT64_MIN;
-	collector->keeps_end_places = settings->keeps_records;
-	return sv_chain_search_prepare(&collector->chains, settings, error);
+	collector->edges = (struct sv_chrome_edges){ book,
+						     &collector->origin_ns,
+						     &collector->chains,
+						     .keeps_ends = settings->keeps_records,
+						     .of_threads.dropped_ns = INT64_MIN,
+						     .of_async.dropped_ns = INT64_MIN };
+	collector->flows.final_ns = INT64_MIN;
+	collector->first_point_ns = INT64_MAX;
+	return sv_chain_search_prepare(&collector->chains, settings, book, error);
 }
 
 static uint32_t process_of(const struct sv_chrome_collector *collector,
@@ -26,34 +33,12 @@ static uint32_t process_of(const struct sv_chrome_collector *collector,
 	return collector->threads.list.items[subject->thread].process;
 }
 
-static void add_key_part(struct sv_text *key, const struct sv_json_token *token)
-{
-	sv_chrome_add_text(key, token);
-	sv_text_add_bytes(key, "", 1);
-}
-
-/* Of the event's category and id, and of one more field. `family` keeps kinds of key apart. */
-static uint32_t key_of(struct sv_chrome_collector *collector, const struct subject *subject,
-		       char family, enum sv_chrome_field field, struct sv_names *keys)
-{
-	const struct sv_chrome_event *event = subject->event;
-	const uint32_t process = event->id_is_local ? process_of(collector, subject) : SV_NONE;
-	struct sv_text *key = &collector->key;
-
-	sv_text_clear(key);
-	sv_text_add_bytes(key, &family, 1);
-	sv_text_add_bytes(key, (const char *)&process, sizeof(process));
-	add_key_part(key, sv_chrome_scalar(event, SV_CHROME_CAT));
-	add_key_part(key, sv_chrome_scalar(event, field));
-	sv_chrome_add_id(key, &event->id);
-	return key->failed ? SV_NONE : sv_names_add(keys, key->bytes.items, key->bytes.count);
-}
-
 static bool add_flow_point(struct sv_chrome_collector *collector, const struct subject *subject,
 			   uint32_t key, enum sv_flow_role role)
 {
+	collector->first_point_ns = sv_min(collector->first_point_ns, subject->event->time_ns);
 	return key != SV_NONE &&
-	       SV_APPEND(collector->flow_points.list,
+	       SV_APPEND(collector->flows.points,
 			 (struct sv_flow_point){ subject->event->time_ns, subject->event->place,
 						 key, subject->name, subject->thread, role });
 }
@@ -62,13 +47,13 @@ static bool take_flow(struct sv_chrome_collector *collector, const struct subjec
 {
 	const struct sv_chrome_event *event = subject->event;
 
-	return add_flow_point(
-		collector, subject,
-		key_of(collector, subject, 's', SV_CHROME_NAME, &collector->flow_points.keys),
-		event->phase == 's'                        ? SV_FLOW_START
-		: event->phase == 't'                      ? SV_FLOW_STEP
-		: sv_chrome_says(event, SV_CHROME_BP, "e") ? SV_FLOW_FINISH_WITHIN
-							   : SV_FLOW_FINISH_BEFORE);
+	return add_flow_point(collector, subject,
+			      sv_chrome_key_of(&collector->flows.keys, event,
+					       process_of(collector, subject), 's', SV_CHROME_NAME),
+			      event->phase == 's'                        ? SV_FLOW_START
+			      : event->phase == 't'                      ? SV_FLOW_STEP
+			      : sv_chrome_says(event, SV_CHROME_BP, "e") ? SV_FLOW_FINISH_WITHIN
+									 : SV_FLOW_FINISH_BEFORE);
 }
 
 static bool is_set(const struct sv_chrome_event *event, enum sv_chrome_field flag)
@@ -79,15 +64,7 @@ static bool is_set(const struct sv_chrome_event *event, enum sv_chrome_field fla
 static bool take_binding(struct sv_chrome_collector *collector, const struct subject *subject)
 {
 	const struct sv_chrome_event *event = subject->event;
-	struct sv_text *text = &collector->key;
-
-	sv_text_clear(text);
-	sv_text_add(text, "b");
-	sv_chrome_add_id(text, event->fields[SV_CHROME_BIND_ID]);
-
-	const uint32_t key = text->failed ? SV_NONE
-					  : sv_names_add(&collector->flow_points.keys,
-							 text->bytes.items, text->bytes.count);
+	const uint32_t key = sv_chrome_binding_key(&collector->flows.keys, event);
 
 	return (!is_set(event, SV_CHROME_FLOW_IN) ||
 		add_flow_point(collector, subject, key, SV_FLOW_IN)) &&
@@ -95,47 +72,50 @@ static bool take_binding(struct sv_chrome_collector *collector, const struct sub
 		add_flow_point(collector, subject, key, SV_FLOW_OUT));
 }
 
+/* It is an end if it has no track. */
+static bool add_edge(struct sv_chrome_collector *collector, const struct subject *subject,
+		     bool async, uint32_t key, uint32_t track)
+{
+	const struct sv_json_token *args = sv_chrome_field(subject->event, SV_CHROME_ARGS);
+
+	return sv_chrome_add_edge(
+		&collector->edges,
+		&(struct sv_chrome_edge){ subject->event->time_ns, subject->event->place, key,
+					  subject->name, track, async,
+					  track == SV_NONE && args &&
+						  args->kind == SV_JSON_OBJECT &&
+						  *sv_json_skip_space(args->text + 1) != '}' });
+}
+
 static bool take_span(struct sv_chrome_collector *collector, const struct subject *subject,
 		      struct sv_error *error)
 {
 	const struct sv_chrome_event *event = subject->event;
 	const uint32_t track = sv_chrome_thread_track(&collector->threads, subject->thread, error);
-	const bool whole = event->phase == 'X';
 	const struct sv_span span = {
-		.start_ns = event->time_ns,
-		.stop_ns = whole ? sv_chrome_stop(collector->threads.decoder, event) : SV_UNKNOWN,
-		.self_ns = whole ? 0 : SV_CHROME_AWAITS_END,
+		.start_ns = subject->time_ns,
+		.stop_ns = event->stop_ns == SV_UNKNOWN ? SV_UNKNOWN
+							: event->stop_ns - collector->origin_ns,
 		.place = event->place,
 		.name = subject->name,
 	};
 
 	if (track == SV_NONE)
 		return false;
-	collector->last_stop_ns = sv_max(collector->last_stop_ns, span.stop_ns);
-	return (SV_APPEND(collector->book.tracks.items[track].spans, span) &&
+	return ((event->phase == 'X'
+			 ? SV_APPEND(collector->book->tracks.items[track].spans, span)
+			 : add_edge(collector, subject, false, subject->thread, track)) &&
 		(!sv_chrome_scalar(event, SV_CHROME_BIND_ID) ||
 		 take_binding(collector, subject))) ||
 	       sv_fail_memory(error);
-}
-
-static struct sv_chrome_end end_of(const struct sv_chrome_collector *collector,
-				   const struct subject *subject)
-{
-	const struct sv_json_token *args = sv_chrome_field(subject->event, SV_CHROME_ARGS);
-
-	return (struct sv_chrome_end){
-		subject->event->time_ns, subject->event->place,
-		*sv_names_text(&collector->book.names, subject->name) ? subject->name : SV_NONE,
-		args && args->kind == SV_JSON_OBJECT && *sv_json_skip_space(args->text + 1) != '}'
-	};
 }
 
 static bool add_moment(struct sv_chrome_collector *collector, const struct subject *subject,
 		       uint32_t track, struct sv_error *error)
 {
 	return track != SV_NONE &&
-	       (SV_APPEND(collector->book.tracks.items[track].moments,
-			  (struct sv_moment){ subject->event->time_ns, subject->event->place,
+	       (SV_APPEND(collector->book->tracks.items[track].moments,
+			  (struct sv_moment){ subject->time_ns, subject->event->place,
 					      subject->name }) ||
 		sv_fail_memory(error));
 }
@@ -177,7 +157,7 @@ static uint32_t async_track(struct sv_chrome_collector *collector, const struct 
 		sv_text_string(label), of_steps ? "steps" : "", error);
 
 	if (track != SV_NONE)
-		collector->book.tracks.items[track].uncounted = of_steps;
+		collector->book->tracks.items[track].uncounted = of_steps;
 	return track;
 }
 
@@ -186,28 +166,17 @@ static bool take_async_edge(struct sv_chrome_collector *collector, const struct 
 {
 	const struct sv_chrome_event *event = subject->event;
 	const bool older = event->phase == 'S' || event->phase == 'F';
-	struct sv_async_edge edge = {
-		end_of(collector, subject),
-		key_of(collector, subject, older ? 'S' : 'b', SV_CHROME_SCOPE,
-		       &collector->async_keys),
-		{ SV_NONE, SV_NONE },
-	};
+	const bool begins = event->phase == 'b' || event->phase == 'S';
+	const uint32_t track = begins ? async_track(collector, subject, false, error) : SV_NONE;
 
-	if (event->phase == 'b' || event->phase == 'S') {
-		edge.begun.track = async_track(collector, subject, false, error);
-		if (edge.begun.track == SV_NONE)
-			return false;
+	if (begins && track == SV_NONE)
+		return false;
 
-		struct sv_track *track = &collector->book.tracks.items[edge.begun.track];
+	const uint32_t key = sv_chrome_key_of(&collector->edges.async_keys, event,
+					      process_of(collector, subject), older ? 'S' : 'b',
+					      SV_CHROME_SCOPE);
 
-		edge.begun.span = (uint32_t)track->spans.count;
-		if (!SV_APPEND(track->spans, (struct sv_span){ .start_ns = event->time_ns,
-							       .stop_ns = SV_UNKNOWN,
-							       .place = event->place,
-							       .name = subject->name }))
-			return sv_fail_memory(error);
-	}
-	return (edge.key != SV_NONE && SV_APPEND(collector->async_edges, edge)) ||
+	return (key != SV_NONE && add_edge(collector, subject, true, key, track)) ||
 	       sv_fail_memory(error);
 }
 
@@ -215,16 +184,16 @@ static bool take_async_edge(struct sv_chrome_collector *collector, const struct 
 static uint32_t counter_track(struct sv_chrome_collector *collector, const struct subject *subject,
 			      const struct sv_json_token *member, struct sv_error *error)
 {
-	const char *name = sv_names_text(&collector->book.names, subject->name);
+	const char *name = sv_names_text(&collector->book->names, subject->name);
 	struct sv_text *label = &collector->label, *key = &collector->key;
 
 	sv_text_clear(label);
 	sv_text_clear(key);
 	sv_chrome_add_text(key, member);
 	sv_text_add(label, name);
-	if (subject->event->id.text) {
+	if (sv_chrome_field(subject->event, SV_CHROME_ID)) {
 		sv_text_add(label, "[");
-		sv_chrome_add_id(label, &subject->event->id);
+		sv_chrome_add_id(label, &subject->event->fields[SV_CHROME_ID]);
 		sv_text_add(label, "]");
 	}
 	if (strcmp(sv_text_string(key), name) != 0 &&
@@ -249,7 +218,7 @@ static bool take_counter(struct sv_chrome_collector *collector, const struct sub
 	sv_chrome_open(decoder, sv_chrome_field(subject->event, SV_CHROME_ARGS));
 	for (size_t i = 0; i < decoder->inner.members.count; i++) {
 		const struct sv_json_member *member = &decoder->inner.members.items[i];
-		struct sv_reading reading = { subject->event->time_ns, subject->event->place, 0 };
+		struct sv_reading reading = { subject->time_ns, subject->event->place, 0 };
 
 		if (!sv_decimal_to_real(member->value.text, member->value.length, &reading.value))
 			continue;
@@ -258,7 +227,7 @@ static bool take_counter(struct sv_chrome_collector *collector, const struct sub
 
 		if (track == SV_NONE)
 			return false;
-		if (!SV_APPEND(collector->book.tracks.items[track].readings, reading))
+		if (!SV_APPEND(collector->book->tracks.items[track].readings, reading))
 			return sv_fail_memory(error);
 	}
 	return true;
@@ -274,8 +243,7 @@ static bool take(struct sv_chrome_collector *collector, const struct subject *su
 	case 'B':
 		return take_span(collector, subject, error);
 	case 'E':
-		return SV_APPEND(collector->threads.list.items[subject->thread].ends,
-				 end_of(collector, subject)) ||
+		return add_edge(collector, subject, false, subject->thread, SV_NONE) ||
 		       sv_fail_memory(error);
 	case 'i':
 	case 'I':
@@ -317,7 +285,8 @@ bool sv_chrome_collect(struct sv_chrome_collector *collector, const struct sv_ch
 
 	const struct subject subject = {
 		event,
-		sv_chrome_intern(collector->threads.decoder, &collector->book.names,
+		event->time_ns - collector->origin_ns,
+		sv_chrome_intern(collector->threads.decoder, &collector->book->names,
 				 sv_chrome_scalar(event, SV_CHROME_NAME)),
 		sv_chrome_thread_of(&collector->threads, event, error),
 	};
@@ -333,24 +302,25 @@ bool sv_chrome_collect(struct sv_chrome_collector *collector, const struct sv_ch
 	return take(collector, &subject, error);
 }
 
+void sv_chrome_move_origin(struct sv_chrome_collector *collector, int64_t origin_ns)
+{
+	sv_book_shift(collector->book, collector->origin_ns - origin_ns);
+	collector->origin_ns = origin_ns;
+}
+
 void sv_chrome_collector_trim(struct sv_chrome_collector *collector)
 {
 	sv_chrome_threads_free(&collector->threads);
-	free(collector->async_edges.items);
-	collector->async_edges = (typeof(collector->async_edges)){ 0 };
-	sv_names_free(&collector->async_keys);
-	free(collector->flow_points.list.items);
-	sv_names_free(&collector->flow_points.keys);
-	collector->flow_points = (struct sv_flow_points){ 0 };
+	sv_chrome_edges_trim(&collector->edges);
+	sv_chrome_flows_free(&collector->flows);
 	sv_chain_search_free(&collector->chains);
 }
 
 void sv_chrome_collector_free(struct sv_chrome_collector *collector)
 {
 	sv_chrome_collector_trim(collector);
-	sv_book_free(&collector->book);
+	sv_chrome_edges_free(&collector->edges);
 	sv_text_free(&collector->key);
 	sv_text_free(&collector->label);
-	sv_idmap_free(&collector->end_of_begin);
-	free(collector->end_places.items);
+	*collector = (struct sv_chrome_collector){ 0 };
 }

@@ -1,44 +1,11 @@
 #include "formats/chrome/decode.h"
 
 #include "base/unicode.h"
+#include "input/simd.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Each comparison has a constant length, which compiles to one or two loads. */
-static inline enum sv_chrome_field field_named(const char *key, size_t length)
-{
-#define IS(name) (length == sizeof(name) - 1 && memcmp(key, name, sizeof(name) - 1) == 0)
-	switch (length) {
-	case 2:
-		return IS("ph")   ? SV_CHROME_PH
-		       : IS("ts") ? SV_CHROME_TS
-		       : IS("id") ? SV_CHROME_ID
-		       : IS("bp") ? SV_CHROME_BP
-				  : SV_CHROME_NO_FIELD;
-	case 3:
-		return IS("pid")   ? SV_CHROME_PID
-		       : IS("tid") ? SV_CHROME_TID
-		       : IS("dur") ? SV_CHROME_DUR
-		       : IS("cat") ? SV_CHROME_CAT
-		       : IS("id2") ? SV_CHROME_ID2
-				   : SV_CHROME_NO_FIELD;
-	case 4:
-		return IS("name")   ? SV_CHROME_NAME
-		       : IS("args") ? SV_CHROME_ARGS
-				    : SV_CHROME_NO_FIELD;
-	default:
-		return IS("s")          ? SV_CHROME_S
-		       : IS("scope")    ? SV_CHROME_SCOPE
-		       : IS("sv_pid")   ? SV_CHROME_OWN_PID
-		       : IS("sv_tid")   ? SV_CHROME_OWN_TID
-		       : IS("bind_id")  ? SV_CHROME_BIND_ID
-		       : IS("flow_in")  ? SV_CHROME_FLOW_IN
-		       : IS("flow_out") ? SV_CHROME_FLOW_OUT
-					: SV_CHROME_NO_FIELD;
-	}
-#undef IS
-}
 
 /* In the decoder's scratch. */
 static const char *plain_text(struct sv_chrome_decoder *decoder, const struct sv_json_token *token)
@@ -49,12 +16,29 @@ static const char *plain_text(struct sv_chrome_decoder *decoder, const struct sv
 	return sv_text_string(&decoder->scratch);
 }
 
-static inline enum sv_chrome_field field_of(struct sv_chrome_decoder *decoder,
-					    const struct sv_json_token *key)
+enum sv_chrome_field sv_chrome_field_of(struct sv_chrome_decoder *decoder,
+					const struct sv_json_token *key)
 {
+	static const char names[SV_CHROME_NO_FIELD][sizeof("flow_out")] = {
+		[SV_CHROME_PH] = "ph",           [SV_CHROME_TS] = "ts",
+		[SV_CHROME_DUR] = "dur",         [SV_CHROME_NAME] = "name",
+		[SV_CHROME_PID] = "pid",         [SV_CHROME_TID] = "tid",
+		[SV_CHROME_ARGS] = "args",       [SV_CHROME_CAT] = "cat",
+		[SV_CHROME_ID] = "id",           [SV_CHROME_ID2] = "id2",
+		[SV_CHROME_SCOPE] = "scope",     [SV_CHROME_S] = "s",
+		[SV_CHROME_BP] = "bp",           [SV_CHROME_BIND_ID] = "bind_id",
+		[SV_CHROME_FLOW_IN] = "flow_in", [SV_CHROME_FLOW_OUT] = "flow_out",
+		[SV_CHROME_OWN_PID] = "sv_pid",  [SV_CHROME_OWN_TID] = "sv_tid",
+	};
 	const char *text = key->kind == SV_JSON_STRING ? key->text : plain_text(decoder, key);
+	const size_t length = key->kind == SV_JSON_STRING ? key->length : strlen(text);
 
-	return field_named(text, key->kind == SV_JSON_STRING ? key->length : strlen(text));
+	for (enum sv_chrome_field field = 0;
+	     field < SV_CHROME_NO_FIELD && length && length < sizeof(names[0]); field++)
+		if (names[field][0] == text[0] && names[field][length - 1] &&
+		    !names[field][length] && memcmp(names[field], text, length) == 0)
+			return field;
+	return SV_CHROME_NO_FIELD;
 }
 
 void sv_chrome_open(struct sv_chrome_decoder *decoder, const struct sv_json_token *object)
@@ -95,23 +79,46 @@ static bool find_id(struct sv_chrome_decoder *decoder, struct sv_chrome_event *e
 		event->id_is_local = !id;
 		id = id ? id : sv_chrome_member(decoder, "local");
 	}
-	event->id = id ? *id : (struct sv_json_token){ 0 };
-	return id != NULL;
+	event->present &= ~(1U << SV_CHROME_ID);
+	if (!id)
+		return false;
+	event->fields[SV_CHROME_ID] = *id;
+	event->present |= 1U << SV_CHROME_ID;
+	return true;
 }
 
-const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, const struct sv_json_scan *scan,
-			     struct sv_chrome_event *event)
+/* A length that is missing, negative or no value leaves the span unclosed. One that is too long, or
+ * is no number, may be any length at all, so then it returns false. */
+static bool find_stop(const struct sv_chrome_decoder *decoder, struct sv_chrome_event *event)
 {
-	uint32_t present = 0;
+	const struct sv_json_token *length = sv_chrome_field(event, SV_CHROME_DUR);
+	int64_t length_ns;
 
+	if (!length)
+		return true;
+	if (!sv_decimal_to_ns(length->text, length->length, decoder->unit, &length_ns))
+		return length->kind == SV_JSON_NOT_FINITE || sv_json_token_is(length, "null") ||
+		       (length->kind == SV_JSON_NUMBER && *length->text == '-');
+	if (length_ns >= 0)
+		event->stop_ns = event->time_ns + length_ns;
+	return true;
+}
+
+void sv_chrome_find_fields(struct sv_chrome_decoder *decoder, const struct sv_json_scan *scan,
+			   struct sv_chrome_event *event)
+{
+	event->present = 0;
 	for (size_t i = 0; i < scan->members.count; i++) {
-		const enum sv_chrome_field field = field_of(decoder, &scan->members.items[i].key);
+		const struct sv_json_member *member = &scan->members.items[i];
+		const enum sv_chrome_field field = sv_chrome_field_of(decoder, &member->key);
 
-		event->fields[field] = &scan->members.items[i].value;
-		present |= 1U << field;
+		event->fields[field] = member->value;
+		event->present |= 1U << field;
 	}
-	event->present = present;
+}
 
+const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event)
+{
 	const struct sv_json_token *phase = sv_chrome_field(event, SV_CHROME_PH),
 				   *time = sv_chrome_field(event, SV_CHROME_TS);
 
@@ -119,16 +126,18 @@ const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, const struct sv_
 		return "has no \"ph\"";
 	event->phase = phase->text[0];
 	if (phase->length > 1 || event->phase <= ' ' || event->phase > '~') {
-		const char *text = plain_text(decoder, phase);
+		const char *plain = plain_text(decoder, phase);
 
-		event->phase = (char)(text[0] && !text[1] ? text[0] : 0);
+		event->phase = (char)(plain[0] && !plain[1] ? plain[0] : 0);
 	}
-	event->time_ns = SV_UNKNOWN;
+	event->time_ns = event->stop_ns = SV_UNKNOWN;
 	if (event->phase == 'M')
 		return NULL;
 	if (!time || !sv_decimal_to_ns(time->text, time->length, decoder->unit, &event->time_ns))
 		return "has no usable \"ts\"";
 	switch (event->phase) {
+	case 'X':
+		return find_stop(decoder, event) ? NULL : "has no usable \"dur\"";
 	case 'C':
 		find_id(decoder, event);
 		return NULL;
@@ -148,17 +157,14 @@ const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, const struct sv_
 	}
 }
 
-int64_t sv_chrome_stop(const struct sv_chrome_decoder *decoder, const struct sv_chrome_event *event)
+bool sv_chrome_decoder_fail(struct sv_chrome_decoder *decoder, struct sv_error *error)
 {
-	const struct sv_json_token *length = sv_chrome_field(event, SV_CHROME_DUR);
-	int64_t length_ns;
+	const bool out_of_memory = decoder->out_of_memory;
 
-	return length &&
-			       sv_decimal_to_ns(length->text, length->length, decoder->unit,
-						&length_ns) &&
-			       length_ns >= 0
-		       ? event->time_ns + length_ns
-		       : SV_UNKNOWN;
+	decoder->out_of_memory = decoder->too_wide = false;
+	return out_of_memory ? sv_fail_memory(error)
+			     : sv_fail(error, SV_ERROR_INPUT, "more args than the limit of %d",
+				       SV_JSON_MEMBER_LIMIT);
 }
 
 void sv_chrome_decoder_free(struct sv_chrome_decoder *decoder)
@@ -188,6 +194,18 @@ void sv_chrome_add_text(struct sv_text *text, const struct sv_json_token *token)
 	free(rest);
 }
 
+void sv_chrome_add_plainly(struct sv_text *text, const struct sv_json_token *token)
+{
+	int64_t value;
+
+	if (token && token->kind == SV_JSON_NUMBER &&
+	    sv_skip_digits(token->text + 1) < token->text + token->length &&
+	    sv_decimal_to_integer(token->text, token->length, &value))
+		sv_text_format(text, "%" PRId64, value);
+	else
+		sv_chrome_add_text(text, token);
+}
+
 static bool read_hexadecimal(const struct sv_json_token *token, uint64_t *value)
 {
 	if (token->length < 3 || token->text[0] != '0' || (token->text[1] | 0x20) != 'x')
@@ -210,7 +228,7 @@ void sv_chrome_add_id(struct sv_text *text, const struct sv_json_token *token)
 	uint64_t value;
 
 	if (!token || !read_hexadecimal(token, &value)) {
-		sv_chrome_add_text(text, token);
+		sv_chrome_add_plainly(text, token);
 		return;
 	}
 	do
@@ -275,10 +293,10 @@ void sv_chrome_fill_record(struct sv_chrome_decoder *decoder, const struct sv_js
 			   const struct sv_json_token *end_args, struct sv_record *record)
 {
 	sv_record_start(record, event->time_ns == SV_UNKNOWN ? 0 : event->time_ns - origin_ns,
-			plain_text(decoder, event->fields[SV_CHROME_PH]));
+			plain_text(decoder, &event->fields[SV_CHROME_PH]));
 	for (size_t i = 0; i < scan->members.count; i++) {
 		const struct sv_json_member *member = &scan->members.items[i];
-		const enum sv_chrome_field field = field_of(decoder, &member->key);
+		const enum sv_chrome_field field = sv_chrome_field_of(decoder, &member->key);
 		const bool string = sv_json_is_string(&member->value);
 
 		if (field == SV_CHROME_PH || field == SV_CHROME_TS ||

@@ -8,15 +8,14 @@
 #include "model/record.h"
 
 enum sv_chrome_field {
-	SV_CHROME_NO_FIELD,
 	SV_CHROME_PH,
 	SV_CHROME_TS,
 	SV_CHROME_DUR,
 	SV_CHROME_NAME,
-	SV_CHROME_CAT,
 	SV_CHROME_PID,
 	SV_CHROME_TID,
 	SV_CHROME_ARGS,
+	SV_CHROME_CAT,
 	SV_CHROME_ID,
 	SV_CHROME_ID2,
 	SV_CHROME_SCOPE,
@@ -28,19 +27,20 @@ enum sv_chrome_field {
 	/* An export of ours has these where Perfetto could not take the trace's own: */
 	SV_CHROME_OWN_PID,
 	SV_CHROME_OWN_TID,
+	SV_CHROME_NO_FIELD,
 	SV_CHROME_FIELDS,
 };
 
-/* Its tokens point into the scan that it came from. */
+/* Its tokens point into the text that it came from. */
 struct sv_chrome_event {
 	int64_t time_ns; /* on the recorded clock; unknown for metadata */
+	int64_t stop_ns; /* of an `X` that has a length; else unknown */
 	int64_t place;
 	uint32_t present; /* a bit for each field */
-	const struct sv_json_token *fields[SV_CHROME_FIELDS];
-	struct sv_json_token
-		id; /* of async events, flows and counters; with no text if there is none */
 	bool id_is_local;
 	char phase; /* 0 if it is not one character */
+	/* For async events, flows and counters, the id is that of "id2" if there is no other. */
+	struct sv_json_token fields[SV_CHROME_FIELDS];
 };
 
 /* Zero it and set the unit. */
@@ -71,7 +71,7 @@ static inline int64_t sv_chrome_offset(int64_t place)
 static inline const struct sv_json_token *sv_chrome_field(const struct sv_chrome_event *event,
 							  enum sv_chrome_field field)
 {
-	return event->present >> field & 1 ? event->fields[field] : NULL;
+	return event->present >> field & 1 ? &event->fields[field] : NULL;
 }
 
 /* The same, if it is a string or a number. */
@@ -86,26 +86,37 @@ static inline const struct sv_json_token *sv_chrome_scalar(const struct sv_chrom
 static inline bool sv_chrome_says(const struct sv_chrome_event *event, enum sv_chrome_field field,
 				  const char *text)
 {
-	return sv_chrome_field(event, field) && sv_json_token_is(event->fields[field], text);
+	return sv_chrome_field(event, field) && sv_json_token_is(&event->fields[field], text);
 }
 
-/* Returns NULL, or what the record lacks to be of any use. */
-const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, const struct sv_json_scan *scan,
-			     struct sv_chrome_event *event);
-/* Where an `X` ends, or SV_UNKNOWN. */
-int64_t sv_chrome_stop(const struct sv_chrome_decoder *decoder,
-		       const struct sv_chrome_event *event);
+enum sv_chrome_field sv_chrome_field_of(struct sv_chrome_decoder *decoder,
+					const struct sv_json_token *key);
+void sv_chrome_find_fields(struct sv_chrome_decoder *decoder, const struct sv_json_scan *scan,
+			   struct sv_chrome_event *event);
+/* From its fields. Returns NULL, or what the record lacks to be of any use. */
+const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event);
 /* Puts the members of an object in `inner`; there are none for NULL or any other value. */
 void sv_chrome_open(struct sv_chrome_decoder *decoder, const struct sv_json_token *object);
 /* The member of `inner` with that key, if it is a string or a number; or NULL. */
 const struct sv_json_token *sv_chrome_member(const struct sv_chrome_decoder *decoder,
 					     const char *key);
+/* Fails for what the decoder has met since the last such failure. */
+bool sv_chrome_decoder_fail(struct sv_chrome_decoder *decoder, struct sv_error *error);
 void sv_chrome_decoder_free(struct sv_chrome_decoder *decoder);
+
+static inline bool sv_chrome_check_decoder(struct sv_chrome_decoder *decoder,
+					   struct sv_error *error)
+{
+	return (!decoder->out_of_memory && !decoder->too_wide) ||
+	       sv_chrome_decoder_fail(decoder, error);
+}
 
 /* These take NULL as an empty string. */
 /* Adds a string or a number as valid UTF-8. */
 void sv_chrome_add_text(struct sv_text *text, const struct sv_json_token *token);
-/* The same, but "0x10" is added as 16. */
+/* The same, but a number such as 1.0 is added as 1. */
+void sv_chrome_add_plainly(struct sv_text *text, const struct sv_json_token *token);
+/* The same again, and "0x10" is added as 16. */
 void sv_chrome_add_id(struct sv_text *text, const struct sv_json_token *token);
 /* Finds or adds that text. SV_NONE when memory runs out. */
 uint32_t sv_chrome_intern(struct sv_chrome_decoder *decoder, struct sv_names *names,

@@ -2,6 +2,7 @@
 #ifndef SV_CHROME_FLOWS_H
 #define SV_CHROME_FLOWS_H
 
+#include "formats/chrome/keys.h"
 #include "formats/chrome/threads.h"
 
 enum sv_flow_role {
@@ -14,18 +15,31 @@ enum sv_flow_role {
 	SV_FLOW_OUT,
 };
 
+/* Times here are on the recorded clock. */
 struct sv_flow_point {
 	int64_t time_ns, place;
 	uint32_t key, name, thread;
 	enum sv_flow_role role;
 };
 
-struct sv_flow_points {
-	SV_ARRAY(struct sv_flow_point) list;
-	struct sv_names keys;
+struct sv_flow_anchor;
+
+/* Zero it, and set `final_ns` to INT64_MIN. */
+struct sv_chrome_flows {
+	SV_ARRAY(struct sv_flow_point) points; /* yet to be joined */
+	struct sv_chrome_keys keys;
+	SV_ARRAY(struct sv_flow_anchor) anchors; /* by key */
+	int64_t final_ns;                        /* all points before it have been joined */
+	bool hasty;                              /* some were, before the end of the input */
+	bool unsure;                             /* and a later event would have changed that */
 };
 
-/* Adds the flows to the threads' book, which is arranged. False when memory runs out. */
-bool sv_chrome_join_flows(struct sv_flow_points *points, const struct sv_chrome_threads *threads);
+/* Links the spans of the threads' book, which counts from `origin_ns`. Points before `final_ns`,
+ * which is INT64_MAX at the end, get no other chance. Later ones wait, unless it is `eager` and
+ * their spans have closed. False when memory runs out. */
+bool sv_chrome_join_flows(struct sv_chrome_flows *flows, struct sv_chrome_threads *threads,
+			  int64_t origin_ns, int64_t final_ns, bool eager);
+/* Leaves it zeroed. */
+void sv_chrome_flows_free(struct sv_chrome_flows *flows);
 
 #endif

@@ -1,7 +1,5 @@
 #include "formats/chrome/kernel.h"
 
-#include "formats/linux/reader.h"
-
 #include <string.h>
 
 /* Stands between the tracker and its sinks, to slip notes in before later records. */
@@ -61,7 +59,7 @@ bool sv_chrome_kernel_has_text(const struct sv_chrome_kernel *kernel)
 static void close_text(struct sv_chrome_kernel *kernel)
 {
 	if (kernel->reader)
-		sv_linux_format.close(kernel->reader);
+		kernel->format->close(kernel->reader);
 	kernel->reader = NULL;
 	if (kernel->input.name)
 		sv_input_close(&kernel->input);
@@ -74,12 +72,13 @@ bool sv_chrome_kernel_open(struct sv_chrome_kernel *kernel, const char *file,
 
 	close_text(kernel);
 	sv_text_format(&name, "%s: systemTraceEvents", file);
+	kernel->format = sv_format_named("linux", error);
 	if (name.failed || kernel->text.failed)
 		sv_fail_memory(error);
-	else if (sv_input_open_memory(&kernel->input, sv_text_string(&name),
-				      sv_text_string(&kernel->text), kernel->text.bytes.count,
-				      error))
-		kernel->reader = sv_linux_format.open(&kernel->input, settings, error);
+	else if (kernel->format && sv_input_open_memory(&kernel->input, sv_text_string(&name),
+							sv_text_string(&kernel->text),
+							kernel->text.bytes.count, error))
+		kernel->reader = kernel->format->open(&kernel->input, settings, error);
 	sv_text_free(&name);
 	return kernel->reader != NULL;
 }
@@ -98,7 +97,7 @@ enum sv_step sv_chrome_kernel_track(struct sv_chrome_kernel *kernel, struct sv_t
 				  forward_level, forward_mark,  forward_amount };
 	tracker->sink_count = 1;
 
-	const enum sv_step step = sv_linux_format.track(kernel->reader, tracker, error);
+	const enum sv_step step = kernel->format->track(kernel->reader, tracker, error);
 
 	memcpy(tracker->sinks, splice.sinks, sizeof(splice.sinks));
 	tracker->sink_count = splice.count;
@@ -175,7 +174,7 @@ bool sv_chrome_kernel_end(struct sv_chrome_kernel *kernel, struct sv_tracker *tr
 {
 	bool sound = true;
 
-	sv_linux_format.flush(kernel->reader, tracker);
+	kernel->format->flush(kernel->reader, tracker);
 	sv_book_shift(tracker->book, tracker->roster->facts.origin_ns);
 	for (size_t i = 0; sound && i < tracker->book->tracks.count; i++)
 		sound = copy_track(book, tracker->book, &tracker->book->tracks.items[i], error);
@@ -194,7 +193,7 @@ bool sv_chrome_kernel_peek(struct sv_chrome_kernel *kernel, const char *file,
 										 : SV_STEP_FAILED;
 
 	while (step == SV_STEP_MORE && !roster.facts.records)
-		step = sv_linux_format.track(kernel->reader, &tracker, error);
+		step = kernel->format->track(kernel->reader, &tracker, error);
 	*first_ns = step == SV_STEP_FAILED ? SV_UNKNOWN : roster.facts.origin_ns;
 	close_text(kernel);
 	sv_tracker_free(&tracker);

@@ -9,6 +9,7 @@
 struct sv_chrome_kernel {
 	struct sv_text text;
 	struct sv_input input;
+	const struct sv_format *format;
 	void *reader;
 };
 

@@ -1,16 +1,21 @@
 lib_libcore_la_SOURCES += \
-	lib/formats/chrome/assemble.c \
+	lib/formats/span_deadlines.c lib/formats/span_deadlines.h \
 	lib/formats/chrome/chains.c lib/formats/chrome/chains.h \
 	lib/formats/chrome/collect.c lib/formats/chrome/collect.h \
 	lib/formats/chrome/decode.c lib/formats/chrome/decode.h \
 	lib/formats/chrome/document.c lib/formats/chrome/document.h \
+	lib/formats/chrome/edges.c lib/formats/chrome/edges.h \
+	lib/formats/chrome/file.c lib/formats/chrome/file.h \
 	lib/formats/chrome/flows.c lib/formats/chrome/flows.h \
 	lib/formats/chrome/kernel.c lib/formats/chrome/kernel.h \
+	lib/formats/chrome/keys.c lib/formats/chrome/keys.h \
+	lib/formats/chrome/layouts.c lib/formats/chrome/layouts.h \
 	lib/formats/chrome/match.c \
 	lib/formats/chrome/notes.c lib/formats/chrome/notes.h \
 	lib/formats/chrome/pairing.c lib/formats/chrome/pairing.h \
 	lib/formats/chrome/pattern.c lib/formats/chrome/pattern.h \
 	lib/formats/chrome/reader.c lib/formats/chrome/reader.h \
+	lib/formats/chrome/records.c lib/formats/chrome/records.h \
 	lib/formats/chrome/threads.c lib/formats/chrome/threads.h
 
 

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* For an end: it depends on events that have yet to come. */
+#define UNDECIDED UINT32_MAX
+
 struct group {
 	const uint32_t *terms;
 	size_t count;
@@ -13,6 +16,7 @@ struct group {
 struct matcher {
 	const uint32_t *symbols;
 	size_t count;
+	bool more_may_come;
 	uint32_t *terms;   /* the pattern's, as symbols of the events' names */
 	uint32_t *borders; /* of a group's prefixes, as Knuth, Morris and Pratt have them */
 	uint32_t *ends;    /* just past the match that starts at each event, or 0 */
@@ -57,7 +61,7 @@ static void allow(struct matcher *matcher, struct group group, enum sv_event_mar
 /* From each event, the nearest match that can be reached by skipping. */
 static void prepend_wildcard(struct matcher *matcher)
 {
-	uint32_t nearest = 0;
+	uint32_t nearest = matcher->ends[matcher->count];
 
 	for (size_t i = matcher->count; i-- > 0;) {
 		if (matcher->ends[i] || matcher->forbidden[matcher->symbols[i]])
@@ -89,12 +93,15 @@ static bool prepend_group(struct matcher *matcher, struct group group)
 		if (matched == group.count)
 			any |= matcher->ends[i + 1 - group.count] = matcher->ends[i + 1];
 	}
-	matcher->ends[matcher->count] = 0;
-	return any != 0;
+	matcher->ends[matcher->count] = matcher->more_may_come ? UNDECIDED : 0;
+	for (; matched && matcher->more_may_come; matched = matcher->borders[matched - 1])
+		if (matched < group.count)
+			matcher->ends[matcher->count - matched] = UNDECIDED;
+	return any || matcher->more_may_come;
 }
 
-/* False if a name does not occur. */
-static bool translate(struct matcher *matcher, const struct sv_pattern *pattern,
+/* A name that does not occur becomes one that no event has. */
+static void translate(struct matcher *matcher, const struct sv_pattern *pattern,
 		      const struct sv_names *names)
 {
 	for (size_t i = 0; i < pattern->terms.count; i++) {
@@ -102,11 +109,9 @@ static bool translate(struct matcher *matcher, const struct sv_pattern *pattern,
 		const char *text = sv_names_text(&pattern->names, term / SV_EVENT_MARKS);
 		const uint32_t name = sv_names_find(names, text, strlen(text));
 
-		if (name == SV_NONE)
-			return false;
-		matcher->terms[i] = sv_symbol(name, (enum sv_event_mark)(term % SV_EVENT_MARKS));
+		matcher->terms[i] = sv_symbol(name == SV_NONE ? (uint32_t)names->list.count : name,
+					      (enum sv_event_mark)(term % SV_EVENT_MARKS));
 	}
-	return true;
 }
 
 static void find_ends(struct matcher *matcher, const struct sv_pattern *pattern, bool skip_any)
@@ -135,6 +140,7 @@ bool sv_pattern_match(const struct sv_pattern *pattern, bool skip_any, const str
 	struct matcher matcher = {
 		.symbols = symbols,
 		.count = count,
+		.more_may_come = matches->more_may_come,
 		.terms = calloc(pattern->terms.count, sizeof(uint32_t)),
 		.borders = calloc(pattern->terms.count, sizeof(uint32_t)),
 		.ends = calloc(count + 1, sizeof(uint32_t)),
@@ -143,12 +149,17 @@ bool sv_pattern_match(const struct sv_pattern *pattern, bool skip_any, const str
 	};
 	bool sound = matcher.terms && matcher.borders && matcher.ends && matcher.opened &&
 		     matcher.forbidden;
+	uint32_t i = 0;
 
-	if (sound && translate(&matcher, pattern, names))
+	if (sound) {
+		translate(&matcher, pattern, names);
 		find_ends(&matcher, pattern, skip_any);
-	for (uint32_t i = 0; sound && i < count; i = matcher.ends[i] ? matcher.ends[i] : i + 1)
+	}
+	for (; sound && i < count && matcher.ends[i] != UNDECIDED;
+	     i = matcher.ends[i] ? matcher.ends[i] : i + 1)
 		sound = !matcher.ends[i] ||
 			SV_APPEND(matches->list, (struct sv_match_range){ i, matcher.ends[i] - 1 });
+	matches->decided = i;
 	free(matcher.terms);
 	free(matcher.borders);
 	free(matcher.ends);

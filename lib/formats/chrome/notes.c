@@ -17,15 +17,15 @@ static uint32_t type_of(struct sv_chrome_notes *notes, struct sv_chrome_decoder 
 	if (event->phase && *known)
 		return *known - 1;
 
-	const uint32_t type = sv_chrome_intern(decoder, &notes->types, event->fields[SV_CHROME_PH]);
+	const uint32_t type =
+		sv_chrome_intern(decoder, &notes->types, &event->fields[SV_CHROME_PH]);
 
 	if (type == SV_TYPE_LIMIT) {
 		sv_error_set(error, SV_ERROR_INPUT, "more record types than the limit of %d",
 			     SV_TYPE_LIMIT);
 		return SV_NONE;
 	}
-	if (type == SV_NONE || !SV_EXTEND(notes->counts, (size_t)type + 1) ||
-	    !SV_EXTEND(notes->roster_types, (size_t)type + 1)) {
+	if (type == SV_NONE || !SV_EXTEND(notes->roster_types, (size_t)type + 1)) {
 		sv_fail_memory(error);
 		return SV_NONE;
 	}
@@ -33,19 +33,50 @@ static uint32_t type_of(struct sv_chrome_notes *notes, struct sv_chrome_decoder 
 	return type;
 }
 
+/* SV_NONE on failure. */
+static inline uint32_t in_roster(struct sv_chrome_notes *notes, uint32_t type,
+				 struct sv_roster *roster, struct sv_error *error)
+{
+	uint32_t *known = &notes->roster_types.items[type];
+
+	if (!*known) {
+		const char *name = sv_names_text(&notes->types, type);
+
+		*known = sv_roster_type(roster, name, strlen(name), error) + 1;
+	}
+	return *known - 1;
+}
+
+static int64_t from_origin(const struct sv_roster *roster, int64_t time_ns)
+{
+	return time_ns == SV_UNKNOWN ? 0 : time_ns - roster->facts.origin_ns;
+}
+
 bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
-		    const struct sv_chrome_event *event, struct sv_error *error)
+		    const struct sv_chrome_event *event, struct sv_tracker *tracker,
+		    struct sv_error *error)
 {
 	const uint32_t type = type_of(notes, decoder, event, error);
 
 	if (type == SV_NONE)
 		return false;
-	notes->counts.items[type]++;
-	return !notes->timed ||
-	       SV_APPEND(notes->list,
-			 (struct sv_chrome_note){ event->time_ns,
-						  (uint64_t)event->place << TYPE_BITS | type }) ||
-	       sv_fail_memory(error);
+	if (notes->telling == SV_TELL_SORTED)
+		return SV_APPEND(notes->list,
+				 (struct sv_chrome_note){ event->time_ns,
+							  (uint64_t)event->place << TYPE_BITS |
+								  type }) ||
+		       sv_fail_memory(error);
+
+	struct sv_record_note note = { from_origin(tracker->roster, event->time_ns), event->place,
+				       in_roster(notes, type, tracker->roster, error), SV_NONE,
+				       SV_NONE };
+
+	if (note.type == SV_NONE)
+		return false;
+	if (notes->telling == SV_TELL_NO_EARLIER)
+		note.time_ns = notes->told_ns = sv_max(notes->told_ns, note.time_ns);
+	sv_track_record(tracker, &note);
+	return true;
 }
 
 void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t metadata_ns)
@@ -57,57 +88,26 @@ void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t metadata_ns)
 	SV_TIME_SORT(notes->list, sv_compare_places);
 }
 
-static bool next_timed(struct sv_chrome_notes *notes, int64_t origin_ns, int64_t up_to_ns,
-		       struct sv_record_note *note)
-{
-	if (notes->told == notes->list.count)
-		return false;
-
-	const struct sv_chrome_note *next = &notes->list.items[notes->told];
-
-	*note = (struct sv_record_note){ next->time_ns == SV_UNKNOWN ? 0
-								     : next->time_ns - origin_ns,
-					 (int64_t)(next->place_and_type >> TYPE_BITS),
-					 (uint16_t)next->place_and_type, SV_NONE, SV_NONE };
-	notes->told += note->time_ns <= up_to_ns;
-	return note->time_ns <= up_to_ns;
-}
-
-static bool next_counted(struct sv_chrome_notes *notes, struct sv_record_note *note)
-{
-	for (; notes->told < notes->counts.count; notes->told++, notes->told_of_type = 0) {
-		if (notes->told_of_type++ < notes->counts.items[notes->told]) {
-			*note = (struct sv_record_note){ 0, 0, (uint32_t)notes->told, SV_NONE,
-							 SV_NONE };
-			return true;
-		}
-	}
-	return false;
-}
-
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
 				 struct sv_roster *roster, struct sv_record_note *note,
 				 struct sv_error *error)
 {
-	if (!(notes->timed ? next_timed(notes, roster->facts.origin_ns, up_to_ns, note)
-			   : next_counted(notes, note)))
+	if (notes->told == notes->list.count ||
+	    from_origin(roster, notes->list.items[notes->told].time_ns) > up_to_ns)
 		return SV_STEP_END;
 
-	uint32_t *known = &notes->roster_types.items[note->type];
+	const struct sv_chrome_note *next = &notes->list.items[notes->told++];
 
-	if (!*known) {
-		const char *name = sv_names_text(&notes->types, note->type);
-
-		*known = sv_roster_type(roster, name, strlen(name), error) + 1;
-	}
-	note->type = *known - 1;
-	return *known ? SV_STEP_MORE : SV_STEP_FAILED;
+	*note = (struct sv_record_note){
+		from_origin(roster, next->time_ns), (int64_t)(next->place_and_type >> TYPE_BITS),
+		in_roster(notes, (uint16_t)next->place_and_type, roster, error), SV_NONE, SV_NONE
+	};
+	return note->type == SV_NONE ? SV_STEP_FAILED : SV_STEP_MORE;
 }
 
 void sv_chrome_notes_rewind(struct sv_chrome_notes *notes)
 {
 	notes->told = 0;
-	notes->told_of_type = 0;
 	for (size_t i = 0; i < notes->roster_types.count; i++)
 		notes->roster_types.items[i] = 0;
 }
@@ -115,7 +115,6 @@ void sv_chrome_notes_rewind(struct sv_chrome_notes *notes)
 void sv_chrome_notes_free(struct sv_chrome_notes *notes)
 {
 	sv_names_free(&notes->types);
-	free(notes->counts.items);
 	free(notes->list.items);
 	free(notes->roster_types.items);
 	*notes = (struct sv_chrome_notes){ 0 };

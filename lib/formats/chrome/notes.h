@@ -1,32 +1,37 @@
-/* Holds what the tracker is to be told of each record, until the origin and the order are known. */
+/* Tells the tracker of each record. Its list of records must be in time order, which a file seldom
+ * is. */
 #ifndef SV_CHROME_NOTES_H
 #define SV_CHROME_NOTES_H
 
 #include "formats/chrome/decode.h"
 #include "input/input.h"
-#include "model/roster.h"
-#include "model/sink.h"
+#include "model/tracker.h"
+
+enum sv_chrome_telling {
+	SV_TELL_AT_ONCE,    /* where they are only counted */
+	SV_TELL_NO_EARLIER, /* at once, but each no earlier than the last */
+	SV_TELL_SORTED,     /* after the end */
+};
 
 struct sv_chrome_note {
 	int64_t time_ns;
 	uint64_t place_and_type; /* the type is in the low 16 bits */
 };
 
-/* Zero it, and set `timed` if anything looks at more than how many records each type has. */
+/* Zero it, and set `telling`. */
 struct sv_chrome_notes {
-	bool timed;
+	enum sv_chrome_telling telling;
 	struct sv_names types;
-	uint32_t type_of_letter[128]; /* plus one */
-	SV_ARRAY(int64_t) counts;     /* by type */
-	SV_ARRAY(struct sv_chrome_note) list;
-
+	uint32_t type_of_letter[128];    /* plus one */
 	SV_ARRAY(uint32_t) roster_types; /* plus one */
-	size_t told;                     /* notes, or types */
-	int64_t told_of_type;
+	int64_t told_ns;
+	SV_ARRAY(struct sv_chrome_note) list;
+	size_t told;
 };
 
 bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
-		    const struct sv_chrome_event *event, struct sv_error *error);
+		    const struct sv_chrome_event *event, struct sv_tracker *tracker,
+		    struct sv_error *error);
 /* Metadata has no time. It is sorted at the one given, or first for SV_UNKNOWN, and told at the
  * origin. */
 void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t metadata_ns);
@@ -36,6 +41,7 @@ enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns
 				 struct sv_error *error);
 /* From the first note again, for a roster that has been emptied. */
 void sv_chrome_notes_rewind(struct sv_chrome_notes *notes);
+/* Leaves it zeroed. */
 void sv_chrome_notes_free(struct sv_chrome_notes *notes);
 
 #endif

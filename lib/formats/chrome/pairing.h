@@ -3,7 +3,7 @@
 #ifndef SV_CHROME_PAIRING_H
 #define SV_CHROME_PAIRING_H
 
-#include "model/book.h"
+#include "base/idmap.h"
 
 struct sv_open_span;
 
@@ -11,16 +11,23 @@ struct sv_open_span;
 struct sv_pairing {
 	SV_ARRAY(struct sv_open_span) open;
 	SV_ARRAY(uint32_t) latest_of_key;
-	struct sv_idmap latest_of_name;
+	struct sv_idmap latest_of_name; /* of the spans that an end has had to look past */
 	uint32_t unused;
 };
 
-/* Keys count from 0. False when memory runs out. */
-bool sv_pairing_begin(struct sv_pairing *pairing, uint32_t key, uint32_t name,
-		      struct sv_span_ref span);
-/* The name may be SV_NONE. False if it closes nothing. */
-bool sv_pairing_end(struct sv_pairing *pairing, uint32_t key, uint32_t name,
-		    struct sv_span_ref *span);
+/* Keys count from 0. Both return false when memory runs out. */
+bool sv_pairing_begin(struct sv_pairing *pairing, uint32_t key, uint32_t name, uint32_t span);
+/* The name may be SV_NONE; and so is *span, if it closes nothing. */
+bool sv_pairing_end(struct sv_pairing *pairing, uint32_t key, uint32_t name, uint32_t *span);
+
+static inline bool sv_pairing_is_open(const struct sv_pairing *pairing, uint32_t key)
+{
+	return key < pairing->latest_of_key.count && pairing->latest_of_key.items[key];
+}
+
+/* Gives each key the number that `renumbered` has for it. Those with SV_NONE have nothing open, and
+ * the others keep their order and leave no gaps. */
+void sv_pairing_renumber(struct sv_pairing *pairing, const uint32_t *renumbered);
 /* Leaves a zeroed pairing. */
 void sv_pairing_free(struct sv_pairing *pairing);
 

@@ -38,7 +38,9 @@ struct sv_match_range {
 };
 
 struct sv_matches {
+	bool more_may_come; /* set it to get only the matches that no later event could change */
 	SV_ARRAY(struct sv_match_range) list;
+	uint32_t decided; /* the events before this one begin no other match */
 };
 
 /* Adds the matches among events whose symbols are of `names`. It takes two passes over them for

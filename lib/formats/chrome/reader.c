@@ -1,242 +1,287 @@
-/* Reads Trace Event JSON in one pass. Files are seldom sorted, so the events are gathered first,
- * and the tracker hears of them once the origin and their order are known. */
+/* Reads Trace Event JSON into a book that grows. Its origin is the earliest time so far, which
+ * moves back when a long span ends. */
 #include "formats/chrome/reader.h"
 
-#include "base/units.h"
 #include "formats/chrome/collect.h"
-#include "formats/chrome/document.h"
-#include "formats/chrome/kernel.h"
-#include "formats/linux/reader.h"
+#include "formats/chrome/records.h"
 
 #include <stdlib.h>
 
 enum {
-	RECORDS_A_STEP = 4096,
-	/* Passing over a window of another key counts as this many records. */
-	WINDOW_WORTH = 512,
+	EVENTS_A_STEP = 4096,
+	WINDOW_WORTH = 512, /* passing over a window of another key counts as this many events */
+	NOTES_A_STEP = 65536,
+	LEAST_CHAIN_EVENTS = 4096, /* in a search */
 };
 
 enum phase {
-	GATHERING,
+	STARTING,
+	READING,
+	PAIRING,
 	IN_KERNEL_TEXT,
-	ASSEMBLING,
+	FINISHING,
 	TELLING,
 	DONE,
 };
 
-/* A second way into the input. */
-struct look_back {
-	struct sv_window window;
-	struct sv_json_scan scan;
-	struct sv_chrome_event event;
+/* What outlasts a restart. */
+struct lessons {
+	int64_t origin_ns; /* INT64_MAX until there is a time */
+	bool sorts_edges, has_flows, has_kernel_text;
+	bool has_ended; /* so nothing need be shown early */
 };
 
 struct reader {
-	struct sv_input *input;
-	const struct sv_read_settings *settings;
-	struct sv_chrome_document document;
-	struct sv_chrome_decoder decoder;
+	struct sv_chrome_file file;
 	struct sv_chrome_collector collector;
 	struct sv_chrome_notes notes;
+	struct sv_tracker *tracker;
+
 	enum phase phase;
-
-	struct sv_chrome_kernel kernel;
+	struct lessons lessons;
+	int64_t window_origin_ns; /* that the tracker's window was placed from */
+	int64_t foldable_to_ns;   /* no span that the book may have folded ends later */
+	/* Beside a kernel's text, whose reader restarts and has the tracker's book to itself: */
+	struct sv_book own_book;
 	int64_t kernel_records, kernel_skipped;
-	int64_t kernel_shift_ns; /* to add to the times of its `next_record` */
-
-	int64_t usable, skipped;
-	int64_t first_skipped_at;
-	const char *first_lack;
-	int64_t earliest_ns, latest_ns, origin_ns; /* on the recorded clock */
-	struct sv_faults faults;
-
-	struct look_back back, back_at_end;
+	struct sv_chrome_records records;
 };
+
+static void move_origin(struct reader *reader)
+{
+	const int64_t origin_ns = reader->lessons.origin_ns;
+
+	sv_chrome_move_origin(&reader->collector, origin_ns);
+	reader->tracker->roster->facts.origin_ns = reader->records.origin_ns = origin_ns;
+}
+
+static void forget_pass(struct reader *reader)
+{
+	sv_chrome_collector_free(&reader->collector);
+	sv_chrome_notes_free(&reader->notes);
+	sv_book_free(&reader->own_book);
+}
 
 static void close_reader(void *self)
 {
 	struct reader *reader = self;
 
-	sv_chrome_document_free(&reader->document);
-	sv_chrome_decoder_free(&reader->decoder);
-	sv_chrome_collector_free(&reader->collector);
-	sv_chrome_notes_free(&reader->notes);
-	sv_chrome_kernel_free(&reader->kernel);
-	free(reader->back.window.bytes);
-	free(reader->back.scan.members.items);
-	free(reader->back_at_end.window.bytes);
-	free(reader->back_at_end.scan.members.items);
+	forget_pass(reader);
+	sv_chrome_file_free(&reader->file);
+	sv_chrome_records_free(&reader->records);
 	free(reader);
+}
+
+static bool check_chains(const struct sv_read_settings *settings, struct sv_error *error)
+{
+	struct sv_chain_search search = { 0 };
+	struct sv_book book = { 0 };
+	const bool sound = sv_chain_search_prepare(&search, settings, &book, error);
+
+	sv_chain_search_free(&search);
+	sv_book_free(&book);
+	return sound;
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
 			 struct sv_error *error)
 {
-	struct reader *reader = sv_allocate(sizeof(*reader), error);
+	struct reader *reader =
+		check_chains(settings, error) ? sv_allocate(sizeof(*reader), error) : NULL;
 
 	if (!reader)
 		return NULL;
-	reader->input = input;
-	reader->settings = settings;
-	reader->decoder.unit =
-		settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_US;
-	reader->notes.timed = settings->keeps_records || settings->windowed;
-	reader->earliest_ns = INT64_MAX;
-	reader->latest_ns = INT64_MIN;
-	sv_chrome_document_start(&reader->document, input, &reader->kernel.text);
-	if (sv_chrome_collector_start(&reader->collector, &reader->decoder, settings, error))
-		return reader;
-	close_reader(reader);
-	return NULL;
+	reader->file.input = input;
+	reader->file.settings = settings;
+	reader->lessons.origin_ns = reader->window_origin_ns = INT64_MAX;
+	sv_chrome_file_start(&reader->file);
+	return reader;
 }
 
-static enum sv_step fail_at(struct reader *reader, int64_t offset, struct sv_error *error)
+static bool streams(const struct reader *reader)
 {
-	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
-	sv_input_locate_line(reader->input, error);
-	return SV_STEP_FAILED;
+	return !reader->lessons.sorts_edges && !reader->lessons.has_kernel_text;
 }
 
-static bool check_decoder(struct sv_chrome_decoder *decoder, struct sv_error *error)
+/* Whether records and flows are shown before it is certain where they belong. */
+static bool is_hasty(const struct reader *reader)
 {
-	const bool out_of_memory = decoder->out_of_memory, too_wide = decoder->too_wide;
+	const struct sv_read_settings *settings = reader->file.settings;
 
-	decoder->out_of_memory = decoder->too_wide = false;
-	if (out_of_memory)
-		return sv_fail_memory(error);
-	return !too_wide || sv_fail(error, SV_ERROR_INPUT, "more args than the limit of %d",
-				    SV_JSON_MEMBER_LIMIT);
+	return settings->following && settings->keeps_schedule && streams(reader) &&
+	       !reader->lessons.has_ended;
 }
 
-/* Takes an event, which *usable may refuse, or passes over something else. */
-static enum sv_step next_event(struct reader *reader, struct sv_chrome_event *event, bool *usable,
-			       struct sv_error *error)
+static enum sv_chrome_telling choose_telling(const struct reader *reader)
 {
-	const struct sv_json_list *list = &reader->document.list;
-	const enum sv_step step = sv_chrome_document_next(&reader->document, usable, error);
+	if (reader->lessons.has_kernel_text)
+		return SV_TELL_SORTED;
+	if (!reader->file.settings->keeps_records)
+		return SV_TELL_AT_ONCE;
+	return is_hasty(reader) ? SV_TELL_NO_EARLIER : SV_TELL_SORTED;
+}
 
-	if (!*usable)
-		return step;
+static bool start_pass(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
+{
+	const struct lessons *lessons = &reader->lessons;
+	struct sv_book *book = lessons->has_kernel_text ? &reader->own_book : tracker->book;
 
-	const char *lack = sv_chrome_decode(&reader->decoder, &list->scan, event);
+	reader->tracker = tracker;
+	reader->notes.telling = choose_telling(reader);
+	book->grows = true;
+	book->needs_all |= lessons->has_flows || lessons->sorts_edges;
+	reader->foldable_to_ns = INT64_MIN;
+	if (!sv_chrome_collector_start(&reader->collector, &reader->file.decoder, book,
+				       reader->file.settings, error))
+		return false;
+	reader->collector.edges.sorts = lessons->sorts_edges;
+	if (lessons->origin_ns != INT64_MAX && !lessons->has_kernel_text)
+		move_origin(reader);
+	reader->phase = READING;
+	return true;
+}
 
-	event->place = sv_chrome_place(list->offset);
-	*usable = !lack;
-	reader->usable += !lack;
-	if (lack && reader->skipped++ == 0) {
-		reader->first_skipped_at = list->offset;
-		reader->first_lack = lack;
+static enum sv_step restart(struct reader *reader)
+{
+	struct sv_facts *facts = &reader->tracker->roster->facts;
+
+	if (reader->lessons.origin_ns != INT64_MAX)
+		facts->origin_ns = reader->window_origin_ns = reader->lessons.origin_ns;
+	forget_pass(reader);
+	sv_chrome_file_start(&reader->file);
+	reader->phase = STARTING;
+	return SV_STEP_RESTART;
+}
+
+/* Learns from the last step, and returns whether what was read must be read again. */
+static bool must_restart(struct reader *reader, enum sv_step step)
+{
+	struct sv_chrome_collector *collector = &reader->collector;
+	struct lessons *lessons = &reader->lessons;
+	const bool can_go_back =
+		!reader->file.input->source.lost_start && !collector->book->forgets;
+	bool must = collector->edges.out_of_order;
+
+	lessons->sorts_edges |= must;
+	if (!lessons->has_kernel_text && sv_chrome_kernel_has_text(&reader->file.kernel))
+		must = lessons->has_kernel_text = true;
+	/* A point needs the spans that last until its time. */
+	lessons->has_flows |= collector->first_point_ns != INT64_MAX;
+	collector->book->needs_all |= lessons->has_flows;
+	if (collector->book->folded && collector->first_point_ns <= reader->foldable_to_ns)
+		*(can_go_back ? &must : &collector->flows.unsure) = true;
+	/* A window is placed at the first time, and again only once no more can be read. */
+	if (reader->file.settings->windowed && !lessons->has_kernel_text)
+		must |= lessons->origin_ns != reader->window_origin_ns &&
+			(step != SV_STEP_MORE || reader->window_origin_ns == INT64_MAX);
+	if (step == SV_STEP_END && is_hasty(reader) && can_go_back)
+		must = lessons->has_ended = true;
+	return must;
+}
+
+static enum sv_step fail(struct reader *reader, struct sv_error *error)
+{
+	return sv_chrome_fail_at(&reader->file, SV_UNKNOWN, error);
+}
+
+static enum sv_step fail_memory(struct reader *reader, struct sv_error *error)
+{
+	sv_fail_memory(error);
+	return fail(reader, error);
+}
+
+/* Each search goes over all that is unsettled, so it waits for as much again, or for a pause. */
+static bool search_chains(struct sv_chrome_collector *collector, bool paused)
+{
+	struct sv_chain_search *chains = &collector->chains;
+	const size_t unsearched = chains->symbols.count - chains->searched;
+
+	return collector->edges.sorts ||
+	       unsearched < (paused ? 1 : chains->searched + LEAST_CHAIN_EVENTS) ||
+	       sv_chain_search_run(chains, collector->origin_ns, true);
+}
+
+static bool take(struct reader *reader, const struct sv_chrome_event *event, struct sv_error *error)
+{
+	struct sv_chrome_collector *collector = &reader->collector;
+	struct lessons *lessons = &reader->lessons;
+
+	if (event->time_ns != SV_UNKNOWN) {
+		const bool first = lessons->origin_ns == INT64_MAX;
+
+		lessons->origin_ns = sv_min(lessons->origin_ns, event->time_ns);
+		if (first && !lessons->has_kernel_text)
+			move_origin(reader);
+		if (!sv_chrome_check_extent(&reader->file.extent, error))
+			return false;
 	}
-	if (!lack && event->time_ns != SV_UNKNOWN) {
-		reader->earliest_ns = sv_min(reader->earliest_ns, event->time_ns);
-		reader->latest_ns = sv_max(reader->latest_ns, event->time_ns);
+	return sv_chrome_note(&reader->notes, &reader->file.decoder, event, reader->tracker,
+			      error) &&
+	       sv_chrome_collect(collector, event, error);
+}
+
+static enum sv_step take_some(struct reader *reader, struct sv_error *error)
+{
+	struct sv_chrome_file *file = &reader->file;
+	enum sv_step step = SV_STEP_MORE;
+
+	for (int work = 0; work < EVENTS_A_STEP && step == SV_STEP_MORE;) {
+		struct sv_chrome_event event;
+		bool usable;
+
+		step = sv_chrome_file_next(file, &event, &usable, error);
+		work += usable ? 1 : WINDOW_WORTH;
+		if ((usable && !take(reader, &event, error)) ||
+		    !sv_chrome_check_decoder(&file->decoder, error))
+			return sv_chrome_fail_at(file, file->document.list.offset, error);
 	}
 	return step;
 }
 
-static void note_faults(struct reader *reader)
+static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 {
-	const struct sv_window *window = &reader->input->window;
-	const char *where = sv_chrome_document_cut(&reader->document);
-	struct sv_faults *faults = &reader->faults;
+	if (!reader->collector.book->needs_all)
+		reader->foldable_to_ns = reader->file.extent.latest_ns;
 
-	if (where) {
-		struct sv_error *cut = &faults->list[faults->count++];
+	const enum sv_step step = take_some(reader, error);
 
-		sv_error_set(
-			cut, SV_ERROR_PARTIAL, "cut short %s; the %s whole %s used", where,
-			sv_count(reader->usable).text,
-			sv_plural(reader->usable, "record before it is", "records before it are"));
-		cut->offset = sv_window_offset(window, window->at);
-	}
-	/* The format's writers leave a few such records, so they are news only if nothing is left.
-	 */
-	if (reader->skipped && !reader->usable) {
-		struct sv_error *note = &faults->list[faults->count++];
-
-		sv_error_set(note, SV_ERROR_NOTE, "no record can be used, and the first %s",
-			     reader->first_lack);
-		note->offset = reader->first_skipped_at;
-	}
-	for (size_t i = 0; i < faults->count; i++)
-		sv_input_locate_line(reader->input, &faults->list[i]);
-}
-
-/* Takes in the times of the kernel's text, if the first is known. */
-static bool find_origin(struct reader *reader, int64_t first_ns, int64_t length_ns,
-			struct sv_error *error)
-{
-	if (first_ns != SV_UNKNOWN) {
-		reader->earliest_ns = sv_min(reader->earliest_ns, first_ns);
-		reader->latest_ns = sv_max(reader->latest_ns, first_ns + length_ns);
-	}
-	if (reader->earliest_ns == INT64_MAX)
-		reader->earliest_ns = reader->latest_ns = 0;
-	reader->origin_ns = reader->earliest_ns;
-	reader->latest_ns = sv_max(reader->latest_ns, reader->collector.last_stop_ns);
-	return (reader->latest_ns < SV_TIME_LIMIT_NS &&
-		reader->latest_ns - reader->origin_ns < SV_TIME_LIMIT_NS) ||
-	       sv_fail(error, SV_ERROR_INPUT,
-		       "its times reach past the limit of 146 years; if they are not microseconds, give --time-unit");
+	if (step == SV_STEP_FAILED)
+		return step;
+	if (must_restart(reader, step))
+		return restart(reader);
+	if (!search_chains(&reader->collector, step == SV_STEP_WAIT))
+		return fail_memory(reader, error);
+	if (step != SV_STEP_END)
+		return step;
+	sv_chrome_note_faults(&reader->file);
+	reader->phase = PAIRING;
+	return SV_STEP_MORE;
 }
 
 static enum sv_step open_kernel(struct reader *reader, enum sv_step step, struct sv_error *error)
 {
+	struct sv_chrome_file *file = &reader->file;
+
 	sv_chrome_notes_rewind(&reader->notes);
 	reader->phase = IN_KERNEL_TEXT;
-	return sv_chrome_kernel_open(&reader->kernel, reader->input->name, reader->settings, error)
+	return sv_chrome_kernel_open(&file->kernel, file->input->name, file->settings, error)
 		       ? step
-		       : fail_at(reader, SV_UNKNOWN, error);
+		       : fail(reader, error);
 }
 
-static enum sv_step gather(struct reader *reader, struct sv_error *error)
+static enum sv_step pair(struct reader *reader, bool giving_up, struct sv_error *error)
 {
-	enum sv_step step = SV_STEP_MORE;
+	struct sv_chrome_edges *edges = &reader->collector.edges;
 
-	for (int work = 0; work < RECORDS_A_STEP && step == SV_STEP_MORE;) {
-		struct sv_chrome_event event;
-		bool usable;
-
-		step = next_event(reader, &event, &usable, error);
-		work += usable ? 1 : WINDOW_WORTH;
-		if ((usable && (!sv_chrome_note(&reader->notes, &reader->decoder, &event, error) ||
-				!sv_chrome_collect(&reader->collector, &event, error))) ||
-		    !check_decoder(&reader->decoder, error))
-			return fail_at(reader, reader->document.list.offset, error);
-	}
-	if (step != SV_STEP_END)
-		return step;
-	note_faults(reader);
-	if (!sv_chrome_kernel_has_text(&reader->kernel)) {
-		sv_chrome_kernel_free(&reader->kernel);
-		reader->phase = ASSEMBLING;
+	if (edges->paired < edges->gathered.count)
+		return sv_chrome_pair_gathered(edges) ? SV_STEP_MORE : fail_memory(reader, error);
+	if (giving_up || !sv_chrome_kernel_has_text(&reader->file.kernel)) {
+		sv_chrome_kernel_free(&reader->file.kernel);
+		reader->phase = FINISHING;
 		return SV_STEP_MORE;
 	}
 	sv_chrome_notes_sort(&reader->notes, SV_UNKNOWN);
 	return open_kernel(reader, SV_STEP_MORE, error);
-}
-
-static void add_fault(struct reader *reader, const struct sv_error *fault)
-{
-	if (reader->faults.count < SV_MOST_FAULTS)
-		reader->faults.list[reader->faults.count++] = *fault;
-}
-
-static void add_kernel_faults(struct reader *reader)
-{
-	const struct sv_faults *faults = sv_linux_format.faults(reader->kernel.reader);
-
-	for (size_t i = 0; i < faults->count; i++)
-		add_fault(reader, &faults->list[i]);
-}
-
-/* The other events are still of use, and a text with only its header is no damage. */
-static void give_up_kernel(struct reader *reader, struct sv_error *error)
-{
-	error->code = error->code == SV_ERROR_INPUT && error->line == SV_UNKNOWN ? SV_ERROR_NOTE
-										 : SV_ERROR_PARTIAL;
-	add_fault(reader, error);
-	sv_chrome_kernel_free(&reader->kernel);
 }
 
 static enum sv_step end_kernel(struct reader *reader, struct sv_tracker *tracker,
@@ -244,12 +289,13 @@ static enum sv_step end_kernel(struct reader *reader, struct sv_tracker *tracker
 {
 	const struct sv_facts *facts = &tracker->roster->facts;
 
-	add_kernel_faults(reader);
-	reader->phase = ASSEMBLING;
-	return sv_chrome_kernel_end(&reader->kernel, tracker, &reader->collector.book, error) &&
-			       find_origin(reader, facts->origin_ns, facts->end_ns, error)
+	sv_chrome_add_kernel_faults(&reader->file);
+	reader->phase = FINISHING;
+	return sv_chrome_kernel_end(&reader->file.kernel, tracker, &reader->own_book, error) &&
+			       sv_chrome_close_extent(&reader->file.extent, facts->origin_ns,
+						      facts->end_ns, error)
 		       ? SV_STEP_MORE
-		       : fail_at(reader, SV_UNKNOWN, error);
+		       : fail(reader, error);
 }
 
 /* The text finds its own origin. If another event turns out to be earlier, it is read again. */
@@ -257,75 +303,112 @@ static enum sv_step track_kernel(struct reader *reader, struct sv_tracker *track
 				 struct sv_error *error)
 {
 	struct sv_facts *facts = &tracker->roster->facts;
+	struct sv_chrome_notes *notes = &reader->notes;
 	const enum sv_step step =
-		sv_chrome_kernel_track(&reader->kernel, tracker, &reader->notes, error);
+		sv_chrome_kernel_track(&reader->file.kernel, tracker, notes, error);
 
 	if (step == SV_STEP_RESTART)
-		sv_chrome_notes_rewind(&reader->notes);
+		sv_chrome_notes_rewind(notes);
 	if (step == SV_STEP_FAILED && error->code != SV_ERROR_MEMORY) {
-		give_up_kernel(reader, error);
-		sv_chrome_notes_rewind(&reader->notes);
-		reader->phase = ASSEMBLING;
+		sv_chrome_give_up_kernel(&reader->file, error);
+		sv_chrome_notes_rewind(notes);
+		reader->phase = FINISHING;
+		facts->origin_ns =
+			reader->lessons.origin_ns == INT64_MAX ? 0 : reader->lessons.origin_ns;
 		return SV_STEP_RESTART;
 	}
 	if (step != SV_STEP_END)
 		return step;
-	if (facts->origin_ns <= reader->earliest_ns)
+	if (facts->origin_ns <= reader->file.extent.earliest_ns)
 		return end_kernel(reader, tracker, error);
-	facts->origin_ns = reader->earliest_ns;
+	facts->origin_ns = reader->file.extent.earliest_ns;
 	facts->origin_imposed = true;
 	return open_kernel(reader, SV_STEP_RESTART, error);
 }
 
-static enum sv_step assemble(struct reader *reader, struct sv_facts *facts, struct sv_error *error)
+static bool add_warnings(struct reader *reader, struct sv_error *error)
 {
-	const enum sv_step step = sv_chrome_assemble(&reader->collector, error);
+	const struct sv_chrome_collector *collector = &reader->collector;
+	const struct sv_read_settings *settings = reader->file.settings;
+	struct sv_error warnings[3] = { 0 };
 
-	if (step == SV_STEP_MORE)
-		return step;
-	if (step == SV_STEP_FAILED || !find_origin(reader, SV_UNKNOWN, 0, error))
-		return fail_at(reader, SV_UNKNOWN, error);
-	sv_book_shift(&reader->collector.book, -reader->origin_ns);
+	if (collector->flows.unsure)
+		sv_error_set(
+			&warnings[0], SV_ERROR_NOTE,
+			"some flows reach further back than --keep, so their count may be wrong");
+	if (!sv_chrome_doubt_lone_ends(&collector->edges, settings, &warnings[1], error) ||
+	    !sv_chain_search_warn(&collector->chains, settings, &warnings[2], error))
+		return false;
+	for (size_t i = 0; i < SV_COUNT(warnings); i++)
+		sv_chrome_add_fault(&reader->file, &warnings[i]);
+	return true;
+}
+
+static enum sv_step finish(struct reader *reader, struct sv_error *error)
+{
+	struct sv_chrome_collector *collector = &reader->collector;
+
+	if (!sv_chrome_close_extent(&reader->file.extent, SV_UNKNOWN, 0, error) ||
+	    !sv_chrome_name_tracks(&collector->threads, error))
+		return fail(reader, error);
+	reader->lessons.origin_ns = reader->file.extent.earliest_ns;
+	move_origin(reader);
+	if (!sv_chain_search_run(&collector->chains, collector->origin_ns, false) ||
+	    !sv_chrome_join_flows(&collector->flows, &collector->threads, collector->origin_ns,
+				  INT64_MAX, false))
+		return fail_memory(reader, error);
+	if (!add_warnings(reader, error))
+		return fail(reader, error);
+	sv_chrome_collector_trim(collector);
+	if (reader->lessons.has_kernel_text) {
+		sv_book_free(reader->tracker->book);
+		*reader->tracker->book = reader->own_book;
+		reader->own_book = (struct sv_book){ 0 };
+	}
+	if (!reader->file.kernel.reader)
+		sv_chrome_notes_sort(&reader->notes, collector->origin_ns);
 	reader->phase = TELLING;
-	if (reader->kernel.reader)
-		return SV_STEP_MORE;
-	sv_chrome_notes_sort(&reader->notes, reader->origin_ns);
-	facts->origin_ns = reader->origin_ns;
-	/* The tracker is still empty: this only lets a window be placed from the origin. */
-	return reader->settings->windowed ? SV_STEP_RESTART : SV_STEP_MORE;
+	return SV_STEP_MORE;
 }
 
 static enum sv_step tell(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
 {
+	struct sv_chrome_notes *notes = &reader->notes;
 	struct sv_record_note note;
 	enum sv_step step = SV_STEP_MORE;
 
-	for (int i = 0; i < 16 * RECORDS_A_STEP && step == SV_STEP_MORE; i++) {
-		step = sv_chrome_next_note(&reader->notes, INT64_MAX, tracker->roster, &note,
-					   error);
+	for (int i = 0; i < NOTES_A_STEP && step == SV_STEP_MORE; i++) {
+		step = sv_chrome_next_note(notes, INT64_MAX, tracker->roster, &note, error);
 		if (step == SV_STEP_MORE)
 			sv_track_record(tracker, &note);
 	}
 	if (step != SV_STEP_END)
-		return step == SV_STEP_FAILED ? fail_at(reader, SV_UNKNOWN, error) : step;
-	sv_chrome_notes_free(&reader->notes);
-	sv_track_time(tracker, reader->latest_ns - reader->origin_ns);
-	*tracker->book = reader->collector.book;
-	reader->collector.book = (struct sv_book){ 0 };
+		return step == SV_STEP_FAILED ? fail(reader, error) : step;
+	sv_chrome_notes_free(notes);
 	reader->phase = DONE;
 	return SV_STEP_END;
 }
 
-static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker,
+static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker, bool giving_up,
 			    struct sv_error *error)
 {
+	if (reader->phase == STARTING && !start_pass(reader, tracker, error))
+		return fail(reader, error);
+	if (reader->phase == READING && giving_up)
+		reader->phase = PAIRING;
 	switch (reader->phase) {
-	case GATHERING:
-		return gather(reader, error);
+	case READING:
+		return read_on(reader, error);
+	case PAIRING:
+		return pair(reader, giving_up, error);
 	case IN_KERNEL_TEXT:
-		return track_kernel(reader, tracker, error);
-	case ASSEMBLING:
-		return assemble(reader, &tracker->roster->facts, error);
+		if (!giving_up)
+			return track_kernel(reader, tracker, error);
+		/* Without another pass, the origin can only be the text's. */
+		reader->file.extent.earliest_ns = tracker->roster->facts.origin_ns;
+		return end_kernel(reader, tracker, error);
+	case FINISHING:
+		return finish(reader, error);
 	case TELLING:
 		return tell(reader, tracker, error);
 	default:
@@ -333,166 +416,114 @@ static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker,
 	}
 }
 
-static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
+static void track_time(const struct reader *reader, struct sv_tracker *tracker)
 {
-	struct reader *reader = self;
+	if (reader->file.extent.latest_ns != INT64_MIN && reader->phase != STARTING &&
+	    (!reader->lessons.has_kernel_text || reader->phase == DONE))
+		sv_track_time(tracker, reader->file.extent.latest_ns - reader->collector.origin_ns);
+}
+
+static enum sv_step step_on(struct reader *reader, struct sv_tracker *tracker, bool giving_up,
+			    struct sv_error *error)
+{
+	const struct sv_chrome_extent *extent = &reader->file.extent;
 	struct sv_facts *facts = &tracker->roster->facts;
 
 	/* The Linux reader states its own counts, to which those of the other events are added. */
 	facts->records = reader->kernel_records;
 	facts->skipped_records = reader->kernel_skipped;
 
-	const enum sv_step step = advance(reader, tracker, error);
+	const enum sv_step step = advance(reader, tracker, giving_up, error);
+	const bool of_kernel = reader->file.kernel.reader != NULL;
 
-	reader->kernel_records = reader->kernel.reader ? facts->records : 0;
-	reader->kernel_skipped = reader->kernel.reader ? facts->skipped_records : 0;
-	facts->records = reader->kernel_records + reader->usable + reader->skipped;
-	facts->skipped_records = reader->kernel_skipped + reader->skipped;
+	reader->kernel_records = of_kernel ? facts->records : 0;
+	reader->kernel_skipped = of_kernel ? facts->skipped_records : 0;
+	facts->records = reader->kernel_records + extent->usable + extent->skipped;
+	facts->skipped_records = reader->kernel_skipped + extent->skipped;
 	facts->has_spans = true;
-	if (!reader->kernel.reader)
+	if (!of_kernel)
 		facts->hides_running = facts->hides_frequency = facts->hides_sleep = true;
 	if (step == SV_STEP_FAILED)
 		reader->phase = DONE;
+	else
+		track_time(reader, tracker);
 	return step;
 }
 
-/* Where reading is given up, what has been gathered makes the trace. */
+static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
+{
+	return step_on(self, tracker, false, error);
+}
+
+/* Where reading is given up, what has been taken makes the trace. */
 static void flush(void *self, struct sv_tracker *tracker)
 {
 	struct reader *reader = self;
 	struct sv_error error = { .code = SV_OK };
-	enum sv_step step = SV_STEP_MORE;
 
-	if (reader->phase == GATHERING)
-		reader->phase = ASSEMBLING;
-	if (reader->phase == IN_KERNEL_TEXT) {
-		/* Without another pass, the origin can only be the text's. */
-		reader->earliest_ns = tracker->roster->facts.origin_ns;
-		step = end_kernel(reader, tracker, &error);
-	}
-	while (step != SV_STEP_FAILED && reader->phase != DONE)
-		step = track(reader, tracker, &error);
-	tracker->out_of_memory |= step == SV_STEP_FAILED && error.code == SV_ERROR_MEMORY;
+	while (reader->phase != DONE)
+		if (step_on(reader, tracker, true, &error) == SV_STEP_FAILED)
+			tracker->out_of_memory |= error.code == SV_ERROR_MEMORY;
 }
 
-/* Times count from the earliest, so the first call reads the whole input to find it. */
-static enum sv_step survey(struct reader *reader, struct sv_error *error)
+static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_before_ns,
+		    struct sv_error *error)
 {
-	struct sv_chrome_event event;
-	int64_t first_ns = SV_UNKNOWN;
-	enum sv_step step;
-	bool usable;
+	struct reader *reader = self;
+	struct sv_chrome_collector *collector = &reader->collector;
 
-	while ((step = next_event(reader, &event, &usable, error)) == SV_STEP_MORE)
-		;
-	if (step != SV_STEP_END)
-		return step;
-	note_faults(reader);
-	if (sv_chrome_kernel_has_text(&reader->kernel)) {
-		if (!sv_chrome_kernel_peek(&reader->kernel, reader->input->name, reader->settings,
-					   &first_ns, error))
-			return SV_STEP_FAILED;
-		if (first_ns == SV_UNKNOWN)
-			give_up_kernel(reader, error);
-	}
-	if (!find_origin(reader, first_ns, 0, error))
-		return fail_at(reader, SV_UNKNOWN, error);
-	reader->kernel_shift_ns = first_ns == SV_UNKNOWN ? 0 : first_ns - reader->origin_ns;
-	sv_chrome_document_start(&reader->document, reader->input, NULL);
-	reader->phase = TELLING;
-	return SV_STEP_MORE;
+	if ((reader->phase != READING && reader->phase != PAIRING) ||
+	    reader->lessons.has_kernel_text || reader->lessons.origin_ns == INT64_MAX)
+		return true;
+
+	const bool forgets = forget_before_ns != INT64_MIN;
+	const int64_t final_ns = forgets ? collector->origin_ns + forget_before_ns : INT64_MIN;
+
+	move_origin(reader);
+	track_time(reader, tracker);
+	return sv_chrome_name_tracks(&collector->threads, error) &&
+	       ((sv_chrome_join_flows(&collector->flows, &collector->threads, collector->origin_ns,
+				      final_ns, is_hasty(reader)) &&
+		 (!forgets || sv_chrome_forget_ends(&collector->edges, final_ns))) ||
+		sv_fail_memory(error));
 }
 
-static enum sv_step next_own_record(struct reader *reader, struct sv_record *record,
-				    struct sv_error *error)
-{
-	struct sv_chrome_event event;
-	enum sv_step step = SV_STEP_MORE;
-	bool usable = false;
-
-	while (step == SV_STEP_MORE && !usable)
-		step = next_event(reader, &event, &usable, error);
-	if (step == SV_STEP_END)
-		reader->phase = reader->kernel.reader ? IN_KERNEL_TEXT : DONE;
-	if (!usable)
-		return step;
-	sv_chrome_fill_record(&reader->decoder, &reader->document.list.scan, &event,
-			      reader->origin_ns, NULL, record);
-	return check_decoder(&reader->decoder, error)
-		       ? step
-		       : fail_at(reader, reader->document.list.offset, error);
-}
-
-/* The kernel's records follow the others. */
 static enum sv_step next_record(void *self, struct sv_record *record, struct sv_error *error)
 {
 	struct reader *reader = self;
-	enum sv_step step = reader->phase == GATHERING ? survey(reader, error) : SV_STEP_END;
 
-	if (reader->phase == TELLING)
-		step = next_own_record(reader, record, error);
-	if (reader->phase != IN_KERNEL_TEXT)
-		return step;
-	step = sv_linux_format.next_record(reader->kernel.reader, record, error);
-	if (step == SV_STEP_MORE)
-		record->time_ns += reader->kernel_shift_ns;
-	if (step == SV_STEP_END) {
-		add_kernel_faults(reader);
-		reader->phase = DONE;
-	}
-	return step;
-}
-
-static bool look_back(struct reader *reader, struct look_back *back, int64_t place,
-		      struct sv_error *error)
-{
-	return sv_json_list_reread(&reader->document.list, &back->window, sv_chrome_offset(place),
-				   &back->scan, error) &&
-	       (!sv_chrome_decode(&reader->decoder, &back->scan, &back->event) ||
-		sv_fail(error, SV_ERROR_INPUT, SV_CHANGED));
-}
-
-static bool reread(struct reader *reader, int64_t place, struct sv_record *record,
-		   struct sv_error *error)
-{
-	const struct sv_chrome_collector *collector = &reader->collector;
-	const uint32_t end = sv_idmap_find(&collector->end_of_begin, place);
-
-	if (!look_back(reader, &reader->back, place, error) ||
-	    (end != SV_NONE &&
-	     !look_back(reader, &reader->back_at_end, collector->end_places.items[end], error)))
-		return false;
-	sv_chrome_fill_record(
-		&reader->decoder, &reader->back.scan, &reader->back.event, reader->origin_ns,
-		end == SV_NONE ? NULL : sv_chrome_field(&reader->back_at_end.event, SV_CHROME_ARGS),
-		record);
-	return check_decoder(&reader->decoder, error);
+	return sv_chrome_next_record(&reader->records, &reader->file, record, error);
 }
 
 static bool read_back(void *self, int64_t place, struct sv_record *record, struct sv_error *error)
 {
 	struct reader *reader = self;
+	struct sv_chrome_file *file = &reader->file;
 
-	if (!(place & SV_CHROME_PLACE_MARK) && reader->kernel.reader)
-		return sv_linux_format.read_back(reader->kernel.reader, place, record, error);
-	if (reread(reader, place, record, error))
+	if (!(place & SV_CHROME_PLACE_MARK) && file->kernel.reader)
+		return file->kernel.format->read_back(file->kernel.reader, place, record, error);
+	if (sv_chrome_reread(&reader->records, file, place,
+			     sv_chrome_merged_end(&reader->collector.edges, place), record, error))
 		return true;
-	sv_error_locate(error, reader->input->name);
+	sv_error_locate(error, file->input->name);
 	return false;
 }
 
 static const struct sv_faults *faults(const void *self)
 {
-	return &((const struct reader *)self)->faults;
+	return &((const struct reader *)self)->file.faults;
 }
 
 static struct sv_outlook outlook(const void *self)
 {
-	const struct sv_chrome_document *document = &((const struct reader *)self)->document;
+	const struct reader *reader = self;
+	const struct sv_chrome_document *document = &reader->file.document;
 
 	return (struct sv_outlook){
+		.streams = streams(reader),
 		.closed = document->list.nested ? document->object.state == SV_OBJECT_CLOSED
 						: document->list.state == SV_LIST_CLOSED,
+		.out_of_order = reader->lessons.sorts_edges,
 		.settled_ns = INT64_MIN,
 	};
 }
@@ -506,6 +537,7 @@ const struct sv_format sv_chrome_format = {
 	.close = close_reader,
 	.track = track,
 	.flush = flush,
+	.publish = publish,
 	.next_record = next_record,
 	.read_back = read_back,
 	.faults = faults,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct sv_json_token default_pid = { "0", 1, SV_JSON_NUMBER };
+static const struct sv_json_token default_pid = { "0", 1, SV_JSON_STRING };
 
 static uint32_t fail_memory(struct sv_error *error)
 {
@@ -37,15 +37,21 @@ static void start_key(struct sv_text *key, uint32_t process)
 static uint32_t thread_by_text(struct sv_chrome_threads *threads, const struct sv_json_token *pid,
 			       const struct sv_json_token *tid, struct sv_error *error)
 {
-	const uint32_t process = sv_chrome_intern(threads->decoder, &threads->pids, pid);
 	struct sv_text *key = &threads->key;
+
+	sv_text_clear(key);
+	sv_chrome_add_plainly(key, pid);
+
+	const uint32_t process =
+		key->failed ? SV_NONE
+			    : sv_names_add(&threads->pids, sv_text_string(key), key->bytes.count);
 
 	if (process == SV_NONE ||
 	    (process == threads->processes.count &&
 	     !SV_APPEND(threads->processes, (struct sv_chrome_process){ .group = SV_NONE })))
 		return fail_memory(error);
 	start_key(key, process);
-	sv_chrome_add_text(key, tid);
+	sv_chrome_add_plainly(key, tid);
 
 	const uint32_t thread = key->failed ? SV_NONE
 					    : sv_names_add(&threads->thread_keys, key->bytes.items,
@@ -59,8 +65,9 @@ static uint32_t thread_by_text(struct sv_chrome_threads *threads, const struct s
 		return SV_NONE;
 	}
 	if (thread == SV_NONE ||
-	    !SV_APPEND(threads->list,
-		       (struct sv_chrome_thread){ .process = process, .track = SV_NONE }))
+	    !SV_APPEND(threads->list, (struct sv_chrome_thread){ .process = process,
+								 .track = SV_NONE,
+								 .unbound_ns = INT64_MIN }))
 		return fail_memory(error);
 	return thread;
 }
@@ -107,6 +114,7 @@ static const char *tid_of(const struct sv_chrome_threads *threads, uint32_t thre
 static uint32_t add_track(struct sv_chrome_threads *threads, uint32_t process,
 			  enum sv_track_kind kind, const char *id, struct sv_error *error)
 {
+	threads->has_news = true;
 	if (process == SV_NONE)
 		return sv_book_track(threads->book, SV_NONE, kind, id, error);
 
@@ -207,6 +215,7 @@ bool sv_chrome_take_metadata(struct sv_chrome_threads *threads, const struct sv_
 	struct sv_chrome_thread *thread = &threads->list.items[index];
 	struct sv_chrome_process *process = &threads->processes.items[thread->process];
 
+	threads->has_news = true;
 	sv_chrome_open(threads->decoder, sv_chrome_field(event, SV_CHROME_ARGS));
 	if (sv_chrome_says(event, SV_CHROME_NAME, "thread_name"))
 		return take_text(threads, "name", &thread->heading.name, error);
@@ -238,7 +247,19 @@ static const char *name_of(struct sv_chrome_threads *threads, uint32_t thread)
 	return stand_in == SV_NONE ? NULL : threads->list.items[stand_in].heading.name;
 }
 
-static bool name_group(struct sv_chrome_threads *threads, const struct sv_chrome_process *process,
+/* A name that was given before, and that later metadata took away, goes again. */
+static bool rename_heading(struct sv_heading *heading, const char *name, bool *named,
+			   struct sv_error *error)
+{
+	if (*named && !name) {
+		free(heading->name);
+		heading->name = NULL;
+	}
+	*named = name != NULL;
+	return !name || sv_heading_rename(heading, name, error);
+}
+
+static bool name_group(struct sv_chrome_threads *threads, struct sv_chrome_process *process,
 		       struct sv_error *error)
 {
 	struct sv_heading *heading = &threads->book->groups.items[process->group];
@@ -251,26 +272,29 @@ static bool name_group(struct sv_chrome_threads *threads, const struct sv_chrome
 		sv_text_format(name, process->heading.name ? " (%s)" : "%s", process->labels);
 	if (name->failed)
 		return sv_fail_memory(error);
-	return !name->bytes.count || sv_heading_rename(heading, sv_text_string(name), error);
+	return rename_heading(heading, name->bytes.count ? sv_text_string(name) : NULL,
+			      &process->named, error);
 }
 
 bool sv_chrome_name_tracks(struct sv_chrome_threads *threads, struct sv_error *error)
 {
+	if (!threads->has_news)
+		return true;
+	threads->has_news = false;
 	for (size_t i = 0; i < threads->processes.count; i++)
 		if (threads->processes.items[i].group != SV_NONE &&
 		    !name_group(threads, &threads->processes.items[i], error))
 			return false;
 	for (uint32_t i = 0; i < threads->list.count; i++) {
-		const struct sv_chrome_thread *thread = &threads->list.items[i];
+		struct sv_chrome_thread *thread = &threads->list.items[i];
 
 		if (thread->track == SV_NONE)
 			continue;
 
 		struct sv_heading *heading = &threads->book->tracks.items[thread->track].heading;
-		const char *name = name_of(threads, i);
 
 		heading->order = thread->heading.order;
-		if (name && !sv_heading_rename(heading, name, error))
+		if (!rename_heading(heading, name_of(threads, i), &thread->named, error))
 			return false;
 	}
 	return true;
@@ -282,10 +306,8 @@ void sv_chrome_threads_free(struct sv_chrome_threads *threads)
 		free(threads->processes.items[i].heading.name);
 		free(threads->processes.items[i].labels);
 	}
-	for (size_t i = 0; i < threads->list.count; i++) {
+	for (size_t i = 0; i < threads->list.count; i++)
 		free(threads->list.items[i].heading.name);
-		free(threads->list.items[i].ends.items);
-	}
 	free(threads->processes.items);
 	free(threads->list.items);
 	free(threads->keyed_tracks.items);

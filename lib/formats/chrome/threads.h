@@ -6,23 +6,18 @@
 #include "formats/chrome/decode.h"
 #include "model/book.h"
 
-/* An `E`, or the end of an async span. */
-struct sv_chrome_end {
-	int64_t time_ns, place;
-	uint32_t name; /* SV_NONE if it has none */
-	bool has_args;
-};
-
 struct sv_chrome_process {
 	struct sv_heading heading; /* its id is in `pids` instead */
 	char *labels;
 	uint32_t group;
+	bool named; /* it has given its group a name */
 };
 
 struct sv_chrome_thread {
 	struct sv_heading heading;
 	uint32_t process, track;
-	SV_ARRAY(struct sv_chrome_end) ends;
+	bool named;         /* it has given its track a name */
+	int64_t unbound_ns; /* of its latest flow point that was given up; on the recorded clock */
 };
 
 /* Zero it and set the decoder and the book. */
@@ -35,6 +30,7 @@ struct sv_chrome_threads {
 	SV_ARRAY(uint32_t) keyed_tracks;
 	struct sv_idmap by_short_ids;
 	struct sv_text key;
+	bool has_news; /* for the names of tracks */
 };
 
 /* These find or add, and return SV_NONE on failure. */

@@ -1,0 +1,163 @@
+#include "formats/chrome/file.h"
+
+#include "base/units.h"
+
+void sv_chrome_file_start(struct sv_chrome_file *file)
+{
+	const struct sv_read_settings *settings = file->settings;
+
+	file->decoder.unit =
+		settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_US;
+	file->extent = (struct sv_chrome_extent){ 0, 0, INT64_MAX, INT64_MIN };
+	file->faults.count = 0;
+	sv_chrome_kernel_free(&file->kernel);
+	sv_chrome_document_start(&file->document, file->input, &file->kernel.text);
+}
+
+enum sv_step sv_chrome_fail_at(struct sv_chrome_file *file, int64_t offset, struct sv_error *error)
+{
+	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
+	sv_input_locate_line(file->input, error);
+	return SV_STEP_FAILED;
+}
+
+/* False if it is of no use. */
+static inline bool decode(struct sv_chrome_file *file, struct sv_chrome_event *event)
+{
+	const struct sv_json_list *list = &file->document.list;
+	const char *lack = sv_chrome_decode(&file->decoder, event);
+	struct sv_chrome_extent *extent = &file->extent;
+
+	event->place = sv_chrome_place(list->offset);
+	if (lack && extent->skipped++ == 0) {
+		file->first_skipped_at = list->offset;
+		file->first_lack = lack;
+	}
+	if (!lack && event->time_ns != SV_UNKNOWN) {
+		extent->earliest_ns = sv_min(extent->earliest_ns, event->time_ns);
+		extent->latest_ns =
+			sv_max(extent->latest_ns, sv_max(event->time_ns, event->stop_ns));
+	}
+	extent->usable += !lack;
+	return !lack;
+}
+
+enum sv_step sv_chrome_file_scan(struct sv_chrome_file *file, struct sv_chrome_event *event,
+				 bool *usable, struct sv_error *error)
+{
+	const struct sv_json_scan *scan = &file->document.list.scan;
+	const enum sv_step step = sv_chrome_document_next(&file->document, usable, error);
+
+	if (*usable) {
+		sv_chrome_find_fields(&file->decoder, scan, event);
+		*usable = decode(file, event);
+	}
+	return step;
+}
+
+enum sv_step sv_chrome_file_next(struct sv_chrome_file *file, struct sv_chrome_event *event,
+				 bool *usable, struct sv_error *error)
+{
+	struct sv_json_list *list = &file->document.list;
+	struct sv_window *window = &file->input->window;
+
+	if (list->state == SV_LIST_AFTER_ITEM && *window->at == ',') {
+		const char *start = sv_json_skip_space(window->at + 1);
+		const char *stop = sv_chrome_take_layout(&file->layouts, &file->decoder, start,
+							 window->end, event);
+
+		if (stop) {
+			list->offset = sv_window_offset(window, start);
+			window->at = stop;
+			*usable = decode(file, event);
+			return SV_STEP_MORE;
+		}
+	}
+
+	const enum sv_step step = sv_chrome_file_scan(file, event, usable, error);
+
+	if (*usable)
+		sv_chrome_learn_layout(&file->layouts, &file->decoder, &list->scan);
+	return step;
+}
+
+void sv_chrome_file_free(struct sv_chrome_file *file)
+{
+	sv_chrome_document_free(&file->document);
+	sv_chrome_decoder_free(&file->decoder);
+	sv_chrome_kernel_free(&file->kernel);
+}
+
+bool sv_chrome_fail_extent(struct sv_error *error)
+{
+	return sv_fail(
+		error, SV_ERROR_INPUT,
+		"its times reach past the limit of 146 years; if they are not microseconds, give --time-unit");
+}
+
+bool sv_chrome_close_extent(struct sv_chrome_extent *extent, int64_t first_ns, int64_t length_ns,
+			    struct sv_error *error)
+{
+	if (first_ns != SV_UNKNOWN) {
+		extent->earliest_ns = sv_min(extent->earliest_ns, first_ns);
+		extent->latest_ns = sv_max(extent->latest_ns, first_ns + length_ns);
+	}
+	if (extent->earliest_ns == INT64_MAX)
+		extent->earliest_ns = extent->latest_ns = 0;
+	return sv_chrome_check_extent(extent, error);
+}
+
+static void keep_fault(struct sv_chrome_file *file, const struct sv_error *fault)
+{
+	if (file->faults.count < SV_MOST_FAULTS)
+		file->faults.list[file->faults.count++] = *fault;
+}
+
+void sv_chrome_add_fault(struct sv_chrome_file *file, struct sv_error *fault)
+{
+	if (fault->code == SV_OK)
+		return;
+	sv_input_locate_line(file->input, fault);
+	keep_fault(file, fault);
+}
+
+void sv_chrome_note_faults(struct sv_chrome_file *file)
+{
+	const struct sv_window *window = &file->input->window;
+	const char *where = sv_chrome_document_cut(&file->document);
+	const int64_t usable = file->extent.usable;
+	struct sv_error fault;
+
+	if (where) {
+		sv_error_set(&fault, SV_ERROR_PARTIAL, "cut short %s; the %s whole %s used", where,
+			     sv_count(usable).text,
+			     sv_plural(usable, "record before it is", "records before it are"));
+		fault.offset = sv_window_offset(window, window->at);
+		sv_chrome_add_fault(file, &fault);
+	}
+	/* The format's writers leave a few such records, so they are news only if nothing is left.
+	 */
+	if (file->extent.skipped && !usable) {
+		sv_error_set(&fault, SV_ERROR_NOTE, "no record can be used, and the first %s",
+			     file->first_lack);
+		fault.offset = file->first_skipped_at;
+		sv_chrome_add_fault(file, &fault);
+	}
+}
+
+void sv_chrome_add_kernel_faults(struct sv_chrome_file *file)
+{
+	const struct sv_faults *faults = file->kernel.format->faults(file->kernel.reader);
+
+	for (size_t i = 0; i < faults->count; i++)
+		keep_fault(file, &faults->list[i]);
+}
+
+/* The other events are still of use, and a text with only its header is no damage. */
+void sv_chrome_give_up_kernel(struct sv_chrome_file *file, struct sv_error *error)
+{
+	error->code = error->code == SV_ERROR_INPUT && error->line == SV_UNKNOWN ? SV_ERROR_NOTE
+										 : SV_ERROR_PARTIAL;
+	keep_fault(file, error);
+	sv_chrome_kernel_free(&file->kernel);
+}

@@ -1,0 +1,35 @@
+/* Events as records: all of them in file order, or one by its place. */
+#ifndef SV_CHROME_RECORDS_H
+#define SV_CHROME_RECORDS_H
+
+#include "formats/chrome/file.h"
+
+/* A second way into the input. */
+struct sv_chrome_look_back {
+	struct sv_window window;
+	struct sv_json_scan scan;
+	struct sv_chrome_event event;
+};
+
+/* Zeroed, it is at the start. */
+struct sv_chrome_records {
+	enum {
+		SV_RECORDS_UNSURVEYED,
+		SV_RECORDS_OWN,
+		SV_RECORDS_OF_KERNEL,
+		SV_RECORDS_OVER
+	} part;
+	int64_t origin_ns;
+	int64_t kernel_shift_ns; /* to add to the times of its records */
+	struct sv_chrome_look_back back, back_at_end;
+};
+
+/* The kernel's records follow the others. */
+enum sv_step sv_chrome_next_record(struct sv_chrome_records *records, struct sv_chrome_file *file,
+				   struct sv_record *record, struct sv_error *error);
+/* With the "args" of the event at `end_place` merged in, unless that is SV_UNKNOWN. */
+bool sv_chrome_reread(struct sv_chrome_records *records, struct sv_chrome_file *file, int64_t place,
+		      int64_t end_place, struct sv_record *record, struct sv_error *error);
+void sv_chrome_records_free(struct sv_chrome_records *records);
+
+#endif
