@@ -173,7 +173,8 @@ static bool spare_listed_files(struct batch *batch, struct sv_error *error)
 			continue;
 		}
 		for (size_t file = 0; sound && file < trace.paths.list.count; file++)
-			sound = sv_output_spares(output, trace.paths.list.items[file], error);
+			sound = destination_spares_trace(output, trace.paths.list.items[file],
+							 error);
 		listing->traces.items[kept++] = trace;
 	}
 	listing->traces.count = kept;

@@ -37,11 +37,27 @@ bool destination_check(const struct command *command, struct sv_error *error)
 	       sv_output_spares(command->output, command->ui.theme, error);
 }
 
+bool destination_spares_trace(const char *output, const char *input, struct sv_error *error)
+{
+	struct sv_text companion = { 0 };
+
+	sv_format_find_companion(input, &companion);
+
+	const bool spared =
+		(!companion.failed || sv_fail_memory(error)) &&
+		sv_output_spares(output, input, error) &&
+		sv_output_spares(output, companion.bytes.count ? companion.bytes.items : NULL,
+				 error);
+
+	sv_text_free(&companion);
+	return spared;
+}
+
 bool destination_spares(const struct command *command, const struct sv_reader *reader,
 			struct sv_error *error)
 {
 	for (size_t i = 0; command->output && i < reader->paths.list.count; i++)
-		if (!sv_output_spares(command->output, reader->paths.list.items[i], error))
+		if (!destination_spares_trace(command->output, reader->paths.list.items[i], error))
 			return false;
 	return destination_check(command, error);
 }

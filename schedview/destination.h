@@ -7,7 +7,9 @@
 
 /* Fails if -o names one of the command's inputs. Call it before the slow part. */
 bool destination_check(const struct command *command, struct sv_error *error);
-/* The same, and for the files that the reader found in a folder. */
+/* Fails if the output is a file of a trace, or one that is read beside it unasked. */
+bool destination_spares_trace(const char *output, const char *input, struct sv_error *error);
+/* Both, for the files that the reader has. */
 bool destination_spares(const struct command *command, const struct sv_reader *reader,
 			struct sv_error *error);
 FILE *destination_open(const struct command *command, struct sv_error *error);

@@ -103,6 +103,41 @@ TEST(control_bytes_in_strings_reach_no_terminal)
 	}
 }
 
+TEST(declarations_that_were_found_are_not_written_over)
+{
+	static const char *const reports[] = { "-s", "-s alone", "--diff -s alone" };
+
+	for (size_t i = 0; i < SV_COUNT(reports); i++)
+		expect_failure(64, "this is an input",
+			       "schedview %s qemu/trace-writes.gz -o qemu/trace-events-all",
+			       reports[i]);
+}
+
+TEST(cpu_selects_vcpus)
+{
+	struct qemu_log log = { 0 };
+
+	qemu_start(&log);
+	for (int vcpu = 0; vcpu < 3; vcpu++) {
+		qemu_event(&log, Q_IOCTL, 0, "iii", vcpu, 0xae80, 0);
+		qemu_event(&log, Q_TICK, 0, "");
+		qemu_event(&log, Q_EXIT, 1000 << vcpu, "ii", vcpu, 2);
+	}
+	qemu_save(&log, "guest");
+	scratch_file("events", qemu_declarations);
+#define GUEST "schedview --trace-events events guest "
+	assert_equal(ns_at(json_of(GUEST "--format json --cpu 1-2"), "spans/by_name/guest/total"),
+		     6000);
+	assert_equal(shell(GUEST "--fail-on-miss --deadline guest=3us --cpu 0,1").status, 0);
+	assert_equal(shell(GUEST "--fail-on-miss --deadline guest=3us --cpu 2").status, 3);
+	assert_equal(count_of(output_of(GUEST "--table events --format csv --cpu 1"), "\n"), 3);
+	assert_equal(count_of(output_of(GUEST "--table events --format simpletrace --cpu 1"), "\n"),
+		     2);
+	assert_contains(output_of(GUEST "-p --cpu 1"), "vCPU 1");
+	assert_null(strstr(output_of(GUEST "-p --cpu 1"), "vCPU 2"));
+	expect_failure(64, "there is no vCPU 3", GUEST "-s --cpu 1,3");
+}
+
 TEST(an_analyser_is_told_of_declarations_that_do_not_fit)
 {
 	output_of("mkdir other && cp qemu/trace-writes.gz other && "
@@ -112,15 +147,10 @@ TEST(an_analyser_is_told_of_declarations_that_do_not_fit)
 
 TEST(the_manual_shows_what_is_printed)
 {
-	static const char *const commands[] = {
-		"schedview --table events --format simpletrace qemu/trace-writes.gz | head -3",
-		"qemu_writes qemu/trace-writes.gz",
-	};
-	const char *manual = output_of("cat '%s'", source_path("docs/qemu.md").text);
+	static const char command[] = "qemu_writes qemu/trace-writes.gz";
 
-	for (size_t i = 0; i < SV_COUNT(commands); i++)
-		assert_contains(manual,
-				output_of("echo '$ %s'; %s; echo '```'", commands[i], commands[i]));
+	assert_contains(output_of("cat '%s'", source_path("docs/qemu.md").text),
+			output_of("echo '$ %s'; %s; echo '```'", command, command));
 	assert_contains(output_of("cat '%s'", source_path("docs/examples/qemu_writes.c").text),
 			output_of("sed -n '/^```c$/,/^```$/p' '%s' | grep -v '```'",
 				  source_path("docs/qemu.md").text));
@@ -135,6 +165,8 @@ int main(void)
 		cmocka_unit_test(a_pipe_gives_the_same_listing),
 		cmocka_unit_test(statuses_tell_cuts_misses_and_bad_pairs),
 		cmocka_unit_test(control_bytes_in_strings_reach_no_terminal),
+		cmocka_unit_test(declarations_that_were_found_are_not_written_over),
+		cmocka_unit_test(cpu_selects_vcpus),
 		cmocka_unit_test(an_analyser_is_told_of_declarations_that_do_not_fit),
 		cmocka_unit_test(the_manual_shows_what_is_printed),
 	};

@@ -163,7 +163,7 @@ TEST(a_repeated_begin_is_left_out_and_puts_its_own_deadline_in_doubt)
 	begin(&loading, 60, 1);
 	end(&loading, 61, 1);
 	set_option(&loading, SV_OPTION_DEADLINE, "qcow2_write=10ns");
-	expect_spans(&loading, "spans/qcow2_write: 60-61\nspans/mutex_wait: 50-51\n");
+	expect_spans(&loading, "spans/mutex_wait: 50-51\nspans/qcow2_write: 60-61\n");
 	expect_warning(&loading, SV_ERROR_NOTE, "began again before they ended: 1 of mutex_wait");
 	set_option(&loading, SV_OPTION_DEADLINE, "mutex*=10ns");
 	assert_equal(load(&loading)->totals.deadline_misses, 0);
@@ -195,7 +195,7 @@ TEST(vcpus_have_tracks_of_their_own)
 	unload(&loading);
 }
 
-TEST(families_and_drops_are_kept_only_for_drawing)
+TEST(families_are_kept_only_for_drawing)
 {
 	struct loading loading = usual_start();
 
@@ -225,7 +225,34 @@ TEST(families_and_drops_are_kept_only_for_drawing)
 		loading.options, SV_KEEP_METRICS, &loading.error);
 	assert_non_null(loading.trace);
 	expect_tracks(&loading, SV_TRACK_DENSITY, "");
-	expect_tracks(&loading, SV_TRACK_LOSSES, "");
+	unload(&loading);
+}
+
+/* Addresses and strings alike. */
+TEST(open_spans_outlast_thousands_of_other_keys)
+{
+	struct loading loading = usual_start();
+
+	set_option(&loading, SV_OPTION_PAIR, "file=file_open,file_close,path");
+	for (int i = 0; i < 20000; i++) {
+		char path[16];
+
+		snprintf(path, sizeof(path), "%d", i);
+		qemu_event(&loading.log, Q_OPEN, (uint64_t)i, "s", path);
+		qemu_event(&loading.log, Q_WRITE, (uint64_t)i, "iii", i, 0, 0);
+		if (i == 7)
+			continue;
+		qemu_event(&loading.log, Q_CLOSE, (uint64_t)i, "s", path);
+		qemu_event(&loading.log, Q_WRITE_DONE, (uint64_t)i, "ii", i, 0);
+	}
+	qemu_event(&loading.log, Q_CLOSE, 30007, "s", "7");
+	qemu_event(&loading.log, Q_WRITE_DONE, 30007, "ii", 7, 0);
+
+	const struct sv_span_metrics *spans = &load(&loading)->spans;
+
+	assert_equal(spans->count, 40000);
+	assert_equal(spans->rows.items[0].total_ns, 30000);
+	assert_equal(spans->rows.items[1].total_ns, 30000);
 	unload(&loading);
 }
 
@@ -451,39 +478,75 @@ TEST(a_window_may_be_on_the_recorded_clock)
 	unload(&loading);
 }
 
-TEST(a_pipe_that_trickles_is_shown_as_it_comes)
+/* Gives the log a byte at a time, and returns the pipe's end, still open. */
+static int trickle(struct loading *loading)
 {
-	struct loading loading = usual_start();
 	int ends[2];
 	char path[32];
 
-	begin(&loading, 10, 1);
-	add_ticks(&loading, 30, 1);
-	end(&loading, 20, 1);
 	REQUIRE(pipe(ends) == 0);
 	snprintf(path, sizeof(path), "/dev/fd/%d", ends[0]);
 
-	struct sv_reader *reader = sv_reader_new(path, loading.options, &loading.error);
+	struct sv_reader *reader = sv_reader_new(path, loading->options, &loading->error);
 	enum sv_step step = SV_STEP_MORE;
 
 	REQUIRE(reader);
 	reader->input.source.never_block = true;
-	loading.trace = sv_trace_begin(reader, loading.options, SV_KEEP_RECORDS, &loading.error);
-	for (size_t i = 0; i < loading.log.text.bytes.count; i++) {
-		REQUIRE(write(ends[1], loading.log.text.bytes.items + i, 1) == 1);
-		while ((step = sv_trace_advance(loading.trace, &loading.error)) == SV_STEP_MORE)
+	loading->trace = sv_trace_begin(reader, loading->options, SV_KEEP_RECORDS, &loading->error);
+	for (size_t i = 0; i < loading->log.text.bytes.count; i++) {
+		REQUIRE(write(ends[1], loading->log.text.bytes.items + i, 1) == 1);
+		while ((step = sv_trace_advance(loading->trace, &loading->error)) == SV_STEP_MORE)
 			continue;
 		assert_equal(step, SV_STEP_WAIT);
 	}
-	assert_equal(sv_log_count(&loading.trace->store.log), 2);
-	close(ends[1]);
-	while ((step = sv_trace_advance(loading.trace, &loading.error)) == SV_STEP_MORE)
+	close(ends[0]);
+	return ends[1];
+}
+
+static void end_trickle(struct loading *loading, int fd)
+{
+	enum sv_step step;
+
+	close(fd);
+	while ((step = sv_trace_advance(loading->trace, &loading->error)) == SV_STEP_MORE)
 		continue;
 	assert_equal(step, SV_STEP_END);
+}
+
+TEST(a_pipe_that_trickles_is_shown_as_it_comes)
+{
+	struct loading loading = usual_start();
+
+	begin(&loading, 10, 1);
+	add_ticks(&loading, 30, 1);
+	end(&loading, 20, 1);
+	begin(&loading, 40, 2);
+
+	const int fd = trickle(&loading);
+
+	assert_equal(sv_log_count(&loading.trace->store.log), 3);
+	assert_true(sv_book_arrange(&loading.trace->run.book));
+	expect_tracks(&loading, SV_TRACK_REQUESTS, "spans/qcow2_write: 0-10 30-\n");
+	end_trickle(&loading, fd);
 	expect_tracks(
 		&loading, SV_TRACK_DENSITY,
-		"events/qcow2: qcow2_writev_start_req@0 qcow2_writev_done_req@10\nevents/tick: tick@20\n");
-	close(ends[0]);
+		"events/qcow2: qcow2_writev_start_req@0 qcow2_writev_done_req@10 qcow2_writev_start_req@30\nevents/tick: tick@20\n");
+	unload(&loading);
+}
+
+TEST(a_loss_takes_back_spans_that_were_shown)
+{
+	struct loading loading = usual_start();
+
+	begin(&loading, 0, 1);
+	end(&loading, 10, 1);
+	begin(&loading, 20, 2);
+	qemu_dropped(&loading.log, 30, 1);
+	begin(&loading, 40, 1);
+	end(&loading, 50, 1);
+	end_trickle(&loading, trickle(&loading));
+	expect_tracks(&loading, SV_TRACK_REQUESTS, "spans/qcow2_write: 40-50\n");
+	assert_equal(loading.trace->restarts, 1);
 	unload(&loading);
 }
 
@@ -515,7 +578,8 @@ int main(void)
 		cmocka_unit_test(a_begin_that_can_have_no_end_is_no_miss),
 		cmocka_unit_test(a_repeated_begin_is_left_out_and_puts_its_own_deadline_in_doubt),
 		cmocka_unit_test(vcpus_have_tracks_of_their_own),
-		cmocka_unit_test(families_and_drops_are_kept_only_for_drawing),
+		cmocka_unit_test(families_are_kept_only_for_drawing),
+		cmocka_unit_test(open_spans_outlast_thousands_of_other_keys),
 		cmocka_unit_test(a_late_writer_loses_events_where_its_full_buffer_ends),
 		cmocka_unit_test(a_stalled_writer_loses_events_before_its_report),
 		cmocka_unit_test(no_span_crosses_a_record_that_could_not_be_read),
@@ -527,6 +591,7 @@ int main(void)
 		cmocka_unit_test(ordering_keeps_only_the_stragglers),
 		cmocka_unit_test(a_window_may_be_on_the_recorded_clock),
 		cmocka_unit_test(a_pipe_that_trickles_is_shown_as_it_comes),
+		cmocka_unit_test(a_loss_takes_back_spans_that_were_shown),
 		cmocka_unit_test(giving_up_keeps_what_was_read),
 	};
 

@@ -199,6 +199,14 @@ static bool choose_cpus(const struct sv_roster *roster, struct sv_id_span span,
 	struct sv_text examples = { 0 };
 	bool found = false;
 
+	if (roster->facts.guest_cpus) {
+		scope->cpus.narrowed = scope->clusters.narrowed = false;
+		return span.first < roster->facts.guest_cpus ||
+		       sv_fail(error, SV_ERROR_ARGUMENT,
+			       "there is no vCPU %" PRId64
+			       "; the last that the log names is %" PRIu32,
+			       span.first, roster->facts.guest_cpus - 1);
+	}
 	for (uint32_t cpu = 0; cpu < roster->processors.count; cpu++) {
 		if (!span_holds(span, roster->processors.items[cpu].id))
 			continue;

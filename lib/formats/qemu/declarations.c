@@ -231,6 +231,7 @@ static bool declare(struct sv_qemu_declarations *declarations, const struct line
 			sound = add_argument(declarations, declaration,
 					     argument_of_type(line->types[i]), line->names[i].at,
 					     length_of(line->names[i]));
+	declaration->vcpu_argument = sv_qemu_argument_named(declaration, SV_QEMU_VCPU_ARGUMENT);
 	return sound;
 }
 
@@ -270,6 +271,8 @@ static bool read_lines(struct sv_qemu_declarations *declarations, struct sv_inpu
 
 		struct piece rest = { window->at, window->end };
 
+		if (number == 0 && sv_is_utf16(rest.at, length_of(rest)))
+			return sv_fail(error, SV_ERROR_INPUT, SV_UTF16_ADVICE);
 		if (number == 0)
 			rest.at += sv_byte_order_mark_in(rest.at, length_of(rest));
 
@@ -313,26 +316,36 @@ static bool is_in(struct sv_text *path, struct piece folder, const char *subfold
 	       (stat(sv_text_string(path), &status) == 0 && S_ISREG(status.st_mode));
 }
 
-bool sv_qemu_declarations_find(struct sv_qemu_declarations *declarations,
-			       const struct sv_input *log, struct sv_error *error)
+/* The log is NULL if it is in no folder. */
+void sv_qemu_locate_declarations(const char *log, struct sv_text *path)
 {
-	const char *const slash = strrchr(log->name, '/'), *const set = getenv("XDG_DATA_DIRS");
+	const char *const slash = log ? strrchr(log, '/') : NULL, *const set =
+									  getenv("XDG_DATA_DIRS");
 	const char *const shared = set && *set ? set : "/usr/local/share:/usr/share";
-	const struct piece beside = { log->name, slash ? slash + 1 : log->name };
-	struct sv_text path = { 0 };
-	bool found = log->source.kind != SV_SOURCE_MEMORY &&
-		     (is_in(&path, beside, "") || is_in(&path, beside, "trace/"));
+	const struct piece beside = { log, slash ? slash + 1 : log };
+	bool found = log && (is_in(path, beside, "") || is_in(path, beside, "trace/"));
 
 	for (struct piece rest = { shared, shared + strlen(shared) };
 	     !found && rest.at < rest.end;) {
 		const struct piece folder = take_until(&rest, ':');
 
-		found = is_in(&path, folder, "/qemu/") || is_in(&path, folder, "/qemu-kvm/");
+		found = is_in(path, folder, "/qemu/") || is_in(path, folder, "/qemu-kvm/");
 	}
+	if (!found)
+		sv_text_clear(path);
+}
+
+bool sv_qemu_declarations_find(struct sv_qemu_declarations *declarations,
+			       const struct sv_input *log, struct sv_error *error)
+{
+	struct sv_text path = { 0 };
+
+	sv_qemu_locate_declarations(log->source.kind == SV_SOURCE_MEMORY ? NULL : log->name, &path);
 
 	const bool sound = path.failed ? sv_fail_memory(error)
-				       : !found || sv_qemu_declarations_load(
-							   declarations, path.bytes.items, error);
+				       : !path.bytes.count ||
+						 sv_qemu_declarations_load(declarations,
+									   path.bytes.items, error);
 
 	sv_text_free(&path);
 	return sound;

@@ -3,7 +3,10 @@
 #define SV_QEMU_DECLARATIONS_H
 
 #include "base/names.h"
+#include "base/text.h"
 #include "input/input.h"
+
+#define SV_QEMU_VCPU_ARGUMENT "cpu_index"
 
 enum {
 	SV_QEMU_MOST_ARGUMENTS = 16, /* QEMU allows 10 */
@@ -27,6 +30,7 @@ struct sv_qemu_argument {
 struct sv_qemu_declaration {
 	const char *name;
 	SV_ARRAY(struct sv_qemu_argument) arguments;
+	uint32_t vcpu_argument; /* its position, or SV_NONE */
 };
 
 /* Zeroed, there are none. */
@@ -40,7 +44,9 @@ struct sv_qemu_declarations {
 /* Errors name the file, and leave no declarations. */
 bool sv_qemu_declarations_load(struct sv_qemu_declarations *declarations, const char *path,
 			       struct sv_error *error);
-/* Loads the first file found beside the log or where packages install one. None is no error. */
+/* Leaves in `path` the first file found beside the log or where packages install one, if any. */
+void sv_qemu_locate_declarations(const char *log, struct sv_text *path);
+/* Loads that file. None is no error. */
 bool sv_qemu_declarations_find(struct sv_qemu_declarations *declarations,
 			       const struct sv_input *log, struct sv_error *error);
 void sv_qemu_declarations_free(struct sv_qemu_declarations *declarations);

@@ -2,6 +2,7 @@
 #ifndef SV_QEMU_LANES_H
 #define SV_QEMU_LANES_H
 
+#include "formats/format.h"
 #include "formats/qemu/arguments.h"
 #include "model/book.h"
 #include "model/roster.h"
@@ -11,6 +12,20 @@ static inline uint32_t sv_qemu_vcpu_of(struct sv_qemu_value value)
 {
 	return !value.string && value.number < SV_PROCESSOR_LIMIT ? (uint32_t)value.number
 								  : SV_NONE;
+}
+
+static inline uint32_t sv_qemu_event_vcpu(const struct sv_qemu_event *event)
+{
+	return event->declaration && event->declaration->vcpu_argument != SV_NONE
+		       ? sv_qemu_vcpu_of(event->values[event->declaration->vcpu_argument])
+		       : SV_NONE;
+}
+
+/* Whether --cpu takes what belongs to that vCPU, or with SV_NONE to none. */
+static inline bool sv_qemu_selects(const struct sv_read_settings *settings, uint32_t vcpu)
+{
+	return !settings->selects_cpu ||
+	       (vcpu != SV_NONE && settings->selects_cpu(settings->cpus_context, vcpu));
 }
 
 /* These find or add a track, and return SV_NONE on failure. */

@@ -1,5 +1,7 @@
 #include "formats/qemu/listing.h"
 
+#include "formats/qemu/lanes.h"
+
 #include <stdlib.h>
 
 enum {
@@ -137,8 +139,9 @@ static bool next_event(struct sv_qemu_log *log, struct sv_qemu_event *event, str
 	return false;
 }
 
-bool sv_qemu_write_listing(struct sv_qemu_log *log, const struct sv_listing_filter *filter,
-			   FILE *out, struct sv_error *error)
+bool sv_qemu_write_listing(struct sv_qemu_log *log, const struct sv_read_settings *settings,
+			   const struct sv_listing_filter *filter, FILE *out,
+			   struct sv_error *error)
 {
 	const int64_t count = log->pass.events;
 	struct lines lines = { sv_allocate(BLOCK + LONGEST_LINE, error), 0, SV_UNKNOWN };
@@ -151,7 +154,8 @@ bool sv_qemu_write_listing(struct sv_qemu_log *log, const struct sv_listing_filt
 	while (log->pass.events < count && (sound = next_event(log, &event, error))) {
 		const char *const name = log->types.items[event.type].name;
 
-		if (is_wanted(filter, name, event.time_ns - log->origin_ns))
+		if (sv_qemu_selects(settings, sv_qemu_event_vcpu(&event)) &&
+		    is_wanted(filter, name, event.time_ns - log->origin_ns))
 			add_line(&lines, name, &event);
 		if (lines.count < BLOCK)
 			continue;

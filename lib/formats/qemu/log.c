@@ -109,7 +109,7 @@ bool sv_qemu_log_open(struct sv_qemu_log *log, struct sv_input *input,
 	static const struct sv_qemu_argument count = { "num_events_dropped", SV_QEMU_UNSIGNED, 0,
 						       UINT64_MAX };
 	static const struct sv_qemu_declaration dropped = {
-		"Dropped_Event", { (struct sv_qemu_argument *)&count, 1, 1 }
+		"Dropped_Event", { (struct sv_qemu_argument *)&count, 1, 1 }, SV_NONE
 	};
 
 	*log = (struct sv_qemu_log){ .input = input,

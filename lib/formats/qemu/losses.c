@@ -21,15 +21,26 @@ bool sv_qemu_losses_add(struct sv_qemu_losses *losses, int64_t first, int64_t la
 	return SV_APPEND(losses->stretches, (struct sv_qemu_stretch){ first, last });
 }
 
+int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t place)
+{
+	return (losses->pending ? losses->report_place : place) - most_in_log(BUFFER);
+}
+
+void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t place)
+{
+	const size_t begun = SV_COUNT_UP_TO(losses->stretches, first, place);
+
+	SV_DROP_FIRST(losses->stretches, begun ? begun - 1 : 0);
+}
+
 static bool settle(struct sv_qemu_losses *losses, int64_t place)
 {
 	const int64_t excess = losses->older_bytes - (BUFFER - NEARLY_FULL);
+	const int64_t reach = sv_qemu_losses_reach(losses, place);
 
 	losses->pending = false;
-	return sv_qemu_losses_add(losses,
-				  excess >= 0 ? place - most_in_log(excess)
-					      : losses->report_place - most_in_log(BUFFER),
-				  place);
+	return sv_qemu_losses_add(
+		losses, excess >= 0 ? sv_max(reach, place - most_in_log(excess)) : reach, place);
 }
 
 bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns)

@@ -28,6 +28,10 @@ bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t place, int64_t
 /* Takes every other event while a report is pending, and INT64_MAX as the time of the end. */
 bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns,
 			   size_t payload_size);
+/* The first place that a loss could reach which has yet to be added, once the log is at `place`. */
+int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t place);
+/* Keeps only what tells of spans that end at or after a place. */
+void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t place);
 /* Whether an event may be missing between the records at these places. */
 bool sv_qemu_losses_between(const struct sv_qemu_losses *losses, int64_t from, int64_t to);
 

@@ -14,7 +14,7 @@ enum {
 
 struct sv_qemu_entry {
 	int64_t time_ns, place; /* neither is negative */
-	uint32_t type, vcpu;
+	uint32_t type;
 };
 
 /* A zeroed order is empty. */

@@ -4,8 +4,6 @@
 
 #include "formats/qemu/log.h"
 
-#define SV_QEMU_VCPU_ARGUMENT "cpu_index"
-
 struct sv_qemu_pair {
 	const char *name, *begin, *end;
 	const char *key;    /* an argument of both, or NULL */
@@ -16,7 +14,9 @@ struct sv_qemu_pair {
 	bool may_not_end; /* a begin that is open at the end of the log is no span */
 	bool of_command;  /* of QMP */
 	bool given;       /* by the user */
-	int64_t repeated; /* begins that another followed, once the spans are finished */
+	/* What the log has shown: */
+	bool traced;
+	int64_t repeated, near_losses; /* begins that another followed, or that a loss did */
 };
 
 /* A zeroed list is empty. */

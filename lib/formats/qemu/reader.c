@@ -1,4 +1,5 @@
-/* Reads a log of QEMU's simple trace backend: pairs in file order, the rest in time order. */
+/* Reads a log of QEMU's simple trace backend: pairs in file order, and records in time order
+ * where they are kept. */
 #include "formats/qemu/reader.h"
 
 #include "formats/qemu/lanes.h"
@@ -16,8 +17,7 @@ enum {
 struct known_type {
 	bool known;
 	uint32_t in_roster;
-	uint32_t vcpu_argument; /* or SV_NONE */
-	uint32_t track, name;   /* the track is SV_NONE if it is not drawn */
+	uint32_t track, name; /* the track is SV_NONE if it is not drawn */
 };
 
 /* All that a restart forgets. */
@@ -26,6 +26,10 @@ struct progress {
 	struct sv_idmap vcpu_tracks;
 	struct sv_qemu_spans spans;
 	int64_t lost_events;
+	int64_t latest_ns; /* on the recorded clock */
+	int64_t told_ns;
+	bool misplaced; /* a record was told at another time than its own, or the origin has moved
+			 */
 	bool at_end, finished;
 };
 
@@ -35,7 +39,10 @@ struct reader {
 	struct sv_error unread;
 	struct sv_qemu_log log;
 	struct sv_qemu_order order;
+	/* These outlast a restart. */
 	int64_t earliest_ns;
+	bool cautious;  /* a loss has reached spans that had been given hastily */
+	bool has_ended; /* so nothing need be shown early */
 	struct progress progress;
 	struct sv_faults faults;
 	struct sv_window back_window;
@@ -89,6 +96,7 @@ static bool load_declarations(struct reader *reader, const struct sv_input *inpu
 
 static bool make_pairs(struct reader *reader, struct sv_error *error)
 {
+	reader->progress.spans.settings = reader->settings;
 	return sv_qemu_pairs_make(&reader->progress.spans.pairs, &reader->settings->pairs,
 				  &reader->declarations, error);
 }
@@ -119,20 +127,21 @@ static bool learn_type(struct reader *reader, uint32_t index, struct sv_tracker 
 	const struct sv_qemu_type *type = &reader->log.types.items[index];
 	struct known_type known = {
 		true, sv_roster_type(tracker->roster, type->name, strlen(type->name), error),
-		SV_NONE, SV_NONE, SV_NONE
+		SV_NONE, SV_NONE
 	};
 
 	if (known.in_roster == SV_NONE)
 		return false;
-	if (reader->settings->keeps_schedule && index != SV_QEMU_DROPPED) {
-		known.vcpu_argument =
-			sv_qemu_argument_named(type->declaration, SV_QEMU_VCPU_ARGUMENT);
-		known.track = sv_qemu_family_track(tracker->book, type->name, error);
-		if (known.track == SV_NONE)
-			return false;
+	/* The ids of span tasks come from the book's names, which are the same in every report. */
+	if (index != SV_QEMU_DROPPED) {
 		known.name = sv_names_add(&tracker->book->names, type->name, strlen(type->name));
 		if (known.name == SV_NONE)
 			return sv_fail_memory(error);
+	}
+	if (reader->settings->keeps_schedule && index != SV_QEMU_DROPPED) {
+		known.track = sv_qemu_family_track(tracker->book, type->name, error);
+		if (known.track == SV_NONE)
+			return false;
 	}
 	if (!SV_EXTEND(reader->progress.types, (size_t)index + 1))
 		return sv_fail_memory(error);
@@ -156,87 +165,163 @@ static bool count_loss(struct reader *reader, const struct sv_qemu_event *event,
 	int64_t *const lost = &reader->progress.lost_events;
 
 	*lost += sv_min(count, INT64_MAX - *lost);
-	return !reader->settings->keeps_schedule ||
-	       sv_qemu_mark_loss(book, event->time_ns - reader->log.origin_ns, event->place, count,
+	return sv_qemu_mark_loss(book, event->time_ns - reader->log.origin_ns, event->place, count,
 				 error);
 }
 
-static bool take_event(struct reader *reader, const struct sv_qemu_event *event,
-		       struct sv_tracker *tracker, struct sv_error *error)
+/* While a log is followed, its records are listed as they come. */
+static inline bool sorts(const struct reader *reader)
 {
-	struct progress *progress = &reader->progress;
-
-	if (!know_type(reader, event->type, tracker, error))
-		return false;
-	if (event->type == SV_QEMU_DROPPED && !count_loss(reader, event, tracker->book, error))
-		return false;
-
-	const uint32_t argument = progress->types.items[event->type].vcpu_argument;
-	const struct sv_qemu_entry entry = { event->time_ns, event->place, event->type,
-					     argument != SV_NONE && event->declaration
-						     ? sv_qemu_vcpu_of(event->values[argument])
-						     : SV_NONE };
-
-	reader->earliest_ns = sv_min(reader->earliest_ns, event->time_ns);
-	return (sv_qemu_spans_add(&progress->spans, &reader->log, event) &&
-		sv_qemu_order_add(&reader->order, &entry)) ||
-	       sv_fail_memory(error);
+	return reader->settings->keeps_records &&
+	       (!reader->settings->following || reader->has_ended);
 }
 
-static bool give_entry(struct reader *reader, const struct sv_qemu_entry *entry,
-		       struct sv_tracker *tracker, struct sv_error *error)
+static bool draw_event(struct reader *reader, const struct sv_qemu_event *event, uint32_t vcpu,
+		       struct sv_book *book, struct sv_error *error)
 {
-	/* A straggler may be given before its type has occurred in this pass. */
-	if (!know_type(reader, entry->type, tracker, error))
-		return false;
-
-	const struct known_type *type = &reader->progress.types.items[entry->type];
-	const struct sv_moment moment = { entry->time_ns - reader->log.origin_ns, entry->place,
+	const struct known_type *type = &reader->progress.types.items[event->type];
+	const struct sv_moment moment = { event->time_ns - reader->log.origin_ns, event->place,
 					  type->name };
-	struct sv_book *book = tracker->book;
 
-	sv_track_record(tracker, &(struct sv_record_note){ moment.time_ns, moment.place,
-							   type->in_roster, SV_NONE, SV_NONE });
-	if (type->track != SV_NONE && !SV_APPEND(book->tracks.items[type->track].moments, moment))
+	if (!SV_APPEND(book->tracks.items[type->track].moments, moment))
 		return sv_fail_memory(error);
-	if (entry->vcpu == SV_NONE)
+	if (vcpu == SV_NONE)
 		return true;
 
 	const uint32_t track = sv_qemu_vcpu_track(book, &reader->progress.vcpu_tracks,
-						  SV_TRACK_DENSITY, entry->vcpu, error);
+						  SV_TRACK_DENSITY, vcpu, error);
 
 	return track != SV_NONE &&
 	       (SV_APPEND(book->tracks.items[track].moments, moment) || sv_fail_memory(error));
 }
 
-static enum sv_step read_one(struct reader *reader, struct sv_tracker *tracker,
-			     struct sv_error *error)
+static inline void tell(struct reader *reader, const struct sv_qemu_entry *entry,
+			struct sv_tracker *tracker)
 {
-	struct sv_facts *facts = &tracker->roster->facts;
-	struct sv_qemu_event event;
-	const enum sv_step step = sv_qemu_log_next(&reader->log, &event, error);
+	struct progress *progress = &reader->progress;
+	struct sv_record_note note = { entry->time_ns - reader->log.origin_ns, entry->place,
+				       progress->types.items[entry->type].in_roster, SV_NONE,
+				       SV_NONE };
 
-	reader->progress.at_end = step == SV_STEP_END;
-	if (event.type != SV_NONE)
-		return take_event(reader, &event, tracker, error) ? SV_STEP_MORE : SV_STEP_FAILED;
-	/* The origin is found a step before the first event, so there is nothing to read again. */
-	if (reader->log.origin_ns != SV_UNKNOWN && facts->origin_ns != reader->log.origin_ns) {
-		facts->origin_ns = reader->log.origin_ns;
-		if (reader->settings->windowed)
-			return SV_STEP_RESTART;
+	if (reader->settings->keeps_records) {
+		progress->misplaced |= note.time_ns < progress->told_ns;
+		note.time_ns = progress->told_ns = sv_max(progress->told_ns, note.time_ns);
 	}
-	return step == SV_STEP_END ? SV_STEP_MORE : step;
+	sv_track_record(tracker, &note);
 }
 
-static bool needs_another_pass(const struct reader *reader)
+/* Those that there is no room to hold; with `all`, up to a step's worth of any. */
+static enum sv_step tell_sorted(struct reader *reader, bool all, struct sv_tracker *tracker,
+				struct sv_error *error)
 {
+	struct sv_qemu_entry entry;
+
+	for (int i = 0; !all || i < RECORDS_A_STEP; i++) {
+		if (!sv_qemu_order_take(&reader->order, all, &entry))
+			return SV_STEP_END;
+		/* A straggler may be given before its type has occurred in this pass. */
+		if (!know_type(reader, entry.type, tracker, error))
+			return SV_STEP_FAILED;
+		tell(reader, &entry, tracker);
+	}
+	return SV_STEP_MORE;
+}
+
+static bool take_event(struct reader *reader, const struct sv_qemu_event *event,
+		       struct sv_tracker *tracker, struct sv_error *error)
+{
+	const struct sv_qemu_entry entry = { event->time_ns, event->place, event->type };
+	const uint32_t vcpu = sv_qemu_event_vcpu(event);
+	struct progress *progress = &reader->progress;
+
+	reader->earliest_ns = sv_min(reader->earliest_ns, event->time_ns);
+	progress->latest_ns = sv_max(progress->latest_ns, event->time_ns);
+	if (vcpu != SV_NONE && vcpu >= tracker->roster->facts.guest_cpus)
+		tracker->roster->facts.guest_cpus = vcpu + 1;
+	if (!know_type(reader, event->type, tracker, error) ||
+	    (event->type == SV_QEMU_DROPPED && !count_loss(reader, event, tracker->book, error)))
+		return false;
+	if (!sv_qemu_spans_add(&progress->spans, &reader->log, event))
+		return sv_fail_memory(error);
+	if (!sv_qemu_selects(reader->settings, vcpu))
+		return true;
+	if (progress->types.items[event->type].track != SV_NONE &&
+	    !draw_event(reader, event, vcpu, tracker->book, error))
+		return false;
+	if (sorts(reader))
+		return (sv_qemu_order_add(&reader->order, &entry) || sv_fail_memory(error)) &&
+		       tell_sorted(reader, false, tracker, error) != SV_STEP_FAILED;
+	tell(reader, &entry, tracker);
+	return true;
+}
+
+static enum sv_step take_some(struct reader *reader, struct sv_tracker *tracker,
+			      struct sv_error *error)
+{
+	struct sv_facts *facts = &tracker->roster->facts;
+	enum sv_step step = SV_STEP_MORE;
+
+	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE; i++) {
+		struct sv_qemu_event event;
+
+		step = sv_qemu_log_next(&reader->log, &event, error);
+		if (event.type != SV_NONE) {
+			if (!take_event(reader, &event, tracker, error))
+				return SV_STEP_FAILED;
+		} else if (reader->log.origin_ns != SV_UNKNOWN &&
+			   facts->origin_ns != reader->log.origin_ns) {
+			/* It is found a step before the first event, so nothing is read again. */
+			facts->origin_ns = reader->log.origin_ns;
+			if (reader->settings->windowed)
+				return SV_STEP_RESTART;
+		}
+	}
+	return step;
+}
+
+static void track_time(const struct reader *reader, struct sv_tracker *tracker)
+{
+	if (reader->log.pass.events)
+		sv_track_time(tracker, reader->progress.latest_ns - reader->log.origin_ns);
+}
+
+static void move_origin(struct reader *reader, struct sv_tracker *tracker)
+{
+	if (reader->earliest_ns >= reader->log.origin_ns)
+		return;
+	sv_book_shift(tracker->book, reader->log.origin_ns - reader->earliest_ns);
+	tracker->roster->facts.origin_ns = reader->log.origin_ns = reader->earliest_ns;
+	reader->progress.misplaced = true;
+	track_time(reader, tracker);
+}
+
+/* Learns from the last step, and returns whether what was read must be read again. */
+static bool must_restart(struct reader *reader, enum sv_step step, const struct sv_book *book)
+{
+	const struct sv_read_settings *settings = reader->settings;
+	const bool lost_start = reader->log.input->source.lost_start;
+	const bool misplaced =
+		reader->progress.misplaced || reader->earliest_ns < reader->log.origin_ns;
+
+	if (!reader->cautious && sv_qemu_spans_regret(&reader->progress.spans)) {
+		reader->cautious = true;
+		reader->progress.spans.kept_doubtful = lost_start;
+		if (!lost_start)
+			return true;
+	}
+	if (step != SV_STEP_END)
+		return step == SV_STEP_WAIT && settings->windowed && !settings->keeps_records &&
+		       misplaced;
+	if (settings->keeps_records && !sorts(reader))
+		return reader->has_ended = misplaced && !lost_start && !book->forgets;
 	return sv_qemu_order_left_some_out(&reader->order) ||
-	       reader->earliest_ns < reader->log.origin_ns;
+	       (misplaced && (settings->windowed || settings->keeps_records));
 }
 
 static enum sv_step restart(struct reader *reader, struct sv_facts *facts, struct sv_error *error)
 {
-	facts->origin_ns = reader->log.origin_ns = reader->earliest_ns;
+	facts->origin_ns = reader->log.origin_ns =
+		sv_min(reader->earliest_ns, reader->log.origin_ns);
 	sv_qemu_log_rewind(&reader->log);
 	forget_progress(&reader->progress);
 	return make_pairs(reader, error) &&
@@ -245,56 +330,82 @@ static enum sv_step restart(struct reader *reader, struct sv_facts *facts, struc
 		       : SV_STEP_FAILED;
 }
 
-static bool finish(struct reader *reader, struct sv_book *book, struct sv_error *error)
+static bool finish(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
 {
-	struct progress *progress = &reader->progress;
+	struct sv_qemu_spans *spans = &reader->progress.spans;
 
-	progress->finished = true;
-	if (!sv_qemu_spans_finish(&progress->spans, &reader->log, book, error))
+	reader->progress.finished = true;
+	move_origin(reader, tracker);
+	track_time(reader, tracker);
+	if (!sv_qemu_spans_give(spans, &reader->log, true, error) ||
+	    !sv_qemu_spans_show_open(spans, &reader->log, error))
 		return false;
 	sv_qemu_warn_of_log(&reader->faults, &reader->log, &reader->unread);
-	if (!sv_qemu_warn_of_spans(&reader->faults, &reader->log, &progress->spans,
-				   reader->settings, error))
+	if (!sv_qemu_warn_of_spans(&reader->faults, &reader->log, spans, reader->settings, error))
 		return false;
-	sv_qemu_spans_free(&progress->spans);
+	sv_qemu_spans_free(spans);
 	sv_qemu_order_free(&reader->order);
 	return true;
 }
 
-static enum sv_step track_one(struct reader *reader, struct sv_tracker *tracker,
-			      struct sv_error *error)
+static enum sv_step read_on(struct reader *reader, struct sv_tracker *tracker,
+			    struct sv_error *error)
 {
-	const bool at_end = reader->progress.at_end;
-	struct sv_qemu_entry entry;
+	struct sv_qemu_spans *spans = &reader->progress.spans;
+	const enum sv_step step = take_some(reader, tracker, error);
+	/* While the input is silent, what it has sent is shown. */
+	const bool silent = step == SV_STEP_WAIT;
 
-	if (at_end && needs_another_pass(reader))
+	if (step == SV_STEP_FAILED || step == SV_STEP_RESTART)
+		return step;
+	if (step == SV_STEP_END && !sv_qemu_spans_end(spans, &reader->log)) {
+		sv_fail_memory(error);
+		return SV_STEP_FAILED;
+	}
+	if (must_restart(reader, step, tracker->book))
 		return restart(reader, &tracker->roster->facts, error);
-	if (sv_qemu_order_take(&reader->order, at_end, &entry))
-		return give_entry(reader, &entry, tracker, error) ? SV_STEP_MORE : SV_STEP_FAILED;
-	if (at_end)
-		return sv_qemu_pairs_check(&reader->progress.spans.pairs, &reader->log, error) &&
-				       finish(reader, tracker->book, error)
-			       ? SV_STEP_END
-			       : SV_STEP_FAILED;
+	if (!sv_qemu_spans_give(spans, &reader->log, silent && !reader->cautious, error) ||
+	    (silent && !sv_qemu_spans_show_open(spans, &reader->log, error)))
+		return SV_STEP_FAILED;
 
-	const enum sv_step step = read_one(reader, tracker, error);
+	const enum sv_step told = silent ? tell_sorted(reader, true, tracker, error) : SV_STEP_END;
 
-	/* While a pipe is silent, what it has sent is shown. */
-	if (step == SV_STEP_WAIT && sv_qemu_order_take(&reader->order, true, &entry))
-		return give_entry(reader, &entry, tracker, error) ? SV_STEP_MORE : SV_STEP_FAILED;
-	return step;
+	if (told != SV_STEP_END)
+		return told;
+	reader->progress.at_end = step == SV_STEP_END;
+	return step == SV_STEP_END ? SV_STEP_MORE : step;
+}
+
+static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker,
+			    struct sv_error *error)
+{
+	if (!reader->progress.at_end)
+		return read_on(reader, tracker, error);
+
+	const enum sv_step step = tell_sorted(reader, true, tracker, error);
+
+	if (step != SV_STEP_END)
+		return step;
+	return sv_qemu_pairs_check(&reader->progress.spans.pairs, &reader->log, error) &&
+			       finish(reader, tracker, error)
+		       ? SV_STEP_END
+		       : SV_STEP_FAILED;
 }
 
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
 	struct sv_facts *facts = &tracker->roster->facts;
-	enum sv_step step = reader->progress.finished ? SV_STEP_END : SV_STEP_MORE;
 
-	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE; i++)
-		step = track_one(reader, tracker, error);
+	tracker->book->grows = true;
+	reader->progress.spans.book = tracker->book;
+
+	const enum sv_step step =
+		reader->progress.finished ? SV_STEP_END : advance(reader, tracker, error);
+
 	if (step == SV_STEP_FAILED)
 		sv_error_locate(error, reader->log.input->name);
+	track_time(reader, tracker);
 	facts->has_spans = facts->hides_running = facts->hides_frequency = facts->hides_sleep =
 		true;
 	facts->records = reader->log.pass.events + reader->log.pass.damaged;
@@ -306,15 +417,33 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 static void flush(void *self, struct sv_tracker *tracker)
 {
 	struct reader *reader = self;
-	struct sv_qemu_entry entry;
 	struct sv_error error;
-	bool sound = true;
+	enum sv_step step = SV_STEP_MORE;
 
 	if (reader->progress.finished)
 		return;
-	while (sound && sv_qemu_order_take(&reader->order, true, &entry))
-		sound = give_entry(reader, &entry, tracker, &error);
-	tracker->out_of_memory |= !sound || !finish(reader, tracker->book, &error);
+	reader->progress.spans.book = tracker->book;
+	while (step == SV_STEP_MORE)
+		step = tell_sorted(reader, true, tracker, &error);
+	tracker->out_of_memory |= step == SV_STEP_FAILED ||
+				  !sv_qemu_spans_end(&reader->progress.spans, &reader->log) ||
+				  !finish(reader, tracker, &error);
+}
+
+static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_before_ns,
+		    struct sv_error *error)
+{
+	(void)forget_before_ns;
+	(void)error;
+	move_origin(self, tracker);
+	return true;
+}
+
+static struct sv_outlook outlook(const void *self)
+{
+	return (struct sv_outlook){ .streams = true,
+				    .out_of_order = ((const struct reader *)self)->cautious,
+				    .settled_ns = INT64_MIN };
 }
 
 static bool fill_record(const struct sv_qemu_log *log, const struct sv_qemu_event *event,
@@ -368,7 +497,9 @@ static const struct sv_faults *faults(const void *self)
 static bool write_listing(void *self, const struct sv_listing_filter *filter, FILE *out,
 			  struct sv_error *error)
 {
-	return sv_qemu_write_listing(&((struct reader *)self)->log, filter, out, error);
+	struct reader *reader = self;
+
+	return sv_qemu_write_listing(&reader->log, reader->settings, filter, out, error);
 }
 
 const struct sv_format sv_qemu_format = {
@@ -383,4 +514,7 @@ const struct sv_format sv_qemu_format = {
 	.next_record = next_record,
 	.read_back = read_back,
 	.faults = faults,
+	.publish = publish,
+	.outlook = outlook,
+	.find_companion = sv_qemu_locate_declarations,
 };

@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+	LEAST_KEYS = 4096 /* that are worth pruning */
+};
+
 /* In the order that they act, so that one event can end a span and begin the next. */
 enum action {
 	END,
@@ -24,20 +28,29 @@ struct sv_qemu_roles {
 	SV_ARRAY(struct role) list;
 };
 
-/* While a matcher holds a span, `name` is one of these, `self_ns` is the place of the event that
- * settled it, and `number` is its vCPU or SV_NONE. */
-enum state {
-	OPEN,
-	CLOSED,
-	REPEATED,
-	CANCELLED,
+/* The latest begin of a key. Times are on the recorded clock. */
+struct begin {
+	int64_t time_ns, place;
+	int64_t key;
+	uint32_t vcpu;   /* or SV_NONE */
+	uint32_t handle; /* in the book, if it is shown; or SV_NONE */
+	bool open;
+};
+
+struct sv_qemu_closed {
+	int64_t start_ns, stop_ns; /* the stop is unknown if the begin was repeated */
+	int64_t place, end_place;
+	uint32_t pair, vcpu;
 };
 
 struct sv_qemu_matcher {
-	SV_ARRAY(struct sv_span) spans; /* in the order of their begins */
-	struct sv_idmap latest;         /* each key's last span */
-	struct sv_names long_keys;
-	int64_t unread_at; /* the place of its last event whose key could not be read */
+	SV_ARRAY(struct begin) begins;
+	struct sv_idmap by_key;
+	struct sv_names long_keys; /* if it has any, they are all its keys */
+	struct sv_text scratch;
+	size_t keys_kept;     /* when they were last pruned */
+	int64_t unread_at;    /* the place of its last event whose key could not be read */
+	uint32_t name, track; /* in the book, plus one; 0 until they are needed */
 	bool any_end, per_vcpu;
 };
 
@@ -81,22 +94,70 @@ static bool learn_type(struct sv_qemu_spans *spans, const struct sv_qemu_log *lo
 	return true;
 }
 
-/* A log with no header may mix processes, and each has addresses of its own. */
-static bool find_key(struct sv_qemu_matcher *matcher, const struct sv_qemu_log *log,
-		     const struct sv_qemu_event *event, struct sv_qemu_value value, int64_t *key)
+/* A log with no header may mix processes, and each has addresses of its own. Such a key, or a
+ * string, is known by its index. */
+static bool find_long_key(struct sv_qemu_matcher *matcher, const struct sv_qemu_event *event,
+			  bool headerless, struct sv_qemu_value value, int64_t *key)
 {
-	*key = (int64_t)value.number;
-	if (value.string)
-		*key = sv_names_add(&matcher->long_keys, value.string, value.number);
-	if (value.string && *key == SV_NONE)
-		return false;
-	if (!log->headerless)
-		return true;
+	const uint32_t pid = headerless ? event->pid : 0;
+	struct sv_text *text = &matcher->scratch;
 
-	const int64_t both[] = { event->pid, *key };
-
-	*key = sv_names_add(&matcher->long_keys, (const char *)both, sizeof(both));
+	sv_text_clear(text);
+	sv_text_add_bytes(text, (const char *)&pid, sizeof(pid));
+	sv_text_add_bytes(text, value.string ? value.string : (const char *)&value.number,
+			  value.string ? value.number : sizeof(value.number));
+	*key = text->failed
+		       ? SV_NONE
+		       : sv_names_add(&matcher->long_keys, text->bytes.items, text->bytes.count);
 	return *key != SV_NONE;
+}
+
+/* Lets go of the keys that have nothing open. */
+static bool prune(struct sv_qemu_matcher *matcher)
+{
+	struct sv_names old = matcher->long_keys;
+	size_t kept = 0;
+	bool sound = true;
+
+	matcher->long_keys = (struct sv_names){ 0 };
+	sv_idmap_free(&matcher->by_key);
+	for (size_t i = 0; sound && i < matcher->begins.count; i++) {
+		struct begin begin = matcher->begins.items[i];
+
+		if (!begin.open)
+			continue;
+		if (old.list.count)
+			begin.key =
+				sv_names_add(&matcher->long_keys, old.list.items[begin.key].text,
+					     old.list.items[begin.key].key.length);
+		sound = (!old.list.count || begin.key != SV_NONE) &&
+			sv_idmap_put(&matcher->by_key, begin.key, (uint32_t)kept);
+		matcher->begins.items[kept++] = begin;
+	}
+	matcher->keys_kept = matcher->begins.count = kept;
+	sv_names_free(&old);
+	return sound;
+}
+
+static void hide(struct sv_qemu_spans *spans, struct begin *begin)
+{
+	if (begin->handle != SV_NONE)
+		sv_book_cancel(spans->book, begin->handle);
+	begin->handle = SV_NONE;
+}
+
+static inline bool close_begin(struct sv_qemu_spans *spans, uint32_t pair, struct begin *begin,
+			       const struct sv_qemu_event *event, enum action action)
+{
+	begin->open = false;
+	hide(spans, begin);
+	/* Threads race for the buffer, so an end can carry the earlier time. */
+	return action == CANCEL || begin->place < spans->matchers.items[pair].unread_at ||
+	       SV_APPEND(spans->held, (struct sv_qemu_closed){
+					      begin->time_ns,
+					      action == END ? sv_max(event->time_ns, begin->time_ns)
+							    : SV_UNKNOWN,
+					      begin->place, event->place, pair, begin->vcpu });
 }
 
 static bool act(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
@@ -105,7 +166,6 @@ static bool act(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
 	struct sv_qemu_matcher *matcher = &spans->matchers.items[role->pair];
 	struct sv_qemu_value value = { 0 };
 	enum action action = role->action;
-	int64_t key;
 
 	if (role->key != SV_NONE && !event->declaration) {
 		matcher->unread_at = event->place;
@@ -116,34 +176,39 @@ static bool act(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
 	if (role->condition != SV_NONE &&
 	    event->values[role->condition].number != spans->pairs.list.items[role->pair].wanted)
 		action = CANCEL;
-	if (!find_key(matcher, log, event, value, &key))
+
+	int64_t key = (int64_t)value.number;
+
+	if ((value.string || log->headerless) &&
+	    !find_long_key(matcher, event, log->headerless, value, &key))
 		return false;
 
-	const uint32_t latest = sv_idmap_find(&matcher->latest, key);
-	struct sv_span *span = latest == SV_NONE ? NULL : &matcher->spans.items[latest];
-	const int64_t time_ns = event->time_ns - log->origin_ns;
+	uint32_t index = sv_idmap_find(&matcher->by_key, key);
 
 	matcher->any_end |= action == END;
-	if (span && span->name == OPEN) {
-		span->name = action == CANCEL || span->place < matcher->unread_at ? CANCELLED
-			     : action == END                                      ? CLOSED
-										  : REPEATED;
-		/* Threads race for the buffer, so an end can carry the earlier time. */
-		span->stop_ns = sv_max(time_ns, span->start_ns);
-		span->self_ns = event->place;
-	}
+	if (index != SV_NONE && matcher->begins.items[index].open &&
+	    !close_begin(spans, role->pair, &matcher->begins.items[index], event, action))
+		return false;
 	if (action != BEGIN)
 		return true;
+	if (index == SV_NONE) {
+		const char *const name = spans->pairs.list.items[role->pair].name;
 
-	const struct sv_span begun = {
-		time_ns,   SV_UNKNOWN,
-		INT64_MAX, event->place,
-		OPEN,      .number = matcher->per_vcpu ? sv_qemu_vcpu_of(value) : SV_NONE
-	};
-
-	return matcher->spans.count < SV_NONE &&
-	       sv_idmap_put(&matcher->latest, key, (uint32_t)matcher->spans.count) &&
-	       SV_APPEND(matcher->spans, begun);
+		index = (uint32_t)matcher->begins.count;
+		if (!matcher->name)
+			matcher->name = sv_names_add(&spans->book->names, name, strlen(name)) + 1;
+		if (!matcher->name || !SV_EXTEND(matcher->begins, (size_t)index + 1) ||
+		    !sv_idmap_put(&matcher->by_key, key, index))
+			return false;
+	}
+	matcher->begins.items[index] =
+		(struct begin){ event->time_ns,
+				event->place,
+				key,
+				matcher->per_vcpu ? sv_qemu_vcpu_of(value) : SV_NONE,
+				SV_NONE,
+				true };
+	return true;
 }
 
 static bool note_losses(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
@@ -179,138 +244,159 @@ bool sv_qemu_spans_add(struct sv_qemu_spans *spans, const struct sv_qemu_log *lo
 	return true;
 }
 
+/* Sets the span's name, and returns its track; or SV_NONE on failure. */
+static inline uint32_t place_span(struct sv_qemu_spans *spans, uint32_t pair, uint32_t vcpu,
+				  struct sv_span *span, struct sv_error *error)
+{
+	struct sv_qemu_matcher *matcher = &spans->matchers.items[pair];
+	const char *const name = spans->pairs.list.items[pair].name;
+
+	span->name = matcher->name - 1;
+	if (vcpu != SV_NONE)
+		return sv_qemu_vcpu_track(spans->book, &spans->vcpu_tracks, SV_TRACK_REQUESTS, vcpu,
+					  error);
+	if (!matcher->track)
+		matcher->track = sv_qemu_span_track(spans->book, name, pair, error) + 1;
+	return matcher->track - 1;
+}
+
+static bool is_near_loss(const struct sv_qemu_spans *spans, int64_t place, int64_t end_place)
+{
+	return spans->losses.stretches.count &&
+	       sv_qemu_losses_between(&spans->losses, place, end_place);
+}
+
 /* Counts the begins that are not believed. */
-static bool is_believed(struct sv_qemu_spans *spans, size_t index, const struct sv_span *span)
+static bool give(struct sv_qemu_spans *spans, const struct sv_qemu_closed *closed,
+		 int64_t origin_ns, struct sv_error *error)
 {
-	struct sv_qemu_pair *pair = &spans->pairs.list.items[index];
-
-	if (span->name == CANCELLED ||
-	    (span->name == OPEN &&
-	     (pair->may_not_end || span->place < spans->matchers.items[index].unread_at)))
-		return false;
-	if (spans->losses.stretches.count &&
-	    sv_qemu_losses_between(&spans->losses, span->place, span->self_ns)) {
-		spans->near_losses++;
-		return false;
+	if (!sv_qemu_selects(spans->settings, closed->vcpu))
+		return true;
+	if (is_near_loss(spans, closed->place, closed->end_place)) {
+		spans->pairs.list.items[closed->pair].near_losses++;
+		return true;
 	}
-	pair->repeated += span->name == REPEATED;
-	return span->name != REPEATED;
-}
+	spans->given_to = closed->end_place;
+	if (closed->stop_ns == SV_UNKNOWN) {
+		spans->pairs.list.items[closed->pair].repeated++;
+		return true;
+	}
 
-/* Puts a span after the first `count`, or a few places back. That leaves nearly every list in
- * order, which spares the book its sort. */
-static void insert(struct sv_span *list, size_t count, struct sv_span span)
-{
-	enum {
-		REACH = 64
-	};
-	size_t at = count;
-
-	for (; at && count - at < REACH && list[at - 1].start_ns > span.start_ns; at--)
-		list[at] = list[at - 1];
-	list[at] = span;
-}
-
-static bool give_to_vcpu(struct sv_book *book, struct sv_idmap *tracks, uint32_t vcpu,
-			 const struct sv_span *span, struct sv_error *error)
-{
-	const uint32_t track = sv_qemu_vcpu_track(book, tracks, SV_TRACK_REQUESTS, vcpu, error);
+	struct sv_span span = { .start_ns = closed->start_ns - origin_ns,
+				.stop_ns = closed->stop_ns - origin_ns,
+				.place = closed->place };
+	const uint32_t track = place_span(spans, closed->pair, closed->vcpu, &span, error);
 
 	return track != SV_NONE &&
-	       (SV_APPEND(book->tracks.items[track].spans, *span) || sv_fail_memory(error));
+	       (SV_APPEND(spans->book->tracks.items[track].spans, span) || sv_fail_memory(error));
 }
 
-static bool give_to_own_track(struct sv_qemu_matcher *matcher, const char *name, size_t order,
-			      struct sv_book *book, struct sv_error *error)
+bool sv_qemu_spans_give(struct sv_qemu_spans *spans, const struct sv_qemu_log *log, bool hasty,
+			struct sv_error *error)
 {
-	const uint32_t index = sv_qemu_span_track(book, name, (int64_t)order, error);
+	const struct sv_window *window = &log->input->window;
+	const int64_t safe =
+		sv_qemu_losses_reach(&spans->losses, sv_window_offset(window, window->at));
+	const int64_t before = hasty && !spans->losses.pending ? INT64_MAX : safe;
+	size_t given = 0;
 
-	if (index == SV_NONE)
-		return false;
+	for (; given < spans->held.count && spans->held.items[given].end_place < before; given++)
+		if (!give(spans, &spans->held.items[given], log->origin_ns, error))
+			return false;
+	SV_DROP_FIRST(spans->held, given);
+	sv_qemu_losses_forget(&spans->losses, safe);
+	for (size_t i = 0; i < spans->matchers.count; i++) {
+		struct sv_qemu_matcher *matcher = &spans->matchers.items[i];
 
-	struct sv_track *track = &book->tracks.items[index];
-
-	if (!track->spans.items) {
-		track->spans.items = matcher->spans.items;
-		track->spans.count = matcher->spans.count;
-		track->spans.capacity = matcher->spans.capacity;
-		matcher->spans = (typeof(matcher->spans)){ 0 };
-	}
-	for (size_t i = 0; i < matcher->spans.count; i++)
-		if (!SV_APPEND(track->spans, matcher->spans.items[i]))
+		if (matcher->begins.count + matcher->long_keys.list.count >=
+			    4 * (matcher->keys_kept + LEAST_KEYS) &&
+		    !prune(matcher))
 			return sv_fail_memory(error);
+	}
 	return true;
 }
 
-static bool give_spans(struct sv_qemu_spans *spans, size_t index, struct sv_book *book,
-		       struct sv_idmap *vcpu_tracks, struct sv_error *error)
+bool sv_qemu_spans_regret(const struct sv_qemu_spans *spans)
 {
-	struct sv_qemu_matcher *matcher = &spans->matchers.items[index];
-	const char *const name = spans->pairs.list.items[index].name;
-	uint32_t name_index = SV_NONE;
-	size_t kept = 0;
-
-	for (size_t i = 0; i < matcher->spans.count; i++) {
-		const struct sv_span *held = &matcher->spans.items[i];
-
-		if (!is_believed(spans, index, held))
-			continue;
-		if (name_index == SV_NONE)
-			name_index = sv_names_add(&book->names, name, strlen(name));
-		if (name_index == SV_NONE)
-			return sv_fail_memory(error);
-
-		const struct sv_span span = { .start_ns = held->start_ns,
-					      .stop_ns = held->stop_ns,
-					      .place = held->place,
-					      .name = name_index };
-
-		if (held->number == SV_NONE)
-			insert(matcher->spans.items, kept++, span);
-		else if (!give_to_vcpu(book, vcpu_tracks, held->number, &span, error))
-			return false;
-	}
-	matcher->spans.count = kept;
-	return !kept || give_to_own_track(matcher, name, index, book, error);
+	return spans->given_to && is_near_loss(spans, spans->given_to, spans->given_to);
 }
 
-bool sv_qemu_spans_finish(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
-			  struct sv_book *book, struct sv_error *error)
+static bool show_begins(struct sv_qemu_spans *spans, uint32_t pair, int64_t origin_ns,
+			struct sv_error *error)
+{
+	const struct sv_qemu_matcher *matcher = &spans->matchers.items[pair];
+
+	for (size_t i = 0; i < matcher->begins.count; i++) {
+		struct begin *begin = &matcher->begins.items[i];
+		struct sv_span span = { .start_ns = begin->time_ns - origin_ns,
+					.place = begin->place };
+		const bool wanted = begin->open && begin->place >= matcher->unread_at &&
+				    sv_qemu_selects(spans->settings, begin->vcpu);
+		const bool doubted = wanted && is_near_loss(spans, begin->place, INT64_MAX);
+
+		spans->open_near_losses += doubted;
+		if (!wanted || doubted)
+			hide(spans, begin);
+		if (!wanted || doubted || begin->handle != SV_NONE)
+			continue;
+
+		const uint32_t track = place_span(spans, pair, begin->vcpu, &span, error);
+
+		if (track == SV_NONE)
+			return false;
+		begin->handle = sv_book_begin(spans->book, track, span);
+		if (begin->handle == SV_NONE)
+			return sv_fail_memory(error);
+	}
+	return true;
+}
+
+bool sv_qemu_spans_show_open(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
+			     struct sv_error *error)
+{
+	bool any_command_ends = false;
+
+	spans->open_near_losses = 0;
+	for (size_t i = 0; i < spans->matchers.count; i++)
+		any_command_ends |=
+			spans->pairs.list.items[i].of_command && spans->matchers.items[i].any_end;
+	/* Events are enabled one by one, so a known pair with no end at all was not traced. */
+	for (uint32_t i = 0; i < spans->matchers.count; i++) {
+		const struct sv_qemu_pair *pair = &spans->pairs.list.items[i];
+		const bool traced = pair->given || spans->matchers.items[i].any_end ||
+				    (pair->of_command && any_command_ends);
+
+		spans->pairs.list.items[i].traced = traced;
+		if (traced && !pair->may_not_end && !show_begins(spans, i, log->origin_ns, error))
+			return false;
+	}
+	return true;
+}
+
+bool sv_qemu_spans_end(struct sv_qemu_spans *spans, const struct sv_qemu_log *log)
 {
 	const struct sv_window *window = &log->input->window;
 	const struct sv_qemu_event end = { .place = sv_window_offset(window, window->end),
 					   .time_ns = INT64_MAX,
 					   .type = SV_NONE };
-	struct sv_idmap vcpu_tracks = { 0 };
-	bool sound = note_losses(spans, log, &end) || sv_fail_memory(error);
-	bool any_command_ends = false;
 
-	for (size_t i = 0; i < spans->matchers.count; i++)
-		any_command_ends |=
-			spans->pairs.list.items[i].of_command && spans->matchers.items[i].any_end;
-	/* Events are enabled one by one, so a known pair with no end at all was not traced. */
-	for (size_t i = 0; sound && i < spans->matchers.count; i++) {
-		const struct sv_qemu_pair *pair = &spans->pairs.list.items[i];
-
-		if (pair->given || spans->matchers.items[i].any_end ||
-		    (pair->of_command && any_command_ends))
-			sound = give_spans(spans, i, book, &vcpu_tracks, error);
-	}
-	sv_idmap_free(&vcpu_tracks);
-	return sound;
+	return note_losses(spans, log, &end);
 }
 
 void sv_qemu_spans_free(struct sv_qemu_spans *spans)
 {
 	for (size_t i = 0; i < spans->matchers.count; i++) {
-		free(spans->matchers.items[i].spans.items);
-		sv_idmap_free(&spans->matchers.items[i].latest);
+		free(spans->matchers.items[i].begins.items);
+		sv_idmap_free(&spans->matchers.items[i].by_key);
+		sv_text_free(&spans->matchers.items[i].scratch);
 		sv_names_free(&spans->matchers.items[i].long_keys);
 	}
 	for (size_t i = 0; i < spans->roles.count; i++)
 		free(spans->roles.items[i].list.items);
 	free(spans->matchers.items);
 	free(spans->roles.items);
+	free(spans->held.items);
+	sv_idmap_free(&spans->vcpu_tracks);
 	free(spans->losses.stretches.items);
 	sv_qemu_pairs_free(&spans->pairs);
 	*spans = (struct sv_qemu_spans){ 0 };

@@ -1,30 +1,50 @@
-/* Matches begins with ends in file order, and gives the book the spans that can be believed. */
+/* Matches begins with ends in file order, and gives the book the spans that can be believed.
+ *
+ * A loss is reported up to a buffer after it happened, so a closed span is held until the log has
+ * gone that much further. */
 #ifndef SV_QEMU_SPANS_H
 #define SV_QEMU_SPANS_H
 
 #include "formats/qemu/losses.h"
 #include "formats/qemu/pairs.h"
+#include "model/book.h"
 
 struct sv_qemu_matcher;
 struct sv_qemu_roles;
+struct sv_qemu_closed;
 
-/* A zeroed set is given its pairs, and then is ready. */
+/* A zeroed set is given its pairs, its book and the settings, and then is ready. */
 struct sv_qemu_spans {
 	struct sv_qemu_pairs pairs;
+	struct sv_book *book; /* it counts from the log's origin */
+	const struct sv_read_settings *settings;
+
 	SV_ARRAY(struct sv_qemu_matcher) matchers; /* by pair */
 	SV_ARRAY(struct sv_qemu_roles) roles;      /* by type */
+	SV_ARRAY(struct sv_qemu_closed) held;      /* in the order of their ends */
+	struct sv_idmap vcpu_tracks;
 	struct sv_qemu_losses losses;
-	int64_t damaged; /* the log's count at the previous event */
+	int64_t damaged;  /* the log's count at the previous event */
+	int64_t given_to; /* the place of the last end whose span is in the book */
 
-	int64_t near_losses; /* once finished, the begins that made no span for that reason */
+	bool kept_doubtful;       /* some that were regretted stay in the book */
+	int64_t open_near_losses; /* the open spans that were last left out for that reason */
 };
 
 /* False when memory runs out. */
 bool sv_qemu_spans_add(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
 		       const struct sv_qemu_event *event);
-/* Moves the spans to the book. */
-bool sv_qemu_spans_finish(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
-			  struct sv_book *book, struct sv_error *error);
+/* Gives the book the spans that no loss can reach. With `hasty`, it gives all that no loss is known
+ * to reach. */
+bool sv_qemu_spans_give(struct sv_qemu_spans *spans, const struct sv_qemu_log *log, bool hasty,
+			struct sv_error *error);
+/* Whether a loss has turned out to reach a span that was given hastily. */
+bool sv_qemu_spans_regret(const struct sv_qemu_spans *spans);
+/* Puts the open spans in the book, until they are closed or doubted. */
+bool sv_qemu_spans_show_open(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
+			     struct sv_error *error);
+/* Takes the end of the log, which settles the last loss. False when memory runs out. */
+bool sv_qemu_spans_end(struct sv_qemu_spans *spans, const struct sv_qemu_log *log);
 /* Leaves a zeroed set. */
 void sv_qemu_spans_free(struct sv_qemu_spans *spans);
 

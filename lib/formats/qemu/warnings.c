@@ -1,5 +1,7 @@
 #include "formats/qemu/warnings.h"
 
+#include "formats/span_deadlines.h"
+
 #define ADVICE "give --trace-events with the trace-events-all of the QEMU that wrote the log"
 
 static void add(struct sv_faults *faults, const struct sv_qemu_log *log, struct sv_error *warning,
@@ -92,22 +94,6 @@ void sv_qemu_warn_of_log(struct sv_faults *faults, const struct sv_qemu_log *log
 	}
 }
 
-/* Spans take deadlines as a task of their name would. */
-static bool find_deadline(const struct sv_read_settings *settings, const char *name, bool *found,
-			  struct sv_error *error)
-{
-	struct sv_roster roster = { 0 };
-	struct sv_terms terms = SV_NO_TERMS;
-	const bool sound = !settings->find_terms ||
-			   (sv_roster_task(&roster, -1, error) != SV_NONE &&
-			    sv_roster_name_task(&roster, 0, name, error) &&
-			    settings->find_terms(settings->terms_context, &roster, &terms, error));
-
-	sv_roster_free(&roster);
-	*found |= terms.deadline_ns != SV_UNKNOWN;
-	return sound;
-}
-
 static bool warn_of_repeats(struct sv_faults *faults, const struct sv_qemu_log *log,
 			    const struct sv_qemu_pairs *pairs,
 			    const struct sv_read_settings *settings, struct sv_error *error)
@@ -119,12 +105,12 @@ static bool warn_of_repeats(struct sv_faults *faults, const struct sv_qemu_log *
 	for (size_t i = 0; sound && i < pairs->list.count; i++) {
 		const struct sv_qemu_pair *pair = &pairs->list.items[i];
 
-		if (!pair->repeated)
+		if (!pair->repeated || !pair->traced)
 			continue;
 		sv_text_format(&counts, "%s%s of %s", counts.bytes.count ? ", " : "",
 			       sv_count(pair->repeated).text, pair->name);
 		given |= pair->given;
-		sound = find_deadline(settings, pair->name, &judged, error);
+		sound = sv_find_span_deadline(settings, pair->name, &judged, error);
 	}
 	sound = sound && (!counts.failed || sv_fail_memory(error));
 	if (sound && counts.bytes.count) {
@@ -143,14 +129,24 @@ bool sv_qemu_warn_of_spans(struct sv_faults *faults, const struct sv_qemu_log *l
 			   const struct sv_qemu_spans *spans,
 			   const struct sv_read_settings *settings, struct sv_error *error)
 {
+	int64_t near_losses = spans->open_near_losses;
 	struct sv_error warning;
 
-	if (spans->near_losses) {
+	for (size_t i = 0; i < spans->pairs.list.count; i++)
+		if (spans->pairs.list.items[i].traced)
+			near_losses += spans->pairs.list.items[i].near_losses;
+	if (near_losses) {
 		sv_error_set(
 			&warning, SV_ERROR_NOTE,
 			"left out %s %s open where events were lost; span figures are likely to be too low",
-			sv_count(spans->near_losses).text,
-			sv_plural(spans->near_losses, "span that was", "spans that were"));
+			sv_count(near_losses).text,
+			sv_plural(near_losses, "span that was", "spans that were"));
+		add(faults, log, &warning, SV_UNKNOWN);
+	}
+	if (spans->kept_doubtful) {
+		sv_error_set(
+			&warning, SV_ERROR_NOTE,
+			"some spans that were open at the first loss had been counted already, and may join two requests; follow a file, or raise --keep");
 		add(faults, log, &warning, SV_UNKNOWN);
 	}
 	return warn_of_repeats(faults, log, &spans->pairs, settings, error);
