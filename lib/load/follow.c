@@ -1,21 +1,14 @@
 #include "load/follow.h"
 
+#include "base/clock.h"
+
 #include <stdlib.h>
-#include <time.h>
 
 enum {
 	LOOK_EVERY_MS = 100,   /* where a change would go unheard */
 	LEAST_REST_MS = 20,    /* between two passes; a longer pass is followed by as long a rest */
 	UNDERSTUDY_SHARE = 16, /* of the limit */
 };
-
-static int64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static bool folder_changed(struct sv_follower *follower)
 {
@@ -50,7 +43,7 @@ static bool attach(struct sv_follower *follower, struct sv_error *error)
 			sv_watch_pipe(&follower->watch, input->source.fd);
 		else
 			sv_watch_path(&follower->watch, tail->path ? tail->path : "/dev/stdin");
-		if (sv_tail_look(tail, now_ms(), error) == SV_TAIL_FAILED) {
+		if (sv_tail_look(tail, sv_now_ms(), error) == SV_TAIL_FAILED) {
 			sv_error_locate(error, input->name);
 			return false;
 		}
@@ -118,7 +111,7 @@ static bool look(struct sv_follower *follower, const struct sv_trace *trace, str
 	for (size_t i = 0; i < follower->tails.count && !follower->must_reopen; i++) {
 		struct sv_tail *tail = &follower->tails.items[i];
 		const bool was_empty = tail->size == 0;
-		const enum sv_tail_news news = sv_tail_look(tail, now_ms(), error);
+		const enum sv_tail_news news = sv_tail_look(tail, sv_now_ms(), error);
 
 		if (news == SV_TAIL_FAILED) {
 			sv_error_locate(error, sv_reader_input(follower->origin, i)->name);
@@ -177,7 +170,7 @@ static bool begin_pass(struct sv_follower *follower, struct sv_error *error)
 {
 	follower->reading = begin_trace(follower, error);
 	follower->starved = follower->frozen = follower->sealed = follower->owes_pass = false;
-	follower->began_ms = now_ms();
+	follower->began_ms = sv_now_ms();
 	sv_keeping_free(&follower->keeping);
 	return follower->reading;
 }
@@ -298,7 +291,8 @@ static void finish_pass(struct sv_follower *follower, struct sv_trace **trace)
 	show(follower, trace);
 	dismiss_understudy(follower);
 	follower->reading = NULL;
-	follower->next_pass_ms = now_ms() + sv_max(LEAST_REST_MS, now_ms() - follower->began_ms);
+	follower->next_pass_ms =
+		sv_now_ms() + sv_max(LEAST_REST_MS, sv_now_ms() - follower->began_ms);
 }
 
 static enum sv_step fail_pass(struct sv_follower *follower, const struct sv_trace *trace,
@@ -312,7 +306,8 @@ static enum sv_step fail_pass(struct sv_follower *follower, const struct sv_trac
 
 	abandon_pass(follower, trace);
 	follower->owes_pass = owed;
-	follower->next_pass_ms = now_ms() + sv_max(LOOK_EVERY_MS, now_ms() - follower->began_ms);
+	follower->next_pass_ms =
+		sv_now_ms() + sv_max(LOOK_EVERY_MS, sv_now_ms() - follower->began_ms);
 	follower->changed = true;
 	if (!follower->input_over && look(follower, trace, &ignored) && follower->reruns != reruns)
 		return SV_STEP_MORE;
@@ -400,7 +395,7 @@ enum sv_step sv_follow_advance(struct sv_follower *follower, struct sv_trace **t
 		return read_on(follower, trace, error);
 	if (!follower->owes_pass || follower->must_reopen)
 		return follower->input_over ? SV_STEP_END : SV_STEP_WAIT;
-	if (!follower->input_over && now_ms() < follower->next_pass_ms)
+	if (!follower->input_over && sv_now_ms() < follower->next_pass_ms)
 		return SV_STEP_WAIT;
 	return begin_pass(follower, error) ? SV_STEP_MORE : SV_STEP_FAILED;
 }
@@ -410,7 +405,7 @@ int sv_follow_patience_ms(const struct sv_follower *follower)
 	bool unsure = follower->watch.deaf || follower->must_reopen;
 
 	if (follower->owes_pass && !follower->must_reopen)
-		return (int)sv_max(0, follower->next_pass_ms - now_ms());
+		return (int)sv_max(0, follower->next_pass_ms - sv_now_ms());
 	for (size_t i = 0; i < follower->tails.count; i++)
 		unsure |= follower->tails.items[i].unsure;
 	return unsure && !follower->input_over ? LOOK_EVERY_MS : -1;
