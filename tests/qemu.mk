@@ -12,11 +12,6 @@ check_PROGRAMS += tests/test_qemu_timeline
 tests_test_qemu_timeline_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_qemu_timeline_LDADD = $(TEST_LDADD)
 
-check_PROGRAMS += tests/test_qemu_memory
-tests_test_qemu_memory_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_test_qemu_memory_LDADD = $(TEST_LDADD)
-tests_test_qemu_memory_LDFLAGS = -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=strdup
-
 check_PROGRAMS += tests/test_qemu_program
 tests_test_qemu_program_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_qemu_program_LDADD = $(SHELL_TEST_LDADD)

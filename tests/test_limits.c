@@ -84,6 +84,20 @@ TEST(a_record_has_a_depth_and_a_number_of_fields)
 	refuses(1, "more args than the limit of 65536", "schedview -s many");
 }
 
+TEST(compressed_input_has_a_ratio)
+{
+	skip_if_sanitized();
+	check_bomb("1,000 times", "[{\"time\": 0, \"type\": \"a\"},", ' ');
+	check_bomb("1,000 times", "{\"traceEvents\": [], \"systemTraceEvents\": \"", 'a');
+}
+
+TEST(compressed_input_has_a_window)
+{
+	/* The header of a frame that asks for 2 GiB. */
+	scratch_bytes("wide", "\x28\xb5\x2f\xfd\x00\xa8\x01\x00\x00", 9);
+	refuses(1, "over 1 GiB of memory", "schedview -s wide");
+}
+
 TEST(a_scenario_platform_or_theme_has_a_size_and_a_depth)
 {
 	write_many("{\"tasks\": ", "[", 2049, "");
@@ -187,6 +201,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_record_has_a_size),
 		cmocka_unit_test(a_record_has_a_depth_and_a_number_of_fields),
+		cmocka_unit_test(compressed_input_has_a_ratio),
+		cmocka_unit_test(compressed_input_has_a_window),
 		cmocka_unit_test(a_scenario_platform_or_theme_has_a_size_and_a_depth),
 		cmocka_unit_test(processors_clusters_and_types_have_a_number),
 		cmocka_unit_test(tasks_threads_and_tracks_have_a_number),

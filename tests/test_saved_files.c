@@ -151,13 +151,17 @@ TEST(trace_events_may_be_saved_in_any_way)
 {
 	small_chrome();
 	check_file("small-chrome.json", true,
-		   "schedview -s --format json --chain 'c=a+*a-' small-chrome.json");
+		   "schedview -s --format json --chain 'c=a+*a-' small-chrome.json; "
+		   "schedview --table spans small-chrome.json");
 }
 
 TEST(kernel_text_and_declarations_may_be_saved_on_windows)
 {
 	small_linux();
 	check_file("small.txt", false, "schedview --table events small.txt");
+	small_qemu();
+	check_file("trace-events-all", false,
+		   "schedview --table events --trace-events trace-events-all small.bin");
 }
 
 TEST(a_theme_and_the_configuration_may_be_saved_in_any_way)
