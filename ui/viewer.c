@@ -37,6 +37,7 @@ void sv_viewer_mark_stale(struct sv_viewer *viewer)
 	for (size_t view = 0; view < SV_VIEW_COUNT; view++)
 		viewer->views[view].stale = true;
 	viewer->lanes.widest_label = 0;
+	viewer->lanes.overview.count = 0;
 	viewer->prepared = false;
 }
 

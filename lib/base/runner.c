@@ -1,11 +1,11 @@
 #include "base/runner.h"
 
+#include "base/clock.h"
+
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdint.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
 	/* Waking an idle core takes about as long as an errand's two halves differ by, so a thread
@@ -50,17 +50,9 @@ bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context)
 	return started;
 }
 
-static int64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
 static void wait_while(struct sv_runner *runner, enum state state)
 {
-	for (const int64_t until_ns = now_ns() + ALERT_NS; now_ns() < until_ns; sched_yield())
+	for (const int64_t until_ns = sv_now_ns() + ALERT_NS; sv_now_ns() < until_ns; sched_yield())
 		if (runner->state != state)
 			return;
 	pthread_mutex_lock(&runner->lock);

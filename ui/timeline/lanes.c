@@ -385,6 +385,7 @@ void sv_lanes_free(struct sv_lanes *lanes)
 {
 	free(lanes->rows.items);
 	free(lanes->members.items);
+	free(lanes->overview.items);
 	free(lanes->ranked_tasks.items);
 	free(lanes->colours.items);
 	sv_tracks_free(&lanes->tracks);

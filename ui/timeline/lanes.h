@@ -65,9 +65,11 @@ struct sv_lanes {
 	size_t dormant;
 	struct sv_drawn_tracks tracks;
 	int label_width;
-	/* These last until the run changes, when the width becomes 0. */
+	/* These last until the run changes, when the width becomes 0 and the overview empty. */
 	SV_ARRAY(uint32_t) ranked_tasks;
 	int64_t widest_label;
+	SV_ARRAY(double) overview; /* the load in each column, from 0 to 1 */
+	struct sv_range overview_range;
 	struct sv_idmap flags[SV_LANE_NONE]; /* by kind, from an id to enum sv_lane_flag */
 };
 

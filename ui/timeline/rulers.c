@@ -48,16 +48,27 @@ static bool has_losses(const struct sv_viewer *viewer, struct sv_range cell)
 }
 
 /* A schedule's load is a share; any other is measured against its own peak. */
-static double full_load(const struct sv_viewer *viewer, struct sv_scale scale)
+static bool measure_loads(struct sv_viewer *viewer, struct sv_scale scale)
 {
+	typeof(viewer->lanes.overview) *loads = &viewer->lanes.overview;
 	double most = sv_run_schedules(viewer->run);
 
-	for (int column = 0; !sv_run_schedules(viewer->run) && column < scale.columns; column++)
-		most = fmax(most, load_in(viewer, sv_scale_cell(scale, column)));
-	return most > 0 ? most : 1;
+	if (loads->count == (size_t)scale.columns &&
+	    memcmp(&viewer->lanes.overview_range, &scale.range, sizeof(scale.range)) == 0)
+		return true;
+	viewer->lanes.overview_range = scale.range;
+	loads->count = 0;
+	for (int column = 0; column < scale.columns; column++) {
+		if (!SV_APPEND(*loads, load_in(viewer, sv_scale_cell(scale, column))))
+			return false;
+		most = fmax(most, loads->items[column]);
+	}
+	for (size_t column = 0; column < loads->count && most > 0; column++)
+		loads->items[column] /= most;
+	return true;
 }
 
-void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area)
+void sv_draw_overview(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area)
 {
 	const struct sv_brush brush = { viewer, viewer->look.glyphs, grid,
 					sv_overview_scale(viewer), .y = area.y };
@@ -65,20 +76,17 @@ void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 		  last = sv_scale_column(brush.scale, viewer->at.window.to_ns - 1);
 	const bool on_timeline = viewer->at.view == SV_VIEW_TIMELINE,
 		   shows_window = on_timeline && !viewer->at.whole;
-	const double full = area.rows ? full_load(viewer, brush.scale) : 1;
 	const struct sv_style window = sv_role(viewer, SV_ROLE_WINDOW);
 	struct sv_pen pen =
 		sv_pen_in(grid, (struct sv_area){ 2, area.y, brush.scale.x - 3, area.rows }, 0);
 
-	if (!area.rows)
+	if (!area.rows || !sv_viewer_check_memory(viewer, measure_loads(viewer, brush.scale)))
 		return;
 	sv_pen_if_fits(&pen, sv_role(viewer, SV_ROLE_QUIET), "trace");
 	for (int column = 0; column < brush.scale.columns; column++)
 		sv_dab(&brush, column,
-		       sv_bar_glyph(
-			       brush.glyphs,
-			       fmin(1, load_in(viewer, sv_scale_cell(brush.scale, column)) / full),
-			       SV_EIGHTHS - 2),
+		       sv_bar_glyph(brush.glyphs, viewer->lanes.overview.items[column],
+				    SV_EIGHTHS - 2),
 		       shows_window && column >= first && column <= last
 			       ? window
 			       : sv_role(viewer, SV_ROLE_LOAD));

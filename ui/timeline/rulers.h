@@ -4,7 +4,7 @@
 
 #include "ui/viewer.h"
 
-void sv_draw_overview(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area);
+void sv_draw_overview(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area);
 void sv_draw_axis(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area);
 /* Marks a cell of the cursor's column, keeping whatever text or miss is in it. */
 void sv_draw_cursor(const struct sv_viewer *viewer, struct sv_grid *grid, int y, uint32_t glyph);
