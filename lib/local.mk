@@ -71,6 +71,7 @@ lib_libcore_la_SOURCES = \
 	lib/analysis/span_growth.c lib/analysis/span_growth.h \
 	lib/analysis/span_jobs.c lib/analysis/span_jobs.h \
 	lib/analysis/span_metrics.c lib/analysis/span_metrics.h \
+	lib/analysis/span_parting.c lib/analysis/span_parting.h \
 	lib/analysis/stats.c lib/analysis/stats.h \
 	lib/analysis/tally.c lib/analysis/tally.h \
 	lib/analysis/waits.c lib/analysis/waits.h \

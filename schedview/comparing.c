@@ -1,5 +1,6 @@
 #include "schedview/comparing.h"
 
+#include "export/compare.h"
 #include "output/comparison.h"
 #include "schedview/destination.h"
 #include "schedview/listing.h"
@@ -36,48 +37,80 @@ static bool open_both(const struct command *command, struct sv_reader **readers,
 	return sound;
 }
 
-static enum status status_of_gate(const struct sv_comparison *comparison)
+/* An option that only one of the two formats takes is for that one. */
+static bool share_settings(struct sv_reader **readers, enum sv_keep keep, struct sv_error *error)
 {
-	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
+	for (enum sv_side side = SV_A; side < SV_SIDES && readers[side]->settings.given; side++) {
+		struct sv_reader *reader = readers[side];
 
-	if (sv_tasks_that_miss_more(comparison))
-		return STATUS_MISSED;
-	if (b->metrics->admitted_jobs && b->metrics->admitted_jobs < a->metrics->admitted_jobs / 2)
-		fprintf(stderr,
-			"schedview: warning: the gate goes by counts, and B has only %s jobs to A's %s\n",
+		reader->input.keep_copy = keep == SV_KEEP_RECORDS;
+		if (!reader->format &&
+		    sv_format_detect(&reader->input, &reader->format, error) != SV_STEP_END)
+			return false;
+		readers[sv_other_side(side)]->excused = reader->format->takes;
+	}
+	return true;
+}
+
+static void print_why_unproved(const struct sv_comparison *comparison)
+{
+	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B],
+			    *judged = comparison->with_export && sv_run_schedules(a) ? a : b;
+	const struct sv_task_pair *task = sv_task_that_ends_early(comparison);
+	struct sv_text why = { 0 };
+
+	print_blind_spots(judged->metrics, judged->name);
+	if (!sv_metrics_count_every_miss(judged->metrics))
+		return;
+	if (!comparison->same_kind) {
+		sv_text_add(&why, "one run is a schedule, and the other only spans");
+	} else if (sv_comparison_ends_early(comparison)) {
+		sv_text_format(
+			&why,
+			"B ends at %s, after %s jobs to A's %s; to compare that much, give --to",
+			sv_exact_duration(b->roster.facts.end_ns).text,
 			sv_count(b->metrics->admitted_jobs).text,
 			sv_count(a->metrics->admitted_jobs).text);
-	if (sv_comparison_proves_no_worse(comparison))
-		return a->metrics->totals.complete ? STATUS_DONE : STATUS_PARTIAL;
-	print_blind_spots(b->metrics, b->name);
-	if (sv_metrics_count_every_miss(b->metrics))
-		fputs(comparison->same_kind
-			      ? "schedview: --fail-on-miss cannot pass: a task has deadlines in only one of the runs\n"
-			      : "schedview: --fail-on-miss cannot pass: one run is a schedule, and the other only spans\n",
-		      stderr);
-	return STATUS_PARTIAL;
+	} else if (task) {
+		sv_text_add_printable(&why, task->rows[SV_B]->label);
+		sv_text_format(&why, " has %s of its %s jobs in B; --task can select the others",
+			       sv_count(task->rows[SV_B]->figures.jobs).text,
+			       sv_count(task->rows[SV_A]->figures.jobs).text);
+	} else {
+		sv_text_add(&why, "a task has deadlines in only one of the runs");
+	}
+	fprintf(stderr, "schedview: --fail-on-miss cannot pass: %s\n", sv_text_string(&why));
+	sv_text_free(&why);
 }
 
-static bool compare(struct sv_comparison *comparison, struct sv_trace *const *traces,
-		    struct sv_error *error)
+static enum status status_of_gate(const struct sv_comparison *comparison)
 {
-	return sv_compare_runs(comparison, &traces[SV_A]->run, &traces[SV_B]->run) ||
-	       sv_fail_memory(error);
+	if (sv_tasks_that_miss_more(comparison))
+		return STATUS_MISSED;
+	if (!sv_comparison_proves_no_worse(comparison)) {
+		print_why_unproved(comparison);
+		return STATUS_PARTIAL;
+	}
+	return comparison->runs[SV_A]->metrics->totals.complete &&
+			       comparison->runs[SV_B]->metrics->totals.complete
+		       ? STATUS_DONE
+		       : STATUS_PARTIAL;
 }
 
-/* Leaves the comparison made if the gate needs it. Printing may judge the runs again, so it comes
+/* Leaves the comparison made, for the gate. Printing may judge the runs again, so it comes
  * first. */
 static bool write_comparison(struct command *command, struct sv_trace *const *traces,
 			     struct sv_comparison *comparison, FILE *out, struct sv_error *error)
 {
 	const struct sv_sections sections = command->sections;
+	const bool prints = command->action == ACTION_PRINT;
 
-	if (command->action == ACTION_PRINT)
-		return sv_print_timeline(traces[SV_B], traces[SV_A], command->options, &command->ui,
-					 command->width, out, error) &&
-		       (!command->fail_on_miss || compare(comparison, traces, error));
-	if (!compare(comparison, traces, error))
+	if ((prints && !sv_print_timeline(traces[SV_B], traces[SV_A], command->options,
+					  &command->ui, command->width, out, error)) ||
+	    !sv_compare_traces(comparison, traces[SV_A], traces[SV_B], error))
 		return false;
+	if (prints)
+		return true;
 	if (command->form != SV_FORM_TEXT)
 		return sv_write_comparison_data(comparison, command->form, out, error);
 	return sv_write_comparison_text(
@@ -90,10 +123,9 @@ static enum status report(struct command *command, struct sv_trace *const *trace
 	struct sv_error error;
 	FILE *out = destination_open(command, &error);
 	enum status status = STATUS_DONE;
+	const bool written = out && write_comparison(command, traces, &comparison, out, &error);
 
-	if (!out ||
-	    !destination_close(out, write_comparison(command, traces, &comparison, out, &error),
-			       &error)) {
+	if (!out || !destination_close(out, written, &error) || !written) {
 		sv_comparison_free(&comparison);
 		return status_of_error(&error);
 	}
@@ -109,11 +141,13 @@ static enum status report(struct command *command, struct sv_trace *const *trace
 
 enum status run_comparison(struct command *command)
 {
-	const enum sv_keep keep = command->ui.commands.count ? SV_KEEP_RECORDS : SV_KEEP_SCHEDULE;
+	const enum sv_keep keep = command->ui.commands.count || command->action == ACTION_UNSAID
+					  ? SV_KEEP_RECORDS
+					  : SV_KEEP_SCHEDULE;
 	struct sv_reader *readers[SV_SIDES] = { NULL, NULL };
 	struct sv_trace *traces[SV_SIDES] = { NULL, NULL };
 	struct sv_error error;
-	bool sound = open_both(command, readers, &error);
+	bool sound = open_both(command, readers, &error) && share_settings(readers, keep, &error);
 
 	if (sound && command->action == ACTION_UNSAID)
 		return run_viewer(command, readers[SV_B], readers[SV_A]);

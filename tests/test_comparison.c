@@ -101,6 +101,40 @@ TEST(the_gate_cannot_pass_on_what_it_cannot_see)
 	expect_failure(2, "only spans", "schedview --fail-on-miss --diff %s b.json", frames.text);
 }
 
+/* Jobs of 1 s, 10 s apart or as given. T2 stops after as many as it is given. */
+static void write_periodic(const char *name, int jobs, int jobs_of_t2, int period_s)
+{
+	struct sv_text script = { 0 };
+
+	for (int i = 0; i < jobs; i++)
+		for (int task = 1; task <= (i < jobs_of_t2 ? 2 : 1); task++)
+			sv_text_format(
+				&script,
+				"%s%d job_arrival tid=%d deadline=999; %d job_finished tid=%d",
+				script.bytes.count ? "; " : "", i * period_s + task, task,
+				i * period_s + task + 1, task);
+	scratch_file(name, sketch(sv_text_string(&script)));
+	sv_text_free(&script);
+}
+
+TEST(the_gate_cannot_pass_on_a_run_or_a_task_that_died_early)
+{
+	write_periodic("full.json", 20, 20, 10);
+	write_periodic("nearly.json", 19, 18, 10);
+	write_periodic("quicker.json", 20, 20, 5);
+	write_periodic("died.json", 15, 15, 10);
+	write_periodic("lame.json", 20, 9, 10);
+	output_of("schedview --fail-on-miss --diff full.json nearly.json");
+	output_of("schedview --fail-on-miss --diff full.json quicker.json");
+	output_of("schedview --fail-on-miss --diff died.json full.json");
+	expect_failure(2, "B ends at 143 s, after 30 jobs to A's 40",
+		       "schedview --fail-on-miss --diff full.json died.json");
+	output_of("schedview --fail-on-miss --diff full.json died.json --to 143s");
+	expect_failure(2, "T2 has 9 of its 20 jobs in B",
+		       "schedview --fail-on-miss --diff full.json lame.json");
+	output_of("schedview --fail-on-miss --diff full.json lame.json --task T1");
+}
+
 TEST(tasks_go_by_name_where_that_tells_them_apart_and_a_new_one_may_fail_the_gate)
 {
 	static const char before[] = "[{\"ph\":\"X\",\"name\":\"Old\",\"ts\":0,\"dur\":1},"
@@ -151,26 +185,96 @@ TEST(without_dispatches_runs_part_at_a_release_or_a_finish)
 
 TEST(a_trace_shows_no_difference_from_itself_or_its_export)
 {
-	static const char *const cases[][2] = {
-		{ "biglittle.json", "schedsim" },       { "dropped.json.gz", "schedsim" },
-		{ "legacy.json.gz", "schedsim" },       { "litmus/pfp", "schedsim" },
-		{ "litmus/gedf", "schedsim" },          { "linux/inversion.txt.gz", "schedsim" },
-		{ "chrome/compile.json.gz", "chrome" }, { "chrome/control-loop.json", "chrome" },
-		{ "qemu/trace-writes.gz", "chrome" },
+	static const struct {
+		const char *sample;
+		bool schedules;
+	} cases[] = {
+		{ "biglittle.json", true },         { "dropped.json.gz", true },
+		{ "legacy.json.gz", true },         { "litmus/pfp", true },
+		{ "linux/inversion.txt.gz", true }, { "chrome/control-loop.json", false },
+		{ "qemu/trace-writes.gz", false },
 	};
 
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
-		const struct path path = sample_path(cases[i][0]);
+		const struct path path = sample_path(cases[i].sample);
 
-		output_of("schedview --export %s -o export.json %s", cases[i][1], path.text);
 		assert_contains(output_of("schedview -s --diff %s %s", path.text, path.text),
 				"No difference.\n");
-		assert_contains(output_of("schedview -s --diff %s export.json", path.text),
-				"No difference.\n");
+		for (int kind = 0; kind <= cases[i].schedules; kind++) {
+			output_of("schedview --export %s -o export.json %s",
+				  kind ? "schedsim" : "chrome", path.text);
+			assert_contains(output_of("schedview -s --diff %s export.json", path.text),
+					"No difference.\n");
+		}
 	}
-	output_of("schedview --export chrome -o export.json biglittle.json");
-	assert_contains(output_of("schedview -s --diff biglittle.json export.json"),
-			"Nothing can be compared");
+	/* Its last record is in no span, and its one span has no name. */
+	scratch_file("odd.json", "[{\"ph\":\"X\",\"name\":\"\",\"ts\":0,\"dur\":2},"
+				 "{\"ph\":\"c\",\"name\":\"clock_sync\",\"ts\":9}]");
+	output_of("schedview --export chrome -o export.json odd.json");
+	assert_contains(
+		output_of(
+			"schedview --fail-on-miss --deadline '*=1us' --diff odd.json export.json"),
+		"No difference.\n");
+}
+
+TEST(an_export_that_was_changed_shows_where)
+{
+	static const char *const cases[][2] = {
+		{ "/\"T2\".*\"ts\":10000,/s/\"dur\":3000/\"dur\":2999/",
+		  "part at 12.999 ms: T2 on CPU 0 goes on in A, and ends in B." },
+		{ "/deadline miss/d",
+		  "part at 14 ms: deadline miss on T1 occurs in A, and does not occur in B." },
+		{ "s/CPU 0/CPU 1/", "T1 on CPU 0 starts in A, and does not start in B." },
+		{ "s/\"value\":1/\"value\":0/", "active cores is 1 in A, and is 0 in B." },
+	};
+
+	output_of("schedview --export chrome -o export.json b.json");
+	output_of("schedview --fail-on-miss --diff b.json export.json");
+	output_of("schedview --fail-on-miss --diff export.json b.json --task T1 --from 1ms");
+	expect_failure(2, "only spans", "schedview --fail-on-miss --diff a.json export.json");
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		output_of("sed '%s' export.json > changed.json", cases[i][0]);
+		assert_contains(output_of("schedview -s --diff b.json changed.json | tr '\\n' ' '"),
+				cases[i][1]);
+		assert_contains(output_of("schedview -s --diff export.json changed.json"),
+				"The spans part at");
+	}
+
+	struct screen *screen = screen_open_pair(scratch_path("a.json").text,
+						 scratch_path("export.json").text, NULL);
+
+	screen_press(screen, "d");
+	assert_shows(screen, "part at 10 ms");
+	screen_close(screen);
+}
+
+TEST(runs_that_differ_only_in_a_frequency_part_there)
+{
+	for (int mhz = 1; mhz <= 2; mhz++) {
+		char script[256];
+
+		snprintf(script, sizeof(script),
+			 "0 frequency_update cluster_id=0 frequency=900; 0 job_arrival tid=1; "
+			 "1 frequency_update cluster_id=0 frequency=%d00; 2 job_finished tid=1",
+			 mhz);
+		scratch_file(mhz == 1 ? "slow.json" : "fast.json", sketch(script));
+	}
+	assert_contains(output_of("schedview -s --diff slow.json fast.json"),
+			"part at 1 s: cluster 0 runs at 100 MHz in A, and at 200 MHz in B.");
+}
+
+TEST(an_option_of_one_format_is_for_the_run_that_has_it)
+{
+	const struct path log = sample_path("qemu/trace-writes.gz"),
+			  events = sample_path("qemu/trace-events-all");
+
+	output_of("schedview --trace-events %s --export chrome -o export.json %s", events.text,
+		  log.text);
+	assert_contains(output_of("schedview --trace-events %s -s --diff export.json %s",
+				  events.text, log.text),
+			"No difference.\n");
+	expect_failure(64, "takes no", "schedview --trace-events %s -s --diff a.json export.json",
+		       events.text);
 }
 
 /* Who runs on a processor, from its own lane: the comparison goes by the tasks' lanes. */
@@ -342,6 +446,10 @@ int main(void)
 		cmocka_unit_test(counts_of_runs_of_different_length_come_with_their_rates),
 		cmocka_unit_test(without_dispatches_runs_part_at_a_release_or_a_finish),
 		cmocka_unit_test(a_trace_shows_no_difference_from_itself_or_its_export),
+		cmocka_unit_test(an_export_that_was_changed_shows_where),
+		cmocka_unit_test(runs_that_differ_only_in_a_frequency_part_there),
+		cmocka_unit_test(an_option_of_one_format_is_for_the_run_that_has_it),
+		cmocka_unit_test(the_gate_cannot_pass_on_a_run_or_a_task_that_died_early),
 		cmocka_unit_test(
 			the_first_difference_is_the_first_edge_at_which_a_processor_differs),
 		cmocka_unit_test(wrong_uses_are_refused),

@@ -1,5 +1,6 @@
 #include "ui/twin.h"
 
+#include "export/compare.h"
 #include "ui/place.h"
 
 #include <stdlib.h>
@@ -112,10 +113,13 @@ bool sv_refresh_twin(struct sv_viewer *viewer)
 	pairing->settlings[SV_B] = b->settlings;
 	viewer->views[SV_VIEW_TIMELINE].stale = true;
 	sv_comparison_free(&pairing->comparison);
-	pairing->compared = a->trace->ended && b->trace->ended &&
-			    sv_viewer_check_memory(
-				    viewer, sv_compare_runs(&pairing->comparison, a->run, b->run) &&
-						    match_tracks(viewer));
+	pairing->compared = false;
+	if (!a->trace->ended || !b->trace->ended)
+		return true;
+	if (sv_compare_traces(&pairing->comparison, a->trace, b->trace, &viewer->failure))
+		pairing->compared = sv_viewer_check_memory(viewer, match_tracks(viewer));
+	else
+		viewer->done = true;
 	return !viewer->done;
 }
 

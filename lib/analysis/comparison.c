@@ -16,7 +16,17 @@ static void join(struct sv_comparison *comparison, uint32_t in_a, uint32_t in_b)
 	comparison->partners[SV_B].items[in_b] = in_a;
 }
 
-static bool match_by_name(struct sv_comparison *comparison)
+/* No two tasks of spans share a name, though it may be empty, or a thread's too. */
+static bool goes_by_name(const struct sv_comparison *comparison, enum sv_side side, uint32_t task,
+			 bool of_spans)
+{
+	const struct sv_run *run = comparison->runs[side];
+
+	return comparison->partners[side].items[task] == SV_NONE &&
+	       (of_spans ? run->roster.tasks.items[task].of_spans : has_own_name(run, task));
+}
+
+static bool match_by_name(struct sv_comparison *comparison, bool of_spans)
 {
 	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
 	struct sv_names names = { 0 };
@@ -26,7 +36,7 @@ static bool match_by_name(struct sv_comparison *comparison)
 	for (uint32_t task = 0; sound && task < a->roster.tasks.count; task++) {
 		const char *name = a->roster.tasks.items[task].name;
 
-		sound = !has_own_name(a, task) ||
+		sound = !goes_by_name(comparison, SV_A, task, of_spans) ||
 			(sv_names_add(&names, name, strlen(name)) != SV_NONE &&
 			 SV_APPEND(owners, task));
 	}
@@ -34,7 +44,7 @@ static bool match_by_name(struct sv_comparison *comparison)
 		const char *name = b->roster.tasks.items[task].name;
 		const uint32_t found = sv_names_find(&names, name, strlen(name));
 
-		if (found < owners.count && has_own_name(b, task))
+		if (found < owners.count && goes_by_name(comparison, SV_B, task, of_spans))
 			join(comparison, owners.items[found], task);
 	}
 	sv_names_free(&names);
@@ -67,7 +77,9 @@ static bool match_tasks(struct sv_comparison *comparison)
 		for (size_t task = 0; task < comparison->runs[side]->roster.tasks.count; task++)
 			if (!SV_APPEND(comparison->partners[side], SV_NONE))
 				return false;
-	if (!match_by_name(comparison))
+	if (comparison->with_export)
+		return true;
+	if (!match_by_name(comparison, true) || !match_by_name(comparison, false))
 		return false;
 	match_by_id(comparison);
 	return true;
@@ -209,7 +221,7 @@ static bool pair_names(struct sv_comparison *comparison)
 	for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
 		const struct sv_span_metrics *spans = &comparison->runs[side]->metrics->spans;
 
-		if (!spans->present) {
+		if (!spans->present || comparison->with_export) {
 			comparison->names.count = 0;
 			return true;
 		}
@@ -325,9 +337,44 @@ size_t sv_tasks_that_miss_more(const struct sv_comparison *comparison)
 	return count;
 }
 
+/* Two runs of one experiment never stop at quite the same point. */
+static bool falls_short(int64_t in_b, int64_t in_a)
+{
+	return in_b < in_a - (in_a + 9) / 10;
+}
+
+/* A run that is shorter with as many jobs was merely quicker. */
+bool sv_comparison_ends_early(const struct sv_comparison *comparison)
+{
+	const struct sv_metrics *a = comparison->runs[SV_A]->metrics,
+				*b = comparison->runs[SV_B]->metrics;
+
+	return comparison->same_kind && falls_short(b->admitted_jobs, a->admitted_jobs) &&
+	       falls_short(b->range.to_ns - b->range.from_ns, a->range.to_ns - a->range.from_ns);
+}
+
+/* The jobs of one task may come at random, so it takes more to tell. */
+const struct sv_task_pair *sv_task_that_ends_early(const struct sv_comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->tasks.count; i++) {
+		const struct sv_task_pair *pair = &comparison->tasks.items[i];
+
+		if (pair->rows[SV_A] && pair->rows[SV_B] &&
+		    pair->rows[SV_A]->figures.deadline_misses != SV_UNKNOWN &&
+		    pair->rows[SV_B]->figures.jobs < pair->rows[SV_A]->figures.jobs / 2)
+			return pair;
+	}
+	return NULL;
+}
+
 /* Misses that A may lack could only excuse B, so A need not be whole. */
 bool sv_comparison_proves_no_worse(const struct sv_comparison *comparison)
 {
+	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
+
+	if (comparison->with_export)
+		return comparison->parting.kind == SV_PARTING_NEVER &&
+		       sv_metrics_count_every_miss((sv_run_schedules(a) ? a : b)->metrics);
 	for (size_t i = 0; i < comparison->tasks.count; i++) {
 		const struct sv_task_pair *pair = &comparison->tasks.items[i];
 		const int64_t in_a = misses_of(comparison, pair, SV_A),
@@ -337,8 +384,8 @@ bool sv_comparison_proves_no_worse(const struct sv_comparison *comparison)
 				       : in_b > sv_max(0, in_a))
 			return false;
 	}
-	return comparison->same_kind &&
-	       sv_metrics_count_every_miss(comparison->runs[SV_B]->metrics);
+	return comparison->same_kind && sv_metrics_count_every_miss(b->metrics) &&
+	       !sv_comparison_ends_early(comparison) && !sv_task_that_ends_early(comparison);
 }
 
 void sv_comparison_free(struct sv_comparison *comparison)
@@ -348,5 +395,6 @@ void sv_comparison_free(struct sv_comparison *comparison)
 	free(comparison->tasks.items);
 	free(comparison->names.items);
 	free(comparison->changed.items);
+	sv_text_free(&comparison->parting.words);
 	*comparison = (struct sv_comparison){ 0 };
 }

@@ -31,7 +31,8 @@ enum sv_parting_kind {
 	SV_PARTING_NEVER,
 	SV_PARTING_SLICE,
 	SV_PARTING_JOB,
-	SV_PARTING_SPAN,
+	SV_PARTING_FREQUENCY,
+	SV_PARTING_SPAN, /* or an instant, or a counter */
 };
 
 /* The first instant at which the runs differ, and what differs then. */
@@ -40,14 +41,16 @@ struct sv_parting {
 	int64_t time_ns;
 	uint32_t tasks[SV_SIDES];           /* SV_NONE where a side has none */
 	struct sv_span_ref spans[SV_SIDES]; /* likewise, by their track */
+	struct sv_text words;               /* "T1 runs on cpu 2 in A, and does not run in B" */
 };
 
 /* It points into the runs and their metrics, so it lasts until either is settled again. */
 struct sv_comparison {
 	const struct sv_run *runs[SV_SIDES];
 	bool same_format;
-	bool same_kind; /* both are schedules, or neither is; if not, only what both have is
-			   compared */
+	bool same_kind;   /* both are schedules, or neither is; if not, only what both have is
+			     compared */
+	bool with_export; /* one is a schedule exported as spans, so no figure is compared */
 	SV_ARRAY(uint32_t) partners[SV_SIDES];   /* by task: the other run's, or SV_NONE */
 	SV_ARRAY(struct sv_task_pair) tasks;     /* the selected ones; worsened most first */
 	SV_ARRAY(struct sv_name_pair) names;     /* grown most first */
@@ -55,7 +58,8 @@ struct sv_comparison {
 	struct sv_parting parting;
 };
 
-/* Fills a zeroed comparison, which is to be freed even when memory runs out. */
+/* Fills a comparison that is zeroed but for `with_export`, which is to be freed even when memory
+ * runs out. */
 bool sv_compare_runs(struct sv_comparison *comparison, const struct sv_run *a,
 		     const struct sv_run *b);
 /* Leaves it zeroed. */
@@ -67,6 +71,10 @@ const struct sv_job *sv_partner_job(const struct sv_comparison *comparison, enum
 /* B's misses less A's. A run that lacks the task has none; unknown if either count is. */
 int64_t sv_added_misses(const struct sv_comparison *comparison, const struct sv_task_pair *pair);
 size_t sv_tasks_that_miss_more(const struct sv_comparison *comparison);
+/* Whether B stopped so much sooner than A that having no more misses says little. */
+bool sv_comparison_ends_early(const struct sv_comparison *comparison);
+/* A task of which that is true, or NULL. */
+const struct sv_task_pair *sv_task_that_ends_early(const struct sv_comparison *comparison);
 /* Whether it is certain that no task misses more in B. */
 bool sv_comparison_proves_no_worse(const struct sv_comparison *comparison);
 

@@ -1,7 +1,9 @@
 #include "analysis/parting.h"
 
+#include "analysis/span_parting.h"
+
 #include <inttypes.h>
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 /* A task's processor from some time on: its id or SV_UNKNOWN, and when that may next change. */
@@ -100,125 +102,40 @@ static bool part_by_tasks(const struct sv_comparison *comparison, enum sv_partin
 	return parting->kind == kind;
 }
 
-struct listed_span {
-	int64_t start_ns, stop_ns;
-	const char *name;
-	struct sv_span_ref ref;
-};
-
-struct listed_spans {
-	SV_ARRAY(struct listed_span) list;
-};
-
-static int compare_listed(const void *left, const void *right)
+static const struct sv_series *frequency_of(const struct sv_run *run, uint32_t cluster)
 {
-	const struct listed_span *a = left, *b = right;
-	const int by_name = a->start_ns == b->start_ns ? strcmp(a->name, b->name) : 0;
-
-	if (a->start_ns != b->start_ns)
-		return sv_compare(a->start_ns, b->start_ns);
-	return by_name ? by_name : sv_compare(a->stop_ns, b->stop_ns);
+	return &run->store->clusters.items[cluster].frequency.series;
 }
 
-/* Whatever their threads, whose ids change from run to run. */
-static bool list_spans(const struct sv_run *run, struct listed_spans *spans)
-{
-	for (uint32_t index = 0; index < run->book.tracks.count; index++) {
-		const struct sv_track *track = &run->book.tracks.items[index];
-
-		for (uint32_t i = 0;
-		     sv_family_of(track) < SV_FAMILY_CHAINS && i < track->spans.count; i++) {
-			const struct sv_span *span = &track->spans.items[i];
-			const struct listed_span listed = {
-				span->start_ns,
-				span->stop_ns == SV_UNKNOWN ? INT64_MAX : span->stop_ns,
-				sv_names_text(&run->book.names, span->name),
-				{ index, i }
-			};
-
-			if (sv_range_holds(run->scope.window, span->start_ns) &&
-			    sv_run_selects_span(run, index, span) &&
-			    !SV_APPEND(spans->list, listed))
-				return false;
-		}
-	}
-	SV_SORT(spans->list, compare_listed);
-	return true;
-}
-
-static void part_at_span(struct sv_parting *parting, int64_t time_ns, const struct listed_span *a,
-			 const struct listed_span *b)
-{
-	const struct sv_span_ref none = { SV_NONE, SV_NONE };
-
-	if (parting->kind == SV_PARTING_SPAN && parting->time_ns <= time_ns)
-		return;
-	parting->kind = SV_PARTING_SPAN;
-	parting->time_ns = time_ns;
-	parting->spans[SV_A] = a ? a->ref : none;
-	parting->spans[SV_B] = b ? b->ref : none;
-}
-
-static void walk_spans(const struct listed_spans *spans, struct sv_parting *parting)
-{
-	for (size_t i = 0; i < spans[SV_A].list.count || i < spans[SV_B].list.count; i++) {
-		const struct listed_span *a = i < spans[SV_A].list.count
-						      ? &spans[SV_A].list.items[i]
-						      : NULL,
-					 *b = i < spans[SV_B].list.count
-						      ? &spans[SV_B].list.items[i]
-						      : NULL;
-
-		if (a && b && a->start_ns == b->start_ns && strcmp(a->name, b->name) == 0) {
-			if (a->stop_ns != b->stop_ns)
-				part_at_span(parting, sv_min(a->stop_ns, b->stop_ns), a, b);
-			continue;
-		}
-		if (a && (!b || compare_listed(a, b) < 0))
-			part_at_span(parting, a->start_ns, a, NULL);
-		else if (b)
-			part_at_span(parting, b->start_ns, NULL, b);
-		return;
-	}
-}
-
-static bool part_by_spans(const struct sv_comparison *comparison, struct sv_parting *parting)
-{
-	struct listed_spans spans[SV_SIDES] = { 0 };
-	const bool sound = list_spans(comparison->runs[SV_A], &spans[SV_A]) &&
-			   list_spans(comparison->runs[SV_B], &spans[SV_B]);
-
-	if (sound && (spans[SV_A].list.count || spans[SV_B].list.count)) {
-		parting->kind = SV_PARTING_NEVER;
-		walk_spans(spans, parting);
-	}
-	free(spans[SV_A].list.items);
-	free(spans[SV_B].list.items);
-	return sound;
-}
-
-static bool shows_slices(const struct sv_run *run)
-{
-	return sv_run_schedules(run) && !run->roster.facts.hides_running;
-}
-
-bool sv_find_parting(const struct sv_comparison *comparison, struct sv_parting *parting)
+/* Only while both are known: a run that starts recording it later has not run otherwise. */
+static void part_by_frequency(const struct sv_comparison *comparison, uint32_t cluster,
+			      struct sv_parting *parting)
 {
 	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
-	const bool by_slices = shows_slices(a) && shows_slices(b),
-		   by_jobs = a->metrics->totals.total_jobs && b->metrics->totals.total_jobs;
+	const int64_t id = a->roster.clusters.items[cluster].id,
+		      before_ns = parting->kind == SV_PARTING_FREQUENCY ? parting->time_ns
+									: a->scope.window.to_ns;
+	const uint32_t other = sv_idmap_find(&b->roster.cluster_ids, id);
 
-	*parting = (struct sv_parting){ SV_PARTING_UNKNOWN,
-					SV_UNKNOWN,
-					{ SV_NONE, SV_NONE },
-					.spans = { { SV_NONE, SV_NONE }, { SV_NONE, SV_NONE } } };
-	if (!sv_run_schedules(a) && !sv_run_schedules(b))
-		return part_by_spans(comparison, parting);
-	if (by_slices || by_jobs)
-		parting->kind = SV_PARTING_NEVER;
-	if (!(by_slices && part_by_tasks(comparison, SV_PARTING_SLICE, parting)) && by_jobs)
-		part_by_tasks(comparison, SV_PARTING_JOB, parting);
-	return true;
+	if (other == SV_NONE || !sv_chosen(&a->scope.clusters, cluster))
+		return;
+
+	const struct sv_series *of_a = frequency_of(a, cluster), *of_b = frequency_of(b, other);
+
+	for (int64_t at_ns = start_of(a); at_ns < before_ns;
+	     at_ns = sv_min(sv_series_next_change(of_a, at_ns),
+			    sv_series_next_change(of_b, at_ns))) {
+		if (!islessgreater(sv_series_at(of_a, at_ns), sv_series_at(of_b, at_ns)))
+			continue;
+		parting->kind = SV_PARTING_FREQUENCY;
+		parting->time_ns = at_ns;
+		sv_text_clear(&parting->words);
+		sv_text_format(&parting->words,
+			       "cluster %" PRId64 " runs at %s MHz in A, and at %s MHz in B", id,
+			       sv_shortest_real(sv_series_at(of_a, at_ns)).text,
+			       sv_shortest_real(sv_series_at(of_b, at_ns)).text);
+		return;
+	}
 }
 
 static void add_job_event(struct sv_text *text, const struct sv_run *run, uint32_t task,
@@ -241,21 +158,12 @@ static void add_job_event(struct sv_text *text, const struct sv_run *run, uint32
 	sv_text_add(text, released ? "gets a job" : "neither gets nor ends one");
 }
 
-static void add_doing(struct sv_text *text, const struct sv_comparison *comparison,
-		      enum sv_side side)
+static void add_doing(struct sv_parting *parting, const struct sv_run *run, enum sv_side side)
 {
-	const struct sv_parting *parting = &comparison->parting;
-	const struct sv_run *run = comparison->runs[side];
-	const struct sv_span_ref ref = parting->spans[side];
+	struct sv_text *text = &parting->words;
 	const int64_t cpu = stay_at(run, parting->tasks[side], parting->time_ns).cpu;
 
-	if (parting->kind == SV_PARTING_SPAN)
-		sv_text_add(text, ref.track == SV_NONE ? "does not start"
-				  : parting->spans[sv_other_side(side)].track == SV_NONE ? "starts"
-				  : sv_book_span(&run->book, ref)->stop_ns == parting->time_ns
-					  ? "ends"
-					  : "goes on");
-	else if (parting->tasks[side] == SV_NONE)
+	if (parting->tasks[side] == SV_NONE)
 		sv_text_add(text, "does not exist");
 	else if (parting->kind == SV_PARTING_JOB)
 		add_job_event(text, run, parting->tasks[side], parting->time_ns);
@@ -270,37 +178,68 @@ static void add_doing(struct sv_text *text, const struct sv_comparison *comparis
 			       : "");
 }
 
+static void add_task_words(const struct sv_comparison *comparison, struct sv_parting *parting)
+{
+	const enum sv_side named = parting->tasks[SV_A] != SV_NONE ? SV_A : SV_B;
+
+	sv_text_add(&parting->words, sv_run_label(comparison->runs[named], parting->tasks[named]));
+	for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
+		sv_text_add(&parting->words, side == SV_A ? " " : ", and ");
+		add_doing(parting, comparison->runs[side], side);
+	}
+}
+
+static bool shows_slices(const struct sv_run *run)
+{
+	return sv_run_schedules(run) && !run->roster.facts.hides_running;
+}
+
+bool sv_find_parting(const struct sv_comparison *comparison, struct sv_parting *parting)
+{
+	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
+	const bool by_slices = shows_slices(a) && shows_slices(b),
+		   by_jobs = a->metrics->totals.total_jobs && b->metrics->totals.total_jobs &&
+			     !comparison->with_export;
+
+	*parting = (struct sv_parting){ SV_PARTING_UNKNOWN,
+					SV_UNKNOWN,
+					{ SV_NONE, SV_NONE },
+					.spans = { { SV_NONE, SV_NONE }, { SV_NONE, SV_NONE } } };
+	if (!sv_run_schedules(a) && !sv_run_schedules(b))
+		return sv_part_by_spans(comparison->runs, parting);
+	if (!by_slices && !by_jobs)
+		return true;
+	parting->kind = SV_PARTING_NEVER;
+	if ((by_slices && part_by_tasks(comparison, SV_PARTING_SLICE, parting)) ||
+	    (by_jobs && part_by_tasks(comparison, SV_PARTING_JOB, parting)))
+		add_task_words(comparison, parting);
+	else
+		for (uint32_t cluster = 0; cluster < a->roster.clusters.count; cluster++)
+			part_by_frequency(comparison, cluster, parting);
+	return !parting->words.failed;
+}
+
 void sv_describe_parting(struct sv_text *text, const struct sv_comparison *comparison)
 {
 	const struct sv_parting *parting = &comparison->parting;
-	const bool of_spans = !sv_run_schedules(comparison->runs[SV_A]) &&
-			      !sv_run_schedules(comparison->runs[SV_B]);
-	const char *subject = of_spans ? "spans" : "schedules";
+	const char *subject = comparison->with_export ? "schedule and the export"
+			      : sv_run_schedules(comparison->runs[SV_A]) ||
+					      sv_run_schedules(comparison->runs[SV_B])
+				      ? "schedules"
+				      : "spans";
 
-	if (parting->kind == SV_PARTING_UNKNOWN) {
+	if (parting->kind == SV_PARTING_UNKNOWN)
 		sv_text_add(
 			text,
 			"Where they part is unknown: neither slices, jobs nor spans can be set side by side.");
-		return;
-	}
-	if (parting->kind == SV_PARTING_NEVER) {
-		sv_text_format(text, "The %s are the same.", subject);
-		return;
-	}
-
-	const enum sv_side named =
-		(of_spans ? parting->spans[SV_A].track : parting->tasks[SV_A]) != SV_NONE ? SV_A
-											  : SV_B;
-	const struct sv_run *run = comparison->runs[named];
-
-	sv_text_format(
-		text, "The %s part at %s: %s ", subject,
-		parting->time_ns ? sv_exact_duration(parting->time_ns).text : "the start",
-		of_spans ? sv_names_text(&run->book.names,
-					 sv_book_span(&run->book, parting->spans[named])->name)
-			 : sv_run_label(run, parting->tasks[named]));
-	add_doing(text, comparison, SV_A);
-	sv_text_add(text, ", and ");
-	add_doing(text, comparison, SV_B);
-	sv_text_add(text, ".");
+	else if (parting->kind == SV_PARTING_NEVER)
+		sv_text_format(text, "The %s %s.", subject,
+			       comparison->with_export
+				       ? "have the same slices, jobs, misses and counters"
+				       : "are the same");
+	else
+		sv_text_format(text, "The %s part at %s: %s.", subject,
+			       parting->time_ns ? sv_exact_duration(parting->time_ns).text
+						: "the start",
+			       sv_text_string(&parting->words));
 }

@@ -1,5 +1,5 @@
-/* Where two runs first differ: in who runs where; failing that, in a job's release or end; and
- * where neither has a schedule, in their spans. */
+/* Where two runs first differ: in who runs where; failing that, in a job's release or end, or in a
+ * cluster's frequency; and where neither has a schedule, in their spans. */
 #ifndef SV_ANALYSIS_PARTING_H
 #define SV_ANALYSIS_PARTING_H
 

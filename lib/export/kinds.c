@@ -27,9 +27,9 @@ static bool write_svg(struct sv_trace *trace, struct sv_range window, FILE *out,
 }
 
 static const struct sv_export_kind kinds[] = {
-	{ "chrome", SV_KEEP_RECORDS, true, write_chrome },
-	{ "schedsim", SV_KEEP_RECORDS, false, write_schedsim },
-	{ "svg", SV_KEEP_SCHEDULE, true, write_svg },
+	{ "chrome", SV_KEEP_RECORDS, true, write_chrome, sv_chrome_holds_schedule },
+	{ "schedsim", SV_KEEP_RECORDS, false, write_schedsim, NULL },
+	{ "svg", SV_KEEP_SCHEDULE, true, write_svg, NULL },
 };
 
 const struct sv_export_kind *sv_export_kind_at(size_t index)

@@ -13,6 +13,8 @@ struct sv_export_kind {
 	/* A kind that draws keeps to the window; the others, to the trace's own selection. */
 	bool (*write)(struct sv_trace *trace, struct sv_range window, FILE *out,
 		      struct sv_error *error);
+	/* Whether a run of spans is a schedule written this way. NULL if none reads back so. */
+	bool (*holds_schedule)(const struct sv_run *run);
 };
 
 /* NULL past the last, and for a name that is none. */

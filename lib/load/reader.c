@@ -119,8 +119,8 @@ struct sv_reader *sv_reader_new(const char *path, const struct sv_options *optio
 	return sv_reader_new_files(&path, 1, options, error);
 }
 
-struct sv_reader *sv_reader_reopen(const struct sv_reader *reader, const struct sv_options *options,
-				   struct sv_error *error)
+static struct sv_reader *open_again(const struct sv_reader *reader,
+				    const struct sv_options *options, struct sv_error *error)
 {
 	const struct sv_strings *paths = &reader->paths;
 	bool all_files = paths->list.count > 0;
@@ -138,6 +138,16 @@ struct sv_reader *sv_reader_reopen(const struct sv_reader *reader, const struct 
 	sv_error_set(error, SV_ERROR_ARGUMENT,
 		     "only a file can be read again, not a pipe or standard input");
 	return NULL;
+}
+
+struct sv_reader *sv_reader_reopen(const struct sv_reader *reader, const struct sv_options *options,
+				   struct sv_error *error)
+{
+	struct sv_reader *again = open_again(reader, options, error);
+
+	if (again)
+		again->excused = reader->excused;
+	return again;
 }
 
 struct sv_reader *sv_reader_new_memory(const char *name, const char *bytes, size_t length,
@@ -192,7 +202,7 @@ static bool check_settings(const struct sv_reader *reader, struct sv_error *erro
 {
 	static const char *const options[] = { "--time-unit", "--chain", "--pair",
 					       "--trace-events or --no-header" };
-	const unsigned unused = reader->settings.given & ~reader->format->takes;
+	const unsigned unused = reader->settings.given & ~(reader->format->takes | reader->excused);
 
 	if (!unused)
 		return true;

@@ -11,7 +11,8 @@ struct sv_reader {
 	char *folder; /* that they were found in, or NULL */
 	const struct sv_format *format;
 	struct sv_read_settings settings;
-	void *state; /* the format's; NULL until the format is known */
+	unsigned excused; /* enum sv_setting: those that are for a trace that it is compared with */
+	void *state;      /* the format's; NULL until the format is known */
 	struct sv_record record;
 	struct sv_error failure; /* a reader that has failed stays failed */
 };

@@ -85,7 +85,9 @@ void sv_add_comparison_verdict(struct sv_text *text, const struct sv_comparison 
 			  !comparison->changed.count && !totals_changed(comparison) &&
 			  !changed_tasks(comparison) && !changed_names(comparison);
 
-	if (!comparison->same_kind && !comparison->names.count && !comparison->tasks.count) {
+	if (comparison->with_export) {
+		sv_text_add(text, same ? "No difference" : "The export is not of this schedule");
+	} else if (!comparison->same_kind && !comparison->names.count && !comparison->tasks.count) {
 		sv_text_add(
 			text,
 			"Nothing can be compared: one run is a schedule, and the other only spans");

@@ -46,6 +46,32 @@ static struct sv_range around_parting(const struct sv_viewer *viewer, int64_t ti
 	return (struct sv_range){ sv_min(range.from_ns, time_ns), sv_max(range.to_ns, time_ns) };
 }
 
+static bool has_subject(const struct sv_parting *parting, enum sv_side side)
+{
+	return parting->tasks[side] != SV_NONE || parting->spans[side].track != SV_NONE;
+}
+
+static void go_to_parting(struct sv_viewer *viewer, const struct sv_parting *parting)
+{
+	const enum sv_side here = viewer->pairing->side, there = sv_other_side(here),
+			   side = !has_subject(parting, here) && has_subject(parting, there) ? there
+											     : here;
+	const struct sv_span_ref span = parting->spans[side];
+
+	sv_remember_place(viewer);
+	go_to_side(viewer, side);
+	if (span.track != SV_NONE && viewer->lanes.tracks.list.items[span.track].rows.count)
+		sv_select_span(viewer, span, parting->time_ns);
+	else if (parting->tasks[side] != SV_NONE)
+		sv_select_lane(viewer, SV_LANE_TASK, parting->tasks[side]);
+	sv_reveal_lane(viewer);
+	sv_show_view(viewer, SV_VIEW_TIMELINE);
+	if (span.track == SV_NONE)
+		sv_set_cursor(viewer, parting->time_ns);
+	sv_frame_range(viewer, around_parting(viewer, parting->time_ns));
+	sv_set_cursor(viewer, parting->time_ns);
+}
+
 bool sv_do_parting(const struct sv_call *call)
 {
 	struct sv_viewer *viewer = call->viewer;
@@ -56,26 +82,9 @@ bool sv_do_parting(const struct sv_call *call)
 		return false;
 
 	const struct sv_parting *parting = &comparison->parting;
-	const bool of_spans = parting->kind == SV_PARTING_SPAN;
-	enum sv_side side = viewer->pairing->side;
 
-	if (parting->kind > SV_PARTING_NEVER) {
-		if ((of_spans ? parting->spans[side].track : parting->tasks[side]) == SV_NONE)
-			side = sv_other_side(side);
-		sv_remember_place(viewer);
-		go_to_side(viewer, side);
-		if (of_spans &&
-		    viewer->lanes.tracks.list.items[parting->spans[side].track].rows.count)
-			sv_select_span(viewer, parting->spans[side], parting->time_ns);
-		else if (!of_spans)
-			sv_select_lane(viewer, SV_LANE_TASK, parting->tasks[side]);
-		sv_reveal_lane(viewer);
-		sv_show_view(viewer, SV_VIEW_TIMELINE);
-		if (!of_spans)
-			sv_set_cursor(viewer, parting->time_ns);
-		sv_frame_range(viewer, around_parting(viewer, parting->time_ns));
-		sv_set_cursor(viewer, parting->time_ns);
-	}
+	if (parting->kind > SV_PARTING_NEVER)
+		go_to_parting(viewer, parting);
 	sv_describe_parting(&words, comparison);
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s", sv_text_string(&words));
 	sv_text_free(&words);

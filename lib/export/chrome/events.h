@@ -21,7 +21,8 @@ struct sv_chrome_writer {
 	struct sv_idmap taken_ids;
 	int32_t last_fresh_id;
 	uint64_t events, last_link;
-	int64_t earliest_ns;
+	int64_t earliest_ns, latest_ns;
+	int64_t begun_ns; /* the time of the event under way */
 };
 
 /* A pid or tid that nothing else has. */

@@ -9,6 +9,10 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Of the processes that hold a schedule. */
+static const char processors_name[] = "Processors", tasks_name[] = "Tasks";
 
 struct cluster_counter {
 	struct sv_chrome_writer *writer;
@@ -75,7 +79,7 @@ static void put_processors(struct sv_chrome_writer *writer)
 	if (!run->roster.processors.count && !run->roster.clusters.count)
 		return;
 
-	const struct sv_chrome_home process = sv_chrome_put_process(writer, "Processors");
+	const struct sv_chrome_home process = sv_chrome_put_process(writer, processors_name);
 
 	for (size_t i = 0; i < run->order.processors.count; i++) {
 		const uint32_t cpu = run->order.processors.items[i];
@@ -163,7 +167,7 @@ static void put_tasks(struct sv_chrome_writer *writer)
 	if (!run->roster.tasks.count)
 		return;
 
-	const struct sv_chrome_home process = sv_chrome_put_process(writer, "Tasks");
+	const struct sv_chrome_home process = sv_chrome_put_process(writer, tasks_name);
 	struct sv_chrome_home *homes = calloc(run->roster.tasks.count, sizeof(*homes));
 
 	writer->text.failed |= !homes;
@@ -186,19 +190,25 @@ static void put_tasks(struct sv_chrome_writer *writer)
 	free(homes);
 }
 
-/* Readers count time from the first event. Viewers pass over this one. */
-static void put_origin(struct sv_chrome_writer *writer)
+static void put_bound(struct sv_chrome_writer *writer, const char *name, int64_t time_ns)
 {
-	if (writer->earliest_ns <= 0 || writer->earliest_ns == INT64_MAX ||
-	    sv_is_windowed(writer->run->scope.window))
-		return;
-
 	const int32_t id = sv_chrome_fresh_id(writer);
 
 	sv_chrome_begin(writer, 'c', "clock_sync", (struct sv_chrome_home){ .pid = id, .tid = id },
-			0);
-	sv_text_add(&writer->text, ",\"args\":{\"sync_id\":\"origin\"}");
+			time_ns);
+	sv_text_format(&writer->text, ",\"args\":{\"sync_id\":\"%s\"}", name);
 	sv_chrome_end(writer);
+}
+
+/* Readers count time from the first event to the last. Viewers pass over these. */
+static void put_bounds(struct sv_chrome_writer *writer)
+{
+	if (writer->earliest_ns == INT64_MAX || sv_is_windowed(writer->run->scope.window))
+		return;
+	if (writer->earliest_ns > 0)
+		put_bound(writer, "origin", 0);
+	if (writer->latest_ns < writer->run->roster.facts.end_ns)
+		put_bound(writer, "end", writer->run->roster.facts.end_ns);
 }
 
 bool sv_write_chrome(struct sv_run *run, FILE *out, struct sv_error *error)
@@ -212,11 +222,22 @@ bool sv_write_chrome(struct sv_run *run, FILE *out, struct sv_error *error)
 
 	bool sound = sv_chrome_put_book(&writer, error);
 
-	put_origin(&writer);
+	put_bounds(&writer);
 	sound = sound && (!writer.text.failed || sv_fail_memory(error));
 	if (sound)
 		fputs("\n],\"displayTimeUnit\":\"ns\"}\n", out);
 	sv_text_free(&writer.text);
 	sv_idmap_free(&writer.taken_ids);
 	return sound;
+}
+
+bool sv_chrome_holds_schedule(const struct sv_run *run)
+{
+	for (size_t i = 0; i < run->book.groups.count; i++) {
+		const char *name = sv_heading_label(&run->book.groups.items[i]);
+
+		if (strcmp(name, processors_name) == 0 || strcmp(name, tasks_name) == 0)
+			return true;
+	}
+	return false;
 }

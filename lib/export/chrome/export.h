@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* Of the scope. The run must have kept its records. */
+/* Of the scope. Spans have their arguments only if the run has kept its records. */
 bool sv_write_chrome(struct sv_run *run, FILE *out, struct sv_error *error);
+bool sv_chrome_holds_schedule(const struct sv_run *run);
 
 #endif
