@@ -371,21 +371,22 @@ static const char *describe(const struct sv_record *record, struct sv_text *text
 TEST(records_come_in_file_order_and_are_read_back_in_time_order)
 {
 	static const char *const lines[] = {
-		"-9 name cpu=1 pid=7 name=spin\n",
-		"-9 params cpu=1 pid=7 wcet=0.002 period=0.01 phase=0 partition=1 class=soft\n",
 		"-9 sys_release cpu=0 release=0\n",
+		"0 name cpu=1 pid=7 name=spin\n",
+		"0 params cpu=1 pid=7 wcet=0.002 period=0.01 phase=0 partition=1 class=soft\n",
 		"0 release cpu=1 pid=7 job=3 deadline=0.01\n",
 		"1 switch_to cpu=0 pid=7 job=3 executed=0.0005\n",
 		"2 completion cpu=0 pid=7 job=3 forced=1\n",
 		"3 switch_away cpu=0 pid=7 job=4 executed=0\n",
+		"3 name cpu=1 pid=8 name=idle\n",
 	};
-	static const size_t file_order[] = { 2, 4, 5, 6, 3, 0, 1 };
+	static const size_t file_order[] = { 0, 4, 5, 6, 3, 1, 2, 7 };
 	struct sv_record record = { 0 };
 	struct sv_text text = { 0 };
 	struct sv_error error;
 
 	load("0 sys -9 0; 0 to 1 7 3 0.5; 0 forced 2 7 3; 0 away 3 7 4;"
-	     "1 release 0 7 3 10; 1 name 7 spin; 1 params 7 2 10 1");
+	     "1 release 0 7 3 10; 1 name 7 spin; 1 params 7 2 10 1; 1 name 8 idle");
 
 	struct sv_reader *reader = sv_reader_open(scratch_path("run").text, NULL, &error);
 

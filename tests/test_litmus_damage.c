@@ -1,6 +1,6 @@
 /* LITMUS^RT files that are cut, damaged or something else altogether. */
 #include "analysis/metrics.h"
-#include "load/export.h"
+#include "export/schedsim/export.h"
 #include "tests/support/recording.h"
 #include "tests/support/unit.h"
 

@@ -1,7 +1,7 @@
 /* Whole recordings, held to the simulation that made them and to a plain G-EDF check. */
 #include "analysis/metrics.h"
+#include "export/schedsim/export.h"
 #include "formats/litmus/merge.h"
-#include "load/export.h"
 #include "tests/support/recording.h"
 #include "tests/support/unit.h"
 
@@ -128,12 +128,14 @@ static size_t check_merge(const struct recording *recording)
 	}
 	while ((step = sv_litmus_survey_on(&survey, &error)) == SV_STEP_MORE)
 		;
-	REQUIRE(step == SV_STEP_END && sv_litmus_merge_begin(&merge, &survey));
+	REQUIRE(step == SV_STEP_END);
+	sv_litmus_merge_begin(&merge, &survey);
 	for (step = SV_STEP_MORE; step == SV_STEP_MORE;) {
 		struct sv_litmus_entry entry;
 		size_t count;
 
-		step = sv_litmus_merge_on(&merge, &entry, 1, &count, &error);
+		step = sv_litmus_merge_on(&merge, (struct sv_litmus_bound){ 1, INT64_MAX }, &entry,
+					  &count, &error);
 		if (count) {
 			REQUIRE(merged < expected.list.count);
 			assert_equal(entry.place, expected.list.items[merged++].place);
@@ -142,11 +144,11 @@ static size_t check_merge(const struct recording *recording)
 	}
 	assert_equal(merged, expected.list.count);
 	sv_litmus_merge_free(&merge);
-	sv_litmus_survey_free(&survey);
+	sv_litmus_survey_clear(&survey);
 	for (size_t i = 0; i < recording->file_count; i++)
 		sv_input_close(&inputs[i]);
 	free(expected.list.items);
-	return most_held - recording->file_count;
+	return most_held;
 }
 
 TEST(the_merge_is_a_sort_whatever_the_disorder)

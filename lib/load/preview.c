@@ -182,6 +182,7 @@ static void take_back(struct sv_store *store, const struct sv_loan *loan)
 
 		while (job->number != loan->job)
 			job--;
+		sv_store_number_slices(store, job, SV_NO_JOB);
 		REMOVE(task->jobs, job);
 	} else if (loan->kind == MARK) {
 		struct sv_stored_mark *mark = &task->marks.list.items[task->marks.list.count - 1];

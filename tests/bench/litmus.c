@@ -4,6 +4,7 @@
 #include "tests/bench/workload.h"
 #include "tests/support/recording.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -176,12 +177,17 @@ void bench_litmus(const char *program)
 	for (const struct shape *shape = shapes; shape < shapes + SV_COUNT(shapes); shape++) {
 		const struct path folder = make_shape(shape);
 		const double to_us = 1e6 / (double)shape->jobs;
+		char last_job[32];
+
+		snprintf(last_job, sizeof(last_job), "--explain=1:%" PRId64,
+			 FIRST_JOB - 1 + shape->jobs / shape->processors / shape->tasks_each);
+
 		struct command commands[] = {
 			{ .label = "-s", .arguments = ARGUMENTS(program, "-s", folder.text) },
 			{ .label = "inversions",
 			  .arguments = ARGUMENTS(program, "--table", "inversions", folder.text) },
 			{ .label = "--explain",
-			  .arguments = ARGUMENTS(program, "--explain", folder.text) },
+			  .arguments = ARGUMENTS(program, last_job, folder.text) },
 		};
 
 		measure_commands(commands, SV_COUNT(commands));

@@ -115,23 +115,15 @@ static void add_payload(struct sv_record *record, const char *bytes,
 	}
 }
 
-bool sv_litmus_fill_record(const char *bytes, const struct sv_litmus_dialect *dialect,
-			   struct sv_record *record)
+void sv_litmus_fill_record(const char *bytes, const struct sv_litmus_entry *entry,
+			   const struct sv_litmus_dialect *dialect, struct sv_record *record)
 {
-	struct sv_litmus_entry entry;
-
-	if (!sv_litmus_decode(bytes, dialect->big_endian, &entry))
-		return false;
-
-	const bool timed = sv_litmus_is_timed(&entry);
-
-	sv_record_start(record, (timed ? entry.time_ns : dialect->earliest_ns) - dialect->origin_ns,
-			sv_litmus_type_name(sv_litmus_type_of(&entry, dialect)));
-	sv_record_add_integer(record, "cpu", entry.cpu);
-	if (sv_litmus_has_task(&entry))
-		sv_record_add_integer(record, "pid", entry.pid);
-	if (sv_litmus_has_task(&entry) && timed)
-		sv_record_add_integer(record, "job", entry.job);
-	add_payload(record, bytes, &entry, dialect);
-	return true;
+	sv_record_start(record, entry->time_ns - dialect->origin_ns,
+			sv_litmus_type_name(sv_litmus_type_of(entry, dialect)));
+	sv_record_add_integer(record, "cpu", entry->cpu);
+	if (sv_litmus_has_task(entry))
+		sv_record_add_integer(record, "pid", entry->pid);
+	if (sv_litmus_has_task(entry) && sv_litmus_is_timed(entry))
+		sv_record_add_integer(record, "job", entry->job);
+	add_payload(record, bytes, entry, dialect);
 }

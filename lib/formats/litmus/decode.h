@@ -51,7 +51,6 @@ struct sv_litmus_dialect {
 	bool big_endian;
 	bool old_numbering;
 	int64_t origin_ns;
-	int64_t earliest_ns; /* given to the records that have no time */
 };
 
 static inline uint32_t sv_litmus_u32(const char *bytes, bool big_endian)
@@ -138,8 +137,9 @@ const char *sv_litmus_damage(const char *bytes);
 const char *sv_litmus_type_name(enum sv_litmus_type type);
 void sv_litmus_read_name(const char *bytes, char name[SV_LITMUS_NAME_SIZE + 1]);
 struct sv_litmus_params sv_litmus_read_params(const char *bytes, bool big_endian);
-/* False if the record is damaged. Running out of memory shows in the record's text. */
-bool sv_litmus_fill_record(const char *bytes, const struct sv_litmus_dialect *dialect,
-			   struct sv_record *record);
+/* The entry is that of the bytes, with a time even if they have none. Running out of memory shows
+ * in the record's text. */
+void sv_litmus_fill_record(const char *bytes, const struct sv_litmus_entry *entry,
+			   const struct sv_litmus_dialect *dialect, struct sv_record *record);
 
 #endif

@@ -1,23 +1,25 @@
 #include "formats/litmus/file.h"
 
-enum sv_step sv_litmus_take_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
-				  struct sv_error *error)
+static enum sv_step take(struct sv_litmus_file *file, int64_t wanted, struct sv_litmus_block *block,
+			 struct sv_error *error)
 {
-	struct sv_window *window = &file->input->window;
+	struct sv_input *input = file->input;
+	struct sv_window *window = &input->window;
+	enum sv_step step = SV_STEP_MORE;
 
-	while (sv_window_left(window) / SV_LITMUS_RECORD_SIZE < SV_LITMUS_BLOCK_RECORDS &&
-	       !file->input->ended) {
-		const enum sv_step step = sv_input_fill(file->input, error);
-
-		if (step == SV_STEP_FAILED)
-			sv_error_locate(error, file->name);
-		if (step == SV_STEP_FAILED || step == SV_STEP_WAIT)
-			return step;
+	while (step == SV_STEP_MORE && !input->ended &&
+	       (int64_t)sv_window_left(window) < wanted * SV_LITMUS_RECORD_SIZE)
+		step = sv_input_fill(input, error);
+	if (step == SV_STEP_FAILED) {
+		sv_error_locate(error, file->name);
+		return step;
 	}
 
-	const int64_t count = sv_min((int64_t)(sv_window_left(window) / SV_LITMUS_RECORD_SIZE),
-				     SV_LITMUS_BLOCK_RECORDS);
+	const int64_t count =
+		sv_min((int64_t)(sv_window_left(window) / SV_LITMUS_RECORD_SIZE), wanted);
 
+	if (step == SV_STEP_WAIT && !(count && input->source.growing))
+		return step;
 	*block = (struct sv_litmus_block){ window->at, (size_t)count,
 					   file->first_place + file->taken };
 	window->at += count * SV_LITMUS_RECORD_SIZE;
@@ -25,18 +27,22 @@ enum sv_step sv_litmus_take_block(struct sv_litmus_file *file, struct sv_litmus_
 	return count ? SV_STEP_MORE : SV_STEP_END;
 }
 
+enum sv_step sv_litmus_take_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
+				  struct sv_error *error)
+{
+	return take(file, SV_LITMUS_BLOCK_RECORDS, block, error);
+}
+
 enum sv_step sv_litmus_retake_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
 				    struct sv_error *error)
 {
-	const int64_t left = file->records - file->taken;
+	const int64_t left = file->extent.records - file->taken;
 
 	if (left <= 0)
 		return SV_STEP_END;
 
-	const enum sv_step step = sv_litmus_take_block(file, block, error);
+	const enum sv_step step = take(file, sv_min(left, SV_LITMUS_BLOCK_RECORDS), block, error);
 
-	if (step == SV_STEP_MORE)
-		block->count = (size_t)sv_min((int64_t)block->count, left);
 	return step == SV_STEP_END ? sv_litmus_fail_changed(file->name, error) : step;
 }
 

@@ -11,17 +11,23 @@ enum {
 	SV_LITMUS_INDEX_BITS = 40,
 };
 
+/* What the survey has found in a file. Times are on the recorded clock. */
+struct sv_litmus_extent {
+	int64_t records;          /* whole, sound or not */
+	int64_t highest_floor_ns; /* a block's floor is its earliest time */
+	int64_t lag_ns;           /* the most that a floor is below an earlier block's */
+	int64_t end_ns;           /* of the records that are not releases; 0 if it has none */
+	bool ended;
+	bool paused; /* it may grow, and has no more for now */
+};
+
 struct sv_litmus_file {
 	struct sv_input *input;
 	const char *name;
 	int64_t first_place;
 	int64_t taken; /* whole records, in this pass */
 	struct sv_window back_window;
-
-	/* The survey sets these. */
-	int64_t records; /* whole, sound or not */
-	int64_t lag_ns;  /* the most that a block's earliest time is below an earlier block's */
-	int64_t end_ns;  /* on the recorded clock; 0 if it has no timed record */
+	struct sv_litmus_extent extent;
 };
 
 struct sv_litmus_block {
@@ -30,10 +36,10 @@ struct sv_litmus_block {
 	int64_t place; /* of its first record */
 };
 
-/* Every pass over a file gets the same blocks. Errors are located. */
+/* A block is short only where a file ends, or has yet to grow. Errors are located. */
 enum sv_step sv_litmus_take_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
 				  struct sv_error *error);
-/* The same after the survey, where the file must still have what it had, and gives no more. */
+/* The blocks that were surveyed, once more. The file must still have them. */
 enum sv_step sv_litmus_retake_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
 				    struct sv_error *error);
 void sv_litmus_rewind(struct sv_litmus_file *file);

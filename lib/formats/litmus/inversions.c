@@ -27,6 +27,7 @@ struct released {
 
 struct task {
 	SV_ARRAY(struct released) released;
+	size_t done;      /* of those */
 	uint32_t running; /* a job's number */
 	bool has_track;
 	uint32_t track;
@@ -210,19 +211,33 @@ static struct job *find_job(const struct sv_litmus_check *check, uint32_t task, 
 	return found ? &check->jobs.items[found->job] : NULL;
 }
 
+static bool make_room(struct sv_litmus_check *check, size_t jobs)
+{
+	return SV_RESERVE(check->heaps[FIRST].list, jobs) &&
+	       SV_RESERVE(check->heaps[REST].list, jobs) && SV_RESERVE(check->changed.list, jobs) &&
+	       SV_RESERVE(check->unused.list, jobs);
+}
+
 static uint32_t allocate_job(struct sv_litmus_check *check)
 {
 	const size_t count = check->jobs.count + 1;
 
 	if (check->unused.list.count)
 		return check->unused.list.items[--check->unused.list.count];
-	return count < SV_NONE && SV_RESERVE(check->heaps[FIRST].list, count) &&
-			       SV_RESERVE(check->heaps[REST].list, count) &&
-			       SV_RESERVE(check->changed.list, count) &&
-			       SV_RESERVE(check->unused.list, count) &&
-			       SV_EXTEND(check->jobs, count)
+	return count < SV_NONE && make_room(check, count) && SV_EXTEND(check->jobs, count)
 		       ? (uint32_t)(count - 1)
 		       : SV_NONE;
+}
+
+static void drop_done(struct task *task)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < task->released.count; i++)
+		if (task->released.items[i].job != SV_NONE)
+			task->released.items[kept++] = task->released.items[i];
+	task->released.count = kept;
+	task->done = 0;
 }
 
 void sv_litmus_check_release(struct sv_litmus_check *check, uint32_t task, uint32_t number,
@@ -291,19 +306,56 @@ void sv_litmus_check_complete(struct sv_litmus_check *check, uint32_t task, uint
 	move(check, job, UNRANKED);
 	add_index(&check->unused, found->job);
 	found->job = SV_NONE;
+	if (2 * ++check->tasks.items[task].done > check->tasks.items[task].released.count)
+		drop_done(&check->tasks.items[task]);
 }
 
-struct sv_litmus_check *sv_litmus_check_new(struct sv_tracker *tracker, size_t processors)
+struct sv_litmus_check *sv_litmus_check_new(struct sv_tracker *tracker, size_t files)
 {
 	struct sv_litmus_check *check = calloc(1, sizeof(*check));
 
-	if (!check || !SV_EXTEND(check->tasks, tracker->roster->tasks.count)) {
-		free(check);
+	if (check) {
+		check->tracker = tracker;
+		check->processors = files;
+	}
+	return check;
+}
+
+bool sv_litmus_check_enrol(struct sv_litmus_check *check)
+{
+	const struct sv_roster *roster = check->tracker->roster;
+
+	if (check->processors < roster->processors.count)
+		check->processors = roster->processors.count;
+	return SV_EXTEND(check->tasks, roster->tasks.count);
+}
+
+struct sv_litmus_check *sv_litmus_check_copy(const struct sv_litmus_check *check,
+					     struct sv_tracker *tracker)
+{
+	struct sv_litmus_check *copy = sv_litmus_check_new(tracker, check->processors);
+	bool sound = copy && make_room(copy, check->jobs.count) &&
+		     SV_COPY(copy->jobs, check->jobs) &&
+		     SV_COPY(copy->heaps[FIRST].list, check->heaps[FIRST].list) &&
+		     SV_COPY(copy->heaps[REST].list, check->heaps[REST].list) &&
+		     SV_COPY(copy->changed.list, check->changed.list) &&
+		     SV_COPY(copy->unused.list, check->unused.list);
+
+	for (size_t i = 0; sound && i < check->tasks.count; i++) {
+		struct task task = check->tasks.items[i];
+
+		task.released = (typeof(task.released)){ 0 };
+		sound = SV_APPEND(copy->tasks, task) &&
+			SV_COPY(copy->tasks.items[i].released, check->tasks.items[i].released);
+	}
+	if (!sound) {
+		sv_litmus_check_free(copy);
 		return NULL;
 	}
-	check->tracker = tracker;
-	check->processors = processors;
-	return check;
+	copy->now_ns = check->now_ns;
+	copy->place = check->place;
+	copy->turns = check->turns;
+	return copy;
 }
 
 void sv_litmus_check_free(struct sv_litmus_check *check)

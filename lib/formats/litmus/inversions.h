@@ -10,9 +10,14 @@
 
 struct sv_litmus_check;
 
-/* For the tasks that are in the tracker's roster by now. NULL when memory runs out; when it runs
- * out later, the tracker is marked. */
-struct sv_litmus_check *sv_litmus_check_new(struct sv_tracker *tracker, size_t processors);
+/* These return NULL or false when memory runs out; when it runs out in the rest, the tracker is
+ * marked. There are at least as many processors as files, since an idle one leaves its own empty.
+ */
+struct sv_litmus_check *sv_litmus_check_new(struct sv_tracker *tracker, size_t files);
+/* Takes on the tasks and processors that are in the tracker's roster by now. */
+bool sv_litmus_check_enrol(struct sv_litmus_check *check);
+struct sv_litmus_check *sv_litmus_check_copy(const struct sv_litmus_check *check,
+					     struct sv_tracker *tracker);
 void sv_litmus_check_free(struct sv_litmus_check *check);
 
 /* Before each record. If time has moved on, the instant that is over is judged. */

@@ -57,8 +57,8 @@ static struct row *row_of(struct listing *listing, const struct sv_litmus_entry 
 
 static bool take(struct listing *listing, const struct sv_litmus_entry *entry)
 {
-	const struct sv_litmus_survey *survey = listing->survey;
-	const uint32_t index = sv_idmap_find(&survey->task_ids, entry->pid);
+	struct sv_litmus_survey *survey = listing->survey;
+	const uint32_t index = sv_litmus_task_of(survey, entry->pid);
 
 	if (index == SV_NONE)
 		return true;
@@ -108,12 +108,15 @@ static bool collect(struct listing *listing, struct sv_error *error)
 	struct sv_litmus_entry entries[ENTRIES_A_STEP];
 	struct sv_litmus_merge merge;
 	enum sv_step step = SV_STEP_MORE;
-	bool has_room = sv_litmus_merge_begin(&merge, listing->survey) && listing->tasks;
+	bool has_room = listing->tasks;
 
+	sv_litmus_merge_begin(&merge, listing->survey);
 	while (has_room && step == SV_STEP_MORE) {
 		size_t count;
 
-		step = sv_litmus_merge_on(&merge, entries, SV_COUNT(entries), &count, error);
+		step = sv_litmus_merge_on(&merge,
+					  (struct sv_litmus_bound){ ENTRIES_A_STEP, INT64_MAX },
+					  entries, &count, error);
 		for (size_t i = 0; has_room && i < count; i++)
 			has_room = take(listing, &entries[i]);
 	}
@@ -158,10 +161,10 @@ static bool put_task(const struct sv_litmus_task *task, FILE *out)
 {
 	struct sv_text name = { 0 };
 
-	sv_text_add_printable(&name, task->has_name ? task->name : "<unknown>");
+	sv_text_add_printable(&name, sv_litmus_has_name(task) ? task->name : "<unknown>");
 	fprintf(out, "# task NAME=%s PID=%d COST=%" PRIu32 " PERIOD=%" PRId64 " CPU=%d\n",
 		sv_text_string(&name), task->pid, task->params.wcet_ns, period_or_zero(task),
-		task->has_params ? task->params.partition : -1);
+		sv_litmus_has_params(task) ? task->params.partition : -1);
 
 	const bool sound = !name.failed;
 
@@ -192,7 +195,7 @@ static bool put_all(struct listing *listing, const struct sv_listing_filter *fil
 	      "       ACET,  Preemptions,   Migrations\n",
 	      out);
 	for (int pid = 0; pid <= UINT16_MAX && !ferror(out); pid++) {
-		const uint32_t index = sv_idmap_find(&survey->task_ids, pid);
+		const uint32_t index = sv_litmus_task_of(survey, (uint16_t)pid);
 
 		if (index == SV_NONE)
 			continue;

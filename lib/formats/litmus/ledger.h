@@ -11,49 +11,71 @@ enum sv_litmus_flag {
 	SV_LITMUS_HAS_COMPLETION = 2,
 	SV_LITMUS_RUNS_ON = 4, /* it takes over the processor from the job before, with no switch */
 	/* And translation these. */
-	SV_LITMUS_OPEN = 8,
-	SV_LITMUS_DONE = 16,
-	SV_LITMUS_DONE_BY_FORCE = 32,
+	SV_LITMUS_ADMITTED = 8, /* its release has been taken, or estimated */
+	SV_LITMUS_TRACKED = 16, /* and the tracker was told, since it is a job */
+	SV_LITMUS_DONE = 32,
+	SV_LITMUS_DONE_BY_FORCE = 64,
 };
 
 enum {
-	SV_LITMUS_PAGE_JOBS = 128
+	SV_LITMUS_PAGE_JOBS = 64
 };
 
 struct sv_litmus_page {
+	uint32_t task, number;
+	uint32_t neighbours[2]; /* one more than the pages before and after it, once looked up */
 	uint8_t flags[SV_LITMUS_PAGE_JOBS];
+};
+
+struct sv_litmus_account {
+	uint32_t first_job, page; /* that was last used; SV_NONE for the page if none was */
+	uint32_t forgotten_below; /* a job number */
 };
 
 /* A zeroed ledger is empty. */
 struct sv_litmus_ledger {
 	SV_ARRAY(struct sv_litmus_page) pages;
+	SV_ARRAY(struct sv_litmus_account) accounts; /* by task */
 	struct sv_idmap page_ids;
+	size_t kept_pages; /* at the last forgetting */
 };
 
-static inline int64_t sv_litmus_page_id(uint32_t task, uint32_t job)
-{
-	return (int64_t)task << 32 | job / SV_LITMUS_PAGE_JOBS;
-}
+/* These return false when memory runs out. */
+bool sv_litmus_ledger_add_task(struct sv_litmus_ledger *ledger);
+bool sv_litmus_ledger_add_page(struct sv_litmus_ledger *ledger, uint32_t task, uint32_t job);
+/* Drops the jobs that translation is done with, if the ledger has doubled since it last did. */
+bool sv_litmus_ledger_forget(struct sv_litmus_ledger *ledger);
+void sv_litmus_ledger_free(struct sv_litmus_ledger *ledger);
+
+/* Makes the job's page the last used, if there is one. */
+bool sv_litmus_ledger_turn_to(struct sv_litmus_ledger *ledger, uint32_t task, uint32_t job);
 
 /* NULL if nothing was noted near that job. */
-static inline uint8_t *sv_litmus_flags_at(const struct sv_litmus_ledger *ledger, uint32_t task,
+static inline uint8_t *sv_litmus_flags_at(struct sv_litmus_ledger *ledger, uint32_t task,
 					  uint32_t job)
 {
-	const uint32_t page = sv_idmap_find(&ledger->page_ids, sv_litmus_page_id(task, job));
+	const struct sv_litmus_account *account = &ledger->accounts.items[task];
+	const bool at_hand =
+		job - account->first_job < SV_LITMUS_PAGE_JOBS && account->page != SV_NONE;
 
-	return page == SV_NONE ? NULL : &ledger->pages.items[page].flags[job % SV_LITMUS_PAGE_JOBS];
+	return at_hand || sv_litmus_ledger_turn_to(ledger, task, job)
+		       ? &ledger->pages.items[account->page].flags[job % SV_LITMUS_PAGE_JOBS]
+		       : NULL;
 }
 
-static inline unsigned sv_litmus_flags(const struct sv_litmus_ledger *ledger, uint32_t task,
-				       uint32_t job)
+/* There are no flags beyond the ends of the numbers. */
+static inline unsigned sv_litmus_flags(struct sv_litmus_ledger *ledger, uint32_t task, int64_t job)
 {
-	const uint8_t *flags = sv_litmus_flags_at(ledger, task, job);
+	const uint8_t *flags =
+		job == (uint32_t)job ? sv_litmus_flags_at(ledger, task, (uint32_t)job) : NULL;
 
 	return flags ? *flags : 0;
 }
 
-/* False when memory runs out. */
-bool sv_litmus_note(struct sv_litmus_ledger *ledger, uint32_t task, uint32_t job, uint8_t flag);
-void sv_litmus_ledger_free(struct sv_litmus_ledger *ledger);
+static inline bool sv_litmus_lacks_release(unsigned flags)
+{
+	return (flags & (SV_LITMUS_HAS_RELEASE | SV_LITMUS_HAS_COMPLETION)) ==
+	       SV_LITMUS_HAS_COMPLETION;
+}
 
 #endif

@@ -3,17 +3,18 @@
 #include <stdlib.h>
 
 enum {
-	MOST_BLOCKS_A_STEP = 32
+	MOST_BLOCKS_A_STEP = 64
 };
 
 struct sv_litmus_run {
-	size_t next, count;
-	struct sv_litmus_entry entries[SV_LITMUS_BLOCK_RECORDS];
+	const struct sv_litmus_entry *end;
+	struct sv_litmus_entry entries[];
 };
 
-static inline bool precedes(const struct sv_litmus_head *a, const struct sv_litmus_head *b)
+/* An earlier place wins a tie as one nanosecond would, and takes no branch. */
+static inline bool precedes(struct sv_litmus_key a, struct sv_litmus_key b)
 {
-	return (a->time_ns < b->time_ns) | ((a->time_ns == b->time_ns) & (a->place < b->place));
+	return a.time_ns - (a.place < b.place) < b.time_ns;
 }
 
 static inline void replace_top(struct sv_litmus_merge *merge, struct sv_litmus_head head)
@@ -23,18 +24,12 @@ static inline void replace_top(struct sv_litmus_merge *merge, struct sv_litmus_h
 	size_t at = 0;
 
 	for (size_t child = 1; child < count; at = child, child = 2 * child + 1) {
-		child += child + 1 < count && precedes(&heap[child + 1], &heap[child]);
-		if (!precedes(&heap[child], &head))
+		child += child + 1 < count && precedes(heap[child + 1].key, heap[child].key);
+		if (!precedes(heap[child].key, head.key))
 			break;
 		heap[at] = heap[child];
 	}
 	heap[at] = head;
-}
-
-static void remove_top(struct sv_litmus_merge *merge)
-{
-	free(merge->heap.items[0].run);
-	replace_top(merge, merge->heap.items[--merge->heap.count]);
 }
 
 static bool push(struct sv_litmus_merge *merge, struct sv_litmus_head head)
@@ -43,23 +38,23 @@ static bool push(struct sv_litmus_merge *merge, struct sv_litmus_head head)
 
 	if (!SV_APPEND(merge->heap, head))
 		return false;
-	for (; at && precedes(&head, &merge->heap.items[(at - 1) / 2]); at = (at - 1) / 2)
+	for (; at && precedes(head.key, merge->heap.items[(at - 1) / 2].key); at = (at - 1) / 2)
 		merge->heap.items[at] = merge->heap.items[(at - 1) / 2];
 	merge->heap.items[at] = head;
 	return true;
 }
 
-static struct sv_litmus_head head_of(struct sv_litmus_run *run)
+static inline struct sv_litmus_head head_at(struct sv_litmus_run *run,
+					    const struct sv_litmus_entry *next)
 {
-	return (struct sv_litmus_head){ run->entries[run->next].time_ns,
-					run->entries[run->next].place, run };
+	return (struct sv_litmus_head){ { next->time_ns, next->place }, next, run };
 }
 
 /* By insertion, since few records move, and none further than the length of a block. */
 static void sort_block(const struct sv_litmus_block *block, bool big_endian,
 		       struct sv_litmus_run *run)
 {
-	size_t count = 0;
+	struct sv_litmus_entry *end = run->entries;
 
 	for (size_t i = 0; i < block->count; i++) {
 		struct sv_litmus_entry entry = { .place = block->place + (int64_t)i };
@@ -69,93 +64,145 @@ static void sort_block(const struct sv_litmus_block *block, bool big_endian,
 		    !sv_litmus_is_timed(&entry))
 			continue;
 
-		struct sv_litmus_entry *at = &run->entries[count++];
+		struct sv_litmus_entry *at = end++;
 
 		for (; at > run->entries && at[-1].time_ns > entry.time_ns; at--)
 			at[0] = at[-1];
 		*at = entry;
 	}
-	run->next = 0;
-	run->count = count;
+	run->end = end;
 }
 
-static enum sv_step read_top(struct sv_litmus_merge *merge, struct sv_error *error)
+/* Sets the block's first key, if it has a timed record. False when memory runs out. */
+static bool add_block(struct sv_litmus_merge *merge, const struct sv_litmus_block *block,
+		      struct sv_litmus_key *first)
 {
-	struct sv_litmus_head unread = merge->heap.items[0];
-	struct sv_litmus_file *file = &merge->survey->files[unread.place >> SV_LITMUS_INDEX_BITS];
+	struct sv_litmus_run *run = malloc(sizeof(*run) + block->count * sizeof(run->entries[0]));
+
+	if (!run)
+		return false;
+	sort_block(block, merge->survey->dialect.big_endian, run);
+
+	const bool empty = run->end == run->entries;
+
+	if (!empty)
+		*first = head_at(run, run->entries).key;
+	if (!empty && push(merge, head_at(run, run->entries)))
+		return true;
+	free(run);
+	return empty;
+}
+
+static void find_horizon(struct sv_litmus_merge *merge)
+{
+	merge->horizon = (struct sv_litmus_key){ INT64_MAX, 0 };
+	for (size_t i = 0; i < merge->survey->file_count; i++) {
+		const struct sv_litmus_file *file = &merge->survey->files[i];
+
+		if (merge->floors_ns[i] < merge->horizon.time_ns &&
+		    file->taken < file->extent.records)
+			merge->horizon = (struct sv_litmus_key){ merge->floors_ns[i],
+								 file->first_place + file->taken };
+	}
+}
+
+enum sv_step sv_litmus_merge_read(struct sv_litmus_merge *merge, struct sv_error *error)
+{
+	if (merge->horizon.time_ns == INT64_MAX)
+		return SV_STEP_END;
+
+	const int64_t index = merge->horizon.place >> SV_LITMUS_INDEX_BITS;
+	struct sv_litmus_file *file = &merge->survey->files[index];
+	struct sv_litmus_key first = merge->horizon;
 	struct sv_litmus_block block;
 	const enum sv_step step = sv_litmus_retake_block(file, &block, error);
 
-	if (step == SV_STEP_END)
-		remove_top(merge);
 	if (step != SV_STEP_MORE)
-		return step == SV_STEP_END ? SV_STEP_MORE : step;
-
-	struct sv_litmus_run *run = malloc(sizeof(*run));
-
-	if (!run)
+		return step;
+	if (!add_block(merge, &block, &first))
 		return sv_litmus_fail_memory(file->name, error);
-	sort_block(&block, merge->survey->dialect.big_endian, run);
-
-	const bool changed = run->count && run->entries[0].time_ns < unread.time_ns;
-
-	if (run->count)
-		unread.time_ns = sv_max(unread.time_ns, run->entries[0].time_ns - file->lag_ns);
-	unread.place = block.place + (int64_t)block.count;
-	replace_top(merge, unread);
-	if (run->count && !changed && push(merge, head_of(run)))
-		return SV_STEP_MORE;
-
-	const bool empty = run->count == 0;
-
-	free(run);
-	if (empty)
-		return SV_STEP_MORE;
-	return (changed ? sv_litmus_fail_changed : sv_litmus_fail_memory)(file->name, error);
+	if (first.time_ns < merge->horizon.time_ns)
+		return sv_litmus_fail_changed(file->name, error);
+	merge->floors_ns[index] =
+		sv_max(merge->floors_ns[index], first.time_ns - file->extent.lag_ns);
+	find_horizon(merge);
+	return SV_STEP_MORE;
 }
 
-bool sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_survey *survey)
+enum sv_step sv_litmus_merge_add(struct sv_litmus_merge *merge, const struct sv_litmus_block *block,
+				 struct sv_error *error)
+{
+	struct sv_litmus_key first = merge->last_given;
+
+	if (!add_block(merge, block, &first))
+		return sv_litmus_fail_memory(merge->survey->name, error);
+	return precedes(first, merge->last_given) ? SV_STEP_RESTART : SV_STEP_MORE;
+}
+
+void sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_survey *survey)
 {
 	*merge = (struct sv_litmus_merge){ .survey = survey };
-	for (size_t i = 0; i < survey->file_count; i++) {
+	for (size_t i = 0; i < survey->file_count; i++)
 		sv_litmus_rewind(&survey->files[i]);
-		if (!push(merge, (struct sv_litmus_head){ survey->dialect.earliest_ns,
-							  survey->files[i].first_place, NULL }))
-			return false;
-	}
-	return true;
+	find_horizon(merge);
 }
 
-enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_entry *entries,
-				size_t most, size_t *count, struct sv_error *error)
+/* Gives entries that precede the key, and returns how many. */
+static size_t give(struct sv_litmus_merge *merge, struct sv_litmus_key before, size_t most,
+		   struct sv_litmus_entry *entries)
 {
-	enum sv_step step = SV_STEP_MORE;
-	size_t given = 0;
+	size_t count = 0;
 
-	for (int blocks = 0; step == SV_STEP_MORE && given < most && merge->heap.count &&
-			     blocks < MOST_BLOCKS_A_STEP;) {
-		struct sv_litmus_run *run = merge->heap.items[0].run;
+	while (count < most && merge->heap.count && precedes(merge->heap.items[0].key, before)) {
+		const struct sv_litmus_head top = merge->heap.items[0];
 
-		if (!run) {
-			step = read_top(merge, error);
-			blocks++;
+		entries[count++] = *top.next;
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed run has left the heap. */
+		if (top.next + 1 < top.run->end) {
+			replace_top(merge, head_at(top.run, top.next + 1));
 			continue;
 		}
-		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed run has left the heap. */
-		entries[given++] = run->entries[run->next++];
-		if (run->next < run->count) {
-			replace_top(merge, head_of(run));
-		} else {
-			remove_top(merge);
-		}
+		if (!merge->borrows)
+			free(top.run);
+		replace_top(merge, merge->heap.items[--merge->heap.count]);
 	}
-	*count = given;
-	return merge->heap.count ? step : SV_STEP_END;
+	if (count)
+		merge->last_given = head_at(NULL, &entries[count - 1]).key;
+	merge->given += (int64_t)count;
+	return count;
+}
+
+enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_bound bound,
+				struct sv_litmus_entry *entries, size_t *count,
+				struct sv_error *error)
+{
+	const struct sv_litmus_key limit = { bound.before_ns, 0 };
+	enum sv_step step = SV_STEP_MORE;
+
+	*count = 0;
+	for (int blocks = 0; step == SV_STEP_MORE && blocks < MOST_BLOCKS_A_STEP; blocks++) {
+		const bool at_limit = !precedes(merge->horizon, limit);
+
+		*count += give(merge, at_limit ? limit : merge->horizon, bound.most - *count,
+			       entries + *count);
+		if (*count == bound.most)
+			break;
+		step = at_limit ? SV_STEP_END : sv_litmus_merge_read(merge, error);
+	}
+	return step;
+}
+
+bool sv_litmus_merge_borrow(struct sv_litmus_merge *copy, const struct sv_litmus_merge *merge)
+{
+	*copy = *merge;
+	copy->borrows = true;
+	copy->heap = (typeof(copy->heap)){ 0 };
+	return SV_COPY(copy->heap, merge->heap);
 }
 
 void sv_litmus_merge_free(struct sv_litmus_merge *merge)
 {
-	for (size_t i = 0; i < merge->heap.count; i++)
+	for (size_t i = 0; i < merge->heap.count && !merge->borrows; i++)
 		free(merge->heap.items[i].run);
 	free(merge->heap.items);
 	*merge = (struct sv_litmus_merge){ 0 };

@@ -1,9 +1,9 @@
 /* The timed records of all files, in order of time, file and position.
  *
  * Releases are stamped with their nominal times, so a file is only nearly sorted. Each block is
- * sorted as it is read, and a heap merges the blocks. The unread part of a file stands in that
- * heap too, at the earliest time that the survey says it can hold, and is read from when it comes
- * to the top. So memory follows how far records are out of order, and not how many there are. */
+ * sorted as it is read, and a heap merges the blocks, as far as the earliest time that the survey
+ * says the unread part of some file can hold. So memory follows how far records are out of order,
+ * and not how many there are. */
 #ifndef SV_LITMUS_MERGE_H
 #define SV_LITMUS_MERGE_H
 
@@ -11,21 +11,53 @@
 
 struct sv_litmus_run;
 
-struct sv_litmus_head {
+struct sv_litmus_key {
 	int64_t time_ns, place;
-	struct sv_litmus_run *run; /* NULL for the unread part of a file */
+};
+
+/* What is left of a sorted block. */
+struct sv_litmus_head {
+	struct sv_litmus_key key;
+	const struct sv_litmus_entry *next;
+	struct sv_litmus_run *run;
 };
 
 struct sv_litmus_merge {
 	struct sv_litmus_survey *survey;
 	SV_ARRAY(struct sv_litmus_head) heap;
+	bool borrows; /* its blocks are another merge's */
+
+	int64_t floors_ns[SV_LITMUS_CPUS]; /* by file: its unread part holds nothing earlier */
+	struct sv_litmus_key horizon;      /* the least of those; INT64_MAX once all are read */
+
+	int64_t given;
+	struct sv_litmus_key last_given;
 };
 
-/* Rewinds the files of a whole survey. False when memory runs out; free the merge even then. */
-bool sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_survey *survey);
-/* Gives up to `most` entries, and perhaps none. SV_STEP_END comes with the last of them. */
-enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_entry *entries,
-				size_t most, size_t *count, struct sv_error *error);
+/* How far to merge: at most that many entries, and those before that time. */
+struct sv_litmus_bound {
+	size_t most;
+	int64_t before_ns;
+};
+
+/* Rewinds the surveyed files. */
+void sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_survey *survey);
+/* Gives some entries, and perhaps none. SV_STEP_END comes once it has got to the bound's time, or
+ * has given all that was surveyed. */
+enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_bound bound,
+				struct sv_litmus_entry *entries, size_t *count,
+				struct sv_error *error);
 void sv_litmus_merge_free(struct sv_litmus_merge *merge);
+
+/* The rest is for files that grow. */
+
+/* Reads a block that was surveyed, and gives nothing. SV_STEP_END if none is left. */
+enum sv_step sv_litmus_merge_read(struct sv_litmus_merge *merge, struct sv_error *error);
+/* Takes a block of new growth. SV_STEP_RESTART if it has a record that should have been given. */
+enum sv_step sv_litmus_merge_add(struct sv_litmus_merge *merge, const struct sv_litmus_block *block,
+				 struct sv_error *error);
+/* A second merge of what one that has read everything has yet to give. Free it before the first
+ * goes on, and even when memory runs out. */
+bool sv_litmus_merge_borrow(struct sv_litmus_merge *copy, const struct sv_litmus_merge *merge);
 
 #endif

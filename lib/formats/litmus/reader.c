@@ -1,17 +1,19 @@
-/* Reads a LITMUS^RT recording in two passes: a survey of each file, then a merge of them all. */
+/* Reads a LITMUS^RT recording in two passes: a survey of each file, then a merge of them all. What
+ * the files gain after that is streamed. */
 #include "formats/litmus/reader.h"
 
-#include "base/units.h"
 #include "formats/litmus/detect.h"
+#include "formats/litmus/enrol.h"
 #include "formats/litmus/grouping.h"
 #include "formats/litmus/job_stats.h"
-#include "formats/litmus/merge.h"
-#include "formats/litmus/translate.h"
+#include "formats/litmus/stream.h"
+#include "formats/litmus/warnings.h"
+#include "input/relay.h"
 
 #include <stdlib.h>
 
 enum {
-	ENTRIES_A_STEP = 1024
+	ENTRIES_A_STEP = 4096
 };
 
 /* Of the time that loading takes. */
@@ -20,19 +22,29 @@ static const double survey_share = 0.2;
 enum phase {
 	SURVEYING,
 	SURVEYED,
+	STREAMING,
 	MERGING,
 	ENDED,
+};
+
+struct batch {
+	size_t count;
+	struct sv_litmus_entry entries[ENTRIES_A_STEP];
 };
 
 struct reader {
 	const struct sv_read_settings *settings;
 	enum phase phase;
 	struct sv_litmus_survey survey;
-	struct sv_litmus_merge merge;
-	struct sv_litmus_translator translator;
-	struct sv_litmus_entry entries[ENTRIES_A_STEP];
-	int64_t merged;
+	struct sv_litmus_stream stream;
 	struct sv_faults faults;
+	size_t lasting_faults; /* the first, which do not depend on the records */
+
+	/* The batches keep the two halves of the relay apart. */
+	struct sv_litmus_translator translator;
+	struct batch batches[2];
+	struct sv_litmus_merge merge;
+	struct sv_relay relay;
 
 	/* For next_record. */
 	size_t listed_files;
@@ -41,9 +53,30 @@ struct reader {
 	struct sv_litmus_file files[];
 };
 
+static enum sv_step merge_batch(void *self, unsigned index, struct sv_error *error)
+{
+	struct reader *reader = self;
+	struct batch *batch = &reader->batches[index];
+
+	return sv_litmus_merge_on(&reader->merge,
+				  (struct sv_litmus_bound){ ENTRIES_A_STEP, INT64_MAX },
+				  batch->entries, &batch->count, error);
+}
+
+static enum sv_step translate_batch(void *self, unsigned index, struct sv_error *error)
+{
+	struct reader *reader = self;
+	const struct batch *batch = &reader->batches[index];
+
+	return sv_litmus_translate(&reader->translator, batch->entries, batch->count)
+		       ? SV_STEP_MORE
+		       : sv_litmus_fail_changed(reader->survey.name, error);
+}
+
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
 			 struct sv_error *error)
 {
+	static const struct sv_relay_halves halves = { merge_batch, NULL, translate_batch };
 	const struct sv_file_set *set = &settings->files;
 	const size_t count = set->other_count + 1;
 	struct reader *reader = NULL;
@@ -68,7 +101,28 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 	reader->survey.files = reader->files;
 	reader->survey.file_count = count;
 	reader->survey.checks_files = set->unchecked;
-	return reader;
+	reader->stream = (struct sv_litmus_stream){ .survey = &reader->survey,
+						    .merge = &reader->merge,
+						    .translator = &reader->translator,
+						    .settings = settings,
+						    .held = SV_LITMUS_FIRST_HELD };
+	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
+	if (sv_litmus_warn_of_left_out(&reader->faults, input->name, set->paths, error)) {
+		reader->lasting_faults = reader->faults.count;
+		return reader;
+	}
+	sv_error_locate(error, input->name);
+	free(reader);
+	return NULL;
+}
+
+static void clear(struct reader *reader)
+{
+	sv_relay_stop(&reader->relay);
+	sv_litmus_translator_free(&reader->translator);
+	sv_litmus_merge_free(&reader->merge);
+	sv_litmus_survey_clear(&reader->survey);
+	reader->phase = SURVEYING;
 }
 
 static void close_reader(void *self)
@@ -77,140 +131,73 @@ static void close_reader(void *self)
 
 	for (size_t i = 0; i < reader->survey.file_count; i++)
 		free(reader->files[i].back_window.bytes);
-	sv_litmus_translator_free(&reader->translator);
-	sv_litmus_merge_free(&reader->merge);
-	sv_litmus_survey_free(&reader->survey);
+	clear(reader);
+	sv_litmus_stream_free(&reader->stream);
 	free(reader);
 }
 
-static void note_damage(struct reader *reader)
+static void list_faults(struct reader *reader)
 {
-	const struct sv_litmus_survey *survey = &reader->survey;
-	struct sv_faults *faults = &reader->faults;
-
-	if (survey->cut_files) {
-		struct sv_error *cut = &faults->list[faults->count++];
-		const int64_t others = survey->cut_files - 1;
-
-		if (others)
-			sv_error_set(cut, SV_ERROR_PARTIAL,
-				     "%s, and %s more %s cut too; every whole record is used",
-				     survey->first_cut.text, sv_count(others).text,
-				     sv_plural(others, "file is", "files are"));
-		else
-			sv_error_set(cut, SV_ERROR_PARTIAL, "%s; every whole record is used",
-				     survey->first_cut.text);
-		cut->offset = survey->first_cut.offset;
-		sv_error_locate(cut, survey->cut_file);
-	}
-	if (survey->damaged) {
-		struct sv_error *damage = &faults->list[faults->count++];
-
-		sv_error_set(damage, SV_ERROR_PARTIAL, "skipped %s damaged %s %s",
-			     sv_count(survey->damaged).text,
-			     sv_plural(survey->damaged, "record, which",
-				       "records of the recording; the first"),
-			     survey->first_damage.text);
-		damage->offset = survey->first_damage.offset;
-		sv_error_locate(damage, survey->damaged_file);
-	}
-}
-
-static bool note_left_out(struct reader *reader, struct sv_error *error)
-{
-	const struct sv_strings *paths = reader->settings->files.paths;
-	struct sv_strings left_out = { 0 };
-	const bool sound = !paths || sv_litmus_find_left_out(paths, &left_out, error);
-	const int64_t count = (int64_t)left_out.list.count;
-
-	if (sound && count) {
-		struct sv_error *doubt = &reader->faults.list[reader->faults.count++];
-
-		sv_error_set(
-			doubt, SV_ERROR_DOUBT,
-			"%s %s of this recording %s left out (%s%s), so its jobs may be missing or wrong; give all its files",
-			sv_count(count).text, sv_plural(count, "file", "files"),
-			sv_plural(count, "was", "were"), left_out.list.items[0],
-			count > 1 ? ", ..." : "");
-		sv_error_locate(doubt, reader->survey.name);
-	}
-	sv_strings_free(&left_out);
-	return sound;
-}
-
-static void note_count(struct reader *reader, enum sv_error_code code, int64_t count,
-		       const char *one, const char *many)
-{
-	if (count) {
-		struct sv_error *fault = &reader->faults.list[reader->faults.count++];
-
-		sv_error_set(fault, code, "%s %s", sv_count(count).text,
-			     sv_plural(count, one, many));
-		sv_error_locate(fault, reader->survey.name);
-	}
-}
-
-static void note_misfits(struct reader *reader)
-{
-	const struct sv_litmus_translator *translator = &reader->translator;
-
-	note_count(
-		reader, SV_ERROR_DOUBT, translator->misordered,
-		"release is left out, since a higher job number of its pid came before it",
-		"releases are left out, since higher job numbers of their pids came before them");
-	note_count(
-		reader, SV_ERROR_NOTE, translator->unplaced,
-		"completion is left out, since its release is neither recorded nor can be estimated",
-		"completions are left out, since their releases are neither recorded nor can be estimated");
-	note_count(reader, SV_ERROR_NOTE, translator->early,
-		   "job completed before its release, and counts as finishing at it",
-		   "jobs completed before their releases, and count as finishing at them");
-	note_count(
-		reader, SV_ERROR_NOTE, translator->passed,
-		"job counts as unfinished although the next one completed; records may have been lost",
-		"jobs count as unfinished although the next ones completed; records may have been lost");
+	reader->faults.count = reader->lasting_faults;
+	sv_litmus_warn_of_damage(&reader->faults, &reader->survey);
+	sv_litmus_warn_of_misfits(&reader->faults, reader->survey.name,
+				  &reader->translator.misfits);
 }
 
 static enum sv_step survey_on(struct reader *reader, struct sv_error *error)
 {
 	const enum sv_step step = sv_litmus_survey_on(&reader->survey, error);
 
-	if (step != SV_STEP_END)
-		return step;
-	note_damage(reader);
-	reader->phase = SURVEYED;
-	return note_left_out(reader, error) ? SV_STEP_END
-					    : sv_litmus_fail_memory(reader->survey.name, error);
+	if (step == SV_STEP_END) {
+		reader->phase = SURVEYED;
+		list_faults(reader);
+	}
+	return step;
 }
 
 static enum sv_step begin_merging(struct reader *reader, struct sv_tracker *tracker,
 				  struct sv_error *error)
 {
-	struct sv_facts *facts = &tracker->roster->facts;
+	struct sv_litmus_survey *survey = &reader->survey;
+	const bool checks_inversions =
+		reader->settings->keeps_schedule && survey->has_type[SV_LITMUS_SWITCH_TO];
 
+	if (!sv_litmus_enrol(&reader->translator, survey, tracker, checks_inversions, error)) {
+		sv_error_locate(error, survey->name);
+		return SV_STEP_FAILED;
+	}
+	sv_litmus_merge_begin(&reader->merge, survey);
+	reader->phase = sv_litmus_survey_is_whole(survey) ? MERGING : STREAMING;
+	sv_litmus_stream_begin(&reader->stream);
+	tracker->roster->facts.checked_inversions = checks_inversions;
+	tracker->book->grows = reader->phase == STREAMING;
+	return SV_STEP_MORE;
+}
+
+static enum sv_step stream_on(struct reader *reader, struct sv_error *error)
+{
+	const enum sv_step step = sv_litmus_stream_on(&reader->stream, error);
+
+	if (step == SV_STEP_RESTART) {
+		clear(reader);
+		for (size_t i = 0; i < reader->survey.file_count; i++)
+			sv_litmus_rewind(&reader->files[i]);
+	}
+	list_faults(reader);
+	if (step != SV_STEP_END)
+		return step;
 	reader->phase = MERGING;
-	facts->hides_running = !reader->survey.has_type[SV_LITMUS_SWITCH_TO];
-	facts->checked_inversions = reader->settings->keeps_schedule && !facts->hides_running;
-	return sv_litmus_translate_begin(&reader->translator, &reader->survey, tracker,
-					 facts->checked_inversions, error) &&
-			       sv_litmus_merge_begin(&reader->merge, &reader->survey)
-		       ? SV_STEP_MORE
-		       : sv_litmus_fail_memory(reader->survey.name, error);
+	return SV_STEP_MORE;
 }
 
 static enum sv_step merge_on(struct reader *reader, struct sv_error *error)
 {
-	size_t count;
-	const enum sv_step step =
-		sv_litmus_merge_on(&reader->merge, reader->entries, ENTRIES_A_STEP, &count, error);
+	const enum sv_step step = sv_relay_step(&reader->relay, error);
 
-	if (step != SV_STEP_FAILED &&
-	    !sv_litmus_translate(&reader->translator, reader->entries, count))
-		return sv_litmus_fail_changed(reader->survey.name, error);
-	reader->merged += (int64_t)count;
 	if (step == SV_STEP_END) {
 		reader->phase = ENDED;
-		note_misfits(reader);
+		sv_litmus_translate_end(&reader->translator);
+		list_faults(reader);
 	}
 	return step;
 }
@@ -231,20 +218,54 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 			step = SV_STEP_RESTART;
 	} else if (reader->phase == SURVEYED) {
 		step = begin_merging(reader, tracker, error);
+	} else if (reader->phase == STREAMING) {
+		step = stream_on(reader, error);
 	} else if (reader->phase == MERGING) {
 		step = merge_on(reader, error);
 	}
-	facts->end_ns = sv_max(facts->end_ns, 0);
+	facts->end_ns = sv_max(tracker->now_ns, 0);
 	facts->hides_frequency = facts->hides_sleep = true;
+	facts->hides_running = reader->phase > SURVEYED && !survey->has_type[SV_LITMUS_SWITCH_TO];
 	facts->records = survey->usable;
-	facts->skipped_records = survey->damaged + survey->partial;
+	facts->skipped_records = survey->damage.count + survey->partial_records;
 	return step;
 }
 
 static void flush(void *self, struct sv_tracker *tracker)
 {
-	(void)tracker;
-	sv_litmus_translate_end(&((struct reader *)self)->translator);
+	struct reader *reader = self;
+
+	sv_relay_stop(&reader->relay);
+	/* The held records become the tracker's own. */
+	if (reader->phase == STREAMING && !sv_litmus_rehearse(&reader->stream, tracker))
+		tracker->out_of_memory = true;
+	reader->phase = reader->phase == SURVEYING ? SURVEYING : ENDED;
+	sv_litmus_translator_free(&reader->translator);
+}
+
+static bool rehearse(void *self, struct sv_tracker *copy)
+{
+	struct reader *reader = self;
+
+	return reader->phase != STREAMING || sv_litmus_rehearse(&reader->stream, copy);
+}
+
+static bool settles(const void *self, const struct sv_job *job)
+{
+	const struct reader *reader = self;
+
+	return reader->phase >= STREAMING && sv_litmus_settles(&reader->stream, job);
+}
+
+/* False if the record is damaged. */
+static bool fill_record(const struct reader *reader, const char *bytes, struct sv_record *record)
+{
+	struct sv_litmus_entry entry;
+
+	if (!sv_litmus_decode_in_time(&reader->survey, bytes, &entry))
+		return false;
+	sv_litmus_fill_record(bytes, &entry, &reader->survey.dialect, record);
+	return true;
 }
 
 static enum sv_step next_record(void *self, struct sv_record *record, struct sv_error *error)
@@ -262,8 +283,7 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 						      error);
 			reader->listed_files += step == SV_STEP_END;
 		} else {
-			const bool usable = sv_litmus_fill_record(block->bytes,
-								  &reader->survey.dialect, record);
+			const bool usable = fill_record(reader, block->bytes, record);
 
 			block->bytes += SV_LITMUS_RECORD_SIZE;
 			block->count--;
@@ -287,7 +307,7 @@ static bool reread(struct reader *reader, struct sv_litmus_file *file, int64_t i
 			   SV_LITMUS_RECORD_SIZE, error))
 		return false;
 	if (sv_window_left(window) < SV_LITMUS_RECORD_SIZE ||
-	    !sv_litmus_fill_record(window->at, &reader->survey.dialect, record))
+	    !fill_record(reader, window->at, record))
 		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
 	return !record->text.failed || sv_fail_memory(error);
 }
@@ -314,8 +334,8 @@ static double progress(const void *self)
 	const struct sv_litmus_survey *survey = &reader->survey;
 
 	if (reader->phase != SURVEYING)
-		return survey_share +
-		       (1 - survey_share) * (double)reader->merged / (double)survey->usable;
+		return survey_share + (1 - survey_share) * (double)reader->merge.given /
+					      (double)sv_max(survey->timed, 1);
 
 	const double in_file = survey->surveyed < survey->file_count
 				       ? sv_input_progress(reader->files[survey->surveyed].input)
@@ -324,25 +344,20 @@ static double progress(const void *self)
 	return survey_share * ((double)survey->surveyed + in_file) / (double)survey->file_count;
 }
 
-/* Each processor's file is flushed in its own time, so any may yet add to a job. */
 static struct sv_outlook outlook(const void *self)
 {
 	const struct reader *reader = self;
-	const struct sv_litmus_survey *survey = &reader->survey;
-	int64_t reached_ns = INT64_MAX;
+	const bool has_origin = sv_litmus_origin_is_certain(&reader->survey);
 
-	if (reader->phase != ENDED || !survey->new_release.found || survey->dialect.old_numbering)
-		return (struct sv_outlook){
-			.settled_ns = INT64_MIN,
-			.unsettled =
-				"no system release has been recorded, and jobs before one do not count",
-		};
-	for (size_t i = 0; i < survey->file_count; i++)
-		reached_ns = sv_min(reached_ns, reader->files[i].end_ns);
 	return (struct sv_outlook){
-		.completions_hold = true,
-		.settled_ns = reached_ns - survey->dialect.origin_ns,
-		.unsettled = "not every processor's file has got as far as the job's end",
+		/* The survey reads ahead, and needs the start again. */
+		.streams = reader->phase > SURVEYED && reader->survey.usable,
+		.completions_hold = has_origin,
+		.settled_ns = INT64_MIN,
+		.unsettled =
+			has_origin
+				? "some of its records may be in a processor's file that has not got that far"
+				: "no system release has been recorded, and jobs before one do not count",
 	};
 }
 
@@ -352,9 +367,13 @@ static bool write_job_stats(void *self, const struct sv_listing_filter *filter, 
 	return sv_litmus_write_job_stats(&((struct reader *)self)->survey, filter, out, error);
 }
 
+struct sv_litmus_stream *sv_litmus_stream_of(void *self)
+{
+	return &((struct reader *)self)->stream;
+}
+
 const struct sv_format sv_litmus_format = {
 	.name = "litmus",
-	.settles_misses = true,
 	.listing = { "st-job-stats", "jobs", write_job_stats },
 	.probe = sv_litmus_probe,
 	.open = open_reader,
@@ -366,5 +385,7 @@ const struct sv_format sv_litmus_format = {
 	.faults = faults,
 	.group = sv_litmus_group,
 	.progress = progress,
+	.rehearse = rehearse,
+	.settles = settles,
 	.outlook = outlook,
 };

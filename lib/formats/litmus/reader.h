@@ -5,4 +5,7 @@
 
 extern const struct sv_format sv_litmus_format;
 
+/* Of an open reader, so that a test can hold fewer records back. */
+struct sv_litmus_stream *sv_litmus_stream_of(void *self);
+
 #endif

@@ -5,25 +5,27 @@
 #include <stdlib.h>
 
 enum {
-	BLOCKS_A_STEP = 64
+	BLOCKS_A_STEP = 256
 };
 
 static enum sv_step weigh_file(struct sv_litmus_survey *survey, struct sv_error *error)
 {
 	const struct sv_litmus_file *file = &survey->files[survey->weighed];
 	struct sv_input *input = file->input;
+	enum sv_step step = SV_STEP_END;
 
-	if (!input->ended && sv_window_left(&input->window) < SV_LITMUS_HEAD) {
-		const enum sv_step step = sv_input_fill(input, error);
-
-		if (step == SV_STEP_FAILED)
-			sv_error_locate(error, file->name);
-		return step == SV_STEP_END ? SV_STEP_MORE : step;
-	}
+	if (!input->ended && sv_window_left(&input->window) < SV_LITMUS_HEAD)
+		step = sv_input_fill(input, error);
+	if (step == SV_STEP_FAILED)
+		sv_error_locate(error, file->name);
+	if (step != SV_STEP_END && !(step == SV_STEP_WAIT && input->source.growing))
+		return step;
 
 	const struct sv_litmus_evidence evidence = sv_litmus_weigh(&input->window);
 
 	if (survey->checks_files && evidence.records && !sv_litmus_convinces(&evidence)) {
+		if (step == SV_STEP_WAIT)
+			return step;
 		sv_error_set(error, SV_ERROR_FOREIGN,
 			     "not a LITMUS^RT file, and only those make one trace together");
 		sv_error_locate(error, file->name);
@@ -31,55 +33,61 @@ static enum sv_step weigh_file(struct sv_litmus_survey *survey, struct sv_error 
 	}
 	survey->big_endian_lead += evidence.big_endian_lead;
 	survey->dialect.big_endian = survey->big_endian_lead > 0;
-	survey->dialect.earliest_ns = INT64_MAX;
-	survey->end_ns = SV_UNKNOWN;
 	survey->weighed++;
 	return SV_STEP_MORE;
 }
 
-static uint32_t find_task(struct sv_litmus_survey *survey, uint16_t pid)
+static bool add_task(struct sv_litmus_survey *survey, uint16_t pid)
 {
-	const uint32_t known = sv_idmap_find(&survey->task_ids, pid),
-		       index = (uint32_t)survey->tasks.count;
+	const struct sv_litmus_task task = { .first_ns = INT64_MAX,
+					     .last_completed_ns = INT64_MAX,
+					     .lowest_cpu = UINT8_MAX,
+					     .pid = pid,
+					     .first_untimed = SV_NONE,
+					     .last_untimed = SV_NONE,
+					     .name_place = INT64_MAX,
+					     .params_place = INT64_MAX };
 
-	if (known != SV_NONE)
-		return known;
-	return SV_APPEND(survey->tasks, (struct sv_litmus_task){ .pid = pid, .cpu = SV_NONE }) &&
-			       sv_idmap_put(&survey->task_ids, pid, index)
-		       ? index
-		       : SV_NONE;
+	if (!sv_litmus_ledger_add_task(&survey->ledger) || !SV_APPEND(survey->tasks, task))
+		return false;
+	survey->tasks_by_pid[pid] = (uint32_t)survey->tasks.count;
+	return true;
 }
 
-static bool note_untimed(struct sv_litmus_survey *survey, const struct sv_litmus_entry *entry,
-			 const char *bytes)
+static bool note_untimed(struct sv_litmus_survey *survey, struct sv_litmus_task *task,
+			 struct sv_litmus_untimed untimed, const char *bytes)
 {
-	const uint32_t index = find_task(survey, entry->pid);
+	const size_t index = survey->untimed.count;
 
-	if (index == SV_NONE)
-		return false;
-
-	struct sv_litmus_task *task = &survey->tasks.items[index];
-
-	if (entry->type == SV_LITMUS_NAME && !task->has_name) {
-		task->has_name = true;
+	if (untimed.type == SV_LITMUS_NAME && untimed.place < task->name_place) {
+		task->name_place = untimed.place;
 		sv_litmus_read_name(bytes, task->name);
-	} else if (entry->type == SV_LITMUS_PARAMS && !task->has_params) {
-		task->has_params = true;
+	} else if (untimed.type == SV_LITMUS_PARAMS && untimed.place < task->params_place) {
+		task->params_place = untimed.place;
 		task->params = sv_litmus_read_params(bytes, survey->dialect.big_endian);
 	}
-	return !survey->notes_jobs || SV_APPEND(survey->untimed, *entry);
+	if (!survey->notes_jobs)
+		return true;
+	if (index == SV_NONE || !SV_APPEND(survey->untimed, untimed))
+		return false;
+	*(task->last_untimed == SV_NONE ? &task->first_untimed
+					: &survey->untimed.items[task->last_untimed].next) =
+		(uint32_t)index;
+	task->last_untimed = (uint32_t)index;
+	return true;
 }
 
-static void note_announcement(struct sv_litmus_survey *survey, const struct sv_litmus_entry *entry)
+static void note_announcement(struct sv_litmus_survey *survey, struct sv_litmus_entry entry)
 {
-	const bool old = entry->type == SV_LITMUS_ACTION;
+	const bool old = entry.type == SV_LITMUS_ACTION;
 	struct sv_litmus_announcement *first = old ? &survey->old_release : &survey->new_release;
 
-	if (old && !sv_litmus_may_be_old_release(entry))
+	if (old && !sv_litmus_may_be_old_release(&entry))
 		survey->has_actions = true;
-	else if (!first->found || entry->time_ns < first->time_ns)
-		*first = (struct sv_litmus_announcement){ true, entry->time_ns,
-							  (int64_t)entry->word };
+	else if (!first->found || entry.time_ns < first->time_ns ||
+		 (entry.time_ns == first->time_ns && (int64_t)entry.word < first->release_ns))
+		*first =
+			(struct sv_litmus_announcement){ true, entry.time_ns, (int64_t)entry.word };
 }
 
 static void note_completion(struct sv_litmus_task *task, const struct sv_litmus_entry *entry,
@@ -96,109 +104,153 @@ static void note_completion(struct sv_litmus_task *task, const struct sv_litmus_
 /* A late task that is chosen again goes on to its next job with no switch. That shows when the
  * next job does something, or is switched away with some execution time; the switch that merely
  * follows a completion has none. */
-static bool shows_running_on(struct sv_litmus_occupant *occupant, uint32_t task,
-			     const struct sv_litmus_entry *entry)
+static inline unsigned note_running_on(struct sv_litmus_occupant *occupant,
+				       const struct sv_litmus_entry *entry, bool away)
 {
-	if (!occupant->present || occupant->task != task)
-		return false;
+	if (!occupant->present || occupant->pid != entry->pid)
+		return 0;
 
-	const bool away = entry->type == SV_LITMUS_SWITCH_AWAY;
-	const bool runs_on = occupant->completed && entry->job == (uint64_t)occupant->job + 1 &&
-			     (!away || entry->word != 0);
+	const bool runs_on = occupant->completed & (entry->job == (uint64_t)occupant->job + 1) &
+			     (!away | (entry->word != 0));
 
 	if (runs_on)
-		*occupant = (struct sv_litmus_occupant){ task, entry->job, true, false };
+		*occupant = (struct sv_litmus_occupant){ entry->job, entry->pid, true, false };
 	occupant->completed |= entry->type == SV_LITMUS_COMPLETION && entry->job == occupant->job;
 	occupant->present = !away;
-	return runs_on;
+	return runs_on ? SV_LITMUS_RUNS_ON : 0;
 }
 
-static bool note_timed(struct sv_litmus_survey *survey, const struct sv_litmus_entry *entry)
+/* Translation took the flags that were there as all that there would be. */
+static bool overturns(struct sv_litmus_ledger *ledger, uint32_t task, uint32_t job, unsigned had,
+		      unsigned has)
 {
-	if (entry->type == SV_LITMUS_ACTION || entry->type == SV_LITMUS_SYS_RELEASE)
-		note_announcement(survey, entry);
-	if (!sv_litmus_has_task(entry))
+	const unsigned before = sv_litmus_flags(ledger, task, (int64_t)job - 1);
+
+	if (sv_litmus_lacks_release(had) != sv_litmus_lacks_release(has) &&
+	    (before & SV_LITMUS_ADMITTED || had & SV_LITMUS_DONE))
 		return true;
+	return (has & ~had & SV_LITMUS_RUNS_ON) && (before | had) & SV_LITMUS_DONE;
+}
 
-	const uint32_t index = find_task(survey, entry->pid);
+static inline bool note_flags(struct sv_litmus_survey *survey, uint32_t task, uint32_t job,
+			      unsigned flags)
+{
+	struct sv_litmus_ledger *ledger = &survey->ledger;
+	uint8_t *noted;
 
-	if (index == SV_NONE)
-		return false;
+	while (!(noted = sv_litmus_flags_at(ledger, task, job))) {
+		survey->missed_forgotten |= job < ledger->accounts.items[task].forgotten_below;
+		if (!sv_litmus_ledger_add_page(ledger, task, job))
+			return false;
+	}
+	if (survey->surveyed == survey->file_count)
+		survey->overturned |= survey->missed_forgotten ||
+				      overturns(ledger, task, job, *noted, *noted | flags);
+	*noted |= (uint8_t)flags;
+	return true;
+}
 
-	struct sv_litmus_task *task = &survey->tasks.items[index];
-	struct sv_litmus_occupant *occupant = &survey->occupants[entry->cpu];
-	uint8_t flags = 0;
-
+/* Returns the flags that the record gives its job. */
+static inline unsigned note_timed(struct sv_litmus_task *task, struct sv_litmus_occupant *occupant,
+				  const struct sv_litmus_entry *entry, bool big_endian)
+{
+	task->first_ns = sv_min(task->first_ns, entry->time_ns);
 	task->last_job = (uint32_t)sv_max(task->last_job, entry->job);
 	switch (entry->type) {
 	case SV_LITMUS_RELEASE:
-		task->window_ns = (int64_t)entry->word - entry->time_ns;
-		flags = SV_LITMUS_HAS_RELEASE;
-		break;
+		if ((int64_t)entry->word - entry->time_ns > UINT32_MAX)
+			task->window_ns =
+				sv_max(task->window_ns, (int64_t)entry->word - entry->time_ns);
+		return SV_LITMUS_HAS_RELEASE;
 	case SV_LITMUS_SWITCH_TO:
-		task->migrates |= (task->cpu != SV_NONE) & (task->cpu != entry->cpu);
-		task->cpu = entry->cpu;
-		*occupant = (struct sv_litmus_occupant){ index, entry->job, true, false };
-		break;
+		task->lowest_cpu = (uint8_t)sv_min(task->lowest_cpu, entry->cpu);
+		task->highest_cpu = (uint8_t)sv_max(task->highest_cpu, entry->cpu);
+		*occupant = (struct sv_litmus_occupant){ entry->job, entry->pid, true, false };
+		return 0;
 	case SV_LITMUS_COMPLETION:
-		note_completion(task, entry, survey->dialect.big_endian);
-		flags = SV_LITMUS_HAS_COMPLETION;
-		/* fall through */
+		note_completion(task, entry, big_endian);
+		return SV_LITMUS_HAS_COMPLETION | note_running_on(occupant, entry, false);
 	case SV_LITMUS_SWITCH_AWAY:
+		return note_running_on(occupant, entry, true);
 	case SV_LITMUS_BLOCK:
 	case SV_LITMUS_NP_ENTER:
-		flags |= shows_running_on(occupant, index, entry) ? SV_LITMUS_RUNS_ON : 0;
-		break;
+		return note_running_on(occupant, entry, false);
 	default:
-		break;
+		return 0;
 	}
-	return !flags || !survey->notes_jobs ||
-	       sv_litmus_note(&survey->ledger, index, entry->job, flags);
 }
 
-static void note_damage(struct sv_litmus_survey *survey, const struct sv_litmus_file *file,
-			const char *bytes)
+static void note_flaw(struct sv_litmus_flaw *flaw, const struct sv_litmus_file *file,
+		      const char *bytes, const char *cause)
 {
-	if (survey->damaged++)
-		return;
-	sv_error_set(&survey->first_damage, SV_ERROR_PARTIAL, "%s", sv_litmus_damage(bytes));
-	survey->first_damage.offset = sv_window_offset(&file->input->window, bytes);
-	survey->damaged_file = file->name;
+	if (!flaw->count++ || file < flaw->file)
+		*flaw = (struct sv_litmus_flaw){ flaw->count, file,
+						 sv_window_offset(&file->input->window, bytes),
+						 cause };
+}
+
+static void note_times(struct sv_litmus_survey *survey, struct sv_litmus_extent *extent,
+		       int64_t floor_ns, int64_t end_ns)
+{
+	survey->earliest_ns = survey->timed ? sv_min(survey->earliest_ns, floor_ns) : floor_ns;
+	survey->backdating_ns = sv_max(survey->backdating_ns, extent->end_ns - floor_ns);
+	extent->highest_floor_ns = sv_max(extent->highest_floor_ns, floor_ns);
+	extent->lag_ns = sv_max(extent->lag_ns, extent->highest_floor_ns - floor_ns);
+	extent->end_ns = sv_max(extent->end_ns, end_ns);
 }
 
 static bool note_block(struct sv_litmus_survey *survey, struct sv_litmus_file *file,
 		       const struct sv_litmus_block *block)
 {
-	int64_t floor_ns = INT64_MAX;
+	struct sv_litmus_occupant *occupants = survey->occupants[file - survey->files];
+	const bool big_endian = survey->dialect.big_endian;
+	int64_t floor_ns = INT64_MAX, end_ns = 0, timed = 0;
 
 	for (size_t i = 0; i < block->count; i++) {
 		const char *bytes = block->bytes + i * SV_LITMUS_RECORD_SIZE;
 		struct sv_litmus_entry entry = { .place = block->place + (int64_t)i };
 
-		if (!sv_litmus_decode(bytes, survey->dialect.big_endian, &entry)) {
-			note_damage(survey, file, bytes);
+		if (!sv_litmus_decode(bytes, big_endian, &entry)) {
+			note_flaw(&survey->damage, file, bytes, sv_litmus_damage(bytes));
 			continue;
 		}
-		survey->usable++;
 		survey->has_type[entry.type] = survey->has_cpu[entry.cpu] = true;
+		if (sv_litmus_is_timed(&entry)) {
+			timed++;
+			floor_ns = sv_min(floor_ns, entry.time_ns);
+			end_ns =
+				sv_max(end_ns, entry.type == SV_LITMUS_RELEASE ? 0 : entry.time_ns);
+		}
+		if (entry.type == SV_LITMUS_ACTION || entry.type == SV_LITMUS_SYS_RELEASE)
+			note_announcement(survey, entry);
+		if (!sv_litmus_has_task(&entry))
+			continue;
+		if (!survey->tasks_by_pid[entry.pid] && !add_task(survey, entry.pid))
+			return false;
+
+		const uint32_t index = sv_litmus_task_of(survey, entry.pid);
+		struct sv_litmus_task *task = &survey->tasks.items[index];
+
 		if (!sv_litmus_is_timed(&entry)) {
-			if (!note_untimed(survey, &entry, bytes))
+			survey->usable++;
+			if (!note_untimed(survey, task,
+					  (struct sv_litmus_untimed){ entry.place, SV_NONE,
+								      entry.type, entry.cpu },
+					  bytes))
 				return false;
 			continue;
 		}
-		floor_ns = sv_min(floor_ns, entry.time_ns);
-		if (entry.type != SV_LITMUS_RELEASE) {
-			survey->end_ns = sv_max(survey->end_ns, entry.time_ns);
-			file->end_ns = sv_max(file->end_ns, entry.time_ns);
-		}
-		if (!note_timed(survey, &entry))
+
+		const unsigned flags = note_timed(task, &occupants[entry.cpu], &entry, big_endian);
+
+		if (flags && survey->notes_jobs && !note_flags(survey, index, entry.job, flags))
 			return false;
 	}
-	if (floor_ns != INT64_MAX) {
-		survey->dialect.earliest_ns = sv_min(survey->dialect.earliest_ns, floor_ns);
-		survey->highest_floor_ns = sv_max(survey->highest_floor_ns, floor_ns);
-		file->lag_ns = sv_max(file->lag_ns, survey->highest_floor_ns - floor_ns);
-	}
+	if (timed)
+		note_times(survey, &file->extent, floor_ns, end_ns);
+	survey->timed += timed;
+	survey->usable += timed;
+	survey->end_ns = sv_max(survey->end_ns, end_ns);
 	return true;
 }
 
@@ -207,29 +259,26 @@ static void end_file(struct sv_litmus_survey *survey, struct sv_litmus_file *fil
 	const struct sv_window *window = &file->input->window;
 	const bool partial = sv_window_left(window) > 0;
 
-	survey->partial += partial;
-	if ((partial || file->input->cut_short) && survey->cut_files++ == 0) {
-		sv_error_set(&survey->first_cut, SV_ERROR_PARTIAL, "cut short %s",
-			     partial ? "in the middle of a record" : "in its compressed data");
-		survey->first_cut.offset = sv_window_offset(window, window->at);
-		survey->cut_file = file->name;
-	}
-	file->records = file->taken;
-	sv_litmus_rewind(file);
-	survey->highest_floor_ns = 0;
-	survey->surveyed++;
+	survey->partial_records += partial;
+	if (partial || file->input->cut_short)
+		note_flaw(&survey->cuts, file, window->at,
+			  partial ? "in the middle of a record" : "in its compressed data");
+	file->extent.ended = true;
+	survey->ended_files++;
 }
 
-static enum sv_step conclude(struct sv_litmus_survey *survey, struct sv_error *error)
+/* Works out what follows from all the records so far. */
+static bool conclude(struct sv_litmus_survey *survey, struct sv_error *error)
 {
 	struct sv_litmus_dialect *dialect = &survey->dialect;
 
-	if (!survey->usable) {
+	if (!survey->usable && sv_litmus_survey_is_whole(survey)) {
 		sv_error_set(error, SV_ERROR_INPUT, "the recording has no records: %s",
-			     survey->damaged || survey->cut_files ? "none is whole and sound"
-								  : "its files are all empty");
+			     survey->damage.count || survey->cuts.count
+				     ? "none is whole and sound"
+				     : "its files are all empty");
 		sv_error_locate(error, survey->name);
-		return SV_STEP_FAILED;
+		return false;
 	}
 	dialect->old_numbering = survey->old_release.found && !survey->has_actions &&
 				 !survey->has_type[SV_LITMUS_SYS_RELEASE] &&
@@ -239,65 +288,133 @@ static enum sv_step conclude(struct sv_litmus_survey *survey, struct sv_error *e
 	const struct sv_litmus_announcement *zero =
 		dialect->old_numbering ? &survey->old_release : &survey->new_release;
 
-	if (dialect->earliest_ns == INT64_MAX)
-		dialect->earliest_ns = 0;
-	dialect->origin_ns = zero->found ? zero->release_ns : dialect->earliest_ns;
-	survey->end_ns = sv_max(survey->end_ns, dialect->earliest_ns);
-	return SV_STEP_END;
+	dialect->origin_ns = zero->found ? zero->release_ns : survey->earliest_ns;
+	return true;
+}
+
+static enum sv_step survey_block(struct sv_litmus_survey *survey, struct sv_litmus_file *file,
+				 struct sv_litmus_block *block, struct sv_error *error)
+{
+	const enum sv_step step = sv_litmus_take_block(file, block, error);
+
+	if (step == SV_STEP_END)
+		end_file(survey, file);
+	if (step != SV_STEP_MORE)
+		return step;
+	file->extent.records = file->taken;
+	return note_block(survey, file, block) ? step : sv_litmus_fail_memory(survey->name, error);
 }
 
 enum sv_step sv_litmus_survey_on(struct sv_litmus_survey *survey, struct sv_error *error)
 {
+	if (!survey->tasks_by_pid) {
+		survey->tasks_by_pid = calloc(UINT16_MAX + 1, sizeof(*survey->tasks_by_pid));
+		survey->occupants = calloc(survey->file_count, sizeof(*survey->occupants));
+	}
+	if (!survey->tasks_by_pid || !survey->occupants)
+		return sv_litmus_fail_memory(survey->name, error);
 	if (survey->weighed < survey->file_count)
 		return weigh_file(survey, error);
 	for (int i = 0; i < BLOCKS_A_STEP; i++) {
 		if (survey->surveyed == survey->file_count)
-			return conclude(survey, error);
+			return conclude(survey, error) ? SV_STEP_END : SV_STEP_FAILED;
 
 		struct sv_litmus_file *file = &survey->files[survey->surveyed];
-		struct sv_litmus_block block;
-		const enum sv_step step = sv_litmus_take_block(file, &block, error);
+		struct sv_litmus_block block = { 0 };
+		const enum sv_step step = survey_block(survey, file, &block, error);
+		const bool growing = file->input->source.growing;
 
-		if (step == SV_STEP_END)
-			end_file(survey, file);
-		else if (step != SV_STEP_MORE)
+		if (step == SV_STEP_FAILED || (step == SV_STEP_WAIT && !growing))
 			return step;
-		else if (!note_block(survey, file, &block))
-			return sv_litmus_fail_memory(survey->name, error);
+		/* The merge must get the same blocks, so a short one is the last. */
+		if (step == SV_STEP_END || (growing && block.count < SV_LITMUS_BLOCK_RECORDS)) {
+			sv_litmus_rewind(file);
+			survey->surveyed++;
+		}
 	}
 	return SV_STEP_MORE;
 }
 
-void sv_litmus_survey_free(struct sv_litmus_survey *survey)
+static struct sv_litmus_file *furthest_behind(const struct sv_litmus_survey *survey)
+{
+	struct sv_litmus_file *found = NULL;
+
+	for (struct sv_litmus_file *file = survey->files; file < survey->files + survey->file_count;
+	     file++)
+		if (!file->extent.ended && !file->extent.paused &&
+		    (!found || file->extent.end_ns < found->extent.end_ns))
+			found = file;
+	return found;
+}
+
+static void weigh_growth(struct sv_litmus_survey *survey, const struct sv_litmus_block *block)
+{
+	const struct sv_window window = {
+		.at = block->bytes, .end = block->bytes + block->count * SV_LITMUS_RECORD_SIZE
+	};
+
+	survey->big_endian_lead += sv_litmus_weigh(&window).big_endian_lead;
+	survey->overturned |= survey->dialect.big_endian != (survey->big_endian_lead > 0);
+}
+
+enum sv_step sv_litmus_survey_growth(struct sv_litmus_survey *survey, struct sv_litmus_block *block,
+				     struct sv_error *error)
+{
+	for (struct sv_litmus_file *file; (file = furthest_behind(survey));) {
+		const bool in_head = file->taken < SV_LITMUS_HEAD / SV_LITMUS_RECORD_SIZE;
+		const enum sv_step step = survey_block(survey, file, block, error);
+
+		if (step == SV_STEP_FAILED || !conclude(survey, error))
+			return SV_STEP_FAILED;
+		if (step == SV_STEP_MORE && in_head)
+			weigh_growth(survey, block);
+		if (step == SV_STEP_MORE)
+			return step;
+		file->extent.paused = true;
+	}
+	for (size_t i = 0; i < survey->file_count; i++)
+		survey->files[i].extent.paused = false;
+	return sv_litmus_survey_is_whole(survey) ? SV_STEP_END : SV_STEP_WAIT;
+}
+
+void sv_litmus_survey_clear(struct sv_litmus_survey *survey)
 {
 	free(survey->tasks.items);
-	sv_idmap_free(&survey->task_ids);
+	free(survey->tasks_by_pid);
 	sv_litmus_ledger_free(&survey->ledger);
 	free(survey->untimed.items);
+	free(survey->occupants);
+	for (size_t i = 0; i < survey->file_count; i++)
+		survey->files[i].extent = (struct sv_litmus_extent){ 0 };
+	*survey = (struct sv_litmus_survey){ .name = survey->name,
+					     .files = survey->files,
+					     .file_count = survey->file_count,
+					     .checks_files = survey->checks_files,
+					     .notes_jobs = survey->notes_jobs };
 }
 
 int64_t sv_litmus_period_ns(const struct sv_litmus_task *task)
 {
-	if (!task->has_params)
+	if (!sv_litmus_has_params(task))
 		return SV_UNKNOWN;
 	/* The field wraps at 4.29 s, which shows where the deadline is the period. */
-	if (task->window_ns > UINT32_MAX && (uint32_t)task->window_ns == task->params.period_ns)
+	if (task->window_ns && (uint32_t)task->window_ns == task->params.period_ns)
 		return task->window_ns;
 	return task->params.period_ns ? (int64_t)task->params.period_ns : SV_UNKNOWN;
 }
 
-bool sv_litmus_is_partitioned(const struct sv_litmus_survey *survey)
+bool sv_litmus_decode_in_time(const struct sv_litmus_survey *survey, const char *bytes,
+			      struct sv_litmus_entry *entry)
 {
-	/* Global schedulers leave every partition at 0. */
-	bool any_placed = false;
+	if (!sv_litmus_decode(bytes, survey->dialect.big_endian, entry))
+		return false;
+	if (sv_litmus_is_timed(entry))
+		return true;
 
-	for (size_t i = 0; i < survey->tasks.count; i++) {
-		const struct sv_litmus_task *task = &survey->tasks.items[i];
+	const uint32_t task = sv_litmus_task_of(survey, entry->pid);
 
-		if (task->migrates || (task->has_params && task->cpu != SV_NONE &&
-				       task->cpu != task->params.partition))
-			return false;
-		any_placed |= task->has_params && task->cpu != SV_NONE && task->cpu != 0;
-	}
-	return any_placed;
+	if (task != SV_NONE)
+		entry->time_ns =
+			sv_min(survey->tasks.items[task].first_ns, sv_litmus_end_ns(survey));
+	return task != SV_NONE;
 }

@@ -1,29 +1,39 @@
-/* A first pass over the files, one after another, for what must be known before the first event:
- * the byte order, the version, the origin, the end, the tasks, and which records each job has. */
+/* Looks through the files ahead of the merge, for what must be known before an event: the byte
+ * order, the version, the origin, the end, the tasks, and which records each job has. What it finds
+ * does not depend on the order in which the files are taken, so it can go on as they grow. */
 #ifndef SV_LITMUS_SURVEY_H
 #define SV_LITMUS_SURVEY_H
 
 #include "formats/litmus/file.h"
 #include "formats/litmus/ledger.h"
 
-struct sv_litmus_task {
-	uint16_t pid;
-	bool has_name, has_params;
-	char name[SV_LITMUS_NAME_SIZE + 1];
-	struct sv_litmus_params params;
-	int64_t window_ns; /* from release to deadline, of one of its jobs; or 0 */
-	uint32_t cpu;      /* the last that it was dispatched to, or SV_NONE */
-	bool migrates;
+/* A name or parameters. */
+struct sv_litmus_untimed {
+	int64_t place;
+	uint32_t next; /* of the same task, or SV_NONE */
+	uint8_t type, cpu;
+};
 
+struct sv_litmus_task {
+	int64_t first_ns;          /* of its records, or INT64_MAX */
+	int64_t window_ns;         /* the longest from release to deadline, if over 32 bits */
 	uint32_t last_job;         /* the highest number in any of its records */
 	uint32_t last_completed;   /* the highest that has a completion */
 	int64_t last_completed_ns; /* that job's first completion */
 	bool last_forced;
+	uint8_t lowest_cpu, highest_cpu; /* of its dispatches; the wrong way round if it has none */
+
+	uint16_t pid;
+	uint32_t first_untimed, last_untimed; /* or SV_NONE */
+	int64_t name_place, params_place;     /* of the first of each, or INT64_MAX */
+	char name[SV_LITMUS_NAME_SIZE + 1];
+	struct sv_litmus_params params;
 };
 
 /* What a processor runs, as its own records have it. */
 struct sv_litmus_occupant {
-	uint32_t task, job;
+	uint32_t job;
+	uint16_t pid;
 	bool present, completed;
 };
 
@@ -33,7 +43,15 @@ struct sv_litmus_announcement {
 	int64_t time_ns, release_ns;
 };
 
-/* Set the first five members of a zeroed survey. */
+/* The first of some faults, by file and position. */
+struct sv_litmus_flaw {
+	int64_t count;
+	const struct sv_litmus_file *file;
+	int64_t offset;
+	const char *cause;
+};
+
+/* Set the first five members of a zeroed survey. Times are on the recorded clock. */
 struct sv_litmus_survey {
 	const char *name; /* of the recording */
 	struct sv_litmus_file *files;
@@ -42,39 +60,77 @@ struct sv_litmus_survey {
 	bool notes_jobs;   /* false leaves the ledger and the untimed records out */
 
 	struct sv_litmus_dialect dialect;
-	int64_t end_ns; /* on the recorded clock */
-	int64_t usable;
+	int64_t earliest_ns, end_ns;
+	int64_t backdating_ns; /* about the furthest that a record is behind its file's end */
+	int64_t usable, timed;
 	bool has_type[SV_LITMUS_TYPES], has_cpu[SV_LITMUS_CPUS];
 	SV_ARRAY(struct sv_litmus_task) tasks;
-	struct sv_idmap task_ids;
+	uint32_t *tasks_by_pid; /* one more than the index, or 0 */
 	struct sv_litmus_ledger ledger;
-	SV_ARRAY(struct sv_litmus_entry) untimed;
+	SV_ARRAY(struct sv_litmus_untimed) untimed;
+	struct sv_litmus_flaw damage, cuts;
+	int64_t partial_records;
+	size_t ended_files;
 
-	int64_t damaged, partial, cut_files;
-	struct sv_error first_damage, first_cut; /* the cause, and the offset in the file */
-	const char *damaged_file, *cut_file;
+	/* A record has changed the meaning of jobs that were translated; or forgotten, even. */
+	bool overturned, missed_forgotten;
 
 	size_t weighed, surveyed; /* files */
 	int64_t big_endian_lead;
-	int64_t highest_floor_ns; /* of the blocks of the file under way */
 	bool has_actions;
 	struct sv_litmus_announcement old_release, new_release;
-	struct sv_litmus_occupant occupants[SV_LITMUS_CPUS];
+	struct sv_litmus_occupant (*occupants)[SV_LITMUS_CPUS]; /* by file */
 };
 
-/* Reads on a little. At SV_STEP_END the survey is whole, and the files are rewound. */
+/* Reads on a little. At SV_STEP_END it has seen all that the files hold for now, and they are
+ * rewound. */
 enum sv_step sv_litmus_survey_on(struct sv_litmus_survey *survey, struct sv_error *error);
-void sv_litmus_survey_free(struct sv_litmus_survey *survey);
+/* Once the files have been read again as far as that: takes and surveys a new block of the file
+ * that is furthest behind. SV_STEP_WAIT if none has more, and SV_STEP_END if none can have. */
+enum sv_step sv_litmus_survey_growth(struct sv_litmus_survey *survey, struct sv_litmus_block *block,
+				     struct sv_error *error);
+/* Leaves it ready to start again. */
+void sv_litmus_survey_clear(struct sv_litmus_survey *survey);
 
-/* A task that exits leaves a forced completion on its highest job number. */
-static inline bool sv_litmus_is_exit(const struct sv_litmus_task *task, uint32_t job)
+static inline bool sv_litmus_survey_is_whole(const struct sv_litmus_survey *survey)
 {
-	return job == task->last_job && job == task->last_completed && task->last_forced;
+	return survey->ended_files == survey->file_count;
+}
+
+/* Releases are written ahead of their time, so only the first can set it. */
+static inline int64_t sv_litmus_end_ns(const struct sv_litmus_survey *survey)
+{
+	return sv_max(survey->end_ns, survey->earliest_ns);
+}
+
+/* SV_NONE for a pid that has not been seen. */
+static inline uint32_t sv_litmus_task_of(const struct sv_litmus_survey *survey, uint16_t pid)
+{
+	return survey->tasks_by_pid[pid] - 1;
+}
+
+static inline bool sv_litmus_has_name(const struct sv_litmus_task *task)
+{
+	return task->name_place != INT64_MAX;
+}
+
+static inline bool sv_litmus_has_params(const struct sv_litmus_task *task)
+{
+	return task->params_place != INT64_MAX;
+}
+
+/* A task that exits leaves a forced completion on its highest job number. Else SV_UNKNOWN. */
+static inline int64_t sv_litmus_exit_job(const struct sv_litmus_task *task)
+{
+	return task->last_job == task->last_completed && task->last_forced ? task->last_job
+									   : SV_UNKNOWN;
 }
 
 /* SV_UNKNOWN if it has none. */
 int64_t sv_litmus_period_ns(const struct sv_litmus_task *task);
-/* Whether every task kept to the processor that its parameters name. */
-bool sv_litmus_is_partitioned(const struct sv_litmus_survey *survey);
+/* Decodes a record, and gives a name or parameters the time of their task's first other record,
+ * or else of the end. False if it is damaged, or of no known task. */
+bool sv_litmus_decode_in_time(const struct sv_litmus_survey *survey, const char *bytes,
+			      struct sv_litmus_entry *entry);
 
 #endif

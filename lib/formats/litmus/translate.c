@@ -1,159 +1,64 @@
 #include "formats/litmus/translate.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-struct sv_litmus_progress {
-	int64_t period_ns;
-
-	/* The job that was last released, be it a job to the tracker or not. */
-	uint32_t released;
-	int64_t release_ns, deadline_ns;
-	bool next_lacks_release;
-
-	uint32_t cpu;   /* or SV_NONE */
-	uint32_t job;   /* that it runs, or last ran */
-	bool completed; /* since it was dispatched, or went on to another job */
-	bool blocked;
-	int64_t left_ns; /* a switch away that is a preemption if a dispatch comes next */
-};
-
-static bool name_processors(struct sv_litmus_translator *translator, struct sv_error *error)
+static unsigned flags_of(const struct sv_litmus_translator *translator, uint32_t task, int64_t job)
 {
-	for (int cpu = 0; cpu < SV_LITMUS_CPUS; cpu++) {
-		translator->cpus[cpu] = translator->occupants[cpu] = SV_NONE;
-		if (!translator->survey->has_cpu[cpu])
-			continue;
-		translator->cpus[cpu] =
-			sv_roster_processor(translator->tracker->roster, cpu, error);
-		if (translator->cpus[cpu] == SV_NONE)
-			return false;
-	}
-	return true;
+	return sv_litmus_flags(translator->ledger, task, job);
 }
 
-static bool name_types(struct sv_litmus_translator *translator, struct sv_error *error)
+/* Tells the tracker of the task's records that have no time. */
+static void introduce(struct sv_litmus_translator *translator, uint32_t index, int64_t time_ns)
 {
-	for (int type = 0; type < SV_LITMUS_TYPES; type++) {
-		translator->types[type] = SV_NONE;
-		if (!translator->survey->has_type[type])
-			continue;
+	const struct sv_litmus_survey *survey = translator->survey;
+	const struct sv_litmus_task *task = &survey->tasks.items[index];
 
-		const char *name = sv_litmus_type_name(
-			sv_litmus_type_of(&(struct sv_litmus_entry){ .type = (uint8_t)type },
-					  &translator->survey->dialect));
+	translator->tasks.items[index].introduced = true;
+	for (uint32_t at = task->first_untimed; at != SV_NONE;
+	     at = survey->untimed.items[at].next) {
+		const struct sv_litmus_untimed *untimed = &survey->untimed.items[at];
 
-		translator->types[type] =
-			sv_roster_type(translator->tracker->roster, name, strlen(name), error);
-		if (translator->types[type] == SV_NONE)
-			return false;
+		sv_track_record(translator->tracker,
+				&(struct sv_record_note){ time_ns, untimed->place,
+							  translator->types[untimed->type], index,
+							  translator->cpus[untimed->cpu] });
 	}
-	return true;
-}
-
-static bool name_task(struct sv_litmus_translator *translator, uint32_t index, bool partitioned,
-		      struct sv_error *error)
-{
-	const struct sv_litmus_task *task = &translator->survey->tasks.items[index];
-	struct sv_roster *roster = translator->tracker->roster;
-	const int64_t period_ns = sv_litmus_period_ns(task);
-	char stand_in[8];
-
-	snprintf(stand_in, sizeof(stand_in), "T%d", task->pid);
-	if (sv_roster_task(roster, task->pid, error) == SV_NONE ||
-	    !sv_roster_name_task(roster, index, *task->name ? task->name : stand_in, error))
-		return false;
-	roster->tasks.items[index].period_ns = period_ns;
-	/* Where the period has wrapped, so may the WCET have. */
-	if (task->params.wcet_ns && period_ns <= UINT32_MAX)
-		roster->tasks.items[index].wcet_ns = task->params.wcet_ns;
-	translator->tasks[index] = (struct sv_litmus_progress){ .period_ns = period_ns,
-								.cpu = SV_NONE,
-								.left_ns = SV_UNKNOWN };
-	if (partitioned && task->has_params)
+	if (sv_litmus_is_partitioned(translator) && sv_litmus_has_params(task))
 		sv_track_level(translator->tracker, SV_LEVEL_HOME_CPU, index,
 			       translator->cpus[task->params.partition]);
-	return true;
-}
-
-bool sv_litmus_translate_begin(struct sv_litmus_translator *translator,
-			       struct sv_litmus_survey *survey, struct sv_tracker *tracker,
-			       bool checks_inversions, struct sv_error *error)
-{
-	const int64_t earliest_ns = survey->dialect.earliest_ns - survey->dialect.origin_ns;
-	const bool partitioned = sv_litmus_is_partitioned(survey);
-
-	*translator = (struct sv_litmus_translator){
-		.survey = survey,
-		.tracker = tracker,
-		.tasks = sv_allocate((survey->tasks.count + 1) * sizeof(*translator->tasks), error),
-		.end_ns = survey->end_ns - survey->dialect.origin_ns,
-	};
-	if (!translator->tasks || !name_processors(translator, error) ||
-	    !name_types(translator, error))
-		return false;
-	sv_track_time(tracker, earliest_ns);
-	for (uint32_t task = 0; task < survey->tasks.count; task++)
-		if (!name_task(translator, task, partitioned, error))
-			return false;
-	for (size_t i = 0; i < survey->untimed.count; i++) {
-		const struct sv_litmus_entry *entry = &survey->untimed.items[i];
-
-		sv_track_record(tracker,
-				&(struct sv_record_note){
-					earliest_ns, entry->place, translator->types[entry->type],
-					sv_idmap_find(&survey->task_ids, entry->pid),
-					translator->cpus[entry->cpu] });
-	}
-	if (!checks_inversions)
-		return true;
-	/* An empty file is a processor that stayed idle. */
-	translator->check = sv_litmus_check_new(
-		tracker, (size_t)sv_max((int64_t)survey->file_count,
-					(int64_t)tracker->roster->processors.count));
-	return translator->check || sv_fail_memory(error);
-}
-
-static unsigned flags_of_next(const struct sv_litmus_translator *translator, uint32_t task,
-			      uint32_t job)
-{
-	return job < UINT32_MAX ? sv_litmus_flags(&translator->survey->ledger, task, job + 1) : 0;
 }
 
 static void admit(struct sv_litmus_translator *translator, uint32_t task, struct sv_release release)
 {
 	struct sv_tracker *tracker = translator->tracker;
-	struct sv_litmus_progress *progress = &translator->tasks[task];
-	uint8_t *flags = sv_litmus_flags_at(&translator->survey->ledger, task, release.job);
-	const unsigned next = flags_of_next(translator, task, release.job);
+	struct sv_litmus_progress *progress = &translator->tasks.items[task];
+	uint8_t *flags = sv_litmus_flags_at(translator->ledger, task, release.job);
+	const unsigned next = flags_of(translator, task, (int64_t)release.job + 1);
 
 	progress->released = release.job;
 	progress->release_ns = release.time_ns;
 	progress->deadline_ns = release.deadline_ns;
-	progress->next_lacks_release =
-		(next & (SV_LITMUS_HAS_RELEASE | SV_LITMUS_HAS_COMPLETION | SV_LITMUS_DONE)) ==
-			SV_LITMUS_HAS_COMPLETION &&
-		progress->period_ns != SV_UNKNOWN &&
-		sv_max(release.time_ns, release.deadline_ns) <
-			SV_TIME_LIMIT_NS - progress->period_ns;
+	progress->next_lacks_release = sv_litmus_lacks_release(next) && !(next & SV_LITMUS_DONE) &&
+				       progress->period_ns != SV_UNKNOWN &&
+				       sv_max(release.time_ns, release.deadline_ns) <
+					       SV_TIME_LIMIT_NS - progress->period_ns;
 	if (!flags)
 		return;
+	*flags |= SV_LITMUS_ADMITTED;
 	if (translator->check && !(*flags & SV_LITMUS_DONE))
 		sv_litmus_check_release(translator->check, task, release.job, release.deadline_ns);
 	release.time_ns = sv_min(release.time_ns, tracker->now_ns);
 	/* Neither the stub that waits for the system release nor the task's exit is a job. */
-	if (release.time_ns < 0 ||
-	    sv_litmus_is_exit(&translator->survey->tasks.items[task], release.job))
+	if (release.time_ns < 0 || release.job == progress->exit_job)
 		return;
 	sv_track_release(tracker, task, &release);
-	translator->passed +=
-		!(*flags & SV_LITMUS_HAS_COMPLETION) && next & SV_LITMUS_HAS_COMPLETION;
 	if (*flags & SV_LITMUS_DONE) {
-		translator->early++;
+		translator->misfits.early++;
 		sv_track_end(tracker, task, release.job, SV_JOB_FINISHED,
 			     *flags & SV_LITMUS_DONE_BY_FORCE);
 	} else {
-		*flags |= SV_LITMUS_OPEN;
+		*flags |= SV_LITMUS_TRACKED;
+		translator->misfits.passed += (next & SV_LITMUS_DONE) != 0;
 	}
 }
 
@@ -162,7 +67,7 @@ static void admit(struct sv_litmus_translator *translator, uint32_t task, struct
 static void estimate_releases(struct sv_litmus_translator *translator, uint32_t task,
 			      int64_t needed)
 {
-	const struct sv_litmus_progress *progress = &translator->tasks[task];
+	const struct sv_litmus_progress *progress = &translator->tasks.items[task];
 
 	while (progress->next_lacks_release &&
 	       (progress->release_ns + progress->period_ns <= translator->tracker->now_ns ||
@@ -176,9 +81,9 @@ static void estimate_releases(struct sv_litmus_translator *translator, uint32_t 
 static void release(struct sv_litmus_translator *translator, uint32_t task,
 		    const struct sv_litmus_entry *entry)
 {
-	const uint32_t released = translator->tasks[task].released;
+	const uint32_t released = translator->tasks.items[task].released;
 
-	translator->misordered += entry->job < released;
+	translator->misfits.misordered += entry->job < released;
 	if (entry->job <= released)
 		return;
 	estimate_releases(translator, task, entry->job);
@@ -188,22 +93,31 @@ static void release(struct sv_litmus_translator *translator, uint32_t task,
 				   entry->job, false });
 }
 
+static bool is_open(unsigned flags)
+{
+	return (flags & (SV_LITMUS_TRACKED | SV_LITMUS_DONE)) == SV_LITMUS_TRACKED;
+}
+
 static void complete(struct sv_litmus_translator *translator, uint32_t task,
 		     const struct sv_litmus_entry *entry)
 {
-	struct sv_litmus_progress *progress = &translator->tasks[task];
+	struct sv_litmus_progress *progress = &translator->tasks.items[task];
 	const bool forced = sv_litmus_is_forced(entry, translator->survey->dialect.big_endian);
-	uint8_t *flags = sv_litmus_flags_at(&translator->survey->ledger, task, entry->job);
+	uint8_t *flags = sv_litmus_flags_at(translator->ledger, task, entry->job);
 
 	if (!flags || *flags & SV_LITMUS_DONE)
 		return;
 	estimate_releases(translator, task, (int64_t)entry->job + 1);
-	if (*flags & SV_LITMUS_OPEN)
+
+	const unsigned next = flags_of(translator, task, (int64_t)entry->job + 1);
+
+	if (is_open(*flags))
 		sv_track_end(translator->tracker, task, entry->job, SV_JOB_FINISHED, forced);
 	else if (!(*flags & SV_LITMUS_HAS_RELEASE) && translator->tracker->now_ns >= 0 &&
-		 progress->released != entry->job &&
-		 !sv_litmus_is_exit(&translator->survey->tasks.items[task], entry->job))
-		translator->unplaced++;
+		 progress->released != entry->job && entry->job != progress->exit_job)
+		translator->misfits.unplaced++;
+	translator->misfits.passed += is_open(flags_of(translator, task, (int64_t)entry->job - 1)) -
+				      (is_open(*flags) && next & SV_LITMUS_DONE);
 	*flags |= forced ? SV_LITMUS_DONE | SV_LITMUS_DONE_BY_FORCE : SV_LITMUS_DONE;
 	if (translator->check)
 		sv_litmus_check_complete(translator->check, task, entry->job);
@@ -211,8 +125,7 @@ static void complete(struct sv_litmus_translator *translator, uint32_t task,
 	if (entry->job < progress->job)
 		return;
 	progress->left_ns = SV_UNKNOWN;
-	progress->completed = progress->cpu == SV_NONE ||
-			      !(flags_of_next(translator, task, entry->job) & SV_LITMUS_RUNS_ON);
+	progress->completed = progress->cpu == SV_NONE || !(next & SV_LITMUS_RUNS_ON);
 	if (progress->completed)
 		return;
 	progress->job = entry->job + 1;
@@ -223,7 +136,7 @@ static void complete(struct sv_litmus_translator *translator, uint32_t task,
 
 static void leave(struct sv_litmus_translator *translator, uint32_t task)
 {
-	struct sv_litmus_progress *progress = &translator->tasks[task];
+	struct sv_litmus_progress *progress = &translator->tasks.items[task];
 
 	sv_track_stop(translator->tracker, task, SV_STOP_OTHER);
 	if (translator->check)
@@ -234,36 +147,27 @@ static void leave(struct sv_litmus_translator *translator, uint32_t task)
 
 static void switch_away(struct sv_litmus_translator *translator, uint32_t task)
 {
-	struct sv_litmus_progress *progress = &translator->tasks[task];
+	struct sv_litmus_progress *progress = &translator->tasks.items[task];
 
 	leave(translator, task);
 	if (!progress->completed && !progress->blocked)
 		progress->left_ns = translator->tracker->now_ns;
 }
 
-/* Some plugins record a completion or a block only after the switch away, so it takes the next
- * dispatch to show a preemption. The tracker counts it at the time that it is told. */
-static void confirm_preemption(struct sv_tracker *tracker, uint32_t task, int64_t left_ns)
-{
-	const int64_t now_ns = tracker->now_ns;
-
-	sv_track_time(tracker, left_ns);
-	sv_track_stop(tracker, task, SV_STOP_PREEMPTED);
-	sv_track_time(tracker, now_ns);
-}
-
 static void switch_to(struct sv_litmus_translator *translator, uint32_t task, uint32_t cpu,
 		      uint32_t job)
 {
-	struct sv_litmus_progress *progress = &translator->tasks[task];
+	struct sv_litmus_progress *progress = &translator->tasks.items[task];
 
 	if (translator->occupants[cpu] != SV_NONE)
 		leave(translator, translator->occupants[cpu]);
 	/* The other processor's record of the same instant may be merged after this one. */
 	if (progress->cpu != SV_NONE)
 		switch_away(translator, task);
+	/* Some plugins record a completion or a block only after the switch away, so it takes the
+	 * next dispatch to show a preemption. */
 	if (progress->left_ns != SV_UNKNOWN && progress->job == job)
-		confirm_preemption(translator->tracker, task, progress->left_ns);
+		sv_track_preempted_since(translator->tracker, task, progress->left_ns);
 	progress->left_ns = SV_UNKNOWN;
 	progress->completed = progress->blocked = false;
 	progress->cpu = cpu;
@@ -277,7 +181,7 @@ static void switch_to(struct sv_litmus_translator *translator, uint32_t task, ui
 static void block(struct sv_litmus_translator *translator, uint32_t task, uint32_t job,
 		  bool blocked)
 {
-	struct sv_litmus_progress *progress = &translator->tasks[task];
+	struct sv_litmus_progress *progress = &translator->tasks.items[task];
 	/* Waiting for the system release is no job's blocking, and not every kernel records its
 	 * end.
 	 */
@@ -298,7 +202,7 @@ static void block(struct sv_litmus_translator *translator, uint32_t task, uint32
 static void translate(struct sv_litmus_translator *translator, const struct sv_litmus_entry *entry,
 		      uint32_t task, uint32_t cpu)
 {
-	if (translator->tasks[task].next_lacks_release)
+	if (translator->tasks.items[task].next_lacks_release)
 		estimate_releases(translator, task, 0);
 	switch (entry->type) {
 	case SV_LITMUS_RELEASE:
@@ -309,7 +213,7 @@ static void translate(struct sv_litmus_translator *translator, const struct sv_l
 		break;
 	case SV_LITMUS_SWITCH_AWAY:
 		/* Its job number may be the next job's, so it is paired by processor and task. */
-		if (translator->tasks[task].cpu == cpu)
+		if (translator->tasks.items[task].cpu == cpu)
 			switch_away(translator, task);
 		break;
 	case SV_LITMUS_COMPLETION:
@@ -333,30 +237,44 @@ static void translate(struct sv_litmus_translator *translator, const struct sv_l
 	}
 }
 
+static void reach_end(struct sv_litmus_translator *translator, int64_t end_ns)
+{
+	for (uint32_t task = 0; !translator->past_end && task < translator->tasks.count; task++)
+		if (!translator->tasks.items[task].introduced)
+			introduce(translator, task, end_ns);
+	translator->past_end = true;
+}
+
 bool sv_litmus_translate(struct sv_litmus_translator *translator,
 			 const struct sv_litmus_entry *entries, size_t count)
 {
 	const struct sv_litmus_survey *survey = translator->survey;
+	const int64_t origin_ns = survey->dialect.origin_ns,
+		      end_ns = sv_litmus_end_ns(survey) - origin_ns;
 
 	for (const struct sv_litmus_entry *entry = entries; entry < entries + count; entry++) {
 		const bool has_task = sv_litmus_has_task(entry);
 		const struct sv_record_note note = {
-			entry->time_ns - survey->dialect.origin_ns,
+			entry->time_ns - origin_ns,
 			entry->place,
 			translator->types[entry->type],
-			has_task ? sv_idmap_find(&survey->task_ids, entry->pid) : SV_NONE,
+			has_task ? sv_litmus_task_of(survey, entry->pid) : SV_NONE,
 			translator->cpus[entry->cpu],
 		};
 
 		if (note.type == SV_NONE || note.cpu == SV_NONE ||
 		    (has_task && note.task == SV_NONE))
 			return false;
-		sv_track_record(translator->tracker, &note);
 		/* A release is written ahead of its time. Past the end, it is only listed. */
-		if (note.time_ns > translator->end_ns) {
-			sv_track_time(translator->tracker, translator->end_ns);
+		if (note.time_ns > end_ns) {
+			reach_end(translator, end_ns);
+			sv_track_record(translator->tracker, &note);
+			sv_track_time(translator->tracker, end_ns);
 			continue;
 		}
+		if (has_task && !translator->tasks.items[note.task].introduced)
+			introduce(translator, note.task, note.time_ns);
+		sv_track_record(translator->tracker, &note);
 		if (translator->check)
 			sv_litmus_check_reach(translator->check, note.time_ns, note.place);
 		if (has_task)
@@ -367,14 +285,19 @@ bool sv_litmus_translate(struct sv_litmus_translator *translator,
 
 void sv_litmus_translate_end(struct sv_litmus_translator *translator)
 {
+	struct sv_facts *facts = &translator->tracker->roster->facts;
+
+	reach_end(translator,
+		  sv_litmus_end_ns(translator->survey) - translator->survey->dialect.origin_ns);
 	if (translator->check)
 		sv_litmus_check_reach(translator->check, INT64_MAX, 0);
-	sv_litmus_check_free(translator->check);
-	translator->check = NULL;
+	/* The recording may stop before the release that it announces. */
+	facts->end_ns = sv_max(facts->end_ns, 0);
 }
 
 void sv_litmus_translator_free(struct sv_litmus_translator *translator)
 {
 	sv_litmus_check_free(translator->check);
-	free(translator->tasks);
+	free(translator->tasks.items);
+	*translator = (struct sv_litmus_translator){ 0 };
 }

@@ -5,33 +5,56 @@
 #include "formats/litmus/inversions.h"
 #include "formats/litmus/survey.h"
 
-struct sv_litmus_progress;
+struct sv_litmus_progress {
+	/* As the survey had them when the task was last enrolled. */
+	int64_t period_ns, exit_job;
+	uint32_t last_untimed;
+	bool introduced; /* the tracker has had those untimed records */
 
-/* Tasks have the same indices in the survey and the roster. */
-struct sv_litmus_translator {
-	struct sv_litmus_survey *survey;
-	struct sv_tracker *tracker;
-	struct sv_litmus_check *check; /* or NULL */
-	struct sv_litmus_progress *tasks;
-	uint32_t types[SV_LITMUS_TYPES], cpus[SV_LITMUS_CPUS]; /* in the roster, or SV_NONE */
-	uint32_t occupants[SV_LITMUS_CPUS];                    /* by roster index */
-	int64_t end_ns;
+	/* The job that was last released, be it a job to the tracker or not. */
+	bool next_lacks_release;
+	uint32_t released;
+	int64_t release_ns, deadline_ns;
 
-	/* Counts of what does not fit the model of a job. */
+	uint32_t cpu;   /* or SV_NONE */
+	uint32_t job;   /* that it runs, or last ran */
+	bool completed; /* since it was dispatched, or went on to another job */
+	bool blocked;
+	int64_t left_ns; /* a switch away that is a preemption if a dispatch comes next */
+};
+
+/* Counts of what does not fit the model of a job. */
+struct sv_litmus_misfits {
 	int64_t unplaced;   /* completions whose release is neither recorded nor estimated */
 	int64_t misordered; /* releases that follow a higher number's */
 	int64_t early;      /* completions before their release */
 	int64_t passed;     /* jobs with no completion, though the next job has one */
 };
 
-/* Fills an empty roster, and gives the tracker the records that have no time. Errors are not
- * located. Free the translator even on failure. */
-bool sv_litmus_translate_begin(struct sv_litmus_translator *translator,
-			       struct sv_litmus_survey *survey, struct sv_tracker *tracker,
-			       bool checks_inversions, struct sv_error *error);
-/* False if one of them is a record that the survey did not see. */
+/* enrol.h sets it up. Tasks have the same indices in the survey and the roster. */
+struct sv_litmus_translator {
+	const struct sv_litmus_survey *survey;
+	struct sv_litmus_ledger *ledger;
+	struct sv_tracker *tracker;
+	struct sv_litmus_check *check; /* or NULL */
+	SV_ARRAY(struct sv_litmus_progress) tasks;
+	uint32_t types[SV_LITMUS_TYPES], cpus[SV_LITMUS_CPUS]; /* in the roster, or SV_NONE */
+	uint32_t occupants[SV_LITMUS_CPUS];                    /* by roster index */
+	bool any_placed, any_strays; /* runs on its partition, which is not 0; or off it */
+	bool past_end;
+	struct sv_litmus_misfits misfits;
+};
+
+/* Global schedulers leave every partition at 0. */
+static inline bool sv_litmus_is_partitioned(const struct sv_litmus_translator *translator)
+{
+	return translator->any_placed && !translator->any_strays;
+}
+
+/* False if one of them is a record that was not enrolled. */
 bool sv_litmus_translate(struct sv_litmus_translator *translator,
 			 const struct sv_litmus_entry *entries, size_t count);
+/* After the last of them. */
 void sv_litmus_translate_end(struct sv_litmus_translator *translator);
 void sv_litmus_translator_free(struct sv_litmus_translator *translator);
 

@@ -1,0 +1,192 @@
+#include "formats/litmus/stream.h"
+
+#include "formats/litmus/enrol.h"
+
+#include <stdlib.h>
+
+enum {
+	ENTRIES_AT_ONCE = 1024,
+	ROUNDS_A_STEP = 16,
+};
+
+static struct sv_litmus_premises premises_of(const struct sv_litmus_stream *stream)
+{
+	const struct sv_litmus_survey *survey = stream->survey;
+	struct sv_litmus_premises premises = { .origin_ns = survey->dialect.origin_ns,
+					       .old_numbering = survey->dialect.old_numbering };
+
+	/* Only inversions and explanations depend on these. */
+	if (stream->settings->keeps_schedule) {
+		premises.processors = stream->translator->tracker->roster->processors.count;
+		premises.has_switches = survey->has_type[SV_LITMUS_SWITCH_TO];
+		premises.partitioned = sv_litmus_is_partitioned(stream->translator);
+	}
+	return premises;
+}
+
+static bool premises_hold(const struct sv_litmus_stream *stream)
+{
+	const struct sv_litmus_premises then = stream->premises, now = premises_of(stream);
+
+	return then.origin_ns == now.origin_ns && then.old_numbering == now.old_numbering &&
+	       then.processors == now.processors && then.has_switches == now.has_switches &&
+	       then.partitioned == now.partitioned;
+}
+
+static void note_reach(struct sv_litmus_stream *stream)
+{
+	const struct sv_litmus_survey *survey = stream->survey;
+
+	stream->rehearsed = false;
+	stream->proof.reached_ns = INT64_MAX;
+	for (size_t i = 0; i < survey->file_count; i++)
+		stream->proof.reached_ns =
+			sv_min(stream->proof.reached_ns, survey->files[i].extent.end_ns);
+}
+
+void sv_litmus_stream_begin(struct sv_litmus_stream *stream)
+{
+	stream->premises = premises_of(stream);
+	stream->proof.tasks.count = 0;
+	note_reach(stream);
+}
+
+/* A backlog dates each release further back than the last, so that much is held too, and as much
+ * again. */
+static struct sv_litmus_bound due_bound(const struct sv_litmus_stream *stream)
+{
+	const struct sv_litmus_survey *survey = stream->survey;
+
+	return (struct sv_litmus_bound){
+		(size_t)sv_clamp(survey->timed - stream->merge->given - stream->held, 0,
+				 ENTRIES_AT_ONCE),
+		survey->end_ns - 2 * survey->backdating_ns,
+	};
+}
+
+/* SV_STEP_END when no more is due. */
+static enum sv_step translate_due(struct sv_litmus_stream *stream, struct sv_error *error)
+{
+	struct sv_litmus_survey *survey = stream->survey;
+	const struct sv_litmus_bound bound = due_bound(stream);
+	struct sv_litmus_entry entries[ENTRIES_AT_ONCE];
+	size_t count = 0;
+	const enum sv_step step =
+		bound.most ? sv_litmus_merge_on(stream->merge, bound, entries, &count, error)
+			   : SV_STEP_END;
+
+	if (!sv_litmus_translate(stream->translator, entries, count))
+		return sv_litmus_fail_changed(survey->name, error);
+	return sv_litmus_prove(&stream->proof, survey, entries, count)
+		       ? step
+		       : sv_litmus_fail_memory(survey->name, error);
+}
+
+static enum sv_step take_growth(struct sv_litmus_stream *stream, struct sv_error *error)
+{
+	struct sv_litmus_survey *survey = stream->survey;
+	struct sv_litmus_block block;
+	enum sv_step step = stream->remembers_jobs || sv_litmus_ledger_forget(&survey->ledger)
+				    ? sv_litmus_survey_growth(survey, &block, error)
+				    : sv_litmus_fail_memory(survey->name, error);
+
+	if (step != SV_STEP_MORE)
+		return step;
+	note_reach(stream);
+	step = sv_litmus_enrol_growth(stream->translator, &block, error);
+	if (step == SV_STEP_FAILED)
+		sv_error_locate(error, survey->name);
+	if (step != SV_STEP_MORE)
+		return step;
+	return survey->overturned || !premises_hold(stream)
+		       ? SV_STEP_RESTART
+		       : sv_litmus_merge_add(stream->merge, &block, error);
+}
+
+enum sv_step sv_litmus_stream_on(struct sv_litmus_stream *stream, struct sv_error *error)
+{
+	enum sv_step step = SV_STEP_MORE;
+
+	for (int round = 0; step == SV_STEP_MORE && round < ROUNDS_A_STEP; round++) {
+		step = translate_due(stream, error);
+		if (step == SV_STEP_END)
+			step = sv_litmus_merge_read(stream->merge, error);
+		if (step == SV_STEP_END)
+			step = take_growth(stream, error);
+	}
+	if (step != SV_STEP_RESTART)
+		return step;
+	/* A pid that is used again would otherwise bring this about at each of its jobs. */
+	stream->remembers_jobs |= stream->survey->missed_forgotten;
+	if (stream->merge->given)
+		stream->held = sv_min(2 * stream->held, SV_LITMUS_MOST_HELD);
+	return step;
+}
+
+static bool translate_held(struct sv_litmus_stream *stream, struct sv_litmus_translator *translator)
+{
+	struct sv_litmus_entry entries[ENTRIES_AT_ONCE];
+	struct sv_litmus_merge merge;
+	struct sv_error none;
+	bool sound = sv_litmus_merge_borrow(&merge, stream->merge);
+
+	while (sound && merge.heap.count) {
+		size_t count;
+
+		sv_litmus_merge_on(&merge, (struct sv_litmus_bound){ ENTRIES_AT_ONCE, INT64_MAX },
+				   entries, &count, &none);
+		/* The sink may ask at once whether a job is settled. */
+		sound = sv_litmus_prove(&stream->rehearsed_proof, stream->survey, entries, count) &&
+			sv_litmus_translate(translator, entries, count);
+	}
+	sv_litmus_merge_free(&merge);
+	if (sound)
+		sv_litmus_translate_end(translator);
+	return sound;
+}
+
+bool sv_litmus_rehearse(struct sv_litmus_stream *stream, struct sv_tracker *copy)
+{
+	if (stream->merge->horizon.time_ns != INT64_MAX)
+		return true;
+
+	const struct sv_litmus_translator *original = stream->translator;
+	const bool checks = original->check && copy->book;
+	struct sv_litmus_translator translator = *original;
+	/* Translation adds no page, so the rest of the ledger can be shared. */
+	struct sv_litmus_ledger ledger = *original->ledger;
+
+	ledger.pages = (typeof(ledger.pages)){ 0 };
+	translator.tasks = (typeof(translator.tasks)){ 0 };
+	translator.ledger = &ledger;
+	translator.tracker = copy;
+	translator.check = checks ? sv_litmus_check_copy(original->check, copy) : NULL;
+	stream->rehearsed_proof.reached_ns = stream->proof.reached_ns;
+	stream->rehearsed = (translator.check || !checks) &&
+			    SV_COPY(ledger.pages, original->ledger->pages) &&
+			    SV_COPY(translator.tasks, original->tasks) &&
+			    SV_COPY(stream->rehearsed_proof.tasks, stream->proof.tasks);
+	stream->rehearsed = stream->rehearsed && translate_held(stream, &translator);
+	sv_litmus_translator_free(&translator);
+	free(ledger.pages.items);
+	return stream->rehearsed;
+}
+
+bool sv_litmus_settles(const struct sv_litmus_stream *stream, const struct sv_job *job)
+{
+	const struct sv_litmus_survey *survey = stream->survey;
+	const struct sv_litmus_proof *proof =
+		stream->rehearsed ? &stream->rehearsed_proof : &stream->proof;
+	const int64_t finish_ns = job->end_ns + survey->dialect.origin_ns;
+
+	/* A job that is open may yet turn out to be its task's exit. */
+	return sv_litmus_origin_is_certain(survey) && job->status == SV_JOB_FINISHED &&
+	       (finish_ns < proof->reached_ns ||
+		sv_litmus_is_proved(proof, survey, job->task, finish_ns));
+}
+
+void sv_litmus_stream_free(struct sv_litmus_stream *stream)
+{
+	free(stream->proof.tasks.items);
+	free(stream->rehearsed_proof.tasks.items);
+}
