@@ -22,3 +22,7 @@ tests_test_linux_dat_LDADD = $(TEST_LDADD)
 check_PROGRAMS += tests/test_blame
 tests_test_blame_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_test_blame_LDADD = $(TEST_LDADD)
+
+check_PROGRAMS += tests/test_linux_stream
+tests_test_linux_stream_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_test_linux_stream_LDADD = $(SHELL_TEST_LDADD)

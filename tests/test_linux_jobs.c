@@ -333,6 +333,138 @@ TEST(random_wakeups_have_no_period)
 	}
 }
 
+/* Jobs `from` to `to`, woken that long after their releases. */
+static void add_jobs(int64_t from, int64_t to, int64_t late_us)
+{
+	for (int64_t n = from; n <= to; n++)
+		kernel_burst(&kernel, n * PERIOD_US + late_us, n * PERIOD_US + late_us + 1000,
+			     &ctl);
+}
+
+TEST(earlier_wakeups_move_a_phase_that_was_learnt_late)
+{
+	begin_with(0, &ctl);
+	add_jobs(1, 30, 300);
+	add_jobs(31, 31, 0);
+	add_jobs(32, 32, 300);
+	assert_contains(periodic_jobs(), " 300.3..301.3 310..311 320..321.3");
+	assert_true(gate_passes());
+
+	kernel_free(&kernel);
+	begin_with(0, &ctl);
+	add_jobs(1, 30, 300);
+	add_jobs(31, 40, 0);
+	jobs_with(OPTIONS("period", "ctl=10ms", "deadline", "ctl=1300us"));
+	assert_true(gate_passes());
+	jobs_with(OPTIONS("period", "ctl=10ms", "deadline", "ctl=1299us"));
+	expect_doubt("one of its earlier jobs was late");
+}
+
+TEST(a_nap_that_ends_just_before_a_release_is_none)
+{
+	begin_with(30, &ctl);
+	kernel_burst(&kernel, 309500, 309600, &ctl);
+	add_jobs(31, 32, 0);
+	assert_contains(periodic_jobs(), " 300..309.6! 310..311 320..321");
+}
+
+TEST(one_stray_wakeup_does_not_move_the_phase_for_good)
+{
+	begin_with(30, &ctl);
+	add_jobs(31, 31, -500);
+	add_jobs(32, 100, 0);
+	assert_contains(periodic_jobs(), " 319.5..321 ");
+	assert_contains(periodic_jobs(), " 1000..1001");
+}
+
+TEST(a_new_phase_is_followed_and_doubted)
+{
+	begin_with(30, &ctl);
+	add_jobs(31, 60, 4500);
+	assert_contains(periodic_jobs(), " 300..301 314.5..315.5 ");
+	expect_doubt("changed its phase or period");
+}
+
+TEST(a_few_late_timers_are_no_new_phase)
+{
+	begin_with(30, &ctl);
+	add_jobs(31, 49, 4500);
+	add_jobs(50, 50, 0);
+	assert_contains(periodic_jobs(), " 480..485.5! 490..495.5! 500..501");
+}
+
+TEST(work_before_the_loop_does_not_set_the_phase)
+{
+	begin_with(0, &ctl);
+	kernel_switch(&kernel, 300, 1, "R", &other);
+	for (int64_t us = 3000; us < 9000; us += 20) {
+		kernel_wake(&kernel, us, 1, &ctl);
+		kernel_switch(&kernel, us, 0, "R", &ctl);
+		kernel_switch(&kernel, us + 10, 0, "S", NULL);
+	}
+	add_jobs(1, 30, 0);
+	assert_contains(periodic_jobs(), " 20..21 30..31 ");
+}
+
+TEST(a_thread_that_is_always_late_keeps_its_jobs_when_it_exits)
+{
+	begin_with(0, &ctl);
+	dispatch(PERIOD_US, &ctl);
+	for (int64_t n = 1; n <= 50; n++)
+		kernel_timer(&kernel, PERIOD_US + n * 11000, 0, &ctl);
+	kernel_switch(&kernel, 561000, 0, "X", NULL);
+	assert_contains(periodic_jobs(), " 490..549! 500..560!");
+	assert_equal(thread_metrics(kernel.trace, ctl.tid)->deadline_misses, 50);
+
+	const struct sv_lane *lane = &kernel.trace->store.cpus.items[0].lane;
+
+	assert_equal(sv_lane_at(lane, US(548999))->job, 49);
+	assert_equal(sv_lane_at(lane, US(549000))->job, 50);
+	assert_equal(sv_lane_at(lane, US(560000))->job, SV_NO_JOB);
+}
+
+TEST(a_name_counts_from_the_start_if_it_comes_early)
+{
+	const struct thread unnamed = { "app", 10, 19 };
+
+	begin_with(2, &unnamed);
+	add_jobs(3, 3, 0);
+	assert_string_equal(periodic_jobs(), " 10..11 20..21 30..31");
+	assert_true(gate_passes());
+
+	kernel_free(&kernel);
+	begin_with(30, &unnamed);
+	add_jobs(31, 32, 0);
+	assert_string_equal(periodic_jobs(), " 310..311 320..321");
+	expect_doubt("choose it by its id, 10");
+}
+
+TEST(a_child_does_not_keep_the_terms_of_its_parents_name)
+{
+	const struct thread born = { "ctl", 11, 120 };
+
+	kernel_burst(&kernel, 10, 20, &born);
+	begin_with(2, &ctl);
+	kernel_burst(&kernel, 22000, 29000, &other);
+	assert_string_equal(periodic_jobs(), " 10..11 20..21");
+	assert_true(gate_passes());
+}
+
+TEST(a_miss_waits_for_a_processor_that_starts_late)
+{
+	sv_text_add(&kernel.text, "cpus=2\n");
+	begin_with(30, &ctl);
+	dispatch(310000, &ctl);
+	kernel_switch(&kernel, 310500, 0, "R", NULL);
+	kernel_burst(&kernel, 320000, 321000, &ctl);
+	add_jobs(33, 1000, 0);
+	sv_text_add(&kernel.text, "CPU:1 [9 EVENTS DROPPED]\n");
+	kernel_timer(&kernel, 10010000, 1, &ctl);
+	kernel_switch(&kernel, 10010000, 1, "R", &ctl);
+	periodic_jobs();
+	assert_equal(thread_metrics(kernel.trace, ctl.tid)->deadline_misses, 0);
+}
+
 /* The counts are from the recorded program's own log. */
 TEST(the_sample)
 {
@@ -372,6 +504,20 @@ int main(void)
 		cmocka_unit_test_teardown(found_periods_give_the_true_misses, forget),
 		cmocka_unit_test_teardown(random_wakeups_have_no_period, forget),
 		cmocka_unit_test_teardown(the_sample, forget),
+		cmocka_unit_test_teardown(earlier_wakeups_move_a_phase_that_was_learnt_late,
+					  forget),
+		cmocka_unit_test_teardown(a_nap_that_ends_just_before_a_release_is_none, forget),
+		cmocka_unit_test_teardown(one_stray_wakeup_does_not_move_the_phase_for_good,
+					  forget),
+		cmocka_unit_test_teardown(a_new_phase_is_followed_and_doubted, forget),
+		cmocka_unit_test_teardown(a_few_late_timers_are_no_new_phase, forget),
+		cmocka_unit_test_teardown(work_before_the_loop_does_not_set_the_phase, forget),
+		cmocka_unit_test_teardown(a_thread_that_is_always_late_keeps_its_jobs_when_it_exits,
+					  forget),
+		cmocka_unit_test_teardown(a_name_counts_from_the_start_if_it_comes_early, forget),
+		cmocka_unit_test_teardown(a_child_does_not_keep_the_terms_of_its_parents_name,
+					  forget),
+		cmocka_unit_test_teardown(a_miss_waits_for_a_processor_that_starts_late, forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

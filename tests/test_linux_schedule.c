@@ -253,6 +253,57 @@ TEST(a_gap_runs_from_its_processors_last_record_to_its_next)
 	assert_string_equal(warning_of(kernel.trace, SV_ERROR_NOTE), "");
 }
 
+TEST(a_domain_that_splits_keeps_its_past)
+{
+	for (int seconds = 1; seconds <= 3; seconds++)
+		for (int cpu = 1; cpu >= 0; cpu--)
+			set_clock(seconds, cpu, seconds == 3 && cpu ? 500 : 100 * seconds);
+	kernel_event(&kernel, 4000000, 0, "later: ");
+	assert_equal(load()->transitions, 6);
+	assert_string_equal(sketch_intervals(kernel.trace, SV_INTERVALS_FREQUENCY),
+			    "c0 1..2 100MHz; c0 2..3 200MHz; c0 3..4 300MHz; "
+			    "c1 1..2 100MHz; c1 2..3 200MHz; c1 3..4 500MHz");
+	assert_equal(
+		kernel_load(&kernel, OPTIONS("cpu", "1"))->run.metrics->totals.frequency_requests,
+		3);
+}
+
+TEST(a_latency_waits_for_the_processor_that_the_thread_was_woken_for)
+{
+	for (int lost = 0; lost < 2; lost++) {
+		kernel_free(&kernel);
+		kernel_timer(&kernel, 10, 1, &hi);
+		kernel_switch(&kernel, 50, 0, "R", &hi);
+		sv_text_add(&kernel.text, lost ? "CPU:1 [LOST 5 EVENTS]\n" : "");
+		kernel_event(&kernel, 90, 1, "later: ");
+		load();
+		assert_equal(thread_metrics(kernel.trace, hi.tid)->max_wakeup_latency_ns,
+			     lost ? SV_UNKNOWN : US(40));
+	}
+}
+
+TEST(async_spans_outlast_many_others)
+{
+	enum {
+		OTHERS = 5000
+	};
+
+	kernel_switch(&kernel, 0, 0, "R", &hi);
+	kernel_event(&kernel, 0, 0, "tracing_mark_write: S|11|io|first");
+	for (int i = 1; i <= OTHERS; i++) {
+		kernel_event(&kernel, i, 0, "tracing_mark_write: S|11|io|%d", i);
+		kernel_event(&kernel, i, 0, "tracing_mark_write: F|11|io|%d", i - 1);
+	}
+	kernel_event(&kernel, 9000, 0, "tracing_mark_write: F|11|io|first");
+	load();
+
+	const struct sv_span *spans = track_of(SV_TRACK_ASYNC)->spans.items;
+
+	assert_equal(spans[0].stop_ns, US(9000));
+	for (int i = 1; i < OTHERS; i++)
+		assert_equal(spans[i].stop_ns, US(i + 1));
+}
+
 TEST(a_switch_from_nowhere_is_noted)
 {
 	kernel_switch(&kernel, 10, 0, "R", &lo);
@@ -334,6 +385,10 @@ int main(void)
 		cmocka_unit_test_teardown(a_switch_from_nowhere_is_noted, forget),
 		cmocka_unit_test_teardown(markers, forget),
 		cmocka_unit_test_teardown(interrupts, forget),
+		cmocka_unit_test_teardown(a_domain_that_splits_keeps_its_past, forget),
+		cmocka_unit_test_teardown(
+			a_latency_waits_for_the_processor_that_the_thread_was_woken_for, forget),
+		cmocka_unit_test_teardown(async_spans_outlast_many_others, forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -248,3 +248,28 @@ bool sv_linux_parse_body(struct sv_linux_line *line)
 	}
 	return true;
 }
+
+/* Scheduler events that are only listed, such as sched_migrate_task, begin "comm=NAME pid=TID". */
+int64_t sv_linux_thread_concerned(const struct sv_linux_line *line)
+{
+	const char *const name = sv_linux_take(line->body.at, "comm=");
+	int64_t tid;
+
+	switch (line->kind) {
+	case SV_LINUX_SWITCH:
+		return line->next.tid;
+	case SV_LINUX_WAKING:
+	case SV_LINUX_WAKEUP:
+	case SV_LINUX_BIRTH:
+	case SV_LINUX_INHERIT:
+	case SV_LINUX_RENAME:
+		return line->subject.tid;
+	case SV_LINUX_OTHER:
+		return name && (TAKE_FIELD(find_key(name, " child_pid="), " child_pid=", &tid) ||
+				TAKE_FIELD(find_key(name, " pid="), " pid=", &tid))
+			       ? tid
+			       : SV_UNKNOWN;
+	default:
+		return SV_UNKNOWN;
+	}
+}

@@ -14,21 +14,19 @@ static struct sv_linux_terms ask_terms(const struct sv_linux_machine *machine,
 				       const struct sv_linux_thread *thread)
 {
 	const struct sv_read_settings *settings = machine->settings;
-	struct sv_task task = machine->tracker->roster->tasks.items[thread->task];
-	struct sv_roster alone = { .tasks = { &task, 1, 1 } };
+	struct sv_roster alone = { 0 };
 	struct sv_terms given = SV_NO_TERMS, implied = SV_NO_TERMS;
 	struct sv_error error;
-
-	task.period_ns = SV_UNKNOWN;
-
-	bool sound = sv_idmap_put(&alone.task_ids, task.id, 0) &&
+	bool sound = sv_roster_task(&alone, thread->tid, &error) != SV_NONE &&
+		     sv_roster_name_task(&alone, 0, thread->name, &error) &&
 		     settings->find_terms(settings->terms_context, &alone, &given, &error);
 
-	task.period_ns = 1;
 	if (sound && given.period_ns == SV_UNKNOWN && given.deadline_ns == SV_UNKNOWN &&
-	    !thread->of_kernel)
+	    !thread->of_kernel) {
+		alone.tasks.items[0].period_ns = 1;
 		sound = settings->find_terms(settings->terms_context, &alone, &implied, &error);
-	sv_idmap_free(&alone.task_ids);
+	}
+	sv_roster_free(&alone);
 	machine->tracker->out_of_memory |= !sound;
 	return (struct sv_linux_terms){ given.period_ns, given.deadline_ns,
 					implied.deadline_ns != SV_UNKNOWN };
@@ -46,6 +44,12 @@ static bool same_terms(struct sv_linux_terms a, struct sv_linux_terms b)
 	       a.implicit == b.implicit;
 }
 
+static bool has_passed_acts(const struct sv_linux_study *study)
+{
+	return study->cutter.ledger.opened ||
+	       (study->has_rule && study->cutter.rule == SV_LINUX_NO_RULE);
+}
+
 /* A thread is born with its parent's name, so its terms may change. */
 static void update_terms(struct sv_linux_machine *machine, struct sv_linux_thread *thread)
 {
@@ -55,8 +59,8 @@ static void update_terms(struct sv_linux_machine *machine, struct sv_linux_threa
 	career->asked = true;
 	if (career->study ? same_terms(terms, career->study->terms) : !sv_linux_has_terms(terms))
 		return;
-	career->named_late = career->named_late ||
-			     (career->study ? career->study->has_rule : career->outgrew_early);
+	career->named_late |=
+		career->study ? has_passed_acts(career->study) : career->outgrew_early;
 	if (!career->study)
 		career->study = sv_linux_study_new(&machine->outlet, thread->task);
 	if (!career->study) {

@@ -15,6 +15,7 @@ enum doubt {
 	SLOW_EXIT,
 	SLEPT_THROUGH,
 	SHIFTED,
+	NARROWLY_IN_TIME,
 	NAMED_LATE,
 	EVENTS_MISSING,
 	ID_REUSED,
@@ -62,6 +63,9 @@ static enum doubt doubt_about(const struct sv_linux_machine *machine,
 		return LATE_TIMERS;
 	if (study->shifted)
 		return SHIFTED;
+	if (study->terms.period_ns > 0 &&
+	    study->cutter.ledger.margin_ns < study->cutter.ledger.moved_ns)
+		return NARROWLY_IN_TIME;
 	if (career->named_late)
 		return NAMED_LATE;
 	/* Lost events explain both, and fail the gate by themselves. */
@@ -135,6 +139,13 @@ static void add_reason(struct sv_text *text, const struct sv_linux_machine *mach
 		sv_text_add(text,
 			    "changed its phase or period, and its releases were moved to suit; "
 			    "unless it meant to, record on the mono clock");
+		return;
+	case NARROWLY_IN_TIME:
+		sv_text_format(
+			text,
+			"was later woken %s earlier in its period than at first, and by that "
+			"phase one of its earlier jobs was late; see its least slack",
+			sv_duration(career->study->cutter.ledger.moved_ns).text);
 		return;
 	case NAMED_LATE:
 		sv_text_format(text,

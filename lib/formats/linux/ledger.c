@@ -13,6 +13,9 @@ static bool take_job(void *self, const struct sv_job *job)
 		return true;
 	found.task = ledger->task;
 	ledger->slept_through += ledger->skipped;
+	if (job->deadline_ns != SV_UNKNOWN && job->end_ns <= job->deadline_ns)
+		ledger->margin_ns = sv_min(ledger->margin_ns, job->deadline_ns - job->end_ns +
+								      ledger->moved_before_ns);
 	return SV_APPEND(ledger->outlet->jobs, found);
 }
 
@@ -40,6 +43,7 @@ void sv_linux_ledger_start(struct sv_linux_ledger *ledger, struct sv_linux_outle
 		.task = task,
 		.counts_from_ns = outlet->tracker->now_ns,
 		.latest.time_ns = INT64_MIN,
+		.margin_ns = INT64_MAX,
 	};
 	sv_track_expect_whole_jobs(outlet->tracker, task);
 }
@@ -113,6 +117,7 @@ void sv_linux_ledger_open(struct sv_linux_ledger *ledger, int64_t release_ns, in
 	ledger->open = ledger->due = true;
 	ledger->spoilt = false;
 	ledger->skipped = 0;
+	ledger->moved_before_ns = ledger->moved_ns;
 }
 
 void sv_linux_ledger_close(struct sv_linux_ledger *ledger, int64_t time_ns)

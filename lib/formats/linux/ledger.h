@@ -27,6 +27,10 @@ struct sv_linux_ledger {
 	bool asleep;
 	int64_t skipped;       /* releases that the thread slept through before the latest job */
 	int64_t slept_through; /* their sum, for the jobs that were kept */
+
+	/* How much earlier the phase has been moved in all; and had been at the latest release. A
+	 * job that was in time would not have been with a phase moved by more than the margin. */
+	int64_t moved_ns, moved_before_ns, margin_ns;
 };
 
 /* It may not move afterwards. */

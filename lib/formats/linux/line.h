@@ -91,6 +91,9 @@ enum sv_linux_kind sv_linux_kind_of(const char *type);
 /* Fills in what the line's kind has. False if the body lacks it. */
 bool sv_linux_parse_body(struct sv_linux_line *line);
 
+/* The thread that a parsed line is about, other than by having logged it; or SV_UNKNOWN. */
+int64_t sv_linux_thread_concerned(const struct sv_linux_line *line);
+
 /* Adds the fields of a parsed line to a started record. */
 void sv_linux_add_fields(struct sv_record *record, const struct sv_linux_line *line);
 

@@ -164,6 +164,7 @@ static void pull_phase(struct sv_linux_study *study)
 	const int64_t by_ns = -sv_linux_lateness_ns(*grid, study->unconfirmed.early_ns);
 
 	grid->phase_ns -= by_ns;
+	study->cutter.ledger.moved_ns += by_ns;
 	if (by_ns > LARGE_PULL_NS) {
 		study->pulled_ns += by_ns;
 		study->on_time = 0;
@@ -177,6 +178,7 @@ static void relent(struct sv_linux_study *study, int64_t late_ns)
 		const int64_t by_ns = sv_min(study->least_late_ns, study->pulled_ns);
 
 		study->cutter.grid.phase_ns += by_ns;
+		study->cutter.ledger.moved_ns -= by_ns;
 		study->pulled_ns -= by_ns;
 		study->on_time = 0;
 	}
