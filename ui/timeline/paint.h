@@ -37,8 +37,8 @@ void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row
 /* Writes a name in the first part of those columns that no miss will be drawn over. */
 void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_style style, int first,
 		   int last, const struct sv_times *misses);
-/* The share of the cell that the track's outermost spans take. */
-double sv_track_load(const struct sv_viewer *viewer, uint32_t index, struct sv_range cell);
+/* For each column: the shares that all tracks' outermost spans take, and their dense moments. */
+void sv_find_book_loads(const struct sv_viewer *viewer, struct sv_scale scale, double *loads);
 /* How many of the track's drawn spans are open, on average. */
 double sv_open_spans(const struct sv_viewer *viewer, uint32_t track, struct sv_range cell);
 size_t sv_moments_in(const struct sv_track *track, struct sv_range range);

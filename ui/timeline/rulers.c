@@ -10,26 +10,21 @@ enum {
 	LEAST_TICK_GAP = 9
 };
 
-/* How much went on: processors that were busy, or else tasks with a job, or else spans and events.
- */
+/* How much went on in a schedule: processors that were busy, or else tasks with a job. */
 static double load_in(const struct sv_viewer *viewer, struct sv_range cell)
 {
 	const struct sv_run *run = viewer->run;
 	const struct sv_store *store = run->store;
-	const bool schedules = sv_run_schedules(run), hidden = run->roster.facts.hides_running;
+	const bool hidden = run->roster.facts.hides_running;
 	double sum = 0;
 
-	for (size_t i = 0; schedules && !hidden && i < store->cpus.count; i++)
+	for (size_t i = 0; !hidden && i < store->cpus.count; i++)
 		sum += (double)sv_lane_busy_ns(&store->cpus.items[i].lane, cell) /
 		       (double)sv_range_length(cell) / (double)store->cpus.count;
-	for (size_t i = 0; schedules && hidden && i < store->tasks.count; i++)
+	for (size_t i = 0; hidden && i < store->tasks.count; i++)
 		sum += (sv_series_at(&store->tasks.items[i].levels[SV_LEVEL_CURRENT_JOB],
 				     cell.from_ns) > 0) /
 		       (double)store->tasks.count;
-	for (uint32_t i = 0; !schedules && i < viewer->lanes.tracks.list.count; i++)
-		sum += run->book.tracks.items[i].kind == SV_TRACK_DENSITY
-			       ? (double)sv_moments_in(&run->book.tracks.items[i], cell)
-			       : sv_track_load(viewer, i, cell);
 	return sum;
 }
 
@@ -51,16 +46,21 @@ static bool has_losses(const struct sv_viewer *viewer, struct sv_range cell)
 static bool measure_loads(struct sv_viewer *viewer, struct sv_scale scale)
 {
 	typeof(viewer->lanes.overview) *loads = &viewer->lanes.overview;
-	double most = sv_run_schedules(viewer->run);
+	const bool schedules = sv_run_schedules(viewer->run);
+	double most = schedules;
 
 	if (loads->count == (size_t)scale.columns &&
 	    memcmp(&viewer->lanes.overview_range, &scale.range, sizeof(scale.range)) == 0)
 		return true;
 	viewer->lanes.overview_range = scale.range;
 	loads->count = 0;
+	if (!SV_EXTEND(*loads, (size_t)scale.columns))
+		return false;
+	if (!schedules)
+		sv_find_book_loads(viewer, scale, loads->items);
 	for (int column = 0; column < scale.columns; column++) {
-		if (!SV_APPEND(*loads, load_in(viewer, sv_scale_cell(scale, column))))
-			return false;
+		if (schedules)
+			loads->items[column] = load_in(viewer, sv_scale_cell(scale, column));
 		most = fmax(most, loads->items[column]);
 	}
 	for (size_t column = 0; column < loads->count && most > 0; column++)

@@ -43,23 +43,32 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 {
 	for (int column = 0; column < brush->scale.columns;) {
 		const struct sv_range cell = sv_scale_cell(brush->scale, column);
-		const int64_t length_ns = sv_range_length(cell),
-			      busy_ns = sv_lane_busy_ns(&row->lane, cell);
+		const int64_t length_ns = sv_range_length(cell);
+		const size_t next = sv_lane_seek(&row->lane, cell.from_ns);
+
+		if (next == row->lane.slices.count)
+			return;
+
+		const struct sv_lane_slice *first = &row->lane.slices.items[next];
+
+		if (first->start_ns >= cell.to_ns) {
+			column++;
+			continue;
+		}
+
 		const struct sv_lane_slice *slice =
-			busy_ns ? sv_lane_at(&row->lane, cell.from_ns + length_ns / 2) : NULL;
+			sv_lane_at(&row->lane, cell.from_ns + length_ns / 2);
 
 		if (slice && slice->stop_ns - slice->start_ns >= length_ns) {
 			column = paint_wide_span(brush, column, slice, misses);
 			continue;
 		}
 
-		/* What a wide span leaves in the cells beside it has been rounded away. */
-		const struct sv_lane_slice *first =
-			busy_ns ? &row->lane.slices.items[sv_lane_seek(&row->lane, cell.from_ns)]
-				: NULL;
+		const int64_t busy_ns = sv_lane_busy_ns(&row->lane, cell);
 
-		if (first && (first->stop_ns - first->start_ns < length_ns ||
-			      sv_range_overlap(cell, first->start_ns, first->stop_ns) < busy_ns))
+		/* What a wide span leaves in the cells beside it has been rounded away. */
+		if (first->stop_ns - first->start_ns < length_ns ||
+		    sv_range_overlap(cell, first->start_ns, first->stop_ns) < busy_ns)
 			sv_dab(brush, column,
 			       sv_bar_glyph(brush->glyphs, (double)busy_ns / (double)length_ns,
 					    SV_EIGHTHS - 1),
@@ -192,32 +201,129 @@ void sv_paint_moments(const struct sv_brush *brush, const struct sv_lane_row *ro
 	}
 }
 
-double sv_track_load(const struct sv_viewer *viewer, uint32_t index, struct sv_range cell)
+static double share_of(const struct sv_lane *lane, struct sv_range cell)
+{
+	return (double)sv_lane_busy_ns(lane, cell) / (double)sv_max(1, sv_range_length(cell));
+}
+
+enum {
+	SUMMED_AT_ONCE = 256
+};
+
+/* The loads in some columns, of more tracks than could each be asked about every column. */
+struct sums {
+	int columns;
+	int64_t edges[SUMMED_AT_ONCE + 1];
+	double loads[SUMMED_AT_ONCE];
+};
+
+static void start_sums(struct sums *sums, struct sv_scale scale, int first)
+{
+	*sums = (struct sums){ .columns = (int)sv_min(SUMMED_AT_ONCE, scale.columns - first) };
+	for (int column = 0; column <= sums->columns; column++)
+		sums->edges[column] = sv_scale_cell(scale, first + column).from_ns;
+}
+
+static struct sv_range cell_of(const struct sums *sums, int column)
+{
+	return (struct sv_range){ sums->edges[column], sums->edges[column + 1] };
+}
+
+/* From that column on, the one that holds the time; or the count. */
+static int column_of(const struct sums *sums, int column, int64_t time_ns)
+{
+	for (int stride = 16; stride; stride /= 4)
+		while (column + stride <= sums->columns && sums->edges[column + stride] <= time_ns)
+			column += stride;
+	return column;
+}
+
+static void add_lane(struct sums *sums, const struct sv_lane *lane)
+{
+	size_t next = sv_lane_seek(lane, sums->edges[0]);
+
+	if (sv_lane_seek(lane, sums->edges[sums->columns]) - next > 8 * (size_t)sums->columns) {
+		for (int column = 0; column < sums->columns; column++)
+			sums->loads[column] += share_of(lane, cell_of(sums, column));
+		return;
+	}
+	for (int column = 0; next < lane->slices.count;) {
+		const struct sv_lane_slice *slice = &lane->slices.items[next];
+
+		column = column_of(sums, column, sv_max(slice->start_ns, sums->edges[column]));
+		if (column == sums->columns)
+			return;
+
+		const struct sv_range cell = cell_of(sums, column);
+
+		sums->loads[column] +=
+			(double)sv_range_overlap(cell, slice->start_ns, slice->stop_ns) /
+			(double)sv_range_length(cell);
+		if (slice->stop_ns > cell.to_ns)
+			column++;
+		else
+			next++;
+	}
+}
+
+/* Its outermost spans. With `least`, a cell that has a moment is at least that full; without, each
+ * moment of a track of dense ones counts as 1. */
+static void add_track(struct sums *sums, const struct sv_viewer *viewer, uint32_t index,
+		      double least)
 {
 	const struct sv_drawn_track *drawn = &viewer->lanes.tracks.list.items[index];
+	const struct sv_track *track = &viewer->run->book.tracks.items[index];
+	const struct sv_lane *lane = drawn->rows.count ? &drawn->rows.items[0].lane : NULL;
 
-	return drawn->rows.count ? (double)sv_lane_busy_ns(&drawn->rows.items[0].lane, cell) /
-					   (double)sv_range_length(cell)
-				 : 0;
+	if (lane)
+		add_lane(sums, lane);
+	if (!track->moments.count || (least == 0 && track->kind != SV_TRACK_DENSITY))
+		return;
+	for (int column = 0; column < sums->columns; column++) {
+		const size_t next =
+			SV_COUNT_UP_TO(track->moments, time_ns, sums->edges[column] - 1);
+
+		column = next == track->moments.count
+				 ? sums->columns
+				 : column_of(sums, column, track->moments.items[next].time_ns);
+		if (column == sums->columns)
+			return;
+
+		const struct sv_range cell = cell_of(sums, column);
+
+		sums->loads[column] += least == 0
+					       ? (double)sv_moments_in(track, cell)
+					       : fmax(0, least - (lane ? share_of(lane, cell) : 0));
+	}
+}
+
+void sv_find_book_loads(const struct sv_viewer *viewer, struct sv_scale scale, double *loads)
+{
+	struct sums sums;
+
+	for (int first = 0; first < scale.columns; first += SUMMED_AT_ONCE) {
+		start_sums(&sums, scale, first);
+		for (uint32_t i = 0; i < viewer->lanes.tracks.list.count; i++)
+			add_track(&sums, viewer, i, 0);
+		memcpy(loads + first, sums.loads, (size_t)sums.columns * sizeof(*loads));
+	}
 }
 
 void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	const struct sv_viewer *viewer = brush->viewer;
 	const uint32_t *tracks = &viewer->lanes.members.items[row->first_member];
+	struct sums sums;
 
-	for (int column = 0; column < brush->scale.columns; column++) {
-		const struct sv_range cell = sv_scale_cell(brush->scale, column);
-		double load = 0;
-
+	for (int first = 0; first < brush->scale.columns; first += SUMMED_AT_ONCE) {
+		start_sums(&sums, brush->scale, first);
 		for (size_t i = 0; i < row->members; i++)
-			load += fmax(sv_track_load(viewer, tracks[i], cell),
-				     sv_moments_in(&viewer->run->book.tracks.items[tracks[i]], cell)
-					     ? 0.5
-					     : 0);
-		sv_dab(brush, column,
-		       sv_bar_glyph(brush->glyphs, load / row->members, SV_EIGHTHS - 1),
-		       sv_role(viewer, SV_ROLE_LOAD));
+			add_track(&sums, viewer, tracks[i], 0.5);
+		for (int column = 0; column < sums.columns; column++)
+			sv_dab(brush, first + column,
+			       sv_bar_glyph(brush->glyphs, sums.loads[column] / row->members,
+					    SV_EIGHTHS - 1),
+			       sv_role(viewer, SV_ROLE_LOAD));
 	}
 	for (size_t i = 0; i < row->members; i++)
 		sv_paint_misses(brush, &viewer->lanes.tracks.list.items[tracks[i]].misses);
