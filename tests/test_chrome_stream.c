@@ -135,6 +135,34 @@ TEST(a_late_begin_finds_an_end_whose_key_was_let_go)
 	sv_text_free(&text);
 }
 
+TEST(many_records_are_listed_by_time_and_then_by_place)
+{
+	struct random random = { 4 };
+	struct sv_text text = { 0 };
+	struct sv_record record = { 0 };
+	struct sv_error error;
+	int64_t time_ns = 0, place = 0;
+
+	for (int i = 0; i < 150000; i++)
+		sv_text_format(&text, "%c{'ph':'N','ts':%" PRIu32 "}", i ? ',' : '[',
+			       i % 2 ? 7 : random_below(&random, 1000));
+
+	struct sv_trace *trace = load_events(sv_text_string(&text), NULL);
+	const struct sv_record_log *log = &trace->store.log;
+
+	assert_equal(sv_log_count(log), 150000);
+	for (size_t i = 0; i < 150000; i += 37) {
+		assert_true(sv_log_read(log, i, &record, &error));
+		assert_true(record.time_ns > time_ns ||
+			    (record.time_ns == time_ns && sv_log_note(log, i).place > place));
+		time_ns = record.time_ns;
+		place = sv_log_note(log, i).place;
+	}
+	sv_record_release(&record);
+	sv_trace_free(trace);
+	sv_text_free(&text);
+}
+
 /* Of random events, searched after every so many. */
 static struct sv_text find_chains(const struct sv_read_settings *settings, struct random random,
 				  int64_t every)
@@ -307,6 +335,7 @@ int main(void)
 		cmocka_unit_test(more_layouts_than_can_be_learnt_are_still_read),
 		cmocka_unit_test(pairing_as_edges_come_agrees_with_sorting_them),
 		cmocka_unit_test(a_late_begin_finds_an_end_whose_key_was_let_go),
+		cmocka_unit_test(many_records_are_listed_by_time_and_then_by_place),
 		cmocka_unit_test(chains_are_the_same_however_the_events_come),
 		cmocka_unit_test(flows_are_counted_past_the_limit_of_a_followed_pipe),
 		cmocka_unit_test(a_late_first_flow_finds_spans_that_were_folded),

@@ -121,7 +121,7 @@ TEST(cpu_selects_vcpus)
 	for (int vcpu = 0; vcpu < 3; vcpu++) {
 		qemu_event(&log, Q_IOCTL, 0, "iii", vcpu, 0xae80, 0);
 		qemu_event(&log, Q_TICK, 0, "");
-		qemu_event(&log, Q_EXIT, 1000 << vcpu, "ii", vcpu, 2);
+		qemu_event(&log, Q_EXIT, 1000U << vcpu, "ii", vcpu, 2);
 	}
 	qemu_save(&log, "guest");
 	scratch_file("events", qemu_declarations);

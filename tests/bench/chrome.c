@@ -206,6 +206,28 @@ static const struct shape {
 	{ "each within the next", each_within_the_next },
 };
 
+/* Each explanation is some lines of text, so fewer spans suffice. */
+static void bench_explanations(const char *program)
+{
+	const struct path trace = scratch_path("late.json");
+
+	for (int64_t count = 20000; count <= 200000; count *= 10) {
+		struct writer writer = begin_file(trace.text);
+		struct random random = { 1 };
+		struct command command = { .label = "--explain",
+					   .arguments = ARGUMENTS(program, "--explain",
+								  "--deadline=*=1ns", trace.text) };
+
+		for (int64_t i = 0; i < count; i++)
+			put_event(&writer, each_within_the_next(i, &random));
+		end_file(&writer);
+		printf("chrome: %s spans, each late and within the next\n", sv_count(count).text);
+		measure_commands(&command, 1);
+		print_costs(&command, 1);
+	}
+	remove(trace.text);
+}
+
 static void bench_shape(const char *program, const struct shape *shape)
 {
 	const struct path trace = scratch_path("shape.json");
@@ -214,8 +236,8 @@ static void bench_shape(const char *program, const struct shape *shape)
 	struct command commands[] = {
 		{ .label = "md5sum", .arguments = ARGUMENTS("md5sum", trace.text) },
 		{ .label = "schedview -s", .arguments = ARGUMENTS(program, "-s", trace.text) },
-		{ .label = "--explain, all late",
-		  .arguments = ARGUMENTS(program, "--explain", "--deadline=*=1ns", trace.text) },
+		{ .label = "-s, all late",
+		  .arguments = ARGUMENTS(program, "-s", "--deadline=*=1ns", trace.text) },
 	};
 
 	for (int64_t i = 0; i < SHAPE_EVENTS; i++)
@@ -262,5 +284,6 @@ void bench_chrome(const char *program)
 {
 	for (size_t i = 0; i < SV_COUNT(shapes); i++)
 		bench_shape(program, &shapes[i]);
+	bench_explanations(program);
 	bench_chains(program);
 }

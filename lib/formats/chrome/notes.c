@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-	TYPE_BITS = 16
+	TYPE_BITS = 16,
+	SORTED_AT_ONCE = 1 << 16,
 };
 
 static uint32_t type_of(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
@@ -79,21 +80,62 @@ bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *dec
 	return true;
 }
 
-void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t metadata_ns)
+void sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns)
 {
 	for (size_t i = 0; i < notes->list.count; i++)
 		if (notes->list.items[i].time_ns == SV_UNKNOWN)
 			notes->list.items[i].time_ns = metadata_ns;
+	notes->bounds[0] = notes->list.count;
+	notes->bound_count = 1;
+}
+
+/* Moves those in the earlier half of their time to the front, and returns how many they are. */
+static size_t halve(struct sv_chrome_note *list, size_t count)
+{
+	int64_t least_ns = INT64_MAX, most_ns = INT64_MIN;
+	size_t earlier = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		least_ns = sv_min(least_ns, list[i].time_ns);
+		most_ns = sv_max(most_ns, list[i].time_ns);
+	}
+
+	const int64_t middle_ns =
+		least_ns + (int64_t)(((uint64_t)most_ns - (uint64_t)least_ns) / 2);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct sv_chrome_note note = list[i];
+
+		if (note.time_ns > middle_ns)
+			continue;
+		list[i] = list[earlier];
+		list[earlier++] = note;
+	}
+	return earlier;
+}
+
+/* Sorting them all at once would keep a key waiting. */
+static void sort_some(struct sv_chrome_notes *notes)
+{
+	struct sv_chrome_note *first = notes->list.items + notes->sorted;
+	size_t count = notes->bounds[notes->bound_count - 1] - notes->sorted, earlier;
+
+	for (; count > SORTED_AT_ONCE && (earlier = halve(first, count)) < count; count = earlier)
+		notes->bounds[notes->bound_count++] = notes->sorted + earlier;
 	/* Every place has the same highest bit, so they compare alike with a sign. */
-	SV_TIME_SORT(notes->list, sv_compare_places);
+	sv_time_sort(first, count, sizeof(*first), sv_compare_places);
+	notes->sorted = notes->bounds[--notes->bound_count];
 }
 
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
 				 struct sv_roster *roster, struct sv_record_note *note,
 				 struct sv_error *error)
 {
-	if (notes->told == notes->list.count ||
-	    from_origin(roster, notes->list.items[notes->told].time_ns) > up_to_ns)
+	if (notes->told == notes->list.count)
+		return SV_STEP_END;
+	if (notes->told == notes->sorted)
+		sort_some(notes);
+	if (from_origin(roster, notes->list.items[notes->told].time_ns) > up_to_ns)
 		return SV_STEP_END;
 
 	const struct sv_chrome_note *next = &notes->list.items[notes->told++];

@@ -26,15 +26,17 @@ struct sv_chrome_notes {
 	SV_ARRAY(uint32_t) roster_types; /* plus one */
 	int64_t told_ns;
 	SV_ARRAY(struct sv_chrome_note) list;
-	size_t told;
+	size_t told, sorted;
+	/* The rest is sorted as it is told. No note before one of these is later than any after. */
+	size_t bounds[65], bound_count;
 };
 
 bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
 		    const struct sv_chrome_event *event, struct sv_tracker *tracker,
 		    struct sv_error *error);
-/* Metadata has no time. It is sorted at the one given, or first for SV_UNKNOWN, and told at the
+/* Metadata has no time. It is listed at the one given, or first for SV_UNKNOWN, and told at the
  * origin. */
-void sv_chrome_notes_sort(struct sv_chrome_notes *notes, int64_t metadata_ns);
+void sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns);
 /* Gives the next note up to a time from the roster's origin: SV_STEP_MORE, _END or _FAILED. */
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
 				 struct sv_roster *roster, struct sv_record_note *note,

@@ -280,7 +280,7 @@ static enum sv_step pair(struct reader *reader, bool giving_up, struct sv_error 
 		reader->phase = FINISHING;
 		return SV_STEP_MORE;
 	}
-	sv_chrome_notes_sort(&reader->notes, SV_UNKNOWN);
+	sv_chrome_notes_end(&reader->notes, SV_UNKNOWN);
 	return open_kernel(reader, SV_STEP_MORE, error);
 }
 
@@ -366,7 +366,7 @@ static enum sv_step finish(struct reader *reader, struct sv_error *error)
 		reader->own_book = (struct sv_book){ 0 };
 	}
 	if (!reader->file.kernel.reader)
-		sv_chrome_notes_sort(&reader->notes, collector->origin_ns);
+		sv_chrome_notes_end(&reader->notes, collector->origin_ns);
 	reader->phase = TELLING;
 	return SV_STEP_MORE;
 }
