@@ -72,6 +72,33 @@ TEST(the_gate_ends_at_the_first_miss_even_of_a_job_that_never_does)
 		       sample_path("litmus/gedf").text);
 }
 
+TEST(the_gate_trips_on_threads_and_spans_while_their_files_are_open)
+{
+	expect_failure(3, "missed",
+		       "timeout -s KILL 60 schedview -f --fail-on-miss --scenario '%s' '%s'",
+		       sample_path("linux/inversion.scenario.json").text,
+		       sample_path("linux/inversion.txt.gz").text);
+	expect_failure(3, "missed its deadline",
+		       "timeout -s KILL 60 schedview -f --fail-on-miss --deadline '*=1us' '%s'",
+		       sample_path("qemu/trace-writes.gz").text);
+}
+
+#define FRAME(from, length)                                                                        \
+	"{\"ph\":\"X\",\"name\":\"f\",\"pid\":1,\"ts\":" #from ",\"dur\":" #length "},\n"
+
+TEST(a_span_that_comes_late_is_said_to_renumber_the_rows_before_it)
+{
+	scratch_file("run.json", "[" FRAME(0, 1) FRAME(10, 5));
+	scratch_file("more.json", FRAME(9, 17) "]");
+
+	const struct result result = expect_failure(
+		0, "job numbers or times of rows above are not final",
+		START("--deadline f=2ms --table misses run.json")
+			AWAIT("finished", "out") "cat more.json >>run.json; " COLLECT);
+
+	assert_equal(count_of(result.out, "finished"), 2);
+}
+
 TEST(the_gate_does_not_fail_on_a_miss_that_the_whole_would_not_show)
 {
 	/* Once the trace shows that late jobs are dropped, T1's job ended at 1 ms. */
@@ -119,11 +146,10 @@ TEST(a_long_pipe_says_what_the_limit_cost)
 	};
 
 	simulate_file(&simulation, "long.json", NULL);
-	assert_contains(
-		expect_failure(0, "percentiles are unknown",
-			       "cat long.json | schedview -f --keep 1M --format json -")
-			.out,
-		"\"p99\": null");
+	assert_contains(expect_failure(0, "percentiles are unknown",
+				       "cat long.json | schedview -f --keep 1M --format json -")
+				.out,
+			"\"p99\": null");
 	expect_failure(
 		2, "it has grown past --keep",
 		"{ echo '{\"time\": 1, \"type\": \"x\"}'; yes '{\"time\": 0, \"type\": \"x\"}'; } 2>/dev/null | " FOLLOW
@@ -179,6 +205,8 @@ int main(void)
 		cmocka_unit_test(a_miss_is_printed_while_the_file_is_still_open),
 		cmocka_unit_test(a_rerun_is_listed_from_its_start),
 		cmocka_unit_test(the_gate_ends_at_the_first_miss_even_of_a_job_that_never_does),
+		cmocka_unit_test(the_gate_trips_on_threads_and_spans_while_their_files_are_open),
+		cmocka_unit_test(a_span_that_comes_late_is_said_to_renumber_the_rows_before_it),
 		cmocka_unit_test(the_gate_does_not_fail_on_a_miss_that_the_whole_would_not_show),
 		cmocka_unit_test(a_gate_that_is_stopped_does_not_pass),
 		cmocka_unit_test(rows_that_a_step_back_in_time_puts_in_doubt_are_disowned),

@@ -1,6 +1,5 @@
 /* The built program on a terminal, while its trace is being written. */
-#include "tests/support/feed.h"
-#include "tests/support/pty.h"
+#include "tests/support/fixture.h"
 #include "tests/support/simulator.h"
 #include "tests/support/tmux.h"
 #include "tests/support/unit.h"
@@ -20,29 +19,10 @@
 
 #define FOLLOWING "following, provisional"
 
-static struct feed feed;
-static struct pty pty;
-
 static int begin(void **state)
 {
 	(void)state;
 	tmux_start(100, 24);
-	return 0;
-}
-
-static int end(void **state)
-{
-	(void)state;
-	tmux_stop();
-	feed_close(&feed);
-	return 0;
-}
-
-static int end_pty(void **state)
-{
-	(void)state;
-	pty_close(&pty);
-	feed_close(&feed);
 	return 0;
 }
 
@@ -158,6 +138,24 @@ TEST(the_files_of_a_recording_are_followed_together)
 	}
 }
 
+#define SPAN(name, from, length)                                                                   \
+	"{\"ph\":\"X\",\"name\":\"" name "\",\"pid\":1,\"tid\":1,\"ts\":" #from                    \
+	",\"dur\":" #length "},\n"
+
+TEST(spans_are_drawn_and_judged_as_they_come)
+{
+	feed_open(&feed, "stopped.json");
+	tmux_enter("\"$SV\" -f --deadline frame=2ms '%s'", feed.path.text);
+	feed_text(&feed, "[" SPAN("frame", 0, 1000));
+	assert_contains(tmux_wait_for("1 span"), FOLLOWING);
+	feed_text(&feed, SPAN("layout", 2500, 2000) SPAN("frame", 2000, 3000));
+	tmux_wait_for("1 missed, 1 new");
+	tmux_wait_for("layout");
+	feed_text(&feed, "{\"ph\":\"B\",\"name\":\"frame\",\"pid\":1,\"tid\":1,\"ts\":6000}," SPAN(
+				 "paint", 7000, 2000));
+	tmux_wait_for("2 missed, 2 new");
+}
+
 TEST(the_screen_says_that_detail_has_gone)
 {
 	const struct simulation simulation = {
@@ -197,12 +195,14 @@ TEST(a_quiet_input_draws_nothing)
 {
 	assert_quiet(scratch_file("quiet.json", JOB(0, 1) "{\"time\"").text);
 	assert_quiet(sample_path("litmus/gedf").text);
+	assert_quiet(sample_path("linux/inversion.txt.gz").text);
+	assert_quiet(scratch_file("spans.json", "[" SPAN("a", 0, 1)).text);
 	feed_open(&feed, "biglittle.json");
 	feed_up_to(&feed, 50);
 	assert_quiet(feed.path.text);
 }
 
-#define IN_TMUX(test) cmocka_unit_test_setup_teardown(test, begin, end)
+#define IN_TMUX(test) cmocka_unit_test_setup_teardown(test, begin, end_tmux)
 
 int main(void)
 {
@@ -214,6 +214,7 @@ int main(void)
 		IN_TMUX(a_pipe_is_provisional_until_it_ends),
 		IN_TMUX(a_kernel_trace_shows_from_a_pipe_that_falls_silent),
 		IN_TMUX(the_files_of_a_recording_are_followed_together),
+		IN_TMUX(spans_are_drawn_and_judged_as_they_come),
 		IN_TMUX(the_screen_says_that_detail_has_gone),
 		cmocka_unit_test_teardown(a_quiet_input_draws_nothing, end_pty),
 	};
