@@ -7,7 +7,13 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
+#include <time.h>
 #include <unistd.h>
+
+enum {
+	/* A look at files may take milliseconds, and their writer does not wait for it. */
+	REST_NS = 50000000
+};
 
 struct following {
 	const struct command *command;
@@ -52,6 +58,8 @@ static void sleep_until_news(struct following *self)
 				{ self->command->fail_on_miss ? -1 : STDOUT_FILENO, 0, 0 } };
 	sigset_t stopping, before;
 
+	if (!self->follower->tails.items[0].is_pipe)
+		nanosleep(&(struct timespec){ 0, REST_NS }, NULL);
 	sigemptyset(&stopping);
 	for (size_t i = 0; i < SV_COUNT(stopping_signals); i++)
 		sigaddset(&stopping, stopping_signals[i]);

@@ -227,7 +227,7 @@ void sv_select_span(struct sv_viewer *viewer, struct sv_span_ref ref, int64_t ti
 	const struct sv_span *span = sv_book_span(&viewer->run->book, ref);
 
 	sv_select_lane(viewer, SV_LANE_SPANS, ref.track);
-	viewer->at.lane.id += sv_row_of_span(&viewer->lanes.tracks, viewer->run, ref);
+	viewer->at.lane.id += sv_row_of_span(&viewer->lanes.tracks, ref);
 	sv_set_cursor(viewer, sv_clamp(time_ns, span->start_ns,
 				       sv_span_end(span, viewer->run->roster.facts.end_ns) - 1));
 }

@@ -14,9 +14,10 @@ enum {
 	/* A trace that loads or fails within this never shows a half-drawn screen. */
 	QUIET_START_MS = 30,
 	LOADING_FRAME_MS = 100,
-	/* While loading, at most one part in this many of the time goes on frames. */
+	/* Before the next frame of a load, this many times as long as the last took goes on
+	 * reading. */
 	LOADING_SHARE = 8,
-	FOLLOWING_SHARE = 2,
+	FOLLOWING_SHARE = 1,
 	ANSWER_PATIENCE_MS = 5000,
 	/* Keys that come faster than they are handled still get a frame this often. */
 	LONGEST_INPUT_MS = 100,

@@ -28,6 +28,7 @@ static bool put_span(struct sv_drawn_track *drawn, size_t row, const struct sv_r
 {
 	const struct sv_span *span = &track->spans.items[index];
 
+	drawn->row_of.items[index] = (uint8_t)row;
 	return SV_EXTEND(drawn->rows, row + 1) &&
 	       sv_lane_append(
 		       &drawn->rows.items[row].lane, span->start_ns,
@@ -72,13 +73,14 @@ static bool deal_spans(struct sv_drawn_track *drawn, const struct sv_run *run, u
 	const size_t first =
 		selects || !drawn->made || !track->drawn_spans ? 0 : track->drawn_spans - 1;
 
-	if (!cut_rows(drawn, run, track, first))
+	if (!SV_EXTEND(drawn->row_of, track->spans.count) || !cut_rows(drawn, run, track, first))
 		return false;
 	for (uint32_t i = (uint32_t)first; i < track->spans.count; i++) {
 		const struct sv_span *span = &track->spans.items[i];
 		const int64_t stop_ns = sv_span_end(span, run->roster.facts.end_ns);
 		size_t row = sv_track_nests(track) ? span->depth : 0;
 
+		drawn->row_of.items[i] = SV_MOST_SPAN_ROWS;
 		while (row < most && !is_free(drawn, track, row, span->start_ns))
 			row++;
 		if (row >= most || !sv_run_selects_span(run, index, span))
@@ -176,20 +178,11 @@ static bool make(struct sv_drawn_tracks *tracks, const struct sv_run *run)
 	return true;
 }
 
-uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, const struct sv_run *run,
-			struct sv_span_ref ref)
+uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, struct sv_span_ref ref)
 {
 	const struct sv_drawn_track *drawn = &tracks->list.items[ref.track];
-	uint32_t row = 0;
 
-	for (; row + 1 < drawn->rows.count; row++) {
-		const struct sv_lane_slice *slice = sv_lane_at(
-			&drawn->rows.items[row].lane, sv_book_span(&run->book, ref)->start_ns);
-
-		if (slice && slice->job == ref.span)
-			break;
-	}
-	return row;
+	return (uint32_t)sv_clamp((int64_t)drawn->rows.count - 1, 0, drawn->row_of.items[ref.span]);
 }
 
 bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
@@ -215,7 +208,7 @@ bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
 		if (!drawn || !drawn->rows.count)
 			continue;
 
-		struct sv_span_lane *row = &drawn->rows.items[sv_row_of_span(tracks, run, *ref)];
+		struct sv_span_lane *row = &drawn->rows.items[sv_row_of_span(tracks, *ref)];
 
 		if (!SV_APPEND(drawn->misses.list, miss->time_ns) ||
 		    !SV_APPEND(row->misses.list, miss->time_ns))
@@ -232,6 +225,7 @@ void sv_tracks_free(struct sv_drawn_tracks *tracks)
 		for (size_t row = 0; row < drawn->rows.count; row++)
 			free_row(&drawn->rows.items[row]);
 		free(drawn->rows.items);
+		free(drawn->row_of.items);
 		sv_times_free(&drawn->misses);
 		sv_gauge_free(&drawn->counter);
 	}

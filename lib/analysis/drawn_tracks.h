@@ -17,7 +17,8 @@ struct sv_span_lane {
 
 struct sv_drawn_track {
 	SV_ARRAY(struct sv_span_lane) rows;
-	struct sv_times misses; /* of all its rows */
+	SV_ARRAY(uint8_t) row_of; /* by span; past the last for one that is not drawn */
+	struct sv_times misses;   /* of all its rows */
 	struct sv_gauge counter;
 	double lowest;
 	size_t plotted; /* readings */
@@ -41,7 +42,6 @@ bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
 void sv_tracks_free(struct sv_drawn_tracks *tracks);
 
 /* The row that a span is drawn on; the last for one that is not drawn. */
-uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, const struct sv_run *run,
-			struct sv_span_ref ref);
+uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, struct sv_span_ref ref);
 
 #endif

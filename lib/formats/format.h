@@ -51,9 +51,10 @@ struct sv_read_settings {
 	bool following;      /* the input may grow for ever: keep nothing for each record or job */
 	bool assumes_otherwise; /* it starts as it would restart if its outlook's doubt came true */
 	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it.
-	 * NULL if the user gives none. */
-	bool (*find_terms)(const void *context, const struct sv_roster *roster,
-			   struct sv_terms *terms, struct sv_error *error);
+	 * The roster is the caller's own, and gets the scenario's names. NULL if the user gives
+	 * none. */
+	bool (*find_terms)(const void *context, struct sv_roster *roster, struct sv_terms *terms,
+			   struct sv_error *error);
 	const void *terms_context;
 	/* For a format that applies --cpu itself. NULL if all are selected. */
 	bool (*selects_cpu)(const void *context, int64_t id);
@@ -103,7 +104,6 @@ struct sv_format {
 	const char *name;
 	unsigned takes;            /* enum sv_setting */
 	bool jobs_depend_on_terms; /* the jobs of its processors' tasks come from the deadlines */
-	bool settles_misses;       /* unused */
 	struct sv_listing listing; /* with no name if it has none */
 
 	/* Looks at the start of an input. With `enough`, it must decide. */

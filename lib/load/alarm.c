@@ -196,7 +196,7 @@ static bool pick_misses(struct check *check, const struct sv_follower *follower,
 	if (!alarm->rung)
 		ring_for_unfinished(check, &trace->tracker);
 	check->rehearsing = true;
-	return !follower->caught_up || trace->ended || !check->reader->format->rehearse ||
+	return !follower->caught_up || trace->ended || !check->reader->format->settles ||
 	       sv_rehearse_ending(check->reader, &trace->tracker,
 				  &(struct sv_sink){ check, .job = take_rehearsed });
 }

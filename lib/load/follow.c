@@ -184,7 +184,9 @@ struct sv_follower *sv_follow_begin(struct sv_reader *reader, const struct sv_fo
 		sv_reader_free(reader);
 		return NULL;
 	}
-	*follower = (struct sv_follower){ .plan = *plan, .origin = reader, .watch = { -1, -1 } };
+	*follower = (struct sv_follower){ .plan = *plan,
+					  .origin = reader,
+					  .watch = { .fd = -1, .notices = -1 } };
 	if (!plan->keep_bytes)
 		follower->plan.keep_bytes = SV_DEFAULT_KEEP;
 	follower->keeping.limit_bytes = follower->plan.keep_bytes;

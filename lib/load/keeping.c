@@ -10,7 +10,7 @@ enum {
 	HELD_BACK = 1 << 20,
 	/* Detail takes this many times its own size, with what is drawn and sorted from it, and
 	 * the gaps that growing arrays leave in the heap. */
-	OVERHEAD = 3,
+	OVERHEAD = 4,
 };
 
 static struct sv_position position_of(const struct sv_input *input)

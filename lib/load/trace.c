@@ -86,10 +86,13 @@ static void start_over(struct sv_trace *trace)
 			(struct sv_sink){ trace, .job = note_job, .mark = note_lone_miss };
 }
 
-static bool find_terms(const void *timing, const struct sv_roster *roster, struct sv_terms *terms,
+static bool find_terms(const void *context, struct sv_roster *roster, struct sv_terms *terms,
 		       struct sv_error *error)
 {
-	return sv_timing_resolve(timing, roster, false, terms, error);
+	const struct sv_timing *timing = context;
+
+	return sv_scenario_name_tasks(&timing->scenario, roster, error) &&
+	       sv_timing_resolve(timing, roster, false, terms, error);
 }
 
 static bool selects_cpu(const void *selection, int64_t id)
