@@ -178,8 +178,9 @@ TEST(every_source_can_be_read_rewound_and_sought)
 		struct sv_input input;
 		struct sv_error error;
 
-		assert_true(sv_input_open(&input, open_feed(&feed, pack(kind / 2, text), kind % 2),
-					  &error));
+		assert_true(sv_input_open(
+			&input, open_feed(&feed, pack((enum packing)(kind / 2), text), kind % 2),
+			&error));
 		input.keep_copy = true;
 		for (int i = 0; i < 3; i++, input.window.at = input.window.end)
 			assert_equal(sv_input_fill(&input, &error), SV_STEP_MORE);
@@ -316,8 +317,8 @@ TEST(records_can_be_read_back_after_a_restart_and_a_warning)
 	put_last_record_first(text);
 	for (int kind = 0; kind < 2 * PACKINGS; kind++) {
 		struct feed feed;
-		struct sv_trace *trace =
-			load_file(open_feed(&feed, pack(kind / 2, text), kind % 2), NULL);
+		struct sv_trace *trace = load_file(
+			open_feed(&feed, pack((enum packing)(kind / 2), text), kind % 2), NULL);
 
 		assert_equal(trace->restarts, 1);
 		assert_equal(sv_metrics_warning(trace->run.metrics, 0)->line, 2);

@@ -1,8 +1,11 @@
 #include "tests/support/saved.h"
 
+#include "base/output_file.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void show_difference(const char *name, const char *saved, const char *text)
 {
@@ -18,21 +21,31 @@ static void show_difference(const char *name, const char *saved, const char *tex
 		(int)strcspn(text + start, "\n"), text + start);
 }
 
+/* Whole or not at all, since another test may be reading it. */
+static void save(const char *path, const char *text)
+{
+	struct sv_output_file file;
+	struct sv_error error;
+
+	REQUIRE(sv_output_open(&file, path, &error));
+	fputs(text, file.stream);
+	REQUIRE(sv_output_close(&file, true, &error));
+}
+
 bool is_saved(const char *name, const char *text)
 {
-	if (getenv("UPDATE_SCREENS")) {
-		FILE *out = fopen(source_path(name).text, "w");
-
-		REQUIRE(out && fputs(text, out) >= 0 && fclose(out) == 0);
-	}
-
-	struct sv_text saved = read_file(source_path(name).text);
+	const struct path path = source_path(name);
+	const bool updates = getenv("UPDATE_SCREENS") != NULL;
+	struct sv_text saved = updates && access(path.text, F_OK) != 0 ? (struct sv_text){ 0 }
+								       : read_file(path.text);
 	const bool same = strcmp(sv_text_string(&saved), text) == 0;
 
-	if (!same)
+	if (!same && updates)
+		save(path.text, text);
+	else if (!same)
 		show_difference(name, sv_text_string(&saved), text);
 	sv_text_free(&saved);
-	return same;
+	return same || updates;
 }
 
 bool is_saved_between(const char *name, const char *after, const char *before, const char *text)
