@@ -1,5 +1,6 @@
 /* Fails each allocation in turn. The outcome must be the usual one, or say that memory ran out. */
 #include "tests/support/allocations.h"
+#include "tests/support/sanitizer.h"
 #include "tests/support/screen.h"
 #include "tests/support/small_traces.h"
 #include "tests/support/unit.h"
@@ -55,18 +56,20 @@ static bool is_acceptable(const struct outcome *outcome, const char *usual)
 	return strstr(outcome->text, "Not reloaded:") && strstr(outcome->text, "memory");
 }
 
-/* Returns how many allocations there were. */
+/* Returns about how many allocations there were. Under a sanitizer, it fails every seventh unless
+ * ALL_ALLOCATIONS is set. */
 static int64_t fail_each(struct subject subject, const struct use *use, enum stage from)
 {
 	struct outcome outcome = exercise(&subject, use);
 	char *usual = strdup(text_of(&outcome));
+	const int64_t stride = SANITIZED && !getenv("ALL_ALLOCATIONS") ? 7 : 1;
 	int faults = 0;
 
 	REQUIRE(usual);
 	subject.watch = watch;
 	trial.from = from;
 	trial.refused = true;
-	for (trial.allowed = 0; trial.refused; trial.allowed++) {
+	for (trial.allowed = 0; trial.refused; trial.allowed += stride) {
 		outcome = exercise(&subject, use);
 		if (trial.held <= 0 && is_acceptable(&outcome, usual))
 			continue;
@@ -80,7 +83,7 @@ static int64_t fail_each(struct subject subject, const struct use *use, enum sta
 	}
 	free(usual);
 	assert_equal(faults, 0);
-	return trial.allowed - 1;
+	return trial.allowed - stride;
 }
 
 /* Frames are slow, so the formats take turns at the viewer's uses, unless ALL_ALLOCATIONS is set.

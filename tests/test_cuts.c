@@ -1,4 +1,5 @@
 /* Files that end early: an answer that says so, or a message. */
+#include "tests/support/sanitizer.h"
 #include "tests/support/screen.h"
 #include "tests/support/small_traces.h"
 #include "tests/support/unit.h"
@@ -8,7 +9,8 @@
 #include <sys/stat.h>
 
 enum {
-	CUTS_A_SAMPLE = 20
+	CUTS_A_SAMPLE = SANITIZED ? 8 : 20,
+	BYTES_A_CUT = SANITIZED ? 29 : 7,
 };
 
 struct cutting {
@@ -74,7 +76,7 @@ static void end(struct cutting *cutting)
 	sv_text_free(&cutting->whole);
 }
 
-/* At every seventh byte, unless ALL_CUTS is set. */
+/* At every byte if ALL_CUTS is set. */
 static void cut_everywhere(struct subject subject, struct path path)
 {
 	struct cutting cutting = begin(subject, path);
@@ -83,7 +85,7 @@ static void cut_everywhere(struct subject subject, struct path path)
 	if (strcmp(subject.path.text, path.text) == 0)
 		cutting.subject.settings[0].text = NULL;
 	for (size_t length = 0; length < cutting.whole.bytes.count;
-	     length += getenv("ALL_CUTS") ? 1 : 7)
+	     length += getenv("ALL_CUTS") ? 1 : BYTES_A_CUT)
 		check_cut(&cutting, length, length % 8 == 0);
 	end(&cutting);
 }

@@ -183,27 +183,26 @@ TEST(a_locale_with_decimal_commas_changes_nothing)
 {
 	const struct subject subjects[] = { small_schedsim(), small_litmus(), small_chrome(),
 					    small_qemu(), small_linux() };
-	locale_t commas;
 
 	scratch_file("definition", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\n"
 				   "grouping 3\nEND LC_NUMERIC\n");
 	shell("localedef -c -i definition ./commas");
 	REQUIRE(setenv("LOCPATH", scratch_path("").text, 1) == 0);
-	commas = newlocale(LC_NUMERIC_MASK, "commas", duplocale(LC_GLOBAL_LOCALE));
-	REQUIRE(unsetenv("LOCPATH") == 0);
-	if (!commas)
+	if (!setlocale(LC_NUMERIC, "commas"))
 		skip();
 	for (size_t i = 0; i < SV_COUNT(subjects) * use_count(); i++) {
 		const struct subject *subject = &subjects[i / use_count()];
+
+		setlocale(LC_NUMERIC, "C");
+
 		char *usual = strdup(exercise(subject, use_at(i % use_count())).text);
 
-		uselocale(commas);
+		setlocale(LC_NUMERIC, "commas");
 		assert_string_equal(localeconv()->decimal_point, ",");
 		assert_string_equal(exercise(subject, use_at(i % use_count())).text, usual);
-		uselocale(LC_GLOBAL_LOCALE);
 		free(usual);
 	}
-	freelocale(commas);
+	setlocale(LC_NUMERIC, "C");
 }
 
 int main(void)
