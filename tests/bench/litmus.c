@@ -177,7 +177,7 @@ void bench_litmus(const char *program)
 	for (const struct shape *shape = shapes; shape < shapes + SV_COUNT(shapes); shape++) {
 		const struct path folder = make_shape(shape);
 		const double to_us = 1e6 / (double)shape->jobs;
-		char last_job[32];
+		char last_job[40];
 
 		snprintf(last_job, sizeof(last_job), "--explain=1:%" PRId64,
 			 FIRST_JOB - 1 + shape->jobs / shape->processors / shape->tasks_each);
