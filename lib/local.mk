@@ -7,6 +7,7 @@ noinst_LTLIBRARIES += lib/libcore.la
 lib_libcore_la_LIBADD = $(LIBRARY_LIBS)
 lib_libcore_la_SOURCES = \
 	lib/base/array.c lib/base/array.h \
+	lib/base/clock.h \
 	lib/base/decimal.c lib/base/decimal.h \
 	lib/base/error.c lib/base/error.h \
 	lib/base/idmap.c lib/base/idmap.h \

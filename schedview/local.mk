@@ -11,4 +11,3 @@ schedview_schedview_SOURCES = \
 	schedview/options.c schedview/options.h \
 	schedview/report.c schedview/report.h \
 	schedview/status.c schedview/status.h
-lib_libcore_la_SOURCES += lib/base/clock.h

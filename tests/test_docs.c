@@ -179,6 +179,17 @@ TEST(the_readme_shows_a_real_screen)
 	screen_close(screen);
 }
 
+/* An anchor is its heading in lower case, with hyphens for spaces and no other punctuation. */
+TEST(every_link_leads_to_a_page_and_a_heading)
+{
+	assert_string_equal(
+		output_of(
+			"cd '%s'; for page in *.md; do grep -o ']([^):]*)' $page | tr -d '])(' | tr '#' ' ' | sed \"s/^ /$page /\" | while read -r file anchor; do "
+			"[ -e $file ] && { [ -z \"$anchor\" ] || sed -n 's/^#\\+ //p' $file | tr 'A-Z ' a-z- | tr -cd 'a-z0-9_\\n-' | grep -qx -- $anchor; } || echo $page: $file $anchor; done; done",
+			source_path("docs").text),
+		"");
+}
+
 TEST(the_readme_lists_every_page)
 {
 	assert_string_equal(
@@ -192,6 +203,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_command_runs_and_prints_what_its_page_shows),
 		cmocka_unit_test(the_readme_shows_a_real_screen),
+		cmocka_unit_test(every_link_leads_to_a_page_and_a_heading),
 		cmocka_unit_test(the_readme_lists_every_page),
 	};
 

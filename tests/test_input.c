@@ -127,6 +127,13 @@ static char *long_trace(struct truth *truth)
 	return simulate_text(&(struct simulation){ 1, 2, 6, 1, 0.5, 0.02, .bytes = 400000 }, truth);
 }
 
+/* More than the first step of a load takes in, with what is read ahead. */
+static char *trace_of_many_steps(struct truth *truth)
+{
+	return simulate_text(&(struct simulation){ 1, 2, 6, 1, 0.5, 0.02, .bytes = 2000000 },
+			     truth);
+}
+
 /* By negating its time, so that reading has to start again from the very end. */
 static void put_last_record_first(char *text)
 {
@@ -391,7 +398,7 @@ TEST(a_file_that_changes_is_not_read_back)
 
 TEST(a_file_that_is_rewritten_while_it_loads_is_refused)
 {
-	char *first = long_trace(NULL), *second = strdup(first);
+	char *first = trace_of_many_steps(NULL), *second = strdup(first);
 	const struct path path = scratch_file("rerun.json", first);
 	struct sv_error error;
 	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path.text, NULL, &error), NULL,
@@ -417,7 +424,7 @@ TEST(a_file_that_is_rewritten_while_it_loads_is_refused)
 TEST(a_file_that_grows_while_it_loads_is_read_on)
 {
 	struct truth truth;
-	char *text = long_trace(&truth);
+	char *text = trace_of_many_steps(&truth);
 	const size_t written = strlen(text) - 1000;
 	const struct path path = scratch_bytes("growing.json", text, written);
 	struct sv_error error;
