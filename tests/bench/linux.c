@@ -9,20 +9,20 @@
 #include <string.h>
 
 enum {
-	MEGABYTES = 100,
 	SLOT_US = 100,
 	SLOTS_A_SECOND = 1000000 / SLOT_US,
 };
 
 struct shape {
 	const char *label;
+	int megabytes;
 	int cpus, threads; /* each thread has a slot in turn; they divide a second, or it them */
 	const char *period, *deadline;
 	bool chained, reversed;
 };
 
 static const struct shape usual = {
-	"8 processors, 50 threads", 8, 50, "*=5ms", "*=1ms", false, false
+	"8 processors, 50 threads", 100, 8, 50, "*=5ms", "*=1ms", false, false
 };
 
 struct writer {
@@ -144,20 +144,25 @@ struct workload make_linux(int64_t bytes)
 	return make_shape(&usual, bytes);
 }
 
-static void measure_shape(const char *program, const struct shape *shape, int64_t bytes)
+static void measure_shape(const char *program, const struct shape *shape)
 {
-	const struct path trace = make_shape(shape, bytes).path;
+	const struct path trace = make_shape(shape, shape->megabytes * INT64_C(1000000)).path;
 	struct sv_text output = { 0 };
 	struct command commands[] = {
 		{ .label = "md5sum", .arguments = ARGUMENTS("md5sum", trace.text) },
 		{ .label = "-s", .arguments = ARGUMENTS(program, "-s", trace.text) },
-		{ .label = "-s --deadline",
-		  .arguments =
-			  ARGUMENTS(program, "-s", "--deadline", shape->deadline, trace.text) },
+		{ .label = "-s --period",
+		  .arguments = ARGUMENTS(program, "-s", "--period", shape->period, "--deadline",
+					 shape->deadline, trace.text) },
 		{ .label = "--explain --period",
 		  .arguments = ARGUMENTS(program, "--explain", "--period", shape->period,
 					 "--deadline", shape->deadline, trace.text) },
+		{ .label = "-s --deadline",
+		  .arguments =
+			  ARGUMENTS(program, "-s", "--deadline", shape->deadline, trace.text) },
 	};
+	/* The others have too few jobs a thread for a period to be found. */
+	const size_t count = SV_COUNT(commands) - (shape != &usual);
 
 	if (shape->reversed)
 		REQUIRE(process_run(ARGUMENTS("sh", "-c",
@@ -165,24 +170,23 @@ static void measure_shape(const char *program, const struct shape *shape, int64_
 					      trace.text),
 				    &output));
 	sv_text_free(&output);
-	printf("linux: %d MB, %s\n", (int)(bytes / 1000000), shape->label);
-	measure_commands(commands, SV_COUNT(commands));
-	print_costs(commands, SV_COUNT(commands));
+	printf("linux: %d MB, %s\n", shape->megabytes, shape->label);
+	measure_commands(commands, count);
+	print_costs(commands, count);
 	remove(trace.text);
 }
 
 void bench_linux(const char *program)
 {
 	static const struct shape hard[] = {
-		{ "256 processors, every job late", 256, 500, "*=50ms", "*=50us", false, false },
-		{ "100,000 threads", 8, 100000, "*=10s", "*=50us", false, false },
-		{ "chains of 1,000 wakers", 1, 1000, "*=100ms", "*=1ms", true, false },
-		{ "lines in reverse order", 8, 50, "*=5ms", "*=1ms", false, true },
+		{ "256 processors, every job late", 30, 256, 500, "*=50ms", "*=50us", false,
+		  false },
+		{ "100,000 threads", 300, 8, 100000, "*=10s", "*=50us", false, false },
+		{ "chains of 1,000 wakers", 20, 1, 1000, "*=100ms", "*=1ms", true, false },
+		{ "lines in reverse order", 100, 8, 50, "*=5ms", "*=1ms", false, true },
 	};
 
-	measure_shape(program, &usual, MEGABYTES * INT64_C(1000000));
+	measure_shape(program, &usual);
 	for (size_t i = 0; i < SV_COUNT(hard); i++)
-		measure_shape(program, &hard[i],
-			      MEGABYTES * INT64_C(1000000) *
-				      (hard[i].threads > SLOTS_A_SECOND ? 3 : 1));
+		measure_shape(program, &hard[i]);
 }

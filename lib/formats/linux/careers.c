@@ -207,7 +207,8 @@ static bool rehearse_study(const struct sv_linux_machine *machine,
 {
 	struct sv_linux_study *study = sv_linux_study_copy(career->study, outlet);
 	struct sv_linux_pace pace = career->pace;
-	const bool searches = sv_linux_needs_pace(study) && !pace.decided && !pace.grid.period_ns;
+	const bool searches =
+		sv_linux_needs_pace(study) && !pace.decided && pace.grid.period_ns == 0;
 
 	pace.list = (typeof(pace.list)){ 0 };
 

@@ -5,7 +5,7 @@
 #include "formats/linux/machine.h"
 
 /* A change at the tracker's time. It may wait for those of the domain's other processors. */
-bool sv_linux_take_frequency(struct sv_linux_machine *machine, uint32_t cpu, int64_t khz,
+bool sv_linux_take_frequency(struct sv_linux_machine *machine, uint32_t index, int64_t khz,
 			     struct sv_error *error);
 /* Gives the changes that have waited long enough by then. INT64_MAX is the end of the trace. */
 bool sv_linux_pass_clocks(struct sv_linux_machine *machine, int64_t time_ns,

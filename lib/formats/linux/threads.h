@@ -16,6 +16,6 @@ void sv_linux_call(struct sv_linux_machine *machine, uint32_t thread);
 /* The processor's thread, if it has one, is not known to have run after its last record. */
 void sv_linux_lose_track(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu);
 /* The processor has lost no events since its last record. */
-void sv_linux_meet_provisos(struct sv_linux_machine *machine, uint32_t cpu);
+void sv_linux_meet_provisos(struct sv_linux_machine *machine, uint32_t index);
 
 #endif
