@@ -143,7 +143,9 @@ static struct sv_trace *begin_trace(const struct sv_follower *follower, struct s
 	const struct sv_follow_plan *plan = &follower->plan;
 	struct sv_reader *reader = sv_reader_new_like(follower->origin, plan->options, error);
 
-	for (size_t i = 0; reader && i < follower->tails.count; i++) {
+	if (!reader)
+		return NULL;
+	for (size_t i = 0; i < follower->tails.count; i++) {
 		if (!sv_tail_lend(&follower->tails.items[i], &sv_reader_input(reader, i)->source,
 				  error)) {
 			sv_reader_free(reader);

@@ -3,6 +3,7 @@
 #include "model/store_forget.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	WEIGHINGS = 256, /* in as much input as the limit */
@@ -124,6 +125,9 @@ bool sv_keep_within_limit(struct sv_keeping *keeping, struct sv_trace *trace, st
 
 void sv_keeping_free(struct sv_keeping *keeping)
 {
+	const int64_t limit_bytes = keeping->limit_bytes;
+
 	free(keeping->halfway.inputs.items);
-	*keeping = (struct sv_keeping){ .limit_bytes = keeping->limit_bytes };
+	memset(keeping, 0, sizeof(*keeping));
+	keeping->limit_bytes = limit_bytes;
 }

@@ -215,11 +215,13 @@ static void measure_stream(const char *program, const char *format,
 		trickle(&stream);
 		note_disk(&stream);
 	}
+
+	const size_t middle = stream.delay_count / 2;
+
 	sv_sort(stream.delays_us, stream.delay_count, sizeof(int64_t), compare_delays);
 	printf("  %-10s %-10s %8.0f MiB %6.0f MiB %6.0f ms %6.0f ms\n", format,
 	       deadline ? deadline : "", peak_mib(stream.pty.pid),
-	       (double)stream.disk_bytes / (1 << 20),
-	       (double)stream.delays_us[stream.delay_count / 2] / 1000,
+	       (double)stream.disk_bytes / (1 << 20), (double)stream.delays_us[middle] / 1000,
 	       (double)stream.delays_us[stream.delay_count - 1] / 1000);
 	close_stream(&stream);
 }
