@@ -58,6 +58,7 @@ tests_bench_bench_LDADD = tests/libterminal.la tests/libsupport.la lib/libcore.l
 tests_bench_bench_SOURCES = \
 	tests/bench/batch.c \
 	tests/bench/directions.c \
+	tests/bench/follow.c \
 	tests/bench/link.c \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \

@@ -603,18 +603,6 @@ bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
 	       SV_COPY(copy->clusters, tracker->clusters) && SV_COPY(copy->jobs, tracker->jobs);
 }
 
-bool sv_tracker_rehearse_finish(const struct sv_tracker *tracker, const struct sv_sink *sink)
-{
-	struct sv_tracker copy;
-	bool sound = sv_tracker_copy(&copy, tracker, sink);
-
-	if (sound)
-		sv_tracker_finish(&copy);
-	sound = sound && !copy.out_of_memory;
-	sv_tracker_free(&copy);
-	return sound;
-}
-
 void sv_tracker_free(struct sv_tracker *tracker)
 {
 	free(tracker->tasks.items);

@@ -109,9 +109,6 @@ void sv_tracker_finish(struct sv_tracker *tracker);
  * memory runs out. */
 bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
 		     const struct sv_sink *sink);
-/* Tells a sink what finishing now would, and leaves the tracker as it is. False when memory runs
- * out. */
-bool sv_tracker_rehearse_finish(const struct sv_tracker *tracker, const struct sv_sink *sink);
 /* Leaves a zeroed tracker. */
 void sv_tracker_free(struct sv_tracker *tracker);
 

@@ -20,6 +20,7 @@ static const struct section {
 	{ "qemu", bench_qemu, make_qemu },
 	{ "linux", bench_linux, make_linux },
 	{ "directions", bench_directions, NULL },
+	{ "follow", bench_follow, NULL },
 	{ "batch", bench_batch, NULL },
 	{ "link", bench_link, NULL },
 };

@@ -12,6 +12,7 @@ void bench_qemu(const char *program);
 void bench_linux(const char *program);
 
 void bench_directions(const char *program);
+void bench_follow(const char *program);
 void bench_batch(const char *program);
 void bench_link(const char *program);
 
