@@ -212,7 +212,8 @@ enum sv_step sv_live_work(struct sv_viewer *viewer)
 	if (live->traces != follower->traces)
 		take_new_trace(viewer);
 	live->traces = follower->traces;
-	live->worked_unseen = !follower->changed && step != SV_STEP_FAILED && rests != was_loading;
+	viewer->worked_unseen =
+		!follower->changed && step != SV_STEP_FAILED && rests != was_loading;
 	viewer->unsettled |= follower->changed;
 	follower->changed = false;
 	viewer->loading = rests ? NULL : viewer->trace;

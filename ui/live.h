@@ -10,7 +10,6 @@ struct sv_live {
 	struct sv_follower *follower; /* or NULL */
 	bool keeps_newest;            /* the cursor stays at the end */
 	bool has_shown;               /* it has caught up, or failed, at least once */
-	bool worked_unseen;           /* its last step changed nothing that is on the screen */
 	int64_t seen_misses;          /* at the last key, or SV_UNKNOWN until it has caught up */
 	unsigned traces, reruns;
 	unsigned cuts;

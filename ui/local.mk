@@ -25,6 +25,7 @@ ui_libui_la_SOURCES = \
 	ui/header.c ui/header.h \
 	ui/layout.c ui/layout.h \
 	ui/live.c ui/live.h \
+	ui/loading.c \
 	ui/place.c ui/place.h \
 	ui/print.c ui/print.h \
 	ui/screen/glyphs.c ui/screen/glyphs.h \

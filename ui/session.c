@@ -112,12 +112,12 @@ static void run(struct session *session)
 
 	session->frame_wanted = true;
 	for (take_news(session); !viewer->done; take_news(session)) {
-		viewer->live.worked_unseen = false;
+		viewer->worked_unseen = false;
 
 		const enum sv_step step = sv_viewer_work(viewer);
 		const bool busy = sv_loading(viewer) || viewer->search.rows_left;
 
-		session->progress_unseen |= step == SV_STEP_MORE && !viewer->live.worked_unseen;
+		session->progress_unseen |= step == SV_STEP_MORE && !viewer->worked_unseen;
 		session->frame_wanted |= session->progress_unseen &&
 					 (!busy || sv_now_ms() >= session->next_progress_ms);
 		if (session->frame_wanted && !sv_terminal_ready() && patience_ms(session) == 0)

@@ -110,6 +110,7 @@ struct sv_viewer {
 
 	/* For whoever runs the viewer: */
 	struct sv_text clipboard;
+	bool worked_unseen; /* its last step changed nothing that is on the screen */
 	bool wants_repaint, done;
 	struct sv_error failure; /* why it is done, unless its code is SV_OK */
 };
@@ -141,6 +142,9 @@ void sv_viewer_tell_warning(struct sv_viewer *viewer);
 void sv_viewer_mark_stale(struct sv_viewer *viewer);
 /* After the options have changed. Some formats then start loading again. */
 bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error);
+/* A deadline that is given during a load can prove wrong only at its end. That takes the deadline
+ * back; any other failure ends the viewer. */
+void sv_viewer_fail_or_retract(struct sv_viewer *viewer, const struct sv_error *error);
 /* Ends the viewer unless `sound`, which it returns. */
 bool sv_viewer_check_memory(struct sv_viewer *viewer, bool sound);
 void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const char *format, ...)
