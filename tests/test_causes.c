@@ -54,7 +54,7 @@ TEST(overrun_against_the_median)
 	assert_equal(why->wcet_ns, SV_UNKNOWN);
 	assert_string_equal(why->summary,
 			    "It overran, doing 3 times its usual work in 6 ms; it never waited.");
-	assert_string_equal(why->running_text, "That is 3 times the task's median of 2 ms.");
+	assert_string_equal(why->running_text, "That time is 3 times the task's median of 2 ms.");
 	assert_string_equal(why->waiting_text, "");
 }
 
@@ -115,7 +115,7 @@ TEST(interference)
 	assert_equal(why->idle_ns, 0);
 	assert_string_equal(why->summary, "It waited 4 ms behind T2 and T3.");
 	assert_string_equal(why->running_text,
-			    "That is the task's median of 2 ms; its WCET is 3 ms.");
+			    "That time is the task's median of 2 ms; its WCET is 3 ms.");
 	assert_string_equal(
 		why->waiting_text,
 		"The processors it could use were held by T2 for 3 ms (server deadline 24.000 ms), T3 for 1 ms (deadline 22.000 ms). Its own server deadline was 30.000 ms.");
@@ -290,15 +290,15 @@ TEST(an_unfinished_job_is_not_said_to_have_fitted)
 
 	assert_true(why->job.missed);
 	assert_equal(why->would_fit_at_top, SV_UNKNOWN);
-	assert_contains(why->running_text, "Unfinished, that is 3 times");
+	assert_contains(why->running_text, "Unfinished, that time is 3 times");
 }
 
 TEST(misses_are_grouped_by_task_and_cause_then_listed_worst_first)
 {
 	static const char groups[] = "trace: 4 of 9 jobs missed their deadline (44.4%)\n\n"
-				     "task  misses  largest cause              worst\n"
-				     "T1         3  overran                    job 7, 4 ms late\n"
-				     "T1         1  waited behind other tasks  job 5, 5 ms late\n\n"
+				     "task  misses  largest cause         worst\n"
+				     "T1         3  overran               job 7, 4 ms late\n"
+				     "T1         1  waited behind others  job 5, 5 ms late\n\n"
 				     "T1 job 5 missed by 5 ms\n";
 	struct sv_error error;
 	char *text = NULL;

@@ -26,13 +26,13 @@ const char *sv_cause_phrase(enum sv_cause cause)
 {
 	static const char *const phrases[SV_CAUSE_COUNT] = {
 		[SV_CAUSE_UNKNOWN] = "cause not recorded",
-		[SV_CAUSE_OWN_WORK] = "ran for as long as it needs",
+		[SV_CAUSE_OWN_WORK] = "did its usual work",
 		[SV_CAUSE_OVERRUN] = "overran",
-		[SV_CAUSE_LOW_FREQUENCY] = "ran at a low frequency",
-		[SV_CAUSE_INTERFERENCE] = "waited behind other tasks",
-		[SV_CAUSE_THROTTLED] = "was throttled by its budget",
+		[SV_CAUSE_LOW_FREQUENCY] = "ran at low frequency",
+		[SV_CAUSE_INTERFERENCE] = "waited behind others",
+		[SV_CAUSE_THROTTLED] = "throttled by budget",
 		[SV_CAUSE_UNDISPATCHED] = "was not dispatched",
-		[SV_CAUSE_BACKLOG] = "queued behind its own job",
+		[SV_CAUSE_BACKLOG] = "queued behind itself",
 		[SV_CAUSE_BLOCKED] = "was blocked",
 	};
 

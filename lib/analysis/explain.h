@@ -13,7 +13,7 @@ struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
 						  struct sv_error *error);
 
-/* A few words for a list: "overran", "waited behind other tasks". */
+/* A few words for a list: "overran", "waited behind others". */
 const char *sv_cause_phrase(enum sv_cause cause);
 /* How the job ended: "missed by 2.505 ms", "finished with 1 ms to spare". */
 void sv_describe_outcome(struct sv_text *text, const struct sv_run *run, const struct sv_job *job);

@@ -332,8 +332,8 @@ static void add_against_median(struct sv_text *text, const struct sv_explanation
 {
 	const struct sv_figure ratio = times_as_long(data->job.running_ns, data->median_running_ns);
 
-	sv_text_add(text,
-		    data->job.status == SV_JOB_FINISHED ? "That is " : "Unfinished, that is ");
+	sv_text_add(text, data->job.status == SV_JOB_FINISHED ? "That time is "
+							      : "Unfinished, that time is ");
 	if (strcmp(ratio.text, "1") != 0)
 		sv_text_format(text, "%s times ", ratio.text);
 	else if (data->job.running_ns != data->median_running_ns)

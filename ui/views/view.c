@@ -114,9 +114,9 @@ struct sv_pen sv_draw_pane_rule(struct sv_viewer *viewer, struct sv_grid *grid,
 	pen.x++;
 	pen.end--;
 	for (size_t i = 0; i < SV_COUNT(counts); i++) {
-		char words[48];
+		char words[64];
 
-		snprintf(words, sizeof(words), "   %s ", sv_count(counts[i]).text);
+		snprintf(words, sizeof(words), "   %s more ", sv_count(counts[i]).text);
 		if (counts[i] > 0 && sv_pen_right(&pen, sv_role(viewer, SV_ROLE_QUIET), words, 0))
 			sv_grid_put(grid, pen.end + 1, pen.y, arrows[i],
 				    sv_role(viewer, SV_ROLE_QUIET));
