@@ -1,4 +1,5 @@
 /* Summarises many traces on all cores. Rows and messages keep the listing's order. */
+#include "base/clock.h"
 #include "base/output_file.h"
 #include "base/runner.h"
 #include "load/file_sets.h"
@@ -11,7 +12,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -93,11 +93,7 @@ static void summarise(const struct command *command, const struct listed_trace *
 
 static void show_progress(struct batch *batch, size_t done)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-
-	const int64_t now_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	const int64_t now_ms = sv_now_ms();
 	int64_t due_ms = batch->next_progress_ms;
 
 	if (now_ms >= due_ms && atomic_compare_exchange_strong(&batch->next_progress_ms, &due_ms,

@@ -221,7 +221,7 @@ void sv_misses_free(struct sv_misses *misses)
 
 size_t sv_misses_seek(const struct sv_misses *misses, int64_t time_ns)
 {
-	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(misses->list, time_ns, time_ns - 1);
+	return SV_COUNT_BELOW(misses->list, time_ns, time_ns);
 }
 
 int64_t sv_miss_overrun_ns(const struct sv_miss *miss)

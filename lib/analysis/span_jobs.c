@@ -14,7 +14,7 @@ enum {
 
 static size_t seek(const struct sv_span_task *own, int64_t time_ns)
 {
-	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(own->spans, start_ns, time_ns - 1);
+	return SV_COUNT_BELOW(own->spans, start_ns, time_ns);
 }
 
 static struct sv_job job_at(const struct sv_run *run, uint32_t task, size_t index)
@@ -156,7 +156,7 @@ static bool give_jobs(struct sv_run *run, uint32_t task, int64_t from_ns,
 /* A selector is tried as an id before it is tried as a name. */
 static bool is_free_id(const struct sv_run *run, int64_t id)
 {
-	const struct sv_figure text = sv_in_unit(id, SV_UNIT_NS, 0);
+	const struct sv_figure text = sv_plain_integer(id);
 
 	return sv_idmap_find(&run->roster.task_ids, id) == SV_NONE &&
 	       sv_names_find(&run->book.names, text.text, strlen(text.text)) == SV_NONE;

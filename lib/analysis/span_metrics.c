@@ -58,7 +58,7 @@ bool sv_run_selects_moment(const struct sv_run *run, uint32_t track, const struc
 
 size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
 {
-	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(track->spans, start_ns, time_ns - 1);
+	return SV_COUNT_BELOW(track->spans, start_ns, time_ns);
 }
 
 static bool add_spans(struct work *work, uint32_t index)

@@ -157,9 +157,7 @@ bool sv_digest_stats(struct sv_digest digest, struct sv_times *times, struct sv_
 
 size_t sv_times_before(const struct sv_times *times, int64_t time_ns)
 {
-	return time_ns == INT64_MIN ? 0
-				    : sv_count_up_to(times->list.items, times->list.count,
-						     sizeof(int64_t), 0, time_ns - 1);
+	return sv_count_below(times->list.items, times->list.count, sizeof(int64_t), 0, time_ns);
 }
 
 void sv_times_free(struct sv_times *times)

@@ -17,6 +17,8 @@
 		size_t count, capacity;                                                            \
 	}
 
+#define SV_BYTES(array) ((array).count * sizeof(*(array).items))
+
 /* Each of these returns false, and leaves the array as it was, when memory runs out. */
 #define SV_RESERVE(array, wanted)                                                                  \
 	((wanted) <= (array).capacity || sv_array_grow(&(array).items, &(array).capacity,          \
@@ -56,6 +58,17 @@ void sv_sort(void *items, size_t count, size_t item_size,
 /* How many items have an int64 key, at `key_offset`, of at most `key`. They are sorted by it. */
 size_t sv_count_up_to(const void *items, size_t count, size_t item_size, size_t key_offset,
 		      int64_t key);
+
+/* The same for keys below `key`: the index of the first item at or after it. */
+static inline size_t sv_count_below(const void *items, size_t count, size_t item_size,
+				    size_t key_offset, int64_t key)
+{
+	return key == INT64_MIN ? 0 : sv_count_up_to(items, count, item_size, key_offset, key - 1);
+}
+
+#define SV_COUNT_BELOW(array, member, key)                                                         \
+	sv_count_below((array).items, (array).count, sizeof(*(array).items),                       \
+		       offsetof(typeof(*(array).items), member), (key))
 
 #define SV_COUNT_UP_TO(array, member, key)                                                         \
 	sv_count_up_to((array).items, (array).count, sizeof(*(array).items),                       \

@@ -18,6 +18,12 @@ enum sv_unit {
 	SV_UNIT_S = 9,
 };
 
+/* Unlike isdigit(), it needs no table and takes any char. */
+static inline bool sv_is_digit(char byte)
+{
+	return (unsigned char)(byte - '0') < 10;
+}
+
 /* Rounds half away from zero. False past SV_TIME_LIMIT_NS. */
 bool sv_decimal_to_ns(const char *text, size_t length, enum sv_unit unit, int64_t *time_ns);
 /* Takes any whole value, such as 3, 3.0 or 3e0, except SV_UNKNOWN's. */

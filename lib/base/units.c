@@ -199,7 +199,7 @@ struct sv_figure sv_count(int64_t count)
 	if (count == SV_UNKNOWN)
 		return unknown;
 
-	const struct sv_figure plain = sv_in_unit(count, SV_UNIT_NS, 0);
+	const struct sv_figure plain = sv_plain_integer(count);
 	struct sv_figure grouped = { "" };
 	char *to = grouped.text;
 

@@ -39,6 +39,13 @@ int sv_decimals_for(int64_t time_ns, enum sv_unit unit);
 struct sv_figure sv_in_unit(int64_t time_ns, enum sv_unit unit, int decimals);
 /* The bare number, exact and without trailing zeros. */
 struct sv_figure sv_exactly_in_unit(int64_t time_ns, enum sv_unit unit);
+
+/* "12345", as for an id. */
+static inline struct sv_figure sv_plain_integer(int64_t value)
+{
+	return sv_in_unit(value, SV_UNIT_NS, 0);
+}
+
 /* Exact, and as an option takes it: "2.505417ms". */
 struct sv_figure sv_time_argument(int64_t time_ns);
 

@@ -1,5 +1,6 @@
 #include "input/json.h"
 
+#include "base/decimal.h"
 #include "base/unicode.h"
 #include "input/simd.h"
 
@@ -14,11 +15,6 @@ static const char *fault(struct sv_json_scan *scan, const char *at, const char *
 	scan->stop = at;
 	scan->expected = expected;
 	return NULL;
-}
-
-static inline bool is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
 }
 
 static inline bool is_letter(char byte)
@@ -47,9 +43,9 @@ static inline const char *take_string(const char *at, struct sv_json_token *toke
 
 static inline const char *take_digits(struct sv_json_scan *scan, const char *at)
 {
-	if (!is_digit(*at))
+	if (!sv_is_digit(*at))
 		return fault(scan, at, "a digit");
-	while (is_digit(*++at))
+	while (sv_is_digit(*++at))
 		;
 	return at;
 }
@@ -101,7 +97,8 @@ static inline const char *take_scalar(struct sv_json_scan *scan, const char *at,
 
 	token->text = at;
 	token->kind = SV_JSON_NUMBER;
-	at = is_digit(*digits) ? take_number(scan, digits) : take_word(scan, at, end, &token->kind);
+	at = sv_is_digit(*digits) ? take_number(scan, digits)
+				  : take_word(scan, at, end, &token->kind);
 	token->length = at ? (uint32_t)(at - token->text) : 0;
 	return at;
 }
@@ -220,9 +217,9 @@ static uint32_t code_unit(const char *at, const char *end)
 	for (int i = 2; i < 6; i++) {
 		const int letter = at[i] | 0x20;
 
-		if (!is_digit(at[i]) && (letter < 'a' || letter > 'f'))
+		if (!sv_is_digit(at[i]) && (letter < 'a' || letter > 'f'))
 			return SV_NONE;
-		unit = unit << 4 | (uint32_t)(is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
+		unit = unit << 4 | (uint32_t)(sv_is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
 	}
 	return unit;
 }

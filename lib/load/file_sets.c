@@ -1,5 +1,7 @@
 #include "load/file_sets.h"
 
+#include "base/decimal.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -89,11 +91,6 @@ bool sv_find_set_in_folder(const char *folder, const struct sv_options *options,
 	return sound;
 }
 
-static bool is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
-}
-
 char *sv_name_file_set(const struct sv_strings *paths)
 {
 	const char *first = paths->list.items[0], *end = first + strlen(first);
@@ -118,9 +115,9 @@ char *sv_name_file_set(const struct sv_strings *paths)
 	}
 	after = sv_min(after, shortest - before);
 	/* The star stands for whole numbers. */
-	while (before && is_digit(first[before - 1]))
+	while (before && sv_is_digit(first[before - 1]))
 		before--;
-	while (after && is_digit(end[-after]))
+	while (after && sv_is_digit(end[-after]))
 		after--;
 	return asprintf(&name, "%.*s*%s", (int)before, first, end - after) < 0 ? NULL : name;
 }

@@ -14,7 +14,7 @@ static struct sv_figure digits_of(const json_t *value)
 	struct sv_figure figure = { "" };
 
 	if (json_is_integer(value))
-		return sv_in_unit(json_integer_value(value), SV_UNIT_NS, 0);
+		return sv_plain_integer(json_integer_value(value));
 	if (json_is_real(value))
 		return sv_shortest_real(json_real_value(value));
 	if (json_is_string(value) && json_string_length(value) < sizeof(figure.text))

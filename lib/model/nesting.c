@@ -53,7 +53,7 @@ static bool cuts_shadow(const struct sv_track *track, const struct sv_span *span
 		return false;
 
 	const size_t ends[] = { SV_COUNT_UP_TO(track->shadows, start_ns, span->start_ns),
-				SV_COUNT_UP_TO(track->shadows, start_ns, span->stop_ns - 1) };
+				SV_COUNT_BELOW(track->shadows, start_ns, span->stop_ns) };
 
 	for (size_t i = 0; i < SV_COUNT(ends); i++) {
 		const struct sv_shadow *shadow =
@@ -138,9 +138,9 @@ static bool nest(struct sv_track *track, size_t first, struct stack *stack)
 	while (nests && first > 0 && track->spans.items[--first].depth > 0)
 		;
 
-	size_t shadow = first ? SV_COUNT_UP_TO(track->shadows, start_ns,
-					       track->spans.items[first].start_ns - 1)
-			      : 0;
+	size_t shadow =
+		first ? SV_COUNT_BELOW(track->shadows, start_ns, track->spans.items[first].start_ns)
+		      : 0;
 
 	stack->spans.count = 0;
 	for (size_t i = first; i < track->spans.count; i++) {
@@ -173,7 +173,7 @@ static size_t sort_rest(void *items, size_t count, size_t size, size_t sorted,
 		return count;
 	for (size_t i = sorted; i < count; i++)
 		least_ns = sv_min(least_ns, *(const int64_t *)((const char *)items + i * size));
-	sorted = sv_count_up_to(items, sorted, size, 0, least_ns - 1);
+	sorted = sv_count_below(items, sorted, size, 0, least_ns);
 	sv_time_sort((char *)items + sorted * size, count - sorted, size, compare_ties);
 	return sorted;
 }
@@ -240,7 +240,7 @@ static bool find_link_end(const struct sv_book *book, struct sv_span_link_end *e
 	if (is_at(track, end->index, &end->span))
 		return true;
 
-	size_t lo = SV_COUNT_UP_TO(track->spans, start_ns, end->span.start_ns - 1),
+	size_t lo = SV_COUNT_BELOW(track->spans, start_ns, end->span.start_ns),
 	       hi = SV_COUNT_UP_TO(track->spans, start_ns, end->span.start_ns);
 
 	while (lo < hi) {
@@ -312,9 +312,9 @@ static bool shade(struct shading *shading, struct sv_shadow next)
 static bool cast_shadows(struct sv_track *track, int64_t time_ns, bool briefly)
 {
 	/* Those before the first span are left alone, lest a long list be copied time and again. */
-	const size_t first = briefly ? 0
-				     : SV_COUNT_UP_TO(track->shadows, start_ns,
-						      track->spans.items[0].start_ns - 1);
+	const size_t first =
+		briefly ? 0
+			: SV_COUNT_BELOW(track->shadows, start_ns, track->spans.items[0].start_ns);
 	typeof(track->shadows) old = { 0 };
 	size_t next = 0;
 	bool sound = true;
@@ -360,8 +360,8 @@ bool sv_book_forget(struct sv_book *book, uint32_t index, struct sv_book_cut cut
 		note_move(book, &track->spans.items[i], kept);
 		track->spans.items[kept++] = track->spans.items[i];
 	}
-	SV_DROP_FIRST(track->moments, SV_COUNT_UP_TO(track->moments, time_ns, cut.points_ns - 1));
-	SV_DROP_FIRST(track->readings, SV_COUNT_UP_TO(track->readings, time_ns, cut.points_ns - 1));
+	SV_DROP_FIRST(track->moments, SV_COUNT_BELOW(track->moments, time_ns, cut.points_ns));
+	SV_DROP_FIRST(track->readings, SV_COUNT_BELOW(track->readings, time_ns, cut.points_ns));
 	track->spared_spans = track->seen_spans = track->sorted_spans = track->spans.count = kept;
 	track->seen_moments = track->moments.count;
 	track->seen_readings = track->readings.count;

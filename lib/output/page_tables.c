@@ -17,7 +17,7 @@ static struct sv_value stat(const struct sv_task_metrics *task, int64_t value_ns
 /* A name that is cut ends with the id, which tells it from others that begin alike. */
 static void add_task_label(struct sv_text *text, const struct sv_task_row *row, int room)
 {
-	const struct sv_figure id = sv_in_unit(row->figures.id, SV_UNIT_NS, 0);
+	const struct sv_figure id = sv_plain_integer(row->figures.id);
 	const char *rest = row->label;
 	char printable[SV_PRINTABLE_MAX];
 

@@ -78,7 +78,7 @@ static struct sv_value id_value(const char *id)
 	int64_t number;
 
 	if (sv_decimal_to_integer(id, strlen(id), &number) &&
-	    strcmp(sv_in_unit(number, SV_UNIT_NS, 0).text, id) == 0)
+	    strcmp(sv_plain_integer(number).text, id) == 0)
 		return SV_INTEGER(ID, number);
 	return SV_STRING(id);
 }

@@ -40,7 +40,7 @@ static void measure(struct sv_table *table, struct column *column, struct sv_val
 {
 	if (is_exact_time(table, value)) {
 		const int64_t unit_ns = sv_unit_ns(table->spec->unit);
-		const struct sv_figure whole = sv_in_unit(value.integer / unit_ns, SV_UNIT_NS, 0);
+		const struct sv_figure whole = sv_plain_integer(value.integer / unit_ns);
 
 		table->has_times = true;
 		table->decimals = (int)sv_max(table->decimals,

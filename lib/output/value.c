@@ -156,7 +156,7 @@ struct sv_figure sv_value_readable(struct sv_value value)
 		return (struct sv_figure){ "-" };
 	case SV_VALUE_ID:
 	case SV_VALUE_FLAG:
-		return sv_in_unit(value.integer, SV_UNIT_NS, 0);
+		return sv_plain_integer(value.integer);
 	case SV_VALUE_COUNT:
 		return sv_count(value.integer);
 	case SV_VALUE_TRUTH:

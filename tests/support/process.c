@@ -1,5 +1,7 @@
 #include "tests/support/process.h"
 
+#include "base/clock.h"
+
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -24,10 +26,7 @@ const char built_program[] = BUILT_PROGRAM;
 
 int64_t clock_us(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000;
+	return sv_now_ns() / 1000;
 }
 
 int64_t patience_end_us(void)

@@ -26,8 +26,7 @@ static int32_t usable_id(const char *id, int64_t least)
 	int64_t number;
 
 	return sv_decimal_to_integer(id, strlen(id), &number) && number >= least &&
-			       number <= INT32_MAX &&
-			       strcmp(sv_in_unit(number, SV_UNIT_NS, 0).text, id) == 0
+			       number <= INT32_MAX && strcmp(sv_plain_integer(number).text, id) == 0
 		       ? (int32_t)number
 		       : -1;
 }

@@ -31,8 +31,8 @@ void sv_chrome_begin(struct sv_chrome_writer *writer, char phase, const char *na
 	sv_text_add(&writer->text, writer->events++ ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
 	sv_text_add(&writer->text, (const char[]){ phase, '"', '\0' });
 	sv_chrome_add_string(writer, "name", name);
-	add_member(writer, "pid", sv_in_unit(home.pid, SV_UNIT_NS, 0).text);
-	add_member(writer, "tid", sv_in_unit(home.tid, SV_UNIT_NS, 0).text);
+	add_member(writer, "pid", sv_plain_integer(home.pid).text);
+	add_member(writer, "tid", sv_plain_integer(home.tid).text);
 	if (home.own_pid)
 		sv_chrome_add_string(writer, "sv_pid", home.own_pid);
 	if (home.own_tid)
@@ -54,7 +54,7 @@ void sv_chrome_add_length(struct sv_chrome_writer *writer, int64_t length_ns)
 
 void sv_chrome_add_link(struct sv_chrome_writer *writer, uint64_t link)
 {
-	add_member(writer, "id", sv_in_unit((int64_t)link, SV_UNIT_NS, 0).text);
+	add_member(writer, "id", sv_plain_integer((int64_t)link).text);
 }
 
 void sv_chrome_end(struct sv_chrome_writer *writer)

@@ -39,8 +39,7 @@ static void put_slice(struct sv_chrome_writer *writer, struct sv_chrome_home hom
 	sv_chrome_begin(writer, 'X', name, home, start_ns);
 	sv_chrome_add_length(writer, sv_min(slice->stop_ns, run->scope.window.to_ns) - start_ns);
 	sv_text_add(&writer->text, ",\"cat\":\"slice\",\"args\":{\"task\":");
-	sv_text_add(&writer->text,
-		    sv_in_unit(run->roster.tasks.items[task].id, SV_UNIT_NS, 0).text);
+	sv_text_add(&writer->text, sv_plain_integer(run->roster.tasks.items[task].id).text);
 	add_number(&writer->text, ",\"cpu\":", run->roster.processors.items[cpu].id, SV_UNIT_NS);
 	add_number(&writer->text, ",\"job\":", slice->job == SV_NO_JOB ? SV_UNKNOWN : slice->job,
 		   SV_UNIT_NS);

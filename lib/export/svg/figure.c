@@ -155,8 +155,7 @@ void sv_svg_slices(struct sv_svg *figure, struct sv_svg_bars bars)
 {
 	const struct sv_lane *lane = bars.lane;
 	int64_t at_ns = figure->range.from_ns;
-	const bool binned =
-		sv_lane_seek(lane, figure->range.to_ns) - sv_lane_seek(lane, at_ns) > SV_SVG_DOTS;
+	const bool binned = sv_lane_count(lane, figure->range) > SV_SVG_DOTS;
 
 	figure->shows_bins |= binned;
 	/* Smoothing would leave pale seams between the bins. */

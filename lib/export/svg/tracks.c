@@ -13,7 +13,7 @@ static bool shows_anything(const struct sv_svg *figure, const struct sv_lane *la
 
 static size_t first_moment(const struct sv_track *track, int64_t time_ns)
 {
-	return SV_COUNT_UP_TO(track->moments, time_ns, time_ns - 1);
+	return SV_COUNT_BELOW(track->moments, time_ns, time_ns);
 }
 
 static void add_moments(struct sv_svg *figure, const struct sv_track *track)

@@ -29,7 +29,7 @@ static inline const char *number_before(const char *start, const char *at, int64
 	const char *const last = at;
 	uint64_t sum = 0;
 
-	for (uint64_t weight = 1; at > start && sv_linux_is_digit(at[-1]); weight *= 10)
+	for (uint64_t weight = 1; at > start && sv_is_digit(at[-1]); weight *= 10)
 		sum += weight * (uint64_t)(*--at - '0');
 	*value = (int64_t)sum;
 	return at < last && last - at <= ID_DIGITS && at > start ? at : NULL;
@@ -117,7 +117,7 @@ static bool parse_event(const char *at, const char *end, struct sv_linux_line *l
 	const char *name = sv_linux_take_spaces(at), *stop = take_word(name);
 
 	/* perf may put a sample's weight first, and puts the event's system before its name. */
-	if (*stop == ' ' && sv_linux_is_digit(*name))
+	if (*stop == ' ' && sv_is_digit(*name))
 		stop = take_word(name = sv_linux_take_spaces(stop));
 	if (*stop == ':' && sv_linux_is_word(stop[1]))
 		stop = take_word(name = stop + 1);

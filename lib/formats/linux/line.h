@@ -3,6 +3,7 @@
 #ifndef SV_LINUX_LINE_H
 #define SV_LINUX_LINE_H
 
+#include "base/decimal.h"
 #include "model/record.h"
 
 #include <string.h>
@@ -99,14 +100,9 @@ void sv_linux_add_fields(struct sv_record *record, const struct sv_linux_line *l
 
 /* Scanning: each returns the place after what it took, or NULL; and passes NULL on. */
 
-static inline bool sv_linux_is_digit(char c)
-{
-	return (unsigned char)(c - '0') < 10;
-}
-
 static inline bool sv_linux_is_word(char c)
 {
-	return (unsigned char)((c | ' ') - 'a') < 26 || c == '_' || sv_linux_is_digit(c);
+	return (unsigned char)((c | ' ') - 'a') < 26 || c == '_' || sv_is_digit(c);
 }
 
 /* The literal is shorter than SV_PADDING. */
@@ -132,7 +128,7 @@ static inline const char *sv_linux_take_number(const char *at, int64_t *value)
 	const char *const first = at + negative;
 	uint64_t sum = 0;
 
-	for (at = first; sv_linux_is_digit(*at); at++)
+	for (at = first; sv_is_digit(*at); at++)
 		sum = sum * 10 + (uint64_t)(*at - '0');
 	if (at == first || at - first > 18)
 		return NULL;

@@ -11,11 +11,6 @@ struct marker {
 	double value;
 };
 
-static struct sv_figure id_text(int64_t id)
-{
-	return sv_in_unit(id, SV_UNIT_NS, 0);
-}
-
 static struct marker parse_marker(struct sv_linux_words text)
 {
 	const struct marker free_text = { .name = text };
@@ -51,7 +46,7 @@ static struct marker parse_marker(struct sv_linux_words text)
 static uint32_t find_track(struct sv_book *book, int64_t pid, enum sv_track_kind kind,
 			   const char *id, struct sv_error *error)
 {
-	const uint32_t group = sv_book_group(book, id_text(pid).text, error);
+	const uint32_t group = sv_book_group(book, sv_plain_integer(pid).text, error);
 
 	return group == SV_NONE ? SV_NONE : sv_book_track(book, group, kind, id, error);
 }
@@ -155,7 +150,8 @@ static bool find_own_track(struct sv_book *book, struct sv_linux_writer *writer,
 	if (writer->has_track && writer->pid == pid)
 		return true;
 	writer->pid = pid;
-	writer->track = find_track(book, pid, SV_TRACK_THREAD, id_text(thread->tid).text, error);
+	writer->track =
+		find_track(book, pid, SV_TRACK_THREAD, sv_plain_integer(thread->tid).text, error);
 	writer->has_track = writer->track != SV_NONE;
 	if (writer->has_track)
 		book->tracks.items[writer->track].owner = thread->task;
@@ -220,7 +216,7 @@ static void add_interrupt_name(struct sv_text *text, const struct sv_linux_line 
 		sv_text_add(text, "softirq ");
 		sv_text_add(text, (uint64_t)line->value < SV_COUNT(softirqs)
 					  ? softirqs[line->value]
-					  : id_text(line->value).text);
+					  : sv_plain_integer(line->value).text);
 	}
 }
 
@@ -236,7 +232,7 @@ bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_
 		return true;
 	if (cpu->interrupts_track == SV_NONE) {
 		cpu->interrupts_track = sv_book_track(book, SV_NONE, SV_TRACK_INTERRUPTS,
-						      id_text(cpu->id).text, error);
+						      sv_plain_integer(cpu->id).text, error);
 		if (cpu->interrupts_track == SV_NONE)
 			return false;
 		book->tracks.items[cpu->interrupts_track].owner = cpu->processor;

@@ -1,5 +1,6 @@
 #include "formats/litmus/grouping.h"
 
+#include "base/decimal.h"
 #include "formats/litmus/decode.h"
 #include "formats/litmus/detect.h"
 
@@ -32,11 +33,6 @@ struct members {
 	SV_ARRAY(struct member) list;
 };
 
-static bool is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
-}
-
 static struct name parse_name(const char *path)
 {
 	const char *slash = strrchr(path, '/'), *dot = strrchr(path, '.');
@@ -48,10 +44,10 @@ static struct name parse_name(const char *path)
 		if (strcmp(dot, packings[i]) == 0)
 			name.packing = (int)(dot - path);
 	name.after_number = name.packing;
-	while (name.after_number > name.base && !is_digit(path[name.after_number - 1]))
+	while (name.after_number > name.base && !sv_is_digit(path[name.after_number - 1]))
 		name.after_number--;
 	name.number = name.after_number;
-	while (name.number > name.base && is_digit(path[name.number - 1]))
+	while (name.number > name.base && sv_is_digit(path[name.number - 1]))
 		name.number--;
 
 	const unsigned long number = strtoul(path + name.number, NULL, 10);
