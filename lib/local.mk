@@ -45,8 +45,9 @@ lib_libcore_la_SOURCES = \
 	lib/model/store_forget.c lib/model/store_forget.h \
 	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/model/tracker.c lib/model/tracker.h \
+	lib/formats/faults.c lib/formats/faults.h \
 	lib/formats/format.c lib/formats/format.h \
-	lib/load/plan_files.c lib/load/plan_files.h \
+	lib/formats/span_deadlines.c lib/formats/span_deadlines.h \
 	lib/formats/schedsim/decode.c lib/formats/schedsim/decode.h \
 	lib/formats/schedsim/encode.c lib/formats/schedsim/encode.h \
 	lib/formats/schedsim/entries.c lib/formats/schedsim/entries.h \
@@ -81,6 +82,7 @@ lib_libcore_la_SOURCES = \
 	lib/load/follow.c lib/load/follow.h \
 	lib/load/keeping.c lib/load/keeping.h \
 	lib/load/options.c lib/load/options.h \
+	lib/load/plan_files.c lib/load/plan_files.h \
 	lib/load/preview.c lib/load/preview.h \
 	lib/load/reader.c lib/load/reader.h \
 	lib/load/spans.c \

@@ -5,6 +5,7 @@
 #include "base/decimal.h"
 #include "base/string_list.h"
 #include "base/text.h"
+#include "formats/faults.h"
 #include "input/input.h"
 #include "model/plan.h"
 #include "model/record.h"
@@ -60,16 +61,6 @@ struct sv_read_settings {
 	bool (*selects_cpu)(const void *context, int64_t id);
 	const void *cpus_context;
 	struct sv_file_set files;
-};
-
-enum {
-	SV_MOST_FAULTS = 8
-};
-
-/* What an answer must be read with. Each has its file, and a code that is only for warnings. */
-struct sv_faults {
-	size_t count;
-	struct sv_error list[SV_MOST_FAULTS];
 };
 
 /* What an older tool's listing should keep. The arrays are by roster index, or NULL for all. */

@@ -313,6 +313,14 @@ void sv_input_locate_line(struct sv_input *input, struct sv_error *error)
 	sv_error_locate(error, input->name);
 }
 
+enum sv_step sv_input_fail_at(struct sv_input *input, int64_t offset, struct sv_error *error)
+{
+	/* A lack of memory is no fault of a place in the file. */
+	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
+	sv_input_locate_line(input, error);
+	return SV_STEP_FAILED;
+}
+
 double sv_input_progress(const struct sv_input *input)
 {
 	return input->source.size > 0

@@ -66,6 +66,8 @@ bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t off
 /* Gives an error its file, and the line that its offset lies on. Counting lines reads the input
  * again, so that sound input never pays for it: rewind before reading on. */
 void sv_input_locate_line(struct sv_input *input, struct sv_error *error);
+/* The same for an error at that offset, or at SV_UNKNOWN. Returns SV_STEP_FAILED. */
+enum sv_step sv_input_fail_at(struct sv_input *input, int64_t offset, struct sv_error *error);
 
 /* The share of the source that has been read, or NAN for a pipe. */
 double sv_input_progress(const struct sv_input *input);

@@ -207,6 +207,14 @@ bool sv_json_token_is(const struct sv_json_token *token, const char *string)
 	return token->length == strlen(string) && memcmp(token->text, string, token->length) == 0;
 }
 
+bool sv_json_has_key(const struct sv_json_scan *scan, const char *key)
+{
+	for (size_t i = 0; i < scan->members.count; i++)
+		if (sv_json_token_is(&scan->members.items[i].key, key))
+			return true;
+	return false;
+}
+
 /* The code unit of a \uXXXX at `at`, or SV_NONE. */
 static uint32_t code_unit(const char *at, const char *end)
 {

@@ -66,7 +66,17 @@ static inline bool sv_json_is_string(const struct sv_json_token *token)
 	return token->kind == SV_JSON_STRING || token->kind == SV_JSON_ESCAPED_STRING;
 }
 
+/* The kind of a record's field that holds the value. */
+static inline enum sv_field_kind sv_json_field_kind(const struct sv_json_token *value)
+{
+	if (sv_json_is_string(value))
+		return SV_FIELD_STRING;
+	return value->kind == SV_JSON_NUMBER ? SV_FIELD_NUMBER : SV_FIELD_JSON;
+}
+
+/* These compare the text as it is written, escapes and all. */
 bool sv_json_token_is(const struct sv_json_token *token, const char *string);
+bool sv_json_has_key(const struct sv_json_scan *scan, const char *key);
 /* Adds a string without its escapes; a NUL becomes U+FFFD. */
 void sv_json_add_string(struct sv_text *text, const struct sv_json_token *token);
 /* Adds any value as strict JSON on one line; what is not finite becomes null. */

@@ -43,9 +43,7 @@ enum sv_step sv_json_fail_at(struct sv_input *input, const char *at, const char 
 	}
 	sv_error_set(error, SV_ERROR_INPUT, "broken JSON: expected %s, but found %s", expected,
 		     found);
-	error->offset = offset;
-	sv_input_locate_line(input, error);
-	return SV_STEP_FAILED;
+	return sv_input_fail_at(input, offset, error);
 }
 
 static bool has_left_list(const struct sv_json_list *list)

@@ -62,6 +62,12 @@ uint32_t sv_roster_cluster(struct sv_roster *roster, int64_t id, struct sv_error
 	return (uint32_t)index;
 }
 
+void sv_error_set_type_limit(struct sv_error *error)
+{
+	sv_error_set(error, SV_ERROR_INPUT, "more record types than the limit of %d",
+		     SV_TYPE_LIMIT);
+}
+
 uint32_t sv_roster_type(struct sv_roster *roster, const char *name, size_t length,
 			struct sv_error *error)
 {
@@ -72,8 +78,7 @@ uint32_t sv_roster_type(struct sv_roster *roster, const char *name, size_t lengt
 	if (type == SV_NONE)
 		sv_fail_memory(error);
 	else
-		sv_error_set(error, SV_ERROR_INPUT, "more record types than the limit of %d",
-			     SV_TYPE_LIMIT);
+		sv_error_set_type_limit(error);
 	return SV_NONE;
 }
 

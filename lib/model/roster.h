@@ -78,6 +78,9 @@ uint32_t sv_roster_cluster(struct sv_roster *roster, int64_t id, struct sv_error
 uint32_t sv_roster_type(struct sv_roster *roster, const char *name, size_t length,
 			struct sv_error *error);
 
+/* For a reader that numbers types itself, and has come to SV_TYPE_LIMIT. */
+void sv_error_set_type_limit(struct sv_error *error);
+
 bool sv_roster_name_task(struct sv_roster *roster, uint32_t task, const char *name,
 			 struct sv_error *error);
 void sv_roster_place(struct sv_roster *roster, uint32_t cpu, uint32_t cluster);

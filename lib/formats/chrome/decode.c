@@ -302,12 +302,8 @@ void sv_chrome_fill_record(struct sv_chrome_decoder *decoder, const struct sv_js
 		if (field == SV_CHROME_PH || field == SV_CHROME_TS ||
 		    (field == SV_CHROME_ARGS && end_args))
 			continue;
-		sv_chrome_add_text(
-			sv_record_begin_name(record, string ? SV_FIELD_STRING
-						     : member->value.kind == SV_JSON_NUMBER
-							     ? SV_FIELD_NUMBER
-							     : SV_FIELD_JSON),
-			&member->key);
+		sv_chrome_add_text(sv_record_begin_name(record, sv_json_field_kind(&member->value)),
+				   &member->key);
 		(string ? sv_chrome_add_text : sv_json_add_strict)(sv_record_begin_value(record),
 								   &member->value);
 	}

@@ -13,9 +13,8 @@ enum {
 static bool has_any(const struct sv_json_scan *scan, const char *const *keys)
 {
 	for (; *keys; keys++)
-		for (size_t i = 0; i < scan->members.count; i++)
-			if (sv_json_token_is(&scan->members.items[i].key, *keys))
-				return true;
+		if (sv_json_has_key(scan, *keys))
+			return true;
 	return false;
 }
 

@@ -1,7 +1,5 @@
 #include "formats/chrome/file.h"
 
-#include "base/units.h"
-
 void sv_chrome_file_start(struct sv_chrome_file *file)
 {
 	const struct sv_read_settings *settings = file->settings;
@@ -12,13 +10,6 @@ void sv_chrome_file_start(struct sv_chrome_file *file)
 	file->faults.count = 0;
 	sv_chrome_kernel_free(&file->kernel);
 	sv_chrome_document_start(&file->document, file->input, &file->kernel.text);
-}
-
-enum sv_step sv_chrome_fail_at(struct sv_chrome_file *file, int64_t offset, struct sv_error *error)
-{
-	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
-	sv_input_locate_line(file->input, error);
-	return SV_STEP_FAILED;
 }
 
 /* False if it is of no use. */
@@ -107,18 +98,12 @@ bool sv_chrome_close_extent(struct sv_chrome_extent *extent, int64_t first_ns, i
 	return sv_chrome_check_extent(extent, error);
 }
 
-static void keep_fault(struct sv_chrome_file *file, const struct sv_error *fault)
-{
-	if (file->faults.count < SV_MOST_FAULTS)
-		file->faults.list[file->faults.count++] = *fault;
-}
-
 void sv_chrome_add_fault(struct sv_chrome_file *file, struct sv_error *fault)
 {
 	if (fault->code == SV_OK)
 		return;
 	sv_input_locate_line(file->input, fault);
-	keep_fault(file, fault);
+	sv_faults_add(&file->faults, fault);
 }
 
 void sv_chrome_note_faults(struct sv_chrome_file *file)
@@ -129,9 +114,7 @@ void sv_chrome_note_faults(struct sv_chrome_file *file)
 	struct sv_error fault;
 
 	if (where) {
-		sv_error_set(&fault, SV_ERROR_PARTIAL, "cut short %s; the %s whole %s used", where,
-			     sv_count(usable).text,
-			     sv_plural(usable, "record before it is", "records before it are"));
+		sv_fault_set_cut(&fault, where, usable);
 		fault.offset = sv_window_offset(window, window->at);
 		sv_chrome_add_fault(file, &fault);
 	}
@@ -150,7 +133,7 @@ void sv_chrome_add_kernel_faults(struct sv_chrome_file *file)
 	const struct sv_faults *faults = file->kernel.format->faults(file->kernel.reader);
 
 	for (size_t i = 0; i < faults->count; i++)
-		keep_fault(file, &faults->list[i]);
+		sv_faults_add(&file->faults, &faults->list[i]);
 }
 
 /* The other events are still of use, and a text with only its header is no damage. */
@@ -158,6 +141,6 @@ void sv_chrome_give_up_kernel(struct sv_chrome_file *file, struct sv_error *erro
 {
 	error->code = error->code == SV_ERROR_INPUT && error->line == SV_UNKNOWN ? SV_ERROR_NOTE
 										 : SV_ERROR_PARTIAL;
-	keep_fault(file, error);
+	sv_faults_add(&file->faults, error);
 	sv_chrome_kernel_free(&file->kernel);
 }

@@ -51,9 +51,7 @@ static inline bool sv_chrome_check_extent(const struct sv_chrome_extent *extent,
 bool sv_chrome_close_extent(struct sv_chrome_extent *extent, int64_t first_ns, int64_t length_ns,
 			    struct sv_error *error);
 
-/* These give an error its line, which moves the input. */
-enum sv_step sv_chrome_fail_at(struct sv_chrome_file *file, int64_t offset, struct sv_error *error);
-/* One whose code is SV_OK is none. */
+/* Gives it its line, which moves the input. One whose code is SV_OK is none. */
 void sv_chrome_add_fault(struct sv_chrome_file *file, struct sv_error *fault);
 /* After the last event. */
 void sv_chrome_note_faults(struct sv_chrome_file *file);

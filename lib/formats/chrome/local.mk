@@ -1,5 +1,4 @@
 lib_libcore_la_SOURCES += \
-	lib/formats/span_deadlines.c lib/formats/span_deadlines.h \
 	lib/formats/chrome/chains.c lib/formats/chrome/chains.h \
 	lib/formats/chrome/collect.c lib/formats/chrome/collect.h \
 	lib/formats/chrome/decode.c lib/formats/chrome/decode.h \

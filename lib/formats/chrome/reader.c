@@ -181,7 +181,7 @@ static bool must_restart(struct reader *reader, enum sv_step step)
 
 static enum sv_step fail(struct reader *reader, struct sv_error *error)
 {
-	return sv_chrome_fail_at(&reader->file, SV_UNKNOWN, error);
+	return sv_input_fail_at(reader->file.input, SV_UNKNOWN, error);
 }
 
 static enum sv_step fail_memory(struct reader *reader, struct sv_error *error)
@@ -233,7 +233,7 @@ static enum sv_step take_some(struct reader *reader, struct sv_error *error)
 		work += usable ? 1 : WINDOW_WORTH;
 		if ((usable && !take(reader, &event, error)) ||
 		    !sv_chrome_check_decoder(&file->decoder, error))
-			return sv_chrome_fail_at(file, file->document.list.offset, error);
+			return sv_input_fail_at(file->input, file->document.list.offset, error);
 	}
 	return step;
 }

@@ -24,7 +24,7 @@ static enum sv_step survey(struct sv_chrome_records *records, struct sv_chrome_f
 			sv_chrome_give_up_kernel(file, error);
 	}
 	if (!sv_chrome_close_extent(&file->extent, first_ns, 0, error))
-		return sv_chrome_fail_at(file, SV_UNKNOWN, error);
+		return sv_input_fail_at(file->input, SV_UNKNOWN, error);
 	records->origin_ns = file->extent.earliest_ns;
 	records->kernel_shift_ns = first_ns == SV_UNKNOWN ? 0 : first_ns - records->origin_ns;
 	records->part = SV_RECORDS_OWN;
@@ -49,7 +49,7 @@ static enum sv_step next_own_record(struct sv_chrome_records *records, struct sv
 			      NULL, record);
 	return sv_chrome_check_decoder(&file->decoder, error)
 		       ? step
-		       : sv_chrome_fail_at(file, file->document.list.offset, error);
+		       : sv_input_fail_at(file->input, file->document.list.offset, error);
 }
 
 enum sv_step sv_chrome_next_record(struct sv_chrome_records *records, struct sv_chrome_file *file,

@@ -86,8 +86,7 @@ static uint32_t add_type(struct sv_linux_text *text, const struct sv_linux_line 
 	struct sv_text name = { 0 };
 
 	if (text->types.count == SV_TYPE_LIMIT) {
-		sv_error_set(error, SV_ERROR_INPUT, "more record types than the limit of %d",
-			     SV_TYPE_LIMIT);
+		sv_error_set_type_limit(error);
 		return SV_NONE;
 	}
 	sv_linux_add_type(&name, line);

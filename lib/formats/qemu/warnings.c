@@ -9,8 +9,7 @@ static void add(struct sv_faults *faults, const struct sv_qemu_log *log, struct 
 {
 	warning->offset = offset;
 	sv_error_locate(warning, log->input->name);
-	if (faults->count < SV_MOST_FAULTS)
-		faults->list[faults->count++] = *warning;
+	sv_faults_add(faults, warning);
 }
 
 static void warn_of_bytes(struct sv_faults *faults, const struct sv_qemu_log *log)
@@ -19,19 +18,14 @@ static void warn_of_bytes(struct sv_faults *faults, const struct sv_qemu_log *lo
 	struct sv_error warning;
 
 	if (pass->cut_at != SV_UNKNOWN || log->input->cut_short) {
-		sv_error_set(
-			&warning, SV_ERROR_PARTIAL, "cut short in %s; the %s whole %s used",
-			pass->cut_at != SV_UNKNOWN ? "the middle of a record"
-						   : "its compressed data",
-			sv_count(pass->events).text,
-			sv_plural(pass->events, "record before it is", "records before it are"));
+		sv_fault_set_cut(&warning,
+				 pass->cut_at != SV_UNKNOWN ? "in the middle of a record"
+							    : "in its compressed data",
+				 pass->events);
 		add(faults, log, &warning, pass->cut_at);
 	}
 	if (pass->damaged) {
-		sv_error_set(&warning, SV_ERROR_PARTIAL, "skipped %s damaged %s %s",
-			     sv_count(pass->damaged).text,
-			     sv_plural(pass->damaged, "record, which", "records; the first"),
-			     pass->first_damage);
+		sv_fault_set_damage(&warning, pass->damaged, pass->first_damage);
 		add(faults, log, &warning, pass->first_damage_at);
 	}
 }

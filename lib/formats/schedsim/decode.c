@@ -150,8 +150,7 @@ static uint32_t intern_type(struct sv_schedsim_decoder *decoder, const struct sv
 	if (type < decoder->rows.count)
 		return type;
 	if (type == SV_TYPE_LIMIT)
-		sv_error_set(error, SV_ERROR_INPUT, "more record types than the limit of %d",
-			     SV_TYPE_LIMIT);
+		sv_error_set_type_limit(error);
 	else if (type == SV_NONE ||
 		 !SV_APPEND(decoder->rows, row_of(sv_names_text(&decoder->types, type))))
 		sv_fail_memory(error);
@@ -324,12 +323,8 @@ bool sv_schedsim_fill_record(const struct sv_schedsim_decoder *decoder,
 
 		if (field == TIME || field == TYPE)
 			continue;
-		sv_json_add_string(
-			sv_record_begin_name(record, string ? SV_FIELD_STRING
-						     : member->value.kind == SV_JSON_NUMBER
-							     ? SV_FIELD_NUMBER
-							     : SV_FIELD_JSON),
-			&member->key);
+		sv_json_add_string(sv_record_begin_name(record, sv_json_field_kind(&member->value)),
+				   &member->key);
 		(string ? sv_json_add_string : sv_json_add_strict)(sv_record_begin_value(record),
 								   &member->value);
 	}

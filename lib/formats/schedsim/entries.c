@@ -1,7 +1,5 @@
 #include "formats/schedsim/entries.h"
 
-#include "base/units.h"
-
 #include <stdlib.h>
 
 enum {
@@ -9,20 +7,12 @@ enum {
 	FOREIGN_AFTER = 1000
 };
 
-enum sv_step sv_schedsim_fail_at(struct sv_schedsim_entries *entries, int64_t offset,
-				 struct sv_error *error)
-{
-	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
-	sv_input_locate_line(entries->list.input, error);
-	return SV_STEP_FAILED;
-}
-
 static enum sv_step fail_as_foreign(struct sv_schedsim_entries *entries, struct sv_error *error)
 {
 	sv_error_set(error, SV_ERROR_FOREIGN,
 		     "JSON, but not a schedsim trace: no record can be used, and the first %s",
 		     entries->first_lack);
-	return sv_schedsim_fail_at(entries, entries->first_damage_at, error);
+	return sv_input_fail_at(entries->list.input, entries->first_damage_at, error);
 }
 
 static void note_faults(struct sv_schedsim_entries *entries)
@@ -34,22 +24,17 @@ static void note_faults(struct sv_schedsim_entries *entries)
 	if (list->cut_in_item || sv_json_list_unclosed(list) || list->input->cut_short) {
 		struct sv_error *cut = &faults->list[faults->count++];
 
-		sv_error_set(
-			cut, SV_ERROR_PARTIAL, "cut short %s; the %s whole %s used",
-			list->cut_in_item             ? "in the middle of a record"
-			: sv_json_list_unclosed(list) ? "before the closing ']'"
-						      : "in its compressed data",
-			sv_count(entries->usable).text,
-			sv_plural(entries->usable, "record before it is", "records before it are"));
+		sv_fault_set_cut(cut,
+				 list->cut_in_item             ? "in the middle of a record"
+				 : sv_json_list_unclosed(list) ? "before the closing ']'"
+							       : "in its compressed data",
+				 entries->usable);
 		cut->offset = list->offset;
 	}
 	if (entries->damaged) {
 		struct sv_error *damage = &faults->list[faults->count++];
 
-		sv_error_set(damage, SV_ERROR_PARTIAL, "skipped %s damaged %s %s",
-			     sv_count(entries->damaged).text,
-			     sv_plural(entries->damaged, "record, which", "records; the first"),
-			     entries->first_lack);
+		sv_fault_set_damage(damage, entries->damaged, entries->first_lack);
 		damage->offset = entries->first_damage_at;
 	}
 	for (size_t i = 0; i < faults->count; i++)
@@ -73,7 +58,7 @@ enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_sch
 			return SV_STEP_MORE;
 		}
 		if (decoded == SV_DECODE_FAILED)
-			return sv_schedsim_fail_at(entries, entry->place, error);
+			return sv_input_fail_at(entries->list.input, entry->place, error);
 		if (entries->damaged++ == 0) {
 			entries->first_damage_at = entry->place;
 			entries->first_lack = lack;

@@ -24,9 +24,6 @@ enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_sch
 /* Reads up to `most` of them, and sets *count whatever the outcome. */
 enum sv_step sv_schedsim_read(struct sv_schedsim_entries *entries, struct sv_schedsim_entry *read,
 			      size_t most, size_t *count, struct sv_error *error);
-/* Gives an error its file, and the line of that offset. Rewind before reading on. */
-enum sv_step sv_schedsim_fail_at(struct sv_schedsim_entries *entries, int64_t offset,
-				 struct sv_error *error);
 void sv_schedsim_rewind(struct sv_schedsim_entries *entries);
 void sv_schedsim_entries_free(struct sv_schedsim_entries *entries);
 

@@ -43,23 +43,16 @@ struct reader {
 	struct sv_json_scan back_scan;
 };
 
-static bool has_key(const struct sv_json_scan *scan, const char *key)
-{
-	for (size_t i = 0; i < scan->members.count; i++)
-		if (sv_json_token_is(&scan->members.items[i].key, key))
-			return true;
-	return false;
-}
-
 static enum sv_match match_first_object(const struct sv_json_scan *scan, bool in_array,
 					struct sv_error *error)
 {
-	const bool platform = has_key(scan, "clock_domains") || has_key(scan, "clusters") ||
-			      has_key(scan, "processor_types");
+	const bool platform = sv_json_has_key(scan, "clock_domains") ||
+			      sv_json_has_key(scan, "clusters") ||
+			      sv_json_has_key(scan, "processor_types");
 
-	if (has_key(scan, "time") && has_key(scan, "type"))
+	if (sv_json_has_key(scan, "time") && sv_json_has_key(scan, "type"))
 		return SV_MATCH_YES;
-	if (in_array || !(platform || has_key(scan, "tasks")))
+	if (in_array || !(platform || sv_json_has_key(scan, "tasks")))
 		return SV_MATCH_UNDECIDED;
 	sv_error_set(
 		error, SV_ERROR_COMPANION,
@@ -86,8 +79,8 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 	enum sv_match match = match_first_object(&scan, in_array, error);
 
 	if (match == SV_MATCH_UNDECIDED && (enough || !unfinished))
-		match = in_array || !unfinished || has_key(&scan, "time") ? SV_MATCH_YES
-									  : SV_MATCH_NO;
+		match = in_array || !unfinished || sv_json_has_key(&scan, "time") ? SV_MATCH_YES
+										  : SV_MATCH_NO;
 	free(scan.members.items);
 	return match;
 }
@@ -229,7 +222,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	tracker->roster->facts.hides_running =
 		taker->translator.saw_work && !taker->translator.saw_dispatch;
 	if (taker->failed_at != SV_UNKNOWN)
-		return sv_schedsim_fail_at(&reader->entries, taker->failed_at, error);
+		return sv_input_fail_at(reader->entries.list.input, taker->failed_at, error);
 	if (step == SV_STEP_RESTART)
 		restart(reader);
 	if (step != SV_STEP_END || taker->phase != COLLECTING)
@@ -259,7 +252,7 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 	if (step == SV_STEP_MORE &&
 	    !sv_schedsim_fill_record(&reader->entries.decoder, &reader->entries.list.scan, &entry,
 				     record, error))
-		return sv_schedsim_fail_at(&reader->entries, SV_UNKNOWN, error);
+		return sv_input_fail_at(reader->entries.list.input, SV_UNKNOWN, error);
 	return step;
 }
 
