@@ -84,8 +84,8 @@ lib_libcore_la_SOURCES = \
 	lib/load/options.c lib/load/options.h \
 	lib/load/plan_files.c lib/load/plan_files.h \
 	lib/load/preview.c lib/load/preview.h \
+	lib/load/public.c \
 	lib/load/reader.c lib/load/reader.h \
-	lib/load/spans.c \
 	lib/load/trace.c lib/load/trace.h \
 	lib/output/batch.c \
 	lib/output/changes.c \

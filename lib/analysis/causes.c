@@ -7,8 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Work within a tenth of the median is ordinary variation, not an overrun. */
-static const double usual_variation = 1.1;
 /* A job that takes just its WCET may seem to take more, since both times were rounded. */
 static const double wcet_rounding = 1.001;
 
@@ -190,7 +188,7 @@ static void weigh_running(const struct sv_run *run, struct sv_findings *findings
 					 : 0;
 
 	findings->overran =
-		findings->past_wcet || (double)work_ns > usual_variation * (double)usual_ns;
+		findings->past_wcet || (double)work_ns > SV_USUAL_VARIATION * (double)usual_ns;
 	findings->cost_ns[findings->overran ? SV_CAUSE_OVERRUN : SV_CAUSE_OWN_WORK] = extra_ns;
 	findings->cost_ns[SV_CAUSE_LOW_FREQUENCY] = job->running_ns - work_ns;
 	if (findings->allowed_ns != SV_UNKNOWN)

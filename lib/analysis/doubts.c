@@ -1,6 +1,7 @@
 #include "analysis/doubts.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -80,4 +81,43 @@ bool sv_doubt_timing(struct sv_run *run, const struct sv_timing *timing)
 			return false;
 	return !timing->scenario.path || run->scope.tasks.narrowed ||
 	       doubt_scenario(run, &timing->scenario);
+}
+
+/* A task that a --deadline names, but whose jobs have deadlines of their own; or NULL. */
+static const struct sv_task_row *find_overruled(const struct sv_run *run,
+						const struct sv_timing *timing, bool *chosen)
+{
+	const struct sv_metrics *metrics = run->metrics;
+	struct sv_error unmatched;
+
+	for (size_t i = 0; i < timing->rules.count; i++)
+		sv_choose_tasks(&run->roster, timing->rules.items[i].selector, chosen, &unmatched);
+	for (size_t i = 0; i < metrics->tasks.count; i++) {
+		const struct sv_task_row *row = &metrics->tasks.items[i];
+
+		if (chosen[row->index] && row->has_own_deadlines &&
+		    row->figures.deadline_ns != run->terms.items[row->index].deadline_ns)
+			return row;
+	}
+	return NULL;
+}
+
+bool sv_doubt_overruled(struct sv_run *run, const struct sv_timing *timing)
+{
+	bool *chosen = calloc(run->roster.tasks.count + 1, sizeof(*chosen));
+	struct sv_error warning;
+
+	if (!chosen)
+		return false;
+
+	const struct sv_task_row *overruled = find_overruled(run, timing, chosen);
+
+	free(chosen);
+	if (!overruled)
+		return true;
+	sv_error_set(
+		&warning, SV_ERROR_ARGUMENT,
+		"the trace gives %s its own deadlines, so the one that was given for it is not used",
+		overruled->label);
+	return warn(run, &warning);
 }

@@ -4,7 +4,11 @@
 
 #include "analysis/metrics.h"
 
-/* Adds warnings to the metrics of a run that has been read whole. False when memory runs out. */
+/* These add warnings to the run's metrics, and return false when memory runs out. */
+
+/* Of a bare number, and of a scenario's absent tasks. The run has been read whole. */
 bool sv_doubt_timing(struct sv_run *run, const struct sv_timing *timing);
+/* Of a deadline that gives way to the trace's own. */
+bool sv_doubt_overruled(struct sv_run *run, const struct sv_timing *timing);
 
 #endif

@@ -5,6 +5,7 @@
 #include "analysis/metrics.h"
 #include "analysis/misses.h"
 #include "analysis/range_study.h"
+#include "analysis/span_jobs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -94,15 +95,8 @@ void sv_run_clear(struct sv_run *run)
 	sv_roster_order_free(&run->order);
 	sv_roster_free(&run->roster);
 	sv_book_free(&run->book);
-	for (size_t i = 0; i < run->span_tasks.count; i++) {
-		free(run->span_tasks.items[i].spans.items);
-		free(run->span_tasks.items[i].open.items);
-		sv_idmap_free(&run->span_tasks.items[i].carried_numbers);
-	}
-	free(run->span_meanings.items);
+	sv_span_jobs_free(run);
 	sv_folded_spans_free(&run->folded_spans);
-	free(run->span_tasks.items);
-	sv_idmap_free(&run->task_of_span_name);
 	if (run->store)
 		sv_store_free(run->store);
 	*run = (struct sv_run){ .name = run->name,

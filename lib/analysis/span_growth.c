@@ -14,9 +14,6 @@ enum {
 	TYPICAL = 1
 };
 
-/* A span within a tenth of the median is ordinary. */
-static const double usual_variation = 1.1;
-
 /* The direct children of one name, in both spans. SV_NONE is the spans' own time. */
 struct share {
 	uint32_t name;
@@ -59,7 +56,7 @@ static bool find_typical(struct sv_run *run, uint32_t index, const struct sv_job
 
 static bool overran(const struct sv_job *job, const struct sv_job *typical)
 {
-	return typical && (double)length_of(job) > usual_variation * (double)length_of(typical);
+	return typical && (double)length_of(job) > SV_USUAL_VARIATION * (double)length_of(typical);
 }
 
 bool sv_find_span_cause(struct sv_run *run, const struct sv_job *job, enum sv_cause *cause,

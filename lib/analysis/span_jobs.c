@@ -388,3 +388,15 @@ const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref
 	}
 	return NULL;
 }
+
+void sv_span_jobs_free(struct sv_run *run)
+{
+	for (size_t i = 0; i < run->span_tasks.count; i++) {
+		free(run->span_tasks.items[i].spans.items);
+		free(run->span_tasks.items[i].open.items);
+		sv_idmap_free(&run->span_tasks.items[i].carried_numbers);
+	}
+	free(run->span_tasks.items);
+	free(run->span_meanings.items);
+	sv_idmap_free(&run->task_of_span_name);
+}

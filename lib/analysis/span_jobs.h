@@ -31,4 +31,6 @@ const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct 
 /* The job that a span has become, or NULL. It needs a store. */
 const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref);
 
+void sv_span_jobs_free(struct sv_run *run);
+
 #endif

@@ -87,25 +87,6 @@ static bool add_spans(struct work *work, uint32_t index)
 	return true;
 }
 
-static void join_digests(struct sv_digest *digest, const struct sv_digest *other)
-{
-	if (!other->count)
-		return;
-	if (!digest->count) {
-		*digest = *other;
-		return;
-	}
-
-	const long double own = (long double)digest->count, more = (long double)other->count;
-	const long double gap = other->sum_ns / more - digest->sum_ns / own;
-
-	digest->squares += other->squares + gap * gap * own * more / (own + more);
-	digest->min_ns = sv_min(digest->min_ns, other->min_ns);
-	digest->max_ns = sv_max(digest->max_ns, other->max_ns);
-	digest->sum_ns += other->sum_ns;
-	digest->count += other->count;
-}
-
 static void add_folded(struct work *work, uint32_t index)
 {
 	const struct sv_folded_name *folded = &work->run->folded_spans.list.items[index];
@@ -124,7 +105,7 @@ static void add_folded(struct work *work, uint32_t index)
 	work->busy[folded->track] = true;
 	work->sums[key].unclosed += spans->unclosed;
 	sv_span_sum_add(&work->sums[key], spans->total_ns, spans->self_ns);
-	join_digests(&work->sums[key].digest, &spans->digest);
+	sv_digest_join(&work->sums[key].digest, &spans->digest);
 	work->next_folded[index] = work->first_folded[key];
 	work->first_folded[key] = index + 1;
 }

@@ -136,6 +136,25 @@ void sv_digest_add(struct sv_digest *digest, int64_t time_ns)
 	digest->count++;
 }
 
+void sv_digest_join(struct sv_digest *digest, const struct sv_digest *other)
+{
+	if (!other->count)
+		return;
+	if (!digest->count) {
+		*digest = *other;
+		return;
+	}
+
+	const long double own = (long double)digest->count, more = (long double)other->count;
+	const long double gap = other->sum_ns / more - digest->sum_ns / own;
+
+	digest->squares += other->squares + gap * gap * own * more / (own + more);
+	digest->min_ns = sv_min(digest->min_ns, other->min_ns);
+	digest->max_ns = sv_max(digest->max_ns, other->max_ns);
+	digest->sum_ns += other->sum_ns;
+	digest->count += other->count;
+}
+
 bool sv_digest_stats(struct sv_digest digest, struct sv_times *times, struct sv_stats *stats)
 {
 	if (!digest.count)

@@ -5,6 +5,9 @@
 #include "base/array.h"
 #include "schedview.h"
 
+/* A time of up to this many times the median is ordinary variation, not an overrun. */
+#define SV_USUAL_VARIATION 1.1
+
 #define SV_NO_STATS                                                                                \
 	((struct sv_stats){ 0, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN,         \
 			    SV_UNKNOWN, SV_UNKNOWN })
@@ -28,6 +31,7 @@ struct sv_digest {
 };
 
 void sv_digest_add(struct sv_digest *digest, int64_t time_ns);
+void sv_digest_join(struct sv_digest *digest, const struct sv_digest *other);
 /* Of those times and these together. Unless the digest is empty, percentiles are unknown. */
 bool sv_digest_stats(struct sv_digest digest, struct sv_times *times, struct sv_stats *stats);
 

@@ -52,6 +52,12 @@ const struct sv_format *sv_format_of_file_sets(void)
 	return &sv_litmus_format;
 }
 
+/* Nothing in such a log tells what it is. */
+const struct sv_format *sv_format_without_header(void)
+{
+	return &sv_qemu_format;
+}
+
 void sv_format_find_companion(const char *input, struct sv_text *found)
 {
 	for (size_t i = 0; i < SV_COUNT(formats) && !found->bytes.count; i++)

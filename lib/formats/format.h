@@ -148,6 +148,8 @@ const struct sv_format *sv_format_named(const char *name, struct sv_error *error
 const struct sv_format *sv_format_with_listing(const char *name);
 /* The format that several files are read in, if they are to be one trace. */
 const struct sv_format *sv_format_of_file_sets(void);
+/* The format that `no_header` implies. */
+const struct sv_format *sv_format_without_header(void);
 /* The same as `find_companion`, for whichever format has such a file. */
 void sv_format_find_companion(const char *input, struct sv_text *found);
 /* Reads enough of the input to set *format, unless it is set already, and returns SV_STEP_END. */

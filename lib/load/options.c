@@ -187,8 +187,8 @@ bool sv_options_set(struct sv_options *options, enum sv_option option, const cha
 	case SV_OPTION_NO_HEADER:
 		options->reading.no_header = true;
 		options->reading.given |= SV_TAKES_DECLARATIONS;
-		/* Nothing in such a log tells what it is. */
-		return set_format(options, "qemu", error);
+		options->format = sv_format_without_header();
+		return true;
 	}
 	return sv_fail(error, SV_ERROR_ARGUMENT, "there is no option %d", (int)option);
 }

@@ -199,13 +199,14 @@ static void take_back(struct sv_store *store, const struct sv_loan *loan)
 	}
 }
 
-/* They are those whose end the tracker has yet to pass. Arranging removes a span with no name. */
-static void take_back_spans(struct sv_track *track, size_t count, int64_t now_ns)
+/* The lent ones are those whose end the tracker has yet to pass. */
+static void take_back_spans(struct sv_book *book, uint32_t index, size_t count, int64_t now_ns)
 {
+	const struct sv_track *track = &book->tracks.items[index];
+
 	for (size_t i = track->spans.count; count && i-- > 0;) {
 		if (track->spans.items[i].stop_ns >= now_ns) {
-			track->spans.items[i].name = SV_NONE;
-			track->sorted_spans = i < track->sorted_spans ? i : track->sorted_spans;
+			sv_book_cancel_closed(book, (struct sv_span_ref){ index, (uint32_t)i });
 			count--;
 		}
 	}
@@ -227,9 +228,8 @@ void sv_preview_withdraw(struct sv_preview *preview)
 		tally->types.items[i] = preview->types_before.items[i];
 	while (preview->loans.count)
 		take_back(preview->store, &preview->loans.items[--preview->loans.count]);
-	for (size_t i = 0; i < preview->lent_spans.count; i++)
-		take_back_spans(&tracker->book->tracks.items[i], preview->lent_spans.items[i],
-				tracker->now_ns);
+	for (uint32_t i = 0; i < preview->lent_spans.count; i++)
+		take_back_spans(tracker->book, i, preview->lent_spans.items[i], tracker->now_ns);
 	sv_log_truncate(&preview->store->log, preview->records_before);
 	preview->store->amounts.count = preview->amounts_before;
 	tracker->roster->facts.end_ns = preview->end_before_ns;

@@ -1,11 +1,9 @@
 #include "load/trace.h"
 
-#include "analysis/explain.h"
-#include "analysis/intervals.h"
+#include "analysis/doubts.h"
 #include "analysis/metrics.h"
 #include "analysis/span_jobs.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -164,9 +162,7 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 	if (!publish(trace, INT64_MIN, error))
 		return false;
 	sv_tracker_finish(&trace->tracker);
-	for (uint32_t handle = 0; handle < trace->run.book.begun.count; handle++)
-		if (trace->run.book.begun.items[handle].track != SV_NONE)
-			sv_book_end(&trace->run.book, handle, SV_UNKNOWN);
+	sv_book_leave_unclosed(&trace->run.book);
 	if (trace->tracker.out_of_memory || !sv_book_arrange(&trace->run.book))
 		return sv_fail_memory(error);
 	/* Where nothing names a cluster, all processors are cluster 0. */
@@ -357,49 +353,15 @@ bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error)
 	return located(trace, end_tracking(trace, error), error);
 }
 
-/* A task that a --deadline names, but whose jobs have deadlines of their own; or NULL. */
-static const struct sv_task_row *find_overruled(const struct sv_trace *trace, bool *chosen)
-{
-	const struct sv_timing *timing = &trace->options->timing;
-	const struct sv_metrics *metrics = trace->run.metrics;
-	struct sv_error unmatched;
-
-	for (size_t i = 0; i < timing->rules.count; i++)
-		sv_choose_tasks(&trace->run.roster, timing->rules.items[i].selector, chosen,
-				&unmatched);
-	for (size_t i = 0; i < metrics->tasks.count; i++) {
-		const struct sv_task_row *row = &metrics->tasks.items[i];
-
-		if (chosen[row->index] && row->has_own_deadlines &&
-		    row->figures.deadline_ns != trace->run.terms.items[row->index].deadline_ns)
-			return row;
-	}
-	return NULL;
-}
-
 static bool add_warnings(struct sv_trace *trace, struct sv_error *error)
 {
 	const struct sv_faults *faults =
 		trace->reader->state ? trace->reader->format->faults(trace->reader->state) : NULL;
-	struct sv_metrics *metrics = trace->run.metrics;
-	bool *chosen = calloc(trace->run.roster.tasks.count + 1, sizeof(*chosen));
-	const struct sv_task_row *overruled = chosen ? find_overruled(trace, chosen) : NULL;
-	bool sound = chosen != NULL;
 
-	free(chosen);
-	for (size_t i = 0; sound && faults && i < faults->count; i++)
-		sound = SV_APPEND(metrics->warnings, faults->list[i]);
-	if (sound && overruled) {
-		struct sv_error warning;
-
-		sv_error_set(
-			&warning, SV_ERROR_ARGUMENT,
-			"the trace gives %s its own deadlines, so the one that was given for it is not used",
-			overruled->label);
-		sv_error_locate(&warning, trace->run.name);
-		sound = SV_APPEND(metrics->warnings, warning);
-	}
-	return sound || sv_fail_memory(error);
+	for (size_t i = 0; faults && i < faults->count; i++)
+		if (!SV_APPEND(trace->run.metrics->warnings, faults->list[i]))
+			return sv_fail_memory(error);
+	return sv_doubt_overruled(&trace->run, &trace->options->timing) || sv_fail_memory(error);
 }
 
 bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error)
@@ -441,46 +403,6 @@ struct sv_metrics *sv_metrics_of_reader(struct sv_reader *reader, const struct s
 	trace->run.metrics = NULL;
 	sv_trace_free(trace);
 	return metrics;
-}
-
-struct sv_metrics *sv_metrics_of_file(const char *path, const struct sv_options *options,
-				      struct sv_error *error)
-{
-	return sv_metrics_of_reader(sv_reader_new(path, options, error), options, error);
-}
-
-struct sv_trace *sv_trace_load(const char *path, const struct sv_options *options,
-			       struct sv_error *error)
-{
-	return sv_trace_read(sv_reader_new(path, options, error), options, SV_KEEP_SCHEDULE, error);
-}
-
-const struct sv_metrics *sv_trace_metrics(const struct sv_trace *trace)
-{
-	return trace->run.metrics;
-}
-
-void sv_trace_walk_jobs(const struct sv_trace *trace, sv_job_visitor *visit, void *context)
-{
-	sv_run_walk_jobs(&trace->run, visit, context);
-}
-
-void sv_trace_walk_intervals(const struct sv_trace *trace, enum sv_interval_kind kind,
-			     sv_interval_visitor *visit, void *context)
-{
-	sv_walk_intervals(&trace->run, kind, visit, context);
-}
-
-struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t task, int64_t job,
-					     struct sv_error *error)
-{
-	const uint32_t index = sv_idmap_find(&trace->run.roster.task_ids, task);
-	const struct sv_job *found = index == SV_NONE ? NULL : sv_run_job(&trace->run, index, job);
-
-	if (found)
-		return sv_explain(&trace->run, found, error);
-	sv_error_set(error, SV_ERROR_ARGUMENT, "task %" PRId64 " has no job %" PRId64, task, job);
-	return NULL;
 }
 
 void sv_trace_free(struct sv_trace *trace)

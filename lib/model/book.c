@@ -72,13 +72,6 @@ bool sv_heading_rename(struct sv_heading *heading, const char *name, struct sv_e
 	return true;
 }
 
-static void shift_link_end(struct sv_span_link_end *end, int64_t by_ns)
-{
-	end->time_ns += by_ns;
-	end->span.start_ns += by_ns;
-	end->span.stop_ns += by_ns;
-}
-
 void sv_book_shift(struct sv_book *book, int64_t by_ns)
 {
 	if (!by_ns)
@@ -102,8 +95,10 @@ void sv_book_shift(struct sv_book *book, int64_t by_ns)
 		track->drawn_spans = track->drawn_readings = 0;
 	}
 	for (size_t i = 0; i < book->links.count; i++) {
-		shift_link_end(&book->links.items[i].from, by_ns);
-		shift_link_end(&book->links.items[i].to, by_ns);
+		struct sv_span_link *link = &book->links.items[i];
+
+		link->from = sv_link_end_shifted(link->from, by_ns);
+		link->to = sv_link_end_shifted(link->to, by_ns);
 	}
 	book->unchanged_ns = INT64_MIN;
 	book->kept_from_ns += book->forgets ? by_ns : 0;

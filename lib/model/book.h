@@ -142,7 +142,20 @@ uint32_t sv_book_begin(struct sv_book *book, uint32_t track, struct sv_span span
 struct sv_span *sv_book_begun(struct sv_book *book, uint32_t handle);
 /* With SV_UNKNOWN, it stays unclosed. */
 void sv_book_end(struct sv_book *book, uint32_t handle, int64_t stop_ns);
+/* A cancelled span goes at the next arranging. */
 void sv_book_cancel(struct sv_book *book, uint32_t handle);
+void sv_book_cancel_closed(struct sv_book *book, struct sv_span_ref ref);
+/* At the end of the trace: no span that was begun will be ended now. */
+void sv_book_leave_unclosed(struct sv_book *book);
+
+static inline struct sv_span_link_end sv_link_end_shifted(struct sv_span_link_end end,
+							  int64_t by_ns)
+{
+	end.time_ns += by_ns;
+	end.span.start_ns += by_ns;
+	end.span.stop_ns += by_ns;
+	return end;
+}
 
 static inline bool sv_book_link(struct sv_book *book, const struct sv_span_link *link)
 {

@@ -89,6 +89,22 @@ void sv_book_cancel(struct sv_book *book, uint32_t handle)
 	sv_book_end(book, handle, SV_UNKNOWN);
 }
 
+void sv_book_cancel_closed(struct sv_book *book, struct sv_span_ref ref)
+{
+	struct sv_track *track = &book->tracks.items[ref.track];
+
+	track->spans.items[ref.span].name = CANCELLED;
+	if (ref.span < track->sorted_spans)
+		track->sorted_spans = ref.span;
+}
+
+void sv_book_leave_unclosed(struct sv_book *book)
+{
+	for (uint32_t handle = 0; handle < book->begun.count; handle++)
+		if (book->begun.items[handle].track != SV_NONE)
+			sv_book_end(book, handle, SV_UNKNOWN);
+}
+
 static int64_t stop_for_order(const struct sv_span *span)
 {
 	return span->stop_ns == SV_UNKNOWN ? INT64_MAX : span->stop_ns;

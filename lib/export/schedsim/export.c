@@ -52,9 +52,7 @@ static bool copy_records(struct export *export, const struct sv_trace *trace,
 			 struct sv_error *error)
 {
 	const struct sv_record_log *log = &trace->store.log;
-	const struct sv_read_settings *reading = &trace->options->reading;
-	const enum sv_unit unit =
-		reading->given & SV_TAKES_TIME_UNIT ? reading->time_unit : SV_UNIT_S;
+	const enum sv_unit unit = sv_schedsim_unit(&trace->options->reading);
 	bool sound = put_platform(export, trace, error);
 
 	for (size_t i = 0; sound && i < sv_log_count(log) && !ferror(export->out); i++) {

@@ -57,14 +57,6 @@ static uint32_t span_after(struct joiner *joiner, uint32_t track, int64_t time_n
 	return *next < own->spans.count ? *next : SV_NONE;
 }
 
-static struct sv_span_link_end moved(struct sv_span_link_end end, int64_t by_ns)
-{
-	end.time_ns += by_ns;
-	end.span.start_ns += by_ns;
-	end.span.stop_ns += by_ns;
-	return end;
-}
-
 static struct sv_span_link_end bind(struct joiner *joiner, const struct sv_flow_point *point,
 				    uint32_t track)
 {
@@ -81,7 +73,7 @@ static struct sv_span_link_end bind(struct joiner *joiner, const struct sv_flow_
 
 	const struct sv_span *span = &joiner->book->tracks.items[track].spans.items[index];
 
-	return moved(
+	return sv_link_end_shifted(
 		(struct sv_span_link_end){ *span, before ? span->start_ns : time_ns, track, index },
 		joiner->origin_ns);
 }
@@ -101,8 +93,9 @@ static void take_point(struct joiner *joiner, const struct sv_flow_point *point,
 	    here.track != SV_NONE)
 		joiner->out_of_memory |= !sv_book_link(
 			joiner->book,
-			&(struct sv_span_link){ moved(last->end, -joiner->origin_ns),
-						moved(here, -joiner->origin_ns), point->name });
+			&(struct sv_span_link){ sv_link_end_shifted(last->end, -joiner->origin_ns),
+						sv_link_end_shifted(here, -joiner->origin_ns),
+						point->name });
 	if (starts(point) || point->role == SV_FLOW_STEP)
 		last->end = here;
 	if (point->role != SV_FLOW_STEP && point->role != SV_FLOW_IN)

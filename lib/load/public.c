@@ -1,6 +1,11 @@
-/* The public view of a trace's spans and their figures. */
+/* What schedview.h gives of a loaded trace: its metrics, jobs, intervals, explanations and spans.
+ */
+#include "analysis/explain.h"
+#include "analysis/intervals.h"
 #include "analysis/metrics.h"
 #include "load/trace.h"
+
+#include <inttypes.h>
 
 static const enum sv_span_kind kinds[SV_FAMILY_COUNT] = {
 	[SV_FAMILY_SPANS] = SV_SPAN_PLAIN,
@@ -74,4 +79,44 @@ void sv_trace_walk_spans(const struct sv_trace *trace, sv_span_visitor *visit, v
 				return;
 		}
 	}
+}
+
+struct sv_metrics *sv_metrics_of_file(const char *path, const struct sv_options *options,
+				      struct sv_error *error)
+{
+	return sv_metrics_of_reader(sv_reader_new(path, options, error), options, error);
+}
+
+struct sv_trace *sv_trace_load(const char *path, const struct sv_options *options,
+			       struct sv_error *error)
+{
+	return sv_trace_read(sv_reader_new(path, options, error), options, SV_KEEP_SCHEDULE, error);
+}
+
+const struct sv_metrics *sv_trace_metrics(const struct sv_trace *trace)
+{
+	return trace->run.metrics;
+}
+
+void sv_trace_walk_jobs(const struct sv_trace *trace, sv_job_visitor *visit, void *context)
+{
+	sv_run_walk_jobs(&trace->run, visit, context);
+}
+
+void sv_trace_walk_intervals(const struct sv_trace *trace, enum sv_interval_kind kind,
+			     sv_interval_visitor *visit, void *context)
+{
+	sv_walk_intervals(&trace->run, kind, visit, context);
+}
+
+struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t task, int64_t job,
+					     struct sv_error *error)
+{
+	const uint32_t index = sv_idmap_find(&trace->run.roster.task_ids, task);
+	const struct sv_job *found = index == SV_NONE ? NULL : sv_run_job(&trace->run, index, job);
+
+	if (found)
+		return sv_explain(&trace->run, found, error);
+	sv_error_set(error, SV_ERROR_ARGUMENT, "task %" PRId64 " has no job %" PRId64, task, job);
+	return NULL;
 }
