@@ -73,11 +73,11 @@ static bool is_unseen(const struct sv_run *run, uint32_t task, struct sv_range r
 }
 
 static bool study_waker(const struct sv_run *run, const struct sv_sleep *sleep,
-			struct sv_waits *waits, struct sv_link *link)
+			struct sv_waits *waits, struct sv_blame_link *link)
 {
 	const struct sv_stored_task *task = sv_run_task(run, sleep->waker);
 
-	*link = (struct sv_link){
+	*link = (struct sv_blame_link){
 		.task = sleep->waker,
 		.priority = most_urgent(task, sleep->range),
 		.boosted = sv_series_any(&task->levels[SV_LEVEL_BOOSTED], sleep->range),
@@ -98,7 +98,7 @@ static bool study_waker(const struct sv_run *run, const struct sv_sleep *sleep,
 	return true;
 }
 
-static void look_for_inversion(struct sv_blame *blame, const struct sv_link *link,
+static void look_for_inversion(struct sv_blame *blame, const struct sv_blame_link *link,
 			       const struct sv_waits *waits)
 {
 	const int64_t least_ns = length_of(blame->sleep.range) / SMALL_PART;
@@ -130,7 +130,7 @@ bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct 
 	blame->at_release = sleep->range.from_ns == job->release_ns;
 	blame->priority = sv_series_at(&task->levels[SV_LEVEL_PRIORITY], sleep->range.from_ns);
 	while (sleep->waker != SV_NONE && blame->link_count < SV_MOST_LINKS) {
-		struct sv_link *link = &blame->links[blame->link_count++];
+		struct sv_blame_link *link = &blame->links[blame->link_count++];
 
 		if (!study_waker(run, sleep, scratch, link))
 			return false;

@@ -16,7 +16,7 @@ struct sv_sleep {
 };
 
 /* What a waker did while the task before it in the chain slept. */
-struct sv_link {
+struct sv_blame_link {
 	uint32_t task;
 	double priority; /* its most urgent meanwhile, or NAN */
 	bool boosted;
@@ -32,7 +32,7 @@ struct sv_blame {
 	struct sv_sleep sleep; /* the job's longest */
 	bool at_release;       /* that is the one that the job was released in */
 	double priority;
-	struct sv_link links[SV_MOST_LINKS];
+	struct sv_blame_link links[SV_MOST_LINKS];
 	size_t link_count;
 
 	/* In a priority inversion, a task of lower priority than the job's kept a waker waiting. */

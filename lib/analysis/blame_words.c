@@ -64,7 +64,7 @@ static void add_wakeup(struct sv_text *text, const struct sv_story *story,
 }
 
 static void add_waiting(struct sv_text *text, const struct sv_story *story,
-			const struct sv_link *link)
+			const struct sv_blame_link *link)
 {
 	sv_text_format(text, "waited %s", sv_duration(link->waiting_ns).text);
 	for (size_t i = 0; i < link->hold_count; i++) {
@@ -77,7 +77,8 @@ static void add_waiting(struct sv_text *text, const struct sv_story *story,
 	}
 }
 
-static void add_link(struct sv_text *text, const struct sv_story *story, const struct sv_link *link)
+static void add_link(struct sv_text *text, const struct sv_story *story,
+		     const struct sv_blame_link *link)
 {
 	sv_text_format(text, " Meanwhile %s", label(story, link->task));
 	sv_add_priority(text, story->run, link->priority, link->boosted);

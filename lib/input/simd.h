@@ -10,23 +10,23 @@ enum {
 	SV_VECTOR = 16
 };
 
-/* A vector's comparisons give 0xff or 0 in each byte. sv_lanes() packs those, the first lowest,
- * into SV_LANE_BITS bits each. */
+/* A vector's comparisons give 0xff or 0 in each byte. sv_vector_bits() packs those, the first
+ * lowest, into SV_BITS_A_MATCH bits each. */
 
 #if defined(__SSE2__) && !defined(SV_PORTABLE)
 #include <emmintrin.h>
 
-#define SV_LANE_BITS 1
+#define SV_BITS_A_MATCH 1
 
 typedef __m128i sv_vector;
 
-static inline sv_vector sv_equal(const char *at, char byte)
+static inline sv_vector sv_vector_equal(const char *at, char byte)
 {
 	return _mm_cmpeq_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(byte));
 }
 
 /* The comparison is signed, so '0' is moved to the lowest value. */
-static inline sv_vector sv_digits(const char *at)
+static inline sv_vector sv_vector_digits(const char *at)
 {
 	const __m128i moved =
 		_mm_add_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(128 - '0'));
@@ -34,12 +34,12 @@ static inline sv_vector sv_digits(const char *at)
 	return _mm_cmplt_epi8(moved, _mm_set1_epi8(-128 + 10));
 }
 
-static inline sv_vector sv_or(sv_vector a, sv_vector b)
+static inline sv_vector sv_vector_or(sv_vector a, sv_vector b)
 {
 	return _mm_or_si128(a, b);
 }
 
-static inline uint64_t sv_lanes(sv_vector matches)
+static inline uint64_t sv_vector_bits(sv_vector matches)
 {
 	return (uint64_t)_mm_movemask_epi8(matches);
 }
@@ -47,26 +47,26 @@ static inline uint64_t sv_lanes(sv_vector matches)
 #elif defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN) && !defined(SV_PORTABLE)
 #include <arm_neon.h>
 
-#define SV_LANE_BITS 4
+#define SV_BITS_A_MATCH 4
 
 typedef uint8x16_t sv_vector;
 
-static inline sv_vector sv_equal(const char *at, char byte)
+static inline sv_vector sv_vector_equal(const char *at, char byte)
 {
 	return vceqq_u8(vld1q_u8((const uint8_t *)at), vdupq_n_u8((uint8_t)byte));
 }
 
-static inline sv_vector sv_digits(const char *at)
+static inline sv_vector sv_vector_digits(const char *at)
 {
 	return vcltq_u8(vsubq_u8(vld1q_u8((const uint8_t *)at), vdupq_n_u8('0')), vdupq_n_u8(10));
 }
 
-static inline sv_vector sv_or(sv_vector a, sv_vector b)
+static inline sv_vector sv_vector_or(sv_vector a, sv_vector b)
 {
 	return vorrq_u8(a, b);
 }
 
-static inline uint64_t sv_lanes(sv_vector matches)
+static inline uint64_t sv_vector_bits(sv_vector matches)
 {
 	return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(matches), 4)), 0);
 }
@@ -76,12 +76,13 @@ static inline uint64_t sv_lanes(sv_vector matches)
 /* The first byte that is `a` or `b`. There must be one, with 15 readable bytes after it. */
 static inline const char *sv_find_either(const char *at, char a, char b)
 {
-#ifdef SV_LANE_BITS
+#ifdef SV_BITS_A_MATCH
 	for (;; at += SV_VECTOR) {
-		const uint64_t found = sv_lanes(sv_or(sv_equal(at, a), sv_equal(at, b)));
+		const uint64_t found = sv_vector_bits(
+			sv_vector_or(sv_vector_equal(at, a), sv_vector_equal(at, b)));
 
 		if (found)
-			return at + __builtin_ctzll(found) / SV_LANE_BITS;
+			return at + __builtin_ctzll(found) / SV_BITS_A_MATCH;
 	}
 #else
 	while (*at != a && *at != b)
@@ -93,13 +94,13 @@ static inline const char *sv_find_either(const char *at, char a, char b)
 /* The first byte that is no digit, on the same terms. */
 static inline const char *sv_skip_digits(const char *at)
 {
-#ifdef SV_LANE_BITS
+#ifdef SV_BITS_A_MATCH
 	for (;; at += SV_VECTOR) {
-		const uint64_t others =
-			~sv_lanes(sv_digits(at)) & UINT64_MAX >> (64 - SV_VECTOR * SV_LANE_BITS);
+		const uint64_t others = ~sv_vector_bits(sv_vector_digits(at)) &
+					UINT64_MAX >> (64 - SV_VECTOR * SV_BITS_A_MATCH);
 
 		if (others)
-			return at + __builtin_ctzll(others) / SV_LANE_BITS;
+			return at + __builtin_ctzll(others) / SV_BITS_A_MATCH;
 	}
 #else
 	while (*at >= '0' && *at <= '9')
@@ -114,13 +115,13 @@ static inline size_t sv_length_to_digit_or(const char *at, char byte, size_t mos
 {
 	size_t length = 0;
 
-#ifdef SV_LANE_BITS
+#ifdef SV_BITS_A_MATCH
 	for (; length < most; length += SV_VECTOR) {
-		const uint64_t found =
-			sv_lanes(sv_or(sv_digits(at + length), sv_equal(at + length, byte)));
+		const uint64_t found = sv_vector_bits(sv_vector_or(
+			sv_vector_digits(at + length), sv_vector_equal(at + length, byte)));
 
 		if (found)
-			return length + (size_t)__builtin_ctzll(found) / SV_LANE_BITS;
+			return length + (size_t)__builtin_ctzll(found) / SV_BITS_A_MATCH;
 	}
 #else
 	while (length < most && at[length] != byte && (at[length] < '0' || at[length] > '9'))

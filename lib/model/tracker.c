@@ -31,10 +31,6 @@ struct sv_tracked_cpu {
 	bool asleep;
 };
 
-struct sv_tracked_cluster {
-	double mhz;
-};
-
 #define TELL_SINKS(tracker, call, fact)                                                            \
 	do {                                                                                       \
 		for (size_t i = 0; i < (tracker)->sink_count; i++) {                               \
@@ -66,7 +62,7 @@ static __attribute__((cold)) void reach_task(struct sv_tracker *tracker, uint32_
 		tracker->out_of_memory = !SV_APPEND(tracker->tasks, fresh);
 }
 
-/* These three return NULL once memory has run out. */
+/* These two return NULL once memory has run out. */
 
 static inline struct sv_tracked_task *task_at(struct sv_tracker *tracker, uint32_t index)
 {
@@ -81,14 +77,6 @@ static struct sv_tracked_cpu *cpu_at(struct sv_tracker *tracker, uint32_t index)
 		tracker->out_of_memory =
 			!SV_APPEND(tracker->cpus, (struct sv_tracked_cpu){ SV_NONE, false });
 	return tracker->out_of_memory ? NULL : &tracker->cpus.items[index];
-}
-
-static struct sv_tracked_cluster *cluster_at(struct sv_tracker *tracker, uint32_t index)
-{
-	while (!tracker->out_of_memory && tracker->clusters.count <= index)
-		tracker->out_of_memory =
-			!SV_APPEND(tracker->clusters, (struct sv_tracked_cluster){ NAN });
-	return tracker->out_of_memory ? NULL : &tracker->clusters.items[index];
 }
 
 static struct sv_open_job *job_at(const struct sv_tracker *tracker, uint32_t index)
@@ -117,8 +105,8 @@ static uint32_t find_job(const struct sv_tracker *tracker, const struct sv_track
 										   : SV_NONE;
 }
 
-static void mark_at(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
-		    uint32_t task, uint32_t where)
+void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
+			 uint32_t task, uint32_t where)
 {
 	const struct sv_mark mark = { time_ns, kind, task, where };
 
@@ -136,13 +124,7 @@ void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_l
 void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t task,
 		   uint32_t where)
 {
-	mark_at(tracker, tracker->now_ns, kind, task, where);
-}
-
-void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
-			 uint32_t task, uint32_t where)
-{
-	mark_at(tracker, time_ns, kind, task, where);
+	sv_track_mark_since(tracker, tracker->now_ns, kind, task, where);
 }
 
 void sv_track_level(struct sv_tracker *tracker, enum sv_level_kind kind, uint32_t owner,
@@ -175,8 +157,8 @@ static void begin_to_run(struct sv_tracker *tracker, struct sv_tracked_task *tas
 	uint32_t *last_cpu = open ? &open->last_cpu : &task->last_cpu;
 
 	if (*last_cpu != SV_NONE && *last_cpu != task->cpu && !task->jobs_come_whole) {
-		mark_at(tracker, task->slice.start_ns, SV_MARK_MIGRATION, index_of(tracker, task),
-			task->cpu);
+		sv_track_mark_since(tracker, task->slice.start_ns, SV_MARK_MIGRATION,
+				    index_of(tracker, task), task->cpu);
 		if (open)
 			open->job.migrations++;
 	}
@@ -224,8 +206,8 @@ static void settle_preemption(struct sv_tracker *tracker, struct sv_tracked_task
 {
 	if (task->preempted_ns == SV_UNKNOWN || task->preempted_ns == tracker->now_ns)
 		return;
-	mark_at(tracker, task->preempted_ns, SV_MARK_EFFECTIVE_PREEMPTION, index_of(tracker, task),
-		task->preempted_cpu);
+	sv_track_mark_since(tracker, task->preempted_ns, SV_MARK_EFFECTIVE_PREEMPTION,
+			    index_of(tracker, task), task->preempted_cpu);
 	task->preempted_ns = SV_UNKNOWN;
 }
 
@@ -458,7 +440,7 @@ void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task_index, i
 
 	struct sv_open_job *open = job_at(tracker, task->current);
 
-	mark_at(tracker, time_ns, SV_MARK_PREEMPTION, task_index, task->slice.cpu);
+	sv_track_mark_since(tracker, time_ns, SV_MARK_PREEMPTION, task_index, task->slice.cpu);
 	if (open)
 		open->job.preemptions++;
 	/* The record of whatever took the processor may have ended the slice already. */
@@ -536,18 +518,21 @@ void sv_track_power(struct sv_tracker *tracker, uint32_t cpu_index, bool asleep)
 	sv_track_level(tracker, SV_LEVEL_ASLEEP, cpu_index, asleep);
 }
 
-void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster_index,
+void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
 			      double mhz)
 {
-	struct sv_tracked_cluster *cluster = cluster_at(tracker, cluster_index);
-
-	if (!cluster)
+	while (!tracker->out_of_memory && tracker->cluster_mhz.count <= cluster)
+		tracker->out_of_memory = !SV_APPEND(tracker->cluster_mhz, NAN);
+	if (tracker->out_of_memory)
 		return;
+
+	const double before_mhz = tracker->cluster_mhz.items[cluster];
+
 	/* A first record at the origin states the starting value; a later one is a change. */
-	if (isnan(cluster->mhz) ? time_ns > 0 : cluster->mhz != mhz)
-		mark_at(tracker, time_ns, SV_MARK_TRANSITION, SV_NONE, cluster_index);
-	cluster->mhz = mhz;
-	sv_track_level_since(tracker, time_ns, SV_LEVEL_FREQUENCY, cluster_index, mhz);
+	if (isnan(before_mhz) ? time_ns > 0 : before_mhz != mhz)
+		sv_track_mark_since(tracker, time_ns, SV_MARK_TRANSITION, SV_NONE, cluster);
+	tracker->cluster_mhz.items[cluster] = mhz;
+	sv_track_level_since(tracker, time_ns, SV_LEVEL_FREQUENCY, cluster, mhz);
 }
 
 void sv_track_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz)
@@ -600,14 +585,15 @@ bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
 				     .now_ns = tracker->now_ns,
 				     .free_job = tracker->free_job };
 	return SV_COPY(copy->tasks, tracker->tasks) && SV_COPY(copy->cpus, tracker->cpus) &&
-	       SV_COPY(copy->clusters, tracker->clusters) && SV_COPY(copy->jobs, tracker->jobs);
+	       SV_COPY(copy->cluster_mhz, tracker->cluster_mhz) &&
+	       SV_COPY(copy->jobs, tracker->jobs);
 }
 
 void sv_tracker_free(struct sv_tracker *tracker)
 {
 	free(tracker->tasks.items);
 	free(tracker->cpus.items);
-	free(tracker->clusters.items);
+	free(tracker->cluster_mhz.items);
 	free(tracker->jobs.items);
 	*tracker = (struct sv_tracker){ 0 };
 }

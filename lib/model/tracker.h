@@ -16,7 +16,6 @@ enum {
 
 struct sv_tracked_task;
 struct sv_tracked_cpu;
-struct sv_tracked_cluster;
 struct sv_open_job;
 
 /* Set the roster and the sinks of a zeroed tracker. */
@@ -30,7 +29,7 @@ struct sv_tracker {
 	int64_t now_ns;
 	SV_ARRAY(struct sv_tracked_task) tasks;
 	SV_ARRAY(struct sv_tracked_cpu) cpus;
-	SV_ARRAY(struct sv_tracked_cluster) clusters;
+	SV_ARRAY(double) cluster_mhz; /* NAN until it is recorded */
 	SV_ARRAY(struct sv_open_job) jobs;
 	uint32_t free_job; /* one more than the index of the first unused job, or 0 */
 };

@@ -322,7 +322,7 @@ static void find_blamed(struct arranger *arranger, const struct sv_job *job, str
 	arranger->failed |= !sv_follow_blame(arranger->run, job, waits, &blame);
 	waits->holds.count = 0;
 	for (size_t i = 0; !arranger->failed && i < blame.link_count; i++) {
-		const struct sv_link *link = &blame.links[i];
+		const struct sv_blame_link *link = &blame.links[i];
 
 		arranger->failed |=
 			!SV_APPEND(waits->holds, (struct sv_hold){ .task = link->task });
