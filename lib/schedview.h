@@ -345,8 +345,7 @@ struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t tas
 void sv_explanation_free(struct sv_explanation *explanation);
 
 /* ---- Spans ----
- * A span is a named interval on a thread or an async track. A chain (SV_OPTION_CHAIN) is one too.
- */
+ * A span is a named interval on a thread or an async track; so is a chain (SV_OPTION_CHAIN). */
 
 enum sv_span_kind {
 	SV_SPAN_PLAIN, /* on a thread, or made from a pair of events */

@@ -1,5 +1,4 @@
-/* Generated traces of every format, several times as long as --keep, against the same read whole.
- */
+/* Generated traces of every format, several times --keep in length, against the same read whole. */
 #include "tests/support/following.h"
 #include "tests/support/kernel.h"
 #include "tests/support/qemu_log.h"

@@ -1,5 +1,4 @@
-/* The quirks of LITMUS^RT recordings, each from a script. Every script is read in both byte orders.
- */
+/* The quirks of LITMUS^RT recordings, each from a script that is read in both byte orders. */
 #include "analysis/metrics.h"
 #include "tests/support/recording.h"
 #include "tests/support/unit.h"

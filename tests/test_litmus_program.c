@@ -144,8 +144,7 @@ TEST(the_job_listing_has_none_of_the_old_faults)
 {
 	struct sv_text script = { 0 };
 
-	/* A stub, a release written twice, a backlog of 30 with junk for execution times, and an
-	 * exit. */
+	/* A stub, a release written twice, a backlog of 30 with junk execution times, an exit. */
 	sv_text_add(
 		&script,
 		"0 name 8 idle; 0 sys -1000 0; 0 release -9 7 2 -8; 0 done -8.5 7 2 9999; 0 release 0 7 3 1;");

@@ -28,8 +28,7 @@ struct sv_findings {
 	int64_t cost_ns[SV_CAUSE_COUNT];
 
 	struct sv_speed speed;
-	/* Work is running time at the top frequency, so that a slow clock is not taken for more
-	 * work. */
+	/* Work is running time at the top frequency: a slow clock is not more work. */
 	int64_t work_ns, median_work_ns, median_running_ns;
 	int64_t finished_jobs; /* that the medians are of */
 	bool past_wcet;        /* its work is, and the WCET is known to hold at that speed */
@@ -45,7 +44,7 @@ struct sv_findings {
 /* These return false when memory runs out. */
 bool sv_find_causes(struct sv_run *run, const struct sv_job *job, enum sv_depth depth,
 		    struct sv_findings *findings);
-/* It is remembered. */
+/* The findings' `cause` alone. It is worked out once for each job. */
 bool sv_find_largest_cause(struct sv_run *run, const struct sv_job *job, enum sv_cause *cause);
 /* The first late job in the unbroken run of jobs that this one queued behind, or else the job
  * that began the run. */

@@ -67,8 +67,8 @@ static bool deal_spans(struct sv_drawn_track *drawn, const struct sv_run *run, u
 	const size_t most = track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS
 				    ? 1
 				    : SV_MOST_SPAN_ROWS;
-	/* What a selection takes may change with any record; and a span's row, with the next span.
-	 */
+	/* A selection may change with any record, so then all are dealt again. Otherwise only
+	 * the last is, since its row depends on the span after it. */
 	const bool selects = run->scope.tracks.narrowed || run->selection->min_duration_ns;
 	const size_t first =
 		selects || !drawn->made || !track->drawn_spans ? 0 : track->drawn_spans - 1;

@@ -58,8 +58,8 @@ void sv_offer_near_miss(struct sv_near_misses *nearest, const struct sv_run *run
 size_t sv_misses_seek(const struct sv_misses *misses, int64_t time_ns);
 /* How long a job went on after its miss: its lateness, or the least that can have been. */
 int64_t sv_miss_overrun_ns(const struct sv_miss *miss);
-/* Copies misses, which are in order of time: dropped jobs first, then the latest. False when memory
- * runs out. */
+/* Copies misses that are in order of time into order of rank: dropped jobs first, then those
+ * that overran the most. False when memory runs out. */
 bool sv_rank_misses(const struct sv_miss *misses, size_t count, struct sv_miss *ranked);
 
 #endif

@@ -37,8 +37,7 @@ struct sv_run {
 	struct sv_idmap task_of_span_name;
 	SV_ARRAY(uint8_t) span_meanings; /* by name; see span_jobs.c */
 	struct sv_folded_spans folded_spans;
-	/* Set while a large trace is shown as it loads: of its statistics, settling gives only the
-	 * maxima. */
+	/* While a large trace is shown as it loads, settling gives only the maxima. */
 	bool hurried;
 
 	/* sv_run_settle() makes these. */
@@ -107,7 +106,7 @@ struct sv_job_info sv_run_job_info(const struct sv_run *run, const struct sv_job
 void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *context);
 /* Whether the task may be dispatched to the processor at that time, as far as the trace tells. */
 bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns);
-/* A number that stands for the set of those processors. */
+/* A key for the set of processors that it may use then: equal keys mean the same set. */
 int64_t sv_run_home(const struct sv_run *run, uint32_t task, int64_t time_ns);
 
 #endif

@@ -34,8 +34,7 @@ void sv_span_sum_add(struct sv_span_sum *sum, int64_t total_ns, int64_t self_ns)
 /* These need an arranged book, and return false when memory runs out. This one keeps each duration,
  * and the latest spans of each track. Its cost is spread over the spans that come. */
 bool sv_thin_spans(struct sv_run *run);
-/* Keeps only sums of what is past at that time. It needs the scope, and leaves the book arranged.
- */
+/* Keeps only sums of what is past by then. It needs the scope, and leaves the book arranged. */
 bool sv_forget_spans(struct sv_run *run, int64_t time_ns);
 void sv_folded_spans_free(struct sv_folded_spans *folded);
 

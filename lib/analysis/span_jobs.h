@@ -8,8 +8,8 @@
 /* Where the jobs go, besides the run's store. */
 struct sv_span_job_sinks {
 	struct sv_tally *tally;
-	/* Told of each finished job, perhaps more than once; or NULL. False when memory runs out.
-	 */
+	/* If not NULL, it is told of each finished job, perhaps more than once.
+	 * False when memory runs out. */
 	bool (*finished)(void *self, const struct sv_job *job, int64_t place);
 	void *self;
 };

@@ -30,9 +30,9 @@ struct sv_waits {
 	SV_ARRAY(struct sv_hold) holds; /* longest first, if they were asked for */
 	int64_t idle_ns, asleep_ns;     /* as in struct sv_explanation */
 	int64_t exhaustions, first_exhaustion_ns;
-	/* The wait that the exhaustions brought about: after the first, the time when a processor
-	 * was free, or was held by a task that the earlier server deadline would have come before.
-	 */
+	/* The wait that the exhaustions brought about. It is the time after the first when a
+	 * processor was free, or was held by a task that the earlier server deadline would have
+	 * come before. */
 	int64_t throttled_ns;
 	/* The rest of the wait when some processor was held and none was idle. */
 	int64_t behind_ns;

@@ -19,8 +19,8 @@ bool sv_same_file(const char *path, const char *input);
 bool sv_output_spares(const char *path, const char *input, struct sv_error *error);
 
 bool sv_output_open(struct sv_output_file *file, const char *path, struct sv_error *error);
-/* With `keep`, puts the file in its place, and fails, with errno, if any write did; else discards
- * it. */
+/* With `keep`, puts the file in its place, and fails, with errno, if any write did.
+ * Without, discards it. */
 bool sv_output_close(struct sv_output_file *file, bool keep, struct sv_error *error);
 
 #endif

@@ -36,7 +36,7 @@ struct sv_file_set {
 	bool unchecked; /* the format was neither detected in them nor given by the user */
 };
 
-/* They outlive the reader. */
+/* What the user and the loader ask of a reader. These outlive it. */
 struct sv_read_settings {
 	unsigned given; /* enum sv_setting */
 	enum sv_unit time_unit;
@@ -51,9 +51,9 @@ struct sv_read_settings {
 	bool windowed;       /* false if figures do not depend on the origin being known at once */
 	bool following;      /* the input may grow for ever: keep nothing for each record or job */
 	bool assumes_otherwise; /* it starts as it would restart if its outlook's doubt came true */
-	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it.
-	 * The roster is the caller's own, and gets the scenario's names. NULL if the user gives
-	 * none. */
+	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it;
+	 * NULL if the user gives none. The roster is the caller's, and gets the scenario's names.
+	 */
 	bool (*find_terms)(const void *context, struct sv_roster *roster, struct sv_terms *terms,
 			   struct sv_error *error);
 	const void *terms_context;
@@ -84,8 +84,7 @@ struct sv_outlook {
 	bool closed;  /* the writer has marked the end */
 	bool out_of_order;
 	bool in_doubt;         /* it may yet restart on the opposite of one assumption */
-	bool completions_hold; /* a job whose release and unforced finish were both read keeps them
-				*/
+	bool completions_hold; /* a recorded release and unforced finish will not change */
 	int64_t settled_ns;    /* a job that ended before this will not change */
 	const char *unsettled; /* static words for why a later job may */
 };
@@ -118,9 +117,9 @@ struct sv_format {
 	const struct sv_faults *(*faults)(const void *reader);
 
 	/* The rest may be NULL. */
-	/* Where a trace is several files: sets[i] becomes the index of the first path of the trace
-	 * that path i is part of, or SV_NONE. With `vouched`, pipes are taken to be of the format.
-	 */
+	/* Where a trace is several files, sets[i] becomes the index of the first path of the
+	 * trace that path i is part of, or SV_NONE. With `vouched`, the user has named the
+	 * format, so pipes are taken to be of it. */
 	bool (*group)(const struct sv_strings *paths, bool vouched, uint32_t *sets,
 		      struct sv_error *error);
 	/* Leaves in `found` the path of a file that is read unasked beside that input, if any. */
@@ -132,11 +131,10 @@ struct sv_format {
 	bool (*publish)(void *reader, struct sv_tracker *tracker, int64_t forget_before_ns,
 			struct sv_error *error);
 	/* While the reader waits for input, gives a copy of the tracker the events that it is
-	 * holding back. It can be repeated, and adds nothing to the roster. False when memory runs
-	 * out. */
+	 * holding back. It can be repeated, and adds nothing to the roster.
+	 * False when memory runs out. */
 	bool (*rehearse)(void *reader, struct sv_tracker *copy);
-	/* After a rehearsal: whether an ended job is final, though `settled_ns` has not passed it.
-	 */
+	/* After a rehearsal: whether an ended job is final, even if `settled_ns` is earlier. */
 	bool (*settles)(const void *reader, const struct sv_job *job);
 	/* Without it, a growing input is read again each time, and nothing is settled. */
 	struct sv_outlook (*outlook)(const void *reader);

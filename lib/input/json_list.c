@@ -117,8 +117,7 @@ enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error
 				list->state = SV_LIST_AFTER_ITEM;
 			return SV_STEP_MORE;
 		}
-		/* An editor ends a file that was cut mid-token with a newline: it is still a cut.
-		 */
+		/* A file cut mid-token is still cut after an editor has added a newline. */
 		if (result == SV_JSON_BROKEN && sv_json_skip_space(list->scan.stop) < window->end)
 			return sv_json_fail_at(list->input, list->scan.stop, list->scan.expected,
 					       error);

@@ -15,8 +15,7 @@ uint32_t *sv_find_file_sets(const struct sv_strings *paths, const struct sv_opti
 /* Adds the files of the folder's recording. It fails unless there is just one. */
 bool sv_find_set_in_folder(const char *folder, const struct sv_options *options,
 			   struct sv_strings *paths, struct sv_error *error);
-/* A pattern such as "st-g6-*.bin", or the path itself if there is one. NULL when memory runs out.
- */
+/* A pattern such as "st-g6-*.bin", or the only path. NULL when memory runs out. */
 char *sv_name_file_set(const struct sv_strings *paths);
 
 #endif

@@ -1,5 +1,5 @@
-/* schedsim's scenario and platform files. Each fills a zeroed result, to be freed even on failure.
- */
+/* Reads --scenario and --platform, which have schedsim's layouts but go with a trace of any
+ * format. Each fills a zeroed result, to be freed even on failure. */
 #ifndef SV_LOAD_PLAN_FILES_H
 #define SV_LOAD_PLAN_FILES_H
 

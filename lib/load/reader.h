@@ -42,7 +42,7 @@ static inline struct sv_input *sv_reader_input(struct sv_reader *reader, size_t 
 	return index ? &reader->settings.files.others[index - 1] : &reader->input;
 }
 
-/* Of an unknown format, nothing may be made. */
+/* Until the format is known, nothing streams and nothing is settled. */
 struct sv_outlook sv_reader_outlook(const struct sv_reader *reader);
 /* Goes back to before sv_reader_start(), without opening the input again. */
 void sv_reader_rewind(struct sv_reader *reader);

@@ -1,5 +1,4 @@
-/* Keeps a book's tracks in order as they grow and forget, and finds each span's depth and self
- * time. */
+/* Keeps a book's tracks in order as they grow and forget, and finds depths and self times. */
 #include "model/book.h"
 #include "model/time_sort.h"
 
@@ -178,8 +177,8 @@ static bool nest(struct sv_track *track, size_t first, struct stack *stack)
 	return true;
 }
 
-/* Of items that begin with their time, and whose first `sorted` are in order. Returns how many stay
- * where they were. */
+/* Sorts items that begin with their time, of which the first `sorted` are in order already.
+ * Returns how many stay where they were. */
 static size_t sort_rest(void *items, size_t count, size_t size, size_t sorted,
 			int (*compare_ties)(const void *, const void *))
 {

@@ -301,8 +301,7 @@ void sv_track_release(struct sv_tracker *tracker, uint32_t task_index,
 	};
 	*(before ? &before->later : &task->oldest) = index;
 	task->newest = index;
-	/* Only its direct predecessor holds a job back, so one whose end was lost holds back one.
-	 */
+	/* Only the job just before holds one back, so a lost end does not hold back the rest. */
 	if (!before || before->job.number != task->last_released)
 		make_current(tracker, task, index, sv_max(release->time_ns, task->last_end_ns));
 	task->last_released = release->job;

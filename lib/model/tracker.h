@@ -46,10 +46,10 @@ enum sv_stop_reason {
 	SV_STOP_OTHER,
 };
 
-/* The horizon. It may be put back for a moment, but not before the last event of a task or a
- * processor that is then spoken of. The latest is the end of the trace. */
+/* Sets the time of the events that follow. It may be put back for a moment, but not before the
+ * last event of a task or a processor that is then spoken of. The latest is the trace's end. */
 void sv_track_time(struct sv_tracker *tracker, int64_t time_ns);
-/* Moves the horizon to the record's time. */
+/* Sets the time to the record's, and tells the sinks of the record. */
 void sv_track_record(struct sv_tracker *tracker, const struct sv_record_note *note);
 
 void sv_track_release(struct sv_tracker *tracker, uint32_t task, const struct sv_release *release);
@@ -95,7 +95,7 @@ void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_l
 void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task, int64_t time_ns);
 void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
 			 uint32_t task, uint32_t where);
-/* It counts no request. */
+/* Unlike sv_track_frequency(), it counts no request. */
 void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
 			      double mhz);
 

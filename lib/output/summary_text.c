@@ -1,5 +1,4 @@
-/* The summary for people: the verdict, the worst of what the trace has, then the totals, on one
- * screen. */
+/* The summary for people, on one screen: the verdict, the worst of the trace, then the totals. */
 #include "output/page.h"
 
 #include <stdlib.h>

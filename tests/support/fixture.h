@@ -1,5 +1,4 @@
-/* What a test of the built program has open, and cmocka's teardowns, which close it even after a
- * failure. */
+/* What a test of the built program has open, and teardowns that close it even after a failure. */
 #ifndef TESTS_FIXTURE_H
 #define TESTS_FIXTURE_H
 

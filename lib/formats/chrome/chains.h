@@ -1,5 +1,4 @@
-/* The --chain options, the events that they have yet to settle, and the tracks of what they find.
- */
+/* The --chain options, the events that they have yet to settle, and the tracks of their finds. */
 #ifndef SV_CHROME_CHAINS_H
 #define SV_CHROME_CHAINS_H
 
@@ -23,8 +22,8 @@ struct sv_chain_search {
 	struct sv_book *book;
 	SV_ARRAY(struct sv_chain_rule) rules;
 	bool skip_any;
-	/* Of each event, in file order, from the first that may still begin a chain. Names are the
-	 * book's. */
+	/* Of each event, in file order, from the first that may still begin a chain.
+	 * The names in the symbols are the book's. */
 	SV_ARRAY(uint32_t) symbols;
 	SV_ARRAY(struct sv_chain_link) links;
 	size_t searched;       /* of those */

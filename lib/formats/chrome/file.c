@@ -118,8 +118,7 @@ void sv_chrome_note_faults(struct sv_chrome_file *file)
 		fault.offset = sv_window_offset(window, window->at);
 		sv_chrome_add_fault(file, &fault);
 	}
-	/* The format's writers leave a few such records, so they are news only if nothing is left.
-	 */
+	/* Writers leave a few such records, so they are news only if nothing is left. */
 	if (file->extent.skipped && !usable) {
 		sv_error_set(&fault, SV_ERROR_NOTE, "no record can be used, and the first %s",
 			     file->first_lack);

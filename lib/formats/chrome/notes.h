@@ -1,5 +1,4 @@
-/* Tells the tracker of each record. Its list of records must be in time order, which a file seldom
- * is. */
+/* Tells the tracker of each record, in the time order that its list needs and a file seldom has. */
 #ifndef SV_CHROME_NOTES_H
 #define SV_CHROME_NOTES_H
 
@@ -34,8 +33,8 @@ struct sv_chrome_notes {
 bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
 		    const struct sv_chrome_event *event, struct sv_tracker *tracker,
 		    struct sv_error *error);
-/* Metadata has no time. It is listed at the one given, or first for SV_UNKNOWN, and told at the
- * origin. */
+/* After the last note. Metadata has no time of its own: it is listed at `metadata_ns`, or with
+ * SV_UNKNOWN before all else, at the origin. */
 void sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns);
 /* Gives the next note up to a time from the roster's origin: SV_STEP_MORE, _END or _FAILED. */
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,

@@ -1,5 +1,5 @@
-/* A name ends where all the fields that must follow it do, so it may hold spaces, colons and even
- * a key. */
+/* Parses what follows a line's event. A thread's name ends where all the fields that must follow
+ * it do, so it may hold spaces, colons and even a key. */
 #include "formats/linux/line.h"
 
 #include "input/simd.h"

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 enum {
-	/* A domain's lines for one change are microseconds apart, unless their writer is preempted.
-	 */
+	/* The lines of one change are microseconds apart, unless their writer is preempted. */
 	TOGETHER_NS = 10000000,
 	CHANGES_TO_SETTLE = 256,
 };

@@ -6,8 +6,7 @@
 #include "formats/linux/acts.h"
 #include "model/tracker.h"
 
-/* Where ledgers put what they find. The jobs are not yet numbered, and are for a taker to remove.
- */
+/* Where ledgers put their jobs, not yet numbered, for sv_linux_collect_jobs() to take. */
 struct sv_linux_outlet {
 	struct sv_tracker
 		*tracker; /* the trace's: it gets the marks, and is told if memory runs out */

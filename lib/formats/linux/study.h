@@ -1,6 +1,7 @@
-/* The study of a thread that has been given terms. It holds the thread's acts until nothing later
- * can change how they are cut: until the grid is learnt, and it is plain that they are not the
- * thread's way out. What it holds is bounded, and a file is cut just as a stream is. */
+/* The study of a thread that has terms, which are a period or a deadline from the user. It holds
+ * the thread's acts (acts.h) until nothing later can change how they are cut into jobs: until the
+ * grid of releases is learnt, and it is plain that the thread is not on its way to exit. What it
+ * holds is bounded, and a file is cut just as a stream is. */
 #ifndef SV_LINUX_STUDY_H
 #define SV_LINUX_STUDY_H
 

@@ -40,8 +40,7 @@ struct sv_linux_text {
 		int64_t processors; /* as a header states, or 0 */
 		int64_t lost_events;
 		bool lost_uncounted, cut_in_line;
-		bool may_start_late; /* a header has not ruled out that processors lost their start
-				      */
+		bool may_start_late;    /* by the header, processors may have lost their start */
 		struct sv_idmap losing; /* by processor: 1 until its next record */
 		size_t losing_count;
 	} read;

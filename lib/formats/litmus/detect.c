@@ -56,8 +56,7 @@ struct sv_litmus_evidence sv_litmus_weigh(const struct sv_window *head)
 			if (!makes_sense(bytes, order, &previous_ns[order]))
 				continue;
 
-			/* A low job number, read the wrong way round, may still be within bounds.
-			 */
+			/* A low job number may be within bounds even when swapped. */
 			const int64_t weight =
 				sv_litmus_u32(bytes + 4, order) <= UINT16_MAX ? 2 : 1;
 

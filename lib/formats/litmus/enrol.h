@@ -1,5 +1,5 @@
-/* Puts what the survey has found into the roster, and readies the translator for it. Errors are not
- * located. */
+/* Puts what the survey has found into the roster, and readies the translator for it.
+ * Errors are not located. */
 #ifndef SV_LITMUS_ENROL_H
 #define SV_LITMUS_ENROL_H
 

@@ -10,9 +10,8 @@
 
 struct sv_litmus_check;
 
-/* These return NULL or false when memory runs out; when it runs out in the rest, the tracker is
- * marked. There are at least as many processors as files, since an idle one leaves its own empty.
- */
+/* These return NULL or false when memory runs out; in the rest, that shows in the tracker.
+ * There are at least as many processors as files, since an idle one leaves its own empty. */
 struct sv_litmus_check *sv_litmus_check_new(struct sv_tracker *tracker, size_t files);
 /* Takes on the tasks and processors that are in the tracker's roster by now. */
 bool sv_litmus_check_enrol(struct sv_litmus_check *check);

@@ -66,8 +66,7 @@ static bool take(struct listing *listing, const struct sv_litmus_entry *entry)
 	struct task *task = &listing->tasks[index];
 
 	if (entry->type == SV_LITMUS_SWITCH_AWAY) {
-		/* The switch that follows a completion carries the number of a job that has not
-		 * run. */
+		/* The switch after a completion has the number of a job that has not run. */
 		const bool ran =
 			!task->completed ||
 			sv_litmus_flags(&survey->ledger, index, entry->job) & SV_LITMUS_RUNS_ON;

@@ -51,8 +51,8 @@ void sv_litmus_stream_begin(struct sv_litmus_stream *stream)
 	note_reach(stream);
 }
 
-/* A backlog dates each release further back than the last, so that much is held too, and as much
- * again. */
+/* What may be translated now. A backlog dates each release further back than the last, so twice
+ * the furthest so far is held back too. */
 static struct sv_litmus_bound due_bound(const struct sv_litmus_stream *stream)
 {
 	const struct sv_litmus_survey *survey = stream->survey;

@@ -82,8 +82,7 @@ struct sv_litmus_survey {
 	struct sv_litmus_occupant (*occupants)[SV_LITMUS_CPUS]; /* by file */
 };
 
-/* Reads on a little. At SV_STEP_END it has seen all that the files hold for now, and they are
- * rewound. */
+/* Reads on a little. At SV_STEP_END it has seen all that the files now hold, and rewound them. */
 enum sv_step sv_litmus_survey_on(struct sv_litmus_survey *survey, struct sv_error *error);
 /* Once the files have been read again as far as that: takes and surveys a new block of the file
  * that is furthest behind. SV_STEP_WAIT if none has more, and SV_STEP_END if none can have. */

@@ -64,8 +64,7 @@ enum sv_decoded {
 enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
 				   const struct sv_json_scan *scan, struct sv_schedsim_entry *entry,
 				   const char **lack, struct sv_error *error);
-/* Learns the phrases of an object that has been decoded as `entry`. The one before ends at `from`.
- */
+/* Learns the phrases of an object that was decoded as `entry`. The one before ends at `from`. */
 void sv_schedsim_learn(struct sv_schedsim_decoder *decoder, const char *from,
 		       const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry);
 /* Decodes on from the end of a record, while the records are usable and of known phrases. Returns
