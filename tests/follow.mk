@@ -6,10 +6,5 @@ check_PROGRAMS += tests/test_follow_limit
 tests_test_follow_limit_SOURCES = tests/test_follow_limit.c tests/support/following.c
 
 check_PROGRAMS += tests/test_follow_reports
-tests_test_follow_reports_LDADD = $(SHELL_TEST_LDADD)
-
 check_PROGRAMS += tests/test_follow_viewer
-tests_test_follow_viewer_LDADD = $(TERMINAL_LDADD)
-
 check_PROGRAMS += tests/test_follow_walk
-tests_test_follow_walk_LDADD = $(SCREEN_LDADD)

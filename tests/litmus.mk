@@ -4,12 +4,7 @@ tests_libsupport_la_SOURCES += tests/support/recording.c tests/support/recording
 tests_bench_bench_SOURCES += tests/bench/litmus.c
 
 check_PROGRAMS += tests/test_litmus
-
 check_PROGRAMS += tests/test_litmus_damage
-
 check_PROGRAMS += tests/test_litmus_simulated
-
 check_PROGRAMS += tests/test_litmus_stream
-
 check_PROGRAMS += tests/test_litmus_program
-tests_test_litmus_program_LDADD = $(SHELL_TEST_LDADD)

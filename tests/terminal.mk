@@ -9,8 +9,6 @@ tests_libterminal_la_SOURCES = \
 	tests/support/pty.c tests/support/pty.h \
 	tests/support/tmux.c tests/support/tmux.h
 
-TERMINAL_LDADD = tests/libterminal.la $(TEST_LDADD)
-
 check_PROGRAMS += tests/test_terminal_types
 check_PROGRAMS += tests/test_terminal_exits
 check_PROGRAMS += tests/test_terminal_link
