@@ -86,8 +86,7 @@ static int64_t fail_each(struct subject subject, const struct use *use, enum sta
 	return trial.allowed - stride;
 }
 
-/* Frames are slow, so the formats take turns at the viewer's uses, unless ALL_ALLOCATIONS is set.
- */
+/* Frames are slow, so the formats take turns at the viewer, unless ALL_ALLOCATIONS is set. */
 static void check_format(struct subject subject, size_t turn)
 {
 	const struct use summary = { USE_SUMMARY, .form = SV_FORM_TEXT };

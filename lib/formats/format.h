@@ -51,9 +51,9 @@ struct sv_read_settings {
 	bool windowed;       /* false if figures do not depend on the origin being known at once */
 	bool following;      /* the input may grow for ever: keep nothing for each record or job */
 	bool assumes_otherwise; /* it starts as it would restart if its outlook's doubt came true */
-	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it;
-	 * NULL if the user gives none. The roster is the caller's, and gets the scenario's names.
-	 */
+	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it.
+	 * The roster is the caller's own, and gets the scenario's names.
+	 * NULL if the user gives no timing. */
 	bool (*find_terms)(const void *context, struct sv_roster *roster, struct sv_terms *terms,
 			   struct sv_error *error);
 	const void *terms_context;

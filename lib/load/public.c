@@ -1,5 +1,4 @@
-/* What schedview.h gives of a loaded trace: its metrics, jobs, intervals, explanations and spans.
- */
+/* What schedview.h gives of a loaded trace: metrics, jobs, intervals, explanations and spans. */
 #include "analysis/explain.h"
 #include "analysis/intervals.h"
 #include "analysis/metrics.h"

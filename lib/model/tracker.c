@@ -105,20 +105,20 @@ static uint32_t find_job(const struct sv_tracker *tracker, const struct sv_track
 										   : SV_NONE;
 }
 
-void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
-			 uint32_t task, uint32_t where)
-{
-	const struct sv_mark mark = { time_ns, kind, task, where };
-
-	TELL_SINKS(tracker, mark, &mark);
-}
-
 void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_level_kind kind,
 			  uint32_t owner, double value)
 {
 	const struct sv_level level = { time_ns, kind, owner, value };
 
 	TELL_SINKS(tracker, level, &level);
+}
+
+void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
+			 uint32_t task, uint32_t where)
+{
+	const struct sv_mark mark = { time_ns, kind, task, where };
+
+	TELL_SINKS(tracker, mark, &mark);
 }
 
 void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t task,

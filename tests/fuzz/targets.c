@@ -58,8 +58,7 @@ static void view(struct attempt *attempt, const struct subject *subject, const c
 			       .rows = (int)random_between(&attempt->random, 1, 48) });
 }
 
-/* The figures, then one report or some keys: all of them would make each attempt ten times as
- * slow. */
+/* The figures, then one report or some keys: all would make each attempt ten times as slow. */
 static void run_through(struct attempt *attempt, const struct subject *subject)
 {
 	static const char *const keys[] = { "e", "e", "E", "o", "O", "i",   "j",     "j",    "G",

@@ -288,8 +288,7 @@ static bool play(const struct work *work, struct sv_viewer *viewer, const char *
 		char name[16];
 
 		if (*script == ':') {
-			/* The command before may have left a question open, which would take the
-			 * ':'. */
+			/* A question left open by the command before would take the ':'. */
 			viewer->awaits_letter = NULL;
 			viewer->prompt.kind = SV_PROMPT_NONE;
 			while (*script && *script != '\n')
