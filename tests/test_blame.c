@@ -131,6 +131,23 @@ TEST(a_late_timer_is_measured_from_an_estimated_release)
 	assert_contains(why->blocked_text, "It slept on for ~7 ms after its release");
 }
 
+TEST(a_holder_that_was_given_a_deadline_still_shows_its_priority)
+{
+	struct sv_error error;
+
+	kernel_burst(&kernel, 10, 20, &hi);
+	kernel_burst(&kernel, 30, 40, &top);
+	kernel_timer(&kernel, 90000, 0, &top);
+	kernel_switch(&kernel, 90000, 0, "R", &top);
+	kernel_timer(&kernel, 100000, 0, &hi);
+	kernel_switch(&kernel, 105000, 0, "S", &hi);
+	kernel_switch(&kernel, 106000, 0, "S", NULL);
+	why = sv_explanation_of_job(kernel_load(&kernel, OPTIONS("period", "*=100ms")), hi.tid, 1,
+				    &error);
+	assert_non_null(why);
+	assert_contains(why->waiting_text, "held by top for 5 ms (FIFO 90).");
+}
+
 TEST(holders_show_their_priority)
 {
 	kernel_burst(&kernel, 10, 20, &hi);
@@ -196,6 +213,8 @@ int main(void)
 		cmocka_unit_test_teardown(a_waker_is_not_followed_through_lost_events, forget),
 		cmocka_unit_test_teardown(a_late_timer_is_measured_from_an_estimated_release,
 					  forget),
+		cmocka_unit_test_teardown(
+			a_holder_that_was_given_a_deadline_still_shows_its_priority, forget),
 		cmocka_unit_test_teardown(holders_show_their_priority, forget),
 		cmocka_unit_test_teardown(
 			a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said, forget),

@@ -103,7 +103,8 @@ static void note_standing(const struct sv_run *run, struct sv_hold *hold, uint32
 	const struct sv_job *job = sv_run_job(run, hold->task, job_number);
 
 	hold->longest_ns = held.to_ns - held.from_ns;
-	hold->job_deadline_ns = job ? job->deadline_ns : SV_UNKNOWN;
+	/* A thread's deadline is the user's, and the kernel did not schedule by it. */
+	hold->job_deadline_ns = job && !run->roster.facts.of_kernel ? job->deadline_ns : SV_UNKNOWN;
 	hold->priority = sv_series_at(&levels[SV_LEVEL_PRIORITY], held.from_ns);
 	hold->boosted = sv_series_at(&levels[SV_LEVEL_BOOSTED], held.from_ns) > 0;
 	hold->non_preemptive = sv_series_at(&levels[SV_LEVEL_NON_PREEMPTIVE], held.from_ns) > 0;
