@@ -71,6 +71,10 @@ static void print_why_unproved(const struct sv_comparison *comparison)
 			sv_exact_duration(b->roster.facts.end_ns).text,
 			sv_count(b->metrics->admitted_jobs).text,
 			sv_count(a->metrics->admitted_jobs).text);
+	} else if (task && !task->rows[SV_B]) {
+		sv_text_add_printable(&why, task->rows[SV_A]->label);
+		sv_text_add(&why,
+			    " has deadlines in A, and is not in B; --task can select the others");
 	} else if (task) {
 		sv_text_add_printable(&why, task->rows[SV_B]->label);
 		sv_text_format(&why, " has %s of its %s jobs in B; --task can select the others",

@@ -1,4 +1,5 @@
 /* --diff, as a report and in the viewer. */
+#include "tests/support/kernel.h"
 #include "tests/support/screen.h"
 #include "tests/support/shell.h"
 #include "tests/support/simulator.h"
@@ -133,6 +134,40 @@ TEST(the_gate_cannot_pass_on_a_run_or_a_task_that_died_early)
 	expect_failure(2, "T2 has 9 of its 20 jobs in B",
 		       "schedview --fail-on-miss --diff full.json lame.json");
 	output_of("schedview --fail-on-miss --diff full.json lame.json --task T1");
+}
+
+/* Threads of one name, each with a short job every 10 ms. */
+static void write_workers(const char *name, int first_tid, int count)
+{
+	struct kernel kernel = { 0 };
+
+	for (int64_t period = 0; period < 30; period++) {
+		for (int i = 0; i < count; i++) {
+			const int64_t from_us = period * 10000 + 100 * (int64_t)(i + 1);
+
+			kernel_burst(&kernel, from_us, from_us + 50,
+				     &(struct thread){ "w", first_tid + i, 19 });
+		}
+	}
+	scratch_file(name, sv_text_string(&kernel.text));
+	kernel_free(&kernel);
+}
+
+TEST(the_gate_cannot_pass_without_a_task_that_had_deadlines)
+{
+	write_periodic("both.json", 20, 20, 10);
+	write_periodic("one.json", 20, 0, 10);
+	expect_failure(2, "T2 has deadlines in A, and is not in B",
+		       "schedview --fail-on-miss --diff both.json one.json");
+	output_of("schedview --fail-on-miss --diff both.json one.json --task T1");
+	output_of("schedview --fail-on-miss --diff one.json both.json");
+
+	write_workers("workers.txt", 10, 3);
+	write_workers("rebooted.txt", 20, 3);
+	write_workers("fewer.txt", 20, 2);
+	output_of("schedview --fail-on-miss --period w=10ms --diff workers.txt rebooted.txt");
+	expect_failure(2, "has deadlines in A, and is not in B",
+		       "schedview --fail-on-miss --period w=10ms --diff workers.txt fewer.txt");
 }
 
 TEST(tasks_go_by_name_where_that_tells_them_apart_and_a_new_one_may_fail_the_gate)
@@ -441,6 +476,7 @@ int main(void)
 		cmocka_unit_test(json_has_both_summaries_and_the_jobs_that_changed),
 		cmocka_unit_test(the_gate_fails_only_on_a_task_that_misses_more_in_b),
 		cmocka_unit_test(the_gate_cannot_pass_on_what_it_cannot_see),
+		cmocka_unit_test(the_gate_cannot_pass_without_a_task_that_had_deadlines),
 		cmocka_unit_test(
 			tasks_go_by_name_where_that_tells_them_apart_and_a_new_one_may_fail_the_gate),
 		cmocka_unit_test(counts_of_runs_of_different_length_come_with_their_rates),

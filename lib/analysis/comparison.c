@@ -194,6 +194,48 @@ static bool pair_tasks(struct sv_comparison *comparison)
 	return sound;
 }
 
+static bool is_judged(const struct sv_task_row *row)
+{
+	return row && row->figures.jobs && row->figures.deadline_misses != SV_UNKNOWN;
+}
+
+/* Tasks that share a name have other ids in each run, so any of B's stands in for one of A's. */
+static bool find_lost_task(struct sv_comparison *comparison)
+{
+	struct sv_names names = { 0 };
+	int64_t *stand_ins = calloc(comparison->tasks.count + 1, sizeof(*stand_ins));
+	bool sound = stand_ins;
+
+	for (size_t i = 0; sound && i < comparison->tasks.count; i++) {
+		const struct sv_task_pair *pair = &comparison->tasks.items[i];
+		const char *name = sv_either_task(pair)->figures.name;
+
+		if (pair->rows[SV_A] || !is_judged(pair->rows[SV_B]))
+			continue;
+
+		const uint32_t index = sv_names_add(&names, name, strlen(name));
+
+		sound = index != SV_NONE;
+		if (sound)
+			stand_ins[index]++;
+	}
+	for (size_t i = 0; sound && !comparison->lost_task && i < comparison->tasks.count; i++) {
+		const struct sv_task_pair *pair = &comparison->tasks.items[i];
+		const char *name = sv_either_task(pair)->figures.name;
+
+		if (pair->rows[SV_B] || !is_judged(pair->rows[SV_A]))
+			continue;
+
+		const uint32_t index = sv_names_find(&names, name, strlen(name));
+
+		if (index == SV_NONE || !stand_ins[index]--)
+			comparison->lost_task = pair;
+	}
+	sv_names_free(&names);
+	free(stand_ins);
+	return sound;
+}
+
 static int compare_by_name(const void *left, const void *right)
 {
 	const struct sv_span_row *a = sv_either_name(left), *b = sv_either_name(right);
@@ -313,7 +355,8 @@ bool sv_compare_runs(struct sv_comparison *comparison, const struct sv_run *a,
 	comparison->runs[SV_B] = b;
 	comparison->same_format = strcmp(a->metrics->totals.format, b->metrics->totals.format) == 0;
 	comparison->same_kind = sv_run_schedules(a) == sv_run_schedules(b);
-	if (!match_tasks(comparison) || !pair_tasks(comparison) || !pair_names(comparison))
+	if (!match_tasks(comparison) || !pair_tasks(comparison) || !find_lost_task(comparison) ||
+	    !pair_names(comparison))
 		return false;
 	for (size_t i = 0; i < comparison->tasks.count; i++) {
 		const struct sv_task_pair *pair = &comparison->tasks.items[i];
@@ -359,12 +402,11 @@ const struct sv_task_pair *sv_task_that_ends_early(const struct sv_comparison *c
 	for (size_t i = 0; i < comparison->tasks.count; i++) {
 		const struct sv_task_pair *pair = &comparison->tasks.items[i];
 
-		if (pair->rows[SV_A] && pair->rows[SV_B] &&
-		    pair->rows[SV_A]->figures.deadline_misses != SV_UNKNOWN &&
-		    pair->rows[SV_B]->figures.jobs < pair->rows[SV_A]->figures.jobs / 2)
+		if (is_judged(pair->rows[SV_A]) && pair->rows[SV_B] &&
+		    2 * pair->rows[SV_B]->figures.jobs < pair->rows[SV_A]->figures.jobs)
 			return pair;
 	}
-	return NULL;
+	return comparison->lost_task;
 }
 
 /* Misses that A may lack could only excuse B, so A need not be whole. */

@@ -55,6 +55,7 @@ struct sv_comparison {
 	SV_ARRAY(struct sv_task_pair) tasks;     /* the selected ones; worsened most first */
 	SV_ARRAY(struct sv_name_pair) names;     /* grown most first */
 	SV_ARRAY(struct sv_changed_job) changed; /* by the time of the miss */
+	const struct sv_task_pair *lost_task;    /* one with deadlines that B lacks, or NULL */
 	struct sv_parting parting;
 };
 
@@ -73,7 +74,7 @@ int64_t sv_added_misses(const struct sv_comparison *comparison, const struct sv_
 size_t sv_tasks_that_miss_more(const struct sv_comparison *comparison);
 /* Whether B stopped so much sooner than A that having no more misses says little. */
 bool sv_comparison_ends_early(const struct sv_comparison *comparison);
-/* A task of which that is true, or NULL. */
+/* A task of which that is true, even one that B lacks; or NULL. */
 const struct sv_task_pair *sv_task_that_ends_early(const struct sv_comparison *comparison);
 /* Whether it is certain that no task misses more in B. */
 bool sv_comparison_proves_no_worse(const struct sv_comparison *comparison);
