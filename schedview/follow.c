@@ -1,5 +1,6 @@
 #include "schedview/follow.h"
 
+#include "base/clock.h"
 #include "load/alarm.h"
 #include "schedview/destination.h"
 #include "schedview/report.h"
@@ -12,7 +13,9 @@
 
 enum {
 	/* A look at files may take milliseconds, and their writer does not wait for it. */
-	REST_NS = 50000000
+	REST_NS = 50000000,
+	/* From the first record, for the tasks that options name to turn up. */
+	GRACE_MS = 1000,
 };
 
 struct following {
@@ -23,6 +26,8 @@ struct following {
 	unsigned reruns_told;
 	const char *hold_told;
 	bool outdated_told;
+	int64_t vet_at_ms; /* when to tell of options under which nothing can miss, or 0 */
+	bool vetted;
 
 	struct sv_table_spec spec;
 	struct sv_table *table;
@@ -49,9 +54,19 @@ static void catch_interrupts(void)
 			sigaction(stopping_signals[i], &once, NULL);
 }
 
-static void sleep_until_news(struct following *self)
+static int patience_of(const struct following *self)
 {
 	const int patience_ms = sv_follow_patience_ms(self->follower);
+	const int64_t left_ms = self->vet_at_ms - sv_now_ms();
+
+	if (self->vetted || !self->vet_at_ms || !self->follower->caught_up)
+		return patience_ms;
+	return (int)sv_max(0, patience_ms < 0 ? left_ms : sv_min(left_ms, patience_ms));
+}
+
+static void sleep_until_news(struct following *self)
+{
+	const int patience_ms = patience_of(self);
 	const struct timespec patience = { patience_ms / 1000, patience_ms % 1000 * 1000000L };
 	/* A gate's status is wanted even if its output is not. */
 	struct pollfd fds[] = { { self->follower->watch.fd, POLLIN, 0 },
@@ -107,6 +122,42 @@ static void tell_news(struct following *self)
 	self->outdated_told = self->alarm.outdated;
 }
 
+/* The end of the input would tell of deadlines that are missing or match nothing, but it may never
+ * come. */
+static bool vet_options(struct following *self, struct sv_error *error)
+{
+	const struct sv_follower *follower = self->follower;
+	const struct sv_timing *timing = &self->command->options->timing;
+	struct sv_run *run = &self->trace->run;
+	struct sv_error unmatched;
+
+	if (self->vetted || !(follower->caught_up || follower->keeping.cuts) ||
+	    !(run->roster.tasks.count || run->book.tracks.count || run->roster.types.list.count))
+		return true;
+	if (!timing->rules.count && !timing->scenario.path && !timing->implicit &&
+	    (run->roster.facts.of_kernel || !sv_run_schedules(run))) {
+		tell(self, "nothing can miss: " NO_DEADLINE_ADVICE);
+		return self->vetted = true;
+	}
+	if (!self->vet_at_ms)
+		self->vet_at_ms = sv_now_ms() + GRACE_MS;
+	self->vetted = sv_now_ms() >= self->vet_at_ms;
+	if (self->vetted && !sv_run_resolve(run, timing, true, &unmatched))
+		tell(self, "so far, %s", unmatched.text);
+	return !self->vetted || sv_run_resolve(run, timing, false, error);
+}
+
+/* Whether all that will be read has been: the input has ended, or was cut by Ctrl-C or the limit.
+ */
+static bool is_over(const struct following *self)
+{
+	const struct sv_follower *follower = self->follower;
+
+	return sv_trace_is_final(self->trace) ||
+	       (self->trace->ended && follower->input_over && !follower->reading &&
+		!follower->owes_pass && !follower->failed);
+}
+
 /* Until the input ends, the gate trips, or nobody reads the output. */
 static bool follow(struct following *self, struct sv_error *error)
 {
@@ -118,18 +169,18 @@ static bool follow(struct following *self, struct sv_error *error)
 			sv_follow_stop(follower, self->trace);
 
 		const enum sv_step step = sv_follow_advance(follower, &self->trace, error);
-		const bool failed = step == SV_STEP_FAILED, final = sv_trace_is_final(self->trace);
+		const bool failed = step == SV_STEP_FAILED, over = is_over(self);
 
 		if (follower->plan.notes_endings && follower->changed &&
-		    !sv_alarm_check(&self->alarm, follower, self->trace, final,
+		    !sv_alarm_check(&self->alarm, follower, self->trace, over,
 				    failed ? &ignored : error))
 			return false;
 		follower->changed = false;
 		fflush(stdout);
 		tell_news(self);
-		if (has_tripped(self) || final || step == SV_STEP_END)
+		if (has_tripped(self) || over || step == SV_STEP_END)
 			return true;
-		if (failed)
+		if (failed || (follower->plan.notes_endings && !vet_options(self, error)))
 			return false;
 		if (step == SV_STEP_WAIT)
 			sleep_until_news(self);
@@ -234,6 +285,8 @@ static enum status conclude(const struct following *self)
 	print_warnings(metrics);
 	tell(self, "stopped following before its end%s",
 	     self->follower->at_limit ? ": " SV_FOLLOW_AT_LIMIT : "");
+	if (self->alarm.unsettled)
+		tell(self, "the last misses were not settled: later records could change them");
 	return STATUS_PARTIAL;
 }
 

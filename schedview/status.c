@@ -52,8 +52,7 @@ static void add_blind_spots(struct sv_text *text, const struct sv_metrics *metri
 			       metrics->windowed ? "the window has" : "there is");
 	} else if (totals->deadline_misses == SV_UNKNOWN) {
 		begin_doubt(text, name);
-		sv_text_add(text, "no deadline is known; give --deadline SEL=TIME, "
-				  "--period SEL=TIME, --implicit-deadlines or --scenario FILE\n");
+		sv_text_add(text, NO_DEADLINE_ADVICE "\n");
 	}
 	if (totals->skipped_records && totals->complete) {
 		begin_doubt(text, name);

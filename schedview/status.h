@@ -5,6 +5,10 @@
 #include "analysis/metrics.h"
 #include "base/text.h"
 
+#define NO_DEADLINE_ADVICE                                                                         \
+	"no deadline is known; give --deadline SEL=TIME, --period SEL=TIME, "                      \
+	"--implicit-deadlines or --scenario FILE"
+
 enum status {
 	STATUS_DONE = 0,
 	STATUS_FAILED = 1,

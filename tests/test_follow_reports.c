@@ -6,11 +6,13 @@
 #include <stdlib.h>
 
 /* A mistake must fail the test, not hang it. */
-#define FOLLOW "timeout --foreground -s KILL 60 schedview -f --time-unit ms "
+#define FOLLOW_ANY "timeout --foreground -s KILL 60 schedview -f "
+#define FOLLOW FOLLOW_ANY "--time-unit ms "
 #define AWAIT(text, file)                                                                          \
 	"for i in $(seq 3000); do grep -q '" text "' " file " && break; sleep 0.02; done; "
 /* Starts it in the background, with its output in `out` and `err`. */
-#define START(arguments) ": >out; : >err; " FOLLOW arguments " >out 2>err & "
+#define START_ANY(arguments) ": >out; : >err; " FOLLOW_ANY arguments " >out 2>err & "
+#define START(arguments) START_ANY("--time-unit ms " arguments)
 #define COLLECT "wait $!; status=$?; cat out; cat err >&2; exit $status"
 
 TEST(an_input_that_ends_gives_what_the_whole_does)
@@ -130,6 +132,36 @@ TEST(a_gate_that_is_stopped_does_not_pass)
 		       "head -c 2000 biglittle.json | schedview -f --fail-on-miss -");
 }
 
+TEST(stopping_prints_the_misses_that_were_held_back)
+{
+	const struct path recording = sample_path("litmus/pfp");
+	const char *whole =
+		output_of("schedview --table misses --format csv '%s' | sort", recording.text);
+	const struct result result = expect_failure(
+		2, "the last misses were not settled",
+		START_ANY("--table misses --format csv '%s'") AWAIT(
+			"finished",
+			"out") "kill $!; wait $!; status=$?; sort out; cat err >&2; exit $status",
+		recording.text);
+
+	assert_contains(whole, "pending");
+	assert_string_equal(result.out, whole);
+}
+
+TEST(options_under_which_nothing_can_miss_are_told_of_before_the_end)
+{
+	scratch_file("run.json", "[" FRAME(0, 1));
+	expect_failure(2, "nothing can miss: no deadline is known",
+		       START("--table misses run.json")
+			       AWAIT("nothing", "err") "kill $!; " COLLECT);
+	expect_failure(2, "nothing can miss: no deadline is known",
+		       START_ANY("--fail-on-miss '%s'") AWAIT("nothing", "err") "kill $!; " COLLECT,
+		       sample_path("linux/inversion.txt.gz").text);
+	expect_failure(2, "so far, no span or chain named 'g'",
+		       START("--fail-on-miss --deadline g=2ms run.json")
+			       AWAIT("so far", "err") "kill $!; " COLLECT);
+}
+
 TEST(rows_that_a_step_back_in_time_puts_in_doubt_are_disowned)
 {
 	scratch_file("run.json", SCRIPT(JOB(0, 5, 1)));
@@ -209,6 +241,8 @@ int main(void)
 		cmocka_unit_test(a_span_that_comes_late_is_said_to_renumber_the_rows_before_it),
 		cmocka_unit_test(the_gate_does_not_fail_on_a_miss_that_the_whole_would_not_show),
 		cmocka_unit_test(a_gate_that_is_stopped_does_not_pass),
+		cmocka_unit_test(stopping_prints_the_misses_that_were_held_back),
+		cmocka_unit_test(options_under_which_nothing_can_miss_are_told_of_before_the_end),
 		cmocka_unit_test(rows_that_a_step_back_in_time_puts_in_doubt_are_disowned),
 		cmocka_unit_test(a_long_pipe_says_what_the_limit_cost),
 		cmocka_unit_test(a_gate_trips_on_a_miss_that_calls_for_what_is_no_longer_kept),

@@ -141,6 +141,7 @@ static bool sift(struct check *check, struct sv_trace *trace, bool last)
 			continue;
 		ring_if_certain(&ending.job, check);
 		if (last || is_settled(check, &ending.job)) {
+			check->alarm->unsettled |= !is_settled(check, &ending.job);
 			sound = sound && give(check, &ending);
 			continue;
 		}
@@ -169,7 +170,10 @@ static void give_open_span(const struct sv_job *job, void *context)
 {
 	const struct check *check = context;
 
-	if (check->alarm->take && !check->alarm->refused && is_selected_miss(check->run, job))
+	if (!is_selected_miss(check->run, job))
+		return;
+	check->alarm->unsettled = true;
+	if (check->alarm->take && !check->alarm->refused)
 		hand_over(check->alarm, check->run, job);
 }
 

@@ -16,6 +16,7 @@ struct sv_alarm {
 	bool rung;          /* a miss is certain, even if its job's figures are not */
 	uint32_t task, job; /* of the first such */
 	bool refused;       /* by the taker */
+	bool unsettled;     /* a miss was given only because nothing will follow */
 	const char *holds;  /* why some miss has not been given yet, or NULL */
 	bool outdated; /* a span that came late has changed the number or the times of one given */
 
