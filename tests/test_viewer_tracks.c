@@ -158,6 +158,19 @@ TEST(overlapping_requests_start_folded_and_say_how_many_are_open)
 	screen_close(screen);
 }
 
+TEST(a_filter_on_a_thread_keeps_the_records_about_it)
+{
+	struct screen *screen = open_threads();
+	const struct sv_view_state *events = &screen->viewer.views[SV_VIEW_EVENTS];
+
+	screen_press(screen, "5");
+	screen_enter(screen, ":filter task:worker");
+	assert_equal(events->count, 6);
+	screen_enter(screen, ":filter task:worker type:sched_wakeup");
+	assert_equal(events->count, 2);
+	screen_close(screen);
+}
+
 TEST(e_steps_through_wake_up_latencies_worst_first)
 {
 	struct screen *screen = open_threads();
@@ -233,6 +246,7 @@ int main(void)
 			a_deadline_makes_the_selected_spans_jobs_and_e_names_the_child_that_grew),
 		cmocka_unit_test(a_range_of_spans_gives_the_names_that_took_longest),
 		cmocka_unit_test(overlapping_requests_start_folded_and_say_how_many_are_open),
+		cmocka_unit_test(a_filter_on_a_thread_keeps_the_records_about_it),
 		cmocka_unit_test(e_steps_through_wake_up_latencies_worst_first),
 		cmocka_unit_test(a_deadline_given_in_the_viewer_finds_a_threads_jobs),
 		cmocka_unit_test(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back),

@@ -7,7 +7,7 @@
 
 enum {
 	SV_BLOCK_ROWS = 64,
-	SV_MOST_PACKED_COLUMNS = 4,
+	SV_MOST_PACKED_COLUMNS = 5,
 };
 
 /* One column of one block: a cell is least + (its bits << shift). They fill `bits` words. */

@@ -14,7 +14,6 @@ struct sv_record *sv_record_new(struct sv_error *error)
 bool sv_record_copy(struct sv_record *copy, const struct sv_record *record)
 {
 	copy->time_ns = record->time_ns;
-	copy->about = record->about;
 	sv_text_add_bytes(&copy->text, sv_text_string(&record->text), record->text.bytes.count);
 	if (copy->text.failed || !SV_EXTEND(copy->fields, record->fields.count))
 		return false;
@@ -40,7 +39,6 @@ void sv_record_free(struct sv_record *record)
 void sv_record_start(struct sv_record *record, int64_t time_ns, const char *type)
 {
 	record->time_ns = time_ns;
-	record->about = SV_UNKNOWN;
 	record->fields.count = 0;
 	sv_text_clear(&record->text);
 	sv_text_add(&record->text, type);

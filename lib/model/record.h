@@ -12,7 +12,6 @@ struct sv_stored_field {
 /* A zeroed record is ready to be started. */
 struct sv_record {
 	int64_t time_ns;
-	int64_t about;       /* the id of a task that it concerns besides its own, or SV_UNKNOWN */
 	struct sv_text text; /* the type, then each name and value, with NULs between */
 	SV_ARRAY(struct sv_stored_field) fields;
 };

@@ -10,7 +10,7 @@ bool sv_log_append(struct sv_record_log *log, const struct sv_record_note *note)
 {
 	const size_t count = sv_log_count(log);
 	const int64_t row[SV_LOG_COLUMNS] = { note->place, (int32_t)note->type, (int32_t)note->task,
-					      (int32_t)note->cpu };
+					      (int32_t)note->cpu, note->about };
 
 	log->reordered |= note->place < log->last_place;
 	log->last_place = note->place;
@@ -54,6 +54,22 @@ uint64_t sv_log_choose(const struct sv_record_log *log, size_t block, enum sv_lo
 		const bool listed = (uint64_t)cells[i] < choices;
 
 		bits |= (uint64_t)(listed & chosen[listed ? cells[i] : 0]) << i;
+	}
+	return bits;
+}
+
+uint64_t sv_log_choose_about(const struct sv_record_log *log, size_t block,
+			     const struct sv_idmap *ids, const bool *chosen, size_t choices)
+{
+	int64_t cells[SV_BLOCK_ROWS];
+	const size_t count = sv_packed_read(&log->notes, SV_LOG_COLUMNS, block * SV_BLOCK_ROWS,
+					    SV_LOG_ABOUT, cells);
+	uint64_t bits = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t task = cells[i] ? sv_idmap_find(ids, cells[i]) : SV_NONE;
+
+		bits |= (uint64_t)(task < choices && chosen[task]) << i;
 	}
 	return bits;
 }

@@ -2,6 +2,7 @@
 #ifndef SV_MODEL_RECORD_LOG_H
 #define SV_MODEL_RECORD_LOG_H
 
+#include "base/idmap.h"
 #include "base/packed.h"
 #include "model/record.h"
 #include "model/sink.h"
@@ -12,6 +13,7 @@ enum sv_log_column {
 	SV_LOG_TYPE,
 	SV_LOG_TASK,
 	SV_LOG_CPU,
+	SV_LOG_ABOUT,
 	SV_LOG_COLUMNS,
 };
 
@@ -47,15 +49,20 @@ static inline int64_t sv_log_cell(const struct sv_record_log *log, size_t index,
 /* The note's time is unknown. */
 static inline struct sv_record_note sv_log_note(const struct sv_record_log *log, size_t index)
 {
-	return (struct sv_record_note){ SV_UNKNOWN, sv_log_cell(log, index, SV_LOG_PLACE),
+	return (struct sv_record_note){ SV_UNKNOWN,
+					sv_log_cell(log, index, SV_LOG_PLACE),
 					(uint32_t)sv_log_cell(log, index, SV_LOG_TYPE),
 					(uint32_t)sv_log_cell(log, index, SV_LOG_TASK),
-					(uint32_t)sv_log_cell(log, index, SV_LOG_CPU) };
+					(uint32_t)sv_log_cell(log, index, SV_LOG_CPU),
+					(uint32_t)sv_log_cell(log, index, SV_LOG_ABOUT) };
 }
 
 /* Of block n of SV_BLOCK_ROWS records, a bit for each whose index in that column is chosen. */
 uint64_t sv_log_choose(const struct sv_record_log *log, size_t block, enum sv_log_column column,
 		       const bool *chosen, size_t choices);
+/* Likewise, for each that is about a chosen task. `ids` gives a task's index. */
+uint64_t sv_log_choose_about(const struct sv_record_log *log, size_t block,
+			     const struct sv_idmap *ids, const bool *chosen, size_t choices);
 
 bool sv_log_read(const struct sv_record_log *log, size_t index, struct sv_record *record,
 		 struct sv_error *error);

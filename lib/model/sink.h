@@ -37,6 +37,7 @@ struct sv_record_note {
 	int64_t time_ns;
 	int64_t place; /* below 2^48; it rises in file order, and only its reader knows more */
 	uint32_t type, task, cpu;
+	uint32_t about; /* the id, not the index, of a task that it concerns besides; 0 for none */
 };
 
 /* Never empty. */

@@ -42,19 +42,12 @@ static bool put_record(struct listing *listing, size_t in_time, size_t in_file,
 {
 	const struct sv_run *run = listing->run;
 	const struct sv_record_note note = sv_log_note(&run->store->log, in_time);
-	const struct sv_scope *scope = &run->scope;
-	const bool chosen = sv_scope_has_record(scope, &note);
 	struct sv_field field;
 
-	/* In a kernel, one thread logs what happens to another. */
-	if (!chosen && !(run->roster.facts.of_kernel && sv_chosen(&scope->types, note.type) &&
-			 sv_chosen(&scope->cpus, note.cpu)))
+	if (!sv_scope_has_record(&run->scope, &run->roster, &note))
 		return true;
 	if (!sv_log_read(&run->store->log, in_time, &listing->record, error))
 		return false;
-	if (!chosen &&
-	    !sv_chosen(&scope->tasks, sv_idmap_find(&run->roster.task_ids, listing->record.about)))
-		return true;
 	sv_text_clear(&listing->fields);
 	sv_text_add(&listing->fields, "{");
 	for (size_t i = 0; sv_record_field_at(&listing->record, i, &field); i++) {

@@ -57,17 +57,29 @@ static bool narrows(const struct sv_scope *scope)
 	return scope->tasks.narrowed || scope->cpus.narrowed || scope->types.narrowed;
 }
 
-static uint64_t narrow(uint64_t bits, const struct sv_record_log *log, size_t block,
+static uint64_t choose(const struct sv_record_log *log, size_t block, enum sv_log_column column,
+		       const struct sv_choice *choice)
+{
+	return sv_log_choose(log, block, column, choice->chosen.items, choice->chosen.count);
+}
+
+/* sv_scope_has_record(), for a block at once. */
+static uint64_t narrow(uint64_t bits, const struct sv_run *run, size_t block,
 		       const struct sv_scope *scope)
 {
-	const struct sv_choice *const choices[SV_LOG_COLUMNS] = { [SV_LOG_TYPE] = &scope->types,
-								  [SV_LOG_TASK] = &scope->tasks,
-								  [SV_LOG_CPU] = &scope->cpus };
+	const struct sv_record_log *log = &run->store->log;
+	const struct sv_choice *tasks = &scope->tasks;
 
-	for (enum sv_log_column column = SV_LOG_TYPE; column < SV_LOG_COLUMNS && bits; column++)
-		if (choices[column]->narrowed)
-			bits &= sv_log_choose(log, block, column, choices[column]->chosen.items,
-					      choices[column]->chosen.count);
+	if (bits && scope->types.narrowed)
+		bits &= choose(log, block, SV_LOG_TYPE, &scope->types);
+	if (bits && scope->cpus.narrowed)
+		bits &= choose(log, block, SV_LOG_CPU, &scope->cpus);
+	if (bits && tasks->narrowed)
+		bits &= choose(log, block, SV_LOG_TASK, tasks) |
+			(run->roster.facts.of_kernel
+				 ? sv_log_choose_about(log, block, &run->roster.task_ids,
+						       tasks->chosen.items, tasks->chosen.count)
+				 : 0);
 	return bits;
 }
 
@@ -81,8 +93,9 @@ static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 	rows->blocks.count = 0;
 	for (size_t block = 0; rows->filtered && block * SV_BLOCK_ROWS < sv_log_count(log);
 	     block++) {
-		const uint64_t bits = narrow(narrow(UINT64_MAX, log, block, &state->matches), log,
-					     block, &viewer->run->scope);
+		const uint64_t bits =
+			narrow(narrow(UINT64_MAX, viewer->run, block, &state->matches), viewer->run,
+			       block, &viewer->run->scope);
 
 		if (!SV_APPEND(rows->blocks, (struct matches){ count, bits }))
 			return false;

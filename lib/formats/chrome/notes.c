@@ -68,9 +68,12 @@ bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *dec
 								  type }) ||
 		       sv_fail_memory(error);
 
-	struct sv_record_note note = { from_origin(tracker->roster, event->time_ns), event->place,
-				       in_roster(notes, type, tracker->roster, error), SV_NONE,
-				       SV_NONE };
+	struct sv_record_note note = { from_origin(tracker->roster, event->time_ns),
+				       event->place,
+				       in_roster(notes, type, tracker->roster, error),
+				       SV_NONE,
+				       SV_NONE,
+				       .about = 0 };
 
 	if (note.type == SV_NONE)
 		return false;
@@ -140,10 +143,13 @@ enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns
 
 	const struct sv_chrome_note *next = &notes->list.items[notes->told++];
 
-	*note = (struct sv_record_note){
-		from_origin(roster, next->time_ns), (int64_t)(next->place_and_type >> TYPE_BITS),
-		in_roster(notes, (uint16_t)next->place_and_type, roster, error), SV_NONE, SV_NONE
-	};
+	*note = (struct sv_record_note){ from_origin(roster, next->time_ns),
+					 (int64_t)(next->place_and_type >> TYPE_BITS),
+					 in_roster(notes, (uint16_t)next->place_and_type, roster,
+						   error),
+					 SV_NONE,
+					 SV_NONE,
+					 .about = 0 };
 	return note->type == SV_NONE ? SV_STEP_FAILED : SV_STEP_MORE;
 }
 

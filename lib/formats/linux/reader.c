@@ -401,7 +401,6 @@ static bool fill_record(const struct reader *reader, const struct sv_linux_entry
 {
 	sv_record_start(record, entry->line.stamp_ns - reader->origin_ns,
 			reader->text.types.items[entry->type].name);
-	record->about = sv_linux_thread_concerned(&entry->line);
 	sv_linux_add_fields(record, &entry->line);
 	return !record->text.failed || sv_fail_memory(error);
 }

@@ -80,6 +80,14 @@ static bool find_writer(struct sv_linux_machine *machine, const struct sv_linux_
 				    sv_linux_between(name, sv_linux_end_of(line->comm)), error);
 }
 
+static uint32_t find_concerned(const struct sv_linux_machine *machine,
+			       const struct sv_linux_line *line)
+{
+	const int64_t tid = machine->settings->keeps_records ? sv_linux_thread_concerned(line) : 0;
+
+	return tid > 0 && tid <= UINT32_MAX ? (uint32_t)tid : 0;
+}
+
 static bool rename_thread(struct sv_linux_machine *machine, const struct sv_linux_party *party,
 			  struct sv_error *error)
 {
@@ -197,7 +205,7 @@ bool sv_linux_translate(struct sv_linux_translator *translator, const struct sv_
 			&(struct sv_record_note){
 				time_ns, entry->place, type,
 				writer == SV_NONE ? SV_NONE : machine->threads.items[writer].task,
-				cpu->processor });
+				cpu->processor, find_concerned(machine, &entry->line) });
 	if (entry->after_loss)
 		take_loss(machine, cpu);
 	machine->unheard -= !cpu->heard;

@@ -19,9 +19,9 @@ static void introduce(struct sv_litmus_translator *translator, uint32_t index, i
 		const struct sv_litmus_untimed *untimed = &survey->untimed.items[at];
 
 		sv_track_record(translator->tracker,
-				&(struct sv_record_note){ time_ns, untimed->place,
-							  translator->types[untimed->type], index,
-							  translator->cpus[untimed->cpu] });
+				&(struct sv_record_note){
+					time_ns, untimed->place, translator->types[untimed->type],
+					index, translator->cpus[untimed->cpu], .about = 0 });
 	}
 	if (sv_litmus_is_partitioned(translator) && sv_litmus_has_params(task))
 		sv_track_level(translator->tracker, SV_LEVEL_HOME_CPU, index,
@@ -260,6 +260,7 @@ bool sv_litmus_translate(struct sv_litmus_translator *translator,
 			translator->types[entry->type],
 			has_task ? sv_litmus_task_of(survey, entry->pid) : SV_NONE,
 			translator->cpus[entry->cpu],
+			.about = 0,
 		};
 
 		if (note.type == SV_NONE || note.cpu == SV_NONE ||

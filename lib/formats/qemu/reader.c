@@ -199,9 +199,12 @@ static inline void tell(struct reader *reader, const struct sv_qemu_entry *entry
 			struct sv_tracker *tracker)
 {
 	struct progress *progress = &reader->progress;
-	struct sv_record_note note = { entry->time_ns - reader->log.origin_ns, entry->place,
-				       progress->types.items[entry->type].in_roster, SV_NONE,
-				       SV_NONE };
+	struct sv_record_note note = { entry->time_ns - reader->log.origin_ns,
+				       entry->place,
+				       progress->types.items[entry->type].in_roster,
+				       SV_NONE,
+				       SV_NONE,
+				       .about = 0 };
 
 	if (reader->settings->keeps_records) {
 		progress->misplaced |= note.time_ns < progress->told_ns;

@@ -326,7 +326,7 @@ enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
 	if (translator->policy == SV_LATE_UNKNOWN && !learn_policy(&step))
 		return SV_STEP_RESTART;
 	sv_track_record(tracker, &(struct sv_record_note){ entry->time_ns, entry->place, type,
-							   step.task, step.cpu });
+							   step.task, step.cpu, .about = 0 });
 	translate(&step);
 	return SV_STEP_MORE;
 }
