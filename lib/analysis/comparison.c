@@ -99,7 +99,8 @@ static int64_t misses_of(const struct sv_comparison *comparison, const struct sv
 										     : 0;
 }
 
-int64_t sv_added_misses(const struct sv_comparison *comparison, const struct sv_task_pair *pair)
+/* B's misses less A's. A run that lacks the task has none; unknown if either count is. */
+static int64_t added_misses(const struct sv_comparison *comparison, const struct sv_task_pair *pair)
 {
 	const int64_t a = misses_of(comparison, pair, SV_A), b = misses_of(comparison, pair, SV_B);
 
@@ -115,7 +116,7 @@ static void measure_worsening(const struct sv_comparison *comparison,
 			      const struct sv_task_pair *pair, int64_t *by)
 {
 	memset(by, 0, WORSENINGS * sizeof(*by));
-	by[0] = growth(0, sv_added_misses(comparison, pair));
+	by[0] = growth(0, added_misses(comparison, pair));
 	if (!pair->rows[SV_A] || !pair->rows[SV_B])
 		return;
 
@@ -151,9 +152,9 @@ static bool is_comparable(const struct sv_comparison *comparison, const struct s
 
 	const struct sv_task_metrics *task = &sv_either_task(pair)->figures;
 
-	return (comparison->same_kind &&
-		(comparison->same_format || task->jobs || task->rejected_arrivals ||
-		 task->run_time_ns > 0 || task->deadline_misses > 0));
+	return comparison->same_kind &&
+	       (comparison->same_format || task->jobs || task->rejected_arrivals ||
+		task->run_time_ns > 0 || task->deadline_misses > 0);
 }
 
 static bool pair_tasks(struct sv_comparison *comparison)
@@ -362,7 +363,7 @@ bool sv_compare_runs(struct sv_comparison *comparison, const struct sv_run *a,
 		const struct sv_task_pair *pair = &comparison->tasks.items[i];
 
 		for (enum sv_side side = SV_A; side < SV_SIDES; side++)
-			if (pair->rows[side] && sv_added_misses(comparison, pair) != SV_UNKNOWN &&
+			if (pair->rows[side] && added_misses(comparison, pair) != SV_UNKNOWN &&
 			    !find_changed_jobs(comparison, pair, side))
 				return false;
 	}
@@ -375,7 +376,7 @@ size_t sv_tasks_that_miss_more(const struct sv_comparison *comparison)
 	size_t count = 0;
 
 	while (count < comparison->tasks.count &&
-	       sv_added_misses(comparison, &comparison->tasks.items[count]) > 0)
+	       added_misses(comparison, &comparison->tasks.items[count]) > 0)
 		count++;
 	return count;
 }

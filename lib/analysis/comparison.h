@@ -59,8 +59,7 @@ struct sv_comparison {
 	struct sv_parting parting;
 };
 
-/* Fills a comparison that is zeroed but for `with_export`, which is to be freed even when memory
- * runs out. */
+/* Zero the comparison, set `with_export`, and free it even when memory runs out. */
 bool sv_compare_runs(struct sv_comparison *comparison, const struct sv_run *a,
 		     const struct sv_run *b);
 /* Leaves it zeroed. */
@@ -69,8 +68,6 @@ void sv_comparison_free(struct sv_comparison *comparison);
 /* The same job in the other run, or NULL. */
 const struct sv_job *sv_partner_job(const struct sv_comparison *comparison, enum sv_side side,
 				    const struct sv_job *job);
-/* B's misses less A's. A run that lacks the task has none; unknown if either count is. */
-int64_t sv_added_misses(const struct sv_comparison *comparison, const struct sv_task_pair *pair);
 size_t sv_tasks_that_miss_more(const struct sv_comparison *comparison);
 /* Whether B stopped so much sooner than A that having no more misses says little. */
 bool sv_comparison_ends_early(const struct sv_comparison *comparison);

@@ -47,7 +47,7 @@ static bool keep_union(struct sv_ranges *ranges, struct sv_lane *lane)
 	return sound;
 }
 
-/* The length of their union, likewise. */
+/* The length of the ranges' union; they are then dropped. */
 static int64_t take_union(struct sv_ranges *ranges)
 {
 	int64_t total_ns = 0, reached_ns = INT64_MIN;

@@ -75,7 +75,7 @@ static void add(struct sv_record *record, const char *name, enum sv_field_kind k
 
 void sv_record_add_integer(struct sv_record *record, const char *name, int64_t value)
 {
-	add(record, name, SV_FIELD_NUMBER, sv_in_unit(value, SV_UNIT_NS, 0).text);
+	add(record, name, SV_FIELD_NUMBER, sv_plain_integer(value).text);
 }
 
 void sv_record_add_real(struct sv_record *record, const char *name, double value)

@@ -83,11 +83,8 @@ bool sv_log_read(const struct sv_record_log *log, size_t index, struct sv_record
 bool sv_log_seek(const struct sv_record_log *log, int64_t time_ns, size_t *index,
 		 struct sv_error *error)
 {
-	const size_t samples =
-		time_ns == INT64_MIN
-			? 0
-			: sv_count_up_to(log->sampled_times.items, log->sampled_times.count,
-					 sizeof(int64_t), 0, time_ns - 1);
+	const size_t samples = sv_count_below(log->sampled_times.items, log->sampled_times.count,
+					      sizeof(int64_t), 0, time_ns);
 	size_t lo = samples ? (samples - 1) * SAMPLE_EVERY + 1 : 0, hi = samples * SAMPLE_EVERY;
 	struct sv_record record = { 0 };
 	bool sound = true;

@@ -6,8 +6,6 @@
 #include "base/array.h"
 #include "schedview.h"
 
-#define SV_BYTES(array) ((array).count * sizeof(*(array).items))
-
 /* Job numbers count from 1. */
 enum {
 	SV_NO_JOB = 0

@@ -22,8 +22,7 @@ static uint32_t type_of(struct sv_chrome_notes *notes, struct sv_chrome_decoder 
 		sv_chrome_intern(decoder, &notes->types, &event->fields[SV_CHROME_PH]);
 
 	if (type == SV_TYPE_LIMIT) {
-		sv_error_set(error, SV_ERROR_INPUT, "more record types than the limit of %d",
-			     SV_TYPE_LIMIT);
+		sv_error_set_type_limit(error);
 		return SV_NONE;
 	}
 	if (type == SV_NONE || !SV_EXTEND(notes->roster_types, (size_t)type + 1)) {

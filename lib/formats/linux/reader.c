@@ -163,8 +163,6 @@ static void add_damage(struct reader *reader)
 {
 	const struct sv_linux_progress *read = &reader->text.read;
 	const char *const fault = reader->dat.file ? sv_linux_dat_fault(&reader->dat) : NULL;
-	const char *const used =
-		sv_plural(read->usable, "record before it is", "records before it are");
 	struct sv_faults *faults = &reader->faults;
 
 	if (fault) {
@@ -175,12 +173,11 @@ static void add_damage(struct reader *reader)
 		locate(reader, &faults->list[faults->count++], SV_UNKNOWN);
 	} else if (read->cut_in_line || reader->input->cut_short ||
 		   read->section == SV_LINUX_IN_BLOCK) {
-		sv_error_set(&faults->list[faults->count], SV_ERROR_PARTIAL,
-			     "cut short %s; the %s whole %s used",
-			     read->cut_in_line          ? "in the middle of a line"
-			     : reader->input->cut_short ? "in its compressed data"
-							: "before the closing </script>",
-			     sv_count(read->usable).text, used);
+		sv_fault_set_cut(&faults->list[faults->count],
+				 read->cut_in_line          ? "in the middle of a line"
+				 : reader->input->cut_short ? "in its compressed data"
+							    : "before the closing </script>",
+				 read->usable);
 		locate(reader, &faults->list[faults->count++], read->lines + 1);
 	}
 	if (read->damaged) {

@@ -182,9 +182,8 @@ static void block(struct sv_litmus_translator *translator, uint32_t task, uint32
 		  bool blocked)
 {
 	struct sv_litmus_progress *progress = &translator->tasks.items[task];
-	/* Waiting for the system release is no job's blocking, and not every kernel records its
-	 * end.
-	 */
+	/* Waiting for the system release is no job's blocking, and not every kernel
+	 * records where that ends. */
 	const bool setting_up =
 		translator->tracker->now_ns < 0 || (job <= 1 && !progress->released);
 

@@ -28,8 +28,7 @@ struct progress {
 	int64_t lost_events;
 	int64_t latest_ns; /* on the recorded clock */
 	int64_t told_ns;
-	bool misplaced; /* a record was told at another time than its own, or the origin has moved
-			 */
+	bool misplaced; /* a record was told at the wrong time, or the origin has moved */
 	bool at_end, finished;
 };
 
