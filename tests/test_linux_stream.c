@@ -315,6 +315,21 @@ TEST(a_miss_under_every_rule_trips_it_before_any_period_is_known)
 	assert_equal(totals->deadline_misses, 1);
 }
 
+TEST(a_marked_span_has_one_task_id_in_every_report)
+{
+	kernel_switch(&kernel, 1, 0, "R", &threads[0]);
+	kernel_event(&kernel, 2, 0, "irq_handler_entry: irq=9 name=eth0");
+	kernel_event(&kernel, 3, 0, "irq_handler_exit: irq=9 ret=handled");
+	kernel_event(&kernel, 4, 0, "tracing_mark_write: B|10|frame");
+	kernel_event(&kernel, 9, 0, "tracing_mark_write: E|10");
+	scratch_file("kernel.txt", sv_text_string(&kernel.text));
+	assert_string_equal(
+		output_of(
+			"schedview --deadline frame=1us --format json kernel.txt | grep -om1 'task_1000000[0-9]' | cut -c6-"),
+		output_of(
+			"schedview --deadline frame=1us --table jobs --format csv kernel.txt | grep -o '^1000000[0-9]'"));
+}
+
 TEST(a_threads_events_are_those_that_it_logged_and_those_about_it)
 {
 	kernel_switch(&kernel, 1, 1, "R", &threads[1]);
@@ -342,6 +357,7 @@ int main(void)
 		cmocka_unit_test_teardown(the_gate_trips_while_the_pipe_is_open, forget),
 		cmocka_unit_test_teardown(
 			a_miss_under_every_rule_trips_it_before_any_period_is_known, forget),
+		cmocka_unit_test_teardown(a_marked_span_has_one_task_id_in_every_report, forget),
 		cmocka_unit_test_teardown(
 			a_threads_events_are_those_that_it_logged_and_those_about_it, forget),
 	};

@@ -228,8 +228,15 @@ bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_
 	struct sv_text *name = &markers->scratch;
 
 	cpu->interrupt_depth++;
-	if (!machine->settings->keeps_schedule)
+	if (!machine->settings->keeps_schedule && !machine->settings->find_terms)
 		return true;
+	sv_text_clear(name);
+	add_interrupt_name(name, line);
+	/* The ids of span tasks come from the book's names, which are the same in every report. */
+	if (!machine->settings->keeps_schedule)
+		return (!name->failed && sv_names_add(&book->names, name->bytes.items,
+						      name->bytes.count) != SV_NONE) ||
+		       sv_fail_memory(error);
 	if (cpu->interrupts_track == SV_NONE) {
 		cpu->interrupts_track = sv_book_track(book, SV_NONE, SV_TRACK_INTERRUPTS,
 						      sv_plain_integer(cpu->id).text, error);
@@ -238,8 +245,6 @@ bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_
 		book->tracks.items[cpu->interrupts_track].owner = cpu->processor;
 		book->tracks.items[cpu->interrupts_track].uncounted = true;
 	}
-	sv_text_clear(name);
-	add_interrupt_name(name, line);
 
 	const uint32_t handle =
 		name->failed
