@@ -128,6 +128,30 @@ TEST(any_sample_in_random_pieces_ends_with_the_figures_of_the_whole)
 	}
 }
 
+TEST(a_file_that_begins_just_after_its_set_was_opened_takes_its_place_in_it)
+{
+	static const char record[24] = { 0 };
+	const struct path first = scratch_file("late-0.bin", ""),
+			  second = scratch_bytes("late-1.bin", record, sizeof(record));
+	struct sv_error error;
+	struct sv_trace *trace;
+	struct sv_reader *reader =
+		sv_reader_new_files((const char *[]){ first.text, second.text }, 2, NULL, &error);
+
+	assert_non_null(reader);
+	assert_string_equal(reader->paths.list.items[0], second.text);
+	scratch_bytes("late-0.bin", record, sizeof(record));
+
+	struct sv_follower *follower = sv_follow_begin(
+		reader, &(struct sv_follow_plan){ .keep = SV_KEEP_METRICS }, &trace, &error);
+
+	assert_non_null(follower);
+	sv_follow_stop(follower, trace);
+	assert_string_equal(follower->origin->paths.list.items[0], first.text);
+	sv_follower_free(follower, trace);
+	sv_trace_free(trace);
+}
+
 TEST(each_miss_is_given_once_with_the_figures_that_it_has_in_the_whole)
 {
 	size_t early = 0, all = 0;
@@ -163,6 +187,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(any_sample_in_random_pieces_ends_with_the_figures_of_the_whole),
+		cmocka_unit_test(
+			a_file_that_begins_just_after_its_set_was_opened_takes_its_place_in_it),
 		cmocka_unit_test(each_miss_is_given_once_with_the_figures_that_it_has_in_the_whole),
 	};
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	LOOK_EVERY_MS = 100,   /* where a change would go unheard */
@@ -102,6 +103,18 @@ static void end_input(struct sv_follower *follower, bool cut)
 	sv_watch_close(&follower->watch);
 }
 
+/* A set's files go by name, with the empty ones last. One may have begun since they were sorted. */
+static bool is_misordered(const struct sv_follower *follower)
+{
+	const struct sv_tail *tails = follower->tails.items;
+
+	for (size_t i = 1; i < follower->tails.count; i++)
+		if (tails[i].size && tails[i].path && tails[i - 1].path &&
+		    (!tails[i - 1].size || strverscmp(tails[i - 1].path, tails[i].path) > 0))
+			return true;
+	return false;
+}
+
 static bool look(struct sv_follower *follower, const struct sv_trace *trace, struct sv_error *error)
 {
 	bool all_ended = true, all_files = true, regrouped, rerun = false;
@@ -127,7 +140,7 @@ static bool look(struct sv_follower *follower, const struct sv_trace *trace, str
 			sv_watch_drop_pipe(&follower->watch, tail->source->fd);
 	}
 	follower->reruns += rerun;
-	follower->must_reopen |= rerun || (regrouped && all_files);
+	follower->must_reopen |= rerun || ((regrouped || is_misordered(follower)) && all_files);
 	if (follower->must_reopen) {
 		abandon_pass(follower, trace);
 		return reopen(follower, error);
