@@ -101,6 +101,26 @@ TEST(a_span_that_comes_late_is_said_to_renumber_the_rows_before_it)
 	assert_equal(count_of(result.out, "finished"), 2);
 }
 
+TEST(a_miss_waits_while_an_earlier_event_could_put_it_past_the_window)
+{
+	scratch_file("run.json", "[" FRAME(10, 1) FRAME(15, 5));
+	scratch_file("more.json", FRAME(2, 1) "]");
+	expect_failure(0, "--to counts from the earliest event",
+		       START("--fail-on-miss --deadline f=2ms --to 10ms run.json")
+			       AWAIT("held back", "err") "cat more.json >>run.json; " COLLECT);
+
+	scratch_file("run.json", "[" FRAME(10, 1) FRAME(15, 5));
+	scratch_file("more.json", FRAME(12, 1) "]");
+
+	const struct result result = expect_failure(
+		0, "held back",
+		START("--table misses --format csv --deadline f=2ms --to 10ms run.json")
+			AWAIT("held back", "err") "cat more.json >>run.json; " COLLECT);
+
+	assert_equal(count_of(result.out, "finished"), 1);
+	assert_contains(result.out, ",f,3,finished");
+}
+
 TEST(the_gate_does_not_fail_on_a_miss_that_the_whole_would_not_show)
 {
 	/* Once the trace shows that late jobs are dropped, T1's job ended at 1 ms. */
@@ -239,6 +259,7 @@ int main(void)
 		cmocka_unit_test(the_gate_ends_at_the_first_miss_even_of_a_job_that_never_does),
 		cmocka_unit_test(the_gate_trips_on_threads_and_spans_while_their_files_are_open),
 		cmocka_unit_test(a_span_that_comes_late_is_said_to_renumber_the_rows_before_it),
+		cmocka_unit_test(a_miss_waits_while_an_earlier_event_could_put_it_past_the_window),
 		cmocka_unit_test(the_gate_does_not_fail_on_a_miss_that_the_whole_would_not_show),
 		cmocka_unit_test(a_gate_that_is_stopped_does_not_pass),
 		cmocka_unit_test(stopping_prints_the_misses_that_were_held_back),

@@ -83,6 +83,7 @@ struct sv_outlook {
 	bool streams; /* the tracker has had them, and reading on will give it the rest */
 	bool closed;  /* the writer has marked the end */
 	bool out_of_order;
+	bool origin_may_move;  /* to an earlier time */
 	bool in_doubt;         /* it may yet restart on the opposite of one assumption */
 	bool completions_hold; /* a recorded release and unforced finish will not change */
 	int64_t settled_ns;    /* a job that ended before this will not change */

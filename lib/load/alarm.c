@@ -12,6 +12,7 @@ struct check {
 	bool due;
 	bool rehearsing;
 	struct sv_idmap earlier_spans; /* that were given before the last cut */
+	struct sv_idmap held_spans;    /* their places in the endings */
 };
 
 static bool is_of_span(const struct sv_run *run, const struct sv_job *job)
@@ -25,12 +26,21 @@ static bool is_selected_miss(const struct sv_run *run, const struct sv_job *job)
 	       sv_range_holds(run->scope.window, job->release_ns) && sv_run_judge(run, job).missed;
 }
 
+/* An earlier origin would bring the end of the window forward with it. */
+static bool may_leave_window(const struct check *check)
+{
+	const struct sv_selection *selection = check->run->selection;
+
+	return check->outlook.origin_may_move && !selection->absolute &&
+	       selection->window.to_ns != INT64_MAX;
+}
+
 /* Whether the job has ended, and no later record can change it. */
 static bool is_settled(const struct check *check, const struct sv_job *job)
 {
 	const struct sv_format *format = check->reader->format;
 
-	return check->due && job->status != SV_JOB_PENDING &&
+	return check->due && job->status != SV_JOB_PENDING && !may_leave_window(check) &&
 	       (is_of_span(check->run, job) ||
 		(!check->rehearsing && job->end_ns < check->outlook.settled_ns) ||
 		(format->settles && format->settles(check->reader->state, job)));
@@ -128,6 +138,18 @@ static bool give(struct check *check, const struct sv_ending *ending)
 	return job->status == SV_JOB_PENDING || sv_idmap_put(given, task, ending->ordinal);
 }
 
+/* Puts it after the *kept endings, or over what was told of the same span before. */
+static bool hold(struct check *check, struct sv_trace *trace, const struct sv_ending *ending,
+		 size_t *kept)
+{
+	const bool of_span = is_of_span(check->run, &ending->job);
+	const uint32_t held = of_span ? sv_idmap_find(&check->held_spans, ending->place) : SV_NONE;
+	const size_t index = held != SV_NONE ? held : (*kept)++;
+
+	trace->endings.items[index] = *ending;
+	return !of_span || sv_idmap_put(&check->held_spans, ending->place, (uint32_t)index);
+}
+
 /* Leaves only the misses that have yet to be given. False when memory runs out. */
 static bool sift(struct check *check, struct sv_trace *trace, bool last)
 {
@@ -140,17 +162,28 @@ static bool sift(struct check *check, struct sv_trace *trace, bool last)
 		if (!is_selected_miss(check->run, &ending.job))
 			continue;
 		ring_if_certain(&ending.job, check);
-		if (last || is_settled(check, &ending.job)) {
-			check->alarm->unsettled |= !is_settled(check, &ending.job);
+		if (!last && is_settled(check, &ending.job)) {
 			sound = sound && give(check, &ending);
 			continue;
 		}
-		trace->endings.items[kept++] = ending;
+		sound = sound && hold(check, trace, &ending, &kept);
 		if (check->due && ending.job.status != SV_JOB_PENDING)
 			check->alarm->holds = check->outlook.unsettled;
 	}
 	trace->endings.count = trace->endings_seen = kept;
 	return sound;
+}
+
+static bool give_held(struct check *check, struct sv_trace *trace)
+{
+	check->alarm->holds = NULL;
+	for (size_t i = 0; i < trace->endings.count; i++) {
+		check->alarm->unsettled |= !is_settled(check, &trace->endings.items[i].job);
+		if (!give(check, &trace->endings.items[i]))
+			return false;
+	}
+	trace->endings.count = trace->endings_seen = 0;
+	return true;
 }
 
 static bool take_rehearsed(void *context, const struct sv_job *job)
@@ -192,7 +225,7 @@ static bool pick_misses(struct check *check, const struct sv_follower *follower,
 	}
 	alarm->cuts = follower->keeping.cuts;
 	alarm->holds = NULL;
-	if (!sift(check, trace, last))
+	if (!sift(check, trace, last) || (last && !give_held(check, trace)))
 		return false;
 	alarm->rereads_forgotten &= !follower->caught_up;
 	if (last)
@@ -244,6 +277,7 @@ bool sv_alarm_check(struct sv_alarm *alarm, const struct sv_follower *follower,
 	const bool sound = pick_misses(&check, follower, trace, last);
 
 	sv_idmap_free(&check.earlier_spans);
+	sv_idmap_free(&check.held_spans);
 	return sound || sv_fail_memory(error);
 }
 

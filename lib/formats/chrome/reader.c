@@ -524,7 +524,10 @@ static struct sv_outlook outlook(const void *self)
 		.closed = document->list.nested ? document->object.state == SV_OBJECT_CLOSED
 						: document->list.state == SV_LIST_CLOSED,
 		.out_of_order = reader->lessons.sorts_edges,
+		.origin_may_move = true,
 		.settled_ns = INT64_MIN,
+		.unsettled = "--to counts from the earliest event, which may be yet to come; "
+			     "with --absolute it does not",
 	};
 }
 
