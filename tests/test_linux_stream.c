@@ -258,6 +258,25 @@ TEST(a_pipe_past_the_limit_ends_with_the_figures_of_the_sorted_file)
 			    summary_by("schedview sorted.txt"));
 }
 
+TEST(a_late_line_still_lengthens_the_slice_of_a_thread_that_turned_up_elsewhere)
+{
+	static const struct thread roamer = { "roamer", 121, 120 };
+	struct sv_error error;
+
+	kernel_switch(&kernel, 0, 0, "R", &roamer);
+	kernel_switch(&kernel, 100, 1, "R", &roamer);
+	kernel_switch(&kernel, 110, 1, "S", NULL);
+	/* The line is the idle task's, so that only its processor tells that it is too late. */
+	kernel.running[0] = NULL;
+	kernel_event(&kernel, 50, 0, "softirq_raise: vec=7 [action=SCHED]");
+
+	struct sv_metrics *metrics = sv_metrics_of_file(
+		scratch_file("late.txt", sv_text_string(&kernel.text)).text, NULL, &error);
+
+	assert_equal(sv_metrics_task(metrics, 0)->run_time_ns, 60000);
+	sv_metrics_free(metrics);
+}
+
 TEST(a_followed_table_has_the_rows_of_the_whole)
 {
 	struct random random = { 6 };
@@ -353,6 +372,9 @@ int main(void)
 		cmocka_unit_test_teardown(lost_events_make_no_false_verdict, forget),
 		cmocka_unit_test_teardown(
 			a_pipe_past_the_limit_ends_with_the_figures_of_the_sorted_file, forget),
+		cmocka_unit_test_teardown(
+			a_late_line_still_lengthens_the_slice_of_a_thread_that_turned_up_elsewhere,
+			forget),
 		cmocka_unit_test_teardown(a_followed_table_has_the_rows_of_the_whole, forget),
 		cmocka_unit_test_teardown(the_gate_trips_while_the_pipe_is_open, forget),
 		cmocka_unit_test_teardown(

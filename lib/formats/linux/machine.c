@@ -41,7 +41,7 @@ uint32_t sv_linux_add_cpu(struct sv_linux_machine *machine, int64_t id, struct s
 		.id = id,
 		.processor = sv_roster_processor(machine->tracker->roster, id, error),
 		.thread = SV_NONE,
-		.idled_ns = machine->start_ns,
+		.touched_ns = machine->start_ns,
 		.last_ns = machine->start_ns,
 		.domain = SV_NONE,
 		.interrupts_track = SV_NONE,

@@ -83,8 +83,9 @@ struct sv_linux_cpu {
 	uint32_t thread; /* SV_NONE if it is idle, or unknown */
 	bool known;      /* which of those */
 	bool heard;      /* it has a record */
-	int64_t switched_ns, idled_ns;
-	int64_t last_ns; /* of its latest record, or else the start */
+	int64_t switched_ns;
+	int64_t touched_ns; /* when a line, perhaps of another processor, last settled its state */
+	int64_t last_ns;    /* of its latest record, or else the start */
 	struct sv_linux_gaps gaps;
 	SV_ARRAY(struct sv_linux_proviso) provisos;
 

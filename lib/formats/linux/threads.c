@@ -138,6 +138,7 @@ void sv_linux_lose_track(struct sv_linux_machine *machine, struct sv_linux_cpu *
 
 	if (index == SV_NONE)
 		return;
+	cpu->touched_ns = machine->threads.items[index].last_ns = now_ns;
 	sv_track_time(tracker, sv_max(cpu->last_ns, machine->threads.items[index].career.acted_ns));
 	vacate(machine, cpu);
 	add_act_now(machine, index, SV_LINUX_VANISHED);

@@ -113,7 +113,7 @@ static bool take_power(struct sv_linux_machine *machine, const struct sv_linux_l
 
 	if (line->kind == SV_LINUX_IDLE) {
 		machine->counts.idles++;
-		cpu->idled_ns = tracker->now_ns;
+		cpu->touched_ns = tracker->now_ns;
 		/* Idle injection enters these states from a thread, which keeps the processor. */
 		if (cpu->thread == SV_NONE)
 			sv_track_power(tracker, cpu->processor,
@@ -234,7 +234,7 @@ static bool cpu_is_past(const struct sv_linux_machine *machine, int64_t id, int6
 	const uint32_t index = sv_idmap_find(&machine->cpu_ids, id);
 	const struct sv_linux_cpu *cpu = index == SV_NONE ? NULL : &machine->cpus.items[index];
 
-	return cpu && (sv_max(cpu->last_ns, cpu->idled_ns) > time_ns || cpu->provisos.count);
+	return cpu && (sv_max(cpu->last_ns, cpu->touched_ns) > time_ns || cpu->provisos.count);
 }
 
 /* trace_pipe gives a line late if it was still being written when a later one was read. Nothing
