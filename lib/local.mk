@@ -42,7 +42,7 @@ lib_libcore_la_SOURCES = \
 	lib/model/series.c lib/model/series.h \
 	lib/model/sink.h \
 	lib/model/store.c lib/model/store.h \
-	lib/model/store_forget.c lib/model/store_forget.h \
+	lib/model/store_forget.c \
 	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/model/tracker.c lib/model/tracker.h \
 	lib/formats/faults.c lib/formats/faults.h \

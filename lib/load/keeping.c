@@ -1,7 +1,5 @@
 #include "load/keeping.h"
 
-#include "model/store_forget.h"
-
 #include <stdlib.h>
 #include <string.h>
 

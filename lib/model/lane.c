@@ -7,7 +7,8 @@
 enum {
 	MOST_SHARES = 2 * SV_LANE_FANOUT * SV_LANE_LEADERS * SV_LANE_LEVELS,
 	SLOTS = 2 * MOST_SHARES,
-	FEW_SHARES = 16
+	FEW_SHARES = 16,
+	SLICES_A_SUM = 4,
 };
 
 struct shares {
@@ -129,23 +130,40 @@ bool sv_lane_update_index(struct sv_lane *lane)
 /* The busy time before slice `index`, which may be the count. */
 static int64_t busy_before(const struct sv_lane *lane, size_t index)
 {
-	const struct sv_lane_slice *last = index ? &lane->slices.items[index - 1] : NULL;
+	const size_t sums = index / SLICES_A_SUM;
+	int64_t busy_ns = sums ? lane->busy_ns.items[sums - 1] : 0;
 
-	return last ? last->busy_before_ns + (last->stop_ns - last->start_ns) : 0;
+	for (size_t i = sums * SLICES_A_SUM; i < index; i++)
+		busy_ns += lane->slices.items[i].stop_ns - lane->slices.items[i].start_ns;
+	return busy_ns;
+}
+
+/* There is room for it. */
+static void note_sum(struct sv_lane *lane, size_t count)
+{
+	const struct sv_lane_slice *last = &lane->slices.items[count - 1];
+
+	if (count % SLICES_A_SUM == 0)
+		lane->busy_ns.items[count / SLICES_A_SUM - 1] =
+			busy_before(lane, count - 1) + (last->stop_ns - last->start_ns);
+	lane->busy_ns.count = count / SLICES_A_SUM;
 }
 
 bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uint32_t who,
 		    uint32_t job)
 {
-	const struct sv_lane_slice slice = { start_ns, stop_ns,
-					     busy_before(lane, lane->slices.count), who, job };
-
-	return SV_APPEND(lane->slices, slice);
+	if (!SV_RESERVE(lane->busy_ns, (lane->slices.count + 1) / SLICES_A_SUM) ||
+	    !SV_APPEND(lane->slices, (struct sv_lane_slice){ start_ns, stop_ns, who, job }))
+		return false;
+	note_sum(lane, lane->slices.count);
+	return true;
 }
 
 void sv_lane_drop_last(struct sv_lane *lane)
 {
 	size_t nodes = --lane->slices.count;
+
+	lane->busy_ns.count = lane->slices.count / SLICES_A_SUM;
 
 	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++) {
 		nodes /= SV_LANE_FANOUT;
@@ -157,13 +175,18 @@ void sv_lane_drop_last(struct sv_lane *lane)
 void sv_lane_forget(struct sv_lane *lane, int64_t time_ns)
 {
 	const size_t dropped = sv_lane_seek(lane, time_ns);
-	const int64_t dropped_ns = busy_before(lane, dropped);
 
 	SV_DROP_FIRST(lane->slices, dropped);
-	for (size_t i = 0; i < lane->slices.count; i++)
-		lane->slices.items[i].busy_before_ns -= dropped_ns;
+	lane->busy_ns.count = 0;
+	for (size_t count = 1; count <= lane->slices.count; count++)
+		note_sum(lane, count);
 	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++)
 		lane->index->levels[height].count = 0;
+}
+
+size_t sv_lane_bytes(const struct sv_lane *lane)
+{
+	return SV_BYTES(lane->slices) + SV_BYTES(lane->busy_ns);
 }
 
 void sv_lane_free(struct sv_lane *lane)
@@ -172,6 +195,7 @@ void sv_lane_free(struct sv_lane *lane)
 		free(lane->index->levels[height].items);
 	free(lane->index);
 	free(lane->slices.items);
+	free(lane->busy_ns.items);
 	*lane = (struct sv_lane){ 0 };
 }
 

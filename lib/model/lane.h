@@ -13,8 +13,7 @@ enum {
 
 struct sv_lane_slice {
 	int64_t start_ns, stop_ns;
-	int64_t busy_before_ns; /* the sum of all earlier slices */
-	uint32_t who;           /* the task on a processor's lane; the processor on a task's */
+	uint32_t who; /* the task on a processor's lane; the processor on a task's */
 	uint32_t job;
 };
 
@@ -31,6 +30,7 @@ struct sv_lane_index {
 /* A zeroed lane is empty. Slices never overlap, so their stops are sorted too. */
 struct sv_lane {
 	SV_ARRAY(struct sv_lane_slice) slices;
+	SV_ARRAY(int64_t) busy_ns; /* the sum of the first 4 slices, of the first 8, and so on */
 	struct sv_lane_index *index;
 };
 
@@ -41,6 +41,7 @@ bool sv_lane_update_index(struct sv_lane *lane);
 void sv_lane_drop_last(struct sv_lane *lane);
 /* Drops the slices that stop by that time, and the index. */
 void sv_lane_forget(struct sv_lane *lane, int64_t time_ns);
+size_t sv_lane_bytes(const struct sv_lane *lane);
 void sv_lane_free(struct sv_lane *lane);
 
 /* The first slice that stops after time_ns, or the count. */

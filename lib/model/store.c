@@ -186,12 +186,12 @@ bool sv_store_settle(struct sv_store *store, const struct sv_roster *roster)
 
 size_t sv_stored_job_seek(const struct sv_stored_task *task, int64_t time_ns)
 {
-	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(task->jobs, release_ns, time_ns - 1);
+	return SV_COUNT_BELOW(task->jobs, release_ns, time_ns);
 }
 
 size_t sv_marks_seek(const struct sv_marks *marks, int64_t time_ns)
 {
-	return time_ns == INT64_MIN ? 0 : SV_COUNT_UP_TO(marks->list, time_ns, time_ns - 1);
+	return SV_COUNT_BELOW(marks->list, time_ns, time_ns);
 }
 
 static int compare_job_number(const void *number, const void *job)

@@ -34,8 +34,7 @@ struct sv_stored_cpu {
 struct sv_stored_cluster {
 	struct sv_gauge frequency;
 	struct sv_marks marks; /* apart, since they may come long after their time */
-	/* A processor may first be named at the end, so the awake are counted as those not asleep.
-	 */
+	/* Not the awake, since a processor may first be named at the end. */
 	struct sv_gauge sleeping;
 	uint32_t processors;
 };
@@ -75,6 +74,8 @@ bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records);
 /* Gives the slices that a job claims that number, which may be SV_NO_JOB. */
 void sv_store_number_slices(struct sv_store *store, const struct sv_job *job, uint32_t number);
+/* The size of what forgetting could drop. */
+size_t sv_store_bytes(const struct sv_store *store);
 void sv_store_free(struct sv_store *store);
 
 /* The index of the job with that number, or SV_NONE. */

@@ -1,5 +1,5 @@
 /* Drops the oldest part of a store, so that an endless trace fits in memory. */
-#include "model/store_forget.h"
+#include "model/store.h"
 
 #include <stdlib.h>
 
@@ -62,7 +62,7 @@ bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records)
 		forget_marks(&store->clusters.items[i].marks, time_ns);
 	}
 	forget_marks(&store->marks, time_ns);
-	SV_DROP_FIRST(store->amounts, SV_COUNT_UP_TO(store->amounts, time_ns, time_ns - 1));
+	SV_DROP_FIRST(store->amounts, SV_COUNT_BELOW(store->amounts, time_ns, time_ns));
 	sv_log_forget(&store->log, records);
 	return forget_sleep(store, time_ns);
 }
@@ -81,13 +81,13 @@ size_t sv_store_bytes(const struct sv_store *store)
 	for (size_t i = 0; i < store->tasks.count; i++) {
 		const struct sv_stored_task *task = &store->tasks.items[i];
 
-		bytes += SV_BYTES(task->lane.slices) + SV_BYTES(task->jobs) +
+		bytes += sv_lane_bytes(&task->lane) + SV_BYTES(task->jobs) +
 			 SV_BYTES(task->marks.list);
 		for (size_t kind = 0; kind < SV_TASK_LEVELS; kind++)
 			bytes += sv_series_bytes(&task->levels[kind]);
 	}
 	for (size_t i = 0; i < store->cpus.count; i++)
-		bytes += SV_BYTES(store->cpus.items[i].lane.slices) +
+		bytes += sv_lane_bytes(&store->cpus.items[i].lane) +
 			 gauge_bytes(&store->cpus.items[i].asleep) +
 			 sv_series_bytes(&store->cpus.items[i].lost);
 	for (size_t i = 0; i < store->clusters.count; i++)

@@ -249,8 +249,7 @@ static void bench_shape(const char *program, const struct shape *shape)
 	remove(trace.text);
 }
 
-/* Every a+ starts a match that fails only at the end, which a backtracking matcher never finishes.
- */
+/* Every a+ starts a match that fails only at the end: backtracking would never finish. */
 static void bench_chains(const char *program)
 {
 	const struct path trace = scratch_path("chains.json");
