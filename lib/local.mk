@@ -97,12 +97,14 @@ lib_libcore_la_SOURCES = \
 	lib/output/page.h \
 	lib/output/page_tables.c \
 	lib/output/page_totals.c \
+	lib/output/prose.c lib/output/prose.h \
 	lib/output/span_tables.c lib/output/span_tables.h \
 	lib/output/summary.h \
 	lib/output/summary_data.c \
 	lib/output/summary_text.c \
 	lib/output/table.c lib/output/table.h \
 	lib/output/tables.c lib/output/tables.h \
+	lib/output/totals.c lib/output/totals.h \
 	lib/output/value.c lib/output/value.h
 
 lib_LTLIBRARIES = lib/libschedview.la

@@ -1,5 +1,6 @@
 #include "schedview/option_table.h"
 
+#include "output/prose.h"
 #include "output/value.h"
 
 enum {

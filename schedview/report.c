@@ -2,6 +2,7 @@
 
 #include "output/events.h"
 #include "output/explanations.h"
+#include "output/prose.h"
 #include "schedview/destination.h"
 #include "ui/print.h"
 #include "ui/session.h"

@@ -1,5 +1,6 @@
 #include "ui/print.h"
 
+#include "output/prose.h"
 #include "output/value.h"
 #include "ui/control/actions.h"
 #include "ui/frame.h"

@@ -1,6 +1,9 @@
 /* One row for each trace of a batch. */
 #include "output/summary.h"
 
+#include "output/prose.h"
+#include "output/totals.h"
+
 struct batch {
 	const struct sv_batch_row *rows;
 	size_t count;

@@ -1,6 +1,8 @@
 /* The figures of a comparison, one by one. */
 #include "output/comparison.h"
 
+#include "output/totals.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,9 @@
 /* A comparison as CSV or JSON. */
 #include "output/comparison.h"
 
+#include "output/prose.h"
+#include "output/totals.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 

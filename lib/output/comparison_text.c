@@ -3,6 +3,7 @@
 #include "analysis/parting.h"
 #include "output/comparison.h"
 #include "output/page.h"
+#include "output/prose.h"
 
 #include <inttypes.h>
 #include <string.h>

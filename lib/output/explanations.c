@@ -2,6 +2,7 @@
 
 #include "analysis/causes.h"
 #include "analysis/explain.h"
+#include "output/prose.h"
 #include "output/summary.h"
 #include "output/tables.h"
 

@@ -1,5 +1,7 @@
 #include "base/unicode.h"
 #include "output/page.h"
+#include "output/prose.h"
+#include "output/totals.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 
 #include "analysis/metrics.h"
 #include "output/table.h"
+#include "output/totals.h"
 
 /* The parts to give in full. JSON always has them all. */
 struct sv_sections {

@@ -1,6 +1,8 @@
 /* The summary for programs: JSON, and CSV with the row names of schedsim's own analyser. */
 #include "output/summary.h"
 
+#include "output/totals.h"
+
 #include <inttypes.h>
 
 struct member {

@@ -1,6 +1,8 @@
 /* The summary for people, on one screen: the verdict, the worst of the trace, then the totals. */
 #include "output/page.h"
 
+#include "output/prose.h"
+
 #include <stdlib.h>
 #include <string.h>
 

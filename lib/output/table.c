@@ -1,6 +1,7 @@
 #include "output/table.h"
 
 #include "base/unicode.h"
+#include "output/prose.h"
 
 /* One long name must not push every other row's figures off the screen. */
 enum {

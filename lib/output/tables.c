@@ -4,6 +4,7 @@
 #include "analysis/metrics.h"
 #include "output/events.h"
 #include "output/span_tables.h"
+#include "output/totals.h"
 
 #include <stdlib.h>
 #include <string.h>

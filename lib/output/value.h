@@ -1,4 +1,4 @@
-/* A value of a report, with what is needed to write it in any form; and the list of totals. */
+/* A value of a report, with what is needed to write it in any form. */
 #ifndef SV_OUTPUT_VALUE_H
 #define SV_OUTPUT_VALUE_H
 
@@ -55,31 +55,5 @@ bool sv_value_is_known(struct sv_value value);
 void sv_value_add(struct sv_text *text, struct sv_value value, enum sv_form form);
 /* Rounded and with its unit. A long string is cut. */
 struct sv_figure sv_value_readable(struct sv_value value);
-
-struct sv_total {
-	const char *key, *label;
-	enum sv_value_kind kind;
-	size_t offset;
-};
-
-/* In the order of the JSON summary; NULL past the last. */
-const struct sv_total *sv_total_at(size_t index);
-const struct sv_total *sv_total_named(const char *key);
-struct sv_value sv_total_value(const struct sv_total *total, const struct sv_totals *totals);
-
-enum {
-	SV_STAT_COUNT = 7
-};
-
-const char *sv_status_name(enum sv_job_status status);
-const char *sv_stat_name(size_t index);
-int64_t sv_stat_value(const struct sv_stats *stats, size_t index);
-
-/* Writes the text out and empties it. Write errors are left for the caller to find in `out`. */
-bool sv_flush_text(struct sv_text *text, FILE *out, struct sv_error *error);
-/* Adds a string made printable, in at least `width` columns; negative pads on the right. */
-void sv_text_add_padded(struct sv_text *text, const char *string, int width);
-/* Adds the words and a newline, starting at column `indent`, in lines that fit 79 columns. */
-void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent);
 
 #endif

@@ -4,6 +4,7 @@
 #include "export/kinds.h"
 #include "output/comparison.h"
 #include "output/explanations.h"
+#include "output/prose.h"
 #include "output/tables.h"
 #include "ui/control/input.h"
 #include "ui/frame.h"

@@ -1,5 +1,6 @@
 #include "ui/control/key_list.h"
 
+#include "output/prose.h"
 #include "output/value.h"
 #include "ui/control/actions.h"
 

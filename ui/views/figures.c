@@ -1,6 +1,7 @@
 #include "ui/views/figures.h"
 
 #include "analysis/intervals.h"
+#include "output/totals.h"
 #include "output/value.h"
 #include "ui/place.h"
 

@@ -4,6 +4,7 @@
 #include "analysis/intervals.h"
 #include "analysis/misses.h"
 #include "export/chrome/book.h"
+#include "output/totals.h"
 #include "output/value.h"
 
 #include <inttypes.h>

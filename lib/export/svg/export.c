@@ -3,6 +3,7 @@
 #include "analysis/intervals.h"
 #include "base/unicode.h"
 #include "export/svg/figure.h"
+#include "output/prose.h"
 
 #include <stdlib.h>
 #include <string.h>

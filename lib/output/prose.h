@@ -1,0 +1,16 @@
+/* Text for people: padded, wrapped and written out. */
+#ifndef SV_OUTPUT_PROSE_H
+#define SV_OUTPUT_PROSE_H
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+/* Writes the text out and empties it. Write errors are left for the caller to find in `out`. */
+bool sv_flush_text(struct sv_text *text, FILE *out, struct sv_error *error);
+/* Adds a string made printable, in at least `width` columns; negative pads on the right. */
+void sv_text_add_padded(struct sv_text *text, const char *string, int width);
+/* Adds the words and a newline, starting at column `indent`, in lines that fit 79 columns. */
+void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent);
+
+#endif
