@@ -1,5 +1,6 @@
 /* UTF-8, what may reach a terminal, and the tables that hold names and ids. */
 #include "base/unicode.h"
+#include "output/prose.h"
 #include "tests/support/unit.h"
 
 #include <jansson.h>
@@ -130,9 +131,19 @@ TEST(ids_of_any_size_are_mapped)
 	sv_idmap_free(&map);
 }
 
+TEST(a_report_breaks_no_word)
+{
+	struct sv_text text = { 0 };
+
+	sv_text_add_wrapped(&text, "in /a/long/path/name: two misses", 70);
+	assert_contains(sv_text_string(&text), " /a/long/path/name:\n");
+	sv_text_free(&text);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_report_breaks_no_word),
 		cmocka_unit_test(every_character_survives_encoding),
 		cmocka_unit_test(an_invalid_sequence_is_replaced_a_byte_at_a_time),
 		cmocka_unit_test(controls_become_visible),

@@ -31,8 +31,10 @@ void sv_text_add_padded(struct sv_text *text, const char *string, int width)
 void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent)
 {
 	while (*words) {
-		const char *const end = words + sv_line_length(words, PAGE_WIDTH - indent);
+		const char *end = words + sv_line_length(words, PAGE_WIDTH - indent);
 
+		/* A path that is longer than a line can still be copied. */
+		end += strcspn(end, " ");
 		while (words < end) {
 			char printable[SV_PRINTABLE_MAX];
 

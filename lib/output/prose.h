@@ -10,7 +10,8 @@
 bool sv_flush_text(struct sv_text *text, FILE *out, struct sv_error *error);
 /* Adds a string made printable, in at least `width` columns; negative pads on the right. */
 void sv_text_add_padded(struct sv_text *text, const char *string, int width);
-/* Adds the words and a newline, starting at column `indent`, in lines that fit 79 columns. */
+/* Adds the words and a newline, starting at column `indent`, in lines that fit 79 columns
+ * unless one word does not. */
 void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent);
 
 #endif
