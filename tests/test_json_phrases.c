@@ -135,7 +135,7 @@ int main(void)
 	static const char *const separators[] = { ",", ",\n  ", "\r\n" },
 				 *const colons[] = { ":", ": " },
 				 *const commas[] = { ",", ", ", ",\n      " };
-	static struct trial trial = { .random = { 1 } };
+	struct trial trial = { .random = { 1 } };
 	bool sound = true;
 
 	for (int writer = 0; writer < WRITERS && sound; writer++) {
@@ -143,6 +143,7 @@ int main(void)
 		trial.separator = RANDOM_PICK(&trial.random, separators);
 		trial.colon = RANDOM_PICK(&trial.random, colons);
 		trial.comma = RANDOM_PICK(&trial.random, commas);
+		assert(trial.separator);
 		for (int i = 0; i < OBJECTS && sound; i++)
 			sound = agree_on_one(&trial);
 	}

@@ -39,7 +39,9 @@ static bool skips_digits(const struct haystack *haystack, char needle)
 
 static bool finds_digit_or(const struct haystack *haystack, char needle)
 {
-	return sv_length_to_digit_or(haystack->start, is_digit(needle) ? '\\' : needle, MOST) ==
+	if (is_digit(needle))
+		needle = '\\';
+	return sv_length_to_digit_or(haystack->start, needle, MOST) ==
 	       (haystack->distance < MOST ? haystack->distance : MOST);
 }
 

@@ -280,7 +280,7 @@ void sv_schedsim_learn(struct sv_schedsim_decoder *decoder, const char *from,
 size_t sv_schedsim_decode_known(struct sv_schedsim_decoder *decoder, struct sv_window *window,
 				struct sv_schedsim_entry *entries, size_t most)
 {
-	struct sv_json_token last_time = { 0 };
+	struct sv_json_token last_time = { .text = "" };
 	int64_t time_ns = SV_UNKNOWN;
 	const char *at = window->at;
 	size_t count = 0;
