@@ -18,7 +18,7 @@ static const struct part {
 	const char *name, *keys;
 } parts[] = {
 	{ "Timeline", "1 l L + + + + + + + + + + + + + + + + + + - 0 j j w b G g e e E f 0 p p" },
-	{ "a range", ":start\r v :end\r h h 4 1 \033\033" },
+	{ "a range", ":start\r v :end\r h h 4 1 :cancel\r" },
 	{ "Tasks", "2 j j G \r" },
 	{ "Misses", "3 j j G g \006 \r" },
 	{ "Metrics", "4 j G" },
