@@ -108,7 +108,7 @@ static int step_thread(struct writer *writer, struct calls *calls, struct event 
 
 struct workload make_chrome(int64_t bytes)
 {
-	struct workload workload = { scratch_path("events.json"), 0 };
+	struct workload workload = { scratch_path("events.json"), 0, "--deadline=*_7=10ms" };
 	struct writer writer = begin_file(workload.path.text);
 	struct calls calls[THREADS] = { 0 };
 	struct random random = { 1 };

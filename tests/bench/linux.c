@@ -109,7 +109,7 @@ static void add_seconds(struct sv_text *block, int64_t seconds)
 
 static struct workload make_shape(const struct shape *shape, int64_t bytes)
 {
-	struct workload workload = { scratch_path("kernel.txt"), 0 };
+	struct workload workload = { scratch_path("kernel.txt"), 0, "--implicit-deadlines" };
 	struct writer writer = { .random = { 1 },
 				 .shape = shape,
 				 .threads = calloc((size_t)shape->threads, sizeof(*writer.threads)),

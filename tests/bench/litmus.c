@@ -97,7 +97,8 @@ struct workload make_litmus(int64_t bytes)
 	REQUIRE(tile);
 	simulate_tile(tile, records / tiles);
 
-	const struct workload workload = { make_folder(), tiles * tile->jobs };
+	const struct workload workload = { make_folder(), tiles * tile->jobs,
+					   "--implicit-deadlines" };
 
 	for (int cpu = 0; cpu < RECORDING_FILES; cpu++) {
 		FILE *file = create_file(cpu);

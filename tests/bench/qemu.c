@@ -56,7 +56,7 @@ static void add_write(struct writer *writer, uint64_t number)
 /* Its declarations lie beside it. */
 struct workload make_qemu(int64_t bytes)
 {
-	struct workload workload = { scratch_path("trace-1"), 0 };
+	struct workload workload = { scratch_path("trace-1"), 0, "--deadline=qcow2_write=330us" };
 	struct writer writer = { .log.pid = 13932, .random = { 1 }, .now_ns = 1000000000 };
 	struct sv_text *text = &writer.log.text;
 	FILE *file = fopen(workload.path.text, "w");

@@ -41,7 +41,7 @@ static struct tour_times tour_of(const char *program, const struct workload *wor
 	struct tour_times times = { 0 };
 
 	while (tours--)
-		take_tour(ARGUMENTS(program, "--implicit-deadlines", workload->path.text), &times);
+		take_tour(ARGUMENTS(program, workload->deadlines, workload->path.text), &times);
 	return times;
 }
 

@@ -21,7 +21,8 @@ struct workload make_schedsim(int64_t bytes)
 					 .overruns = 0.05,
 					 .bytes = bytes };
 	struct truth truth;
-	struct workload workload = { simulate_file(&plan, "schedsim.json", &truth), 0 };
+	struct workload workload = { simulate_file(&plan, "schedsim.json", &truth), 0,
+				     "--implicit-deadlines" };
 
 	for (size_t i = 0; i < truth.tasks.count; i++)
 		workload.jobs += (int64_t)truth.tasks.items[i].jobs.count;

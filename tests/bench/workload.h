@@ -7,6 +7,7 @@
 struct workload {
 	struct path path; /* a scratch file, or a folder of nothing else; its user removes it */
 	int64_t jobs;     /* or spans */
+	const char *deadlines; /* the option that gives the viewer some */
 };
 
 /* Each writes about that many bytes, in bounded memory. */
