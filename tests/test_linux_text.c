@@ -237,6 +237,14 @@ TEST(lines_out_of_order_are_sorted)
 	assert_equal(thread_metrics(kernel.trace, 7)->run_time_ns, US(100));
 }
 
+TEST(a_quoted_head_is_text_even_under_the_head_of_the_line_above)
+{
+	assert_equal(load("                            a-7 [000] 5.000100: note: x\n"
+			  "b-8 [000] 5.000200: note:   a-7 [000] 5.000300: note: x\n")
+			     ->duration_ns,
+		     US(100));
+}
+
 TEST(a_window_on_the_recorded_clock)
 {
 	load(TWO_SWITCHES);
@@ -358,6 +366,8 @@ int main(void)
 		cmocka_unit_test_teardown(systrace_html, forget),
 		cmocka_unit_test_teardown(what_cannot_be_read_says_why, forget),
 		cmocka_unit_test_teardown(lines_out_of_order_are_sorted, forget),
+		cmocka_unit_test_teardown(
+			a_quoted_head_is_text_even_under_the_head_of_the_line_above, forget),
 		cmocka_unit_test_teardown(a_window_on_the_recorded_clock, forget),
 		cmocka_unit_test_teardown(records_are_read_back, forget),
 		cmocka_unit_test_teardown(cut_at_every_offset, forget),

@@ -165,7 +165,8 @@ static inline int64_t three_digits(const char *at)
 }
 
 /* Most heads are laid out as the last, and in the same second: then nothing has to be searched for
- * but the thread. */
+ * but the thread. An earlier colon could end another head, and a line must read alike wherever it
+ * stands. */
 static bool parse_like_last(const char *start, const char *end,
 			    const struct sv_linux_layout *layout, struct sv_linux_line *line)
 {
@@ -177,7 +178,7 @@ static bool parse_like_last(const char *start, const char *end,
 			  *const fraction = start + layout->fraction,
 			  *const colon = start + layout->colon;
 
-	if (*colon != ':' || sv_skip_digits(fraction) != colon ||
+	if (sv_find_either(start, ':', '\n') != colon || sv_skip_digits(fraction) != colon ||
 	    memcmp(flags_end, layout->second, layout->fraction - layout->flags_end) != 0 ||
 	    cpu[-1] != '[' || sv_skip_digits(cpu) != cpu + CPU_DIGITS || cpu[CPU_DIGITS] != ']' ||
 	    cpu[CPU_DIGITS + 1] != ' ' || sv_find_either(flags, ' ', ']') != flags_end)
