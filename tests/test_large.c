@@ -121,6 +121,19 @@ TEST(a_range_is_measured_beside_the_keys)
 	screen_close(screen);
 }
 
+TEST(a_command_after_a_search_starts_from_what_it_found)
+{
+	struct screen *screen = screen_begin(large_trace().text, NULL);
+	const char *commands[] = { "events", "search sim_finished", "timeline" };
+
+	screen->settings.commands.items = commands;
+	screen->settings.commands.count = SV_COUNT(commands);
+	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
+		;
+	assert_equal(screen->viewer.at.cursor_ns, screen->viewer.run->roster.facts.end_ns);
+	screen_close(screen);
+}
+
 TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 {
 	struct sv_trace *prepared = load_file(large_trace().text, NULL),
@@ -213,6 +226,7 @@ int main(void)
 		cmocka_unit_test(
 			frames_during_a_load_count_every_miss_and_the_last_has_every_figure),
 		cmocka_unit_test(a_range_is_measured_beside_the_keys),
+		cmocka_unit_test(a_command_after_a_search_starts_from_what_it_found),
 		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),
 		cmocka_unit_test(
 			of_very_many_misses_the_worst_and_the_short_have_their_holders_named),

@@ -1,6 +1,7 @@
 #include "ui/control/actions.h"
 
 #include "ui/control/handlers.h"
+#include "ui/control/search.h"
 
 #include <string.h>
 
@@ -190,6 +191,9 @@ bool sv_run_start_commands(struct sv_viewer *viewer, struct sv_error *error)
 		if (!sv_run_command(viewer, command, &failure))
 			return sv_fail(error, failure.code, "-c '%s': %s", command, failure.text);
 		sv_viewer_accept_timing(viewer);
+		/* The next command starts from what a search finds. */
+		while (viewer->search.rows_left && sv_viewer_refresh(viewer))
+			sv_search_on(viewer);
 	}
 	return true;
 }

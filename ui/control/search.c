@@ -1,11 +1,14 @@
 #include "ui/control/search.h"
 
+#include "base/clock.h"
 #include "ui/place.h"
 
 #include <string.h>
 
 enum {
-	ROWS_A_STEP = 4096
+	/* A view of no more rows is searched whole. Any other takes turns with the keys. */
+	FEW_ROWS = 4096,
+	STEP_MS = 4,
 };
 
 /* Case matters only to a pattern that has a capital. */
@@ -21,16 +24,18 @@ void sv_search_on(struct sv_viewer *viewer)
 	const struct sv_view_state *state = &viewer->views[viewer->at.view];
 	const char *pattern = sv_text_string(&search->pattern);
 	const uint64_t shortages = sv_shortages();
+	const int64_t until_ms = state->count > FEW_ROWS ? sv_now_ms() + STEP_MS : INT64_MAX;
 	struct sv_text text = { 0 };
 	bool found = false;
 
 	search->rows_left *= state->count > 0;
-	for (int i = 0; i < ROWS_A_STEP && search->rows_left && !found; i++, search->rows_left--) {
+	for (bool goes_on = true; goes_on && search->rows_left; search->rows_left--) {
 		search->row = (search->row + (search->direction > 0 ? 1 : state->count - 1)) %
 			      state->count;
 		sv_text_clear(&text);
 		sv_view_of(viewer->at.view)->add_row_text(viewer, search->row, &text);
 		found = holds(sv_text_string(&text), pattern);
+		goes_on = !found && sv_now_ms() < until_ms;
 	}
 	sv_text_free(&text);
 	sv_viewer_check_memory(viewer, sv_shortages() == shortages);
