@@ -3,12 +3,14 @@
 #include <math.h>
 #include <string.h>
 
+static int64_t active_cores(const struct sv_stored_cluster *cluster, double sleeping)
+{
+	return cluster->processors ? cluster->processors - (int64_t)sleeping : SV_UNKNOWN;
+}
+
 int64_t sv_active_cores_at(const struct sv_stored_cluster *cluster, int64_t time_ns)
 {
-	return cluster->processors
-		       ? cluster->processors -
-				 (int64_t)sv_series_at_or(&cluster->sleeping.series, time_ns, 0)
-		       : SV_UNKNOWN;
+	return active_cores(cluster, sv_series_at_or(&cluster->sleeping.series, time_ns, 0));
 }
 
 double sv_top_mhz(const struct sv_run *run, uint32_t cluster)
@@ -38,26 +40,30 @@ static bool walk_cluster(const struct sv_run *run, uint32_t index, struct sv_ran
 {
 	const struct sv_stored_cluster *cluster = &run->store->clusters.items[index];
 	const struct sv_range range = sv_clip_to_trace(window, &run->roster.facts);
+	const bool counts_cores = kind != SV_INTERVALS_FREQUENCY && !run->roster.facts.hides_sleep;
+	const struct sv_series none = { 0 };
+	struct sv_series_walk frequency =
+		sv_series_walk_from(kind != SV_INTERVALS_CORES ? &cluster->frequency.series : &none,
+				    range.from_ns, NAN);
+	struct sv_series_walk sleeping = sv_series_walk_from(
+		counts_cores ? &cluster->sleeping.series : &none, range.from_ns, 0);
 	struct sv_interval open = { run->roster.clusters.items[index].id, range.from_ns,
 				    range.from_ns, NAN, SV_UNKNOWN };
 
 	while (open.stop_ns < range.to_ns) {
-		struct sv_interval next = { open.cluster, open.stop_ns, range.to_ns, NAN,
-					    SV_UNKNOWN };
+		if (frequency.until_ns == open.stop_ns)
+			sv_series_walk_on(&frequency);
+		if (sleeping.until_ns == open.stop_ns)
+			sv_series_walk_on(&sleeping);
 
-		if (kind != SV_INTERVALS_CORES) {
-			next.frequency_mhz =
-				sv_series_at(&cluster->frequency.series, next.start_ns);
-			next.stop_ns = sv_min(
-				next.stop_ns,
-				sv_series_next_change(&cluster->frequency.series, next.start_ns));
-		}
-		if (kind != SV_INTERVALS_FREQUENCY && !run->roster.facts.hides_sleep) {
-			next.active_cores = sv_active_cores_at(cluster, next.start_ns);
-			next.stop_ns = sv_min(
-				next.stop_ns,
-				sv_series_next_change(&cluster->sleeping.series, next.start_ns));
-		}
+		struct sv_interval next = {
+			open.cluster,
+			open.stop_ns,
+			sv_min(range.to_ns, sv_min(frequency.until_ns, sleeping.until_ns)),
+			frequency.value,
+			counts_cores ? active_cores(cluster, sleeping.value) : SV_UNKNOWN,
+		};
+
 		if (same_values(&open, &next))
 			next.start_ns = open.start_ns;
 		else if (says_something(&open) && !visit(&open, context))

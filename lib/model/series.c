@@ -60,11 +60,30 @@ double sv_series_at(const struct sv_series *series, int64_t time_ns)
 	return sv_series_at_or(series, time_ns, NAN);
 }
 
+static int64_t time_or_never(const struct sv_series *series, size_t index)
+{
+	return index < series->points.count ? time_of(series, index) : INT64_MAX;
+}
+
 int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns)
 {
-	const size_t count = sv_series_count_up_to(series, time_ns);
+	return time_or_never(series, sv_series_count_up_to(series, time_ns));
+}
 
-	return count < series->points.count ? time_of(series, count) : INT64_MAX;
+struct sv_series_walk sv_series_walk_from(const struct sv_series *series, int64_t time_ns,
+					  double initial)
+{
+	const size_t passed = sv_series_count_up_to(series, time_ns);
+
+	return (struct sv_series_walk){ series, passed,
+					passed ? value_of(series, passed - 1) : initial,
+					time_or_never(series, passed) };
+}
+
+void sv_series_walk_on(struct sv_series_walk *walk)
+{
+	walk->value = value_of(walk->series, walk->passed++);
+	walk->until_ns = time_or_never(walk->series, walk->passed);
 }
 
 bool sv_series_any(const struct sv_series *series, struct sv_range range)

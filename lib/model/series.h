@@ -41,6 +41,20 @@ void sv_series_truncate(struct sv_series *series, size_t count);
 size_t sv_series_bytes(const struct sv_series *series);
 void sv_series_free(struct sv_series *series);
 
+/* Reads a series forwards, with one search in all. */
+struct sv_series_walk {
+	const struct sv_series *series;
+	size_t passed;
+	double value;
+	int64_t until_ns; /* the next change, or INT64_MAX */
+};
+
+/* `initial` is the value before the first point. */
+struct sv_series_walk sv_series_walk_from(const struct sv_series *series, int64_t time_ns,
+					  double initial);
+/* Passes the next change. There must be one. */
+void sv_series_walk_on(struct sv_series_walk *walk);
+
 bool sv_gauge_set(struct sv_gauge *gauge, int64_t time_ns, double value);
 /* The integral over the range, in value x nanoseconds. Time before the first point adds 0. */
 double sv_gauge_area(const struct sv_gauge *gauge, struct sv_range range);
