@@ -19,7 +19,7 @@ static struct sv_range random_range(struct random *random, int64_t end_ns)
 static void check_lane(const struct sv_lane *lane, struct sv_range range, bool exact_leader)
 {
 	int64_t held_ns[MOST_HOLDERS] = { 0 }, busy_ns = 0, most_ns = 0;
-	const struct sv_lane_slice *at_start = NULL;
+	const struct sv_lane_slice *at_start = NULL, *at_end = NULL;
 
 	for (size_t i = 0; i < lane->slices.count; i++) {
 		const struct sv_lane_slice *slice = &lane->slices.items[i];
@@ -32,10 +32,18 @@ static void check_lane(const struct sv_lane *lane, struct sv_range range, bool e
 		most_ns = sv_max(most_ns, held_ns[slice->who] += overlap_ns);
 		if (slice->start_ns <= range.from_ns)
 			at_start = slice;
+		if (slice->stop_ns >= range.to_ns)
+			at_end = slice;
 	}
 
 	const uint32_t leader = sv_lane_leader(lane, range);
+	struct sv_stretch next =
+		sv_lane_stretch(lane, (struct sv_range){ INT64_MIN, range.from_ns });
 
+	sv_stretch_move(&next, range);
+	assert_equal(sv_stretch_busy_ns(&next), busy_ns);
+	assert_ptr_equal(sv_stretch_left(&next), at_start);
+	assert_ptr_equal(sv_stretch_right(&next), at_end);
 	assert_equal(sv_lane_busy_ns(lane, range), busy_ns);
 	assert_ptr_equal(sv_lane_at(lane, range.from_ns), at_start);
 	assert_equal(leader == SV_NONE, busy_ns == 0);

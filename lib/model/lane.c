@@ -209,28 +209,63 @@ size_t sv_lane_count(const struct sv_lane *lane, struct sv_range range)
 	return sv_lane_seek(lane, range.to_ns) - sv_lane_seek(lane, range.from_ns);
 }
 
-const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns)
+/* Slice `index`, which may be the count, if it starts by then. */
+static const struct sv_lane_slice *started(const struct sv_lane *lane, size_t index,
+					   int64_t time_ns)
 {
-	const size_t index = sv_lane_seek(lane, time_ns);
-
 	return index < lane->slices.count && lane->slices.items[index].start_ns <= time_ns
 		       ? &lane->slices.items[index]
 		       : NULL;
 }
 
-static int64_t busy_up_to(const struct sv_lane *lane, int64_t time_ns)
+const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns)
 {
-	const size_t index = sv_lane_seek(lane, time_ns);
-	const bool within =
-		index < lane->slices.count && lane->slices.items[index].start_ns < time_ns;
-
-	return busy_before(lane, index) +
-	       (within ? time_ns - lane->slices.items[index].start_ns : 0);
+	return started(lane, sv_lane_seek(lane, time_ns), time_ns);
 }
 
-int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range)
+struct sv_stretch sv_lane_stretch(const struct sv_lane *lane, struct sv_range range)
 {
-	return busy_up_to(lane, range.to_ns) - busy_up_to(lane, range.from_ns);
+	return (struct sv_stretch){ lane, range, sv_lane_seek(lane, range.from_ns),
+				    sv_lane_seek(lane, range.to_ns) };
+}
+
+void sv_stretch_move(struct sv_stretch *stretch, struct sv_range range)
+{
+	const struct sv_lane *lane = stretch->lane;
+
+	stretch->first = range.from_ns == stretch->range.to_ns ? stretch->last
+							       : sv_lane_seek(lane, range.from_ns);
+	stretch->last = sv_lane_seek(lane, range.to_ns);
+	stretch->range = range;
+}
+
+const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch)
+{
+	return started(stretch->lane, stretch->first, stretch->range.from_ns);
+}
+
+const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch)
+{
+	const struct sv_lane *lane = stretch->lane;
+	const int64_t to_ns = stretch->range.to_ns;
+	const bool stops_with_it = stretch->last > stretch->first &&
+				   lane->slices.items[stretch->last - 1].stop_ns == to_ns;
+
+	return started(lane, stretch->last - stops_with_it, to_ns - 1);
+}
+
+/* `index` is sv_lane_seek() of the time. */
+static int64_t busy_up_to(const struct sv_lane *lane, size_t index, int64_t time_ns)
+{
+	const struct sv_lane_slice *slice = started(lane, index, time_ns);
+
+	return busy_before(lane, index) + (slice ? time_ns - slice->start_ns : 0);
+}
+
+int64_t sv_stretch_busy_ns(const struct sv_stretch *stretch)
+{
+	return busy_up_to(stretch->lane, stretch->last, stretch->range.to_ns) -
+	       busy_up_to(stretch->lane, stretch->first, stretch->range.from_ns);
 }
 
 /* Adds whole slices, climbing to the index wherever it has a node for a run of them. */
@@ -255,10 +290,12 @@ static void add_whole(struct shares *shares, const struct sv_lane *lane, size_t 
 	}
 }
 
-uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range)
+uint32_t sv_stretch_leader(const struct sv_stretch *stretch)
 {
-	const size_t first = sv_lane_seek(lane, range.from_ns);
-	const size_t last = SV_COUNT_UP_TO(lane->slices, start_ns, range.to_ns - 1);
+	const struct sv_lane *lane = stretch->lane;
+	const struct sv_range range = stretch->range;
+	const size_t first = stretch->first;
+	const size_t last = stretch->last + (started(lane, stretch->last, range.to_ns - 1) != NULL);
 	struct shares shares;
 
 	if (first >= last)
@@ -276,4 +313,18 @@ uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range)
 		  (double)sv_range_overlap(range, right->start_ns, right->stop_ns));
 	add_whole(&shares, lane, first + 1, last - 1);
 	return shares.who[largest_share(&shares)];
+}
+
+int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range)
+{
+	const struct sv_stretch stretch = sv_lane_stretch(lane, range);
+
+	return sv_stretch_busy_ns(&stretch);
+}
+
+uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range)
+{
+	const struct sv_stretch stretch = sv_lane_stretch(lane, range);
+
+	return sv_stretch_leader(&stretch);
 }

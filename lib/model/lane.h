@@ -50,9 +50,27 @@ size_t sv_lane_seek(const struct sv_lane *lane, int64_t time_ns);
 size_t sv_lane_count(const struct sv_lane *lane, struct sv_range range);
 /* The slice that holds time_ns, or NULL. */
 const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns);
+
+/* A range of a lane, once it has been searched for. Asking about it needs no more searches. */
+struct sv_stretch {
+	const struct sv_lane *lane;
+	struct sv_range range;
+	size_t first, last; /* sv_lane_seek() of each end */
+};
+
+struct sv_stretch sv_lane_stretch(const struct sv_lane *lane, struct sv_range range);
+/* Makes it another range of its lane. The one that follows it is the quickest to find. */
+void sv_stretch_move(struct sv_stretch *stretch, struct sv_range range);
+/* The slice that holds its first nanosecond, or its last; or NULL. */
+const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch);
+const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch);
+int64_t sv_stretch_busy_ns(const struct sv_stretch *stretch);
+/* Who held the most of it, or SV_NONE. It is for drawing: where more than SV_LANE_LEADERS share a
+ * node, the least of them are left out of the count. */
+uint32_t sv_stretch_leader(const struct sv_stretch *stretch);
+
+/* The same, for one question. */
 int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range);
-/* Who held the most of the range, or SV_NONE. It is for drawing: where more than
- * SV_LANE_LEADERS share a node, the least of them are left out of the count. */
 uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range);
 
 #endif

@@ -69,6 +69,7 @@ static bool keep_level(void *self, const struct sv_level *level)
 	if ((int)level->kind < SV_TASK_LEVELS) {
 		struct sv_stored_task *task = task_at(store, level->owner);
 
+		store->raised[level->kind] |= level->value > 0;
 		return task &&
 		       sv_series_set(&task->levels[level->kind], level->time_ns, level->value);
 	}
@@ -110,6 +111,7 @@ static bool keep_mark(void *self, const struct sv_mark *mark)
 
 	struct sv_stored_task *task = task_at(self, mark->task);
 
+	store->has_actions |= mark->kind == SV_MARK_ACTION;
 	if (task && mark->kind == SV_MARK_LONE_MISS)
 		task->has_lone_misses = true;
 	return task && insert_mark(&task->marks, mark);

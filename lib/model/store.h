@@ -53,6 +53,8 @@ struct sv_store {
 	struct sv_marks marks; /* those of processors */
 	SV_ARRAY(struct sv_amount) amounts;
 	struct sv_record_log log;
+	bool raised[SV_TASK_LEVELS]; /* above 0, for any task at any time */
+	bool has_actions;
 
 	SV_ARRAY(struct sv_sleep_change) sleep_changes;
 	size_t sleep_changes_counted;

@@ -2,29 +2,8 @@
 
 enum {
 	SUBJECT_WIDTH = 7,
-	WORDS_WIDTH = 10,
-	MARKS_LOOKED_AT = 200
+	WORDS_WIDTH = 10
 };
-
-static bool has_level(const struct sv_run *run, enum sv_level_kind level)
-{
-	for (uint32_t task = 0; task < run->store->tasks.count; task++)
-		if (sv_series_any(&sv_run_task(run, task)->levels[level], SV_ALL_TIME))
-			return true;
-	return false;
-}
-
-static bool has_actions(const struct sv_run *run)
-{
-	for (uint32_t task = 0; task < run->store->tasks.count; task++) {
-		const struct sv_marks *marks = &sv_run_task(run, task)->marks;
-
-		for (size_t i = 0; i < marks->list.count && i < MARKS_LOOKED_AT; i++)
-			if (marks->list.items[i].kind == SV_MARK_ACTION)
-				return true;
-	}
-	return false;
-}
 
 void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 {
@@ -32,7 +11,8 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 	static const char *const of_spans[SV_LEGEND_LINES] = { "spans", "events", "" };
 	const bool schedules = sv_run_schedules(viewer->run);
 	const struct sv_facts *facts = &viewer->run->roster.facts;
-	const bool acts = has_actions(viewer->run);
+	const struct sv_store *store = viewer->run->store;
+	const bool acts = store->has_actions;
 	const struct sv_look *look = &viewer->look;
 	const struct sv_glyphs *glyphs = look->glyphs;
 	const struct sv_style ink = sv_task_ink(look, 0), text = sv_role(viewer, SV_ROLE_TEXT),
@@ -55,9 +35,9 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		{ "blocked", 1, glyphs->blocked, ink },
 		{ "late", 1, look->coloured ? glyphs->running : glyphs->late_running,
 		  sv_role(viewer, SV_ROLE_LATE) },
-		{ has_level(viewer->run, SV_LEVEL_NON_PREEMPTIVE) ? "non-preemptive"
-		  : has_level(viewer->run, SV_LEVEL_BOOSTED)      ? "boosted"
-								  : NULL,
+		{ store->raised[SV_LEVEL_NON_PREEMPTIVE] ? "non-preemptive"
+		  : store->raised[SV_LEVEL_BOOSTED]      ? "boosted"
+							 : NULL,
 		  1, glyphs->privileged, ink },
 		{ facts->checked_inversions ? "G-EDF inversion" : NULL, 1, glyphs->inversion,
 		  sv_role(viewer, SV_ROLE_FREQUENCY) },

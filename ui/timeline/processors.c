@@ -55,12 +55,12 @@ static bool is_wide(const struct sv_lane_slice *slice, struct sv_range cell)
 }
 
 /* Paints a cell that holds one edge of wide slices, or returns false if it holds more. */
-static bool paint_edge(const struct sv_brush *brush, int column, const struct sv_lane *lane,
-		       struct sv_range cell, int64_t busy_ns, bool crowded, uint32_t *solid)
+static bool paint_edge(const struct sv_brush *brush, int column, const struct sv_stretch *held,
+		       int64_t busy_ns, bool crowded, uint32_t *solid)
 {
 	const struct sv_look *look = &brush->viewer->look;
-	const struct sv_lane_slice *left = sv_lane_at(lane, cell.from_ns),
-				   *right = sv_lane_at(lane, cell.to_ns - 1);
+	const struct sv_range cell = held->range;
+	const struct sv_lane_slice *left = sv_stretch_left(held), *right = sv_stretch_right(held);
 	const int64_t left_ns = left ? left->stop_ns - cell.from_ns : 0,
 		      right_ns = right ? cell.to_ns - right->start_ns : 0;
 	const int64_t length_ns = sv_range_length(cell);
@@ -94,45 +94,67 @@ static bool paint_edge(const struct sv_brush *brush, int column, const struct sv
 	return true;
 }
 
+/* What painting a lane carries from one cell to the next. */
+struct sweep {
+	const struct sv_stored_cpu *cpu;
+	bool crowded;
+	struct sv_stretch cell, pair;
+	uint32_t pair_leader; /* or SV_NONE, where the pair is no blur */
+};
+
 /* Where two cells hold many slices, each has its own bar, and both the colour of their leader. */
-static bool paint_blur(const struct sv_brush *brush, int column, const struct sv_lane *lane,
-		       double share)
+static bool paint_blur(const struct sv_brush *brush, int column, struct sweep *sweep, double share)
 {
 	const struct sv_range both = { sv_scale_cell(brush->scale, column & ~1).from_ns,
 				       sv_scale_cell(brush->scale, column | 1).to_ns };
+	struct sv_stretch *pair = &sweep->pair;
 
-	if (sv_lane_count(lane, both) < SLICES_IN_A_BLUR)
+	if (pair->range.to_ns != both.to_ns) {
+		sv_stretch_move(pair, both);
+		sweep->pair_leader = pair->last - pair->first < SLICES_IN_A_BLUR
+					     ? SV_NONE
+					     : sv_stretch_leader(pair);
+	}
+	if (sweep->pair_leader == SV_NONE)
 		return false;
 	sv_dab(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS),
-	       sv_task_ink(&brush->viewer->look, colour_of(brush, sv_lane_leader(lane, both))));
+	       sv_task_ink(&brush->viewer->look, colour_of(brush, sweep->pair_leader)));
 	return true;
 }
 
 /* Around a job in focus, other tasks' brief slices are all of one grey, and its own stand out. */
-static bool paint_backdrop(const struct sv_brush *brush, int column, const struct sv_lane *lane,
-			   struct sv_range cell, int64_t busy_ns)
+static bool paint_backdrop(const struct sv_brush *brush, int column, const struct sv_stretch *held,
+			   int64_t busy_ns)
 {
 	const struct sv_viewer *viewer = brush->viewer;
 	const struct sv_job *focus =
 		viewer->lanes.focused ? sv_job_of_key(viewer, viewer->at.focus) : NULL;
-	const int64_t length_ns = sv_range_length(cell);
-	const struct sv_lane_slice *slice = sv_lane_at(lane, cell.from_ns + length_ns / 2);
+	const int64_t length_ns = sv_range_length(held->range);
 	const struct sv_style grey = sv_role(viewer, SV_ROLE_LOAD);
 
 	if (!focus || grey.fg == SV_DEFAULT_COLOUR || 2 * busy_ns <= length_ns ||
-	    sv_lane_leader(lane, cell) == focus->task ||
-	    (slice && (slice->stop_ns - slice->start_ns) / BRIEF_CELLS >= length_ns))
+	    sv_stretch_leader(held) == focus->task)
+		return false;
+
+	const struct sv_lane_slice *slice =
+		sv_lane_at(held->lane, held->range.from_ns + length_ns / 2);
+
+	if (slice && (slice->stop_ns - slice->start_ns) / BRIEF_CELLS >= length_ns)
 		return false;
 	sv_dab(brush, column, ' ', (struct sv_style){ SV_DEFAULT_COLOUR, grey.fg, 0 });
 	return true;
 }
 
 /* Returns the task whose colour fills the cell, or SV_NONE. */
-static uint32_t paint_cell(const struct sv_brush *brush, int column,
-			   const struct sv_stored_cpu *cpu, bool crowded)
+static uint32_t paint_cell(const struct sv_brush *brush, int column, struct sweep *sweep)
 {
+	const struct sv_stored_cpu *cpu = sweep->cpu;
+	const bool crowded = sweep->crowded;
 	const struct sv_range cell = sv_scale_cell(brush->scale, column);
-	const int64_t busy_ns = sv_lane_busy_ns(&cpu->lane, cell);
+
+	sv_stretch_move(&sweep->cell, cell);
+
+	const int64_t busy_ns = sv_stretch_busy_ns(&sweep->cell);
 	uint32_t solid = SV_NONE;
 
 	if (sv_series_any(&cpu->lost, cell)) {
@@ -142,16 +164,16 @@ static uint32_t paint_cell(const struct sv_brush *brush, int column,
 	}
 	if (busy_ns < sv_range_length(cell))
 		paint_free(brush, column, cpu, cell);
-	if (!busy_ns || (crowded && paint_backdrop(brush, column, &cpu->lane, cell, busy_ns)) ||
-	    paint_edge(brush, column, &cpu->lane, cell, busy_ns, crowded, &solid))
+	if (!busy_ns || (crowded && paint_backdrop(brush, column, &sweep->cell, busy_ns)) ||
+	    paint_edge(brush, column, &sweep->cell, busy_ns, crowded, &solid))
 		return solid;
 
 	const double share = (double)busy_ns / (double)sv_range_length(cell);
 
-	if (crowded && paint_blur(brush, column, &cpu->lane, share))
+	if (crowded && paint_blur(brush, column, sweep, share))
 		return SV_NONE;
 
-	const uint32_t leader = sv_lane_leader(&cpu->lane, cell);
+	const uint32_t leader = sv_stretch_leader(&sweep->cell);
 
 	return paint_share(brush, column, leader, share, crowded) ? leader : SV_NONE;
 }
@@ -214,14 +236,17 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 {
 	const struct sv_times *misses = &brush->viewer->misses->cpus.items[cpu];
 	const struct sv_stored_cpu *stored = &brush->viewer->run->store->cpus.items[cpu];
-	const bool crowded = sv_spares_colours(brush) &&
-			     sv_lane_count(&stored->lane, brush->scale.range) > FEW_SLICES;
+	const struct sv_stretch shown = sv_lane_stretch(&stored->lane, brush->scale.range);
+	const struct sv_stretch start = {
+		shown.lane, { shown.range.from_ns, shown.range.from_ns }, shown.first, shown.first
+	};
+	const bool crowded = sv_spares_colours(brush) && shown.last - shown.first > FEW_SLICES;
+	struct sweep sweep = { stored, crowded, start, start, SV_NONE };
 	uint32_t open = SV_NONE, before = SV_NONE;
 
 	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {
-		const uint32_t task = column < brush->scale.columns
-					      ? paint_cell(brush, column, stored, crowded)
-					      : SV_NONE;
+		const uint32_t task =
+			column < brush->scale.columns ? paint_cell(brush, column, &sweep) : SV_NONE;
 
 		if (task == open)
 			continue;

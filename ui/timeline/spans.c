@@ -38,33 +38,50 @@ static int paint_wide_span(const struct sv_brush *brush, int first,
 	return last;
 }
 
+/* The span in the cell's middle, if it is as long as the cell. It then holds one of the ends too.
+ */
+static const struct sv_lane_slice *wide_span_in(const struct sv_stretch *cell)
+{
+	const int64_t length_ns = sv_range_length(cell->range),
+		      middle_ns = cell->range.from_ns + length_ns / 2;
+	const struct sv_lane_slice *left = sv_stretch_left(cell),
+				   *span = left && left->stop_ns > middle_ns
+						   ? left
+						   : sv_stretch_right(cell);
+
+	return span && span->start_ns <= middle_ns && span->stop_ns - span->start_ns >= length_ns
+		       ? span
+		       : NULL;
+}
+
 static void paint_span_row(const struct sv_brush *brush, const struct sv_span_lane *row,
 			   const struct sv_times *misses)
 {
+	struct sv_stretch held = sv_lane_stretch(&row->lane, brush->scale.range);
+
 	for (int column = 0; column < brush->scale.columns;) {
 		const struct sv_range cell = sv_scale_cell(brush->scale, column);
 		const int64_t length_ns = sv_range_length(cell);
-		const size_t next = sv_lane_seek(&row->lane, cell.from_ns);
 
-		if (next == row->lane.slices.count)
+		sv_stretch_move(&held, cell);
+		if (held.first == row->lane.slices.count)
 			return;
 
-		const struct sv_lane_slice *first = &row->lane.slices.items[next];
+		const struct sv_lane_slice *first = &row->lane.slices.items[held.first];
 
 		if (first->start_ns >= cell.to_ns) {
 			column++;
 			continue;
 		}
 
-		const struct sv_lane_slice *slice =
-			sv_lane_at(&row->lane, cell.from_ns + length_ns / 2);
+		const struct sv_lane_slice *wide = wide_span_in(&held);
 
-		if (slice && slice->stop_ns - slice->start_ns >= length_ns) {
-			column = paint_wide_span(brush, column, slice, misses);
+		if (wide) {
+			column = paint_wide_span(brush, column, wide, misses);
 			continue;
 		}
 
-		const int64_t busy_ns = sv_lane_busy_ns(&row->lane, cell);
+		const int64_t busy_ns = sv_stretch_busy_ns(&held);
 
 		/* What a wide span leaves in the cells beside it has been rounded away. */
 		if (first->stop_ns - first->start_ns < length_ns ||
@@ -73,7 +90,7 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 			       sv_bar_glyph(brush->glyphs, (double)busy_ns / (double)length_ns,
 					    SV_EIGHTHS - 1),
 			       sv_task_ink(&brush->viewer->look,
-					   colour_of(brush, sv_lane_leader(&row->lane, cell))));
+					   colour_of(brush, sv_stretch_leader(&held))));
 		column++;
 	}
 }
@@ -82,13 +99,14 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 static void paint_thin_row(const struct sv_brush *brush, const struct sv_lane *lane,
 			   enum sv_role role)
 {
-	for (int column = 0; column < brush->scale.columns; column++) {
-		const struct sv_range cell = sv_scale_cell(brush->scale, column);
+	struct sv_stretch cell = sv_lane_stretch(lane, brush->scale.range);
 
+	for (int column = 0; column < brush->scale.columns; column++) {
+		sv_stretch_move(&cell, sv_scale_cell(brush->scale, column));
 		sv_dab(brush, column,
 		       sv_bar_glyph(brush->glyphs,
-				    (double)sv_lane_busy_ns(lane, cell) /
-					    (double)sv_range_length(cell),
+				    (double)sv_stretch_busy_ns(&cell) /
+					    (double)sv_range_length(cell.range),
 				    SV_EIGHTHS / 2),
 		       sv_role(brush->viewer, role));
 	}

@@ -25,17 +25,27 @@ static bool is_full(const struct sv_lane *lane, int64_t from_ns, int64_t length_
 	       length_ns;
 }
 
-/* How much of the cell to show as running. The edge of a wide bar takes all of it or none. */
-static double running_share(const struct sv_lane *lane, struct sv_range cell)
+/* Whether a partly busy cell holds only the end, or the start, of a bar that is as long as it. */
+static bool holds_edge(const struct sv_stretch *cell, int64_t busy_ns)
 {
-	const int64_t busy_ns = sv_lane_busy_ns(lane, cell), length_ns = sv_range_length(cell);
+	const struct sv_lane_slice *slices = cell->lane->slices.items;
+	const int64_t length_ns = sv_range_length(cell->range);
+	const int64_t stop_ns = cell->range.from_ns + busy_ns,
+		      start_ns = cell->range.to_ns - busy_ns;
+
+	return (cell->last && slices[cell->last - 1].stop_ns == stop_ns &&
+		is_full(cell->lane, stop_ns - length_ns, length_ns)) ||
+	       (slices[cell->first].start_ns == start_ns &&
+		is_full(cell->lane, start_ns, length_ns));
+}
+
+/* How much of the cell to show as running. The edge of a wide bar takes all of it or none. */
+static double running_share(const struct sv_stretch *cell)
+{
+	const int64_t busy_ns = sv_stretch_busy_ns(cell), length_ns = sv_range_length(cell->range);
 	const double share = (double)busy_ns / (double)length_ns;
 
-	if (busy_ns && busy_ns < length_ns &&
-	    (is_full(lane, cell.from_ns + busy_ns - length_ns, length_ns) ||
-	     is_full(lane, cell.to_ns - busy_ns, length_ns)))
-		return share >= 0.5;
-	return share;
+	return busy_ns && busy_ns < length_ns && holds_edge(cell, busy_ns) ? share >= 0.5 : share;
 }
 
 static uint32_t mark_in(const struct task_brush *painter, struct sv_range cell)
@@ -109,12 +119,12 @@ static uint32_t state_glyph(const struct task_brush *painter, struct sv_range ce
 	return by_shape ? glyphs->late_waiting : glyphs->waiting;
 }
 
-static void paint_cell(const struct task_brush *painter, int column)
+static void paint_cell(const struct task_brush *painter, int column, const struct sv_stretch *ran)
 {
 	const struct sv_brush *brush = painter->brush;
 	const struct sv_viewer *viewer = brush->viewer;
-	const struct sv_range cell = sv_scale_cell(brush->scale, column);
-	const double share = running_share(&painter->task->lane, cell);
+	const struct sv_range cell = ran->range;
+	const double share = running_share(ran);
 	const bool late = sv_series_any(&painter->misses->late, cell);
 	const struct sv_style ink = late ? sv_role(viewer, SV_ROLE_LATE) : painter->ink;
 	const uint32_t mark = painter->marks ? mark_in(painter, cell) : 0,
@@ -183,9 +193,12 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 		index,
 		inversions_of(viewer, index),
 	};
+	struct sv_stretch ran = sv_lane_stretch(&task->lane, brush->scale.range);
 
-	for (int column = 0; column < brush->scale.columns; column++)
-		paint_cell(&painter, column);
+	for (int column = 0; column < brush->scale.columns; column++) {
+		sv_stretch_move(&ran, sv_scale_cell(brush->scale, column));
+		paint_cell(&painter, column, &ran);
+	}
 	paint_actions(&painter);
 	sv_paint_misses(brush, &painter.misses->misses);
 }
