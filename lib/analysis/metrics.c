@@ -361,7 +361,7 @@ void sv_metrics_free(struct sv_metrics *metrics)
 	free(metrics->processors.items);
 	free(metrics->event_counts.items);
 	free(metrics->warnings.items);
-	free(metrics->spans.rows.items);
+	sv_span_metrics_free(&metrics->spans);
 	sv_names_free(&metrics->strings);
 	free(metrics);
 }

@@ -5,11 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct longest {
+	struct sv_span_ref span;
+	int64_t length_ns;
+};
+
 struct work {
 	const struct sv_run *run;
 	struct sv_range window;
 	struct sv_span_metrics *metrics;
 	struct sv_span_sum *sums; /* by name and family */
+	struct longest *longest;  /* likewise */
 	bool *busy;               /* by track: it has a span that counts */
 	/* Lists of the folded entries of each sum: one more than an index, or 0 at the end. */
 	uint32_t *first_folded, *next_folded;
@@ -70,8 +76,8 @@ static bool add_spans(struct work *work, uint32_t index)
 		    last = sv_span_seek(track, work->window.to_ns);
 	     family != SV_FAMILY_NONE && i < last; i++) {
 		const struct sv_span *span = &track->spans.items[i];
-		struct sv_span_sum *sum =
-			&work->sums[(size_t)span->name * SV_FAMILY_COUNT + family];
+		const size_t key = (size_t)span->name * SV_FAMILY_COUNT + family;
+		struct sv_span_sum *sum = &work->sums[key];
 
 		if (!sv_run_selects_span(work->run, index, span))
 			continue;
@@ -80,8 +86,13 @@ static bool add_spans(struct work *work, uint32_t index)
 			sum->unclosed++;
 			continue;
 		}
-		sv_span_sum_add(sum, span->stop_ns - span->start_ns, span->self_ns);
-		if (!SV_APPEND(sum->durations.list, span->stop_ns - span->start_ns))
+
+		const int64_t length_ns = span->stop_ns - span->start_ns;
+
+		if (!sum->durations.list.count || length_ns > work->longest[key].length_ns)
+			work->longest[key] = (struct longest){ { index, (uint32_t)i }, length_ns };
+		sv_span_sum_add(sum, length_ns, span->self_ns);
+		if (!SV_APPEND(sum->durations.list, length_ns))
 			return false;
 	}
 	return true;
@@ -182,6 +193,17 @@ static bool take_folded_durations(const struct work *work, size_t key)
 	return true;
 }
 
+static bool is_whole_scope(const struct work *work)
+{
+	return work->window.from_ns == work->run->scope.window.from_ns &&
+	       work->window.to_ns == work->run->scope.window.to_ns;
+}
+
+static bool keep_sorted(struct sv_times *durations, struct sv_span_row *row)
+{
+	return sv_times_sort(durations) && SV_COPY(row->sorted.list, durations->list);
+}
+
 static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 {
 	const struct sv_book *book = &work->run->book;
@@ -189,12 +211,11 @@ static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 	int64_t *const counts[SV_FAMILY_COUNT] = { &metrics->count, &metrics->async,
 						   &metrics->chains };
 	struct sv_span_sum *sum = &work->sums[key];
-	struct sv_span_row row = { NULL,
-				   (uint32_t)(key / SV_FAMILY_COUNT),
-				   (enum sv_span_family)(key % SV_FAMILY_COUNT),
-				   sum->total_ns,
-				   book->tangled ? SV_UNKNOWN : sum->self_ns,
-				   { 0 } };
+	struct sv_span_row row = { .name_index = (uint32_t)(key / SV_FAMILY_COUNT),
+				   .family = (enum sv_span_family)(key % SV_FAMILY_COUNT),
+				   .total_ns = sum->total_ns,
+				   .self_ns = book->tangled ? SV_UNKNOWN : sum->self_ns,
+				   .longest = work->longest[key].span };
 
 	metrics->unclosed += row.family == SV_FAMILY_SPANS ? sum->unclosed : 0;
 	if (!take_folded_durations(work, key))
@@ -209,15 +230,16 @@ static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 		return false;
 	row.name = sv_names_text(strings, kept);
 	*counts[row.family] += row.durations.count;
-	return SV_APPEND(metrics->rows, row);
+	return SV_APPEND(metrics->rows, row) &&
+	       (!work->run->store || !is_whole_scope(work) ||
+		keep_sorted(&sum->durations, &metrics->rows.items[metrics->rows.count - 1]));
 }
 
 static bool add_all(struct work *work)
 {
 	const struct sv_run *run = work->run;
 
-	if (work->window.from_ns == run->scope.window.from_ns &&
-	    work->window.to_ns == run->scope.window.to_ns) {
+	if (is_whole_scope(work)) {
 		work->metrics->flows += run->folded_spans.flows;
 		for (uint32_t i = 0; i < run->folded_spans.list.count; i++)
 			add_folded(work, i);
@@ -245,11 +267,12 @@ bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct s
 			     window,
 			     metrics,
 			     calloc(keys + 1, sizeof(*work.sums)),
+			     calloc(keys + 1, sizeof(*work.longest)),
 			     calloc(book->tracks.count + 1, sizeof(*work.busy)),
 			     calloc(keys + 1, sizeof(*work.first_folded)),
 			     calloc(run->folded_spans.list.count + 1, sizeof(*work.next_folded)) };
-	bool sound =
-		work.sums && work.busy && work.first_folded && work.next_folded && add_all(&work);
+	bool sound = work.sums && work.longest && work.busy && work.first_folded &&
+		     work.next_folded && add_all(&work);
 
 	metrics->present = run->roster.facts.has_spans;
 	for (size_t key = 0; work.sums && key < keys; key++) {
@@ -257,9 +280,17 @@ bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct s
 		sv_times_free(&work.sums[key].durations);
 	}
 	free(work.sums);
+	free(work.longest);
 	free(work.busy);
 	free(work.first_folded);
 	free(work.next_folded);
 	SV_SORT(metrics->rows, compare_rows);
 	return sound;
+}
+
+void sv_span_metrics_free(struct sv_span_metrics *metrics)
+{
+	for (size_t i = 0; i < metrics->rows.count; i++)
+		sv_times_free(&metrics->rows.items[i].sorted);
+	free(metrics->rows.items);
 }

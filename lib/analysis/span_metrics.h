@@ -19,6 +19,10 @@ struct sv_span_row {
 	enum sv_span_family family;
 	int64_t total_ns, self_ns; /* unknown if the sum is past the range of times */
 	struct sv_stats durations; /* of the closed ones */
+	/* Of those that the book still has, where the run has a store and this is its whole scope:
+	 */
+	struct sv_times sorted;
+	struct sv_span_ref longest; /* if there are any */
 };
 
 struct sv_span_metrics {
@@ -68,5 +72,6 @@ size_t sv_span_seek(const struct sv_track *track, int64_t time_ns);
  * False when memory runs out. */
 bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct sv_names *strings,
 		      struct sv_span_metrics *metrics);
+void sv_span_metrics_free(struct sv_span_metrics *metrics);
 
 #endif

@@ -28,8 +28,16 @@ struct histogram {
 	int64_t tallest;
 };
 
+size_t sv_spread_count(const struct sv_spread *spread)
+{
+	return spread->sorted ? spread->sorted->list.count
+			      : spread->in_time.count + spread->missed.count;
+}
+
 static int64_t time_at(const struct sv_spread *spread, size_t index)
 {
+	if (spread->sorted)
+		return spread->sorted->list.items[index];
 	return index < spread->in_time.count ? spread->in_time.items[index]
 					     : spread->missed.items[index - spread->in_time.count];
 }
@@ -39,7 +47,7 @@ static void choose_bins(struct histogram *histogram, size_t count)
 	const int64_t deadline_ns = histogram->spread->deadline_ns;
 	int64_t longest_ns = sv_max(1, deadline_ns);
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = histogram->spread->sorted ? count - 1 : 0; i < count; i++)
 		longest_ns = sv_max(longest_ns, time_at(histogram->spread, i));
 	histogram->cells_a_bin = count < (size_t)histogram->plot.columns * 4 ? 2 : 1;
 	histogram->bin_count = histogram->plot.columns / histogram->cells_a_bin;
@@ -53,22 +61,32 @@ static void choose_bins(struct histogram *histogram, size_t count)
 	}
 }
 
+static struct bin *bin_of(const struct histogram *histogram, size_t index)
+{
+	const int64_t time_ns = time_at(histogram->spread, index);
+	const int edge = histogram->deadline_bin;
+	int64_t bin = (int64_t)(((double)time_ns - 0.5) / histogram->width_ns);
+
+	if (edge > 0)
+		bin = time_ns > histogram->spread->deadline_ns ? sv_max(bin, edge)
+							       : sv_min(bin, edge - 1);
+	return &histogram->bins[sv_clamp(bin, 0, histogram->bin_count - 1)];
+}
+
 static void fill_bins(struct histogram *histogram, size_t count)
 {
 	const struct sv_spread *spread = histogram->spread;
-	const int edge = histogram->deadline_bin;
 
-	for (size_t i = 0; i < count; i++) {
-		int64_t index = (int64_t)(((double)time_at(spread, i) - 0.5) / histogram->width_ns);
+	for (size_t i = 0, run; i < count; i += run) {
+		struct bin *bin = bin_of(histogram, i);
 
-		if (edge > 0)
-			index = time_at(spread, i) > spread->deadline_ns ? sv_max(index, edge)
-									 : sv_min(index, edge - 1);
-
-		struct bin *bin = &histogram->bins[sv_clamp(index, 0, histogram->bin_count - 1)];
-
-		bin->missed += i >= spread->in_time.count;
-		histogram->tallest = sv_max(histogram->tallest, ++bin->jobs);
+		/* Between two sorted times of one bin, all are of it. */
+		for (run = 1; spread->sorted && i + 2 * run <= count &&
+			      bin_of(histogram, i + 2 * run - 1) == bin;)
+			run *= 2;
+		bin->missed += !spread->sorted && i >= spread->in_time.count;
+		bin->jobs += (int64_t)run;
+		histogram->tallest = sv_max(histogram->tallest, bin->jobs);
 	}
 }
 
@@ -141,7 +159,7 @@ static void draw_scales(const struct histogram *histogram)
 void sv_draw_histogram(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area,
 		       const struct sv_spread *spread)
 {
-	const size_t count = spread->in_time.count + spread->missed.count;
+	const size_t count = sv_spread_count(spread);
 	struct histogram histogram = { .viewer = viewer,
 				       .grid = grid,
 				       .spread = spread,

@@ -6,13 +6,15 @@
 
 struct sv_spread {
 	SV_ARRAY(int64_t) in_time, missed;
-	int64_t deadline_ns; /* or SV_UNKNOWN */
+	const struct sv_times *sorted; /* borrowed, in place of those; or NULL */
+	int64_t deadline_ns;           /* or SV_UNKNOWN */
 	const char *noun,
 		*note; /* what is counted; and what to say if there is no deadline, or NULL */
 	struct sv_style ink;
 	bool of_wakeups;
 };
 
+size_t sv_spread_count(const struct sv_spread *spread);
 void sv_draw_histogram(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area,
 		       const struct sv_spread *spread);
 

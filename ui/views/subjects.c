@@ -110,34 +110,7 @@ static bool spread_jobs(const struct sv_viewer *viewer, uint32_t index, struct s
 	return sound;
 }
 
-/* Adds their durations to `spread`, unless that is NULL, and finds the longest. */
-static bool visit_spans(const struct sv_run *run, const struct sv_span_row *row,
-			struct sv_spread *spread, struct sv_span_ref *longest)
-{
-	int64_t longest_ns = -1;
-
-	for (uint32_t index = 0; index < run->book.tracks.count; index++) {
-		const struct sv_track *track = &run->book.tracks.items[index];
-
-		for (uint32_t i = 0; sv_family_of(track) == row->family && i < track->spans.count;
-		     i++) {
-			const struct sv_span *span = &track->spans.items[i];
-
-			if (span->name != row->name_index || span->stop_ns == SV_UNKNOWN ||
-			    !sv_run_selects_span(run, index, span))
-				continue;
-			if (spread && !SV_APPEND(spread->in_time, span->stop_ns - span->start_ns))
-				return false;
-			if (span->stop_ns - span->start_ns > longest_ns) {
-				longest_ns = span->stop_ns - span->start_ns;
-				*longest = (struct sv_span_ref){ index, i };
-			}
-		}
-	}
-	return true;
-}
-
-/* Likewise. */
+/* Adds their latencies to `spread`, unless that is NULL, and finds the longest. */
 static bool visit_wakeups(const struct sv_store *store, uint32_t task, struct sv_spread *spread,
 			  const struct sv_amount **longest)
 {
@@ -158,7 +131,6 @@ bool sv_subject_spread(const struct sv_viewer *viewer, const struct sv_subject *
 {
 	const struct sv_task_row *task = subject->task;
 	const struct sv_amount *wakeup = NULL;
-	struct sv_span_ref span;
 
 	spread->deadline_ns = task ? task->figures.deadline_ns : SV_UNKNOWN;
 	spread->noun = subject->spans ? "spans" : "jobs";
@@ -168,8 +140,10 @@ bool sv_subject_spread(const struct sv_viewer *viewer, const struct sv_subject *
 	spread->ink = sv_task_ink(&viewer->look, subject->spans ? subject->spans->name_index
 						 : task ? viewer->lanes.colours.items[task->index]
 							: 0);
-	if (!task)
-		return !subject->spans || visit_spans(viewer->run, subject->spans, spread, &span);
+	if (!task) {
+		spread->sorted = subject->spans ? &subject->spans->sorted : NULL;
+		return true;
+	}
 	if (task->figures.jobs || task->figures.max_wakeup_latency_ns == SV_UNKNOWN)
 		return spread_jobs(viewer, task->index, spread);
 	spread->noun = "wakes";
@@ -206,14 +180,13 @@ void sv_go_to_subject(struct sv_viewer *viewer, const struct sv_subject *subject
 {
 	const struct sv_job *job = subject->task ? worst_job(viewer, subject->task->index) : NULL;
 	const struct sv_amount *wakeup = NULL;
-	struct sv_span_ref ref = { SV_NONE, SV_NONE };
 
 	if (job) {
 		const struct sv_miss worst = sv_miss_of_job(viewer, job);
 
 		sv_frame_miss(viewer, &worst);
-	} else if (subject->spans && visit_spans(viewer->run, subject->spans, NULL, &ref) &&
-		   ref.track != SV_NONE) {
+	} else if (subject->spans && subject->spans->sorted.list.count) {
+		const struct sv_span_ref ref = subject->spans->longest;
 		const struct sv_span *span = sv_book_span(&viewer->run->book, ref);
 
 		sv_frame_range(viewer, (struct sv_range){ span->start_ns, span->stop_ns });

@@ -217,7 +217,7 @@ static void draw_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_a
 	struct sv_spread spread = { 0 };
 
 	if (sv_viewer_check_memory(viewer, sv_subject_spread(viewer, subject, &spread))) {
-		const int64_t count = (int64_t)(spread.in_time.count + spread.missed.count);
+		const int64_t count = (int64_t)sv_spread_count(&spread);
 		const bool of_wakeups = spread.of_wakeups;
 		const int64_t unfinished =
 			subject->task && !of_wakeups ? subject->task->figures.jobs - count : 0;
