@@ -7,6 +7,7 @@
 #include "tests/support/screen.h"
 #include "tests/support/sketch.h"
 #include "tests/support/unit.h"
+#include "ui/place.h"
 
 #include <stdlib.h>
 
@@ -217,6 +218,18 @@ TEST(linux_reads_its_extremes)
 	sv_text_free(&text);
 }
 
+/* A wake-up latency of a century is framed with as much again on each side. */
+TEST(a_range_far_longer_than_the_trace_frames_the_trace)
+{
+	struct screen *screen = screen_open(sample_path("biglittle.json").text, NULL);
+	const struct sv_range extent = sv_trace_extent(&screen->viewer);
+
+	sv_frame_range(&screen->viewer, (struct sv_range){ -LAST_NS, 2 * LAST_NS });
+	assert_equal(screen->viewer.at.window.from_ns, extent.from_ns);
+	assert_equal(screen->viewer.at.window.to_ns, extent.to_ns);
+	screen_close(screen);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -226,6 +239,7 @@ int main(void)
 		cmocka_unit_test(chrome_reads_its_extremes),
 		cmocka_unit_test(qemu_reads_its_extremes),
 		cmocka_unit_test(linux_reads_its_extremes),
+		cmocka_unit_test(a_range_far_longer_than_the_trace_frames_the_trace),
 	};
 
 	screen_prepare();

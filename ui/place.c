@@ -101,9 +101,9 @@ void sv_set_window(struct sv_viewer *viewer, struct sv_range window)
 void sv_frame_range(struct sv_viewer *viewer, struct sv_range range)
 {
 	const struct sv_range extent = sv_trace_extent(viewer);
+	const int64_t length_ns = sv_range_overlap(extent, range.from_ns, range.to_ns);
 	/* An instant has no length to take a margin from. */
-	const int64_t margin_ns = 1 + (range.to_ns > range.from_ns ? sv_range_length(range) / 8
-								   : sv_range_length(extent) / 50);
+	const int64_t margin_ns = 1 + (length_ns ? length_ns / 8 : sv_range_length(extent) / 50);
 
 	range.from_ns =
 		sv_clamp(range.from_ns, extent.from_ns + margin_ns, extent.to_ns) - margin_ns;
