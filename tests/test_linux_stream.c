@@ -277,6 +277,20 @@ TEST(a_late_line_still_lengthens_the_slice_of_a_thread_that_turned_up_elsewhere)
 	sv_metrics_free(metrics);
 }
 
+TEST(a_thread_is_named_by_its_earliest_line_even_if_that_comes_late)
+{
+	struct sv_error error;
+	struct sv_metrics *metrics =
+		sv_metrics_of_file(scratch_file("late.txt", "<idle>-0 [000] 5.000000: note: x\n"
+							    "second-7 [000] 5.000200: note: x\n"
+							    "first-7 [001] 5.000100: note: x\n")
+					   .text,
+				   NULL, &error);
+
+	assert_string_equal(sv_metrics_task(metrics, 0)->name, "first");
+	sv_metrics_free(metrics);
+}
+
 TEST(a_followed_table_has_the_rows_of_the_whole)
 {
 	struct random random = { 6 };
@@ -375,6 +389,8 @@ int main(void)
 		cmocka_unit_test_teardown(
 			a_late_line_still_lengthens_the_slice_of_a_thread_that_turned_up_elsewhere,
 			forget),
+		cmocka_unit_test_teardown(
+			a_thread_is_named_by_its_earliest_line_even_if_that_comes_late, forget),
 		cmocka_unit_test_teardown(a_followed_table_has_the_rows_of_the_whole, forget),
 		cmocka_unit_test_teardown(the_gate_trips_while_the_pipe_is_open, forget),
 		cmocka_unit_test_teardown(

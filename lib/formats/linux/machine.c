@@ -18,6 +18,7 @@ uint32_t sv_linux_add_thread(struct sv_linux_machine *machine, int64_t tid, stru
 		.task = sv_roster_task(machine->tracker->roster, tid, error),
 		.cpu = SV_NONE,
 		.last_ns = INT64_MIN,
+		.head_named_ns = INT64_MIN,
 		.priority = SV_UNKNOWN,
 		.only_cpu = SV_NONE,
 		.waking_ns = SV_UNKNOWN,

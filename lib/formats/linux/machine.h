@@ -16,7 +16,8 @@ struct sv_linux_thread {
 	bool seen;    /* in a switch or a wake-up */
 	bool asleep, dead, boosted, real_time;
 	bool events_missing, id_reused;
-	int64_t last_ns; /* of the latest record about it */
+	int64_t last_ns;       /* of the latest record about it */
+	int64_t head_named_ns; /* of the line whose head named it */
 	int64_t priority, own_priority;
 	int64_t ran_ns;
 	int64_t wakeups;

@@ -57,12 +57,17 @@ static uint32_t roster_type(struct sv_linux_translator *translator,
 	return *known - 1;
 }
 
+static int64_t writer_of(const struct sv_linux_line *line)
+{
+	return line->kind == SV_LINUX_SWITCH ? line->subject.tid : line->tid;
+}
+
 /* Sets *index to the thread that wrote the line, or to SV_NONE. A head's name may be stale, cut
  * or a placeholder, so it stands only until an event gives one. */
 static bool find_writer(struct sv_linux_machine *machine, const struct sv_linux_line *line,
-			uint32_t *index, struct sv_error *error)
+			int64_t time_ns, uint32_t *index, struct sv_error *error)
 {
-	const int64_t tid = line->kind == SV_LINUX_SWITCH ? line->subject.tid : line->tid;
+	const int64_t tid = writer_of(line);
 
 	*index = tid > 0 ? sv_linux_thread(machine, tid, error) : SV_NONE;
 	if (*index == SV_NONE)
@@ -75,8 +80,10 @@ static bool find_writer(struct sv_linux_machine *machine, const struct sv_linux_
 
 	const char *const name = sv_linux_take_spaces(line->comm.at);
 
-	return *name == '<' ||
-	       sv_linux_name_thread(machine, thread,
+	if (*name == '<')
+		return true;
+	thread->head_named_ns = time_ns;
+	return sv_linux_name_thread(machine, thread,
 				    sv_linux_between(name, sv_linux_end_of(line->comm)), error);
 }
 
@@ -190,7 +197,7 @@ bool sv_linux_translate(struct sv_linux_translator *translator, const struct sv_
 	const uint32_t index =
 		type == SV_NONE ? SV_NONE : sv_linux_cpu(machine, entry->line.cpu, error);
 
-	if (index == SV_NONE || !find_writer(machine, &entry->line, &writer, error))
+	if (index == SV_NONE || !find_writer(machine, &entry->line, time_ns, &writer, error))
 		return false;
 	if (time_ns >= machine->clocks_due_ns) {
 		sv_track_time(machine->tracker, time_ns);
@@ -229,6 +236,13 @@ static bool thread_is_past(const struct sv_linux_machine *machine, int64_t tid, 
 	return index != SV_NONE && machine->threads.items[index].last_ns > time_ns;
 }
 
+static bool named_later(const struct sv_linux_machine *machine, int64_t tid, int64_t time_ns)
+{
+	const uint32_t index = sv_idmap_find(&machine->thread_ids, tid);
+
+	return index != SV_NONE && machine->threads.items[index].head_named_ns > time_ns;
+}
+
 static bool cpu_is_past(const struct sv_linux_machine *machine, int64_t id, int64_t time_ns)
 {
 	const uint32_t index = sv_idmap_find(&machine->cpu_ids, id);
@@ -246,7 +260,8 @@ bool sv_linux_can_come_late(const struct sv_linux_translator *translator,
 	const struct sv_linux_line *line = &entry->line;
 
 	if (time_ns < machine->start_ns || machine->end_ns - time_ns > MOST_LATE_NS ||
-	    entry->after_loss || cpu_is_past(machine, line->cpu, time_ns))
+	    entry->after_loss || cpu_is_past(machine, line->cpu, time_ns) ||
+	    named_later(machine, writer_of(line), time_ns))
 		return false;
 	switch (line->kind) {
 	case SV_LINUX_SWITCH:
