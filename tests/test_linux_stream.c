@@ -277,6 +277,25 @@ TEST(a_late_line_still_lengthens_the_slice_of_a_thread_that_turned_up_elsewhere)
 	sv_metrics_free(metrics);
 }
 
+TEST(a_late_switch_still_ends_the_slice_that_its_thread_had_elsewhere)
+{
+	static const struct thread roamer = { "roamer", 121, 120 };
+	struct sv_error error;
+
+	kernel_switch(&kernel, 0, 0, "R", &roamer);
+	kernel.running[0] = NULL;
+	kernel_event(&kernel, 20, 0, "softirq_raise: vec=7 [action=SCHED]");
+	kernel_event(&kernel, 100, 0, "softirq_raise: vec=7 [action=SCHED]");
+	kernel_switch(&kernel, 50, 1, "R", &roamer);
+	kernel_switch(&kernel, 110, 1, "S", NULL);
+
+	struct sv_metrics *metrics = sv_metrics_of_file(
+		scratch_file("late.txt", sv_text_string(&kernel.text)).text, NULL, &error);
+
+	assert_equal(sv_metrics_task(metrics, 0)->run_time_ns, US(20) + US(60));
+	sv_metrics_free(metrics);
+}
+
 TEST(a_thread_is_named_by_its_earliest_line_even_if_that_comes_late)
 {
 	struct sv_error error;
@@ -391,6 +410,8 @@ int main(void)
 			forget),
 		cmocka_unit_test_teardown(
 			a_thread_is_named_by_its_earliest_line_even_if_that_comes_late, forget),
+		cmocka_unit_test_teardown(
+			a_late_switch_still_ends_the_slice_that_its_thread_had_elsewhere, forget),
 		cmocka_unit_test_teardown(a_followed_table_has_the_rows_of_the_whole, forget),
 		cmocka_unit_test_teardown(the_gate_trips_while_the_pipe_is_open, forget),
 		cmocka_unit_test_teardown(

@@ -270,8 +270,13 @@ static bool awaits_wakeups(const struct reader *reader)
 static bool must_sort(const struct reader *reader, const struct sv_linux_entry *entry)
 {
 	const struct sv_read_settings *settings = reader->translator.machine.settings;
+	/* The first sched_wakeup changes what every later sched_waking means. */
+	const bool wakeups_began =
+		reader->lacks_wakeups &&
+		(reader->translator.machine.counts.wakeups || entry->line.kind == SV_LINUX_WAKEUP);
 
 	return (settings->keeps_schedule && !settings->following) || reader->origin_given ||
+	       wakeups_began ||
 	       !sv_linux_can_come_late(&reader->translator, entry,
 				       entry->line.stamp_ns - reader->origin_ns);
 }

@@ -229,13 +229,6 @@ bool sv_linux_translate(struct sv_linux_translator *translator, const struct sv_
 	return true;
 }
 
-static bool thread_is_past(const struct sv_linux_machine *machine, int64_t tid, int64_t time_ns)
-{
-	const uint32_t index = sv_idmap_find(&machine->thread_ids, tid);
-
-	return index != SV_NONE && machine->threads.items[index].last_ns > time_ns;
-}
-
 static bool named_later(const struct sv_linux_machine *machine, int64_t tid, int64_t time_ns)
 {
 	const uint32_t index = sv_idmap_find(&machine->thread_ids, tid);
@@ -249,6 +242,28 @@ static bool cpu_is_past(const struct sv_linux_machine *machine, int64_t id, int6
 	const struct sv_linux_cpu *cpu = index == SV_NONE ? NULL : &machine->cpus.items[index];
 
 	return cpu && (sv_max(cpu->last_ns, cpu->touched_ns) > time_ns || cpu->provisos.count);
+}
+
+/* What befalls a thread also bears on the processor that it is on, or was woken for. */
+static bool thread_is_past(const struct sv_linux_machine *machine, int64_t tid, int64_t time_ns)
+{
+	const uint32_t index = sv_idmap_find(&machine->thread_ids, tid);
+	const struct sv_linux_thread *thread =
+		index == SV_NONE ? NULL : &machine->threads.items[index];
+
+	return thread && (thread->last_ns > time_ns ||
+			  (thread->cpu != SV_NONE &&
+			   cpu_is_past(machine, machine->cpus.items[thread->cpu].id, time_ns)) ||
+			  (thread->woken_ns != SV_UNKNOWN &&
+			   cpu_is_past(machine, thread->woken_for_cpu, time_ns)));
+}
+
+static bool holder_is_past(const struct sv_linux_machine *machine, int64_t cpu_id, int64_t time_ns)
+{
+	const uint32_t cpu = sv_idmap_find(&machine->cpu_ids, cpu_id);
+	const uint32_t holder = cpu == SV_NONE ? SV_NONE : machine->cpus.items[cpu].thread;
+
+	return holder != SV_NONE && machine->threads.items[holder].last_ns > time_ns;
 }
 
 /* trace_pipe gives a line late if it was still being written when a later one was read. Nothing
@@ -265,7 +280,8 @@ bool sv_linux_can_come_late(const struct sv_linux_translator *translator,
 		return false;
 	switch (line->kind) {
 	case SV_LINUX_SWITCH:
-		return !thread_is_past(machine, line->subject.tid, time_ns) &&
+		return !holder_is_past(machine, line->cpu, time_ns) &&
+		       !thread_is_past(machine, line->subject.tid, time_ns) &&
 		       !thread_is_past(machine, line->next.tid, time_ns);
 	case SV_LINUX_WAKING:
 	case SV_LINUX_WAKEUP:
