@@ -245,6 +245,14 @@ TEST(a_quoted_head_is_text_even_under_the_head_of_the_line_above)
 		     US(100));
 }
 
+TEST(a_header_among_the_records_adds_no_processors_even_if_they_are_sorted)
+{
+	load("a-7 [000] 5.000100: note: x\n"
+	     "# entries-in-buffer/entries-written: 2/2   #P:3\n"
+	     "a-7 [000] 5.000000: note: x\n");
+	assert_equal(kernel.trace->run.roster.processors.count, 1);
+}
+
 TEST(a_window_on_the_recorded_clock)
 {
 	load(TWO_SWITCHES);
@@ -368,6 +376,9 @@ int main(void)
 		cmocka_unit_test_teardown(lines_out_of_order_are_sorted, forget),
 		cmocka_unit_test_teardown(
 			a_quoted_head_is_text_even_under_the_head_of_the_line_above, forget),
+		cmocka_unit_test_teardown(
+			a_header_among_the_records_adds_no_processors_even_if_they_are_sorted,
+			forget),
 		cmocka_unit_test_teardown(a_window_on_the_recorded_clock, forget),
 		cmocka_unit_test_teardown(records_are_read_back, forget),
 		cmocka_unit_test_teardown(cut_at_every_offset, forget),

@@ -137,6 +137,9 @@ static void read_header(struct sv_linux_progress *read, struct sv_linux_words li
 
 	if (sv_linux_take_number(sv_linux_take(at, "/"), &written))
 		count_lost(read, written - kept);
+	/* The rest is about the start, which a streamed trace has by then passed. */
+	if (read->usable)
+		return;
 	read->may_start_late |= (at && read->lost_events) || sv_linux_take(line.at, "cpus=");
 	if (sv_linux_take_number(processors ? processors + 3 : sv_linux_take(line.at, "cpus="),
 				 &count))
