@@ -1,9 +1,11 @@
 #include "base/decimal.h"
 
+#include <endian.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	MOST_DIGITS = 19,
@@ -45,15 +47,35 @@ static unsigned digit_at(const char *text)
 	return (unsigned)(unsigned char)*text - '0';
 }
 
+/* Reads eight digits at once, by joining neighbours three times; or fails. */
+static inline bool take_eight(const char *at, uint64_t *value)
+{
+	uint64_t word;
+
+	memcpy(&word, at, sizeof(word));
+	word = le64toh(word) ^ UINT64_C(0x3030303030303030);
+	if ((word | (word + UINT64_C(0x0606060606060606))) & UINT64_C(0xf0f0f0f0f0f0f0f0))
+		return false;
+	word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+	word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
+	*value = (word * 10000 + (word >> 32)) & UINT32_MAX;
+	return true;
+}
+
 static inline const char *take_digits(const char *at, const char *end, int64_t place,
 				      struct decimal *number)
 {
+	const char *const start = at;
+	uint64_t digits = number->digits, eight;
+
+	for (; end - at >= 8 && digits < powers_of_ten[MOST_DIGITS - 8] && take_eight(at, &eight);
+	     at += 8)
+		digits = digits * powers_of_ten[8] + eight;
+	for (; at < end && digit_at(at) < 10 && digits < powers_of_ten[MOST_DIGITS - 1]; at++)
+		digits = digits * 10 + digit_at(at);
+	number->digits = digits;
+	number->exponent += place * (at - start);
 	for (; at < end && digit_at(at) < 10; at++) {
-		if (number->digits < powers_of_ten[MOST_DIGITS - 1]) {
-			number->digits = number->digits * 10 + digit_at(at);
-			number->exponent += place;
-			continue;
-		}
 		if (!number->dropped)
 			number->dropped_half = digit_at(at) >= 5;
 		number->dropped = true;

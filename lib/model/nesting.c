@@ -48,7 +48,8 @@ static void note_move(struct sv_book *book, const struct sv_span *span, size_t i
 /* Whether it may be a child of a forgotten span, or the parent of only a part of a shadow. */
 static bool cuts_shadow(const struct sv_track *track, const struct sv_span *span)
 {
-	if (!track->shadows.count || span->stop_ns <= span->start_ns)
+	if (!track->shadows.count || span->stop_ns <= span->start_ns ||
+	    span->start_ns >= track->shadows.items[track->shadows.count - 1].stop_ns)
 		return false;
 
 	const size_t ends[] = { SV_COUNT_UP_TO(track->shadows, start_ns, span->start_ns),
