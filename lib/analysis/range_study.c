@@ -45,11 +45,6 @@ static bool finishes_soon(struct sv_range_study *study)
 	return true;
 }
 
-static bool is_of(const struct sv_range_study *study, struct sv_range range)
-{
-	return study->range.from_ns == range.from_ns && study->range.to_ns == range.to_ns;
-}
-
 static bool begin(struct sv_run *run, struct sv_range range, bool at_once)
 {
 	sv_end_range_study(run);
@@ -75,7 +70,8 @@ enum sv_study_outcome sv_study_range(struct sv_run *run, struct sv_range range, 
 	*metrics = NULL;
 	if (study && study->under_way && !at_once && !finishes_soon(study))
 		return SV_STUDY_UNDER_WAY;
-	if ((!study || study->under_way || !is_of(study, range)) && !begin(run, range, at_once))
+	if ((!study || study->under_way || !sv_same_range(study->range, range)) &&
+	    !begin(run, range, at_once))
 		return SV_STUDY_NO_MEMORY;
 	study = run->range_study;
 	if (study->under_way && !finishes_soon(study))

@@ -195,13 +195,17 @@ static bool take_folded_durations(const struct work *work, size_t key)
 
 static bool is_whole_scope(const struct work *work)
 {
-	return work->window.from_ns == work->run->scope.window.from_ns &&
-	       work->window.to_ns == work->run->scope.window.to_ns;
+	return sv_same_range(work->window, work->run->scope.window);
 }
 
+/* The row takes the durations over. */
 static bool keep_sorted(struct sv_times *durations, struct sv_span_row *row)
 {
-	return sv_times_sort(durations) && SV_COPY(row->sorted.list, durations->list);
+	if (!sv_times_sort(durations))
+		return false;
+	row->sorted.list = durations->list;
+	durations->list = (typeof(durations->list)){ 0 };
+	return true;
 }
 
 static bool add_row(struct work *work, size_t key, struct sv_names *strings)

@@ -1,5 +1,6 @@
 #include "input/json_phrases.h"
 
+#include "base/decimal.h"
 #include "input/simd.h"
 
 #include <string.h>
@@ -25,7 +26,7 @@ static inline bool stands_at(const struct sv_phrase *phrase, const char *at)
 {
 	const char after = at[phrase->length];
 
-	return (phrase->closes ? after == '}' : after >= '0' && after <= '9') &&
+	return (phrase->closes ? after == '}' : sv_is_digit(after)) &&
 	       memcmp(phrase->text, at, phrase->length) == 0;
 }
 

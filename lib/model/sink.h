@@ -30,6 +30,11 @@ static inline int64_t sv_range_overlap(struct sv_range range, int64_t start_ns, 
 	return to_ns > from_ns ? to_ns - from_ns : 0;
 }
 
+static inline bool sv_same_range(struct sv_range a, struct sv_range b)
+{
+	return a.from_ns == b.from_ns && a.to_ns == b.to_ns;
+}
+
 /* Where a record is, and what it can be filtered by. */
 struct sv_record_note {
 	int64_t time_ns;

@@ -1,5 +1,6 @@
 #include "tests/bench/measure.h"
 
+#include "base/clock.h"
 #include "tests/support/support.h"
 
 #include <fcntl.h>
@@ -10,7 +11,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -19,12 +19,9 @@ enum {
 	ENOUGH_S = 6,
 };
 
-double measure_now_s(void)
+static double now_s(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	return (double)sv_now_ns() / 1e9;
 }
 
 static double seconds(struct timeval time)
@@ -44,7 +41,7 @@ static void keep_to_one_core(void)
 /* With fork, not posix_spawn: a child that borrows our memory reports our peak as its own. */
 static struct cost run_once(const struct command *command)
 {
-	const double start_s = measure_now_s();
+	const double start_s = now_s();
 	const pid_t child = fork();
 	struct rusage usage;
 	int status;
@@ -65,8 +62,7 @@ static struct cost run_once(const struct command *command)
 		fprintf(stderr, "bench: %s failed\n", command->label);
 		exit(1);
 	}
-	return (struct cost){ measure_now_s() - start_s,
-			      seconds(usage.ru_utime) + seconds(usage.ru_stime),
+	return (struct cost){ now_s() - start_s, seconds(usage.ru_utime) + seconds(usage.ru_stime),
 			      (double)usage.ru_maxrss / 1024 };
 }
 
@@ -76,9 +72,9 @@ void measure_commands(struct command *commands, size_t count)
 	/* A forked child's peak starts at what we still hold. */
 	malloc_trim(0);
 #endif
-	const double start_s = measure_now_s();
+	const double start_s = now_s();
 
-	for (int round = 0; round < (measure_now_s() - start_s < ENOUGH_S ? ROUNDS : FEWEST_ROUNDS);
+	for (int round = 0; round < (now_s() - start_s < ENOUGH_S ? ROUNDS : FEWEST_ROUNDS);
 	     round++) {
 		for (size_t i = 0; i < count; i++) {
 			const struct cost cost = run_once(&commands[i]);

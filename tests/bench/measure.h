@@ -16,9 +16,6 @@ struct command {
 	bool one_core;
 };
 
-/* Seconds on the monotonic clock. */
-double measure_now_s(void);
-
 /* Sets each command's cost to its least times and its highest peak, of five rounds; or of two, if
  * they are long. The commands take turns, so that a busy spell falls on all alike. Their output is
  * discarded, and one that fails ends the benchmark. */

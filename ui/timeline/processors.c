@@ -236,11 +236,11 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 {
 	const struct sv_times *misses = &brush->viewer->misses->cpus.items[cpu];
 	const struct sv_stored_cpu *stored = &brush->viewer->run->store->cpus.items[cpu];
-	const struct sv_stretch shown = sv_lane_stretch(&stored->lane, brush->scale.range);
-	const struct sv_stretch start = {
-		shown.lane, { shown.range.from_ns, shown.range.from_ns }, shown.first, shown.first
-	};
-	const bool crowded = sv_spares_colours(brush) && shown.last - shown.first > FEW_SLICES;
+	const struct sv_range shown = brush->scale.range;
+	const struct sv_stretch start =
+		sv_lane_stretch(&stored->lane, (struct sv_range){ shown.from_ns, shown.from_ns });
+	const bool crowded =
+		sv_spares_colours(brush) && sv_lane_count(&stored->lane, shown) > FEW_SLICES;
 	struct sweep sweep = { stored, crowded, start, start, SV_NONE };
 	uint32_t open = SV_NONE, before = SV_NONE;
 

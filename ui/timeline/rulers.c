@@ -50,7 +50,7 @@ static bool measure_loads(struct sv_viewer *viewer, struct sv_scale scale)
 	double most = schedules;
 
 	if (loads->count == (size_t)scale.columns &&
-	    memcmp(&viewer->lanes.overview_range, &scale.range, sizeof(scale.range)) == 0)
+	    sv_same_range(viewer->lanes.overview_range, scale.range))
 		return true;
 	viewer->lanes.overview_range = scale.range;
 	loads->count = 0;

@@ -160,8 +160,8 @@ void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 
 size_t sv_moments_in(const struct sv_track *track, struct sv_range range)
 {
-	return SV_COUNT_UP_TO(track->moments, time_ns, range.to_ns - 1) -
-	       SV_COUNT_UP_TO(track->moments, time_ns, range.from_ns - 1);
+	return SV_COUNT_BELOW(track->moments, time_ns, range.to_ns) -
+	       SV_COUNT_BELOW(track->moments, time_ns, range.from_ns);
 }
 
 static void paint_density(const struct sv_brush *brush, const struct sv_track *track,
@@ -212,8 +212,8 @@ void sv_paint_moments(const struct sv_brush *brush, const struct sv_lane_row *ro
 				&pen, sv_role(viewer, SV_ROLE_QUIET),
 				sv_names_text(&viewer->run->book.names,
 					      track->moments
-						      .items[SV_COUNT_UP_TO(track->moments, time_ns,
-									    cell.from_ns - 1)]
+						      .items[SV_COUNT_BELOW(track->moments, time_ns,
+									    cell.from_ns)]
 						      .name));
 		next = column;
 	}
@@ -298,8 +298,7 @@ static void add_track(struct sums *sums, const struct sv_viewer *viewer, uint32_
 	if (!track->moments.count || (least == 0 && track->kind != SV_TRACK_DENSITY))
 		return;
 	for (int column = 0; column < sums->columns; column++) {
-		const size_t next =
-			SV_COUNT_UP_TO(track->moments, time_ns, sums->edges[column] - 1);
+		const size_t next = SV_COUNT_BELOW(track->moments, time_ns, sums->edges[column]);
 
 		column = next == track->moments.count
 				 ? sums->columns

@@ -146,9 +146,9 @@ static bool draw_row(const struct sv_viewer *viewer, struct sv_pen pen, size_t r
 
 	const struct sv_figure time = time_text(viewer, record->time_ns);
 	const struct sv_figure cpu =
-		note.cpu == SV_NONE ? (struct sv_figure){ "" }
-				    : sv_in_unit(viewer->run->roster.processors.items[note.cpu].id,
-						 SV_UNIT_NS, 0);
+		note.cpu == SV_NONE
+			? (struct sv_figure){ "" }
+			: sv_plain_integer(viewer->run->roster.processors.items[note.cpu].id);
 
 	sv_text_clear(fields);
 	sv_record_describe(fields, record, " ");

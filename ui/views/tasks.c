@@ -185,7 +185,7 @@ static struct sv_figure cell_of(const struct sv_viewer *viewer, const struct sv_
 	if (value == SV_UNKNOWN && !judged)
 		return (struct sv_figure){ "-" };
 	if (figure == SV_FIGURE_ID)
-		return sv_in_unit(value, SV_UNIT_NS, 0);
+		return sv_plain_integer(value);
 	if (figure == SV_FIGURE_PRIORITY && value != SV_UNKNOWN &&
 	    viewer->run->roster.facts.priority_name)
 		return viewer->run->roster.facts.priority_name((double)value);

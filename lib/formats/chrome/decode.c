@@ -212,7 +212,7 @@ static bool read_hexadecimal(const struct sv_json_token *token, uint64_t *value)
 		return false;
 	*value = 0;
 	for (const char *at = token->text + 2; at < token->text + token->length; at++) {
-		const bool digit = *at >= '0' && *at <= '9';
+		const bool digit = sv_is_digit(*at);
 		const int letter = *at | 0x20;
 
 		if (*value >> 60 || (!digit && (letter < 'a' || letter > 'f')))

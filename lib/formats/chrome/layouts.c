@@ -1,5 +1,6 @@
 #include "formats/chrome/layouts.h"
 
+#include "base/decimal.h"
 #include "input/simd.h"
 
 #include <string.h>
@@ -92,7 +93,7 @@ static inline const char *take_value(struct sv_json_scan *scan, const char *at, 
 	if (*at < '1' || *at > '9')
 		return scan_value(scan, at, end, value);
 	stop = sv_skip_digits(at);
-	if (*stop == '.' && stop[1] >= '0' && stop[1] <= '9')
+	if (*stop == '.' && sv_is_digit(stop[1]))
 		stop = sv_skip_digits(stop + 1);
 	*value = (struct sv_json_token){ at, (uint32_t)(stop - at), SV_JSON_NUMBER };
 	return (*stop | 0x20) == 'e' ? scan_value(scan, at, end, value) : stop;

@@ -229,41 +229,52 @@ bool sv_linux_translate(struct sv_linux_translator *translator, const struct sv_
 	return true;
 }
 
-static bool named_later(const struct sv_linux_machine *machine, int64_t tid, int64_t time_ns)
+/* These two give NULL for an id that has not been seen. */
+static const struct sv_linux_thread *known_thread(const struct sv_linux_machine *machine,
+						  int64_t tid)
 {
 	const uint32_t index = sv_idmap_find(&machine->thread_ids, tid);
 
-	return index != SV_NONE && machine->threads.items[index].head_named_ns > time_ns;
+	return index == SV_NONE ? NULL : &machine->threads.items[index];
 }
 
-static bool cpu_is_past(const struct sv_linux_machine *machine, int64_t id, int64_t time_ns)
+static const struct sv_linux_cpu *known_cpu(const struct sv_linux_machine *machine, int64_t id)
 {
 	const uint32_t index = sv_idmap_find(&machine->cpu_ids, id);
-	const struct sv_linux_cpu *cpu = index == SV_NONE ? NULL : &machine->cpus.items[index];
 
+	return index == SV_NONE ? NULL : &machine->cpus.items[index];
+}
+
+static bool cpu_is_past(const struct sv_linux_cpu *cpu, int64_t time_ns)
+{
 	return cpu && (sv_max(cpu->last_ns, cpu->touched_ns) > time_ns || cpu->provisos.count);
 }
 
 /* What befalls a thread also bears on the processor that it is on, or was woken for. */
 static bool thread_is_past(const struct sv_linux_machine *machine, int64_t tid, int64_t time_ns)
 {
-	const uint32_t index = sv_idmap_find(&machine->thread_ids, tid);
-	const struct sv_linux_thread *thread =
-		index == SV_NONE ? NULL : &machine->threads.items[index];
+	const struct sv_linux_thread *thread = known_thread(machine, tid);
 
 	return thread && (thread->last_ns > time_ns ||
 			  (thread->cpu != SV_NONE &&
-			   cpu_is_past(machine, machine->cpus.items[thread->cpu].id, time_ns)) ||
+			   cpu_is_past(&machine->cpus.items[thread->cpu], time_ns)) ||
 			  (thread->woken_ns != SV_UNKNOWN &&
-			   cpu_is_past(machine, thread->woken_for_cpu, time_ns)));
+			   cpu_is_past(known_cpu(machine, thread->woken_for_cpu), time_ns)));
 }
 
 static bool holder_is_past(const struct sv_linux_machine *machine, int64_t cpu_id, int64_t time_ns)
 {
-	const uint32_t cpu = sv_idmap_find(&machine->cpu_ids, cpu_id);
-	const uint32_t holder = cpu == SV_NONE ? SV_NONE : machine->cpus.items[cpu].thread;
+	const struct sv_linux_cpu *cpu = known_cpu(machine, cpu_id);
 
-	return holder != SV_NONE && machine->threads.items[holder].last_ns > time_ns;
+	return cpu && cpu->thread != SV_NONE &&
+	       machine->threads.items[cpu->thread].last_ns > time_ns;
+}
+
+static bool named_later(const struct sv_linux_machine *machine, int64_t tid, int64_t time_ns)
+{
+	const struct sv_linux_thread *thread = known_thread(machine, tid);
+
+	return thread && thread->head_named_ns > time_ns;
 }
 
 /* trace_pipe gives a line late if it was still being written when a later one was read. Nothing
@@ -275,7 +286,7 @@ bool sv_linux_can_come_late(const struct sv_linux_translator *translator,
 	const struct sv_linux_line *line = &entry->line;
 
 	if (time_ns < machine->start_ns || machine->end_ns - time_ns > MOST_LATE_NS ||
-	    entry->after_loss || cpu_is_past(machine, line->cpu, time_ns) ||
+	    entry->after_loss || cpu_is_past(known_cpu(machine, line->cpu), time_ns) ||
 	    named_later(machine, writer_of(line), time_ns))
 		return false;
 	switch (line->kind) {
@@ -290,7 +301,7 @@ bool sv_linux_can_come_late(const struct sv_linux_translator *translator,
 	case SV_LINUX_RENAME:
 		return !thread_is_past(machine, line->subject.tid, time_ns);
 	case SV_LINUX_IDLE:
-		return !cpu_is_past(machine, line->target_cpu, time_ns);
+		return !cpu_is_past(known_cpu(machine, line->target_cpu), time_ns);
 	case SV_LINUX_FREQUENCY:
 		return machine->clocks_ns <= time_ns;
 	default:
