@@ -157,7 +157,7 @@ static bool spare_listed_files(struct batch *batch, struct sv_error *error)
 	const char *output = batch->command->output;
 	struct listing *listing = batch->listing;
 	size_t kept = 0;
-	bool sound = true;
+	bool ok = true;
 
 	if (!output)
 		return true;
@@ -168,13 +168,12 @@ static bool spare_listed_files(struct batch *batch, struct sv_error *error)
 			listed_trace_free(&trace);
 			continue;
 		}
-		for (size_t file = 0; sound && file < trace.paths.list.count; file++)
-			sound = destination_spares_trace(output, trace.paths.list.items[file],
-							 error);
+		for (size_t file = 0; ok && file < trace.paths.list.count; file++)
+			ok = destination_spares_trace(output, trace.paths.list.items[file], error);
 		listing->traces.items[kept++] = trace;
 	}
 	listing->traces.count = kept;
-	return sound;
+	return ok;
 }
 
 static bool write_rows(const struct batch *batch, struct sv_error *error)
@@ -195,13 +194,13 @@ static bool write_rows(const struct batch *batch, struct sv_error *error)
 							       sv_text_string(&outcome->json) };
 	}
 
-	const bool sound = out && destination_close(out,
-						    sv_write_batch(rows, count, command->sections,
-								   command->form, out, error),
-						    error);
+	const bool ok = out && destination_close(out,
+						 sv_write_batch(rows, count, command->sections,
+								command->form, out, error),
+						 error);
 
 	free(rows);
-	return sound;
+	return ok;
 }
 
 static bool names_a_folder(const struct command *command)

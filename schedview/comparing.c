@@ -15,26 +15,25 @@ static bool open_both(const struct command *command, struct sv_reader **readers,
 {
 	const char *const *files = command->files.items;
 	struct listing listing = { 0 };
-	bool sound = true;
+	bool ok = true;
 
 	if (command->files.count == SV_SIDES && strcmp(files[SV_A], "-") == 0 &&
 	    strcmp(files[SV_B], "-") == 0)
 		return sv_fail(error, SV_ERROR_ARGUMENT, "only one trace can be standard input");
 	if (command->files.count != SV_SIDES)
-		sound = (command->files.count < SV_SIDES ||
-			 listing_make(&listing, command, error)) &&
-			(listing.traces.count == SV_SIDES ||
-			 sv_fail(error, SV_ERROR_ARGUMENT,
-				 "--diff takes two traces: a file each, or a recording's folder or files"));
-	for (enum sv_side side = SV_A; sound && side < SV_SIDES; side++) {
+		ok = (command->files.count < SV_SIDES || listing_make(&listing, command, error)) &&
+		     (listing.traces.count == SV_SIDES ||
+		      sv_fail(error, SV_ERROR_ARGUMENT,
+			      "--diff takes two traces: a file each, or a recording's folder or files"));
+	for (enum sv_side side = SV_A; ok && side < SV_SIDES; side++) {
 		readers[side] = listing.traces.count
 					? listed_trace_open(&listing.traces.items[side],
 							    command->options, error)
 					: sv_reader_new(files[side], command->options, error);
-		sound = readers[side] && destination_spares(command, readers[side], error);
+		ok = readers[side] && destination_spares(command, readers[side], error);
 	}
 	listing_free(&listing);
-	return sound;
+	return ok;
 }
 
 /* An option that only one of the two formats takes is for that one. */
@@ -68,7 +67,7 @@ static void print_why_unproved(const struct sv_comparison *comparison)
 		sv_text_format(
 			&why,
 			"B ends at %s, after %s jobs to A's %s; to compare that much, give --to",
-			sv_exact_duration(b->roster.facts.end_ns).text,
+			sv_exact_duration(b->registry.info.end_ns).text,
 			sv_count(b->metrics->admitted_jobs).text,
 			sv_count(a->metrics->admitted_jobs).text);
 	} else if (task && !task->rows[SV_B]) {
@@ -151,19 +150,19 @@ enum status run_comparison(struct command *command)
 	struct sv_reader *readers[SV_SIDES] = { NULL, NULL };
 	struct sv_trace *traces[SV_SIDES] = { NULL, NULL };
 	struct sv_error error;
-	bool sound = open_both(command, readers, &error) && share_settings(readers, keep, &error);
+	bool ok = open_both(command, readers, &error) && share_settings(readers, keep, &error);
 
-	if (sound && command->action == ACTION_UNSAID)
+	if (ok && command->action == ACTION_UNSAID)
 		return run_viewer(command, readers[SV_B], readers[SV_A]);
 	for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
-		if (sound)
+		if (ok)
 			traces[side] = sv_trace_read(readers[side], command->options, keep, &error);
 		else
 			sv_reader_free(readers[side]);
-		sound = traces[side];
+		ok = traces[side];
 	}
 
-	const enum status status = sound ? report(command, traces) : status_of_error(&error);
+	const enum status status = ok ? report(command, traces) : status_of_error(&error);
 
 	sv_trace_free(traces[SV_A]);
 	sv_trace_free(traces[SV_B]);

@@ -1,7 +1,7 @@
 #include "schedview/follow.h"
 
 #include "base/clock.h"
-#include "load/alarm.h"
+#include "follow/miss_gate.h"
 #include "schedview/destination.h"
 #include "schedview/report.h"
 
@@ -22,7 +22,7 @@ struct following {
 	const struct command *command;
 	struct sv_follower *follower;
 	struct sv_trace *trace;
-	struct sv_alarm alarm;
+	struct sv_miss_gate miss_gate;
 	unsigned reruns_told;
 	const char *hold_told;
 	bool outdated_told;
@@ -82,7 +82,7 @@ static void sleep_until_news(struct following *self)
 	if (!interrupted)
 		ppoll(fds, SV_COUNT(fds), patience_ms < 0 ? NULL : &patience, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
-	self->alarm.refused |= fds[1].revents != 0;
+	self->miss_gate.refused |= fds[1].revents != 0;
 }
 
 static void tell(const struct following *self, const char *format, ...) SV_PRINTF(2, 3);
@@ -104,7 +104,7 @@ static void tell(const struct following *self, const char *format, ...)
 
 static bool has_tripped(const struct following *self)
 {
-	return self->command->fail_on_miss && self->alarm.rung;
+	return self->command->fail_on_miss && self->miss_gate.rung;
 }
 
 static void tell_news(struct following *self)
@@ -112,14 +112,15 @@ static void tell_news(struct following *self)
 	if (self->reruns_told != self->follower->reruns)
 		tell(self, "it was overwritten or replaced, and is read again from its start");
 	self->reruns_told = self->follower->reruns;
-	if (self->alarm.holds && self->alarm.holds != self->hold_told && !has_tripped(self)) {
-		tell(self, "a miss is held back for now, since %s", self->alarm.holds);
-		self->hold_told = self->alarm.holds;
+	if (self->miss_gate.holds && self->miss_gate.holds != self->hold_told &&
+	    !has_tripped(self)) {
+		tell(self, "a miss is held back for now, since %s", self->miss_gate.holds);
+		self->hold_told = self->miss_gate.holds;
 	}
-	if (self->alarm.outdated && !self->outdated_told)
+	if (self->miss_gate.outdated && !self->outdated_told)
 		tell(self,
 		     "a span that began earlier has come late, so the job numbers or times of rows above are not final; their durations are");
-	self->outdated_told = self->alarm.outdated;
+	self->outdated_told = self->miss_gate.outdated;
 }
 
 /* The end of the input would tell of deadlines that are missing or match nothing, but it may never
@@ -131,11 +132,12 @@ static bool vet_options(struct following *self, struct sv_error *error)
 	struct sv_run *run = &self->trace->run;
 	struct sv_error unmatched;
 
-	if (self->vetted || !(follower->caught_up || follower->keeping.cuts) ||
-	    !(run->roster.tasks.count || run->book.tracks.count || run->roster.types.list.count))
+	if (self->vetted || !(follower->caught_up || follower->retention.cuts) ||
+	    !(run->registry.tasks.count || run->track_store.tracks.count ||
+	      run->registry.types.list.count))
 		return true;
 	if (!timing->rules.count && !timing->scenario.path && !timing->implicit &&
-	    (run->roster.facts.of_kernel || !sv_run_schedules(run))) {
+	    (run->registry.info.of_kernel || !sv_run_schedules(run))) {
 		tell(self, "nothing can miss: " NO_DEADLINE_ADVICE);
 		return self->vetted = true;
 	}
@@ -172,8 +174,8 @@ static bool follow(struct following *self, struct sv_error *error)
 		const bool failed = step == SV_STEP_FAILED, over = is_over(self);
 
 		if (follower->plan.notes_endings && follower->changed &&
-		    !sv_alarm_check(&self->alarm, follower, self->trace, over,
-				    failed ? &ignored : error))
+		    !sv_miss_gate_check(&self->miss_gate, follower, self->trace, over,
+					failed ? &ignored : error))
 			return false;
 		follower->changed = false;
 		fflush(stdout);
@@ -184,7 +186,7 @@ static bool follow(struct following *self, struct sv_error *error)
 			return false;
 		if (step == SV_STEP_WAIT)
 			sleep_until_news(self);
-		if (self->alarm.refused && !self->command->fail_on_miss)
+		if (self->miss_gate.refused && !self->command->fail_on_miss)
 			return true;
 	}
 }
@@ -230,8 +232,8 @@ static bool miss_rows(struct sv_table *table, void *context, struct sv_error *er
 		return put_roomy_row(table);
 	}
 	self->table = table;
-	self->alarm.take = put_miss;
-	self->alarm.context = self;
+	self->miss_gate.take = put_miss;
+	self->miss_gate.context = self;
 	return follow(self, error);
 }
 
@@ -247,20 +249,20 @@ static bool write_report(struct following *self, struct sv_error *error)
 		    : !follow(self, error))
 		return false;
 	return (self->trace->ended || sv_trace_stop(self->trace, error)) &&
-	       sv_trace_settle(self->trace, error) &&
+	       sv_trace_refresh(self->trace, error) &&
 	       (command->action == ACTION_TABLE ||
 		write_summary(command, self->trace, stdout, error));
 }
 
 static void tell_first_miss(const struct following *self)
 {
-	const char *label = sv_run_label(&self->trace->run, self->alarm.task);
+	const char *label = sv_run_label(&self->trace->run, self->miss_gate.task);
 
-	if (self->alarm.job == SV_NO_JOB)
+	if (self->miss_gate.job == SV_NO_JOB)
 		tell(self, "stopped following: %s missed a deadline", label);
 	else
 		tell(self, "stopped following: job %" PRIu32 " of %s missed its deadline",
-		     self->alarm.job, label);
+		     self->miss_gate.job, label);
 }
 
 static enum status conclude(const struct following *self)
@@ -268,7 +270,7 @@ static enum status conclude(const struct following *self)
 	const struct sv_metrics *metrics = self->trace->run.metrics;
 	const bool gate = self->command->fail_on_miss;
 
-	if (self->trace->tally.folded && self->command->action == ACTION_SUMMARY)
+	if (self->trace->accumulator.folded && self->command->action == ACTION_SUMMARY)
 		tell(self, "its detail has passed --keep, so medians and percentiles are unknown");
 	if (sv_trace_is_final(self->trace)) {
 		print_warnings(metrics);
@@ -280,12 +282,12 @@ static enum status conclude(const struct following *self)
 		tell_first_miss(self);
 		return STATUS_MISSED;
 	}
-	if (self->alarm.refused && !gate)
+	if (self->miss_gate.refused && !gate)
 		return STATUS_DONE;
 	print_warnings(metrics);
 	tell(self, "stopped following before its end%s",
 	     self->follower->at_limit ? ": " SV_FOLLOW_AT_LIMIT : "");
-	if (self->alarm.unsettled)
+	if (self->miss_gate.provisional)
 		tell(self, "the last misses were not settled: later records could change them");
 	return STATUS_PARTIAL;
 }
@@ -307,7 +309,7 @@ enum status run_following(struct command *command, struct sv_reader *reader)
 			? conclude(&self)
 			: status_of_error(&error);
 
-	sv_alarm_free(&self.alarm);
+	sv_miss_gate_free(&self.miss_gate);
 	sv_follower_free(self.follower, self.trace);
 	sv_trace_free(self.trace);
 	return status;

@@ -44,14 +44,14 @@ static bool read_folder(struct found *found, struct sv_strings *subfolders, cons
 			struct sv_error *error)
 {
 	struct sv_strings entries = { 0 };
-	bool sound = sv_list_folder(folder, &entries, error);
+	bool ok = sv_list_folder(folder, &entries, error);
 
-	if (!sound)
+	if (!ok)
 		sv_error_locate(error, folder);
-	for (size_t i = 0; sound && i < entries.list.count; i++)
-		sound = add_entry(found, subfolders, entries.list.items[i], error);
+	for (size_t i = 0; ok && i < entries.list.count; i++)
+		ok = add_entry(found, subfolders, entries.list.items[i], error);
 	sv_strings_free(&entries);
-	return sound;
+	return ok;
 }
 
 static size_t length_without_slashes(const char *folder)
@@ -68,16 +68,15 @@ static bool add_folder(struct found *found, const char *folder, bool recursive,
 {
 	const size_t first = found->paths.list.count, length = length_without_slashes(folder);
 	struct sv_strings folders = { 0 };
-	bool sound = sv_strings_add(&folders, folder, error);
+	bool ok = sv_strings_add(&folders, folder, error);
 
-	if (sound && *folder)
+	if (ok && *folder)
 		folders.list.items[0][length ? length : 1] = '\0';
-	for (size_t i = 0; sound && i < folders.list.count; i++)
-		sound = read_folder(found, recursive ? &folders : NULL, folders.list.items[i],
-				    error);
+	for (size_t i = 0; ok && i < folders.list.count; i++)
+		ok = read_folder(found, recursive ? &folders : NULL, folders.list.items[i], error);
 	sv_strings_free(&folders);
 	sv_strings_sort_from(&found->paths, first);
-	return sound;
+	return ok;
 }
 
 static bool find_files(struct found *found, const struct command *command, struct sv_error *error)
@@ -142,13 +141,13 @@ bool listing_make(struct listing *listing, const struct command *command, struct
 	uint32_t *sets = find_files(&found, command, error)
 				 ? sv_find_file_sets(&found.paths, command->options, error)
 				 : NULL;
-	const bool sound = sets && add_traces(listing, &found, sets, error) &&
-			   name_traces(listing, command, error);
+	const bool ok = sets && add_traces(listing, &found, sets, error) &&
+			name_traces(listing, command, error);
 
 	free(sets);
 	sv_strings_free(&found.paths);
 	free(found.in_folder.items);
-	return sound;
+	return ok;
 }
 
 /* A trace that is broken is still one, and must not be passed over in silence. */

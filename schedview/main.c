@@ -14,15 +14,15 @@
 static enum status print_about(const struct command *command)
 {
 	struct sv_error error;
-	bool sound = true;
+	bool ok = true;
 
 	if (command->action == ACTION_HELP)
 		print_help(stdout);
 	else if (command->action == ACTION_VERSION)
 		printf("schedview %s\n", sv_version());
 	else
-		sound = sv_list_keys(stdout, &error);
-	return destination_close(stdout, sound, &error) ? STATUS_DONE : status_of_error(&error);
+		ok = sv_list_keys(stdout, &error);
+	return destination_close(stdout, ok, &error) ? STATUS_DONE : status_of_error(&error);
 }
 
 /* A NULL reader has left its error. */

@@ -23,10 +23,10 @@ bool write_summary(const struct command *command, const struct sv_trace *trace, 
 		sv_text_add(&text, "\n");
 	}
 
-	const bool sound = sv_flush_text(&text, out, error);
+	const bool ok = sv_flush_text(&text, out, error);
 
 	sv_text_free(&text);
-	return sound;
+	return ok;
 }
 
 static bool write_explanations(const struct command *command, struct sv_trace *trace, FILE *out,
@@ -65,7 +65,7 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 
 static enum sv_keep needs_of(const struct command *command)
 {
-	static const enum sv_keep for_table[] = { [SV_NEEDS_METRICS] = SV_KEEP_BOOK,
+	static const enum sv_keep for_table[] = { [SV_NEEDS_METRICS] = SV_KEEP_TRACKS,
 						  [SV_NEEDS_SCHEDULE] = SV_KEEP_SCHEDULE,
 						  [SV_NEEDS_RECORDS] = SV_KEEP_RECORDS };
 

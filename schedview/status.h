@@ -2,7 +2,7 @@
 #ifndef SCHEDVIEW_STATUS_H
 #define SCHEDVIEW_STATUS_H
 
-#include "analysis/metrics.h"
+#include "analysis/metrics/metrics.h"
 #include "base/text.h"
 
 #define NO_DEADLINE_ADVICE                                                                         \

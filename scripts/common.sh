@@ -63,11 +63,15 @@ make_in() {
 	make -s -C "$folder" -j"$cores" "$@"
 }
 
-# check_in FOLDER [TEST]...
+# check_in FOLDER [GROUP]..., where a group is a file or folder of tests/
 check_in() {
 	checked=$1
 	shift
-	make_in "$checked" check VERBOSE=1 ${1+"check_PROGRAMS=$(printf 'tests/%s ' "$@")"}
+	for group; do
+		[ -e "$root/tests/$group" ] || [ -e "$root/tests/$group.c" ] ||
+			fail "tests/ has no file or folder '$group'"
+	done
+	TEST_GROUPS="$*" make_in "$checked" check VERBOSE=1
 }
 
 # The project's own files with such a name, from its top folder.

@@ -1,21 +1,88 @@
-check_PROGRAMS =
-EXTRA_PROGRAMS =
+# Each folder's local.mk adds its files to one of these programs.
+check_PROGRAMS = tests/test_follow tests/test_robustness tests/test_ui tests/test_formats \
+	tests/test_lib tests/test_linux tests/test_schedview
+tests_test_follow_SOURCES = tests/support/main.c
+tests_test_formats_SOURCES = tests/support/main.c
+tests_test_lib_SOURCES = tests/support/main.c
+tests_test_linux_SOURCES = tests/support/main.c
+tests_test_robustness_SOURCES = tests/support/main.c
+tests_test_schedview_SOURCES = tests/support/main.c
+tests_test_ui_SOURCES = tests/support/main.c
 TESTS = $(check_PROGRAMS)
 
-TEST_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
-TEST_LDADD = tests/libsupport.la lib/libcore.la $(CMOCKA_LIBS)
-# What a test links unless it says otherwise.
-LDADD = tests/libterminal.la tests/libshell.la $(SCREEN_LDADD)
+LDADD = tests/libsupport.a ui/libui.la lib/libcore.la $(CMOCKA_LIBS)
+tests_test_robustness_LDADD = tests/liballocations.a $(LDADD)
+tests_test_schedview_LDADD = schedview/option_table.$(OBJEXT) $(LDADD)
+EXTRA_tests_test_formats_DEPENDENCIES = $(EXAMPLES)
+EXTRA_tests_test_lib_DEPENDENCIES = $(EXAMPLES)
+EXTRA_tests_test_schedview_DEPENDENCIES = $(EXAMPLES)
+EXTRA_DIST += tests/screens
 
-check_LTLIBRARIES = tests/libsupport.la
-tests_libsupport_la_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_FOLDER='"$(abs_top_srcdir)"'
-tests_libsupport_la_SOURCES = \
-	tests/support/random.h \
-	tests/support/saved.c tests/support/saved.h \
-	tests/support/simulator.c tests/support/simulator.h \
-	tests/support/sketch.c tests/support/sketch.h \
-	tests/support/support.c tests/support/support.h \
-	tests/support/unit.h
+include tests/support/local.mk
+include tests/analysis/local.mk
+include tests/base/local.mk
+include tests/docs/local.mk
+include tests/export/local.mk
+include tests/follow/local.mk
+include tests/formats/chrome/local.mk
+include tests/formats/ftrace/local.mk
+include tests/formats/litmus/local.mk
+include tests/formats/qemu/local.mk
+include tests/formats/schedsim/local.mk
+include tests/formats/tracedat/local.mk
+include tests/input/local.mk
+include tests/jobs/local.mk
+include tests/linux/local.mk
+include tests/load/local.mk
+include tests/model/local.mk
+include tests/output/local.mk
+include tests/robustness/local.mk
+include tests/schedview/local.mk
+include tests/ui/local.mk
+
+# These two need only the C library, so that `./dev neon` can build them for Arm.
+check_PROGRAMS += tests/test_simd tests/test_json_phrases
+tests_test_simd_SOURCES = tests/input/simd.c
+tests_test_simd_LDADD =
+tests_test_json_phrases_SOURCES = tests/input/json_phrases.c
+tests_test_json_phrases_LDADD = lib/libcore.la
+
+# These two test the code for processors without vectors. The scanner replaces the library's.
+check_PROGRAMS += tests/test_simd_portable tests/test_json_portable
+tests_test_simd_portable_SOURCES = tests/input/simd.c
+tests_test_simd_portable_CPPFLAGS = $(AM_CPPFLAGS) -DSV_PORTABLE
+tests_test_simd_portable_LDADD =
+tests_test_json_portable_SOURCES = tests/support/main.c tests/input/json.c lib/input/json.c
+tests_test_json_portable_CPPFLAGS = $(AM_CPPFLAGS) -DSV_PORTABLE
+
+EXTRA_PROGRAMS += tests/bench/bench
+tests_bench_bench_SOURCES = \
+	tests/bench/batch.c \
+	tests/bench/chrome.c \
+	tests/bench/directions.c \
+	tests/bench/follow.c \
+	tests/bench/link.c \
+	tests/bench/linux.c \
+	tests/bench/litmus.c \
+	tests/bench/main.c \
+	tests/bench/measure.c tests/bench/measure.h \
+	tests/bench/qemu.c \
+	tests/bench/scale.c \
+	tests/bench/schedsim.c \
+	tests/bench/sections.h \
+	tests/bench/tour.c tests/bench/tour.h \
+	tests/bench/workload.h
+
+# tests/fuzz/run builds this with clang.
+EXTRA_PROGRAMS += tests/fuzz/fuzz
+EXTRA_DIST += tests/fuzz/run tests/fuzz/words
+tests_fuzz_fuzz_LDFLAGS = -Wc,-fsanitize=fuzzer
+tests_fuzz_fuzz_SOURCES = \
+	tests/fuzz/fuzz.h \
+	tests/fuzz/main.c \
+	tests/fuzz/mutate.c \
+	tests/fuzz/seeds.c \
+	tests/fuzz/targets.c
 
 if !HAVE_CMOCKA
 # Through a variable, so that automake keeps its own rule and this runs before it.
@@ -25,48 +92,3 @@ need-cmocka:
 	@echo "The tests need cmocka: install it (Debian: libcmocka-dev) and run configure again." >&2
 	@exit 1
 endif
-
-check_PROGRAMS += tests/test_simd tests/test_simd_portable
-tests_test_simd_portable_SOURCES = tests/test_simd.c
-tests_test_simd_portable_CPPFLAGS = $(AM_CPPFLAGS) -DSV_PORTABLE
-
-check_PROGRAMS += tests/test_json_phrases
-tests_test_json_phrases_LDADD = lib/libcore.la
-
-check_PROGRAMS += tests/test_decimal
-check_PROGRAMS += tests/test_units
-check_PROGRAMS += tests/test_text
-check_PROGRAMS += tests/test_json
-
-# Its own copy of the scanner takes the place of the library's.
-check_PROGRAMS += tests/test_json_portable
-tests_test_json_portable_SOURCES = tests/test_json.c lib/input/json.c
-tests_test_json_portable_CPPFLAGS = $(TEST_CPPFLAGS) -DSV_PORTABLE
-tests_test_json_portable_LDADD = $(TEST_LDADD)
-
-check_PROGRAMS += tests/test_input
-check_PROGRAMS += tests/test_tracker
-check_PROGRAMS += tests/test_ranges
-check_PROGRAMS += tests/test_stats
-check_PROGRAMS += tests/test_schedsim
-check_PROGRAMS += tests/test_schedsim_files
-check_PROGRAMS += tests/test_terms
-check_PROGRAMS += tests/test_simulated
-
-EXTRA_PROGRAMS += tests/bench/bench
-tests_bench_bench_LDADD = tests/libterminal.la tests/libsupport.la lib/libcore.la
-tests_bench_bench_SOURCES = \
-	tests/bench/batch.c \
-	tests/bench/directions.c \
-	tests/bench/follow.c \
-	tests/bench/link.c \
-	tests/bench/main.c \
-	tests/bench/measure.c tests/bench/measure.h \
-	tests/bench/scale.c \
-	tests/bench/schedsim.c \
-	tests/bench/sections.h \
-	tests/bench/tour.c tests/bench/tour.h \
-	tests/bench/workload.h
-
-check_PROGRAMS += tests/test_relay
-check_PROGRAMS += tests/test_packed

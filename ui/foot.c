@@ -49,9 +49,9 @@ static bool applies(const struct sv_viewer *viewer, const struct sv_hint *hint)
 	    strcmp(hint->actions[0], "other-run") == 0)
 		return viewer->pairing;
 	if (strcmp(hint->actions[0], "follow") == 0)
-		return run->book.flows.count || viewer->wakeups.count;
+		return run->track_store.flows.count || viewer->wakeups.count;
 	if (strcmp(hint->actions[0], "next-inversion") == 0)
-		return run->roster.facts.checked_inversions;
+		return run->registry.info.checked_inversions;
 	return true;
 }
 

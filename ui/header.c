@@ -56,7 +56,7 @@ static void add_live_state(struct sv_text *text, const struct sv_viewer *viewer)
 
 	if (follower->failed)
 		sv_text_add(text, " broken, waiting for a rerun ");
-	else if (follower->too_soon || !viewer->run->roster.facts.records)
+	else if (follower->too_soon || !viewer->run->registry.info.records)
 		sv_text_add(text, " waiting for data ");
 	else if (lost)
 		sv_text_format(text, " provisional, %s events lost ", sv_count(lost).text);
@@ -76,7 +76,7 @@ static void add_state(struct sv_text *text, const struct sv_viewer *viewer)
 
 		if (isnan(share))
 			sv_text_format(text, " loading, %s records ",
-				       sv_count(viewer->loading->run.roster.facts.records).text);
+				       sv_count(viewer->loading->run.registry.info.records).text);
 		else
 			sv_text_format(text, " loading %d%% ", (int)fmin(99, 100 * share));
 	} else if (totals->lost_events) {

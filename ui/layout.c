@@ -1,6 +1,6 @@
 #include "ui/layout.h"
 
-#include "ui/place.h"
+#include "ui/position.h"
 
 enum {
 	/* From this width the tabs share the header's row. */

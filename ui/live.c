@@ -1,6 +1,6 @@
 #include "ui/live.h"
 
-#include "ui/place.h"
+#include "ui/position.h"
 
 void sv_live_free(struct sv_viewer *viewer)
 {
@@ -11,7 +11,7 @@ void sv_live_free(struct sv_viewer *viewer)
 static void take_new_trace(struct sv_viewer *viewer)
 {
 	viewer->run = &viewer->trace->run;
-	viewer->unsettled = true;
+	viewer->provisional = true;
 	viewer->search.rows_left = 0;
 	sv_tracks_free(&viewer->lanes.tracks);
 }
@@ -65,7 +65,7 @@ bool sv_live_start(struct sv_viewer *viewer, struct sv_error *error)
 static void go_to_newest(struct sv_viewer *viewer)
 {
 	const struct sv_range extent = sv_trace_extent(viewer);
-	struct sv_place *at = &viewer->at;
+	struct sv_view_position *at = &viewer->at;
 	const int64_t length_ns = sv_range_length(at->window);
 
 	at->window.from_ns = sv_max(extent.from_ns, extent.to_ns - length_ns);
@@ -89,11 +89,11 @@ bool sv_live_follow(struct sv_viewer *viewer, struct sv_error *error)
 	live->keeps_newest = true;
 	viewer->at.focus.number = SV_NO_JOB;
 	viewer->at.studying = false;
-	viewer->unsettled = true;
+	viewer->provisional = true;
 	return true;
 }
 
-void sv_live_settled(struct sv_viewer *viewer)
+void sv_live_refreshed(struct sv_viewer *viewer)
 {
 	const struct sv_store *store = viewer->run->store;
 
@@ -125,7 +125,7 @@ void sv_live_note_use(struct sv_viewer *viewer, int64_t cursor_ns)
 {
 	struct sv_live *live = &viewer->live;
 
-	if (!live->follower || viewer->unsettled)
+	if (!live->follower || viewer->provisional)
 		return;
 	if (live->seen_misses != SV_UNKNOWN)
 		live->seen_misses = misses_of(viewer);
@@ -163,13 +163,13 @@ static void tell_changes(struct sv_viewer *viewer)
 		live->seen_misses = 0;
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Written anew, and loaded again.");
 	}
-	if (live->cuts != follower->keeping.cuts) {
+	if (live->cuts != follower->retention.cuts) {
 		viewer->views[viewer->at.view].needs_finding = true;
 		if (!live->cuts)
 			sv_viewer_say(
 				viewer, SV_MESSAGE_NOTE,
 				"Past --keep, the oldest detail goes. Counts stay exact; percentiles are unknown.");
-		live->cuts = follower->keeping.cuts;
+		live->cuts = follower->retention.cuts;
 	}
 }
 
@@ -189,7 +189,7 @@ static void come_to_rest(struct sv_viewer *viewer)
 	const struct sv_follower *follower = viewer->live.follower;
 
 	viewer->loading = NULL;
-	viewer->unsettled = true;
+	viewer->provisional = true;
 	if (!viewer->trace->ended && !sv_trace_stop(viewer->trace, &viewer->failure))
 		viewer->done = true;
 	if (follower->at_limit)
@@ -214,7 +214,7 @@ enum sv_step sv_live_work(struct sv_viewer *viewer)
 	live->traces = follower->traces;
 	viewer->worked_unseen =
 		!follower->changed && step != SV_STEP_FAILED && rests != was_loading;
-	viewer->unsettled |= follower->changed;
+	viewer->provisional |= follower->changed;
 	follower->changed = false;
 	viewer->loading = rests ? NULL : viewer->trace;
 	tell_changes(viewer);
@@ -239,7 +239,7 @@ bool sv_live_read_again(struct sv_viewer *viewer, struct sv_error *error)
 void sv_live_stop(struct sv_viewer *viewer)
 {
 	/* With nothing read, there is nothing to stay for. */
-	viewer->done |= viewer->live.follower->input_over || !viewer->run->roster.facts.records;
+	viewer->done |= viewer->live.follower->input_over || !viewer->run->registry.info.records;
 	sv_follow_stop(viewer->live.follower, viewer->trace);
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Following stopped. Ctrl-C again quits.");
 }

@@ -2,7 +2,7 @@
 #ifndef SV_UI_LIVE_H
 #define SV_UI_LIVE_H
 
-#include "load/follow.h"
+#include "follow/follower.h"
 
 struct sv_viewer;
 
@@ -22,7 +22,7 @@ bool sv_live_follow(struct sv_viewer *viewer, struct sv_error *error);
 /* SV_STEP_MORE, _WAIT or _END. */
 enum sv_step sv_live_work(struct sv_viewer *viewer);
 /* Call it when the run has been settled. */
-void sv_live_settled(struct sv_viewer *viewer);
+void sv_live_refreshed(struct sv_viewer *viewer);
 /* Call it after a key or a command, with the place's cursor from before. */
 void sv_live_note_use(struct sv_viewer *viewer, int64_t cursor_ns);
 bool sv_live_read_again(struct sv_viewer *viewer, struct sv_error *error);

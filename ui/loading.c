@@ -1,8 +1,8 @@
 /* What the viewer does between keys: loading, reloading, and the work that follows a load. */
-#include "analysis/causes.h"
+#include "analysis/explain/causes.h"
 #include "ui/control/actions.h"
 #include "ui/control/search.h"
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/twin.h"
 
 static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
@@ -11,11 +11,11 @@ static bool show_opening(struct sv_viewer *viewer, struct sv_error *error)
 						.absolute = viewer->options->selection.absolute };
 	struct sv_scope scope = { 0 };
 
-	if (!sv_scope_resolve(&scope, &selection, &viewer->run->roster, &viewer->run->book, true,
-			      error))
+	if (!sv_scope_resolve(&scope, &selection, &viewer->run->registry, &viewer->run->track_store,
+			      true, error))
 		return false;
 	if (sv_is_windowed(scope.window))
-		sv_set_window(viewer, sv_clip_to_trace(scope.window, &viewer->run->roster.facts));
+		sv_set_window(viewer, sv_clip_to_trace(scope.window, &viewer->run->registry.info));
 	else if (viewer->untouched &&
 		 sv_main_extent(viewer).from_ns > sv_trace_extent(viewer).from_ns)
 		sv_set_window(viewer, sv_main_extent(viewer));
@@ -35,7 +35,7 @@ static void finish_first_load(struct sv_viewer *viewer, enum sv_step step,
 			      const struct sv_error *error)
 {
 	viewer->loading = NULL;
-	if (step == SV_STEP_FAILED && sv_trace_depends_on_terms(viewer->trace)) {
+	if (step == SV_STEP_FAILED && sv_trace_depends_on_params(viewer->trace)) {
 		sv_viewer_fail_or_retract(viewer, error);
 	} else if (step == SV_STEP_FAILED) {
 		viewer->failure = *error;
@@ -57,7 +57,7 @@ static void finish_reload(struct sv_viewer *viewer, enum sv_step step, struct sv
 	struct sv_trace *loaded = viewer->loading;
 
 	viewer->loading = NULL;
-	if (step == SV_STEP_FAILED || !sv_trace_settle(loaded, error)) {
+	if (step == SV_STEP_FAILED || !sv_trace_refresh(loaded, error)) {
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Not reloaded: %s", error->text);
 		sv_trace_free(loaded);
 		return;
@@ -65,7 +65,7 @@ static void finish_reload(struct sv_viewer *viewer, enum sv_step step, struct sv
 	sv_trace_free(viewer->trace);
 	sv_tracks_free(&viewer->lanes.tracks);
 	viewer->trace = loaded;
-	viewer->unsettled = true;
+	viewer->provisional = true;
 	viewer->search.rows_left = 0;
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Reloaded.");
 	if (sv_viewer_refresh(viewer))
@@ -76,7 +76,7 @@ static enum sv_step load_on(struct sv_viewer *viewer)
 {
 	struct sv_error error;
 	const bool first = viewer->loading == viewer->trace;
-	const int64_t records = viewer->loading->run.roster.facts.records;
+	const int64_t records = viewer->loading->run.registry.info.records;
 	const unsigned restarts = viewer->loading->restarts;
 	const uint64_t shortages = sv_shortages();
 	enum sv_step step = sv_trace_advance(viewer->loading, &error);
@@ -87,10 +87,10 @@ static enum sv_step load_on(struct sv_viewer *viewer)
 	}
 
 	const bool moved = step != SV_STEP_WAIT ||
-			   viewer->loading->run.roster.facts.records != records ||
+			   viewer->loading->run.registry.info.records != records ||
 			   viewer->loading->restarts != restarts;
 
-	viewer->unsettled |= first;
+	viewer->provisional |= first;
 	if (step == SV_STEP_END || step == SV_STEP_FAILED) {
 		if (first)
 			finish_first_load(viewer, step, &error);
@@ -127,7 +127,7 @@ static enum sv_step work_ahead(struct sv_viewer *viewer)
 		viewer->views[SV_VIEW_METRICS].stale = true;
 		return SV_STEP_MORE;
 	}
-	if (viewer->prepared || viewer->unsettled || !sv_is_large(viewer->run))
+	if (viewer->prepared || viewer->provisional || !sv_is_large(viewer->run))
 		return SV_STEP_END;
 	sv_viewer_check_memory(viewer, sv_prepare_causes(viewer->run, &viewer->prepared));
 	return SV_STEP_MORE;
@@ -151,7 +151,7 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 static void stop_loading(struct sv_viewer *viewer)
 {
 	if (viewer->loading == viewer->trace) {
-		viewer->unsettled = true;
+		viewer->provisional = true;
 		viewer->done |= !sv_trace_stop(viewer->trace, &viewer->failure);
 		sv_viewer_say(
 			viewer, SV_MESSAGE_PROBLEM,

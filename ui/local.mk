@@ -26,7 +26,7 @@ ui_libui_la_SOURCES = \
 	ui/layout.c ui/layout.h \
 	ui/live.c ui/live.h \
 	ui/loading.c \
-	ui/place.c ui/place.h \
+	ui/position.c ui/position.h \
 	ui/print.c ui/print.h \
 	ui/screen/glyphs.c ui/screen/glyphs.h \
 	ui/screen/grid.c ui/screen/grid.h \

@@ -4,7 +4,7 @@
 #include "output/value.h"
 #include "ui/control/actions.h"
 #include "ui/frame.h"
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/twin.h"
 
 #include <stdlib.h>
@@ -49,16 +49,16 @@ static bool write_grid(const struct sv_viewer *viewer, const struct sv_grid *gri
 {
 	struct sv_text text = { 0 };
 	int rows = grid->rows;
-	bool sound = true;
+	bool ok = true;
 
 	while (rows && is_blank(grid, rows - 1))
 		rows--;
-	for (int y = 0; y < rows && sound; y++) {
+	for (int y = 0; y < rows && ok; y++) {
 		sv_grid_add_row(grid, y, viewer->look.abilities.colours > 0, &text);
-		sound = sv_flush_text(&text, out, error);
+		ok = sv_flush_text(&text, out, error);
 	}
 	sv_text_free(&text);
-	return sound;
+	return ok;
 }
 
 static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_error *error)
@@ -87,12 +87,12 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 		sv_viewer_resize(viewer, width, rows + view->pane_rows(viewer));
 	}
 
-	const bool sound = sv_draw_frame(viewer, &grid) && write_grid(viewer, &grid, out, error);
+	const bool ok = sv_draw_frame(viewer, &grid) && write_grid(viewer, &grid, out, error);
 
 	if (viewer->failure.code != SV_OK)
 		*error = viewer->failure;
 	sv_grid_free(&grid);
-	return sound;
+	return ok;
 }
 
 /* The trace stays the caller's. */
@@ -108,13 +108,13 @@ bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct s
 		       struct sv_error *error)
 {
 	struct sv_viewer viewer;
-	const bool sound = sv_viewer_start(&viewer, trace, options, settings, error) &&
-			   (!before || sv_pair_viewer(&viewer, before, error)) &&
-			   print(&viewer, width ? width : width_of(out), out, error);
+	const bool ok = sv_viewer_start(&viewer, trace, options, settings, error) &&
+			(!before || sv_pair_viewer(&viewer, before, error)) &&
+			print(&viewer, width ? width : width_of(out), out, error);
 
 	give_back(&viewer);
 	if (viewer.pairing)
 		give_back(&viewer.pairing->twin);
 	sv_viewer_free(&viewer);
-	return sound;
+	return ok;
 }

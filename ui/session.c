@@ -131,20 +131,20 @@ static void run(struct session *session)
 static bool run_on_terminal(struct session *session, struct sv_error *error)
 {
 	struct sv_viewer *viewer = &session->viewer;
-	struct sv_terminal_facts facts;
+	struct sv_terminal_info info;
 	const char *name = getenv("TERM");
 
-	if (!sv_terminal_open(viewer->settings, &facts, error))
+	if (!sv_terminal_open(viewer->settings, &info, error))
 		return false;
-	sv_viewer_set_abilities(viewer, facts.abilities);
+	sv_viewer_set_abilities(viewer, info.abilities);
 	take_size(session);
-	if (facts.stand_in && name && *name)
+	if (info.stand_in && name && *name)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
 			      "TERM=%s is not in this machine's terminfo; carrying on as %s.", name,
-			      facts.stand_in);
-	else if (facts.stand_in)
+			      info.stand_in);
+	else if (info.stand_in)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "TERM is not set; carrying on as %s.",
-			      facts.stand_in);
+			      info.stand_in);
 	run(session);
 	sv_terminal_close();
 	return true;
@@ -167,16 +167,16 @@ static struct sv_trace *begin(struct sv_reader *reader, const struct sv_options 
 static bool pair(struct sv_viewer *viewer, struct sv_reader *before, struct sv_error *error)
 {
 	struct sv_trace *trace = begin(before, viewer->options, error);
-	const bool sound = trace && sv_pair_viewer(viewer, trace, error);
+	const bool ok = trace && sv_pair_viewer(viewer, trace, error);
 
 	if (!viewer->pairing)
 		sv_trace_free(trace);
-	return sound;
+	return ok;
 }
 
 static void take_metrics(struct sv_viewer *viewer, struct sv_metrics **metrics)
 {
-	if (viewer->trace->ended && !viewer->trace->stopped && !viewer->unsettled) {
+	if (viewer->trace->ended && !viewer->trace->stopped && !viewer->provisional) {
 		*metrics = viewer->run->metrics;
 		viewer->run->metrics = NULL;
 	}
@@ -195,28 +195,28 @@ bool sv_run_viewer(struct sv_reader *reader, struct sv_reader *before, struct sv
 	options->selection.window = SV_ALL_TIME;
 
 	struct sv_trace *trace = begin(reader, options, error);
-	bool sound = trace && sv_viewer_start(viewer, trace, options, settings, error);
+	bool ok = trace && sv_viewer_start(viewer, trace, options, settings, error);
 
-	if (!sound)
+	if (!ok)
 		sv_reader_free(before);
 	if (!trace)
 		return false;
-	sound = sound && (!before || pair(viewer, before, error));
-	sound = sound && (!settings->follow || sv_live_follow(viewer, error));
+	ok = ok && (!before || pair(viewer, before, error));
+	ok = ok && (!settings->follow || sv_live_follow(viewer, error));
 	viewer->opening = opening;
 	for (const int64_t until_ms = sv_now_ms() + QUIET_START_MS;
-	     sound && sv_now_ms() < until_ms && sv_viewer_work(viewer) == SV_STEP_MORE;)
+	     ok && sv_now_ms() < until_ms && sv_viewer_work(viewer) == SV_STEP_MORE;)
 		;
-	sound = sound && (viewer->done || run_on_terminal(&session, error));
-	if (sound && viewer->failure.code != SV_OK) {
+	ok = ok && (viewer->done || run_on_terminal(&session, error));
+	if (ok && viewer->failure.code != SV_OK) {
 		*error = viewer->failure;
-		sound = false;
+		ok = false;
 	}
-	if (sound)
+	if (ok)
 		take_metrics(viewer, &metrics[0]);
-	if (sound && viewer->pairing)
+	if (ok && viewer->pairing)
 		take_metrics(&viewer->pairing->twin, &metrics[1]);
 	sv_viewer_free(viewer);
 	sv_grid_free(&session.grid);
-	return sound;
+	return ok;
 }

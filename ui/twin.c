@@ -1,7 +1,7 @@
 #include "ui/twin.h"
 
 #include "export/compare.h"
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,11 +13,11 @@ bool sv_pair_viewer(struct sv_viewer *viewer, struct sv_trace *a, struct sv_erro
 		return false;
 	viewer->pairing->side = SV_B;
 
-	const bool sound = sv_viewer_start(&viewer->pairing->twin, a, viewer->options,
-					   viewer->settings, error);
+	const bool ok = sv_viewer_start(&viewer->pairing->twin, a, viewer->options,
+					viewer->settings, error);
 
 	viewer->pairing->twin.commands_run = viewer->settings->commands.count;
-	return sound;
+	return ok;
 }
 
 void sv_run_pair_free(struct sv_run_pair *pairing)
@@ -36,14 +36,14 @@ static uint32_t key_of_track(struct sv_names *keys, const struct sv_viewer *view
 			     struct sv_idmap *uses, struct sv_text *key)
 {
 	const struct sv_run *run = viewer->run;
-	const struct sv_track *track = &run->book.tracks.items[index];
+	const struct sv_track *track = &run->track_store.tracks.items[index];
 	const char *group =
-		track->group == SV_NONE ? NULL : run->book.groups.items[track->group].name;
+		track->group == SV_NONE ? NULL : run->track_store.groups.items[track->group].name;
 	const bool of_task = track->owner != SV_NONE && track->kind != SV_TRACK_INTERRUPTS;
 
 	sv_text_clear(key);
 	sv_text_format(key, "%d\n%s\n%s\n%s", (int)track->kind, group ? group : "",
-		       of_task ? run->roster.tasks.items[track->owner].name : "",
+		       of_task ? run->registry.tasks.items[track->owner].name : "",
 		       track->heading.name                         ? track->heading.name
 		       : track->kind == SV_TRACK_THREAD || of_task ? ""
 								   : track->heading.id);
@@ -68,18 +68,17 @@ static bool match_tracks(struct sv_viewer *viewer)
 
 	pairing->track_partners.count = 0;
 
-	bool sound = SV_EXTEND(pairing->track_partners, viewer->lanes.tracks.order.count);
+	bool ok = SV_EXTEND(pairing->track_partners, viewer->lanes.tracks.order.count);
 
 	for (size_t own = 0; own < SV_COUNT(viewers); own++) {
 		const struct sv_drawn_tracks *tracks = &viewers[own]->lanes.tracks;
 
-		for (size_t i = 0; sound && i < tracks->order.count; i++) {
+		for (size_t i = 0; ok && i < tracks->order.count; i++) {
 			const uint32_t index = tracks->order.items[i],
 				       found = key_of_track(&keys, viewers[own], index, &uses[own],
 							    &key);
 
-			sound = found != SV_NONE &&
-				(own || sv_idmap_put(&twin_of_key, found, index));
+			ok = found != SV_NONE && (own || sv_idmap_put(&twin_of_key, found, index));
 			if (own)
 				pairing->track_partners.items[index] =
 					sv_idmap_find(&twin_of_key, found);
@@ -89,7 +88,7 @@ static bool match_tracks(struct sv_viewer *viewer)
 	sv_idmap_free(&twin_of_key);
 	sv_names_free(&keys);
 	sv_text_free(&key);
-	return sound;
+	return ok;
 }
 
 bool sv_refresh_twin(struct sv_viewer *viewer)
@@ -107,10 +106,10 @@ bool sv_refresh_twin(struct sv_viewer *viewer)
 
 	const struct sv_viewer *a = sv_viewer_on(viewer, SV_A), *b = sv_viewer_on(viewer, SV_B);
 
-	if (a->settlings == pairing->settlings[SV_A] && b->settlings == pairing->settlings[SV_B])
+	if (a->refreshes == pairing->refreshes[SV_A] && b->refreshes == pairing->refreshes[SV_B])
 		return true;
-	pairing->settlings[SV_A] = a->settlings;
-	pairing->settlings[SV_B] = b->settlings;
+	pairing->refreshes[SV_A] = a->refreshes;
+	pairing->refreshes[SV_B] = b->refreshes;
 	viewer->views[SV_VIEW_TIMELINE].stale = true;
 	sv_comparison_free(&pairing->comparison);
 	pairing->compared = false;
@@ -161,8 +160,8 @@ size_t sv_selected_change(const struct sv_viewer *viewer, const struct sv_job *j
 
 static uint32_t twin_cpu(const struct sv_viewer *viewer, uint32_t cpu)
 {
-	return sv_idmap_find(&viewer->pairing->twin.run->roster.processor_ids,
-			     viewer->run->roster.processors.items[cpu].id);
+	return sv_idmap_find(&viewer->pairing->twin.run->registry.processor_ids,
+			     viewer->run->registry.processors.items[cpu].id);
 }
 
 static bool find_twin_members(struct sv_viewer *viewer, const struct sv_lane_row *row,
@@ -205,7 +204,7 @@ bool sv_twin_lane(struct sv_viewer *viewer, const struct sv_lane_row *row, struc
 	if (twin->index == SV_NONE)
 		return false;
 	if (row->kind == SV_LANE_CPU)
-		return !other->run->roster.facts.hides_running;
+		return !other->run->registry.info.hides_running;
 	return row->kind != SV_LANE_SPANS ||
 	       row->depth < other->lanes.tracks.list.items[twin->index].rows.count;
 }
@@ -217,7 +216,7 @@ static struct sv_job_key twin_job(const struct sv_viewer *viewer, struct sv_job_
 	const struct sv_job *other =
 		job ? sv_partner_job(&pairing->comparison, pairing->side, job) : NULL;
 
-	return other ? (struct sv_job_key){ pairing->twin.run->roster.tasks.items[other->task].id,
+	return other ? (struct sv_job_key){ pairing->twin.run->registry.tasks.items[other->task].id,
 					    other->number, false }
 		     : (struct sv_job_key){ .number = SV_NO_JOB };
 }
@@ -248,7 +247,7 @@ void sv_swap_runs(struct sv_viewer *viewer)
 	SWAP(misses);
 	SWAP(wakeups);
 	SWAP(lanes);
-	SWAP(settlings);
+	SWAP(refreshes);
 	pairing->side = viewer->at.side;
 	sv_viewer_mark_stale(viewer);
 	if (sv_viewer_check_memory(viewer, match_tracks(viewer)))

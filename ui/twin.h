@@ -3,7 +3,7 @@
 #ifndef SV_UI_TWIN_H
 #define SV_UI_TWIN_H
 
-#include "analysis/comparison.h"
+#include "analysis/compare/comparison.h"
 #include "ui/viewer.h"
 
 struct sv_run_pair {
@@ -11,7 +11,7 @@ struct sv_run_pair {
 	enum sv_side side; /* that the viewer itself is on */
 	struct sv_comparison comparison;
 	bool compared;
-	unsigned settlings[SV_SIDES];      /* that the comparison was made after */
+	unsigned refreshes[SV_SIDES];      /* that the comparison was made after */
 	SV_ARRAY(uint32_t) track_partners; /* by the viewer's tracks */
 };
 

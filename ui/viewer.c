@@ -1,8 +1,8 @@
 #include "ui/viewer.h"
 
-#include "analysis/range_study.h"
+#include "analysis/metrics/range.h"
 #include "ui/control/configuration.h"
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/twin.h"
 
 #include <stdlib.h>
@@ -20,13 +20,13 @@ void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const ch
 	sv_viewer_check_memory(viewer, !viewer->message.failed);
 }
 
-bool sv_viewer_check_memory(struct sv_viewer *viewer, bool sound)
+bool sv_viewer_check_memory(struct sv_viewer *viewer, bool ok)
 {
-	if (!sound && !viewer->done) {
+	if (!ok && !viewer->done) {
 		sv_fail_memory(&viewer->failure);
 		viewer->done = true;
 	}
-	return sound;
+	return ok;
 }
 
 void sv_viewer_mark_stale(struct sv_viewer *viewer)
@@ -48,7 +48,7 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 		.given_rules = options->timing.rules.count,
 		.trace = trace,
 		.loading = trace->ended ? NULL : trace,
-		.unsettled = true,
+		.provisional = true,
 		.untouched = true,
 		.run = &trace->run,
 		.theme = sv_default_theme,
@@ -61,14 +61,13 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 	sv_viewer_accept_timing(viewer);
 
 	const uint64_t shortages = sv_shortages();
-	const bool sound =
-		(sv_keymap_reset(&viewer->keymap) || sv_fail_memory(error)) &&
-		sv_read_configuration(&viewer->keymap, settings->theme ? NULL : &viewer->theme,
-				      error) &&
-		(!settings->theme || sv_theme_load(settings->theme, &viewer->theme, error));
+	const bool ok = (sv_keymap_reset(&viewer->keymap) || sv_fail_memory(error)) &&
+			sv_read_configuration(&viewer->keymap,
+					      settings->theme ? NULL : &viewer->theme, error) &&
+			(!settings->theme || sv_theme_load(settings->theme, &viewer->theme, error));
 
 	sv_viewer_set_abilities(viewer, (struct sv_abilities){ 256, 65536, &sv_unicode_glyphs });
-	return sv_shortages() == shortages ? sound : sv_fail_memory(error);
+	return sv_shortages() == shortages ? ok : sv_fail_memory(error);
 }
 
 void sv_viewer_free(struct sv_viewer *viewer)
@@ -115,36 +114,36 @@ static bool settle(struct sv_viewer *viewer, struct sv_error *error)
 	/* A restart clears the run, and this with it. */
 	const bool only_grown = run->hurried && is_large_and_loading(viewer);
 
-	sv_end_range_study(run);
+	sv_end_range_worker(run);
 	run->hurried = is_large_and_loading(viewer);
 	if (!only_grown) {
 		sv_misses_free(viewer->misses);
 		viewer->misses = NULL;
-		viewer->wakeups.count = viewer->wakeups.amounts_seen = 0;
+		viewer->wakeups.count = viewer->wakeups.samples_seen = 0;
 	}
-	viewer->settlings++;
+	viewer->refreshes++;
 	sv_viewer_mark_stale(viewer);
 	if ((viewer->live.follower && !sv_trace_preview(viewer->trace, error)) ||
-	    !sv_trace_settle(viewer->trace, error))
+	    !sv_trace_refresh(viewer->trace, error))
 		return false;
-	sv_live_settled(viewer);
+	sv_live_refreshed(viewer);
 	viewer->misses = sv_extend_misses(viewer->misses, viewer->run);
 	sv_find_wakeups(viewer->run, &viewer->wakeups);
-	viewer->unsettled = !viewer->misses ||
-			    !sv_update_tracks(&viewer->lanes.tracks, viewer->run, viewer->misses);
+	viewer->provisional = !viewer->misses ||
+			      !sv_update_tracks(&viewer->lanes.tracks, viewer->run, viewer->misses);
 	if (viewer->trace->ended)
 		sv_viewer_accept_timing(viewer);
-	return !viewer->unsettled || sv_fail_memory(error);
+	return !viewer->provisional || sv_fail_memory(error);
 }
 
 static bool start_rejudging(struct sv_viewer *viewer, struct sv_error *error)
 {
-	viewer->unsettled = true;
-	if (viewer->trace->tally.folded)
+	viewer->provisional = true;
+	if (viewer->trace->accumulator.folded)
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,
 			"the oldest jobs are no longer kept, so they cannot be judged again: give the deadlines on the command line");
-	if (!sv_trace_depends_on_terms(viewer->trace))
+	if (!sv_trace_depends_on_params(viewer->trace))
 		return true;
 	if (viewer->live.follower)
 		return sv_live_read_again(viewer, error);
@@ -220,12 +219,12 @@ bool sv_viewer_refresh(struct sv_viewer *viewer)
 	const uint64_t shortages = sv_shortages();
 	struct sv_error error;
 
-	if (!viewer->done && viewer->unsettled && !settle(viewer, &error))
+	if (!viewer->done && viewer->provisional && !settle(viewer, &error))
 		sv_viewer_fail_or_retract(viewer, &error);
 	if (viewer->done || (viewer->pairing && !sv_refresh_twin(viewer)) ||
 	    !sv_viewer_check_memory(viewer, sv_view_refresh(viewer, SV_VIEW_TIMELINE)))
 		return false;
-	sv_settle_place(viewer);
+	sv_refresh_position(viewer);
 	return sv_viewer_check_memory(viewer, sv_view_refresh(viewer, viewer->at.view) &&
 						      sv_shortages() == shortages);
 }

@@ -2,8 +2,8 @@
 #ifndef SV_UI_VIEWER_H
 #define SV_UI_VIEWER_H
 
-#include "analysis/comparison.h"
-#include "analysis/misses.h"
+#include "analysis/compare/comparison.h"
+#include "analysis/metrics/misses.h"
 #include "load/trace.h"
 #include "ui/control/keymap.h"
 #include "ui/control/prompt.h"
@@ -22,7 +22,7 @@ struct sv_job_key {
 };
 
 /* Where the user is: what marks keep and `back` returns to. All views share it. */
-struct sv_place {
+struct sv_view_position {
 	enum sv_view_id view;
 	enum sv_side side; /* of two runs */
 	bool studying;     /* the cursor has stayed on the job in focus */
@@ -69,8 +69,8 @@ struct sv_viewer {
 
 	struct sv_trace *trace;
 	struct sv_trace *loading; /* `trace` at first, its successor in a reload, or NULL */
-	bool unsettled;
-	unsigned settlings;
+	bool provisional;
+	unsigned refreshes;
 	bool prepared; /* no key will have to work out what all explanations share */
 	bool started;  /* the first load has ended, and the commands have been run */
 	struct sv_run *run;
@@ -86,10 +86,10 @@ struct sv_viewer {
 	int columns, rows;
 	bool printing; /* there is no cursor, and every lane has a row */
 
-	struct sv_place at;
+	struct sv_view_position at;
 	enum sv_view_id view_under_help;
-	SV_ARRAY(struct sv_place) history;
-	struct sv_place marks[SV_MARK_COUNT];
+	SV_ARRAY(struct sv_view_position) history;
+	struct sv_view_position marks[SV_MARK_COUNT];
 	bool mark_is_set[SV_MARK_COUNT];
 	struct sv_range_choice range;
 	struct sv_search search;
@@ -145,15 +145,15 @@ bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error);
 /* A deadline that is given during a load can prove wrong only at its end. That takes the deadline
  * back; any other failure ends the viewer. */
 void sv_viewer_fail_or_retract(struct sv_viewer *viewer, const struct sv_error *error);
-/* Ends the viewer unless `sound`, which it returns. */
-bool sv_viewer_check_memory(struct sv_viewer *viewer, bool sound);
+/* Ends the viewer unless `ok`, which it returns. */
+bool sv_viewer_check_memory(struct sv_viewer *viewer, bool ok);
 void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const char *format, ...)
 	SV_PRINTF(3, 4);
 
 /* Whether work that grows with the run would keep a key waiting. */
 static inline bool sv_is_large(const struct sv_run *run)
 {
-	return run->roster.facts.records > 100000;
+	return run->registry.info.records > 100000;
 }
 
 static inline struct sv_style sv_role(const struct sv_viewer *viewer, enum sv_role role)

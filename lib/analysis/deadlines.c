@@ -36,14 +36,14 @@ void sv_timing_remove_last(struct sv_timing *timing)
 }
 
 /* The scenario's tasks that have no id. False when memory runs out. */
-static bool apply_by_name(const struct sv_scenario *scenario, const struct sv_roster *roster,
-			  struct sv_terms *terms, bool *found)
+static bool apply_by_name(const struct sv_scenario *scenario, const struct sv_registry *registry,
+			  struct sv_task_params *params, bool *found)
 {
-	struct sv_terms *by_name = calloc(scenario->tasks.count + 1, sizeof(*by_name));
+	struct sv_task_params *by_name = calloc(scenario->tasks.count + 1, sizeof(*by_name));
 	struct sv_names names = { 0 };
-	bool sound = by_name != NULL;
+	bool ok = by_name != NULL;
 
-	for (size_t i = 0; i < scenario->tasks.count && sound; i++) {
+	for (size_t i = 0; i < scenario->tasks.count && ok; i++) {
 		const struct sv_planned_task *planned = &scenario->tasks.items[i];
 
 		if (planned->id != SV_UNKNOWN)
@@ -51,39 +51,40 @@ static bool apply_by_name(const struct sv_scenario *scenario, const struct sv_ro
 
 		const uint32_t index = sv_names_add(&names, planned->name, strlen(planned->name));
 
-		sound = index != SV_NONE;
-		if (sound)
-			by_name[index] = planned->terms;
+		ok = index != SV_NONE;
+		if (ok)
+			by_name[index] = planned->params;
 	}
-	for (size_t task = 0; task < roster->tasks.count && sound; task++) {
-		const char *name = roster->tasks.items[task].name;
+	for (size_t task = 0; task < registry->tasks.count && ok; task++) {
+		const char *name = registry->tasks.items[task].name;
 		const uint32_t index = sv_names_find(&names, name, strlen(name));
 
 		if (index != SV_NONE) {
-			terms[task] = by_name[index];
+			params[task] = by_name[index];
 			*found = true;
 		}
 	}
 	sv_names_free(&names);
 	free(by_name);
-	return sound;
+	return ok;
 }
 
 /* An id overrides a name, which several tasks may share. */
-static bool apply_scenario(const struct sv_scenario *scenario, const struct sv_roster *roster,
-			   bool must_match, struct sv_terms *terms, struct sv_error *error)
+static bool apply_scenario(const struct sv_scenario *scenario, const struct sv_registry *registry,
+			   bool must_match, struct sv_task_params *params, struct sv_error *error)
 {
 	bool found = false;
 
 	if (!scenario->path)
 		return true;
-	if (!apply_by_name(scenario, roster, terms, &found))
+	if (!apply_by_name(scenario, registry, params, &found))
 		return sv_fail_memory(error);
 	for (size_t i = 0; i < scenario->tasks.count; i++) {
-		const uint32_t task = sv_idmap_find(&roster->task_ids, scenario->tasks.items[i].id);
+		const uint32_t task =
+			sv_idmap_find(&registry->task_ids, scenario->tasks.items[i].id);
 
 		if (task != SV_NONE) {
-			terms[task] = scenario->tasks.items[i].terms;
+			params[task] = scenario->tasks.items[i].params;
 			found = true;
 		}
 	}
@@ -92,30 +93,30 @@ static bool apply_scenario(const struct sv_scenario *scenario, const struct sv_r
 		       scenario->path);
 }
 
-static bool apply_rules(const struct sv_timing *timing, const struct sv_roster *roster, bool whole,
-			struct sv_terms *terms, struct sv_error *error)
+static bool apply_rules(const struct sv_timing *timing, const struct sv_registry *registry,
+			bool whole, struct sv_task_params *params, struct sv_error *error)
 {
-	bool *chosen = sv_allocate(roster->tasks.count + 1, error);
-	bool sound = chosen != NULL;
+	bool *chosen = sv_allocate(registry->tasks.count + 1, error);
+	bool ok = chosen != NULL;
 
-	for (size_t i = 0; i < timing->rules.count && sound; i++) {
+	for (size_t i = 0; i < timing->rules.count && ok; i++) {
 		const struct sv_timing_rule *rule = &timing->rules.items[i];
 
-		sound = sv_choose_tasks(roster, rule->selector, chosen, error) || !whole;
-		if (!sound && roster->facts.has_spans && !roster->processors.count)
+		ok = sv_choose_tasks(registry, rule->selector, chosen, error) || !whole;
+		if (!ok && registry->info.has_spans && !registry->processors.count)
 			sv_error_set(
 				error, SV_ERROR_ARGUMENT,
 				"no span or chain named '%s' was found, and only those take deadlines; -s lists them",
 				rule->selector);
-		for (size_t task = 0; task < roster->tasks.count; task++) {
+		for (size_t task = 0; task < registry->tasks.count; task++) {
 			if (chosen[task])
-				*(rule->is_period ? &terms[task].period_ns
-						  : &terms[task].deadline_ns) = rule->time_ns;
+				*(rule->is_period ? &params[task].period_ns
+						  : &params[task].deadline_ns) = rule->time_ns;
 			chosen[task] = false;
 		}
 	}
 	free(chosen);
-	return sound;
+	return ok;
 }
 
 static int64_t first_known(int64_t preferred, int64_t otherwise)
@@ -128,31 +129,31 @@ static int64_t as_deadline(int64_t period_ns)
 	return period_ns > 0 ? period_ns : SV_UNKNOWN;
 }
 
-bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_roster *roster, bool whole,
-		       struct sv_terms *terms, struct sv_error *error)
+bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_registry *registry,
+		       bool whole, struct sv_task_params *params, struct sv_error *error)
 {
-	const bool must_match = whole && roster->tasks.count > 0;
+	const bool must_match = whole && registry->tasks.count > 0;
 	bool any_period = false;
 
-	for (size_t i = 0; i < roster->tasks.count; i++)
-		terms[i] = SV_NO_TERMS;
-	if (!apply_scenario(&timing->scenario, roster, must_match, terms, error) ||
-	    !apply_rules(timing, roster, whole, terms, error))
+	for (size_t i = 0; i < registry->tasks.count; i++)
+		params[i] = SV_NO_TASK_PARAMS;
+	if (!apply_scenario(&timing->scenario, registry, must_match, params, error) ||
+	    !apply_rules(timing, registry, whole, params, error))
 		return false;
-	for (size_t i = 0; i < roster->tasks.count; i++) {
-		const struct sv_task *task = &roster->tasks.items[i];
+	for (size_t i = 0; i < registry->tasks.count; i++) {
+		const struct sv_task *task = &registry->tasks.items[i];
 
-		terms[i].deadline_ns =
-			first_known(terms[i].deadline_ns, as_deadline(terms[i].period_ns));
-		terms[i].period_ns = first_known(terms[i].period_ns, task->period_ns);
-		terms[i].wcet_ns = first_known(terms[i].wcet_ns, task->wcet_ns);
+		params[i].deadline_ns =
+			first_known(params[i].deadline_ns, as_deadline(params[i].period_ns));
+		params[i].period_ns = first_known(params[i].period_ns, task->period_ns);
+		params[i].wcet_ns = first_known(params[i].wcet_ns, task->wcet_ns);
 		if (timing->implicit)
-			terms[i].deadline_ns =
-				first_known(terms[i].deadline_ns, as_deadline(terms[i].period_ns));
-		any_period |= terms[i].period_ns != SV_UNKNOWN;
+			params[i].deadline_ns = first_known(params[i].deadline_ns,
+							    as_deadline(params[i].period_ns));
+		any_period |= params[i].period_ns != SV_UNKNOWN;
 	}
 	return !timing->implicit || any_period ||
-	       !(must_match || (whole && roster->facts.has_spans)) ||
+	       !(must_match || (whole && registry->info.has_spans)) ||
 	       sv_fail(error, SV_ERROR_ARGUMENT,
 		       "the trace records no periods to take as deadlines: give --deadline, --period or --scenario");
 }

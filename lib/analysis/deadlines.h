@@ -21,9 +21,10 @@ struct sv_timing {
 bool sv_timing_add(struct sv_timing *timing, const char *text, bool is_period,
 		   struct sv_error *error);
 void sv_timing_remove_last(struct sv_timing *timing);
-/* Fills `terms` for each task. With `whole`, it is an error for anything given to match no task. */
-bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_roster *roster, bool whole,
-		       struct sv_terms *terms, struct sv_error *error);
+/* Fills `params` for each task. With `whole`, it is an error for anything given to match no task.
+ */
+bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_registry *registry,
+		       bool whole, struct sv_task_params *params, struct sv_error *error);
 void sv_timing_free(struct sv_timing *timing);
 
 /* Each time may be SV_UNKNOWN. */

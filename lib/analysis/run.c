@@ -1,11 +1,11 @@
 #include "analysis/run.h"
 
-#include "analysis/causes.h"
-#include "analysis/doubts.h"
-#include "analysis/metrics.h"
-#include "analysis/misses.h"
-#include "analysis/range_study.h"
-#include "analysis/span_jobs.h"
+#include "analysis/explain/causes.h"
+#include "analysis/metrics/inconclusive.h"
+#include "analysis/metrics/metrics.h"
+#include "analysis/metrics/misses.h"
+#include "analysis/metrics/range.h"
+#include "analysis/spans/jobs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,38 +21,38 @@ static void forget_labels(struct sv_run *run)
 
 static bool make_labels(struct sv_run *run)
 {
-	const struct sv_roster *roster = &run->roster;
+	const struct sv_registry *registry = &run->registry;
 	struct sv_names names = { 0 };
-	uint32_t *uses = calloc(roster->tasks.count + 1, sizeof(*uses));
+	uint32_t *uses = calloc(registry->tasks.count + 1, sizeof(*uses));
 
 	forget_labels(run);
 
-	bool sound = uses && SV_EXTEND(run->shared_labels, roster->tasks.count);
+	bool ok = uses && SV_EXTEND(run->shared_labels, registry->tasks.count);
 
-	for (size_t i = 0; i < roster->tasks.count && sound; i++) {
-		const uint32_t name = sv_names_add(&names, roster->tasks.items[i].name,
-						   strlen(roster->tasks.items[i].name));
+	for (size_t i = 0; i < registry->tasks.count && ok; i++) {
+		const uint32_t name = sv_names_add(&names, registry->tasks.items[i].name,
+						   strlen(registry->tasks.items[i].name));
 
-		sound = name != SV_NONE;
-		if (sound)
+		ok = name != SV_NONE;
+		if (ok)
 			uses[name]++;
 	}
-	for (size_t i = 0; i < roster->tasks.count && sound; i++) {
-		const struct sv_task *task = &roster->tasks.items[i];
+	for (size_t i = 0; i < registry->tasks.count && ok; i++) {
+		const struct sv_task *task = &registry->tasks.items[i];
 		char *label = NULL;
 
 		if (!*task->name || uses[sv_names_find(&names, task->name, strlen(task->name))] > 1)
-			sound = asprintf(&label, "%s/%" PRId64, task->name, task->id) >= 0;
-		run->shared_labels.items[i] = sound ? label : NULL;
+			ok = asprintf(&label, "%s/%" PRId64, task->name, task->id) >= 0;
+		run->shared_labels.items[i] = ok ? label : NULL;
 	}
 	sv_names_free(&names);
 	free(uses);
-	return sound;
+	return ok;
 }
 
 static void forget_verdicts(struct sv_run *run)
 {
-	sv_end_range_study(run);
+	sv_end_range_worker(run);
 	sv_metrics_free(run->metrics);
 	sv_misses_free(run->misses);
 	sv_explainer_free(run->explainer);
@@ -64,25 +64,26 @@ static void forget_verdicts(struct sv_run *run)
 bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool whole,
 		    struct sv_error *error)
 {
-	struct sv_roster *roster = &run->roster;
+	struct sv_registry *registry = &run->registry;
 
-	return sv_scenario_name_tasks(&timing->scenario, roster, error) &&
-	       (SV_EXTEND(run->terms, roster->tasks.count) || sv_fail_memory(error)) &&
-	       sv_scope_resolve(&run->scope, run->selection, roster, &run->book, whole, error) &&
-	       sv_timing_resolve(timing, roster, whole, run->terms.items, error);
+	return sv_scenario_name_tasks(&timing->scenario, registry, error) &&
+	       (SV_EXTEND(run->params, registry->tasks.count) || sv_fail_memory(error)) &&
+	       sv_scope_resolve(&run->scope, run->selection, registry, &run->track_store, whole,
+				error) &&
+	       sv_timing_resolve(timing, registry, whole, run->params.items, error);
 }
 
-bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_timing *timing,
-		   bool whole, struct sv_error *error)
+bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
+		    const struct sv_timing *timing, bool whole, struct sv_error *error)
 {
 	forget_verdicts(run);
 	if (!sv_run_resolve(run, timing, whole, error))
 		return false;
-	if (!sv_roster_sort(&run->roster, &run->order) || !make_labels(run) ||
-	    (run->store && !sv_store_settle(run->store, &run->roster)))
+	if (!sv_registry_sort(&run->registry, &run->order) || !make_labels(run) ||
+	    (run->store && !sv_store_refresh(run->store, &run->registry)))
 		return sv_fail_memory(error);
-	run->metrics = sv_metrics_from_tally(run, tally, error);
-	return run->metrics && (!whole || sv_doubt_timing(run, timing) || sv_fail_memory(error));
+	run->metrics = sv_metrics_from_accumulator(run, accumulator, error);
+	return run->metrics && (!whole || sv_warn_of_timing(run, timing) || sv_fail_memory(error));
 }
 
 void sv_run_clear(struct sv_run *run)
@@ -90,11 +91,11 @@ void sv_run_clear(struct sv_run *run)
 	forget_verdicts(run);
 	forget_labels(run);
 	free(run->shared_labels.items);
-	free(run->terms.items);
+	free(run->params.items);
 	sv_scope_free(&run->scope);
-	sv_roster_order_free(&run->order);
-	sv_roster_free(&run->roster);
-	sv_book_free(&run->book);
+	sv_registry_order_free(&run->order);
+	sv_registry_free(&run->registry);
+	sv_track_store_free(&run->track_store);
 	sv_span_jobs_free(run);
 	sv_folded_spans_free(&run->folded_spans);
 	if (run->store)
@@ -107,17 +108,17 @@ void sv_run_clear(struct sv_run *run)
 const char *sv_run_label(const struct sv_run *run, uint32_t task)
 {
 	return run->shared_labels.items[task] ? run->shared_labels.items[task]
-					      : run->roster.tasks.items[task].name;
+					      : run->registry.tasks.items[task].name;
 }
 
 int64_t sv_run_origin(const struct sv_run *run)
 {
-	return run->selection->absolute ? run->roster.facts.origin_ns : 0;
+	return run->selection->absolute ? run->registry.info.origin_ns : 0;
 }
 
 struct sv_clock sv_run_clock(const struct sv_run *run, int64_t span_ns)
 {
-	return sv_clock_for(sv_run_origin(run), run->roster.facts.end_ns,
+	return sv_clock_for(sv_run_origin(run), run->registry.info.end_ns,
 			    span_ns ? span_ns : INT64_MAX);
 }
 
@@ -130,12 +131,12 @@ const struct sv_job *sv_run_job(const struct sv_run *run, uint32_t task, int64_t
 
 uint32_t sv_run_task_named(const struct sv_run *run, const char *selector, struct sv_error *error)
 {
-	bool *chosen = sv_allocate(run->roster.tasks.count + 1, error);
+	bool *chosen = sv_allocate(run->registry.tasks.count + 1, error);
 	uint32_t found = SV_NONE;
 	size_t count = 0;
 
-	if (chosen && sv_choose_tasks(&run->roster, selector, chosen, error)) {
-		for (uint32_t task = 0; task < run->roster.tasks.count; task++) {
+	if (chosen && sv_choose_tasks(&run->registry, selector, chosen, error)) {
+		for (uint32_t task = 0; task < run->registry.tasks.count; task++) {
 			found = chosen[task] ? task : found;
 			count += chosen[task];
 		}
@@ -185,7 +186,7 @@ const struct sv_job *sv_run_job_named(const struct sv_run *run, const char *text
 
 struct sv_job_info sv_run_job_info(const struct sv_run *run, const struct sv_job *job)
 {
-	const struct sv_task *task = &run->roster.tasks.items[job->task];
+	const struct sv_task *task = &run->registry.tasks.items[job->task];
 	const struct sv_verdict verdict = sv_run_judge(run, job);
 	const bool finished = job->status == SV_JOB_FINISHED,
 		   hidden = sv_run_hides_running(run, job->task);
@@ -235,13 +236,13 @@ void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *con
 
 int64_t sv_run_home(const struct sv_run *run, uint32_t task, int64_t time_ns)
 {
-	const struct sv_series *levels = sv_run_task(run, task)->levels;
+	const struct sv_series *counters = sv_run_task(run, task)->counters;
 	const uint32_t cpu =
-		(uint32_t)sv_series_at_or(&levels[SV_LEVEL_HOME_CPU], time_ns, SV_NONE);
+		(uint32_t)sv_series_at_or(&counters[SV_COUNTER_HOME_CPU], time_ns, SV_NONE);
 
 	return cpu != SV_NONE ? -1 - (int64_t)cpu
-			      : (uint32_t)sv_series_at_or(&levels[SV_LEVEL_HOME_CLUSTER], time_ns,
-							  SV_NONE);
+			      : (uint32_t)sv_series_at_or(&counters[SV_COUNTER_HOME_CLUSTER],
+							  time_ns, SV_NONE);
 }
 
 bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns)
@@ -249,5 +250,5 @@ bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64
 	const int64_t home = sv_run_home(run, task, time_ns);
 
 	return home < 0 ? cpu == -1 - home
-			: home == SV_NONE || sv_roster_cluster_of(&run->roster, cpu) == home;
+			: home == SV_NONE || sv_registry_cluster_of(&run->registry, cpu) == home;
 }

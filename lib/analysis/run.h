@@ -4,13 +4,13 @@
 
 #include "analysis/deadlines.h"
 #include "analysis/selection.h"
-#include "analysis/span_fold.h"
+#include "analysis/spans/fold.h"
 #include "base/units.h"
 #include "model/store.h"
 
 struct sv_misses;
 struct sv_explainer;
-struct sv_range_study;
+struct sv_range_worker;
 
 struct sv_span_entry {
 	int64_t start_ns;
@@ -30,35 +30,36 @@ struct sv_span_task {
 struct sv_run {
 	const char *name;
 	const struct sv_selection *selection;
-	struct sv_roster roster;
-	struct sv_book book;
+	struct sv_registry registry;
+	struct sv_track_store track_store;
 	struct sv_store *store;                   /* NULL if the trace was only streamed */
 	SV_ARRAY(struct sv_span_task) span_tasks; /* by task */
 	struct sv_idmap task_of_span_name;
-	SV_ARRAY(uint8_t) span_meanings; /* by name; see span_jobs.c */
+	SV_ARRAY(uint8_t) span_meanings; /* by name; see analysis/spans/jobs.c */
 	struct sv_folded_spans folded_spans;
 	/* While a large trace is shown as it loads, settling gives only the maxima. */
 	bool hurried;
 
-	/* sv_run_settle() makes these. */
-	struct sv_roster_order order;
+	/* sv_run_refresh() makes these. */
+	struct sv_registry_order order;
 	struct sv_scope scope;
-	SV_ARRAY(struct sv_terms) terms;
+	SV_ARRAY(struct sv_task_params) params;
 	SV_ARRAY(char *) shared_labels; /* of the tasks whose names do not tell them apart */
 	struct sv_metrics *metrics;
 	/* These are made on demand. */
 	struct sv_misses *misses;
 	struct sv_explainer *explainer;
-	struct sv_range_study *range_study;
+	struct sv_range_worker *range_worker;
 };
 
-struct sv_tally;
+struct sv_accumulator;
 
 /* Applies the selection and the deadlines to what has been read, and computes the metrics.
  * With `whole`, reading is over, and a selector that matches nothing is an error. */
-bool sv_run_settle(struct sv_run *run, struct sv_tally *tally, const struct sv_timing *timing,
-		   bool whole, struct sv_error *error);
-/* The first part of that: the names, the scope and the terms. Its cost is that of the roster. */
+bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
+		    const struct sv_timing *timing, bool whole, struct sv_error *error);
+/* The first part of that: the names, the scope and the parameters. Its cost is that of the
+ * registry. */
 bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool whole,
 		    struct sv_error *error);
 /* Frees what the run has learnt, and leaves it ready to start again. */
@@ -72,7 +73,7 @@ struct sv_clock sv_run_clock(const struct sv_run *run, int64_t span_ns);
 
 static inline struct sv_verdict sv_run_judge(const struct sv_run *run, const struct sv_job *job)
 {
-	return sv_judge(job, run->terms.items[job->task].deadline_ns);
+	return sv_judge(job, run->params.items[job->task].deadline_ns);
 }
 
 static inline const struct sv_stored_task *sv_run_task(const struct sv_run *run, uint32_t task)
@@ -83,16 +84,16 @@ static inline const struct sv_stored_task *sv_run_task(const struct sv_run *run,
 /* Whether the trace is of a scheduler, and not just of spans or events. */
 static inline bool sv_run_schedules(const struct sv_run *run)
 {
-	const struct sv_roster *roster = &run->roster;
+	const struct sv_registry *registry = &run->registry;
 
-	return !roster->facts.has_spans || roster->processors.count ||
-	       (roster->tasks.count && !roster->tasks.items[0].of_spans);
+	return !registry->info.has_spans || registry->processors.count ||
+	       (registry->tasks.count && !registry->tasks.items[0].of_spans);
 }
 
 /* Whether the trace leaves out when the task's jobs ran. */
 static inline bool sv_run_hides_running(const struct sv_run *run, uint32_t task)
 {
-	return run->roster.facts.hides_running || run->roster.tasks.items[task].of_spans;
+	return run->registry.info.hides_running || run->registry.tasks.items[task].of_spans;
 }
 
 /* The job with that number, or NULL. */

@@ -24,14 +24,14 @@ bool sv_selection_add_cpus(struct sv_selection *selection, const char *list, str
 {
 	for (const char *at = list;; at++) {
 		struct sv_id_span span = { 0, 0 };
-		bool sound = take_id(&at, &span.first);
+		bool ok = take_id(&at, &span.first);
 
 		span.last = span.first;
 		if (*at == '-') {
 			at++;
-			sound = sound && take_id(&at, &span.last) && span.last >= span.first;
+			ok = ok && take_id(&at, &span.last) && span.last >= span.first;
 		}
-		if (!sound || (*at && *at != ','))
+		if (!ok || (*at && *at != ','))
 			return sv_fail(
 				error, SV_ERROR_ARGUMENT,
 				"'%s' is not a list of processors: give ids and ranges, such as 0,2-3",
@@ -57,14 +57,14 @@ bool sv_selection_has_cpu(const struct sv_selection *selection, int64_t id)
 }
 
 struct sv_range sv_selection_window(const struct sv_selection *selection,
-				    const struct sv_facts *facts)
+				    const struct sv_trace_info *info)
 {
 	struct sv_range window = selection->window;
 
 	if (selection->absolute && window.from_ns != INT64_MIN)
-		window.from_ns -= facts->origin_ns;
+		window.from_ns -= info->origin_ns;
 	if (selection->absolute && window.to_ns != INT64_MAX)
-		window.to_ns -= facts->origin_ns;
+		window.to_ns -= info->origin_ns;
 	return window;
 }
 
@@ -88,7 +88,7 @@ static bool fail_unmatched(const char *complaint, struct sv_text *examples, size
 	return false;
 }
 
-bool sv_choose_tasks(const struct sv_roster *roster, const char *selector, bool *chosen,
+bool sv_choose_tasks(const struct sv_registry *registry, const char *selector, bool *chosen,
 		     struct sv_error *error)
 {
 	struct sv_text examples = { 0 };
@@ -96,13 +96,13 @@ bool sv_choose_tasks(const struct sv_roster *roster, const char *selector, bool 
 	int64_t id;
 
 	if (sv_decimal_to_integer(selector, strlen(selector), &id) &&
-	    sv_idmap_find(&roster->task_ids, id) != SV_NONE) {
-		chosen[sv_idmap_find(&roster->task_ids, id)] = true;
+	    sv_idmap_find(&registry->task_ids, id) != SV_NONE) {
+		chosen[sv_idmap_find(&registry->task_ids, id)] = true;
 		return true;
 	}
 	for (int as_glob = 0; as_glob <= 1 && !found; as_glob++) {
-		for (size_t i = 0; i < roster->tasks.count; i++) {
-			const char *name = roster->tasks.items[i].name;
+		for (size_t i = 0; i < registry->tasks.count; i++) {
+			const char *name = registry->tasks.items[i].name;
 
 			if ((as_glob ? fnmatch(selector, name, 0) : strcmp(selector, name)) == 0)
 				found = chosen[i] = true;
@@ -110,11 +110,11 @@ bool sv_choose_tasks(const struct sv_roster *roster, const char *selector, bool 
 	}
 	if (found)
 		return true;
-	for (size_t i = 0; i < roster->tasks.count && i < EXAMPLES; i++)
-		sv_text_format(&examples, "%s%.40s", i ? ", " : "", roster->tasks.items[i].name);
+	for (size_t i = 0; i < registry->tasks.count && i < EXAMPLES; i++)
+		sv_text_format(&examples, "%s%.40s", i ? ", " : "", registry->tasks.items[i].name);
 	sv_error_set(error, SV_ERROR_ARGUMENT, "no task matches '%s': give an id, a name or a glob",
 		     selector);
-	return fail_unmatched(error->text, &examples, roster->tasks.count, error);
+	return fail_unmatched(error->text, &examples, registry->tasks.count, error);
 }
 
 bool sv_choose_names(const struct sv_names *names, const char *selector, bool *chosen)
@@ -130,12 +130,13 @@ bool sv_choose_names(const struct sv_names *names, const char *selector, bool *c
 	return found;
 }
 
-static bool choose_tracks(const struct sv_book *book, const char *selector, bool *chosen)
+static bool choose_tracks(const struct sv_track_store *track_store, const char *selector,
+			  bool *chosen)
 {
 	bool found = false;
 
-	for (size_t i = 0; i < book->tracks.count; i++) {
-		const struct sv_track *track = &book->tracks.items[i];
+	for (size_t i = 0; i < track_store->tracks.count; i++) {
+		const struct sv_track *track = &track_store->tracks.items[i];
 		const char *label = sv_heading_label(&track->heading);
 
 		if (track->owner == SV_NONE &&
@@ -147,30 +148,31 @@ static bool choose_tracks(const struct sv_book *book, const char *selector, bool
 }
 
 /* A trace's tasks come first. Failing those, a selector takes threads and span names. */
-static bool choose_subjects(const struct sv_roster *roster, const struct sv_book *book,
-			    const char *selector, struct sv_scope *scope, struct sv_error *error)
+static bool choose_subjects(const struct sv_registry *registry,
+			    const struct sv_track_store *track_store, const char *selector,
+			    struct sv_scope *scope, struct sv_error *error)
 {
-	const bool of_tasks = sv_choose_tasks(roster, selector, scope->tasks.chosen.items, error);
+	const bool of_tasks = sv_choose_tasks(registry, selector, scope->tasks.chosen.items, error);
 
-	if (of_tasks && !roster->tasks.items[0].of_spans)
+	if (of_tasks && !registry->tasks.items[0].of_spans)
 		return true;
 
-	const bool of_tracks = choose_tracks(book, selector, scope->tracks.chosen.items);
+	const bool of_tracks = choose_tracks(track_store, selector, scope->tracks.chosen.items);
 
-	if (sv_choose_names(&book->names, selector, scope->span_names.chosen.items) || of_tracks ||
-	    of_tasks)
+	if (sv_choose_names(&track_store->names, selector, scope->span_names.chosen.items) ||
+	    of_tracks || of_tasks)
 		return true;
-	if (book->names.list.count)
+	if (track_store->names.list.count)
 		sv_error_set(error, SV_ERROR_ARGUMENT,
 			     "no task, thread or span matches '%s': give an id, a name or a glob",
 			     selector);
 	return false;
 }
 
-static void choose_owned_tracks(const struct sv_book *book, struct sv_scope *scope)
+static void choose_owned_tracks(const struct sv_track_store *track_store, struct sv_scope *scope)
 {
-	for (size_t i = 0; scope->tracks.narrowed && i < book->tracks.count; i++) {
-		const struct sv_track *track = &book->tracks.items[i];
+	for (size_t i = 0; scope->tracks.narrowed && i < track_store->tracks.count; i++) {
+		const struct sv_track *track = &track_store->tracks.items[i];
 
 		if (track->owner != SV_NONE)
 			scope->tracks.chosen.items[i] = track->kind == SV_TRACK_INTERRUPTS ||
@@ -178,10 +180,10 @@ static void choose_owned_tracks(const struct sv_book *book, struct sv_scope *sco
 	}
 }
 
-static bool choose_types(const struct sv_roster *roster, const char *glob, bool *chosen,
+static bool choose_types(const struct sv_registry *registry, const char *glob, bool *chosen,
 			 struct sv_error *error)
 {
-	const struct sv_names *types = &roster->types;
+	const struct sv_names *types = &registry->types;
 	struct sv_text examples = { 0 };
 
 	if (sv_choose_names(types, glob, chosen))
@@ -193,37 +195,37 @@ static bool choose_types(const struct sv_roster *roster, const char *glob, bool 
 	return fail_unmatched(error->text, &examples, types->list.count, error);
 }
 
-static bool choose_cpus(const struct sv_roster *roster, struct sv_id_span span,
+static bool choose_cpus(const struct sv_registry *registry, struct sv_id_span span,
 			struct sv_scope *scope, struct sv_error *error)
 {
 	struct sv_text examples = { 0 };
 	bool found = false;
 
-	if (roster->facts.guest_cpus) {
+	if (registry->info.guest_cpus) {
 		scope->cpus.narrowed = scope->clusters.narrowed = false;
-		return span.first < roster->facts.guest_cpus ||
+		return span.first < registry->info.guest_cpus ||
 		       sv_fail(error, SV_ERROR_ARGUMENT,
 			       "there is no vCPU %" PRId64
 			       "; the last that the log names is %" PRIu32,
-			       span.first, roster->facts.guest_cpus - 1);
+			       span.first, registry->info.guest_cpus - 1);
 	}
-	for (uint32_t cpu = 0; cpu < roster->processors.count; cpu++) {
-		if (!span_holds(span, roster->processors.items[cpu].id))
+	for (uint32_t cpu = 0; cpu < registry->processors.count; cpu++) {
+		if (!span_holds(span, registry->processors.items[cpu].id))
 			continue;
 		found = scope->cpus.chosen.items[cpu] = true;
-		if (sv_roster_cluster_of(roster, cpu) != SV_NONE)
-			scope->clusters.chosen.items[sv_roster_cluster_of(roster, cpu)] = true;
+		if (sv_registry_cluster_of(registry, cpu) != SV_NONE)
+			scope->clusters.chosen.items[sv_registry_cluster_of(registry, cpu)] = true;
 	}
 	if (found)
 		return true;
 
-	struct sv_roster_order order = { 0 };
+	struct sv_registry_order order = { 0 };
 
 	for (size_t i = 0;
-	     sv_roster_sort(roster, &order) && i < order.processors.count && i < EXAMPLES; i++)
+	     sv_registry_sort(registry, &order) && i < order.processors.count && i < EXAMPLES; i++)
 		sv_text_format(&examples, "%s%" PRId64, i ? ", " : "",
-			       roster->processors.items[order.processors.items[i]].id);
-	sv_roster_order_free(&order);
+			       registry->processors.items[order.processors.items[i]].id);
+	sv_registry_order_free(&order);
 	if (span.first == span.last)
 		sv_error_set(error, SV_ERROR_ARGUMENT, "there is no processor %" PRId64,
 			     span.first);
@@ -231,7 +233,7 @@ static bool choose_cpus(const struct sv_roster *roster, struct sv_id_span span,
 		sv_error_set(error, SV_ERROR_ARGUMENT,
 			     "there is no processor in %" PRId64 "-%" PRId64, span.first,
 			     span.last);
-	return fail_unmatched(error->text, &examples, roster->processors.count, error);
+	return fail_unmatched(error->text, &examples, registry->processors.count, error);
 }
 
 static bool reset(struct sv_choice *choice, size_t selectors, size_t count)
@@ -241,44 +243,46 @@ static bool reset(struct sv_choice *choice, size_t selectors, size_t count)
 	return !choice->narrowed || SV_EXTEND(choice->chosen, count);
 }
 
-static bool check_window(struct sv_range window, const struct sv_facts *facts,
+static bool check_window(struct sv_range window, const struct sv_trace_info *info,
 			 struct sv_error *error)
 {
-	const struct sv_range clipped = sv_clip_to_trace(window, facts);
+	const struct sv_range clipped = sv_clip_to_trace(window, info);
 
 	/* A gate must not pass because its window holds nothing. */
 	return !sv_is_windowed(window) || clipped.to_ns > clipped.from_ns ||
 	       sv_fail(error, SV_ERROR_ARGUMENT,
 		       "the window holds none of the trace, which runs from 0 to %s (a time without a unit is in seconds)",
-		       sv_time_argument(facts->end_ns).text);
+		       sv_time_argument(info->end_ns).text);
 }
 
 bool sv_scope_resolve(struct sv_scope *scope, const struct sv_selection *selection,
-		      const struct sv_roster *roster, const struct sv_book *book, bool whole,
-		      struct sv_error *error)
+		      const struct sv_registry *registry, const struct sv_track_store *track_store,
+		      bool whole, struct sv_error *error)
 {
-	if (!reset(&scope->tasks, selection->tasks.list.count, roster->tasks.count) ||
-	    !reset(&scope->tracks, selection->tasks.list.count, book->tracks.count) ||
-	    !reset(&scope->span_names, selection->tasks.list.count, book->names.list.count) ||
-	    !reset(&scope->cpus, selection->cpus.count, roster->processors.count) ||
-	    !reset(&scope->clusters, selection->cpus.count, roster->clusters.count) ||
-	    !reset(&scope->types, selection->events.list.count, roster->types.list.count))
+	if (!reset(&scope->tasks, selection->tasks.list.count, registry->tasks.count) ||
+	    !reset(&scope->tracks, selection->tasks.list.count, track_store->tracks.count) ||
+	    !reset(&scope->span_names, selection->tasks.list.count,
+		   track_store->names.list.count) ||
+	    !reset(&scope->cpus, selection->cpus.count, registry->processors.count) ||
+	    !reset(&scope->clusters, selection->cpus.count, registry->clusters.count) ||
+	    !reset(&scope->types, selection->events.list.count, registry->types.list.count))
 		return sv_fail_memory(error);
-	scope->window = sv_selection_window(selection, &roster->facts);
+	scope->window = sv_selection_window(selection, &registry->info);
 	for (size_t i = 0; i < selection->tasks.list.count; i++)
-		if (!choose_subjects(roster, book, selection->tasks.list.items[i], scope, error) &&
+		if (!choose_subjects(registry, track_store, selection->tasks.list.items[i], scope,
+				     error) &&
 		    whole)
 			return false;
-	choose_owned_tracks(book, scope);
+	choose_owned_tracks(track_store, scope);
 	for (size_t i = 0; i < selection->events.list.count; i++)
-		if (!choose_types(roster, selection->events.list.items[i],
+		if (!choose_types(registry, selection->events.list.items[i],
 				  scope->types.chosen.items, error) &&
 		    whole)
 			return false;
 	for (size_t i = 0; i < selection->cpus.count; i++)
-		if (!choose_cpus(roster, selection->cpus.items[i], scope, error) && whole)
+		if (!choose_cpus(registry, selection->cpus.items[i], scope, error) && whole)
 			return false;
-	return !whole || check_window(scope->window, &roster->facts, error);
+	return !whole || check_window(scope->window, &registry->info, error);
 }
 
 void sv_scope_free(struct sv_scope *scope)

@@ -3,9 +3,9 @@
 #define SV_ANALYSIS_SELECTION_H
 
 #include "base/string_list.h"
-#include "model/book.h"
-#include "model/roster.h"
+#include "model/registry.h"
 #include "model/sink.h"
+#include "model/track_store.h"
 
 struct sv_id_span {
 	int64_t first, last;
@@ -24,7 +24,7 @@ struct sv_selection {
 
 struct sv_choice {
 	bool narrowed;
-	SV_ARRAY(bool) chosen; /* by roster index */
+	SV_ARRAY(bool) chosen; /* by registry index */
 };
 
 struct sv_scope {
@@ -39,21 +39,21 @@ bool sv_selection_add_cpus(struct sv_selection *selection, const char *list,
 			   struct sv_error *error);
 bool sv_selection_has_cpu(const struct sv_selection *selection, int64_t id);
 struct sv_range sv_selection_window(const struct sv_selection *selection,
-				    const struct sv_facts *facts);
+				    const struct sv_trace_info *info);
 void sv_selection_free(struct sv_selection *selection);
 
 /* Sets `chosen` for the task with that id, or else those with that name, or else those whose
  * names match it as a glob. Fails, with what there is to choose from, if there is none. */
-bool sv_choose_tasks(const struct sv_roster *roster, const char *selector, bool *chosen,
+bool sv_choose_tasks(const struct sv_registry *registry, const char *selector, bool *chosen,
 		     struct sv_error *error);
 
 /* The same among names, which have no ids. Returns whether there was any. */
 bool sv_choose_names(const struct sv_names *names, const char *selector, bool *chosen);
 
-/* With `whole`, the roster is complete, so a selector that matches nothing is an error. */
+/* With `whole`, the registry is complete, so a selector that matches nothing is an error. */
 bool sv_scope_resolve(struct sv_scope *scope, const struct sv_selection *selection,
-		      const struct sv_roster *roster, const struct sv_book *book, bool whole,
-		      struct sv_error *error);
+		      const struct sv_registry *registry, const struct sv_track_store *track_store,
+		      bool whole, struct sv_error *error);
 void sv_scope_free(struct sv_scope *scope);
 
 /* SV_NONE is chosen only where everything is. */
@@ -62,13 +62,14 @@ static inline bool sv_chosen(const struct sv_choice *choice, uint32_t index)
 	return !choice->narrowed || (index < choice->chosen.count && choice->chosen.items[index]);
 }
 
-static inline bool sv_scope_has_record(const struct sv_scope *scope, const struct sv_roster *roster,
+static inline bool sv_scope_has_record(const struct sv_scope *scope,
+				       const struct sv_registry *registry,
 				       const struct sv_record_note *note)
 {
 	return sv_chosen(&scope->types, note->type) && sv_chosen(&scope->cpus, note->cpu) &&
 	       (sv_chosen(&scope->tasks, note->task) ||
 		(note->about &&
-		 sv_chosen(&scope->tasks, sv_idmap_find(&roster->task_ids, note->about))));
+		 sv_chosen(&scope->tasks, sv_idmap_find(&registry->task_ids, note->about))));
 }
 
 static inline bool sv_is_windowed(struct sv_range window)
@@ -77,9 +78,10 @@ static inline bool sv_is_windowed(struct sv_range window)
 }
 
 /* The part of a window that lies between the origin and the end. */
-static inline struct sv_range sv_clip_to_trace(struct sv_range window, const struct sv_facts *facts)
+static inline struct sv_range sv_clip_to_trace(struct sv_range window,
+					       const struct sv_trace_info *info)
 {
-	const int64_t end_ns = sv_max(facts->end_ns, 0),
+	const int64_t end_ns = sv_max(info->end_ns, 0),
 		      from_ns = sv_clamp(window.from_ns, 0, end_ns);
 
 	return (struct sv_range){ from_ns, sv_clamp(window.to_ns, from_ns, end_ns) };

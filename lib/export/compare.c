@@ -1,7 +1,7 @@
 #include "export/compare.h"
 
-#include "analysis/misses.h"
-#include "analysis/span_parting.h"
+#include "analysis/compare/span_divergence.h"
+#include "analysis/metrics/misses.h"
 #include "export/kinds.h"
 
 #include <stdlib.h>
@@ -56,13 +56,13 @@ static bool part_by_export(struct sv_comparison *comparison, const struct sv_exp
 	if (copy)
 		runs[side] = &copy->run;
 
-	const bool sound =
-		copy && (sv_part_by_spans(runs, &comparison->parting) || sv_fail_memory(error));
+	const bool ok =
+		copy && (sv_part_by_spans(runs, &comparison->divergence) || sv_fail_memory(error));
 
-	comparison->parting.spans[side] = (struct sv_span_ref){ SV_NONE, SV_NONE };
+	comparison->divergence.spans[side] = (struct sv_span_ref){ SV_NONE, SV_NONE };
 	sv_trace_free(copy);
 	free(text);
-	return sound;
+	return ok;
 }
 
 bool sv_compare_traces(struct sv_comparison *comparison, const struct sv_trace *a,

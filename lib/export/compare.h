@@ -3,7 +3,7 @@
 #ifndef SV_EXPORT_COMPARE_H
 #define SV_EXPORT_COMPARE_H
 
-#include "analysis/comparison.h"
+#include "analysis/compare/comparison.h"
 #include "load/trace.h"
 
 /* sv_compare_runs(), for any two settled traces. Free the comparison even on failure. */

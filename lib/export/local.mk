@@ -1,9 +1,9 @@
 lib_libcore_la_SOURCES += \
-	lib/export/chrome/book.c lib/export/chrome/book.h \
 	lib/export/chrome/builder.c \
 	lib/export/chrome/events.c lib/export/chrome/events.h \
 	lib/export/chrome/export.c lib/export/chrome/export.h \
 	lib/export/chrome/lanes.c lib/export/chrome/lanes.h \
+	lib/export/chrome/tracks.c lib/export/chrome/tracks.h \
 	lib/export/compare.c lib/export/compare.h \
 	lib/export/kinds.c lib/export/kinds.h \
 	lib/export/schedsim/export.c lib/export/schedsim/export.h \

@@ -5,7 +5,7 @@
 #include "base/decimal.h"
 #include "base/string_list.h"
 #include "base/text.h"
-#include "formats/faults.h"
+#include "formats/warnings.h"
 #include "input/input.h"
 #include "model/plan.h"
 #include "model/record.h"
@@ -50,22 +50,23 @@ struct sv_read_settings {
 	bool keeps_records;  /* false if `read_back` will not be called */
 	bool windowed;       /* false if figures do not depend on the origin being known at once */
 	bool following;      /* the input may grow for ever: keep nothing for each record or job */
-	bool assumes_otherwise; /* it starts as it would restart if its outlook's doubt came true */
+	bool assumes_otherwise; /* it starts as it would restart if its stream status's doubt came
+				   true */
 	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it.
-	 * The roster is the caller's own, and gets the scenario's names.
+	 * The registry is the caller's own, and gets the scenario's names.
 	 * NULL if the user gives no timing. */
-	bool (*find_terms)(const void *context, struct sv_roster *roster, struct sv_terms *terms,
-			   struct sv_error *error);
-	const void *terms_context;
+	bool (*find_params)(const void *context, struct sv_registry *registry,
+			    struct sv_task_params *params, struct sv_error *error);
+	const void *params_context;
 	/* For a format that applies --cpu itself. NULL if all are selected. */
 	bool (*selects_cpu)(const void *context, int64_t id);
 	const void *cpus_context;
 	struct sv_file_set files;
 };
 
-/* What an older tool's listing should keep. The arrays are by roster index, or NULL for all. */
+/* What an older tool's listing should keep. The arrays are by registry index, or NULL for all. */
 struct sv_listing_filter {
-	const struct sv_roster *roster;
+	const struct sv_registry *registry;
 	struct sv_range window;
 	const bool *tasks, *types;
 };
@@ -79,23 +80,23 @@ struct sv_listing {
 };
 
 /* What may be made of the records so far, if more may follow. */
-struct sv_outlook {
+struct sv_stream_status {
 	bool streams; /* the tracker has had them, and reading on will give it the rest */
 	bool closed;  /* the writer has marked the end */
 	bool out_of_order;
-	bool origin_may_move;  /* to an earlier time */
-	bool in_doubt;         /* it may yet restart on the opposite of one assumption */
-	bool completions_hold; /* a recorded release and unforced finish will not change */
-	int64_t settled_ns;    /* a job that ended before this will not change */
-	const char *unsettled; /* static words for why a later job may */
+	bool origin_may_move;    /* to an earlier time */
+	bool in_doubt;           /* it may yet restart on the opposite of one assumption */
+	bool completions_hold;   /* a recorded release and unforced finish will not change */
+	int64_t final_ns;        /* a job that ended before this will not change */
+	const char *provisional; /* static words for why a later job may */
 };
 
 /* A reader is used either through `track` or through `next_record`. Its errors name the file. */
 struct sv_format {
 	const char *name;
-	unsigned takes;            /* enum sv_setting */
-	bool jobs_depend_on_terms; /* the jobs of its processors' tasks come from the deadlines */
-	struct sv_listing listing; /* with no name if it has none */
+	unsigned takes;             /* enum sv_setting */
+	bool jobs_depend_on_params; /* the jobs of its processors' tasks come from the deadlines */
+	struct sv_listing listing;  /* with no name if it has none */
 
 	/* Looks at the start of an input. With `enough`, it must decide. */
 	enum sv_match (*probe)(const struct sv_window *head, bool enough, struct sv_error *error);
@@ -105,17 +106,17 @@ struct sv_format {
 
 	/* Gives the tracker the events of a few thousand records. A reader streams on its
 	 * assumptions; when one fails it keeps what it learnt and returns SV_STEP_RESTART, and the
-	 * next call has an empty tracker, book and roster, but for the origin. */
+	 * next call has an empty tracker, track store and registry, but for the origin. */
 	enum sv_step (*track)(void *reader, struct sv_tracker *tracker, struct sv_error *error);
 	/* Gives the events that were held back, after the end or where reading is given up. */
 	void (*flush)(void *reader, struct sv_tracker *tracker);
 	/* The next usable record in file order. */
 	enum sv_step (*next_record)(void *reader, struct sv_record *record, struct sv_error *error);
 	/* The record at a place that `track` gave. */
-	bool (*read_back)(void *reader, int64_t place, struct sv_record *record,
+	bool (*read_back)(void *reader, int64_t position, struct sv_record *record,
 			  struct sv_error *error);
 	/* After the end. */
-	const struct sv_faults *(*faults)(const void *reader);
+	const struct sv_warnings *(*warnings)(const void *reader);
 
 	/* The rest may be NULL. */
 	/* Where a trace is several files, sets[i] becomes the index of the first path of the
@@ -127,18 +128,19 @@ struct sv_format {
 	void (*find_companion)(const char *input, struct sv_text *found);
 	/* The share of the work that is done, or NAN, where the input's position does not tell. */
 	double (*progress)(const void *reader);
-	/* Brings the roster and the book up to date with what `track` has read, before they are
-	 * looked at. Unless the time is INT64_MIN, what came before it is about to be forgotten. */
+	/* Brings the registry and the track store up to date with what `track` has read, before
+	 * they are looked at. Unless the time is INT64_MIN, what came before it is about to be
+	 * forgotten. */
 	bool (*publish)(void *reader, struct sv_tracker *tracker, int64_t forget_before_ns,
 			struct sv_error *error);
 	/* While the reader waits for input, gives a copy of the tracker the events that it is
-	 * holding back. It can be repeated, and adds nothing to the roster.
+	 * holding back. It can be repeated, and adds nothing to the registry.
 	 * False when memory runs out. */
-	bool (*rehearse)(void *reader, struct sv_tracker *copy);
-	/* After a rehearsal: whether an ended job is final, even if `settled_ns` is earlier. */
-	bool (*settles)(const void *reader, const struct sv_job *job);
+	bool (*trial_flush)(void *reader, struct sv_tracker *copy);
+	/* After a trial flush: whether an ended job is final, even if `final_ns` is earlier. */
+	bool (*is_final)(const void *reader, const struct sv_job *job);
 	/* Without it, a growing input is read again each time, and nothing is settled. */
-	struct sv_outlook (*outlook)(const void *reader);
+	struct sv_stream_status (*stream_status)(const void *reader);
 };
 
 /* Fails with the list of names. */

@@ -4,14 +4,15 @@
 bool sv_find_span_deadline(const struct sv_read_settings *settings, const char *name, bool *found,
 			   struct sv_error *error)
 {
-	struct sv_roster roster = { 0 };
-	struct sv_terms terms = SV_NO_TERMS;
-	const bool sound = !settings->find_terms ||
-			   (sv_roster_task(&roster, -1, error) != SV_NONE &&
-			    sv_roster_name_task(&roster, 0, name, error) &&
-			    settings->find_terms(settings->terms_context, &roster, &terms, error));
+	struct sv_registry registry = { 0 };
+	struct sv_task_params params = SV_NO_TASK_PARAMS;
+	const bool ok =
+		!settings->find_params ||
+		(sv_registry_task(&registry, -1, error) != SV_NONE &&
+		 sv_registry_name_task(&registry, 0, name, error) &&
+		 settings->find_params(settings->params_context, &registry, &params, error));
 
-	sv_roster_free(&roster);
-	*found |= terms.deadline_ns != SV_UNKNOWN;
-	return sound;
+	sv_registry_free(&registry);
+	*found |= params.deadline_ns != SV_UNKNOWN;
+	return ok;
 }

@@ -74,10 +74,10 @@ bool sv_input_open_memory(struct sv_input *input, const char *name, const char *
 
 bool sv_input_open_pipe(struct sv_input *input, const char *name, int fd, struct sv_error *error)
 {
-	const bool sound = prepare(input, name, error);
+	const bool ok = prepare(input, name, error);
 
 	input->source = (struct sv_source){ .kind = SV_SOURCE_PIPE, .fd = fd, .size = SV_UNKNOWN };
-	return sound;
+	return ok;
 }
 
 void sv_input_close(struct sv_input *input)
@@ -165,12 +165,12 @@ static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 	while (input->decoder) {
 		struct sv_codec_buffers buffers = { packed->at, sv_window_left(packed), out,
 						    window->capacity - held };
-		const bool sound = sv_decoder_step(input->decoder, &buffers, error);
+		const bool ok = sv_decoder_step(input->decoder, &buffers, error);
 		const size_t made = (size_t)(buffers.out - out);
 
 		packed->at = buffers.in;
-		set_end(window, held + (sound ? made : 0));
-		if (!sound) {
+		set_end(window, held + (ok ? made : 0));
+		if (!ok) {
 			error->offset = sv_window_offset(packed, packed->at);
 			break;
 		}

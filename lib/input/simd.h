@@ -91,7 +91,7 @@ static inline const char *sv_find_either(const char *at, char a, char b)
 #endif
 }
 
-/* The first byte that is no digit, on the same terms. */
+/* The first byte that is no digit, on the same parameters. */
 static inline const char *sv_skip_digits(const char *at)
 {
 #ifdef SV_BITS_A_MATCH

@@ -21,22 +21,22 @@ bool sv_list_folder(const char *folder, struct sv_strings *paths, struct sv_erro
 	const char *separator = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
 	struct sv_text path = { 0 };
 	const struct dirent *entry;
-	bool sound = true;
+	bool ok = true;
 
-	while (stream && sound && (errno = 0, entry = readdir(stream))) {
+	while (stream && ok && (errno = 0, entry = readdir(stream))) {
 		if (entry->d_name[0] == '.')
 			continue;
 		sv_text_clear(&path);
 		sv_text_format(&path, "%s%s%s", folder, separator, entry->d_name);
-		sound = path.failed ? sv_fail_memory(error)
-				    : sv_strings_add(paths, sv_text_string(&path), error);
+		ok = path.failed ? sv_fail_memory(error)
+				 : sv_strings_add(paths, sv_text_string(&path), error);
 	}
-	if (sound && errno)
-		sound = sv_fail_system(error, "cannot list", errno);
+	if (ok && errno)
+		ok = sv_fail_system(error, "cannot list", errno);
 	if (stream)
 		closedir(stream);
 	sv_text_free(&path);
-	return sound;
+	return ok;
 }
 
 uint32_t *sv_find_file_sets(const struct sv_strings *paths, const struct sv_options *options,
@@ -57,14 +57,14 @@ uint32_t *sv_find_file_sets(const struct sv_strings *paths, const struct sv_opti
 static bool list_regular_files(const char *folder, struct sv_strings *files, struct sv_error *error)
 {
 	struct sv_strings entries = { 0 };
-	bool sound = sv_list_folder(folder, &entries, error);
+	bool ok = sv_list_folder(folder, &entries, error);
 	struct stat status;
 
-	for (size_t i = 0; sound && i < entries.list.count; i++)
+	for (size_t i = 0; ok && i < entries.list.count; i++)
 		if (stat(entries.list.items[i], &status) == 0 && S_ISREG(status.st_mode))
-			sound = sv_strings_add(files, entries.list.items[i], error);
+			ok = sv_strings_add(files, entries.list.items[i], error);
 	sv_strings_free(&entries);
-	return sound;
+	return ok;
 }
 
 bool sv_find_set_in_folder(const char *folder, const struct sv_options *options,
@@ -74,21 +74,21 @@ bool sv_find_set_in_folder(const char *folder, const struct sv_options *options,
 	uint32_t *sets = list_regular_files(folder, &files, error)
 				 ? sv_find_file_sets(&files, options, error)
 				 : NULL;
-	bool sound = sets != NULL;
+	bool ok = sets != NULL;
 	size_t count = 0;
 
-	for (size_t i = 0; sound && i < files.list.count; i++) {
+	for (size_t i = 0; ok && i < files.list.count; i++) {
 		count += sets[i] == i;
-		sound = sets[i] == SV_NONE || sv_strings_add(paths, files.list.items[i], error);
+		ok = sets[i] == SV_NONE || sv_strings_add(paths, files.list.items[i], error);
 	}
 	free(sets);
 	sv_strings_free(&files);
-	if (sound && count == 0)
+	if (ok && count == 0)
 		return sv_fail(error, SV_ERROR_SYSTEM,
 			       "is a folder, and holds no recording of one file a processor");
-	if (sound && count > 1)
+	if (ok && count > 1)
 		return sv_fail(error, SV_ERROR_ARGUMENT, "holds %zu recordings, not one", count);
-	return sound;
+	return ok;
 }
 
 char *sv_name_file_set(const struct sv_strings *paths)

@@ -54,23 +54,23 @@ static bool set_edge(struct sv_range *window, bool is_start, const char *text,
 static bool set_scenario(struct sv_scenario *scenario, const char *path, struct sv_error *error)
 {
 	struct sv_scenario loaded = { 0 };
-	const bool sound = sv_load_scenario(path, &loaded, error);
+	const bool ok = sv_load_scenario(path, &loaded, error);
 
-	sv_scenario_free(sound ? scenario : &loaded);
-	if (sound)
+	sv_scenario_free(ok ? scenario : &loaded);
+	if (ok)
 		*scenario = loaded;
-	return sound;
+	return ok;
 }
 
 static bool set_platform(struct sv_platform *platform, const char *path, struct sv_error *error)
 {
 	struct sv_platform loaded = { 0 };
-	const bool sound = sv_load_platform(path, &loaded, error);
+	const bool ok = sv_load_platform(path, &loaded, error);
 
-	sv_platform_free(sound ? platform : &loaded);
-	if (sound)
+	sv_platform_free(ok ? platform : &loaded);
+	if (ok)
 		*platform = loaded;
-	return sound;
+	return ok;
 }
 
 static bool add_cpus(struct sv_selection *selection, const char *list, struct sv_error *error)

@@ -56,7 +56,7 @@ static bool read_task(const json_t *task, size_t index, struct sv_planned_task *
 	const char *name = json_string_value(member(task, "name"));
 
 	*planned = (struct sv_planned_task){ integer_of(member(task, "id")),
-					     name ? strdup(name) : NULL, SV_NO_TERMS };
+					     name ? strdup(name) : NULL, SV_NO_TASK_PARAMS };
 	if (name && !planned->name)
 		return sv_fail_memory(error);
 	if (planned->id == SV_UNKNOWN && (!name || member(task, "id")))
@@ -72,9 +72,10 @@ static bool read_task(const json_t *task, size_t index, struct sv_planned_task *
 		return sv_fail(error, SV_ERROR_INPUT,
 			       "tasks[%zu]: expected a \"period\" or a \"relative_deadline\"",
 			       index);
-	return read_seconds(task, index, "period", &planned->terms.period_ns, error) &&
-	       read_seconds(task, index, "relative_deadline", &planned->terms.deadline_ns, error) &&
-	       read_seconds(task, index, "wcet", &planned->terms.wcet_ns, error);
+	return read_seconds(task, index, "period", &planned->params.period_ns, error) &&
+	       read_seconds(task, index, "relative_deadline", &planned->params.deadline_ns,
+			    error) &&
+	       read_seconds(task, index, "wcet", &planned->params.wcet_ns, error);
 }
 
 static bool read_scenario(const json_t *document, struct sv_scenario *scenario,
@@ -200,12 +201,12 @@ static bool read_platform(const json_t *document, struct sv_platform *platform,
 		"not a schedsim platform: expected lists of \"clock_domains\" and \"processors\", or of \"clusters\"");
 }
 
-static bool finish(json_t *document, bool sound, const char *path, char **kept_path,
+static bool finish(json_t *document, bool ok, const char *path, char **kept_path,
 		   struct sv_error *error)
 {
 	json_decref(document);
 	*kept_path = strdup(path);
-	if (sound && (*kept_path || sv_fail_memory(error)))
+	if (ok && (*kept_path || sv_fail_memory(error)))
 		return true;
 	sv_error_locate(error, path);
 	return false;

@@ -4,7 +4,7 @@
 #ifndef SV_LOAD_PREVIEW_H
 #define SV_LOAD_PREVIEW_H
 
-#include "analysis/tally.h"
+#include "analysis/metrics/accumulator.h"
 #include "load/reader.h"
 #include "model/store.h"
 
@@ -13,25 +13,25 @@ struct sv_loan;
 /* A zeroed preview has lent nothing. */
 struct sv_preview {
 	const struct sv_tracker *tracker; /* NULL unless it has lent */
-	struct sv_tally *tally;
+	struct sv_accumulator *accumulator;
 	struct sv_store *store;
 	SV_ARRAY(struct sv_loan) loans;
 	SV_ARRAY(size_t) lent_spans; /* by track */
 
-	SV_ARRAY(struct sv_task_tally) tasks_before;
-	SV_ARRAY(struct sv_cpu_tally) cpus_before;
+	SV_ARRAY(struct sv_task_accumulator) tasks_before;
+	SV_ARRAY(struct sv_cpu_accumulator) cpus_before;
 	SV_ARRAY(int64_t) types_before;
-	size_t records_before, amounts_before;
+	size_t records_before, samples_before;
 	int64_t end_before_ns;
 };
 
 /* Tells a sink what ending here would, and changes nothing. False when memory runs out. */
-bool sv_rehearse_ending(const struct sv_reader *reader, const struct sv_tracker *tracker,
-			const struct sv_sink *sink);
+bool sv_trial_flush(const struct sv_reader *reader, const struct sv_tracker *tracker,
+		    const struct sv_sink *sink);
 
-/* The tracker's sinks are that tally and that store. False when memory runs out. */
+/* The tracker's sinks are that accumulator and that store. False when memory runs out. */
 bool sv_preview_add(struct sv_preview *preview, const struct sv_reader *reader,
-		    const struct sv_tracker *tracker, struct sv_tally *tally,
+		    const struct sv_tracker *tracker, struct sv_accumulator *accumulator,
 		    struct sv_store *store);
 /* Call it before the tracker's next event. */
 void sv_preview_withdraw(struct sv_preview *preview);

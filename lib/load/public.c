@@ -1,7 +1,7 @@
 /* What schedview.h gives of a loaded trace: metrics, jobs, intervals, explanations and spans. */
-#include "analysis/explain.h"
-#include "analysis/intervals.h"
-#include "analysis/metrics.h"
+#include "analysis/explain/explain.h"
+#include "analysis/metrics/intervals.h"
+#include "analysis/metrics/metrics.h"
 #include "load/trace.h"
 
 #include <inttypes.h>
@@ -40,15 +40,15 @@ bool sv_metrics_span_figures(const struct sv_metrics *metrics, size_t index,
 	return true;
 }
 
-static struct sv_span_info info_of(const struct sv_book *book, const struct sv_track *track,
-				   const struct sv_span *span)
+static struct sv_span_info info_of(const struct sv_track_store *track_store,
+				   const struct sv_track *track, const struct sv_span *span)
 {
 	const bool on_thread = track->kind == SV_TRACK_THREAD;
 
 	return (struct sv_span_info){
-		.name = sv_names_text(&book->names, span->name),
+		.name = sv_names_text(&track_store->names, span->name),
 		.kind = kinds[sv_family_of(track)],
-		.pid = track->group == SV_NONE ? NULL : book->groups.items[track->group].id,
+		.pid = track->group == SV_NONE ? NULL : track_store->groups.items[track->group].id,
 		.tid = on_thread ? track->heading.id : NULL,
 		.track = sv_heading_label(&track->heading),
 		.start_ns = span->start_ns,
@@ -63,15 +63,15 @@ void sv_trace_walk_spans(const struct sv_trace *trace, sv_span_visitor *visit, v
 {
 	const struct sv_run *run = &trace->run;
 
-	for (uint32_t index = 0; index < run->book.tracks.count; index++) {
-		const struct sv_track *track = &run->book.tracks.items[index];
+	for (uint32_t index = 0; index < run->track_store.tracks.count; index++) {
+		const struct sv_track *track = &run->track_store.tracks.items[index];
 		const size_t last = sv_family_of(track) == SV_FAMILY_NONE
 					    ? 0
 					    : sv_span_seek(track, run->scope.window.to_ns);
 
 		for (size_t i = sv_span_seek(track, run->scope.window.from_ns); i < last; i++) {
 			const struct sv_span_info info =
-				info_of(&run->book, track, &track->spans.items[i]);
+				info_of(&run->track_store, track, &track->spans.items[i]);
 
 			if (sv_run_selects_span(run, index, &track->spans.items[i]) &&
 			    !visit(&info, context))
@@ -111,7 +111,7 @@ void sv_trace_walk_intervals(const struct sv_trace *trace, enum sv_interval_kind
 struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t task, int64_t job,
 					     struct sv_error *error)
 {
-	const uint32_t index = sv_idmap_find(&trace->run.roster.task_ids, task);
+	const uint32_t index = sv_idmap_find(&trace->run.registry.task_ids, task);
 	const struct sv_job *found = index == SV_NONE ? NULL : sv_run_job(&trace->run, index, job);
 
 	if (found)

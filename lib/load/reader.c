@@ -100,14 +100,14 @@ struct sv_reader *sv_reader_new_files(const char *const *paths, size_t count,
 				      const struct sv_options *options, struct sv_error *error)
 {
 	struct sv_reader *reader = allocate(options, error);
-	bool sound = reader && (count || sv_fail(error, SV_ERROR_ARGUMENT, "no file was given"));
+	bool ok = reader && (count || sv_fail(error, SV_ERROR_ARGUMENT, "no file was given"));
 
-	if (sound && count == 1 && sv_is_folder(paths[0]))
-		sound = find_in_folder(reader, paths[0], options, error);
+	if (ok && count == 1 && sv_is_folder(paths[0]))
+		ok = find_in_folder(reader, paths[0], options, error);
 	else
-		for (size_t i = 0; sound && i < count; i++)
-			sound = sv_strings_add(&reader->paths, paths[i], error);
-	if (sound && open_paths(reader, error))
+		for (size_t i = 0; ok && i < count; i++)
+			ok = sv_strings_add(&reader->paths, paths[i], error);
+	if (ok && open_paths(reader, error))
 		return reader;
 	sv_reader_free(reader);
 	return NULL;
@@ -178,24 +178,24 @@ struct sv_reader *sv_reader_new_like(const struct sv_reader *model,
 				     calloc(like->other_count + 1, sizeof(*set->others)), 0,
 				     like->unchecked };
 
-	bool sound = (set->others && (reader->folder || !model->folder)) || sv_fail_memory(error);
+	bool ok = (set->others && (reader->folder || !model->folder)) || sv_fail_memory(error);
 
-	for (size_t i = 0; sound && i < model->paths.list.count; i++)
-		sound = sv_strings_add(&reader->paths, model->paths.list.items[i], error);
-	for (size_t i = 0; sound && i < like->other_count; i++)
-		sound = sv_input_open_memory(&set->others[set->other_count++], like->others[i].name,
-					     "", 0, error);
-	if (sound)
+	for (size_t i = 0; ok && i < model->paths.list.count; i++)
+		ok = sv_strings_add(&reader->paths, model->paths.list.items[i], error);
+	for (size_t i = 0; ok && i < like->other_count; i++)
+		ok = sv_input_open_memory(&set->others[set->other_count++], like->others[i].name,
+					  "", 0, error);
+	if (ok)
 		return reader;
 	sv_reader_free(reader);
 	return NULL;
 }
 
-struct sv_outlook sv_reader_outlook(const struct sv_reader *reader)
+struct sv_stream_status sv_reader_stream_status(const struct sv_reader *reader)
 {
-	return reader->state && reader->format->outlook
-		       ? reader->format->outlook(reader->state)
-		       : (struct sv_outlook){ .settled_ns = INT64_MIN };
+	return reader->state && reader->format->stream_status
+		       ? reader->format->stream_status(reader->state)
+		       : (struct sv_stream_status){ .final_ns = INT64_MIN };
 }
 
 static bool check_settings(const struct sv_reader *reader, struct sv_error *error)
@@ -273,20 +273,20 @@ const struct sv_record *sv_reader_next(struct sv_reader *reader, struct sv_error
 
 bool sv_reader_complete(const struct sv_reader *reader, struct sv_error *warning)
 {
-	const struct sv_faults *faults = reader->format->faults(reader->state);
+	const struct sv_warnings *warnings = reader->format->warnings(reader->state);
 
 	*warning = reader->failure;
-	for (size_t i = faults->count; i-- > 0;)
-		if (faults->list[i].code == SV_ERROR_PARTIAL)
-			*warning = faults->list[i];
+	for (size_t i = warnings->count; i-- > 0;)
+		if (warnings->list[i].code == SV_ERROR_PARTIAL)
+			*warning = warnings->list[i];
 	return warning->code == SV_OK;
 }
 
 const struct sv_error *sv_reader_warning(const struct sv_reader *reader, size_t index)
 {
-	const struct sv_faults *faults = reader->format->faults(reader->state);
+	const struct sv_warnings *warnings = reader->format->warnings(reader->state);
 
-	return index < faults->count ? &faults->list[index] : NULL;
+	return index < warnings->count ? &warnings->list[index] : NULL;
 }
 
 void sv_reader_free(struct sv_reader *reader)

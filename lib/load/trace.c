@@ -1,8 +1,8 @@
 #include "load/trace.h"
 
-#include "analysis/doubts.h"
-#include "analysis/metrics.h"
-#include "analysis/span_jobs.h"
+#include "analysis/metrics/inconclusive.h"
+#include "analysis/metrics/metrics.h"
+#include "analysis/spans/jobs.h"
 
 #include <stdlib.h>
 
@@ -11,11 +11,12 @@ enum {
 	TRACKS_A_STEP = 1024,
 };
 
-static bool read_back(void *source, int64_t place, struct sv_record *record, struct sv_error *error)
+static bool read_back(void *source, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
 {
 	const struct sv_reader *reader = source;
 
-	return reader->format->read_back(reader->state, place, record, error);
+	return reader->format->read_back(reader->state, position, record, error);
 }
 
 static bool note_job(void *self, const struct sv_job *job)
@@ -24,52 +25,54 @@ static bool note_job(void *self, const struct sv_job *job)
 			 (struct sv_ending){ *job, .ordinal = job->number });
 }
 
-static bool note_span_job(void *self, const struct sv_job *job, int64_t place)
+static bool note_span_job(void *self, const struct sv_job *job, int64_t position)
 {
 	return SV_APPEND(((struct sv_trace *)self)->endings,
-			 (struct sv_ending){ *job, .place = place });
+			 (struct sv_ending){ *job, .position = position });
 }
 
-/* The tally has just counted it. */
-static bool note_lone_miss(void *self, const struct sv_mark *mark)
+/* The accumulator has just counted it. */
+static bool note_lone_miss(void *self, const struct sv_point_event *point)
 {
 	struct sv_trace *trace = self;
 
-	if (mark->kind != SV_MARK_LONE_MISS || mark->task >= trace->tally.tasks.count)
+	if (point->kind != SV_POINT_LONE_MISS || point->task >= trace->accumulator.tasks.count)
 		return true;
 
 	const struct sv_ending ending = {
-		{ .release_ns = mark->time_ns,
-		  .end_ns = mark->time_ns,
+		{ .release_ns = point->time_ns,
+		  .end_ns = point->time_ns,
 		  .deadline_ns = SV_UNKNOWN,
-		  .reported_ns = mark->time_ns,
-		  .task = mark->task,
+		  .reported_ns = point->time_ns,
+		  .task = point->task,
 		  .status = SV_JOB_ABORTED },
-		.ordinal = (uint32_t)trace->tally.tasks.items[mark->task].marks[SV_MARK_LONE_MISS],
+		.ordinal = (uint32_t)trace->accumulator.tasks.items[point->task]
+				   .points[SV_POINT_LONE_MISS],
 	};
 
 	return SV_APPEND(trace->endings, ending);
 }
 
-/* Empties the tracker, the sinks and the roster, and joins them up. Only the origin survives. */
+/* Empties the tracker, the sinks and the registry, and joins them up. Only the origin survives. */
 static void start_over(struct sv_trace *trace)
 {
 	struct sv_run *run = &trace->run;
 	struct sv_tracker *tracker = &trace->tracker;
-	const struct sv_facts kept = { .format = trace->reader->format ? trace->reader->format->name
-								       : "",
-				       .origin_ns = run->roster.facts.origin_ns,
-				       .origin_imposed = run->roster.facts.origin_imposed };
+	const struct sv_trace_info kept = { .format = trace->reader->format
+							      ? trace->reader->format->name
+							      : "",
+					    .origin_ns = run->registry.info.origin_ns,
+					    .origin_imposed = run->registry.info.origin_imposed };
 
 	sv_tracker_free(tracker);
-	sv_tally_free(&trace->tally);
+	sv_accumulator_free(&trace->accumulator);
 	sv_run_clear(run);
-	run->roster.facts = kept;
-	tracker->roster = &run->roster;
-	tracker->book = &run->book;
+	run->registry.info = kept;
+	tracker->registry = &run->registry;
+	tracker->track_store = &run->track_store;
 	tracker->sinks[tracker->sink_count++] =
-		sv_tally_sink(&trace->tally, &run->roster, run->selection,
-			      sv_selection_window(run->selection, &kept));
+		sv_accumulator_sink(&trace->accumulator, &run->registry, run->selection,
+				    sv_selection_window(run->selection, &kept));
 	if (run->store) {
 		tracker->sinks[tracker->sink_count++] = sv_store_sink(run->store);
 		run->store->log.source = trace->reader;
@@ -81,16 +84,16 @@ static void start_over(struct sv_trace *trace)
 	sv_preview_free(&trace->preview);
 	if (trace->notes_endings)
 		tracker->sinks[tracker->sink_count++] =
-			(struct sv_sink){ trace, .job = note_job, .mark = note_lone_miss };
+			(struct sv_sink){ trace, .job = note_job, .point = note_lone_miss };
 }
 
-static bool find_terms(const void *context, struct sv_roster *roster, struct sv_terms *terms,
-		       struct sv_error *error)
+static bool find_params(const void *context, struct sv_registry *registry,
+			struct sv_task_params *params, struct sv_error *error)
 {
 	const struct sv_timing *timing = context;
 
-	return sv_scenario_name_tasks(&timing->scenario, roster, error) &&
-	       sv_timing_resolve(timing, roster, false, terms, error);
+	return sv_scenario_name_tasks(&timing->scenario, registry, error) &&
+	       sv_timing_resolve(timing, registry, false, params, error);
 }
 
 static bool selects_cpu(const void *selection, int64_t id)
@@ -106,10 +109,10 @@ static void tell_reader_needs(const struct sv_trace *trace)
 	settings->keeps_schedule = trace->keep >= SV_KEEP_SCHEDULE;
 	settings->keeps_records = trace->keep == SV_KEEP_RECORDS;
 	settings->windowed = sv_is_windowed(trace->options->selection.window);
-	settings->find_terms = timing->rules.count || timing->scenario.path || timing->implicit
-				       ? find_terms
-				       : NULL;
-	settings->terms_context = timing;
+	settings->find_params = timing->rules.count || timing->scenario.path || timing->implicit
+					? find_params
+					: NULL;
+	settings->params_context = timing;
 	settings->selects_cpu = trace->options->selection.cpus.count ? selects_cpu : NULL;
 	settings->cpus_context = &trace->options->selection;
 }
@@ -135,11 +138,11 @@ struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_option
 	return trace;
 }
 
-static bool located(const struct sv_trace *trace, bool sound, struct sv_error *error)
+static bool located(const struct sv_trace *trace, bool ok, struct sv_error *error)
 {
-	if (!sound)
+	if (!ok)
 		sv_error_locate(error, trace->run.name);
-	return sound;
+	return ok;
 }
 
 static bool publish(struct sv_trace *trace, int64_t forget_before_ns, struct sv_error *error)
@@ -153,7 +156,7 @@ static bool publish(struct sv_trace *trace, int64_t forget_before_ns, struct sv_
 
 static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 {
-	struct sv_roster *roster = &trace->run.roster;
+	struct sv_registry *registry = &trace->run.registry;
 
 	trace->ended = true;
 	sv_preview_withdraw(&trace->preview);
@@ -162,39 +165,39 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 	if (!publish(trace, INT64_MIN, error))
 		return false;
 	sv_tracker_finish(&trace->tracker);
-	sv_book_leave_unclosed(&trace->run.book);
-	if (trace->tracker.out_of_memory || !sv_book_arrange(&trace->run.book))
+	sv_track_store_leave_unclosed(&trace->run.track_store);
+	if (trace->tracker.out_of_memory || !sv_track_store_arrange(&trace->run.track_store))
 		return sv_fail_memory(error);
 	/* Where nothing names a cluster, all processors are cluster 0. */
-	return sv_platform_apply(&trace->options->platform, roster, error) &&
-	       (roster->clusters.count || !roster->processors.count ||
-		sv_roster_cluster(roster, 0, error) != SV_NONE);
+	return sv_platform_apply(&trace->options->platform, registry, error) &&
+	       (registry->clusters.count || !registry->processors.count ||
+		sv_registry_cluster(registry, 0, error) != SV_NONE);
 }
 
 /* A summary of spans needs only their durations, unless they are to be jobs, or an unclosed one's
  * length decides whether it counts. */
 static bool may_thin_spans(const struct sv_trace *trace)
 {
-	const struct sv_book *book = &trace->run.book;
+	const struct sv_track_store *track_store = &trace->run.track_store;
 
-	return trace->keep == SV_KEEP_METRICS && book->grows && !book->needs_all &&
+	return trace->keep == SV_KEEP_METRICS && track_store->grows && !track_store->needs_all &&
 	       !trace->keeps_all_spans && !trace->reader->settings.following &&
-	       !trace->reader->settings.find_terms && !trace->options->selection.min_duration_ns;
+	       !trace->reader->settings.find_params && !trace->options->selection.min_duration_ns;
 }
 
 static bool thin_spans(struct sv_trace *trace)
 {
 	if (!may_thin_spans(trace) ||
 	    ++trace->steps_unthinned <
-		    STEPS_A_THINNING + trace->run.book.tracks.count / TRACKS_A_STEP)
+		    STEPS_A_THINNING + trace->run.track_store.tracks.count / TRACKS_A_STEP)
 		return true;
 	trace->steps_unthinned = 0;
-	return sv_book_arrange(&trace->run.book) && sv_thin_spans(&trace->run);
+	return sv_track_store_arrange(&trace->run.track_store) && sv_thin_spans(&trace->run);
 }
 
 static bool must_untangle(const struct sv_trace *trace)
 {
-	return trace->run.book.tangled && !trace->run.book.forgets;
+	return trace->run.track_store.tangled && !trace->run.track_store.forgets;
 }
 
 static enum sv_step untangle(struct sv_trace *trace)
@@ -241,30 +244,30 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 	if (step != SV_STEP_END)
 		return step;
 
-	struct sv_error fault;
+	struct sv_error warning;
 
-	trace->run.roster.facts.complete = sv_reader_complete(reader, &fault);
+	trace->run.registry.info.complete = sv_reader_complete(reader, &warning);
 	if (!located(trace, end_tracking(trace, error), error))
 		return SV_STEP_FAILED;
 	return must_untangle(trace) ? untangle(trace) : SV_STEP_END;
 }
 
-bool sv_trace_update_book(struct sv_trace *trace, struct sv_error *error)
+bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error)
 {
-	struct sv_book *book = &trace->run.book;
-	const struct sv_span_job_sinks sinks = { &trace->tally,
+	struct sv_track_store *track_store = &trace->run.track_store;
+	const struct sv_span_job_sinks sinks = { &trace->accumulator,
 						 trace->notes_endings ? note_span_job : NULL,
 						 trace };
 
 	if (!trace->published && !publish(trace, INT64_MIN, error))
 		return false;
-	if (!trace->ended && !book->grows)
+	if (!trace->ended && !track_store->grows)
 		return true;
-	if (!trace->ended && !sv_book_arrange(book))
+	if (!trace->ended && !sv_track_store_arrange(track_store))
 		return sv_fail_memory(error);
 	/* The origin may have moved. */
-	if (book->forgets)
-		trace->store.kept_from_ns = book->kept_from_ns;
+	if (track_store->forgets)
+		trace->store.kept_from_ns = track_store->kept_from_ns;
 	/* What a deadline selects is surer at the end, so a load that has one waits for it. */
 	return (!trace->ended && !trace->reader->settings.following) ||
 	       sv_update_span_jobs(&trace->run, &trace->options->timing, &sinks, error);
@@ -286,36 +289,36 @@ bool sv_trace_forget(struct sv_trace *trace, int64_t time_ns, size_t records,
 {
 	struct sv_run *run = &trace->run;
 
-	if (run->book.forgets)
-		time_ns = sv_max(time_ns, run->book.kept_from_ns);
-	if (!publish(trace, time_ns, error) || !sv_trace_update_book(trace, error) ||
+	if (run->track_store.forgets)
+		time_ns = sv_max(time_ns, run->track_store.kept_from_ns);
+	if (!publish(trace, time_ns, error) || !sv_trace_update_tracks(trace, error) ||
 	    !sv_run_resolve(run, &trace->options->timing, false, error))
 		return false;
 	forget_timely_endings(trace);
-	if (!sv_retire_span_jobs(run, &trace->tally, time_ns))
+	if (!sv_retire_span_jobs(run, &trace->accumulator, time_ns))
 		return sv_fail_memory(error);
-	sv_tally_fold(&trace->tally, run->terms.items);
-	return ((!run->book.grows || sv_forget_spans(run, time_ns)) &&
+	sv_accumulator_fold(&trace->accumulator, run->params.items);
+	return ((!run->track_store.grows || sv_forget_spans(run, time_ns)) &&
 		(!run->store || sv_store_forget(run->store, time_ns, records))) ||
 	       sv_fail_memory(error);
 }
 
 bool sv_trace_preview(struct sv_trace *trace, struct sv_error *error)
 {
-	if (!located(trace, sv_trace_update_book(trace, error), error))
+	if (!located(trace, sv_trace_update_tracks(trace, error), error))
 		return false;
-	return trace->ended || !sv_reader_outlook(trace->reader).streams ||
-	       sv_preview_add(&trace->preview, trace->reader, &trace->tracker, &trace->tally,
+	return trace->ended || !sv_reader_stream_status(trace->reader).streams ||
+	       sv_preview_add(&trace->preview, trace->reader, &trace->tracker, &trace->accumulator,
 			      &trace->store) ||
 	       sv_fail_memory(error);
 }
 
-bool sv_trace_depends_on_terms(const struct sv_trace *trace)
+bool sv_trace_depends_on_params(const struct sv_trace *trace)
 {
 	const struct sv_format *format = trace->reader->format;
 
-	return format && format->jobs_depend_on_terms &&
-	       (!trace->ended || trace->run.roster.processors.count);
+	return format && format->jobs_depend_on_params &&
+	       (!trace->ended || trace->run.registry.processors.count);
 }
 
 void sv_trace_read_again(struct sv_trace *trace)
@@ -332,7 +335,7 @@ bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *form
 {
 	const struct sv_scope *scope = &trace->run.scope;
 	const struct sv_listing_filter filter = {
-		&trace->run.roster,
+		&trace->run.registry,
 		scope->window,
 		scope->tasks.narrowed ? scope->tasks.chosen.items : NULL,
 		scope->types.narrowed ? scope->types.chosen.items : NULL,
@@ -355,23 +358,23 @@ bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error)
 
 static bool add_warnings(struct sv_trace *trace, struct sv_error *error)
 {
-	const struct sv_faults *faults =
-		trace->reader->state ? trace->reader->format->faults(trace->reader->state) : NULL;
+	const struct sv_warnings *warnings =
+		trace->reader->state ? trace->reader->format->warnings(trace->reader->state) : NULL;
 
-	for (size_t i = 0; faults && i < faults->count; i++)
-		if (!SV_APPEND(trace->run.metrics->warnings, faults->list[i]))
+	for (size_t i = 0; warnings && i < warnings->count; i++)
+		if (!SV_APPEND(trace->run.metrics->warnings, warnings->list[i]))
 			return sv_fail_memory(error);
-	return sv_doubt_overruled(&trace->run, &trace->options->timing) || sv_fail_memory(error);
+	return sv_warn_of_overruled(&trace->run, &trace->options->timing) || sv_fail_memory(error);
 }
 
-bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error)
+bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error)
 {
 	const bool whole = trace->ended && !trace->stopped;
 
 	return located(trace,
-		       sv_trace_update_book(trace, error) &&
-			       sv_run_settle(&trace->run, &trace->tally, &trace->options->timing,
-					     whole, error) &&
+		       sv_trace_update_tracks(trace, error) &&
+			       sv_run_refresh(&trace->run, &trace->accumulator,
+					      &trace->options->timing, whole, error) &&
 			       add_warnings(trace, error),
 		       error);
 }
@@ -384,7 +387,7 @@ struct sv_trace *sv_trace_read(struct sv_reader *reader, const struct sv_options
 
 	while (step == SV_STEP_MORE)
 		step = sv_trace_advance(trace, error);
-	if (step == SV_STEP_END && sv_trace_settle(trace, error))
+	if (step == SV_STEP_END && sv_trace_refresh(trace, error))
 		return trace;
 	sv_trace_free(trace);
 	return NULL;
@@ -410,7 +413,7 @@ void sv_trace_free(struct sv_trace *trace)
 	if (!trace)
 		return;
 	sv_tracker_free(&trace->tracker);
-	sv_tally_free(&trace->tally);
+	sv_accumulator_free(&trace->accumulator);
 	sv_run_clear(&trace->run);
 	sv_reader_free(trace->reader);
 	sv_preview_free(&trace->preview);

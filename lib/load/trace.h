@@ -2,8 +2,8 @@
 #ifndef SV_LOAD_TRACE_H
 #define SV_LOAD_TRACE_H
 
+#include "analysis/metrics/accumulator.h"
 #include "analysis/run.h"
-#include "analysis/tally.h"
 #include "load/preview.h"
 #include "load/reader.h"
 
@@ -12,7 +12,7 @@
 
 enum sv_keep {
 	SV_KEEP_METRICS,  /* only what the figures need */
-	SV_KEEP_BOOK,     /* every span, but no slices, jobs or records */
+	SV_KEEP_TRACKS,   /* every span, but no slices, jobs or records */
 	SV_KEEP_SCHEDULE, /* a store */
 	SV_KEEP_RECORDS,  /* a store, and the means to read each record back */
 };
@@ -21,7 +21,7 @@ enum sv_keep {
 struct sv_ending {
 	struct sv_job job;
 	uint32_t ordinal; /* among its task's endings of the same kind */
-	int64_t place;    /* of its span, if it is one */
+	int64_t position; /* of its span, if it is one */
 };
 
 struct sv_trace {
@@ -33,7 +33,7 @@ struct sv_trace {
 	struct sv_reader *reader;
 	enum sv_keep keep;
 	struct sv_tracker tracker;
-	struct sv_tally tally;
+	struct sv_accumulator accumulator;
 	struct sv_store store;
 	bool published;       /* since the last step */
 	bool keeps_all_spans; /* thinning them has failed */
@@ -52,16 +52,16 @@ struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_option
  * looking at its run again. */
 enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error);
 /* Whether a change of deadlines needs it read again. */
-bool sv_trace_depends_on_terms(const struct sv_trace *trace);
+bool sv_trace_depends_on_params(const struct sv_trace *trace);
 /* Starts from the first record, under the options as they now are. Advance it again. */
 void sv_trace_read_again(struct sv_trace *trace);
 /* Ends the trace where reading has got to; it is then incomplete. */
 bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
 /* Makes the run true to what has been read, and to the options as they now are. */
-bool sv_trace_settle(struct sv_trace *trace, struct sv_error *error);
+bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error);
 
-/* The first part of that: the book, and the jobs of its spans. It costs what is new. */
-bool sv_trace_update_book(struct sv_trace *trace, struct sv_error *error);
+/* The first part of that: the track store, and the jobs of its spans. It costs what is new. */
+bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error);
 /* Keeps only the sums of what came before a time, and drops that many records. Settle it again. */
 bool sv_trace_forget(struct sv_trace *trace, int64_t time_ns, size_t records,
 		     struct sv_error *error);

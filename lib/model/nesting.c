@@ -1,6 +1,7 @@
-/* Keeps a book's tracks in order as they grow and forget, and finds depths and self times. */
-#include "model/book.h"
+/* Keeps a track store's tracks in order as they grow and forget, and finds depths and self times.
+ */
 #include "model/time_sort.h"
+#include "model/track_store.h"
 
 #include <stdlib.h>
 
@@ -16,33 +17,34 @@ struct stack {
 	SV_ARRAY(struct parent) spans;
 };
 
-uint32_t sv_book_begin(struct sv_book *book, uint32_t track, struct sv_span span)
+uint32_t sv_track_store_begin(struct sv_track_store *track_store, uint32_t track,
+			      struct sv_span span)
 {
-	struct sv_track *own = &book->tracks.items[track];
+	struct sv_track *own = &track_store->tracks.items[track];
 	const struct sv_span_ref ref = { track, (uint32_t)own->spans.count };
-	const uint32_t handle =
-		book->free_handle ? book->free_handle - 1 : (uint32_t)book->begun.count;
+	const uint32_t handle = track_store->free_handle ? track_store->free_handle - 1
+							 : (uint32_t)track_store->begun.count;
 
 	span.stop_ns = SV_UNKNOWN;
 	span.self_ns = SV_UNKNOWN + 1 + handle;
-	if (!SV_EXTEND(book->begun, (size_t)handle + 1) || !SV_APPEND(own->spans, span))
+	if (!SV_EXTEND(track_store->begun, (size_t)handle + 1) || !SV_APPEND(own->spans, span))
 		return SV_NONE;
-	book->free_handle = book->begun.items[handle].span;
-	book->begun.items[handle] = ref;
+	track_store->free_handle = track_store->begun.items[handle].span;
+	track_store->begun.items[handle] = ref;
 	return handle;
 }
 
-struct sv_span *sv_book_begun(struct sv_book *book, uint32_t handle)
+struct sv_span *sv_track_store_begun(struct sv_track_store *track_store, uint32_t handle)
 {
-	const struct sv_span_ref ref = book->begun.items[handle];
+	const struct sv_span_ref ref = track_store->begun.items[handle];
 
-	return &book->tracks.items[ref.track].spans.items[ref.span];
+	return &track_store->tracks.items[ref.track].spans.items[ref.span];
 }
 
-static void note_move(struct sv_book *book, const struct sv_span *span, size_t index)
+static void note_move(struct sv_track_store *track_store, const struct sv_span *span, size_t index)
 {
 	if (sv_span_is_begun(span))
-		book->begun.items[span->self_ns - SV_UNKNOWN - 1].span = (uint32_t)index;
+		track_store->begun.items[span->self_ns - SV_UNKNOWN - 1].span = (uint32_t)index;
 }
 
 /* Whether it may be a child of a forgotten span, or the parent of only a part of a shadow. */
@@ -67,10 +69,10 @@ static bool cuts_shadow(const struct sv_track *track, const struct sv_span *span
 	return false;
 }
 
-void sv_book_end(struct sv_book *book, uint32_t handle, int64_t stop_ns)
+void sv_track_store_end(struct sv_track_store *track_store, uint32_t handle, int64_t stop_ns)
 {
-	const struct sv_span_ref ref = book->begun.items[handle];
-	struct sv_track *track = &book->tracks.items[ref.track];
+	const struct sv_span_ref ref = track_store->begun.items[handle];
+	struct sv_track *track = &track_store->tracks.items[ref.track];
 	struct sv_span *span = &track->spans.items[ref.span];
 
 	span->stop_ns = stop_ns;
@@ -78,31 +80,32 @@ void sv_book_end(struct sv_book *book, uint32_t handle, int64_t stop_ns)
 	if (ref.span < track->sorted_spans)
 		track->sorted_spans = ref.span;
 	if (ref.span < track->seen_spans)
-		book->tangled |= cuts_shadow(track, span);
-	book->begun.items[handle] = (struct sv_span_ref){ SV_NONE, book->free_handle };
-	book->free_handle = handle + 1;
+		track_store->tangled |= cuts_shadow(track, span);
+	track_store->begun.items[handle] =
+		(struct sv_span_ref){ SV_NONE, track_store->free_handle };
+	track_store->free_handle = handle + 1;
 }
 
-void sv_book_cancel(struct sv_book *book, uint32_t handle)
+void sv_track_store_cancel(struct sv_track_store *track_store, uint32_t handle)
 {
-	sv_book_begun(book, handle)->name = CANCELLED;
-	sv_book_end(book, handle, SV_UNKNOWN);
+	sv_track_store_begun(track_store, handle)->name = CANCELLED;
+	sv_track_store_end(track_store, handle, SV_UNKNOWN);
 }
 
-void sv_book_cancel_closed(struct sv_book *book, struct sv_span_ref ref)
+void sv_track_store_cancel_closed(struct sv_track_store *track_store, struct sv_span_ref ref)
 {
-	struct sv_track *track = &book->tracks.items[ref.track];
+	struct sv_track *track = &track_store->tracks.items[ref.track];
 
 	track->spans.items[ref.span].name = CANCELLED;
 	if (ref.span < track->sorted_spans)
 		track->sorted_spans = ref.span;
 }
 
-void sv_book_leave_unclosed(struct sv_book *book)
+void sv_track_store_leave_unclosed(struct sv_track_store *track_store)
 {
-	for (uint32_t handle = 0; handle < book->begun.count; handle++)
-		if (book->begun.items[handle].track != SV_NONE)
-			sv_book_end(book, handle, SV_UNKNOWN);
+	for (uint32_t handle = 0; handle < track_store->begun.count; handle++)
+		if (track_store->begun.items[handle].track != SV_NONE)
+			sv_track_store_end(track_store, handle, SV_UNKNOWN);
 }
 
 static int64_t stop_for_order(const struct sv_span *span)
@@ -115,7 +118,7 @@ static int compare_tied_spans(const void *left, const void *right)
 	const struct sv_span *a = left, *b = right;
 
 	return a->stop_ns != b->stop_ns ? sv_compare(stop_for_order(b), stop_for_order(a))
-					: sv_compare(a->place, b->place);
+					: sv_compare(a->position, b->position);
 }
 
 /* Leaves on the stack the spans that last until `held_ns`, and takes what the child covers from the
@@ -197,18 +200,18 @@ static size_t sort_rest(void *items, size_t count, size_t size, size_t sorted,
 #define SORT_REST(array, sorted, compare_ties)                                                     \
 	sort_rest((array).items, (array).count, sizeof(*(array).items), (sorted), (compare_ties))
 
-static void take_changed_spans(struct sv_book *book, struct sv_track *track)
+static void take_changed_spans(struct sv_track_store *track_store, struct sv_track *track)
 {
 	size_t kept = track->sorted_spans;
 
 	for (size_t i = kept; i < track->spans.count; i++) {
 		const struct sv_span *span = &track->spans.items[i];
 
-		book->unchanged_ns = sv_min(book->unchanged_ns, span->start_ns);
+		track_store->unchanged_ns = sv_min(track_store->unchanged_ns, span->start_ns);
 		if (span->name == CANCELLED)
 			continue;
 		if (i >= track->seen_spans) {
-			book->tangled |= cuts_shadow(track, span);
+			track_store->tangled |= cuts_shadow(track, span);
 			track->has_late_spans |=
 				kept && span->start_ns < track->spans.items[kept - 1].start_ns;
 		}
@@ -222,22 +225,23 @@ static size_t lesser(size_t a, size_t b)
 	return a < b ? a : b;
 }
 
-static bool arrange_track(struct sv_book *book, struct sv_track *track, struct stack *stack)
+static bool arrange_track(struct sv_track_store *track_store, struct sv_track *track,
+			  struct stack *stack)
 {
-	SORT_REST(track->moments, track->seen_moments, sv_compare_places);
-	track->drawn_readings =
-		lesser(track->drawn_readings,
-		       SORT_REST(track->readings, track->seen_readings, sv_compare_places));
-	track->seen_moments = track->moments.count;
-	track->seen_readings = track->readings.count;
+	SORT_REST(track->instants, track->seen_instants, sv_compare_positions);
+	track->drawn_samples =
+		lesser(track->drawn_samples,
+		       SORT_REST(track->samples, track->seen_samples, sv_compare_positions));
+	track->seen_instants = track->instants.count;
+	track->seen_samples = track->samples.count;
 	if (track->sorted_spans == track->spans.count)
 		return true;
-	take_changed_spans(book, track);
+	take_changed_spans(track_store, track);
 
 	const size_t first = SORT_REST(track->spans, track->sorted_spans, compare_tied_spans);
 
-	for (size_t i = first; book->begun.count && i < track->spans.count; i++)
-		note_move(book, &track->spans.items[i], i);
+	for (size_t i = first; track_store->begun.count && i < track->spans.count; i++)
+		note_move(track_store, &track->spans.items[i], i);
 	track->drawn_spans = lesser(track->drawn_spans, first);
 	track->seen_spans = track->sorted_spans = track->spans.count;
 	return nest(track, first, stack);
@@ -246,12 +250,12 @@ static bool arrange_track(struct sv_book *book, struct sv_track *track, struct s
 static bool is_at(const struct sv_track *track, size_t index, const struct sv_span *span)
 {
 	return index < track->spans.count && track->spans.items[index].start_ns == span->start_ns &&
-	       track->spans.items[index].place == span->place;
+	       track->spans.items[index].position == span->position;
 }
 
-static bool find_link_end(const struct sv_book *book, struct sv_span_link_end *end)
+static bool find_link_end(const struct sv_track_store *track_store, struct sv_span_link_end *end)
 {
-	const struct sv_track *track = &book->tracks.items[end->track];
+	const struct sv_track *track = &track_store->tracks.items[end->track];
 
 	if (is_at(track, end->index, &end->span))
 		return true;
@@ -271,15 +275,16 @@ static bool find_link_end(const struct sv_book *book, struct sv_span_link_end *e
 	return is_at(track, lo, &end->span);
 }
 
-static bool make_flows(struct sv_book *book)
+static bool make_flows(struct sv_track_store *track_store)
 {
-	if (book->links.count || book->folded)
-		book->flows.count = 0;
-	for (size_t i = 0; i < book->links.count; i++) {
-		struct sv_span_link *link = &book->links.items[i];
+	if (track_store->links.count || track_store->folded)
+		track_store->flows.count = 0;
+	for (size_t i = 0; i < track_store->links.count; i++) {
+		struct sv_span_link *link = &track_store->links.items[i];
 
-		if (find_link_end(book, &link->from) && find_link_end(book, &link->to) &&
-		    !SV_APPEND(book->flows,
+		if (find_link_end(track_store, &link->from) &&
+		    find_link_end(track_store, &link->to) &&
+		    !SV_APPEND(track_store->flows,
 			       (struct sv_flow){ { link->from.track, link->from.index },
 						 { link->to.track, link->to.index },
 						 link->from.time_ns,
@@ -290,15 +295,15 @@ static bool make_flows(struct sv_book *book)
 	return true;
 }
 
-bool sv_book_arrange(struct sv_book *book)
+bool sv_track_store_arrange(struct sv_track_store *track_store)
 {
 	struct stack stack = { 0 };
-	bool sound = true;
+	bool ok = true;
 
-	for (size_t index = 0; index < book->tracks.count && sound; index++)
-		sound = arrange_track(book, &book->tracks.items[index], &stack);
+	for (size_t index = 0; index < track_store->tracks.count && ok; index++)
+		ok = arrange_track(track_store, &track_store->tracks.items[index], &stack);
 	free(stack.spans.items);
-	return book->arranged = sound && make_flows(book);
+	return track_store->arranged = ok && make_flows(track_store);
 }
 
 /* Makes a track's shadows anew, from its old ones and its past spans, in their order. */
@@ -333,38 +338,38 @@ static bool cast_shadows(struct sv_track *track, int64_t time_ns, bool briefly)
 			: SV_COUNT_BELOW(track->shadows, start_ns, track->spans.items[0].start_ns);
 	typeof(track->shadows) old = { 0 };
 	size_t next = 0;
-	bool sound = true;
+	bool ok = true;
 
-	for (size_t i = first; sound && i < track->shadows.count; i++)
-		sound = SV_APPEND(old, track->shadows.items[i]);
+	for (size_t i = first; ok && i < track->shadows.count; i++)
+		ok = SV_APPEND(old, track->shadows.items[i]);
 	track->shadows.count = first;
 
 	struct shading shading = { track->shadows, .briefly = briefly };
 
-	for (size_t i = 0; sound && i < track->spans.count; i++) {
+	for (size_t i = 0; ok && i < track->spans.count; i++) {
 		const struct sv_span *span = &track->spans.items[i];
 
-		while (sound && next < old.count && old.items[next].start_ns < span->start_ns)
-			sound = shade(&shading, old.items[next++]);
+		while (ok && next < old.count && old.items[next].start_ns < span->start_ns)
+			ok = shade(&shading, old.items[next++]);
 		if (!sv_span_is_past(span, time_ns)) {
 			shading.parted = true;
 			shading.under_kept |= span->stop_ns != SV_UNKNOWN;
-		} else if (sound && span->stop_ns > span->start_ns) {
-			sound = shade(&shading,
-				      (struct sv_shadow){ span->start_ns, span->stop_ns,
-							  span->stop_ns - span->start_ns });
+		} else if (ok && span->stop_ns > span->start_ns) {
+			ok = shade(&shading, (struct sv_shadow){ span->start_ns, span->stop_ns,
+								 span->stop_ns - span->start_ns });
 		}
 	}
-	while (sound && next < old.count)
-		sound = shade(&shading, old.items[next++]);
+	while (ok && next < old.count)
+		ok = shade(&shading, old.items[next++]);
 	track->shadows = shading.shadows;
 	free(old.items);
-	return sound;
+	return ok;
 }
 
-bool sv_book_forget(struct sv_book *book, uint32_t index, struct sv_book_cut cut)
+bool sv_track_store_forget(struct sv_track_store *track_store, uint32_t index,
+			   struct sv_track_cut cut)
 {
-	struct sv_track *track = &book->tracks.items[index];
+	struct sv_track *track = &track_store->tracks.items[index];
 	size_t kept = 0;
 
 	if (sv_track_nests(track) && track->spans.count &&
@@ -373,16 +378,16 @@ bool sv_book_forget(struct sv_book *book, uint32_t index, struct sv_book_cut cut
 	for (size_t i = 0; i < track->spans.count; i++) {
 		if (sv_span_is_past(&track->spans.items[i], cut.spans_ns))
 			continue;
-		note_move(book, &track->spans.items[i], kept);
+		note_move(track_store, &track->spans.items[i], kept);
 		track->spans.items[kept++] = track->spans.items[i];
 	}
-	SV_DROP_FIRST(track->moments, SV_COUNT_BELOW(track->moments, time_ns, cut.points_ns));
-	SV_DROP_FIRST(track->readings, SV_COUNT_BELOW(track->readings, time_ns, cut.points_ns));
+	SV_DROP_FIRST(track->instants, SV_COUNT_BELOW(track->instants, time_ns, cut.points_ns));
+	SV_DROP_FIRST(track->samples, SV_COUNT_BELOW(track->samples, time_ns, cut.points_ns));
 	track->spared_spans = track->seen_spans = track->sorted_spans = track->spans.count = kept;
-	track->seen_moments = track->moments.count;
-	track->seen_readings = track->readings.count;
-	track->drawn_spans = track->drawn_readings = 0;
-	book->unchanged_ns = INT64_MIN;
-	book->folded = true;
+	track->seen_instants = track->instants.count;
+	track->seen_samples = track->samples.count;
+	track->drawn_spans = track->drawn_samples = 0;
+	track_store->unchanged_ns = INT64_MIN;
+	track_store->folded = true;
 	return true;
 }

@@ -3,40 +3,40 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-bool sv_scenario_name_tasks(const struct sv_scenario *scenario, struct sv_roster *roster,
+bool sv_scenario_name_tasks(const struct sv_scenario *scenario, struct sv_registry *registry,
 			    struct sv_error *error)
 {
 	for (size_t i = 0; i < scenario->tasks.count; i++) {
 		const struct sv_planned_task *planned = &scenario->tasks.items[i];
-		const uint32_t task = sv_idmap_find(&roster->task_ids, planned->id);
+		const uint32_t task = sv_idmap_find(&registry->task_ids, planned->id);
 
 		if (task != SV_NONE && planned->name &&
-		    !sv_roster_name_task(roster, task, planned->name, error))
+		    !sv_registry_name_task(registry, task, planned->name, error))
 			return false;
 	}
 	return true;
 }
 
-bool sv_platform_apply(const struct sv_platform *platform, struct sv_roster *roster,
+bool sv_platform_apply(const struct sv_platform *platform, struct sv_registry *registry,
 		       struct sv_error *error)
 {
 	for (size_t i = 0; i < platform->clusters.count; i++) {
 		const uint32_t cluster =
-			sv_roster_cluster(roster, platform->clusters.items[i].id, error);
+			sv_registry_cluster(registry, platform->clusters.items[i].id, error);
 
 		if (cluster == SV_NONE)
 			return false;
-		roster->clusters.items[cluster] = platform->clusters.items[i];
+		registry->clusters.items[cluster] = platform->clusters.items[i];
 	}
 	for (size_t i = 0; i < platform->processors.count; i++) {
 		const struct sv_planned_processor *planned = &platform->processors.items[i];
-		const uint32_t cpu = sv_roster_processor(roster, planned->id, error);
-		const uint32_t cluster = sv_idmap_find(&roster->cluster_ids, planned->cluster_id);
+		const uint32_t cpu = sv_registry_processor(registry, planned->id, error);
+		const uint32_t cluster = sv_idmap_find(&registry->cluster_ids, planned->cluster_id);
 
 		if (cpu == SV_NONE)
 			return false;
 
-		const uint32_t stated = roster->processors.items[cpu].cluster;
+		const uint32_t stated = registry->processors.items[cpu].cluster;
 
 		if (stated != SV_NONE && stated != cluster)
 			return sv_fail(error, SV_ERROR_ARGUMENT,
@@ -44,11 +44,11 @@ bool sv_platform_apply(const struct sv_platform *platform, struct sv_roster *ros
 				       " in cluster %" PRId64
 				       ", and the trace has it in cluster %" PRId64,
 				       platform->path, planned->id, planned->cluster_id,
-				       roster->clusters.items[stated].id);
-		sv_roster_place(roster, cpu, cluster);
+				       registry->clusters.items[stated].id);
+		sv_registry_set_cluster(registry, cpu, cluster);
 	}
-	if (platform->path && (roster->processors.count > platform->processors.count ||
-			       roster->clusters.count > platform->clusters.count))
+	if (platform->path && (registry->processors.count > platform->processors.count ||
+			       registry->clusters.count > platform->clusters.count))
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,
 			"%s is not this trace's platform: the trace names a processor or cluster that it lacks",

@@ -2,19 +2,19 @@
 #ifndef SV_MODEL_PLAN_H
 #define SV_MODEL_PLAN_H
 
-#include "model/roster.h"
+#include "model/registry.h"
 
 /* A task's timing. Each may be SV_UNKNOWN; the deadline is relative. */
-struct sv_terms {
+struct sv_task_params {
 	int64_t period_ns, deadline_ns, wcet_ns;
 };
 
-#define SV_NO_TERMS ((struct sv_terms){ SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN })
+#define SV_NO_TASK_PARAMS ((struct sv_task_params){ SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN })
 
 struct sv_planned_task {
 	int64_t id; /* or SV_UNKNOWN, and then it has a name */
 	char *name; /* or NULL */
-	struct sv_terms terms;
+	struct sv_task_params params;
 };
 
 struct sv_scenario {
@@ -33,10 +33,10 @@ struct sv_platform {
 };
 
 /* Gives its name to each task that the scenario lists with both an id and a name. */
-bool sv_scenario_name_tasks(const struct sv_scenario *scenario, struct sv_roster *roster,
+bool sv_scenario_name_tasks(const struct sv_scenario *scenario, struct sv_registry *registry,
 			    struct sv_error *error);
-/* Adds the platform to a finished roster. Fails if the trace is not of that platform. */
-bool sv_platform_apply(const struct sv_platform *platform, struct sv_roster *roster,
+/* Adds the platform to a finished registry. Fails if the trace is not of that platform. */
+bool sv_platform_apply(const struct sv_platform *platform, struct sv_registry *registry,
 		       struct sv_error *error);
 
 void sv_scenario_free(struct sv_scenario *scenario);

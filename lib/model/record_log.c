@@ -9,11 +9,12 @@ enum {
 bool sv_log_append(struct sv_record_log *log, const struct sv_record_note *note)
 {
 	const size_t count = sv_log_count(log);
-	const int64_t row[SV_LOG_COLUMNS] = { note->place, (int32_t)note->type, (int32_t)note->task,
-					      (int32_t)note->cpu, note->about };
+	const int64_t row[SV_LOG_COLUMNS] = { note->position, (int32_t)note->type,
+					      (int32_t)note->task, (int32_t)note->cpu,
+					      note->about };
 
-	log->reordered |= note->place < log->last_place;
-	log->last_place = note->place;
+	log->reordered |= note->position < log->last_position;
+	log->last_position = note->position;
 	return (count % SAMPLE_EVERY || SV_APPEND(log->sampled_times, note->time_ns)) &&
 	       sv_packed_append(&log->notes, SV_LOG_COLUMNS, row);
 }
@@ -32,7 +33,7 @@ void sv_log_truncate(struct sv_record_log *log, size_t count)
 {
 	sv_packed_truncate(&log->notes, SV_LOG_COLUMNS, count);
 	log->sampled_times.count = (count + SAMPLE_EVERY - 1) / SAMPLE_EVERY;
-	log->last_place = count ? sv_log_cell(log, count - 1, SV_LOG_PLACE) : 0;
+	log->last_position = count ? sv_log_cell(log, count - 1, SV_LOG_POSITION) : 0;
 }
 
 void sv_log_free(struct sv_record_log *log)
@@ -77,7 +78,7 @@ uint64_t sv_log_choose_about(const struct sv_record_log *log, size_t block,
 bool sv_log_read(const struct sv_record_log *log, size_t index, struct sv_record *record,
 		 struct sv_error *error)
 {
-	return log->read_back(log->source, sv_log_cell(log, index, SV_LOG_PLACE), record, error);
+	return log->read_back(log->source, sv_log_cell(log, index, SV_LOG_POSITION), record, error);
 }
 
 bool sv_log_seek(const struct sv_record_log *log, int64_t time_ns, size_t *index,
@@ -87,14 +88,14 @@ bool sv_log_seek(const struct sv_record_log *log, int64_t time_ns, size_t *index
 					      sizeof(int64_t), 0, time_ns);
 	size_t lo = samples ? (samples - 1) * SAMPLE_EVERY + 1 : 0, hi = samples * SAMPLE_EVERY;
 	struct sv_record record = { 0 };
-	bool sound = true;
+	bool ok = true;
 
 	if (hi > sv_log_count(log))
 		hi = sv_log_count(log);
-	while (sound && lo < hi) {
+	while (ok && lo < hi) {
 		const size_t mid = lo + (hi - lo) / 2;
 
-		sound = sv_log_read(log, mid, &record, error);
+		ok = sv_log_read(log, mid, &record, error);
 		if (record.time_ns < time_ns)
 			lo = mid + 1;
 		else
@@ -102,5 +103,5 @@ bool sv_log_seek(const struct sv_record_log *log, int64_t time_ns, size_t *index
 	}
 	sv_record_release(&record);
 	*index = lo;
-	return sound;
+	return ok;
 }

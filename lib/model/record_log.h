@@ -9,7 +9,7 @@
 
 /* An index is kept as an int32, so that SV_NONE lies next to the others. */
 enum sv_log_column {
-	SV_LOG_PLACE,
+	SV_LOG_POSITION,
 	SV_LOG_TYPE,
 	SV_LOG_TASK,
 	SV_LOG_CPU,
@@ -20,11 +20,11 @@ enum sv_log_column {
 struct sv_record_log {
 	struct sv_packed notes;
 	SV_ARRAY(int64_t) sampled_times; /* of every 64th record */
-	int64_t last_place;
+	int64_t last_position;
 	bool reordered; /* time order is not file order */
 
 	void *source;
-	bool (*read_back)(void *source, int64_t place, struct sv_record *record,
+	bool (*read_back)(void *source, int64_t position, struct sv_record *record,
 			  struct sv_error *error);
 };
 
@@ -50,7 +50,7 @@ static inline int64_t sv_log_cell(const struct sv_record_log *log, size_t index,
 static inline struct sv_record_note sv_log_note(const struct sv_record_log *log, size_t index)
 {
 	return (struct sv_record_note){ SV_UNKNOWN,
-					sv_log_cell(log, index, SV_LOG_PLACE),
+					sv_log_cell(log, index, SV_LOG_POSITION),
 					(uint32_t)sv_log_cell(log, index, SV_LOG_TYPE),
 					(uint32_t)sv_log_cell(log, index, SV_LOG_TASK),
 					(uint32_t)sv_log_cell(log, index, SV_LOG_CPU),

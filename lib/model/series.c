@@ -24,9 +24,9 @@ static double value_of(const struct sv_series *series, size_t index)
 	return value;
 }
 
-struct sv_point sv_series_point(const struct sv_series *series, size_t index)
+struct sv_series_point sv_series_point(const struct sv_series *series, size_t index)
 {
-	return (struct sv_point){ time_of(series, index), value_of(series, index) };
+	return (struct sv_series_point){ time_of(series, index), value_of(series, index) };
 }
 
 size_t sv_series_count_up_to(const struct sv_series *series, int64_t time_ns)
@@ -127,7 +127,7 @@ static double area_up_to(const struct sv_gauge *gauge, size_t points, int64_t ti
 	if (!points)
 		return 0;
 
-	const struct sv_point last = sv_series_point(&gauge->series, points - 1);
+	const struct sv_series_point last = sv_series_point(&gauge->series, points - 1);
 
 	return gauge->area_before.items[points - 1] + last.value * (double)(time_ns - last.time_ns);
 }

@@ -5,7 +5,7 @@
 #include "base/packed.h"
 #include "model/sink.h"
 
-struct sv_point {
+struct sv_series_point {
 	int64_t time_ns;
 	double value;
 };
@@ -24,7 +24,7 @@ struct sv_gauge {
 
 /* A point at or before the last one's time replaces that one's value. */
 bool sv_series_set(struct sv_series *series, int64_t time_ns, double value);
-struct sv_point sv_series_point(const struct sv_series *series, size_t index);
+struct sv_series_point sv_series_point(const struct sv_series *series, size_t index);
 /* How many points are at or before a time. */
 size_t sv_series_count_up_to(const struct sv_series *series, int64_t time_ns);
 double sv_series_at(const struct sv_series *series, int64_t time_ns);

@@ -1,5 +1,5 @@
 /* What the tracker works out, and the interface of whatever takes it.
- * Tasks, processors, clusters and types are roster indices, or SV_NONE. */
+ * Tasks, processors, clusters and types are registry indices, or SV_NONE. */
 #ifndef SV_MODEL_SINK_H
 #define SV_MODEL_SINK_H
 
@@ -38,7 +38,7 @@ static inline bool sv_same_range(struct sv_range a, struct sv_range b)
 /* Where a record is, and what it can be filtered by. */
 struct sv_record_note {
 	int64_t time_ns;
-	int64_t place; /* below 2^48; it rises in file order, and only its reader knows more */
+	int64_t position; /* below 2^48; it rises in file order, and only its reader knows more */
 	uint32_t type, task, cpu;
 	uint32_t about; /* the id, not the index, of a task that it concerns besides; 0 for none */
 };
@@ -67,28 +67,28 @@ static inline int64_t sv_job_waiting_ns(const struct sv_job *job)
 	return job->end_ns - job->release_ns - job->running_ns - job->backlog_ns - job->blocked_ns;
 }
 
-/* A level holds its value until its next change. */
-enum sv_level_kind {
+/* A counter holds its value until its next change. */
+enum sv_counter_kind {
 	/* Of a task: */
-	SV_LEVEL_CURRENT_JOB, /* the number of the job that is next to run, or SV_NO_JOB */
-	SV_LEVEL_BLOCKED,
-	SV_LEVEL_PRIORITY, /* the lower, the more urgent */
-	SV_LEVEL_BOOSTED,  /* its priority is inherited */
-	SV_LEVEL_NON_PREEMPTIVE,
-	SV_LEVEL_SERVER_STATE,
-	SV_LEVEL_SERVER_DEADLINE,
-	SV_LEVEL_BUDGET,
-	SV_LEVEL_HOME_CLUSTER, /* the only cluster that it may use */
-	SV_LEVEL_HOME_CPU,     /* the only processor, or SV_NONE */
+	SV_COUNTER_CURRENT_JOB, /* the number of the job that is next to run, or SV_NO_JOB */
+	SV_COUNTER_BLOCKED,
+	SV_COUNTER_PRIORITY, /* the lower, the more urgent */
+	SV_COUNTER_BOOSTED,  /* its priority is inherited */
+	SV_COUNTER_NON_PREEMPTIVE,
+	SV_COUNTER_SERVER_STATE,
+	SV_COUNTER_SERVER_DEADLINE,
+	SV_COUNTER_BUDGET,
+	SV_COUNTER_HOME_CLUSTER, /* the only cluster that it may use */
+	SV_COUNTER_HOME_CPU,     /* the only processor, or SV_NONE */
 	/* Of a processor: */
-	SV_LEVEL_ASLEEP,
-	SV_LEVEL_LOST, /* its events were dropped */
+	SV_COUNTER_ASLEEP,
+	SV_COUNTER_LOST, /* its events were dropped */
 	/* Of a cluster: */
-	SV_LEVEL_FREQUENCY,
+	SV_COUNTER_FREQUENCY,
 };
 
 enum {
-	SV_TASK_LEVELS = SV_LEVEL_ASLEEP
+	SV_TASK_COUNTERS = SV_COUNTER_ASLEEP
 };
 
 enum sv_server_state {
@@ -98,54 +98,54 @@ enum sv_server_state {
 	SV_SERVER_NOT_CONTENDING,
 };
 
-struct sv_level {
+struct sv_counter {
 	int64_t time_ns;
-	enum sv_level_kind kind;
+	enum sv_counter_kind kind;
 	uint32_t owner;
 	double value;
 };
 
 /* Something that happened at an instant, and is counted. */
-enum sv_mark_kind {
+enum sv_point_kind {
 	/* Of a task, where `where` is a processor: */
-	SV_MARK_DISPATCH,
-	SV_MARK_PREEMPTION,
-	SV_MARK_EFFECTIVE_PREEMPTION,
-	SV_MARK_MIGRATION,
+	SV_POINT_DISPATCH,
+	SV_POINT_PREEMPTION,
+	SV_POINT_EFFECTIVE_PREEMPTION,
+	SV_POINT_MIGRATION,
 	/* Of a task: */
-	SV_MARK_CLUSTER_MOVE,
-	SV_MARK_REJECTION,
-	SV_MARK_UNADMITTED_ARRIVAL, /* the trace records it as an arrival, then rejects it */
-	SV_MARK_THROTTLED,
-	SV_MARK_ACTION,      /* of the scheduler; `where` is its code */
-	SV_MARK_WOKEN,       /* `where` is the waker, or SV_NONE for an interrupt */
-	SV_MARK_LONE_MISS,   /* of a job whose release is not in the trace */
-	SV_MARK_LONE_FINISH, /* likewise */
+	SV_POINT_CLUSTER_MOVE,
+	SV_POINT_REJECTION,
+	SV_POINT_UNADMITTED_ARRIVAL, /* the trace records it as an arrival, then rejects it */
+	SV_POINT_THROTTLED,
+	SV_POINT_ACTION,      /* of the scheduler; `where` is its code */
+	SV_POINT_WOKEN,       /* `where` is the waker, or SV_NONE for an interrupt */
+	SV_POINT_LONE_MISS,   /* of a job whose release is not in the trace */
+	SV_POINT_LONE_FINISH, /* likewise */
 	/* Of the processor or cluster in `where`: */
-	SV_MARK_CORE_STATE,
-	SV_MARK_FREQUENCY_REQUEST,
-	SV_MARK_TRANSITION,
+	SV_POINT_CORE_STATE,
+	SV_POINT_FREQUENCY_REQUEST,
+	SV_POINT_TRANSITION,
 };
 
 enum {
-	SV_TASK_MARKS = SV_MARK_CORE_STATE
+	SV_TASK_POINT_KINDS = SV_POINT_CORE_STATE
 };
 
-struct sv_mark {
+struct sv_point_event {
 	int64_t time_ns;
-	enum sv_mark_kind kind;
+	enum sv_point_kind kind;
 	uint32_t task, where;
 };
 
-enum sv_amount_kind {
-	SV_AMOUNT_ENERGY,         /* of a processor, for the whole run */
-	SV_AMOUNT_BUSY,           /* likewise */
-	SV_AMOUNT_WAKEUP_LATENCY, /* of a task */
+enum sv_sample_kind {
+	SV_SAMPLE_ENERGY,         /* of a processor, for the whole run */
+	SV_SAMPLE_BUSY,           /* likewise */
+	SV_SAMPLE_WAKEUP_LATENCY, /* of a task */
 };
 
-struct sv_amount {
+struct sv_sample {
 	int64_t time_ns;
-	enum sv_amount_kind kind;
+	enum sv_sample_kind kind;
 	uint32_t owner;
 	union {
 		int64_t duration_ns;
@@ -154,16 +154,16 @@ struct sv_amount {
 };
 
 /* The tracker skips a call that is NULL. Each returns false when memory runs out. Records, and the
- * slices of one task or processor, come in time order; a mark or job may come after later ones of
- * its task. */
+ * slices of one task or processor, come in time order; a point event or job may come after later
+ * ones of its task. */
 struct sv_sink {
 	void *self;
 	bool (*record)(void *self, const struct sv_record_note *note);
 	bool (*slice)(void *self, const struct sv_slice *slice);
 	bool (*job)(void *self, const struct sv_job *job);
-	bool (*level)(void *self, const struct sv_level *level);
-	bool (*mark)(void *self, const struct sv_mark *mark);
-	bool (*amount)(void *self, const struct sv_amount *amount);
+	bool (*counter)(void *self, const struct sv_counter *counter);
+	bool (*point)(void *self, const struct sv_point_event *point);
+	bool (*sample)(void *self, const struct sv_sample *sample);
 };
 
 #endif

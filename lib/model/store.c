@@ -58,89 +58,89 @@ static bool keep_job(void *self, const struct sv_job *job)
 	return true;
 }
 
-static bool keep_level(void *self, const struct sv_level *level)
+static bool keep_counter(void *self, const struct sv_counter *counter)
 {
 	struct sv_store *store = self;
 
-	if (level->kind == SV_LEVEL_FREQUENCY)
-		return SV_EXTEND(store->clusters, (size_t)level->owner + 1) &&
-		       sv_gauge_set(&store->clusters.items[level->owner].frequency, level->time_ns,
-				    level->value);
-	if ((int)level->kind < SV_TASK_LEVELS) {
-		struct sv_stored_task *task = task_at(store, level->owner);
+	if (counter->kind == SV_COUNTER_FREQUENCY)
+		return SV_EXTEND(store->clusters, (size_t)counter->owner + 1) &&
+		       sv_gauge_set(&store->clusters.items[counter->owner].frequency,
+				    counter->time_ns, counter->value);
+	if ((int)counter->kind < SV_TASK_COUNTERS) {
+		struct sv_stored_task *task = task_at(store, counter->owner);
 
-		store->raised[level->kind] |= level->value > 0;
-		return task &&
-		       sv_series_set(&task->levels[level->kind], level->time_ns, level->value);
+		store->raised[counter->kind] |= counter->value > 0;
+		return task && sv_series_set(&task->counters[counter->kind], counter->time_ns,
+					     counter->value);
 	}
 
-	struct sv_stored_cpu *cpu = cpu_at(store, level->owner);
+	struct sv_stored_cpu *cpu = cpu_at(store, counter->owner);
 
-	if (level->kind == SV_LEVEL_LOST)
-		return cpu && sv_series_set(&cpu->lost, level->time_ns, level->value);
-	return cpu && sv_gauge_set(&cpu->asleep, level->time_ns, level->value) &&
-	       SV_APPEND(
-		       store->sleep_changes,
-		       (struct sv_sleep_change){ level->time_ns, level->owner, level->value > 0 });
+	if (counter->kind == SV_COUNTER_LOST)
+		return cpu && sv_series_set(&cpu->lost, counter->time_ns, counter->value);
+	return cpu && sv_gauge_set(&cpu->asleep, counter->time_ns, counter->value) &&
+	       SV_APPEND(store->sleep_changes,
+			 (struct sv_sleep_change){ counter->time_ns, counter->owner,
+						   counter->value > 0 });
 }
 
-static bool insert_mark(struct sv_marks *marks, const struct sv_mark *mark)
+static bool insert_point(struct sv_point_events *points, const struct sv_point_event *point)
 {
-	const struct sv_stored_mark stored = { mark->time_ns, mark->kind, mark->where };
+	const struct sv_stored_point_event stored = { point->time_ns, point->kind, point->where };
 
-	if (!SV_APPEND(marks->list, stored))
+	if (!SV_APPEND(points->list, stored))
 		return false;
 
-	struct sv_stored_mark *at = &marks->list.items[marks->list.count - 1];
+	struct sv_stored_point_event *at = &points->list.items[points->list.count - 1];
 
-	for (; at > marks->list.items && at[-1].time_ns > stored.time_ns; at--)
+	for (; at > points->list.items && at[-1].time_ns > stored.time_ns; at--)
 		at[0] = at[-1];
 	*at = stored;
 	return true;
 }
 
-static bool keep_mark(void *self, const struct sv_mark *mark)
+static bool keep_point(void *self, const struct sv_point_event *point)
 {
 	struct sv_store *store = self;
 
-	if (mark->kind == SV_MARK_CORE_STATE)
-		return insert_mark(&store->marks, mark);
-	if (mark->task == SV_NONE)
-		return SV_EXTEND(store->clusters, (size_t)mark->where + 1) &&
-		       insert_mark(&store->clusters.items[mark->where].marks, mark);
+	if (point->kind == SV_POINT_CORE_STATE)
+		return insert_point(&store->points, point);
+	if (point->task == SV_NONE)
+		return SV_EXTEND(store->clusters, (size_t)point->where + 1) &&
+		       insert_point(&store->clusters.items[point->where].points, point);
 
-	struct sv_stored_task *task = task_at(self, mark->task);
+	struct sv_stored_task *task = task_at(self, point->task);
 
-	store->has_actions |= mark->kind == SV_MARK_ACTION;
-	if (task && mark->kind == SV_MARK_LONE_MISS)
+	store->has_actions |= point->kind == SV_POINT_ACTION;
+	if (task && point->kind == SV_POINT_LONE_MISS)
 		task->has_lone_misses = true;
-	return task && insert_mark(&task->marks, mark);
+	return task && insert_point(&task->points, point);
 }
 
-static bool keep_amount(void *self, const struct sv_amount *amount)
+static bool keep_sample(void *self, const struct sv_sample *sample)
 {
-	return SV_APPEND(((struct sv_store *)self)->amounts, *amount);
+	return SV_APPEND(((struct sv_store *)self)->samples, *sample);
 }
 
 struct sv_sink sv_store_sink(struct sv_store *store)
 {
-	return (struct sv_sink){ store,      keep_record, keep_slice, keep_job,
-				 keep_level, keep_mark,   keep_amount };
+	return (struct sv_sink){ store,        keep_record, keep_slice, keep_job,
+				 keep_counter, keep_point,  keep_sample };
 }
 
-static bool count_sleepers(struct sv_store *store, const struct sv_roster *roster)
+static bool count_sleepers(struct sv_store *store, const struct sv_registry *registry)
 {
-	if (store->layout_version != roster->layout_version) {
+	if (store->layout_version != registry->layout_version) {
 		for (size_t i = 0; i < store->clusters.count; i++)
 			sv_gauge_free(&store->clusters.items[i].sleeping);
 		store->sleep_changes_counted = 0;
-		store->layout_version = roster->layout_version;
+		store->layout_version = registry->layout_version;
 	}
 	for (; store->sleep_changes_counted < store->sleep_changes.count;
 	     store->sleep_changes_counted++) {
 		const struct sv_sleep_change *change =
 			&store->sleep_changes.items[store->sleep_changes_counted];
-		const uint32_t cluster = sv_roster_cluster_of(roster, change->cpu);
+		const uint32_t cluster = sv_registry_cluster_of(registry, change->cpu);
 
 		if (cluster == SV_NONE)
 			continue;
@@ -162,11 +162,11 @@ static int compare_jobs(const void *left, const void *right)
 			  ((const struct sv_job *)right)->number);
 }
 
-bool sv_store_settle(struct sv_store *store, const struct sv_roster *roster)
+bool sv_store_refresh(struct sv_store *store, const struct sv_registry *registry)
 {
-	if (!SV_EXTEND(store->tasks, roster->tasks.count) ||
-	    !SV_EXTEND(store->cpus, roster->processors.count) ||
-	    !SV_EXTEND(store->clusters, roster->clusters.count))
+	if (!SV_EXTEND(store->tasks, registry->tasks.count) ||
+	    !SV_EXTEND(store->cpus, registry->processors.count) ||
+	    !SV_EXTEND(store->clusters, registry->clusters.count))
 		return false;
 	for (size_t i = 0; i < store->tasks.count; i++) {
 		if (store->tasks.items[i].has_unsorted_jobs)
@@ -176,14 +176,14 @@ bool sv_store_settle(struct sv_store *store, const struct sv_roster *roster)
 	for (size_t i = 0; i < store->clusters.count; i++)
 		store->clusters.items[i].processors = 0;
 	for (uint32_t cpu = 0; cpu < store->cpus.count; cpu++) {
-		const uint32_t cluster = sv_roster_cluster_of(roster, cpu);
+		const uint32_t cluster = sv_registry_cluster_of(registry, cpu);
 
 		if (cluster != SV_NONE)
 			store->clusters.items[cluster].processors++;
 		if (!sv_lane_update_index(&store->cpus.items[cpu].lane))
 			return false;
 	}
-	return count_sleepers(store, roster);
+	return count_sleepers(store, registry);
 }
 
 size_t sv_stored_job_seek(const struct sv_stored_task *task, int64_t time_ns)
@@ -191,9 +191,9 @@ size_t sv_stored_job_seek(const struct sv_stored_task *task, int64_t time_ns)
 	return SV_COUNT_BELOW(task->jobs, release_ns, time_ns);
 }
 
-size_t sv_marks_seek(const struct sv_marks *marks, int64_t time_ns)
+size_t sv_point_events_seek(const struct sv_point_events *points, int64_t time_ns)
 {
-	return SV_COUNT_BELOW(marks->list, time_ns, time_ns);
+	return SV_COUNT_BELOW(points->list, time_ns, time_ns);
 }
 
 static int compare_job_number(const void *number, const void *job)
@@ -211,15 +211,15 @@ uint32_t sv_stored_job_index(const struct sv_stored_task *task, int64_t number)
 	return job ? (uint32_t)(job - task->jobs.items) : SV_NONE;
 }
 
-static bool replay_marks(const struct sv_marks *marks, uint32_t task, struct sv_range range,
-			 const struct sv_sink *sink)
+static bool replay_points(const struct sv_point_events *points, uint32_t task,
+			  struct sv_range range, const struct sv_sink *sink)
 {
-	for (size_t i = sv_marks_seek(marks, range.from_ns);
-	     i < marks->list.count && marks->list.items[i].time_ns < range.to_ns; i++) {
-		const struct sv_stored_mark *mark = &marks->list.items[i];
+	for (size_t i = sv_point_events_seek(points, range.from_ns);
+	     i < points->list.count && points->list.items[i].time_ns < range.to_ns; i++) {
+		const struct sv_stored_point_event *point = &points->list.items[i];
 
-		if (!sink->mark(sink->self,
-				&(struct sv_mark){ mark->time_ns, mark->kind, task, mark->where }))
+		if (!sink->point(sink->self, &(struct sv_point_event){ point->time_ns, point->kind,
+								       task, point->where }))
 			return false;
 	}
 	return true;
@@ -242,7 +242,7 @@ static bool replay_task(const struct sv_stored_task *task, uint32_t index, struc
 	     i < task->jobs.count && task->jobs.items[i].release_ns < range.to_ns; i++)
 		if (!sink->job(sink->self, &task->jobs.items[i]))
 			return false;
-	return replay_marks(&task->marks, index, range, sink);
+	return replay_points(&task->points, index, range, sink);
 }
 
 bool sv_store_replay(const struct sv_store *store, struct sv_range range,
@@ -251,13 +251,13 @@ bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 	for (uint32_t i = 0; i < store->tasks.count; i++)
 		if (!replay_task(&store->tasks.items[i], i, range, sink))
 			return false;
-	for (size_t i = 0; i < store->amounts.count; i++)
-		if (!sink->amount(sink->self, &store->amounts.items[i]))
+	for (size_t i = 0; i < store->samples.count; i++)
+		if (!sink->sample(sink->self, &store->samples.items[i]))
 			return false;
 	for (size_t i = 0; i < store->clusters.count; i++)
-		if (!replay_marks(&store->clusters.items[i].marks, SV_NONE, range, sink))
+		if (!replay_points(&store->clusters.items[i].points, SV_NONE, range, sink))
 			return false;
-	return replay_marks(&store->marks, SV_NONE, range, sink);
+	return replay_points(&store->points, SV_NONE, range, sink);
 }
 
 void sv_store_free(struct sv_store *store)
@@ -267,9 +267,9 @@ void sv_store_free(struct sv_store *store)
 
 		sv_lane_free(&task->lane);
 		free(task->jobs.items);
-		free(task->marks.list.items);
-		for (size_t kind = 0; kind < SV_TASK_LEVELS; kind++)
-			sv_series_free(&task->levels[kind]);
+		free(task->points.list.items);
+		for (size_t kind = 0; kind < SV_TASK_COUNTERS; kind++)
+			sv_series_free(&task->counters[kind]);
 	}
 	for (size_t i = 0; i < store->cpus.count; i++) {
 		sv_lane_free(&store->cpus.items[i].lane);
@@ -278,14 +278,14 @@ void sv_store_free(struct sv_store *store)
 	}
 	for (size_t i = 0; i < store->clusters.count; i++) {
 		sv_gauge_free(&store->clusters.items[i].frequency);
-		free(store->clusters.items[i].marks.list.items);
+		free(store->clusters.items[i].points.list.items);
 		sv_gauge_free(&store->clusters.items[i].sleeping);
 	}
 	free(store->tasks.items);
 	free(store->cpus.items);
 	free(store->clusters.items);
-	free(store->marks.list.items);
-	free(store->amounts.items);
+	free(store->points.list.items);
+	free(store->samples.items);
 	free(store->sleep_changes.items);
 	sv_log_free(&store->log);
 	*store = (struct sv_store){ 0 };

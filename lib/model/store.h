@@ -4,24 +4,24 @@
 
 #include "model/lane.h"
 #include "model/record_log.h"
-#include "model/roster.h"
+#include "model/registry.h"
 #include "model/series.h"
 
-struct sv_stored_mark {
+struct sv_stored_point_event {
 	int64_t time_ns;
-	enum sv_mark_kind kind;
+	enum sv_point_kind kind;
 	uint32_t where;
 };
 
-struct sv_marks {
-	SV_ARRAY(struct sv_stored_mark) list;
+struct sv_point_events {
+	SV_ARRAY(struct sv_stored_point_event) list;
 };
 
 struct sv_stored_task {
 	struct sv_lane lane;
 	SV_ARRAY(struct sv_job) jobs; /* once settled: by number, and so by release */
-	struct sv_marks marks;
-	struct sv_series levels[SV_TASK_LEVELS];
+	struct sv_point_events points;
+	struct sv_series counters[SV_TASK_COUNTERS];
 	bool has_lone_misses, has_unsorted_jobs;
 };
 
@@ -33,7 +33,7 @@ struct sv_stored_cpu {
 
 struct sv_stored_cluster {
 	struct sv_gauge frequency;
-	struct sv_marks marks; /* apart, since they may come long after their time */
+	struct sv_point_events points; /* apart, since they may come long after their time */
 	/* Not the awake, since a processor may first be named at the end. */
 	struct sv_gauge sleeping;
 	uint32_t processors;
@@ -50,10 +50,10 @@ struct sv_store {
 	SV_ARRAY(struct sv_stored_task) tasks;
 	SV_ARRAY(struct sv_stored_cpu) cpus;
 	SV_ARRAY(struct sv_stored_cluster) clusters;
-	struct sv_marks marks; /* those of processors */
-	SV_ARRAY(struct sv_amount) amounts;
+	struct sv_point_events points; /* those of processors */
+	SV_ARRAY(struct sv_sample) samples;
 	struct sv_record_log log;
-	bool raised[SV_TASK_LEVELS]; /* above 0, for any task at any time */
+	bool raised[SV_TASK_COUNTERS]; /* above 0, for any task at any time */
 	bool has_actions;
 
 	SV_ARRAY(struct sv_sleep_change) sleep_changes;
@@ -65,10 +65,10 @@ struct sv_store {
 };
 
 struct sv_sink sv_store_sink(struct sv_store *store);
-/* Gives every roster entry its place and updates the indexes. Call it before reading a store
+/* Gives every registry entry its place and updates the indexes. Call it before reading a store
  * that has grown. */
-bool sv_store_settle(struct sv_store *store, const struct sv_roster *roster);
-/* Tells a sink of the slices, jobs, marks and amounts that touch a range. */
+bool sv_store_refresh(struct sv_store *store, const struct sv_registry *registry);
+/* Tells a sink of the slices, jobs, point events and samples that touch a range. */
 bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 		     const struct sv_sink *sink);
 /* Drops what came before a time, and the first records. A job released earlier is not kept from
@@ -82,8 +82,8 @@ void sv_store_free(struct sv_store *store);
 
 /* The index of the job with that number, or SV_NONE. */
 uint32_t sv_stored_job_index(const struct sv_stored_task *task, int64_t number);
-/* The first job released, or mark made, at or after a time; or the count. */
+/* The first job released, or point event made, at or after a time; or the count. */
 size_t sv_stored_job_seek(const struct sv_stored_task *task, int64_t time_ns);
-size_t sv_marks_seek(const struct sv_marks *marks, int64_t time_ns);
+size_t sv_point_events_seek(const struct sv_point_events *points, int64_t time_ns);
 
 #endif

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-static void forget_marks(struct sv_marks *marks, int64_t time_ns)
+static void forget_points(struct sv_point_events *points, int64_t time_ns)
 {
-	SV_DROP_FIRST(marks->list, sv_marks_seek(marks, time_ns));
+	SV_DROP_FIRST(points->list, sv_point_events_seek(points, time_ns));
 }
 
 static void forget_task(struct sv_stored_task *task, int64_t time_ns)
@@ -18,9 +18,9 @@ static void forget_task(struct sv_stored_task *task, int64_t time_ns)
 			task->jobs.items[kept++] = task->jobs.items[i];
 	task->jobs.count = kept;
 	sv_lane_forget(&task->lane, time_ns);
-	forget_marks(&task->marks, time_ns);
-	for (size_t kind = 0; kind < SV_TASK_LEVELS; kind++)
-		sv_series_forget(&task->levels[kind], time_ns);
+	forget_points(&task->points, time_ns);
+	for (size_t kind = 0; kind < SV_TASK_COUNTERS; kind++)
+		sv_series_forget(&task->counters[kind], time_ns);
 }
 
 /* The sleepers are counted again, from a change for each processor that was asleep then. */
@@ -59,10 +59,10 @@ bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records)
 	}
 	for (size_t i = 0; i < store->clusters.count; i++) {
 		sv_gauge_forget(&store->clusters.items[i].frequency, time_ns);
-		forget_marks(&store->clusters.items[i].marks, time_ns);
+		forget_points(&store->clusters.items[i].points, time_ns);
 	}
-	forget_marks(&store->marks, time_ns);
-	SV_DROP_FIRST(store->amounts, SV_COUNT_BELOW(store->amounts, time_ns, time_ns));
+	forget_points(&store->points, time_ns);
+	SV_DROP_FIRST(store->samples, SV_COUNT_BELOW(store->samples, time_ns, time_ns));
 	sv_log_forget(&store->log, records);
 	return forget_sleep(store, time_ns);
 }
@@ -75,16 +75,16 @@ static size_t gauge_bytes(const struct sv_gauge *gauge)
 size_t sv_store_bytes(const struct sv_store *store)
 {
 	const struct sv_record_log *log = &store->log;
-	size_t bytes = sv_packed_bytes(&log->notes, SV_LOG_COLUMNS) + SV_BYTES(store->marks.list) +
-		       SV_BYTES(store->amounts) + SV_BYTES(store->sleep_changes);
+	size_t bytes = sv_packed_bytes(&log->notes, SV_LOG_COLUMNS) + SV_BYTES(store->points.list) +
+		       SV_BYTES(store->samples) + SV_BYTES(store->sleep_changes);
 
 	for (size_t i = 0; i < store->tasks.count; i++) {
 		const struct sv_stored_task *task = &store->tasks.items[i];
 
 		bytes += sv_lane_bytes(&task->lane) + SV_BYTES(task->jobs) +
-			 SV_BYTES(task->marks.list);
-		for (size_t kind = 0; kind < SV_TASK_LEVELS; kind++)
-			bytes += sv_series_bytes(&task->levels[kind]);
+			 SV_BYTES(task->points.list);
+		for (size_t kind = 0; kind < SV_TASK_COUNTERS; kind++)
+			bytes += sv_series_bytes(&task->counters[kind]);
 	}
 	for (size_t i = 0; i < store->cpus.count; i++)
 		bytes += sv_lane_bytes(&store->cpus.items[i].lane) +

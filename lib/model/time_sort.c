@@ -8,7 +8,7 @@ enum {
 	WORD = sizeof(int64_t),
 	DIGIT_BITS = 8,
 	DIGITS = 1 << DIGIT_BITS,
-	LEVELS = 64 / DIGIT_BITS,
+	COUNTERS = 64 / DIGIT_BITS,
 	FEW = 24,
 };
 
@@ -20,7 +20,7 @@ struct part {
 struct sorter {
 	size_t size;
 	int (*compare_ties)(const void *, const void *);
-	struct part pending[LEVELS * DIGITS];
+	struct part pending[COUNTERS * DIGITS];
 	size_t pending_count;
 };
 
@@ -32,7 +32,7 @@ static inline int64_t time_of(const char *item)
 	return time_ns;
 }
 
-int sv_compare_places(const void *left, const void *right)
+int sv_compare_positions(const void *left, const void *right)
 {
 	return sv_compare(time_of((const char *)left + WORD), time_of((const char *)right + WORD));
 }
@@ -70,8 +70,8 @@ static void distribute(struct sorter *sorter, struct part part, int64_t least, u
 	}
 	/* Each swap settles one item. Sweeping on, instead of following the item that came back,
 	 * keeps the swaps independent, so that their cache misses overlap. */
-	for (bool unsettled = true; unsettled;) {
-		unsettled = false;
+	for (bool provisional = true; provisional;) {
+		provisional = false;
 		for (size_t digit = 0; digit < DIGITS; digit++) {
 			for (at = next[digit]; at < ends[digit]; at += size) {
 				char **home = &next[DIGIT_OF(at)];
@@ -79,7 +79,7 @@ static void distribute(struct sorter *sorter, struct part part, int64_t least, u
 				swap(at, *home, size);
 				*home += size;
 			}
-			unsettled |= next[digit] < ends[digit];
+			provisional |= next[digit] < ends[digit];
 		}
 	}
 	for (size_t digit = 0; shift && digit < DIGITS; digit++) {

@@ -13,6 +13,6 @@ void sv_time_sort(void *items, size_t count, size_t item_size,
 	sv_time_sort((array).items, (array).count, sizeof(*(array).items), (compare_ties))
 
 /* For items whose second member is their int64 place. */
-int sv_compare_places(const void *left, const void *right);
+int sv_compare_positions(const void *left, const void *right);
 
 #endif

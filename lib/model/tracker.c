@@ -105,48 +105,48 @@ static uint32_t find_job(const struct sv_tracker *tracker, const struct sv_track
 										   : SV_NONE;
 }
 
-void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_level_kind kind,
-			  uint32_t owner, double value)
+void sv_tracker_counter_since(struct sv_tracker *tracker, int64_t time_ns,
+			      enum sv_counter_kind kind, uint32_t owner, double value)
 {
-	const struct sv_level level = { time_ns, kind, owner, value };
+	const struct sv_counter counter = { time_ns, kind, owner, value };
 
-	TELL_SINKS(tracker, level, &level);
+	TELL_SINKS(tracker, counter, &counter);
 }
 
-void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
-			 uint32_t task, uint32_t where)
+void sv_tracker_point_event_since(struct sv_tracker *tracker, int64_t time_ns,
+				  enum sv_point_kind kind, uint32_t task, uint32_t where)
 {
-	const struct sv_mark mark = { time_ns, kind, task, where };
+	const struct sv_point_event point = { time_ns, kind, task, where };
 
-	TELL_SINKS(tracker, mark, &mark);
+	TELL_SINKS(tracker, point, &point);
 }
 
-void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t task,
-		   uint32_t where)
+void sv_tracker_point_event(struct sv_tracker *tracker, enum sv_point_kind kind, uint32_t task,
+			    uint32_t where)
 {
-	sv_track_mark_since(tracker, tracker->now_ns, kind, task, where);
+	sv_tracker_point_event_since(tracker, tracker->now_ns, kind, task, where);
 }
 
-void sv_track_level(struct sv_tracker *tracker, enum sv_level_kind kind, uint32_t owner,
-		    double value)
+void sv_tracker_counter(struct sv_tracker *tracker, enum sv_counter_kind kind, uint32_t owner,
+			double value)
 {
-	sv_track_level_since(tracker, tracker->now_ns, kind, owner, value);
+	sv_tracker_counter_since(tracker, tracker->now_ns, kind, owner, value);
 }
 
-void sv_track_amount(struct sv_tracker *tracker, const struct sv_amount *amount)
+void sv_tracker_sample(struct sv_tracker *tracker, const struct sv_sample *sample)
 {
-	TELL_SINKS(tracker, amount, amount);
+	TELL_SINKS(tracker, sample, sample);
 }
 
-void sv_track_time(struct sv_tracker *tracker, int64_t time_ns)
+void sv_tracker_time(struct sv_tracker *tracker, int64_t time_ns)
 {
 	tracker->now_ns = time_ns;
-	tracker->roster->facts.end_ns = time_ns;
+	tracker->registry->info.end_ns = time_ns;
 }
 
-void sv_track_record(struct sv_tracker *tracker, const struct sv_record_note *note)
+void sv_tracker_record(struct sv_tracker *tracker, const struct sv_record_note *note)
 {
-	sv_track_time(tracker, note->time_ns);
+	sv_tracker_time(tracker, note->time_ns);
 	TELL_SINKS(tracker, record, note);
 }
 
@@ -157,8 +157,8 @@ static void begin_to_run(struct sv_tracker *tracker, struct sv_tracked_task *tas
 	uint32_t *last_cpu = open ? &open->last_cpu : &task->last_cpu;
 
 	if (*last_cpu != SV_NONE && *last_cpu != task->cpu && !task->jobs_come_whole) {
-		sv_track_mark_since(tracker, task->slice.start_ns, SV_MARK_MIGRATION,
-				    index_of(tracker, task), task->cpu);
+		sv_tracker_point_event_since(tracker, task->slice.start_ns, SV_POINT_MIGRATION,
+					     index_of(tracker, task), task->cpu);
 		if (open)
 			open->job.migrations++;
 	}
@@ -206,8 +206,8 @@ static void settle_preemption(struct sv_tracker *tracker, struct sv_tracked_task
 {
 	if (task->preempted_ns == SV_UNKNOWN || task->preempted_ns == tracker->now_ns)
 		return;
-	sv_track_mark_since(tracker, task->preempted_ns, SV_MARK_EFFECTIVE_PREEMPTION,
-			    index_of(tracker, task), task->preempted_cpu);
+	sv_tracker_point_event_since(tracker, task->preempted_ns, SV_POINT_EFFECTIVE_PREEMPTION,
+				     index_of(tracker, task), task->preempted_cpu);
 	task->preempted_ns = SV_UNKNOWN;
 }
 
@@ -219,8 +219,9 @@ static void make_current(struct sv_tracker *tracker, struct sv_tracked_task *tas
 	if (open && open->eligible_ns == SV_UNKNOWN)
 		open->eligible_ns = time_ns;
 	if (task->current != index)
-		sv_track_level_since(tracker, time_ns, SV_LEVEL_CURRENT_JOB,
-				     index_of(tracker, task), open ? open->job.number : SV_NO_JOB);
+		sv_tracker_counter_since(tracker, time_ns, SV_COUNTER_CURRENT_JOB,
+					 index_of(tracker, task),
+					 open ? open->job.number : SV_NO_JOB);
 	task->current = index;
 }
 
@@ -279,8 +280,8 @@ static void catch_up(struct sv_tracker *tracker, struct sv_tracked_task *task, u
 	}
 }
 
-void sv_track_release(struct sv_tracker *tracker, uint32_t task_index,
-		      const struct sv_release *release)
+void sv_tracker_release(struct sv_tracker *tracker, uint32_t task_index,
+			const struct sv_release *release)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 	const uint32_t index = allocate_job(tracker);
@@ -340,8 +341,8 @@ static void retire(struct sv_tracker *tracker, struct sv_tracked_task *task, uin
 	tracker->free_job = index + 1;
 }
 
-void sv_track_end(struct sv_tracker *tracker, uint32_t task_index, uint32_t job,
-		  enum sv_job_status status, bool forced)
+void sv_tracker_end(struct sv_tracker *tracker, uint32_t task_index, uint32_t job,
+		    enum sv_job_status status, bool forced)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
@@ -355,23 +356,23 @@ void sv_track_end(struct sv_tracker *tracker, uint32_t task_index, uint32_t job,
 		tracker->jobs.items[index].job.forced = forced;
 		retire(tracker, task, index, status);
 	} else if (status == SV_JOB_FINISHED) {
-		sv_track_mark(tracker, SV_MARK_LONE_FINISH, task_index, SV_NONE);
+		sv_tracker_point_event(tracker, SV_POINT_LONE_FINISH, task_index, SV_NONE);
 		task->last_cpu = SV_NONE;
 	}
 }
 
-void sv_track_miss(struct sv_tracker *tracker, uint32_t task_index, uint32_t job)
+void sv_tracker_miss(struct sv_tracker *tracker, uint32_t task_index, uint32_t job)
 {
 	const struct sv_tracked_task *task = task_at(tracker, task_index);
 	struct sv_open_job *open = task ? job_at(tracker, find_job(tracker, task, job)) : NULL;
 
 	if (!open)
-		sv_track_mark(tracker, SV_MARK_LONE_MISS, task_index, SV_NONE);
+		sv_tracker_point_event(tracker, SV_POINT_LONE_MISS, task_index, SV_NONE);
 	else if (open->job.reported_ns == SV_UNKNOWN)
 		open->job.reported_ns = tracker->now_ns;
 }
 
-void sv_track_expect_whole_jobs(struct sv_tracker *tracker, uint32_t task_index)
+void sv_tracker_expect_whole_jobs(struct sv_tracker *tracker, uint32_t task_index)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
@@ -379,14 +380,15 @@ void sv_track_expect_whole_jobs(struct sv_tracker *tracker, uint32_t task_index)
 		task->jobs_come_whole = true;
 }
 
-void sv_track_whole_job(struct sv_tracker *tracker, const struct sv_job *job)
+void sv_tracker_whole_job(struct sv_tracker *tracker, const struct sv_job *job)
 {
 	struct sv_job whole = *job;
 
 	whole.claims_slices = true;
-	sv_track_level_since(tracker, job->release_ns + job->backlog_ns, SV_LEVEL_CURRENT_JOB,
-			     job->task, job->number);
-	sv_track_level_since(tracker, job->end_ns, SV_LEVEL_CURRENT_JOB, job->task, SV_NO_JOB);
+	sv_tracker_counter_since(tracker, job->release_ns + job->backlog_ns, SV_COUNTER_CURRENT_JOB,
+				 job->task, job->number);
+	sv_tracker_counter_since(tracker, job->end_ns, SV_COUNTER_CURRENT_JOB, job->task,
+				 SV_NO_JOB);
 	TELL_SINKS(tracker, job, &whole);
 }
 
@@ -394,13 +396,13 @@ static void unblock(struct sv_tracker *tracker, struct sv_tracked_task *task)
 {
 	accrue(tracker, task);
 	task->blocked = false;
-	sv_track_level(tracker, SV_LEVEL_BLOCKED, index_of(tracker, task), 0);
+	sv_tracker_counter(tracker, SV_COUNTER_BLOCKED, index_of(tracker, task), 0);
 }
 
-void sv_track_run(struct sv_tracker *tracker, uint32_t task_index, uint32_t cpu, uint32_t job)
+void sv_tracker_run(struct sv_tracker *tracker, uint32_t task_index, uint32_t cpu, uint32_t job)
 {
-	sv_track_idle(tracker, cpu);
-	sv_track_power(tracker, cpu, false);
+	sv_tracker_idle(tracker, cpu);
+	sv_tracker_power(tracker, cpu, false);
 
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
@@ -411,16 +413,16 @@ void sv_track_run(struct sv_tracker *tracker, uint32_t task_index, uint32_t cpu,
 	if (task->blocked)
 		unblock(tracker, task);
 	if (task->woken_ns != SV_UNKNOWN)
-		sv_track_amount(
+		sv_tracker_sample(
 			tracker,
-			&(struct sv_amount){ tracker->now_ns, SV_AMOUNT_WAKEUP_LATENCY, task_index,
+			&(struct sv_sample){ tracker->now_ns, SV_SAMPLE_WAKEUP_LATENCY, task_index,
 					     .duration_ns = tracker->now_ns - task->woken_ns });
 	task->woken_ns = SV_UNKNOWN;
-	sv_track_mark(tracker, SV_MARK_DISPATCH, task_index, cpu);
+	sv_tracker_point_event(tracker, SV_POINT_DISPATCH, task_index, cpu);
 	open_slice(tracker, task, cpu, job);
 }
 
-void sv_track_run_on(struct sv_tracker *tracker, uint32_t task_index, uint32_t job)
+void sv_tracker_run_on(struct sv_tracker *tracker, uint32_t task_index, uint32_t job)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
@@ -430,7 +432,7 @@ void sv_track_run_on(struct sv_tracker *tracker, uint32_t task_index, uint32_t j
 	}
 }
 
-void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task_index, int64_t time_ns)
+void sv_tracker_preempted_since(struct sv_tracker *tracker, uint32_t task_index, int64_t time_ns)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
@@ -439,7 +441,8 @@ void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task_index, i
 
 	struct sv_open_job *open = job_at(tracker, task->current);
 
-	sv_track_mark_since(tracker, time_ns, SV_MARK_PREEMPTION, task_index, task->slice.cpu);
+	sv_tracker_point_event_since(tracker, time_ns, SV_POINT_PREEMPTION, task_index,
+				     task->slice.cpu);
 	if (open)
 		open->job.preemptions++;
 	/* The record of whatever took the processor may have ended the slice already. */
@@ -450,17 +453,17 @@ void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task_index, i
 	}
 }
 
-void sv_track_stop(struct sv_tracker *tracker, uint32_t task_index, enum sv_stop_reason reason)
+void sv_tracker_stop(struct sv_tracker *tracker, uint32_t task_index, enum sv_stop_reason reason)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
 	if (task)
 		close_slice(tracker, task);
 	if (reason == SV_STOP_PREEMPTED)
-		sv_track_preempted_since(tracker, task_index, tracker->now_ns);
+		sv_tracker_preempted_since(tracker, task_index, tracker->now_ns);
 }
 
-void sv_track_idle(struct sv_tracker *tracker, uint32_t cpu_index)
+void sv_tracker_idle(struct sv_tracker *tracker, uint32_t cpu_index)
 {
 	const struct sv_tracked_cpu *cpu = cpu_at(tracker, cpu_index);
 
@@ -468,7 +471,7 @@ void sv_track_idle(struct sv_tracker *tracker, uint32_t cpu_index)
 		close_slice(tracker, &tracker->tasks.items[cpu->task]);
 }
 
-void sv_track_block(struct sv_tracker *tracker, uint32_t task_index)
+void sv_tracker_block(struct sv_tracker *tracker, uint32_t task_index)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
@@ -479,22 +482,22 @@ void sv_track_block(struct sv_tracker *tracker, uint32_t task_index)
 		task->blocked_since_ns = tracker->now_ns;
 	task->blocked = true;
 	task->woken_ns = SV_UNKNOWN;
-	sv_track_level(tracker, SV_LEVEL_BLOCKED, task_index, 1);
+	sv_tracker_counter(tracker, SV_COUNTER_BLOCKED, task_index, 1);
 }
 
-void sv_track_wake(struct sv_tracker *tracker, uint32_t task_index, uint32_t waker)
+void sv_tracker_wake(struct sv_tracker *tracker, uint32_t task_index, uint32_t waker)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
 	if (!task || !task->blocked)
 		return;
 	unblock(tracker, task);
-	sv_track_mark(tracker, SV_MARK_WOKEN, task_index, waker);
+	sv_tracker_point_event(tracker, SV_POINT_WOKEN, task_index, waker);
 	if (task->cpu == SV_NONE)
 		task->woken_ns = tracker->now_ns;
 }
 
-void sv_track_ready(struct sv_tracker *tracker, uint32_t task_index)
+void sv_tracker_ready(struct sv_tracker *tracker, uint32_t task_index)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
@@ -505,20 +508,20 @@ void sv_track_ready(struct sv_tracker *tracker, uint32_t task_index)
 	task->woken_ns = SV_UNKNOWN;
 }
 
-void sv_track_power(struct sv_tracker *tracker, uint32_t cpu_index, bool asleep)
+void sv_tracker_power(struct sv_tracker *tracker, uint32_t cpu_index, bool asleep)
 {
 	struct sv_tracked_cpu *cpu = cpu_at(tracker, cpu_index);
 
 	if (!cpu || cpu->asleep == asleep)
 		return;
-	sv_track_idle(tracker, cpu_index);
+	sv_tracker_idle(tracker, cpu_index);
 	cpu->asleep = asleep;
-	sv_track_mark(tracker, SV_MARK_CORE_STATE, SV_NONE, cpu_index);
-	sv_track_level(tracker, SV_LEVEL_ASLEEP, cpu_index, asleep);
+	sv_tracker_point_event(tracker, SV_POINT_CORE_STATE, SV_NONE, cpu_index);
+	sv_tracker_counter(tracker, SV_COUNTER_ASLEEP, cpu_index, asleep);
 }
 
-void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
-			      double mhz)
+void sv_tracker_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
+				double mhz)
 {
 	while (!tracker->out_of_memory && tracker->cluster_mhz.count <= cluster)
 		tracker->out_of_memory = !SV_APPEND(tracker->cluster_mhz, NAN);
@@ -529,22 +532,23 @@ void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint3
 
 	/* A first record at the origin states the starting value; a later one is a change. */
 	if (isnan(before_mhz) ? time_ns > 0 : before_mhz != mhz)
-		sv_track_mark_since(tracker, time_ns, SV_MARK_TRANSITION, SV_NONE, cluster);
+		sv_tracker_point_event_since(tracker, time_ns, SV_POINT_TRANSITION, SV_NONE,
+					     cluster);
 	tracker->cluster_mhz.items[cluster] = mhz;
-	sv_track_level_since(tracker, time_ns, SV_LEVEL_FREQUENCY, cluster, mhz);
+	sv_tracker_counter_since(tracker, time_ns, SV_COUNTER_FREQUENCY, cluster, mhz);
 }
 
-void sv_track_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz)
+void sv_tracker_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz)
 {
-	sv_track_mark(tracker, SV_MARK_FREQUENCY_REQUEST, SV_NONE, cluster);
-	sv_track_frequency_since(tracker, tracker->now_ns, cluster, mhz);
+	sv_tracker_point_event(tracker, SV_POINT_FREQUENCY_REQUEST, SV_NONE, cluster);
+	sv_tracker_frequency_since(tracker, tracker->now_ns, cluster, mhz);
 }
 
-void sv_track_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost)
+void sv_tracker_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost)
 {
 	if (lost)
-		sv_track_idle(tracker, cpu);
-	sv_track_level(tracker, SV_LEVEL_LOST, cpu, lost);
+		sv_tracker_idle(tracker, cpu);
+	sv_tracker_counter(tracker, SV_COUNTER_LOST, cpu, lost);
 }
 
 void sv_tracker_walk_open(const struct sv_tracker *tracker,
@@ -578,7 +582,7 @@ void sv_tracker_finish(struct sv_tracker *tracker)
 bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
 		     const struct sv_sink *sink)
 {
-	*copy = (struct sv_tracker){ .roster = tracker->roster,
+	*copy = (struct sv_tracker){ .registry = tracker->registry,
 				     .sinks = { *sink },
 				     .sink_count = 1,
 				     .now_ns = tracker->now_ns,

@@ -1,14 +1,14 @@
 /* The event vocabulary, and the one tracker that turns it into slices, jobs and counts.
  *
- * A reader calls sv_track_record() for each record in time order, then the events that the
+ * A reader calls sv_tracker_record() for each record in time order, then the events that the
  * record stands for, which happen at that time. The reader settles job identity, aborts and why
  * a task stopped. The tracker knows no format, and never takes back what it told its sinks. */
 #ifndef SV_MODEL_TRACKER_H
 #define SV_MODEL_TRACKER_H
 
-#include "model/book.h"
-#include "model/roster.h"
+#include "model/registry.h"
 #include "model/sink.h"
+#include "model/track_store.h"
 
 enum {
 	SV_MOST_SINKS = 2
@@ -18,10 +18,10 @@ struct sv_tracked_task;
 struct sv_tracked_cpu;
 struct sv_open_job;
 
-/* Set the roster and the sinks of a zeroed tracker. */
+/* Set the registry and the sinks of a zeroed tracker. */
 struct sv_tracker {
-	struct sv_roster *roster;
-	struct sv_book *book; /* readers write to it directly */
+	struct sv_registry *registry;
+	struct sv_track_store *track_store; /* readers write to it directly */
 	struct sv_sink sinks[SV_MOST_SINKS];
 	size_t sink_count;
 	bool out_of_memory; /* events do nothing once this is set */
@@ -48,64 +48,66 @@ enum sv_stop_reason {
 
 /* Sets the time of the events that follow. It may be put back for a moment, but not before the
  * last event of a task or a processor that is then spoken of. The latest is the trace's end. */
-void sv_track_time(struct sv_tracker *tracker, int64_t time_ns);
+void sv_tracker_time(struct sv_tracker *tracker, int64_t time_ns);
 /* Sets the time to the record's, and tells the sinks of the record. */
-void sv_track_record(struct sv_tracker *tracker, const struct sv_record_note *note);
+void sv_tracker_record(struct sv_tracker *tracker, const struct sv_record_note *note);
 
-void sv_track_release(struct sv_tracker *tracker, uint32_t task, const struct sv_release *release);
-/* Leaves the task running. For a job that was never released, these two count a lone mark. */
-void sv_track_end(struct sv_tracker *tracker, uint32_t task, uint32_t job,
-		  enum sv_job_status status, bool forced);
-void sv_track_miss(struct sv_tracker *tracker, uint32_t task, uint32_t job);
+void sv_tracker_release(struct sv_tracker *tracker, uint32_t task,
+			const struct sv_release *release);
+/* Leaves the task running. For a job that was never released, these two count a lone point event.
+ */
+void sv_tracker_end(struct sv_tracker *tracker, uint32_t task, uint32_t job,
+		    enum sv_job_status status, bool forced);
+void sv_tracker_miss(struct sv_tracker *tracker, uint32_t task, uint32_t job);
 
 /* For a task whose jobs are told apart only in hindsight, by a tracker of their own. It runs here
  * with SV_NO_JOB, and its migrations are left to that one. Each job comes, in order, after its last
  * slice has ended; a store then numbers those slices. */
-void sv_track_expect_whole_jobs(struct sv_tracker *tracker, uint32_t task);
-void sv_track_whole_job(struct sv_tracker *tracker, const struct sv_job *job);
+void sv_tracker_expect_whole_jobs(struct sv_tracker *tracker, uint32_t task);
+void sv_tracker_whole_job(struct sv_tracker *tracker, const struct sv_job *job);
 
 /* A dispatch. It wakes the processor, and ends the slice on it and the task's slice elsewhere. */
-void sv_track_run(struct sv_tracker *tracker, uint32_t task, uint32_t cpu, uint32_t job);
+void sv_tracker_run(struct sv_tracker *tracker, uint32_t task, uint32_t cpu, uint32_t job);
 /* A running task goes on to another job, with no dispatch. */
-void sv_track_run_on(struct sv_tracker *tracker, uint32_t task, uint32_t job);
-void sv_track_stop(struct sv_tracker *tracker, uint32_t task, enum sv_stop_reason reason);
-void sv_track_idle(struct sv_tracker *tracker, uint32_t cpu);
-void sv_track_block(struct sv_tracker *tracker, uint32_t task);
-void sv_track_wake(struct sv_tracker *tracker, uint32_t task, uint32_t waker);
+void sv_tracker_run_on(struct sv_tracker *tracker, uint32_t task, uint32_t job);
+void sv_tracker_stop(struct sv_tracker *tracker, uint32_t task, enum sv_stop_reason reason);
+void sv_tracker_idle(struct sv_tracker *tracker, uint32_t cpu);
+void sv_tracker_block(struct sv_tracker *tracker, uint32_t task);
+void sv_tracker_wake(struct sv_tracker *tracker, uint32_t task, uint32_t waker);
 /* It is not blocked, but the trace does not show since when: there is no wake-up to measure. */
-void sv_track_ready(struct sv_tracker *tracker, uint32_t task);
+void sv_tracker_ready(struct sv_tracker *tracker, uint32_t task);
 
 /* Sleep ends the processor's slice. */
-void sv_track_power(struct sv_tracker *tracker, uint32_t cpu, bool asleep);
-void sv_track_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz);
+void sv_tracker_power(struct sv_tracker *tracker, uint32_t cpu, bool asleep);
+void sv_tracker_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz);
 /* The start or the end of a stretch in which a processor's events were dropped. */
-void sv_track_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost);
+void sv_tracker_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost);
 
 /* These pass through to the sinks. */
-void sv_track_level(struct sv_tracker *tracker, enum sv_level_kind kind, uint32_t owner,
-		    double value);
-void sv_track_mark(struct sv_tracker *tracker, enum sv_mark_kind kind, uint32_t task,
-		   uint32_t where);
-void sv_track_amount(struct sv_tracker *tracker, const struct sv_amount *amount);
+void sv_tracker_counter(struct sv_tracker *tracker, enum sv_counter_kind kind, uint32_t owner,
+			double value);
+void sv_tracker_point_event(struct sv_tracker *tracker, enum sv_point_kind kind, uint32_t task,
+			    uint32_t where);
+void sv_tracker_sample(struct sv_tracker *tracker, const struct sv_sample *sample);
 
-/* For what was only learnt now. The time is not before the level's last change. */
-void sv_track_level_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_level_kind kind,
-			  uint32_t owner, double value);
+/* For what was only learnt now. The time is not before the counter's last change. */
+void sv_tracker_counter_since(struct sv_tracker *tracker, int64_t time_ns,
+			      enum sv_counter_kind kind, uint32_t owner, double value);
 /* The task left its processor then, and is only now known to have been preempted. */
-void sv_track_preempted_since(struct sv_tracker *tracker, uint32_t task, int64_t time_ns);
-void sv_track_mark_since(struct sv_tracker *tracker, int64_t time_ns, enum sv_mark_kind kind,
-			 uint32_t task, uint32_t where);
-/* Unlike sv_track_frequency(), it counts no request. */
-void sv_track_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
-			      double mhz);
+void sv_tracker_preempted_since(struct sv_tracker *tracker, uint32_t task, int64_t time_ns);
+void sv_tracker_point_event_since(struct sv_tracker *tracker, int64_t time_ns,
+				  enum sv_point_kind kind, uint32_t task, uint32_t where);
+/* Unlike sv_tracker_frequency(), it counts no request. */
+void sv_tracker_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uint32_t cluster,
+				double mhz);
 
 /* Each job that is still open, as pending and ending now. Its parts are not up to date. */
 void sv_tracker_walk_open(const struct sv_tracker *tracker,
 			  void (*visit)(const struct sv_job *job, void *context), void *context);
 /* Ends open slices, and gives open jobs to the sinks as pending. */
 void sv_tracker_finish(struct sv_tracker *tracker);
-/* A tracker in the same state, with the same roster, that one sink and no book. Free it even if
- * memory runs out. */
+/* A tracker in the same state, with the same registry, that one sink and no track store. Free it
+ * even if memory runs out. */
 bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
 		     const struct sv_sink *sink);
 /* Leaves a zeroed tracker. */

@@ -30,19 +30,19 @@ static bool batch_rows(struct sv_table *table, void *context, struct sv_error *e
 static bool write_json(const struct batch *batch, FILE *out, struct sv_error *error)
 {
 	struct sv_text text = { 0 };
-	bool sound = true;
+	bool ok = true;
 
 	sv_text_add(&text, "[");
-	for (size_t i = 0; i < batch->count && sound; i++) {
+	for (size_t i = 0; i < batch->count && ok; i++) {
 		sv_text_add(&text, i ? ",\n  {\"filename\": " : "\n  {\"filename\": ");
 		sv_text_add_json(&text, batch->rows[i].filename);
 		sv_text_format(&text, ", \"metrics\": %s}", batch->rows[i].json);
-		sound = sv_flush_text(&text, out, error);
+		ok = sv_flush_text(&text, out, error);
 	}
 	sv_text_add(&text, batch->count ? "\n]\n" : "]\n");
-	sound = sound && sv_flush_text(&text, out, error);
+	ok = ok && sv_flush_text(&text, out, error);
 	sv_text_free(&text);
-	return sound;
+	return ok;
 }
 
 static void write_closing_line(const struct batch *batch, FILE *out)

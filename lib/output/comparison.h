@@ -2,7 +2,7 @@
 #ifndef SV_OUTPUT_COMPARISON_H
 #define SV_OUTPUT_COMPARISON_H
 
-#include "analysis/comparison.h"
+#include "analysis/compare/comparison.h"
 #include "output/summary.h"
 
 /* One figure of both runs. */

@@ -65,22 +65,22 @@ static bool put_changed_job(const struct listing *listing, const struct sv_chang
 
 static struct sv_value first_difference(const struct sv_comparison *comparison)
 {
-	return SV_INTEGER(DURATION, comparison->parting.time_ns);
+	return SV_INTEGER(DURATION, comparison->divergence.time_ns);
 }
 
 static bool list_changes(struct sv_table *table, void *context, struct sv_error *error)
 {
 	struct listing *listing = context;
 	const struct sv_comparison *comparison = listing->comparison;
-	const struct sv_change parting = { .values = { first_difference(comparison),
-						       first_difference(comparison) },
-					   .change = SV_NOTHING };
+	const struct sv_change divergence = { .values = { first_difference(comparison),
+							  first_difference(comparison) },
+					      .change = SV_NOTHING };
 
 	(void)error;
 	listing->table = table;
 
 	bool more = sv_walk_total_changes(comparison, put_change, listing) &&
-		    (!listing->with_jobs || put(table, "first_difference", NULL, &parting));
+		    (!listing->with_jobs || put(table, "first_difference", NULL, &divergence));
 
 	for (size_t i = 0; more && i < comparison->tasks.count; i++)
 		more = sv_walk_task_changes(&comparison->tasks.items[i], put_change, listing);
@@ -148,7 +148,7 @@ static bool list_changed_jobs(struct sv_table *table, void *context, struct sv_e
 		const struct sv_changed_job *changed = &comparison->changed.items[i];
 		const struct sv_job *job = changed->jobs[changed->missed_in];
 		const struct sv_task *task =
-			&comparison->runs[changed->missed_in]->roster.tasks.items[job->task];
+			&comparison->runs[changed->missed_in]->registry.tasks.items[job->task];
 		struct sv_value values[FIRST_OF_SIDES + SV_SIDES * OF_EACH_SIDE] = {
 			SV_INTEGER(ID, task->id),
 			SV_STRING(task->name),
@@ -183,7 +183,7 @@ static bool write_json(const struct sv_comparison *comparison, struct sv_text *t
 	sv_text_add(text, ",\n  \"first_difference\": ");
 	sv_value_add(text, first_difference(comparison), SV_FORM_JSON);
 	sv_text_format(text, ",\n  \"schedules_compared\": %s",
-		       comparison->parting.kind == SV_PARTING_UNKNOWN ? "false" : "true");
+		       comparison->divergence.kind == SV_DIVERGENCE_UNKNOWN ? "false" : "true");
 	add_unmatched(text, comparison, SV_A);
 	add_unmatched(text, comparison, SV_B);
 	sv_text_add(text, ",\n  \"changed_jobs\": ");
@@ -203,9 +203,9 @@ bool sv_write_comparison_data(const struct sv_comparison *comparison, enum sv_fo
 			      struct sv_error *error)
 {
 	struct sv_text text = { 0 };
-	const bool sound = form == SV_FORM_CSV ? write_changes(comparison, form, out, error)
-					       : write_json(comparison, &text, out, error);
+	const bool ok = form == SV_FORM_CSV ? write_changes(comparison, form, out, error)
+					    : write_json(comparison, &text, out, error);
 
 	sv_text_free(&text);
-	return sound;
+	return ok;
 }

@@ -1,6 +1,6 @@
 /* A comparison for people: only what changed, worst first. */
-#include "analysis/explain.h"
-#include "analysis/parting.h"
+#include "analysis/compare/divergence.h"
+#include "analysis/explain/explain.h"
 #include "output/comparison.h"
 #include "output/page.h"
 #include "output/prose.h"
@@ -82,7 +82,7 @@ void sv_add_comparison_verdict(struct sv_text *text, const struct sv_comparison 
 	const int64_t a = comparison->runs[SV_A]->metrics->totals.deadline_misses,
 		      b = comparison->runs[SV_B]->metrics->totals.deadline_misses,
 		      worse = (int64_t)sv_tasks_that_miss_more(comparison);
-	const bool same = comparison->parting.kind <= SV_PARTING_NEVER &&
+	const bool same = comparison->divergence.kind <= SV_DIVERGENCE_NEVER &&
 			  !comparison->changed.count && !totals_changed(comparison) &&
 			  !changed_tasks(comparison) && !changed_names(comparison);
 
@@ -93,7 +93,7 @@ void sv_add_comparison_verdict(struct sv_text *text, const struct sv_comparison 
 			text,
 			"Nothing can be compared: one run is a schedule, and the other only spans");
 	} else if (same) {
-		sv_text_add(text, comparison->parting.kind == SV_PARTING_NEVER
+		sv_text_add(text, comparison->divergence.kind == SV_DIVERGENCE_NEVER
 					  ? "No difference"
 					  : "No difference in the figures that both have");
 	} else if (a == SV_UNKNOWN && b == SV_UNKNOWN) {
@@ -131,7 +131,7 @@ static void add_heading(struct report *report)
 		sv_add_verdict(&report->line, comparison->runs[side]->metrics);
 		end_line(report, side == SV_A ? "A  " : "B  ");
 	}
-	sv_describe_parting(&report->line, comparison);
+	sv_describe_divergence(&report->line, comparison);
 	end_line(report, "");
 }
 
@@ -254,14 +254,14 @@ static bool write_table(struct report *report, const char *const *columns, sv_ro
 {
 	sv_text_add(&report->text, "\n");
 
-	const bool sound =
+	const bool ok =
 		sv_flush_text(&report->text, report->out, error) &&
 		sv_table_write(&(struct sv_table_spec){ columns, rows, report, .rounded = true },
 			       SV_FORM_TEXT, report->out, error);
 
 	sv_text_clear(&report->line);
 	add_rest(report, count, "--response-times");
-	return sound;
+	return ok;
 }
 
 static void add_unmatched(struct report *report, enum sv_side side)
@@ -346,9 +346,9 @@ bool sv_write_comparison_text(const struct sv_comparison *comparison, bool in_fu
 			      struct sv_error *error)
 {
 	struct report report = { comparison, in_full ? SIZE_MAX - 1 : MOST_ROWS, .out = out };
-	const bool sound = write_report(&report, error);
+	const bool ok = write_report(&report, error);
 
 	sv_text_free(&report.text);
 	sv_text_free(&report.line);
-	return sound;
+	return ok;
 }

@@ -17,8 +17,8 @@ struct listing {
 
 static int compare_places(const void *a, const void *b, void *log)
 {
-	return sv_compare(sv_log_cell(log, *(const size_t *)a, SV_LOG_PLACE),
-			  sv_log_cell(log, *(const size_t *)b, SV_LOG_PLACE));
+	return sv_compare(sv_log_cell(log, *(const size_t *)a, SV_LOG_POSITION),
+			  sv_log_cell(log, *(const size_t *)b, SV_LOG_POSITION));
 }
 
 static bool find_orders(struct sv_record_log *log, struct orders *orders)
@@ -44,7 +44,7 @@ static bool put_record(struct listing *listing, size_t in_time, size_t in_file,
 	const struct sv_record_note note = sv_log_note(&run->store->log, in_time);
 	struct sv_field field;
 
-	if (!sv_scope_has_record(&run->scope, &run->roster, &note))
+	if (!sv_scope_has_record(&run->scope, &run->registry, &note))
 		return true;
 	if (!sv_log_read(&run->store->log, in_time, &listing->record, error))
 		return false;
@@ -63,9 +63,9 @@ static bool put_record(struct listing *listing, size_t in_time, size_t in_file,
 		SV_INTEGER(INSTANT, listing->record.time_ns),
 		SV_STRING(sv_record_type(&listing->record)),
 		note.cpu == SV_NONE ? SV_NOTHING
-				    : SV_INTEGER(ID, run->roster.processors.items[note.cpu].id),
+				    : SV_INTEGER(ID, run->registry.processors.items[note.cpu].id),
 		note.task == SV_NONE ? SV_NOTHING
-				     : SV_INTEGER(ID, run->roster.tasks.items[note.task].id),
+				     : SV_INTEGER(ID, run->registry.tasks.items[note.task].id),
 		{ SV_VALUE_JSON, .text = sv_text_string(&listing->fields) },
 	};
 
@@ -88,21 +88,20 @@ bool sv_event_rows(struct sv_table *table, const struct sv_run *run, bool file_o
 	struct listing listing = { .table = table, .run = run, .going = true };
 	struct orders orders = { 0 };
 	size_t first = 0, last = 0;
-	bool sound = sv_log_seek(log, run->scope.window.from_ns, &first, error) &&
-		     sv_log_seek(log, run->scope.window.to_ns, &last, error) &&
-		     (!log->reordered || find_orders(log, &orders) || sv_fail_memory(error));
+	bool ok = sv_log_seek(log, run->scope.window.from_ns, &first, error) &&
+		  sv_log_seek(log, run->scope.window.to_ns, &last, error) &&
+		  (!log->reordered || find_orders(log, &orders) || sv_fail_memory(error));
 
-	for (size_t i = 0; sound && listing.going && i < sv_log_count(log); i++) {
+	for (size_t i = 0; ok && listing.going && i < sv_log_count(log); i++) {
 		const size_t in_time = orders.in_time && file_order ? orders.in_time[i] : i;
 
 		if (in_time >= first && in_time < last)
-			sound = put_record(&listing, in_time,
-					   orders.in_file ? orders.in_file[in_time] : in_time,
-					   error);
+			ok = put_record(&listing, in_time,
+					orders.in_file ? orders.in_file[in_time] : in_time, error);
 	}
 	free(orders.in_time);
 	free(orders.in_file);
 	sv_record_release(&listing.record);
 	sv_text_free(&listing.fields);
-	return sound;
+	return ok;
 }

@@ -1,7 +1,7 @@
 #include "output/explanations.h"
 
-#include "analysis/causes.h"
-#include "analysis/explain.h"
+#include "analysis/explain/causes.h"
+#include "analysis/explain/explain.h"
 #include "output/prose.h"
 #include "output/summary.h"
 #include "output/tables.h"
@@ -85,14 +85,14 @@ static bool gather_misses(struct report *report)
 {
 	const struct sv_misses *misses = sv_run_misses(report->run);
 	struct sv_idmap by_key = { 0 };
-	bool sound = misses && SV_EXTEND(report->jobs, misses->list.count) &&
-		     sv_rank_misses(misses->list.items, misses->list.count, report->jobs.items);
+	bool ok = misses && SV_EXTEND(report->jobs, misses->list.count) &&
+		  sv_rank_misses(misses->list.items, misses->list.count, report->jobs.items);
 
-	for (size_t i = 0; sound && i < report->jobs.count; i++)
-		sound = add_to_group(report, &by_key, i);
+	for (size_t i = 0; ok && i < report->jobs.count; i++)
+		ok = add_to_group(report, &by_key, i);
 	SV_SORT(report->groups, compare_groups);
 	sv_idmap_free(&by_key);
-	return sound;
+	return ok;
 }
 
 /* Shorter than its outcome, to fit beside the cause. */
@@ -139,7 +139,7 @@ static bool data_group_rows(struct sv_table *table, void *context, struct sv_err
 	(void)error;
 	for (size_t i = 0; i < report->groups.count; i++) {
 		const struct group *group = &report->groups.items[i];
-		const struct sv_task *task = &report->run->roster.tasks.items[group->task];
+		const struct sv_task *task = &report->run->registry.tasks.items[group->task];
 		const struct sv_job *worst = report->jobs.items[group->worst].job;
 
 		sv_table_row(table, (struct sv_value[]){
@@ -365,18 +365,18 @@ bool sv_write_explanations(struct sv_run *run, const struct sv_job *job, enum sv
 				 .slices_to_name = NAMED_ANYWAY +
 						   NAMED_FOR_EACH_SLICE *
 							   sv_slices_within(run, SV_ALL_TIME) };
-	bool sound = job ? SV_APPEND(report.jobs,
-				     (struct sv_miss){ job->end_ns, job, job->task, SV_NONE })
-			 : gather_misses(&report);
+	bool ok = job ? SV_APPEND(report.jobs,
+				  (struct sv_miss){ job->end_ns, job, job->task, SV_NONE })
+		      : gather_misses(&report);
 
-	if (!sound)
+	if (!ok)
 		sv_fail_memory(error);
 	else
-		sound = form == SV_FORM_TEXT ? write_text(&report, !job, out, error)
-					     : write_data(&report, form, out, error);
+		ok = form == SV_FORM_TEXT ? write_text(&report, !job, out, error)
+					  : write_data(&report, form, out, error);
 	free(report.jobs.items);
 	free(report.groups.items);
 	sv_text_free(&report.text);
 	sv_text_free(&report.words);
-	return sound;
+	return ok;
 }

@@ -1,4 +1,4 @@
-/* The rows of the tables that list a run's book. Each takes a struct sv_table_request. */
+/* The rows of the tables that list a run's track store. Each takes a struct sv_table_request. */
 #ifndef SV_OUTPUT_SPAN_TABLES_H
 #define SV_OUTPUT_SPAN_TABLES_H
 

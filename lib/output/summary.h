@@ -2,7 +2,7 @@
 #ifndef SV_OUTPUT_SUMMARY_H
 #define SV_OUTPUT_SUMMARY_H
 
-#include "analysis/metrics.h"
+#include "analysis/metrics/metrics.h"
 #include "output/table.h"
 #include "output/totals.h"
 

@@ -142,14 +142,14 @@ static bool write_page(struct sv_page *page, const char *name, struct sv_section
 	page->text = (struct sv_text){ 0 };
 	add_heading(page, name);
 
-	const bool sound = sv_page_write_leaders(
+	const bool ok = sv_page_write_leaders(
 		page, SCREEN_LINES - lines_on_screen(&page->text) - lines_on_screen(&totals),
 		sections, error);
 
 	sv_text_add(&page->text, totals.bytes.count > 1 ? sv_text_string(&totals) : "");
 	page->text.failed |= totals.failed;
 	sv_text_free(&totals);
-	return sound && sv_page_write_sections(page, sections, error) &&
+	return ok && sv_page_write_sections(page, sections, error) &&
 	       sv_flush_text(&page->text, page->out, error);
 }
 
@@ -169,10 +169,10 @@ bool sv_write_summary_text(const struct sv_metrics *metrics, const char *name,
 			page.worst[page.worst_count++] = metrics->tasks.items[i];
 	sv_sort(page.worst, page.worst_count, sizeof(*page.worst), sv_compare_worst_first);
 
-	const bool sound = write_page(&page, name, sections, error);
+	const bool ok = write_page(&page, name, sections, error);
 
 	sv_text_free(&page.text);
 	sv_text_free(&page.line);
 	free(page.worst);
-	return sound;
+	return ok;
 }

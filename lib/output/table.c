@@ -145,15 +145,15 @@ bool sv_table_write(const struct sv_table_spec *spec, enum sv_form form, FILE *o
 	while (spec->columns[table.column_count])
 		table.column_count++;
 
-	bool sound = form != SV_FORM_TEXT || spec->rows(&table, spec->context, error);
+	bool ok = form != SV_FORM_TEXT || spec->rows(&table, spec->context, error);
 
 	table.measuring = false;
 	add_header(&table);
-	sound = sound && spec->rows(&table, spec->context, error);
+	ok = ok && spec->rows(&table, spec->context, error);
 	if (form == SV_FORM_JSON)
 		sv_text_format(&table.line, "%s]%s", table.row_count ? "\n" : "",
 			       spec->nested ? "" : "\n");
-	sound = sound && sv_flush_text(&table.line, out, error);
+	ok = ok && sv_flush_text(&table.line, out, error);
 	sv_text_free(&table.line);
-	return sound;
+	return ok;
 }

@@ -1,7 +1,7 @@
 #include "output/tables.h"
 
-#include "analysis/intervals.h"
-#include "analysis/metrics.h"
+#include "analysis/metrics/intervals.h"
+#include "analysis/metrics/metrics.h"
 #include "output/events.h"
 #include "output/span_tables.h"
 #include "output/totals.h"
@@ -48,7 +48,7 @@ static void job_values(const struct sv_job_info *job, struct sv_value *values)
 void sv_miss_values(const struct sv_run *run, const struct sv_miss *miss, struct sv_value *values)
 {
 	static const char *const columns[] = { SV_JOB_COLUMNS };
-	const struct sv_task *task = &run->roster.tasks.items[miss->task];
+	const struct sv_task *task = &run->registry.tasks.items[miss->task];
 	const struct sv_job_info info = miss->job ? sv_run_job_info(run, miss->job)
 						  : (struct sv_job_info){ .task = task->id,
 									  .name = task->name,
@@ -103,9 +103,9 @@ static bool miss_rows(struct sv_table *table, void *context, struct sv_error *er
 	for (size_t i = 0; i < misses->list.count; i++) {
 		const struct sv_miss *miss = &misses->list.items[i];
 
-		keys[i] =
-			(struct sort_key){ miss->job ? miss->job->release_ns : miss->time_ns,
-					   run->roster.tasks.items[miss->task].id, i, miss->task };
+		keys[i] = (struct sort_key){ miss->job ? miss->job->release_ns : miss->time_ns,
+					     run->registry.tasks.items[miss->task].id, i,
+					     miss->task };
 	}
 	sv_sort(keys, misses->list.count, sizeof(*keys), compare_keys);
 	for (size_t i = 0; i < misses->list.count && going; i++) {
@@ -153,7 +153,7 @@ static bool put_slice(struct sv_table *table, const struct sv_run *run, const st
 		&run->store->cpus.items[key->owner].lane.slices.items[key->index];
 	const struct sv_value values[] = {
 		SV_INTEGER(ID, key->id),
-		SV_INTEGER(ID, run->roster.tasks.items[slice->who].id),
+		SV_INTEGER(ID, run->registry.tasks.items[slice->who].id),
 		SV_INTEGER(ID, slice->job == SV_NO_JOB ? SV_UNKNOWN : slice->job),
 		SV_INTEGER(INSTANT, key->time_ns),
 		SV_INTEGER(INSTANT, sv_min(slice->stop_ns, run->scope.window.to_ns)),
@@ -167,7 +167,7 @@ static bool slice_rows(struct sv_table *table, void *context, struct sv_error *e
 	const struct sv_run *run = run_of(context);
 	const struct sv_range window = run->scope.window;
 	SV_ARRAY(struct sort_key) keys = { 0 };
-	bool sound = true;
+	bool ok = true;
 
 	for (uint32_t cpu = 0; cpu < run->store->cpus.count; cpu++) {
 		const struct sv_lane *lane = &run->store->cpus.items[cpu].lane;
@@ -175,24 +175,23 @@ static bool slice_rows(struct sv_table *table, void *context, struct sv_error *e
 		if (!sv_chosen(&run->scope.cpus, cpu))
 			continue;
 		for (size_t i = sv_lane_seek(lane, window.from_ns);
-		     sound && i < lane->slices.count &&
-		     lane->slices.items[i].start_ns < window.to_ns;
+		     ok && i < lane->slices.count && lane->slices.items[i].start_ns < window.to_ns;
 		     i++) {
 			const struct sort_key key = {
 				sv_max(lane->slices.items[i].start_ns, window.from_ns),
-				run->roster.processors.items[cpu].id, i, cpu
+				run->registry.processors.items[cpu].id, i, cpu
 			};
 
-			sound = !sv_chosen(&run->scope.tasks, lane->slices.items[i].who) ||
-				SV_APPEND(keys, key);
+			ok = !sv_chosen(&run->scope.tasks, lane->slices.items[i].who) ||
+			     SV_APPEND(keys, key);
 		}
 	}
 	SV_SORT(keys, compare_keys);
-	for (size_t i = 0; sound && i < keys.count; i++)
+	for (size_t i = 0; ok && i < keys.count; i++)
 		if (!put_slice(table, run, &keys.items[i]))
 			break;
 	free(keys.items);
-	return sound || sv_fail_memory(error);
+	return ok || sv_fail_memory(error);
 }
 
 struct interval_table {
@@ -301,13 +300,13 @@ bool sv_write_named_table(const struct sv_named_table *table, struct sv_table_re
 	const struct sv_clock clock = sv_run_clock(request->run, 0);
 	const struct sv_table_spec spec = { table->columns, table->rows, request, clock.origin_ns,
 					    .unit = clock.unit };
-	const struct sv_facts *facts = &request->run->roster.facts;
+	const struct sv_trace_info *info = &request->run->registry.info;
 
-	if (table->rows == sv_inversion_rows && !facts->checked_inversions)
+	if (table->rows == sv_inversion_rows && !info->checked_inversions)
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,
 			"%s: the G-EDF check needs a LITMUS^RT recording with switch records, and this %s",
-			request->run->name, facts->hides_running ? "has none" : "is not one");
+			request->run->name, info->hides_running ? "has none" : "is not one");
 	if (table->rows == event_rows && !sv_check_event_selection(request->run, error))
 		return false;
 	if (table->rows == sv_inversion_rows && form == SV_FORM_TEXT &&

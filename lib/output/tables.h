@@ -2,7 +2,7 @@
 #ifndef SV_OUTPUT_TABLES_H
 #define SV_OUTPUT_TABLES_H
 
-#include "analysis/misses.h"
+#include "analysis/metrics/misses.h"
 #include "output/table.h"
 
 enum sv_table_needs {

@@ -4,7 +4,7 @@
 #include "tests/bench/sections.h"
 #include "tests/support/pty.h"
 
-#include "load/follow.h"
+#include "follow/follower.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -22,7 +22,7 @@ enum {
 #define REPAINT "\f"
 #define CLICK_START_OF_AXIS "\033[<0;1;3M"
 
-struct tally {
+struct accumulator {
 	int64_t worst, sum, count;
 };
 
@@ -34,21 +34,23 @@ static void start(struct pty *pty, const char *program, const char *trace)
 			       .rows = ROWS });
 }
 
-static void count_key(struct pty *pty, const char *key, int times, struct tally *tally)
+static void count_key(struct pty *pty, const char *key, int times, struct accumulator *accumulator)
 {
 	for (int i = 0; i < times; i++) {
 		const int64_t bytes = (int64_t)strlen(pty_press(pty, key));
 
-		*tally = (struct tally){ sv_max(tally->worst, bytes), tally->sum + bytes,
-					 tally->count + 1 };
+		*accumulator =
+			(struct accumulator){ sv_max(accumulator->worst, bytes),
+					      accumulator->sum + bytes, accumulator->count + 1 };
 	}
 }
 
-static void print_tally(const char *label, struct tally tally, int64_t budget)
+static void print_counts(const char *label, struct accumulator accumulator, int64_t budget)
 {
-	printf("  %-32s %6s %8s %8s %8s%s\n", label, sv_count(tally.count).text,
-	       sv_count(tally.sum / sv_max(1, tally.count)).text, sv_count(tally.worst).text,
-	       sv_count(budget).text, tally.worst > budget ? "  OVER" : "");
+	printf("  %-32s %6s %8s %8s %8s%s\n", label, sv_count(accumulator.count).text,
+	       sv_count(accumulator.sum / sv_max(1, accumulator.count)).text,
+	       sv_count(accumulator.worst).text, sv_count(budget).text,
+	       accumulator.worst > budget ? "  OVER" : "");
 }
 
 static void go_to_miss(struct pty *pty, int number)
@@ -58,17 +60,17 @@ static void go_to_miss(struct pty *pty, int number)
 		pty_press(pty, "e");
 }
 
-static void sweep(struct pty *pty, struct tally *tally)
+static void sweep(struct pty *pty, struct accumulator *accumulator)
 {
 	pty_press(pty, CLICK_START_OF_AXIS);
-	count_key(pty, "l", STEPS, tally);
+	count_key(pty, "l", STEPS, accumulator);
 }
 
 /* Through the missed job on its own lane and on a processor's; then with the whole trace shown,
  * where each step lands on another job. */
 static void measure_steps(struct pty *pty)
 {
-	struct tally task = { 0 }, processor = { 0 };
+	struct accumulator task = { 0 }, processor = { 0 };
 
 	for (int miss = 0; miss < MISSES; miss++) {
 		go_to_miss(pty, miss);
@@ -81,13 +83,13 @@ static void measure_steps(struct pty *pty)
 		pty_press(pty, "jj");
 		sweep(pty, &processor);
 	}
-	print_tally("cursor step, task lane", task, STEP_BUDGET);
-	print_tally("cursor step, processor lane", processor, STEP_BUDGET);
+	print_counts("cursor step, task lane", task, STEP_BUDGET);
+	print_counts("cursor step, processor lane", processor, STEP_BUDGET);
 }
 
 static void measure_zooms(struct pty *pty)
 {
-	struct tally framing = { 0 }, within = { 0 }, beyond = { 0 };
+	struct accumulator framing = { 0 }, within = { 0 }, beyond = { 0 };
 
 	go_to_miss(pty, -1);
 	for (int miss = 0; miss < MISSES; miss++) {
@@ -97,16 +99,16 @@ static void measure_zooms(struct pty *pty)
 		count_key(pty, "-", 1, &beyond);
 		count_key(pty, "+", 1, &within);
 	}
-	print_tally("zoom within a framed miss", within, ZOOM_BUDGET);
-	print_tally("zoom out to twice its length", beyond, ZOOM_BUDGET);
-	print_tally("new screen for the next miss", framing, SCREEN_BUDGET);
+	print_counts("zoom within a framed miss", within, ZOOM_BUDGET);
+	print_counts("zoom out to twice its length", beyond, ZOOM_BUDGET);
+	print_counts("new screen for the next miss", framing, SCREEN_BUDGET);
 }
 
 /* The lanes as they are arranged at first and around a miss, from the top and from the bottom. */
 static void measure_screens(struct pty *pty)
 {
 	static const char *const arrangements[] = { "g", "G", "e0", "e0G" };
-	struct tally screens = { 0 };
+	struct accumulator screens = { 0 };
 
 	for (size_t i = 0; i < SV_COUNT(arrangements); i++) {
 		go_to_miss(pty, -1);
@@ -117,7 +119,7 @@ static void measure_screens(struct pty *pty)
 			pty_press(pty, "+");
 		}
 	}
-	print_tally("whole screen, at every zoom", screens, SCREEN_BUDGET);
+	print_counts("whole screen, at every zoom", screens, SCREEN_BUDGET);
 }
 
 static void measure_idling(struct pty *pty)

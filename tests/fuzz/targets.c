@@ -43,7 +43,7 @@ static void perform(const struct subject *subject, const struct use *use)
 
 	const struct outcome outcome = exercise(subject, use);
 
-	REQUIRE(outcome.sound || outcome.error.code != SV_ERROR_MEMORY);
+	REQUIRE(outcome.ok || outcome.error.code != SV_ERROR_MEMORY);
 }
 
 static void view(struct attempt *attempt, const struct subject *subject, const char *script)
@@ -66,7 +66,7 @@ static void run_through(struct attempt *attempt, const struct subject *subject)
 					    "2", "3", "4", "5", "s", "End", "Enter", "Space" };
 	struct sv_text script = { 0 };
 
-	if (!summarise_both_ways(subject).sound)
+	if (!summarise_both_ways(subject).ok)
 		return;
 	if (random_chance(&attempt->random, 0.7)) {
 		perform(subject, use_at(random_below(&attempt->random, use_count())));

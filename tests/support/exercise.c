@@ -124,10 +124,10 @@ static bool write_summary(const struct work *work, const struct sv_trace *trace)
 	else
 		sv_add_summary_json(&text, metrics, 0);
 
-	const bool sound = sv_flush_text(&text, work->out, work->error);
+	const bool ok = sv_flush_text(&text, work->out, work->error);
 
 	sv_text_free(&text);
-	return sound;
+	return ok;
 }
 
 static bool write_table(const struct work *work, struct sv_trace *trace)
@@ -151,20 +151,20 @@ static bool write_comparison(const struct work *work, const struct sv_trace *tra
 	struct sv_trace *again =
 		sv_trace_read(open_reader(work), work->options, SV_KEEP_SCHEDULE, work->error);
 	struct sv_comparison comparison = { 0 };
-	bool sound = again && (sv_compare_runs(&comparison, &trace->run, &again->run) ||
-			       sv_fail_memory(work->error));
+	bool ok = again && (sv_compare_runs(&comparison, &trace->run, &again->run) ||
+			    sv_fail_memory(work->error));
 
-	if (sound) {
-		REQUIRE(comparison.parting.kind <= SV_PARTING_NEVER && !comparison.changed.count);
-		sound = work->use->form == SV_FORM_TEXT
-				? sv_write_comparison_text(&comparison, true, work->out,
-							   work->error)
-				: sv_write_comparison_data(&comparison, work->use->form, work->out,
-							   work->error);
+	if (ok) {
+		REQUIRE(comparison.divergence.kind <= SV_DIVERGENCE_NEVER &&
+			!comparison.changed.count);
+		ok = work->use->form == SV_FORM_TEXT
+			     ? sv_write_comparison_text(&comparison, true, work->out, work->error)
+			     : sv_write_comparison_data(&comparison, work->use->form, work->out,
+							work->error);
 	}
 	sv_comparison_free(&comparison);
 	sv_trace_free(again);
-	return sound;
+	return ok;
 }
 
 static const struct sv_export_kind *export_of(const struct use *use)
@@ -232,10 +232,10 @@ static bool report(struct work *work)
 		sv_trace_walk_jobs(trace, check_job, NULL);
 	reach(work, STAGE_LOADED);
 
-	const bool sound = write_report(work, trace);
+	const bool ok = write_report(work, trace);
 
 	sv_trace_free(trace);
-	return sound;
+	return ok;
 }
 
 static bool list_records(const struct work *work)
@@ -265,14 +265,14 @@ static bool add_frame(const struct work *work, struct sv_viewer *viewer)
 	while (sv_viewer_work(viewer) == SV_STEP_MORE)
 		;
 
-	bool sound = sv_draw_frame(viewer, &grid);
+	bool ok = sv_draw_frame(viewer, &grid);
 
-	for (int y = 0; sound && y < grid.rows; y++)
+	for (int y = 0; ok && y < grid.rows; y++)
 		sv_grid_add_row(&grid, y, false, &text);
-	sound = sound && sv_flush_text(&text, work->out, work->error);
+	ok = ok && sv_flush_text(&text, work->out, work->error);
 	sv_text_free(&text);
 	sv_grid_free(&grid);
-	return sound;
+	return ok;
 }
 
 static void press(struct sv_viewer *viewer, uint32_t key)
@@ -283,9 +283,9 @@ static void press(struct sv_viewer *viewer, uint32_t key)
 
 static bool play(const struct work *work, struct sv_viewer *viewer, const char *script)
 {
-	bool sound = true;
+	bool ok = true;
 
-	for (; sound && *script; script += strspn(script, " \n")) {
+	for (; ok && *script; script += strspn(script, " \n")) {
 		char name[16];
 
 		if (*script == ':') {
@@ -301,9 +301,9 @@ static bool play(const struct work *work, struct sv_viewer *viewer, const char *
 			REQUIRE(sv_key_named(name) != SV_KEY_NONE);
 			press(viewer, sv_key_named(name));
 		}
-		sound = add_frame(work, viewer);
+		ok = add_frame(work, viewer);
 	}
-	return sound;
+	return ok;
 }
 
 static struct sv_trace *begin(const struct work *work)
@@ -314,11 +314,11 @@ static struct sv_trace *begin(const struct work *work)
 static bool pair(const struct work *work, struct sv_viewer *viewer)
 {
 	struct sv_trace *trace = begin(work);
-	const bool sound = trace && sv_pair_viewer(viewer, trace, work->error);
+	const bool ok = trace && sv_pair_viewer(viewer, trace, work->error);
 
 	if (!viewer->pairing)
 		sv_trace_free(trace);
-	return sound;
+	return ok;
 }
 
 static bool view(const struct work *work)
@@ -333,19 +333,19 @@ static bool view(const struct work *work)
 	if (!trace)
 		return false;
 
-	bool sound = sv_viewer_start(&viewer, trace, work->options, &work->settings, work->error) &&
-		     (work->use->kind != USE_DIFF_VIEWER || pair(work, &viewer));
+	bool ok = sv_viewer_start(&viewer, trace, work->options, &work->settings, work->error) &&
+		  (work->use->kind != USE_DIFF_VIEWER || pair(work, &viewer));
 
 	viewer.opening = opening;
 	if (work->use->columns)
 		sv_viewer_resize(&viewer, work->use->columns, work->use->rows);
-	sound = sound && add_frame(work, &viewer);
+	ok = ok && add_frame(work, &viewer);
 	reach(work, STAGE_LOADED);
-	sound = sound && play(work, &viewer, work->use->detail);
+	ok = ok && play(work, &viewer, work->use->detail);
 	if (viewer.failure.code != SV_OK)
 		*work->error = viewer.failure;
 	sv_viewer_free(&viewer);
-	return sound;
+	return ok;
 }
 
 /* ---- The rules ---- */
@@ -380,7 +380,7 @@ static void check_json(const char *text)
 
 static void check(const struct use *use, const struct outcome *outcome)
 {
-	if (!outcome->sound) {
+	if (!outcome->ok) {
 		REQUIRE(outcome->error.code > SV_OK && outcome->error.code < SV_ERROR_PARTIAL);
 		REQUIRE(*outcome->error.text && !strchr(outcome->error.text, '\n'));
 		check_printable(outcome->error.text);
@@ -415,15 +415,15 @@ struct outcome exercise(const struct subject *subject, const struct use *use)
 
 	reach(&work, STAGE_BEGUN);
 	work.options = sv_options_new(work.error);
-	outcome.sound = work.options;
-	for (const struct setting *setting = subject->settings; outcome.sound && setting->text;
+	outcome.ok = work.options;
+	for (const struct setting *setting = subject->settings; outcome.ok && setting->text;
 	     setting++)
-		outcome.sound =
+		outcome.ok =
 			sv_options_set(work.options, setting->option, setting->text, work.error);
-	if (outcome.sound)
-		outcome.sound = use->kind >= USE_VIEWER    ? view(&work)
-				: use->kind == USE_RECORDS ? list_records(&work)
-							   : report(&work);
+	if (outcome.ok)
+		outcome.ok = use->kind >= USE_VIEWER    ? view(&work)
+			     : use->kind == USE_RECORDS ? list_records(&work)
+							: report(&work);
 	sv_options_free(work.options);
 	reach(&work, STAGE_OVER);
 	REQUIRE(!ferror(work.out) && fclose(work.out) == 0);
@@ -435,10 +435,10 @@ struct outcome summarise_both_ways(const struct subject *subject)
 {
 	const struct outcome streamed =
 		exercise(subject, &(struct use){ USE_SUMMARY, .form = SV_FORM_JSON });
-	char *expected = strdup(streamed.sound ? streamed.text : "a failure");
+	char *expected = strdup(streamed.ok ? streamed.text : "a failure");
 	const struct outcome stored =
 		exercise(subject, &(struct use){ USE_STORED_SUMMARY, .form = SV_FORM_JSON });
-	const char *found = stored.sound ? stored.text : "a failure";
+	const char *found = stored.ok ? stored.text : "a failure";
 
 	REQUIRE(expected);
 	if (strcmp(expected, found) != 0) {

@@ -52,7 +52,7 @@ const struct use *use_at(size_t index);
 size_t use_count(void);
 
 struct outcome {
-	bool sound;
+	bool ok;
 	struct sv_totals totals; /* of a report; its `format` is gone */
 	struct sv_error error;   /* unless it is sound */
 	const char *text;        /* the report, or every frame; it lasts until the next call */

@@ -2,7 +2,7 @@
 
 #include "tests/support/unit.h"
 
-#include "analysis/metrics.h"
+#include "analysis/metrics/metrics.h"
 #include "output/tables.h"
 
 #include <fcntl.h>
@@ -68,7 +68,7 @@ static void begin(struct bench *bench, const struct sv_follow_plan *plan)
 
 	for (size_t i = 0; i < bench->count; i++)
 		paths[i] = bench->writers[i].path.text;
-	bench->alarm = (struct sv_alarm){ .take = take_row, .context = bench };
+	bench->miss_gate = (struct sv_miss_gate){ .take = take_row, .context = bench };
 	bench->follower =
 		sv_follow_begin(sv_reader_new_files(paths, bench->count, plan->options, &error),
 				plan, &bench->trace, &error);
@@ -96,11 +96,11 @@ static void catch_up(struct bench *bench)
 		step = sv_follow_advance(follower, &bench->trace, &error);
 		if (step == SV_STEP_FAILED ||
 		    (follower->plan.notes_endings &&
-		     !sv_alarm_check(&bench->alarm, follower, bench->trace, false, &error)))
+		     !sv_miss_gate_check(&bench->miss_gate, follower, bench->trace, false, &error)))
 			FAIL("%s", error.text);
 	}
 	if ((bench->trace->run.store && !sv_trace_preview(bench->trace, &error)) ||
-	    !sv_trace_settle(bench->trace, &error))
+	    !sv_trace_refresh(bench->trace, &error))
 		FAIL("%s", error.text);
 	if (follower->traces != traces)
 		sv_tracks_free(&bench->tracks);
@@ -158,7 +158,7 @@ void clear_bench(struct bench *bench)
 {
 	sv_follower_free(bench->follower, bench->trace);
 	sv_trace_free(bench->trace);
-	sv_alarm_free(&bench->alarm);
+	sv_miss_gate_free(&bench->miss_gate);
 	sv_tracks_free(&bench->tracks);
 	sv_text_free(&bench->rows);
 	for (size_t i = 0; i < bench->count; i++) {
@@ -172,7 +172,7 @@ size_t check_rows(const struct bench *bench, struct sv_trace *whole)
 	const struct sv_misses *misses = sv_run_misses(&whole->run);
 	size_t given = 0, length = 0;
 
-	if (bench->alarm.outdated)
+	if (bench->miss_gate.outdated)
 		return bench->row_count;
 	for (size_t i = 0; i < misses->list.count; i++) {
 		struct sv_text row = { 0 };

@@ -5,8 +5,8 @@
 
 #include "tests/support/support.h"
 
-#include "analysis/drawn_tracks.h"
-#include "load/alarm.h"
+#include "analysis/spans/drawn_tracks.h"
+#include "follow/miss_gate.h"
 
 enum {
 	MOST_FILES = 4,
@@ -34,7 +34,7 @@ struct bench {
 	struct sv_follower *follower;
 	struct sv_trace *trace;
 	struct sv_drawn_tracks tracks;
-	struct sv_alarm alarm;
+	struct sv_miss_gate miss_gate;
 	struct sv_text rows; /* that the alarm gave */
 	size_t row_count;
 };

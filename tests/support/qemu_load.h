@@ -2,7 +2,7 @@
 #ifndef TESTS_QEMU_LOAD_H
 #define TESTS_QEMU_LOAD_H
 
-#include "analysis/metrics.h"
+#include "analysis/metrics/metrics.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/unit.h"
 

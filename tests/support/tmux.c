@@ -43,7 +43,7 @@ const char *tmux_screen(void)
 	return TMUX("capture-pane", "-p");
 }
 
-static void wait_a_moment(int64_t end_us, const char *what)
+static void wait_briefly(int64_t end_us, const char *what)
 {
 	if (clock_us() > end_us) {
 		fprintf(stderr, "Waited in vain on '%s'. The screen:\n", what);
@@ -75,7 +75,7 @@ void tmux_start(int columns, int rows)
 	for (const int64_t end_us = patience_end_us();
 	     !try_command(ARGUMENTS("set-option", "-g", "status", "off"));) {
 		REQUIRE(waitpid(server, NULL, WNOHANG) == 0);
-		wait_a_moment(end_us, "tmux");
+		wait_briefly(end_us, "tmux");
 	}
 	snprintf(width, sizeof(width), "%d", columns);
 	snprintf(height, sizeof(height), "%d", rows);
@@ -128,7 +128,7 @@ void tmux_resize(int columns, int rows)
 	REQUIRE(fd >= 0);
 	for (const int64_t end_us = patience_end_us();
 	     ioctl(fd, TIOCGWINSZ, &size) != 0 || size.ws_col != columns || size.ws_row != rows;)
-		wait_a_moment(end_us, "the new size");
+		wait_briefly(end_us, "the new size");
 	close(fd);
 }
 
@@ -136,7 +136,7 @@ static const char *wait_on_screen(const char *text, bool wanted)
 {
 	for (const int64_t end_us = patience_end_us();
 	     (strstr(tmux_screen(), text) != NULL) != wanted;)
-		wait_a_moment(end_us, text);
+		wait_briefly(end_us, text);
 	return sv_text_string(&printed);
 }
 
@@ -154,5 +154,5 @@ void tmux_wait_state(const char *format, const char *value)
 {
 	for (const int64_t end_us = patience_end_us();
 	     strncmp(TMUX("display-message", "-p", format), value, strlen(value)) != 0;)
-		wait_a_moment(end_us, format);
+		wait_briefly(end_us, format);
 }

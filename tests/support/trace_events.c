@@ -52,12 +52,12 @@ static struct sv_figure in_us(int64_t time_ns, int64_t origin_ns)
 
 const char *spans_of(const struct sv_trace *trace, enum sv_track_kind kind)
 {
-	const struct sv_book *book = &trace->run.book;
-	const int64_t origin_ns = trace->run.roster.facts.origin_ns;
+	const struct sv_track_store *track_store = &trace->run.track_store;
+	const int64_t origin_ns = trace->run.registry.info.origin_ns;
 	struct sv_text text = { 0 };
 
-	for (size_t index = 0; index < book->tracks.count; index++) {
-		const struct sv_track *track = &book->tracks.items[index];
+	for (size_t index = 0; index < track_store->tracks.count; index++) {
+		const struct sv_track *track = &track_store->tracks.items[index];
 
 		for (size_t i = 0; track->kind == kind && i < track->spans.count; i++) {
 			const struct sv_span *span = &track->spans.items[i];
@@ -66,7 +66,7 @@ const char *spans_of(const struct sv_trace *trace, enum sv_track_kind kind)
 				       i                  ? " "
 				       : text.bytes.count ? " | "
 							  : "",
-				       sv_names_text(&book->names, span->name),
+				       sv_names_text(&track_store->names, span->name),
 				       in_us(span->start_ns, origin_ns).text,
 				       in_us(span->stop_ns, origin_ns).text);
 			if (kind == SV_TRACK_THREAD)
@@ -79,30 +79,34 @@ const char *spans_of(const struct sv_trace *trace, enum sv_track_kind kind)
 
 const char *flows_of(const struct sv_trace *trace)
 {
-	const struct sv_book *book = &trace->run.book;
+	const struct sv_track_store *track_store = &trace->run.track_store;
 	struct sv_text text = { 0 };
 
-	for (size_t i = 0; i < book->flows.count; i++)
+	for (size_t i = 0; i < track_store->flows.count; i++)
 		sv_text_format(&text, "%s%s>%s", i ? " " : "",
-			       sv_names_text(&book->names,
-					     sv_book_span(book, book->flows.items[i].from)->name),
-			       sv_names_text(&book->names,
-					     sv_book_span(book, book->flows.items[i].to)->name));
+			       sv_names_text(&track_store->names,
+					     sv_track_store_span(track_store,
+								 track_store->flows.items[i].from)
+						     ->name),
+			       sv_names_text(&track_store->names,
+					     sv_track_store_span(track_store,
+								 track_store->flows.items[i].to)
+						     ->name));
 	return keep(text);
 }
 
 const char *tracks_of(const struct sv_trace *trace)
 {
-	const struct sv_book *book = &trace->run.book;
+	const struct sv_track_store *track_store = &trace->run.track_store;
 	struct sv_text text = { 0 };
 
-	for (size_t i = 0; i < book->tracks.count; i++) {
-		const struct sv_track *track = &book->tracks.items[i];
+	for (size_t i = 0; i < track_store->tracks.count; i++) {
+		const struct sv_track *track = &track_store->tracks.items[i];
 
 		sv_text_format(&text, "%s%s/%s", i ? ", " : "",
 			       track->group == SV_NONE
 				       ? ""
-				       : sv_heading_label(&book->groups.items[track->group]),
+				       : sv_heading_label(&track_store->groups.items[track->group]),
 			       sv_heading_label(&track->heading));
 	}
 	return keep(text);

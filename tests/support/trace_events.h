@@ -2,7 +2,7 @@
 #ifndef TESTS_TRACE_EVENTS_H
 #define TESTS_TRACE_EVENTS_H
 
-#include "analysis/metrics.h"
+#include "analysis/metrics/metrics.h"
 #include "tests/support/unit.h"
 
 /* The text with its quotes put right. It lasts until the process exits, as do the texts below. */

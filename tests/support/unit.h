@@ -13,6 +13,25 @@
 
 #include <cmocka.h>
 
+struct test_group {
+	const char *file;
+	int (*run)(void);
+	struct test_group *next;
+};
+
+void register_group(struct test_group *group);
+
+/* Heads the function that runs a file's tests, and returns how many failed. */
+#define TEST_GROUP()                                                                               \
+	static int run_group(void);                                                                \
+	__attribute__((constructor)) static void register_this_group(void)                         \
+	{                                                                                          \
+		static struct test_group group = { __FILE__, run_group, NULL };                    \
+                                                                                                   \
+		register_group(&group);                                                            \
+	}                                                                                          \
+	static int run_group(void)
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* cmocka's own failures do not return either, but do not tell the compiler so. */

@@ -15,7 +15,7 @@ static const struct sv_action actions[] = {
 	{ "next-inversion", "i", "Go to the next inversion against G-EDF", sv_do_inversion,
 	  .variant = 1 },
 	{ "previous-inversion", "I", "Go to the previous one", sv_do_inversion, .variant = -1 },
-	{ "first-difference", "d", "Go to where two runs first differ", sv_do_parting,
+	{ "first-difference", "d", "Go to where two runs first differ", sv_do_divergence,
 	  .variant = 0 },
 	{ "other-run", "x", "Move to the other of two runs", sv_do_swap, .variant = 0 },
 	{ "wakeup", "", "Go to the wake-up latency of that rank", sv_do_wakeup,
@@ -164,20 +164,20 @@ bool sv_run_command(struct sv_viewer *viewer, const char *line, struct sv_error 
 	const char *start = line + strspn(line, " :");
 	size_t length = strlen(start);
 	struct sv_text trimmed = { 0 };
-	bool sound = true;
+	bool ok = true;
 
 	while (length && start[length - 1] == ' ')
 		length--;
 	sv_text_add_bytes(&trimmed, start, length);
 	if (!sv_viewer_check_memory(viewer, !trimmed.failed) || !sv_viewer_refresh(viewer)) {
 		*error = viewer->failure;
-		sound = error->code == SV_OK;
+		ok = error->code == SV_OK;
 	} else if (length) {
 		viewer->untouched = false;
-		sound = run(viewer, sv_text_string(&trimmed), error);
+		ok = run(viewer, sv_text_string(&trimmed), error);
 	}
 	sv_text_free(&trimmed);
-	return sound;
+	return ok;
 }
 
 bool sv_run_start_commands(struct sv_viewer *viewer, struct sv_error *error)

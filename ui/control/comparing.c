@@ -1,7 +1,7 @@
 /* Actions on two runs. */
-#include "analysis/parting.h"
+#include "analysis/compare/divergence.h"
 #include "ui/control/handlers.h"
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/twin.h"
 
 static const struct sv_comparison *need_comparison(const struct sv_call *call)
@@ -29,7 +29,7 @@ bool sv_do_swap(const struct sv_call *call)
 }
 
 /* With the job or the span that it falls in. */
-static struct sv_range around_parting(const struct sv_viewer *viewer, int64_t time_ns)
+static struct sv_range around_divergence(const struct sv_viewer *viewer, int64_t time_ns)
 {
 	const struct sv_job *job = sv_selected_job(viewer);
 	struct sv_range range = { time_ns, time_ns };
@@ -38,41 +38,42 @@ static struct sv_range around_parting(const struct sv_viewer *viewer, int64_t ti
 	if (job) {
 		range = sv_job_extent(viewer, job);
 	} else if (sv_selected_span(viewer, &ref)) {
-		const struct sv_span *span = sv_book_span(&viewer->run->book, ref);
+		const struct sv_span *span = sv_track_store_span(&viewer->run->track_store, ref);
 
 		range = (struct sv_range){ span->start_ns,
-					   sv_span_end(span, viewer->run->roster.facts.end_ns) };
+					   sv_span_end(span, viewer->run->registry.info.end_ns) };
 	}
 	return (struct sv_range){ sv_min(range.from_ns, time_ns), sv_max(range.to_ns, time_ns) };
 }
 
-static bool has_subject(const struct sv_parting *parting, enum sv_side side)
+static bool has_subject(const struct sv_divergence *divergence, enum sv_side side)
 {
-	return parting->tasks[side] != SV_NONE || parting->spans[side].track != SV_NONE;
+	return divergence->tasks[side] != SV_NONE || divergence->spans[side].track != SV_NONE;
 }
 
-static void go_to_parting(struct sv_viewer *viewer, const struct sv_parting *parting)
+static void go_to_divergence(struct sv_viewer *viewer, const struct sv_divergence *divergence)
 {
 	const enum sv_side here = viewer->pairing->side, there = sv_other_side(here),
-			   side = !has_subject(parting, here) && has_subject(parting, there) ? there
-											     : here;
-	const struct sv_span_ref span = parting->spans[side];
+			   side = !has_subject(divergence, here) && has_subject(divergence, there)
+					  ? there
+					  : here;
+	const struct sv_span_ref span = divergence->spans[side];
 
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	go_to_side(viewer, side);
 	if (span.track != SV_NONE && viewer->lanes.tracks.list.items[span.track].rows.count)
-		sv_select_span(viewer, span, parting->time_ns);
-	else if (parting->tasks[side] != SV_NONE)
-		sv_select_lane(viewer, SV_LANE_TASK, parting->tasks[side]);
+		sv_select_span(viewer, span, divergence->time_ns);
+	else if (divergence->tasks[side] != SV_NONE)
+		sv_select_lane(viewer, SV_LANE_TASK, divergence->tasks[side]);
 	sv_reveal_lane(viewer);
 	sv_show_view(viewer, SV_VIEW_TIMELINE);
 	if (span.track == SV_NONE)
-		sv_set_cursor(viewer, parting->time_ns);
-	sv_frame_range(viewer, around_parting(viewer, parting->time_ns));
-	sv_set_cursor(viewer, parting->time_ns);
+		sv_set_cursor(viewer, divergence->time_ns);
+	sv_frame_range(viewer, around_divergence(viewer, divergence->time_ns));
+	sv_set_cursor(viewer, divergence->time_ns);
 }
 
-bool sv_do_parting(const struct sv_call *call)
+bool sv_do_divergence(const struct sv_call *call)
 {
 	struct sv_viewer *viewer = call->viewer;
 	const struct sv_comparison *comparison = need_comparison(call);
@@ -81,11 +82,11 @@ bool sv_do_parting(const struct sv_call *call)
 	if (!comparison)
 		return false;
 
-	const struct sv_parting *parting = &comparison->parting;
+	const struct sv_divergence *divergence = &comparison->divergence;
 
-	if (parting->kind > SV_PARTING_NEVER)
-		go_to_parting(viewer, parting);
-	sv_describe_parting(&words, comparison);
+	if (divergence->kind > SV_DIVERGENCE_NEVER)
+		go_to_divergence(viewer, divergence);
+	sv_describe_divergence(&words, comparison);
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s", sv_text_string(&words));
 	sv_text_free(&words);
 	return true;
@@ -113,7 +114,7 @@ void sv_step_to_changed_job(struct sv_viewer *viewer, int direction)
 	const enum sv_side side = changed->missed_in;
 	const struct sv_job *other = changed->jobs[sv_other_side(side)];
 
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	go_to_side(viewer, side);
 
 	const struct sv_miss miss = sv_miss_of_job(viewer, changed->jobs[side]);

@@ -84,7 +84,7 @@ static void complete_command(struct completion *completion, const struct sv_view
 
 static void complete_term(struct completion *completion, const struct sv_viewer *viewer)
 {
-	const struct sv_names *types = &viewer->run->roster.types;
+	const struct sv_names *types = &viewer->run->registry.types;
 
 	for (size_t at = completion->length; at-- > 0;) {
 		if (completion->word[at] == ' ' || completion->word[at] == ':') {

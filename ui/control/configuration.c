@@ -57,19 +57,19 @@ bool sv_read_configuration(struct sv_keymap *keymap, struct sv_theme *theme, str
 {
 	struct sv_text path = { 0 };
 	const bool has_folder = sv_add_configuration_folder(&path);
-	bool sound = true;
+	bool ok = true;
 
 	sv_text_add(&path, "/config.json");
 	if (path.failed) {
-		sound = sv_fail_memory(error);
+		ok = sv_fail_memory(error);
 	} else if (has_folder && access(sv_text_string(&path), F_OK) == 0) {
 		json_t *document = sv_json_load_file(sv_text_string(&path), error);
 
-		sound = document && read_document(document, keymap, theme, error);
-		if (document && !sound)
+		ok = document && read_document(document, keymap, theme, error);
+		if (document && !ok)
 			sv_error_locate(error, sv_text_string(&path));
 		json_decref(document);
 	}
 	sv_text_free(&path);
-	return sound;
+	return ok;
 }

@@ -21,11 +21,11 @@ static bool add_part_of_name(struct sv_strings *globs, const char *part, struct 
 	}
 	sv_text_add(&glob, "*");
 
-	const bool sound = glob.failed ? sv_fail_memory(error)
-				       : sv_strings_add(globs, sv_text_string(&glob), error);
+	const bool ok = glob.failed ? sv_fail_memory(error)
+				    : sv_strings_add(globs, sv_text_string(&glob), error);
 
 	sv_text_free(&glob);
-	return sound;
+	return ok;
 }
 
 static bool is_part_of(const struct sv_names *names, const char *part)
@@ -38,15 +38,15 @@ static bool is_part_of(const struct sv_names *names, const char *part)
 
 static bool is_part_of_task(const struct sv_run *run, const char *part)
 {
-	const struct sv_roster *roster = &run->roster;
+	const struct sv_registry *registry = &run->registry;
 
-	for (size_t i = 0; i < run->book.tracks.count; i++)
-		if (strcasestr(sv_heading_label(&run->book.tracks.items[i].heading), part))
+	for (size_t i = 0; i < run->track_store.tracks.count; i++)
+		if (strcasestr(sv_heading_label(&run->track_store.tracks.items[i].heading), part))
 			return true;
-	for (size_t i = 0; i < roster->tasks.count; i++)
-		if (strcasestr(roster->tasks.items[i].name, part))
+	for (size_t i = 0; i < registry->tasks.count; i++)
+		if (strcasestr(registry->tasks.items[i].name, part))
 			return true;
-	return is_part_of(&run->book.names, part);
+	return is_part_of(&run->track_store.names, part);
 }
 
 static bool add_term(struct sv_selection *selection, const struct sv_run *run, bool of_records,
@@ -61,7 +61,7 @@ static bool add_term(struct sv_selection *selection, const struct sv_run *run, b
 	if (strpbrk(term, "*?"))
 		return sv_strings_add(of_records ? &selection->events : &selection->tasks, term,
 				      error);
-	if (of_records && is_part_of(&run->roster.types, term))
+	if (of_records && is_part_of(&run->registry.types, term))
 		return add_part_of_name(&selection->events, term, error);
 	if (strict && !is_part_of_task(run, term))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "no %s has '%s' in it; a filter takes %s",
@@ -75,15 +75,14 @@ bool sv_filter_resolve(const struct sv_viewer *viewer, enum sv_view_id view, con
 {
 	struct sv_selection selection = SV_SELECT_ALL;
 	char *terms = strdup(filter), *rest = NULL;
-	bool sound = terms || sv_fail_memory(error);
+	bool ok = terms || sv_fail_memory(error);
 
-	for (const char *term = terms ? strtok_r(terms, " ", &rest) : NULL; term && sound;
+	for (const char *term = terms ? strtok_r(terms, " ", &rest) : NULL; term && ok;
 	     term = strtok_r(NULL, " ", &rest))
-		sound = add_term(&selection, viewer->run, view == SV_VIEW_EVENTS, term, strict,
-				 error);
-	sound = sound && sv_scope_resolve(matches, &selection, &viewer->run->roster,
-					  &viewer->run->book, strict, error);
+		ok = add_term(&selection, viewer->run, view == SV_VIEW_EVENTS, term, strict, error);
+	ok = ok && sv_scope_resolve(matches, &selection, &viewer->run->registry,
+				    &viewer->run->track_store, strict, error);
 	sv_selection_free(&selection);
 	free(terms);
-	return sound;
+	return ok;
 }

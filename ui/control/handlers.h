@@ -18,7 +18,7 @@ sv_handler sv_do_fold, sv_do_pin, sv_do_sort, sv_do_reverse, sv_do_command, sv_d
 /* links.c */
 sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup;
 /* comparing.c */
-sv_handler sv_do_swap, sv_do_parting;
+sv_handler sv_do_swap, sv_do_divergence;
 /* judging.c */
 sv_handler sv_do_deadline, sv_do_implicit_deadlines;
 /* sharing.c */

@@ -3,7 +3,7 @@
 #include "ui/control/actions.h"
 #include "ui/control/completion.h"
 #include "ui/header.h"
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <string.h>
 
@@ -113,7 +113,7 @@ static void press(struct sv_viewer *viewer, const struct sv_layout *layout,
 	    sv_tab_at(viewer, event.x) != SV_VIEW_COUNT) {
 		sv_show_view(viewer, sv_tab_at(viewer, event.x));
 	} else if (sv_area_holds(layout->overview, event.x, event.y)) {
-		sv_remember_place(viewer);
+		sv_remember_position(viewer);
 		point_in_overview(viewer, event.x);
 	} else if (column != SIZE_MAX) {
 		sv_view_sort(viewer, column, column == state->sort_column && !state->reversed);

@@ -1,6 +1,6 @@
 /* Actions that change the deadlines. The jobs are judged again at once. */
 #include "ui/control/handlers.h"
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/views/subjects.h"
 
 #include <inttypes.h>
@@ -51,16 +51,18 @@ static bool make_rule(const struct sv_call *call, struct sv_text *rule)
 	if (equals)
 		sv_text_add_bytes(rule, call->argument, (size_t)(equals - call->argument));
 	else if (sv_selected_task(viewer) != SV_NONE &&
-		 viewer->run->roster.tasks.items[sv_selected_task(viewer)].of_spans)
-		sv_text_add(rule, viewer->run->roster.tasks.items[sv_selected_task(viewer)].name);
+		 viewer->run->registry.tasks.items[sv_selected_task(viewer)].of_spans)
+		sv_text_add(rule, viewer->run->registry.tasks.items[sv_selected_task(viewer)].name);
 	else if (sv_selected_task(viewer) != SV_NONE)
 		sv_text_format(rule, "%" PRId64,
-			       viewer->run->roster.tasks.items[sv_selected_task(viewer)].id);
+			       viewer->run->registry.tasks.items[sv_selected_task(viewer)].id);
 	else if (viewer->at.view == SV_VIEW_TASKS && sv_selected_subject(viewer))
 		sv_text_add(rule, sv_selected_subject(viewer));
 	else if (sv_selected_span(viewer, &ref))
-		sv_text_add(rule, sv_names_text(&viewer->run->book.names,
-						sv_book_span(&viewer->run->book, ref)->name));
+		sv_text_add(
+			rule,
+			sv_names_text(&viewer->run->track_store.names,
+				      sv_track_store_span(&viewer->run->track_store, ref)->name));
 	else
 		return sv_fail(
 			call->error, SV_ERROR_ARGUMENT,
@@ -73,10 +75,10 @@ static bool make_rule(const struct sv_call *call, struct sv_text *rule)
 static bool selects_something(const struct sv_run *run, const char *selector, bool *chosen,
 			      struct sv_error *error)
 {
-	if (sv_choose_tasks(&run->roster, selector, chosen, error))
+	if (sv_choose_tasks(&run->registry, selector, chosen, error))
 		return true;
-	memset(chosen, 0, run->book.names.list.count);
-	sv_choose_names(&run->book.names, selector, chosen);
+	memset(chosen, 0, run->track_store.names.list.count);
+	sv_choose_names(&run->track_store.names, selector, chosen);
 	for (size_t i = 0; i < run->metrics->spans.rows.count; i++)
 		if (chosen[run->metrics->spans.rows.items[i].name_index])
 			return true;
@@ -92,22 +94,22 @@ bool sv_do_deadline(const struct sv_call *call)
 	struct sv_timing *timing = &viewer->options->timing;
 	const int64_t before = viewer->run->metrics->totals.deadline_misses;
 	struct sv_text rule = { 0 };
-	bool *chosen = sv_allocate(viewer->run->roster.tasks.count +
-					   viewer->run->book.names.list.count + 1,
+	bool *chosen = sv_allocate(viewer->run->registry.tasks.count +
+					   viewer->run->track_store.names.list.count + 1,
 				   call->error);
-	bool sound = chosen && make_rule(call, &rule) &&
-		     sv_timing_add(timing, sv_text_string(&rule), call->variant, call->error);
+	bool ok = chosen && make_rule(call, &rule) &&
+		  sv_timing_add(timing, sv_text_string(&rule), call->variant, call->error);
 
 	/* Checked here, since a trace that is still loading takes any selector. */
-	if (sound &&
+	if (ok &&
 	    !selects_something(viewer->run, timing->rules.items[timing->rules.count - 1].selector,
 			       chosen, call->error)) {
 		sv_timing_remove_last(timing);
-		sound = false;
+		ok = false;
 	}
 	sv_text_free(&rule);
 	free(chosen);
-	if (!sound)
+	if (!ok)
 		return false;
 	if (!sv_viewer_rejudge(viewer, call->error)) {
 		sv_timing_remove_last(timing);

@@ -37,8 +37,8 @@ bool sv_list_keys(FILE *out, struct sv_error *error)
 		sv_text_format(&text, " | %s |\n", action->help);
 	}
 
-	const bool sound = sv_flush_text(&text, out, error);
+	const bool ok = sv_flush_text(&text, out, error);
 
 	sv_text_free(&text);
-	return sound;
+	return ok;
 }

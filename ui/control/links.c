@@ -1,8 +1,8 @@
 /* Actions that go from one thing to another that it has to do with. */
-#include "analysis/span_metrics.h"
-#include "analysis/waits.h"
+#include "analysis/explain/waits.h"
+#include "analysis/spans/metrics.h"
 #include "ui/control/handlers.h"
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,21 +17,21 @@ static void arrive(struct sv_viewer *viewer)
  * a span within it. */
 static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool onwards)
 {
-	const struct sv_book *book = &viewer->run->book;
-	const struct sv_span *span = sv_book_span(book, ref);
+	const struct sv_track_store *track_store = &viewer->run->track_store;
+	const struct sv_span *span = sv_track_store_span(track_store, ref);
 	const struct sv_range extent = { span->start_ns,
-					 sv_span_end(span, viewer->run->roster.facts.end_ns) + 1 };
+					 sv_span_end(span, viewer->run->registry.info.end_ns) + 1 };
 	const struct sv_flow *best = NULL;
 	int best_rank = 0;
 
-	for (const struct sv_flow *flow = book->flows.items;
-	     flow && flow < book->flows.items + book->flows.count; flow++) {
+	for (const struct sv_flow *flow = track_store->flows.items;
+	     flow && flow < track_store->flows.items + track_store->flows.count; flow++) {
 		const struct sv_span_ref end = onwards ? flow->from : flow->to;
 		const int64_t time_ns = onwards ? flow->from_ns : flow->to_ns;
 		const int rank = 1 + 2 * (end.span == ref.span) + (time_ns >= viewer->at.cursor_ns);
 
 		if (end.track != ref.track || end.span < ref.span ||
-		    !sv_range_holds(extent, sv_book_span(book, end)->start_ns))
+		    !sv_range_holds(extent, sv_track_store_span(track_store, end)->start_ns))
 			continue;
 		if (!best || rank > best_rank ||
 		    (rank == best_rank && time_ns < (onwards ? best->from_ns : best->to_ns))) {
@@ -41,11 +41,11 @@ static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool o
 	}
 	if (!best)
 		return false;
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	sv_select_span(viewer, onwards ? best->to : best->from,
 		       onwards ? best->to_ns : best->from_ns);
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s %s, %s apart.", onwards ? "Along" : "Back along",
-		      sv_names_text(&book->names, best->name),
+		      sv_names_text(&track_store->names, best->name),
 		      sv_duration(llabs(best->to_ns - best->from_ns)).text);
 	arrive(viewer);
 	return true;
@@ -53,7 +53,7 @@ static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool o
 
 static void go_to_task(struct sv_viewer *viewer, uint32_t task, int64_t time_ns)
 {
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	sv_select_lane(viewer, SV_LANE_TASK, task);
 	sv_set_cursor(viewer, time_ns);
 	arrive(viewer);
@@ -66,13 +66,13 @@ static bool follow_to_woken(struct sv_viewer *viewer, uint32_t waker)
 	uint32_t woken = SV_NONE;
 
 	for (uint32_t task = 0; task < store->tasks.count; task++) {
-		const struct sv_marks *marks = &store->tasks.items[task].marks;
+		const struct sv_point_events *points = &store->tasks.items[task].points;
 
-		for (size_t i = sv_marks_seek(marks, viewer->at.cursor_ns);
-		     i < marks->list.count && marks->list.items[i].time_ns < first_ns; i++) {
-			if (marks->list.items[i].kind == SV_MARK_WOKEN &&
-			    marks->list.items[i].where == waker) {
-				first_ns = marks->list.items[i].time_ns;
+		for (size_t i = sv_point_events_seek(points, viewer->at.cursor_ns);
+		     i < points->list.count && points->list.items[i].time_ns < first_ns; i++) {
+			if (points->list.items[i].kind == SV_POINT_WOKEN &&
+			    points->list.items[i].where == waker) {
+				first_ns = points->list.items[i].time_ns;
 				woken = task;
 			}
 		}
@@ -89,23 +89,23 @@ static bool follow_to_woken(struct sv_viewer *viewer, uint32_t waker)
 static bool follow_to_waker(struct sv_viewer *viewer, uint32_t index)
 {
 	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
-	const struct sv_series *blocked = &task->levels[SV_LEVEL_BLOCKED];
+	const struct sv_series *blocked = &task->counters[SV_COUNTER_BLOCKED];
 	const int64_t now_ns = viewer->at.cursor_ns,
 		      by_ns = sv_series_at(blocked, now_ns) > 0
 				      ? sv_min(sv_series_next_change(blocked, now_ns),
 					       INT64_MAX - 1)
 				      : now_ns;
 
-	for (size_t i = sv_marks_seek(&task->marks, by_ns + 1); i-- > 0;) {
-		const struct sv_stored_mark *mark = &task->marks.list.items[i];
+	for (size_t i = sv_point_events_seek(&task->points, by_ns + 1); i-- > 0;) {
+		const struct sv_stored_point_event *point = &task->points.list.items[i];
 
-		if (mark->kind != SV_MARK_WOKEN)
+		if (point->kind != SV_POINT_WOKEN)
 			continue;
-		go_to_task(viewer, mark->where == SV_NONE ? index : mark->where, mark->time_ns);
+		go_to_task(viewer, point->where == SV_NONE ? index : point->where, point->time_ns);
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s woke %s here.",
-			      mark->where == SV_NONE
+			      point->where == SV_NONE
 				      ? "No task, but a timer, an interrupt or the kernel,"
-				      : sv_run_label(viewer->run, mark->where),
+				      : sv_run_label(viewer->run, point->where),
 			      sv_run_label(viewer->run, index));
 		return true;
 	}
@@ -127,7 +127,7 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 	}
 
 	const bool found =
-		sv_viewer_check_memory(viewer, sv_study_waits(viewer->run, job, true, &waits)) &&
+		sv_viewer_check_memory(viewer, sv_analyse_waits(viewer->run, job, true, &waits)) &&
 		waits.holds.count;
 
 	if (found) {
@@ -173,11 +173,11 @@ bool sv_do_follow(const struct sv_call *call)
 		       sv_run_label(viewer->run, task));
 }
 
-static bool comes_before(const struct sv_book *book, struct sv_span_ref a, int64_t time_ns,
-			 uint32_t track)
+static bool comes_before(const struct sv_track_store *track_store, struct sv_span_ref a,
+			 int64_t time_ns, uint32_t track)
 {
-	return sv_book_span(book, a)->start_ns != time_ns
-		       ? sv_book_span(book, a)->start_ns < time_ns
+	return sv_track_store_span(track_store, a)->start_ns != time_ns
+		       ? sv_track_store_span(track_store, a)->start_ns < time_ns
 		       : a.track < track;
 }
 
@@ -185,7 +185,7 @@ static bool comes_before(const struct sv_book *book, struct sv_span_ref a, int64
 static struct sv_span_ref inversion_beyond(const struct sv_run *run, uint32_t index,
 					   int64_t time_ns, uint32_t from_track, int direction)
 {
-	const struct sv_track *track = &run->book.tracks.items[index];
+	const struct sv_track *track = &run->track_store.tracks.items[index];
 	const bool same_time_counts = from_track == SV_NONE ? direction > 0
 				      : direction > 0       ? index > from_track
 							    : index < from_track;
@@ -203,36 +203,38 @@ static struct sv_span_ref inversion_beyond(const struct sv_run *run, uint32_t in
 bool sv_do_inversion(const struct sv_call *call)
 {
 	struct sv_viewer *viewer = call->viewer;
-	const struct sv_book *book = &viewer->run->book;
+	const struct sv_track_store *track_store = &viewer->run->track_store;
 	struct sv_span_ref here = { SV_NONE, SV_NONE }, best = here;
 
-	if (!viewer->run->roster.facts.checked_inversions || !book->arranged)
+	if (!viewer->run->registry.info.checked_inversions || !track_store->arranged)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "the G-EDF check needs a LITMUS^RT recording with switch records");
 
-	const int64_t from_ns = sv_selected_span(viewer, &here) ? sv_book_span(book, here)->start_ns
-								: viewer->at.cursor_ns;
+	const int64_t from_ns = sv_selected_span(viewer, &here)
+					? sv_track_store_span(track_store, here)->start_ns
+					: viewer->at.cursor_ns;
 
-	for (uint32_t index = 0; index < book->tracks.count; index++) {
+	for (uint32_t index = 0; index < track_store->tracks.count; index++) {
 		const struct sv_span_ref found =
-			book->tracks.items[index].kind == SV_TRACK_INVERSIONS
+			track_store->tracks.items[index].kind == SV_TRACK_INVERSIONS
 				? inversion_beyond(viewer->run, index, from_ns, here.track,
 						   call->variant)
 				: best;
 
 		if (found.span != SV_NONE &&
 		    (best.span == SV_NONE ||
-		     comes_before(book, found, sv_book_span(book, best)->start_ns, best.track) ==
-			     (call->variant > 0)))
+		     comes_before(track_store, found,
+				  sv_track_store_span(track_store, best)->start_ns,
+				  best.track) == (call->variant > 0)))
 			best = found;
 	}
 	if (best.span == SV_NONE)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT, "there is no %s inversion",
 			       call->variant > 0 ? "later" : "earlier");
 
-	const struct sv_span *span = sv_book_span(book, best);
+	const struct sv_span *span = sv_track_store_span(track_store, best);
 
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	sv_frame_range(viewer, (struct sv_range){ span->start_ns - span->self_ns,
 						  span->stop_ns + span->self_ns });
 	sv_select_span(viewer, best, span->start_ns);

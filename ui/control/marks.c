@@ -1,6 +1,6 @@
 /* Actions that keep a place, and return to one. */
 #include "ui/control/handlers.h"
-#include "ui/place.h"
+#include "ui/position.h"
 
 /* Without an argument, asks for the letter and gives SV_NONE. */
 static bool take_letter(const struct sv_call *call, const char *command, uint32_t *index)
@@ -51,8 +51,8 @@ bool sv_do_jump(const struct sv_call *call)
 	if (!viewer->mark_is_set[index])
 		return sv_fail(call->error, SV_ERROR_ARGUMENT, "there is no mark %s",
 			       call->argument);
-	sv_remember_place(viewer);
-	sv_go_to_place(viewer, &viewer->marks[index]);
+	sv_remember_position(viewer);
+	sv_go_to_position(viewer, &viewer->marks[index]);
 	return true;
 }
 
@@ -61,7 +61,7 @@ bool sv_do_back(const struct sv_call *call)
 	struct sv_viewer *viewer = call->viewer;
 
 	if (viewer->history.count)
-		sv_go_to_place(viewer, &viewer->history.items[--viewer->history.count]);
+		sv_go_to_position(viewer, &viewer->history.items[--viewer->history.count]);
 	else
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "There is no earlier place.");
 	return true;

@@ -1,6 +1,6 @@
 /* Actions that change where the user is. */
 #include "ui/control/handlers.h"
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/twin.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ static bool on_timeline(const struct sv_viewer *viewer)
 
 static void jump_in_timeline(struct sv_viewer *viewer)
 {
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	sv_show_view(viewer, SV_VIEW_TIMELINE);
 }
 
@@ -53,7 +53,7 @@ void sv_go_to_job(struct sv_viewer *viewer, const struct sv_job *job)
 {
 	const struct sv_miss subject = sv_miss_of_job(viewer, job);
 
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	sv_frame_miss(viewer, &subject);
 }
 
@@ -115,7 +115,7 @@ bool sv_do_miss(const struct sv_call *call)
 			      count == 1  ? "This is the only miss."
 			      : index < 0 ? "Round to the last miss."
 					  : "Round to the first miss.");
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	sv_frame_miss(viewer, &viewer->misses->list.items[(index + count) % count]);
 	return true;
 }
@@ -171,7 +171,7 @@ bool sv_do_page(const struct sv_call *call)
 
 bool sv_do_row_end(const struct sv_call *call)
 {
-	sv_remember_place(call->viewer);
+	sv_remember_position(call->viewer);
 	sv_view_move(call->viewer,
 		     call->variant * (int64_t)call->viewer->views[call->viewer->at.view].count);
 	return true;
@@ -181,7 +181,7 @@ bool sv_do_time_end(const struct sv_call *call)
 {
 	if (!on_timeline(call->viewer))
 		return sv_do_row_end(call);
-	sv_remember_place(call->viewer);
+	sv_remember_position(call->viewer);
 	sv_set_cursor(call->viewer, call->variant < 0 ? INT64_MIN : INT64_MAX);
 	return true;
 }
@@ -260,8 +260,9 @@ bool sv_do_step(const struct sv_call *call)
 	else if (sv_slices_of_lane(viewer, row))
 		moved = STEP_ALONG(viewer, sv_slices_of_lane(viewer, row)->slices, start_ns,
 				   call->variant);
-	else if (row->kind == SV_LANE_MOMENTS)
-		moved = STEP_ALONG(viewer, viewer->run->book.tracks.items[row->index].moments,
+	else if (row->kind == SV_LANE_INSTANTS)
+		moved = STEP_ALONG(viewer,
+				   viewer->run->track_store.tracks.items[row->index].instants,
 				   time_ns, call->variant);
 	else
 		moved = step_along_series(viewer, sv_series_of_lane(viewer, row), call->variant);
@@ -340,9 +341,9 @@ bool sv_do_goto(const struct sv_call *call)
 		return sv_fail(
 			call->error, SV_ERROR_ARGUMENT, "%s is outside the trace, which ends at %s",
 			call->argument,
-			sv_instant(viewer->run->roster.facts.end_ns, sv_run_clock(viewer->run, 0))
+			sv_instant(viewer->run->registry.info.end_ns, sv_run_clock(viewer->run, 0))
 				.text);
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	sv_set_cursor(viewer, time_ns);
 	sv_show_view(viewer, viewer->at.view == SV_VIEW_EVENTS ? SV_VIEW_EVENTS : SV_VIEW_TIMELINE);
 	return true;
@@ -372,7 +373,7 @@ bool sv_do_open(const struct sv_call *call)
 		return true;
 	if (on_timeline(viewer) && sv_is_heading(viewer->at.lane.kind))
 		return sv_do_fold(call);
-	sv_remember_place(viewer);
+	sv_remember_position(viewer);
 	view->open(viewer, state->selected);
 	sv_reveal_lane(viewer);
 	sv_show_view(viewer, SV_VIEW_TIMELINE);

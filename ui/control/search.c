@@ -1,7 +1,7 @@
 #include "ui/control/search.h"
 
 #include "base/clock.h"
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ void sv_search_on(struct sv_viewer *viewer)
 					      ? "This is the only match."
 					      : "The search went round to the other end.");
 		search->rows_left = 0;
-		sv_remember_place(viewer);
+		sv_remember_position(viewer);
 		sv_view_select(viewer, search->row);
 	} else if (search->rows_left) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Searching, %zu%% done; any key stops.",

@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "export/kinds.h"
 #include "ui/control/handlers.h"
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/twin.h"
 
 #include <inttypes.h>
@@ -134,7 +134,7 @@ static void add_stretch(struct line *line, const char *command, struct sv_range 
 static void add_place(struct line *line)
 {
 	const struct sv_viewer *viewer = line->viewer;
-	const struct sv_place *at = &viewer->at;
+	const struct sv_view_position *at = &viewer->at;
 	const struct sv_job *focus = sv_job_of_key(viewer, at->focus),
 			    *chosen = sv_job_of_key(viewer, at->job);
 	const struct sv_job *job = focus ? focus : chosen;
@@ -146,7 +146,7 @@ static void add_place(struct line *line)
 		end_word(line, "-c");
 	} else if (job) {
 		sv_text_format(&line->word, "%" PRId64 ":%" PRIu32,
-			       viewer->run->roster.tasks.items[job->task].id, job->number);
+			       viewer->run->registry.tasks.items[job->task].id, job->number);
 		end_word(line, "-c");
 	}
 	if (job && !focus)

@@ -2,7 +2,7 @@
 #include "ui/control/filter.h"
 #include "ui/control/handlers.h"
 #include "ui/control/search.h"
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <string.h>
 
@@ -148,7 +148,7 @@ static bool has_lanes_under(const struct sv_viewer *viewer, const struct sv_lane
 {
 	if (row->kind == SV_LANE_SPANS)
 		return viewer->lanes.tracks.list.items[row->index].rows.count > 1 ||
-		       viewer->run->book.tracks.items[row->index].moments.count;
+		       viewer->run->track_store.tracks.items[row->index].instants.count;
 	for (enum sv_lane_kind kind = SV_LANE_PRIORITY;
 	     row->kind == SV_LANE_TASK && kind <= SV_LANE_BUDGET; kind++)
 		if (sv_series_of_lane(viewer,

@@ -18,7 +18,7 @@ struct sv_glyphs {
 	uint32_t release, deadline, release_and_deadline, finish;
 	uint32_t privileged; /* running boosted, or non-preemptively */
 	uint32_t inversion;  /* waiting, though G-EDF would run it */
-	uint32_t moment;
+	uint32_t instant;
 	/* A processor's slice where there is no colour. */
 	uint32_t slice_start, slice_fill;
 	uint32_t rule, tick, cursor, pointer, bar, ellipsis;

@@ -91,18 +91,18 @@ static void leave_screen(void)
 	endwin();
 }
 
-static bool start_curses(struct sv_terminal_facts *facts)
+static bool start_curses(struct sv_terminal_info *info)
 {
 	const char *name = getenv("TERM");
 
 	terminal.screen = name && *name ? newterm(name, stdout, terminal.keys) : NULL;
 	if (terminal.screen)
 		return true;
-	facts->stand_in = "xterm-256color";
-	terminal.screen = newterm(facts->stand_in, stdout, terminal.keys);
+	info->stand_in = "xterm-256color";
+	terminal.screen = newterm(info->stand_in, stdout, terminal.keys);
 	if (terminal.screen)
 		return true;
-	facts->stand_in = "a plain xterm";
+	info->stand_in = "a plain xterm";
 	setenv("TERMINFO", sv_built_in_terminfo, 1);
 	terminal.screen = newterm(SV_BUILT_IN_TERMINAL, stdout, terminal.keys);
 	return terminal.screen != NULL;
@@ -142,14 +142,14 @@ static int colour_count(void)
 }
 
 static void set_up(const struct sv_ui_settings *settings, const char *cursor_address,
-		   struct sv_terminal_facts *facts)
+		   struct sv_terminal_info *info)
 {
-	const char *name = facts->stand_in ? facts->stand_in : termname();
+	const char *name = info->stand_in ? info->stand_in : termname();
 	const bool has_colours = has_colors() && start_color() == OK && use_default_colors() == OK;
 
-	facts->abilities =
+	info->abilities =
 		sv_allowed_abilities(has_colours ? colour_count() : 0, COLOR_PAIRS, name, settings);
-	terminal.colours = facts->abilities.colours > 0;
+	terminal.colours = info->abilities.colours > 0;
 	terminal.direct_colours = COLORS >= 1 << 24;
 	terminal.takes_sequences = strncmp(cursor_address, "\033[", 2) == 0;
 	terminal.has_clipboard = terminal.takes_sequences && strncmp(name, "linux", 5) != 0 &&
@@ -171,10 +171,10 @@ static void set_up(const struct sv_ui_settings *settings, const char *cursor_add
 		send_text(mouse_on);
 }
 
-bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_facts *facts,
+bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_info *info,
 		      struct sv_error *error)
 {
-	*facts = (struct sv_terminal_facts){ 0 };
+	*info = (struct sv_terminal_info){ 0 };
 	terminal.keys = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
 	if (!terminal.keys)
 		return sv_fail_system(
@@ -185,7 +185,7 @@ bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_
 	use_env(FALSE);
 	use_tioctl(TRUE);
 
-	const char *cursor_address = start_curses(facts) ? tigetstr("cup") : NULL;
+	const char *cursor_address = start_curses(info) ? tigetstr("cup") : NULL;
 
 	if (!cursor_address) {
 		sv_terminal_close();
@@ -198,7 +198,7 @@ bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_
 		sv_terminal_close();
 		return sv_fail_memory(error);
 	}
-	set_up(settings, cursor_address, facts);
+	set_up(settings, cursor_address, info);
 	return true;
 }
 

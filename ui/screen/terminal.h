@@ -13,13 +13,13 @@ enum sv_terminal_news {
 	SV_TERMINAL_GONE,        /* hung up, or the process was told to end */
 };
 
-struct sv_terminal_facts {
+struct sv_terminal_info {
 	struct sv_abilities abilities;
 	const char *stand_in; /* the type that it is driven as, if TERM is not in terminfo */
 };
 
 /* Keys come from /dev/tty when standard input is not a terminal. */
-bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_facts *facts,
+bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_info *info,
 		      struct sv_error *error);
 /* Restores the terminal. If a signal ended the viewer, the process then dies of it. */
 void sv_terminal_close(void);

@@ -252,16 +252,16 @@ static bool read_theme(json_t *document, const char *path, struct sv_theme *them
 	if (!document)
 		return false;
 
-	const bool sound = sv_check_stored(document, keys, error) &&
-			   (!colours || read_roles(colours, &loaded, error)) &&
-			   (!tasks || read_tasks(tasks, &loaded, error));
+	const bool ok = sv_check_stored(document, keys, error) &&
+			(!colours || read_roles(colours, &loaded, error)) &&
+			(!tasks || read_tasks(tasks, &loaded, error));
 
 	json_decref(document);
-	if (sound)
+	if (ok)
 		*theme = loaded;
 	else
 		sv_error_locate(error, path);
-	return sound;
+	return ok;
 }
 
 /* The user's folder, then the installed one. Returns false for one that cannot be named. */
@@ -291,21 +291,21 @@ static bool add_name(struct sv_strings *names, const char *file, struct sv_error
 bool sv_theme_names(struct sv_strings *names, struct sv_error *error)
 {
 	struct sv_text path = { 0 };
-	bool sound = sv_strings_add(names, "default", error);
+	bool ok = sv_strings_add(names, "default", error);
 
-	for (const struct sv_built_in_theme *own = sv_built_in_themes; sound && own->name; own++)
-		sound = sv_strings_add(names, own->name, error);
+	for (const struct sv_built_in_theme *own = sv_built_in_themes; ok && own->name; own++)
+		ok = sv_strings_add(names, own->name, error);
 	for (size_t i = 0; i < FOLDER_COUNT; i++) {
 		DIR *folder = set_folder(&path, i) ? opendir(sv_text_string(&path)) : NULL;
 
-		for (const struct dirent *entry; folder && sound && (entry = readdir(folder));)
-			sound = add_name(names, entry->d_name, error);
+		for (const struct dirent *entry; folder && ok && (entry = readdir(folder));)
+			ok = add_name(names, entry->d_name, error);
 		if (folder)
 			closedir(folder);
 	}
 	sv_strings_sort_from(names, 0);
 	sv_text_free(&path);
-	return sound;
+	return ok;
 }
 
 static bool refuse_name(const char *name, struct sv_error *error)
@@ -355,9 +355,9 @@ bool sv_theme_load(const char *name, struct sv_theme *theme, struct sv_error *er
 		}
 	}
 
-	const bool sound = found ? load_file(sv_text_string(&path), theme, error)
-				 : load_built_in(name, theme, error);
+	const bool ok = found ? load_file(sv_text_string(&path), theme, error)
+			      : load_built_in(name, theme, error);
 
 	sv_text_free(&path);
-	return sound;
+	return ok;
 }

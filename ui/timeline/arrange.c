@@ -1,8 +1,8 @@
 /* Puts the lanes in order: pinned ones, then the clusters, then the tasks with those that missed
  * first. A job in focus brings the lanes that explain it to the top. */
-#include "analysis/blame.h"
+#include "analysis/explain/blame.h"
 #include "base/unicode.h"
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +61,7 @@ static bool is_folded(const struct arranger *arranger, enum sv_lane_kind kind, u
 /* By its own name, or by that of a span on it. */
 static bool matches_filter(const struct arranger *arranger, uint32_t index)
 {
-	const struct sv_track *track = &arranger->run->book.tracks.items[index];
+	const struct sv_track *track = &arranger->run->track_store.tracks.items[index];
 	bool found = sv_chosen(&arranger->matches->tracks, index);
 
 	for (size_t i = 0; !found && i < track->spans.count; i++)
@@ -71,23 +71,23 @@ static bool matches_filter(const struct arranger *arranger, uint32_t index)
 
 static bool is_shown(const struct arranger *arranger, uint32_t index)
 {
-	const struct sv_track *track = &arranger->run->book.tracks.items[index];
+	const struct sv_track *track = &arranger->run->track_store.tracks.items[index];
 	/* A selector of span names leaves the tracks that have such spans. */
 	const bool has_rows = arranger->lanes->tracks.list.items[index].rows.count;
 
 	if (track->kind == SV_TRACK_LOSSES)
-		return track->moments.count;
+		return track->instants.count;
 	/* The task's own lane shows the long ones. */
 	if (track->kind == SV_TRACK_INVERSIONS && is_folded(arranger, SV_LANE_TASK, track->owner))
 		return false;
 	return matches_filter(arranger, index) &&
 	       (has_rows || (sv_chosen(&arranger->run->scope.tracks, index) &&
-			     (track->moments.count || track->readings.count)));
+			     (track->instants.count || track->samples.count)));
 }
 
 static void add_track(struct arranger *arranger, uint32_t index)
 {
-	const struct sv_track *track = &arranger->run->book.tracks.items[index];
+	const struct sv_track *track = &arranger->run->track_store.tracks.items[index];
 	const size_t rows = arranger->lanes->tracks.list.items[index].rows.count;
 	const enum sv_lane_kind first = sv_first_lane_kind(arranger->viewer, index);
 	const bool folded = rows && is_folded(arranger, SV_LANE_SPANS, index);
@@ -98,8 +98,8 @@ static void add_track(struct arranger *arranger, uint32_t index)
 	for (uint32_t depth = 1; depth < rows && !folded; depth++)
 		add_row(arranger, (struct sv_lane_row){
 					  .kind = SV_LANE_SPANS, .index = index, .depth = depth });
-	if (track->moments.count && !folded)
-		add_lane(arranger, SV_LANE_MOMENTS, index);
+	if (track->instants.count && !folded)
+		add_lane(arranger, SV_LANE_INSTANTS, index);
 }
 
 static void add_owned_tracks(struct arranger *arranger, const struct sv_idmap *firsts,
@@ -148,7 +148,7 @@ static void add_strips(struct arranger *arranger, uint32_t cluster)
 		return;
 	if (arranger->run->store->clusters.items[cluster].frequency.series.points.count)
 		add_lane(arranger, SV_LANE_FREQUENCY, cluster);
-	if (!arranger->run->roster.facts.hides_sleep)
+	if (!arranger->run->registry.info.hides_sleep)
 		add_lane(arranger, SV_LANE_CORES, cluster);
 }
 
@@ -160,7 +160,7 @@ static void drop_empty_heading(struct arranger *arranger, size_t heading)
 
 static void add_pinned(struct arranger *arranger)
 {
-	const struct sv_roster_order *order = &arranger->run->order;
+	const struct sv_registry_order *order = &arranger->run->order;
 
 	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_PINNED });
 	for (size_t i = 0; i < order->processors.count; i++)
@@ -195,7 +195,7 @@ static void add_cluster(struct arranger *arranger, uint32_t cluster)
 	for (size_t i = 0; i < run->order.processors.count; i++) {
 		const uint32_t cpu = run->order.processors.items[i];
 
-		if (sv_roster_cluster_of(&run->roster, cpu) == cluster &&
+		if (sv_registry_cluster_of(&run->registry, cpu) == cluster &&
 		    sv_chosen(&run->scope.cpus, cpu) && sv_chosen(&arranger->matches->cpus, cpu))
 			arranger->failed |= !SV_APPEND(lanes->members, cpu);
 	}
@@ -214,10 +214,10 @@ static void add_cluster(struct arranger *arranger, uint32_t cluster)
 
 static void add_clusters(struct arranger *arranger)
 {
-	const struct sv_roster_order *order = &arranger->run->order;
+	const struct sv_registry_order *order = &arranger->run->order;
 
-	if (arranger->run->roster.facts.hides_running &&
-	    arranger->run->roster.facts.hides_frequency)
+	if (arranger->run->registry.info.hides_running &&
+	    arranger->run->registry.info.hides_frequency)
 		return;
 	for (size_t i = 0; i < order->clusters.count; i++)
 		add_cluster(arranger, order->clusters.items[i]);
@@ -253,7 +253,7 @@ static void add_tasks(struct arranger *arranger, enum sv_lane_kind heading)
 static size_t add_group(struct arranger *arranger, size_t from)
 {
 	struct sv_lanes *lanes = arranger->lanes;
-	const struct sv_track *tracks = arranger->run->book.tracks.items;
+	const struct sv_track *tracks = arranger->run->track_store.tracks.items;
 	const uint32_t *order = lanes->tracks.order.items, group = tracks[order[from]].group;
 	struct sv_lane_row heading = { .kind = SV_LANE_GROUP,
 				       .index = group,
@@ -336,10 +336,10 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 {
 	const struct sv_lane_row usable = find_usable_processors(arranger, job);
 	const uint32_t cluster =
-		usable.members
-			? sv_roster_cluster_of(&arranger->run->roster,
-					       arranger->lanes->members.items[usable.first_member])
-			: SV_NONE;
+		usable.members ? sv_registry_cluster_of(
+					 &arranger->run->registry,
+					 arranger->lanes->members.items[usable.first_member])
+			       : SV_NONE;
 	struct sv_lanes *lanes = arranger->lanes;
 	struct sv_waits waits = { 0 };
 
@@ -348,7 +348,7 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 		find_blamed(arranger, job, &waits);
 	lanes->blamed &= waits.holds.count > 0;
 	if (!lanes->blamed)
-		arranger->failed |= !sv_study_waits(arranger->run, job, true, &waits);
+		arranger->failed |= !sv_analyse_waits(arranger->run, job, true, &waits);
 	add_task(arranger, job->task);
 	arranger->compact = true;
 	lanes->usable = usable.members;
@@ -424,9 +424,9 @@ static bool rank_tasks(const struct sv_run *run, struct sv_lanes *lanes)
 {
 	const size_t count = run->metrics->tasks.count;
 	struct rank *ranks = calloc(count + 1, sizeof(*ranks));
-	const bool sound = ranks && SV_RESERVE(lanes->ranked_tasks, count);
+	const bool ok = ranks && SV_RESERVE(lanes->ranked_tasks, count);
 
-	for (size_t i = 0; sound && i < count; i++) {
+	for (size_t i = 0; ok && i < count; i++) {
 		const struct sv_task_row *row = &run->metrics->tasks.items[i];
 
 		/* Of the whole trace: a task may run in a window that releases none of its jobs. */
@@ -437,18 +437,18 @@ static bool rank_tasks(const struct sv_run *run, struct sv_lanes *lanes)
 					  sv_run_task(run, row->index)->jobs.count > 0,
 					  row->standing == SV_STANDING_REAL_TIME };
 	}
-	lanes->ranked_tasks.count = sound ? count : 0;
+	lanes->ranked_tasks.count = ok ? count : 0;
 	sv_sort(ranks, lanes->ranked_tasks.count, sizeof(*ranks), compare_most_misses_first);
-	for (size_t i = 0; sound && i < count; i++)
+	for (size_t i = 0; ok && i < count; i++)
 		lanes->ranked_tasks.items[i] = ranks[i].task;
 	free(ranks);
-	return sound;
+	return ok;
 }
 
 /* A task keeps the colour of its rank by id, unless a lane just above has it already. */
 static void choose_colours(struct arranger *arranger)
 {
-	const struct sv_roster_order *order = &arranger->run->order;
+	const struct sv_registry_order *order = &arranger->run->order;
 	const size_t palette = (size_t)sv_max(1, (int64_t)arranger->viewer->look.theme.task_count);
 	struct sv_lanes *lanes = arranger->lanes;
 	uint32_t recent = 0;
@@ -478,9 +478,9 @@ static void measure_labels(struct arranger *arranger)
 	int64_t width = NARROWEST_LABEL;
 
 	/* Of all lanes and not just these, so that the plot does not shift as lanes come and go. */
-	for (uint32_t task = 0; task < run->roster.tasks.count; task++)
+	for (uint32_t task = 0; task < run->registry.tasks.count; task++)
 		width = sv_max(width, sv_printable_width(sv_run_label(run, task)));
-	for (uint32_t cpu = 0; cpu < run->roster.processors.count; cpu++) {
+	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++) {
 		sv_text_clear(&label);
 		sv_add_lane_label(&label, arranger->viewer,
 				  &(struct sv_lane_row){ .kind = SV_LANE_CPU, .index = cpu });
@@ -494,7 +494,7 @@ static void measure_labels(struct arranger *arranger)
 			&(struct sv_lane_row){ .kind = sv_first_lane_kind(arranger->viewer, track),
 					       .index = track });
 		width = sv_max(width, sv_printable_width(sv_text_string(&label)));
-		if (run->book.tracks.items[track].moments.count)
+		if (run->track_store.tracks.items[track].instants.count)
 			width = sv_max(width, (int64_t)strlen(" instants"));
 	}
 	arranger->lanes->widest_label = width;
@@ -510,7 +510,7 @@ bool sv_build_lanes(struct sv_viewer *viewer)
 	const struct sv_job *focus = sv_job_of_key(viewer, viewer->at.focus);
 	const int rows = sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows / sv_lines_a_lane(viewer);
 
-	arranger.failed = !SV_EXTEND(viewer->lanes.colours, viewer->run->roster.tasks.count);
+	arranger.failed = !SV_EXTEND(viewer->lanes.colours, viewer->run->registry.tasks.count);
 	if (!viewer->lanes.widest_label) {
 		arranger.failed |= !rank_tasks(viewer->run, &viewer->lanes);
 		measure_labels(&arranger);

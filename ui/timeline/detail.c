@@ -1,6 +1,6 @@
 #include "ui/timeline/detail.h"
 
-#include "analysis/intervals.h"
+#include "analysis/metrics/intervals.h"
 #include "output/summary.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
@@ -67,7 +67,7 @@ static void describe_processor(struct sv_text *text, const struct sv_viewer *vie
 	if (slice) {
 		sv_text_format(text, "runs %s", sv_run_label(viewer->run, slice->who));
 		add_stretch(text, viewer, (struct sv_range){ slice->start_ns, slice->stop_ns });
-	} else if (viewer->run->roster.facts.hides_running) {
+	} else if (viewer->run->registry.info.hides_running) {
 		sv_text_add(text, "unknown, since the trace records no dispatches");
 	} else {
 		sv_text_add(text, sv_series_at(&cpu->lost, now_ns) > 0            ? "events lost"
@@ -86,22 +86,22 @@ static void add_standing(struct sv_text *text, const struct sv_viewer *viewer,
 	const struct sv_scale scale = sv_window_scale(viewer);
 	const int64_t now_ns = viewer->at.cursor_ns;
 	const struct sv_range cell = sv_scale_cell(scale, sv_scale_column(scale, now_ns));
-	const double priority = sv_series_at(&task->levels[SV_LEVEL_PRIORITY], now_ns);
+	const double priority = sv_series_at(&task->counters[SV_COUNTER_PRIORITY], now_ns);
 
-	if (!isnan(priority) && viewer->run->roster.facts.priority_name)
+	if (!isnan(priority) && viewer->run->registry.info.priority_name)
 		sv_text_format(
-			text, "%s%s, ", viewer->run->roster.facts.priority_name(priority).text,
-			sv_series_at(&task->levels[SV_LEVEL_BOOSTED], now_ns) > 0 ? " inherited"
-										  : "");
-	if (sv_series_at(&task->levels[SV_LEVEL_NON_PREEMPTIVE], now_ns) > 0)
+			text, "%s%s, ", viewer->run->registry.info.priority_name(priority).text,
+			sv_series_at(&task->counters[SV_COUNTER_BOOSTED], now_ns) > 0 ? " inherited"
+										      : "");
+	if (sv_series_at(&task->counters[SV_COUNTER_NON_PREEMPTIVE], now_ns) > 0)
 		sv_text_add(text, "non-preemptive, ");
-	for (size_t i = sv_marks_seek(&task->marks, cell.from_ns), first = i;
-	     i < task->marks.list.count && i < first + 8 &&
-	     task->marks.list.items[i].time_ns < cell.to_ns;
+	for (size_t i = sv_point_events_seek(&task->points, cell.from_ns), first = i;
+	     i < task->points.list.count && i < first + 8 &&
+	     task->points.list.items[i].time_ns < cell.to_ns;
 	     i++) {
-		if (task->marks.list.items[i].kind == SV_MARK_ACTION) {
+		if (task->points.list.items[i].kind == SV_POINT_ACTION) {
 			sv_text_format(text, "action %" PRIu32 ", ",
-				       task->marks.list.items[i].where);
+				       task->points.list.items[i].where);
 			break;
 		}
 	}
@@ -110,15 +110,15 @@ static void add_standing(struct sv_text *text, const struct sv_viewer *viewer,
 static void describe_task(struct sv_text *text, const struct sv_viewer *viewer, uint32_t index)
 {
 	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
-	const struct sv_series *current = &task->levels[SV_LEVEL_CURRENT_JOB],
-			       *blocked = &task->levels[SV_LEVEL_BLOCKED];
+	const struct sv_series *current = &task->counters[SV_COUNTER_CURRENT_JOB],
+			       *blocked = &task->counters[SV_COUNTER_BLOCKED];
 	const int64_t now_ns = viewer->at.cursor_ns;
 	const struct sv_lane_slice *slice = sv_lane_at(&task->lane, now_ns);
 
 	add_standing(text, viewer, task);
 	if (slice) {
 		sv_text_format(text, "runs on cpu %" PRId64,
-			       viewer->run->roster.processors.items[slice->who].id);
+			       viewer->run->registry.processors.items[slice->who].id);
 		add_stretch(text, viewer, (struct sv_range){ slice->start_ns, slice->stop_ns });
 		return;
 	}
@@ -137,14 +137,14 @@ static void describe_task(struct sv_text *text, const struct sv_viewer *viewer, 
 
 static void describe_server(struct sv_text *text, const struct sv_viewer *viewer, uint32_t task)
 {
-	const struct sv_series *levels = sv_run_task(viewer->run, task)->levels;
+	const struct sv_series *counters = sv_run_task(viewer->run, task)->counters;
 	const double deadline =
-		sv_series_at(&levels[SV_LEVEL_SERVER_DEADLINE], viewer->at.cursor_ns);
-	const double budget = sv_series_at(&levels[SV_LEVEL_BUDGET], viewer->at.cursor_ns);
+		sv_series_at(&counters[SV_COUNTER_SERVER_DEADLINE], viewer->at.cursor_ns);
+	const double budget = sv_series_at(&counters[SV_COUNTER_BUDGET], viewer->at.cursor_ns);
 
 	sv_text_format(text, "%s, server deadline %s, budget last given %s",
-		       sv_server_state_name(
-			       sv_series_at(&levels[SV_LEVEL_SERVER_STATE], viewer->at.cursor_ns)),
+		       sv_server_state_name(sv_series_at(&counters[SV_COUNTER_SERVER_STATE],
+							 viewer->at.cursor_ns)),
 		       isnan(deadline) ? "unknown" : exact_instant(viewer, (int64_t)deadline).text,
 		       sv_duration(isnan(budget) ? SV_UNKNOWN : (int64_t)budget).text);
 }
@@ -222,7 +222,7 @@ static void describe_lane(struct sv_text *text, const struct sv_viewer *viewer,
 	else if (row->kind == SV_LANE_FREQUENCY || row->kind == SV_LANE_CORES)
 		describe_strip(text, viewer, row);
 	else if (row->members && row->kind != SV_LANE_GROUP &&
-		 !viewer->run->roster.facts.hides_running)
+		 !viewer->run->registry.info.hides_running)
 		describe_members(text, viewer, row);
 }
 
@@ -361,7 +361,7 @@ static bool draw_selection(struct sv_viewer *viewer, struct sv_pen title, struct
 		sv_draw_job_pane(viewer, title, body,
 				 &(struct sv_miss){ .job = job, .task = job->task }, wording);
 	else
-		return sv_draw_book_pane(viewer, title, body);
+		return sv_draw_track_pane(viewer, title, body);
 	return true;
 }
 

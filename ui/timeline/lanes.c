@@ -34,7 +34,7 @@ static const struct {
 	[SV_LANE_FREQUENCY] = { "frequency", "MHz", CLUSTER },
 	[SV_LANE_CORES] = { "cores", "cores", CLUSTER },
 	[SV_LANE_SPANS] = { "spans", NULL, TRACK },
-	[SV_LANE_MOMENTS] = { "moments", NULL, TRACK },
+	[SV_LANE_INSTANTS] = { "moments", NULL, TRACK },
 	[SV_LANE_COUNTER] = { "counter", NULL, TRACK },
 	[SV_LANE_CLUSTER] = { "cluster", NULL, CLUSTER },
 	[SV_LANE_TASKS] = { "tasks", "tasks", NO_OWNER },
@@ -48,15 +48,15 @@ static const struct {
 /* Tracks and groups go by their index, which a file that is read again gives them again. */
 struct sv_lane_key sv_lane_key_of(const struct sv_viewer *viewer, const struct sv_lane_row *row)
 {
-	const struct sv_roster *roster = &viewer->run->roster;
+	const struct sv_registry *registry = &viewer->run->registry;
 
 	switch (row->index == SV_NONE ? NO_OWNER : kinds[row->kind].owner) {
 	case TASK:
-		return (struct sv_lane_key){ row->kind, roster->tasks.items[row->index].id };
+		return (struct sv_lane_key){ row->kind, registry->tasks.items[row->index].id };
 	case CPU:
-		return (struct sv_lane_key){ row->kind, roster->processors.items[row->index].id };
+		return (struct sv_lane_key){ row->kind, registry->processors.items[row->index].id };
 	case CLUSTER:
-		return (struct sv_lane_key){ row->kind, roster->clusters.items[row->index].id };
+		return (struct sv_lane_key){ row->kind, registry->clusters.items[row->index].id };
 	case TRACK:
 		return (struct sv_lane_key){ row->kind,
 					     (int64_t)row->index * SV_MOST_SPAN_ROWS + row->depth };
@@ -69,17 +69,18 @@ struct sv_lane_key sv_lane_key_of(const struct sv_viewer *viewer, const struct s
 
 struct sv_lane_row sv_lane_of_key(const struct sv_viewer *viewer, struct sv_lane_key key)
 {
-	const struct sv_roster *roster = &viewer->run->roster;
+	const struct sv_registry *registry = &viewer->run->registry;
 	const struct sv_drawn_tracks *tracks = &viewer->lanes.tracks;
 	const enum owner owner = kinds[key.kind].owner;
 	struct sv_lane_row row = { .kind = key.kind, .index = SV_NONE };
 
 	if (owner == TASK || owner == CPU || owner == CLUSTER)
-		row.index = sv_idmap_find(owner == TASK  ? &roster->task_ids
-					  : owner == CPU ? &roster->processor_ids
-							 : &roster->cluster_ids,
+		row.index = sv_idmap_find(owner == TASK  ? &registry->task_ids
+					  : owner == CPU ? &registry->processor_ids
+							 : &registry->cluster_ids,
 					  key.id);
-	if (owner == GROUP && key.id >= 0 && key.id < (int64_t)viewer->run->book.groups.count)
+	if (owner == GROUP && key.id >= 0 &&
+	    key.id < (int64_t)viewer->run->track_store.groups.count)
 		row.index = (uint32_t)key.id;
 	if (owner == TRACK && key.id >= 0 &&
 	    key.id / SV_MOST_SPAN_ROWS < (int64_t)tracks->list.count) {
@@ -108,10 +109,10 @@ static bool starts_folded(const struct sv_viewer *viewer, const struct sv_lane_r
 {
 	if (row->kind == SV_LANE_TASK)
 		return !sv_series_any(
-			&sv_run_task(viewer->run, row->index)->levels[SV_LEVEL_BOOSTED],
+			&sv_run_task(viewer->run, row->index)->counters[SV_COUNTER_BOOSTED],
 			SV_ALL_TIME);
 	if (row->kind == SV_LANE_SPANS)
-		return !sv_track_nests(&viewer->run->book.tracks.items[row->index]) &&
+		return !sv_track_nests(&viewer->run->track_store.tracks.items[row->index]) &&
 		       viewer->lanes.tracks.list.items[row->index].rows.count >
 			       MOST_OPEN_QUEUE_ROWS;
 	return row->kind == SV_LANE_BACKGROUND;
@@ -127,7 +128,7 @@ bool sv_lane_is_folded(const struct sv_viewer *viewer, const struct sv_lane_row 
 bool sv_lane_is_queue(const struct sv_viewer *viewer, const struct sv_lane_row *row)
 {
 	return row->kind == SV_LANE_SPANS &&
-	       !sv_track_nests(&viewer->run->book.tracks.items[row->index]) &&
+	       !sv_track_nests(&viewer->run->track_store.tracks.items[row->index]) &&
 	       viewer->lanes.tracks.list.items[row->index].rows.count > 1 &&
 	       sv_lane_is_folded(viewer, row);
 }
@@ -143,7 +144,7 @@ struct sv_lane_row sv_lane_above(const struct sv_viewer *viewer, const struct sv
 {
 	const struct sv_run *run = viewer->run;
 	const struct sv_track *track =
-		kinds[row->kind].owner == TRACK ? &run->book.tracks.items[row->index] : NULL;
+		kinds[row->kind].owner == TRACK ? &run->track_store.tracks.items[row->index] : NULL;
 
 	if (sv_is_heading(row->kind))
 		return (struct sv_lane_row){ .kind = SV_LANE_NONE };
@@ -165,14 +166,14 @@ struct sv_lane_row sv_lane_above(const struct sv_viewer *viewer, const struct sv
 					     .index = track->group };
 	return (struct sv_lane_row){ .kind = SV_LANE_CLUSTER,
 				     .index = kinds[row->kind].owner == CPU
-						      ? sv_roster_cluster_of(&run->roster,
-									     row->index)
+						      ? sv_registry_cluster_of(&run->registry,
+									       row->index)
 						      : row->index };
 }
 
 bool sv_is_dormant(const struct sv_viewer *viewer, uint32_t task)
 {
-	return viewer->run->roster.tasks.items[task].standing == SV_STANDING_BACKGROUND &&
+	return viewer->run->registry.tasks.items[task].standing == SV_STANDING_BACKGROUND &&
 	       !sv_run_task(viewer->run, task)->jobs.count;
 }
 
@@ -196,10 +197,10 @@ void sv_reveal_lane(struct sv_viewer *viewer)
 	for (struct sv_lane_row above; (above = sv_lane_above(viewer, &row)).kind != SV_LANE_NONE;
 	     row = above) {
 		/* A thread's spans show whether or not it is folded. */
-		const bool hides =
-			above.kind != SV_LANE_CPU &&
-			(above.kind != SV_LANE_TASK || sv_is_task_lane(row.kind) ||
-			 viewer->run->book.tracks.items[row.index].kind == SV_TRACK_INVERSIONS);
+		const bool hides = above.kind != SV_LANE_CPU &&
+				   (above.kind != SV_LANE_TASK || sv_is_task_lane(row.kind) ||
+				    viewer->run->track_store.tracks.items[row.index].kind ==
+					    SV_TRACK_INVERSIONS);
 
 		if (hides && sv_lane_is_folded(viewer, &above))
 			sv_toggle_lane_flag(viewer, sv_lane_key_of(viewer, &above),
@@ -238,11 +239,11 @@ const struct sv_series *sv_series_of_lane(const struct sv_viewer *viewer,
 
 	switch (row->kind) {
 	case SV_LANE_PRIORITY:
-		return &store->tasks.items[row->index].levels[SV_LEVEL_PRIORITY];
+		return &store->tasks.items[row->index].counters[SV_COUNTER_PRIORITY];
 	case SV_LANE_SERVER:
-		return &store->tasks.items[row->index].levels[SV_LEVEL_SERVER_STATE];
+		return &store->tasks.items[row->index].counters[SV_COUNTER_SERVER_STATE];
 	case SV_LANE_BUDGET:
-		return &store->tasks.items[row->index].levels[SV_LEVEL_BUDGET];
+		return &store->tasks.items[row->index].counters[SV_COUNTER_BUDGET];
 	case SV_LANE_FREQUENCY:
 		return &store->clusters.items[row->index].frequency.series;
 	case SV_LANE_CORES:
@@ -283,13 +284,13 @@ static void add_heading_label(struct sv_text *text, const struct sv_heading *hea
 static void add_track_label(struct sv_text *text, const struct sv_viewer *viewer,
 			    const struct sv_lane_row *row)
 {
-	const struct sv_track *track = &viewer->run->book.tracks.items[row->index];
+	const struct sv_track *track = &viewer->run->track_store.tracks.items[row->index];
 
 	if (row->depth)
 		return;
 	if (track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS)
 		sv_text_add(text, track->kind == SV_TRACK_INTERRUPTS ? " irq" : " inversion");
-	else if (row->kind == SV_LANE_MOMENTS &&
+	else if (row->kind == SV_LANE_INSTANTS &&
 		 (track->owner != SV_NONE ||
 		  viewer->lanes.tracks.list.items[row->index].rows.count))
 		sv_text_add(text, " instants");
@@ -313,15 +314,16 @@ void sv_add_lane_label(struct sv_text *text, const struct sv_viewer *viewer,
 		sv_text_format(text, "cpu %" PRId64, id);
 	else if (row->kind == SV_LANE_CPU_GROUP)
 		sv_text_format(text, "cpu %" PRId64 "-%" PRId64, id,
-			       viewer->run->roster.processors
+			       viewer->run->registry.processors
 				       .items[viewer->lanes.members
 						      .items[row->first_member + row->members - 1]]
 				       .id);
 	else if (row->kind == SV_LANE_GROUP)
-		add_heading_label(text, &viewer->run->book.groups.items[row->index], "process ");
+		add_heading_label(text, &viewer->run->track_store.groups.items[row->index],
+				  "process ");
 	else if (row->kind != SV_LANE_CLUSTER)
 		add_track_label(text, viewer, row);
-	else if (id == SV_UNKNOWN || viewer->run->roster.facts.hides_frequency)
+	else if (id == SV_UNKNOWN || viewer->run->registry.info.hides_frequency)
 		sv_text_add(text, "cpus");
 	else
 		sv_text_format(text, "cluster %" PRId64, id);
@@ -353,7 +355,7 @@ bool sv_lane_named(const struct sv_viewer *viewer, const char *name, struct sv_l
 			       sv_fail(error, SV_ERROR_ARGUMENT, "there is no %s", name);
 	}
 	for (uint32_t index = 0; index < viewer->lanes.tracks.list.count; index++) {
-		const struct sv_track *track = &viewer->run->book.tracks.items[index];
+		const struct sv_track *track = &viewer->run->track_store.tracks.items[index];
 
 		if (track->owner == SV_NONE &&
 		    strcmp(sv_heading_label(&track->heading), name) == 0) {
@@ -369,7 +371,7 @@ bool sv_lane_named(const struct sv_viewer *viewer, const char *name, struct sv_l
 
 	if (task != SV_NONE)
 		*key = (struct sv_lane_key){ SV_LANE_TASK,
-					     viewer->run->roster.tasks.items[task].id };
+					     viewer->run->registry.tasks.items[task].id };
 	return task != SV_NONE;
 }
 
@@ -377,8 +379,8 @@ enum sv_lane_kind sv_first_lane_kind(const struct sv_viewer *viewer, uint32_t tr
 {
 	if (viewer->lanes.tracks.list.items[track].rows.count)
 		return SV_LANE_SPANS;
-	return viewer->run->book.tracks.items[track].readings.count ? SV_LANE_COUNTER
-								    : SV_LANE_MOMENTS;
+	return viewer->run->track_store.tracks.items[track].samples.count ? SV_LANE_COUNTER
+									  : SV_LANE_INSTANTS;
 }
 
 void sv_lanes_free(struct sv_lanes *lanes)

@@ -2,7 +2,7 @@
 #ifndef SV_UI_LANES_H
 #define SV_UI_LANES_H
 
-#include "analysis/drawn_tracks.h"
+#include "analysis/spans/drawn_tracks.h"
 #include "base/idmap.h"
 #include "base/text.h"
 
@@ -22,13 +22,13 @@ enum sv_lane_kind {
 	SV_LANE_CORES,
 	/* Of a track: */
 	SV_LANE_SPANS,
-	SV_LANE_MOMENTS,
+	SV_LANE_INSTANTS,
 	SV_LANE_COUNTER,
 	/* Headings, of which the first four fold: */
 	SV_LANE_CLUSTER,
 	SV_LANE_TASKS,
 	SV_LANE_BACKGROUND,
-	SV_LANE_GROUP, /* of the book */
+	SV_LANE_GROUP, /* of the track store */
 	SV_LANE_PINNED,
 	SV_LANE_USABLE,  /* the processors that the job in focus could use */
 	SV_LANE_HOLDERS, /* and the tasks that held them */

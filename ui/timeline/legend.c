@@ -10,7 +10,7 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 	static const char *const subjects[SV_LEGEND_LINES] = { "cpu", "task", "job" };
 	static const char *const of_spans[SV_LEGEND_LINES] = { "spans", "events", "" };
 	const bool schedules = sv_run_schedules(viewer->run);
-	const struct sv_facts *facts = &viewer->run->roster.facts;
+	const struct sv_trace_info *facts = &viewer->run->registry.info;
 	const struct sv_store *store = viewer->run->store;
 	const bool acts = store->has_actions;
 	const struct sv_look *look = &viewer->look;
@@ -35,22 +35,22 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		{ "blocked", 1, glyphs->blocked, ink },
 		{ "late", 1, look->coloured ? glyphs->running : glyphs->late_running,
 		  sv_role(viewer, SV_ROLE_LATE) },
-		{ store->raised[SV_LEVEL_NON_PREEMPTIVE] ? "non-preemptive"
-		  : store->raised[SV_LEVEL_BOOSTED]      ? "boosted"
-							 : NULL,
+		{ store->raised[SV_COUNTER_NON_PREEMPTIVE] ? "non-preemptive"
+		  : store->raised[SV_COUNTER_BOOSTED]      ? "boosted"
+							   : NULL,
 		  1, glyphs->privileged, ink },
 		{ facts->checked_inversions ? "G-EDF inversion" : NULL, 1, glyphs->inversion,
 		  sv_role(viewer, SV_ROLE_FREQUENCY) },
 		{ "release", 2, glyphs->release, text },
 		{ "deadline", 2, glyphs->deadline, text },
-		{ acts ? "action" : "both", 2, acts ? glyphs->moment : glyphs->release_and_deadline,
-		  text },
+		{ acts ? "action" : "both", 2,
+		  acts ? glyphs->instant : glyphs->release_and_deadline, text },
 		{ "finish", 2, glyphs->finish, text },
 		{ "a span", 3, look->coloured ? ' ' : glyphs->slice_fill,
 		  look->coloured ? sv_task_fill(look, 0) : text },
 		{ "several", 3, glyphs->lower[3], ink },
 		{ "miss", 3, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },
-		{ "instant", 4, glyphs->moment, ink },
+		{ "instant", 4, glyphs->instant, ink },
 		{ "many", 4, glyphs->lower[3], ink },
 		{ "lost", 4, glyphs->unknown, sv_role(viewer, SV_ROLE_NOTICE) },
 		{ "miss", 2, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },

@@ -2,7 +2,7 @@
 #ifndef SV_UI_PAINT_H
 #define SV_UI_PAINT_H
 
-#include "ui/place.h"
+#include "ui/position.h"
 
 enum {
 	SV_LARGE_SCREEN_CELLS = 6000
@@ -30,18 +30,18 @@ void sv_paint_cores(const struct sv_brush *brush, uint32_t index);
 void sv_paint_priority(const struct sv_brush *brush, uint32_t task);
 void sv_paint_counter(const struct sv_brush *brush, uint32_t track);
 void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row);
-void sv_paint_moments(const struct sv_brush *brush, const struct sv_lane_row *row);
+void sv_paint_instants(const struct sv_brush *brush, const struct sv_lane_row *row);
 /* The tracks that a folded heading sums up. */
 void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row);
 
 /* Writes a name in the first part of those columns that no miss will be drawn over. */
 void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_style style, int first,
 		   int last, const struct sv_times *misses);
-/* For each column: the shares that all tracks' outermost spans take, and their dense moments. */
-void sv_find_book_loads(const struct sv_viewer *viewer, struct sv_scale scale, double *loads);
+/* For each column: the shares that all tracks' outermost spans take, and their dense instants. */
+void sv_find_track_loads(const struct sv_viewer *viewer, struct sv_scale scale, double *loads);
 /* How many of the track's drawn spans are open, on average. */
 double sv_open_spans(const struct sv_viewer *viewer, uint32_t track, struct sv_range cell);
-size_t sv_moments_in(const struct sv_track *track, struct sv_range range);
+size_t sv_instants_in(const struct sv_track *track, struct sv_range range);
 
 /* Misses go on last, so that nothing hides one. */
 void sv_paint_misses(const struct sv_brush *brush, const struct sv_times *misses);

@@ -1,7 +1,7 @@
 #include "ui/timeline/pair_pane.h"
 
-#include "analysis/explain.h"
-#include "analysis/parting.h"
+#include "analysis/compare/divergence.h"
+#include "analysis/explain/explain.h"
 #include "output/comparison.h"
 #include "ui/twin.h"
 
@@ -88,13 +88,13 @@ void sv_draw_comparison(const struct sv_viewer *viewer, struct sv_pen title, str
 	sv_add_comparison_verdict(&words, comparison);
 	sv_pen_format(&title, sv_role(viewer, SV_ROLE_STRONG), " %s ", sv_text_string(&words));
 	sv_text_clear(&words);
-	sv_describe_parting(&words, comparison);
+	sv_describe_divergence(&words, comparison);
 
 	const int row = sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_TEXT),
 					  sv_text_string(&words));
 
 	sv_text_clear(&words);
-	if (comparison->parting.kind > SV_PARTING_NEVER)
+	if (comparison->divergence.kind > SV_DIVERGENCE_NEVER)
 		add_advice(&words, viewer, "first-difference", "goes there");
 	if (comparison->changed.count)
 		add_advice(&words, viewer, "next-miss",

@@ -23,9 +23,9 @@ static void paint_free(const struct sv_brush *brush, int column, const struct sv
 	const struct sv_run *run = brush->viewer->run;
 	const struct sv_style style = sv_role(brush->viewer, SV_ROLE_RULE);
 
-	if (cell.from_ns > run->roster.facts.end_ns)
+	if (cell.from_ns > run->registry.info.end_ns)
 		return;
-	if (run->roster.facts.hides_running)
+	if (run->registry.info.hides_running)
 		sv_dab(brush, column, brush->glyphs->unknown, style);
 	else if (2 * sv_gauge_area(&cpu->asleep, cell) < (double)sv_range_length(cell))
 		sv_dab(brush, column, brush->glyphs->idle, style);

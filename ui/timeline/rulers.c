@@ -15,14 +15,14 @@ static double load_in(const struct sv_viewer *viewer, struct sv_range cell)
 {
 	const struct sv_run *run = viewer->run;
 	const struct sv_store *store = run->store;
-	const bool hidden = run->roster.facts.hides_running;
+	const bool hidden = run->registry.info.hides_running;
 	double sum = 0;
 
 	for (size_t i = 0; !hidden && i < store->cpus.count; i++)
 		sum += (double)sv_lane_busy_ns(&store->cpus.items[i].lane, cell) /
 		       (double)sv_range_length(cell) / (double)store->cpus.count;
 	for (size_t i = 0; hidden && i < store->tasks.count; i++)
-		sum += (sv_series_at(&store->tasks.items[i].levels[SV_LEVEL_CURRENT_JOB],
+		sum += (sv_series_at(&store->tasks.items[i].counters[SV_COUNTER_CURRENT_JOB],
 				     cell.from_ns) > 0) /
 		       (double)store->tasks.count;
 	return sum;
@@ -36,8 +36,8 @@ static bool has_losses(const struct sv_viewer *viewer, struct sv_range cell)
 		if (sv_series_any(&run->store->cpus.items[i].lost, cell))
 			return true;
 	for (size_t i = 0; i < viewer->lanes.tracks.list.count; i++)
-		if (run->book.tracks.items[i].kind == SV_TRACK_LOSSES &&
-		    sv_moments_in(&run->book.tracks.items[i], cell))
+		if (run->track_store.tracks.items[i].kind == SV_TRACK_LOSSES &&
+		    sv_instants_in(&run->track_store.tracks.items[i], cell))
 			return true;
 	return false;
 }
@@ -57,7 +57,7 @@ static bool measure_loads(struct sv_viewer *viewer, struct sv_scale scale)
 	if (!SV_EXTEND(*loads, (size_t)scale.columns))
 		return false;
 	if (!schedules)
-		sv_find_book_loads(viewer, scale, loads->items);
+		sv_find_track_loads(viewer, scale, loads->items);
 	for (int column = 0; column < scale.columns; column++) {
 		if (schedules)
 			loads->items[column] = load_in(viewer, sv_scale_cell(scale, column));
@@ -97,7 +97,7 @@ void sv_draw_overview(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_
 	if (!on_timeline)
 		sv_dab(&brush, sv_scale_column(brush.scale, viewer->at.cursor_ns),
 		       brush.glyphs->pointer, sv_role(viewer, SV_ROLE_STRONG));
-	for (int column = 0; viewer->run->roster.facts.lost_events && column < brush.scale.columns;
+	for (int column = 0; viewer->run->registry.info.lost_events && column < brush.scale.columns;
 	     column++)
 		if (has_losses(viewer, sv_scale_cell(brush.scale, column)))
 			sv_dab(&brush, column, brush.glyphs->unknown,

@@ -5,6 +5,6 @@
 #include "ui/viewer.h"
 
 /* Returns false, having drawn nothing, if the selected lane has none under the cursor. */
-bool sv_draw_book_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body);
+bool sv_draw_track_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body);
 
 #endif

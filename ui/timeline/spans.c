@@ -1,4 +1,4 @@
-/* The lanes of a book: rows of spans, and rows of moments. */
+/* The lanes of a track store: rows of spans, and rows of instants. */
 #include "ui/timeline/paint.h"
 
 #include <math.h>
@@ -6,8 +6,9 @@
 
 static uint32_t colour_of(const struct sv_brush *brush, uint32_t name)
 {
-	const char *text =
-		brush->colouring ? sv_names_text(&brush->viewer->run->book.names, name) : NULL;
+	const char *text = brush->colouring
+				   ? sv_names_text(&brush->viewer->run->track_store.names, name)
+				   : NULL;
 	const uint32_t shared =
 		text ? sv_names_find(brush->colouring, text, strlen(text)) : SV_NONE;
 
@@ -26,7 +27,7 @@ static int paint_wide_span(const struct sv_brush *brush, int first,
 		(int)sv_max(first + 1, sv_scale_column(brush->scale, slice->stop_ns + half_ns));
 	const struct sv_cell *before =
 		first ? sv_grid_cell(brush->grid, brush->scale.x + first - 1, brush->y) : NULL;
-	const char *name = sv_names_text(&brush->viewer->run->book.names, slice->who);
+	const char *name = sv_names_text(&brush->viewer->run->track_store.names, slice->who);
 
 	sv_grid_fill(brush->grid, brush->scale.x + first, brush->y, last - first,
 		     look->coloured ? ' ' : brush->glyphs->slice_fill, fill);
@@ -143,7 +144,7 @@ static void paint_queue(const struct sv_brush *brush, uint32_t track)
 void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	const struct sv_viewer *viewer = brush->viewer;
-	const enum sv_track_kind kind = viewer->run->book.tracks.items[row->index].kind;
+	const enum sv_track_kind kind = viewer->run->track_store.tracks.items[row->index].kind;
 	const struct sv_span_lane *spans =
 		&viewer->lanes.tracks.list.items[row->index].rows.items[row->depth];
 	const struct sv_times *misses = sv_misses_of_lane(viewer, row);
@@ -158,10 +159,10 @@ void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 	sv_paint_misses(brush, misses);
 }
 
-size_t sv_moments_in(const struct sv_track *track, struct sv_range range)
+size_t sv_instants_in(const struct sv_track *track, struct sv_range range)
 {
-	return SV_COUNT_BELOW(track->moments, time_ns, range.to_ns) -
-	       SV_COUNT_BELOW(track->moments, time_ns, range.from_ns);
+	return SV_COUNT_BELOW(track->instants, time_ns, range.to_ns) -
+	       SV_COUNT_BELOW(track->instants, time_ns, range.from_ns);
 }
 
 static void paint_density(const struct sv_brush *brush, const struct sv_track *track,
@@ -172,7 +173,7 @@ static void paint_density(const struct sv_brush *brush, const struct sv_track *t
 	for (int pass = 0; pass < 2; pass++) {
 		for (int column = 0; column < brush->scale.columns; column++) {
 			const size_t count =
-				sv_moments_in(track, sv_scale_cell(brush->scale, column));
+				sv_instants_in(track, sv_scale_cell(brush->scale, column));
 
 			most = count > most ? count : most;
 			if (pass)
@@ -185,35 +186,35 @@ static void paint_density(const struct sv_brush *brush, const struct sv_track *t
 }
 
 /* From the right, so that each name knows how much room there is before the next mark. */
-void sv_paint_moments(const struct sv_brush *brush, const struct sv_lane_row *row)
+void sv_paint_instants(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	const struct sv_viewer *viewer = brush->viewer;
-	const struct sv_track *track = &viewer->run->book.tracks.items[row->index];
+	const struct sv_track *track = &viewer->run->track_store.tracks.items[row->index];
 	const bool losses = track->kind == SV_TRACK_LOSSES;
 	const struct sv_style ink = sv_task_ink(&viewer->look, row->index);
 
 	if (track->kind == SV_TRACK_DENSITY &&
-	    sv_moments_in(track, brush->scale.range) * 4 > (size_t)brush->scale.columns) {
+	    sv_instants_in(track, brush->scale.range) * 4 > (size_t)brush->scale.columns) {
 		paint_density(brush, track, ink);
 		return;
 	}
 	for (int column = brush->scale.columns - 1, next = brush->scale.columns + 1; column >= 0;
 	     column--) {
 		const struct sv_range cell = sv_scale_cell(brush->scale, column);
-		const size_t count = sv_moments_in(track, cell);
+		const size_t count = sv_instants_in(track, cell);
 		struct sv_pen pen = sv_brush_pen(brush, column + 1, next - 1);
 
 		if (!count)
 			continue;
-		sv_dab(brush, column, losses ? brush->glyphs->unknown : brush->glyphs->moment,
+		sv_dab(brush, column, losses ? brush->glyphs->unknown : brush->glyphs->instant,
 		       losses ? sv_role(viewer, SV_ROLE_NOTICE) : ink);
 		if (count == 1)
 			sv_pen_if_fits(
 				&pen, sv_role(viewer, SV_ROLE_QUIET),
-				sv_names_text(&viewer->run->book.names,
-					      track->moments
-						      .items[SV_COUNT_BELOW(track->moments, time_ns,
-									    cell.from_ns)]
+				sv_names_text(&viewer->run->track_store.names,
+					      track->instants
+						      .items[SV_COUNT_BELOW(track->instants,
+									    time_ns, cell.from_ns)]
 						      .name));
 		next = column;
 	}
@@ -290,31 +291,31 @@ static void add_track(struct sums *sums, const struct sv_viewer *viewer, uint32_
 		      double least)
 {
 	const struct sv_drawn_track *drawn = &viewer->lanes.tracks.list.items[index];
-	const struct sv_track *track = &viewer->run->book.tracks.items[index];
+	const struct sv_track *track = &viewer->run->track_store.tracks.items[index];
 	const struct sv_lane *lane = drawn->rows.count ? &drawn->rows.items[0].lane : NULL;
 
 	if (lane)
 		add_lane(sums, lane);
-	if (!track->moments.count || (least == 0 && track->kind != SV_TRACK_DENSITY))
+	if (!track->instants.count || (least == 0 && track->kind != SV_TRACK_DENSITY))
 		return;
 	for (int column = 0; column < sums->columns; column++) {
-		const size_t next = SV_COUNT_BELOW(track->moments, time_ns, sums->edges[column]);
+		const size_t next = SV_COUNT_BELOW(track->instants, time_ns, sums->edges[column]);
 
-		column = next == track->moments.count
+		column = next == track->instants.count
 				 ? sums->columns
-				 : column_of(sums, column, track->moments.items[next].time_ns);
+				 : column_of(sums, column, track->instants.items[next].time_ns);
 		if (column == sums->columns)
 			return;
 
 		const struct sv_range cell = cell_of(sums, column);
 
 		sums->loads[column] += least == 0
-					       ? (double)sv_moments_in(track, cell)
+					       ? (double)sv_instants_in(track, cell)
 					       : fmax(0, least - (lane ? share_of(lane, cell) : 0));
 	}
 }
 
-void sv_find_book_loads(const struct sv_viewer *viewer, struct sv_scale scale, double *loads)
+void sv_find_track_loads(const struct sv_viewer *viewer, struct sv_scale scale, double *loads)
 {
 	struct sums sums;
 

@@ -1,5 +1,5 @@
 /* Lanes that show a value over time: stepped bars, with the value where it changes. */
-#include "analysis/intervals.h"
+#include "analysis/metrics/intervals.h"
 #include "ui/timeline/paint.h"
 
 #include <math.h>
@@ -60,7 +60,7 @@ static void paint_strip(const struct sv_brush *brush, const struct strip *strip)
 {
 	const int columns = (int)sv_min(
 		brush->scale.columns,
-		sv_scale_column(brush->scale, brush->viewer->run->roster.facts.end_ns) + 1);
+		sv_scale_column(brush->scale, brush->viewer->run->registry.info.end_ns) + 1);
 
 	for (int column = 0; column < columns; column++) {
 		const double value = value_in(strip, sv_scale_cell(brush->scale, column));
@@ -126,17 +126,18 @@ void sv_paint_counter(const struct sv_brush *brush, uint32_t track)
 void sv_paint_priority(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_viewer *viewer = brush->viewer;
-	const struct sv_series *levels = sv_run_task(viewer->run, task)->levels;
+	const struct sv_series *counters = sv_run_task(viewer->run, task)->counters;
 	const struct sv_style ink = sv_task_ink(&viewer->look, viewer->lanes.colours.items[task]);
-	const struct strip strip = { .series = &levels[SV_LEVEL_PRIORITY],
+	const struct strip strip = { .series = &counters[SV_COUNTER_PRIORITY],
 				     .style = ink,
-				     .label = viewer->run->roster.facts.priority_name
-						      ? viewer->run->roster.facts.priority_name
+				     .label = viewer->run->registry.info.priority_name
+						      ? viewer->run->registry.info.priority_name
 						      : number_label };
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		sv_dab(brush, column,
-		       sv_series_any(&levels[SV_LEVEL_BOOSTED], sv_scale_cell(brush->scale, column))
+		       sv_series_any(&counters[SV_COUNTER_BOOSTED],
+				     sv_scale_cell(brush->scale, column))
 			       ? brush->glyphs->running
 			       : brush->glyphs->idle,
 		       ink);
@@ -151,7 +152,7 @@ static struct sv_figure budget_label(double value)
 void sv_paint_budget(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_series *series =
-		&sv_run_task(brush->viewer->run, task)->levels[SV_LEVEL_BUDGET];
+		&sv_run_task(brush->viewer->run, task)->counters[SV_COUNTER_BUDGET];
 	struct strip strip = {
 		series,
 		NULL,
@@ -182,7 +183,7 @@ const char *sv_server_state_name(double state)
 void sv_paint_server(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_series *series =
-		&sv_run_task(brush->viewer->run, task)->levels[SV_LEVEL_SERVER_STATE];
+		&sv_run_task(brush->viewer->run, task)->counters[SV_COUNTER_SERVER_STATE];
 	const struct sv_style ink =
 		sv_task_ink(&brush->viewer->look, brush->viewer->lanes.colours.items[task]);
 	const uint32_t glyphs[] = {

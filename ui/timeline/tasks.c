@@ -14,7 +14,7 @@ struct task_brush {
 	const struct sv_stored_task *task;
 	const struct sv_task_misses *misses;
 	struct sv_style ink;
-	bool marks, marks_in_ink;
+	bool points, points_in_ink;
 	uint32_t index;
 	const struct sv_lane *inversions; /* or NULL */
 };
@@ -48,7 +48,7 @@ static double running_share(const struct sv_stretch *cell)
 	return busy_ns && busy_ns < length_ns && holds_edge(cell, busy_ns) ? share >= 0.5 : share;
 }
 
-static uint32_t mark_in(const struct task_brush *painter, struct sv_range cell)
+static uint32_t point_in(const struct task_brush *painter, struct sv_range cell)
 {
 	const struct sv_glyphs *glyphs = painter->brush->glyphs;
 	const bool release = sv_stored_job_seek(painter->task, cell.from_ns) <
@@ -64,7 +64,7 @@ static uint32_t mark_in(const struct task_brush *painter, struct sv_range cell)
 /* Whether a job finished nearer to the cell's left edge than to any other edge. */
 static bool follows_finish(const struct task_brush *painter, struct sv_range cell)
 {
-	const struct sv_series *current = &painter->task->levels[SV_LEVEL_CURRENT_JOB];
+	const struct sv_series *current = &painter->task->counters[SV_COUNTER_CURRENT_JOB];
 	const int64_t half_ns = sv_range_length(cell) / 2, before_ns = cell.from_ns - half_ns - 1;
 	const uint32_t index = sv_stored_job_index(
 		painter->task, (int64_t)sv_series_at_or(current, before_ns, SV_NO_JOB));
@@ -79,7 +79,7 @@ static double share_with_job(const struct sv_stored_task *task, struct sv_range 
 	int held = 1;
 
 	for (int i = 0; i < SAMPLES_A_CELL; i++)
-		held += sv_series_at(&task->levels[SV_LEVEL_CURRENT_JOB],
+		held += sv_series_at(&task->counters[SV_COUNTER_CURRENT_JOB],
 				     cell.from_ns + sv_range_length(cell) / SAMPLES_A_CELL * i) > 0;
 	return (double)held / (SAMPLES_A_CELL + 1);
 }
@@ -89,32 +89,33 @@ static uint32_t state_glyph(const struct task_brush *painter, struct sv_range ce
 {
 	const struct sv_viewer *viewer = painter->brush->viewer;
 	const struct sv_glyphs *glyphs = painter->brush->glyphs;
-	const struct sv_series *levels = painter->task->levels;
+	const struct sv_series *counters = painter->task->counters;
 	const int64_t middle_ns = cell.from_ns + sv_range_length(cell) / 2;
 	const bool by_shape = late && !viewer->look.coloured;
 
-	if (share > 0.9 && (sv_series_at(&levels[SV_LEVEL_BOOSTED], middle_ns) > 0 ||
-			    sv_series_at(&levels[SV_LEVEL_NON_PREEMPTIVE], middle_ns) > 0))
+	if (share > 0.9 && (sv_series_at(&counters[SV_COUNTER_BOOSTED], middle_ns) > 0 ||
+			    sv_series_at(&counters[SV_COUNTER_NON_PREEMPTIVE], middle_ns) > 0))
 		return glyphs->privileged;
 	if (share > 0)
 		return by_shape      ? glyphs->late_running
 		       : share > 0.9 ? glyphs->running
 				     : sv_bar_glyph(glyphs, share, BAR_EIGHTHS);
 	if (sv_run_hides_running(viewer->run, painter->index))
-		return !sv_series_any(&levels[SV_LEVEL_CURRENT_JOB], cell) ? 0
-		       : by_shape                                          ? glyphs->late_waiting
-		       : painter->marks                                    ? glyphs->pending
-					: sv_bar_glyph(glyphs, share_with_job(painter->task, cell),
-						       BAR_EIGHTHS);
+		return !sv_series_any(&counters[SV_COUNTER_CURRENT_JOB], cell) ? 0
+		       : by_shape        ? glyphs->late_waiting
+		       : painter->points ? glyphs->pending
+					 : sv_bar_glyph(glyphs, share_with_job(painter->task, cell),
+							BAR_EIGHTHS);
 	/* A thread that has no jobs waits whenever it is known to be awake. */
-	if (!painter->task->jobs.count && sv_series_at(&levels[SV_LEVEL_BLOCKED], middle_ns) == 0 &&
+	if (!painter->task->jobs.count &&
+	    sv_series_at(&counters[SV_COUNTER_BLOCKED], middle_ns) == 0 &&
 	    !sv_lane_at(&painter->task->lane, middle_ns) &&
 	    sv_lane_seek(&painter->task->lane, middle_ns) < painter->task->lane.slices.count)
 		return glyphs->waiting;
-	if (!(sv_series_at(&levels[SV_LEVEL_CURRENT_JOB], middle_ns) > 0) ||
-	    cell.from_ns > viewer->run->roster.facts.end_ns)
+	if (!(sv_series_at(&counters[SV_COUNTER_CURRENT_JOB], middle_ns) > 0) ||
+	    cell.from_ns > viewer->run->registry.info.end_ns)
 		return 0;
-	if (sv_series_at(&levels[SV_LEVEL_BLOCKED], middle_ns) > 0)
+	if (sv_series_at(&counters[SV_COUNTER_BLOCKED], middle_ns) > 0)
 		return glyphs->blocked;
 	return by_shape ? glyphs->late_waiting : glyphs->waiting;
 }
@@ -127,39 +128,39 @@ static void paint_cell(const struct task_brush *painter, int column, const struc
 	const double share = running_share(ran);
 	const bool late = sv_series_any(&painter->misses->late, cell);
 	const struct sv_style ink = late ? sv_role(viewer, SV_ROLE_LATE) : painter->ink;
-	const uint32_t mark = painter->marks ? mark_in(painter, cell) : 0,
+	const uint32_t point = painter->points ? point_in(painter, cell) : 0,
 		       state = state_glyph(painter, cell, share, late);
 
-	if (mark && painter->marks_in_ink)
-		sv_dab(brush, column, mark, ink);
-	else if (mark && share > 0 && viewer->look.coloured)
-		sv_dab(brush, column, mark, sv_text_on(&viewer->look, ink.fg));
-	else if (mark)
-		sv_dab(brush, column, mark,
+	if (point && painter->points_in_ink)
+		sv_dab(brush, column, point, ink);
+	else if (point && share > 0 && viewer->look.coloured)
+		sv_dab(brush, column, point, sv_text_on(&viewer->look, ink.fg));
+	else if (point)
+		sv_dab(brush, column, point,
 		       sv_role(viewer,
-			       mark == brush->glyphs->deadline ? SV_ROLE_QUIET : SV_ROLE_TEXT));
+			       point == brush->glyphs->deadline ? SV_ROLE_QUIET : SV_ROLE_TEXT));
 	else if (share == 0 && painter->inversions &&
 		 2 * sv_lane_busy_ns(painter->inversions, cell) >= sv_range_length(cell))
 		sv_dab(brush, column, brush->glyphs->inversion, sv_role(viewer, SV_ROLE_FREQUENCY));
 	else if (state)
 		sv_dab(brush, column, state, ink);
-	else if (painter->marks && follows_finish(painter, cell))
+	else if (painter->points && follows_finish(painter, cell))
 		sv_dab(brush, column, brush->glyphs->finish,
-		       painter->marks_in_ink ? ink : sv_role(viewer, SV_ROLE_TEXT));
+		       painter->points_in_ink ? ink : sv_role(viewer, SV_ROLE_TEXT));
 }
 
 /* Only where there are few enough marks of any kind for them to be told apart. */
 static void paint_actions(const struct task_brush *painter)
 {
 	const struct sv_brush *brush = painter->brush;
-	const struct sv_marks *marks = &painter->task->marks;
-	const size_t first = sv_marks_seek(marks, brush->scale.range.from_ns),
-		     last = sv_marks_seek(marks, brush->scale.range.to_ns);
+	const struct sv_point_events *points = &painter->task->points;
+	const size_t first = sv_point_events_seek(points, brush->scale.range.from_ns),
+		     last = sv_point_events_seek(points, brush->scale.range.to_ns);
 
 	for (size_t i = first; last - first <= (size_t)brush->scale.columns && i < last; i++)
-		if (marks->list.items[i].kind == SV_MARK_ACTION)
-			sv_dab(brush, sv_scale_column(brush->scale, marks->list.items[i].time_ns),
-			       brush->glyphs->moment, sv_role(brush->viewer, SV_ROLE_TEXT));
+		if (points->list.items[i].kind == SV_POINT_ACTION)
+			sv_dab(brush, sv_scale_column(brush->scale, points->list.items[i].time_ns),
+			       brush->glyphs->instant, sv_role(brush->viewer, SV_ROLE_TEXT));
 }
 
 static const struct sv_lane *inversions_of(const struct sv_viewer *viewer, uint32_t task)
@@ -167,11 +168,11 @@ static const struct sv_lane *inversions_of(const struct sv_viewer *viewer, uint3
 	const struct sv_drawn_tracks *tracks = &viewer->lanes.tracks;
 
 	/* A task that is bound to one processor is plainly not under global EDF. */
-	if (sv_run_task(viewer->run, task)->levels[SV_LEVEL_HOME_CPU].points.count)
+	if (sv_run_task(viewer->run, task)->counters[SV_COUNTER_HOME_CPU].points.count)
 		return NULL;
 	for (uint32_t index = sv_idmap_find(&tracks->first_of_task, task); index != SV_NONE;
 	     index = tracks->next_of_owner.items[index])
-		if (viewer->run->book.tracks.items[index].kind == SV_TRACK_INVERSIONS &&
+		if (viewer->run->track_store.tracks.items[index].kind == SV_TRACK_INVERSIONS &&
 		    tracks->list.items[index].rows.count)
 			return &tracks->list.items[index].rows.items[0].lane;
 	return NULL;

@@ -10,12 +10,12 @@
 
 static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 {
-	const bool sound = sv_build_lanes(viewer);
+	const bool ok = sv_build_lanes(viewer);
 
 	state->count = viewer->lanes.rows.count;
-	if (sound)
+	if (ok)
 		sv_share_colours(viewer);
-	return sound;
+	return ok;
 }
 
 static void publish(struct sv_viewer *viewer, size_t row)
@@ -73,7 +73,7 @@ static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewe
 	if (row->kind == SV_LANE_BACKGROUND)
 		sv_text_format(text, "%zu kernel %s that hardly ran", viewer->lanes.dormant,
 			       sv_plural((int64_t)viewer->lanes.dormant, "thread", "threads"));
-	else if (cluster && viewer->run->roster.facts.hides_sleep)
+	else if (cluster && viewer->run->registry.info.hides_sleep)
 		sv_text_add(text, cluster->frequency.series.points.count
 					  ? ""
 					  : "frequency and sleep unknown");
@@ -162,8 +162,8 @@ static void paint_lane(const struct sv_brush *brush, const struct sv_lane_row *r
 		sv_paint_processors(brush, row);
 	else if (row->kind == SV_LANE_SPANS)
 		sv_paint_spans(brush, row);
-	else if (row->kind == SV_LANE_MOMENTS)
-		sv_paint_moments(brush, row);
+	else if (row->kind == SV_LANE_INSTANTS)
+		sv_paint_instants(brush, row);
 	else
 		painters[row->kind](brush, row->index);
 }
@@ -195,7 +195,7 @@ static void paint_pair(struct sv_viewer *viewer, struct sv_brush brush,
 
 		brush.viewer = sv_viewer_on(viewer, side);
 		brush.colouring =
-			side == SV_A ? &sv_viewer_on(viewer, SV_B)->run->book.names : NULL;
+			side == SV_A ? &sv_viewer_on(viewer, SV_B)->run->track_store.names : NULL;
 		sv_pen_code(&pen,
 			    sv_role(viewer, own && selected ? SV_ROLE_SELECTED : SV_ROLE_QUIET),
 			    (uint32_t)sv_side_letter(side));
@@ -217,7 +217,7 @@ static void draw_row(struct sv_viewer *viewer, const struct sv_brush *brush,
 			  viewer->lanes.tracks.list.items[row->index].rows.count > 1;
 	const bool named = row->kind == SV_LANE_TASK ||
 			   (sv_is_track_lane(row->kind) &&
-			    viewer->run->book.tracks.items[row->index].owner == SV_NONE);
+			    viewer->run->track_store.tracks.items[row->index].owner == SV_NONE);
 	const bool missed = row->kind == SV_LANE_TASK &&
 			    viewer->misses->tasks.items[row->index].misses.list.count;
 	const struct sv_style style = sv_role(viewer, selected            ? SV_ROLE_SELECTED
@@ -318,12 +318,12 @@ static void open_row(struct sv_viewer *viewer, size_t row)
 
 	(void)row;
 	if (!job && sv_selected_span(viewer, &ref)) {
-		const struct sv_span *span = sv_book_span(&viewer->run->book, ref);
+		const struct sv_span *span = sv_track_store_span(&viewer->run->track_store, ref);
 
 		sv_frame_range(
 			viewer,
 			(struct sv_range){ span->start_ns,
-					   sv_span_end(span, viewer->run->roster.facts.end_ns) });
+					   sv_span_end(span, viewer->run->registry.info.end_ns) });
 	} else if (job) {
 		const struct sv_miss subject = sv_miss_of_job(viewer, job);
 

@@ -81,7 +81,7 @@ void sv_draw_table_line(const struct sv_viewer *viewer, struct sv_pen pen,
 
 		if (!fitted->widths[i])
 			continue;
-		if (!line->selected && line->missed && i == line->alarming)
+		if (!line->selected && line->missed && i == line->gating)
 			style = sv_role(viewer, SV_ROLE_LATE);
 		else if (!line->selected && strcmp(cell, "unknown") == 0)
 			style = sv_role(viewer, SV_ROLE_QUIET);

@@ -30,11 +30,11 @@ size_t sv_column_at(const struct sv_fitted_columns *fitted, int x);
 /* `sorted` gets an arrow, unless it is SIZE_MAX. */
 void sv_draw_titles(const struct sv_viewer *viewer, struct sv_pen pen,
 		    const struct sv_fitted_columns *fitted, size_t sorted, bool descending);
-/* A row that has missed starts with the mark of a miss, and has its `alarming` column in red. */
+/* A row that has missed starts with the mark of a miss, and has its `gating` column in red. */
 struct sv_table_line {
 	const char *cells[SV_MOST_SCREEN_COLUMNS];
 	bool selected, missed;
-	size_t alarming;
+	size_t gating;
 };
 
 void sv_draw_table_line(const struct sv_viewer *viewer, struct sv_pen pen,

@@ -1,5 +1,5 @@
 /* The Events view: the records, read back from the input as they come on screen. */
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <stdlib.h>
 
@@ -76,8 +76,8 @@ static uint64_t narrow(uint64_t bits, const struct sv_run *run, size_t block,
 		bits &= choose(log, block, SV_LOG_CPU, &scope->cpus);
 	if (bits && tasks->narrowed)
 		bits &= choose(log, block, SV_LOG_TASK, tasks) |
-			(run->roster.facts.of_kernel
-				 ? sv_log_choose_about(log, block, &run->roster.task_ids,
+			(run->registry.info.of_kernel
+				 ? sv_log_choose_about(log, block, &run->registry.task_ids,
 						       tasks->chosen.items, tasks->chosen.count)
 				 : 0);
 	return bits;
@@ -148,7 +148,7 @@ static bool draw_row(const struct sv_viewer *viewer, struct sv_pen pen, size_t r
 	const struct sv_figure cpu =
 		note.cpu == SV_NONE
 			? (struct sv_figure){ "" }
-			: sv_plain_integer(viewer->run->roster.processors.items[note.cpu].id);
+			: sv_plain_integer(viewer->run->registry.processors.items[note.cpu].id);
 
 	sv_text_clear(fields);
 	sv_record_describe(fields, record, " ");

@@ -1,9 +1,9 @@
 #include "ui/views/figures.h"
 
-#include "analysis/intervals.h"
+#include "analysis/metrics/intervals.h"
 #include "output/totals.h"
 #include "output/value.h"
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -36,17 +36,17 @@ static bool add_totals(const struct sv_viewer *viewer, const struct sv_metrics *
 {
 	const struct sv_clock clock = sv_run_clock(viewer->run, metrics->totals.duration_ns);
 	const struct sv_total *total;
-	bool sound = metrics->windowed ? add(entries, heading, "totals from %s to %s",
-					     sv_instant(metrics->range.from_ns, clock).text,
-					     sv_instant(metrics->range.to_ns, clock).text)
-				       : add(entries, heading, "totals");
+	bool ok = metrics->windowed ? add(entries, heading, "totals from %s to %s",
+					  sv_instant(metrics->range.from_ns, clock).text,
+					  sv_instant(metrics->range.to_ns, clock).text)
+				    : add(entries, heading, "totals");
 
-	for (size_t i = 0; sound && (total = sv_total_at(i)); i++) {
+	for (size_t i = 0; ok && (total = sv_total_at(i)); i++) {
 		const struct sv_value value = sv_total_value(total, &metrics->totals);
-		const bool alarming =
+		const bool gating =
 			strstr(total->key, "miss") &&
 			(value.kind == SV_VALUE_COUNT ? value.integer > 0 : value.real > 0);
-		const enum sv_role role = alarming                   ? SV_ROLE_LATE
+		const enum sv_role role = gating                     ? SV_ROLE_LATE
 					  : sv_value_is_known(value) ? SV_ROLE_STRONG
 								     : SV_ROLE_QUIET;
 
@@ -56,59 +56,58 @@ static bool add_totals(const struct sv_viewer *viewer, const struct sv_metrics *
 		     (metrics->totals.deadline_misses == SV_UNKNOWN &&
 		      (strstr(total->key, "jobs") || strstr(total->key, "arrivals")))))
 			continue;
-		sound = add(entries,
-			    (struct sv_entry){ SV_ENTRY_TOTAL, .value = sv_value_readable(value),
-					       .role = role, .key = total->key,
-					       .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
-			    "%s", total->label);
+		ok = add(entries,
+			 (struct sv_entry){ SV_ENTRY_TOTAL, .value = sv_value_readable(value),
+					    .role = role, .key = total->key,
+					    .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
+			 "%s", total->label);
 	}
-	return sound;
+	return ok;
 }
 
 static bool add_spans(const struct sv_metrics *metrics, struct sv_entries *entries)
 {
-	bool sound = !metrics->spans.present || add(entries, heading, "spans");
+	bool ok = !metrics->spans.present || add(entries, heading, "spans");
 
-	for (size_t i = 0; sound && metrics->spans.present && i < SV_SPAN_COUNTS; i++) {
+	for (size_t i = 0; ok && metrics->spans.present && i < SV_SPAN_COUNTS; i++) {
 		const struct sv_span_count count = sv_span_count_at(&metrics->spans, i);
 
-		sound = add(entries,
-			    (struct sv_entry){ SV_ENTRY_TOTAL, .value = sv_count(count.count),
-					       .role = SV_ROLE_STRONG, .key = count.key,
-					       .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
-			    "%s", count.many);
+		ok = add(entries,
+			 (struct sv_entry){ SV_ENTRY_TOTAL, .value = sv_count(count.count),
+					    .role = SV_ROLE_STRONG, .key = count.key,
+					    .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
+			 "%s", count.many);
 	}
-	return sound;
+	return ok;
 }
 
 static bool add_event_counts(const struct sv_metrics *metrics, struct sv_entries *entries)
 {
-	bool sound = !metrics->event_counts.count || add(entries, heading, "records of each type");
+	bool ok = !metrics->event_counts.count || add(entries, heading, "records of each type");
 
-	for (size_t i = 0; sound && i < metrics->event_counts.count; i++)
-		sound = add(
-			entries,
-			(struct sv_entry){ SV_ENTRY_TOTAL,
-					   .value = sv_count(metrics->event_counts.items[i].count),
-					   .role = SV_ROLE_STRONG,
-					   .type = metrics->event_counts.items[i].type,
-					   .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
-			"%s", metrics->event_counts.items[i].type);
-	return sound;
+	for (size_t i = 0; ok && i < metrics->event_counts.count; i++)
+		ok = add(entries,
+			 (struct sv_entry){ SV_ENTRY_TOTAL,
+					    .value = sv_count(metrics->event_counts.items[i].count),
+					    .role = SV_ROLE_STRONG,
+					    .type = metrics->event_counts.items[i].type,
+					    .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
+			 "%s", metrics->event_counts.items[i].type);
+	return ok;
 }
 
 static bool add_processors(const struct sv_metrics *metrics, bool energy,
 			   struct sv_entries *entries)
 {
 	double most_mj = 0;
-	bool sound = true;
+	bool ok = true;
 
 	if (!metrics->processors.count || (energy && isnan(metrics->totals.total_energy_mj)))
 		return true;
 	for (size_t i = 0; i < metrics->processors.count; i++)
 		most_mj = fmax(most_mj, metrics->processors.items[i].figures.energy_mj);
-	sound = add(entries, heading, "%s", energy ? "energy" : "utilization");
-	for (size_t i = 0; sound && i < metrics->processors.count; i++) {
+	ok = add(entries, heading, "%s", energy ? "energy" : "utilization");
+	for (size_t i = 0; ok && i < metrics->processors.count; i++) {
 		const struct sv_processor_row *row = &metrics->processors.items[i];
 		const struct sv_entry entry = {
 			SV_ENTRY_BAR,
@@ -122,9 +121,9 @@ static bool add_processors(const struct sv_metrics *metrics, bool energy,
 			.time_ns = SV_UNKNOWN,
 		};
 
-		sound = add(entries, entry, "cpu %" PRId64, row->figures.id);
+		ok = add(entries, entry, "cpu %" PRId64, row->figures.id);
 	}
-	return sound;
+	return ok;
 }
 
 static bool add_residences(const struct sv_viewer *viewer, const struct sv_metrics *metrics,
@@ -139,14 +138,14 @@ static bool add_residences(const struct sv_viewer *viewer, const struct sv_metri
 	const struct sv_range kept = { sv_max(metrics->range.from_ns,
 					      sv_trace_extent(viewer).from_ns),
 				       metrics->range.to_ns };
-	bool sound = sv_find_residences(viewer->run, cluster, kept, kind, &residences) &&
-		     (!residences.list.count ||
-		      add(entries, heading, "cluster %" PRId64 ": time at each %s",
-			  viewer->run->roster.clusters.items[cluster].id,
-			  cores ? "core count" : "frequency"));
+	bool ok = sv_find_residences(viewer->run, cluster, kept, kind, &residences) &&
+		  (!residences.list.count ||
+		   add(entries, heading, "cluster %" PRId64 ": time at each %s",
+		       viewer->run->registry.clusters.items[cluster].id,
+		       cores ? "core count" : "frequency"));
 
 	for (size_t i = 0;
-	     sound && i < residences.list.count + (residences.list.count && unknown_ns > 0); i++) {
+	     ok && i < residences.list.count + (residences.list.count && unknown_ns > 0); i++) {
 		const struct sv_residence residence =
 			i < residences.list.count
 				? residences.list.items[i]
@@ -156,14 +155,14 @@ static bool add_residences(const struct sv_viewer *viewer, const struct sv_metri
 		entry.share = (double)residence.time_ns / (double)metrics->totals.duration_ns;
 		entry.time_ns = residence.first_ns;
 		unknown_ns -= residence.time_ns;
-		sound = add(entries, entry, "%s%s", sv_real(residence.value, 7).text,
-			    isnan(residence.value) ? ""
-			    : !cores               ? " MHz"
-			    : residence.value == 1 ? " core"
-						   : " cores");
+		ok = add(entries, entry, "%s%s", sv_real(residence.value, 7).text,
+			 isnan(residence.value) ? ""
+			 : !cores               ? " MHz"
+			 : residence.value == 1 ? " core"
+						: " cores");
 	}
 	free(residences.list.items);
-	return sound;
+	return ok;
 }
 
 bool sv_list_figures(struct sv_viewer *viewer, struct sv_entries *entries)
@@ -177,27 +176,25 @@ bool sv_list_figures(struct sv_viewer *viewer, struct sv_entries *entries)
 		return add(entries, heading, "totals of the range") &&
 		       add(entries, awaited, "measuring");
 
-	bool sound = (metrics->schedules || add_spans(metrics, entries)) &&
-		     add_totals(viewer, metrics, entries) &&
-		     add_processors(metrics, false, entries) &&
-		     add_processors(metrics, true, entries);
+	bool ok = (metrics->schedules || add_spans(metrics, entries)) &&
+		  add_totals(viewer, metrics, entries) && add_processors(metrics, false, entries) &&
+		  add_processors(metrics, true, entries);
 
-	for (size_t i = 0; sound && i < run->order.clusters.count; i++) {
+	for (size_t i = 0; ok && i < run->order.clusters.count; i++) {
 		const uint32_t cluster = run->order.clusters.items[i];
 
-		sound = !sv_chosen(&run->scope.clusters, cluster) ||
-			(add_residences(viewer, metrics, cluster, SV_INTERVALS_FREQUENCY,
-					entries) &&
-			 add_residences(viewer, metrics, cluster, SV_INTERVALS_CORES, entries));
+		ok = !sv_chosen(&run->scope.clusters, cluster) ||
+		     (add_residences(viewer, metrics, cluster, SV_INTERVALS_FREQUENCY, entries) &&
+		      add_residences(viewer, metrics, cluster, SV_INTERVALS_CORES, entries));
 	}
-	return sound && (!metrics->schedules || add_spans(metrics, entries)) &&
+	return ok && (!metrics->schedules || add_spans(metrics, entries)) &&
 	       add_event_counts(metrics, entries);
 }
 
-static bool find_first(const struct sv_marks *marks, enum sv_mark_kind kind, struct sv_range range,
-		       struct sv_stored_mark *first)
+static bool find_first(const struct sv_point_events *marks, enum sv_point_kind kind,
+		       struct sv_range range, struct sv_stored_point_event *first)
 {
-	for (size_t i = sv_marks_seek(marks, range.from_ns);
+	for (size_t i = sv_point_events_seek(marks, range.from_ns);
 	     i < marks->list.count &&
 	     marks->list.items[i].time_ns < sv_min(range.to_ns, first->time_ns);
 	     i++) {
@@ -209,20 +206,20 @@ static bool find_first(const struct sv_marks *marks, enum sv_mark_kind kind, str
 	return false;
 }
 
-static void go_to_first_mark(struct sv_viewer *viewer, enum sv_mark_kind kind,
+static void go_to_first_mark(struct sv_viewer *viewer, enum sv_point_kind kind,
 			     struct sv_range range)
 {
 	const struct sv_store *store = viewer->run->store;
-	struct sv_stored_mark first = { .time_ns = INT64_MAX };
+	struct sv_stored_point_event first = { .time_ns = INT64_MAX };
 
-	if (find_first(&store->marks, kind, range, &first))
+	if (find_first(&store->points, kind, range, &first))
 		sv_select_lane(viewer, SV_LANE_CPU, first.where);
 	for (uint32_t cluster = 0; cluster < store->clusters.count; cluster++)
-		if (find_first(&store->clusters.items[cluster].marks, kind, range, &first))
+		if (find_first(&store->clusters.items[cluster].points, kind, range, &first))
 			sv_select_lane(viewer, SV_LANE_FREQUENCY, cluster);
 	for (uint32_t task = 0; task < store->tasks.count; task++)
 		if (sv_chosen(&viewer->run->scope.tasks, task) &&
-		    find_first(&store->tasks.items[task].marks, kind, range, &first))
+		    find_first(&store->tasks.items[task].points, kind, range, &first))
 			sv_select_lane(viewer, SV_LANE_TASK, task);
 	if (first.time_ns != INT64_MAX)
 		sv_set_cursor(viewer, first.time_ns);
@@ -246,18 +243,18 @@ static void go_to_total(struct sv_viewer *viewer, const char *key)
 {
 	static const struct {
 		const char *key;
-		enum sv_mark_kind kind;
+		enum sv_point_kind kind;
 	} counted[] = {
-		{ "rejected_arrivals", SV_MARK_REJECTION },
-		{ "acceptance_rate", SV_MARK_REJECTION },
-		{ "preemptions", SV_MARK_PREEMPTION },
-		{ "effective_preemptions", SV_MARK_EFFECTIVE_PREEMPTION },
-		{ "context_switches", SV_MARK_DISPATCH },
-		{ "migrations", SV_MARK_MIGRATION },
-		{ "cluster_migrations", SV_MARK_CLUSTER_MOVE },
-		{ "transitions", SV_MARK_TRANSITION },
-		{ "frequency_requests", SV_MARK_FREQUENCY_REQUEST },
-		{ "core_state_requests", SV_MARK_CORE_STATE },
+		{ "rejected_arrivals", SV_POINT_REJECTION },
+		{ "acceptance_rate", SV_POINT_REJECTION },
+		{ "preemptions", SV_POINT_PREEMPTION },
+		{ "effective_preemptions", SV_POINT_EFFECTIVE_PREEMPTION },
+		{ "context_switches", SV_POINT_DISPATCH },
+		{ "migrations", SV_POINT_MIGRATION },
+		{ "cluster_migrations", SV_POINT_CLUSTER_MOVE },
+		{ "transitions", SV_POINT_TRANSITION },
+		{ "frequency_requests", SV_POINT_FREQUENCY_REQUEST },
+		{ "core_state_requests", SV_POINT_CORE_STATE },
 	};
 	const struct sv_range range =
 		sv_range_metrics(viewer) ? sv_chosen_range(viewer) : SV_ALL_TIME;
@@ -283,7 +280,7 @@ static void go_to_total(struct sv_viewer *viewer, const char *key)
 static void go_to_first_record(struct sv_viewer *viewer, const char *name)
 {
 	const struct sv_record_log *log = &viewer->run->store->log;
-	const uint32_t type = sv_names_find(&viewer->run->roster.types, name, strlen(name));
+	const uint32_t type = sv_names_find(&viewer->run->registry.types, name, strlen(name));
 	struct sv_record record = { 0 };
 	struct sv_error unread;
 	size_t index = 0;

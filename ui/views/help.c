@@ -35,16 +35,16 @@ static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 	(void)viewer;
 	rows->list.count = 0;
 
-	bool sound = SV_APPEND(rows->list, (struct line){ .heading = "Reading the timeline" });
+	bool ok = SV_APPEND(rows->list, (struct line){ .heading = "Reading the timeline" });
 
 	for (int legend = 0; legend < SV_LEGEND_LINES; legend++)
-		sound = sound && SV_APPEND(rows->list, (struct line){ .legend = legend });
-	for (size_t i = 0; sound && (action = sv_action_at(i)); i++)
-		sound = (!action->group ||
-			 SV_APPEND(rows->list, (struct line){ .heading = action->group })) &&
-			SV_APPEND(rows->list, (struct line){ .action = action });
+		ok = ok && SV_APPEND(rows->list, (struct line){ .legend = legend });
+	for (size_t i = 0; ok && (action = sv_action_at(i)); i++)
+		ok = (!action->group ||
+		      SV_APPEND(rows->list, (struct line){ .heading = action->group })) &&
+		     SV_APPEND(rows->list, (struct line){ .action = action });
 	state->count = state->lines = rows->list.count;
-	return sound;
+	return ok;
 }
 
 static void draw_action(const struct sv_viewer *viewer, struct sv_pen pen,

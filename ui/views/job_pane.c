@@ -1,8 +1,8 @@
 #include "ui/views/job_pane.h"
 
-#include "analysis/explain.h"
-#include "analysis/waits.h"
-#include "ui/place.h"
+#include "analysis/explain/explain.h"
+#include "analysis/explain/waits.h"
+#include "ui/position.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -147,14 +147,14 @@ static void draw_body(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 
 static void add_holders(struct sv_text *text, struct sv_viewer *viewer, const struct sv_job *wakeup)
 {
-	const struct sv_facts *facts = &viewer->run->roster.facts;
+	const struct sv_trace_info *facts = &viewer->run->registry.info;
 	struct sv_waits waits = { 0 };
 
-	sv_viewer_check_memory(viewer, sv_study_waits(viewer->run, wakeup, true, &waits));
+	sv_viewer_check_memory(viewer, sv_analyse_waits(viewer->run, wakeup, true, &waits));
 	for (size_t i = 0; i < waits.holds.count && i < NAMED_HOLDERS; i++) {
 		const uint32_t task = waits.holds.items[i].task;
 		const double priority =
-			sv_series_at(&sv_run_task(viewer->run, task)->levels[SV_LEVEL_PRIORITY],
+			sv_series_at(&sv_run_task(viewer->run, task)->counters[SV_COUNTER_PRIORITY],
 				     wakeup->end_ns - 1);
 
 		sv_text_format(text, "%s%s", i ? ", " : "Meanwhile ran ",

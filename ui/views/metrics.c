@@ -1,5 +1,5 @@
 /* The Metrics view: figures that flow into as many columns as the screen has room for. */
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/views/figures.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The Misses view: the jobs that missed, then those that came nearest. */
-#include "analysis/causes.h"
-#include "analysis/explain.h"
+#include "analysis/explain/causes.h"
+#include "analysis/explain/explain.h"
 #include "output/value.h"
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/views/columns.h"
 #include "ui/views/job_pane.h"
 
@@ -70,19 +70,19 @@ static bool filter_misses(const struct sv_misses *misses, const struct sv_choice
 static bool rank_misses(struct rows *rows)
 {
 	struct sv_miss *ranked = calloc(rows->missed + 1, sizeof(*ranked));
-	const bool sound = ranked && sv_rank_misses(rows->misses, rows->missed, ranked);
+	const bool ok = ranked && sv_rank_misses(rows->misses, rows->missed, ranked);
 
 	free(rows->own.items);
 	rows->own = (typeof(rows->own)){ .items = ranked };
 	rows->misses = ranked;
-	return sound;
+	return ok;
 }
 
 static struct sv_near_misses nearest_of(const struct sv_run *run, const struct sv_choice *tasks)
 {
 	struct sv_near_misses nearest = { 0 };
 
-	for (uint32_t index = 0; index < run->roster.tasks.count; index++) {
+	for (uint32_t index = 0; index < run->registry.tasks.count; index++) {
 		const struct sv_stored_task *task = sv_run_task(run, index);
 
 		if (sv_chosen(tasks, index) && sv_chosen(&run->scope.tasks, index))

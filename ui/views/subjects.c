@@ -1,6 +1,6 @@
 #include "ui/views/subjects.h"
 
-#include "ui/place.h"
+#include "ui/position.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ static const struct sv_task_row *task_of_name(const struct sv_run *run, uint32_t
 
 	if (task == SV_NONE || !metrics->tasks.count)
 		return NULL;
-	return bsearch(&run->roster.tasks.items[task].id, metrics->tasks.items,
+	return bsearch(&run->registry.tasks.items[task].id, metrics->tasks.items,
 		       metrics->tasks.count, sizeof(*metrics->tasks.items), compare_task_id);
 }
 
@@ -24,36 +24,37 @@ bool sv_list_subjects(const struct sv_viewer *viewer, const struct sv_scope *mat
 		      struct sv_subjects *subjects)
 {
 	const struct sv_metrics *metrics = viewer->run->metrics;
-	bool sound = true;
+	bool ok = true;
 
 	subjects->list.count = 0;
-	for (size_t i = 0; sound && metrics->schedules && i < metrics->tasks.count; i++) {
+	for (size_t i = 0; ok && metrics->schedules && i < metrics->tasks.count; i++) {
 		const struct sv_task_row *task = &metrics->tasks.items[i];
 
-		sound = !sv_chosen(&matches->tasks, task->index) ||
-			SV_APPEND(subjects->list, (struct sv_subject){ task->label, task, NULL });
+		ok = !sv_chosen(&matches->tasks, task->index) ||
+		     SV_APPEND(subjects->list, (struct sv_subject){ task->label, task, NULL });
 	}
-	for (size_t i = 0; sound && !metrics->schedules && i < metrics->spans.rows.count; i++) {
+	for (size_t i = 0; ok && !metrics->schedules && i < metrics->spans.rows.count; i++) {
 		const struct sv_span_row *row = &metrics->spans.rows.items[i];
 
-		sound = !sv_chosen(&matches->span_names, row->name_index) ||
-			SV_APPEND(subjects->list,
-				  (struct sv_subject){ row->name,
-						       task_of_name(viewer->run, row->name_index),
-						       row });
+		ok = !sv_chosen(&matches->span_names, row->name_index) ||
+		     SV_APPEND(subjects->list,
+			       (struct sv_subject){ row->name,
+						    task_of_name(viewer->run, row->name_index),
+						    row });
 	}
-	return sound;
+	return ok;
 }
 
 /* The last that it had without inheriting one, to sort by; unknown if it has none. */
 static int64_t priority_of(const struct sv_viewer *viewer, const struct sv_task_row *row)
 {
-	const struct sv_series *levels = sv_run_task(viewer->run, row->index)->levels;
+	const struct sv_series *counters = sv_run_task(viewer->run, row->index)->counters;
 
-	for (size_t i = levels[SV_LEVEL_PRIORITY].points.count; i-- > 0;) {
-		const struct sv_point point = sv_series_point(&levels[SV_LEVEL_PRIORITY], i);
+	for (size_t i = counters[SV_COUNTER_PRIORITY].points.count; i-- > 0;) {
+		const struct sv_series_point point =
+			sv_series_point(&counters[SV_COUNTER_PRIORITY], i);
 
-		if (!(sv_series_at(&levels[SV_LEVEL_BOOSTED], point.time_ns) > 0))
+		if (!(sv_series_at(&counters[SV_COUNTER_BOOSTED], point.time_ns) > 0))
 			return (int64_t)point.value;
 	}
 	return SV_UNKNOWN;
@@ -97,31 +98,31 @@ int64_t sv_subject_figure(const struct sv_viewer *viewer, const struct sv_subjec
 static bool spread_jobs(const struct sv_viewer *viewer, uint32_t index, struct sv_spread *spread)
 {
 	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
-	bool sound = true;
+	bool ok = true;
 
-	for (size_t i = 0; sound && i < task->jobs.count; i++) {
+	for (size_t i = 0; ok && i < task->jobs.count; i++) {
 		const struct sv_job *job = &task->jobs.items[i];
 
 		if (job->status == SV_JOB_FINISHED)
-			sound = sv_run_judge(viewer->run, job).missed
-					? SV_APPEND(spread->missed, job->end_ns - job->release_ns)
-					: SV_APPEND(spread->in_time, job->end_ns - job->release_ns);
+			ok = sv_run_judge(viewer->run, job).missed
+				     ? SV_APPEND(spread->missed, job->end_ns - job->release_ns)
+				     : SV_APPEND(spread->in_time, job->end_ns - job->release_ns);
 	}
-	return sound;
+	return ok;
 }
 
 /* Adds their latencies to `spread`, unless that is NULL, and finds the longest. */
 static bool visit_wakeups(const struct sv_store *store, uint32_t task, struct sv_spread *spread,
-			  const struct sv_amount **longest)
+			  const struct sv_sample **longest)
 {
-	for (const struct sv_amount *amount = store->amounts.items;
-	     amount && amount < store->amounts.items + store->amounts.count; amount++) {
-		if (amount->kind != SV_AMOUNT_WAKEUP_LATENCY || amount->owner != task)
+	for (const struct sv_sample *sample = store->samples.items;
+	     sample && sample < store->samples.items + store->samples.count; sample++) {
+		if (sample->kind != SV_SAMPLE_WAKEUP_LATENCY || sample->owner != task)
 			continue;
-		if (spread && !SV_APPEND(spread->in_time, amount->duration_ns))
+		if (spread && !SV_APPEND(spread->in_time, sample->duration_ns))
 			return false;
-		if (!*longest || amount->duration_ns > (*longest)->duration_ns)
-			*longest = amount;
+		if (!*longest || sample->duration_ns > (*longest)->duration_ns)
+			*longest = sample;
 	}
 	return true;
 }
@@ -130,7 +131,7 @@ bool sv_subject_spread(const struct sv_viewer *viewer, const struct sv_subject *
 		       struct sv_spread *spread)
 {
 	const struct sv_task_row *task = subject->task;
-	const struct sv_amount *wakeup = NULL;
+	const struct sv_sample *wakeup = NULL;
 
 	spread->deadline_ns = task ? task->figures.deadline_ns : SV_UNKNOWN;
 	spread->noun = subject->spans ? "spans" : "jobs";
@@ -179,7 +180,7 @@ static const struct sv_job *worst_job(const struct sv_viewer *viewer, uint32_t i
 void sv_go_to_subject(struct sv_viewer *viewer, const struct sv_subject *subject)
 {
 	const struct sv_job *job = subject->task ? worst_job(viewer, subject->task->index) : NULL;
-	const struct sv_amount *wakeup = NULL;
+	const struct sv_sample *wakeup = NULL;
 
 	if (job) {
 		const struct sv_miss worst = sv_miss_of_job(viewer, job);
@@ -187,7 +188,7 @@ void sv_go_to_subject(struct sv_viewer *viewer, const struct sv_subject *subject
 		sv_frame_miss(viewer, &worst);
 	} else if (subject->spans && subject->spans->sorted.list.count) {
 		const struct sv_span_ref ref = subject->spans->longest;
-		const struct sv_span *span = sv_book_span(&viewer->run->book, ref);
+		const struct sv_span *span = sv_track_store_span(&viewer->run->track_store, ref);
 
 		sv_frame_range(viewer, (struct sv_range){ span->start_ns, span->stop_ns });
 		sv_select_span(viewer, ref, span->start_ns);

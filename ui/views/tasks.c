@@ -1,5 +1,5 @@
 /* The Tasks view: a sortable table of figures, with the columns that suit the trace. */
-#include "ui/place.h"
+#include "ui/position.h"
 #include "ui/views/columns.h"
 #include "ui/views/subjects.h"
 
@@ -187,8 +187,8 @@ static struct sv_figure cell_of(const struct sv_viewer *viewer, const struct sv_
 	if (figure == SV_FIGURE_ID)
 		return sv_plain_integer(value);
 	if (figure == SV_FIGURE_PRIORITY && value != SV_UNKNOWN &&
-	    viewer->run->roster.facts.priority_name)
-		return viewer->run->roster.facts.priority_name((double)value);
+	    viewer->run->registry.info.priority_name)
+		return viewer->run->registry.info.priority_name((double)value);
 	if (figure == SV_FIGURE_MISSED && judged && subject->task->estimated)
 		snprintf(cell.text, sizeof(cell.text), "~%.30s", sv_count(value).text);
 	return cell;
@@ -284,7 +284,7 @@ static void find(struct sv_viewer *viewer, struct sv_view_state *state)
 	const uint32_t task = sv_selected_task(viewer);
 	struct sv_span_ref ref;
 	const uint32_t name = sv_selected_span(viewer, &ref)
-				      ? sv_book_span(&viewer->run->book, ref)->name
+				      ? sv_track_store_span(&viewer->run->track_store, ref)->name
 				      : SV_NONE;
 
 	for (size_t row = 0; row < state->count; row++) {

@@ -1,9 +1,9 @@
 /* The document, and the schedule in it: processors, clusters, tasks, jobs and misses. */
 #include "export/chrome/export.h"
 
-#include "analysis/intervals.h"
-#include "analysis/misses.h"
-#include "export/chrome/book.h"
+#include "analysis/metrics/intervals.h"
+#include "analysis/metrics/misses.h"
+#include "export/chrome/tracks.h"
 #include "output/totals.h"
 #include "output/value.h"
 
@@ -40,8 +40,8 @@ static void put_slice(struct sv_chrome_writer *writer, struct sv_chrome_home hom
 	sv_chrome_begin(writer, 'X', name, home, start_ns);
 	sv_chrome_add_length(writer, sv_min(slice->stop_ns, run->scope.window.to_ns) - start_ns);
 	sv_text_add(&writer->text, ",\"cat\":\"slice\",\"args\":{\"task\":");
-	sv_text_add(&writer->text, sv_plain_integer(run->roster.tasks.items[task].id).text);
-	add_number(&writer->text, ",\"cpu\":", run->roster.processors.items[cpu].id, SV_UNIT_NS);
+	sv_text_add(&writer->text, sv_plain_integer(run->registry.tasks.items[task].id).text);
+	add_number(&writer->text, ",\"cpu\":", run->registry.processors.items[cpu].id, SV_UNIT_NS);
 	add_number(&writer->text, ",\"job\":", slice->job == SV_NO_JOB ? SV_UNKNOWN : slice->job,
 		   SV_UNIT_NS);
 	sv_text_add(&writer->text, "}");
@@ -76,7 +76,7 @@ static void put_processors(struct sv_chrome_writer *writer)
 {
 	const struct sv_run *run = writer->run;
 
-	if (!run->roster.processors.count && !run->roster.clusters.count)
+	if (!run->registry.processors.count && !run->registry.clusters.count)
 		return;
 
 	const struct sv_chrome_home process = sv_chrome_put_process(writer, processors_name);
@@ -88,7 +88,8 @@ static void put_processors(struct sv_chrome_writer *writer)
 
 		if (!sv_chosen(&run->scope.cpus, cpu))
 			continue;
-		snprintf(name, sizeof(name), "CPU %" PRId64, run->roster.processors.items[cpu].id);
+		snprintf(name, sizeof(name), "CPU %" PRId64,
+			 run->registry.processors.items[cpu].id);
 
 		const struct sv_chrome_home home = sv_chrome_put_thread(writer, process, name);
 
@@ -164,11 +165,11 @@ static void put_tasks(struct sv_chrome_writer *writer)
 {
 	const struct sv_run *run = writer->run;
 
-	if (!run->roster.tasks.count)
+	if (!run->registry.tasks.count)
 		return;
 
 	const struct sv_chrome_home process = sv_chrome_put_process(writer, tasks_name);
-	struct sv_chrome_home *homes = calloc(run->roster.tasks.count, sizeof(*homes));
+	struct sv_chrome_home *homes = calloc(run->registry.tasks.count, sizeof(*homes));
 
 	writer->text.failed |= !homes;
 	for (size_t i = 0; homes && i < run->order.tasks.count; i++) {
@@ -182,7 +183,7 @@ static void put_tasks(struct sv_chrome_writer *writer)
 		     in_window(writer, lane, at); at++)
 			put_slice(writer, homes[task], "running", &lane->slices.items[at], task,
 				  lane->slices.items[at].who);
-		if (!run->roster.tasks.items[task].of_spans)
+		if (!run->registry.tasks.items[task].of_spans)
 			put_jobs(writer, homes[task], task);
 	}
 	if (homes)
@@ -207,8 +208,8 @@ static void put_bounds(struct sv_chrome_writer *writer)
 		return;
 	if (writer->earliest_ns > 0)
 		put_bound(writer, "origin", 0);
-	if (writer->latest_ns < writer->run->roster.facts.end_ns)
-		put_bound(writer, "end", writer->run->roster.facts.end_ns);
+	if (writer->latest_ns < writer->run->registry.info.end_ns)
+		put_bound(writer, "end", writer->run->registry.info.end_ns);
 }
 
 bool sv_write_chrome(struct sv_run *run, FILE *out, struct sv_error *error)
@@ -220,21 +221,21 @@ bool sv_write_chrome(struct sv_run *run, FILE *out, struct sv_error *error)
 	put_processors(&writer);
 	put_tasks(&writer);
 
-	bool sound = sv_chrome_put_book(&writer, error);
+	bool ok = sv_chrome_put_tracks(&writer, error);
 
 	put_bounds(&writer);
-	sound = sound && (!writer.text.failed || sv_fail_memory(error));
-	if (sound)
+	ok = ok && (!writer.text.failed || sv_fail_memory(error));
+	if (ok)
 		fputs("\n],\"displayTimeUnit\":\"ns\"}\n", out);
 	sv_text_free(&writer.text);
 	sv_idmap_free(&writer.taken_ids);
-	return sound;
+	return ok;
 }
 
 bool sv_chrome_holds_schedule(const struct sv_run *run)
 {
-	for (size_t i = 0; i < run->book.groups.count; i++) {
-		const char *name = sv_heading_label(&run->book.groups.items[i]);
+	for (size_t i = 0; i < run->track_store.groups.count; i++) {
+		const char *name = sv_heading_label(&run->track_store.groups.items[i]);
 
 		if (strcmp(name, processors_name) == 0 || strcmp(name, tasks_name) == 0)
 			return true;

@@ -53,33 +53,32 @@ static bool copy_records(struct export *export, const struct sv_trace *trace,
 {
 	const struct sv_record_log *log = &trace->store.log;
 	const enum sv_unit unit = sv_schedsim_unit(&trace->options->reading);
-	bool sound = put_platform(export, trace, error);
+	bool ok = put_platform(export, trace, error);
 
-	for (size_t i = 0; sound && i < sv_log_count(log) && !ferror(export->out); i++) {
+	for (size_t i = 0; ok && i < sv_log_count(log) && !ferror(export->out); i++) {
 		const uint32_t task = sv_log_note(log, i).task;
 
-		sound = sv_log_read(log, i, &export->record, error) &&
-			put_record(export, &export->record, unit,
-				   task == SV_NONE ? SV_UNKNOWN
-						   : trace->run.terms.items[task].deadline_ns,
-				   error);
+		ok = sv_log_read(log, i, &export->record, error) &&
+		     put_record(export, &export->record, unit,
+				task == SV_NONE ? SV_UNKNOWN
+						: trace->run.params.items[task].deadline_ns,
+				error);
 	}
-	return sound;
+	return ok;
 }
 
 bool sv_export_schedsim(const struct sv_trace *trace, FILE *out, struct sv_error *error)
 {
 	struct export export = { .out = out };
-	const bool sound =
-		trace->reader->format == &sv_schedsim_format
-			? copy_records(&export, trace, error)
-			: sv_retell_as_schedsim(&trace->run, put_as_it_is, &export, error);
+	const bool ok = trace->reader->format == &sv_schedsim_format
+				? copy_records(&export, trace, error)
+				: sv_retell_as_schedsim(&trace->run, put_as_it_is, &export, error);
 
-	if (sound)
+	if (ok)
 		fputs(export.written ? SV_SCHEDSIM_CLOSING
 				     : SV_SCHEDSIM_OPENING SV_SCHEDSIM_CLOSING,
 		      out);
 	sv_record_release(&export.record);
 	sv_text_free(&export.line);
-	return sound;
+	return ok;
 }

@@ -35,7 +35,7 @@ struct telling {
 
 static bool is_scheduled(const struct sv_run *run, uint32_t task)
 {
-	return !run->roster.tasks.items[task].of_spans;
+	return !run->registry.tasks.items[task].of_spans;
 }
 
 /* schedsim names no job in a finish: a task's jobs end in the order that they arrived. */
@@ -45,21 +45,21 @@ static bool check_jobs(const struct sv_run *run, uint32_t index, struct sv_error
 
 	for (size_t i = 0; i < task->jobs.count; i++) {
 		const struct sv_job *job = &task->jobs.items[i];
-		const char *fault = NULL;
+		const char *warning = NULL;
 
 		if (job->status == SV_JOB_ABORTED)
-			fault = "was dropped";
+			warning = "was dropped";
 		else if (sv_run_judge(run, job).missed &&
 			 sv_run_judge(run, job).deadline_ns == SV_UNKNOWN)
-			fault = "missed a deadline that is not known";
+			warning = "missed a deadline that is not known";
 		else if (i && job->status == SV_JOB_FINISHED &&
 			 (job[-1].status != SV_JOB_FINISHED || job[-1].end_ns > job->end_ns))
-			fault = "finished while the one before it had not";
-		if (fault)
+			warning = "finished while the one before it had not";
+		if (warning)
 			return sv_fail(error, SV_ERROR_ARGUMENT,
 				       "--export schedsim cannot carry this trace: job %" PRIu32
 				       " of %s %s; --export chrome can",
-				       job->number, sv_run_label(run, index), fault);
+				       job->number, sv_run_label(run, index), warning);
 	}
 	return true;
 }
@@ -68,7 +68,7 @@ static bool check(const struct sv_run *run, struct sv_error *error)
 {
 	bool has_schedule = false;
 
-	for (uint32_t task = 0; task < run->roster.tasks.count; task++) {
+	for (uint32_t task = 0; task < run->registry.tasks.count; task++) {
 		if (!is_scheduled(run, task))
 			continue;
 		if (!check_jobs(run, task, error))
@@ -115,15 +115,15 @@ static bool gather_jobs(struct telling *telling, uint32_t owner)
 static bool gather_task(struct telling *telling, uint32_t owner)
 {
 	const struct sv_stored_task *task = sv_run_task(telling->run, owner);
-	bool sound = gather_jobs(telling, owner);
+	bool ok = gather_jobs(telling, owner);
 
-	for (size_t i = 0; sound && i < task->lane.slices.count; i++)
-		sound = add(telling, task->lane.slices.items[i].start_ns, DISPATCH, owner, i) &&
-			add(telling, task->lane.slices.items[i].stop_ns, IDLE, owner, i);
-	for (size_t i = 0; sound && i < task->marks.list.count; i++)
-		sound = task->marks.list.items[i].kind != SV_MARK_PREEMPTION ||
-			add(telling, task->marks.list.items[i].time_ns, PREEMPTION, owner, i);
-	return sound;
+	for (size_t i = 0; ok && i < task->lane.slices.count; i++)
+		ok = add(telling, task->lane.slices.items[i].start_ns, DISPATCH, owner, i) &&
+		     add(telling, task->lane.slices.items[i].stop_ns, IDLE, owner, i);
+	for (size_t i = 0; ok && i < task->points.list.count; i++)
+		ok = task->points.list.items[i].kind != SV_POINT_PREEMPTION ||
+		     add(telling, task->points.list.items[i].time_ns, PREEMPTION, owner, i);
+	return ok;
 }
 
 static bool gather_series(struct telling *telling, const struct sv_series *series, enum kind kind,
@@ -151,17 +151,17 @@ static int compare_happenings(const void *left, const void *right)
 static bool gather(struct telling *telling)
 {
 	const struct sv_store *store = telling->run->store;
-	bool sound = true;
+	bool ok = true;
 
-	for (uint32_t i = 0; sound && i < store->tasks.count; i++)
-		sound = !is_scheduled(telling->run, i) || gather_task(telling, i);
-	for (uint32_t i = 0; sound && i < store->cpus.count; i++)
-		sound = gather_series(telling, &store->cpus.items[i].asleep.series, POWER, i);
-	for (uint32_t i = 0; sound && i < store->clusters.count; i++)
-		sound = gather_series(telling, &store->clusters.items[i].frequency.series,
-				      FREQUENCY, i);
+	for (uint32_t i = 0; ok && i < store->tasks.count; i++)
+		ok = !is_scheduled(telling->run, i) || gather_task(telling, i);
+	for (uint32_t i = 0; ok && i < store->cpus.count; i++)
+		ok = gather_series(telling, &store->cpus.items[i].asleep.series, POWER, i);
+	for (uint32_t i = 0; ok && i < store->clusters.count; i++)
+		ok = gather_series(telling, &store->clusters.items[i].frequency.series, FREQUENCY,
+				   i);
 	SV_SORT(telling->happenings, compare_happenings);
-	return sound;
+	return ok;
 }
 
 static void describe_of_task(const struct sv_run *run, const struct happening *happening,
@@ -176,12 +176,13 @@ static void describe_of_task(const struct sv_run *run, const struct happening *h
 
 	sv_record_start(record, happening->time_ns, types[happening->kind]);
 	if (happening->kind != IDLE)
-		sv_record_add_integer(record, "tid", run->roster.tasks.items[happening->owner].id);
+		sv_record_add_integer(record, "tid",
+				      run->registry.tasks.items[happening->owner].id);
 	if (happening->kind == IDLE || happening->kind == DISPATCH)
-		sv_record_add_integer(
-			record, "cpu",
-			run->roster.processors.items[task->lane.slices.items[happening->index].who]
-				.id);
+		sv_record_add_integer(record, "cpu",
+				      run->registry.processors
+					      .items[task->lane.slices.items[happening->index].who]
+					      .id);
 	if (happening->kind != ARRIVAL && happening->kind != FINISH)
 		return;
 
@@ -205,12 +206,12 @@ static void describe(const struct sv_run *run, const struct happening *happening
 				sv_series_point(asleep, happening->index).value > 0
 					? "proc_sleep"
 					: "proc_activated");
-		sv_record_add_integer(record, "cpu", run->roster.processors.items[owner].id);
+		sv_record_add_integer(record, "cpu", run->registry.processors.items[owner].id);
 	} else if (happening->kind == FREQUENCY) {
 		const struct sv_series *mhz = &run->store->clusters.items[owner].frequency.series;
 
 		sv_record_start(record, happening->time_ns, "frequency_update");
-		sv_record_add_integer(record, "cluster_id", run->roster.clusters.items[owner].id);
+		sv_record_add_integer(record, "cluster_id", run->registry.clusters.items[owner].id);
 		sv_record_add_real(record, "frequency",
 				   sv_series_point(mhz, happening->index).value);
 	} else {
@@ -223,19 +224,19 @@ static bool tell(struct telling *telling, struct sv_error *error)
 	return telling->take(telling->context, &telling->record, error);
 }
 
-static bool tell_roster(struct telling *telling, int64_t time_ns, struct sv_error *error)
+static bool tell_registry(struct telling *telling, int64_t time_ns, struct sv_error *error)
 {
 	const struct sv_run *run = telling->run;
-	const struct sv_roster *roster = &run->roster;
+	const struct sv_registry *registry = &run->registry;
 	struct sv_record *record = &telling->record;
 
 	for (size_t i = 0; i < run->order.processors.count; i++) {
 		const uint32_t cpu = run->order.processors.items[i],
-			       cluster = sv_roster_cluster_of(roster, cpu);
+			       cluster = sv_registry_cluster_of(registry, cpu);
 
-		sv_schedsim_name_processor(record, time_ns, roster->processors.items[cpu].id,
-					   cluster == SV_NONE ? SV_UNKNOWN
-							      : roster->clusters.items[cluster].id);
+		sv_schedsim_name_processor(
+			record, time_ns, registry->processors.items[cpu].id,
+			cluster == SV_NONE ? SV_UNKNOWN : registry->clusters.items[cluster].id);
 		if (!tell(telling, error))
 			return false;
 	}
@@ -244,10 +245,10 @@ static bool tell_roster(struct telling *telling, int64_t time_ns, struct sv_erro
 		const uint32_t task = run->order.tasks.items[i];
 
 		sv_record_start(record, time_ns, "task_info");
-		sv_record_add_integer(record, "tid", roster->tasks.items[task].id);
-		sv_record_add_string(record, "name", roster->tasks.items[task].name);
-		sv_record_add_seconds(record, "period", run->terms.items[task].period_ns);
-		sv_record_add_seconds(record, "wcet", run->terms.items[task].wcet_ns);
+		sv_record_add_integer(record, "tid", registry->tasks.items[task].id);
+		sv_record_add_string(record, "name", registry->tasks.items[task].name);
+		sv_record_add_seconds(record, "period", run->params.items[task].period_ns);
+		sv_record_add_seconds(record, "wcet", run->params.items[task].wcet_ns);
 		if (is_scheduled(run, task) && !tell(telling, error))
 			return false;
 	}
@@ -259,14 +260,14 @@ static bool tell_all(struct telling *telling, struct sv_error *error)
 	const size_t count = telling->happenings.count;
 	const struct happening *happenings = telling->happenings.items;
 
-	if (!tell_roster(telling, count ? sv_min(0, happenings[0].time_ns) : 0, error))
+	if (!tell_registry(telling, count ? sv_min(0, happenings[0].time_ns) : 0, error))
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		describe(telling->run, &happenings[i], &telling->record);
 		if (!tell(telling, error))
 			return false;
 	}
-	sv_record_start(&telling->record, telling->run->roster.facts.end_ns, "sim_finished");
+	sv_record_start(&telling->record, telling->run->registry.info.end_ns, "sim_finished");
 	return tell(telling, error);
 }
 
@@ -280,9 +281,9 @@ bool sv_retell_as_schedsim(const struct sv_run *run, sv_record_taker *take, void
 		return false;
 	}
 
-	const bool sound = (gather(&telling) || sv_fail_memory(error)) && tell_all(&telling, error);
+	const bool ok = (gather(&telling) || sv_fail_memory(error)) && tell_all(&telling, error);
 
 	free(telling.happenings.items);
 	sv_record_release(&telling.record);
-	return sound;
+	return ok;
 }

@@ -1,6 +1,6 @@
 #include "export/svg/export.h"
 
-#include "analysis/intervals.h"
+#include "analysis/metrics/intervals.h"
 #include "base/unicode.h"
 #include "export/svg/figure.h"
 #include "output/prose.h"
@@ -75,7 +75,7 @@ static void add_legend(struct sv_svg *figure)
 		  NULL, sv_svg_colour(0), 9, 10, true },
 		{ "instant", "instant", NULL, 4, 0, figure->shows_instant },
 		{ "events lost", "lost", NULL, 4, 0, figure->shows_loss },
-		{ figure->run->roster.facts.hides_running || !sv_run_schedules(figure->run)
+		{ figure->run->registry.info.hides_running || !sv_run_schedules(figure->run)
 			  ? "has a job"
 			  : "waiting",
 		  NULL, "#555", 4, 1, figure->shows_waiting },
@@ -127,24 +127,24 @@ static bool write_figure(struct sv_svg *figure, FILE *out, struct sv_error *erro
 	add_legend(figure);
 	sv_text_add(&lanes, "</svg>\n");
 
-	const bool sound =
+	const bool ok =
 		sv_flush_text(&figure->body, out, error) && sv_flush_text(&lanes, out, error);
 
 	sv_text_free(&lanes);
-	return sound;
+	return ok;
 }
 
 bool sv_write_svg(struct sv_run *run, struct sv_range window, FILE *out, struct sv_error *error)
 {
 	struct sv_svg figure = { .run = run,
 				 .misses = sv_find_misses(run, SV_ALL_TIME),
-				 .range = sv_clip_to_trace(window, &run->roster.facts),
+				 .range = sv_clip_to_trace(window, &run->registry.info),
 				 .y = 2 };
 	int widest = 7;
 
 	figure.range.to_ns += figure.range.to_ns == figure.range.from_ns;
 	figure.rank =
-		figure.misses ? calloc(run->roster.tasks.count + 1, sizeof(*figure.rank)) : NULL;
+		figure.misses ? calloc(run->registry.tasks.count + 1, sizeof(*figure.rank)) : NULL;
 	if (!figure.rank) {
 		sv_misses_free(figure.misses);
 		return sv_fail_memory(error);
@@ -154,16 +154,16 @@ bool sv_write_svg(struct sv_run *run, struct sv_range window, FILE *out, struct 
 		widest = (int)sv_clamp(sv_printable_width(sv_run_label(run, i)), widest,
 				       SV_SVG_LONGEST_LABEL);
 	}
-	for (size_t i = 0; i < run->book.tracks.count; i++)
-		widest = (int)sv_clamp(
-			sv_printable_width(sv_heading_label(&run->book.tracks.items[i].heading)),
-			widest, SV_SVG_LONGEST_LABEL);
+	for (size_t i = 0; i < run->track_store.tracks.count; i++)
+		widest = (int)sv_clamp(sv_printable_width(sv_heading_label(
+					       &run->track_store.tracks.items[i].heading)),
+				       widest, SV_SVG_LONGEST_LABEL);
 	figure.left = 14 + LETTER_WIDTH * widest;
 
-	const bool sound = write_figure(&figure, out, error);
+	const bool ok = write_figure(&figure, out, error);
 
 	sv_text_free(&figure.body);
 	sv_misses_free(figure.misses);
 	free(figure.rank);
-	return sound;
+	return ok;
 }

@@ -129,13 +129,13 @@ static void add_bar_label(struct sv_svg *figure, struct sv_range bar, const char
 
 	const int64_t half_ns = (int64_t)(half_width * ns_a_point),
 		      clear_ns = (int64_t)((half_width + 4) * ns_a_point);
-	const int64_t places_ns[] = { bar.from_ns + (bar.to_ns - bar.from_ns) / 2,
-				      bar.from_ns + half_ns, bar.to_ns - half_ns };
+	const int64_t positions_ns[] = { bar.from_ns + (bar.to_ns - bar.from_ns) / 2,
+					 bar.from_ns + half_ns, bar.to_ns - half_ns };
 
-	for (size_t i = 0; i < SV_COUNT(places_ns); i++) {
-		if (sv_times_before(misses, places_ns[i] - clear_ns) ==
-		    sv_times_before(misses, places_ns[i] + clear_ns)) {
-			sv_svg_text(figure, sv_svg_x(figure, places_ns[i]), y,
+	for (size_t i = 0; i < SV_COUNT(positions_ns); i++) {
+		if (sv_times_before(misses, positions_ns[i] - clear_ns) ==
+		    sv_times_before(misses, positions_ns[i] + clear_ns)) {
+			sv_svg_text(figure, sv_svg_x(figure, positions_ns[i]), y,
 				    " text-anchor=\"middle\" font-size=\"9.5\"", label);
 			return;
 		}

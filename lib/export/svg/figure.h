@@ -2,7 +2,7 @@
 #ifndef SV_EXPORT_SVG_FIGURE_H
 #define SV_EXPORT_SVG_FIGURE_H
 
-#include "analysis/misses.h"
+#include "analysis/metrics/misses.h"
 #include "output/value.h"
 
 enum {
@@ -62,7 +62,7 @@ void sv_svg_strip(struct sv_svg *figure, struct sv_svg_strip strip);
 
 /* The lanes of processors and tasks. */
 void sv_svg_schedule(struct sv_svg *figure);
-/* The lanes of spans, moments and counters. False when memory runs out. */
+/* The lanes of spans, instants and counters. False when memory runs out. */
 bool sv_svg_tracks(struct sv_svg *figure);
 
 #endif

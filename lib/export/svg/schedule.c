@@ -1,4 +1,4 @@
-#include "analysis/intervals.h"
+#include "analysis/metrics/intervals.h"
 #include "export/svg/figure.h"
 
 #include <inttypes.h>
@@ -12,7 +12,7 @@ enum {
 /* The first stretch from a time in which the task had a job but no processor. */
 static struct sv_range next_wait(const struct sv_stored_task *task, int64_t at_ns, int64_t end_ns)
 {
-	const struct sv_series *current = &task->levels[SV_LEVEL_CURRENT_JOB];
+	const struct sv_series *current = &task->counters[SV_COUNTER_CURRENT_JOB];
 
 	while (at_ns < end_ns) {
 		const size_t index = sv_lane_seek(&task->lane, at_ns);
@@ -77,7 +77,7 @@ static void add_processor(struct sv_svg *figure, uint32_t cpu)
 	char label[32];
 
 	snprintf(label, sizeof(label), "cpu %" PRId64,
-		 figure->run->roster.processors.items[cpu].id);
+		 figure->run->registry.processors.items[cpu].id);
 	sv_svg_label(figure, base - 4, label);
 	figure->shows_sleep |=
 		add_stretches(figure, &stored->asleep.series, base - 15, 15, "#ececec");
@@ -94,13 +94,13 @@ static void add_cluster(struct sv_svg *figure, uint32_t cluster)
 	char heading[40] = "Processors";
 	bool any = false;
 
-	if (cluster != SV_NONE && run->roster.clusters.count > 1)
+	if (cluster != SV_NONE && run->registry.clusters.count > 1)
 		snprintf(heading, sizeof(heading), "Cluster %" PRId64,
-			 run->roster.clusters.items[cluster].id);
+			 run->registry.clusters.items[cluster].id);
 	for (size_t i = 0; i < run->order.processors.count; i++) {
 		const uint32_t cpu = run->order.processors.items[i];
 
-		if (sv_roster_cluster_of(&run->roster, cpu) != cluster ||
+		if (sv_registry_cluster_of(&run->registry, cpu) != cluster ||
 		    !sv_chosen(&run->scope.cpus, cpu))
 			continue;
 		if (!any)
@@ -153,7 +153,7 @@ void sv_svg_schedule(struct sv_svg *figure)
 	bool any = false;
 
 	/* Empty lanes would say that the processors were idle. */
-	for (size_t i = 0; i <= run->order.clusters.count && !run->roster.facts.hides_running; i++)
+	for (size_t i = 0; i <= run->order.clusters.count && !run->registry.info.hides_running; i++)
 		add_cluster(figure,
 			    i < run->order.clusters.count ? run->order.clusters.items[i] : SV_NONE);
 	for (size_t i = 0; i < run->order.tasks.count; i++) {

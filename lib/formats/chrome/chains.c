@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool prepare_rule(struct sv_book *book, const char *text, struct sv_chain_rule *rule,
-			 struct sv_error *error)
+static bool prepare_rule(struct sv_track_store *track_store, const char *text,
+			 struct sv_chain_rule *rule, struct sv_error *error)
 {
 	const char *equals = strchr(text, '=');
 
@@ -17,28 +17,28 @@ static bool prepare_rule(struct sv_book *book, const char *text, struct sv_chain
 			text);
 	if (!sv_pattern_parse(&rule->pattern, equals + 1, error))
 		return false;
-	rule->name = sv_names_add(&book->names, text, (size_t)(equals - text));
+	rule->name = sv_names_add(&track_store->names, text, (size_t)(equals - text));
 	if (rule->name == SV_NONE)
 		return sv_fail_memory(error);
-	rule->track = sv_book_track(book, SV_NONE, SV_TRACK_CHAINS,
-				    sv_names_text(&book->names, rule->name), error);
+	rule->track = sv_track_store_track(track_store, SV_NONE, SV_TRACK_CHAINS,
+					   sv_names_text(&track_store->names, rule->name), error);
 	return rule->track != SV_NONE;
 }
 
 bool sv_chain_search_prepare(struct sv_chain_search *search,
-			     const struct sv_read_settings *settings, struct sv_book *book,
-			     struct sv_error *error)
+			     const struct sv_read_settings *settings,
+			     struct sv_track_store *track_store, struct sv_error *error)
 {
-	search->book = book;
+	search->track_store = track_store;
 	search->skip_any = settings->chain_skip_any;
 	if (!SV_EXTEND(search->rules, settings->chains.list.count))
 		return sv_fail_memory(error);
 	for (size_t i = 0; i < search->rules.count; i++)
-		if (!prepare_rule(book, settings->chains.list.items[i], &search->rules.items[i],
-				  error))
+		if (!prepare_rule(track_store, settings->chains.list.items[i],
+				  &search->rules.items[i], error))
 			return false;
 	for (size_t i = search->rules.count; i-- > 0;)
-		book->tracks.items[search->rules.items[i].track].heading.order = (int64_t)i;
+		track_store->tracks.items[search->rules.items[i].track].heading.order = (int64_t)i;
 	return true;
 }
 
@@ -48,10 +48,11 @@ bool sv_chain_search_add(struct sv_chain_search *search, struct sv_chain_link li
 	       SV_APPEND(search->symbols, symbol) && SV_APPEND(search->links, link);
 }
 
-void sv_chain_search_amend(struct sv_chain_search *search, int64_t place, uint32_t symbol)
+void sv_chain_search_amend(struct sv_chain_search *search, int64_t position, uint32_t symbol)
 {
 	if (search->links.count)
-		search->symbols.items[SV_COUNT_UP_TO(search->links, place, place) - 1] = symbol;
+		search->symbols.items[SV_COUNT_UP_TO(search->links, position, position) - 1] =
+			symbol;
 }
 
 /* Those of the rule's matches that begin before the `settled`-th event. */
@@ -76,14 +77,14 @@ static bool add_chains(const struct sv_chain_search *search, struct sv_chain_rul
 		/* File order need not be time order. */
 		const struct sv_span span = { .start_ns = sv_min(a.time_ns, b.time_ns) - origin_ns,
 					      .stop_ns = sv_max(a.time_ns, b.time_ns) - origin_ns,
-					      .place = a.place,
+					      .position = a.position,
 					      .name = rule->name,
 					      .number = last - first + 1 };
 
 		rule->found = true;
 		if (sv_idmap_find(claimed, key) == SV_NONE &&
 		    ((search->rules.count > 1 && !sv_idmap_put(claimed, key, 0)) ||
-		     !SV_APPEND(search->book->tracks.items[rule->track].spans, span)))
+		     !SV_APPEND(search->track_store->tracks.items[rule->track].spans, span)))
 			return false;
 	}
 	return true;
@@ -91,7 +92,7 @@ static bool add_chains(const struct sv_chain_search *search, struct sv_chain_rul
 
 static bool note_symbols(struct sv_chain_search *search)
 {
-	if (!SV_EXTEND(search->occurs, search->book->names.list.count * SV_EVENT_MARKS))
+	if (!SV_EXTEND(search->occurs, search->track_store->names.list.count * SV_EVENT_MARKS))
 		return false;
 	for (size_t i = search->searched; i < search->symbols.count; i++)
 		search->occurs.items[search->symbols.items[i]] = true;
@@ -106,24 +107,24 @@ bool sv_chain_search_run(struct sv_chain_search *search, int64_t origin_ns, bool
 	if (!settled)
 		return true;
 
-	bool sound = note_symbols(search);
+	bool ok = note_symbols(search);
 
-	for (size_t i = 0; sound && i < search->rules.count; i++) {
+	for (size_t i = 0; ok && i < search->rules.count; i++) {
 		struct sv_chain_rule *rule = &search->rules.items[i];
 
 		rule->matches.list.count = 0;
 		rule->matches.more_may_come = more_may_come;
-		sound = sv_pattern_match(&rule->pattern, search->skip_any, &search->book->names,
-					 search->symbols.items + rule->next,
-					 search->symbols.count - rule->next, &rule->matches);
+		ok = sv_pattern_match(&rule->pattern, search->skip_any, &search->track_store->names,
+				      search->symbols.items + rule->next,
+				      search->symbols.count - rule->next, &rule->matches);
 		if (rule->next + rule->matches.decided < settled)
 			settled = rule->next + rule->matches.decided;
 	}
 	/* Of the rules that find the same first and last event, the last names the chain. */
-	for (size_t i = search->rules.count; sound && i-- > 0;)
-		sound = add_chains(search, &search->rules.items[i], settled, origin_ns, &claimed);
+	for (size_t i = search->rules.count; ok && i-- > 0;)
+		ok = add_chains(search, &search->rules.items[i], settled, origin_ns, &claimed);
 	sv_idmap_free(&claimed);
-	if (!sound)
+	if (!ok)
 		return false;
 	for (size_t i = 0; i < search->rules.count; i++)
 		search->rules.items[i].next -= (uint32_t)settled;
@@ -141,7 +142,8 @@ static void add_reason(struct sv_text *text, const struct sv_chain_search *searc
 		const uint32_t term = pattern->terms.items[i];
 		const enum sv_event_mark mark = (enum sv_event_mark)(term % SV_EVENT_MARKS);
 		const char *wanted = sv_names_text(&pattern->names, term / SV_EVENT_MARKS);
-		const uint32_t name = sv_names_find(&search->book->names, wanted, strlen(wanted));
+		const uint32_t name =
+			sv_names_find(&search->track_store->names, wanted, strlen(wanted));
 		const bool named = name < search->occurs.count / SV_EVENT_MARKS;
 
 		if (named && search->occurs.items[sv_symbol(name, mark)])
@@ -158,25 +160,25 @@ bool sv_chain_search_warn(const struct sv_chain_search *search,
 			  struct sv_error *error)
 {
 	struct sv_text text = { 0 };
-	bool sound = true, judged = false;
+	bool ok = true, judged = false;
 
-	for (size_t i = 0; sound && i < search->rules.count; i++) {
+	for (size_t i = 0; ok && i < search->rules.count; i++) {
 		const struct sv_chain_rule *rule = &search->rules.items[i];
-		const char *name = sv_names_text(&search->book->names, rule->name);
+		const char *name = sv_names_text(&search->track_store->names, rule->name);
 
 		if (rule->found)
 			continue;
 		sv_text_format(&text, "%s--chain %.60s found nothing", text.bytes.count ? "; " : "",
 			       name);
 		add_reason(&text, search, &rule->pattern);
-		sound = sv_find_span_deadline(settings, name, &judged, error);
+		ok = sv_find_span_deadline(settings, name, &judged, error);
 	}
-	sound = sound && (!text.failed || sv_fail_memory(error));
-	if (sound && text.bytes.count)
+	ok = ok && (!text.failed || sv_fail_memory(error));
+	if (ok && text.bytes.count)
 		sv_error_set(warning, judged ? SV_ERROR_DOUBT : SV_ERROR_NOTE, "%s%s",
 			     judged ? "misses may go unseen: " : "", sv_text_string(&text));
 	sv_text_free(&text);
-	return sound;
+	return ok;
 }
 
 void sv_chain_search_free(struct sv_chain_search *search)

@@ -6,17 +6,18 @@
 /* An event, with its name and thread looked up. */
 struct subject {
 	const struct sv_chrome_event *event;
-	int64_t time_ns; /* in the book */
+	int64_t time_ns; /* in the track store */
 	uint32_t name, thread;
 };
 
 bool sv_chrome_collector_start(struct sv_chrome_collector *collector,
-			       struct sv_chrome_decoder *decoder, struct sv_book *book,
+			       struct sv_chrome_decoder *decoder,
+			       struct sv_track_store *track_store,
 			       const struct sv_read_settings *settings, struct sv_error *error)
 {
-	collector->book = collector->threads.book = book;
+	collector->track_store = collector->threads.track_store = track_store;
 	collector->threads.decoder = decoder;
-	collector->edges = (struct sv_chrome_edges){ book,
+	collector->edges = (struct sv_chrome_edges){ track_store,
 						     &collector->origin_ns,
 						     &collector->chains,
 						     .keeps_ends = settings->keeps_records,
@@ -24,7 +25,7 @@ bool sv_chrome_collector_start(struct sv_chrome_collector *collector,
 						     .of_async.dropped_ns = INT64_MIN };
 	collector->flows.final_ns = INT64_MIN;
 	collector->first_point_ns = INT64_MAX;
-	return sv_chain_search_prepare(&collector->chains, settings, book, error);
+	return sv_chain_search_prepare(&collector->chains, settings, track_store, error);
 }
 
 static uint32_t process_of(const struct sv_chrome_collector *collector,
@@ -39,7 +40,7 @@ static bool add_flow_point(struct sv_chrome_collector *collector, const struct s
 	collector->first_point_ns = sv_min(collector->first_point_ns, subject->event->time_ns);
 	return key != SV_NONE &&
 	       SV_APPEND(collector->flows.points,
-			 (struct sv_flow_point){ subject->event->time_ns, subject->event->place,
+			 (struct sv_flow_point){ subject->event->time_ns, subject->event->position,
 						 key, subject->name, subject->thread, role });
 }
 
@@ -80,7 +81,7 @@ static bool add_edge(struct sv_chrome_collector *collector, const struct subject
 
 	return sv_chrome_add_edge(
 		&collector->edges,
-		&(struct sv_chrome_edge){ subject->event->time_ns, subject->event->place, key,
+		&(struct sv_chrome_edge){ subject->event->time_ns, subject->event->position, key,
 					  subject->name, track, async,
 					  track == SV_NONE && args &&
 						  args->kind == SV_JSON_OBJECT &&
@@ -96,27 +97,27 @@ static bool take_span(struct sv_chrome_collector *collector, const struct subjec
 		.start_ns = subject->time_ns,
 		.stop_ns = event->stop_ns == SV_UNKNOWN ? SV_UNKNOWN
 							: event->stop_ns - collector->origin_ns,
-		.place = event->place,
+		.position = event->position,
 		.name = subject->name,
 	};
 
 	if (track == SV_NONE)
 		return false;
 	return ((event->phase == 'X'
-			 ? SV_APPEND(collector->book->tracks.items[track].spans, span)
+			 ? SV_APPEND(collector->track_store->tracks.items[track].spans, span)
 			 : add_edge(collector, subject, false, subject->thread, track)) &&
 		(!sv_chrome_scalar(event, SV_CHROME_BIND_ID) ||
 		 take_binding(collector, subject))) ||
 	       sv_fail_memory(error);
 }
 
-static bool add_moment(struct sv_chrome_collector *collector, const struct subject *subject,
-		       uint32_t track, struct sv_error *error)
+static bool add_instant(struct sv_chrome_collector *collector, const struct subject *subject,
+			uint32_t track, struct sv_error *error)
 {
 	return track != SV_NONE &&
-	       (SV_APPEND(collector->book->tracks.items[track].moments,
-			  (struct sv_moment){ subject->time_ns, subject->event->place,
-					      subject->name }) ||
+	       (SV_APPEND(collector->track_store->tracks.items[track].instants,
+			  (struct sv_instant){ subject->time_ns, subject->event->position,
+					       subject->name }) ||
 		sv_fail_memory(error));
 }
 
@@ -134,7 +135,7 @@ static bool take_instant(struct sv_chrome_collector *collector, const struct sub
 					       SV_TRACK_ASYNC, "process instants", "", error);
 	else
 		track = sv_chrome_thread_track(threads, subject->thread, error);
-	return add_moment(collector, subject, track, error);
+	return add_instant(collector, subject, track, error);
 }
 
 /* One for each category of a process, and another for its steps, which no figure counts. */
@@ -157,7 +158,7 @@ static uint32_t async_track(struct sv_chrome_collector *collector, const struct 
 		sv_text_string(label), of_steps ? "steps" : "", error);
 
 	if (track != SV_NONE)
-		collector->book->tracks.items[track].uncounted = of_steps;
+		collector->track_store->tracks.items[track].uncounted = of_steps;
 	return track;
 }
 
@@ -184,7 +185,7 @@ static bool take_async_edge(struct sv_chrome_collector *collector, const struct 
 static uint32_t counter_track(struct sv_chrome_collector *collector, const struct subject *subject,
 			      const struct sv_json_token *member, struct sv_error *error)
 {
-	const char *name = sv_names_text(&collector->book->names, subject->name);
+	const char *name = sv_names_text(&collector->track_store->names, subject->name);
 	struct sv_text *label = &collector->label, *key = &collector->key;
 
 	sv_text_clear(label);
@@ -218,16 +219,16 @@ static bool take_counter(struct sv_chrome_collector *collector, const struct sub
 	sv_chrome_open(decoder, sv_chrome_field(subject->event, SV_CHROME_ARGS));
 	for (size_t i = 0; i < decoder->inner.members.count; i++) {
 		const struct sv_json_member *member = &decoder->inner.members.items[i];
-		struct sv_reading reading = { subject->time_ns, subject->event->place, 0 };
+		struct sv_counter_sample sample = { subject->time_ns, subject->event->position, 0 };
 
-		if (!sv_decimal_to_real(member->value.text, member->value.length, &reading.value))
+		if (!sv_decimal_to_real(member->value.text, member->value.length, &sample.value))
 			continue;
 
 		const uint32_t track = counter_track(collector, subject, &member->key, error);
 
 		if (track == SV_NONE)
 			return false;
-		if (!SV_APPEND(collector->book->tracks.items[track].readings, reading))
+		if (!SV_APPEND(collector->track_store->tracks.items[track].samples, sample))
 			return sv_fail_memory(error);
 	}
 	return true;
@@ -257,8 +258,8 @@ static bool take(struct sv_chrome_collector *collector, const struct subject *su
 	case 'n':
 	case 'T':
 	case 'p':
-		return add_moment(collector, subject, async_track(collector, subject, true, error),
-				  error);
+		return add_instant(collector, subject, async_track(collector, subject, true, error),
+				   error);
 	case 's':
 	case 't':
 	case 'f':
@@ -286,7 +287,7 @@ bool sv_chrome_collect(struct sv_chrome_collector *collector, const struct sv_ch
 	const struct subject subject = {
 		event,
 		event->time_ns - collector->origin_ns,
-		sv_chrome_intern(collector->threads.decoder, &collector->book->names,
+		sv_chrome_intern(collector->threads.decoder, &collector->track_store->names,
 				 sv_chrome_scalar(event, SV_CHROME_NAME)),
 		sv_chrome_thread_of(&collector->threads, event, error),
 	};
@@ -296,7 +297,7 @@ bool sv_chrome_collect(struct sv_chrome_collector *collector, const struct sv_ch
 	if (subject.name == SV_NONE ||
 	    (collector->chains.rules.count &&
 	     !sv_chain_search_add(&collector->chains,
-				  (struct sv_chain_link){ event->time_ns, event->place },
+				  (struct sv_chain_link){ event->time_ns, event->position },
 				  sv_symbol(subject.name, mark_of(event->phase)))))
 		return sv_fail_memory(error);
 	return take(collector, &subject, error);
@@ -304,7 +305,7 @@ bool sv_chrome_collect(struct sv_chrome_collector *collector, const struct sv_ch
 
 void sv_chrome_move_origin(struct sv_chrome_collector *collector, int64_t origin_ns)
 {
-	sv_book_shift(collector->book, collector->origin_ns - origin_ns);
+	sv_track_store_shift(collector->track_store, collector->origin_ns - origin_ns);
 	collector->origin_ns = origin_ns;
 }
 

@@ -1,4 +1,4 @@
-/* Takes events in file order, and fills a book with them. */
+/* Takes events in file order, and fills a track store with them. */
 #ifndef SV_CHROME_COLLECT_H
 #define SV_CHROME_COLLECT_H
 
@@ -6,8 +6,8 @@
 #include "formats/chrome/flows.h"
 
 struct sv_chrome_collector {
-	struct sv_book *book;
-	int64_t origin_ns; /* that the book counts from, on the recorded clock */
+	struct sv_track_store *track_store;
+	int64_t origin_ns; /* that the track store counts from, on the recorded clock */
 	struct sv_chrome_threads threads;
 	struct sv_chrome_edges edges;
 	struct sv_chrome_flows flows;
@@ -18,7 +18,8 @@ struct sv_chrome_collector {
 
 /* For a zeroed collector, which must not move afterwards. Free it even on failure. */
 bool sv_chrome_collector_start(struct sv_chrome_collector *collector,
-			       struct sv_chrome_decoder *decoder, struct sv_book *book,
+			       struct sv_chrome_decoder *decoder,
+			       struct sv_track_store *track_store,
 			       const struct sv_read_settings *settings, struct sv_error *error);
 bool sv_chrome_collect(struct sv_chrome_collector *collector, const struct sv_chrome_event *event,
 		       struct sv_error *error);

@@ -35,7 +35,7 @@ enum sv_chrome_field {
 struct sv_chrome_event {
 	int64_t time_ns; /* on the recorded clock; unknown for metadata */
 	int64_t stop_ns; /* of an `X` that has a length; else unknown */
-	int64_t place;
+	int64_t position;
 	uint32_t present; /* a bit for each field */
 	bool id_is_local;
 	char phase; /* 0 if it is not one character */
@@ -57,14 +57,14 @@ struct sv_chrome_decoder {
 /* Added to the place of a begin, this stands for it with the "args" of its end merged in. */
 #define SV_CHROME_WITH_END 1
 
-static inline int64_t sv_chrome_place(int64_t offset)
+static inline int64_t sv_chrome_position(int64_t offset)
 {
 	return SV_CHROME_PLACE_MARK | offset << 1;
 }
 
-static inline int64_t sv_chrome_offset(int64_t place)
+static inline int64_t sv_chrome_offset(int64_t position)
 {
-	return (place & ~SV_CHROME_PLACE_MARK) >> 1;
+	return (position & ~SV_CHROME_PLACE_MARK) >> 1;
 }
 
 /* NULL if the event lacks it. */

@@ -16,21 +16,21 @@ static bool count_lone_end(struct sv_chrome_edges *edges, const struct sv_chrome
 	if (!SV_EXTEND(edges->lone, (size_t)end->name + 1))
 		return false;
 	if (edges->lone.items[end->name].count++ == 0)
-		edges->lone.items[end->name].first_place = end->place;
+		edges->lone.items[end->name].first_position = end->position;
 	return true;
 }
 
 static bool add_merged(struct sv_chrome_edges *edges, struct sv_merged_end end)
 {
 	return SV_APPEND(edges->merged, end) &&
-	       sv_idmap_put(&edges->merged_by_begin, end.begin_place,
+	       sv_idmap_put(&edges->merged_by_begin, end.begin_position,
 			    (uint32_t)edges->merged.count - 1);
 }
 
 static bool close_span(struct sv_chrome_edges *edges, struct sv_pairing *pairing,
 		       const struct sv_chrome_edge *end)
 {
-	const bool nameless = !*sv_names_text(&edges->book->names, end->name);
+	const bool nameless = !*sv_names_text(&edges->track_store->names, end->name);
 	uint32_t handle;
 
 	if (!sv_pairing_end(pairing, end->key, nameless ? SV_NONE : end->name, &handle))
@@ -38,18 +38,18 @@ static bool close_span(struct sv_chrome_edges *edges, struct sv_pairing *pairing
 	if (handle == SV_NONE)
 		return count_lone_end(edges, end);
 
-	struct sv_span *span = sv_book_begun(edges->book, handle);
+	struct sv_span *span = sv_track_store_begun(edges->track_store, handle);
 
 	if (nameless)
-		sv_chain_search_amend(edges->chains, end->place,
+		sv_chain_search_amend(edges->chains, end->position,
 				      sv_symbol(span->name, SV_EVENT_END));
 	if (end->has_args && edges->keeps_ends) {
-		span->place += SV_CHROME_WITH_END;
-		if (!add_merged(edges,
-				(struct sv_merged_end){ end->time_ns, end->place, span->place }))
+		span->position += SV_CHROME_WITH_END;
+		if (!add_merged(edges, (struct sv_merged_end){ end->time_ns, end->position,
+							       span->position }))
 			return false;
 	}
-	sv_book_end(edges->book, handle, end->time_ns - *edges->origin_ns);
+	sv_track_store_end(edges->track_store, handle, end->time_ns - *edges->origin_ns);
 	return true;
 }
 
@@ -61,11 +61,11 @@ static bool pair(struct sv_chrome_edges *edges, const struct sv_chrome_edge *edg
 	if (edge->track == SV_NONE)
 		return close_span(edges, pairing, edge);
 
-	const uint32_t handle =
-		sv_book_begin(edges->book, edge->track,
-			      (struct sv_span){ .start_ns = edge->time_ns - *edges->origin_ns,
-						.place = edge->place,
-						.name = edge->name });
+	const uint32_t handle = sv_track_store_begin(
+		edges->track_store, edge->track,
+		(struct sv_span){ .start_ns = edge->time_ns - *edges->origin_ns,
+				  .position = edge->position,
+				  .name = edge->name });
 
 	return handle != SV_NONE && sv_pairing_begin(pairing, edge->key, edge->name, handle);
 }
@@ -89,12 +89,12 @@ static bool prune_async_keys(struct sv_chrome_edges *edges)
 	}
 	edges->keys_kept = keys->latest_ns.count;
 
-	const bool sound = renumbered && sv_chrome_keys_prune(&edges->async_keys, renumbered);
+	const bool ok = renumbered && sv_chrome_keys_prune(&edges->async_keys, renumbered);
 
-	if (sound)
+	if (ok)
 		sv_pairing_renumber(&keys->pairing, renumbered);
 	free(renumbered);
-	return sound;
+	return ok;
 }
 
 bool sv_chrome_add_edge(struct sv_chrome_edges *edges, const struct sv_chrome_edge *edge)
@@ -118,7 +118,7 @@ bool sv_chrome_add_edge(struct sv_chrome_edges *edges, const struct sv_chrome_ed
 bool sv_chrome_pair_gathered(struct sv_chrome_edges *edges)
 {
 	if (!edges->paired)
-		SV_TIME_SORT(edges->gathered, sv_compare_places);
+		SV_TIME_SORT(edges->gathered, sv_compare_positions);
 	for (int i = 0; i < EDGES_A_STEP && edges->paired < edges->gathered.count; i++)
 		if (!pair(edges, &edges->gathered.items[edges->paired++]))
 			return false;
@@ -138,29 +138,29 @@ bool sv_chrome_forget_ends(struct sv_chrome_edges *edges, int64_t before_ns)
 	return true;
 }
 
-int64_t sv_chrome_merged_end(const struct sv_chrome_edges *edges, int64_t place)
+int64_t sv_chrome_merged_end(const struct sv_chrome_edges *edges, int64_t position)
 {
-	const uint32_t index = sv_idmap_find(&edges->merged_by_begin, place);
+	const uint32_t index = sv_idmap_find(&edges->merged_by_begin, position);
 
-	return index == SV_NONE ? SV_UNKNOWN : edges->merged.items[index].place;
+	return index == SV_NONE ? SV_UNKNOWN : edges->merged.items[index].position;
 }
 
-bool sv_chrome_doubt_lone_ends(const struct sv_chrome_edges *edges,
-			       const struct sv_read_settings *settings, struct sv_error *warning,
-			       struct sv_error *error)
+bool sv_chrome_warn_of_lone_ends(const struct sv_chrome_edges *edges,
+				 const struct sv_read_settings *settings, struct sv_error *warning,
+				 struct sv_error *error)
 {
-	int64_t count = 0, first_place = INT64_MAX;
+	int64_t count = 0, first_position = INT64_MAX;
 
-	for (uint32_t i = 0; settings->find_terms && i < edges->lone.count; i++) {
+	for (uint32_t i = 0; settings->find_params && i < edges->lone.count; i++) {
 		const struct sv_lone_ends *lone = &edges->lone.items[i];
-		const char *name = sv_names_text(&edges->book->names, i);
+		const char *name = sv_names_text(&edges->track_store->names, i);
 		bool judged = !*name; /* a nameless end may be any span's */
 
 		if (lone->count && !sv_find_span_deadline(settings, name, &judged, error))
 			return false;
 		if (lone->count && judged) {
 			count += lone->count;
-			first_place = sv_min(first_place, lone->first_place);
+			first_position = sv_min(first_position, lone->first_position);
 		}
 	}
 	if (count) {
@@ -168,7 +168,7 @@ bool sv_chrome_doubt_lone_ends(const struct sv_chrome_edges *edges,
 			warning, SV_ERROR_DOUBT,
 			"misses may go unseen: %s no begin, so the length of a span that may have a deadline is unknown",
 			count == 1 ? "this end has" : "this end and later ones have");
-		warning->offset = sv_chrome_offset(first_place);
+		warning->offset = sv_chrome_offset(first_position);
 	}
 	return true;
 }

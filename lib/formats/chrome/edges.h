@@ -8,8 +8,8 @@
 #include "formats/chrome/pairing.h"
 
 struct sv_chrome_edge {
-	int64_t time_ns, place; /* on the recorded clock */
-	uint32_t key;           /* a thread, or one of `async_keys` */
+	int64_t time_ns, position; /* on the recorded clock */
+	uint32_t key;              /* a thread, or one of `async_keys` */
 	uint32_t name;
 	uint32_t track; /* SV_NONE for an end */
 	bool async, has_args;
@@ -24,17 +24,17 @@ struct sv_edge_keys {
 
 /* The ends of one name that closed nothing. */
 struct sv_lone_ends {
-	int64_t count, first_place;
+	int64_t count, first_position;
 };
 
 /* The end whose "args" go with a span that is SV_CHROME_WITH_END. */
 struct sv_merged_end {
-	int64_t time_ns, place, begin_place;
+	int64_t time_ns, position, begin_position;
 };
 
 struct sv_chrome_edges {
-	struct sv_book *book;
-	const int64_t *origin_ns; /* of the book */
+	struct sv_track_store *track_store;
+	const int64_t *origin_ns; /* of the track store */
 	struct sv_chain_search *chains;
 	bool sorts, keeps_ends;
 	bool out_of_order; /* it did not sort, and should have */
@@ -57,11 +57,11 @@ bool sv_chrome_pair_gathered(struct sv_chrome_edges *edges);
 bool sv_chrome_forget_ends(struct sv_chrome_edges *edges, int64_t before_ns);
 
 /* The place of the end that goes with that of a span, or SV_UNKNOWN. */
-int64_t sv_chrome_merged_end(const struct sv_chrome_edges *edges, int64_t place);
+int64_t sv_chrome_merged_end(const struct sv_chrome_edges *edges, int64_t position);
 /* Sets the warning, with its offset, if a span that has a deadline may have lost its begin. */
-bool sv_chrome_doubt_lone_ends(const struct sv_chrome_edges *edges,
-			       const struct sv_read_settings *settings, struct sv_error *warning,
-			       struct sv_error *error);
+bool sv_chrome_warn_of_lone_ends(const struct sv_chrome_edges *edges,
+				 const struct sv_read_settings *settings, struct sv_error *warning,
+				 struct sv_error *error);
 /* Frees all but the merged ends. */
 void sv_chrome_edges_trim(struct sv_chrome_edges *edges);
 void sv_chrome_edges_free(struct sv_chrome_edges *edges);

@@ -7,7 +7,7 @@ void sv_chrome_file_start(struct sv_chrome_file *file)
 	file->decoder.unit =
 		settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_US;
 	file->extent = (struct sv_chrome_extent){ 0, 0, INT64_MAX, INT64_MIN };
-	file->faults.count = 0;
+	file->warnings.count = 0;
 	sv_chrome_kernel_free(&file->kernel);
 	sv_chrome_document_start(&file->document, file->input, &file->kernel.text);
 }
@@ -19,7 +19,7 @@ static inline bool decode(struct sv_chrome_file *file, struct sv_chrome_event *e
 	const char *lack = sv_chrome_decode(&file->decoder, event);
 	struct sv_chrome_extent *extent = &file->extent;
 
-	event->place = sv_chrome_place(list->offset);
+	event->position = sv_chrome_position(list->offset);
 	if (lack && extent->skipped++ == 0) {
 		file->first_skipped_at = list->offset;
 		file->first_lack = lack;
@@ -98,41 +98,41 @@ bool sv_chrome_close_extent(struct sv_chrome_extent *extent, int64_t first_ns, i
 	return sv_chrome_check_extent(extent, error);
 }
 
-void sv_chrome_add_fault(struct sv_chrome_file *file, struct sv_error *fault)
+void sv_chrome_add_warning(struct sv_chrome_file *file, struct sv_error *warning)
 {
-	if (fault->code == SV_OK)
+	if (warning->code == SV_OK)
 		return;
-	sv_input_locate_line(file->input, fault);
-	sv_faults_add(&file->faults, fault);
+	sv_input_locate_line(file->input, warning);
+	sv_warnings_add(&file->warnings, warning);
 }
 
-void sv_chrome_note_faults(struct sv_chrome_file *file)
+void sv_chrome_note_warnings(struct sv_chrome_file *file)
 {
 	const struct sv_window *window = &file->input->window;
 	const char *where = sv_chrome_document_cut(&file->document);
 	const int64_t usable = file->extent.usable;
-	struct sv_error fault;
+	struct sv_error warning;
 
 	if (where) {
-		sv_fault_set_cut(&fault, where, usable);
-		fault.offset = sv_window_offset(window, window->at);
-		sv_chrome_add_fault(file, &fault);
+		sv_warning_set_cut(&warning, where, usable);
+		warning.offset = sv_window_offset(window, window->at);
+		sv_chrome_add_warning(file, &warning);
 	}
 	/* Writers leave a few such records, so they are news only if nothing is left. */
 	if (file->extent.skipped && !usable) {
-		sv_error_set(&fault, SV_ERROR_NOTE, "no record can be used, and the first %s",
+		sv_error_set(&warning, SV_ERROR_NOTE, "no record can be used, and the first %s",
 			     file->first_lack);
-		fault.offset = file->first_skipped_at;
-		sv_chrome_add_fault(file, &fault);
+		warning.offset = file->first_skipped_at;
+		sv_chrome_add_warning(file, &warning);
 	}
 }
 
-void sv_chrome_add_kernel_faults(struct sv_chrome_file *file)
+void sv_chrome_add_kernel_warnings(struct sv_chrome_file *file)
 {
-	const struct sv_faults *faults = file->kernel.format->faults(file->kernel.reader);
+	const struct sv_warnings *warnings = file->kernel.format->warnings(file->kernel.reader);
 
-	for (size_t i = 0; i < faults->count; i++)
-		sv_faults_add(&file->faults, &faults->list[i]);
+	for (size_t i = 0; i < warnings->count; i++)
+		sv_warnings_add(&file->warnings, &warnings->list[i]);
 }
 
 /* The other events are still of use, and a text with only its header is no damage. */
@@ -140,6 +140,6 @@ void sv_chrome_give_up_kernel(struct sv_chrome_file *file, struct sv_error *erro
 {
 	error->code = error->code == SV_ERROR_INPUT && error->line == SV_UNKNOWN ? SV_ERROR_NOTE
 										 : SV_ERROR_PARTIAL;
-	sv_faults_add(&file->faults, error);
+	sv_warnings_add(&file->warnings, error);
 	sv_chrome_kernel_free(&file->kernel);
 }

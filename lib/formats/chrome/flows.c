@@ -20,16 +20,16 @@ struct sv_flow_anchor {
 
 struct joiner {
 	struct sv_chrome_flows *flows;
-	struct sv_book *book;
+	struct sv_track_store *track_store;
 	int64_t origin_ns;
-	struct sweep *sweeps;     /* by track */
-	struct sv_idmap by_place; /* the span of each point that has a "bind_id", plus one */
+	struct sweep *sweeps;        /* by track */
+	struct sv_idmap by_position; /* the span of each point that has a "bind_id", plus one */
 	bool out_of_memory;
 };
 
 static uint32_t span_around(struct joiner *joiner, uint32_t track, int64_t time_ns)
 {
-	const struct sv_track *own = &joiner->book->tracks.items[track];
+	const struct sv_track *own = &joiner->track_store->tracks.items[track];
 	struct sweep *sweep = &joiner->sweeps[track];
 
 	for (; sweep->next_to_begin < own->spans.count &&
@@ -48,7 +48,7 @@ static uint32_t span_around(struct joiner *joiner, uint32_t track, int64_t time_
 
 static uint32_t span_after(struct joiner *joiner, uint32_t track, int64_t time_ns)
 {
-	const struct sv_track *own = &joiner->book->tracks.items[track];
+	const struct sv_track *own = &joiner->track_store->tracks.items[track];
 	uint32_t *next = &joiner->sweeps[track].next_to_follow;
 
 	while (*next < own->spans.count && (own->spans.items[*next].start_ns < time_ns ||
@@ -65,13 +65,13 @@ static struct sv_span_link_end bind(struct joiner *joiner, const struct sv_flow_
 	const uint32_t index =
 		track == SV_NONE ? SV_NONE
 		: point->role >= SV_FLOW_IN
-			? sv_idmap_find(&joiner->by_place, point->place) - 1
+			? sv_idmap_find(&joiner->by_position, point->position) - 1
 			: (before ? span_after : span_around)(joiner, track, time_ns);
 
 	if (index == SV_NONE)
 		return (struct sv_span_link_end){ .track = SV_NONE };
 
-	const struct sv_span *span = &joiner->book->tracks.items[track].spans.items[index];
+	const struct sv_span *span = &joiner->track_store->tracks.items[track].spans.items[index];
 
 	return sv_link_end_shifted(
 		(struct sv_span_link_end){ *span, before ? span->start_ns : time_ns, track, index },
@@ -91,8 +91,8 @@ static void take_point(struct joiner *joiner, const struct sv_flow_point *point,
 	last->point_ns = point->time_ns;
 	if (!starts(point) && last->in_flight && last->end.track != SV_NONE &&
 	    here.track != SV_NONE)
-		joiner->out_of_memory |= !sv_book_link(
-			joiner->book,
+		joiner->out_of_memory |= !sv_track_store_link(
+			joiner->track_store,
 			&(struct sv_span_link){ sv_link_end_shifted(last->end, -joiner->origin_ns),
 						sv_link_end_shifted(here, -joiner->origin_ns),
 						point->name });
@@ -124,18 +124,19 @@ static bool offer_point(struct joiner *joiner, const struct sv_flow_point *point
 static bool find_own_spans(struct joiner *joiner)
 {
 	const struct sv_chrome_flows *flows = joiner->flows;
-	struct sv_idmap *by_place = &joiner->by_place;
+	struct sv_idmap *by_position = &joiner->by_position;
 
 	for (size_t i = 0; i < flows->points.count; i++)
 		if (flows->points.items[i].role >= SV_FLOW_IN &&
-		    !sv_idmap_put(by_place, flows->points.items[i].place, 0))
+		    !sv_idmap_put(by_position, flows->points.items[i].position, 0))
 			return false;
-	for (size_t track = 0; by_place->count && track < joiner->book->tracks.count; track++) {
-		const struct sv_track *own = &joiner->book->tracks.items[track];
+	for (size_t track = 0; by_position->count && track < joiner->track_store->tracks.count;
+	     track++) {
+		const struct sv_track *own = &joiner->track_store->tracks.items[track];
 
 		for (uint32_t i = 0; own->kind == SV_TRACK_THREAD && i < own->spans.count; i++) {
 			struct sv_idmap_slot *slot = sv_idmap_probe(
-				by_place, own->spans.items[i].place & ~SV_CHROME_WITH_END);
+				by_position, own->spans.items[i].position & ~SV_CHROME_WITH_END);
 
 			if (slot->index != SV_NONE && own->spans.items[i].stop_ns != SV_UNKNOWN)
 				slot->index = i + 1;
@@ -148,7 +149,7 @@ static bool find_own_spans(struct joiner *joiner)
 static bool gave_up_too_soon(const struct joiner *joiner, const struct sv_chrome_thread *thread)
 {
 	const struct sv_track *own =
-		thread->track == SV_NONE ? NULL : &joiner->book->tracks.items[thread->track];
+		thread->track == SV_NONE ? NULL : &joiner->track_store->tracks.items[thread->track];
 
 	for (size_t i = 0; own && i < own->spans.count &&
 			   own->spans.items[i].start_ns + joiner->origin_ns <= thread->unbound_ns;
@@ -164,7 +165,8 @@ static int compare_ties(const void *left, const void *right)
 {
 	const struct sv_flow_point *a = left, *b = right;
 
-	return a->place != b->place ? sv_compare(a->place, b->place) : sv_compare(a->role, b->role);
+	return a->position != b->position ? sv_compare(a->position, b->position)
+					  : sv_compare(a->role, b->role);
 }
 
 static void offer_points(struct joiner *joiner, struct sv_chrome_threads *threads, int64_t final_ns,
@@ -206,36 +208,38 @@ static bool prune_keys(struct sv_chrome_flows *flows)
 	for (size_t i = 0; i < flows->points.count; i++)
 		renumbered[flows->points.items[i].key] = 0;
 
-	const bool sound = sv_chrome_keys_prune(&flows->keys, renumbered);
+	const bool ok = sv_chrome_keys_prune(&flows->keys, renumbered);
 
-	for (size_t key = 0; sound && key < count; key++)
+	for (size_t key = 0; ok && key < count; key++)
 		if (renumbered[key] != SV_NONE)
 			flows->anchors.items[renumbered[key]] = flows->anchors.items[key];
-	for (size_t i = 0; sound && i < flows->points.count; i++)
+	for (size_t i = 0; ok && i < flows->points.count; i++)
 		flows->points.items[i].key = renumbered[flows->points.items[i].key];
 	flows->anchors.count = flows->keys.names.list.count;
 	free(renumbered);
-	return sound;
+	return ok;
 }
 
 bool sv_chrome_join_flows(struct sv_chrome_flows *flows, struct sv_chrome_threads *threads,
 			  int64_t origin_ns, int64_t final_ns, bool eager)
 {
-	struct joiner joiner = { flows, threads->book, .origin_ns = origin_ns };
+	struct joiner joiner = { flows, threads->track_store, .origin_ns = origin_ns };
 	const bool moves_on = final_ns > flows->final_ns;
 
 	if ((flows->points.count || flows->hasty) && (moves_on || eager)) {
-		joiner.sweeps = calloc(joiner.book->tracks.count + 1, sizeof(*joiner.sweeps));
+		joiner.sweeps =
+			calloc(joiner.track_store->tracks.count + 1, sizeof(*joiner.sweeps));
 		joiner.out_of_memory = !joiner.sweeps ||
 				       !SV_EXTEND(flows->anchors, flows->keys.names.list.count) ||
-				       !sv_book_arrange(joiner.book) || !find_own_spans(&joiner);
+				       !sv_track_store_arrange(joiner.track_store) ||
+				       !find_own_spans(&joiner);
 		if (!joiner.out_of_memory)
 			offer_points(&joiner, threads, final_ns, eager);
 	}
-	for (size_t track = 0; joiner.sweeps && track < joiner.book->tracks.count; track++)
+	for (size_t track = 0; joiner.sweeps && track < joiner.track_store->tracks.count; track++)
 		free(joiner.sweeps[track].begun.items);
 	free(joiner.sweeps);
-	sv_idmap_free(&joiner.by_place);
+	sv_idmap_free(&joiner.by_position);
 	flows->final_ns = sv_max(flows->final_ns, final_ns);
 	return !joiner.out_of_memory && (!moves_on || final_ns == INT64_MAX || prune_keys(flows));
 }

@@ -17,7 +17,7 @@ enum sv_flow_role {
 
 /* Times here are on the recorded clock. */
 struct sv_flow_point {
-	int64_t time_ns, place;
+	int64_t time_ns, position;
 	uint32_t key, name, thread;
 	enum sv_flow_role role;
 };
@@ -34,9 +34,9 @@ struct sv_chrome_flows {
 	bool unsure;                             /* and a later event would have changed that */
 };
 
-/* Links the spans of the threads' book, which counts from `origin_ns`. Points before `final_ns`,
- * which is INT64_MAX at the end, get no other chance. Later ones wait, unless it is `eager` and
- * their spans have closed. False when memory runs out. */
+/* Links the spans of the threads' track store, which counts from `origin_ns`. Points before
+ * `final_ns`, which is INT64_MAX at the end, get no other chance. Later ones wait, unless it is
+ * `eager` and their spans have closed. False when memory runs out. */
 bool sv_chrome_join_flows(struct sv_chrome_flows *flows, struct sv_chrome_threads *threads,
 			  int64_t origin_ns, int64_t final_ns, bool eager);
 /* Leaves it zeroed. */

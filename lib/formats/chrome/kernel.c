@@ -6,7 +6,7 @@
 struct splice {
 	struct sv_sink sinks[SV_MOST_SINKS];
 	size_t count;
-	struct sv_roster *roster;
+	struct sv_registry *registry;
 	struct sv_chrome_notes *notes;
 	struct sv_error *error;
 	bool failed;
@@ -27,9 +27,9 @@ struct splice {
 DEFINE_FORWARD(record, struct sv_record_note)
 DEFINE_FORWARD(slice, struct sv_slice)
 DEFINE_FORWARD(job, struct sv_job)
-DEFINE_FORWARD(level, struct sv_level)
-DEFINE_FORWARD(mark, struct sv_mark)
-DEFINE_FORWARD(amount, struct sv_amount)
+DEFINE_FORWARD(counter, struct sv_counter)
+DEFINE_FORWARD(point, struct sv_point_event)
+DEFINE_FORWARD(sample, struct sv_sample)
 
 static bool splice_record(void *self, const struct sv_record_note *note)
 {
@@ -38,7 +38,7 @@ static bool splice_record(void *self, const struct sv_record_note *note)
 	enum sv_step step = splice->failed ? SV_STEP_FAILED : SV_STEP_MORE;
 
 	while (step == SV_STEP_MORE) {
-		step = sv_chrome_next_note(splice->notes, note->time_ns, splice->roster, &earlier,
+		step = sv_chrome_next_note(splice->notes, note->time_ns, splice->registry, &earlier,
 					   splice->error);
 		if (step == SV_STEP_MORE && !forward_record(splice, &earlier))
 			return false;
@@ -87,14 +87,14 @@ enum sv_step sv_chrome_kernel_track(struct sv_chrome_kernel *kernel, struct sv_t
 				    struct sv_chrome_notes *notes, struct sv_error *error)
 {
 	struct splice splice = { .count = tracker->sink_count,
-				 .roster = tracker->roster,
+				 .registry = tracker->registry,
 				 .notes = notes,
 				 .error = error };
 
 	memcpy(splice.sinks, tracker->sinks, sizeof(splice.sinks));
 	tracker->sinks[0] =
-		(struct sv_sink){ &splice,       splice_record, forward_slice, forward_job,
-				  forward_level, forward_mark,  forward_amount };
+		(struct sv_sink){ &splice,         splice_record, forward_slice, forward_job,
+				  forward_counter, forward_point, forward_sample };
 	tracker->sink_count = 1;
 
 	const enum sv_step step = kernel->format->track(kernel->reader, tracker, error);
@@ -104,33 +104,34 @@ enum sv_step sv_chrome_kernel_track(struct sv_chrome_kernel *kernel, struct sv_t
 	return splice.failed ? SV_STEP_FAILED : step;
 }
 
-static uint32_t same_name(struct sv_book *book, const struct sv_book *source, uint32_t name)
+static uint32_t same_name(struct sv_track_store *track_store, const struct sv_track_store *source,
+			  uint32_t name)
 {
 	const char *text = sv_names_text(&source->names, name);
 
-	return sv_names_add(&book->names, text, strlen(text));
+	return sv_names_add(&track_store->names, text, strlen(text));
 }
 
-static bool copy_items(struct sv_book *book, struct sv_track *to, const struct sv_book *source,
-		       const struct sv_track *from)
+static bool copy_items(struct sv_track_store *track_store, struct sv_track *to,
+		       const struct sv_track_store *source, const struct sv_track *from)
 {
 	for (size_t i = 0; i < from->spans.count; i++) {
 		struct sv_span span = from->spans.items[i];
 
-		span.name = same_name(book, source, span.name);
+		span.name = same_name(track_store, source, span.name);
 		span.self_ns = 0;
 		if (span.name == SV_NONE || !SV_APPEND(to->spans, span))
 			return false;
 	}
-	for (size_t i = 0; i < from->moments.count; i++) {
-		struct sv_moment moment = from->moments.items[i];
+	for (size_t i = 0; i < from->instants.count; i++) {
+		struct sv_instant instant = from->instants.items[i];
 
-		moment.name = same_name(book, source, moment.name);
-		if (moment.name == SV_NONE || !SV_APPEND(to->moments, moment))
+		instant.name = same_name(track_store, source, instant.name);
+		if (instant.name == SV_NONE || !SV_APPEND(to->instants, instant))
 			return false;
 	}
-	for (size_t i = 0; i < from->readings.count; i++)
-		if (!SV_APPEND(to->readings, from->readings.items[i]))
+	for (size_t i = 0; i < from->samples.count; i++)
+		if (!SV_APPEND(to->samples, from->samples.items[i]))
 			return false;
 	return true;
 }
@@ -143,7 +144,7 @@ static bool copy_heading(struct sv_heading *to, const struct sv_heading *from,
 }
 
 /* A thread that both kinds of event speak of has one track. */
-static bool copy_track(struct sv_book *book, const struct sv_book *source,
+static bool copy_track(struct sv_track_store *track_store, const struct sv_track_store *source,
 		       const struct sv_track *from, struct sv_error *error)
 {
 	uint32_t group = from->group;
@@ -151,54 +152,57 @@ static bool copy_track(struct sv_book *book, const struct sv_book *source,
 	if (group != SV_NONE) {
 		const struct sv_heading *heading = &source->groups.items[group];
 
-		group = sv_book_group(book, heading->id, error);
-		if (group == SV_NONE || !copy_heading(&book->groups.items[group], heading, error))
+		group = sv_track_store_group(track_store, heading->id, error);
+		if (group == SV_NONE ||
+		    !copy_heading(&track_store->groups.items[group], heading, error))
 			return false;
 	}
 
-	const uint32_t index = sv_book_track(book, group, from->kind, from->heading.id, error);
+	const uint32_t index =
+		sv_track_store_track(track_store, group, from->kind, from->heading.id, error);
 
 	if (index == SV_NONE)
 		return false;
 
-	struct sv_track *to = &book->tracks.items[index];
+	struct sv_track *to = &track_store->tracks.items[index];
 
 	to->owner = from->owner;
 	to->uncounted = from->uncounted;
 	return copy_heading(&to->heading, &from->heading, error) &&
-	       (copy_items(book, to, source, from) || sv_fail_memory(error));
+	       (copy_items(track_store, to, source, from) || sv_fail_memory(error));
 }
 
 bool sv_chrome_kernel_end(struct sv_chrome_kernel *kernel, struct sv_tracker *tracker,
-			  struct sv_book *book, struct sv_error *error)
+			  struct sv_track_store *track_store, struct sv_error *error)
 {
-	bool sound = true;
+	bool ok = true;
 
 	kernel->format->flush(kernel->reader, tracker);
-	sv_book_shift(tracker->book, tracker->roster->facts.origin_ns);
-	for (size_t i = 0; sound && i < tracker->book->tracks.count; i++)
-		sound = copy_track(book, tracker->book, &tracker->book->tracks.items[i], error);
-	sv_book_free(tracker->book);
-	return sound;
+	sv_track_store_shift(tracker->track_store, tracker->registry->info.origin_ns);
+	for (size_t i = 0; ok && i < tracker->track_store->tracks.count; i++)
+		ok = copy_track(track_store, tracker->track_store,
+				&tracker->track_store->tracks.items[i], error);
+	sv_track_store_free(tracker->track_store);
+	return ok;
 }
 
 bool sv_chrome_kernel_peek(struct sv_chrome_kernel *kernel, const char *file,
 			   const struct sv_read_settings *settings, int64_t *first_ns,
 			   struct sv_error *error)
 {
-	struct sv_roster roster = { 0 };
-	struct sv_book book = { 0 };
-	struct sv_tracker tracker = { .roster = &roster, .book = &book };
+	struct sv_registry registry = { 0 };
+	struct sv_track_store track_store = { 0 };
+	struct sv_tracker tracker = { .registry = &registry, .track_store = &track_store };
 	enum sv_step step = sv_chrome_kernel_open(kernel, file, settings, error) ? SV_STEP_MORE
 										 : SV_STEP_FAILED;
 
-	while (step == SV_STEP_MORE && !roster.facts.records)
+	while (step == SV_STEP_MORE && !registry.info.records)
 		step = kernel->format->track(kernel->reader, &tracker, error);
-	*first_ns = step == SV_STEP_FAILED ? SV_UNKNOWN : roster.facts.origin_ns;
+	*first_ns = step == SV_STEP_FAILED ? SV_UNKNOWN : registry.info.origin_ns;
 	close_text(kernel);
 	sv_tracker_free(&tracker);
-	sv_book_free(&book);
-	sv_roster_free(&roster);
+	sv_track_store_free(&track_store);
+	sv_registry_free(&registry);
 	if (step == SV_STEP_FAILED)
 		return error->code != SV_ERROR_MEMORY;
 	return sv_chrome_kernel_open(kernel, file, settings, error);

@@ -20,9 +20,10 @@ bool sv_chrome_kernel_open(struct sv_chrome_kernel *kernel, const char *file,
 /* A step of the Linux reader. The sinks get the notes among its records, in time order. */
 enum sv_step sv_chrome_kernel_track(struct sv_chrome_kernel *kernel, struct sv_tracker *tracker,
 				    struct sv_chrome_notes *notes, struct sv_error *error);
-/* Ends its tracking, and moves what it put in the tracker's book to one on the recorded clock. */
+/* Ends its tracking, and moves what it put in the tracker's track store to one on the recorded
+ * clock. */
 bool sv_chrome_kernel_end(struct sv_chrome_kernel *kernel, struct sv_tracker *tracker,
-			  struct sv_book *book, struct sv_error *error);
+			  struct sv_track_store *track_store, struct sv_error *error);
 /* The time of the first line, or SV_UNKNOWN. It is left open for `next_record`. */
 bool sv_chrome_kernel_peek(struct sv_chrome_kernel *kernel, const char *file,
 			   const struct sv_read_settings *settings, int64_t *first_ns,

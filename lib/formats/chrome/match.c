@@ -147,23 +147,23 @@ bool sv_pattern_match(const struct sv_pattern *pattern, bool skip_any, const str
 		.opened = calloc(names->list.count + 1, sizeof(uint32_t)),
 		.forbidden = calloc(names->list.count + 1, SV_EVENT_MARKS * sizeof(bool)),
 	};
-	bool sound = matcher.terms && matcher.borders && matcher.ends && matcher.opened &&
-		     matcher.forbidden;
+	bool ok = matcher.terms && matcher.borders && matcher.ends && matcher.opened &&
+		  matcher.forbidden;
 	uint32_t i = 0;
 
-	if (sound) {
+	if (ok) {
 		translate(&matcher, pattern, names);
 		find_ends(&matcher, pattern, skip_any);
 	}
-	for (; sound && i < count && matcher.ends[i] != UNDECIDED;
+	for (; ok && i < count && matcher.ends[i] != UNDECIDED;
 	     i = matcher.ends[i] ? matcher.ends[i] : i + 1)
-		sound = !matcher.ends[i] ||
-			SV_APPEND(matches->list, (struct sv_match_range){ i, matcher.ends[i] - 1 });
+		ok = !matcher.ends[i] ||
+		     SV_APPEND(matches->list, (struct sv_match_range){ i, matcher.ends[i] - 1 });
 	matches->decided = i;
 	free(matcher.terms);
 	free(matcher.borders);
 	free(matcher.ends);
 	free(matcher.opened);
 	free(matcher.forbidden);
-	return sound;
+	return ok;
 }

@@ -25,7 +25,7 @@ static uint32_t type_of(struct sv_chrome_notes *notes, struct sv_chrome_decoder 
 		sv_error_set_type_limit(error);
 		return SV_NONE;
 	}
-	if (type == SV_NONE || !SV_EXTEND(notes->roster_types, (size_t)type + 1)) {
+	if (type == SV_NONE || !SV_EXTEND(notes->registry_types, (size_t)type + 1)) {
 		sv_fail_memory(error);
 		return SV_NONE;
 	}
@@ -34,22 +34,22 @@ static uint32_t type_of(struct sv_chrome_notes *notes, struct sv_chrome_decoder 
 }
 
 /* SV_NONE on failure. */
-static inline uint32_t in_roster(struct sv_chrome_notes *notes, uint32_t type,
-				 struct sv_roster *roster, struct sv_error *error)
+static inline uint32_t in_registry(struct sv_chrome_notes *notes, uint32_t type,
+				   struct sv_registry *registry, struct sv_error *error)
 {
-	uint32_t *known = &notes->roster_types.items[type];
+	uint32_t *known = &notes->registry_types.items[type];
 
 	if (!*known) {
 		const char *name = sv_names_text(&notes->types, type);
 
-		*known = sv_roster_type(roster, name, strlen(name), error) + 1;
+		*known = sv_registry_type(registry, name, strlen(name), error) + 1;
 	}
 	return *known - 1;
 }
 
-static int64_t from_origin(const struct sv_roster *roster, int64_t time_ns)
+static int64_t from_origin(const struct sv_registry *registry, int64_t time_ns)
 {
-	return time_ns == SV_UNKNOWN ? 0 : time_ns - roster->facts.origin_ns;
+	return time_ns == SV_UNKNOWN ? 0 : time_ns - registry->info.origin_ns;
 }
 
 bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
@@ -63,13 +63,13 @@ bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *dec
 	if (notes->telling == SV_TELL_SORTED)
 		return SV_APPEND(notes->list,
 				 (struct sv_chrome_note){ event->time_ns,
-							  (uint64_t)event->place << TYPE_BITS |
+							  (uint64_t)event->position << TYPE_BITS |
 								  type }) ||
 		       sv_fail_memory(error);
 
-	struct sv_record_note note = { from_origin(tracker->roster, event->time_ns),
-				       event->place,
-				       in_roster(notes, type, tracker->roster, error),
+	struct sv_record_note note = { from_origin(tracker->registry, event->time_ns),
+				       event->position,
+				       in_registry(notes, type, tracker->registry, error),
 				       SV_NONE,
 				       SV_NONE,
 				       .about = 0 };
@@ -78,7 +78,7 @@ bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *dec
 		return false;
 	if (notes->telling == SV_TELL_NO_EARLIER)
 		note.time_ns = notes->told_ns = sv_max(notes->told_ns, note.time_ns);
-	sv_track_record(tracker, &note);
+	sv_tracker_record(tracker, &note);
 	return true;
 }
 
@@ -125,27 +125,27 @@ static void sort_some(struct sv_chrome_notes *notes)
 	for (; count > SORTED_AT_ONCE && (earlier = halve(first, count)) < count; count = earlier)
 		notes->bounds[notes->bound_count++] = notes->sorted + earlier;
 	/* Every place has the same highest bit, so they compare alike with a sign. */
-	sv_time_sort(first, count, sizeof(*first), sv_compare_places);
+	sv_time_sort(first, count, sizeof(*first), sv_compare_positions);
 	notes->sorted = notes->bounds[--notes->bound_count];
 }
 
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
-				 struct sv_roster *roster, struct sv_record_note *note,
+				 struct sv_registry *registry, struct sv_record_note *note,
 				 struct sv_error *error)
 {
 	if (notes->told == notes->list.count)
 		return SV_STEP_END;
 	if (notes->told == notes->sorted)
 		sort_some(notes);
-	if (from_origin(roster, notes->list.items[notes->told].time_ns) > up_to_ns)
+	if (from_origin(registry, notes->list.items[notes->told].time_ns) > up_to_ns)
 		return SV_STEP_END;
 
 	const struct sv_chrome_note *next = &notes->list.items[notes->told++];
 
-	*note = (struct sv_record_note){ from_origin(roster, next->time_ns),
-					 (int64_t)(next->place_and_type >> TYPE_BITS),
-					 in_roster(notes, (uint16_t)next->place_and_type, roster,
-						   error),
+	*note = (struct sv_record_note){ from_origin(registry, next->time_ns),
+					 (int64_t)(next->position_and_type >> TYPE_BITS),
+					 in_registry(notes, (uint16_t)next->position_and_type,
+						     registry, error),
 					 SV_NONE,
 					 SV_NONE,
 					 .about = 0 };
@@ -155,14 +155,14 @@ enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns
 void sv_chrome_notes_rewind(struct sv_chrome_notes *notes)
 {
 	notes->told = 0;
-	for (size_t i = 0; i < notes->roster_types.count; i++)
-		notes->roster_types.items[i] = 0;
+	for (size_t i = 0; i < notes->registry_types.count; i++)
+		notes->registry_types.items[i] = 0;
 }
 
 void sv_chrome_notes_free(struct sv_chrome_notes *notes)
 {
 	sv_names_free(&notes->types);
 	free(notes->list.items);
-	free(notes->roster_types.items);
+	free(notes->registry_types.items);
 	*notes = (struct sv_chrome_notes){ 0 };
 }

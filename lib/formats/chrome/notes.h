@@ -14,15 +14,15 @@ enum sv_chrome_telling {
 
 struct sv_chrome_note {
 	int64_t time_ns;
-	uint64_t place_and_type; /* the type is in the low 16 bits */
+	uint64_t position_and_type; /* the type is in the low 16 bits */
 };
 
 /* Zero it, and set `telling`. */
 struct sv_chrome_notes {
 	enum sv_chrome_telling telling;
 	struct sv_names types;
-	uint32_t type_of_letter[128];    /* plus one */
-	SV_ARRAY(uint32_t) roster_types; /* plus one */
+	uint32_t type_of_letter[128];      /* plus one */
+	SV_ARRAY(uint32_t) registry_types; /* plus one */
 	int64_t told_ns;
 	SV_ARRAY(struct sv_chrome_note) list;
 	size_t told, sorted;
@@ -36,11 +36,11 @@ bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *dec
 /* After the last note. Metadata has no time of its own: it is listed at `metadata_ns`, or with
  * SV_UNKNOWN before all else, at the origin. */
 void sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns);
-/* Gives the next note up to a time from the roster's origin: SV_STEP_MORE, _END or _FAILED. */
+/* Gives the next note up to a time from the registry's origin: SV_STEP_MORE, _END or _FAILED. */
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
-				 struct sv_roster *roster, struct sv_record_note *note,
+				 struct sv_registry *registry, struct sv_record_note *note,
 				 struct sv_error *error);
-/* From the first note again, for a roster that has been emptied. */
+/* From the first note again, for a registry that has been emptied. */
 void sv_chrome_notes_rewind(struct sv_chrome_notes *notes);
 /* Leaves it zeroed. */
 void sv_chrome_notes_free(struct sv_chrome_notes *notes);

@@ -1,5 +1,5 @@
-/* Reads Trace Event JSON into a book that grows. Its origin is the earliest time so far, which
- * moves back when a long span ends. */
+/* Reads Trace Event JSON into a track store that grows. Its origin is the earliest time so far,
+ * which moves back when a long span ends. */
 #include "formats/chrome/reader.h"
 
 #include "formats/chrome/collect.h"
@@ -40,9 +40,10 @@ struct reader {
 	enum phase phase;
 	struct lessons lessons;
 	int64_t window_origin_ns; /* that the tracker's window was placed from */
-	int64_t foldable_to_ns;   /* no span that the book may have folded ends later */
-	/* Beside a kernel's text, whose reader restarts and has the tracker's book to itself: */
-	struct sv_book own_book;
+	int64_t foldable_to_ns;   /* no span that the track store may have folded ends later */
+	/* Beside a kernel's text, whose reader restarts and has the tracker's track store to
+	 * itself: */
+	struct sv_track_store own_track_store;
 	int64_t kernel_records, kernel_skipped;
 	struct sv_chrome_records records;
 };
@@ -52,14 +53,14 @@ static void move_origin(struct reader *reader)
 	const int64_t origin_ns = reader->lessons.origin_ns;
 
 	sv_chrome_move_origin(&reader->collector, origin_ns);
-	reader->tracker->roster->facts.origin_ns = reader->records.origin_ns = origin_ns;
+	reader->tracker->registry->info.origin_ns = reader->records.origin_ns = origin_ns;
 }
 
 static void forget_pass(struct reader *reader)
 {
 	sv_chrome_collector_free(&reader->collector);
 	sv_chrome_notes_free(&reader->notes);
-	sv_book_free(&reader->own_book);
+	sv_track_store_free(&reader->own_track_store);
 }
 
 static void close_reader(void *self)
@@ -75,12 +76,12 @@ static void close_reader(void *self)
 static bool check_chains(const struct sv_read_settings *settings, struct sv_error *error)
 {
 	struct sv_chain_search search = { 0 };
-	struct sv_book book = { 0 };
-	const bool sound = sv_chain_search_prepare(&search, settings, &book, error);
+	struct sv_track_store track_store = { 0 };
+	const bool ok = sv_chain_search_prepare(&search, settings, &track_store, error);
 
 	sv_chain_search_free(&search);
-	sv_book_free(&book);
-	return sound;
+	sv_track_store_free(&track_store);
+	return ok;
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
@@ -124,14 +125,15 @@ static enum sv_chrome_telling choose_telling(const struct reader *reader)
 static bool start_pass(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
 {
 	const struct lessons *lessons = &reader->lessons;
-	struct sv_book *book = lessons->has_kernel_text ? &reader->own_book : tracker->book;
+	struct sv_track_store *track_store =
+		lessons->has_kernel_text ? &reader->own_track_store : tracker->track_store;
 
 	reader->tracker = tracker;
 	reader->notes.telling = choose_telling(reader);
-	book->grows = true;
-	book->needs_all |= lessons->has_flows || lessons->sorts_edges;
+	track_store->grows = true;
+	track_store->needs_all |= lessons->has_flows || lessons->sorts_edges;
 	reader->foldable_to_ns = INT64_MIN;
-	if (!sv_chrome_collector_start(&reader->collector, &reader->file.decoder, book,
+	if (!sv_chrome_collector_start(&reader->collector, &reader->file.decoder, track_store,
 				       reader->file.settings, error))
 		return false;
 	reader->collector.edges.sorts = lessons->sorts_edges;
@@ -143,10 +145,10 @@ static bool start_pass(struct reader *reader, struct sv_tracker *tracker, struct
 
 static enum sv_step restart(struct reader *reader)
 {
-	struct sv_facts *facts = &reader->tracker->roster->facts;
+	struct sv_trace_info *info = &reader->tracker->registry->info;
 
 	if (reader->lessons.origin_ns != INT64_MAX)
-		facts->origin_ns = reader->window_origin_ns = reader->lessons.origin_ns;
+		info->origin_ns = reader->window_origin_ns = reader->lessons.origin_ns;
 	forget_pass(reader);
 	sv_chrome_file_start(&reader->file);
 	reader->phase = STARTING;
@@ -159,7 +161,7 @@ static bool must_restart(struct reader *reader, enum sv_step step)
 	struct sv_chrome_collector *collector = &reader->collector;
 	struct lessons *lessons = &reader->lessons;
 	const bool can_go_back =
-		!reader->file.input->source.lost_start && !collector->book->forgets;
+		!reader->file.input->source.lost_start && !collector->track_store->forgets;
 	bool must = collector->edges.out_of_order;
 
 	lessons->sorts_edges |= must;
@@ -167,8 +169,8 @@ static bool must_restart(struct reader *reader, enum sv_step step)
 		must = lessons->has_kernel_text = true;
 	/* A point needs the spans that last until its time. */
 	lessons->has_flows |= collector->first_point_ns != INT64_MAX;
-	collector->book->needs_all |= lessons->has_flows;
-	if (collector->book->folded && collector->first_point_ns <= reader->foldable_to_ns)
+	collector->track_store->needs_all |= lessons->has_flows;
+	if (collector->track_store->folded && collector->first_point_ns <= reader->foldable_to_ns)
 		*(can_go_back ? &must : &collector->flows.unsure) = true;
 	/* A window is placed at the first time, and again only once no more can be read. */
 	if (reader->file.settings->windowed && !lessons->has_kernel_text)
@@ -240,7 +242,7 @@ static enum sv_step take_some(struct reader *reader, struct sv_error *error)
 
 static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 {
-	if (!reader->collector.book->needs_all)
+	if (!reader->collector.track_store->needs_all)
 		reader->foldable_to_ns = reader->file.extent.latest_ns;
 
 	const enum sv_step step = take_some(reader, error);
@@ -253,7 +255,7 @@ static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 		return fail_memory(reader, error);
 	if (step != SV_STEP_END)
 		return step;
-	sv_chrome_note_faults(&reader->file);
+	sv_chrome_note_warnings(&reader->file);
 	reader->phase = PAIRING;
 	return SV_STEP_MORE;
 }
@@ -287,13 +289,14 @@ static enum sv_step pair(struct reader *reader, bool giving_up, struct sv_error 
 static enum sv_step end_kernel(struct reader *reader, struct sv_tracker *tracker,
 			       struct sv_error *error)
 {
-	const struct sv_facts *facts = &tracker->roster->facts;
+	const struct sv_trace_info *info = &tracker->registry->info;
 
-	sv_chrome_add_kernel_faults(&reader->file);
+	sv_chrome_add_kernel_warnings(&reader->file);
 	reader->phase = FINISHING;
-	return sv_chrome_kernel_end(&reader->file.kernel, tracker, &reader->own_book, error) &&
-			       sv_chrome_close_extent(&reader->file.extent, facts->origin_ns,
-						      facts->end_ns, error)
+	return sv_chrome_kernel_end(&reader->file.kernel, tracker, &reader->own_track_store,
+				    error) &&
+			       sv_chrome_close_extent(&reader->file.extent, info->origin_ns,
+						      info->end_ns, error)
 		       ? SV_STEP_MORE
 		       : fail(reader, error);
 }
@@ -302,7 +305,7 @@ static enum sv_step end_kernel(struct reader *reader, struct sv_tracker *tracker
 static enum sv_step track_kernel(struct reader *reader, struct sv_tracker *tracker,
 				 struct sv_error *error)
 {
-	struct sv_facts *facts = &tracker->roster->facts;
+	struct sv_trace_info *info = &tracker->registry->info;
 	struct sv_chrome_notes *notes = &reader->notes;
 	const enum sv_step step =
 		sv_chrome_kernel_track(&reader->file.kernel, tracker, notes, error);
@@ -313,16 +316,16 @@ static enum sv_step track_kernel(struct reader *reader, struct sv_tracker *track
 		sv_chrome_give_up_kernel(&reader->file, error);
 		sv_chrome_notes_rewind(notes);
 		reader->phase = FINISHING;
-		facts->origin_ns =
+		info->origin_ns =
 			reader->lessons.origin_ns == INT64_MAX ? 0 : reader->lessons.origin_ns;
 		return SV_STEP_RESTART;
 	}
 	if (step != SV_STEP_END)
 		return step;
-	if (facts->origin_ns <= reader->file.extent.earliest_ns)
+	if (info->origin_ns <= reader->file.extent.earliest_ns)
 		return end_kernel(reader, tracker, error);
-	facts->origin_ns = reader->file.extent.earliest_ns;
-	facts->origin_imposed = true;
+	info->origin_ns = reader->file.extent.earliest_ns;
+	info->origin_imposed = true;
 	return open_kernel(reader, SV_STEP_RESTART, error);
 }
 
@@ -336,11 +339,11 @@ static bool add_warnings(struct reader *reader, struct sv_error *error)
 		sv_error_set(
 			&warnings[0], SV_ERROR_NOTE,
 			"some flows reach further back than --keep, so their count may be wrong");
-	if (!sv_chrome_doubt_lone_ends(&collector->edges, settings, &warnings[1], error) ||
+	if (!sv_chrome_warn_of_lone_ends(&collector->edges, settings, &warnings[1], error) ||
 	    !sv_chain_search_warn(&collector->chains, settings, &warnings[2], error))
 		return false;
 	for (size_t i = 0; i < SV_COUNT(warnings); i++)
-		sv_chrome_add_fault(&reader->file, &warnings[i]);
+		sv_chrome_add_warning(&reader->file, &warnings[i]);
 	return true;
 }
 
@@ -361,9 +364,9 @@ static enum sv_step finish(struct reader *reader, struct sv_error *error)
 		return fail(reader, error);
 	sv_chrome_collector_trim(collector);
 	if (reader->lessons.has_kernel_text) {
-		sv_book_free(reader->tracker->book);
-		*reader->tracker->book = reader->own_book;
-		reader->own_book = (struct sv_book){ 0 };
+		sv_track_store_free(reader->tracker->track_store);
+		*reader->tracker->track_store = reader->own_track_store;
+		reader->own_track_store = (struct sv_track_store){ 0 };
 	}
 	if (!reader->file.kernel.reader)
 		sv_chrome_notes_end(&reader->notes, collector->origin_ns);
@@ -378,9 +381,9 @@ static enum sv_step tell(struct reader *reader, struct sv_tracker *tracker, stru
 	enum sv_step step = SV_STEP_MORE;
 
 	for (int i = 0; i < NOTES_A_STEP && step == SV_STEP_MORE; i++) {
-		step = sv_chrome_next_note(notes, INT64_MAX, tracker->roster, &note, error);
+		step = sv_chrome_next_note(notes, INT64_MAX, tracker->registry, &note, error);
 		if (step == SV_STEP_MORE)
-			sv_track_record(tracker, &note);
+			sv_tracker_record(tracker, &note);
 	}
 	if (step != SV_STEP_END)
 		return step == SV_STEP_FAILED ? fail(reader, error) : step;
@@ -405,7 +408,7 @@ static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker, b
 		if (!giving_up)
 			return track_kernel(reader, tracker, error);
 		/* Without another pass, the origin can only be the text's. */
-		reader->file.extent.earliest_ns = tracker->roster->facts.origin_ns;
+		reader->file.extent.earliest_ns = tracker->registry->info.origin_ns;
 		return end_kernel(reader, tracker, error);
 	case FINISHING:
 		return finish(reader, error);
@@ -420,29 +423,30 @@ static void track_time(const struct reader *reader, struct sv_tracker *tracker)
 {
 	if (reader->file.extent.latest_ns != INT64_MIN && reader->phase != STARTING &&
 	    (!reader->lessons.has_kernel_text || reader->phase == DONE))
-		sv_track_time(tracker, reader->file.extent.latest_ns - reader->collector.origin_ns);
+		sv_tracker_time(tracker,
+				reader->file.extent.latest_ns - reader->collector.origin_ns);
 }
 
 static enum sv_step step_on(struct reader *reader, struct sv_tracker *tracker, bool giving_up,
 			    struct sv_error *error)
 {
 	const struct sv_chrome_extent *extent = &reader->file.extent;
-	struct sv_facts *facts = &tracker->roster->facts;
+	struct sv_trace_info *info = &tracker->registry->info;
 
 	/* The Linux reader states its own counts, to which those of the other events are added. */
-	facts->records = reader->kernel_records;
-	facts->skipped_records = reader->kernel_skipped;
+	info->records = reader->kernel_records;
+	info->skipped_records = reader->kernel_skipped;
 
 	const enum sv_step step = advance(reader, tracker, giving_up, error);
 	const bool of_kernel = reader->file.kernel.reader != NULL;
 
-	reader->kernel_records = of_kernel ? facts->records : 0;
-	reader->kernel_skipped = of_kernel ? facts->skipped_records : 0;
-	facts->records = reader->kernel_records + extent->usable + extent->skipped;
-	facts->skipped_records = reader->kernel_skipped + extent->skipped;
-	facts->has_spans = true;
+	reader->kernel_records = of_kernel ? info->records : 0;
+	reader->kernel_skipped = of_kernel ? info->skipped_records : 0;
+	info->records = reader->kernel_records + extent->usable + extent->skipped;
+	info->skipped_records = reader->kernel_skipped + extent->skipped;
+	info->has_spans = true;
 	if (!of_kernel)
-		facts->hides_running = facts->hides_frequency = facts->hides_sleep = true;
+		info->hides_running = info->hides_frequency = info->hides_sleep = true;
 	if (step == SV_STEP_FAILED)
 		reader->phase = DONE;
 	else
@@ -495,46 +499,48 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 	return sv_chrome_next_record(&reader->records, &reader->file, record, error);
 }
 
-static bool read_back(void *self, int64_t place, struct sv_record *record, struct sv_error *error)
+static bool read_back(void *self, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
 {
 	struct reader *reader = self;
 	struct sv_chrome_file *file = &reader->file;
 
-	if (!(place & SV_CHROME_PLACE_MARK) && file->kernel.reader)
-		return file->kernel.format->read_back(file->kernel.reader, place, record, error);
-	if (sv_chrome_reread(&reader->records, file, place,
-			     sv_chrome_merged_end(&reader->collector.edges, place), record, error))
+	if (!(position & SV_CHROME_PLACE_MARK) && file->kernel.reader)
+		return file->kernel.format->read_back(file->kernel.reader, position, record, error);
+	if (sv_chrome_reread(&reader->records, file, position,
+			     sv_chrome_merged_end(&reader->collector.edges, position), record,
+			     error))
 		return true;
 	sv_error_locate(error, file->input->name);
 	return false;
 }
 
-static const struct sv_faults *faults(const void *self)
+static const struct sv_warnings *warnings(const void *self)
 {
-	return &((const struct reader *)self)->file.faults;
+	return &((const struct reader *)self)->file.warnings;
 }
 
-static struct sv_outlook outlook(const void *self)
+static struct sv_stream_status stream_status(const void *self)
 {
 	const struct reader *reader = self;
 	const struct sv_chrome_document *document = &reader->file.document;
 
-	return (struct sv_outlook){
+	return (struct sv_stream_status){
 		.streams = streams(reader),
 		.closed = document->list.nested ? document->object.state == SV_OBJECT_CLOSED
 						: document->list.state == SV_LIST_CLOSED,
 		.out_of_order = reader->lessons.sorts_edges,
 		.origin_may_move = true,
-		.settled_ns = INT64_MIN,
-		.unsettled = "--to counts from the earliest event, which may be yet to come; "
-			     "with --absolute it does not",
+		.final_ns = INT64_MIN,
+		.provisional = "--to counts from the earliest event, which may be yet to come; "
+			       "with --absolute it does not",
 	};
 }
 
 const struct sv_format sv_chrome_format = {
 	.name = "chrome",
 	.takes = SV_TAKES_TIME_UNIT | SV_TAKES_CHAINS,
-	.jobs_depend_on_terms = true,
+	.jobs_depend_on_params = true,
 	.probe = sv_chrome_probe,
 	.open = open_reader,
 	.close = close_reader,
@@ -543,6 +549,6 @@ const struct sv_format sv_chrome_format = {
 	.publish = publish,
 	.next_record = next_record,
 	.read_back = read_back,
-	.faults = faults,
-	.outlook = outlook,
+	.warnings = warnings,
+	.stream_status = stream_status,
 };

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 /* Times count from the earliest, so the whole input is read once to find it. */
-static enum sv_step survey(struct sv_chrome_records *records, struct sv_chrome_file *file,
-			   struct sv_error *error)
+static enum sv_step prescan(struct sv_chrome_records *records, struct sv_chrome_file *file,
+			    struct sv_error *error)
 {
 	struct sv_chrome_event event;
 	int64_t first_ns = SV_UNKNOWN;
@@ -15,7 +15,7 @@ static enum sv_step survey(struct sv_chrome_records *records, struct sv_chrome_f
 		;
 	if (step != SV_STEP_END)
 		return step;
-	sv_chrome_note_faults(file);
+	sv_chrome_note_warnings(file);
 	if (sv_chrome_kernel_has_text(&file->kernel)) {
 		if (!sv_chrome_kernel_peek(&file->kernel, file->input->name, file->settings,
 					   &first_ns, error))
@@ -56,7 +56,7 @@ enum sv_step sv_chrome_next_record(struct sv_chrome_records *records, struct sv_
 				   struct sv_record *record, struct sv_error *error)
 {
 	enum sv_step step =
-		records->part == SV_RECORDS_UNSURVEYED ? survey(records, file, error) : SV_STEP_END;
+		records->part == SV_RECORDS_UNSCANNED ? prescan(records, file, error) : SV_STEP_END;
 
 	if (records->part == SV_RECORDS_OWN)
 		step = next_own_record(records, file, record, error);
@@ -66,16 +66,16 @@ enum sv_step sv_chrome_next_record(struct sv_chrome_records *records, struct sv_
 	if (step == SV_STEP_MORE)
 		record->time_ns += records->kernel_shift_ns;
 	if (step == SV_STEP_END) {
-		sv_chrome_add_kernel_faults(file);
+		sv_chrome_add_kernel_warnings(file);
 		records->part = SV_RECORDS_OVER;
 	}
 	return step;
 }
 
-static bool look_back(struct sv_chrome_file *file, struct sv_chrome_look_back *back, int64_t place,
-		      struct sv_error *error)
+static bool look_back(struct sv_chrome_file *file, struct sv_chrome_look_back *back,
+		      int64_t position, struct sv_error *error)
 {
-	if (!sv_json_list_reread(&file->document.list, &back->window, sv_chrome_offset(place),
+	if (!sv_json_list_reread(&file->document.list, &back->window, sv_chrome_offset(position),
 				 &back->scan, error))
 		return false;
 	sv_chrome_find_fields(&file->decoder, &back->scan, &back->event);
@@ -83,13 +83,14 @@ static bool look_back(struct sv_chrome_file *file, struct sv_chrome_look_back *b
 	       sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
 }
 
-bool sv_chrome_reread(struct sv_chrome_records *records, struct sv_chrome_file *file, int64_t place,
-		      int64_t end_place, struct sv_record *record, struct sv_error *error)
+bool sv_chrome_reread(struct sv_chrome_records *records, struct sv_chrome_file *file,
+		      int64_t position, int64_t end_position, struct sv_record *record,
+		      struct sv_error *error)
 {
-	const bool merges = end_place != SV_UNKNOWN;
+	const bool merges = end_position != SV_UNKNOWN;
 
-	if (!look_back(file, &records->back, place, error) ||
-	    (merges && !look_back(file, &records->back_at_end, end_place, error)))
+	if (!look_back(file, &records->back, position, error) ||
+	    (merges && !look_back(file, &records->back_at_end, end_position, error)))
 		return false;
 	sv_chrome_fill_record(
 		&file->decoder, &records->back.scan, &records->back.event, records->origin_ns,

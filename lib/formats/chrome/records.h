@@ -14,7 +14,7 @@ struct sv_chrome_look_back {
 /* Zeroed, it is at the start. */
 struct sv_chrome_records {
 	enum {
-		SV_RECORDS_UNSURVEYED,
+		SV_RECORDS_UNSCANNED,
 		SV_RECORDS_OWN,
 		SV_RECORDS_OF_KERNEL,
 		SV_RECORDS_OVER
@@ -27,9 +27,10 @@ struct sv_chrome_records {
 /* The kernel's records follow the others. */
 enum sv_step sv_chrome_next_record(struct sv_chrome_records *records, struct sv_chrome_file *file,
 				   struct sv_record *record, struct sv_error *error);
-/* With the "args" of the event at `end_place` merged in, unless that is SV_UNKNOWN. */
-bool sv_chrome_reread(struct sv_chrome_records *records, struct sv_chrome_file *file, int64_t place,
-		      int64_t end_place, struct sv_record *record, struct sv_error *error);
+/* With the "args" of the event at `end_position` merged in, unless that is SV_UNKNOWN. */
+bool sv_chrome_reread(struct sv_chrome_records *records, struct sv_chrome_file *file,
+		      int64_t position, int64_t end_position, struct sv_record *record,
+		      struct sv_error *error);
 void sv_chrome_records_free(struct sv_chrome_records *records);
 
 #endif

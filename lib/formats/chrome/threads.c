@@ -116,14 +116,16 @@ static uint32_t add_track(struct sv_chrome_threads *threads, uint32_t process,
 {
 	threads->has_news = true;
 	if (process == SV_NONE)
-		return sv_book_track(threads->book, SV_NONE, kind, id, error);
+		return sv_track_store_track(threads->track_store, SV_NONE, kind, id, error);
 
 	uint32_t *group = &threads->processes.items[process].group;
 
 	if (*group == SV_NONE)
-		*group =
-			sv_book_group(threads->book, sv_names_text(&threads->pids, process), error);
-	return *group == SV_NONE ? SV_NONE : sv_book_track(threads->book, *group, kind, id, error);
+		*group = sv_track_store_group(threads->track_store,
+					      sv_names_text(&threads->pids, process), error);
+	return *group == SV_NONE
+		       ? SV_NONE
+		       : sv_track_store_track(threads->track_store, *group, kind, id, error);
 }
 
 uint32_t sv_chrome_thread_track(struct sv_chrome_threads *threads, uint32_t thread,
@@ -142,7 +144,7 @@ static uint32_t add_distinct_track(struct sv_chrome_threads *threads, uint32_t p
 				   enum sv_track_kind kind, const char *label,
 				   struct sv_error *error)
 {
-	const size_t before = threads->book->tracks.count;
+	const size_t before = threads->track_store->tracks.count;
 	uint32_t track = add_track(threads, process, kind, label, error);
 	struct sv_text id = { 0 };
 
@@ -262,7 +264,7 @@ static bool rename_heading(struct sv_heading *heading, const char *name, bool *n
 static bool name_group(struct sv_chrome_threads *threads, struct sv_chrome_process *process,
 		       struct sv_error *error)
 {
-	struct sv_heading *heading = &threads->book->groups.items[process->group];
+	struct sv_heading *heading = &threads->track_store->groups.items[process->group];
 	struct sv_text *name = &threads->key;
 
 	heading->order = process->heading.order;
@@ -291,7 +293,8 @@ bool sv_chrome_name_tracks(struct sv_chrome_threads *threads, struct sv_error *e
 		if (thread->track == SV_NONE)
 			continue;
 
-		struct sv_heading *heading = &threads->book->tracks.items[thread->track].heading;
+		struct sv_heading *heading =
+			&threads->track_store->tracks.items[thread->track].heading;
 
 		heading->order = thread->heading.order;
 		if (!rename_heading(heading, name_of(threads, i), &thread->named, error))
@@ -316,5 +319,6 @@ void sv_chrome_threads_free(struct sv_chrome_threads *threads)
 	sv_names_free(&threads->track_keys);
 	sv_idmap_free(&threads->by_short_ids);
 	sv_text_free(&threads->key);
-	*threads = (struct sv_chrome_threads){ .decoder = threads->decoder, .book = threads->book };
+	*threads = (struct sv_chrome_threads){ .decoder = threads->decoder,
+					       .track_store = threads->track_store };
 }

@@ -1,10 +1,10 @@
-/* The processes and threads that events name, and their tracks. One gets its place in the book
- * only once it has something to show. */
+/* The processes and threads that events name, and their tracks. One gets its place in the track
+ * store only once it has something to show. */
 #ifndef SV_CHROME_THREADS_H
 #define SV_CHROME_THREADS_H
 
 #include "formats/chrome/decode.h"
-#include "model/book.h"
+#include "model/track_store.h"
 
 struct sv_chrome_process {
 	struct sv_heading heading; /* its id is in `pids` instead */
@@ -20,10 +20,10 @@ struct sv_chrome_thread {
 	int64_t unbound_ns; /* of its latest flow point that was given up; on the recorded clock */
 };
 
-/* Zero it and set the decoder and the book. */
+/* Zero it and set the decoder and the track store. */
 struct sv_chrome_threads {
 	struct sv_chrome_decoder *decoder;
-	struct sv_book *book;
+	struct sv_track_store *track_store;
 	SV_ARRAY(struct sv_chrome_process) processes;
 	SV_ARRAY(struct sv_chrome_thread) list;
 	struct sv_names pids, thread_keys, track_keys;

@@ -8,28 +8,28 @@ enum {
 	MOST_EARLY_ACTS = 64
 };
 
-/* Asks about a roster of this thread alone, since it may be one of very many. The kernel's threads
- * are often woken on the tick, which is no period to hold them to. */
-static struct sv_linux_terms ask_terms(const struct sv_linux_machine *machine,
-				       const struct sv_linux_thread *thread)
+/* Asks about a registry of this thread alone, since it may be one of very many. The kernel's
+ * threads are often woken on the tick, which is no period to hold them to. */
+static struct sv_linux_params ask_params(const struct sv_linux_machine *machine,
+					 const struct sv_linux_thread *thread)
 {
 	const struct sv_read_settings *settings = machine->settings;
-	struct sv_roster alone = { 0 };
-	struct sv_terms given = SV_NO_TERMS, implied = SV_NO_TERMS;
+	struct sv_registry alone = { 0 };
+	struct sv_task_params given = SV_NO_TASK_PARAMS, implied = SV_NO_TASK_PARAMS;
 	struct sv_error error;
-	bool sound = sv_roster_task(&alone, thread->tid, &error) != SV_NONE &&
-		     sv_roster_name_task(&alone, 0, thread->name, &error) &&
-		     settings->find_terms(settings->terms_context, &alone, &given, &error);
+	bool ok = sv_registry_task(&alone, thread->tid, &error) != SV_NONE &&
+		  sv_registry_name_task(&alone, 0, thread->name, &error) &&
+		  settings->find_params(settings->params_context, &alone, &given, &error);
 
-	if (sound && given.period_ns == SV_UNKNOWN && given.deadline_ns == SV_UNKNOWN &&
+	if (ok && given.period_ns == SV_UNKNOWN && given.deadline_ns == SV_UNKNOWN &&
 	    !thread->of_kernel) {
 		alone.tasks.items[0].period_ns = 1;
-		sound = settings->find_terms(settings->terms_context, &alone, &implied, &error);
+		ok = settings->find_params(settings->params_context, &alone, &implied, &error);
 	}
-	sv_roster_free(&alone);
-	machine->tracker->out_of_memory |= !sound;
-	return (struct sv_linux_terms){ given.period_ns, given.deadline_ns,
-					implied.deadline_ns != SV_UNKNOWN };
+	sv_registry_free(&alone);
+	machine->tracker->out_of_memory |= !ok;
+	return (struct sv_linux_params){ given.period_ns, given.deadline_ns,
+					 implied.deadline_ns != SV_UNKNOWN };
 }
 
 static void free_early_acts(struct sv_linux_career *career)
@@ -38,7 +38,7 @@ static void free_early_acts(struct sv_linux_career *career)
 	career->early = (typeof(career->early)){ 0 };
 }
 
-static bool same_terms(struct sv_linux_terms a, struct sv_linux_terms b)
+static bool same_params(struct sv_linux_params a, struct sv_linux_params b)
 {
 	return a.period_ns == b.period_ns && a.deadline_ns == b.deadline_ns &&
 	       a.implicit == b.implicit;
@@ -50,14 +50,15 @@ static bool has_passed_acts(const struct sv_linux_study *study)
 	       (study->has_rule && study->cutter.rule == SV_LINUX_NO_RULE);
 }
 
-/* A thread is born with its parent's name, so its terms may change. */
-static void update_terms(struct sv_linux_machine *machine, struct sv_linux_thread *thread)
+/* A thread is born with its parent's name, so its parameters may change. */
+static void update_params(struct sv_linux_machine *machine, struct sv_linux_thread *thread)
 {
 	struct sv_linux_career *career = &thread->career;
-	const struct sv_linux_terms terms = ask_terms(machine, thread);
+	const struct sv_linux_params params = ask_params(machine, thread);
 
 	career->asked = true;
-	if (career->study ? same_terms(terms, career->study->terms) : !sv_linux_has_terms(terms))
+	if (career->study ? same_params(params, career->study->params)
+			  : !sv_linux_has_params(params))
 		return;
 	career->named_late |=
 		career->study ? has_passed_acts(career->study) : career->outgrew_early;
@@ -67,7 +68,7 @@ static void update_terms(struct sv_linux_machine *machine, struct sv_linux_threa
 		machine->tracker->out_of_memory = true;
 		return;
 	}
-	sv_linux_study_set_terms(career->study, terms);
+	sv_linux_study_set_params(career->study, params);
 	for (size_t i = 0; i < career->early.count; i++)
 		sv_linux_study_add(career->study, &career->early.items[i], &career->pace);
 	free_early_acts(career);
@@ -88,7 +89,7 @@ static void watch_for_miss(struct sv_linux_machine *machine, uint32_t index,
 {
 	struct sv_linux_thread *thread = &machine->threads.items[index];
 	struct sv_linux_career *career = &thread->career;
-	const int64_t deadline_ns = career->study->terms.deadline_ns;
+	const int64_t deadline_ns = career->study->params.deadline_ns;
 
 	if (act->kind == SV_LINUX_RAN ||
 	    (act->kind == SV_LINUX_LEFT && thread->priority != SV_LINUX_DEADLINE_PRIORITY))
@@ -109,7 +110,7 @@ static void study_act(struct sv_linux_machine *machine, uint32_t index,
 	struct sv_linux_career *career = &thread->career;
 
 	if (!career->asked)
-		update_terms(machine, thread);
+		update_params(machine, thread);
 	if (!career->study) {
 		machine->tracker->out_of_memory |= !keep_early_act(career, act);
 		return;
@@ -143,7 +144,7 @@ void sv_linux_add_act(struct sv_linux_machine *machine, uint32_t index, struct s
 	    !sv_linux_pace_add(&career->pace,
 			       (struct sv_linux_wakeup){ act.time_ns, act.slept_ns }))
 		machine->tracker->out_of_memory = true;
-	if (machine->settings->find_terms)
+	if (machine->settings->find_params)
 		study_act(machine, index, &act);
 }
 
@@ -153,8 +154,8 @@ static struct sv_linux_study *wind_up(struct sv_linux_machine *machine,
 {
 	struct sv_linux_career *career = &thread->career;
 
-	if (machine->settings->find_terms && !career->asked)
-		update_terms(machine, thread);
+	if (machine->settings->find_params && !career->asked)
+		update_params(machine, thread);
 	career->ended = true;
 	free_early_acts(career);
 	sv_linux_pace_end(&career->pace, last_wakeup_ns);
@@ -197,8 +198,8 @@ void sv_linux_end_careers(struct sv_linux_machine *machine)
 		const struct sv_linux_thread *thread = &machine->threads.items[i];
 
 		if (thread->career.suspected && !thread->career.has_missed)
-			sv_track_mark_since(machine->tracker, thread->career.overdue_ns,
-					    SV_MARK_LONE_MISS, thread->task, SV_NONE);
+			sv_tracker_point_event_since(machine->tracker, thread->career.overdue_ns,
+						     SV_POINT_LONE_MISS, thread->task, SV_NONE);
 	}
 }
 
@@ -212,14 +213,14 @@ static bool rehearse_study(const struct sv_linux_machine *machine,
 
 	pace.list = (typeof(pace.list)){ 0 };
 
-	const bool sound = study && (!searches || SV_COPY(pace.list, career->pace.list));
+	const bool ok = study && (!searches || SV_COPY(pace.list, career->pace.list));
 
-	if (sound && searches)
+	if (ok && searches)
 		sv_linux_pace_end(&pace, INT64_MAX);
-	if (sound)
+	if (ok)
 		sv_linux_study_end(study, &pace, machine->end_ns);
 	sv_linux_study_free(study);
-	return sound;
+	return ok;
 }
 
 bool sv_linux_rehearse_jobs(const struct sv_linux_machine *machine, struct sv_tracker *copy)
@@ -227,28 +228,28 @@ bool sv_linux_rehearse_jobs(const struct sv_linux_machine *machine, struct sv_tr
 	const struct sv_linux_thread *threads = machine->threads.items;
 	uint32_t *given = calloc(machine->threads.count + 1, sizeof(*given));
 	struct sv_linux_outlet outlet = { .tracker = copy };
-	bool sound = given != NULL;
+	bool ok = given != NULL;
 
 	for (size_t i = 0; i < machine->cpus.count; i++)
-		sv_track_idle(copy, machine->cpus.items[i].processor);
-	for (size_t i = 0; sound && i < machine->threads.count; i++)
+		sv_tracker_idle(copy, machine->cpus.items[i].processor);
+	for (size_t i = 0; ok && i < machine->threads.count; i++)
 		given[i] = threads[i].career.jobs;
-	for (size_t i = machine->queue_head; sound && i < machine->queue.count; i++) {
+	for (size_t i = machine->queue_head; ok && i < machine->queue.count; i++) {
 		const struct sv_linux_waiting *waiting = &machine->queue.items[i];
 
 		if (waiting->job.number != SV_NO_JOB)
 			sv_linux_give_job(machine, &threads[waiting->thread], waiting->job,
 					  &given[waiting->thread], copy);
 	}
-	for (size_t i = 0; sound && i < machine->threads.count; i++) {
+	for (size_t i = 0; ok && i < machine->threads.count; i++) {
 		outlet.jobs.count = 0;
 		if (threads[i].career.study && !threads[i].career.ended)
-			sound = rehearse_study(machine, &threads[i].career, &outlet);
+			ok = rehearse_study(machine, &threads[i].career, &outlet);
 		for (size_t job = 0; job < outlet.jobs.count; job++)
 			sv_linux_give_job(machine, &threads[i], outlet.jobs.items[job], &given[i],
 					  copy);
 	}
 	free(given);
 	free(outlet.jobs.items);
-	return sound && !copy->out_of_memory;
+	return ok && !copy->out_of_memory;
 }

@@ -1,6 +1,7 @@
 /* A career is a thread's acts, from its first S sleep to its exit. They go to its pace, which
- * looks for a period (periods.h), and if the user gave it terms to its study, which cuts them into
- * jobs (study.h). Threads are the machine's indices. Running out of memory shows in the tracker. */
+ * looks for a period (periods.h), and if the user gave it parameters to its study, which cuts them
+ * into jobs (study.h). Threads are the machine's indices. Running out of memory shows in the
+ * tracker. */
 #ifndef SV_LINUX_CAREERS_H
 #define SV_LINUX_CAREERS_H
 

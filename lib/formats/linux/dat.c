@@ -78,7 +78,7 @@ enum sv_step sv_linux_dat_start(struct sv_linux_dat *dat, struct sv_error *error
 
 #endif
 
-const char *sv_linux_dat_fault(const struct sv_linux_dat *dat)
+const char *sv_linux_dat_warning(const struct sv_linux_dat *dat)
 {
 	switch (dat->outcome->end) {
 	case SV_LINUX_DAT_WHOLE:

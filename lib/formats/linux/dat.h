@@ -39,7 +39,7 @@ struct sv_linux_dat {
 /* Returns SV_STEP_END once `text` can be read. A failure is not yet located. */
 enum sv_step sv_linux_dat_start(struct sv_linux_dat *dat, struct sv_error *error);
 /* After the end of the text: what went wrong, or NULL. */
-const char *sv_linux_dat_fault(const struct sv_linux_dat *dat);
+const char *sv_linux_dat_warning(const struct sv_linux_dat *dat);
 void sv_linux_dat_close(struct sv_linux_dat *dat);
 
 /* The child's whole life. */

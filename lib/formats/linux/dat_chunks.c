@@ -74,7 +74,7 @@ static bool take_chunk(struct cursor *cursor)
 		return false;
 	take_bytes(cursor, packed, packed_size);
 
-	const bool sound =
+	const bool ok =
 		!cursor->failed &&
 		(cursor->zstd
 			 ? ZSTD_decompress(packed + packed_size, size, packed, packed_size) == size
@@ -82,7 +82,7 @@ static bool take_chunk(struct cursor *cursor)
 				   made == size);
 
 	free(packed);
-	return sound;
+	return ok;
 }
 
 static bool processor_is_sound(struct cursor data, uint64_t size)

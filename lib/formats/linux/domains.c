@@ -18,7 +18,7 @@ static uint32_t add_domain(struct sv_linux_machine *machine, struct sv_error *er
 {
 	const uint32_t index = (uint32_t)machine->domains.count;
 	const struct sv_linux_domain domain = {
-		.cluster = sv_roster_cluster(machine->tracker->roster, index, error),
+		.cluster = sv_registry_cluster(machine->tracker->registry, index, error),
 		.oldest_ns = INT64_MAX,
 	};
 
@@ -34,8 +34,8 @@ static void join(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu, uin
 		machine->domains.items[cpu->domain].members--;
 	cpu->domain = domain;
 	machine->domains.items[domain].members++;
-	sv_roster_place(machine->tracker->roster, cpu->processor,
-			machine->domains.items[domain].cluster);
+	sv_registry_set_cluster(machine->tracker->registry, cpu->processor,
+				machine->domains.items[domain].cluster);
 }
 
 struct lowest {
@@ -51,27 +51,27 @@ static int compare_lowest(const void *a, const void *b)
 /* In the order of their lowest processors. */
 static bool number_clusters(const struct sv_linux_machine *machine, struct sv_error *error)
 {
-	struct sv_roster *roster = machine->tracker->roster;
+	struct sv_registry *registry = machine->tracker->registry;
 	const size_t count = machine->domains.count;
 	struct lowest *lowest = sv_allocate(count * sizeof(*lowest), error);
-	bool sound = lowest != NULL;
+	bool ok = lowest != NULL;
 
-	for (size_t i = 0; sound && i < count; i++)
+	for (size_t i = 0; ok && i < count; i++)
 		lowest[i] = (struct lowest){ INT64_MAX, machine->domains.items[i].cluster };
-	for (size_t i = 0; sound && i < machine->cpus.count; i++) {
+	for (size_t i = 0; ok && i < machine->cpus.count; i++) {
 		const struct sv_linux_cpu *cpu = &machine->cpus.items[i];
 
 		lowest[cpu->domain].cpu_id = sv_min(lowest[cpu->domain].cpu_id, cpu->id);
 	}
-	if (sound)
+	if (ok)
 		sv_sort(lowest, count, sizeof(*lowest), compare_lowest);
-	for (size_t id = 0; sound && id < count; id++) {
-		roster->clusters.items[lowest[id].cluster].id = (int64_t)id;
-		sound = sv_idmap_put(&roster->cluster_ids, (int64_t)id, lowest[id].cluster) ||
-			sv_fail_memory(error);
+	for (size_t id = 0; ok && id < count; id++) {
+		registry->clusters.items[lowest[id].cluster].id = (int64_t)id;
+		ok = sv_idmap_put(&registry->cluster_ids, (int64_t)id, lowest[id].cluster) ||
+		     sv_fail_memory(error);
 	}
 	free(lowest);
-	return sound;
+	return ok;
 }
 
 static bool join_unchanged(struct sv_linux_machine *machine, uint32_t cpu, struct sv_error *error)
@@ -148,9 +148,9 @@ static bool agree(struct sv_linux_machine *machine, uint32_t index, struct sv_er
 		if (follows(next_change(machine, cpu, index), first))
 			join(machine, &machine->cpus.items[cpu], changed);
 	for (size_t i = splits ? 0 : agreed; i <= agreed; i++)
-		sv_track_frequency_since(machine->tracker, leader->clock.items[i].time_ns,
-					 machine->domains.items[changed].cluster,
-					 in_mhz(leader->clock.items[i].khz));
+		sv_tracker_frequency_since(machine->tracker, leader->clock.items[i].time_ns,
+					   machine->domains.items[changed].cluster,
+					   in_mhz(leader->clock.items[i].khz));
 	machine->domains.items[changed].agreed = agreed + 1;
 	find_leader(machine, index);
 	if (splits)
@@ -166,10 +166,10 @@ static void settle(struct sv_linux_machine *machine, uint32_t index)
 	for (size_t change = 0; change < domain->agreed; change++)
 		for (size_t i = 0; i < machine->cpus.count; i++)
 			if (machine->cpus.items[i].domain == index)
-				sv_track_mark_since(
+				sv_tracker_point_event_since(
 					machine->tracker,
 					machine->cpus.items[i].clock.items[change].time_ns,
-					SV_MARK_FREQUENCY_REQUEST, SV_NONE, domain->cluster);
+					SV_POINT_FREQUENCY_REQUEST, SV_NONE, domain->cluster);
 	for (struct sv_linux_cpu *cpu = machine->cpus.items;
 	     cpu < machine->cpus.items + machine->cpus.count; cpu++) {
 		if (cpu->domain == index) {
@@ -224,7 +224,7 @@ bool sv_linux_take_frequency(struct sv_linux_machine *machine, uint32_t index, i
 
 	machine->clocks_ns = now_ns;
 	if (domain->settled) {
-		sv_track_frequency(machine->tracker, domain->cluster, in_mhz(khz));
+		sv_tracker_frequency(machine->tracker, domain->cluster, in_mhz(khz));
 		return true;
 	}
 	if (!SV_APPEND(cpu->clock, (struct sv_linux_clock_change){ now_ns, khz }))

@@ -37,13 +37,13 @@ static enum doubt doubt_about(const struct sv_linux_machine *machine,
 	const struct sv_linux_career *career = &thread->career;
 	const struct sv_linux_study *study = career->study;
 
-	if (!study || !sv_linux_has_terms(study->terms))
+	if (!study || !sv_linux_has_params(study->params))
 		return NO_DOUBT;
 
 	const enum sv_linux_rule rule = study->cutter.rule;
 	const double period_ns = study->cutter.grid.period_ns;
 
-	if (study->terms.implicit && rule == SV_LINUX_NO_RULE)
+	if (study->params.implicit && rule == SV_LINUX_NO_RULE)
 		return study->shifted ? SHIFTED : NO_DOUBT;
 	if (study->yields_alone)
 		return YIELDS_ALONE;
@@ -57,13 +57,14 @@ static enum doubt doubt_about(const struct sv_linux_machine *machine,
 		return NEVER_WOKEN;
 	if (period_ns > 0 && !machine->counts.losses && (double)career->exiting_ns > 2 * period_ns)
 		return SLOW_EXIT;
-	if (study->terms.period_ns == SV_UNKNOWN && career->pace.wakeups < SV_LINUX_TRUSTED_WAKEUPS)
+	if (study->params.period_ns == SV_UNKNOWN &&
+	    career->pace.wakeups < SV_LINUX_TRUSTED_WAKEUPS)
 		return WEAK_PERIOD;
 	if (period_ns > 0 && 2 * thread->deferred_wakeups > thread->wakeups)
 		return LATE_TIMERS;
 	if (study->shifted)
 		return SHIFTED;
-	if (study->terms.period_ns > 0 &&
+	if (study->params.period_ns > 0 &&
 	    study->cutter.ledger.margin_ns < study->cutter.ledger.moved_ns)
 		return NARROWLY_IN_TIME;
 	if (career->named_late)
@@ -170,19 +171,19 @@ static void add_reason(struct sv_text *text, const struct sv_linux_machine *mach
 }
 
 /* Releases on the wrong grid make misses that never were. */
-static void note_other_period(const struct sv_linux_machine *machine, struct sv_faults *faults)
+static void note_other_period(const struct sv_linux_machine *machine, struct sv_warnings *warnings)
 {
-	for (size_t i = 0; i < machine->threads.count && faults->count < SV_MOST_FAULTS; i++) {
+	for (size_t i = 0; i < machine->threads.count && warnings->count < SV_MOST_WARNINGS; i++) {
 		const struct sv_linux_thread *thread = &machine->threads.items[i];
 		const struct sv_linux_career *career = &thread->career;
 		const double found_ns = career->pace.grid.period_ns;
-		const int64_t given_ns = career->study ? career->study->terms.period_ns : 0;
+		const int64_t given_ns = career->study ? career->study->params.period_ns : 0;
 
 		if (given_ns <= 0 || found_ns <= 0 ||
 		    career->pace.wakeups < SV_LINUX_TRUSTED_WAKEUPS ||
 		    sv_linux_same_period(found_ns, (double)given_ns))
 			continue;
-		sv_error_set(&faults->list[faults->count++], SV_ERROR_NOTE,
+		sv_error_set(&warnings->list[warnings->count++], SV_ERROR_NOTE,
 			     "%s (thread %" PRId64
 			     ") was given a period of %s, but its wake-ups show one of %s",
 			     thread->name, thread->tid, sv_duration(given_ns).text,
@@ -191,7 +192,7 @@ static void note_other_period(const struct sv_linux_machine *machine, struct sv_
 	}
 }
 
-void sv_linux_add_doubts(const struct sv_linux_machine *machine, struct sv_faults *faults)
+void sv_linux_add_doubts(const struct sv_linux_machine *machine, struct sv_warnings *warnings)
 {
 	const struct sv_linux_thread *first[DOUBTS] = { 0 };
 	size_t counts[DOUBTS] = { 0 };
@@ -205,16 +206,16 @@ void sv_linux_add_doubts(const struct sv_linux_machine *machine, struct sv_fault
 	for (enum doubt doubt = NO_JOBS; doubt < DOUBTS; doubt++) {
 		struct sv_text text = { 0 };
 
-		if (!first[doubt] || faults->count == SV_MOST_FAULTS)
+		if (!first[doubt] || warnings->count == SV_MOST_WARNINGS)
 			continue;
 		add_reason(&text, machine, first[doubt], doubt);
 		if (counts[doubt] > 1)
 			sv_text_format(&text, " (likewise %zu other %s)", counts[doubt] - 1,
 				       sv_plural((int64_t)counts[doubt] - 1, "thread", "threads"));
-		sv_error_set(&faults->list[faults->count++], SV_ERROR_DOUBT,
+		sv_error_set(&warnings->list[warnings->count++], SV_ERROR_DOUBT,
 			     "misses may go unseen: %s (thread %" PRId64 ") %s", first[doubt]->name,
 			     first[doubt]->tid, sv_text_string(&text));
 		sv_text_free(&text);
 	}
-	note_other_period(machine, faults);
+	note_other_period(machine, warnings);
 }

@@ -153,8 +153,8 @@ bool sv_linux_cut(struct sv_linux_cutter *cutter, struct sv_linux_acts acts)
 	cutter->early &= act->kind != SV_LINUX_WOKEN;
 	if (act->kind == SV_LINUX_YIELDED && ledger->open && !ledger->due &&
 	    cutter->rule != SV_LINUX_YIELD_LOOP)
-		sv_track_mark_since(ledger->outlet->tracker, act->time_ns, SV_MARK_THROTTLED,
-				    ledger->task, SV_NONE);
+		sv_tracker_point_event_since(ledger->outlet->tracker, act->time_ns,
+					     SV_POINT_THROTTLED, ledger->task, SV_NONE);
 	return true;
 }
 

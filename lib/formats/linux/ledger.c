@@ -19,19 +19,19 @@ static bool take_job(void *self, const struct sv_job *job)
 	return SV_APPEND(ledger->outlet->jobs, found);
 }
 
-static bool take_mark(void *self, const struct sv_mark *mark)
+static bool take_mark(void *self, const struct sv_point_event *mark)
 {
 	const struct sv_linux_ledger *ledger = self;
 
-	if (mark->kind == SV_MARK_MIGRATION && mark->time_ns >= ledger->counts_from_ns)
-		sv_track_mark_since(ledger->outlet->tracker, mark->time_ns, mark->kind,
-				    ledger->task, mark->where);
+	if (mark->kind == SV_POINT_MIGRATION && mark->time_ns >= ledger->counts_from_ns)
+		sv_tracker_point_event_since(ledger->outlet->tracker, mark->time_ns, mark->kind,
+					     ledger->task, mark->where);
 	return true;
 }
 
 static struct sv_sink sink_of(struct sv_linux_ledger *ledger)
 {
-	return (struct sv_sink){ ledger, .job = take_job, .mark = take_mark };
+	return (struct sv_sink){ ledger, .job = take_job, .point = take_mark };
 }
 
 void sv_linux_ledger_start(struct sv_linux_ledger *ledger, struct sv_linux_outlet *outlet,
@@ -45,7 +45,7 @@ void sv_linux_ledger_start(struct sv_linux_ledger *ledger, struct sv_linux_outle
 		.latest.time_ns = INT64_MIN,
 		.margin_ns = INT64_MAX,
 	};
-	sv_track_expect_whole_jobs(outlet->tracker, task);
+	sv_tracker_expect_whole_jobs(outlet->tracker, task);
 }
 
 bool sv_linux_ledger_copy(struct sv_linux_ledger *copy, const struct sv_linux_ledger *ledger,
@@ -64,8 +64,8 @@ static void pass_time(struct sv_linux_ledger *ledger, int64_t time_ns)
 
 	if (ledger->due && ledger->latest.time_ns <= sv_max(time_ns, tracker->now_ns)) {
 		tracker->now_ns = sv_max(tracker->now_ns, ledger->latest.time_ns);
-		sv_track_release(tracker, ONLY_TASK, &ledger->latest);
-		sv_track_run_on(tracker, ONLY_TASK, ledger->opened);
+		sv_tracker_release(tracker, ONLY_TASK, &ledger->latest);
+		sv_tracker_run_on(tracker, ONLY_TASK, ledger->opened);
 		ledger->due = false;
 	}
 	tracker->now_ns = sv_max(tracker->now_ns, time_ns);
@@ -80,24 +80,24 @@ void sv_linux_ledger_take(struct sv_linux_ledger *ledger, const struct sv_linux_
 	case SV_LINUX_WOKEN:
 		if (ledger->asleep)
 			pass_time(ledger, act->time_ns + act->delay_ns);
-		sv_track_ready(tracker, ONLY_TASK);
+		sv_tracker_ready(tracker, ONLY_TASK);
 		break;
 	case SV_LINUX_RAN:
-		sv_track_run(tracker, ONLY_TASK, act->processor,
-			     ledger->open && !ledger->due ? ledger->opened : SV_NO_JOB);
+		sv_tracker_run(tracker, ONLY_TASK, act->processor,
+			       ledger->open && !ledger->due ? ledger->opened : SV_NO_JOB);
 		break;
 	case SV_LINUX_SLEPT:
 	case SV_LINUX_STALLED:
-		sv_track_stop(tracker, ONLY_TASK, SV_STOP_OTHER);
-		sv_track_block(tracker, ONLY_TASK);
+		sv_tracker_stop(tracker, ONLY_TASK, SV_STOP_OTHER);
+		sv_tracker_block(tracker, ONLY_TASK);
 		break;
 	case SV_LINUX_LEFT:
 	case SV_LINUX_YIELDED:
-		sv_track_stop(tracker, ONLY_TASK, SV_STOP_PREEMPTED);
+		sv_tracker_stop(tracker, ONLY_TASK, SV_STOP_PREEMPTED);
 		break;
 	case SV_LINUX_VANISHED:
-		sv_track_stop(tracker, ONLY_TASK, SV_STOP_OTHER);
-		sv_track_ready(tracker, ONLY_TASK);
+		sv_tracker_stop(tracker, ONLY_TASK, SV_STOP_OTHER);
+		sv_tracker_ready(tracker, ONLY_TASK);
 		ledger->spoilt = true;
 		break;
 	case SV_LINUX_CALLED:
@@ -125,8 +125,8 @@ void sv_linux_ledger_close(struct sv_linux_ledger *ledger, int64_t time_ns)
 	if (!ledger->open)
 		return;
 	pass_time(ledger, sv_max(time_ns, ledger->latest.time_ns));
-	sv_track_end(&ledger->tracker, ONLY_TASK, ledger->opened, SV_JOB_FINISHED, false);
-	sv_track_run_on(&ledger->tracker, ONLY_TASK, SV_NO_JOB);
+	sv_tracker_end(&ledger->tracker, ONLY_TASK, ledger->opened, SV_JOB_FINISHED, false);
+	sv_tracker_run_on(&ledger->tracker, ONLY_TASK, SV_NO_JOB);
 	ledger->open = false;
 	ledger->outlet->tracker->out_of_memory |= ledger->tracker.out_of_memory;
 }

@@ -24,8 +24,8 @@ void sv_linux_note_loss(struct sv_linux_machine *machine, struct sv_linux_cpu *c
 	struct sv_tracker *tracker = machine->tracker;
 	const struct sv_range gap = { cpu->last_ns, tracker->now_ns };
 
-	sv_track_level_since(tracker, gap.from_ns, SV_LEVEL_LOST, cpu->processor, true);
-	sv_track_gap(tracker, cpu->processor, false);
+	sv_tracker_counter_since(tracker, gap.from_ns, SV_COUNTER_LOST, cpu->processor, true);
+	sv_tracker_gap(tracker, cpu->processor, false);
 	tracker->out_of_memory |= !add_gap(&cpu->gaps, gap) || !add_gap(&machine->gaps, gap);
 	if (!cpu->heard)
 		machine->blind_until_ns = gap.to_ns;
@@ -55,7 +55,7 @@ bool sv_linux_give_job(const struct sv_linux_machine *machine, const struct sv_l
 	if (machine->counts.losses && touches_gap(machine, thread, &job))
 		return false;
 	job.number = ++*given;
-	sv_track_whole_job(tracker, &job);
+	sv_tracker_whole_job(tracker, &job);
 	return true;
 }
 
@@ -72,7 +72,7 @@ static void give(struct sv_linux_machine *machine, struct sv_linux_thread *threa
 	if (job->number == SV_NO_JOB) {
 		career->suspected = !touches_gap(machine, thread, job);
 		career->overdue_ns = job->deadline_ns;
-		machine->tracker->roster->tasks.items[thread->task].will_miss = career->suspected;
+		machine->tracker->registry->tasks.items[thread->task].will_miss = career->suspected;
 	} else if (sv_linux_give_job(machine, thread, *job, &career->jobs, machine->tracker)) {
 		career->has_missed |= is_late(job);
 		machine->counts.jobs++;
@@ -139,7 +139,7 @@ void sv_linux_suspect_miss(struct sv_linux_machine *machine, uint32_t thread, st
 	offer(machine, thread,
 	      &(struct sv_job){ .release_ns = awake.from_ns,
 				.end_ns = awake.to_ns,
-				.deadline_ns = awake.from_ns + career->study->terms.deadline_ns,
+				.deadline_ns = awake.from_ns + career->study->params.deadline_ns,
 				.number = SV_NO_JOB });
 }
 

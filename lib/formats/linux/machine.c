@@ -15,7 +15,7 @@ uint32_t sv_linux_add_thread(struct sv_linux_machine *machine, int64_t tid, stru
 {
 	const uint32_t index = (uint32_t)machine->threads.count;
 	const struct sv_linux_thread thread = {
-		.task = sv_roster_task(machine->tracker->roster, tid, error),
+		.task = sv_registry_task(machine->tracker->registry, tid, error),
 		.cpu = SV_NONE,
 		.last_ns = INT64_MIN,
 		.head_named_ns = INT64_MIN,
@@ -40,7 +40,7 @@ uint32_t sv_linux_add_cpu(struct sv_linux_machine *machine, int64_t id, struct s
 	const uint32_t index = (uint32_t)machine->cpus.count;
 	const struct sv_linux_cpu cpu = {
 		.id = id,
-		.processor = sv_roster_processor(machine->tracker->roster, id, error),
+		.processor = sv_registry_processor(machine->tracker->registry, id, error),
 		.thread = SV_NONE,
 		.touched_ns = machine->start_ns,
 		.last_ns = machine->start_ns,
@@ -91,7 +91,7 @@ bool sv_linux_name_thread(struct sv_linux_machine *machine, struct sv_linux_thre
 	thread->name_length = length;
 	thread->of_kernel = is_kernel_thread(thread->name);
 	thread->career.asked = false;
-	return sv_roster_name_task(machine->tracker->roster, thread->task, thread->name, error);
+	return sv_registry_name_task(machine->tracker->registry, thread->task, thread->name, error);
 }
 
 static enum sv_standing standing_of(const struct sv_linux_machine *machine,
@@ -115,17 +115,17 @@ void sv_linux_describe_threads(struct sv_linux_machine *machine)
 		const struct sv_linux_study *study = thread->career.study;
 		const double period_ns = thread->career.pace.grid.period_ns;
 		const uint32_t home = sv_linux_home(thread);
-		struct sv_task *task = &machine->tracker->roster->tasks.items[thread->task];
+		struct sv_task *task = &machine->tracker->registry->tasks.items[thread->task];
 
 		task->standing = standing_of(machine, thread);
 		task->job_rule = study ? sv_linux_rule_words(study->cutter.rule) : NULL;
 		task->period_ns = period_ns > 0 ? llround(period_ns) : SV_UNKNOWN;
 		thread->has_home |= home != SV_NONE;
 		if (thread->has_home)
-			sv_track_level_since(machine->tracker, machine->start_ns, SV_LEVEL_HOME_CPU,
-					     thread->task,
-					     home == SV_NONE ? SV_NONE
-							     : machine->cpus.items[home].processor);
+			sv_tracker_counter_since(
+				machine->tracker, machine->start_ns, SV_COUNTER_HOME_CPU,
+				thread->task,
+				home == SV_NONE ? SV_NONE : machine->cpus.items[home].processor);
 	}
 }
 

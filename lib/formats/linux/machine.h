@@ -36,16 +36,16 @@ struct sv_linux_thread {
 	int64_t woken_ns, woken_for_cpu; /* until it is dispatched */
 
 	struct sv_linux_career {
-		struct sv_linux_study *study; /* from when it is first given terms */
+		struct sv_linux_study *study; /* from when it is first given parameters */
 		struct sv_linux_pace pace;
 		int64_t acted_ns, slept_ns; /* its latest act, and its latest S sleep */
 		bool resting;               /* that act was a sleep */
-		bool asked;                 /* for its terms, under the name that it has */
+		bool asked;                 /* for its parameters, under the name that it has */
 		bool ended;                 /* it has exited, or the trace has ended */
 		bool exited;
 		int64_t exiting_ns; /* from its last job to its exit */
 
-		/* Its first acts, in case it is about to get the name that has terms. */
+		/* Its first acts, in case it is about to get the name that has parameters. */
 		SV_ARRAY(struct sv_linux_act) early;
 		bool outgrew_early, named_late;
 
@@ -94,7 +94,7 @@ struct sv_linux_cpu {
 	SV_ARRAY(struct sv_linux_clock_change) clock; /* until its domain is settled */
 
 	uint32_t interrupts_track;
-	SV_ARRAY(uint32_t) interrupts; /* the open ones, as the book's handles */
+	SV_ARRAY(uint32_t) interrupts; /* the open ones, as the track store's handles */
 	size_t interrupt_depth;
 };
 

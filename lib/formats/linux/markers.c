@@ -43,24 +43,26 @@ static struct marker parse_marker(struct sv_linux_words text)
 		       : free_text;
 }
 
-static uint32_t find_track(struct sv_book *book, int64_t pid, enum sv_track_kind kind,
+static uint32_t find_track(struct sv_track_store *track_store, int64_t pid, enum sv_track_kind kind,
 			   const char *id, struct sv_error *error)
 {
-	const uint32_t group = sv_book_group(book, sv_plain_integer(pid).text, error);
+	const uint32_t group = sv_track_store_group(track_store, sv_plain_integer(pid).text, error);
 
-	return group == SV_NONE ? SV_NONE : sv_book_track(book, group, kind, id, error);
+	return group == SV_NONE ? SV_NONE
+				: sv_track_store_track(track_store, group, kind, id, error);
 }
 
 /* Its handle, or SV_NONE when memory runs out. */
 static uint32_t open_span(const struct sv_tracker *tracker, uint32_t track,
-			  struct sv_linux_words name, int64_t place)
+			  struct sv_linux_words name, int64_t position)
 {
-	struct sv_book *book = tracker->book;
+	struct sv_track_store *track_store = tracker->track_store;
 	const struct sv_span span = { .start_ns = tracker->now_ns,
-				      .place = place,
-				      .name = sv_names_add(&book->names, name.at, name.length) };
+				      .position = position,
+				      .name = sv_names_add(&track_store->names, name.at,
+							   name.length) };
 
-	return span.name == SV_NONE ? SV_NONE : sv_book_begin(book, track, span);
+	return span.name == SV_NONE ? SV_NONE : sv_track_store_begin(track_store, track, span);
 }
 
 /* Each async span may have a key of its own, so only those of open ones are kept for long. */
@@ -70,22 +72,22 @@ static bool weed_keys(struct sv_linux_markers *markers)
 		FEW_KEYS = 4096
 	};
 	struct sv_names keys = { 0 };
-	bool sound = true;
+	bool ok = true;
 
 	if (markers->keyed.count < FEW_KEYS + 2 * markers->keys_kept)
 		return true;
-	for (size_t i = 0; sound && i < markers->keyed.count; i++) {
+	for (size_t i = 0; ok && i < markers->keyed.count; i++) {
 		const struct sv_name *key = &markers->keys.list.items[i];
 
 		if (markers->keyed.items[i].handle == SV_NONE)
 			continue;
 		markers->keyed.items[keys.list.count] = markers->keyed.items[i];
-		sound = sv_names_add(&keys, key->text, key->key.length) != SV_NONE;
+		ok = sv_names_add(&keys, key->text, key->key.length) != SV_NONE;
 	}
 	sv_names_free(&markers->keys);
 	markers->keys = keys;
 	markers->keyed.count = markers->keys_kept = keys.list.count;
-	return sound;
+	return ok;
 }
 
 static struct sv_linux_keyed *keyed_entry(struct sv_linux_markers *markers,
@@ -113,57 +115,57 @@ static struct sv_linux_keyed *keyed_entry(struct sv_linux_markers *markers,
 }
 
 static bool take_keyed(struct sv_linux_markers *markers, const struct sv_tracker *tracker,
-		       const struct marker *marker, int64_t place, struct sv_error *error)
+		       const struct marker *marker, int64_t position, struct sv_error *error)
 {
 	struct sv_linux_keyed *entry = keyed_entry(markers, marker);
 
 	if (!entry)
 		return sv_fail_memory(error);
 	if (entry->handle != SV_NONE)
-		sv_book_end(tracker->book, entry->handle,
-			    marker->kind == 'F' ? tracker->now_ns : SV_UNKNOWN);
+		sv_track_store_end(tracker->track_store, entry->handle,
+				   marker->kind == 'F' ? tracker->now_ns : SV_UNKNOWN);
 	entry->handle = SV_NONE;
 	if (marker->kind == 'F')
 		return true;
 	if (entry->track == SV_NONE) {
 		sv_text_clear(&markers->scratch);
 		sv_text_add_bytes(&markers->scratch, marker->name.at, marker->name.length);
-		entry->track = find_track(tracker->book, marker->pid,
+		entry->track = find_track(tracker->track_store, marker->pid,
 					  marker->kind == 'C' ? SV_TRACK_COUNTER : SV_TRACK_ASYNC,
 					  sv_text_string(&markers->scratch), error);
 		if (entry->track == SV_NONE)
 			return false;
 	}
 	if (marker->kind == 'S') {
-		entry->handle = open_span(tracker, entry->track, marker->name, place);
+		entry->handle = open_span(tracker, entry->track, marker->name, position);
 		return entry->handle != SV_NONE || sv_fail_memory(error);
 	}
-	return SV_APPEND(tracker->book->tracks.items[entry->track].readings,
-			 (struct sv_reading){ tracker->now_ns, place, marker->value }) ||
+	return SV_APPEND(tracker->track_store->tracks.items[entry->track].samples,
+			 (struct sv_counter_sample){ tracker->now_ns, position, marker->value }) ||
 	       sv_fail_memory(error);
 }
 
-static bool find_own_track(struct sv_book *book, struct sv_linux_writer *writer,
+static bool find_own_track(struct sv_track_store *track_store, struct sv_linux_writer *writer,
 			   const struct sv_linux_thread *thread, int64_t pid,
 			   struct sv_error *error)
 {
 	if (writer->has_track && writer->pid == pid)
 		return true;
 	writer->pid = pid;
-	writer->track =
-		find_track(book, pid, SV_TRACK_THREAD, sv_plain_integer(thread->tid).text, error);
+	writer->track = find_track(track_store, pid, SV_TRACK_THREAD,
+				   sv_plain_integer(thread->tid).text, error);
 	writer->has_track = writer->track != SV_NONE;
 	if (writer->has_track)
-		book->tracks.items[writer->track].owner = thread->task;
+		track_store->tracks.items[writer->track].owner = thread->task;
 	return writer->has_track;
 }
 
 bool sv_linux_take_marker(struct sv_linux_markers *markers, struct sv_linux_machine *machine,
-			  uint32_t thread, const struct sv_linux_line *line, int64_t place,
+			  uint32_t thread, const struct sv_linux_line *line, int64_t position,
 			  struct sv_error *error)
 {
 	struct sv_tracker *tracker = machine->tracker;
-	struct sv_book *book = tracker->book;
+	struct sv_track_store *track_store = tracker->track_store;
 	struct marker marker = parse_marker(line->text);
 
 	if (!SV_EXTEND(markers->writers, (size_t)thread + 1))
@@ -173,32 +175,33 @@ bool sv_linux_take_marker(struct sv_linux_markers *markers, struct sv_linux_mach
 
 	if (marker.kind == 'E') {
 		if (writer->open.count)
-			sv_book_end(book, writer->open.items[--writer->open.count],
-				    tracker->now_ns);
+			sv_track_store_end(track_store, writer->open.items[--writer->open.count],
+					   tracker->now_ns);
 		return true;
 	}
-	tracker->roster->facts.has_spans = true;
+	tracker->registry->info.has_spans = true;
 	if (marker.kind == 'C' || marker.kind == 'S' || marker.kind == 'F')
-		return take_keyed(markers, tracker, &marker, place, error);
+		return take_keyed(markers, tracker, &marker, position, error);
 	if (!marker.kind)
 		marker.pid = writer->has_track ? writer->pid
 			     : line->tgid > 0  ? line->tgid
 					       : line->tid;
-	if (!find_own_track(book, writer, &machine->threads.items[thread], marker.pid, error))
+	if (!find_own_track(track_store, writer, &machine->threads.items[thread], marker.pid,
+			    error))
 		return false;
 	if (marker.kind == 'B') {
-		const uint32_t handle = open_span(tracker, writer->track, marker.name, place);
+		const uint32_t handle = open_span(tracker, writer->track, marker.name, position);
 
 		return (handle != SV_NONE && SV_APPEND(writer->open, handle)) ||
 		       sv_fail_memory(error);
 	}
 
-	const struct sv_moment moment = { tracker->now_ns, place,
-					  sv_names_add(&book->names, marker.name.at,
-						       marker.name.length) };
+	const struct sv_instant instant = { tracker->now_ns, position,
+					    sv_names_add(&track_store->names, marker.name.at,
+							 marker.name.length) };
 
-	return (moment.name != SV_NONE &&
-		SV_APPEND(book->tracks.items[writer->track].moments, moment)) ||
+	return (instant.name != SV_NONE &&
+		SV_APPEND(track_store->tracks.items[writer->track].instants, instant)) ||
 	       sv_fail_memory(error);
 }
 
@@ -222,28 +225,30 @@ static void add_interrupt_name(struct sv_text *text, const struct sv_linux_line 
 
 bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_machine *machine,
 			      struct sv_linux_cpu *cpu, const struct sv_linux_line *line,
-			      int64_t place, struct sv_error *error)
+			      int64_t position, struct sv_error *error)
 {
-	struct sv_book *book = machine->tracker->book;
+	struct sv_track_store *track_store = machine->tracker->track_store;
 	struct sv_text *name = &markers->scratch;
 
 	cpu->interrupt_depth++;
-	if (!machine->settings->keeps_schedule && !machine->settings->find_terms)
+	if (!machine->settings->keeps_schedule && !machine->settings->find_params)
 		return true;
 	sv_text_clear(name);
 	add_interrupt_name(name, line);
-	/* The ids of span tasks come from the book's names, which are the same in every report. */
+	/* The ids of span tasks come from the track store's names, which are the same in every
+	 * report. */
 	if (!machine->settings->keeps_schedule)
-		return (!name->failed && sv_names_add(&book->names, name->bytes.items,
+		return (!name->failed && sv_names_add(&track_store->names, name->bytes.items,
 						      name->bytes.count) != SV_NONE) ||
 		       sv_fail_memory(error);
 	if (cpu->interrupts_track == SV_NONE) {
-		cpu->interrupts_track = sv_book_track(book, SV_NONE, SV_TRACK_INTERRUPTS,
-						      sv_plain_integer(cpu->id).text, error);
+		cpu->interrupts_track =
+			sv_track_store_track(track_store, SV_NONE, SV_TRACK_INTERRUPTS,
+					     sv_plain_integer(cpu->id).text, error);
 		if (cpu->interrupts_track == SV_NONE)
 			return false;
-		book->tracks.items[cpu->interrupts_track].owner = cpu->processor;
-		book->tracks.items[cpu->interrupts_track].uncounted = true;
+		track_store->tracks.items[cpu->interrupts_track].owner = cpu->processor;
+		track_store->tracks.items[cpu->interrupts_track].uncounted = true;
 	}
 
 	const uint32_t handle =
@@ -251,7 +256,7 @@ bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_
 			? SV_NONE
 			: open_span(machine->tracker, cpu->interrupts_track,
 				    (struct sv_linux_words){ name->bytes.items, name->bytes.count },
-				    place);
+				    position);
 
 	return (handle != SV_NONE && SV_APPEND(cpu->interrupts, handle)) || sv_fail_memory(error);
 }
@@ -261,8 +266,8 @@ void sv_linux_leave_interrupts(const struct sv_linux_machine *machine, struct sv
 {
 	cpu->interrupt_depth = depth;
 	while (cpu->interrupts.count > depth)
-		sv_book_end(machine->tracker->book, cpu->interrupts.items[--cpu->interrupts.count],
-			    time_ns);
+		sv_track_store_end(machine->tracker->track_store,
+				   cpu->interrupts.items[--cpu->interrupts.count], time_ns);
 }
 
 static bool call(struct sv_heading *heading, const char *name)
@@ -276,27 +281,27 @@ static bool call(struct sv_heading *heading, const char *name)
 bool sv_linux_name_tracks(const struct sv_linux_markers *markers,
 			  const struct sv_linux_machine *machine)
 {
-	const struct sv_roster *roster = machine->tracker->roster;
-	struct sv_book *book = machine->tracker->book;
-	bool sound = true;
+	const struct sv_registry *registry = machine->tracker->registry;
+	struct sv_track_store *track_store = machine->tracker->track_store;
+	bool ok = true;
 
-	for (size_t i = 0; sound && markers->writers.count && i < book->tracks.count; i++) {
-		struct sv_track *track = &book->tracks.items[i];
+	for (size_t i = 0; ok && markers->writers.count && i < track_store->tracks.count; i++) {
+		struct sv_track *track = &track_store->tracks.items[i];
 
 		if (track->kind == SV_TRACK_THREAD && track->owner != SV_NONE)
-			sound = call(&track->heading, roster->tasks.items[track->owner].name);
+			ok = call(&track->heading, registry->tasks.items[track->owner].name);
 	}
-	for (size_t i = 0; sound && markers->writers.count && i < book->groups.count; i++) {
-		struct sv_heading *group = &book->groups.items[i];
+	for (size_t i = 0; ok && markers->writers.count && i < track_store->groups.count; i++) {
+		struct sv_heading *group = &track_store->groups.items[i];
 		int64_t pid;
 		const uint32_t leader = sv_decimal_to_integer(group->id, strlen(group->id), &pid)
 						? sv_idmap_find(&machine->thread_ids, pid)
 						: SV_NONE;
 
 		if (leader != SV_NONE && *machine->threads.items[leader].name)
-			sound = call(group, machine->threads.items[leader].name);
+			ok = call(group, machine->threads.items[leader].name);
 	}
-	return sound;
+	return ok;
 }
 
 void sv_linux_markers_free(struct sv_linux_markers *markers)

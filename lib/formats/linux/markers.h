@@ -1,4 +1,4 @@
-/* What goes into the book: the markers that threads write, and interrupts. */
+/* What goes into the track store: the markers that threads write, and interrupts. */
 #ifndef SV_LINUX_MARKERS_H
 #define SV_LINUX_MARKERS_H
 
@@ -8,7 +8,7 @@ struct sv_linux_writer {
 	bool has_track;
 	int64_t pid;
 	uint32_t track;
-	SV_ARRAY(uint32_t) open; /* the book's handles */
+	SV_ARRAY(uint32_t) open; /* the track store's handles */
 };
 
 /* A counter, or one async span. Each is SV_NONE if there is none yet, or none open. */
@@ -28,11 +28,11 @@ struct sv_linux_markers {
 
 /* These take a line at the tracker's time. */
 bool sv_linux_take_marker(struct sv_linux_markers *markers, struct sv_linux_machine *machine,
-			  uint32_t thread, const struct sv_linux_line *line, int64_t place,
+			  uint32_t thread, const struct sv_linux_line *line, int64_t position,
 			  struct sv_error *error);
 bool sv_linux_enter_interrupt(struct sv_linux_markers *markers, struct sv_linux_machine *machine,
 			      struct sv_linux_cpu *cpu, const struct sv_linux_line *line,
-			      int64_t place, struct sv_error *error);
+			      int64_t position, struct sv_error *error);
 /* Ends the processor's open interrupts until that many are left. */
 void sv_linux_leave_interrupts(const struct sv_linux_machine *machine, struct sv_linux_cpu *cpu,
 			       size_t depth, int64_t time_ns);

@@ -35,7 +35,7 @@ struct reader {
 	bool sorted, lacks_wakeups;
 	bool origin_given;
 	int64_t origin_ns, latest_ns;
-	struct sv_faults faults;
+	struct sv_warnings warnings;
 };
 
 static bool is_perf_data(const struct sv_window *head)
@@ -124,11 +124,11 @@ static enum sv_step convert(struct reader *reader, struct sv_error *error)
 static enum sv_step fail_as_empty(const struct reader *reader, struct sv_error *error)
 {
 	const struct sv_linux_progress *read = &reader->text.read;
-	const char *const fault = reader->dat.file ? sv_linux_dat_fault(&reader->dat) : NULL;
+	const char *const warning = reader->dat.file ? sv_linux_dat_warning(&reader->dat) : NULL;
 
-	if (fault)
+	if (warning)
 		sv_error_set(error, SV_ERROR_INPUT, "the trace.dat is damaged or cut short: %s",
-			     fault);
+			     warning);
 	else if (reader->dat.file && reader->dat.outcome->instances > 0)
 		sv_error_set(
 			error, SV_ERROR_INPUT,
@@ -162,56 +162,56 @@ static enum sv_step next_in_file(struct reader *reader, struct sv_linux_entry *e
 static void add_damage(struct reader *reader)
 {
 	const struct sv_linux_progress *read = &reader->text.read;
-	const char *const fault = reader->dat.file ? sv_linux_dat_fault(&reader->dat) : NULL;
-	struct sv_faults *faults = &reader->faults;
+	const char *const warning = reader->dat.file ? sv_linux_dat_warning(&reader->dat) : NULL;
+	struct sv_warnings *warnings = &reader->warnings;
 
-	if (fault) {
-		sv_error_set(&faults->list[faults->count], SV_ERROR_PARTIAL,
-			     "the trace.dat is damaged or cut short: %s; %s %s read", fault,
+	if (warning) {
+		sv_error_set(&warnings->list[warnings->count], SV_ERROR_PARTIAL,
+			     "the trace.dat is damaged or cut short: %s; %s %s read", warning,
 			     sv_count(read->usable).text,
 			     sv_plural(read->usable, "record was", "records were"));
-		locate(reader, &faults->list[faults->count++], SV_UNKNOWN);
+		locate(reader, &warnings->list[warnings->count++], SV_UNKNOWN);
 	} else if (read->cut_in_line || reader->input->cut_short ||
 		   read->section == SV_LINUX_IN_BLOCK) {
-		sv_fault_set_cut(&faults->list[faults->count],
-				 read->cut_in_line          ? "in the middle of a line"
-				 : reader->input->cut_short ? "in its compressed data"
-							    : "before the closing </script>",
-				 read->usable);
-		locate(reader, &faults->list[faults->count++], read->lines + 1);
+		sv_warning_set_cut(&warnings->list[warnings->count],
+				   read->cut_in_line          ? "in the middle of a line"
+				   : reader->input->cut_short ? "in its compressed data"
+							      : "before the closing </script>",
+				   read->usable);
+		locate(reader, &warnings->list[warnings->count++], read->lines + 1);
 	}
 	if (read->damaged) {
-		sv_error_set(&faults->list[faults->count], SV_ERROR_PARTIAL, "skipped %s %s",
+		sv_error_set(&warnings->list[warnings->count], SV_ERROR_PARTIAL, "skipped %s %s",
 			     sv_count(read->damaged).text,
 			     reader->dat.file
 				     ? sv_plural(read->damaged, "damaged record", "damaged records")
 				     : sv_plural(read->damaged, "line that does not parse",
 						 "lines that do not parse; this is the first"));
-		locate(reader, &faults->list[faults->count++], read->first_damaged_line);
+		locate(reader, &warnings->list[warnings->count++], read->first_damaged_line);
 	}
 }
 
 static void add_notes(struct reader *reader)
 {
 	const struct sv_linux_machine *machine = &reader->translator.machine;
-	struct sv_faults *faults = &reader->faults;
+	struct sv_warnings *warnings = &reader->warnings;
 
-	if (machine->counts.surprises && faults->count < SV_MOST_FAULTS)
+	if (machine->counts.surprises && warnings->count < SV_MOST_WARNINGS)
 		sv_error_set(
-			&faults->list[faults->count++], SV_ERROR_NOTE,
+			&warnings->list[warnings->count++], SV_ERROR_NOTE,
 			"%s %s away from a thread that was not known to run: events were filtered "
 			"out or lost, so run times may be wrong",
 			sv_count(machine->counts.surprises).text,
 			sv_plural(machine->counts.surprises, "switch is", "switches are"));
 	if (reader->dat.file && reader->dat.outcome->instances > 0 &&
-	    faults->count < SV_MOST_FAULTS)
-		sv_error_set(&faults->list[faults->count++], SV_ERROR_NOTE,
+	    warnings->count < SV_MOST_WARNINGS)
+		sv_error_set(&warnings->list[warnings->count++], SV_ERROR_NOTE,
 			     "only its main buffer is read; for the named ones, convert it with: "
 			     "trace-cmd report -t -l");
 	if (machine->counts.unflagged_wakers && machine->counts.jobs &&
-	    machine->settings->keeps_schedule && faults->count < SV_MOST_FAULTS)
+	    machine->settings->keeps_schedule && warnings->count < SV_MOST_WARNINGS)
 		sv_error_set(
-			&faults->list[faults->count++], SV_ERROR_NOTE,
+			&warnings->list[warnings->count++], SV_ERROR_NOTE,
 			"the lines have no flags, so a timer's wake-up may be put down to the thread "
 			"that it interrupted");
 }
@@ -221,12 +221,12 @@ static enum sv_step end(struct reader *reader)
 	reader->phase = ENDED;
 	add_damage(reader);
 
-	const size_t located = reader->faults.count;
+	const size_t located = reader->warnings.count;
 
-	sv_linux_add_doubts(&reader->translator.machine, &reader->faults);
+	sv_linux_add_doubts(&reader->translator.machine, &reader->warnings);
 	add_notes(reader);
-	for (size_t i = located; i < reader->faults.count; i++)
-		locate(reader, &reader->faults.list[i], SV_UNKNOWN);
+	for (size_t i = located; i < reader->warnings.count; i++)
+		locate(reader, &reader->warnings.list[i], SV_UNKNOWN);
 	return SV_STEP_END;
 }
 
@@ -309,7 +309,7 @@ static enum sv_step read_one(struct reader *reader, struct sv_error *error)
 	}
 	reader->latest_ns = sv_max(reader->latest_ns, stamp_ns);
 	if (!reader->origin_given && stamp_ns != reader->origin_ns && !reader->translator.begun) {
-		machine->tracker->roster->facts.origin_ns = reader->origin_ns = stamp_ns;
+		machine->tracker->registry->info.origin_ns = reader->origin_ns = stamp_ns;
 		if (machine->settings->windowed)
 			return restart(reader, READING);
 	}
@@ -322,18 +322,18 @@ static enum sv_step read_one(struct reader *reader, struct sv_error *error)
 	return fail(reader, error, reader->sorted ? SV_UNKNOWN : reader->text.read.lines);
 }
 
-static void state_facts(const struct reader *reader, struct sv_facts *facts)
+static void set_trace_info(const struct reader *reader, struct sv_trace_info *info)
 {
 	const struct sv_linux_progress *read = &reader->text.read;
 	const struct sv_linux_counts *counts = &reader->translator.machine.counts;
 
-	facts->records = read->usable + read->damaged;
-	facts->skipped_records = read->damaged;
-	facts->lost_events =
+	info->records = read->usable + read->damaged;
+	info->skipped_records = read->damaged;
+	info->lost_events =
 		read->lost_uncounted && !read->lost_events ? SV_UNKNOWN : read->lost_events;
-	facts->hides_running = !counts->switches;
-	facts->hides_frequency = !counts->frequencies;
-	facts->hides_sleep = !counts->idles;
+	info->hides_running = !counts->switches;
+	info->hides_frequency = !counts->frequencies;
+	info->hides_sleep = !counts->idles;
 }
 
 static void attach(struct reader *reader, struct sv_tracker *tracker)
@@ -347,12 +347,12 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	enum sv_step step = SV_STEP_MORE;
 
 	attach(reader, tracker);
-	if (reader->origin_ns == SV_UNKNOWN && tracker->roster->facts.origin_imposed) {
-		reader->origin_ns = tracker->roster->facts.origin_ns;
+	if (reader->origin_ns == SV_UNKNOWN && tracker->registry->info.origin_imposed) {
+		reader->origin_ns = tracker->registry->info.origin_ns;
 		reader->origin_given = true;
 	}
-	/* The reader of a file that carries this one has its own use for the book. */
-	tracker->book->grows = !reader->origin_given;
+	/* The reader of a file that carries this one has its own use for the track store. */
+	tracker->track_store->grows = !reader->origin_given;
 	if (reader->phase == CONVERTING)
 		return convert(reader, error);
 	if (reader->phase == ENDING)
@@ -362,7 +362,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE && reader->phase != ENDING; i++)
 		step = reader->phase == COLLECTING ? collect(reader, error)
 						   : read_one(reader, error);
-	state_facts(reader, &tracker->roster->facts);
+	set_trace_info(reader, &tracker->registry->info);
 	return step;
 }
 
@@ -390,11 +390,11 @@ static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_befor
 	return !tracker->out_of_memory || sv_fail_memory(error);
 }
 
-static bool rehearse(void *self, struct sv_tracker *copy)
+static bool trial_flush(void *self, struct sv_tracker *copy)
 {
 	const struct sv_linux_machine *machine = &((struct reader *)self)->translator.machine;
 
-	return !machine->settings->find_terms || ((struct reader *)self)->phase != READING ||
+	return !machine->settings->find_params || ((struct reader *)self)->phase != READING ||
 	       sv_linux_rehearse_jobs(machine, copy);
 }
 
@@ -425,26 +425,27 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 	return fill_record(reader, &entry, record, error) ? step : fail(reader, error, SV_UNKNOWN);
 }
 
-static bool read_back(void *self, int64_t place, struct sv_record *record, struct sv_error *error)
+static bool read_back(void *self, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
 {
 	struct reader *reader = self;
 	struct sv_linux_entry entry;
 
-	if (sv_linux_text_reread(&reader->text, place, &entry, error) &&
+	if (sv_linux_text_reread(&reader->text, position, &entry, error) &&
 	    fill_record(reader, &entry, record, error))
 		return true;
 	locate(reader, error, SV_UNKNOWN);
 	return false;
 }
 
-static const struct sv_faults *faults(const void *self)
+static const struct sv_warnings *warnings(const void *self)
 {
-	return &((const struct reader *)self)->faults;
+	return &((const struct reader *)self)->warnings;
 }
 
 /* The tracker is given no job that could still change, but for a new start, until it is
  * told that the input has ended. */
-static struct sv_outlook outlook(const void *self)
+static struct sv_stream_status stream_status(const void *self)
 {
 	const struct reader *reader = self;
 	const bool out_of_order = reader->sorted || reader->phase == COLLECTING;
@@ -452,12 +453,12 @@ static struct sv_outlook outlook(const void *self)
 	const bool may_restart =
 		awaits_wakeups(reader) && reader->translator.machine.counts.wakings;
 
-	return (struct sv_outlook){
+	return (struct sv_stream_status){
 		.streams = streams,
 		.out_of_order = out_of_order,
-		.settled_ns =
+		.final_ns =
 			streams && !may_restart && reader->phase == READING ? INT64_MAX : INT64_MIN,
-		.unsettled =
+		.provisional =
 			streams ? "its thread's releases are still being learnt, or the thread has "
 				  "yet to sleep and wake again, or a processor has yet to show that "
 				  "it lost no events"
@@ -467,7 +468,7 @@ static struct sv_outlook outlook(const void *self)
 
 const struct sv_format sv_linux_format = {
 	.name = "linux",
-	.jobs_depend_on_terms = true,
+	.jobs_depend_on_params = true,
 	.probe = probe,
 	.open = open_reader,
 	.close = close_reader,
@@ -475,8 +476,8 @@ const struct sv_format sv_linux_format = {
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
-	.faults = faults,
+	.warnings = warnings,
 	.publish = publish,
-	.rehearse = rehearse,
-	.outlook = outlook,
+	.trial_flush = trial_flush,
+	.stream_status = stream_status,
 };

@@ -4,7 +4,7 @@
 
 bool sv_linux_sorter_add(struct sv_linux_sorter *sorter, const struct sv_linux_entry *entry)
 {
-	const struct sv_linux_held_line line = { entry->line.stamp_ns, entry->place,
+	const struct sv_linux_held_line line = { entry->line.stamp_ns, entry->position,
 						 sorter->bytes.bytes.count,
 						 (uint32_t)entry->whole.length, entry->after_loss };
 
@@ -18,7 +18,7 @@ static int compare_lines(const void *left, const void *right)
 	const struct sv_linux_held_line *a = left, *b = right;
 
 	return a->stamp_ns != b->stamp_ns ? sv_compare(a->stamp_ns, b->stamp_ns)
-					  : sv_compare(a->place, b->place);
+					  : sv_compare(a->position, b->position);
 }
 
 bool sv_linux_sorter_sort(struct sv_linux_sorter *sorter)
@@ -40,7 +40,7 @@ enum sv_step sv_linux_sorter_next(struct sv_linux_sorter *sorter, struct sv_linu
 
 	entry->whole =
 		(struct sv_linux_words){ sorter->bytes.bytes.items + line->at, line->length };
-	entry->place = line->place;
+	entry->position = line->position;
 	entry->after_loss = line->after_loss;
 	return sv_linux_text_parse(text, entry, error);
 }

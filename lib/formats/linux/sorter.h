@@ -5,7 +5,7 @@
 #include "formats/linux/text.h"
 
 struct sv_linux_held_line {
-	int64_t stamp_ns, place;
+	int64_t stamp_ns, position;
 	size_t at;
 	uint32_t length;
 	bool after_loss;

@@ -55,7 +55,7 @@ static void set_grid(struct sv_linux_study *study, struct sv_linux_grid grid)
 			grid, (cutter->on_grid ? sv_linux_release(old, cutter->index)
 					       : cutter->ledger.latest.time_ns) +
 				      window_ns);
-	if (study->terms.implicit && !same_period)
+	if (study->params.implicit && !same_period)
 		cutter->deadline_ns = llround(grid.period_ns);
 	cutter->grid = grid;
 	study->pulled_ns = 0;
@@ -78,9 +78,9 @@ static void do_without_period(struct sv_linux_study *study)
 		wakeups += study->acts.items[i].kind == SV_LINUX_WOKEN;
 	}
 	study->shifted |= study->trusted;
-	study->yields_alone = !study->terms.implicit && yields > 4 * wakeups;
-	set_rule(study, study->terms.implicit || study->yields_alone ? SV_LINUX_NO_RULE
-								     : SV_LINUX_INTERRUPT_WAKEUPS);
+	study->yields_alone = !study->params.implicit && yields > 4 * wakeups;
+	set_rule(study, study->params.implicit || study->yields_alone ? SV_LINUX_NO_RULE
+								      : SV_LINUX_INTERRUPT_WAKEUPS);
 	confirm(study);
 }
 
@@ -233,8 +233,8 @@ static void review(struct sv_linux_study *study, bool forced)
 {
 	const struct sv_linux_unconfirmed *held = &study->unconfirmed;
 	const enum sv_linux_rule rule = study->cutter.rule;
-	const double period_ns = study->terms.period_ns > 0 ? (double)study->terms.period_ns
-							    : study->cutter.grid.period_ns;
+	const double period_ns = study->params.period_ns > 0 ? (double)study->params.period_ns
+							     : study->cutter.grid.period_ns;
 	const int64_t most_wakeups =
 		study->trusted ? 2 * SV_LINUX_TRUSTED_WAKEUPS : SV_LINUX_WAKEUPS_SEARCHED;
 
@@ -352,17 +352,17 @@ void sv_linux_study_end(struct sv_linux_study *study, const struct sv_linux_pace
 	sv_linux_end_cutting(&study->cutter, end_ns);
 }
 
-void sv_linux_study_set_terms(struct sv_linux_study *study, struct sv_linux_terms terms)
+void sv_linux_study_set_params(struct sv_linux_study *study, struct sv_linux_params params)
 {
 	set_rule(study, SV_LINUX_NO_RULE);
 	confirm(study);
 	study->confirmed = study->cut;
-	study->terms = terms;
-	study->cutter.deadline_ns = terms.deadline_ns;
+	study->params = params;
+	study->cutter.deadline_ns = params.deadline_ns;
 	study->pace_version = 0;
 	study->yields_alone = false;
-	study->has_rule = !sv_linux_has_terms(terms);
-	if (terms.period_ns == 0)
+	study->has_rule = !sv_linux_has_params(params);
+	if (params.period_ns == 0)
 		set_rule(study, SV_LINUX_EVERY_WAKEUP);
 }
 
@@ -372,8 +372,8 @@ struct sv_linux_study *sv_linux_study_new(struct sv_linux_outlet *outlet, uint32
 
 	if (study) {
 		sv_linux_ledger_start(&study->cutter.ledger, outlet, task);
-		sv_linux_study_set_terms(study,
-					 (struct sv_linux_terms){ SV_UNKNOWN, SV_UNKNOWN, false });
+		sv_linux_study_set_params(
+			study, (struct sv_linux_params){ SV_UNKNOWN, SV_UNKNOWN, false });
 	}
 	return study;
 }

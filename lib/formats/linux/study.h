@@ -1,20 +1,20 @@
-/* The study of a thread that has terms, which are a period or a deadline from the user. It holds
- * the thread's acts (acts.h) until nothing later can change how they are cut into jobs: until the
- * grid of releases is learnt, and it is plain that the thread is not on its way to exit. What it
- * holds is bounded, and a file is cut just as a stream is. */
+/* The study of a thread that has parameters, which are a period or a deadline from the user. It
+ * holds the thread's acts (acts.h) until nothing later can change how they are cut into jobs: until
+ * the grid of releases is learnt, and it is plain that the thread is not on its way to exit. What
+ * it holds is bounded, and a file is cut just as a stream is. */
 #ifndef SV_LINUX_STUDY_H
 #define SV_LINUX_STUDY_H
 
 #include "formats/linux/jobs.h"
 #include "model/plan.h"
 
-struct sv_linux_terms {
+struct sv_linux_params {
 	int64_t period_ns, deadline_ns; /* as given; each may be SV_UNKNOWN */
 	bool implicit;                  /* neither is, and the deadline is the period found */
 };
 
 struct sv_linux_study {
-	struct sv_linux_terms terms;
+	struct sv_linux_params params;
 	struct sv_linux_cutter cutter;
 	bool shifted;      /* its releases left a grid that had been trusted */
 	bool yields_alone; /* it has no rule for that reason */
@@ -35,15 +35,16 @@ struct sv_linux_study {
 	int64_t pulled_ns, least_late_ns, on_time;
 };
 
-static inline bool sv_linux_has_terms(struct sv_linux_terms terms)
+static inline bool sv_linux_has_params(struct sv_linux_params params)
 {
-	return terms.period_ns != SV_UNKNOWN || terms.deadline_ns != SV_UNKNOWN || terms.implicit;
+	return params.period_ns != SV_UNKNOWN || params.deadline_ns != SV_UNKNOWN ||
+	       params.implicit;
 }
 
 /* Whether its jobs wait for a period to be found. */
 static inline bool sv_linux_needs_pace(const struct sv_linux_study *study)
 {
-	return study && study->terms.period_ns == SV_UNKNOWN && sv_linux_has_terms(study->terms);
+	return study && study->params.period_ns == SV_UNKNOWN && sv_linux_has_params(study->params);
 }
 
 /* These return NULL when memory runs out. */
@@ -53,7 +54,7 @@ struct sv_linux_study *sv_linux_study_copy(const struct sv_linux_study *study,
 void sv_linux_study_free(struct sv_linux_study *study);
 
 /* The acts that are held, and those to come, are cut by these. A new study has none. */
-void sv_linux_study_set_terms(struct sv_linux_study *study, struct sv_linux_terms terms);
+void sv_linux_study_set_params(struct sv_linux_study *study, struct sv_linux_params params);
 /* The pace has had the act already. */
 void sv_linux_study_add(struct sv_linux_study *study, const struct sv_linux_act *act,
 			const struct sv_linux_pace *pace);

@@ -221,7 +221,7 @@ static enum sv_step next_line(struct sv_linux_text *text, struct sv_linux_entry 
 				is_page(window->at) ? SV_LINUX_IN_PAGE : SV_LINUX_IN_PLAIN_TEXT;
 	}
 	entry->whole = line_to(window->at, newline);
-	entry->place = sv_window_offset(window, window->at);
+	entry->position = sv_window_offset(window, window->at);
 	window->at = newline + 1;
 	read->lines++;
 	return SV_STEP_MORE;
@@ -271,13 +271,13 @@ enum sv_step sv_linux_text_next(struct sv_linux_text *text, struct sv_linux_entr
 	return step;
 }
 
-bool sv_linux_text_reread(struct sv_linux_text *text, int64_t place, struct sv_linux_entry *entry,
-			  struct sv_error *error)
+bool sv_linux_text_reread(struct sv_linux_text *text, int64_t position,
+			  struct sv_linux_entry *entry, struct sv_error *error)
 {
 	struct sv_window *window = &text->back_window;
 
 	for (size_t length = USUAL_LINE; length <= SV_RECORD_LIMIT; length *= 2) {
-		if (!sv_input_seek(text->input, window, place, length, error))
+		if (!sv_input_seek(text->input, window, position, length, error))
 			return false;
 
 		const char *const newline = memchr(window->at, '\n', sv_window_left(window));

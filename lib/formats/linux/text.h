@@ -8,7 +8,7 @@
 struct sv_linux_entry {
 	struct sv_linux_line line;
 	struct sv_linux_words whole; /* without its line ending */
-	int64_t place;
+	int64_t position;
 	uint32_t type;   /* an index in the text's `types` */
 	bool after_loss; /* its processor's events were dropped just before it */
 };
@@ -53,8 +53,8 @@ enum sv_step sv_linux_text_next(struct sv_linux_text *text, struct sv_linux_entr
 /* Parses the entry's `whole`, setting its line and type. SV_STEP_END if it is no record. */
 enum sv_step sv_linux_text_parse(struct sv_linux_text *text, struct sv_linux_entry *entry,
 				 struct sv_error *error);
-bool sv_linux_text_reread(struct sv_linux_text *text, int64_t place, struct sv_linux_entry *entry,
-			  struct sv_error *error);
+bool sv_linux_text_reread(struct sv_linux_text *text, int64_t position,
+			  struct sv_linux_entry *entry, struct sv_error *error);
 void sv_linux_text_rewind(struct sv_linux_text *text);
 void sv_linux_text_free(struct sv_linux_text *text);
 

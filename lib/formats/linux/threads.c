@@ -30,9 +30,9 @@ static void add_running_act(struct sv_linux_machine *machine, uint32_t index,
 	const int64_t now_ns = tracker->now_ns;
 
 	if (thread->career.study && !thread->career.ended) {
-		sv_track_time(tracker, sv_max(act.time_ns, thread->career.acted_ns));
-		sv_track_run_on(tracker, thread->task, SV_NO_JOB);
-		sv_track_time(tracker, now_ns);
+		sv_tracker_time(tracker, sv_max(act.time_ns, thread->career.acted_ns));
+		sv_tracker_run_on(tracker, thread->task, SV_NO_JOB);
+		sv_tracker_time(tracker, now_ns);
 	}
 	add_act(machine, index, act);
 }
@@ -51,9 +51,9 @@ void sv_linux_meet_provisos(struct sv_linux_machine *machine, uint32_t index)
 		const struct sv_linux_proviso *proviso = &cpu->provisos.items[i];
 
 		if (proviso->is_latency)
-			sv_track_amount(
+			sv_tracker_sample(
 				machine->tracker,
-				&(struct sv_amount){ proviso->act.time_ns, SV_AMOUNT_WAKEUP_LATENCY,
+				&(struct sv_sample){ proviso->act.time_ns, SV_SAMPLE_WAKEUP_LATENCY,
 						     machine->threads.items[proviso->thread].task,
 						     .duration_ns = proviso->latency_ns });
 		else if (cpu->thread == proviso->thread)
@@ -78,10 +78,10 @@ static void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thr
 	if (priority == thread->priority)
 		return;
 	thread->priority = priority;
-	sv_track_level(tracker, SV_LEVEL_PRIORITY, thread->task, (double)priority);
+	sv_tracker_counter(tracker, SV_COUNTER_PRIORITY, thread->task, (double)priority);
 	if (thread->boosted && priority >= thread->own_priority) {
 		thread->boosted = false;
-		sv_track_level(tracker, SV_LEVEL_BOOSTED, thread->task, 0);
+		sv_tracker_counter(tracker, SV_COUNTER_BOOSTED, thread->task, 0);
 	}
 	thread->real_time |= !thread->boosted && priority < SV_LINUX_FIRST_NORMAL_PRIORITY;
 }
@@ -112,7 +112,7 @@ bool sv_linux_inherit(struct sv_linux_machine *machine, const struct sv_linux_li
 	if (!thread->boosted && line->subject.priority < line->value) {
 		thread->boosted = true;
 		thread->own_priority = line->value;
-		sv_track_level(machine->tracker, SV_LEVEL_BOOSTED, thread->task, 1);
+		sv_tracker_counter(machine->tracker, SV_COUNTER_BOOSTED, thread->task, 1);
 	}
 	set_priority(machine->tracker, thread, line->subject.priority);
 	return true;
@@ -127,7 +127,7 @@ static void vacate(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu)
 
 	thread->ran_ns += machine->tracker->now_ns - cpu->switched_ns;
 	thread->cpu = cpu->thread = SV_NONE;
-	sv_track_idle(machine->tracker, cpu->processor);
+	sv_tracker_idle(machine->tracker, cpu->processor);
 }
 
 void sv_linux_lose_track(struct sv_linux_machine *machine, struct sv_linux_cpu *cpu)
@@ -139,10 +139,11 @@ void sv_linux_lose_track(struct sv_linux_machine *machine, struct sv_linux_cpu *
 	if (index == SV_NONE)
 		return;
 	cpu->touched_ns = machine->threads.items[index].last_ns = now_ns;
-	sv_track_time(tracker, sv_max(cpu->last_ns, machine->threads.items[index].career.acted_ns));
+	sv_tracker_time(tracker,
+			sv_max(cpu->last_ns, machine->threads.items[index].career.acted_ns));
 	vacate(machine, cpu);
 	add_act_now(machine, index, SV_LINUX_VANISHED);
-	sv_track_time(tracker, now_ns);
+	sv_tracker_time(tracker, now_ns);
 }
 
 /* The thread turns out to be on this processor, where the trace did not show it arriving. */
@@ -157,7 +158,7 @@ static void find_running(struct sv_linux_machine *machine, uint32_t index)
 	thread->events_missing |= thread->has_slept;
 	thread->asleep = false;
 	thread->woken_ns = SV_UNKNOWN;
-	sv_track_ready(machine->tracker, thread->task);
+	sv_tracker_ready(machine->tracker, thread->task);
 }
 
 /* SCHED_DEADLINE gives way to a lesser class only when it yields or its budget is spent.
@@ -187,13 +188,14 @@ static void switch_out(struct sv_linux_machine *machine, const struct sv_linux_c
 		find_running(machine, index);
 	if (line->state == SV_LINUX_RUNNABLE) {
 		if (expected)
-			sv_track_stop(tracker, thread->task, SV_STOP_PREEMPTED);
+			sv_tracker_stop(tracker, thread->task, SV_STOP_PREEMPTED);
 		else
-			sv_track_mark(tracker, SV_MARK_PREEMPTION, thread->task, cpu->processor);
+			sv_tracker_point_event(tracker, SV_POINT_PREEMPTION, thread->task,
+					       cpu->processor);
 		add_act_now(machine, index, gives_way(line) ? SV_LINUX_YIELDED : SV_LINUX_LEFT);
 		return;
 	}
-	sv_track_block(tracker, thread->task);
+	sv_tracker_block(tracker, thread->task);
 	thread->asleep = true;
 	if (line->state == SV_LINUX_DEAD) {
 		thread->dead = true;
@@ -225,9 +227,9 @@ static void check_latency(struct sv_linux_machine *machine, uint32_t index,
 
 	if (sv_linux_lost_since(cpu, thread->woken_ns) ||
 	    sv_linux_lost_since(other, thread->woken_ns)) {
-		sv_track_ready(machine->tracker, thread->task);
+		sv_tracker_ready(machine->tracker, thread->task);
 	} else if (other != cpu) {
-		sv_track_ready(machine->tracker, thread->task);
+		sv_tracker_ready(machine->tracker, thread->task);
 		add_proviso(machine, target,
 			    (struct sv_linux_proviso){ index, true, now_ns - thread->woken_ns,
 						       .act.time_ns = now_ns });
@@ -247,7 +249,7 @@ static void switch_in(struct sv_linux_machine *machine, uint32_t cpu_index, uint
 		add_act_now(machine, index, SV_LINUX_WOKEN);
 	if (thread->woken_ns != SV_UNKNOWN)
 		check_latency(machine, index, cpu);
-	sv_track_run(machine->tracker, thread->task, cpu->processor, SV_NO_JOB);
+	sv_tracker_run(machine->tracker, thread->task, cpu->processor, SV_NO_JOB);
 	thread->id_reused |= thread->dead;
 	thread->roams |= thread->only_cpu != SV_NONE && thread->only_cpu != cpu_index;
 	thread->only_cpu = thread->cpu = cpu_index;
@@ -283,8 +285,8 @@ bool sv_linux_switch(struct sv_linux_machine *machine, uint32_t cpu_index,
 		switch_in(machine, cpu_index, next, line->next.priority);
 	/* The idle task is no task here, so a switch to it counts for the thread that leaves. */
 	else if (previous != SV_NONE)
-		sv_track_mark(machine->tracker, SV_MARK_DISPATCH,
-			      machine->threads.items[previous].task, cpu->processor);
+		sv_tracker_point_event(machine->tracker, SV_POINT_DISPATCH,
+				       machine->threads.items[previous].task, cpu->processor);
 	cpu->known = true;
 	cpu->switched_ns = machine->tracker->now_ns;
 	return true;
@@ -334,12 +336,13 @@ static void wake_up(struct sv_linux_machine *machine, uint32_t index, uint32_t c
 	thread->waking_ns = SV_UNKNOWN;
 	thread->wakeups++;
 	if (!thread->seen) {
-		sv_track_level_since(tracker, machine->start_ns, SV_LEVEL_BLOCKED, thread->task, 1);
-		sv_track_block(tracker, thread->task);
+		sv_tracker_counter_since(tracker, machine->start_ns, SV_COUNTER_BLOCKED,
+					 thread->task, 1);
+		sv_tracker_block(tracker, thread->task);
 		thread->seen = thread->asleep = true;
 	}
 	if (thread->asleep) {
-		sv_track_wake(tracker, thread->task, thread->waker);
+		sv_tracker_wake(tracker, thread->task, thread->waker);
 		thread->asleep = false;
 		thread->woken_ns = tracker->now_ns;
 		thread->woken_for_cpu = target_cpu;
@@ -361,10 +364,10 @@ bool sv_linux_wake(struct sv_linux_machine *machine, uint32_t cpu, uint32_t writ
 	set_priority(machine->tracker, thread, line->subject.priority);
 	if (line->kind == SV_LINUX_BIRTH) {
 		if (!thread->seen)
-			sv_track_level_since(machine->tracker, machine->start_ns, SV_LEVEL_BLOCKED,
-					     thread->task, 1);
-		sv_track_block(machine->tracker, thread->task);
-		sv_track_ready(machine->tracker, thread->task);
+			sv_tracker_counter_since(machine->tracker, machine->start_ns,
+						 SV_COUNTER_BLOCKED, thread->task, 1);
+		sv_tracker_block(machine->tracker, thread->task);
+		sv_tracker_ready(machine->tracker, thread->task);
 		thread->seen = true;
 		thread->asleep = false;
 		return true;

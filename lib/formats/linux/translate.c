@@ -30,17 +30,18 @@ static bool begin(struct sv_linux_translator *translator, const struct sv_linux_
 	machine->start_ns = machine->end_ns = machine->clocks_ns = time_ns;
 	machine->clocks_due_ns = INT64_MAX;
 	machine->may_start_late = text->read.may_start_late;
-	machine->tracker->roster->facts.priority_name = sv_linux_priority_name;
-	machine->tracker->roster->facts.of_kernel = true;
-	sv_track_time(machine->tracker, time_ns);
+	machine->tracker->registry->info.priority_name = sv_linux_priority_name;
+	machine->tracker->registry->info.of_kernel = true;
+	sv_tracker_time(machine->tracker, time_ns);
 	for (int64_t id = 0; id < text->read.processors; id++)
 		if (sv_linux_cpu(machine, id, error) == SV_NONE)
 			return false;
 	return true;
 }
 
-static uint32_t roster_type(struct sv_linux_translator *translator,
-			    const struct sv_linux_text *text, uint32_t type, struct sv_error *error)
+static uint32_t registry_type(struct sv_linux_translator *translator,
+			      const struct sv_linux_text *text, uint32_t type,
+			      struct sv_error *error)
 {
 	if (!SV_EXTEND(translator->types, (size_t)type + 1)) {
 		sv_fail_memory(error);
@@ -51,8 +52,8 @@ static uint32_t roster_type(struct sv_linux_translator *translator,
 	const char *name = text->types.items[type].name;
 
 	if (!*known)
-		*known = sv_roster_type(translator->machine.tracker->roster, name, strlen(name),
-					error) +
+		*known = sv_registry_type(translator->machine.tracker->registry, name, strlen(name),
+					  error) +
 			 1;
 	return *known - 1;
 }
@@ -123,8 +124,8 @@ static bool take_power(struct sv_linux_machine *machine, const struct sv_linux_l
 		cpu->touched_ns = tracker->now_ns;
 		/* Idle injection enters these states from a thread, which keeps the processor. */
 		if (cpu->thread == SV_NONE)
-			sv_track_power(tracker, cpu->processor,
-				       line->value >= 0 && line->value != UINT32_MAX);
+			sv_tracker_power(tracker, cpu->processor,
+					 line->value >= 0 && line->value != UINT32_MAX);
 		return true;
 	}
 	machine->counts.frequencies++;
@@ -159,7 +160,7 @@ static bool take_body(struct sv_linux_translator *translator, const struct sv_li
 	case SV_LINUX_SOFTIRQ_ENTRY:
 	case SV_LINUX_TIMER_ENTRY:
 		return sv_linux_enter_interrupt(&translator->markers, machine, cpu, line,
-						entry->place, error);
+						entry->position, error);
 	case SV_LINUX_INTERRUPT_EXIT:
 		if (cpu->interrupt_depth)
 			sv_linux_leave_interrupts(machine, cpu, cpu->interrupt_depth - 1,
@@ -167,8 +168,9 @@ static bool take_body(struct sv_linux_translator *translator, const struct sv_li
 		break;
 	case SV_LINUX_MARKER:
 	case SV_LINUX_PRINT:
-		return writer == SV_NONE || sv_linux_take_marker(&translator->markers, machine,
-								 writer, line, entry->place, error);
+		return writer == SV_NONE ||
+		       sv_linux_take_marker(&translator->markers, machine, writer, line,
+					    entry->position, error);
 	case SV_LINUX_END_CALL:
 		if (writer != SV_NONE)
 			sv_linux_call(machine, writer);
@@ -193,14 +195,14 @@ bool sv_linux_translate(struct sv_linux_translator *translator, const struct sv_
 	if (!translator->begun && !begin(translator, text, time_ns, error))
 		return false;
 
-	const uint32_t type = roster_type(translator, text, entry->type, error);
+	const uint32_t type = registry_type(translator, text, entry->type, error);
 	const uint32_t index =
 		type == SV_NONE ? SV_NONE : sv_linux_cpu(machine, entry->line.cpu, error);
 
 	if (index == SV_NONE || !find_writer(machine, &entry->line, time_ns, &writer, error))
 		return false;
 	if (time_ns >= machine->clocks_due_ns) {
-		sv_track_time(machine->tracker, time_ns);
+		sv_tracker_time(machine->tracker, time_ns);
 		if (!sv_linux_pass_clocks(machine, time_ns, error))
 			return false;
 	}
@@ -208,11 +210,11 @@ bool sv_linux_translate(struct sv_linux_translator *translator, const struct sv_
 	struct sv_linux_cpu *cpu = &machine->cpus.items[index];
 
 	machine->end_ns = sv_max(machine->end_ns, time_ns);
-	sv_track_record(machine->tracker,
-			&(struct sv_record_note){
-				time_ns, entry->place, type,
-				writer == SV_NONE ? SV_NONE : machine->threads.items[writer].task,
-				cpu->processor, find_concerned(machine, &entry->line) });
+	sv_tracker_record(machine->tracker,
+			  &(struct sv_record_note){
+				  time_ns, entry->position, type,
+				  writer == SV_NONE ? SV_NONE : machine->threads.items[writer].task,
+				  cpu->processor, find_concerned(machine, &entry->line) });
 	if (entry->after_loss)
 		take_loss(machine, cpu);
 	machine->unheard -= !cpu->heard;
@@ -223,7 +225,7 @@ bool sv_linux_translate(struct sv_linux_translator *translator, const struct sv_
 	if (!take_body(translator, entry, index, writer, error))
 		return false;
 	if (time_ns < machine->end_ns)
-		sv_track_time(machine->tracker, machine->end_ns);
+		sv_tracker_time(machine->tracker, machine->end_ns);
 	if (machine->queue.count)
 		sv_linux_serve_queue(machine, false);
 	return true;
@@ -318,7 +320,7 @@ bool sv_linux_translate_end(struct sv_linux_translator *translator)
 		return false;
 	for (uint32_t i = 0; !translator->ended && i < machine->cpus.count; i++) {
 		sv_linux_meet_provisos(machine, i);
-		sv_track_idle(machine->tracker, machine->cpus.items[i].processor);
+		sv_tracker_idle(machine->tracker, machine->cpus.items[i].processor);
 	}
 	for (int i = 0; i < THREADS_A_STEP && translator->ended < machine->threads.count; i++)
 		sv_linux_end_career(machine, (uint32_t)translator->ended++);

@@ -9,7 +9,7 @@
 struct sv_linux_translator {
 	struct sv_linux_machine machine;
 	struct sv_linux_markers markers;
-	SV_ARRAY(uint32_t) types; /* by the text's index: one more than the roster's, or 0 */
+	SV_ARRAY(uint32_t) types; /* by the text's index: one more than the registry's, or 0 */
 	bool begun;
 	size_t ended; /* threads */
 	bool finished;
@@ -24,7 +24,7 @@ bool sv_linux_can_come_late(const struct sv_linux_translator *translator,
 /* Does a share of what follows the last line, and returns whether there is more. Failures are the
  * tracker's lack of memory. */
 bool sv_linux_translate_end(struct sv_linux_translator *translator);
-/* Names and describes what is in the roster and the book. */
+/* Names and describes what is in the registry and the track store. */
 void sv_linux_translator_publish(struct sv_linux_translator *translator);
 /* Leaves only the settings. */
 void sv_linux_translator_clear(struct sv_linux_translator *translator);

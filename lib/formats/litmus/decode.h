@@ -34,7 +34,7 @@ enum sv_litmus_type {
 
 struct sv_litmus_entry {
 	int64_t time_ns; /* on the recorded clock; meaningless for a name or parameters */
-	int64_t place;
+	int64_t position;
 	uint64_t word; /* the second of the payload */
 	uint32_t job;
 	uint16_t pid;

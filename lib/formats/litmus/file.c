@@ -21,7 +21,7 @@ static enum sv_step take(struct sv_litmus_file *file, int64_t wanted, struct sv_
 	if (step == SV_STEP_WAIT && !(count && input->source.growing))
 		return step;
 	*block = (struct sv_litmus_block){ window->at, (size_t)count,
-					   file->first_place + file->taken };
+					   file->first_position + file->taken };
 	window->at += count * SV_LITMUS_RECORD_SIZE;
 	file->taken += count;
 	return count ? SV_STEP_MORE : SV_STEP_END;

@@ -11,7 +11,7 @@ enum {
 	SV_LITMUS_INDEX_BITS = 40,
 };
 
-/* What the survey has found in a file. Times are on the recorded clock. */
+/* What the prescan has found in a file. Times are on the recorded clock. */
 struct sv_litmus_extent {
 	int64_t records;          /* whole, sound or not */
 	int64_t highest_floor_ns; /* a block's floor is its earliest time */
@@ -24,7 +24,7 @@ struct sv_litmus_extent {
 struct sv_litmus_file {
 	struct sv_input *input;
 	const char *name;
-	int64_t first_place;
+	int64_t first_position;
 	int64_t taken; /* whole records, in this pass */
 	struct sv_window back_window;
 	struct sv_litmus_extent extent;
@@ -33,7 +33,7 @@ struct sv_litmus_file {
 struct sv_litmus_block {
 	const char *bytes; /* valid until the file is next read */
 	size_t count;
-	int64_t place; /* of its first record */
+	int64_t position; /* of its first record */
 };
 
 /* A block is short only where a file ends, or has yet to grow. Errors are located. */

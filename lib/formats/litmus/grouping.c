@@ -69,15 +69,14 @@ static enum content peek(const char *path, uint32_t *cpu)
 {
 	struct sv_input input;
 	struct sv_error error;
-	bool sound = sv_input_open(&input, path, &error);
+	bool ok = sv_input_open(&input, path, &error);
 	enum content content = OTHER;
 
 	*cpu = SV_NONE;
-	while (sound && !input.ended && sv_window_left(&input.window) < SV_LITMUS_HEAD)
-		sound = sv_input_fill(&input, &error) != SV_STEP_FAILED &&
-			(input.ended ||
-			 sv_litmus_probe(&input.window, false, &error) != SV_MATCH_NO);
-	if (sound) {
+	while (ok && !input.ended && sv_window_left(&input.window) < SV_LITMUS_HEAD)
+		ok = sv_input_fill(&input, &error) != SV_STEP_FAILED &&
+		     (input.ended || sv_litmus_probe(&input.window, false, &error) != SV_MATCH_NO);
+	if (ok) {
 		const struct sv_litmus_evidence evidence = sv_litmus_weigh(&input.window);
 
 		content = sv_litmus_convinces(&evidence) ? RECORDS
@@ -99,7 +98,7 @@ static bool is_named_after(const char *path, const struct name *name, uint32_t c
 }
 
 /* Files that are not named after their processors go together by folder alone. */
-static bool enrol(struct members *members, const char *path, size_t index, bool vouched)
+static bool register_all(struct members *members, const char *path, size_t index, bool vouched)
 {
 	const struct name name = parse_name(path);
 	struct member member = { .path = path, .index = index, .cpu = SV_NONE };
@@ -178,14 +177,14 @@ bool sv_litmus_group(const struct sv_strings *paths, bool vouched, uint32_t *set
 		     struct sv_error *error)
 {
 	struct members members = { 0 };
-	bool sound = true;
+	bool ok = true;
 
-	for (size_t i = 0; sound && i < paths->list.count; i++) {
+	for (size_t i = 0; ok && i < paths->list.count; i++) {
 		sets[i] = SV_NONE;
-		sound = enrol(&members, paths->list.items[i], i, vouched);
+		ok = register_all(&members, paths->list.items[i], i, vouched);
 	}
 	SV_SORT(members.list, compare_members);
-	for (size_t first = 0, next = 0; sound && first < members.list.count; first = next) {
+	for (size_t first = 0, next = 0; ok && first < members.list.count; first = next) {
 		const struct member *group = &members.list.items[first];
 
 		while (next < members.list.count &&
@@ -197,7 +196,7 @@ bool sv_litmus_group(const struct sv_strings *paths, bool vouched, uint32_t *set
 	for (size_t i = 0; i < members.list.count; i++)
 		free(members.list.items[i].key);
 	free(members.list.items);
-	return sound || sv_fail_memory(error);
+	return ok || sv_fail_memory(error);
 }
 
 /* Whether that processor has a file named like the model; if so, `path` is set to it. */
@@ -226,7 +225,7 @@ bool sv_litmus_find_left_out(const struct sv_strings *paths, struct sv_strings *
 	};
 	const char *model = paths->list.items[0];
 	const struct name name = parse_name(model);
-	bool given[SV_LITMUS_CPUS] = { false }, sound = true;
+	bool given[SV_LITMUS_CPUS] = { false }, ok = true;
 	struct sv_text path = { 0 };
 	uint32_t highest = 0, content_cpu;
 
@@ -243,8 +242,7 @@ bool sv_litmus_find_left_out(const struct sv_strings *paths, struct sv_strings *
 			highest = (uint32_t)sv_max(highest, cpu);
 		}
 	}
-	for (uint32_t cpu = 0; sound && cpu < SV_LITMUS_CPUS && cpu <= highest + LONGEST_GAP;
-	     cpu++) {
+	for (uint32_t cpu = 0; ok && cpu < SV_LITMUS_CPUS && cpu <= highest + LONGEST_GAP; cpu++) {
 		if (given[cpu] || !find_sibling(model, &name, cpu, &path))
 			continue;
 		highest = (uint32_t)sv_max(highest, cpu);
@@ -254,9 +252,9 @@ bool sv_litmus_find_left_out(const struct sv_strings *paths, struct sv_strings *
 
 		if (peek(sibling, &content_cpu) == RECORDS &&
 		    is_named_after(sibling, &sibling_name, content_cpu))
-			sound = sv_strings_add(left_out, sibling, error);
+			ok = sv_strings_add(left_out, sibling, error);
 	}
-	sound = sound && (!path.failed || sv_fail_memory(error));
+	ok = ok && (!path.failed || sv_fail_memory(error));
 	sv_text_free(&path);
-	return sound;
+	return ok;
 }

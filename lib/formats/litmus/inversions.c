@@ -12,8 +12,8 @@ enum side {
 
 struct job {
 	int64_t deadline_ns;
-	int64_t turn;                  /* when it last began to run or to wait */
-	int64_t since_ns, since_place; /* of its open inversion; SV_UNKNOWN if it has none */
+	int64_t turn;                     /* when it last began to run or to wait */
+	int64_t since_ns, since_position; /* of its open inversion; SV_UNKNOWN if it has none */
 	uint32_t task, number;
 	enum side side;
 	size_t position; /* in its side's heap */
@@ -40,7 +40,7 @@ struct indices {
 struct sv_litmus_check {
 	struct sv_tracker *tracker;
 	size_t processors;
-	int64_t now_ns, place, turns;
+	int64_t now_ns, position, turns;
 	SV_ARRAY(struct task) tasks;
 	SV_ARRAY(struct job) jobs;
 	/* Each has room for every job, so adding to it cannot fail. */
@@ -129,21 +129,23 @@ static void balance(struct sv_litmus_check *check)
 
 static struct sv_track *track_of(struct sv_litmus_check *check, uint32_t index)
 {
-	struct sv_book *book = check->tracker->book;
+	struct sv_track_store *track_store = check->tracker->track_store;
 	struct task *task = &check->tasks.items[index];
 
 	if (!task->has_track) {
 		struct sv_error error;
 		char id[24];
 
-		snprintf(id, sizeof(id), "%" PRId64, check->tracker->roster->tasks.items[index].id);
-		task->track = sv_book_track(book, SV_NONE, SV_TRACK_INVERSIONS, id, &error);
+		snprintf(id, sizeof(id), "%" PRId64,
+			 check->tracker->registry->tasks.items[index].id);
+		task->track =
+			sv_track_store_track(track_store, SV_NONE, SV_TRACK_INVERSIONS, id, &error);
 		if (task->track == SV_NONE)
 			return NULL;
 		task->has_track = true;
-		book->tracks.items[task->track].owner = index;
+		track_store->tracks.items[task->track].owner = index;
 	}
-	return &book->tracks.items[task->track];
+	return &track_store->tracks.items[task->track];
 }
 
 static void end_inversion(struct sv_litmus_check *check, struct job *job)
@@ -154,8 +156,8 @@ static void end_inversion(struct sv_litmus_check *check, struct job *job)
 		.start_ns = job->since_ns,
 		.stop_ns = check->now_ns,
 		.self_ns = check->now_ns - job->since_ns,
-		.place = job->since_place,
-		.name = sv_names_add(&check->tracker->book->names, name, sizeof(name) - 1),
+		.position = job->since_position,
+		.name = sv_names_add(&check->tracker->track_store->names, name, sizeof(name) - 1),
 		.number = job->number,
 	};
 
@@ -173,7 +175,7 @@ static void judge(struct sv_litmus_check *check)
 		job->changed = false;
 		if (job->since_ns == SV_UNKNOWN && job->side == FIRST && !job->running) {
 			job->since_ns = check->now_ns;
-			job->since_place = check->place;
+			job->since_position = check->position;
 		} else if (job->since_ns != SV_UNKNOWN &&
 			   (job->blocked || job->running == (job->side == FIRST))) {
 			end_inversion(check, job);
@@ -182,12 +184,12 @@ static void judge(struct sv_litmus_check *check)
 	check->changed.list.count = 0;
 }
 
-void sv_litmus_check_reach(struct sv_litmus_check *check, int64_t time_ns, int64_t place)
+void sv_litmus_check_reach(struct sv_litmus_check *check, int64_t time_ns, int64_t position)
 {
 	if (time_ns != check->now_ns)
 		judge(check);
 	check->now_ns = time_ns;
-	check->place = place;
+	check->position = position;
 }
 
 static struct released *find_released(const struct sv_litmus_check *check, uint32_t index,
@@ -321,39 +323,38 @@ struct sv_litmus_check *sv_litmus_check_new(struct sv_tracker *tracker, size_t f
 	return check;
 }
 
-bool sv_litmus_check_enrol(struct sv_litmus_check *check)
+bool sv_litmus_check_registered(struct sv_litmus_check *check)
 {
-	const struct sv_roster *roster = check->tracker->roster;
+	const struct sv_registry *registry = check->tracker->registry;
 
-	if (check->processors < roster->processors.count)
-		check->processors = roster->processors.count;
-	return SV_EXTEND(check->tasks, roster->tasks.count);
+	if (check->processors < registry->processors.count)
+		check->processors = registry->processors.count;
+	return SV_EXTEND(check->tasks, registry->tasks.count);
 }
 
 struct sv_litmus_check *sv_litmus_check_copy(const struct sv_litmus_check *check,
 					     struct sv_tracker *tracker)
 {
 	struct sv_litmus_check *copy = sv_litmus_check_new(tracker, check->processors);
-	bool sound = copy && make_room(copy, check->jobs.count) &&
-		     SV_COPY(copy->jobs, check->jobs) &&
-		     SV_COPY(copy->heaps[FIRST].list, check->heaps[FIRST].list) &&
-		     SV_COPY(copy->heaps[REST].list, check->heaps[REST].list) &&
-		     SV_COPY(copy->changed.list, check->changed.list) &&
-		     SV_COPY(copy->unused.list, check->unused.list);
+	bool ok = copy && make_room(copy, check->jobs.count) && SV_COPY(copy->jobs, check->jobs) &&
+		  SV_COPY(copy->heaps[FIRST].list, check->heaps[FIRST].list) &&
+		  SV_COPY(copy->heaps[REST].list, check->heaps[REST].list) &&
+		  SV_COPY(copy->changed.list, check->changed.list) &&
+		  SV_COPY(copy->unused.list, check->unused.list);
 
-	for (size_t i = 0; sound && i < check->tasks.count; i++) {
+	for (size_t i = 0; ok && i < check->tasks.count; i++) {
 		struct task task = check->tasks.items[i];
 
 		task.released = (typeof(task.released)){ 0 };
-		sound = SV_APPEND(copy->tasks, task) &&
-			SV_COPY(copy->tasks.items[i].released, check->tasks.items[i].released);
+		ok = SV_APPEND(copy->tasks, task) &&
+		     SV_COPY(copy->tasks.items[i].released, check->tasks.items[i].released);
 	}
-	if (!sound) {
+	if (!ok) {
 		sv_litmus_check_free(copy);
 		return NULL;
 	}
 	copy->now_ns = check->now_ns;
-	copy->place = check->place;
+	copy->position = check->position;
 	copy->turns = check->turns;
 	return copy;
 }

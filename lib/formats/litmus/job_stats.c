@@ -26,7 +26,7 @@ struct task {
 };
 
 struct listing {
-	struct sv_litmus_survey *survey;
+	struct sv_litmus_prescan *prescan;
 	struct task *tasks;
 	SV_ARRAY(struct row) rows;
 	struct sv_idmap row_ids;
@@ -57,8 +57,8 @@ static struct row *row_of(struct listing *listing, const struct sv_litmus_entry 
 
 static bool take(struct listing *listing, const struct sv_litmus_entry *entry)
 {
-	struct sv_litmus_survey *survey = listing->survey;
-	const uint32_t index = sv_litmus_task_of(survey, entry->pid);
+	struct sv_litmus_prescan *prescan = listing->prescan;
+	const uint32_t index = sv_litmus_task_of(prescan, entry->pid);
 
 	if (index == SV_NONE)
 		return true;
@@ -69,7 +69,7 @@ static bool take(struct listing *listing, const struct sv_litmus_entry *entry)
 		/* The switch after a completion has the number of a job that has not run. */
 		const bool ran =
 			!task->completed ||
-			sv_litmus_flags(&survey->ledger, index, entry->job) & SV_LITMUS_RUNS_ON;
+			sv_litmus_flags(&prescan->job_flags, index, entry->job) & SV_LITMUS_RUNS_ON;
 
 		task->left_job = ran ? entry->job : SV_NO_JOB;
 		task->left_cpu = entry->cpu;
@@ -92,8 +92,8 @@ static bool take(struct listing *listing, const struct sv_litmus_entry *entry)
 		task->completed = false;
 	} else if (entry->type == SV_LITMUS_COMPLETION && row->finish_ns == SV_UNKNOWN) {
 		row->finish_ns = entry->time_ns;
-		row->forced = sv_litmus_is_forced(entry, survey->dialect.big_endian);
-		row->execution_ns = sv_litmus_execution_ns(entry, survey->dialect.big_endian);
+		row->forced = sv_litmus_is_forced(entry, prescan->dialect.big_endian);
+		row->execution_ns = sv_litmus_execution_ns(entry, prescan->dialect.big_endian);
 		task->completed |= entry->job >= task->job;
 	} else if (entry->type == SV_LITMUS_RELEASE && row->release_ns == SV_UNKNOWN) {
 		row->release_ns = entry->time_ns;
@@ -109,7 +109,7 @@ static bool collect(struct listing *listing, struct sv_error *error)
 	enum sv_step step = SV_STEP_MORE;
 	bool has_room = listing->tasks;
 
-	sv_litmus_merge_begin(&merge, listing->survey);
+	sv_litmus_merge_begin(&merge, listing->prescan);
 	while (has_room && step == SV_STEP_MORE) {
 		size_t count;
 
@@ -121,7 +121,7 @@ static bool collect(struct listing *listing, struct sv_error *error)
 	}
 	sv_litmus_merge_free(&merge);
 	if (!has_room)
-		step = sv_litmus_fail_memory(listing->survey->name, error);
+		step = sv_litmus_fail_memory(listing->prescan->name, error);
 	return step == SV_STEP_END;
 }
 
@@ -141,7 +141,8 @@ static bool has_execution_times(const struct listing *listing)
 		sensible += is_whole(row) && row->execution_ns > 0 &&
 			    row->execution_ns <= row->finish_ns - row->release_ns;
 	}
-	return !listing->survey->dialect.old_numbering && 100 * sensible >= TRUSTED_PERCENT * whole;
+	return !listing->prescan->dialect.old_numbering &&
+	       100 * sensible >= TRUSTED_PERCENT * whole;
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -165,10 +166,10 @@ static bool put_task(const struct sv_litmus_task *task, FILE *out)
 		sv_text_string(&name), task->pid, task->params.wcet_ns, period_or_zero(task),
 		sv_litmus_has_params(task) ? task->params.partition : -1);
 
-	const bool sound = !name.failed;
+	const bool ok = !name.failed;
 
 	sv_text_free(&name);
-	return sound;
+	return ok;
 }
 
 static void put_row(const struct row *row, int64_t period_ns, bool with_execution, FILE *out)
@@ -185,7 +186,7 @@ static void put_row(const struct row *row, int64_t period_ns, bool with_executio
 
 static bool put_all(struct listing *listing, const struct sv_listing_filter *filter, FILE *out)
 {
-	const struct sv_litmus_survey *survey = listing->survey;
+	const struct sv_litmus_prescan *prescan = listing->prescan;
 	const bool with_execution = has_execution_times(listing);
 	size_t next = 0;
 
@@ -194,12 +195,12 @@ static bool put_all(struct listing *listing, const struct sv_listing_filter *fil
 	      "       ACET,  Preemptions,   Migrations\n",
 	      out);
 	for (int pid = 0; pid <= UINT16_MAX && !ferror(out); pid++) {
-		const uint32_t index = sv_litmus_task_of(survey, (uint16_t)pid);
+		const uint32_t index = sv_litmus_task_of(prescan, (uint16_t)pid);
 
 		if (index == SV_NONE)
 			continue;
 
-		const struct sv_litmus_task *task = &survey->tasks.items[index];
+		const struct sv_litmus_task *task = &prescan->tasks.items[index];
 		const bool chosen = !filter->tasks || filter->tasks[index];
 
 		if (chosen && !put_task(task, out))
@@ -209,24 +210,24 @@ static bool put_all(struct listing *listing, const struct sv_listing_filter *fil
 
 			if (chosen && is_whole(row) &&
 			    sv_range_holds(filter->window,
-					   row->release_ns - survey->dialect.origin_ns))
+					   row->release_ns - prescan->dialect.origin_ns))
 				put_row(row, period_or_zero(task), with_execution, out);
 		}
 	}
 	return true;
 }
 
-bool sv_litmus_write_job_stats(struct sv_litmus_survey *survey,
+bool sv_litmus_write_job_stats(struct sv_litmus_prescan *prescan,
 			       const struct sv_listing_filter *filter, FILE *out,
 			       struct sv_error *error)
 {
-	struct listing listing = { .survey = survey,
-				   .tasks = calloc(survey->tasks.count + 1, sizeof(struct task)) };
-	const bool sound = collect(&listing, error) &&
-			   (put_all(&listing, filter, out) || sv_fail_memory(error));
+	struct listing listing = { .prescan = prescan,
+				   .tasks = calloc(prescan->tasks.count + 1, sizeof(struct task)) };
+	const bool ok = collect(&listing, error) &&
+			(put_all(&listing, filter, out) || sv_fail_memory(error));
 
 	free(listing.tasks);
 	free(listing.rows.items);
 	sv_idmap_free(&listing.row_ids);
-	return sound;
+	return ok;
 }

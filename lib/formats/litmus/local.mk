@@ -1,17 +1,17 @@
 lib_libcore_la_SOURCES += \
+	lib/formats/litmus/completeness.c lib/formats/litmus/completeness.h \
 	lib/formats/litmus/decode.c lib/formats/litmus/decode.h \
 	lib/formats/litmus/detect.c lib/formats/litmus/detect.h \
-	lib/formats/litmus/enrol.c lib/formats/litmus/enrol.h \
 	lib/formats/litmus/file.c lib/formats/litmus/file.h \
 	lib/formats/litmus/grouping.c lib/formats/litmus/grouping.h \
 	lib/formats/litmus/inversions.c lib/formats/litmus/inversions.h \
+	lib/formats/litmus/job_flags.c lib/formats/litmus/job_flags.h \
 	lib/formats/litmus/job_stats.c lib/formats/litmus/job_stats.h \
-	lib/formats/litmus/ledger.c lib/formats/litmus/ledger.h \
 	lib/formats/litmus/merge.c lib/formats/litmus/merge.h \
-	lib/formats/litmus/proof.c lib/formats/litmus/proof.h \
+	lib/formats/litmus/prescan.c lib/formats/litmus/prescan.h \
 	lib/formats/litmus/reader.c lib/formats/litmus/reader.h \
+	lib/formats/litmus/register.c lib/formats/litmus/register.h \
 	lib/formats/litmus/stream.c lib/formats/litmus/stream.h \
-	lib/formats/litmus/survey.c lib/formats/litmus/survey.h \
 	lib/formats/litmus/translate.c lib/formats/litmus/translate.h \
 	lib/formats/litmus/warnings.c lib/formats/litmus/warnings.h
 

@@ -14,7 +14,7 @@ struct sv_litmus_run {
 /* An earlier place wins a tie as one nanosecond would, and takes no branch. */
 static inline bool precedes(struct sv_litmus_key a, struct sv_litmus_key b)
 {
-	return a.time_ns - (a.place < b.place) < b.time_ns;
+	return a.time_ns - (a.position < b.position) < b.time_ns;
 }
 
 static inline void replace_top(struct sv_litmus_merge *merge, struct sv_litmus_head head)
@@ -47,7 +47,7 @@ static bool push(struct sv_litmus_merge *merge, struct sv_litmus_head head)
 static inline struct sv_litmus_head head_at(struct sv_litmus_run *run,
 					    const struct sv_litmus_entry *next)
 {
-	return (struct sv_litmus_head){ { next->time_ns, next->place }, next, run };
+	return (struct sv_litmus_head){ { next->time_ns, next->position }, next, run };
 }
 
 /* By insertion, since few records move, and none further than the length of a block. */
@@ -57,7 +57,7 @@ static void sort_block(const struct sv_litmus_block *block, bool big_endian,
 	struct sv_litmus_entry *end = run->entries;
 
 	for (size_t i = 0; i < block->count; i++) {
-		struct sv_litmus_entry entry = { .place = block->place + (int64_t)i };
+		struct sv_litmus_entry entry = { .position = block->position + (int64_t)i };
 
 		if (!sv_litmus_decode(block->bytes + i * SV_LITMUS_RECORD_SIZE, big_endian,
 				      &entry) ||
@@ -81,7 +81,7 @@ static bool add_block(struct sv_litmus_merge *merge, const struct sv_litmus_bloc
 
 	if (!run)
 		return false;
-	sort_block(block, merge->survey->dialect.big_endian, run);
+	sort_block(block, merge->prescan->dialect.big_endian, run);
 
 	const bool empty = run->end == run->entries;
 
@@ -96,13 +96,14 @@ static bool add_block(struct sv_litmus_merge *merge, const struct sv_litmus_bloc
 static void find_horizon(struct sv_litmus_merge *merge)
 {
 	merge->horizon = (struct sv_litmus_key){ INT64_MAX, 0 };
-	for (size_t i = 0; i < merge->survey->file_count; i++) {
-		const struct sv_litmus_file *file = &merge->survey->files[i];
+	for (size_t i = 0; i < merge->prescan->file_count; i++) {
+		const struct sv_litmus_file *file = &merge->prescan->files[i];
 
 		if (merge->floors_ns[i] < merge->horizon.time_ns &&
 		    file->taken < file->extent.records)
-			merge->horizon = (struct sv_litmus_key){ merge->floors_ns[i],
-								 file->first_place + file->taken };
+			merge->horizon =
+				(struct sv_litmus_key){ merge->floors_ns[i],
+							file->first_position + file->taken };
 	}
 }
 
@@ -111,8 +112,8 @@ enum sv_step sv_litmus_merge_read(struct sv_litmus_merge *merge, struct sv_error
 	if (merge->horizon.time_ns == INT64_MAX)
 		return SV_STEP_END;
 
-	const int64_t index = merge->horizon.place >> SV_LITMUS_INDEX_BITS;
-	struct sv_litmus_file *file = &merge->survey->files[index];
+	const int64_t index = merge->horizon.position >> SV_LITMUS_INDEX_BITS;
+	struct sv_litmus_file *file = &merge->prescan->files[index];
 	struct sv_litmus_key first = merge->horizon;
 	struct sv_litmus_block block;
 	const enum sv_step step = sv_litmus_retake_block(file, &block, error);
@@ -135,15 +136,15 @@ enum sv_step sv_litmus_merge_add(struct sv_litmus_merge *merge, const struct sv_
 	struct sv_litmus_key first = merge->last_given;
 
 	if (!add_block(merge, block, &first))
-		return sv_litmus_fail_memory(merge->survey->name, error);
+		return sv_litmus_fail_memory(merge->prescan->name, error);
 	return precedes(first, merge->last_given) ? SV_STEP_RESTART : SV_STEP_MORE;
 }
 
-void sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_survey *survey)
+void sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_prescan *prescan)
 {
-	*merge = (struct sv_litmus_merge){ .survey = survey };
-	for (size_t i = 0; i < survey->file_count; i++)
-		sv_litmus_rewind(&survey->files[i]);
+	*merge = (struct sv_litmus_merge){ .prescan = prescan };
+	for (size_t i = 0; i < prescan->file_count; i++)
+		sv_litmus_rewind(&prescan->files[i]);
 	find_horizon(merge);
 }
 

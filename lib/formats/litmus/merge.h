@@ -1,18 +1,18 @@
 /* The timed records of all files, in order of time, file and position.
  *
  * Releases are stamped with their nominal times, so a file is only nearly sorted. Each block is
- * sorted as it is read, and a heap merges the blocks, as far as the earliest time that the survey
+ * sorted as it is read, and a heap merges the blocks, as far as the earliest time that the prescan
  * says the unread part of some file can hold. So memory follows how far records are out of order,
  * and not how many there are. */
 #ifndef SV_LITMUS_MERGE_H
 #define SV_LITMUS_MERGE_H
 
-#include "formats/litmus/survey.h"
+#include "formats/litmus/prescan.h"
 
 struct sv_litmus_run;
 
 struct sv_litmus_key {
-	int64_t time_ns, place;
+	int64_t time_ns, position;
 };
 
 /* What is left of a sorted block. */
@@ -23,7 +23,7 @@ struct sv_litmus_head {
 };
 
 struct sv_litmus_merge {
-	struct sv_litmus_survey *survey;
+	struct sv_litmus_prescan *prescan;
 	SV_ARRAY(struct sv_litmus_head) heap;
 	bool borrows; /* its blocks are another merge's */
 
@@ -41,7 +41,7 @@ struct sv_litmus_bound {
 };
 
 /* Rewinds the surveyed files. */
-void sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_survey *survey);
+void sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_prescan *prescan);
 /* Gives some entries, and perhaps none. SV_STEP_END comes once it has got to the bound's time, or
  * has given all that was surveyed. */
 enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_bound bound,

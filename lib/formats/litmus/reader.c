@@ -1,11 +1,11 @@
-/* Reads a LITMUS^RT recording in two passes: a survey of each file, then a merge of them all. What
+/* Reads a LITMUS^RT recording in two passes: a prescan of each file, then a merge of them all. What
  * the files gain after that is streamed. */
 #include "formats/litmus/reader.h"
 
 #include "formats/litmus/detect.h"
-#include "formats/litmus/enrol.h"
 #include "formats/litmus/grouping.h"
 #include "formats/litmus/job_stats.h"
+#include "formats/litmus/register.h"
 #include "formats/litmus/stream.h"
 #include "formats/litmus/warnings.h"
 #include "input/relay.h"
@@ -17,11 +17,11 @@ enum {
 };
 
 /* Of the time that loading takes. */
-static const double survey_share = 0.2;
+static const double prescan_share = 0.2;
 
 enum phase {
-	SURVEYING,
-	SURVEYED,
+	PRESCANNING,
+	PRESCANNED,
 	STREAMING,
 	MERGING,
 	ENDED,
@@ -35,10 +35,10 @@ struct batch {
 struct reader {
 	const struct sv_read_settings *settings;
 	enum phase phase;
-	struct sv_litmus_survey survey;
+	struct sv_litmus_prescan prescan;
 	struct sv_litmus_stream stream;
-	struct sv_faults faults;
-	size_t lasting_faults; /* the first, which do not depend on the records */
+	struct sv_warnings warnings;
+	size_t lasting_warnings; /* the first, which do not depend on the records */
 
 	/* The batches keep the two halves of the relay apart. */
 	struct sv_litmus_translator translator;
@@ -70,7 +70,7 @@ static enum sv_step translate_batch(void *self, unsigned index, struct sv_error 
 
 	return sv_litmus_translate(&reader->translator, batch->entries, batch->count)
 		       ? SV_STEP_MORE
-		       : sv_litmus_fail_changed(reader->survey.name, error);
+		       : sv_litmus_fail_changed(reader->prescan.name, error);
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
@@ -94,21 +94,21 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 		reader->files[i] = (struct sv_litmus_file){
 			.input = i ? &set->others[i - 1] : input,
 			.name = count > 1 ? set->paths->list.items[i] : input->name,
-			.first_place = (int64_t)i << SV_LITMUS_INDEX_BITS,
+			.first_position = (int64_t)i << SV_LITMUS_INDEX_BITS,
 		};
 	reader->settings = settings;
-	reader->survey.name = input->name;
-	reader->survey.files = reader->files;
-	reader->survey.file_count = count;
-	reader->survey.checks_files = set->unchecked;
-	reader->stream = (struct sv_litmus_stream){ .survey = &reader->survey,
+	reader->prescan.name = input->name;
+	reader->prescan.files = reader->files;
+	reader->prescan.file_count = count;
+	reader->prescan.checks_files = set->unchecked;
+	reader->stream = (struct sv_litmus_stream){ .prescan = &reader->prescan,
 						    .merge = &reader->merge,
 						    .translator = &reader->translator,
 						    .settings = settings,
 						    .held = SV_LITMUS_FIRST_HELD };
 	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
-	if (sv_litmus_warn_of_left_out(&reader->faults, input->name, set->paths, error)) {
-		reader->lasting_faults = reader->faults.count;
+	if (sv_litmus_warn_of_left_out(&reader->warnings, input->name, set->paths, error)) {
+		reader->lasting_warnings = reader->warnings.count;
 		return reader;
 	}
 	sv_error_locate(error, input->name);
@@ -121,36 +121,36 @@ static void clear(struct reader *reader)
 	sv_relay_stop(&reader->relay);
 	sv_litmus_translator_free(&reader->translator);
 	sv_litmus_merge_free(&reader->merge);
-	sv_litmus_survey_clear(&reader->survey);
-	reader->phase = SURVEYING;
+	sv_litmus_prescan_clear(&reader->prescan);
+	reader->phase = PRESCANNING;
 }
 
 static void close_reader(void *self)
 {
 	struct reader *reader = self;
 
-	for (size_t i = 0; i < reader->survey.file_count; i++)
+	for (size_t i = 0; i < reader->prescan.file_count; i++)
 		free(reader->files[i].back_window.bytes);
 	clear(reader);
 	sv_litmus_stream_free(&reader->stream);
 	free(reader);
 }
 
-static void list_faults(struct reader *reader)
+static void list_warnings(struct reader *reader)
 {
-	reader->faults.count = reader->lasting_faults;
-	sv_litmus_warn_of_damage(&reader->faults, &reader->survey);
-	sv_litmus_warn_of_misfits(&reader->faults, reader->survey.name,
+	reader->warnings.count = reader->lasting_warnings;
+	sv_litmus_warn_of_damage(&reader->warnings, &reader->prescan);
+	sv_litmus_warn_of_misfits(&reader->warnings, reader->prescan.name,
 				  &reader->translator.misfits);
 }
 
-static enum sv_step survey_on(struct reader *reader, struct sv_error *error)
+static enum sv_step prescan_on(struct reader *reader, struct sv_error *error)
 {
-	const enum sv_step step = sv_litmus_survey_on(&reader->survey, error);
+	const enum sv_step step = sv_litmus_prescan_on(&reader->prescan, error);
 
 	if (step == SV_STEP_END) {
-		reader->phase = SURVEYED;
-		list_faults(reader);
+		reader->phase = PRESCANNED;
+		list_warnings(reader);
 	}
 	return step;
 }
@@ -158,19 +158,19 @@ static enum sv_step survey_on(struct reader *reader, struct sv_error *error)
 static enum sv_step begin_merging(struct reader *reader, struct sv_tracker *tracker,
 				  struct sv_error *error)
 {
-	struct sv_litmus_survey *survey = &reader->survey;
+	struct sv_litmus_prescan *prescan = &reader->prescan;
 	const bool checks_inversions =
-		reader->settings->keeps_schedule && survey->has_type[SV_LITMUS_SWITCH_TO];
+		reader->settings->keeps_schedule && prescan->has_type[SV_LITMUS_SWITCH_TO];
 
-	if (!sv_litmus_enrol(&reader->translator, survey, tracker, checks_inversions, error)) {
-		sv_error_locate(error, survey->name);
+	if (!sv_litmus_register(&reader->translator, prescan, tracker, checks_inversions, error)) {
+		sv_error_locate(error, prescan->name);
 		return SV_STEP_FAILED;
 	}
-	sv_litmus_merge_begin(&reader->merge, survey);
-	reader->phase = sv_litmus_survey_is_whole(survey) ? MERGING : STREAMING;
+	sv_litmus_merge_begin(&reader->merge, prescan);
+	reader->phase = sv_litmus_prescan_is_whole(prescan) ? MERGING : STREAMING;
 	sv_litmus_stream_begin(&reader->stream);
-	tracker->roster->facts.checked_inversions = checks_inversions;
-	tracker->book->grows = reader->phase == STREAMING;
+	tracker->registry->info.checked_inversions = checks_inversions;
+	tracker->track_store->grows = reader->phase == STREAMING;
 	return SV_STEP_MORE;
 }
 
@@ -180,10 +180,10 @@ static enum sv_step stream_on(struct reader *reader, struct sv_error *error)
 
 	if (step == SV_STEP_RESTART) {
 		clear(reader);
-		for (size_t i = 0; i < reader->survey.file_count; i++)
+		for (size_t i = 0; i < reader->prescan.file_count; i++)
 			sv_litmus_rewind(&reader->files[i]);
 	}
-	list_faults(reader);
+	list_warnings(reader);
 	if (step != SV_STEP_END)
 		return step;
 	reader->phase = MERGING;
@@ -197,7 +197,7 @@ static enum sv_step merge_on(struct reader *reader, struct sv_error *error)
 	if (step == SV_STEP_END) {
 		reader->phase = ENDED;
 		sv_litmus_translate_end(&reader->translator);
-		list_faults(reader);
+		list_warnings(reader);
 	}
 	return step;
 }
@@ -205,29 +205,29 @@ static enum sv_step merge_on(struct reader *reader, struct sv_error *error)
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
-	struct sv_litmus_survey *survey = &reader->survey;
-	struct sv_facts *facts = &tracker->roster->facts;
+	struct sv_litmus_prescan *prescan = &reader->prescan;
+	struct sv_trace_info *info = &tracker->registry->info;
 	enum sv_step step = SV_STEP_END;
 
-	survey->notes_jobs = true;
-	if (reader->phase == SURVEYING) {
-		step = survey_on(reader, error);
-		facts->origin_ns = survey->dialect.origin_ns;
+	prescan->notes_jobs = true;
+	if (reader->phase == PRESCANNING) {
+		step = prescan_on(reader, error);
+		info->origin_ns = prescan->dialect.origin_ns;
 		/* A window on the recorded clock is placed when the sinks start. */
 		if (step == SV_STEP_END)
 			step = SV_STEP_RESTART;
-	} else if (reader->phase == SURVEYED) {
+	} else if (reader->phase == PRESCANNED) {
 		step = begin_merging(reader, tracker, error);
 	} else if (reader->phase == STREAMING) {
 		step = stream_on(reader, error);
 	} else if (reader->phase == MERGING) {
 		step = merge_on(reader, error);
 	}
-	facts->end_ns = sv_max(tracker->now_ns, 0);
-	facts->hides_frequency = facts->hides_sleep = true;
-	facts->hides_running = reader->phase > SURVEYED && !survey->has_type[SV_LITMUS_SWITCH_TO];
-	facts->records = survey->usable;
-	facts->skipped_records = survey->damage.count + survey->partial_records;
+	info->end_ns = sv_max(tracker->now_ns, 0);
+	info->hides_frequency = info->hides_sleep = true;
+	info->hides_running = reader->phase > PRESCANNED && !prescan->has_type[SV_LITMUS_SWITCH_TO];
+	info->records = prescan->usable;
+	info->skipped_records = prescan->damage.count + prescan->partial_records;
 	return step;
 }
 
@@ -237,24 +237,24 @@ static void flush(void *self, struct sv_tracker *tracker)
 
 	sv_relay_stop(&reader->relay);
 	/* The held records become the tracker's own. */
-	if (reader->phase == STREAMING && !sv_litmus_rehearse(&reader->stream, tracker))
+	if (reader->phase == STREAMING && !sv_litmus_trial_flush(&reader->stream, tracker))
 		tracker->out_of_memory = true;
-	reader->phase = reader->phase == SURVEYING ? SURVEYING : ENDED;
+	reader->phase = reader->phase == PRESCANNING ? PRESCANNING : ENDED;
 	sv_litmus_translator_free(&reader->translator);
 }
 
-static bool rehearse(void *self, struct sv_tracker *copy)
+static bool trial_flush(void *self, struct sv_tracker *copy)
 {
 	struct reader *reader = self;
 
-	return reader->phase != STREAMING || sv_litmus_rehearse(&reader->stream, copy);
+	return reader->phase != STREAMING || sv_litmus_trial_flush(&reader->stream, copy);
 }
 
-static bool settles(const void *self, const struct sv_job *job)
+static bool is_final(const void *self, const struct sv_job *job)
 {
 	const struct reader *reader = self;
 
-	return reader->phase >= STREAMING && sv_litmus_settles(&reader->stream, job);
+	return reader->phase >= STREAMING && sv_litmus_is_final(&reader->stream, job);
 }
 
 /* False if the record is damaged. */
@@ -262,9 +262,9 @@ static bool fill_record(const struct reader *reader, const char *bytes, struct s
 {
 	struct sv_litmus_entry entry;
 
-	if (!sv_litmus_decode_in_time(&reader->survey, bytes, &entry))
+	if (!sv_litmus_decode_in_time(&reader->prescan, bytes, &entry))
 		return false;
-	sv_litmus_fill_record(bytes, &entry, &reader->survey.dialect, record);
+	sv_litmus_fill_record(bytes, &entry, &reader->prescan.dialect, record);
 	return true;
 }
 
@@ -273,11 +273,11 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 	struct reader *reader = self;
 	struct sv_litmus_block *block = &reader->block;
 
-	while (reader->listed_files < reader->survey.file_count) {
+	while (reader->listed_files < reader->prescan.file_count) {
 		enum sv_step step = SV_STEP_MORE;
 
-		if (reader->phase == SURVEYING) {
-			step = survey_on(reader, error);
+		if (reader->phase == PRESCANNING) {
+			step = prescan_on(reader, error);
 		} else if (!block->count) {
 			step = sv_litmus_retake_block(&reader->files[reader->listed_files], block,
 						      error);
@@ -289,7 +289,7 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 			block->count--;
 			if (usable)
 				return record->text.failed
-					       ? sv_litmus_fail_memory(reader->survey.name, error)
+					       ? sv_litmus_fail_memory(reader->prescan.name, error)
 					       : SV_STEP_MORE;
 		}
 		if (step == SV_STEP_WAIT || step == SV_STEP_FAILED)
@@ -312,49 +312,51 @@ static bool reread(struct reader *reader, struct sv_litmus_file *file, int64_t i
 	return !record->text.failed || sv_fail_memory(error);
 }
 
-static bool read_back(void *self, int64_t place, struct sv_record *record, struct sv_error *error)
+static bool read_back(void *self, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
 {
 	struct reader *reader = self;
-	struct sv_litmus_file *file = &reader->files[place >> SV_LITMUS_INDEX_BITS];
+	struct sv_litmus_file *file = &reader->files[position >> SV_LITMUS_INDEX_BITS];
 
-	if (reread(reader, file, place - file->first_place, record, error))
+	if (reread(reader, file, position - file->first_position, record, error))
 		return true;
 	sv_error_locate(error, file->name);
 	return false;
 }
 
-static const struct sv_faults *faults(const void *self)
+static const struct sv_warnings *warnings(const void *self)
 {
-	return &((const struct reader *)self)->faults;
+	return &((const struct reader *)self)->warnings;
 }
 
 static double progress(const void *self)
 {
 	const struct reader *reader = self;
-	const struct sv_litmus_survey *survey = &reader->survey;
+	const struct sv_litmus_prescan *prescan = &reader->prescan;
 
-	if (reader->phase != SURVEYING)
-		return survey_share + (1 - survey_share) * (double)reader->merge.given /
-					      (double)sv_max(survey->timed, 1);
+	if (reader->phase != PRESCANNING)
+		return prescan_share + (1 - prescan_share) * (double)reader->merge.given /
+					       (double)sv_max(prescan->timed, 1);
 
-	const double in_file = survey->surveyed < survey->file_count
-				       ? sv_input_progress(reader->files[survey->surveyed].input)
+	const double in_file = prescan->prescanned < prescan->file_count
+				       ? sv_input_progress(reader->files[prescan->prescanned].input)
 				       : 0;
 
-	return survey_share * ((double)survey->surveyed + in_file) / (double)survey->file_count;
+	return prescan_share * ((double)prescan->prescanned + in_file) /
+	       (double)prescan->file_count;
 }
 
-static struct sv_outlook outlook(const void *self)
+static struct sv_stream_status stream_status(const void *self)
 {
 	const struct reader *reader = self;
-	const bool has_origin = sv_litmus_origin_is_certain(&reader->survey);
+	const bool has_origin = sv_litmus_origin_is_certain(&reader->prescan);
 
-	return (struct sv_outlook){
-		/* The survey reads ahead, and needs the start again. */
-		.streams = reader->phase > SURVEYED && reader->survey.usable,
+	return (struct sv_stream_status){
+		/* The prescan reads ahead, and needs the start again. */
+		.streams = reader->phase > PRESCANNED && reader->prescan.usable,
 		.completions_hold = has_origin,
-		.settled_ns = INT64_MIN,
-		.unsettled =
+		.final_ns = INT64_MIN,
+		.provisional =
 			has_origin
 				? "some of its records may be in a processor's file that has not got that far"
 				: "no system release has been recorded, and jobs before one do not count",
@@ -364,7 +366,7 @@ static struct sv_outlook outlook(const void *self)
 static bool write_job_stats(void *self, const struct sv_listing_filter *filter, FILE *out,
 			    struct sv_error *error)
 {
-	return sv_litmus_write_job_stats(&((struct reader *)self)->survey, filter, out, error);
+	return sv_litmus_write_job_stats(&((struct reader *)self)->prescan, filter, out, error);
 }
 
 struct sv_litmus_stream *sv_litmus_stream_of(void *self)
@@ -382,10 +384,10 @@ const struct sv_format sv_litmus_format = {
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
-	.faults = faults,
+	.warnings = warnings,
 	.group = sv_litmus_group,
 	.progress = progress,
-	.rehearse = rehearse,
-	.settles = settles,
-	.outlook = outlook,
+	.trial_flush = trial_flush,
+	.is_final = is_final,
+	.stream_status = stream_status,
 };

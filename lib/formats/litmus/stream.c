@@ -1,6 +1,6 @@
 #include "formats/litmus/stream.h"
 
-#include "formats/litmus/enrol.h"
+#include "formats/litmus/register.h"
 
 #include <stdlib.h>
 
@@ -11,14 +11,14 @@ enum {
 
 static struct sv_litmus_premises premises_of(const struct sv_litmus_stream *stream)
 {
-	const struct sv_litmus_survey *survey = stream->survey;
-	struct sv_litmus_premises premises = { .origin_ns = survey->dialect.origin_ns,
-					       .old_numbering = survey->dialect.old_numbering };
+	const struct sv_litmus_prescan *prescan = stream->prescan;
+	struct sv_litmus_premises premises = { .origin_ns = prescan->dialect.origin_ns,
+					       .old_numbering = prescan->dialect.old_numbering };
 
 	/* Only inversions and explanations depend on these. */
 	if (stream->settings->keeps_schedule) {
-		premises.processors = stream->translator->tracker->roster->processors.count;
-		premises.has_switches = survey->has_type[SV_LITMUS_SWITCH_TO];
+		premises.processors = stream->translator->tracker->registry->processors.count;
+		premises.has_switches = prescan->has_type[SV_LITMUS_SWITCH_TO];
 		premises.partitioned = sv_litmus_is_partitioned(stream->translator);
 	}
 	return premises;
@@ -35,19 +35,19 @@ static bool premises_hold(const struct sv_litmus_stream *stream)
 
 static void note_reach(struct sv_litmus_stream *stream)
 {
-	const struct sv_litmus_survey *survey = stream->survey;
+	const struct sv_litmus_prescan *prescan = stream->prescan;
 
 	stream->rehearsed = false;
-	stream->proof.reached_ns = INT64_MAX;
-	for (size_t i = 0; i < survey->file_count; i++)
-		stream->proof.reached_ns =
-			sv_min(stream->proof.reached_ns, survey->files[i].extent.end_ns);
+	stream->completeness.reached_ns = INT64_MAX;
+	for (size_t i = 0; i < prescan->file_count; i++)
+		stream->completeness.reached_ns =
+			sv_min(stream->completeness.reached_ns, prescan->files[i].extent.end_ns);
 }
 
 void sv_litmus_stream_begin(struct sv_litmus_stream *stream)
 {
 	stream->premises = premises_of(stream);
-	stream->proof.tasks.count = 0;
+	stream->completeness.tasks.count = 0;
 	note_reach(stream);
 }
 
@@ -55,19 +55,19 @@ void sv_litmus_stream_begin(struct sv_litmus_stream *stream)
  * the furthest so far is held back too. */
 static struct sv_litmus_bound due_bound(const struct sv_litmus_stream *stream)
 {
-	const struct sv_litmus_survey *survey = stream->survey;
+	const struct sv_litmus_prescan *prescan = stream->prescan;
 
 	return (struct sv_litmus_bound){
-		(size_t)sv_clamp(survey->timed - stream->merge->given - stream->held, 0,
+		(size_t)sv_clamp(prescan->timed - stream->merge->given - stream->held, 0,
 				 ENTRIES_AT_ONCE),
-		survey->end_ns - 2 * survey->backdating_ns,
+		prescan->end_ns - 2 * prescan->backdating_ns,
 	};
 }
 
 /* SV_STEP_END when no more is due. */
 static enum sv_step translate_due(struct sv_litmus_stream *stream, struct sv_error *error)
 {
-	struct sv_litmus_survey *survey = stream->survey;
+	struct sv_litmus_prescan *prescan = stream->prescan;
 	const struct sv_litmus_bound bound = due_bound(stream);
 	struct sv_litmus_entry entries[ENTRIES_AT_ONCE];
 	size_t count = 0;
@@ -76,29 +76,30 @@ static enum sv_step translate_due(struct sv_litmus_stream *stream, struct sv_err
 			   : SV_STEP_END;
 
 	if (!sv_litmus_translate(stream->translator, entries, count))
-		return sv_litmus_fail_changed(survey->name, error);
-	return sv_litmus_prove(&stream->proof, survey, entries, count)
+		return sv_litmus_fail_changed(prescan->name, error);
+	return sv_litmus_prove(&stream->completeness, prescan, entries, count)
 		       ? step
-		       : sv_litmus_fail_memory(survey->name, error);
+		       : sv_litmus_fail_memory(prescan->name, error);
 }
 
 static enum sv_step take_growth(struct sv_litmus_stream *stream, struct sv_error *error)
 {
-	struct sv_litmus_survey *survey = stream->survey;
+	struct sv_litmus_prescan *prescan = stream->prescan;
 	struct sv_litmus_block block;
-	enum sv_step step = stream->remembers_jobs || sv_litmus_ledger_forget(&survey->ledger)
-				    ? sv_litmus_survey_growth(survey, &block, error)
-				    : sv_litmus_fail_memory(survey->name, error);
+	enum sv_step step =
+		stream->remembers_jobs || sv_litmus_job_flags_forget(&prescan->job_flags)
+			? sv_litmus_prescan_growth(prescan, &block, error)
+			: sv_litmus_fail_memory(prescan->name, error);
 
 	if (step != SV_STEP_MORE)
 		return step;
 	note_reach(stream);
-	step = sv_litmus_enrol_growth(stream->translator, &block, error);
+	step = sv_litmus_register_growth(stream->translator, &block, error);
 	if (step == SV_STEP_FAILED)
-		sv_error_locate(error, survey->name);
+		sv_error_locate(error, prescan->name);
 	if (step != SV_STEP_MORE)
 		return step;
-	return survey->overturned || !premises_hold(stream)
+	return prescan->overturned || !premises_hold(stream)
 		       ? SV_STEP_RESTART
 		       : sv_litmus_merge_add(stream->merge, &block, error);
 }
@@ -117,7 +118,7 @@ enum sv_step sv_litmus_stream_on(struct sv_litmus_stream *stream, struct sv_erro
 	if (step != SV_STEP_RESTART)
 		return step;
 	/* A pid that is used again would otherwise bring this about at each of its jobs. */
-	stream->remembers_jobs |= stream->survey->missed_forgotten;
+	stream->remembers_jobs |= stream->prescan->missed_forgotten;
 	if (stream->merge->given)
 		stream->held = sv_min(2 * stream->held, SV_LITMUS_MOST_HELD);
 	return step;
@@ -128,65 +129,66 @@ static bool translate_held(struct sv_litmus_stream *stream, struct sv_litmus_tra
 	struct sv_litmus_entry entries[ENTRIES_AT_ONCE];
 	struct sv_litmus_merge merge;
 	struct sv_error none;
-	bool sound = sv_litmus_merge_borrow(&merge, stream->merge);
+	bool ok = sv_litmus_merge_borrow(&merge, stream->merge);
 
-	while (sound && merge.heap.count) {
+	while (ok && merge.heap.count) {
 		size_t count;
 
 		sv_litmus_merge_on(&merge, (struct sv_litmus_bound){ ENTRIES_AT_ONCE, INT64_MAX },
 				   entries, &count, &none);
 		/* The sink may ask at once whether a job is settled. */
-		sound = sv_litmus_prove(&stream->rehearsed_proof, stream->survey, entries, count) &&
-			sv_litmus_translate(translator, entries, count);
+		ok = sv_litmus_prove(&stream->trial_completeness, stream->prescan, entries,
+				     count) &&
+		     sv_litmus_translate(translator, entries, count);
 	}
 	sv_litmus_merge_free(&merge);
-	if (sound)
+	if (ok)
 		sv_litmus_translate_end(translator);
-	return sound;
+	return ok;
 }
 
-bool sv_litmus_rehearse(struct sv_litmus_stream *stream, struct sv_tracker *copy)
+bool sv_litmus_trial_flush(struct sv_litmus_stream *stream, struct sv_tracker *copy)
 {
 	if (stream->merge->horizon.time_ns != INT64_MAX)
 		return true;
 
 	const struct sv_litmus_translator *original = stream->translator;
-	const bool checks = original->check && copy->book;
+	const bool checks = original->check && copy->track_store;
 	struct sv_litmus_translator translator = *original;
-	/* Translation adds no page, so the rest of the ledger can be shared. */
-	struct sv_litmus_ledger ledger = *original->ledger;
+	/* Translation adds no page, so the rest of the job flags can be shared. */
+	struct sv_litmus_job_flags job_flags = *original->job_flags;
 
-	ledger.pages = (typeof(ledger.pages)){ 0 };
+	job_flags.pages = (typeof(job_flags.pages)){ 0 };
 	translator.tasks = (typeof(translator.tasks)){ 0 };
-	translator.ledger = &ledger;
+	translator.job_flags = &job_flags;
 	translator.tracker = copy;
 	translator.check = checks ? sv_litmus_check_copy(original->check, copy) : NULL;
-	stream->rehearsed_proof.reached_ns = stream->proof.reached_ns;
+	stream->trial_completeness.reached_ns = stream->completeness.reached_ns;
 	stream->rehearsed = (translator.check || !checks) &&
-			    SV_COPY(ledger.pages, original->ledger->pages) &&
+			    SV_COPY(job_flags.pages, original->job_flags->pages) &&
 			    SV_COPY(translator.tasks, original->tasks) &&
-			    SV_COPY(stream->rehearsed_proof.tasks, stream->proof.tasks);
+			    SV_COPY(stream->trial_completeness.tasks, stream->completeness.tasks);
 	stream->rehearsed = stream->rehearsed && translate_held(stream, &translator);
 	sv_litmus_translator_free(&translator);
-	free(ledger.pages.items);
+	free(job_flags.pages.items);
 	return stream->rehearsed;
 }
 
-bool sv_litmus_settles(const struct sv_litmus_stream *stream, const struct sv_job *job)
+bool sv_litmus_is_final(const struct sv_litmus_stream *stream, const struct sv_job *job)
 {
-	const struct sv_litmus_survey *survey = stream->survey;
-	const struct sv_litmus_proof *proof =
-		stream->rehearsed ? &stream->rehearsed_proof : &stream->proof;
-	const int64_t finish_ns = job->end_ns + survey->dialect.origin_ns;
+	const struct sv_litmus_prescan *prescan = stream->prescan;
+	const struct sv_litmus_completeness *completeness =
+		stream->rehearsed ? &stream->trial_completeness : &stream->completeness;
+	const int64_t finish_ns = job->end_ns + prescan->dialect.origin_ns;
 
 	/* A job that is open may yet turn out to be its task's exit. */
-	return sv_litmus_origin_is_certain(survey) && job->status == SV_JOB_FINISHED &&
-	       (finish_ns < proof->reached_ns ||
-		sv_litmus_is_proved(proof, survey, job->task, finish_ns));
+	return sv_litmus_origin_is_certain(prescan) && job->status == SV_JOB_FINISHED &&
+	       (finish_ns < completeness->reached_ns ||
+		sv_litmus_is_proved(completeness, prescan, job->task, finish_ns));
 }
 
 void sv_litmus_stream_free(struct sv_litmus_stream *stream)
 {
-	free(stream->proof.tasks.items);
-	free(stream->rehearsed_proof.tasks.items);
+	free(stream->completeness.tasks.items);
+	free(stream->trial_completeness.tasks.items);
 }

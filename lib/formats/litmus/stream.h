@@ -1,15 +1,15 @@
 /* Translates a recording whose files are still growing, each in its own time.
  *
  * The newest records are held back from the tracker, so that those of a file that lags still find
- * their place, and so that the survey is far enough ahead to say what each means. They are shown by
- * rehearsing them on a copy. Whatever arrives too late for that is noticed, and then everything is
- * read again, and twice as much is held back. */
+ * their place, and so that the prescan is far enough ahead to say what each means. They are shown
+ * by rehearsing them on a copy. Whatever arrives too late for that is noticed, and then everything
+ * is read again, and twice as much is held back. */
 #ifndef SV_LITMUS_STREAM_H
 #define SV_LITMUS_STREAM_H
 
 #include "formats/format.h"
+#include "formats/litmus/completeness.h"
 #include "formats/litmus/merge.h"
-#include "formats/litmus/proof.h"
 #include "formats/litmus/translate.h"
 
 enum {
@@ -26,7 +26,7 @@ struct sv_litmus_premises {
 
 /* Set the first five members of a zeroed stream. */
 struct sv_litmus_stream {
-	struct sv_litmus_survey *survey;
+	struct sv_litmus_prescan *prescan;
 	struct sv_litmus_merge *merge;
 	struct sv_litmus_translator *translator;
 	const struct sv_read_settings *settings;
@@ -36,25 +36,25 @@ struct sv_litmus_stream {
 	bool remembers_jobs;
 
 	struct sv_litmus_premises premises;
-	struct sv_litmus_proof proof, rehearsed_proof;
+	struct sv_litmus_completeness completeness, trial_completeness;
 	bool rehearsed; /* since the last record came */
 };
 
 /* Once the merge has begun, and the translator is enrolled. */
 void sv_litmus_stream_begin(struct sv_litmus_stream *stream);
 /* SV_STEP_END once every file has ended; the merge then has the held records to give. After
- * SV_STEP_RESTART, survey the files afresh. */
+ * SV_STEP_RESTART, prescan the files afresh. */
 enum sv_step sv_litmus_stream_on(struct sv_litmus_stream *stream, struct sv_error *error);
 /* False when memory runs out. */
-bool sv_litmus_rehearse(struct sv_litmus_stream *stream, struct sv_tracker *copy);
-/* Whether no later record can change a job of the tracker or of the last rehearsal. */
-bool sv_litmus_settles(const struct sv_litmus_stream *stream, const struct sv_job *job);
+bool sv_litmus_trial_flush(struct sv_litmus_stream *stream, struct sv_tracker *copy);
+/* Whether no later record can change a job of the tracker or of the last trial flush. */
+bool sv_litmus_is_final(const struct sv_litmus_stream *stream, const struct sv_job *job);
 void sv_litmus_stream_free(struct sv_litmus_stream *stream);
 
 /* Jobs before the system release do not count, so nothing is certain without it. */
-static inline bool sv_litmus_origin_is_certain(const struct sv_litmus_survey *survey)
+static inline bool sv_litmus_origin_is_certain(const struct sv_litmus_prescan *prescan)
 {
-	return survey->new_release.found;
+	return prescan->new_release.found;
 }
 
 #endif

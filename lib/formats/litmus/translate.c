@@ -4,35 +4,36 @@
 
 static unsigned flags_of(const struct sv_litmus_translator *translator, uint32_t task, int64_t job)
 {
-	return sv_litmus_flags(translator->ledger, task, job);
+	return sv_litmus_flags(translator->job_flags, task, job);
 }
 
 /* Tells the tracker of the task's records that have no time. */
 static void introduce(struct sv_litmus_translator *translator, uint32_t index, int64_t time_ns)
 {
-	const struct sv_litmus_survey *survey = translator->survey;
-	const struct sv_litmus_task *task = &survey->tasks.items[index];
+	const struct sv_litmus_prescan *prescan = translator->prescan;
+	const struct sv_litmus_task *task = &prescan->tasks.items[index];
 
 	translator->tasks.items[index].introduced = true;
 	for (uint32_t at = task->first_untimed; at != SV_NONE;
-	     at = survey->untimed.items[at].next) {
-		const struct sv_litmus_untimed *untimed = &survey->untimed.items[at];
+	     at = prescan->untimed.items[at].next) {
+		const struct sv_litmus_untimed *untimed = &prescan->untimed.items[at];
 
-		sv_track_record(translator->tracker,
-				&(struct sv_record_note){
-					time_ns, untimed->place, translator->types[untimed->type],
-					index, translator->cpus[untimed->cpu], .about = 0 });
+		sv_tracker_record(translator->tracker,
+				  &(struct sv_record_note){ time_ns, untimed->position,
+							    translator->types[untimed->type], index,
+							    translator->cpus[untimed->cpu],
+							    .about = 0 });
 	}
 	if (sv_litmus_is_partitioned(translator) && sv_litmus_has_params(task))
-		sv_track_level(translator->tracker, SV_LEVEL_HOME_CPU, index,
-			       translator->cpus[task->params.partition]);
+		sv_tracker_counter(translator->tracker, SV_COUNTER_HOME_CPU, index,
+				   translator->cpus[task->params.partition]);
 }
 
 static void admit(struct sv_litmus_translator *translator, uint32_t task, struct sv_release release)
 {
 	struct sv_tracker *tracker = translator->tracker;
 	struct sv_litmus_progress *progress = &translator->tasks.items[task];
-	uint8_t *flags = sv_litmus_flags_at(translator->ledger, task, release.job);
+	uint8_t *flags = sv_litmus_flags_at(translator->job_flags, task, release.job);
 	const unsigned next = flags_of(translator, task, (int64_t)release.job + 1);
 
 	progress->released = release.job;
@@ -51,11 +52,11 @@ static void admit(struct sv_litmus_translator *translator, uint32_t task, struct
 	/* Neither the stub that waits for the system release nor the task's exit is a job. */
 	if (release.time_ns < 0 || release.job == progress->exit_job)
 		return;
-	sv_track_release(tracker, task, &release);
+	sv_tracker_release(tracker, task, &release);
 	if (*flags & SV_LITMUS_DONE) {
 		translator->misfits.early++;
-		sv_track_end(tracker, task, release.job, SV_JOB_FINISHED,
-			     *flags & SV_LITMUS_DONE_BY_FORCE);
+		sv_tracker_end(tracker, task, release.job, SV_JOB_FINISHED,
+			       *flags & SV_LITMUS_DONE_BY_FORCE);
 	} else {
 		*flags |= SV_LITMUS_TRACKED;
 		translator->misfits.passed += (next & SV_LITMUS_DONE) != 0;
@@ -89,7 +90,7 @@ static void release(struct sv_litmus_translator *translator, uint32_t task,
 	estimate_releases(translator, task, entry->job);
 	admit(translator, task,
 	      (struct sv_release){ translator->tracker->now_ns,
-				   (int64_t)entry->word - translator->survey->dialect.origin_ns,
+				   (int64_t)entry->word - translator->prescan->dialect.origin_ns,
 				   entry->job, false });
 }
 
@@ -102,8 +103,8 @@ static void complete(struct sv_litmus_translator *translator, uint32_t task,
 		     const struct sv_litmus_entry *entry)
 {
 	struct sv_litmus_progress *progress = &translator->tasks.items[task];
-	const bool forced = sv_litmus_is_forced(entry, translator->survey->dialect.big_endian);
-	uint8_t *flags = sv_litmus_flags_at(translator->ledger, task, entry->job);
+	const bool forced = sv_litmus_is_forced(entry, translator->prescan->dialect.big_endian);
+	uint8_t *flags = sv_litmus_flags_at(translator->job_flags, task, entry->job);
 
 	if (!flags || *flags & SV_LITMUS_DONE)
 		return;
@@ -112,7 +113,7 @@ static void complete(struct sv_litmus_translator *translator, uint32_t task,
 	const unsigned next = flags_of(translator, task, (int64_t)entry->job + 1);
 
 	if (is_open(*flags))
-		sv_track_end(translator->tracker, task, entry->job, SV_JOB_FINISHED, forced);
+		sv_tracker_end(translator->tracker, task, entry->job, SV_JOB_FINISHED, forced);
 	else if (!(*flags & SV_LITMUS_HAS_RELEASE) && translator->tracker->now_ns >= 0 &&
 		 progress->released != entry->job && entry->job != progress->exit_job)
 		translator->misfits.unplaced++;
@@ -129,7 +130,7 @@ static void complete(struct sv_litmus_translator *translator, uint32_t task,
 	if (progress->completed)
 		return;
 	progress->job = entry->job + 1;
-	sv_track_run_on(translator->tracker, task, progress->job);
+	sv_tracker_run_on(translator->tracker, task, progress->job);
 	if (translator->check)
 		sv_litmus_check_run(translator->check, task, progress->job);
 }
@@ -138,7 +139,7 @@ static void leave(struct sv_litmus_translator *translator, uint32_t task)
 {
 	struct sv_litmus_progress *progress = &translator->tasks.items[task];
 
-	sv_track_stop(translator->tracker, task, SV_STOP_OTHER);
+	sv_tracker_stop(translator->tracker, task, SV_STOP_OTHER);
 	if (translator->check)
 		sv_litmus_check_run(translator->check, task, SV_NO_JOB);
 	translator->occupants[progress->cpu] = SV_NONE;
@@ -167,13 +168,13 @@ static void switch_to(struct sv_litmus_translator *translator, uint32_t task, ui
 	/* Some plugins record a completion or a block only after the switch away, so it takes the
 	 * next dispatch to show a preemption. */
 	if (progress->left_ns != SV_UNKNOWN && progress->job == job)
-		sv_track_preempted_since(translator->tracker, task, progress->left_ns);
+		sv_tracker_preempted_since(translator->tracker, task, progress->left_ns);
 	progress->left_ns = SV_UNKNOWN;
 	progress->completed = progress->blocked = false;
 	progress->cpu = cpu;
 	progress->job = job;
 	translator->occupants[cpu] = task;
-	sv_track_run(translator->tracker, task, cpu, job);
+	sv_tracker_run(translator->tracker, task, cpu, job);
 	if (translator->check)
 		sv_litmus_check_run(translator->check, task, job);
 }
@@ -191,9 +192,9 @@ static void block(struct sv_litmus_translator *translator, uint32_t task, uint32
 	if (blocked)
 		progress->left_ns = SV_UNKNOWN;
 	if (!blocked)
-		sv_track_wake(translator->tracker, task, SV_NONE);
+		sv_tracker_wake(translator->tracker, task, SV_NONE);
 	else if (!setting_up)
-		sv_track_block(translator->tracker, task);
+		sv_tracker_block(translator->tracker, task);
 	if (translator->check)
 		sv_litmus_check_block(translator->check, task, job, blocked);
 }
@@ -223,13 +224,14 @@ static void translate(struct sv_litmus_translator *translator, const struct sv_l
 		block(translator, task, entry->job, entry->type == SV_LITMUS_BLOCK);
 		break;
 	case SV_LITMUS_ACTION:
-		sv_track_mark(translator->tracker, SV_MARK_ACTION, task,
-			      sv_litmus_code(entry, translator->survey->dialect.big_endian));
+		sv_tracker_point_event(
+			translator->tracker, SV_POINT_ACTION, task,
+			sv_litmus_code(entry, translator->prescan->dialect.big_endian));
 		break;
 	case SV_LITMUS_NP_ENTER:
 	case SV_LITMUS_NP_EXIT:
-		sv_track_level(translator->tracker, SV_LEVEL_NON_PREEMPTIVE, task,
-			       entry->type == SV_LITMUS_NP_ENTER);
+		sv_tracker_counter(translator->tracker, SV_COUNTER_NON_PREEMPTIVE, task,
+				   entry->type == SV_LITMUS_NP_ENTER);
 		break;
 	default:
 		break;
@@ -247,17 +249,17 @@ static void reach_end(struct sv_litmus_translator *translator, int64_t end_ns)
 bool sv_litmus_translate(struct sv_litmus_translator *translator,
 			 const struct sv_litmus_entry *entries, size_t count)
 {
-	const struct sv_litmus_survey *survey = translator->survey;
-	const int64_t origin_ns = survey->dialect.origin_ns,
-		      end_ns = sv_litmus_end_ns(survey) - origin_ns;
+	const struct sv_litmus_prescan *prescan = translator->prescan;
+	const int64_t origin_ns = prescan->dialect.origin_ns,
+		      end_ns = sv_litmus_end_ns(prescan) - origin_ns;
 
 	for (const struct sv_litmus_entry *entry = entries; entry < entries + count; entry++) {
 		const bool has_task = sv_litmus_has_task(entry);
 		const struct sv_record_note note = {
 			entry->time_ns - origin_ns,
-			entry->place,
+			entry->position,
 			translator->types[entry->type],
-			has_task ? sv_litmus_task_of(survey, entry->pid) : SV_NONE,
+			has_task ? sv_litmus_task_of(prescan, entry->pid) : SV_NONE,
 			translator->cpus[entry->cpu],
 			.about = 0,
 		};
@@ -268,15 +270,15 @@ bool sv_litmus_translate(struct sv_litmus_translator *translator,
 		/* A release is written ahead of its time. Past the end, it is only listed. */
 		if (note.time_ns > end_ns) {
 			reach_end(translator, end_ns);
-			sv_track_record(translator->tracker, &note);
-			sv_track_time(translator->tracker, end_ns);
+			sv_tracker_record(translator->tracker, &note);
+			sv_tracker_time(translator->tracker, end_ns);
 			continue;
 		}
 		if (has_task && !translator->tasks.items[note.task].introduced)
 			introduce(translator, note.task, note.time_ns);
-		sv_track_record(translator->tracker, &note);
+		sv_tracker_record(translator->tracker, &note);
 		if (translator->check)
-			sv_litmus_check_reach(translator->check, note.time_ns, note.place);
+			sv_litmus_check_reach(translator->check, note.time_ns, note.position);
 		if (has_task)
 			translate(translator, entry, note.task, note.cpu);
 	}
@@ -285,14 +287,14 @@ bool sv_litmus_translate(struct sv_litmus_translator *translator,
 
 void sv_litmus_translate_end(struct sv_litmus_translator *translator)
 {
-	struct sv_facts *facts = &translator->tracker->roster->facts;
+	struct sv_trace_info *info = &translator->tracker->registry->info;
 
 	reach_end(translator,
-		  sv_litmus_end_ns(translator->survey) - translator->survey->dialect.origin_ns);
+		  sv_litmus_end_ns(translator->prescan) - translator->prescan->dialect.origin_ns);
 	if (translator->check)
 		sv_litmus_check_reach(translator->check, INT64_MAX, 0);
 	/* The recording may stop before the release that it announces. */
-	facts->end_ns = sv_max(facts->end_ns, 0);
+	info->end_ns = sv_max(info->end_ns, 0);
 }
 
 void sv_litmus_translator_free(struct sv_litmus_translator *translator)

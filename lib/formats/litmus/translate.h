@@ -3,10 +3,10 @@
 #define SV_LITMUS_TRANSLATE_H
 
 #include "formats/litmus/inversions.h"
-#include "formats/litmus/survey.h"
+#include "formats/litmus/prescan.h"
 
 struct sv_litmus_progress {
-	/* As the survey had them when the task was last enrolled. */
+	/* As the prescan had them when the task was last enrolled. */
 	int64_t period_ns, exit_job;
 	uint32_t last_untimed;
 	bool introduced; /* the tracker has had those untimed records */
@@ -31,15 +31,16 @@ struct sv_litmus_misfits {
 	int64_t passed;     /* jobs with no completion, though the next job has one */
 };
 
-/* enrol.h sets it up. Tasks have the same indices in the survey and the roster. */
+/* formats/litmus/register.h sets it up. Tasks have the same indices in the prescan and the
+ * registry. */
 struct sv_litmus_translator {
-	const struct sv_litmus_survey *survey;
-	struct sv_litmus_ledger *ledger;
+	const struct sv_litmus_prescan *prescan;
+	struct sv_litmus_job_flags *job_flags;
 	struct sv_tracker *tracker;
 	struct sv_litmus_check *check; /* or NULL */
 	SV_ARRAY(struct sv_litmus_progress) tasks;
-	uint32_t types[SV_LITMUS_TYPES], cpus[SV_LITMUS_CPUS]; /* in the roster, or SV_NONE */
-	uint32_t occupants[SV_LITMUS_CPUS];                    /* by roster index */
+	uint32_t types[SV_LITMUS_TYPES], cpus[SV_LITMUS_CPUS]; /* in the registry, or SV_NONE */
+	uint32_t occupants[SV_LITMUS_CPUS];                    /* by registry index */
 	bool any_placed, any_strays; /* runs on its partition, which is not 0; or off it */
 	bool past_end;
 	struct sv_litmus_misfits misfits;

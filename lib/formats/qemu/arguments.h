@@ -14,8 +14,8 @@ struct sv_qemu_value {
 
 /* It points into the window that it was read from. */
 struct sv_qemu_event {
-	int64_t place, time_ns; /* on the recorded clock */
-	uint32_t type;          /* an index in the log's types */
+	int64_t position, time_ns; /* on the recorded clock */
+	uint32_t type;             /* an index in the log's types */
 	uint32_t pid;
 	const char *payload;
 	size_t size;

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "model/roster.h"
+#include "model/registry.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -220,19 +220,19 @@ static bool declare(struct sv_qemu_declarations *declarations, const struct line
 		return false;
 
 	struct sv_qemu_declaration *declaration = &declarations->list.items[index];
-	bool sound = !line->vcpu || add_argument(declarations, declaration,
-						 number_of(SV_QEMU_ADDRESS, 64), "__cpu", 5);
+	bool ok = !line->vcpu || add_argument(declarations, declaration,
+					      number_of(SV_QEMU_ADDRESS, 64), "__cpu", 5);
 
 	declaration->name = sv_names_text(&declarations->words, word);
-	for (size_t i = 0; sound && i < line->count; i++)
+	for (size_t i = 0; ok && i < line->count; i++)
 		/* A guest's value is not known until the translated code runs. */
 		if (!at_translation ||
 		    !memmem(line->types[i].at, length_of(line->types[i]), "TCGv", 4))
-			sound = add_argument(declarations, declaration,
-					     argument_of_type(line->types[i]), line->names[i].at,
-					     length_of(line->names[i]));
+			ok = add_argument(declarations, declaration,
+					  argument_of_type(line->types[i]), line->names[i].at,
+					  length_of(line->names[i]));
 	declaration->vcpu_argument = sv_qemu_argument_named(declaration, SV_QEMU_VCPU_ARGUMENT);
-	return sound;
+	return ok;
 }
 
 static bool add_line(struct sv_qemu_declarations *declarations, struct piece text, int64_t number,
@@ -243,12 +243,12 @@ static bool add_line(struct sv_qemu_declarations *declarations, struct piece tex
 	if (is_blank_or_comment(text))
 		return true;
 
-	const char *fault = split_line(text, &line);
+	const char *warning = split_line(text, &line);
 
-	if (!fault && declarations->list.count >= SV_TYPE_LIMIT)
-		fault = "there are more events than the limit of 65,000";
-	if (fault) {
-		sv_error_set(error, SV_ERROR_INPUT, "not a QEMU trace-events file: %s", fault);
+	if (!warning && declarations->list.count >= SV_TYPE_LIMIT)
+		warning = "there are more events than the limit of 65,000";
+	if (warning) {
+		sv_error_set(error, SV_ERROR_INPUT, "not a QEMU trace-events file: %s", warning);
 		error->line = number;
 		return false;
 	}
@@ -292,16 +292,16 @@ bool sv_qemu_declarations_load(struct sv_qemu_declarations *declarations, const 
 			       struct sv_error *error)
 {
 	struct sv_input input;
-	const bool sound = sv_input_open(&input, path, error) &&
-			   read_lines(declarations, &input, error) &&
-			   ((declarations->path = strdup(path)) || sv_fail_memory(error));
+	const bool ok = sv_input_open(&input, path, error) &&
+			read_lines(declarations, &input, error) &&
+			((declarations->path = strdup(path)) || sv_fail_memory(error));
 
 	sv_input_close(&input);
-	if (!sound) {
+	if (!ok) {
 		sv_error_locate(error, path);
 		sv_qemu_declarations_free(declarations);
 	}
-	return sound;
+	return ok;
 }
 
 /* Leaves the path in `path`, which is to be checked for failure. */
@@ -342,13 +342,13 @@ bool sv_qemu_declarations_find(struct sv_qemu_declarations *declarations,
 
 	sv_qemu_locate_declarations(log->source.kind == SV_SOURCE_MEMORY ? NULL : log->name, &path);
 
-	const bool sound = path.failed ? sv_fail_memory(error)
-				       : !path.bytes.count ||
-						 sv_qemu_declarations_load(declarations,
-									   path.bytes.items, error);
+	const bool ok = path.failed ? sv_fail_memory(error)
+				    : !path.bytes.count ||
+					      sv_qemu_declarations_load(declarations,
+									path.bytes.items, error);
 
 	sv_text_free(&path);
-	return sound;
+	return ok;
 }
 
 void sv_qemu_declarations_free(struct sv_qemu_declarations *declarations)

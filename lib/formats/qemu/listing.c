@@ -119,7 +119,7 @@ static bool is_wanted(const struct sv_listing_filter *filter, const char *name, 
 	if (!filter->types)
 		return true;
 
-	const uint32_t type = sv_names_find(&filter->roster->types, name, strlen(name));
+	const uint32_t type = sv_names_find(&filter->registry->types, name, strlen(name));
 
 	return type != SV_NONE && filter->types[type];
 }
@@ -146,12 +146,12 @@ bool sv_qemu_write_listing(struct sv_qemu_log *log, const struct sv_read_setting
 	const int64_t count = log->pass.events;
 	struct lines lines = { sv_allocate(BLOCK + LONGEST_LINE, error), 0, SV_UNKNOWN };
 	struct sv_qemu_event event;
-	bool sound = true;
+	bool ok = true;
 
 	if (!lines.bytes)
 		return false;
 	sv_qemu_log_rewind(log);
-	while (log->pass.events < count && (sound = next_event(log, &event, error))) {
+	while (log->pass.events < count && (ok = next_event(log, &event, error))) {
 		const char *const name = log->types.items[event.type].name;
 
 		if (sv_qemu_selects(settings, sv_qemu_event_vcpu(&event)) &&
@@ -165,5 +165,5 @@ bool sv_qemu_write_listing(struct sv_qemu_log *log, const struct sv_read_setting
 	}
 	write_lines(&lines, out);
 	free(lines.bytes);
-	return sound;
+	return ok;
 }

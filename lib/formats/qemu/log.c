@@ -222,7 +222,7 @@ static void decode(const struct sv_qemu_log *log, const struct sv_window *window
 {
 	const struct sv_qemu_declaration *declaration = log->types.items[type].declaration;
 
-	event->place = sv_window_offset(window, window->at);
+	event->position = sv_window_offset(window, window->at);
 	event->time_ns = (int64_t)u64_at(log, window->at + TIME_AT);
 	event->type = type;
 	event->pid = sv_qemu_u32(window->at + PID_AT, log->swapped);
@@ -400,7 +400,7 @@ static enum sv_step take_event(struct sv_qemu_log *log, struct shape shape,
 					       : fill(log, error);
 	}
 	if (!event->declaration && log->declarations->path && pass->undecoded++ == 0) {
-		pass->first_undecoded_at = event->place;
+		pass->first_undecoded_at = event->position;
 		pass->first_undecoded_type = type;
 	}
 	pass->events++;
@@ -426,16 +426,16 @@ enum sv_step sv_qemu_log_next(struct sv_qemu_log *log, struct sv_qemu_event *eve
 	return shape.kind == DAMAGED ? skip_damage(log, shape.damage, 0) : read_on(log, error);
 }
 
-bool sv_qemu_log_reread(struct sv_qemu_log *log, struct sv_window *window, int64_t place,
+bool sv_qemu_log_reread(struct sv_qemu_log *log, struct sv_window *window, int64_t position,
 			struct sv_qemu_event *event, struct sv_error *error)
 {
-	if (!sv_input_seek(log->input, window, place, PAYLOAD_AT, error))
+	if (!sv_input_seek(log->input, window, position, PAYLOAD_AT, error))
 		return false;
 
 	struct shape shape = shape_at(log, window->at, window->end);
 
 	if (shape.kind == UNFINISHED) {
-		if (!sv_input_seek(log->input, window, place, shape.size, error))
+		if (!sv_input_seek(log->input, window, position, shape.size, error))
 			return false;
 		shape = shape_at(log, window->at, window->end);
 	}

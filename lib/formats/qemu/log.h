@@ -53,7 +53,7 @@ void sv_qemu_log_rewind(struct sv_qemu_log *log);
 enum sv_step sv_qemu_log_next(struct sv_qemu_log *log, struct sv_qemu_event *event,
 			      struct sv_error *error);
 /* Reads an event again, through a second window. */
-bool sv_qemu_log_reread(struct sv_qemu_log *log, struct sv_window *window, int64_t place,
+bool sv_qemu_log_reread(struct sv_qemu_log *log, struct sv_window *window, int64_t position,
 			struct sv_qemu_event *event, struct sv_error *error);
 
 #endif

@@ -21,45 +21,46 @@ bool sv_qemu_losses_add(struct sv_qemu_losses *losses, int64_t first, int64_t la
 	return SV_APPEND(losses->stretches, (struct sv_qemu_stretch){ first, last });
 }
 
-int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t place)
+int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t position)
 {
-	return (losses->pending ? losses->report_place : place) - most_in_log(BUFFER);
+	return (losses->pending ? losses->report_position : position) - most_in_log(BUFFER);
 }
 
-void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t place)
+void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t position)
 {
-	const size_t begun = SV_COUNT_UP_TO(losses->stretches, first, place);
+	const size_t begun = SV_COUNT_UP_TO(losses->stretches, first, position);
 
 	SV_DROP_FIRST(losses->stretches, begun ? begun - 1 : 0);
 }
 
-static bool settle(struct sv_qemu_losses *losses, int64_t place)
+static bool settle(struct sv_qemu_losses *losses, int64_t position)
 {
 	const int64_t excess = losses->older_bytes - (BUFFER - NEARLY_FULL);
-	const int64_t reach = sv_qemu_losses_reach(losses, place);
+	const int64_t reach = sv_qemu_losses_reach(losses, position);
 
 	losses->pending = false;
 	return sv_qemu_losses_add(
-		losses, excess >= 0 ? sv_max(reach, place - most_in_log(excess)) : reach, place);
+		losses, excess >= 0 ? sv_max(reach, position - most_in_log(excess)) : reach,
+		position);
 }
 
-bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns)
+bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t position, int64_t time_ns)
 {
 	/* With nothing written between them, two reports are of one loss. */
-	if (losses->pending && losses->older_bytes && !settle(losses, place))
+	if (losses->pending && losses->older_bytes && !settle(losses, position))
 		return false;
 	losses->pending = true;
-	losses->report_place = place;
+	losses->report_position = position;
 	losses->report_ns = time_ns;
 	losses->older_bytes = 0;
 	return true;
 }
 
-bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns,
+bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t position, int64_t time_ns,
 			   size_t payload_size)
 {
 	if (time_ns > losses->report_ns)
-		return settle(losses, place);
+		return settle(losses, position);
 	losses->older_bytes += RECORD_HEAD + (int64_t)payload_size;
 	return true;
 }

@@ -19,19 +19,20 @@ struct sv_qemu_losses {
 	SV_ARRAY(struct sv_qemu_stretch) stretches; /* rising, and apart */
 	/* The latest report, while only older events have followed it. */
 	bool pending;
-	int64_t report_place, report_ns;
+	int64_t report_position, report_ns;
 	int64_t older_bytes;
 };
 
 bool sv_qemu_losses_add(struct sv_qemu_losses *losses, int64_t first, int64_t last);
-bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns);
+bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t position, int64_t time_ns);
 /* Takes every other event while a report is pending, and INT64_MAX as the time of the end. */
-bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t place, int64_t time_ns,
+bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t position, int64_t time_ns,
 			   size_t payload_size);
-/* The first place that a loss could reach which has yet to be added, once the log is at `place`. */
-int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t place);
+/* The first place that a loss could reach which has yet to be added, once the log is at `position`.
+ */
+int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t position);
 /* Keeps only what tells of spans that end at or after a place. */
-void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t place);
+void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t position);
 /* Whether an event may be missing between the records at these places. */
 bool sv_qemu_losses_between(const struct sv_qemu_losses *losses, int64_t from, int64_t to);
 

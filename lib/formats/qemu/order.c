@@ -4,7 +4,7 @@
 
 static bool precedes(const struct sv_qemu_entry *a, const struct sv_qemu_entry *b)
 {
-	return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a->place < b->place;
+	return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a->position < b->position;
 }
 
 static struct sv_qemu_entry *in_ring(const struct sv_qemu_order *order, size_t index)
@@ -43,8 +43,8 @@ static void pop_heap(struct sv_qemu_order *order)
 
 bool sv_qemu_order_add(struct sv_qemu_order *order, const struct sv_qemu_entry *entry)
 {
-	if (order->known_passed < order->known_places.count &&
-	    order->known_places.items[order->known_passed] == entry->place) {
+	if (order->known_passed < order->known_positions.count &&
+	    order->known_positions.items[order->known_passed] == entry->position) {
 		order->known_passed++;
 		return true;
 	}
@@ -71,7 +71,7 @@ bool sv_qemu_order_take(struct sv_qemu_order *order, bool all, struct sv_qemu_en
 	if (!held)
 		return false;
 	/* A straggler is always earlier than some entry that is not one. */
-	if (order->known_given < order->known_places.count &&
+	if (order->known_given < order->known_positions.count &&
 	    precedes(&order->stragglers.items[order->known_given], held)) {
 		*entry = order->stragglers.items[order->known_given++];
 	} else if (from_heap) {
@@ -91,17 +91,17 @@ static int compare_entries(const void *a, const void *b)
 	return precedes(b, a) - precedes(a, b);
 }
 
-static int compare_places(const void *a, const void *b)
+static int compare_positions(const void *a, const void *b)
 {
 	return sv_compare(*(const int64_t *)a, *(const int64_t *)b);
 }
 
 bool sv_qemu_order_restart(struct sv_qemu_order *order)
 {
-	for (size_t i = order->known_places.count; i < order->stragglers.count; i++)
-		if (!SV_APPEND(order->known_places, order->stragglers.items[i].place))
+	for (size_t i = order->known_positions.count; i < order->stragglers.count; i++)
+		if (!SV_APPEND(order->known_positions, order->stragglers.items[i].position))
 			return false;
-	SV_SORT(order->known_places, compare_places);
+	SV_SORT(order->known_positions, compare_positions);
 	SV_SORT(order->stragglers, compare_entries);
 	order->ring_length = order->heap.count = order->known_given = order->known_passed = 0;
 	order->given_ns = 0;
@@ -113,6 +113,6 @@ void sv_qemu_order_free(struct sv_qemu_order *order)
 	free(order->ring.items);
 	free(order->heap.items);
 	free(order->stragglers.items);
-	free(order->known_places.items);
+	free(order->known_positions.items);
 	*order = (struct sv_qemu_order){ 0 };
 }

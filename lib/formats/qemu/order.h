@@ -13,7 +13,7 @@ enum {
 };
 
 struct sv_qemu_entry {
-	int64_t time_ns, place; /* neither is negative */
+	int64_t time_ns, position; /* neither is negative */
 	uint32_t type;
 };
 
@@ -25,7 +25,7 @@ struct sv_qemu_order {
 	int64_t given_ns;
 
 	SV_ARRAY(struct sv_qemu_entry) stragglers; /* those of earlier passes first, by time */
-	SV_ARRAY(int64_t) known_places;            /* of those, rising */
+	SV_ARRAY(int64_t) known_positions;         /* of those, rising */
 	size_t known_given, known_passed;
 };
 
@@ -37,7 +37,7 @@ bool sv_qemu_order_take(struct sv_qemu_order *order, bool all, struct sv_qemu_en
 
 static inline bool sv_qemu_order_left_some_out(const struct sv_qemu_order *order)
 {
-	return order->stragglers.count > order->known_places.count;
+	return order->stragglers.count > order->known_positions.count;
 }
 
 /* Starts another pass. False when memory runs out. */

@@ -13,10 +13,10 @@ enum {
 	RECORDS_A_STEP = 4096
 };
 
-/* What a type of the log is called in the roster and the book, once it has occurred. */
+/* What a type of the log is called in the registry and the track store, once it has occurred. */
 struct known_type {
 	bool known;
-	uint32_t in_roster;
+	uint32_t in_registry;
 	uint32_t track, name; /* the track is SV_NONE if it is not drawn */
 };
 
@@ -43,7 +43,7 @@ struct reader {
 	bool cautious;  /* a loss has reached spans that had been given hastily */
 	bool has_ended; /* so nothing need be shown early */
 	struct progress progress;
-	struct sv_faults faults;
+	struct sv_warnings warnings;
 	struct sv_window back_window;
 };
 
@@ -125,20 +125,22 @@ static bool learn_type(struct reader *reader, uint32_t index, struct sv_tracker 
 {
 	const struct sv_qemu_type *type = &reader->log.types.items[index];
 	struct known_type known = {
-		true, sv_roster_type(tracker->roster, type->name, strlen(type->name), error),
+		true, sv_registry_type(tracker->registry, type->name, strlen(type->name), error),
 		SV_NONE, SV_NONE
 	};
 
-	if (known.in_roster == SV_NONE)
+	if (known.in_registry == SV_NONE)
 		return false;
-	/* The ids of span tasks come from the book's names, which are the same in every report. */
+	/* The ids of span tasks come from the track store's names, which are the same in every
+	 * report. */
 	if (index != SV_QEMU_DROPPED) {
-		known.name = sv_names_add(&tracker->book->names, type->name, strlen(type->name));
+		known.name =
+			sv_names_add(&tracker->track_store->names, type->name, strlen(type->name));
 		if (known.name == SV_NONE)
 			return sv_fail_memory(error);
 	}
 	if (reader->settings->keeps_schedule && index != SV_QEMU_DROPPED) {
-		known.track = sv_qemu_family_track(tracker->book, type->name, error);
+		known.track = sv_qemu_family_track(tracker->track_store, type->name, error);
 		if (known.track == SV_NONE)
 			return false;
 	}
@@ -157,15 +159,15 @@ static inline bool know_type(struct reader *reader, uint32_t index, struct sv_tr
 }
 
 static bool count_loss(struct reader *reader, const struct sv_qemu_event *event,
-		       struct sv_book *book, struct sv_error *error)
+		       struct sv_track_store *track_store, struct sv_error *error)
 {
 	const uint64_t reported = event->declaration ? event->values[0].number : 0;
 	const int64_t count = reported > INT64_MAX ? INT64_MAX : (int64_t)reported;
 	int64_t *const lost = &reader->progress.lost_events;
 
 	*lost += sv_min(count, INT64_MAX - *lost);
-	return sv_qemu_mark_loss(book, event->time_ns - reader->log.origin_ns, event->place, count,
-				 error);
+	return sv_qemu_mark_loss(track_store, event->time_ns - reader->log.origin_ns,
+				 event->position, count, error);
 }
 
 /* While a log is followed, its records are listed as they come. */
@@ -176,22 +178,22 @@ static inline bool sorts(const struct reader *reader)
 }
 
 static bool draw_event(struct reader *reader, const struct sv_qemu_event *event, uint32_t vcpu,
-		       struct sv_book *book, struct sv_error *error)
+		       struct sv_track_store *track_store, struct sv_error *error)
 {
 	const struct known_type *type = &reader->progress.types.items[event->type];
-	const struct sv_moment moment = { event->time_ns - reader->log.origin_ns, event->place,
-					  type->name };
+	const struct sv_instant instant = { event->time_ns - reader->log.origin_ns, event->position,
+					    type->name };
 
-	if (!SV_APPEND(book->tracks.items[type->track].moments, moment))
+	if (!SV_APPEND(track_store->tracks.items[type->track].instants, instant))
 		return sv_fail_memory(error);
 	if (vcpu == SV_NONE)
 		return true;
 
-	const uint32_t track = sv_qemu_vcpu_track(book, &reader->progress.vcpu_tracks,
+	const uint32_t track = sv_qemu_vcpu_track(track_store, &reader->progress.vcpu_tracks,
 						  SV_TRACK_DENSITY, vcpu, error);
 
-	return track != SV_NONE &&
-	       (SV_APPEND(book->tracks.items[track].moments, moment) || sv_fail_memory(error));
+	return track != SV_NONE && (SV_APPEND(track_store->tracks.items[track].instants, instant) ||
+				    sv_fail_memory(error));
 }
 
 static inline void tell(struct reader *reader, const struct sv_qemu_entry *entry,
@@ -199,8 +201,8 @@ static inline void tell(struct reader *reader, const struct sv_qemu_entry *entry
 {
 	struct progress *progress = &reader->progress;
 	struct sv_record_note note = { entry->time_ns - reader->log.origin_ns,
-				       entry->place,
-				       progress->types.items[entry->type].in_roster,
+				       entry->position,
+				       progress->types.items[entry->type].in_registry,
 				       SV_NONE,
 				       SV_NONE,
 				       .about = 0 };
@@ -209,7 +211,7 @@ static inline void tell(struct reader *reader, const struct sv_qemu_entry *entry
 		progress->misplaced |= note.time_ns < progress->told_ns;
 		note.time_ns = progress->told_ns = sv_max(progress->told_ns, note.time_ns);
 	}
-	sv_track_record(tracker, &note);
+	sv_tracker_record(tracker, &note);
 }
 
 /* Those that there is no room to hold; with `all`, up to a step's worth of any. */
@@ -232,23 +234,24 @@ static enum sv_step tell_sorted(struct reader *reader, bool all, struct sv_track
 static bool take_event(struct reader *reader, const struct sv_qemu_event *event,
 		       struct sv_tracker *tracker, struct sv_error *error)
 {
-	const struct sv_qemu_entry entry = { event->time_ns, event->place, event->type };
+	const struct sv_qemu_entry entry = { event->time_ns, event->position, event->type };
 	const uint32_t vcpu = sv_qemu_event_vcpu(event);
 	struct progress *progress = &reader->progress;
 
 	reader->earliest_ns = sv_min(reader->earliest_ns, event->time_ns);
 	progress->latest_ns = sv_max(progress->latest_ns, event->time_ns);
-	if (vcpu != SV_NONE && vcpu >= tracker->roster->facts.guest_cpus)
-		tracker->roster->facts.guest_cpus = vcpu + 1;
+	if (vcpu != SV_NONE && vcpu >= tracker->registry->info.guest_cpus)
+		tracker->registry->info.guest_cpus = vcpu + 1;
 	if (!know_type(reader, event->type, tracker, error) ||
-	    (event->type == SV_QEMU_DROPPED && !count_loss(reader, event, tracker->book, error)))
+	    (event->type == SV_QEMU_DROPPED &&
+	     !count_loss(reader, event, tracker->track_store, error)))
 		return false;
 	if (!sv_qemu_spans_add(&progress->spans, &reader->log, event))
 		return sv_fail_memory(error);
 	if (!sv_qemu_selects(reader->settings, vcpu))
 		return true;
 	if (progress->types.items[event->type].track != SV_NONE &&
-	    !draw_event(reader, event, vcpu, tracker->book, error))
+	    !draw_event(reader, event, vcpu, tracker->track_store, error))
 		return false;
 	if (sorts(reader))
 		return (sv_qemu_order_add(&reader->order, &entry) || sv_fail_memory(error)) &&
@@ -260,7 +263,7 @@ static bool take_event(struct reader *reader, const struct sv_qemu_event *event,
 static enum sv_step take_some(struct reader *reader, struct sv_tracker *tracker,
 			      struct sv_error *error)
 {
-	struct sv_facts *facts = &tracker->roster->facts;
+	struct sv_trace_info *info = &tracker->registry->info;
 	enum sv_step step = SV_STEP_MORE;
 
 	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE; i++) {
@@ -271,9 +274,9 @@ static enum sv_step take_some(struct reader *reader, struct sv_tracker *tracker,
 			if (!take_event(reader, &event, tracker, error))
 				return SV_STEP_FAILED;
 		} else if (reader->log.origin_ns != SV_UNKNOWN &&
-			   facts->origin_ns != reader->log.origin_ns) {
+			   info->origin_ns != reader->log.origin_ns) {
 			/* It is found a step before the first event, so nothing is read again. */
-			facts->origin_ns = reader->log.origin_ns;
+			info->origin_ns = reader->log.origin_ns;
 			if (reader->settings->windowed)
 				return SV_STEP_RESTART;
 		}
@@ -284,21 +287,22 @@ static enum sv_step take_some(struct reader *reader, struct sv_tracker *tracker,
 static void track_time(const struct reader *reader, struct sv_tracker *tracker)
 {
 	if (reader->log.pass.events)
-		sv_track_time(tracker, reader->progress.latest_ns - reader->log.origin_ns);
+		sv_tracker_time(tracker, reader->progress.latest_ns - reader->log.origin_ns);
 }
 
 static void move_origin(struct reader *reader, struct sv_tracker *tracker)
 {
 	if (reader->earliest_ns >= reader->log.origin_ns)
 		return;
-	sv_book_shift(tracker->book, reader->log.origin_ns - reader->earliest_ns);
-	tracker->roster->facts.origin_ns = reader->log.origin_ns = reader->earliest_ns;
+	sv_track_store_shift(tracker->track_store, reader->log.origin_ns - reader->earliest_ns);
+	tracker->registry->info.origin_ns = reader->log.origin_ns = reader->earliest_ns;
 	reader->progress.misplaced = true;
 	track_time(reader, tracker);
 }
 
 /* Learns from the last step, and returns whether what was read must be read again. */
-static bool must_restart(struct reader *reader, enum sv_step step, const struct sv_book *book)
+static bool must_restart(struct reader *reader, enum sv_step step,
+			 const struct sv_track_store *track_store)
 {
 	const struct sv_read_settings *settings = reader->settings;
 	const bool lost_start = reader->log.input->source.lost_start;
@@ -315,14 +319,15 @@ static bool must_restart(struct reader *reader, enum sv_step step, const struct 
 		return step == SV_STEP_WAIT && settings->windowed && !settings->keeps_records &&
 		       misplaced;
 	if (settings->keeps_records && !sorts(reader))
-		return reader->has_ended = misplaced && !lost_start && !book->forgets;
+		return reader->has_ended = misplaced && !lost_start && !track_store->forgets;
 	return sv_qemu_order_left_some_out(&reader->order) ||
 	       (misplaced && (settings->windowed || settings->keeps_records));
 }
 
-static enum sv_step restart(struct reader *reader, struct sv_facts *facts, struct sv_error *error)
+static enum sv_step restart(struct reader *reader, struct sv_trace_info *info,
+			    struct sv_error *error)
 {
-	facts->origin_ns = reader->log.origin_ns =
+	info->origin_ns = reader->log.origin_ns =
 		sv_min(reader->earliest_ns, reader->log.origin_ns);
 	sv_qemu_log_rewind(&reader->log);
 	forget_progress(&reader->progress);
@@ -342,8 +347,8 @@ static bool finish(struct reader *reader, struct sv_tracker *tracker, struct sv_
 	if (!sv_qemu_spans_give(spans, &reader->log, true, error) ||
 	    !sv_qemu_spans_show_open(spans, &reader->log, error))
 		return false;
-	sv_qemu_warn_of_log(&reader->faults, &reader->log, &reader->unread);
-	if (!sv_qemu_warn_of_spans(&reader->faults, &reader->log, spans, reader->settings, error))
+	sv_qemu_warn_of_log(&reader->warnings, &reader->log, &reader->unread);
+	if (!sv_qemu_warn_of_spans(&reader->warnings, &reader->log, spans, reader->settings, error))
 		return false;
 	sv_qemu_spans_free(spans);
 	sv_qemu_order_free(&reader->order);
@@ -364,8 +369,8 @@ static enum sv_step read_on(struct reader *reader, struct sv_tracker *tracker,
 		sv_fail_memory(error);
 		return SV_STEP_FAILED;
 	}
-	if (must_restart(reader, step, tracker->book))
-		return restart(reader, &tracker->roster->facts, error);
+	if (must_restart(reader, step, tracker->track_store))
+		return restart(reader, &tracker->registry->info, error);
 	if (!sv_qemu_spans_give(spans, &reader->log, silent && !reader->cautious, error) ||
 	    (silent && !sv_qemu_spans_show_open(spans, &reader->log, error)))
 		return SV_STEP_FAILED;
@@ -397,10 +402,10 @@ static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker,
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
-	struct sv_facts *facts = &tracker->roster->facts;
+	struct sv_trace_info *info = &tracker->registry->info;
 
-	tracker->book->grows = true;
-	reader->progress.spans.book = tracker->book;
+	tracker->track_store->grows = true;
+	reader->progress.spans.track_store = tracker->track_store;
 
 	const enum sv_step step =
 		reader->progress.finished ? SV_STEP_END : advance(reader, tracker, error);
@@ -408,11 +413,10 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	if (step == SV_STEP_FAILED)
 		sv_error_locate(error, reader->log.input->name);
 	track_time(reader, tracker);
-	facts->has_spans = facts->hides_running = facts->hides_frequency = facts->hides_sleep =
-		true;
-	facts->records = reader->log.pass.events + reader->log.pass.damaged;
-	facts->skipped_records = reader->log.pass.damaged;
-	facts->lost_events = reader->progress.lost_events;
+	info->has_spans = info->hides_running = info->hides_frequency = info->hides_sleep = true;
+	info->records = reader->log.pass.events + reader->log.pass.damaged;
+	info->skipped_records = reader->log.pass.damaged;
+	info->lost_events = reader->progress.lost_events;
 	return step;
 }
 
@@ -424,7 +428,7 @@ static void flush(void *self, struct sv_tracker *tracker)
 
 	if (reader->progress.finished)
 		return;
-	reader->progress.spans.book = tracker->book;
+	reader->progress.spans.track_store = tracker->track_store;
 	while (step == SV_STEP_MORE)
 		step = tell_sorted(reader, true, tracker, &error);
 	tracker->out_of_memory |= step == SV_STEP_FAILED ||
@@ -441,11 +445,11 @@ static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_befor
 	return true;
 }
 
-static struct sv_outlook outlook(const void *self)
+static struct sv_stream_status stream_status(const void *self)
 {
-	return (struct sv_outlook){ .streams = true,
-				    .out_of_order = ((const struct reader *)self)->cautious,
-				    .settled_ns = INT64_MIN };
+	return (struct sv_stream_status){ .streams = true,
+					  .out_of_order = ((const struct reader *)self)->cautious,
+					  .final_ns = INT64_MIN };
 }
 
 static bool fill_record(const struct sv_qemu_log *log, const struct sv_qemu_event *event,
@@ -474,26 +478,27 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 		sv_error_locate(error, reader->log.input->name);
 	if (step == SV_STEP_END) {
 		reader->progress.finished = true;
-		sv_qemu_warn_of_log(&reader->faults, &reader->log, &reader->unread);
+		sv_qemu_warn_of_log(&reader->warnings, &reader->log, &reader->unread);
 	}
 	return step;
 }
 
-static bool read_back(void *self, int64_t place, struct sv_record *record, struct sv_error *error)
+static bool read_back(void *self, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
 {
 	struct reader *reader = self;
 	struct sv_qemu_event event;
 
-	if (sv_qemu_log_reread(&reader->log, &reader->back_window, place, &event, error) &&
+	if (sv_qemu_log_reread(&reader->log, &reader->back_window, position, &event, error) &&
 	    fill_record(&reader->log, &event, record, error))
 		return true;
 	sv_error_locate(error, reader->log.input->name);
 	return false;
 }
 
-static const struct sv_faults *faults(const void *self)
+static const struct sv_warnings *warnings(const void *self)
 {
-	return &((const struct reader *)self)->faults;
+	return &((const struct reader *)self)->warnings;
 }
 
 static bool write_listing(void *self, const struct sv_listing_filter *filter, FILE *out,
@@ -515,8 +520,8 @@ const struct sv_format sv_qemu_format = {
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
-	.faults = faults,
+	.warnings = warnings,
 	.publish = publish,
-	.outlook = outlook,
+	.stream_status = stream_status,
 	.find_companion = sv_qemu_locate_declarations,
 };

@@ -30,16 +30,16 @@ struct sv_qemu_roles {
 
 /* The latest begin of a key. Times are on the recorded clock. */
 struct begin {
-	int64_t time_ns, place;
+	int64_t time_ns, position;
 	int64_t key;
 	uint32_t vcpu;   /* or SV_NONE */
-	uint32_t handle; /* in the book, if it is shown; or SV_NONE */
+	uint32_t handle; /* in the track store, if it is shown; or SV_NONE */
 	bool open;
 };
 
 struct sv_qemu_closed {
 	int64_t start_ns, stop_ns; /* the stop is unknown if the begin was repeated */
-	int64_t place, end_place;
+	int64_t position, end_position;
 	uint32_t pair, vcpu;
 };
 
@@ -50,7 +50,7 @@ struct sv_qemu_matcher {
 	struct sv_text scratch;
 	size_t keys_kept;     /* when they were last pruned */
 	int64_t unread_at;    /* the place of its last event whose key could not be read */
-	uint32_t name, track; /* in the book, plus one; 0 until they are needed */
+	uint32_t name, track; /* in the track store, plus one; 0 until they are needed */
 	bool any_end, per_vcpu;
 };
 
@@ -117,11 +117,11 @@ static bool prune(struct sv_qemu_matcher *matcher)
 {
 	struct sv_names old = matcher->long_keys;
 	size_t kept = 0;
-	bool sound = true;
+	bool ok = true;
 
 	matcher->long_keys = (struct sv_names){ 0 };
 	sv_idmap_free(&matcher->by_key);
-	for (size_t i = 0; sound && i < matcher->begins.count; i++) {
+	for (size_t i = 0; ok && i < matcher->begins.count; i++) {
 		struct begin begin = matcher->begins.items[i];
 
 		if (!begin.open)
@@ -130,19 +130,19 @@ static bool prune(struct sv_qemu_matcher *matcher)
 			begin.key =
 				sv_names_add(&matcher->long_keys, old.list.items[begin.key].text,
 					     old.list.items[begin.key].key.length);
-		sound = (!old.list.count || begin.key != SV_NONE) &&
-			sv_idmap_put(&matcher->by_key, begin.key, (uint32_t)kept);
+		ok = (!old.list.count || begin.key != SV_NONE) &&
+		     sv_idmap_put(&matcher->by_key, begin.key, (uint32_t)kept);
 		matcher->begins.items[kept++] = begin;
 	}
 	matcher->keys_kept = matcher->begins.count = kept;
 	sv_names_free(&old);
-	return sound;
+	return ok;
 }
 
 static void hide(struct sv_qemu_spans *spans, struct begin *begin)
 {
 	if (begin->handle != SV_NONE)
-		sv_book_cancel(spans->book, begin->handle);
+		sv_track_store_cancel(spans->track_store, begin->handle);
 	begin->handle = SV_NONE;
 }
 
@@ -152,12 +152,13 @@ static inline bool close_begin(struct sv_qemu_spans *spans, uint32_t pair, struc
 	begin->open = false;
 	hide(spans, begin);
 	/* Threads race for the buffer, so an end can carry the earlier time. */
-	return action == CANCEL || begin->place < spans->matchers.items[pair].unread_at ||
-	       SV_APPEND(spans->held, (struct sv_qemu_closed){
-					      begin->time_ns,
-					      action == END ? sv_max(event->time_ns, begin->time_ns)
-							    : SV_UNKNOWN,
-					      begin->place, event->place, pair, begin->vcpu });
+	return action == CANCEL || begin->position < spans->matchers.items[pair].unread_at ||
+	       SV_APPEND(
+		       spans->held,
+		       (struct sv_qemu_closed){
+			       begin->time_ns,
+			       action == END ? sv_max(event->time_ns, begin->time_ns) : SV_UNKNOWN,
+			       begin->position, event->position, pair, begin->vcpu });
 }
 
 static bool act(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
@@ -168,7 +169,7 @@ static bool act(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
 	enum action action = role->action;
 
 	if (role->key != SV_NONE && !event->declaration) {
-		matcher->unread_at = event->place;
+		matcher->unread_at = event->position;
 		return true;
 	}
 	if (role->key != SV_NONE)
@@ -196,14 +197,15 @@ static bool act(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
 
 		index = (uint32_t)matcher->begins.count;
 		if (!matcher->name)
-			matcher->name = sv_names_add(&spans->book->names, name, strlen(name)) + 1;
+			matcher->name =
+				sv_names_add(&spans->track_store->names, name, strlen(name)) + 1;
 		if (!matcher->name || !SV_EXTEND(matcher->begins, (size_t)index + 1) ||
 		    !sv_idmap_put(&matcher->by_key, key, index))
 			return false;
 	}
 	matcher->begins.items[index] =
 		(struct begin){ event->time_ns,
-				event->place,
+				event->position,
 				key,
 				matcher->per_vcpu ? sv_qemu_vcpu_of(value) : SV_NONE,
 				SV_NONE,
@@ -218,13 +220,13 @@ static bool note_losses(struct sv_qemu_spans *spans, const struct sv_qemu_log *l
 
 	if (log->pass.damaged != spans->damaged) {
 		spans->damaged = log->pass.damaged;
-		if (!sv_qemu_losses_add(losses, event->place, event->place))
+		if (!sv_qemu_losses_add(losses, event->position, event->position))
 			return false;
 	}
 	if (event->type == SV_QEMU_DROPPED)
-		return sv_qemu_losses_report(losses, event->place, event->time_ns);
+		return sv_qemu_losses_report(losses, event->position, event->time_ns);
 	return !losses->pending ||
-	       sv_qemu_losses_follow(losses, event->place, event->time_ns, event->size);
+	       sv_qemu_losses_follow(losses, event->position, event->time_ns, event->size);
 }
 
 bool sv_qemu_spans_add(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
@@ -245,25 +247,25 @@ bool sv_qemu_spans_add(struct sv_qemu_spans *spans, const struct sv_qemu_log *lo
 }
 
 /* Sets the span's name, and returns its track; or SV_NONE on failure. */
-static inline uint32_t place_span(struct sv_qemu_spans *spans, uint32_t pair, uint32_t vcpu,
-				  struct sv_span *span, struct sv_error *error)
+static inline uint32_t position_span(struct sv_qemu_spans *spans, uint32_t pair, uint32_t vcpu,
+				     struct sv_span *span, struct sv_error *error)
 {
 	struct sv_qemu_matcher *matcher = &spans->matchers.items[pair];
 	const char *const name = spans->pairs.list.items[pair].name;
 
 	span->name = matcher->name - 1;
 	if (vcpu != SV_NONE)
-		return sv_qemu_vcpu_track(spans->book, &spans->vcpu_tracks, SV_TRACK_REQUESTS, vcpu,
-					  error);
+		return sv_qemu_vcpu_track(spans->track_store, &spans->vcpu_tracks,
+					  SV_TRACK_REQUESTS, vcpu, error);
 	if (!matcher->track)
-		matcher->track = sv_qemu_span_track(spans->book, name, pair, error) + 1;
+		matcher->track = sv_qemu_span_track(spans->track_store, name, pair, error) + 1;
 	return matcher->track - 1;
 }
 
-static bool is_near_loss(const struct sv_qemu_spans *spans, int64_t place, int64_t end_place)
+static bool is_near_loss(const struct sv_qemu_spans *spans, int64_t position, int64_t end_position)
 {
 	return spans->losses.stretches.count &&
-	       sv_qemu_losses_between(&spans->losses, place, end_place);
+	       sv_qemu_losses_between(&spans->losses, position, end_position);
 }
 
 /* Counts the begins that are not believed. */
@@ -272,11 +274,11 @@ static bool give(struct sv_qemu_spans *spans, const struct sv_qemu_closed *close
 {
 	if (!sv_qemu_selects(spans->settings, closed->vcpu))
 		return true;
-	if (is_near_loss(spans, closed->place, closed->end_place)) {
+	if (is_near_loss(spans, closed->position, closed->end_position)) {
 		spans->pairs.list.items[closed->pair].near_losses++;
 		return true;
 	}
-	spans->given_to = closed->end_place;
+	spans->given_to = closed->end_position;
 	if (closed->stop_ns == SV_UNKNOWN) {
 		spans->pairs.list.items[closed->pair].repeated++;
 		return true;
@@ -284,11 +286,12 @@ static bool give(struct sv_qemu_spans *spans, const struct sv_qemu_closed *close
 
 	struct sv_span span = { .start_ns = closed->start_ns - origin_ns,
 				.stop_ns = closed->stop_ns - origin_ns,
-				.place = closed->place };
-	const uint32_t track = place_span(spans, closed->pair, closed->vcpu, &span, error);
+				.position = closed->position };
+	const uint32_t track = position_span(spans, closed->pair, closed->vcpu, &span, error);
 
 	return track != SV_NONE &&
-	       (SV_APPEND(spans->book->tracks.items[track].spans, span) || sv_fail_memory(error));
+	       (SV_APPEND(spans->track_store->tracks.items[track].spans, span) ||
+		sv_fail_memory(error));
 }
 
 bool sv_qemu_spans_give(struct sv_qemu_spans *spans, const struct sv_qemu_log *log, bool hasty,
@@ -300,7 +303,7 @@ bool sv_qemu_spans_give(struct sv_qemu_spans *spans, const struct sv_qemu_log *l
 	const int64_t before = hasty && !spans->losses.pending ? INT64_MAX : safe;
 	size_t given = 0;
 
-	for (; given < spans->held.count && spans->held.items[given].end_place < before; given++)
+	for (; given < spans->held.count && spans->held.items[given].end_position < before; given++)
 		if (!give(spans, &spans->held.items[given], log->origin_ns, error))
 			return false;
 	SV_DROP_FIRST(spans->held, given);
@@ -329,10 +332,10 @@ static bool show_begins(struct sv_qemu_spans *spans, uint32_t pair, int64_t orig
 	for (size_t i = 0; i < matcher->begins.count; i++) {
 		struct begin *begin = &matcher->begins.items[i];
 		struct sv_span span = { .start_ns = begin->time_ns - origin_ns,
-					.place = begin->place };
-		const bool wanted = begin->open && begin->place >= matcher->unread_at &&
+					.position = begin->position };
+		const bool wanted = begin->open && begin->position >= matcher->unread_at &&
 				    sv_qemu_selects(spans->settings, begin->vcpu);
-		const bool doubted = wanted && is_near_loss(spans, begin->place, INT64_MAX);
+		const bool doubted = wanted && is_near_loss(spans, begin->position, INT64_MAX);
 
 		spans->open_near_losses += doubted;
 		if (!wanted || doubted)
@@ -340,11 +343,11 @@ static bool show_begins(struct sv_qemu_spans *spans, uint32_t pair, int64_t orig
 		if (!wanted || doubted || begin->handle != SV_NONE)
 			continue;
 
-		const uint32_t track = place_span(spans, pair, begin->vcpu, &span, error);
+		const uint32_t track = position_span(spans, pair, begin->vcpu, &span, error);
 
 		if (track == SV_NONE)
 			return false;
-		begin->handle = sv_book_begin(spans->book, track, span);
+		begin->handle = sv_track_store_begin(spans->track_store, track, span);
 		if (begin->handle == SV_NONE)
 			return sv_fail_memory(error);
 	}
@@ -376,7 +379,7 @@ bool sv_qemu_spans_show_open(struct sv_qemu_spans *spans, const struct sv_qemu_l
 bool sv_qemu_spans_end(struct sv_qemu_spans *spans, const struct sv_qemu_log *log)
 {
 	const struct sv_window *window = &log->input->window;
-	const struct sv_qemu_event end = { .place = sv_window_offset(window, window->end),
+	const struct sv_qemu_event end = { .position = sv_window_offset(window, window->end),
 					   .time_ns = INT64_MAX,
 					   .type = SV_NONE };
 

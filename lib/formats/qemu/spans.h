@@ -1,4 +1,4 @@
-/* Matches begins with ends in file order, and gives the book the spans that can be believed.
+/* Matches begins with ends in file order, and gives the track store the spans that can be believed.
  *
  * A loss is reported up to a buffer after it happened, so a closed span is held until the log has
  * gone that much further. */
@@ -7,16 +7,16 @@
 
 #include "formats/qemu/losses.h"
 #include "formats/qemu/pairs.h"
-#include "model/book.h"
+#include "model/track_store.h"
 
 struct sv_qemu_matcher;
 struct sv_qemu_roles;
 struct sv_qemu_closed;
 
-/* A zeroed set is given its pairs, its book and the settings, and then is ready. */
+/* A zeroed set is given its pairs, its track store and the settings, and then is ready. */
 struct sv_qemu_spans {
 	struct sv_qemu_pairs pairs;
-	struct sv_book *book; /* it counts from the log's origin */
+	struct sv_track_store *track_store; /* it counts from the log's origin */
 	const struct sv_read_settings *settings;
 
 	SV_ARRAY(struct sv_qemu_matcher) matchers; /* by pair */
@@ -25,22 +25,22 @@ struct sv_qemu_spans {
 	struct sv_idmap vcpu_tracks;
 	struct sv_qemu_losses losses;
 	int64_t damaged;  /* the log's count at the previous event */
-	int64_t given_to; /* the place of the last end whose span is in the book */
+	int64_t given_to; /* the place of the last end whose span is in the track store */
 
-	bool kept_doubtful;       /* some that were regretted stay in the book */
+	bool kept_doubtful;       /* some that were regretted stay in the track store */
 	int64_t open_near_losses; /* the open spans that were last left out for that reason */
 };
 
 /* False when memory runs out. */
 bool sv_qemu_spans_add(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
 		       const struct sv_qemu_event *event);
-/* Gives the book the spans that no loss can reach. With `hasty`, it gives all that no loss is known
- * to reach. */
+/* Gives the track store the spans that no loss can reach. With `hasty`, it gives all that no loss
+ * is known to reach. */
 bool sv_qemu_spans_give(struct sv_qemu_spans *spans, const struct sv_qemu_log *log, bool hasty,
 			struct sv_error *error);
 /* Whether a loss has turned out to reach a span that was given hastily. */
 bool sv_qemu_spans_regret(const struct sv_qemu_spans *spans);
-/* Puts the open spans in the book, until they are closed or doubted. */
+/* Puts the open spans in the track store, until they are closed or doubted. */
 bool sv_qemu_spans_show_open(struct sv_qemu_spans *spans, const struct sv_qemu_log *log,
 			     struct sv_error *error);
 /* Takes the end of the log, which settles the last loss. False when memory runs out. */

@@ -5,9 +5,9 @@
 #include "formats/qemu/spans.h"
 
 /* `unread` says why declarations that were found could not be used, or has SV_OK. */
-void sv_qemu_warn_of_log(struct sv_faults *faults, const struct sv_qemu_log *log,
+void sv_qemu_warn_of_log(struct sv_warnings *warnings, const struct sv_qemu_log *log,
 			 const struct sv_error *unread);
-bool sv_qemu_warn_of_spans(struct sv_faults *faults, const struct sv_qemu_log *log,
+bool sv_qemu_warn_of_spans(struct sv_warnings *warnings, const struct sv_qemu_log *log,
 			   const struct sv_qemu_spans *spans,
 			   const struct sv_read_settings *settings, struct sv_error *error);
 

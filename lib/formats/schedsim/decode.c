@@ -1,6 +1,6 @@
 #include "formats/schedsim/decode.h"
 
-#include "model/roster.h"
+#include "model/registry.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -299,7 +299,7 @@ size_t sv_schedsim_decode_known(struct sv_schedsim_decoder *decoder, struct sv_w
 			time_ns = time_in(time, decoder->unit);
 		last_time = *time;
 		entry->time_ns = time_ns;
-		entry->place = sv_window_offset(window, object.start);
+		entry->position = sv_window_offset(window, object.start);
 		entry->type = object.note;
 		if (time_ns == SV_UNKNOWN || interpret(decoder, &object, entry) != NO_FIELD)
 			break;

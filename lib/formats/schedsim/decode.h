@@ -38,7 +38,7 @@ enum sv_schedsim_kind {
 
 /* Ids are the trace's own. What a record does not have is SV_UNKNOWN or NAN. */
 struct sv_schedsim_entry {
-	int64_t time_ns, place;
+	int64_t time_ns, position;
 	int64_t task, cpu, cluster;
 	int64_t time_value_ns; /* its deadline, budget or duration */
 	double real_value;     /* its frequency, energy, utilization or C-state */

@@ -15,30 +15,30 @@ static enum sv_step fail_as_foreign(struct sv_schedsim_entries *entries, struct 
 	return sv_input_fail_at(entries->list.input, entries->first_damage_at, error);
 }
 
-static void note_faults(struct sv_schedsim_entries *entries)
+static void note_warnings(struct sv_schedsim_entries *entries)
 {
 	struct sv_json_list *list = &entries->list;
-	struct sv_faults *faults = &entries->faults;
+	struct sv_warnings *warnings = &entries->warnings;
 
 	entries->ended = true;
 	if (list->cut_in_item || sv_json_list_unclosed(list) || list->input->cut_short) {
-		struct sv_error *cut = &faults->list[faults->count++];
+		struct sv_error *cut = &warnings->list[warnings->count++];
 
-		sv_fault_set_cut(cut,
-				 list->cut_in_item             ? "in the middle of a record"
-				 : sv_json_list_unclosed(list) ? "before the closing ']'"
-							       : "in its compressed data",
-				 entries->usable);
+		sv_warning_set_cut(cut,
+				   list->cut_in_item             ? "in the middle of a record"
+				   : sv_json_list_unclosed(list) ? "before the closing ']'"
+								 : "in its compressed data",
+				   entries->usable);
 		cut->offset = list->offset;
 	}
 	if (entries->damaged) {
-		struct sv_error *damage = &faults->list[faults->count++];
+		struct sv_error *damage = &warnings->list[warnings->count++];
 
-		sv_fault_set_damage(damage, entries->damaged, entries->first_lack);
+		sv_warning_set_damage(damage, entries->damaged, entries->first_lack);
 		damage->offset = entries->first_damage_at;
 	}
-	for (size_t i = 0; i < faults->count; i++)
-		sv_input_locate_line(list->input, &faults->list[i]);
+	for (size_t i = 0; i < warnings->count; i++)
+		sv_input_locate_line(list->input, &warnings->list[i]);
 }
 
 enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_schedsim_entry *entry,
@@ -52,15 +52,15 @@ enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_sch
 		const enum sv_decoded decoded = sv_schedsim_decode(
 			&entries->decoder, &entries->list.scan, entry, &lack, error);
 
-		entry->place = entries->list.offset;
+		entry->position = entries->list.offset;
 		if (decoded == SV_DECODED) {
 			entries->usable++;
 			return SV_STEP_MORE;
 		}
 		if (decoded == SV_DECODE_FAILED)
-			return sv_input_fail_at(entries->list.input, entry->place, error);
+			return sv_input_fail_at(entries->list.input, entry->position, error);
 		if (entries->damaged++ == 0) {
-			entries->first_damage_at = entry->place;
+			entries->first_damage_at = entry->position;
 			entries->first_lack = lack;
 		}
 		if (!entries->usable && entries->damaged == FOREIGN_AFTER)
@@ -70,7 +70,7 @@ enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_sch
 		return step;
 	if (!entries->usable && entries->damaged)
 		return fail_as_foreign(entries, error);
-	note_faults(entries);
+	note_warnings(entries);
 	return SV_STEP_END;
 }
 
@@ -120,7 +120,7 @@ void sv_schedsim_rewind(struct sv_schedsim_entries *entries)
 	entries->list.state = SV_LIST_START;
 	entries->usable = entries->damaged = 0;
 	entries->ended = false;
-	entries->faults.count = 0;
+	entries->warnings.count = 0;
 }
 
 void sv_schedsim_entries_free(struct sv_schedsim_entries *entries)

@@ -15,7 +15,7 @@ struct sv_schedsim_entries {
 	int64_t first_damage_at;
 	const char *first_lack;
 	bool ended;
-	struct sv_faults faults; /* once it has */
+	struct sv_warnings warnings; /* once it has */
 };
 
 /* The list's scan is then that of the entry. */

@@ -96,10 +96,10 @@ static enum sv_step fill(void *self, unsigned index, struct sv_error *error)
 
 static void count_records(const struct reader *reader)
 {
-	struct sv_facts *facts = &reader->taker.tracker->roster->facts;
+	struct sv_trace_info *info = &reader->taker.tracker->registry->info;
 
-	facts->records = reader->entries.usable + reader->entries.damaged;
-	facts->skipped_records = reader->entries.damaged;
+	info->records = reader->entries.usable + reader->entries.damaged;
+	info->skipped_records = reader->entries.damaged;
 }
 
 static bool hand_over(void *self, unsigned batch, struct sv_error *error)
@@ -130,7 +130,7 @@ static enum sv_step translate(struct taker *taker, const struct sv_schedsim_entr
 			sv_schedsim_translate(&taker->translator, entry, taker->tracker, error);
 
 		if (step == SV_STEP_FAILED)
-			taker->failed_at = entry->place;
+			taker->failed_at = entry->position;
 		if (step != SV_STEP_MORE)
 			return step;
 	}
@@ -146,7 +146,7 @@ static enum sv_step take(void *self, unsigned index, struct sv_error *error)
 		return translate(taker, batch->entries, batch->count, error);
 	for (size_t i = 0; i < batch->count; i++) {
 		if (!SV_APPEND(taker->sorted, batch->entries[i])) {
-			taker->failed_at = batch->entries[i].place;
+			taker->failed_at = batch->entries[i].position;
 			sv_fail_memory(error);
 			return SV_STEP_FAILED;
 		}
@@ -217,8 +217,8 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	const enum sv_step step = taker->phase == REPLAYING ? replay(reader, error)
 							    : sv_relay_step(&reader->relay, error);
 
-	tracker->roster->facts.reports_misses = true;
-	tracker->roster->facts.hides_running =
+	tracker->registry->info.reports_misses = true;
+	tracker->registry->info.hides_running =
 		taker->translator.saw_work && !taker->translator.saw_dispatch;
 	if (taker->failed_at != SV_UNKNOWN)
 		return sv_input_fail_at(reader->entries.list.input, taker->failed_at, error);
@@ -226,7 +226,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 		restart(reader);
 	if (step != SV_STEP_END || taker->phase != COLLECTING)
 		return step;
-	SV_TIME_SORT(taker->sorted, sv_compare_places);
+	SV_TIME_SORT(taker->sorted, sv_compare_positions);
 	taker->phase = REPLAYING;
 	return SV_STEP_MORE;
 }
@@ -255,13 +255,13 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 	return step;
 }
 
-static bool reread(struct reader *reader, int64_t place, struct sv_record *record,
+static bool reread(struct reader *reader, int64_t position, struct sv_record *record,
 		   struct sv_error *error)
 {
 	struct sv_schedsim_entry entry;
 	const char *lack;
 
-	if (!sv_json_list_reread(&reader->entries.list, &reader->back_window, place,
+	if (!sv_json_list_reread(&reader->entries.list, &reader->back_window, position,
 				 &reader->back_scan, error))
 		return false;
 
@@ -275,36 +275,37 @@ static bool reread(struct reader *reader, int64_t place, struct sv_record *recor
 				       error);
 }
 
-static bool read_back(void *self, int64_t place, struct sv_record *record, struct sv_error *error)
+static bool read_back(void *self, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
 {
 	struct reader *reader = self;
 
-	if (reread(reader, place, record, error))
+	if (reread(reader, position, record, error))
 		return true;
 	sv_error_locate(error, reader->entries.list.input->name);
 	return false;
 }
 
-static const struct sv_faults *faults(const void *self)
+static const struct sv_warnings *warnings(const void *self)
 {
-	return &((const struct reader *)self)->entries.faults;
+	return &((const struct reader *)self)->entries.warnings;
 }
 
-static struct sv_outlook outlook(const void *self)
+static struct sv_stream_status stream_status(const void *self)
 {
 	const struct reader *reader = self;
 	const bool in_order = reader->taker.phase == STREAMING;
 	const bool may_restart = reader->taker.translator.policy == SV_LATE_UNKNOWN &&
 				 reader->taker.translator.spared_a_job;
 
-	return (struct sv_outlook){
+	return (struct sv_stream_status){
 		.streams = in_order,
 		.closed = reader->entries.list.state == SV_LIST_CLOSED,
 		.out_of_order = !in_order,
 		.in_doubt = in_order && reader->taker.translator.policy == SV_LATE_UNKNOWN,
-		.settled_ns = in_order && !may_restart ? INT64_MAX : INT64_MIN,
-		.unsettled = in_order ? "the trace has yet to show whether late jobs are dropped"
-				      : "the records are out of order",
+		.final_ns = in_order && !may_restart ? INT64_MAX : INT64_MIN,
+		.provisional = in_order ? "the trace has yet to show whether late jobs are dropped"
+					: "the records are out of order",
 	};
 }
 
@@ -318,6 +319,6 @@ const struct sv_format sv_schedsim_format = {
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
-	.faults = faults,
-	.outlook = outlook,
+	.warnings = warnings,
+	.stream_status = stream_status,
 };

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One record, with its ids turned into roster indices. */
+/* One record, with its ids turned into registry indices. */
 struct step {
 	struct sv_schedsim_translator *translator;
 	struct sv_tracker *tracker;
@@ -16,40 +16,40 @@ struct step {
 
 static bool find_task(struct step *step, struct sv_error *error)
 {
-	struct sv_roster *roster = step->tracker->roster;
+	struct sv_registry *registry = step->tracker->registry;
 	char name[24];
 
-	step->task = sv_idmap_find(&roster->task_ids, step->entry->task);
+	step->task = sv_idmap_find(&registry->task_ids, step->entry->task);
 	if (step->task != SV_NONE || step->entry->kind == SV_SIM_OTHER)
 		return true;
-	step->task = sv_roster_task(roster, step->entry->task, error);
+	step->task = sv_registry_task(registry, step->entry->task, error);
 	snprintf(name, sizeof(name), "T%" PRId64, step->entry->task);
-	return step->task != SV_NONE && sv_roster_name_task(roster, step->task, name, error) &&
-	       (SV_EXTEND(step->translator->tasks, roster->tasks.count) || sv_fail_memory(error));
+	return step->task != SV_NONE && sv_registry_name_task(registry, step->task, name, error) &&
+	       (SV_EXTEND(step->translator->tasks, registry->tasks.count) || sv_fail_memory(error));
 }
 
 /* A record of unknown type is only listed: it brings no task or processor into the figures. */
 static bool find_processor(struct step *step, struct sv_error *error)
 {
-	struct sv_roster *roster = step->tracker->roster;
+	struct sv_registry *registry = step->tracker->registry;
 
-	step->cpu = sv_idmap_find(&roster->processor_ids, step->entry->cpu);
+	step->cpu = sv_idmap_find(&registry->processor_ids, step->entry->cpu);
 	if (step->cpu != SV_NONE || step->entry->kind == SV_SIM_OTHER)
 		return true;
-	step->cpu = sv_roster_processor(roster, step->entry->cpu, error);
+	step->cpu = sv_registry_processor(registry, step->entry->cpu, error);
 	return step->cpu != SV_NONE;
 }
 
 static bool find_cluster(struct step *step, struct sv_error *error)
 {
-	struct sv_roster *roster = step->tracker->roster;
+	struct sv_registry *registry = step->tracker->registry;
 	int64_t id = step->entry->cluster;
 
 	if (id == SV_UNKNOWN)
-		id = roster->clusters.count == 1 ? roster->clusters.items[0].id : 0;
-	step->cluster = sv_roster_cluster(roster, id, error);
+		id = registry->clusters.count == 1 ? registry->clusters.items[0].id : 0;
+	step->cluster = sv_registry_cluster(registry, id, error);
 	if (step->cluster != SV_NONE && step->cpu != SV_NONE)
-		sv_roster_place(roster, step->cpu, step->cluster);
+		sv_registry_set_cluster(registry, step->cpu, step->cluster);
 	return step->cluster != SV_NONE;
 }
 
@@ -77,10 +77,10 @@ static uint32_t find_type(struct step *step, struct sv_error *error)
 {
 	struct sv_schedsim_type *type = &step->translator->types.items[step->entry->type];
 
-	if (type->in_roster == SV_NONE)
-		type->in_roster = sv_roster_type(step->tracker->roster, type->name,
-						 strlen(type->name), error);
-	return type->in_roster;
+	if (type->in_registry == SV_NONE)
+		type->in_registry = sv_registry_type(step->tracker->registry, type->name,
+						     strlen(type->name), error);
+	return type->in_registry;
 }
 
 static uint32_t oldest_job(const struct sv_schedsim_translator *translator, uint32_t task)
@@ -95,8 +95,8 @@ static void end_oldest(struct sv_schedsim_translator *translator, struct sv_trac
 {
 	const uint32_t job = oldest_job(translator, task);
 
-	sv_track_stop(tracker, task, SV_STOP_OTHER);
-	sv_track_end(tracker, task, job, status, false);
+	sv_tracker_stop(tracker, task, SV_STOP_OTHER);
+	sv_tracker_end(tracker, task, job, status, false);
 	translator->tasks.items[task].ended += job != SV_NO_JOB;
 }
 
@@ -107,7 +107,7 @@ static void admit_arrival(struct sv_schedsim_translator *translator, struct sv_t
 					    ++translator->tasks.items[task].released, false };
 
 	translator->holds_arrival = false;
-	sv_track_release(tracker, task, &release);
+	sv_tracker_release(tracker, task, &release);
 }
 
 /* Runs before the tracker moves on to the record's time. */
@@ -119,7 +119,8 @@ static void settle_arrival(const struct step *step)
 	if (same_instant && step->entry->kind == SV_SIM_REJECTION &&
 	    step->task == translator->arrival_task) {
 		translator->holds_arrival = false;
-		sv_track_mark(step->tracker, SV_MARK_UNADMITTED_ARRIVAL, step->task, SV_NONE);
+		sv_tracker_point_event(step->tracker, SV_POINT_UNADMITTED_ARRIVAL, step->task,
+				       SV_NONE);
 	} else if (!same_instant || step->entry->kind != SV_SIM_OTHER) {
 		admit_arrival(translator, step->tracker);
 	}
@@ -157,7 +158,7 @@ static void miss(const struct step *step)
 {
 	struct sv_schedsim_translator *translator = step->translator;
 
-	sv_track_miss(step->tracker, step->task, oldest_job(translator, step->task));
+	sv_tracker_miss(step->tracker, step->task, oldest_job(translator, step->task));
 	if (translator->policy == SV_LATE_DROP) {
 		end_oldest(translator, step->tracker, step->task, SV_JOB_ABORTED);
 	} else if (step->entry->kind == SV_SIM_QUEUED_MISS) {
@@ -173,7 +174,7 @@ static void miss(const struct step *step)
 static void learn_period(const struct step *step)
 {
 	const struct sv_schedsim_entry *entry = step->entry;
-	struct sv_task *task = &step->tracker->roster->tasks.items[step->task];
+	struct sv_task *task = &step->tracker->registry->tasks.items[step->task];
 	bool *seen = &step->translator->tasks.items[step->task].seen_server;
 
 	if (!*seen && entry->time_value_ns > entry->time_ns &&
@@ -185,17 +186,19 @@ static void learn_period(const struct step *step)
 	*seen = true;
 }
 
-static void set_time_level(const struct step *step, enum sv_level_kind kind)
+static void set_time_counter(const struct step *step, enum sv_counter_kind kind)
 {
 	if (step->entry->time_value_ns != SV_UNKNOWN)
-		sv_track_level(step->tracker, kind, step->task, (double)step->entry->time_value_ns);
+		sv_tracker_counter(step->tracker, kind, step->task,
+				   (double)step->entry->time_value_ns);
 }
 
 static void set_home(const struct step *step)
 {
 	if (step->cluster != SV_NONE)
-		sv_track_level(step->tracker, SV_LEVEL_HOME_CLUSTER, step->task, step->cluster);
-	sv_track_level(step->tracker, SV_LEVEL_HOME_CPU, step->task, step->cpu);
+		sv_tracker_counter(step->tracker, SV_COUNTER_HOME_CLUSTER, step->task,
+				   step->cluster);
+	sv_tracker_counter(step->tracker, SV_COUNTER_HOME_CPU, step->task, step->cpu);
 }
 
 static void translate_server(const struct step *step)
@@ -206,7 +209,7 @@ static void translate_server(const struct step *step)
 	switch (step->entry->kind) {
 	case SV_SIM_SERVER_READY:
 		learn_period(step);
-		set_time_level(step, SV_LEVEL_SERVER_DEADLINE);
+		set_time_counter(step, SV_COUNTER_SERVER_DEADLINE);
 		state = SV_SERVER_READY;
 		break;
 	case SV_SIM_SERVER_RUNNING:
@@ -220,7 +223,7 @@ static void translate_server(const struct step *step)
 		       oldest_job(step->translator, step->task) != SV_NO_JOB)
 			end_oldest(step->translator, tracker, step->task, SV_JOB_ABORTED);
 	}
-	sv_track_level(tracker, SV_LEVEL_SERVER_STATE, step->task, state);
+	sv_tracker_counter(tracker, SV_COUNTER_SERVER_STATE, step->task, state);
 }
 
 static void translate(const struct step *step)
@@ -237,11 +240,11 @@ static void translate(const struct step *step)
 		break;
 	case SV_SIM_DISPATCH:
 		translator->saw_dispatch = true;
-		sv_track_run(tracker, step->task, step->cpu, oldest_job(translator, step->task));
+		sv_tracker_run(tracker, step->task, step->cpu, oldest_job(translator, step->task));
 		break;
 	case SV_SIM_PREEMPTION:
 		translator->saw_work = true;
-		sv_track_stop(tracker, step->task, SV_STOP_PREEMPTED);
+		sv_tracker_stop(tracker, step->task, SV_STOP_PREEMPTED);
 		break;
 	case SV_SIM_FINISH:
 		translator->saw_work = true;
@@ -252,43 +255,43 @@ static void translate(const struct step *step)
 		miss(step);
 		break;
 	case SV_SIM_REJECTION:
-		sv_track_mark(tracker, SV_MARK_REJECTION, step->task, SV_NONE);
+		sv_tracker_point_event(tracker, SV_POINT_REJECTION, step->task, SV_NONE);
 		break;
 	case SV_SIM_CLUSTER_MOVE:
-		sv_track_mark(tracker, SV_MARK_CLUSTER_MOVE, step->task, SV_NONE);
+		sv_tracker_point_event(tracker, SV_POINT_CLUSTER_MOVE, step->task, SV_NONE);
 		set_home(step);
 		break;
 	case SV_SIM_PLACEMENT:
 		set_home(step);
 		break;
 	case SV_SIM_IDLED:
-		sv_track_idle(tracker, step->cpu);
-		sv_track_power(tracker, step->cpu, false);
+		sv_tracker_idle(tracker, step->cpu);
+		sv_tracker_power(tracker, step->cpu, false);
 		break;
 	case SV_SIM_ACTIVATED:
 	case SV_SIM_SLEEP:
-		sv_track_power(tracker, step->cpu, entry->kind == SV_SIM_SLEEP);
+		sv_tracker_power(tracker, step->cpu, entry->kind == SV_SIM_SLEEP);
 		break;
 	case SV_SIM_STALL:
-		sv_track_idle(tracker, step->cpu);
+		sv_tracker_idle(tracker, step->cpu);
 		break;
 	case SV_SIM_CORE_STATE:
 		if (step->cpu != SV_NONE && !isnan(entry->real_value))
-			sv_track_power(tracker, step->cpu, entry->real_value != 0);
+			sv_tracker_power(tracker, step->cpu, entry->real_value != 0);
 		break;
 	case SV_SIM_FREQUENCY:
-		sv_track_frequency(tracker, step->cluster, entry->real_value);
+		sv_tracker_frequency(tracker, step->cluster, entry->real_value);
 		break;
 	case SV_SIM_ENERGY:
-		sv_track_amount(tracker,
-				&(struct sv_amount){ entry->time_ns, SV_AMOUNT_ENERGY, step->cpu,
-						     .energy_mj = entry->real_value });
+		sv_tracker_sample(tracker,
+				  &(struct sv_sample){ entry->time_ns, SV_SAMPLE_ENERGY, step->cpu,
+						       .energy_mj = entry->real_value });
 		break;
 	case SV_SIM_BUSY_TIME:
 		translator->saw_work = true;
-		sv_track_amount(tracker,
-				&(struct sv_amount){ entry->time_ns, SV_AMOUNT_BUSY, step->cpu,
-						     .duration_ns = entry->time_value_ns });
+		sv_tracker_sample(tracker,
+				  &(struct sv_sample){ entry->time_ns, SV_SAMPLE_BUSY, step->cpu,
+						       .duration_ns = entry->time_value_ns });
 		break;
 	case SV_SIM_SERVER_READY:
 	case SV_SIM_SERVER_RUNNING:
@@ -297,14 +300,14 @@ static void translate(const struct step *step)
 		translate_server(step);
 		break;
 	case SV_SIM_EXHAUSTED:
-		sv_track_mark(tracker, SV_MARK_THROTTLED, step->task, SV_NONE);
-		sv_track_level(tracker, SV_LEVEL_BUDGET, step->task, 0);
+		sv_tracker_point_event(tracker, SV_POINT_THROTTLED, step->task, SV_NONE);
+		sv_tracker_counter(tracker, SV_COUNTER_BUDGET, step->task, 0);
 		break;
 	case SV_SIM_REPLENISHED:
-		set_time_level(step, SV_LEVEL_BUDGET);
+		set_time_counter(step, SV_COUNTER_BUDGET);
 		break;
 	case SV_SIM_POSTPONED:
-		set_time_level(step, SV_LEVEL_SERVER_DEADLINE);
+		set_time_counter(step, SV_COUNTER_SERVER_DEADLINE);
 		break;
 	case SV_SIM_STOPPED:
 	case SV_SIM_OTHER:
@@ -325,8 +328,8 @@ enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
 		settle_arrival(&step);
 	if (translator->policy == SV_LATE_UNKNOWN && !learn_policy(&step))
 		return SV_STEP_RESTART;
-	sv_track_record(tracker, &(struct sv_record_note){ entry->time_ns, entry->place, type,
-							   step.task, step.cpu, .about = 0 });
+	sv_tracker_record(tracker, &(struct sv_record_note){ entry->time_ns, entry->position, type,
+							     step.task, step.cpu, .about = 0 });
 	translate(&step);
 	return SV_STEP_MORE;
 }

@@ -22,7 +22,7 @@ struct sv_schedsim_task {
 
 struct sv_schedsim_type {
 	const char *name;
-	uint32_t in_roster; /* SV_NONE until a record has it */
+	uint32_t in_registry; /* SV_NONE until a record has it */
 };
 
 /* A zeroed translator is ready. */

@@ -1,0 +1,10 @@
+/* Where two runs first differ in their spans, instants and counters. */
+#ifndef SV_ANALYSIS_COMPARE_SPAN_DIVERGENCE_H
+#define SV_ANALYSIS_COMPARE_SPAN_DIVERGENCE_H
+
+#include "analysis/compare/comparison.h"
+
+/* Leaves the divergence as it is if neither has any. False when memory runs out. */
+bool sv_part_by_spans(const struct sv_run *const runs[SV_SIDES], struct sv_divergence *divergence);
+
+#endif

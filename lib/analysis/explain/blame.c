@@ -1,0 +1,146 @@
+#include "analysis/explain/blame.h"
+
+#include <math.h>
+
+enum {
+	/* What took less than this part of a sleep does not explain it. */
+	SMALL_PART = 10
+};
+
+static int64_t length_of(struct sv_range range)
+{
+	return range.to_ns - range.from_ns;
+}
+
+static void find_waker(const struct sv_stored_task *task, struct sv_sleep *sleep)
+{
+	const struct sv_point_events *points = &task->points;
+
+	for (size_t i = sv_point_events_seek(points, sleep->range.to_ns);
+	     i < points->list.count && points->list.items[i].time_ns == sleep->range.to_ns; i++) {
+		if (points->list.items[i].kind == SV_POINT_WOKEN) {
+			sleep->woken = true;
+			sleep->waker = points->list.items[i].where;
+			return;
+		}
+	}
+}
+
+/* Returns how many sleeps the range has, and adds up their time. A tracer may record a block
+ * before its task has left the processor. */
+static int64_t find_longest_sleep(const struct sv_stored_task *task, struct sv_range range,
+				  struct sv_sleep *longest, int64_t *total_ns)
+{
+	const struct sv_series *blocked = &task->counters[SV_COUNTER_BLOCKED];
+	int64_t count = 0;
+
+	*longest = (struct sv_sleep){ .waker = SV_NONE };
+	*total_ns = 0;
+	for (struct sv_range part = { .to_ns = range.from_ns }; part.to_ns < range.to_ns;) {
+		part = (struct sv_range){
+			part.to_ns, sv_min(range.to_ns, sv_series_next_change(blocked, part.to_ns))
+		};
+		if (!(sv_series_at(blocked, part.from_ns) > 0))
+			continue;
+		count++;
+		*total_ns += length_of(part) - sv_lane_busy_ns(&task->lane, part);
+		if (length_of(part) > length_of(longest->range))
+			longest->range = part;
+	}
+	if (count)
+		find_waker(task, longest);
+	return count;
+}
+
+static double most_urgent(const struct sv_stored_task *task, struct sv_range range)
+{
+	const struct sv_series *priorities = &task->counters[SV_COUNTER_PRIORITY];
+	double priority = NAN;
+
+	for (int64_t at_ns = range.from_ns; at_ns < range.to_ns;
+	     at_ns = sv_series_next_change(priorities, at_ns))
+		priority = fmin(priority, sv_series_at(priorities, at_ns));
+	return priority;
+}
+
+static bool is_unseen(const struct sv_run *run, uint32_t task, struct sv_range range)
+{
+	for (uint32_t cpu = 0; cpu < run->store->cpus.count; cpu++)
+		if (sv_run_may_use(run, task, cpu, range.from_ns) &&
+		    sv_series_any(&run->store->cpus.items[cpu].lost, range))
+			return true;
+	return false;
+}
+
+static bool study_waker(const struct sv_run *run, const struct sv_sleep *sleep,
+			struct sv_waits *waits, struct sv_blame_link *link)
+{
+	const struct sv_stored_task *task = sv_run_task(run, sleep->waker);
+
+	*link = (struct sv_blame_link){
+		.task = sleep->waker,
+		.priority = most_urgent(task, sleep->range),
+		.boosted = sv_series_any(&task->counters[SV_COUNTER_BOOSTED], sleep->range),
+		.unseen = is_unseen(run, sleep->waker, sleep->range),
+		.running_ns = sv_lane_busy_ns(&task->lane, sleep->range),
+	};
+	find_longest_sleep(task, sleep->range, &link->sleep, &link->blocked_ns);
+	link->waiting_ns = length_of(sleep->range) - link->running_ns - link->blocked_ns;
+	if (!sv_analyse_task_waits(run, link->task, sleep->range, waits))
+		return false;
+	/* Beside one that matters, the brief ones are noise. */
+	while (link->hold_count < SV_LINK_HOLDS && link->hold_count < waits->holds.count &&
+	       waits->holds.items[link->hold_count].held_ns >=
+		       waits->holds.items[0].held_ns / SMALL_PART) {
+		link->holds[link->hold_count] = waits->holds.items[link->hold_count];
+		link->hold_count++;
+	}
+	return true;
+}
+
+static void look_for_inversion(struct sv_blame *blame, const struct sv_blame_link *link,
+			       const struct sv_waits *waits)
+{
+	const int64_t least_ns = length_of(blame->sleep.range) / SMALL_PART;
+
+	if (link->unseen || !(link->priority > blame->priority))
+		return;
+	for (size_t i = 0; i < waits->holds.count; i++) {
+		const struct sv_hold *hold = &waits->holds.items[i];
+
+		if (hold->priority > blame->priority && hold->priority <= link->priority &&
+		    hold->held_ns > sv_max(least_ns, blame->intruder.held_ns)) {
+			blame->inverted = true;
+			blame->kept_link = (size_t)(link - blame->links);
+			blame->intruder = *hold;
+		}
+	}
+}
+
+bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct sv_waits *scratch,
+		     struct sv_blame *blame)
+{
+	const struct sv_stored_task *task = sv_run_task(run, job->task);
+	const struct sv_range life = { job->release_ns + job->backlog_ns, job->end_ns };
+	const struct sv_sleep *sleep = &blame->sleep;
+	int64_t total_ns;
+
+	*blame = (struct sv_blame){ 0 };
+	blame->sleeps = find_longest_sleep(task, life, &blame->sleep, &total_ns);
+	blame->at_release = sleep->range.from_ns == job->release_ns;
+	blame->priority = sv_series_at(&task->counters[SV_COUNTER_PRIORITY], sleep->range.from_ns);
+	while (sleep->waker != SV_NONE && blame->link_count < SV_MOST_LINKS) {
+		struct sv_blame_link *link = &blame->links[blame->link_count++];
+
+		if (!study_waker(run, sleep, scratch, link))
+			return false;
+		look_for_inversion(blame, link, scratch);
+		if (link->unseen ||
+		    link->blocked_ns <= length_of(blame->sleep.range) / SMALL_PART) {
+			link->sleep = (struct sv_sleep){ .waker = SV_NONE };
+			break;
+		}
+		sleep = &link->sleep;
+	}
+	return true;
+}

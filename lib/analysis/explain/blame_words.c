@@ -1,0 +1,144 @@
+/* The words for a job's blocked time. */
+#include "analysis/explain/sentences.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static struct sv_figure length_of(const struct sv_sleep *sleep)
+{
+	return sv_duration(sleep->range.to_ns - sleep->range.from_ns);
+}
+
+static const char *label(const struct sv_story *story, uint32_t task)
+{
+	return sv_run_label(story->run, task);
+}
+
+static bool by_interrupt(const struct sv_story *story, const struct sv_sleep *sleep)
+{
+	return sleep->woken && sleep->waker == SV_NONE && story->run->registry.info.of_kernel;
+}
+
+void sv_add_priority(struct sv_text *text, const struct sv_run *run, double priority, bool boosted)
+{
+	if (!isnan(priority) && run->registry.info.priority_name)
+		sv_text_format(text, " (%s%s)", boosted ? "boosted to " : "",
+			       run->registry.info.priority_name(priority).text);
+}
+
+void sv_add_blocked_clause(struct sv_text *text, const struct sv_story *story)
+{
+	const struct sv_job *job = story->findings->job;
+	const struct sv_blame *blame = story->findings->blame;
+	const struct sv_range longest = blame->sleep.range;
+	const bool nearly_all =
+		longest.to_ns - longest.from_ns >= job->blocked_ns - job->blocked_ns / 10;
+
+	sv_text_format(text, "was blocked for %s%s", job->estimated && blame->at_release ? "~" : "",
+		       sv_duration(job->blocked_ns).text);
+	if (blame->inverted) {
+		sv_text_format(text, "%s by a priority inversion: %s waited for %s",
+			       nearly_all ? "" : ", partly", label(story, job->task),
+			       label(story, blame->links[0].task));
+		for (size_t i = 1; i <= blame->kept_link; i++)
+			sv_text_format(text, ", which waited for %s%s",
+				       label(story, blame->links[i].task),
+				       i == blame->kept_link ? "," : "");
+		sv_text_format(text, " while %s ran", label(story, blame->intruder.task));
+	} else if (blame->link_count || by_interrupt(story, &blame->sleep)) {
+		sv_text_format(text, "%s until %s woke it", nearly_all ? "" : ", the longest time",
+			       blame->link_count ? label(story, blame->links[0].task)
+						 : "an interrupt");
+	}
+}
+
+/* Follows "woken". */
+static void add_wakeup(struct sv_text *text, const struct sv_story *story,
+		       const struct sv_sleep *sleep)
+{
+	sv_text_format(text, " at %s", sv_story_instant(story, sleep->range.to_ns).text);
+	if (by_interrupt(story, sleep))
+		sv_text_add(text, " by a timer or other interrupt");
+	else if (sleep->waker != SV_NONE)
+		sv_text_format(text, " by %s", label(story, sleep->waker));
+}
+
+static void add_waiting(struct sv_text *text, const struct sv_story *story,
+			const struct sv_blame_link *link)
+{
+	sv_text_format(text, "waited %s", sv_duration(link->waiting_ns).text);
+	for (size_t i = 0; i < link->hold_count; i++) {
+		sv_text_format(text, "%s%s",
+			       i == 0                      ? " behind "
+			       : i + 1 == link->hold_count ? " and "
+							   : ", ",
+			       label(story, link->holds[i].task));
+		sv_add_priority(text, story->run, link->holds[i].priority, link->holds[i].boosted);
+	}
+}
+
+static void add_link(struct sv_text *text, const struct sv_story *story,
+		     const struct sv_blame_link *link)
+{
+	sv_text_format(text, " Meanwhile %s", label(story, link->task));
+	sv_add_priority(text, story->run, link->priority, link->boosted);
+	if (link->unseen) {
+		sv_text_add(text, " cannot be followed, since events were lost.");
+		return;
+	}
+	sv_text_format(text, " ran for %s", sv_duration(link->running_ns).text);
+	if (link->waiting_ns > 0) {
+		sv_text_add(text, link->blocked_ns > 0 ? ", " : " and ");
+		add_waiting(text, story, link);
+	}
+	if (link->blocked_ns > 0)
+		sv_text_format(text, " and was blocked for %s", sv_duration(link->blocked_ns).text);
+	if (link->sleep.woken) {
+		sv_text_add(text, "; it was woken");
+		add_wakeup(text, story, &link->sleep);
+	}
+	sv_text_add(text, ".");
+}
+
+static void add_inversion(struct sv_text *text, const struct sv_story *story)
+{
+	const struct sv_blame *blame = story->findings->blame;
+
+	sv_text_format(text, " That is a priority inversion: %s ran for %s, though %s",
+		       label(story, blame->intruder.task),
+		       sv_duration(blame->intruder.held_ns).text,
+		       label(story, story->findings->job->task));
+	sv_add_priority(text, story->run, blame->priority, false);
+	sv_text_add(text, " outranks it.");
+}
+
+void sv_write_blocked(struct sv_text *text, const struct sv_story *story)
+{
+	const struct sv_job *job = story->findings->job;
+	const struct sv_blame *blame = story->findings->blame;
+
+	if (story->data->job.blocked_ns <= 0)
+		return;
+	if (!blame->sleep.woken) {
+		sv_text_add(text,
+			    job->status == SV_JOB_PENDING && blame->sleep.range.to_ns == job->end_ns
+				    ? "It was still blocked when the trace ended."
+				    : "The trace does not show it being woken.");
+		return;
+	}
+	if (blame->at_release)
+		sv_text_format(text, "It slept on for %s%s after its release",
+			       job->estimated ? "~" : "", length_of(&blame->sleep).text);
+	else
+		sv_text_format(text, "It slept for %s", length_of(&blame->sleep).text);
+	if (blame->sleeps > 1)
+		sv_text_format(text, " (the %s of %" PRId64 " sleeps)",
+			       blame->sleeps == 2 ? "longer" : "longest", blame->sleeps);
+	sv_text_add(text, ", and was woken");
+	add_wakeup(text, story, &blame->sleep);
+	sv_text_add(text, ".");
+	for (size_t i = 0; i < blame->link_count; i++)
+		add_link(text, story, &blame->links[i]);
+	if (blame->inverted)
+		add_inversion(text, story);
+}

@@ -1,0 +1,272 @@
+#include "analysis/explain/explain.h"
+
+#include "analysis/explain/sentences.h"
+#include "analysis/explain/span_growth.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum part {
+	SUMMARY,
+	RUNNING,
+	BACKLOG,
+	WAITING,
+	BLOCKED,
+	PART_COUNT,
+};
+
+struct owned_explanation {
+	struct sv_explanation public;
+	struct sv_text texts[PART_COUNT];
+	SV_ARRAY(struct sv_holder) holders;
+};
+
+const char *sv_cause_phrase(enum sv_cause cause)
+{
+	static const char *const phrases[SV_CAUSE_COUNT] = {
+		[SV_CAUSE_UNKNOWN] = "cause not recorded",
+		[SV_CAUSE_OWN_WORK] = "did its usual work",
+		[SV_CAUSE_OVERRUN] = "overran",
+		[SV_CAUSE_LOW_FREQUENCY] = "ran at low frequency",
+		[SV_CAUSE_INTERFERENCE] = "waited behind others",
+		[SV_CAUSE_THROTTLED] = "throttled by budget",
+		[SV_CAUSE_UNDISPATCHED] = "was not dispatched",
+		[SV_CAUSE_BACKLOG] = "queued behind itself",
+		[SV_CAUSE_BLOCKED] = "was blocked",
+	};
+
+	return phrases[cause];
+}
+
+void sv_describe_outcome(struct sv_text *text, const struct sv_run *run, const struct sv_job *job)
+{
+	const struct sv_verdict verdict = sv_run_judge(run, job);
+	const char *about = job->estimated ? "~" : "";
+
+	if (job->status == SV_JOB_ABORTED)
+		sv_text_add(text, verdict.missed ? "missed, and was dropped" : "was dropped");
+	else if (job->status == SV_JOB_PENDING && verdict.missed && job->end_ns > verdict.miss_ns)
+		sv_text_format(text, "missed by over %s%s, unfinished", about,
+			       sv_duration(job->end_ns - verdict.miss_ns).text);
+	else if (job->status == SV_JOB_PENDING)
+		sv_text_add(text, verdict.missed ? "missed, unfinished"
+						 : "was unfinished when the trace ended");
+	else if (verdict.lateness_ns > 0)
+		sv_text_format(text, "missed by %s%s", about,
+			       sv_duration(verdict.lateness_ns).text);
+	else if (verdict.missed && verdict.deadline_ns == SV_UNKNOWN &&
+		 job->end_ns > verdict.miss_ns)
+		sv_text_format(text, "missed by at least %s",
+			       sv_duration(job->end_ns - verdict.miss_ns).text);
+	else if (verdict.missed)
+		sv_text_add(text, "missed, as the trace reports");
+	else if (verdict.lateness_ns == 0)
+		sv_text_add(text, "finished exactly on its deadline");
+	else if (verdict.lateness_ns != SV_UNKNOWN)
+		sv_text_format(text, "finished with %s%s to spare", about,
+			       sv_duration(-verdict.lateness_ns).text);
+	else
+		sv_text_format(text, "finished in %s%s", about,
+			       sv_duration(job->end_ns - job->release_ns).text);
+	if (job->forced)
+		sv_text_add(text, " (forced)");
+}
+
+void sv_describe_miss(struct sv_text *text, const struct sv_run *run, const struct sv_miss *miss)
+{
+	sv_text_add(text, sv_run_label(run, miss->task));
+	if (miss->job) {
+		sv_text_format(text, " job %" PRIu32 " ", miss->job->number);
+		sv_describe_outcome(text, run, miss->job);
+	} else {
+		sv_text_format(text, " missed at %s, in a job whose release is not in the trace",
+			       sv_instant(miss->time_ns, sv_run_clock(run, 0)).text);
+	}
+}
+
+void sv_describe_times(struct sv_text *text, const struct sv_run *run, const struct sv_job *job,
+		       const char *gap)
+{
+	static const char *const endings[] = { [SV_JOB_FINISHED] = "finished",
+					       [SV_JOB_ABORTED] = "dropped",
+					       [SV_JOB_PENDING] = "trace ends" };
+	const struct sv_clock clock = sv_run_clock(run, job->end_ns - job->release_ns);
+	const int64_t deadline_ns = sv_run_judge(run, job).deadline_ns;
+	const char *about = job->estimated ? "~" : "";
+
+	sv_text_format(text, "released %s%s", about, sv_instant(job->release_ns, clock).text);
+	if (deadline_ns != SV_UNKNOWN)
+		sv_text_format(text, "%sdeadline %s%s", gap, about,
+			       sv_instant(deadline_ns, clock).text);
+	else if (job->reported_ns != SV_UNKNOWN)
+		sv_text_format(text, "%sreported late %s", gap,
+			       sv_instant(job->reported_ns, clock).text);
+	sv_text_format(text, "%s%s %s", gap, endings[job->status],
+		       sv_instant(job->end_ns, clock).text);
+}
+
+static int64_t would_fit_at_top(const struct sv_job_info *job, const struct sv_speed *speed)
+{
+	if (speed->at_top_ns == SV_UNKNOWN || job->deadline_ns == SV_UNKNOWN)
+		return SV_UNKNOWN;
+	if (job->end_ns - (job->running_ns - speed->at_top_ns) > job->deadline_ns)
+		return 0;
+	/* An unfinished job had more to do, and the trace does not say how much. */
+	return job->status == SV_JOB_FINISHED ? 1 : SV_UNKNOWN;
+}
+
+static bool take_findings(struct owned_explanation *owned, const struct sv_run *run,
+			  const struct sv_findings *findings)
+{
+	struct sv_explanation *explanation = &owned->public;
+	const struct sv_waits *waits = findings->waits;
+	const bool hidden = run->registry.info.hides_running;
+
+	explanation->job = sv_run_job_info(run, findings->job);
+	explanation->cause = findings->cause;
+	explanation->median_running_ns = findings->median_running_ns;
+	explanation->wcet_ns = run->params.items[findings->job->task].wcet_ns;
+	explanation->lowest_mhz = findings->speed.lowest_mhz;
+	explanation->mean_mhz = findings->speed.mean_mhz;
+	explanation->highest_mhz = findings->speed.highest_mhz;
+	explanation->top_mhz = findings->speed.top_mhz;
+	explanation->running_at_top_ns = findings->speed.at_top_ns;
+	explanation->would_fit_at_top = would_fit_at_top(&explanation->job, &findings->speed);
+	explanation->idle_ns = hidden ? SV_UNKNOWN : waits->idle_ns;
+	explanation->asleep_ns = hidden ? SV_UNKNOWN : waits->asleep_ns;
+	explanation->budget_exhaustions = waits->exhaustions;
+	explanation->throttled_ns = hidden ? SV_UNKNOWN : waits->throttled_ns;
+	for (size_t i = 0; i < waits->holds.count; i++) {
+		const struct sv_hold *hold = &waits->holds.items[i];
+		const struct sv_task *task = &run->registry.tasks.items[hold->task];
+
+		if (!SV_APPEND(owned->holders,
+			       (struct sv_holder){ task->id, task->name, hold->held_ns,
+						   hold->server_deadline_ns }))
+			return false;
+	}
+	explanation->holders = owned->holders.items;
+	explanation->holder_count = owned->holders.count;
+	return true;
+}
+
+static bool follow_backlog(struct sv_run *run, const struct sv_job *job,
+			   struct sv_explanation *explanation)
+{
+	const struct sv_job *first;
+
+	explanation->behind_job = explanation->first_job = SV_UNKNOWN;
+	if (!job->backlog_ns || job == sv_run_task(run, job->task)->jobs.items)
+		return true;
+	if (!sv_find_first_in_run(run, job, &first) ||
+	    !sv_find_largest_cause(run, first, &explanation->first_cause))
+		return false;
+	explanation->behind_job = job[-1].number;
+	explanation->first_job = first->number;
+	return true;
+}
+
+static bool write_texts(struct owned_explanation *owned, const struct sv_run *run,
+			const struct sv_findings *findings)
+{
+	struct sv_explanation *explanation = &owned->public;
+	const struct sv_story story = { run, findings, explanation };
+	void (*const writers[PART_COUNT])(struct sv_text *, const struct sv_story *) = {
+		sv_write_summary, sv_write_running, sv_write_backlog,
+		sv_write_waiting, sv_write_blocked,
+	};
+	const char **const texts[PART_COUNT] = {
+		&explanation->summary,      &explanation->running_text, &explanation->backlog_text,
+		&explanation->waiting_text, &explanation->blocked_text,
+	};
+
+	for (size_t part = 0; part < PART_COUNT; part++) {
+		writers[part](&owned->texts[part], &story);
+		if (owned->texts[part].failed)
+			return false;
+		*texts[part] = sv_text_string(&owned->texts[part]);
+	}
+	return true;
+}
+
+static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
+			 const struct sv_job *job)
+{
+	struct sv_explanation *explanation = &owned->public;
+
+	*explanation = (struct sv_explanation){
+		.job = sv_run_job_info(run, job),
+		.backlog_text = "",
+		.waiting_text = "",
+		.blocked_text = "",
+		.wcet_ns = SV_UNKNOWN,
+		.lowest_mhz = NAN,
+		.mean_mhz = NAN,
+		.highest_mhz = NAN,
+		.top_mhz = NAN,
+		.running_at_top_ns = SV_UNKNOWN,
+		.would_fit_at_top = SV_UNKNOWN,
+		.behind_job = SV_UNKNOWN,
+		.first_job = SV_UNKNOWN,
+		.idle_ns = SV_UNKNOWN,
+		.asleep_ns = SV_UNKNOWN,
+		.budget_exhaustions = SV_UNKNOWN,
+		.throttled_ns = SV_UNKNOWN,
+	};
+	if (!sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) ||
+	    !sv_write_span_growth(run, job, &owned->texts[SUMMARY], &owned->texts[RUNNING]))
+		return false;
+	explanation->summary = sv_text_string(&owned->texts[SUMMARY]);
+	explanation->running_text = sv_text_string(&owned->texts[RUNNING]);
+	return true;
+}
+
+static bool explain_job(struct owned_explanation *owned, struct sv_run *run,
+			const struct sv_job *job, enum sv_depth depth)
+{
+	struct sv_findings findings;
+
+	return follow_backlog(run, job, &owned->public) &&
+	       sv_find_causes(run, job, depth, &findings) && take_findings(owned, run, &findings) &&
+	       write_texts(owned, run, &findings);
+}
+
+static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *job,
+				      enum sv_depth depth, struct sv_error *error)
+{
+	struct owned_explanation *owned = sv_allocate(sizeof(*owned), error);
+
+	if (!owned)
+		return NULL;
+	if (run->registry.tasks.items[job->task].of_spans ? explain_span(owned, run, job)
+							  : explain_job(owned, run, job, depth))
+		return &owned->public;
+	sv_explanation_free(&owned->public);
+	sv_fail_memory(error);
+	return NULL;
+}
+
+struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
+				  struct sv_error *error)
+{
+	return explain(run, job, SV_WITH_HOLDS, error);
+}
+
+struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
+						  struct sv_error *error)
+{
+	return explain(run, job, SV_WITH_BLAME, error);
+}
+
+void sv_explanation_free(struct sv_explanation *explanation)
+{
+	struct owned_explanation *owned = (struct owned_explanation *)explanation;
+
+	if (!owned)
+		return;
+	for (size_t part = 0; part < PART_COUNT; part++)
+		sv_text_free(&owned->texts[part]);
+	free(owned->holders.items);
+	free(owned);
+}

@@ -1,0 +1,26 @@
+/* A job's explanation: the findings as public data, and in words. */
+#ifndef SV_ANALYSIS_EXPLAIN_EXPLAIN_H
+#define SV_ANALYSIS_EXPLAIN_EXPLAIN_H
+
+#include "analysis/metrics/misses.h"
+#include "base/text.h"
+
+/* Free the result with sv_explanation_free(). */
+struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
+				  struct sv_error *error);
+
+/* The same, but that its cost does not grow with how many tasks the job waited behind. */
+struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
+						  struct sv_error *error);
+
+/* A few words for a list: "overran", "waited behind others". */
+const char *sv_cause_phrase(enum sv_cause cause);
+/* How the job ended: "missed by 2.505 ms", "finished with 1 ms to spare". */
+void sv_describe_outcome(struct sv_text *text, const struct sv_run *run, const struct sv_job *job);
+/* The task and job, then the outcome. The miss need not have missed, or have a job. */
+void sv_describe_miss(struct sv_text *text, const struct sv_run *run, const struct sv_miss *miss);
+/* Its release, deadline and end, with `gap` between them. */
+void sv_describe_times(struct sv_text *text, const struct sv_run *run, const struct sv_job *job,
+		       const char *gap);
+
+#endif

@@ -1,0 +1,15 @@
+/* Why a span was long: which of its children grew, against the median span of its name. */
+#ifndef SV_ANALYSIS_EXPLAIN_SPAN_GROWTH_H
+#define SV_ANALYSIS_EXPLAIN_SPAN_GROWTH_H
+
+#include "analysis/run.h"
+#include "base/text.h"
+
+/* For a job that stands for a span. They return false when memory runs out. */
+bool sv_find_span_cause(struct sv_run *run, const struct sv_job *job, enum sv_cause *cause,
+			int64_t *median_ns);
+/* The first sentence, and the figures behind it. */
+bool sv_write_span_growth(struct sv_run *run, const struct sv_job *job, struct sv_text *summary,
+			  struct sv_text *details);
+
+#endif

@@ -1,0 +1,389 @@
+#include "analysis/explain/waits.h"
+
+#include "model/time_sort.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+	WALKS_BEFORE_INDEXING = 2
+};
+
+struct analysis {
+	const struct sv_run *run;
+	const struct sv_job *job;
+	struct sv_waits *waits;
+	bool with_holds, any_job;
+};
+
+static int64_t server_deadline_at(const struct sv_run *run, uint32_t task, int64_t time_ns)
+{
+	const double deadline = sv_series_at(
+		&sv_run_task(run, task)->counters[SV_COUNTER_SERVER_DEADLINE], time_ns);
+
+	return isnan(deadline) ? SV_UNKNOWN : (int64_t)deadline;
+}
+
+static bool add_range(struct sv_ranges *ranges, int64_t from_ns, int64_t to_ns)
+{
+	return to_ns <= from_ns || SV_APPEND(ranges->list, (struct sv_range){ from_ns, to_ns });
+}
+
+/* Adds the ranges' union to a lane; they are then dropped. */
+static bool keep_union(struct sv_ranges *ranges, struct sv_lane *lane)
+{
+	bool ok = true;
+
+	SV_TIME_SORT(ranges->list, sv_compare_positions);
+	for (size_t i = 0; ok && i < ranges->list.count;) {
+		struct sv_range joined = ranges->list.items[i];
+
+		for (; i < ranges->list.count && ranges->list.items[i].from_ns <= joined.to_ns; i++)
+			joined.to_ns = sv_max(joined.to_ns, ranges->list.items[i].to_ns);
+		ok = sv_lane_append(lane, joined.from_ns, joined.to_ns, 0, SV_NO_JOB);
+	}
+	free(ranges->list.items);
+	*ranges = (struct sv_ranges){ 0 };
+	return ok;
+}
+
+/* The length of the ranges' union; they are then dropped. */
+static int64_t take_union(struct sv_ranges *ranges)
+{
+	int64_t total_ns = 0, reached_ns = INT64_MIN;
+
+	SV_TIME_SORT(ranges->list, sv_compare_positions);
+	for (size_t i = 0; i < ranges->list.count; i++) {
+		total_ns += sv_range_overlap(ranges->list.items[i], reached_ns, INT64_MAX);
+		reached_ns = sv_max(reached_ns, ranges->list.items[i].to_ns);
+	}
+	ranges->list.count = 0;
+	return total_ns;
+}
+
+static bool after_exhaustion(const struct sv_waits *waits, int64_t time_ns)
+{
+	return waits->exhaustions && time_ns >= waits->first_exhaustion_ns;
+}
+
+static bool note_free(struct analysis *analysis, uint32_t cpu, int64_t from_ns, int64_t to_ns)
+{
+	const struct sv_stored_cpu *stored = &analysis->run->store->cpus.items[cpu];
+	struct sv_waits *waits = analysis->waits;
+
+	while (from_ns < to_ns) {
+		const int64_t until_ns =
+			sv_min(to_ns, sv_min(sv_series_next_change(&stored->asleep.series, from_ns),
+					     sv_series_next_change(&stored->lost, from_ns)));
+		const bool known = !(sv_series_at(&stored->lost, from_ns) > 0);
+		const bool idle = known && !(sv_series_at(&stored->asleep.series, from_ns) > 0);
+
+		/* Where no server stands for the budget, it is spent until the next dispatch, and a
+		 * processor with nothing else to run goes to sleep. */
+		const bool throttled = after_exhaustion(waits, from_ns) &&
+				       (waits->first_server_deadline_ns == SV_UNKNOWN &&
+							analysis->run->registry.info.of_kernel
+						? known
+						: idle);
+
+		if ((known && !add_range(&waits->free, from_ns, until_ns)) ||
+		    (idle && !add_range(&waits->idle, from_ns, until_ns)) ||
+		    ((idle || throttled) && !add_range(&waits->awake, from_ns, until_ns)) ||
+		    (throttled && !add_range(&waits->throttled, from_ns, until_ns)))
+			return false;
+		from_ns = until_ns;
+	}
+	return true;
+}
+
+static void note_standing(const struct sv_run *run, struct sv_hold *hold, uint32_t job_number,
+			  struct sv_range held)
+{
+	const struct sv_series *counters = sv_run_task(run, hold->task)->counters;
+	const struct sv_job *job = sv_run_job(run, hold->task, job_number);
+
+	hold->longest_ns = held.to_ns - held.from_ns;
+	/* A thread's deadline is the user's, and the kernel did not schedule by it. */
+	hold->job_deadline_ns =
+		job && !run->registry.info.of_kernel ? job->deadline_ns : SV_UNKNOWN;
+	hold->priority = sv_series_at(&counters[SV_COUNTER_PRIORITY], held.from_ns);
+	hold->boosted = sv_series_at(&counters[SV_COUNTER_BOOSTED], held.from_ns) > 0;
+	hold->non_preemptive = sv_series_at(&counters[SV_COUNTER_NON_PREEMPTIVE], held.from_ns) > 0;
+}
+
+static bool note_held(struct analysis *analysis, const struct sv_lane_slice *slice, int64_t from_ns,
+		      int64_t to_ns)
+{
+	const uint32_t holder = slice->who;
+	const int64_t deadline_ns = server_deadline_at(analysis->run, holder, from_ns);
+	struct sv_waits *waits = analysis->waits;
+	uint32_t *hold = &waits->hold_of_task.items[holder];
+
+	if (!*hold) {
+		if (!SV_APPEND(waits->holds, (struct sv_hold){ .task = holder,
+							       .server_deadline_ns = deadline_ns }))
+			return false;
+		*hold = (uint32_t)waits->holds.count;
+	}
+
+	struct sv_hold *known = &waits->holds.items[*hold - 1];
+
+	known->held_ns += to_ns - from_ns;
+	if (to_ns - from_ns > known->longest_ns)
+		note_standing(analysis->run, known, slice->job,
+			      (struct sv_range){ from_ns, to_ns });
+	known->deadline_moved |=
+		server_deadline_at(analysis->run, holder, to_ns - 1) != known->server_deadline_ns;
+	known->server_deadline_ns = sv_min(known->server_deadline_ns, deadline_ns);
+	return true;
+}
+
+static bool note_overtaken(struct analysis *analysis, uint32_t holder, int64_t from_ns,
+			   int64_t to_ns)
+{
+	const struct sv_series *deadlines =
+		&sv_run_task(analysis->run, holder)->counters[SV_COUNTER_SERVER_DEADLINE];
+	struct sv_waits *waits = analysis->waits;
+
+	while (after_exhaustion(waits, from_ns) && from_ns < to_ns) {
+		const int64_t until_ns = sv_min(to_ns, sv_series_next_change(deadlines, from_ns));
+		const int64_t theirs_ns = server_deadline_at(analysis->run, holder, from_ns);
+
+		if ((theirs_ns == SV_UNKNOWN || theirs_ns > waits->first_server_deadline_ns) &&
+		    !add_range(&waits->throttled, from_ns, until_ns))
+			return false;
+		from_ns = until_ns;
+	}
+	return true;
+}
+
+static bool analysis_processor(struct analysis *analysis, uint32_t cpu, struct sv_range wait)
+{
+	const struct sv_lane *lane = &analysis->run->store->cpus.items[cpu].lane;
+	const int64_t busy_ns = sv_lane_busy_ns(lane, wait);
+	int64_t reached_ns = wait.from_ns;
+
+	/* Telling a job's cause must not cost a walk over every slice that it waited behind. */
+	if (!analysis->with_holds && !after_exhaustion(analysis->waits, wait.from_ns) &&
+	    busy_ns == wait.to_ns - wait.from_ns)
+		return add_range(&analysis->waits->awake, wait.from_ns, wait.to_ns);
+	for (size_t i = sv_lane_seek(lane, wait.from_ns);
+	     i < lane->slices.count && lane->slices.items[i].start_ns < wait.to_ns; i++) {
+		const struct sv_lane_slice *slice = &lane->slices.items[i];
+		const int64_t start_ns = sv_max(slice->start_ns, wait.from_ns),
+			      stop_ns = sv_min(slice->stop_ns, wait.to_ns);
+
+		if (!note_free(analysis, cpu, reached_ns, start_ns) ||
+		    !add_range(&analysis->waits->awake, start_ns, stop_ns) ||
+		    (analysis->with_holds && !note_held(analysis, slice, start_ns, stop_ns)) ||
+		    !note_overtaken(analysis, slice->who, start_ns, stop_ns))
+			return false;
+		reached_ns = stop_ns;
+		analysis->waits->slices_walked += !analysis->with_holds;
+	}
+	return note_free(analysis, cpu, reached_ns, wait.to_ns);
+}
+
+/* Those that the job could use at `home_ns`. */
+static bool analysis_processors(struct analysis *analysis, struct sv_range wait, int64_t home_ns)
+{
+	for (uint32_t cpu = 0; cpu < analysis->run->store->cpus.count; cpu++)
+		if (sv_run_may_use(analysis->run, analysis->job->task, cpu, home_ns) &&
+		    !analysis_processor(analysis, cpu, wait))
+			return false;
+	return true;
+}
+
+static bool add_pool(struct analysis *analysis, int64_t home, int64_t home_ns)
+{
+	const struct sv_range all = { -SV_TIME_LIMIT_NS + 1, analysis->run->registry.info.end_ns };
+	struct sv_waits *waits = analysis->waits;
+	const int64_t exhaustions = waits->exhaustions;
+
+	if (!SV_EXTEND(waits->pools, waits->pools.count + 1))
+		return false;
+
+	struct sv_pool *pool = &waits->pools.items[waits->pools.count - 1];
+
+	waits->exhaustions = 0;
+
+	const bool ok = analysis_processors(analysis, all, home_ns) &&
+			keep_union(&waits->idle, &pool->idle) &&
+			keep_union(&waits->free, &pool->free) &&
+			keep_union(&waits->awake, &pool->awake);
+
+	waits->exhaustions = exhaustions;
+	return ok && sv_idmap_put(&waits->pool_of_home, home, (uint32_t)waits->pools.count - 1);
+}
+
+/* Sets *pool to that of the processors that the job could use then, or to NULL. */
+static bool find_pool(struct analysis *analysis, int64_t time_ns, const struct sv_pool **pool)
+{
+	struct sv_waits *waits = analysis->waits;
+	const int64_t home = sv_run_home(analysis->run, analysis->job->task, time_ns);
+
+	*pool = NULL;
+	if (analysis->with_holds || after_exhaustion(waits, time_ns))
+		return true;
+	if (sv_idmap_find(&waits->pool_of_home, home) == SV_NONE) {
+		if (waits->slices_walked <=
+		    WALKS_BEFORE_INDEXING * sv_slices_within(analysis->run, SV_ALL_TIME))
+			return true;
+		if (!add_pool(analysis, home, time_ns))
+			return false;
+	}
+	*pool = &waits->pools.items[sv_idmap_find(&waits->pool_of_home, home)];
+	return true;
+}
+
+static int64_t length_of(struct sv_ranges *ranges, const struct sv_lane *indexed,
+			 struct sv_range wait)
+{
+	return indexed ? sv_lane_busy_ns(indexed, wait) : take_union(ranges);
+}
+
+static bool analysis_wait(struct analysis *analysis, struct sv_range wait)
+{
+	struct sv_waits *waits = analysis->waits;
+	const struct sv_pool *pool;
+
+	if (!find_pool(analysis, wait.from_ns, &pool) ||
+	    (!pool && !analysis_processors(analysis, wait, wait.from_ns)))
+		return false;
+
+	const int64_t idle_ns = length_of(&waits->idle, pool ? &pool->idle : NULL, wait),
+		      throttled_ns = take_union(&waits->throttled);
+
+	waits->idle_ns += idle_ns;
+	waits->asleep_ns += length_of(&waits->free, pool ? &pool->free : NULL, wait) - idle_ns;
+	waits->throttled_ns += throttled_ns;
+	/* After an exhaustion the throttled time includes the idle; before one it is 0. */
+	waits->behind_ns += length_of(&waits->awake, pool ? &pool->awake : NULL, wait) -
+			    sv_max(idle_ns, throttled_ns);
+	return true;
+}
+
+/* Takes a stretch off the processors in pieces, within which nothing about the job changes. */
+static bool analysis_stretch(struct analysis *analysis, int64_t from_ns, int64_t to_ns)
+{
+	static const enum sv_counter_kind changes[] = { SV_COUNTER_BLOCKED, SV_COUNTER_HOME_CLUSTER,
+							SV_COUNTER_HOME_CPU };
+	const struct sv_series *counters =
+		sv_run_task(analysis->run, analysis->job->task)->counters;
+	struct sv_waits *waits = analysis->waits;
+
+	while (from_ns < to_ns) {
+		struct sv_range wait = { from_ns, to_ns };
+		const bool blocked = sv_series_at(&counters[SV_COUNTER_BLOCKED], from_ns) > 0;
+
+		for (size_t i = 0; i < SV_COUNT(changes); i++)
+			wait.to_ns = sv_min(wait.to_ns,
+					    sv_series_next_change(&counters[changes[i]], from_ns));
+		if (waits->exhaustions && from_ns < waits->first_exhaustion_ns)
+			wait.to_ns = sv_min(wait.to_ns, waits->first_exhaustion_ns);
+		if (!blocked && !analysis_wait(analysis, wait))
+			return false;
+		from_ns = wait.to_ns;
+	}
+	return true;
+}
+
+static void find_exhaustions(const struct sv_run *run, const struct sv_job *job,
+			     struct sv_waits *waits)
+{
+	const struct sv_point_events *points = &sv_run_task(run, job->task)->points;
+	const int64_t eligible_ns = job->release_ns + job->backlog_ns;
+
+	for (size_t i = sv_point_events_seek(points, eligible_ns);
+	     i < points->list.count && points->list.items[i].time_ns < job->end_ns; i++)
+		if (points->list.items[i].kind == SV_POINT_THROTTLED && waits->exhaustions++ == 0)
+			waits->first_exhaustion_ns = points->list.items[i].time_ns;
+	waits->first_server_deadline_ns = server_deadline_at(
+		run, job->task, waits->exhaustions ? waits->first_exhaustion_ns - 1 : eligible_ns);
+	waits->last_server_deadline_ns =
+		server_deadline_at(run, job->task, sv_max(eligible_ns, job->end_ns - 1));
+}
+
+static int compare_longest_first(const void *left, const void *right)
+{
+	const struct sv_hold *a = left, *b = right;
+
+	return a->held_ns != b->held_ns ? sv_compare(b->held_ns, a->held_ns)
+					: sv_compare(a->task, b->task);
+}
+
+static bool analysis_all(struct analysis analysis)
+{
+	const struct sv_run *run = analysis.run;
+	const struct sv_job *job = analysis.job;
+	struct sv_waits *waits = analysis.waits;
+	const struct sv_lane *lane = &sv_run_task(run, job->task)->lane;
+	int64_t reached_ns = job->release_ns + job->backlog_ns;
+	bool ok = SV_EXTEND(waits->hold_of_task, run->registry.tasks.count);
+
+	waits->holds.count = waits->idle.list.count = waits->free.list.count =
+		waits->awake.list.count = waits->throttled.list.count = 0;
+	waits->idle_ns = waits->asleep_ns = waits->throttled_ns = waits->behind_ns = 0;
+	waits->exhaustions = 0;
+	waits->first_exhaustion_ns = SV_UNKNOWN;
+	find_exhaustions(run, job, waits);
+	for (size_t i = sv_lane_seek(lane, reached_ns);
+	     ok && i < lane->slices.count && lane->slices.items[i].start_ns < job->end_ns; i++) {
+		if (analysis.any_job || lane->slices.items[i].job == job->number) {
+			ok = analysis_stretch(&analysis, reached_ns,
+					      lane->slices.items[i].start_ns);
+			reached_ns = lane->slices.items[i].stop_ns;
+		}
+	}
+	ok = ok && analysis_stretch(&analysis, reached_ns, job->end_ns);
+	for (size_t i = 0; i < waits->holds.count; i++)
+		waits->hold_of_task.items[waits->holds.items[i].task] = 0;
+	SV_SORT(waits->holds, compare_longest_first);
+	return ok;
+}
+
+bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
+		      struct sv_waits *waits)
+{
+	return analysis_all((struct analysis){ run, job, waits, with_holds, false });
+}
+
+bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
+			   struct sv_waits *waits)
+{
+	const struct sv_job whole = { .task = task,
+				      .release_ns = range.from_ns,
+				      .end_ns = range.to_ns };
+
+	return analysis_all((struct analysis){ run, &whole, waits, true, true });
+}
+
+int64_t sv_slices_within(const struct sv_run *run, struct sv_range range)
+{
+	size_t count = 0;
+
+	for (size_t cpu = 0; cpu < run->store->cpus.count; cpu++) {
+		const struct sv_lane *lane = &run->store->cpus.items[cpu].lane;
+
+		count += sv_is_windowed(range) ? sv_lane_count(lane, range) : lane->slices.count;
+	}
+	return (int64_t)count;
+}
+
+void sv_waits_free(struct sv_waits *waits)
+{
+	for (size_t i = 0; i < waits->pools.count; i++) {
+		sv_lane_free(&waits->pools.items[i].idle);
+		sv_lane_free(&waits->pools.items[i].free);
+		sv_lane_free(&waits->pools.items[i].awake);
+	}
+	free(waits->pools.items);
+	sv_idmap_free(&waits->pool_of_home);
+	free(waits->holds.items);
+	free(waits->idle.list.items);
+	free(waits->free.list.items);
+	free(waits->awake.list.items);
+	free(waits->throttled.list.items);
+	free(waits->hold_of_task.items);
+	*waits = (struct sv_waits){ 0 };
+}

@@ -1,0 +1,25 @@
+lib_libcore_la_SOURCES += \
+	lib/analysis/deadlines.c lib/analysis/deadlines.h \
+	lib/analysis/run.c lib/analysis/run.h \
+	lib/analysis/selection.c lib/analysis/selection.h \
+	lib/analysis/compare/comparison.c lib/analysis/compare/comparison.h \
+	lib/analysis/compare/divergence.c lib/analysis/compare/divergence.h \
+	lib/analysis/compare/span_divergence.c lib/analysis/compare/span_divergence.h \
+	lib/analysis/explain/blame.c lib/analysis/explain/blame.h \
+	lib/analysis/explain/blame_words.c \
+	lib/analysis/explain/causes.c lib/analysis/explain/causes.h \
+	lib/analysis/explain/explain.c lib/analysis/explain/explain.h \
+	lib/analysis/explain/sentences.c lib/analysis/explain/sentences.h \
+	lib/analysis/explain/span_growth.c lib/analysis/explain/span_growth.h \
+	lib/analysis/explain/waits.c lib/analysis/explain/waits.h \
+	lib/analysis/metrics/accumulator.c lib/analysis/metrics/accumulator.h \
+	lib/analysis/metrics/inconclusive.c lib/analysis/metrics/inconclusive.h \
+	lib/analysis/metrics/intervals.c lib/analysis/metrics/intervals.h \
+	lib/analysis/metrics/metrics.c lib/analysis/metrics/metrics.h \
+	lib/analysis/metrics/misses.c lib/analysis/metrics/misses.h \
+	lib/analysis/metrics/range.c lib/analysis/metrics/range.h \
+	lib/analysis/metrics/stats.c lib/analysis/metrics/stats.h \
+	lib/analysis/spans/drawn_tracks.c lib/analysis/spans/drawn_tracks.h \
+	lib/analysis/spans/fold.c lib/analysis/spans/fold.h \
+	lib/analysis/spans/jobs.c lib/analysis/spans/jobs.h \
+	lib/analysis/spans/metrics.c lib/analysis/spans/metrics.h

@@ -1,0 +1,14 @@
+/* Deadlines that were given, but cannot have done what the user meant. */
+#ifndef SV_ANALYSIS_METRICS_INCONCLUSIVE_H
+#define SV_ANALYSIS_METRICS_INCONCLUSIVE_H
+
+#include "analysis/metrics/metrics.h"
+
+/* These add warnings to the run's metrics, and return false when memory runs out. */
+
+/* Of a bare number, and of a scenario's absent tasks. The run has been read whole. */
+bool sv_warn_of_timing(struct sv_run *run, const struct sv_timing *timing);
+/* Of a deadline that gives way to the trace's own. */
+bool sv_warn_of_overruled(struct sv_run *run, const struct sv_timing *timing);
+
+#endif

@@ -1,0 +1,58 @@
+/* The figures of a run. They own their text, so they can outlive it. */
+#ifndef SV_ANALYSIS_METRICS_METRICS_H
+#define SV_ANALYSIS_METRICS_METRICS_H
+
+#include "analysis/metrics/accumulator.h"
+#include "analysis/run.h"
+#include "analysis/spans/metrics.h"
+
+struct sv_task_row {
+	struct sv_task_metrics figures;
+	const char *label;
+	const char *job_rule; /* or NULL */
+	enum sv_standing standing;
+	bool of_spans;
+	bool estimated;         /* some of its jobs are */
+	uint32_t index;         /* in the registry */
+	bool lacks_deadlines;   /* some job was judged without one */
+	bool has_own_deadlines; /* the trace gives them */
+};
+
+struct sv_processor_row {
+	struct sv_processor_metrics figures;
+	uint32_t index;
+};
+
+struct sv_metrics {
+	struct sv_totals totals;
+	struct sv_range range; /* what `duration` is the length of */
+	bool windowed;
+	bool schedules;    /* the trace is of a scheduler, and not just of spans or events */
+	int64_t origin_ns; /* to add when printing a time */
+	int64_t admitted_jobs, pending_jobs, lone_misses, clusters;
+	SV_ARRAY(struct sv_task_row) tasks;
+	SV_ARRAY(struct sv_processor_row) processors;
+	SV_ARRAY(struct sv_event_count) event_counts;
+	struct sv_span_metrics spans;
+	SV_ARRAY(struct sv_error) warnings;
+	struct sv_names strings;
+};
+
+struct sv_metrics *sv_metrics_from_accumulator(const struct sv_run *run,
+					       struct sv_accumulator *accumulator,
+					       struct sv_error *error);
+/* The same for any range of a stored run, but with no event counts. */
+struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range range,
+				       struct sv_error *error);
+
+/* How many a second, rounded; unknown in no time. */
+int64_t sv_rate_of(int64_t count, int64_t duration_ns);
+/* Whether no miss can have gone unseen. */
+bool sv_metrics_count_every_miss(const struct sv_metrics *metrics);
+/* Whether --fail-on-miss may take "no miss" as a pass. */
+bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics);
+/* For qsort of task rows: most misses, then least slack, then longest response, then wake-up
+ * latency, then run time. */
+int sv_compare_worst_first(const void *left, const void *right);
+
+#endif

@@ -1,0 +1,65 @@
+/* Where a stored run's misses and deadlines are, for listing and drawing them. */
+#ifndef SV_ANALYSIS_METRICS_MISSES_H
+#define SV_ANALYSIS_METRICS_MISSES_H
+
+#include "analysis/metrics/stats.h"
+#include "analysis/run.h"
+
+struct sv_miss {
+	int64_t time_ns;          /* the verdict's miss_ns */
+	const struct sv_job *job; /* NULL if its release is not in the trace */
+	uint32_t task;
+	uint32_t cpu; /* that it was running on then, or SV_NONE */
+};
+
+enum {
+	SV_NEAREST_MISSES = 100
+};
+
+/* The jobs that were in time with the least slack, in that order. They have no processor. */
+struct sv_near_misses {
+	size_t count;
+	struct sv_miss list[SV_NEAREST_MISSES + 1];
+};
+
+struct sv_task_misses {
+	struct sv_times misses, deadlines;
+	struct sv_series late; /* 1 while a missed job of the task has yet to end */
+
+	/* What has been judged, and by which deadline. */
+	size_t jobs, lone_misses;
+	uintptr_t jobs_address;
+	int64_t deadline_ns;
+};
+
+/* Of the scope's tasks and window. It points into the store, so it lasts until that grows. */
+struct sv_misses {
+	SV_ARRAY(struct sv_miss) list; /* by time, then task */
+	SV_ARRAY(struct sv_task_misses) tasks;
+	SV_ARRAY(struct sv_times) cpus;
+	struct sv_near_misses nearest;
+};
+
+/* NULL when memory runs out. */
+const struct sv_misses *sv_run_misses(struct sv_run *run);
+/* The same for the jobs released in any window, to be freed by the caller. A picture of a window
+ * wants those of all time, since an earlier job may be late within it. */
+struct sv_misses *sv_find_misses(const struct sv_run *run, struct sv_range window);
+/* Catches up with a store that has only grown, at the cost of what is new, or else starts afresh.
+ * What a later record changes about an earlier miss is left out, so it is only for showing a trace
+ * while it loads. Frees them and returns NULL when memory runs out. */
+struct sv_misses *sv_extend_misses(struct sv_misses *misses, const struct sv_run *run);
+void sv_misses_free(struct sv_misses *misses);
+
+void sv_offer_near_miss(struct sv_near_misses *nearest, const struct sv_run *run,
+			const struct sv_job *job);
+
+/* The first miss at or after a time, or the count. */
+size_t sv_misses_seek(const struct sv_misses *misses, int64_t time_ns);
+/* How long a job went on after its miss: its lateness, or the least that can have been. */
+int64_t sv_miss_overrun_ns(const struct sv_miss *miss);
+/* Copies misses that are in order of time into order of rank: dropped jobs first, then those
+ * that overran the most. False when memory runs out. */
+bool sv_rank_misses(const struct sv_miss *misses, size_t count, struct sv_miss *ranked);
+
+#endif

@@ -1,0 +1,40 @@
+/* Exact statistics of times. */
+#ifndef SV_ANALYSIS_METRICS_STATS_H
+#define SV_ANALYSIS_METRICS_STATS_H
+
+#include "base/array.h"
+#include "schedview.h"
+
+/* A time of up to this many times the median is ordinary variation, not an overrun. */
+#define SV_USUAL_VARIATION 1.1
+
+#define SV_NO_STATS                                                                                \
+	((struct sv_stats){ 0, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN,         \
+			    SV_UNKNOWN, SV_UNKNOWN })
+
+/* A list of times, with the room that sorting it needs. A zeroed list is empty. */
+struct sv_times {
+	SV_ARRAY(int64_t) list, spare;
+};
+
+/* Both sort the list, in linear time, and return false when memory runs out. */
+bool sv_times_sort(struct sv_times *times);
+bool sv_times_stats(struct sv_times *times, struct sv_stats *stats);
+
+/* How many of a sorted list are before a time. */
+size_t sv_times_before(const struct sv_times *times, int64_t time_ns);
+
+/* What is left of times that are no longer kept. A zeroed digest is of none. */
+struct sv_digest {
+	int64_t count, min_ns, max_ns;
+	long double sum_ns, squares; /* the squares are of deviations from the mean */
+};
+
+void sv_digest_add(struct sv_digest *digest, int64_t time_ns);
+void sv_digest_join(struct sv_digest *digest, const struct sv_digest *other);
+/* Of those times and these together. Unless the digest is empty, percentiles are unknown. */
+bool sv_digest_stats(struct sv_digest digest, struct sv_times *times, struct sv_stats *stats);
+
+void sv_times_free(struct sv_times *times);
+
+#endif

@@ -1,0 +1,238 @@
+#include "analysis/spans/drawn_tracks.h"
+
+#include "analysis/spans/jobs.h"
+#include "analysis/spans/metrics.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct sv_lane_slice *last_slice(const struct sv_drawn_track *drawn, size_t row)
+{
+	const struct sv_lane *lane = row < drawn->rows.count ? &drawn->rows.items[row].lane : NULL;
+
+	return lane && lane->slices.count ? &lane->slices.items[lane->slices.count - 1] : NULL;
+}
+
+static bool is_free(const struct sv_drawn_track *drawn, const struct sv_track *track, size_t row,
+		    int64_t time_ns)
+{
+	const struct sv_lane_slice *last = last_slice(drawn, row);
+
+	return !last ||
+	       (last->stop_ns <= time_ns && track->spans.items[last->job].stop_ns != SV_UNKNOWN);
+}
+
+static bool put_span(struct sv_drawn_track *drawn, size_t row, const struct sv_run *run,
+		     const struct sv_track *track, uint32_t index)
+{
+	const struct sv_span *span = &track->spans.items[index];
+
+	drawn->row_of.items[index] = (uint8_t)row;
+	return SV_EXTEND(drawn->rows, row + 1) &&
+	       sv_lane_append(
+		       &drawn->rows.items[row].lane, span->start_ns,
+		       sv_max(sv_span_end(span, run->registry.info.end_ns), span->start_ns + 1),
+		       span->name, index);
+}
+
+static void free_row(struct sv_span_lane *row)
+{
+	sv_lane_free(&row->lane);
+	sv_times_free(&row->misses);
+}
+
+/* Takes off the spans from `first` on, and stretches those that last to the end of the trace. */
+static bool cut_rows(struct sv_drawn_track *drawn, const struct sv_run *run,
+		     const struct sv_track *track, size_t first)
+{
+	for (size_t row = 0; row < drawn->rows.count; row++) {
+		const struct sv_lane_slice *last;
+
+		while ((last = last_slice(drawn, row)) && last->job >= first)
+			sv_lane_drop_last(&drawn->rows.items[row].lane);
+		if (!last || track->spans.items[last->job].stop_ns != SV_UNKNOWN)
+			continue;
+		sv_lane_drop_last(&drawn->rows.items[row].lane);
+		if (!put_span(drawn, row, run, track, last->job))
+			return false;
+	}
+	return true;
+}
+
+/* A span goes on the first free row from its depth down. */
+static bool deal_spans(struct sv_drawn_track *drawn, const struct sv_run *run, uint32_t index)
+{
+	struct sv_track *track = &run->track_store.tracks.items[index];
+	const size_t most = track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS
+				    ? 1
+				    : SV_MOST_SPAN_ROWS;
+	/* A selection may change with any record, so then all are dealt again. Otherwise only
+	 * the last is, since its row depends on the span after it. */
+	const bool selects = run->scope.tracks.narrowed || run->selection->min_duration_ns;
+	const size_t first =
+		selects || !drawn->made || !track->drawn_spans ? 0 : track->drawn_spans - 1;
+
+	if (!SV_EXTEND(drawn->row_of, track->spans.count) || !cut_rows(drawn, run, track, first))
+		return false;
+	for (uint32_t i = (uint32_t)first; i < track->spans.count; i++) {
+		const struct sv_span *span = &track->spans.items[i];
+		const int64_t stop_ns = sv_span_end(span, run->registry.info.end_ns);
+		size_t row = sv_track_nests(track) ? span->depth : 0;
+
+		drawn->row_of.items[i] = SV_MOST_SPAN_ROWS;
+		while (row < most && !is_free(drawn, track, row, span->start_ns))
+			row++;
+		if (row >= most || !sv_run_selects_span(run, index, span))
+			continue;
+		/* One of no length takes a nanosecond, unless the next span needs that. */
+		if (span->stop_ns == span->start_ns && i + 1 < track->spans.count &&
+		    span[1].start_ns == stop_ns && span[1].stop_ns != stop_ns)
+			continue;
+		if (!put_span(drawn, row, run, track, i))
+			return false;
+	}
+	track->drawn_spans = track->spans.count;
+	while (drawn->rows.count && !last_slice(drawn, drawn->rows.count - 1))
+		free_row(&drawn->rows.items[--drawn->rows.count]);
+	for (size_t row = 0; row < drawn->rows.count; row++)
+		if (!sv_lane_update_index(&drawn->rows.items[row].lane))
+			return false;
+	return true;
+}
+
+static bool plot_counter(struct sv_drawn_track *drawn, struct sv_track *track)
+{
+	if (track->drawn_samples < drawn->plotted) {
+		sv_gauge_free(&drawn->counter);
+		drawn->plotted = 0;
+		drawn->lowest = 0;
+	}
+	for (; drawn->plotted < track->samples.count; drawn->plotted++) {
+		const struct sv_counter_sample *sample = &track->samples.items[drawn->plotted];
+
+		drawn->lowest = fmin(drawn->lowest, sample->value);
+		if (!sv_gauge_set(&drawn->counter, sample->time_ns, sample->value))
+			return false;
+	}
+	track->drawn_samples = drawn->plotted;
+	return true;
+}
+
+static int compare_headings(const struct sv_heading *a, const struct sv_heading *b)
+{
+	return a->order != b->order ? sv_compare(a->order, b->order) : strverscmp(a->id, b->id);
+}
+
+/* Those of no group come first; within a group, threads come before the rest. */
+static int compare_tracks(const void *left, const void *right, void *context)
+{
+	const struct sv_track_store *track_store = context;
+	const struct sv_track *a = &track_store->tracks.items[*(const uint32_t *)left],
+			      *b = &track_store->tracks.items[*(const uint32_t *)right];
+
+	if (a->group != b->group && (a->group == SV_NONE || b->group == SV_NONE))
+		return a->group == SV_NONE ? -1 : 1;
+	if (a->group != b->group)
+		return compare_headings(&track_store->groups.items[a->group],
+					&track_store->groups.items[b->group]);
+	if (a->group != SV_NONE && (a->kind == SV_TRACK_THREAD) != (b->kind == SV_TRACK_THREAD))
+		return a->kind == SV_TRACK_THREAD ? -1 : 1;
+
+	const int order = compare_headings(&a->heading, &b->heading);
+
+	return order ? order : sv_compare(a->kind, b->kind);
+}
+
+static bool chain_to_owner(struct sv_drawn_tracks *tracks, const struct sv_track *track,
+			   uint32_t index)
+{
+	struct sv_idmap *first =
+		track->kind == SV_TRACK_INTERRUPTS ? &tracks->first_of_cpu : &tracks->first_of_task;
+
+	tracks->next_of_owner.items[index] = sv_idmap_find(first, track->owner);
+	return track->owner == SV_NONE || sv_idmap_put(first, track->owner, index);
+}
+
+static bool make(struct sv_drawn_tracks *tracks, const struct sv_run *run)
+{
+	struct sv_track_store track_store = run->track_store;
+
+	if (!SV_EXTEND(tracks->list, track_store.tracks.count) ||
+	    !SV_EXTEND(tracks->order, track_store.tracks.count) ||
+	    !SV_EXTEND(tracks->next_of_owner, track_store.tracks.count))
+		return false;
+	sv_idmap_free(&tracks->first_of_task);
+	sv_idmap_free(&tracks->first_of_cpu);
+	for (uint32_t index = (uint32_t)track_store.tracks.count; index-- > 0;) {
+		tracks->order.items[index] = index;
+		if (!deal_spans(&tracks->list.items[index], run, index) ||
+		    !plot_counter(&tracks->list.items[index], &track_store.tracks.items[index]) ||
+		    !chain_to_owner(tracks, &track_store.tracks.items[index], index))
+			return false;
+		tracks->list.items[index].made = true;
+	}
+	if (track_store.tracks.count)
+		qsort_r(tracks->order.items, tracks->order.count, sizeof(uint32_t), compare_tracks,
+			&track_store);
+	return true;
+}
+
+uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, struct sv_span_ref ref)
+{
+	const struct sv_drawn_track *drawn = &tracks->list.items[ref.track];
+
+	return (uint32_t)sv_clamp((int64_t)drawn->rows.count - 1, 0, drawn->row_of.items[ref.span]);
+}
+
+bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
+		      const struct sv_misses *misses)
+{
+	if (!run->track_store.arranged || run->track_store.tracks.count < tracks->list.count)
+		sv_tracks_free(tracks);
+	if (!run->track_store.arranged)
+		return true;
+	if (!make(tracks, run))
+		return false;
+	for (struct sv_drawn_track *drawn = tracks->list.items;
+	     drawn && drawn < tracks->list.items + tracks->list.count; drawn++) {
+		drawn->misses.list.count = 0;
+		for (size_t row = 0; row < drawn->rows.count; row++)
+			drawn->rows.items[row].misses.list.count = 0;
+	}
+	for (size_t i = 0; i < misses->list.count; i++) {
+		const struct sv_miss *miss = &misses->list.items[i];
+		const struct sv_span_ref *ref = miss->job ? sv_span_of_job(run, miss->job) : NULL;
+		struct sv_drawn_track *drawn = ref ? &tracks->list.items[ref->track] : NULL;
+
+		if (!drawn || !drawn->rows.count)
+			continue;
+
+		struct sv_span_lane *row = &drawn->rows.items[sv_row_of_span(tracks, *ref)];
+
+		if (!SV_APPEND(drawn->misses.list, miss->time_ns) ||
+		    !SV_APPEND(row->misses.list, miss->time_ns))
+			return false;
+	}
+	return true;
+}
+
+void sv_tracks_free(struct sv_drawn_tracks *tracks)
+{
+	for (size_t i = 0; i < tracks->list.count; i++) {
+		struct sv_drawn_track *drawn = &tracks->list.items[i];
+
+		for (size_t row = 0; row < drawn->rows.count; row++)
+			free_row(&drawn->rows.items[row]);
+		free(drawn->rows.items);
+		free(drawn->row_of.items);
+		sv_times_free(&drawn->misses);
+		sv_gauge_free(&drawn->counter);
+	}
+	free(tracks->list.items);
+	free(tracks->order.items);
+	free(tracks->next_of_owner.items);
+	sv_idmap_free(&tracks->first_of_task);
+	sv_idmap_free(&tracks->first_of_cpu);
+	*tracks = (struct sv_drawn_tracks){ 0 };
+}

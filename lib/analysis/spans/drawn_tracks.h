@@ -1,0 +1,47 @@
+/* A run's track store as a timeline draws it: each track's spans dealt into rows. */
+#ifndef SV_ANALYSIS_SPANS_DRAWN_TRACKS_H
+#define SV_ANALYSIS_SPANS_DRAWN_TRACKS_H
+
+#include "analysis/metrics/misses.h"
+
+/* Spans that would lie deeper are not drawn. */
+enum {
+	SV_MOST_SPAN_ROWS = 100
+};
+
+/* A slice's `who` is its span's name, and its `job` the span's index in the track. */
+struct sv_span_lane {
+	struct sv_lane lane;
+	struct sv_times misses;
+};
+
+struct sv_drawn_track {
+	SV_ARRAY(struct sv_span_lane) rows;
+	SV_ARRAY(uint8_t) row_of; /* by span; past the last for one that is not drawn */
+	struct sv_times misses;   /* of all its rows */
+	struct sv_gauge counter;
+	double lowest;
+	size_t plotted; /* readings */
+	bool made;
+};
+
+/* A zeroed set has yet to be made. */
+struct sv_drawn_tracks {
+	SV_ARRAY(struct sv_drawn_track) list;
+	SV_ARRAY(uint32_t) order; /* by group, then as the trace asks, then by id */
+	/* Chains, each ending in SV_NONE, of the tracks that a task or a processor owns. */
+	struct sv_idmap first_of_task, first_of_cpu;
+	SV_ARRAY(uint32_t) next_of_owner;
+};
+
+/* Brings the rows up to date with an arranged track store, and places the misses anew. Call it each
+ * time that the run is settled, or free the set. False when memory runs out. */
+bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
+		      const struct sv_misses *misses);
+/* Leaves a zeroed set. */
+void sv_tracks_free(struct sv_drawn_tracks *tracks);
+
+/* The row that a span is drawn on; the last for one that is not drawn. */
+uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, struct sv_span_ref ref);
+
+#endif

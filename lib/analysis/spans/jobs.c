@@ -1,0 +1,413 @@
+#include "analysis/spans/jobs.h"
+
+#include "analysis/metrics/accumulator.h"
+#include "analysis/spans/metrics.h"
+#include "model/time_sort.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	/* Above any thread's, since threads may come after the spans. */
+	IDS_BESIDE_TASKS = 10000000
+};
+
+static size_t seek(const struct sv_span_task *own, int64_t time_ns)
+{
+	return SV_COUNT_BELOW(own->spans, start_ns, time_ns);
+}
+
+static struct sv_job job_at(const struct sv_run *run, uint32_t task, size_t index)
+{
+	const struct sv_span_task *own = &run->span_tasks.items[task];
+	const struct sv_span *span =
+		sv_track_store_span(&run->track_store, own->spans.items[index].ref);
+	const uint32_t earlier_number =
+		span->start_ns < run->track_store.kept_from_ns
+			? sv_idmap_find(&own->carried_numbers, span->position)
+			: SV_NONE;
+
+	return (struct sv_job){
+		.release_ns = span->start_ns,
+		.end_ns = sv_span_end(span, run->registry.info.end_ns),
+		.deadline_ns = SV_UNKNOWN,
+		.start_ns = SV_UNKNOWN,
+		.reported_ns = SV_UNKNOWN,
+		.task = task,
+		.number = earlier_number != SV_NONE ? earlier_number
+						    : own->retired + (uint32_t)index + 1,
+		.status = span->stop_ns == SV_UNKNOWN ? SV_JOB_PENDING : SV_JOB_FINISHED,
+	};
+}
+
+/* The accumulator holds a task's spans from the start of its window, and the store from this. */
+static size_t first_stored(const struct sv_run *run, const struct sv_span_task *own)
+{
+	return run->track_store.forgets ? seek(own, run->track_store.kept_from_ns) : 0;
+}
+
+/* Takes back the jobs released from that time on. */
+static void withdraw(struct sv_run *run, struct sv_accumulator *accumulator, uint32_t task,
+		     int64_t time_ns)
+{
+	struct sv_span_task *own = &run->span_tasks.items[task];
+
+	own->spans.count = seek(own, time_ns);
+	own->typical_job = SV_NO_JOB;
+	while (own->open.count && own->open.items[own->open.count - 1] >= own->spans.count)
+		own->open.count--;
+	if (task < accumulator->tasks.count) {
+		struct sv_task_accumulator *counted = &accumulator->tasks.items[task];
+
+		counted->samples.count = counted->flags.count =
+			seek(own, accumulator->window.to_ns) -
+			seek(own, accumulator->window.from_ns);
+		if (counted->summed_samples > counted->samples.count)
+			counted->summed_samples = 0;
+	}
+	if (!run->store || task >= run->store->tasks.count)
+		return;
+
+	struct sv_stored_task *stored = &run->store->tasks.items[task];
+	struct sv_series *current = &stored->counters[SV_COUNTER_CURRENT_JOB];
+
+	stored->jobs.count = own->spans.count - first_stored(run, own);
+	sv_series_truncate(current,
+			   time_ns == INT64_MIN ? 0 : sv_series_count_up_to(current, time_ns - 1));
+}
+
+/* They last to the end of the trace, which moves. */
+static void stretch_open_jobs(struct sv_run *run, struct sv_accumulator *accumulator, uint32_t task)
+{
+	const struct sv_span_task *own = &run->span_tasks.items[task];
+	const size_t counted = seek(own, accumulator->window.from_ns),
+		     stored = first_stored(run, own);
+
+	for (size_t i = 0; i < own->open.count; i++) {
+		const size_t index = own->open.items[i];
+		const struct sv_job job = job_at(run, task, index);
+
+		if (sv_range_holds(accumulator->window, job.release_ns))
+			accumulator->tasks.items[task].samples.items[index - counted].elapsed_ns =
+				job.end_ns - job.release_ns;
+		if (run->store && index >= stored)
+			run->store->tasks.items[task].jobs.items[index - stored].end_ns =
+				job.end_ns;
+	}
+}
+
+static bool store_pause(struct sv_run *run, uint32_t task, size_t index)
+{
+	const struct sv_span_task *own = &run->span_tasks.items[task];
+	const struct sv_span_entry *entry = &own->spans.items[index];
+
+	return entry->reached_ns == INT64_MAX ||
+	       (index + 1 < own->spans.count && entry[1].start_ns <= entry->reached_ns) ||
+	       sv_store_sink(run->store)
+		       .counter(run->store,
+				&(struct sv_counter){ entry->reached_ns, SV_COUNTER_CURRENT_JOB,
+						      task, SV_NO_JOB });
+}
+
+static bool store_job(struct sv_run *run, const struct sv_job *job, size_t index)
+{
+	const struct sv_sink sink = sv_store_sink(run->store);
+
+	return sink.job(sink.self, job) &&
+	       sink.counter(sink.self,
+			    &(struct sv_counter){ job->release_ns, SV_COUNTER_CURRENT_JOB,
+						  job->task, job->number }) &&
+	       store_pause(run, job->task, index);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct sv_span_entry *a = left, *b = right;
+
+	return a->ref.track != b->ref.track ? sv_compare(a->ref.track, b->ref.track)
+					    : sv_compare(a->ref.span, b->ref.span);
+}
+
+static bool give_jobs(struct sv_run *run, uint32_t task, int64_t from_ns,
+		      const struct sv_span_job_sinks *sinks)
+{
+	struct sv_span_task *own = &run->span_tasks.items[task];
+	struct sv_span_entry *entries = own->spans.items;
+	const size_t first = seek(own, from_ns), count = own->spans.count;
+
+	if (first < count)
+		sv_time_sort(entries + first, count - first, sizeof(*entries), compare_entries);
+	/* Whether the task is idle after a job depends on the next one. */
+	if (run->store && first > first_stored(run, own) && !store_pause(run, task, first - 1))
+		return false;
+	for (size_t i = first, stored = first_stored(run, own); i < count; i++) {
+		const struct sv_job job = job_at(run, task, i);
+		const bool open = job.status == SV_JOB_PENDING;
+
+		entries[i].reached_ns = open ? INT64_MAX
+					: i  ? sv_max(entries[i - 1].reached_ns, job.end_ns)
+					     : job.end_ns;
+		if (!sv_accumulator_job(sinks->accumulator, &job) ||
+		    (run->store && i >= stored && !store_job(run, &job, i)) ||
+		    (open && !SV_APPEND(own->open, (uint32_t)i)) ||
+		    (!open && sinks->finished &&
+		     !sinks->finished(
+			     sinks->self, &job,
+			     sv_track_store_span(&run->track_store, entries[i].ref)->position)))
+			return false;
+	}
+	stretch_open_jobs(run, sinks->accumulator, task);
+	return true;
+}
+
+/* A selector is tried as an id before it is tried as a name. */
+static bool is_free_id(const struct sv_run *run, int64_t id)
+{
+	const struct sv_figure text = sv_plain_integer(id);
+
+	return sv_idmap_find(&run->registry.task_ids, id) == SV_NONE &&
+	       sv_names_find(&run->track_store.names, text.text, strlen(text.text)) == SV_NONE;
+}
+
+/* Its id comes from its name's place in the trace, and so not from how the trace was read. */
+static uint32_t add_task(struct sv_run *run, uint32_t name, struct sv_error *error)
+{
+	int64_t id = (int64_t)name + 1 + (sv_run_schedules(run) ? IDS_BESIDE_TASKS : 0);
+
+	while (!is_free_id(run, id))
+		id += IDS_BESIDE_TASKS;
+
+	const uint32_t task = sv_registry_task(&run->registry, id, error);
+
+	if (task == SV_NONE ||
+	    !sv_registry_name_task(&run->registry, task,
+				   sv_names_text(&run->track_store.names, name), error))
+		return SV_NONE;
+	run->registry.tasks.items[task].of_spans = true;
+	if (SV_EXTEND(run->span_tasks, (size_t)task + 1) &&
+	    sv_idmap_put(&run->task_of_span_name, name, task))
+		return task;
+	sv_fail_memory(error);
+	return SV_NONE;
+}
+
+static bool is_span_task(const struct sv_run *run, uint32_t task)
+{
+	return run->registry.tasks.items[task].of_spans;
+}
+
+/* What a name that a deadline selects stands for. */
+enum meaning {
+	NOT_CHOSEN,
+	SPANS,
+	CHAINS,
+};
+
+static bool gather(struct sv_run *run, uint32_t index, int64_t from_ns, struct sv_error *error)
+{
+	const struct sv_track *track = &run->track_store.tracks.items[index];
+	const enum meaning wanted = track->kind == SV_TRACK_CHAINS ? CHAINS : SPANS;
+
+	for (size_t i = sv_span_seek(track, from_ns);
+	     sv_family_of(track) != SV_FAMILY_NONE && i < track->spans.count; i++) {
+		const struct sv_span *span = &track->spans.items[i];
+
+		if (run->span_meanings.items[span->name] != wanted)
+			continue;
+
+		uint32_t task = sv_idmap_find(&run->task_of_span_name, span->name);
+
+		task = task == SV_NONE ? add_task(run, span->name, error) : task;
+		if (task == SV_NONE)
+			return false;
+		if (!SV_APPEND(run->span_tasks.items[task].spans,
+			       (struct sv_span_entry){ span->start_ns,
+						       .ref = { index, (uint32_t)i } }))
+			return sv_fail_memory(error);
+	}
+	return true;
+}
+
+static bool matches_own_task(const struct sv_run *run, const char *selector, bool *chosen)
+{
+	struct sv_error unmatched;
+	bool found = false;
+
+	sv_choose_tasks(&run->registry, selector, chosen, &unmatched);
+	for (uint32_t task = 0; task < run->registry.tasks.count; task++) {
+		found |= chosen[task] && !is_span_task(run, task);
+		chosen[task] = false;
+	}
+	return found;
+}
+
+/* `chosen` has room for the names, and then for the tasks. */
+static void choose_names(const struct sv_run *run, const struct sv_timing *timing, bool *chosen)
+{
+	const struct sv_names *names = &run->track_store.names;
+
+	for (size_t i = 0; i < timing->rules.count; i++)
+		if (!matches_own_task(run, timing->rules.items[i].selector,
+				      chosen + names->list.count))
+			sv_choose_names(names, timing->rules.items[i].selector, chosen);
+	for (size_t i = 0; (!run->registry.tasks.count || is_span_task(run, 0)) &&
+			   i < timing->scenario.tasks.count;
+	     i++) {
+		const char *name = timing->scenario.tasks.items[i].name;
+		const uint32_t found = name ? sv_names_find(names, name, strlen(name)) : SV_NONE;
+
+		if (found != SV_NONE)
+			chosen[found] = true;
+	}
+}
+
+/* If a name has changed its meaning, all jobs have to be given again. */
+static bool find_meanings(struct sv_run *run, const struct sv_timing *timing)
+{
+	struct sv_track_store *track_store = &run->track_store;
+	const size_t count = track_store->names.list.count, known = run->span_meanings.count;
+	bool *is_chain = calloc(2 * count + run->registry.tasks.count, sizeof(*is_chain));
+
+	if (!is_chain || !SV_EXTEND(run->span_meanings, count)) {
+		free(is_chain);
+		return false;
+	}
+
+	bool *chosen = is_chain + count;
+
+	choose_names(run, timing, chosen);
+	/* A chain that is named after a span is meant instead of it, even if it was not found. */
+	for (size_t i = 0; i < track_store->tracks.count; i++) {
+		const struct sv_track *track = &track_store->tracks.items[i];
+		const char *id = track->heading.id;
+		const uint32_t name = track->kind == SV_TRACK_CHAINS
+					      ? sv_names_find(&track_store->names, id, strlen(id))
+					      : SV_NONE;
+
+		if (name != SV_NONE)
+			is_chain[name] = true;
+	}
+	for (size_t name = 0; name < count; name++) {
+		const uint8_t meaning = !chosen[name]    ? NOT_CHOSEN
+					: is_chain[name] ? CHAINS
+							 : SPANS;
+
+		if (name < known && meaning != run->span_meanings.items[name])
+			track_store->unchanged_ns = INT64_MIN;
+		run->span_meanings.items[name] = meaning;
+	}
+	free(is_chain);
+	return true;
+}
+
+bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
+			 const struct sv_span_job_sinks *sinks, struct sv_error *error)
+{
+	struct sv_track_store *track_store = &run->track_store;
+	bool ok = true;
+
+	if (!track_store->arranged || !track_store->names.list.count ||
+	    (!timing->rules.count && !timing->scenario.tasks.count && !run->span_tasks.count))
+		return true;
+	if (!find_meanings(run, timing))
+		return sv_fail_memory(error);
+	for (uint32_t task = 0; task < run->span_tasks.count; task++)
+		if (is_span_task(run, task))
+			withdraw(run, sinks->accumulator, task, track_store->unchanged_ns);
+	for (uint32_t track = 0; ok && track < track_store->tracks.count; track++)
+		ok = gather(run, track, track_store->unchanged_ns, error);
+	for (uint32_t task = 0; ok && task < run->span_tasks.count; task++)
+		ok = !is_span_task(run, task) ||
+		     give_jobs(run, task, track_store->unchanged_ns, sinks) ||
+		     sv_fail_memory(error);
+	track_store->unchanged_ns = INT64_MAX;
+	return ok;
+}
+
+static bool retire(struct sv_run *run, struct sv_accumulator *accumulator, uint32_t task,
+		   int64_t time_ns)
+{
+	struct sv_span_task *own = &run->span_tasks.items[task];
+	const size_t count = seek(own, time_ns);
+	struct sv_idmap carried = { 0 };
+	uint32_t past = 0;
+	bool ok = true;
+
+	/* The entries stay readable. */
+	withdraw(run, accumulator, task, INT64_MIN);
+	for (size_t i = 0; ok && i < count; i++) {
+		const struct sv_span *span =
+			sv_track_store_span(&run->track_store, own->spans.items[i].ref);
+		const struct sv_job job = job_at(run, task, i);
+
+		past += sv_span_is_past(span, time_ns);
+		ok = sv_span_is_past(span, time_ns)
+			     ? sv_accumulator_job(accumulator, &job)
+			     : sv_idmap_put(&carried, span->position, job.number);
+	}
+	own->retired += past;
+	sv_idmap_free(&own->carried_numbers);
+	own->carried_numbers = carried;
+	return ok;
+}
+
+bool sv_retire_span_jobs(struct sv_run *run, struct sv_accumulator *accumulator, int64_t time_ns)
+{
+	for (uint32_t task = 0; task < run->span_tasks.count; task++)
+		if (is_span_task(run, task) && !retire(run, accumulator, task, time_ns))
+			return false;
+	return true;
+}
+
+void sv_walk_open_span_jobs(const struct sv_run *run,
+			    void (*visit)(const struct sv_job *job, void *context), void *context)
+{
+	for (uint32_t task = 0; task < run->span_tasks.count; task++) {
+		const struct sv_span_task *own = &run->span_tasks.items[task];
+
+		for (size_t i = 0; i < own->open.count; i++) {
+			const struct sv_job job = job_at(run, task, own->open.items[i]);
+
+			visit(&job, context);
+		}
+	}
+}
+
+const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct sv_job *job)
+{
+	if (!is_span_task(run, job->task))
+		return NULL;
+
+	const struct sv_span_task *own = &run->span_tasks.items[job->task];
+
+	return &own->spans.items[job->number - 1 - own->retired].ref;
+}
+
+const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref)
+{
+	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
+	const uint32_t index = sv_idmap_find(&run->task_of_span_name, span->name);
+	const struct sv_stored_task *task = index == SV_NONE ? NULL : sv_run_task(run, index);
+
+	for (size_t i = task ? sv_stored_job_seek(task, span->start_ns) : 0;
+	     task && i < task->jobs.count && task->jobs.items[i].release_ns == span->start_ns;
+	     i++) {
+		const struct sv_span_ref *own = sv_span_of_job(run, &task->jobs.items[i]);
+
+		if (own->track == ref.track && own->span == ref.span)
+			return &task->jobs.items[i];
+	}
+	return NULL;
+}
+
+void sv_span_jobs_free(struct sv_run *run)
+{
+	for (size_t i = 0; i < run->span_tasks.count; i++) {
+		free(run->span_tasks.items[i].spans.items);
+		free(run->span_tasks.items[i].open.items);
+		sv_idmap_free(&run->span_tasks.items[i].carried_numbers);
+	}
+	free(run->span_tasks.items);
+	free(run->span_meanings.items);
+	sv_idmap_free(&run->task_of_span_name);
+}

@@ -1,0 +1,36 @@
+/* Spans as jobs. Each span name that a deadline selects becomes a task, and its spans that
+ * task's jobs, so that they are judged, counted and drawn as any others are. */
+#ifndef SV_ANALYSIS_SPANS_JOBS_H
+#define SV_ANALYSIS_SPANS_JOBS_H
+
+#include "analysis/run.h"
+
+/* Where the jobs go, besides the run's store. */
+struct sv_span_job_sinks {
+	struct sv_accumulator *accumulator;
+	/* If not NULL, it is told of each finished job, perhaps more than once.
+	 * False when memory runs out. */
+	bool (*finished)(void *self, const struct sv_job *job, int64_t position);
+	void *self;
+};
+
+/* Makes the tasks that the timing rules call for, and gives their jobs anew from the earliest span
+ * of the arranged track store that has changed. A selector that matches a task of the trace's own
+ * selects no spans. */
+bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
+			 const struct sv_span_job_sinks *sinks, struct sv_error *error);
+/* Leaves in the accumulator only the jobs whose spans are past at that time, ready to be folded.
+ * Update them before, and again once the track store has forgotten. False when memory runs out. */
+bool sv_retire_span_jobs(struct sv_run *run, struct sv_accumulator *accumulator, int64_t time_ns);
+/* The jobs of spans that are not closed, as pending and ending now. */
+void sv_walk_open_span_jobs(const struct sv_run *run,
+			    void (*visit)(const struct sv_job *job, void *context), void *context);
+
+/* The span that a stored job stands for, or NULL. */
+const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct sv_job *job);
+/* The job that a span has become, or NULL. It needs a store. */
+const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref);
+
+void sv_span_jobs_free(struct sv_run *run);
+
+#endif

@@ -1,0 +1,34 @@
+/* Tells from a task's own records that none of them is still on its way, so that a processor whose
+ * file stays quiet does not keep every job in doubt.
+ *
+ * A dispatch states the execution time that the job's last switch away did, so a slice in an unread
+ * file leaves the two out of balance. A block likewise needs its resume, a completion its release,
+ * and a job the completion of the one before. */
+#ifndef SV_FORMATS_LITMUS_COMPLETENESS_H
+#define SV_FORMATS_LITMUS_COMPLETENESS_H
+
+#include "formats/litmus/prescan.h"
+
+struct sv_litmus_chain {
+	uint32_t released, completed; /* job numbers */
+	uint32_t balance_ns;          /* dispatches state only 32 bits */
+	uint32_t left_with_ns;        /* if the last switch was away; else 0 */
+	int64_t blocks;               /* less resumes */
+	/* The ends of the first and the last job that lacked a record; 0 if none has. */
+	int64_t doubt_from_ns, doubt_to_ns;
+};
+
+/* A zeroed proof is ready. Times are on the recorded clock. */
+struct sv_litmus_completeness {
+	SV_ARRAY(struct sv_litmus_chain) tasks;
+	int64_t reached_ns; /* by every file */
+};
+
+/* Takes the entries in order. False when memory runs out. */
+bool sv_litmus_prove(struct sv_litmus_completeness *completeness, struct sv_litmus_prescan *prescan,
+		     const struct sv_litmus_entry *entries, size_t count);
+/* Whether every record of the task's jobs is there, up to the one that finished then. */
+bool sv_litmus_is_proved(const struct sv_litmus_completeness *completeness,
+			 const struct sv_litmus_prescan *prescan, uint32_t task, int64_t finish_ns);
+
+#endif

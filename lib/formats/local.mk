@@ -1,0 +1,4 @@
+lib_libcore_la_SOURCES += \
+	lib/formats/format.c lib/formats/format.h \
+	lib/formats/span_deadlines.c lib/formats/span_deadlines.h \
+	lib/formats/warnings.c lib/formats/warnings.h

@@ -1,0 +1,14 @@
+lib_libcore_la_SOURCES += \
+	lib/input/codec.c lib/input/codec.h \
+	lib/input/input.c lib/input/input.h \
+	lib/input/json.c lib/input/json.h \
+	lib/input/json_file.c lib/input/json_file.h \
+	lib/input/json_list.c lib/input/json_list.h \
+	lib/input/json_object.c lib/input/json_object.h \
+	lib/input/json_phrases.c lib/input/json_phrases.h \
+	lib/input/relay.c lib/input/relay.h \
+	lib/input/simd.h \
+	lib/input/source.c lib/input/source.h \
+	lib/input/spool.c lib/input/spool.h \
+	lib/input/tail.c lib/input/tail.h \
+	lib/input/watch.c lib/input/watch.h

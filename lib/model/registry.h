@@ -1,0 +1,101 @@
+/* Who a trace speaks of, and what holds for the trace as a whole. A reader fills it in as it
+ * goes; everything else refers to its entries by index. */
+#ifndef SV_MODEL_REGISTRY_H
+#define SV_MODEL_REGISTRY_H
+
+#include "base/error.h"
+#include "base/names.h"
+#include "base/units.h"
+
+enum {
+	SV_TASK_LIMIT = 1000000,
+	SV_PROCESSOR_LIMIT = 65000, /* and as many clusters */
+	SV_TYPE_LIMIT = 65000,
+};
+
+/* How prominently a task is shown. */
+enum sv_standing {
+	SV_STANDING_ORDINARY,
+	SV_STANDING_REAL_TIME,
+	SV_STANDING_BACKGROUND, /* such as a kernel thread that hardly ran */
+};
+
+struct sv_task {
+	int64_t id;
+	char *name;
+	int64_t period_ns, wcet_ns; /* as the trace records them */
+	const char *job_rule;       /* static words for how its jobs were inferred, or NULL */
+	enum sv_standing standing;
+	bool will_miss; /* the whole trace will show a miss of it, whose job may be yet to come */
+	bool of_spans;  /* it stands for the spans of its name; see analysis/spans/jobs.h */
+};
+
+struct sv_processor {
+	int64_t id;
+	uint32_t cluster; /* as stated; ask sv_registry_cluster_of() */
+};
+
+struct sv_cluster {
+	int64_t id;
+	double top_mhz; /* from a platform file, or NAN */
+};
+
+struct sv_trace_info {
+	const char *format;
+	int64_t origin_ns;   /* on the recorded clock */
+	bool origin_imposed; /* by the reader of a file that carries this one */
+	int64_t end_ns;      /* the latest record so far */
+	int64_t records, skipped_records, lost_events;
+	uint32_t guest_cpus; /* records name this many virtual processors; their reader applies
+				--cpu */
+	bool complete;
+	bool reports_misses;               /* the format would have recorded a miss */
+	bool hides_running;                /* jobs ran, but the trace does not say when or where */
+	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
+	bool has_spans;                    /* span figures of 0 mean that there were none */
+	/* As in a kernel: a wake-up with no waker is an interrupt's, and a task whose budget is
+	 * spent waits even where processors sleep. */
+	bool of_kernel;
+	bool checked_inversions; /* the track store has every inversion against global EDF */
+	/* Words for a value of SV_COUNTER_PRIORITY, or NULL. */
+	struct sv_figure (*priority_name)(double priority);
+};
+
+struct sv_registry {
+	struct sv_trace_info info;
+	SV_ARRAY(struct sv_task) tasks;
+	SV_ARRAY(struct sv_processor) processors;
+	SV_ARRAY(struct sv_cluster) clusters;
+	struct sv_names types;
+	struct sv_idmap task_ids, processor_ids, cluster_ids;
+	uint32_t layout_version; /* changes when a processor's cluster may have */
+};
+
+/* These find or add an entry, and return SV_NONE on failure. A new task has an empty name. */
+uint32_t sv_registry_task(struct sv_registry *registry, int64_t id, struct sv_error *error);
+uint32_t sv_registry_processor(struct sv_registry *registry, int64_t id, struct sv_error *error);
+uint32_t sv_registry_cluster(struct sv_registry *registry, int64_t id, struct sv_error *error);
+uint32_t sv_registry_type(struct sv_registry *registry, const char *name, size_t length,
+			  struct sv_error *error);
+
+/* For a reader that numbers types itself, and has come to SV_TYPE_LIMIT. */
+void sv_error_set_type_limit(struct sv_error *error);
+
+bool sv_registry_name_task(struct sv_registry *registry, uint32_t task, const char *name,
+			   struct sv_error *error);
+void sv_registry_set_cluster(struct sv_registry *registry, uint32_t cpu, uint32_t cluster);
+/* The stated cluster, or else the only one, or else SV_NONE. */
+uint32_t sv_registry_cluster_of(const struct sv_registry *registry, uint32_t cpu);
+
+/* Indices in order of id. */
+struct sv_registry_order {
+	SV_ARRAY(uint32_t) tasks, processors, clusters;
+};
+
+bool sv_registry_sort(const struct sv_registry *registry, struct sv_registry_order *order);
+void sv_registry_order_free(struct sv_registry_order *order);
+
+/* Leaves an empty registry. */
+void sv_registry_free(struct sv_registry *registry);
+
+#endif

@@ -1,0 +1,223 @@
+/* What a trace holds beside its schedule: spans, instants, counters and flows, on tracks.
+ * A reader appends them in any order, and arranging sorts and nests what is new. */
+#ifndef SV_MODEL_TRACK_STORE_H
+#define SV_MODEL_TRACK_STORE_H
+
+#include "base/error.h"
+#include "base/names.h"
+
+enum {
+	SV_TRACK_LIMIT = 1000000
+};
+
+enum sv_track_kind {
+	SV_TRACK_THREAD,     /* its spans nest */
+	SV_TRACK_REQUESTS,   /* spans made from pairs of events; they overlap freely */
+	SV_TRACK_ASYNC,      /* likewise, but counted apart from other spans */
+	SV_TRACK_CHAINS,     /* a span's number is how many events it holds */
+	SV_TRACK_INTERRUPTS, /* of the processor that owns it; they nest */
+	SV_TRACK_INVERSIONS, /* of the task that owns it; a span's number is its job's */
+	SV_TRACK_COUNTER,    /* readings only */
+	SV_TRACK_DENSITY,    /* instants only, too many to be drawn one by one; not counted */
+	SV_TRACK_LOSSES,     /* instants at which the tracer dropped events; not counted */
+};
+
+/* Names are indices in the track store's `names`, and places are records' (see sv_record_note). */
+struct sv_span {
+	int64_t start_ns;
+	int64_t stop_ns;  /* SV_UNKNOWN if it was never closed */
+	int64_t self_ns;  /* set by arranging, if it is closed */
+	int64_t position; /* of the record that began it */
+	uint32_t name;
+	union {
+		uint32_t depth; /* set by arranging, where spans nest */
+		uint32_t number;
+	};
+};
+
+struct sv_instant {
+	int64_t time_ns, position;
+	uint32_t name;
+};
+
+struct sv_counter_sample {
+	int64_t time_ns, position;
+	double value;
+};
+
+/* What groups and tracks are known by. */
+struct sv_heading {
+	char *id;
+	char *name;    /* NULL until it is given one */
+	int64_t order; /* low first; ties go by id */
+};
+
+/* A stretch that forgotten spans took up, for the self time of a parent that has yet to come. */
+struct sv_shadow {
+	int64_t start_ns, stop_ns, covered_ns;
+};
+
+struct sv_track {
+	struct sv_heading heading;
+	enum sv_track_kind kind;
+	uint32_t group; /* or SV_NONE */
+	uint32_t owner; /* a task, or for interrupts a processor; or SV_NONE */
+	bool uncounted; /* it is drawn and listed, but left out of the figures */
+	/* Once arranged: by start, then the longer first, then by place. */
+	SV_ARRAY(struct sv_span) spans;
+	SV_ARRAY(struct sv_instant) instants;
+	SV_ARRAY(struct sv_counter_sample) samples;
+
+	/* The rest is the track store's own. */
+	size_t seen_spans, seen_instants, seen_samples; /* at the last arranging */
+	size_t sorted_spans;                            /* of those, up to one that has changed */
+	/* How many are as they were when whoever draws the track last raised these. */
+	size_t drawn_spans, drawn_samples;
+	size_t spared_spans; /* by the last forgetting */
+	SV_ARRAY(struct sv_shadow) shadows;
+	bool has_late_spans; /* one came after another that began later */
+};
+
+struct sv_span_ref {
+	uint32_t track, span;
+};
+
+/* An arrow between two spans of an arranged track store. */
+struct sv_flow {
+	struct sv_span_ref from, to;
+	int64_t from_ns, to_ns;
+	uint32_t name;
+};
+
+/* A flow as a reader gives it: with copies of its closed spans, which may move or be forgotten. */
+struct sv_span_link_end {
+	struct sv_span span;
+	int64_t time_ns;
+	uint32_t track;
+	uint32_t index; /* the track store's own: where the span was last found */
+};
+
+struct sv_span_link {
+	struct sv_span_link_end from, to;
+	uint32_t name;
+};
+
+/* A zeroed track store is empty. */
+struct sv_track_store {
+	SV_ARRAY(struct sv_heading) groups; /* processes, as a rule */
+	SV_ARRAY(struct sv_track) tracks;
+	SV_ARRAY(struct sv_span_link) links;
+	SV_ARRAY(struct sv_flow) flows; /* the links whose spans are both kept */
+	struct sv_names names;
+	struct sv_names group_keys, track_keys;
+
+	/* A reader sets these two. With `grows`, it keeps no index into a track between its steps,
+	 * so that the track store may be arranged, shown and folded there. */
+	bool grows;
+	bool needs_all; /* spans may not be folded merely to save memory */
+
+	bool arranged;
+	bool folded;  /* some of it is now only counts and durations */
+	bool forgets; /* and that is for --keep, which leaves only sums */
+	bool tangled; /* a span came that cuts into folded ones, so self times are unknown */
+	int64_t kept_from_ns; /* if it forgets */
+	/* No span that starts earlier has changed since the maker of jobs last raised this. */
+	int64_t unchanged_ns;
+	/* By handle. A free one has no track, and its `span` is like `free_handle`. */
+	SV_ARRAY(struct sv_span_ref) begun;
+	uint32_t free_handle; /* one more than the first unused, or 0 */
+};
+
+/* These find or add an entry, and return SV_NONE on failure. A track is known by its group, its
+ * kind and its id together. They are not quick: remember what they return. */
+uint32_t sv_track_store_group(struct sv_track_store *track_store, const char *id,
+			      struct sv_error *error);
+uint32_t sv_track_store_track(struct sv_track_store *track_store, uint32_t group,
+			      enum sv_track_kind kind, const char *id, struct sv_error *error);
+bool sv_heading_rename(struct sv_heading *heading, const char *name, struct sv_error *error);
+
+/* Adds a span whose end is yet to come, and which counts as unclosed until then. Returns a handle
+ * that lasts until the span is ended or cancelled, or SV_NONE when memory runs out. */
+uint32_t sv_track_store_begin(struct sv_track_store *track_store, uint32_t track,
+			      struct sv_span span);
+/* Its start and its self time may not be changed. */
+struct sv_span *sv_track_store_begun(struct sv_track_store *track_store, uint32_t handle);
+/* With SV_UNKNOWN, it stays unclosed. */
+void sv_track_store_end(struct sv_track_store *track_store, uint32_t handle, int64_t stop_ns);
+/* A cancelled span goes at the next arranging. */
+void sv_track_store_cancel(struct sv_track_store *track_store, uint32_t handle);
+void sv_track_store_cancel_closed(struct sv_track_store *track_store, struct sv_span_ref ref);
+/* At the end of the trace: no span that was begun will be ended now. */
+void sv_track_store_leave_unclosed(struct sv_track_store *track_store);
+
+static inline struct sv_span_link_end sv_link_end_shifted(struct sv_span_link_end end,
+							  int64_t by_ns)
+{
+	end.time_ns += by_ns;
+	end.span.start_ns += by_ns;
+	end.span.stop_ns += by_ns;
+	return end;
+}
+
+static inline bool sv_track_store_link(struct sv_track_store *track_store,
+				       const struct sv_span_link *link)
+{
+	return SV_APPEND(track_store->links, *link);
+}
+
+/* Sorts and nests each track from the earliest thing that is new in it, and makes the flows. Call
+ * it before reading a track store that has grown. False when memory runs out. */
+bool sv_track_store_arrange(struct sv_track_store *track_store);
+
+struct sv_track_cut {
+	int64_t spans_ns;  /* those go that are past at this time, which is after every shadow */
+	int64_t points_ns; /* those go that are before this */
+	/* Shadows are joined, so that a late parent must cover all or none of a run of them. */
+	bool briefly;
+};
+
+/* Of an arranged track. Arrange the track store again for its flows. False when memory runs out. */
+bool sv_track_store_forget(struct sv_track_store *track_store, uint32_t track,
+			   struct sv_track_cut cut);
+/* Adds to every time, for a reader that learns its origin last. */
+void sv_track_store_shift(struct sv_track_store *track_store, int64_t by_ns);
+/* The size of what forgetting could drop. */
+size_t sv_track_store_bytes(const struct sv_track_store *track_store);
+void sv_track_store_free(struct sv_track_store *track_store);
+
+static inline const char *sv_heading_label(const struct sv_heading *heading)
+{
+	return heading->name ? heading->name : heading->id;
+}
+
+static inline bool sv_track_nests(const struct sv_track *track)
+{
+	return track->kind == SV_TRACK_THREAD || track->kind == SV_TRACK_INTERRUPTS;
+}
+
+static inline const struct sv_span *sv_track_store_span(const struct sv_track_store *track_store,
+							struct sv_span_ref ref)
+{
+	return &track_store->tracks.items[ref.track].spans.items[ref.span];
+}
+
+/* Whether it is still waiting for sv_track_store_end(). Only an unclosed span's self time tells
+ * that. */
+static inline bool sv_span_is_begun(const struct sv_span *span)
+{
+	return span->stop_ns == SV_UNKNOWN && span->self_ns > SV_UNKNOWN &&
+	       span->self_ns <= SV_UNKNOWN + SV_NONE;
+}
+
+static inline bool sv_span_is_past(const struct sv_span *span, int64_t time_ns)
+{
+	return !sv_span_is_begun(span) && sv_max(span->start_ns, span->stop_ns) < time_ns;
+}
+
+/* A span that was never closed lasts to the end of the trace. */
+static inline int64_t sv_span_end(const struct sv_span *span, int64_t trace_end_ns)
+{
+	return span->stop_ns == SV_UNKNOWN ? sv_max(span->start_ns, trace_end_ns) : span->stop_ns;
+}
+
+#endif

@@ -1,0 +1,225 @@
+/* Who woke a blocked job, and what that task was doing meanwhile. */
+#include "tests/support/kernel.h"
+#include "tests/support/unit.h"
+
+static const struct thread hi = { "hi", 1, 19 }, mid = { "mid", 2, 49 }, lo = { "lo", 3, 79 },
+			   top = { "top", 4, 9 }, disk = { "disk", 5, 120 };
+
+static struct kernel kernel;
+static struct sv_explanation *why;
+
+static int forget(void **state)
+{
+	(void)state;
+	sv_explanation_free(why);
+	why = NULL;
+	kernel_free(&kernel);
+	return 0;
+}
+
+static void explain(int64_t job)
+{
+	struct sv_error error;
+
+	why = sv_explanation_of_job(kernel_load(&kernel, OPTIONS("period", "hi=100ms")), hi.tid,
+				    job, &error);
+	if (!why)
+		FAIL("%s", error.text);
+}
+
+/* hi is released at 100 ms, and at 101 ms blocks and leaves processor 0 to that thread. */
+static void block_hi(const struct thread *next)
+{
+	kernel_burst(&kernel, 10, 20, &hi);
+	kernel_switch(&kernel, 90000, 0, "R", next);
+	kernel_timer(&kernel, 100000, 0, &hi);
+	kernel_switch(&kernel, 100000, 0, "R", &hi);
+	kernel_switch(&kernel, 101000, 0, "S", next);
+}
+
+static void finish_hi(int64_t woken_us)
+{
+	kernel_wake(&kernel, woken_us, 0, &hi);
+	kernel_switch(&kernel, woken_us, 0, "R", &hi);
+	kernel_switch(&kernel, woken_us + 1000, 0, "S", NULL);
+	explain(1);
+}
+
+static void preempt_lo_with(const struct thread *thread)
+{
+	block_hi(&lo);
+	kernel_switch(&kernel, 103000, 0, "R", thread);
+	kernel_switch(&kernel, 133000, 0, "S", &lo);
+	finish_hi(135000);
+}
+
+TEST(a_priority_inversion)
+{
+	preempt_lo_with(&mid);
+	assert_equal(why->cause, SV_CAUSE_BLOCKED);
+	assert_string_equal(
+		why->summary,
+		"It was blocked for 34 ms by a priority inversion: hi waited for lo while mid ran.");
+	assert_string_equal(
+		why->blocked_text,
+		"It slept for 34 ms, and was woken at 135.000 ms by lo. Meanwhile lo (FIFO 20) ran for 4 ms and waited 30 ms behind mid (FIFO 50). That is a priority inversion: mid ran for 30 ms, though hi (FIFO 80) outranks it.");
+}
+
+TEST(a_thread_that_outranks_the_job_makes_no_inversion)
+{
+	preempt_lo_with(&top);
+	assert_string_equal(why->summary, "It was blocked for 34 ms until lo woke it.");
+	assert_contains(why->blocked_text, "behind top (FIFO 90).");
+	assert_null(strstr(why->blocked_text, "inversion"));
+}
+
+TEST(an_inherited_priority)
+{
+	block_hi(&lo);
+	kernel_event(&kernel, 101000, 0, "sched_pi_setprio: comm=lo pid=3 oldprio=79 newprio=19");
+	finish_hi(109000);
+	assert_contains(why->blocked_text, "Meanwhile lo (boosted to FIFO 80) ran for 8 ms.");
+}
+
+TEST(wakers_are_followed_to_an_interrupt)
+{
+	block_hi(&lo);
+	kernel_switch(&kernel, 102000, 0, "D", &disk);
+	kernel_switch(&kernel, 103000, 0, "D", NULL);
+	kernel_timer(&kernel, 123000, 0, &disk);
+	kernel_switch(&kernel, 123000, 0, "R", &disk);
+	kernel_wake(&kernel, 124000, 0, &lo);
+	kernel_switch(&kernel, 124000, 0, "S", &lo);
+	finish_hi(125000);
+	assert_contains(
+		why->blocked_text,
+		"Meanwhile lo (FIFO 20) ran for 2 ms and was blocked for 22 ms; it was woken at 124.000 ms by disk. Meanwhile disk (nice 0) ran for 2 ms and was blocked for 20 ms; it was woken at 123.000 ms by a timer or other interrupt.");
+}
+
+TEST(an_inversion_down_a_chain)
+{
+	block_hi(&lo);
+	kernel_switch(&kernel, 102000, 0, "S", &disk);
+	kernel_switch(&kernel, 103000, 0, "R", &mid);
+	kernel_switch(&kernel, 123000, 0, "S", &disk);
+	kernel_wake(&kernel, 124000, 0, &lo);
+	kernel_switch(&kernel, 124000, 0, "S", &lo);
+	finish_hi(125000);
+	assert_contains(why->summary, "hi waited for lo, which waited for disk, while mid ran.");
+}
+
+TEST(a_waker_is_not_followed_through_lost_events)
+{
+	kernel_switch(&kernel, 5, 1, "R", &lo);
+	block_hi(NULL);
+	sv_text_add(&kernel.text, "CPU:1 [LOST 9 EVENTS]\n");
+	kernel_wake(&kernel, 120000, 1, &hi);
+	kernel_switch(&kernel, 120000, 0, "R", &hi);
+	kernel_switch(&kernel, 121000, 0, "S", NULL);
+	explain(1);
+	assert_contains(why->blocked_text, "Meanwhile lo (FIFO 20) cannot be followed");
+}
+
+TEST(a_late_timer_is_measured_from_an_estimated_release)
+{
+	kernel_burst(&kernel, 10, 20, &hi);
+	kernel_burst(&kernel, 100000, 101000, &hi);
+	kernel_burst(&kernel, 200000, 201000, &hi);
+	kernel_burst(&kernel, 307000, 308000, &hi);
+	explain(3);
+	assert_string_equal(why->summary, "It was blocked for ~7 ms until an interrupt woke it.");
+	assert_contains(why->blocked_text, "It slept on for ~7 ms after its release");
+}
+
+TEST(a_holder_that_was_given_a_deadline_still_shows_its_priority)
+{
+	struct sv_error error;
+
+	kernel_burst(&kernel, 10, 20, &hi);
+	kernel_burst(&kernel, 30, 40, &top);
+	kernel_timer(&kernel, 90000, 0, &top);
+	kernel_switch(&kernel, 90000, 0, "R", &top);
+	kernel_timer(&kernel, 100000, 0, &hi);
+	kernel_switch(&kernel, 105000, 0, "S", &hi);
+	kernel_switch(&kernel, 106000, 0, "S", NULL);
+	why = sv_explanation_of_job(kernel_load(&kernel, OPTIONS("period", "*=100ms")), hi.tid, 1,
+				    &error);
+	assert_non_null(why);
+	assert_contains(why->waiting_text, "held by top for 5 ms (FIFO 90).");
+}
+
+TEST(holders_show_their_priority)
+{
+	kernel_burst(&kernel, 10, 20, &hi);
+	kernel_switch(&kernel, 90000, 0, "R", &top);
+	kernel_timer(&kernel, 100000, 0, &hi);
+	kernel_switch(&kernel, 105000, 0, "S", &hi);
+	kernel_switch(&kernel, 106000, 0, "S", NULL);
+	explain(1);
+	assert_string_equal(
+		why->waiting_text,
+		"The processors it could use were held by top for 5 ms (FIFO 90). Its own priority was FIFO 80.");
+}
+
+/* Other formats state these facts and force completions; here they are set on a loaded trace. */
+static struct sv_run *load_short_then_long_jobs(void)
+{
+	kernel_burst(&kernel, 10, 20, &hi);
+	kernel_burst(&kernel, 100000, 102000, &hi);
+	kernel_burst(&kernel, 200000, 202000, &hi);
+	kernel_burst(&kernel, 300000, 306000, &hi);
+	return &kernel_load(&kernel, OPTIONS("period", "hi=100ms"))->run;
+}
+
+static const char *summary_of(int64_t job)
+{
+	struct sv_error error;
+
+	why = sv_explanation_of_job(kernel.trace, hi.tid, job, &error);
+	assert_non_null(why);
+	return why->summary;
+}
+
+TEST(a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said)
+{
+	struct sv_run *run = load_short_then_long_jobs();
+	struct sv_error error;
+
+	assert_int_not_equal(sv_registry_cluster(&run->registry, 1, &error), SV_NONE);
+	run->params.items[0].wcet_ns = US(5000);
+	run->store->tasks.items[0].jobs.items[2].forced = true;
+	assert_string_equal(
+		summary_of(3),
+		"It overran its WCET of 5 ms, running 6 ms; the scheduler forced its completion.");
+}
+
+TEST(where_running_is_hidden_responses_are_compared)
+{
+	load_short_then_long_jobs()->registry.info.hides_running = true;
+	assert_contains(
+		summary_of(3),
+		"It took 6 ms against a median of 2 ms, but the trace records no dispatches");
+}
+
+TEST_GROUP()
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_teardown(a_priority_inversion, forget),
+		cmocka_unit_test_teardown(a_thread_that_outranks_the_job_makes_no_inversion,
+					  forget),
+		cmocka_unit_test_teardown(an_inherited_priority, forget),
+		cmocka_unit_test_teardown(wakers_are_followed_to_an_interrupt, forget),
+		cmocka_unit_test_teardown(an_inversion_down_a_chain, forget),
+		cmocka_unit_test_teardown(a_waker_is_not_followed_through_lost_events, forget),
+		cmocka_unit_test_teardown(a_late_timer_is_measured_from_an_estimated_release,
+					  forget),
+		cmocka_unit_test_teardown(
+			a_holder_that_was_given_a_deadline_still_shows_its_priority, forget),
+		cmocka_unit_test_teardown(holders_show_their_priority, forget),
+		cmocka_unit_test_teardown(
+			a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said, forget),
+		cmocka_unit_test_teardown(where_running_is_hidden_responses_are_compared, forget),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

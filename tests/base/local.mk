@@ -1,0 +1,5 @@
+tests_test_lib_SOURCES += \
+	tests/base/decimal.c \
+	tests/base/packed.c \
+	tests/base/text.c \
+	tests/base/units.c

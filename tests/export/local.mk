@@ -1,0 +1,3 @@
+tests_test_lib_SOURCES += \
+	tests/export/chrome.c \
+	tests/export/svg_and_schedsim.c

@@ -1,0 +1,3 @@
+tests_test_linux_SOURCES += \
+	tests/formats/ftrace/stream.c \
+	tests/formats/ftrace/text.c

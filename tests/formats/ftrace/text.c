@@ -1,0 +1,389 @@
+/* Each tool's form of a line, and text that is cut, damaged or foreign. */
+#include "analysis/metrics/metrics.h"
+#include "tests/support/kernel.h"
+#include "tests/support/unit.h"
+
+static struct kernel kernel;
+
+static int forget(void **state)
+{
+	(void)state;
+	kernel_free(&kernel);
+	return 0;
+}
+
+static const struct sv_totals *load(const char *text)
+{
+	kernel_free(&kernel);
+	sv_text_add(&kernel.text, text);
+	return sv_metrics_totals(sv_trace_metrics(kernel_load(&kernel, NULL)));
+}
+
+static struct sv_error refusal(const char *text)
+{
+	struct sv_error error;
+
+	assert_null(try_load_bytes(text, strlen(text), NULL, &error));
+	return error;
+}
+
+/* The type and fields of the first record. */
+static const char *first_record(const char *line)
+{
+	static struct sv_text words;
+	struct sv_error error;
+	struct sv_field field;
+	struct sv_reader *reader = sv_reader_open(scratch_file("line", line).text, NULL, &error);
+	const struct sv_record *record = reader ? sv_reader_next(reader, &error) : NULL;
+
+	if (!record)
+		FAIL("%s", error.text);
+	sv_text_clear(&words);
+	sv_text_add(&words, sv_record_type(record));
+	for (size_t i = 0; sv_record_field_at(record, i, &field); i++)
+		sv_text_format(&words, field.kind == SV_FIELD_STRING ? " %s='%s'" : " %s=%s",
+			       field.name, field.text);
+	sv_reader_free(reader);
+	return sv_text_string(&words);
+}
+
+#define TWO_SWITCHES                                                                               \
+	"<idle>-0 [000] 5.000000: sched_switch: swapper/0:0 [120] R ==> a:7 [120]\n"               \
+	"a-7 [000] 5.000100: sched_switch: a:7 [120] S ==> swapper/0:0 [120]\n"
+
+TEST(every_head)
+{
+	static const char *const cases[][2] = {
+		{ "   a b-7   [001] d..2.  5.000001: e: \n",
+		  "e common_comm='a b' common_pid=7 common_cpu=1 common_flags='d..2.'" },
+		{ "a-7 (    159) [001] d..h.11 5.000001: e: \n",
+		  "e common_comm='a' common_pid=7 common_tgid=159 common_cpu=1 common_flags='d..h.11'" },
+		{ "<7952>-7952  (-----) [006] d..2   5.000001: e: \n",
+		  "e common_comm='<7952>' common_pid=7952 common_cpu=6 common_flags='d..2'" },
+		{ "version = 6\ncpus=2\n <...>-7 [001] 5.000000001: e:    \n",
+		  "e common_comm='<...>' common_pid=7 common_cpu=1" },
+		{ "cpus=13\n my task--7      12d.h3.  5.000001: e: \n",
+		  "e common_comm='my task-' common_pid=7 common_cpu=12 common_flags='d.h3.'" },
+		{ "   cam: rx-2   131 [001]    5.000001:   sched:e: \n",
+		  "e common_comm='cam: rx-2' common_pid=131 common_cpu=1" },
+		{ "a 130/131 [001] 5.000001:     1 sched:e: \n",
+		  "e common_comm='a' common_pid=131 common_tgid=130 common_cpu=1" },
+		{ "     :-1    -1 [001] 5.000001: sched:e: \n",
+		  "e common_comm=':-1' common_pid=-1 common_cpu=1" },
+		{ "[002] 1.000000:-7 [001] 5.000001: e: \r\n",
+		  "e common_comm='[002] 1.000000:' common_pid=7 common_cpu=1" },
+	};
+
+	for (size_t i = 0; i < SV_COUNT(cases); i++)
+		assert_string_equal(first_record(cases[i][0]), cases[i][1]);
+}
+
+TEST(every_body)
+{
+	static const char *const cases[][2] = {
+		{ "sched_wakeup: comm=a pid=1 prio=2 pid=9 prio=-1 target_cpu=003",
+		  "sched_wakeup comm='a pid=1 prio=2' pid=9 prio=-1 target_cpu=3" },
+		{ "sched_wakeup: comm=b pid=9 prio=120 success=1 target_cpu=3",
+		  "sched_wakeup comm='b' pid=9 prio=120 target_cpu=3" },
+		{ "sched_wakeup: b:1 [x]:9 [120] success=1 CPU:003",
+		  "sched_wakeup comm='b:1 [x]' pid=9 prio=120 target_cpu=3" },
+		{ "sched_migrate_task: comm=my task pid=9 orig_cpu=001",
+		  "sched_migrate_task comm='my task' pid=9 orig_cpu=1" },
+		{ "softirq_entry: vec=7 [action=SCHED]", "softirq_entry vec=7 action='SCHED'" },
+		{ "sched_stat_runtime: comm=12 runtime=5 [ns]",
+		  "sched_stat_runtime comm='12' runtime=5" },
+		{ "twice: a=1 a=2", "twice a='1 a=2'" },
+		{ "print: 0xffff00000819ff24s: go: now", "print text='go: now'" },
+		{ "sys_sched_yield()", "sys_enter_sched_yield text='()'" },
+		{ "sys_sched_yield -> 0x0", "sys_exit_sched_yield text='-> 0x0'" },
+		{ "schedule <-do_nanosleep", "function text='schedule <-do_nanosleep'" },
+	};
+	char line[200];
+
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		snprintf(line, sizeof(line), "a-7 [001] 5.000001: %s\n", cases[i][0]);
+
+		const char *const record = first_record(line);
+
+		assert_contains(record, " common_comm");
+		snprintf(line, sizeof(line), "%.*s", (int)(strstr(record, " common_comm") - record),
+			 record);
+		assert_string_equal(line, cases[i][1]);
+	}
+}
+
+TEST(names_may_hold_spaces_colons_and_brackets)
+{
+	static const char *const names[] = { "my task-1: io", "[a]:1 [2]", "a ==> b", " next_pid=1",
+					     "a prev_pid=1",  "x:5 [1] R", "(7)",     "\"q\"" };
+	static const char *const forms[] = {
+		"sched_switch: prev_comm=%s prev_pid=7 prev_prio=120 prev_state=R+ ==> next_comm=%s next_pid=8 next_prio=120",
+		"sched_switch: prev_comm=%s prev_pid=7 prev_prio=120 prev_state=4096 next_comm=%s next_pid=8 next_prio=120",
+		"sched_switch:     %s:7 [120] R ==> %s:8 [120]",
+	};
+
+	for (size_t name = 0; name < SV_COUNT(names); name++) {
+		for (size_t form = 0; form < SV_COUNT(forms); form++) {
+			kernel_free(&kernel);
+			kernel.running[0] = &(struct thread){ names[name], 7, 120 };
+			kernel_event(&kernel, 1, 0, forms[form], names[name], names[name]);
+			assert_string_equal(thread_metrics(kernel_load(&kernel, NULL), 8)->name,
+					    names[name]);
+			assert_equal(kernel.trace->run.metrics->totals.preemptions, 1);
+			assert_true(kernel.trace->run.metrics->totals.complete);
+		}
+	}
+}
+
+TEST(which_states_are_preemptions)
+{
+	static const char *const runnable[] = { "R", "R+", "0", "256", "2048", "4096" },
+				 *const others[] = { "S", "D", "D|K", "I",   "W",  "X",  "Z", "x",
+						     "1", "2", "128", "130", "16", "32", "64" };
+	const struct thread thread = { "a", 7, 120 };
+
+	for (size_t i = 0; i < SV_COUNT(runnable) + SV_COUNT(others); i++) {
+		const bool preempted = i < SV_COUNT(runnable);
+
+		kernel_free(&kernel);
+		kernel_switch(&kernel, 1, 0, "R", &thread);
+		kernel_switch(&kernel, 2, 0,
+			      preempted ? runnable[i] : others[i - SV_COUNT(runnable)], NULL);
+		assert_equal(kernel_load(&kernel, NULL)->run.metrics->totals.preemptions,
+			     preempted);
+	}
+}
+
+TEST(times_keep_their_nanoseconds)
+{
+	const struct sv_totals *totals =
+		load("a-7 [000] 1695835535.123456789: e: \na-7 [000] 1695835536.000001: e: \n");
+
+	assert_equal(totals->origin_ns, 1695835535123456789);
+	assert_equal(totals->duration_ns, 876544211);
+}
+
+TEST(numbers_past_their_limits)
+{
+	assert_equal(load(TWO_SWITCHES
+			  "a-7 [000] 4611686019.000000: e: \n"
+			  "a-99999999999999999999 [000] 6.000000: e: \n"
+			  "a-7 [000] 6.000000: cpu_idle: state=1 cpu_id=99999999999999999999\n")
+			     ->skipped_records,
+		     3);
+	assert_contains(refusal("cpus=999999999999\n" TWO_SWITCHES).text,
+			"more processors than the limit");
+}
+
+TEST(lines_that_do_not_parse_are_counted)
+{
+	const struct sv_totals *totals = load("# tracer: nop\n" TWO_SWITCHES "\nnoise\n => frame\n"
+					      "a-7 [000] 5.000200: sched_switch: prev_comm=a\n");
+
+	assert_equal(totals->records, 4);
+	assert_equal(totals->skipped_records, 2);
+	assert_false(totals->complete);
+	assert_string_equal(warning_of(kernel.trace, SV_ERROR_PARTIAL),
+			    "trace: line 5: skipped 2 lines that do not parse; this is the first");
+}
+
+TEST(lost_events)
+{
+	assert_equal(load("# entries-in-buffer/entries-written: 869/2443   #P:4\n" TWO_SWITCHES)
+			     ->lost_events,
+		     1574);
+	assert_equal(kernel.trace->run.registry.processors.count, 4);
+	assert_true(load("# entries-in-buffer/entries-written: 900/900\n" TWO_SWITCHES)->complete);
+	assert_equal(load("CPU:0 [LOST 326 EVENTS]\nCPU:1 [100 EVENTS DROPPED]\n" TWO_SWITCHES)
+			     ->lost_events,
+		     426);
+	assert_equal(
+		load(TWO_SWITCHES "a 7 [000] 6.000000: PERF_RECORD_LOST lost 12\n")->lost_events,
+		12);
+	assert_equal(load("CPU:0 [EVENTS DROPPED]\n" TWO_SWITCHES)->lost_events, SV_UNKNOWN);
+}
+
+TEST(systrace_html)
+{
+	const struct sv_totals *totals = load(
+		"<!DOCTYPE html>\n<script>\na-7 [000] 1.000000: quoted: \n</script>\n"
+		"  <script class=\"trace-data\" type=\"application/text\">\nPROCESS DUMP\n  </script>\n"
+		"  <script class=\"trace-data\" type=\"application/text\">\n# tracer: nop\n" TWO_SWITCHES
+		"  </script>\n  <script class=\"trace-data\" type=\"application/text\">\n"
+		"{\"traceEvents\": []}  </script>\n</html>");
+
+	assert_equal(totals->records, 2);
+	assert_true(totals->complete);
+	assert_false(load("<html>\n<script class=\"trace-data\">\n" TWO_SWITCHES)->complete);
+	assert_equal(refusal("<html>\n<p>Not found</p>\n</html>\n").code, SV_ERROR_FOREIGN);
+}
+
+TEST(what_cannot_be_read_says_why)
+{
+	assert_contains(refusal("PERFILE2 and so on").text, "perf script --ns");
+	assert_contains(refusal("# tracer: nop\n#\n").text, "has no events");
+	assert_contains(refusal("# tracer: nop\na-7 [000] 123456: e: \n").text,
+			"line 2: no line is an event");
+}
+
+TEST(lines_out_of_order_are_sorted)
+{
+	const struct sv_totals *totals =
+		load("a-7 [000] 5.000100: sched_switch: a:7 [120] S ==> swapper/0:0 [120]\n"
+		     "<idle>-0 [000] 5.000000: sched_switch: swapper/0:0 [120] R ==> a:7 [120]\n");
+
+	assert_equal(totals->origin_ns, US(5000000));
+	assert_equal(totals->records, 2);
+	assert_equal(thread_metrics(kernel.trace, 7)->run_time_ns, US(100));
+}
+
+TEST(a_quoted_head_is_text_even_under_the_head_of_the_line_above)
+{
+	assert_equal(load("                            a-7 [000] 5.000100: note: x\n"
+			  "b-8 [000] 5.000200: note:   a-7 [000] 5.000300: note: x\n")
+			     ->duration_ns,
+		     US(100));
+}
+
+TEST(a_header_among_the_records_adds_no_processors_even_if_they_are_sorted)
+{
+	load("a-7 [000] 5.000100: note: x\n"
+	     "# entries-in-buffer/entries-written: 2/2   #P:3\n"
+	     "a-7 [000] 5.000000: note: x\n");
+	assert_equal(kernel.trace->run.registry.processors.count, 1);
+}
+
+TEST(a_window_on_the_recorded_clock)
+{
+	load(TWO_SWITCHES);
+	assert_equal(
+		thread_metrics(kernel_load(&kernel, OPTIONS("absolute", "", "from", "5.00006")), 7)
+			->run_time_ns,
+		US(40));
+}
+
+TEST(records_are_read_back)
+{
+	struct sv_record record = { 0 };
+	struct sv_error error;
+	struct sv_field field;
+
+	kernel_event(&kernel, 7, 0, "tracing_mark_write: %0*d", 40000, 1);
+	assert_true(sv_log_read(&kernel_load(&kernel, NULL)->store.log, 1, &record, &error));
+	assert_equal(record.time_ns, US(7));
+	assert_true(sv_record_field(&record, "text", &field));
+	assert_equal(strlen(field.text), 40000);
+	sv_record_release(&record);
+}
+
+static void write_sample(void)
+{
+	static const struct thread thread = { "a b", 7, -1 };
+
+	for (int64_t us = 0; us < 6000; us += 1000) {
+		kernel_timer(&kernel, us, 0, &thread);
+		kernel_switch(&kernel, us + 1, 0, "R", &thread);
+		kernel_event(&kernel, us + 2, 0, us % 2000 ? "print: x: E" : "print: x: B|7|work");
+		kernel_event(&kernel, us + 3, 0,
+			     us % 3000 ? "softirq_entry: vec=1" : "sys_sched_yield()");
+		kernel_event(&kernel, us + 4, 1, "cpu_frequency: state=%d cpu_id=1", (int)us);
+		kernel_switch(&kernel, us + 500, 0, "S", NULL);
+	}
+}
+
+TEST(cut_at_every_offset)
+{
+	int64_t lines = 0;
+
+	write_sample();
+	for (size_t length = 1; length <= kernel.text.bytes.count; length++) {
+		const bool whole = kernel.text.bytes.items[length - 1] == '\n';
+		struct sv_error error;
+		struct sv_trace *trace =
+			try_load_bytes(kernel.text.bytes.items, length, NULL, &error);
+
+		lines += whole;
+		assert_equal(trace != NULL, lines > 1);
+		if (trace) {
+			assert_equal(trace->run.metrics->totals.records, lines - 1);
+			assert_equal(trace->run.metrics->totals.complete, whole);
+		}
+		sv_trace_free(trace);
+	}
+}
+
+static bool check_parts(const struct sv_job_info *job, void *trace)
+{
+	struct sv_error error;
+	struct sv_explanation *why = sv_explanation_of_job(trace, job->task, job->job, &error);
+
+	assert_non_null(why);
+	assert_true(job->running_ns >= 0 && job->backlog_ns >= 0 && job->waiting_ns >= 0 &&
+		    job->blocked_ns >= 0);
+	sv_explanation_free(why);
+	return true;
+}
+
+TEST(mutated)
+{
+	static const char bytes[] = "0123456789999 \n:=-[]|RSX\0\xff";
+	struct sv_options *options[] = { OPTIONS("deadline", "*=1ms"), OPTIONS("period", "*=1ms"),
+					 OPTIONS("period", "*=1ns"),
+					 OPTIONS("period", "*=4000000000") };
+	struct random random = { 8 };
+	struct sv_text copy = { 0 };
+	int loaded = 0;
+
+	write_sample();
+	sv_text_add(&kernel.text, "CPU:0 [LOST 3 EVENTS]\n");
+	kernel_event(&kernel, 9000, 0, "end: ");
+	for (int round = 0; round < 3000; round++) {
+		struct sv_error error;
+
+		sv_text_clear(&copy);
+		sv_text_add(&copy, sv_text_string(&kernel.text));
+		for (uint32_t changes = 1 + random_below(&random, 30); changes > 0; changes--)
+			copy.bytes.items[random_below(&random, copy.bytes.count)] =
+				RANDOM_PICK(&random, bytes);
+
+		struct sv_trace *trace = try_load_bytes(copy.bytes.items, copy.bytes.count,
+							RANDOM_PICK(&random, options), &error);
+
+		if (trace)
+			sv_trace_walk_jobs(trace, check_parts, trace);
+		loaded += trace != NULL;
+		sv_trace_free(trace);
+	}
+	assert_true(loaded > 2900);
+	sv_text_free(&copy);
+	for (size_t i = 0; i < SV_COUNT(options); i++)
+		sv_options_free(options[i]);
+}
+
+TEST_GROUP()
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_teardown(every_head, forget),
+		cmocka_unit_test_teardown(every_body, forget),
+		cmocka_unit_test_teardown(names_may_hold_spaces_colons_and_brackets, forget),
+		cmocka_unit_test_teardown(which_states_are_preemptions, forget),
+		cmocka_unit_test_teardown(times_keep_their_nanoseconds, forget),
+		cmocka_unit_test_teardown(numbers_past_their_limits, forget),
+		cmocka_unit_test_teardown(lines_that_do_not_parse_are_counted, forget),
+		cmocka_unit_test_teardown(lost_events, forget),
+		cmocka_unit_test_teardown(systrace_html, forget),
+		cmocka_unit_test_teardown(what_cannot_be_read_says_why, forget),
+		cmocka_unit_test_teardown(lines_out_of_order_are_sorted, forget),
+		cmocka_unit_test_teardown(
+			a_quoted_head_is_text_even_under_the_head_of_the_line_above, forget),
+		cmocka_unit_test_teardown(
+			a_header_among_the_records_adds_no_processors_even_if_they_are_sorted,
+			forget),
+		cmocka_unit_test_teardown(a_window_on_the_recorded_clock, forget),
+		cmocka_unit_test_teardown(records_are_read_back, forget),
+		cmocka_unit_test_teardown(cut_at_every_offset, forget),
+		cmocka_unit_test_teardown(mutated, forget),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

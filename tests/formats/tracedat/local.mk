@@ -1,0 +1,2 @@
+tests_test_linux_SOURCES += \
+	tests/formats/tracedat/reader.c

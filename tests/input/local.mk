@@ -1,0 +1,4 @@
+tests_test_lib_SOURCES += \
+	tests/input/input.c \
+	tests/input/json.c \
+	tests/input/relay.c

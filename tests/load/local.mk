@@ -1,0 +1,3 @@
+tests_test_lib_SOURCES += \
+	tests/load/api.c \
+	tests/load/limits.c

@@ -1,0 +1,140 @@
+/* The range queries of lanes, series and gauges, against brute force. */
+#include "tests/support/unit.h"
+
+#include <math.h>
+
+enum {
+	MOST_HOLDERS = 200
+};
+
+static struct sv_range random_range(struct random *random, int64_t end_ns)
+{
+	const int64_t from_ns = random_between(random, -10, end_ns + 10);
+
+	return (struct sv_range){
+		from_ns, from_ns + 1 + random_between(random, 0, end_ns >> random_below(random, 14))
+	};
+}
+
+static void check_lane(const struct sv_lane *lane, struct sv_range range, bool exact_leader)
+{
+	int64_t held_ns[MOST_HOLDERS] = { 0 }, busy_ns = 0, most_ns = 0;
+	const struct sv_lane_slice *at_start = NULL, *at_end = NULL;
+
+	for (size_t i = 0; i < lane->slices.count; i++) {
+		const struct sv_lane_slice *slice = &lane->slices.items[i];
+		const int64_t overlap_ns = sv_min(slice->stop_ns, range.to_ns) -
+					   sv_max(slice->start_ns, range.from_ns);
+
+		if (overlap_ns <= 0)
+			continue;
+		busy_ns += overlap_ns;
+		most_ns = sv_max(most_ns, held_ns[slice->who] += overlap_ns);
+		if (slice->start_ns <= range.from_ns)
+			at_start = slice;
+		if (slice->stop_ns >= range.to_ns)
+			at_end = slice;
+	}
+
+	const uint32_t leader = sv_lane_leader(lane, range);
+	struct sv_stretch next =
+		sv_lane_stretch(lane, (struct sv_range){ INT64_MIN, range.from_ns });
+
+	sv_stretch_move(&next, range);
+	assert_equal(sv_stretch_busy_ns(&next), busy_ns);
+	assert_ptr_equal(sv_stretch_left(&next), at_start);
+	assert_ptr_equal(sv_stretch_right(&next), at_end);
+	assert_equal(sv_lane_busy_ns(lane, range), busy_ns);
+	assert_ptr_equal(sv_lane_at(lane, range.from_ns), at_start);
+	assert_equal(leader == SV_NONE, busy_ns == 0);
+	if (busy_ns && (exact_leader || 3 * most_ns > busy_ns))
+		assert_equal(held_ns[leader], most_ns);
+	else if (busy_ns)
+		assert_true(held_ns[leader] > 0);
+}
+
+/* The index is brought up to date only now and then, as it is while a trace loads. */
+static void check_growing_lane(uint32_t holders, double favourite_share, bool indexed)
+{
+	struct random random = { holders };
+	struct sv_lane lane = { 0 };
+	int64_t end_ns = 0;
+
+	for (int i = 0; i < 10000; i++) {
+		const int64_t start_ns =
+			end_ns + random_between(&random, 0, 1) * random_below(&random, 30);
+		const uint32_t who = random_chance(&random, favourite_share)
+					     ? 0
+					     : random_below(&random, holders);
+
+		if (i < 100 || i % 10 == 0)
+			check_lane(&lane, random_range(&random, end_ns),
+				   !indexed || holders <= SV_LANE_LEADERS);
+		end_ns = start_ns + random_between(&random, 1, 50);
+		assert_true(sv_lane_append(&lane, start_ns, end_ns, who, SV_NO_JOB));
+		if (indexed && random_chance(&random, 0.02))
+			assert_true(sv_lane_update_index(&lane));
+	}
+	check_lane(&lane, SV_ALL_TIME, false);
+	sv_lane_free(&lane);
+}
+
+TEST(with_few_holders_or_no_index_the_leader_is_exact)
+{
+	check_growing_lane(SV_LANE_LEADERS, 0, true);
+	check_growing_lane(MOST_HOLDERS, 0, false);
+}
+
+TEST(among_many_holders_a_clear_leader_is_found)
+{
+	check_growing_lane(MOST_HOLDERS, 0.4, true);
+}
+
+static void check_gauge(const struct sv_gauge *gauge, const double *values, int64_t count,
+			struct sv_range range)
+{
+	const double first = range.from_ns < 0 ? NAN : values[sv_min(range.from_ns, count - 1)];
+	const double found = sv_series_at(&gauge->series, range.from_ns);
+	int64_t change_ns = sv_max(range.from_ns + 1, 0);
+	double area = 0;
+
+	for (int64_t time_ns = sv_max(range.from_ns, 0); time_ns < range.to_ns; time_ns++)
+		area += values[sv_min(time_ns, count - 1)];
+	while (change_ns < count && values[change_ns] == first)
+		change_ns++;
+	assert_true(isnan(first) ? isnan(found) : found == first);
+	assert_true(sv_gauge_area(gauge, range) == area);
+	assert_equal(sv_series_any(&gauge->series, range), area > 0);
+	assert_equal(sv_series_next_change(&gauge->series, range.from_ns),
+		     change_ns < count ? change_ns : INT64_MAX);
+}
+
+TEST(a_gauge_matches_its_value_at_every_nanosecond)
+{
+	struct random random = { 1 };
+	struct sv_gauge gauge = { 0 };
+	double values[3000], value = 0;
+
+	for (int64_t time_ns = 0; time_ns < (int64_t)SV_COUNT(values); time_ns++) {
+		/* Some instants have several changes, of which the last stands. */
+		for (bool first = time_ns == 0; first || random_chance(&random, 0.3);
+		     first = false) {
+			value = random_below(&random, 3);
+			assert_true(sv_gauge_set(&gauge, time_ns, value));
+		}
+		values[time_ns] = value;
+		check_gauge(&gauge, values, time_ns + 1, random_range(&random, time_ns));
+	}
+	sv_gauge_free(&gauge);
+}
+
+TEST_GROUP()
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(with_few_holders_or_no_index_the_leader_is_exact),
+		cmocka_unit_test(among_many_holders_a_clear_leader_is_found),
+		cmocka_unit_test(a_gauge_matches_its_value_at_every_nanosecond),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,5 @@
+tests_test_robustness_SOURCES += \
+	tests/robustness/allocations.c \
+	tests/robustness/cuts.c \
+	tests/robustness/edges.c \
+	tests/robustness/saved_files.c

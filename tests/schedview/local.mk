@@ -1,0 +1,4 @@
+tests_test_schedview_SOURCES += \
+	tests/schedview/batches.c \
+	tests/schedview/gate.c \
+	tests/schedview/statuses.c

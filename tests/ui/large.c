@@ -1,0 +1,277 @@
+/* What is done differently for a large trace gives what the plain way does. */
+#include "analysis/explain/causes.h"
+#include "analysis/metrics/metrics.h"
+#include "output/explanations.h"
+#include "tests/support/screen.h"
+#include "tests/support/simulator.h"
+#include "tests/support/unit.h"
+#include "ui/position.h"
+#include "ui/views/histogram.h"
+
+#include <stdlib.h>
+
+static struct path large_trace(void)
+{
+	static struct path path;
+
+	if (!*path.text)
+		path = simulate_file(&(struct simulation){ .seed = 3,
+							   .processors = 4,
+							   .clusters = 2,
+							   .tasks = 10,
+							   .load = 0.6,
+							   .overruns = 0.1,
+							   .bytes = 12000000 },
+				     "large.json", NULL);
+	return path;
+}
+
+static void check_same_times(const struct sv_times *a, const struct sv_times *b)
+{
+	assert_equal(a->list.count, b->list.count);
+	assert_memory_equal(a->list.items, b->list.items, a->list.count * sizeof(int64_t));
+}
+
+static void check_against_fresh_misses(const struct sv_viewer *viewer)
+{
+	struct sv_misses *fresh = sv_find_misses(viewer->run, SV_ALL_TIME);
+	const struct sv_misses *shown = viewer->misses;
+
+	assert_true(fresh->list.count > 100);
+	assert_equal(viewer->run->metrics->totals.deadline_misses, fresh->list.count);
+	assert_equal(shown->list.count, fresh->list.count);
+	assert_memory_equal(shown->list.items, fresh->list.items,
+			    fresh->list.count * sizeof(struct sv_miss));
+	assert_equal(shown->nearest.count, SV_NEAREST_MISSES);
+	assert_memory_equal(shown->nearest.list, fresh->nearest.list,
+			    SV_NEAREST_MISSES * sizeof(struct sv_miss));
+	for (size_t task = 0; task < fresh->tasks.count; task++) {
+		check_same_times(&shown->tasks.items[task].misses,
+				 &fresh->tasks.items[task].misses);
+		assert_equal(shown->tasks.items[task].late.points.count,
+			     fresh->tasks.items[task].late.points.count);
+	}
+	for (size_t cpu = 0; cpu < fresh->cpus.count; cpu++)
+		check_same_times(&shown->cpus.items[cpu], &fresh->cpus.items[cpu]);
+	sv_misses_free(fresh);
+}
+
+static void check_same_tasks(const struct sv_metrics *a, const struct sv_metrics *b)
+{
+	assert_equal(a->tasks.count, b->tasks.count);
+	for (size_t i = 0; i < a->tasks.count; i++) {
+		struct sv_task_metrics figures = a->tasks.items[i].figures;
+
+		figures.name = b->tasks.items[i].figures.name;
+		assert_memory_equal(&figures, &b->tasks.items[i].figures, sizeof(figures));
+	}
+}
+
+TEST(frames_during_a_load_count_every_miss_and_the_last_has_every_figure)
+{
+	struct screen *screen = screen_begin(large_trace().text, OPTIONS("implicit-deadlines", ""));
+	struct sv_viewer *viewer = &screen->viewer;
+	int hurried_frames = 0;
+
+	while (sv_viewer_work(viewer) == SV_STEP_MORE) {
+		assert_true(sv_viewer_refresh(viewer));
+		if (!viewer->run->hurried)
+			continue;
+		check_against_fresh_misses(viewer);
+		assert_equal(viewer->run->metrics->tasks.items[0].figures.response.median_ns,
+			     SV_UNKNOWN);
+		assert_true(viewer->run->metrics->tasks.items[0].figures.response.max_ns > 0);
+		if (++hurried_frames == 3)
+			screen_enter(screen, ":deadline 1=2ms");
+	}
+	assert_true(hurried_frames > 5);
+
+	struct sv_trace *at_once = load_file(large_trace().text, screen->options);
+
+	check_same_tasks(viewer->run->metrics, at_once->run.metrics);
+	sv_trace_free(at_once);
+	screen_close(screen);
+}
+
+TEST(a_range_is_measured_beside_the_keys)
+{
+	struct screen *screen = screen_open(large_trace().text, NULL);
+	struct sv_viewer *viewer = &screen->viewer;
+	struct sv_error error;
+
+	screen_press(screen, "Home v End");
+	for (int i = 0; i < 5; i++) {
+		screen_press(screen, i % 2 ? "h" : "h 4 1");
+		screen_text(screen);
+	}
+	while (sv_viewer_work(viewer) == SV_STEP_MORE)
+		;
+
+	struct sv_metrics *plain =
+		sv_metrics_of_range(viewer->run, sv_chosen_range(viewer), &error);
+
+	assert_shows(screen, sv_count(plain->totals.context_switches).text);
+	check_same_tasks(sv_range_metrics(viewer), plain);
+	sv_metrics_free(plain);
+	/* These end one that is under way. */
+	screen_press(screen, "h");
+	screen_text(screen);
+	screen_enter(screen, ":deadline *=1ms");
+	screen_press(screen, "h");
+	screen_text(screen);
+	screen_close(screen);
+}
+
+TEST(a_command_after_a_search_starts_from_what_it_found)
+{
+	struct screen *screen = screen_begin(large_trace().text, NULL);
+	const char *commands[] = { "events", "search sim_finished", "timeline" };
+
+	screen->settings.commands.items = commands;
+	screen->settings.commands.count = SV_COUNT(commands);
+	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
+		;
+	assert_equal(screen->viewer.at.cursor_ns, screen->viewer.run->registry.info.end_ns);
+	screen_close(screen);
+}
+
+static void check_same_histograms(struct sv_viewer *viewer, const struct sv_spread *spreads)
+{
+	struct sv_grid grids[2] = { 0 };
+
+	for (size_t i = 0; i < SV_COUNT(grids); i++) {
+		assert_true(sv_grid_reset(&grids[i], 80, 40, viewer->look.glyphs));
+		sv_draw_histogram(viewer, &grids[i], (struct sv_area){ 1, 0, 79, 40 }, &spreads[i]);
+	}
+	for (size_t i = 0; i < grids[0].cells.count; i++)
+		assert_equal(grids[0].cells.items[i].code, grids[1].cells.items[i].code);
+	sv_grid_free(&grids[0]);
+	sv_grid_free(&grids[1]);
+}
+
+TEST(sorted_times_make_the_histogram_of_unsorted_ones)
+{
+	struct screen *screen = screen_open(sample_path("biglittle.json").text, NULL);
+	struct random random = { 1 };
+
+	for (size_t count = 1; count < 3000; count += 1 + count / 2) {
+		struct sv_times times = { 0 };
+		struct sv_spread spreads[2] = {
+			{ .deadline_ns = SV_UNKNOWN, .noun = "spans" },
+			{ .sorted = &times, .deadline_ns = SV_UNKNOWN, .noun = "spans" }
+		};
+
+		for (size_t i = 0; i < count; i++)
+			assert_true(
+				SV_APPEND(times.list,
+					  random_below(&random, 10U << random_below(&random, 8))));
+		assert_true(SV_COPY(spreads[0].in_time, times.list) && sv_times_sort(&times));
+		check_same_histograms(&screen->viewer, spreads);
+		free(spreads[0].in_time.items);
+		sv_times_free(&times);
+	}
+	screen_close(screen);
+}
+
+TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
+{
+	struct sv_trace *prepared = load_file(large_trace().text, NULL),
+			*plain = load_file(large_trace().text, NULL);
+	struct sv_waits indexed = { .slices_walked = INT64_MAX / 2 };
+	bool ready = false;
+
+	while (!ready)
+		assert_true(sv_prepare_causes(&prepared->run, &ready));
+	for (uint32_t task = 0; task < plain->store.tasks.count; task++) {
+		for (size_t i = 0; i < plain->store.tasks.items[task].jobs.count; i += 3) {
+			const struct sv_job *job = &plain->store.tasks.items[task].jobs.items[i];
+			struct sv_findings walked, early;
+
+			assert_true(sv_find_causes(&plain->run, job, SV_WITH_HOLDS, &walked));
+			assert_true(sv_find_causes(&prepared->run,
+						   sv_run_job(&prepared->run, task, job->number),
+						   SV_CAUSES_ONLY, &early));
+			assert_equal(early.median_work_ns, walked.median_work_ns);
+			assert_memory_equal(early.cost_ns, walked.cost_ns, sizeof(early.cost_ns));
+			assert_true(sv_analyse_waits(&plain->run, job, false, &indexed));
+			assert_equal(indexed.idle_ns, walked.waits->idle_ns);
+			assert_equal(indexed.asleep_ns, walked.waits->asleep_ns);
+			assert_equal(indexed.behind_ns, walked.waits->behind_ns);
+			assert_equal(indexed.throttled_ns, walked.waits->throttled_ns);
+		}
+	}
+	assert_equal(indexed.pools.count, 2);
+	sv_waits_free(&indexed);
+	sv_trace_free(prepared);
+	sv_trace_free(plain);
+}
+
+/* All are released at once, and one task then runs between each of the others. */
+static struct sv_text crowd_of(int tasks, int turns)
+{
+	struct sv_text text = { 0 };
+	int64_t us = 0;
+
+	for (int task = 1; task <= tasks; task++)
+		sv_text_format(&text, "{\"time\":0,\"type\":\"job_arrival\",\"tid\":%d}\n", task);
+	for (int task = 1; task <= tasks; task++) {
+		for (int turn = 0; turn <= turns; turn++)
+			sv_text_format(&text,
+				       "{\"time\":%" PRId64
+				       "e-6,\"type\":\"task_scheduled\",\"tid\":%d,\"cpu\":0}\n",
+				       us++, turn < turns ? 0 : task);
+		sv_text_format(&text,
+			       "{\"time\":%" PRId64 "e-6,\"type\":\"job_finished\",\"tid\":%d}\n",
+			       us, task);
+	}
+	return text;
+}
+
+static const char *line_with(const char *text, const char *start)
+{
+	static char line[400];
+
+	assert_contains(text, start);
+	snprintf(line, sizeof(line), "%s", strstr(text, start));
+	return line;
+}
+
+TEST(of_very_many_misses_the_worst_and_the_short_have_their_holders_named)
+{
+	struct sv_text crowd = crowd_of(600, 39);
+	struct sv_options *options = OPTIONS("deadline", "*=1us");
+	struct sv_trace *trace = load_text(sv_text_string(&crowd), options);
+	struct sv_error error;
+	char *report;
+	size_t length;
+	FILE *out = open_memstream(&report, &length);
+
+	assert_true(sv_write_explanations(&trace->run, NULL, SV_FORM_TEXT, out, &error));
+	assert_equal(fclose(out), 0);
+	assert_contains(line_with(report, "\nT600 job 1 "), "behind T0, T1");
+	assert_contains(line_with(report, "\nT100 job 1 "),
+			"It waited 3.999 ms behind other tasks.");
+	assert_contains(line_with(report, "\nT100 job 1 "), "--explain=100:1 names who");
+	assert_contains(line_with(report, "\nT2 job 1 "), "behind T0 and T1");
+	free(report);
+	sv_trace_free(trace);
+	sv_options_free(options);
+	sv_text_free(&crowd);
+}
+
+TEST_GROUP()
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(
+			frames_during_a_load_count_every_miss_and_the_last_has_every_figure),
+		cmocka_unit_test(a_range_is_measured_beside_the_keys),
+		cmocka_unit_test(a_command_after_a_search_starts_from_what_it_found),
+		cmocka_unit_test(sorted_times_make_the_histogram_of_unsorted_ones),
+		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),
+		cmocka_unit_test(
+			of_very_many_misses_the_worst_and_the_short_have_their_holders_named),
+	};
+
+	screen_prepare();
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

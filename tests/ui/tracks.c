@@ -1,0 +1,259 @@
+/* The viewer on spans, counters, flows and threads. */
+#include "tests/support/screen.h"
+#include "tests/support/shell.h"
+#include "tests/support/unit.h"
+#include "ui/position.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define US INT64_C(1000)
+
+/* The third frame is late because of its paint, and hands its work to another thread. */
+static const char frames[] =
+	"[{'ph':'M','name':'process_name','pid':1,'args':{'name':'app'}},"
+	"{'ph':'M','name':'thread_name','pid':1,'tid':1,'args':{'name':'main'}},"
+	"{'ph':'M','name':'thread_name','pid':1,'tid':2,'args':{'name':'raster'}},"
+	"{'ph':'X','name':'Frame','pid':1,'tid':1,'ts':0,'dur':100},"
+	"{'ph':'X','name':'Paint','pid':1,'tid':1,'ts':20,'dur':40},"
+	"{'ph':'X','name':'Frame','pid':1,'tid':1,'ts':200,'dur':100},"
+	"{'ph':'X','name':'Paint','pid':1,'tid':1,'ts':220,'dur':40},"
+	"{'ph':'X','name':'Frame','pid':1,'tid':1,'ts':400,'dur':300},"
+	"{'ph':'X','name':'Paint','pid':1,'tid':1,'ts':420,'dur':240,'args':{'tiles':9}},"
+	"{'ph':'X','name':'Upload\\u001b[2J','pid':1,'tid':2,'ts':750,'dur':250},"
+	"{'ph':'s','name':'hand-over','cat':'c','id':1,'pid':1,'tid':1,'ts':650},"
+	"{'ph':'f','bp':'e','name':'hand-over','cat':'c','id':1,'pid':1,'tid':2,'ts':760},"
+	"{'ph':'C','name':'heap','pid':1,'ts':0,'args':{'heap':12}},"
+	"{'ph':'C','name':'heap','pid':1,'ts':500,'args':{'heap':34}},"
+	"{'ph':'i','name':'vsync','pid':1,'tid':1,'ts':150}]";
+
+/* Two wake-ups of `worker`, which wait 3 ms and 1 ms behind `hog`. */
+static const char threads[] =
+	"  <idle>-0 [000] d..2. 10.000000: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=hog next_pid=5 next_prio=9\n"
+	"     hog-5 [000] d..2. 10.001000: sched_wakeup: comm=worker pid=7 prio=49 target_cpu=000\n"
+	"     hog-5 [000] d..2. 10.004000: sched_switch: prev_comm=hog prev_pid=5 prev_prio=9 prev_state=S ==> next_comm=worker next_pid=7 next_prio=49\n"
+	"  worker-7 [000] d..2. 10.005000: sched_switch: prev_comm=worker prev_pid=7 prev_prio=49 prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n"
+	"  <idle>-0 [000] d..2. 10.010000: sched_wakeup: comm=hog pid=5 prio=9 target_cpu=000\n"
+	"  <idle>-0 [000] d..2. 10.010010: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=hog next_pid=5 next_prio=9\n"
+	"     hog-5 [000] d..2. 10.011000: sched_wakeup: comm=worker pid=7 prio=49 target_cpu=000\n"
+	"     hog-5 [000] d..2. 10.012000: sched_switch: prev_comm=hog prev_pid=5 prev_prio=9 prev_state=S ==> next_comm=worker next_pid=7 next_prio=49\n"
+	"  worker-7 [000] d..2. 10.013000: sched_switch: prev_comm=worker prev_pid=7 prev_prio=49 prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n";
+
+static struct path frames_file(void)
+{
+	char json[sizeof(frames)];
+
+	for (size_t i = 0; i < sizeof(frames); i++)
+		json[i] = (char)(frames[i] == '\'' ? '"' : frames[i]);
+	return scratch_file("frames.json", json);
+}
+
+static struct screen *open_frames(void)
+{
+	return screen_open(frames_file().text, NULL);
+}
+
+static struct screen *open_threads(void)
+{
+	return screen_open(scratch_file("threads.txt", threads).text, NULL);
+}
+
+TEST(spans_are_drawn_by_depth_under_their_process_and_thread)
+{
+	struct screen *screen = open_frames();
+	const int row = screen_find(screen, "main");
+
+	assert_equal(screen_find(screen, "app"), row - 1);
+	assert_contains(screen_row(screen, row), "Frame");
+	assert_contains(screen_row(screen, row + 1), "Paint");
+	assert_contains(screen_row(screen, row + 2), "◆vsync");
+	assert_contains(screen_row(screen, screen_find(screen, "raster")), "Upload\\x1b[2J");
+	assert_contains(screen_row(screen, screen_find(screen, "heap")), "34");
+	screen_press(screen, "Space");
+	assert_hides(screen, "Paint");
+	assert_contains(screen_row(screen, row), "Frame");
+	screen_press(screen, "k Space");
+	assert_hides(screen, "raster");
+	screen_close(screen);
+}
+
+TEST(w_steps_through_spans_and_the_pane_gives_their_fields)
+{
+	struct screen *screen = open_frames();
+
+	screen_press(screen, "j w w w");
+	assert_equal(screen->viewer.at.cursor_ns, 420 * US);
+	assert_shows(screen, "self 240 us   depth 1   1 flow out (o)");
+	assert_shows(screen, "args={\"tiles\": 9}");
+	screen_close(screen);
+}
+
+TEST(o_follows_a_flow_either_way)
+{
+	struct screen *screen = open_frames();
+
+	screen_press(screen, "o");
+	assert_shows(screen, "no flow leaves this span");
+	screen_press(screen, "w w o");
+	assert_equal(screen->viewer.at.cursor_ns, 760 * US);
+	assert_shows(screen, "Along hand-over, 110 us apart.");
+	screen_press(screen, "O");
+	assert_equal(screen->viewer.at.cursor_ns, 650 * US);
+	assert_shows(screen, "args={\"tiles\": 9}");
+	screen_close(screen);
+}
+
+TEST(the_tasks_view_ranks_span_names_by_total_or_self_time)
+{
+	struct screen *screen = open_frames();
+
+	screen_press(screen, "2");
+	assert_true(screen_find(screen, "Frame") < screen_find(screen, "Paint"));
+	assert_contains(screen_row(screen, screen_find(screen, "Frame")), "3    500 us    180 us");
+	screen_enter(screen, ":sort self");
+	assert_true(screen_find(screen, "Paint") < screen_find(screen, "Frame"));
+	screen_press(screen, "g Enter");
+	assert_equal(screen->viewer.at.view, SV_VIEW_TIMELINE);
+	assert_equal(screen->viewer.at.cursor_ns, 420 * US);
+	screen_close(screen);
+}
+
+TEST(a_deadline_makes_the_selected_spans_jobs_and_e_names_the_child_that_grew)
+{
+	struct screen *screen = open_frames();
+
+	screen_enter(screen, ":deadline 200us");
+	assert_shows(screen, " 1 missed");
+	screen_press(screen, "e");
+	assert_shows(screen, "Frame job 3 missed by 100 us");
+	assert_shows(screen, "Paint grew by 200 us");
+	assert_contains(screen_row(screen, screen_find(screen, "main")), "✗");
+	screen_enter(screen, ":deadline vsync=1us");
+	assert_shows(screen, "no span is named 'vsync'");
+	screen_close(screen);
+}
+
+TEST(a_range_of_spans_gives_the_names_that_took_longest)
+{
+	struct screen *screen = open_frames();
+
+	screen_enter(screen, ":range 0us 350us");
+	assert_shows(screen, "Frame 200 us in 2   Paint 80 us in 2");
+	screen_press(screen, "4");
+	assert_hides(screen, "preemptions");
+	screen_close(screen);
+}
+
+TEST(overlapping_requests_start_folded_and_say_how_many_are_open)
+{
+	struct screen *screen = screen_open(sample_path("qemu/trace-writes.gz").text, NULL);
+	const int row = screen_find(screen, "▸qcow2_write");
+
+	assert_contains(screen_row(screen, row + 1), "qcow2_part");
+	assert_true(screen_find(screen, "thread_pool") > screen_find(screen, "events ─"));
+	screen_enter(screen, ":10ms");
+	assert_shows(screen, "qcow2_write: 8 open");
+	screen_press(screen, "Space");
+	assert_equal(screen_find(screen, "qcow2_part"), row + 8);
+	screen_close(screen);
+}
+
+TEST(a_filter_on_a_thread_keeps_the_records_about_it)
+{
+	struct screen *screen = open_threads();
+	const struct sv_view_state *events = &screen->viewer.views[SV_VIEW_EVENTS];
+
+	screen_press(screen, "5");
+	screen_enter(screen, ":filter task:worker");
+	assert_equal(events->count, 6);
+	screen_enter(screen, ":filter task:worker type:sched_wakeup");
+	assert_equal(events->count, 2);
+	screen_close(screen);
+}
+
+TEST(e_steps_through_wake_up_latencies_worst_first)
+{
+	struct screen *screen = open_threads();
+
+	assert_shows(screen, "the worst wake-up latency is 3 ms, of worker");
+	screen_press(screen, "e");
+	assert_shows(screen, "worker waited 3 ms to run after it woke");
+	assert_shows(screen, "Meanwhile ran hog (FIFO 90) for 3 ms.");
+	screen_press(screen, "e");
+	assert_shows(screen, "worker waited 1 ms to run after it woke");
+	screen_press(screen, "O");
+	assert_shows(screen, "hog woke worker here.");
+	assert_equal(screen->viewer.at.cursor_ns, 11000 * US);
+	screen_close(screen);
+}
+
+TEST(a_deadline_given_in_the_viewer_finds_a_threads_jobs)
+{
+	struct screen *screen = open_threads();
+
+	screen_enter(screen, ":deadline worker=1500us");
+	assert_shows(screen, "misses may go unseen");
+	screen_enter(screen, ":period worker=0");
+	assert_shows(screen, " 1 missed");
+	screen_press(screen, "e");
+	assert_shows(screen, "worker job 1 missed by ~500 us");
+	screen_close(screen);
+}
+
+TEST(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back)
+{
+	struct screen *screen = screen_begin(frames_file().text, NULL);
+
+	screen_enter(screen, ":implicit-deadlines");
+	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
+		;
+	assert_shows(screen, "Taken back: ");
+	assert_shows(screen, "7 spans");
+	assert_false(screen->viewer.done || screen->options->timing.implicit);
+	screen_close(screen);
+}
+
+TEST(commands_after_one_that_reads_the_trace_again_see_its_result)
+{
+	const struct path path = scratch_file("threads.txt", threads);
+	const char *out = output_of(
+		"schedview -p -c 'period worker=0' -c 'deadline worker=1500us' -c next-miss %s",
+		path.text);
+
+	assert_contains(out, "worker job 1 missed by ~500 us");
+}
+
+TEST(svg_draws_spans_as_text_that_stays_text)
+{
+	const char *svg =
+		output_of("schedview --export svg --deadline Frame=200us %s", frames_file().text);
+
+	assert_equal(count_of(svg, ">Frame</text>"), 1 + 3);
+	assert_contains(svg, ">Upload\\x1b[2J<");
+	assert_contains(svg, ">heap<");
+	/* On the job, on its span, and in the legend. */
+	assert_equal(count_of(svg, "\"#miss\""), 3);
+}
+
+TEST_GROUP()
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(spans_are_drawn_by_depth_under_their_process_and_thread),
+		cmocka_unit_test(w_steps_through_spans_and_the_pane_gives_their_fields),
+		cmocka_unit_test(o_follows_a_flow_either_way),
+		cmocka_unit_test(the_tasks_view_ranks_span_names_by_total_or_self_time),
+		cmocka_unit_test(
+			a_deadline_makes_the_selected_spans_jobs_and_e_names_the_child_that_grew),
+		cmocka_unit_test(a_range_of_spans_gives_the_names_that_took_longest),
+		cmocka_unit_test(overlapping_requests_start_folded_and_say_how_many_are_open),
+		cmocka_unit_test(a_filter_on_a_thread_keeps_the_records_about_it),
+		cmocka_unit_test(e_steps_through_wake_up_latencies_worst_first),
+		cmocka_unit_test(a_deadline_given_in_the_viewer_finds_a_threads_jobs),
+		cmocka_unit_test(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back),
+		cmocka_unit_test(commands_after_one_that_reads_the_trace_again_see_its_result),
+		cmocka_unit_test(svg_draws_spans_as_text_that_stays_text),
+	};
+
+	screen_prepare();
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
