@@ -1,29 +1,29 @@
 nobase_dist_doc_DATA = README NEWS \
-	docs/architecture.md \
-	docs/batches.md \
-	docs/chrome.md \
-	docs/comparing.md \
-	docs/developing.md \
-	docs/explanations.md \
-	docs/exports.md \
-	docs/following.md \
-	docs/formats.md \
-	docs/install.md \
-	docs/keys.md \
-	docs/layouts.md \
-	docs/library.md \
-	docs/limits.md \
-	docs/linux.md \
-	docs/litmus.md \
-	docs/metrics.md \
-	docs/moving.md \
-	docs/performance.md \
-	docs/qemu.md \
-	docs/reports.md \
-	docs/schedsim.md \
-	docs/tables.md \
-	docs/tour.md \
-	docs/viewer.md \
+	docs/formats/chrome.md \
+	docs/formats/index.md \
+	docs/formats/linux.md \
+	docs/formats/litmus.md \
+	docs/formats/qemu.md \
+	docs/formats/schedsim.md \
+	docs/guide/batches.md \
+	docs/guide/comparing.md \
+	docs/guide/explanations.md \
+	docs/guide/exports.md \
+	docs/guide/following.md \
+	docs/guide/install.md \
+	docs/guide/keys.md \
+	docs/guide/library.md \
+	docs/guide/limits.md \
+	docs/guide/metrics.md \
+	docs/guide/moving.md \
+	docs/guide/reports.md \
+	docs/guide/tables.md \
+	docs/guide/tour.md \
+	docs/guide/viewer.md \
+	docs/internals/architecture.md \
+	docs/internals/developing.md \
+	docs/internals/layouts.md \
+	docs/internals/performance.md \
 	docs/examples/build_trace.c \
 	docs/examples/count_records.c \
 	docs/examples/emit_records.c \

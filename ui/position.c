@@ -341,10 +341,11 @@ const struct sv_job *sv_selected_job(const struct sv_viewer *viewer)
 	const struct sv_stored_task *stored = sv_run_task(viewer->run, task);
 	const struct sv_lane_slice *slice = sv_lane_at(&stored->lane, viewer->at.cursor_ns);
 
-	return sv_run_job(viewer->run, task,
-			  slice ? slice->job
-				: (int64_t)sv_series_at_or(&stored->counters[SV_COUNTER_CURRENT_JOB],
-							   viewer->at.cursor_ns, SV_NO_JOB));
+	return sv_run_job(
+		viewer->run, task,
+		slice ? slice->job
+		      : (int64_t)sv_series_at_or(&stored->counters[SV_COUNTER_CURRENT_JOB],
+						 viewer->at.cursor_ns, SV_NO_JOB));
 }
 
 uint32_t sv_selected_miss(const struct sv_viewer *viewer)

@@ -1,9 +1,10 @@
-/* docs/library.md and the shared library are held to the header, and the manual to the examples. */
+/* docs/guide/library.md and the shared library are held to the header, and the manual to the
+ * examples. */
 #include "tests/support/shell.h"
 
 static const char *manual(void)
 {
-	return output_of("cat '%s'", source_path("docs/library.md").text);
+	return output_of("cat '%s'", source_path("docs/guide/library.md").text);
 }
 
 TEST(the_examples_report_errors)
@@ -35,7 +36,8 @@ TEST(the_manual_names_only_what_the_header_has)
 	assert_string_equal(
 		output_of(
 			"for name in $(grep -oE '\\<(sv|SV)_[A-Za-z_]+' '%s' | sort -u); do grep -qw $name '%s' || echo $name; done",
-			source_path("docs/library.md").text, source_path("lib/schedview.h").text),
+			source_path("docs/guide/library.md").text,
+			source_path("lib/schedview.h").text),
 		"");
 }
 

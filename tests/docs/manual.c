@@ -152,7 +152,7 @@ static bool check_page(const char *name)
 
 TEST(every_command_runs_and_prints_what_its_page_shows)
 {
-	const char *names = output_of("cd '%s'; ls README docs/*.md", source_path("").text);
+	const char *names = output_of("cd '%s'; ls README docs/*/*.md", source_path("").text);
 	bool same = true;
 
 	output_of("set -e; cp -R '%s' traces; chmod -R u+w traces; %s", sample_path("").text,
@@ -184,7 +184,7 @@ TEST(every_link_leads_to_a_page_and_a_heading)
 {
 	assert_string_equal(
 		output_of(
-			"cd '%s'; for page in *.md; do grep -o ']([^):]*)' $page | tr -d '])(' | tr '#' ' ' | sed \"s/^ /$page /\" | while read -r file anchor; do "
+			"for page in '%s'/*/*.md; do cd \"${page%%/*}\"; page=${page##*/}; grep -o ']([^):]*)' $page | tr -d '])(' | tr '#' ' ' | sed \"s/^ /$page /\" | while read -r file anchor; do "
 			"[ -e $file ] && { [ -z \"$anchor\" ] || sed -n 's/^#\\+ //p' $file | tr 'A-Z ' a-z- | tr -cd 'a-z0-9_\\n-' | grep -qx -- $anchor; } || echo $page: $file $anchor; done; done",
 			source_path("docs").text),
 		"");
@@ -195,7 +195,7 @@ TEST(the_readme_lists_every_page)
 	assert_string_equal(
 		output_of("cd '%s'; sed -n 's/^    \\(docs[^ ]*\\) .*/\\1/p' README | sort",
 			  source_path("").text),
-		output_of("cd '%s'; ls docs/*.md", source_path("").text));
+		output_of("cd '%s'; ls docs/*/*.md", source_path("").text));
 }
 
 TEST_GROUP()

@@ -251,7 +251,7 @@ TEST(the_example_prints_what_the_manual_shows)
 		output_of("echo '$ build_trace requests.json'; build_trace requests.json");
 
 	assert_contains(shown, "request: 3 spans, the longest 6 ms\n");
-	assert_contains(output_of("cat '%s'", source_path("docs/library.md").text), shown);
+	assert_contains(output_of("cat '%s'", source_path("docs/guide/library.md").text), shown);
 	expect_failure(1, "No space left", "build_trace /dev/full");
 }
 

@@ -1,4 +1,5 @@
-/* Past each limit of docs/limits.md, the program refuses within 2 GB and 10 s of processor time. */
+/* Past each limit of docs/guide/limits.md, the program refuses within 2 GB and 10 s of processor
+ * time. */
 #include "tests/support/qemu_log.h"
 #include "tests/support/sanitizer.h"
 #include "tests/support/shell.h"

@@ -156,7 +156,7 @@ TEST(rows_from_gnu_parallel_join_up)
 
 	const char *recipe = output_of(
 		"sed -n '/^```sh$/,/^```$/p' '%s' | sed '/^```/d; s/-S [^ ]*/-S :/; s/-n 500/-n 3/'",
-		source_path("docs/batches.md").text);
+		source_path("docs/guide/batches.md").text);
 
 	assert_contains(recipe, "parallel -S : ");
 	assert_string_equal(

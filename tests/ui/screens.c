@@ -145,7 +145,7 @@ TEST(the_manual_lists_the_keys_of_the_action_table)
 	assert_true(sv_list_keys(out, &error));
 	fclose(out);
 	assert_contains(keys, "| `e` | `next-miss` |");
-	assert_true(is_saved_between("docs/keys.md", "<!-- BEGIN", "<!-- END", keys));
+	assert_true(is_saved_between("docs/guide/keys.md", "<!-- BEGIN", "<!-- END", keys));
 	free(keys);
 }
 

@@ -1,4 +1,4 @@
-/* Weighs what made a job take as long as it did. docs/explanations.md gives the method. */
+/* Weighs what made a job take as long as it did. docs/guide/explanations.md gives the method. */
 #ifndef SV_ANALYSIS_EXPLAIN_CAUSES_H
 #define SV_ANALYSIS_EXPLAIN_CAUSES_H
 

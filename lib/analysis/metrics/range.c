@@ -63,7 +63,7 @@ static bool begin(struct sv_run *run, struct sv_range range, bool at_once)
 }
 
 enum sv_range_outcome sv_ask_range_metrics(struct sv_run *run, struct sv_range range, bool at_once,
-				       const struct sv_metrics **metrics)
+					   const struct sv_metrics **metrics)
 {
 	struct sv_range_worker *worker = run->range_worker;
 

@@ -14,7 +14,7 @@ enum sv_range_outcome {
 /* Without `at_once`, it waits only a few milliseconds, and nothing in the run may change until the
  * study is done or ended. The metrics last until the next call, or the end. */
 enum sv_range_outcome sv_ask_range_metrics(struct sv_run *run, struct sv_range range, bool at_once,
-				       const struct sv_metrics **metrics);
+					   const struct sv_metrics **metrics);
 /* Waits for the thread, and forgets what it found. */
 void sv_end_range_worker(struct sv_run *run);
 

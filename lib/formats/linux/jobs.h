@@ -1,4 +1,4 @@
-/* The rules that cut a thread's acts into jobs. docs/linux.md gives them. */
+/* The rules that cut a thread's acts into jobs. docs/formats/linux.md gives them. */
 #ifndef SV_LINUX_JOBS_H
 #define SV_LINUX_JOBS_H
 

@@ -1,4 +1,5 @@
-/* The grid of a periodic thread's releases, from its wake-ups. docs/linux.md gives the method. */
+/* The grid of a periodic thread's releases, from its wake-ups. docs/formats/linux.md gives the
+ * method. */
 #ifndef SV_LINUX_PERIODS_H
 #define SV_LINUX_PERIODS_H
 

@@ -1,4 +1,5 @@
-/* From schedsim records in time order to tracker events. docs/schedsim.md gives the rules. */
+/* From schedsim records in time order to tracker events. docs/formats/schedsim.md gives the rules.
+ */
 #ifndef SV_SCHEDSIM_TRANSLATE_H
 #define SV_SCHEDSIM_TRANSLATE_H
 

@@ -1,4 +1,4 @@
-/* The program on QEMU logs, and docs/qemu.md held to what it prints. */
+/* The program on QEMU logs, and docs/formats/qemu.md held to what it prints. */
 #include "tests/support/qemu_load.h"
 #include "tests/support/shell.h"
 
@@ -149,11 +149,11 @@ TEST(the_manual_shows_what_is_printed)
 {
 	static const char command[] = "qemu_writes qemu/trace-writes.gz";
 
-	assert_contains(output_of("cat '%s'", source_path("docs/qemu.md").text),
+	assert_contains(output_of("cat '%s'", source_path("docs/formats/qemu.md").text),
 			output_of("echo '$ %s'; %s; echo '```'", command, command));
 	assert_contains(output_of("cat '%s'", source_path("docs/examples/qemu_writes.c").text),
 			output_of("sed -n '/^```c$/,/^```$/p' '%s' | grep -v '```'",
-				  source_path("docs/qemu.md").text));
+				  source_path("docs/formats/qemu.md").text));
 }
 
 TEST_GROUP()
