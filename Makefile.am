@@ -12,12 +12,16 @@ include lib/local.mk
 include lib/base/local.mk
 include lib/input/local.mk
 include lib/model/local.mk
+include lib/jobs/local.mk
+include lib/linux/local.mk
 include lib/formats/local.mk
 include lib/formats/chrome/local.mk
-include lib/formats/linux/local.mk
+include lib/formats/ftrace/local.mk
+include lib/formats/kernel/local.mk
 include lib/formats/litmus/local.mk
 include lib/formats/qemu/local.mk
 include lib/formats/schedsim/local.mk
+include lib/formats/tracedat/local.mk
 include lib/analysis/local.mk
 include lib/load/local.mk
 include lib/follow/local.mk

@@ -2,10 +2,11 @@
 
 #include "base/unicode.h"
 #include "formats/chrome/reader.h"
-#include "formats/linux/reader.h"
+#include "formats/ftrace/reader.h"
 #include "formats/litmus/reader.h"
 #include "formats/qemu/reader.h"
 #include "formats/schedsim/reader.h"
+#include "formats/tracedat/reader.h"
 
 #include <string.h>
 
@@ -13,23 +14,25 @@ enum {
 	ENOUGH_TO_DETECT = 64 << 10
 };
 
-/* In the order that they are tried: the surest marks first. */
+/* In the order that they are tried: the surest marks first. Neighbours may share a name. When
+ * the user gives it, the last of them reads whatever the others do not recognise. */
 static const struct sv_format *const formats[] = {
-	&sv_qemu_format,     &sv_chrome_format, &sv_linux_format,
-	&sv_schedsim_format, &sv_litmus_format,
+	&sv_qemu_format,   &sv_chrome_format,   &sv_tracedat_format,
+	&sv_ftrace_format, &sv_schedsim_format, &sv_litmus_format,
 };
 
 static void add_names(struct sv_text *text)
 {
 	for (size_t i = 0; i < SV_COUNT(formats); i++)
-		sv_text_format(text, "%s%s", i ? ", " : "", formats[i]->name);
+		if (!i || strcmp(formats[i]->name, formats[i - 1]->name) != 0)
+			sv_text_format(text, "%s%s", i ? ", " : "", formats[i]->name);
 }
 
 const struct sv_format *sv_format_named(const char *name, struct sv_error *error)
 {
 	struct sv_text names = { 0 };
 
-	for (size_t i = 0; i < SV_COUNT(formats); i++)
+	for (size_t i = SV_COUNT(formats); i-- > 0;)
 		if (strcmp(formats[i]->name, name) == 0)
 			return formats[i];
 	add_names(&names);
@@ -107,9 +110,12 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 		sv_error_set(error, SV_ERROR_INPUT, SV_UTF16_ADVICE);
 		return SV_MATCH_NO;
 	}
-	if (*format)
-		return SV_MATCH_YES;
 	for (size_t i = 0; i < SV_COUNT(formats); i++) {
+		if (formats[i] == *format)
+			return SV_MATCH_YES;
+		if (*format && strcmp(formats[i]->name, (*format)->name) != 0)
+			continue;
+
 		const enum sv_match found = formats[i]->probe(head, enough, error);
 
 		if (found == SV_MATCH_COMPANION || found == SV_MATCH_UNDECIDED)

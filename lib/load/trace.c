@@ -70,6 +70,7 @@ static void start_over(struct sv_trace *trace)
 	run->registry.info = kept;
 	tracker->registry = &run->registry;
 	tracker->track_store = &run->track_store;
+	tracker->keeps_interrupts = run->store != NULL;
 	tracker->sinks[tracker->sink_count++] =
 		sv_accumulator_sink(&trace->accumulator, &run->registry, run->selection,
 				    sv_selection_window(run->selection, &kept));

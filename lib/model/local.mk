@@ -11,4 +11,5 @@ lib_libcore_la_SOURCES += \
 	lib/model/store_forget.c \
 	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/model/track_store.c lib/model/track_store.h \
-	lib/model/tracker.c lib/model/tracker.h
+	lib/model/tracker.c lib/model/tracker.h \
+	lib/model/tracker_interrupts.c

@@ -596,6 +596,7 @@ void sv_tracker_free(struct sv_tracker *tracker)
 {
 	free(tracker->tasks.items);
 	free(tracker->cpus.items);
+	free(tracker->interrupts.items);
 	free(tracker->cluster_mhz.items);
 	free(tracker->jobs.items);
 	*tracker = (struct sv_tracker){ 0 };

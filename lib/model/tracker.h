@@ -11,12 +11,21 @@
 #include "model/track_store.h"
 
 enum {
-	SV_MOST_SINKS = 2
+	SV_MOST_SINKS = 2,
+	/* Handlers that are nested deeper than this have lost their exits, and are ignored. */
+	SV_MOST_NESTED_INTERRUPTS = 8,
 };
 
 struct sv_tracked_task;
 struct sv_tracked_cpu;
 struct sv_open_job;
+
+/* The handlers that a processor is running, the outermost first. */
+struct sv_interrupt_stack {
+	uint32_t depth;
+	uint32_t track;                            /* one more than its index, or 0 */
+	uint32_t spans[SV_MOST_NESTED_INTERRUPTS]; /* the track store's handles, or SV_NONE */
+};
 
 /* Set the registry and the sinks of a zeroed tracker. */
 struct sv_tracker {
@@ -24,12 +33,14 @@ struct sv_tracker {
 	struct sv_track_store *track_store; /* readers write to it directly */
 	struct sv_sink sinks[SV_MOST_SINKS];
 	size_t sink_count;
-	bool out_of_memory; /* events do nothing once this is set */
+	bool keeps_interrupts; /* each processor's then get a track */
+	bool out_of_memory;    /* events do nothing once this is set */
 
 	int64_t now_ns;
 	SV_ARRAY(struct sv_tracked_task) tasks;
 	SV_ARRAY(struct sv_tracked_cpu) cpus;
-	SV_ARRAY(double) cluster_mhz; /* NAN until it is recorded */
+	SV_ARRAY(struct sv_interrupt_stack) interrupts; /* by processor */
+	SV_ARRAY(double) cluster_mhz;                   /* NAN until it is recorded */
 	SV_ARRAY(struct sv_open_job) jobs;
 	uint32_t free_job; /* one more than the index of the first unused job, or 0 */
 };
@@ -76,6 +87,16 @@ void sv_tracker_block(struct sv_tracker *tracker, uint32_t task);
 void sv_tracker_wake(struct sv_tracker *tracker, uint32_t task, uint32_t waker);
 /* It is not blocked, but the trace does not show since when: there is no wake-up to measure. */
 void sv_tracker_ready(struct sv_tracker *tracker, uint32_t task);
+
+/* A handler begins, inside any that the processor is running. It does not end the slice. The name
+ * is an index in the track store's names, and the position is its record's. */
+void sv_tracker_enter_interrupt(struct sv_tracker *tracker, uint32_t cpu, uint32_t name,
+				int64_t position);
+/* The innermost handler ends, if there is one. */
+void sv_tracker_leave_interrupt(struct sv_tracker *tracker, uint32_t cpu);
+/* All the processor's handlers ended at that time. */
+void sv_tracker_leave_interrupts(struct sv_tracker *tracker, uint32_t cpu, int64_t time_ns);
+bool sv_tracker_in_interrupt(const struct sv_tracker *tracker, uint32_t cpu);
 
 /* Sleep ends the processor's slice. */
 void sv_tracker_power(struct sv_tracker *tracker, uint32_t cpu, bool asleep);

@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "formats/linux/dat.h"
+#include "formats/tracedat/dat.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/small_traces.h"
 

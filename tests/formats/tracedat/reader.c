@@ -1,6 +1,6 @@
 /* trace.dat: it agrees with the kernel's text, and no damage to it crashes or hangs the reader. */
 #include "analysis/metrics/metrics.h"
-#include "formats/linux/dat.h"
+#include "formats/tracedat/dat.h"
 #include "tests/support/kernel.h"
 #include "tests/support/unit.h"
 

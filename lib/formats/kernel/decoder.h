@@ -1,0 +1,37 @@
+/* What a format of Linux kernel events provides. It turns bytes into events and knows nothing of
+ * scheduling; kernel/reader.h makes a whole format of it. */
+#ifndef SV_KERNEL_DECODER_H
+#define SV_KERNEL_DECODER_H
+
+#include "formats/format.h"
+#include "linux/event.h"
+
+/* What a decoder has learnt of the recording so far. */
+struct sv_kernel_stats {
+	int64_t events, damaged;
+	int64_t lost_events; /* SV_UNKNOWN if some were lost and none were counted */
+	/* These two are final by the first event. */
+	int64_t processors; /* they have the ids from 0 to one less than this; 0 if it is unknown */
+	bool may_start_late; /* some processors may have lost their first events */
+};
+
+/* Errors and warnings name the file and the place. */
+struct sv_kernel_decoder {
+	bool streams; /* it can decode the start of an input whose rest is yet to be written */
+
+	void *(*open)(struct sv_input *input, const struct sv_read_settings *settings,
+		      struct sv_error *error);
+	void (*close)(void *decoder);
+	/* The next event, whose texts last until the next call. A trace with no events fails. */
+	enum sv_step (*next)(void *decoder, struct sv_linux_event *event, struct sv_error *error);
+	/* Starts a record from the event that `next` has just given, at its recorded time. */
+	bool (*describe)(void *decoder, struct sv_record *record, struct sv_error *error);
+	/* The same for the event at a position that `next` gave earlier. */
+	bool (*read_back)(void *decoder, int64_t position, struct sv_record *record,
+			  struct sv_error *error);
+	struct sv_kernel_stats (*stats)(const void *decoder);
+	/* Once `next` has ended: says what was cut short or damaged. */
+	void (*add_warnings)(const void *decoder, struct sv_warnings *warnings);
+};
+
+#endif

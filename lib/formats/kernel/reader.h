@@ -1,0 +1,31 @@
+/* The reader of every format of Linux kernel events: it gives a decoder's events, in time order, to
+ * the model of the kernel. */
+#ifndef SV_KERNEL_READER_H
+#define SV_KERNEL_READER_H
+
+#include "formats/kernel/decoder.h"
+
+void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *input,
+		     const struct sv_read_settings *settings, struct sv_error *error);
+void sv_kernel_close(void *reader);
+enum sv_step sv_kernel_track(void *reader, struct sv_tracker *tracker, struct sv_error *error);
+void sv_kernel_flush(void *reader, struct sv_tracker *tracker);
+enum sv_step sv_kernel_next_record(void *reader, struct sv_record *record, struct sv_error *error);
+bool sv_kernel_read_back(void *reader, int64_t position, struct sv_record *record,
+			 struct sv_error *error);
+const struct sv_warnings *sv_kernel_warnings(const void *reader);
+bool sv_kernel_publish(void *reader, struct sv_tracker *tracker, int64_t forget_before_ns,
+		       struct sv_error *error);
+bool sv_kernel_trial_flush(void *reader, struct sv_tracker *copy);
+struct sv_stream_status sv_kernel_stream_status(const void *reader);
+
+/* The members of a struct sv_format that all such formats share. Its `open` calls sv_kernel_open().
+ */
+#define SV_KERNEL_READER                                                                           \
+	.jobs_depend_on_params = true, .close = sv_kernel_close, .track = sv_kernel_track,         \
+	.flush = sv_kernel_flush, .next_record = sv_kernel_next_record,                            \
+	.read_back = sv_kernel_read_back, .warnings = sv_kernel_warnings,                          \
+	.publish = sv_kernel_publish, .trial_flush = sv_kernel_trial_flush,                        \
+	.stream_status = sv_kernel_stream_status
+
+#endif

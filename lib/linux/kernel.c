@@ -1,0 +1,173 @@
+#include "linux/kernel.h"
+
+#include "linux/cpufreq.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	/* A kernel thread that ran for less than this part of the trace is in the background. */
+	HARDLY_RAN = 100,
+};
+
+uint32_t sv_linux_add_thread(struct sv_linux_kernel *kernel, int64_t tid, struct sv_error *error)
+{
+	const uint32_t index = (uint32_t)kernel->threads.count;
+	const struct sv_linux_thread thread = {
+		.task = sv_registry_task(kernel->tracker->registry, tid, error),
+		.cpu = SV_NONE,
+		.last_ns = INT64_MIN,
+		.head_named_ns = INT64_MIN,
+		.priority = SV_UNKNOWN,
+		.only_cpu = SV_NONE,
+		.waking_ns = SV_UNKNOWN,
+		.woken_ns = SV_UNKNOWN,
+		.history = { .acted_ns = INT64_MIN,
+			     .slept_ns = INT64_MIN,
+			     .roused_ns = SV_UNKNOWN },
+		.tid = tid,
+	};
+
+	if (thread.task == SV_NONE)
+		return SV_NONE;
+	if (SV_APPEND(kernel->threads, thread) && sv_idmap_put(&kernel->thread_ids, tid, index))
+		return index;
+	sv_fail_memory(error);
+	return SV_NONE;
+}
+
+uint32_t sv_linux_add_cpu(struct sv_linux_kernel *kernel, int64_t id, struct sv_error *error)
+{
+	const uint32_t index = (uint32_t)kernel->cpus.count;
+	const struct sv_linux_cpu cpu = {
+		.id = id,
+		.processor = sv_registry_processor(kernel->tracker->registry, id, error),
+		.thread = SV_NONE,
+		.touched_ns = kernel->start_ns,
+		.last_ns = kernel->start_ns,
+		.domain = SV_NONE,
+	};
+
+	if (cpu.processor == SV_NONE)
+		return SV_NONE;
+	if (!SV_APPEND(kernel->cpus, cpu) || !sv_idmap_put(&kernel->cpu_ids, id, index)) {
+		sv_fail_memory(error);
+		return SV_NONE;
+	}
+	kernel->unheard++;
+	kernel->laggard = index;
+	kernel->laggard_ns = cpu.last_ns;
+	return !kernel->domains.count || sv_linux_place_cpu(kernel, index, error) ? index : SV_NONE;
+}
+
+/* A trace does not say which threads are the kernel's, but their names do. */
+static bool is_kernel_thread(const char *name)
+{
+	static const char *const starts[] = {
+		"kworker/",   "ksoftirqd/",  "ktimers/", "ktimersoftd/",  "migration/",
+		"irq/",       "irq_work/",   "cpuhp/",   "watchdog/",     "idle_inject/",
+		"rcu_",       "rcuc/",       "rcub/",    "rcuo",          "kthreadd",
+		"kcompactd",  "khugepaged",  "kswapd",   "kauditd",       "khungtaskd",
+		"kdevtmpfs",  "jbd2/",       "sugov:",   "cfinteractive", "mmcqd/",
+		"kschedfreq", "posixcputmr", "pr/",
+	};
+
+	for (size_t i = 0; i < SV_COUNT(starts); i++)
+		if (strncmp(name, starts[i], strlen(starts[i])) == 0)
+			return true;
+	return false;
+}
+
+bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
+			  struct sv_linux_text name, struct sv_error *error)
+{
+	const size_t length = (size_t)sv_min((int64_t)name.length, SV_LINUX_NAME_SIZE - 1);
+
+	if (length == thread->name_length && memcmp(thread->name, name.at, length) == 0)
+		return true;
+	memcpy(thread->name, name.at, length);
+	thread->name[length] = '\0';
+	thread->name_length = length;
+	thread->of_kernel = is_kernel_thread(thread->name);
+	thread->history.asked = false;
+	return sv_registry_name_task(kernel->tracker->registry, thread->task, thread->name, error);
+}
+
+static enum sv_standing standing_of(const struct sv_linux_kernel *kernel,
+				    const struct sv_linux_thread *thread)
+{
+	const int64_t running_ns =
+		thread->cpu == SV_NONE
+			? 0
+			: kernel->end_ns - kernel->cpus.items[thread->cpu].switched_ns;
+
+	if (!thread->history.jobs && thread->of_kernel &&
+	    thread->ran_ns + running_ns <= (kernel->end_ns - kernel->start_ns) / HARDLY_RAN)
+		return SV_STANDING_BACKGROUND;
+	return thread->real_time ? SV_STANDING_REAL_TIME : SV_STANDING_ORDINARY;
+}
+
+void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
+{
+	for (size_t i = 0; i < kernel->threads.count; i++) {
+		struct sv_linux_thread *thread = &kernel->threads.items[i];
+		const struct sv_jobs_inference *inference = thread->history.inference;
+		const double period_ns = thread->history.estimator.grid.period_ns;
+		const uint32_t home = sv_linux_home(thread);
+		struct sv_task *task = &kernel->tracker->registry->tasks.items[thread->task];
+
+		task->standing = standing_of(kernel, thread);
+		task->job_rule = inference ? sv_jobs_rule_words(inference->splitter.rule) : NULL;
+		task->period_ns = period_ns > 0 ? llround(period_ns) : SV_UNKNOWN;
+		thread->has_home |= home != SV_NONE;
+		if (thread->has_home)
+			sv_tracker_counter_since(
+				kernel->tracker, kernel->start_ns, SV_COUNTER_HOME_CPU,
+				thread->task,
+				home == SV_NONE ? SV_NONE : kernel->cpus.items[home].processor);
+	}
+}
+
+void sv_linux_kernel_clear(struct sv_linux_kernel *kernel)
+{
+	for (size_t i = 0; i < kernel->threads.count; i++) {
+		struct sv_linux_history *history = &kernel->threads.items[i].history;
+
+		sv_jobs_inference_free(history->inference);
+		free(history->estimator.list.items);
+		free(history->early.items);
+	}
+	for (size_t i = 0; i < kernel->cpus.count; i++) {
+		free(kernel->cpus.items[i].gaps.list.items);
+		free(kernel->cpus.items[i].deferred.items);
+		free(kernel->cpus.items[i].clock.items);
+	}
+	free(kernel->threads.items);
+	free(kernel->cpus.items);
+	sv_idmap_free(&kernel->thread_ids);
+	sv_idmap_free(&kernel->cpu_ids);
+	free(kernel->output.jobs.items);
+	free(kernel->queue.items);
+	free(kernel->gaps.list.items);
+	free(kernel->domains.items);
+	sv_linux_markers_free(&kernel->markers);
+	sv_idmap_free(&kernel->interrupt_names);
+	free(kernel->types.items);
+	*kernel = (struct sv_linux_kernel){ 0 };
+}
+
+/* SCHED_RR is recorded just as SCHED_FIFO is. */
+struct sv_figure sv_linux_priority_name(double priority)
+{
+	struct sv_figure name = { "deadline" };
+
+	if (priority >= SV_LINUX_FIRST_NORMAL_PRIO)
+		snprintf(name.text, sizeof(name.text), "nice %.0f",
+			 priority - SV_LINUX_NICE_0_PRIO);
+	else if (priority > SV_LINUX_DEADLINE_PRIO)
+		snprintf(name.text, sizeof(name.text), "FIFO %.0f",
+			 SV_LINUX_FIRST_NORMAL_PRIO - 1 - priority);
+	return name;
+}

@@ -1,0 +1,194 @@
+/* The traced kernel's threads and processors. */
+#ifndef SV_LINUX_KERNEL_H
+#define SV_LINUX_KERNEL_H
+
+#include "jobs/inference.h"
+#include "linux/event.h"
+#include "linux/markers.h"
+
+enum {
+	SV_LINUX_NAME_SIZE = 64
+};
+
+struct sv_linux_thread {
+	uint32_t task;
+	uint32_t cpu; /* that it is running on, or SV_NONE */
+	bool seen;    /* in a switch or a wake-up */
+	bool asleep, dead, boosted, real_time;
+	bool events_missing, id_reused;
+	int64_t last_ns;       /* of the latest record about it */
+	int64_t head_named_ns; /* of the line whose head named it */
+	int64_t priority, own_priority;
+	int64_t ran_ns;
+	int64_t wakeups;
+	int64_t deferred_wakeups; /* by a thread that runs timers */
+
+	/* Since its first S sleep, by when a program has usually set its affinity. */
+	uint32_t only_cpu;
+	bool has_slept, roams;
+	bool has_home; /* the tracker was told so */
+
+	/* From sched_waking, which runs in the waker, until sched_wakeup, which may not. */
+	bool woken_by_waking;
+	int64_t waking_ns;
+	uint32_t waker;
+	enum sv_jobs_waker waker_kind;
+	int64_t woken_ns, woken_for_cpu; /* until it is dispatched */
+
+	struct sv_linux_history {
+		struct sv_jobs_inference *inference; /* from when it is first given parameters */
+		struct sv_jobs_period estimator;
+		int64_t acted_ns, slept_ns; /* its latest step, and its latest S sleep */
+		bool resting;               /* that step was a sleep */
+		bool asked;                 /* for its parameters, under the name that it has */
+		bool ended;                 /* it has exited, or the trace has ended */
+		bool exited;
+		int64_t exiting_ns; /* from its last job to its exit */
+
+		/* Its first steps, in case it is about to get the name that has parameters. */
+		SV_ARRAY(struct sv_jobs_event) early;
+		bool outgrew_early, named_late;
+
+		int64_t roused_ns; /* by an interrupt, if it has only run or waited since */
+		bool has_missed, suspected;
+		int64_t overdue_ns;     /* the deadline that it is suspected of having missed */
+		uint32_t jobs, waiting; /* given to the tracker; and in the queue */
+	} history;
+
+	int64_t tid;
+	bool of_kernel;
+	size_t name_length;
+	char name[SV_LINUX_NAME_SIZE];
+};
+
+/* In order, and apart. */
+struct sv_linux_gaps {
+	SV_ARRAY(struct sv_range) list;
+};
+
+/* What holds only if a processor has not lost events since its last record. */
+struct sv_linux_deferred {
+	uint32_t thread;
+	bool is_latency; /* else it is a wake-up of the thread that runs there */
+	int64_t latency_ns;
+	struct sv_jobs_event step;
+};
+
+struct sv_linux_clock_change {
+	int64_t time_ns, khz;
+};
+
+struct sv_linux_cpu {
+	int64_t id;
+	uint32_t processor;
+	uint32_t thread; /* SV_NONE if it is idle, or unknown */
+	bool known;      /* which of those */
+	bool heard;      /* it has a record */
+	int64_t switched_ns;
+	int64_t touched_ns; /* when a event, perhaps of another processor, last settled its state */
+	int64_t last_ns;    /* of its latest record, or else the start */
+	struct sv_linux_gaps gaps;
+	SV_ARRAY(struct sv_linux_deferred) deferred;
+
+	uint32_t domain;
+	SV_ARRAY(struct sv_linux_clock_change) clock; /* until its domain is settled */
+};
+
+/* Processors whose changes of frequency have been the same so far. */
+struct sv_linux_domain {
+	uint32_t cluster;
+	bool settled; /* it is held to be one from here on */
+	size_t members, agreed;
+	size_t ahead;      /* members that have a change beyond the agreed ones */
+	int64_t oldest_ns; /* of those changes */
+};
+
+/* A job, or with `number` 0 a stretch that shows a miss, that lost events may yet take back. */
+struct sv_linux_waiting {
+	struct sv_job job;
+	uint32_t thread;
+};
+
+/* What the model is asked for. */
+struct sv_linux_options {
+	/* Fills in the parameters that the user gives a registry's tasks. NULL if none are given.
+	 */
+	bool (*find_params)(const void *context, struct sv_registry *registry,
+			    struct sv_task_params *params, struct sv_error *error);
+	const void *params_context;
+	int64_t processors;  /* those with lower ids exist, even if they log nothing */
+	bool may_start_late; /* some processors may have lost their first events */
+};
+
+/* Zero it, and set the options and both trackers. */
+struct sv_linux_kernel {
+	struct sv_linux_options options;
+	struct sv_tracker *tracker;
+	SV_ARRAY(struct sv_linux_thread) threads;
+	SV_ARRAY(struct sv_linux_cpu) cpus;
+	struct sv_idmap thread_ids, cpu_ids;
+
+	bool wakes_by_waking; /* the trace is taken to have no sched_wakeup, so far */
+	int64_t start_ns, end_ns;
+	struct sv_linux_counts {
+		int64_t switches, wakings, wakeups, idles, frequencies, losses;
+		int64_t unflagged_wakers, surprises, jobs;
+	} counts;
+
+	struct sv_jobs_output output;
+	SV_ARRAY(struct sv_linux_waiting) queue;
+	size_t queue_head;
+	struct sv_linux_gaps gaps; /* of all processors */
+	size_t unheard;            /* processors */
+	int64_t blind_until_ns;    /* the end of the last such loss */
+	uint32_t laggard;          /* the processor that was heard longest ago, */
+	int64_t laggard_ns;        /* when last looked for */
+
+	SV_ARRAY(struct sv_linux_domain) domains;
+	int64_t clocks_due_ns; /* with domains: when a change will have waited long enough */
+	int64_t clocks_ns;     /* when they were last acted on */
+
+	struct sv_linux_markers markers;
+	struct sv_idmap
+		interrupt_names;  /* by kind and number: the last, in the track store's names */
+	SV_ARRAY(uint32_t) types; /* by the decoder's index: one more than the registry's, or 0 */
+	bool begun, finished;
+	size_t ended_threads;
+};
+
+uint32_t sv_linux_add_thread(struct sv_linux_kernel *kernel, int64_t tid, struct sv_error *error);
+uint32_t sv_linux_add_cpu(struct sv_linux_kernel *kernel, int64_t id, struct sv_error *error);
+
+/* These find or add an entry, and return SV_NONE on failure. Adding moves the others. */
+static inline uint32_t sv_linux_thread(struct sv_linux_kernel *kernel, int64_t tid,
+				       struct sv_error *error)
+{
+	const uint32_t index = sv_idmap_find(&kernel->thread_ids, tid);
+
+	return index != SV_NONE ? index : sv_linux_add_thread(kernel, tid, error);
+}
+
+static inline uint32_t sv_linux_cpu(struct sv_linux_kernel *kernel, int64_t id,
+				    struct sv_error *error)
+{
+	const uint32_t index = sv_idmap_find(&kernel->cpu_ids, id);
+
+	return index != SV_NONE ? index : sv_linux_add_cpu(kernel, id, error);
+}
+
+/* The one processor that it has run on, or SV_NONE. */
+static inline uint32_t sv_linux_home(const struct sv_linux_thread *thread)
+{
+	return thread->roams ? SV_NONE : thread->only_cpu;
+}
+
+bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
+			  struct sv_linux_text name, struct sv_error *error);
+/* Gives each task its standing, period, rule and home, as the records so far have them. */
+void sv_linux_describe_threads(struct sv_linux_kernel *kernel);
+/* Leaves a kernel that is zeroed. */
+void sv_linux_kernel_clear(struct sv_linux_kernel *kernel);
+
+struct sv_figure sv_linux_priority_name(double priority);
+
+#endif

@@ -1,0 +1,161 @@
+#include "linux/losses.h"
+
+enum {
+	MOST_GAPS = 1 << 16
+};
+
+/* How long a miss waits for a processor that is silent. */
+#define PATIENCE_NS INT64_C(5000000000)
+
+/* At the limit, the older half become one. */
+static bool add_gap(struct sv_linux_gaps *gaps, struct sv_range gap)
+{
+	while (gaps->list.count && gaps->list.items[gaps->list.count - 1].to_ns >= gap.from_ns)
+		gap.from_ns = sv_min(gap.from_ns, gaps->list.items[--gaps->list.count].from_ns);
+	if (gaps->list.count == MOST_GAPS) {
+		gaps->list.items[MOST_GAPS / 2].from_ns = gaps->list.items[0].from_ns;
+		SV_DROP_FIRST(gaps->list, MOST_GAPS / 2);
+	}
+	return SV_APPEND(gaps->list, gap);
+}
+
+void sv_linux_note_loss(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu)
+{
+	struct sv_tracker *tracker = kernel->tracker;
+	const struct sv_range gap = { cpu->last_ns, tracker->now_ns };
+
+	sv_tracker_counter_since(tracker, gap.from_ns, SV_COUNTER_LOST, cpu->processor, true);
+	sv_tracker_gap(tracker, cpu->processor, false);
+	tracker->out_of_memory |= !add_gap(&cpu->gaps, gap) || !add_gap(&kernel->gaps, gap);
+	if (!cpu->heard)
+		kernel->blind_until_ns = gap.to_ns;
+	kernel->counts.losses++;
+}
+
+bool sv_linux_lost_since(const struct sv_linux_cpu *cpu, int64_t time_ns)
+{
+	return cpu->gaps.list.count &&
+	       cpu->gaps.list.items[cpu->gaps.list.count - 1].to_ns > time_ns;
+}
+
+static bool touches_gap(const struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
+			const struct sv_job *job)
+{
+	const uint32_t home = sv_linux_home(thread);
+	const struct sv_linux_gaps *gaps =
+		home == SV_NONE ? &kernel->gaps : &kernel->cpus.items[home].gaps;
+	const size_t next = SV_COUNT_UP_TO(gaps->list, to_ns, job->release_ns);
+
+	return next < gaps->list.count && gaps->list.items[next].from_ns < job->end_ns;
+}
+
+bool sv_linux_give_job(const struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
+		       struct sv_job job, uint32_t *given, struct sv_tracker *tracker)
+{
+	if (kernel->counts.losses && touches_gap(kernel, thread, &job))
+		return false;
+	job.number = ++*given;
+	sv_tracker_whole_job(tracker, &job);
+	return true;
+}
+
+static bool is_late(const struct sv_job *job)
+{
+	return job->deadline_ns != SV_UNKNOWN && job->end_ns > job->deadline_ns;
+}
+
+static void give(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
+		 const struct sv_job *job)
+{
+	struct sv_linux_history *history = &thread->history;
+
+	if (job->number == SV_NO_JOB) {
+		history->suspected = !touches_gap(kernel, thread, job);
+		history->overdue_ns = job->deadline_ns;
+		kernel->tracker->registry->tasks.items[thread->task].will_miss = history->suspected;
+	} else if (sv_linux_give_job(kernel, thread, *job, &history->jobs, kernel->tracker)) {
+		history->has_missed |= is_late(job);
+		kernel->counts.jobs++;
+	}
+}
+
+/* The time up to which every processor's events are known. */
+static int64_t all_heard_ns(struct sv_linux_kernel *kernel)
+{
+	const struct sv_linux_cpu *cpus = kernel->cpus.items;
+
+	if (cpus[kernel->laggard].last_ns == kernel->laggard_ns)
+		return kernel->laggard_ns;
+	for (uint32_t i = 0; i < kernel->cpus.count; i++)
+		if (cpus[i].last_ns < cpus[kernel->laggard].last_ns)
+			kernel->laggard = i;
+	return kernel->laggard_ns = cpus[kernel->laggard].last_ns;
+}
+
+/* Lost events can make a job look late, but not in time. Where some processors start late, a
+ * thread is not taken to be pinned until all have been seen for a while. */
+static bool must_wait(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
+		      const struct sv_job *job)
+{
+	const uint32_t home = sv_linux_home(thread);
+
+	if (!is_late(job))
+		return false;
+	if (kernel->options.may_start_late && kernel->unheard)
+		return true;
+	if (home != SV_NONE && kernel->counts.losses && job->release_ns < kernel->blind_until_ns &&
+	    kernel->end_ns - kernel->blind_until_ns < PATIENCE_NS)
+		return true;
+	return kernel->end_ns - job->end_ns < PATIENCE_NS &&
+	       (home == SV_NONE ? all_heard_ns(kernel) : kernel->cpus.items[home].last_ns) <
+		       job->end_ns;
+}
+
+static void offer(struct sv_linux_kernel *kernel, uint32_t index, const struct sv_job *job)
+{
+	struct sv_linux_thread *thread = &kernel->threads.items[index];
+
+	if (!thread->history.waiting && !must_wait(kernel, thread, job))
+		give(kernel, thread, job);
+	else if (SV_APPEND(kernel->queue, (struct sv_linux_waiting){ *job, index }))
+		thread->history.waiting++;
+	else
+		kernel->tracker->out_of_memory = true;
+}
+
+void sv_linux_collect_jobs(struct sv_linux_kernel *kernel, uint32_t thread)
+{
+	for (size_t i = 0; i < kernel->output.jobs.count; i++)
+		offer(kernel, thread, &kernel->output.jobs.items[i]);
+	kernel->output.jobs.count = 0;
+}
+
+void sv_linux_suspect_miss(struct sv_linux_kernel *kernel, uint32_t thread, struct sv_range awake)
+{
+	struct sv_linux_history *history = &kernel->threads.items[thread].history;
+
+	history->suspected = true;
+	offer(kernel, thread,
+	      &(struct sv_job){ .release_ns = awake.from_ns,
+				.end_ns = awake.to_ns,
+				.deadline_ns =
+					awake.from_ns + history->inference->params.deadline_ns,
+				.number = SV_NO_JOB });
+}
+
+void sv_linux_serve_queue(struct sv_linux_kernel *kernel, bool all)
+{
+	for (; kernel->queue_head < kernel->queue.count; kernel->queue_head++) {
+		const struct sv_linux_waiting *first = &kernel->queue.items[kernel->queue_head];
+		struct sv_linux_thread *thread = &kernel->threads.items[first->thread];
+
+		if (!all && must_wait(kernel, thread, &first->job))
+			break;
+		thread->history.waiting--;
+		give(kernel, thread, &first->job);
+	}
+	if (kernel->queue_head > kernel->queue.count / 2) {
+		SV_DROP_FIRST(kernel->queue, kernel->queue_head);
+		kernel->queue_head = 0;
+	}
+}

@@ -1,0 +1,23 @@
+/* Lost events, and the jobs that wait to see whether there were any. A loss begins at its
+ * processor's last record, but is reported only at the next. */
+#ifndef SV_LINUX_LOSSES_H
+#define SV_LINUX_LOSSES_H
+
+#include "linux/kernel.h"
+
+/* From the processor's last record to the tracker's time. */
+void sv_linux_note_loss(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu);
+bool sv_linux_lost_since(const struct sv_linux_cpu *cpu, int64_t time_ns);
+
+/* Takes the thread's jobs out of the output, for the tracker or the queue. */
+void sv_linux_collect_jobs(struct sv_linux_kernel *kernel, uint32_t thread);
+/* The thread was awake for longer than its deadline: a miss, unless events were lost. */
+void sv_linux_suspect_miss(struct sv_linux_kernel *kernel, uint32_t thread, struct sv_range awake);
+/* Gives what has waited long enough; or with `all`, everything. */
+void sv_linux_serve_queue(struct sv_linux_kernel *kernel, bool all);
+
+/* Gives a tracker the job as the one after `*given`, unless it touches a gap. */
+bool sv_linux_give_job(const struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
+		       struct sv_job job, uint32_t *given, struct sv_tracker *tracker);
+
+#endif

@@ -1,0 +1,316 @@
+#include "linux/push.h"
+
+#include "linux/cpufreq.h"
+#include "linux/history.h"
+#include "linux/irq.h"
+#include "linux/losses.h"
+#include "linux/sched.h"
+
+#include <string.h>
+
+enum {
+	MOST_LATE_NS = 100000000,
+	THREADS_A_STEP = 64,
+};
+
+static void take_loss(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu)
+{
+	cpu->deferred.count = 0;
+	cpu->known = false;
+	sv_tracker_leave_interrupts(kernel->tracker, cpu->processor, cpu->last_ns);
+	sv_linux_lose_track(kernel, cpu);
+	sv_linux_note_loss(kernel, cpu);
+}
+
+static bool begin(struct sv_linux_kernel *kernel, int64_t time_ns, struct sv_error *error)
+{
+
+	kernel->begun = true;
+	kernel->start_ns = kernel->end_ns = kernel->clocks_ns = time_ns;
+	kernel->clocks_due_ns = INT64_MAX;
+	kernel->tracker->registry->info.priority_name = sv_linux_priority_name;
+	kernel->tracker->registry->info.of_kernel = true;
+	sv_tracker_time(kernel->tracker, time_ns);
+	for (int64_t id = 0; id < kernel->options.processors; id++)
+		if (sv_linux_cpu(kernel, id, error) == SV_NONE)
+			return false;
+	return true;
+}
+
+static uint32_t registry_type(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
+			      struct sv_error *error)
+{
+	if (!SV_EXTEND(kernel->types, (size_t)event->type + 1)) {
+		sv_fail_memory(error);
+		return SV_NONE;
+	}
+
+	uint32_t *known = &kernel->types.items[event->type];
+	const char *name = event->type_name;
+
+	if (!*known)
+		*known = sv_registry_type(kernel->tracker->registry, name, strlen(name), error) + 1;
+	return *known - 1;
+}
+
+static int64_t writer_of(const struct sv_linux_event *event)
+{
+	return event->kind == SV_LINUX_SWITCH ? event->sched_switch.prev.tid : event->tid;
+}
+
+/* Sets *index to the thread that wrote the event, or to SV_NONE. A head's name may be stale, cut
+ * or a placeholder, so it stands only until an event gives one. */
+static bool find_writer(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
+			int64_t time_ns, uint32_t *index, struct sv_error *error)
+{
+	const int64_t tid = writer_of(event);
+
+	*index = tid > 0 ? sv_linux_thread(kernel, tid, error) : SV_NONE;
+	if (*index == SV_NONE)
+		return tid <= 0;
+
+	struct sv_linux_thread *thread = &kernel->threads.items[*index];
+
+	if (thread->name_length || !event->comm.length)
+		return true;
+	thread->head_named_ns = time_ns;
+	return sv_linux_name_thread(kernel, thread, event->comm, error);
+}
+
+static uint32_t subject_of(const struct sv_linux_event *event)
+{
+	const int64_t tid = sv_linux_event_subject(event);
+
+	return tid > 0 && tid <= UINT32_MAX ? (uint32_t)tid : 0;
+}
+
+static bool rename_thread(struct sv_linux_kernel *kernel, const struct sv_linux_task *task,
+			  struct sv_error *error)
+{
+	if (task->tid <= 0)
+		return true;
+
+	const uint32_t index = sv_linux_thread(kernel, task->tid, error);
+
+	return index != SV_NONE &&
+	       sv_linux_name_thread(kernel, &kernel->threads.items[index], task->comm, error);
+}
+
+static bool take_power(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
+		       struct sv_error *error)
+{
+	const uint32_t index = sv_linux_cpu(kernel, event->power.cpu, error);
+	struct sv_tracker *tracker = kernel->tracker;
+
+	if (index == SV_NONE)
+		return false;
+
+	struct sv_linux_cpu *cpu = &kernel->cpus.items[index];
+
+	if (event->kind == SV_LINUX_CPU_IDLE) {
+		kernel->counts.idles++;
+		cpu->touched_ns = tracker->now_ns;
+		/* Idle injection enters these states from a thread, which keeps the processor. */
+		if (cpu->thread == SV_NONE)
+			sv_tracker_power(tracker, cpu->processor,
+					 event->power.state >= 0 &&
+						 event->power.state != UINT32_MAX);
+		return true;
+	}
+	kernel->counts.frequencies++;
+	return sv_linux_take_frequency(kernel, index, event->power.state, error);
+}
+
+static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
+		      uint32_t cpu_index, uint32_t writer, struct sv_error *error)
+{
+	struct sv_linux_cpu *cpu = &kernel->cpus.items[cpu_index];
+
+	switch (event->kind) {
+	case SV_LINUX_SWITCH:
+		/* PREEMPT_RT may switch in a softirq; what follows is no part of it. */
+		sv_tracker_leave_interrupts(kernel->tracker, cpu->processor, cpu->last_ns);
+		return sv_linux_switch(kernel, cpu_index, &event->sched_switch, error);
+	case SV_LINUX_WAKING:
+	case SV_LINUX_WAKEUP:
+	case SV_LINUX_WAKEUP_NEW:
+		return sv_linux_wake(kernel, cpu_index, writer, event, error);
+	case SV_LINUX_PI_SETPRIO:
+		return sv_linux_inherit(kernel, &event->pi_setprio, error);
+	case SV_LINUX_RENAME:
+		return rename_thread(kernel, &event->rename, error);
+	case SV_LINUX_CPU_IDLE:
+	case SV_LINUX_CPU_FREQUENCY:
+		return take_power(kernel, event, error);
+	case SV_LINUX_IRQ_ENTRY:
+	case SV_LINUX_SOFTIRQ_ENTRY:
+	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
+		return sv_linux_enter_interrupt(kernel, cpu, event, error);
+	case SV_LINUX_INTERRUPT_EXIT:
+		sv_tracker_leave_interrupt(kernel->tracker, cpu->processor);
+		break;
+	case SV_LINUX_MARKER:
+		return writer == SV_NONE || sv_linux_take_marker(kernel, writer, event, error);
+	case SV_LINUX_SCHED_YIELD:
+	case SV_LINUX_NANOSLEEP:
+		if (writer != SV_NONE)
+			sv_linux_call(kernel, writer);
+		break;
+	case SV_LINUX_PROCESS_EXIT:
+		if (writer != SV_NONE)
+			sv_linux_exit(kernel, writer);
+		break;
+	case SV_LINUX_OTHER:
+	case SV_LINUX_HRTIMER_START:
+	case SV_LINUX_TIMERLAT:
+		break;
+	}
+	return true;
+}
+
+bool sv_linux_push(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
+		   int64_t time_ns, struct sv_error *error)
+{
+	uint32_t writer;
+
+	if (!kernel->begun && !begin(kernel, time_ns, error))
+		return false;
+
+	const uint32_t type = registry_type(kernel, event, error);
+	const uint32_t index = type == SV_NONE ? SV_NONE : sv_linux_cpu(kernel, event->cpu, error);
+
+	if (index == SV_NONE || !find_writer(kernel, event, time_ns, &writer, error))
+		return false;
+	if (time_ns >= kernel->clocks_due_ns) {
+		sv_tracker_time(kernel->tracker, time_ns);
+		if (!sv_linux_pass_clocks(kernel, time_ns, error))
+			return false;
+	}
+
+	struct sv_linux_cpu *cpu = &kernel->cpus.items[index];
+
+	kernel->end_ns = sv_max(kernel->end_ns, time_ns);
+	sv_tracker_record(kernel->tracker,
+			  &(struct sv_record_note){
+				  time_ns, event->position, type,
+				  writer == SV_NONE ? SV_NONE : kernel->threads.items[writer].task,
+				  cpu->processor, subject_of(event) });
+	if (event->after_loss)
+		take_loss(kernel, cpu);
+	kernel->unheard -= !cpu->heard;
+	cpu->heard = true;
+	cpu->last_ns = time_ns;
+	if (cpu->deferred.count)
+		sv_linux_meet_deferred(kernel, index);
+	if (!take_body(kernel, event, index, writer, error))
+		return false;
+	if (time_ns < kernel->end_ns)
+		sv_tracker_time(kernel->tracker, kernel->end_ns);
+	if (kernel->queue.count)
+		sv_linux_serve_queue(kernel, false);
+	return true;
+}
+
+/* These two give NULL for an id that has not been seen. */
+static const struct sv_linux_thread *known_thread(const struct sv_linux_kernel *kernel, int64_t tid)
+{
+	const uint32_t index = sv_idmap_find(&kernel->thread_ids, tid);
+
+	return index == SV_NONE ? NULL : &kernel->threads.items[index];
+}
+
+static const struct sv_linux_cpu *known_cpu(const struct sv_linux_kernel *kernel, int64_t id)
+{
+	const uint32_t index = sv_idmap_find(&kernel->cpu_ids, id);
+
+	return index == SV_NONE ? NULL : &kernel->cpus.items[index];
+}
+
+static bool cpu_is_past(const struct sv_linux_cpu *cpu, int64_t time_ns)
+{
+	return cpu && (sv_max(cpu->last_ns, cpu->touched_ns) > time_ns || cpu->deferred.count);
+}
+
+/* What befalls a thread also bears on the processor that it is on, or was woken for. */
+static bool thread_is_past(const struct sv_linux_kernel *kernel, int64_t tid, int64_t time_ns)
+{
+	const struct sv_linux_thread *thread = known_thread(kernel, tid);
+
+	return thread && (thread->last_ns > time_ns ||
+			  (thread->cpu != SV_NONE &&
+			   cpu_is_past(&kernel->cpus.items[thread->cpu], time_ns)) ||
+			  (thread->woken_ns != SV_UNKNOWN &&
+			   cpu_is_past(known_cpu(kernel, thread->woken_for_cpu), time_ns)));
+}
+
+static bool holder_is_past(const struct sv_linux_kernel *kernel, int64_t cpu_id, int64_t time_ns)
+{
+	const struct sv_linux_cpu *cpu = known_cpu(kernel, cpu_id);
+
+	return cpu && cpu->thread != SV_NONE &&
+	       kernel->threads.items[cpu->thread].last_ns > time_ns;
+}
+
+static bool named_later(const struct sv_linux_kernel *kernel, int64_t tid, int64_t time_ns)
+{
+	const struct sv_linux_thread *thread = known_thread(kernel, tid);
+
+	return thread && thread->head_named_ns > time_ns;
+}
+
+/* trace_pipe gives a line late if it was still being written when a later one was read. Nothing
+ * that depends on it can have happened by then. */
+bool sv_linux_can_come_late(const struct sv_linux_kernel *kernel,
+			    const struct sv_linux_event *event, int64_t time_ns)
+{
+
+	if (time_ns < kernel->start_ns || kernel->end_ns - time_ns > MOST_LATE_NS ||
+	    event->after_loss || cpu_is_past(known_cpu(kernel, event->cpu), time_ns) ||
+	    named_later(kernel, writer_of(event), time_ns))
+		return false;
+	switch (event->kind) {
+	case SV_LINUX_SWITCH:
+		return !holder_is_past(kernel, event->cpu, time_ns) &&
+		       !thread_is_past(kernel, event->sched_switch.prev.tid, time_ns) &&
+		       !thread_is_past(kernel, event->sched_switch.next.tid, time_ns);
+	case SV_LINUX_WAKING:
+	case SV_LINUX_WAKEUP:
+	case SV_LINUX_WAKEUP_NEW:
+	case SV_LINUX_PI_SETPRIO:
+	case SV_LINUX_RENAME:
+		return !thread_is_past(kernel, sv_linux_event_subject(event), time_ns);
+	case SV_LINUX_CPU_IDLE:
+		return !cpu_is_past(known_cpu(kernel, event->power.cpu), time_ns);
+	case SV_LINUX_CPU_FREQUENCY:
+		return kernel->clocks_ns <= time_ns;
+	default:
+		return !thread_is_past(kernel, event->tid, time_ns);
+	}
+}
+
+bool sv_linux_finish_step(struct sv_linux_kernel *kernel)
+{
+	struct sv_error error;
+
+	if (!kernel->begun || kernel->finished)
+		return false;
+	for (uint32_t i = 0; !kernel->ended_threads && i < kernel->cpus.count; i++) {
+		sv_linux_meet_deferred(kernel, i);
+		sv_tracker_idle(kernel->tracker, kernel->cpus.items[i].processor);
+	}
+	for (int i = 0; i < THREADS_A_STEP && kernel->ended_threads < kernel->threads.count; i++)
+		sv_linux_end_history(kernel, (uint32_t)kernel->ended_threads++);
+	if (kernel->ended_threads < kernel->threads.count)
+		return true;
+	sv_linux_end_histories(kernel);
+	kernel->tracker->out_of_memory |= !sv_linux_pass_clocks(kernel, INT64_MAX, &error);
+	kernel->finished = true;
+	return false;
+}
+
+void sv_linux_publish(struct sv_linux_kernel *kernel)
+{
+
+	sv_linux_describe_threads(kernel);
+	kernel->tracker->out_of_memory |= !sv_linux_name_tracks(kernel);
+}
