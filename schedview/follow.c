@@ -137,7 +137,7 @@ static bool vet_options(struct following *self, struct sv_error *error)
 	      run->registry.types.list.count))
 		return true;
 	if (!timing->rules.count && !timing->scenario.path && !timing->implicit &&
-	    (run->registry.info.of_kernel || !sv_run_schedules(run))) {
+	    (run->registry.info.scheduler.lacks_job_deadlines || !sv_run_schedules(run))) {
 		tell(self, "nothing can miss: " NO_DEADLINE_ADVICE);
 		return self->vetted = true;
 	}

@@ -87,13 +87,13 @@ static inline bool sv_run_schedules(const struct sv_run *run)
 	const struct sv_registry *registry = &run->registry;
 
 	return !registry->info.has_spans || registry->processors.count ||
-	       (registry->tasks.count && !registry->tasks.items[0].of_spans);
+	       (registry->tasks.count && registry->tasks.items[0].has_slices);
 }
 
 /* Whether the trace leaves out when the task's jobs ran. */
 static inline bool sv_run_hides_running(const struct sv_run *run, uint32_t task)
 {
-	return run->registry.info.hides_running || run->registry.tasks.items[task].of_spans;
+	return run->registry.info.hides_running || !run->registry.tasks.items[task].has_slices;
 }
 
 /* The job with that number, or NULL. */

@@ -154,7 +154,7 @@ static bool choose_subjects(const struct sv_registry *registry,
 {
 	const bool of_tasks = sv_choose_tasks(registry, selector, scope->tasks.chosen.items, error);
 
-	if (of_tasks && !registry->tasks.items[0].of_spans)
+	if (of_tasks && !registry->tasks.items[0].jobs_are_spans)
 		return true;
 
 	const bool of_tracks = choose_tracks(track_store, selector, scope->tracks.chosen.items);

@@ -17,7 +17,7 @@ struct check {
 
 static bool is_of_span(const struct sv_run *run, const struct sv_job *job)
 {
-	return run->registry.tasks.items[job->task].of_spans;
+	return run->registry.tasks.items[job->task].jobs_are_spans;
 }
 
 static bool is_selected_miss(const struct sv_run *run, const struct sv_job *job)

@@ -29,7 +29,9 @@ static bool begin(struct sv_linux_kernel *kernel, int64_t time_ns, struct sv_err
 	kernel->start_ns = kernel->end_ns = kernel->clocks_ns = time_ns;
 	kernel->clocks_due_ns = INT64_MAX;
 	kernel->tracker->registry->info.priority_name = sv_linux_priority_name;
-	kernel->tracker->registry->info.of_kernel = true;
+	kernel->tracker->registry->info.scheduler = (struct sv_scheduler_traits){
+		.interrupts_wake = true, .throttles = true, .lacks_job_deadlines = true
+	};
 	sv_tracker_time(kernel->tracker, time_ns);
 	for (int64_t id = 0; id < kernel->options.processors; id++)
 		if (sv_linux_cpu(kernel, id, error) == SV_NONE)

@@ -226,7 +226,7 @@ void sv_preview_withdraw(struct sv_preview *preview)
 	if (!tracker)
 		return;
 	for (size_t i = 0; i < preview->tasks_before.count; i++)
-		if (!tracker->registry->tasks.items[i].of_spans)
+		if (!tracker->registry->tasks.items[i].jobs_are_spans)
 			restore_task(&accumulator->tasks.items[i], preview->tasks_before.items[i]);
 	for (size_t i = 0; i < preview->cpus_before.count; i++)
 		accumulator->cpus.items[i] = preview->cpus_before.items[i];

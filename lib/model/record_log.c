@@ -14,6 +14,7 @@ bool sv_log_append(struct sv_record_log *log, const struct sv_record_note *note)
 					      note->about };
 
 	log->reordered |= note->position < log->last_position;
+	log->has_about |= note->about != 0;
 	log->last_position = note->position;
 	return (count % SAMPLE_EVERY || SV_APPEND(log->sampled_times, note->time_ns)) &&
 	       sv_packed_append(&log->notes, SV_LOG_COLUMNS, row);

@@ -22,6 +22,7 @@ struct sv_record_log {
 	SV_ARRAY(int64_t) sampled_times; /* of every 64th record */
 	int64_t last_position;
 	bool reordered; /* time order is not file order */
+	bool has_about; /* some record is about a second task */
 
 	void *source;
 	bool (*read_back)(void *source, int64_t position, struct sv_record *record,

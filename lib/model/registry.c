@@ -28,7 +28,12 @@ uint32_t sv_registry_task(struct sv_registry *registry, int64_t id, struct sv_er
 		return SV_NONE;
 	}
 	registry->tasks.items[registry->tasks.count++] = (struct sv_task){
-		.id = id, .name = name, .period_ns = SV_UNKNOWN, .wcet_ns = SV_UNKNOWN
+		.id = id,
+		.name = name,
+		.period_ns = SV_UNKNOWN,
+		.wcet_ns = SV_UNKNOWN,
+		.has_slices = true,
+		.has_recorded_id = true,
 	};
 	return (uint32_t)index;
 }

@@ -27,7 +27,10 @@ struct sv_task {
 	const char *job_rule;       /* static words for how its jobs were inferred, or NULL */
 	enum sv_standing standing;
 	bool will_miss; /* the whole trace will show a miss of it, whose job may be yet to come */
-	bool of_spans;  /* it stands for the spans of its name; see analysis/spans/jobs.h */
+	/* A new task is a scheduler's. analysis/spans/jobs.h makes the other kind. */
+	bool has_slices;      /* it runs on processors, and waits for them */
+	bool has_recorded_id; /* otherwise its id is made up, and its name identifies it */
+	bool jobs_are_spans;  /* they come from the track store, and not from the tracker */
 };
 
 struct sv_processor {
@@ -38,6 +41,13 @@ struct sv_processor {
 struct sv_cluster {
 	int64_t id;
 	double top_mhz; /* from a platform file, or NAN */
+};
+
+/* How the traced scheduler behaves, which its events do not say. */
+struct sv_scheduler_traits {
+	bool interrupts_wake;     /* a wake-up with no waker is an interrupt's */
+	bool throttles;           /* a task whose budget is spent waits, even if processors sleep */
+	bool lacks_job_deadlines; /* any deadline is the user's, and nothing was scheduled by it */
 };
 
 struct sv_trace_info {
@@ -53,9 +63,7 @@ struct sv_trace_info {
 	bool hides_running;                /* jobs ran, but the trace does not say when or where */
 	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
 	bool has_spans;                    /* span figures of 0 mean that there were none */
-	/* As in a kernel: a wake-up with no waker is an interrupt's, and a task whose budget is
-	 * spent waits even where processors sleep. */
-	bool of_kernel;
+	struct sv_scheduler_traits scheduler;
 	bool checked_inversions; /* the track store has every inversion against global EDF */
 	/* Words for a value of SV_COUNTER_PRIORITY, or NULL. */
 	struct sv_figure (*priority_name)(double priority);

@@ -54,7 +54,7 @@ static bool worst_rows(struct sv_table *table, void *context, struct sv_error *e
 			stat(task, task->min_slack_ns),
 			stat(task, task->response.median_ns),
 			stat(task, task->response.max_ns),
-			page->worst[i].of_spans ? SV_NOTHING : stat(task, task->waiting.max_ns),
+			page->worst[i].has_slices ? stat(task, task->waiting.max_ns) : SV_NOTHING,
 		};
 
 		sv_table_row(table, values);

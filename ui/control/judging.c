@@ -51,7 +51,7 @@ static bool make_rule(const struct sv_call *call, struct sv_text *rule)
 	if (equals)
 		sv_text_add_bytes(rule, call->argument, (size_t)(equals - call->argument));
 	else if (sv_selected_task(viewer) != SV_NONE &&
-		 viewer->run->registry.tasks.items[sv_selected_task(viewer)].of_spans)
+		 !viewer->run->registry.tasks.items[sv_selected_task(viewer)].has_recorded_id)
 		sv_text_add(rule, viewer->run->registry.tasks.items[sv_selected_task(viewer)].name);
 	else if (sv_selected_task(viewer) != SV_NONE)
 		sv_text_format(rule, "%" PRId64,

@@ -76,7 +76,7 @@ static uint64_t narrow(uint64_t bits, const struct sv_run *run, size_t block,
 		bits &= choose(log, block, SV_LOG_CPU, &scope->cpus);
 	if (bits && tasks->narrowed)
 		bits &= choose(log, block, SV_LOG_TASK, tasks) |
-			(run->registry.info.of_kernel
+			(log->has_about
 				 ? sv_log_choose_about(log, block, &run->registry.task_ids,
 						       tasks->chosen.items, tasks->chosen.count)
 				 : 0);

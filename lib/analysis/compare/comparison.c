@@ -16,17 +16,18 @@ static void join(struct sv_comparison *comparison, uint32_t in_a, uint32_t in_b)
 	comparison->partners[SV_B].items[in_b] = in_a;
 }
 
-/* No two tasks of spans share a name, though it may be empty, or a thread's too. */
+/* No two tasks without a recorded id share a name, though it may be empty, or a thread's too. */
 static bool goes_by_name(const struct sv_comparison *comparison, enum sv_side side, uint32_t task,
-			 bool of_spans)
+			 bool without_ids)
 {
 	const struct sv_run *run = comparison->runs[side];
 
 	return comparison->partners[side].items[task] == SV_NONE &&
-	       (of_spans ? run->registry.tasks.items[task].of_spans : has_own_name(run, task));
+	       (without_ids ? !run->registry.tasks.items[task].has_recorded_id
+			    : has_own_name(run, task));
 }
 
-static bool match_by_name(struct sv_comparison *comparison, bool of_spans)
+static bool match_by_name(struct sv_comparison *comparison, bool without_ids)
 {
 	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
 	struct sv_names names = { 0 };
@@ -36,7 +37,7 @@ static bool match_by_name(struct sv_comparison *comparison, bool of_spans)
 	for (uint32_t task = 0; ok && task < a->registry.tasks.count; task++) {
 		const char *name = a->registry.tasks.items[task].name;
 
-		ok = !goes_by_name(comparison, SV_A, task, of_spans) ||
+		ok = !goes_by_name(comparison, SV_A, task, without_ids) ||
 		     (sv_names_add(&names, name, strlen(name)) != SV_NONE &&
 		      SV_APPEND(owners, task));
 	}
@@ -44,7 +45,7 @@ static bool match_by_name(struct sv_comparison *comparison, bool of_spans)
 		const char *name = b->registry.tasks.items[task].name;
 		const uint32_t found = sv_names_find(&names, name, strlen(name));
 
-		if (found < owners.count && goes_by_name(comparison, SV_B, task, of_spans))
+		if (found < owners.count && goes_by_name(comparison, SV_B, task, without_ids))
 			join(comparison, owners.items[found], task);
 	}
 	sv_names_free(&names);
@@ -63,8 +64,8 @@ static void match_by_id(struct sv_comparison *comparison)
 		const uint32_t other = sv_idmap_find(&b->registry.task_ids, own->id);
 
 		if (other == SV_NONE || comparison->partners[SV_A].items[task] != SV_NONE ||
-		    comparison->partners[SV_B].items[other] != SV_NONE || own->of_spans ||
-		    b->registry.tasks.items[other].of_spans)
+		    comparison->partners[SV_B].items[other] != SV_NONE || !own->has_recorded_id ||
+		    !b->registry.tasks.items[other].has_recorded_id)
 			continue;
 		if (!comparison->same_format || !has_own_name(a, task) || !has_own_name(b, other))
 			join(comparison, task, other);

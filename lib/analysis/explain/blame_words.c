@@ -16,7 +16,8 @@ static const char *label(const struct sv_story *story, uint32_t task)
 
 static bool by_interrupt(const struct sv_story *story, const struct sv_sleep *sleep)
 {
-	return sleep->woken && sleep->waker == SV_NONE && story->run->registry.info.of_kernel;
+	return sleep->woken && sleep->waker == SV_NONE &&
+	       story->run->registry.info.scheduler.interrupts_wake;
 }
 
 void sv_add_priority(struct sv_text *text, const struct sv_run *run, double priority, bool boosted)

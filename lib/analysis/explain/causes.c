@@ -130,7 +130,7 @@ bool sv_prepare_causes(struct sv_run *run, bool *ready)
 	for (uint32_t *task = &run->explainer->prepared_tasks; *task < run->registry.tasks.count;
 	     ++*task)
 		if (!run->explainer->tasks.items[*task].has_medians &&
-		    !run->registry.tasks.items[*task].of_spans &&
+		    !run->registry.tasks.items[*task].jobs_are_spans &&
 		    sv_run_task(run, *task)->jobs.count > JOBS_A_STEP / 16)
 			return time_jobs(run, *task, JOBS_A_STEP);
 	*ready = true;
@@ -244,7 +244,7 @@ bool sv_find_causes(struct sv_run *run, const struct sv_job *job, enum sv_depth 
 {
 	struct habits *habits = habits_of(run, job->task);
 
-	if (run->registry.tasks.items[job->task].of_spans) {
+	if (run->registry.tasks.items[job->task].jobs_are_spans) {
 		*findings = (struct sv_findings){ .job = job };
 		return sv_find_span_cause(run, job, &findings->cause, &findings->median_running_ns);
 	}

@@ -239,8 +239,9 @@ static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *j
 
 	if (!owned)
 		return NULL;
-	if (run->registry.tasks.items[job->task].of_spans ? explain_span(owned, run, job)
-							  : explain_job(owned, run, job, depth))
+	if (run->registry.tasks.items[job->task].jobs_are_spans
+		    ? explain_span(owned, run, job)
+		    : explain_job(owned, run, job, depth))
 		return &owned->public;
 	sv_explanation_free(&owned->public);
 	sv_fail_memory(error);

@@ -80,11 +80,12 @@ static bool note_free(struct analysis *analysis, uint32_t cpu, int64_t from_ns, 
 
 		/* Where no server stands for the budget, it is spent until the next dispatch, and a
 		 * processor with nothing else to run goes to sleep. */
-		const bool throttled = after_exhaustion(waits, from_ns) &&
-				       (waits->first_server_deadline_ns == SV_UNKNOWN &&
-							analysis->run->registry.info.of_kernel
-						? known
-						: idle);
+		const bool throttled =
+			after_exhaustion(waits, from_ns) &&
+			(waits->first_server_deadline_ns == SV_UNKNOWN &&
+					 analysis->run->registry.info.scheduler.throttles
+				 ? known
+				 : idle);
 
 		if ((known && !add_range(&waits->free, from_ns, until_ns)) ||
 		    (idle && !add_range(&waits->idle, from_ns, until_ns)) ||
@@ -103,9 +104,9 @@ static void note_standing(const struct sv_run *run, struct sv_hold *hold, uint32
 	const struct sv_job *job = sv_run_job(run, hold->task, job_number);
 
 	hold->longest_ns = held.to_ns - held.from_ns;
-	/* A thread's deadline is the user's, and the kernel did not schedule by it. */
-	hold->job_deadline_ns =
-		job && !run->registry.info.of_kernel ? job->deadline_ns : SV_UNKNOWN;
+	hold->job_deadline_ns = job && !run->registry.info.scheduler.lacks_job_deadlines
+					? job->deadline_ns
+					: SV_UNKNOWN;
 	hold->priority = sv_series_at(&counters[SV_COUNTER_PRIORITY], held.from_ns);
 	hold->boosted = sv_series_at(&counters[SV_COUNTER_BOOSTED], held.from_ns) > 0;
 	hold->non_preemptive = sv_series_at(&counters[SV_COUNTER_NON_PREEMPTIVE], held.from_ns) > 0;

@@ -100,7 +100,7 @@ static bool add_task(struct work *work, uint32_t index)
 		.label = keep(work->metrics, sv_run_label(work->run, index)),
 		.job_rule = registry->tasks.items[index].job_rule,
 		.standing = registry->tasks.items[index].standing,
-		.of_spans = registry->tasks.items[index].of_spans,
+		.has_slices = registry->tasks.items[index].has_slices,
 		.index = index,
 		.estimated = sums.estimated > 0,
 		.lacks_deadlines = score.with_deadline < jobs,

@@ -11,7 +11,7 @@ struct sv_task_row {
 	const char *label;
 	const char *job_rule; /* or NULL */
 	enum sv_standing standing;
-	bool of_spans;
+	bool has_slices;
 	bool estimated;         /* some of its jobs are */
 	uint32_t index;         /* in the registry */
 	bool lacks_deadlines;   /* some job was judged without one */

@@ -183,7 +183,11 @@ static uint32_t add_task(struct sv_run *run, uint32_t name, struct sv_error *err
 	    !sv_registry_name_task(&run->registry, task,
 				   sv_names_text(&run->track_store.names, name), error))
 		return SV_NONE;
-	run->registry.tasks.items[task].of_spans = true;
+
+	struct sv_task *added = &run->registry.tasks.items[task];
+
+	added->has_slices = added->has_recorded_id = false;
+	added->jobs_are_spans = true;
 	if (SV_EXTEND(run->span_tasks, (size_t)task + 1) &&
 	    sv_idmap_put(&run->task_of_span_name, name, task))
 		return task;
@@ -193,7 +197,7 @@ static uint32_t add_task(struct sv_run *run, uint32_t name, struct sv_error *err
 
 static bool is_span_task(const struct sv_run *run, uint32_t task)
 {
-	return run->registry.tasks.items[task].of_spans;
+	return run->registry.tasks.items[task].jobs_are_spans;
 }
 
 /* What a name that a deadline selects stands for. */

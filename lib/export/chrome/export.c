@@ -183,7 +183,7 @@ static void put_tasks(struct sv_chrome_writer *writer)
 		     in_window(writer, lane, at); at++)
 			put_slice(writer, homes[task], "running", &lane->slices.items[at], task,
 				  lane->slices.items[at].who);
-		if (!run->registry.tasks.items[task].of_spans)
+		if (!run->registry.tasks.items[task].jobs_are_spans)
 			put_jobs(writer, homes[task], task);
 	}
 	if (homes)

@@ -35,7 +35,7 @@ struct telling {
 
 static bool is_scheduled(const struct sv_run *run, uint32_t task)
 {
-	return !run->registry.tasks.items[task].of_spans;
+	return run->registry.tasks.items[task].has_slices;
 }
 
 /* schedsim names no job in a finish: a task's jobs end in the order that they arrived. */
