@@ -29,7 +29,6 @@ struct sv_linux_thread {
 	bool has_home; /* the tracker was told so */
 
 	/* From sched_waking, which runs in the waker, until sched_wakeup, which may not. */
-	bool woken_by_waking;
 	int64_t waking_ns;
 	uint32_t waker;
 	enum sv_jobs_waker waker_kind;
@@ -128,7 +127,6 @@ struct sv_linux_kernel {
 	SV_ARRAY(struct sv_linux_cpu) cpus;
 	struct sv_idmap thread_ids, cpu_ids;
 
-	bool wakes_by_waking; /* the trace is taken to have no sched_wakeup, so far */
 	int64_t start_ns, end_ns;
 	struct sv_linux_counts {
 		int64_t switches, wakings, wakeups, idles, frequencies, losses;

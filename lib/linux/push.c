@@ -296,6 +296,8 @@ bool sv_linux_finish_step(struct sv_linux_kernel *kernel)
 
 	if (!kernel->begun || kernel->finished)
 		return false;
+	for (uint32_t i = 0; !kernel->ended_threads && i < kernel->threads.count; i++)
+		sv_linux_flush_waking(kernel, i, SV_NONE);
 	for (uint32_t i = 0; !kernel->ended_threads && i < kernel->cpus.count; i++) {
 		sv_linux_meet_deferred(kernel, i);
 		sv_tracker_idle(kernel->tracker, kernel->cpus.items[i].processor);

@@ -41,6 +41,7 @@ static void add_running_step(struct sv_linux_kernel *kernel, uint32_t index,
 
 void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread)
 {
+	sv_linux_flush_waking(kernel, thread, kernel->threads.items[thread].cpu);
 	add_running_step(kernel, thread,
 			 (struct sv_jobs_event){ kernel->tracker->now_ns, .kind = SV_JOBS_CALLED });
 }
@@ -72,6 +73,52 @@ static void add_deferred(struct sv_linux_kernel *kernel, uint32_t index,
 		sv_linux_meet_deferred(kernel, index);
 	if (!SV_APPEND(kernel->cpus.items[index].deferred, deferred))
 		kernel->tracker->out_of_memory = true;
+}
+
+/* Ends the thread's pending wake-up at the tracker's time. `cpu` logged the event in hand. */
+static void wake_up(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu)
+{
+	struct sv_tracker *tracker = kernel->tracker;
+	struct sv_linux_thread *thread = &kernel->threads.items[index];
+	const struct sv_jobs_event step = {
+		thread->waking_ns,
+		.delay_ns = (uint32_t)sv_min(tracker->now_ns - thread->waking_ns, UINT32_MAX),
+		.kind = SV_JOBS_WOKEN,
+		.waker = thread->waker_kind,
+	};
+
+	if (thread->cpu == SV_NONE)
+		add_step(kernel, index, step);
+	else if (thread->cpu == cpu)
+		add_running_step(kernel, index, step);
+	else
+		add_deferred(kernel, thread->cpu,
+			     (struct sv_linux_deferred){ index, .step = step });
+	thread->waking_ns = SV_UNKNOWN;
+	thread->wakeups++;
+	if (!thread->seen) {
+		sv_tracker_counter_since(tracker, kernel->start_ns, SV_COUNTER_BLOCKED,
+					 thread->task, 1);
+		sv_tracker_block(tracker, thread->task);
+		thread->seen = thread->asleep = true;
+	}
+	if (thread->asleep) {
+		sv_tracker_wake(tracker, thread->task, thread->waker);
+		thread->asleep = false;
+		thread->woken_ns = tracker->now_ns;
+	}
+}
+
+void sv_linux_flush_waking(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu)
+{
+	const struct sv_linux_thread *thread = &kernel->threads.items[index];
+	const int64_t now_ns = kernel->tracker->now_ns;
+
+	if (thread->waking_ns == SV_UNKNOWN)
+		return;
+	sv_tracker_time(kernel->tracker, thread->waking_ns);
+	wake_up(kernel, index, cpu);
+	sv_tracker_time(kernel->tracker, now_ns);
 }
 
 static void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thread,
@@ -257,7 +304,7 @@ static void switch_in(struct sv_linux_kernel *kernel, uint32_t cpu_index, uint32
 	thread->roams |= thread->only_cpu != SV_NONE && thread->only_cpu != cpu_index;
 	thread->only_cpu = thread->cpu = cpu_index;
 	thread->seen = true;
-	thread->asleep = thread->dead = thread->woken_by_waking = false;
+	thread->asleep = thread->dead = false;
 	thread->woken_ns = thread->waking_ns = SV_UNKNOWN;
 	cpu->thread = index;
 	add_run(kernel, index, cpu, kernel->tracker->now_ns);
@@ -275,6 +322,12 @@ bool sv_linux_switch(struct sv_linux_kernel *kernel, uint32_t cpu_index,
 
 	const bool expected = previous == cpu->thread;
 
+	/* A sched_waking may come while its thread is still on the way to sleep. */
+	if (previous != SV_NONE &&
+	    (change->prev_state == SV_LINUX_RUNNABLE || !kernel->counts.wakeups))
+		sv_linux_flush_waking(kernel, previous, cpu_index);
+	if (next != SV_NONE)
+		sv_linux_flush_waking(kernel, next, cpu_index);
 	kernel->counts.switches++;
 	kernel->counts.surprises += !expected && cpu->known;
 	if (!expected && cpu->thread != SV_NONE) {
@@ -320,41 +373,6 @@ static void note_waker(struct sv_linux_kernel *kernel, struct sv_linux_thread *t
 	kernel->counts.unflagged_wakers += thread->waker_kind == SV_JOBS_BY_EITHER;
 }
 
-static void wake_up(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu,
-		    int64_t target_cpu)
-{
-	struct sv_tracker *tracker = kernel->tracker;
-	struct sv_linux_thread *thread = &kernel->threads.items[index];
-	const struct sv_jobs_event step = {
-		thread->waking_ns,
-		.delay_ns = (uint32_t)sv_min(tracker->now_ns - thread->waking_ns, UINT32_MAX),
-		.kind = SV_JOBS_WOKEN,
-		.waker = thread->waker_kind,
-	};
-
-	if (thread->cpu == SV_NONE)
-		add_step(kernel, index, step);
-	else if (thread->cpu == cpu)
-		add_running_step(kernel, index, step);
-	else
-		add_deferred(kernel, thread->cpu,
-			     (struct sv_linux_deferred){ index, .step = step });
-	thread->waking_ns = SV_UNKNOWN;
-	thread->wakeups++;
-	if (!thread->seen) {
-		sv_tracker_counter_since(tracker, kernel->start_ns, SV_COUNTER_BLOCKED,
-					 thread->task, 1);
-		sv_tracker_block(tracker, thread->task);
-		thread->seen = thread->asleep = true;
-	}
-	if (thread->asleep) {
-		sv_tracker_wake(tracker, thread->task, thread->waker);
-		thread->asleep = false;
-		thread->woken_ns = tracker->now_ns;
-		thread->woken_for_cpu = target_cpu;
-	}
-}
-
 bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
 		   const struct sv_linux_event *event, struct sv_error *error)
 {
@@ -379,16 +397,13 @@ bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer
 		return true;
 	}
 	*(event->kind == SV_LINUX_WAKING ? &kernel->counts.wakings : &kernel->counts.wakeups) += 1;
-	/* Recording of sched_wakeup has begun, between the two lines of one wake-up. */
-	if (event->kind == SV_LINUX_WAKEUP && thread->woken_by_waking) {
-		kernel->wakes_by_waking = thread->woken_by_waking = false;
-		return true;
-	}
-	kernel->wakes_by_waking &= event->kind == SV_LINUX_WAKING;
-	thread->woken_by_waking = kernel->wakes_by_waking;
-	if (event->kind == SV_LINUX_WAKING || thread->waking_ns == SV_UNKNOWN)
+	if (event->kind == SV_LINUX_WAKING)
+		sv_linux_flush_waking(kernel, index, cpu);
+	if (thread->waking_ns == SV_UNKNOWN)
 		note_waker(kernel, thread, cpu, writer, event);
-	if (event->kind == SV_LINUX_WAKEUP || kernel->wakes_by_waking)
-		wake_up(kernel, index, cpu, event->wakeup.target_cpu);
+	if (thread->asleep || !thread->seen)
+		thread->woken_for_cpu = event->wakeup.target_cpu;
+	if (event->kind == SV_LINUX_WAKEUP)
+		wake_up(kernel, index, cpu);
 	return true;
 }

@@ -12,6 +12,9 @@ bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer
 		   const struct sv_linux_event *event, struct sv_error *error);
 bool sv_linux_inherit(struct sv_linux_kernel *kernel, const struct sv_linux_pi_setprio *change,
 		      struct sv_error *error);
+/* Ends a wake-up that had its sched_waking and will have no sched_wakeup. `cpu` logged the event in
+ * hand. */
+void sv_linux_flush_waking(struct sv_linux_kernel *kernel, uint32_t thread, uint32_t cpu);
 void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread);
 /* The processor's thread, if it has one, is not known to have run after its last record. */
 void sv_linux_lose_track(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu);

@@ -1,5 +1,4 @@
-/* Reads a Linux trace in one pass. It starts again only if the first wake-ups show that there is no
- * sched_wakeup, or if the lines must be sorted. */
+/* Reads a Linux trace in one pass. It starts again only if the lines must be sorted. */
 #include "formats/kernel/reader.h"
 
 #include "formats/kernel/sorter.h"
@@ -11,8 +10,6 @@
 
 enum {
 	RECORDS_A_STEP = 4096,
-	/* This many sched_waking with no sched_wakeup: the trace has none. */
-	WAKINGS_TO_TELL = 32,
 };
 
 enum phase {
@@ -31,7 +28,7 @@ struct reader {
 	struct sv_linux_kernel kernel;
 
 	enum phase phase;
-	bool sorted, lacks_wakeups;
+	bool sorted;
 	bool origin_given;
 	int64_t origin_ns, latest_ns;
 	struct sv_warnings warnings;
@@ -113,7 +110,6 @@ static enum sv_step end(struct reader *reader)
 static enum sv_step restart(struct reader *reader, enum phase phase, struct sv_error *error)
 {
 	sv_linux_kernel_clear(&reader->kernel);
-	reader->kernel.wakes_by_waking = reader->lacks_wakeups;
 	if (!reader->sorted) {
 		sv_input_rewind(reader->input);
 
@@ -157,21 +153,13 @@ static void set_options(struct reader *reader)
 					   stats.may_start_late };
 }
 
-static bool awaits_wakeups(const struct reader *reader)
-{
-	return !reader->lacks_wakeups && !reader->kernel.counts.wakeups;
-}
-
 /* Only a list of the records needs them all in order. */
 static bool must_sort(const struct reader *reader, const struct sv_linux_event *event)
 {
 	const struct sv_read_settings *settings = reader->settings;
-	/* The first sched_wakeup changes what every later sched_waking means. */
-	const bool wakeups_began = reader->lacks_wakeups && (reader->kernel.counts.wakeups ||
-							     event->kind == SV_LINUX_WAKEUP);
 
 	return (settings->keeps_schedule && !settings->following) || reader->origin_given ||
-	       wakeups_began ||
+
 	       !sv_linux_can_come_late(&reader->kernel, event, event->time_ns - reader->origin_ns);
 }
 
@@ -186,11 +174,6 @@ static enum sv_step read_one(struct reader *reader, struct sv_error *error)
 
 	if (step != SV_STEP_MORE && step != SV_STEP_END)
 		return step;
-	if (awaits_wakeups(reader) &&
-	    kernel->counts.wakings >= (step == SV_STEP_END ? 1 : WAKINGS_TO_TELL)) {
-		reader->lacks_wakeups = true;
-		return restart(reader, READING, error);
-	}
 	if (step == SV_STEP_END) {
 		reader->phase = ENDING;
 		return SV_STEP_MORE;
@@ -199,7 +182,6 @@ static enum sv_step read_one(struct reader *reader, struct sv_error *error)
 	const int64_t stamp_ns = event.time_ns;
 
 	if (stamp_ns < reader->latest_ns && must_sort(reader, &event)) {
-		reader->lacks_wakeups = false;
 		return restart(reader, COLLECTING, error);
 	}
 	reader->latest_ns = sv_max(reader->latest_ns, stamp_ns);
@@ -335,13 +317,11 @@ struct sv_stream_status sv_kernel_stream_status(const void *self)
 	const struct reader *reader = self;
 	const bool out_of_order = reader->sorted || reader->phase == COLLECTING;
 	const bool streams = !out_of_order && reader->decoder->streams;
-	const bool may_restart = awaits_wakeups(reader) && reader->kernel.counts.wakings;
 
 	return (struct sv_stream_status){
 		.streams = streams,
 		.out_of_order = out_of_order,
-		.final_ns =
-			streams && !may_restart && reader->phase == READING ? INT64_MAX : INT64_MIN,
+		.final_ns = streams && reader->phase == READING ? INT64_MAX : INT64_MIN,
 		.provisional =
 			streams ? "its thread's releases are still being learnt, or the thread has "
 				  "yet to sleep and wake again, or a processor has yet to show that "
