@@ -59,6 +59,7 @@ struct sv_job {
 	uint32_t task, number, preemptions, migrations;
 	enum sv_job_status status;
 	bool estimated, forced;
+	bool miss_inferred; /* `reported_ns` is when it reached an age at which another was late */
 	bool claims_slices; /* they came before it, with SV_NO_JOB */
 };
 

@@ -14,6 +14,7 @@ struct sv_tracked_task {
 	uint32_t oldest, newest, current; /* open jobs */
 	uint32_t last_released;           /* a job number */
 	int64_t last_end_ns;
+	int64_t late_age_ns; /* the least age at which a job was reported late, or INT64_MAX */
 
 	struct sv_slice slice; /* open if it has a processor; else the last that was */
 	uint32_t cpu, running_job;
@@ -48,6 +49,7 @@ static __attribute__((cold)) void reach_task(struct sv_tracker *tracker, uint32_
 		.newest = SV_NONE,
 		.current = SV_NONE,
 		.last_end_ns = SV_UNKNOWN,
+		.late_age_ns = INT64_MAX,
 		.slice = { .stop_ns = SV_UNKNOWN, .cpu = SV_NONE },
 		.cpu = SV_NONE,
 		.running_job = SV_NONE,
@@ -309,6 +311,20 @@ void sv_tracker_release(struct sv_tracker *tracker, uint32_t task_index,
 	catch_up(tracker, task, index);
 }
 
+/* A pending job may be late though no record says so, since only the head of a queue is reported.
+ */
+static void leave_pending(const struct sv_tracker *tracker, const struct sv_tracked_task *task,
+			  struct sv_job *job)
+{
+	job->status = SV_JOB_PENDING;
+	job->end_ns = tracker->now_ns;
+	if (job->reported_ns == SV_UNKNOWN && job->deadline_ns == SV_UNKNOWN &&
+	    job->end_ns - job->release_ns > task->late_age_ns) {
+		job->reported_ns = job->release_ns + task->late_age_ns;
+		job->miss_inferred = true;
+	}
+}
+
 static void retire(struct sv_tracker *tracker, struct sv_tracked_task *task, uint32_t index,
 		   enum sv_job_status status)
 {
@@ -363,13 +379,18 @@ void sv_tracker_end(struct sv_tracker *tracker, uint32_t task_index, uint32_t jo
 
 void sv_tracker_miss(struct sv_tracker *tracker, uint32_t task_index, uint32_t job)
 {
-	const struct sv_tracked_task *task = task_at(tracker, task_index);
+	struct sv_tracked_task *task = task_at(tracker, task_index);
 	struct sv_open_job *open = task ? job_at(tracker, find_job(tracker, task, job)) : NULL;
 
-	if (!open)
+	if (!open) {
 		sv_tracker_point_event(tracker, SV_POINT_LONE_MISS, task_index, SV_NONE);
-	else if (open->job.reported_ns == SV_UNKNOWN)
+	} else if (open->job.reported_ns == SV_UNKNOWN) {
+		const int64_t age_ns = tracker->now_ns - open->job.release_ns;
+
 		open->job.reported_ns = tracker->now_ns;
+		if (age_ns > 0)
+			task->late_age_ns = sv_min(task->late_age_ns, age_ns);
+	}
 }
 
 void sv_tracker_expect_whole_jobs(struct sv_tracker *tracker, uint32_t task_index)
@@ -560,8 +581,7 @@ void sv_tracker_walk_open(const struct sv_tracker *tracker,
 		     open; open = job_at(tracker, open->later)) {
 			struct sv_job job = open->job;
 
-			job.status = SV_JOB_PENDING;
-			job.end_ns = tracker->now_ns;
+			leave_pending(tracker, &tracker->tasks.items[i], &job);
 			visit(&job, context);
 		}
 	}
@@ -574,8 +594,10 @@ void sv_tracker_finish(struct sv_tracker *tracker)
 
 		close_slice(tracker, task);
 		settle_preemption(tracker, task);
-		while (task->oldest != SV_NONE)
+		while (task->oldest != SV_NONE) {
+			leave_pending(tracker, task, &job_at(tracker, task->oldest)->job);
 			retire(tracker, task, task->oldest, SV_JOB_PENDING);
+		}
 	}
 }
 

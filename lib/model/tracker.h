@@ -69,6 +69,8 @@ void sv_tracker_release(struct sv_tracker *tracker, uint32_t task,
  */
 void sv_tracker_end(struct sv_tracker *tracker, uint32_t task, uint32_t job,
 		    enum sv_job_status status, bool forced);
+/* A task has one relative deadline, so a job that is left pending at a greater age than this one's
+ * has missed too, unless it has a deadline of its own. */
 void sv_tracker_miss(struct sv_tracker *tracker, uint32_t task, uint32_t job);
 
 /* For a task whose jobs are told apart only in hindsight, by a tracker of their own. It runs here

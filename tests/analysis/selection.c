@@ -150,7 +150,7 @@ TEST(the_traces_own_deadlines_and_misses_stand)
 	assert_contains(result.out, "\ndeadline_misses,2\n");
 	assert_equal(integer_at(json_of("schedview --format json --deadline '*=1s' backlog.json"),
 				"deadline_misses"),
-		     13);
+		     15);
 }
 
 TEST(finishing_on_the_deadline_is_in_time)

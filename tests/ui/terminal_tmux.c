@@ -65,7 +65,7 @@ TEST(a_sample_opens_and_e_explains_a_miss)
 TEST(two_runs_open_side_by_side_and_one_may_be_a_pipe)
 {
 	tmux_enter("\"$SV\" --diff - \"$TRACES/backlog.json\" < <(cat \"$TRACES/stopped.json\")");
-	tmux_wait_for("3 tasks miss more in B; in all, 13 misses against 1 in A");
+	tmux_wait_for("3 tasks miss more in B; in all, 15 misses against 1 in A");
 	tmux_type("e");
 	tmux_wait_for("T1 job 1 missed only in B");
 	tmux_wait_for("A  It finished in 14.47 ms");

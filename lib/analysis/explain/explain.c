@@ -100,7 +100,8 @@ void sv_describe_times(struct sv_text *text, const struct sv_run *run, const str
 		sv_text_format(text, "%sdeadline %s%s", gap, about,
 			       sv_instant(deadline_ns, clock).text);
 	else if (job->reported_ns != SV_UNKNOWN)
-		sv_text_format(text, "%sreported late %s", gap,
+		sv_text_format(text, "%s%s %s", gap,
+			       job->miss_inferred ? "already late at" : "reported late",
 			       sv_instant(job->reported_ns, clock).text);
 	sv_text_format(text, "%s%s %s", gap, endings[job->status],
 		       sv_instant(job->end_ns, clock).text);

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+	UNKNOWN_TASK_ID = -1
+};
+
 /* One record, with its ids turned into registry indices. */
 struct step {
 	struct sv_schedsim_translator *translator;
@@ -14,18 +18,29 @@ struct step {
 	uint32_t task, cpu, cluster;
 };
 
-static bool find_task(struct step *step, struct sv_error *error)
+static uint32_t add_task(const struct step *step, int64_t id, const char *name,
+			 struct sv_error *error)
 {
 	struct sv_registry *registry = step->tracker->registry;
+	const uint32_t task = sv_registry_task(registry, id, error);
+
+	return task != SV_NONE && sv_registry_name_task(registry, task, name, error) &&
+			       (SV_EXTEND(step->translator->tasks, registry->tasks.count) ||
+				sv_fail_memory(error))
+		       ? task
+		       : SV_NONE;
+}
+
+static bool find_task(struct step *step, struct sv_error *error)
+{
 	char name[24];
 
-	step->task = sv_idmap_find(&registry->task_ids, step->entry->task);
+	step->task = sv_idmap_find(&step->tracker->registry->task_ids, step->entry->task);
 	if (step->task != SV_NONE || step->entry->kind == SV_SIM_OTHER)
 		return true;
-	step->task = sv_registry_task(registry, step->entry->task, error);
 	snprintf(name, sizeof(name), "T%" PRId64, step->entry->task);
-	return step->task != SV_NONE && sv_registry_name_task(registry, step->task, name, error) &&
-	       (SV_EXTEND(step->translator->tasks, registry->tasks.count) || sv_fail_memory(error));
+	step->task = add_task(step, step->entry->task, name, error);
+	return step->task != SV_NONE;
 }
 
 /* A record of unknown type is only listed: it brings no task or processor into the figures. */
@@ -111,7 +126,7 @@ static void admit_arrival(struct sv_schedsim_translator *translator, struct sv_t
 }
 
 /* Runs before the tracker moves on to the record's time. */
-static void settle_arrival(const struct step *step)
+static void admit_or_reject(const struct step *step)
 {
 	struct sv_schedsim_translator *translator = step->translator;
 	const bool same_instant = step->entry->time_ns == step->tracker->now_ns;
@@ -152,6 +167,18 @@ static bool learn_policy(const struct step *step)
 	if (kind == SV_SIM_SERVER_INACTIVE && oldest_job(translator, step->task) != SV_NO_JOB)
 		translator->spared_a_job = true;
 	return true;
+}
+
+/* Misses that name no task are counted under one that stands for any, and has no jobs. */
+static bool miss_of_unknown_task(const struct step *step, struct sv_error *error)
+{
+	uint32_t task = sv_idmap_find(&step->tracker->registry->task_ids, UNKNOWN_TASK_ID);
+
+	if (task == SV_NONE)
+		task = add_task(step, UNKNOWN_TASK_ID, "unknown", error);
+	if (task != SV_NONE)
+		sv_tracker_miss(step->tracker, task, SV_NO_JOB);
+	return task != SV_NONE;
 }
 
 static void miss(const struct step *step)
@@ -325,11 +352,14 @@ enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
 	if (type == SV_NONE || !find_subjects(&step, error))
 		return SV_STEP_FAILED;
 	if (translator->holds_arrival)
-		settle_arrival(&step);
+		admit_or_reject(&step);
 	if (translator->policy == SV_LATE_UNKNOWN && !learn_policy(&step))
 		return SV_STEP_RESTART;
 	sv_tracker_record(tracker, &(struct sv_record_note){ entry->time_ns, entry->position, type,
 							     step.task, step.cpu, .about = 0 });
+	if (step.task == SV_NONE &&
+	    (entry->kind == SV_SIM_RUNNING_MISS || entry->kind == SV_SIM_QUEUED_MISS))
+		return miss_of_unknown_task(&step, error) ? SV_STEP_MORE : SV_STEP_FAILED;
 	translate(&step);
 	return SV_STEP_MORE;
 }

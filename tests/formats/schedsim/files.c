@@ -116,7 +116,7 @@ TEST(a_damaged_record_is_skipped_counted_and_placed)
 		{ "{\"time\": 1e30, \"type\": \"resched\"}", "\"time\"" },
 		{ "{\"time\": 1, \"type\": 4}", "\"type\"" },
 		{ "{\"time\": 1, \"type\": \"\"}", "\"type\"" },
-		{ "{\"time\": 1, \"type\": \"deadline_miss\"}", "\"tid\"" },
+		{ "{\"time\": 1, \"type\": \"job_finished\"}", "\"tid\"" },
 		{ "{\"time\": 1, \"type\": \"job_arrival\", \"tid\": 1.5}", "\"tid\"" },
 		{ "{\"time\": 1, \"type\": \"job_start\", \"tid\": 3, \"cpu\": null}", "\"cpu\"" },
 		{ "{\"time\": 1, \"type\": \"energy\", \"proc\": 0, \"energy_mj\": -1}",

@@ -92,12 +92,56 @@ TEST(a_late_job_counts_once_however_often_it_is_reported)
 	const struct sv_totals *totals =
 		load("0 job_arrival tid=0; 2 job_arrival tid=0; 2 queued_deadline_miss tid=0;"
 		     "3 queued_deadline_miss tid=0; 3 task_scheduled tid=0 cpu=0;"
-		     "3 deadline_miss tid=0 cpu=0; 4 job_finished tid=0; 5 deadline_miss tid=1");
+		     "3 deadline_miss tid=0 cpu=0; 4 job_finished tid=0; 4 deadline_miss tid=1");
 
-	assert_jobs("T0#1 0..4 finished ran 1 missed; T0#2 2..5 pending");
+	assert_jobs("T0#1 0..4 finished ran 1 missed; T0#2 2..4 pending");
 	assert_equal(sv_run_judge(&trace->run, sv_run_job(&trace->run, 0, 1)).miss_ns, 2 * SECOND);
 	assert_equal(task(1)->deadline_misses, 1);
 	assert_equal(totals->deadline_misses, 2);
+}
+
+TEST(a_pending_job_older_than_a_reported_one_has_missed)
+{
+#define BACKLOG                                                                                    \
+	"0 job_arrival tid=0; 0 job_arrival tid=1; 1 job_arrival tid=0; 2 job_arrival tid=0;"      \
+	"3 queued_deadline_miss tid=0;"
+	assert_equal(load(BACKLOG "5 sim_finished")->unfinished_misses, 2);
+	assert_jobs("T0#1 0..5 pending missed; T0#2 1..5 pending missed; T0#3 2..5 pending; "
+		    "T1#1 0..5 pending");
+	assert_equal(sv_run_judge(&trace->run, sv_run_job(&trace->run, 0, 2)).miss_ns, 4 * SECOND);
+	assert_false(sv_run_job(&trace->run, 0, 1)->miss_inferred);
+	assert_true(sv_run_job(&trace->run, 0, 2)->miss_inferred);
+	assert_equal(load(BACKLOG "5.000000001 sim_finished")->deadline_misses, 3);
+}
+
+TEST(the_youngest_reported_job_sets_the_age)
+{
+	load("0 job_arrival tid=0; 4 deadline_miss tid=0; 5 job_finished tid=0;"
+	     "5 job_arrival tid=0; 6 job_arrival tid=0; 7 deadline_miss tid=0; 9 sim_finished");
+	assert_jobs(
+		"T0#1 0..5 finished missed; T0#2 5..9 pending missed; T0#3 6..9 pending missed");
+}
+
+TEST(no_miss_is_inferred_against_a_deadline_or_from_an_age_of_zero)
+{
+	load("0 job_arrival tid=0 deadline=1; 1 queued_deadline_miss tid=0;"
+	     "1 job_arrival tid=0 deadline=9; 5 sim_finished");
+	assert_jobs("T0#1 0..5 pending missed; T0#2 1..5 pending");
+	load("0 job_arrival tid=0; 0 queued_deadline_miss tid=0; 1 job_arrival tid=0; 2 resched");
+	assert_jobs("T0#1 0..2 pending missed; T0#2 1..2 pending");
+}
+
+TEST(a_miss_with_no_task_counts_once_and_ends_no_job)
+{
+	const struct sv_totals *totals =
+		load("0 job_arrival tid=0; 0 task_scheduled tid=0 cpu=0; 1 deadline_miss cpu=0;"
+		     "1 sim_stopped; 2 queued_deadline_miss; 3 job_deadline_miss tid=null");
+
+	assert_jobs("T0#1 0..3 pending ran 3");
+	assert_equal(totals->deadline_misses, 3);
+	assert_equal(totals->skipped_records, 0);
+	assert_equal(task(0)->id, -1);
+	assert_equal(task(0)->deadline_misses, 3);
 }
 
 TEST(the_record_after_the_first_running_miss_tells_the_policy)
@@ -313,7 +357,7 @@ TEST(the_samples_have_their_known_misses)
 		const char *name;
 		int64_t jobs, misses, aborted;
 	} samples[] = {
-		{ "biglittle.json", 102, 4, 0 },  { "backlog.json", 88, 13, 0 },
+		{ "biglittle.json", 102, 4, 0 },  { "backlog.json", 88, 15, 0 },
 		{ "dropped.json.gz", 104, 5, 5 }, { "stopped.json", 37, 1, 1 },
 		{ "legacy.json.gz", 158, 2, 0 },
 	};
@@ -333,6 +377,11 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(the_generations_tell_the_same_story, end),
 		cmocka_unit_test_teardown(job_id_is_ignored, end),
 		cmocka_unit_test_teardown(a_late_job_counts_once_however_often_it_is_reported, end),
+		cmocka_unit_test_teardown(a_pending_job_older_than_a_reported_one_has_missed, end),
+		cmocka_unit_test_teardown(the_youngest_reported_job_sets_the_age, end),
+		cmocka_unit_test_teardown(
+			no_miss_is_inferred_against_a_deadline_or_from_an_age_of_zero, end),
+		cmocka_unit_test_teardown(a_miss_with_no_task_counts_once_and_ends_no_job, end),
 		cmocka_unit_test_teardown(the_record_after_the_first_running_miss_tells_the_policy,
 					  end),
 		cmocka_unit_test_teardown(a_drop_that_shows_later_applies_from_the_start, end),

@@ -29,7 +29,7 @@ static struct simulation plan_for(uint64_t seed)
 struct comparison {
 	const struct truth *truth;
 	bool knows_deadlines;
-	int64_t jobs, misses, migrations, by_status[SV_JOB_PENDING + 1];
+	int64_t jobs, misses, inferred, migrations, by_status[SV_JOB_PENDING + 1];
 };
 
 static bool compare_job(const struct sv_job_info *job, void *context)
@@ -48,7 +48,11 @@ static bool compare_job(const struct sv_job_info *job, void *context)
 	assert_equal(job->start_ns, real->start_ns);
 	assert_equal(job->end_ns, real->end_ns);
 	assert_equal(job->status, real->status);
-	assert_equal(job->missed, seen->knows_deadlines ? real->missed : real->reported);
+	if (seen->knows_deadlines || job->missed)
+		assert_equal(job->missed, real->missed);
+	if (!seen->knows_deadlines && (real->reported || real->status != SV_JOB_PENDING))
+		assert_equal(job->missed, real->reported);
+	seen->inferred += !seen->knows_deadlines && job->missed && !real->reported;
 	assert_equal(job->preemptions, real->preemptions);
 	assert_equal(job->migrations, real->migrations);
 	assert_equal(job->running_ns, real->running_ns);
@@ -121,7 +125,7 @@ static struct comparison compare_with_truth(const struct sv_trace *trace, const 
 TEST(jobs_and_totals_are_the_true_ones)
 {
 	struct sv_options *implicit = OPTIONS("implicit-deadlines", "");
-	int64_t late = 0, aborted = 0, restarts = 0;
+	int64_t late = 0, inferred = 0, aborted = 0, restarts = 0;
 
 	for (uint64_t seed = 0; seed < RUNS; seed++) {
 		const struct simulation plan = plan_for(seed);
@@ -133,6 +137,7 @@ TEST(jobs_and_totals_are_the_true_ones)
 			const struct comparison seen = compare_with_truth(trace, &truth);
 
 			late += plan.drop_late ? 0 : seen.misses;
+			inferred += seen.inferred;
 			aborted += seen.by_status[SV_JOB_ABORTED];
 			restarts += trace->restarts;
 			sv_trace_free(trace);
@@ -141,7 +146,10 @@ TEST(jobs_and_totals_are_the_true_ones)
 		free(text);
 	}
 	/* The runs reach the hard cases. */
-	assert_true(late > 500 && aborted > 500 && restarts > 4);
+	assert_true(late > 500);
+	assert_true(inferred > 50);
+	assert_true(aborted > 500);
+	assert_true(restarts > 4);
 	sv_options_free(implicit);
 }
 
