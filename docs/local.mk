@@ -14,6 +14,7 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/guide/keys.md \
 	docs/guide/library.md \
 	docs/guide/limits.md \
+	docs/guide/linux-jobs.md \
 	docs/guide/metrics.md \
 	docs/guide/moving.md \
 	docs/guide/reports.md \

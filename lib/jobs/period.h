@@ -1,4 +1,4 @@
-/* The grid of a periodic thread's releases, from its wake-ups. docs/formats/linux.md gives the
+/* The grid of a periodic thread's releases, from its wake-ups. docs/guide/linux-jobs.md gives the
  * method. */
 #ifndef SV_JOBS_PERIOD_H
 #define SV_JOBS_PERIOD_H

@@ -1,4 +1,4 @@
-/* The rules that cut a thread's steps into jobs. docs/formats/linux.md gives them. */
+/* The rules that cut a thread's steps into jobs. docs/guide/linux-jobs.md gives them. */
 #ifndef SV_JOBS_SPLITTER_H
 #define SV_JOBS_SPLITTER_H
 

@@ -23,10 +23,16 @@ enum sv_linux_event_kind sv_linux_kind_of(const char *type_name)
 		{ "softirq_exit", SV_LINUX_INTERRUPT_EXIT },
 		{ "hrtimer_expire_entry", SV_LINUX_HRTIMER_EXPIRE_ENTRY },
 		{ "hrtimer_expire_exit", SV_LINUX_INTERRUPT_EXIT },
+		{ "hrtimer_start", SV_LINUX_HRTIMER_START },
+		{ "timerlat", SV_LINUX_TIMERLAT },
 		{ "tracing_mark_write", SV_LINUX_MARKER },
 		{ "print", SV_LINUX_MARKER },
 		{ "sys_enter_sched_yield", SV_LINUX_SCHED_YIELD },
+		{ "sys_enter_nanosleep", SV_LINUX_NANOSLEEP },
 		{ "sys_enter_clock_nanosleep", SV_LINUX_NANOSLEEP },
+		/* A 32-bit kernel has these for programs whose time_t has 32 bits. */
+		{ "sys_enter_nanosleep_time32", SV_LINUX_NANOSLEEP },
+		{ "sys_enter_clock_nanosleep_time32", SV_LINUX_NANOSLEEP },
 	};
 
 	for (size_t i = 0; i < SV_COUNT(kinds); i++)

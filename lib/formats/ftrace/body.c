@@ -54,6 +54,8 @@ static bool parse_state(struct sv_ftrace_line *line)
 	enum {
 		SLEEP_BITS = 0xff,
 		INTERRUPTIBLE = 1,
+		UNINTERRUPTIBLE = 2,
+		NO_LOAD = 1024,
 		DEAD_BITS = 16 | 32 | 64,
 	};
 	const char letter = *line->text.at;
@@ -63,13 +65,17 @@ static bool parse_state(struct sv_ftrace_line *line)
 		line->state = !(bits & SLEEP_BITS)                   ? SV_LINUX_RUNNABLE
 			      : (bits & SLEEP_BITS) == INTERRUPTIBLE ? SV_LINUX_INTERRUPTIBLE
 			      : bits & DEAD_BITS                     ? SV_LINUX_DEAD
-								     : SV_LINUX_UNINTERRUPTIBLE;
+			      : (bits & (UNINTERRUPTIBLE | NO_LOAD)) == UNINTERRUPTIBLE
+				      ? SV_LINUX_UNINTERRUPTIBLE
+				      : SV_LINUX_INACTIVE;
 	else if (letter == 'X' || letter == 'Z' || letter == 'x')
 		line->state = SV_LINUX_DEAD;
 	else
 		line->state = letter == 'R'   ? SV_LINUX_RUNNABLE
 			      : letter == 'S' ? SV_LINUX_INTERRUPTIBLE
-					      : SV_LINUX_UNINTERRUPTIBLE;
+			      : letter == 'D' && !sv_ftrace_take(line->text.at, "D|N")
+				      ? SV_LINUX_UNINTERRUPTIBLE
+				      : SV_LINUX_INACTIVE;
 	return line->text.length && sv_ftrace_is_word(letter);
 }
 
@@ -166,6 +172,50 @@ static bool parse_irq(struct sv_ftrace_line *line)
 	return name != NULL;
 }
 
+static int64_t time_field(const char *body, const char *key)
+{
+	const char *const at = sv_ftrace_take(find_key(body, key), key);
+	int64_t time_ns;
+
+	return at && sv_decimal_to_integer(at, (size_t)(sv_skip_digits(at) - at), &time_ns)
+		       ? time_ns
+		       : SV_UNKNOWN;
+}
+
+/* The kernel and the plugin give the fields in different orders, and old kernels lack some. */
+static void parse_hrtimer(struct sv_ftrace_line *line)
+{
+	const char *const body = line->body.at;
+	const char *const function = sv_ftrace_take(find_key(body, " function="), " function=");
+	const char *end = function;
+
+	while (end && (sv_ftrace_is_word(*end) || *end == '.'))
+		end++;
+	line->hrtimer = (struct sv_linux_hrtimer){ function && !sv_is_digit(*function)
+							   ? sv_ftrace_between(function, end)
+							   : sv_ftrace_between(body, body),
+						   time_field(body, " softexpires="),
+						   time_field(body, " expires="),
+						   time_field(body, " now=") };
+}
+
+/* The tracer's "#1 context irq timer_latency 932 ns", trace-cmd's "seq:1 context:0
+ * timer_latency:932", or raw fields. */
+static bool parse_timerlat(struct sv_ftrace_line *line)
+{
+	const char *const context = memmem(line->body.at, line->body.length, "context", 7);
+	const char *const latency = memmem(line->body.at, line->body.length, "timer_latency", 13);
+
+	if (!context || !latency || latency + 13 == sv_ftrace_end_of(line->body))
+		return false;
+
+	const char *const value = sv_ftrace_take_spaces(context + 8);
+
+	line->timerlat.in_thread = *value == 't' || *value == '1';
+	return sv_ftrace_take_number(sv_ftrace_take_spaces(latency + 14),
+				     &line->timerlat.latency_ns);
+}
+
 static void parse_print(struct sv_ftrace_line *line)
 {
 	const char *at = line->body.at;
@@ -197,6 +247,12 @@ bool sv_ftrace_parse_body(struct sv_ftrace_line *line)
 		return parse_irq(line);
 	case SV_LINUX_SOFTIRQ_ENTRY:
 		return TAKE_FIELD(line->body.at, "vec=", &line->value);
+	case SV_LINUX_HRTIMER_START:
+	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
+		parse_hrtimer(line);
+		break;
+	case SV_LINUX_TIMERLAT:
+		return parse_timerlat(line);
 	case SV_LINUX_MARKER:
 		line->text = line->body;
 		if (sv_ftrace_take(line->event.at, "print"))

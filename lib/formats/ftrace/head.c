@@ -127,10 +127,12 @@ static bool parse_event(const char *at, const char *end, struct sv_ftrace_line *
 			    sv_ftrace_take(name, "PERF_RECORD_")))
 		return true;
 
-	/* These two kinds of line do not name their events. */
+	/* These kinds of line do not name their events. */
 	line->body = sv_ftrace_between(name, end);
 	if (sv_ftrace_take(name, "<stack trace>") || sv_ftrace_take(name, "<user stack trace>"))
 		line->event = (struct sv_linux_text){ "stack:", sizeof("stack:") - 1 };
+	else if (*name == '#' && memmem(name, line->body.length, " timer_latency ", 15))
+		line->event = (struct sv_linux_text){ "timerlat:", sizeof("timerlat:") - 1 };
 	else if (memmem(name, line->body.length, " <-", 3))
 		line->event = (struct sv_linux_text){ "function:", sizeof("function:") - 1 };
 	else
@@ -210,12 +212,16 @@ bool sv_ftrace_parse_head(const char *start, const char *end, struct sv_ftrace_l
 	return false;
 }
 
-bool sv_ftrace_flags_interrupt(struct sv_linux_text flags)
+enum sv_linux_context sv_ftrace_context(struct sv_linux_text flags)
 {
-	/* PREEMPT_RT's longer form has a column for lazy preemption before this one. */
-	const size_t column = flags.length > 5 ? 3 : 2;
-
-	return flags.length > column && flags.at[column] && strchr("hHszZ", flags.at[column]);
+	/* Some PREEMPT_RT kernels have a column for lazy preemption before the interrupt's. */
+	for (size_t column = 2; column < 4 && column < flags.length; column++) {
+		if (flags.at[column] == 's')
+			return SV_LINUX_IN_SOFTIRQ;
+		if ((flags.at[column] | ' ') == 'h' || (flags.at[column] | ' ') == 'z')
+			return SV_LINUX_IN_HARDIRQ;
+	}
+	return flags.length ? SV_LINUX_IN_THREAD : SV_LINUX_CONTEXT_UNKNOWN;
 }
 
 void sv_ftrace_add_type(struct sv_text *text, const struct sv_ftrace_line *line)

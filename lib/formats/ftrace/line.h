@@ -27,6 +27,8 @@ struct sv_ftrace_line {
 	struct sv_linux_text text; /* a state as written, an interrupt's name, or a marker */
 	int64_t value;             /* an idle state, kHz, a vector, an old priority or a count */
 	int64_t target_cpu;
+	struct sv_linux_hrtimer hrtimer;
+	struct sv_linux_timerlat timerlat;
 };
 
 /* Where the parts of the last head were, from its line's start. A zeroed layout fits no line. */
@@ -39,8 +41,7 @@ struct sv_ftrace_layout {
 /* `end` is the line's newline, or the carriage return before it. */
 bool sv_ftrace_parse_head(const char *start, const char *end, struct sv_ftrace_layout *layout,
 			  struct sv_ftrace_line *line);
-/* Whether the flags show a hard or a soft interrupt. */
-bool sv_ftrace_flags_interrupt(struct sv_linux_text flags);
+enum sv_linux_context sv_ftrace_context(struct sv_linux_text flags);
 /* The name that the kernel gives the line's event. */
 void sv_ftrace_add_type(struct sv_text *text, const struct sv_ftrace_line *line);
 

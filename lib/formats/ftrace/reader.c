@@ -68,9 +68,7 @@ static void make_event(const struct decoder *decoder, struct sv_linux_event *eve
 		sv_ftrace_between(comm, *comm == '<' ? comm : sv_ftrace_end_of(line->comm)),
 		decoder->text.types.items[entry->type].name,
 		entry->type,
-		sv_ftrace_flags_interrupt(line->flags) ? SV_LINUX_IN_HARDIRQ
-		: line->flags.length                   ? SV_LINUX_IN_THREAD
-						       : SV_LINUX_CONTEXT_UNKNOWN,
+		sv_ftrace_context(line->flags),
 		entry->after_loss,
 		line->kind,
 		.other_tid = -1
@@ -100,8 +98,11 @@ static void make_event(const struct decoder *decoder, struct sv_linux_event *eve
 		event->irq = (struct sv_linux_irq){ line->value, line->text };
 		break;
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
-		event->hrtimer =
-			(struct sv_linux_hrtimer){ { "", 0 }, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN };
+	case SV_LINUX_HRTIMER_START:
+		event->hrtimer = line->hrtimer;
+		break;
+	case SV_LINUX_TIMERLAT:
+		event->timerlat = line->timerlat;
 		break;
 	case SV_LINUX_MARKER:
 		event->marker = line->text;
