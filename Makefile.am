@@ -25,6 +25,7 @@ include lib/formats/tracedat/local.mk
 include lib/analysis/local.mk
 include lib/load/local.mk
 include lib/follow/local.mk
+include lib/tables/local.mk
 include lib/output/local.mk
 include lib/export/local.mk
 include ui/local.mk

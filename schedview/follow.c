@@ -2,12 +2,15 @@
 
 #include "base/clock.h"
 #include "follow/miss_gate.h"
+#include "output/rows.h"
 #include "schedview/destination.h"
 #include "schedview/report.h"
+#include "tables/jobs.h"
 
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -29,9 +32,7 @@ struct following {
 	int64_t vet_at_ms; /* when to tell of options under which nothing can miss, or 0 */
 	bool vetted;
 
-	struct sv_table_spec spec;
-	struct sv_table *table;
-	bool measured;
+	struct sv_row_writer writer;
 };
 
 static const int stopping_signals[] = { SIGINT, SIGTERM };
@@ -194,59 +195,61 @@ static bool follow(struct following *self, struct sv_error *error)
 static bool put_miss(const struct sv_run *run, const struct sv_miss *miss, void *context)
 {
 	struct following *self = context;
-	struct sv_value values[SV_JOB_COLUMN_COUNT];
+	const struct sv_job_row row = sv_miss_row(run, miss);
+	struct sv_value values[SV_MOST_COLUMNS];
 
-	self->spec.origin_ns = sv_run_origin(run);
-	sv_miss_values(run, miss, values);
-	return sv_table_row(self->table, values);
+	self->writer.origin_ns = sv_run_origin(run);
+	sv_column_values(sv_misses_table.columns, &row, values);
+	return sv_put_row(&self->writer, values);
 }
 
 /* The rows to come cannot be measured, so the columns of text are made to fit this one. */
-static bool put_roomy_row(struct sv_table *table)
+static void put_roomy_row(struct sv_row_writer *writer)
 {
-	const struct sv_value id = SV_INTEGER(ID, 999999), count = SV_INTEGER(COUNT, 0),
-			      instant = SV_INTEGER(INSTANT, INT64_C(999999999999)),
-			      length = SV_INTEGER(DURATION, INT64_C(999999999));
-	const struct sv_value values[SV_JOB_COLUMN_COUNT] = {
-		id,      SV_STRING("a task's name"),
-		id,      SV_STRING("finished"),
-		instant, instant,
-		instant, instant,
-		length,  length,
-		count,   length,
-		length,  length,
-		length,  count,
-		count,   count,
-		count,
-	};
+	static const int64_t widest[] = { [SV_VALUE_ID] = 999999,
+					  [SV_VALUE_DURATION] = INT64_C(999999999),
+					  [SV_VALUE_INSTANT] = INT64_C(999999999999) };
+	struct sv_value values[SV_MOST_COLUMNS];
 
-	return sv_table_row(table, values);
+	for (size_t i = 0; writer->names[i]; i++) {
+		const enum sv_value_kind kind = sv_misses_table.columns[i].kind;
+
+		values[i] =
+			kind != SV_VALUE_STRING
+				? (struct sv_value){ kind, .integer = widest[kind] }
+				: SV_STRING(strcmp(writer->names[i], "name") == 0 ? "a task's name"
+										  : "finished");
+	}
+	sv_put_row(writer, values);
 }
 
-static bool miss_rows(struct sv_table *table, void *context, struct sv_error *error)
+static bool write_misses(struct following *self, struct sv_error *error)
 {
-	struct following *self = context;
+	const char *names[SV_MOST_COLUMNS];
+	bool ok = true;
 
-	if (self->command->form == SV_FORM_TEXT && !self->measured) {
-		self->measured = true;
-		return put_roomy_row(table);
-	}
-	self->table = table;
+	sv_column_names(sv_misses_table.columns, names);
+	self->writer = (struct sv_row_writer){ names, self->command->form, stdout, .exact = true,
+					       .unit = SV_UNIT_MS };
 	self->miss_gate.take = put_miss;
 	self->miss_gate.context = self;
-	return follow(self, error);
+	while (sv_next_pass(&self->writer)) {
+		if (self->writer.pass == SV_ROWS_MEASURING)
+			put_roomy_row(&self->writer);
+		else
+			ok = follow(self, error);
+	}
+	ok = sv_end_rows(&self->writer, ok, error);
+	if (ok && self->writer.form == SV_FORM_JSON)
+		putchar('\n');
+	return ok;
 }
 
 static bool write_report(struct following *self, struct sv_error *error)
 {
 	const struct command *command = self->command;
 
-	if (command->action == ACTION_TABLE)
-		self->spec = (struct sv_table_spec){ command->table->columns, miss_rows, self,
-						     .unit = SV_UNIT_MS };
-	if (command->action == ACTION_TABLE
-		    ? !sv_table_write(&self->spec, command->form, stdout, error)
-		    : !follow(self, error))
+	if (!(command->action == ACTION_TABLE ? write_misses : follow)(self, error))
 		return false;
 	return (self->trace->ended || sv_trace_stop(self->trace, error)) &&
 	       sv_trace_refresh(self->trace, error) &&

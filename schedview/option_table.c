@@ -1,7 +1,7 @@
 #include "schedview/option_table.h"
 
 #include "output/prose.h"
-#include "output/value.h"
+#include "tables/tables.h"
 
 enum {
 	HELP_COLUMN = 26
@@ -19,9 +19,7 @@ const struct option_entry option_table[] = {
 	  "the summary, with every task that missed a deadline", NULL },
 	{ OPTION_EXPLAIN, 0, "explain", "[=TASK:JOB]",
 	  "why each missed job, or that job, took so long", NULL },
-	{ OPTION_TABLE, 0, "table", "NAME",
-	  "jobs, misses, tasks, slices, frequency, cores, config, events, spans, counters, flows, chains or inversions",
-	  "jobs misses tasks slices frequency cores config events spans counters flows chains inversions" },
+	{ OPTION_TABLE, 0, "table", "NAME", "", "" },
 	{ OPTION_ORDER, 0, "order", "time|file", "the order of --table events", "time file" },
 	{ OPTION_PRINT, 'p', "print", NULL, "the timeline, once, as text", NULL },
 	{ OPTION_WIDTH, 0, "width", "N", "the width of --print, in columns", NULL },
@@ -102,10 +100,25 @@ const struct option_entry option_table[] = {
 
 _Static_assert(SV_COUNT(option_table) <= MOST_OPTIONS, "raise MOST_OPTIONS");
 
+void add_option_help(struct sv_text *text, const struct option_entry *entry)
+{
+	sv_text_add(text, entry->help);
+	if (entry->id == OPTION_TABLE)
+		sv_add_table_names(text, ", ", " or ");
+}
+
+void add_option_words(struct sv_text *text, const struct option_entry *entry)
+{
+	sv_text_add(text, entry->words ? entry->words : "");
+	if (entry->id == OPTION_TABLE)
+		sv_add_table_names(text, " ", " ");
+}
+
 static void add_option(struct sv_text *text, const struct option_entry *entry)
 {
 	const char *argument = entry->argument ? entry->argument : "";
 	const size_t start = text->bytes.count;
+	struct sv_text help = { 0 };
 
 	sv_text_add(text, "  ");
 	if (entry->letter)
@@ -119,7 +132,9 @@ static void add_option(struct sv_text *text, const struct option_entry *entry)
 		sv_text_format(text, "\n%*s", HELP_COLUMN, "");
 	else
 		sv_text_format(text, "%*s", HELP_COLUMN - used, "");
-	sv_text_add_wrapped(text, entry->help, HELP_COLUMN);
+	add_option_help(&help, entry);
+	sv_text_add_wrapped(text, sv_text_string(&help), HELP_COLUMN);
+	sv_text_free(&help);
 }
 
 void print_help(FILE *out)

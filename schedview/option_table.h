@@ -2,6 +2,8 @@
 #ifndef SCHEDVIEW_OPTION_TABLE_H
 #define SCHEDVIEW_OPTION_TABLE_H
 
+#include "base/text.h"
+
 #include <stdio.h>
 
 enum option_id {
@@ -54,6 +56,9 @@ struct option_entry {
 /* Ends with a NULL `help`. */
 extern const struct option_entry option_table[];
 
+/* An entry's `help` and `words`, with the names that lib/tables has for --table. */
+void add_option_help(struct sv_text *text, const struct option_entry *entry);
+void add_option_words(struct sv_text *text, const struct option_entry *entry);
 void print_help(FILE *out);
 
 #endif

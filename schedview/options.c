@@ -223,9 +223,15 @@ static bool refuse_option(int code, const char *word, struct sv_error *error)
 {
 	const struct option_entry *entry = entry_for(optopt);
 
-	if (entry && code == ':')
-		return sv_fail(error, SV_ERROR_ARGUMENT, "--%s needs %s: %s", entry->name,
-			       entry->argument, entry->help);
+	if (entry && code == ':') {
+		struct sv_text help = { 0 };
+
+		add_option_help(&help, entry);
+		sv_error_set(error, SV_ERROR_ARGUMENT, "--%s needs %s: %s", entry->name,
+			     entry->argument, sv_text_string(&help));
+		sv_text_free(&help);
+		return false;
+	}
 	if (entry)
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--%s takes no value", entry->name);
 	if (optopt)
@@ -242,7 +248,7 @@ static bool selects(const struct sv_selection *selection)
 
 static bool check_following(const struct command *command, struct sv_error *error)
 {
-	const bool lists_misses = command->table && strcmp(command->table->name, "misses") == 0;
+	const bool lists_misses = command->table == &sv_misses_table;
 
 	if (!command->ui.follow)
 		return !command->ui.keep_bytes || command->action == ACTION_UNSAID ||

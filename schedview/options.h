@@ -5,7 +5,7 @@
 #include "export/kinds.h"
 #include "load/options.h"
 #include "output/summary.h"
-#include "output/tables.h"
+#include "tables/tables.h"
 #include "ui/settings.h"
 
 enum action {
@@ -36,7 +36,7 @@ struct command {
 
 	bool batch, recursive;
 	int threads; /* 0 for one a core */
-	const struct sv_named_table *table;
+	const struct sv_table *table;
 	bool file_order;
 	const char *job; /* TASK:JOB, or NULL */
 	const struct sv_export_kind *export;

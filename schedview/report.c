@@ -1,8 +1,8 @@
 #include "schedview/report.h"
 
-#include "output/events.h"
 #include "output/explanations.h"
 #include "output/prose.h"
+#include "output/tables.h"
 #include "schedview/destination.h"
 #include "ui/print.h"
 #include "ui/session.h"
@@ -39,18 +39,25 @@ static bool write_explanations(const struct command *command, struct sv_trace *t
 	       sv_write_explanations(&trace->run, job, command->form, out, error);
 }
 
+static bool write_table(const struct command *command, struct sv_trace *trace, FILE *out,
+			struct sv_error *error)
+{
+	const struct sv_table *table = command->table;
+	struct sv_cursor cursor = sv_cursor_on(table, &trace->run);
+
+	if (command->listing)
+		return (!table->check || table->check(&trace->run, error)) &&
+		       sv_trace_write_listing(trace, command->listing, out, error);
+	cursor.file_order = command->file_order;
+	return sv_write_table(cursor, command->form, out, error);
+}
+
 static bool write_report(struct command *command, struct sv_trace *trace, FILE *out,
 			 struct sv_error *error)
 {
 	switch (command->action) {
 	case ACTION_TABLE:
-		if (command->listing)
-			return sv_check_event_selection(&trace->run, error) &&
-			       sv_trace_write_listing(trace, command->listing, out, error);
-		return sv_write_named_table(
-			command->table,
-			&(struct sv_table_request){ &trace->run, command->file_order },
-			command->form, out, error);
+		return write_table(command, trace, out, error);
 	case ACTION_EXPLAIN:
 		return write_explanations(command, trace, out, error);
 	case ACTION_PRINT:
@@ -65,12 +72,8 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 
 static enum sv_keep needs_of(const struct command *command)
 {
-	static const enum sv_keep for_table[] = { [SV_NEEDS_METRICS] = SV_KEEP_TRACKS,
-						  [SV_NEEDS_SCHEDULE] = SV_KEEP_SCHEDULE,
-						  [SV_NEEDS_RECORDS] = SV_KEEP_RECORDS };
-
 	if (command->action == ACTION_TABLE)
-		return command->listing ? SV_KEEP_METRICS : for_table[command->table->needs];
+		return command->listing ? SV_KEEP_METRICS : command->table->needs;
 	if (command->action == ACTION_EXPORT)
 		return command->export->needs;
 	if (command->action == ACTION_PRINT && command->ui.commands.count)

@@ -1,7 +1,7 @@
 #include "ui/print.h"
 
 #include "output/prose.h"
-#include "output/value.h"
+#include "tables/value.h"
 #include "ui/control/actions.h"
 #include "ui/frame.h"
 #include "ui/position.h"

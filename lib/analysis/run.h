@@ -12,6 +12,14 @@ struct sv_misses;
 struct sv_explainer;
 struct sv_range_worker;
 
+/* How much of a trace a run holds. */
+enum sv_keep {
+	SV_KEEP_METRICS,  /* only what the figures need */
+	SV_KEEP_TRACKS,   /* every span, but no slices, jobs or records */
+	SV_KEEP_SCHEDULE, /* a store */
+	SV_KEEP_RECORDS,  /* a store, and the means to read each record back */
+};
+
 struct sv_span_entry {
 	int64_t start_ns;
 	int64_t reached_ns; /* the latest end so far */
@@ -79,6 +87,11 @@ static inline struct sv_verdict sv_run_judge(const struct sv_run *run, const str
 static inline const struct sv_stored_task *sv_run_task(const struct sv_run *run, uint32_t task)
 {
 	return &run->store->tasks.items[task];
+}
+
+static inline const struct sv_stored_cpu *sv_run_cpu(const struct sv_run *run, uint32_t cpu)
+{
+	return &run->store->cpus.items[cpu];
 }
 
 /* Whether the trace is of a scheduler, and not just of spans or events. */

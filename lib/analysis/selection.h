@@ -62,16 +62,6 @@ static inline bool sv_chosen(const struct sv_choice *choice, uint32_t index)
 	return !choice->narrowed || (index < choice->chosen.count && choice->chosen.items[index]);
 }
 
-static inline bool sv_scope_has_record(const struct sv_scope *scope,
-				       const struct sv_registry *registry,
-				       const struct sv_record_note *note)
-{
-	return sv_chosen(&scope->types, note->type) && sv_chosen(&scope->cpus, note->cpu) &&
-	       (sv_chosen(&scope->tasks, note->task) ||
-		(note->about &&
-		 sv_chosen(&scope->tasks, sv_idmap_find(&registry->task_ids, note->about))));
-}
-
 static inline bool sv_is_windowed(struct sv_range window)
 {
 	return window.from_ns != INT64_MIN || window.to_ns != INT64_MAX;

@@ -10,13 +10,6 @@
 #define SV_START_IS_LOST                                                                           \
 	"a late record changes how the earlier ones are to be read, and those are no longer kept; raise --keep, or follow a file"
 
-enum sv_keep {
-	SV_KEEP_METRICS,  /* only what the figures need */
-	SV_KEEP_TRACKS,   /* every span, but no slices, jobs or records */
-	SV_KEEP_SCHEDULE, /* a store */
-	SV_KEEP_RECORDS,  /* a store, and the means to read each record back */
-};
-
 /* A job that has ended; or, with SV_NO_JOB for its number, a miss record that has none. */
 struct sv_ending {
 	struct sv_job job;

@@ -1,7 +1,8 @@
 /* The figures of a comparison, one by one. */
 #include "output/comparison.h"
 
-#include "output/totals.h"
+#include "tables/metrics.h"
+#include "tables/tables.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@ static const double rounding = 1e-12;
 
 struct sv_change sv_change_between(struct sv_value a, struct sv_value b)
 {
-	struct sv_change change = { .values = { a, b }, .change.kind = a.kind };
+	struct sv_change change = { .prefix = "", .values = { a, b }, .change.kind = a.kind };
 	const bool known = sv_value_is_known(a) && sv_value_is_known(b);
 
 	if (a.kind == SV_VALUE_NOTHING || b.kind == SV_VALUE_NOTHING)
@@ -73,20 +74,19 @@ bool sv_walk_total_changes(const struct sv_comparison *comparison, sv_change_vis
 						   NULL };
 	const struct sv_metrics *a = comparison->runs[SV_A]->metrics,
 				*b = comparison->runs[SV_B]->metrics;
-	const struct sv_total *total;
 
-	for (size_t i = 0; (total = sv_total_at(i)); i++) {
-		if (is_among(total->key, left_out))
+	for (const struct sv_column *total = sv_total_columns; total->name; total++) {
+		if (is_among(total->name, left_out))
 			continue;
 
-		struct sv_change change = sv_change_between(sv_total_value(total, &a->totals),
-							    sv_total_value(total, &b->totals));
+		struct sv_change change = sv_change_between(sv_column_value(total, &a->totals),
+							    sv_column_value(total, &b->totals));
 
-		change.key = total->key;
+		change.key = total->name;
 		change.label = total->label;
 		change.has_rate = total->kind == SV_VALUE_COUNT;
 		if (!comparison->same_kind ||
-		    (!comparison->same_format && is_among(total->key, as_recorded)))
+		    (!comparison->same_format && is_among(total->name, as_recorded)))
 			change.change = SV_INTEGER(COUNT, SV_UNKNOWN);
 		if (!visit(&change, context))
 			return false;
@@ -96,10 +96,9 @@ bool sv_walk_total_changes(const struct sv_comparison *comparison, sv_change_vis
 		struct sv_change change =
 			sv_change_between(SV_INTEGER(COUNT, count.count),
 					  SV_INTEGER(COUNT, sv_span_count_at(&b->spans, i).count));
-		char key[64];
 
-		snprintf(key, sizeof(key), "spans_%s", count.key);
-		change.key = key;
+		change.prefix = "spans_";
+		change.key = count.key;
 		change.label = count.many;
 		change.has_rate = strcmp(count.key, "threads") != 0;
 		if (!comparison->same_kind ||
@@ -111,82 +110,50 @@ bool sv_walk_total_changes(const struct sv_comparison *comparison, sv_change_vis
 	return true;
 }
 
-struct member {
-	const char *key;
-	enum sv_value_kind kind;
-	size_t offset;
-};
-
-static bool walk_members(const struct member *members, const void *a, const void *b,
-			 const char *subject, sv_change_visitor *visit, void *context)
+/* Compares the named columns of two rows of a table. A row may be NULL. */
+static bool walk_columns(const struct sv_table *table, const char *const *names, const char *prefix,
+			 const void *a, const void *b, const char *subject,
+			 sv_change_visitor *visit, void *context)
 {
-	for (const struct member *member = members; member->key; member++) {
-		const char *const rows[SV_SIDES] = { a, b };
-		struct sv_value values[SV_SIDES] = { SV_NOTHING, SV_NOTHING };
+	for (; *names; names++) {
+		const struct sv_column *column = sv_column_named(table->columns, *names);
+		struct sv_change change =
+			sv_change_between(a ? sv_column_value(column, a) : SV_NOTHING,
+					  b ? sv_column_value(column, b) : SV_NOTHING);
 
-		for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
-			if (!rows[side])
-				continue;
-			values[side].kind = member->kind;
-			memcpy(&values[side].integer, rows[side] + member->offset, sizeof(int64_t));
-		}
-
-		struct sv_change change = sv_change_between(values[SV_A], values[SV_B]);
-
-		change.key = change.label = member->key;
+		change.prefix = prefix;
+		change.key = change.label = column->name;
 		change.subject = subject;
-		change.has_rate = member->kind == SV_VALUE_COUNT;
+		change.has_rate = column->kind == SV_VALUE_COUNT;
 		if (!visit(&change, context))
 			return false;
 	}
 	return true;
 }
 
-#define OF_TASK(key, kind, member)                                                                 \
-	{                                                                                          \
-		key, SV_VALUE_##kind, offsetof(struct sv_task_row, figures.member)                 \
-	}
-#define OF_NAME(key, kind, member)                                                                 \
-	{                                                                                          \
-		key, SV_VALUE_##kind, offsetof(struct sv_span_row, member)                         \
-	}
-
 bool sv_walk_task_changes(const struct sv_task_pair *pair, sv_change_visitor *visit, void *context)
 {
-	static const struct member members[] = {
-		OF_TASK("deadline_misses", COUNT, deadline_misses),
-		OF_TASK("jobs", COUNT, jobs),
-		OF_TASK("min_slack", DURATION, min_slack_ns),
-		OF_TASK("response_max", DURATION, response.max_ns),
-		OF_TASK("response_p99", DURATION, response.p99_ns),
-		OF_TASK("response_median", DURATION, response.median_ns),
-		OF_TASK("response_mean", DURATION, response.mean_ns),
-		OF_TASK("waiting_max", DURATION, waiting.max_ns),
-		OF_TASK("max_wakeup_latency", DURATION, max_wakeup_latency_ns),
-		OF_TASK("run_time", DURATION, run_time_ns),
-		{ NULL, SV_VALUE_NOTHING, 0 },
+	static const char *const names[] = {
+		"deadline_misses", "jobs",         "min_slack",
+		"response_max",    "response_p99", "response_median",
+		"response_mean",   "waiting_max",  "max_wakeup_latency",
+		"run_time",        NULL,
 	};
 
-	return walk_members(members, pair->rows[SV_A], pair->rows[SV_B],
+	return walk_columns(&sv_tasks_table, names, "", pair->rows[SV_A], pair->rows[SV_B],
 			    sv_either_task(pair)->label, visit, context);
 }
 
 bool sv_walk_name_changes(const struct sv_name_pair *pair, sv_change_visitor *visit, void *context)
 {
-	static const struct member members[] = {
-		OF_NAME("span_count", COUNT, durations.count),
-		OF_NAME("span_total", DURATION, total_ns),
-		OF_NAME("span_self", DURATION, self_ns),
-		OF_NAME("span_max", DURATION, durations.max_ns),
-		OF_NAME("span_median", DURATION, durations.median_ns),
-		{ NULL, SV_VALUE_NOTHING, 0 },
-	};
+	static const char *const names[] = { "count", "total", "self", "max", "median", NULL };
 	static const struct sv_span_row none = { .durations = { .max_ns = SV_UNKNOWN,
 								.median_ns = SV_UNKNOWN } };
-	const char *name = sv_either_name(pair)->name;
 
-	return walk_members(members, pair->rows[SV_A] ? pair->rows[SV_A] : &none,
-			    pair->rows[SV_B] ? pair->rows[SV_B] : &none, name, visit, context);
+	return walk_columns(&sv_span_names_table, names, "span_",
+			    pair->rows[SV_A] ? pair->rows[SV_A] : &none,
+			    pair->rows[SV_B] ? pair->rows[SV_B] : &none, sv_either_name(pair)->name,
+			    visit, context);
 }
 
 bool sv_lengths_differ(const struct sv_comparison *comparison)

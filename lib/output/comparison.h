@@ -7,7 +7,8 @@
 
 /* One figure of both runs. */
 struct sv_change {
-	const char *key, *label;
+	const char *prefix, *key; /* together, its name in CSV and JSON */
+	const char *label;
 	const char *subject; /* the task or span name, or NULL for a total */
 	struct sv_value values[SV_SIDES];
 	struct sv_value change; /* B less A; unknown unless both are known and mean the same */

@@ -2,7 +2,8 @@
 #include "output/comparison.h"
 
 #include "output/prose.h"
-#include "output/totals.h"
+#include "output/rows.h"
+#include "tables/jobs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,25 +14,25 @@ enum {
 
 struct listing {
 	const struct sv_comparison *comparison;
-	struct sv_table *table;
-	bool with_jobs; /* and the first difference, for which JSON has keys of its own */
+	struct sv_row_writer writer;
 };
 
-static bool put(struct sv_table *table, const char *key, const char *subject,
+static bool put(struct sv_row_writer *writer, const char *key, const char *subject,
 		const struct sv_change *change)
 {
-	return sv_table_row(table, (struct sv_value[]){ SV_STRING(key), SV_STRING(subject),
-							change->values[SV_A], change->values[SV_B],
-							change->change });
+	return sv_put_row(writer, (struct sv_value[]){ SV_STRING(key), SV_STRING(subject),
+						       change->values[SV_A], change->values[SV_B],
+						       change->change });
 }
 
 static bool put_change(const struct sv_change *change, void *context)
 {
-	const struct listing *listing = context;
+	struct listing *listing = context;
 	const struct sv_comparison *comparison = listing->comparison;
 	char key[96];
 
-	if (!put(listing->table, change->key, change->subject, change))
+	snprintf(key, sizeof(key), "%s%s", change->prefix, change->key);
+	if (!put(&listing->writer, key, change->subject, change))
 		return false;
 	if (!change->has_rate || !sv_lengths_differ(comparison))
 		return true;
@@ -42,11 +43,11 @@ static bool put_change(const struct sv_change *change, void *context)
 
 	if (!sv_value_is_known(change->change))
 		rate.change = change->change;
-	snprintf(key, sizeof(key), "%s_per_second", change->key);
-	return put(listing->table, key, change->subject, &rate);
+	snprintf(key, sizeof(key), "%s%s_per_second", change->prefix, change->key);
+	return put(&listing->writer, key, change->subject, &rate);
 }
 
-static bool put_changed_job(const struct listing *listing, const struct sv_changed_job *changed)
+static bool put_changed_job(struct listing *listing, const struct sv_changed_job *changed)
 {
 	const struct sv_job *job = changed->jobs[changed->missed_in];
 	struct sv_value missed[SV_SIDES];
@@ -59,7 +60,7 @@ static bool put_changed_job(const struct listing *listing, const struct sv_chang
 	const struct sv_change change = sv_change_between(missed[SV_A], missed[SV_B]);
 
 	snprintf(key, sizeof(key), "missed_job_%" PRIu32, job->number);
-	return put(listing->table, key,
+	return put(&listing->writer, key,
 		   sv_run_label(listing->comparison->runs[changed->missed_in], job->task), &change);
 }
 
@@ -68,38 +69,27 @@ static struct sv_value first_difference(const struct sv_comparison *comparison)
 	return SV_INTEGER(DURATION, comparison->divergence.time_ns);
 }
 
-static bool list_changes(struct sv_table *table, void *context, struct sv_error *error)
-{
-	struct listing *listing = context;
-	const struct sv_comparison *comparison = listing->comparison;
-	const struct sv_change divergence = { .values = { first_difference(comparison),
-							  first_difference(comparison) },
-					      .change = SV_NOTHING };
-
-	(void)error;
-	listing->table = table;
-
-	bool more = sv_walk_total_changes(comparison, put_change, listing) &&
-		    (!listing->with_jobs || put(table, "first_difference", NULL, &divergence));
-
-	for (size_t i = 0; more && i < comparison->tasks.count; i++)
-		more = sv_walk_task_changes(&comparison->tasks.items[i], put_change, listing);
-	for (size_t i = 0; more && i < comparison->names.count; i++)
-		more = sv_walk_name_changes(&comparison->names.items[i], put_change, listing);
-	for (size_t i = 0; more && listing->with_jobs && i < comparison->changed.count; i++)
-		more = put_changed_job(listing, &comparison->changed.items[i]);
-	return true;
-}
-
+/* JSON has keys of its own for the first difference and the changed jobs. */
 static bool write_changes(const struct sv_comparison *comparison, enum sv_form form, FILE *out,
 			  struct sv_error *error)
 {
 	static const char *const columns[] = { "metric", "task", "a", "b", "change", NULL };
-	struct listing listing = { comparison, NULL, form == SV_FORM_CSV };
+	const struct sv_change divergence = { .values = { first_difference(comparison),
+							  first_difference(comparison) },
+					      .change = SV_NOTHING };
+	struct listing listing = { comparison, { columns, form, .out = out } };
+	bool more = sv_next_pass(&listing.writer) &&
+		    sv_walk_total_changes(comparison, put_change, &listing) &&
+		    (form == SV_FORM_JSON ||
+		     put(&listing.writer, "first_difference", NULL, &divergence));
 
-	return sv_table_write(
-		&(struct sv_table_spec){ columns, list_changes, &listing, .nested = true }, form,
-		out, error);
+	for (size_t i = 0; more && i < comparison->tasks.count; i++)
+		more = sv_walk_task_changes(&comparison->tasks.items[i], put_change, &listing);
+	for (size_t i = 0; more && i < comparison->names.count; i++)
+		more = sv_walk_name_changes(&comparison->names.items[i], put_change, &listing);
+	for (size_t i = 0; more && form != SV_FORM_JSON && i < comparison->changed.count; i++)
+		more = put_changed_job(&listing, &comparison->changed.items[i]);
+	return sv_end_rows(&listing.writer, true, error);
 }
 
 static void add_unmatched(struct sv_text *text, const struct sv_comparison *comparison,
@@ -125,7 +115,6 @@ static void add_unmatched(struct sv_text *text, const struct sv_comparison *comp
 static void describe_side(const struct sv_run *run, const struct sv_job *job,
 			  struct sv_value *values)
 {
-
 	const struct sv_job_info info = sv_run_job_info(run, job);
 
 	values[0] = SV_STRING(sv_status_name(job->status));
@@ -134,16 +123,20 @@ static void describe_side(const struct sv_run *run, const struct sv_job *job,
 	values[3] = SV_INTEGER(DURATION, info.lateness_ns);
 }
 
-static bool list_changed_jobs(struct sv_table *table, void *context, struct sv_error *error)
+static bool write_changed_jobs(const struct sv_comparison *comparison, FILE *out,
+			       struct sv_error *error)
 {
 	enum {
 		FIRST_OF_SIDES = 4,
 		OF_EACH_SIDE = 4
 	};
-	const struct sv_comparison *comparison = ((struct listing *)context)->comparison;
-	bool more = true;
+	static const char *const columns[] = { "task",     "name",      "job",        "missed_in",
+					       "a_status", "a_release", "a_response", "a_lateness",
+					       "b_status", "b_release", "b_response", "b_lateness",
+					       NULL };
+	struct sv_row_writer writer = { columns, SV_FORM_JSON, .out = out };
+	bool more = sv_next_pass(&writer);
 
-	(void)error;
 	for (size_t i = 0; more && i < comparison->changed.count; i++) {
 		const struct sv_changed_job *changed = &comparison->changed.items[i];
 		const struct sv_job *job = changed->jobs[changed->missed_in];
@@ -162,20 +155,14 @@ static bool list_changed_jobs(struct sv_table *table, void *context, struct sv_e
 			if (changed->jobs[side])
 				describe_side(comparison->runs[side], changed->jobs[side],
 					      values + FIRST_OF_SIDES + side * OF_EACH_SIDE);
-		more = sv_table_row(table, values);
+		more = sv_put_row(&writer, values);
 	}
-	return true;
+	return sv_end_rows(&writer, true, error);
 }
 
 static bool write_json(const struct sv_comparison *comparison, struct sv_text *text, FILE *out,
 		       struct sv_error *error)
 {
-	static const char *const columns[] = { "task",     "name",      "job",        "missed_in",
-					       "a_status", "a_release", "a_response", "a_lateness",
-					       "b_status", "b_release", "b_response", "b_lateness",
-					       NULL };
-	struct listing listing = { comparison, NULL, false };
-
 	sv_text_add(text, "{\n  \"a\": ");
 	sv_add_summary_json(text, comparison->runs[SV_A]->metrics, INDENT);
 	sv_text_add(text, ",\n  \"b\": ");
@@ -187,10 +174,7 @@ static bool write_json(const struct sv_comparison *comparison, struct sv_text *t
 	add_unmatched(text, comparison, SV_A);
 	add_unmatched(text, comparison, SV_B);
 	sv_text_add(text, ",\n  \"changed_jobs\": ");
-	if (!sv_flush_text(text, out, error) ||
-	    !sv_table_write(
-		    &(struct sv_table_spec){ columns, list_changed_jobs, &listing, .nested = true },
-		    SV_FORM_JSON, out, error))
+	if (!sv_flush_text(text, out, error) || !write_changed_jobs(comparison, out, error))
 		return false;
 	fputs(",\n  \"changes\": ", out);
 	if (!write_changes(comparison, SV_FORM_JSON, out, error))

@@ -2,8 +2,8 @@
 #include "analysis/compare/divergence.h"
 #include "analysis/explain/explain.h"
 #include "output/comparison.h"
-#include "output/page.h"
 #include "output/prose.h"
+#include "output/rows.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,7 +17,7 @@ enum {
 struct report {
 	const struct sv_comparison *comparison;
 	size_t most_rows;
-	struct sv_table *table;
+	struct sv_row_writer writer;
 	struct sv_text text, line;
 	FILE *out;
 };
@@ -144,7 +144,7 @@ static struct sv_figure rate_words(struct sv_value rate)
 
 static bool put_total(const struct sv_change *change, void *context)
 {
-	const struct report *report = context;
+	struct report *report = context;
 	const struct sv_figure words = sv_readable_change(change->change), rates[SV_SIDES] = {
 		rate_words(sv_rate_in(report->comparison, SV_A, change->values[SV_A])),
 		rate_words(sv_rate_in(report->comparison, SV_B, change->values[SV_B])),
@@ -158,23 +158,17 @@ static bool put_total(const struct sv_change *change, void *context)
 				  sv_value_is_known(change->change) && change->values[SV_A].integer;
 
 	return !(sv_is_changed(change) || incomparable || rate_changed) ||
-	       sv_table_row(
-		       report->table,
-		       (struct sv_value[]){ SV_STRING(change->label), change->values[SV_A],
-					    change->values[SV_B],
-					    SV_FIGURE(incomparable ? "-" : words.text),
-					    SV_FIGURE(change->has_rate ? rates[SV_A].text : "-"),
-					    SV_FIGURE(change->has_rate ? rates[SV_B].text : "-") });
+	       sv_put_row(&report->writer,
+			  (struct sv_value[]){
+				  SV_STRING(change->label), change->values[SV_A],
+				  change->values[SV_B], SV_FIGURE(incomparable ? "-" : words.text),
+				  SV_FIGURE(change->has_rate ? rates[SV_A].text : "-"),
+				  SV_FIGURE(change->has_rate ? rates[SV_B].text : "-") });
 }
 
-static bool list_totals(struct sv_table *table, void *context, struct sv_error *error)
+static void list_totals(struct report *report)
 {
-	struct report *report = context;
-
-	(void)error;
-	report->table = table;
 	sv_walk_total_changes(report->comparison, put_total, report);
-	return true;
 }
 
 /* Two figures of a task or a name; the second has its change beside it. */
@@ -193,53 +187,48 @@ static bool pick(const struct sv_change *change, void *context)
 	return true;
 }
 
-static bool put_picks(struct report *report, struct sv_table *table, const struct picks *picks)
+static bool put_picks(struct report *report, const struct picks *picks)
 {
 	const struct sv_change *found = picks->found;
 
 	sv_text_clear(&report->line);
 	sv_add_shortened(&report->line, found[0].subject, WIDEST_NAME);
-	return sv_table_row(
-		table, (struct sv_value[]){ SV_STRING(sv_text_string(&report->line)),
-					    found[0].values[SV_A], found[0].values[SV_B],
-					    found[1].values[SV_A], found[1].values[SV_B],
-					    SV_FIGURE(sv_readable_change(found[1].change).text) });
+	return sv_put_row(
+		&report->writer,
+		(struct sv_value[]){ SV_STRING(sv_text_string(&report->line)),
+				     found[0].values[SV_A], found[0].values[SV_B],
+				     found[1].values[SV_A], found[1].values[SV_B],
+				     SV_FIGURE(sv_readable_change(found[1].change).text) });
 }
 
-static bool list_tasks(struct sv_table *table, void *context, struct sv_error *error)
+static void list_tasks(struct report *report)
 {
-	struct report *report = context;
 	const struct sv_comparison *comparison = report->comparison;
 	struct picks picks = { .keys = { has_jobs(comparison) ? "deadline_misses" : "run_time",
 					 has_jobs(comparison) ? "response_max"
 							      : "max_wakeup_latency" } };
 	size_t rows = 0;
 
-	(void)error;
 	for (size_t i = 0; i < comparison->tasks.count && rows < report->most_rows; i++) {
 		if (!is_listed(comparison, &comparison->tasks.items[i]))
 			continue;
 		sv_walk_task_changes(&comparison->tasks.items[i], pick, &picks);
-		rows = put_picks(report, table, &picks) ? rows + 1 : SIZE_MAX;
+		rows = put_picks(report, &picks) ? rows + 1 : SIZE_MAX;
 	}
-	return true;
 }
 
-static bool list_names(struct sv_table *table, void *context, struct sv_error *error)
+static void list_names(struct report *report)
 {
-	struct report *report = context;
 	const struct sv_comparison *comparison = report->comparison;
-	struct picks picks = { .keys = { "span_count", "span_total" } };
+	struct picks picks = { .keys = { "count", "total" } };
 	size_t rows = 0;
 
-	(void)error;
 	for (size_t i = 0; i < comparison->names.count && rows < report->most_rows; i++) {
 		if (!name_changed(&comparison->names.items[i]))
 			continue;
 		sv_walk_name_changes(&comparison->names.items[i], pick, &picks);
-		rows = put_picks(report, table, &picks) ? rows + 1 : SIZE_MAX;
+		rows = put_picks(report, &picks) ? rows + 1 : SIZE_MAX;
 	}
-	return true;
 }
 
 static void add_rest(struct report *report, size_t count, const char *option)
@@ -249,19 +238,18 @@ static void add_rest(struct report *report, size_t count, const char *option)
 			       sv_count((int64_t)(count - report->most_rows)).text, option);
 }
 
-static bool write_table(struct report *report, const char *const *columns, sv_row_source *rows,
-			size_t count, struct sv_error *error)
+static bool write_table(struct report *report, const char *const *columns,
+			void (*list)(struct report *), size_t count, struct sv_error *error)
 {
 	sv_text_add(&report->text, "\n");
-
-	const bool ok =
-		sv_flush_text(&report->text, report->out, error) &&
-		sv_table_write(&(struct sv_table_spec){ columns, rows, report, .rounded = true },
-			       SV_FORM_TEXT, report->out, error);
-
+	if (!sv_flush_text(&report->text, report->out, error))
+		return false;
+	report->writer = (struct sv_row_writer){ columns, SV_FORM_TEXT, .out = report->out };
+	while (sv_next_pass(&report->writer))
+		list(report);
 	sv_text_clear(&report->line);
 	add_rest(report, count, "--response-times");
-	return ok;
+	return sv_end_rows(&report->writer, true, error);
 }
 
 static void add_unmatched(struct report *report, enum sv_side side)

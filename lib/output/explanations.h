@@ -3,7 +3,7 @@
 #define SV_OUTPUT_EXPLANATIONS_H
 
 #include "analysis/run.h"
-#include "output/value.h"
+#include "tables/value.h"
 
 /* Explains that job, or with NULL each missed one, worst first. */
 bool sv_write_explanations(struct sv_run *run, const struct sv_job *job, enum sv_form form,

@@ -19,10 +19,6 @@ struct sv_page {
 	FILE *out;
 };
 
-void sv_add_counted(struct sv_text *text, const char *before, int64_t count, const char *one,
-		    const char *many);
-/* A long name loses its middle, since names that differ mostly do so at the end. */
-void sv_add_shortened(struct sv_text *text, const char *name, int room);
 /* Moves the page's line to its text, wrapped, after a label unless that is NULL. */
 void sv_page_end_line(struct sv_page *page, const char *label);
 

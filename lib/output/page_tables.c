@@ -1,7 +1,9 @@
+/* The tables of the text summary. */
 #include "base/unicode.h"
 #include "output/page.h"
 #include "output/prose.h"
-#include "output/totals.h"
+#include "output/rows.h"
+#include "tables/metrics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -34,43 +36,43 @@ static void add_task_label(struct sv_text *text, const struct sv_task_row *row, 
 	sv_text_format(text, ".../%s", id.text);
 }
 
-static bool worst_rows(struct sv_table *table, void *context, struct sv_error *error)
+/* Writes out the page so far, and a title, and returns the writer of a table to go below. */
+static struct sv_row_writer begin_table(struct sv_page *page, const char *title,
+					const char *const *names)
 {
-	struct sv_page *page = context;
-
-	for (size_t i = 0; i < page->shown; i++) {
-		const struct sv_task_metrics *task = &page->worst[i].figures;
-
-		add_task_label(&page->line, &page->worst[i],
-			       page->label_room - 2 * page->worst[i].estimated);
-		sv_text_add(&page->line, page->worst[i].estimated ? " ~" : "");
-		if (page->line.failed)
-			return sv_fail_memory(error);
-
-		const struct sv_value values[] = {
-			SV_STRING(sv_text_string(&page->line)),
-			SV_INTEGER(COUNT, task->jobs),
-			SV_INTEGER(COUNT, task->deadline_misses),
-			stat(task, task->min_slack_ns),
-			stat(task, task->response.median_ns),
-			stat(task, task->response.max_ns),
-			page->worst[i].has_slices ? stat(task, task->waiting.max_ns) : SV_NOTHING,
-		};
-
-		sv_table_row(table, values);
-		sv_text_clear(&page->line);
-	}
-	return true;
-}
-
-static bool write_table(struct sv_page *page, const char *title, const char *const *columns,
-			sv_row_source *rows, struct sv_error *error)
-{
-	const struct sv_table_spec spec = { columns, rows, page, .rounded = true };
+	struct sv_error ignored; /* The text stays failed, for the page's last flush to report. */
 
 	sv_text_format(&page->text, "\n%s%s", title, *title ? "\n" : "");
-	return sv_flush_text(&page->text, page->out, error) &&
-	       sv_table_write(&spec, SV_FORM_TEXT, page->out, error);
+	sv_flush_text(&page->text, page->out, &ignored);
+	return (struct sv_row_writer){ names, SV_FORM_TEXT, .out = page->out };
+}
+
+/* The row's first value is the page's line, which is then emptied. */
+static void put_labelled(struct sv_page *page, struct sv_row_writer *writer,
+			 struct sv_value *values)
+{
+	values[0] = SV_STRING(sv_text_string(&page->line));
+	sv_put_row(writer, values);
+	page->text.failed |= page->line.failed;
+	sv_text_clear(&page->line);
+}
+
+static void put_worst_task(struct sv_page *page, struct sv_row_writer *writer,
+			   const struct sv_task_row *row)
+{
+	const struct sv_task_metrics *task = &row->figures;
+	struct sv_value values[] = {
+		[1] = SV_INTEGER(COUNT, task->jobs),
+		SV_INTEGER(COUNT, task->deadline_misses),
+		stat(task, task->min_slack_ns),
+		stat(task, task->response.median_ns),
+		stat(task, task->response.max_ns),
+		row->has_slices ? stat(task, task->waiting.max_ns) : SV_NOTHING,
+	};
+
+	add_task_label(&page->line, row, page->label_room - 2 * row->estimated);
+	sv_text_add(&page->line, row->estimated ? " ~" : "");
+	put_labelled(page, writer, values);
 }
 
 /* Sets the room for names, and returns whether it takes the short headings to give them that. */
@@ -119,8 +121,11 @@ static bool write_worst_tasks(struct sv_page *page, int64_t lines, bool all_with
 		NULL,
 	};
 
-	if (count && !write_table(page, "", columns, worst_rows, error))
-		return false;
+	struct sv_row_writer writer = begin_table(page, "", columns);
+
+	while (sv_next_pass(&writer))
+		for (size_t i = 0; i < page->shown; i++)
+			put_worst_task(page, &writer, &page->worst[i]);
 	for (size_t i = page->shown; i < count; i++)
 		hidden_misses += sv_max(0, page->worst[i].figures.deadline_misses);
 	if (page->shown < count) {
@@ -131,75 +136,58 @@ static bool write_worst_tasks(struct sv_page *page, int64_t lines, bool all_with
 		sv_text_format(&page->text, " (%s lists them)\n",
 			       hidden_misses ? "--deadline-misses" : "--response-times");
 	}
-	return true;
+	return sv_end_rows(&writer, true, error);
 }
 
-static bool processor_rows(struct sv_table *table, void *context, struct sv_error *error)
+static bool write_processors(struct sv_page *page, struct sv_error *error)
 {
-	const struct sv_processor_metrics *cpu;
+	static const char *const columns[] = { "cpu",         "cluster", "busy",
+					       "utilization", "energy",  NULL };
+	struct sv_row_writer writer = begin_table(page, "Processors", columns);
+	struct sv_value values[SV_MOST_COLUMNS];
 
-	(void)error;
-	for (size_t i = 0;
-	     (cpu = sv_metrics_processor(((const struct sv_page *)context)->metrics, i)); i++) {
-		const struct sv_value values[] = {
-			SV_INTEGER(ID, cpu->id),
-			SV_INTEGER(ID, cpu->cluster),
-			SV_INTEGER(DURATION, cpu->busy_ns),
-			SV_REAL(SHARE, cpu->utilization),
-			SV_REAL(ENERGY, cpu->energy_mj),
-		};
-
-		sv_table_row(table, values);
+	while (sv_next_pass(&writer)) {
+		for (size_t i = 0; i < page->metrics->processors.count; i++) {
+			sv_column_values(sv_processor_columns,
+					 sv_metrics_processor(page->metrics, i), values);
+			sv_put_row(&writer, values);
+		}
 	}
-	return true;
+	return sv_end_rows(&writer, true, error);
 }
 
-static bool stat_rows(struct sv_table *table, const struct sv_metrics *metrics, bool waiting)
+static bool write_stats(struct sv_page *page, const char *title, bool waiting,
+			struct sv_error *error)
 {
-	for (size_t i = 0; i < metrics->tasks.count; i++) {
-		const struct sv_task_row *row = &metrics->tasks.items[i];
-		struct sv_value values[1 + SV_STAT_COUNT] = { SV_STRING(row->label) };
+	const char *columns[SV_MOST_COLUMNS] = { "task" };
+	struct sv_row_writer writer = begin_table(page, title, columns);
 
-		if (row->figures.deadline_misses == SV_UNKNOWN)
-			continue;
-		for (size_t k = 0; k < SV_STAT_COUNT; k++)
-			values[1 + k] =
-				stat(&row->figures, sv_stat_value(waiting ? &row->figures.waiting
-									  : &row->figures.response,
-								  k));
-		sv_table_row(table, values);
+	sv_column_names(sv_stat_columns, columns + 1);
+	while (sv_next_pass(&writer)) {
+		for (size_t i = 0; i < page->metrics->tasks.count; i++) {
+			const struct sv_task_row *row = &page->metrics->tasks.items[i];
+			const struct sv_stats *stats =
+				waiting ? &row->figures.waiting : &row->figures.response;
+			struct sv_value values[SV_MOST_COLUMNS] = { SV_STRING(row->label) };
+
+			/* Without jobs, the values stay SV_VALUE_NOTHING. */
+			if (row->figures.jobs)
+				sv_column_values(sv_stat_columns, stats, values + 1);
+			if (row->figures.deadline_misses != SV_UNKNOWN)
+				sv_put_row(&writer, values);
+		}
 	}
-	return true;
-}
-
-static bool response_rows(struct sv_table *table, void *context, struct sv_error *error)
-{
-	(void)error;
-	return stat_rows(table, ((const struct sv_page *)context)->metrics, false);
-}
-
-static bool waiting_rows(struct sv_table *table, void *context, struct sv_error *error)
-{
-	(void)error;
-	return stat_rows(table, ((const struct sv_page *)context)->metrics, true);
+	return sv_end_rows(&writer, true, error);
 }
 
 bool sv_page_write_sections(struct sv_page *page, struct sv_sections sections,
 			    struct sv_error *error)
 {
-	static const char *const cpu_columns[] = { "cpu",         "cluster", "busy",
-						   "utilization", "energy",  NULL };
-	const char *stat_columns[SV_STAT_COUNT + 2] = { "task" };
-
-	for (size_t i = 0; i < SV_STAT_COUNT; i++)
-		stat_columns[1 + i] = sv_stat_name(i);
-	if (sections.energy && !write_table(page, "Processors", cpu_columns, processor_rows, error))
+	if (sections.energy && !write_processors(page, error))
 		return false;
 	return !sections.response_times || page->metrics->totals.deadline_misses == SV_UNKNOWN ||
-	       (write_table(page, "Response times (release to finish)", stat_columns, response_rows,
-			    error) &&
-		write_table(page, "Waiting times (release to first dispatch)", stat_columns,
-			    waiting_rows, error));
+	       (write_stats(page, "Response times (release to finish)", false, error) &&
+		write_stats(page, "Waiting times (release to first dispatch)", true, error));
 }
 
 /* A line that says "1 more" would be no shorter than that row. */
@@ -217,93 +205,48 @@ static void add_rest(struct sv_page *page, size_t count, const char *what, const
 			       sv_count((int64_t)(count - page->shown)).text, what, option);
 }
 
-static bool thread_rows(struct sv_table *table, void *context, struct sv_error *error)
-{
-	struct sv_page *page = context;
-
-	for (size_t i = 0; i < page->shown; i++) {
-		const struct sv_task_metrics *task = &page->worst[i].figures;
-
-		add_task_label(&page->line, &page->worst[i], page->label_room);
-		if (page->line.failed)
-			return sv_fail_memory(error);
-		sv_table_row(table, (struct sv_value[]){
-					    SV_STRING(sv_text_string(&page->line)),
-					    SV_INTEGER(ID, task->id),
-					    SV_INTEGER(DURATION, task->max_wakeup_latency_ns),
-					    SV_INTEGER(DURATION, task->run_time_ns),
-					    task->period_ns == SV_UNKNOWN
-						    ? SV_NOTHING
-						    : SV_INTEGER(DURATION, task->period_ns),
-				    });
-		sv_text_clear(&page->line);
-	}
-	return true;
-}
-
 static bool write_threads(struct sv_page *page, int64_t lines, struct sv_error *error)
 {
 	static const char *const columns[] = { "task",     "id",     "max wake-up latency",
 					       "run time", "period", NULL };
+	struct sv_row_writer writer = begin_table(page, "", columns);
 
 	page->shown = rows_within(page->worst_count, lines);
-	page->label_room = 24;
-	if (!write_table(page, "", columns, thread_rows, error))
-		return false;
-	add_rest(page, page->worst_count, "tasks", "--response-times");
-	return true;
-}
+	while (sv_next_pass(&writer)) {
+		for (size_t i = 0; i < page->shown; i++) {
+			const struct sv_task_metrics *task = &page->worst[i].figures;
+			struct sv_value values[] = {
+				[1] = SV_INTEGER(ID, task->id),
+				SV_INTEGER(DURATION, task->max_wakeup_latency_ns),
+				SV_INTEGER(DURATION, task->run_time_ns),
+				sv_optional(SV_INTEGER(DURATION, task->period_ns), task),
+			};
 
-void sv_add_shortened(struct sv_text *text, const char *name, int room)
-{
-	int width = sv_printable_width(name);
-	const bool cut = width > room;
-
-	for (int used = 0; *name;) {
-		char printable[SV_PRINTABLE_MAX];
-
-		sv_next_printable(&name, printable);
-
-		const int own = sv_printable_width(printable), head = (room - 3) * 2 / 3;
-
-		if (!cut || used + own <= head || width <= room - 3 - head)
-			sv_text_add(text, printable);
-		else if (used <= head)
-			sv_text_add(text, "...");
-		used += own;
-		width -= own;
+			add_task_label(&page->line, &page->worst[i], 24);
+			put_labelled(page, &writer, values);
+		}
 	}
+	add_rest(page, page->worst_count, "tasks", "--response-times");
+	return sv_end_rows(&writer, true, error);
 }
 
-static bool span_rows(struct sv_table *table, void *context, struct sv_error *error)
+static void put_span_name(struct sv_page *page, struct sv_row_writer *writer,
+			  const struct sv_span_row *row)
 {
 	static const char *const families[SV_FAMILY_COUNT] = { "", " (async)", " (chain)" };
-	struct sv_page *page = context;
+	const bool nested = page->metrics->spans.threads;
+	struct sv_value values[] = {
+		[1] = SV_INTEGER(COUNT, row->durations.count),
+		SV_INTEGER(DURATION, row->total_ns),
+		SV_INTEGER(DURATION, nested ? row->self_ns : row->durations.median_ns),
+		SV_INTEGER(DURATION, nested ? row->durations.median_ns : row->durations.p99_ns),
+		SV_INTEGER(DURATION, row->durations.max_ns),
+	};
 
-	for (size_t i = 0; i < page->shown; i++) {
-		const struct sv_span_row *row = &page->metrics->spans.rows.items[i];
-
-		sv_add_shortened(&page->line, row->name,
-				 page->label_room - (int)strlen(families[row->family]));
-		sv_text_add(&page->line, families[row->family]);
-		if (page->line.failed)
-			return sv_fail_memory(error);
-		sv_table_row(table,
-			     (struct sv_value[]){
-				     SV_STRING(sv_text_string(&page->line)),
-				     SV_INTEGER(COUNT, row->durations.count),
-				     SV_INTEGER(DURATION, row->total_ns),
-				     page->metrics->spans.threads
-					     ? SV_INTEGER(DURATION, row->self_ns)
-					     : SV_INTEGER(DURATION, row->durations.median_ns),
-				     SV_INTEGER(DURATION, page->metrics->spans.threads
-								  ? row->durations.median_ns
-								  : row->durations.p99_ns),
-				     SV_INTEGER(DURATION, row->durations.max_ns),
-			     });
-		sv_text_clear(&page->line);
-	}
-	return true;
+	sv_add_shortened(&page->line, row->name,
+			 page->label_room - (int)strlen(families[row->family]));
+	sv_text_add(&page->line, families[row->family]);
+	put_labelled(page, writer, values);
 }
 
 /* Spans that do not nest have no self time to speak of; their tail is what matters. */
@@ -317,6 +260,7 @@ static bool write_spans(struct sv_page *page, int64_t lines, bool in_full, struc
 					spans->threads ? "median" : "p99",
 					"max",
 					NULL };
+	struct sv_row_writer writer = begin_table(page, "", columns);
 
 	page->shown = in_full ? spans->rows.count : rows_within(spans->rows.count, lines);
 	page->label_room =
@@ -325,10 +269,11 @@ static bool write_spans(struct sv_page *page, int64_t lines, bool in_full, struc
 				  (int)sv_max(5,
 					      sv_printable_width(
 						      sv_count(spans->count + spans->async).text));
-	if (!write_table(page, "", columns, span_rows, error))
-		return false;
+	while (sv_next_pass(&writer))
+		for (size_t i = 0; i < page->shown; i++)
+			put_span_name(page, &writer, &spans->rows.items[i]);
 	add_rest(page, spans->rows.count, "names", "--response-times");
-	return true;
+	return sv_end_rows(&writer, true, error);
 }
 
 static int compare_most_first(const void *left, const void *right)
@@ -338,41 +283,34 @@ static int compare_most_first(const void *left, const void *right)
 	return a->count != b->count ? sv_compare(b->count, a->count) : strcmp(a->type, b->type);
 }
 
-static bool type_rows(struct sv_table *table, void *context, struct sv_error *error)
-{
-	struct sv_page *page = context;
-	const struct sv_metrics *metrics = page->metrics;
-	struct sv_event_count *types =
-		sv_allocate((metrics->event_counts.count + 1) * sizeof(*types), error);
-
-	if (!types)
-		return false;
-	memcpy(types, metrics->event_counts.items, metrics->event_counts.count * sizeof(*types));
-	sv_sort(types, metrics->event_counts.count, sizeof(*types), compare_most_first);
-	for (size_t i = 0; i < page->shown; i++) {
-		sv_add_shortened(&page->line, types[i].type, 50);
-		sv_table_row(table,
-			     (struct sv_value[]){
-				     SV_STRING(sv_text_string(&page->line)),
-				     SV_INTEGER(COUNT, types[i].count),
-				     SV_INTEGER(COUNT, sv_rate_of(types[i].count,
-								  metrics->totals.duration_ns)) });
-		page->text.failed |= page->line.failed;
-		sv_text_clear(&page->line);
-	}
-	free(types);
-	return true;
-}
-
 static bool write_types(struct sv_page *page, int64_t lines, struct sv_error *error)
 {
 	static const char *const columns[] = { "event", "count", "a second", NULL };
+	const struct sv_metrics *metrics = page->metrics;
+	SV_ARRAY(struct sv_event_count) types = { 0 };
 
-	page->shown = rows_within(page->metrics->event_counts.count, lines);
-	if (!write_table(page, "", columns, type_rows, error))
-		return false;
-	add_rest(page, page->metrics->event_counts.count, "types", "--format json");
-	return true;
+	if (!SV_COPY(types, metrics->event_counts))
+		return sv_fail_memory(error);
+
+	struct sv_row_writer writer = begin_table(page, "", columns);
+
+	SV_SORT(types, compare_most_first);
+	page->shown = rows_within(types.count, lines);
+	while (sv_next_pass(&writer)) {
+		for (size_t i = 0; i < page->shown; i++) {
+			const int64_t count = types.items[i].count;
+			struct sv_value values[] = {
+				[1] = SV_INTEGER(COUNT, count),
+				SV_INTEGER(COUNT, sv_rate_of(count, metrics->totals.duration_ns)),
+			};
+
+			sv_add_shortened(&page->line, types.items[i].type, 50);
+			put_labelled(page, &writer, values);
+		}
+	}
+	add_rest(page, types.count, "types", "--format json");
+	free(types.items);
+	return sv_end_rows(&writer, true, error);
 }
 
 bool sv_page_write_leaders(struct sv_page *page, int64_t lines, struct sv_sections sections,

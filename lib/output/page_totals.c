@@ -1,4 +1,6 @@
+/* The lines of totals at the foot of the text summary. */
 #include "output/page.h"
+#include "output/prose.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,6 +11,16 @@ enum {
 	CPU_LINES = 2,
 	MOST_RULES = 3
 };
+
+void sv_page_end_line(struct sv_page *page, const char *label)
+{
+	const int indent = label ? SV_PAGE_LABEL_WIDTH : 0;
+
+	sv_text_add_padded(&page->text, label ? label : "", -indent);
+	sv_text_add_wrapped(&page->text, sv_text_string(&page->line), indent);
+	page->text.failed |= page->line.failed;
+	sv_text_clear(&page->line);
+}
 
 static void add_job_totals(struct sv_page *page)
 {

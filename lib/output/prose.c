@@ -1,6 +1,7 @@
 #include "output/prose.h"
 
 #include "base/unicode.h"
+#include "base/units.h"
 
 #include <string.h>
 
@@ -45,4 +46,35 @@ void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent)
 			sv_text_format(text, "\n%*s", indent, "");
 	}
 	sv_text_add(text, "\n");
+}
+
+void sv_add_counted(struct sv_text *text, const char *before, int64_t count, const char *one,
+		    const char *many)
+{
+	if (count == SV_UNKNOWN)
+		sv_text_format(text, "%s%s unknown", before, many);
+	else
+		sv_text_format(text, "%s%s %s", before, sv_count(count).text,
+			       sv_plural(count, one, many));
+}
+
+void sv_add_shortened(struct sv_text *text, const char *name, int room)
+{
+	int width = sv_printable_width(name);
+	const bool cut = width > room;
+
+	for (int used = 0; *name;) {
+		char printable[SV_PRINTABLE_MAX];
+
+		sv_next_printable(&name, printable);
+
+		const int own = sv_printable_width(printable), head = (room - 3) * 2 / 3;
+
+		if (!cut || used + own <= head || width <= room - 3 - head)
+			sv_text_add(text, printable);
+		else if (used <= head)
+			sv_text_add(text, "...");
+		used += own;
+		width -= own;
+	}
 }

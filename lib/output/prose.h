@@ -13,5 +13,10 @@ void sv_text_add_padded(struct sv_text *text, const char *string, int width);
 /* Adds the words and a newline, starting at column `indent`, in lines that fit 79 columns
  * unless one word does not. */
 void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent);
+/* "3 jobs", or "jobs unknown", after `before`. */
+void sv_add_counted(struct sv_text *text, const char *before, int64_t count, const char *one,
+		    const char *many);
+/* A long name loses its middle, since names that differ mostly do so at the end. */
+void sv_add_shortened(struct sv_text *text, const char *name, int room);
 
 #endif

@@ -3,8 +3,7 @@
 #define SV_OUTPUT_SUMMARY_H
 
 #include "analysis/metrics/metrics.h"
-#include "output/table.h"
-#include "output/totals.h"
+#include "tables/column.h"
 
 /* The parts to give in full. JSON always has them all. */
 struct sv_sections {
@@ -16,7 +15,7 @@ bool sv_write_summary_text(const struct sv_metrics *metrics, const char *name,
 void sv_add_summary_csv(struct sv_text *text, const struct sv_metrics *metrics,
 			struct sv_sections sections);
 /* All the totals in the order of CSV, which starts as schedsim's analyser does; and their count. */
-size_t sv_csv_totals(const struct sv_total **totals, struct sv_sections sections);
+size_t sv_csv_totals(const struct sv_column **totals, struct sv_sections sections);
 /* An object whose lines after the first are indented by that much. */
 void sv_add_summary_json(struct sv_text *text, const struct sv_metrics *metrics, int indent);
 /* "4 of 102 jobs missed their deadline (3.9%)" */

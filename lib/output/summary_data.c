@@ -1,63 +1,50 @@
 /* The summary for programs: JSON, and CSV with the row names of schedsim's own analyser. */
 #include "output/summary.h"
 
-#include "output/totals.h"
+#include "tables/metrics.h"
+#include "tables/tables.h"
 
 #include <inttypes.h>
 
-struct member {
-	const char *key;
-	struct sv_value value;
-};
-
-static void add_object(struct sv_text *text, const struct member *members, size_t count)
+static void add_member(struct sv_text *text, bool first, const struct sv_column *column,
+		       const void *row)
 {
-	for (size_t i = 0; i < count; i++) {
-		sv_text_format(text, "%s\"%s\": ", i ? ", " : "{", members[i].key);
-		sv_value_add(text, members[i].value, SV_FORM_JSON);
-	}
+	sv_text_format(text, "%s\"%s\": ", first ? "{" : ", ", column->name);
+	sv_value_add(text, sv_column_value(column, row), SV_FORM_JSON);
+}
+
+static void add_object(struct sv_text *text, const struct sv_column *columns, const void *row)
+{
+	for (size_t i = 0; columns[i].name; i++)
+		add_member(text, i == 0, &columns[i], row);
 	sv_text_add(text, "}");
 }
 
+/* The first column, the id, is the object's key. */
 static void add_processor(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
 {
 	const struct sv_processor_metrics *cpu = sv_metrics_processor(metrics, index);
-	const struct member members[] = {
-		{ "cluster", SV_INTEGER(ID, cpu->cluster) },
-		{ "busy", SV_INTEGER(DURATION, cpu->busy_ns) },
-		{ "utilization", SV_REAL(SHARE, cpu->utilization) },
-		{ "energy_mj", SV_REAL(ENERGY, cpu->energy_mj) },
-	};
 
 	sv_text_format(text, "\"proc_%" PRId64 "\": ", cpu->id);
-	add_object(text, members, SV_COUNT(members));
+	add_object(text, sv_processor_columns + 1, cpu);
 }
 
 static void add_task(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
 {
-	const struct sv_task_metrics *task = sv_metrics_task(metrics, index);
-	const struct member members[] = {
-		{ "name", SV_STRING(task->name) },
-		{ "jobs", SV_INTEGER(COUNT, task->jobs) },
-		{ "deadline_misses", SV_INTEGER(COUNT, task->deadline_misses) },
-		{ "min_slack", SV_INTEGER(DURATION, task->min_slack_ns) },
-		{ "run_time", SV_INTEGER(DURATION, task->run_time_ns) },
-		{ "max_wakeup_latency", SV_INTEGER(DURATION, task->max_wakeup_latency_ns) },
-	};
+	static const char *const names[] = { "name",      "jobs",     "deadline_misses",
+					     "min_slack", "run_time", "max_wakeup_latency" };
+	const struct sv_task_row *task = &metrics->tasks.items[index];
 
-	sv_text_format(text, "\"task_%" PRId64 "\": ", task->id);
-	add_object(text, members, SV_COUNT(members));
+	sv_text_format(text, "\"task_%" PRId64 "\": ", task->figures.id);
+	for (size_t i = 0; i < SV_COUNT(names); i++)
+		add_member(text, i == 0, sv_column_named(sv_tasks_table.columns, names[i]), task);
+	sv_text_add(text, "}");
 }
 
 static void add_stats(struct sv_text *text, int64_t task, const struct sv_stats *stats)
 {
-	struct member members[SV_STAT_COUNT];
-
-	for (size_t i = 0; i < SV_STAT_COUNT; i++)
-		members[i] = (struct member){ sv_stat_name(i),
-					      SV_INTEGER(DURATION, sv_stat_value(stats, i)) };
 	sv_text_format(text, "\"task_%" PRId64 "\": ", task);
-	add_object(text, members, SV_STAT_COUNT);
+	add_object(text, sv_stat_columns, stats);
 }
 
 static void add_response(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
@@ -85,23 +72,12 @@ static void add_span_names(struct sv_text *text, const struct sv_span_metrics *s
 
 	for (const struct sv_span_row *row = spans->rows.items;
 	     row && row < spans->rows.items + spans->rows.count; row++) {
-		struct member members[3 + SV_STAT_COUNT] = {
-			{ "count", SV_INTEGER(COUNT, row->durations.count) },
-			{ "total", SV_INTEGER(DURATION, row->total_ns) },
-			{ "self", SV_INTEGER(DURATION, row->self_ns) },
-		};
-
 		if (row->family != family)
 			continue;
-		for (size_t i = 0; i < SV_STAT_COUNT; i++)
-			members[3 + i] =
-				(struct member){ sv_stat_name(i),
-						 SV_INTEGER(DURATION,
-							    sv_stat_value(&row->durations, i)) };
 		sv_text_format(text, "%s\n%*s", gap, indent + 2, "");
 		sv_text_add_json(text, row->name);
 		sv_text_add(text, ": ");
-		add_object(text, members, SV_COUNT(members));
+		add_object(text, sv_span_names_table.columns + 1, row);
 		gap = ",";
 	}
 	if (*gap)
@@ -143,12 +119,11 @@ void sv_add_summary_json(struct sv_text *text, const struct sv_metrics *metrics,
 		{ "waiting_times", metrics->tasks.count, add_waiting },
 		{ "event_counts", metrics->event_counts.count, add_event_count },
 	};
-	const struct sv_total *total;
 
 	sv_text_add(text, "{\n");
-	for (size_t i = 0; (total = sv_total_at(i)); i++) {
-		sv_text_format(text, "%*s\"%s\": ", indent + 2, "", total->key);
-		sv_value_add(text, sv_total_value(total, &metrics->totals), SV_FORM_JSON);
+	for (const struct sv_column *total = sv_total_columns; total->name; total++) {
+		sv_text_format(text, "%*s\"%s\": ", indent + 2, "", total->name);
+		sv_value_add(text, sv_column_value(total, &metrics->totals), SV_FORM_JSON);
 		sv_text_add(text, ",\n");
 	}
 	for (size_t group = 0; group < SV_COUNT(groups); group++) {
@@ -176,24 +151,24 @@ static void end_row(struct sv_text *text, struct sv_value value)
 static void add_stat_rows(struct sv_text *text, const char *prefix, int64_t task,
 			  const struct sv_stats *stats)
 {
-	for (size_t i = 0; i < SV_STAT_COUNT; i++) {
-		sv_text_format(text, "%s_task_%" PRId64 "_%s", prefix, task, sv_stat_name(i));
-		end_row(text, SV_INTEGER(DURATION, sv_stat_value(stats, i)));
+	for (const struct sv_column *stat = sv_stat_columns; stat->name; stat++) {
+		sv_text_format(text, "%s_task_%" PRId64 "_%s", prefix, task, stat->name);
+		end_row(text, sv_column_value(stat, stats));
 	}
 }
 
 void sv_add_summary_csv(struct sv_text *text, const struct sv_metrics *metrics,
 			struct sv_sections sections)
 {
-	const struct sv_total *totals[SV_MOST_COLUMNS];
+	const struct sv_column *totals[SV_MOST_COLUMNS];
 	const size_t count = sv_csv_totals(totals, sections);
 	const struct sv_processor_metrics *cpu;
 	const struct sv_task_metrics *task;
 
 	sv_text_add(text, "metric,value\n");
 	for (size_t i = 0; i < count; i++) {
-		sv_text_add(text, totals[i]->key);
-		end_row(text, sv_total_value(totals[i], &metrics->totals));
+		sv_text_add(text, totals[i]->name);
+		end_row(text, sv_column_value(totals[i], &metrics->totals));
 	}
 	for (size_t i = 0; (cpu = sv_metrics_processor(metrics, i)); i++) {
 		sv_text_format(text, "utilization_proc_%" PRId64, cpu->id);
@@ -217,7 +192,7 @@ void sv_add_summary_csv(struct sv_text *text, const struct sv_metrics *metrics,
 	}
 }
 
-size_t sv_csv_totals(const struct sv_total **totals, struct sv_sections sections)
+size_t sv_csv_totals(const struct sv_column **totals, struct sv_sections sections)
 {
 	static const char *const leading[] = {
 		"total_jobs",         "completed_jobs",     "deadline_misses",
@@ -225,14 +200,13 @@ size_t sv_csv_totals(const struct sv_total **totals, struct sv_sections sections
 		"transitions",        "cluster_migrations", "core_state_requests",
 		"frequency_requests",
 	};
-	const struct sv_total *total, *const energy = sv_total_named("total_energy_mj");
 	size_t count = 0;
 
 	for (; count < SV_COUNT(leading); count++)
-		totals[count] = sv_total_named(leading[count]);
+		totals[count] = sv_column_named(sv_total_columns, leading[count]);
 	if (sections.energy)
-		totals[count++] = energy;
-	for (size_t i = 0; (total = sv_total_at(i)); i++) {
+		totals[count++] = sv_column_named(sv_total_columns, "total_energy_mj");
+	for (const struct sv_column *total = sv_total_columns; total->name; total++) {
 		size_t at = 0;
 
 		while (at < count && totals[at] != total)

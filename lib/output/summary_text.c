@@ -11,16 +11,6 @@ enum {
 	SCREEN_LINES = 23
 };
 
-void sv_add_counted(struct sv_text *text, const char *before, int64_t count, const char *one,
-		    const char *many)
-{
-	if (count == SV_UNKNOWN)
-		sv_text_format(text, "%s%s unknown", before, many);
-	else
-		sv_text_format(text, "%s%s %s", before, sv_count(count).text,
-			       sv_plural(count, one, many));
-}
-
 /* With no deadline to judge by, the trace's own headline. */
 static void add_headline(struct sv_text *text, const struct sv_metrics *metrics)
 {
@@ -76,16 +66,6 @@ void sv_add_verdict(struct sv_text *text, const struct sv_metrics *metrics)
 	}
 	if (!totals->complete)
 		sv_text_add(text, ", in the part that could be read");
-}
-
-void sv_page_end_line(struct sv_page *page, const char *label)
-{
-	const int indent = label ? SV_PAGE_LABEL_WIDTH : 0;
-
-	sv_text_add_padded(&page->text, label ? label : "", -indent);
-	sv_text_add_wrapped(&page->text, sv_text_string(&page->line), indent);
-	page->text.failed |= page->line.failed;
-	sv_text_clear(&page->line);
 }
 
 static void add_heading(struct sv_page *page, const char *name)

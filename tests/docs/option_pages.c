@@ -52,7 +52,17 @@ static void add_words(const struct option_entry *entry)
 {
 	for (size_t i = 0; !entry->words && sv_action_at(i); i++)
 		sv_text_format(&text, "%s%s", i ? " " : "", sv_action_at(i)->name);
-	sv_text_add(&text, entry->words ? entry->words : "");
+	add_option_words(&text, entry);
+}
+
+/* Valid until the next call. */
+static const char *part_of(const struct option_entry *entry, typeof(add_option_help) *add)
+{
+	static struct sv_text part;
+
+	sv_text_clear(&part);
+	add(&part, entry);
+	return sv_text_string(&part);
 }
 
 static void add_roff(const char *words)
@@ -95,7 +105,7 @@ TEST(the_manual_page_has_every_option)
 		sv_text_add(&text, "\\fR");
 		if (entry->argument)
 			add_in_font(needs_argument(entry) ? " " : "", 'I', entry->argument);
-		add_paragraph(entry->help);
+		add_paragraph(part_of(entry, add_option_help));
 	}
 	expect_part(MANUAL_PAGE, "options");
 }
@@ -199,7 +209,7 @@ TEST(the_zsh_completion_has_every_option)
 			       : entry->argument ? "=-"
 						 : "",
 			       entry->letter ? "}" : "");
-		add_zsh(entry->help);
+		add_zsh(part_of(entry, add_option_help));
 		sv_text_add(&text, needs || !entry->argument ? "]" : "]:");
 		if (entry->argument)
 			add_zsh_argument(entry);
@@ -283,7 +293,7 @@ TEST(an_options_words_are_those_that_the_program_accepts)
 			output_of(
 				"XDG_CONFIG_HOME=$PWD schedview -p --%s nonsense stopped.json 2>&1 | sed 's/.*give //; s/or a file//; s/ or / /; s/,//g' | xargs -n 1 | sort",
 				entry->name),
-			output_of("printf '%%s\\n' %s | sort", entry->words));
+			output_of("printf '%%s\\n' %s | sort", part_of(entry, add_option_words)));
 	}
 	for (size_t i = 0; sv_export_kind_at(i); i++)
 		output_of("schedview --export %s stopped.json", sv_export_kind_at(i)->name);

@@ -4,6 +4,7 @@
 
 #include "output/summary.h"
 #include "output/tables.h"
+#include "tables/tables.h"
 
 #include <stdlib.h>
 
@@ -88,9 +89,8 @@ static char *describe(struct sv_trace *trace)
 	fputs(sv_text_string(&summary), out);
 	sv_text_free(&summary);
 	for (size_t i = 0; i < SV_COUNT(tables); i++)
-		if (!sv_write_named_table(sv_table_named(tables[i], &error),
-					  &(struct sv_table_request){ &trace->run, false },
-					  SV_FORM_CSV, out, &error))
+		if (!sv_write_table(sv_cursor_on(sv_table_named(tables[i], &error), &trace->run),
+				    SV_FORM_CSV, out, &error))
 			FAIL("%s", error.text);
 	fclose(out);
 	return text;

@@ -6,6 +6,7 @@
 #include "output/explanations.h"
 #include "output/prose.h"
 #include "output/tables.h"
+#include "tables/tables.h"
 #include "ui/control/input.h"
 #include "ui/frame.h"
 #include "ui/print.h"
@@ -132,9 +133,9 @@ static bool write_summary(const struct work *work, const struct sv_trace *trace)
 
 static bool write_table(const struct work *work, struct sv_trace *trace)
 {
-	return sv_write_named_table(sv_table_named(work->use->detail, work->error),
-				    &(struct sv_table_request){ .run = &trace->run },
-				    work->use->form, work->out, work->error);
+	return sv_write_table(
+		sv_cursor_on(sv_table_named(work->use->detail, work->error), &trace->run),
+		work->use->form, work->out, work->error);
 }
 
 static bool write_explanations(const struct work *work, struct sv_run *run)
@@ -200,9 +201,6 @@ static bool write_report(struct work *work, struct sv_trace *trace)
 /* No more than the program keeps. */
 static enum sv_keep needs_of(const struct use *use)
 {
-	static const enum sv_keep for_table[] = { [SV_NEEDS_METRICS] = SV_KEEP_METRICS,
-						  [SV_NEEDS_SCHEDULE] = SV_KEEP_SCHEDULE,
-						  [SV_NEEDS_RECORDS] = SV_KEEP_RECORDS };
 	struct sv_error error;
 
 	switch (use->kind) {
@@ -210,7 +208,7 @@ static enum sv_keep needs_of(const struct use *use)
 	case USE_LISTING:
 		return SV_KEEP_METRICS;
 	case USE_TABLE:
-		return for_table[sv_table_named(use->detail, &error)->needs];
+		return sv_table_named(use->detail, &error)->needs;
 	case USE_EXPORT:
 		return export_of(use)->needs;
 	case USE_STORED_SUMMARY:

@@ -3,7 +3,7 @@
 #ifndef TESTS_EXERCISE_H
 #define TESTS_EXERCISE_H
 
-#include "output/value.h"
+#include "tables/value.h"
 #include "tests/support/support.h"
 
 struct setting {

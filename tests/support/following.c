@@ -3,7 +3,8 @@
 #include "tests/support/unit.h"
 
 #include "analysis/metrics/metrics.h"
-#include "output/tables.h"
+#include "tables/jobs.h"
+#include "tables/tables.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -42,12 +43,11 @@ void add_writer(struct bench *bench, const char *path, enum way way)
 
 static void add_row(struct sv_text *rows, const struct sv_run *run, const struct sv_miss *miss)
 {
-	struct sv_value values[SV_JOB_COLUMN_COUNT];
+	const struct sv_job_row row = sv_miss_row(run, miss);
 
-	sv_miss_values(run, miss, values);
-	for (size_t i = 0; i < SV_COUNT(values); i++) {
+	for (size_t i = 0; sv_misses_table.columns[i].name; i++) {
 		sv_text_add(rows, i ? "," : "<");
-		sv_value_add(rows, values[i], SV_FORM_CSV);
+		sv_value_add(rows, sv_column_value(&sv_misses_table.columns[i], &row), SV_FORM_CSV);
 	}
 	sv_text_add(rows, ">");
 }

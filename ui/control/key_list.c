@@ -1,7 +1,7 @@
 #include "ui/control/key_list.h"
 
 #include "output/prose.h"
-#include "output/value.h"
+#include "tables/value.h"
 #include "ui/control/actions.h"
 
 static void add_code_words(struct sv_text *text, const char *words, bool each)

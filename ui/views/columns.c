@@ -8,7 +8,7 @@ enum {
 	GAP = 2
 };
 
-struct sv_fitted_columns sv_fit_columns(const struct sv_column *columns, size_t count,
+struct sv_fitted_columns sv_fit_columns(const struct sv_list_column *columns, size_t count,
 					int label_width, size_t wanted, int room)
 {
 	struct sv_fitted_columns fitted = { .columns = columns, .count = count };

@@ -8,7 +8,7 @@ enum {
 	SV_MOST_SCREEN_COLUMNS = 16
 };
 
-struct sv_column {
+struct sv_list_column {
 	const char *title;
 	int width; /* negative for text on the left */
 	int rank;  /* 0 is wanted most */
@@ -16,13 +16,13 @@ struct sv_column {
 
 /* A width of 0 is a column that is left out. */
 struct sv_fitted_columns {
-	const struct sv_column *columns;
+	const struct sv_list_column *columns;
 	size_t count;
 	int widths[SV_MOST_SCREEN_COLUMNS];
 };
 
 /* `label_width` replaces the first column's, and the `wanted` one is kept whatever its rank. */
-struct sv_fitted_columns sv_fit_columns(const struct sv_column *columns, size_t count,
+struct sv_fitted_columns sv_fit_columns(const struct sv_list_column *columns, size_t count,
 					int label_width, size_t wanted, int room);
 /* The column at that cell, or SIZE_MAX. */
 size_t sv_column_at(const struct sv_fitted_columns *fitted, int x);

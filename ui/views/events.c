@@ -63,7 +63,6 @@ static uint64_t choose(const struct sv_record_log *log, size_t block, enum sv_lo
 	return sv_log_choose(log, block, column, choice->chosen.items, choice->chosen.count);
 }
 
-/* sv_scope_has_record(), for a block at once. */
 static uint64_t narrow(uint64_t bits, const struct sv_run *run, size_t block,
 		       const struct sv_scope *scope)
 {

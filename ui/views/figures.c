@@ -1,8 +1,8 @@
 #include "ui/views/figures.h"
 
 #include "analysis/metrics/intervals.h"
-#include "output/totals.h"
-#include "output/value.h"
+#include "tables/metrics.h"
+#include "tables/value.h"
 #include "ui/position.h"
 
 #include <inttypes.h>
@@ -35,16 +35,15 @@ static bool add_totals(const struct sv_viewer *viewer, const struct sv_metrics *
 		       struct sv_entries *entries)
 {
 	const struct sv_clock clock = sv_run_clock(viewer->run, metrics->totals.duration_ns);
-	const struct sv_total *total;
 	bool ok = metrics->windowed ? add(entries, heading, "totals from %s to %s",
 					  sv_instant(metrics->range.from_ns, clock).text,
 					  sv_instant(metrics->range.to_ns, clock).text)
 				    : add(entries, heading, "totals");
 
-	for (size_t i = 0; ok && (total = sv_total_at(i)); i++) {
-		const struct sv_value value = sv_total_value(total, &metrics->totals);
+	for (const struct sv_column *total = sv_total_columns; ok && total->name; total++) {
+		const struct sv_value value = sv_column_value(total, &metrics->totals);
 		const bool gating =
-			strstr(total->key, "miss") &&
+			strstr(total->name, "miss") &&
 			(value.kind == SV_VALUE_COUNT ? value.integer > 0 : value.real > 0);
 		const enum sv_role role = gating                     ? SV_ROLE_LATE
 					  : sv_value_is_known(value) ? SV_ROLE_STRONG
@@ -54,11 +53,11 @@ static bool add_totals(const struct sv_viewer *viewer, const struct sv_metrics *
 		if (!metrics->schedules &&
 		    (!sv_value_is_known(value) ||
 		     (metrics->totals.deadline_misses == SV_UNKNOWN &&
-		      (strstr(total->key, "jobs") || strstr(total->key, "arrivals")))))
+		      (strstr(total->name, "jobs") || strstr(total->name, "arrivals")))))
 			continue;
 		ok = add(entries,
 			 (struct sv_entry){ SV_ENTRY_TOTAL, .value = sv_value_readable(value),
-					    .role = role, .key = total->key,
+					    .role = role, .key = total->name,
 					    .lane.kind = SV_LANE_NONE, .time_ns = SV_UNKNOWN },
 			 "%s", total->label);
 	}

@@ -1,7 +1,7 @@
 /* The Misses view: the jobs that missed, then those that came nearest. */
 #include "analysis/explain/causes.h"
 #include "analysis/explain/explain.h"
-#include "output/value.h"
+#include "tables/value.h"
 #include "ui/position.h"
 #include "ui/views/columns.h"
 #include "ui/views/job_pane.h"
@@ -23,7 +23,7 @@ enum order {
 	BY_SLACK,
 };
 
-static const struct sv_column columns[COLUMN_COUNT] = {
+static const struct sv_list_column columns[COLUMN_COUNT] = {
 	{ "task", 0, 0 },      { "job", 6, 1 },    { "released", 12, 3 },
 	{ "response", 10, 4 }, { "slack", 11, 0 }, { "largest cause", -19, 2 },
 };

@@ -87,7 +87,7 @@ static const struct choice for_judged_spans[] = {
 
 struct rows {
 	struct sv_subjects subjects;
-	struct sv_column columns[SV_MOST_SCREEN_COLUMNS];
+	struct sv_list_column columns[SV_MOST_SCREEN_COLUMNS];
 	size_t column_count;
 	int widest_label;
 };
@@ -149,8 +149,8 @@ static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
 
 	for (rows->column_count = 0; choices->rank >= 0; choices++)
 		rows->columns[rows->column_count++] =
-			(struct sv_column){ figures[choices->figure].title,
-					    figures[choices->figure].width, choices->rank };
+			(struct sv_list_column){ figures[choices->figure].title,
+						 figures[choices->figure].width, choices->rank };
 	if (state->sort_column >= rows->column_count)
 		state->sort_column = FIRST_SORTED;
 	if (!sv_list_subjects(viewer, &state->matches, &rows->subjects))

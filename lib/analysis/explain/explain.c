@@ -22,6 +22,23 @@ struct owned_explanation {
 	SV_ARRAY(struct sv_holder) holders;
 };
 
+const struct sv_explanation sv_unknown_explanation = {
+	.median_running_ns = SV_UNKNOWN,
+	.wcet_ns = SV_UNKNOWN,
+	.lowest_mhz = NAN,
+	.mean_mhz = NAN,
+	.highest_mhz = NAN,
+	.top_mhz = NAN,
+	.running_at_top_ns = SV_UNKNOWN,
+	.would_fit_at_top = SV_UNKNOWN,
+	.behind_job = SV_UNKNOWN,
+	.first_job = SV_UNKNOWN,
+	.idle_ns = SV_UNKNOWN,
+	.asleep_ns = SV_UNKNOWN,
+	.budget_exhaustions = SV_UNKNOWN,
+	.throttled_ns = SV_UNKNOWN,
+};
+
 const char *sv_cause_phrase(enum sv_cause cause)
 {
 	static const char *const phrases[SV_CAUSE_COUNT] = {
@@ -196,25 +213,9 @@ static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
 {
 	struct sv_explanation *explanation = &owned->public;
 
-	*explanation = (struct sv_explanation){
-		.job = sv_run_job_info(run, job),
-		.backlog_text = "",
-		.waiting_text = "",
-		.blocked_text = "",
-		.wcet_ns = SV_UNKNOWN,
-		.lowest_mhz = NAN,
-		.mean_mhz = NAN,
-		.highest_mhz = NAN,
-		.top_mhz = NAN,
-		.running_at_top_ns = SV_UNKNOWN,
-		.would_fit_at_top = SV_UNKNOWN,
-		.behind_job = SV_UNKNOWN,
-		.first_job = SV_UNKNOWN,
-		.idle_ns = SV_UNKNOWN,
-		.asleep_ns = SV_UNKNOWN,
-		.budget_exhaustions = SV_UNKNOWN,
-		.throttled_ns = SV_UNKNOWN,
-	};
+	*explanation = sv_unknown_explanation;
+	explanation->job = sv_run_job_info(run, job);
+	explanation->backlog_text = explanation->waiting_text = explanation->blocked_text = "";
 	if (!sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) ||
 	    !sv_write_span_growth(run, job, &owned->texts[SUMMARY], &owned->texts[RUNNING]))
 		return false;

@@ -5,6 +5,9 @@
 #include "analysis/metrics/misses.h"
 #include "base/text.h"
 
+/* Its figures are unknown, its texts NULL and its job zeroed. */
+extern const struct sv_explanation sv_unknown_explanation;
+
 /* Free the result with sv_explanation_free(). */
 struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 				  struct sv_error *error);

@@ -72,6 +72,19 @@ static void add_to_totals(struct work *work, const struct sv_task_accumulator *t
 	totals->estimated_misses += sums->score.estimated_misses;
 }
 
+static int64_t last_own_priority(const struct sv_stored_task *task)
+{
+	const struct sv_series *priorities = &task->counters[SV_COUNTER_PRIORITY];
+
+	for (size_t i = priorities->points.count; i-- > 0;) {
+		const struct sv_series_point point = sv_series_point(priorities, i);
+
+		if (!(sv_series_at(&task->counters[SV_COUNTER_BOOSTED], point.time_ns) > 0))
+			return (int64_t)point.value;
+	}
+	return SV_UNKNOWN;
+}
+
 static bool add_task(struct work *work, uint32_t index)
 {
 	const struct sv_registry *registry = &work->run->registry;
@@ -99,6 +112,7 @@ static bool add_task(struct work *work, uint32_t index)
 		},
 		.label = keep(work->metrics, sv_run_label(work->run, index)),
 		.job_rule = registry->tasks.items[index].job_rule,
+		.priority = work->run->store ? last_own_priority(sv_run_task(work->run, index)) : SV_UNKNOWN,
 		.standing = registry->tasks.items[index].standing,
 		.has_slices = registry->tasks.items[index].has_slices,
 		.index = index,

@@ -10,6 +10,7 @@ struct sv_task_row {
 	struct sv_task_metrics figures;
 	const char *label;
 	const char *job_rule; /* or NULL */
+	int64_t priority; /* the last that it had without inheriting one; known only with a store */
 	enum sv_standing standing;
 	bool has_slices;
 	bool estimated;         /* some of its jobs are */

@@ -4,8 +4,8 @@
 #include "analysis/metrics/intervals.h"
 #include "analysis/metrics/misses.h"
 #include "export/chrome/tracks.h"
-#include "output/totals.h"
-#include "output/value.h"
+#include "tables/jobs.h"
+#include "tables/value.h"
 
 #include <inttypes.h>
 #include <math.h>

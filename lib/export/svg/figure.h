@@ -3,7 +3,7 @@
 #define SV_EXPORT_SVG_FIGURE_H
 
 #include "analysis/metrics/misses.h"
-#include "output/value.h"
+#include "tables/value.h"
 
 enum {
 	SV_SVG_PLOT_WIDTH = 800,

@@ -4,6 +4,7 @@
 #include "formats/litmus/reader.h"
 #include "output/summary.h"
 #include "output/tables.h"
+#include "tables/tables.h"
 #include "tests/support/recording.h"
 #include "tests/support/unit.h"
 
@@ -126,9 +127,8 @@ static char *describe(struct sv_trace *trace)
 	fputs(sv_text_string(&summary), out);
 	sv_text_free(&summary);
 	for (size_t i = 0; i < SV_COUNT(tables) - !trace->run.registry.info.checked_inversions; i++)
-		REQUIRE(sv_write_named_table(sv_table_named(tables[i], &error),
-					     &(struct sv_table_request){ &trace->run, false },
-					     SV_FORM_CSV, out, &error));
+		REQUIRE(sv_write_table(sv_cursor_on(sv_table_named(tables[i], &error), &trace->run),
+				       SV_FORM_CSV, out, &error));
 	for (size_t i = 0; trace->ended && i < trace->run.metrics->warnings.count; i++)
 		fputs(strrchr(trace->run.metrics->warnings.items[i].text, '/'), out);
 	fclose(out);

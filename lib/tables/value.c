@@ -1,4 +1,4 @@
-#include "output/value.h"
+#include "tables/value.h"
 
 #include "base/unicode.h"
 

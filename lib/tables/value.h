@@ -1,6 +1,6 @@
-/* A value of a report, with what is needed to write it in any form. */
-#ifndef SV_OUTPUT_VALUE_H
-#define SV_OUTPUT_VALUE_H
+/* One cell of a table. Its kind gives its type and unit, and so how each form writes it. */
+#ifndef SV_TABLES_VALUE_H
+#define SV_TABLES_VALUE_H
 
 #include "base/text.h"
 #include "base/units.h"
@@ -47,10 +47,18 @@ struct sv_value {
 #define SV_INTEGER(kind_name, value) ((struct sv_value){ SV_VALUE_##kind_name, .integer = (value) })
 #define SV_REAL(kind_name, value) ((struct sv_value){ SV_VALUE_##kind_name, .real = (value) })
 #define SV_STRING(value) ((struct sv_value){ SV_VALUE_STRING, .text = (value) })
-
 #define SV_FIGURE(value) ((struct sv_value){ SV_VALUE_FIGURE, .text = (value) })
 
 bool sv_value_is_known(struct sv_value value);
+
+/* Moves an instant to the clock on which the trace starts at `origin_ns`. Other values stay. */
+static inline struct sv_value sv_from_origin(struct sv_value value, int64_t origin_ns)
+{
+	if (value.kind == SV_VALUE_INSTANT && value.integer != SV_UNKNOWN)
+		value.integer += origin_ns;
+	return value;
+}
+
 /* Adds it exactly, as a CSV cell or a JSON value. */
 void sv_value_add(struct sv_text *text, struct sv_value value, enum sv_form form);
 /* Rounded and with its unit. A long string is cut. */

@@ -1,0 +1,244 @@
+#include "tables/events.h"
+
+#include "tables/tables.h"
+
+#include <stdlib.h>
+
+/* A bit for each record of one block of the log that is a row, and how many rows come before. */
+struct block {
+	int64_t before;
+	uint64_t bits;
+};
+
+struct events {
+	struct sv_event_row row;
+	struct sv_text fields;
+	SV_ARRAY(struct block) blocks; /* none if every record is a row */
+	/* Where time order is not file order: the log's indices as the file has them, and the
+	 * inverse. For a cursor in file order, the first holds only the rows. */
+	size_t *by_position, *file_indices;
+};
+
+static struct sv_record_log *log_of(const struct sv_cursor *cursor)
+{
+	return &cursor->run->store->log;
+}
+
+static bool narrows(const struct sv_scope *scope)
+{
+	return scope->tasks.narrowed || scope->cpus.narrowed || scope->types.narrowed;
+}
+
+static uint64_t choose(const struct sv_record_log *log, size_t block, enum sv_log_column column,
+		       const struct sv_choice *choice)
+{
+	return sv_log_choose(log, block, column, choice->chosen.items, choice->chosen.count);
+}
+
+/* A record is a task's if it names the task, or is about it. */
+static uint64_t narrow(uint64_t bits, const struct sv_cursor *cursor, size_t block,
+		       const struct sv_scope *scope)
+{
+	const struct sv_record_log *log = log_of(cursor);
+	const struct sv_choice *tasks = &scope->tasks;
+
+	if (bits && scope->types.narrowed)
+		bits &= choose(log, block, SV_LOG_TYPE, &scope->types);
+	if (bits && scope->cpus.narrowed)
+		bits &= choose(log, block, SV_LOG_CPU, &scope->cpus);
+	if (bits && tasks->narrowed)
+		bits &= choose(log, block, SV_LOG_TASK, tasks) |
+			(log->has_about
+				 ? sv_log_choose_about(log, block, &cursor->run->registry.task_ids,
+						       tasks->chosen.items, tasks->chosen.count)
+				 : 0);
+	return bits;
+}
+
+/* The bits of a block's records that come before that one of the log. */
+static uint64_t bits_before(size_t block, size_t index)
+{
+	if (index / SV_BLOCK_ROWS != block)
+		return index / SV_BLOCK_ROWS > block ? UINT64_MAX : 0;
+	return (UINT64_C(1) << index % SV_BLOCK_ROWS) - 1;
+}
+
+static bool select_records(struct sv_cursor *cursor, struct sv_error *error)
+{
+	const struct sv_record_log *log = log_of(cursor);
+	const struct sv_scope *scope = &cursor->run->scope;
+	struct events *events = cursor->state;
+	size_t first = 0, last = sv_log_count(log);
+
+	if (sv_is_windowed(cursor->window)) {
+		if (!sv_log_seek(log, cursor->window.from_ns, &first, error) ||
+		    !sv_log_seek(log, cursor->window.to_ns, &last, error))
+			return false;
+	} else if (!narrows(scope) && !narrows(cursor->filter)) {
+		cursor->count = last;
+		return true;
+	}
+	for (size_t block = 0; block * SV_BLOCK_ROWS < sv_log_count(log); block++) {
+		uint64_t bits = bits_before(block, last) & ~bits_before(block, first);
+
+		bits = narrow(narrow(bits, cursor, block, cursor->filter), cursor, block, scope);
+		if (!SV_APPEND(events->blocks, (struct block){ (int64_t)cursor->count, bits }))
+			return sv_fail_memory(error);
+		cursor->count += (size_t)__builtin_popcountll(bits);
+	}
+	return true;
+}
+
+static int compare_positions(const void *a, const void *b, void *log)
+{
+	return sv_compare(sv_log_cell(log, *(const size_t *)a, SV_LOG_POSITION),
+			  sv_log_cell(log, *(const size_t *)b, SV_LOG_POSITION));
+}
+
+static bool find_file_order(struct events *events, struct sv_record_log *log)
+{
+	const size_t count = sv_log_count(log);
+
+	events->by_position = calloc(count, sizeof(size_t));
+	events->file_indices = calloc(count, sizeof(size_t));
+	if (!events->by_position || !events->file_indices)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		events->by_position[i] = i;
+	qsort_r(events->by_position, count, sizeof(size_t), compare_positions, log);
+	for (size_t i = 0, rows = 0; i < count; i++) {
+		const size_t index = events->by_position[i];
+
+		events->file_indices[index] = i;
+		if (!events->blocks.count ||
+		    events->blocks.items[index / SV_BLOCK_ROWS].bits >> index % SV_BLOCK_ROWS & 1)
+			events->by_position[rows++] = index;
+	}
+	return true;
+}
+
+static bool open_events(struct sv_cursor *cursor, struct sv_error *error)
+{
+	return select_records(cursor, error) &&
+	       (!log_of(cursor)->reordered || cursor->quick ||
+		find_file_order(cursor->state, log_of(cursor)) || sv_fail_memory(error));
+}
+
+static size_t log_index(const struct sv_cursor *cursor, size_t number)
+{
+	const struct events *events = cursor->state;
+
+	if (cursor->file_order && events->by_position)
+		return events->by_position[number];
+	if (!events->blocks.count)
+		return number;
+
+	const size_t block = SV_COUNT_UP_TO(events->blocks, before, (int64_t)number) - 1;
+	uint64_t bits = events->blocks.items[block].bits;
+
+	for (int64_t passed = events->blocks.items[block].before; passed < (int64_t)number;
+	     passed++)
+		bits &= bits - 1;
+	return block * SV_BLOCK_ROWS + (size_t)__builtin_ctzll(bits);
+}
+
+struct sv_record_note sv_event_note(const struct sv_cursor *cursor, size_t number)
+{
+	return sv_log_note(log_of(cursor), log_index(cursor, number));
+}
+
+bool sv_seek_event(const struct sv_cursor *cursor, int64_t time_ns, size_t *number,
+		   struct sv_error *error)
+{
+	const struct events *events = cursor->state;
+
+	if (!sv_log_seek(log_of(cursor), time_ns, number, error))
+		return false;
+
+	const size_t block = *number / SV_BLOCK_ROWS;
+
+	if (block < events->blocks.count)
+		*number = (size_t)(events->blocks.items[block].before +
+				   __builtin_popcountll(events->blocks.items[block].bits &
+							bits_before(block, *number)));
+	else if (events->blocks.count)
+		*number = cursor->count;
+	return true;
+}
+
+static const char *as_json(struct sv_text *text, const struct sv_record *record)
+{
+	struct sv_field field;
+
+	sv_text_clear(text);
+	sv_text_add(text, "{");
+	for (size_t i = 0; sv_record_field_at(record, i, &field); i++) {
+		sv_text_add(text, i ? ", " : "");
+		sv_field_add_json(text, &field);
+	}
+	sv_text_add(text, "}");
+	return sv_text_string(text);
+}
+
+static const void *read_event(struct sv_cursor *cursor, size_t number, struct sv_error *error)
+{
+	const struct sv_registry *registry = &cursor->run->registry;
+	const size_t index = log_index(cursor, number);
+	const struct sv_record_note note = sv_log_note(log_of(cursor), index);
+	struct events *events = cursor->state;
+	struct sv_event_row *row = &events->row;
+
+	if (!sv_log_read(log_of(cursor), index, &row->record, error))
+		return NULL;
+	row->type = sv_record_type(&row->record);
+	row->cpu = note.cpu == SV_NONE ? SV_UNKNOWN : registry->processors.items[note.cpu].id;
+	row->task = note.task == SV_NONE ? SV_UNKNOWN : registry->tasks.items[note.task].id;
+	row->index = SV_UNKNOWN;
+	if (cursor->quick)
+		return row;
+	row->index = (int64_t)(events->file_indices ? events->file_indices[index] : index);
+	row->fields = as_json(&events->fields, &row->record);
+	return !events->fields.failed || sv_fail_memory(error) ? row : NULL;
+}
+
+static void release_events(void *state)
+{
+	struct events *events = state;
+
+	sv_record_release(&events->row.record);
+	sv_text_free(&events->fields);
+	free(events->blocks.items);
+	free(events->by_position);
+	free(events->file_indices);
+}
+
+static bool check_selection(const struct sv_run *run, struct sv_error *error)
+{
+	return !run->selection->tasks.list.count || sv_run_schedules(run) ||
+	       sv_fail(error, SV_ERROR_ARGUMENT,
+		       "%s: its records name no tasks, so --task cannot choose among them; give --event, or --table spans",
+		       run->name);
+}
+
+#define EVENT(...) SV_COLUMN(struct sv_event_row, __VA_ARGS__)
+
+static const struct sv_column columns[] = {
+	{ EVENT("index", ID, index) },
+	{ EVENT("time", INSTANT, record.time_ns), .index = SV_BY_TIME },
+	{ EVENT("type", STRING, type) },
+	{ EVENT("cpu", ID, cpu), .amend = sv_optional, .index = SV_BY_CPU },
+	{ EVENT("task", ID, task), .amend = sv_optional, .index = SV_BY_TASK },
+	{ EVENT("fields", JSON, fields) },
+	{ 0 },
+};
+
+const struct sv_table sv_events_table = {
+	.name = "events",
+	.columns = columns,
+	.needs = SV_KEEP_RECORDS,
+	.state_size = sizeof(struct events),
+	.open = open_events,
+	.read = read_event,
+	.release = release_events,
+	.check = check_selection,
+};

@@ -1,0 +1,20 @@
+/* The table `events`. Its records are read back from the input, one at a time. */
+#ifndef SV_TABLES_EVENTS_H
+#define SV_TABLES_EVENTS_H
+
+#include "tables/cursor.h"
+
+struct sv_event_row {
+	int64_t index; /* in the file */
+	int64_t cpu, task;
+	const char *type, *fields;
+	struct sv_record record;
+};
+
+/* What is known of a row without reading it. */
+struct sv_record_note sv_event_note(const struct sv_cursor *cursor, size_t number);
+/* Finds the first row at or after a time, or the count, of a cursor in time order. */
+bool sv_seek_event(const struct sv_cursor *cursor, int64_t time_ns, size_t *number,
+		   struct sv_error *error);
+
+#endif

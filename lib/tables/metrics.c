@@ -1,0 +1,139 @@
+#include "tables/metrics.h"
+
+#include "analysis/metrics/metrics.h"
+#include "tables/tables.h"
+
+#define TOTAL(member, kind) SV_COLUMN(struct sv_totals, #member, kind, member)
+
+const struct sv_column sv_total_columns[] = {
+	{ TOTAL(format, STRING), .label = "format" },
+	{ TOTAL(records, COUNT), .label = "records" },
+	{ TOTAL(complete, TRUTH), .label = "complete" },
+	{ TOTAL(skipped_records, COUNT), .label = "skipped records" },
+	{ TOTAL(lost_events, COUNT), .label = "lost events" },
+	{ TOTAL(origin_ns, ID), .label = "origin (ns)" },
+	{ SV_COLUMN(struct sv_totals, "duration", DURATION, duration_ns), .label = "duration" },
+	{ TOTAL(total_jobs, COUNT), .label = "jobs" },
+	{ TOTAL(completed_jobs, COUNT), .label = "completed jobs" },
+	{ TOTAL(aborted_jobs, COUNT), .label = "aborted jobs" },
+	{ TOTAL(estimated_jobs, COUNT), .label = "estimated jobs" },
+	{ TOTAL(rejected_arrivals, COUNT), .label = "rejected arrivals" },
+	{ TOTAL(acceptance_rate, SHARE), .label = "acceptance rate" },
+	{ TOTAL(deadline_misses, COUNT), .label = "deadline misses" },
+	{ TOTAL(unfinished_misses, COUNT), .label = "unfinished misses" },
+	{ TOTAL(estimated_misses, COUNT), .label = "estimated misses" },
+	{ TOTAL(miss_rate, SHARE), .label = "miss rate" },
+	{ TOTAL(preemptions, COUNT), .label = "preemptions recorded" },
+	{ TOTAL(effective_preemptions, COUNT), .label = "effective preemptions" },
+	{ TOTAL(context_switches, COUNT), .label = "context switches" },
+	{ TOTAL(migrations, COUNT), .label = "migrations" },
+	{ TOTAL(cluster_migrations, COUNT), .label = "cluster migrations" },
+	{ TOTAL(transitions, COUNT), .label = "frequency transitions" },
+	{ TOTAL(frequency_requests, COUNT), .label = "frequency requests" },
+	{ TOTAL(core_state_requests, COUNT), .label = "core state changes" },
+	{ TOTAL(total_energy_mj, ENERGY), .label = "energy" },
+	{ TOTAL(average_power_mw, POWER), .label = "average power" },
+	{ TOTAL(average_utilization, SHARE), .label = "average utilization" },
+	{ 0 },
+};
+
+#define PROCESSOR(...) SV_COLUMN(struct sv_processor_metrics, __VA_ARGS__)
+
+const struct sv_column sv_processor_columns[] = {
+	{ PROCESSOR("cpu", ID, id) },
+	{ PROCESSOR("cluster", ID, cluster) },
+	{ PROCESSOR("busy", DURATION, busy_ns) },
+	{ PROCESSOR("utilization", SHARE, utilization) },
+	{ PROCESSOR("energy_mj", ENERGY, energy_mj) },
+	{ 0 },
+};
+
+/* `path` leads to the members of a struct sv_stats in the row. */
+/* clang-format off */
+#define STATS(row, prefix, path) \
+	{ SV_COLUMN(row, prefix "min", DURATION, path min_ns) }, \
+	{ SV_COLUMN(row, prefix "max", DURATION, path max_ns) }, \
+	{ SV_COLUMN(row, prefix "mean", DURATION, path mean_ns) }, \
+	{ SV_COLUMN(row, prefix "median", DURATION, path median_ns) }, \
+	{ SV_COLUMN(row, prefix "stddev", DURATION, path stddev_ns) }, \
+	{ SV_COLUMN(row, prefix "p95", DURATION, path p95_ns) }, \
+	{ SV_COLUMN(row, prefix "p99", DURATION, path p99_ns) }
+/* clang-format on */
+
+const struct sv_column sv_stat_columns[] = { STATS(struct sv_stats, "", ), { 0 } };
+
+static bool open_tasks(struct sv_cursor *cursor, struct sv_error *error)
+{
+	const struct sv_metrics *metrics = cursor->run->metrics;
+
+	for (uint32_t i = 0; i < metrics->tasks.count; i++)
+		if (sv_cursor_has_task(cursor, metrics->tasks.items[i].index) &&
+		    !SV_APPEND(cursor->keys, (struct sv_row_key){ { i }, 0, i }))
+			return sv_fail_memory(error);
+	return true;
+}
+
+static const void *read_task(struct sv_cursor *cursor, size_t number, struct sv_error *error)
+{
+	(void)error;
+	return &cursor->run->metrics->tasks.items[cursor->keys.items[number].index];
+}
+
+#define TASK(...) SV_COLUMN(struct sv_task_row, __VA_ARGS__)
+
+static const struct sv_column task_columns[] = {
+	{ TASK("task", ID, figures.id), .index = SV_BY_TASK },
+	{ TASK("name", STRING, figures.name) },
+	{ TASK("period", DURATION, figures.period_ns) },
+	{ TASK("jobs", COUNT, figures.jobs) },
+	{ TASK("deadline_misses", COUNT, figures.deadline_misses) },
+	{ TASK("min_slack", DURATION, figures.min_slack_ns) },
+	{ TASK("run_time", DURATION, figures.run_time_ns) },
+	{ TASK("max_wakeup_latency", DURATION, figures.max_wakeup_latency_ns) },
+	STATS(struct sv_task_row, "response_", figures.response.),
+	{ TASK("waiting_max", DURATION, figures.waiting.max_ns), .hidden = true },
+	{ TASK("deadline", DURATION, figures.deadline_ns), .hidden = true },
+	{ TASK("priority", ID, priority), .hidden = true },
+	{ 0 },
+};
+
+const struct sv_table sv_tasks_table = {
+	.name = "tasks",
+	.columns = task_columns,
+	.needs = SV_KEEP_TRACKS,
+	.open = open_tasks,
+	.read = read_task,
+};
+
+static bool open_span_names(struct sv_cursor *cursor, struct sv_error *error)
+{
+	const struct sv_span_metrics *spans = &cursor->run->metrics->spans;
+
+	for (uint32_t i = 0; i < spans->rows.count; i++)
+		if (sv_chosen(&cursor->filter->span_names, spans->rows.items[i].name_index) &&
+		    !SV_APPEND(cursor->keys, (struct sv_row_key){ { i }, 0, i }))
+			return sv_fail_memory(error);
+	return true;
+}
+
+static const void *read_span_name(struct sv_cursor *cursor, size_t number, struct sv_error *error)
+{
+	(void)error;
+	return &cursor->run->metrics->spans.rows.items[cursor->keys.items[number].index];
+}
+
+#define SPAN_NAME(...) SV_COLUMN(struct sv_span_row, __VA_ARGS__)
+
+static const struct sv_column span_name_columns[] = {
+	{ SPAN_NAME("name", STRING, name) },        { SPAN_NAME("count", COUNT, durations.count) },
+	{ SPAN_NAME("total", DURATION, total_ns) }, { SPAN_NAME("self", DURATION, self_ns) },
+	STATS(struct sv_span_row, "", durations.),  { 0 },
+};
+
+const struct sv_table sv_span_names_table = {
+	.name = "span_names",
+	.columns = span_name_columns,
+	.needs = SV_KEEP_METRICS,
+	.open = open_span_names,
+	.read = read_span_name,
+};

@@ -1,0 +1,15 @@
+/* The columns of a run's metrics. The rows of the tables `tasks` and `span_names` are a struct
+ * sv_task_row and a struct sv_span_row. */
+#ifndef SV_TABLES_METRICS_H
+#define SV_TABLES_METRICS_H
+
+#include "tables/column.h"
+
+/* Of a struct sv_totals, in the order of the JSON summary. */
+extern const struct sv_column sv_total_columns[];
+/* Of a struct sv_processor_metrics. */
+extern const struct sv_column sv_processor_columns[];
+/* Of a struct sv_stats. */
+extern const struct sv_column sv_stat_columns[];
+
+#endif
