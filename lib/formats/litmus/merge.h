@@ -8,30 +8,18 @@
 #define SV_LITMUS_MERGE_H
 
 #include "formats/litmus/prescan.h"
-
-struct sv_litmus_run;
-
-struct sv_litmus_key {
-	int64_t time_ns, position;
-};
-
-/* What is left of a sorted block. */
-struct sv_litmus_head {
-	struct sv_litmus_key key;
-	const struct sv_litmus_entry *next;
-	struct sv_litmus_run *run;
-};
+#include "input/merge.h"
 
 struct sv_litmus_merge {
 	struct sv_litmus_prescan *prescan;
-	SV_ARRAY(struct sv_litmus_head) heap;
-	bool borrows; /* its blocks are another merge's */
+	struct sv_merge blocks; /* each is a stream, numbered by the position of its next entry */
+	bool borrows;           /* its blocks are another merge's */
 
 	int64_t floors_ns[SV_LITMUS_CPUS]; /* by file: its unread part holds nothing earlier */
-	struct sv_litmus_key horizon;      /* the least of those; INT64_MAX once all are read */
+	struct sv_merge_head horizon;      /* the least of those; INT64_MAX once all are read */
 
 	int64_t given;
-	struct sv_litmus_key last_given;
+	struct sv_merge_head last_given;
 };
 
 /* How far to merge: at most that many entries, and those before that time. */
@@ -40,10 +28,10 @@ struct sv_litmus_bound {
 	int64_t before_ns;
 };
 
-/* Rewinds the surveyed files. */
+/* Rewinds the prescanned files. */
 void sv_litmus_merge_begin(struct sv_litmus_merge *merge, struct sv_litmus_prescan *prescan);
 /* Gives some entries, and perhaps none. SV_STEP_END comes once it has got to the bound's time, or
- * has given all that was surveyed. */
+ * has given all that was prescanned. */
 enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_bound bound,
 				struct sv_litmus_entry *entries, size_t *count,
 				struct sv_error *error);
@@ -51,7 +39,7 @@ void sv_litmus_merge_free(struct sv_litmus_merge *merge);
 
 /* The rest is for files that grow. */
 
-/* Reads a block that was surveyed, and gives nothing. SV_STEP_END if none is left. */
+/* Reads a block that was prescanned, and gives nothing. SV_STEP_END if none is left. */
 enum sv_step sv_litmus_merge_read(struct sv_litmus_merge *merge, struct sv_error *error);
 /* Takes a block of new growth. SV_STEP_RESTART if it has a record that should have been given. */
 enum sv_step sv_litmus_merge_add(struct sv_litmus_merge *merge, const struct sv_litmus_block *block,

@@ -131,7 +131,7 @@ static bool translate_held(struct sv_litmus_stream *stream, struct sv_litmus_tra
 	struct sv_error none;
 	bool ok = sv_litmus_merge_borrow(&merge, stream->merge);
 
-	while (ok && merge.heap.count) {
+	while (ok && sv_merge_first(&merge.blocks)) {
 		size_t count;
 
 		sv_litmus_merge_on(&merge, (struct sv_litmus_bound){ ENTRIES_AT_ONCE, INT64_MAX },

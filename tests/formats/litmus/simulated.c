@@ -140,7 +140,8 @@ static size_t check_merge(const struct recording *recording)
 			REQUIRE(merged < expected.list.count);
 			assert_equal(entry.position, expected.list.items[merged++].position);
 		}
-		most_held = merge.heap.count > most_held ? merge.heap.count : most_held;
+		most_held =
+			merge.blocks.heads.count > most_held ? merge.blocks.heads.count : most_held;
 	}
 	assert_equal(merged, expected.list.count);
 	sv_litmus_merge_free(&merge);
