@@ -173,16 +173,19 @@ TEST(unrelated_binary_files_are_refused)
 	enum {
 		LENGTH = 100 * SIZE
 	};
-	struct sv_text program = read_file("/proc/self/exe");
 	struct random random = { 1 };
 	uint8_t bytes[LENGTH];
 
-	for (size_t at = 0; at + LENGTH < program.bytes.count; at += 8 * LENGTH + 8)
-		if (!strchr("[{", program.bytes.items[at + strspn(program.bytes.items + at,
-								  " \t\r\n")]) &&
-		    memchr(program.bytes.items + at, 0, SIZE) && program.bytes.items[at] >= 0)
-			expect_foreign(program.bytes.items + at, LENGTH);
-	sv_text_free(&program);
+	/* A program's relocations, which are 24 bytes each too: an address, a type and an addend.
+	 */
+	for (uint64_t i = 0; i < LENGTH / SIZE; i++) {
+		const uint64_t relocation[] = { 0x40000 + 8 * i, 8,
+						random_below(&random, 1 << 20) };
+
+		memcpy(bytes + i * SIZE, relocation, SIZE);
+	}
+	for (size_t at = 0; at < SIZE; at += 8)
+		expect_foreign(bytes + at, LENGTH - SIZE);
 	for (int byte = 0; byte < '\t'; byte++)
 		expect_foreign(memset(bytes, byte, LENGTH), LENGTH);
 	/* Tables of small numbers, and noise, in which every record has a known type. */
