@@ -9,7 +9,8 @@
 
 enum {
 	MOST_DIGITS = 19,
-	LARGEST_EXPONENT = 100000000
+	LARGEST_EXPONENT = 100000000,
+	SHORTEST_TICK_EXPONENT = -9,
 };
 
 /* digits x 10^exponent, and what was known of the digits that did not fit. */
@@ -147,12 +148,66 @@ static inline bool round_scaled(const struct decimal *number, int scale, uint64_
 	return true;
 }
 
-bool sv_decimal_to_ns(const char *text, size_t length, enum sv_unit unit, int64_t *time_ns)
+/* Long multiplication by a factor below 10^18, which drops the product's last digits until the
+ * rest fit. It needs no 128-bit type, which 32-bit boards lack. */
+static void multiply(struct decimal *number, uint64_t factor)
+{
+	uint64_t rest = number->digits, carry = 0;
+
+	while (__builtin_mul_overflow(rest, factor, &number->digits) ||
+	       __builtin_add_overflow(number->digits, carry, &number->digits) ||
+	       number->digits >= powers_of_ten[MOST_DIGITS]) {
+		carry += rest % 10 * factor;
+		number->dropped_half = carry % 10 >= 5;
+		carry /= 10;
+		rest /= 10;
+		number->exponent++;
+	}
+}
+
+bool sv_scale_ticks(uint64_t count, struct sv_tick tick, int64_t *time_ns)
+{
+	struct decimal number = { .digits = count };
+
+	multiply(&number, tick.digits);
+	return round_scaled(&number, tick.exponent, SV_TIME_LIMIT_NS, time_ns);
+}
+
+bool sv_decimal_ticks_to_ns(const char *text, size_t length, struct sv_tick tick, int64_t *time_ns)
 {
 	struct decimal number;
 
-	return parse(text, length, &number) &&
-	       round_scaled(&number, (int)unit, SV_TIME_LIMIT_NS, time_ns);
+	if (!parse(text, length, &number))
+		return false;
+	if (tick.digits != 1)
+		multiply(&number, tick.digits);
+	return round_scaled(&number, tick.exponent, SV_TIME_LIMIT_NS, time_ns);
+}
+
+bool sv_decimal_to_ns(const char *text, size_t length, enum sv_unit unit, int64_t *time_ns)
+{
+	return sv_decimal_ticks_to_ns(text, length, sv_tick_of(unit), time_ns);
+}
+
+bool sv_decimal_to_tick(const char *text, size_t length, enum sv_unit unit, struct sv_tick *tick)
+{
+	struct decimal number;
+	int64_t length_ns;
+	int places = 0;
+
+	if (!parse(text, length, &number) || number.negative || !number.digits ||
+	    !round_scaled(&number, (int)unit, SV_TIME_LIMIT_NS, &length_ns))
+		return false;
+	for (; number.digits % 10 == 0 || number.digits >= powers_of_ten[MOST_DIGITS - 1];
+	     number.digits /= 10)
+		number.exponent++;
+	while (number.digits >= powers_of_ten[places])
+		places++;
+	number.exponent += unit;
+	if (number.exponent + places <= SHORTEST_TICK_EXPONENT)
+		return false;
+	*tick = (struct sv_tick){ number.digits, (int)number.exponent };
+	return true;
 }
 
 bool sv_decimal_to_integer(const char *text, size_t length, int64_t *value)

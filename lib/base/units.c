@@ -79,15 +79,39 @@ bool sv_parse_unit(const char *text, enum sv_unit *unit)
 	return false;
 }
 
+/* Finds the length of the number that starts the text, and reads the unit after it, if any. */
+static bool split_time(const char *text, size_t *length, enum sv_unit *unit)
+{
+	*length = strspn(text, "+-0123456789.eE");
+
+	const char *suffix = text + *length + (text[*length] == ' ');
+
+	return !*suffix || sv_parse_unit(suffix, unit);
+}
+
+bool sv_parse_tick(const char *text, struct sv_tick *tick, struct sv_error *error)
+{
+	enum sv_unit unit = SV_UNIT_S;
+	size_t length;
+
+	if (sv_parse_unit(text, &unit)) {
+		*tick = sv_tick_of(unit);
+		return true;
+	}
+	return (split_time(text, &length, &unit) && sv_decimal_to_tick(text, length, unit, tick)) ||
+	       sv_fail(error, SV_ERROR_ARGUMENT,
+		       "'%s' is not a unit: give s, ms, us or ns, or the length of a tick, such as 10ms or 0.333ns",
+		       text);
+}
+
 bool sv_parse_time(const char *text, enum sv_unit bare_unit, int64_t *time_ns,
 		   struct sv_error *error)
 {
-	const size_t length = strspn(text, "+-0123456789.eE");
-	const char *suffix = text + length + (text[length] == ' ');
 	enum sv_unit unit = bare_unit;
+	size_t length;
 	double value;
 
-	if ((*suffix && !sv_parse_unit(suffix, &unit)) || !sv_decimal_to_real(text, length, &value))
+	if (!split_time(text, &length, &unit) || !sv_decimal_to_real(text, length, &value))
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,
 			"'%s' is not a time: give a number with ns, us, ms or s, such as 16.7ms",
