@@ -115,8 +115,9 @@ struct sv_linux_options {
 	bool (*find_params)(const void *context, struct sv_registry *registry,
 			    struct sv_task_params *params, struct sv_error *error);
 	const void *params_context;
-	int64_t processors;  /* those with lower ids exist, even if they log nothing */
+	int64_t processors;  /* how many there are, even if some log nothing; or 0 */
 	bool may_start_late; /* some processors may have lost their first events */
+	bool counts_offline; /* `processors` includes any that were offline */
 };
 
 /* Zero it, and set the options and both trackers. */
@@ -172,6 +173,12 @@ static inline uint32_t sv_linux_cpu(struct sv_linux_kernel *kernel, int64_t id,
 	const uint32_t index = sv_idmap_find(&kernel->cpu_ids, id);
 
 	return index != SV_NONE ? index : sv_linux_add_cpu(kernel, id, error);
+}
+
+/* Whether the recording counts more processors than its events have named so far. */
+static inline bool sv_linux_lacks_cpus(const struct sv_linux_kernel *kernel)
+{
+	return (int64_t)kernel->cpus.count < kernel->options.processors;
 }
 
 /* The one processor that it has run on, or SV_NONE. */

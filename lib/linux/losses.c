@@ -101,7 +101,7 @@ static bool must_wait(struct sv_linux_kernel *kernel, const struct sv_linux_thre
 
 	if (!is_late(job))
 		return false;
-	if (kernel->options.may_start_late && kernel->unheard)
+	if (kernel->options.may_start_late && (kernel->unheard || sv_linux_lacks_cpus(kernel)))
 		return true;
 	if (home != SV_NONE && kernel->counts.losses && job->release_ns < kernel->blind_until_ns &&
 	    kernel->end_ns - kernel->blind_until_ns < PATIENCE_NS)

@@ -33,10 +33,24 @@ static bool begin(struct sv_linux_kernel *kernel, int64_t time_ns, struct sv_err
 		.interrupts_wake = true, .throttles = true, .lacks_job_deadlines = true
 	};
 	sv_tracker_time(kernel->tracker, time_ns);
-	for (int64_t id = 0; id < kernel->options.processors; id++)
-		if (sv_linux_cpu(kernel, id, error) == SV_NONE)
-			return false;
-	return true;
+	return kernel->options.processors <= SV_PROCESSOR_LIMIT ||
+	       sv_fail(error, SV_ERROR_INPUT, "more processors than the limit of %d",
+		       SV_PROCESSOR_LIMIT);
+}
+
+/* A processor that a thread is woken for is online, and may have lost its events so far. */
+static bool add_target_cpu(struct sv_linux_kernel *kernel, int64_t id, struct sv_error *error)
+{
+	return !sv_linux_lacks_cpus(kernel) || id < 0 || sv_linux_cpu(kernel, id, error) != SV_NONE;
+}
+
+/* Online processors that no event names get the lowest free ids. */
+static void add_silent_cpus(struct sv_linux_kernel *kernel)
+{
+	struct sv_error error;
+
+	for (int64_t id = 0; sv_linux_lacks_cpus(kernel) && !kernel->tracker->out_of_memory; id++)
+		kernel->tracker->out_of_memory = sv_linux_cpu(kernel, id, &error) == SV_NONE;
 }
 
 static uint32_t registry_type(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
@@ -136,7 +150,8 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 	case SV_LINUX_WAKING:
 	case SV_LINUX_WAKEUP:
 	case SV_LINUX_WAKEUP_NEW:
-		return sv_linux_wake(kernel, cpu_index, writer, event, error);
+		return add_target_cpu(kernel, event->wakeup.target_cpu, error) &&
+		       sv_linux_wake(kernel, cpu_index, writer, event, error);
 	case SV_LINUX_PI_SETPRIO:
 		return sv_linux_inherit(kernel, &event->pi_setprio, error);
 	case SV_LINUX_RENAME:
@@ -296,6 +311,8 @@ bool sv_linux_finish_step(struct sv_linux_kernel *kernel)
 
 	if (!kernel->begun || kernel->finished)
 		return false;
+	if (!kernel->options.counts_offline)
+		add_silent_cpus(kernel);
 	for (uint32_t i = 0; !kernel->ended_threads && i < kernel->threads.count; i++)
 		sv_linux_flush_waking(kernel, i, SV_NONE);
 	for (uint32_t i = 0; !kernel->ended_threads && i < kernel->cpus.count; i++) {

@@ -164,11 +164,14 @@ static struct sv_kernel_stats stats(const void *self)
 {
 	const struct sv_ftrace_progress *read = &((const struct decoder *)self)->text.read;
 
-	return (struct sv_kernel_stats){ read->usable, read->damaged,
+	return (struct sv_kernel_stats){ read->usable,
+					 read->damaged,
 					 read->lost_uncounted && !read->lost_events
 						 ? SV_UNKNOWN
 						 : read->lost_events,
-					 read->processors, read->may_start_late };
+					 read->processors,
+					 read->may_start_late,
+					 read->counts_offline };
 }
 
 static void add_warnings(const void *self, struct sv_warnings *warnings)

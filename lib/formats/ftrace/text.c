@@ -140,6 +140,7 @@ static void read_header(struct sv_ftrace_progress *read, struct sv_linux_text li
 	/* The rest is about the start, which a streamed trace has by then passed. */
 	if (read->usable)
 		return;
+	read->counts_offline |= sv_ftrace_take(line.at, "cpus=") != NULL;
 	read->may_start_late |= (at && read->lost_events) || sv_ftrace_take(line.at, "cpus=");
 	if (sv_ftrace_take_number(processors ? processors + 3 : sv_ftrace_take(line.at, "cpus="),
 				  &count))

@@ -38,6 +38,7 @@ struct sv_ftrace_text {
 		enum sv_ftrace_section section;
 		int64_t lines, usable, damaged, first_damaged_line;
 		int64_t processors; /* as a header states, or 0 */
+		bool counts_offline;
 		int64_t lost_events;
 		bool lost_uncounted, cut_in_line;
 		bool may_start_late;    /* by the header, processors may have lost their start */

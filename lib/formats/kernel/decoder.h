@@ -10,9 +10,10 @@
 struct sv_kernel_stats {
 	int64_t events, damaged;
 	int64_t lost_events; /* SV_UNKNOWN if some were lost and none were counted */
-	/* These two are final by the first event. */
-	int64_t processors; /* they have the ids from 0 to one less than this; 0 if it is unknown */
+	/* The rest is final by the first event. */
+	int64_t processors;  /* how many there are, whatever their ids; 0 if it is unknown */
 	bool may_start_late; /* some processors may have lost their first events */
+	bool counts_offline; /* `processors` includes any that were offline */
 };
 
 /* Errors and warnings name the file and the place. */

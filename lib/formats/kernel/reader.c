@@ -150,7 +150,7 @@ static void set_options(struct reader *reader)
 	reader->kernel.options =
 		(struct sv_linux_options){ reader->settings->find_params,
 					   reader->settings->params_context, stats.processors,
-					   stats.may_start_late };
+					   stats.may_start_late, stats.counts_offline };
 }
 
 /* Only a list of the records needs them all in order. */

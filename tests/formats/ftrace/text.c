@@ -203,6 +203,32 @@ TEST(lost_events)
 	assert_equal(load("CPU:0 [EVENTS DROPPED]\n" TWO_SWITCHES)->lost_events, SV_UNKNOWN);
 }
 
+static const char *processor_ids(const char *text)
+{
+	static char ids[40];
+	size_t length = 0;
+
+	load(text);
+	for (int id = 0; id < 10; id++)
+		if (sv_idmap_find(&kernel.trace->run.registry.processor_ids, id) != SV_NONE)
+			ids[length++] = (char)('0' + id);
+	ids[length] = '\0';
+	return ids;
+}
+
+#define ONLINE(count) "# entries-in-buffer/entries-written: 3/3   #P:" #count "\n"
+#define ON_CPU_5 "b-8 [005] 5.000200: e: \n"
+
+TEST(offline_processors_are_not_counted)
+{
+	assert_string_equal(processor_ids(ONLINE(2) TWO_SWITCHES ON_CPU_5), "05");
+	assert_string_equal(processor_ids(ONLINE(4) TWO_SWITCHES ON_CPU_5), "0125");
+	assert_string_equal(processor_ids("cpus=8\n" TWO_SWITCHES ON_CPU_5), "05");
+	assert_string_equal(processor_ids("cpus=8\n" TWO_SWITCHES
+					  "b-8 [000] 5.000200: sched_wakeup: a:7 [120] CPU:003\n"),
+			    "03");
+}
+
 TEST(systrace_html)
 {
 	const struct sv_totals *totals = load(
@@ -371,6 +397,7 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(numbers_past_their_limits, forget),
 		cmocka_unit_test_teardown(lines_that_do_not_parse_are_counted, forget),
 		cmocka_unit_test_teardown(lost_events, forget),
+		cmocka_unit_test_teardown(offline_processors_are_not_counted, forget),
 		cmocka_unit_test_teardown(systrace_html, forget),
 		cmocka_unit_test_teardown(what_cannot_be_read_says_why, forget),
 		cmocka_unit_test_teardown(lines_out_of_order_are_sorted, forget),
