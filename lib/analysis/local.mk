@@ -1,5 +1,6 @@
 lib_libcore_la_SOURCES += \
 	lib/analysis/deadlines.c lib/analysis/deadlines.h \
+	lib/analysis/refresh.c lib/analysis/refresh.h \
 	lib/analysis/run.c lib/analysis/run.h \
 	lib/analysis/selection.c lib/analysis/selection.h \
 	lib/analysis/compare/comparison.c lib/analysis/compare/comparison.h \

@@ -60,19 +60,6 @@ struct sv_run {
 	struct sv_range_worker *range_worker;
 };
 
-struct sv_accumulator;
-
-/* Applies the selection and the deadlines to what has been read, and computes the metrics.
- * With `whole`, reading is over, and a selector that matches nothing is an error. */
-bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
-		    const struct sv_timing *timing, bool whole, struct sv_error *error);
-/* The first part of that: the names, the scope and the parameters. Its cost is that of the
- * registry. */
-bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool whole,
-		    struct sv_error *error);
-/* Frees what the run has learnt, and leaves it ready to start again. */
-void sv_run_clear(struct sv_run *run);
-
 /* The task's name, with its id if another task has the same name. */
 const char *sv_run_label(const struct sv_run *run, uint32_t task);
 /* What is added to a time to print it. */

@@ -3,7 +3,7 @@
 #define SV_LOAD_TRACE_H
 
 #include "analysis/metrics/accumulator.h"
-#include "analysis/run.h"
+#include "analysis/refresh.h"
 #include "load/preview.h"
 #include "load/reader.h"
 

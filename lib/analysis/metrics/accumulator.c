@@ -10,8 +10,8 @@ static bool reach_task(struct sv_accumulator *accumulator, size_t count)
 			       (struct sv_task_accumulator){
 				       .folded = { .longest_response_ns = SV_UNKNOWN,
 						   .longest_wait_ns = SV_UNKNOWN,
-						   .score = SV_NO_SCORE },
-				       .judged = SV_NO_SCORE,
+						   .verdicts = SV_NO_VERDICTS },
+				       .judged = SV_NO_VERDICTS,
 				       .max_wakeup_latency_ns = SV_UNKNOWN }))
 			return false;
 	return true;
@@ -70,7 +70,7 @@ static bool count_slice(void *self, const struct sv_slice *slice)
 	return true;
 }
 
-static inline void add_score(struct sv_score *sum, const struct sv_score *more)
+static inline void add_verdict_sums(struct sv_verdict_sums *sum, const struct sv_verdict_sums *more)
 {
 	sum->misses += more->misses;
 	sum->unfinished_misses += more->unfinished_misses;
@@ -87,12 +87,12 @@ static inline void add_score(struct sv_score *sum, const struct sv_score *more)
 	sum->with_deadline += more->with_deadline;
 }
 
-static inline void add_verdict(struct sv_score *score, const struct sv_job *job,
+static inline void add_verdict(struct sv_verdict_sums *verdicts, const struct sv_job *job,
 			       int64_t relative_deadline_ns)
 {
 	const struct sv_verdict verdict = sv_judge(job, relative_deadline_ns);
 	const bool with_deadline = verdict.deadline_ns != SV_UNKNOWN;
-	const struct sv_score one = {
+	const struct sv_verdict_sums one = {
 		.with_deadline = with_deadline,
 		.misses = verdict.missed,
 		.unfinished_misses = verdict.missed && job->status != SV_JOB_FINISHED,
@@ -101,7 +101,7 @@ static inline void add_verdict(struct sv_score *score, const struct sv_job *job,
 		.deadline_ns = with_deadline ? verdict.deadline_ns - job->release_ns : SV_UNKNOWN,
 	};
 
-	add_score(score, &one);
+	add_verdict_sums(verdicts, &one);
 }
 
 static bool count_job(void *self, const struct sv_job *job)
@@ -158,7 +158,7 @@ static inline void add_sample(struct sv_job_sums *sums, const struct sv_task_acc
 	sums->longest_wait_ns =
 		sv_max(sums->longest_wait_ns, task->samples.items[index].to_start_ns);
 	if (!(flags & SV_JOB_SAMPLE_JUDGED))
-		add_verdict(&sums->score, &job, relative_deadline_ns);
+		add_verdict(&sums->verdicts, &job, relative_deadline_ns);
 }
 
 static struct sv_job_sums sum_samples(struct sv_task_accumulator *task,
@@ -183,8 +183,8 @@ struct sv_job_sums sv_accumulator_sums(struct sv_task_accumulator *task,
 {
 	struct sv_job_sums sums = sum_samples(task, relative_deadline_ns);
 
-	add_score(&sums.score, &task->judged);
-	sums.score.misses += task->points[SV_POINT_LONE_MISS];
+	add_verdict_sums(&sums.verdicts, &task->judged);
+	sums.verdicts.misses += task->points[SV_POINT_LONE_MISS];
 	return sums;
 }
 

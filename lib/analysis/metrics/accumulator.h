@@ -21,20 +21,21 @@ struct sv_job_sample {
 };
 
 /* What a task's verdicts come to. */
-struct sv_score {
+struct sv_verdict_sums {
 	int64_t with_deadline, misses, unfinished_misses, estimated_misses;
 	int64_t most_late_ns;
 	int64_t deadline_ns; /* relative, if all have the same */
 };
 
-#define SV_NO_SCORE ((struct sv_score){ .most_late_ns = SV_UNKNOWN, .deadline_ns = SV_UNKNOWN })
+#define SV_NO_VERDICTS                                                                             \
+	((struct sv_verdict_sums){ .most_late_ns = SV_UNKNOWN, .deadline_ns = SV_UNKNOWN })
 
 /* What some jobs of one task come to. */
 struct sv_job_sums {
 	int64_t count, estimated;
 	int64_t by_status[SV_JOB_SAMPLE_STATUS + 1];
 	int64_t longest_response_ns, longest_wait_ns;
-	struct sv_score score;
+	struct sv_verdict_sums verdicts;
 };
 
 struct sv_task_accumulator {
@@ -47,7 +48,8 @@ struct sv_task_accumulator {
 	struct sv_job_sums summed;
 	size_t summed_samples;
 	int64_t summed_deadline_ns;
-	struct sv_score judged; /* of the jobs with their own deadlines, which the sums leave out */
+	struct sv_verdict_sums
+		judged; /* of the jobs with their own deadlines, which the sums leave out */
 	bool has_own_deadlines;
 	int64_t points[SV_TASK_POINT_KINDS];
 	int64_t run_ns, max_wakeup_latency_ns;

@@ -67,9 +67,9 @@ static void add_to_totals(struct work *work, const struct sv_task_accumulator *t
 	for (size_t kind = 0; kind < SV_TASK_POINT_KINDS; kind++)
 		work->points[kind] += task->points[kind];
 	work->metrics->admitted_jobs += sums->count;
-	totals->deadline_misses += sums->score.misses;
-	totals->unfinished_misses += sums->score.unfinished_misses;
-	totals->estimated_misses += sums->score.estimated_misses;
+	totals->deadline_misses += sums->verdicts.misses;
+	totals->unfinished_misses += sums->verdicts.unfinished_misses;
+	totals->estimated_misses += sums->verdicts.estimated_misses;
 }
 
 static int64_t last_own_priority(const struct sv_stored_task *task)
@@ -91,11 +91,11 @@ static bool add_task(struct work *work, uint32_t index)
 	struct sv_task_accumulator *task = &work->accumulator->tasks.items[index];
 	const struct sv_task_params *params = &work->run->params.items[index];
 	const struct sv_job_sums sums = sv_accumulator_sums(task, params->deadline_ns);
-	const struct sv_score score = sums.score;
+	const struct sv_verdict_sums verdicts = sums.verdicts;
 	const int64_t jobs = sums.count;
 	const int64_t shared_deadline_ns =
-		score.with_deadline == jobs ? score.deadline_ns : SV_UNKNOWN;
-	const bool judged = registry->info.reports_misses || score.with_deadline ||
+		verdicts.with_deadline == jobs ? verdicts.deadline_ns : SV_UNKNOWN;
+	const bool judged = registry->info.reports_misses || verdicts.with_deadline ||
 			    params->deadline_ns != SV_UNKNOWN;
 	struct sv_task_row row = {
 		.figures = {
@@ -104,9 +104,9 @@ static bool add_task(struct work *work, uint32_t index)
 			.period_ns = params->period_ns,
 			.deadline_ns = jobs ? shared_deadline_ns : params->deadline_ns,
 			.jobs = jobs,
-			.deadline_misses = judged ? score.misses : SV_UNKNOWN,
+			.deadline_misses = judged ? verdicts.misses : SV_UNKNOWN,
 			.rejected_arrivals = task->points[SV_POINT_REJECTION],
-			.min_slack_ns = score.most_late_ns == SV_UNKNOWN ? SV_UNKNOWN : -score.most_late_ns,
+			.min_slack_ns = verdicts.most_late_ns == SV_UNKNOWN ? SV_UNKNOWN : -verdicts.most_late_ns,
 			.run_time_ns = sv_run_hides_running(work->run, index) ? SV_UNKNOWN : task->run_ns,
 			.max_wakeup_latency_ns = task->max_wakeup_latency_ns,
 		},
@@ -117,7 +117,7 @@ static bool add_task(struct work *work, uint32_t index)
 		.has_slices = registry->tasks.items[index].has_slices,
 		.index = index,
 		.estimated = sums.estimated > 0,
-		.lacks_deadlines = score.with_deadline < jobs,
+		.lacks_deadlines = verdicts.with_deadline < jobs,
 		.has_own_deadlines = task->has_own_deadlines,
 	};
 

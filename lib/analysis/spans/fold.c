@@ -9,19 +9,6 @@ enum {
 	LATEST_KEPT = 1024
 };
 
-static void add_time(int64_t *sum_ns, int64_t time_ns)
-{
-	if (*sum_ns == SV_UNKNOWN || __builtin_add_overflow(*sum_ns, time_ns, sum_ns) ||
-	    time_ns == SV_UNKNOWN)
-		*sum_ns = SV_UNKNOWN;
-}
-
-void sv_span_sum_add(struct sv_span_sum *sum, int64_t total_ns, int64_t self_ns)
-{
-	add_time(&sum->total_ns, total_ns);
-	add_time(&sum->self_ns, self_ns);
-}
-
 static struct sv_folded_name *entry_of(struct sv_folded_spans *folded, uint32_t track,
 				       uint32_t name)
 {

@@ -29,8 +29,6 @@ struct sv_folded_spans {
 	int64_t flows;
 };
 
-void sv_span_sum_add(struct sv_span_sum *sum, int64_t total_ns, int64_t self_ns);
-
 /* These need an arranged track store, and return false when memory runs out. This one keeps each
  * duration, and the latest spans of each track. Its cost is spread over the spans that come. */
 bool sv_thin_spans(struct sv_run *run);

@@ -68,6 +68,19 @@ size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
 	return SV_COUNT_BELOW(track->spans, start_ns, time_ns);
 }
 
+static void add_time(int64_t *sum_ns, int64_t time_ns)
+{
+	if (*sum_ns == SV_UNKNOWN || __builtin_add_overflow(*sum_ns, time_ns, sum_ns) ||
+	    time_ns == SV_UNKNOWN)
+		*sum_ns = SV_UNKNOWN;
+}
+
+void sv_span_sum_add(struct sv_span_sum *sum, int64_t total_ns, int64_t self_ns)
+{
+	add_time(&sum->total_ns, total_ns);
+	add_time(&sum->self_ns, self_ns);
+}
+
 static bool add_spans(struct work *work, uint32_t index)
 {
 	const struct sv_track *track = &work->run->track_store.tracks.items[index];

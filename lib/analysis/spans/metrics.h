@@ -69,6 +69,8 @@ bool sv_run_counts_link(const struct sv_run *run, struct sv_range window,
 /* The first span of the track that starts at or after a time, or the count. */
 size_t sv_span_seek(const struct sv_track *track, int64_t time_ns);
 
+void sv_span_sum_add(struct sv_span_sum *sum, int64_t total_ns, int64_t self_ns);
+
 /* What has been folded counts only in the window of the scope. Names are kept in `strings`.
  * False when memory runs out. */
 bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct sv_names *strings,

@@ -1,0 +1,106 @@
+#include "analysis/refresh.h"
+
+#include "analysis/explain/causes.h"
+#include "analysis/metrics/inconclusive.h"
+#include "analysis/metrics/metrics.h"
+#include "analysis/metrics/misses.h"
+#include "analysis/metrics/range.h"
+#include "analysis/spans/jobs.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void forget_labels(struct sv_run *run)
+{
+	for (size_t i = 0; i < run->shared_labels.count; i++)
+		free(run->shared_labels.items[i]);
+	run->shared_labels.count = 0;
+}
+
+static bool make_labels(struct sv_run *run)
+{
+	const struct sv_registry *registry = &run->registry;
+	struct sv_names names = { 0 };
+	uint32_t *uses = calloc(registry->tasks.count + 1, sizeof(*uses));
+
+	forget_labels(run);
+
+	bool ok = uses && SV_EXTEND(run->shared_labels, registry->tasks.count);
+
+	for (size_t i = 0; i < registry->tasks.count && ok; i++) {
+		const uint32_t name = sv_names_add(&names, registry->tasks.items[i].name,
+						   strlen(registry->tasks.items[i].name));
+
+		ok = name != SV_NONE;
+		if (ok)
+			uses[name]++;
+	}
+	for (size_t i = 0; i < registry->tasks.count && ok; i++) {
+		const struct sv_task *task = &registry->tasks.items[i];
+		char *label = NULL;
+
+		if (!*task->name || uses[sv_names_find(&names, task->name, strlen(task->name))] > 1)
+			ok = asprintf(&label, "%s/%" PRId64, task->name, task->id) >= 0;
+		run->shared_labels.items[i] = ok ? label : NULL;
+	}
+	sv_names_free(&names);
+	free(uses);
+	return ok;
+}
+
+static void forget_verdicts(struct sv_run *run)
+{
+	sv_end_range_worker(run);
+	sv_metrics_free(run->metrics);
+	sv_misses_free(run->misses);
+	sv_explainer_free(run->explainer);
+	run->metrics = NULL;
+	run->misses = NULL;
+	run->explainer = NULL;
+}
+
+bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool whole,
+		    struct sv_error *error)
+{
+	struct sv_registry *registry = &run->registry;
+
+	return sv_scenario_name_tasks(&timing->scenario, registry, error) &&
+	       (SV_EXTEND(run->params, registry->tasks.count) || sv_fail_memory(error)) &&
+	       sv_scope_resolve(&run->scope, run->selection, registry, &run->track_store, whole,
+				error) &&
+	       sv_timing_resolve(timing, registry, whole, run->params.items, error);
+}
+
+bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
+		    const struct sv_timing *timing, bool whole, struct sv_error *error)
+{
+	forget_verdicts(run);
+	if (!sv_run_resolve(run, timing, whole, error))
+		return false;
+	if (!sv_registry_sort(&run->registry, &run->order) || !make_labels(run) ||
+	    (run->store && !sv_store_refresh(run->store, &run->registry)))
+		return sv_fail_memory(error);
+	run->metrics = sv_metrics_from_accumulator(run, accumulator, error);
+	return run->metrics && (!whole || sv_warn_of_timing(run, timing) || sv_fail_memory(error));
+}
+
+void sv_run_clear(struct sv_run *run)
+{
+	forget_verdicts(run);
+	forget_labels(run);
+	free(run->shared_labels.items);
+	free(run->params.items);
+	sv_scope_free(&run->scope);
+	sv_registry_order_free(&run->order);
+	sv_registry_free(&run->registry);
+	sv_track_store_free(&run->track_store);
+	sv_span_jobs_free(run);
+	sv_folded_spans_free(&run->folded_spans);
+	if (run->store)
+		sv_store_free(run->store);
+	*run = (struct sv_run){ .name = run->name,
+				.selection = run->selection,
+				.store = run->store };
+}

@@ -1,0 +1,20 @@
+/* Makes and frees all that a run derives from its trace. It calls the rest of analysis/, which in
+ * turn only reads the run. */
+#ifndef SV_ANALYSIS_REFRESH_H
+#define SV_ANALYSIS_REFRESH_H
+
+#include "analysis/metrics/accumulator.h"
+#include "analysis/run.h"
+
+/* Applies the selection and the deadlines to what has been read, and computes the metrics.
+ * With `whole`, reading is over, and a selector that matches nothing is an error. */
+bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
+		    const struct sv_timing *timing, bool whole, struct sv_error *error);
+/* The first part of that: the names, the scope and the parameters. Its cost is that of the
+ * registry. */
+bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool whole,
+		    struct sv_error *error);
+/* Frees what the run has learnt, and leaves it ready to start again. */
+void sv_run_clear(struct sv_run *run);
+
+#endif
