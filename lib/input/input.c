@@ -249,6 +249,26 @@ void sv_input_rewind(struct sv_input *input)
 	input->ended = input->cut_short = false;
 }
 
+enum sv_step sv_input_make_seekable(struct sv_input *input, int64_t *size, struct sv_error *error)
+{
+	const struct sv_source *source = &input->source;
+	struct sv_window *window = &input->window;
+	enum sv_step step;
+
+	do {
+		if (input->sniffed && !input->codec && source->kind != SV_SOURCE_PIPE &&
+		    !source->growing) {
+			*size = source->size;
+			return SV_STEP_END;
+		}
+		if (input->codec)
+			extend_copy(input, window->at, sv_window_left(window));
+		window->at = window->end;
+	} while ((step = sv_input_fill(input, error)) == SV_STEP_MORE);
+	*size = sv_window_offset(window, window->end);
+	return step;
+}
+
 bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t offset, size_t length,
 		   struct sv_error *error)
 {

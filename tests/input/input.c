@@ -204,6 +204,29 @@ TEST(every_source_can_be_read_rewound_and_sought)
 	free(text);
 }
 
+TEST(every_source_can_be_made_seekable_after_its_start_was_looked_at)
+{
+	char *text = long_trace(NULL);
+
+	for (int kind = 0; kind < 2 * PACKINGS; kind++) {
+		struct feed feed;
+		struct sv_input input;
+		struct sv_error error;
+		int64_t size;
+
+		assert_true(sv_input_open(
+			&input, open_feed(&feed, pack((enum packing)(kind / 2), text), kind % 2),
+			&error));
+		assert_equal(sv_input_fill(&input, &error), SV_STEP_MORE);
+		assert_equal(sv_input_make_seekable(&input, &size, &error), SV_STEP_END);
+		assert_equal(size, strlen(text));
+		check_seeks(&input, text);
+		sv_input_close(&input);
+		close_feed(&feed);
+	}
+	free(text);
+}
+
 TEST(members_continue_one_another)
 {
 	for (enum packing packing = GZIP; packing < PACKINGS; packing++) {
@@ -502,6 +525,7 @@ TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_source_can_be_read_rewound_and_sought),
+		cmocka_unit_test(every_source_can_be_made_seekable_after_its_start_was_looked_at),
 		cmocka_unit_test(members_continue_one_another),
 		cmocka_unit_test(a_cut_is_noticed_and_what_precedes_it_is_delivered),
 		cmocka_unit_test(a_flipped_bit_never_passes_for_a_different_whole_trace),
