@@ -9,6 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* struct sv_error is public and cannot grow, so the last byte of its text, past the terminating
+ * zero, tells whether the text starts with a file. */
+enum {
+	LOCATED = sizeof(((struct sv_error *)NULL)->text) - 1
+};
+
 const char *sv_version(void)
 {
 	return PACKAGE_VERSION;
@@ -38,7 +44,8 @@ void sv_error_set(struct sv_error *error, enum sv_error_code code, const char *f
 		sv_count_shortage();
 	error->code = code;
 	error->line = error->offset = SV_UNKNOWN;
-	sv_copy_printable(error->text, sizeof(error->text), raw);
+	sv_copy_printable(error->text, LOCATED, raw);
+	error->text[LOCATED] = false;
 }
 
 void sv_error_set_system(struct sv_error *error, const char *what, int number)
@@ -49,20 +56,24 @@ void sv_error_set_system(struct sv_error *error, const char *what, int number)
 
 void sv_error_locate(struct sv_error *error, const char *file)
 {
+	if (error->text[LOCATED])
+		return;
+
 	/* A very long path loses its start, so that it cannot push out the cause. */
 	const size_t length = strlen(file), longest = sizeof(error->text) / 2;
 	const char *cut = length > longest ? "..." : "";
 	const int64_t line = error->line, offset = error->offset;
-	char place[48] = "";
+	char position[48] = "";
 
 	if (line != SV_UNKNOWN)
-		snprintf(place, sizeof(place), "line %" PRId64 ": ", line);
+		snprintf(position, sizeof(position), "line %" PRId64 ": ", line);
 	else if (offset != SV_UNKNOWN)
-		snprintf(place, sizeof(place), "byte %" PRId64 ": ", offset);
+		snprintf(position, sizeof(position), "byte %" PRId64 ": ", offset);
 	sv_error_set(error, error->code, "%s%s: %s%s", cut, *cut ? file + length - longest : file,
-		     place, error->text);
+		     position, error->text);
 	error->line = line;
 	error->offset = offset;
+	error->text[LOCATED] = true;
 }
 
 void *sv_allocate(size_t size, struct sv_error *error)

@@ -21,7 +21,8 @@ void sv_error_set_system(struct sv_error *error, const char *what, int number);
 
 #define sv_fail_system(error, what, number) (sv_error_set_system((error), (what), (number)), false)
 
-/* Puts the file, and the line or else the offset if either is known, before the text. */
+/* Puts the file, and the line or else the offset if either is known, before the text. The
+ * loader does this for every reader. An error that has been given a file keeps it. */
 void sv_error_locate(struct sv_error *error, const char *file);
 
 /* How often this thread has set an SV_ERROR_MEMORY or had a text fail. Comparing two counts checks

@@ -11,4 +11,5 @@ lib_libcore_la_SOURCES += \
 	lib/base/string_list.c lib/base/string_list.h \
 	lib/base/text.c lib/base/text.h \
 	lib/base/unicode.c lib/base/unicode.h \
-	lib/base/units.c lib/base/units.h
+	lib/base/units.c lib/base/units.h \
+	lib/base/warnings.c lib/base/warnings.h

@@ -5,6 +5,7 @@
 #include "base/decimal.h"
 #include "base/string_list.h"
 #include "base/text.h"
+#include "base/warnings.h"
 #include "formats/warnings.h"
 #include "input/input.h"
 #include "model/plan.h"
@@ -62,6 +63,7 @@ struct sv_read_settings {
 	bool (*selects_cpu)(const void *context, int64_t id);
 	const void *cpus_context;
 	struct sv_file_set files;
+	struct sv_warning_list *warnings; /* for the reader to add to; a restart empties it */
 };
 
 /* What an older tool's listing should keep. The arrays are by registry index, or NULL for all. */

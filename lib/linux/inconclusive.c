@@ -171,59 +171,44 @@ static void add_reason(struct sv_text *text, const struct sv_linux_kernel *kerne
 }
 
 /* Releases on the wrong grid make misses that never were. */
-static void note_other_period(const struct sv_linux_kernel *kernel, sv_linux_warner *warn,
-			      void *context)
+static void note_other_period(const struct sv_linux_thread *thread,
+			      struct sv_warning_list *warnings)
 {
-	struct sv_error warning;
+	const struct sv_linux_history *history = &thread->history;
+	const double found_ns = history->estimator.grid.period_ns;
+	const int64_t given_ns = history->inference ? history->inference->params.period_ns : 0;
 
-	for (size_t i = 0; i < kernel->threads.count; i++) {
-		const struct sv_linux_thread *thread = &kernel->threads.items[i];
-		const struct sv_linux_history *history = &thread->history;
-		const double found_ns = history->estimator.grid.period_ns;
-		const int64_t given_ns =
-			history->inference ? history->inference->params.period_ns : 0;
-
-		if (given_ns <= 0 || found_ns <= 0 ||
-		    history->estimator.wakeups < SV_JOBS_TRUSTED_WAKEUPS ||
-		    sv_jobs_same_period(found_ns, (double)given_ns))
-			continue;
-		sv_error_set(&warning, SV_ERROR_NOTE,
-			     "%s (thread %" PRId64
-			     ") was given a period of %s, but its wake-ups show one of %s",
-			     thread->name, thread->tid, sv_duration(given_ns).text,
-			     sv_duration(llround(found_ns)).text);
-		warn(context, &warning);
-		return;
-	}
+	if (given_ns > 0 && found_ns > 0 && history->estimator.wakeups >= SV_JOBS_TRUSTED_WAKEUPS &&
+	    !sv_jobs_same_period(found_ns, (double)given_ns))
+		sv_warn(warnings, SV_WARN_NOTE,
+			"%s (thread %" PRId64
+			") was given a period of %s, but its wake-ups show one of %s",
+			thread->name, thread->tid, sv_duration(given_ns).text,
+			sv_duration(llround(found_ns)).text)
+			->task = thread->task;
 }
 
-void sv_linux_warn_of_jobs(const struct sv_linux_kernel *kernel, sv_linux_warner *warn,
-			   void *context)
+void sv_linux_warn_of_jobs(const struct sv_linux_kernel *kernel, struct sv_warning_list *warnings)
 {
-	const struct sv_linux_thread *first[REASONS] = { 0 };
-	size_t counts[REASONS] = { 0 };
-	struct sv_error warning;
-
 	for (size_t i = 0; i < kernel->threads.count; i++) {
-		const enum reason reason = reason_about(kernel, &kernel->threads.items[i]);
-
-		if (counts[reason]++ == 0)
-			first[reason] = &kernel->threads.items[i];
-	}
-	for (enum reason reason = NO_JOBS; reason < REASONS; reason++) {
+		const struct sv_linux_thread *thread = &kernel->threads.items[i];
+		const enum reason reason = reason_about(kernel, thread);
 		struct sv_text text = { 0 };
 
-		if (!first[reason])
+		if (reason == NO_REASON)
 			continue;
-		add_reason(&text, kernel, first[reason], reason);
-		if (counts[reason] > 1)
-			sv_text_format(&text, " (likewise %zu other %s)", counts[reason] - 1,
-				       sv_plural((int64_t)counts[reason] - 1, "thread", "threads"));
-		sv_error_set(&warning, SV_ERROR_DOUBT,
-			     "misses may go unseen: %s (thread %" PRId64 ") %s",
-			     first[reason]->name, first[reason]->tid, sv_text_string(&text));
-		warn(context, &warning);
+		add_reason(&text, kernel, thread, reason);
+
+		struct sv_warning *warning =
+			sv_warn(warnings, SV_WARN_INCONCLUSIVE,
+				"misses may go unseen: %s (thread %" PRId64 ") %s", thread->name,
+				thread->tid, sv_text_string(&text));
+
+		warning->task = thread->task;
+		warning->reason = reason;
+		warnings->failed |= text.failed;
 		sv_text_free(&text);
 	}
-	note_other_period(kernel, warn, context);
+	for (size_t i = 0; i < kernel->threads.count; i++)
+		note_other_period(&kernel->threads.items[i], warnings);
 }

@@ -2,12 +2,10 @@
 #ifndef SV_LINUX_INCONCLUSIVE_H
 #define SV_LINUX_INCONCLUSIVE_H
 
+#include "base/warnings.h"
 #include "linux/kernel.h"
 
-typedef void sv_linux_warner(void *context, const struct sv_error *warning);
-
-/* After the histories have ended, as far as there is room. They are not yet located. */
-void sv_linux_warn_of_jobs(const struct sv_linux_kernel *kernel, sv_linux_warner *warn,
-			   void *context);
+/* Call it after the threads' histories have ended. */
+void sv_linux_warn_of_jobs(const struct sv_linux_kernel *kernel, struct sv_warning_list *warnings);
 
 #endif

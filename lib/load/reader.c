@@ -2,6 +2,7 @@
 
 #include "load/file_sets.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,6 +14,7 @@ static struct sv_reader *allocate(const struct sv_options *options, struct sv_er
 	if (reader) {
 		reader->format = sv_options_or_defaults(options)->format;
 		reader->settings = sv_options_or_defaults(options)->reading;
+		reader->settings.warnings = &reader->warnings;
 	}
 	return reader;
 }
@@ -204,15 +206,11 @@ static bool check_settings(const struct sv_reader *reader, struct sv_error *erro
 					       "--trace-events or --no-header" };
 	const unsigned unused = reader->settings.given & ~(reader->format->takes | reader->excused);
 
-	if (!unused)
-		return true;
-	sv_error_set(error, SV_ERROR_ARGUMENT, "a %s trace takes no %s", reader->format->name,
-		     options[__builtin_ctz(unused)]);
-	sv_error_locate(error, reader->input.name);
-	return false;
+	return !unused || sv_fail(error, SV_ERROR_ARGUMENT, "a %s trace takes no %s",
+				  reader->format->name, options[__builtin_ctz(unused)]);
 }
 
-enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error)
+static enum sv_step start(struct sv_reader *reader, struct sv_error *error)
 {
 	const struct sv_file_set *set = &reader->settings.files;
 	const enum sv_step step =
@@ -229,11 +227,21 @@ enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error)
 	return reader->state ? SV_STEP_END : SV_STEP_FAILED;
 }
 
+enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error)
+{
+	const enum sv_step step = start(reader, error);
+
+	if (step == SV_STEP_FAILED)
+		sv_error_locate(error, reader->input.name);
+	return step;
+}
+
 void sv_reader_rewind(struct sv_reader *reader)
 {
 	if (reader->state)
 		reader->format->close(reader->state);
 	reader->state = NULL;
+	sv_warnings_free(&reader->warnings);
 	sv_input_rewind(&reader->input);
 	for (size_t i = 0; i < reader->settings.files.other_count; i++)
 		sv_input_rewind(&reader->settings.files.others[i]);
@@ -256,6 +264,93 @@ struct sv_reader *sv_reader_open(const char *path, const struct sv_options *opti
 	return NULL;
 }
 
+static bool is_shown(const struct sv_warning *warning, const struct sv_choice *tasks)
+{
+	return warning->task == SV_NONE || sv_chosen(tasks, warning->task);
+}
+
+static bool repeats(const struct sv_warning *other, const struct sv_warning *warning,
+		    const struct sv_choice *tasks)
+{
+	return warning->task != SV_NONE && other->task != SV_NONE && other->kind == warning->kind &&
+	       other->reason == warning->reason && sv_chosen(tasks, other->task);
+}
+
+static bool is_first(const struct sv_warning_list *warnings, const struct sv_warning *warning,
+		     const struct sv_choice *tasks)
+{
+	for (const struct sv_warning *other = warning; other > warnings->list.items;)
+		if (repeats(--other, warning, tasks))
+			return false;
+	return true;
+}
+
+static void show_warning(const struct sv_reader *reader, const struct sv_warning *warning,
+			 const struct sv_choice *tasks, struct sv_error *shown)
+{
+	const struct sv_warning *end = reader->warnings.list.items + reader->warnings.list.count;
+	const enum sv_error_code code = (enum sv_error_code)warning->kind;
+	int64_t others = 0;
+
+	for (const struct sv_warning *other = warning + 1; other < end; other++)
+		others += repeats(other, warning, tasks);
+	if (others)
+		sv_error_set(shown, code, "%s (likewise %" PRId64 " other %s)", warning->text,
+			     others, sv_plural(others, "thread", "threads"));
+	else
+		sv_error_set(shown, code, "%s", warning->text);
+	shown->line = warning->line;
+	shown->offset = warning->offset;
+	sv_error_locate(shown, warning->file ? warning->file : reader->input.name);
+}
+
+bool sv_reader_next_warning(const struct sv_reader *reader, const struct sv_choice *tasks,
+			    size_t *next, struct sv_error *shown)
+{
+	const struct sv_warnings *old = reader->state && reader->format->warnings
+						? reader->format->warnings(reader->state)
+						: NULL;
+	const size_t skipped = old ? old->count : 0;
+
+	if (*next < skipped) {
+		*shown = old->list[(*next)++];
+		return true;
+	}
+	while (*next - skipped < reader->warnings.list.count) {
+		const struct sv_warning *warning =
+			&reader->warnings.list.items[(*next)++ - skipped];
+
+		if (is_shown(warning, tasks) && is_first(&reader->warnings, warning, tasks)) {
+			show_warning(reader, warning, tasks, shown);
+			return true;
+		}
+	}
+	return false;
+}
+
+bool sv_reader_is_whole(const struct sv_reader *reader)
+{
+	struct sv_error warning;
+
+	for (size_t next = 0;
+	     sv_reader_next_warning(reader, &(struct sv_choice){ 0 }, &next, &warning);)
+		if (warning.code == SV_ERROR_PARTIAL)
+			return false;
+	return true;
+}
+
+static bool show_warnings(struct sv_reader *reader, struct sv_error *error)
+{
+	struct sv_error warning;
+	bool ok = !reader->warnings.failed;
+
+	reader->shown_warnings.count = 0;
+	for (size_t next = 0;
+	     ok && sv_reader_next_warning(reader, &(struct sv_choice){ 0 }, &next, &warning);)
+		ok = SV_APPEND(reader->shown_warnings, warning);
+	return ok || sv_fail_memory(error);
+}
+
 const struct sv_record *sv_reader_next(struct sv_reader *reader, struct sv_error *error)
 {
 	if (reader->failure.code == SV_OK) {
@@ -264,8 +359,10 @@ const struct sv_record *sv_reader_next(struct sv_reader *reader, struct sv_error
 
 		if (step == SV_STEP_MORE)
 			return &reader->record;
-		if (step == SV_STEP_FAILED)
+		if (step == SV_STEP_FAILED || !show_warnings(reader, error)) {
+			sv_error_locate(error, reader->input.name);
 			reader->failure = *error;
+		}
 	}
 	*error = reader->failure;
 	return NULL;
@@ -273,20 +370,16 @@ const struct sv_record *sv_reader_next(struct sv_reader *reader, struct sv_error
 
 bool sv_reader_complete(const struct sv_reader *reader, struct sv_error *warning)
 {
-	const struct sv_warnings *warnings = reader->format->warnings(reader->state);
-
 	*warning = reader->failure;
-	for (size_t i = warnings->count; i-- > 0;)
-		if (warnings->list[i].code == SV_ERROR_PARTIAL)
-			*warning = warnings->list[i];
+	for (size_t i = reader->shown_warnings.count; i-- > 0;)
+		if (reader->shown_warnings.items[i].code == SV_ERROR_PARTIAL)
+			*warning = reader->shown_warnings.items[i];
 	return warning->code == SV_OK;
 }
 
 const struct sv_error *sv_reader_warning(const struct sv_reader *reader, size_t index)
 {
-	const struct sv_warnings *warnings = reader->format->warnings(reader->state);
-
-	return index < warnings->count ? &warnings->list[index] : NULL;
+	return index < reader->shown_warnings.count ? &reader->shown_warnings.items[index] : NULL;
 }
 
 void sv_reader_free(struct sv_reader *reader)
@@ -295,6 +388,8 @@ void sv_reader_free(struct sv_reader *reader)
 		return;
 	if (reader->state)
 		reader->format->close(reader->state);
+	sv_warnings_free(&reader->warnings);
+	free(reader->shown_warnings.items);
 	sv_record_release(&reader->record);
 	sv_input_close(&reader->input);
 	for (size_t i = 0; i < reader->settings.files.other_count; i++)

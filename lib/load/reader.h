@@ -13,7 +13,11 @@ struct sv_reader {
 	struct sv_read_settings settings;
 	unsigned excused; /* enum sv_setting: those that are for a trace that it is compared with */
 	void *state;      /* the format's; NULL until the format is known */
+	struct sv_warning_list warnings;
+
+	/* For sv_reader_next(). */
 	struct sv_record record;
+	SV_ARRAY(struct sv_error) shown_warnings;
 	struct sv_error failure; /* a reader that has failed stays failed */
 };
 
@@ -48,6 +52,12 @@ struct sv_stream_status sv_reader_stream_status(const struct sv_reader *reader);
 void sv_reader_rewind(struct sv_reader *reader);
 /* Detects the format and opens its reader. SV_STEP_END when that is done. */
 enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error);
+/* Makes a line of the first warning to be shown from index *next on, and moves *next past it. False
+ * if there is none. */
+bool sv_reader_next_warning(const struct sv_reader *reader, const struct sv_choice *tasks,
+			    size_t *next, struct sv_error *shown);
+/* Whether no warning says that the input is cut short or damaged. */
+bool sv_reader_is_whole(const struct sv_reader *reader);
 /* The share of the reading that is done, or NAN if that is unknown. */
 double sv_reader_progress(const struct sv_reader *reader);
 

@@ -16,7 +16,10 @@ static bool read_back(void *source, int64_t position, struct sv_record *record,
 {
 	const struct sv_reader *reader = source;
 
-	return reader->format->read_back(reader->state, position, record, error);
+	if (reader->format->read_back(reader->state, position, record, error))
+		return true;
+	sv_error_locate(error, reader->input.name);
+	return false;
 }
 
 static bool note_job(void *self, const struct sv_job *job)
@@ -226,8 +229,9 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 
 	const enum sv_step step = reader->format->track(reader->state, &trace->tracker, error);
 
-	if (step != SV_STEP_FAILED &&
-	    (trace->tracker.out_of_memory || (step == SV_STEP_MORE && !thin_spans(trace)))) {
+	if (!located(trace, step != SV_STEP_FAILED, error))
+		return step;
+	if (trace->tracker.out_of_memory || (step == SV_STEP_MORE && !thin_spans(trace))) {
 		located(trace, sv_fail_memory(error), error);
 		return SV_STEP_FAILED;
 	}
@@ -237,6 +241,7 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 	}
 	if (step == SV_STEP_RESTART) {
 		trace->restarts++;
+		sv_warnings_free(&reader->warnings);
 		start_over(trace);
 		return SV_STEP_MORE;
 	}
@@ -244,10 +249,7 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 		return untangle(trace);
 	if (step != SV_STEP_END)
 		return step;
-
-	struct sv_error warning;
-
-	trace->run.registry.info.complete = sv_reader_complete(reader, &warning);
+	trace->run.registry.info.complete = sv_reader_is_whole(reader);
 	if (!located(trace, end_tracking(trace, error), error))
 		return SV_STEP_FAILED;
 	return must_untangle(trace) ? untangle(trace) : SV_STEP_END;
@@ -343,7 +345,9 @@ bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *form
 	};
 
 	if (trace->reader->format == format)
-		return format->listing.write(trace->reader->state, &filter, out, error);
+		return located(trace,
+			       format->listing.write(trace->reader->state, &filter, out, error),
+			       error);
 	return located(trace,
 		       sv_fail(error, SV_ERROR_ARGUMENT,
 			       "--format %s is for %s traces, and this is a %s one",
@@ -359,13 +363,14 @@ bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error)
 
 static bool add_warnings(struct sv_trace *trace, struct sv_error *error)
 {
-	const struct sv_warnings *warnings =
-		trace->reader->state ? trace->reader->format->warnings(trace->reader->state) : NULL;
+	struct sv_run *run = &trace->run;
+	struct sv_error warning;
+	bool ok = !trace->reader->warnings.failed;
 
-	for (size_t i = 0; warnings && i < warnings->count; i++)
-		if (!SV_APPEND(trace->run.metrics->warnings, warnings->list[i]))
-			return sv_fail_memory(error);
-	return sv_warn_of_overruled(&trace->run, &trace->options->timing) || sv_fail_memory(error);
+	for (size_t next = 0;
+	     ok && sv_reader_next_warning(trace->reader, &run->scope.tasks, &next, &warning);)
+		ok = SV_APPEND(run->metrics->warnings, warning);
+	return (ok && sv_warn_of_overruled(run, &trace->options->timing)) || sv_fail_memory(error);
 }
 
 bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error)

@@ -68,42 +68,26 @@ static enum sv_step fail(const struct reader *reader, struct sv_error *error)
 static void add_notes(struct reader *reader)
 {
 	const struct sv_linux_counts *counts = &reader->kernel.counts;
-	struct sv_error note;
+	struct sv_warning_list *warnings = reader->settings->warnings;
 
-	if (counts->surprises) {
-		sv_error_set(
-			&note, SV_ERROR_NOTE,
+	if (counts->surprises)
+		sv_warn(warnings, SV_WARN_NOTE,
 			"%s %s away from a thread that was not known to run: events were filtered "
 			"out or lost, so run times may be wrong",
 			sv_count(counts->surprises).text,
 			sv_plural(counts->surprises, "switch is", "switches are"));
-		sv_warnings_add(&reader->warnings, &note);
-	}
-	if (counts->unflagged_wakers && counts->jobs && reader->settings->keeps_schedule) {
-		sv_error_set(
-			&note, SV_ERROR_NOTE,
+	if (counts->unflagged_wakers && counts->jobs && reader->settings->keeps_schedule)
+		sv_warn(warnings, SV_WARN_NOTE,
 			"the lines have no flags, so a timer's wake-up may be put down to the thread "
 			"that it interrupted");
-		sv_warnings_add(&reader->warnings, &note);
-	}
-}
-
-static void add_warning(void *warnings, const struct sv_error *warning)
-{
-	sv_warnings_add(warnings, warning);
 }
 
 static enum sv_step end(struct reader *reader)
 {
 	reader->phase = ENDED;
 	reader->decoder->add_warnings(reader->decoding, &reader->warnings);
-
-	const size_t located = reader->warnings.count;
-
-	sv_linux_warn_of_jobs(&reader->kernel, add_warning, &reader->warnings);
+	sv_linux_warn_of_jobs(&reader->kernel, reader->settings->warnings);
 	add_notes(reader);
-	for (size_t i = located; i < reader->warnings.count; i++)
-		fail(reader, &reader->warnings.list[i]);
 	return SV_STEP_END;
 }
 
