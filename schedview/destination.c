@@ -4,9 +4,17 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static struct sv_output_file file;
+
+/* ui/ exits when memory runs out. */
+static void remove_at_exit(void)
+{
+	if (file.temporary)
+		unlink(file.temporary);
+}
 
 static void remove_and_die(int number)
 {
@@ -66,8 +74,10 @@ FILE *destination_open(const struct command *command, struct sv_error *error)
 {
 	if (!command->output)
 		return stdout;
-	if (sv_output_open(&file, command->output, error) && file.temporary)
+	if (sv_output_open(&file, command->output, error) && file.temporary) {
 		handle_fatal_signals(remove_and_die);
+		atexit(remove_at_exit);
+	}
 	return file.stream;
 }
 

@@ -1,26 +1,24 @@
 #include "ui/frame.h"
 
-#include "ui/foot.h"
 #include "ui/header.h"
+#include "ui/status_line.h"
 #include "ui/timeline/rulers.h"
 
 bool sv_draw_frame(struct sv_viewer *viewer, struct sv_grid *grid)
 {
-	const uint64_t shortages = sv_shortages();
+	const struct sv_display *display = &viewer->display;
 
-	if (!sv_viewer_refresh(viewer) ||
-	    !sv_viewer_check_memory(viewer, sv_grid_reset(grid, viewer->columns, viewer->rows,
-							  viewer->look.glyphs)))
+	if (!sv_viewer_refresh(viewer))
 		return false;
 
-	const struct sv_layout layout = sv_layout_of(viewer, viewer->at.view);
+	struct sv_view *view = viewer->view;
+	const struct sv_layout layout = sv_view_layout(view);
 
+	sv_grid_reset(grid, display->columns, display->rows, &display->palette);
 	sv_draw_header(viewer, grid, &layout);
-	sv_draw_overview(viewer, grid, layout.overview);
-	sv_view_of(viewer->at.view)->draw(viewer, grid, &layout);
-	if (!viewer->printing)
-		sv_draw_foot(viewer, grid, layout.foot);
-	/* A frame with words left out must not be shown. */
-	sv_viewer_check_memory(viewer, sv_shortages() == shortages);
-	return viewer->failure.code == SV_OK;
+	sv_draw_overview(view, grid, layout.overview);
+	view->type->draw(view, grid, &layout);
+	if (!display->printing)
+		sv_draw_status_line(&viewer->status, view, grid, layout.status);
+	return true;
 }

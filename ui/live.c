@@ -1,161 +1,120 @@
 #include "ui/live.h"
 
-#include "ui/position.h"
-
-void sv_live_free(struct sv_viewer *viewer)
+static void take_new_trace(struct sv_viewer *viewer, struct sv_trace *trace)
 {
-	sv_follower_free(viewer->live.follower, viewer->trace);
-	viewer->live = (struct sv_live){ 0 };
-}
-
-static void take_new_trace(struct sv_viewer *viewer)
-{
-	viewer->run = &viewer->trace->run;
-	viewer->provisional = true;
+	sv_document_set_trace(viewer->doc, trace);
 	viewer->search.rows_left = 0;
-	sv_tracks_free(&viewer->lanes.tracks);
 }
 
-/* Its reader may be the only way to it. */
-static bool reads_first_input(const struct sv_viewer *viewer)
+/* A pipe cannot be opened again, and an input that has yet to be read need not be. */
+static bool keeps_reader(const struct sv_document *doc)
 {
-	return !viewer->live.follower && viewer->loading == viewer->trace &&
-	       (!viewer->trace->reader->input.sniffed ||
-		viewer->trace->reader->input.source.kind == SV_SOURCE_PIPE);
+	const struct sv_input *input = &doc->trace->reader->input;
+
+	return !doc->live.follower && sv_is_growing(doc) &&
+	       (!input->sniffed || input->source.kind == SV_SOURCE_PIPE);
 }
 
 bool sv_live_start(struct sv_viewer *viewer, struct sv_error *error)
 {
+	struct sv_document *doc = viewer->doc;
 	const struct sv_follow_plan plan = { viewer->options, SV_KEEP_RECORDS,
 					     viewer->settings->keep_bytes, false };
-	const bool hands_over = reads_first_input(viewer), kept_newest = viewer->live.keeps_newest;
+	const bool hands_over = keeps_reader(doc);
 	struct sv_reader *reader =
-		hands_over ? viewer->trace->reader
-			   : sv_reader_reopen(viewer->trace->reader, viewer->options, error);
+		hands_over ? doc->trace->reader
+			   : sv_reader_reopen(doc->trace->reader, viewer->options, error);
 	struct sv_trace *trace = NULL;
 
 	if (!reader)
 		return false;
 	if (hands_over) {
 		sv_reader_rewind(reader);
-		viewer->trace->reader = NULL;
+		doc->trace->reader = NULL;
 	}
 
 	struct sv_follower *follower = sv_follow_begin(reader, &plan, &trace, error);
 
-	if (!follower && hands_over) {
-		viewer->failure = *error;
-		viewer->done = true;
-	}
+	if (!follower && hands_over)
+		sv_viewer_fail(viewer, error);
 	if (!follower)
 		return false;
-	sv_live_free(viewer);
-	if (viewer->loading != viewer->trace)
-		sv_trace_free(viewer->loading);
-	sv_trace_free(viewer->trace);
-	viewer->trace = trace;
-	take_new_trace(viewer);
-	viewer->loading = trace;
-	viewer->live = (struct sv_live){ follower, kept_newest, .has_shown = viewer->started,
-					 .seen_misses = SV_UNKNOWN };
+	sv_follower_free(doc->live.follower, doc->trace);
+	sv_document_cancel_reload(doc);
+	sv_trace_free(doc->trace);
+	take_new_trace(viewer, trace);
+	doc->loading = trace;
+	doc->live =
+		(struct sv_live){ follower, doc->live.auto_scroll,
+				  .was_shown = viewer->startup.done, .seen_misses = SV_UNKNOWN };
 	return true;
-}
-
-/* A window that has been zoomed keeps its length. */
-static void go_to_newest(struct sv_viewer *viewer)
-{
-	const struct sv_range extent = sv_trace_extent(viewer);
-	struct sv_view_position *at = &viewer->at;
-	const int64_t length_ns = sv_range_length(at->window);
-
-	at->window.from_ns = sv_max(extent.from_ns, extent.to_ns - length_ns);
-	at->window.to_ns = at->window.from_ns + length_ns;
-	at->cursor_ns = extent.to_ns - 1;
-	at->job.number = SV_NO_JOB;
-	viewer->views[SV_VIEW_EVENTS].needs_finding = true;
 }
 
 bool sv_live_follow(struct sv_viewer *viewer, struct sv_error *error)
 {
-	struct sv_live *live = &viewer->live;
+	struct sv_document *doc = viewer->doc;
+	struct sv_live *live = &doc->live;
 
-	if (viewer->printing)
+	if (viewer->display.printing)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "a printed timeline cannot follow its trace");
-	if (viewer->pairing)
+	if (doc->other)
 		return sv_fail(error, SV_ERROR_ARGUMENT, "two runs cannot be followed at once");
 	if ((!live->follower || live->follower->input_over) && !sv_live_start(viewer, error))
 		return false;
-	live->keeps_newest = true;
-	viewer->at.focus.number = SV_NO_JOB;
-	viewer->at.studying = false;
-	viewer->provisional = true;
+	live->auto_scroll = true;
+	sv_clear_focus(doc);
+	doc->at.on_focus = false;
+	doc->stale = true;
 	return true;
 }
 
-void sv_live_refreshed(struct sv_viewer *viewer)
+static int64_t miss_count(const struct sv_document *doc)
 {
-	const struct sv_store *store = viewer->run->store;
-
-	/* Its figures would be of only a part of it. */
-	if (store->forgets && sv_chosen_range(viewer).from_ns < store->kept_from_ns)
-		viewer->range.active = viewer->range.follows_cursor = false;
-	if (viewer->live.keeps_newest)
-		go_to_newest(viewer);
+	return sv_max(0, doc->run->metrics->totals.deadline_misses);
 }
 
-static int64_t misses_of(const struct sv_viewer *viewer)
+bool sv_live_has_caught_up(const struct sv_document *doc)
 {
-	return sv_max(0, viewer->run->metrics->totals.deadline_misses);
+	return doc->live.follower && doc->live.seen_misses != SV_UNKNOWN;
 }
 
-bool sv_live_has_caught_up(const struct sv_viewer *viewer)
+int64_t sv_live_new_misses(const struct sv_document *doc)
 {
-	return viewer->live.follower && viewer->live.seen_misses != SV_UNKNOWN;
+	return sv_live_has_caught_up(doc) ? sv_max(0, miss_count(doc) - doc->live.seen_misses) : 0;
 }
 
-int64_t sv_live_new_misses(const struct sv_viewer *viewer)
+void sv_live_after_command(struct sv_document *doc, int64_t cursor_ns)
 {
-	return sv_live_has_caught_up(viewer)
-		       ? sv_max(0, misses_of(viewer) - viewer->live.seen_misses)
-		       : 0;
-}
+	struct sv_live *live = &doc->live;
 
-void sv_live_note_use(struct sv_viewer *viewer, int64_t cursor_ns)
-{
-	struct sv_live *live = &viewer->live;
-
-	if (!live->follower || viewer->provisional)
+	if (!live->follower || doc->stale)
 		return;
 	if (live->seen_misses != SV_UNKNOWN)
-		live->seen_misses = misses_of(viewer);
-	if (live->keeps_newest && viewer->at.cursor_ns != cursor_ns) {
-		live->keeps_newest = false;
-		/* What is being looked at must not shrink as the trace grows. */
-		viewer->at.whole &= !viewer->loading;
+		live->seen_misses = miss_count(doc);
+	if (live->auto_scroll && doc->at.cursor_ns != cursor_ns) {
+		live->auto_scroll = false;
+		/* What the user is looking at must not shrink as the trace grows. */
+		doc->at.whole &= !doc->loading;
 	}
 }
 
-/* The opening window and the commands of the settings wait for the data that is there already. */
-static void begin_use(struct sv_viewer *viewer)
+/* The start-up waits until the data that was there already has been read. */
+static void on_caught_up(struct sv_viewer *viewer)
 {
-	struct sv_live *live = &viewer->live;
+	struct sv_live *live = &viewer->doc->live;
 
 	if (!sv_viewer_refresh(viewer))
 		return;
-
-	const int64_t cursor_ns = viewer->at.cursor_ns;
-
-	live->seen_misses = misses_of(viewer);
-	live->has_shown = true;
-	live->keeps_newest &= viewer->started || !sv_is_windowed(viewer->opening);
-	sv_viewer_begin_use(viewer);
-	sv_live_note_use(viewer, cursor_ns);
+	live->seen_misses = miss_count(viewer->doc);
+	live->was_shown = true;
+	live->auto_scroll &= viewer->startup.done || !sv_is_windowed(viewer->startup.window);
+	viewer->startup.due = true;
 }
 
-static void tell_changes(struct sv_viewer *viewer)
+static void say_changes(struct sv_viewer *viewer)
 {
-	struct sv_live *live = &viewer->live;
+	struct sv_live *live = &viewer->doc->live;
 	const struct sv_follower *follower = live->follower;
 
 	if (live->reruns != follower->reruns && follower->caught_up) {
@@ -164,7 +123,7 @@ static void tell_changes(struct sv_viewer *viewer)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Written anew, and loaded again.");
 	}
 	if (live->cuts != follower->retention.cuts) {
-		viewer->views[viewer->at.view].needs_finding = true;
+		viewer->view->needs_sync = true;
 		if (!live->cuts)
 			sv_viewer_say(
 				viewer, SV_MESSAGE_NOTE,
@@ -173,73 +132,57 @@ static void tell_changes(struct sv_viewer *viewer)
 	}
 }
 
-static void take_failure(struct sv_viewer *viewer, const struct sv_error *error)
+/* No more input is coming, or none until the file is written anew. */
+static void on_input_end(struct sv_viewer *viewer)
 {
-	if (viewer->live.has_shown && error->code != SV_ERROR_MEMORY) {
-		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s", error->text);
-		return;
-	}
-	viewer->failure = *error;
-	viewer->done = true;
-}
+	struct sv_document *doc = viewer->doc;
 
-/* No more is coming, or none until a rerun. */
-static void come_to_rest(struct sv_viewer *viewer)
-{
-	const struct sv_follower *follower = viewer->live.follower;
-
-	viewer->loading = NULL;
-	viewer->provisional = true;
-	if (!viewer->trace->ended && !sv_trace_stop(viewer->trace, &viewer->failure))
+	doc->stale = true;
+	if (!doc->trace->ended && !sv_trace_stop(doc->trace, &viewer->failure))
 		viewer->done = true;
-	if (follower->at_limit)
+	if (doc->live.follower->at_limit)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
 			      "Following stopped: " SV_FOLLOW_AT_LIMIT ".");
-	else if (sv_trace_is_final(viewer->trace) && sv_viewer_refresh(viewer))
-		sv_viewer_tell_warning(viewer);
+	else if (sv_trace_is_final(doc->trace) && sv_viewer_refresh(viewer))
+		sv_viewer_say_warning(viewer, doc);
 }
 
-enum sv_step sv_live_work(struct sv_viewer *viewer)
+enum sv_step sv_live_step(struct sv_viewer *viewer)
 {
-	struct sv_live *live = &viewer->live;
+	struct sv_document *doc = viewer->doc;
+	struct sv_live *live = &doc->live;
 	struct sv_follower *follower = live->follower;
-	const bool was_loading = viewer->loading != NULL;
+	const bool was_loading = doc->loading != NULL;
 	struct sv_error error;
-	const enum sv_step step = sv_follow_advance(follower, &viewer->trace, &error);
-	const bool rests = step == SV_STEP_END || (sv_trace_is_final(viewer->trace) &&
+	const enum sv_step step = sv_follow_advance(follower, &doc->trace, &error);
+	const bool ended = step == SV_STEP_END || (sv_trace_is_final(doc->trace) &&
 						   !follower->reading && !follower->owes_pass);
 
 	if (live->traces != follower->traces)
-		take_new_trace(viewer);
+		take_new_trace(viewer, doc->trace);
 	live->traces = follower->traces;
-	viewer->worked_unseen =
-		!follower->changed && step != SV_STEP_FAILED && rests != was_loading;
-	viewer->provisional |= follower->changed;
+	viewer->unchanged = !follower->changed && step != SV_STEP_FAILED && ended != was_loading;
+	doc->stale |= follower->changed;
 	follower->changed = false;
-	viewer->loading = rests ? NULL : viewer->trace;
-	tell_changes(viewer);
-	if (step == SV_STEP_FAILED)
-		take_failure(viewer, &error);
-	if (rests && was_loading)
-		come_to_rest(viewer);
+	doc->loading = ended ? NULL : doc->trace;
+	say_changes(viewer);
+	if (step == SV_STEP_FAILED && live->was_shown && error.code != SV_ERROR_MEMORY)
+		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s", error.text);
+	else if (step == SV_STEP_FAILED)
+		sv_viewer_fail(viewer, &error);
+	if (ended && was_loading)
+		on_input_end(viewer);
 	if (follower->caught_up && live->seen_misses == SV_UNKNOWN)
-		begin_use(viewer);
-	return step == SV_STEP_FAILED || rests == was_loading ? SV_STEP_MORE : step;
-}
-
-bool sv_live_read_again(struct sv_viewer *viewer, struct sv_error *error)
-{
-	if (!sv_follow_again(viewer->live.follower, viewer->trace, error))
-		return false;
-	viewer->loading = viewer->trace;
-	viewer->live.seen_misses = SV_UNKNOWN;
-	return true;
+		on_caught_up(viewer);
+	return step == SV_STEP_FAILED || ended == was_loading ? SV_STEP_MORE : step;
 }
 
 void sv_live_stop(struct sv_viewer *viewer)
 {
-	/* With nothing read, there is nothing to stay for. */
-	viewer->done |= viewer->live.follower->input_over || !viewer->run->registry.info.records;
-	sv_follow_stop(viewer->live.follower, viewer->trace);
+	struct sv_document *doc = viewer->doc;
+
+	/* A second Ctrl-C quits, and so does the first if nothing has been read. */
+	viewer->done |= doc->live.follower->input_over || !doc->run->registry.info.records;
+	sv_follow_stop(doc->live.follower, doc->trace);
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Following stopped. Ctrl-C again quits.");
 }

@@ -2,10 +2,9 @@
 
 #include "output/prose.h"
 #include "tables/value.h"
-#include "ui/control/actions.h"
 #include "ui/frame.h"
-#include "ui/position.h"
-#include "ui/twin.h"
+#include "ui/startup.h"
+#include "ui/work.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,16 +23,17 @@ static int width_of(FILE *out)
 									       : USUAL_WIDTH;
 }
 
-static struct sv_abilities abilities_of(FILE *out, const struct sv_ui_settings *settings)
+static struct sv_capabilities capabilities_of(FILE *out, const struct sv_ui_settings *settings)
 {
 	const char *name = getenv("TERM");
 	const bool terminal = isatty(fileno(out)) && name && strcmp(name, "dumb") != 0;
 	const bool coloured = terminal || settings->colour == SV_COLOUR_ALWAYS;
 
-	return sv_allowed_abilities(!coloured                                                 ? 0
-				    : !terminal || strstr(name, "256") || getenv("COLORTERM") ? 256
-											      : 8,
-				    INT16_MAX, terminal ? name : NULL, settings);
+	return sv_allowed_capabilities(!coloured ? 0
+				       : !terminal || strstr(name, "256") || getenv("COLORTERM")
+					       ? 256
+					       : 8,
+				       INT16_MAX, terminal ? name : NULL, settings);
 }
 
 static bool is_blank(const struct sv_grid *grid, int y)
@@ -44,21 +44,16 @@ static bool is_blank(const struct sv_grid *grid, int y)
 	return true;
 }
 
-static bool write_grid(const struct sv_viewer *viewer, const struct sv_grid *grid, FILE *out,
-		       struct sv_error *error)
+static bool write_grid(const struct sv_grid *grid, FILE *out, struct sv_error *error)
 {
-	struct sv_text text = { 0 };
+	SV_LOCAL_TEXT(text);
 	int rows = grid->rows;
-	bool ok = true;
 
 	while (rows && is_blank(grid, rows - 1))
 		rows--;
-	for (int y = 0; y < rows && ok; y++) {
-		sv_grid_add_row(grid, y, viewer->look.abilities.colours > 0, &text);
-		ok = sv_flush_text(&text, out, error);
-	}
-	sv_text_free(&text);
-	return ok;
+	for (int y = 0; y < rows; y++)
+		sv_grid_add_row(grid, y, grid->palette->capabilities.colours > 0, &text);
+	return sv_flush_text(&text, out, error);
 }
 
 static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_error *error)
@@ -69,25 +64,27 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 	};
 	struct sv_grid grid = { 0 };
 
-	viewer->printing = true;
-	sv_viewer_set_abilities(viewer, abilities_of(out, viewer->settings));
-	sv_viewer_resize(viewer, width, viewer->rows);
-	viewer->opening = viewer->options->selection.window;
-	sv_viewer_begin_use(viewer);
+	viewer->display.printing = true;
+	sv_viewer_set_capabilities(viewer, capabilities_of(out, viewer->settings));
+	sv_viewer_resize(viewer, width, viewer->display.rows);
+	viewer->startup.window = viewer->options->selection.window;
+	sv_run_startup(viewer);
 	while (sv_viewer_work(viewer) == SV_STEP_MORE)
 		;
 	if (sv_viewer_refresh(viewer)) {
-		const struct sv_view *view = sv_view_of(viewer->at.view);
-		const int64_t count = (int64_t)viewer->views[viewer->at.view].count;
-		int rows = FRAME_ROWS + (view->lines_of ? -1 : (int)sv_min(count, MOST_LIST_ROWS));
+		const struct sv_view *view = viewer->view;
+		const struct sv_view_type *type = view->type;
+		int rows =
+			FRAME_ROWS +
+			(type->lines_of ? -1 : (int)sv_min((int64_t)view->count, MOST_LIST_ROWS));
 
-		for (size_t row = 0; view->lines_of && row < (size_t)count; row++)
-			rows += view->lines_of(viewer, row);
-
-		sv_viewer_resize(viewer, width, rows + view->pane_rows(viewer));
+		for (size_t row = 0; type->lines_of && row < view->count; row++)
+			rows += type->lines_of(view, row);
+		sv_viewer_resize(viewer, width,
+				 rows + (type->pane_rows ? type->pane_rows(view) : 1));
 	}
 
-	const bool ok = sv_draw_frame(viewer, &grid) && write_grid(viewer, &grid, out, error);
+	const bool ok = sv_draw_frame(viewer, &grid) && write_grid(&grid, out, error);
 
 	if (viewer->failure.code != SV_OK)
 		*error = viewer->failure;
@@ -95,26 +92,19 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 	return ok;
 }
 
-/* The trace stays the caller's. */
-static void give_back(struct sv_viewer *viewer)
-{
-	if (viewer->loading != viewer->trace)
-		sv_trace_free(viewer->loading);
-	viewer->trace = viewer->loading = NULL;
-}
-
 bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct sv_options *options,
 		       const struct sv_ui_settings *settings, int width, FILE *out,
 		       struct sv_error *error)
 {
 	struct sv_viewer viewer;
-	const bool ok = sv_viewer_start(&viewer, trace, options, settings, error) &&
-			(!before || sv_pair_viewer(&viewer, before, error)) &&
+	const bool ok = sv_viewer_start(&viewer, trace, before, options, settings, error) &&
 			print(&viewer, width ? width : width_of(out), out, error);
 
-	give_back(&viewer);
-	if (viewer.pairing)
-		give_back(&viewer.pairing->twin);
+	/* The traces stay the caller's. */
+	for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
+		sv_document_cancel_reload(&viewer.documents[side]);
+		viewer.documents[side].trace = viewer.documents[side].loading = NULL;
+	}
 	sv_viewer_free(&viewer);
 	return ok;
 }

@@ -3,8 +3,10 @@
 #include "base/clock.h"
 #include "ui/control/input.h"
 #include "ui/frame.h"
+#include "ui/live.h"
 #include "ui/screen/terminal.h"
-#include "ui/twin.h"
+#include "ui/startup.h"
+#include "ui/work.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,8 +48,8 @@ static void take_news(struct session *session)
 	struct sv_input_event event;
 
 	session->news_left = false;
-	for (enum sv_terminal_news news; !viewer->done && !session->news_left &&
-					 (news = sv_terminal_next(&event)) != SV_TERMINAL_QUIET;) {
+	for (enum sv_terminal_event news; !viewer->done && !session->news_left &&
+					  (news = sv_terminal_next(&event)) != SV_TERMINAL_NONE;) {
 		session->frame_wanted = true;
 		if (news == SV_TERMINAL_INPUT)
 			sv_take_input(viewer, event);
@@ -58,7 +60,7 @@ static void take_news(struct session *session)
 		else
 			viewer->done = true;
 		if (viewer->clipboard.bytes.count)
-			sv_terminal_copy(sv_text_string(&viewer->clipboard));
+			sv_terminal_copy(sv_string(&viewer->clipboard));
 		sv_text_clear(&viewer->clipboard);
 		session->news_left = sv_now_ms() > until_ms && sv_terminal_ready();
 	}
@@ -67,7 +69,8 @@ static void take_news(struct session *session)
 static void show_frame(struct session *session)
 {
 	const int64_t start_ms = sv_now_ms();
-	const int share = sv_live_has_caught_up(&session->viewer) ? FOLLOWING_SHARE : LOADING_SHARE;
+	const int share =
+		sv_live_has_caught_up(session->viewer.doc) ? FOLLOWING_SHARE : LOADING_SHARE;
 
 	if (sv_draw_frame(&session->viewer, &session->grid))
 		sv_terminal_show(&session->grid, session->viewer.wants_repaint);
@@ -94,14 +97,14 @@ static void sleep_until_news(const struct session *session, enum sv_step step)
 
 	if (viewer->done || session->news_left || step == SV_STEP_MORE) {
 		timeout_ms = 0;
-	} else if (step == SV_STEP_WAIT && viewer->live.follower) {
-		const int look_ms = sv_follow_patience_ms(viewer->live.follower);
+	} else if (step == SV_STEP_WAIT && viewer->doc->live.follower) {
+		const int look_ms = sv_follow_patience_ms(viewer->doc->live.follower);
 
-		input_fd = viewer->live.follower->watch.fd;
+		input_fd = viewer->doc->live.follower->watch.fd;
 		if (timeout_ms < 0 || (look_ms >= 0 && look_ms < timeout_ms))
 			timeout_ms = look_ms;
-	} else if (step == SV_STEP_WAIT && sv_loading(viewer)) {
-		input_fd = sv_loading(viewer)->reader->input.source.fd;
+	} else if (step == SV_STEP_WAIT && sv_loading_document(viewer)) {
+		input_fd = sv_loading_document(viewer)->loading->reader->input.source.fd;
 	}
 	sv_terminal_wait(input_fd, timeout_ms);
 }
@@ -112,12 +115,10 @@ static void run(struct session *session)
 
 	session->frame_wanted = true;
 	for (take_news(session); !viewer->done; take_news(session)) {
-		viewer->worked_unseen = false;
-
 		const enum sv_step step = sv_viewer_work(viewer);
-		const bool busy = sv_loading(viewer) || viewer->search.rows_left;
+		const bool busy = sv_loading_document(viewer) || viewer->search.rows_left;
 
-		session->progress_unseen |= step == SV_STEP_MORE && !viewer->worked_unseen;
+		session->progress_unseen |= step == SV_STEP_MORE && !viewer->unchanged;
 		session->frame_wanted |= session->progress_unseen &&
 					 (!busy || sv_now_ms() >= session->next_progress_ms);
 		if (session->frame_wanted && !sv_terminal_ready() && patience_ms(session) == 0)
@@ -136,15 +137,15 @@ static bool run_on_terminal(struct session *session, struct sv_error *error)
 
 	if (!sv_terminal_open(viewer->settings, &info, error))
 		return false;
-	sv_viewer_set_abilities(viewer, info.abilities);
+	sv_viewer_set_capabilities(viewer, info.capabilities);
 	take_size(session);
-	if (info.stand_in && name && *name)
+	if (info.fallback && name && *name)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
 			      "TERM=%s is not in this machine's terminfo; carrying on as %s.", name,
-			      info.stand_in);
-	else if (info.stand_in)
+			      info.fallback);
+	else if (info.fallback)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "TERM is not set; carrying on as %s.",
-			      info.stand_in);
+			      info.fallback);
 	run(session);
 	sv_terminal_close();
 	return true;
@@ -164,21 +165,11 @@ static struct sv_trace *begin(struct sv_reader *reader, const struct sv_options 
 	return sv_trace_begin(reader, options, SV_KEEP_RECORDS, error);
 }
 
-static bool pair(struct sv_viewer *viewer, struct sv_reader *before, struct sv_error *error)
+static void take_metrics(struct sv_document *doc, struct sv_metrics **metrics)
 {
-	struct sv_trace *trace = begin(before, viewer->options, error);
-	const bool ok = trace && sv_pair_viewer(viewer, trace, error);
-
-	if (!viewer->pairing)
-		sv_trace_free(trace);
-	return ok;
-}
-
-static void take_metrics(struct sv_viewer *viewer, struct sv_metrics **metrics)
-{
-	if (viewer->trace->ended && !viewer->trace->stopped && !viewer->provisional) {
-		*metrics = viewer->run->metrics;
-		viewer->run->metrics = NULL;
+	if (doc && sv_trace_is_final(doc->trace) && !doc->stale) {
+		*metrics = doc->run->metrics;
+		doc->run->metrics = NULL;
 	}
 }
 
@@ -188,22 +179,25 @@ bool sv_run_viewer(struct sv_reader *reader, struct sv_reader *before, struct sv
 {
 	/* In the viewer, --from and --to say what to show first; the figures are of the whole
 	 * trace. */
-	const struct sv_range opening = options->selection.window;
+	const struct sv_range window = options->selection.window;
 	struct session session = { 0 };
 	struct sv_viewer *viewer = &session.viewer;
 
 	options->selection.window = SV_ALL_TIME;
 
-	struct sv_trace *trace = begin(reader, options, error);
-	bool ok = trace && sv_viewer_start(viewer, trace, options, settings, error);
+	struct sv_trace *trace = begin(reader, options, error),
+			*a = trace && before ? begin(before, options, error) : NULL;
 
-	if (!ok)
-		sv_reader_free(before);
-	if (!trace)
+	if (!trace || (before && !a)) {
+		sv_reader_free(trace ? NULL : before);
+		sv_trace_free(trace);
 		return false;
-	ok = ok && (!before || pair(viewer, before, error));
-	ok = ok && (!settings->follow || sv_live_follow(viewer, error));
-	viewer->opening = opening;
+	}
+
+	bool ok = sv_viewer_start(viewer, trace, a, options, settings, error) &&
+		  (!settings->follow || sv_live_follow(viewer, error));
+
+	viewer->startup.window = window;
 	for (const int64_t until_ms = sv_now_ms() + QUIET_START_MS;
 	     ok && sv_now_ms() < until_ms && sv_viewer_work(viewer) == SV_STEP_MORE;)
 		;
@@ -212,10 +206,10 @@ bool sv_run_viewer(struct sv_reader *reader, struct sv_reader *before, struct sv
 		*error = viewer->failure;
 		ok = false;
 	}
-	if (ok)
-		take_metrics(viewer, &metrics[0]);
-	if (ok && viewer->pairing)
-		take_metrics(&viewer->pairing->twin, &metrics[1]);
+	if (ok) {
+		take_metrics(viewer->doc, &metrics[0]);
+		take_metrics(viewer->doc->other, &metrics[1]);
+	}
 	sv_viewer_free(viewer);
 	sv_grid_free(&session.grid);
 	return ok;

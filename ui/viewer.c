@@ -1,245 +1,208 @@
 #include "ui/viewer.h"
 
-#include "analysis/metrics/range.h"
-#include "ui/control/configuration.h"
-#include "ui/position.h"
-#include "ui/twin.h"
+#include "ui/document/diff.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+enum {
+	HISTORY_LIMIT = 200
+};
+
+void sv_viewer_fail(struct sv_viewer *viewer, const struct sv_error *error)
+{
+	viewer->failure = *error;
+	viewer->done = true;
+}
 
 void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const char *format, ...)
 {
 	va_list arguments;
 
-	sv_text_clear(&viewer->message);
+	sv_text_clear(&viewer->status.message);
 	va_start(arguments, format);
-	sv_text_vformat(&viewer->message, format, arguments);
+	sv_text_vformat(&viewer->status.message, format, arguments);
 	va_end(arguments);
-	viewer->message_kind = kind;
-	sv_viewer_check_memory(viewer, !viewer->message.failed);
+	sv_must(!viewer->status.message.failed);
+	viewer->status.kind = kind;
 }
 
-bool sv_viewer_check_memory(struct sv_viewer *viewer, bool ok)
+void sv_viewer_complain(struct sv_viewer *viewer, const struct sv_document *doc, const char *lead,
+			const char *problem)
 {
-	if (!ok && !viewer->done) {
-		sv_fail_memory(&viewer->failure);
-		viewer->done = true;
-	}
-	return ok;
+	const char letter[] = { sv_side_letter(doc->side), ':', ' ', '\0' };
+
+	sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s%s%s", doc == viewer->doc ? "" : letter, lead,
+		      problem);
 }
 
-void sv_viewer_mark_stale(struct sv_viewer *viewer)
+void sv_viewer_say_warning(struct sv_viewer *viewer, const struct sv_document *doc)
 {
-	for (size_t view = 0; view < SV_VIEW_COUNT; view++)
-		viewer->views[view].stale = true;
-	viewer->lanes.widest_label = 0;
-	viewer->lanes.overview.count = 0;
-	viewer->prepared = false;
+	const struct sv_error *warning = sv_metrics_warning(doc->run->metrics, 0);
+	const size_t length = strlen(doc->run->name);
+
+	if (!warning)
+		return;
+
+	/* The header names the file already. */
+	const bool named =
+		strncmp(warning->text, doc->run->name, length) == 0 && warning->text[length] == ':';
+
+	sv_viewer_complain(viewer, doc, "", warning->text + (named ? length + 1 : 0));
 }
 
-bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv_options *options,
-		     const struct sv_ui_settings *settings, struct sv_error *error)
+void sv_viewer_invalidate(struct sv_viewer *viewer, enum sv_dependency dependency)
 {
-	*viewer = (struct sv_viewer){
-		.options = options,
-		.settings = settings,
-		.opening = SV_ALL_TIME,
-		.given_rules = options->timing.rules.count,
-		.trace = trace,
-		.loading = trace->ended ? NULL : trace,
-		.provisional = true,
-		.untouched = true,
-		.run = &trace->run,
-		.theme = sv_default_theme,
-		.columns = 80,
-		.rows = 24,
-		.at = { .side = SV_B, .whole = true, .lane.kind = SV_LANE_NONE },
-	};
-	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
-		viewer->views[view].sort_column = sv_view_of(view)->first_sort_column;
-	sv_viewer_accept_timing(viewer);
-
-	const uint64_t shortages = sv_shortages();
-	const bool ok = (sv_keymap_reset(&viewer->keymap) || sv_fail_memory(error)) &&
-			sv_read_configuration(&viewer->keymap,
-					      settings->theme ? NULL : &viewer->theme, error) &&
-			(!settings->theme || sv_theme_load(settings->theme, &viewer->theme, error));
-
-	sv_viewer_set_abilities(viewer, (struct sv_abilities){ 256, 65536, &sv_unicode_glyphs });
-	return sv_shortages() == shortages ? ok : sv_fail_memory(error);
+	for (size_t id = 0; id < SV_VIEW_COUNT; id++)
+		if (viewer->views[id].type->depends_on & dependency)
+			viewer->views[id].stale = true;
 }
 
-void sv_viewer_free(struct sv_viewer *viewer)
+void sv_viewer_set_capabilities(struct sv_viewer *viewer, struct sv_capabilities capabilities)
 {
-	sv_live_free(viewer);
-	if (viewer->loading != viewer->trace)
-		sv_trace_free(viewer->loading);
-	sv_trace_free(viewer->trace);
-	sv_run_pair_free(viewer->pairing);
-	for (enum sv_view_id view = 0; view < SV_VIEW_COUNT; view++)
-		sv_view_free(viewer, view);
-	sv_misses_free(viewer->misses);
-	sv_lanes_free(&viewer->lanes);
-	sv_keymap_free(&viewer->keymap);
-	sv_prompt_free(&viewer->prompt);
-	free(viewer->history.items);
-	sv_text_free(&viewer->search.pattern);
-	sv_text_free(&viewer->message);
-	sv_text_free(&viewer->clipboard);
-}
-
-void sv_viewer_set_abilities(struct sv_viewer *viewer, struct sv_abilities abilities)
-{
-	viewer->look = sv_look_for(&viewer->theme, abilities);
-	viewer->views[SV_VIEW_TIMELINE].stale = true;
+	viewer->display.palette = sv_palette_for(&viewer->theme, capabilities);
+	sv_viewer_invalidate(viewer, SV_DEPENDS_ON_DISPLAY);
 }
 
 void sv_viewer_resize(struct sv_viewer *viewer, int columns, int rows)
 {
-	viewer->columns = columns;
-	viewer->rows = rows;
-	viewer->views[SV_VIEW_TIMELINE].stale = viewer->views[SV_VIEW_METRICS].stale = true;
+	viewer->display.columns = columns;
+	viewer->display.rows = rows;
+	sv_viewer_invalidate(viewer, SV_DEPENDS_ON_DISPLAY);
 }
 
-static bool is_large_and_loading(const struct sv_viewer *viewer)
+/* Has every view built again, from the document that the cursor is in. */
+static void reset_views(struct sv_viewer *viewer)
 {
-	return viewer->loading == viewer->trace && !viewer->live.follower &&
-	       sv_is_large(viewer->run);
-}
-
-static bool settle(struct sv_viewer *viewer, struct sv_error *error)
-{
-	struct sv_run *run = viewer->run = &viewer->trace->run;
-	/* A restart clears the run, and this with it. */
-	const bool only_grown = run->hurried && is_large_and_loading(viewer);
-
-	sv_end_range_worker(run);
-	run->hurried = is_large_and_loading(viewer);
-	if (!only_grown) {
-		sv_misses_free(viewer->misses);
-		viewer->misses = NULL;
-		viewer->wakeups.count = viewer->wakeups.samples_seen = 0;
+	for (size_t id = 0; id < SV_VIEW_COUNT; id++) {
+		viewer->views[id].doc = viewer->doc;
+		viewer->views[id].stale = true;
 	}
-	viewer->refreshes++;
-	sv_viewer_mark_stale(viewer);
-	if ((viewer->live.follower && !sv_trace_preview(viewer->trace, error)) ||
-	    !sv_trace_refresh(viewer->trace, error))
-		return false;
-	sv_live_refreshed(viewer);
-	viewer->misses = sv_extend_misses(viewer->misses, viewer->run);
-	sv_find_wakeups(viewer->run, &viewer->wakeups);
-	viewer->provisional = !viewer->misses ||
-			      !sv_update_tracks(&viewer->lanes.tracks, viewer->run, viewer->misses);
-	if (viewer->trace->ended)
-		sv_viewer_accept_timing(viewer);
-	return !viewer->provisional || sv_fail_memory(error);
 }
 
-static bool start_rejudging(struct sv_viewer *viewer, struct sv_error *error)
+static bool refresh_document(struct sv_viewer *viewer, struct sv_document *doc,
+			     struct sv_error *error)
 {
-	viewer->provisional = true;
-	if (viewer->trace->accumulator.folded)
-		return sv_fail(
-			error, SV_ERROR_ARGUMENT,
-			"the oldest jobs are no longer kept, so they cannot be judged again: give the deadlines on the command line");
-	if (!sv_trace_depends_on_params(viewer->trace))
-		return true;
-	if (viewer->live.follower)
-		return sv_live_read_again(viewer, error);
-	if (viewer->loading != viewer->trace)
-		sv_trace_free(viewer->loading);
-	sv_trace_read_again(viewer->trace);
-	viewer->loading = viewer->trace;
+	if (doc == viewer->doc)
+		reset_views(viewer);
+	if (doc->other) {
+		sv_comparison_free(&viewer->comparison);
+		doc->comparison = doc->other->comparison = NULL;
+		doc->other->lanes.stale |= doc->other == viewer->doc;
+	}
+	if (!sv_may_fail(sv_document_refresh(doc, error), error))
+		return false;
+	if (doc->trace->ended)
+		sv_viewer_accept_deadlines(viewer);
 	return true;
 }
 
-static bool finish_rereading(struct sv_viewer *viewer, struct sv_error *error)
+bool sv_viewer_apply_deadlines(struct sv_viewer *viewer, struct sv_error *error)
 {
-	enum sv_step step;
+	struct sv_document *const docs[] = { viewer->doc, viewer->doc->other };
+	/* Two documents must never be seen under different deadlines. */
+	const bool wait = viewer->doc->other;
 
-	if (!viewer->loading)
-		return true;
-	viewer->loading = NULL;
-	sv_tracks_free(&viewer->lanes.tracks);
-	while ((step = sv_trace_advance(viewer->trace, error)) == SV_STEP_MORE)
-		;
-	if (step == SV_STEP_WAIT)
-		sv_error_set(error, SV_ERROR_ARGUMENT,
-			     "a pipe that was stopped cannot be judged again");
-	return step == SV_STEP_END;
-}
-
-static bool rejudge(struct sv_viewer *viewer, bool at_once, struct sv_error *error)
-{
-	return start_rejudging(viewer, error) && (!at_once || finish_rereading(viewer, error)) &&
-	       settle(viewer, error);
-}
-
-/* Two runs are never left under different deadlines, so their keys wait. */
-bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error)
-{
-	const bool paired = viewer->pairing;
-
-	if (paired && sv_loading(viewer))
+	if (wait && sv_loading_document(viewer))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "the runs are still loading");
-	if (rejudge(viewer, paired, error) &&
-	    (!paired || rejudge(&viewer->pairing->twin, true, error)))
-		return true;
-	sv_viewer_check_memory(viewer, error->code != SV_ERROR_MEMORY);
-	return false;
+	for (size_t i = 0; i < SV_COUNT(docs) && docs[i]; i++)
+		if (!sv_may_fail(sv_document_change_deadlines(docs[i], wait, error), error) ||
+		    !refresh_document(viewer, docs[i], error))
+			return false;
+	return true;
 }
 
-void sv_viewer_accept_timing(struct sv_viewer *viewer)
+void sv_viewer_accept_deadlines(struct sv_viewer *viewer)
 {
-	viewer->accepted_rules = viewer->options->timing.rules.count;
-	viewer->accepted_implicit = viewer->options->timing.implicit;
+	viewer->deadlines.accepted_rules = viewer->options->timing.rules.count;
+	viewer->deadlines.accepted_implicit = viewer->options->timing.implicit;
 }
 
-void sv_viewer_fail_or_retract(struct sv_viewer *viewer, const struct sv_error *error)
+void sv_viewer_undo_or_fail(struct sv_viewer *viewer, const struct sv_error *error)
 {
 	struct sv_timing *timing = &viewer->options->timing;
+	struct sv_deadline_edits *edits = &viewer->deadlines;
 
-	if (error->code == SV_ERROR_MEMORY || (timing->rules.count == viewer->accepted_rules &&
-					       timing->implicit == viewer->accepted_implicit)) {
-		viewer->failure = *error;
-		viewer->done = true;
+	if (error->code == SV_ERROR_MEMORY || (timing->rules.count == edits->accepted_rules &&
+					       timing->implicit == edits->accepted_implicit)) {
+		sv_viewer_fail(viewer, error);
 		return;
 	}
-	while (timing->rules.count > viewer->accepted_rules)
+	while (timing->rules.count > edits->accepted_rules)
 		sv_timing_remove_last(timing);
-	timing->implicit = viewer->accepted_implicit;
-	viewer->done = !sv_viewer_rejudge(viewer, &viewer->failure);
-	viewer->retracted = true;
+	timing->implicit = edits->accepted_implicit;
+	viewer->done = !sv_viewer_apply_deadlines(viewer, &viewer->failure);
+	edits->undone = true;
 	sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Taken back: %s", error->text);
 }
 
 bool sv_viewer_refresh(struct sv_viewer *viewer)
 {
-	const uint64_t shortages = sv_shortages();
+	struct sv_document *doc = viewer->doc, *const docs[] = { doc, doc->other };
+	struct sv_document *a = &viewer->documents[SV_A], *b = &viewer->documents[SV_B];
+	struct sv_view *timeline = &viewer->views[SV_VIEW_TIMELINE];
 	struct sv_error error;
 
-	if (!viewer->done && viewer->provisional && !settle(viewer, &error))
-		sv_viewer_fail_or_retract(viewer, &error);
-	if (viewer->done || (viewer->pairing && !sv_refresh_twin(viewer)) ||
-	    !sv_viewer_check_memory(viewer, sv_view_refresh(viewer, SV_VIEW_TIMELINE)))
+	for (size_t i = 0; i < SV_COUNT(docs) && docs[i] && !viewer->done; i++)
+		if (docs[i]->stale && !refresh_document(viewer, docs[i], &error))
+			sv_viewer_undo_or_fail(viewer, &error);
+	if (!viewer->done && doc->other && !doc->comparison && a->trace->ended && b->trace->ended)
+		viewer->done = !sv_compare_documents(&viewer->comparison, a, b, &viewer->failure);
+	if (viewer->done)
 		return false;
-	sv_refresh_position(viewer);
-	return sv_viewer_check_memory(viewer, sv_view_refresh(viewer, viewer->at.view) &&
-						      sv_shortages() == shortages);
+	/* The position depends on the timeline's lanes, so they are kept up under every view. */
+	timeline->stale |= doc->lanes.stale;
+	timeline->needs_sync = true;
+	sv_view_refresh(timeline);
+	sv_clamp_position(doc);
+	sv_view_refresh(viewer->view);
+	return true;
 }
 
-void sv_viewer_tell_warning(struct sv_viewer *viewer)
+void sv_show_view(struct sv_viewer *viewer, enum sv_view_id id)
 {
-	const struct sv_error *warning = sv_metrics_warning(viewer->run->metrics, 0);
-	const size_t named = strlen(viewer->run->name);
+	viewer->view->visible = false;
+	viewer->view = &viewer->views[id];
+	viewer->view->visible = viewer->view->needs_sync = true;
+	if (id != SV_VIEW_HELP)
+		viewer->tab = viewer->view;
+	sv_viewer_invalidate(viewer, SV_DEPENDS_ON_RANGE);
+}
 
-	/* The header names the file. */
-	if (warning)
-		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s",
-			      warning->text +
-				      (strncmp(warning->text, viewer->run->name, named) == 0 &&
-						       warning->text[named] == ':'
-					       ? named + 1
-					       : 0));
+void sv_show_selection(struct sv_viewer *viewer)
+{
+	struct sv_view *timeline = &viewer->views[SV_VIEW_TIMELINE];
+	const struct sv_lane_row row = sv_lane_of_key(viewer->doc, viewer->doc->at.lane);
+
+	if (!sv_is_heading(row.kind) && row.index != SV_NONE) {
+		if (!sv_scope_has_lane(&timeline->matches, &row))
+			sv_view_set_filter(timeline, "");
+		sv_unfold_above(viewer->doc, row);
+	}
+	sv_show_view(viewer, SV_VIEW_TIMELINE);
+}
+
+void sv_switch_document(struct sv_viewer *viewer, struct sv_document *doc)
+{
+	if (doc == viewer->doc || !doc->comparison)
+		return;
+	sv_hand_over_position(viewer->doc);
+	viewer->doc = doc;
+	reset_views(viewer);
+	sv_viewer_refresh(viewer);
+}
+
+void sv_push_history(struct sv_viewer *viewer)
+{
+	if (viewer->history.count == HISTORY_LIMIT)
+		SV_DROP_FIRST(viewer->history, 1);
+	SV_PUSH(viewer->history, sv_bookmark_here(viewer));
+}
+
+void sv_go_to_bookmark(struct sv_viewer *viewer, struct sv_bookmark bookmark)
+{
+	sv_switch_document(viewer, bookmark.doc);
+	viewer->doc->at = bookmark.at;
+	viewer->doc->lanes.stale = true;
+	viewer->tab = bookmark.tab;
+	sv_show_view(viewer, bookmark.view->id);
 }

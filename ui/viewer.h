@@ -1,164 +1,140 @@
-/* The viewer's state. It knows no terminal: events go in, and a grid comes out. */
+/* The viewer's state: its documents, its views and the status line. It knows no terminal: input
+ * events go in (control/input.h), and a grid comes out (frame.h). startup.h creates it. */
 #ifndef SV_UI_VIEWER_H
 #define SV_UI_VIEWER_H
 
-#include "analysis/compare/comparison.h"
-#include "analysis/metrics/misses.h"
-#include "load/trace.h"
-#include "ui/control/keymap.h"
-#include "ui/control/prompt.h"
-#include "ui/live.h"
 #include "ui/screen/keys.h"
-#include "ui/screen/look.h"
-#include "ui/timeline/lanes.h"
+#include "ui/screen/prompt.h"
 #include "ui/views/view.h"
-#include "ui/wakeups.h"
 
-/* A job by its task's id, which outlasts a reload. */
-struct sv_job_key {
-	int64_t task;
-	uint32_t number; /* SV_NO_JOB for none */
-	bool is_wakeup;  /* then the number is its rank */
-};
-
-/* Where the user is: what marks keep and `back` returns to. All views share it. */
-struct sv_view_position {
-	enum sv_view_id view;
-	enum sv_side side; /* of two runs */
-	bool studying;     /* the cursor has stayed on the job in focus */
-	bool whole;        /* the window is all of the trace, however long that grows */
-	struct sv_range window;
-	int64_t cursor_ns;
-	struct sv_lane_key lane;
-	struct sv_job_key job;   /* chosen outright; otherwise it is the one under the cursor */
-	struct sv_job_key focus; /* the job that the lanes are arranged around */
-};
-
-struct sv_range_choice {
-	bool active, follows_cursor;
-	int64_t anchor_ns, other_ns;
-	bool awaits_metrics;
+/* What a mark keeps, and what `back` returns to. */
+struct sv_bookmark {
+	struct sv_view *view, *tab; /* NULL for a mark that is not set */
+	struct sv_document *doc;
+	struct sv_view_position at;
 };
 
 struct sv_search {
 	struct sv_text pattern;
-	/* One that is under way: */
-	size_t rows_left, row;
+	size_t rows_left, row; /* a search is under way while rows are left */
 	int direction;
 };
 
 enum sv_message_kind {
 	SV_MESSAGE_NOTE,
 	SV_MESSAGE_PROBLEM,
-	SV_MESSAGE_COMMAND, /* broken anywhere, rather than at spaces */
+	SV_MESSAGE_COMMAND, /* a command line to copy: it wraps at the edge, and not at spaces */
+};
+
+/* The status line shows the prompt, or else the message, or else hints. */
+struct sv_status_line {
+	struct sv_prompt prompt;
+	struct sv_text message;
+	enum sv_message_kind kind;
+	const char *awaits_letter; /* the command that takes the next key as its argument */
+};
+
+/* What the command line asks for once the trace is loaded. */
+struct sv_startup {
+	struct sv_range window; /* --from and --to */
+	size_t commands_run;    /* of those given with -c */
+	bool due;               /* a load has just ended, or the follower has caught up */
+	bool done;              /* the window has been shown */
+};
+
+/* A deadline that is given during a load may prove wrong only at its end. It is then undone. */
+struct sv_deadline_edits {
+	size_t given_rules;    /* the options' rules that came from the command line */
+	size_t accepted_rules; /* those that are known to suit the trace */
+	bool accepted_implicit;
+	bool undone; /* the load under way follows an undo */
 };
 
 enum {
-	SV_MARK_COUNT = 26,
-	SV_HISTORY_LIMIT = 200
+	SV_MARK_COUNT = 26
 };
 
-struct sv_run_pair;
-
+/* It points into itself, so it must not be moved. */
 struct sv_viewer {
-
 	struct sv_options *options;
 	const struct sv_ui_settings *settings;
-	struct sv_range opening; /* the window to show once loaded, as the options give it */
-	size_t given_rules;      /* the timing rules that came from the command line */
+	struct sv_startup startup;
+	struct sv_deadline_edits deadlines;
 
-	struct sv_trace *trace;
-	struct sv_trace *loading; /* `trace` at first, its successor in a reload, or NULL */
-	bool provisional;
-	unsigned refreshes;
-	bool prepared; /* no key will have to work out what all explanations share */
-	bool started;  /* the first load has ended, and the commands have been run */
-	struct sv_run *run;
-	struct sv_misses *misses; /* of all time, whatever window the figures are of */
-
-	struct sv_wakeups wakeups;
-	struct sv_live live;         /* while its input may go on, `loading` is `trace` */
-	struct sv_run_pair *pairing; /* NULL for one run */
+	struct sv_document documents[SV_SIDES]; /* a single trace is B */
+	struct sv_document *doc;                /* the one that the cursor is in */
+	struct sv_comparison comparison;
 
 	struct sv_theme theme;
-	struct sv_look look;
-	struct sv_keymap keymap;
-	int columns, rows;
-	bool printing; /* there is no cursor, and every lane has a row */
+	struct sv_display display;
+	struct sv_view views[SV_VIEW_COUNT];
+	struct sv_view *view; /* the one that is shown */
+	struct sv_view *tab;  /* the same, or the one that the help covers */
 
-	struct sv_view_position at;
-	enum sv_view_id view_under_help;
-	SV_ARRAY(struct sv_view_position) history;
-	struct sv_view_position marks[SV_MARK_COUNT];
-	bool mark_is_set[SV_MARK_COUNT];
-	struct sv_range_choice range;
+	struct sv_status_line status;
 	struct sv_search search;
-	struct sv_lanes lanes;
-	struct sv_view_state views[SV_VIEW_COUNT];
-
-	struct sv_prompt prompt;
-	/* The deadlines that are known to suit the trace, and whether later ones were taken back.
-	 */
-	size_t accepted_rules;
-	bool accepted_implicit, retracted;
-	size_t commands_run; /* of the settings; the rest wait for the trace to be read */
-	bool untouched;      /* by any key or command: the pane shows the verdict and the legend */
-	const char *awaits_letter; /* the command that the next key is the argument of */
-	struct sv_input_event pressed;
-	struct sv_text message;
-	enum sv_message_kind message_kind;
+	struct sv_bookmark marks[SV_MARK_COUNT];
+	SV_ARRAY(struct sv_bookmark) history;
+	struct sv_input_event pressed; /* where a drag of the mouse began */
 
 	/* For whoever runs the viewer: */
 	struct sv_text clipboard;
-	bool worked_unseen; /* its last step changed nothing that is on the screen */
+	bool unchanged; /* the last step of work changed nothing on the screen */
 	bool wants_repaint, done;
-	struct sv_error failure; /* why it is done, unless its code is SV_OK */
+	struct sv_error failure; /* why it is done, unless the code is SV_OK */
 };
 
-/* Takes over a trace that is begun or finished, even on failure. Free the viewer in either case.
- * It reads the configuration and the theme; the look is for 256 colours until it is set. */
-bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv_options *options,
-		     const struct sv_ui_settings *settings, struct sv_error *error);
-/* Once the trace is read: shows the opening window and runs the commands of the settings. */
-void sv_viewer_begin_use(struct sv_viewer *viewer);
-/* From here on, a failure that the deadlines so far bring about ends the viewer. */
-void sv_viewer_accept_timing(struct sv_viewer *viewer);
-void sv_viewer_free(struct sv_viewer *viewer);
-
-void sv_viewer_set_abilities(struct sv_viewer *viewer, struct sv_abilities abilities);
-void sv_viewer_resize(struct sv_viewer *viewer, int columns, int rows);
-/* Loads or searches for a moment. SV_STEP_END when there is nothing to do. */
-enum sv_step sv_viewer_work(struct sv_viewer *viewer);
-/* Ctrl-C: stops a load, a search or a prompt, and otherwise quits. */
-void sv_viewer_interrupt(struct sv_viewer *viewer);
-void sv_viewer_reload(struct sv_viewer *viewer);
-
-/* Brings the run, the lanes and the shown view up to date. Anything that reads them needs this
- * to have succeeded since the last load step or change. */
+/* Brings the documents, the lanes and the shown view up to date. Call it before reading them.
+ * False if the viewer is done. */
 bool sv_viewer_refresh(struct sv_viewer *viewer);
-/* Says the first of the warnings, if there is any. */
-void sv_viewer_tell_warning(struct sv_viewer *viewer);
-/* Has every view built again. */
-void sv_viewer_mark_stale(struct sv_viewer *viewer);
-/* After the options have changed. Some formats then start loading again. */
-bool sv_viewer_rejudge(struct sv_viewer *viewer, struct sv_error *error);
-/* A deadline that is given during a load can prove wrong only at its end. That takes the deadline
- * back; any other failure ends the viewer. */
-void sv_viewer_fail_or_retract(struct sv_viewer *viewer, const struct sv_error *error);
-/* Ends the viewer unless `ok`, which it returns. */
-bool sv_viewer_check_memory(struct sv_viewer *viewer, bool ok);
+/* Has the views with that dependency built again. */
+void sv_viewer_invalidate(struct sv_viewer *viewer, enum sv_dependency dependency);
+void sv_viewer_set_capabilities(struct sv_viewer *viewer, struct sv_capabilities capabilities);
+void sv_viewer_resize(struct sv_viewer *viewer, int columns, int rows);
+
+/* Ends the viewer with that error. */
+void sv_viewer_fail(struct sv_viewer *viewer, const struct sv_error *error);
 void sv_viewer_say(struct sv_viewer *viewer, enum sv_message_kind kind, const char *format, ...)
 	SV_PRINTF(3, 4);
+/* Says a problem of one document, after its letter if the cursor is in the other. */
+void sv_viewer_complain(struct sv_viewer *viewer, const struct sv_document *doc, const char *lead,
+			const char *problem);
+/* Says the document's first warning, if it has any. */
+void sv_viewer_say_warning(struct sv_viewer *viewer, const struct sv_document *doc);
 
-/* Whether work that grows with the run would keep a key waiting. */
-static inline bool sv_is_large(const struct sv_run *run)
+/* Judges the jobs by the deadlines that the options now have. A trace may start loading again. */
+bool sv_viewer_apply_deadlines(struct sv_viewer *viewer, struct sv_error *error);
+/* From here on, the deadlines so far are never undone. */
+void sv_viewer_accept_deadlines(struct sv_viewer *viewer);
+/* Undoes the deadlines that are not yet accepted. If there are none, ends the viewer. */
+void sv_viewer_undo_or_fail(struct sv_viewer *viewer, const struct sv_error *error);
+
+void sv_show_view(struct sv_viewer *viewer, enum sv_view_id id);
+/* Shows the timeline, and lifts any fold or filter that hides the selected lane. */
+void sv_show_selection(struct sv_viewer *viewer);
+/* Moves the cursor to that document, at the same position, if both have been compared. */
+void sv_switch_document(struct sv_viewer *viewer, struct sv_document *doc);
+
+static inline struct sv_bookmark sv_bookmark_here(const struct sv_viewer *viewer)
 {
-	return run->registry.info.records > 100000;
+	return (struct sv_bookmark){ viewer->view, viewer->tab, viewer->doc, viewer->doc->at };
 }
 
-static inline struct sv_style sv_role(const struct sv_viewer *viewer, enum sv_role role)
+/* Adds the present position to the history. Call it before a jump. */
+void sv_push_history(struct sv_viewer *viewer);
+void sv_go_to_bookmark(struct sv_viewer *viewer, struct sv_bookmark bookmark);
+
+static inline bool sv_on_timeline(const struct sv_viewer *viewer)
 {
-	return viewer->look.theme.roles[role];
+	return viewer->view->id == SV_VIEW_TIMELINE;
+}
+
+/* The document that is being read, or NULL. The one that the cursor is in goes first. */
+static inline struct sv_document *sv_loading_document(const struct sv_viewer *viewer)
+{
+	struct sv_document *doc = viewer->doc;
+
+	return doc->loading ? doc : doc->other && doc->other->loading ? doc->other : NULL;
 }
 
 #endif

@@ -4,7 +4,6 @@
 #include "tests/support/shell.h"
 #include "tests/support/simulator.h"
 #include "tests/support/sketch.h"
-#include "ui/twin.h"
 
 #define MS INT64_C(1000000)
 
@@ -402,7 +401,7 @@ TEST(the_viewer_has_a_above_b_on_one_axis)
 	assert_contains(screen_row(screen, row + 1), "✗");
 	assert_shows(screen, "1 task misses more in B");
 	screen_point(screen, SV_MOUSE_PRESS, 40, row + 3);
-	assert_equal(screen->viewer.at.lane.id, 2);
+	assert_equal(screen->viewer.doc->at.lane.id, 2);
 	screen_close(screen);
 }
 
@@ -411,10 +410,10 @@ TEST(d_goes_to_the_first_difference_and_e_gives_both_explanations)
 	struct screen *screen = open_runs();
 
 	screen_press(screen, "d");
-	assert_equal(screen->viewer.at.cursor_ns, 10 * MS);
+	assert_equal(screen->viewer.doc->at.cursor_ns, 10 * MS);
 	assert_shows(screen, "The schedules part at 10 ms");
 	screen_press(screen, "x e");
-	assert_equal(screen->viewer.pairing->side, SV_B);
+	assert_equal(screen->viewer.doc->side, SV_B);
 	assert_shows(screen, "T1 job 2 missed only in B");
 	assert_shows(screen, "A  It finished with 2 ms to spare.");
 	assert_shows(screen, "B  It missed by 1 ms. It waited 3 ms");
@@ -438,7 +437,7 @@ TEST(x_gives_the_other_views_to_the_other_run_and_back_returns)
 	assert_true(strstr(sv_text_string(&screen->viewer.clipboard), "/a.json") <
 		    strstr(sv_text_string(&screen->viewer.clipboard), "/b.json"));
 	screen_press(screen, "' a");
-	assert_equal(screen->viewer.pairing->side, SV_B);
+	assert_equal(screen->viewer.doc->side, SV_B);
 	screen_close(screen);
 }
 
@@ -451,12 +450,12 @@ TEST(a_deadline_and_a_reload_reach_both_runs)
 	struct screen *screen = screen_open_pair(a.text, b.text, NULL);
 
 	screen_enter(screen, ":deadline T1=2.5s");
-	assert_equal(sv_comparison_of(&screen->viewer)->changed.count, 1);
+	assert_equal(screen->viewer.doc->comparison->changed.count, 1);
 	screen_enter(screen, ":deadline T1=1s");
-	assert_equal(sv_comparison_of(&screen->viewer)->changed.count, 0);
+	assert_equal(screen->viewer.doc->comparison->changed.count, 0);
 	scratch_file("first.json", sketch("0 job_arrival tid=1; 1 job_finished tid=1"));
 	screen_press(screen, "r");
-	assert_equal(sv_comparison_of(&screen->viewer)->changed.count, 1);
+	assert_equal(screen->viewer.doc->comparison->changed.count, 1);
 	screen_close(screen);
 }
 

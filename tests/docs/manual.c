@@ -99,7 +99,8 @@ static struct screen *open_tour(void)
 		screen_open(sample_path("biglittle.json").text,
 			    OPTIONS("scenario", sample_path("biglittle.scenario.json").text));
 
-	sv_viewer_set_abilities(&screen->viewer, (struct sv_abilities){ 0, 0, &sv_unicode_glyphs });
+	sv_viewer_set_capabilities(&screen->viewer,
+				   (struct sv_capabilities){ 0, 0, &sv_unicode_glyphs });
 	return screen;
 }
 

@@ -8,7 +8,7 @@
 static void catch_up(struct screen *screen)
 {
 	do
-		screen->viewer.live.follower->next_pass_ms = 0;
+		screen->viewer.doc->live.follower->next_pass_ms = 0;
 	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE);
 }
 
@@ -24,12 +24,12 @@ static struct screen *follow(const char *path, struct sv_options *options)
 
 static void press_anything(struct screen *screen, struct random *random)
 {
-	const struct sv_keymap *keymap = &screen->viewer.keymap;
-	const struct sv_view_position *at = &screen->viewer.at;
+	const struct sv_keymap *keymap = &screen->viewer.display.keymap;
+	const struct sv_view_position *at = &screen->viewer.doc->at;
 	const uint32_t key =
 		keymap->bindings.items[random_below(random, keymap->bindings.count)].key;
 
-	if (screen->viewer.prompt.kind != SV_PROMPT_NONE)
+	if (screen->viewer.status.prompt.kind != SV_PROMPT_NONE)
 		screen_press(screen, "Esc");
 	else if (random_chance(random, 0.1))
 		screen_press(screen, "e");
@@ -69,9 +69,9 @@ static void walk(const char *source, struct sv_options *options, uint64_t seed)
 		fclose(file);
 	}
 	screen_text(screen);
-	assert_equal(screen->viewer.run->metrics->totals.records,
+	assert_equal(screen->viewer.doc->run->metrics->totals.records,
 		     whole->run.metrics->totals.records);
-	assert_equal(screen->viewer.run->metrics->totals.deadline_misses,
+	assert_equal(screen->viewer.doc->run->metrics->totals.deadline_misses,
 		     whole->run.metrics->totals.deadline_misses);
 	sv_trace_free(whole);
 	screen_close(screen);

@@ -1,14 +1,18 @@
-/* Fails each allocation in turn. The outcome must be the usual one, or say that memory ran out. */
+/* Fails each allocation in turn. The outcome must be the usual one, or say that memory ran out;
+ * the library must also free all that it took. The viewer may exit instead. */
 #include "tests/support/allocations.h"
 #include "tests/support/sanitizer.h"
 #include "tests/support/screen.h"
 #include "tests/support/small_traces.h"
 #include "tests/support/unit.h"
+#include "ui/memory.h"
 
 #include <jansson.h>
 #include <lzma.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -56,33 +60,63 @@ static bool is_acceptable(const struct outcome *outcome, const char *usual)
 	return strstr(outcome->text, "Not reloaded:") && strstr(outcome->text, "memory");
 }
 
+enum verdict {
+	SURVIVED = 10,
+	WENT_WRONG,
+	NONE_REFUSED,
+};
+
+static enum verdict run_trial(const struct subject *subject, const struct use *use,
+			      const char *usual)
+{
+	const struct outcome outcome = exercise(subject, use);
+
+	if (trial.held <= 0 && is_acceptable(&outcome, usual))
+		return trial.refused ? SURVIVED : NONE_REFUSED;
+	print_error("%s, use %d '%s', allocation %" PRId64 ": %" PRId64
+		    " blocks leaked, and\n%.200s\nstands for\n%.200s\n",
+		    basename(subject->path.text), use->kind, use->detail ? use->detail : "",
+		    trial.allowed, trial.held, difference(text_of(&outcome), usual),
+		    difference(usual, text_of(&outcome)));
+	return WENT_WRONG;
+}
+
+static void end_child(void)
+{
+	_exit(allocations_resume() ? SURVIVED : WENT_WRONG);
+}
+
+static enum verdict run_trial_in_child(const struct subject *subject, const struct use *use,
+				       const char *usual)
+{
+	const pid_t child = fork();
+	int status;
+
+	if (child == 0) {
+		sv_set_exit_hook(end_child);
+		_exit((int)run_trial(subject, use, usual));
+	}
+	REQUIRE(child > 0 && waitpid(child, &status, 0) == child);
+	return WIFEXITED(status) ? (enum verdict)WEXITSTATUS(status) : WENT_WRONG;
+}
+
 /* Returns about how many allocations there were. Under a sanitizer, it fails every seventh unless
  * ALL_ALLOCATIONS is set. */
 static int64_t fail_each(struct subject subject, const struct use *use, enum stage from)
 {
-	struct outcome outcome = exercise(&subject, use);
+	const struct outcome outcome = exercise(&subject, use);
 	char *usual = strdup(text_of(&outcome));
 	const int64_t stride = SANITIZED && !getenv("ALL_ALLOCATIONS") ? 7 : 1;
-	int faults = 0;
+	const bool may_exit = use->kind >= USE_VIEWER || use->kind == USE_PRINT;
+	enum verdict verdict = SURVIVED;
 
 	REQUIRE(usual);
 	subject.watch = watch;
 	trial.from = from;
-	trial.refused = true;
-	for (trial.allowed = 0; trial.refused; trial.allowed += stride) {
-		outcome = exercise(&subject, use);
-		if (trial.held <= 0 && is_acceptable(&outcome, usual))
-			continue;
-		if (faults++ < 5)
-			print_error("%s, use %d '%s', allocation %" PRId64 ": %" PRId64
-				    " blocks leaked, and\n%.200s\nstands for\n%.200s\n",
-				    basename(subject.path.text), use->kind,
-				    use->detail ? use->detail : "", trial.allowed, trial.held,
-				    difference(text_of(&outcome), usual),
-				    difference(usual, text_of(&outcome)));
-	}
+	for (trial.allowed = 0; verdict == SURVIVED; trial.allowed += stride)
+		verdict = (may_exit ? run_trial_in_child : run_trial)(&subject, use, usual);
 	free(usual);
-	assert_equal(faults, 0);
+	assert_equal(verdict, NONE_REFUSED);
 	return trial.allowed - stride;
 }
 

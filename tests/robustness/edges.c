@@ -7,7 +7,7 @@
 #include "tests/support/screen.h"
 #include "tests/support/sketch.h"
 #include "tests/support/unit.h"
-#include "ui/position.h"
+#include "ui/document/position.h"
 
 #include <stdlib.h>
 
@@ -222,11 +222,11 @@ TEST(linux_reads_its_extremes)
 TEST(a_range_far_longer_than_the_trace_frames_the_trace)
 {
 	struct screen *screen = screen_open(sample_path("biglittle.json").text, NULL);
-	const struct sv_range extent = sv_trace_extent(&screen->viewer);
+	const struct sv_range extent = sv_trace_extent(screen->viewer.doc);
 
-	sv_frame_range(&screen->viewer, (struct sv_range){ -LAST_NS, 2 * LAST_NS });
-	assert_equal(screen->viewer.at.window.from_ns, extent.from_ns);
-	assert_equal(screen->viewer.at.window.to_ns, extent.to_ns);
+	sv_zoom_to_range(screen->viewer.doc, (struct sv_range){ -LAST_NS, 2 * LAST_NS });
+	assert_equal(screen->viewer.doc->at.window.from_ns, extent.from_ns);
+	assert_equal(screen->viewer.doc->at.window.to_ns, extent.to_ns);
 	screen_close(screen);
 }
 

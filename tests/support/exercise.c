@@ -10,7 +10,8 @@
 #include "ui/control/input.h"
 #include "ui/frame.h"
 #include "ui/print.h"
-#include "ui/twin.h"
+#include "ui/startup.h"
+#include "ui/work.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -288,8 +289,8 @@ static bool play(const struct work *work, struct sv_viewer *viewer, const char *
 
 		if (*script == ':') {
 			/* A question left open by the command before would take the ':'. */
-			viewer->awaits_letter = NULL;
-			viewer->prompt.kind = SV_PROMPT_NONE;
+			viewer->status.awaits_letter = NULL;
+			viewer->status.prompt.kind = SV_PROMPT_NONE;
 			while (*script && *script != '\n')
 				press(viewer, sv_utf8_next(&script));
 			press(viewer, SV_KEY_ENTER);
@@ -309,32 +310,25 @@ static struct sv_trace *begin(const struct work *work)
 	return sv_trace_begin(open_reader(work), work->options, SV_KEEP_RECORDS, work->error);
 }
 
-static bool pair(const struct work *work, struct sv_viewer *viewer)
-{
-	struct sv_trace *trace = begin(work);
-	const bool ok = trace && sv_pair_viewer(viewer, trace, work->error);
-
-	if (!viewer->pairing)
-		sv_trace_free(trace);
-	return ok;
-}
-
 static bool view(const struct work *work)
 {
-	const struct sv_range opening = work->options->selection.window;
+	const struct sv_range window = work->options->selection.window;
 	struct sv_viewer viewer;
 
 	work->options->selection.window = SV_ALL_TIME;
 
-	struct sv_trace *trace = begin(work);
+	const bool diff = work->use->kind == USE_DIFF_VIEWER;
+	struct sv_trace *trace = begin(work), *before = trace && diff ? begin(work) : NULL;
 
-	if (!trace)
+	if (!trace || (diff && !before)) {
+		sv_trace_free(trace);
 		return false;
+	}
 
-	bool ok = sv_viewer_start(&viewer, trace, work->options, &work->settings, work->error) &&
-		  (work->use->kind != USE_DIFF_VIEWER || pair(work, &viewer));
+	bool ok = sv_viewer_start(&viewer, trace, before, work->options, &work->settings,
+				  work->error);
 
-	viewer.opening = opening;
+	viewer.startup.window = window;
 	if (work->use->columns)
 		sv_viewer_resize(&viewer, work->use->columns, work->use->rows);
 	ok = ok && add_frame(work, &viewer);

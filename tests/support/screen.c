@@ -2,8 +2,8 @@
 
 #include "base/unicode.h"
 #include "ui/control/input.h"
+
 #include "ui/frame.h"
-#include "ui/twin.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -19,21 +19,34 @@ void screen_prepare(void)
 	REQUIRE(unsetenv("NO_COLOR") == 0);
 }
 
-struct screen *screen_begin(const char *path, struct sv_options *options)
+static struct sv_trace *begin(const char *path, const struct sv_options *options)
+{
+	struct sv_error error;
+	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path, options, &error), options,
+						SV_KEEP_RECORDS, &error);
+
+	if (!trace)
+		give_up(error.text);
+	return trace;
+}
+
+struct screen *screen_begin_pair(const char *a, const char *b, struct sv_options *options)
 {
 	struct screen *screen = calloc(1, sizeof(*screen));
 	struct sv_error error;
 
 	REQUIRE(screen);
 	screen->options = options ? options : sv_options_new(&error);
-
-	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path, screen->options, &error),
-						screen->options, SV_KEEP_RECORDS, &error);
-
-	if (!trace ||
-	    !sv_viewer_start(&screen->viewer, trace, screen->options, &screen->settings, &error))
+	if (!sv_viewer_start(&screen->viewer, begin(b, screen->options),
+			     a ? begin(a, screen->options) : NULL, screen->options,
+			     &screen->settings, &error))
 		give_up(error.text);
 	return screen;
+}
+
+struct screen *screen_begin(const char *path, struct sv_options *options)
+{
+	return screen_begin_pair(NULL, path, options);
 }
 
 static void finish_work(struct screen *screen)
@@ -49,18 +62,6 @@ struct screen *screen_open(const char *path, struct sv_options *options)
 	struct screen *screen = screen_begin(path, options);
 
 	finish_work(screen);
-	return screen;
-}
-
-struct screen *screen_begin_pair(const char *a, const char *b, struct sv_options *options)
-{
-	struct screen *screen = screen_begin(b, options);
-	struct sv_error error;
-	struct sv_trace *trace = sv_trace_begin(sv_reader_new(a, screen->options, &error),
-						screen->options, SV_KEEP_RECORDS, &error);
-
-	if (!trace || !sv_pair_viewer(&screen->viewer, trace, &error))
-		give_up(error.text);
 	return screen;
 }
 
@@ -85,7 +86,7 @@ void screen_close(struct screen *screen)
 static void take(struct screen *screen, struct sv_input_event event)
 {
 	sv_take_input(&screen->viewer, event);
-	if (screen->viewer.started)
+	if (screen->viewer.startup.done)
 		finish_work(screen);
 	sv_draw_frame(&screen->viewer, &screen->grid);
 }
@@ -125,7 +126,7 @@ static const char *rows_as_text(struct screen *screen, int first, int last)
 
 const char *screen_text(struct screen *screen)
 {
-	return rows_as_text(screen, 0, screen->viewer.rows);
+	return rows_as_text(screen, 0, screen->viewer.display.rows);
 }
 
 const char *screen_row(struct screen *screen, int y)

@@ -3,7 +3,8 @@
 #define TESTS_SCREEN_H
 
 #include "tests/support/support.h"
-#include "ui/viewer.h"
+#include "ui/startup.h"
+#include "ui/work.h"
 
 struct screen {
 	struct sv_viewer viewer;
@@ -14,8 +15,8 @@ struct screen {
 	struct sv_text text;
 };
 
-#define IN_COLOUR ((struct sv_abilities){ 256, 65536, &sv_unicode_glyphs })
-#define IN_ASCII ((struct sv_abilities){ 0, 0, &sv_ascii_glyphs })
+#define IN_COLOUR ((struct sv_capabilities){ 256, 65536, &sv_unicode_glyphs })
+#define IN_ASCII ((struct sv_capabilities){ 0, 0, &sv_ascii_glyphs })
 
 /* Sets a UTF-8 locale, and a configuration folder that holds nothing: scratch_path("schedview"). */
 void screen_prepare(void);

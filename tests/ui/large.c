@@ -5,7 +5,7 @@
 #include "tests/support/screen.h"
 #include "tests/support/simulator.h"
 #include "tests/support/unit.h"
-#include "ui/position.h"
+#include "ui/document/position.h"
 #include "ui/views/histogram.h"
 
 #include <stdlib.h>
@@ -34,11 +34,11 @@ static void check_same_times(const struct sv_times *a, const struct sv_times *b)
 
 static void check_against_fresh_misses(const struct sv_viewer *viewer)
 {
-	struct sv_misses *fresh = sv_find_misses(viewer->run, SV_ALL_TIME);
-	const struct sv_misses *shown = viewer->misses;
+	struct sv_misses *fresh = sv_find_misses(viewer->doc->run, SV_ALL_TIME);
+	const struct sv_misses *shown = viewer->doc->misses;
 
 	assert_true(fresh->list.count > 100);
-	assert_equal(viewer->run->metrics->totals.deadline_misses, fresh->list.count);
+	assert_equal(viewer->doc->run->metrics->totals.deadline_misses, fresh->list.count);
 	assert_equal(shown->list.count, fresh->list.count);
 	assert_memory_equal(shown->list.items, fresh->list.items,
 			    fresh->list.count * sizeof(struct sv_miss));
@@ -75,12 +75,12 @@ TEST(frames_during_a_load_count_every_miss_and_the_last_has_every_figure)
 
 	while (sv_viewer_work(viewer) == SV_STEP_MORE) {
 		assert_true(sv_viewer_refresh(viewer));
-		if (!viewer->run->hurried)
+		if (!viewer->doc->run->hurried)
 			continue;
 		check_against_fresh_misses(viewer);
-		assert_equal(viewer->run->metrics->tasks.items[0].figures.response.median_ns,
+		assert_equal(viewer->doc->run->metrics->tasks.items[0].figures.response.median_ns,
 			     SV_UNKNOWN);
-		assert_true(viewer->run->metrics->tasks.items[0].figures.response.max_ns > 0);
+		assert_true(viewer->doc->run->metrics->tasks.items[0].figures.response.max_ns > 0);
 		if (++hurried_frames == 3)
 			screen_enter(screen, ":deadline 1=2ms");
 	}
@@ -88,7 +88,7 @@ TEST(frames_during_a_load_count_every_miss_and_the_last_has_every_figure)
 
 	struct sv_trace *at_once = load_file(large_trace().text, screen->options);
 
-	check_same_tasks(viewer->run->metrics, at_once->run.metrics);
+	check_same_tasks(viewer->doc->run->metrics, at_once->run.metrics);
 	sv_trace_free(at_once);
 	screen_close(screen);
 }
@@ -108,10 +108,10 @@ TEST(a_range_is_measured_beside_the_keys)
 		;
 
 	struct sv_metrics *plain =
-		sv_metrics_of_range(viewer->run, sv_chosen_range(viewer), &error);
+		sv_metrics_of_range(viewer->doc->run, sv_chosen_range(viewer->doc), &error);
 
 	assert_shows(screen, sv_count(plain->totals.context_switches).text);
-	check_same_tasks(sv_range_metrics(viewer), plain);
+	check_same_tasks(sv_range_metrics(viewer->doc, false), plain);
 	sv_metrics_free(plain);
 	/* These end one that is under way. */
 	screen_press(screen, "h");
@@ -131,17 +131,18 @@ TEST(a_command_after_a_search_starts_from_what_it_found)
 	screen->settings.commands.count = SV_COUNT(commands);
 	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
 		;
-	assert_equal(screen->viewer.at.cursor_ns, screen->viewer.run->registry.info.end_ns);
+	assert_equal(screen->viewer.doc->at.cursor_ns,
+		     screen->viewer.doc->run->registry.info.end_ns);
 	screen_close(screen);
 }
 
-static void check_same_histograms(struct sv_viewer *viewer, const struct sv_spread *spreads)
+static void check_same_histograms(struct sv_viewer *viewer, const struct sv_distribution *spreads)
 {
 	struct sv_grid grids[2] = { 0 };
 
 	for (size_t i = 0; i < SV_COUNT(grids); i++) {
-		assert_true(sv_grid_reset(&grids[i], 80, 40, viewer->look.glyphs));
-		sv_draw_histogram(viewer, &grids[i], (struct sv_area){ 1, 0, 79, 40 }, &spreads[i]);
+		sv_grid_reset(&grids[i], 80, 40, &viewer->display.palette);
+		sv_draw_histogram(&grids[i], (struct sv_area){ 1, 0, 79, 40 }, &spreads[i]);
 	}
 	for (size_t i = 0; i < grids[0].cells.count; i++)
 		assert_equal(grids[0].cells.items[i].code, grids[1].cells.items[i].code);
@@ -156,7 +157,7 @@ TEST(sorted_times_make_the_histogram_of_unsorted_ones)
 
 	for (size_t count = 1; count < 3000; count += 1 + count / 2) {
 		struct sv_times times = { 0 };
-		struct sv_spread spreads[2] = {
+		struct sv_distribution spreads[2] = {
 			{ .deadline_ns = SV_UNKNOWN, .noun = "spans" },
 			{ .sorted = &times, .deadline_ns = SV_UNKNOWN, .noun = "spans" }
 		};

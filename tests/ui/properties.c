@@ -6,8 +6,8 @@
 #include "tests/support/sketch.h"
 #include "tests/support/unit.h"
 #include "ui/control/actions.h"
+#include "ui/document/position.h"
 #include "ui/frame.h"
-#include "ui/position.h"
 
 #include <stdlib.h>
 
@@ -23,15 +23,15 @@ static int between(struct random *random, int least, int most)
 	return (int)random_between(random, least, most);
 }
 
-static struct sv_abilities any_abilities(struct random *random)
+static struct sv_capabilities any_capabilities(struct random *random)
 {
 	static const int colours[] = { 0, 8, 16, 256 };
 	const struct sv_glyphs *const glyphs[] = { &sv_unicode_glyphs, &sv_console_glyphs,
 						   &sv_ascii_glyphs };
 
-	return (struct sv_abilities){ colours[between(random, 0, 3)],
-				      between(random, 0, 1) ? 64 : 65536,
-				      glyphs[between(random, 0, 2)] };
+	return (struct sv_capabilities){ colours[between(random, 0, 3)],
+					 between(random, 0, 1) ? 64 : 65536,
+					 glyphs[between(random, 0, 2)] };
 }
 
 static void assert_miss_shows(const struct screen *screen, struct sv_scale scale, int y,
@@ -41,17 +41,17 @@ static void assert_miss_shows(const struct screen *screen, struct sv_scale scale
 		assert_equal(
 			sv_grid_cell(&screen->grid, scale.x + sv_scale_column(scale, time_ns), y)
 				->code,
-			screen->viewer.look.glyphs->miss);
+			screen->viewer.display.palette.glyphs->miss);
 }
 
 static bool lane_holds(const struct sv_viewer *viewer, const struct sv_lane_row *row, uint32_t task,
 		       uint32_t cpu)
 {
 	const bool folded =
-		sv_is_heading(row->kind) && sv_lane_has_flag(viewer, row, SV_LANE_IS_TOGGLED);
+		sv_is_heading(row->kind) && sv_lane_has_flag(viewer->doc, row, SV_LANE_IS_TOGGLED);
 
 	for (uint32_t i = 0; (folded || row->kind == SV_LANE_CPU_GROUP) && i < row->members; i++)
-		if (viewer->lanes.members.items[row->first_member + i] == cpu)
+		if (viewer->doc->lanes.members.items[row->first_member + i] == cpu)
 			return true;
 	return (row->kind == SV_LANE_TASK && row->index == task) ||
 	       (row->kind == SV_LANE_CPU && row->index == cpu) ||
@@ -62,16 +62,17 @@ static bool lane_holds(const struct sv_viewer *viewer, const struct sv_lane_row 
 static size_t assert_misses_show(const struct screen *screen)
 {
 	const struct sv_viewer *viewer = &screen->viewer;
-	const struct sv_layout layout = sv_layout_of(viewer, SV_VIEW_TIMELINE);
-	const struct sv_scale window = sv_window_scale(viewer), whole = sv_overview_scale(viewer);
+	const struct sv_layout layout = sv_view_layout(viewer->view);
+	const struct sv_scale window = sv_window_scale(viewer->doc),
+			      whole = sv_overview_scale(viewer->doc);
 	size_t checked = 0;
 
-	for (uint32_t index = 0; index < viewer->run->registry.tasks.count; index++) {
-		const struct sv_stored_task *task = sv_run_task(viewer->run, index);
+	for (uint32_t index = 0; index < viewer->doc->run->registry.tasks.count; index++) {
+		const struct sv_stored_task *task = sv_run_task(viewer->doc->run, index);
 
 		for (size_t i = 0; i < task->jobs.count; i++) {
 			const struct sv_verdict verdict =
-				sv_run_judge(viewer->run, &task->jobs.items[i]);
+				sv_run_judge(viewer->doc->run, &task->jobs.items[i]);
 			const struct sv_lane_slice *slice =
 				verdict.missed ? sv_lane_at(&task->lane, verdict.miss_ns) : NULL;
 
@@ -80,10 +81,10 @@ static size_t assert_misses_show(const struct screen *screen)
 			assert_true(sv_range_holds(whole.range, verdict.miss_ns));
 			assert_miss_shows(screen, whole, layout.overview.y, verdict.miss_ns);
 			for (int line = 0; line < layout.list.rows; line++) {
-				const size_t row = sv_timeline_view.row_at(viewer, 0, line);
+				const size_t row = sv_timeline_view.row_at(viewer->view, 0, line);
 
-				if (row < viewer->lanes.rows.count &&
-				    lane_holds(viewer, &viewer->lanes.rows.items[row], index,
+				if (row < viewer->doc->lanes.rows.count &&
+				    lane_holds(viewer, &viewer->doc->lanes.rows.items[row], index,
 					       slice && slice->job == task->jobs.items[i].number
 						       ? slice->who
 						       : SV_NONE)) {
@@ -122,10 +123,11 @@ TEST(a_miss_is_never_hidden_at_any_zoom_size_or_look)
 			if (step % 10 == 0) {
 				sv_viewer_resize(&screen->viewer, between(&random, 20, 160),
 						 between(&random, 8, 40));
-				sv_viewer_set_abilities(&screen->viewer, any_abilities(&random));
+				sv_viewer_set_capabilities(&screen->viewer,
+							   any_capabilities(&random));
 			}
 			screen_press(screen, keys[random_below(&random, SV_COUNT(keys))]);
-			sv_text_clear(&screen->viewer.message);
+			sv_text_clear(&screen->viewer.status.message);
 			if (!sv_draw_frame(&screen->viewer, &screen->grid))
 				FAIL("%s", screen->viewer.failure.text);
 			checked += assert_misses_show(screen);
@@ -137,9 +139,10 @@ TEST(a_miss_is_never_hidden_at_any_zoom_size_or_look)
 
 static bool is_on_screen(const struct sv_viewer *viewer, uint32_t task, uint32_t cpu)
 {
-	for (int line = 0; line < sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows; line++)
+	for (int line = 0; line < sv_view_layout(viewer->view).list.rows; line++)
 		if (lane_holds(viewer,
-			       &viewer->lanes.rows.items[sv_timeline_view.row_at(viewer, 0, line)],
+			       &viewer->doc->lanes.rows
+					.items[sv_timeline_view.row_at(viewer->view, 0, line)],
 			       task, cpu))
 			return true;
 	return false;
@@ -162,14 +165,14 @@ TEST(with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_h
 		for (int miss = 0; miss < 20; miss++) {
 			screen_press(screen, "e");
 
-			const struct sv_job *job = sv_selected_job(viewer);
+			const struct sv_job *job = sv_selected_job(viewer->doc);
 
 			assert_true(is_on_screen(viewer, job->task, SV_NONE));
 			for (uint32_t cpu = 0; cpu < 64; cpu++)
 				assert_true(is_on_screen(viewer, SV_NONE, cpu) ||
-					    !sv_run_may_use(viewer->run, job->task, cpu,
+					    !sv_run_may_use(viewer->doc->run, job->task, cpu,
 							    job->release_ns));
-			assert_true(sv_analyse_waits(viewer->run, job, true, &waits));
+			assert_true(sv_analyse_waits(viewer->doc->run, job, true, &waits));
 			for (size_t i = 0; i < waits.holds.count && i < 4; i++, holders++)
 				assert_true(
 					is_on_screen(viewer, waits.holds.items[i].task, SV_NONE));
@@ -184,8 +187,8 @@ TEST(with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_h
 static size_t assert_labels_are_whole(struct screen *screen)
 {
 	const struct sv_viewer *viewer = &screen->viewer;
-	const char *row = screen_row(screen, sv_layout_of(viewer, SV_VIEW_TIMELINE).head.y);
-	const struct sv_scale scale = sv_window_scale(viewer);
+	const char *row = screen_row(screen, sv_view_layout(viewer->view).titles.y);
+	const struct sv_scale scale = sv_window_scale(viewer->doc);
 	size_t labels = 0;
 
 	for (const char *at = row + scale.x; *at; at++) {
@@ -194,7 +197,7 @@ static size_t assert_labels_are_whole(struct screen *screen)
 
 		if ((*at != '|' && *at != 'V') || !length)
 			continue;
-		assert_true(sv_decimal_to_ns(at + 1, length, sv_run_clock(viewer->run, 0).unit,
+		assert_true(sv_decimal_to_ns(at + 1, length, sv_run_clock(viewer->doc->run, 0).unit,
 					     &time_ns));
 		assert_equal(scale.x + sv_scale_column(scale, time_ns), at - row);
 		labels++;
@@ -209,7 +212,7 @@ TEST(axis_labels_are_whole_and_stand_at_their_times)
 	for (size_t sample = 0; sample < SV_COUNT(samples); sample++) {
 		struct screen *screen = screen_open(sample_path(samples[sample]).text, NULL);
 
-		sv_viewer_set_abilities(&screen->viewer, IN_ASCII);
+		sv_viewer_set_capabilities(&screen->viewer, IN_ASCII);
 		screen_press(screen, "e 0");
 		for (int zoom = 0; zoom < 36; zoom++) {
 			sv_viewer_resize(&screen->viewer, between(&random, 80, 200), 24);
@@ -249,7 +252,7 @@ static void do_anything(struct screen *screen, struct random *random)
 		":wakeup 2",
 		":lane spans 100",
 	};
-	const struct sv_keymap *keymap = &screen->viewer.keymap;
+	const struct sv_keymap *keymap = &screen->viewer.display.keymap;
 	const uint32_t key =
 		keymap->bindings.items[random_below(random, keymap->bindings.count)].key;
 	const int choice = between(random, 0, 39);
@@ -259,15 +262,15 @@ static void do_anything(struct screen *screen, struct random *random)
 	else if (choice <= 2)
 		sv_viewer_resize(&screen->viewer, between(random, 1, 130), between(random, 1, 40));
 	else if (choice == 3)
-		sv_viewer_set_abilities(&screen->viewer, any_abilities(random));
+		sv_viewer_set_capabilities(&screen->viewer, any_capabilities(random));
 	else if (choice <= 7)
 		screen_point(screen,
 			     (enum sv_key)between(random, SV_MOUSE_PRESS, SV_MOUSE_WHEEL_DOWN),
-			     between(random, -1, screen->viewer.columns),
-			     between(random, -1, screen->viewer.rows));
-	else if (choice <= 10 && !screen->viewer.awaits_letter)
+			     between(random, -1, screen->viewer.display.columns),
+			     between(random, -1, screen->viewer.display.rows));
+	else if (choice <= 10 && !screen->viewer.status.awaits_letter)
 		screen_enter(screen, lines[random_below(random, SV_COUNT(lines))]);
-	else if (screen->viewer.prompt.kind != SV_PROMPT_NONE && choice <= 20)
+	else if (screen->viewer.status.prompt.kind != SV_PROMPT_NONE && choice <= 20)
 		screen_press(screen, "Esc");
 	else if (key != 'q')
 		screen_press(screen, sv_key_name(key).text);
@@ -275,7 +278,7 @@ static void do_anything(struct screen *screen, struct random *random)
 
 static void assert_sound(struct screen *screen)
 {
-	const struct sv_view_position *at = &screen->viewer.at;
+	const struct sv_view_position *at = &screen->viewer.doc->at;
 
 	if (!sv_draw_frame(&screen->viewer, &screen->grid))
 		FAIL("no frame: %s", screen->viewer.failure.text);
@@ -284,7 +287,8 @@ static void assert_sound(struct screen *screen)
 		const struct sv_cell *cell = &screen->grid.cells.items[i];
 
 		if (cell->code
-			    ? sv_is_control(cell->code) || (screen->grid.ascii && cell->code > '~')
+			    ? sv_is_control(cell->code) ||
+				      (screen->grid.glyphs == &sv_ascii_glyphs && cell->code > '~')
 			    : i % (size_t)screen->grid.columns == 0 ||
 				      sv_code_width(cell[-1].code) != 2)
 			FAIL("cell %zu holds U+%04X", i, cell->code);

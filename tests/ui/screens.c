@@ -35,7 +35,7 @@ TEST(every_view_at_80x24_in_colour_and_in_plain_ascii)
 		char name[64];
 
 		snprintf(name, sizeof(name), "%s%s", cases[i / 2][0], i % 2 ? "-ascii" : "");
-		sv_viewer_set_abilities(&screen->viewer, i % 2 ? IN_ASCII : IN_COLOUR);
+		sv_viewer_set_capabilities(&screen->viewer, i % 2 ? IN_ASCII : IN_COLOUR);
 		screen_press(screen, cases[i / 2][1]);
 		compare(name, screen_text(screen));
 		for (size_t cell = 0; i % 2 && cell < screen->grid.cells.count; cell++) {
@@ -72,7 +72,7 @@ TEST(each_format_at_80x24_in_colour_and_in_plain_ascii)
 		char name[64];
 
 		snprintf(name, sizeof(name), "%s%s", cases[i / 2].name, i % 2 ? "-ascii" : "");
-		sv_viewer_set_abilities(&screen->viewer, i % 2 ? IN_ASCII : IN_COLOUR);
+		sv_viewer_set_capabilities(&screen->viewer, i % 2 ? IN_ASCII : IN_COLOUR);
 		for (const char *const *command = cases[i / 2].commands; *command; command++)
 			screen_enter(screen, *command);
 		screen_press(screen, cases[i / 2].keys);

@@ -49,9 +49,9 @@ TEST(only_misses_are_red_in_any_theme_on_any_terminal)
 
 	for (size_t i = 0; i < SV_COUNT(shipped) * SV_COUNT(depths); i++) {
 		const struct sv_theme theme = load(shipped[i / SV_COUNT(depths)]);
-		const struct sv_look look =
-			sv_look_for(&theme, (struct sv_abilities){ depths[i % SV_COUNT(depths)], 64,
-								   &sv_unicode_glyphs });
+		const struct sv_palette look = sv_palette_for(
+			&theme, (struct sv_capabilities){ depths[i % SV_COUNT(depths)], 64,
+							  &sv_unicode_glyphs });
 
 		for (enum sv_role role = 0; role < SV_ROLE_COUNT; role++)
 			if ((is_red(look.theme.roles[role].fg) ||
@@ -60,7 +60,7 @@ TEST(only_misses_are_red_in_any_theme_on_any_terminal)
 				FAIL("role %d of %s", role, shipped[i / SV_COUNT(depths)]);
 		for (size_t task = 0; task < look.theme.task_count; task++) {
 			assert_false(is_red(look.theme.tasks[task]));
-			assert_true(look.theme.tasks[task] < look.abilities.colours);
+			assert_true(look.theme.tasks[task] < look.capabilities.colours);
 		}
 	}
 }
@@ -68,7 +68,7 @@ TEST(only_misses_are_red_in_any_theme_on_any_terminal)
 static void assert_reads_on(const char *name, uint32_t background)
 {
 	const struct sv_theme theme = load(name);
-	const struct sv_look look = sv_look_for(&theme, IN_COLOUR);
+	const struct sv_palette look = sv_palette_for(&theme, IN_COLOUR);
 
 	for (enum sv_role role = 0; role < SV_ROLE_COUNT; role++) {
 		const struct sv_style style = theme.roles[role];
@@ -105,21 +105,21 @@ TEST(neighbouring_task_lanes_differ_in_colour)
 					       .load = 1.2, .overruns = 0.1, .bytes = 2000000 };
 	struct screen *screen = screen_open(simulate_file(&simulation, "many.json", NULL).text,
 					    OPTIONS("implicit-deadlines", ""));
-	const struct sv_lanes *lanes = &screen->viewer.lanes;
+	const struct sv_lanes *lanes = &screen->viewer.doc->lanes;
 	size_t pairs = 0;
 
 	for (int step = 0; step < 12; step++) {
-		sv_viewer_set_abilities(
+		sv_viewer_set_capabilities(
 			&screen->viewer,
-			(struct sv_abilities){ step % 2 ? 8 : 256, 64, &sv_unicode_glyphs });
+			(struct sv_capabilities){ step % 2 ? 8 : 256, 64, &sv_unicode_glyphs });
 		screen_press(screen, step < 2 ? "0" : "e");
 		for (const struct sv_lane_row *row = lanes->rows.items + 1;
 		     row < lanes->rows.items + lanes->rows.count; row++) {
 			if (row->kind == SV_LANE_TASK && row[-1].kind == SV_LANE_TASK) {
-				assert_true(sv_task_ink(&screen->viewer.look,
+				assert_true(sv_task_ink(&screen->viewer.display.palette,
 							lanes->colours.items[row->index])
 						    .fg !=
-					    sv_task_ink(&screen->viewer.look,
+					    sv_task_ink(&screen->viewer.display.palette,
 							lanes->colours.items[row[-1].index])
 						    .fg);
 				pairs++;
@@ -185,13 +185,13 @@ TEST(the_configuration_sets_the_theme_and_rebinds_keys)
 		"{\"version\": 1, \"theme\": \"monochrome\", \"keys\": {\"e\": null, \"x\": \"next-miss\", \"F2\": \"theme light\"}}");
 	struct screen *screen = screen_open(sample_path("biglittle.json").text, NULL);
 
-	assert_false(screen->viewer.look.coloured);
+	assert_false(screen->viewer.display.palette.coloured);
 	assert_contains(screen_row(screen, 23), "x E miss");
 	screen_press(screen, "e");
 	assert_contains(screen_text(screen), "e does nothing");
 	screen_press(screen, "x F2");
 	assert_contains(screen_text(screen), "miss 1 of 4");
-	assert_true(screen->viewer.look.coloured);
+	assert_true(screen->viewer.display.palette.coloured);
 	screen_press(screen, "?");
 	assert_contains(screen_row(screen, screen_find(screen, "next-miss")), "  x  ");
 	screen_close(screen);

@@ -2,7 +2,7 @@
 #include "tests/support/screen.h"
 #include "tests/support/shell.h"
 #include "tests/support/unit.h"
-#include "ui/position.h"
+#include "ui/document/position.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,7 +82,7 @@ TEST(w_steps_through_spans_and_the_pane_gives_their_fields)
 	struct screen *screen = open_frames();
 
 	screen_press(screen, "j w w w");
-	assert_equal(screen->viewer.at.cursor_ns, 420 * US);
+	assert_equal(screen->viewer.doc->at.cursor_ns, 420 * US);
 	assert_shows(screen, "self 240 us   depth 1   1 flow out (o)");
 	assert_shows(screen, "args={\"tiles\": 9}");
 	screen_close(screen);
@@ -95,10 +95,10 @@ TEST(o_follows_a_flow_either_way)
 	screen_press(screen, "o");
 	assert_shows(screen, "no flow leaves this span");
 	screen_press(screen, "w w o");
-	assert_equal(screen->viewer.at.cursor_ns, 760 * US);
+	assert_equal(screen->viewer.doc->at.cursor_ns, 760 * US);
 	assert_shows(screen, "Along hand-over, 110 us apart.");
 	screen_press(screen, "O");
-	assert_equal(screen->viewer.at.cursor_ns, 650 * US);
+	assert_equal(screen->viewer.doc->at.cursor_ns, 650 * US);
 	assert_shows(screen, "args={\"tiles\": 9}");
 	screen_close(screen);
 }
@@ -113,8 +113,8 @@ TEST(the_tasks_view_ranks_span_names_by_total_or_self_time)
 	screen_enter(screen, ":sort self");
 	assert_true(screen_find(screen, "Paint") < screen_find(screen, "Frame"));
 	screen_press(screen, "g Enter");
-	assert_equal(screen->viewer.at.view, SV_VIEW_TIMELINE);
-	assert_equal(screen->viewer.at.cursor_ns, 420 * US);
+	assert_equal(screen->viewer.view->id, SV_VIEW_TIMELINE);
+	assert_equal(screen->viewer.doc->at.cursor_ns, 420 * US);
 	screen_close(screen);
 }
 
@@ -161,7 +161,7 @@ TEST(overlapping_requests_start_folded_and_say_how_many_are_open)
 TEST(a_filter_on_a_thread_keeps_the_records_about_it)
 {
 	struct screen *screen = open_threads();
-	const struct sv_view_state *events = &screen->viewer.views[SV_VIEW_EVENTS];
+	const struct sv_view *events = &screen->viewer.views[SV_VIEW_EVENTS];
 
 	screen_press(screen, "5");
 	screen_enter(screen, ":filter task:worker");
@@ -183,7 +183,7 @@ TEST(e_steps_through_wake_up_latencies_worst_first)
 	assert_shows(screen, "worker waited 1 ms to run after it woke");
 	screen_press(screen, "O");
 	assert_shows(screen, "hog woke worker here.");
-	assert_equal(screen->viewer.at.cursor_ns, 11000 * US);
+	assert_equal(screen->viewer.doc->at.cursor_ns, 11000 * US);
 	screen_close(screen);
 }
 

@@ -4,7 +4,7 @@
 #include "tests/support/sketch.h"
 #include "tests/support/unit.h"
 #include "ui/control/actions.h"
-#include "ui/position.h"
+#include "ui/document/position.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static struct screen *open_sketch(const char *records)
 TEST(e_steps_through_the_misses_framing_each_from_release_to_end)
 {
 	struct screen *screen = open_sample();
-	const struct sv_view_position *at = &screen->viewer.at;
+	const struct sv_view_position *at = &screen->viewer.doc->at;
 
 	screen_press(screen, "e");
 	assert_shows(screen, "T1 job 1 missed by 6.882 ms");
@@ -65,15 +65,15 @@ TEST(zoom_keeps_the_cursor_in_its_column_and_stops_at_the_whole_trace)
 
 	screen_enter(screen, ":100");
 
-	const int column = sv_scale_column(sv_window_scale(viewer), 100 * MS);
-	const int64_t whole_ns = sv_range_length(viewer->at.window);
+	const int column = sv_scale_column(sv_window_scale(viewer->doc), 100 * MS);
+	const int64_t whole_ns = sv_range_length(viewer->doc->at.window);
 
 	screen_press(screen, "+ +");
-	assert_true(llabs(sv_range_length(viewer->at.window) - whole_ns / 4) <= 1);
-	assert_equal(viewer->at.cursor_ns, 100 * MS);
-	assert_equal(sv_scale_column(sv_window_scale(viewer), 100 * MS), column);
+	assert_true(llabs(sv_range_length(viewer->doc->at.window) - whole_ns / 4) <= 1);
+	assert_equal(viewer->doc->at.cursor_ns, 100 * MS);
+	assert_equal(sv_scale_column(sv_window_scale(viewer->doc), 100 * MS), column);
 	screen_press(screen, "- - - -");
-	assert_equal(sv_range_length(viewer->at.window), whole_ns);
+	assert_equal(sv_range_length(viewer->doc->at.window), whole_ns);
 	screen_close(screen);
 }
 
@@ -85,12 +85,12 @@ TEST(w_and_b_step_by_slice_job_and_change)
 	screen_press(screen, "w w");
 	assert_shows(screen, "cpu 3: runs T10 for 430 us, from 3.192 ms to 3.622 ms");
 	screen_press(screen, "b");
-	assert_equal(screen->viewer.at.cursor_ns, 2463000);
+	assert_equal(screen->viewer.doc->at.cursor_ns, 2463000);
 	screen_enter(screen, ":lane T1");
 	screen_press(screen, "w w");
 	/* Job 2 is released while job 1 still runs. */
 	assert_shows(screen, "T1 job 2 finished");
-	assert_equal(screen->viewer.at.cursor_ns, 34228000);
+	assert_equal(screen->viewer.doc->at.cursor_ns, 34228000);
 	screen_enter(screen, ":lane frequency 0");
 	screen_press(screen, "Home w w");
 	assert_shows(screen, "MHz: 1600 for 220.5 us, from 7.874 ms to 8.0945 ms");
@@ -100,7 +100,7 @@ TEST(w_and_b_step_by_slice_job_and_change)
 TEST(views_share_the_cursor_and_enter_goes_to_the_timeline)
 {
 	struct screen *screen = open_sample();
-	const struct sv_view_position *at = &screen->viewer.at;
+	const struct sv_view_position *at = &screen->viewer.doc->at;
 
 	screen_press(screen, "e e e 2");
 	assert_shows(screen, "T2 response times of 14 jobs");
@@ -109,10 +109,10 @@ TEST(views_share_the_cursor_and_enter_goes_to_the_timeline)
 	screen_press(screen, "k 5");
 	assert_shows(screen, "tid=1   job_id=3");
 	screen_press(screen, "2 Enter");
-	assert_equal(at->view, SV_VIEW_TIMELINE);
+	assert_equal(screen->viewer.view->id, SV_VIEW_TIMELINE);
 	assert_shows(screen, "T1 job 1 missed");
 	screen_press(screen, "5 g j j Enter");
-	assert_equal(at->view, SV_VIEW_TIMELINE);
+	assert_equal(screen->viewer.view->id, SV_VIEW_TIMELINE);
 	assert_equal(at->cursor_ns, 2463000);
 	screen_press(screen, "4");
 	screen_enter(screen, "/cluster migr");
@@ -171,9 +171,9 @@ TEST(search_finds_lanes_rows_and_fields)
 	struct screen *screen = open_sample();
 
 	screen_enter(screen, "/t1");
-	assert_equal(screen->viewer.at.lane.id, 1);
+	assert_equal(screen->viewer.doc->at.lane.id, 1);
 	screen_press(screen, "n");
-	assert_equal(screen->viewer.at.lane.id, 10);
+	assert_equal(screen->viewer.doc->at.lane.id, 10);
 	screen_press(screen, "N 5");
 	screen_enter(screen, "/energy_mj=13.96");
 	assert_shows(screen, "proc=6   energy_mj=13.964758302465");
@@ -185,7 +185,7 @@ TEST(search_finds_lanes_rows_and_fields)
 TEST(filters_narrow_by_type_task_and_processor)
 {
 	struct screen *screen = open_sample();
-	const struct sv_view_state *events = &screen->viewer.views[SV_VIEW_EVENTS];
+	const struct sv_view *events = &screen->viewer.views[SV_VIEW_EVENTS];
 
 	screen_press(screen, "5");
 	screen_enter(screen, "&miss");
@@ -237,7 +237,7 @@ TEST(marks_and_back_return_to_a_place)
 	screen_press(screen, "u");
 	assert_shows(screen, "miss 3 of 4");
 	screen_press(screen, "u u u");
-	assert_true(screen->viewer.at.whole);
+	assert_true(screen->viewer.doc->at.whole);
 	screen_press(screen, "' z");
 	assert_shows(screen, "there is no mark z");
 	screen_close(screen);
@@ -359,7 +359,7 @@ TEST(reload_keeps_the_view_and_keeps_the_old_trace_if_the_new_is_broken)
 		sketch("0 job_arrival tid=3; 0 job_arrival tid=7 deadline=1; 0 task_scheduled tid=7 cpu=0; 1.5 job_finished tid=7; 9 resched"));
 	screen_press(screen, "1 r");
 	assert_shows(screen, "T7 job 1 missed by 500 ms");
-	assert_false(screen->viewer.at.whole);
+	assert_false(screen->viewer.doc->at.whole);
 	screen_close(screen);
 }
 
@@ -415,11 +415,11 @@ TEST(the_mouse_selects_zooms_and_drags_a_range)
 	screen_point(screen, SV_MOUSE_PRESS, 19, 8);
 	assert_shows(screen, "T1 job 1 missed");
 	screen_point(screen, SV_MOUSE_DRAG, 29, 8);
-	assert_equal(sv_range_length(sv_chosen_range(viewer)) / MS, 33);
+	assert_equal(sv_range_length(sv_chosen_range(viewer->doc)) / MS, 33);
 	screen_point(screen, SV_MOUSE_WHEEL_UP, 40, 8);
-	assert_equal(sv_range_length(viewer->at.window) / MS, 115);
+	assert_equal(sv_range_length(viewer->doc->at.window) / MS, 115);
 	screen_point(screen, SV_MOUSE_PRESS, 15, 1);
-	assert_equal(viewer->at.view, SV_VIEW_TASKS);
+	assert_equal(viewer->view->id, SV_VIEW_TASKS);
 	screen_point(screen, SV_MOUSE_PRESS, 16, 2);
 	assert_contains(screen_row(screen, 3), "T5 ");
 	screen_close(screen);
@@ -430,10 +430,11 @@ TEST(escape_never_quits)
 	struct screen *screen = open_sample();
 
 	screen_press(screen, "e v 2 ? Esc");
-	assert_equal(screen->viewer.at.view, SV_VIEW_TASKS);
+	assert_equal(screen->viewer.view->id, SV_VIEW_TASKS);
 	screen_press(screen, "Esc Esc Esc Esc Esc");
-	assert_true(screen->viewer.at.view == SV_VIEW_TIMELINE && !screen->viewer.range.active &&
-		    !screen->viewer.lanes.focused && !screen->viewer.done);
+	assert_true(screen->viewer.view->id == SV_VIEW_TIMELINE &&
+		    !screen->viewer.doc->range.active && !screen->viewer.doc->lanes.focused &&
+		    !screen->viewer.done);
 	screen_press(screen, "q");
 	assert_true(screen->viewer.done);
 	screen_close(screen);

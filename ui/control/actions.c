@@ -1,9 +1,11 @@
 #include "ui/control/actions.h"
 
 #include "ui/control/handlers.h"
-#include "ui/control/search.h"
 
 #include <string.h>
+
+#define VIEW_ACTION(id, name, key, help)                                                           \
+	{ #name, key, help, sv_do_view, SV_VIEW_##id, .group = SV_VIEW_##id ? NULL : "Views" },
 
 static const struct sv_action actions[] = {
 	{ "next-miss", "e", "Go to the next miss, or next worst latency", sv_do_miss, .variant = 1,
@@ -76,16 +78,9 @@ static const struct sv_action actions[] = {
 	  .completes = SV_ARGUMENT_COLUMN },
 	{ "reverse", "S", "Reverse the order", sv_do_reverse, .variant = 0 },
 
-	{ "timeline", "1", "Processors and tasks over time", sv_do_view,
-	  .variant = SV_VIEW_TIMELINE, .group = "Views" },
-	{ "tasks", "2", "Each task's figures and response times", sv_do_view,
-	  .variant = SV_VIEW_TASKS },
-	{ "misses", "3", "Missed jobs, then the nearest misses", sv_do_view,
-	  .variant = SV_VIEW_MISSES },
-	{ "metrics", "4", "Totals, utilization, energy and frequencies", sv_do_view,
-	  .variant = SV_VIEW_METRICS },
-	{ "events", "5", "Every record, with all its fields", sv_do_view,
-	  .variant = SV_VIEW_EVENTS },
+	/* clang-format off */
+	SV_VIEW_LIST(VIEW_ACTION)
+	/* clang-format on */
 	{ "next-view", "Tab", "Show the next view", sv_do_cycle_view, .variant = 1 },
 	{ "previous-view", "Shift-Tab", "Show the previous view", sv_do_cycle_view, .variant = -1 },
 
@@ -138,8 +133,12 @@ static bool run(struct sv_viewer *viewer, const char *line, struct sv_error *err
 {
 	const size_t length = strcspn(line, " ");
 	const struct sv_action *action = action_starting(line, length);
-	struct sv_call call = { viewer, action ? action->variant : 0,
-				line + length + strspn(line + length, " "), error };
+	struct sv_call call = { viewer,
+				viewer->doc,
+				viewer->view,
+				action ? action->variant : 0,
+				line + length + strspn(line + length, " "),
+				error };
 
 	if (!action && (strchr(line, ':') || strchr("0123456789.-", *line))) {
 		call.argument = line;
@@ -163,37 +162,14 @@ bool sv_run_command(struct sv_viewer *viewer, const char *line, struct sv_error 
 {
 	const char *start = line + strspn(line, " :");
 	size_t length = strlen(start);
-	struct sv_text trimmed = { 0 };
-	bool ok = true;
-
+	SV_LOCAL_TEXT(trimmed);
 	while (length && start[length - 1] == ' ')
 		length--;
 	sv_text_add_bytes(&trimmed, start, length);
-	if (!sv_viewer_check_memory(viewer, !trimmed.failed) || !sv_viewer_refresh(viewer)) {
+	if (!sv_viewer_refresh(viewer)) {
 		*error = viewer->failure;
-		ok = error->code == SV_OK;
-	} else if (length) {
-		viewer->untouched = false;
-		ok = run(viewer, sv_text_string(&trimmed), error);
+		return error->code == SV_OK;
 	}
-	sv_text_free(&trimmed);
-	return ok;
-}
-
-bool sv_run_start_commands(struct sv_viewer *viewer, struct sv_error *error)
-{
-	struct sv_error failure;
-
-	while (viewer->commands_run < viewer->settings->commands.count &&
-	       (viewer->loading != viewer->trace || sv_live_has_caught_up(viewer))) {
-		const char *command = viewer->settings->commands.items[viewer->commands_run++];
-
-		if (!sv_run_command(viewer, command, &failure))
-			return sv_fail(error, failure.code, "-c '%s': %s", command, failure.text);
-		sv_viewer_accept_timing(viewer);
-		/* The next command starts from what a search finds. */
-		while (viewer->search.rows_left && sv_viewer_refresh(viewer))
-			sv_search_on(viewer);
-	}
-	return true;
+	viewer->display.untouched &= !length;
+	return !length || sv_may_fail(run(viewer, sv_string(&trimmed), error), error);
 }

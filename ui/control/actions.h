@@ -8,8 +8,10 @@
 /* What a handler is called with. The viewer has been refreshed. */
 struct sv_call {
 	struct sv_viewer *viewer;
-	int variant;          /* from the table: a direction, or a view */
-	const char *argument; /* "" for none */
+	struct sv_document *doc; /* the viewer's, as the call begins */
+	struct sv_view *view;    /* likewise */
+	int variant;             /* from the table: a direction, or a view */
+	const char *argument;    /* "" for none */
 	struct sv_error *error;
 };
 
@@ -40,7 +42,5 @@ const struct sv_action *sv_action_named(const char *name, size_t length);
 
 /* An action's name, or enough of its start, and its argument; or a time or a job to go to. */
 bool sv_run_command(struct sv_viewer *viewer, const char *line, struct sv_error *error);
-/* Those of the command line. */
-bool sv_run_start_commands(struct sv_viewer *viewer, struct sv_error *error);
 
 #endif

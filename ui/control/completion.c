@@ -18,7 +18,7 @@ struct completion {
 
 static void offer(struct completion *completion, const char *candidate)
 {
-	const char *common = sv_text_string(&completion->common);
+	const char *common = sv_string(&completion->common);
 	size_t agreed = 0;
 
 	if (strncmp(candidate, completion->word, completion->length) != 0)
@@ -44,27 +44,27 @@ static void offer_tasks(struct completion *completion, const struct sv_metrics *
 		offer(completion, metrics->spans.rows.items[i].name);
 }
 
-static void offer_argument(struct completion *completion, const struct sv_viewer *viewer,
+static void offer_argument(struct completion *completion, const struct sv_view *view,
 			   enum sv_argument_kind kind)
 {
-	const struct sv_view *view = sv_view_of(viewer->at.view);
+	const struct sv_view_type *type = view->type;
 	struct sv_strings themes = { 0 };
-	struct sv_error error;
 
 	if (kind == SV_ARGUMENT_TASK)
-		offer_tasks(completion, viewer->run->metrics);
-	if (kind == SV_ARGUMENT_THEME && sv_theme_names(&themes, &error))
-		for (size_t i = 0; i < themes.list.count; i++)
-			offer(completion, themes.list.items[i]);
+		offer_tasks(completion, view->doc->run->metrics);
+	if (kind == SV_ARGUMENT_THEME)
+		sv_theme_names(&themes);
+	for (size_t i = 0; i < themes.list.count; i++)
+		offer(completion, themes.list.items[i]);
 	for (size_t i = 0;
-	     kind == SV_ARGUMENT_COLUMN && view->sort_name && view->sort_name(viewer, i); i++)
-		offer(completion, view->sort_name(viewer, i));
+	     kind == SV_ARGUMENT_COLUMN && type->sort_name && type->sort_name(view, i); i++)
+		offer(completion, type->sort_name(view, i));
 	for (size_t i = 0; kind == SV_ARGUMENT_EXPORT && sv_export_kind_at(i); i++)
 		offer(completion, sv_export_kind_at(i)->name);
 	sv_strings_free(&themes);
 }
 
-static void complete_command(struct completion *completion, const struct sv_viewer *viewer,
+static void complete_command(struct completion *completion, const struct sv_view *view,
 			     const char *line)
 {
 	const size_t name_length = strcspn(line, " ");
@@ -79,12 +79,12 @@ static void complete_command(struct completion *completion, const struct sv_view
 	completion->word += name_length + 1;
 	completion->length -= name_length + 1;
 	if (action)
-		offer_argument(completion, viewer, action->completes);
+		offer_argument(completion, view, action->completes);
 }
 
-static void complete_term(struct completion *completion, const struct sv_viewer *viewer)
+static void complete_term(struct completion *completion, const struct sv_view *view)
 {
-	const struct sv_names *types = &viewer->run->registry.types;
+	const struct sv_names *types = &view->doc->run->registry.types;
 
 	for (size_t at = completion->length; at-- > 0;) {
 		if (completion->word[at] == ' ' || completion->word[at] == ':') {
@@ -93,27 +93,27 @@ static void complete_term(struct completion *completion, const struct sv_viewer 
 			break;
 		}
 	}
-	for (uint32_t i = 0; viewer->at.view == SV_VIEW_EVENTS && i < types->list.count; i++)
+	for (uint32_t i = 0; view->type->filter == SV_FILTER_RECORDS && i < types->list.count; i++)
 		offer(completion, sv_names_text(types, i));
-	offer_tasks(completion, viewer->run->metrics);
+	offer_tasks(completion, view->doc->run->metrics);
 }
 
 void sv_complete(struct sv_viewer *viewer)
 {
-	struct sv_prompt *prompt = &viewer->prompt;
-	const char *line = sv_text_string(&prompt->line);
+	struct sv_prompt *prompt = &viewer->status.prompt;
+	const char *line = sv_string(&prompt->line);
 	struct completion completion = { .word = line,
 					 .length = prompt->cursor,
 					 .listed = &prompt->candidates };
 
 	if (prompt->kind == SV_PROMPT_COMMAND)
-		complete_command(&completion, viewer, line);
+		complete_command(&completion, viewer->view, line);
 	else
-		complete_term(&completion, viewer);
+		complete_term(&completion, viewer->view);
 
 	const struct sv_action *action =
 		completion.word == line && prompt->kind == SV_PROMPT_COMMAND
-			? sv_action_named(sv_text_string(&completion.common),
+			? sv_action_named(sv_string(&completion.common),
 					  completion.common.bytes.count)
 			: NULL;
 
@@ -127,9 +127,8 @@ void sv_complete(struct sv_viewer *viewer)
 			       action->argument ? action->argument : "", action->help);
 		sv_text_add(&completion.common, action->argument ? " " : "");
 	}
-	if (completion.count && !completion.common.failed)
+	if (completion.count)
 		sv_prompt_replace(prompt, (size_t)(completion.word - line),
-				  sv_text_string(&completion.common),
-				  completion.common.bytes.count);
-	sv_text_free(&completion.common);
+				  sv_string(&completion.common), completion.common.bytes.count);
+	sv_end_text(&completion.common);
 }

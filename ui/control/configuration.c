@@ -1,10 +1,24 @@
 #include "ui/control/configuration.h"
 
 #include "ui/control/actions.h"
-#include "ui/screen/stored.h"
+#include "ui/screen/user_files.h"
 
 #include <string.h>
 #include <unistd.h>
+
+void sv_bind_default_keys(struct sv_keymap *keymap)
+{
+	const struct sv_action *action;
+
+	for (size_t i = 0; (action = sv_action_at(i)); i++) {
+		for (const char *keys = action->keys; *keys; keys += strspn(keys, " ")) {
+			char name[16];
+
+			keys += snprintf(name, sizeof(name), "%.*s", (int)strcspn(keys, " "), keys);
+			sv_keymap_bind(keymap, sv_key_named(name), action->name);
+		}
+	}
+}
 
 static bool read_keys(json_t *keys, struct sv_keymap *keymap, struct sv_error *error)
 {
@@ -30,8 +44,7 @@ static bool read_keys(json_t *keys, struct sv_keymap *keymap, struct sv_error *e
 				error, SV_ERROR_INPUT,
 				"keys.%s: expected a command, as `schedview --list-keys` lists them, or null",
 				name);
-		if (!sv_keymap_bind(keymap, key, command))
-			return sv_fail_memory(error);
+		sv_keymap_bind(keymap, key, command);
 	}
 	return true;
 }
@@ -43,33 +56,31 @@ static bool read_document(json_t *document, struct sv_keymap *keymap, struct sv_
 	const json_t *name = json_object_get(document, "theme");
 	json_t *keys = json_object_get(document, "keys");
 
-	if (!sv_check_stored(document, known, error) || (keys && !read_keys(keys, keymap, error)))
+	if (!sv_check_user_file(document, known, error) ||
+	    (keys && !read_keys(keys, keymap, error)))
 		return false;
 	if (name && !json_is_string(name))
 		return sv_fail(error, SV_ERROR_INPUT,
 			       "theme: expected a theme's name, or a file's");
 	if (!name || !theme || sv_theme_load(json_string_value(name), theme, error))
 		return true;
+	sv_must(error->code != SV_ERROR_MEMORY);
 	return sv_fail(error, SV_ERROR_INPUT, "theme: %s", error->text);
 }
 
 bool sv_read_configuration(struct sv_keymap *keymap, struct sv_theme *theme, struct sv_error *error)
 {
-	struct sv_text path = { 0 };
+	SV_LOCAL_TEXT(path);
 	const bool has_folder = sv_add_configuration_folder(&path);
-	bool ok = true;
-
 	sv_text_add(&path, "/config.json");
-	if (path.failed) {
-		ok = sv_fail_memory(error);
-	} else if (has_folder && access(sv_text_string(&path), F_OK) == 0) {
-		json_t *document = sv_json_load_file(sv_text_string(&path), error);
+	if (!has_folder || access(sv_string(&path), F_OK) != 0)
+		return true;
 
-		ok = document && read_document(document, keymap, theme, error);
-		if (document && !ok)
-			sv_error_locate(error, sv_text_string(&path));
-		json_decref(document);
-	}
-	sv_text_free(&path);
+	json_t *document = sv_json_load_file(sv_string(&path), error);
+	const bool ok = document && read_document(document, keymap, theme, error);
+
+	if (document && !ok)
+		sv_error_locate(error, sv_string(&path));
+	json_decref(document);
 	return ok;
 }

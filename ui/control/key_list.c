@@ -18,7 +18,7 @@ static void add_code_words(struct sv_text *text, const char *words, bool each)
 
 bool sv_list_keys(FILE *out, struct sv_error *error)
 {
-	struct sv_text text = { 0 };
+	SV_LOCAL_TEXT(text);
 	const struct sv_action *action;
 
 	for (size_t i = 0; (action = sv_action_at(i)); i++) {
@@ -36,9 +36,5 @@ bool sv_list_keys(FILE *out, struct sv_error *error)
 		add_code_words(&text, command, false);
 		sv_text_format(&text, " | %s |\n", action->help);
 	}
-
-	const bool ok = sv_flush_text(&text, out, error);
-
-	sv_text_free(&text);
-	return ok;
+	return sv_flush_text(&text, out, error);
 }

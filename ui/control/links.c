@@ -2,25 +2,19 @@
 #include "analysis/explain/waits.h"
 #include "analysis/spans/metrics.h"
 #include "ui/control/handlers.h"
-#include "ui/position.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static void arrive(struct sv_viewer *viewer)
-{
-	sv_reveal_lane(viewer);
-	sv_show_view(viewer, SV_VIEW_TIMELINE);
-}
 
 /* The selected span's own flow, the first from the cursor on if it has several; or else one of
  * a span within it. */
 static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool onwards)
 {
-	const struct sv_track_store *track_store = &viewer->run->track_store;
+	struct sv_document *doc = viewer->doc;
+	const struct sv_track_store *track_store = &doc->run->track_store;
 	const struct sv_span *span = sv_track_store_span(track_store, ref);
 	const struct sv_range extent = { span->start_ns,
-					 sv_span_end(span, viewer->run->registry.info.end_ns) + 1 };
+					 sv_span_end(span, doc->run->registry.info.end_ns) + 1 };
 	const struct sv_flow *best = NULL;
 	int best_rank = 0;
 
@@ -28,7 +22,7 @@ static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool o
 	     flow && flow < track_store->flows.items + track_store->flows.count; flow++) {
 		const struct sv_span_ref end = onwards ? flow->from : flow->to;
 		const int64_t time_ns = onwards ? flow->from_ns : flow->to_ns;
-		const int rank = 1 + 2 * (end.span == ref.span) + (time_ns >= viewer->at.cursor_ns);
+		const int rank = 1 + 2 * (end.span == ref.span) + (time_ns >= doc->at.cursor_ns);
 
 		if (end.track != ref.track || end.span < ref.span ||
 		    !sv_range_holds(extent, sv_track_store_span(track_store, end)->start_ns))
@@ -41,34 +35,34 @@ static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool o
 	}
 	if (!best)
 		return false;
-	sv_remember_position(viewer);
-	sv_select_span(viewer, onwards ? best->to : best->from,
-		       onwards ? best->to_ns : best->from_ns);
+	sv_push_history(viewer);
+	sv_select_span(doc, onwards ? best->to : best->from, onwards ? best->to_ns : best->from_ns);
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s %s, %s apart.", onwards ? "Along" : "Back along",
 		      sv_names_text(&track_store->names, best->name),
 		      sv_duration(llabs(best->to_ns - best->from_ns)).text);
-	arrive(viewer);
+	sv_show_selection(viewer);
 	return true;
 }
 
 static void go_to_task(struct sv_viewer *viewer, uint32_t task, int64_t time_ns)
 {
-	sv_remember_position(viewer);
-	sv_select_lane(viewer, SV_LANE_TASK, task);
-	sv_set_cursor(viewer, time_ns);
-	arrive(viewer);
+	sv_push_history(viewer);
+	sv_select_lane(viewer->doc, SV_LANE_TASK, task);
+	sv_set_cursor(viewer->doc, time_ns);
+	sv_show_selection(viewer);
 }
 
 static bool follow_to_woken(struct sv_viewer *viewer, uint32_t waker)
 {
-	const struct sv_store *store = viewer->run->store;
+	struct sv_document *doc = viewer->doc;
+	const struct sv_store *store = doc->run->store;
 	int64_t first_ns = INT64_MAX;
 	uint32_t woken = SV_NONE;
 
 	for (uint32_t task = 0; task < store->tasks.count; task++) {
 		const struct sv_point_events *points = &store->tasks.items[task].points;
 
-		for (size_t i = sv_point_events_seek(points, viewer->at.cursor_ns);
+		for (size_t i = sv_point_events_seek(points, doc->at.cursor_ns);
 		     i < points->list.count && points->list.items[i].time_ns < first_ns; i++) {
 			if (points->list.items[i].kind == SV_POINT_WOKEN &&
 			    points->list.items[i].where == waker) {
@@ -80,7 +74,7 @@ static bool follow_to_woken(struct sv_viewer *viewer, uint32_t waker)
 	if (woken != SV_NONE) {
 		go_to_task(viewer, woken, first_ns);
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s woke %s here.",
-			      sv_run_label(viewer->run, waker), sv_run_label(viewer->run, woken));
+			      sv_run_label(doc->run, waker), sv_run_label(doc->run, woken));
 	}
 	return woken != SV_NONE;
 }
@@ -88,9 +82,10 @@ static bool follow_to_woken(struct sv_viewer *viewer, uint32_t waker)
 /* The wake-up that ends the sleep under the cursor, or else the last before it. */
 static bool follow_to_waker(struct sv_viewer *viewer, uint32_t index)
 {
-	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
+	struct sv_document *doc = viewer->doc;
+	const struct sv_stored_task *task = sv_run_task(doc->run, index);
 	const struct sv_series *blocked = &task->counters[SV_COUNTER_BLOCKED];
-	const int64_t now_ns = viewer->at.cursor_ns,
+	const int64_t now_ns = doc->at.cursor_ns,
 		      by_ns = sv_series_at(blocked, now_ns) > 0
 				      ? sv_min(sv_series_next_change(blocked, now_ns),
 					       INT64_MAX - 1)
@@ -105,8 +100,8 @@ static bool follow_to_waker(struct sv_viewer *viewer, uint32_t index)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s woke %s here.",
 			      point->where == SV_NONE
 				      ? "No task, but a timer, an interrupt or the kernel,"
-				      : sv_run_label(viewer->run, point->where),
-			      sv_run_label(viewer->run, index));
+				      : sv_run_label(doc->run, point->where),
+			      sv_run_label(doc->run, index));
 		return true;
 	}
 	return false;
@@ -116,23 +111,23 @@ static bool follow_to_waker(struct sv_viewer *viewer, uint32_t index)
  * outweighs its sleep. */
 static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 {
+	struct sv_document *doc = viewer->doc;
 	const int64_t waiting_ns = sv_job_waiting_ns(job);
 	struct sv_waits waits = { 0 };
 
 	if (sv_max(job->backlog_ns, waiting_ns) <= job->blocked_ns)
 		return false;
-	if (job->backlog_ns > waiting_ns && job > sv_run_task(viewer->run, job->task)->jobs.items) {
+	if (job->backlog_ns > waiting_ns && job > sv_run_task(doc->run, job->task)->jobs.items) {
 		sv_go_to_job(viewer, job - 1);
 		return true;
 	}
+	sv_must(sv_analyse_waits(doc->run, job, true, &waits));
 
-	const bool found =
-		sv_viewer_check_memory(viewer, sv_analyse_waits(viewer->run, job, true, &waits)) &&
-		waits.holds.count;
+	const bool found = waits.holds.count;
 
 	if (found) {
 		const struct sv_hold hold = waits.holds.items[0];
-		const struct sv_lane *lane = &sv_run_task(viewer->run, hold.task)->lane;
+		const struct sv_lane *lane = &sv_run_task(doc->run, hold.task)->lane;
 
 		go_to_task(
 			viewer, hold.task,
@@ -142,8 +137,8 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 				       .start_ns));
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE,
 			      "%s held a processor for %s while %s waited.",
-			      sv_run_label(viewer->run, hold.task), sv_duration(hold.held_ns).text,
-			      sv_run_label(viewer->run, job->task));
+			      sv_run_label(doc->run, hold.task), sv_duration(hold.held_ns).text,
+			      sv_run_label(doc->run, job->task));
 	}
 	sv_waits_free(&waits);
 	return found;
@@ -151,13 +146,14 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 
 bool sv_do_follow(const struct sv_call *call)
 {
+	struct sv_document *doc = call->doc;
 	struct sv_viewer *viewer = call->viewer;
 	const bool onwards = call->variant > 0;
-	const uint32_t task = sv_selected_task(viewer);
-	const struct sv_job *job = sv_selected_job(viewer);
+	const uint32_t task = sv_selected_task(doc);
+	const struct sv_job *job = sv_selected_job(doc);
 	struct sv_span_ref ref;
 
-	if (sv_selected_span(viewer, &ref))
+	if (sv_selected_span(doc, &ref))
 		return follow_flow(viewer, ref, onwards) ||
 		       sv_fail(call->error, SV_ERROR_ARGUMENT, "no flow %s this span",
 			       onwards ? "leaves" : "enters");
@@ -166,11 +162,11 @@ bool sv_do_follow(const struct sv_call *call)
 	if (onwards)
 		return follow_to_woken(viewer, task) ||
 		       sv_fail(call->error, SV_ERROR_ARGUMENT, "%s wakes no task from here on",
-			       sv_run_label(viewer->run, task));
+			       sv_run_label(doc->run, task));
 	return (job && !sv_is_wakeup(job) && follow_blame(viewer, job)) ||
 	       follow_to_waker(viewer, task) ||
 	       sv_fail(call->error, SV_ERROR_ARGUMENT, "no other task woke %s or held it up here",
-		       sv_run_label(viewer->run, task));
+		       sv_run_label(doc->run, task));
 }
 
 static bool comes_before(const struct sv_track_store *track_store, struct sv_span_ref a,
@@ -202,22 +198,23 @@ static struct sv_span_ref inversion_beyond(const struct sv_run *run, uint32_t in
 
 bool sv_do_inversion(const struct sv_call *call)
 {
+	struct sv_document *doc = call->doc;
 	struct sv_viewer *viewer = call->viewer;
-	const struct sv_track_store *track_store = &viewer->run->track_store;
+	const struct sv_track_store *track_store = &doc->run->track_store;
 	struct sv_span_ref here = { SV_NONE, SV_NONE }, best = here;
 
-	if (!viewer->run->registry.info.checked_inversions || !track_store->arranged)
+	if (!doc->run->registry.info.checked_inversions || !track_store->arranged)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "the G-EDF check needs a LITMUS^RT recording with switch records");
 
-	const int64_t from_ns = sv_selected_span(viewer, &here)
+	const int64_t from_ns = sv_selected_span(doc, &here)
 					? sv_track_store_span(track_store, here)->start_ns
-					: viewer->at.cursor_ns;
+					: doc->at.cursor_ns;
 
 	for (uint32_t index = 0; index < track_store->tracks.count; index++) {
 		const struct sv_span_ref found =
 			track_store->tracks.items[index].kind == SV_TRACK_INVERSIONS
-				? inversion_beyond(viewer->run, index, from_ns, here.track,
+				? inversion_beyond(doc->run, index, from_ns, here.track,
 						   call->variant)
 				: best;
 
@@ -234,11 +231,11 @@ bool sv_do_inversion(const struct sv_call *call)
 
 	const struct sv_span *span = sv_track_store_span(track_store, best);
 
-	sv_remember_position(viewer);
-	sv_frame_range(viewer, (struct sv_range){ span->start_ns - span->self_ns,
-						  span->stop_ns + span->self_ns });
-	sv_select_span(viewer, best, span->start_ns);
-	arrive(viewer);
+	sv_push_history(viewer);
+	sv_zoom_to_range(doc, (struct sv_range){ span->start_ns - span->self_ns,
+						 span->stop_ns + span->self_ns });
+	sv_select_span(doc, best, span->start_ns);
+	sv_show_selection(viewer);
 	return true;
 }
 
@@ -248,11 +245,11 @@ bool sv_do_wakeup(const struct sv_call *call)
 	int64_t rank;
 
 	if (!sv_decimal_to_integer(call->argument, strlen(call->argument), &rank) || rank < 1 ||
-	    rank > (int64_t)viewer->wakeups.count)
+	    rank > (int64_t)call->doc->wakeups.count)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "%zu wake-ups are ranked; they are only where no deadline is known",
-			       viewer->wakeups.count);
+			       call->doc->wakeups.count);
 
-	sv_go_to_job(viewer, &viewer->wakeups.worst[rank - 1]);
+	sv_go_to_job(viewer, &call->doc->wakeups.worst[rank - 1]);
 	return true;
 }

@@ -1,6 +1,5 @@
 /* Actions that keep a place, and return to one. */
 #include "ui/control/handlers.h"
-#include "ui/position.h"
 
 /* Without an argument, asks for the letter and gives SV_NONE. */
 static bool take_letter(const struct sv_call *call, const char *command, uint32_t *index)
@@ -13,12 +12,12 @@ static bool take_letter(const struct sv_call *call, const char *command, uint32_
 		return (*index < SV_MARK_COUNT && !call->argument[1]) ||
 		       sv_fail(call->error, SV_ERROR_ARGUMENT, "a mark is a letter from a to z");
 	for (size_t i = 0, length = 0; i < SV_MARK_COUNT; i++) {
-		if (viewer->mark_is_set[i]) {
+		if (viewer->marks[i].view) {
 			letters[length++] = ' ';
 			letters[length++] = (char)('a' + i);
 		}
 	}
-	viewer->awaits_letter = command;
+	viewer->status.awaits_letter = command;
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Press the mark's letter, a to z. In use:%s",
 		      *letters ? letters : " none");
 	return true;
@@ -32,8 +31,7 @@ bool sv_do_mark(const struct sv_call *call)
 	if (!take_letter(call, "mark", &index))
 		return false;
 	if (index != SV_NONE) {
-		viewer->marks[index] = viewer->at;
-		viewer->mark_is_set[index] = true;
+		viewer->marks[index] = sv_bookmark_here(viewer);
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Marked as %s.", call->argument);
 	}
 	return true;
@@ -48,11 +46,11 @@ bool sv_do_jump(const struct sv_call *call)
 		return false;
 	if (index == SV_NONE)
 		return true;
-	if (!viewer->mark_is_set[index])
+	if (!viewer->marks[index].view)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT, "there is no mark %s",
 			       call->argument);
-	sv_remember_position(viewer);
-	sv_go_to_position(viewer, &viewer->marks[index]);
+	sv_push_history(viewer);
+	sv_go_to_bookmark(viewer, viewer->marks[index]);
 	return true;
 }
 
@@ -61,7 +59,7 @@ bool sv_do_back(const struct sv_call *call)
 	struct sv_viewer *viewer = call->viewer;
 
 	if (viewer->history.count)
-		sv_go_to_position(viewer, &viewer->history.items[--viewer->history.count]);
+		sv_go_to_bookmark(viewer, viewer->history.items[--viewer->history.count]);
 	else
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "There is no earlier place.");
 	return true;

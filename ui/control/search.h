@@ -6,6 +6,6 @@
 
 /* For the viewer's pattern, from the selected row, round to that row again. */
 void sv_search_start(struct sv_viewer *viewer, int direction);
-void sv_search_on(struct sv_viewer *viewer);
+void sv_search_continue(struct sv_viewer *viewer);
 
 #endif

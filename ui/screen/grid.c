@@ -6,20 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool sv_grid_reset(struct sv_grid *grid, int columns, int rows, const struct sv_glyphs *glyphs)
+void sv_grid_reset(struct sv_grid *grid, int columns, int rows, const struct sv_palette *palette)
 {
 	const size_t count = (size_t)columns * (size_t)rows;
 
-	if (!SV_RESERVE(grid->cells, count))
-		return false;
+	sv_must(SV_RESERVE(grid->cells, count));
 	grid->columns = columns;
 	grid->rows = rows;
-	grid->ascii = glyphs == &sv_ascii_glyphs;
-	grid->ellipsis = glyphs->ellipsis;
+	grid->palette = palette;
+	grid->glyphs = palette->glyphs;
 	grid->cells.count = count;
 	for (size_t i = 0; i < count; i++)
 		grid->cells.items[i] = (struct sv_cell){ .code = ' ', .style = SV_PLAIN };
-	return true;
 }
 
 void sv_grid_free(struct sv_grid *grid)
@@ -64,7 +62,7 @@ int sv_grid_width(const struct sv_grid *grid, const char *text)
 		char printable[SV_PRINTABLE_MAX];
 
 		sv_next_printable(&text, printable);
-		width += grid->ascii && (unsigned char)*printable >= 0x80
+		width += grid->glyphs == &sv_ascii_glyphs && (unsigned char)*printable >= 0x80
 				 ? 1
 				 : sv_printable_width(printable);
 	}
@@ -136,7 +134,7 @@ static void combine(struct sv_pen *pen, uint32_t code)
 static bool write_code(struct sv_pen *pen, struct sv_style style, uint32_t code, int end,
 		       bool has_base)
 {
-	const bool replaced = pen->grid->ascii && code >= 0x80;
+	const bool replaced = pen->grid->glyphs == &sv_ascii_glyphs && code >= 0x80;
 	const int width = replaced ? 1 : sv_code_width(code);
 
 	if (pen->x + width > end)
@@ -169,24 +167,48 @@ static void write_span(struct sv_pen *pen, struct sv_style style, const char *te
 	}
 }
 
-void sv_pen_code(struct sv_pen *pen, struct sv_style style, uint32_t code)
+void sv_pen_code(struct sv_pen *pen, enum sv_role role, uint32_t code)
 {
 	if (pen->x < pen->end)
+		sv_grid_put(pen->grid, pen->x++, pen->y, code, sv_role(pen->grid, role));
+}
+
+void sv_pen_blank(struct sv_pen *pen, int columns)
+{
+	while (columns-- > 0 && pen->x < pen->end)
+		sv_grid_put(pen->grid, pen->x++, pen->y, ' ', SV_PLAIN);
+}
+
+void sv_pen_fill(struct sv_pen pen, enum sv_role role, uint32_t code)
+{
+	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, code, sv_role(pen.grid, role));
+}
+
+void sv_pen_rule(struct sv_pen pen)
+{
+	sv_pen_fill(pen, SV_ROLE_RULE, pen.grid->glyphs->rule);
+}
+
+bool sv_pen_fits(const struct sv_pen *pen, const char *text)
+{
+	return pen->x + sv_grid_width(pen->grid, text) <= pen->end;
+}
+
+void sv_pen_styled(struct sv_pen *pen, struct sv_style style, const char *text)
+{
+	const bool cut = !sv_pen_fits(pen, text);
+
+	write_span(pen, style, text, text + strlen(text), pen->end - cut);
+	for (uint32_t code = pen->grid->glyphs->ellipsis; cut && pen->x < pen->end; code = ' ')
 		sv_grid_put(pen->grid, pen->x++, pen->y, code, style);
 }
 
-void sv_pen_text(struct sv_pen *pen, struct sv_style style, const char *text)
+void sv_pen_text(struct sv_pen *pen, enum sv_role role, const char *text)
 {
-	const bool cut = pen->x + sv_grid_width(pen->grid, text) > pen->end;
-
-	write_span(pen, style, text, text + strlen(text), pen->end - cut);
-	if (cut)
-		sv_pen_code(pen, style, pen->grid->ellipsis);
-	while (cut && pen->x < pen->end)
-		sv_pen_code(pen, style, ' ');
+	sv_pen_styled(pen, sv_role(pen->grid, role), text);
 }
 
-void sv_pen_format(struct sv_pen *pen, struct sv_style style, const char *format, ...)
+void sv_pen_format(struct sv_pen *pen, enum sv_role role, const char *format, ...)
 {
 	char text[2048];
 	va_list arguments;
@@ -194,43 +216,50 @@ void sv_pen_format(struct sv_pen *pen, struct sv_style style, const char *format
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	sv_pen_text(pen, style, text);
+	sv_pen_text(pen, role, text);
 }
 
-void sv_pen_field(struct sv_pen *pen, struct sv_style style, const char *text, int width)
+void sv_pen_field(struct sv_pen *pen, enum sv_role role, const char *text, int width)
 {
 	struct sv_pen field = { pen->grid, pen->x, pen->y,
 				(int)sv_clamp(pen->x + abs(width), pen->x,
 					      sv_max(pen->x, pen->end)) };
 
-	sv_grid_fill(pen->grid, field.x, field.y, field.end - field.x, ' ', style);
+	sv_pen_fill(field, role, ' ');
 	if (width > 0)
 		field.x = (int)sv_max(field.x, field.end - sv_grid_width(pen->grid, text));
-	sv_pen_text(&field, style, text);
+	sv_pen_text(&field, role, text);
 	pen->x = field.end;
 }
 
-bool sv_pen_if_fits(struct sv_pen *pen, struct sv_style style, const char *text)
+bool sv_pen_if_fits(struct sv_pen *pen, enum sv_role role, const char *text)
 {
-	const bool fits = pen->x + sv_grid_width(pen->grid, text) <= pen->end;
+	const bool fits = sv_pen_fits(pen, text);
 
 	if (fits)
-		sv_pen_text(pen, style, text);
+		sv_pen_text(pen, role, text);
 	return fits;
 }
 
-bool sv_pen_right(struct sv_pen *pen, struct sv_style style, const char *text, int gap)
+bool sv_pen_right(struct sv_pen *pen, enum sv_role role, int gap, const char *format, ...)
 {
+	char text[128];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+
 	const int x = pen->end - sv_grid_width(pen->grid, text);
 
 	if (x - gap < pen->x)
 		return false;
-	sv_pen_text(&(struct sv_pen){ pen->grid, x, pen->y, pen->end }, style, text);
+	sv_pen_text(&(struct sv_pen){ pen->grid, x, pen->y, pen->end }, role, text);
 	pen->end = x - gap;
 	return true;
 }
 
-int sv_grid_paragraph(struct sv_grid *grid, struct sv_area area, int row, struct sv_style style,
+int sv_grid_paragraph(struct sv_grid *grid, struct sv_area area, int row, enum sv_role role,
 		      const char *text)
 {
 	for (; *text && row < area.rows; row++) {
@@ -238,9 +267,9 @@ int sv_grid_paragraph(struct sv_grid *grid, struct sv_area area, int row, struct
 		const char *const stop = text + sv_line_length(text, area.columns);
 
 		if (row + 1 == area.rows)
-			sv_pen_text(&pen, style, text);
+			sv_pen_text(&pen, role, text);
 		else
-			write_span(&pen, style, text, stop, pen.end);
+			write_span(&pen, sv_role(grid, role), text, stop, pen.end);
 		text = stop + strspn(stop, " ");
 	}
 	return row;

@@ -3,28 +3,12 @@
 #ifndef SV_UI_GRID_H
 #define SV_UI_GRID_H
 
-#include "base/text.h"
-#include "ui/screen/glyphs.h"
+#include "ui/memory.h"
+#include "ui/screen/palette.h"
 
 enum {
-	SV_DEFAULT_COLOUR = -1,
 	SV_CELL_MARKS = 2
 };
-
-enum sv_attribute {
-	SV_BOLD = 1,
-	SV_DIM = 2,
-	SV_UNDERLINE = 4,
-	SV_REVERSE = 8,
-};
-
-/* Colours are indices into xterm's 256. */
-struct sv_style {
-	int16_t fg, bg;
-	uint8_t attributes;
-};
-
-#define SV_PLAIN ((struct sv_style){ SV_DEFAULT_COLOUR, SV_DEFAULT_COLOUR, 0 })
 
 struct sv_cell {
 	uint32_t code;                 /* 0 in the right half of a wide character */
@@ -34,8 +18,9 @@ struct sv_cell {
 
 struct sv_grid {
 	int columns, rows;
-	bool ascii; /* any other character becomes '?' */
-	uint32_t ellipsis;
+	const struct sv_palette *palette;
+	const struct sv_glyphs
+		*glyphs; /* the palette's; with the ASCII set, other text becomes '?' */
 	SV_ARRAY(struct sv_cell) cells;
 };
 
@@ -50,7 +35,7 @@ struct sv_pen {
 };
 
 /* Sizes a zeroed or used grid, and blanks it. */
-bool sv_grid_reset(struct sv_grid *grid, int columns, int rows, const struct sv_glyphs *glyphs);
+void sv_grid_reset(struct sv_grid *grid, int columns, int rows, const struct sv_palette *palette);
 void sv_grid_free(struct sv_grid *grid);
 
 /* NULL outside the grid. */
@@ -67,29 +52,37 @@ void sv_grid_add_row(const struct sv_grid *grid, int y, bool styled, struct sv_t
 /* A pen on a row of the area; one with no room if the area has no such row. */
 struct sv_pen sv_pen_in(struct sv_grid *grid, struct sv_area area, int row);
 /* Control characters show as escapes. Text that does not fit ends in an ellipsis. */
-void sv_pen_text(struct sv_pen *pen, struct sv_style style, const char *text);
-void sv_pen_format(struct sv_pen *pen, struct sv_style style, const char *format, ...)
-	SV_PRINTF(3, 4);
-void sv_pen_code(struct sv_pen *pen, struct sv_style style, uint32_t code);
+void sv_pen_text(struct sv_pen *pen, enum sv_role role, const char *text);
+/* The same in a style that is no role's, such as a task's colour. */
+void sv_pen_styled(struct sv_pen *pen, struct sv_style style, const char *text);
+void sv_pen_format(struct sv_pen *pen, enum sv_role role, const char *format, ...) SV_PRINTF(3, 4);
+void sv_pen_code(struct sv_pen *pen, enum sv_role role, uint32_t code);
+/* Writes that many spaces in the terminal's own colours. */
+void sv_pen_blank(struct sv_pen *pen, int columns);
+/* These fill the rest of the row, and leave the pen where it is. */
+void sv_pen_fill(struct sv_pen pen, enum sv_role role, uint32_t code);
+void sv_pen_rule(struct sv_pen pen);
 /* Takes exactly that many columns; a negative width puts the text on their left. */
-void sv_pen_field(struct sv_pen *pen, struct sv_style style, const char *text, int width);
+void sv_pen_field(struct sv_pen *pen, enum sv_role role, const char *text, int width);
+bool sv_pen_fits(const struct sv_pen *pen, const char *text);
 /* Writes the text whole, or not at all. */
-bool sv_pen_if_fits(struct sv_pen *pen, struct sv_style style, const char *text);
+bool sv_pen_if_fits(struct sv_pen *pen, enum sv_role role, const char *text);
 /* The same at the pen's end, which moves left by the text and the gap. */
-bool sv_pen_right(struct sv_pen *pen, struct sv_style style, const char *text, int gap);
+bool sv_pen_right(struct sv_pen *pen, enum sv_role role, int gap, const char *format, ...)
+	SV_PRINTF(4, 5);
 
 /* Wraps text into the area's rows from `row` on, and returns the row after it. */
-int sv_grid_paragraph(struct sv_grid *grid, struct sv_area area, int row, struct sv_style style,
+int sv_grid_paragraph(struct sv_grid *grid, struct sv_area area, int row, enum sv_role role,
 		      const char *text);
+
+static inline struct sv_style sv_role(const struct sv_grid *grid, enum sv_role role)
+{
+	return grid->palette->theme.roles[role];
+}
 
 static inline bool sv_area_holds(struct sv_area area, int x, int y)
 {
 	return x >= area.x && x < area.x + area.columns && y >= area.y && y < area.y + area.rows;
-}
-
-static inline bool sv_same_style(struct sv_style a, struct sv_style b)
-{
-	return a.fg == b.fg && a.bg == b.bg && a.attributes == b.attributes;
 }
 
 #endif

@@ -98,11 +98,11 @@ static bool start_curses(struct sv_terminal_info *info)
 	terminal.screen = name && *name ? newterm(name, stdout, terminal.keys) : NULL;
 	if (terminal.screen)
 		return true;
-	info->stand_in = "xterm-256color";
-	terminal.screen = newterm(info->stand_in, stdout, terminal.keys);
+	info->fallback = "xterm-256color";
+	terminal.screen = newterm(info->fallback, stdout, terminal.keys);
 	if (terminal.screen)
 		return true;
-	info->stand_in = "a plain xterm";
+	info->fallback = "a plain xterm";
 	setenv("TERMINFO", sv_built_in_terminfo, 1);
 	terminal.screen = newterm(SV_BUILT_IN_TERMINAL, stdout, terminal.keys);
 	return terminal.screen != NULL;
@@ -144,12 +144,12 @@ static int colour_count(void)
 static void set_up(const struct sv_ui_settings *settings, const char *cursor_address,
 		   struct sv_terminal_info *info)
 {
-	const char *name = info->stand_in ? info->stand_in : termname();
+	const char *name = info->fallback ? info->fallback : termname();
 	const bool has_colours = has_colors() && start_color() == OK && use_default_colors() == OK;
 
-	info->abilities =
-		sv_allowed_abilities(has_colours ? colour_count() : 0, COLOR_PAIRS, name, settings);
-	terminal.colours = info->abilities.colours > 0;
+	info->capabilities = sv_allowed_capabilities(has_colours ? colour_count() : 0, COLOR_PAIRS,
+						     name, settings);
+	terminal.colours = info->capabilities.colours > 0;
 	terminal.direct_colours = COLORS >= 1 << 24;
 	terminal.takes_sequences = strncmp(cursor_address, "\033[", 2) == 0;
 	terminal.has_clipboard = terminal.takes_sequences && strncmp(name, "linux", 5) != 0 &&
@@ -181,6 +181,7 @@ bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_
 			error, "cannot open /dev/tty to read keys (-s and -p need none)", errno);
 	if (!sv_signals_catch(leave_screen))
 		return sv_fail_system(error, "cannot start the viewer", errno);
+	sv_set_exit_hook(leave_screen);
 	/* LINES and COLUMNS go stale when the window is resized. */
 	use_env(FALSE);
 	use_tioctl(TRUE);
@@ -194,10 +195,7 @@ bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_
 			"this terminal cannot move its cursor: set TERM, or use -p or -s, which need not");
 	}
 	terminal.pad = newpad(1, 1);
-	if (!terminal.pad) {
-		sv_terminal_close();
-		return sv_fail_memory(error);
-	}
+	sv_must(terminal.pad);
 	set_up(settings, cursor_address, info);
 	return true;
 }
@@ -241,7 +239,7 @@ void sv_terminal_wait(int other_fd, int timeout_ms)
 		terminal.gone = true;
 }
 
-static enum sv_terminal_news take_signal(int number)
+static enum sv_terminal_event take_signal(int number)
 {
 	struct winsize size;
 
@@ -402,7 +400,7 @@ static struct sv_input_event decode(int code)
 							       : take_byte((char)code) };
 }
 
-enum sv_terminal_news sv_terminal_next(struct sv_input_event *event)
+enum sv_terminal_event sv_terminal_next(struct sv_input_event *event)
 {
 	const int number = sv_signals_next();
 
@@ -413,7 +411,7 @@ enum sv_terminal_news sv_terminal_next(struct sv_input_event *event)
 		if (event->key != SV_KEY_NONE)
 			return SV_TERMINAL_INPUT;
 	}
-	return terminal.gone ? SV_TERMINAL_GONE : SV_TERMINAL_QUIET;
+	return terminal.gone ? SV_TERMINAL_GONE : SV_TERMINAL_NONE;
 }
 
 bool sv_terminal_ready(void)
@@ -518,7 +516,7 @@ void sv_terminal_copy(const char *text)
 	static const char digits[] =
 		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 	const size_t length = strlen(text);
-	struct sv_text sequence = { 0 };
+	SV_LOCAL_TEXT(sequence);
 
 	sv_text_add(&sequence, "\033]52;c;");
 	for (size_t at = 0; at < length; at += 3) {
@@ -532,7 +530,6 @@ void sv_terminal_copy(const char *text)
 				at + i <= length ? &digits[group >> (18 - 6 * i) & 63] : "=", 1);
 	}
 	sv_text_add(&sequence, "\a");
-	if (terminal.has_clipboard && !sequence.failed)
-		send_text(sv_text_string(&sequence));
-	sv_text_free(&sequence);
+	if (terminal.has_clipboard)
+		send_text(sv_string(&sequence));
 }

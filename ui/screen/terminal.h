@@ -2,11 +2,11 @@
 #ifndef SV_UI_TERMINAL_H
 #define SV_UI_TERMINAL_H
 
+#include "ui/screen/grid.h"
 #include "ui/screen/keys.h"
-#include "ui/screen/look.h"
 
-enum sv_terminal_news {
-	SV_TERMINAL_QUIET,
+enum sv_terminal_event {
+	SV_TERMINAL_NONE,
 	SV_TERMINAL_INPUT,
 	SV_TERMINAL_RESIZED,     /* or resumed: it needs a frame */
 	SV_TERMINAL_INTERRUPTED, /* Ctrl-C */
@@ -14,8 +14,8 @@ enum sv_terminal_news {
 };
 
 struct sv_terminal_info {
-	struct sv_abilities abilities;
-	const char *stand_in; /* the type that it is driven as, if TERM is not in terminfo */
+	struct sv_capabilities capabilities;
+	const char *fallback; /* the type that it is driven as, if TERM is not in terminfo */
 };
 
 /* Keys come from /dev/tty when standard input is not a terminal. */
@@ -28,7 +28,7 @@ void sv_terminal_size(int *columns, int *rows);
 /* Sleeps until there is news, `other_fd` can be read, or the time is up; -1 for either is none. */
 void sv_terminal_wait(int other_fd, int timeout_ms);
 /* Never blocks for longer than it takes to tell Esc from the start of a sequence. */
-enum sv_terminal_news sv_terminal_next(struct sv_input_event *event);
+enum sv_terminal_event sv_terminal_next(struct sv_input_event *event);
 
 /* False while the far end has yet to show the frames that it was sent. Waiting for it keeps held
  * keys from piling frames up in the buffers of a slow link. */

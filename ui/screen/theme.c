@@ -1,9 +1,11 @@
 #include "ui/screen/theme.h"
 
 #include "base/decimal.h"
-#include "ui/screen/stored.h"
+#include "ui/memory.h"
+#include "ui/screen/user_files.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -187,13 +189,12 @@ static bool read_style(json_t *value, const char *role, struct sv_style *style,
 
 static bool refuse_role(const char *key, struct sv_error *error)
 {
-	struct sv_text roles = { 0 };
+	SV_LOCAL_TEXT(roles);
 
 	for (size_t role = 0; role < SV_ROLE_COUNT; role++)
 		sv_text_format(&roles, "%s%s", role ? ", " : "", role_names[role]);
 	sv_error_set(error, SV_ERROR_INPUT, "colours.%s: unknown role; the roles are %s", key,
-		     sv_text_string(&roles));
-	sv_text_free(&roles);
+		     sv_string(&roles));
 	return false;
 }
 
@@ -252,7 +253,7 @@ static bool read_theme(json_t *document, const char *path, struct sv_theme *them
 	if (!document)
 		return false;
 
-	const bool ok = sv_check_stored(document, keys, error) &&
+	const bool ok = sv_check_user_file(document, keys, error) &&
 			(!colours || read_roles(colours, &loaded, error)) &&
 			(!tasks || read_tasks(tasks, &loaded, error));
 
@@ -271,55 +272,62 @@ static bool set_folder(struct sv_text *path, size_t index)
 	if (index == 0 && !sv_add_configuration_folder(path))
 		return false;
 	sv_text_add(path, index == 0 ? "/themes" : SV_DATA_FOLDER "/themes");
-	return !path->failed;
+	return true;
 }
 
-static bool add_name(struct sv_strings *names, const char *file, struct sv_error *error)
+static void add_name(struct sv_strings *names, const char *name)
 {
-	const char *dot = strrchr(file, '.');
-	char name[NAME_MAX + 1];
+	struct sv_error error;
 
-	if (!dot || dot == file || strcmp(dot, ".json") != 0)
-		return true;
-	snprintf(name, sizeof(name), "%.*s", (int)(dot - file), file);
 	for (size_t i = 0; i < names->list.count; i++)
 		if (strcmp(names->list.items[i], name) == 0)
-			return true;
-	return sv_strings_add(names, name, error);
+			return;
+	sv_must(sv_strings_add(names, name, &error));
 }
 
-bool sv_theme_names(struct sv_strings *names, struct sv_error *error)
+static void add_names_in(struct sv_strings *names, const char *path)
 {
-	struct sv_text path = { 0 };
-	bool ok = sv_strings_add(names, "default", error);
+	DIR *folder = opendir(path);
 
-	for (const struct sv_built_in_theme *own = sv_built_in_themes; ok && own->name; own++)
-		ok = sv_strings_add(names, own->name, error);
-	for (size_t i = 0; i < FOLDER_COUNT; i++) {
-		DIR *folder = set_folder(&path, i) ? opendir(sv_text_string(&path)) : NULL;
+	sv_must(folder || errno != ENOMEM);
+	for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+		const char *dot = strrchr(entry->d_name, '.');
+		char name[NAME_MAX + 1];
 
-		for (const struct dirent *entry; folder && ok && (entry = readdir(folder));)
-			ok = add_name(names, entry->d_name, error);
-		if (folder)
-			closedir(folder);
+		if (dot && dot > entry->d_name && strcmp(dot, ".json") == 0) {
+			snprintf(name, sizeof(name), "%.*s", (int)(dot - entry->d_name),
+				 entry->d_name);
+			add_name(names, name);
+		}
 	}
+	if (folder)
+		closedir(folder);
+}
+
+void sv_theme_names(struct sv_strings *names)
+{
+	SV_LOCAL_TEXT(path);
+
+	add_name(names, "default");
+	for (const struct sv_built_in_theme *own = sv_built_in_themes; own->name; own++)
+		add_name(names, own->name);
+	for (size_t i = 0; i < FOLDER_COUNT; i++)
+		if (set_folder(&path, i))
+			add_names_in(names, sv_string(&path));
 	sv_strings_sort_from(names, 0);
-	sv_text_free(&path);
-	return ok;
 }
 
 static bool refuse_name(const char *name, struct sv_error *error)
 {
 	struct sv_strings names = { 0 };
-	struct sv_text list = { 0 };
+	SV_LOCAL_TEXT(list);
 
-	sv_theme_names(&names, error);
+	sv_theme_names(&names);
 	for (size_t i = 0; i < names.list.count; i++)
 		sv_text_format(&list, "%s, ", names.list.items[i]);
 	sv_error_set(error, SV_ERROR_ARGUMENT, "there is no theme '%s': give %sor a file", name,
-		     sv_text_string(&list));
+		     sv_string(&list));
 	sv_strings_free(&names);
-	sv_text_free(&list);
 	return false;
 }
 
@@ -343,21 +351,16 @@ static bool load_built_in(const char *name, struct sv_theme *theme, struct sv_er
 
 bool sv_theme_load(const char *name, struct sv_theme *theme, struct sv_error *error)
 {
-	struct sv_text path = { 0 };
-	bool found = false;
+	SV_LOCAL_TEXT(path);
 
 	if (strpbrk(name, "/."))
 		return load_file(name, theme, error);
-	for (size_t i = 0; i < FOLDER_COUNT && !found; i++) {
-		if (set_folder(&path, i)) {
-			sv_text_format(&path, "/%s.json", name);
-			found = access(sv_text_string(&path), F_OK) == 0;
-		}
+	for (size_t i = 0; i < FOLDER_COUNT; i++) {
+		if (!set_folder(&path, i))
+			continue;
+		sv_text_format(&path, "/%s.json", name);
+		if (access(sv_string(&path), F_OK) == 0)
+			return load_file(sv_string(&path), theme, error);
 	}
-
-	const bool ok = found ? load_file(sv_text_string(&path), theme, error)
-			      : load_built_in(name, theme, error);
-
-	sv_text_free(&path);
-	return ok;
+	return load_built_in(name, theme, error);
 }

@@ -3,7 +3,31 @@
 #define SV_UI_THEME_H
 
 #include "base/string_list.h"
-#include "ui/screen/grid.h"
+#include "base/text.h"
+
+enum {
+	SV_DEFAULT_COLOUR = -1
+};
+
+enum sv_attribute {
+	SV_BOLD = 1,
+	SV_DIM = 2,
+	SV_UNDERLINE = 4,
+	SV_REVERSE = 8,
+};
+
+/* Colours are indices into xterm's 256. */
+struct sv_style {
+	int16_t fg, bg;
+	uint8_t attributes;
+};
+
+#define SV_PLAIN ((struct sv_style){ SV_DEFAULT_COLOUR, SV_DEFAULT_COLOUR, 0 })
+
+static inline bool sv_same_style(struct sv_style a, struct sv_style b)
+{
+	return a.fg == b.fg && a.bg == b.bg && a.attributes == b.attributes;
+}
 
 enum sv_role {
 	SV_ROLE_TEXT,
@@ -47,7 +71,7 @@ extern const struct sv_built_in_theme {
 /* Takes a path, or the name of a theme that is in one of the folders or built in. */
 bool sv_theme_load(const char *name, struct sv_theme *theme, struct sv_error *error);
 /* Adds the names that sv_theme_load() would find, in order. */
-bool sv_theme_names(struct sv_strings *names, struct sv_error *error);
+void sv_theme_names(struct sv_strings *names);
 
 /* 0xRRGGBB, as xterm shows the colour. */
 uint32_t sv_colour_rgb(int colour);

@@ -2,7 +2,7 @@
  * first. A job in focus brings the lanes that explain it to the top. */
 #include "analysis/explain/blame.h"
 #include "base/unicode.h"
-#include "ui/position.h"
+#include "ui/timeline/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,19 +14,18 @@ enum {
 };
 
 struct arranger {
-	struct sv_viewer *viewer;
+	const struct sv_document *doc;
 	const struct sv_run *run;
 	struct sv_lanes *lanes;
 	const struct sv_scope *matches;
 	/* By kind and index: a lane has one row only. */
 	SV_ARRAY(bool) placed[SV_LANE_CLUSTER];
 	bool compact; /* owned tracks are left out, to fit more lanes */
-	bool failed;
 };
 
 static void add_row(struct arranger *arranger, struct sv_lane_row row)
 {
-	arranger->failed |= !SV_APPEND(arranger->lanes->rows, row);
+	SV_PUSH(arranger->lanes->rows, row);
 }
 
 static bool is_placed(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index)
@@ -38,23 +37,21 @@ static void add_lane(struct arranger *arranger, enum sv_lane_kind kind, uint32_t
 {
 	if (is_placed(arranger, kind, index))
 		return;
-	if (SV_EXTEND(arranger->placed[kind], (size_t)index + 1))
-		arranger->placed[kind].items[index] = true;
-	else
-		arranger->failed = true;
+	sv_must(SV_EXTEND(arranger->placed[kind], (size_t)index + 1));
+	arranger->placed[kind].items[index] = true;
 	add_row(arranger, (struct sv_lane_row){ .kind = kind, .index = index });
 }
 
 static bool has_flag(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index,
 		     enum sv_lane_flag flag)
 {
-	return sv_lane_has_flag(arranger->viewer,
+	return sv_lane_has_flag(arranger->doc,
 				&(struct sv_lane_row){ .kind = kind, .index = index }, flag);
 }
 
 static bool is_folded(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index)
 {
-	return sv_lane_is_folded(arranger->viewer,
+	return sv_lane_is_folded(arranger->doc,
 				 &(struct sv_lane_row){ .kind = kind, .index = index });
 }
 
@@ -73,7 +70,7 @@ static bool is_shown(const struct arranger *arranger, uint32_t index)
 {
 	const struct sv_track *track = &arranger->run->track_store.tracks.items[index];
 	/* A selector of span names leaves the tracks that have such spans. */
-	const bool has_rows = arranger->lanes->tracks.list.items[index].rows.count;
+	const bool has_rows = arranger->doc->tracks.list.items[index].rows.count;
 
 	if (track->kind == SV_TRACK_LOSSES)
 		return track->instants.count;
@@ -88,8 +85,8 @@ static bool is_shown(const struct arranger *arranger, uint32_t index)
 static void add_track(struct arranger *arranger, uint32_t index)
 {
 	const struct sv_track *track = &arranger->run->track_store.tracks.items[index];
-	const size_t rows = arranger->lanes->tracks.list.items[index].rows.count;
-	const enum sv_lane_kind first = sv_first_lane_kind(arranger->viewer, index);
+	const size_t rows = arranger->doc->tracks.list.items[index].rows.count;
+	const enum sv_lane_kind first = sv_first_lane_kind(arranger->doc, index);
 	const bool folded = rows && is_folded(arranger, SV_LANE_SPANS, index);
 
 	if (is_placed(arranger, first, index))
@@ -106,7 +103,7 @@ static void add_owned_tracks(struct arranger *arranger, const struct sv_idmap *f
 			     uint32_t owner)
 {
 	for (uint32_t index = sv_idmap_find(firsts, owner); index != SV_NONE && !arranger->compact;
-	     index = arranger->lanes->tracks.next_of_owner.items[index])
+	     index = arranger->doc->tracks.next_of_owner.items[index])
 		if (is_shown(arranger, index))
 			add_track(arranger, index);
 }
@@ -116,7 +113,7 @@ static void add_processor(struct arranger *arranger, uint32_t cpu)
 	if (is_placed(arranger, SV_LANE_CPU, cpu))
 		return;
 	add_lane(arranger, SV_LANE_CPU, cpu);
-	add_owned_tracks(arranger, &arranger->lanes->tracks.first_of_cpu, cpu);
+	add_owned_tracks(arranger, &arranger->doc->tracks.first_of_cpu, cpu);
 }
 
 static void add_task(struct arranger *arranger, uint32_t task)
@@ -126,11 +123,11 @@ static void add_task(struct arranger *arranger, uint32_t task)
 	add_lane(arranger, SV_LANE_TASK, task);
 	for (enum sv_lane_kind kind = SV_LANE_PRIORITY;
 	     kind <= SV_LANE_BUDGET && !is_folded(arranger, SV_LANE_TASK, task); kind++)
-		if (sv_series_of_lane(arranger->viewer,
+		if (sv_series_of_lane(arranger->doc,
 				      &(struct sv_lane_row){ .kind = kind, .index = task })
 			    ->points.count)
 			add_lane(arranger, kind, task);
-	add_owned_tracks(arranger, &arranger->lanes->tracks.first_of_task, task);
+	add_owned_tracks(arranger, &arranger->doc->tracks.first_of_task, task);
 }
 
 /* A cluster whose frequency and cores never change has no strips; its heading says so. */
@@ -173,10 +170,10 @@ static void add_pinned(struct arranger *arranger)
 	for (size_t i = 0; i < order->tasks.count; i++)
 		if (has_flag(arranger, SV_LANE_TASK, order->tasks.items[i], SV_LANE_IS_PINNED))
 			add_task(arranger, order->tasks.items[i]);
-	for (size_t i = 0; i < arranger->lanes->tracks.order.count; i++) {
-		const uint32_t track = arranger->lanes->tracks.order.items[i];
+	for (size_t i = 0; i < arranger->doc->tracks.order.count; i++) {
+		const uint32_t track = arranger->doc->tracks.order.items[i];
 
-		if (has_flag(arranger, sv_first_lane_kind(arranger->viewer, track), track,
+		if (has_flag(arranger, sv_first_lane_kind(arranger->doc, track), track,
 			     SV_LANE_IS_PINNED))
 			add_track(arranger, track);
 	}
@@ -197,14 +194,14 @@ static void add_cluster(struct arranger *arranger, uint32_t cluster)
 
 		if (sv_registry_cluster_of(&run->registry, cpu) == cluster &&
 		    sv_chosen(&run->scope.cpus, cpu) && sv_chosen(&arranger->matches->cpus, cpu))
-			arranger->failed |= !SV_APPEND(lanes->members, cpu);
+			SV_PUSH(lanes->members, cpu);
 	}
 	heading.members = (uint32_t)lanes->members.count - heading.first_member;
 	if (!heading.members && (run->scope.cpus.narrowed || arranger->matches->cpus.narrowed ||
 				 !has_strips(arranger, cluster)))
 		return;
 	add_row(arranger, heading);
-	if (sv_lane_is_folded(arranger->viewer, &heading))
+	if (sv_lane_is_folded(arranger->doc, &heading))
 		return;
 	for (uint32_t i = 0; i < heading.members; i++)
 		add_processor(arranger, lanes->members.items[heading.first_member + i]);
@@ -236,7 +233,7 @@ static void add_tasks(struct arranger *arranger, enum sv_lane_kind heading)
 
 		if (!sv_chosen(&arranger->matches->tasks, task) ||
 		    is_placed(arranger, SV_LANE_TASK, task) ||
-		    sv_is_dormant(arranger->viewer, task) != (heading == SV_LANE_BACKGROUND))
+		    sv_is_dormant(arranger->doc, task) != (heading == SV_LANE_BACKGROUND))
 			continue;
 		members++;
 		if (!folded)
@@ -254,21 +251,23 @@ static size_t add_group(struct arranger *arranger, size_t from)
 {
 	struct sv_lanes *lanes = arranger->lanes;
 	const struct sv_track *tracks = arranger->run->track_store.tracks.items;
-	const uint32_t *order = lanes->tracks.order.items, group = tracks[order[from]].group;
+	const uint32_t *order = arranger->doc->tracks.order.items,
+		       group = tracks[order[from]].group;
 	struct sv_lane_row heading = { .kind = SV_LANE_GROUP,
 				       .index = group,
 				       .first_member = (uint32_t)lanes->members.count };
 	const size_t at = lanes->rows.count;
 
-	for (; from < lanes->tracks.order.count && tracks[order[from]].group == group; from++)
+	for (; from < arranger->doc->tracks.order.count && tracks[order[from]].group == group;
+	     from++)
 		if (tracks[order[from]].owner == SV_NONE && is_shown(arranger, order[from]))
-			arranger->failed |= !SV_APPEND(lanes->members, order[from]);
+			SV_PUSH(lanes->members, order[from]);
 	heading.members = (uint32_t)lanes->members.count - heading.first_member;
 	if (!heading.members)
 		return from;
 	if (group != SV_NONE)
 		add_row(arranger, heading);
-	if (group != SV_NONE && sv_lane_is_folded(arranger->viewer, &heading))
+	if (group != SV_NONE && sv_lane_is_folded(arranger->doc, &heading))
 		return from;
 	for (uint32_t i = 0; i < heading.members; i++)
 		add_track(arranger, lanes->members.items[heading.first_member + i]);
@@ -308,7 +307,7 @@ static struct sv_lane_row find_usable_processors(struct arranger *arranger,
 
 		if (sv_run_may_use(run, job->task, cpu, job->release_ns) ||
 		    sv_run_may_use(run, job->task, cpu, sv_max(job->release_ns, job->end_ns - 1)))
-			arranger->failed |= !SV_APPEND(lanes->members, cpu);
+			SV_PUSH(lanes->members, cpu);
 	}
 	return (struct sv_lane_row){ SV_LANE_USABLE, 0, first,
 				     (uint32_t)lanes->members.count - first, 0 };
@@ -319,15 +318,14 @@ static void find_blamed(struct arranger *arranger, const struct sv_job *job, str
 {
 	struct sv_blame blame;
 
-	arranger->failed |= !sv_follow_blame(arranger->run, job, waits, &blame);
+	sv_must(sv_follow_blame(arranger->run, job, waits, &blame));
 	waits->holds.count = 0;
-	for (size_t i = 0; !arranger->failed && i < blame.link_count; i++) {
+	for (size_t i = 0; i < blame.link_count; i++) {
 		const struct sv_blame_link *link = &blame.links[i];
 
-		arranger->failed |=
-			!SV_APPEND(waits->holds, (struct sv_hold){ .task = link->task });
+		SV_PUSH(waits->holds, (struct sv_hold){ .task = link->task });
 		for (size_t hold = 0; hold < link->hold_count; hold++)
-			arranger->failed |= !SV_APPEND(waits->holds, link->holds[hold]);
+			SV_PUSH(waits->holds, link->holds[hold]);
 	}
 }
 
@@ -348,7 +346,7 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 		find_blamed(arranger, job, &waits);
 	lanes->blamed &= waits.holds.count > 0;
 	if (!lanes->blamed)
-		arranger->failed |= !sv_analyse_waits(arranger->run, job, true, &waits);
+		sv_must(sv_analyse_waits(arranger->run, job, true, &waits));
 	add_task(arranger, job->task);
 	arranger->compact = true;
 	lanes->usable = usable.members;
@@ -393,7 +391,7 @@ static void arrange(struct arranger *arranger, const struct sv_job *focus, int r
 	add_tasks(arranger, SV_LANE_TASKS);
 	if (focus)
 		add_clusters(arranger);
-	for (size_t from = 0; from < lanes->tracks.order.count;)
+	for (size_t from = 0; from < arranger->doc->tracks.order.count;)
 		from = add_group(arranger, from);
 	add_tasks(arranger, SV_LANE_BACKGROUND);
 }
@@ -420,13 +418,12 @@ static int compare_most_misses_first(const void *left, const void *right)
 		       : sv_compare(a->id, b->id);
 }
 
-static bool rank_tasks(const struct sv_run *run, struct sv_lanes *lanes)
+static void rank_tasks(const struct sv_run *run, struct sv_lanes *lanes)
 {
 	const size_t count = run->metrics->tasks.count;
 	struct rank *ranks = calloc(count + 1, sizeof(*ranks));
-	const bool ok = ranks && SV_RESERVE(lanes->ranked_tasks, count);
-
-	for (size_t i = 0; ok && i < count; i++) {
+	sv_must(ranks && SV_RESERVE(lanes->ranked_tasks, count));
+	for (size_t i = 0; i < count; i++) {
 		const struct sv_task_row *row = &run->metrics->tasks.items[i];
 
 		/* Of the whole trace: a task may run in a window that releases none of its jobs. */
@@ -437,19 +434,17 @@ static bool rank_tasks(const struct sv_run *run, struct sv_lanes *lanes)
 					  sv_run_task(run, row->index)->jobs.count > 0,
 					  row->standing == SV_STANDING_REAL_TIME };
 	}
-	lanes->ranked_tasks.count = ok ? count : 0;
+	lanes->ranked_tasks.count = count;
 	sv_sort(ranks, lanes->ranked_tasks.count, sizeof(*ranks), compare_most_misses_first);
-	for (size_t i = 0; ok && i < count; i++)
+	for (size_t i = 0; i < count; i++)
 		lanes->ranked_tasks.items[i] = ranks[i].task;
 	free(ranks);
-	return ok;
 }
 
 /* A task keeps the colour of its rank by id, unless a lane just above has it already. */
-static void choose_colours(struct arranger *arranger)
+static void choose_colours(struct arranger *arranger, size_t palette)
 {
 	const struct sv_registry_order *order = &arranger->run->order;
-	const size_t palette = (size_t)sv_max(1, (int64_t)arranger->viewer->look.theme.task_count);
 	struct sv_lanes *lanes = arranger->lanes;
 	uint32_t recent = 0;
 	uint8_t above[SV_MOST_TASK_COLOURS] = { 0 };
@@ -474,7 +469,7 @@ static void choose_colours(struct arranger *arranger)
 static void measure_labels(struct arranger *arranger)
 {
 	const struct sv_run *run = arranger->run;
-	struct sv_text label = { 0 };
+	SV_LOCAL_TEXT(label);
 	int64_t width = NARROWEST_LABEL;
 
 	/* Of all lanes and not just these, so that the plot does not shift as lanes come and go. */
@@ -482,50 +477,49 @@ static void measure_labels(struct arranger *arranger)
 		width = sv_max(width, sv_printable_width(sv_run_label(run, task)));
 	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++) {
 		sv_text_clear(&label);
-		sv_add_lane_label(&label, arranger->viewer,
+		sv_add_lane_label(&label, arranger->doc,
 				  &(struct sv_lane_row){ .kind = SV_LANE_CPU, .index = cpu });
 		/* Room for a second id, in the label of a group. */
 		width = sv_max(width, 2 * (int64_t)label.bytes.count - 3);
 	}
-	for (uint32_t track = 0; track < arranger->lanes->tracks.list.count; track++) {
+	for (uint32_t track = 0; track < arranger->doc->tracks.list.count; track++) {
 		sv_text_clear(&label);
 		sv_add_lane_label(
-			&label, arranger->viewer,
-			&(struct sv_lane_row){ .kind = sv_first_lane_kind(arranger->viewer, track),
+			&label, arranger->doc,
+			&(struct sv_lane_row){ .kind = sv_first_lane_kind(arranger->doc, track),
 					       .index = track });
-		width = sv_max(width, sv_printable_width(sv_text_string(&label)));
+		width = sv_max(width, sv_printable_width(sv_string(&label)));
 		if (run->track_store.tracks.items[track].instants.count)
 			width = sv_max(width, (int64_t)strlen(" instants"));
 	}
 	arranger->lanes->widest_label = width;
-	sv_text_free(&label);
 }
 
-bool sv_build_lanes(struct sv_viewer *viewer)
+void sv_arrange_lanes(struct sv_document *doc, const struct sv_scope *matches,
+		      const struct sv_display *display, int rows)
 {
-	struct arranger arranger = { .viewer = viewer,
-				     .run = viewer->run,
-				     .lanes = &viewer->lanes,
-				     .matches = &viewer->views[SV_VIEW_TIMELINE].matches };
-	const struct sv_job *focus = sv_job_of_key(viewer, viewer->at.focus);
-	const int rows = sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows / sv_lines_a_lane(viewer);
+	struct sv_lanes *lanes = &doc->lanes;
+	struct arranger arranger = { doc, doc->run, lanes, .matches = matches };
+	const struct sv_job *focus = sv_job_of_key(doc, doc->at.focus);
 
-	arranger.failed = !SV_EXTEND(viewer->lanes.colours, viewer->run->registry.tasks.count);
-	if (!viewer->lanes.widest_label) {
-		arranger.failed |= !rank_tasks(viewer->run, &viewer->lanes);
+	sv_must(SV_EXTEND(lanes->colours, doc->run->registry.tasks.count));
+	if (!lanes->widest_label) {
+		rank_tasks(doc->run, lanes);
 		measure_labels(&arranger);
 	}
 	arrange(&arranger, NULL, rows);
 	/* Where everything fits, nothing need move. */
-	if (focus && !sv_run_hides_running(viewer->run, focus->task) && !viewer->printing &&
-	    viewer->lanes.rows.count > (size_t)rows)
+	if (focus && !sv_run_hides_running(doc->run, focus->task) && !display->printing &&
+	    lanes->rows.count > (size_t)rows)
 		arrange(&arranger, focus, rows);
-	if (!arranger.failed)
-		choose_colours(&arranger);
-	viewer->lanes.label_width =
-		(int)sv_min(viewer->lanes.widest_label,
-			    sv_clamp(viewer->columns / 5, NARROWEST_LABEL + 2, WIDEST_LABEL));
+	choose_colours(&arranger, (size_t)sv_max(1, (int64_t)display->palette.theme.task_count));
+	lanes->label_width =
+		(int)sv_min(lanes->widest_label,
+			    sv_clamp(display->columns / 5, NARROWEST_LABEL + 2, WIDEST_LABEL));
+	lanes->plot_x =
+		(int)sv_min(lanes->label_width + (doc->other ? 5 : 3), display->columns / 3);
+	lanes->plot_columns = (int)sv_max(1, display->columns - lanes->plot_x);
+	lanes->stale = lanes->refocused = false;
 	for (size_t kind = 0; kind < SV_COUNT(arranger.placed); kind++)
 		free(arranger.placed[kind].items);
-	return !arranger.failed;
 }

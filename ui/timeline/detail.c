@@ -2,11 +2,11 @@
 
 #include "analysis/metrics/intervals.h"
 #include "output/summary.h"
+#include "ui/timeline/diff_pane.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
-#include "ui/timeline/pair_pane.h"
 #include "ui/timeline/span_pane.h"
-#include "ui/twin.h"
+#include "ui/timeline/timeline.h"
 #include "ui/views/job_pane.h"
 
 #include <inttypes.h>
@@ -17,24 +17,24 @@ enum {
 };
 
 /* To the nanosecond. */
-static struct sv_figure exact_instant(const struct sv_viewer *viewer, int64_t time_ns)
+static struct sv_figure exact_instant(const struct sv_document *doc, int64_t time_ns)
 {
-	struct sv_clock clock = sv_run_clock(viewer->run, 0);
+	struct sv_clock clock = sv_run_clock(doc->run, 0);
 
 	clock.decimals = sv_decimals_for(clock.origin_ns + time_ns, clock.unit);
 	return sv_instant(time_ns, clock);
 }
 
-static void add_stretch(struct sv_text *text, const struct sv_viewer *viewer,
+static void add_stretch(struct sv_text *text, const struct sv_document *doc,
 			struct sv_range stretch)
 {
-	const struct sv_range extent = sv_trace_extent(viewer);
+	const struct sv_range extent = sv_trace_extent(doc);
 
 	stretch.from_ns = sv_max(stretch.from_ns, extent.from_ns);
 	stretch.to_ns = sv_clamp(stretch.to_ns, stretch.from_ns, extent.to_ns - 1);
 	sv_text_format(text, " for %s, from %s to %s", sv_duration(sv_range_length(stretch)).text,
-		       exact_instant(viewer, stretch.from_ns).text,
-		       exact_instant(viewer, stretch.to_ns).text);
+		       exact_instant(doc, stretch.from_ns).text,
+		       exact_instant(doc, stretch.to_ns).text);
 }
 
 /* Narrows the stretch to where the series is as it is at that time. */
@@ -58,41 +58,40 @@ static struct sv_range gap_around(const struct sv_lane *lane, int64_t time_ns)
 							    : INT64_MAX };
 }
 
-static void describe_processor(struct sv_text *text, const struct sv_viewer *viewer, uint32_t index)
+static void describe_processor(struct sv_text *text, const struct sv_document *doc, uint32_t index)
 {
-	const struct sv_stored_cpu *cpu = &viewer->run->store->cpus.items[index];
-	const int64_t now_ns = viewer->at.cursor_ns;
+	const struct sv_stored_cpu *cpu = &doc->run->store->cpus.items[index];
+	const int64_t now_ns = doc->at.cursor_ns;
 	const struct sv_lane_slice *slice = sv_lane_at(&cpu->lane, now_ns);
 
 	if (slice) {
-		sv_text_format(text, "runs %s", sv_run_label(viewer->run, slice->who));
-		add_stretch(text, viewer, (struct sv_range){ slice->start_ns, slice->stop_ns });
-	} else if (viewer->run->registry.info.hides_running) {
+		sv_text_format(text, "runs %s", sv_run_label(doc->run, slice->who));
+		add_stretch(text, doc, (struct sv_range){ slice->start_ns, slice->stop_ns });
+	} else if (doc->run->registry.info.hides_running) {
 		sv_text_add(text, "unknown, since the trace records no dispatches");
 	} else {
 		sv_text_add(text, sv_series_at(&cpu->lost, now_ns) > 0            ? "events lost"
 				  : sv_series_at(&cpu->asleep.series, now_ns) > 0 ? "asleep"
 										  : "idle");
-		add_stretch(text, viewer,
+		add_stretch(text, doc,
 			    within_step(within_step(gap_around(&cpu->lane, now_ns),
 						    &cpu->asleep.series, now_ns),
 					&cpu->lost, now_ns));
 	}
 }
 
-static void add_standing(struct sv_text *text, const struct sv_viewer *viewer,
+static void add_standing(struct sv_text *text, const struct sv_document *doc,
 			 const struct sv_stored_task *task)
 {
-	const struct sv_scale scale = sv_window_scale(viewer);
-	const int64_t now_ns = viewer->at.cursor_ns;
-	const struct sv_range cell = sv_scale_cell(scale, sv_scale_column(scale, now_ns));
+	const int64_t now_ns = doc->at.cursor_ns;
+	const struct sv_range cell = sv_cursor_cell(doc);
 	const double priority = sv_series_at(&task->counters[SV_COUNTER_PRIORITY], now_ns);
 
-	if (!isnan(priority) && viewer->run->registry.info.priority_name)
-		sv_text_format(
-			text, "%s%s, ", viewer->run->registry.info.priority_name(priority).text,
-			sv_series_at(&task->counters[SV_COUNTER_BOOSTED], now_ns) > 0 ? " inherited"
-										      : "");
+	if (!isnan(priority) && doc->run->registry.info.priority_name)
+		sv_text_format(text, "%s%s, ", doc->run->registry.info.priority_name(priority).text,
+			       sv_series_at(&task->counters[SV_COUNTER_BOOSTED], now_ns) > 0
+				       ? " inherited"
+				       : "");
 	if (sv_series_at(&task->counters[SV_COUNTER_NON_PREEMPTIVE], now_ns) > 0)
 		sv_text_add(text, "non-preemptive, ");
 	for (size_t i = sv_point_events_seek(&task->points, cell.from_ns), first = i;
@@ -107,53 +106,53 @@ static void add_standing(struct sv_text *text, const struct sv_viewer *viewer,
 	}
 }
 
-static void describe_task(struct sv_text *text, const struct sv_viewer *viewer, uint32_t index)
+static void describe_task(struct sv_text *text, const struct sv_document *doc, uint32_t index)
 {
-	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
+	const struct sv_stored_task *task = sv_run_task(doc->run, index);
 	const struct sv_series *current = &task->counters[SV_COUNTER_CURRENT_JOB],
 			       *blocked = &task->counters[SV_COUNTER_BLOCKED];
-	const int64_t now_ns = viewer->at.cursor_ns;
+	const int64_t now_ns = doc->at.cursor_ns;
 	const struct sv_lane_slice *slice = sv_lane_at(&task->lane, now_ns);
 
-	add_standing(text, viewer, task);
+	add_standing(text, doc, task);
 	if (slice) {
 		sv_text_format(text, "runs on cpu %" PRId64,
-			       viewer->run->registry.processors.items[slice->who].id);
-		add_stretch(text, viewer, (struct sv_range){ slice->start_ns, slice->stop_ns });
+			       doc->run->registry.processors.items[slice->who].id);
+		add_stretch(text, doc, (struct sv_range){ slice->start_ns, slice->stop_ns });
 		return;
 	}
 	if (sv_series_at(blocked, now_ns) > 0)
 		sv_text_add(text, "blocked");
 	else if (sv_series_at(current, now_ns) > 0)
-		sv_text_add(text, sv_run_hides_running(viewer->run, index) ? "has a job" : "waits");
+		sv_text_add(text, sv_run_hides_running(doc->run, index) ? "has a job" : "waits");
 	else
 		sv_text_add(text, task->jobs.count || !blocked->points.count ? "has no job"
 				  : sv_series_at(blocked, now_ns) == 0       ? "waits"
 									     : "has not been seen");
-	add_stretch(text, viewer,
+	add_stretch(text, doc,
 		    within_step(within_step(gap_around(&task->lane, now_ns), current, now_ns),
 				blocked, now_ns));
 }
 
-static void describe_server(struct sv_text *text, const struct sv_viewer *viewer, uint32_t task)
+static void describe_server(struct sv_text *text, const struct sv_document *doc, uint32_t task)
 {
-	const struct sv_series *counters = sv_run_task(viewer->run, task)->counters;
+	const struct sv_series *counters = sv_run_task(doc->run, task)->counters;
 	const double deadline =
-		sv_series_at(&counters[SV_COUNTER_SERVER_DEADLINE], viewer->at.cursor_ns);
-	const double budget = sv_series_at(&counters[SV_COUNTER_BUDGET], viewer->at.cursor_ns);
+		sv_series_at(&counters[SV_COUNTER_SERVER_DEADLINE], doc->at.cursor_ns);
+	const double budget = sv_series_at(&counters[SV_COUNTER_BUDGET], doc->at.cursor_ns);
 
 	sv_text_format(text, "%s, server deadline %s, budget last given %s",
-		       sv_server_state_name(sv_series_at(&counters[SV_COUNTER_SERVER_STATE],
-							 viewer->at.cursor_ns)),
-		       isnan(deadline) ? "unknown" : exact_instant(viewer, (int64_t)deadline).text,
+		       sv_server_state_name(
+			       sv_series_at(&counters[SV_COUNTER_SERVER_STATE], doc->at.cursor_ns)),
+		       isnan(deadline) ? "unknown" : exact_instant(doc, (int64_t)deadline).text,
 		       sv_duration(isnan(budget) ? SV_UNKNOWN : (int64_t)budget).text);
 }
 
-static void describe_strip(struct sv_text *text, const struct sv_viewer *viewer,
+static void describe_strip(struct sv_text *text, const struct sv_document *doc,
 			   const struct sv_lane_row *row)
 {
-	const struct sv_stored_cluster *cluster = &viewer->run->store->clusters.items[row->index];
-	const int64_t now_ns = viewer->at.cursor_ns;
+	const struct sv_stored_cluster *cluster = &doc->run->store->clusters.items[row->index];
+	const int64_t now_ns = doc->at.cursor_ns;
 
 	if (row->kind == SV_LANE_FREQUENCY)
 		sv_text_add(text,
@@ -162,90 +161,87 @@ static void describe_strip(struct sv_text *text, const struct sv_viewer *viewer,
 		sv_text_format(text, "%s of %" PRIu32 " awake",
 			       sv_count(sv_active_cores_at(cluster, now_ns)).text,
 			       cluster->processors);
-	add_stretch(text, viewer,
+	add_stretch(text, doc,
 		    within_step(SV_ALL_TIME,
 				row->kind == SV_LANE_FREQUENCY ? &cluster->frequency.series
 							       : &cluster->sleeping.series,
 				now_ns));
 }
 
-static void describe_members(struct sv_text *text, const struct sv_viewer *viewer,
+static void describe_members(struct sv_text *text, const struct sv_document *doc,
 			     const struct sv_lane_row *row)
 {
-	struct sv_text running = { 0 };
+	SV_LOCAL_TEXT(running);
 	uint32_t busy = 0;
 
 	for (uint32_t i = 0; i < row->members; i++) {
-		const struct sv_lane_slice *slice = sv_lane_at(
-			&viewer->run->store->cpus
-				 .items[viewer->lanes.members.items[row->first_member + i]]
-				 .lane,
-			viewer->at.cursor_ns);
+		const struct sv_lane_slice *slice =
+			sv_lane_at(&doc->run->store->cpus
+					    .items[doc->lanes.members.items[row->first_member + i]]
+					    .lane,
+				   doc->at.cursor_ns);
 
 		if (slice)
 			sv_text_format(&running, "%s%s", busy++ ? ", " : ", with ",
-				       sv_run_label(viewer->run, slice->who));
+				       sv_run_label(doc->run, slice->who));
 	}
 	sv_text_format(text, "%" PRIu32 " of %" PRIu32 " busy%s", busy, row->members,
-		       sv_text_string(&running));
-	sv_text_free(&running);
+		       sv_string(&running));
 }
 
-static void describe_queue(struct sv_text *text, const struct sv_viewer *viewer, uint32_t track)
+static void describe_queue(struct sv_text *text, const struct sv_document *doc, uint32_t track)
 {
-	const int64_t now_ns = viewer->at.cursor_ns,
-		      open = (int64_t)sv_open_spans(viewer, track,
+	const int64_t now_ns = doc->at.cursor_ns,
+		      open = (int64_t)sv_open_spans(doc, track,
 						    (struct sv_range){ now_ns, now_ns + 1 });
 
 	sv_text_format(text, "%" PRId64 "%s open", open,
 		       open < SV_MOST_SPAN_ROWS ? "" : " or more");
 }
 
-static void describe_lane(struct sv_text *text, const struct sv_viewer *viewer,
+static void describe_lane(struct sv_text *text, const struct sv_document *doc,
 			  const struct sv_lane_row *row)
 {
 	if (row->kind == SV_LANE_COUNTER) {
-		sv_text_add(text, sv_shortest_real(sv_series_at(sv_series_of_lane(viewer, row),
-								viewer->at.cursor_ns))
+		sv_text_add(text, sv_shortest_real(sv_series_at(sv_series_of_lane(doc, row),
+								doc->at.cursor_ns))
 					  .text);
-		add_stretch(text, viewer,
-			    within_step(SV_ALL_TIME, sv_series_of_lane(viewer, row),
-					viewer->at.cursor_ns));
-	} else if (sv_lane_is_queue(viewer, row))
-		describe_queue(text, viewer, row->index);
+		add_stretch(
+			text, doc,
+			within_step(SV_ALL_TIME, sv_series_of_lane(doc, row), doc->at.cursor_ns));
+	} else if (sv_lane_is_queue(doc, row))
+		describe_queue(text, doc, row->index);
 	else if (row->kind == SV_LANE_TASK || row->kind == SV_LANE_PRIORITY)
-		describe_task(text, viewer, row->index);
+		describe_task(text, doc, row->index);
 	else if (sv_is_task_lane(row->kind))
-		describe_server(text, viewer, row->index);
+		describe_server(text, doc, row->index);
 	else if (row->kind == SV_LANE_CPU)
-		describe_processor(text, viewer, row->index);
+		describe_processor(text, doc, row->index);
 	else if (row->kind == SV_LANE_FREQUENCY || row->kind == SV_LANE_CORES)
-		describe_strip(text, viewer, row);
+		describe_strip(text, doc, row);
 	else if (row->members && row->kind != SV_LANE_GROUP &&
-		 !viewer->run->registry.info.hides_running)
-		describe_members(text, viewer, row);
+		 !doc->run->registry.info.hides_running)
+		describe_members(text, doc, row);
 }
 
-static void draw_cursor_line(const struct sv_viewer *viewer, struct sv_pen pen,
+static void draw_cursor_line(const struct sv_document *doc, struct sv_pen pen,
 			     const struct sv_lane_row *row)
 {
-	struct sv_text words = { 0 }, label = { 0 };
+	SV_LOCAL_TEXT(words);
+	SV_LOCAL_TEXT(label);
 
-	sv_pen_code(&pen, sv_role(viewer, SV_ROLE_STRONG), viewer->look.glyphs->pointer);
-	sv_pen_format(&pen, sv_role(viewer, SV_ROLE_STRONG), " %s",
-		      sv_instant(viewer->at.cursor_ns,
-				 sv_run_clock(viewer->run, sv_range_length(viewer->at.window)))
+	sv_pen_code(&pen, SV_ROLE_STRONG, pen.grid->glyphs->pointer);
+	sv_pen_format(&pen, SV_ROLE_STRONG, " %s",
+		      sv_instant(doc->at.cursor_ns,
+				 sv_run_clock(doc->run, sv_range_length(doc->at.window)))
 			      .text);
 	if (row) {
-		sv_add_lane_label(&label, viewer, row);
-		describe_lane(&words, viewer, row);
+		sv_add_lane_label(&label, doc, row);
+		describe_lane(&words, doc, row);
 	}
 	if (words.bytes.count)
-		sv_pen_format(&pen, sv_role(viewer, SV_ROLE_QUIET), "  %s: %s",
-			      sv_text_string(&label) + (*sv_text_string(&label) == ' '),
-			      sv_text_string(&words));
-	sv_text_free(&words);
-	sv_text_free(&label);
+		sv_pen_format(&pen, SV_ROLE_QUIET, "  %s: %s",
+			      sv_string(&label) + (*sv_string(&label) == ' '), sv_string(&words));
 }
 
 static void add_longest_spans(struct sv_text *text, const struct sv_span_metrics *spans)
@@ -256,23 +252,22 @@ static void add_longest_spans(struct sv_text *text, const struct sv_span_metrics
 			       sv_count(spans->rows.items[i].durations.count).text);
 }
 
-static void draw_range(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body)
+static void draw_range(struct sv_document *doc, struct sv_pane pane, bool wait)
 {
-	const struct sv_range range = sv_chosen_range(viewer);
-	const struct sv_clock clock = sv_run_clock(viewer->run, sv_range_length(viewer->at.window));
-	const struct sv_metrics *metrics = sv_range_metrics(viewer);
-	struct sv_text words = { 0 };
+	const struct sv_range range = sv_chosen_range(doc);
+	const struct sv_clock clock = sv_run_clock(doc->run, sv_range_length(doc->at.window));
+	const struct sv_metrics *metrics = sv_range_metrics(doc, wait);
+	SV_LOCAL_TEXT(words);
 
-	sv_pen_text(&title, SV_PLAIN, " ");
-	sv_pen_format(&title, sv_role(viewer, SV_ROLE_RANGE), " %s ",
+	sv_pen_blank(&pane.title, 1);
+	sv_pen_format(&pane.title, SV_ROLE_RANGE, " %s ",
 		      sv_exact_duration(sv_range_length(range)).text);
-	sv_pen_format(&title, sv_role(viewer, SV_ROLE_TEXT), " from %s to %s ",
+	sv_pen_format(&pane.title, SV_ROLE_TEXT, " from %s to %s ",
 		      sv_instant(range.from_ns, clock).text, sv_instant(range.to_ns, clock).text);
 	if (!metrics) {
-		sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_QUIET),
-				  viewer->range.awaits_metrics
-					  ? "Measuring it."
-					  : "Move the cursor to choose a range.");
+		sv_pane_write(&pane, SV_ROLE_QUIET,
+			      doc->range.awaits_metrics ? "Measuring it."
+							: "Move the cursor to choose a range.");
 		return;
 	}
 
@@ -281,10 +276,8 @@ static void draw_range(struct sv_viewer *viewer, struct sv_pen title, struct sv_
 	sv_text_add(&words, totals->deadline_misses == SV_UNKNOWN ? "In it: " : "Released in it: ");
 	sv_add_verdict(&words, metrics);
 
-	const int row = sv_grid_paragraph(
-		title.grid, body, 0,
-		sv_role(viewer, totals->deadline_misses > 0 ? SV_ROLE_LATE : SV_ROLE_TEXT),
-		sv_text_string(&words));
+	sv_pane_write(&pane, totals->deadline_misses > 0 ? SV_ROLE_LATE : SV_ROLE_TEXT,
+		      sv_string(&words));
 
 	sv_text_clear(&words);
 	if (!metrics->schedules)
@@ -295,89 +288,87 @@ static void draw_range(struct sv_viewer *viewer, struct sv_pen title, struct sv_
 			sv_percent(totals->average_utilization).text,
 			sv_count(totals->effective_preemptions).text,
 			sv_count(totals->context_switches).text, sv_count(totals->migrations).text);
-	sv_grid_paragraph(title.grid, body, row, sv_role(viewer, SV_ROLE_TEXT),
-			  sv_text_string(&words));
-	sv_text_free(&words);
+	sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&words));
 }
 
-static void draw_verdict(const struct sv_viewer *viewer, struct sv_pen title, struct sv_area body)
+static void draw_verdict(const struct sv_view *view, struct sv_pane pane)
 {
-	const size_t misses = viewer->misses->list.count;
-	const uint32_t key = sv_keymap_key_of(&viewer->keymap, "next-miss");
-	struct sv_text words = { 0 };
+	const struct sv_document *doc = view->doc;
+	const size_t misses = doc->misses->list.count;
+	const uint32_t key = sv_keymap_key_of(&view->display->keymap, "next-miss");
+	SV_LOCAL_TEXT(words);
 
-	if (viewer->loading == viewer->trace)
+	if (sv_is_growing(doc))
 		return;
-	sv_add_verdict(&words, viewer->run->metrics);
-	sv_pen_format(&title, sv_role(viewer, SV_ROLE_STRONG), " %s ", sv_text_string(&words));
+	sv_add_verdict(&words, doc->run->metrics);
+	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s ", sv_string(&words));
 	sv_text_clear(&words);
-	if (viewer->wakeups.count && key && !viewer->printing)
+	if (doc->wakeups.count && key && !view->display->printing)
 		sv_text_format(
 			&words,
 			"Press %s to step through the worst latencies; :deadline finds misses.",
 			sv_key_name(key).text);
-	else if (!sv_run_schedules(viewer->run) && !misses && !viewer->printing &&
-		 viewer->run->metrics->spans.rows.count)
+	else if (!sv_run_schedules(doc->run) && !misses && !view->display->printing &&
+		 doc->run->metrics->spans.rows.count)
 		sv_text_add(
 			&words,
 			"The Tasks view ranks the span names; :deadline NAME=TIME judges them.");
-	if (misses && key && !viewer->printing)
+	if (misses && key && !view->display->printing)
 		sv_text_format(&words, "Press %s to go to the next miss and see why it happened.",
 			       sv_key_name(key).text);
 
-	const int row = sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_TEXT),
-					  sv_text_string(&words));
+	sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&words));
 	/* Between the jobs or spans of a lane, it would flash by as the cursor moves. */
-	const bool with_legend = viewer->untouched || viewer->at.cursor_ns == 0 ||
-				 viewer->printing ||
-				 !sv_slices_of_lane(viewer, sv_selected_lane(viewer));
+	const bool with_legend = view->display->untouched || doc->at.cursor_ns == 0 ||
+				 view->display->printing ||
+				 !sv_slices_of_lane(doc, sv_selected_lane(view));
 
-	for (int line = 0;
-	     with_legend && line < SV_LEGEND_LINES && row + SV_LEGEND_LINES <= body.rows; line++)
-		sv_draw_legend(viewer, sv_pen_in(title.grid, body, row + line), line);
-	sv_text_free(&words);
+	if (with_legend && pane.body.rows >= SV_LEGEND_LINES)
+		for (int line = 0; line < SV_LEGEND_LINES; line++)
+			sv_draw_legend(doc, sv_pane_line(&pane), line);
 }
 
 /* False if nothing is selected. */
-static bool draw_selection(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body)
+static bool draw_selection(struct sv_view *view, struct sv_pane pane)
 {
-	const struct sv_job *job = sv_selected_job(viewer);
-	const uint32_t miss = sv_selected_miss(viewer);
+	struct sv_document *doc = view->doc;
+	const struct sv_job *job = sv_selected_job(doc);
+	const uint32_t miss = sv_selected_miss(doc);
 
 	/* A job that the cursor only passes over gets few words, which keeps a step cheap. */
-	viewer->at.studying &= job == sv_job_of_key(viewer, viewer->at.focus);
+	doc->at.on_focus &= job == sv_job_of_key(doc, doc->at.focus);
 
-	const enum sv_wording wording = viewer->printing      ? SV_WORDS_FOR_ALL
-					: viewer->at.studying ? SV_WORDS_FOR_CAUSE
-							      : SV_WORDS_FOR_NONE;
+	const enum sv_wording wording = view->display->printing ? SV_WORDS_FOR_ALL
+					: doc->at.on_focus      ? SV_WORDS_FOR_CAUSE
+								: SV_WORDS_FOR_NONE;
 
-	if (viewer->range.active)
-		draw_range(viewer, title, body);
-	else if (sv_comparison_of(viewer) && job && !sv_is_wakeup(job))
-		sv_draw_both_jobs(viewer, title, body, job);
+	if (doc->range.active)
+		draw_range(doc, pane, view->display->printing);
+	else if (doc->comparison && job && !sv_is_wakeup(job))
+		sv_draw_both_jobs(view, pane, job);
 	else if (miss != SV_NONE)
-		sv_draw_job_pane(viewer, title, body, &viewer->misses->list.items[miss], wording);
+		sv_draw_job_pane(doc, pane, &doc->misses->list.items[miss], wording);
 	else if (job)
-		sv_draw_job_pane(viewer, title, body,
-				 &(struct sv_miss){ .job = job, .task = job->task }, wording);
+		sv_draw_job_pane(doc, pane, &(struct sv_miss){ .job = job, .task = job->task },
+				 wording);
 	else
-		return sv_draw_track_pane(viewer, title, body);
+		return sv_draw_track_pane(view, pane);
 	return true;
 }
 
-void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+void sv_draw_detail(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout)
 {
-	const struct sv_pen title = sv_draw_pane_rule(viewer, grid, layout);
-	struct sv_area body = sv_pane_body(layout);
+	struct sv_pane pane = sv_begin_pane(view, grid, layout);
 
-	if (!viewer->printing && body.rows >= 2)
-		draw_cursor_line(viewer, sv_pen_in(grid, body, body.rows - 1),
-				 sv_selected_lane(viewer));
-	body.rows -= !viewer->printing && body.rows >= 2;
-	if (!viewer->untouched && draw_selection(viewer, title, body))
+	if (!view->display->printing && pane.body.rows >= 2) {
+		draw_cursor_line(view->doc, sv_pen_in(grid, pane.body, pane.body.rows - 1),
+				 sv_selected_lane(view));
+		pane.body.rows--;
+	}
+	if (!view->display->untouched && draw_selection(view, pane))
 		return;
-	if (sv_comparison_of(viewer))
-		sv_draw_comparison(viewer, title, body);
-	else if (!viewer->pairing)
-		draw_verdict(viewer, title, body);
+	if (view->doc->comparison)
+		sv_draw_comparison(view, pane);
+	else if (!view->doc->other)
+		draw_verdict(view, pane);
 }

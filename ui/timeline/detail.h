@@ -2,8 +2,8 @@
 #ifndef SV_UI_DETAIL_H
 #define SV_UI_DETAIL_H
 
-#include "ui/viewer.h"
+#include "ui/views/view.h"
 
-void sv_draw_detail(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout);
+void sv_draw_detail(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout);
 
 #endif

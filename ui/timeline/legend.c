@@ -5,26 +5,26 @@ enum {
 	WORDS_WIDTH = 10
 };
 
-void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
+void sv_draw_legend(const struct sv_document *doc, struct sv_pen pen, int line)
 {
 	static const char *const subjects[SV_LEGEND_LINES] = { "cpu", "task", "job" };
 	static const char *const of_spans[SV_LEGEND_LINES] = { "spans", "events", "" };
-	const bool schedules = sv_run_schedules(viewer->run);
-	const struct sv_trace_info *facts = &viewer->run->registry.info;
-	const struct sv_store *store = viewer->run->store;
+	const bool schedules = sv_run_schedules(doc->run);
+	const struct sv_trace_info *facts = &doc->run->registry.info;
+	const struct sv_store *store = doc->run->store;
 	const bool acts = store->has_actions;
-	const struct sv_look *look = &viewer->look;
-	const struct sv_glyphs *glyphs = look->glyphs;
-	const struct sv_style ink = sv_task_ink(look, 0), text = sv_role(viewer, SV_ROLE_TEXT),
-			      quiet = sv_role(viewer, SV_ROLE_QUIET);
+	const struct sv_palette *palette = pen.grid->palette;
+	const struct sv_glyphs *glyphs = palette->glyphs;
+	const struct sv_style ink = sv_task_ink(palette, 0), text = sv_role(pen.grid, SV_ROLE_TEXT),
+			      quiet = sv_role(pen.grid, SV_ROLE_QUIET);
 	const struct {
 		const char *words;
 		int line;
 		uint32_t glyph;
 		struct sv_style style;
 	} entries[] = {
-		{ "running", 0, look->coloured ? ' ' : glyphs->slice_fill,
-		  look->coloured ? sv_task_fill(look, 0) : text },
+		{ "running", 0, palette->coloured ? ' ' : glyphs->slice_fill,
+		  palette->coloured ? sv_task_fill(palette, 0) : text },
 		{ "part busy", 0, glyphs->lower[3], ink },
 		{ "idle", 0, glyphs->idle, quiet },
 		{ "unknown", 0, glyphs->unknown, quiet },
@@ -33,32 +33,32 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		  facts->hides_running ? glyphs->pending : glyphs->running, ink },
 		{ facts->hides_running ? NULL : "waiting", 1, glyphs->waiting, ink },
 		{ "blocked", 1, glyphs->blocked, ink },
-		{ "late", 1, look->coloured ? glyphs->running : glyphs->late_running,
-		  sv_role(viewer, SV_ROLE_LATE) },
+		{ "late", 1, palette->coloured ? glyphs->running : glyphs->late_running,
+		  sv_role(pen.grid, SV_ROLE_LATE) },
 		{ store->raised[SV_COUNTER_NON_PREEMPTIVE] ? "non-preemptive"
 		  : store->raised[SV_COUNTER_BOOSTED]      ? "boosted"
 							   : NULL,
 		  1, glyphs->privileged, ink },
 		{ facts->checked_inversions ? "G-EDF inversion" : NULL, 1, glyphs->inversion,
-		  sv_role(viewer, SV_ROLE_FREQUENCY) },
+		  sv_role(pen.grid, SV_ROLE_FREQUENCY) },
 		{ "release", 2, glyphs->release, text },
 		{ "deadline", 2, glyphs->deadline, text },
 		{ acts ? "action" : "both", 2,
 		  acts ? glyphs->instant : glyphs->release_and_deadline, text },
 		{ "finish", 2, glyphs->finish, text },
-		{ "a span", 3, look->coloured ? ' ' : glyphs->slice_fill,
-		  look->coloured ? sv_task_fill(look, 0) : text },
+		{ "a span", 3, palette->coloured ? ' ' : glyphs->slice_fill,
+		  palette->coloured ? sv_task_fill(palette, 0) : text },
 		{ "several", 3, glyphs->lower[3], ink },
-		{ "miss", 3, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },
+		{ "miss", 3, glyphs->miss, sv_role(pen.grid, SV_ROLE_MISS) },
 		{ "instant", 4, glyphs->instant, ink },
 		{ "many", 4, glyphs->lower[3], ink },
-		{ "lost", 4, glyphs->unknown, sv_role(viewer, SV_ROLE_NOTICE) },
-		{ "miss", 2, glyphs->miss, sv_role(viewer, SV_ROLE_MISS) },
+		{ "lost", 4, glyphs->unknown, sv_role(pen.grid, SV_ROLE_NOTICE) },
+		{ "miss", 2, glyphs->miss, sv_role(pen.grid, SV_ROLE_MISS) },
 	};
 
 	if (schedules && facts->hides_running && line == 0)
 		return;
-	sv_pen_field(&pen, quiet, (schedules ? subjects : of_spans)[line], -SUBJECT_WIDTH);
+	sv_pen_field(&pen, SV_ROLE_QUIET, (schedules ? subjects : of_spans)[line], -SUBJECT_WIDTH);
 	for (size_t i = 0; i < SV_COUNT(entries); i++) {
 		const int start = pen.x;
 
@@ -67,10 +67,10 @@ void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line)
 		    pen.x + 2 + sv_grid_width(pen.grid, entries[i].words) > pen.end)
 			continue;
 		if (entries[i].glyph) {
-			sv_pen_code(&pen, entries[i].style, entries[i].glyph);
-			pen.x++;
+			sv_grid_put(pen.grid, pen.x, pen.y, entries[i].glyph, entries[i].style);
+			pen.x += 2;
 		}
-		sv_pen_text(&pen, quiet, entries[i].words);
+		sv_pen_text(&pen, SV_ROLE_QUIET, entries[i].words);
 		pen.x = start + WORDS_WIDTH + 3;
 	}
 }

@@ -2,12 +2,12 @@
 #ifndef SV_UI_LEGEND_H
 #define SV_UI_LEGEND_H
 
-#include "ui/viewer.h"
+#include "ui/views/view.h"
 
 enum {
 	SV_LEGEND_LINES = 3
 };
 
-void sv_draw_legend(const struct sv_viewer *viewer, struct sv_pen pen, int line);
+void sv_draw_legend(const struct sv_document *doc, struct sv_pen pen, int line);
 
 #endif

@@ -2,20 +2,20 @@
 #ifndef SV_UI_PAINT_H
 #define SV_UI_PAINT_H
 
-#include "ui/position.h"
-
-enum {
-	SV_LARGE_SCREEN_CELLS = 6000
-};
+#include "ui/document/position.h"
+#include "ui/screen/grid.h"
 
 struct sv_brush {
-	const struct sv_viewer *viewer;
-	const struct sv_glyphs *glyphs;
+	const struct sv_document *doc;
 	struct sv_grid *grid;
+	const struct sv_glyphs *glyphs; /* the grid's */
 	struct sv_scale scale;
 	int y;
-	const struct sv_names
-		*colouring; /* the span names that give the colours; NULL for its own */
+	/* Each change of colour costs a terminal 10 to 20 bytes. On a screen large enough for those
+	 * to add up over a slow link, a dense lane is painted with fewer changes. */
+	bool saves_bytes;
+	/* Under --diff, the names whose indices give A's spans their colours; otherwise NULL. */
+	const struct sv_names *colouring;
 };
 
 void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu);
@@ -38,9 +38,9 @@ void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row
 void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_style style, int first,
 		   int last, const struct sv_times *misses);
 /* For each column: the shares that all tracks' outermost spans take, and their dense instants. */
-void sv_find_track_loads(const struct sv_viewer *viewer, struct sv_scale scale, double *loads);
+void sv_find_track_loads(const struct sv_document *doc, struct sv_scale scale, double *loads);
 /* How many of the track's drawn spans are open, on average. */
-double sv_open_spans(const struct sv_viewer *viewer, uint32_t track, struct sv_range cell);
+double sv_open_spans(const struct sv_document *doc, uint32_t track, struct sv_range cell);
 size_t sv_instants_in(const struct sv_track *track, struct sv_range range);
 
 /* Misses go on last, so that nothing hides one. */
@@ -49,16 +49,8 @@ void sv_paint_all_misses(const struct sv_brush *brush);
 
 const char *sv_server_state_name(double state);
 
-/* Each change of colour costs a terminal 10 to 20 bytes. On a screen large enough for those to add
- * up over a slow link, a lane with many things in it is painted with fewer changes. */
-static inline bool sv_spares_colours(const struct sv_brush *brush)
-{
-	return brush->viewer->look.coloured && !brush->viewer->printing &&
-	       brush->grid->cells.count > SV_LARGE_SCREEN_CELLS;
-}
-
-static inline void sv_dab(const struct sv_brush *brush, int column, uint32_t code,
-			  struct sv_style style)
+static inline void sv_brush_put(const struct sv_brush *brush, int column, uint32_t code,
+				struct sv_style style)
 {
 	sv_grid_put(brush->grid, brush->scale.x + column, brush->y, code, style);
 }

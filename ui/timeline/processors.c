@@ -14,38 +14,38 @@ enum {
 
 static size_t colour_of(const struct sv_brush *brush, uint32_t task)
 {
-	return brush->viewer->lanes.colours.items[task];
+	return brush->doc->lanes.colours.items[task];
 }
 
 static void paint_free(const struct sv_brush *brush, int column, const struct sv_stored_cpu *cpu,
 		       struct sv_range cell)
 {
-	const struct sv_run *run = brush->viewer->run;
-	const struct sv_style style = sv_role(brush->viewer, SV_ROLE_RULE);
+	const struct sv_run *run = brush->doc->run;
+	const struct sv_style style = sv_role(brush->grid, SV_ROLE_RULE);
 
 	if (cell.from_ns > run->registry.info.end_ns)
 		return;
 	if (run->registry.info.hides_running)
-		sv_dab(brush, column, brush->glyphs->unknown, style);
+		sv_brush_put(brush, column, brush->glyphs->unknown, style);
 	else if (2 * sv_gauge_area(&cpu->asleep, cell) < (double)sv_range_length(cell))
-		sv_dab(brush, column, brush->glyphs->idle, style);
+		sv_brush_put(brush, column, brush->glyphs->idle, style);
 }
 
 /* Returns whether the cell is solid, and so may carry a name. */
 static bool paint_share(const struct sv_brush *brush, int column, uint32_t task, double share,
 			bool crowded)
 {
-	const struct sv_look *look = &brush->viewer->look;
+	const struct sv_palette *palette = brush->grid->palette;
 	/* Without colour, a slice's end would otherwise be a bar that reads as another slice. */
-	const bool solid = share > (look->edges && !crowded ? 15.0 / 16 : 0.5);
+	const bool solid = share > (palette->edges && !crowded ? 15.0 / 16 : 0.5);
 
 	if (!solid)
-		sv_dab(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS - 1),
-		       sv_task_ink(look, colour_of(brush, task)));
-	else if (look->coloured)
-		sv_dab(brush, column, ' ', sv_task_fill(look, colour_of(brush, task)));
+		sv_brush_put(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS - 1),
+			     sv_task_ink(palette, colour_of(brush, task)));
+	else if (palette->coloured)
+		sv_brush_put(brush, column, ' ', sv_task_fill(palette, colour_of(brush, task)));
 	else
-		sv_dab(brush, column, brush->glyphs->slice_fill, SV_PLAIN);
+		sv_brush_put(brush, column, brush->glyphs->slice_fill, SV_PLAIN);
 	return solid;
 }
 
@@ -58,7 +58,7 @@ static bool is_wide(const struct sv_lane_slice *slice, struct sv_range cell)
 static bool paint_edge(const struct sv_brush *brush, int column, const struct sv_stretch *held,
 		       int64_t busy_ns, bool crowded, uint32_t *solid)
 {
-	const struct sv_look *look = &brush->viewer->look;
+	const struct sv_palette *palette = brush->grid->palette;
 	const struct sv_range cell = held->range;
 	const struct sv_lane_slice *left = sv_stretch_left(held), *right = sv_stretch_right(held);
 	const int64_t left_ns = left ? left->stop_ns - cell.from_ns : 0,
@@ -72,9 +72,9 @@ static bool paint_edge(const struct sv_brush *brush, int column, const struct sv
 
 	const double left_share =
 		(double)(left ? left_ns : length_ns - right_ns) / (double)length_ns;
-	const int eighths = look->edges && !crowded ? (int)(left_share * SV_EIGHTHS + 0.5)
-			    : left_share >= 0.5     ? SV_EIGHTHS
-						    : 0;
+	const int eighths = palette->edges && !crowded ? (int)(left_share * SV_EIGHTHS + 0.5)
+			    : left_share >= 0.5        ? SV_EIGHTHS
+						       : 0;
 	const struct sv_lane_slice *whole = eighths == 0 ? right : left;
 
 	if (eighths == 0 || eighths == SV_EIGHTHS) {
@@ -83,14 +83,14 @@ static bool paint_edge(const struct sv_brush *brush, int column, const struct sv
 		return true;
 	}
 
-	struct sv_style style = sv_task_ink(look, colour_of(brush, (left ? left : right)->who));
+	struct sv_style style = sv_task_ink(palette, colour_of(brush, (left ? left : right)->who));
 
 	/* There are no right-hand blocks, and the terminal's background is no colour to ask for. */
 	if (!left)
 		style.attributes = SV_REVERSE;
 	else if (right)
-		style.bg = sv_task_fill(look, colour_of(brush, right->who)).bg;
-	sv_dab(brush, column, brush->glyphs->left[eighths], style);
+		style.bg = sv_task_fill(palette, colour_of(brush, right->who)).bg;
+	sv_brush_put(brush, column, brush->glyphs->left[eighths], style);
 	return true;
 }
 
@@ -117,8 +117,8 @@ static bool paint_blur(const struct sv_brush *brush, int column, struct sweep *s
 	}
 	if (sweep->pair_leader == SV_NONE)
 		return false;
-	sv_dab(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS),
-	       sv_task_ink(&brush->viewer->look, colour_of(brush, sweep->pair_leader)));
+	sv_brush_put(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS),
+		     sv_task_ink(brush->grid->palette, colour_of(brush, sweep->pair_leader)));
 	return true;
 }
 
@@ -126,11 +126,10 @@ static bool paint_blur(const struct sv_brush *brush, int column, struct sweep *s
 static bool paint_backdrop(const struct sv_brush *brush, int column, const struct sv_stretch *held,
 			   int64_t busy_ns)
 {
-	const struct sv_viewer *viewer = brush->viewer;
 	const struct sv_job *focus =
-		viewer->lanes.focused ? sv_job_of_key(viewer, viewer->at.focus) : NULL;
+		brush->doc->lanes.focused ? sv_job_of_key(brush->doc, brush->doc->at.focus) : NULL;
 	const int64_t length_ns = sv_range_length(held->range);
-	const struct sv_style grey = sv_role(viewer, SV_ROLE_LOAD);
+	const struct sv_style grey = sv_role(brush->grid, SV_ROLE_LOAD);
 
 	if (!focus || grey.fg == SV_DEFAULT_COLOUR || 2 * busy_ns <= length_ns ||
 	    sv_stretch_leader(held) == focus->task)
@@ -141,7 +140,7 @@ static bool paint_backdrop(const struct sv_brush *brush, int column, const struc
 
 	if (slice && (slice->stop_ns - slice->start_ns) / BRIEF_CELLS >= length_ns)
 		return false;
-	sv_dab(brush, column, ' ', (struct sv_style){ SV_DEFAULT_COLOUR, grey.fg, 0 });
+	sv_brush_put(brush, column, ' ', (struct sv_style){ SV_DEFAULT_COLOUR, grey.fg, 0 });
 	return true;
 }
 
@@ -158,8 +157,8 @@ static uint32_t paint_cell(const struct sv_brush *brush, int column, struct swee
 	uint32_t solid = SV_NONE;
 
 	if (sv_series_any(&cpu->lost, cell)) {
-		sv_dab(brush, column, brush->glyphs->unknown,
-		       sv_role(brush->viewer, SV_ROLE_NOTICE));
+		sv_brush_put(brush, column, brush->glyphs->unknown,
+			     sv_role(brush->grid, SV_ROLE_NOTICE));
 		return SV_NONE;
 	}
 	if (busy_ns < sv_range_length(cell))
@@ -194,7 +193,7 @@ void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_sty
 		struct sv_pen pen = sv_brush_pen(brush, first, clear);
 
 		if (clear - first >= shortest) {
-			sv_pen_text(&pen, style, name);
+			sv_pen_styled(&pen, style, name);
 			return;
 		}
 		first = clear + 1;
@@ -204,9 +203,9 @@ void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_sty
 /* Of a label that needs an id to tell it from others, the id matters most. */
 static const char *label_within(const struct sv_brush *brush, uint32_t task, int cells)
 {
-	const char *label = sv_run_label(brush->viewer->run, task);
+	const char *label = sv_run_label(brush->doc->run, task);
 
-	return brush->viewer->run->shared_labels.items[task] &&
+	return brush->doc->run->shared_labels.items[task] &&
 			       sv_grid_width(brush->grid, label) > cells
 		       ? strrchr(label, '/') + 1
 		       : label;
@@ -216,31 +215,30 @@ static const char *label_within(const struct sv_brush *brush, uint32_t task, int
 static void name_slices(const struct sv_brush *brush, uint32_t task, int first, int last,
 			const struct sv_times *misses, uint32_t task_before)
 {
-	const struct sv_look *look = &brush->viewer->look;
+	const struct sv_palette *palette = brush->grid->palette;
 	const char *name = label_within(brush, task, last - first);
 	const struct sv_style style =
-		sv_text_on(look, sv_task_fill(look, colour_of(brush, task)).bg);
+		sv_text_on(palette, sv_task_fill(palette, colour_of(brush, task)).bg);
 	const int width = sv_grid_width(brush->grid, name);
 
-	if (!look->coloured && last - first == 1)
-		sv_dab(brush, first, brush->glyphs->bar, SV_PLAIN);
-	else if (!look->coloured && last - first != width)
-		sv_dab(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
-	else if (look->coloured && task_before != SV_NONE &&
+	if (!palette->coloured && last - first == 1)
+		sv_brush_put(brush, first, brush->glyphs->bar, SV_PLAIN);
+	else if (!palette->coloured && last - first != width)
+		sv_brush_put(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
+	else if (palette->coloured && task_before != SV_NONE &&
 		 colour_of(brush, task_before) == colour_of(brush, task) && last - first > 1)
-		sv_dab(brush, first++, brush->glyphs->finish, style);
+		sv_brush_put(brush, first++, brush->glyphs->finish, style);
 	sv_paint_name(brush, name, style, first, last, misses);
 }
 
 void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 {
-	const struct sv_times *misses = &brush->viewer->misses->cpus.items[cpu];
-	const struct sv_stored_cpu *stored = &brush->viewer->run->store->cpus.items[cpu];
+	const struct sv_times *misses = &brush->doc->misses->cpus.items[cpu];
+	const struct sv_stored_cpu *stored = &brush->doc->run->store->cpus.items[cpu];
 	const struct sv_range shown = brush->scale.range;
 	const struct sv_stretch start =
 		sv_lane_stretch(&stored->lane, (struct sv_range){ shown.from_ns, shown.from_ns });
-	const bool crowded =
-		sv_spares_colours(brush) && sv_lane_count(&stored->lane, shown) > FEW_SLICES;
+	const bool crowded = brush->saves_bytes && sv_lane_count(&stored->lane, shown) > FEW_SLICES;
 	struct sweep sweep = { stored, crowded, start, start, SV_NONE };
 	uint32_t open = SV_NONE, before = SV_NONE;
 
@@ -263,16 +261,15 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 static void paint_group_cell(const struct sv_brush *brush, int column, const uint32_t *cpus,
 			     size_t count, const struct sv_job *focus)
 {
-	const struct sv_viewer *viewer = brush->viewer;
 	const struct sv_range cell = sv_scale_cell(brush->scale, column);
 	const uint32_t focus_cpu =
-		focus ? sv_lane_leader(&sv_run_task(viewer->run, focus->task)->lane, cell)
+		focus ? sv_lane_leader(&sv_run_task(brush->doc->run, focus->task)->lane, cell)
 		      : SV_NONE;
 	double busy_ns = 0;
 	bool holds_focus = false;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct sv_stored_cpu *cpu = &viewer->run->store->cpus.items[cpus[i]];
+		const struct sv_stored_cpu *cpu = &brush->doc->run->store->cpus.items[cpus[i]];
 		const int64_t own_ns = sv_lane_busy_ns(&cpu->lane, cell);
 
 		if (!own_ns && busy_ns == 0)
@@ -283,26 +280,26 @@ static void paint_group_cell(const struct sv_brush *brush, int column, const uin
 	if (focus && holds_focus)
 		paint_share(brush, column, focus->task, 1, false);
 	else if (busy_ns > 0)
-		sv_dab(brush, column,
-		       sv_bar_glyph(brush->glyphs,
-				    busy_ns / (double)count / (double)sv_range_length(cell),
-				    SV_EIGHTHS - 1),
-		       sv_role(viewer, SV_ROLE_LOAD));
+		sv_brush_put(brush, column,
+			     sv_bar_glyph(brush->glyphs,
+					  busy_ns / (double)count / (double)sv_range_length(cell),
+					  SV_EIGHTHS - 1),
+			     sv_role(brush->grid, SV_ROLE_LOAD));
 }
 
 void sv_paint_processors(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
-	const struct sv_viewer *viewer = brush->viewer;
+	const struct sv_document *doc = brush->doc;
 	const struct sv_job *focus =
-		row->kind == SV_LANE_CPU_GROUP ? sv_job_of_key(viewer, viewer->at.focus) : NULL;
+		row->kind == SV_LANE_CPU_GROUP ? sv_job_of_key(doc, doc->at.focus) : NULL;
 
 	if (!row->members)
 		return;
 
-	const uint32_t *cpus = &viewer->lanes.members.items[row->first_member];
+	const uint32_t *cpus = &doc->lanes.members.items[row->first_member];
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		paint_group_cell(brush, column, cpus, row->members, focus);
 	for (size_t i = 0; i < row->members; i++)
-		sv_paint_misses(brush, &viewer->misses->cpus.items[cpus[i]]);
+		sv_paint_misses(brush, &doc->misses->cpus.items[cpus[i]]);
 }

@@ -11,9 +11,9 @@ enum {
 };
 
 /* How much went on in a schedule: processors that were busy, or else tasks with a job. */
-static double load_in(const struct sv_viewer *viewer, struct sv_range cell)
+static double load_in(const struct sv_document *doc, struct sv_range cell)
 {
-	const struct sv_run *run = viewer->run;
+	const struct sv_run *run = doc->run;
 	const struct sv_store *store = run->store;
 	const bool hidden = run->registry.info.hides_running;
 	double sum = 0;
@@ -28,14 +28,14 @@ static double load_in(const struct sv_viewer *viewer, struct sv_range cell)
 	return sum;
 }
 
-static bool has_losses(const struct sv_viewer *viewer, struct sv_range cell)
+static bool has_losses(const struct sv_document *doc, struct sv_range cell)
 {
-	const struct sv_run *run = viewer->run;
+	const struct sv_run *run = doc->run;
 
 	for (size_t i = 0; i < run->store->cpus.count; i++)
 		if (sv_series_any(&run->store->cpus.items[i].lost, cell))
 			return true;
-	for (size_t i = 0; i < viewer->lanes.tracks.list.count; i++)
+	for (size_t i = 0; i < doc->tracks.list.count; i++)
 		if (run->track_store.tracks.items[i].kind == SV_TRACK_LOSSES &&
 		    sv_instants_in(&run->track_store.tracks.items[i], cell))
 			return true;
@@ -43,91 +43,90 @@ static bool has_losses(const struct sv_viewer *viewer, struct sv_range cell)
 }
 
 /* A schedule's load is a share; any other is measured against its own peak. */
-static bool measure_loads(struct sv_viewer *viewer, struct sv_scale scale)
+static void measure_loads(struct sv_document *doc, struct sv_scale scale)
 {
-	typeof(viewer->lanes.overview) *loads = &viewer->lanes.overview;
-	const bool schedules = sv_run_schedules(viewer->run);
+	typeof(doc->lanes.overview) *loads = &doc->lanes.overview;
+	const bool schedules = sv_run_schedules(doc->run);
 	double most = schedules;
 
 	if (loads->count == (size_t)scale.columns &&
-	    sv_same_range(viewer->lanes.overview_range, scale.range))
-		return true;
-	viewer->lanes.overview_range = scale.range;
+	    sv_same_range(doc->lanes.overview_range, scale.range))
+		return;
+	doc->lanes.overview_range = scale.range;
 	loads->count = 0;
-	if (!SV_EXTEND(*loads, (size_t)scale.columns))
-		return false;
+	sv_must(SV_EXTEND(*loads, (size_t)scale.columns));
 	if (!schedules)
-		sv_find_track_loads(viewer, scale, loads->items);
+		sv_find_track_loads(doc, scale, loads->items);
 	for (int column = 0; column < scale.columns; column++) {
 		if (schedules)
-			loads->items[column] = load_in(viewer, sv_scale_cell(scale, column));
+			loads->items[column] = load_in(doc, sv_scale_cell(scale, column));
 		most = fmax(most, loads->items[column]);
 	}
 	for (size_t column = 0; column < loads->count && most > 0; column++)
 		loads->items[column] /= most;
-	return true;
 }
 
-void sv_draw_overview(struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area)
+void sv_draw_overview(struct sv_view *view, struct sv_grid *grid, struct sv_area area)
 {
-	const struct sv_brush brush = { viewer, viewer->look.glyphs, grid,
-					sv_overview_scale(viewer), .y = area.y };
-	const int first = sv_scale_column(brush.scale, viewer->at.window.from_ns),
-		  last = sv_scale_column(brush.scale, viewer->at.window.to_ns - 1);
-	const bool on_timeline = viewer->at.view == SV_VIEW_TIMELINE,
-		   shows_window = on_timeline && !viewer->at.whole;
-	const struct sv_style window = sv_role(viewer, SV_ROLE_WINDOW);
+	struct sv_document *doc = view->doc;
+	const struct sv_brush brush = { doc, grid, grid->glyphs, sv_overview_scale(doc),
+					.y = area.y };
+	const int first = sv_scale_column(brush.scale, doc->at.window.from_ns),
+		  last = sv_scale_column(brush.scale, doc->at.window.to_ns - 1);
+	const bool on_timeline = view->id == SV_VIEW_TIMELINE,
+		   shows_window = on_timeline && !doc->at.whole;
+	const struct sv_style window = sv_role(grid, SV_ROLE_WINDOW);
 	struct sv_pen pen =
 		sv_pen_in(grid, (struct sv_area){ 2, area.y, brush.scale.x - 3, area.rows }, 0);
 
-	if (!area.rows || !sv_viewer_check_memory(viewer, measure_loads(viewer, brush.scale)))
+	if (!area.rows)
 		return;
-	sv_pen_if_fits(&pen, sv_role(viewer, SV_ROLE_QUIET), "trace");
+	measure_loads(doc, brush.scale);
+	sv_pen_if_fits(&pen, SV_ROLE_QUIET, "trace");
 	for (int column = 0; column < brush.scale.columns; column++)
-		sv_dab(&brush, column,
-		       sv_bar_glyph(brush.glyphs, viewer->lanes.overview.items[column],
-				    SV_EIGHTHS - 2),
-		       shows_window && column >= first && column <= last
-			       ? window
-			       : sv_role(viewer, SV_ROLE_LOAD));
+		sv_brush_put(&brush, column,
+			     sv_bar_glyph(brush.glyphs, doc->lanes.overview.items[column],
+					  SV_EIGHTHS - 2),
+			     shows_window && column >= first && column <= last
+				     ? window
+				     : sv_role(grid, SV_ROLE_LOAD));
 	if (shows_window && window.bg == SV_DEFAULT_COLOUR) {
-		sv_dab(&brush, first - 1, '[', window);
-		sv_dab(&brush, (int)sv_min(last + 1, brush.scale.columns - 1), ']', window);
+		sv_brush_put(&brush, first - 1, '[', window);
+		sv_brush_put(&brush, (int)sv_min(last + 1, brush.scale.columns - 1), ']', window);
 	}
 	if (!on_timeline)
-		sv_dab(&brush, sv_scale_column(brush.scale, viewer->at.cursor_ns),
-		       brush.glyphs->pointer, sv_role(viewer, SV_ROLE_STRONG));
-	for (int column = 0; viewer->run->registry.info.lost_events && column < brush.scale.columns;
+		sv_brush_put(&brush, sv_scale_column(brush.scale, doc->at.cursor_ns),
+			     brush.glyphs->pointer, sv_role(grid, SV_ROLE_STRONG));
+	for (int column = 0; doc->run->registry.info.lost_events && column < brush.scale.columns;
 	     column++)
-		if (has_losses(viewer, sv_scale_cell(brush.scale, column)))
-			sv_dab(&brush, column, brush.glyphs->unknown,
-			       sv_role(viewer, SV_ROLE_NOTICE));
+		if (has_losses(doc, sv_scale_cell(brush.scale, column)))
+			sv_brush_put(&brush, column, brush.glyphs->unknown,
+				     sv_role(grid, SV_ROLE_NOTICE));
 	sv_paint_all_misses(&brush);
 }
 
-void sv_draw_cursor(const struct sv_viewer *viewer, struct sv_grid *grid, int y, uint32_t glyph)
+void sv_draw_cursor(const struct sv_view *view, struct sv_grid *grid, int y, uint32_t glyph)
 {
-	const struct sv_scale scale = sv_window_scale(viewer);
-	const int x = scale.x + sv_scale_column(scale, viewer->at.cursor_ns);
+	const struct sv_scale scale = sv_window_scale(view->doc);
+	const int x = scale.x + sv_scale_column(scale, view->doc->at.cursor_ns);
 	struct sv_cell *cell = sv_grid_cell(grid, x, y);
 
-	if (!cell || viewer->printing)
+	if (!cell || view->display->printing)
 		return;
 	/* Without colour, only a glyph can show where the cursor is among names. */
 	const bool in_text = cell->code < 0x80 && cell->code &&
-			     (glyph == viewer->look.glyphs->pointer
+			     (glyph == grid->glyphs->pointer
 				      ? strchr("0123456789.-", (int)cell->code) != NULL
-				      : viewer->look.coloured && isalnum((int)cell->code));
+				      : grid->palette->coloured && isalnum((int)cell->code));
 
-	if (cell->code == viewer->look.glyphs->miss)
+	if (cell->code == grid->glyphs->miss)
 		cell->style.attributes |= SV_UNDERLINE;
 	else if (in_text)
-		cell->style = sv_role(viewer, SV_ROLE_CURSOR);
+		cell->style = sv_role(grid, SV_ROLE_CURSOR);
 	else
 		sv_grid_put(grid, x, y, glyph,
-			    sv_role(viewer, glyph == viewer->look.glyphs->pointer
-						    ? SV_ROLE_STRONG
-						    : SV_ROLE_CURSOR));
+			    sv_role(grid, glyph == grid->glyphs->pointer ? SV_ROLE_STRONG
+									 : SV_ROLE_CURSOR));
 }
 
 /* The shortest round step whose labels have room between the ticks. */
@@ -152,10 +151,10 @@ static int64_t choose_step(struct sv_scale scale, int64_t origin_ns, enum sv_uni
 	return step_ns;
 }
 
-static void draw_range(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_scale scale,
+static void draw_range(const struct sv_document *doc, struct sv_grid *grid, struct sv_scale scale,
 		       int y)
 {
-	const struct sv_range range = sv_chosen_range(viewer);
+	const struct sv_range range = sv_chosen_range(doc);
 	const int last = (int)sv_min(scale.columns - 1, sv_scale_column(scale, range.to_ns));
 
 	for (int column = (int)sv_max(0, sv_scale_column(scale, range.from_ns)); column <= last;
@@ -163,15 +162,15 @@ static void draw_range(const struct sv_viewer *viewer, struct sv_grid *grid, str
 		struct sv_cell *cell = sv_grid_cell(grid, scale.x + column, y);
 
 		if (cell)
-			cell->style = sv_role(viewer, SV_ROLE_RANGE);
+			cell->style = sv_role(grid, SV_ROLE_RANGE);
 	}
 }
 
-void sv_draw_axis(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area area)
+void sv_draw_axis(const struct sv_view *view, struct sv_grid *grid, struct sv_area area)
 {
-	const struct sv_scale scale = sv_window_scale(viewer);
-	const struct sv_clock clock = sv_run_clock(viewer->run, 0);
-	const struct sv_style style = sv_role(viewer, SV_ROLE_QUIET);
+	const struct sv_document *doc = view->doc;
+	const struct sv_scale scale = sv_window_scale(doc);
+	const struct sv_clock clock = sv_run_clock(doc->run, 0);
 	const int64_t step_ns = choose_step(scale, clock.origin_ns, clock.unit),
 		      from_ns = clock.origin_ns + scale.range.from_ns;
 	struct sv_pen pen =
@@ -179,18 +178,18 @@ void sv_draw_axis(const struct sv_viewer *viewer, struct sv_grid *grid, struct s
 
 	if (!area.rows)
 		return;
-	sv_pen_if_fits(&pen, style, sv_unit_name(clock.unit));
+	sv_pen_if_fits(&pen, SV_ROLE_QUIET, sv_unit_name(clock.unit));
 	for (int64_t tick = from_ns / step_ns + (from_ns % step_ns > 0);
 	     tick <= (clock.origin_ns + scale.range.to_ns - 1) / step_ns; tick++) {
 		pen = sv_pen_in(grid, area, 0);
 		pen.x = scale.x + sv_scale_column(scale, tick * step_ns - clock.origin_ns);
-		sv_pen_code(&pen, style, viewer->look.glyphs->tick);
+		sv_pen_code(&pen, SV_ROLE_QUIET, grid->glyphs->tick);
 		sv_pen_if_fits(
-			&pen, style,
+			&pen, SV_ROLE_QUIET,
 			sv_in_unit(tick * step_ns, clock.unit, sv_decimals_for(step_ns, clock.unit))
 				.text);
 	}
-	if (viewer->range.active)
-		draw_range(viewer, grid, scale, area.y);
-	sv_draw_cursor(viewer, grid, area.y, viewer->look.glyphs->pointer);
+	if (doc->range.active)
+		draw_range(doc, grid, scale, area.y);
+	sv_draw_cursor(view, grid, area.y, grid->glyphs->pointer);
 }

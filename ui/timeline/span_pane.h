@@ -2,9 +2,9 @@
 #ifndef SV_UI_SPAN_PANE_H
 #define SV_UI_SPAN_PANE_H
 
-#include "ui/viewer.h"
+#include "ui/views/view.h"
 
 /* Returns false, having drawn nothing, if the selected lane has none under the cursor. */
-bool sv_draw_track_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body);
+bool sv_draw_track_pane(struct sv_view *view, struct sv_pane pane);
 
 #endif

@@ -6,9 +6,8 @@
 
 static uint32_t colour_of(const struct sv_brush *brush, uint32_t name)
 {
-	const char *text = brush->colouring
-				   ? sv_names_text(&brush->viewer->run->track_store.names, name)
-				   : NULL;
+	const char *text =
+		brush->colouring ? sv_names_text(&brush->doc->run->track_store.names, name) : NULL;
 	const uint32_t shared =
 		text ? sv_names_find(brush->colouring, text, strlen(text)) : SV_NONE;
 
@@ -19,22 +18,22 @@ static uint32_t colour_of(const struct sv_brush *brush, uint32_t name)
 static int paint_wide_span(const struct sv_brush *brush, int first,
 			   const struct sv_lane_slice *slice, const struct sv_times *misses)
 {
-	const struct sv_look *look = &brush->viewer->look;
-	const struct sv_style fill = sv_task_fill(look, colour_of(brush, slice->who)),
-			      text = sv_text_on(look, fill.bg);
+	const struct sv_palette *palette = brush->grid->palette;
+	const struct sv_style fill = sv_task_fill(palette, colour_of(brush, slice->who)),
+			      text = sv_text_on(palette, fill.bg);
 	const int64_t half_ns = sv_range_length(sv_scale_cell(brush->scale, first)) / 2;
 	const int last =
 		(int)sv_max(first + 1, sv_scale_column(brush->scale, slice->stop_ns + half_ns));
 	const struct sv_cell *before =
 		first ? sv_grid_cell(brush->grid, brush->scale.x + first - 1, brush->y) : NULL;
-	const char *name = sv_names_text(&brush->viewer->run->track_store.names, slice->who);
+	const char *name = sv_names_text(&brush->doc->run->track_store.names, slice->who);
 
 	sv_grid_fill(brush->grid, brush->scale.x + first, brush->y, last - first,
-		     look->coloured ? ' ' : brush->glyphs->slice_fill, fill);
-	if (!look->coloured)
-		sv_dab(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
+		     palette->coloured ? ' ' : brush->glyphs->slice_fill, fill);
+	if (!palette->coloured)
+		sv_brush_put(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
 	else if (before && before->style.bg == fill.bg)
-		sv_dab(brush, first++, brush->glyphs->finish, text);
+		sv_brush_put(brush, first++, brush->glyphs->finish, text);
 	sv_paint_name(brush, name, text, first, last, misses);
 	return last;
 }
@@ -87,11 +86,12 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 		/* What a wide span leaves in the cells beside it has been rounded away. */
 		if (first->stop_ns - first->start_ns < length_ns ||
 		    sv_range_overlap(cell, first->start_ns, first->stop_ns) < busy_ns)
-			sv_dab(brush, column,
-			       sv_bar_glyph(brush->glyphs, (double)busy_ns / (double)length_ns,
-					    SV_EIGHTHS - 1),
-			       sv_task_ink(&brush->viewer->look,
-					   colour_of(brush, sv_stretch_leader(&held))));
+			sv_brush_put(brush, column,
+				     sv_bar_glyph(brush->glyphs,
+						  (double)busy_ns / (double)length_ns,
+						  SV_EIGHTHS - 1),
+				     sv_task_ink(brush->grid->palette,
+						 colour_of(brush, sv_stretch_leader(&held))));
 		column++;
 	}
 }
@@ -104,18 +104,18 @@ static void paint_thin_row(const struct sv_brush *brush, const struct sv_lane *l
 
 	for (int column = 0; column < brush->scale.columns; column++) {
 		sv_stretch_move(&cell, sv_scale_cell(brush->scale, column));
-		sv_dab(brush, column,
-		       sv_bar_glyph(brush->glyphs,
-				    (double)sv_stretch_busy_ns(&cell) /
-					    (double)sv_range_length(cell.range),
-				    SV_EIGHTHS / 2),
-		       sv_role(brush->viewer, role));
+		sv_brush_put(brush, column,
+			     sv_bar_glyph(brush->glyphs,
+					  (double)sv_stretch_busy_ns(&cell) /
+						  (double)sv_range_length(cell.range),
+					  SV_EIGHTHS / 2),
+			     sv_role(brush->grid, role));
 	}
 }
 
-double sv_open_spans(const struct sv_viewer *viewer, uint32_t track, struct sv_range cell)
+double sv_open_spans(const struct sv_document *doc, uint32_t track, struct sv_range cell)
 {
-	const struct sv_drawn_track *drawn = &viewer->lanes.tracks.list.items[track];
+	const struct sv_drawn_track *drawn = &doc->tracks.list.items[track];
 	double busy_ns = 0;
 
 	for (size_t row = 0; row < drawn->rows.count; row++)
@@ -126,33 +126,33 @@ double sv_open_spans(const struct sv_viewer *viewer, uint32_t track, struct sv_r
 /* Spans that overlap, folded into one row: the more are open, the higher the bar. */
 static void paint_queue(const struct sv_brush *brush, uint32_t track)
 {
-	const struct sv_drawn_track *drawn = &brush->viewer->lanes.tracks.list.items[track];
+	const struct sv_drawn_track *drawn = &brush->doc->tracks.list.items[track];
 	const struct sv_style ink =
-		sv_task_ink(&brush->viewer->look,
+		sv_task_ink(brush->grid->palette,
 			    colour_of(brush, drawn->rows.items[0].lane.slices.items[0].who));
 
 	for (int column = 0; column < brush->scale.columns; column++)
-		sv_dab(brush, column,
-		       sv_bar_glyph(brush->glyphs,
-				    sv_open_spans(brush->viewer, track,
-						  sv_scale_cell(brush->scale, column)) /
-					    (double)drawn->rows.count,
-				    SV_EIGHTHS - 1),
-		       ink);
+		sv_brush_put(brush, column,
+			     sv_bar_glyph(brush->glyphs,
+					  sv_open_spans(brush->doc, track,
+							sv_scale_cell(brush->scale, column)) /
+						  (double)drawn->rows.count,
+					  SV_EIGHTHS - 1),
+			     ink);
 }
 
 void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
-	const struct sv_viewer *viewer = brush->viewer;
-	const enum sv_track_kind kind = viewer->run->track_store.tracks.items[row->index].kind;
+	const struct sv_document *doc = brush->doc;
+	const enum sv_track_kind kind = doc->run->track_store.tracks.items[row->index].kind;
 	const struct sv_span_lane *spans =
-		&viewer->lanes.tracks.list.items[row->index].rows.items[row->depth];
-	const struct sv_times *misses = sv_misses_of_lane(viewer, row);
+		&doc->tracks.list.items[row->index].rows.items[row->depth];
+	const struct sv_times *misses = sv_misses_of_lane(doc, row);
 
 	if (kind == SV_TRACK_INTERRUPTS || kind == SV_TRACK_INVERSIONS)
 		paint_thin_row(brush, &spans->lane,
 			       kind == SV_TRACK_INTERRUPTS ? SV_ROLE_LOAD : SV_ROLE_FREQUENCY);
-	else if (sv_lane_is_queue(viewer, row))
+	else if (sv_lane_is_queue(doc, row))
 		paint_queue(brush, row->index);
 	else
 		paint_span_row(brush, spans, misses);
@@ -177,10 +177,11 @@ static void paint_density(const struct sv_brush *brush, const struct sv_track *t
 
 			most = count > most ? count : most;
 			if (pass)
-				sv_dab(brush, column,
-				       sv_bar_glyph(brush->glyphs, (double)count / (double)most,
-						    SV_EIGHTHS - 1),
-				       ink);
+				sv_brush_put(brush, column,
+					     sv_bar_glyph(brush->glyphs,
+							  (double)count / (double)most,
+							  SV_EIGHTHS - 1),
+					     ink);
 		}
 	}
 }
@@ -188,10 +189,9 @@ static void paint_density(const struct sv_brush *brush, const struct sv_track *t
 /* From the right, so that each name knows how much room there is before the next mark. */
 void sv_paint_instants(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
-	const struct sv_viewer *viewer = brush->viewer;
-	const struct sv_track *track = &viewer->run->track_store.tracks.items[row->index];
+	const struct sv_track *track = &brush->doc->run->track_store.tracks.items[row->index];
 	const bool losses = track->kind == SV_TRACK_LOSSES;
-	const struct sv_style ink = sv_task_ink(&viewer->look, row->index);
+	const struct sv_style ink = sv_task_ink(brush->grid->palette, row->index);
 
 	if (track->kind == SV_TRACK_DENSITY &&
 	    sv_instants_in(track, brush->scale.range) * 4 > (size_t)brush->scale.columns) {
@@ -206,12 +206,13 @@ void sv_paint_instants(const struct sv_brush *brush, const struct sv_lane_row *r
 
 		if (!count)
 			continue;
-		sv_dab(brush, column, losses ? brush->glyphs->unknown : brush->glyphs->instant,
-		       losses ? sv_role(viewer, SV_ROLE_NOTICE) : ink);
+		sv_brush_put(brush, column,
+			     losses ? brush->glyphs->unknown : brush->glyphs->instant,
+			     losses ? sv_role(brush->grid, SV_ROLE_NOTICE) : ink);
 		if (count == 1)
 			sv_pen_if_fits(
-				&pen, sv_role(viewer, SV_ROLE_QUIET),
-				sv_names_text(&viewer->run->track_store.names,
+				&pen, SV_ROLE_QUIET,
+				sv_names_text(&brush->doc->run->track_store.names,
 					      track->instants
 						      .items[SV_COUNT_BELOW(track->instants,
 									    time_ns, cell.from_ns)]
@@ -287,11 +288,11 @@ static void add_lane(struct sums *sums, const struct sv_lane *lane)
 
 /* Its outermost spans. With `least`, a cell that has a moment is at least that full; without, each
  * moment of a track of dense ones counts as 1. */
-static void add_track(struct sums *sums, const struct sv_viewer *viewer, uint32_t index,
+static void add_track(struct sums *sums, const struct sv_document *doc, uint32_t index,
 		      double least)
 {
-	const struct sv_drawn_track *drawn = &viewer->lanes.tracks.list.items[index];
-	const struct sv_track *track = &viewer->run->track_store.tracks.items[index];
+	const struct sv_drawn_track *drawn = &doc->tracks.list.items[index];
+	const struct sv_track *track = &doc->run->track_store.tracks.items[index];
 	const struct sv_lane *lane = drawn->rows.count ? &drawn->rows.items[0].lane : NULL;
 
 	if (lane)
@@ -315,34 +316,33 @@ static void add_track(struct sums *sums, const struct sv_viewer *viewer, uint32_
 	}
 }
 
-void sv_find_track_loads(const struct sv_viewer *viewer, struct sv_scale scale, double *loads)
+void sv_find_track_loads(const struct sv_document *doc, struct sv_scale scale, double *loads)
 {
 	struct sums sums;
 
 	for (int first = 0; first < scale.columns; first += SUMMED_AT_ONCE) {
 		start_sums(&sums, scale, first);
-		for (uint32_t i = 0; i < viewer->lanes.tracks.list.count; i++)
-			add_track(&sums, viewer, i, 0);
+		for (uint32_t i = 0; i < doc->tracks.list.count; i++)
+			add_track(&sums, doc, i, 0);
 		memcpy(loads + first, sums.loads, (size_t)sums.columns * sizeof(*loads));
 	}
 }
 
 void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
-	const struct sv_viewer *viewer = brush->viewer;
-	const uint32_t *tracks = &viewer->lanes.members.items[row->first_member];
+	const uint32_t *tracks = &brush->doc->lanes.members.items[row->first_member];
 	struct sums sums;
 
 	for (int first = 0; first < brush->scale.columns; first += SUMMED_AT_ONCE) {
 		start_sums(&sums, brush->scale, first);
 		for (size_t i = 0; i < row->members; i++)
-			add_track(&sums, viewer, tracks[i], 0.5);
+			add_track(&sums, brush->doc, tracks[i], 0.5);
 		for (int column = 0; column < sums.columns; column++)
-			sv_dab(brush, first + column,
-			       sv_bar_glyph(brush->glyphs, sums.loads[column] / row->members,
-					    SV_EIGHTHS - 1),
-			       sv_role(viewer, SV_ROLE_LOAD));
+			sv_brush_put(brush, first + column,
+				     sv_bar_glyph(brush->glyphs, sums.loads[column] / row->members,
+						  SV_EIGHTHS - 1),
+				     sv_role(brush->grid, SV_ROLE_LOAD));
 	}
 	for (size_t i = 0; i < row->members; i++)
-		sv_paint_misses(brush, &viewer->lanes.tracks.list.items[tracks[i]].misses);
+		sv_paint_misses(brush, &brush->doc->tracks.list.items[tracks[i]].misses);
 }

@@ -47,10 +47,10 @@ static void paint_labels(const struct sv_brush *brush, const struct strip *strip
 		struct sv_pen pen = sv_brush_pen(
 			brush, column, until - column >= FEWEST_LABEL_CELLS ? until : column);
 
-		if (!isnan(value))
-			sv_pen_if_fits(&pen, strip->style, strip->label(value).text);
-		else
-			sv_pen_if_fits(&pen, sv_role(brush->viewer, SV_ROLE_QUIET), "unknown");
+		if (isnan(value))
+			sv_pen_if_fits(&pen, SV_ROLE_QUIET, "unknown");
+		else if (sv_pen_fits(&pen, strip->label(value).text))
+			sv_pen_styled(&pen, strip->style, strip->label(value).text);
 		/* The cell of the change belongs to neither value, and keeps two labels apart. */
 		column = until + 1;
 	}
@@ -60,23 +60,24 @@ static void paint_strip(const struct sv_brush *brush, const struct strip *strip)
 {
 	const int columns = (int)sv_min(
 		brush->scale.columns,
-		sv_scale_column(brush->scale, brush->viewer->run->registry.info.end_ns) + 1);
+		sv_scale_column(brush->scale, brush->doc->run->registry.info.end_ns) + 1);
 
 	for (int column = 0; column < columns; column++) {
 		const double value = value_in(strip, sv_scale_cell(brush->scale, column));
 
 		if (isnan(value))
-			sv_dab(brush, column, brush->glyphs->unknown,
-			       sv_role(brush->viewer, SV_ROLE_RULE));
+			sv_brush_put(brush, column, brush->glyphs->unknown,
+				     sv_role(brush->grid, SV_ROLE_RULE));
 		else
-			sv_dab(brush, column,
-			       sv_bar_glyph(brush->glyphs,
-					    strip->top > strip->bottom
-						    ? fmin(1, (value - strip->bottom) /
-								      (strip->top - strip->bottom))
-						    : 0,
-					    STRIP_EIGHTHS),
-			       strip->style);
+			sv_brush_put(
+				brush, column,
+				sv_bar_glyph(brush->glyphs,
+					     strip->top > strip->bottom
+						     ? fmin(1, (value - strip->bottom) /
+								       (strip->top - strip->bottom))
+						     : 0,
+					     STRIP_EIGHTHS),
+				strip->style);
 	}
 	paint_labels(brush, strip, columns);
 }
@@ -88,23 +89,21 @@ static struct sv_figure number_label(double value)
 
 void sv_paint_frequency(const struct sv_brush *brush, uint32_t cluster)
 {
-	const struct sv_gauge *gauge =
-		&brush->viewer->run->store->clusters.items[cluster].frequency;
+	const struct sv_gauge *gauge = &brush->doc->run->store->clusters.items[cluster].frequency;
 
-	paint_strip(brush,
-		    &(struct strip){ &gauge->series, gauge, 0,
-				     sv_top_mhz(brush->viewer->run, cluster), false,
-				     sv_role(brush->viewer, SV_ROLE_FREQUENCY), number_label });
+	paint_strip(brush, &(struct strip){
+				   &gauge->series, gauge, 0, sv_top_mhz(brush->doc->run, cluster),
+				   false, sv_role(brush->grid, SV_ROLE_FREQUENCY), number_label });
 }
 
 void sv_paint_cores(const struct sv_brush *brush, uint32_t index)
 {
-	const struct sv_stored_cluster *cluster = &brush->viewer->run->store->clusters.items[index];
+	const struct sv_stored_cluster *cluster = &brush->doc->run->store->clusters.items[index];
 
 	paint_strip(brush,
 		    &(struct strip){ &cluster->sleeping.series, &cluster->sleeping, 0,
 				     cluster->processors ? (double)cluster->processors : NAN, true,
-				     sv_role(brush->viewer, SV_ROLE_CORES), number_label });
+				     sv_role(brush->grid, SV_ROLE_CORES), number_label });
 }
 
 static struct sv_figure counter_label(double value)
@@ -114,33 +113,34 @@ static struct sv_figure counter_label(double value)
 
 void sv_paint_counter(const struct sv_brush *brush, uint32_t track)
 {
-	const struct sv_drawn_track *drawn = &brush->viewer->lanes.tracks.list.items[track];
+	const struct sv_drawn_track *drawn = &brush->doc->tracks.list.items[track];
 
 	paint_strip(brush,
 		    &(struct strip){ &drawn->counter.series, &drawn->counter, drawn->lowest,
 				     drawn->counter.highest, false,
-				     sv_task_ink(&brush->viewer->look, track), counter_label });
+				     sv_task_ink(brush->grid->palette, track), counter_label });
 }
 
 /* A line with the priority's name where it changes, and a bar while it is inherited. */
 void sv_paint_priority(const struct sv_brush *brush, uint32_t task)
 {
-	const struct sv_viewer *viewer = brush->viewer;
-	const struct sv_series *counters = sv_run_task(viewer->run, task)->counters;
-	const struct sv_style ink = sv_task_ink(&viewer->look, viewer->lanes.colours.items[task]);
+	const struct sv_document *doc = brush->doc;
+	const struct sv_series *counters = sv_run_task(doc->run, task)->counters;
+	const struct sv_style ink =
+		sv_task_ink(brush->grid->palette, doc->lanes.colours.items[task]);
 	const struct strip strip = { .series = &counters[SV_COUNTER_PRIORITY],
 				     .style = ink,
-				     .label = viewer->run->registry.info.priority_name
-						      ? viewer->run->registry.info.priority_name
+				     .label = doc->run->registry.info.priority_name
+						      ? doc->run->registry.info.priority_name
 						      : number_label };
 
 	for (int column = 0; column < brush->scale.columns; column++)
-		sv_dab(brush, column,
-		       sv_series_any(&counters[SV_COUNTER_BOOSTED],
-				     sv_scale_cell(brush->scale, column))
-			       ? brush->glyphs->running
-			       : brush->glyphs->idle,
-		       ink);
+		sv_brush_put(brush, column,
+			     sv_series_any(&counters[SV_COUNTER_BOOSTED],
+					   sv_scale_cell(brush->scale, column))
+				     ? brush->glyphs->running
+				     : brush->glyphs->idle,
+			     ink);
 	paint_labels(brush, &strip, brush->scale.columns);
 }
 
@@ -152,14 +152,14 @@ static struct sv_figure budget_label(double value)
 void sv_paint_budget(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_series *series =
-		&sv_run_task(brush->viewer->run, task)->counters[SV_COUNTER_BUDGET];
+		&sv_run_task(brush->doc->run, task)->counters[SV_COUNTER_BUDGET];
 	struct strip strip = {
 		series,
 		NULL,
 		0,
 		0,
 		false,
-		sv_task_ink(&brush->viewer->look, brush->viewer->lanes.colours.items[task]),
+		sv_task_ink(brush->grid->palette, brush->doc->lanes.colours.items[task]),
 		budget_label
 	};
 
@@ -183,9 +183,9 @@ const char *sv_server_state_name(double state)
 void sv_paint_server(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_series *series =
-		&sv_run_task(brush->viewer->run, task)->counters[SV_COUNTER_SERVER_STATE];
+		&sv_run_task(brush->doc->run, task)->counters[SV_COUNTER_SERVER_STATE];
 	const struct sv_style ink =
-		sv_task_ink(&brush->viewer->look, brush->viewer->lanes.colours.items[task]);
+		sv_task_ink(brush->grid->palette, brush->doc->lanes.colours.items[task]);
 	const uint32_t glyphs[] = {
 		[SV_SERVER_INACTIVE] = ' ',
 		[SV_SERVER_READY] = brush->glyphs->waiting,
@@ -205,11 +205,12 @@ void sv_paint_server(const struct sv_brush *brush, uint32_t task)
 				: SV_SERVER_INACTIVE;
 		struct sv_pen pen = sv_brush_pen(brush, first, column - 1);
 
-		sv_dab(brush, column, glyphs[state], ink);
+		sv_brush_put(brush, column, glyphs[state], ink);
 		if (state == open)
 			continue;
-		if (open != SV_SERVER_INACTIVE)
-			sv_pen_if_fits(&pen, ink, sv_server_state_name((double)open));
+		if (open != SV_SERVER_INACTIVE &&
+		    sv_pen_fits(&pen, sv_server_state_name((double)open)))
+			sv_pen_styled(&pen, ink, sv_server_state_name((double)open));
 		open = state;
 		first = column;
 	}

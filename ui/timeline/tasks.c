@@ -87,11 +87,10 @@ static double share_with_job(const struct sv_stored_task *task, struct sv_range 
 static uint32_t state_glyph(const struct task_brush *painter, struct sv_range cell, double share,
 			    bool late)
 {
-	const struct sv_viewer *viewer = painter->brush->viewer;
 	const struct sv_glyphs *glyphs = painter->brush->glyphs;
 	const struct sv_series *counters = painter->task->counters;
 	const int64_t middle_ns = cell.from_ns + sv_range_length(cell) / 2;
-	const bool by_shape = late && !viewer->look.coloured;
+	const bool by_shape = late && !painter->brush->grid->palette->coloured;
 
 	if (share > 0.9 && (sv_series_at(&counters[SV_COUNTER_BOOSTED], middle_ns) > 0 ||
 			    sv_series_at(&counters[SV_COUNTER_NON_PREEMPTIVE], middle_ns) > 0))
@@ -100,7 +99,7 @@ static uint32_t state_glyph(const struct task_brush *painter, struct sv_range ce
 		return by_shape      ? glyphs->late_running
 		       : share > 0.9 ? glyphs->running
 				     : sv_bar_glyph(glyphs, share, BAR_EIGHTHS);
-	if (sv_run_hides_running(viewer->run, painter->index))
+	if (sv_run_hides_running(painter->brush->doc->run, painter->index))
 		return !sv_series_any(&counters[SV_COUNTER_CURRENT_JOB], cell) ? 0
 		       : by_shape        ? glyphs->late_waiting
 		       : painter->points ? glyphs->pending
@@ -113,7 +112,7 @@ static uint32_t state_glyph(const struct task_brush *painter, struct sv_range ce
 	    sv_lane_seek(&painter->task->lane, middle_ns) < painter->task->lane.slices.count)
 		return glyphs->waiting;
 	if (!(sv_series_at(&counters[SV_COUNTER_CURRENT_JOB], middle_ns) > 0) ||
-	    cell.from_ns > viewer->run->registry.info.end_ns)
+	    cell.from_ns > painter->brush->doc->run->registry.info.end_ns)
 		return 0;
 	if (sv_series_at(&counters[SV_COUNTER_BLOCKED], middle_ns) > 0)
 		return glyphs->blocked;
@@ -123,30 +122,30 @@ static uint32_t state_glyph(const struct task_brush *painter, struct sv_range ce
 static void paint_cell(const struct task_brush *painter, int column, const struct sv_stretch *ran)
 {
 	const struct sv_brush *brush = painter->brush;
-	const struct sv_viewer *viewer = brush->viewer;
 	const struct sv_range cell = ran->range;
 	const double share = running_share(ran);
 	const bool late = sv_series_any(&painter->misses->late, cell);
-	const struct sv_style ink = late ? sv_role(viewer, SV_ROLE_LATE) : painter->ink;
+	const struct sv_style ink = late ? sv_role(brush->grid, SV_ROLE_LATE) : painter->ink;
 	const uint32_t point = painter->points ? point_in(painter, cell) : 0,
 		       state = state_glyph(painter, cell, share, late);
 
 	if (point && painter->points_in_ink)
-		sv_dab(brush, column, point, ink);
-	else if (point && share > 0 && viewer->look.coloured)
-		sv_dab(brush, column, point, sv_text_on(&viewer->look, ink.fg));
+		sv_brush_put(brush, column, point, ink);
+	else if (point && share > 0 && brush->grid->palette->coloured)
+		sv_brush_put(brush, column, point, sv_text_on(brush->grid->palette, ink.fg));
 	else if (point)
-		sv_dab(brush, column, point,
-		       sv_role(viewer,
-			       point == brush->glyphs->deadline ? SV_ROLE_QUIET : SV_ROLE_TEXT));
+		sv_brush_put(brush, column, point,
+			     sv_role(brush->grid, point == brush->glyphs->deadline ? SV_ROLE_QUIET
+										   : SV_ROLE_TEXT));
 	else if (share == 0 && painter->inversions &&
 		 2 * sv_lane_busy_ns(painter->inversions, cell) >= sv_range_length(cell))
-		sv_dab(brush, column, brush->glyphs->inversion, sv_role(viewer, SV_ROLE_FREQUENCY));
+		sv_brush_put(brush, column, brush->glyphs->inversion,
+			     sv_role(brush->grid, SV_ROLE_FREQUENCY));
 	else if (state)
-		sv_dab(brush, column, state, ink);
+		sv_brush_put(brush, column, state, ink);
 	else if (painter->points && follows_finish(painter, cell))
-		sv_dab(brush, column, brush->glyphs->finish,
-		       painter->points_in_ink ? ink : sv_role(viewer, SV_ROLE_TEXT));
+		sv_brush_put(brush, column, brush->glyphs->finish,
+			     painter->points_in_ink ? ink : sv_role(brush->grid, SV_ROLE_TEXT));
 }
 
 /* Only where there are few enough marks of any kind for them to be told apart. */
@@ -159,20 +158,21 @@ static void paint_actions(const struct task_brush *painter)
 
 	for (size_t i = first; last - first <= (size_t)brush->scale.columns && i < last; i++)
 		if (points->list.items[i].kind == SV_POINT_ACTION)
-			sv_dab(brush, sv_scale_column(brush->scale, points->list.items[i].time_ns),
-			       brush->glyphs->instant, sv_role(brush->viewer, SV_ROLE_TEXT));
+			sv_brush_put(brush,
+				     sv_scale_column(brush->scale, points->list.items[i].time_ns),
+				     brush->glyphs->instant, sv_role(brush->grid, SV_ROLE_TEXT));
 }
 
-static const struct sv_lane *inversions_of(const struct sv_viewer *viewer, uint32_t task)
+static const struct sv_lane *inversions_of(const struct sv_document *doc, uint32_t task)
 {
-	const struct sv_drawn_tracks *tracks = &viewer->lanes.tracks;
+	const struct sv_drawn_tracks *tracks = &doc->tracks;
 
 	/* A task that is bound to one processor is plainly not under global EDF. */
-	if (sv_run_task(viewer->run, task)->counters[SV_COUNTER_HOME_CPU].points.count)
+	if (sv_run_task(doc->run, task)->counters[SV_COUNTER_HOME_CPU].points.count)
 		return NULL;
 	for (uint32_t index = sv_idmap_find(&tracks->first_of_task, task); index != SV_NONE;
 	     index = tracks->next_of_owner.items[index])
-		if (viewer->run->track_store.tracks.items[index].kind == SV_TRACK_INVERSIONS &&
+		if (doc->run->track_store.tracks.items[index].kind == SV_TRACK_INVERSIONS &&
 		    tracks->list.items[index].rows.count)
 			return &tracks->list.items[index].rows.items[0].lane;
 	return NULL;
@@ -180,19 +180,19 @@ static const struct sv_lane *inversions_of(const struct sv_viewer *viewer, uint3
 
 void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 {
-	const struct sv_viewer *viewer = brush->viewer;
-	const struct sv_stored_task *task = sv_run_task(viewer->run, index);
+	const struct sv_document *doc = brush->doc;
+	const struct sv_stored_task *task = sv_run_task(doc->run, index);
 	const size_t releases = sv_stored_job_seek(task, brush->scale.range.to_ns) -
 				sv_stored_job_seek(task, brush->scale.range.from_ns);
 	const struct task_brush painter = {
 		brush,
 		task,
-		&viewer->misses->tasks.items[index],
-		sv_task_ink(&viewer->look, viewer->lanes.colours.items[index]),
+		&doc->misses->tasks.items[index],
+		sv_task_ink(brush->grid->palette, doc->lanes.colours.items[index]),
 		releases * CELLS_A_JOB <= (size_t)brush->scale.columns,
-		releases > FEW_JOBS && sv_spares_colours(brush),
+		releases > FEW_JOBS && brush->saves_bytes,
 		index,
-		inversions_of(viewer, index),
+		inversions_of(doc, index),
 	};
 	struct sv_stretch ran = sv_lane_stretch(&task->lane, brush->scale.range);
 
@@ -211,7 +211,7 @@ static int64_t paint_miss(const struct sv_brush *brush, int64_t time_ns)
 
 	if (column == brush->scale.columns)
 		return INT64_MAX;
-	sv_dab(brush, column, brush->glyphs->miss, sv_role(brush->viewer, SV_ROLE_MISS));
+	sv_brush_put(brush, column, brush->glyphs->miss, sv_role(brush->grid, SV_ROLE_MISS));
 	return sv_scale_cell(brush->scale, column).to_ns;
 }
 
@@ -224,7 +224,7 @@ void sv_paint_misses(const struct sv_brush *brush, const struct sv_times *misses
 
 void sv_paint_all_misses(const struct sv_brush *brush)
 {
-	const struct sv_misses *misses = brush->viewer->misses;
+	const struct sv_misses *misses = brush->doc->misses;
 
 	for (size_t i = sv_misses_seek(misses, brush->scale.range.from_ns); i < misses->list.count;)
 		i = sv_misses_seek(misses, paint_miss(brush, misses->list.items[i].time_ns));

@@ -1,79 +1,95 @@
 /* The timeline view: lanes as rows. */
+#include "ui/timeline/timeline.h"
 #include "base/unicode.h"
+#include "ui/document/diff.h"
 #include "ui/timeline/detail.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
 #include "ui/timeline/rulers.h"
-#include "ui/twin.h"
 
 #include <inttypes.h>
 
-static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
-{
-	const bool ok = sv_build_lanes(viewer);
+enum {
+	LARGE_SCREEN_CELLS = 6000
+};
 
-	state->count = viewer->lanes.rows.count;
-	if (ok)
-		sv_share_colours(viewer);
-	return ok;
+static void build(struct sv_view *view)
+{
+	struct sv_document *doc = view->doc;
+	const int rows = sv_view_layout(view).list.rows / sv_lines_per_lane(doc);
+
+	if (doc->lanes.refocused)
+		view->top = 0;
+	sv_arrange_lanes(doc, &view->matches, view->display, rows);
+	view->count = doc->lanes.rows.count;
+	/* The other document's lanes only give its tasks their colours. */
+	if (doc->other && doc->other->lanes.stale)
+		sv_arrange_lanes(doc->other, &(struct sv_scope){ 0 }, view->display, rows);
+	if (doc->comparison)
+		sv_share_colours(doc);
 }
 
-static void publish(struct sv_viewer *viewer, size_t row)
+static void select_row(struct sv_view *view, size_t row)
 {
-	viewer->at.lane = sv_lane_key_of(viewer, &viewer->lanes.rows.items[row]);
-	viewer->at.job.number = SV_NO_JOB;
+	struct sv_document *doc = view->doc;
+
+	doc->at.lane = sv_lane_key_of(doc, &doc->lanes.rows.items[row]);
+	doc->at.job.number = SV_NO_JOB;
 }
 
 /* The first lane under a heading, if there is one. */
-static size_t first_lane(const struct sv_viewer *viewer)
+static size_t first_lane(const struct sv_document *doc)
 {
-	const struct sv_lane_row *rows = viewer->lanes.rows.items;
+	const struct sv_lane_row *rows = doc->lanes.rows.items;
 
-	for (size_t row = 1; row < viewer->lanes.rows.count; row++)
+	for (size_t row = 1; row < doc->lanes.rows.count; row++)
 		if (sv_is_heading(rows[row - 1].kind) && !sv_is_heading(rows[row].kind))
 			return row;
 	return 0;
 }
 
-static void find(struct sv_viewer *viewer, struct sv_view_state *state)
+static void sync_row(struct sv_view *view)
 {
-	const struct sv_lane_row *rows = viewer->lanes.rows.items;
+	struct sv_document *doc = view->doc;
+	const struct sv_lane_row *rows = doc->lanes.rows.items;
 
-	for (size_t row = 0; row < state->count; row++) {
-		if (rows[row].kind == viewer->at.lane.kind &&
-		    sv_lane_key_of(viewer, &rows[row]).id == viewer->at.lane.id) {
-			state->selected = row;
+	for (size_t i = 0; i < view->count; i++) {
+		const size_t row = (view->selected + i) % view->count;
+
+		if (rows[row].kind == doc->at.lane.kind &&
+		    sv_lane_key_of(doc, &rows[row]).id == doc->at.lane.id) {
+			view->selected = row;
 			return;
 		}
 	}
 	/* The lane is hidden or gone. Another view may still mean it. */
-	if (viewer->at.lane.kind == SV_LANE_NONE)
-		state->selected = first_lane(viewer);
-	if (viewer->at.view == SV_VIEW_TIMELINE && viewer->loading != viewer->trace)
-		publish(viewer, state->selected);
+	if (doc->at.lane.kind == SV_LANE_NONE)
+		view->selected = first_lane(doc);
+	if (view->visible && !sv_is_growing(doc))
+		select_row(view, view->selected);
 }
 
 /* Pinned lanes keep to the top unless they would leave the rest too little room. */
-static size_t fixed_rows(const struct sv_viewer *viewer, int shown)
+static size_t fixed_rows(const struct sv_document *doc, int shown)
 {
-	shown /= sv_lines_a_lane(viewer);
-	return viewer->lanes.pinned_rows + 2 <= (size_t)shown ? viewer->lanes.pinned_rows : 0;
+	shown /= sv_lines_per_lane(doc);
+	return doc->lanes.pinned_rows + 2 <= (size_t)shown ? doc->lanes.pinned_rows : 0;
 }
 
-static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewer,
+static void add_heading_note(struct sv_text *text, const struct sv_document *doc,
 			     const struct sv_lane_row *row)
 {
 	const struct sv_stored_cluster *cluster =
 		row->kind == SV_LANE_CLUSTER && row->index != SV_NONE
-			? &viewer->run->store->clusters.items[row->index]
+			? &doc->run->store->clusters.items[row->index]
 			: NULL;
-	const int64_t count = (int64_t)(row->kind == SV_LANE_USABLE ? viewer->lanes.usable
-								    : viewer->lanes.holders);
+	const int64_t count =
+		(int64_t)(row->kind == SV_LANE_USABLE ? doc->lanes.usable : doc->lanes.holders);
 
 	if (row->kind == SV_LANE_BACKGROUND)
-		sv_text_format(text, "%zu kernel %s that hardly ran", viewer->lanes.dormant,
-			       sv_plural((int64_t)viewer->lanes.dormant, "thread", "threads"));
-	else if (cluster && viewer->run->registry.info.hides_sleep)
+		sv_text_format(text, "%zu kernel %s that hardly ran", doc->lanes.dormant,
+			       sv_plural((int64_t)doc->lanes.dormant, "thread", "threads"));
+	else if (cluster && doc->run->registry.info.hides_sleep)
 		sv_text_add(text, cluster->frequency.series.points.count
 					  ? ""
 					  : "frequency and sleep unknown");
@@ -84,7 +100,7 @@ static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewe
 	else if (row->kind == SV_LANE_USABLE)
 		sv_text_format(text, "%s %s", sv_count(count).text,
 			       sv_plural(count, "processor", "processors"));
-	else if (row->kind == SV_LANE_HOLDERS && viewer->lanes.blamed)
+	else if (row->kind == SV_LANE_HOLDERS && doc->lanes.blamed)
 		sv_text_add(text, "the task that woke it, and those that held that one up");
 	else if (row->kind == SV_LANE_HOLDERS)
 		sv_text_format(text, "%s %s while it waited%s", sv_count(count).text,
@@ -93,34 +109,35 @@ static void add_heading_note(struct sv_text *text, const struct sv_viewer *viewe
 }
 
 /* Whether a heading's row shows the lanes that it has folded away. */
-static bool sums_up(const struct sv_viewer *viewer, const struct sv_lane_row *row)
+static bool sums_up(const struct sv_document *doc, const struct sv_lane_row *row)
 {
 	return sv_heading_folds(row->kind) && row->kind != SV_LANE_BACKGROUND &&
-	       sv_lane_is_folded(viewer, row);
+	       sv_lane_is_folded(doc, row);
 }
 
-static int lines_of(const struct sv_viewer *viewer, size_t index)
+static int lines_of(const struct sv_view *view, size_t index)
 {
-	const struct sv_lane_row *row = &viewer->lanes.rows.items[index];
+	const struct sv_lane_row *row = &view->doc->lanes.rows.items[index];
 
-	return sv_is_heading(row->kind) && !sums_up(viewer, row) ? 1 : sv_lines_a_lane(viewer);
+	return sv_is_heading(row->kind) && !sums_up(view->doc, row) ? 1
+								    : sv_lines_per_lane(view->doc);
 }
 
 /* The row that is that many from the top of the screen. */
-static size_t row_shown(const struct sv_viewer *viewer, size_t fixed, size_t place)
+static size_t row_shown(const struct sv_view *view, size_t fixed, size_t nth)
 {
-	return place + (place < fixed ? 0 : viewer->views[SV_VIEW_TIMELINE].top);
+	return nth + (nth < fixed ? 0 : view->top);
 }
 
-static size_t row_at(const struct sv_viewer *viewer, int x, int line)
+static size_t row_at(const struct sv_view *view, int x, int line)
 {
-	const size_t fixed = fixed_rows(viewer, sv_layout_of(viewer, SV_VIEW_TIMELINE).list.rows);
+	const size_t fixed = fixed_rows(view->doc, sv_view_layout(view).list.rows);
 
 	(void)x;
-	for (size_t place = 0;; place++) {
-		const size_t row = row_shown(viewer, fixed, place);
+	for (size_t nth = 0;; nth++) {
+		const size_t row = row_shown(view, fixed, nth);
 
-		if (row >= viewer->lanes.rows.count || (line -= lines_of(viewer, row)) < 0)
+		if (row >= view->doc->lanes.rows.count || (line -= lines_of(view, row)) < 0)
 			return row;
 	}
 }
@@ -135,16 +152,14 @@ static void paint_sum(const struct sv_brush *brush, const struct sv_lane_row *ro
 static void paint_heading(const struct sv_brush *brush, const struct sv_lane_row *row,
 			  struct sv_pen *pen)
 {
-	const struct sv_viewer *viewer = brush->viewer;
-	struct sv_text note = { 0 };
+	SV_LOCAL_TEXT(note);
 
-	add_heading_note(&note, viewer, row);
+	add_heading_note(&note, brush->doc, row);
 	pen->end = brush->grid->columns;
 	if (note.bytes.count)
-		sv_pen_format(pen, sv_role(viewer, SV_ROLE_QUIET), " %s", sv_text_string(&note));
-	sv_grid_fill(brush->grid, pen->x + 1, brush->y, pen->end - pen->x - 1, brush->glyphs->rule,
-		     sv_role(viewer, SV_ROLE_RULE));
-	sv_text_free(&note);
+		sv_pen_format(pen, SV_ROLE_QUIET, " %s", sv_string(&note));
+	pen->x++;
+	sv_pen_rule(*pen);
 }
 
 static void paint_lane(const struct sv_brush *brush, const struct sv_lane_row *row)
@@ -169,180 +184,183 @@ static void paint_lane(const struct sv_brush *brush, const struct sv_lane_row *r
 }
 
 /* A long name loses its middle, since names that differ mostly do so at the end. */
-static void draw_label(struct sv_pen *pen, struct sv_style style, const char *label)
+static void draw_label(struct sv_pen *pen, enum sv_role role, const char *label)
 {
 	const int room = pen->end - pen->x;
 	const char *tail = label;
 
 	if (sv_grid_width(pen->grid, label) <= room) {
-		sv_pen_text(pen, style, label);
+		sv_pen_text(pen, role, label);
 		return;
 	}
 	while (*tail && sv_grid_width(pen->grid, tail) > room / 2)
 		sv_utf8_next(&tail);
-	sv_pen_field(pen, style, label, sv_grid_width(pen->grid, tail) - room);
-	sv_pen_text(pen, style, tail);
+	sv_pen_field(pen, role, label, sv_grid_width(pen->grid, tail) - room);
+	sv_pen_text(pen, role, tail);
 }
 
 /* A above B, whichever the viewer is on. */
-static void paint_pair(struct sv_viewer *viewer, struct sv_brush brush,
-		       const struct sv_lane_row *row, bool selected)
+static void paint_pair(struct sv_view *view, struct sv_brush brush, const struct sv_lane_row *row,
+		       bool selected)
 {
-	for (enum sv_side side = SV_A; side < SV_SIDES; side++, brush.y++) {
-		const bool own = side == viewer->pairing->side;
-		struct sv_pen pen = sv_brush_pen(&brush, -2, brush.scale.columns);
-		struct sv_lane_row twin;
+	struct sv_document *doc = view->doc;
 
-		brush.viewer = sv_viewer_on(viewer, side);
+	for (enum sv_side side = SV_A; side < SV_SIDES; side++, brush.y++) {
+		const bool own = side == doc->side;
+		struct sv_pen pen = sv_brush_pen(&brush, -2, brush.scale.columns);
+		struct sv_lane_row partner;
+
+		brush.doc = sv_document_on(doc, side);
 		brush.colouring =
-			side == SV_A ? &sv_viewer_on(viewer, SV_B)->run->track_store.names : NULL;
-		sv_pen_code(&pen,
-			    sv_role(viewer, own && selected ? SV_ROLE_SELECTED : SV_ROLE_QUIET),
+			side == SV_A ? &sv_document_on(doc, SV_B)->run->track_store.names : NULL;
+		sv_pen_code(&pen, own && selected ? SV_ROLE_SELECTED : SV_ROLE_QUIET,
 			    (uint32_t)sv_side_letter(side));
-		if (own || sv_twin_lane(viewer, row, &twin))
-			paint_lane(&brush, own ? row : &twin);
-		else if (!row->depth && sv_comparison_of(viewer))
-			sv_pen_text(&pen, sv_role(viewer, SV_ROLE_QUIET), " has no such lane");
+		if (own || (doc->comparison && sv_partner_lane(doc, row, &partner)))
+			paint_lane(&brush, own ? row : &partner);
+		else if (!row->depth && doc->comparison)
+			sv_pen_text(&pen, SV_ROLE_QUIET, " has no such lane");
 		if (selected)
-			sv_draw_cursor(viewer, brush.grid, brush.y, brush.glyphs->cursor);
+			sv_draw_cursor(view, brush.grid, brush.y, brush.glyphs->cursor);
 	}
 }
 
-static void draw_row(struct sv_viewer *viewer, const struct sv_brush *brush,
-		     const struct sv_lane_row *row, bool selected, struct sv_text *label)
+static void draw_row(struct sv_view *view, const struct sv_brush *brush,
+		     const struct sv_lane_row *row, bool selected)
 {
-	const int label_end = brush->scale.x - (viewer->pairing ? 2 : 0);
-	const bool heading = sv_is_heading(row->kind), folded = sums_up(viewer, row);
+	SV_LOCAL_TEXT(label);
+	struct sv_document *doc = view->doc;
+	const int label_end = brush->scale.x - (doc->other ? 2 : 0);
+	const bool heading = sv_is_heading(row->kind), folded = sums_up(doc, row);
 	const bool deep = row->kind == SV_LANE_SPANS && !row->depth &&
-			  viewer->lanes.tracks.list.items[row->index].rows.count > 1;
+			  doc->tracks.list.items[row->index].rows.count > 1;
 	const bool named = row->kind == SV_LANE_TASK ||
 			   (sv_is_track_lane(row->kind) &&
-			    viewer->run->track_store.tracks.items[row->index].owner == SV_NONE);
-	const bool missed = row->kind == SV_LANE_TASK &&
-			    viewer->misses->tasks.items[row->index].misses.list.count;
-	const struct sv_style style = sv_role(viewer, selected            ? SV_ROLE_SELECTED
-						      : heading || missed ? SV_ROLE_STRONG
-						      : named             ? SV_ROLE_TEXT
-									  : SV_ROLE_QUIET);
+			    doc->run->track_store.tracks.items[row->index].owner == SV_NONE);
+	const bool missed =
+		row->kind == SV_LANE_TASK && doc->misses->tasks.items[row->index].misses.list.count;
+	const enum sv_role role = selected            ? SV_ROLE_SELECTED
+				  : heading || missed ? SV_ROLE_STRONG
+				  : named             ? SV_ROLE_TEXT
+						      : SV_ROLE_QUIET;
 	struct sv_pen pen = { brush->grid, 0, brush->y,
 			      heading && !folded ? brush->grid->columns : label_end - !folded };
 
 	if (selected)
-		sv_grid_fill(brush->grid, 0, brush->y, label_end - 1, ' ', style);
+		sv_grid_fill(brush->grid, 0, brush->y, label_end - 1, ' ',
+			     sv_role(brush->grid, role));
 	if (sv_heading_folds(row->kind))
-		sv_pen_code(&pen, style,
-			    sv_lane_is_folded(viewer, row) ? brush->glyphs->folded
-							   : brush->glyphs->unfolded);
+		sv_pen_code(&pen, role,
+			    sv_lane_is_folded(doc, row) ? brush->glyphs->folded
+							: brush->glyphs->unfolded);
 	else
-		sv_pen_code(&pen, style, selected && !viewer->look.coloured ? '>' : ' ');
-	sv_pen_code(&pen, style,
-		    !deep                            ? ' '
-		    : sv_lane_is_folded(viewer, row) ? brush->glyphs->folded
-						     : brush->glyphs->unfolded);
-	sv_text_clear(label);
-	sv_add_lane_label(label, viewer, row);
+		sv_pen_code(&pen, role, selected && !brush->grid->palette->coloured ? '>' : ' ');
+	sv_pen_code(&pen, role,
+		    !deep                         ? ' '
+		    : sv_lane_is_folded(doc, row) ? brush->glyphs->folded
+						  : brush->glyphs->unfolded);
+	sv_add_lane_label(&label, doc, row);
 	if (selected && row->depth)
-		sv_text_format(label, " row %" PRIu32, row->depth + 1);
-	draw_label(&pen, style, sv_text_string(label));
+		sv_text_format(&label, " row %" PRIu32, row->depth + 1);
+	draw_label(&pen, role, sv_string(&label));
 	if (heading && !folded) {
 		paint_heading(brush, row, &pen);
-	} else if (viewer->pairing) {
-		paint_pair(viewer, *brush, row, selected);
+	} else if (doc->other) {
+		paint_pair(view, *brush, row, selected);
 	} else {
 		paint_lane(brush, row);
 		if (selected)
-			sv_draw_cursor(viewer, brush->grid, brush->y, brush->glyphs->cursor);
+			sv_draw_cursor(view, brush->grid, brush->y, brush->glyphs->cursor);
 	}
 }
 
-static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout)
 {
-	struct sv_view_state *state = &viewer->views[SV_VIEW_TIMELINE];
-	const size_t fixed = fixed_rows(viewer, layout->list.rows);
-	const int shown = layout->list.rows / (viewer->printing ? 1 : sv_lines_a_lane(viewer));
-	struct sv_brush brush = { viewer, viewer->look.glyphs, grid, sv_window_scale(viewer),
-				  .y = layout->list.y };
-	struct sv_text label = { 0 };
+	struct sv_document *doc = view->doc;
+	const size_t fixed = fixed_rows(doc, layout->list.rows);
+	const int shown =
+		layout->list.rows / (view->display->printing ? 1 : sv_lines_per_lane(doc));
+	struct sv_brush brush = { doc,
+				  grid,
+				  grid->glyphs,
+				  sv_window_scale(doc),
+				  layout->list.y,
+				  .saves_bytes = grid->palette->coloured &&
+						 !view->display->printing &&
+						 grid->cells.count > LARGE_SCREEN_CELLS };
 
 	/* A span that was jumped to should show what is under it too. */
-	if (state->selected >= fixed && viewer->at.lane.kind == SV_LANE_SPANS &&
-	    (state->selected - fixed < state->top || state->selected > state->top + (size_t)shown))
-		state->top = (size_t)sv_max(
-			0, (int64_t)(state->selected - fixed) -
-				   (state->selected - fixed + 1 == state->top ? 0 : shown / 4));
-	sv_view_scroll(state, state->selected >= fixed ? state->selected - fixed : state->top,
-		       state->count - fixed, shown - (int)fixed);
-	state->lines += fixed;
-	state->shown = 0;
-	sv_draw_axis(viewer, grid, layout->head);
-	for (size_t place = 0, row;
-	     (row = row_shown(viewer, fixed, place)) < state->count &&
-	     brush.y + lines_of(viewer, row) <= layout->list.y + layout->list.rows;
-	     place++) {
-		draw_row(viewer, &brush, &viewer->lanes.rows.items[row],
-			 row == state->selected && !viewer->printing, &label);
-		brush.y += lines_of(viewer, row);
-		state->shown = place + 1;
+	if (view->selected >= fixed && doc->at.lane.kind == SV_LANE_SPANS &&
+	    (view->selected - fixed < view->top || view->selected > view->top + (size_t)shown))
+		view->top = (size_t)sv_max(
+			0, (int64_t)(view->selected - fixed) -
+				   (view->selected - fixed + 1 == view->top ? 0 : shown / 4));
+	sv_view_scroll(view, view->selected >= fixed ? view->selected - fixed : view->top,
+		       view->count - fixed, shown - (int)fixed);
+	view->lines += fixed;
+	view->shown = 0;
+	sv_draw_axis(view, grid, layout->titles);
+	for (size_t nth = 0, row;
+	     (row = row_shown(view, fixed, nth)) < view->count &&
+	     brush.y + lines_of(view, row) <= layout->list.y + layout->list.rows;
+	     nth++) {
+		draw_row(view, &brush, &doc->lanes.rows.items[row],
+			 row == view->selected && !view->display->printing);
+		brush.y += lines_of(view, row);
+		view->shown = nth + 1;
 	}
-	if (!state->count)
+	if (!view->count)
 		sv_grid_paragraph(
-			grid, layout->list, 0, sv_role(viewer, SV_ROLE_QUIET),
-			viewer->loading
+			grid, layout->list, 0, SV_ROLE_QUIET,
+			doc->loading
 				? "Nothing to draw yet."
 				: "The trace has nothing to draw; the Events view lists its records.");
-	sv_draw_detail(viewer, grid, layout);
-	sv_text_free(&label);
+	sv_draw_detail(view, grid, layout);
 }
 
-static int pane_rows(const struct sv_viewer *viewer)
+static int pane_rows(const struct sv_view *view)
 {
-	if (viewer->printing)
-		return viewer->range.active || sv_job_of_key(viewer, viewer->at.job)
-			       ? 14
-			       : 1 + SV_LEGEND_LINES;
-	return viewer->rows >= 36   ? (viewer->pairing ? 8 : 7)
-	       : viewer->rows >= 20 ? 6
-	       : viewer->rows >= 12 ? 3
-				    : 1;
+	const struct sv_document *doc = view->doc;
+
+	if (view->display->printing)
+		return doc->range.active || sv_job_of_key(doc, doc->at.job) ? 14
+									    : 1 + SV_LEGEND_LINES;
+	return view->display->rows >= 36   ? (doc->other ? 8 : 7)
+	       : view->display->rows >= 20 ? 6
+	       : view->display->rows >= 12 ? 3
+					   : 1;
 }
 
-static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *text)
+static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 {
-	sv_add_lane_label(text, viewer, &viewer->lanes.rows.items[row]);
+	sv_add_lane_label(text, view->doc, &view->doc->lanes.rows.items[row]);
 }
 
-static void open_row(struct sv_viewer *viewer, size_t row)
+static void open_row(struct sv_view *view, size_t row)
 {
-	const struct sv_job *job = sv_selected_job(viewer);
+	struct sv_document *doc = view->doc;
+	const struct sv_job *job = sv_selected_job(doc);
 	struct sv_span_ref ref;
 
 	(void)row;
-	if (!job && sv_selected_span(viewer, &ref)) {
-		const struct sv_span *span = sv_track_store_span(&viewer->run->track_store, ref);
-
-		sv_frame_range(
-			viewer,
-			(struct sv_range){ span->start_ns,
-					   sv_span_end(span, viewer->run->registry.info.end_ns) });
-	} else if (job) {
-		const struct sv_miss subject = sv_miss_of_job(viewer, job);
-
-		sv_frame_miss(viewer, &subject);
-	}
+	if (job)
+		sv_focus_job(doc, job);
+	else if (sv_selected_span(doc, &ref))
+		sv_zoom_to_range(doc, sv_span_extent(doc, ref));
 }
 
-static void sideways(struct sv_viewer *viewer, int direction)
+static void sideways(struct sv_view *view, int direction)
 {
-	const struct sv_scale scale = sv_window_scale(viewer);
-	const int column = sv_scale_column(scale, viewer->at.cursor_ns) + direction;
+	struct sv_document *doc = view->doc;
+	const struct sv_scale scale = sv_window_scale(doc);
+	const int column = sv_scale_column(scale, doc->at.cursor_ns) + direction;
 
 	if (column >= 0 && column < scale.columns)
-		sv_set_cursor_column(viewer, column);
+		sv_set_cursor_column(doc, sv_selected_lane(view), column);
 	else
-		sv_set_cursor(viewer, direction < 0
-					      ? scale.range.from_ns -
-							sv_range_length(scale.range) / scale.columns
-					      : scale.range.to_ns);
+		sv_set_cursor(doc, direction < 0
+					   ? scale.range.from_ns -
+						     sv_range_length(scale.range) / scale.columns
+					   : scale.range.to_ns);
 }
 
 static const struct sv_hint hints[] = {
@@ -365,20 +383,20 @@ static const struct sv_hint hints[] = {
 	{ { NULL }, NULL },
 };
 
-const struct sv_view sv_timeline_view = {
+const struct sv_view_type sv_timeline_view = {
 	.title = "Timeline",
-	.name = "timeline",
 	.has_overview = true,
-	.has_head = true,
-	.takes_filter = true,
+	.has_titles = true,
+	.filter = SV_FILTER_TASKS,
+	.depends_on = SV_DEPENDS_ON_DISPLAY,
 	.hints = hints,
 	.build = build,
 	.draw = draw,
 	.pane_rows = pane_rows,
 	.add_row_text = add_row_text,
-	.find = find,
-	.publish = publish,
-	.open = open_row,
+	.sync_row = sync_row,
+	.select_row = select_row,
+	.open_row = open_row,
 	.sideways = sideways,
 	.row_at = row_at,
 	.lines_of = lines_of,

@@ -39,57 +39,54 @@ size_t sv_column_at(const struct sv_fitted_columns *fitted, int x)
 	return SIZE_MAX;
 }
 
-void sv_draw_titles(const struct sv_viewer *viewer, struct sv_pen pen,
-		    const struct sv_fitted_columns *fitted, size_t sorted, bool descending)
+void sv_draw_titles(struct sv_pen pen, const struct sv_fitted_columns *fitted, size_t sorted,
+		    bool descending)
 {
-	sv_pen_field(&pen, SV_PLAIN, "", MARGIN);
+	sv_pen_blank(&pen, MARGIN);
 	for (size_t i = 0; i < fitted->count; i++) {
-		const struct sv_style style =
-			sv_role(viewer, i == sorted ? SV_ROLE_STRONG : SV_ROLE_QUIET);
+		const enum sv_role role = i == sorted ? SV_ROLE_STRONG : SV_ROLE_QUIET;
 		const int width = fitted->widths[i], start = pen.x;
 
 		if (!width)
 			continue;
-		sv_pen_field(&pen, style, fitted->columns[i].title, width);
+		sv_pen_field(&pen, role, fitted->columns[i].title, width);
 
 		struct sv_pen arrow = { pen.grid,
 					width < 0 ? start + (int)strlen(fitted->columns[i].title)
 						  : pen.x,
 					pen.y, pen.end };
 
-		sv_pen_field(&pen, SV_PLAIN, "", GAP);
+		sv_pen_blank(&pen, GAP);
 		if (i == sorted)
-			sv_pen_code(&arrow, style,
-				    descending ? viewer->look.glyphs->down
-					       : viewer->look.glyphs->up);
+			sv_pen_code(&arrow, role,
+				    descending ? pen.grid->glyphs->down : pen.grid->glyphs->up);
 	}
 }
 
-void sv_draw_table_line(const struct sv_viewer *viewer, struct sv_pen pen,
-			const struct sv_fitted_columns *fitted, const struct sv_table_line *line)
+void sv_draw_table_line(struct sv_pen pen, const struct sv_fitted_columns *fitted,
+			const struct sv_table_line *line)
 {
-	const struct sv_style plain =
-		sv_role(viewer, line->selected ? SV_ROLE_SELECTED : SV_ROLE_TEXT);
+	const enum sv_role plain = line->selected ? SV_ROLE_SELECTED : SV_ROLE_TEXT;
 
-	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, ' ', plain);
-	sv_pen_code(&pen, line->missed ? sv_role(viewer, SV_ROLE_MISS) : plain,
-		    line->missed ? viewer->look.glyphs->miss : ' ');
-	sv_pen_code(&pen, plain, line->selected && !viewer->look.coloured ? '>' : ' ');
+	sv_pen_fill(pen, plain, ' ');
+	sv_pen_code(&pen, line->missed ? SV_ROLE_MISS : plain,
+		    line->missed ? pen.grid->glyphs->miss : ' ');
+	sv_pen_code(&pen, plain, line->selected && !pen.grid->palette->coloured ? '>' : ' ');
 	for (size_t i = 0; i < fitted->count; i++) {
 		const char *cell = line->cells[i];
-		struct sv_style style = plain;
+		enum sv_role role = plain;
 
 		if (!fitted->widths[i])
 			continue;
 		if (!line->selected && line->missed && i == line->gating)
-			style = sv_role(viewer, SV_ROLE_LATE);
+			role = SV_ROLE_LATE;
 		else if (!line->selected && strcmp(cell, "unknown") == 0)
-			style = sv_role(viewer, SV_ROLE_QUIET);
+			role = SV_ROLE_QUIET;
 		/* Text in the last column runs on to the edge. */
 		if (i + 1 == fitted->count && fitted->widths[i] < 0)
-			sv_pen_text(&pen, style, cell);
+			sv_pen_text(&pen, role, cell);
 		else
-			sv_pen_field(&pen, style, cell, fitted->widths[i]);
+			sv_pen_field(&pen, role, cell, fitted->widths[i]);
 		pen.x += GAP;
 	}
 }

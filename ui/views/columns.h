@@ -2,7 +2,7 @@
 #ifndef SV_UI_COLUMNS_H
 #define SV_UI_COLUMNS_H
 
-#include "ui/viewer.h"
+#include "ui/screen/grid.h"
 
 enum {
 	SV_MOST_SCREEN_COLUMNS = 16
@@ -28,8 +28,8 @@ struct sv_fitted_columns sv_fit_columns(const struct sv_list_column *columns, si
 size_t sv_column_at(const struct sv_fitted_columns *fitted, int x);
 
 /* `sorted` gets an arrow, unless it is SIZE_MAX. */
-void sv_draw_titles(const struct sv_viewer *viewer, struct sv_pen pen,
-		    const struct sv_fitted_columns *fitted, size_t sorted, bool descending);
+void sv_draw_titles(struct sv_pen pen, const struct sv_fitted_columns *fitted, size_t sorted,
+		    bool descending);
 /* A row that has missed starts with the mark of a miss, and has its `gating` column in red. */
 struct sv_table_line {
 	const char *cells[SV_MOST_SCREEN_COLUMNS];
@@ -37,7 +37,7 @@ struct sv_table_line {
 	size_t gating;
 };
 
-void sv_draw_table_line(const struct sv_viewer *viewer, struct sv_pen pen,
-			const struct sv_fitted_columns *fitted, const struct sv_table_line *line);
+void sv_draw_table_line(struct sv_pen pen, const struct sv_fitted_columns *fitted,
+			const struct sv_table_line *line);
 
 #endif

@@ -1,5 +1,5 @@
 /* The Events view: the records, read back from the input as they come on screen. */
-#include "ui/position.h"
+#include "ui/views/view.h"
 
 #include <stdlib.h>
 
@@ -21,14 +21,14 @@ struct rows {
 	struct sv_error error;
 };
 
-static struct rows *rows_of(const struct sv_viewer *viewer)
+static struct rows *rows_of(const struct sv_view *view)
 {
-	return viewer->views[SV_VIEW_EVENTS].rows;
+	return view->rows;
 }
 
-static size_t index_of(const struct sv_viewer *viewer, size_t row)
+static size_t index_of(const struct sv_view *view, size_t row)
 {
-	const struct rows *rows = rows_of(viewer);
+	const struct rows *rows = rows_of(view);
 
 	if (!rows->filtered)
 		return row;
@@ -42,11 +42,12 @@ static size_t index_of(const struct sv_viewer *viewer, size_t row)
 }
 
 /* NULL, with the reason in the rows, if it cannot be read. */
-static const struct sv_record *read_row(const struct sv_viewer *viewer, size_t row)
+static const struct sv_record *read_row(const struct sv_view *view, size_t row)
 {
-	struct rows *rows = rows_of(viewer);
+	struct rows *rows = rows_of(view);
 
-	return sv_log_read(&viewer->run->store->log, index_of(viewer, row), &rows->record,
+	return sv_may_fail(sv_log_read(&view->doc->run->store->log, index_of(view, row),
+				       &rows->record, &rows->error),
 			   &rows->error)
 		       ? &rows->record
 		       : NULL;
@@ -82,47 +83,46 @@ static uint64_t narrow(uint64_t bits, const struct sv_run *run, size_t block,
 	return bits;
 }
 
-static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
+static void build(struct sv_view *view)
 {
-	const struct sv_record_log *log = &viewer->run->store->log;
-	struct rows *rows = state->rows;
+	struct sv_document *doc = view->doc;
+	const struct sv_record_log *log = &doc->run->store->log;
+	struct rows *rows = view->rows;
 	int64_t count = 0;
 
-	rows->filtered = narrows(&state->matches) || narrows(&viewer->run->scope);
+	rows->filtered = narrows(&view->matches) || narrows(&doc->run->scope);
 	rows->blocks.count = 0;
 	for (size_t block = 0; rows->filtered && block * SV_BLOCK_ROWS < sv_log_count(log);
 	     block++) {
-		const uint64_t bits =
-			narrow(narrow(UINT64_MAX, viewer->run, block, &state->matches), viewer->run,
-			       block, &viewer->run->scope);
+		const uint64_t bits = narrow(narrow(UINT64_MAX, doc->run, block, &view->matches),
+					     doc->run, block, &doc->run->scope);
 
-		if (!SV_APPEND(rows->blocks, (struct matches){ count, bits }))
-			return false;
+		SV_PUSH(rows->blocks, (struct matches){ count, bits });
 		count += __builtin_popcountll(bits);
 	}
-	state->count = rows->filtered ? (size_t)count : sv_log_count(log);
-	return true;
+	view->count = rows->filtered ? (size_t)count : sv_log_count(log);
 }
 
-static struct sv_figure time_text(const struct sv_viewer *viewer, int64_t time_ns)
+static struct sv_figure time_text(const struct sv_document *doc, int64_t time_ns)
 {
-	const struct sv_clock clock = sv_run_clock(viewer->run, 0);
+	const struct sv_clock clock = sv_run_clock(doc->run, 0);
 
 	return sv_in_unit(clock.origin_ns + time_ns, clock.unit, (int)clock.unit);
 }
 
 /* time, type, processor, task and fields */
-static void draw_cells(const struct sv_viewer *viewer, struct sv_pen pen, const char *const *cells,
-		       struct sv_style strong, struct sv_style quiet)
+static void draw_cells(const struct sv_view *view, struct sv_pen pen, const char *const *cells,
+		       enum sv_role strong, enum sv_role quiet)
 {
-	const struct sv_range extent = sv_trace_extent(viewer);
+	const struct sv_document *doc = view->doc;
+	const struct sv_range extent = sv_trace_extent(doc);
 	const int time_width =
-		(int)sv_max(sv_grid_width(pen.grid, time_text(viewer, extent.from_ns).text),
-			    sv_grid_width(pen.grid, time_text(viewer, extent.to_ns).text));
+		(int)sv_max(sv_grid_width(pen.grid, time_text(doc, extent.from_ns).text),
+			    sv_grid_width(pen.grid, time_text(doc, extent.to_ns).text));
 	const int widths[] = { (int)sv_max(7, time_width), -TYPE_WIDTH, 3,
-			       -(viewer->columns < NARROW
-					 ? (int)sv_min(7, viewer->lanes.label_width)
-					 : viewer->lanes.label_width) };
+			       -(view->display->columns < NARROW
+					 ? (int)sv_min(7, doc->lanes.label_width)
+					 : doc->lanes.label_width) };
 
 	for (size_t i = 0; i < SV_COUNT(widths); i++) {
 		sv_pen_field(&pen, strong, cells[i], widths[i]);
@@ -131,156 +131,146 @@ static void draw_cells(const struct sv_viewer *viewer, struct sv_pen pen, const 
 	sv_pen_text(&pen, quiet, cells[SV_COUNT(widths)]);
 }
 
-static bool draw_row(const struct sv_viewer *viewer, struct sv_pen pen, size_t row,
-		     struct sv_text *fields)
+static bool draw_row(const struct sv_view *view, struct sv_pen pen, size_t row)
 {
-	const struct sv_record_note note =
-		sv_log_note(&viewer->run->store->log, index_of(viewer, row));
-	const struct sv_record *record = read_row(viewer, row);
-	const bool selected = row == viewer->views[SV_VIEW_EVENTS].selected;
-	const struct sv_style style = sv_role(viewer, selected ? SV_ROLE_SELECTED : SV_ROLE_TEXT);
+	SV_LOCAL_TEXT(fields);
+	const struct sv_document *doc = view->doc;
+	const struct sv_record_note note = sv_log_note(&doc->run->store->log, index_of(view, row));
+	const struct sv_record *record = read_row(view, row);
+	const bool selected = row == view->selected;
+	const enum sv_role role = selected ? SV_ROLE_SELECTED : SV_ROLE_TEXT;
 
 	if (!record)
 		return false;
 
-	const struct sv_figure time = time_text(viewer, record->time_ns);
+	const struct sv_figure time = time_text(doc, record->time_ns);
 	const struct sv_figure cpu =
 		note.cpu == SV_NONE
 			? (struct sv_figure){ "" }
-			: sv_plain_integer(viewer->run->registry.processors.items[note.cpu].id);
+			: sv_plain_integer(doc->run->registry.processors.items[note.cpu].id);
 
-	sv_text_clear(fields);
-	sv_record_describe(fields, record, " ");
-	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, ' ', style);
-	sv_pen_code(&pen, style, selected && !viewer->look.coloured ? '>' : ' ');
-	draw_cells(
-		viewer, pen,
-		(const char *[]){ time.text, sv_record_type(record), cpu.text,
-				  note.task == SV_NONE ? "" : sv_run_label(viewer->run, note.task),
-				  sv_text_string(fields) },
-		style, selected ? style : sv_role(viewer, SV_ROLE_QUIET));
+	sv_record_describe(&fields, record, " ");
+	sv_pen_fill(pen, role, ' ');
+	sv_pen_code(&pen, role, selected && !pen.grid->palette->coloured ? '>' : ' ');
+	draw_cells(view, pen,
+		   (const char *[]){ time.text, sv_record_type(record), cpu.text,
+				     note.task == SV_NONE ? "" : sv_run_label(doc->run, note.task),
+				     sv_string(&fields) },
+		   role, selected ? role : SV_ROLE_QUIET);
 	return true;
 }
 
-static void draw_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
-		      struct sv_text *fields)
+static void draw_pane(struct sv_view *view, struct sv_pane pane)
 {
-	const struct sv_view_state *state = &viewer->views[SV_VIEW_EVENTS];
-	const struct sv_record *record = state->count ? read_row(viewer, state->selected) : NULL;
+	SV_LOCAL_TEXT(fields);
+	const struct sv_record *record = view->count ? read_row(view, view->selected) : NULL;
 
 	if (!record)
 		return;
-	sv_pen_format(&title, sv_role(viewer, SV_ROLE_STRONG), " %s ", sv_record_type(record));
-	sv_pen_format(&title, sv_role(viewer, SV_ROLE_QUIET), "%s of %s ",
-		      sv_count((int64_t)state->selected + 1).text,
-		      sv_count((int64_t)state->count).text);
-	sv_text_clear(fields);
-	sv_record_describe(fields, record, "   ");
-	sv_grid_paragraph(title.grid, body, 0, sv_role(viewer, SV_ROLE_TEXT),
-			  sv_text_string(fields));
+	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s ", sv_record_type(record));
+	sv_pen_format(&pane.title, SV_ROLE_QUIET, "%s of %s ",
+		      sv_count((int64_t)view->selected + 1).text,
+		      sv_count((int64_t)view->count).text);
+	sv_record_describe(&fields, record, "   ");
+	sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&fields));
 }
 
-static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout)
 {
-	struct sv_view_state *state = &viewer->views[SV_VIEW_EVENTS];
-	const size_t top = sv_view_scroll(state, state->selected, state->count, layout->list.rows);
-	const struct sv_style quiet = sv_role(viewer, SV_ROLE_QUIET);
-	struct sv_pen head = sv_pen_in(grid, layout->head, 0);
-	struct sv_text fields = { 0 };
+	const size_t top = sv_view_scroll(view, view->selected, view->count, layout->list.rows);
+	struct sv_pen head = sv_pen_in(grid, layout->titles, 0);
+	SV_LOCAL_TEXT(problem);
 
 	head.x++;
-	draw_cells(viewer, head,
-		   (const char *[]){ sv_unit_name(sv_run_clock(viewer->run, 0).unit), "type", "cpu",
-				     "task", "fields" },
-		   quiet, quiet);
-	for (int line = 0; line < layout->list.rows && top + (size_t)line < state->count; line++) {
-		if (!draw_row(viewer, sv_pen_in(grid, layout->list, line), top + (size_t)line,
-			      &fields)) {
-			sv_text_clear(&fields);
-			sv_text_format(&fields, "%s. Reload it to see its records.",
-				       rows_of(viewer)->error.text);
-			sv_grid_paragraph(grid, layout->list, line, sv_role(viewer, SV_ROLE_NOTICE),
-					  sv_text_string(&fields));
+	draw_cells(view, head,
+		   (const char *[]){ sv_unit_name(sv_run_clock(view->doc->run, 0).unit), "type",
+				     "cpu", "task", "fields" },
+		   SV_ROLE_QUIET, SV_ROLE_QUIET);
+	for (int line = 0; line < layout->list.rows && top + (size_t)line < view->count; line++) {
+		if (!draw_row(view, sv_pen_in(grid, layout->list, line), top + (size_t)line)) {
+			sv_text_format(&problem, "%s. Reload it to see its records.",
+				       rows_of(view)->error.text);
+			sv_grid_paragraph(grid, layout->list, line, SV_ROLE_NOTICE,
+					  sv_string(&problem));
 			break;
 		}
 	}
-	if (!state->count)
-		sv_grid_paragraph(grid, layout->list, 0, quiet,
-				  rows_of(viewer)->filtered ? "No record matches."
-							    : "There are no records.");
-	draw_pane(viewer, sv_draw_pane_rule(viewer, grid, layout), sv_pane_body(layout), &fields);
-	sv_text_free(&fields);
+	if (!view->count)
+		sv_grid_paragraph(grid, layout->list, 0, SV_ROLE_QUIET,
+				  rows_of(view)->filtered ? "No record matches."
+							  : "There are no records.");
+	draw_pane(view, sv_begin_pane(view, grid, layout));
 }
 
 /* The pane grows for a record with many fields, up to half of the screen. */
-static int pane_rows(const struct sv_viewer *viewer)
+static int pane_rows(const struct sv_view *view)
 {
-	const struct rows *rows = rows_of(viewer);
-	const struct sv_view_state *state = &viewer->views[SV_VIEW_EVENTS];
-	const struct sv_record *record =
-		rows && !state->stale && state->count ? read_row(viewer, state->selected) : NULL;
+	const struct sv_record *record = view->count ? read_row(view, view->selected) : NULL;
 	const int64_t length =
 		record ? (int64_t)(record->text.bytes.count + 3 * record->fields.count) : 0;
 
-	return viewer->rows < 12
+	return view->display->rows < 12
 		       ? 1
-		       : (int)sv_clamp(2 + length * 5 / 4 / sv_max(1, viewer->columns - 3), 3,
-				       viewer->rows / 2);
+		       : (int)sv_clamp(2 + length * 5 / 4 / sv_max(1, view->display->columns - 3),
+				       3, view->display->rows / 2);
 }
 
-static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *text)
+static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 {
-	const uint32_t task = sv_log_note(&viewer->run->store->log, index_of(viewer, row)).task;
-	const struct sv_record *record = read_row(viewer, row);
+	const uint32_t task = sv_log_note(&view->doc->run->store->log, index_of(view, row)).task;
+	const struct sv_record *record = read_row(view, row);
 
 	if (!record)
 		return;
-	sv_text_format(text, "%s %s %s ", time_text(viewer, record->time_ns).text,
+	sv_text_format(text, "%s %s %s ", time_text(view->doc, record->time_ns).text,
 		       sv_record_type(record),
-		       task == SV_NONE ? "" : sv_run_label(viewer->run, task));
+		       task == SV_NONE ? "" : sv_run_label(view->doc->run, task));
 	sv_record_describe(text, record, " ");
 }
 
 /* The first record at the cursor, or after it; of those at it, the selected task's first. */
-static void find(struct sv_viewer *viewer, struct sv_view_state *state)
+static void sync_row(struct sv_view *view)
 {
-	const struct sv_record_log *log = &viewer->run->store->log;
-	const struct sv_record *selected = read_row(viewer, state->selected);
-	const uint32_t task = sv_selected_task(viewer);
-	size_t first, last, lo = 0, hi = state->count - 1;
+	struct sv_document *doc = view->doc;
+	const struct sv_record_log *log = &doc->run->store->log;
+	const struct sv_record *selected = read_row(view, view->selected);
+	const uint32_t task = sv_selected_task(doc);
+	size_t first, last, lo = 0, hi = view->count - 1;
+	struct sv_error error;
 
-	if ((selected && selected->time_ns == viewer->at.cursor_ns) ||
-	    !sv_log_seek(log, viewer->at.cursor_ns, &first, &rows_of(viewer)->error) ||
-	    !sv_log_seek(log, viewer->at.cursor_ns + 1, &last, &rows_of(viewer)->error))
+	if ((selected && selected->time_ns == doc->at.cursor_ns) ||
+	    !sv_may_fail(sv_log_seek(log, doc->at.cursor_ns, &first, &error) &&
+				 sv_log_seek(log, doc->at.cursor_ns + 1, &last, &error),
+			 &error))
 		return;
 	while (lo < hi) {
 		const size_t mid = lo + (hi - lo) / 2;
 
-		if (index_of(viewer, mid) < first)
+		if (index_of(view, mid) < first)
 			lo = mid + 1;
 		else
 			hi = mid;
 	}
-	state->selected = lo;
-	while (lo < state->count && index_of(viewer, lo) < last &&
-	       sv_log_note(log, index_of(viewer, lo)).task != task)
+	view->selected = lo;
+	while (lo < view->count && index_of(view, lo) < last &&
+	       sv_log_note(log, index_of(view, lo)).task != task)
 		lo++;
-	if (task != SV_NONE && lo < state->count && index_of(viewer, lo) < last)
-		state->selected = lo;
-	state->top = (size_t)sv_max(0, (int64_t)state->selected - viewer->rows / 4);
+	if (task != SV_NONE && lo < view->count && index_of(view, lo) < last)
+		view->selected = lo;
+	view->top = (size_t)sv_max(0, (int64_t)view->selected - view->display->rows / 4);
 }
 
-static void publish(struct sv_viewer *viewer, size_t row)
+static void select_row(struct sv_view *view, size_t row)
 {
 	const struct sv_record_note note =
-		sv_log_note(&viewer->run->store->log, index_of(viewer, row));
-	const struct sv_record *record = read_row(viewer, row);
+		sv_log_note(&view->doc->run->store->log, index_of(view, row));
+	const struct sv_record *record = read_row(view, row);
 
 	if (note.task != SV_NONE || note.cpu != SV_NONE)
-		sv_select_lane(viewer, note.task != SV_NONE ? SV_LANE_TASK : SV_LANE_CPU,
+		sv_select_lane(view->doc, note.task != SV_NONE ? SV_LANE_TASK : SV_LANE_CPU,
 			       note.task != SV_NONE ? note.task : note.cpu);
 	if (record)
-		sv_set_cursor(viewer, record->time_ns);
+		sv_set_cursor(view->doc, record->time_ns);
 }
 
 static void free_rows(void *own)
@@ -296,20 +286,19 @@ static const struct sv_hint hints[] = {
 	{ { "command" }, "command" },       { { NULL }, NULL },
 };
 
-const struct sv_view sv_events_view = {
+const struct sv_view_type sv_events_view = {
 	.title = "Events",
-	.name = "events",
 	.has_overview = true,
-	.has_head = true,
-	.takes_filter = true,
+	.has_titles = true,
+	.filter = SV_FILTER_RECORDS,
 	.hints = hints,
 	.rows_size = sizeof(struct rows),
 	.build = build,
 	.draw = draw,
 	.pane_rows = pane_rows,
 	.add_row_text = add_row_text,
-	.find = find,
-	.publish = publish,
-	.open = publish,
+	.sync_row = sync_row,
+	.select_row = select_row,
+	.open_row = select_row,
 	.free_rows = free_rows,
 };

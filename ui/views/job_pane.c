@@ -2,11 +2,9 @@
 
 #include "analysis/explain/explain.h"
 #include "analysis/explain/waits.h"
-#include "ui/position.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 enum {
 	NAMED_HOLDERS = 3,
@@ -20,53 +18,48 @@ struct part {
 	const char *words;
 };
 
-static void draw_title(const struct sv_viewer *viewer, struct sv_pen *pen,
-		       const struct sv_miss *subject, struct sv_text *words)
+static void draw_title(const struct sv_document *doc, struct sv_pen *pen,
+		       const struct sv_miss *miss)
 {
-	const bool missed = !subject->job || sv_run_judge(viewer->run, subject->job).missed;
-	const uint32_t index = missed ? sv_selected_miss(viewer) : SV_NONE;
-	char place[96];
+	SV_LOCAL_TEXT(words);
+	const bool missed = !miss->job || sv_run_judge(doc->run, miss->job).missed;
+	const uint32_t index = missed ? sv_selected_miss(doc) : SV_NONE;
 
-	sv_pen_text(pen, SV_PLAIN, " ");
+	sv_pen_blank(pen, 1);
 	if (missed) {
-		sv_pen_code(pen, sv_role(viewer, SV_ROLE_MISS), viewer->look.glyphs->miss);
-		sv_pen_text(pen, SV_PLAIN, " ");
+		sv_pen_code(pen, SV_ROLE_MISS, pen->grid->glyphs->miss);
+		sv_pen_blank(pen, 1);
 	}
-	if (subject->job) {
-		const char *label = sv_run_label(viewer->run, subject->task);
+	if (miss->job) {
+		const char *label = sv_run_label(doc->run, miss->task);
 
-		sv_pen_field(pen, sv_role(viewer, SV_ROLE_STRONG), label,
+		sv_pen_field(pen, SV_ROLE_STRONG, label,
 			     -(int)sv_min(sv_grid_width(pen->grid, label),
-					  sv_max(16, viewer->columns - 60)));
-		sv_pen_format(pen, sv_role(viewer, SV_ROLE_STRONG), " job %" PRIu32 " ",
-			      subject->job->number);
-		sv_describe_outcome(words, viewer->run, subject->job);
+					  sv_max(16, pen->grid->columns - 60)));
+		sv_pen_format(pen, SV_ROLE_STRONG, " job %" PRIu32 " ", miss->job->number);
+		sv_describe_outcome(&words, doc->run, miss->job);
 	} else {
-		sv_describe_miss(words, viewer->run, subject);
+		sv_describe_miss(&words, doc->run, miss);
 	}
-	sv_pen_format(pen, sv_role(viewer, missed ? SV_ROLE_LATE : SV_ROLE_TEXT), "%s ",
-		      sv_text_string(words));
-	snprintf(place, sizeof(place), " miss %s of %s ", sv_count((int64_t)index + 1).text,
-		 sv_count((int64_t)viewer->misses->list.count).text);
+	sv_pen_format(pen, missed ? SV_ROLE_LATE : SV_ROLE_TEXT, "%s ", sv_string(&words));
 	if (index != SV_NONE)
-		sv_pen_right(pen, sv_role(viewer, SV_ROLE_QUIET), place, 0);
+		sv_pen_right(pen, SV_ROLE_QUIET, 0, " miss %s of %s ",
+			     sv_count((int64_t)index + 1).text,
+			     sv_count((int64_t)doc->misses->list.count).text);
 }
 
-static void draw_parts_in_line(const struct sv_viewer *viewer, struct sv_pen pen,
-			       const struct part *parts)
+static void draw_parts_in_line(struct sv_pen pen, const struct part *parts)
 {
 	for (size_t i = 0; i < PART_COUNT; i++) {
-		sv_pen_format(&pen, sv_role(viewer, SV_ROLE_QUIET), "%s%s ", i ? "   " : "",
-			      parts[i].name);
-		sv_pen_text(&pen,
-			    sv_role(viewer, parts[i].time_ns > 0 ? SV_ROLE_TEXT : SV_ROLE_QUIET),
+		sv_pen_format(&pen, SV_ROLE_QUIET, "%s%s ", i ? "   " : "", parts[i].name);
+		sv_pen_text(&pen, parts[i].time_ns > 0 ? SV_ROLE_TEXT : SV_ROLE_QUIET,
 			    sv_duration(parts[i].time_ns).text);
 	}
 }
 
 /* Each part that took time has a row at least, so an early one cannot crowd out the rest. */
-static void draw_parts_in_full(const struct sv_viewer *viewer, struct sv_grid *grid,
-			       struct sv_area body, int row, const struct part *parts)
+static void draw_parts_in_full(struct sv_grid *grid, struct sv_area body, int row,
+			       const struct part *parts)
 {
 	int left = 0;
 
@@ -77,18 +70,16 @@ static void draw_parts_in_full(const struct sv_viewer *viewer, struct sv_grid *g
 
 		if (parts[i].time_ns <= 0)
 			continue;
-		sv_pen_field(&pen, sv_role(viewer, SV_ROLE_QUIET), parts[i].name, -8);
-		sv_pen_field(&pen, sv_role(viewer, SV_ROLE_STRONG),
-			     sv_duration(parts[i].time_ns).text, 9);
+		sv_pen_field(&pen, SV_ROLE_QUIET, parts[i].name, -8);
+		sv_pen_field(&pen, SV_ROLE_STRONG, sv_duration(parts[i].time_ns).text, 9);
 
 		const struct sv_area words = {
 			body.x + PART_WORDS_AT, body.y, body.columns - PART_WORDS_AT,
 			(int)sv_min(body.rows, sv_max(row + 1, body.rows - --left))
 		};
 
-		row = (int)sv_max(row + 1,
-				  sv_grid_paragraph(grid, words, row, sv_role(viewer, SV_ROLE_TEXT),
-						    parts[i].words));
+		row = (int)sv_max(
+			row + 1, sv_grid_paragraph(grid, words, row, SV_ROLE_TEXT, parts[i].words));
 	}
 }
 
@@ -108,7 +99,7 @@ static const char *words_of_cause(const struct sv_explanation *explanation)
 	}
 }
 
-static void draw_body(const struct sv_viewer *viewer, struct sv_grid *grid, struct sv_area body,
+static void draw_body(struct sv_grid *grid, struct sv_area body,
 		      const struct sv_explanation *explanation, const char *times,
 		      enum sv_wording wording)
 {
@@ -122,43 +113,41 @@ static void draw_body(const struct sv_viewer *viewer, struct sv_grid *grid, stru
 
 	for_summary.rows = (int)sv_min(body.rows, sv_max(1, body.rows - 2));
 
-	int row = sv_grid_paragraph(
-		grid, for_summary, 0,
-		sv_role(viewer, explanation->job.missed ? SV_ROLE_STRONG : SV_ROLE_TEXT),
-		explanation->summary);
+	int row = sv_grid_paragraph(grid, for_summary, 0,
+				    explanation->job.missed ? SV_ROLE_STRONG : SV_ROLE_TEXT,
+				    explanation->summary);
 	struct sv_pen pen = sv_pen_in(grid, body, row++);
 
-	sv_pen_text(&pen, sv_role(viewer, SV_ROLE_TEXT), times);
+	sv_pen_text(&pen, SV_ROLE_TEXT, times);
 	if (explanation->job.running_ns == SV_UNKNOWN) {
-		sv_grid_paragraph(grid, body, row, sv_role(viewer, SV_ROLE_QUIET),
+		sv_grid_paragraph(grid, body, row, SV_ROLE_QUIET,
 				  *explanation->running_text ? explanation->running_text
 							     : explanation->backlog_text);
 		return;
 	}
 	if (wording == SV_WORDS_FOR_ALL && body.rows - row >= 3) {
-		draw_parts_in_full(viewer, grid, body, row, parts);
+		draw_parts_in_full(grid, body, row, parts);
 		return;
 	}
-	draw_parts_in_line(viewer, sv_pen_in(grid, body, row++), parts);
+	draw_parts_in_line(sv_pen_in(grid, body, row++), parts);
 	if (wording != SV_WORDS_FOR_NONE && explanation->job.missed && body.rows - row >= 2)
-		sv_grid_paragraph(grid, body, row, sv_role(viewer, SV_ROLE_QUIET),
-				  words_of_cause(explanation));
+		sv_grid_paragraph(grid, body, row, SV_ROLE_QUIET, words_of_cause(explanation));
 }
 
-static void add_holders(struct sv_text *text, struct sv_viewer *viewer, const struct sv_job *wakeup)
+static void add_holders(struct sv_text *text, struct sv_document *doc, const struct sv_job *wakeup)
 {
-	const struct sv_trace_info *facts = &viewer->run->registry.info;
+	const struct sv_trace_info *facts = &doc->run->registry.info;
 	struct sv_waits waits = { 0 };
 
-	sv_viewer_check_memory(viewer, sv_analyse_waits(viewer->run, wakeup, true, &waits));
+	sv_must(sv_analyse_waits(doc->run, wakeup, true, &waits));
 	for (size_t i = 0; i < waits.holds.count && i < NAMED_HOLDERS; i++) {
 		const uint32_t task = waits.holds.items[i].task;
 		const double priority =
-			sv_series_at(&sv_run_task(viewer->run, task)->counters[SV_COUNTER_PRIORITY],
+			sv_series_at(&sv_run_task(doc->run, task)->counters[SV_COUNTER_PRIORITY],
 				     wakeup->end_ns - 1);
 
 		sv_text_format(text, "%s%s", i ? ", " : "Meanwhile ran ",
-			       sv_run_label(viewer->run, task));
+			       sv_run_label(doc->run, task));
 		if (facts->priority_name && !isnan(priority))
 			sv_text_format(text, " (%s)", facts->priority_name(priority).text);
 		sv_text_format(text, " for %s", sv_duration(waits.holds.items[i].held_ns).text);
@@ -172,48 +161,42 @@ static void add_holders(struct sv_text *text, struct sv_viewer *viewer, const st
 	sv_waits_free(&waits);
 }
 
-static void draw_wakeup(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
-			const struct sv_job *wakeup, struct sv_text *words)
+static void draw_wakeup(struct sv_document *doc, struct sv_pane pane, const struct sv_job *wakeup)
 {
+	SV_LOCAL_TEXT(words);
 	const int64_t latency_ns = wakeup->end_ns - wakeup->release_ns;
-	const struct sv_clock clock = sv_run_clock(viewer->run, latency_ns);
-	struct sv_pen pen = sv_pen_in(title.grid, body, 0);
+	const struct sv_clock clock = sv_run_clock(doc->run, latency_ns);
+	struct sv_pen pen = sv_pane_line(&pane);
 
-	sv_pen_format(&title, sv_role(viewer, SV_ROLE_STRONG),
-		      " %s waited %s to run after it woke ",
-		      sv_run_label(viewer->run, wakeup->task), sv_duration(latency_ns).text);
-	sv_text_format(words, " latency %td of the worst %zu ", wakeup - viewer->wakeups.worst + 1,
-		       viewer->wakeups.count);
-	sv_pen_right(&title, sv_role(viewer, SV_ROLE_QUIET), sv_text_string(words), 0);
-	sv_pen_format(&pen, sv_role(viewer, SV_ROLE_TEXT), "woken %s   dispatched %s",
+	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s waited %s to run after it woke ",
+		      sv_run_label(doc->run, wakeup->task), sv_duration(latency_ns).text);
+	sv_pen_right(&pane.title, SV_ROLE_QUIET, 0, " latency %td of the worst %zu ",
+		     wakeup - doc->wakeups.worst + 1, doc->wakeups.count);
+	sv_pen_format(&pen, SV_ROLE_TEXT, "woken %s   dispatched %s",
 		      sv_instant(wakeup->release_ns, clock).text,
 		      sv_instant(wakeup->end_ns, clock).text);
-	sv_text_clear(words);
-	add_holders(words, viewer, wakeup);
-	sv_grid_paragraph(title.grid, body, 1, sv_role(viewer, SV_ROLE_TEXT),
-			  sv_text_string(words));
+	add_holders(&words, doc, wakeup);
+	sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&words));
 }
 
-void sv_draw_job_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
-		      const struct sv_miss *subject, enum sv_wording wording)
+void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct sv_miss *miss,
+		      enum sv_wording wording)
 {
-	struct sv_text words = { 0 };
+	SV_LOCAL_TEXT(times);
 	struct sv_error error;
 
-	if (sv_is_wakeup(subject->job))
-		draw_wakeup(viewer, title, body, subject->job, &words);
-	else
-		draw_title(viewer, &title, subject, &words);
-	if (subject->job && !sv_is_wakeup(subject->job) && body.rows > 0) {
-		struct sv_explanation *explanation = sv_explain(viewer->run, subject->job, &error);
-
-		sv_text_clear(&words);
-		sv_describe_times(&words, viewer->run, subject->job, "   ");
-		sv_viewer_check_memory(viewer, explanation != NULL);
-		if (explanation)
-			draw_body(viewer, title.grid, body, explanation, sv_text_string(&words),
-				  wording);
-		sv_explanation_free(explanation);
+	if (sv_is_wakeup(miss->job)) {
+		draw_wakeup(doc, pane, miss->job);
+		return;
 	}
-	sv_text_free(&words);
+	draw_title(doc, &pane.title, miss);
+	if (!miss->job || pane.body.rows <= 0)
+		return;
+
+	struct sv_explanation *explanation = sv_explain(doc->run, miss->job, &error);
+
+	sv_must(explanation);
+	sv_describe_times(&times, doc->run, miss->job, "   ");
+	draw_body(pane.title.grid, pane.body, explanation, sv_string(&times), wording);
+	sv_explanation_free(explanation);
 }

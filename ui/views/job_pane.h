@@ -2,7 +2,7 @@
 #ifndef SV_UI_JOB_PANE_H
 #define SV_UI_JOB_PANE_H
 
-#include "ui/viewer.h"
+#include "ui/views/view.h"
 
 /* Which of a job's parts get their sentences, where there is room. */
 enum sv_wording {
@@ -11,8 +11,7 @@ enum sv_wording {
 	SV_WORDS_FOR_ALL,
 };
 
-/* `title` is a pen on the pane's rule. */
-void sv_draw_job_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
-		      const struct sv_miss *subject, enum sv_wording wording);
+void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct sv_miss *miss,
+		      enum sv_wording wording);
 
 #endif

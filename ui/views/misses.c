@@ -2,7 +2,6 @@
 #include "analysis/explain/causes.h"
 #include "analysis/explain/explain.h"
 #include "tables/value.h"
-#include "ui/position.h"
 #include "ui/views/columns.h"
 #include "ui/views/job_pane.h"
 
@@ -30,52 +29,48 @@ static const struct sv_list_column columns[COLUMN_COUNT] = {
 
 /* The misses, then the near ones, then the worst wake-ups. */
 struct rows {
-	const struct sv_miss *misses; /* the viewer's, or else the own */
+	const struct sv_miss *misses; /* the document's, or else `own` */
 	size_t missed;
 	SV_ARRAY(struct sv_miss) own, rest;
 };
 
-static const struct rows *rows_of(const struct sv_viewer *viewer)
+static const struct rows *rows_of(const struct sv_view *view)
 {
-	return viewer->views[SV_VIEW_MISSES].rows;
+	return view->rows;
 }
 
-static int64_t lateness_of(const struct sv_viewer *viewer, const struct sv_job *job)
+static int64_t lateness_of(const struct sv_document *doc, const struct sv_job *job)
 {
-	return sv_run_judge(viewer->run, job).lateness_ns;
+	return sv_run_judge(doc->run, job).lateness_ns;
 }
 
-static const struct sv_miss *miss_at(const struct sv_viewer *viewer, size_t row)
+static const struct sv_miss *miss_at(const struct sv_view *view, size_t row)
 {
-	const struct rows *rows = rows_of(viewer);
+	const struct rows *rows = rows_of(view);
 
 	if (row >= rows->missed)
 		return &rows->rest.items[row - rows->missed];
-	return &rows->misses[viewer->views[SV_VIEW_MISSES].reversed ? rows->missed - 1 - row : row];
+	return &rows->misses[view->reversed ? rows->missed - 1 - row : row];
 }
 
-static bool filter_misses(const struct sv_misses *misses, const struct sv_choice *tasks,
+static void filter_misses(const struct sv_misses *misses, const struct sv_choice *tasks,
 			  struct rows *rows)
 {
 	rows->own.count = 0;
 	for (size_t i = 0; i < misses->list.count; i++)
-		if (sv_chosen(tasks, misses->list.items[i].task) &&
-		    !SV_APPEND(rows->own, misses->list.items[i]))
-			return false;
+		if (sv_chosen(tasks, misses->list.items[i].task))
+			SV_PUSH(rows->own, misses->list.items[i]);
 	rows->misses = rows->own.items;
 	rows->missed = rows->own.count;
-	return true;
 }
 
-static bool rank_misses(struct rows *rows)
+static void rank_misses(struct rows *rows)
 {
 	struct sv_miss *ranked = calloc(rows->missed + 1, sizeof(*ranked));
-	const bool ok = ranked && sv_rank_misses(rows->misses, rows->missed, ranked);
-
+	sv_must(ranked && sv_rank_misses(rows->misses, rows->missed, ranked));
 	free(rows->own.items);
 	rows->own = (typeof(rows->own)){ .items = ranked };
 	rows->misses = ranked;
-	return ok;
 }
 
 static struct sv_near_misses nearest_of(const struct sv_run *run, const struct sv_choice *tasks)
@@ -92,45 +87,44 @@ static struct sv_near_misses nearest_of(const struct sv_run *run, const struct s
 	return nearest;
 }
 
-static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
+static void build(struct sv_view *view)
 {
-	const struct sv_choice *tasks = &state->matches.tasks;
+	struct sv_document *doc = view->doc;
+	const struct sv_choice *tasks = &view->matches.tasks;
 	const struct sv_near_misses nearest =
-		tasks->narrowed ? nearest_of(viewer->run, tasks) : viewer->misses->nearest;
-	struct rows *rows = state->rows;
+		tasks->narrowed ? nearest_of(doc->run, tasks) : doc->misses->nearest;
+	struct rows *rows = view->rows;
 
-	rows->misses = viewer->misses->list.items;
-	rows->missed = viewer->misses->list.count;
-	if ((tasks->narrowed && !filter_misses(viewer->misses, tasks, rows)) ||
-	    (state->sort_column == BY_SLACK && !rank_misses(rows)) ||
-	    !SV_RESERVE(rows->rest, nearest.count + viewer->wakeups.count))
-		return false;
-	for (rows->rest.count = 0; rows->rest.count < nearest.count; rows->rest.count++)
-		rows->rest.items[rows->rest.count] = nearest.list[rows->rest.count];
-	for (size_t i = 0; i < viewer->wakeups.count; i++)
-		if (sv_chosen(tasks, viewer->wakeups.worst[i].task))
-			rows->rest.items[rows->rest.count++] =
-				sv_miss_of_job(viewer, &viewer->wakeups.worst[i]);
-	state->count = rows->missed + rows->rest.count;
-	return true;
+	rows->misses = doc->misses->list.items;
+	rows->missed = doc->misses->list.count;
+	if (tasks->narrowed)
+		filter_misses(doc->misses, tasks, rows);
+	if (view->sort_column == BY_SLACK)
+		rank_misses(rows);
+	rows->rest.count = 0;
+	for (size_t i = 0; i < nearest.count; i++)
+		SV_PUSH(rows->rest, nearest.list[i]);
+	for (size_t i = 0; i < doc->wakeups.count; i++)
+		if (sv_chosen(tasks, doc->wakeups.worst[i].task))
+			SV_PUSH(rows->rest, sv_miss_of_job(doc, &doc->wakeups.worst[i]));
+	view->count = rows->missed + rows->rest.count;
 }
 
-static const char *cause_of(struct sv_viewer *viewer, const struct sv_miss *miss)
+static const char *cause_of(struct sv_document *doc, const struct sv_miss *miss)
 {
 	enum sv_cause cause = SV_CAUSE_UNKNOWN;
 
 	if (sv_is_wakeup(miss->job))
 		return "wake-up latency";
 	if (miss->job)
-		sv_viewer_check_memory(viewer,
-				       sv_find_largest_cause(viewer->run, miss->job, &cause));
+		sv_must(sv_find_largest_cause(doc->run, miss->job, &cause));
 	return sv_cause_phrase(cause);
 }
 
 /* A job that never finished, or whose deadline is not known, has only a bound on its slack. */
-static struct sv_figure slack_of(const struct sv_viewer *viewer, const struct sv_miss *miss)
+static struct sv_figure slack_of(const struct sv_document *doc, const struct sv_miss *miss)
 {
-	const int64_t lateness_ns = miss->job ? lateness_of(viewer, miss->job) : SV_UNKNOWN;
+	const int64_t lateness_ns = miss->job ? lateness_of(doc, miss->job) : SV_UNKNOWN;
 	struct sv_figure figure = { "unknown" };
 
 	if (sv_is_wakeup(miss->job))
@@ -146,161 +140,160 @@ static struct sv_figure slack_of(const struct sv_viewer *viewer, const struct sv
 	return figure;
 }
 
-static void draw_row(struct sv_viewer *viewer, struct sv_pen pen,
+static void draw_row(struct sv_view *view, struct sv_pen pen,
 		     const struct sv_fitted_columns *fitted, size_t row)
 {
-	const struct sv_miss *miss = miss_at(viewer, row);
+	struct sv_document *doc = view->doc;
+	const struct sv_miss *miss = miss_at(view, row);
 	const struct sv_job *job = miss->job;
 	const struct sv_figure number = sv_value_readable(
 		sv_is_wakeup(job) ? SV_NOTHING : SV_INTEGER(ID, job ? job->number : SV_UNKNOWN));
 	const struct sv_figure release =
-		sv_instant(job ? job->release_ns : SV_UNKNOWN, sv_run_clock(viewer->run, 0));
+		sv_instant(job ? job->release_ns : SV_UNKNOWN, sv_run_clock(doc->run, 0));
 	const struct sv_figure response = sv_duration(job ? job->end_ns - job->release_ns
 							  : SV_UNKNOWN),
-			       slack = slack_of(viewer, miss);
+			       slack = slack_of(doc, miss);
 	const struct sv_table_line line = {
-		{ sv_run_label(viewer->run, miss->task), number.text, release.text,
+		{ sv_run_label(doc->run, miss->task), number.text, release.text,
 		  !job || job->status == SV_JOB_FINISHED ? response.text : "unfinished", slack.text,
-		  cause_of(viewer, miss) },
-		row == viewer->views[SV_VIEW_MISSES].selected,
-		row < rows_of(viewer)->missed,
+		  cause_of(doc, miss) },
+		row == view->selected,
+		row < rows_of(view)->missed,
 		SLACK,
 	};
 
-	sv_draw_table_line(viewer, pen, fitted, &line);
+	sv_draw_table_line(pen, fitted, &line);
 }
 
-static struct sv_fitted_columns fit(const struct sv_viewer *viewer)
+static struct sv_fitted_columns fit(const struct sv_view *view)
 {
-	return sv_fit_columns(columns, COLUMN_COUNT, viewer->lanes.label_width, SLACK,
-			      viewer->columns);
+	return sv_fit_columns(columns, COLUMN_COUNT, view->doc->lanes.label_width, SLACK,
+			      view->display->columns);
 }
 
 /* A rule stands before the near misses, so from there a row is on the next line. */
-static size_t line_of(const struct sv_viewer *viewer, size_t row)
+static size_t line_of(const struct sv_view *view, size_t row)
 {
-	return row + (row >= rows_of(viewer)->missed);
+	return row + (row >= rows_of(view)->missed);
 }
 
-static size_t row_at(const struct sv_viewer *viewer, int x, int shown_line)
+static size_t row_at(const struct sv_view *view, int x, int shown_line)
 {
-	const size_t line = viewer->views[SV_VIEW_MISSES].top + (size_t)shown_line,
-		     missed = rows_of(viewer)->missed;
+	const size_t line = view->top + (size_t)shown_line, missed = rows_of(view)->missed;
 
 	(void)x;
 	return line == missed ? SIZE_MAX : line - (line > missed);
 }
 
-static void draw_rule(const struct sv_viewer *viewer, struct sv_pen pen)
+static void draw_rule(const struct sv_view *view, struct sv_pen pen)
 {
-	const struct rows *rows = rows_of(viewer);
+	const struct sv_document *doc = view->doc;
+	const struct rows *rows = rows_of(view);
 	const char *words =
 		rows->rest.count
 			? "nearest misses, least slack first"
 			: "nearest misses need deadlines: try :implicit-deadlines or :deadline";
 	bool lacks_deadlines = false;
 
-	for (size_t i = 0; i < viewer->run->metrics->tasks.count; i++)
-		lacks_deadlines |= viewer->run->metrics->tasks.items[i].lacks_deadlines;
+	for (size_t i = 0; i < doc->run->metrics->tasks.count; i++)
+		lacks_deadlines |= doc->run->metrics->tasks.items[i].lacks_deadlines;
 	if (!rows->rest.count && !lacks_deadlines)
 		words = "no job finished in time";
 
-	const bool judged = viewer->run->metrics->totals.deadline_misses != SV_UNKNOWN;
+	const bool judged = doc->run->metrics->totals.deadline_misses != SV_UNKNOWN;
 
 	if (!judged)
-		words = viewer->wakeups.count
-				? "no deadlines are known; the worst wake-up latencies"
-				: "no deadlines are known; :deadline NAME=TIME sets one";
+		words = doc->wakeups.count ? "no deadlines are known; the worst wake-up latencies"
+					   : "no deadlines are known; :deadline NAME=TIME sets one";
 	pen.x += 2;
-	sv_pen_format(&pen, sv_role(viewer, SV_ROLE_QUIET), "%s%s ",
-		      rows->missed || !judged       ? ""
-		      : viewer->run->store->forgets ? "none that is kept missed; "
-						    : "none missed; ",
+	sv_pen_format(&pen, SV_ROLE_QUIET, "%s%s ",
+		      rows->missed || !judged    ? ""
+		      : doc->run->store->forgets ? "none that is kept missed; "
+						 : "none missed; ",
 		      words);
-	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, viewer->look.glyphs->rule,
-		     sv_role(viewer, SV_ROLE_RULE));
+	sv_pen_rule(pen);
 }
 
-static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout)
 {
-	struct sv_view_state *state = &viewer->views[SV_VIEW_MISSES];
-	const struct sv_fitted_columns fitted = fit(viewer);
+	const struct sv_fitted_columns fitted = fit(view);
 
-	sv_view_scroll(state, line_of(viewer, state->selected), state->count + 1,
-		       layout->list.rows);
-	sv_draw_titles(viewer, sv_pen_in(grid, layout->head, 0), &fitted,
-		       state->sort_column == BY_TIME ? RELEASE : SLACK, state->reversed);
+	sv_view_scroll(view, line_of(view, view->selected), view->count + 1, layout->list.rows);
+	sv_draw_titles(sv_pen_in(grid, layout->titles, 0), &fitted,
+		       view->sort_column == BY_TIME ? RELEASE : SLACK, view->reversed);
 	for (int line = 0; line < layout->list.rows; line++) {
-		const size_t row = row_at(viewer, 0, line);
+		const size_t row = row_at(view, 0, line);
 
 		if (row == SIZE_MAX)
-			draw_rule(viewer, sv_pen_in(grid, layout->list, line));
-		else if (row < state->count)
-			draw_row(viewer, sv_pen_in(grid, layout->list, line), &fitted, row);
+			draw_rule(view, sv_pen_in(grid, layout->list, line));
+		else if (row < view->count)
+			draw_row(view, sv_pen_in(grid, layout->list, line), &fitted, row);
 	}
 
-	const struct sv_pen title = sv_draw_pane_rule(viewer, grid, layout);
+	struct sv_pane pane = sv_begin_pane(view, grid, layout);
 
-	if (state->count)
-		sv_draw_job_pane(viewer, title, sv_pane_body(layout),
-				 miss_at(viewer, state->selected), SV_WORDS_FOR_ALL);
+	if (view->count)
+		sv_draw_job_pane(view->doc, pane, miss_at(view, view->selected), SV_WORDS_FOR_ALL);
 }
 
-static int pane_rows(const struct sv_viewer *viewer)
+static int pane_rows(const struct sv_view *view)
 {
-	return viewer->rows >= 36 ? 14 : viewer->rows >= 22 ? 11 : viewer->rows >= 14 ? 5 : 1;
+	return view->display->rows >= 36   ? 14
+	       : view->display->rows >= 22 ? 11
+	       : view->display->rows >= 14 ? 5
+					   : 1;
 }
 
-static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *text)
+static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 {
-	const struct sv_miss *miss = miss_at(viewer, row);
+	const struct sv_miss *miss = miss_at(view, row);
 
 	if (sv_is_wakeup(miss->job))
-		sv_text_add(text, sv_run_label(viewer->run, miss->task));
+		sv_text_add(text, sv_run_label(view->doc->run, miss->task));
 	else
-		sv_describe_miss(text, viewer->run, miss);
-	sv_text_format(text, " %s", cause_of(viewer, miss));
+		sv_describe_miss(text, view->doc->run, miss);
+	sv_text_format(text, " %s", cause_of(view->doc, miss));
 }
 
-static void find(struct sv_viewer *viewer, struct sv_view_state *state)
+static void sync_row(struct sv_view *view)
 {
 	/* The job that the cursor starts on was not chosen, and must not hide the first miss. */
-	const struct sv_job *job = viewer->at.cursor_ns || viewer->at.job.number != SV_NO_JOB
-					   ? sv_selected_job(viewer)
+	const struct sv_job *job = view->doc->at.cursor_ns || view->doc->at.job.number != SV_NO_JOB
+					   ? sv_selected_job(view->doc)
 					   : NULL;
 
-	for (size_t row = 0; job && row < state->count; row++)
-		if (miss_at(viewer, row)->job == job)
-			state->selected = row;
+	for (size_t row = 0; job && row < view->count; row++)
+		if (miss_at(view, row)->job == job)
+			view->selected = row;
 }
 
-static void publish(struct sv_viewer *viewer, size_t row)
+static void select_row(struct sv_view *view, size_t row)
 {
-	sv_select_miss(viewer, miss_at(viewer, row));
+	sv_select_miss(view->doc, miss_at(view, row));
 }
 
-static void open_row(struct sv_viewer *viewer, size_t row)
+static void open_row(struct sv_view *view, size_t row)
 {
-	sv_frame_miss(viewer, miss_at(viewer, row));
+	sv_focus_miss(view->doc, miss_at(view, row));
 }
 
-static const char *sort_name(const struct sv_viewer *viewer, size_t order)
+static const char *sort_name(const struct sv_view *view, size_t order)
 {
-	(void)viewer;
+	(void)view;
 	return order == BY_TIME ? "time" : order == BY_SLACK ? "slack" : NULL;
 }
 
-static size_t sort_column_at(const struct sv_viewer *viewer, int x)
+static size_t sort_column_at(const struct sv_view *view, int x)
 {
-	const struct sv_fitted_columns fitted = fit(viewer);
+	const struct sv_fitted_columns fitted = fit(view);
 	const size_t column = sv_column_at(&fitted, x);
 
 	return column == RELEASE ? BY_TIME : column == SLACK ? BY_SLACK : SIZE_MAX;
 }
 
-static void sideways(struct sv_viewer *viewer, int direction)
+static void sideways(struct sv_view *view, int direction)
 {
-	sv_view_sort(viewer, direction < 0 ? BY_TIME : BY_SLACK, false);
+	sv_view_sort(view, direction < 0 ? BY_TIME : BY_SLACK, false);
 }
 
 static void free_rows(void *rows)
@@ -319,20 +312,19 @@ static const struct sv_hint hints[] = {
 	{ { NULL }, NULL },
 };
 
-const struct sv_view sv_misses_view = {
+const struct sv_view_type sv_misses_view = {
 	.title = "Misses",
-	.name = "misses",
-	.has_head = true,
-	.takes_filter = true,
+	.has_titles = true,
+	.filter = SV_FILTER_TASKS,
 	.hints = hints,
 	.rows_size = sizeof(struct rows),
 	.build = build,
 	.draw = draw,
 	.pane_rows = pane_rows,
 	.add_row_text = add_row_text,
-	.find = find,
-	.publish = publish,
-	.open = open_row,
+	.sync_row = sync_row,
+	.select_row = select_row,
+	.open_row = open_row,
 	.sideways = sideways,
 	.row_at = row_at,
 	.sort_name = sort_name,

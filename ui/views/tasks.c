@@ -1,7 +1,7 @@
 /* The Tasks view: a sortable table of figures, with the columns that suit the trace. */
-#include "ui/position.h"
 #include "ui/views/columns.h"
-#include "ui/views/subjects.h"
+#include "ui/views/task_list.h"
+#include "ui/views/view.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +38,7 @@ static const struct {
 
 /* The lower its rank, the narrower the screen that still has it. Each set ends with rank -1. */
 struct choice {
-	enum sv_subject_figure figure;
+	enum sv_task_figure figure;
 	int rank;
 };
 
@@ -86,15 +86,15 @@ static const struct choice for_judged_spans[] = {
 };
 
 struct rows {
-	struct sv_subjects subjects;
+	struct sv_task_list entries;
 	struct sv_list_column columns[SV_MOST_SCREEN_COLUMNS];
 	size_t column_count;
 	int widest_label;
 };
 
-static const struct choice *choices_for(const struct sv_viewer *viewer)
+static const struct choice *choices_for(const struct sv_document *doc)
 {
-	const struct sv_metrics *metrics = viewer->run->metrics;
+	const struct sv_metrics *metrics = doc->run->metrics;
 	const bool judged = metrics->totals.deadline_misses != SV_UNKNOWN;
 
 	return metrics->schedules ? (judged ? for_jobs : for_threads)
@@ -102,84 +102,81 @@ static const struct choice *choices_for(const struct sv_viewer *viewer)
 				  : for_spans;
 }
 
-static const struct rows *rows_of(const struct sv_viewer *viewer)
+static const struct rows *rows_of(const struct sv_view *view)
 {
-	return viewer->views[SV_VIEW_TASKS].rows;
+	return view->rows;
 }
 
-static const struct sv_subject *subject_at(const struct sv_viewer *viewer, size_t row)
+static const struct sv_task_entry *entry_at(const struct sv_view *view, size_t row)
 {
-	return &rows_of(viewer)->subjects.list.items[row];
+	return &rows_of(view)->entries.list.items[row];
 }
 
-static enum sv_subject_figure sorted_figure(const struct sv_viewer *viewer)
+static enum sv_task_figure sorted_figure(const struct sv_view *view)
 {
-	return choices_for(viewer)[viewer->views[SV_VIEW_TASKS].sort_column].figure;
+	return choices_for(view->doc)[view->sort_column].figure;
 }
 
 /* Sorting starts with the worst. */
-static bool is_descending(const struct sv_viewer *viewer)
+static bool is_descending(const struct sv_view *view)
 {
-	return viewer->views[SV_VIEW_TASKS].reversed ==
-	       figures[sorted_figure(viewer)].least_is_worst;
+	return view->reversed == figures[sorted_figure(view)].least_is_worst;
 }
 
 static int compare_rows(const void *left, const void *right, void *context)
 {
-	const struct sv_viewer *viewer = context;
-	const struct sv_subject *a = left, *b = right;
-	const enum sv_subject_figure figure = sorted_figure(viewer);
-	const int64_t a_figure = sv_subject_figure(viewer, a, figure),
-		      b_figure = sv_subject_figure(viewer, b, figure);
+	const struct sv_view *view = context;
+	const struct sv_task_entry *a = left, *b = right;
+	const enum sv_task_figure figure = sorted_figure(view);
+	const int64_t a_figure = sv_task_figure(view->doc, a, figure),
+		      b_figure = sv_task_figure(view->doc, b, figure);
 	const int order = figure == SV_FIGURE_NAME ? strverscmp(a->label, b->label)
 						   : sv_compare(a_figure, b_figure);
 
 	if ((a_figure == SV_UNKNOWN) != (b_figure == SV_UNKNOWN))
 		return a_figure == SV_UNKNOWN ? 1 : -1;
 	if (order)
-		return is_descending(viewer) ? -order : order;
+		return is_descending(view) ? -order : order;
 	return a->spans ? sv_compare(a->spans - b->spans, 0)
 			: sv_compare_worst_first(a->task, b->task);
 }
 
-static bool build(struct sv_viewer *viewer, struct sv_view_state *state)
+static void build(struct sv_view *view)
 {
-	const struct choice *choices = choices_for(viewer);
-	struct rows *rows = state->rows;
+	const struct choice *choices = choices_for(view->doc);
+	struct rows *rows = view->rows;
 
 	for (rows->column_count = 0; choices->rank >= 0; choices++)
 		rows->columns[rows->column_count++] =
 			(struct sv_list_column){ figures[choices->figure].title,
 						 figures[choices->figure].width, choices->rank };
-	if (state->sort_column >= rows->column_count)
-		state->sort_column = FIRST_SORTED;
-	if (!sv_list_subjects(viewer, &state->matches, &rows->subjects))
-		return false;
-	state->count = rows->subjects.list.count;
+	if (view->sort_column >= rows->column_count)
+		view->sort_column = FIRST_SORTED;
+	sv_list_tasks(view->doc, &view->matches, &rows->entries);
+	view->count = rows->entries.list.count;
 	rows->widest_label = 0;
-	for (size_t i = 0; i < state->count; i++)
-		rows->widest_label = (int)sv_max(rows->widest_label,
-						 (int64_t)strlen(subject_at(viewer, i)->label));
-	if (state->count)
-		qsort_r(rows->subjects.list.items, state->count, sizeof(struct sv_subject),
-			compare_rows, viewer);
-	return true;
+	for (size_t i = 0; i < view->count; i++)
+		rows->widest_label =
+			(int)sv_max(rows->widest_label, (int64_t)strlen(entry_at(view, i)->label));
+	if (view->count)
+		qsort_r(rows->entries.list.items, view->count, sizeof(struct sv_task_entry),
+			compare_rows, view);
 }
 
-static struct sv_fitted_columns fit(const struct sv_viewer *viewer)
+static struct sv_fitted_columns fit(const struct sv_view *view)
 {
-	const struct rows *rows = rows_of(viewer);
+	const struct rows *rows = rows_of(view);
 
 	return sv_fit_columns(rows->columns, rows->column_count,
-			      (int)sv_clamp(rows->widest_label, 6, viewer->columns / 3),
-			      viewer->views[SV_VIEW_TASKS].sort_column, viewer->columns - 1);
+			      (int)sv_clamp(rows->widest_label, 6, view->display->columns / 3),
+			      view->sort_column, view->display->columns - 1);
 }
 
-static struct sv_figure cell_of(const struct sv_viewer *viewer, const struct sv_subject *subject,
-				enum sv_subject_figure figure)
+static struct sv_figure cell_of(const struct sv_document *doc, const struct sv_task_entry *entry,
+				enum sv_task_figure figure)
 {
-	const int64_t value = sv_subject_figure(viewer, subject, figure);
-	const bool judged = subject->task && subject->task->figures.deadline_misses != SV_UNKNOWN;
+	const int64_t value = sv_task_figure(doc, entry, figure);
+	const bool judged = entry->task && entry->task->figures.deadline_misses != SV_UNKNOWN;
 	struct sv_figure cell = figure >= SV_FIGURE_SLACK ? sv_duration(value) : sv_count(value);
 
 	if (value == SV_UNKNOWN && !judged)
@@ -187,139 +184,131 @@ static struct sv_figure cell_of(const struct sv_viewer *viewer, const struct sv_
 	if (figure == SV_FIGURE_ID)
 		return sv_plain_integer(value);
 	if (figure == SV_FIGURE_PRIORITY && value != SV_UNKNOWN &&
-	    viewer->run->registry.info.priority_name)
-		return viewer->run->registry.info.priority_name((double)value);
-	if (figure == SV_FIGURE_MISSED && judged && subject->task->estimated)
+	    doc->run->registry.info.priority_name)
+		return doc->run->registry.info.priority_name((double)value);
+	if (figure == SV_FIGURE_MISSED && judged && entry->task->estimated)
 		snprintf(cell.text, sizeof(cell.text), "~%.30s", sv_count(value).text);
 	return cell;
 }
 
-static void draw_row(const struct sv_viewer *viewer, struct sv_pen pen,
+static void draw_row(const struct sv_view *view, struct sv_pen pen,
 		     const struct sv_fitted_columns *fitted, size_t row)
 {
-	const struct sv_subject *subject = subject_at(viewer, row);
-	struct sv_table_line line = { { subject->label },
-				      row == viewer->views[SV_VIEW_TASKS].selected,
-				      sv_subject_figure(viewer, subject, SV_FIGURE_MISSED) > 0,
+	const struct sv_task_entry *entry = entry_at(view, row);
+	struct sv_table_line line = { { entry->label },
+				      row == view->selected,
+				      sv_task_figure(view->doc, entry, SV_FIGURE_MISSED) > 0,
 				      FIRST_SORTED };
 	struct sv_figure cells[SV_MOST_SCREEN_COLUMNS];
 
 	for (size_t i = 1; i < fitted->count; i++) {
-		cells[i] = cell_of(viewer, subject, choices_for(viewer)[i].figure);
+		cells[i] = cell_of(view->doc, entry, choices_for(view->doc)[i].figure);
 		line.cells[i] = cells[i].text;
 	}
-	sv_draw_table_line(viewer, pen, fitted, &line);
+	sv_draw_table_line(pen, fitted, &line);
 }
 
-static void draw_pane(struct sv_viewer *viewer, struct sv_pen title, struct sv_area body,
-		      const struct sv_subject *subject)
+static void draw_pane(const struct sv_document *doc, struct sv_pane pane,
+		      const struct sv_task_entry *entry)
 {
-	struct sv_spread spread = { 0 };
+	struct sv_distribution times = { 0 };
+	struct sv_pen *title = &pane.title;
+	SV_LOCAL_TEXT(words);
 
-	if (sv_viewer_check_memory(viewer, sv_subject_spread(viewer, subject, &spread))) {
-		const int64_t count = (int64_t)sv_spread_count(&spread);
-		const bool of_wakeups = spread.of_wakeups;
-		const int64_t unfinished =
-			subject->task && !of_wakeups ? subject->task->figures.jobs - count : 0;
-		struct sv_text words = { 0 };
+	sv_task_distribution(doc, entry, &times);
 
-		sv_text_format(&words, "%s of %s %s%s",
-			       of_wakeups       ? "latencies"
-			       : subject->spans ? "durations"
-						: "response times",
-			       sv_count(count).text,
-			       of_wakeups       ? "wake-up"
-			       : subject->spans ? "span"
-						: "job",
-			       sv_plural(count, "", "s"));
-		if (viewer->run->store->forgets)
-			sv_text_add(&words, " that are kept");
-		else if (unfinished)
-			sv_text_format(&words, "; %s more never finished",
-				       sv_count(unfinished).text);
-		sv_pen_text(&title, SV_PLAIN, " ");
-		sv_pen_field(&title, sv_role(viewer, SV_ROLE_STRONG), subject->label,
-			     -(int)sv_min(sv_max(4, title.end - title.x -
-							    (int64_t)words.bytes.count - 2),
-					  sv_grid_width(title.grid, subject->label)));
-		sv_pen_format(&title, sv_role(viewer, SV_ROLE_TEXT), " %s ",
-			      sv_text_string(&words));
-		sv_draw_histogram(viewer, title.grid, body, &spread);
-		sv_text_free(&words);
-	}
-	free(spread.in_time.items);
-	free(spread.missed.items);
+	const int64_t count = (int64_t)sv_distribution_count(&times);
+	const int64_t unfinished =
+		entry->task && !times.of_wakeups ? entry->task->figures.jobs - count : 0;
+
+	sv_text_format(&words,
+		       times.of_wakeups ? "latencies of %s wake-up%s"
+		       : entry->spans   ? "durations of %s span%s"
+					: "response times of %s job%s",
+		       sv_count(count).text, sv_plural(count, "", "s"));
+	if (doc->run->store->forgets)
+		sv_text_add(&words, " that are kept");
+	else if (unfinished)
+		sv_text_format(&words, "; %s more never finished", sv_count(unfinished).text);
+	sv_pen_blank(title, 1);
+	sv_pen_field(title, SV_ROLE_STRONG, entry->label,
+		     -(int)sv_min(sv_max(4, title->end - title->x - (int64_t)words.bytes.count - 2),
+				  sv_grid_width(title->grid, entry->label)));
+	sv_pen_format(title, SV_ROLE_TEXT, " %s ", sv_string(&words));
+	sv_draw_histogram(title->grid, pane.body, &times);
+	free(times.in_time.items);
+	free(times.missed.items);
 }
 
-static void draw(struct sv_viewer *viewer, struct sv_grid *grid, const struct sv_layout *layout)
+static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout)
 {
-	struct sv_view_state *state = &viewer->views[SV_VIEW_TASKS];
-	const struct sv_fitted_columns fitted = fit(viewer);
-	const size_t top = sv_view_scroll(state, state->selected, state->count, layout->list.rows);
-	const struct sv_pen title = sv_draw_pane_rule(viewer, grid, layout);
+	const struct sv_fitted_columns fitted = fit(view);
+	const size_t top = sv_view_scroll(view, view->selected, view->count, layout->list.rows);
+	struct sv_pane pane = sv_begin_pane(view, grid, layout);
 
-	sv_draw_titles(viewer, sv_pen_in(grid, layout->head, 0), &fitted, state->sort_column,
-		       is_descending(viewer));
-	for (int line = 0; line < layout->list.rows && top + (size_t)line < state->count; line++)
-		draw_row(viewer, sv_pen_in(grid, layout->list, line), &fitted, top + (size_t)line);
-	if (state->count)
-		draw_pane(viewer, title, sv_pane_body(layout), subject_at(viewer, state->selected));
+	sv_draw_titles(sv_pen_in(grid, layout->titles, 0), &fitted, view->sort_column,
+		       is_descending(view));
+	for (int line = 0; line < layout->list.rows && top + (size_t)line < view->count; line++)
+		draw_row(view, sv_pen_in(grid, layout->list, line), &fitted, top + (size_t)line);
+	if (view->count)
+		draw_pane(view->doc, pane, entry_at(view, view->selected));
 	else
-		sv_grid_paragraph(grid, layout->list, 0, sv_role(viewer, SV_ROLE_QUIET),
+		sv_grid_paragraph(grid, layout->list, 0, SV_ROLE_QUIET,
 				  "There are no tasks or spans.");
 }
 
-static int pane_rows(const struct sv_viewer *viewer)
+static int pane_rows(const struct sv_view *view)
 {
-	return viewer->rows >= 36 ? 14 : viewer->rows >= 20 ? 8 : viewer->rows >= 14 ? 6 : 1;
+	return view->display->rows >= 36   ? 14
+	       : view->display->rows >= 20 ? 8
+	       : view->display->rows >= 14 ? 6
+					   : 1;
 }
 
-static void add_row_text(struct sv_viewer *viewer, size_t row, struct sv_text *text)
+static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 {
-	sv_text_add(text, subject_at(viewer, row)->label);
+	sv_text_add(text, entry_at(view, row)->label);
 }
 
-static void find(struct sv_viewer *viewer, struct sv_view_state *state)
+static void sync_row(struct sv_view *view)
 {
-	const uint32_t task = sv_selected_task(viewer);
+	const uint32_t task = sv_selected_task(view->doc);
 	struct sv_span_ref ref;
-	const uint32_t name = sv_selected_span(viewer, &ref)
-				      ? sv_track_store_span(&viewer->run->track_store, ref)->name
+	const uint32_t name = sv_selected_span(view->doc, &ref)
+				      ? sv_track_store_span(&view->doc->run->track_store, ref)->name
 				      : SV_NONE;
 
-	for (size_t row = 0; row < state->count; row++) {
-		const struct sv_subject *subject = subject_at(viewer, row);
+	for (size_t row = 0; row < view->count; row++) {
+		const struct sv_task_entry *entry = entry_at(view, row);
 
-		if ((subject->task && subject->task->index == task) ||
-		    (subject->spans && subject->spans->name_index == name))
-			state->selected = row;
+		if ((entry->task && entry->task->index == task) ||
+		    (entry->spans && entry->spans->name_index == name))
+			view->selected = row;
 	}
 }
 
 /* A span name with no deadline has no lane of its own, so then no lane is meant. */
-static void publish(struct sv_viewer *viewer, size_t row)
+static void select_row(struct sv_view *view, size_t row)
 {
-	const struct sv_subject *subject = subject_at(viewer, row);
+	const struct sv_task_entry *entry = entry_at(view, row);
 
-	sv_select_lane(viewer, subject->task ? SV_LANE_TASK : SV_LANE_NONE,
-		       subject->task ? subject->task->index : SV_NONE);
+	sv_select_lane(view->doc, entry->task ? SV_LANE_TASK : SV_LANE_NONE,
+		       entry->task ? entry->task->index : SV_NONE);
 }
 
-static void open_row(struct sv_viewer *viewer, size_t row)
+static void open_row(struct sv_view *view, size_t row)
 {
-	sv_go_to_subject(viewer, subject_at(viewer, row));
+	sv_go_to_task_entry(view->doc, entry_at(view, row));
 }
 
-const char *sv_selected_subject(const struct sv_viewer *viewer)
+static const char *row_selector(const struct sv_view *view, size_t row)
 {
-	const struct sv_view_state *state = &viewer->views[SV_VIEW_TASKS];
-
-	return state->count ? subject_at(viewer, state->selected)->label : NULL;
+	return entry_at(view, row)->label;
 }
 
-static const char *sort_name(const struct sv_viewer *viewer, size_t column)
+static const char *sort_name(const struct sv_view *view, size_t column)
 {
-	const struct choice *choices = choices_for(viewer);
+	const struct choice *choices = choices_for(view->doc);
 
 	for (size_t i = 0; i <= column; i++)
 		if (choices[i].rank < 0)
@@ -327,26 +316,23 @@ static const char *sort_name(const struct sv_viewer *viewer, size_t column)
 	return figures[choices[column].figure].title;
 }
 
-static size_t sort_column_at(const struct sv_viewer *viewer, int x)
+static size_t sort_column_at(const struct sv_view *view, int x)
 {
-	const struct sv_fitted_columns fitted = fit(viewer);
+	const struct sv_fitted_columns fitted = fit(view);
 
 	return sv_column_at(&fitted, x);
 }
 
-static void sideways(struct sv_viewer *viewer, int direction)
+static void sideways(struct sv_view *view, int direction)
 {
-	const size_t count = rows_of(viewer)->column_count;
+	const size_t count = rows_of(view)->column_count;
 
-	sv_view_sort(viewer,
-		     (viewer->views[SV_VIEW_TASKS].sort_column + (direction > 0 ? 1 : count - 1)) %
-			     count,
-		     false);
+	sv_view_sort(view, (view->sort_column + (direction > 0 ? 1 : count - 1)) % count, false);
 }
 
 static void free_rows(void *rows)
 {
-	free(((struct rows *)rows)->subjects.list.items);
+	free(((struct rows *)rows)->entries.list.items);
 }
 
 static const struct sv_hint hints[] = {
@@ -355,11 +341,10 @@ static const struct sv_hint hints[] = {
 	{ { "command" }, "command" }, { { NULL }, NULL },
 };
 
-const struct sv_view sv_tasks_view = {
+const struct sv_view_type sv_tasks_view = {
 	.title = "Tasks",
-	.name = "tasks",
-	.has_head = true,
-	.takes_filter = true,
+	.has_titles = true,
+	.filter = SV_FILTER_TASKS,
 	.hints = hints,
 	.rows_size = sizeof(struct rows),
 	.first_sort_column = FIRST_SORTED,
@@ -367,10 +352,11 @@ const struct sv_view sv_tasks_view = {
 	.draw = draw,
 	.pane_rows = pane_rows,
 	.add_row_text = add_row_text,
-	.find = find,
-	.publish = publish,
-	.open = open_row,
+	.sync_row = sync_row,
+	.select_row = select_row,
+	.open_row = open_row,
 	.sideways = sideways,
+	.row_selector = row_selector,
 	.sort_name = sort_name,
 	.sort_column_at = sort_column_at,
 	.free_rows = free_rows,

@@ -1,131 +1,149 @@
 #include "ui/views/view.h"
 
-#include "ui/control/filter.h"
-#include "ui/viewer.h"
-
-#include <stdio.h>
 #include <stdlib.h>
 
-const struct sv_view *sv_view_of(enum sv_view_id view)
-{
-	static const struct sv_view *const views[SV_VIEW_COUNT] = {
-		&sv_timeline_view, &sv_tasks_view,  &sv_misses_view,
-		&sv_metrics_view,  &sv_events_view, &sv_help_view,
-	};
+enum {
+	/* From this width the tabs share the header's row. */
+	WIDE = 120,
+	FEWEST_LIST_ROWS = 3,
+};
 
-	return views[view];
-}
-
-bool sv_view_refresh(struct sv_viewer *viewer, enum sv_view_id id)
+void sv_view_refresh(struct sv_view *view)
 {
-	const struct sv_view *view = sv_view_of(id);
-	struct sv_view_state *state = &viewer->views[id];
 	struct sv_error error;
 
-	if (!state->rows)
-		state->rows = calloc(1, view->rows_size + 1);
-	if (!state->rows)
-		return false;
-	if (state->stale) {
-		if (!sv_filter_resolve(viewer, id, sv_text_string(&state->filter), false,
-				       &state->matches, &error) ||
-		    !view->build(viewer, state))
-			return false;
-		state->selected = state->selected < state->count
-					  ? state->selected
-					  : state->count - (state->count > 0);
+	if (!view->rows)
+		view->rows = calloc(1, view->type->rows_size + 1);
+	sv_must(view->rows);
+	if (view->stale) {
+		sv_must(sv_filter_resolve(view->doc->run, view->type->filter,
+					  sv_string(&view->filter), false, &view->matches, &error));
+		view->type->build(view);
+		if (view->selected >= view->count)
+			view->selected = view->count ? view->count - 1 : 0;
 	}
-	if ((state->stale || state->needs_finding) && state->count && view->find)
-		view->find(viewer, state);
-	state->stale = state->needs_finding = false;
-	return true;
+	if ((view->stale || view->needs_sync) && view->count && view->type->sync_row)
+		view->type->sync_row(view);
+	view->stale = view->needs_sync = false;
 }
 
-void sv_view_free(struct sv_viewer *viewer, enum sv_view_id view)
+void sv_view_free(struct sv_view *view)
 {
-	struct sv_view_state *state = &viewer->views[view];
-
-	if (state->rows && sv_view_of(view)->free_rows)
-		sv_view_of(view)->free_rows(state->rows);
-	free(state->rows);
-	sv_text_free(&state->filter);
-	sv_scope_free(&state->matches);
+	if (view->rows && view->type->free_rows)
+		view->type->free_rows(view->rows);
+	free(view->rows);
+	sv_text_free(&view->filter);
+	sv_scope_free(&view->matches);
 }
 
-void sv_view_select(struct sv_viewer *viewer, size_t row)
+static struct sv_area take_top(struct sv_area *rest, int rows)
 {
-	const struct sv_view *view = sv_view_of(viewer->at.view);
-	struct sv_view_state *state = &viewer->views[viewer->at.view];
+	const struct sv_area taken = { rest->x, rest->y, rest->columns,
+				       (int)sv_clamp(rows, 0, rest->rows) };
 
-	if (row >= state->count)
+	rest->y += taken.rows;
+	rest->rows -= taken.rows;
+	return taken;
+}
+
+static struct sv_area take_bottom(struct sv_area *rest, int rows)
+{
+	rows = (int)sv_clamp(rows, 0, rest->rows);
+	rest->rows -= rows;
+	return (struct sv_area){ rest->x, rest->y + rest->rows, rest->columns, rows };
+}
+
+struct sv_layout sv_view_layout(const struct sv_view *view)
+{
+	const struct sv_display *display = view->display;
+	const bool interactive = !display->printing;
+	struct sv_area rest = { 0, 0, display->columns, display->rows };
+	struct sv_layout layout;
+
+	layout.header = take_top(&rest, 1);
+	layout.status = take_bottom(&rest, interactive && display->rows > 2);
+	layout.tabs = interactive && display->columns >= WIDE
+			      ? layout.header
+			      : take_top(&rest, interactive && display->rows >= 14);
+	layout.overview = take_top(&rest, view->type->has_overview);
+	layout.titles = take_top(&rest, view->type->has_titles && rest.rows > 1);
+	layout.pane = take_bottom(
+		&rest, (int)sv_min(view->type->pane_rows ? view->type->pane_rows(view) : 1,
+				   rest.rows - (interactive ? FEWEST_LIST_ROWS : 0)));
+	layout.list = rest;
+	return layout;
+}
+
+void sv_view_select(struct sv_view *view, size_t row)
+{
+	if (row >= view->count)
 		return;
-	state->selected = row;
-	if (view->publish)
-		view->publish(viewer, row);
+	view->selected = row;
+	if (view->type->select_row)
+		view->type->select_row(view, row);
 }
 
-void sv_view_move(struct sv_viewer *viewer, int64_t lines)
+void sv_view_move(struct sv_view *view, int64_t lines)
 {
-	const struct sv_view *view = sv_view_of(viewer->at.view);
-	const struct sv_view_state *state = &viewer->views[viewer->at.view];
-
-	if (state->count)
-		sv_view_select(viewer, view->row_below
-					       ? view->row_below(viewer, lines)
-					       : (size_t)sv_clamp((int64_t)state->selected + lines,
-								  0, (int64_t)state->count - 1));
+	if (view->count)
+		sv_view_select(view, view->type->row_below
+					     ? view->type->row_below(view, lines)
+					     : (size_t)sv_clamp((int64_t)view->selected + lines, 0,
+								(int64_t)view->count - 1));
 }
 
-void sv_view_sort(struct sv_viewer *viewer, size_t column, bool reversed)
+void sv_view_sort(struct sv_view *view, size_t column, bool reversed)
 {
-	struct sv_view_state *state = &viewer->views[viewer->at.view];
-
-	state->sort_column = column;
-	state->reversed = reversed;
-	state->stale = true;
-	/* Whoever sorts wants to see what comes first. */
-	if (sv_viewer_refresh(viewer))
-		sv_view_select(viewer, 0);
+	view->sort_column = column;
+	view->reversed = reversed;
+	view->stale = true;
+	sv_view_refresh(view);
+	sv_view_select(view, 0);
 }
 
-size_t sv_view_scroll(struct sv_view_state *state, size_t line, size_t lines, int shown)
+void sv_view_set_filter(struct sv_view *view, const char *filter)
+{
+	sv_set_text(&view->filter, filter);
+	view->stale = true;
+}
+
+size_t sv_view_scroll(struct sv_view *view, size_t line, size_t lines, int shown)
 {
 	const int64_t within =
-		sv_clamp((int64_t)state->top, (int64_t)line + 1 - shown, (int64_t)line);
+		sv_clamp((int64_t)view->top, (int64_t)line + 1 - shown, (int64_t)line);
 
-	state->lines = lines;
-	state->top = (size_t)sv_clamp(within, 0, (int64_t)lines - shown);
-	return state->top;
+	view->lines = lines;
+	view->shown = (size_t)shown;
+	view->top = (size_t)sv_clamp(within, 0, (int64_t)lines - shown);
+	return view->top;
 }
 
-struct sv_pen sv_draw_pane_rule(struct sv_viewer *viewer, struct sv_grid *grid,
-				const struct sv_layout *layout)
+struct sv_pane sv_begin_pane(const struct sv_view *view, struct sv_grid *grid,
+			     const struct sv_layout *layout)
 {
-	const struct sv_view_state *state = &viewer->views[viewer->at.view];
-	const int64_t shown =
-		sv_view_of(viewer->at.view)->lines_of ? (int64_t)state->shown : layout->list.rows;
-	const int64_t counts[] = { (int64_t)(state->lines - state->top) - shown,
-				   (int64_t)state->top };
-	const uint32_t arrows[] = { viewer->look.glyphs->down, viewer->look.glyphs->up };
-	struct sv_pen pen = sv_pen_in(grid, layout->pane, 0);
+	const int64_t hidden[] = { (int64_t)(view->lines - view->top) - (int64_t)view->shown,
+				   (int64_t)view->top };
+	const uint32_t arrows[] = { grid->glyphs->down, grid->glyphs->up };
+	const struct sv_area area = layout->pane;
+	struct sv_pen pen = sv_pen_in(grid, area, 0);
 
-	sv_grid_fill(grid, pen.x, pen.y, pen.end - pen.x, viewer->look.glyphs->rule,
-		     sv_role(viewer, SV_ROLE_RULE));
+	sv_pen_rule(pen);
 	pen.x++;
 	pen.end--;
-	for (size_t i = 0; i < SV_COUNT(counts); i++) {
-		char words[64];
-
-		snprintf(words, sizeof(words), "   %s more ", sv_count(counts[i]).text);
-		if (counts[i] > 0 && sv_pen_right(&pen, sv_role(viewer, SV_ROLE_QUIET), words, 0))
+	for (size_t i = 0; i < SV_COUNT(hidden); i++)
+		if (hidden[i] > 0 &&
+		    sv_pen_right(&pen, SV_ROLE_QUIET, 0, "   %s more ", sv_count(hidden[i]).text))
 			sv_grid_put(grid, pen.end + 1, pen.y, arrows[i],
-				    sv_role(viewer, SV_ROLE_QUIET));
-	}
-	return pen;
+				    sv_role(grid, SV_ROLE_QUIET));
+	return (struct sv_pane){ pen, { area.x + 2, area.y + 1, area.columns - 3, area.rows - 1 } };
 }
 
-struct sv_area sv_pane_body(const struct sv_layout *layout)
+struct sv_pen sv_pane_line(struct sv_pane *pane)
 {
-	return (struct sv_area){ layout->pane.x + 2, layout->pane.y + 1, layout->pane.columns - 3,
-				 layout->pane.rows - 1 };
+	return sv_pen_in(pane->title.grid, take_top(&pane->body, 1), 0);
+}
+
+void sv_pane_write(struct sv_pane *pane, enum sv_role role, const char *text)
+{
+	take_top(&pane->body, sv_grid_paragraph(pane->title.grid, pane->body, 0, role, text));
 }

@@ -1,94 +1,123 @@
-/* A view is a list of rows with a pane below it. Moving, searching and filtering are shared;
- * each view says what its rows are. */
+/* A view is a list of rows with a pane below it. Its type says what the rows are; selecting,
+ * scrolling, searching and filtering are common to all. */
 #ifndef SV_UI_VIEW_H
 #define SV_UI_VIEW_H
 
-#include "analysis/selection.h"
-#include "ui/layout.h"
+#include "ui/document/position.h"
+#include "ui/screen/grid.h"
+#include "ui/screen/keymap.h"
+#include "ui/views/filter.h"
+#include "ui/views/list.h"
 
-enum sv_view_id {
-	SV_VIEW_TIMELINE,
-	SV_VIEW_TASKS,
-	SV_VIEW_MISSES,
-	SV_VIEW_METRICS,
-	SV_VIEW_EVENTS,
-	SV_VIEW_HELP,
-	SV_VIEW_COUNT,
+/* What a view may know of the screen that it is on. */
+struct sv_display {
+	int columns, rows;
+	struct sv_palette palette;
+	struct sv_keymap keymap;
+	bool printing;  /* for --print: there is no cursor, and every lane is shown */
+	bool untouched; /* there has been no key or command yet */
 };
 
-struct sv_view_state {
-	bool stale;         /* its rows must be built again */
-	bool needs_finding; /* its selected row must be found from the shared place */
-	size_t count, selected;
-	size_t lines, top, shown; /* as last scrolled */
+struct sv_view {
+	const struct sv_view_type *type;
+	enum sv_view_id id;
+	const char *name; /* of the command that shows it */
+	struct sv_document *doc;
+	const struct sv_display *display;
+	void *rows; /* the type's own data, zeroed at first */
+
+	bool visible;
+	bool stale;               /* its rows must be built again */
+	bool needs_sync;          /* its selected row must be found from the document's position */
+	size_t count, selected;   /* rows */
+	size_t lines, top, shown; /* lines in all, above the screen and on it, as last drawn */
 	size_t sort_column;
 	bool reversed;
 	struct sv_text filter;
-	struct sv_scope matches; /* of the filter */
-	void *rows;              /* the view's own, zeroed at first */
+	struct sv_scope matches; /* what the filter lets through */
 };
 
-/* An entry of the key line: the first key of each action named, and a word for them. */
+/* Where each part of the screen is. An area that there is no room for has no rows. */
+struct sv_layout {
+	struct sv_area header, tabs, overview;
+	struct sv_area titles; /* a table's column titles, or the time axis */
+	struct sv_area list, pane, status;
+};
+
+/* An entry of the status line: the first key of each action named, and a word for them. */
 struct sv_hint {
 	const char *actions[2];
 	const char *word;
 };
 
-/* Members from `find` on may be NULL. */
-struct sv_view {
-	const char *title, *name;
-	bool has_overview, has_head, takes_filter;
-	const struct sv_hint *hints; /* most wanted first; ends with no word */
-	size_t rows_size, first_sort_column;
-
-	/* Sets the state's count. False when memory runs out. */
-	bool (*build)(struct sv_viewer *viewer, struct sv_view_state *state);
-	void (*draw)(struct sv_viewer *viewer, struct sv_grid *grid,
-		     const struct sv_layout *layout);
-	int (*pane_rows)(const struct sv_viewer *viewer);
-	/* What a search looks in. */
-	void (*add_row_text)(struct sv_viewer *viewer, size_t row, struct sv_text *text);
-
-	/* From the shared place to the selected row, and back. */
-	void (*find)(struct sv_viewer *viewer, struct sv_view_state *state);
-	void (*publish)(struct sv_viewer *viewer, size_t row);
-	/* Goes to the row's place in the timeline. */
-	void (*open)(struct sv_viewer *viewer, size_t row);
-	/* Left and right, with a sign. */
-	void (*sideways)(struct sv_viewer *viewer, int direction);
-	/* For a view whose rows are not one to a line: the row that many lines on, and that at a
-	 * cell of the list, or the count. */
-	size_t (*row_below)(const struct sv_viewer *viewer, int64_t lines);
-	size_t (*row_at)(const struct sv_viewer *viewer, int x, int line);
-	/* For a view whose rows may take several lines. */
-	int (*lines_of)(const struct sv_viewer *viewer, size_t row);
-	/* The titles that it can be sorted by; NULL past the last. */
-	const char *(*sort_name)(const struct sv_viewer *viewer, size_t column);
-	/* The sort column at that cell of the head, or SIZE_MAX. */
-	size_t (*sort_column_at)(const struct sv_viewer *viewer, int x);
-	void (*free_rows)(void *rows);
+/* What a view's rows depend on, besides the run. */
+enum sv_dependency {
+	SV_DEPENDS_ON_DISPLAY = 1,
+	SV_DEPENDS_ON_RANGE = 2,
 };
 
-extern const struct sv_view sv_timeline_view, sv_tasks_view, sv_misses_view, sv_metrics_view,
-	sv_events_view, sv_help_view;
+struct sv_view_type {
+	const char *title;
+	bool has_overview, has_titles;
+	enum sv_filter_kind filter;
+	unsigned depends_on;
+	const struct sv_hint *hints; /* the most useful first; the last has no word */
+	size_t rows_size, first_sort_column;
 
-const struct sv_view *sv_view_of(enum sv_view_id view);
-/* False when memory runs out. */
-bool sv_view_refresh(struct sv_viewer *viewer, enum sv_view_id view);
-void sv_view_free(struct sv_viewer *viewer, enum sv_view_id view);
+	/* Makes the rows, and sets the view's count. */
+	void (*build)(struct sv_view *view);
+	void (*draw)(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout);
+	/* Adds the text that a search looks in. */
+	void (*add_row_text)(struct sv_view *view, size_t row, struct sv_text *text);
 
-/* These act on the view that is shown. */
-void sv_view_select(struct sv_viewer *viewer, size_t row);
-void sv_view_move(struct sv_viewer *viewer, int64_t lines);
-void sv_view_sort(struct sv_viewer *viewer, size_t column, bool reversed);
+	/* The rest may be NULL. */
+	void (*free_rows)(void *rows);
+	/* The pane's height, with its rule. Without this, the pane is only the rule. */
+	int (*pane_rows)(const struct sv_view *view);
+	/* Selects the row that the document's position is on. */
+	void (*sync_row)(struct sv_view *view);
+	/* Moves the document's position to a row: when it is selected, and when it is opened. */
+	void (*select_row)(struct sv_view *view, size_t row);
+	void (*open_row)(struct sv_view *view, size_t row);
+	/* Handles Left (-1) and Right (1). */
+	void (*sideways)(struct sv_view *view, int direction);
+	/* The row's name, for `:deadline` to take as its selector when no task is selected. */
+	const char *(*row_selector)(const struct sv_view *view, size_t row);
+	/* For rows that are not one to a line: the row that many lines below the selected one; the
+	 * row at a cell of the list, or the count for none; and the lines that a row takes. */
+	size_t (*row_below)(const struct sv_view *view, int64_t lines);
+	size_t (*row_at)(const struct sv_view *view, int x, int line);
+	int (*lines_of)(const struct sv_view *view, size_t row);
+	/* For sorting: a column's name, or NULL past the last; and the column whose title is at x,
+	 * or SIZE_MAX. */
+	const char *(*sort_name)(const struct sv_view *view, size_t column);
+	size_t (*sort_column_at)(const struct sv_view *view, int x);
+};
+
+/* Builds the rows and finds the selected one, as far as the view's flags ask for it. */
+void sv_view_refresh(struct sv_view *view);
+void sv_view_free(struct sv_view *view);
+struct sv_layout sv_view_layout(const struct sv_view *view);
+
+void sv_view_select(struct sv_view *view, size_t row);
+void sv_view_move(struct sv_view *view, int64_t lines);
+/* Also selects the first row. */
+void sv_view_sort(struct sv_view *view, size_t column, bool reversed);
+void sv_view_set_filter(struct sv_view *view, const char *filter);
 /* Scrolls as little as will show that line of so many, and returns the first line shown. */
-size_t sv_view_scroll(struct sv_view_state *state, size_t line, size_t lines, int shown);
+size_t sv_view_scroll(struct sv_view *view, size_t line, size_t lines, int shown);
 
-/* Draws a pane's top rule, with how many rows are off the screen at its right, and returns a pen
- * for a title on it. */
-struct sv_pen sv_draw_pane_rule(struct sv_viewer *viewer, struct sv_grid *grid,
-				const struct sv_layout *layout);
-/* The pane below its rule, with a margin. */
-struct sv_area sv_pane_body(const struct sv_layout *layout);
+/* A pane is drawn as a title on its rule, and a body below that. */
+struct sv_pane {
+	struct sv_pen title;
+	struct sv_area body;
+};
+
+/* Draws the pane's rule, with the number of lines that are off the screen at its right. */
+struct sv_pane sv_begin_pane(const struct sv_view *view, struct sv_grid *grid,
+			     const struct sv_layout *layout);
+/* These take rows from the top of the body: one for a pen, or as many as the text needs. */
+struct sv_pen sv_pane_line(struct sv_pane *pane);
+void sv_pane_write(struct sv_pane *pane, enum sv_role role, const char *text);
 
 #endif

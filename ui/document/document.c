@@ -1,0 +1,163 @@
+#include "ui/document/document.h"
+
+#include "analysis/metrics/range.h"
+#include "ui/document/scale.h"
+
+#include <stdlib.h>
+
+enum {
+	/* Set-up before the origin is left out when it is longer than the rest divided by this. */
+	SETUP_DIVISOR = 20
+};
+
+void sv_document_open(struct sv_document *doc, struct sv_trace *trace, enum sv_side side)
+{
+	*doc = (struct sv_document){ .loading = trace->ended ? NULL : trace,
+				     .at = { .whole = true, .lane.kind = SV_LANE_NONE },
+				     .side = side };
+	sv_document_set_trace(doc, trace);
+}
+
+void sv_document_close(struct sv_document *doc)
+{
+	sv_follower_free(doc->live.follower, doc->trace);
+	sv_document_cancel_reload(doc);
+	sv_trace_free(doc->trace);
+	sv_misses_free(doc->misses);
+	sv_tracks_free(&doc->tracks);
+	sv_lanes_free(&doc->lanes);
+	free(doc->partner_tracks.items);
+}
+
+void sv_document_set_trace(struct sv_document *doc, struct sv_trace *trace)
+{
+	doc->trace = trace;
+	doc->run = &trace->run;
+	doc->stale = true;
+	sv_tracks_free(&doc->tracks);
+}
+
+void sv_document_cancel_reload(struct sv_document *doc)
+{
+	if (sv_is_growing(doc))
+		return;
+	sv_trace_free(doc->loading);
+	doc->loading = NULL;
+}
+
+struct sv_range sv_trace_extent(const struct sv_document *doc)
+{
+	const struct sv_store *store = doc->run->store;
+	const int64_t from_ns = store->forgets ? store->kept_from_ns
+				: store->log.sampled_times.count
+					? sv_min(0, store->log.sampled_times.items[0])
+					: 0;
+	const int64_t end_ns = sv_max(doc->run->registry.info.end_ns,
+				      doc->other ? doc->other->run->registry.info.end_ns : from_ns);
+
+	return (struct sv_range){ from_ns, sv_max(from_ns, end_ns) + 1 };
+}
+
+struct sv_range sv_main_extent(const struct sv_document *doc)
+{
+	struct sv_range extent = sv_trace_extent(doc);
+
+	if (extent.to_ns > 1 && extent.from_ns < -extent.to_ns / SETUP_DIVISOR)
+		extent.from_ns = 0;
+	return extent;
+}
+
+static void scroll_to_newest(struct sv_document *doc)
+{
+	const struct sv_range extent = sv_trace_extent(doc);
+	struct sv_view_position *at = &doc->at;
+	const int64_t length_ns = sv_range_length(at->window);
+
+	at->window.from_ns = sv_max(extent.from_ns, extent.to_ns - length_ns);
+	at->window.to_ns = at->window.from_ns + length_ns;
+	at->cursor_ns = extent.to_ns - 1;
+	at->job.number = SV_NO_JOB;
+}
+
+bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
+{
+	struct sv_run *run = doc->run;
+	const bool hurried = sv_is_growing(doc) && !doc->live.follower && sv_is_large(run);
+
+	sv_end_range_worker(run);
+	/* While a large trace loads, the misses and wake-ups are only added to. A restart of the
+	 * reader clears the run's flag. */
+	if (!hurried || !run->hurried) {
+		sv_misses_free(doc->misses);
+		doc->misses = NULL;
+		doc->wakeups.count = doc->wakeups.samples_seen = 0;
+	}
+	run->hurried = hurried;
+	doc->causes_prepared = false;
+	doc->lanes.stale = true;
+	doc->lanes.widest_label = 0;
+	doc->lanes.overview.count = 0;
+	if ((doc->live.follower && !sv_trace_preview(doc->trace, error)) ||
+	    !sv_trace_refresh(doc->trace, error))
+		return false;
+	/* A range whose start is no longer kept would have the metrics of only a part of it. */
+	if (run->store->forgets && sv_chosen_range(doc).from_ns < run->store->kept_from_ns)
+		doc->range.active = doc->range.follows_cursor = false;
+	if (doc->live.auto_scroll)
+		scroll_to_newest(doc);
+	doc->misses = sv_extend_misses(doc->misses, run);
+	sv_must(doc->misses && sv_update_tracks(&doc->tracks, run, doc->misses));
+	sv_find_wakeups(run, &doc->wakeups);
+	doc->stale = false;
+	return true;
+}
+
+static bool read_to_end(struct sv_document *doc, struct sv_error *error)
+{
+	enum sv_step step;
+
+	doc->loading = NULL;
+	sv_tracks_free(&doc->tracks);
+	while ((step = sv_trace_advance(doc->trace, error)) == SV_STEP_MORE)
+		;
+	if (step == SV_STEP_WAIT)
+		sv_error_set(error, SV_ERROR_ARGUMENT,
+			     "a pipe that was stopped cannot be judged again");
+	return step == SV_STEP_END;
+}
+
+bool sv_document_change_deadlines(struct sv_document *doc, bool wait, struct sv_error *error)
+{
+	doc->stale = true;
+	if (doc->trace->accumulator.folded)
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"the oldest jobs are no longer kept, so they cannot be judged again: give the deadlines on the command line");
+	if (!sv_trace_depends_on_params(doc->trace))
+		return true;
+	if (doc->live.follower) {
+		if (!sv_follow_again(doc->live.follower, doc->trace, error))
+			return false;
+		doc->live.seen_misses = SV_UNKNOWN;
+	} else {
+		sv_document_cancel_reload(doc);
+		sv_trace_read_again(doc->trace);
+	}
+	doc->loading = doc->trace;
+	return !wait || read_to_end(doc, error);
+}
+
+const struct sv_metrics *sv_range_metrics(struct sv_document *doc, bool wait)
+{
+	const struct sv_range range = sv_chosen_range(doc);
+	const struct sv_metrics *metrics = NULL;
+	const bool at_once = wait || doc->loading || !sv_is_large(doc->run);
+	const enum sv_range_outcome outcome =
+		doc->range.active && range.from_ns != range.to_ns
+			? sv_ask_range_metrics(doc->run, range, at_once, &metrics)
+			: SV_RANGE_DONE;
+
+	sv_must(outcome != SV_RANGE_NO_MEMORY);
+	doc->range.awaits_metrics = outcome == SV_RANGE_UNDER_WAY;
+	return metrics;
+}

@@ -1,0 +1,111 @@
+/* One open trace: its load state, what is derived from it for drawing, and the view position.
+ * The viewer holds one document, or two for --diff. */
+#ifndef SV_UI_DOCUMENT_H
+#define SV_UI_DOCUMENT_H
+
+#include "analysis/compare/comparison.h"
+#include "follow/follower.h"
+#include "ui/document/lanes.h"
+#include "ui/document/wakeups.h"
+#include "ui/memory.h"
+
+/* Names a job by its task's id, which stays valid across a reload. */
+struct sv_job_key {
+	int64_t task;
+	uint32_t number; /* SV_NO_JOB for none */
+	bool is_wakeup;  /* then `number` is its rank among the worst wake-ups */
+};
+
+/* What is shown and selected. All views share it. */
+struct sv_view_position {
+	struct sv_range window;
+	bool whole; /* the window is all of the trace, however long that grows */
+	int64_t cursor_ns;
+	struct sv_lane_key lane;
+	struct sv_job_key job;   /* if none, the job under the cursor is the selected one */
+	struct sv_job_key focus; /* the job that the lanes are arranged around */
+	bool on_focus;           /* no other job has been selected since that one got the focus */
+};
+
+/* The range that the user has marked, to see its metrics. */
+struct sv_range_choice {
+	bool active, follows_cursor;
+	int64_t anchor_ns, other_ns;
+	bool awaits_metrics; /* a worker thread is computing them */
+};
+
+/* The state of following a trace that is still being written. */
+struct sv_live {
+	struct sv_follower *follower; /* NULL if the trace is not followed */
+	bool auto_scroll;             /* the cursor stays on the newest data */
+	bool was_shown;               /* a trace has been on screen, so a failure is not fatal */
+	int64_t seen_misses; /* at the last key; SV_UNKNOWN until the follower catches up */
+	unsigned traces, reruns, cuts; /* the follower's counts, as last seen */
+};
+
+struct sv_document {
+	struct sv_trace *trace;
+	struct sv_run *run; /* the trace's */
+	/* What is being read: `trace` itself, its replacement during a reload, or NULL. */
+	struct sv_trace *loading;
+	struct sv_live live;
+
+	bool stale;               /* the run and the next four members need a refresh */
+	bool causes_prepared;     /* sv_prepare_causes() has finished */
+	struct sv_misses *misses; /* of the whole trace, even if the metrics are of a window */
+	struct sv_wakeups wakeups;
+	struct sv_drawn_tracks tracks;
+
+	struct sv_lanes lanes;
+	struct sv_view_position at;
+	struct sv_range_choice range;
+
+	/* For --diff; see diff.h. */
+	struct sv_document *other; /* NULL if there is only one */
+	enum sv_side side;
+	const struct sv_comparison *comparison; /* NULL until both traces are read */
+	SV_ARRAY(uint32_t) partner_tracks;      /* by track: the other document's, or SV_NONE */
+};
+
+/* Takes over a trace that is begun or finished. */
+void sv_document_open(struct sv_document *doc, struct sv_trace *trace, enum sv_side side);
+void sv_document_close(struct sv_document *doc);
+/* Shows another trace at the same position. The caller frees the old one. */
+void sv_document_set_trace(struct sv_document *doc, struct sv_trace *trace);
+/* Drops the replacement that a reload is reading, if there is one. */
+void sv_document_cancel_reload(struct sv_document *doc);
+
+/* Brings the run, and all that is derived from it, up to date with what has been read. */
+bool sv_document_refresh(struct sv_document *doc, struct sv_error *error);
+/* Call it after the deadlines have changed, and then refresh. A trace whose jobs depend on them
+ * is read again: at once with `wait`, and otherwise as any load is. */
+bool sv_document_change_deadlines(struct sv_document *doc, bool wait, struct sv_error *error);
+
+/* From the origin, an earlier first record or the oldest that is kept, to just past the last
+ * record of either document. */
+struct sv_range sv_trace_extent(const struct sv_document *doc);
+/* The same, without a long stretch before the origin in which tasks were only being set up. */
+struct sv_range sv_main_extent(const struct sv_document *doc);
+
+static inline struct sv_range sv_chosen_range(const struct sv_document *doc)
+{
+	return (struct sv_range){ sv_min(doc->range.anchor_ns, doc->range.other_ns),
+				  sv_max(doc->range.anchor_ns, doc->range.other_ns) };
+}
+
+/* The metrics of the chosen range; NULL if there is none, or while they are awaited. */
+const struct sv_metrics *sv_range_metrics(struct sv_document *doc, bool wait);
+
+/* Whether the trace on screen may still grow. */
+static inline bool sv_is_growing(const struct sv_document *doc)
+{
+	return doc->loading == doc->trace;
+}
+
+/* Whether work that is proportional to the run would keep a key waiting. */
+static inline bool sv_is_large(const struct sv_run *run)
+{
+	return run->registry.info.records > 100000;
+}
+
+#endif

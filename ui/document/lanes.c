@@ -1,0 +1,371 @@
+/* A lane's identity, name and flags. arrange.c puts lanes in order. */
+#include "ui/document/lanes.h"
+
+#include "ui/document/document.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	MOST_OPEN_QUEUE_ROWS = 3
+};
+
+enum owner {
+	NO_OWNER,
+	TASK,
+	CPU,
+	CLUSTER,
+	TRACK,
+	GROUP,
+};
+
+/* A lane with no label here takes its owner's. */
+static const struct {
+	const char *name, *label;
+	enum owner owner;
+} kinds[SV_LANE_NONE + 1] = {
+	[SV_LANE_TASK] = { "task", NULL, TASK },
+	[SV_LANE_PRIORITY] = { "priority", " prio", TASK },
+	[SV_LANE_SERVER] = { "server", " server", TASK },
+	[SV_LANE_BUDGET] = { "budget", " budget", TASK },
+	[SV_LANE_CPU] = { "cpu", NULL, CPU },
+	[SV_LANE_CPU_GROUP] = { "cpus", NULL, CPU },
+	[SV_LANE_FREQUENCY] = { "frequency", "MHz", CLUSTER },
+	[SV_LANE_CORES] = { "cores", "cores", CLUSTER },
+	[SV_LANE_SPANS] = { "spans", NULL, TRACK },
+	[SV_LANE_INSTANTS] = { "moments", NULL, TRACK },
+	[SV_LANE_COUNTER] = { "counter", NULL, TRACK },
+	[SV_LANE_CLUSTER] = { "cluster", NULL, CLUSTER },
+	[SV_LANE_TASKS] = { "tasks", "tasks", NO_OWNER },
+	[SV_LANE_BACKGROUND] = { "background", "dormant", NO_OWNER },
+	[SV_LANE_GROUP] = { "group", NULL, GROUP },
+	[SV_LANE_PINNED] = { "pinned", "pinned", NO_OWNER },
+	[SV_LANE_USABLE] = { "usable", "could use", NO_OWNER },
+	[SV_LANE_HOLDERS] = { "holders", "held by", NO_OWNER },
+};
+
+/* Tracks and groups go by their index, which a file that is read again gives them again. */
+struct sv_lane_key sv_lane_key_of(const struct sv_document *doc, const struct sv_lane_row *row)
+{
+	const struct sv_registry *registry = &doc->run->registry;
+
+	switch (row->index == SV_NONE ? NO_OWNER : kinds[row->kind].owner) {
+	case TASK:
+		return (struct sv_lane_key){ row->kind, registry->tasks.items[row->index].id };
+	case CPU:
+		return (struct sv_lane_key){ row->kind, registry->processors.items[row->index].id };
+	case CLUSTER:
+		return (struct sv_lane_key){ row->kind, registry->clusters.items[row->index].id };
+	case TRACK:
+		return (struct sv_lane_key){ row->kind,
+					     (int64_t)row->index * SV_MOST_SPAN_ROWS + row->depth };
+	case GROUP:
+		return (struct sv_lane_key){ row->kind, row->index };
+	default:
+		return (struct sv_lane_key){ row->kind, SV_UNKNOWN };
+	}
+}
+
+struct sv_lane_row sv_lane_of_key(const struct sv_document *doc, struct sv_lane_key key)
+{
+	const struct sv_registry *registry = &doc->run->registry;
+	const struct sv_drawn_tracks *tracks = &doc->tracks;
+	const enum owner owner = kinds[key.kind].owner;
+	struct sv_lane_row row = { .kind = key.kind, .index = SV_NONE };
+
+	if (owner == TASK || owner == CPU || owner == CLUSTER)
+		row.index = sv_idmap_find(owner == TASK  ? &registry->task_ids
+					  : owner == CPU ? &registry->processor_ids
+							 : &registry->cluster_ids,
+					  key.id);
+	if (owner == GROUP && key.id >= 0 && key.id < (int64_t)doc->run->track_store.groups.count)
+		row.index = (uint32_t)key.id;
+	if (owner == TRACK && key.id >= 0 &&
+	    key.id / SV_MOST_SPAN_ROWS < (int64_t)tracks->list.count) {
+		row.depth = (uint32_t)(key.id % SV_MOST_SPAN_ROWS);
+		if (key.kind != SV_LANE_SPANS ||
+		    row.depth < tracks->list.items[key.id / SV_MOST_SPAN_ROWS].rows.count)
+			row.index = (uint32_t)(key.id / SV_MOST_SPAN_ROWS);
+	}
+	return row;
+}
+
+static uint32_t flags_of(const struct sv_lanes *lanes, struct sv_lane_key key)
+{
+	const uint32_t flags = sv_idmap_find(&lanes->flags[key.kind], key.id);
+
+	return flags == SV_NONE ? 0 : flags;
+}
+
+bool sv_lane_has_flag(const struct sv_document *doc, const struct sv_lane_row *row,
+		      enum sv_lane_flag flag)
+{
+	return flags_of(&doc->lanes, sv_lane_key_of(doc, row)) & flag;
+}
+
+static bool starts_folded(const struct sv_document *doc, const struct sv_lane_row *row)
+{
+	if (row->kind == SV_LANE_TASK)
+		return !sv_series_any(
+			&sv_run_task(doc->run, row->index)->counters[SV_COUNTER_BOOSTED],
+			SV_ALL_TIME);
+	if (row->kind == SV_LANE_SPANS)
+		return !sv_track_nests(&doc->run->track_store.tracks.items[row->index]) &&
+		       doc->tracks.list.items[row->index].rows.count > MOST_OPEN_QUEUE_ROWS;
+	return row->kind == SV_LANE_BACKGROUND;
+}
+
+bool sv_lane_is_folded(const struct sv_document *doc, const struct sv_lane_row *row)
+{
+	const struct sv_lane_row first = { .kind = row->kind, .index = row->index };
+
+	return sv_lane_has_flag(doc, &first, SV_LANE_IS_TOGGLED) != starts_folded(doc, row);
+}
+
+bool sv_lane_is_queue(const struct sv_document *doc, const struct sv_lane_row *row)
+{
+	return row->kind == SV_LANE_SPANS &&
+	       !sv_track_nests(&doc->run->track_store.tracks.items[row->index]) &&
+	       doc->tracks.list.items[row->index].rows.count > 1 && sv_lane_is_folded(doc, row);
+}
+
+void sv_toggle_lane_flag(struct sv_document *doc, struct sv_lane_key key, enum sv_lane_flag flag)
+{
+	sv_must(sv_idmap_put(&doc->lanes.flags[key.kind], key.id,
+			     flags_of(&doc->lanes, key) ^ flag));
+	doc->lanes.stale = true;
+}
+
+struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_lane_row *row)
+{
+	const struct sv_run *run = doc->run;
+	const struct sv_track *track =
+		kinds[row->kind].owner == TRACK ? &run->track_store.tracks.items[row->index] : NULL;
+
+	if (sv_is_heading(row->kind))
+		return (struct sv_lane_row){ .kind = SV_LANE_NONE };
+	if (row->depth || (sv_is_task_lane(row->kind) && row->kind != SV_LANE_TASK))
+		return (struct sv_lane_row){ .kind = row->depth ? SV_LANE_SPANS : SV_LANE_TASK,
+					     .index = row->index };
+	if (row->kind == SV_LANE_TASK)
+		return (struct sv_lane_row){ .kind = sv_is_dormant(doc, row->index)
+							     ? SV_LANE_BACKGROUND
+							     : SV_LANE_TASKS };
+	if (track && track->owner != SV_NONE)
+		return (struct sv_lane_row){ .kind = track->kind == SV_TRACK_INTERRUPTS
+							     ? SV_LANE_CPU
+							     : SV_LANE_TASK,
+					     .index = track->owner };
+	if (track)
+		return (struct sv_lane_row){ .kind = track->group == SV_NONE ? SV_LANE_NONE
+									     : SV_LANE_GROUP,
+					     .index = track->group };
+	return (struct sv_lane_row){ .kind = SV_LANE_CLUSTER,
+				     .index = kinds[row->kind].owner == CPU
+						      ? sv_registry_cluster_of(&run->registry,
+									       row->index)
+						      : row->index };
+}
+
+bool sv_is_dormant(const struct sv_document *doc, uint32_t task)
+{
+	return doc->run->registry.tasks.items[task].standing == SV_STANDING_BACKGROUND &&
+	       !sv_run_task(doc->run, task)->jobs.count;
+}
+
+bool sv_scope_has_lane(const struct sv_scope *scope, const struct sv_lane_row *row)
+{
+	const struct sv_choice *const choices[] = { [TASK] = &scope->tasks,
+						    [CPU] = &scope->cpus,
+						    [CLUSTER] = &scope->clusters,
+						    [TRACK] = &scope->tracks };
+
+	return sv_chosen(choices[kinds[row->kind].owner], row->index);
+}
+
+void sv_unfold_above(struct sv_document *doc, struct sv_lane_row row)
+{
+	for (struct sv_lane_row above; (above = sv_lane_above(doc, &row)).kind != SV_LANE_NONE;
+	     row = above) {
+		/* A thread's spans show whether or not it is folded. */
+		const bool hides =
+			above.kind != SV_LANE_CPU &&
+			(above.kind != SV_LANE_TASK || sv_is_task_lane(row.kind) ||
+			 doc->run->track_store.tracks.items[row.index].kind == SV_TRACK_INVERSIONS);
+
+		if (hides && sv_lane_is_folded(doc, &above))
+			sv_toggle_lane_flag(doc, sv_lane_key_of(doc, &above), SV_LANE_IS_TOGGLED);
+	}
+}
+
+const struct sv_lane *sv_slices_of_lane(const struct sv_document *doc,
+					const struct sv_lane_row *row)
+{
+	if (!row || row->index == SV_NONE)
+		return NULL;
+	if (row->kind == SV_LANE_CPU)
+		return &doc->run->store->cpus.items[row->index].lane;
+	if (row->kind == SV_LANE_SPANS)
+		return &doc->tracks.list.items[row->index].rows.items[row->depth].lane;
+	return row->kind == SV_LANE_TASK ? &sv_run_task(doc->run, row->index)->lane : NULL;
+}
+
+const struct sv_series *sv_series_of_lane(const struct sv_document *doc,
+					  const struct sv_lane_row *row)
+{
+	const struct sv_store *store = doc->run->store;
+
+	switch (row->kind) {
+	case SV_LANE_PRIORITY:
+		return &store->tasks.items[row->index].counters[SV_COUNTER_PRIORITY];
+	case SV_LANE_SERVER:
+		return &store->tasks.items[row->index].counters[SV_COUNTER_SERVER_STATE];
+	case SV_LANE_BUDGET:
+		return &store->tasks.items[row->index].counters[SV_COUNTER_BUDGET];
+	case SV_LANE_FREQUENCY:
+		return &store->clusters.items[row->index].frequency.series;
+	case SV_LANE_CORES:
+		return &store->clusters.items[row->index].sleeping.series;
+	case SV_LANE_COUNTER:
+		return &doc->tracks.list.items[row->index].counter.series;
+	default:
+		return NULL;
+	}
+}
+
+const struct sv_times *sv_misses_of_lane(const struct sv_document *doc,
+					 const struct sv_lane_row *row)
+{
+	if (row->kind == SV_LANE_CPU)
+		return &doc->misses->cpus.items[row->index];
+	if (row->kind == SV_LANE_TASK)
+		return &doc->misses->tasks.items[row->index].misses;
+
+	const struct sv_drawn_track *drawn = &doc->tracks.list.items[row->index];
+
+	return sv_lane_is_folded(doc, row) ? &drawn->misses : &drawn->rows.items[row->depth].misses;
+}
+
+static bool is_number(const char *text)
+{
+	return !text[strspn(text, "-0123456789")];
+}
+
+static void add_heading_label(struct sv_text *text, const struct sv_heading *heading,
+			      const char *noun)
+{
+	sv_text_format(text, "%s%s", !heading->name && is_number(heading->id) ? noun : "",
+		       sv_heading_label(heading));
+}
+
+static void add_track_label(struct sv_text *text, const struct sv_document *doc,
+			    const struct sv_lane_row *row)
+{
+	const struct sv_track *track = &doc->run->track_store.tracks.items[row->index];
+
+	if (row->depth)
+		return;
+	if (track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS)
+		sv_text_add(text, track->kind == SV_TRACK_INTERRUPTS ? " irq" : " inversion");
+	else if (row->kind == SV_LANE_INSTANTS &&
+		 (track->owner != SV_NONE || doc->tracks.list.items[row->index].rows.count))
+		sv_text_add(text, " instants");
+	else if (track->owner != SV_NONE && row->kind == SV_LANE_SPANS)
+		sv_text_add(text, " spans");
+	else
+		add_heading_label(text, &track->heading,
+				  track->kind == SV_TRACK_THREAD ? "thread " : "");
+}
+
+void sv_add_lane_label(struct sv_text *text, const struct sv_document *doc,
+		       const struct sv_lane_row *row)
+{
+	const int64_t id = sv_lane_key_of(doc, row).id;
+
+	if (kinds[row->kind].label)
+		sv_text_add(text, kinds[row->kind].label);
+	else if (row->kind == SV_LANE_TASK)
+		sv_text_add(text, sv_run_label(doc->run, row->index));
+	else if (row->kind == SV_LANE_CPU)
+		sv_text_format(text, "cpu %" PRId64, id);
+	else if (row->kind == SV_LANE_CPU_GROUP)
+		sv_text_format(text, "cpu %" PRId64 "-%" PRId64, id,
+			       doc->run->registry.processors
+				       .items[doc->lanes.members
+						      .items[row->first_member + row->members - 1]]
+				       .id);
+	else if (row->kind == SV_LANE_GROUP)
+		add_heading_label(text, &doc->run->track_store.groups.items[row->index],
+				  "process ");
+	else if (row->kind != SV_LANE_CLUSTER)
+		add_track_label(text, doc, row);
+	else if (id == SV_UNKNOWN || doc->run->registry.info.hides_frequency)
+		sv_text_add(text, "cpus");
+	else
+		sv_text_format(text, "cluster %" PRId64, id);
+}
+
+void sv_add_lane_name(struct sv_text *text, struct sv_lane_key key)
+{
+	sv_text_add(text, kinds[key.kind].name);
+	if (key.id != SV_UNKNOWN)
+		sv_text_format(text, " %" PRId64, key.id);
+}
+
+bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_lane_key *key,
+		   struct sv_error *error)
+{
+	const size_t length = strcspn(name, " ");
+	const char *number = name + length + strspn(name + length, " ");
+
+	for (key->kind = 0; key->kind < SV_LANE_NONE; key->kind++) {
+		key->id = SV_UNKNOWN;
+		if (strlen(kinds[key->kind].name) != length ||
+		    strncmp(name, kinds[key->kind].name, length) != 0)
+			continue;
+		if (!*number &&
+		    (kinds[key->kind].owner == NO_OWNER || key->kind == SV_LANE_CLUSTER))
+			return true;
+		if (sv_decimal_to_integer(number, strlen(number), &key->id))
+			return sv_lane_of_key(doc, *key).index != SV_NONE ||
+			       sv_fail(error, SV_ERROR_ARGUMENT, "there is no %s", name);
+	}
+	for (uint32_t index = 0; index < doc->tracks.list.count; index++) {
+		const struct sv_track *track = &doc->run->track_store.tracks.items[index];
+
+		if (track->owner == SV_NONE &&
+		    strcmp(sv_heading_label(&track->heading), name) == 0) {
+			*key = sv_lane_key_of(
+				doc, &(struct sv_lane_row){ .kind = sv_first_lane_kind(doc, index),
+							    .index = index });
+			return true;
+		}
+	}
+
+	const uint32_t task = sv_run_task_named(doc->run, name, error);
+
+	if (task != SV_NONE)
+		*key = (struct sv_lane_key){ SV_LANE_TASK,
+					     doc->run->registry.tasks.items[task].id };
+	return task != SV_NONE;
+}
+
+enum sv_lane_kind sv_first_lane_kind(const struct sv_document *doc, uint32_t track)
+{
+	if (doc->tracks.list.items[track].rows.count)
+		return SV_LANE_SPANS;
+	return doc->run->track_store.tracks.items[track].samples.count ? SV_LANE_COUNTER
+								       : SV_LANE_INSTANTS;
+}
+
+void sv_lanes_free(struct sv_lanes *lanes)
+{
+	free(lanes->rows.items);
+	free(lanes->members.items);
+	free(lanes->overview.items);
+	free(lanes->ranked_tasks.items);
+	free(lanes->colours.items);
+	for (size_t kind = 0; kind < SV_LANE_NONE; kind++)
+		sv_idmap_free(&lanes->flags[kind]);
+}

@@ -1,0 +1,137 @@
+/* Which lanes the timeline has, in what order, and in what colours. */
+#ifndef SV_UI_LANES_H
+#define SV_UI_LANES_H
+
+#include "analysis/spans/drawn_tracks.h"
+#include "base/idmap.h"
+#include "base/text.h"
+
+struct sv_document;
+
+enum sv_lane_kind {
+	/* Of a task: */
+	SV_LANE_TASK,
+	SV_LANE_PRIORITY,
+	SV_LANE_SERVER,
+	SV_LANE_BUDGET,
+	/* Of a processor: */
+	SV_LANE_CPU,
+	SV_LANE_CPU_GROUP, /* several in one row; its index is the first's */
+	/* Of a cluster, or of SV_NONE for the processors that have none: */
+	SV_LANE_FREQUENCY,
+	SV_LANE_CORES,
+	/* Of a track: */
+	SV_LANE_SPANS,
+	SV_LANE_INSTANTS,
+	SV_LANE_COUNTER,
+	/* Headings, of which the first four fold: */
+	SV_LANE_CLUSTER,
+	SV_LANE_TASKS,
+	SV_LANE_BACKGROUND,
+	SV_LANE_GROUP, /* of the track store */
+	SV_LANE_PINNED,
+	SV_LANE_USABLE,  /* the processors that the job in focus could use */
+	SV_LANE_HOLDERS, /* and the tasks that held them */
+	SV_LANE_NONE,
+};
+
+/* A lane by its owner's id, which outlasts a reload. */
+struct sv_lane_key {
+	enum sv_lane_kind kind;
+	int64_t id;
+};
+
+struct sv_lane_row {
+	enum sv_lane_kind kind;
+	uint32_t index;
+	uint32_t first_member,
+		members; /* in the lanes' `members`: processors or tracks that it sums up */
+	uint32_t depth;  /* which of a track's rows of spans */
+};
+
+enum sv_lane_flag {
+	SV_LANE_IS_PINNED = 1,
+	SV_LANE_IS_TOGGLED = 2, /* it is folded or not, against how it starts */
+};
+
+struct sv_lanes {
+	struct sv_idmap flags[SV_LANE_NONE]; /* by kind, from an id to its enum sv_lane_flag bits */
+	bool stale;                          /* the lanes must be arranged again */
+	bool refocused;                      /* a job has got the focus since they last were */
+
+	/* sv_arrange_lanes() makes these. */
+	SV_ARRAY(struct sv_lane_row) rows;
+	size_t pinned_rows; /* they come first, and do not scroll */
+	SV_ARRAY(uint32_t) members;
+	SV_ARRAY(uint8_t) colours;       /* by task */
+	bool focused;                    /* the lanes are arranged around a job */
+	bool blamed;                     /* its holders are the tasks that it slept for */
+	size_t usable, holders, dormant; /* the lanes under those headings */
+	int label_width, plot_x, plot_columns;
+
+	/* These last until the run changes, when the width becomes 0 and the overview empty. */
+	SV_ARRAY(uint32_t) ranked_tasks;
+	int64_t widest_label;
+	SV_ARRAY(double) overview; /* the load in each column, from 0 to 1 */
+	struct sv_range overview_range;
+};
+
+void sv_lanes_free(struct sv_lanes *lanes);
+
+struct sv_lane_key sv_lane_key_of(const struct sv_document *doc, const struct sv_lane_row *row);
+/* Its index is SV_NONE if its owner is gone, and it has no members. */
+struct sv_lane_row sv_lane_of_key(const struct sv_document *doc, struct sv_lane_key key);
+/* The lane that it comes under, or one of kind SV_LANE_NONE. */
+struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_lane_row *row);
+enum sv_lane_kind sv_first_lane_kind(const struct sv_document *doc, uint32_t track);
+/* Whether the task is listed apart, under a heading that starts folded. */
+bool sv_is_dormant(const struct sv_document *doc, uint32_t task);
+bool sv_lane_is_folded(const struct sv_document *doc, const struct sv_lane_row *row);
+bool sv_lane_has_flag(const struct sv_document *doc, const struct sv_lane_row *row,
+		      enum sv_lane_flag flag);
+/* A folded track of overlapping spans, which shows how many are open. */
+bool sv_lane_is_queue(const struct sv_document *doc, const struct sv_lane_row *row);
+void sv_toggle_lane_flag(struct sv_document *doc, struct sv_lane_key key, enum sv_lane_flag flag);
+/* Unfolds whatever hides the lane. */
+void sv_unfold_above(struct sv_document *doc, struct sv_lane_row row);
+/* Whether a filter lets a lane through. The lane must be no heading. */
+bool sv_scope_has_lane(const struct sv_scope *scope, const struct sv_lane_row *row);
+
+/* The slices of a processor, a task or a row of spans; NULL for any other lane, and for NULL. */
+const struct sv_lane *sv_slices_of_lane(const struct sv_document *doc,
+					const struct sv_lane_row *row);
+/* For a lane that has slices. */
+const struct sv_times *sv_misses_of_lane(const struct sv_document *doc,
+					 const struct sv_lane_row *row);
+/* What a strip shows; NULL for any other lane. */
+const struct sv_series *sv_series_of_lane(const struct sv_document *doc,
+					  const struct sv_lane_row *row);
+void sv_add_lane_label(struct sv_text *text, const struct sv_document *doc,
+		       const struct sv_lane_row *row);
+
+/* A lane as a command names it: a task's selector, or a kind and an id, such as "cpu 3". */
+void sv_add_lane_name(struct sv_text *text, struct sv_lane_key key);
+bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_lane_key *key,
+		   struct sv_error *error);
+
+static inline bool sv_is_task_lane(enum sv_lane_kind kind)
+{
+	return kind <= SV_LANE_BUDGET;
+}
+
+static inline bool sv_is_track_lane(enum sv_lane_kind kind)
+{
+	return kind >= SV_LANE_SPANS && kind <= SV_LANE_COUNTER;
+}
+
+static inline bool sv_heading_folds(enum sv_lane_kind kind)
+{
+	return kind >= SV_LANE_CLUSTER && kind <= SV_LANE_GROUP;
+}
+
+static inline bool sv_is_heading(enum sv_lane_kind kind)
+{
+	return kind >= SV_LANE_CLUSTER;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* The line that commands, searches and filters are typed on. */
+#ifndef SV_UI_PROMPT_H
+#define SV_UI_PROMPT_H
+
+#include "base/string_list.h"
+#include "ui/memory.h"
+
+enum sv_prompt_kind {
+	SV_PROMPT_NONE,
+	SV_PROMPT_COMMAND,
+	SV_PROMPT_SEARCH,
+	SV_PROMPT_FILTER,
+	SV_PROMPT_KINDS,
+};
+
+#define SV_PROMPT_SIGNS " :/&"
+
+struct sv_prompt {
+	enum sv_prompt_kind kind;
+	struct sv_text line;
+	size_t cursor;             /* in bytes */
+	struct sv_text candidates; /* what Tab found, until the next key */
+	struct sv_strings histories[SV_PROMPT_KINDS];
+	size_t recalled; /* the history's count while none is */
+};
+
+void sv_prompt_open(struct sv_prompt *prompt, enum sv_prompt_kind kind, const char *line);
+/* Any key but Enter, Esc and Tab. */
+void sv_prompt_edit(struct sv_prompt *prompt, uint32_t key);
+/* Replaces the bytes from `from` to the cursor, and leaves the cursor after the new ones. */
+void sv_prompt_replace(struct sv_prompt *prompt, size_t from, const char *text, size_t length);
+/* Closes the prompt and adds its line to the history. */
+void sv_prompt_accept(struct sv_prompt *prompt);
+void sv_prompt_free(struct sv_prompt *prompt);
+
+#endif

@@ -1,0 +1,10 @@
+/* The foot of the screen: the line being typed, else a message, else the keys that matter here. */
+#ifndef SV_UI_STATUS_LINE_H
+#define SV_UI_STATUS_LINE_H
+
+#include "ui/viewer.h"
+
+void sv_draw_status_line(const struct sv_status_line *status, const struct sv_view *view,
+			 struct sv_grid *grid, struct sv_area area);
+
+#endif

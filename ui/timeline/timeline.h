@@ -1,0 +1,26 @@
+/* The timeline view, for the actions that work on its lanes. */
+#ifndef SV_UI_TIMELINE_H
+#define SV_UI_TIMELINE_H
+
+#include "ui/views/view.h"
+
+/* NULL if there are no lanes. */
+static inline const struct sv_lane_row *sv_selected_lane(const struct sv_view *timeline)
+{
+	const struct sv_lanes *lanes = &timeline->doc->lanes;
+
+	return timeline->selected < lanes->rows.count ? &lanes->rows.items[timeline->selected]
+						      : NULL;
+}
+
+/* Under --diff a lane takes a line for each document. */
+static inline int sv_lines_per_lane(const struct sv_document *doc)
+{
+	return doc->other ? SV_SIDES : 1;
+}
+
+/* Fills in the document's lanes: those that `matches` lets through, for a list of that many. */
+void sv_arrange_lanes(struct sv_document *doc, const struct sv_scope *matches,
+		      const struct sv_display *display, int rows);
+
+#endif

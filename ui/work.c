@@ -1,0 +1,67 @@
+#include "ui/work.h"
+
+#include "analysis/explain/causes.h"
+#include "ui/control/search.h"
+#include "ui/live.h"
+#include "ui/loading.h"
+#include "ui/startup.h"
+
+/* Once a large trace is loaded: what a key would otherwise have to wait for. */
+static enum sv_step compute_ahead(struct sv_viewer *viewer)
+{
+	struct sv_document *doc = viewer->doc;
+
+	if (doc->range.awaits_metrics) {
+		sv_range_metrics(doc, false);
+		sv_viewer_invalidate(viewer, SV_DEPENDS_ON_RANGE);
+		viewer->unchanged = doc->range.awaits_metrics;
+		return SV_STEP_MORE;
+	}
+	if (doc->causes_prepared || doc->stale || !sv_is_large(doc->run))
+		return SV_STEP_END;
+	sv_must(sv_prepare_causes(doc->run, &doc->causes_prepared));
+	viewer->unchanged = true;
+	return SV_STEP_MORE;
+}
+
+enum sv_step sv_viewer_work(struct sv_viewer *viewer)
+{
+	struct sv_document *loading = sv_loading_document(viewer);
+
+	viewer->unchanged = false;
+	if (viewer->search.rows_left && sv_viewer_refresh(viewer)) {
+		sv_search_continue(viewer);
+		return SV_STEP_MORE;
+	}
+	if (viewer->done)
+		return SV_STEP_END;
+	if (!loading && !viewer->doc->live.follower)
+		return compute_ahead(viewer);
+
+	const enum sv_step step =
+		viewer->doc->live.follower ? sv_live_step(viewer) : sv_load_step(viewer, loading);
+
+	sv_run_startup(viewer);
+	return step;
+}
+
+void sv_viewer_interrupt(struct sv_viewer *viewer)
+{
+	const bool loads = sv_loading_document(viewer),
+		   follows = viewer->doc->live.follower && viewer->doc->loading;
+
+	if (viewer->search.rows_left) {
+		viewer->search.rows_left = 0;
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Search stopped.");
+	} else if (viewer->status.prompt.kind != SV_PROMPT_NONE && (follows || !loads)) {
+		viewer->status.prompt.kind = SV_PROMPT_NONE;
+	} else if (follows) {
+		sv_live_stop(viewer);
+	} else if (loads && (!viewer->doc->other || viewer->startup.done)) {
+		sv_stop_loading(viewer);
+	} else {
+		/* This includes the first load of two traces, since half of one compares with
+		 * nothing. */
+		viewer->done = true;
+	}
+}
