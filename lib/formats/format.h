@@ -21,6 +21,12 @@ enum sv_match {
 	SV_MATCH_COMPANION, /* no trace, but a file of the format's family; the error says what */
 };
 
+/* SV_STEP_MORE, or SV_STEP_FAILED for a call that has set an error. */
+static inline enum sv_step sv_step_of(bool ok)
+{
+	return ok ? SV_STEP_MORE : SV_STEP_FAILED;
+}
+
 /* What a format makes use of. Giving it any other of these is a usage error. */
 enum sv_setting {
 	SV_TAKES_TIME_UNIT = 1,

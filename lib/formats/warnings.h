@@ -2,7 +2,7 @@
 #ifndef SV_FORMATS_WARNINGS_H
 #define SV_FORMATS_WARNINGS_H
 
-#include "base/error.h"
+#include "base/warnings.h"
 
 enum {
 	SV_MOST_WARNINGS = 8
@@ -24,5 +24,14 @@ void sv_warning_set_cut(struct sv_error *warning, const char *where, int64_t who
 /* `first_cause` follows "the first". */
 void sv_warning_set_damage(struct sv_error *warning, int64_t skipped_records,
 			   const char *first_cause);
+
+/* These add an SV_WARN_PARTIAL, and return it as sv_warn() does. */
+
+/* `where` follows "cut short". */
+struct sv_warning *sv_warn_of_cut(struct sv_warning_list *warnings, const char *where,
+				  int64_t whole_records);
+/* `first_cause` follows "the first". */
+struct sv_warning *sv_warn_of_damage(struct sv_warning_list *warnings, int64_t skipped_records,
+				     const char *first_cause);
 
 #endif

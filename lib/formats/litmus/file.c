@@ -43,7 +43,7 @@ enum sv_step sv_litmus_retake_block(struct sv_litmus_file *file, struct sv_litmu
 
 	const enum sv_step step = take(file, sv_min(left, SV_LITMUS_BLOCK_RECORDS), block, error);
 
-	return step == SV_STEP_END ? sv_litmus_fail_changed(file->name, error) : step;
+	return step == SV_STEP_END ? sv_litmus_fail_changed(file, error) : step;
 }
 
 void sv_litmus_rewind(struct sv_litmus_file *file)
@@ -52,16 +52,9 @@ void sv_litmus_rewind(struct sv_litmus_file *file)
 	file->taken = 0;
 }
 
-enum sv_step sv_litmus_fail_changed(const char *name, struct sv_error *error)
+enum sv_step sv_litmus_fail_changed(const struct sv_litmus_file *file, struct sv_error *error)
 {
 	sv_error_set(error, SV_ERROR_INPUT, SV_CHANGED);
-	sv_error_locate(error, name);
-	return SV_STEP_FAILED;
-}
-
-enum sv_step sv_litmus_fail_memory(const char *name, struct sv_error *error)
-{
-	sv_fail_memory(error);
-	sv_error_locate(error, name);
+	sv_error_locate(error, file->name);
 	return SV_STEP_FAILED;
 }

@@ -2,8 +2,8 @@
 #ifndef SV_LITMUS_FILE_H
 #define SV_LITMUS_FILE_H
 
+#include "formats/format.h"
 #include "formats/litmus/decode.h"
-#include "input/input.h"
 
 enum {
 	SV_LITMUS_BLOCK_RECORDS = 256,
@@ -36,7 +36,7 @@ struct sv_litmus_block {
 	int64_t position; /* of its first record */
 };
 
-/* A block is short only where a file ends, or has yet to grow. Errors are located. */
+/* A block is short only where a file ends, or has yet to grow. An error names the file. */
 enum sv_step sv_litmus_take_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
 				  struct sv_error *error);
 /* The blocks that were surveyed, once more. The file must still have them. */
@@ -44,8 +44,7 @@ enum sv_step sv_litmus_retake_block(struct sv_litmus_file *file, struct sv_litmu
 				    struct sv_error *error);
 void sv_litmus_rewind(struct sv_litmus_file *file);
 
-/* These fill in and locate the error, and return SV_STEP_FAILED. */
-enum sv_step sv_litmus_fail_changed(const char *name, struct sv_error *error);
-enum sv_step sv_litmus_fail_memory(const char *name, struct sv_error *error);
+/* For a file that no longer holds what the prescan saw. Returns SV_STEP_FAILED. */
+enum sv_step sv_litmus_fail_changed(const struct sv_litmus_file *file, struct sv_error *error);
 
 #endif

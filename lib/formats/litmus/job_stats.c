@@ -120,9 +120,7 @@ static bool collect(struct listing *listing, struct sv_error *error)
 			has_room = take(listing, &entries[i]);
 	}
 	sv_litmus_merge_free(&merge);
-	if (!has_room)
-		step = sv_litmus_fail_memory(listing->prescan->name, error);
-	return step == SV_STEP_END;
+	return has_room ? step == SV_STEP_END : sv_fail_memory(error);
 }
 
 static bool is_whole(const struct row *row)

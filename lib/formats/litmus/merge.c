@@ -90,9 +90,9 @@ enum sv_step sv_litmus_merge_read(struct sv_litmus_merge *merge, struct sv_error
 	if (step != SV_STEP_MORE)
 		return step;
 	if (!add_block(merge, &block, &first))
-		return sv_litmus_fail_memory(file->name, error);
+		return sv_step_of(sv_fail_memory(error));
 	if (first.time_ns < merge->horizon.time_ns)
-		return sv_litmus_fail_changed(file->name, error);
+		return sv_litmus_fail_changed(file, error);
 	merge->floors_ns[index] =
 		sv_max(merge->floors_ns[index], first.time_ns - file->extent.lag_ns);
 	find_horizon(merge);
@@ -105,7 +105,7 @@ enum sv_step sv_litmus_merge_add(struct sv_litmus_merge *merge, const struct sv_
 	struct sv_merge_head first = merge->last_given;
 
 	if (!add_block(merge, block, &first))
-		return sv_litmus_fail_memory(merge->prescan->name, error);
+		return sv_step_of(sv_fail_memory(error));
 	return sv_merge_precedes(&first, &merge->last_given) ? SV_STEP_RESTART : SV_STEP_MORE;
 }
 

@@ -277,7 +277,6 @@ static bool conclude(struct sv_litmus_prescan *prescan, struct sv_error *error)
 			     prescan->damage.count || prescan->cuts.count
 				     ? "none is whole and sound"
 				     : "its files are all empty");
-		sv_error_locate(error, prescan->name);
 		return false;
 	}
 	dialect->old_numbering = prescan->old_release.found && !prescan->has_actions &&
@@ -302,8 +301,7 @@ static enum sv_step prescan_block(struct sv_litmus_prescan *prescan, struct sv_l
 	if (step != SV_STEP_MORE)
 		return step;
 	file->extent.records = file->taken;
-	return note_block(prescan, file, block) ? step
-						: sv_litmus_fail_memory(prescan->name, error);
+	return sv_step_of(note_block(prescan, file, block) || sv_fail_memory(error));
 }
 
 enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_error *error)
@@ -313,7 +311,7 @@ enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_e
 		prescan->occupants = calloc(prescan->file_count, sizeof(*prescan->occupants));
 	}
 	if (!prescan->tasks_by_pid || !prescan->occupants)
-		return sv_litmus_fail_memory(prescan->name, error);
+		return sv_step_of(sv_fail_memory(error));
 	if (prescan->weighed < prescan->file_count)
 		return weigh_file(prescan, error);
 	for (int i = 0; i < BLOCKS_A_STEP; i++) {
@@ -387,8 +385,7 @@ void sv_litmus_prescan_clear(struct sv_litmus_prescan *prescan)
 	free(prescan->occupants);
 	for (size_t i = 0; i < prescan->file_count; i++)
 		prescan->files[i].extent = (struct sv_litmus_extent){ 0 };
-	*prescan = (struct sv_litmus_prescan){ .name = prescan->name,
-					       .files = prescan->files,
+	*prescan = (struct sv_litmus_prescan){ .files = prescan->files,
 					       .file_count = prescan->file_count,
 					       .checks_files = prescan->checks_files,
 					       .notes_jobs = prescan->notes_jobs };

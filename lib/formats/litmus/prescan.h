@@ -51,9 +51,8 @@ struct sv_litmus_flaw {
 	const char *cause;
 };
 
-/* Set the first five members of a zeroed prescan. Times are on the recorded clock. */
+/* Set the first four members of a zeroed prescan. Times are on the recorded clock. */
 struct sv_litmus_prescan {
-	const char *name; /* of the recording */
 	struct sv_litmus_file *files;
 	size_t file_count;
 	bool checks_files; /* a file that does not look like one of the format is refused */

@@ -37,8 +37,7 @@ struct reader {
 	enum phase phase;
 	struct sv_litmus_prescan prescan;
 	struct sv_litmus_stream stream;
-	struct sv_warnings warnings;
-	size_t lasting_warnings; /* the first, which do not depend on the records */
+	struct sv_strings left_out; /* files of the recording that were not given */
 
 	/* The batches keep the two halves of the relay apart. */
 	struct sv_litmus_translator translator;
@@ -68,9 +67,8 @@ static enum sv_step translate_batch(void *self, unsigned index, struct sv_error 
 	struct reader *reader = self;
 	const struct batch *batch = &reader->batches[index];
 
-	return sv_litmus_translate(&reader->translator, batch->entries, batch->count)
-		       ? SV_STEP_MORE
-		       : sv_litmus_fail_changed(reader->prescan.name, error);
+	return sv_step_of(sv_litmus_translate(&reader->translator, batch->entries, batch->count) ||
+			  sv_fail(error, SV_ERROR_INPUT, SV_CHANGED));
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
@@ -86,10 +84,8 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 			     SV_LITMUS_CPUS);
 	else
 		reader = sv_allocate(sizeof(*reader) + count * sizeof(reader->files[0]), error);
-	if (!reader) {
-		sv_error_locate(error, input->name);
+	if (!reader)
 		return NULL;
-	}
 	for (size_t i = 0; i < count; i++)
 		reader->files[i] = (struct sv_litmus_file){
 			.input = i ? &set->others[i - 1] : input,
@@ -97,7 +93,6 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 			.first_position = (int64_t)i << SV_LITMUS_INDEX_BITS,
 		};
 	reader->settings = settings;
-	reader->prescan.name = input->name;
 	reader->prescan.files = reader->files;
 	reader->prescan.file_count = count;
 	reader->prescan.checks_files = set->unchecked;
@@ -107,11 +102,9 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 						    .settings = settings,
 						    .held = SV_LITMUS_FIRST_HELD };
 	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
-	if (sv_litmus_warn_of_left_out(&reader->warnings, input->name, set->paths, error)) {
-		reader->lasting_warnings = reader->warnings.count;
+	if (!set->paths || sv_litmus_find_left_out(set->paths, &reader->left_out, error))
 		return reader;
-	}
-	sv_error_locate(error, input->name);
+	sv_strings_free(&reader->left_out);
 	free(reader);
 	return NULL;
 }
@@ -133,15 +126,14 @@ static void close_reader(void *self)
 		free(reader->files[i].back_window.bytes);
 	clear(reader);
 	sv_litmus_stream_free(&reader->stream);
+	sv_strings_free(&reader->left_out);
 	free(reader);
 }
 
-static void list_warnings(struct reader *reader)
+static void list_warnings(const struct reader *reader)
 {
-	reader->warnings.count = reader->lasting_warnings;
-	sv_litmus_warn_of_damage(&reader->warnings, &reader->prescan);
-	sv_litmus_warn_of_misfits(&reader->warnings, reader->prescan.name,
-				  &reader->translator.misfits);
+	sv_litmus_list_warnings(reader->settings->warnings, &reader->left_out, &reader->prescan,
+				&reader->translator.misfits);
 }
 
 static enum sv_step prescan_on(struct reader *reader, struct sv_error *error)
@@ -162,11 +154,10 @@ static enum sv_step begin_merging(struct reader *reader, struct sv_tracker *trac
 	const bool checks_inversions =
 		reader->settings->keeps_schedule && prescan->has_type[SV_LITMUS_SWITCH_TO];
 
-	if (!sv_litmus_register(&reader->translator, prescan, tracker, checks_inversions, error)) {
-		sv_error_locate(error, prescan->name);
+	if (!sv_litmus_register(&reader->translator, prescan, tracker, checks_inversions, error))
 		return SV_STEP_FAILED;
-	}
 	sv_litmus_merge_begin(&reader->merge, prescan);
+	list_warnings(reader);
 	reader->phase = sv_litmus_prescan_is_whole(prescan) ? MERGING : STREAMING;
 	sv_litmus_stream_begin(&reader->stream);
 	tracker->registry->info.checked_inversions = checks_inversions;
@@ -288,9 +279,7 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 			block->bytes += SV_LITMUS_RECORD_SIZE;
 			block->count--;
 			if (usable)
-				return record->text.failed
-					       ? sv_litmus_fail_memory(reader->prescan.name, error)
-					       : SV_STEP_MORE;
+				return sv_step_of(!record->text.failed || sv_fail_memory(error));
 		}
 		if (step == SV_STEP_WAIT || step == SV_STEP_FAILED)
 			return step;
@@ -322,11 +311,6 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 		return true;
 	sv_error_locate(error, file->name);
 	return false;
-}
-
-static const struct sv_warnings *warnings(const void *self)
-{
-	return &((const struct reader *)self)->warnings;
 }
 
 static double progress(const void *self)
@@ -384,7 +368,6 @@ const struct sv_format sv_litmus_format = {
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
-	.warnings = warnings,
 	.group = sv_litmus_group,
 	.progress = progress,
 	.trial_flush = trial_flush,

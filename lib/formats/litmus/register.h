@@ -1,5 +1,4 @@
-/* Puts what the prescan has found into the registry, and readies the translator for it.
- * Errors are not located. */
+/* Puts what the prescan has found into the registry, and readies the translator for it. */
 #ifndef SV_FORMATS_LITMUS_REGISTER_H
 #define SV_FORMATS_LITMUS_REGISTER_H
 

@@ -76,10 +76,10 @@ static enum sv_step translate_due(struct sv_litmus_stream *stream, struct sv_err
 			   : SV_STEP_END;
 
 	if (!sv_litmus_translate(stream->translator, entries, count))
-		return sv_litmus_fail_changed(prescan->name, error);
+		return sv_step_of(sv_fail(error, SV_ERROR_INPUT, SV_CHANGED));
 	return sv_litmus_prove(&stream->completeness, prescan, entries, count)
 		       ? step
-		       : sv_litmus_fail_memory(prescan->name, error);
+		       : sv_step_of(sv_fail_memory(error));
 }
 
 static enum sv_step take_growth(struct sv_litmus_stream *stream, struct sv_error *error)
@@ -89,14 +89,12 @@ static enum sv_step take_growth(struct sv_litmus_stream *stream, struct sv_error
 	enum sv_step step =
 		stream->remembers_jobs || sv_litmus_job_flags_forget(&prescan->job_flags)
 			? sv_litmus_prescan_growth(prescan, &block, error)
-			: sv_litmus_fail_memory(prescan->name, error);
+			: sv_step_of(sv_fail_memory(error));
 
 	if (step != SV_STEP_MORE)
 		return step;
 	note_reach(stream);
 	step = sv_litmus_register_growth(stream->translator, &block, error);
-	if (step == SV_STEP_FAILED)
-		sv_error_locate(error, prescan->name);
 	if (step != SV_STEP_MORE)
 		return step;
 	return prescan->overturned || !premises_hold(stream)

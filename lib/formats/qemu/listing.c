@@ -135,7 +135,6 @@ static bool next_event(struct sv_qemu_log *log, struct sv_qemu_event *event, str
 		return true;
 	if (step != SV_STEP_FAILED)
 		sv_error_set(error, SV_ERROR_INPUT, SV_CHANGED);
-	sv_error_locate(error, log->input->name);
 	return false;
 }
 

@@ -43,7 +43,6 @@ struct reader {
 	bool cautious;  /* a loss has reached spans that had been given hastily */
 	bool has_ended; /* so nothing need be shown early */
 	struct progress progress;
-	struct sv_warnings warnings;
 	struct sv_window back_window;
 };
 
@@ -109,13 +108,11 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 		return NULL;
 	reader->settings = settings;
 	reader->earliest_ns = INT64_MAX;
-	if (load_declarations(reader, input, error)) {
-		if (sv_qemu_log_open(&reader->log, input, &reader->declarations,
-				     settings->no_header, error) &&
-		    make_pairs(reader, error))
-			return reader;
-		sv_error_locate(error, input->name);
-	}
+	if (load_declarations(reader, input, error) &&
+	    sv_qemu_log_open(&reader->log, input, &reader->declarations, settings->no_header,
+			     error) &&
+	    make_pairs(reader, error))
+		return reader;
 	close_reader(reader);
 	return NULL;
 }
@@ -347,8 +344,8 @@ static bool finish(struct reader *reader, struct sv_tracker *tracker, struct sv_
 	if (!sv_qemu_spans_give(spans, &reader->log, true, error) ||
 	    !sv_qemu_spans_show_open(spans, &reader->log, error))
 		return false;
-	sv_qemu_warn_of_log(&reader->warnings, &reader->log, &reader->unread);
-	if (!sv_qemu_warn_of_spans(&reader->warnings, &reader->log, spans, reader->settings, error))
+	sv_qemu_warn_of_log(reader->settings->warnings, &reader->log, &reader->unread);
+	if (!sv_qemu_warn_of_spans(spans, reader->settings, error))
 		return false;
 	sv_qemu_spans_free(spans);
 	sv_qemu_order_free(&reader->order);
@@ -410,8 +407,6 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	const enum sv_step step =
 		reader->progress.finished ? SV_STEP_END : advance(reader, tracker, error);
 
-	if (step == SV_STEP_FAILED)
-		sv_error_locate(error, reader->log.input->name);
 	track_time(reader, tracker);
 	info->has_spans = info->hides_running = info->hides_frequency = info->hides_sleep = true;
 	info->records = reader->log.pass.events + reader->log.pass.damaged;
@@ -473,12 +468,10 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 		step = sv_qemu_log_next(&reader->log, &event, error);
 	while (step == SV_STEP_MORE && event.type == SV_NONE);
 	if (step == SV_STEP_MORE && !fill_record(&reader->log, &event, record, error))
-		step = SV_STEP_FAILED;
-	if (step == SV_STEP_FAILED)
-		sv_error_locate(error, reader->log.input->name);
+		return SV_STEP_FAILED;
 	if (step == SV_STEP_END) {
 		reader->progress.finished = true;
-		sv_qemu_warn_of_log(&reader->warnings, &reader->log, &reader->unread);
+		sv_qemu_warn_of_log(reader->settings->warnings, &reader->log, &reader->unread);
 	}
 	return step;
 }
@@ -489,16 +482,8 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 	struct reader *reader = self;
 	struct sv_qemu_event event;
 
-	if (sv_qemu_log_reread(&reader->log, &reader->back_window, position, &event, error) &&
-	    fill_record(&reader->log, &event, record, error))
-		return true;
-	sv_error_locate(error, reader->log.input->name);
-	return false;
-}
-
-static const struct sv_warnings *warnings(const void *self)
-{
-	return &((const struct reader *)self)->warnings;
+	return sv_qemu_log_reread(&reader->log, &reader->back_window, position, &event, error) &&
+	       fill_record(&reader->log, &event, record, error);
 }
 
 static bool write_listing(void *self, const struct sv_listing_filter *filter, FILE *out,
@@ -520,7 +505,6 @@ const struct sv_format sv_qemu_format = {
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
-	.warnings = warnings,
 	.publish = publish,
 	.stream_status = stream_status,
 	.find_companion = sv_qemu_locate_declarations,

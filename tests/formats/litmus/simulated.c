@@ -109,9 +109,7 @@ static size_t check_merge(const struct recording *recording)
 {
 	struct sv_input inputs[RECORDING_FILES];
 	struct sv_litmus_file files[RECORDING_FILES];
-	struct sv_litmus_prescan prescan = { .name = "x",
-					     .files = files,
-					     .file_count = recording->file_count };
+	struct sv_litmus_prescan prescan = { .files = files, .file_count = recording->file_count };
 	struct entries expected = sort_plainly(recording);
 	struct sv_litmus_merge merge;
 	struct sv_error error;
