@@ -11,7 +11,7 @@ static void fill_next(void *self)
 {
 	struct sv_relay *relay = self;
 
-	relay->outcome = relay->halves->fill(relay->reader, relay->next, &relay->fault);
+	relay->outcome = relay->halves->fill(relay->reader, relay->next, &relay->error);
 	relay->filled = true;
 }
 
@@ -49,7 +49,7 @@ enum sv_step sv_relay_step(struct sv_relay *relay, struct sv_error *error)
 	if (step != SV_STEP_MORE)
 		return step;
 	if (relay->outcome == SV_STEP_FAILED)
-		*error = relay->fault;
+		*error = relay->error;
 	return relay->outcome;
 }
 

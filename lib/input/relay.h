@@ -27,7 +27,7 @@ struct sv_relay {
 	unsigned next;
 	bool filled; /* the next batch, with this outcome */
 	enum sv_step outcome;
-	struct sv_error fault;
+	struct sv_error error;
 
 	uint64_t steps;
 	struct sv_runner *runner;

@@ -8,7 +8,7 @@ enum {
 	WORD = sizeof(int64_t),
 	DIGIT_BITS = 8,
 	DIGITS = 1 << DIGIT_BITS,
-	COUNTERS = 64 / DIGIT_BITS,
+	LEVELS = 64 / DIGIT_BITS,
 	FEW = 24,
 };
 
@@ -20,7 +20,7 @@ struct part {
 struct sorter {
 	size_t size;
 	int (*compare_ties)(const void *, const void *);
-	struct part pending[COUNTERS * DIGITS];
+	struct part pending[LEVELS * DIGITS];
 	size_t pending_count;
 };
 
@@ -68,10 +68,10 @@ static void distribute(struct sorter *sorter, struct part part, int64_t least, u
 		next[digit] = at;
 		ends[digit] = at += counts[digit] * size;
 	}
-	/* Each swap settles one item. Sweeping on, instead of following the item that came back,
-	 * keeps the swaps independent, so that their cache misses overlap. */
-	for (bool provisional = true; provisional;) {
-		provisional = false;
+	/* Each swap puts one item in its bucket. Sweeping on, instead of following the item that
+	 * came back, keeps the swaps independent, so that their cache misses overlap. */
+	for (bool unfinished = true; unfinished;) {
+		unfinished = false;
 		for (size_t digit = 0; digit < DIGITS; digit++) {
 			for (at = next[digit]; at < ends[digit]; at += size) {
 				char **home = &next[DIGIT_OF(at)];
@@ -79,7 +79,7 @@ static void distribute(struct sorter *sorter, struct part part, int64_t least, u
 				swap(at, *home, size);
 				*home += size;
 			}
-			provisional |= next[digit] < ends[digit];
+			unfinished |= next[digit] < ends[digit];
 		}
 	}
 	for (size_t digit = 0; shift && digit < DIGITS; digit++) {

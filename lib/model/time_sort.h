@@ -12,7 +12,7 @@ void sv_time_sort(void *items, size_t count, size_t item_size,
 #define SV_TIME_SORT(array, compare_ties)                                                          \
 	sv_time_sort((array).items, (array).count, sizeof(*(array).items), (compare_ties))
 
-/* For items whose second member is their int64 place. */
+/* For items whose second member is their int64 position. */
 int sv_compare_positions(const void *left, const void *right);
 
 #endif

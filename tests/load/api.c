@@ -36,15 +36,20 @@ TEST(records_come_in_file_order_with_their_fields)
 	assert_equal(sv_record_time(record), MS(500));
 	assert_string_equal(sv_record_type(record), "a");
 	assert_equal(sv_record_field_count(record), 4);
-	assert_true(sv_record_integer(record, "n", &integer) && integer == 7);
-	assert_true(sv_record_real(record, "x", &real) && real == 1.25e-3);
-	assert_true(sv_record_seconds(record, "x", &integer) && integer == MS(1.25));
+	assert_true(sv_record_integer(record, "n", &integer));
+	assert_equal(integer, 7);
+	assert_true(sv_record_real(record, "x", &real));
+	assert_true(real == 1.25e-3);
+	assert_true(sv_record_seconds(record, "x", &integer));
+	assert_equal(integer, MS(1.25));
 	assert_false(sv_record_integer(record, "x", &integer));
 	assert_false(sv_record_real(record, "s", &real));
 	assert_false(sv_record_field(record, "absent", &field));
-	assert_true(sv_record_field(record, "s", &field) && field.kind == SV_FIELD_STRING);
+	assert_true(sv_record_field(record, "s", &field));
+	assert_equal(field.kind, SV_FIELD_STRING);
 	assert_string_equal(field.text, "q\"\xc3\xa9");
-	assert_true(sv_record_field_at(record, 3, &field) && field.kind == SV_FIELD_JSON);
+	assert_true(sv_record_field_at(record, 3, &field));
+	assert_equal(field.kind, SV_FIELD_JSON);
 	assert_string_equal(field.name, "o");
 	assert_string_equal(field.text, "[1]");
 	assert_false(sv_record_field_at(record, 4, &field));
@@ -247,10 +252,12 @@ TEST(a_file_reads_back_whether_or_not_it_was_finished)
 		struct sv_writer *writer = sv_writer_new_file(path.text, &error);
 		struct sv_metrics *early = sv_metrics_of_file(path.text, NULL, &error);
 
-		assert_true(early && !sv_metrics_totals(early)->complete);
+		REQUIRE(early);
+		assert_false(sv_metrics_totals(early)->complete);
 		sv_metrics_free(early);
 		assert_true(emit_jobs(writer, 3, &error));
-		assert_true(!finished || sv_writer_finish(writer, &error));
+		if (finished)
+			assert_true(sv_writer_finish(writer, &error));
 		sv_writer_free(writer);
 		check_three_jobs(sv_metrics_of_file(path.text, NULL, &error), finished);
 	}
@@ -271,15 +278,18 @@ TEST(values_survive_a_file)
 	sv_record_add_real(record, "third", 1.0 / 3);
 	sv_record_add_real(record, "nan", NAN);
 	sv_record_add_string(record, "a\\b", "\x1b[0m\t");
-	assert_true(sv_writer_emit(writer, record, &error) && sv_writer_finish(writer, &error));
+	assert_true(sv_writer_emit(writer, record, &error));
+	assert_true(sv_writer_finish(writer, &error));
 
 	struct sv_reader *reader = sv_reader_open(path.text, NULL, &error);
 	const struct sv_record *read = sv_reader_next(reader, &error);
 
 	assert_equal(sv_record_time(read), time_ns);
 	assert_string_equal(sv_record_type(read), "odd \"type\"\n");
-	assert_true(sv_record_integer(read, "most", &integer) && integer == INT64_MAX);
-	assert_true(sv_record_real(read, "third", &real) && real == 1.0 / 3);
+	assert_true(sv_record_integer(read, "most", &integer));
+	assert_equal(integer, INT64_MAX);
+	assert_true(sv_record_real(read, "third", &real));
+	assert_true(real == 1.0 / 3);
 	assert_false(sv_record_real(read, "nan", &real));
 	assert_true(sv_record_field(read, "a\\b", &field));
 	assert_string_equal(field.text, "\x1b[0m\t");

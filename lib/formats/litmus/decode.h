@@ -46,7 +46,7 @@ struct sv_litmus_params {
 	uint8_t partition, task_class;
 };
 
-/* What is needed to make sense of a record, and only the whole recording tells. */
+/* How to interpret the records. Only the whole recording shows it. */
 struct sv_litmus_dialect {
 	bool big_endian;
 	bool old_numbering;
@@ -80,7 +80,7 @@ static inline bool sv_litmus_has_task(const struct sv_litmus_entry *entry)
 	       (entry->type != SV_LITMUS_ACTION || entry->pid != 0);
 }
 
-/* Fills all but the place. False if the record is damaged. */
+/* Fills all but the position. False if the record is damaged. */
 static inline bool sv_litmus_decode(const char *bytes, bool big_endian,
 				    struct sv_litmus_entry *entry)
 {

@@ -36,7 +36,7 @@ static bool makes_sense(const char *bytes, bool big_endian, int64_t *previous_ns
 	return entry.pid && entry.job && entry.job < MOST_JOBS;
 }
 
-struct sv_litmus_evidence sv_litmus_weigh(const struct sv_window *head)
+struct sv_litmus_evidence sv_litmus_score(const struct sv_window *head)
 {
 	static const char zeros[SV_LITMUS_RECORD_SIZE];
 	const int64_t length = sv_min((int64_t)sv_window_left(head), SV_LITMUS_HEAD);
@@ -85,7 +85,7 @@ enum sv_match sv_litmus_probe(const struct sv_window *head, bool enough, struct 
 	if (!enough)
 		return starts_as_text(head) ? SV_MATCH_NO : SV_MATCH_UNDECIDED;
 
-	const struct sv_litmus_evidence evidence = sv_litmus_weigh(head);
+	const struct sv_litmus_evidence evidence = sv_litmus_score(head);
 
-	return sv_litmus_convinces(&evidence) ? SV_MATCH_YES : SV_MATCH_NO;
+	return sv_litmus_is_likely(&evidence) ? SV_MATCH_YES : SV_MATCH_NO;
 }

@@ -5,7 +5,7 @@
 #include "formats/format.h"
 
 enum {
-	SV_LITMUS_HEAD = 64 << 10 /* as much of a file as is weighed */
+	SV_LITMUS_HEAD = 64 << 10 /* as much of a file as is scored */
 };
 
 struct sv_litmus_evidence {
@@ -15,9 +15,9 @@ struct sv_litmus_evidence {
 	uint32_t cpu;            /* of the first that makes sense, or SV_NONE */
 };
 
-struct sv_litmus_evidence sv_litmus_weigh(const struct sv_window *head);
+struct sv_litmus_evidence sv_litmus_score(const struct sv_window *head);
 
-static inline bool sv_litmus_convinces(const struct sv_litmus_evidence *evidence)
+static inline bool sv_litmus_is_likely(const struct sv_litmus_evidence *evidence)
 {
 	return 2 * sv_max(evidence->sensible[0], evidence->sensible[1]) > evidence->records;
 }

@@ -7,13 +7,13 @@
 
 enum {
 	SV_LITMUS_BLOCK_RECORDS = 256,
-	/* A place is a file's index, above this many bits of a record's index. */
+	/* A position is a file's index, above this many bits of a record's index. */
 	SV_LITMUS_INDEX_BITS = 40,
 };
 
 /* What the prescan has found in a file. Times are on the recorded clock. */
 struct sv_litmus_extent {
-	int64_t records;          /* whole, sound or not */
+	int64_t records;          /* whole, damaged or not */
 	int64_t highest_floor_ns; /* a block's floor is its earliest time */
 	int64_t lag_ns;           /* the most that a floor is below an earlier block's */
 	int64_t end_ns;           /* of the records that are not releases; 0 if it has none */
@@ -39,7 +39,7 @@ struct sv_litmus_block {
 /* A block is short only where a file ends, or has yet to grow. An error names the file. */
 enum sv_step sv_litmus_take_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
 				  struct sv_error *error);
-/* The blocks that were surveyed, once more. The file must still have them. */
+/* The blocks that were prescanned, once more. The file must still have them. */
 enum sv_step sv_litmus_retake_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
 				    struct sv_error *error);
 void sv_litmus_rewind(struct sv_litmus_file *file);

@@ -77,9 +77,9 @@ static enum content peek(const char *path, uint32_t *cpu)
 		ok = sv_input_fill(&input, &error) != SV_STEP_FAILED &&
 		     (input.ended || sv_litmus_probe(&input.window, false, &error) != SV_MATCH_NO);
 	if (ok) {
-		const struct sv_litmus_evidence evidence = sv_litmus_weigh(&input.window);
+		const struct sv_litmus_evidence evidence = sv_litmus_score(&input.window);
 
-		content = sv_litmus_convinces(&evidence) ? RECORDS
+		content = sv_litmus_is_likely(&evidence) ? RECORDS
 			  : evidence.records             ? OTHER
 							 : NOTHING;
 		*cpu = content == RECORDS ? evidence.cpu : SV_NONE;

@@ -9,7 +9,7 @@ static int64_t page_id(uint32_t task, uint32_t number)
 
 bool sv_litmus_job_flags_add_task(struct sv_litmus_job_flags *job_flags)
 {
-	return SV_APPEND(job_flags->accounts, (struct sv_litmus_account){ .page = SV_NONE });
+	return SV_APPEND(job_flags->tasks, (struct sv_litmus_task_pages){ .page = SV_NONE });
 }
 
 static bool append_page(struct sv_litmus_job_flags *job_flags, const struct sv_litmus_page *page)
@@ -30,21 +30,21 @@ bool sv_litmus_job_flags_add_page(struct sv_litmus_job_flags *job_flags, uint32_
 
 bool sv_litmus_job_flags_turn_to(struct sv_litmus_job_flags *job_flags, uint32_t task, uint32_t job)
 {
-	struct sv_litmus_account *account = &job_flags->accounts.items[task];
+	struct sv_litmus_task_pages *own = &job_flags->tasks.items[task];
 	const uint32_t number = job / SV_LITMUS_PAGE_JOBS,
-		       last = account->first_job / SV_LITMUS_PAGE_JOBS;
+		       last = own->first_job / SV_LITMUS_PAGE_JOBS;
 	uint32_t unlinked = 0;
 	/* The map of a long recording fits in no cache. */
-	uint32_t *link = account->page != SV_NONE && (number == last + 1 || number + 1 == last)
-				 ? &job_flags->pages.items[account->page].neighbours[number > last]
+	uint32_t *link = own->page != SV_NONE && (number == last + 1 || number + 1 == last)
+				 ? &job_flags->pages.items[own->page].neighbours[number > last]
 				 : &unlinked;
 
 	if (!*link)
 		*link = sv_idmap_find(&job_flags->page_ids, page_id(task, number)) + 1;
 	if (!*link)
 		return false;
-	account->first_job = number * SV_LITMUS_PAGE_JOBS;
-	account->page = *link - 1;
+	own->first_job = number * SV_LITMUS_PAGE_JOBS;
+	own->page = *link - 1;
 	return true;
 }
 
@@ -84,19 +84,19 @@ bool sv_litmus_job_flags_forget(struct sv_litmus_job_flags *job_flags)
 		return true;
 
 	struct sv_litmus_job_flags kept = { 0 };
-	bool ok = SV_COPY(kept.accounts, job_flags->accounts);
+	bool ok = SV_COPY(kept.tasks, job_flags->tasks);
 
 	for (size_t i = 0; ok && i < job_flags->pages.count; i++) {
 		struct sv_litmus_page *page = &job_flags->pages.items[i];
-		struct sv_litmus_account *account = &kept.accounts.items[page->task];
+		struct sv_litmus_task_pages *own = &kept.tasks.items[page->task];
 
-		account->page = SV_NONE;
+		own->page = SV_NONE;
 		page->neighbours[0] = page->neighbours[1] = 0;
 		if (is_needed(job_flags, page))
 			ok = append_page(&kept, page);
 		else
-			account->forgotten_below =
-				(uint32_t)sv_max(account->forgotten_below,
+			own->forgotten_below =
+				(uint32_t)sv_max(own->forgotten_below,
 						 (page->number + 1) * (int64_t)SV_LITMUS_PAGE_JOBS);
 	}
 	kept.kept_pages = kept.pages.count;
@@ -109,7 +109,7 @@ bool sv_litmus_job_flags_forget(struct sv_litmus_job_flags *job_flags)
 void sv_litmus_job_flags_free(struct sv_litmus_job_flags *job_flags)
 {
 	free(job_flags->pages.items);
-	free(job_flags->accounts.items);
+	free(job_flags->tasks.items);
 	sv_idmap_free(&job_flags->page_ids);
 	*job_flags = (struct sv_litmus_job_flags){ 0 };
 }

@@ -27,15 +27,15 @@ struct sv_litmus_page {
 	uint8_t flags[SV_LITMUS_PAGE_JOBS];
 };
 
-struct sv_litmus_account {
+struct sv_litmus_task_pages {
 	uint32_t first_job, page; /* that was last used; SV_NONE for the page if none was */
 	uint32_t forgotten_below; /* a job number */
 };
 
-/* A zeroed job flags is empty. */
+/* Zeroed, it has no tasks. */
 struct sv_litmus_job_flags {
 	SV_ARRAY(struct sv_litmus_page) pages;
-	SV_ARRAY(struct sv_litmus_account) accounts; /* by task */
+	SV_ARRAY(struct sv_litmus_task_pages) tasks; /* by task */
 	struct sv_idmap page_ids;
 	size_t kept_pages; /* at the last forgetting */
 };
@@ -44,7 +44,7 @@ struct sv_litmus_job_flags {
 bool sv_litmus_job_flags_add_task(struct sv_litmus_job_flags *job_flags);
 bool sv_litmus_job_flags_add_page(struct sv_litmus_job_flags *job_flags, uint32_t task,
 				  uint32_t job);
-/* Drops the jobs that translation is done with, if the job flags has doubled since it last did. */
+/* Drops the jobs that translation is done with, if the pages have doubled since it last did. */
 bool sv_litmus_job_flags_forget(struct sv_litmus_job_flags *job_flags);
 void sv_litmus_job_flags_free(struct sv_litmus_job_flags *job_flags);
 
@@ -56,12 +56,11 @@ bool sv_litmus_job_flags_turn_to(struct sv_litmus_job_flags *job_flags, uint32_t
 static inline uint8_t *sv_litmus_flags_at(struct sv_litmus_job_flags *job_flags, uint32_t task,
 					  uint32_t job)
 {
-	const struct sv_litmus_account *account = &job_flags->accounts.items[task];
-	const bool at_hand =
-		job - account->first_job < SV_LITMUS_PAGE_JOBS && account->page != SV_NONE;
+	const struct sv_litmus_task_pages *own = &job_flags->tasks.items[task];
+	const bool at_hand = job - own->first_job < SV_LITMUS_PAGE_JOBS && own->page != SV_NONE;
 
 	return at_hand || sv_litmus_job_flags_turn_to(job_flags, task, job)
-		       ? &job_flags->pages.items[account->page].flags[job % SV_LITMUS_PAGE_JOBS]
+		       ? &job_flags->pages.items[own->page].flags[job % SV_LITMUS_PAGE_JOBS]
 		       : NULL;
 }
 

@@ -8,9 +8,9 @@ enum {
 	BLOCKS_A_STEP = 256
 };
 
-static enum sv_step weigh_file(struct sv_litmus_prescan *prescan, struct sv_error *error)
+static enum sv_step score_file(struct sv_litmus_prescan *prescan, struct sv_error *error)
 {
-	const struct sv_litmus_file *file = &prescan->files[prescan->weighed];
+	const struct sv_litmus_file *file = &prescan->files[prescan->scored];
 	struct sv_input *input = file->input;
 	enum sv_step step = SV_STEP_END;
 
@@ -21,9 +21,9 @@ static enum sv_step weigh_file(struct sv_litmus_prescan *prescan, struct sv_erro
 	if (step != SV_STEP_END && !(step == SV_STEP_WAIT && input->source.growing))
 		return step;
 
-	const struct sv_litmus_evidence evidence = sv_litmus_weigh(&input->window);
+	const struct sv_litmus_evidence evidence = sv_litmus_score(&input->window);
 
-	if (prescan->checks_files && evidence.records && !sv_litmus_convinces(&evidence)) {
+	if (prescan->checks_files && evidence.records && !sv_litmus_is_likely(&evidence)) {
 		if (step == SV_STEP_WAIT)
 			return step;
 		sv_error_set(error, SV_ERROR_FOREIGN,
@@ -33,7 +33,7 @@ static enum sv_step weigh_file(struct sv_litmus_prescan *prescan, struct sv_erro
 	}
 	prescan->big_endian_lead += evidence.big_endian_lead;
 	prescan->dialect.big_endian = prescan->big_endian_lead > 0;
-	prescan->weighed++;
+	prescan->scored++;
 	return SV_STEP_MORE;
 }
 
@@ -139,7 +139,7 @@ static inline bool note_flags(struct sv_litmus_prescan *prescan, uint32_t task, 
 	uint8_t *noted;
 
 	while (!(noted = sv_litmus_flags_at(job_flags, task, job))) {
-		prescan->missed_forgotten |= job < job_flags->accounts.items[task].forgotten_below;
+		prescan->missed_forgotten |= job < job_flags->tasks.items[task].forgotten_below;
 		if (!sv_litmus_job_flags_add_page(job_flags, task, job))
 			return false;
 	}
@@ -180,13 +180,13 @@ static inline unsigned note_timed(struct sv_litmus_task *task, struct sv_litmus_
 	}
 }
 
-static void note_flaw(struct sv_litmus_flaw *flaw, const struct sv_litmus_file *file,
-		      const char *bytes, const char *cause)
+static void note_defect(struct sv_litmus_defects *defects, const struct sv_litmus_file *file,
+			const char *bytes, const char *cause)
 {
-	if (!flaw->count++ || file < flaw->file)
-		*flaw = (struct sv_litmus_flaw){ flaw->count, file,
-						 sv_window_offset(&file->input->window, bytes),
-						 cause };
+	if (!defects->count++ || file < defects->file)
+		*defects = (struct sv_litmus_defects){
+			defects->count, file, sv_window_offset(&file->input->window, bytes), cause
+		};
 }
 
 static void note_times(struct sv_litmus_prescan *prescan, struct sv_litmus_extent *extent,
@@ -211,7 +211,7 @@ static bool note_block(struct sv_litmus_prescan *prescan, struct sv_litmus_file 
 		struct sv_litmus_entry entry = { .position = block->position + (int64_t)i };
 
 		if (!sv_litmus_decode(bytes, big_endian, &entry)) {
-			note_flaw(&prescan->damage, file, bytes, sv_litmus_damage(bytes));
+			note_defect(&prescan->damage, file, bytes, sv_litmus_damage(bytes));
 			continue;
 		}
 		prescan->has_type[entry.type] = prescan->has_cpu[entry.cpu] = true;
@@ -261,8 +261,8 @@ static void end_file(struct sv_litmus_prescan *prescan, struct sv_litmus_file *f
 
 	prescan->partial_records += partial;
 	if (partial || file->input->cut_short)
-		note_flaw(&prescan->cuts, file, window->at,
-			  partial ? "in the middle of a record" : "in its compressed data");
+		note_defect(&prescan->cuts, file, window->at,
+			    partial ? "in the middle of a record" : "in its compressed data");
 	file->extent.ended = true;
 	prescan->ended_files++;
 }
@@ -312,8 +312,8 @@ enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_e
 	}
 	if (!prescan->tasks_by_pid || !prescan->occupants)
 		return sv_step_of(sv_fail_memory(error));
-	if (prescan->weighed < prescan->file_count)
-		return weigh_file(prescan, error);
+	if (prescan->scored < prescan->file_count)
+		return score_file(prescan, error);
 	for (int i = 0; i < BLOCKS_A_STEP; i++) {
 		if (prescan->prescanned == prescan->file_count)
 			return conclude(prescan, error) ? SV_STEP_END : SV_STEP_FAILED;
@@ -346,13 +346,13 @@ static struct sv_litmus_file *furthest_behind(const struct sv_litmus_prescan *pr
 	return found;
 }
 
-static void weigh_growth(struct sv_litmus_prescan *prescan, const struct sv_litmus_block *block)
+static void score_growth(struct sv_litmus_prescan *prescan, const struct sv_litmus_block *block)
 {
 	const struct sv_window window = {
 		.at = block->bytes, .end = block->bytes + block->count * SV_LITMUS_RECORD_SIZE
 	};
 
-	prescan->big_endian_lead += sv_litmus_weigh(&window).big_endian_lead;
+	prescan->big_endian_lead += sv_litmus_score(&window).big_endian_lead;
 	prescan->overturned |= prescan->dialect.big_endian != (prescan->big_endian_lead > 0);
 }
 
@@ -366,7 +366,7 @@ enum sv_step sv_litmus_prescan_growth(struct sv_litmus_prescan *prescan,
 		if (step == SV_STEP_FAILED || !conclude(prescan, error))
 			return SV_STEP_FAILED;
 		if (step == SV_STEP_MORE && in_head)
-			weigh_growth(prescan, block);
+			score_growth(prescan, block);
 		if (step == SV_STEP_MORE)
 			return step;
 		file->extent.paused = true;

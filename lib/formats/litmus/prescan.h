@@ -30,7 +30,7 @@ struct sv_litmus_task {
 	struct sv_litmus_params params;
 };
 
-/* What a processor runs, as its own records have it. */
+/* What a processor runs, according to its own records. */
 struct sv_litmus_occupant {
 	uint32_t job;
 	uint16_t pid;
@@ -43,8 +43,8 @@ struct sv_litmus_announcement {
 	int64_t time_ns, release_ns;
 };
 
-/* The first of some warnings, by file and position. */
-struct sv_litmus_flaw {
+/* How many defects of one kind there are, and where the first is. */
+struct sv_litmus_defects {
 	int64_t count;
 	const struct sv_litmus_file *file;
 	int64_t offset;
@@ -56,7 +56,7 @@ struct sv_litmus_prescan {
 	struct sv_litmus_file *files;
 	size_t file_count;
 	bool checks_files; /* a file that does not look like one of the format is refused */
-	bool notes_jobs;   /* false leaves the job flags and the untimed records out */
+	bool notes_jobs;   /* false leaves out the jobs' flags and the untimed records */
 
 	struct sv_litmus_dialect dialect;
 	int64_t earliest_ns, end_ns;
@@ -67,14 +67,15 @@ struct sv_litmus_prescan {
 	uint32_t *tasks_by_pid; /* one more than the index, or 0 */
 	struct sv_litmus_job_flags job_flags;
 	SV_ARRAY(struct sv_litmus_untimed) untimed;
-	struct sv_litmus_flaw damage, cuts;
+	struct sv_litmus_defects damage, cuts;
 	int64_t partial_records;
 	size_t ended_files;
 
-	/* A record has changed the meaning of jobs that were translated; or forgotten, even. */
+	/* A new record changes jobs that were translated already; or ones whose flags were freed.
+	 */
 	bool overturned, missed_forgotten;
 
-	size_t weighed, prescanned; /* files */
+	size_t scored, prescanned; /* files */
 	int64_t big_endian_lead;
 	bool has_actions;
 	struct sv_litmus_announcement old_release, new_release;
@@ -83,7 +84,7 @@ struct sv_litmus_prescan {
 
 /* Reads on a little. At SV_STEP_END it has seen all that the files now hold, and rewound them. */
 enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_error *error);
-/* Once the files have been read again as far as that: takes and surveys a new block of the file
+/* Once the files have been read again as far as that: takes and prescans a new block of the file
  * that is furthest behind. SV_STEP_WAIT if none has more, and SV_STEP_END if none can have. */
 enum sv_step sv_litmus_prescan_growth(struct sv_litmus_prescan *prescan,
 				      struct sv_litmus_block *block, struct sv_error *error);

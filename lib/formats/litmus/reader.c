@@ -133,7 +133,7 @@ static void close_reader(void *self)
 static void list_warnings(const struct reader *reader)
 {
 	sv_litmus_list_warnings(reader->settings->warnings, &reader->left_out, &reader->prescan,
-				&reader->translator.misfits);
+				&reader->translator.anomalies);
 }
 
 static enum sv_step prescan_on(struct reader *reader, struct sv_error *error)

@@ -7,7 +7,7 @@
 /* For an empty registry. Free the translator even on failure. */
 bool sv_litmus_register(struct sv_litmus_translator *translator, struct sv_litmus_prescan *prescan,
 			struct sv_tracker *tracker, bool checks_inversions, struct sv_error *error);
-/* For a block that has been surveyed since. SV_STEP_RESTART if it changes a task in a way that
+/* For a block that has been prescanned since. SV_STEP_RESTART if it changes a task in a way that
  * translation has relied on. */
 enum sv_step sv_litmus_register_growth(struct sv_litmus_translator *translator,
 				       const struct sv_litmus_block *block, struct sv_error *error);

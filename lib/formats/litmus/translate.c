@@ -54,12 +54,12 @@ static void admit(struct sv_litmus_translator *translator, uint32_t task, struct
 		return;
 	sv_tracker_release(tracker, task, &release);
 	if (*flags & SV_LITMUS_DONE) {
-		translator->misfits.early++;
+		translator->anomalies.early++;
 		sv_tracker_end(tracker, task, release.job, SV_JOB_FINISHED,
 			       *flags & SV_LITMUS_DONE_BY_FORCE);
 	} else {
 		*flags |= SV_LITMUS_TRACKED;
-		translator->misfits.passed += (next & SV_LITMUS_DONE) != 0;
+		translator->anomalies.passed += (next & SV_LITMUS_DONE) != 0;
 	}
 }
 
@@ -84,7 +84,7 @@ static void release(struct sv_litmus_translator *translator, uint32_t task,
 {
 	const uint32_t released = translator->tasks.items[task].released;
 
-	translator->misfits.misordered += entry->job < released;
+	translator->anomalies.misordered += entry->job < released;
 	if (entry->job <= released)
 		return;
 	estimate_releases(translator, task, entry->job);
@@ -116,9 +116,10 @@ static void complete(struct sv_litmus_translator *translator, uint32_t task,
 		sv_tracker_end(translator->tracker, task, entry->job, SV_JOB_FINISHED, forced);
 	else if (!(*flags & SV_LITMUS_HAS_RELEASE) && translator->tracker->now_ns >= 0 &&
 		 progress->released != entry->job && entry->job != progress->exit_job)
-		translator->misfits.unplaced++;
-	translator->misfits.passed += is_open(flags_of(translator, task, (int64_t)entry->job - 1)) -
-				      (is_open(*flags) && next & SV_LITMUS_DONE);
+		translator->anomalies.unplaced++;
+	translator->anomalies.passed +=
+		is_open(flags_of(translator, task, (int64_t)entry->job - 1)) -
+		(is_open(*flags) && next & SV_LITMUS_DONE);
 	*flags |= forced ? SV_LITMUS_DONE | SV_LITMUS_DONE_BY_FORCE : SV_LITMUS_DONE;
 	if (translator->check)
 		sv_litmus_check_complete(translator->check, task, entry->job);

@@ -1,4 +1,4 @@
-/* Turns records, in time order, into the tracker's events. */
+/* Turns LITMUS^RT's records, in time order, into the tracker's events. */
 #ifndef SV_LITMUS_TRANSLATE_H
 #define SV_LITMUS_TRANSLATE_H
 
@@ -6,7 +6,7 @@
 #include "formats/litmus/prescan.h"
 
 struct sv_litmus_progress {
-	/* As the prescan had them when the task was last enrolled. */
+	/* As the prescan had them when the task was last registered. */
 	int64_t period_ns, exit_job;
 	uint32_t last_untimed;
 	bool introduced; /* the tracker has had those untimed records */
@@ -24,7 +24,7 @@ struct sv_litmus_progress {
 };
 
 /* Counts of what does not fit the model of a job. */
-struct sv_litmus_misfits {
+struct sv_litmus_anomalies {
 	int64_t unplaced;   /* completions whose release is neither recorded nor estimated */
 	int64_t misordered; /* releases that follow a higher number's */
 	int64_t early;      /* completions before their release */
@@ -43,7 +43,7 @@ struct sv_litmus_translator {
 	uint32_t occupants[SV_LITMUS_CPUS];                    /* by registry index */
 	bool any_placed, any_strays; /* runs on its partition, which is not 0; or off it */
 	bool past_end;
-	struct sv_litmus_misfits misfits;
+	struct sv_litmus_anomalies anomalies;
 };
 
 /* Global schedulers leave every partition at 0. */
@@ -52,7 +52,7 @@ static inline bool sv_litmus_is_partitioned(const struct sv_litmus_translator *t
 	return translator->any_placed && !translator->any_strays;
 }
 
-/* False if one of them is a record that was not enrolled. */
+/* False if one of them is a record that was not registered. */
 bool sv_litmus_translate(struct sv_litmus_translator *translator,
 			 const struct sv_litmus_entry *entries, size_t count);
 /* After the last of them. */

@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 
-static void locate(struct sv_warning *warning, const struct sv_litmus_flaw *first)
+static void locate(struct sv_warning *warning, const struct sv_litmus_defects *first)
 {
 	warning->file = first->file->name;
 	warning->offset = first->offset;
@@ -11,7 +11,7 @@ static void locate(struct sv_warning *warning, const struct sv_litmus_flaw *firs
 static void warn_of_damage(struct sv_warning_list *warnings,
 			   const struct sv_litmus_prescan *prescan)
 {
-	const struct sv_litmus_flaw *cuts = &prescan->cuts, *damage = &prescan->damage;
+	const struct sv_litmus_defects *cuts = &prescan->cuts, *damage = &prescan->damage;
 
 	if (cuts->count == 1)
 		locate(sv_warn(warnings, SV_WARN_PARTIAL,
@@ -53,24 +53,24 @@ static void note_count(struct sv_warning_list *warnings, enum sv_warning_kind ki
 
 void sv_litmus_list_warnings(struct sv_warning_list *warnings, const struct sv_strings *left_out,
 			     const struct sv_litmus_prescan *prescan,
-			     const struct sv_litmus_misfits *misfits)
+			     const struct sv_litmus_anomalies *anomalies)
 {
 	sv_warnings_free(warnings);
 	warn_of_left_out(warnings, left_out);
 	warn_of_damage(warnings, prescan);
 	note_count(
-		warnings, SV_WARN_INCONCLUSIVE, misfits->misordered,
+		warnings, SV_WARN_INCONCLUSIVE, anomalies->misordered,
 		"release is left out, since a higher job number of its pid came before it",
 		"releases are left out, since higher job numbers of their pids came before them");
 	note_count(
-		warnings, SV_WARN_NOTE, misfits->unplaced,
+		warnings, SV_WARN_NOTE, anomalies->unplaced,
 		"completion is left out, since its release is neither recorded nor can be estimated",
 		"completions are left out, since their releases are neither recorded nor can be estimated");
-	note_count(warnings, SV_WARN_NOTE, misfits->early,
+	note_count(warnings, SV_WARN_NOTE, anomalies->early,
 		   "job completed before its release, and counts as finishing at it",
 		   "jobs completed before their releases, and count as finishing at them");
 	note_count(
-		warnings, SV_WARN_NOTE, misfits->passed,
+		warnings, SV_WARN_NOTE, anomalies->passed,
 		"job counts as unfinished although the next one completed; records may have been lost",
 		"jobs count as unfinished although the next ones completed; records may have been lost");
 }

@@ -9,6 +9,6 @@
  * were not given. */
 void sv_litmus_list_warnings(struct sv_warning_list *warnings, const struct sv_strings *left_out,
 			     const struct sv_litmus_prescan *prescan,
-			     const struct sv_litmus_misfits *misfits);
+			     const struct sv_litmus_anomalies *anomalies);
 
 #endif

@@ -30,7 +30,7 @@ struct sv_qemu_argument {
 struct sv_qemu_declaration {
 	const char *name;
 	SV_ARRAY(struct sv_qemu_argument) arguments;
-	uint32_t vcpu_argument; /* its position, or SV_NONE */
+	uint32_t vcpu_argument; /* its index, or SV_NONE */
 };
 
 /* Zeroed, there are none. */
@@ -54,7 +54,7 @@ void sv_qemu_declarations_free(struct sv_qemu_declarations *declarations);
 /* NULL if there is none. */
 const struct sv_qemu_declaration *sv_qemu_declared(const struct sv_qemu_declarations *declarations,
 						   const char *name);
-/* An argument's position, or SV_NONE. The declaration may be NULL. */
+/* An argument's index, or SV_NONE. The declaration may be NULL. */
 uint32_t sv_qemu_argument_named(const struct sv_qemu_declaration *declaration, const char *name);
 
 /* Whether the text starts as a trace-events file does. */

@@ -24,7 +24,7 @@ enum {
 	SEARCH_A_STEP = 64,
 };
 
-/* What the bytes at some place are. */
+/* What the bytes at a position are. */
 struct shape {
 	enum {
 		UNFINISHED,
@@ -89,7 +89,7 @@ static bool add_id(struct sv_qemu_log *log, uint64_t id, const char *name, size_
 	return sv_idmap_put(&log->pass.ids, (int64_t)id, type) || sv_fail_memory(error);
 }
 
-/* Without a header, an id is a position among the declarations. */
+/* Without a header, an id is an index among the declarations. */
 static bool add_position(struct sv_qemu_log *log, uint64_t id, struct sv_error *error)
 {
 	char numbered[32];
@@ -204,7 +204,7 @@ static struct shape confirm(const struct sv_qemu_log *log, const char *at, struc
 						     : damaged("has a length that leads nowhere");
 }
 
-/* The stricter test for a place that no record points to. */
+/* The stricter test for a position that no record points to. */
 static struct shape shape_of_candidate(const struct sv_qemu_log *log, const char *at)
 {
 	const struct shape shape = shape_at(log, at, log->input->window.end);
@@ -320,7 +320,7 @@ static enum sv_step skip_damage(struct sv_qemu_log *log, const char *damage, siz
 		log->pass.first_damage_at = sv_window_offset(window, window->at);
 		log->pass.first_damage = damage;
 	}
-	log->pass.astray = !size;
+	log->pass.resyncing = !size;
 	window->at += size ? size : 1;
 	return SV_STEP_MORE;
 }
@@ -329,13 +329,13 @@ static enum sv_step search(struct sv_qemu_log *log, struct sv_error *error)
 {
 	struct sv_window *window = &log->input->window;
 
-	for (int i = 0; i < SEARCH_A_STEP && log->pass.astray; i++) {
+	for (int i = 0; i < SEARCH_A_STEP && log->pass.resyncing; i++) {
 		const struct shape shape = shape_of_candidate(log, window->at);
 
 		if (shape.kind == UNFINISHED && !log->input->ended)
 			return fill(log, error);
 		if (is_record(shape) || window->at == window->end)
-			log->pass.astray = false;
+			log->pass.resyncing = false;
 		else
 			window->at++;
 	}
@@ -414,7 +414,7 @@ enum sv_step sv_qemu_log_next(struct sv_qemu_log *log, struct sv_qemu_event *eve
 	event->type = SV_NONE;
 	if (!log->pass.past_header)
 		return read_header(log, error);
-	if (log->pass.astray)
+	if (log->pass.resyncing)
 		return search(log, error);
 
 	const struct shape shape = shape_at(log, log->input->window.at, log->input->window.end);

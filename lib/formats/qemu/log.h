@@ -18,7 +18,7 @@ struct sv_qemu_type {
 /* What one reading of the log has found so far. */
 struct sv_qemu_pass {
 	bool past_header;
-	bool astray;         /* it is looking for the record that follows a damaged one */
+	bool resyncing;      /* it is looking for the record that follows a damaged one */
 	struct sv_idmap ids; /* to types */
 	int64_t events;
 	int64_t cut_at; /* where the unfinished record starts, or SV_UNKNOWN */
@@ -42,7 +42,7 @@ struct sv_qemu_log {
 
 enum sv_match sv_qemu_match_header(const struct sv_window *head, bool enough);
 
-/* Close the log even if opening fails. Errors are not yet located. */
+/* Close the log even if opening fails. */
 bool sv_qemu_log_open(struct sv_qemu_log *log, struct sv_input *input,
 		      const struct sv_qemu_declarations *declarations, bool headerless,
 		      struct sv_error *error);

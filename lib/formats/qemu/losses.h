@@ -1,4 +1,4 @@
-/* The stretches of a log, by place, in which events may be missing.
+/* The ranges of a log, as positions in the file, in which events may be missing.
  *
  * QEMU drops events while its buffer is full, and its writer reports them when it next starts on
  * the buffer. If a whole buffer of older events follows the report, the writer was late, and the
@@ -28,12 +28,11 @@ bool sv_qemu_losses_report(struct sv_qemu_losses *losses, int64_t position, int6
 /* Takes every other event while a report is pending, and INT64_MAX as the time of the end. */
 bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t position, int64_t time_ns,
 			   size_t payload_size);
-/* The first place that a loss could reach which has yet to be added, once the log is at `position`.
- */
+/* The first position that a loss yet to be reported could affect, once the log is at `position`. */
 int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t position);
-/* Keeps only what tells of spans that end at or after a place. */
+/* Keeps only the ranges that matter to spans that end at or after a position. */
 void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t position);
-/* Whether an event may be missing between the records at these places. */
+/* Whether an event may be missing between the records at these positions. */
 bool sv_qemu_losses_between(const struct sv_qemu_losses *losses, int64_t from, int64_t to);
 
 #endif

@@ -12,7 +12,7 @@ struct sv_qemu_pair {
 	const char *condition;
 	uint64_t wanted;
 	bool may_not_end; /* a begin that is open at the end of the log is no span */
-	bool of_command;  /* of QMP */
+	bool of_command;  /* it is a QMP command's */
 	bool given;       /* by the user */
 	/* What the log has shown: */
 	bool traced;
@@ -30,7 +30,7 @@ bool sv_qemu_pairs_make(struct sv_qemu_pairs *pairs, const struct sv_strings *te
 			const struct sv_qemu_declarations *declarations, struct sv_error *error);
 /* Adds the pair of a QMP command, if the event enters one. False when memory runs out. */
 bool sv_qemu_pairs_add_command(struct sv_qemu_pairs *pairs, const char *event);
-/* Once the log has named all its events: fails if the user's pairs have any other. */
+/* Once the log has named all its events: fails if a pair of the user's names an unknown one. */
 bool sv_qemu_pairs_check(const struct sv_qemu_pairs *pairs, const struct sv_qemu_log *log,
 			 struct sv_error *error);
 void sv_qemu_pairs_free(struct sv_qemu_pairs *pairs);

@@ -40,7 +40,7 @@ struct reader {
 	struct sv_qemu_order order;
 	/* These outlast a restart. */
 	int64_t earliest_ns;
-	bool cautious;  /* a loss has reached spans that had been given hastily */
+	bool cautious;  /* a loss has reached spans that had been given early */
 	bool has_ended; /* so nothing need be shown early */
 	struct progress progress;
 	struct sv_window back_window;
@@ -306,9 +306,9 @@ static bool must_restart(struct reader *reader, enum sv_step step,
 	const bool misplaced =
 		reader->progress.misplaced || reader->earliest_ns < reader->log.origin_ns;
 
-	if (!reader->cautious && sv_qemu_spans_regret(&reader->progress.spans)) {
+	if (!reader->cautious && sv_qemu_spans_given_too_early(&reader->progress.spans)) {
 		reader->cautious = true;
-		reader->progress.spans.kept_doubtful = lost_start;
+		reader->progress.spans.kept_affected = lost_start;
 		if (!lost_start)
 			return true;
 	}

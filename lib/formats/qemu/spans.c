@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-	LEAST_KEYS = 4096 /* that are worth pruning */
+	LEAST_KEYS = 4096 /* fewer are not worth pruning */
 };
 
 /* In the order that they act, so that one event can end a span and begin the next. */
@@ -19,7 +19,7 @@ enum action {
 struct role {
 	uint32_t pair;
 	enum action action;
-	uint32_t key, condition; /* positions of arguments, or SV_NONE */
+	uint32_t key, condition; /* indices of arguments, or SV_NONE */
 };
 
 /* What events of one type do. */
@@ -49,7 +49,7 @@ struct sv_qemu_matcher {
 	struct sv_names long_keys; /* if it has any, they are all its keys */
 	struct sv_text scratch;
 	size_t keys_kept;     /* when they were last pruned */
-	int64_t unread_at;    /* the place of its last event whose key could not be read */
+	int64_t unread_at;    /* the position of its last event whose key could not be read */
 	uint32_t name, track; /* in the track store, plus one; 0 until they are needed */
 	bool any_end, per_vcpu;
 };
@@ -268,7 +268,7 @@ static bool is_near_loss(const struct sv_qemu_spans *spans, int64_t position, in
 	       sv_qemu_losses_between(&spans->losses, position, end_position);
 }
 
-/* Counts the begins that are not believed. */
+/* Counts the begins whose spans are left out. */
 static bool give(struct sv_qemu_spans *spans, const struct sv_qemu_closed *closed,
 		 int64_t origin_ns, struct sv_error *error)
 {
@@ -294,13 +294,13 @@ static bool give(struct sv_qemu_spans *spans, const struct sv_qemu_closed *close
 		sv_fail_memory(error));
 }
 
-bool sv_qemu_spans_give(struct sv_qemu_spans *spans, const struct sv_qemu_log *log, bool hasty,
+bool sv_qemu_spans_give(struct sv_qemu_spans *spans, const struct sv_qemu_log *log, bool early,
 			struct sv_error *error)
 {
 	const struct sv_window *window = &log->input->window;
 	const int64_t safe =
 		sv_qemu_losses_reach(&spans->losses, sv_window_offset(window, window->at));
-	const int64_t before = hasty && !spans->losses.pending ? INT64_MAX : safe;
+	const int64_t before = early && !spans->losses.pending ? INT64_MAX : safe;
 	size_t given = 0;
 
 	for (; given < spans->held.count && spans->held.items[given].end_position < before; given++)
@@ -319,7 +319,7 @@ bool sv_qemu_spans_give(struct sv_qemu_spans *spans, const struct sv_qemu_log *l
 	return true;
 }
 
-bool sv_qemu_spans_regret(const struct sv_qemu_spans *spans)
+bool sv_qemu_spans_given_too_early(const struct sv_qemu_spans *spans)
 {
 	return spans->given_to && is_near_loss(spans, spans->given_to, spans->given_to);
 }
@@ -335,12 +335,12 @@ static bool show_begins(struct sv_qemu_spans *spans, uint32_t pair, int64_t orig
 					.position = begin->position };
 		const bool wanted = begin->open && begin->position >= matcher->unread_at &&
 				    sv_qemu_selects(spans->settings, begin->vcpu);
-		const bool doubted = wanted && is_near_loss(spans, begin->position, INT64_MAX);
+		const bool affected = wanted && is_near_loss(spans, begin->position, INT64_MAX);
 
-		spans->open_near_losses += doubted;
-		if (!wanted || doubted)
+		spans->open_near_losses += affected;
+		if (!wanted || affected)
 			hide(spans, begin);
-		if (!wanted || doubted || begin->handle != SV_NONE)
+		if (!wanted || affected || begin->handle != SV_NONE)
 			continue;
 
 		const uint32_t track = position_span(spans, pair, begin->vcpu, &span, error);

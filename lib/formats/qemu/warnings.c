@@ -106,7 +106,7 @@ bool sv_qemu_warn_of_spans(const struct sv_qemu_spans *spans,
 			"left out %s %s open where events were lost; span figures are likely to be too low",
 			sv_count(near_losses).text,
 			sv_plural(near_losses, "span that was", "spans that were"));
-	if (spans->kept_doubtful)
+	if (spans->kept_affected)
 		sv_warn(settings->warnings, SV_WARN_NOTE,
 			"some spans that were open at the first loss had been counted already, and may join two requests; follow a file, or raise --keep");
 	return warn_of_repeats(&spans->pairs, settings, error);

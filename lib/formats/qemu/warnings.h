@@ -1,4 +1,4 @@
-/* What the figures of a log must be read with. */
+/* The warnings about a QEMU log. */
 #ifndef SV_QEMU_WARNINGS_H
 #define SV_QEMU_WARNINGS_H
 

@@ -96,13 +96,15 @@ static void check_sanity(struct sv_trace *trace, FILE *nowhere)
 			const struct sv_job *job = &sv_run_task(run, task)->jobs.items[i];
 
 			assert_true(job->release_ns >= (i ? job[-1].release_ns : 0));
-			assert_true(job->running_ns >= 0 && job->backlog_ns >= 0 &&
-				    job->blocked_ns >= 0);
+			assert_true(job->running_ns >= 0);
+			assert_true(job->backlog_ns >= 0);
+			assert_true(job->blocked_ns >= 0);
 			assert_true(sv_job_waiting_ns(job) >= 0);
 		}
 	}
 	assert_true(sv_trace_write_listing(trace, trace->reader->format, nowhere, &error));
-	assert_true(sv_export_schedsim(trace, nowhere, &error) || error.code == SV_ERROR_ARGUMENT);
+	if (!sv_export_schedsim(trace, nowhere, &error))
+		assert_equal(error.code, SV_ERROR_ARGUMENT);
 }
 
 static void mutate(struct sv_text *text, struct random *random)
@@ -239,7 +241,8 @@ TEST(loading_can_be_stopped_at_any_step)
 		REQUIRE(trace);
 		for (int i = 0; i < steps; i++)
 			step = sv_trace_advance(trace, &error);
-		assert_true(step == SV_STEP_END || sv_trace_stop(trace, &error));
+		if (step != SV_STEP_END)
+			assert_true(sv_trace_stop(trace, &error));
 		assert_true(sv_trace_refresh(trace, &error));
 		assert_equal(trace->run.metrics->totals.complete, step == SV_STEP_END);
 		sv_trace_free(trace);

@@ -543,7 +543,8 @@ TEST(an_analyser_gets_the_calls_that_the_scripts_does)
 	struct sv_reader *reader = sv_reader_open(qemu_save(&loading.log, "log").text,
 						  loading.options, &loading.error);
 
-	assert_true(reader && sv_analyse(reader, &analyser, &calls, &loading.error));
+	REQUIRE(reader);
+	assert_true(sv_analyse(reader, &analyser, &calls, &loading.error));
 	assert_null(sv_reader_next(reader, &loading.error));
 	assert_true(sv_reader_complete(reader, &loading.error));
 	assert_string_equal(sv_text_string(&calls),

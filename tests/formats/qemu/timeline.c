@@ -396,9 +396,9 @@ static void expect_time_order(struct loading *loading, size_t count)
 	for (size_t i = 0; i < count; i++, previous = position, previous_ns = record.time_ns) {
 		assert_true(sv_log_read(log, i, &record, &loading->error));
 		REQUIRE(sv_record_integer(&record, "pid", &position));
-		assert_true(record.time_ns > previous_ns
-				    ? i > 0
-				    : record.time_ns == previous_ns && position > previous);
+		assert_in_range(record.time_ns, previous_ns, i ? INT64_MAX : 0);
+		if (record.time_ns == previous_ns)
+			assert_true(position > previous);
 	}
 	assert_equal(loading->trace->run.metrics->totals.duration_ns, previous_ns);
 	sv_record_release(&record);
