@@ -91,7 +91,25 @@ static inline const char *sv_find_either(const char *at, char a, char b)
 #endif
 }
 
-/* The first byte that is no digit, on the same parameters. */
+/* The first byte that is no space, on the same conditions. */
+static inline const char *sv_skip_spaces(const char *at)
+{
+#ifdef SV_BITS_A_MATCH
+	for (;; at += SV_VECTOR) {
+		const uint64_t others = ~sv_vector_bits(sv_vector_equal(at, ' ')) &
+					UINT64_MAX >> (64 - SV_VECTOR * SV_BITS_A_MATCH);
+
+		if (others)
+			return at + __builtin_ctzll(others) / SV_BITS_A_MATCH;
+	}
+#else
+	while (*at == ' ')
+		at++;
+	return at;
+#endif
+}
+
+/* The first byte that is no digit, on the same conditions. */
 static inline const char *sv_skip_digits(const char *at)
 {
 #ifdef SV_BITS_A_MATCH

@@ -6,11 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* "KIND|PID|NAME", or "KIND|PID|NAME|LAST" for a counter or an async span. */
+enum kind {
+	FREE_TEXT,
+	BEGIN,         /* B|PID|NAME */
+	END,           /* E */
+	INSTANT,       /* I|PID|NAME */
+	COUNTER,       /* C|PID|NAME|VALUE, and perhaps |CATEGORY */
+	ASYNC_BEGIN,   /* S|PID|NAME|COOKIE or G|PID|TRACK|NAME|COOKIE */
+	ASYNC_END,     /* F|PID|NAME|COOKIE or H|PID|TRACK|COOKIE */
+	TRACK_INSTANT, /* N|PID|TRACK|NAME */
+};
+
 struct marker {
-	char kind; /* 0 for free text */
+	enum kind kind;
 	int64_t pid;
-	struct sv_linux_text name, last;
+	struct sv_linux_text name, cookie;
+	struct sv_linux_text
+		track; /* of the last four kinds: the name, unless the marker has its own */
 	double value;
 };
 
@@ -38,25 +50,63 @@ static bool take_last_field(struct sv_linux_text *text, struct sv_linux_text *fi
 	return true;
 }
 
+static bool take_value(struct marker *marker)
+{
+	struct sv_linux_text field;
+
+	return take_last_field(&marker->name, &field) &&
+	       sv_decimal_to_real(field.at, field.length, &marker->value);
+}
+
+/* Takes the fields out of the name, which so far is all that follows the pid. */
+static enum kind parse_fields(char letter, struct marker *marker)
+{
+	switch (letter) {
+	case 'B':
+		return BEGIN;
+	case 'I':
+		return INSTANT;
+	case 'C':
+		/* The last field is the value, or else a category. */
+		for (int tries = 0; tries < 2; tries++) {
+			if (take_value(marker)) {
+				marker->track = marker->name;
+				return COUNTER;
+			}
+		}
+		return FREE_TEXT;
+	case 'S':
+	case 'F':
+	case 'G':
+	case 'H':
+		if (!take_last_field(&marker->name, &marker->cookie))
+			return FREE_TEXT;
+		/* Some versions of Android repeat the span's name in an H. */
+		marker->track =
+			letter == 'S' || letter == 'F' ? marker->name : take_field(&marker->name);
+		return letter == 'S' || letter == 'G' ? ASYNC_BEGIN : ASYNC_END;
+	case 'N':
+		marker->track = take_field(&marker->name);
+		return marker->name.length ? TRACK_INSTANT : FREE_TEXT;
+	default:
+		return FREE_TEXT;
+	}
+}
+
 static struct marker parse_marker(struct sv_linux_text text)
 {
 	const struct marker free_text = { .name = text };
-	const struct sv_linux_text kind = take_field(&text), pid = take_field(&text);
-	struct marker marker = { .kind = kind.length == 1 ? *kind.at : '\0', .name = text };
+	const struct sv_linux_text letter = take_field(&text), pid = take_field(&text);
+	struct marker marker = { .name = text, .cookie = { "", 0 } };
 
-	if (marker.kind == 'E')
-		return marker;
-	if (!marker.kind || !strchr("BICSF", marker.kind) || text.at == pid.at + pid.length ||
-	    !sv_decimal_to_integer(pid.at, pid.length, &marker.pid))
+	if (letter.length != 1)
 		return free_text;
-	if (marker.kind == 'B' || marker.kind == 'I')
-		return marker;
-	return take_last_field(&marker.name, &marker.last) &&
-			       (marker.kind != 'C' ||
-				sv_decimal_to_real(marker.last.at, marker.last.length,
-						   &marker.value))
-		       ? marker
-		       : free_text;
+	if (*letter.at == 'E')
+		return (struct marker){ .kind = END };
+	if (text.at != pid.at + pid.length &&
+	    sv_decimal_to_integer(pid.at, pid.length, &marker.pid))
+		marker.kind = parse_fields(*letter.at, &marker);
+	return marker.kind == FREE_TEXT ? free_text : marker;
 }
 
 static uint32_t find_track(struct sv_track_store *track_store, int64_t pid, enum sv_track_kind kind,
@@ -81,8 +131,20 @@ static uint32_t open_span(const struct sv_tracker *tracker, uint32_t track,
 	return span.name == SV_NONE ? SV_NONE : sv_track_store_begin(track_store, track, span);
 }
 
+static bool add_instant(const struct sv_tracker *tracker, uint32_t track, struct sv_linux_text name,
+			int64_t position)
+{
+	struct sv_track_store *track_store = tracker->track_store;
+	const struct sv_instant instant = {
+		tracker->now_ns, position, sv_names_add(&track_store->names, name.at, name.length)
+	};
+
+	return instant.name != SV_NONE &&
+	       SV_APPEND(track_store->tracks.items[track].instants, instant);
+}
+
 /* Each async span may have a key of its own, so only those of open ones are kept for long. */
-static bool weed_keys(struct sv_linux_markers *markers)
+static bool drop_closed_keys(struct sv_linux_markers *markers)
 {
 	enum {
 		FEW_KEYS = 4096
@@ -109,17 +171,17 @@ static bool weed_keys(struct sv_linux_markers *markers)
 static struct sv_linux_keyed *keyed_entry(struct sv_linux_markers *markers,
 					  const struct marker *marker)
 {
-	const bool counter = marker->kind == 'C';
 	struct sv_text *key = &markers->scratch;
 
 	sv_text_clear(key);
-	sv_text_add(key, counter ? "C" : "S");
+	sv_text_add(key, marker->kind == COUNTER ? "C" : marker->kind == TRACK_INSTANT ? "N" : "S");
 	sv_text_add_bytes(key, (const char *)&marker->pid, sizeof(marker->pid));
-	sv_text_add_bytes(key, marker->name.at,
-			  marker->name.length + (counter ? 0 : 1 + marker->last.length));
+	sv_text_add_bytes(key, marker->track.at, marker->track.length);
+	sv_text_add(key, "|");
+	sv_text_add_bytes(key, marker->cookie.at, marker->cookie.length);
 
 	const uint32_t index =
-		key->failed || !weed_keys(markers) ||
+		key->failed || !drop_closed_keys(markers) ||
 				!SV_RESERVE(markers->keyed, markers->keyed.count + 1)
 			? SV_NONE
 			: sv_names_add(&markers->keys, key->bytes.items, key->bytes.count);
@@ -139,20 +201,24 @@ static bool take_keyed(struct sv_linux_markers *markers, const struct sv_tracker
 		return sv_fail_memory(error);
 	if (entry->handle != SV_NONE)
 		sv_track_store_end(tracker->track_store, entry->handle,
-				   marker->kind == 'F' ? tracker->now_ns : SV_UNKNOWN);
+				   marker->kind == ASYNC_END ? tracker->now_ns : SV_UNKNOWN);
 	entry->handle = SV_NONE;
-	if (marker->kind == 'F')
+	if (marker->kind == ASYNC_END)
 		return true;
 	if (entry->track == SV_NONE) {
 		sv_text_clear(&markers->scratch);
-		sv_text_add_bytes(&markers->scratch, marker->name.at, marker->name.length);
-		entry->track = find_track(tracker->track_store, marker->pid,
-					  marker->kind == 'C' ? SV_TRACK_COUNTER : SV_TRACK_ASYNC,
-					  sv_text_string(&markers->scratch), error);
+		sv_text_add_bytes(&markers->scratch, marker->track.at, marker->track.length);
+		entry->track =
+			find_track(tracker->track_store, marker->pid,
+				   marker->kind == COUNTER ? SV_TRACK_COUNTER : SV_TRACK_ASYNC,
+				   sv_text_string(&markers->scratch), error);
 		if (entry->track == SV_NONE)
 			return false;
 	}
-	if (marker->kind == 'S') {
+	if (marker->kind == TRACK_INSTANT)
+		return add_instant(tracker, entry->track, marker->name, position) ||
+		       sv_fail_memory(error);
+	if (marker->kind == ASYNC_BEGIN) {
 		entry->handle = open_span(tracker, entry->track, marker->name, position);
 		return entry->handle != SV_NONE || sv_fail_memory(error);
 	}
@@ -190,38 +256,31 @@ bool sv_linux_take_marker(struct sv_linux_kernel *kernel, uint32_t thread,
 
 	struct sv_linux_writer *writer = &markers->writers.items[thread];
 
-	if (marker.kind == 'E') {
+	if (marker.kind == END) {
 		if (writer->open.count)
 			sv_track_store_end(track_store, writer->open.items[--writer->open.count],
 					   tracker->now_ns);
 		return true;
 	}
 	tracker->registry->info.has_spans = true;
-	if (marker.kind == 'C' || marker.kind == 'S' || marker.kind == 'F')
+	if (marker.track.at)
 		return take_keyed(markers, tracker, &marker, position, error);
-	if (!marker.kind)
+	if (marker.kind == FREE_TEXT)
 		marker.pid = writer->has_track ? writer->pid
 			     : event->tgid > 0 ? event->tgid
 					       : event->tid;
 	if (!find_own_track(track_store, writer, &kernel->threads.items[thread], marker.pid, error))
 		return false;
-	if (marker.kind == 'B') {
+	if (marker.kind == BEGIN) {
 		const uint32_t handle = open_span(tracker, writer->track, marker.name, position);
 
 		return (handle != SV_NONE && SV_APPEND(writer->open, handle)) ||
 		       sv_fail_memory(error);
 	}
-
-	const struct sv_instant instant = { tracker->now_ns, position,
-					    sv_names_add(&track_store->names, marker.name.at,
-							 marker.name.length) };
-
-	return (instant.name != SV_NONE &&
-		SV_APPEND(track_store->tracks.items[writer->track].instants, instant)) ||
-	       sv_fail_memory(error);
+	return add_instant(tracker, writer->track, marker.name, position) || sv_fail_memory(error);
 }
 
-static bool call(struct sv_heading *heading, const char *name)
+static bool set_name(struct sv_heading *heading, const char *name)
 {
 	struct sv_error error;
 
@@ -240,7 +299,7 @@ bool sv_linux_name_tracks(const struct sv_linux_kernel *kernel)
 		struct sv_track *track = &track_store->tracks.items[i];
 
 		if (track->kind == SV_TRACK_THREAD && track->owner != SV_NONE)
-			ok = call(&track->heading, registry->tasks.items[track->owner].name);
+			ok = set_name(&track->heading, registry->tasks.items[track->owner].name);
 	}
 	for (size_t i = 0; ok && markers->writers.count && i < track_store->groups.count; i++) {
 		struct sv_heading *group = &track_store->groups.items[i];
@@ -250,7 +309,7 @@ bool sv_linux_name_tracks(const struct sv_linux_kernel *kernel)
 						: SV_NONE;
 
 		if (leader != SV_NONE && *kernel->threads.items[leader].name)
-			ok = call(group, kernel->threads.items[leader].name);
+			ok = set_name(group, kernel->threads.items[leader].name);
 	}
 	return ok;
 }

@@ -15,7 +15,8 @@ struct sv_linux_writer {
 	SV_ARRAY(uint32_t) open; /* the track store's handles */
 };
 
-/* A counter, or one async span. Each is SV_NONE if there is none yet, or none open. */
+/* A counter, a named track's instants, or one async span. Each member is SV_NONE if there is none
+ * yet, or none open. */
 struct sv_linux_keyed {
 	uint32_t track, handle;
 };
@@ -23,10 +24,10 @@ struct sv_linux_keyed {
 /* A zeroed one has seen no markers. */
 struct sv_linux_markers {
 	SV_ARRAY(struct sv_linux_writer) writers; /* by thread */
-	/* Counters and async spans, by the marker's own words. */
+	/* By the marker's process, track and cookie. */
 	struct sv_names keys;
 	SV_ARRAY(struct sv_linux_keyed) keyed;
-	size_t keys_kept; /* when they were last weeded */
+	size_t keys_kept; /* when the closed ones were last dropped */
 	struct sv_text scratch;
 };
 

@@ -140,21 +140,32 @@ void seed_linux(void)
 	add_file(small_linux().path);
 	add_file(sample_path("linux/inversion.txt.gz"));
 	add_part(sample_path("linux/inversion.txt.gz"), 300000);
-	ADD_TEXTS("version = 6\ncpus=2\n"
-		  " a-5 [000] 1.000000000: sched_wakeup: b:6 [9] success=1 CPU:001\n"
-		  " <idle>-0 1d..2. 1.000001000: sched_switch: swapper/1:0 [120] R ==> b:6 [9]\n"
-		  " b-6 [001] 1.000002000: print: tracing_mark_write: S|6|io|1\n"
-		  "CPU:1 [2 EVENTS DROPPED]\n"
-		  " b-6 (    6) [001] ..s. 1.000003: softirq_entry: vec=1 [action=TIMER]\n"
-		  " b-6 [001] .... 1.000004: sys_sched_yield()\n",
-		  " a 5/5 [000] 1.000000: sched:sched_waking: comm=b pid=6 prio=9 target_cpu=000\n"
-		  " a 5 [000] 1.000001: sched:sched_switch: a:5 [120] S ==> b:6 [9]\n"
-		  " b 6 [000] 1.000002: syscalls:sys_enter_clock_nanosleep: flags: 0x1\n"
-		  " b 6 [000] 1.000003: PERF_RECORD_LOST lost 4\n",
-		  "<!DOCTYPE html>\n<script class=\"trace-data\" type=\"application/text\">\n"
-		  "# tracer: nop\n##### CPU 1 buffer started ####\n"
-		  " a-5 [001] d.h. 1.000000: hrtimer_expire_entry: hrtimer=1 function=f now=1\n"
-		  "</script>\n");
+	ADD_TEXTS(
+		"version = 6\ncpus=2\n"
+		" a-5 [000] 1.000000000: sched_wakeup: b:6 [9] success=1 CPU:001\n"
+		" <idle>-0 1d..2. 1.000001000: sched_switch: swapper/1:0 [120] R ==> b:6 [9]\n"
+		" b-6 [001] 1.000002000: print: tracing_mark_write: S|6|io|1\n"
+		"CPU:1 [2 EVENTS DROPPED]\n"
+		" b-6 (    6) [001] ..s. 1.000003: softirq_entry: vec=1 [action=TIMER]\n"
+		" b-6 [001] .... 1.000004: sys_sched_yield()\n",
+		" a 5/5 [000] 1.000000: sched:sched_waking: comm=b pid=6 prio=9 target_cpu=000\n"
+		" a 5 [000] 1.000001: sched:sched_switch: a:5 [120] S ==> b:6 [9]\n"
+		" b 6 [000] 1.000002: syscalls:sys_enter_clock_nanosleep: flags: 0x1\n"
+		" b 6 [000] 1.000003: PERF_RECORD_LOST lost 4\n",
+		"$ cat trace\n# tracer: nop\n# latency: 0 us, #3/4, CPU#0 | (#P:2)\n"
+		" a-5 0d.h1. 10us+: #1 context irq timer_latency 900 ns\n"
+		" a-5 0d.h1. 12us : sched_waking: comm=b pid=0x6 (6) prio=0x9 (9) target_cpu=0x1 (1)\n"
+		" a-5 0...1. 20us!: 0: G|5|t|a|1\nsecond line\n"
+		" a-5\t0...1. 30us : hrtimer_start: hrtimer=1 function=f expires=2 softexpires=1",
+		"rt:                a-5 [000]-0x9 1.000000: sched_switch: [FAILED TO PARSE] prev_comm=a "
+		"prev_pid=5 prev_prio=120 prev_state=0x40 next_comm=b next_pid=6 next_prio=9\n"
+		"rt: CPU:0 [5 EVENTS DROPPED]\n"
+		" :-1 5/-1 [000] 1.000001: 2500 cycles:ppp: ffff f ([kernel])\n"
+		" b-6 [000] 1.000002: task_rename: oldcomm=a newcomm=b oom_score_adj=0\n",
+		"<!DOCTYPE html>\n<script class=\"trace-data\" type=\"application/text\">\n"
+		"# tracer: nop\n##### CPU 1 buffer started ####\n"
+		" a-5 [001] d.h. 1.000000: hrtimer_expire_entry: hrtimer=1 function=f now=1\n"
+		"</script>\n");
 }
 
 void seed_trace_events(void)

@@ -37,6 +37,12 @@ static bool skips_digits(const struct haystack *haystack, char needle)
 	return sv_skip_digits(haystack->start) == haystack->start + haystack->distance;
 }
 
+static bool skips_spaces(const struct haystack *haystack, char needle)
+{
+	(void)needle;
+	return sv_skip_spaces(haystack->start) == haystack->start + haystack->distance;
+}
+
 static bool finds_digit_or(const struct haystack *haystack, char needle)
 {
 	if (is_digit(needle))
@@ -75,6 +81,8 @@ int main(void)
 			if (byte != needles[i] && !is_digit(byte))
 				failures += count_failures(finds_digit_or, byte, needles[i]);
 		}
+		if (byte != ' ')
+			failures += count_failures(skips_spaces, ' ', byte);
 		if (!is_digit(byte))
 			failures += count_failures(skips_digits, (char)('0' + code % 10), byte);
 	}

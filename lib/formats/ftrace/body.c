@@ -1,13 +1,20 @@
-/* Parses what follows a line's event. A thread's name ends where all the fields that must follow
- * it do, so it may hold spaces, colons and even a key. */
-#include "formats/ftrace/line.h"
+/* A thread's name ends where all the fields that must follow it do, so it may hold spaces, colons
+ * and even a key. */
+#include "formats/ftrace/body.h"
 
-#include "input/simd.h"
+#include "formats/ftrace/damage.h"
 
-#define TAKE_FIELD(at, key, value) sv_ftrace_take_number(sv_ftrace_take(at, key), value)
+enum {
+	LONGEST_COMM = 15 /* in Linux; NuttX has longer ones */
+};
 
-/* The next place at or after `at` where the key, which ends with '=', starts; or NULL. */
-static inline const char *find_key(const char *at, const char *key)
+SV_FTRACE_INLINE const char *take_field(const char *at, const char *key, int64_t *value)
+{
+	return sv_ftrace_take_number(sv_ftrace_take(at, key), value);
+}
+
+/* The next position at or after `at` where the key, which ends with '=', starts; or NULL. */
+SV_FTRACE_INLINE const char *find_key(const char *at, const char *key)
 {
 	const size_t before = strlen(key) - 1;
 
@@ -18,260 +25,334 @@ static inline const char *find_key(const char *at, const char *key)
 	return NULL;
 }
 
-/* NAME, then the two fields, then `then`. */
-static inline __attribute__((always_inline)) const char *
-take_party(const char *name, const char *tid_key, const char *priority_key, const char *then,
-	   struct sv_linux_task *party)
+SV_FTRACE_INLINE const char *find_value(const char *at, const char *key)
+{
+	return sv_ftrace_take(find_key(at, key), key);
+}
+
+/* Where a line was cut and another follows on it, a name or the last field runs into that one. */
+
+static inline bool is_comm(struct sv_linux_text comm)
+{
+	return comm.length <= LONGEST_COMM || !sv_ftrace_shows_event(comm);
+}
+
+/* perf may print an address after the last field, and vendors add fields. */
+static inline bool is_last_field(const char *after, const char *end)
+{
+	return after == end ||
+	       (after && *after == ' ' && !sv_ftrace_shows_event(sv_ftrace_between(after, end)));
+}
+
+/* Some tools print the priority of SCHED_DEADLINE without its sign. */
+static inline int64_t signed_prio(int64_t prio)
+{
+	return prio == UINT32_MAX ? SV_LINUX_DEADLINE_PRIO : prio;
+}
+
+static inline bool check_task(struct sv_linux_task *task)
+{
+	task->prio = signed_prio(task->prio);
+	return task->tid >= 0 && is_comm(task->comm);
+}
+
+/* A name, then the two fields, then `then`. */
+SV_FTRACE_INLINE const char *take_task(const char *name, const char *tid_key, const char *prio_key,
+				       const char *then, struct sv_linux_task *task)
 {
 	for (const char *key = name; key && (key = find_key(key, tid_key)); key++) {
-		const char *at = TAKE_FIELD(key, tid_key, &party->tid);
+		const char *at = sv_ftrace_take_number(key + strlen(tid_key), &task->tid);
 
-		at = sv_ftrace_take(TAKE_FIELD(at, priority_key, &party->prio), then);
+		at = sv_ftrace_take(take_field(at, prio_key, &task->prio), then);
 		if (at) {
-			party->comm = sv_ftrace_between(name, key);
-			return party->tid >= 0 ? at : NULL;
+			task->comm = sv_ftrace_between(name, key);
+			return check_task(task) ? at : NULL;
 		}
 	}
 	return NULL;
 }
 
-/* The plugin's "NAME:TID [PRIORITY]", which ends at `end`. */
-static bool parse_short_party(const char *name, const char *end, struct sv_linux_task *party)
+/* The plugin's "NAME:TID [PRIO]", which ends just before `end`. */
+static bool parse_plugin_task(const char *name, const char *end, struct sv_linux_task *task)
 {
-	const char *const colon = end > name ? memrchr(name, ':', (size_t)(end - name)) : NULL;
-	const char *at = TAKE_FIELD(colon, ":", &party->tid);
+	const char *colon = end - 1;
 
-	at = sv_ftrace_take(TAKE_FIELD(at, " [", &party->prio), "]");
-	party->comm = sv_ftrace_between(name, colon ? colon : name);
-	/* Some versions print the priority of SCHED_DEADLINE without its sign. */
-	if (at && party->prio == UINT32_MAX)
-		party->prio = SV_LINUX_DEADLINE_PRIO;
-	return at == end && party->tid >= 0;
+	if (end <= name || *colon != ']')
+		return false;
+	while (colon > name && *colon != ':' &&
+	       end - colon < (ptrdiff_t)sizeof(":4294967295 [4294967295]"))
+		colon--;
+
+	const char *const at = sv_ftrace_take_decimal(sv_ftrace_take(colon, ":"), &task->tid);
+
+	task->comm = sv_ftrace_between(name, colon);
+	return sv_ftrace_take_decimal(sv_ftrace_take(at, " ["), &task->prio) == end - 1 &&
+	       check_task(task);
 }
 
-static bool parse_state(struct sv_ftrace_line *line)
+/* The same where the name could hold its like, and more may follow. */
+static const char *take_last_plugin_task(const char *name, const char *end,
+					 struct sv_linux_task *task)
 {
-	enum {
-		SLEEP_BITS = 0xff,
-		INTERRUPTIBLE = 1,
-		UNINTERRUPTIBLE = 2,
-		NO_LOAD = 1024,
-		DEAD_BITS = 16 | 32 | 64,
-	};
-	const char letter = *line->text.at;
-	int64_t bits;
-
-	if (sv_ftrace_take_number(line->text.at, &bits))
-		line->state = !(bits & SLEEP_BITS)                   ? SV_LINUX_RUNNABLE
-			      : (bits & SLEEP_BITS) == INTERRUPTIBLE ? SV_LINUX_INTERRUPTIBLE
-			      : bits & DEAD_BITS                     ? SV_LINUX_DEAD
-			      : (bits & (UNINTERRUPTIBLE | NO_LOAD)) == UNINTERRUPTIBLE
-				      ? SV_LINUX_UNINTERRUPTIBLE
-				      : SV_LINUX_INACTIVE;
-	else if (letter == 'X' || letter == 'Z' || letter == 'x')
-		line->state = SV_LINUX_DEAD;
-	else
-		line->state = letter == 'R'   ? SV_LINUX_RUNNABLE
-			      : letter == 'S' ? SV_LINUX_INTERRUPTIBLE
-			      : letter == 'D' && !sv_ftrace_take(line->text.at, "D|N")
-				      ? SV_LINUX_UNINTERRUPTIBLE
-				      : SV_LINUX_INACTIVE;
-	return line->text.length && sv_ftrace_is_word(letter);
+	while (end > name && (end = memrchr(name, ']', (size_t)(end - name))))
+		if (parse_plugin_task(name, end + 1, task))
+			return end + 1;
+	return NULL;
 }
 
-static bool parse_short_switch(struct sv_ftrace_line *line)
+static bool parse_plugin_switch(struct sv_ftrace_body *body, struct sv_ftrace_states *states,
+				struct sv_linux_switch *change)
 {
-	const char *const start = line->body.at, *const end = sv_ftrace_end_of(line->body);
+	const char *const start = body->text.at, *const end = sv_ftrace_end_of(body->text);
 
-	for (const char *arrow = start; (arrow = memmem(arrow, (size_t)(end - arrow), " ==> ", 5));
-	     arrow++) {
-		const char *const space = memrchr(start, ' ', (size_t)(arrow - start));
+	for (const char *at = start; (at = find_key(at, " =")); at++) {
+		const char *const next = sv_ftrace_take(at, " ==> ");
+		const char *const space = next ? memrchr(start, ' ', (size_t)(at - start)) : NULL;
 
-		if (space && space > start && space[-1] == ']' &&
-		    parse_short_party(start, space, &line->subject)) {
-			line->text = sv_ftrace_between(space + 1, arrow);
-			return parse_state(line) && parse_short_party(arrow + 5, end, &line->next);
+		if (space && parse_plugin_task(start, space, &change->prev)) {
+			body->state = sv_ftrace_between(space + 1, at);
+			return sv_ftrace_parse_state(states, body->state, true, change) &&
+			       is_last_field(take_last_plugin_task(next, end, &change->next), end);
 		}
 	}
 	return false;
 }
 
-static bool parse_switch(struct sv_ftrace_line *line)
+static bool parse_switch(struct sv_ftrace_body *body, struct sv_ftrace_states *states,
+			 struct sv_linux_switch *change)
 {
 	const char *const state =
-		take_party(sv_ftrace_take(line->body.at, "prev_comm="),
-			   " prev_pid=", " prev_prio=", " prev_state=", &line->subject);
+		take_task(sv_ftrace_take(body->text.at, "prev_comm="),
+			  " prev_pid=", " prev_prio=", " prev_state=", &change->prev);
 	const char *at = state;
 
 	if (!state)
-		return parse_short_switch(line);
-	while (*at > ' ')
+		return parse_plugin_switch(body, states, change);
+	/* The option `fields` prints a state as "0x1 (1)". */
+	while (*at > ' ' || (*at == ' ' && at[1] == '('))
 		at++;
-	line->text = sv_ftrace_between(state, at);
-	if (sv_ftrace_take(at, " ==>"))
-		at += strlen(" ==>");
-	return parse_state(line) && take_party(sv_ftrace_take(at, " next_comm="),
-					       " next_pid=", " next_prio=", "", &line->next);
+	body->state = sv_ftrace_between(state, at);
+	at = take_task(sv_ftrace_take(sv_ftrace_take_optional(at, " ==>"), " next_comm="),
+		       " next_pid=", " next_prio=", "", &change->next);
+	return is_last_field(at, sv_ftrace_end_of(body->text)) &&
+	       sv_ftrace_parse_state(states, body->state, false, change);
 }
 
-static bool parse_wake(struct sv_ftrace_line *line)
+/* Old kernels have a field `success`, and old plugins complain where it is missing. */
+SV_FTRACE_INLINE const char *take_success(const char *at)
 {
-	const char *const start = line->body.at, *const name = sv_ftrace_take(start, "comm=");
-	const char *at = take_party(name, " pid=", " prio=", " target_cpu=", &line->subject);
+	int64_t success;
+	const char *const after = take_field(at, " success=", &success);
+
+	return after ? after : sv_ftrace_take_optional(at, "<CANT FIND FIELD success>");
+}
+
+static bool parse_wakeup(struct sv_linux_text body, struct sv_linux_wakeup *wakeup)
+{
+	const char *const name = sv_ftrace_take(body.at, "comm="), *const end =
+									   sv_ftrace_end_of(body);
+	struct sv_linux_task *task = &wakeup->task;
+
+	for (const char *key = name; key && (key = find_key(key, " pid=")); key++) {
+		const char *const after_tid =
+			sv_ftrace_take_number(key + strlen(" pid="), &task->tid);
+		const char *at = take_field(after_tid, " prio=", &task->prio);
+
+		/* NuttX prints no priority. */
+		if (!at)
+			task->prio = SV_UNKNOWN;
+		at = take_field(take_success(at ? at : after_tid),
+				" target_cpu=", &wakeup->target_cpu);
+		if (at) {
+			task->comm = sv_ftrace_between(name, key);
+			return check_task(task) && is_last_field(at, end);
+		}
+	}
+	return is_last_field(take_field(take_success(take_last_plugin_task(body.at, end, task)),
+					" CPU:", &wakeup->target_cpu),
+			     end);
+}
+
+static bool parse_pi_setprio(struct sv_linux_text body, struct sv_linux_pi_setprio *change)
+{
+	const char *const at = take_task(sv_ftrace_take(body.at, "comm="),
+					 " pid=", " oldprio=", " newprio=", &change->task);
 
 	if (!at)
-		at = take_party(name, " pid=", " prio=", " success=1 target_cpu=", &line->subject);
-	if (at)
-		return sv_ftrace_take_number(at, &line->target_cpu);
-
-	const char *const bracket = memrchr(start, ']', line->body.length);
-
-	if (!bracket || !parse_short_party(start, bracket + 1, &line->subject))
 		return false;
-	at = sv_ftrace_take(bracket, "] success=1");
-	return TAKE_FIELD(at ? at : bracket + 1, " CPU:", &line->target_cpu);
+	change->old_prio = change->task.prio;
+	return is_last_field(sv_ftrace_take_number(at, &change->task.prio),
+			     sv_ftrace_end_of(body)) &&
+	       check_task(&change->task);
 }
 
-static bool parse_inheritance(struct sv_ftrace_line *line)
+/* Some kernels leave out the pid, though one thread may rename another. Then the event is about its
+ * writer if the head has the new name, and otherwise a later event will give that name. */
+static bool parse_rename(struct sv_linux_text body, struct sv_linux_event *event)
 {
-	const char *const at = take_party(sv_ftrace_take(line->body.at, "comm="),
-					  " pid=", " oldprio=", " newprio=", &line->subject);
-
-	if (at)
-		line->value = line->subject.prio;
-	return sv_ftrace_take_number(at, &line->subject.prio);
-}
-
-/* Newer kernels leave out the pid: a thread renames itself. */
-static bool parse_rename(struct sv_ftrace_line *line)
-{
-	const char *const name = sv_ftrace_take(find_key(line->body.at, " newcomm="), " newcomm=");
+	struct sv_linux_task *task = &event->rename;
+	const char *const name = find_value(body.at, " newcomm=");
 	const char *const end = name ? find_key(name, " oom_score_adj=") : NULL;
 
-	if (!TAKE_FIELD(line->body.at, "pid=", &line->subject.tid))
-		line->subject.tid = line->tid;
-	if (end)
-		line->subject.comm = sv_ftrace_between(name, end);
-	return end != NULL;
+	if (!end)
+		return false;
+	*task = (struct sv_linux_task){ sv_ftrace_between(name, end), -1, SV_UNKNOWN };
+	if (!take_field(body.at, "pid=", &task->tid) && task->comm.length == event->comm.length &&
+	    memcmp(name, event->comm.at, event->comm.length) == 0)
+		task->tid = event->tid;
+	return is_comm(task->comm);
 }
 
-static bool parse_power(struct sv_ftrace_line *line)
+static bool parse_power(struct sv_linux_text body, struct sv_linux_power *power)
 {
-	const char *const at = TAKE_FIELD(line->body.at, "state=", &line->value);
+	const char *const at = take_field(body.at, "state=", &power->state);
 
-	return TAKE_FIELD(at, " cpu_id=", &line->target_cpu) && line->target_cpu >= 0;
+	return is_last_field(take_field(at, " cpu_id=", &power->cpu), sv_ftrace_end_of(body)) &&
+	       power->cpu >= 0;
 }
 
-static bool parse_irq(struct sv_ftrace_line *line)
+static bool parse_irq(struct sv_linux_text body, struct sv_linux_irq *irq)
 {
 	const char *const name =
-		sv_ftrace_take(TAKE_FIELD(line->body.at, "irq=", &line->value), " name=");
+		sv_ftrace_take(take_field(body.at, "irq=", &irq->number), " name=");
 
 	if (name)
-		line->text = sv_ftrace_between(name, sv_ftrace_end_of(line->body));
+		irq->name = sv_ftrace_between(name, sv_ftrace_end_of(body));
 	return name != NULL;
 }
 
-static int64_t time_field(const char *body, const char *key)
+/* Takes such a field if it is next. A time on CLOCK_REALTIME has more digits than
+ * sv_ftrace_take_number() takes. */
+SV_FTRACE_INLINE const char *take_time(const char *at, const char *key, int64_t *time_ns)
 {
-	const char *const at = sv_ftrace_take(find_key(body, key), key);
-	int64_t time_ns;
+	const char *const value = sv_ftrace_take(at, key);
+	const char *end = sv_ftrace_take_number(value, time_ns);
 
-	return at && sv_decimal_to_integer(at, (size_t)(sv_skip_digits(at) - at), &time_ns)
-		       ? time_ns
-		       : SV_UNKNOWN;
+	if (end || !value)
+		return end ? end : at;
+	end = sv_skip_digits(value);
+	return sv_decimal_to_integer(value, (size_t)(end - value), time_ns) ? end : at;
 }
 
-/* The kernel and the plugin give the fields in different orders, and old kernels lack some. */
-static void parse_hrtimer(struct sv_ftrace_line *line)
+/* The plugin puts an offset after a symbol, as in "hrtimer_wakeup/0x0". */
+static struct sv_linux_text without_offset(const char *symbol, const char *end)
 {
-	const char *const body = line->body.at;
-	const char *const function = sv_ftrace_take(find_key(body, " function="), " function=");
-	const char *end = function;
+	const char *const slash = sv_find_either(symbol, '/', '\n');
 
-	while (end && (sv_ftrace_is_word(*end) || *end == '.'))
-		end++;
-	line->hrtimer = (struct sv_linux_hrtimer){ function && !sv_is_digit(*function)
-							   ? sv_ftrace_between(function, end)
-							   : sv_ftrace_between(body, body),
-						   time_field(body, " softexpires="),
-						   time_field(body, " expires="),
-						   time_field(body, " now=") };
+	return sv_ftrace_between(symbol, slash < end ? slash : end);
 }
 
-/* The tracer's "#1 context irq timer_latency 932 ns", trace-cmd's "seq:1 context:0
- * timer_latency:932", or raw fields. */
-static bool parse_timerlat(struct sv_ftrace_line *line)
+/* Old kernels give no function for an expiry, and raw fields may give only its address. */
+static void parse_hrtimer(struct sv_linux_text body, struct sv_linux_hrtimer *timer)
 {
-	const char *const context = memmem(line->body.at, line->body.length, "context", 7);
-	const char *const latency = memmem(line->body.at, line->body.length, "timer_latency", 13);
+	const char *const end = sv_ftrace_end_of(body);
+	const char *at = sv_find_either(body.at, ' ', '\n');
 
-	if (!context || !latency || latency + 13 == sv_ftrace_end_of(line->body))
-		return false;
+	*timer = (struct sv_linux_hrtimer){ { at, 0 }, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN };
+	while (at < end) {
+		const char *const function = sv_ftrace_take(at, " function=");
+		const char *after = take_time(at, " now=", &timer->now_ns);
 
-	const char *const value = sv_ftrace_take_spaces(context + 8);
-
-	line->timerlat.in_thread = *value == 't' || *value == '1';
-	return sv_ftrace_take_number(sv_ftrace_take_spaces(latency + 14),
-				     &line->timerlat.latency_ns);
+		after = take_time(after, " expires=", &timer->expires_ns);
+		after = take_time(after, " softexpires=", &timer->soft_expires_ns);
+		at = after > at ? after : sv_find_either(at + 1, ' ', '\n');
+		if (function && !sv_is_digit(*function))
+			timer->function = without_offset(function, at < end ? at : end);
+	}
 }
 
-static void parse_print(struct sv_ftrace_line *line)
+/* After a space, a colon or an equals sign. */
+static const char *timerlat_value(struct sv_linux_text body, const char *key)
 {
-	const char *at = line->body.at;
+	const char *const at = sv_ftrace_after(body, key);
 
-	while (sv_ftrace_is_word(*at) || *at == '.')
-		at++;
-	at = sv_ftrace_take(at, ": ");
-	line->text = at ? sv_ftrace_between(at, sv_ftrace_end_of(line->body)) : line->body;
+	return at && at < sv_ftrace_end_of(body) ? sv_ftrace_take_spaces(at + 1) : NULL;
 }
 
-bool sv_ftrace_parse_body(struct sv_ftrace_line *line)
+/* The tracer prints "#1 context thread timer_latency 932 ns", trace-cmd prints
+ * "seq:1 context:1 timer_latency:932", and its raw mode has '=' for ':'. */
+static bool parse_timerlat(struct sv_linux_text body, struct sv_linux_timerlat *timerlat)
 {
-	switch (line->kind) {
+	const char *const context = timerlat_value(body, "context");
+	const char *const end =
+		sv_ftrace_take_number(timerlat_value(body, "timer_latency"), &timerlat->latency_ns);
+	int64_t number;
+
+	timerlat->in_thread = sv_ftrace_take(context, "thread") ||
+			      (sv_ftrace_take_number(context, &number) && number == 1);
+	return context && end && (*body.at != '#' || sv_ftrace_take(end, " ns"));
+}
+
+/* "FUNCTION: TEXT", or in raw mode "ip=FUNCTION buf=TEXT" */
+static struct sv_linux_text printed_text(struct sv_linux_text body)
+{
+	const char *at = sv_ftrace_take_symbol(body.at);
+
+	at = sv_ftrace_take(body.at, "ip=") ? find_value(at, " buf=") : sv_ftrace_take(at, ": ");
+	return at ? sv_ftrace_between(at, sv_ftrace_end_of(body)) : body;
+}
+
+/* Scheduler events that are only listed, such as sched_migrate_task, begin with a thread's name. */
+static int64_t find_subject(struct sv_linux_text body)
+{
+	const char *const name =
+		sv_ftrace_take(sv_ftrace_take_optional(body.at, "parent_"), "comm=");
+	int64_t tid;
+
+	return name && (sv_ftrace_take_number(find_value(name, " child_pid="), &tid) ||
+			sv_ftrace_take_number(find_value(name, " pid="), &tid))
+		       ? tid
+		       : -1;
+}
+
+bool sv_ftrace_parse_body(struct sv_ftrace_body *body, enum sv_ftrace_form form,
+			  struct sv_ftrace_states *states, struct sv_linux_event *event)
+{
+	/* trace-cmd says this, and prints raw fields, if it cannot follow the kernel's format. */
+	if (*body->text.at == '[')
+		body->text = sv_ftrace_between(
+			sv_ftrace_take_optional(body->text.at, "[FAILED TO PARSE] "),
+			sv_ftrace_end_of(body->text));
+
+	const struct sv_linux_text text = body->text;
+
+	switch (event->kind) {
 	case SV_LINUX_SWITCH:
-		return parse_switch(line);
+		return parse_switch(body, states, &event->sched_switch);
 	case SV_LINUX_WAKING:
 	case SV_LINUX_WAKEUP:
 	case SV_LINUX_WAKEUP_NEW:
-		return parse_wake(line);
+		return parse_wakeup(text, &event->wakeup);
+	case SV_LINUX_PROCESS_EXIT:
+		states->exiting_tid = event->tid;
+		break;
 	case SV_LINUX_PI_SETPRIO:
-		return parse_inheritance(line);
+		return parse_pi_setprio(text, &event->pi_setprio);
 	case SV_LINUX_RENAME:
-		return parse_rename(line);
+		return parse_rename(text, event);
 	case SV_LINUX_CPU_IDLE:
-		return parse_power(line);
 	case SV_LINUX_CPU_FREQUENCY:
-		return parse_power(line) && line->value >= 0;
+		return parse_power(text, &event->power) &&
+		       (event->kind == SV_LINUX_CPU_IDLE || event->power.state >= 0);
 	case SV_LINUX_IRQ_ENTRY:
-		return parse_irq(line);
+		return parse_irq(text, &event->irq);
 	case SV_LINUX_SOFTIRQ_ENTRY:
-		return TAKE_FIELD(line->body.at, "vec=", &line->value);
+		event->irq.name = (struct sv_linux_text){ text.at, 0 };
+		return take_field(text.at, "vec=", &event->irq.number);
 	case SV_LINUX_HRTIMER_START:
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
-		parse_hrtimer(line);
+		parse_hrtimer(text, &event->hrtimer);
 		break;
 	case SV_LINUX_TIMERLAT:
-		return parse_timerlat(line);
+		return parse_timerlat(text, &event->timerlat);
 	case SV_LINUX_MARKER:
-		line->text = line->body;
-		if (sv_ftrace_take(line->event.at, "print"))
-			parse_print(line);
+		event->marker = form == SV_FTRACE_PRINT ? printed_text(text) : text;
+		break;
+	case SV_LINUX_OTHER:
+		event->other_tid = find_subject(text);
 		break;
 	default:
 		break;
 	}
 	return true;
-}
-
-/* Scheduler events that are only listed, such as sched_migrate_task, begin "comm=NAME pid=TID". */
-int64_t sv_ftrace_thread_concerned(const struct sv_ftrace_line *line)
-{
-	const char *const name = sv_ftrace_take(line->body.at, "comm=");
-	int64_t tid;
-
-	return name && (TAKE_FIELD(find_key(name, " child_pid="), " child_pid=", &tid) ||
-			TAKE_FIELD(find_key(name, " pid="), " pid=", &tid))
-		       ? tid
-		       : -1;
 }

@@ -1,23 +1,23 @@
-/* A line as a record. Fields have the kernel's names, whichever tool printed the line. */
-#include "formats/ftrace/line.h"
+#include "formats/ftrace/fields.h"
 
 enum {
 	MOST_FIELDS = 64, /* the last takes the rest of the line */
 	LONGEST_KEY = 63,
 };
 
-static void add_words(struct sv_record *record, const char *name, struct sv_linux_text words)
+static void add_text(struct sv_record *record, const char *name, struct sv_linux_text text)
 {
 	sv_text_add(sv_record_begin_name(record, SV_FIELD_STRING), name);
-	sv_text_add_bytes(sv_record_begin_value(record), words.at, words.length);
+	sv_text_add_bytes(sv_record_begin_value(record), text.at, text.length);
 }
 
-static void add_party(struct sv_record *record, const char *const names[3],
-		      const struct sv_linux_task *party)
+static void add_task(struct sv_record *record, const char *const names[3],
+		     const struct sv_linux_task *task)
 {
-	add_words(record, names[0], party->comm);
-	sv_record_add_integer(record, names[1], party->tid);
-	sv_record_add_integer(record, names[2], party->prio);
+	add_text(record, names[0], task->comm);
+	sv_record_add_integer(record, names[1], task->tid);
+	if (task->prio != SV_UNKNOWN)
+		sv_record_add_integer(record, names[2], task->prio);
 }
 
 /* The '=' of a key that starts at `at` and that the record does not have yet; or NULL. */
@@ -39,11 +39,15 @@ static void add_value(struct sv_record *record, const char *key, const char *at,
 {
 	int64_t number;
 	const char *const stop = sv_ftrace_take_number(at, &number);
+	/* Addresses and masks stay in hex, unless the option `fields` has printed all numbers so.
+	 */
+	const bool is_hex = stop && at[1] == 'x' && (stop[-1] != ')' || number < INT32_MIN);
 
-	if (stop && !strstr(key, "comm") && (stop == end || sv_ftrace_take(stop, " [ns]") == end))
+	if (stop && !is_hex && !strstr(key, "comm") &&
+	    (stop == end || sv_ftrace_take(stop, " [ns]") == end))
 		sv_record_add_integer(record, key, number);
 	else
-		add_words(record, key, sv_ftrace_between(at, end));
+		add_text(record, key, sv_ftrace_between(at, end));
 }
 
 /* "key=value key=value [key=value]": a value runs to the next key. */
@@ -56,7 +60,7 @@ static void add_pairs(struct sv_record *record, struct sv_linux_text body)
 
 	if (!equals) {
 		if (body.length)
-			add_words(record, "text", body);
+			add_text(record, "text", body);
 		return;
 	}
 	for (const char *at = equals; at < end && record->fields.count < MOST_FIELDS; at++) {
@@ -73,31 +77,37 @@ static void add_pairs(struct sv_record *record, struct sv_linux_text body)
 	add_value(record, key, equals + 1, end - (bracketed && end[-1] == ']'));
 }
 
-void sv_ftrace_add_fields(struct sv_record *record, const struct sv_ftrace_line *line)
+void sv_ftrace_make_record(struct sv_record *record, const struct sv_linux_event *event,
+			   const struct sv_ftrace_head *head, const struct sv_ftrace_body *body)
 {
-	static const char *const previous[] = { "prev_comm", "prev_pid", "prev_prio" },
+	static const char *const prev[] = { "prev_comm", "prev_pid", "prev_prio" },
 				 *const next[] = { "next_comm", "next_pid", "next_prio" },
 				 *const woken[] = { "comm", "pid", "prio" };
-	const char *const comm = sv_ftrace_take_spaces(line->comm.at);
 
-	if (line->kind == SV_LINUX_SWITCH) {
-		add_party(record, previous, &line->subject);
-		add_words(record, "prev_state", line->text);
-		add_party(record, next, &line->next);
-	} else if (line->kind == SV_LINUX_WAKING || line->kind == SV_LINUX_WAKEUP ||
-		   line->kind == SV_LINUX_WAKEUP_NEW) {
-		add_party(record, woken, &line->subject);
-		sv_record_add_integer(record, "target_cpu", line->target_cpu);
-	} else if (line->kind == SV_LINUX_MARKER) {
-		add_words(record, "text", line->text);
-	} else {
-		add_pairs(record, line->body);
+	sv_record_start(record, event->time_ns, event->type_name);
+	switch (event->kind) {
+	case SV_LINUX_SWITCH:
+		add_task(record, prev, &event->sched_switch.prev);
+		add_text(record, "prev_state", body->state);
+		add_task(record, next, &event->sched_switch.next);
+		break;
+	case SV_LINUX_WAKING:
+	case SV_LINUX_WAKEUP:
+	case SV_LINUX_WAKEUP_NEW:
+		add_task(record, woken, &event->wakeup.task);
+		sv_record_add_integer(record, "target_cpu", event->wakeup.target_cpu);
+		break;
+	case SV_LINUX_MARKER:
+		add_text(record, "text", event->marker);
+		break;
+	default:
+		add_pairs(record, body->text);
 	}
-	add_words(record, "common_comm", sv_ftrace_between(comm, sv_ftrace_end_of(line->comm)));
-	sv_record_add_integer(record, "common_pid", line->tid);
-	if (line->tgid >= 0)
-		sv_record_add_integer(record, "common_tgid", line->tgid);
-	sv_record_add_integer(record, "common_cpu", line->cpu);
-	if (line->flags.length)
-		add_words(record, "common_flags", line->flags);
+	add_text(record, "common_comm", head->comm);
+	sv_record_add_integer(record, "common_pid", event->tid);
+	if (event->tgid >= 0)
+		sv_record_add_integer(record, "common_tgid", event->tgid);
+	sv_record_add_integer(record, "common_cpu", event->cpu);
+	if (head->flags.length)
+		add_text(record, "common_flags", head->flags);
 }

@@ -1,18 +1,18 @@
 /* A thread's name may hold anything, so a head is read leftwards from its timestamp. No name is
- * long enough to pass for a whole head. */
-#include "formats/ftrace/line.h"
-
-#include "base/decimal.h"
-#include "input/simd.h"
+ * long enough to pass for a whole head whose time is in seconds. */
+#include "formats/ftrace/head.h"
 
 enum {
-	LONGEST_HEAD = 160,
 	FEWEST_FLAGS = 4,
 	NS_DIGITS = 9,
 	US_DIGITS = 6,
 	ID_DIGITS = 10,
+	TICK_DIGITS = 19,
 	CPU_DIGITS = 3,
 	SECOND_NS = 1000000000,
+	/* A name is padded to one of these widths. */
+	COMM_WIDTH = 16,
+	SHORT_COMM_WIDTH = 8,
 };
 
 /* These move leftwards, never past `start`. `at` is just after what they take. */
@@ -24,7 +24,9 @@ static inline const char *spaces_before(const char *start, const char *at)
 	return at;
 }
 
-static inline const char *number_before(const char *start, const char *at, int64_t *value)
+/* Something must precede the number. */
+SV_FTRACE_INLINE const char *number_before(const char *start, const char *at, int most_digits,
+					   int64_t *value)
 {
 	const char *const last = at;
 	uint64_t sum = 0;
@@ -32,51 +34,80 @@ static inline const char *number_before(const char *start, const char *at, int64
 	for (uint64_t weight = 1; at > start && sv_is_digit(at[-1]); weight *= 10)
 		sum += weight * (uint64_t)(*--at - '0');
 	*value = (int64_t)sum;
-	return at < last && last - at <= ID_DIGITS && at > start ? at : NULL;
+	return at < last && last - at <= most_digits && at > start ? at : NULL;
 }
 
-static const char *stamp_before(const char *start, const char *colon, int64_t *stamp_ns)
+static const char *seconds_before(const char *start, const char *colon, int64_t *time_ns)
 {
 	int64_t fraction, seconds;
-	const char *at = number_before(start, colon, &fraction);
+	const char *at = number_before(start, colon, NS_DIGITS, &fraction);
 
 	if (!at || at[-1] != '.' || (colon - at != US_DIGITS && colon - at != NS_DIGITS))
 		return NULL;
 	if (colon - at == US_DIGITS)
 		fraction *= 1000;
-	at = number_before(start, at - 1, &seconds);
+	at = number_before(start, at - 1, ID_DIGITS, &seconds);
 	if (!at || seconds >= SV_TIME_LIMIT_NS / SECOND_NS)
 		return NULL;
-	*stamp_ns = seconds * SECOND_NS + fraction;
-	return spaces_before(start, at);
+	*time_ns = seconds * SECOND_NS + fraction;
+	return at;
 }
 
-/* "[001]", "[001] d.h3." or "1d.h3." */
-static const char *processor_before(const char *start, const char *at, struct sv_ftrace_line *line)
+/* One character between the unit and the colon shows how long it is until the next event. */
+static const char *microseconds_before(const char *start, const char *colon, int64_t *time_ns)
+{
+	int64_t us;
+	const char *const at = colon - start > 3 && sv_ftrace_take(colon - 3, "us")
+				       ? number_before(start, colon - 3, TICK_DIGITS - 4, &us)
+				       : NULL;
+
+	if (at)
+		*time_ns = us * 1000;
+	return at;
+}
+
+static const char *stamp_before(const char *start, const char *colon, enum sv_ftrace_stamp stamp,
+				int64_t *time)
+{
+	if (stamp == SV_FTRACE_SECONDS)
+		return seconds_before(start, colon, time);
+
+	const char *const at = stamp == SV_FTRACE_TICKS
+				       ? number_before(start, colon, TICK_DIGITS, time)
+				       : microseconds_before(start, colon, time);
+
+	return at && at[-1] == ' ' && *time >= 0 ? at : NULL;
+}
+
+/* "[001]", "[001] d.h3.", "[001]-0x9" or "1d.h3." */
+static const char *processor_before(const char *start, const char *at, struct sv_linux_text *flags,
+				    int64_t *cpu, int *comm_width)
 {
 	const char *const last = at;
 
 	while (at > start && at[-1] != ' ' && at[-1] != ']')
 		at--;
-	line->flags = sv_ftrace_between(at, last);
+	*flags = sv_ftrace_between(at, last);
 	at = spaces_before(start, at);
 	if (at > start && at[-1] == ']') {
-		at = number_before(start, at - 1, &line->cpu);
-		return at && at[-1] == '[' ? spaces_before(start, at - 1) : NULL;
+		at = number_before(start, at - 1, ID_DIGITS, cpu);
+		*comm_width = COMM_WIDTH;
+		return at && at[-1] == '[' ? at - 1 : NULL;
 	}
 
-	const char *const flags = sv_ftrace_take_number(line->flags.at, &line->cpu);
+	const char *const first = sv_ftrace_take_decimal(flags->at, cpu);
 
-	if (!flags || last - flags < FEWEST_FLAGS || line->cpu < 0)
+	if (!first || last - first < FEWEST_FLAGS || *cpu < 0 || !sv_ftrace_starts_flags(first))
 		return NULL;
-	line->flags = sv_ftrace_between(flags, last);
+	*flags = sv_ftrace_between(first, last);
+	*comm_width = SHORT_COMM_WIDTH;
 	return at;
 }
 
 /* "(  159)" or "(-----)" */
-static const char *group_before(const char *start, const char *at, int64_t *tgid)
+static const char *tgid_before(const char *start, const char *at, int64_t *tgid)
 {
-	const char *const digits = number_before(start, --at, tgid);
+	const char *const digits = number_before(start, --at, ID_DIGITS, tgid);
 
 	if (digits)
 		at = digits;
@@ -87,78 +118,115 @@ static const char *group_before(const char *start, const char *at, int64_t *tgid
 	return at > start && at[-1] == '(' ? spaces_before(start, at - 1) : NULL;
 }
 
-/* "COMM-TID", and perf's "COMM TID", "COMM PID/TID" and ":-1 -1" */
-static bool parse_thread(const char *start, const char *at, struct sv_ftrace_line *line)
+/* perf prints -1 for an id that an exiting thread no longer has. */
+SV_FTRACE_INLINE const char *id_before(const char *start, const char *at, int64_t *id)
 {
-	line->tgid = -1;
+	at = number_before(start, at, ID_DIGITS, id);
+	if (!at || *id != 1 || at - start < 2 || at[-1] != '-' || (at[-2] != ' ' && at[-2] != '/'))
+		return at;
+	*id = -1;
+	return at - 1;
+}
+
+/* trace-cmd report puts "BUFFER: " before the padded name, if the file has named buffers. */
+static inline struct sv_linux_text comm_before(const char *start, const char *at, int width)
+{
+	if (at - start > width + 2 && sv_ftrace_take(at - width - 2, ": "))
+		start = at - width;
+	start = sv_ftrace_take_spaces(start);
+	return sv_ftrace_between(start, spaces_before(start, at));
+}
+
+/* "COMM-TID" and "COMM-TID (TGID)"; and perf's "COMM TID" and "COMM TGID/TID" */
+SV_FTRACE_INLINE bool parse_thread(const char *start, const char *at, int comm_width,
+				   struct sv_ftrace_head *head, struct sv_linux_event *event)
+{
+	at = spaces_before(start, at);
+	event->tgid = -1;
 	if (at > start && at[-1] == ')')
-		at = group_before(start, at, &line->tgid);
-	at = at ? number_before(start, at, &line->tid) : NULL;
+		at = tgid_before(start, at, &event->tgid);
+	at = at ? id_before(start, at, &event->tid) : NULL;
 	if (at && at[-1] == '/')
-		at = number_before(start, at - 1, &line->tgid);
+		at = id_before(start, at - 1, &event->tgid);
 	if (!at || (at[-1] != '-' && at[-1] != ' '))
 		return false;
-	line->comm = sv_ftrace_between(start, spaces_before(start, at - 1));
-	if (line->tid == 1 && at[-1] == '-' && line->comm.length >= 3 && at[-2] == ' ' &&
-	    sv_ftrace_take(sv_ftrace_end_of(line->comm) - 3, ":-1"))
-		line->tid = -1;
+	if (at[-1] == ' ')
+		at = spaces_before(start, at) + 1;
+	event->comm = head->comm = comm_before(start, at - 1, comm_width);
+	/* The placeholders are <idle>, <...> and <TID>, and perf's :TID. */
+	if (*head->comm.at == '<' ||
+	    (*head->comm.at == ':' &&
+	     sv_skip_digits(head->comm.at + 1) == sv_ftrace_end_of(head->comm)))
+		event->comm.length = 0;
 	return true;
 }
 
-static const char *take_word(const char *at)
+static enum sv_linux_context context_of_bits(struct sv_linux_text flags)
 {
-	while (sv_ftrace_is_word(*at))
-		at++;
-	return at;
+	enum {
+		HARDIRQ = 0x08,
+		SOFTIRQ = 0x10,
+		NMI = 0x40,
+	};
+	int64_t bits;
+
+	if (!sv_ftrace_take_hex(flags.at + 1, &bits))
+		return SV_LINUX_CONTEXT_UNKNOWN;
+	return bits & (HARDIRQ | NMI) ? SV_LINUX_IN_HARDIRQ
+	       : bits & SOFTIRQ       ? SV_LINUX_IN_SOFTIRQ
+				      : SV_LINUX_IN_THREAD;
 }
 
-static bool parse_event(const char *at, const char *end, struct sv_ftrace_line *line)
+/* The interrupt's column is the third, or the fourth after one for lazy preemption. No other column
+ * uses its letters. */
+static inline enum sv_linux_context context_of(struct sv_linux_text flags)
 {
-	const char *name = sv_ftrace_take_spaces(at), *stop = take_word(name);
+	static const uint8_t by_letter[UINT8_MAX + 1] = {
+		['s'] = SV_LINUX_IN_SOFTIRQ, ['h'] = SV_LINUX_IN_HARDIRQ,
+		['H'] = SV_LINUX_IN_HARDIRQ, ['z'] = SV_LINUX_IN_HARDIRQ,
+		['Z'] = SV_LINUX_IN_HARDIRQ,
+	};
 
-	/* perf may put a sample's weight first, and puts the event's system before its name. */
-	if (*stop == ' ' && sv_is_digit(*name))
-		stop = take_word(name = sv_ftrace_take_spaces(stop));
-	if (*stop == ':' && sv_ftrace_is_word(stop[1]))
-		stop = take_word(name = stop + 1);
-	line->event = sv_ftrace_between(name, stop + 1);
-	line->body = sv_ftrace_between(sv_ftrace_take_spaces(stop + (*stop == ':')), end);
-	if (stop > name && (*stop == ':' || *stop == '(' || sv_ftrace_take(stop, " -> ") ||
-			    sv_ftrace_take(name, "PERF_RECORD_")))
-		return true;
+	if (flags.length < FEWEST_FLAGS)
+		return SV_LINUX_CONTEXT_UNKNOWN;
+	if (*flags.at == '-')
+		return context_of_bits(flags);
 
-	/* These kinds of line do not name their events. */
-	line->body = sv_ftrace_between(name, end);
-	if (sv_ftrace_take(name, "<stack trace>") || sv_ftrace_take(name, "<user stack trace>"))
-		line->event = (struct sv_linux_text){ "stack:", sizeof("stack:") - 1 };
-	else if (*name == '#' && memmem(name, line->body.length, " timer_latency ", 15))
-		line->event = (struct sv_linux_text){ "timerlat:", sizeof("timerlat:") - 1 };
-	else if (memmem(name, line->body.length, " <-", 3))
-		line->event = (struct sv_linux_text){ "function:", sizeof("function:") - 1 };
-	else
-		return false;
-	return true;
+	const uint8_t third = by_letter[(uint8_t)flags.at[2]],
+		      fourth = by_letter[(uint8_t)flags.at[3]];
+
+	return third ? third : fourth ? fourth : SV_LINUX_IN_THREAD;
 }
 
 /* Only the usual form is learnt: "[001] FLAGS  SECONDS." or "[001]  SECONDS." */
-static void learn_layout(const char *start, const char *colon, const struct sv_ftrace_line *line,
-			 struct sv_ftrace_layout *layout)
+static void learn_layout(const char *start, const char *colon, struct sv_linux_text flags,
+			 int64_t time_ns, struct sv_ftrace_layout *layout)
 {
 	const char *const fraction = (const char *)memrchr(start, '.', (size_t)(colon - start)) + 1;
-	const char *const flags_end = sv_ftrace_end_of(line->flags);
-	const char *const bracket = line->flags.at - (line->flags.length ? 2 : 1);
+	const char *const flags_end = sv_ftrace_end_of(flags);
+	const char *const bracket = flags.at - (flags.length ? 2 : 1);
 
-	*layout = (struct sv_ftrace_layout){ 0 };
 	if (bracket - start <= CPU_DIGITS || *bracket != ']' || bracket[-CPU_DIGITS - 1] != '[' ||
 	    *flags_end != ' ' || fraction - flags_end > (ptrdiff_t)sizeof(layout->second))
 		return;
-	*layout = (struct sv_ftrace_layout){ (size_t)(bracket - CPU_DIGITS - start),
-					     (size_t)(line->flags.at - start),
-					     (size_t)(flags_end - start),
-					     (size_t)(fraction - start),
-					     (size_t)(colon - start),
-					     .second_ns = line->stamp_ns / SECOND_NS * SECOND_NS };
-	memcpy(layout->second, flags_end, (size_t)(fraction - flags_end));
+	layout->cpu = (size_t)(bracket - CPU_DIGITS - start);
+	layout->flags = (size_t)(flags.at - start);
+	layout->flags_end = (size_t)(flags_end - start);
+	layout->fraction = (size_t)(fraction - start);
+	layout->colon = (size_t)(colon - start);
+	layout->second_ns = time_ns / SECOND_NS * SECOND_NS;
+	memcpy(layout->second, flags_end, sizeof(layout->second));
+	memset(layout->second_mask, 0, sizeof(layout->second_mask));
+	memset(layout->second_mask, UINT8_MAX, (size_t)(fraction - flags_end));
+}
+
+static inline bool is_same_second(const char *flags_end, const struct sv_ftrace_layout *layout)
+{
+	uint64_t words[2];
+
+	memcpy(words, flags_end, sizeof(words));
+	return !((words[0] ^ layout->second[0]) & layout->second_mask[0]) &&
+	       !((words[1] ^ layout->second[1]) & layout->second_mask[1]);
 }
 
 static inline int64_t three_digits(const char *at)
@@ -166,71 +234,94 @@ static inline int64_t three_digits(const char *at)
 	return (at[0] - '0') * 100 + (at[1] - '0') * 10 + (at[2] - '0');
 }
 
-/* Most heads are laid out as the last, and in the same second: then nothing has to be searched for
- * but the thread. An earlier colon could end another head, and a line must read alike wherever it
- * stands. */
-static bool parse_like_last(const char *start, const char *end,
-			    const struct sv_ftrace_layout *layout, struct sv_ftrace_line *line)
+/* Most heads are laid out as an earlier one, and in the same second: then nothing has to be
+ * searched for but the thread. An earlier colon could end another head, and a line must read alike
+ * wherever it stands. */
+static bool parse_by_layout(struct sv_linux_text line, const struct sv_ftrace_layout *layout,
+			    struct sv_ftrace_head *head, struct sv_linux_event *event)
 {
-	if (!layout->colon || (size_t)(end - start) <= layout->colon)
+	if (!layout->colon || line.length <= layout->colon)
 		return false;
 
-	const char *const cpu = start + layout->cpu, *const flags = start + layout->flags,
+	const char *const start = line.at, *const cpu = start + layout->cpu,
+			  *const flags = start + layout->flags,
 			  *const flags_end = start + layout->flags_end,
 			  *const fraction = start + layout->fraction,
 			  *const colon = start + layout->colon;
 
 	if (sv_find_either(start, ':', '\n') != colon || sv_skip_digits(fraction) != colon ||
-	    memcmp(flags_end, layout->second, layout->fraction - layout->flags_end) != 0 ||
-	    cpu[-1] != '[' || sv_skip_digits(cpu) != cpu + CPU_DIGITS || cpu[CPU_DIGITS] != ']' ||
+	    !is_same_second(flags_end, layout) || cpu[-1] != '[' ||
+	    sv_skip_digits(cpu) != cpu + CPU_DIGITS || cpu[CPU_DIGITS] != ']' ||
 	    cpu[CPU_DIGITS + 1] != ' ' || sv_find_either(flags, ' ', ']') != flags_end)
 		return false;
-	line->stamp_ns = layout->second_ns + three_digits(fraction) * 1000000 +
+	event->time_ns = layout->second_ns + three_digits(fraction) * 1000000 +
 			 three_digits(fraction + 3) * 1000 +
 			 (colon - fraction == NS_DIGITS ? three_digits(fraction + 6) : 0);
-	line->cpu = three_digits(cpu);
-	line->flags = sv_ftrace_between(flags, flags_end);
-	return parse_thread(start, spaces_before(start, cpu - 1), line);
+	event->cpu = three_digits(cpu);
+	head->flags = sv_ftrace_between(flags, flags_end);
+	head->stamp = SV_FTRACE_SECONDS;
+	return parse_thread(start, cpu - 1, COMM_WIDTH, head, event);
 }
 
-bool sv_ftrace_parse_head(const char *start, const char *end, struct sv_ftrace_layout *layout,
-			  struct sv_ftrace_line *line)
+/* The first colon that ends a head whose timestamp has the form that the head is set to, or NULL.
+ */
+static const char *find_colon(struct sv_linux_text line, struct sv_ftrace_head *head,
+			      struct sv_linux_event *event)
 {
-	if (parse_like_last(start, end, layout, line))
-		return parse_event(start + layout->colon + 1, end, line);
+	const char *const start = line.at;
+
 	for (const char *colon = sv_find_either(start, ':', '\n');
-	     colon < end && colon - start <= LONGEST_HEAD;
+	     *colon == ':' && colon - start <= SV_FTRACE_LONGEST_HEAD;
 	     colon = sv_find_either(colon + 1, ':', '\n')) {
-		const char *at = stamp_before(start, colon, &line->stamp_ns);
+		const char *at = stamp_before(start, colon, head->stamp, &event->time_ns);
+		int comm_width;
 
-		at = at ? processor_before(start, at, line) : NULL;
-		if (at && parse_thread(start, at, line)) {
-			learn_layout(start, colon, line, layout);
-			return parse_event(colon + 1, end, line);
-		}
+		at = at ? processor_before(start, spaces_before(start, at), &head->flags,
+					   &event->cpu, &comm_width)
+			: NULL;
+		if (at && parse_thread(start, at, comm_width, head, event))
+			return colon;
 	}
-	return false;
+	return NULL;
 }
 
-enum sv_linux_context sv_ftrace_context(struct sv_linux_text flags)
+static __attribute__((noinline)) const char *parse_by_search(struct sv_linux_text line,
+							     struct sv_ftrace_layout *layout,
+							     struct sv_ftrace_head *head,
+							     struct sv_linux_event *event)
 {
-	/* Some PREEMPT_RT kernels have a column for lazy preemption before the interrupt's. */
-	for (size_t column = 2; column < 4 && column < flags.length; column++) {
-		if (flags.at[column] == 's')
-			return SV_LINUX_IN_SOFTIRQ;
-		if ((flags.at[column] | ' ') == 'h' || (flags.at[column] | ' ') == 'z')
-			return SV_LINUX_IN_HARDIRQ;
+	const enum sv_ftrace_stamp last = layout->stamp ? layout->stamp : SV_FTRACE_TICKS;
+
+	for (head->stamp = layout->stamp ? layout->stamp : SV_FTRACE_SECONDS; head->stamp <= last;
+	     head->stamp++) {
+		const char *const colon = find_colon(line, head, event);
+
+		if (colon && layout->stamp == SV_FTRACE_SECONDS)
+			learn_layout(line.at, colon, head->flags, event->time_ns, layout);
+		if (colon)
+			return colon;
 	}
-	return flags.length ? SV_LINUX_IN_THREAD : SV_LINUX_CONTEXT_UNKNOWN;
+	return NULL;
 }
 
-void sv_ftrace_add_type(struct sv_text *text, const struct sv_ftrace_line *line)
+const char *sv_ftrace_parse_head(struct sv_linux_text line, struct sv_ftrace_layout *layout,
+				 struct sv_ftrace_head *head, struct sv_linux_event *event)
 {
-	const char *const last = sv_ftrace_end_of(line->event) - 1;
-	const char *const call = *last == ':' ? NULL : sv_ftrace_take(line->event.at, "sys_");
-	const char *const name = call ? call : line->event.at;
+	const char *const colon = parse_by_layout(line, layout, head, event)
+					  ? line.at + layout->colon
+					  : parse_by_search(line, layout, head, event);
 
-	if (call)
-		sv_text_add(text, *last == '(' ? "sys_enter_" : "sys_exit_");
-	sv_text_add_bytes(text, name, (size_t)(last - name));
+	if (!colon)
+		return NULL;
+	event->context = context_of(head->flags);
+	return colon + 1;
+}
+
+bool sv_ftrace_has_head(struct sv_linux_text line)
+{
+	struct sv_ftrace_layout layout = { 0 };
+	struct sv_ftrace_head head;
+	struct sv_linux_event event;
+
+	return parse_by_search(line, &layout, &head, &event);
 }

@@ -1,4 +1,4 @@
-/* Each tool's form of a line, and text that is cut, damaged or foreign. */
+/* Whole traces of text: their records, clocks, headers and markers. */
 #include "analysis/metrics/metrics.h"
 #include "tests/support/kernel.h"
 #include "tests/support/unit.h"
@@ -92,6 +92,10 @@ TEST(every_body)
 		{ "softirq_entry: vec=7 [action=SCHED]", "softirq_entry vec=7 action='SCHED'" },
 		{ "sched_stat_runtime: comm=12 runtime=5 [ns]",
 		  "sched_stat_runtime comm='12' runtime=5" },
+		{ "sched_waking: comm=b pid=9 target_cpu=3",
+		  "sched_waking comm='b' pid=9 target_cpu=3" },
+		{ "e: pid=0xc8 (200) prio=0xffffffff (-1) mask=0x10",
+		  "e pid=200 prio=-1 mask='0x10'" },
 		{ "twice: a=1 a=2", "twice a='1 a=2'" },
 		{ "print: 0xffff00000819ff24s: go: now", "print text='go: now'" },
 		{ "sys_sched_yield()", "sys_enter_sched_yield text='()'" },
@@ -135,25 +139,6 @@ TEST(names_may_hold_spaces_colons_and_brackets)
 	}
 }
 
-TEST(which_states_are_preemptions)
-{
-	static const char *const runnable[] = { "R", "R+", "0", "256", "2048", "4096" },
-				 *const others[] = { "S", "D", "D|K", "I",   "W",  "X",  "Z", "x",
-						     "1", "2", "128", "130", "16", "32", "64" };
-	const struct thread thread = { "a", 7, 120 };
-
-	for (size_t i = 0; i < SV_COUNT(runnable) + SV_COUNT(others); i++) {
-		const bool preempted = i < SV_COUNT(runnable);
-
-		kernel_free(&kernel);
-		kernel_switch(&kernel, 1, 0, "R", &thread);
-		kernel_switch(&kernel, 2, 0,
-			      preempted ? runnable[i] : others[i - SV_COUNT(runnable)], NULL);
-		assert_equal(kernel_load(&kernel, NULL)->run.metrics->totals.preemptions,
-			     preempted);
-	}
-}
-
 TEST(times_keep_their_nanoseconds)
 {
 	const struct sv_totals *totals =
@@ -163,28 +148,34 @@ TEST(times_keep_their_nanoseconds)
 	assert_equal(totals->duration_ns, 876544211);
 }
 
-TEST(numbers_past_their_limits)
+#define IN_TICKS "a-7 [000] d..2.  2372: e: \na-7 [000] d..2.  2375: e: \n"
+
+static int64_t duration_in(const char *unit, const char *text)
 {
-	assert_equal(load(TWO_SWITCHES
-			  "a-7 [000] 4611686019.000000: e: \n"
-			  "a-99999999999999999999 [000] 6.000000: e: \n"
-			  "a-7 [000] 6.000000: cpu_idle: state=1 cpu_id=99999999999999999999\n")
-			     ->skipped_records,
-		     3);
-	assert_contains(refusal("cpus=999999999999\n" TWO_SWITCHES).text,
-			"more processors than the limit");
+	kernel_free(&kernel);
+	sv_text_add(&kernel.text, text);
+	return sv_metrics_totals(sv_trace_metrics(kernel_load(&kernel, OPTIONS("time-unit", unit))))
+		->duration_ns;
 }
 
-TEST(lines_that_do_not_parse_are_counted)
+TEST(ticks_need_a_unit)
 {
-	const struct sv_totals *totals = load("# tracer: nop\n" TWO_SWITCHES "\nnoise\n => frame\n"
-					      "a-7 [000] 5.000200: sched_switch: prev_comm=a\n");
+	const struct sv_error error = refusal("# tracer: nop\n" IN_TICKS);
 
-	assert_equal(totals->records, 4);
-	assert_equal(totals->skipped_records, 2);
-	assert_false(totals->complete);
-	assert_string_equal(warning_of(kernel.trace, SV_ERROR_PARTIAL),
-			    "trace: line 5: skipped 2 lines that do not parse; this is the first");
+	assert_equal(error.code, SV_ERROR_INPUT);
+	assert_equal(error.line, 2);
+	assert_contains(error.text, "--time-unit");
+	assert_equal(duration_in("us", IN_TICKS), 3000);
+	assert_equal(
+		duration_in(
+			"ns",
+			"a-7 0d..2. 1700000000000000000: e: \na-7 0d..2. 1700000000000000012: e: \n"),
+		12);
+}
+
+TEST(times_that_have_a_unit_keep_it)
+{
+	assert_equal(duration_in("ms", TWO_SWITCHES), US(100));
 }
 
 TEST(lost_events)
@@ -200,6 +191,11 @@ TEST(lost_events)
 	assert_equal(
 		load(TWO_SWITCHES "a 7 [000] 6.000000: PERF_RECORD_LOST lost 12\n")->lost_events,
 		12);
+	assert_equal(
+		load("# latency: 0 us, #869/2443, CPU#0 | (M:preempt VP:0, KP:0, SP:0 HP:0 #P:2)\n" TWO_SWITCHES)
+			->lost_events,
+		1574);
+	assert_equal(load(TWO_SWITCHES "rt: CPU:0 [50 EVENTS DROPPED]\n")->lost_events, 50);
 	assert_equal(load("CPU:0 [EVENTS DROPPED]\n" TWO_SWITCHES)->lost_events, SV_UNKNOWN);
 }
 
@@ -242,14 +238,6 @@ TEST(systrace_html)
 	assert_true(totals->complete);
 	assert_false(load("<html>\n<script class=\"trace-data\">\n" TWO_SWITCHES)->complete);
 	assert_equal(refusal("<html>\n<p>Not found</p>\n</html>\n").code, SV_ERROR_FOREIGN);
-}
-
-TEST(what_cannot_be_read_says_why)
-{
-	assert_contains(refusal("PERFILE2 and so on").text, "perf script --ns");
-	assert_contains(refusal("# tracer: nop\n#\n").text, "has no events");
-	assert_contains(refusal("# tracer: nop\na-7 [000] 123456: e: \n").text,
-			"line 2: no line is an event");
 }
 
 TEST(lines_out_of_order_are_sorted)
@@ -302,88 +290,17 @@ TEST(records_are_read_back)
 	sv_record_release(&record);
 }
 
-static void write_sample(void)
+TEST(a_last_line_with_tabs_and_no_newline_is_read_back)
 {
-	static const struct thread thread = { "a b", 7, -1 };
-
-	for (int64_t us = 0; us < 6000; us += 1000) {
-		kernel_timer(&kernel, us, 0, &thread);
-		kernel_switch(&kernel, us + 1, 0, "R", &thread);
-		kernel_event(&kernel, us + 2, 0, us % 2000 ? "print: x: E" : "print: x: B|7|work");
-		kernel_event(&kernel, us + 3, 0,
-			     us % 3000 ? "softirq_entry: vec=1" : "sys_sched_yield()");
-		kernel_event(&kernel, us + 4, 1, "cpu_frequency: state=%d cpu_id=1", (int)us);
-		kernel_switch(&kernel, us + 500, 0, "S", NULL);
-	}
-}
-
-TEST(cut_at_every_offset)
-{
-	int64_t lines = 0;
-
-	write_sample();
-	for (size_t length = 1; length <= kernel.text.bytes.count; length++) {
-		const bool whole = kernel.text.bytes.items[length - 1] == '\n';
-		struct sv_error error;
-		struct sv_trace *trace =
-			try_load_bytes(kernel.text.bytes.items, length, NULL, &error);
-
-		lines += whole;
-		assert_equal(trace != NULL, lines > 1);
-		if (trace) {
-			assert_equal(trace->run.metrics->totals.records, lines - 1);
-			assert_equal(trace->run.metrics->totals.complete, whole);
-		}
-		sv_trace_free(trace);
-	}
-}
-
-static bool check_parts(const struct sv_job_info *job, void *trace)
-{
+	struct sv_record record = { 0 };
 	struct sv_error error;
-	struct sv_explanation *why = sv_explanation_of_job(trace, job->task, job->job, &error);
+	struct sv_field field;
 
-	assert_non_null(why);
-	assert_true(job->running_ns >= 0 && job->backlog_ns >= 0 && job->waiting_ns >= 0 &&
-		    job->blocked_ns >= 0);
-	sv_explanation_free(why);
-	return true;
-}
-
-TEST(mutated)
-{
-	static const char bytes[] = "0123456789999 \n:=-[]|RSX\0\xff";
-	struct sv_options *options[] = { OPTIONS("deadline", "*=1ms"), OPTIONS("period", "*=1ms"),
-					 OPTIONS("period", "*=1ns"),
-					 OPTIONS("period", "*=4000000000") };
-	struct random random = { 8 };
-	struct sv_text copy = { 0 };
-	int loaded = 0;
-
-	write_sample();
-	sv_text_add(&kernel.text, "CPU:0 [LOST 3 EVENTS]\n");
-	kernel_event(&kernel, 9000, 0, "end: ");
-	for (int round = 0; round < 3000; round++) {
-		struct sv_error error;
-
-		sv_text_clear(&copy);
-		sv_text_add(&copy, sv_text_string(&kernel.text));
-		for (uint32_t changes = 1 + random_below(&random, 30); changes > 0; changes--)
-			copy.bytes.items[random_below(&random, copy.bytes.count)] =
-				RANDOM_PICK(&random, bytes);
-
-		struct sv_trace *trace = try_load_bytes(copy.bytes.items, copy.bytes.count,
-							RANDOM_PICK(&random, options), &error);
-
-		if (trace)
-			sv_trace_walk_jobs(trace, check_parts, trace);
-		loaded += trace != NULL;
-		sv_trace_free(trace);
-	}
-	assert_true(loaded > 2900);
-	sv_text_free(&copy);
-	for (size_t i = 0; i < SV_COUNT(options); i++)
-		sv_options_free(options[i]);
+	load(TWO_SWITCHES "a-7\t[000]\t5.000200:\te:\tx=1\ty=2");
+	assert_true(sv_log_read(&kernel.trace->store.log, 2, &record, &error));
+	assert_true(sv_record_field(&record, "y", &field));
+	assert_string_equal(field.text, "2");
+	sv_record_release(&record);
 }
 
 TEST_GROUP()
@@ -392,14 +309,12 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(every_head, forget),
 		cmocka_unit_test_teardown(every_body, forget),
 		cmocka_unit_test_teardown(names_may_hold_spaces_colons_and_brackets, forget),
-		cmocka_unit_test_teardown(which_states_are_preemptions, forget),
 		cmocka_unit_test_teardown(times_keep_their_nanoseconds, forget),
-		cmocka_unit_test_teardown(numbers_past_their_limits, forget),
-		cmocka_unit_test_teardown(lines_that_do_not_parse_are_counted, forget),
+		cmocka_unit_test_teardown(ticks_need_a_unit, forget),
+		cmocka_unit_test_teardown(times_that_have_a_unit_keep_it, forget),
 		cmocka_unit_test_teardown(lost_events, forget),
 		cmocka_unit_test_teardown(offline_processors_are_not_counted, forget),
 		cmocka_unit_test_teardown(systrace_html, forget),
-		cmocka_unit_test_teardown(what_cannot_be_read_says_why, forget),
 		cmocka_unit_test_teardown(lines_out_of_order_are_sorted, forget),
 		cmocka_unit_test_teardown(
 			a_quoted_head_is_text_even_under_the_head_of_the_line_above, forget),
@@ -408,8 +323,8 @@ TEST_GROUP()
 			forget),
 		cmocka_unit_test_teardown(a_window_on_the_recorded_clock, forget),
 		cmocka_unit_test_teardown(records_are_read_back, forget),
-		cmocka_unit_test_teardown(cut_at_every_offset, forget),
-		cmocka_unit_test_teardown(mutated, forget),
+		cmocka_unit_test_teardown(a_last_line_with_tabs_and_no_newline_is_read_back,
+					  forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

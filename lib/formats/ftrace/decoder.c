@@ -1,0 +1,370 @@
+/* Takes each line in turn as an event, a header, a loss, damage, or text that means nothing here.
+ */
+#include "formats/ftrace/damage.h"
+#include "formats/ftrace/fields.h"
+#include "formats/ftrace/header.h"
+#include "formats/ftrace/lines.h"
+#include "formats/ftrace/reader.h"
+#include "formats/ftrace/systrace.h"
+
+#include <stdlib.h>
+
+enum {
+	/* After this many damaged lines and no event, the rest will be no better. */
+	MOST_DAMAGE_AT_START = 1000,
+	/* A hole is a block of a disk, so only a line this long is searched for one. */
+	BLOCK_SIZE = 512,
+};
+
+/* What a line turned out to be. */
+enum outcome {
+	EVENT,
+	NO_HEAD,
+	DAMAGED,
+	NO_UNIT, /* its time is in ticks of unknown length */
+	OLD_SWITCH,
+	FAILED, /* the error is set */
+};
+
+/* What a line has beyond its event. */
+struct parts {
+	struct sv_ftrace_head head;
+	struct sv_ftrace_body body;
+};
+
+struct decoder {
+	const struct sv_read_settings *settings;
+	struct sv_ftrace_lines lines;
+	struct sv_ftrace_line line;
+	enum sv_ftrace_section section;
+
+	struct sv_ftrace_layout layout;
+	struct sv_ftrace_types types;
+	struct sv_ftrace_states states;
+	bool has_header, has_unindented_head, lacks_unit;
+
+	struct sv_kernel_stats stats;
+	struct sv_idmap losing; /* by processor: 1 from a loss until its next event */
+	size_t losing_count;
+	bool is_cut; /* in its last line */
+	/* Line numbers, or 0. */
+	int64_t first_damaged;
+	int64_t first_other; /* the first text after the header that is not understood */
+};
+
+static void *open_decoder(struct sv_input *input, const struct sv_read_settings *settings,
+			  struct sv_error *error)
+{
+	struct decoder *decoder = sv_allocate(sizeof(*decoder), error);
+
+	if (decoder) {
+		decoder->settings = settings;
+		decoder->lines.input = input;
+	}
+	return decoder;
+}
+
+static void close_decoder(void *self)
+{
+	struct decoder *decoder = self;
+
+	sv_ftrace_lines_free(&decoder->lines);
+	sv_ftrace_types_free(&decoder->types);
+	sv_idmap_free(&decoder->losing);
+	free(decoder);
+}
+
+/* The line is 0 if no single one is at fault. */
+static enum sv_step fail(const struct decoder *decoder, struct sv_error *error, int64_t line)
+{
+	error->line = line && error->code != SV_ERROR_MEMORY ? line : SV_UNKNOWN;
+	sv_error_locate(error, decoder->lines.input->name);
+	return SV_STEP_FAILED;
+}
+
+static const struct sv_ftrace_type *type_of(const struct decoder *decoder,
+					    const struct sv_linux_event *event)
+{
+	return &decoder->types.list.items[event->type];
+}
+
+/* Tracers print lines of their own after a head, with no event's name. The latency tracers, whose
+ * heads have flags, still print a switch in the oldest form. */
+static enum outcome check_unnamed(const struct parts *parts)
+{
+	const struct sv_linux_text text = parts->body.text;
+
+	if (!parts->head.flags.length && sv_ftrace_is_old_switch(text))
+		return OLD_SWITCH;
+	return sv_ftrace_is_cut_name(text) || sv_ftrace_shows_event(text) ? DAMAGED : EVENT;
+}
+
+SV_FTRACE_INLINE enum outcome parse(struct decoder *decoder, struct sv_linux_text line,
+				    struct sv_ftrace_states *states, struct parts *parts,
+				    struct sv_linux_event *event, struct sv_error *error)
+{
+	const struct sv_read_settings *settings = decoder->settings;
+	const char *const rest = sv_ftrace_parse_head(line, &decoder->layout, &parts->head, event);
+
+	if (!rest)
+		return NO_HEAD;
+	if (parts->head.stamp == SV_FTRACE_TICKS) {
+		if (!(settings->given & SV_TAKES_TIME_UNIT))
+			return NO_UNIT;
+		if (!sv_ticks_to_ns((uint64_t)event->time_ns, sv_tick_of(settings->time_unit),
+				    &event->time_ns))
+			return DAMAGED;
+	}
+	parts->body.text = sv_ftrace_between(rest, sv_ftrace_end_of(line));
+	event->type = sv_ftrace_take_type(&decoder->types, &parts->body.text, error);
+	if (event->type == SV_NONE)
+		return FAILED;
+
+	const struct sv_ftrace_type *type = type_of(decoder, event);
+
+	event->type_name = type->name;
+	event->kind = type->kind;
+	if (!sv_ftrace_parse_body(&parts->body, type->form, states, event))
+		return event->kind == SV_LINUX_SWITCH && sv_ftrace_is_old_switch(parts->body.text)
+			       ? OLD_SWITCH
+			       : DAMAGED;
+	return type->form == SV_FTRACE_UNNAMED ? check_unnamed(parts) : EVENT;
+}
+
+/* Whether a last line with no newline is whole, given that it parses. If its kind needs no fields,
+ * it must have as many as the first of its type. */
+static bool is_whole(const struct decoder *decoder, const struct parts *parts,
+		     const struct sv_linux_event *event)
+{
+	const struct sv_ftrace_type *type = type_of(decoder, event);
+	const struct sv_linux_text body = parts->body.text;
+
+	if (decoder->lines.input->cut_short || decoder->section == SV_FTRACE_IN_BLOCK ||
+	    !body.length || type->form == SV_FTRACE_UNNAMED)
+		return false;
+	return event->kind == SV_LINUX_MARKER || sv_ftrace_count_fields(body) >= type->fields;
+}
+
+static void count_damage(struct decoder *decoder)
+{
+	if (decoder->line.unterminated)
+		decoder->is_cut = true;
+	else if (decoder->stats.damaged++ == 0)
+		decoder->first_damaged = decoder->lines.count;
+}
+
+/* False when memory runs out. */
+static bool take_headless_line(struct decoder *decoder, bool is_comment)
+{
+	const struct sv_linux_text text = decoder->line.text;
+	int64_t cpu, count;
+
+	if (!is_comment && sv_ftrace_parse_loss(text, &cpu, &count)) {
+		sv_ftrace_count_lost(&decoder->stats, count);
+		decoder->losing_count += sv_idmap_find(&decoder->losing, cpu) != 1;
+		return sv_idmap_put(&decoder->losing, cpu, 1);
+	}
+	if (!is_comment && (sv_ftrace_shows_event(text) || sv_ftrace_has_hole(text))) {
+		count_damage(decoder);
+	} else if (sv_ftrace_read_header(text, &decoder->stats)) {
+		decoder->has_header = true;
+		decoder->first_other = 0;
+	} else if (decoder->line.unterminated &&
+		   sv_ftrace_may_start_head(text, !decoder->has_unindented_head)) {
+		decoder->is_cut = true;
+	} else if (text.length && !decoder->first_other) {
+		decoder->first_other = decoder->lines.count;
+	}
+	return true;
+}
+
+static bool ends_loss(struct decoder *decoder, int64_t cpu)
+{
+	struct sv_idmap_slot *slot = sv_idmap_probe(&decoder->losing, cpu);
+
+	if (slot->index != 1)
+		return false;
+	slot->index = 0;
+	decoder->losing_count--;
+	return true;
+}
+
+/* False if the line is not given as an event: perf describes the threads that exist at the start
+ * in records whose time is 0. */
+static bool take_event(struct decoder *decoder, const struct parts *parts,
+		       struct sv_linux_event *event)
+{
+	const bool of_perf = type_of(decoder, event)->form == SV_FTRACE_PERF_RECORD;
+	int64_t count;
+
+	if (of_perf && !event->time_ns)
+		return false;
+	event->position = decoder->line.position;
+	event->after_loss = decoder->losing_count && ends_loss(decoder, event->cpu);
+	if (of_perf &&
+	    sv_ftrace_take_decimal(sv_ftrace_take(parts->body.text.at, "lost "), &count)) {
+		sv_ftrace_count_lost(&decoder->stats, count);
+		event->after_loss = true;
+	}
+	decoder->layout.stamp = parts->head.stamp;
+	decoder->has_unindented_head |= *decoder->line.text.at != ' ';
+	decoder->stats.events++;
+	return true;
+}
+
+static enum sv_step fail_without_events(const struct decoder *decoder, struct sv_error *error)
+{
+	const int64_t line = decoder->first_damaged ? decoder->first_damaged : decoder->first_other;
+
+	if (decoder->lacks_unit)
+		sv_error_set(
+			error, SV_ERROR_INPUT,
+			"its times have no unit, as on the clocks counter, uptime and x86-tsc; record on the mono "
+			"clock, or give a tick's length with --time-unit (10ms for uptime)");
+	else if (line)
+		sv_error_set(
+			error,
+			decoder->has_header || decoder->first_damaged ? SV_ERROR_INPUT
+								      : SV_ERROR_FOREIGN,
+			"no line is an event of ftrace, trace-cmd or perf, with a thread, a processor, a time and all its fields");
+	else if (decoder->section == SV_FTRACE_IN_PAGE)
+		sv_error_set(error, SV_ERROR_FOREIGN, "HTML, but with no kernel trace in it");
+	else if (decoder->is_cut || decoder->lines.input->cut_short)
+		sv_error_set(error, SV_ERROR_INPUT, "cut short before the end of its first event");
+	else
+		sv_error_set(error, SV_ERROR_INPUT,
+			     "the trace has no events: were any enabled, and was tracing on?");
+	return fail(decoder, error, line);
+}
+
+/* Takes a line that gave no event. False if reading cannot go on. */
+static bool take_other_line(struct decoder *decoder, enum outcome outcome, bool is_comment,
+			    struct sv_error *error)
+{
+	if (outcome == NO_HEAD)
+		return take_headless_line(decoder, is_comment) || sv_fail_memory(error);
+	if (outcome == OLD_SWITCH)
+		return sv_fail(
+			error, SV_ERROR_INPUT,
+			"this switch is in the form of Linux 2.6.32 or before, which is not read; record on a newer kernel");
+	decoder->lacks_unit |= outcome == NO_UNIT;
+	count_damage(decoder);
+	return outcome != FAILED;
+}
+
+static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
+{
+	struct decoder *decoder = self;
+	const struct sv_ftrace_line *line = &decoder->line;
+	enum sv_step step;
+
+	while ((step = sv_ftrace_next_line(&decoder->lines, &decoder->line, error)) ==
+	       SV_STEP_MORE) {
+		if (decoder->section != SV_FTRACE_NOT_HTML) {
+			decoder->section = sv_ftrace_section_of(line->text, decoder->section);
+			if (decoder->section != SV_FTRACE_NOT_HTML &&
+			    decoder->section != SV_FTRACE_IN_BLOCK)
+				continue;
+		}
+
+		const bool is_comment = sv_ftrace_take(line->text.at, "# ");
+		struct parts parts;
+		enum outcome outcome = is_comment ? NO_HEAD
+						  : parse(decoder, line->text, &decoder->states,
+							  &parts, event, error);
+
+		if (outcome == EVENT &&
+		    ((line->unterminated && !is_whole(decoder, &parts, event)) ||
+		     (line->text.length > BLOCK_SIZE && sv_ftrace_has_hole(line->text))))
+			outcome = DAMAGED;
+		if (outcome == EVENT && take_event(decoder, &parts, event))
+			return SV_STEP_MORE;
+		if (outcome != EVENT && !take_other_line(decoder, outcome, is_comment, error))
+			return fail(decoder, error, decoder->lines.count);
+		if (!decoder->stats.events && decoder->stats.damaged == MOST_DAMAGE_AT_START)
+			return fail_without_events(decoder, error);
+	}
+	if (step == SV_STEP_FAILED)
+		return fail(decoder, error, 0);
+	return step == SV_STEP_END && !decoder->stats.events ? fail_without_events(decoder, error)
+							     : step;
+}
+
+/* Most events are never described, so a line is parsed again for that. */
+static bool describe_line(struct decoder *decoder, struct sv_linux_text line,
+			  struct sv_record *record, struct sv_error *error)
+{
+	struct sv_ftrace_states states = decoder->states;
+	struct parts parts;
+	struct sv_linux_event event;
+	const enum outcome outcome = parse(decoder, line, &states, &parts, &event, error);
+
+	if (outcome != EVENT)
+		return outcome != FAILED && sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
+	sv_ftrace_make_record(record, &event, &parts.head, &parts.body);
+	return !record->text.failed || sv_fail_memory(error);
+}
+
+static bool describe(void *self, struct sv_record *record, struct sv_error *error)
+{
+	struct decoder *decoder = self;
+
+	if (describe_line(decoder, decoder->line.text, record, error))
+		return true;
+	fail(decoder, error, 0);
+	return false;
+}
+
+static bool read_back(void *self, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
+{
+	struct decoder *decoder = self;
+	struct sv_linux_text line;
+
+	if (sv_ftrace_line_at(&decoder->lines, position, &line, error) &&
+	    describe_line(decoder, line, record, error))
+		return true;
+	fail(decoder, error, 0);
+	return false;
+}
+
+static struct sv_kernel_stats stats(const void *self)
+{
+	return ((const struct decoder *)self)->stats;
+}
+
+static void add_warnings(const void *self, struct sv_warnings *warnings)
+{
+	const struct decoder *decoder = self;
+	const int64_t damaged = decoder->stats.damaged;
+	const char *const cut = decoder->is_cut                   ? "in the middle of a line"
+				: decoder->lines.input->cut_short ? "in its compressed data"
+				: decoder->section == SV_FTRACE_IN_BLOCK
+					? "before the closing </script>"
+					: NULL;
+	struct sv_error warning;
+
+	if (cut) {
+		sv_warning_set_cut(&warning, cut, decoder->stats.events);
+		fail(decoder, &warning, decoder->lines.count + !decoder->line.unterminated);
+		sv_warnings_add(warnings, &warning);
+	}
+	if (damaged) {
+		sv_error_set(&warning, SV_ERROR_PARTIAL, "skipped %s %s", sv_count(damaged).text,
+			     sv_plural(damaged, "line that does not parse",
+				       "lines that do not parse; this is the first"));
+		fail(decoder, &warning, decoder->first_damaged);
+		sv_warnings_add(warnings, &warning);
+	}
+}
+
+const struct sv_kernel_decoder sv_ftrace_decoder = {
+	.streams = true,
+	.open = open_decoder,
+	.close = close_decoder,
+	.next = next,
+	.describe = describe,
+	.read_back = read_back,
+	.stats = stats,
+	.add_warnings = add_warnings,
+};

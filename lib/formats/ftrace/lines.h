@@ -1,0 +1,37 @@
+/* Cuts an input into lines that scan.h can read. A line has no tabs, which become spaces, and no
+ * white space at its end. Failures are not yet located. */
+#ifndef SV_FTRACE_LINES_H
+#define SV_FTRACE_LINES_H
+
+#include "base/text.h"
+#include "formats/ftrace/scan.h"
+#include "input/input.h"
+
+struct sv_ftrace_line {
+	struct sv_linux_text text;
+	int64_t position;
+	bool unterminated; /* the input ends in it, with no newline */
+};
+
+/* Zero it and set the input. */
+struct sv_ftrace_lines {
+	struct sv_input *input;
+	int64_t count;
+	int64_t plain_until; /* no line that ends before this offset needs a copy */
+	struct sv_text copy;
+	struct sv_window back_window;
+	struct sv_text back_copy;
+};
+
+/* The text lasts until the next call. Part of a line is given only once the input has ended. */
+enum sv_step sv_ftrace_next_line(struct sv_ftrace_lines *lines, struct sv_ftrace_line *line,
+				 struct sv_error *error);
+/* The text of a line that was given earlier. It lasts until the next call of this. */
+bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t position, struct sv_linux_text *text,
+		       struct sv_error *error);
+void sv_ftrace_lines_free(struct sv_ftrace_lines *lines);
+
+/* Makes such a line of any bytes, in a buffer with room for 1 + SV_PADDING more. */
+struct sv_linux_text sv_ftrace_copy_line(char *buffer, struct sv_linux_text bytes);
+
+#endif

@@ -1,0 +1,197 @@
+#include "formats/ftrace/types.h"
+
+#include "base/text.h"
+#include "model/registry.h"
+
+#include <stdlib.h>
+
+#define MARKER "tracing_mark_write"
+/* No tool's line can give this name, since it has a space. */
+#define UNNAMED "unnamed "
+
+static struct sv_linux_text text_of(const char *string)
+{
+	return (struct sv_linux_text){ string, strlen(string) };
+}
+
+static const char *take_name(const char *at)
+{
+	while (sv_ftrace_is_word(*at) || *at == '.' || *at == '-')
+		at++;
+	return at;
+}
+
+static const char *take_token(const char *at)
+{
+	while ((unsigned char)*at > ' ')
+		at++;
+	return at;
+}
+
+/* trace-cmd's --ts-diff puts "(+5)" before the name, and perf a sample's weight. */
+static const char *take_columns(const char *at)
+{
+	int64_t number;
+	const char *after =
+		sv_ftrace_take(sv_ftrace_take_decimal(sv_ftrace_take(at, "(+"), &number), ")");
+
+	if (!after)
+		after = sv_ftrace_take(sv_ftrace_take_decimal(at, &number), " ");
+	return after ? sv_ftrace_take_spaces(after) : at;
+}
+
+/* What stands for the name in a line that has none. */
+static const char *name_by_body(struct sv_linux_text body)
+{
+	if (sv_ftrace_take(body.at, "<stack trace>") ||
+	    sv_ftrace_take(body.at, "<user stack trace>"))
+		return "stack:";
+	if (*body.at == '#' && sv_ftrace_after(body, " timer_latency "))
+		return "timerlat:";
+	return sv_ftrace_after(body, " <-") ? "function:" : UNNAMED;
+}
+
+/* The name as it is written, with the character after it. */
+static struct sv_linux_text take_written(struct sv_linux_text *rest)
+{
+	const char *const end = sv_ftrace_end_of(*rest), *const name = take_columns(rest->at);
+	const char *stop = take_name(name), *const token_end = take_token(stop);
+
+	if (stop == name)
+		return text_of(name_by_body(*rest));
+	if (*stop == '(' || sv_ftrace_take(stop, " -> ") || sv_ftrace_take(name, "PERF_RECORD_")) {
+		*rest = sv_ftrace_between(sv_ftrace_take_spaces(stop + (*stop == ':')), end);
+		return sv_ftrace_between(name, stop + 1);
+	}
+
+	/* The option `sym-addr` puts an address after a function's name. */
+	const char *const last = sv_ftrace_take(token_end, " <") && sv_ftrace_is_word(token_end[2])
+					 ? take_token(token_end + 1)
+					 : token_end;
+
+	if (last[-1] != ':')
+		return text_of(name_by_body(*rest));
+	*rest = sv_ftrace_between(sv_ftrace_take_spaces(last), end);
+	return sv_ftrace_between(name, last == token_end ? last : token_end + 1);
+}
+
+/* perf writes SYSTEM:NAME for a tracepoint, and NAME:MODIFIERS for a counter. Either may have
+ * /TERMS/ after it, which for a counter of a PMU are its name. */
+static struct sv_linux_text bare_name(struct sv_linux_text written)
+{
+	const char *const last = sv_ftrace_end_of(written) - 1, *const stop = take_name(written.at);
+
+	if (stop >= last || *stop != ':')
+		return sv_ftrace_between(written.at, *stop == '/' ? last : stop);
+
+	const char *const second = stop + 1, *const second_stop = take_name(second);
+	const bool modifiers = second + strspn(second, "ukhIGHpPSDW") == second_stop;
+
+	return modifiers ? sv_ftrace_between(written.at, stop)
+			 : sv_ftrace_between(second, second_stop);
+}
+
+/* A marker is named after the kernel function that logged it, or that function's address where
+ * there are no symbols. The address may be hidden, as 0. */
+static bool is_marker(struct sv_linux_text name)
+{
+	return sv_ftrace_take(name.at, MARKER ".") || sv_ftrace_take(name.at, "0x") ||
+	       sv_ftrace_equals(name, "0");
+}
+
+/* NULL when memory runs out. */
+static char *kernel_name(struct sv_linux_text written)
+{
+	const char after = written.at[written.length - 1];
+	struct sv_linux_text name = bare_name(written);
+	struct sv_text text = { 0 };
+
+	if (is_marker(name)) {
+		name = text_of(MARKER);
+	} else if (after != ':' && sv_ftrace_take(name.at, "sys_")) {
+		sv_text_add(&text, after == '(' ? "sys_enter_" : "sys_exit_");
+		name = sv_ftrace_between(name.at + strlen("sys_"), sv_ftrace_end_of(name));
+	}
+	sv_text_add_bytes(&text, name.at, name.length);
+
+	char *const copy = text.failed ? NULL : strdup(sv_text_string(&text));
+
+	sv_text_free(&text);
+	return copy;
+}
+
+static enum sv_ftrace_form form_of(struct sv_linux_text written, const char *name)
+{
+	if (sv_ftrace_equals(written, UNNAMED))
+		return SV_FTRACE_UNNAMED;
+	if (strncmp(name, "PERF_RECORD_", strlen("PERF_RECORD_")) == 0)
+		return SV_FTRACE_PERF_RECORD;
+	return strcmp(name, "print") == 0 ? SV_FTRACE_PRINT : SV_FTRACE_PLAIN;
+}
+
+static uint32_t add_type(struct sv_ftrace_types *types, struct sv_linux_text written,
+			 struct sv_linux_text body, struct sv_error *error)
+{
+	if (types->list.count == SV_TYPE_LIMIT) {
+		sv_error_set_type_limit(error);
+		return SV_NONE;
+	}
+
+	char *const name = kernel_name(written);
+
+	if (!name || !SV_RESERVE(types->list, types->list.count + 1) ||
+	    sv_names_add(&types->written, written.at, written.length) == SV_NONE) {
+		free(name);
+		sv_fail_memory(error);
+		return SV_NONE;
+	}
+	types->list.items[types->list.count] =
+		(struct sv_ftrace_type){ name, sv_linux_kind_of(name), form_of(written, name),
+					 sv_ftrace_count_fields(body) };
+	return (uint32_t)types->list.count++;
+}
+
+static __attribute__((noinline)) uint32_t
+take_any_type(struct sv_ftrace_types *types, struct sv_linux_text *rest, struct sv_error *error)
+{
+	const struct sv_linux_text written = take_written(rest);
+	const uint32_t type = sv_names_find(&types->written, written.at, written.length);
+
+	return type != SV_NONE ? type : add_type(types, written, *rest, error);
+}
+
+/* Most lines have a known name just before their first ": ", and then it need not be checked. */
+uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_linux_text *rest,
+			     struct sv_error *error)
+{
+	const char *const name = sv_ftrace_take_spaces(rest->at), *const end =
+									  sv_ftrace_end_of(*rest);
+	const char *colon = sv_find_either(name, ':', '\n');
+
+	while (*colon == ':' && (unsigned char)colon[1] > ' ')
+		colon = sv_find_either(colon + 1, ':', '\n');
+
+	const uint32_t type =
+		*colon == ':' ? sv_names_find(&types->written, name, (size_t)(colon + 1 - name))
+			      : SV_NONE;
+
+	*rest = sv_ftrace_between(type == SV_NONE ? name : sv_ftrace_take_spaces(colon + 1), end);
+	return type == SV_NONE ? take_any_type(types, rest, error) : type;
+}
+
+void sv_ftrace_types_free(struct sv_ftrace_types *types)
+{
+	for (size_t i = 0; i < types->list.count; i++)
+		free(types->list.items[i].name);
+	free(types->list.items);
+	sv_names_free(&types->written);
+}
+
+size_t sv_ftrace_count_fields(struct sv_linux_text body)
+{
+	size_t count = 0;
+
+	for (size_t i = 1; i + 1 < body.length; i++)
+		count += body.at[i] == '=' && sv_ftrace_is_word(body.at[i - 1]);
+	return count;
+}
