@@ -5,7 +5,9 @@
 #include <string.h>
 
 enum {
-	NAMED_ENTRIES = 3
+	NAMED_ENTRIES = 3,
+	/* A deadline of several jobs that is this many times the trace's length is a mistake. */
+	FAR_LONGER = 10,
 };
 
 static bool warn(struct sv_run *run, struct sv_error *warning)
@@ -60,7 +62,7 @@ static bool warn_of_scenario(struct sv_run *run, const struct sv_scenario *scena
 	return ok;
 }
 
-static bool warn_of_unit(struct sv_run *run, const struct sv_timing_rule *rule)
+static bool warn_of_bare_number(struct sv_run *run, const struct sv_timing_rule *rule)
 {
 	struct sv_error warning;
 
@@ -74,11 +76,80 @@ static bool warn_of_unit(struct sv_run *run, const struct sv_timing_rule *rule)
 	return warn(run, &warning);
 }
 
+/* The deadline that the task's jobs share, or else the one that it was given. */
+static int64_t deadline_of(const struct sv_run *run, const struct sv_task_row *row)
+{
+	return row->figures.deadline_ns != SV_UNKNOWN ? row->figures.deadline_ns
+						      : run->params.items[row->index].deadline_ns;
+}
+
+/* A simulator's own period shows that so long a deadline was meant. A kernel's may be the given
+ * one. */
+static bool scenario_outlasts_trace(const struct sv_run *run, const struct sv_task_row *row,
+				    const struct sv_task_params *planned)
+{
+	const int64_t deadline_ns = planned[row->index].deadline_ns;
+
+	return deadline_ns == deadline_of(run, row) && deadline_ns > run->registry.info.end_ns &&
+	       (!run->registry.info.reports_misses ||
+		deadline_ns > run->registry.tasks.items[row->index].period_ns);
+}
+
+/* Of the first task whose deadline seems to be in the wrong unit. */
+static bool warn_of_long_deadline(struct sv_run *run, const struct sv_scenario *scenario,
+				  const struct sv_task_params *planned)
+{
+	const int64_t length_ns = run->registry.info.end_ns;
+	struct sv_error warning;
+
+	for (size_t i = 0; i < run->metrics->tasks.count; i++) {
+		const struct sv_task_row *row = &run->metrics->tasks.items[i];
+		const int64_t deadline_ns = deadline_of(run, row);
+
+		if (scenario_outlasts_trace(run, row, planned))
+			sv_error_set(
+				&warning, SV_ERROR_DOUBT,
+				"misses may go unseen: the times in %s are seconds, and the deadline of %s for %.40s is longer than the trace; check their unit",
+				scenario->path, sv_duration(deadline_ns).text, row->label);
+		else if (row->figures.jobs > 1 && deadline_ns > 0 &&
+			 (deadline_ns - 1) / FAR_LONGER >= length_ns)
+			sv_error_set(
+				&warning, SV_ERROR_DOUBT,
+				"misses may go unseen: the deadline of %s for %.40s is over ten times the trace's %s; check its unit, or give the trace's with --time-unit",
+				sv_duration(deadline_ns).text, row->label,
+				sv_duration(length_ns).text);
+		else
+			continue;
+		return warn(run, &warning);
+	}
+	return true;
+}
+
+static bool warn_of_units(struct sv_run *run, const struct sv_timing *timing)
+{
+	const size_t earlier = run->metrics->warnings.count;
+
+	for (size_t i = 0; i < timing->rules.count; i++)
+		if (!warn_of_bare_number(run, &timing->rules.items[i]))
+			return false;
+	if (run->metrics->warnings.count > earlier)
+		return true;
+
+	struct sv_task_params *planned = calloc(run->registry.tasks.count + 1, sizeof(*planned));
+	struct sv_error error;
+	const bool ok = planned &&
+			sv_timing_resolve(&(struct sv_timing){ .scenario = timing->scenario },
+					  &run->registry, false, planned, &error) &&
+			warn_of_long_deadline(run, &timing->scenario, planned);
+
+	free(planned);
+	return ok;
+}
+
 bool sv_warn_of_timing(struct sv_run *run, const struct sv_timing *timing)
 {
-	for (size_t i = 0; i < timing->rules.count; i++)
-		if (!warn_of_unit(run, &timing->rules.items[i]))
-			return false;
+	if (!warn_of_units(run, timing))
+		return false;
 	return !timing->scenario.path || run->scope.tasks.narrowed ||
 	       warn_of_scenario(run, &timing->scenario);
 }

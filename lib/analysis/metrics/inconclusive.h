@@ -1,4 +1,5 @@
-/* Deadlines that were given, but cannot have done what the user meant. */
+/* Warns of deadlines that cannot have done what the user meant, so that finding no miss proves
+ * nothing. */
 #ifndef SV_ANALYSIS_METRICS_INCONCLUSIVE_H
 #define SV_ANALYSIS_METRICS_INCONCLUSIVE_H
 
@@ -6,7 +7,7 @@
 
 /* These add warnings to the run's metrics, and return false when memory runs out. */
 
-/* Of a bare number, and of a scenario's absent tasks. The run has been read whole. */
+/* Of a mistake of units, and of a scenario's absent tasks. The run has been read whole. */
 bool sv_warn_of_timing(struct sv_run *run, const struct sv_timing *timing);
 /* Of a deadline that gives way to the trace's own. */
 bool sv_warn_of_overruled(struct sv_run *run, const struct sv_timing *timing);

@@ -79,7 +79,7 @@ TEST(statuses_tell_cuts_misses_and_bad_pairs)
 			.status,
 		3);
 	assert_equal(
-		shell("schedview --fail-on-miss --deadline qcow2_write=1s qemu/trace-writes.gz")
+		shell("schedview --fail-on-miss --deadline qcow2_write=10ms qemu/trace-writes.gz")
 			.status,
 		0);
 }
