@@ -1,5 +1,6 @@
 /* --export chrome and the trace builder: what Perfetto needs, and reading back. */
 #include "tests/support/shell.h"
+#include "tests/support/sketch.h"
 #include "tests/support/trace_events.h"
 
 #include <math.h>
@@ -150,6 +151,42 @@ TEST(a_schedule_is_exported_as_selected)
 	check_schedule("--from 100ms --to 135ms --task T2");
 }
 
+static int64_t time_of(const json_t *events, const char *name)
+{
+	for (size_t i = 0; i < json_array_size(events); i++)
+		if (strcmp(string_at(json_array_get(events, i), "name"), name) == 0 &&
+		    !is_phase(json_array_get(events, i), "M"))
+			return us_at(json_array_get(events, i), "ts");
+	FAIL("no event is named %s", name);
+}
+
+TEST(times_before_zero_move_everything_later)
+{
+	scratch_file("early.json", sketch("-3 job_arrival tid=1; -2 task_scheduled tid=1 cpu=0;"
+					  "1 job_finished tid=1"));
+
+	const json_t *events = export_checked("early.json");
+
+	assert_equal(time_of(events, "running"), 1000000000);
+	assert_equal(time_of(events, "clock_sync"), 3000000000);
+	assert_equal(time_of(export_checked("--from -1s early.json"), "clock_sync"), 1000000000);
+	assert_equal(count_named(export_checked("--from 0 early.json"), "c", "clock_sync"), 0);
+	scratch_file("lone.json", sketch("-2 deadline_miss tid=1; 1 resched"));
+	assert_equal(time_of(export_checked("lone.json"), "deadline miss"), 0);
+	scratch_file("clock.json",
+		     quoted("[{'ph':'i','name':'a','ts':-5},{'ph':'i','name':'b','ts':2}]"));
+	assert_equal(time_of(export_checked("--absolute clock.json"), "b"), 7000);
+}
+
+TEST(an_export_with_negative_times_opens_whole)
+{
+	check_threads("{'traceEvents':[\n"
+		      "{'ph':'X','name':'running','pid':1,'tid':2,'ts':-7,'dur':3},\n"
+		      "{'ph':'X','name':'running','pid':1,'tid':2,'ts':1,'dur':2}\n"
+		      "],'displayTimeUnit':'ns'}\n",
+		      "running -7--4/3@0 running 1-3/2@0");
+}
+
 TEST(the_builder_refuses_what_cannot_be_written)
 {
 	const struct sv_thread thread = { 1, 1 };
@@ -262,6 +299,8 @@ TEST_GROUP()
 		cmocka_unit_test(flows_counters_and_names_read_back),
 		cmocka_unit_test(spans_keep_their_args_and_chains_and_misses_are_added),
 		cmocka_unit_test(a_schedule_is_exported_as_selected),
+		cmocka_unit_test(times_before_zero_move_everything_later),
+		cmocka_unit_test(an_export_with_negative_times_opens_whole),
 		cmocka_unit_test(the_builder_refuses_what_cannot_be_written),
 		cmocka_unit_test(what_is_built_reads_back_through_the_public_interface),
 		cmocka_unit_test(the_example_prints_what_the_manual_shows),

@@ -42,8 +42,7 @@ void sv_chrome_begin(struct sv_chrome_writer *writer, char phase, const char *na
 	writer->earliest_ns = sv_min(writer->earliest_ns, time_ns);
 	writer->latest_ns = sv_max(writer->latest_ns, time_ns);
 	writer->begun_ns = time_ns;
-	add_member(writer, "ts",
-		   sv_exactly_in_unit(time_ns + sv_run_origin(writer->run), SV_UNIT_US).text);
+	add_member(writer, "ts", sv_exactly_in_unit(time_ns + writer->origin_ns, SV_UNIT_US).text);
 }
 
 void sv_chrome_add_length(struct sv_chrome_writer *writer, int64_t length_ns)

@@ -1,4 +1,4 @@
-/* Writes single trace events, for the two halves of the export. */
+/* Writes single trace events, for the schedule (export.c) and for the tracks (tracks.c). */
 #ifndef SV_EXPORT_CHROME_EVENTS_H
 #define SV_EXPORT_CHROME_EVENTS_H
 
@@ -21,6 +21,7 @@ struct sv_chrome_writer {
 	struct sv_idmap taken_ids;
 	int32_t last_fresh_id;
 	uint64_t events, last_link;
+	int64_t origin_ns; /* is added to every time that is written */
 	int64_t earliest_ns, latest_ns;
 	int64_t begun_ns; /* the time of the event under way */
 };

@@ -1,4 +1,5 @@
-/* The document, and the schedule in it: processors, clusters, tasks, jobs and misses. */
+/* Writes a run as Trace Event JSON: the file's frame, and its processors, clusters, tasks, jobs and
+ * misses. */
 #include "export/chrome/export.h"
 
 #include "analysis/metrics/intervals.h"
@@ -201,20 +202,57 @@ static void put_bound(struct sv_chrome_writer *writer, const char *name, int64_t
 	sv_chrome_end(writer);
 }
 
-/* Readers count time from the first event to the last. Viewers pass over these. */
+/* Marks the origin and the end, since readers count time from the first event to the last. Viewers
+ * pass over these events. */
 static void put_bounds(struct sv_chrome_writer *writer)
 {
-	if (writer->earliest_ns == INT64_MAX || sv_is_windowed(writer->run->scope.window))
+	const bool whole = !sv_is_windowed(writer->run->scope.window);
+	const bool shifted = writer->origin_ns != sv_run_origin(writer->run);
+
+	if (writer->earliest_ns == INT64_MAX)
 		return;
-	if (writer->earliest_ns > 0)
+	if ((whole && writer->earliest_ns > 0) || (shifted && writer->origin_ns >= 0))
 		put_bound(writer, "origin", 0);
-	if (writer->latest_ns < writer->run->registry.info.end_ns)
+	if (whole && writer->latest_ns < writer->run->registry.info.end_ns)
 		put_bound(writer, "end", writer->run->registry.info.end_ns);
+}
+
+/* For an array in time order. */
+#define LOWER_TO_FIRST(earliest_ns, array, member)                                                 \
+	((earliest_ns) =                                                                           \
+		 (array).count ? sv_min(earliest_ns, (array).items[0].member) : (earliest_ns))
+
+/* No event of the export comes before this. It does not depend on which tasks are selected. */
+static int64_t earliest_time(const struct sv_run *run)
+{
+	int64_t earliest_ns = 0;
+
+	for (uint32_t i = 0; i < run->registry.tasks.count; i++) {
+		const struct sv_stored_task *task = sv_run_task(run, i);
+
+		LOWER_TO_FIRST(earliest_ns, task->lane.slices, start_ns);
+		LOWER_TO_FIRST(earliest_ns, task->jobs, release_ns);
+		if (task->has_lone_misses)
+			LOWER_TO_FIRST(earliest_ns, task->points.list, time_ns);
+	}
+	for (size_t i = 0; i < run->track_store.tracks.count; i++) {
+		const struct sv_track *track = &run->track_store.tracks.items[i];
+
+		LOWER_TO_FIRST(earliest_ns, track->spans, start_ns);
+		LOWER_TO_FIRST(earliest_ns, track->instants, time_ns);
+		LOWER_TO_FIRST(earliest_ns, track->samples, time_ns);
+	}
+	return sv_max(earliest_ns, run->scope.window.from_ns);
 }
 
 bool sv_write_chrome(struct sv_run *run, FILE *out, struct sv_error *error)
 {
-	struct sv_chrome_writer writer = { .run = run, .out = out, .earliest_ns = INT64_MAX };
+	/* Perfetto drops an event whose time is negative. */
+	struct sv_chrome_writer writer = { .run = run,
+					   .out = out,
+					   .origin_ns =
+						   sv_max(sv_run_origin(run), -earliest_time(run)),
+					   .earliest_ns = INT64_MAX };
 
 	fputs("{\"traceEvents\":[", out);
 	sv_chrome_reserve_ids(&writer);
