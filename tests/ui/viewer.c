@@ -348,7 +348,7 @@ TEST(reload_keeps_the_view_and_keeps_the_old_trace_if_the_new_is_broken)
 		"0 job_arrival tid=7 deadline=1; 0 task_scheduled tid=7 cpu=0; 2 job_finished tid=7; 9 resched");
 
 	screen_press(screen, "e");
-	scratch_file("sketch.json", "[{\"time\": 0, \"type\": \"x\"} oops");
+	scratch_file("sketch.json", "[{\"time\": 0, \"type\": \"x\"} {]");
 	screen_press(screen, "r");
 	assert_shows(screen, "Not reloaded: ");
 	assert_shows(screen, "T7 job 1 missed by 1 s");
