@@ -1,4 +1,4 @@
-/* The top of the screen: the trace, its misses, the state of loading, and the tabs. */
+/* The top of the screen: the trace's name and counts, its misses, its load state, and the tabs. */
 #ifndef SV_UI_HEADER_H
 #define SV_UI_HEADER_H
 

@@ -48,13 +48,14 @@ ui_libui_la_SOURCES = \
 	ui/startup.c ui/startup.h \
 	ui/status_line.c ui/status_line.h \
 	ui/timeline/arrange.c \
-	ui/timeline/detail.c ui/timeline/detail.h \
-	ui/timeline/diff_pane.c ui/timeline/diff_pane.h \
+	ui/timeline/detail.c \
+	ui/timeline/diff_pane.c \
 	ui/timeline/legend.c ui/timeline/legend.h \
 	ui/timeline/paint.h \
+	ui/timeline/panes.h \
 	ui/timeline/processors.c \
 	ui/timeline/rulers.c ui/timeline/rulers.h \
-	ui/timeline/span_pane.c ui/timeline/span_pane.h \
+	ui/timeline/span_pane.c \
 	ui/timeline/spans.c \
 	ui/timeline/strips.c \
 	ui/timeline/tasks.c \

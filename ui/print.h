@@ -1,4 +1,4 @@
-/* The viewer's screen as plain output. */
+/* Writes the viewer's screen as text, for --print. */
 #ifndef SV_UI_PRINT_H
 #define SV_UI_PRINT_H
 
@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-/* Every lane, over the selection's window, after the settings' commands. A width of 0 is the
- * terminal's, or 100. With `before`, the two are compared, and that is A. */
+/* Prints every lane over the selection's window, after running the settings' commands. A width of 0
+ * means the terminal's, or 100. With `before`, the two are compared, and that is A. */
 bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct sv_options *options,
 		       const struct sv_ui_settings *settings, int width, FILE *out,
 		       struct sv_error *error);

@@ -1,4 +1,4 @@
-/* What the command line says to the viewer. The strings are borrowed. */
+/* The viewer's settings from the command line. The strings are borrowed. */
 #ifndef SV_UI_SETTINGS_H
 #define SV_UI_SETTINGS_H
 
@@ -20,7 +20,8 @@ struct sv_ui_settings {
 	const char *theme; /* NULL for the configuration's */
 	enum sv_colour_choice colour;
 	bool ascii, no_mouse, follow;
-	int64_t keep_bytes; /* while following; 0 for the default */
+	int64_t keep_bytes;      /* while following; 0 for the default */
+	int64_t (*now_ms)(void); /* the clock that paces a search; NULL for the monotonic one */
 	SV_ARRAY(const char *) commands;
 	SV_ARRAY(struct sv_given_option) given; /* for the command line that reopens a view */
 };

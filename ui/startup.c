@@ -35,7 +35,7 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 		.startup = { .window = SV_ALL_TIME, .due = trace->ended },
 		.deadlines.given_rules = options->timing.rules.count,
 		.doc = b,
-		.theme = sv_default_theme,
+		.theme = sv_default_theme(256),
 		.display = { 80, 24, .untouched = true },
 	};
 	sv_document_open(b, trace, SV_B);

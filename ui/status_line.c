@@ -27,7 +27,8 @@ static int draw_hint(const struct sv_view *view, struct sv_pen *pen, const struc
 	return width ? width + (int)strlen(hint->word) + 2 : 0;
 }
 
-/* The timeline's first is for misses, or for what stands in for them. */
+/* The timeline's first hint is for `next-miss`, which steps through different things in different
+ * traces. */
 static const struct sv_hint *leading_hint(const struct sv_document *doc)
 {
 	static const struct sv_hint latency = { { "next-miss", "previous-miss" }, "latency" },
@@ -93,7 +94,8 @@ static void draw_key_line(const struct sv_view *view, struct sv_pen pen)
 			draw_hint(view, &pen, &last[i]);
 }
 
-/* The bytes of one row. A command is broken at the edge, so that it can be copied by hand. */
+/* The length in bytes of the first row. A command wraps at the edge, so that it can be copied by
+ * hand. */
 static size_t row_length(const char *text, int columns, bool at_edge)
 {
 	const char *at = text;
@@ -105,7 +107,7 @@ static size_t row_length(const char *text, int columns, bool at_edge)
 	return (size_t)(at > text ? at - text : 1);
 }
 
-/* Text that grows upwards from that row, over whatever is there. */
+/* Draws text that ends on that row, over whatever is above it. */
 static void draw_overlay(struct sv_grid *grid, int last_row, int most_rows, enum sv_role role,
 			 const char *text, bool at_edge)
 {

@@ -1,4 +1,4 @@
-/* The foot of the screen: the line being typed, else a message, else the keys that matter here. */
+/* The last row of the screen: the prompt, or else a message, or else hints for the keys. */
 #ifndef SV_UI_STATUS_LINE_H
 #define SV_UI_STATUS_LINE_H
 

@@ -12,7 +12,7 @@ static const char *const shipped[] = { "default", "dark", "light", "colour-blind
 
 static struct sv_theme load(const char *name)
 {
-	struct sv_theme theme = sv_default_theme;
+	struct sv_theme theme = sv_default_theme(256);
 	struct sv_error error;
 
 	if (!sv_theme_load(name, &theme, &error))
@@ -142,8 +142,8 @@ TEST(a_theme_in_the_users_folder_comes_first_and_may_be_saved_by_windows)
 	assert_equal(theme.roles[SV_ROLE_QUIET].fg, 67);
 	assert_true(sv_same_style(theme.roles[SV_ROLE_MISS],
 				  (struct sv_style){ SV_DEFAULT_COLOUR, 5, SV_UNDERLINE }));
-	assert_true(
-		sv_same_style(theme.roles[SV_ROLE_CORES], sv_default_theme.roles[SV_ROLE_CORES]));
+	assert_true(sv_same_style(theme.roles[SV_ROLE_CORES],
+				  sv_default_theme(256).roles[SV_ROLE_CORES]));
 	assert_true(theme.task_count == 3 && theme.tasks[1] == 34 && theme.tasks[2] == 35);
 	unlink(path.text);
 }
@@ -163,14 +163,15 @@ TEST(a_bad_theme_is_refused_with_its_file_and_its_line_or_key)
 		{ "{\"version\": 2}", "bad.json: version: expected the number 1" },
 		{ "[]", "bad.json: expected an object" },
 	};
-	struct sv_theme theme = sv_default_theme;
+	struct sv_theme theme = sv_default_theme(256);
 	struct sv_error error;
 
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		assert_false(
 			sv_theme_load(scratch_file("bad.json", cases[i][0]).text, &theme, &error));
 		assert_contains(error.text, cases[i][1]);
-		assert_equal(theme.roles[SV_ROLE_MISS].bg, sv_default_theme.roles[SV_ROLE_MISS].bg);
+		assert_equal(theme.roles[SV_ROLE_MISS].bg,
+			     sv_default_theme(256).roles[SV_ROLE_MISS].bg);
 	}
 	assert_false(sv_theme_load("drak", &theme, &error));
 	assert_contains(

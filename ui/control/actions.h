@@ -5,7 +5,7 @@
 
 #include "ui/viewer.h"
 
-/* What a handler is called with. The viewer has been refreshed. */
+/* The arguments of a handler. The viewer has been refreshed before the call. */
 struct sv_call {
 	struct sv_viewer *viewer;
 	struct sv_document *doc; /* the viewer's, as the call begins */
@@ -27,20 +27,21 @@ enum sv_argument_kind {
 
 struct sv_action {
 	const char *name;
-	const char *keys; /* their names, with spaces between */
+	const char *keys; /* key names, with spaces between */
 	const char *help;
 	sv_handler *handle;
 	int variant;
 	const char *argument; /* NULL if it takes none; optional if it starts with '[' */
 	enum sv_argument_kind completes;
-	const char *group; /* on the first action of each */
+	const char *group; /* a heading, on the first action of each group */
 };
 
-/* NULL past the last, and for a name that is none. */
+/* These give NULL past the last action, and for an unknown name. */
 const struct sv_action *sv_action_at(size_t index);
 const struct sv_action *sv_action_named(const char *name, size_t length);
 
-/* An action's name, or enough of its start, and its argument; or a time or a job to go to. */
+/* Runs a command line: an action's name, or an unambiguous prefix, and its argument; or a time or a
+ * job to go to. */
 bool sv_run_command(struct sv_viewer *viewer, const char *line, struct sv_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* Tab completion of commands, their arguments, task names and record types. */
 #ifndef SV_UI_COMPLETION_H
 #define SV_UI_COMPLETION_H
 

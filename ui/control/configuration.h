@@ -1,4 +1,4 @@
-/* The user's config.json: a theme, and keys. */
+/* Sets up the key bindings and the theme, from the defaults and the user's config.json. */
 #ifndef SV_UI_CONFIGURATION_H
 #define SV_UI_CONFIGURATION_H
 
@@ -7,7 +7,7 @@
 
 /* Binds the keys of the action table. */
 void sv_bind_default_keys(struct sv_keymap *keymap);
-/* Having no file is no error. With a NULL theme, the file's is not loaded. */
+/* Reads config.json, if there is one. With a NULL `theme`, the file's theme is not loaded. */
 bool sv_read_configuration(struct sv_keymap *keymap, struct sv_theme *theme,
 			   struct sv_error *error);
 

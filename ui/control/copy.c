@@ -22,7 +22,7 @@ static bool has_unprintable(const char *word, bool ascii)
 	return false;
 }
 
-/* Quoted so that a shell reads it back as it is, and so that it shows as it is. */
+/* Adds a word, quoted so that a shell reads it back unchanged and a terminal can show it. */
 static void add_word(struct line *line, const char *word)
 {
 	static const char plain[] =
@@ -46,7 +46,7 @@ static void add_word(struct line *line, const char *word)
 	sv_text_add(line->text, "'");
 }
 
-/* Whole, so that the line works from any folder. */
+/* Adds an absolute path, so that the command works from any folder. */
 static void add_path(struct line *line, const char *path)
 {
 	char *whole = strcmp(path, "-") == 0 ? NULL : realpath(path, NULL);

@@ -1,17 +1,14 @@
-/* Actions that change the deadlines. The jobs are judged again at once. */
+/* Actions that set deadlines and periods. The misses are found again at once. */
 #include "ui/control/handlers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void tell_outcome(struct sv_viewer *viewer, int64_t before)
+static void say_outcome(struct sv_viewer *viewer, int64_t before)
 {
 	const struct sv_metrics *metrics = viewer->doc->run->metrics;
-	const int64_t now = metrics->totals.deadline_misses;
 
-	if (viewer->doc->loading)
-		return;
 	for (size_t i = 0; i < metrics->warnings.count; i++) {
 		if (metrics->warnings.items[i].code == SV_ERROR_ARGUMENT) {
 			sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s",
@@ -20,20 +17,26 @@ static void tell_outcome(struct sv_viewer *viewer, int64_t before)
 		}
 	}
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Judged again: %s missed, and %s before.",
-		      sv_count(now).text, sv_count(before).text);
+		      sv_count(metrics->totals.deadline_misses).text, sv_count(before).text);
 }
 
-/* After a change has been taken back. Returns false, for the action that failed. */
-static bool judge_as_before(struct sv_viewer *viewer)
+/* Applies the change that has just been made to the timing options, or else undoes it. */
+static bool apply(const struct sv_call *call, void (*undo)(struct sv_timing *))
 {
+	const int64_t before = call->doc->run->metrics->totals.deadline_misses;
 	struct sv_error repeated;
 
-	sv_viewer_apply_deadlines(viewer, &repeated);
-	return false;
+	if (!sv_viewer_apply_deadlines(call->viewer, call->error)) {
+		undo(&call->viewer->options->timing);
+		sv_viewer_apply_deadlines(call->viewer, &repeated);
+		return false;
+	}
+	if (!call->doc->loading)
+		say_outcome(call->viewer, before);
+	return true;
 }
 
-/* SEL=TIME, from the argument. As everywhere on the ':' line, a bare number is in the axis's unit.
- */
+/* Makes SEL=TIME from the argument and the selection. A bare number is in the axis's unit. */
 static bool make_rule(const struct sv_call *call, struct sv_text *rule)
 {
 	struct sv_document *doc = call->doc;
@@ -65,72 +68,58 @@ static bool make_rule(const struct sv_call *call, struct sv_text *rule)
 			    sv_names_text(&doc->run->track_store.names,
 					  sv_track_store_span(&doc->run->track_store, ref)->name));
 	else
-		return sv_fail(
-			call->error, SV_ERROR_ARGUMENT,
+		return sv_refuse(
+			call,
 			"select a task or span first, or name some: deadline T2=%s, or deadline *=%s",
 			call->argument, call->argument);
 	sv_text_format(rule, "=%s", sv_time_argument(time_ns).text);
 	return true;
 }
 
-static bool selects_something(const struct sv_run *run, const char *selector, bool *chosen,
+static bool selects_something(const struct sv_run *run, const char *selector,
 			      struct sv_error *error)
 {
-	if (sv_choose_tasks(&run->registry, selector, chosen, error))
-		return true;
-	memset(chosen, 0, run->track_store.names.list.count);
-	sv_choose_names(&run->track_store.names, selector, chosen);
+	const struct sv_names *names = &run->track_store.names;
+	bool *chosen = calloc(run->registry.tasks.count + names->list.count + 1, sizeof(*chosen));
+
+	sv_must(chosen);
+
+	bool found = sv_choose_tasks(&run->registry, selector, chosen, error);
+
+	memset(chosen, 0, names->list.count);
+	sv_choose_names(names, selector, chosen);
 	for (size_t i = 0; i < run->metrics->spans.rows.count; i++)
-		if (chosen[run->metrics->spans.rows.items[i].name_index])
-			return true;
-	return run->metrics->schedules
-		       ? false
-		       : sv_fail(error, SV_ERROR_ARGUMENT,
-				 "no span is named '%s'; the Tasks view lists the names", selector);
+		found |= chosen[run->metrics->spans.rows.items[i].name_index];
+	free(chosen);
+	if (found || run->metrics->schedules)
+		return found;
+	return sv_fail(error, SV_ERROR_ARGUMENT,
+		       "no span is named '%s'; the Tasks view lists the names", selector);
 }
 
 bool sv_do_deadline(const struct sv_call *call)
 {
-	struct sv_document *doc = call->doc;
-	struct sv_viewer *viewer = call->viewer;
-	struct sv_timing *timing = &viewer->options->timing;
-	const int64_t before = doc->run->metrics->totals.deadline_misses;
+	struct sv_timing *timing = &call->viewer->options->timing;
 	SV_LOCAL_TEXT(rule);
-	bool *chosen = sv_allocate(doc->run->registry.tasks.count +
-					   doc->run->track_store.names.list.count + 1,
-				   call->error);
-	bool ok = chosen && make_rule(call, &rule) &&
-		  sv_timing_add(timing, sv_string(&rule), call->variant, call->error);
 
-	/* Checked here, since a trace that is still loading takes any selector. */
-	if (ok &&
-	    !selects_something(doc->run, timing->rules.items[timing->rules.count - 1].selector,
-			       chosen, call->error)) {
-		sv_timing_remove_last(timing);
-		ok = false;
-	}
-	free(chosen);
-	if (!ok)
+	if (!make_rule(call, &rule) ||
+	    !sv_timing_add(timing, sv_string(&rule), call->variant, call->error))
 		return false;
-	if (!sv_viewer_apply_deadlines(viewer, call->error)) {
-		sv_timing_remove_last(timing);
-		return judge_as_before(viewer);
-	}
-	tell_outcome(viewer, before);
-	return true;
+	/* The selector is checked here, since a trace that is still loading accepts any. */
+	if (selects_something(call->doc->run, timing->rules.items[timing->rules.count - 1].selector,
+			      call->error))
+		return apply(call, sv_timing_remove_last);
+	sv_timing_remove_last(timing);
+	return false;
+}
+
+static void toggle_implicit(struct sv_timing *timing)
+{
+	timing->implicit = !timing->implicit;
 }
 
 bool sv_do_implicit_deadlines(const struct sv_call *call)
 {
-	struct sv_viewer *viewer = call->viewer;
-	bool *implicit = &viewer->options->timing.implicit;
-	const int64_t before = call->doc->run->metrics->totals.deadline_misses;
-
-	*implicit = !*implicit;
-	if (!sv_viewer_apply_deadlines(viewer, call->error)) {
-		*implicit = !*implicit;
-		return judge_as_before(viewer);
-	}
-	tell_outcome(viewer, before);
-	return true;
+	toggle_implicit(&call->viewer->options->timing);
+	return apply(call, toggle_implicit);
 }

@@ -1,4 +1,4 @@
-/* Actions on two runs. */
+/* Actions for --diff: switching runs, and going to where they differ. */
 #include "ui/document/diff.h"
 #include "analysis/compare/divergence.h"
 #include "ui/control/handlers.h"
@@ -21,7 +21,7 @@ bool sv_do_swap(const struct sv_call *call)
 	return true;
 }
 
-/* With the job or the span that it falls in. */
+/* The range to show for a divergence: its instant, and the selected job or span. */
 static struct sv_range around_divergence(const struct sv_document *doc, int64_t time_ns)
 {
 	const struct sv_job *job = sv_selected_job(doc);
@@ -50,7 +50,7 @@ static void go_to_divergence(struct sv_viewer *viewer, const struct sv_divergenc
 
 	sv_push_history(viewer);
 	sv_switch_document(viewer, doc);
-	if (span.track != SV_NONE && doc->tracks.list.items[span.track].rows.count)
+	if (span.track != SV_NONE && sv_drawn_at(doc, span.track)->rows.count)
 		sv_select_span(doc, span, divergence->time_ns);
 	else if (divergence->tasks[side] != SV_NONE)
 		sv_select_lane(doc, SV_LANE_TASK, divergence->tasks[side]);
@@ -110,7 +110,7 @@ void sv_step_to_changed_job(struct sv_viewer *viewer, int direction)
 	sv_switch_document(viewer, doc);
 	sv_focus_job(doc, changed->jobs[side]);
 	sv_show_selection(viewer);
-	/* Both are framed, unless the runs have drifted apart. */
+	/* Show the job of both runs, unless the two have drifted apart. */
 	if (other && other->release_ns <= own.to_ns && other->end_ns >= own.from_ns)
 		sv_zoom_to_range(doc, (struct sv_range){ sv_min(own.from_ns, other->release_ns),
 							 sv_max(own.to_ns, other->end_ns) });

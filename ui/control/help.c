@@ -1,4 +1,4 @@
-/* The help: what the marks mean, then every action with the keys that it has now. */
+/* The help view: the timeline's legend, then every action with the keys that are bound to it. */
 #include "ui/control/actions.h"
 #include "ui/timeline/legend.h"
 

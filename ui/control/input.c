@@ -125,7 +125,7 @@ static void press(struct sv_viewer *viewer, const struct sv_layout *layout,
 	}
 }
 
-/* Along the overview it pans; over the lanes it chooses a range. */
+/* A drag along the overview pans, and one over the lanes marks a range. */
 static void drag(struct sv_viewer *viewer, const struct sv_layout *layout,
 		 struct sv_input_event event)
 {

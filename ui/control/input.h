@@ -1,4 +1,4 @@
-/* From a key or the mouse to what it does. */
+/* Turns a key or a mouse event into an action. */
 #ifndef SV_UI_INPUT_H
 #define SV_UI_INPUT_H
 

@@ -1,4 +1,4 @@
-/* The actions and their keys, as Markdown tables. */
+/* Writes the actions and their keys as Markdown tables, for --list-keys and the manual. */
 #ifndef SV_UI_KEY_LIST_H
 #define SV_UI_KEY_LIST_H
 

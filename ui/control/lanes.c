@@ -1,8 +1,9 @@
 /* Actions that fold and pin lanes. */
 #include "ui/control/handlers.h"
 
-/* The lane that is named, or else the selected one; in a list, the selected row's. */
-static bool lane_meant(const struct sv_call *call, struct sv_lane_key *key)
+/* Finds the lane that the argument names, or else the selected one. In a table, that is the
+ * selected row's. */
+static bool target_lane(const struct sv_call *call, struct sv_lane_key *key)
 {
 	struct sv_document *doc = call->doc;
 
@@ -18,23 +19,18 @@ static bool lane_meant(const struct sv_call *call, struct sv_lane_key *key)
 		sv_is_track_lane(key->kind) ? sv_lane_of_key(doc, *key).index : SV_NONE;
 
 	if (track != SV_NONE)
-		*key = sv_lane_key_of(doc,
-				      &(struct sv_lane_row){ .kind = sv_first_lane_kind(doc, track),
-							     .index = track });
-	return key->kind != SV_LANE_NONE ||
-	       sv_fail(call->error, SV_ERROR_ARGUMENT, "no lane is selected");
+		*key = sv_lane_key_of(doc, SV_ROW(sv_first_lane_kind(doc, track), track));
+	return key->kind != SV_LANE_NONE || sv_refuse(call, "no lane is selected");
 }
 
 static bool has_lanes_under(const struct sv_document *doc, const struct sv_lane_row *row)
 {
 	if (row->kind == SV_LANE_SPANS)
-		return doc->tracks.list.items[row->index].rows.count > 1 ||
-		       doc->run->track_store.tracks.items[row->index].instants.count;
+		return sv_drawn_at(doc, row->index)->rows.count > 1 ||
+		       sv_track_at(doc, row->index)->instants.count;
 	for (enum sv_lane_kind kind = SV_LANE_PRIORITY;
 	     row->kind == SV_LANE_TASK && kind <= SV_LANE_BUDGET; kind++)
-		if (sv_series_of_lane(doc,
-				      &(struct sv_lane_row){ .kind = kind, .index = row->index })
-			    ->points.count)
+		if (sv_series_of_lane(doc, SV_ROW(kind, row->index))->points.count)
 			return true;
 	return false;
 }
@@ -47,7 +43,7 @@ bool sv_do_fold(const struct sv_call *call)
 	if (!sv_on_timeline(call->viewer) && !*call->argument)
 		return sv_do_page(
 			&(struct sv_call){ call->viewer, doc, call->view, 1, "", call->error });
-	if (!lane_meant(call, &key))
+	if (!target_lane(call, &key))
 		return false;
 	if (key.kind == SV_LANE_CPU_GROUP || key.kind > SV_LANE_PINNED) {
 		sv_clear_focus(doc);
@@ -63,8 +59,7 @@ bool sv_do_fold(const struct sv_call *call)
 		row = sv_lane_above(doc, &row);
 	if (!sv_heading_folds(row.kind) &&
 	    (row.kind >= SV_LANE_PINNED || row.index == SV_NONE || !has_lanes_under(doc, &row)))
-		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "this lane has nothing to fold or unfold");
+		return sv_refuse(call, "this lane has nothing to fold or unfold");
 	key = sv_lane_key_of(doc, &row);
 	if (key.kind == SV_LANE_CLUSTER)
 		sv_clear_focus(doc);
@@ -79,11 +74,10 @@ bool sv_do_pin(const struct sv_call *call)
 	struct sv_viewer *viewer = call->viewer;
 	struct sv_lane_key key;
 
-	if (!lane_meant(call, &key))
+	if (!target_lane(call, &key))
 		return false;
 	if (sv_is_heading(key.kind) || key.kind == SV_LANE_CPU_GROUP)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "a group cannot be pinned, only a lane");
+		return sv_refuse(call, "a group cannot be pinned, only a lane");
 	sv_toggle_lane_flag(call->doc, key, SV_LANE_IS_PINNED);
 	if (!sv_on_timeline(call->viewer))
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s in the timeline.",

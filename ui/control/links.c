@@ -1,4 +1,4 @@
-/* Actions that go from one thing to another that it has to do with. */
+/* Actions that follow a relation: a flow, a wake-up, the blame for a wait, or an inversion. */
 #include "analysis/explain/waits.h"
 #include "analysis/spans/metrics.h"
 #include "ui/control/handlers.h"
@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The selected span's own flow, the first from the cursor on if it has several; or else one of
- * a span within it. */
+/* Follows the span's flow: the first from the cursor on, if it has several, or else that of a span
+ * within it. */
 static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool onwards)
 {
 	struct sv_document *doc = viewer->doc;
@@ -79,7 +79,7 @@ static bool follow_to_woken(struct sv_viewer *viewer, uint32_t waker)
 	return woken != SV_NONE;
 }
 
-/* The wake-up that ends the sleep under the cursor, or else the last before it. */
+/* Follows the wake-up that ends the sleep under the cursor, or else the last one before it. */
 static bool follow_to_waker(struct sv_viewer *viewer, uint32_t index)
 {
 	struct sv_document *doc = viewer->doc;
@@ -107,8 +107,8 @@ static bool follow_to_waker(struct sv_viewer *viewer, uint32_t index)
 	return false;
 }
 
-/* To the job that it queued behind, or the task that it waited longest behind, if either
- * outweighs its sleep. */
+/* Goes to the job that this one queued behind, or to the task that it waited longest behind, if
+ * either delay outweighs its sleep. */
 static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 {
 	struct sv_document *doc = viewer->doc;
@@ -155,18 +155,17 @@ bool sv_do_follow(const struct sv_call *call)
 
 	if (sv_selected_span(doc, &ref))
 		return follow_flow(viewer, ref, onwards) ||
-		       sv_fail(call->error, SV_ERROR_ARGUMENT, "no flow %s this span",
-			       onwards ? "leaves" : "enters");
+		       sv_refuse(call, "no flow %s this span", onwards ? "leaves" : "enters");
 	if (task == SV_NONE)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT, "select a span or a task to follow");
+		return sv_refuse(call, "select a span or a task to follow");
 	if (onwards)
 		return follow_to_woken(viewer, task) ||
-		       sv_fail(call->error, SV_ERROR_ARGUMENT, "%s wakes no task from here on",
-			       sv_run_label(doc->run, task));
+		       sv_refuse(call, "%s wakes no task from here on",
+				 sv_run_label(doc->run, task));
 	return (job && !sv_is_wakeup(job) && follow_blame(viewer, job)) ||
 	       follow_to_waker(viewer, task) ||
-	       sv_fail(call->error, SV_ERROR_ARGUMENT, "no other task woke %s or held it up here",
-		       sv_run_label(doc->run, task));
+	       sv_refuse(call, "no other task woke %s or held it up here",
+			 sv_run_label(doc->run, task));
 }
 
 static bool comes_before(const struct sv_track_store *track_store, struct sv_span_ref a,
@@ -204,8 +203,8 @@ bool sv_do_inversion(const struct sv_call *call)
 	struct sv_span_ref here = { SV_NONE, SV_NONE }, best = here;
 
 	if (!doc->run->registry.info.checked_inversions || !track_store->arranged)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "the G-EDF check needs a LITMUS^RT recording with switch records");
+		return sv_refuse(call,
+				 "the G-EDF check needs a LITMUS^RT recording with switch records");
 
 	const int64_t from_ns = sv_selected_span(doc, &here)
 					? sv_track_store_span(track_store, here)->start_ns
@@ -226,8 +225,8 @@ bool sv_do_inversion(const struct sv_call *call)
 			best = found;
 	}
 	if (best.span == SV_NONE)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT, "there is no %s inversion",
-			       call->variant > 0 ? "later" : "earlier");
+		return sv_refuse(call, "there is no %s inversion",
+				 call->variant > 0 ? "later" : "earlier");
 
 	const struct sv_span *span = sv_track_store_span(track_store, best);
 
@@ -246,9 +245,9 @@ bool sv_do_wakeup(const struct sv_call *call)
 
 	if (!sv_decimal_to_integer(call->argument, strlen(call->argument), &rank) || rank < 1 ||
 	    rank > (int64_t)call->doc->wakeups.count)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "%zu wake-ups are ranked; they are only where no deadline is known",
-			       call->doc->wakeups.count);
+		return sv_refuse(
+			call, "%zu wake-ups are ranked; they are only where no deadline is known",
+			call->doc->wakeups.count);
 
 	sv_go_to_job(viewer, &call->doc->wakeups.worst[rank - 1]);
 	return true;

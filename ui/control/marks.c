@@ -1,4 +1,4 @@
-/* Actions that keep a place, and return to one. */
+/* Actions that save a view position under a letter, and return to one. */
 #include "ui/control/handlers.h"
 
 /* Without an argument, asks for the letter and gives SV_NONE. */
@@ -10,7 +10,7 @@ static bool take_letter(const struct sv_call *call, const char *command, uint32_
 	*index = *call->argument ? (uint32_t)(*call->argument - 'a') : SV_NONE;
 	if (*call->argument)
 		return (*index < SV_MARK_COUNT && !call->argument[1]) ||
-		       sv_fail(call->error, SV_ERROR_ARGUMENT, "a mark is a letter from a to z");
+		       sv_refuse(call, "a mark is a letter from a to z");
 	for (size_t i = 0, length = 0; i < SV_MARK_COUNT; i++) {
 		if (viewer->marks[i].view) {
 			letters[length++] = ' ';
@@ -47,8 +47,7 @@ bool sv_do_jump(const struct sv_call *call)
 	if (index == SV_NONE)
 		return true;
 	if (!viewer->marks[index].view)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT, "there is no mark %s",
-			       call->argument);
+		return sv_refuse(call, "there is no mark %s", call->argument);
 	sv_push_history(viewer);
 	sv_go_to_bookmark(viewer, viewer->marks[index]);
 	return true;

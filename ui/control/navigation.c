@@ -1,4 +1,4 @@
-/* Actions that change where the user is. */
+/* Actions that move the cursor, the window and the selection. */
 #include "ui/control/handlers.h"
 #include "ui/timeline/timeline.h"
 
@@ -10,7 +10,7 @@ static void jump_in_timeline(struct sv_viewer *viewer)
 	sv_show_view(viewer, SV_VIEW_TIMELINE);
 }
 
-/* A time as the user types it: on the clock of the axis, and in its unit if it has none. */
+/* Parses a time on the clock of the axis. A bare number is in its unit. */
 static bool parse_instant(const struct sv_document *doc, const char *text, int64_t *time_ns,
 			  struct sv_error *error)
 {
@@ -57,7 +57,7 @@ static int64_t neighbouring_miss(const struct sv_document *doc, int direction)
 	const struct sv_miss *here = selected == SV_NONE ? NULL : &misses->list.items[selected];
 	int64_t index = selected;
 
-	/* Being somewhere in a late job is not yet having been shown its miss. */
+	/* If the cursor is merely inside a late job, the next miss is still that job's own. */
 	if (!here || here->time_ns != doc->at.cursor_ns ||
 	    (here->job && doc->at.job.number == SV_NO_JOB))
 		return (int64_t)sv_misses_seek(misses, doc->at.cursor_ns) - (direction < 0);
@@ -147,12 +147,9 @@ bool sv_do_pan(const struct sv_call *call)
 
 bool sv_do_page(const struct sv_call *call)
 {
+	const int per_row = sv_on_timeline(call->viewer) ? sv_lines_per_lane(call->doc) : 1;
 	const int64_t lines =
-		call->variant * sv_max(1, sv_view_layout(call->view).list.rows /
-							  (sv_on_timeline(call->viewer)
-								   ? sv_lines_per_lane(call->doc)
-								   : 1) -
-						  1);
+		call->variant * sv_max(1, sv_view_layout(call->view).list.rows / per_row - 1);
 
 	if (call->view->id != SV_VIEW_HELP)
 		call->view->top = (size_t)sv_max(0, (int64_t)call->view->top + lines);
@@ -176,7 +173,8 @@ bool sv_do_time_end(const struct sv_call *call)
 	return true;
 }
 
-/* Of so many items, `up_to` start at or before the cursor and `before` start before it. */
+/* The index of the next or previous item, or `count`. `before` items start before the cursor, and
+ * `up_to` start at or before it. */
 static size_t neighbour(int direction, size_t before, size_t up_to, size_t count)
 {
 	return direction > 0 ? up_to : before ? before - 1 : count;
@@ -202,7 +200,7 @@ static bool step_to_job(struct sv_document *doc, uint32_t index, int direction)
 	return true;
 }
 
-/* Over an array in order of the time at `key_offset`. */
+/* Steps the cursor along an array that is sorted by the time at `key_offset`. */
 static bool step_along(struct sv_document *doc, const void *items, size_t count, size_t item_size,
 		       size_t key_offset, int direction)
 {
@@ -243,16 +241,15 @@ bool sv_do_step(const struct sv_call *call)
 	if (!sv_on_timeline(call->viewer))
 		return sv_do_vertical(call);
 	if (!row || sv_is_heading(row->kind) || row->kind == SV_LANE_CPU_GROUP)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "select one lane, rather than a group, to step along");
+		return sv_refuse(call, "select one lane, rather than a group, to step along");
 	if (row->kind == SV_LANE_TASK && sv_run_task(doc->run, row->index)->jobs.count)
 		moved = step_to_job(doc, row->index, call->variant);
 	else if (sv_slices_of_lane(doc, row))
 		moved = STEP_ALONG(doc, sv_slices_of_lane(doc, row)->slices, start_ns,
 				   call->variant);
 	else if (row->kind == SV_LANE_INSTANTS)
-		moved = STEP_ALONG(doc, doc->run->track_store.tracks.items[row->index].instants,
-				   time_ns, call->variant);
+		moved = STEP_ALONG(doc, sv_track_at(doc, row->index)->instants, time_ns,
+				   call->variant);
 	else
 		moved = step_along_series(doc, sv_series_of_lane(doc, row), call->variant);
 	if (!moved)
@@ -280,8 +277,8 @@ bool sv_do_fit(const struct sv_call *call)
 
 	if (!doc->range.active || range.from_ns == range.to_ns) {
 		if (!slice && !job)
-			return sv_fail(call->error, SV_ERROR_ARGUMENT,
-				       "there is no range, job or slice under the cursor to fit");
+			return sv_refuse(call,
+					 "there is no range, job or slice under the cursor to fit");
 		range = slice && (!job || row->kind == SV_LANE_CPU)
 				? (struct sv_range){ slice->start_ns, slice->stop_ns }
 				: sv_job_extent(doc, job);
@@ -327,9 +324,8 @@ bool sv_do_goto(const struct sv_call *call)
 	if (!parse_instant(doc, call->argument, &time_ns, call->error))
 		return false;
 	if (!sv_range_holds(sv_trace_extent(doc), time_ns))
-		return sv_fail(
-			call->error, SV_ERROR_ARGUMENT, "%s is outside the trace, which ends at %s",
-			call->argument,
+		return sv_refuse(
+			call, "%s is outside the trace, which ends at %s", call->argument,
 			sv_instant(doc->run->registry.info.end_ns, sv_run_clock(doc->run, 0)).text);
 	sv_push_history(viewer);
 	sv_set_cursor(doc, time_ns);
@@ -347,21 +343,6 @@ bool sv_do_lane(const struct sv_call *call)
 	jump_in_timeline(viewer);
 	call->doc->at.lane = key;
 	call->doc->at.job.number = SV_NO_JOB;
-	sv_show_selection(viewer);
-	return true;
-}
-
-bool sv_do_open(const struct sv_call *call)
-{
-	struct sv_viewer *viewer = call->viewer;
-	const struct sv_view_type *type = call->view->type;
-
-	if (!type->open_row || !call->view->count)
-		return true;
-	if (sv_on_timeline(call->viewer) && sv_is_heading(call->doc->at.lane.kind))
-		return sv_do_fold(call);
-	sv_push_history(viewer);
-	type->open_row(call->view, call->view->selected);
 	sv_show_selection(viewer);
 	return true;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-	/* A view of no more rows is searched whole. Any other takes turns with the keys. */
+	/* A view with more rows than this is searched in steps, between keys. */
 	FEW_ROWS = 4096,
 	STEP_MS = 4,
 };
@@ -22,7 +22,8 @@ void sv_search_continue(struct sv_viewer *viewer)
 	struct sv_view *view = viewer->view;
 	struct sv_search *search = &viewer->search;
 	const char *pattern = sv_string(&search->pattern);
-	const int64_t until_ms = view->count > FEW_ROWS ? sv_now_ms() + STEP_MS : INT64_MAX;
+	int64_t (*now_ms)(void) = viewer->settings->now_ms ? viewer->settings->now_ms : sv_now_ms;
+	const int64_t until_ms = view->count > FEW_ROWS ? now_ms() + STEP_MS : INT64_MAX;
 	SV_LOCAL_TEXT(text);
 	bool found = false;
 
@@ -33,7 +34,7 @@ void sv_search_continue(struct sv_viewer *viewer)
 		sv_text_clear(&text);
 		view->type->add_row_text(view, search->row, &text);
 		found = holds(sv_string(&text), pattern);
-		goes_on = !found && sv_now_ms() < until_ms;
+		goes_on = !found && now_ms() < until_ms;
 	}
 	sv_text_clear(&viewer->status.message);
 	if (found) {

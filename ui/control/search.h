@@ -1,10 +1,10 @@
-/* Finding text in the rows of the view that is shown. A long search goes on between keys. */
+/* Searches the rows of the view that is shown. A long search continues between keys. */
 #ifndef SV_UI_SEARCH_H
 #define SV_UI_SEARCH_H
 
 #include "ui/viewer.h"
 
-/* For the viewer's pattern, from the selected row, round to that row again. */
+/* Searches for the viewer's pattern from the selected row on, wrapping round. */
 void sv_search_start(struct sv_viewer *viewer, int direction);
 void sv_search_continue(struct sv_viewer *viewer);
 

@@ -1,4 +1,5 @@
-/* Actions that change what is shown, and how. */
+/* Actions on the views: switching, opening a row, searching, filtering and sorting; and those on
+ * the viewer as a whole. */
 #include "ui/control/handlers.h"
 #include "ui/control/search.h"
 #include "ui/live.h"
@@ -9,6 +10,21 @@
 bool sv_do_view(const struct sv_call *call)
 {
 	sv_show_view(call->viewer, (enum sv_view_id)call->variant);
+	return true;
+}
+
+bool sv_do_open(const struct sv_call *call)
+{
+	struct sv_viewer *viewer = call->viewer;
+	const struct sv_view_type *type = call->view->type;
+
+	if (!type->open_row || !call->view->count)
+		return true;
+	if (sv_on_timeline(call->viewer) && sv_is_heading(call->doc->at.lane.kind))
+		return sv_do_fold(call);
+	sv_push_history(viewer);
+	type->open_row(call->view, call->view->selected);
+	sv_show_selection(viewer);
 	return true;
 }
 
@@ -87,7 +103,7 @@ bool sv_do_search(const struct sv_call *call)
 bool sv_do_search_again(const struct sv_call *call)
 {
 	if (!call->viewer->search.pattern.bytes.count)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT, "nothing has been searched for yet");
+		return sv_refuse(call, "nothing has been searched for yet");
 	sv_search_start(call->viewer, call->variant);
 	return true;
 }
@@ -97,8 +113,7 @@ bool sv_do_filter(const struct sv_call *call)
 	struct sv_view *view = call->view;
 
 	if (view->type->filter == SV_FILTER_NONE)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT, "the %s view has no filter",
-			       view->type->title);
+		return sv_refuse(call, "the %s view has no filter", view->type->title);
 	if (!*call->argument) {
 		sv_prompt_open(&call->viewer->status.prompt, SV_PROMPT_FILTER,
 			       sv_string(&view->filter));
@@ -117,8 +132,7 @@ bool sv_do_filter(const struct sv_call *call)
 static bool check_sortable(const struct sv_call *call)
 {
 	return call->view->type->sort_name ||
-	       sv_fail(call->error, SV_ERROR_ARGUMENT,
-		       "only the Tasks and Misses views can be sorted");
+	       sv_refuse(call, "only the Tasks and Misses views can be sorted");
 }
 
 bool sv_do_sort(const struct sv_call *call)
@@ -133,9 +147,8 @@ bool sv_do_sort(const struct sv_call *call)
 	       strcmp(name, call->argument) != 0)
 		column++;
 	if (*call->argument && !name)
-		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "there is no column '%s'; after ':sort ', Tab lists them",
-			       call->argument);
+		return sv_refuse(call, "there is no column '%s'; after ':sort ', Tab lists them",
+				 call->argument);
 	sv_view_sort(view, name ? column : 0, false);
 	return true;
 }
@@ -170,7 +183,9 @@ bool sv_do_repaint(const struct sv_call *call)
 
 bool sv_do_reload(const struct sv_call *call)
 {
-	sv_start_reload(call->viewer);
+	/* A printed trace has just been read, and is not the viewer's to replace. */
+	if (!call->viewer->display.printing)
+		sv_start_reload(call->viewer);
 	return true;
 }
 

@@ -1,4 +1,3 @@
-/* A lane's identity, name and flags. arrange.c puts lanes in order. */
 #include "ui/document/lanes.h"
 
 #include "ui/document/document.h"
@@ -45,7 +44,17 @@ static const struct {
 	[SV_LANE_HOLDERS] = { "holders", "held by", NO_OWNER },
 };
 
-/* Tracks and groups go by their index, which a file that is read again gives them again. */
+const struct sv_track *sv_track_at(const struct sv_document *doc, uint32_t track)
+{
+	return &doc->run->track_store.tracks.items[track];
+}
+
+const struct sv_drawn_track *sv_drawn_at(const struct sv_document *doc, uint32_t track)
+{
+	return &doc->tracks.list.items[track];
+}
+
+/* A track or a group is keyed by its index, which is the same when the file is read again. */
 struct sv_lane_key sv_lane_key_of(const struct sv_document *doc, const struct sv_lane_row *row)
 {
 	const struct sv_registry *registry = &doc->run->registry;
@@ -111,8 +120,8 @@ static bool starts_folded(const struct sv_document *doc, const struct sv_lane_ro
 			&sv_run_task(doc->run, row->index)->counters[SV_COUNTER_BOOSTED],
 			SV_ALL_TIME);
 	if (row->kind == SV_LANE_SPANS)
-		return !sv_track_nests(&doc->run->track_store.tracks.items[row->index]) &&
-		       doc->tracks.list.items[row->index].rows.count > MOST_OPEN_QUEUE_ROWS;
+		return !sv_track_nests(sv_track_at(doc, row->index)) &&
+		       sv_drawn_at(doc, row->index)->rows.count > MOST_OPEN_QUEUE_ROWS;
 	return row->kind == SV_LANE_BACKGROUND;
 }
 
@@ -125,9 +134,8 @@ bool sv_lane_is_folded(const struct sv_document *doc, const struct sv_lane_row *
 
 bool sv_lane_is_queue(const struct sv_document *doc, const struct sv_lane_row *row)
 {
-	return row->kind == SV_LANE_SPANS &&
-	       !sv_track_nests(&doc->run->track_store.tracks.items[row->index]) &&
-	       doc->tracks.list.items[row->index].rows.count > 1 && sv_lane_is_folded(doc, row);
+	return row->kind == SV_LANE_SPANS && !sv_track_nests(sv_track_at(doc, row->index)) &&
+	       sv_drawn_at(doc, row->index)->rows.count > 1 && sv_lane_is_folded(doc, row);
 }
 
 void sv_toggle_lane_flag(struct sv_document *doc, struct sv_lane_key key, enum sv_lane_flag flag)
@@ -207,7 +215,7 @@ const struct sv_lane *sv_slices_of_lane(const struct sv_document *doc,
 	if (row->kind == SV_LANE_CPU)
 		return &doc->run->store->cpus.items[row->index].lane;
 	if (row->kind == SV_LANE_SPANS)
-		return &doc->tracks.list.items[row->index].rows.items[row->depth].lane;
+		return &sv_drawn_at(doc, row->index)->rows.items[row->depth].lane;
 	return row->kind == SV_LANE_TASK ? &sv_run_task(doc->run, row->index)->lane : NULL;
 }
 
@@ -228,7 +236,7 @@ const struct sv_series *sv_series_of_lane(const struct sv_document *doc,
 	case SV_LANE_CORES:
 		return &store->clusters.items[row->index].sleeping.series;
 	case SV_LANE_COUNTER:
-		return &doc->tracks.list.items[row->index].counter.series;
+		return &sv_drawn_at(doc, row->index)->counter.series;
 	default:
 		return NULL;
 	}
@@ -242,7 +250,7 @@ const struct sv_times *sv_misses_of_lane(const struct sv_document *doc,
 	if (row->kind == SV_LANE_TASK)
 		return &doc->misses->tasks.items[row->index].misses;
 
-	const struct sv_drawn_track *drawn = &doc->tracks.list.items[row->index];
+	const struct sv_drawn_track *drawn = sv_drawn_at(doc, row->index);
 
 	return sv_lane_is_folded(doc, row) ? &drawn->misses : &drawn->rows.items[row->depth].misses;
 }
@@ -262,14 +270,14 @@ static void add_heading_label(struct sv_text *text, const struct sv_heading *hea
 static void add_track_label(struct sv_text *text, const struct sv_document *doc,
 			    const struct sv_lane_row *row)
 {
-	const struct sv_track *track = &doc->run->track_store.tracks.items[row->index];
+	const struct sv_track *track = sv_track_at(doc, row->index);
 
 	if (row->depth)
 		return;
 	if (track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS)
 		sv_text_add(text, track->kind == SV_TRACK_INTERRUPTS ? " irq" : " inversion");
 	else if (row->kind == SV_LANE_INSTANTS &&
-		 (track->owner != SV_NONE || doc->tracks.list.items[row->index].rows.count))
+		 (track->owner != SV_NONE || sv_drawn_at(doc, row->index)->rows.count))
 		sv_text_add(text, " instants");
 	else if (track->owner != SV_NONE && row->kind == SV_LANE_SPANS)
 		sv_text_add(text, " spans");
@@ -332,13 +340,11 @@ bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_la
 			       sv_fail(error, SV_ERROR_ARGUMENT, "there is no %s", name);
 	}
 	for (uint32_t index = 0; index < doc->tracks.list.count; index++) {
-		const struct sv_track *track = &doc->run->track_store.tracks.items[index];
+		const struct sv_track *track = sv_track_at(doc, index);
 
 		if (track->owner == SV_NONE &&
 		    strcmp(sv_heading_label(&track->heading), name) == 0) {
-			*key = sv_lane_key_of(
-				doc, &(struct sv_lane_row){ .kind = sv_first_lane_kind(doc, index),
-							    .index = index });
+			*key = sv_lane_key_of(doc, SV_ROW(sv_first_lane_kind(doc, index), index));
 			return true;
 		}
 	}
@@ -353,10 +359,9 @@ bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_la
 
 enum sv_lane_kind sv_first_lane_kind(const struct sv_document *doc, uint32_t track)
 {
-	if (doc->tracks.list.items[track].rows.count)
+	if (sv_drawn_at(doc, track)->rows.count)
 		return SV_LANE_SPANS;
-	return doc->run->track_store.tracks.items[track].samples.count ? SV_LANE_COUNTER
-								       : SV_LANE_INSTANTS;
+	return sv_track_at(doc, track)->samples.count ? SV_LANE_COUNTER : SV_LANE_INSTANTS;
 }
 
 void sv_lanes_free(struct sv_lanes *lanes)

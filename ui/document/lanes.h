@@ -1,4 +1,4 @@
-/* Which lanes the timeline has, in what order, and in what colours. */
+/* The timeline's lanes: their kinds, keys, names and flags, and the data that each shows. */
 #ifndef SV_UI_LANES_H
 #define SV_UI_LANES_H
 
@@ -35,7 +35,7 @@ enum sv_lane_kind {
 	SV_LANE_NONE,
 };
 
-/* A lane by its owner's id, which outlasts a reload. */
+/* Names a lane by its owner's id, which stays valid across a reload. */
 struct sv_lane_key {
 	enum sv_lane_kind kind;
 	int64_t id;
@@ -49,9 +49,12 @@ struct sv_lane_row {
 	uint32_t depth;  /* which of a track's rows of spans */
 };
 
+/* A pointer to a temporary row: the first lane of that kind that the owner with that index has. */
+#define SV_ROW(of_kind, of_index) (&(struct sv_lane_row){ .kind = (of_kind), .index = (of_index) })
+
 enum sv_lane_flag {
 	SV_LANE_IS_PINNED = 1,
-	SV_LANE_IS_TOGGLED = 2, /* it is folded or not, against how it starts */
+	SV_LANE_IS_TOGGLED = 2, /* folded if it starts unfolded, and the other way round */
 };
 
 struct sv_lanes {
@@ -78,10 +81,14 @@ struct sv_lanes {
 
 void sv_lanes_free(struct sv_lanes *lanes);
 
+/* A track as the run stores it, and as its spans are dealt into rows. */
+const struct sv_track *sv_track_at(const struct sv_document *doc, uint32_t track);
+const struct sv_drawn_track *sv_drawn_at(const struct sv_document *doc, uint32_t track);
+
 struct sv_lane_key sv_lane_key_of(const struct sv_document *doc, const struct sv_lane_row *row);
-/* Its index is SV_NONE if its owner is gone, and it has no members. */
+/* The row has no members, and its index is SV_NONE if the lane's owner is gone. */
 struct sv_lane_row sv_lane_of_key(const struct sv_document *doc, struct sv_lane_key key);
-/* The lane that it comes under, or one of kind SV_LANE_NONE. */
+/* The heading or lane that this one is listed under, or a row of kind SV_LANE_NONE. */
 struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_lane_row *row);
 enum sv_lane_kind sv_first_lane_kind(const struct sv_document *doc, uint32_t track);
 /* Whether the task is listed apart, under a heading that starts folded. */
@@ -89,7 +96,7 @@ bool sv_is_dormant(const struct sv_document *doc, uint32_t task);
 bool sv_lane_is_folded(const struct sv_document *doc, const struct sv_lane_row *row);
 bool sv_lane_has_flag(const struct sv_document *doc, const struct sv_lane_row *row,
 		      enum sv_lane_flag flag);
-/* A folded track of overlapping spans, which shows how many are open. */
+/* Whether the lane is a folded track of overlapping spans, which shows how many are open. */
 bool sv_lane_is_queue(const struct sv_document *doc, const struct sv_lane_row *row);
 void sv_toggle_lane_flag(struct sv_document *doc, struct sv_lane_key key, enum sv_lane_flag flag);
 /* Unfolds whatever hides the lane. */
@@ -100,16 +107,17 @@ bool sv_scope_has_lane(const struct sv_scope *scope, const struct sv_lane_row *r
 /* The slices of a processor, a task or a row of spans; NULL for any other lane, and for NULL. */
 const struct sv_lane *sv_slices_of_lane(const struct sv_document *doc,
 					const struct sv_lane_row *row);
-/* For a lane that has slices. */
+/* The times of the misses on a lane that has slices. */
 const struct sv_times *sv_misses_of_lane(const struct sv_document *doc,
 					 const struct sv_lane_row *row);
-/* What a strip shows; NULL for any other lane. */
+/* The series of a lane that shows a value over time; NULL for any other lane. */
 const struct sv_series *sv_series_of_lane(const struct sv_document *doc,
 					  const struct sv_lane_row *row);
 void sv_add_lane_label(struct sv_text *text, const struct sv_document *doc,
 		       const struct sv_lane_row *row);
 
-/* A lane as a command names it: a task's selector, or a kind and an id, such as "cpu 3". */
+/* These write and parse a lane's name in a command: a kind and an id, such as "cpu 3", or a task's
+ * selector. */
 void sv_add_lane_name(struct sv_text *text, struct sv_lane_key key);
 bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_lane_key *key,
 		   struct sv_error *error);

@@ -50,7 +50,7 @@ void sv_clamp_position(struct sv_document *doc)
 			(struct sv_range){ whole.range.from_ns, whole.range.from_ns + length_ns };
 	}
 
-	/* So may the cursor, for a rerun to get as far. */
+	/* While a trace is followed, the cursor may wait for a rerun to get as far. */
 	const bool waits = doc->live.follower && doc->loading;
 
 	at->cursor_ns = sv_clamp(waits ? at->cursor_ns
@@ -105,7 +105,7 @@ void sv_set_cursor(struct sv_document *doc, int64_t time_ns)
 
 	at->cursor_ns = sv_clamp(time_ns, extent.from_ns, extent.to_ns - 1);
 	at->job.number = SV_NO_JOB;
-	/* Half a screen at a time, since every pan repaints all lanes. */
+	/* The window moves by half a screen, since every pan repaints all lanes. */
 	if (!at->whole && !sv_range_holds(at->window, at->cursor_ns)) {
 		const int64_t from_ns = sv_clamp(at->cursor_ns - length_ns / 2, extent.from_ns,
 						 extent.to_ns - length_ns);
@@ -168,7 +168,7 @@ void sv_set_cursor_column(struct sv_document *doc, const struct sv_lane_row *row
 		   sv_range_holds(cell, lane->slices.items[slice].start_ns)) {
 		sv_set_cursor(doc, lane->slices.items[slice].start_ns);
 	} else if (row && row->kind == SV_LANE_INSTANTS) {
-		const struct sv_track *track = &doc->run->track_store.tracks.items[row->index];
+		const struct sv_track *track = sv_track_at(doc, row->index);
 		const size_t next = SV_COUNT_UP_TO(track->instants, time_ns, cell.from_ns - 1);
 
 		sv_set_cursor(doc, next < track->instants.count &&
@@ -182,7 +182,7 @@ void sv_set_cursor_column(struct sv_document *doc, const struct sv_lane_row *row
 
 void sv_select_lane(struct sv_document *doc, enum sv_lane_kind kind, uint32_t index)
 {
-	doc->at.lane = sv_lane_key_of(doc, &(struct sv_lane_row){ .kind = kind, .index = index });
+	doc->at.lane = sv_lane_key_of(doc, SV_ROW(kind, index));
 	doc->at.job.number = SV_NO_JOB;
 }
 
@@ -200,7 +200,7 @@ void sv_select_miss(struct sv_document *doc, const struct sv_miss *miss)
 	const struct sv_span_ref *ref =
 		miss->job && !sv_is_wakeup(miss->job) ? sv_span_of_job(doc->run, miss->job) : NULL;
 
-	if (ref && doc->tracks.list.items[ref->track].rows.count)
+	if (ref && sv_drawn_at(doc, ref->track)->rows.count)
 		sv_select_span(doc, *ref, miss->time_ns);
 	else
 		sv_select_lane(doc, SV_LANE_TASK, miss->task);
@@ -288,7 +288,7 @@ bool sv_selected_span(const struct sv_document *doc, struct sv_span_ref *ref)
 	return slice != NULL;
 }
 
-/* The job that was chosen outright, or that the span under the cursor stands for. */
+/* The job that the position names, or else the one that the span under the cursor stands for. */
 static const struct sv_job *chosen_job(const struct sv_document *doc)
 {
 	const struct sv_job *chosen = sv_job_of_key(doc, doc->at.job);

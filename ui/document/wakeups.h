@@ -11,7 +11,7 @@ enum {
 
 struct sv_wakeups {
 	size_t count;
-	size_t samples_seen;                  /* of the store: finding goes on from there */
+	size_t samples_seen; /* the store's samples so far; the search resumes there */
 	struct sv_job worst[SV_MOST_WAKEUPS]; /* longest first */
 };
 

@@ -1,98 +1,49 @@
 #include "ui/screen/glyphs.h"
 
+/* GLYPH(member, Unicode, Linux console, ASCII) */
+#define GLYPHS(GLYPH)                                                                              \
+	GLYPH(miss, U'✗', '!', '!')                                                                \
+	GLYPH(idle, U'·', U'·', '.')                                                               \
+	GLYPH(unknown, U'░', U'░', '?')                                                            \
+	GLYPH(running, U'▆', U'■', '#')                                                            \
+	GLYPH(late_running, U'▓', U'▒', 'X')                                                       \
+	GLYPH(waiting, U'─', U'─', '-')                                                            \
+	GLYPH(late_waiting, U'═', U'═', 'x')                                                       \
+	GLYPH(blocked, U'┄', '~', '~')                                                             \
+	GLYPH(pending, U'━', '=', '=')                                                             \
+	GLYPH(release, U'↑', U'↑', '^')                                                            \
+	GLYPH(deadline, U'↓', U'↓', 'v')                                                           \
+	GLYPH(release_and_deadline, U'↕', '*', '*')                                                \
+	GLYPH(finish, U'▏', U'│', '|')                                                             \
+	GLYPH(privileged, U'█', U'█', 'H')                                                         \
+	GLYPH(inversion, U'═', U'═', 'i')                                                          \
+	GLYPH(instant, U'◆', '*', '*')                                                             \
+	GLYPH(slice_start, '[', '[', '[')                                                          \
+	GLYPH(slice_fill, U'━', '=', '=')                                                          \
+	GLYPH(rule, U'─', U'─', '-')                                                               \
+	GLYPH(tick, U'╷', U'│', '|')                                                               \
+	GLYPH(cursor, U'│', U'│', '|')                                                             \
+	GLYPH(pointer, U'▼', U'▼', 'V')                                                            \
+	GLYPH(bar, U'█', U'█', '#')                                                                \
+	GLYPH(ellipsis, U'…', '~', '~')                                                            \
+	GLYPH(unfolded, U'▾', '-', '-')                                                            \
+	GLYPH(folded, U'▸', '+', '+')                                                              \
+	GLYPH(up, U'▲', U'▲', '^')                                                                 \
+	GLYPH(down, U'▼', U'▼', 'v')
+
+#define UNICODE(member, unicode, console, ascii) .member = unicode,
+#define CONSOLE(member, unicode, console, ascii) .member = console,
+#define ASCII(member, unicode, console, ascii) .member = ascii,
+
 const struct sv_glyphs sv_unicode_glyphs = {
 	.lower = { ' ', U'▁', U'▂', U'▃', U'▄', U'▅', U'▆', U'▇', U'█' },
 	.left = { ' ', U'▏', U'▎', U'▍', U'▌', U'▋', U'▊', U'▉', U'█' },
-	.miss = U'✗',
-	.idle = U'·',
-	.unknown = U'░',
-	.running = U'▆',
-	.late_running = U'▓',
-	.waiting = U'─',
-	.late_waiting = U'═',
-	.blocked = U'┄',
-	.pending = U'━',
-	.release = U'↑',
-	.deadline = U'↓',
-	.release_and_deadline = U'↕',
-	.finish = U'▏',
-	.privileged = U'█',
-	.inversion = U'═',
-	.instant = U'◆',
-	.slice_start = '[',
-	.slice_fill = U'━',
-	.rule = U'─',
-	.tick = U'╷',
-	.cursor = U'│',
-	.pointer = U'▼',
-	.bar = U'█',
-	.ellipsis = U'…',
-	.unfolded = U'▾',
-	.folded = U'▸',
-	.up = U'▲',
-	.down = U'▼',
+	GLYPHS(UNICODE)
 };
 
 const struct sv_glyphs sv_console_glyphs = {
-	.lower = { ' ', '_', '_', U'▄', U'▄', U'▄', U'█', U'█', U'█' },
-	.miss = '!',
-	.idle = U'·',
-	.unknown = U'░',
-	.running = U'■',
-	.late_running = U'▒',
-	.waiting = U'─',
-	.late_waiting = U'═',
-	.blocked = '~',
-	.pending = '=',
-	.release = U'↑',
-	.deadline = U'↓',
-	.release_and_deadline = '*',
-	.finish = U'│',
-	.privileged = U'█',
-	.inversion = U'═',
-	.instant = '*',
-	.slice_start = '[',
-	.slice_fill = '=',
-	.rule = U'─',
-	.tick = U'│',
-	.cursor = U'│',
-	.pointer = U'▼',
-	.bar = U'█',
-	.ellipsis = '~',
-	.unfolded = '-',
-	.folded = '+',
-	.up = U'▲',
-	.down = U'▼',
+	.lower = { ' ', '_', '_', U'▄', U'▄', U'▄', U'█', U'█', U'█' }, GLYPHS(CONSOLE)
 };
 
-const struct sv_glyphs sv_ascii_glyphs = {
-	.lower = { ' ', '_', '_', ':', ':', '+', '+', '#', '#' },
-	.miss = '!',
-	.idle = '.',
-	.unknown = '?',
-	.running = '#',
-	.late_running = 'X',
-	.waiting = '-',
-	.late_waiting = 'x',
-	.blocked = '~',
-	.pending = '=',
-	.release = '^',
-	.deadline = 'v',
-	.release_and_deadline = '*',
-	.finish = '|',
-	.privileged = 'H',
-	.inversion = 'i',
-	.instant = '*',
-	.slice_start = '[',
-	.slice_fill = '=',
-	.rule = '-',
-	.tick = '|',
-	.cursor = '|',
-	.pointer = 'V',
-	.bar = '#',
-	.ellipsis = '~',
-	.unfolded = '-',
-	.folded = '+',
-	.up = '^',
-	.down = 'v',
-};
+const struct sv_glyphs sv_ascii_glyphs = { .lower = { ' ', '_', '_', ':', ':', '+', '+', '#', '#' },
+					   GLYPHS(ASCII) };

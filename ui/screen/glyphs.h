@@ -9,8 +9,7 @@ enum {
 };
 
 struct sv_glyphs {
-	/* By eighths of a cell, from 0 to 8. A set with no `left` blocks places no edges in cells.
-	 */
+	/* Blocks of 0 to 8 eighths of a cell. Only the Unicode set has `left` blocks. */
 	uint32_t lower[SV_EIGHTHS + 1], left[SV_EIGHTHS + 1];
 	uint32_t miss, idle, unknown;
 	/* A task's lane. The late ones stand in where there is no colour. */

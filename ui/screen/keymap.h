@@ -1,4 +1,4 @@
-/* Which command line each key runs. */
+/* The key bindings: which command each key runs. */
 #ifndef SV_UI_KEYMAP_H
 #define SV_UI_KEYMAP_H
 
@@ -18,10 +18,10 @@ struct sv_keymap {
 void sv_keymap_bind(struct sv_keymap *keymap, uint32_t key, const char *command);
 void sv_keymap_free(struct sv_keymap *keymap);
 
-/* NULL, or 0, for none. */
+/* These give NULL, or SV_KEY_NONE, if there is no binding. */
 const char *sv_keymap_command_of(const struct sv_keymap *keymap, uint32_t key);
 uint32_t sv_keymap_key_of(const struct sv_keymap *keymap, const char *command);
-/* Their names, with spaces between. */
+/* Adds the names of the command's keys, with spaces between. */
 void sv_keymap_add_keys_of(const struct sv_keymap *keymap, const char *command,
 			   struct sv_text *text);
 

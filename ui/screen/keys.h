@@ -1,4 +1,4 @@
-/* What the user does: a key, or the mouse. */
+/* Key codes and their names, and mouse events. */
 #ifndef SV_UI_KEYS_H
 #define SV_UI_KEYS_H
 
@@ -36,7 +36,7 @@ struct sv_input_event {
 	int x, y; /* of the mouse */
 };
 
-/* "x", "Space", "PgUp", "Ctrl-L", "F2". SV_KEY_NONE for a name that is none. */
+/* A name is "x", "Space", "PgUp", "Ctrl-L" or "F2". An unknown one gives SV_KEY_NONE. */
 uint32_t sv_key_named(const char *name);
 struct sv_figure sv_key_name(uint32_t key);
 

@@ -27,7 +27,7 @@ struct sv_palette sv_palette_for(const struct sv_theme *theme, struct sv_capabil
 			   : capabilities.colours >= 16 ? 16
 			   : capabilities.colours >= 8  ? 8
 							: 0;
-	const struct sv_theme *basic = sv_basic_theme(usable);
+	const struct sv_theme basic = sv_default_theme(usable);
 	struct sv_palette palette = { .capabilities = capabilities,
 				      .glyphs = capabilities.glyphs,
 				      .theme = *theme };
@@ -35,11 +35,11 @@ struct sv_palette sv_palette_for(const struct sv_theme *theme, struct sv_capabil
 	/* Rounding to the nearest basic colour would turn some tasks red, and others alike. */
 	for (size_t role = 0; role < SV_ROLE_COUNT; role++)
 		if (theme->roles[role].fg >= usable || theme->roles[role].bg >= usable)
-			palette.theme.roles[role] = basic->roles[role];
+			palette.theme.roles[role] = basic.roles[role];
 	for (size_t i = 0; i < theme->task_count; i++) {
 		if (theme->tasks[i] >= usable) {
-			memcpy(palette.theme.tasks, basic->tasks, sizeof(basic->tasks));
-			palette.theme.task_count = basic->task_count;
+			memcpy(palette.theme.tasks, basic.tasks, sizeof(basic.tasks));
+			palette.theme.task_count = basic.task_count;
 		}
 	}
 

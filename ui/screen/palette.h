@@ -1,4 +1,4 @@
-/* A theme as one terminal can show it. */
+/* A palette is a theme, reduced to the colours and glyphs that one terminal can show. */
 #ifndef SV_UI_PALETTE_H
 #define SV_UI_PALETTE_H
 
@@ -24,7 +24,7 @@ struct sv_capabilities sv_allowed_capabilities(int colours, int pairs, const cha
 					       const struct sv_ui_settings *settings);
 struct sv_palette sv_palette_for(const struct sv_theme *theme, struct sv_capabilities capabilities);
 
-/* Styles for the nth task colour: marks in it, a blank cell of it, and text on it. */
+/* Styles for the nth task colour: as the foreground, as the background, and for text on that. */
 struct sv_style sv_task_ink(const struct sv_palette *palette, size_t colour);
 struct sv_style sv_task_fill(const struct sv_palette *palette, size_t colour);
 struct sv_style sv_text_on(const struct sv_palette *palette, int16_t background);

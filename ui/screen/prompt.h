@@ -1,4 +1,4 @@
-/* The line that commands, searches and filters are typed on. */
+/* The line editor for commands, searches and filters. */
 #ifndef SV_UI_PROMPT_H
 #define SV_UI_PROMPT_H
 
@@ -21,11 +21,11 @@ struct sv_prompt {
 	size_t cursor;             /* in bytes */
 	struct sv_text candidates; /* what Tab found, until the next key */
 	struct sv_strings histories[SV_PROMPT_KINDS];
-	size_t recalled; /* the history's count while none is */
+	size_t recalled; /* the history entry on the line, or the count for none */
 };
 
 void sv_prompt_open(struct sv_prompt *prompt, enum sv_prompt_kind kind, const char *line);
-/* Any key but Enter, Esc and Tab. */
+/* Handles any key but Enter, Esc and Tab. */
 void sv_prompt_edit(struct sv_prompt *prompt, uint32_t key);
 /* Replaces the bytes from `from` to the cursor, and leaves the cursor after the new ones. */
 void sv_prompt_replace(struct sv_prompt *prompt, size_t from, const char *text, size_t length);

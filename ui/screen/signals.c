@@ -20,7 +20,7 @@ static void defer(int number)
 	const int saved = errno;
 	const unsigned char byte = (unsigned char)number;
 
-	/* If the pipe is full, the loop has news enough. */
+	/* A full pipe will wake the loop anyway. */
 	errno = write(ends[1], &byte, 1) < 0 ? saved : errno;
 }
 

@@ -1,4 +1,4 @@
-/* Signals as something that poll(2) can wait for. */
+/* Delivers signals through a pipe, so that poll(2) can wait for them. */
 #ifndef SV_UI_SIGNALS_H
 #define SV_UI_SIGNALS_H
 

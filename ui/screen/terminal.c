@@ -495,12 +495,12 @@ static void put_row(const struct sv_grid *grid, int y)
 	}
 }
 
-void sv_terminal_show(const struct sv_grid *grid, bool afresh)
+void sv_terminal_show(const struct sv_grid *grid, bool repaint)
 {
 	erase();
 	for (int y = 0; y < grid->rows; y++)
 		put_row(grid, y);
-	if (afresh)
+	if (repaint)
 		clearok(curscr, TRUE);
 	refresh();
 	/* A terminal that has not answered once is not asked again. */

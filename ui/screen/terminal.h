@@ -25,9 +25,9 @@ bool sv_terminal_open(const struct sv_ui_settings *settings, struct sv_terminal_
 void sv_terminal_close(void);
 
 void sv_terminal_size(int *columns, int *rows);
-/* Sleeps until there is news, `other_fd` can be read, or the time is up; -1 for either is none. */
+/* Sleeps until there is an event, `other_fd` can be read, or the time is up. Either may be -1. */
 void sv_terminal_wait(int other_fd, int timeout_ms);
-/* Never blocks for longer than it takes to tell Esc from the start of a sequence. */
+/* Takes the next event. It blocks only to tell Esc from the start of a sequence. */
 enum sv_terminal_event sv_terminal_next(struct sv_input_event *event);
 
 /* False while the far end has yet to show the frames that it was sent. Waiting for it keeps held
@@ -35,8 +35,8 @@ enum sv_terminal_event sv_terminal_next(struct sv_input_event *event);
 bool sv_terminal_ready(void);
 /* Takes the far end to have caught up, when its answers seem to have been lost. */
 void sv_terminal_stop_waiting(void);
-/* Sends what differs from the last frame; with `afresh`, all of it. */
-void sv_terminal_show(const struct sv_grid *grid, bool afresh);
+/* Sends what differs from the last frame; with `repaint`, all of it. */
+void sv_terminal_show(const struct sv_grid *grid, bool repaint);
 /* Puts text on the clipboard of the user's own machine, where the terminal allows it. */
 void sv_terminal_copy(const char *text);
 

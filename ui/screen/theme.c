@@ -16,74 +16,58 @@ enum {
 	FOLDER_COUNT = 2
 };
 
-static const char *const role_names[SV_ROLE_COUNT] = {
-	"text", "strong", "quiet",  "rule", "selected", "cursor",    "range", "miss",
-	"late", "good",   "notice", "load", "window",   "frequency", "cores",
+/* Each role's name in a theme file, and its style with 256 colours, with 8 or 16, and with none. */
+static const struct {
+	const char *name;
+	struct sv_style full, basic;
+	uint8_t attributes;
+} roles[SV_ROLE_COUNT] = {
+	[SV_ROLE_TEXT] = { "text", { NONE, NONE, 0 }, { NONE, NONE, 0 }, 0 },
+	[SV_ROLE_STRONG] = { "strong", { NONE, NONE, SV_BOLD }, { NONE, NONE, SV_BOLD }, SV_BOLD },
+	[SV_ROLE_QUIET] = { "quiet", { 244, NONE, 0 }, { NONE, NONE, 0 }, 0 },
+	[SV_ROLE_RULE] = { "rule", { 242, NONE, 0 }, { NONE, NONE, SV_DIM }, SV_DIM },
+	[SV_ROLE_SELECTED] = { "selected",
+			       { NONE, NONE, SV_REVERSE | SV_BOLD },
+			       { NONE, NONE, SV_REVERSE },
+			       SV_REVERSE },
+	[SV_ROLE_CURSOR] = { "cursor",
+			     { NONE, NONE, SV_REVERSE | SV_BOLD },
+			     { NONE, NONE, SV_REVERSE },
+			     SV_REVERSE },
+	[SV_ROLE_RANGE] = { "range", { 231, 25, 0 }, { 7, 4, 0 }, SV_REVERSE },
+	[SV_ROLE_MISS] = { "miss", { 231, 160, SV_BOLD }, { 7, 1, SV_BOLD }, SV_REVERSE | SV_BOLD },
+	[SV_ROLE_LATE] = { "late", { 203, NONE, SV_BOLD }, { 1, NONE, SV_BOLD }, SV_BOLD },
+	[SV_ROLE_GOOD] = { "good", { 29, NONE, SV_BOLD }, { 2, NONE, 0 }, 0 },
+	[SV_ROLE_NOTICE] = { "notice", { 16, 221, 0 }, { 0, 3, 0 }, SV_REVERSE },
+	[SV_ROLE_LOAD] = { "load", { 244, NONE, 0 }, { NONE, NONE, SV_DIM }, SV_DIM },
+	[SV_ROLE_WINDOW] = { "window", { 153, 25, 0 }, { 7, 4, 0 }, SV_BOLD },
+	[SV_ROLE_FREQUENCY] = { "frequency", { 137, NONE, 0 }, { 3, NONE, 0 }, SV_DIM },
+	[SV_ROLE_CORES] = { "cores", { 66, NONE, 0 }, { 6, NONE, 0 }, SV_DIM },
 };
 
-const struct sv_theme sv_default_theme = {
-	.roles = {
-		[SV_ROLE_TEXT] = { NONE, NONE, 0 },
-		[SV_ROLE_STRONG] = { NONE, NONE, SV_BOLD },
-		[SV_ROLE_QUIET] = { 244, NONE, 0 },
-		[SV_ROLE_RULE] = { 242, NONE, 0 },
-		[SV_ROLE_SELECTED] = { NONE, NONE, SV_REVERSE | SV_BOLD },
-		[SV_ROLE_CURSOR] = { NONE, NONE, SV_REVERSE | SV_BOLD },
-		[SV_ROLE_RANGE] = { 231, 25, 0 },
-		[SV_ROLE_MISS] = { 231, 160, SV_BOLD },
-		[SV_ROLE_LATE] = { 203, NONE, SV_BOLD },
-		[SV_ROLE_GOOD] = { 29, NONE, SV_BOLD },
-		[SV_ROLE_NOTICE] = { 16, 221, 0 },
-		[SV_ROLE_LOAD] = { 244, NONE, 0 },
-		[SV_ROLE_WINDOW] = { 153, 25, 0 },
-		[SV_ROLE_FREQUENCY] = { 137, NONE, 0 },
-		[SV_ROLE_CORES] = { 66, NONE, 0 },
-	},
-	.tasks = { 74, 179, 108, 140, 73, 143, 147, 71, 67, 180, 104, 109 },
-	.task_count = 12,
-};
-
-#define BASIC_ROLES(quiet_colour, quiet_attributes)                                                \
-	{                                                                                          \
-		[SV_ROLE_TEXT] = { NONE, NONE, 0 }, [SV_ROLE_STRONG] = { NONE, NONE, SV_BOLD },    \
-		[SV_ROLE_QUIET] = { NONE, NONE, 0 },                                               \
-		[SV_ROLE_RULE] = { quiet_colour, NONE, quiet_attributes },                         \
-		[SV_ROLE_SELECTED] = { NONE, NONE, SV_REVERSE },                                   \
-		[SV_ROLE_CURSOR] = { NONE, NONE, SV_REVERSE }, [SV_ROLE_RANGE] = { 7, 4, 0 },      \
-		[SV_ROLE_MISS] = { 7, 1, SV_BOLD }, [SV_ROLE_LATE] = { 1, NONE, SV_BOLD },         \
-		[SV_ROLE_GOOD] = { 2, NONE, 0 }, [SV_ROLE_NOTICE] = { 0, 3, 0 },                   \
-		[SV_ROLE_LOAD] = { quiet_colour, NONE, quiet_attributes },                         \
-		[SV_ROLE_WINDOW] = { 7, 4, 0 }, [SV_ROLE_FREQUENCY] = { 3, NONE, 0 },              \
-		[SV_ROLE_CORES] = { 6, NONE, 0 },                                                  \
-	}
-
-const struct sv_theme *sv_basic_theme(int colours)
+struct sv_theme sv_default_theme(int colours)
 {
-	static const struct sv_theme sixteen = { BASIC_ROLES(8, 0),
-						 { 12, 3, 2, 13, 6, 4, 10, 5, 14 },
-						 9 };
-	static const struct sv_theme eight = { BASIC_ROLES(NONE, SV_DIM), { 6, 3, 2, 5, 4 }, 5 };
-	static const struct sv_theme none = {
-		.roles = {
-			[SV_ROLE_TEXT] = { NONE, NONE, 0 },
-			[SV_ROLE_STRONG] = { NONE, NONE, SV_BOLD },
-			[SV_ROLE_QUIET] = { NONE, NONE, 0 },
-			[SV_ROLE_RULE] = { NONE, NONE, SV_DIM },
-			[SV_ROLE_SELECTED] = { NONE, NONE, SV_REVERSE },
-			[SV_ROLE_CURSOR] = { NONE, NONE, SV_REVERSE },
-			[SV_ROLE_RANGE] = { NONE, NONE, SV_REVERSE },
-			[SV_ROLE_MISS] = { NONE, NONE, SV_REVERSE | SV_BOLD },
-			[SV_ROLE_LATE] = { NONE, NONE, SV_BOLD },
-			[SV_ROLE_GOOD] = { NONE, NONE, 0 },
-			[SV_ROLE_NOTICE] = { NONE, NONE, SV_REVERSE },
-			[SV_ROLE_LOAD] = { NONE, NONE, SV_DIM },
-			[SV_ROLE_WINDOW] = { NONE, NONE, SV_BOLD },
-			[SV_ROLE_FREQUENCY] = { NONE, NONE, SV_DIM },
-			[SV_ROLE_CORES] = { NONE, NONE, SV_DIM },
-		},
+	static const struct sv_theme full = {
+		.tasks = { 74, 179, 108, 140, 73, 143, 147, 71, 67, 180, 104, 109 }, 12
 	};
+	static const struct sv_theme sixteen = { .tasks = { 12, 3, 2, 13, 6, 4, 10, 5, 14 }, 9 };
+	static const struct sv_theme eight = { .tasks = { 6, 3, 2, 5, 4 }, 5 }, none;
+	struct sv_theme theme = colours >= 256  ? full
+				: colours >= 16 ? sixteen
+				: colours >= 8  ? eight
+						: none;
 
-	return colours >= 16 ? &sixteen : colours >= 8 ? &eight : &none;
+	for (size_t role = 0; role < SV_ROLE_COUNT; role++) {
+		struct sv_style *style = &theme.roles[role];
+
+		*style = colours >= 256 ? roles[role].full
+			 : colours >= 8 ? roles[role].basic
+					: (struct sv_style){ NONE, NONE, roles[role].attributes };
+		/* Sixteen colours have a grey, which serves better than dim text. */
+		if (colours >= 16 && style->attributes == SV_DIM)
+			*style = (struct sv_style){ 8, NONE, 0 };
+	}
+	return theme;
 }
 
 uint32_t sv_colour_rgb(int colour)
@@ -125,7 +109,7 @@ static int16_t nearest_colour(uint32_t rgb)
 	return best;
 }
 
-static bool read_colour(const json_t *value, const char *place, int16_t *colour,
+static bool read_colour(const json_t *value, const char *where, int16_t *colour,
 			struct sv_error *error)
 {
 	static const char *const names[] = { "default", "black",   "red",  "green", "yellow",
@@ -147,7 +131,7 @@ static bool read_colour(const json_t *value, const char *place, int16_t *colour,
 		return sv_fail(
 			error, SV_ERROR_INPUT,
 			"%s: expected a colour: 0 to 255, \"#rrggbb\", \"default\", or a name such as \"blue\"",
-			place);
+			where);
 	*colour = (int16_t)number;
 	return true;
 }
@@ -156,30 +140,30 @@ static bool read_style(json_t *value, const char *role, struct sv_style *style,
 		       struct sv_error *error)
 {
 	static const char *const attributes[] = { "bold", "dim", "underline", "reverse" };
-	char place[160];
+	char where[160];
 	const char *key;
 	const json_t *member;
 
 	*style = SV_PLAIN;
-	snprintf(place, sizeof(place), "colours.%s", role);
+	snprintf(where, sizeof(where), "colours.%s", role);
 	if (!json_is_object(value))
-		return read_colour(value, place, &style->fg, error);
+		return read_colour(value, where, &style->fg, error);
 	json_object_foreach(value, key, member)
 	{
 		unsigned bit = 0;
 
 		while (bit < SV_COUNT(attributes) && strcmp(key, attributes[bit]) != 0)
 			bit++;
-		snprintf(place, sizeof(place), "colours.%s.%s", role, key);
+		snprintf(where, sizeof(where), "colours.%s.%s", role, key);
 		if (strcmp(key, "fg") == 0 || strcmp(key, "bg") == 0) {
-			if (!read_colour(member, place, *key == 'f' ? &style->fg : &style->bg,
+			if (!read_colour(member, where, *key == 'f' ? &style->fg : &style->bg,
 					 error))
 				return false;
 		} else if (bit == SV_COUNT(attributes) || !json_is_boolean(member)) {
 			return sv_fail(
 				error, SV_ERROR_INPUT,
 				"%s: expected fg or bg with a colour, or bold, dim, underline or reverse with true or false",
-				place);
+				where);
 		} else if (json_is_true(member)) {
 			style->attributes |= (uint8_t)(1U << bit);
 		}
@@ -189,12 +173,12 @@ static bool read_style(json_t *value, const char *role, struct sv_style *style,
 
 static bool refuse_role(const char *key, struct sv_error *error)
 {
-	SV_LOCAL_TEXT(roles);
+	SV_LOCAL_TEXT(names);
 
 	for (size_t role = 0; role < SV_ROLE_COUNT; role++)
-		sv_text_format(&roles, "%s%s", role ? ", " : "", role_names[role]);
+		sv_text_format(&names, "%s%s", role ? ", " : "", roles[role].name);
 	sv_error_set(error, SV_ERROR_INPUT, "colours.%s: unknown role; the roles are %s", key,
-		     sv_string(&roles));
+		     sv_string(&names));
 	return false;
 }
 
@@ -209,7 +193,7 @@ static bool read_roles(json_t *colours, struct sv_theme *theme, struct sv_error 
 	{
 		size_t role = 0;
 
-		while (role < SV_ROLE_COUNT && strcmp(key, role_names[role]) != 0)
+		while (role < SV_ROLE_COUNT && strcmp(key, roles[role].name) != 0)
 			role++;
 		if (role == SV_ROLE_COUNT)
 			return refuse_role(key, error);
@@ -228,27 +212,27 @@ static bool read_tasks(const json_t *tasks, struct sv_theme *theme, struct sv_er
 			       "tasks: expected a list of 2 to %d colours, or an empty one",
 			       SV_MOST_TASK_COLOURS);
 	for (size_t i = 0; i < theme->task_count; i++) {
-		char place[32];
+		char where[32];
 
-		snprintf(place, sizeof(place), "tasks[%zu]", i);
-		if (!read_colour(json_array_get(tasks, i), place, &theme->tasks[i], error))
+		snprintf(where, sizeof(where), "tasks[%zu]", i);
+		if (!read_colour(json_array_get(tasks, i), where, &theme->tasks[i], error))
 			return false;
 		if (theme->tasks[i] == SV_DEFAULT_COLOUR)
 			return sv_fail(error, SV_ERROR_INPUT,
 				       "%s: a task needs a colour of its own, not the default",
-				       place);
+				       where);
 	}
 	return true;
 }
 
-/* Takes the document over. A NULL one has left its error. */
+/* Frees the document. If that is NULL, the error is already set. */
 static bool read_theme(json_t *document, const char *path, struct sv_theme *theme,
 		       struct sv_error *error)
 {
 	static const char *const keys[] = { "colours", "tasks", NULL };
 	json_t *colours = json_object_get(document, "colours");
 	const json_t *tasks = json_object_get(document, "tasks");
-	struct sv_theme loaded = sv_default_theme;
+	struct sv_theme loaded = sv_default_theme(256);
 
 	if (!document)
 		return false;
@@ -345,7 +329,7 @@ static bool load_built_in(const char *name, struct sv_theme *theme, struct sv_er
 				theme, error);
 	if (strcmp(name, "default") != 0)
 		return refuse_name(name, error);
-	*theme = sv_default_theme;
+	*theme = sv_default_theme(256);
 	return true;
 }
 

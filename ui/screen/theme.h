@@ -58,10 +58,8 @@ struct sv_theme {
 	size_t task_count; /* with none, slices are drawn in characters */
 };
 
-/* Reads on dark and light terminals. */
-extern const struct sv_theme sv_default_theme;
-/* What stands in on a terminal that lacks a theme's colours: for 16, for 8, and for none. */
-const struct sv_theme *sv_basic_theme(int colours);
+/* The default theme for a terminal with that many colours. It suits dark and light backgrounds. */
+struct sv_theme sv_default_theme(int colours);
 
 /* The files of themes/, which make compiles in. The list ends with a NULL name. */
 extern const struct sv_built_in_theme {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-	STORED_VERSION = 1
+	FILE_VERSION = 1
 };
 
 bool sv_add_configuration_folder(struct sv_text *path)
@@ -42,11 +42,11 @@ bool sv_check_user_file(json_t *document, const char *const *keys, struct sv_err
 	if (!json_is_object(document))
 		return sv_fail(error, SV_ERROR_INPUT, "expected an object, such as {\"%s\": ...}",
 			       keys[0]);
-	if (version && number_of(version) != STORED_VERSION)
+	if (version && number_of(version) != FILE_VERSION)
 		return sv_fail(
 			error, SV_ERROR_INPUT,
 			"version: expected the number %d; a later one needs a later schedview",
-			STORED_VERSION);
+			FILE_VERSION);
 	json_object_foreach(document, key, value)
 	{
 		const char *const *known = keys;

@@ -1,4 +1,4 @@
-/* Where the user's files are, and the version that they share. */
+/* Finds the user's configuration and theme files, and checks what the two have in common. */
 #ifndef SV_UI_USER_FILES_H
 #define SV_UI_USER_FILES_H
 

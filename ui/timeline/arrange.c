@@ -42,23 +42,10 @@ static void add_lane(struct arranger *arranger, enum sv_lane_kind kind, uint32_t
 	add_row(arranger, (struct sv_lane_row){ .kind = kind, .index = index });
 }
 
-static bool has_flag(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index,
-		     enum sv_lane_flag flag)
-{
-	return sv_lane_has_flag(arranger->doc,
-				&(struct sv_lane_row){ .kind = kind, .index = index }, flag);
-}
-
-static bool is_folded(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index)
-{
-	return sv_lane_is_folded(arranger->doc,
-				 &(struct sv_lane_row){ .kind = kind, .index = index });
-}
-
-/* By its own name, or by that of a span on it. */
+/* Whether the filter matches the track's name, or that of a span on it. */
 static bool matches_filter(const struct arranger *arranger, uint32_t index)
 {
-	const struct sv_track *track = &arranger->run->track_store.tracks.items[index];
+	const struct sv_track *track = sv_track_at(arranger->doc, index);
 	bool found = sv_chosen(&arranger->matches->tracks, index);
 
 	for (size_t i = 0; !found && i < track->spans.count; i++)
@@ -68,14 +55,15 @@ static bool matches_filter(const struct arranger *arranger, uint32_t index)
 
 static bool is_shown(const struct arranger *arranger, uint32_t index)
 {
-	const struct sv_track *track = &arranger->run->track_store.tracks.items[index];
+	const struct sv_track *track = sv_track_at(arranger->doc, index);
 	/* A selector of span names leaves the tracks that have such spans. */
-	const bool has_rows = arranger->doc->tracks.list.items[index].rows.count;
+	const bool has_rows = sv_drawn_at(arranger->doc, index)->rows.count;
 
 	if (track->kind == SV_TRACK_LOSSES)
 		return track->instants.count;
-	/* The task's own lane shows the long ones. */
-	if (track->kind == SV_TRACK_INVERSIONS && is_folded(arranger, SV_LANE_TASK, track->owner))
+	/* A folded task shows its long inversions on its own lane. */
+	if (track->kind == SV_TRACK_INVERSIONS &&
+	    sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_TASK, track->owner)))
 		return false;
 	return matches_filter(arranger, index) &&
 	       (has_rows || (sv_chosen(&arranger->run->scope.tracks, index) &&
@@ -84,10 +72,10 @@ static bool is_shown(const struct arranger *arranger, uint32_t index)
 
 static void add_track(struct arranger *arranger, uint32_t index)
 {
-	const struct sv_track *track = &arranger->run->track_store.tracks.items[index];
-	const size_t rows = arranger->doc->tracks.list.items[index].rows.count;
+	const struct sv_track *track = sv_track_at(arranger->doc, index);
+	const size_t rows = sv_drawn_at(arranger->doc, index)->rows.count;
 	const enum sv_lane_kind first = sv_first_lane_kind(arranger->doc, index);
-	const bool folded = rows && is_folded(arranger, SV_LANE_SPANS, index);
+	const bool folded = rows && sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_SPANS, index));
 
 	if (is_placed(arranger, first, index))
 		return;
@@ -122,10 +110,10 @@ static void add_task(struct arranger *arranger, uint32_t task)
 		return;
 	add_lane(arranger, SV_LANE_TASK, task);
 	for (enum sv_lane_kind kind = SV_LANE_PRIORITY;
-	     kind <= SV_LANE_BUDGET && !is_folded(arranger, SV_LANE_TASK, task); kind++)
-		if (sv_series_of_lane(arranger->doc,
-				      &(struct sv_lane_row){ .kind = kind, .index = task })
-			    ->points.count)
+	     kind <= SV_LANE_BUDGET &&
+	     !sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_TASK, task));
+	     kind++)
+		if (sv_series_of_lane(arranger->doc, SV_ROW(kind, task))->points.count)
 			add_lane(arranger, kind, task);
 	add_owned_tracks(arranger, &arranger->doc->tracks.first_of_task, task);
 }
@@ -161,20 +149,24 @@ static void add_pinned(struct arranger *arranger)
 
 	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_PINNED });
 	for (size_t i = 0; i < order->processors.count; i++)
-		if (has_flag(arranger, SV_LANE_CPU, order->processors.items[i], SV_LANE_IS_PINNED))
+		if (sv_lane_has_flag(arranger->doc, SV_ROW(SV_LANE_CPU, order->processors.items[i]),
+				     SV_LANE_IS_PINNED))
 			add_processor(arranger, order->processors.items[i]);
 	for (size_t i = 0; i < order->clusters.count; i++)
 		for (enum sv_lane_kind kind = SV_LANE_FREQUENCY; kind <= SV_LANE_CORES; kind++)
-			if (has_flag(arranger, kind, order->clusters.items[i], SV_LANE_IS_PINNED))
+			if (sv_lane_has_flag(arranger->doc, SV_ROW(kind, order->clusters.items[i]),
+					     SV_LANE_IS_PINNED))
 				add_lane(arranger, kind, order->clusters.items[i]);
 	for (size_t i = 0; i < order->tasks.count; i++)
-		if (has_flag(arranger, SV_LANE_TASK, order->tasks.items[i], SV_LANE_IS_PINNED))
+		if (sv_lane_has_flag(arranger->doc, SV_ROW(SV_LANE_TASK, order->tasks.items[i]),
+				     SV_LANE_IS_PINNED))
 			add_task(arranger, order->tasks.items[i]);
 	for (size_t i = 0; i < arranger->doc->tracks.order.count; i++) {
 		const uint32_t track = arranger->doc->tracks.order.items[i];
 
-		if (has_flag(arranger, sv_first_lane_kind(arranger->doc, track), track,
-			     SV_LANE_IS_PINNED))
+		if (sv_lane_has_flag(arranger->doc,
+				     SV_ROW(sv_first_lane_kind(arranger->doc, track), track),
+				     SV_LANE_IS_PINNED))
 			add_track(arranger, track);
 	}
 	drop_empty_heading(arranger, 0);
@@ -224,7 +216,7 @@ static void add_clusters(struct arranger *arranger)
 static void add_tasks(struct arranger *arranger, enum sv_lane_kind heading)
 {
 	const size_t at = arranger->lanes->rows.count;
-	const bool folded = is_folded(arranger, heading, 0);
+	const bool folded = sv_lane_is_folded(arranger->doc, SV_ROW(heading, 0));
 	uint32_t members = 0;
 
 	add_row(arranger, (struct sv_lane_row){ .kind = heading });
@@ -245,8 +237,8 @@ static void add_tasks(struct arranger *arranger, enum sv_lane_kind heading)
 		arranger->lanes->dormant = members;
 }
 
-/* The tracks that no task or processor owns, of the group that starts there in the order.
- * Returns where the next group starts. */
+/* Adds the unowned tracks of the group that starts at `from` in the track order. Returns where the
+ * next group starts. */
 static size_t add_group(struct arranger *arranger, size_t from)
 {
 	struct sv_lanes *lanes = arranger->lanes;
@@ -276,7 +268,7 @@ static size_t add_group(struct arranger *arranger, size_t from)
 	return from;
 }
 
-/* In at most `rows` rows: where they are too many, neighbours share one. */
+/* Adds the processors in at most `rows` rows. If they are too many, neighbours share a row. */
 static void add_usable_processors(struct arranger *arranger, struct sv_lane_row usable,
 				  int64_t rows)
 {
@@ -313,7 +305,7 @@ static struct sv_lane_row find_usable_processors(struct arranger *arranger,
 				     (uint32_t)lanes->members.count - first, 0 };
 }
 
-/* Whoever woke a job that mostly slept, and whoever kept those waiting, stand in for holders. */
+/* For a job that mostly slept, the holders are its wakers and the tasks that delayed those. */
 static void find_blamed(struct arranger *arranger, const struct sv_job *job, struct sv_waits *waits)
 {
 	struct sv_blame blame;
@@ -329,7 +321,8 @@ static void find_blamed(struct arranger *arranger, const struct sv_job *job, str
 	}
 }
 
-/* The job's task, the processors it could use and the tasks that held them, on one screen. */
+/* Adds the job's task, the processors that it could use and the tasks that held them, to fit on one
+ * screen. */
 static void add_focus(struct arranger *arranger, const struct sv_job *job, int64_t rows)
 {
 	const struct sv_lane_row usable = find_usable_processors(arranger, job);
@@ -426,7 +419,8 @@ static void rank_tasks(const struct sv_run *run, struct sv_lanes *lanes)
 	for (size_t i = 0; i < count; i++) {
 		const struct sv_task_row *row = &run->metrics->tasks.items[i];
 
-		/* Of the whole trace: a task may run in a window that releases none of its jobs. */
+		/* Jobs are counted over the whole trace, since a task may run in a window that
+		 * releases none. */
 		ranks[i] = (struct rank){ sv_max(0, row->figures.deadline_misses),
 					  row->figures.run_time_ns,
 					  row->figures.id,
@@ -472,22 +466,19 @@ static void measure_labels(struct arranger *arranger)
 	SV_LOCAL_TEXT(label);
 	int64_t width = NARROWEST_LABEL;
 
-	/* Of all lanes and not just these, so that the plot does not shift as lanes come and go. */
+	/* Hidden lanes are measured too, so that the plot does not shift as lanes come and go. */
 	for (uint32_t task = 0; task < run->registry.tasks.count; task++)
 		width = sv_max(width, sv_printable_width(sv_run_label(run, task)));
 	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++) {
 		sv_text_clear(&label);
-		sv_add_lane_label(&label, arranger->doc,
-				  &(struct sv_lane_row){ .kind = SV_LANE_CPU, .index = cpu });
+		sv_add_lane_label(&label, arranger->doc, SV_ROW(SV_LANE_CPU, cpu));
 		/* Room for a second id, in the label of a group. */
 		width = sv_max(width, 2 * (int64_t)label.bytes.count - 3);
 	}
 	for (uint32_t track = 0; track < arranger->doc->tracks.list.count; track++) {
 		sv_text_clear(&label);
-		sv_add_lane_label(
-			&label, arranger->doc,
-			&(struct sv_lane_row){ .kind = sv_first_lane_kind(arranger->doc, track),
-					       .index = track });
+		sv_add_lane_label(&label, arranger->doc,
+				  SV_ROW(sv_first_lane_kind(arranger->doc, track), track));
 		width = sv_max(width, sv_printable_width(sv_string(&label)));
 		if (run->track_store.tracks.items[track].instants.count)
 			width = sv_max(width, (int64_t)strlen(" instants"));

@@ -1,11 +1,10 @@
-#include "ui/timeline/detail.h"
+/* Chooses what the timeline's pane shows, and draws its line for the cursor. */
+#include "ui/timeline/panes.h"
 
 #include "analysis/metrics/intervals.h"
 #include "output/summary.h"
-#include "ui/timeline/diff_pane.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
-#include "ui/timeline/span_pane.h"
 #include "ui/timeline/timeline.h"
 #include "ui/views/job_pane.h"
 
@@ -16,7 +15,7 @@ enum {
 	MOST_NAMES_IN_RANGE = 6
 };
 
-/* To the nanosecond. */
+/* Formats a time with as many decimals as it needs, down to the nanosecond. */
 static struct sv_figure exact_instant(const struct sv_document *doc, int64_t time_ns)
 {
 	struct sv_clock clock = sv_run_clock(doc->run, 0);
@@ -25,28 +24,28 @@ static struct sv_figure exact_instant(const struct sv_document *doc, int64_t tim
 	return sv_instant(time_ns, clock);
 }
 
-static void add_stretch(struct sv_text *text, const struct sv_document *doc,
-			struct sv_range stretch)
+static void add_interval(struct sv_text *text, const struct sv_document *doc,
+			 struct sv_range interval)
 {
 	const struct sv_range extent = sv_trace_extent(doc);
 
-	stretch.from_ns = sv_max(stretch.from_ns, extent.from_ns);
-	stretch.to_ns = sv_clamp(stretch.to_ns, stretch.from_ns, extent.to_ns - 1);
-	sv_text_format(text, " for %s, from %s to %s", sv_duration(sv_range_length(stretch)).text,
-		       exact_instant(doc, stretch.from_ns).text,
-		       exact_instant(doc, stretch.to_ns).text);
+	interval.from_ns = sv_max(interval.from_ns, extent.from_ns);
+	interval.to_ns = sv_clamp(interval.to_ns, interval.from_ns, extent.to_ns - 1);
+	sv_text_format(text, " for %s, from %s to %s", sv_duration(sv_range_length(interval)).text,
+		       exact_instant(doc, interval.from_ns).text,
+		       exact_instant(doc, interval.to_ns).text);
 }
 
-/* Narrows the stretch to where the series is as it is at that time. */
-static struct sv_range within_step(struct sv_range stretch, const struct sv_series *series,
+/* Narrows the interval to the step of the series that holds that time. */
+static struct sv_range within_step(struct sv_range interval, const struct sv_series *series,
 				   int64_t time_ns)
 {
 	const size_t before = sv_series_count_up_to(series, time_ns);
 
-	return (struct sv_range){ before ? sv_max(stretch.from_ns,
+	return (struct sv_range){ before ? sv_max(interval.from_ns,
 						  sv_series_point(series, before - 1).time_ns)
-					 : stretch.from_ns,
-				  sv_min(stretch.to_ns, sv_series_next_change(series, time_ns)) };
+					 : interval.from_ns,
+				  sv_min(interval.to_ns, sv_series_next_change(series, time_ns)) };
 }
 
 static struct sv_range gap_around(const struct sv_lane *lane, int64_t time_ns)
@@ -66,21 +65,21 @@ static void describe_processor(struct sv_text *text, const struct sv_document *d
 
 	if (slice) {
 		sv_text_format(text, "runs %s", sv_run_label(doc->run, slice->who));
-		add_stretch(text, doc, (struct sv_range){ slice->start_ns, slice->stop_ns });
+		add_interval(text, doc, (struct sv_range){ slice->start_ns, slice->stop_ns });
 	} else if (doc->run->registry.info.hides_running) {
 		sv_text_add(text, "unknown, since the trace records no dispatches");
 	} else {
 		sv_text_add(text, sv_series_at(&cpu->lost, now_ns) > 0            ? "events lost"
 				  : sv_series_at(&cpu->asleep.series, now_ns) > 0 ? "asleep"
 										  : "idle");
-		add_stretch(text, doc,
-			    within_step(within_step(gap_around(&cpu->lane, now_ns),
-						    &cpu->asleep.series, now_ns),
-					&cpu->lost, now_ns));
+		add_interval(text, doc,
+			     within_step(within_step(gap_around(&cpu->lane, now_ns),
+						     &cpu->asleep.series, now_ns),
+					 &cpu->lost, now_ns));
 	}
 }
 
-static void add_standing(struct sv_text *text, const struct sv_document *doc,
+static void add_priority(struct sv_text *text, const struct sv_document *doc,
 			 const struct sv_stored_task *task)
 {
 	const int64_t now_ns = doc->at.cursor_ns;
@@ -114,11 +113,11 @@ static void describe_task(struct sv_text *text, const struct sv_document *doc, u
 	const int64_t now_ns = doc->at.cursor_ns;
 	const struct sv_lane_slice *slice = sv_lane_at(&task->lane, now_ns);
 
-	add_standing(text, doc, task);
+	add_priority(text, doc, task);
 	if (slice) {
 		sv_text_format(text, "runs on cpu %" PRId64,
 			       doc->run->registry.processors.items[slice->who].id);
-		add_stretch(text, doc, (struct sv_range){ slice->start_ns, slice->stop_ns });
+		add_interval(text, doc, (struct sv_range){ slice->start_ns, slice->stop_ns });
 		return;
 	}
 	if (sv_series_at(blocked, now_ns) > 0)
@@ -129,9 +128,9 @@ static void describe_task(struct sv_text *text, const struct sv_document *doc, u
 		sv_text_add(text, task->jobs.count || !blocked->points.count ? "has no job"
 				  : sv_series_at(blocked, now_ns) == 0       ? "waits"
 									     : "has not been seen");
-	add_stretch(text, doc,
-		    within_step(within_step(gap_around(&task->lane, now_ns), current, now_ns),
-				blocked, now_ns));
+	add_interval(text, doc,
+		     within_step(within_step(gap_around(&task->lane, now_ns), current, now_ns),
+				 blocked, now_ns));
 }
 
 static void describe_server(struct sv_text *text, const struct sv_document *doc, uint32_t task)
@@ -161,11 +160,11 @@ static void describe_strip(struct sv_text *text, const struct sv_document *doc,
 		sv_text_format(text, "%s of %" PRIu32 " awake",
 			       sv_count(sv_active_cores_at(cluster, now_ns)).text,
 			       cluster->processors);
-	add_stretch(text, doc,
-		    within_step(SV_ALL_TIME,
-				row->kind == SV_LANE_FREQUENCY ? &cluster->frequency.series
-							       : &cluster->sleeping.series,
-				now_ns));
+	add_interval(text, doc,
+		     within_step(SV_ALL_TIME,
+				 row->kind == SV_LANE_FREQUENCY ? &cluster->frequency.series
+								: &cluster->sleeping.series,
+				 now_ns));
 }
 
 static void describe_members(struct sv_text *text, const struct sv_document *doc,
@@ -206,7 +205,7 @@ static void describe_lane(struct sv_text *text, const struct sv_document *doc,
 		sv_text_add(text, sv_shortest_real(sv_series_at(sv_series_of_lane(doc, row),
 								doc->at.cursor_ns))
 					  .text);
-		add_stretch(
+		add_interval(
 			text, doc,
 			within_step(SV_ALL_TIME, sv_series_of_lane(doc, row), doc->at.cursor_ns));
 	} else if (sv_lane_is_queue(doc, row))
@@ -318,7 +317,8 @@ static void draw_verdict(const struct sv_view *view, struct sv_pane pane)
 			       sv_key_name(key).text);
 
 	sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&words));
-	/* Between the jobs or spans of a lane, it would flash by as the cursor moves. */
+	/* The legend is left out between the slices of a lane, where it would flicker as the cursor
+	 * moves. */
 	const bool with_legend = view->display->untouched || doc->at.cursor_ns == 0 ||
 				 view->display->printing ||
 				 !sv_slices_of_lane(doc, sv_selected_lane(view));
@@ -335,7 +335,7 @@ static bool draw_selection(struct sv_view *view, struct sv_pane pane)
 	const struct sv_job *job = sv_selected_job(doc);
 	const uint32_t miss = sv_selected_miss(doc);
 
-	/* A job that the cursor only passes over gets few words, which keeps a step cheap. */
+	/* A job that the cursor only passes over gets few words, so that a step sends few bytes. */
 	doc->at.on_focus &= job == sv_job_of_key(doc, doc->at.focus);
 
 	const enum sv_wording wording = view->display->printing ? SV_WORDS_FOR_ALL

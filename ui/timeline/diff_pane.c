@@ -1,4 +1,5 @@
-#include "ui/timeline/diff_pane.h"
+/* The timeline's pane for two runs that have been compared. */
+#include "ui/timeline/panes.h"
 
 #include "analysis/compare/divergence.h"
 #include "analysis/explain/explain.h"
@@ -11,7 +12,7 @@ enum {
 	WORDS_AT = 3
 };
 
-static void draw_side(struct sv_document *doc, struct sv_grid *grid, struct sv_area area,
+static void draw_side(const struct sv_document *doc, struct sv_grid *grid, struct sv_area area,
 		      enum sv_side side, const struct sv_job *job)
 {
 	struct sv_run *run = sv_document_on(doc, side)->run;
@@ -41,9 +42,9 @@ static void draw_side(struct sv_document *doc, struct sv_grid *grid, struct sv_a
 	sv_explanation_free(explanation);
 }
 
-void sv_draw_both_jobs(struct sv_view *view, struct sv_pane pane, const struct sv_job *job)
+void sv_draw_both_jobs(const struct sv_view *view, struct sv_pane pane, const struct sv_job *job)
 {
-	struct sv_document *doc = view->doc;
+	const struct sv_document *doc = view->doc;
 	const struct sv_comparison *comparison = doc->comparison;
 	const enum sv_side own = doc->side;
 	const size_t change = sv_changed_job_index(doc, job);

@@ -1,4 +1,4 @@
-/* What the timeline's marks mean: a line each for processors, tasks and jobs. */
+/* The legend of the timeline's glyphs: a line each for processors, tasks and jobs. */
 #ifndef SV_UI_LEGEND_H
 #define SV_UI_LEGEND_H
 

@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-/* A lane with more slices than this is crowded, if colours are to be spared. It then splits no
+/* A lane is dense if the brush saves bytes and it has more than FEW_SLICES. A dense lane splits no
  * cells, takes a mostly full cell as full, and names only long slices. */
 enum {
 	FEW_SLICES = 16,
-	CROWDED_NAME_CELLS = 10,
-	SLICES_IN_A_BLUR = 5,
+	DENSE_NAME_CELLS = 10,
+	MERGED_SLICES = 5,
 	BRIEF_CELLS = 4
 };
 
@@ -17,7 +17,7 @@ static size_t colour_of(const struct sv_brush *brush, uint32_t task)
 	return brush->doc->lanes.colours.items[task];
 }
 
-static void paint_free(const struct sv_brush *brush, int column, const struct sv_stored_cpu *cpu,
+static void paint_idle(const struct sv_brush *brush, int column, const struct sv_stored_cpu *cpu,
 		       struct sv_range cell)
 {
 	const struct sv_run *run = brush->doc->run;
@@ -33,15 +33,14 @@ static void paint_free(const struct sv_brush *brush, int column, const struct sv
 
 /* Returns whether the cell is solid, and so may carry a name. */
 static bool paint_share(const struct sv_brush *brush, int column, uint32_t task, double share,
-			bool crowded)
+			bool dense)
 {
 	const struct sv_palette *palette = brush->grid->palette;
 	/* Without colour, a slice's end would otherwise be a bar that reads as another slice. */
-	const bool solid = share > (palette->edges && !crowded ? 15.0 / 16 : 0.5);
+	const bool solid = share > (palette->edges && !dense ? 15.0 / 16 : 0.5);
 
 	if (!solid)
-		sv_brush_put(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS - 1),
-			     sv_task_ink(palette, colour_of(brush, task)));
+		sv_brush_bar(brush, column, share, SV_EIGHTHS - 1, sv_brush_ink(brush, task));
 	else if (palette->coloured)
 		sv_brush_put(brush, column, ' ', sv_task_fill(palette, colour_of(brush, task)));
 	else
@@ -56,7 +55,7 @@ static bool is_wide(const struct sv_lane_slice *slice, struct sv_range cell)
 
 /* Paints a cell that holds one edge of wide slices, or returns false if it holds more. */
 static bool paint_edge(const struct sv_brush *brush, int column, const struct sv_stretch *held,
-		       int64_t busy_ns, bool crowded, uint32_t *solid)
+		       int64_t busy_ns, bool dense, uint32_t *solid)
 {
 	const struct sv_palette *palette = brush->grid->palette;
 	const struct sv_range cell = held->range;
@@ -72,18 +71,18 @@ static bool paint_edge(const struct sv_brush *brush, int column, const struct sv
 
 	const double left_share =
 		(double)(left ? left_ns : length_ns - right_ns) / (double)length_ns;
-	const int eighths = palette->edges && !crowded ? (int)(left_share * SV_EIGHTHS + 0.5)
-			    : left_share >= 0.5        ? SV_EIGHTHS
-						       : 0;
+	const int eighths = palette->edges && !dense ? (int)(left_share * SV_EIGHTHS + 0.5)
+			    : left_share >= 0.5      ? SV_EIGHTHS
+						     : 0;
 	const struct sv_lane_slice *whole = eighths == 0 ? right : left;
 
 	if (eighths == 0 || eighths == SV_EIGHTHS) {
-		if (whole && paint_share(brush, column, whole->who, 1, crowded))
+		if (whole && paint_share(brush, column, whole->who, 1, dense))
 			*solid = whole->who;
 		return true;
 	}
 
-	struct sv_style style = sv_task_ink(palette, colour_of(brush, (left ? left : right)->who));
+	struct sv_style style = sv_brush_ink(brush, (left ? left : right)->who);
 
 	/* There are no right-hand blocks, and the terminal's background is no colour to ask for. */
 	if (!left)
@@ -97,13 +96,15 @@ static bool paint_edge(const struct sv_brush *brush, int column, const struct sv
 /* What painting a lane carries from one cell to the next. */
 struct sweep {
 	const struct sv_stored_cpu *cpu;
-	bool crowded;
+	bool dense;
 	struct sv_stretch cell, pair;
-	uint32_t pair_leader; /* or SV_NONE, where the pair is no blur */
+	uint32_t pair_leader; /* the task that ran most in the pair; SV_NONE if it has few slices */
 };
 
-/* Where two cells hold many slices, each has its own bar, and both the colour of their leader. */
-static bool paint_blur(const struct sv_brush *brush, int column, struct sweep *sweep, double share)
+/* Where a pair of cells holds many slices, each cell gets its own bar, but both get the colour of
+ * the task that ran most. */
+static bool paint_merged(const struct sv_brush *brush, int column, struct sweep *sweep,
+			 double share)
 {
 	const struct sv_range both = { sv_scale_cell(brush->scale, column & ~1).from_ns,
 				       sv_scale_cell(brush->scale, column | 1).to_ns };
@@ -111,20 +112,19 @@ static bool paint_blur(const struct sv_brush *brush, int column, struct sweep *s
 
 	if (pair->range.to_ns != both.to_ns) {
 		sv_stretch_move(pair, both);
-		sweep->pair_leader = pair->last - pair->first < SLICES_IN_A_BLUR
+		sweep->pair_leader = pair->last - pair->first < MERGED_SLICES
 					     ? SV_NONE
 					     : sv_stretch_leader(pair);
 	}
 	if (sweep->pair_leader == SV_NONE)
 		return false;
-	sv_brush_put(brush, column, sv_bar_glyph(brush->glyphs, share, SV_EIGHTHS),
-		     sv_task_ink(brush->grid->palette, colour_of(brush, sweep->pair_leader)));
+	sv_brush_bar(brush, column, share, SV_EIGHTHS, sv_brush_ink(brush, sweep->pair_leader));
 	return true;
 }
 
-/* Around a job in focus, other tasks' brief slices are all of one grey, and its own stand out. */
-static bool paint_backdrop(const struct sv_brush *brush, int column, const struct sv_stretch *held,
-			   int64_t busy_ns)
+/* While a job has the focus, other tasks' brief slices are grey, so that its own stand out. */
+static bool paint_greyed(const struct sv_brush *brush, int column, const struct sv_stretch *held,
+			 int64_t busy_ns)
 {
 	const struct sv_job *focus =
 		brush->doc->lanes.focused ? sv_job_of_key(brush->doc, brush->doc->at.focus) : NULL;
@@ -148,7 +148,7 @@ static bool paint_backdrop(const struct sv_brush *brush, int column, const struc
 static uint32_t paint_cell(const struct sv_brush *brush, int column, struct sweep *sweep)
 {
 	const struct sv_stored_cpu *cpu = sweep->cpu;
-	const bool crowded = sweep->crowded;
+	const bool dense = sweep->dense;
 	const struct sv_range cell = sv_scale_cell(brush->scale, column);
 
 	sv_stretch_move(&sweep->cell, cell);
@@ -157,24 +157,23 @@ static uint32_t paint_cell(const struct sv_brush *brush, int column, struct swee
 	uint32_t solid = SV_NONE;
 
 	if (sv_series_any(&cpu->lost, cell)) {
-		sv_brush_put(brush, column, brush->glyphs->unknown,
-			     sv_role(brush->grid, SV_ROLE_NOTICE));
+		sv_brush_mark(brush, column, brush->glyphs->unknown, SV_ROLE_NOTICE);
 		return SV_NONE;
 	}
 	if (busy_ns < sv_range_length(cell))
-		paint_free(brush, column, cpu, cell);
-	if (!busy_ns || (crowded && paint_backdrop(brush, column, &sweep->cell, busy_ns)) ||
-	    paint_edge(brush, column, &sweep->cell, busy_ns, crowded, &solid))
+		paint_idle(brush, column, cpu, cell);
+	if (!busy_ns || (dense && paint_greyed(brush, column, &sweep->cell, busy_ns)) ||
+	    paint_edge(brush, column, &sweep->cell, busy_ns, dense, &solid))
 		return solid;
 
 	const double share = (double)busy_ns / (double)sv_range_length(cell);
 
-	if (crowded && paint_blur(brush, column, sweep, share))
+	if (dense && paint_merged(brush, column, sweep, share))
 		return SV_NONE;
 
 	const uint32_t leader = sv_stretch_leader(&sweep->cell);
 
-	return paint_share(brush, column, leader, share, crowded) ? leader : SV_NONE;
+	return paint_share(brush, column, leader, share, dense) ? leader : SV_NONE;
 }
 
 void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_style style, int first,
@@ -200,7 +199,7 @@ void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_sty
 	}
 }
 
-/* Of a label that needs an id to tell it from others, the id matters most. */
+/* If a label ends in an id and does not fit, the id alone is used. */
 static const char *label_within(const struct sv_brush *brush, uint32_t task, int cells)
 {
 	const char *label = sv_run_label(brush->doc->run, task);
@@ -238,8 +237,8 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 	const struct sv_range shown = brush->scale.range;
 	const struct sv_stretch start =
 		sv_lane_stretch(&stored->lane, (struct sv_range){ shown.from_ns, shown.from_ns });
-	const bool crowded = brush->saves_bytes && sv_lane_count(&stored->lane, shown) > FEW_SLICES;
-	struct sweep sweep = { stored, crowded, start, start, SV_NONE };
+	const bool dense = brush->saves_bytes && sv_lane_count(&stored->lane, shown) > FEW_SLICES;
+	struct sweep sweep = { stored, dense, start, start, SV_NONE };
 	uint32_t open = SV_NONE, before = SV_NONE;
 
 	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {
@@ -248,7 +247,7 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 
 		if (task == open)
 			continue;
-		if (open != SV_NONE && (!crowded || column - first >= CROWDED_NAME_CELLS))
+		if (open != SV_NONE && (!dense || column - first >= DENSE_NAME_CELLS))
 			name_slices(brush, open, first, column, misses, before);
 		before = open;
 		open = task;
@@ -257,7 +256,7 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 	sv_paint_misses(brush, misses);
 }
 
-/* How busy they were, and in the colour of the task in focus where it ran on one of them. */
+/* Paints how busy the processors were, or the colour of the task in focus where it ran on one. */
 static void paint_group_cell(const struct sv_brush *brush, int column, const uint32_t *cpus,
 			     size_t count, const struct sv_job *focus)
 {
@@ -273,18 +272,15 @@ static void paint_group_cell(const struct sv_brush *brush, int column, const uin
 		const int64_t own_ns = sv_lane_busy_ns(&cpu->lane, cell);
 
 		if (!own_ns && busy_ns == 0)
-			paint_free(brush, column, cpu, cell);
+			paint_idle(brush, column, cpu, cell);
 		busy_ns += (double)own_ns;
 		holds_focus |= cpus[i] == focus_cpu;
 	}
 	if (focus && holds_focus)
 		paint_share(brush, column, focus->task, 1, false);
 	else if (busy_ns > 0)
-		sv_brush_put(brush, column,
-			     sv_bar_glyph(brush->glyphs,
-					  busy_ns / (double)count / (double)sv_range_length(cell),
-					  SV_EIGHTHS - 1),
-			     sv_role(brush->grid, SV_ROLE_LOAD));
+		sv_brush_bar(brush, column, busy_ns / (double)count / (double)sv_range_length(cell),
+			     SV_EIGHTHS - 1, sv_role(brush->grid, SV_ROLE_LOAD));
 }
 
 void sv_paint_processors(const struct sv_brush *brush, const struct sv_lane_row *row)

@@ -10,7 +10,7 @@ enum {
 	LEAST_TICK_GAP = 9
 };
 
-/* How much went on in a schedule: processors that were busy, or else tasks with a job. */
+/* The share of processors that were busy, or of tasks that had a job if that is unknown. */
 static double load_in(const struct sv_document *doc, struct sv_range cell)
 {
 	const struct sv_run *run = doc->run;
@@ -84,9 +84,7 @@ void sv_draw_overview(struct sv_view *view, struct sv_grid *grid, struct sv_area
 	measure_loads(doc, brush.scale);
 	sv_pen_if_fits(&pen, SV_ROLE_QUIET, "trace");
 	for (int column = 0; column < brush.scale.columns; column++)
-		sv_brush_put(&brush, column,
-			     sv_bar_glyph(brush.glyphs, doc->lanes.overview.items[column],
-					  SV_EIGHTHS - 2),
+		sv_brush_bar(&brush, column, doc->lanes.overview.items[column], SV_EIGHTHS - 2,
 			     shows_window && column >= first && column <= last
 				     ? window
 				     : sv_role(grid, SV_ROLE_LOAD));
@@ -95,13 +93,12 @@ void sv_draw_overview(struct sv_view *view, struct sv_grid *grid, struct sv_area
 		sv_brush_put(&brush, (int)sv_min(last + 1, brush.scale.columns - 1), ']', window);
 	}
 	if (!on_timeline)
-		sv_brush_put(&brush, sv_scale_column(brush.scale, doc->at.cursor_ns),
-			     brush.glyphs->pointer, sv_role(grid, SV_ROLE_STRONG));
+		sv_brush_mark(&brush, sv_scale_column(brush.scale, doc->at.cursor_ns),
+			      brush.glyphs->pointer, SV_ROLE_STRONG);
 	for (int column = 0; doc->run->registry.info.lost_events && column < brush.scale.columns;
 	     column++)
 		if (has_losses(doc, sv_scale_cell(brush.scale, column)))
-			sv_brush_put(&brush, column, brush.glyphs->unknown,
-				     sv_role(grid, SV_ROLE_NOTICE));
+			sv_brush_mark(&brush, column, brush.glyphs->unknown, SV_ROLE_NOTICE);
 	sv_paint_all_misses(&brush);
 }
 

@@ -1,4 +1,4 @@
-/* The two rows above the lanes: the whole trace, and the window's times. */
+/* The two rows above the lanes: the overview of the whole trace, and the time axis. */
 #ifndef SV_UI_RULERS_H
 #define SV_UI_RULERS_H
 

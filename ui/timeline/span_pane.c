@@ -1,8 +1,9 @@
-#include "ui/timeline/span_pane.h"
+/* The timeline's pane for a span or an instant. */
+#include "ui/timeline/panes.h"
 
 #include <inttypes.h>
 
-/* The fields of the record that it came from, if that can be read again. */
+/* Draws the fields of the record at that position of the input, if it can be read again. */
 static void draw_fields(const struct sv_document *doc, struct sv_pane pane, int64_t position)
 {
 	const struct sv_record_log *log = &doc->run->store->log;
@@ -40,7 +41,7 @@ static void add_flows(struct sv_text *text, const struct sv_view *view, struct s
 	}
 }
 
-static void draw_span(struct sv_view *view, struct sv_pane pane, struct sv_span_ref ref)
+static void draw_span(const struct sv_view *view, struct sv_pane pane, struct sv_span_ref ref)
 {
 	const struct sv_run *run = view->doc->run;
 	const struct sv_track *track = &run->track_store.tracks.items[ref.track];
@@ -78,7 +79,8 @@ static void draw_span(struct sv_view *view, struct sv_pane pane, struct sv_span_
 		draw_fields(view->doc, pane, span->position);
 }
 
-static bool draw_instant(struct sv_document *doc, struct sv_pane pane, const struct sv_track *track)
+static bool draw_instant(const struct sv_document *doc, struct sv_pane pane,
+			 const struct sv_track *track)
 {
 	const struct sv_range cell = sv_cursor_cell(doc);
 	const size_t next = SV_COUNT_UP_TO(track->instants, time_ns, doc->at.cursor_ns - 1);
@@ -103,9 +105,9 @@ static bool draw_instant(struct sv_document *doc, struct sv_pane pane, const str
 	return true;
 }
 
-bool sv_draw_track_pane(struct sv_view *view, struct sv_pane pane)
+bool sv_draw_track_pane(const struct sv_view *view, struct sv_pane pane)
 {
-	struct sv_document *doc = view->doc;
+	const struct sv_document *doc = view->doc;
 	const struct sv_lane_row row = sv_lane_of_key(doc, doc->at.lane);
 	struct sv_span_ref ref;
 

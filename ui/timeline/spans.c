@@ -86,10 +86,8 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 		/* What a wide span leaves in the cells beside it has been rounded away. */
 		if (first->stop_ns - first->start_ns < length_ns ||
 		    sv_range_overlap(cell, first->start_ns, first->stop_ns) < busy_ns)
-			sv_brush_put(brush, column,
-				     sv_bar_glyph(brush->glyphs,
-						  (double)busy_ns / (double)length_ns,
-						  SV_EIGHTHS - 1),
+			sv_brush_bar(brush, column, (double)busy_ns / (double)length_ns,
+				     SV_EIGHTHS - 1,
 				     sv_task_ink(brush->grid->palette,
 						 colour_of(brush, sv_stretch_leader(&held))));
 		column++;
@@ -104,18 +102,16 @@ static void paint_thin_row(const struct sv_brush *brush, const struct sv_lane *l
 
 	for (int column = 0; column < brush->scale.columns; column++) {
 		sv_stretch_move(&cell, sv_scale_cell(brush->scale, column));
-		sv_brush_put(brush, column,
-			     sv_bar_glyph(brush->glyphs,
-					  (double)sv_stretch_busy_ns(&cell) /
-						  (double)sv_range_length(cell.range),
-					  SV_EIGHTHS / 2),
-			     sv_role(brush->grid, role));
+		sv_brush_bar(brush, column,
+			     (double)sv_stretch_busy_ns(&cell) /
+				     (double)sv_range_length(cell.range),
+			     SV_EIGHTHS / 2, sv_role(brush->grid, role));
 	}
 }
 
 double sv_open_spans(const struct sv_document *doc, uint32_t track, struct sv_range cell)
 {
-	const struct sv_drawn_track *drawn = &doc->tracks.list.items[track];
+	const struct sv_drawn_track *drawn = sv_drawn_at(doc, track);
 	double busy_ns = 0;
 
 	for (size_t row = 0; row < drawn->rows.count; row++)
@@ -126,27 +122,23 @@ double sv_open_spans(const struct sv_document *doc, uint32_t track, struct sv_ra
 /* Spans that overlap, folded into one row: the more are open, the higher the bar. */
 static void paint_queue(const struct sv_brush *brush, uint32_t track)
 {
-	const struct sv_drawn_track *drawn = &brush->doc->tracks.list.items[track];
+	const struct sv_drawn_track *drawn = sv_drawn_at(brush->doc, track);
 	const struct sv_style ink =
 		sv_task_ink(brush->grid->palette,
 			    colour_of(brush, drawn->rows.items[0].lane.slices.items[0].who));
 
 	for (int column = 0; column < brush->scale.columns; column++)
-		sv_brush_put(brush, column,
-			     sv_bar_glyph(brush->glyphs,
-					  sv_open_spans(brush->doc, track,
-							sv_scale_cell(brush->scale, column)) /
-						  (double)drawn->rows.count,
-					  SV_EIGHTHS - 1),
-			     ink);
+		sv_brush_bar(brush, column,
+			     sv_open_spans(brush->doc, track, sv_scale_cell(brush->scale, column)) /
+				     (double)drawn->rows.count,
+			     SV_EIGHTHS - 1, ink);
 }
 
 void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	const struct sv_document *doc = brush->doc;
-	const enum sv_track_kind kind = doc->run->track_store.tracks.items[row->index].kind;
-	const struct sv_span_lane *spans =
-		&doc->tracks.list.items[row->index].rows.items[row->depth];
+	const enum sv_track_kind kind = sv_track_at(doc, row->index)->kind;
+	const struct sv_span_lane *spans = &sv_drawn_at(doc, row->index)->rows.items[row->depth];
 	const struct sv_times *misses = sv_misses_of_lane(doc, row);
 
 	if (kind == SV_TRACK_INTERRUPTS || kind == SV_TRACK_INVERSIONS)
@@ -177,19 +169,16 @@ static void paint_density(const struct sv_brush *brush, const struct sv_track *t
 
 			most = count > most ? count : most;
 			if (pass)
-				sv_brush_put(brush, column,
-					     sv_bar_glyph(brush->glyphs,
-							  (double)count / (double)most,
-							  SV_EIGHTHS - 1),
-					     ink);
+				sv_brush_bar(brush, column, (double)count / (double)most,
+					     SV_EIGHTHS - 1, ink);
 		}
 	}
 }
 
-/* From the right, so that each name knows how much room there is before the next mark. */
+/* Paints from the right, so that the room for each name is known. */
 void sv_paint_instants(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
-	const struct sv_track *track = &brush->doc->run->track_store.tracks.items[row->index];
+	const struct sv_track *track = sv_track_at(brush->doc, row->index);
 	const bool losses = track->kind == SV_TRACK_LOSSES;
 	const struct sv_style ink = sv_task_ink(brush->grid->palette, row->index);
 
@@ -230,7 +219,8 @@ enum {
 	SUMMED_AT_ONCE = 256
 };
 
-/* The loads in some columns, of more tracks than could each be asked about every column. */
+/* Sums the loads of many tracks over some columns, a track at a time. That is faster than asking
+ * each track about each column. */
 struct sums {
 	int columns;
 	int64_t edges[SUMMED_AT_ONCE + 1];
@@ -249,7 +239,7 @@ static struct sv_range cell_of(const struct sums *sums, int column)
 	return (struct sv_range){ sums->edges[column], sums->edges[column + 1] };
 }
 
-/* From that column on, the one that holds the time; or the count. */
+/* The column, from that one on, that holds the time; or the number of columns. */
 static int column_of(const struct sums *sums, int column, int64_t time_ns)
 {
 	for (int stride = 16; stride; stride /= 4)
@@ -286,13 +276,13 @@ static void add_lane(struct sums *sums, const struct sv_lane *lane)
 	}
 }
 
-/* Its outermost spans. With `least`, a cell that has a moment is at least that full; without, each
- * moment of a track of dense ones counts as 1. */
+/* Adds the track's outermost spans. With `least`, a cell that holds an instant is at least that
+ * full. Without it, each instant of a density track counts as 1. */
 static void add_track(struct sums *sums, const struct sv_document *doc, uint32_t index,
 		      double least)
 {
-	const struct sv_drawn_track *drawn = &doc->tracks.list.items[index];
-	const struct sv_track *track = &doc->run->track_store.tracks.items[index];
+	const struct sv_drawn_track *drawn = sv_drawn_at(doc, index);
+	const struct sv_track *track = sv_track_at(doc, index);
 	const struct sv_lane *lane = drawn->rows.count ? &drawn->rows.items[0].lane : NULL;
 
 	if (lane)
@@ -338,10 +328,8 @@ void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row
 		for (size_t i = 0; i < row->members; i++)
 			add_track(&sums, brush->doc, tracks[i], 0.5);
 		for (int column = 0; column < sums.columns; column++)
-			sv_brush_put(brush, first + column,
-				     sv_bar_glyph(brush->glyphs, sums.loads[column] / row->members,
-						  SV_EIGHTHS - 1),
-				     sv_role(brush->grid, SV_ROLE_LOAD));
+			sv_brush_bar(brush, first + column, sums.loads[column] / row->members,
+				     SV_EIGHTHS - 1, sv_role(brush->grid, SV_ROLE_LOAD));
 	}
 	for (size_t i = 0; i < row->members; i++)
 		sv_paint_misses(brush, &brush->doc->tracks.list.items[tracks[i]].misses);

@@ -66,18 +66,14 @@ static void paint_strip(const struct sv_brush *brush, const struct strip *strip)
 		const double value = value_in(strip, sv_scale_cell(brush->scale, column));
 
 		if (isnan(value))
-			sv_brush_put(brush, column, brush->glyphs->unknown,
-				     sv_role(brush->grid, SV_ROLE_RULE));
+			sv_brush_mark(brush, column, brush->glyphs->unknown, SV_ROLE_RULE);
 		else
-			sv_brush_put(
-				brush, column,
-				sv_bar_glyph(brush->glyphs,
-					     strip->top > strip->bottom
-						     ? fmin(1, (value - strip->bottom) /
-								       (strip->top - strip->bottom))
-						     : 0,
-					     STRIP_EIGHTHS),
-				strip->style);
+			sv_brush_bar(brush, column,
+				     strip->top > strip->bottom
+					     ? fmin(1, (value - strip->bottom) /
+							       (strip->top - strip->bottom))
+					     : 0,
+				     STRIP_EIGHTHS, strip->style);
 	}
 	paint_labels(brush, strip, columns);
 }
@@ -113,7 +109,7 @@ static struct sv_figure counter_label(double value)
 
 void sv_paint_counter(const struct sv_brush *brush, uint32_t track)
 {
-	const struct sv_drawn_track *drawn = &brush->doc->tracks.list.items[track];
+	const struct sv_drawn_track *drawn = sv_drawn_at(brush->doc, track);
 
 	paint_strip(brush,
 		    &(struct strip){ &drawn->counter.series, &drawn->counter, drawn->lowest,
@@ -121,13 +117,12 @@ void sv_paint_counter(const struct sv_brush *brush, uint32_t track)
 				     sv_task_ink(brush->grid->palette, track), counter_label });
 }
 
-/* A line with the priority's name where it changes, and a bar while it is inherited. */
+/* Paints a line with the priority's name where it changes, and a bar while it is inherited. */
 void sv_paint_priority(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_document *doc = brush->doc;
 	const struct sv_series *counters = sv_run_task(doc->run, task)->counters;
-	const struct sv_style ink =
-		sv_task_ink(brush->grid->palette, doc->lanes.colours.items[task]);
+	const struct sv_style ink = sv_brush_ink(brush, task);
 	const struct strip strip = { .series = &counters[SV_COUNTER_PRIORITY],
 				     .style = ink,
 				     .label = doc->run->registry.info.priority_name
@@ -153,15 +148,7 @@ void sv_paint_budget(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_series *series =
 		&sv_run_task(brush->doc->run, task)->counters[SV_COUNTER_BUDGET];
-	struct strip strip = {
-		series,
-		NULL,
-		0,
-		0,
-		false,
-		sv_task_ink(brush->grid->palette, brush->doc->lanes.colours.items[task]),
-		budget_label
-	};
+	struct strip strip = { series, .style = sv_brush_ink(brush, task), .label = budget_label };
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		strip.top = fmax(strip.top, value_in(&strip, sv_scale_cell(brush->scale, column)));
@@ -184,8 +171,7 @@ void sv_paint_server(const struct sv_brush *brush, uint32_t task)
 {
 	const struct sv_series *series =
 		&sv_run_task(brush->doc->run, task)->counters[SV_COUNTER_SERVER_STATE];
-	const struct sv_style ink =
-		sv_task_ink(brush->grid->palette, brush->doc->lanes.colours.items[task]);
+	const struct sv_style ink = sv_brush_ink(brush, task);
 	const uint32_t glyphs[] = {
 		[SV_SERVER_INACTIVE] = ' ',
 		[SV_SERVER_READY] = brush->glyphs->waiting,

@@ -3,10 +3,10 @@
 
 enum {
 	/* Releases that are closer than this many cells would bury the bars between them. */
-	CELLS_A_JOB = 4,
+	CELLS_PER_JOB = 4,
 	BAR_EIGHTHS = 6,
 	FEW_JOBS = 1,
-	SAMPLES_A_CELL = 23
+	SAMPLES_PER_CELL = 23
 };
 
 struct task_brush {
@@ -73,15 +73,16 @@ static bool follows_finish(const struct task_brush *painter, struct sv_range cel
 	return job && job->status == SV_JOB_FINISHED && job->end_ns < cell.to_ns - half_ns;
 }
 
-/* Sampled, and never 0. */
+/* The share of the cell in which the task had a job. It is sampled, and never 0. */
 static double share_with_job(const struct sv_stored_task *task, struct sv_range cell)
 {
 	int held = 1;
 
-	for (int i = 0; i < SAMPLES_A_CELL; i++)
+	for (int i = 0; i < SAMPLES_PER_CELL; i++)
 		held += sv_series_at(&task->counters[SV_COUNTER_CURRENT_JOB],
-				     cell.from_ns + sv_range_length(cell) / SAMPLES_A_CELL * i) > 0;
-	return (double)held / (SAMPLES_A_CELL + 1);
+				     cell.from_ns + sv_range_length(cell) / SAMPLES_PER_CELL * i) >
+			0;
+	return (double)held / (SAMPLES_PER_CELL + 1);
 }
 
 static uint32_t state_glyph(const struct task_brush *painter, struct sv_range cell, double share,
@@ -134,13 +135,11 @@ static void paint_cell(const struct task_brush *painter, int column, const struc
 	else if (point && share > 0 && brush->grid->palette->coloured)
 		sv_brush_put(brush, column, point, sv_text_on(brush->grid->palette, ink.fg));
 	else if (point)
-		sv_brush_put(brush, column, point,
-			     sv_role(brush->grid, point == brush->glyphs->deadline ? SV_ROLE_QUIET
-										   : SV_ROLE_TEXT));
+		sv_brush_mark(brush, column, point,
+			      point == brush->glyphs->deadline ? SV_ROLE_QUIET : SV_ROLE_TEXT);
 	else if (share == 0 && painter->inversions &&
 		 2 * sv_lane_busy_ns(painter->inversions, cell) >= sv_range_length(cell))
-		sv_brush_put(brush, column, brush->glyphs->inversion,
-			     sv_role(brush->grid, SV_ROLE_FREQUENCY));
+		sv_brush_mark(brush, column, brush->glyphs->inversion, SV_ROLE_FREQUENCY);
 	else if (state)
 		sv_brush_put(brush, column, state, ink);
 	else if (painter->points && follows_finish(painter, cell))
@@ -148,7 +147,8 @@ static void paint_cell(const struct task_brush *painter, int column, const struc
 			     painter->points_in_ink ? ink : sv_role(brush->grid, SV_ROLE_TEXT));
 }
 
-/* Only where there are few enough marks of any kind for them to be told apart. */
+/* Paints LITMUS^RT's action records, if the window has few enough point events to tell them apart.
+ */
 static void paint_actions(const struct task_brush *painter)
 {
 	const struct sv_brush *brush = painter->brush;
@@ -158,9 +158,9 @@ static void paint_actions(const struct task_brush *painter)
 
 	for (size_t i = first; last - first <= (size_t)brush->scale.columns && i < last; i++)
 		if (points->list.items[i].kind == SV_POINT_ACTION)
-			sv_brush_put(brush,
-				     sv_scale_column(brush->scale, points->list.items[i].time_ns),
-				     brush->glyphs->instant, sv_role(brush->grid, SV_ROLE_TEXT));
+			sv_brush_mark(brush,
+				      sv_scale_column(brush->scale, points->list.items[i].time_ns),
+				      brush->glyphs->instant, SV_ROLE_TEXT);
 }
 
 static const struct sv_lane *inversions_of(const struct sv_document *doc, uint32_t task)
@@ -172,7 +172,7 @@ static const struct sv_lane *inversions_of(const struct sv_document *doc, uint32
 		return NULL;
 	for (uint32_t index = sv_idmap_find(&tracks->first_of_task, task); index != SV_NONE;
 	     index = tracks->next_of_owner.items[index])
-		if (doc->run->track_store.tracks.items[index].kind == SV_TRACK_INVERSIONS &&
+		if (sv_track_at(doc, index)->kind == SV_TRACK_INVERSIONS &&
 		    tracks->list.items[index].rows.count)
 			return &tracks->list.items[index].rows.items[0].lane;
 	return NULL;
@@ -188,8 +188,8 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 		brush,
 		task,
 		&doc->misses->tasks.items[index],
-		sv_task_ink(brush->grid->palette, doc->lanes.colours.items[index]),
-		releases * CELLS_A_JOB <= (size_t)brush->scale.columns,
+		sv_brush_ink(brush, index),
+		releases * CELLS_PER_JOB <= (size_t)brush->scale.columns,
 		releases > FEW_JOBS && brush->saves_bytes,
 		index,
 		inversions_of(doc, index),
@@ -211,7 +211,7 @@ static int64_t paint_miss(const struct sv_brush *brush, int64_t time_ns)
 
 	if (column == brush->scale.columns)
 		return INT64_MAX;
-	sv_brush_put(brush, column, brush->glyphs->miss, sv_role(brush->grid, SV_ROLE_MISS));
+	sv_brush_mark(brush, column, brush->glyphs->miss, SV_ROLE_MISS);
 	return sv_scale_cell(brush->scale, column).to_ns;
 }
 

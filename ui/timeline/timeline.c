@@ -2,9 +2,9 @@
 #include "ui/timeline/timeline.h"
 #include "base/unicode.h"
 #include "ui/document/diff.h"
-#include "ui/timeline/detail.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
+#include "ui/timeline/panes.h"
 #include "ui/timeline/rulers.h"
 
 #include <inttypes.h>
@@ -62,7 +62,7 @@ static void sync_row(struct sv_view *view)
 			return;
 		}
 	}
-	/* The lane is hidden or gone. Another view may still mean it. */
+	/* The lane is hidden or gone. It stays in the position while another view is shown. */
 	if (doc->at.lane.kind == SV_LANE_NONE)
 		view->selected = first_lane(doc);
 	if (view->visible && !sv_is_growing(doc))
@@ -109,7 +109,7 @@ static void add_heading_note(struct sv_text *text, const struct sv_document *doc
 }
 
 /* Whether a heading's row shows the lanes that it has folded away. */
-static bool sums_up(const struct sv_document *doc, const struct sv_lane_row *row)
+static bool is_summary(const struct sv_document *doc, const struct sv_lane_row *row)
 {
 	return sv_heading_folds(row->kind) && row->kind != SV_LANE_BACKGROUND &&
 	       sv_lane_is_folded(doc, row);
@@ -119,11 +119,12 @@ static int lines_of(const struct sv_view *view, size_t index)
 {
 	const struct sv_lane_row *row = &view->doc->lanes.rows.items[index];
 
-	return sv_is_heading(row->kind) && !sums_up(view->doc, row) ? 1
-								    : sv_lines_per_lane(view->doc);
+	return sv_is_heading(row->kind) && !is_summary(view->doc, row)
+		       ? 1
+		       : sv_lines_per_lane(view->doc);
 }
 
-/* The row that is that many from the top of the screen. */
+/* The index of the nth row on the screen, where the first `fixed` do not scroll. */
 static size_t row_shown(const struct sv_view *view, size_t fixed, size_t nth)
 {
 	return nth + (nth < fixed ? 0 : view->top);
@@ -142,7 +143,7 @@ static size_t row_at(const struct sv_view *view, int x, int line)
 	}
 }
 
-static void paint_sum(const struct sv_brush *brush, const struct sv_lane_row *row)
+static void paint_summary(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	if (row->kind == SV_LANE_TASKS)
 		sv_paint_all_misses(brush);
@@ -172,7 +173,7 @@ static void paint_lane(const struct sv_brush *brush, const struct sv_lane_row *r
 	};
 
 	if (sv_is_heading(row->kind))
-		paint_sum(brush, row);
+		paint_summary(brush, row);
 	else if (row->kind == SV_LANE_CPU_GROUP)
 		sv_paint_processors(brush, row);
 	else if (row->kind == SV_LANE_SPANS)
@@ -199,8 +200,8 @@ static void draw_label(struct sv_pen *pen, enum sv_role role, const char *label)
 	sv_pen_text(pen, role, tail);
 }
 
-/* A above B, whichever the viewer is on. */
-static void paint_pair(struct sv_view *view, struct sv_brush brush, const struct sv_lane_row *row,
+/* Paints the lane of A above that of B, whichever the cursor is in. */
+static void paint_both(struct sv_view *view, struct sv_brush brush, const struct sv_lane_row *row,
 		       bool selected)
 {
 	struct sv_document *doc = view->doc;
@@ -230,12 +231,12 @@ static void draw_row(struct sv_view *view, const struct sv_brush *brush,
 	SV_LOCAL_TEXT(label);
 	struct sv_document *doc = view->doc;
 	const int label_end = brush->scale.x - (doc->other ? 2 : 0);
-	const bool heading = sv_is_heading(row->kind), folded = sums_up(doc, row);
+	const bool heading = sv_is_heading(row->kind), folded = is_summary(doc, row);
 	const bool deep = row->kind == SV_LANE_SPANS && !row->depth &&
-			  doc->tracks.list.items[row->index].rows.count > 1;
-	const bool named = row->kind == SV_LANE_TASK ||
-			   (sv_is_track_lane(row->kind) &&
-			    doc->run->track_store.tracks.items[row->index].owner == SV_NONE);
+			  sv_drawn_at(doc, row->index)->rows.count > 1;
+	const bool named =
+		row->kind == SV_LANE_TASK ||
+		(sv_is_track_lane(row->kind) && sv_track_at(doc, row->index)->owner == SV_NONE);
 	const bool missed =
 		row->kind == SV_LANE_TASK && doc->misses->tasks.items[row->index].misses.list.count;
 	const enum sv_role role = selected            ? SV_ROLE_SELECTED
@@ -265,7 +266,7 @@ static void draw_row(struct sv_view *view, const struct sv_brush *brush,
 	if (heading && !folded) {
 		paint_heading(brush, row, &pen);
 	} else if (doc->other) {
-		paint_pair(view, *brush, row, selected);
+		paint_both(view, *brush, row, selected);
 	} else {
 		paint_lane(brush, row);
 		if (selected)

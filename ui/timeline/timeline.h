@@ -19,7 +19,8 @@ static inline int sv_lines_per_lane(const struct sv_document *doc)
 	return doc->other ? SV_SIDES : 1;
 }
 
-/* Fills in the document's lanes: those that `matches` lets through, for a list of that many. */
+/* Makes the document's lanes from those that `matches` lets through. The screen has room for `rows`
+ * of them. */
 void sv_arrange_lanes(struct sv_document *doc, const struct sv_scope *matches,
 		      const struct sv_display *display, int rows);
 

@@ -21,7 +21,7 @@ struct histogram {
 	struct sv_grid *grid;
 	const struct sv_distribution *times;
 	struct sv_area plot;
-	int cells_a_bin, bin_count, deadline_bin;
+	int cells_per_bin, bin_count, deadline_bin;
 	double width_ns;
 	struct bin *bins;
 	int64_t tallest;
@@ -48,8 +48,8 @@ static void choose_bins(struct histogram *histogram, size_t count)
 
 	for (size_t i = histogram->times->sorted ? count - 1 : 0; i < count; i++)
 		longest_ns = sv_max(longest_ns, time_at(histogram->times, i));
-	histogram->cells_a_bin = count < (size_t)histogram->plot.columns * 4 ? 2 : 1;
-	histogram->bin_count = histogram->plot.columns / histogram->cells_a_bin;
+	histogram->cells_per_bin = count < (size_t)histogram->plot.columns * 4 ? 2 : 1;
+	histogram->bin_count = histogram->plot.columns / histogram->cells_per_bin;
 	histogram->width_ns = (double)longest_ns / (double)sv_max(1, histogram->bin_count - 2);
 	histogram->deadline_bin =
 		deadline_ns > 0 ? (int)ceil((double)deadline_ns / histogram->width_ns) : 0;
@@ -96,14 +96,14 @@ static void draw_bars(const struct histogram *histogram, struct sv_style ink)
 
 	for (int index = 0; index < histogram->bin_count; index++) {
 		const struct bin *bin = &histogram->bins[index];
-		const int x = plot.x + index * histogram->cells_a_bin;
+		const int x = plot.x + index * histogram->cells_per_bin;
 		const int64_t eighths = bin->jobs ? sv_max(1, bin->jobs * plot.rows * SV_EIGHTHS /
 								      sv_max(1, histogram->tallest))
 						  : 0;
 
 		for (int row = 0; (int64_t)row * SV_EIGHTHS < eighths; row++)
 			sv_grid_fill(histogram->grid, x, plot.y + plot.rows - 1 - row,
-				     histogram->cells_a_bin,
+				     histogram->cells_per_bin,
 				     glyphs->lower[sv_min(SV_EIGHTHS,
 							  eighths - (int64_t)row * SV_EIGHTHS)],
 				     bin->missed ? sv_role(histogram->grid, SV_ROLE_LATE) : ink);
@@ -117,7 +117,7 @@ static void draw_deadline(const struct histogram *histogram, int64_t deadline_ns
 {
 	const enum sv_role role = SV_ROLE_STRONG;
 	const struct sv_area plot = histogram->plot;
-	const int x = plot.x + histogram->deadline_bin * histogram->cells_a_bin;
+	const int x = plot.x + histogram->deadline_bin * histogram->cells_per_bin;
 	struct sv_pen pen = { histogram->grid, x, plot.y - 1, plot.x + plot.columns };
 	char label[64];
 
@@ -135,7 +135,7 @@ static void draw_scales(const struct histogram *histogram)
 {
 	const enum sv_role role = SV_ROLE_QUIET;
 	const struct sv_area plot = histogram->plot;
-	const double cell_ns = histogram->width_ns / histogram->cells_a_bin;
+	const double cell_ns = histogram->width_ns / histogram->cells_per_bin;
 	const int64_t step_ns =
 		sv_round_step((int64_t)fmin(cell_ns * LEAST_TICK_GAP / 4, 0x1p60) * 4 + 1);
 	struct sv_pen pen = { histogram->grid, plot.x - COUNT_WIDTH - 1, plot.y, plot.x - 1 };

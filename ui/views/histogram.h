@@ -1,4 +1,4 @@
-/* How a set of times is spread, against a deadline. */
+/* Draws the histogram of a set of times, with the deadline on it. */
 #ifndef SV_UI_HISTOGRAM_H
 #define SV_UI_HISTOGRAM_H
 

@@ -136,7 +136,7 @@ static void draw_body(struct sv_grid *grid, struct sv_area body,
 
 static void add_holders(struct sv_text *text, struct sv_document *doc, const struct sv_job *wakeup)
 {
-	const struct sv_trace_info *facts = &doc->run->registry.info;
+	const struct sv_trace_info *info = &doc->run->registry.info;
 	struct sv_waits waits = { 0 };
 
 	sv_must(sv_analyse_waits(doc->run, wakeup, true, &waits));
@@ -148,8 +148,8 @@ static void add_holders(struct sv_text *text, struct sv_document *doc, const str
 
 		sv_text_format(text, "%s%s", i ? ", " : "Meanwhile ran ",
 			       sv_run_label(doc->run, task));
-		if (facts->priority_name && !isnan(priority))
-			sv_text_format(text, " (%s)", facts->priority_name(priority).text);
+		if (info->priority_name && !isnan(priority))
+			sv_text_format(text, " (%s)", info->priority_name(priority).text);
 		sv_text_format(text, " for %s", sv_duration(waits.holds.items[i].held_ns).text);
 	}
 	sv_text_add(text, waits.holds.count > NAMED_HOLDERS ? " and others. "

@@ -1,10 +1,10 @@
-/* A job's outcome, times and explanation, as the timeline and the Misses view show them. */
+/* The pane with a job's outcome, times and explanation, for the timeline and the Misses view. */
 #ifndef SV_UI_JOB_PANE_H
 #define SV_UI_JOB_PANE_H
 
 #include "ui/views/view.h"
 
-/* Which of a job's parts get their sentences, where there is room. */
+/* Which parts of a job's response time are explained in sentences, where there is room. */
 enum sv_wording {
 	SV_WORDS_FOR_NONE,
 	SV_WORDS_FOR_CAUSE,
