@@ -165,7 +165,7 @@ static void wait_for_frame(struct stream *stream, int64_t queries)
 /* Each drip is written just after a frame, when the next is furthest off. */
 static void trickle(struct stream *stream)
 {
-	pty_settle(&stream->pty);
+	pty_wait_idle(&stream->pty);
 	for (int drip = 0; drip < DRIPS; drip++) {
 		const int64_t queries = stream->pty.queries, written_us = clock_us();
 
@@ -173,7 +173,7 @@ static void trickle(struct stream *stream)
 			pour(stream, &stream->outlets[i], stream->outlets[i].given + DRIP_BYTES);
 		wait_for_frame(stream, queries);
 		stream->delays_us[stream->delay_count++] = clock_us() - written_us;
-		pty_settle(&stream->pty);
+		pty_wait_idle(&stream->pty);
 	}
 	pty_forget(&stream->pty);
 }

@@ -148,7 +148,7 @@ static void measure_bytes(const char *program, uint32_t processors, uint32_t tas
 	       COLUMNS, ROWS, processors, tasks);
 	printf("  %-32s %6s %8s %8s %8s\n", "", "keys", "mean", "worst", "budget");
 	start(&pty, program, trace.text);
-	pty_settle(&pty);
+	pty_wait_idle(&pty);
 	measure_steps(&pty);
 	measure_zooms(&pty);
 	measure_screens(&pty);

@@ -64,7 +64,7 @@ static void press_keys(struct pty *pty, struct tour_times *times)
 			/* A search is still under way, and any key stops it. */
 			if (key.text[0] == '/')
 				pty_send(pty, "\f");
-			pty_settle(pty);
+			pty_wait_idle(pty);
 		}
 	}
 }
@@ -97,7 +97,7 @@ void take_tour(const char *const *arguments, struct tour_times *times)
 
 	start(&pty, arguments);
 	keep_least(&times->first_frame_us, pty.last_query_us - start_us);
-	pty_settle(&pty);
+	pty_wait_idle(&pty);
 	keep_least(&times->loaded_us, clock_us() - start_us);
 	press_keys(&pty, times);
 	times->peak_kib = sv_max(times->peak_kib, process_figure(pty.pid, "VmHWM"));

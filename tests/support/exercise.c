@@ -289,8 +289,9 @@ static bool play(const struct work *work, struct sv_viewer *viewer, const char *
 
 		if (*script == ':') {
 			/* A question left open by the command before would take the ':'. */
-			viewer->status.awaits_letter = NULL;
-			viewer->status.prompt.kind = SV_PROMPT_NONE;
+			while (!viewer->done && (viewer->status.awaits_letter ||
+						 viewer->status.prompt.kind != SV_PROMPT_NONE))
+				press(viewer, SV_KEY_ESCAPE);
 			while (*script && *script != '\n')
 				press(viewer, sv_utf8_next(&script));
 			press(viewer, SV_KEY_ENTER);

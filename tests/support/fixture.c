@@ -9,7 +9,7 @@ void start_on_trace(const char *trace, struct pty_plan plan)
 {
 	plan.arguments = ARGUMENTS(built_program, trace);
 	pty_start(&pty, &plan);
-	pty_settle(&pty);
+	pty_wait_idle(&pty);
 }
 
 void start_on_sample(struct pty_plan plan)

@@ -157,7 +157,7 @@ void pty_wait_asleep(struct pty *pty)
 	wait_for_sleep(pty, false);
 }
 
-void pty_settle(struct pty *pty)
+void pty_wait_idle(struct pty *pty)
 {
 	wait_for_sleep(pty, true);
 }
@@ -184,7 +184,7 @@ const char *pty_press(struct pty *pty, const char *keys)
 {
 	pty_forget(pty);
 	pty_send(pty, keys);
-	pty_settle(pty);
+	pty_wait_idle(pty);
 	return pty_output(pty);
 }
 
@@ -192,6 +192,6 @@ const char *pty_repaint(struct pty *pty)
 {
 	pty_forget(pty);
 	REQUIRE(pty->pid && kill(pty->pid, SIGWINCH) == 0);
-	pty_settle(pty);
+	pty_wait_idle(pty);
 	return pty_output(pty);
 }

@@ -43,13 +43,13 @@ void pty_wait_for(struct pty *pty, const char *bytes);
 /* Until the program has read all that was sent, all its output is in, and it sleeps in poll. */
 void pty_wait_asleep(struct pty *pty);
 /* The same, for the viewer's main loop with no timeout: nothing more will come unprompted. */
-void pty_settle(struct pty *pty);
+void pty_wait_idle(struct pty *pty);
 /* Returns the status, as waitpid() gives it. */
 int pty_wait_exit(struct pty *pty);
 
 const char *pty_output(const struct pty *pty);
 void pty_forget(struct pty *pty);
-/* Each of these forgets the output so far, settles, and returns what came. */
+/* Each of these forgets the output so far, waits until idle, and returns what came. */
 const char *pty_press(struct pty *pty, const char *keys);
 /* The whole screen is sent, so that words on it are not broken up. */
 const char *pty_repaint(struct pty *pty);

@@ -19,6 +19,14 @@ void screen_prepare(void)
 	REQUIRE(unsetenv("NO_COLOR") == 0);
 }
 
+/* A millisecond passes for every thousand readings, so that a search goes alike on any machine. */
+static int64_t slow_clock_ms(void)
+{
+	static int64_t readings;
+
+	return readings++ / 1000;
+}
+
 static struct sv_trace *begin(const char *path, const struct sv_options *options)
 {
 	struct sv_error error;
@@ -36,6 +44,7 @@ struct screen *screen_begin_pair(const char *a, const char *b, struct sv_options
 	struct sv_error error;
 
 	REQUIRE(screen);
+	screen->settings.now_ms = slow_clock_ms;
 	screen->options = options ? options : sv_options_new(&error);
 	if (!sv_viewer_start(&screen->viewer, begin(b, screen->options),
 			     a ? begin(a, screen->options) : NULL, screen->options,
@@ -142,4 +151,57 @@ int screen_find(struct screen *screen, const char *text)
 	for (const char *at = all; found && at < found; at++)
 		y += *at == '\n';
 	return found ? y : -1;
+}
+
+const char *screen_styles(struct screen *screen)
+{
+	static const char letters[] =
+		".abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+	struct sv_style styles[sizeof(letters) - 1] = { SV_PLAIN };
+	size_t count = 1;
+
+	sv_text_clear(&screen->text);
+	for (size_t cell = 0; cell < screen->grid.cells.count; cell++) {
+		const struct sv_style style = screen->grid.cells.items[cell].style;
+		size_t i = 0;
+
+		while (i < count && !sv_same_style(styles[i], style))
+			i++;
+		REQUIRE(i < SV_COUNT(styles));
+		styles[i] = style;
+		count += i == count;
+		sv_text_format(&screen->text, "%c%s", letters[i],
+			       (cell + 1) % (size_t)screen->grid.columns ? "" : "\n");
+	}
+	for (size_t i = 0; i < count; i++)
+		sv_text_format(&screen->text, "%c: %d on %d%s%s%s%s\n", letters[i], styles[i].fg,
+			       styles[i].bg, styles[i].attributes & SV_BOLD ? " bold" : "",
+			       styles[i].attributes & SV_DIM ? " dim" : "",
+			       styles[i].attributes & SV_UNDERLINE ? " underline" : "",
+			       styles[i].attributes & SV_REVERSE ? " reverse" : "");
+	return sv_text_string(&screen->text);
+}
+
+const char *screen_job(struct screen *screen)
+{
+	const struct sv_document *doc = screen->viewer.doc;
+	const struct sv_job *job = sv_selected_job(doc);
+
+	sv_text_clear(&screen->text);
+	if (job)
+		sv_text_format(&screen->text, "%s:%u", sv_run_label(doc->run, job->task),
+			       (unsigned)job->number);
+	return sv_text_string(&screen->text);
+}
+
+int64_t screen_misses(const struct screen *screen)
+{
+	return screen->viewer.doc->run->metrics->totals.deadline_misses;
+}
+
+bool screen_complains(const struct screen *screen)
+{
+	const struct sv_status_line *status = &screen->viewer.status;
+
+	return status->message.bytes.count && status->kind == SV_MESSAGE_PROBLEM;
 }

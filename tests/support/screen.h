@@ -41,7 +41,17 @@ const char *screen_row(struct screen *screen, int y);
 /* The first row that holds the text, or -1. */
 int screen_find(struct screen *screen, const char *text);
 
+/* The last frame's styles: a letter for each cell, and then what each letter stands for. */
+const char *screen_styles(struct screen *screen);
+
+/* The selected job as "LABEL:NUMBER", or "" for none. */
+const char *screen_job(struct screen *screen);
+int64_t screen_misses(const struct screen *screen);
+/* Whether the status line shows a problem, as it does when a command is refused. */
+bool screen_complains(const struct screen *screen);
+
 /* For tests that include unit.h. */
+#define assert_job(screen, name) assert_string_equal(screen_job(screen), name)
 #define assert_shows(screen, text) assert_contains(screen_text(screen), text)
 #define assert_hides(screen, text) assert_equal(screen_find(screen, text), -1)
 

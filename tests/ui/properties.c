@@ -98,7 +98,7 @@ static size_t assert_misses_show(const struct screen *screen)
 	return checked;
 }
 
-TEST(a_miss_is_never_hidden_at_any_zoom_size_or_look)
+TEST(a_miss_is_never_hidden_at_any_zoom_size_or_palette)
 {
 	static const char *const keys[] = { "+", "+", "-", "-", "e",     "E", "h", "l",    "H", "L",
 					    "j", "k", "0", "w", "Space", "p", "v", "PgDn", "g" };
@@ -127,9 +127,8 @@ TEST(a_miss_is_never_hidden_at_any_zoom_size_or_look)
 							   any_capabilities(&random));
 			}
 			screen_press(screen, keys[random_below(&random, SV_COUNT(keys))]);
-			sv_text_clear(&screen->viewer.status.message);
-			if (!sv_draw_frame(&screen->viewer, &screen->grid))
-				FAIL("%s", screen->viewer.failure.text);
+			/* The next key takes away a message, which may cover a lane. */
+			screen_press(screen, "Ctrl-L");
 			checked += assert_misses_show(screen);
 		}
 		screen_close(screen);
@@ -276,7 +275,7 @@ static void do_anything(struct screen *screen, struct random *random)
 		screen_press(screen, sv_key_name(key).text);
 }
 
-static void assert_sound(struct screen *screen)
+static void assert_valid_frame(struct screen *screen)
 {
 	const struct sv_view_position *at = &screen->viewer.doc->at;
 
@@ -304,7 +303,7 @@ static void walk(struct screen *screen, uint64_t seed, int steps)
 		if (step % 5 == 4)
 			sv_viewer_work(&screen->viewer);
 		do_anything(screen, &random);
-		assert_sound(screen);
+		assert_valid_frame(screen);
 	}
 	screen_close(screen);
 }
@@ -366,7 +365,7 @@ TEST(random_keys_and_sizes_over_odd_traces)
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_miss_is_never_hidden_at_any_zoom_size_or_look),
+		cmocka_unit_test(a_miss_is_never_hidden_at_any_zoom_size_or_palette),
 		cmocka_unit_test(
 			with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_holders),
 		cmocka_unit_test(axis_labels_are_whole_and_stand_at_their_times),

@@ -1,4 +1,5 @@
-/* Whole screens against the files in tests/screens. UPDATE_SCREENS=1 writes those anew. */
+/* Whole screens against the files in tests/screens: their text, and in colour their styles too.
+ * UPDATE_SCREENS=1 writes those anew. */
 #include "tests/support/saved.h"
 #include "tests/support/screen.h"
 #include "tests/support/unit.h"
@@ -14,6 +15,30 @@ static void compare(const char *name, const char *found)
 
 	snprintf(file, sizeof(file), "tests/screens/%s.txt", name);
 	assert_true(is_saved(file, found));
+}
+
+static void compare_in_colour(const char *name, struct screen *screen)
+{
+	char styles[64];
+
+	compare(name, screen_text(screen));
+	snprintf(styles, sizeof(styles), "%s-colours", name);
+	compare(styles, screen_styles(screen));
+}
+
+static void compare_in_ascii(const char *name, struct screen *screen)
+{
+	char ascii[64];
+
+	snprintf(ascii, sizeof(ascii), "%s-ascii", name);
+	compare(ascii, screen_text(screen));
+	for (size_t i = 0; i < screen->grid.cells.count; i++) {
+		const struct sv_cell *cell = &screen->grid.cells.items[i];
+
+		assert_in_range(cell->code, ' ', '~');
+		assert_equal(cell->style.fg, SV_DEFAULT_COLOUR);
+		assert_equal(cell->style.bg, SV_DEFAULT_COLOUR);
+	}
 }
 
 static struct screen *open_sample(void)
@@ -32,19 +57,10 @@ TEST(every_view_at_80x24_in_colour_and_in_plain_ascii)
 
 	for (size_t i = 0; i < 2 * SV_COUNT(cases); i++) {
 		struct screen *screen = open_sample();
-		char name[64];
 
-		snprintf(name, sizeof(name), "%s%s", cases[i / 2][0], i % 2 ? "-ascii" : "");
 		sv_viewer_set_capabilities(&screen->viewer, i % 2 ? IN_ASCII : IN_COLOUR);
 		screen_press(screen, cases[i / 2][1]);
-		compare(name, screen_text(screen));
-		for (size_t cell = 0; i % 2 && cell < screen->grid.cells.count; cell++) {
-			const struct sv_cell *shown = &screen->grid.cells.items[cell];
-
-			assert_true(shown->code >= ' ' && shown->code <= '~');
-			assert_true(shown->style.fg == SV_DEFAULT_COLOUR &&
-				    shown->style.bg == SV_DEFAULT_COLOUR);
-		}
+		(i % 2 ? compare_in_ascii : compare_in_colour)(cases[i / 2][0], screen);
 		screen_close(screen);
 	}
 }
@@ -69,14 +85,25 @@ TEST(each_format_at_80x24_in_colour_and_in_plain_ascii)
 
 	for (size_t i = 0; i < 2 * SV_COUNT(cases); i++) {
 		struct screen *screen = screen_open(sample_path(cases[i / 2].sample).text, NULL);
-		char name[64];
 
-		snprintf(name, sizeof(name), "%s%s", cases[i / 2].name, i % 2 ? "-ascii" : "");
 		sv_viewer_set_capabilities(&screen->viewer, i % 2 ? IN_ASCII : IN_COLOUR);
 		for (const char *const *command = cases[i / 2].commands; *command; command++)
 			screen_enter(screen, *command);
 		screen_press(screen, cases[i / 2].keys);
-		compare(name, screen_text(screen));
+		(i % 2 ? compare_in_ascii : compare_in_colour)(cases[i / 2].name, screen);
+		screen_close(screen);
+	}
+}
+
+TEST(two_runs_at_80x24_in_colour_and_in_plain_ascii)
+{
+	for (int ascii = 0; ascii <= 1; ascii++) {
+		struct screen *screen = screen_open_pair(sample_path("stopped.json").text,
+							 sample_path("backlog.json").text, NULL);
+
+		sv_viewer_set_capabilities(&screen->viewer, ascii ? IN_ASCII : IN_COLOUR);
+		screen_press(screen, "e");
+		(ascii ? compare_in_ascii : compare_in_colour)("diff", screen);
 		screen_close(screen);
 	}
 }
@@ -87,7 +114,7 @@ TEST(a_large_screen_shows_every_lane_around_a_miss)
 
 	sv_viewer_resize(&screen->viewer, 160, 48);
 	screen_press(screen, "e e e");
-	compare("miss-160x48", screen_text(screen));
+	compare_in_colour("miss-160x48", screen);
 	screen_close(screen);
 }
 
@@ -131,8 +158,19 @@ TEST(a_printed_window_shows_the_miss_of_a_job_released_before_it)
 	char *text = printed(OPTIONS("from", "135ms", "to", "140ms"), NULL, SV_COLOUR_AUTO);
 	const char *lane = strstr(text, "\n  T2 ");
 
-	assert_true(lane && memchr(lane, '!', strcspn(lane + 1, "\n")));
+	assert_non_null(lane);
+	assert_non_null(memchr(lane, '!', strcspn(lane + 1, "\n")));
 	free(text);
+}
+
+TEST(reload_leaves_a_printed_trace_to_its_owner)
+{
+	char *plain = printed(OPTIONS("from", "0"), "repaint", SV_COLOUR_AUTO);
+	char *reloaded = printed(OPTIONS("from", "0"), "reload", SV_COLOUR_AUTO);
+
+	assert_string_equal(reloaded, plain);
+	free(plain);
+	free(reloaded);
 }
 
 TEST(the_manual_lists_the_keys_of_the_action_table)
@@ -154,9 +192,11 @@ TEST_GROUP()
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_view_at_80x24_in_colour_and_in_plain_ascii),
 		cmocka_unit_test(each_format_at_80x24_in_colour_and_in_plain_ascii),
+		cmocka_unit_test(two_runs_at_80x24_in_colour_and_in_plain_ascii),
 		cmocka_unit_test(a_large_screen_shows_every_lane_around_a_miss),
 		cmocka_unit_test(the_printed_timeline_has_every_lane_and_colour_only_on_request),
 		cmocka_unit_test(a_printed_window_shows_the_miss_of_a_job_released_before_it),
+		cmocka_unit_test(reload_leaves_a_printed_trace_to_its_owner),
 		cmocka_unit_test(the_manual_lists_the_keys_of_the_action_table),
 	};
 

@@ -75,7 +75,7 @@ static void check_way_out(const char *key, int number, int expected_status)
 	start_on_sample((struct pty_plan){ 0 });
 	pty.withholds_answers = true;
 	pty_send(&pty, "e");
-	pty_settle(&pty);
+	pty_wait_idle(&pty);
 	if (key)
 		pty_send(&pty, key);
 	else

@@ -28,7 +28,7 @@ static int64_t count_of(const char *text, const char *part)
 	return count;
 }
 
-/* Settling has shown a sleep with no timeout; this shows that nothing else ends it. */
+/* Waiting for idleness has shown a sleep with no timeout; this shows that nothing else ends it. */
 static void assert_idle(void)
 {
 	pty_pass_time(&pty, 20);
@@ -57,21 +57,12 @@ TEST(so_does_a_silent_pipe)
 	assert_idle();
 }
 
-/* A busy machine can delay any one try, but only the program can delay them all. */
-TEST(esc_answers_at_once)
+/* curses would wait an hour for the rest of a sequence, if it were left to this setting. */
+TEST(esc_does_not_wait_for_escdelay)
 {
-	int64_t least_us = INT64_MAX;
-
-	start_on_sample((struct pty_plan){ .environment = ARGUMENTS("ESCDELAY=1000") });
-	for (int try = 0; try < 20 && least_us > 100000; try++) {
-		assert_contains(screen_after("?"), "Reading the timeline");
-
-		const int64_t pressed_us = clock_us();
-
-		assert_contains(pty_press(&pty, "\033"), "cluster");
-		least_us = sv_min(least_us, pty.last_query_us - pressed_us);
-	}
-	assert_in_range(least_us, 0, 100000);
+	start_on_sample((struct pty_plan){ .environment = ARGUMENTS("ESCDELAY=3600000") });
+	assert_contains(screen_after("?"), "Reading the timeline");
+	assert_contains(pty_press(&pty, "\033"), "cluster");
 }
 
 TEST(esc_never_quits_and_takes_no_key_with_it)
@@ -135,7 +126,7 @@ TEST(held_keys_queue_no_frames_on_a_slow_link)
 
 	pty_forget(&pty);
 	pty_answer(&pty);
-	pty_settle(&pty);
+	pty_wait_idle(&pty);
 	assert_equal(pty.queries, queries + 1);
 	assert_in_range(count_of(pty_output(&pty), "z"), HELD_KEYS - FRAMES_IN_FLIGHT, HELD_KEYS);
 }
@@ -260,7 +251,7 @@ TEST_GROUP()
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_teardown(idle_means_no_wake_ups_and_no_output, end_pty),
 		cmocka_unit_test_teardown(so_does_a_silent_pipe, end_pty),
-		cmocka_unit_test_teardown(esc_answers_at_once, end_pty),
+		cmocka_unit_test_teardown(esc_does_not_wait_for_escdelay, end_pty),
 		cmocka_unit_test_teardown(esc_never_quits_and_takes_no_key_with_it, end_pty),
 		cmocka_unit_test_teardown(the_bytes_of_an_unknown_sequence_are_not_keys, end_pty),
 		cmocka_unit_test_teardown(the_keypad_types_what_is_printed_on_it, end_pty),

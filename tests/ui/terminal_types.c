@@ -60,10 +60,10 @@ static const char *quit(void)
 static const char *tour(void)
 {
 	for (const char *key = "e -vll0eee+2345?1y"; *key; key++) {
-		pty_settle(&pty);
+		pty_wait_idle(&pty);
 		pty_send(&pty, (const char[]){ *key, '\0' });
 	}
-	pty_settle(&pty);
+	pty_wait_idle(&pty);
 	assert_contains(pty_output(&pty), "missed");
 	return quit();
 }
@@ -139,7 +139,7 @@ static void start_unknown(const char *term, const char *terminfo)
 		 "LSAN_OPTIONS=fast_unwind_on_malloc=0:print_suppressions=0:suppressions=%s",
 		 scratch_file("leaks", "leak:new_prescr\nleak:_nc_setupterm\n").text);
 	start(ARGUMENTS(term, terminfo, options));
-	pty_settle(&pty);
+	pty_wait_idle(&pty);
 }
 
 /* Compiles terminfo source, and returns the setting that puts it before the machine's own. */
@@ -174,7 +174,7 @@ TEST(so_is_one_with_no_name)
 
 	for (size_t i = 0; i < SV_COUNT(settings); i++) {
 		start(ARGUMENTS(settings[i]));
-		pty_settle(&pty);
+		pty_wait_idle(&pty);
 		assert_contains(pty_repaint(&pty),
 				"TERM is not set; carrying on as xterm-256color.");
 		quit();
@@ -219,7 +219,7 @@ TEST(only_terminals_that_have_a_mouse_are_asked_for_it)
 
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		start(ARGUMENTS(cases[i].term));
-		pty_settle(&pty);
+		pty_wait_idle(&pty);
 		assert_equal(strstr(quit(), "\033[?1006h") != NULL, cases[i].asked);
 	}
 }
@@ -330,7 +330,7 @@ TEST(black_is_black_on_a_terminal_with_a_palette_and_direct_colour)
 	read_inks(tour());
 	assert_true(has_background(DIRECT + 0xd70000));
 	for (size_t i = 0; i < inks.count; i++)
-		assert_true(inks.items[i].fg == DEFAULT || inks.items[i].fg >= DIRECT);
+		assert_not_in_range(inks.items[i].fg, 0, DIRECT - 1);
 }
 
 TEST(without_colour_a_miss_still_shows)

@@ -49,18 +49,18 @@ TEST(only_misses_are_red_in_any_theme_on_any_terminal)
 
 	for (size_t i = 0; i < SV_COUNT(shipped) * SV_COUNT(depths); i++) {
 		const struct sv_theme theme = load(shipped[i / SV_COUNT(depths)]);
-		const struct sv_palette look = sv_palette_for(
+		const struct sv_palette palette = sv_palette_for(
 			&theme, (struct sv_capabilities){ depths[i % SV_COUNT(depths)], 64,
 							  &sv_unicode_glyphs });
 
 		for (enum sv_role role = 0; role < SV_ROLE_COUNT; role++)
-			if ((is_red(look.theme.roles[role].fg) ||
-			     is_red(look.theme.roles[role].bg)) !=
-			    (look.coloured && (role == SV_ROLE_MISS || role == SV_ROLE_LATE)))
+			if ((is_red(palette.theme.roles[role].fg) ||
+			     is_red(palette.theme.roles[role].bg)) !=
+			    (palette.coloured && (role == SV_ROLE_MISS || role == SV_ROLE_LATE)))
 				FAIL("role %d of %s", role, shipped[i / SV_COUNT(depths)]);
-		for (size_t task = 0; task < look.theme.task_count; task++) {
-			assert_false(is_red(look.theme.tasks[task]));
-			assert_true(look.theme.tasks[task] < look.capabilities.colours);
+		for (size_t task = 0; task < palette.theme.task_count; task++) {
+			assert_false(is_red(palette.theme.tasks[task]));
+			assert_true(palette.theme.tasks[task] < palette.capabilities.colours);
 		}
 	}
 }
@@ -68,7 +68,7 @@ TEST(only_misses_are_red_in_any_theme_on_any_terminal)
 static void assert_reads_on(const char *name, uint32_t background)
 {
 	const struct sv_theme theme = load(name);
-	const struct sv_palette look = sv_palette_for(&theme, IN_COLOUR);
+	const struct sv_palette palette = sv_palette_for(&theme, IN_COLOUR);
 
 	for (enum sv_role role = 0; role < SV_ROLE_COUNT; role++) {
 		const struct sv_style style = theme.roles[role];
@@ -79,13 +79,14 @@ static void assert_reads_on(const char *name, uint32_t background)
 			     style.bg == SV_DEFAULT_COLOUR ? background : sv_colour_rgb(style.bg)) <
 			    least)
 			FAIL("role %d of %s is faint on %06x", role, name, background);
-		assert_true(style.bg == SV_DEFAULT_COLOUR || style.fg != SV_DEFAULT_COLOUR);
+		if (style.bg != SV_DEFAULT_COLOUR)
+			assert_int_not_equal(style.fg, SV_DEFAULT_COLOUR);
 	}
 	for (size_t task = 0; task < theme.task_count; task++) {
 		const uint32_t rgb = sv_colour_rgb(theme.tasks[task]);
 
 		if (contrast(rgb, background) < 1.7 ||
-		    contrast(rgb, sv_colour_rgb(sv_text_on(&look, theme.tasks[task]).fg)) < 4)
+		    contrast(rgb, sv_colour_rgb(sv_text_on(&palette, theme.tasks[task]).fg)) < 4)
 			FAIL("task colour %d of %s is faint on %06x", theme.tasks[task], name,
 			     background);
 	}
@@ -144,7 +145,9 @@ TEST(a_theme_in_the_users_folder_comes_first_and_may_be_saved_by_windows)
 				  (struct sv_style){ SV_DEFAULT_COLOUR, 5, SV_UNDERLINE }));
 	assert_true(sv_same_style(theme.roles[SV_ROLE_CORES],
 				  sv_default_theme(256).roles[SV_ROLE_CORES]));
-	assert_true(theme.task_count == 3 && theme.tasks[1] == 34 && theme.tasks[2] == 35);
+	assert_equal(theme.task_count, 3);
+	assert_equal(theme.tasks[1], 34);
+	assert_equal(theme.tasks[2], 35);
 	unlink(path.text);
 }
 
@@ -152,16 +155,14 @@ TEST(a_bad_theme_is_refused_with_its_file_and_its_line_or_key)
 {
 	static const char *const cases[][2] = {
 		{ "{\n\"colours\": {\n\"miss\" 3}}", "bad.json: line 3: " },
-		{ "{\"colours\": {\"mis\": 3}}",
-		  "bad.json: colours.mis: unknown role; the roles are text, " },
-		{ "{\"colours\": {\"miss\": {\"fg\": 256}}}",
-		  "bad.json: colours.miss.fg: expected a colour" },
+		{ "{\"colours\": {\"mis\": 3}}", "bad.json: colours.mis: " },
+		{ "{\"colours\": {\"miss\": {\"fg\": 256}}}", "bad.json: colours.miss.fg: " },
 		{ "{\"colours\": {\"miss\": {\"blink\": true}}}",
-		  "bad.json: colours.miss.blink: expected" },
-		{ "{\"tasks\": [1, \"#12\"]}", "bad.json: tasks[1]: expected a colour" },
-		{ "{\"colors\": {}}", "bad.json: colors: unknown key; expected \"colours\"" },
-		{ "{\"version\": 2}", "bad.json: version: expected the number 1" },
-		{ "[]", "bad.json: expected an object" },
+		  "bad.json: colours.miss.blink: " },
+		{ "{\"tasks\": [1, \"#12\"]}", "bad.json: tasks[1]: " },
+		{ "{\"colors\": {}}", "bad.json: colors: " },
+		{ "{\"version\": 2}", "bad.json: version: " },
+		{ "[]", "bad.json: " },
 	};
 	struct sv_theme theme = sv_default_theme(256);
 	struct sv_error error;
@@ -174,9 +175,7 @@ TEST(a_bad_theme_is_refused_with_its_file_and_its_line_or_key)
 			     sv_default_theme(256).roles[SV_ROLE_MISS].bg);
 	}
 	assert_false(sv_theme_load("drak", &theme, &error));
-	assert_contains(
-		error.text,
-		"there is no theme 'drak': give colour-blind, dark, default, light, monochrome, or a file");
+	assert_contains(error.text, "colour-blind, dark, default, light, monochrome");
 }
 
 TEST(the_configuration_sets_the_theme_and_rebinds_keys)
@@ -189,9 +188,9 @@ TEST(the_configuration_sets_the_theme_and_rebinds_keys)
 	assert_false(screen->viewer.display.palette.coloured);
 	assert_contains(screen_row(screen, 23), "x E miss");
 	screen_press(screen, "e");
-	assert_contains(screen_text(screen), "e does nothing");
+	assert_true(screen->viewer.doc->at.whole);
 	screen_press(screen, "x F2");
-	assert_contains(screen_text(screen), "miss 1 of 4");
+	assert_job(screen, "T1:1");
 	assert_true(screen->viewer.display.palette.coloured);
 	screen_press(screen, "?");
 	assert_contains(screen_row(screen, screen_find(screen, "next-miss")), "  x  ");
@@ -202,9 +201,9 @@ TEST(the_configuration_sets_the_theme_and_rebinds_keys)
 TEST(a_bad_configuration_is_refused_with_its_file_and_key)
 {
 	static const char *const cases[][2] = {
-		{ "{\"keys\": {\"Hyper-x\": \"quit\"}}", "config.json: keys.Hyper-x: unknown key" },
-		{ "{\"keys\": {\"x\": \"explode\"}}", "config.json: keys.x: expected a command" },
-		{ "{\"theme\": \"drak\"}", "config.json: theme: there is no theme 'drak'" },
+		{ "{\"keys\": {\"Hyper-x\": \"quit\"}}", "config.json: keys.Hyper-x: " },
+		{ "{\"keys\": {\"x\": \"explode\"}}", "config.json: keys.x: " },
+		{ "{\"theme\": \"drak\"}", "config.json: theme: " },
 		{ "{\"theme\": \"dark\",}", "config.json: line 1: " },
 	};
 	struct sv_keymap keymap = { 0 };

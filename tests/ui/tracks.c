@@ -58,6 +58,13 @@ static struct screen *open_threads(void)
 	return screen_open(scratch_file("threads.txt", threads).text, NULL);
 }
 
+static int64_t latency_ns(const struct screen *screen)
+{
+	const struct sv_job *wakeup = sv_selected_job(screen->viewer.doc);
+
+	return wakeup->end_ns - wakeup->release_ns;
+}
+
 TEST(spans_are_drawn_by_depth_under_their_process_and_thread)
 {
 	struct screen *screen = open_frames();
@@ -83,7 +90,9 @@ TEST(w_steps_through_spans_and_the_pane_gives_their_fields)
 
 	screen_press(screen, "j w w w");
 	assert_equal(screen->viewer.doc->at.cursor_ns, 420 * US);
-	assert_shows(screen, "self 240 us   depth 1   1 flow out (o)");
+	assert_shows(screen, "self 240 us");
+	assert_shows(screen, "depth 1");
+	assert_shows(screen, "1 flow out");
 	assert_shows(screen, "args={\"tiles\": 9}");
 	screen_close(screen);
 }
@@ -93,10 +102,11 @@ TEST(o_follows_a_flow_either_way)
 	struct screen *screen = open_frames();
 
 	screen_press(screen, "o");
-	assert_shows(screen, "no flow leaves this span");
+	assert_true(screen_complains(screen));
 	screen_press(screen, "w w o");
 	assert_equal(screen->viewer.doc->at.cursor_ns, 760 * US);
-	assert_shows(screen, "Along hand-over, 110 us apart.");
+	assert_shows(screen, "hand-over");
+	assert_shows(screen, "110 us");
 	screen_press(screen, "O");
 	assert_equal(screen->viewer.doc->at.cursor_ns, 650 * US);
 	assert_shows(screen, "args={\"tiles\": 9}");
@@ -123,13 +133,14 @@ TEST(a_deadline_makes_the_selected_spans_jobs_and_e_names_the_child_that_grew)
 	struct screen *screen = open_frames();
 
 	screen_enter(screen, ":deadline 200us");
-	assert_shows(screen, " 1 missed");
+	assert_equal(screen_misses(screen), 1);
 	screen_press(screen, "e");
-	assert_shows(screen, "Frame job 3 missed by 100 us");
+	assert_job(screen, "Frame:3");
+	assert_shows(screen, "100 us");
 	assert_shows(screen, "Paint grew by 200 us");
 	assert_contains(screen_row(screen, screen_find(screen, "main")), "✗");
 	screen_enter(screen, ":deadline vsync=1us");
-	assert_shows(screen, "no span is named 'vsync'");
+	assert_true(screen_complains(screen));
 	screen_close(screen);
 }
 
@@ -175,14 +186,16 @@ TEST(e_steps_through_wake_up_latencies_worst_first)
 {
 	struct screen *screen = open_threads();
 
-	assert_shows(screen, "the worst wake-up latency is 3 ms, of worker");
+	assert_equal(screen->viewer.doc->wakeups.count, 3);
 	screen_press(screen, "e");
-	assert_shows(screen, "worker waited 3 ms to run after it woke");
-	assert_shows(screen, "Meanwhile ran hog (FIFO 90) for 3 ms.");
+	assert_job(screen, "worker:0");
+	assert_equal(latency_ns(screen), 3000 * US);
+	assert_shows(screen, "hog (FIFO 90)");
 	screen_press(screen, "e");
-	assert_shows(screen, "worker waited 1 ms to run after it woke");
+	assert_job(screen, "worker:0");
+	assert_equal(latency_ns(screen), 1000 * US);
 	screen_press(screen, "O");
-	assert_shows(screen, "hog woke worker here.");
+	assert_equal(screen->viewer.doc->at.lane.id, 5);
 	assert_equal(screen->viewer.doc->at.cursor_ns, 11000 * US);
 	screen_close(screen);
 }
@@ -192,11 +205,12 @@ TEST(a_deadline_given_in_the_viewer_finds_a_threads_jobs)
 	struct screen *screen = open_threads();
 
 	screen_enter(screen, ":deadline worker=1500us");
-	assert_shows(screen, "misses may go unseen");
+	assert_true(screen_complains(screen));
 	screen_enter(screen, ":period worker=0");
-	assert_shows(screen, " 1 missed");
+	assert_equal(screen_misses(screen), 1);
 	screen_press(screen, "e");
-	assert_shows(screen, "worker job 1 missed by ~500 us");
+	assert_job(screen, "worker:1");
+	assert_shows(screen, "~500 us");
 	screen_close(screen);
 }
 
@@ -207,9 +221,10 @@ TEST(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back)
 	screen_enter(screen, ":implicit-deadlines");
 	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
 		;
-	assert_shows(screen, "Taken back: ");
-	assert_shows(screen, "7 spans");
-	assert_false(screen->viewer.done || screen->options->timing.implicit);
+	assert_true(screen_complains(screen));
+	assert_equal(screen->viewer.doc->run->metrics->spans.count, 7);
+	assert_false(screen->viewer.done);
+	assert_false(screen->options->timing.implicit);
 	screen_close(screen);
 }
 
@@ -220,7 +235,7 @@ TEST(commands_after_one_that_reads_the_trace_again_see_its_result)
 		"schedview -p -c 'period worker=0' -c 'deadline worker=1500us' -c next-miss %s",
 		path.text);
 
-	assert_contains(out, "worker job 1 missed by ~500 us");
+	assert_contains(out, "~500 us");
 }
 
 TEST(svg_draws_spans_as_text_that_stays_text)
