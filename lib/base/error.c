@@ -20,18 +20,6 @@ const char *sv_version(void)
 	return PACKAGE_VERSION;
 }
 
-static _Thread_local uint64_t shortages;
-
-uint64_t sv_shortages(void)
-{
-	return shortages;
-}
-
-void sv_count_shortage(void)
-{
-	shortages++;
-}
-
 void sv_error_set(struct sv_error *error, enum sv_error_code code, const char *format, ...)
 {
 	char raw[sizeof(error->text)];
@@ -40,8 +28,6 @@ void sv_error_set(struct sv_error *error, enum sv_error_code code, const char *f
 	va_start(arguments, format);
 	vsnprintf(raw, sizeof(raw), format, arguments);
 	va_end(arguments);
-	if (code == SV_ERROR_MEMORY)
-		sv_count_shortage();
 	error->code = code;
 	error->line = error->offset = SV_UNKNOWN;
 	sv_copy_printable(error->text, LOCATED, raw);

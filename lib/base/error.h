@@ -25,11 +25,6 @@ void sv_error_set_system(struct sv_error *error, const char *what, int number);
  * loader does this for every reader. An error that has been given a file keeps it. */
 void sv_error_locate(struct sv_error *error, const char *file);
 
-/* How often this thread has set an SV_ERROR_MEMORY or had a text fail. Comparing two counts checks
- * work whose many steps each carry on with what they have, such as drawing. */
-uint64_t sv_shortages(void);
-void sv_count_shortage(void);
-
 /* calloc of one object, which fills the error when it returns NULL. */
 void *sv_allocate(size_t size, struct sv_error *error);
 

@@ -8,10 +8,8 @@
 
 static bool make_room(struct sv_text *text, size_t length)
 {
-	if (!text->failed && !SV_RESERVE(text->bytes, text->bytes.count + length + 1)) {
+	if (!text->failed && !SV_RESERVE(text->bytes, text->bytes.count + length + 1))
 		text->failed = true;
-		sv_count_shortage();
-	}
 	return !text->failed;
 }
 
