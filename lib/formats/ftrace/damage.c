@@ -78,6 +78,15 @@ bool sv_ftrace_has_hole(struct sv_linux_text text)
 	return memmem(text.at, text.length, zeros, sizeof(zeros));
 }
 
+bool sv_ftrace_has_open_bracket(struct sv_linux_text text)
+{
+	ptrdiff_t depth = 0;
+
+	for (const char *at = text.at; at < sv_ftrace_end_of(text); at++)
+		depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+	return depth > 0;
+}
+
 bool sv_ftrace_is_cut_name(struct sv_linux_text rest)
 {
 	static const char *const names[] = { "sched:sched_switch", "sched:sched_waking",

@@ -9,6 +9,8 @@
 bool sv_ftrace_shows_event(struct sv_linux_text text);
 /* Whether it has a run of zero bytes, as where a crash left a block of the file unwritten. */
 bool sv_ftrace_has_hole(struct sv_linux_text text);
+/* Whether it opens more parentheses and square brackets than it closes. */
+bool sv_ftrace_has_open_bracket(struct sv_linux_text text);
 /* Whether all that follows a head is the first letters of a switch's or a wake-up's name. */
 bool sv_ftrace_is_cut_name(struct sv_linux_text rest);
 /* Whether text that an input ends in, with no newline, could be the start of a head. In most traces

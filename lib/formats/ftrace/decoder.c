@@ -131,18 +131,31 @@ SV_FTRACE_INLINE enum outcome parse(struct decoder *decoder, struct sv_linux_tex
 	return type->form == SV_FTRACE_UNNAMED ? check_unnamed(parts) : EVENT;
 }
 
-/* Whether a last line with no newline is whole, given that it parses. If its kind needs no fields,
- * it must have as many as the first of its type. */
+/* Whether a last line with no newline is whole, given that it parses. */
 static bool is_whole(const struct decoder *decoder, const struct parts *parts,
 		     const struct sv_linux_event *event)
 {
 	const struct sv_ftrace_type *type = type_of(decoder, event);
 	const struct sv_linux_text body = parts->body.text;
 
+	/* If the lines end with carriage returns alone, this one is the whole file. */
 	if (decoder->lines.input->cut_short || decoder->section == SV_FTRACE_IN_BLOCK ||
-	    !body.length || type->form == SV_FTRACE_UNNAMED)
+	    type->form == SV_FTRACE_UNNAMED || memchr(body.at, '\r', body.length))
 		return false;
-	return event->kind == SV_LINUX_MARKER || sv_ftrace_count_fields(body) >= type->fields;
+	switch (event->kind) {
+	case SV_LINUX_SWITCH:
+	case SV_LINUX_WAKING:
+	case SV_LINUX_WAKEUP:
+	case SV_LINUX_WAKEUP_NEW:
+	case SV_LINUX_SCHED_YIELD:
+		return true;
+	case SV_LINUX_MARKER:
+		return body.length;
+	default:
+		/* Not all of its fields were parsed, so it is held to the first of its type. */
+		return body.length && sv_ftrace_count_fields(body) >= type->fields &&
+		       !sv_ftrace_has_open_bracket(body);
+	}
 }
 
 static void count_damage(struct decoder *decoder)
@@ -267,7 +280,7 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 				continue;
 		}
 
-		const bool is_comment = sv_ftrace_take(line->text.at, "# ");
+		const bool is_comment = sv_ftrace_starts(line->text.at, "# ");
 		struct parts parts;
 		enum outcome outcome = is_comment ? NO_HEAD
 						  : parse(decoder, line->text, &decoder->states,

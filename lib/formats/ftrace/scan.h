@@ -43,10 +43,15 @@ static inline bool sv_ftrace_is_word(char c)
 	return (unsigned char)((c | ' ') - 'a') < 26 || c == '_' || sv_is_digit(c);
 }
 
-/* The literal is shorter than SV_PADDING. */
+/* The literal, here and below, is shorter than SV_PADDING. */
+static inline bool sv_ftrace_starts(const char *at, const char *literal)
+{
+	return memcmp(at, literal, strlen(literal)) == 0;
+}
+
 static inline const char *sv_ftrace_take(const char *at, const char *literal)
 {
-	return at && memcmp(at, literal, strlen(literal)) == 0 ? at + strlen(literal) : NULL;
+	return at && sv_ftrace_starts(at, literal) ? at + strlen(literal) : NULL;
 }
 
 static inline const char *sv_ftrace_take_optional(const char *at, const char *literal)

@@ -31,20 +31,17 @@ static const char *take_token(const char *at)
 /* trace-cmd's --ts-diff puts "(+5)" before the name, and perf a sample's weight. */
 static const char *take_columns(const char *at)
 {
-	int64_t number;
-	const char *after =
-		sv_ftrace_take(sv_ftrace_take_decimal(sv_ftrace_take(at, "(+"), &number), ")");
+	const char *after = sv_skip_digits(sv_ftrace_starts(at, "(+") ? at + 2 : at);
 
-	if (!after)
-		after = sv_ftrace_take(sv_ftrace_take_decimal(at, &number), " ");
-	return after ? sv_ftrace_take_spaces(after) : at;
+	after += *at == '(' && *after == ')';
+	return after > at && *after == ' ' ? sv_skip_spaces(after) : at;
 }
 
 /* What stands for the name in a line that has none. */
 static const char *name_by_body(struct sv_linux_text body)
 {
-	if (sv_ftrace_take(body.at, "<stack trace>") ||
-	    sv_ftrace_take(body.at, "<user stack trace>"))
+	if (sv_ftrace_starts(body.at, "<stack trace>") ||
+	    sv_ftrace_starts(body.at, "<user stack trace>"))
 		return "stack:";
 	if (*body.at == '#' && sv_ftrace_after(body, " timer_latency "))
 		return "timerlat:";
@@ -59,19 +56,21 @@ static struct sv_linux_text take_written(struct sv_linux_text *rest)
 
 	if (stop == name)
 		return text_of(name_by_body(*rest));
-	if (*stop == '(' || sv_ftrace_take(stop, " -> ") || sv_ftrace_take(name, "PERF_RECORD_")) {
-		*rest = sv_ftrace_between(sv_ftrace_take_spaces(stop + (*stop == ':')), end);
+	if (*stop == '(' || sv_ftrace_starts(stop, " -> ") ||
+	    sv_ftrace_starts(name, "PERF_RECORD_")) {
+		*rest = sv_ftrace_between(sv_skip_spaces(stop + (*stop == ':')), end);
 		return sv_ftrace_between(name, stop + 1);
 	}
 
 	/* The option `sym-addr` puts an address after a function's name. */
-	const char *const last = sv_ftrace_take(token_end, " <") && sv_ftrace_is_word(token_end[2])
-					 ? take_token(token_end + 1)
-					 : token_end;
+	const char *const last =
+		sv_ftrace_starts(token_end, " <") && sv_ftrace_is_word(token_end[2])
+			? take_token(token_end + 1)
+			: token_end;
 
 	if (last[-1] != ':')
 		return text_of(name_by_body(*rest));
-	*rest = sv_ftrace_between(sv_ftrace_take_spaces(last), end);
+	*rest = sv_ftrace_between(sv_skip_spaces(last), end);
 	return sv_ftrace_between(name, last == token_end ? last : token_end + 1);
 }
 
@@ -95,7 +94,7 @@ static struct sv_linux_text bare_name(struct sv_linux_text written)
  * there are no symbols. The address may be hidden, as 0. */
 static bool is_marker(struct sv_linux_text name)
 {
-	return sv_ftrace_take(name.at, MARKER ".") || sv_ftrace_take(name.at, "0x") ||
+	return sv_ftrace_starts(name.at, MARKER ".") || sv_ftrace_starts(name.at, "0x") ||
 	       sv_ftrace_equals(name, "0");
 }
 
@@ -108,7 +107,7 @@ static char *kernel_name(struct sv_linux_text written)
 
 	if (is_marker(name)) {
 		name = text_of(MARKER);
-	} else if (after != ':' && sv_ftrace_take(name.at, "sys_")) {
+	} else if (after != ':' && sv_ftrace_starts(name.at, "sys_")) {
 		sv_text_add(&text, after == '(' ? "sys_enter_" : "sys_exit_");
 		name = sv_ftrace_between(name.at + strlen("sys_"), sv_ftrace_end_of(name));
 	}
@@ -164,8 +163,7 @@ take_any_type(struct sv_ftrace_types *types, struct sv_linux_text *rest, struct 
 uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_linux_text *rest,
 			     struct sv_error *error)
 {
-	const char *const name = sv_ftrace_take_spaces(rest->at), *const end =
-									  sv_ftrace_end_of(*rest);
+	const char *const name = sv_skip_spaces(rest->at), *const end = sv_ftrace_end_of(*rest);
 	const char *colon = sv_find_either(name, ':', '\n');
 
 	while (*colon == ':' && (unsigned char)colon[1] > ' ')
@@ -175,7 +173,7 @@ uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_linux_text
 		*colon == ':' ? sv_names_find(&types->written, name, (size_t)(colon + 1 - name))
 			      : SV_NONE;
 
-	*rest = sv_ftrace_between(type == SV_NONE ? name : sv_ftrace_take_spaces(colon + 1), end);
+	*rest = sv_ftrace_between(type == SV_NONE ? name : sv_skip_spaces(colon + 1), end);
 	return type == SV_NONE ? take_any_type(types, rest, error) : type;
 }
 

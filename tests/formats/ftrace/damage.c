@@ -61,7 +61,7 @@ TEST(other_text_is_no_damage_wherever_it_stands)
 		"=> do_idle (ffffffff81100020)",
 		"\tffffffff8111b568 ttwu_do_activate+0x118 ([kernel.kallsyms])",
 		"PERF_RECORD_FINISHED_ROUND",
-		"# " LATER SWITCH,
+		("# " LATER SWITCH),
 	};
 
 	for (size_t i = 0; i < SV_COUNT(lines); i++) {
@@ -86,7 +86,7 @@ TEST(what_is_left_of_an_event_is_damage_however_it_is_indented)
 		LATER "sched_waking: comm=b pid=8 prio=9 target_cpu=0[    1.100000] usb 1-1: reset",
 		LATER "sched_switch: prev_comm=c pr" LATER SWITCH,
 		LATER SWITCH LATER SWITCH,
-		"a-7 [000] d..2. 5000200: " SWITCH,
+		("a-7 [000] d..2. 5000200: " SWITCH),
 		"a-7 [000] d..2. : e: ",
 		"a-7 (    7) [00",
 		"a-7     0d..2.   5.00",
@@ -144,9 +144,13 @@ TEST(a_last_line_with_no_newline)
 		{ LATER "tracing_mark_write: E", 2, true },
 		{ "root@board:~# ", 1, true },
 		{ "logout", 1, true },
+		{ LATER "sys_enter_sched_yield: ", 2, true },
 		{ LATER "e: x=3 y=", 1, false },
 		{ LATER "tracing_mark_write: ", 1, false },
 		{ LATER "cpu_id", 1, false },
+		{ LATER "softirq_exit: vec=7 [action=SC", 1, false },
+		{ LATER "sys_clock_nanosleep(which_clock: 1, fl", 1, false },
+		{ LATER "e: x=3 y=4\r" LATER SWITCH "\r", 1, false },
 		{ LATER "sched_wakeup: comm=b pid=8 prio=9", 1, false },
 		{ "     a-", 1, false },
 		{ "   ", 1, false },
