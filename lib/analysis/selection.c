@@ -1,6 +1,7 @@
 #include "analysis/selection.h"
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "base/units.h"
 
 #include <fnmatch.h>
@@ -88,28 +89,104 @@ static bool fail_unmatched(const char *complaint, struct sv_text *examples, size
 	return false;
 }
 
-bool sv_choose_tasks(const struct sv_registry *registry, const char *selector, bool *chosen,
-		     struct sv_error *error)
+/* The rest of a selector that starts with the name as we print it, with escapes such as \x1b.
+ * NULL if it does not. */
+static const char *after_printed(const char *selector, const char *name)
+{
+	char printed[SV_PRINTABLE_MAX];
+
+	while (*name) {
+		const size_t length = sv_next_printable(&name, printed);
+
+		if (strncmp(selector, printed, length) != 0)
+			return NULL;
+		selector += length;
+	}
+	return selector;
+}
+
+static enum sv_fit fit_name(const char *selector, const char *name)
+{
+	if (strcmp(selector, name) == 0)
+		return SV_FIT_NAME;
+
+	const char *const rest = after_printed(selector, name);
+
+	return rest && !*rest                    ? SV_FIT_LABEL
+	       : fnmatch(selector, name, 0) == 0 ? SV_FIT_GLOB
+						 : SV_FIT_NONE;
+}
+
+static bool is_id(const char *text, int64_t id)
+{
+	int64_t number;
+
+	return sv_decimal_to_integer(text, strlen(text), &number) && number == id;
+}
+
+static enum sv_fit fit_task(const char *selector, const struct sv_task *task)
+{
+	const char *const rest = after_printed(selector, task->name);
+
+	if (is_id(selector, task->id))
+		return SV_FIT_ID;
+	if (rest && *rest == '/' && is_id(rest + 1, task->id))
+		return SV_FIT_LABEL;
+	return fit_name(selector, task->name);
+}
+
+/* A thread's track that belongs to a task is selected with that task. */
+static enum sv_fit fit_track(const char *selector, const struct sv_track *track)
+{
+	if (track->owner != SV_NONE)
+		return SV_FIT_NONE;
+	if (strcmp(selector, track->heading.id) == 0)
+		return SV_FIT_ID;
+	return fit_name(selector, sv_heading_label(&track->heading));
+}
+
+static enum sv_fit better(enum sv_fit a, enum sv_fit b)
+{
+	return a > b ? a : b;
+}
+
+enum sv_fit sv_best_fit(const struct sv_registry *registry, const char *selector)
+{
+	enum sv_fit best = SV_FIT_NONE;
+
+	for (size_t i = 0; i < registry->tasks.count; i++)
+		best = better(best, fit_task(selector, &registry->tasks.items[i]));
+	return best;
+}
+
+static enum sv_fit best_fit_of_names(const struct sv_names *names, const char *selector)
+{
+	enum sv_fit best = SV_FIT_NONE;
+
+	for (uint32_t i = 0; i < names->list.count; i++)
+		best = better(best, fit_name(selector, sv_names_text(names, i)));
+	return best;
+}
+
+static void choose_tasks(const struct sv_registry *registry, const char *selector, enum sv_fit fit,
+			 bool *chosen)
+{
+	for (size_t i = 0; fit != SV_FIT_NONE && i < registry->tasks.count; i++)
+		chosen[i] |= fit_task(selector, &registry->tasks.items[i]) == fit;
+}
+
+static void choose_names(const struct sv_names *names, const char *selector, enum sv_fit fit,
+			 bool *chosen)
+{
+	for (uint32_t i = 0; fit != SV_FIT_NONE && i < names->list.count; i++)
+		chosen[i] |= fit_name(selector, sv_names_text(names, i)) == fit;
+}
+
+static bool fail_no_task(const struct sv_registry *registry, const char *selector,
+			 struct sv_error *error)
 {
 	struct sv_text examples = { 0 };
-	bool found = false;
-	int64_t id;
 
-	if (sv_decimal_to_integer(selector, strlen(selector), &id) &&
-	    sv_idmap_find(&registry->task_ids, id) != SV_NONE) {
-		chosen[sv_idmap_find(&registry->task_ids, id)] = true;
-		return true;
-	}
-	for (int as_glob = 0; as_glob <= 1 && !found; as_glob++) {
-		for (size_t i = 0; i < registry->tasks.count; i++) {
-			const char *name = registry->tasks.items[i].name;
-
-			if ((as_glob ? fnmatch(selector, name, 0) : strcmp(selector, name)) == 0)
-				found = chosen[i] = true;
-		}
-	}
-	if (found)
-		return true;
 	for (size_t i = 0; i < registry->tasks.count && i < EXAMPLES; i++)
 		sv_text_format(&examples, "%s%.40s", i ? ", " : "", registry->tasks.items[i].name);
 	sv_error_set(error, SV_ERROR_ARGUMENT, "no task matches '%s': give an id, a name or a glob",
@@ -117,56 +194,66 @@ bool sv_choose_tasks(const struct sv_registry *registry, const char *selector, b
 	return fail_unmatched(error->text, &examples, registry->tasks.count, error);
 }
 
+bool sv_choose_tasks(const struct sv_registry *registry, const char *selector, bool *chosen,
+		     struct sv_error *error)
+{
+	const enum sv_fit fit = sv_best_fit(registry, selector);
+
+	choose_tasks(registry, selector, fit, chosen);
+	return fit != SV_FIT_NONE || fail_no_task(registry, selector, error);
+}
+
 bool sv_choose_names(const struct sv_names *names, const char *selector, bool *chosen)
 {
-	const uint32_t exact = sv_names_find(names, selector, strlen(selector));
-	bool found = false;
+	const enum sv_fit fit = best_fit_of_names(names, selector);
 
-	if (exact != SV_NONE)
-		return chosen[exact] = true;
-	for (uint32_t i = 0; i < names->list.count; i++)
-		if (fnmatch(selector, sv_names_text(names, i), 0) == 0)
-			found = chosen[i] = true;
-	return found;
+	choose_names(names, selector, fit, chosen);
+	return fit != SV_FIT_NONE;
 }
 
-static bool choose_tracks(const struct sv_track_store *track_store, const char *selector,
-			  bool *chosen)
+/* Takes threads, span names and the tasks made of spans together. If the selector is exact for one
+ * of them, it is no glob for any. Returns whether it fits something. */
+static bool choose_spans(const struct sv_registry *registry,
+			 const struct sv_track_store *track_store, const char *selector,
+			 struct sv_scope *scope)
 {
-	bool found = false;
+	const struct sv_track *tracks = track_store->tracks.items;
+	const enum sv_fit of_tasks = sv_best_fit(registry, selector),
+			  of_names = best_fit_of_names(&track_store->names, selector);
+	enum sv_fit best = better(of_tasks, of_names);
 
-	for (size_t i = 0; i < track_store->tracks.count; i++) {
-		const struct sv_track *track = &track_store->tracks.items[i];
-		const char *label = sv_heading_label(&track->heading);
+	for (size_t i = 0; i < track_store->tracks.count; i++)
+		best = better(best, fit_track(selector, &tracks[i]));
 
-		if (track->owner == SV_NONE &&
-		    (strcmp(selector, track->heading.id) == 0 || strcmp(selector, label) == 0 ||
-		     fnmatch(selector, label, 0) == 0))
-			found = chosen[i] = true;
-	}
-	return found;
+	const enum sv_fit least = best > SV_FIT_GLOB ? SV_FIT_LABEL : SV_FIT_GLOB;
+
+	if (of_tasks >= least)
+		choose_tasks(registry, selector, of_tasks, scope->tasks.chosen.items);
+	if (of_names >= least)
+		choose_names(&track_store->names, selector, of_names,
+			     scope->span_names.chosen.items);
+	for (size_t i = 0; i < track_store->tracks.count; i++)
+		scope->tracks.chosen.items[i] |= fit_track(selector, &tracks[i]) >= least;
+	return best != SV_FIT_NONE;
 }
 
-/* A trace's tasks come first. Failing those, a selector takes threads and span names. */
+/* A scheduler's tasks come first. Failing those, a selector takes threads and span names. */
 static bool choose_subjects(const struct sv_registry *registry,
 			    const struct sv_track_store *track_store, const char *selector,
 			    struct sv_scope *scope, struct sv_error *error)
 {
-	const bool of_tasks = sv_choose_tasks(registry, selector, scope->tasks.chosen.items, error);
+	const bool has_scheduler =
+		registry->tasks.count && !registry->tasks.items[0].jobs_are_spans;
 
-	if (of_tasks && !registry->tasks.items[0].jobs_are_spans)
+	if ((has_scheduler &&
+	     sv_choose_tasks(registry, selector, scope->tasks.chosen.items, error)) ||
+	    choose_spans(registry, track_store, selector, scope))
 		return true;
-
-	const bool of_tracks = choose_tracks(track_store, selector, scope->tracks.chosen.items);
-
-	if (sv_choose_names(&track_store->names, selector, scope->span_names.chosen.items) ||
-	    of_tracks || of_tasks)
-		return true;
-	if (track_store->names.list.count)
-		sv_error_set(error, SV_ERROR_ARGUMENT,
-			     "no task, thread or span matches '%s': give an id, a name or a glob",
-			     selector);
-	return false;
+	if (!track_store->names.list.count)
+		return fail_no_task(registry, selector, error);
+	return sv_fail(error, SV_ERROR_ARGUMENT,
+		       "no task, thread or span matches '%s': give an id, a name or a glob",
+		       selector);
 }
 
 static void choose_owned_tracks(const struct sv_track_store *track_store, struct sv_scope *scope)

@@ -42,8 +42,18 @@ struct sv_range sv_selection_window(const struct sv_selection *selection,
 				    const struct sv_trace_info *info);
 void sv_selection_free(struct sv_selection *selection);
 
-/* Sets `chosen` for the task with that id, or else those with that name, or else those whose
- * names match it as a glob. Fails, with what there is to choose from, if there is none. */
+/* How a selector fits something, from worst to best. It selects only what it fits best. */
+enum sv_fit {
+	SV_FIT_NONE,
+	SV_FIT_GLOB,
+	SV_FIT_LABEL, /* as reports print it: NAME/ID, or a name with escapes */
+	SV_FIT_NAME,
+	SV_FIT_ID,
+};
+
+enum sv_fit sv_best_fit(const struct sv_registry *registry, const char *selector);
+/* Sets `chosen` for the tasks that the selector fits best. Fails, with what there is to choose
+ * from, if it fits none. */
 bool sv_choose_tasks(const struct sv_registry *registry, const char *selector, bool *chosen,
 		     struct sv_error *error);
 

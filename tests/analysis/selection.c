@@ -169,6 +169,34 @@ TEST(a_platform_adds_the_processors_that_never_ran)
 		       "schedview -s legacy.json.gz --platform biglittle.platform.json");
 }
 
+TEST(a_name_may_be_given_as_it_is_printed)
+{
+	scratch_file(
+		"twins.json",
+		"{\"tasks\": [{\"id\": 1, \"name\": \"w\\u001b\", \"period\": 0.01}, {\"id\": 2, \"name\": \"w\\u001b\", \"period\": 0.01}]}");
+	assert_string_equal(cells("tasks --scenario twins.json --task 'w\\x1b'", "1"), "1 2 ");
+	assert_string_equal(cells("tasks --scenario twins.json --task 'w\\x1b/2'", "1"), "2 ");
+	assert_string_equal(cells("misses --deadline T1/1=5ms", "1,3"), "1,2 ");
+	assert_string_equal(cells("misses --period T2/2=3ms", "1,3"), "2,2 ");
+	assert_string_equal(output_of(TWO "--explain=T2/2:1"), output_of(TWO "--explain=2:1"));
+	assert_equal(shell(TWO "--task T1/2").status, 64);
+}
+
+TEST(an_exact_name_is_no_glob_for_threads_or_spans)
+{
+	static const char names[] =
+		"schedview brackets.json --table spans --format csv --task '%s' | sed 1d | cut -d, -f4 | xargs";
+
+	scratch_file(
+		"brackets.json",
+		"[{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,\"tid\":1,\"args\":{\"name\":\"w[1]\"}},"
+		"{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,\"tid\":2,\"args\":{\"name\":\"w1\"}},"
+		"{\"ph\":\"X\",\"name\":\"a\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1},"
+		"{\"ph\":\"X\",\"name\":\"w1\",\"pid\":1,\"tid\":2,\"ts\":1,\"dur\":1}]");
+	assert_string_equal(output_of(names, "w[1]"), "a\n");
+	assert_string_equal(output_of(names, "w[0-9]"), "w1\n");
+}
+
 TEST(the_time_unit_scales_every_time)
 {
 	assert_equal(ns_at(json_of("schedview --format json two.json"), "duration"), MS(20000));
@@ -190,6 +218,8 @@ TEST_GROUP()
 		cmocka_unit_test(the_traces_own_deadlines_and_misses_stand),
 		cmocka_unit_test(finishing_on_the_deadline_is_in_time),
 		cmocka_unit_test(a_platform_adds_the_processors_that_never_ran),
+		cmocka_unit_test(a_name_may_be_given_as_it_is_printed),
+		cmocka_unit_test(an_exact_name_is_no_glob_for_threads_or_spans),
 		cmocka_unit_test(the_time_unit_scales_every_time),
 	};
 
