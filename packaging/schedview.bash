@@ -19,6 +19,7 @@ _schedview() {
 		--export
 		--format
 		--output
+		--force
 		--fail-on-miss
 		--diff
 		--follow

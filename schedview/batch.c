@@ -2,6 +2,8 @@
 #include "base/clock.h"
 #include "base/output_file.h"
 #include "base/runner.h"
+#include "export/identify.h"
+#include "export/overwrite.h"
 #include "load/file_sets.h"
 #include "load/trace.h"
 #include "schedview/destination.h"
@@ -34,16 +36,38 @@ struct batch {
 	_Atomic int64_t next_progress_ms;
 };
 
-static void note_failure(struct outcome *outcome, const struct listed_trace *trace,
-			 const struct sv_error *error)
+/* Whether a file that could not be read is no trace at all. If only its keywords speak against
+ * that, the error is told so. */
+static bool can_pass_over(const struct listed_trace *trace, struct sv_error *error)
 {
-	outcome->passed_over = error->code == SV_ERROR_COMPANION ||
-			       (error->code == SV_ERROR_FOREIGN && trace->in_folder &&
-				is_named_like_no_trace(trace->name));
+	const enum sv_error_code code = error->code;
+	enum sv_file_kind kind;
+
+	if (code != SV_ERROR_COMPANION &&
+	    (!trace->in_folder || (code != SV_ERROR_FOREIGN && code != SV_ERROR_INPUT)))
+		return false;
+	if (!sv_identify_file(trace->name, &kind, error))
+		return false;
+	if (kind == SV_FILE_REPORT || code == SV_ERROR_COMPANION)
+		return kind != SV_FILE_TRACE;
+	if (kind == SV_FILE_MENTION)
+		sv_error_set(
+			error, error->code,
+			"%s; it names a scheduler's event, so it is not passed over: if it is a note, move it or start its name with a dot",
+			error->text);
+	/* An empty file is a run that failed, while a note in UTF-16 is still a note. */
+	return (kind == SV_FILE_BINARY || (kind == SV_FILE_OTHER && code == SV_ERROR_FOREIGN)) &&
+	       is_named_like_no_trace(trace->name);
+}
+
+static void note_failure(struct outcome *outcome, const struct listed_trace *trace,
+			 struct sv_error *error)
+{
+	outcome->passed_over = can_pass_over(trace, error);
 	if (!outcome->passed_over) {
 		outcome->status = error->code == SV_ERROR_ARGUMENT ? STATUS_USAGE : STATUS_FAILED;
 		sv_text_format(&outcome->messages, "schedview: %s\n", error->text);
-	} else if (error->code == SV_ERROR_FOREIGN) {
+	} else if (error->code != SV_ERROR_COMPANION) {
 		sv_text_add(&outcome->messages, "schedview: ");
 		sv_text_add_printable(&outcome->messages, trace->name);
 		sv_text_add(&outcome->messages, ": passed over, since it is not a trace\n");
@@ -137,21 +161,7 @@ static void work_on_all_cores(struct batch *batch)
 		fputs("\r\033[K", stderr);
 }
 
-/* An earlier run's table may lie among the traces. It alone may be replaced. */
-static bool is_old_output(const char *output, const struct listed_trace *trace)
-{
-	struct sv_error error;
-
-	if (trace->is_recording || !sv_same_file(output, trace->name))
-		return false;
-
-	struct sv_metrics *metrics = sv_metrics_of_file(trace->name, NULL, &error);
-	const bool foreign = !metrics && error.code == SV_ERROR_FOREIGN;
-
-	sv_metrics_free(metrics);
-	return foreign;
-}
-
+/* An earlier table may lie among the traces. destination_check() has found that it is no trace. */
 static bool spare_listed_files(struct batch *batch, struct sv_error *error)
 {
 	const char *output = batch->command->output;
@@ -164,12 +174,11 @@ static bool spare_listed_files(struct batch *batch, struct sv_error *error)
 	for (size_t i = 0; i < listing->traces.count; i++) {
 		struct listed_trace trace = listing->traces.items[i];
 
-		if (is_old_output(output, &trace)) {
+		if (!trace.is_recording && sv_same_file(output, trace.name)) {
 			listed_trace_free(&trace);
 			continue;
 		}
-		for (size_t file = 0; ok && file < trace.paths.list.count; file++)
-			ok = destination_spares_trace(output, trace.paths.list.items[file], error);
+		ok = ok && sv_spares_trace(output, &trace.paths, error);
 		listing->traces.items[kept++] = trace;
 	}
 	listing->traces.count = kept;
@@ -250,7 +259,7 @@ enum status run_batch(const struct command *command, struct listing *listing)
 	struct sv_error error;
 	enum status status;
 
-	if (destination_check(command, &error) && spare_listed_files(&batch, &error))
+	if (spare_listed_files(&batch, &error))
 		batch.outcomes = sv_allocate(
 			(batch.listing->traces.count + 1) * sizeof(*batch.outcomes), &error);
 	if (batch.outcomes) {

@@ -5,11 +5,10 @@
 #include "load/reader.h"
 #include "schedview/options.h"
 
-/* Fails if -o names one of the command's inputs. Call it before the slow part. */
+/* Fails if -o names a file that an option reads, or one that this command may not replace.
+ * Call it before the slow part. */
 bool destination_check(const struct command *command, struct sv_error *error);
-/* Fails if the output is a file of a trace, or one that is read beside it unasked. */
-bool destination_spares_trace(const char *output, const char *input, struct sv_error *error);
-/* Both, for the files that the reader has. */
+/* Fails if -o names one of the reader's files. */
 bool destination_spares(const struct command *command, const struct sv_reader *reader,
 			struct sv_error *error);
 FILE *destination_open(const struct command *command, struct sv_error *error);

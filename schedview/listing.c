@@ -1,6 +1,7 @@
 #include "schedview/listing.h"
 
 #include "base/output_file.h"
+#include "export/identify.h"
 #include "load/file_sets.h"
 
 #include <fnmatch.h>
@@ -16,8 +17,16 @@ struct found {
 
 bool is_named_like_no_trace(const char *path)
 {
-	return fnmatch("@(README*|Makefile|*.@(csv|tsv|txt|md|log|png|svg|pdf|py|sh|ipynb|toml|yml|yaml))",
-		       basename(path), FNM_EXTMATCH) == 0;
+	static const char *const patterns[] = {
+		"README*", "Makefile", "*.[ct]sv", "*.txt",   "*.md",   "*.log", "*.png",  "*.svg",
+		"*.pdf",   "*.py",     "*.sh",     "*.ipynb", "*.toml", "*.yml", "*.yaml",
+	};
+	const char *const slash = strrchr(path, '/');
+
+	for (size_t i = 0; i < SV_COUNT(patterns); i++)
+		if (fnmatch(patterns[i], slash ? slash + 1 : path, 0) == 0)
+			return true;
+	return false;
 }
 
 static bool add_file(struct found *found, const char *path, bool in_folder, struct sv_error *error)
@@ -154,12 +163,11 @@ bool listing_make(struct listing *listing, const struct command *command, struct
 static bool is_no_trace(const char *path)
 {
 	struct sv_error error;
-	struct sv_reader *reader = sv_reader_open(path, NULL, &error);
-	const bool has_record = reader && sv_reader_next(reader, &error);
+	enum sv_file_kind kind;
 
-	sv_reader_free(reader);
-	return !has_record && (error.code == SV_ERROR_FOREIGN || error.code == SV_ERROR_COMPANION ||
-			       is_named_like_no_trace(path));
+	if (!sv_identify_file(path, &kind, &error))
+		return is_named_like_no_trace(path);
+	return kind != SV_FILE_TRACE && kind != SV_FILE_EXPORT;
 }
 
 const struct listed_trace *listing_sole_recording(const struct listing *listing,

@@ -83,6 +83,8 @@ static enum status run(struct command *command)
 		return print_about(command);
 	if (command->action == ACTION_UNSAID && !isatty(STDOUT_FILENO))
 		command->action = ACTION_SUMMARY;
+	if (!destination_check(command, &error))
+		return status_of_error(&error);
 	if (command->diff)
 		return run_comparison(command);
 	if (!command->batch && command->files.count == 1 && !sv_is_folder(command->files.items[0]))

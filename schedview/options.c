@@ -158,6 +158,8 @@ static bool take(struct command *command, const struct option_entry *entry, cons
 		command->output = strcmp(argument, "-") == 0 ? NULL : argument;
 		return *argument || sv_fail(error, SV_ERROR_ARGUMENT,
 					    "give a file's name, or '-' for standard output");
+	case OPTION_FORCE:
+		return command->force = true;
 	case OPTION_FAIL_ON_MISS:
 		return command->fail_on_miss = true;
 	case OPTION_DIFF:

@@ -32,7 +32,7 @@ struct command {
 	const struct sv_format *listing; /* whose older tool's layout is asked for, or NULL */
 	struct sv_sections sections;
 	const char *output;
-	bool fail_on_miss, diff;
+	bool force, fail_on_miss, diff;
 
 	bool batch, recursive;
 	int threads; /* 0 for one a core */

@@ -43,6 +43,14 @@ bool sv_is_utf16(const char *bytes, size_t length)
 	       (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
 }
 
+bool sv_is_text(const char *bytes, size_t length)
+{
+	for (const char *at = bytes; at < bytes + length; at++)
+		if ((unsigned char)*at < ' ' && (*at < '\a' || *at > '\r') && *at != '\033')
+			return false;
+	return true;
+}
+
 bool sv_is_control(uint32_t code)
 {
 	return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||

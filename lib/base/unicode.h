@@ -22,6 +22,9 @@ bool sv_is_utf16(const char *bytes, size_t length);
 
 #define SV_UTF16_ADVICE "the text is UTF-16; convert it with: iconv -f UTF-16 -t UTF-8"
 
+/* Whether the bytes have no control character that a text file or a terminal's log would lack. */
+bool sv_is_text(const char *bytes, size_t length);
+
 /* C0 and C1 controls, and the marks that reorder or break the text around them. */
 bool sv_is_control(uint32_t code);
 

@@ -27,9 +27,10 @@ static bool write_svg(struct sv_trace *trace, struct sv_range window, FILE *out,
 }
 
 static const struct sv_export_kind kinds[] = {
-	{ "chrome", SV_KEEP_RECORDS, true, write_chrome, sv_chrome_holds_schedule },
-	{ "schedsim", SV_KEEP_RECORDS, false, write_schedsim, NULL },
-	{ "svg", SV_KEEP_SCHEDULE, true, write_svg, NULL },
+	{ "chrome", SV_KEEP_RECORDS, true, write_chrome, sv_chrome_holds_schedule,
+	  sv_is_chrome_export },
+	{ "schedsim", SV_KEEP_RECORDS, false, write_schedsim, NULL, NULL },
+	{ "svg", SV_KEEP_SCHEDULE, true, write_svg, NULL, NULL },
 };
 
 const struct sv_export_kind *sv_export_kind_at(size_t index)

@@ -15,6 +15,9 @@ struct sv_export_kind {
 		      struct sv_error *error);
 	/* Whether a run of spans is a schedule written this way. NULL if none reads back so. */
 	bool (*holds_schedule)(const struct sv_run *run);
+	/* Whether a file that starts and ends so was written this way, by this version or an
+	 * earlier one. NULL if the file is no trace. */
+	bool (*wrote)(const char *head, const char *tail);
 };
 
 /* NULL past the last, and for a name that is none. */

@@ -5,7 +5,9 @@ lib_libcore_la_SOURCES += \
 	lib/export/chrome/lanes.c lib/export/chrome/lanes.h \
 	lib/export/chrome/tracks.c lib/export/chrome/tracks.h \
 	lib/export/compare.c lib/export/compare.h \
+	lib/export/identify.c lib/export/identify.h \
 	lib/export/kinds.c lib/export/kinds.h \
+	lib/export/overwrite.c lib/export/overwrite.h \
 	lib/export/schedsim/export.c lib/export/schedsim/export.h \
 	lib/export/schedsim/retell.c lib/export/schedsim/retell.h \
 	lib/export/schedsim/writer.c \

@@ -1,10 +1,10 @@
 #include "formats/format.h"
 
-#include "base/unicode.h"
 #include "formats/chrome/reader.h"
 #include "formats/ftrace/reader.h"
 #include "formats/litmus/reader.h"
 #include "formats/qemu/reader.h"
+#include "formats/refusals.h"
 #include "formats/schedsim/reader.h"
 #include "formats/tracedat/reader.h"
 
@@ -106,10 +106,18 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 				     : "the file is empty");
 		return SV_MATCH_NO;
 	}
-	if (sv_is_utf16(head->at, sv_window_left(head))) {
-		sv_error_set(error, SV_ERROR_INPUT, SV_UTF16_ADVICE);
+
+	const struct sv_refusal *refusal = sv_refusal_for(head);
+
+	if (refusal) {
+		sv_error_set(error,
+			     refusal->what == SV_REFUSED_ENCODING ? SV_ERROR_INPUT
+								  : SV_ERROR_FOREIGN,
+			     "%s", refusal->message);
 		return SV_MATCH_NO;
 	}
+	if (!input->ended && sv_refusal_needs_more(head))
+		return SV_MATCH_UNDECIDED;
 	for (size_t i = 0; i < SV_COUNT(formats); i++) {
 		if (formats[i] == *format)
 			return SV_MATCH_YES;

@@ -1,6 +1,7 @@
 #include "input/codec.h"
 
 #include "base/array.h"
+#include "base/unicode.h"
 
 #include <lzma.h>
 #include <stdlib.h>
@@ -23,12 +24,18 @@ enum outcome {
 	NO_MEMORY,
 };
 
+enum state {
+	BETWEEN_MEMBERS,
+	IN_MEMBER,
+	FINISHED,
+};
+
 struct sv_decoder {
 	const struct sv_codec *codec;
-	bool between_members;
+	enum state state;
 	const char *damage;
 	union {
-		z_stream gzip;
+		z_stream zlib;
 		ZSTD_DStream *zstd;
 		lzma_stream xz;
 	};
@@ -36,8 +43,9 @@ struct sv_decoder {
 
 struct sv_codec {
 	const char *name;
-	const char *magic;
 	size_t magic_length;
+	/* Whether a member starts with these bytes, of which there are magic_length. */
+	bool (*is_magic)(const char *bytes);
 	/* Called before each member, on a zeroed decoder the first time. */
 	bool (*begin)(struct sv_decoder *decoder);
 	enum outcome (*step)(struct sv_decoder *decoder, struct sv_codec_buffers *buffers);
@@ -52,17 +60,29 @@ static void move_on(struct sv_codec_buffers *buffers, size_t in_left, size_t out
 	buffers->out_left = out_left;
 }
 
-static bool gzip_begin(struct sv_decoder *decoder)
+static bool is_gzip(const char *bytes)
 {
-	z_stream *stream = &decoder->gzip;
+	return memcmp(bytes, "\x1f\x8b", 2) == 0;
+}
 
-	return (stream->state ? inflateReset(stream) : inflateInit2(stream, 16 + MAX_WBITS)) ==
+/* Deflate with a full window, at any level: the two bytes make a multiple of 31. */
+static bool is_zlib(const char *bytes)
+{
+	return bytes[0] == 'x' && bytes[1] && strchr("\x01\x5e\x9c\xda", bytes[1]);
+}
+
+/* The 32 lets zlib take either its own header or gzip's. */
+static bool zlib_begin(struct sv_decoder *decoder)
+{
+	z_stream *stream = &decoder->zlib;
+
+	return (stream->state ? inflateReset(stream) : inflateInit2(stream, 32 + MAX_WBITS)) ==
 	       Z_OK;
 }
 
-static enum outcome gzip_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers)
+static enum outcome zlib_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers)
 {
-	z_stream *stream = &decoder->gzip;
+	z_stream *stream = &decoder->zlib;
 
 	stream->next_in = (const Bytef *)buffers->in;
 	stream->avail_in = (uInt)buffers->in_left;
@@ -78,9 +98,16 @@ static enum outcome gzip_step(struct sv_decoder *decoder, struct sv_codec_buffer
 	return result == Z_STREAM_END ? MEMBER_ENDED : result == Z_MEM_ERROR ? NO_MEMORY : DAMAGED;
 }
 
-static void gzip_end(struct sv_decoder *decoder)
+static void zlib_end(struct sv_decoder *decoder)
 {
-	inflateEnd(&decoder->gzip);
+	inflateEnd(&decoder->zlib);
+}
+
+/* A frame of data, or any of the 16 skippable ones. */
+static bool is_zstd(const char *bytes)
+{
+	return memcmp(bytes, "\x28\xb5\x2f\xfd", 4) == 0 ||
+	       ((bytes[0] & 0xf0) == 0x50 && memcmp(bytes + 1, "\x2a\x4d\x18", 3) == 0);
 }
 
 static bool zstd_begin(struct sv_decoder *decoder)
@@ -109,6 +136,11 @@ static enum outcome zstd_step(struct sv_decoder *decoder, struct sv_codec_buffer
 static void zstd_end(struct sv_decoder *decoder)
 {
 	ZSTD_freeDStream(decoder->zstd);
+}
+
+static bool is_xz(const char *bytes)
+{
+	return memcmp(bytes, "\3757zXZ\0", 6) == 0;
 }
 
 static bool xz_begin(struct sv_decoder *decoder)
@@ -144,49 +176,93 @@ static void xz_end(struct sv_decoder *decoder)
 }
 
 static const struct sv_codec codecs[] = {
-	{ "gzip", "\x1f\x8b", 2, gzip_begin, gzip_step, gzip_end },
-	{ "zstd", "\x28\xb5\x2f\xfd", 4, zstd_begin, zstd_step, zstd_end },
-	/* pzstd opens its files with a skippable frame. */
-	{ "zstd", "\x50\x2a\x4d\x18", 4, zstd_begin, zstd_step, zstd_end },
-	{ "xz", "\3757zXZ\0", 6, xz_begin, xz_step, xz_end },
+	{ "gzip", 2, is_gzip, zlib_begin, zlib_step, zlib_end },
+	{ "zstd", 4, is_zstd, zstd_begin, zstd_step, zstd_end },
+	{ "xz", 6, is_xz, xz_begin, xz_step, xz_end },
 };
 
-const struct sv_codec *sv_codec_for(const char *head, size_t length)
+/* `atrace -z` prints this line and then one stream. adb's messages and its own may come first. */
+static const char atrace_line[] = "TRACE:\n";
+static const struct sv_codec atrace = { "zlib", 2, is_zlib, zlib_begin, zlib_step, zlib_end };
+
+static bool starts_member(const struct sv_codec *codec, const char *bytes, size_t length)
 {
+	return length >= codec->magic_length && codec->is_magic(bytes);
+}
+
+/* Where atrace's stream would start, or 0. */
+static size_t after_atrace_line(const char *head, size_t length)
+{
+	const char *const line = memmem(head, (size_t)sv_min((int64_t)length, SV_CODEC_HEAD),
+					atrace_line, strlen(atrace_line));
+
+	return line && sv_is_text(head, (size_t)(line - head))
+		       ? (size_t)(line - head) + strlen(atrace_line)
+		       : 0;
+}
+
+const struct sv_codec *sv_codec_for(const char *head, size_t length, size_t *start)
+{
+	*start = 0;
 	for (size_t i = 0; i < SV_COUNT(codecs); i++)
-		if (length >= codecs[i].magic_length &&
-		    memcmp(head, codecs[i].magic, codecs[i].magic_length) == 0)
+		if (starts_member(&codecs[i], head, length))
 			return &codecs[i];
-	return NULL;
+
+	const size_t stream = after_atrace_line(head, length);
+
+	if (!stream || !starts_member(&atrace, head + stream, length - stream))
+		return NULL;
+	*start = stream;
+	return &atrace;
+}
+
+/* A trace in a pipe must not be kept waiting. Its first line has a bracket, a brace or a '#'. */
+bool sv_codec_may_follow(const char *head, size_t length)
+{
+	const size_t stream = after_atrace_line(head, length);
+
+	if (length < SV_CODEC_MAGIC_MAX || length >= SV_CODEC_HEAD)
+		return length < SV_CODEC_MAGIC_MAX;
+	if (stream)
+		return length - stream < atrace.magic_length;
+	return sv_is_text(head, length) && !memchr(head, '[', length) &&
+	       !memchr(head, '{', length) && !memchr(head, '#', length);
+}
+
+const char *sv_codec_name(const struct sv_codec *codec)
+{
+	return codec->name;
 }
 
 struct sv_decoder *sv_decoder_new(const struct sv_codec *codec, struct sv_error *error)
 {
 	struct sv_decoder *decoder = sv_allocate(sizeof(*decoder), error);
 
-	if (decoder) {
+	if (decoder)
 		decoder->codec = codec;
-		decoder->between_members = true;
-	}
 	return decoder;
 }
 
 bool sv_decoder_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers,
 		     struct sv_error *error)
 {
-	if (decoder->between_members) {
+	if (decoder->state == BETWEEN_MEMBERS) {
 		/* Members may be padded with zeros, and none begins with one. */
 		while (buffers->in_left && *buffers->in == '\0')
 			move_on(buffers, buffers->in_left - 1, buffers->out_left);
-		if (!buffers->in_left)
+		if (buffers->in_left < decoder->codec->magic_length)
 			return true;
-		if (!decoder->codec->begin(decoder))
+		if (!decoder->codec->is_magic(buffers->in))
+			decoder->state = FINISHED;
+		else if (!decoder->codec->begin(decoder))
 			return sv_fail_memory(error);
 	}
+	if (decoder->state == FINISHED)
+		return true;
 
 	const enum outcome outcome = decoder->codec->step(decoder, buffers);
 
-	decoder->between_members = outcome == MEMBER_ENDED;
+	decoder->state = outcome == MEMBER_ENDED ? BETWEEN_MEMBERS : IN_MEMBER;
 	if (outcome == NO_MEMORY)
 		return sv_fail_memory(error);
 	if (outcome == TOO_WIDE)
@@ -202,7 +278,12 @@ bool sv_decoder_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffer
 
 bool sv_decoder_between_members(const struct sv_decoder *decoder)
 {
-	return decoder->between_members;
+	return decoder->state != IN_MEMBER;
+}
+
+bool sv_decoder_finished(const struct sv_decoder *decoder)
+{
+	return decoder->state == FINISHED;
 }
 
 void sv_decoder_free(struct sv_decoder *decoder)

@@ -1,12 +1,13 @@
-/* Streaming gzip, zstd and xz. The libraries are used directly, so that checksums are checked,
- * members continue one another, and all that precedes a cut is delivered. */
+/* Streaming gzip, zstd, xz and the zlib of `atrace -z`. The libraries are used directly, so that
+ * checksums are checked, members continue one another, and all that precedes a cut is delivered. */
 #ifndef SV_INPUT_CODEC_H
 #define SV_INPUT_CODEC_H
 
 #include "base/error.h"
 
 enum {
-	SV_CODEC_MAGIC_MAX = 6
+	SV_CODEC_MAGIC_MAX = 6,
+	SV_CODEC_HEAD = 4096, /* a compressed stream starts within this many bytes, if at all */
 };
 
 struct sv_codec;
@@ -20,14 +21,20 @@ struct sv_codec_buffers {
 	size_t out_left;
 };
 
-/* NULL if the bytes begin no compressed stream. */
-const struct sv_codec *sv_codec_for(const char *head, size_t length);
+/* NULL if the bytes begin no compressed stream. Otherwise *start is where to decode from. */
+const struct sv_codec *sv_codec_for(const char *head, size_t length, size_t *start);
+/* Whether more bytes could turn that NULL into a codec. */
+bool sv_codec_may_follow(const char *head, size_t length);
+const char *sv_codec_name(const struct sv_codec *codec);
 
 struct sv_decoder *sv_decoder_new(const struct sv_codec *codec, struct sv_error *error);
+/* It may leave a few bytes unused, until it is given more after them. */
 bool sv_decoder_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers,
 		     struct sv_error *error);
 /* Whether the input could properly end here. */
 bool sv_decoder_between_members(const struct sv_decoder *decoder);
+/* Whether it has come to bytes that begin no member. It takes no more after that. */
+bool sv_decoder_finished(const struct sv_decoder *decoder);
 void sv_decoder_free(struct sv_decoder *decoder);
 
 #endif

@@ -1,6 +1,7 @@
 #include "input/input.h"
 
 #include "base/array.h"
+#include "base/unicode.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -106,23 +107,27 @@ static ptrdiff_t read_source(struct sv_input *input, struct sv_window *window, s
 	return count;
 }
 
-/* Reads the magic bytes, and leaves them in the window that they belong in. */
+/* Reads enough to find the codec, and leaves the bytes in the window that they belong in. */
 static ptrdiff_t sniff(struct sv_input *input, struct sv_error *error)
 {
 	struct sv_window *packed = &input->packed;
-	ptrdiff_t count = 1;
+	ptrdiff_t count;
+	size_t start;
 
 	if (!compact(packed, WINDOW_SIZE, error))
 		return SV_READ_FAILED;
-	while (count > 0 && sv_window_left(packed) < SV_CODEC_MAGIC_MAX)
-		count = read_source(input, packed, SV_CODEC_MAGIC_MAX, error);
-	if (count < 0)
-		return count;
+	do {
+		count = read_source(input, packed, SV_CODEC_HEAD, error);
+		if (count < 0)
+			return count;
+		input->codec = sv_codec_for(packed->at, sv_window_left(packed), &start);
+	} while (count && !input->codec && sv_codec_may_follow(packed->at, sv_window_left(packed)));
 
 	const size_t length = sv_window_left(packed);
 
 	input->sniffed = true;
-	input->codec = sv_codec_for(packed->bytes, length);
+	input->packed_start = (int64_t)start;
+	packed->at += start;
 	if (!input->codec) {
 		memcpy(input->window.bytes, packed->bytes, length);
 		set_end(&input->window, length);
@@ -154,6 +159,36 @@ static bool check_growth(const struct sv_input *input, struct sv_error *error)
 		       "grows past the limit of 1,000 times its compressed size; to read it all the same, decompress it into a pipe");
 }
 
+/* Takes what follows the last member. Anything but text may be a member whose start is damaged. */
+static bool take_trailer(struct sv_input *input, struct sv_error *error)
+{
+	struct sv_window *packed = &input->packed;
+
+	if (!input->trailer.offset)
+		input->trailer.offset = sv_window_offset(packed, packed->at);
+	if (!sv_is_text(packed->at, sv_window_left(packed))) {
+		sv_error_set(error, SV_ERROR_INPUT, "the %s data is damaged (invalid header)",
+			     sv_codec_name(input->codec));
+		error->offset = input->trailer.offset;
+		return false;
+	}
+	sv_search_keywords(&input->trailer.keywords, packed->at, sv_window_left(packed));
+	packed->at = packed->end;
+	return true;
+}
+
+/* Bytes that are too few to start a member are a cut one, unless they are a line of text. */
+static ptrdiff_t end_decoding(struct sv_input *input, struct sv_error *error)
+{
+	const struct sv_window *packed = &input->packed;
+	const size_t left = sv_window_left(packed);
+
+	if (left && packed->end[-1] == '\n')
+		return take_trailer(input, error) ? 0 : SV_READ_FAILED;
+	input->cut_short = left || !sv_decoder_between_members(input->decoder);
+	return 0;
+}
+
 static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 {
 	struct sv_window *window = &input->window, *packed = &input->packed;
@@ -163,6 +198,7 @@ static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 	if (!input->decoder)
 		input->decoder = sv_decoder_new(input->codec, error);
 	while (input->decoder) {
+		const char *const before = packed->at;
 		struct sv_codec_buffers buffers = { packed->at, sv_window_left(packed), out,
 						    window->capacity - held };
 		const bool ok = sv_decoder_step(input->decoder, &buffers, error);
@@ -181,16 +217,16 @@ static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 				extend_copy(input, out, made);
 			return (ptrdiff_t)made;
 		}
-		if (buffers.in_left)
+		if (buffers.in_left && buffers.in != before)
 			continue;
-		empty(packed, input->source_offset);
+		if ((sv_decoder_finished(input->decoder) && !take_trailer(input, error)) ||
+		    !compact(packed, WINDOW_SIZE, error))
+			break;
 
 		const ptrdiff_t count = read_source(input, packed, packed->capacity, error);
 
-		if (count == 0)
-			input->cut_short = !sv_decoder_between_members(input->decoder);
 		if (count <= 0)
-			return count;
+			return count ? count : end_decoding(input, error);
 	}
 	return SV_READ_FAILED;
 }
@@ -242,10 +278,10 @@ void sv_input_rewind(struct sv_input *input)
 	if (input->window.offset == 0)
 		return;
 	empty(&input->window, 0);
-	empty(&input->packed, 0);
+	empty(&input->packed, input->packed_start);
 	sv_decoder_free(input->decoder);
 	input->decoder = NULL;
-	input->source_offset = 0;
+	input->source_offset = input->packed_start;
 	input->ended = input->cut_short = false;
 }
 
@@ -339,6 +375,24 @@ enum sv_step sv_input_fail_at(struct sv_input *input, int64_t offset, struct sv_
 	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
 	sv_input_locate_line(input, error);
 	return SV_STEP_FAILED;
+}
+
+bool sv_input_warning(const struct sv_input *input, struct sv_error *warning)
+{
+	if (!input->trailer.offset)
+		return false;
+	if (input->trailer.keywords.found == SV_KEYWORD_RECORD)
+		sv_error_set(
+			warning, SV_ERROR_PARTIAL,
+			"records follow the end of the %s data as plain text, and are not read; compress them too",
+			sv_codec_name(input->codec));
+	else
+		sv_error_set(warning, SV_ERROR_NOTE,
+			     "text follows the end of the %s data, and is ignored",
+			     sv_codec_name(input->codec));
+	warning->offset = input->trailer.offset;
+	sv_error_locate(warning, input->name);
+	return true;
 }
 
 double sv_input_progress(const struct sv_input *input)

@@ -3,6 +3,7 @@
 #define SV_INPUT_INPUT_H
 
 #include "input/codec.h"
+#include "input/keywords.h"
 #include "input/source.h"
 
 enum {
@@ -30,6 +31,12 @@ struct sv_window {
 	const char *at, *end; /* the part not yet used */
 };
 
+/* Text after the end of a compressed stream, which is not read. It outlives a rewind. */
+struct sv_trailer {
+	int64_t offset; /* in the source; 0 if there is none */
+	struct sv_keyword_search keywords;
+};
+
 struct sv_input {
 	char *name; /* for messages */
 	struct sv_window window;
@@ -41,7 +48,9 @@ struct sv_input {
 	int64_t source_offset;
 	bool sniffed;
 	const struct sv_codec *codec;
+	int64_t packed_start; /* where the compressed stream starts in the source */
 	struct sv_decoder *decoder;
+	struct sv_trailer trailer;
 	struct sv_window packed; /* the source's bytes, on their way to the decoder */
 	struct sv_spool copy;    /* of the decoder's output */
 };
@@ -71,6 +80,10 @@ bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t off
 void sv_input_locate_line(struct sv_input *input, struct sv_error *error);
 /* The same for an error at that offset, or at SV_UNKNOWN. Returns SV_STEP_FAILED. */
 enum sv_step sv_input_fail_at(struct sv_input *input, int64_t offset, struct sv_error *error);
+
+/* Whether the input, as far as it was read, calls for a warning whatever its format is. If so,
+ * sets one that is located. */
+bool sv_input_warning(const struct sv_input *input, struct sv_error *warning);
 
 /* The share of the source that has been read, or NAN for a pipe. */
 double sv_input_progress(const struct sv_input *input);

@@ -247,6 +247,128 @@ TEST(members_continue_one_another)
 	}
 }
 
+static struct sv_error warning_after(struct sv_text packed, const char *expected)
+{
+	struct sv_input input;
+	struct sv_error warning = { SV_OK };
+
+	assert_true(
+		sv_input_open_memory(&input, "", packed.bytes.items, packed.bytes.count, &warning));
+	assert_equal(read_matching(&input, expected), strlen(expected));
+	assert_false(input.cut_short);
+	sv_input_warning(&input, &warning);
+	sv_input_close(&input);
+	sv_text_free(&packed);
+	return warning;
+}
+
+TEST(zstd_may_open_with_any_skippable_frame)
+{
+	for (char first = 0x50; first <= 0x5f; first++) {
+		struct sv_text packed = { 0 };
+
+		sv_text_add_bytes(&packed,
+				  (const char[]){ first, 0x2a, 0x4d, 0x18, 1, 0, 0, 0, '?' }, 9);
+		add_member(&packed, ZSTD, "text", 4);
+		assert_equal(warning_after(packed, "text").code, SV_OK);
+	}
+}
+
+TEST(text_after_the_last_member_gets_a_warning)
+{
+	static const struct {
+		const char *text;
+		enum sv_error_code code;
+	} trailers[] = {
+		{ "\n", SV_ERROR_NOTE },
+		{ "Shared connection to board closed.\r\n", SV_ERROR_NOTE },
+		{ "a-1 [000] 1.0: sched_waking: comm=b pid=2\n", SV_ERROR_PARTIAL },
+	};
+
+	for (enum packing packing = GZIP; packing < PACKINGS; packing++) {
+		for (size_t i = 0; i < SV_COUNT(trailers); i++) {
+			struct sv_text packed = pack(packing, "text");
+			const size_t end = packed.bytes.count;
+
+			sv_text_add(&packed, trailers[i].text);
+
+			const struct sv_error warning = warning_after(packed, "text");
+
+			assert_equal(warning.code, trailers[i].code);
+			assert_equal(warning.offset, end);
+		}
+	}
+}
+
+TEST(a_member_with_a_damaged_start_is_not_taken_for_text)
+{
+	for (enum packing packing = GZIP; packing < PACKINGS; packing++) {
+		struct sv_text packed = pack(packing, "[]");
+		const size_t second = packed.bytes.count;
+		struct sv_error error;
+
+		add_member(&packed, packing, "\n", 1);
+		packed.bytes.items[second] = 'A';
+		assert_null(try_load_bytes(packed.bytes.items, packed.bytes.count, NULL, &error));
+		assert_equal(error.offset, second);
+		sv_text_free(&packed);
+	}
+}
+
+static struct sv_text as_atrace(const char *chatter, const char *text)
+{
+	uLongf length = compressBound(strlen(text));
+	Bytef *stream = malloc(length);
+	struct sv_text packed = { 0 };
+
+	REQUIRE(stream && compress(stream, &length, (const Bytef *)text, strlen(text)) == Z_OK);
+	sv_text_format(&packed, "%sTRACE:\n", chatter);
+	sv_text_add_bytes(&packed, (const char *)stream, length);
+	free(stream);
+	return packed;
+}
+
+TEST(atrace_is_decompressed_after_its_messages)
+{
+	char *text = long_trace(NULL);
+
+	for (int kind = 0; kind < 4; kind++) {
+		const char *chatter = kind / 2 ? "* daemon started\ncapturing trace... done\n" : "";
+		struct feed feed;
+		struct sv_input input;
+		struct sv_error error;
+
+		assert_true(sv_input_open(
+			&input, open_feed(&feed, as_atrace(chatter, text), kind % 2), &error));
+		assert_equal(read_matching(&input, text), strlen(text));
+		sv_input_rewind(&input);
+		assert_equal(read_matching(&input, text), strlen(text));
+		sv_input_close(&input);
+		close_feed(&feed);
+	}
+	free(text);
+}
+
+TEST(atrace_may_come_a_byte_at_a_time)
+{
+	struct sv_text packed = as_atrace("capturing trace... done\n", "text");
+	struct sv_input input;
+	struct sv_error error;
+	int ends[2];
+
+	REQUIRE(pipe(ends) == 0);
+	assert_true(sv_input_open_pipe(&input, "", ends[0], &error));
+	input.source.never_block = true;
+	for (size_t i = 0; i < packed.bytes.count; i++) {
+		REQUIRE(write(ends[1], packed.bytes.items + i, 1) == 1);
+		assert_int_not_equal(sv_input_fill(&input, &error), SV_STEP_FAILED);
+	}
+	close(ends[1]);
+	assert_equal(read_matching(&input, "text"), 4);
+	sv_input_close(&input);
+	sv_text_free(&packed);
+}
+
 static const char short_trace[] = "{\"time\": 0, \"type\": \"job_arrival\", \"tid\": 1}\n"
 				  "{\"time\": 1, \"type\": \"job_finished\", \"tid\": 1}\n";
 
@@ -265,7 +387,8 @@ TEST(a_cut_is_noticed_and_what_precedes_it_is_delivered)
 
 			const size_t reached = read_matching(&input, short_trace);
 
-			assert_true(input.cut_short && reached >= delivered);
+			assert_true(input.cut_short);
+			assert_true(reached >= delivered);
 			delivered = reached;
 			sv_input_close(&input);
 		}
@@ -527,6 +650,11 @@ TEST_GROUP()
 		cmocka_unit_test(every_source_can_be_read_rewound_and_sought),
 		cmocka_unit_test(every_source_can_be_made_seekable_after_its_start_was_looked_at),
 		cmocka_unit_test(members_continue_one_another),
+		cmocka_unit_test(zstd_may_open_with_any_skippable_frame),
+		cmocka_unit_test(text_after_the_last_member_gets_a_warning),
+		cmocka_unit_test(a_member_with_a_damaged_start_is_not_taken_for_text),
+		cmocka_unit_test(atrace_is_decompressed_after_its_messages),
+		cmocka_unit_test(atrace_may_come_a_byte_at_a_time),
 		cmocka_unit_test(a_cut_is_noticed_and_what_precedes_it_is_delivered),
 		cmocka_unit_test(a_flipped_bit_never_passes_for_a_different_whole_trace),
 		cmocka_unit_test(damaged_compression_is_blamed_rather_than_what_it_decodes_to),

@@ -134,6 +134,44 @@ TEST(a_folder_may_hold_notes_and_the_last_table)
 	expect_failure(1, "kept/bad.json", "cp bad.json kept; schedview -d kept");
 }
 
+TEST(a_note_is_passed_over_however_it_was_saved)
+{
+	static const char *const notes[] = {
+		"echo 'no deadline_misses today'",
+		"printf '\\033[32mok\\033[0m\\n'",
+		"printf 'one\\rtwo\\r'",
+		"echo 'notes on this run' | iconv -t UTF-16",
+		"schedview --table events --format csv stopped.json",
+		"schedview --format json stopped.json",
+	};
+
+	output_of("mkdir noted; cp tree/Z noted");
+	for (size_t i = 0; i < SV_COUNT(notes); i++)
+		assert_equal(shell("%s >noted/n.txt; schedview -d noted --fail-on-miss", notes[i])
+				     .status,
+			     0);
+}
+
+TEST(what_may_be_a_trace_is_never_passed_over)
+{
+	static const char *const traces[] = {
+		"echo 'we enabled sched_switch'",
+		"seq 100000; echo '# tracer: unheard_of'",
+		"seq 100000; printf 'time?? sched_\\033[1mwaking\\033[0m comm'",
+		"echo '1,sched_switch,2' | gzip",
+		"echo '0 job_arrival 1' | iconv -t UTF-16BE",
+		"printf '#version 2.2.0\\n#timeScale us\\n'",
+		"printf 'BZh91AY&SY'",
+		"echo '{\"tasks\": []}'; cat stopped.json",
+	};
+
+	output_of("mkdir doubtful; cp tree/Z doubtful");
+	for (size_t i = 0; i < SV_COUNT(traces); i++)
+		expect_failure(1, "doubtful/run.log: ",
+			       "(%s) >doubtful/run.log; schedview -d doubtful --fail-on-miss",
+			       traces[i]);
+}
+
 TEST(progress_is_shown_only_on_a_terminal)
 {
 	const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
@@ -177,6 +215,8 @@ TEST_GROUP()
 		cmocka_unit_test(a_bad_trace_spoils_no_other_row),
 		cmocka_unit_test(the_status_is_the_first_of_3_1_2),
 		cmocka_unit_test(a_folder_may_hold_notes_and_the_last_table),
+		cmocka_unit_test(a_note_is_passed_over_however_it_was_saved),
+		cmocka_unit_test(what_may_be_a_trace_is_never_passed_over),
 		cmocka_unit_test(progress_is_shown_only_on_a_terminal),
 		cmocka_unit_test(rows_from_gnu_parallel_join_up),
 	};

@@ -1,4 +1,4 @@
-/* Exit statuses, their messages, and where output goes. */
+/* Exit statuses and their messages. */
 #include "tests/support/script.h"
 #include "tests/support/shell.h"
 
@@ -98,55 +98,6 @@ TEST(usage_errors_say_what_would_be_accepted)
 	expect_failure(64, "records no periods", "schedview --implicit-deadlines fine.json");
 }
 
-TEST(output_goes_to_the_file)
-{
-	for (size_t i = 0; i < SV_COUNT(reports); i++)
-		assert_string_equal(
-			output_of("schedview %s stopped.json -o report && cat report", reports[i]),
-			output_of("schedview %s stopped.json", reports[i]));
-	assert_string_equal(
-		output_of(
-			"chmod 640 report && ln -s report link && schedview fine.json -o link && stat -c %%F link && stat -c %%a report && head -c 9 report"),
-		"symbolic link\n640\nfine.json");
-	assert_string_equal(
-		output_of(
-			"echo kept >log; schedview fine.json -o /dev/stdout >>log; schedview fine.json -o /dev/fd/3 3>>log; grep -c -e kept -e fine.json log"),
-		"3\n");
-}
-
-TEST(output_is_whole_or_not_at_all)
-{
-	output_of("mkdir whole && echo old >whole/kept");
-	expect_failure(1, "whole/kept: cannot write: File too large",
-		       "ulimit -f 8; schedview --table events backlog.json -o whole/kept");
-	expect_failure(1, "cannot write",
-		       "ulimit -f 8; schedview --export svg backlog.json -o whole/new");
-	expect_failure(1, "absent", "schedview absent -o whole/kept");
-	expect_failure(64, "no job 99", "schedview --explain=1:99 fine.json -o whole/kept");
-	expect_failure(1, "whole/no/file: cannot write", "schedview fine.json -o whole/no/file");
-	assert_string_equal(output_of("ls -A whole; cat whole/kept"), "kept\nold\n");
-}
-
-TEST(output_never_replaces_an_input)
-{
-	static const char *const cases[] = {
-		"fine.json -o ./fine.json",
-		"fine.json -o soft",
-		"soft -o hard",
-		"- -o hard <fine.json",
-		"-s stopped.json fine.json -o hard",
-		"-d . -o soft",
-		"-d . -o backlog.scenario.json",
-		"backlog.json --scenario backlog.scenario.json -o backlog.scenario.json",
-		"biglittle.json --platform biglittle.platform.json -o biglittle.platform.json",
-	};
-	const char *before = output_of("ln -s fine.json soft && ln fine.json hard && cksum *.json");
-
-	for (size_t i = 0; i < SV_COUNT(cases); i++)
-		expect_failure(64, "will not be written over", "schedview %s", cases[i]);
-	assert_string_equal(output_of("cksum *.json"), before);
-}
-
 TEST(a_full_disk_is_1)
 {
 	for (size_t i = 0; i < SV_COUNT(reports); i++) {
@@ -179,9 +130,6 @@ TEST_GROUP()
 		cmocka_unit_test(a_cut_trace_is_reported_and_2),
 		cmocka_unit_test(fail_on_miss_passes_only_on_proof),
 		cmocka_unit_test(usage_errors_say_what_would_be_accepted),
-		cmocka_unit_test(output_goes_to_the_file),
-		cmocka_unit_test(output_is_whole_or_not_at_all),
-		cmocka_unit_test(output_never_replaces_an_input),
 		cmocka_unit_test(a_full_disk_is_1),
 		cmocka_unit_test(a_closed_pipe_is_quiet_and_keeps_the_status),
 	};

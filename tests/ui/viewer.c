@@ -388,7 +388,15 @@ TEST(a_load_is_drawn_as_it_goes_takes_keys_and_can_be_stopped)
 	screen_close(screen);
 }
 
-TEST(export_writes_the_window_and_never_over_a_file)
+static int64_t size_of(struct path path)
+{
+	struct stat status;
+
+	REQUIRE(stat(path.text, &status) == 0);
+	return status.st_size;
+}
+
+TEST(export_writes_the_window_and_never_over_a_trace)
 {
 	struct screen *screen = open_sample();
 	char command[1200];
@@ -401,8 +409,15 @@ TEST(export_writes_the_window_and_never_over_a_file)
 
 	assert_contains(sv_text_string(&figure), ">35</text>");
 	assert_null(strstr(sv_text_string(&figure), ">100</text>"));
+
+	const struct path trace = scratch_file("other.txt", "# tracer: nop\n");
+
+	snprintf(command, sizeof(command), ":export svg %s", trace.text);
 	screen_enter(screen, command);
-	assert_shows(screen, "choose another name");
+	assert_equal(size_of(trace), strlen("# tracer: nop\n"));
+	snprintf(command, sizeof(command), ":export svg --force %s", trace.text);
+	screen_enter(screen, command);
+	assert_equal(size_of(trace), figure.bytes.count);
 	sv_text_free(&figure);
 	screen_close(screen);
 }
@@ -479,7 +494,7 @@ TEST_GROUP()
 		cmocka_unit_test(
 			reload_keeps_the_view_and_keeps_the_old_trace_if_the_new_is_broken),
 		cmocka_unit_test(a_load_is_drawn_as_it_goes_takes_keys_and_can_be_stopped),
-		cmocka_unit_test(export_writes_the_window_and_never_over_a_file),
+		cmocka_unit_test(export_writes_the_window_and_never_over_a_trace),
 		cmocka_unit_test(the_mouse_selects_zooms_and_drags_a_range),
 		cmocka_unit_test(escape_never_quits),
 		cmocka_unit_test(tasks_with_misses_come_first_and_shared_names_show_their_ids),

@@ -8,6 +8,7 @@
 #include "tables/jobs.h"
 #include "tables/value.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -268,6 +269,13 @@ bool sv_write_chrome(struct sv_run *run, FILE *out, struct sv_error *error)
 	sv_text_free(&writer.text);
 	sv_idmap_free(&writer.taken_ids);
 	return ok;
+}
+
+bool sv_is_chrome_export(const char *head, const char *tail)
+{
+	return fnmatch("{\"traceEvents\":\\[\n{\"ph\":\"?\",\"name\":\"*\",\"pid\":*", head, 0) ==
+		       0 &&
+	       strstr(tail, "}\n],\"displayTimeUnit\":\"ns\"");
 }
 
 bool sv_chrome_holds_schedule(const struct sv_run *run)

@@ -108,7 +108,7 @@ TEST(declarations_that_were_found_are_not_written_over)
 	static const char *const reports[] = { "-s", "-s alone", "--diff -s alone" };
 
 	for (size_t i = 0; i < SV_COUNT(reports); i++)
-		expect_failure(64, "this is an input",
+		expect_failure(64, "will not be written over",
 			       "schedview %s qemu/trace-writes.gz -o qemu/trace-events-all",
 			       reports[i]);
 }

@@ -1,0 +1,325 @@
+#include "formats/refusals.h"
+
+#include "base/array.h"
+#include "base/unicode.h"
+#include "input/keywords.h"
+
+#include <string.h>
+
+enum {
+	/* How much is searched for what would show in any part of a text. */
+	SAMPLE_SIZE = 64 << 10,
+	/* In a page of 2012, a viewer of under a megabyte comes before the trace. */
+	OLD_PAGE_HEAD = 2 << 20,
+};
+
+static bool starts_with(const char *at, const char *end, const char *start)
+{
+	return end - at >= (ptrdiff_t)strlen(start) && memcmp(at, start, strlen(start)) == 0;
+}
+
+static const char *limited(const char *at, const char *end, int64_t most)
+{
+	return at + sv_min(end - at, most);
+}
+
+static const char *find(const char *at, const char *end, const char *part)
+{
+	return memmem(at, (size_t)(end - at), part, strlen(part));
+}
+
+static const char *find_or_end(const char *at, const char *end, char byte)
+{
+	const char *found = memchr(at, byte, (size_t)(end - at));
+
+	return found ? found : end;
+}
+
+/* ---- Other traces ---- */
+
+/* False if the bytes end first, or it is too long. */
+static bool take_varint(const char **at, const char *end, uint64_t *value)
+{
+	*value = 0;
+	for (int shift = 0; *at < end && shift < 64; shift += 7) {
+		const uint8_t byte = (uint8_t) * (*at)++;
+
+		*value |= (uint64_t)(byte & 0x7f) << shift;
+		if (byte < 0x80)
+			return true;
+	}
+	return false;
+}
+
+/* Whether protobuf fields fill a message of that size, as far as its bytes are here. */
+static bool is_protobuf(const char *at, const char *end, uint64_t size)
+{
+	while (size && at < end) {
+		const char *const start = at;
+		uint64_t key, value = 0;
+
+		if (!take_varint(&at, end, &key) ||
+		    ((key % 8 == 0 || key % 8 == 2) && !take_varint(&at, end, &value)))
+			return at == end;
+		if (key < 8 || (key % 8 > 2 && key % 8 != 5))
+			return false;
+
+		const uint64_t head = (uint64_t)(at - start);
+		const uint64_t body = key % 8 == 2   ? value
+				      : key % 8 == 1 ? 8
+				      : key % 8 == 5 ? 4
+						     : 0;
+
+		if (head > size || body > size - head)
+			return false;
+		size -= head + body;
+		at = limited(at, end, (int64_t)body);
+	}
+	return true;
+}
+
+/* It has no magic number, but is a series of messages that each have the key 0x0a. */
+static bool is_perfetto(const char *at, const char *end)
+{
+	enum {
+		LEAST_EVIDENCE = 64
+	};
+	uint64_t size;
+
+	end = limited(at, end, SAMPLE_SIZE);
+	if (end - at < LEAST_EVIDENCE || *at != '\n' || sv_is_text(at, (size_t)(end - at)))
+		return false;
+	for (; at < end; at = limited(at, end, (int64_t)size)) {
+		if (*at++ != '\n')
+			return false;
+		if (!take_varint(&at, end, &size))
+			return at == end;
+		if (size > INT32_MAX || !is_protobuf(at, end, size))
+			return false;
+	}
+	return true;
+}
+
+/* Streams, indexes and metadata in packets, each in either byte order; then metadata as text. */
+static bool is_ctf(const char *at, const char *end)
+{
+	static const char *const magics[] = { "\xc1\x1f\xfc\xc1", "\xc1\xfc\x1f\xc1",
+					      "\xc1\xf1\xdc\xc1", "\x57\x1d\xd1\x75",
+					      "\x75\xd1\x1d\x57", "/* CTF 1." };
+
+	for (size_t i = 0; i < SV_COUNT(magics); i++)
+		if (starts_with(at, end, magics[i]))
+			return true;
+	return starts_with(at, end, "\x1e{") && find(at, limited(at, end, 1024), "\"preamble\"");
+}
+
+static bool is_btf(const char *at, const char *end)
+{
+	at += sv_byte_order_mark_in(at, (size_t)(end - at));
+	end = limited(at, end, 4096);
+	return starts_with(at, end, "#version ") &&
+	       (find(at, end, "\n#timeScale") || find(at, end, "\n#timescale"));
+}
+
+static bool is_systrace_page(const char *at, const char *end)
+{
+	return find(at, limited(at, end, 512), "<title>Android System Trace</title>");
+}
+
+static bool is_old_systrace(const char *at, const char *end)
+{
+	return is_systrace_page(at, end) && find(at, end, "\n  var linuxPerfData = \"\\");
+}
+
+/* `adb shell` may run atrace on a terminal, which puts CR before each LF of the zlib stream too. */
+static bool is_mangled_atrace(const char *at, const char *end)
+{
+	end = limited(at, end, SV_CODEC_HEAD);
+	return find(at, end, "TRACE:\r\nx\x9c") || find(at, end, "TRACE:\r\r\nx\x9c");
+}
+
+/* ---- Archives ---- */
+
+static bool is_tar(const char *at, const char *end)
+{
+	const char *const magic = limited(at, end, 257);
+
+	return end - magic >= 8 &&
+	       (memcmp(magic, "ustar", 6) == 0 || memcmp(magic, "ustar  ", 8) == 0);
+}
+
+static bool is_bzip2(const char *at, const char *end)
+{
+	return starts_with(at, end, "BZh") && starts_with(limited(at, end, 4), end, "1AY&SY");
+}
+
+static bool is_lzma(const char *at, const char *end)
+{
+	return end - at >= 3 && memcmp(at, "]\0\0", 3) == 0;
+}
+
+static bool is_compressed(const char *at, const char *end)
+{
+	size_t start;
+
+	return sv_codec_for(at, (size_t)(end - at), &start) != NULL;
+}
+
+/* ---- Encodings ---- */
+
+/* Whether the bytes start as ASCII does in units of that width, at that byte of each unit. */
+static bool is_wide_ascii(const char *at, const char *end, int width, int low_byte)
+{
+	enum {
+		UNITS = 12
+	};
+
+	for (int i = 0; i < UNITS * width; i++)
+		if (at + i == end ||
+		    (i % width == low_byte ? !sv_is_text(at + i, 1) : at[i] != '\0'))
+			return false;
+	return true;
+}
+
+static bool is_utf32(const char *at, const char *end)
+{
+	return end - at >= 4 &&
+	       (memcmp(at, "\xff\xfe\0\0", 4) == 0 || memcmp(at, "\0\0\xfe\xff", 4) == 0);
+}
+
+static bool is_marked_utf16(const char *at, const char *end)
+{
+	return sv_is_utf16(at, (size_t)(end - at));
+}
+
+static bool is_utf16le(const char *at, const char *end)
+{
+	return is_wide_ascii(at, end, 2, 0);
+}
+
+static bool is_utf16be(const char *at, const char *end)
+{
+	return is_wide_ascii(at, end, 2, 1);
+}
+
+static bool is_record(const char *at, const char *end)
+{
+	return sv_keyword_in(at, (size_t)(end - at)) == SV_KEYWORD_RECORD;
+}
+
+static bool has_colour(const char *at, const char *end)
+{
+	while ((at = find(at, end, "\033["))) {
+		for (at += 2; at < end && *at >= '0' && *at <= ';';)
+			at++;
+		if (at < end && *at == 'm')
+			return true;
+	}
+	return false;
+}
+
+/* A coloured prompt before or after a trace does no harm, so most records must be coloured. */
+static bool is_coloured(const char *at, const char *end)
+{
+	size_t records = 0, coloured = 0;
+
+	end = limited(at, end, SAMPLE_SIZE);
+	if (!has_colour(at, end) || !sv_is_text(at, (size_t)(end - at)))
+		return false;
+	for (const char *stop; at < end; at = limited(stop, end, 1)) {
+		stop = find_or_end(at, end, '\n');
+		if (is_record(at, stop)) {
+			records++;
+			coloured += has_colour(at, stop);
+		}
+	}
+	return coloured > 1 && 2 * coloured > records;
+}
+
+/* Two of a kernel's records with no LF between them. To JSON, a CR is only a space. */
+static bool has_cr_alone(const char *at, const char *end)
+{
+	size_t records = 0;
+
+	end = limited(at, end, SAMPLE_SIZE);
+	if (find_or_end(at, end, '\r') == end || !sv_is_text(at, (size_t)(end - at)))
+		return false;
+	for (const char *stop; at < end && records < 2; at = limited(stop, end, 1)) {
+		for (stop = at; stop < end && *stop != '\r' && *stop != '\n';)
+			stop++;
+		records += find_or_end(at, stop, '"') == stop && is_record(at, stop);
+		if (records < 2 && (starts_with(stop, end, "\n") || starts_with(stop, end, "\r\n")))
+			records = 0;
+	}
+	return records == 2;
+}
+
+#define PERF_DATA                                                                                  \
+	"this is a perf.data file, which cannot be read directly; convert it with: perf script --ns --show-lost-events -i FILE"
+#define NO_CONVERTER "which cannot be read; convert it to Trace Event JSON"
+#define UNPACK(name, command)                                                                      \
+	"this is " name ", which cannot be read directly; unpack it with: " command
+
+static const struct sv_refusal refusals[] = {
+	{ SV_REFUSED_TRACE, PERF_DATA, "PERFILE2", NULL },
+	{ SV_REFUSED_TRACE, PERF_DATA, "2ELIFREP", NULL },
+	{ SV_REFUSED_TRACE, PERF_DATA, "PERFFILE", NULL },
+	{ SV_REFUSED_TRACE,
+	  "this is a Perfetto trace, which cannot be read directly; convert it with: traceconv systrace FILE (for a schedule), or traceconv json FILE",
+	  NULL, is_perfetto },
+	{ SV_REFUSED_TRACE,
+	  "this is part of a CTF trace, such as LTTng's, " NO_CONVERTER
+	  ", or record with trace-cmd or perf",
+	  NULL, is_ctf },
+	{ SV_REFUSED_TRACE, "this is a BTF (Best Trace Format) trace, " NO_CONVERTER, NULL,
+	  is_btf },
+	{ SV_REFUSED_TRACE,
+	  "this is a systrace page of 2012, with its trace inside a script; extract it with: sed -n 's/\\\\n\\\\$//p' FILE",
+	  NULL, is_old_systrace },
+	{ SV_REFUSED_TRACE,
+	  "this is the output of atrace -z, but a terminal has changed its line ends; record with adb exec-out in place of adb shell",
+	  NULL, is_mangled_atrace },
+
+	{ SV_REFUSED_ARCHIVE, UNPACK("a tar archive", "tar -xf FILE"), NULL, is_tar },
+	{ SV_REFUSED_ARCHIVE, UNPACK("a zip archive", "unzip FILE"), "PK\3\4", NULL },
+	{ SV_REFUSED_ARCHIVE, UNPACK("a 7z archive", "7z x FILE"), "7z\xbc\xaf\x27\x1c", NULL },
+	{ SV_REFUSED_ARCHIVE, UNPACK("a RAR archive", "unrar x FILE"), "Rar!\x1a\7", NULL },
+	{ SV_REFUSED_ARCHIVE, UNPACK("bzip2 data", "bzip2 -dc FILE"), NULL, is_bzip2 },
+	{ SV_REFUSED_ARCHIVE, UNPACK("lz4 data", "lz4 -dc FILE"), "\4\x22\x4d\x18", NULL },
+	{ SV_REFUSED_ARCHIVE, UNPACK("lz4 data", "lz4 -dc FILE"), "\2\x21\x4c\x18", NULL },
+	{ SV_REFUSED_ARCHIVE, UNPACK("lzip data", "lzip -dc FILE"), "LZIP\1", NULL },
+	{ SV_REFUSED_ARCHIVE, UNPACK("lzop data", "lzop -dc FILE"), "\x89LZO", NULL },
+	{ SV_REFUSED_ARCHIVE, UNPACK("lzma data", "xz -dc FILE"), NULL, is_lzma },
+	{ SV_REFUSED_ARCHIVE, UNPACK("the output of compress", "gzip -dc FILE"), "\x1f\x9d", NULL },
+	{ SV_REFUSED_ARCHIVE, "this has been compressed twice; decompress it once", NULL,
+	  is_compressed },
+
+	{ SV_REFUSED_ENCODING, "the text is UTF-32; convert it with: iconv -f UTF-32 -t UTF-8",
+	  NULL, is_utf32 },
+	{ SV_REFUSED_ENCODING, SV_UTF16_ADVICE, NULL, is_marked_utf16 },
+	{ SV_REFUSED_ENCODING, "the text is UTF-16; convert it with: iconv -f UTF-16LE -t UTF-8",
+	  NULL, is_utf16le },
+	{ SV_REFUSED_ENCODING, "the text is UTF-16; convert it with: iconv -f UTF-16BE -t UTF-8",
+	  NULL, is_utf16be },
+	{ SV_REFUSED_ENCODING,
+	  "the records have a terminal's colour codes in them; remove those with: sed 's/\\x1b\\[[0-9;]*[mK]//g' FILE",
+	  NULL, is_coloured },
+	{ SV_REFUSED_ENCODING,
+	  "the lines end with a carriage return (CR) alone; convert them with: tr '\\r' '\\n' <FILE",
+	  NULL, has_cr_alone },
+};
+
+const struct sv_refusal *sv_refusal_for(const struct sv_window *head)
+{
+	for (const struct sv_refusal *row = refusals; row < refusals + SV_COUNT(refusals); row++)
+		if (row->magic ? starts_with(head->at, head->end, row->magic)
+			       : row->matches(head->at, head->end))
+			return row;
+	return NULL;
+}
+
+bool sv_refusal_needs_more(const struct sv_window *head)
+{
+	return sv_window_left(head) < OLD_PAGE_HEAD && is_systrace_page(head->at, head->end) &&
+	       !find(head->at, head->end, "<script class=\"trace-data\"");
+}
