@@ -6,13 +6,17 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/compare/comparison.c lib/analysis/compare/comparison.h \
 	lib/analysis/compare/divergence.c lib/analysis/compare/divergence.h \
 	lib/analysis/compare/span_divergence.c lib/analysis/compare/span_divergence.h \
+	lib/analysis/explain/backlog.c \
 	lib/analysis/explain/blame.c lib/analysis/explain/blame.h \
-	lib/analysis/explain/blame_words.c \
+	lib/analysis/explain/blocked.c \
 	lib/analysis/explain/causes.c lib/analysis/explain/causes.h \
+	lib/analysis/explain/evidence.c lib/analysis/explain/evidence.h \
 	lib/analysis/explain/explain.c lib/analysis/explain/explain.h \
-	lib/analysis/explain/sentences.c lib/analysis/explain/sentences.h \
+	lib/analysis/explain/running.c \
 	lib/analysis/explain/span_growth.c lib/analysis/explain/span_growth.h \
+	lib/analysis/explain/waiting.c \
 	lib/analysis/explain/waits.c lib/analysis/explain/waits.h \
+	lib/analysis/explain/words.c lib/analysis/explain/words.h \
 	lib/analysis/metrics/accumulator.c lib/analysis/metrics/accumulator.h \
 	lib/analysis/metrics/inconclusive.c lib/analysis/metrics/inconclusive.h \
 	lib/analysis/metrics/intervals.c lib/analysis/metrics/intervals.h \

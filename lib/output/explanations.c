@@ -48,7 +48,7 @@ static bool add_to_group(struct report *report, struct sv_idmap *by_key, size_t 
 	if (miss->job && !sv_find_largest_cause(report->run, miss->job, &cause))
 		return false;
 
-	const int64_t key = (int64_t)miss->task * SV_CAUSE_COUNT + cause;
+	const int64_t key = (int64_t)miss->task * SV_MOST_CAUSES + cause;
 	const uint32_t known = sv_idmap_find(by_key, key);
 
 	if (known < report->groups.count) {

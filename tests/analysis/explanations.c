@@ -16,7 +16,7 @@ struct account {
 
 /* What all the runs together have exercised. */
 struct coverage {
-	int64_t causes[SV_CAUSE_COUNT], idle_ns, asleep_ns, behind_ns;
+	int64_t causes[SV_MOST_CAUSES], idle_ns, asleep_ns, behind_ns;
 };
 
 static const struct sv_lane_slice *slice_at(const struct sv_lane *lane, int64_t time_ns)
@@ -109,16 +109,17 @@ static void check_waits(const struct sv_explanation *why, const struct account *
 static void check_costs(struct sv_run *run, const struct sv_job *job,
 			const struct sv_explanation *why, const struct account *account)
 {
-	struct sv_findings findings;
+	struct sv_evidence evidence;
 
-	assert_true(sv_find_causes(run, job, SV_CAUSES_ONLY, &findings));
-	assert_equal(findings.cause, why->cause);
-	assert_equal(findings.cost_ns[SV_CAUSE_THROTTLED], why->throttled_ns);
-	for (size_t cause = 0; cause < SV_CAUSE_COUNT; cause++)
-		assert_true(findings.cost_ns[cause] >= 0);
+	assert_true(sv_gather_evidence(run, job, SV_CAUSES_ONLY, &evidence));
+	sv_rank_causes(&evidence);
+	assert_equal(evidence.cause, why->cause);
+	assert_equal(evidence.cost_ns[SV_CAUSE_THROTTLED], why->throttled_ns);
+	for (size_t cause = 0; cause < SV_MOST_CAUSES; cause++)
+		assert_true(evidence.cost_ns[cause] >= 0);
 	if (!why->budget_exhaustions) {
 		assert_equal(why->throttled_ns, 0);
-		assert_equal(findings.cost_ns[SV_CAUSE_INTERFERENCE], account->behind_ns);
+		assert_equal(evidence.cost_ns[SV_CAUSE_INTERFERENCE], account->behind_ns);
 	}
 }
 

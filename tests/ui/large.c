@@ -186,12 +186,14 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 	for (uint32_t task = 0; task < plain->store.tasks.count; task++) {
 		for (size_t i = 0; i < plain->store.tasks.items[task].jobs.count; i += 3) {
 			const struct sv_job *job = &plain->store.tasks.items[task].jobs.items[i];
-			struct sv_findings walked, early;
+			struct sv_evidence walked, early;
 
-			assert_true(sv_find_causes(&plain->run, job, SV_WITH_HOLDS, &walked));
-			assert_true(sv_find_causes(&prepared->run,
+			assert_true(sv_gather_evidence(&plain->run, job, SV_WITH_HOLDS, &walked));
+			assert_true(sv_gather_evidence(&prepared->run,
 						   sv_run_job(&prepared->run, task, job->number),
 						   SV_CAUSES_ONLY, &early));
+			sv_rank_causes(&walked);
+			sv_rank_causes(&early);
 			assert_equal(early.median_work_ns, walked.median_work_ns);
 			assert_memory_equal(early.cost_ns, walked.cost_ns, sizeof(early.cost_ns));
 			assert_true(sv_analyse_waits(&plain->run, job, false, &indexed));
@@ -201,7 +203,7 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 			assert_equal(indexed.throttled_ns, walked.waits->throttled_ns);
 		}
 	}
-	assert_equal(indexed.pools.count, 2);
+	assert_equal(indexed.cpu_sets.count, 2);
 	sv_waits_free(&indexed);
 	sv_trace_free(prepared);
 	sv_trace_free(plain);

@@ -72,7 +72,7 @@ static bool is_unseen(const struct sv_run *run, uint32_t task, struct sv_range r
 	return false;
 }
 
-static bool study_waker(const struct sv_run *run, const struct sv_sleep *sleep,
+static bool follow_waker(const struct sv_run *run, const struct sv_sleep *sleep,
 			struct sv_waits *waits, struct sv_blame_link *link)
 {
 	const struct sv_stored_task *task = sv_run_task(run, sleep->waker);
@@ -109,10 +109,10 @@ static void look_for_inversion(struct sv_blame *blame, const struct sv_blame_lin
 		const struct sv_hold *hold = &waits->holds.items[i];
 
 		if (hold->priority > blame->priority && hold->priority <= link->priority &&
-		    hold->held_ns > sv_max(least_ns, blame->intruder.held_ns)) {
+		    hold->held_ns > sv_max(least_ns, blame->preemptor.held_ns)) {
 			blame->inverted = true;
 			blame->kept_link = (size_t)(link - blame->links);
-			blame->intruder = *hold;
+			blame->preemptor = *hold;
 		}
 	}
 }
@@ -132,7 +132,7 @@ bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct 
 	while (sleep->waker != SV_NONE && blame->link_count < SV_MOST_LINKS) {
 		struct sv_blame_link *link = &blame->links[blame->link_count++];
 
-		if (!study_waker(run, sleep, scratch, link))
+		if (!follow_waker(run, sleep, scratch, link))
 			return false;
 		look_for_inversion(blame, link, scratch);
 		if (link->unseen ||

@@ -38,7 +38,7 @@ struct sv_blame {
 	/* In a priority inversion, a task of lower priority than the job's kept a waker waiting. */
 	bool inverted;
 	size_t kept_link;
-	struct sv_hold intruder;
+	struct sv_hold preemptor;
 };
 
 /* `scratch` is used as sv_analyse_waits() uses it. False when memory runs out. */

@@ -1,6 +1,7 @@
 #include "analysis/explain/explain.h"
 
-#include "analysis/explain/sentences.h"
+#include "analysis/explain/causes.h"
+#include "analysis/explain/words.h"
 #include "analysis/explain/span_growth.h"
 
 #include <inttypes.h>
@@ -38,23 +39,6 @@ const struct sv_explanation sv_unknown_explanation = {
 	.budget_exhaustions = SV_UNKNOWN,
 	.throttled_ns = SV_UNKNOWN,
 };
-
-const char *sv_cause_phrase(enum sv_cause cause)
-{
-	static const char *const phrases[SV_CAUSE_COUNT] = {
-		[SV_CAUSE_UNKNOWN] = "cause not recorded",
-		[SV_CAUSE_OWN_WORK] = "did its usual work",
-		[SV_CAUSE_OVERRUN] = "overran",
-		[SV_CAUSE_LOW_FREQUENCY] = "ran at low frequency",
-		[SV_CAUSE_INTERFERENCE] = "waited behind others",
-		[SV_CAUSE_THROTTLED] = "throttled by budget",
-		[SV_CAUSE_UNDISPATCHED] = "was not dispatched",
-		[SV_CAUSE_BACKLOG] = "queued behind itself",
-		[SV_CAUSE_BLOCKED] = "was blocked",
-	};
-
-	return phrases[cause];
-}
 
 void sv_describe_outcome(struct sv_text *text, const struct sv_run *run, const struct sv_job *job)
 {
@@ -134,23 +118,23 @@ static int64_t would_fit_at_top(const struct sv_job_info *job, const struct sv_s
 	return job->status == SV_JOB_FINISHED ? 1 : SV_UNKNOWN;
 }
 
-static bool take_findings(struct owned_explanation *owned, const struct sv_run *run,
-			  const struct sv_findings *findings)
+static bool take_figures(struct owned_explanation *owned, const struct sv_run *run,
+			  const struct sv_evidence *evidence)
 {
 	struct sv_explanation *explanation = &owned->public;
-	const struct sv_waits *waits = findings->waits;
+	const struct sv_waits *waits = evidence->waits;
 	const bool hidden = run->registry.info.hides_running;
 
-	explanation->job = sv_run_job_info(run, findings->job);
-	explanation->cause = findings->cause;
-	explanation->median_running_ns = findings->median_running_ns;
-	explanation->wcet_ns = run->params.items[findings->job->task].wcet_ns;
-	explanation->lowest_mhz = findings->speed.lowest_mhz;
-	explanation->mean_mhz = findings->speed.mean_mhz;
-	explanation->highest_mhz = findings->speed.highest_mhz;
-	explanation->top_mhz = findings->speed.top_mhz;
-	explanation->running_at_top_ns = findings->speed.at_top_ns;
-	explanation->would_fit_at_top = would_fit_at_top(&explanation->job, &findings->speed);
+	explanation->job = sv_run_job_info(run, evidence->job);
+	explanation->cause = evidence->cause;
+	explanation->median_running_ns = evidence->median_running_ns;
+	explanation->wcet_ns = run->params.items[evidence->job->task].wcet_ns;
+	explanation->lowest_mhz = evidence->speed.lowest_mhz;
+	explanation->mean_mhz = evidence->speed.mean_mhz;
+	explanation->highest_mhz = evidence->speed.highest_mhz;
+	explanation->top_mhz = evidence->speed.top_mhz;
+	explanation->running_at_top_ns = evidence->speed.at_top_ns;
+	explanation->would_fit_at_top = would_fit_at_top(&explanation->job, &evidence->speed);
 	explanation->idle_ns = hidden ? SV_UNKNOWN : waits->idle_ns;
 	explanation->asleep_ns = hidden ? SV_UNKNOWN : waits->asleep_ns;
 	explanation->budget_exhaustions = waits->exhaustions;
@@ -177,7 +161,7 @@ static bool follow_backlog(struct sv_run *run, const struct sv_job *job,
 	explanation->behind_job = explanation->first_job = SV_UNKNOWN;
 	if (!job->backlog_ns || job == sv_run_task(run, job->task)->jobs.items)
 		return true;
-	if (!sv_find_first_in_run(run, job, &first) ||
+	if (!sv_find_first_in_backlog(run, job, &first) ||
 	    !sv_find_largest_cause(run, first, &explanation->first_cause))
 		return false;
 	explanation->behind_job = job[-1].number;
@@ -185,27 +169,17 @@ static bool follow_backlog(struct sv_run *run, const struct sv_job *job,
 	return true;
 }
 
-static bool write_texts(struct owned_explanation *owned, const struct sv_run *run,
-			const struct sv_findings *findings)
+static void write_texts(struct owned_explanation *owned, const struct sv_evidence *evidence)
 {
 	struct sv_explanation *explanation = &owned->public;
-	const struct sv_story story = { run, findings, explanation };
-	void (*const writers[PART_COUNT])(struct sv_text *, const struct sv_story *) = {
-		sv_write_summary, sv_write_running, sv_write_backlog,
-		sv_write_waiting, sv_write_blocked,
-	};
-	const char **const texts[PART_COUNT] = {
-		&explanation->summary,      &explanation->running_text, &explanation->backlog_text,
-		&explanation->waiting_text, &explanation->blocked_text,
-	};
+	const enum sv_cause first_cause = explanation->first_cause;
 
-	for (size_t part = 0; part < PART_COUNT; part++) {
-		writers[part](&owned->texts[part], &story);
-		if (owned->texts[part].failed)
-			return false;
-		*texts[part] = sv_text_string(&owned->texts[part]);
-	}
-	return true;
+	sv_write_summary(&owned->texts[SUMMARY], evidence);
+	sv_write_running(&owned->texts[RUNNING], evidence);
+	sv_write_backlog(&owned->texts[BACKLOG], evidence,
+			 first_cause == SV_CAUSE_UNKNOWN ? NULL : sv_cause_phrase(first_cause));
+	sv_write_waiting(&owned->texts[WAITING], evidence);
+	sv_write_blocked(&owned->texts[BLOCKED], evidence);
 }
 
 static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
@@ -215,23 +189,39 @@ static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
 
 	*explanation = sv_unknown_explanation;
 	explanation->job = sv_run_job_info(run, job);
-	explanation->backlog_text = explanation->waiting_text = explanation->blocked_text = "";
-	if (!sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) ||
-	    !sv_write_span_growth(run, job, &owned->texts[SUMMARY], &owned->texts[RUNNING]))
-		return false;
-	explanation->summary = sv_text_string(&owned->texts[SUMMARY]);
-	explanation->running_text = sv_text_string(&owned->texts[RUNNING]);
-	return true;
+	return sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) &&
+	       sv_write_span_growth(run, job, &owned->texts[SUMMARY], &owned->texts[RUNNING]);
 }
 
 static bool explain_job(struct owned_explanation *owned, struct sv_run *run,
 			const struct sv_job *job, enum sv_depth depth)
 {
-	struct sv_findings findings;
+	struct sv_evidence evidence;
 
-	return follow_backlog(run, job, &owned->public) &&
-	       sv_find_causes(run, job, depth, &findings) && take_findings(owned, run, &findings) &&
-	       write_texts(owned, run, &findings);
+	if (!follow_backlog(run, job, &owned->public) || !sv_gather_evidence(run, job, depth, &evidence))
+		return false;
+	sv_rank_causes(&evidence);
+	if (!take_figures(owned, run, &evidence))
+		return false;
+	evidence.figures = &owned->public;
+	write_texts(owned, &evidence);
+	return true;
+}
+
+static bool take_texts(struct owned_explanation *owned)
+{
+	struct sv_explanation *explanation = &owned->public;
+	const char **const texts[PART_COUNT] = {
+		&explanation->summary,      &explanation->running_text, &explanation->backlog_text,
+		&explanation->waiting_text, &explanation->blocked_text,
+	};
+
+	for (size_t part = 0; part < PART_COUNT; part++) {
+		if (owned->texts[part].failed)
+			return false;
+		*texts[part] = sv_text_string(&owned->texts[part]);
+	}
+	return true;
 }
 
 static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *job,
@@ -241,9 +231,9 @@ static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *j
 
 	if (!owned)
 		return NULL;
-	if (run->registry.tasks.items[job->task].jobs_are_spans
+	if ((run->registry.tasks.items[job->task].jobs_are_spans
 		    ? explain_span(owned, run, job)
-		    : explain_job(owned, run, job, depth))
+		    : explain_job(owned, run, job, depth)) && take_texts(owned))
 		return &owned->public;
 	sv_explanation_free(&owned->public);
 	sv_fail_memory(error);

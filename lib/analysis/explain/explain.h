@@ -1,4 +1,4 @@
-/* A job's explanation: the findings as public data, and in words. */
+/* Explains why a job took as long as it did, in figures and in sentences. */
 #ifndef SV_ANALYSIS_EXPLAIN_EXPLAIN_H
 #define SV_ANALYSIS_EXPLAIN_EXPLAIN_H
 
@@ -12,12 +12,10 @@ extern const struct sv_explanation sv_unknown_explanation;
 struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 				  struct sv_error *error);
 
-/* The same, but that its cost does not grow with how many tasks the job waited behind. */
+/* The same, but it does not name the tasks that the job waited behind, and so costs less. */
 struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
 						  struct sv_error *error);
 
-/* A few words for a list: "overran", "waited behind others". */
-const char *sv_cause_phrase(enum sv_cause cause);
 /* How the job ended: "missed by 2.505 ms", "finished with 1 ms to spare". */
 void sv_describe_outcome(struct sv_text *text, const struct sv_run *run, const struct sv_job *job);
 /* The task and job, then the outcome. The miss need not have missed, or have a job. */

@@ -97,7 +97,7 @@ static bool note_free(struct analysis *analysis, uint32_t cpu, int64_t from_ns, 
 	return true;
 }
 
-static void note_standing(const struct sv_run *run, struct sv_hold *hold, uint32_t job_number,
+static void note_rank(const struct sv_run *run, struct sv_hold *hold, uint32_t job_number,
 			  struct sv_range held)
 {
 	const struct sv_series *counters = sv_run_task(run, hold->task)->counters;
@@ -131,7 +131,7 @@ static bool note_held(struct analysis *analysis, const struct sv_lane_slice *sli
 
 	known->held_ns += to_ns - from_ns;
 	if (to_ns - from_ns > known->longest_ns)
-		note_standing(analysis->run, known, slice->job,
+		note_rank(analysis->run, known, slice->job,
 			      (struct sv_range){ from_ns, to_ns });
 	known->deadline_moved |=
 		server_deadline_at(analysis->run, holder, to_ns - 1) != known->server_deadline_ns;
@@ -158,7 +158,7 @@ static bool note_overtaken(struct analysis *analysis, uint32_t holder, int64_t f
 	return true;
 }
 
-static bool analysis_processor(struct analysis *analysis, uint32_t cpu, struct sv_range wait)
+static bool analyse_processor(struct analysis *analysis, uint32_t cpu, struct sv_range wait)
 {
 	const struct sv_lane *lane = &analysis->run->store->cpus.items[cpu].lane;
 	const int64_t busy_ns = sv_lane_busy_ns(lane, wait);
@@ -186,54 +186,54 @@ static bool analysis_processor(struct analysis *analysis, uint32_t cpu, struct s
 }
 
 /* Those that the job could use at `home_ns`. */
-static bool analysis_processors(struct analysis *analysis, struct sv_range wait, int64_t home_ns)
+static bool analyse_processors(struct analysis *analysis, struct sv_range wait, int64_t home_ns)
 {
 	for (uint32_t cpu = 0; cpu < analysis->run->store->cpus.count; cpu++)
 		if (sv_run_may_use(analysis->run, analysis->job->task, cpu, home_ns) &&
-		    !analysis_processor(analysis, cpu, wait))
+		    !analyse_processor(analysis, cpu, wait))
 			return false;
 	return true;
 }
 
-static bool add_pool(struct analysis *analysis, int64_t home, int64_t home_ns)
+static bool add_cpu_set(struct analysis *analysis, int64_t home, int64_t home_ns)
 {
 	const struct sv_range all = { -SV_TIME_LIMIT_NS + 1, analysis->run->registry.info.end_ns };
 	struct sv_waits *waits = analysis->waits;
 	const int64_t exhaustions = waits->exhaustions;
 
-	if (!SV_EXTEND(waits->pools, waits->pools.count + 1))
+	if (!SV_EXTEND(waits->cpu_sets, waits->cpu_sets.count + 1))
 		return false;
 
-	struct sv_pool *pool = &waits->pools.items[waits->pools.count - 1];
+	struct sv_cpu_set *set = &waits->cpu_sets.items[waits->cpu_sets.count - 1];
 
 	waits->exhaustions = 0;
 
-	const bool ok = analysis_processors(analysis, all, home_ns) &&
-			keep_union(&waits->idle, &pool->idle) &&
-			keep_union(&waits->free, &pool->free) &&
-			keep_union(&waits->awake, &pool->awake);
+	const bool ok = analyse_processors(analysis, all, home_ns) &&
+			keep_union(&waits->idle, &set->idle) &&
+			keep_union(&waits->free, &set->free) &&
+			keep_union(&waits->awake, &set->awake);
 
 	waits->exhaustions = exhaustions;
-	return ok && sv_idmap_put(&waits->pool_of_home, home, (uint32_t)waits->pools.count - 1);
+	return ok && sv_idmap_put(&waits->cpu_set_of_home, home, (uint32_t)waits->cpu_sets.count - 1);
 }
 
-/* Sets *pool to that of the processors that the job could use then, or to NULL. */
-static bool find_pool(struct analysis *analysis, int64_t time_ns, const struct sv_pool **pool)
+/* Sets *set to that of the processors that the job could use then, or to NULL. */
+static bool find_cpu_set(struct analysis *analysis, int64_t time_ns, const struct sv_cpu_set **set)
 {
 	struct sv_waits *waits = analysis->waits;
 	const int64_t home = sv_run_home(analysis->run, analysis->job->task, time_ns);
 
-	*pool = NULL;
+	*set = NULL;
 	if (analysis->with_holds || after_exhaustion(waits, time_ns))
 		return true;
-	if (sv_idmap_find(&waits->pool_of_home, home) == SV_NONE) {
+	if (sv_idmap_find(&waits->cpu_set_of_home, home) == SV_NONE) {
 		if (waits->slices_walked <=
 		    WALKS_BEFORE_INDEXING * sv_slices_within(analysis->run, SV_ALL_TIME))
 			return true;
-		if (!add_pool(analysis, home, time_ns))
+		if (!add_cpu_set(analysis, home, time_ns))
 			return false;
 	}
-	*pool = &waits->pools.items[sv_idmap_find(&waits->pool_of_home, home)];
+	*set = &waits->cpu_sets.items[sv_idmap_find(&waits->cpu_set_of_home, home)];
 	return true;
 }
 
@@ -243,29 +243,29 @@ static int64_t length_of(struct sv_ranges *ranges, const struct sv_lane *indexed
 	return indexed ? sv_lane_busy_ns(indexed, wait) : take_union(ranges);
 }
 
-static bool analysis_wait(struct analysis *analysis, struct sv_range wait)
+static bool analyse_wait(struct analysis *analysis, struct sv_range wait)
 {
 	struct sv_waits *waits = analysis->waits;
-	const struct sv_pool *pool;
+	const struct sv_cpu_set *set;
 
-	if (!find_pool(analysis, wait.from_ns, &pool) ||
-	    (!pool && !analysis_processors(analysis, wait, wait.from_ns)))
+	if (!find_cpu_set(analysis, wait.from_ns, &set) ||
+	    (!set && !analyse_processors(analysis, wait, wait.from_ns)))
 		return false;
 
-	const int64_t idle_ns = length_of(&waits->idle, pool ? &pool->idle : NULL, wait),
+	const int64_t idle_ns = length_of(&waits->idle, set ? &set->idle : NULL, wait),
 		      throttled_ns = take_union(&waits->throttled);
 
 	waits->idle_ns += idle_ns;
-	waits->asleep_ns += length_of(&waits->free, pool ? &pool->free : NULL, wait) - idle_ns;
+	waits->asleep_ns += length_of(&waits->free, set ? &set->free : NULL, wait) - idle_ns;
 	waits->throttled_ns += throttled_ns;
 	/* After an exhaustion the throttled time includes the idle; before one it is 0. */
-	waits->behind_ns += length_of(&waits->awake, pool ? &pool->awake : NULL, wait) -
+	waits->behind_ns += length_of(&waits->awake, set ? &set->awake : NULL, wait) -
 			    sv_max(idle_ns, throttled_ns);
 	return true;
 }
 
 /* Takes a stretch off the processors in pieces, within which nothing about the job changes. */
-static bool analysis_stretch(struct analysis *analysis, int64_t from_ns, int64_t to_ns)
+static bool analyse_stretch(struct analysis *analysis, int64_t from_ns, int64_t to_ns)
 {
 	static const enum sv_counter_kind changes[] = { SV_COUNTER_BLOCKED, SV_COUNTER_HOME_CLUSTER,
 							SV_COUNTER_HOME_CPU };
@@ -282,7 +282,7 @@ static bool analysis_stretch(struct analysis *analysis, int64_t from_ns, int64_t
 					    sv_series_next_change(&counters[changes[i]], from_ns));
 		if (waits->exhaustions && from_ns < waits->first_exhaustion_ns)
 			wait.to_ns = sv_min(wait.to_ns, waits->first_exhaustion_ns);
-		if (!blocked && !analysis_wait(analysis, wait))
+		if (!blocked && !analyse_wait(analysis, wait))
 			return false;
 		from_ns = wait.to_ns;
 	}
@@ -313,7 +313,7 @@ static int compare_longest_first(const void *left, const void *right)
 					: sv_compare(a->task, b->task);
 }
 
-static bool analysis_all(struct analysis analysis)
+static bool analyse_all(struct analysis analysis)
 {
 	const struct sv_run *run = analysis.run;
 	const struct sv_job *job = analysis.job;
@@ -331,12 +331,12 @@ static bool analysis_all(struct analysis analysis)
 	for (size_t i = sv_lane_seek(lane, reached_ns);
 	     ok && i < lane->slices.count && lane->slices.items[i].start_ns < job->end_ns; i++) {
 		if (analysis.any_job || lane->slices.items[i].job == job->number) {
-			ok = analysis_stretch(&analysis, reached_ns,
+			ok = analyse_stretch(&analysis, reached_ns,
 					      lane->slices.items[i].start_ns);
 			reached_ns = lane->slices.items[i].stop_ns;
 		}
 	}
-	ok = ok && analysis_stretch(&analysis, reached_ns, job->end_ns);
+	ok = ok && analyse_stretch(&analysis, reached_ns, job->end_ns);
 	for (size_t i = 0; i < waits->holds.count; i++)
 		waits->hold_of_task.items[waits->holds.items[i].task] = 0;
 	SV_SORT(waits->holds, compare_longest_first);
@@ -346,7 +346,7 @@ static bool analysis_all(struct analysis analysis)
 bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
 		      struct sv_waits *waits)
 {
-	return analysis_all((struct analysis){ run, job, waits, with_holds, false });
+	return analyse_all((struct analysis){ run, job, waits, with_holds, false });
 }
 
 bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
@@ -356,7 +356,7 @@ bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_ra
 				      .release_ns = range.from_ns,
 				      .end_ns = range.to_ns };
 
-	return analysis_all((struct analysis){ run, &whole, waits, true, true });
+	return analyse_all((struct analysis){ run, &whole, waits, true, true });
 }
 
 int64_t sv_slices_within(const struct sv_run *run, struct sv_range range)
@@ -373,13 +373,13 @@ int64_t sv_slices_within(const struct sv_run *run, struct sv_range range)
 
 void sv_waits_free(struct sv_waits *waits)
 {
-	for (size_t i = 0; i < waits->pools.count; i++) {
-		sv_lane_free(&waits->pools.items[i].idle);
-		sv_lane_free(&waits->pools.items[i].free);
-		sv_lane_free(&waits->pools.items[i].awake);
+	for (size_t i = 0; i < waits->cpu_sets.count; i++) {
+		sv_lane_free(&waits->cpu_sets.items[i].idle);
+		sv_lane_free(&waits->cpu_sets.items[i].free);
+		sv_lane_free(&waits->cpu_sets.items[i].awake);
 	}
-	free(waits->pools.items);
-	sv_idmap_free(&waits->pool_of_home);
+	free(waits->cpu_sets.items);
+	sv_idmap_free(&waits->cpu_set_of_home);
 	free(waits->holds.items);
 	free(waits->idle.list.items);
 	free(waits->free.list.items);

@@ -4,11 +4,12 @@
 
 #include "analysis/run.h"
 
+/* A task that ran, while the job waited, on a processor that the job could use. */
 struct sv_hold {
 	uint32_t task;
 	int64_t held_ns;
-	int64_t server_deadline_ns; /* the earliest that it held one by, or SV_UNKNOWN */
-	bool deadline_moved;        /* it held one by a later deadline too */
+	int64_t server_deadline_ns; /* the earliest that it ran by, or SV_UNKNOWN */
+	bool deadline_moved;        /* it ran by a later deadline too */
 	/* These are as of its longest stretch. */
 	int64_t longest_ns;
 	int64_t job_deadline_ns; /* the trace's own, or SV_UNKNOWN */
@@ -20,21 +21,21 @@ struct sv_ranges {
 	SV_ARRAY(struct sv_range) list;
 };
 
-/* When any of a set of processors was idle; idle or asleep; and idle or held. */
-struct sv_pool {
+/* When any of a set of processors was idle; idle or asleep; and idle or busy. */
+struct sv_cpu_set {
 	struct sv_lane idle, free, awake;
 };
 
-/* Zero it once; each study, of the same run, replaces the last and reuses its memory. */
+/* Zero it once; each analysis, of the same run, replaces the last and reuses its memory. */
 struct sv_waits {
 	SV_ARRAY(struct sv_hold) holds; /* longest first, if they were asked for */
 	int64_t idle_ns, asleep_ns;     /* as in struct sv_explanation */
 	int64_t exhaustions, first_exhaustion_ns;
 	/* The wait that the exhaustions brought about. It is the time after the first when a
-	 * processor was free, or was held by a task that the earlier server deadline would have
+	 * processor was free, or was running a task that the earlier server deadline would have
 	 * come before. */
 	int64_t throttled_ns;
-	/* The rest of the wait when some processor was held and none was idle. */
+	/* The rest of the wait when some processor was busy and none was idle. */
 	int64_t behind_ns;
 	int64_t first_server_deadline_ns, last_server_deadline_ns;
 
@@ -43,8 +44,8 @@ struct sv_waits {
 	/* Long waits that overlap would be walked over again and again. Once that has cost as much
 	 * as indexing the processors would, they are indexed. */
 	int64_t slices_walked;
-	SV_ARRAY(struct sv_pool) pools;
-	struct sv_idmap pool_of_home;
+	SV_ARRAY(struct sv_cpu_set) cpu_sets;
+	struct sv_idmap cpu_set_of_home;
 };
 
 /* False when memory runs out. */
@@ -53,7 +54,7 @@ bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool w
 /* The same for all that a task waited in a range, whatever its jobs. */
 bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
 			   struct sv_waits *waits);
-/* How many slices, of any processor, lie in the range: naming a wait's holders costs that much. */
+/* How many slices, of any processor, lie in the range: naming a wait's interferers costs that much. */
 int64_t sv_slices_within(const struct sv_run *run, struct sv_range range);
 void sv_waits_free(struct sv_waits *waits);
 

@@ -1,5 +1,5 @@
-/* The words for a job's blocked time. */
-#include "analysis/explain/sentences.h"
+/* A job's sleeping, and the tasks that woke it. */
+#include "analysis/explain/words.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,28 +9,26 @@ static struct sv_figure length_of(const struct sv_sleep *sleep)
 	return sv_duration(sleep->range.to_ns - sleep->range.from_ns);
 }
 
-static const char *label(const struct sv_story *story, uint32_t task)
+static const char *label(const struct sv_evidence *evidence, uint32_t task)
 {
-	return sv_run_label(story->run, task);
+	return sv_run_label(evidence->run, task);
 }
 
-static bool by_interrupt(const struct sv_story *story, const struct sv_sleep *sleep)
+static bool by_interrupt(const struct sv_evidence *evidence, const struct sv_sleep *sleep)
 {
 	return sleep->woken && sleep->waker == SV_NONE &&
-	       story->run->registry.info.scheduler.interrupts_wake;
+	       evidence->run->registry.info.scheduler.interrupts_wake;
 }
 
-void sv_add_priority(struct sv_text *text, const struct sv_run *run, double priority, bool boosted)
+static int64_t blocked_cost(const struct sv_evidence *evidence)
 {
-	if (!isnan(priority) && run->registry.info.priority_name)
-		sv_text_format(text, " (%s%s)", boosted ? "boosted to " : "",
-			       run->registry.info.priority_name(priority).text);
+	return evidence->job->blocked_ns;
 }
 
-void sv_add_blocked_clause(struct sv_text *text, const struct sv_story *story)
+static void add_blocked(struct sv_text *text, const struct sv_evidence *evidence)
 {
-	const struct sv_job *job = story->findings->job;
-	const struct sv_blame *blame = story->findings->blame;
+	const struct sv_job *job = evidence->job;
+	const struct sv_blame *blame = evidence->blame;
 	const struct sv_range longest = blame->sleep.range;
 	const bool nearly_all =
 		longest.to_ns - longest.from_ns >= job->blocked_ns - job->blocked_ns / 10;
@@ -39,32 +37,36 @@ void sv_add_blocked_clause(struct sv_text *text, const struct sv_story *story)
 		       sv_duration(job->blocked_ns).text);
 	if (blame->inverted) {
 		sv_text_format(text, "%s by a priority inversion: %s waited for %s",
-			       nearly_all ? "" : ", partly", label(story, job->task),
-			       label(story, blame->links[0].task));
+			       nearly_all ? "" : ", partly", label(evidence, job->task),
+			       label(evidence, blame->links[0].task));
 		for (size_t i = 1; i <= blame->kept_link; i++)
 			sv_text_format(text, ", which waited for %s%s",
-				       label(story, blame->links[i].task),
+				       label(evidence, blame->links[i].task),
 				       i == blame->kept_link ? "," : "");
-		sv_text_format(text, " while %s ran", label(story, blame->intruder.task));
-	} else if (blame->link_count || by_interrupt(story, &blame->sleep)) {
+		sv_text_format(text, " while %s ran", label(evidence, blame->preemptor.task));
+	} else if (blame->link_count || by_interrupt(evidence, &blame->sleep)) {
 		sv_text_format(text, "%s until %s woke it", nearly_all ? "" : ", the longest time",
-			       blame->link_count ? label(story, blame->links[0].task)
+			       blame->link_count ? label(evidence, blame->links[0].task)
 						 : "an interrupt");
 	}
 }
 
+const struct sv_cause_rule sv_blocked_cause = {
+	.name = "blocked", .phrase = "was blocked", .cost_ns = blocked_cost, .add_clause = add_blocked, .passive = true,
+};
+
 /* Follows "woken". */
-static void add_wakeup(struct sv_text *text, const struct sv_story *story,
+static void add_wakeup(struct sv_text *text, const struct sv_evidence *evidence,
 		       const struct sv_sleep *sleep)
 {
-	sv_text_format(text, " at %s", sv_story_instant(story, sleep->range.to_ns).text);
-	if (by_interrupt(story, sleep))
+	sv_text_format(text, " at %s", sv_job_instant(evidence, sleep->range.to_ns).text);
+	if (by_interrupt(evidence, sleep))
 		sv_text_add(text, " by a timer or other interrupt");
 	else if (sleep->waker != SV_NONE)
-		sv_text_format(text, " by %s", label(story, sleep->waker));
+		sv_text_format(text, " by %s", label(evidence, sleep->waker));
 }
 
-static void add_waiting(struct sv_text *text, const struct sv_story *story,
+static void add_waiting(struct sv_text *text, const struct sv_evidence *evidence,
 			const struct sv_blame_link *link)
 {
 	sv_text_format(text, "waited %s", sv_duration(link->waiting_ns).text);
@@ -73,16 +75,16 @@ static void add_waiting(struct sv_text *text, const struct sv_story *story,
 			       i == 0                      ? " behind "
 			       : i + 1 == link->hold_count ? " and "
 							   : ", ",
-			       label(story, link->holds[i].task));
-		sv_add_priority(text, story->run, link->holds[i].priority, link->holds[i].boosted);
+			       label(evidence, link->holds[i].task));
+		sv_add_priority(text, evidence->run, link->holds[i].priority, link->holds[i].boosted);
 	}
 }
 
-static void add_link(struct sv_text *text, const struct sv_story *story,
+static void add_link(struct sv_text *text, const struct sv_evidence *evidence,
 		     const struct sv_blame_link *link)
 {
-	sv_text_format(text, " Meanwhile %s", label(story, link->task));
-	sv_add_priority(text, story->run, link->priority, link->boosted);
+	sv_text_format(text, " Meanwhile %s", label(evidence, link->task));
+	sv_add_priority(text, evidence->run, link->priority, link->boosted);
 	if (link->unseen) {
 		sv_text_add(text, " cannot be followed, since events were lost.");
 		return;
@@ -90,35 +92,35 @@ static void add_link(struct sv_text *text, const struct sv_story *story,
 	sv_text_format(text, " ran for %s", sv_duration(link->running_ns).text);
 	if (link->waiting_ns > 0) {
 		sv_text_add(text, link->blocked_ns > 0 ? ", " : " and ");
-		add_waiting(text, story, link);
+		add_waiting(text, evidence, link);
 	}
 	if (link->blocked_ns > 0)
 		sv_text_format(text, " and was blocked for %s", sv_duration(link->blocked_ns).text);
 	if (link->sleep.woken) {
 		sv_text_add(text, "; it was woken");
-		add_wakeup(text, story, &link->sleep);
+		add_wakeup(text, evidence, &link->sleep);
 	}
 	sv_text_add(text, ".");
 }
 
-static void add_inversion(struct sv_text *text, const struct sv_story *story)
+static void add_inversion(struct sv_text *text, const struct sv_evidence *evidence)
 {
-	const struct sv_blame *blame = story->findings->blame;
+	const struct sv_blame *blame = evidence->blame;
 
 	sv_text_format(text, " That is a priority inversion: %s ran for %s, though %s",
-		       label(story, blame->intruder.task),
-		       sv_duration(blame->intruder.held_ns).text,
-		       label(story, story->findings->job->task));
-	sv_add_priority(text, story->run, blame->priority, false);
+		       label(evidence, blame->preemptor.task),
+		       sv_duration(blame->preemptor.held_ns).text,
+		       label(evidence, evidence->job->task));
+	sv_add_priority(text, evidence->run, blame->priority, false);
 	sv_text_add(text, " outranks it.");
 }
 
-void sv_write_blocked(struct sv_text *text, const struct sv_story *story)
+void sv_write_blocked(struct sv_text *text, const struct sv_evidence *evidence)
 {
-	const struct sv_job *job = story->findings->job;
-	const struct sv_blame *blame = story->findings->blame;
+	const struct sv_job *job = evidence->job;
+	const struct sv_blame *blame = evidence->blame;
 
-	if (story->data->job.blocked_ns <= 0)
+	if (evidence->figures->job.blocked_ns <= 0)
 		return;
 	if (!blame->sleep.woken) {
 		sv_text_add(text,
@@ -136,10 +138,10 @@ void sv_write_blocked(struct sv_text *text, const struct sv_story *story)
 		sv_text_format(text, " (the %s of %" PRId64 " sleeps)",
 			       blame->sleeps == 2 ? "longer" : "longest", blame->sleeps);
 	sv_text_add(text, ", and was woken");
-	add_wakeup(text, story, &blame->sleep);
+	add_wakeup(text, evidence, &blame->sleep);
 	sv_text_add(text, ".");
 	for (size_t i = 0; i < blame->link_count; i++)
-		add_link(text, story, &blame->links[i]);
+		add_link(text, evidence, &blame->links[i]);
 	if (blame->inverted)
-		add_inversion(text, story);
+		add_inversion(text, evidence);
 }
