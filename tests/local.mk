@@ -38,6 +38,7 @@ include tests/model/local.mk
 include tests/output/local.mk
 include tests/robustness/local.mk
 include tests/schedview/local.mk
+include tests/tables/local.mk
 include tests/ui/local.mk
 
 # These two need only the C library, so that `./dev neon` can build them for Arm.

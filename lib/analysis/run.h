@@ -31,8 +31,9 @@ struct sv_span_task {
 	SV_ARRAY(struct sv_span_entry) spans;
 	SV_ARRAY(uint32_t) open; /* the indices of those that are not closed */
 	uint32_t retired;
-	struct sv_idmap carried_numbers; /* by place, of spans that began among the retired */
-	uint32_t typical_job;            /* SV_NO_JOB until it is needed */
+	struct sv_idmap
+		carried_numbers; /* by record position, of spans that began among the retired */
+	uint32_t typical_job;    /* SV_NO_JOB until it is needed */
 };
 
 struct sv_run {
@@ -45,7 +46,8 @@ struct sv_run {
 	struct sv_idmap task_of_span_name;
 	SV_ARRAY(uint8_t) span_meanings; /* by name; see analysis/spans/jobs.c */
 	struct sv_folded_spans folded_spans;
-	/* While a large trace is shown as it loads, settling gives only the maxima. */
+	/* While a large trace is shown as it loads, a refresh computes maxima but no percentiles.
+	 */
 	bool hurried;
 
 	/* sv_run_refresh() makes these. */
@@ -79,6 +81,12 @@ static inline const struct sv_stored_task *sv_run_task(const struct sv_run *run,
 static inline const struct sv_stored_cpu *sv_run_cpu(const struct sv_run *run, uint32_t cpu)
 {
 	return &run->store->cpus.items[cpu];
+}
+
+static inline const struct sv_stored_cluster *sv_run_cluster(const struct sv_run *run,
+							     uint32_t cluster)
+{
+	return &run->store->clusters.items[cluster];
 }
 
 /* Whether the trace is of a scheduler, and not just of spans or events. */

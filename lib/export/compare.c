@@ -34,9 +34,10 @@ static bool export_all(const struct sv_trace *trace, const struct sv_export_kind
 	return (fclose(out) == 0 && !lost && *text) || !written ? written : sv_fail_memory(error);
 }
 
-static bool part_by_export(struct sv_comparison *comparison, const struct sv_export_kind *kind,
-			   const struct sv_trace *schedule, const struct sv_trace *other,
-			   struct sv_error *error)
+static bool find_export_divergence(struct sv_comparison *comparison,
+				   const struct sv_export_kind *kind,
+				   const struct sv_trace *schedule, const struct sv_trace *other,
+				   struct sv_error *error)
 {
 	const enum sv_side side = comparison->runs[SV_A] == &schedule->run ? SV_A : SV_B;
 	const struct sv_options *options = other->options;
@@ -56,8 +57,8 @@ static bool part_by_export(struct sv_comparison *comparison, const struct sv_exp
 	if (copy)
 		runs[side] = &copy->run;
 
-	const bool ok =
-		copy && (sv_part_by_spans(runs, &comparison->divergence) || sv_fail_memory(error));
+	const bool ok = copy && (sv_find_span_divergence(runs, &comparison->divergence) ||
+				 sv_fail_memory(error));
 
 	comparison->divergence.spans[side] = (struct sv_span_ref){ SV_NONE, SV_NONE };
 	sv_trace_free(copy);
@@ -77,5 +78,5 @@ bool sv_compare_traces(struct sv_comparison *comparison, const struct sv_trace *
 
 	comparison->with_export = kind;
 	return (sv_compare_runs(comparison, &a->run, &b->run) || sv_fail_memory(error)) &&
-	       (!kind || part_by_export(comparison, kind, schedule, other, error));
+	       (!kind || find_export_divergence(comparison, kind, schedule, other, error));
 }

@@ -1,4 +1,4 @@
-/* The text summary while it is put together, and its parts. */
+/* What the files of the text summary share: the page that is being written. */
 #ifndef SV_OUTPUT_PAGE_H
 #define SV_OUTPUT_PAGE_H
 

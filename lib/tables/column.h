@@ -9,7 +9,8 @@ enum {
 	SV_MOST_COLUMNS = 48
 };
 
-/* The part of a cursor that a condition on the column may be turned into. */
+/* The member of a cursor that a condition on the column can be turned into. That leaves out no row
+ * that meets the condition, but may leave in some that do not. */
 enum sv_index {
 	SV_NOT_INDEXED,
 	SV_BY_TIME, /* its window */

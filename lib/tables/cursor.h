@@ -50,10 +50,11 @@ struct sv_cursor {
 
 	/* The rows are those of the run's scope. Set these before opening to change that. */
 	struct sv_range window;
-	const struct sv_scope *filter; /* narrows it further, but for its window */
-	const struct sv_job *job;      /* explanations: this one, in place of the misses */
-	bool file_order;               /* events: in place of time order */
-	bool quick;                    /* leave unknown the JSON columns, and events' `index` */
+	const struct sv_scope
+		*filter;          /* narrows the indexed columns, events' types and span names */
+	const struct sv_job *job; /* explanations: this one, in place of the misses */
+	bool file_order;          /* events: in place of time order */
+	bool quick;               /* leave unknown the JSON columns, and events' `index` */
 
 	size_t count;
 	const void *row; /* the last one read */

@@ -20,8 +20,8 @@ struct explanations {
 	struct sv_explanation_row row;
 	struct sv_explanation *owned;
 	struct sv_text holders;
-	SV_ARRAY(struct sv_miss) misses;
-	size_t always_named; /* how many rows, from the first */
+	SV_ARRAY(struct sv_miss) misses; /* worst first */
+	size_t always_named;             /* how many of those, from the first */
 };
 
 static int64_t slices_in_wait(const struct sv_run *run, const struct sv_job *job)
@@ -54,16 +54,25 @@ static bool open_explanations(struct sv_cursor *cursor, struct sv_error *error)
 
 	if (!find_misses(cursor, state))
 		return sv_fail_memory(error);
-	cursor->count = state->misses.count;
-	while (slices > 0 && state->always_named < cursor->count)
-		slices -=
-			slices_in_wait(cursor->run, state->misses.items[state->always_named++].job);
+	for (uint32_t i = 0; i < state->misses.count; i++) {
+		const struct sv_miss *miss = &state->misses.items[i];
+
+		if (slices > 0) {
+			slices -= slices_in_wait(cursor->run, miss->job);
+			state->always_named++;
+		}
+		if ((cursor->job || sv_cursor_has_miss(cursor, miss)) &&
+		    !SV_APPEND(cursor->keys, (struct sv_row_key){ { i }, 0, i }))
+			return sv_fail_memory(error);
+	}
 	return true;
 }
 
 const struct sv_miss *sv_explained_miss(const struct sv_cursor *cursor, size_t number)
 {
-	return &((const struct explanations *)cursor->state)->misses.items[number];
+	const struct explanations *state = cursor->state;
+
+	return &state->misses.items[cursor->keys.items[number].index];
 }
 
 static const char *holders_as_json(struct sv_text *text, const struct sv_explanation *explanation,
@@ -95,9 +104,9 @@ static const void *read_explanation(struct sv_cursor *cursor, size_t number, str
 	struct sv_run *run = cursor->run;
 	struct explanations *state = cursor->state;
 	struct sv_explanation_row *row = &state->row;
-	const struct sv_miss *miss = &state->misses.items[number];
-	const bool named =
-		number < state->always_named || slices_in_wait(run, miss->job) <= SHORT_WAIT;
+	const struct sv_miss *miss = sv_explained_miss(cursor, number);
+	const bool named = cursor->keys.items[number].index < state->always_named ||
+			   slices_in_wait(run, miss->job) <= SHORT_WAIT;
 
 	*row = (struct sv_explanation_row){ sv_miss_row(run, miss), .why = sv_unknown_explanation };
 	if (!miss->job)

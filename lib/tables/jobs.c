@@ -84,6 +84,17 @@ static const void *read_job(struct sv_cursor *cursor, size_t number, struct sv_e
 	return row;
 }
 
+static int64_t release_of(const struct sv_miss *miss)
+{
+	return miss->job ? miss->job->release_ns : miss->time_ns;
+}
+
+bool sv_cursor_has_miss(const struct sv_cursor *cursor, const struct sv_miss *miss)
+{
+	return sv_range_holds(cursor->window, release_of(miss)) &&
+	       sv_cursor_has_task(cursor, miss->task);
+}
+
 static bool open_misses(struct sv_cursor *cursor, struct sv_error *error)
 {
 	const struct sv_misses *misses = sv_run_misses(cursor->run);
@@ -92,14 +103,12 @@ static bool open_misses(struct sv_cursor *cursor, struct sv_error *error)
 	for (uint32_t i = 0; ok && i < misses->list.count; i++) {
 		const struct sv_miss *miss = &misses->list.items[i];
 		const struct sv_row_key key = {
-			{ miss->job ? miss->job->release_ns : miss->time_ns,
-			  cursor->run->registry.tasks.items[miss->task].id, i },
+			{ release_of(miss), cursor->run->registry.tasks.items[miss->task].id, i },
 			miss->task,
 			i,
 		};
 
-		if (sv_range_holds(cursor->window, key.order[0]) &&
-		    sv_cursor_has_task(cursor, miss->task))
+		if (sv_cursor_has_miss(cursor, miss))
 			ok = SV_APPEND(cursor->keys, key);
 	}
 	return ok || sv_fail_memory(error);

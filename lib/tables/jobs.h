@@ -3,7 +3,7 @@
 #define SV_TABLES_JOBS_H
 
 #include "analysis/metrics/misses.h"
-#include "tables/column.h"
+#include "tables/cursor.h"
 
 /* A miss whose job is not in the trace has only its task, and `missed`. */
 struct sv_job_row {
@@ -14,6 +14,8 @@ struct sv_job_row {
 
 /* The miss need not have missed, or have a job. */
 struct sv_job_row sv_miss_row(const struct sv_run *run, const struct sv_miss *miss);
+/* Whether the miss is in the cursor's window, and of one of its tasks. */
+bool sv_cursor_has_miss(const struct sv_cursor *cursor, const struct sv_miss *miss);
 const char *sv_status_name(enum sv_job_status status);
 
 /* For `amend`. */

@@ -1,4 +1,5 @@
 /* Who woke a blocked job, and what that task was doing meanwhile. */
+#include "analysis/explain/evidence.h"
 #include "tests/support/kernel.h"
 #include "tests/support/unit.h"
 
@@ -7,6 +8,7 @@ static const struct thread hi = { "hi", 1, 19 }, mid = { "mid", 2, 49 }, lo = { 
 
 static struct kernel kernel;
 static struct sv_explanation *why;
+static const struct sv_blame *blame;
 
 static int forget(void **state)
 {
@@ -17,14 +19,24 @@ static int forget(void **state)
 	return 0;
 }
 
+static uint32_t task_of(const struct thread *thread)
+{
+	return sv_idmap_find(&kernel.trace->run.registry.task_ids, thread->tid);
+}
+
 static void explain(int64_t job)
 {
+	struct sv_trace *trace = kernel_load(&kernel, OPTIONS("period", "hi=100ms"));
+	struct sv_run *run = &trace->run;
+	struct sv_evidence evidence;
 	struct sv_error error;
 
-	why = sv_explanation_of_job(kernel_load(&kernel, OPTIONS("period", "hi=100ms")), hi.tid,
-				    job, &error);
+	why = sv_explanation_of_job(trace, hi.tid, job, &error);
 	if (!why)
 		FAIL("%s", error.text);
+	REQUIRE(sv_gather_evidence(run, sv_run_job(run, task_of(&hi), job), SV_WITH_BLAME,
+				   &evidence));
+	blame = evidence.blame;
 }
 
 /* hi is released at 100 ms, and at 101 ms blocks and leaves processor 0 to that thread. */
@@ -57,6 +69,8 @@ TEST(a_priority_inversion)
 {
 	preempt_lo_with(&mid);
 	assert_equal(why->cause, SV_CAUSE_BLOCKED);
+	assert_true(blame->inverted);
+	assert_equal(blame->preemptor.task, task_of(&mid));
 	assert_string_equal(
 		why->summary,
 		"It was blocked for 34 ms by a priority inversion: hi waited for lo while mid ran.");
@@ -69,8 +83,8 @@ TEST(a_thread_that_outranks_the_job_makes_no_inversion)
 {
 	preempt_lo_with(&top);
 	assert_string_equal(why->summary, "It was blocked for 34 ms until lo woke it.");
-	assert_contains(why->blocked_text, "behind top (FIFO 90).");
-	assert_null(strstr(why->blocked_text, "inversion"));
+	assert_false(blame->inverted);
+	assert_equal(blame->links[0].holds[0].task, task_of(&top));
 }
 
 TEST(an_inherited_priority)
@@ -78,7 +92,10 @@ TEST(an_inherited_priority)
 	block_hi(&lo);
 	kernel_event(&kernel, 101000, 0, "sched_pi_setprio: comm=lo pid=3 oldprio=79 newprio=19");
 	finish_hi(109000);
-	assert_contains(why->blocked_text, "Meanwhile lo (boosted to FIFO 80) ran for 8 ms.");
+	assert_true(blame->links[0].boosted);
+	assert_equal(blame->links[0].priority, hi.priority);
+	assert_equal(blame->links[0].running_ns, US(8000));
+	assert_contains(why->blocked_text, "boosted to FIFO 80");
 }
 
 TEST(wakers_are_followed_to_an_interrupt)
@@ -91,9 +108,13 @@ TEST(wakers_are_followed_to_an_interrupt)
 	kernel_wake(&kernel, 124000, 0, &lo);
 	kernel_switch(&kernel, 124000, 0, "S", &lo);
 	finish_hi(125000);
-	assert_contains(
-		why->blocked_text,
-		"Meanwhile lo (FIFO 20) ran for 2 ms and was blocked for 22 ms; it was woken at 124.000 ms by disk. Meanwhile disk (nice 0) ran for 2 ms and was blocked for 20 ms; it was woken at 123.000 ms by a timer or other interrupt.");
+	assert_equal(blame->link_count, 2);
+	assert_equal(blame->links[0].task, task_of(&lo));
+	assert_equal(blame->links[0].blocked_ns, US(22000));
+	assert_equal(blame->links[1].task, task_of(&disk));
+	assert_equal(blame->links[1].blocked_ns, US(20000));
+	assert_equal(blame->links[1].sleep.waker, SV_NONE);
+	assert_contains(why->blocked_text, "123.000 ms by a timer or other interrupt");
 }
 
 TEST(an_inversion_down_a_chain)
@@ -105,6 +126,8 @@ TEST(an_inversion_down_a_chain)
 	kernel_wake(&kernel, 124000, 0, &lo);
 	kernel_switch(&kernel, 124000, 0, "S", &lo);
 	finish_hi(125000);
+	assert_equal(blame->links[blame->kept_link].task, task_of(&disk));
+	assert_equal(blame->preemptor.task, task_of(&mid));
 	assert_contains(why->summary, "hi waited for lo, which waited for disk, while mid ran.");
 }
 
@@ -117,7 +140,9 @@ TEST(a_waker_is_not_followed_through_lost_events)
 	kernel_switch(&kernel, 120000, 0, "R", &hi);
 	kernel_switch(&kernel, 121000, 0, "S", NULL);
 	explain(1);
-	assert_contains(why->blocked_text, "Meanwhile lo (FIFO 20) cannot be followed");
+	assert_equal(blame->link_count, 1);
+	assert_true(blame->links[0].unseen);
+	assert_contains(why->blocked_text, "lost");
 }
 
 TEST(a_late_timer_is_measured_from_an_estimated_release)
@@ -161,46 +186,6 @@ TEST(holders_show_their_priority)
 		"The processors it could use were held by top for 5 ms (FIFO 90). Its own priority was FIFO 80.");
 }
 
-/* Other formats state these facts and force completions; here they are set on a loaded trace. */
-static struct sv_run *load_short_then_long_jobs(void)
-{
-	kernel_burst(&kernel, 10, 20, &hi);
-	kernel_burst(&kernel, 100000, 102000, &hi);
-	kernel_burst(&kernel, 200000, 202000, &hi);
-	kernel_burst(&kernel, 300000, 306000, &hi);
-	return &kernel_load(&kernel, OPTIONS("period", "hi=100ms"))->run;
-}
-
-static const char *summary_of(int64_t job)
-{
-	struct sv_error error;
-
-	why = sv_explanation_of_job(kernel.trace, hi.tid, job, &error);
-	assert_non_null(why);
-	return why->summary;
-}
-
-TEST(a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said)
-{
-	struct sv_run *run = load_short_then_long_jobs();
-	struct sv_error error;
-
-	assert_int_not_equal(sv_registry_cluster(&run->registry, 1, &error), SV_NONE);
-	run->params.items[0].wcet_ns = US(5000);
-	run->store->tasks.items[0].jobs.items[2].forced = true;
-	assert_string_equal(
-		summary_of(3),
-		"It overran its WCET of 5 ms, running 6 ms; the scheduler forced its completion.");
-}
-
-TEST(where_running_is_hidden_responses_are_compared)
-{
-	load_short_then_long_jobs()->registry.info.hides_running = true;
-	assert_contains(
-		summary_of(3),
-		"It took 6 ms against a median of 2 ms, but the trace records no dispatches");
-}
-
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -216,9 +201,6 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(
 			a_holder_that_was_given_a_deadline_still_shows_its_priority, forget),
 		cmocka_unit_test_teardown(holders_show_their_priority, forget),
-		cmocka_unit_test_teardown(
-			a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said, forget),
-		cmocka_unit_test_teardown(where_running_is_hidden_responses_are_compared, forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 /* Each cause of a late job, on a trace built to have just that one; then causes together. */
 #include "output/explanations.h"
+#include "tests/support/recording.h"
 #include "tests/support/script.h"
 #include "tests/support/unit.h"
 
@@ -85,7 +86,8 @@ TEST(a_wcet_is_not_held_against_a_speed_below_the_platforms)
 		"platform.json",
 		"{\"clock_domains\": [{\"id\": 0, \"frequencies_mhz\": [500, 1000, 2000]}], \"processors\": [{\"clock_domain\": 0}]}");
 
-	assert_null(strstr(explain(text, 1)->summary, "overran"));
+	assert_equal(explain(text, 1)->cause, SV_CAUSE_LOW_FREQUENCY);
+	assert_null(strstr(explanation->summary, "overran"));
 
 	const struct sv_explanation *why =
 		explain_with(OPTIONS("time-unit", "ms", "platform", platform.text), text, 1);
@@ -131,7 +133,9 @@ TEST(another_clusters_processors_are_not_its_to_use)
 			1);
 
 	assert_equal(why->idle_ns, 0);
-	assert_string_equal(why->summary, "It waited 4 ms behind T2.");
+	assert_equal(why->cause, SV_CAUSE_INTERFERENCE);
+	assert_equal(why->holder_count, 1);
+	assert_equal(why->holders[0].task, 2);
 }
 
 TEST(backlog)
@@ -158,7 +162,9 @@ TEST(low_frequency)
 		explain(SCRIPT(CLOCK(0, 2000), USUAL, CLOCK(20, 500), JOB(20, 28, 1)), 3);
 
 	assert_equal(why->cause, SV_CAUSE_LOW_FREQUENCY);
-	assert_true(why->lowest_mhz == 500 && why->mean_mhz == 500 && why->top_mhz == 2000);
+	assert_float_equal(why->lowest_mhz, 500, 0);
+	assert_float_equal(why->mean_mhz, 500, 0);
+	assert_float_equal(why->top_mhz, 2000, 0);
 	assert_equal(why->running_at_top_ns, MS(2));
 	assert_equal(why->would_fit_at_top, 1);
 	assert_string_equal(
@@ -197,7 +203,8 @@ TEST(a_spent_budget_is_not_blamed_for_an_earlier_deadline)
 			1);
 
 	assert_equal(why->throttled_ns, 0);
-	assert_string_equal(why->summary, "It waited 6 ms behind T2.");
+	assert_equal(why->cause, SV_CAUSE_INTERFERENCE);
+	assert_equal(why->holders[0].held_ns, MS(6));
 }
 
 /* It waits 4 ms for task 2, overruns by 3 ms, and for that waits 2 ms for task 3. */
@@ -282,6 +289,38 @@ TEST(unknown)
 		"The trace records no dispatches, so it cannot tell running from waiting.");
 }
 
+TEST(where_running_is_hidden_responses_are_compared)
+{
+	const struct sv_explanation *why =
+		explain(SCRIPT(ARRIVE(0, 1), FINISH(2, 1), ARRIVE(10, 1), FINISH(12, 1),
+			       ARRIVE(20, 1), FINISH(26, 1)),
+			3);
+
+	assert_equal(why->cause, SV_CAUSE_UNKNOWN);
+	assert_equal(why->median_running_ns, SV_UNKNOWN);
+	assert_contains(why->summary, "6 ms against a median of 2 ms");
+}
+
+TEST(a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said)
+{
+	struct recording recording = { 0 };
+	struct sv_error error;
+
+	forget(NULL);
+	recording_script(&recording,
+			 "0 name 1 spin; 0 params 1 5 100 0; 0 sys 0 0;"
+			 "0 release 0 1 3 100; 0 to 0 1 3; 0 forced 6 1 3; 0 away 6 1 3;"
+			 "0 release 100 1 4 200; 0 to 100 1 4; 0 done 102 1 4; 0 away 102 1 4");
+	trace = load_file(recording_save(&recording, "forced", "a").text, NULL);
+	recording_free(&recording);
+	explanation = sv_explanation_of_job(trace, 1, 3, &error);
+	REQUIRE(explanation);
+	assert_equal(explanation->cause, SV_CAUSE_OVERRUN);
+	assert_equal(explanation->wcet_ns, MS(5));
+	assert_true(explanation->job.forced);
+	assert_contains(explanation->summary, "forced");
+}
+
 TEST(an_unfinished_job_is_not_said_to_have_fitted)
 {
 	const struct sv_explanation *why = explain(SCRIPT(CLOCK(0, 2000), USUAL, CLOCK(20, 500),
@@ -337,6 +376,9 @@ TEST_GROUP()
 		cmocka_unit_test(own_work_is_judged_by_the_report_where_there_is_no_deadline),
 		cmocka_unit_test(work_that_could_never_fit_is_told_beside_a_longer_wait),
 		cmocka_unit_test(unknown),
+		cmocka_unit_test(where_running_is_hidden_responses_are_compared),
+		cmocka_unit_test(
+			a_wcet_holds_where_frequencies_are_hidden_and_a_forced_end_is_said),
 		cmocka_unit_test(an_unfinished_job_is_not_said_to_have_fitted),
 		cmocka_unit_test(misses_are_grouped_by_task_and_cause_then_listed_worst_first),
 	};

@@ -101,7 +101,8 @@ static void check_waits(const struct sv_explanation *why, const struct account *
 	assert_equal(why->holder_count, holders);
 	for (size_t i = 0; i < holders; i++) {
 		assert_equal(why->holders[i].held_ns, account->held_ns[why->holders[i].task]);
-		assert_true(i == 0 || why->holders[i].held_ns <= why->holders[i - 1].held_ns);
+		if (i)
+			assert_in_range(why->holders[i].held_ns, 0, why->holders[i - 1].held_ns);
 	}
 }
 
@@ -186,9 +187,11 @@ TEST(simulated_runs_agree_with_brute_force)
 		free(text);
 	}
 	sv_options_free(options);
-	assert_true(coverage.causes[SV_CAUSE_OVERRUN] && coverage.causes[SV_CAUSE_BACKLOG] &&
-		    coverage.causes[SV_CAUSE_INTERFERENCE] && coverage.causes[SV_CAUSE_THROTTLED] &&
-		    coverage.causes[SV_CAUSE_LOW_FREQUENCY]);
+	assert_int_not_equal(coverage.causes[SV_CAUSE_OVERRUN], 0);
+	assert_int_not_equal(coverage.causes[SV_CAUSE_BACKLOG], 0);
+	assert_int_not_equal(coverage.causes[SV_CAUSE_INTERFERENCE], 0);
+	assert_int_not_equal(coverage.causes[SV_CAUSE_THROTTLED], 0);
+	assert_int_not_equal(coverage.causes[SV_CAUSE_LOW_FREQUENCY], 0);
 }
 
 /* A real scheduler seldom leaves a job waiting beside a free processor. This one acts at random. */
@@ -219,8 +222,10 @@ TEST(careless_schedules_agree_with_brute_force)
 		check_trace(sv_text_string(&text), NULL, NULL, &coverage);
 		sv_text_free(&text);
 	}
-	assert_true(coverage.idle_ns && coverage.asleep_ns && coverage.behind_ns &&
-		    coverage.causes[SV_CAUSE_UNDISPATCHED]);
+	assert_int_not_equal(coverage.idle_ns, 0);
+	assert_int_not_equal(coverage.asleep_ns, 0);
+	assert_int_not_equal(coverage.behind_ns, 0);
+	assert_int_not_equal(coverage.causes[SV_CAUSE_UNDISPATCHED], 0);
 }
 
 TEST_GROUP()

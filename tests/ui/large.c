@@ -189,9 +189,9 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 			struct sv_evidence walked, early;
 
 			assert_true(sv_gather_evidence(&plain->run, job, SV_WITH_HOLDS, &walked));
-			assert_true(sv_gather_evidence(&prepared->run,
-						   sv_run_job(&prepared->run, task, job->number),
-						   SV_CAUSES_ONLY, &early));
+			assert_true(sv_gather_evidence(
+				&prepared->run, sv_run_job(&prepared->run, task, job->number),
+				SV_CAUSES_ONLY, &early));
 			sv_rank_causes(&walked);
 			sv_rank_causes(&early);
 			assert_equal(early.median_work_ns, walked.median_work_ns);

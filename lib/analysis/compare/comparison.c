@@ -293,7 +293,7 @@ static bool pair_names(struct sv_comparison *comparison)
 	return true;
 }
 
-/* Formats start their numbers differently, so between two of them a job goes by its place. */
+/* Formats start their numbers differently, so between two of them a job goes by its rank. */
 const struct sv_job *sv_partner_job(const struct sv_comparison *comparison, enum sv_side side,
 				    const struct sv_job *job)
 {

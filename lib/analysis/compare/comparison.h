@@ -1,4 +1,4 @@
-/* Two stored runs side by side: which tasks and jobs are the same, and what became of them. */
+/* Compares two stored runs: which tasks and jobs are the same, and what became of them. */
 #ifndef SV_ANALYSIS_COMPARE_COMPARISON_H
 #define SV_ANALYSIS_COMPARE_COMPARISON_H
 
@@ -44,7 +44,7 @@ struct sv_divergence {
 	struct sv_text words;               /* "T1 runs on cpu 2 in A, and does not run in B" */
 };
 
-/* It points into the runs and their metrics, so it lasts until either is settled again. */
+/* It points into the runs and their metrics, so it lasts until either is refreshed. */
 struct sv_comparison {
 	const struct sv_run *runs[SV_SIDES];
 	bool same_format;

@@ -7,26 +7,26 @@
 #include <string.h>
 
 /* A task's processor from some time on: its id or SV_UNKNOWN, and when that may next change. */
-struct stay {
+struct placement {
 	int64_t cpu, until_ns;
 };
 
-static struct stay stay_at(const struct sv_run *run, uint32_t task, int64_t time_ns)
+static struct placement placement_at(const struct sv_run *run, uint32_t task, int64_t time_ns)
 {
 	const struct sv_lane *lane = task == SV_NONE ? NULL : &sv_run_task(run, task)->lane;
 	const size_t index = lane ? sv_lane_seek(lane, time_ns) : 0;
 
 	if (!lane || index == lane->slices.count)
-		return (struct stay){ SV_UNKNOWN, INT64_MAX };
+		return (struct placement){ SV_UNKNOWN, INT64_MAX };
 
 	const struct sv_lane_slice *slice = &lane->slices.items[index];
 
 	if (slice->start_ns > time_ns)
-		return (struct stay){ SV_UNKNOWN, slice->start_ns };
-	return (struct stay){ sv_chosen(&run->scope.cpus, slice->who)
-				      ? run->registry.processors.items[slice->who].id
-				      : SV_UNKNOWN,
-			      slice->stop_ns };
+		return (struct placement){ SV_UNKNOWN, slice->start_ns };
+	return (struct placement){ sv_chosen(&run->scope.cpus, slice->who)
+					   ? run->registry.processors.items[slice->who].id
+					   : SV_UNKNOWN,
+				   slice->stop_ns };
 }
 
 /* What a run did before its origin was only setting up. */
@@ -41,8 +41,8 @@ static int64_t first_slice_difference(const struct sv_comparison *comparison, co
 	int64_t at_ns = start_of(comparison->runs[SV_A]);
 
 	while (at_ns < before_ns) {
-		const struct stay a = stay_at(comparison->runs[SV_A], tasks[SV_A], at_ns),
-				  b = stay_at(comparison->runs[SV_B], tasks[SV_B], at_ns);
+		const struct placement a = placement_at(comparison->runs[SV_A], tasks[SV_A], at_ns),
+				       b = placement_at(comparison->runs[SV_B], tasks[SV_B], at_ns);
 
 		if (a.cpu != b.cpu)
 			break;
@@ -80,8 +80,8 @@ static int64_t first_job_difference(const struct sv_comparison *comparison, cons
 	}
 }
 
-static bool part_by_tasks(const struct sv_comparison *comparison, enum sv_divergence_kind kind,
-			  struct sv_divergence *divergence)
+static bool find_task_divergence(const struct sv_comparison *comparison,
+				 enum sv_divergence_kind kind, struct sv_divergence *divergence)
 {
 	int64_t first_ns = comparison->runs[SV_A]->scope.window.to_ns;
 
@@ -104,12 +104,12 @@ static bool part_by_tasks(const struct sv_comparison *comparison, enum sv_diverg
 
 static const struct sv_series *frequency_of(const struct sv_run *run, uint32_t cluster)
 {
-	return &run->store->clusters.items[cluster].frequency.series;
+	return &sv_run_cluster(run, cluster)->frequency.series;
 }
 
 /* Only while both are known: a run that starts recording it later has not run otherwise. */
-static void part_by_frequency(const struct sv_comparison *comparison, uint32_t cluster,
-			      struct sv_divergence *divergence)
+static void find_frequency_divergence(const struct sv_comparison *comparison, uint32_t cluster,
+				      struct sv_divergence *divergence)
 {
 	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
 	const int64_t id = a->registry.clusters.items[cluster].id,
@@ -159,10 +159,11 @@ static void add_job_event(struct sv_text *text, const struct sv_run *run, uint32
 	sv_text_add(text, released ? "gets a job" : "neither gets nor ends one");
 }
 
-static void add_doing(struct sv_divergence *divergence, const struct sv_run *run, enum sv_side side)
+static void add_activity(struct sv_divergence *divergence, const struct sv_run *run,
+			 enum sv_side side)
 {
 	struct sv_text *text = &divergence->words;
-	const int64_t cpu = stay_at(run, divergence->tasks[side], divergence->time_ns).cpu;
+	const int64_t cpu = placement_at(run, divergence->tasks[side], divergence->time_ns).cpu;
 
 	if (divergence->tasks[side] == SV_NONE)
 		sv_text_add(text, "does not exist");
@@ -187,7 +188,7 @@ static void add_task_words(const struct sv_comparison *comparison, struct sv_div
 		    sv_run_label(comparison->runs[named], divergence->tasks[named]));
 	for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
 		sv_text_add(&divergence->words, side == SV_A ? " " : ", and ");
-		add_doing(divergence, comparison->runs[side], side);
+		add_activity(divergence, comparison->runs[side], side);
 	}
 }
 
@@ -209,16 +210,16 @@ bool sv_find_divergence(const struct sv_comparison *comparison, struct sv_diverg
 					{ SV_NONE, SV_NONE },
 					.spans = { { SV_NONE, SV_NONE }, { SV_NONE, SV_NONE } } };
 	if (!sv_run_schedules(a) && !sv_run_schedules(b))
-		return sv_part_by_spans(comparison->runs, divergence);
+		return sv_find_span_divergence(comparison->runs, divergence);
 	if (!by_slices && !by_jobs)
 		return true;
 	divergence->kind = SV_DIVERGENCE_NEVER;
-	if ((by_slices && part_by_tasks(comparison, SV_DIVERGENCE_SLICE, divergence)) ||
-	    (by_jobs && part_by_tasks(comparison, SV_DIVERGENCE_JOB, divergence)))
+	if ((by_slices && find_task_divergence(comparison, SV_DIVERGENCE_SLICE, divergence)) ||
+	    (by_jobs && find_task_divergence(comparison, SV_DIVERGENCE_JOB, divergence)))
 		add_task_words(comparison, divergence);
 	else
 		for (uint32_t cluster = 0; cluster < a->registry.clusters.count; cluster++)
-			part_by_frequency(comparison, cluster, divergence);
+			find_frequency_divergence(comparison, cluster, divergence);
 	return !divergence->words.failed;
 }
 

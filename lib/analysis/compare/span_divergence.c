@@ -135,8 +135,8 @@ static struct difference first_difference(const struct items *items)
 	return first;
 }
 
-static void add_doing(struct sv_text *words, const struct difference *difference, enum kind kind,
-		      enum sv_side side)
+static void add_activity(struct sv_text *words, const struct difference *difference, enum kind kind,
+			 enum sv_side side)
 {
 	static const char *const absent[] = { "does not start", "does not occur", "has no sample" };
 	const struct item *item = difference->items[side];
@@ -154,7 +154,7 @@ static void add_doing(struct sv_text *words, const struct difference *difference
 	sv_text_format(words, " in %c", sv_side_letter(side));
 }
 
-static void part(struct sv_divergence *divergence, const struct difference *difference)
+static void set_divergence(struct sv_divergence *divergence, const struct difference *difference)
 {
 	const struct item *either = difference->items[difference->items[SV_A] ? SV_A : SV_B];
 
@@ -168,11 +168,12 @@ static void part(struct sv_divergence *divergence, const struct difference *diff
 		if (difference->items[side])
 			divergence->spans[side] = difference->items[side]->ref;
 		sv_text_add(&divergence->words, side == SV_A ? " " : ", and ");
-		add_doing(&divergence->words, difference, either->kind, side);
+		add_activity(&divergence->words, difference, either->kind, side);
 	}
 }
 
-bool sv_part_by_spans(const struct sv_run *const runs[SV_SIDES], struct sv_divergence *divergence)
+bool sv_find_span_divergence(const struct sv_run *const runs[SV_SIDES],
+			     struct sv_divergence *divergence)
 {
 	const bool by_thread =
 		strcmp(runs[SV_A]->registry.info.format, runs[SV_B]->registry.info.format) == 0;
@@ -182,7 +183,7 @@ bool sv_part_by_spans(const struct sv_run *const runs[SV_SIDES], struct sv_diver
 	if (ok && (items[SV_A].list.count || items[SV_B].list.count)) {
 		const struct difference difference = first_difference(items);
 
-		part(divergence, &difference);
+		set_divergence(divergence, &difference);
 	}
 	free(items[SV_A].list.items);
 	free(items[SV_B].list.items);

@@ -5,6 +5,7 @@
 #include "analysis/compare/comparison.h"
 
 /* Leaves the divergence as it is if neither has any. False when memory runs out. */
-bool sv_part_by_spans(const struct sv_run *const runs[SV_SIDES], struct sv_divergence *divergence);
+bool sv_find_span_divergence(const struct sv_run *const runs[SV_SIDES],
+			     struct sv_divergence *divergence);
 
 #endif

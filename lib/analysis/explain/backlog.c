@@ -25,14 +25,19 @@ static void add_backlog(struct sv_text *text, const struct sv_evidence *evidence
 		sv_text_add(text, "earlier job");
 	else
 		sv_text_format(text, "%sjob %" PRId64,
-			       was_late(evidence, figures->behind_job) ? "late " : "", figures->behind_job);
+			       was_late(evidence, figures->behind_job) ? "late " : "",
+			       figures->behind_job);
 }
 
 const struct sv_cause_rule sv_backlog_cause = {
-	.name = "backlog", .phrase = "queued behind itself", .cost_ns = backlog_cost, .add_clause = add_backlog,
+	.name = "backlog",
+	.phrase = "queued behind itself",
+	.cost_ns = backlog_cost,
+	.add_clause = add_backlog,
 };
 
-void sv_write_backlog(struct sv_text *text, const struct sv_evidence *evidence, const char *first_cause)
+void sv_write_backlog(struct sv_text *text, const struct sv_evidence *evidence,
+		      const char *first_cause)
 {
 	const struct sv_explanation *figures = evidence->figures;
 

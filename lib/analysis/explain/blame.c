@@ -65,15 +65,15 @@ static double most_urgent(const struct sv_stored_task *task, struct sv_range ran
 
 static bool is_unseen(const struct sv_run *run, uint32_t task, struct sv_range range)
 {
-	for (uint32_t cpu = 0; cpu < run->store->cpus.count; cpu++)
+	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++)
 		if (sv_run_may_use(run, task, cpu, range.from_ns) &&
-		    sv_series_any(&run->store->cpus.items[cpu].lost, range))
+		    sv_series_any(&sv_run_cpu(run, cpu)->lost, range))
 			return true;
 	return false;
 }
 
 static bool follow_waker(const struct sv_run *run, const struct sv_sleep *sleep,
-			struct sv_waits *waits, struct sv_blame_link *link)
+			 struct sv_waits *waits, struct sv_blame_link *link)
 {
 	const struct sv_stored_task *task = sv_run_task(run, sleep->waker);
 

@@ -52,7 +52,11 @@ static void add_blocked(struct sv_text *text, const struct sv_evidence *evidence
 }
 
 const struct sv_cause_rule sv_blocked_cause = {
-	.name = "blocked", .phrase = "was blocked", .cost_ns = blocked_cost, .add_clause = add_blocked, .passive = true,
+	.name = "blocked",
+	.phrase = "was blocked",
+	.cost_ns = blocked_cost,
+	.add_clause = add_blocked,
+	.passive = true,
 };
 
 /* Follows "woken". */
@@ -76,7 +80,8 @@ static void add_waiting(struct sv_text *text, const struct sv_evidence *evidence
 			       : i + 1 == link->hold_count ? " and "
 							   : ", ",
 			       label(evidence, link->holds[i].task));
-		sv_add_priority(text, evidence->run, link->holds[i].priority, link->holds[i].boosted);
+		sv_add_priority(text, evidence->run, link->holds[i].priority,
+				link->holds[i].boosted);
 	}
 }
 

@@ -1,7 +1,7 @@
 #include "analysis/explain/causes.h"
 
-#include "analysis/explain/words.h"
 #include "analysis/explain/span_growth.h"
+#include "analysis/explain/words.h"
 
 static const struct sv_cause_rule unknown = { .name = "unknown", .phrase = "cause not recorded" };
 
@@ -104,7 +104,8 @@ static const char *link_to_second(const struct sv_evidence *evidence)
 	if (causes[evidence->second_cause]->passive)
 		return ", and ";
 	/* The throttled time is a part of that wait, not an addition to it. */
-	if (evidence->second_cause == SV_CAUSE_INTERFERENCE && evidence->cause == SV_CAUSE_THROTTLED)
+	if (evidence->second_cause == SV_CAUSE_INTERFERENCE &&
+	    evidence->cause == SV_CAUSE_THROTTLED)
 		return "; it ";
 	return "; it also ";
 }

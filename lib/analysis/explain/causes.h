@@ -1,5 +1,5 @@
-/* The table of causes, and their ranking. docs/guide/explanations.md gives the method. A new cause is
- * a value of enum sv_cause, a struct sv_cause_rule in one file, and a row in causes.c. */
+/* The table of causes, and their ranking. docs/guide/explanations.md gives the method. A new cause
+ * is a value of enum sv_cause, a struct sv_cause_rule in one file, and a row in causes.c. */
 #ifndef SV_ANALYSIS_EXPLAIN_CAUSES_H
 #define SV_ANALYSIS_EXPLAIN_CAUSES_H
 

@@ -61,7 +61,7 @@ static struct sv_speed measure_speed(const struct sv_run *run, const struct sv_j
 			const struct sv_series *frequency =
 				cluster == SV_NONE
 					? NULL
-					: &run->store->clusters.items[cluster].frequency.series;
+					: &sv_run_cluster(run, cluster)->frequency.series;
 			const double mhz = frequency ? sv_series_at(frequency, at_ns) : NAN;
 
 			if (!(mhz > 0))
@@ -117,7 +117,7 @@ static bool time_jobs(struct sv_run *run, uint32_t index, size_t most)
 	if (explainer->timed_jobs < task->jobs.count)
 		return true;
 	baseline->has_medians = sv_times_stats(&explainer->running, &baseline->running) &&
-			      sv_times_stats(&explainer->work, &baseline->work);
+				sv_times_stats(&explainer->work, &baseline->work);
 	return baseline->has_medians;
 }
 
@@ -154,7 +154,7 @@ static bool wcet_applies(const struct sv_run *run, const struct sv_evidence *evi
 	if (clusters != 1)
 		return clusters == 0;
 
-	const struct sv_series *frequency = &run->store->clusters.items[0].frequency.series;
+	const struct sv_series *frequency = &sv_run_cluster(run, 0)->frequency.series;
 
 	return sv_series_next_change(frequency, 0) == INT64_MAX;
 }
@@ -182,14 +182,14 @@ static void measure_work(const struct sv_run *run, struct sv_evidence *evidence)
 		usual_ns = sv_min(usual_ns, wcet_ns);
 	evidence->usual_work_ns = usual_ns;
 	evidence->extra_ns = work_ns ? llround((double)job->running_ns *
-						   (double)(work_ns - usual_ns) / (double)work_ns)
-					 : 0;
+					       (double)(work_ns - usual_ns) / (double)work_ns)
+				     : 0;
 	evidence->overran =
 		evidence->past_wcet || (double)work_ns > SV_USUAL_VARIATION * (double)usual_ns;
 }
 
 bool sv_gather_evidence(struct sv_run *run, const struct sv_job *job, enum sv_depth depth,
-		    struct sv_evidence *evidence)
+			struct sv_evidence *evidence)
 {
 	struct baseline *baseline = baseline_of(run, job->task);
 
@@ -250,7 +250,8 @@ static uint32_t *find_backlogs(const struct sv_run *run, const struct sv_stored_
 	return first_in_backlog;
 }
 
-bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job, const struct sv_job **first)
+bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job,
+			      const struct sv_job **first)
 {
 	const struct sv_stored_task *task = sv_run_task(run, job->task);
 	struct baseline *baseline = baseline_of(run, job->task);

@@ -52,11 +52,11 @@ struct sv_evidence {
 
 /* These return false, or NULL, when memory runs out. */
 bool sv_gather_evidence(struct sv_run *run, const struct sv_job *job, enum sv_depth depth,
-		    struct sv_evidence *evidence);
+			struct sv_evidence *evidence);
 /* The first late job in the unbroken backlog that this one queued behind, or else the job that
  * began the backlog. */
 bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job,
-			  const struct sv_job **first);
+			      const struct sv_job **first);
 /* Where one more than the job's largest cause is kept. It starts as 0. */
 uint8_t *sv_cached_cause(struct sv_run *run, const struct sv_job *job);
 /* Spends a millisecond or so on the medians that the first explanation of each task would have to

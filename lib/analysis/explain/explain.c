@@ -1,8 +1,8 @@
 #include "analysis/explain/explain.h"
 
 #include "analysis/explain/causes.h"
-#include "analysis/explain/words.h"
 #include "analysis/explain/span_growth.h"
+#include "analysis/explain/words.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -119,7 +119,7 @@ static int64_t would_fit_at_top(const struct sv_job_info *job, const struct sv_s
 }
 
 static bool take_figures(struct owned_explanation *owned, const struct sv_run *run,
-			  const struct sv_evidence *evidence)
+			 const struct sv_evidence *evidence)
 {
 	struct sv_explanation *explanation = &owned->public;
 	const struct sv_waits *waits = evidence->waits;
@@ -198,7 +198,8 @@ static bool explain_job(struct owned_explanation *owned, struct sv_run *run,
 {
 	struct sv_evidence evidence;
 
-	if (!follow_backlog(run, job, &owned->public) || !sv_gather_evidence(run, job, depth, &evidence))
+	if (!follow_backlog(run, job, &owned->public) ||
+	    !sv_gather_evidence(run, job, depth, &evidence))
 		return false;
 	sv_rank_causes(&evidence);
 	if (!take_figures(owned, run, &evidence))
@@ -232,8 +233,9 @@ static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *j
 	if (!owned)
 		return NULL;
 	if ((run->registry.tasks.items[job->task].jobs_are_spans
-		    ? explain_span(owned, run, job)
-		    : explain_job(owned, run, job, depth)) && take_texts(owned))
+		     ? explain_span(owned, run, job)
+		     : explain_job(owned, run, job, depth)) &&
+	    take_texts(owned))
 		return &owned->public;
 	sv_explanation_free(&owned->public);
 	sv_fail_memory(error);

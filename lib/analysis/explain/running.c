@@ -27,7 +27,9 @@ static bool slowed(const struct sv_evidence *evidence)
 static int64_t own_work_cost(const struct sv_evidence *evidence)
 {
 	return (evidence->overran ? 0 : evidence->extra_ns) +
-	       (evidence->allowed_ns == SV_UNKNOWN ? 0 : sv_max(0, evidence->usual_work_ns - evidence->allowed_ns));
+	       (evidence->allowed_ns == SV_UNKNOWN
+			? 0
+			: sv_max(0, evidence->usual_work_ns - evidence->allowed_ns));
 }
 
 static void add_own_work(struct sv_text *text, const struct sv_evidence *evidence)
@@ -44,7 +46,10 @@ static void add_own_work(struct sv_text *text, const struct sv_evidence *evidenc
 }
 
 const struct sv_cause_rule sv_own_work_cause = {
-	.name = "own_work", .phrase = "did its usual work", .cost_ns = own_work_cost, .add_clause = add_own_work,
+	.name = "own_work",
+	.phrase = "did its usual work",
+	.cost_ns = own_work_cost,
+	.add_clause = add_own_work,
 };
 
 static int64_t overrun_cost(const struct sv_evidence *evidence)
@@ -72,7 +77,10 @@ static void add_overrun(struct sv_text *text, const struct sv_evidence *evidence
 }
 
 const struct sv_cause_rule sv_overrun_cause = {
-	.name = "overrun", .phrase = "overran", .cost_ns = overrun_cost, .add_clause = add_overrun,
+	.name = "overrun",
+	.phrase = "overran",
+	.cost_ns = overrun_cost,
+	.add_clause = add_overrun,
 };
 
 static int64_t low_frequency_cost(const struct sv_evidence *evidence)
@@ -91,7 +99,10 @@ static void add_low_frequency(struct sv_text *text, const struct sv_evidence *ev
 }
 
 const struct sv_cause_rule sv_low_frequency_cause = {
-	.name = "low_frequency", .phrase = "ran at low frequency", .cost_ns = low_frequency_cost, .add_clause = add_low_frequency,
+	.name = "low_frequency",
+	.phrase = "ran at low frequency",
+	.cost_ns = low_frequency_cost,
+	.add_clause = add_low_frequency,
 };
 
 static void add_speed(struct sv_text *text, const struct sv_evidence *evidence)
@@ -118,7 +129,8 @@ static void add_speed(struct sv_text *text, const struct sv_evidence *evidence)
 	sv_text_format(text, " MHz. At %s, %s MHz, the same cycles take %s", top,
 		       mhz(figures->top_mhz).text, sv_duration(figures->running_at_top_ns).text);
 	if (figures->job.missed && figures->would_fit_at_top != SV_UNKNOWN)
-		sv_text_add(text, figures->would_fit_at_top ? ", and would have fitted" : still_late);
+		sv_text_add(text,
+			    figures->would_fit_at_top ? ", and would have fitted" : still_late);
 	else if (figures->job.missed && job->status == SV_JOB_FINISHED)
 		sv_text_add(text, job->end_ns - sooner_ns > job->reported_ns
 					  ? still_late
@@ -128,15 +140,17 @@ static void add_speed(struct sv_text *text, const struct sv_evidence *evidence)
 
 static void add_against_median(struct sv_text *text, const struct sv_explanation *figures)
 {
-	const struct sv_figure ratio = times_as_long(figures->job.running_ns, figures->median_running_ns);
+	const struct sv_figure ratio =
+		times_as_long(figures->job.running_ns, figures->median_running_ns);
 
 	sv_text_add(text, figures->job.status == SV_JOB_FINISHED ? "That time is "
-							      : "Unfinished, that time is ");
+								 : "Unfinished, that time is ");
 	if (strcmp(ratio.text, "1") != 0)
 		sv_text_format(text, "%s times ", ratio.text);
 	else if (figures->job.running_ns != figures->median_running_ns)
 		sv_text_add(text, "about ");
-	sv_text_format(text, "the task's median of %s", sv_duration(figures->median_running_ns).text);
+	sv_text_format(text, "the task's median of %s",
+		       sv_duration(figures->median_running_ns).text);
 }
 
 static bool summary_names_overrun(const struct sv_evidence *evidence)
@@ -158,7 +172,8 @@ void sv_write_running(struct sv_text *text, const struct sv_evidence *evidence)
 		add_against_median(text, figures);
 	if (evidence->past_wcet && !summary_names_overrun(evidence))
 		sv_text_format(text, "%s ran past its WCET of %s",
-			       text->bytes.count ? "; it" : "It", sv_duration(figures->wcet_ns).text);
+			       text->bytes.count ? "; it" : "It",
+			       sv_duration(figures->wcet_ns).text);
 	else if (figures->wcet_ns != SV_UNKNOWN)
 		sv_text_format(text, "%s WCET is %s", text->bytes.count ? "; its" : "Its",
 			       sv_duration(figures->wcet_ns).text);

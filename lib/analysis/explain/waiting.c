@@ -11,7 +11,8 @@ enum {
 
 static int64_t undispatched_cost(const struct sv_evidence *evidence)
 {
-	return sv_job_waiting_ns(evidence->job) - evidence->waits->throttled_ns - evidence->waits->behind_ns;
+	return sv_job_waiting_ns(evidence->job) - evidence->waits->throttled_ns -
+	       evidence->waits->behind_ns;
 }
 
 static void add_undispatched(struct sv_text *text, const struct sv_evidence *evidence)
@@ -30,7 +31,10 @@ static void add_undispatched(struct sv_text *text, const struct sv_evidence *evi
 }
 
 const struct sv_cause_rule sv_undispatched_cause = {
-	.name = "undispatched", .phrase = "was not dispatched", .cost_ns = undispatched_cost, .add_clause = add_undispatched,
+	.name = "undispatched",
+	.phrase = "was not dispatched",
+	.cost_ns = undispatched_cost,
+	.add_clause = add_undispatched,
 };
 
 static int64_t interference_cost(const struct sv_evidence *evidence)
@@ -65,15 +69,17 @@ static void add_interference(struct sv_text *text, const struct sv_evidence *evi
 
 	sv_text_format(text, "waited %s%s%s behind ", sv_duration(waiting_ns).text,
 		       evidence->cause == SV_CAUSE_THROTTLED ? " in all" : "",
-		       waits->idle_ns || undispatched_cost(evidence) ? ", partly"
-										  : "");
+		       waits->idle_ns || undispatched_cost(evidence) ? ", partly" : "");
 	add_holder_names(text, evidence);
 	if (waits->asleep_ns - undispatched_cost(evidence) > waiting_ns / 2)
 		sv_text_add(text, " while another processor slept");
 }
 
 const struct sv_cause_rule sv_interference_cause = {
-	.name = "interference", .phrase = "waited behind others", .cost_ns = interference_cost, .add_clause = add_interference,
+	.name = "interference",
+	.phrase = "waited behind others",
+	.cost_ns = interference_cost,
+	.add_clause = add_interference,
 };
 
 static int64_t throttled_cost(const struct sv_evidence *evidence)
@@ -98,7 +104,11 @@ static void add_throttling(struct sv_text *text, const struct sv_evidence *evide
 }
 
 const struct sv_cause_rule sv_throttled_cause = {
-	.name = "throttled", .phrase = "throttled by budget", .cost_ns = throttled_cost, .add_clause = add_throttling, .passive = true,
+	.name = "throttled",
+	.phrase = "throttled by budget",
+	.cost_ns = throttled_cost,
+	.add_clause = add_throttling,
+	.passive = true,
 };
 
 static void add_holds(struct sv_text *text, const struct sv_evidence *evidence)

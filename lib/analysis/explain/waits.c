@@ -68,7 +68,7 @@ static bool after_exhaustion(const struct sv_waits *waits, int64_t time_ns)
 
 static bool note_free(struct analysis *analysis, uint32_t cpu, int64_t from_ns, int64_t to_ns)
 {
-	const struct sv_stored_cpu *stored = &analysis->run->store->cpus.items[cpu];
+	const struct sv_stored_cpu *stored = sv_run_cpu(analysis->run, cpu);
 	struct sv_waits *waits = analysis->waits;
 
 	while (from_ns < to_ns) {
@@ -98,7 +98,7 @@ static bool note_free(struct analysis *analysis, uint32_t cpu, int64_t from_ns, 
 }
 
 static void note_rank(const struct sv_run *run, struct sv_hold *hold, uint32_t job_number,
-			  struct sv_range held)
+		      struct sv_range held)
 {
 	const struct sv_series *counters = sv_run_task(run, hold->task)->counters;
 	const struct sv_job *job = sv_run_job(run, hold->task, job_number);
@@ -131,8 +131,7 @@ static bool note_held(struct analysis *analysis, const struct sv_lane_slice *sli
 
 	known->held_ns += to_ns - from_ns;
 	if (to_ns - from_ns > known->longest_ns)
-		note_rank(analysis->run, known, slice->job,
-			      (struct sv_range){ from_ns, to_ns });
+		note_rank(analysis->run, known, slice->job, (struct sv_range){ from_ns, to_ns });
 	known->deadline_moved |=
 		server_deadline_at(analysis->run, holder, to_ns - 1) != known->server_deadline_ns;
 	known->server_deadline_ns = sv_min(known->server_deadline_ns, deadline_ns);
@@ -160,7 +159,7 @@ static bool note_overtaken(struct analysis *analysis, uint32_t holder, int64_t f
 
 static bool analyse_processor(struct analysis *analysis, uint32_t cpu, struct sv_range wait)
 {
-	const struct sv_lane *lane = &analysis->run->store->cpus.items[cpu].lane;
+	const struct sv_lane *lane = &sv_run_cpu(analysis->run, cpu)->lane;
 	const int64_t busy_ns = sv_lane_busy_ns(lane, wait);
 	int64_t reached_ns = wait.from_ns;
 
@@ -188,7 +187,7 @@ static bool analyse_processor(struct analysis *analysis, uint32_t cpu, struct sv
 /* Those that the job could use at `home_ns`. */
 static bool analyse_processors(struct analysis *analysis, struct sv_range wait, int64_t home_ns)
 {
-	for (uint32_t cpu = 0; cpu < analysis->run->store->cpus.count; cpu++)
+	for (uint32_t cpu = 0; cpu < analysis->run->registry.processors.count; cpu++)
 		if (sv_run_may_use(analysis->run, analysis->job->task, cpu, home_ns) &&
 		    !analyse_processor(analysis, cpu, wait))
 			return false;
@@ -214,7 +213,8 @@ static bool add_cpu_set(struct analysis *analysis, int64_t home, int64_t home_ns
 			keep_union(&waits->awake, &set->awake);
 
 	waits->exhaustions = exhaustions;
-	return ok && sv_idmap_put(&waits->cpu_set_of_home, home, (uint32_t)waits->cpu_sets.count - 1);
+	return ok &&
+	       sv_idmap_put(&waits->cpu_set_of_home, home, (uint32_t)waits->cpu_sets.count - 1);
 }
 
 /* Sets *set to that of the processors that the job could use then, or to NULL. */
@@ -331,8 +331,7 @@ static bool analyse_all(struct analysis analysis)
 	for (size_t i = sv_lane_seek(lane, reached_ns);
 	     ok && i < lane->slices.count && lane->slices.items[i].start_ns < job->end_ns; i++) {
 		if (analysis.any_job || lane->slices.items[i].job == job->number) {
-			ok = analyse_stretch(&analysis, reached_ns,
-					      lane->slices.items[i].start_ns);
+			ok = analyse_stretch(&analysis, reached_ns, lane->slices.items[i].start_ns);
 			reached_ns = lane->slices.items[i].stop_ns;
 		}
 	}
@@ -363,8 +362,8 @@ int64_t sv_slices_within(const struct sv_run *run, struct sv_range range)
 {
 	size_t count = 0;
 
-	for (size_t cpu = 0; cpu < run->store->cpus.count; cpu++) {
-		const struct sv_lane *lane = &run->store->cpus.items[cpu].lane;
+	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++) {
+		const struct sv_lane *lane = &sv_run_cpu(run, cpu)->lane;
 
 		count += sv_is_windowed(range) ? sv_lane_count(lane, range) : lane->slices.count;
 	}

@@ -54,7 +54,8 @@ bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool w
 /* The same for all that a task waited in a range, whatever its jobs. */
 bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
 			   struct sv_waits *waits);
-/* How many slices, of any processor, lie in the range: naming a wait's interferers costs that much. */
+/* How many slices, of any processor, lie in the range: naming a wait's interferers costs that much.
+ */
 int64_t sv_slices_within(const struct sv_run *run, struct sv_range range);
 void sv_waits_free(struct sv_waits *waits);
 

@@ -9,7 +9,8 @@ void sv_write_running(struct sv_text *text, const struct sv_evidence *evidence);
 void sv_write_waiting(struct sv_text *text, const struct sv_evidence *evidence);
 void sv_write_blocked(struct sv_text *text, const struct sv_evidence *evidence);
 /* `first_cause` is the phrase for the cause of the backlog's first job, or NULL. */
-void sv_write_backlog(struct sv_text *text, const struct sv_evidence *evidence, const char *first_cause);
+void sv_write_backlog(struct sv_text *text, const struct sv_evidence *evidence,
+		      const char *first_cause);
 
 /* What those files share. */
 void sv_begin_sentence(struct sv_text *text);

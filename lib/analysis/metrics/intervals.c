@@ -15,7 +15,7 @@ int64_t sv_active_cores_at(const struct sv_stored_cluster *cluster, int64_t time
 
 double sv_top_mhz(const struct sv_run *run, uint32_t cluster)
 {
-	const struct sv_gauge *frequency = &run->store->clusters.items[cluster].frequency;
+	const struct sv_gauge *frequency = &sv_run_cluster(run, cluster)->frequency;
 
 	return fmax(run->registry.clusters.items[cluster].top_mhz,
 		    frequency->series.points.count ? frequency->highest : NAN);
@@ -38,7 +38,7 @@ static bool says_something(const struct sv_interval *interval)
 static bool walk_cluster(const struct sv_run *run, uint32_t index, struct sv_range window,
 			 enum sv_interval_kind kind, sv_interval_visitor *visit, void *context)
 {
-	const struct sv_stored_cluster *cluster = &run->store->clusters.items[index];
+	const struct sv_stored_cluster *cluster = sv_run_cluster(run, index);
 	const struct sv_range range = sv_clip_to_trace(window, &run->registry.info);
 	const bool counts_cores = kind != SV_INTERVALS_FREQUENCY && !run->registry.info.hides_sleep;
 	const struct sv_series none = { 0 };

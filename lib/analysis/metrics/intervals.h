@@ -1,4 +1,4 @@
-/* How each cluster's frequency and number of active cores went over a stored run. */
+/* The intervals in which a cluster's frequency, or its number of active cores, stayed the same. */
 #ifndef SV_ANALYSIS_METRICS_INTERVALS_H
 #define SV_ANALYSIS_METRICS_INTERVALS_H
 

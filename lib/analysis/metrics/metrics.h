@@ -1,4 +1,5 @@
-/* The figures of a run. They own their text, so they can outlive it. */
+/* A run's metrics: its totals, and a row for each task, processor, event type and span name. They
+ * own their strings, so they can outlive the run. */
 #ifndef SV_ANALYSIS_METRICS_METRICS_H
 #define SV_ANALYSIS_METRICS_METRICS_H
 

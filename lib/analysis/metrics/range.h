@@ -1,5 +1,5 @@
-/* The metrics of a range take time in proportion to it. For a large run that has been read, they
- * are worked out on a thread of their own, so that whoever asks need not wait. */
+/* Works out the metrics of a range of a stored run on a thread of its own, since that takes time in
+ * proportion to the range and the viewer must not wait. */
 #ifndef SV_ANALYSIS_METRICS_RANGE_H
 #define SV_ANALYSIS_METRICS_RANGE_H
 
@@ -12,7 +12,7 @@ enum sv_range_outcome {
 };
 
 /* Without `at_once`, it waits only a few milliseconds, and nothing in the run may change until the
- * study is done or ended. The metrics last until the next call, or the end. */
+ * thread is done or ended. The metrics last until the next call, or the end. */
 enum sv_range_outcome sv_ask_range_metrics(struct sv_run *run, struct sv_range range, bool at_once,
 					   const struct sv_metrics **metrics);
 /* Waits for the thread, and forgets what it found. */

@@ -24,7 +24,7 @@ bool sv_times_stats(struct sv_times *times, struct sv_stats *stats);
 /* How many of a sorted list are before a time. */
 size_t sv_times_before(const struct sv_times *times, int64_t time_ns);
 
-/* What is left of times that are no longer kept. A zeroed digest is of none. */
+/* The count, extremes and moments of times that are no longer kept. A zeroed digest is empty. */
 struct sv_digest {
 	int64_t count, min_ns, max_ns;
 	long double sum_ns, squares; /* the squares are of deviations from the mean */

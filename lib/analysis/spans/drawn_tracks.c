@@ -61,13 +61,13 @@ static bool cut_rows(struct sv_drawn_track *drawn, const struct sv_run *run,
 }
 
 /* A span goes on the first free row from its depth down. */
-static bool deal_spans(struct sv_drawn_track *drawn, const struct sv_run *run, uint32_t index)
+static bool lay_out_spans(struct sv_drawn_track *drawn, const struct sv_run *run, uint32_t index)
 {
 	struct sv_track *track = &run->track_store.tracks.items[index];
 	const size_t most = track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS
 				    ? 1
 				    : SV_MOST_SPAN_ROWS;
-	/* A selection may change with any record, so then all are dealt again. Otherwise only
+	/* A selection may change with any record, so then all are laid out again. Otherwise only
 	 * the last is, since its row depends on the span after it. */
 	const bool selects = run->scope.tracks.narrowed || run->selection->min_duration_ns;
 	const size_t first =
@@ -166,7 +166,7 @@ static bool make(struct sv_drawn_tracks *tracks, const struct sv_run *run)
 	sv_idmap_free(&tracks->first_of_cpu);
 	for (uint32_t index = (uint32_t)track_store.tracks.count; index-- > 0;) {
 		tracks->order.items[index] = index;
-		if (!deal_spans(&tracks->list.items[index], run, index) ||
+		if (!lay_out_spans(&tracks->list.items[index], run, index) ||
 		    !plot_counter(&tracks->list.items[index], &track_store.tracks.items[index]) ||
 		    !chain_to_owner(tracks, &track_store.tracks.items[index], index))
 			return false;

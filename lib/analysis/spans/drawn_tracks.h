@@ -1,4 +1,5 @@
-/* A run's track store as a timeline draws it: each track's spans dealt into rows. */
+/* Lays out a run's tracks for a timeline: each span is given a row in which it overlaps no other.
+ */
 #ifndef SV_ANALYSIS_SPANS_DRAWN_TRACKS_H
 #define SV_ANALYSIS_SPANS_DRAWN_TRACKS_H
 
@@ -21,7 +22,7 @@ struct sv_drawn_track {
 	struct sv_times misses;   /* of all its rows */
 	struct sv_gauge counter;
 	double lowest;
-	size_t plotted; /* readings */
+	size_t plotted; /* how many counter samples */
 	bool made;
 };
 
@@ -29,13 +30,13 @@ struct sv_drawn_track {
 struct sv_drawn_tracks {
 	SV_ARRAY(struct sv_drawn_track) list;
 	SV_ARRAY(uint32_t) order; /* by group, then as the trace asks, then by id */
-	/* Chains, each ending in SV_NONE, of the tracks that a task or a processor owns. */
+	/* Linked lists, each ending in SV_NONE, of the tracks that a task or a processor owns. */
 	struct sv_idmap first_of_task, first_of_cpu;
 	SV_ARRAY(uint32_t) next_of_owner;
 };
 
 /* Brings the rows up to date with an arranged track store, and places the misses anew. Call it each
- * time that the run is settled, or free the set. False when memory runs out. */
+ * time that the run is refreshed, or free the set. False when memory runs out. */
 bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
 		      const struct sv_misses *misses);
 /* Leaves a zeroed set. */

@@ -19,8 +19,7 @@ struct sv_span_row {
 	enum sv_span_family family;
 	int64_t total_ns, self_ns; /* unknown if the sum is past the range of times */
 	struct sv_stats durations; /* of the closed ones */
-	/* Of those that the track store still has, where the run has a store and this is its whole
-	 * scope:
+	/* The durations that the track store still has. Only a stored run's own metrics keep them.
 	 */
 	struct sv_times sorted;
 	struct sv_span_ref longest; /* if there are any */

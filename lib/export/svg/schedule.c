@@ -72,7 +72,7 @@ static bool add_stretches(struct sv_svg *figure, const struct sv_series *series,
 
 static void add_processor(struct sv_svg *figure, uint32_t cpu)
 {
-	const struct sv_stored_cpu *stored = &figure->run->store->cpus.items[cpu];
+	const struct sv_stored_cpu *stored = sv_run_cpu(figure->run, cpu);
 	const int base = figure->y + CPU_HEIGHT - 3;
 	char label[32];
 
@@ -111,7 +111,7 @@ static void add_cluster(struct sv_svg *figure, uint32_t cluster)
 	if (!any || cluster == SV_NONE)
 		return;
 
-	const struct sv_stored_cluster *stored = &run->store->clusters.items[cluster];
+	const struct sv_stored_cluster *stored = sv_run_cluster(run, cluster);
 
 	if (stored->frequency.highest > 0)
 		sv_svg_strip(figure, (struct sv_svg_strip){ "MHz", &stored->frequency, 0,

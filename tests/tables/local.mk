@@ -1,0 +1,2 @@
+tests_test_lib_SOURCES += \
+	tests/tables/cursors.c
