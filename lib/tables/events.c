@@ -29,6 +29,11 @@ static bool narrows(const struct sv_scope *scope)
 	return scope->tasks.narrowed || scope->cpus.narrowed || scope->types.narrowed;
 }
 
+bool sv_events_are_filtered(const struct sv_cursor *cursor)
+{
+	return narrows(&cursor->run->scope) || narrows(cursor->filter);
+}
+
 static uint64_t choose(const struct sv_record_log *log, size_t block, enum sv_log_column column,
 		       const struct sv_choice *choice)
 {
@@ -74,7 +79,7 @@ static bool select_records(struct sv_cursor *cursor, struct sv_error *error)
 		if (!sv_log_seek(log, cursor->window.from_ns, &first, error) ||
 		    !sv_log_seek(log, cursor->window.to_ns, &last, error))
 			return false;
-	} else if (!narrows(scope) && !narrows(cursor->filter)) {
+	} else if (!sv_events_are_filtered(cursor)) {
 		cursor->count = last;
 		return true;
 	}

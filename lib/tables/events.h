@@ -11,6 +11,8 @@ struct sv_event_row {
 	struct sv_record record;
 };
 
+/* Whether the run's scope, or the filter, selects by task, processor or type. */
+bool sv_events_are_filtered(const struct sv_cursor *cursor);
 /* What is known of a row without reading it. */
 struct sv_record_note sv_event_note(const struct sv_cursor *cursor, size_t number);
 /* Finds the first row at or after a time, or the count, of a cursor in time order. */

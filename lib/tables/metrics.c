@@ -93,7 +93,7 @@ static const struct sv_column task_columns[] = {
 	STATS(struct sv_task_row, "response_", figures.response.),
 	{ TASK("waiting_max", DURATION, figures.waiting.max_ns), .hidden = true },
 	{ TASK("deadline", DURATION, figures.deadline_ns), .hidden = true },
-	{ TASK("priority", ID, priority), .hidden = true },
+	{ TASK("priority", COUNT, priority), .hidden = true },
 	{ 0 },
 };
 

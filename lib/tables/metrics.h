@@ -1,5 +1,5 @@
-/* The columns of a run's metrics. The rows of the tables `tasks` and `span_names` are a struct
- * sv_task_row and a struct sv_span_row. */
+/* The columns of a run's metrics. The rows of the tables `tasks` and `span_names` are the
+ * metrics' own struct sv_task_row and struct sv_span_row, and last as long as they do. */
 #ifndef SV_TABLES_METRICS_H
 #define SV_TABLES_METRICS_H
 

@@ -31,7 +31,8 @@ static int load_traces(void **state)
 
 	(void)state;
 	options[0] = OPTIONS("deadline", "*=8ms");
-	options[1] = OPTIONS("chain", "ab=a+*b-");
+	options[1] = sv_options_new(&error);
+	REQUIRE(options[1] && sv_options_set(options[1], SV_OPTION_CHAIN, "ab=a+*b-", &error));
 	recording_simulate(&recording, &plan, NULL);
 	traces[0] = load_file(sample_path("biglittle.json").text, options[0]);
 	traces[1] = load_text("[" FRAME(0, 5, 8) FRAME(10, 15, 18) FRAME(20, 25, 28), options[1]);

@@ -1,4 +1,4 @@
-/* Tables on the screen: as many columns as fit, the least wanted going first. */
+/* Lays a table out on the screen: as many columns as fit, the least wanted going first. */
 #ifndef SV_UI_COLUMNS_H
 #define SV_UI_COLUMNS_H
 
@@ -8,10 +8,14 @@ enum {
 	SV_MOST_SCREEN_COLUMNS = 16
 };
 
+/* How a column is shown. */
 struct sv_list_column {
 	const char *title;
 	int width; /* negative for text on the left */
 	int rank;  /* 0 is wanted most */
+	/* For a list that can be sorted by it: */
+	const char *source; /* the name of its column in lib/tables */
+	bool least_is_worst;
 };
 
 /* A width of 0 is a column that is left out. */

@@ -1,23 +1,15 @@
 /* The Events view: the records, read back from the input as they come on screen. */
+#include "tables/events.h"
+#include "tables/tables.h"
 #include "ui/views/view.h"
-
-#include <stdlib.h>
 
 enum {
 	TYPE_WIDTH = 23,
 	NARROW = 100
 };
 
-/* Of one block of the log. */
-struct matches {
-	int64_t before;
-	uint64_t bits;
-};
-
 struct rows {
-	bool filtered;
-	SV_ARRAY(struct matches) blocks; /* if filtered */
-	struct sv_record record;         /* the one last read */
+	struct sv_cursor cursor;
 	struct sv_error error;
 };
 
@@ -26,81 +18,27 @@ static struct rows *rows_of(const struct sv_view *view)
 	return view->rows;
 }
 
-static size_t index_of(const struct sv_view *view, size_t row)
-{
-	const struct rows *rows = rows_of(view);
-
-	if (!rows->filtered)
-		return row;
-
-	const size_t block = SV_COUNT_UP_TO(rows->blocks, before, (int64_t)row) - 1;
-	uint64_t bits = rows->blocks.items[block].bits;
-
-	for (int64_t passed = rows->blocks.items[block].before; passed < (int64_t)row; passed++)
-		bits &= bits - 1;
-	return block * SV_BLOCK_ROWS + (size_t)__builtin_ctzll(bits);
-}
-
 /* NULL, with the reason in the rows, if it cannot be read. */
 static const struct sv_record *read_row(const struct sv_view *view, size_t row)
 {
 	struct rows *rows = rows_of(view);
 
-	return sv_may_fail(sv_log_read(&view->doc->run->store->log, index_of(view, row),
-				       &rows->record, &rows->error),
-			   &rows->error)
-		       ? &rows->record
+	return sv_may_fail(sv_cursor_read(&rows->cursor, row, &rows->error), &rows->error)
+		       ? &((const struct sv_event_row *)rows->cursor.row)->record
 		       : NULL;
-}
-
-static bool narrows(const struct sv_scope *scope)
-{
-	return scope->tasks.narrowed || scope->cpus.narrowed || scope->types.narrowed;
-}
-
-static uint64_t choose(const struct sv_record_log *log, size_t block, enum sv_log_column column,
-		       const struct sv_choice *choice)
-{
-	return sv_log_choose(log, block, column, choice->chosen.items, choice->chosen.count);
-}
-
-static uint64_t narrow(uint64_t bits, const struct sv_run *run, size_t block,
-		       const struct sv_scope *scope)
-{
-	const struct sv_record_log *log = &run->store->log;
-	const struct sv_choice *tasks = &scope->tasks;
-
-	if (bits && scope->types.narrowed)
-		bits &= choose(log, block, SV_LOG_TYPE, &scope->types);
-	if (bits && scope->cpus.narrowed)
-		bits &= choose(log, block, SV_LOG_CPU, &scope->cpus);
-	if (bits && tasks->narrowed)
-		bits &= choose(log, block, SV_LOG_TASK, tasks) |
-			(log->has_about
-				 ? sv_log_choose_about(log, block, &run->registry.task_ids,
-						       tasks->chosen.items, tasks->chosen.count)
-				 : 0);
-	return bits;
 }
 
 static void build(struct sv_view *view)
 {
-	struct sv_document *doc = view->doc;
-	const struct sv_record_log *log = &doc->run->store->log;
 	struct rows *rows = view->rows;
-	int64_t count = 0;
 
-	rows->filtered = narrows(&view->matches) || narrows(&doc->run->scope);
-	rows->blocks.count = 0;
-	for (size_t block = 0; rows->filtered && block * SV_BLOCK_ROWS < sv_log_count(log);
-	     block++) {
-		const uint64_t bits = narrow(narrow(UINT64_MAX, doc->run, block, &view->matches),
-					     doc->run, block, &doc->run->scope);
-
-		SV_PUSH(rows->blocks, (struct matches){ count, bits });
-		count += __builtin_popcountll(bits);
-	}
-	view->count = rows->filtered ? (size_t)count : sv_log_count(log);
+	sv_cursor_close(&rows->cursor);
+	rows->cursor = sv_cursor_on(&sv_events_table, view->doc->run);
+	rows->cursor.window = SV_ALL_TIME;
+	rows->cursor.filter = &view->matches;
+	rows->cursor.quick = true;
+	sv_must(sv_cursor_open(&rows->cursor, &rows->error));
+	view->count = rows->cursor.count;
 }
 
 static struct sv_figure time_text(const struct sv_document *doc, int64_t time_ns)
@@ -135,7 +73,7 @@ static bool draw_row(const struct sv_view *view, struct sv_pen pen, size_t row)
 {
 	SV_LOCAL_TEXT(fields);
 	const struct sv_document *doc = view->doc;
-	const struct sv_record_note note = sv_log_note(&doc->run->store->log, index_of(view, row));
+	const struct sv_record_note note = sv_event_note(&rows_of(view)->cursor, row);
 	const struct sv_record *record = read_row(view, row);
 	const bool selected = row == view->selected;
 	const enum sv_role role = selected ? SV_ROLE_SELECTED : SV_ROLE_TEXT;
@@ -197,8 +135,9 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 	}
 	if (!view->count)
 		sv_grid_paragraph(grid, layout->list, 0, SV_ROLE_QUIET,
-				  rows_of(view)->filtered ? "No record matches."
-							  : "There are no records.");
+				  sv_events_are_filtered(&rows_of(view)->cursor)
+					  ? "No record matches."
+					  : "There are no records.");
 	draw_pane(view, sv_begin_pane(view, grid, layout));
 }
 
@@ -217,7 +156,7 @@ static int pane_rows(const struct sv_view *view)
 
 static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 {
-	const uint32_t task = sv_log_note(&view->doc->run->store->log, index_of(view, row)).task;
+	const uint32_t task = sv_event_note(&rows_of(view)->cursor, row).task;
 	const struct sv_record *record = read_row(view, row);
 
 	if (!record)
@@ -232,38 +171,28 @@ static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 static void sync_row(struct sv_view *view)
 {
 	struct sv_document *doc = view->doc;
-	const struct sv_record_log *log = &doc->run->store->log;
+	const struct sv_cursor *cursor = &rows_of(view)->cursor;
 	const struct sv_record *selected = read_row(view, view->selected);
 	const uint32_t task = sv_selected_task(doc);
-	size_t first, last, lo = 0, hi = view->count - 1;
+	size_t first, last;
 	struct sv_error error;
 
 	if ((selected && selected->time_ns == doc->at.cursor_ns) ||
-	    !sv_may_fail(sv_log_seek(log, doc->at.cursor_ns, &first, &error) &&
-				 sv_log_seek(log, doc->at.cursor_ns + 1, &last, &error),
+	    !sv_may_fail(sv_seek_event(cursor, doc->at.cursor_ns, &first, &error) &&
+				 sv_seek_event(cursor, doc->at.cursor_ns + 1, &last, &error),
 			 &error))
 		return;
-	while (lo < hi) {
-		const size_t mid = lo + (hi - lo) / 2;
-
-		if (index_of(view, mid) < first)
-			lo = mid + 1;
-		else
-			hi = mid;
-	}
-	view->selected = lo;
-	while (lo < view->count && index_of(view, lo) < last &&
-	       sv_log_note(log, index_of(view, lo)).task != task)
-		lo++;
-	if (task != SV_NONE && lo < view->count && index_of(view, lo) < last)
-		view->selected = lo;
+	view->selected = first < view->count ? first : view->count - 1;
+	while (first < last && sv_event_note(cursor, first).task != task)
+		first++;
+	if (task != SV_NONE && first < last)
+		view->selected = first;
 	view->top = (size_t)sv_max(0, (int64_t)view->selected - view->display->rows / 4);
 }
 
 static void select_row(struct sv_view *view, size_t row)
 {
-	const struct sv_record_note note =
-		sv_log_note(&view->doc->run->store->log, index_of(view, row));
+	const struct sv_record_note note = sv_event_note(&rows_of(view)->cursor, row);
 	const struct sv_record *record = read_row(view, row);
 
 	if (note.task != SV_NONE || note.cpu != SV_NONE)
@@ -275,10 +204,7 @@ static void select_row(struct sv_view *view, size_t row)
 
 static void free_rows(void *own)
 {
-	struct rows *rows = own;
-
-	free(rows->blocks.items);
-	sv_record_release(&rows->record);
+	sv_cursor_close(&((struct rows *)own)->cursor);
 }
 
 static const struct sv_hint hints[] = {

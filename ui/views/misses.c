@@ -1,7 +1,7 @@
 /* The Misses view: the jobs that missed, then those that came nearest. */
 #include "analysis/explain/causes.h"
 #include "analysis/explain/explain.h"
-#include "tables/value.h"
+#include "tables/jobs.h"
 #include "ui/views/columns.h"
 #include "ui/views/job_pane.h"
 
@@ -23,8 +23,9 @@ enum order {
 };
 
 static const struct sv_list_column columns[COLUMN_COUNT] = {
-	{ "task", 0, 0 },      { "job", 6, 1 },    { "released", 12, 3 },
-	{ "response", 10, 4 }, { "slack", 11, 0 }, { "largest cause", -19, 2 },
+	{ "task", 0, .rank = 0 },      { "job", 6, .rank = 1 },
+	{ "released", 12, .rank = 3 }, { "response", 10, .rank = 4 },
+	{ "slack", 11, .rank = 0 },    { "largest cause", -19, .rank = 2 },
 };
 
 /* The misses, then the near ones, then the worst wake-ups. */
@@ -37,11 +38,6 @@ struct rows {
 static const struct rows *rows_of(const struct sv_view *view)
 {
 	return view->rows;
-}
-
-static int64_t lateness_of(const struct sv_document *doc, const struct sv_job *job)
-{
-	return sv_run_judge(doc->run, job).lateness_ns;
 }
 
 static const struct sv_miss *miss_at(const struct sv_view *view, size_t row)
@@ -122,18 +118,17 @@ static const char *cause_of(struct sv_document *doc, const struct sv_miss *miss)
 }
 
 /* A job that never finished, or whose deadline is not known, has only a bound on its slack. */
-static struct sv_figure slack_of(const struct sv_document *doc, const struct sv_miss *miss)
+static struct sv_figure slack_of(const struct sv_miss *miss, const struct sv_job_info *info)
 {
-	const int64_t lateness_ns = miss->job ? lateness_of(doc, miss->job) : SV_UNKNOWN;
 	struct sv_figure figure = { "unknown" };
 
 	if (sv_is_wakeup(miss->job))
 		return (struct sv_figure){ "-" };
-	if (miss->job && miss->job->status == SV_JOB_ABORTED)
+	if (info->status == SV_JOB_ABORTED)
 		return (struct sv_figure){ "dropped" };
-	if (lateness_ns != SV_UNKNOWN)
-		snprintf(figure.text, sizeof(figure.text), "%s%.30s",
-			 miss->job->estimated ? "~" : "", sv_duration(-lateness_ns).text);
+	if (info->lateness_ns != SV_UNKNOWN)
+		snprintf(figure.text, sizeof(figure.text), "%s%.30s", info->estimated ? "~" : "",
+			 sv_duration(-info->lateness_ns).text);
 	else if (sv_miss_overrun_ns(miss) > 0)
 		snprintf(figure.text, sizeof(figure.text), "<=%.30s",
 			 sv_duration(-sv_miss_overrun_ns(miss)).text);
@@ -145,17 +140,15 @@ static void draw_row(struct sv_view *view, struct sv_pen pen,
 {
 	struct sv_document *doc = view->doc;
 	const struct sv_miss *miss = miss_at(view, row);
-	const struct sv_job *job = miss->job;
-	const struct sv_figure number = sv_value_readable(
-		sv_is_wakeup(job) ? SV_NOTHING : SV_INTEGER(ID, job ? job->number : SV_UNKNOWN));
-	const struct sv_figure release =
-		sv_instant(job ? job->release_ns : SV_UNKNOWN, sv_run_clock(doc->run, 0));
-	const struct sv_figure response = sv_duration(job ? job->end_ns - job->release_ns
-							  : SV_UNKNOWN),
-			       slack = slack_of(doc, miss);
+	const struct sv_job_info info = sv_miss_row(doc->run, miss).info;
+	const struct sv_figure number =
+		sv_value_readable(sv_is_wakeup(miss->job) ? SV_NOTHING : SV_INTEGER(ID, info.job));
+	const struct sv_figure release = sv_instant(info.release_ns, sv_run_clock(doc->run, 0));
+	const struct sv_figure response = sv_duration(info.response_ns),
+			       slack = slack_of(miss, &info);
 	const struct sv_table_line line = {
 		{ sv_run_label(doc->run, miss->task), number.text, release.text,
-		  !job || job->status == SV_JOB_FINISHED ? response.text : "unfinished", slack.text,
+		  info.status == SV_JOB_FINISHED ? response.text : "unfinished", slack.text,
 		  cause_of(doc, miss) },
 		row == view->selected,
 		row < rows_of(view)->missed,

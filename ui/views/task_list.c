@@ -1,5 +1,7 @@
 #include "ui/views/task_list.h"
 
+#include "tables/tables.h"
+
 #include <stdlib.h>
 
 static int compare_task_id(const void *id, const void *row)
@@ -21,72 +23,43 @@ static const struct sv_task_row *task_of_name(const struct sv_run *run, uint32_t
 void sv_list_tasks(const struct sv_document *doc, const struct sv_scope *matches,
 		   struct sv_task_list *entries)
 {
-	const struct sv_metrics *metrics = doc->run->metrics;
+	const bool of_tasks = doc->run->metrics->schedules;
+	struct sv_cursor cursor =
+		sv_cursor_on(of_tasks ? &sv_tasks_table : &sv_span_names_table, doc->run);
+	struct sv_error error;
 
+	cursor.filter = matches;
+	sv_must(sv_cursor_open(&cursor, &error));
 	entries->list.count = 0;
-	for (size_t i = 0; metrics->schedules && i < metrics->tasks.count; i++) {
-		const struct sv_task_row *task = &metrics->tasks.items[i];
+	for (size_t i = 0; i < cursor.count && sv_cursor_read(&cursor, i, &error); i++) {
+		const struct sv_task_row *task = cursor.row;
+		const struct sv_span_row *spans = cursor.row;
 
-		if (sv_chosen(&matches->tasks, task->index))
+		if (of_tasks)
 			SV_PUSH(entries->list, (struct sv_task_entry){ task->label, task, NULL });
-	}
-	for (size_t i = 0; !metrics->schedules && i < metrics->spans.rows.count; i++) {
-		const struct sv_span_row *row = &metrics->spans.rows.items[i];
-
-		if (sv_chosen(&matches->span_names, row->name_index))
+		else
 			SV_PUSH(entries->list,
-				(struct sv_task_entry){
-					row->name, task_of_name(doc->run, row->name_index), row });
+				(struct sv_task_entry){ spans->name,
+							task_of_name(doc->run, spans->name_index),
+							spans });
 	}
+	sv_cursor_close(&cursor);
 }
 
-/* The last that it had without inheriting one, to sort by; unknown if it has none. */
-static int64_t priority_of(const struct sv_document *doc, const struct sv_task_row *row)
+struct sv_task_column sv_task_column_named(const char *name)
 {
-	const struct sv_series *counters = sv_run_task(doc->run, row->index)->counters;
+	const struct sv_column *column = sv_column_named(sv_span_names_table.columns, name);
 
-	for (size_t i = counters[SV_COUNTER_PRIORITY].points.count; i-- > 0;) {
-		const struct sv_series_point point =
-			sv_series_point(&counters[SV_COUNTER_PRIORITY], i);
-
-		if (!(sv_series_at(&counters[SV_COUNTER_BOOSTED], point.time_ns) > 0))
-			return (int64_t)point.value;
-	}
-	return SV_UNKNOWN;
+	return (struct sv_task_column){ column ? column
+					       : sv_column_named(sv_tasks_table.columns, name),
+					column != NULL };
 }
 
-int64_t sv_task_figure(const struct sv_document *doc, const struct sv_task_entry *entry,
-		       enum sv_task_figure figure)
+struct sv_value sv_task_value(const struct sv_task_entry *entry, struct sv_task_column source)
 {
-	static const struct sv_task_metrics no_task = {
-		.deadline_misses = SV_UNKNOWN,
-		.min_slack_ns = SV_UNKNOWN,
-		.deadline_ns = SV_UNKNOWN,
-		.period_ns = SV_UNKNOWN,
-	};
-	const struct sv_task_metrics *task = entry->task ? &entry->task->figures : &no_task;
-	const struct sv_stats *stats = entry->spans ? &entry->spans->durations : &task->response;
-	const int64_t figures[SV_FIGURE_KINDS] = {
-		[SV_FIGURE_JOBS] = task->jobs,
-		[SV_FIGURE_COUNT] = stats->count,
-		[SV_FIGURE_MISSED] = task->deadline_misses,
-		[SV_FIGURE_ID] = task->id,
-		[SV_FIGURE_SLACK] = task->min_slack_ns,
-		[SV_FIGURE_MEDIAN] = stats->median_ns,
-		[SV_FIGURE_MEAN] = stats->mean_ns,
-		[SV_FIGURE_P99] = stats->p99_ns,
-		[SV_FIGURE_MAX] = stats->max_ns,
-		[SV_FIGURE_WAIT] = task->waiting.max_ns,
-		[SV_FIGURE_LATENCY] = task->max_wakeup_latency_ns,
-		[SV_FIGURE_RUN_TIME] = task->run_time_ns,
-		[SV_FIGURE_TOTAL] = entry->spans ? entry->spans->total_ns : SV_UNKNOWN,
-		[SV_FIGURE_SELF] = entry->spans ? entry->spans->self_ns : SV_UNKNOWN,
-		[SV_FIGURE_PERIOD] = task->period_ns,
-		[SV_FIGURE_DEADLINE] = task->deadline_ns,
-	};
+	const void *row = source.reads_spans ? (const void *)entry->spans : entry->task;
 
-	return figure == SV_FIGURE_PRIORITY && entry->task ? priority_of(doc, entry->task)
-							   : figures[figure];
+	return row ? sv_column_value(source.column, row) : SV_NOTHING;
 }
 
 static void add_response_times(const struct sv_document *doc, uint32_t index,

@@ -11,88 +11,64 @@ enum {
 	FIRST_SORTED = 2
 };
 
-static const struct {
-	const char *title;
-	int width;
-	bool least_is_worst;
-} figures[SV_FIGURE_KINDS] = {
-	[SV_FIGURE_NAME] = { "name", 0, true },
-	[SV_FIGURE_JOBS] = { "jobs", 7, false },
-	[SV_FIGURE_COUNT] = { "count", 7, false },
-	[SV_FIGURE_MISSED] = { "missed", 7, false },
-	[SV_FIGURE_ID] = { "id", 7, true },
-	[SV_FIGURE_PRIORITY] = { "priority", 9, true },
-	[SV_FIGURE_SLACK] = { "min slack", 9, true },
-	[SV_FIGURE_MEDIAN] = { "median", 8, false },
-	[SV_FIGURE_MEAN] = { "mean", 8, false },
-	[SV_FIGURE_P99] = { "p99", 8, false },
-	[SV_FIGURE_MAX] = { "max", 8, false },
-	[SV_FIGURE_WAIT] = { "max wait", 8, false },
-	[SV_FIGURE_LATENCY] = { "max wake-up", 11, false },
-	[SV_FIGURE_RUN_TIME] = { "run time", 8, false },
-	[SV_FIGURE_TOTAL] = { "total", 8, false },
-	[SV_FIGURE_SELF] = { "self", 8, false },
-	[SV_FIGURE_PERIOD] = { "period", 8, true },
-	[SV_FIGURE_DEADLINE] = { "deadline", 8, true },
+/* Each list ends with a column that has no title. */
+static const struct sv_list_column for_jobs[] = {
+	{ "name", 0, 0, .source = "name", .least_is_worst = true },
+	{ "jobs", 7, 1, .source = "jobs" },
+	{ "missed", 7, 0, .source = "deadline_misses" },
+	{ "min slack", 9, 2, .source = "min_slack", .least_is_worst = true },
+	{ "median", 8, 3, .source = "response_median" },
+	{ "mean", 8, 9, .source = "response_mean" },
+	{ "p99", 8, 4, .source = "response_p99" },
+	{ "max", 8, 1, .source = "response_max" },
+	{ "max wait", 8, 5, .source = "waiting_max" },
+	{ "run time", 8, 8, .source = "run_time" },
+	{ "period", 8, 7, .source = "period", .least_is_worst = true },
+	{ "deadline", 8, 6, .source = "deadline", .least_is_worst = true },
+	{ 0 },
 };
-
-/* The lower its rank, the narrower the screen that still has it. Each set ends with rank -1. */
-struct choice {
-	enum sv_task_figure figure;
-	int rank;
+static const struct sv_list_column for_threads[] = {
+	{ "name", 0, 0, .source = "name", .least_is_worst = true },
+	{ "id", 7, 3, .source = "task", .least_is_worst = true },
+	{ "max wake-up", 11, 0, .source = "max_wakeup_latency" },
+	{ "run time", 8, 1, .source = "run_time" },
+	{ "priority", 9, 2, .source = "priority", .least_is_worst = true },
+	{ "period", 8, 4, .source = "period", .least_is_worst = true },
+	{ 0 },
 };
-
-static const struct choice for_jobs[] = {
-	{ SV_FIGURE_NAME, 0 },
-	{ SV_FIGURE_JOBS, 1 },
-	{ SV_FIGURE_MISSED, 0 },
-	{ SV_FIGURE_SLACK, 2 },
-	{ SV_FIGURE_MEDIAN, 3 },
-	{ SV_FIGURE_MEAN, 9 },
-	{ SV_FIGURE_P99, 4 },
-	{ SV_FIGURE_MAX, 1 },
-	{ SV_FIGURE_WAIT, 5 },
-	{ SV_FIGURE_RUN_TIME, 8 },
-	{ SV_FIGURE_PERIOD, 7 },
-	{ SV_FIGURE_DEADLINE, 6 },
-	{ 0, -1 },
+static const struct sv_list_column for_spans[] = {
+	{ "name", 0, 0, .source = "name", .least_is_worst = true },
+	{ "count", 7, 1, .source = "count" },
+	{ "total", 8, 0, .source = "total" },
+	{ "self", 8, 0, .source = "self" },
+	{ "median", 8, 3, .source = "median" },
+	{ "mean", 8, 5, .source = "mean" },
+	{ "p99", 8, 4, .source = "p99" },
+	{ "max", 8, 2, .source = "max" },
+	{ 0 },
 };
-static const struct choice for_threads[] = {
-	{ SV_FIGURE_NAME, 0 },
-	{ SV_FIGURE_ID, 3 },
-	{ SV_FIGURE_LATENCY, 0 },
-	{ SV_FIGURE_RUN_TIME, 1 },
-	{ SV_FIGURE_PRIORITY, 2 },
-	{ SV_FIGURE_PERIOD, 4 },
-	{ 0, -1 },
-};
-static const struct choice for_spans[] = {
-	{ SV_FIGURE_NAME, 0 }, { SV_FIGURE_COUNT, 1 },  { SV_FIGURE_TOTAL, 0 },
-	{ SV_FIGURE_SELF, 0 }, { SV_FIGURE_MEDIAN, 3 }, { SV_FIGURE_MEAN, 5 },
-	{ SV_FIGURE_P99, 4 },  { SV_FIGURE_MAX, 2 },    { 0, -1 },
-};
-static const struct choice for_judged_spans[] = {
-	{ SV_FIGURE_NAME, 0 },
-	{ SV_FIGURE_COUNT, 1 },
-	{ SV_FIGURE_MISSED, 0 },
-	{ SV_FIGURE_TOTAL, 0 },
-	{ SV_FIGURE_SELF, 2 },
-	{ SV_FIGURE_MEDIAN, 4 },
-	{ SV_FIGURE_P99, 5 },
-	{ SV_FIGURE_MAX, 1 },
-	{ SV_FIGURE_DEADLINE, 3 },
-	{ SV_FIGURE_SLACK, 6 },
-	{ 0, -1 },
+static const struct sv_list_column for_judged_spans[] = {
+	{ "name", 0, 0, .source = "name", .least_is_worst = true },
+	{ "count", 7, 1, .source = "count" },
+	{ "missed", 7, 0, .source = "deadline_misses" },
+	{ "total", 8, 0, .source = "total" },
+	{ "self", 8, 2, .source = "self" },
+	{ "median", 8, 4, .source = "median" },
+	{ "p99", 8, 5, .source = "p99" },
+	{ "max", 8, 1, .source = "max" },
+	{ "deadline", 8, 3, .source = "deadline", .least_is_worst = true },
+	{ "min slack", 9, 6, .source = "min_slack", .least_is_worst = true },
+	{ 0 },
 };
 
 struct rows {
 	struct sv_task_list entries;
-	struct sv_list_column columns[SV_MOST_SCREEN_COLUMNS];
+	struct sv_task_column sources[SV_MOST_SCREEN_COLUMNS];
 	size_t column_count;
 	int widest_label;
 };
 
-static const struct choice *choices_for(const struct sv_document *doc)
+static const struct sv_list_column *columns_for(const struct sv_document *doc)
 {
 	const struct sv_metrics *metrics = doc->run->metrics;
 	const bool judged = metrics->totals.deadline_misses != SV_UNKNOWN;
@@ -112,26 +88,22 @@ static const struct sv_task_entry *entry_at(const struct sv_view *view, size_t r
 	return &rows_of(view)->entries.list.items[row];
 }
 
-static enum sv_task_figure sorted_figure(const struct sv_view *view)
-{
-	return choices_for(view->doc)[view->sort_column].figure;
-}
-
 /* Sorting starts with the worst. */
 static bool is_descending(const struct sv_view *view)
 {
-	return view->reversed == figures[sorted_figure(view)].least_is_worst;
+	return view->reversed == columns_for(view->doc)[view->sort_column].least_is_worst;
 }
 
 static int compare_rows(const void *left, const void *right, void *context)
 {
 	const struct sv_view *view = context;
 	const struct sv_task_entry *a = left, *b = right;
-	const enum sv_task_figure figure = sorted_figure(view);
-	const int64_t a_figure = sv_task_figure(view->doc, a, figure),
-		      b_figure = sv_task_figure(view->doc, b, figure);
-	const int order = figure == SV_FIGURE_NAME ? strverscmp(a->label, b->label)
-						   : sv_compare(a_figure, b_figure);
+	const struct sv_task_column source = rows_of(view)->sources[view->sort_column];
+	const bool by_label = view->sort_column == 0;
+	const int64_t a_figure = by_label ? 0 : sv_task_value(a, source).integer,
+		      b_figure = by_label ? 0 : sv_task_value(b, source).integer;
+	const int order =
+		by_label ? strverscmp(a->label, b->label) : sv_compare(a_figure, b_figure);
 
 	if ((a_figure == SV_UNKNOWN) != (b_figure == SV_UNKNOWN))
 		return a_figure == SV_UNKNOWN ? 1 : -1;
@@ -143,13 +115,11 @@ static int compare_rows(const void *left, const void *right, void *context)
 
 static void build(struct sv_view *view)
 {
-	const struct choice *choices = choices_for(view->doc);
+	const struct sv_list_column *columns = columns_for(view->doc);
 	struct rows *rows = view->rows;
 
-	for (rows->column_count = 0; choices->rank >= 0; choices++)
-		rows->columns[rows->column_count++] =
-			(struct sv_list_column){ figures[choices->figure].title,
-						 figures[choices->figure].width, choices->rank };
+	for (rows->column_count = 0; columns->title; columns++)
+		rows->sources[rows->column_count++] = sv_task_column_named(columns->source);
 	if (view->sort_column >= rows->column_count)
 		view->sort_column = FIRST_SORTED;
 	sv_list_tasks(view->doc, &view->matches, &rows->entries);
@@ -167,27 +137,23 @@ static struct sv_fitted_columns fit(const struct sv_view *view)
 {
 	const struct rows *rows = rows_of(view);
 
-	return sv_fit_columns(rows->columns, rows->column_count,
+	return sv_fit_columns(columns_for(view->doc), rows->column_count,
 			      (int)sv_clamp(rows->widest_label, 6, view->display->columns / 3),
 			      view->sort_column, view->display->columns - 1);
 }
 
 static struct sv_figure cell_of(const struct sv_document *doc, const struct sv_task_entry *entry,
-				enum sv_task_figure figure)
+				struct sv_task_column source)
 {
-	const int64_t value = sv_task_figure(doc, entry, figure);
+	const struct sv_value value = sv_task_value(entry, source);
 	const bool judged = entry->task && entry->task->figures.deadline_misses != SV_UNKNOWN;
-	struct sv_figure cell = figure >= SV_FIGURE_SLACK ? sv_duration(value) : sv_count(value);
+	struct sv_figure cell = sv_value_readable(judged ? value : sv_optional(value, entry));
 
-	if (value == SV_UNKNOWN && !judged)
-		return (struct sv_figure){ "-" };
-	if (figure == SV_FIGURE_ID)
-		return sv_plain_integer(value);
-	if (figure == SV_FIGURE_PRIORITY && value != SV_UNKNOWN &&
+	if (strcmp(source.column->name, "priority") == 0 && sv_value_is_known(value) &&
 	    doc->run->registry.info.priority_name)
-		return doc->run->registry.info.priority_name((double)value);
-	if (figure == SV_FIGURE_MISSED && judged && entry->task->estimated)
-		snprintf(cell.text, sizeof(cell.text), "~%.30s", sv_count(value).text);
+		return doc->run->registry.info.priority_name((double)value.integer);
+	if (strcmp(source.column->name, "deadline_misses") == 0 && judged && entry->task->estimated)
+		snprintf(cell.text, sizeof(cell.text), "~%.30s", sv_count(value.integer).text);
 	return cell;
 }
 
@@ -197,12 +163,12 @@ static void draw_row(const struct sv_view *view, struct sv_pen pen,
 	const struct sv_task_entry *entry = entry_at(view, row);
 	struct sv_table_line line = { { entry->label },
 				      row == view->selected,
-				      sv_task_figure(view->doc, entry, SV_FIGURE_MISSED) > 0,
+				      entry->task && entry->task->figures.deadline_misses > 0,
 				      FIRST_SORTED };
 	struct sv_figure cells[SV_MOST_SCREEN_COLUMNS];
 
 	for (size_t i = 1; i < fitted->count; i++) {
-		cells[i] = cell_of(view->doc, entry, choices_for(view->doc)[i].figure);
+		cells[i] = cell_of(view->doc, entry, rows_of(view)->sources[i]);
 		line.cells[i] = cells[i].text;
 	}
 	sv_draw_table_line(pen, fitted, &line);
@@ -308,12 +274,12 @@ static const char *row_selector(const struct sv_view *view, size_t row)
 
 static const char *sort_name(const struct sv_view *view, size_t column)
 {
-	const struct choice *choices = choices_for(view->doc);
+	const struct sv_list_column *columns = columns_for(view->doc);
 
 	for (size_t i = 0; i <= column; i++)
-		if (choices[i].rank < 0)
+		if (!columns[i].title)
 			return NULL;
-	return figures[choices[column].figure].title;
+	return columns[column].title;
 }
 
 static size_t sort_column_at(const struct sv_view *view, int x)
