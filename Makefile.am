@@ -22,6 +22,7 @@ include lib/formats/litmus/local.mk
 include lib/formats/qemu/local.mk
 include lib/formats/schedsim/local.mk
 include lib/formats/tracedat/local.mk
+include lib/formats/tracefs/local.mk
 include lib/analysis/local.mk
 include lib/load/local.mk
 include lib/follow/local.mk
@@ -45,6 +46,6 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 
 lint-flags:
 	@echo -std=gnu11 $(WARNINGS) -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) \
-		$(TRACECMD_CFLAGS) "-DSV_DATA_FOLDER=__FILE__" "-DSOURCE_FOLDER=__FILE__"
+		"-DSV_DATA_FOLDER=__FILE__" "-DSOURCE_FOLDER=__FILE__"
 
 .PHONY: lint-flags

@@ -16,24 +16,6 @@ LT_INIT([disable-static])
 AC_SEARCH_LIBS([sqrt], [m])
 PKG_CHECK_MODULES([LIBRARY], [jansson >= 2.11 zlib libzstd >= 1.4.0 liblzma])
 
-AC_ARG_WITH([libtracecmd],
-	[AS_HELP_STRING([--without-libtracecmd], [do not read trace.dat (default: if it is found)])],
-	[], [with_libtracecmd=check])
-have_libtracecmd=no
-dnl 1.3.0 brought tracecmd_iterate_events.
-AS_IF([test "$with_libtracecmd" != no],
-	[PKG_CHECK_MODULES([TRACECMD], [libtracecmd >= 1.3.0 libtraceevent >= 1.5.0],
-		[have_libtracecmd=yes],
-		[AS_IF([test "$with_libtracecmd" = yes], [AC_MSG_ERROR([$TRACECMD_PKG_ERRORS])],
-			[AC_MSG_WARN([libtracecmd was not found, so trace.dat will not be read])])])])
-AS_IF([test "$have_libtracecmd" = yes], [
-	AC_DEFINE([HAVE_LIBTRACECMD], [1], [Define to read trace.dat.])
-	AC_CHECK_FUNCS([closefrom])
-	dnl Its headers do not pass our warnings.
-	LIBRARY_CFLAGS="$LIBRARY_CFLAGS $(echo " $TRACECMD_CFLAGS" | sed 's/ -I/ -isystem /g')"
-	LIBRARY_LIBS="$LIBRARY_LIBS $TRACECMD_LIBS"])
-AM_CONDITIONAL([HAVE_LIBTRACECMD], [test "$have_libtracecmd" = yes])
-
 dnl 6.1 brought alloc_pair.
 PKG_CHECK_MODULES([CURSES], [ncursesw >= 6.1])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])

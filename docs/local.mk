@@ -5,6 +5,7 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/formats/litmus.md \
 	docs/formats/qemu.md \
 	docs/formats/schedsim.md \
+	docs/formats/tracedat.md \
 	docs/guide/batches.md \
 	docs/guide/comparing.md \
 	docs/guide/explanations.md \

@@ -5,9 +5,7 @@ cores=$(getconf _NPROCESSORS_ONLN)
 
 library_packages="libncurses-dev libjansson-dev zlib1g-dev libzstd-dev liblzma-dev"
 build_packages="gcc libc6-dev make autoconf automake libtool pkg-config $library_packages"
-# For trace.dat. Older releases lack them, and schedview builds without.
-optional_packages="libtracecmd-dev libtraceevent-dev libtracefs-dev"
-test_packages="libcmocka-dev tmux ncurses-term g++ parallel bash-completion zsh"
+test_packages="libcmocka-dev tmux ncurses-term g++ parallel bash-completion zsh trace-cmd"
 
 fail() {
 	echo "dev: $*" >&2
@@ -46,8 +44,6 @@ configure_in() {
 	folder=$root/$1
 	shift
 	[ -x "$root/configure" ] || (cd "$root" && autoreconf -i >/dev/null 2>&1 || autoreconf -i)
-	[ -f "$folder/Makefile" ] || (need $optional_packages) ||
-		echo "dev: going on without" $optional_packages >&2
 	# The tests' library may have been installed since the last time.
 	if [ ! -f "$folder/Makefile" ] ||
 		{ grep -q '^CMOCKA_LIBS = *$' "$folder/Makefile" && ${PKG_CONFIG-pkg-config} cmocka; }; then

@@ -12,4 +12,5 @@ lib_libcore_la_SOURCES += \
 
 linuxsampledir = $(sampledir)/linux
 dist_linuxsample_DATA = traces/linux/README traces/linux/inversion.txt.gz \
-	traces/linux/inversion.dat traces/linux/inversion.scenario.json traces/linux/lost.dat.gz
+	traces/linux/inversion.dat traces/linux/inversion.scenario.json traces/linux/lost.dat.gz \
+	traces/linux/counter.dat traces/linux/timers.dat traces/linux/two-buffers.dat.gz

@@ -36,10 +36,8 @@ static const struct sample samples[] = {
 	{ { "qemu/trace-writes.gz" }, SV_OPTION_TRACE_EVENTS, "qemu/trace-events-all" },
 	{ { "linux/inversion.txt.gz" }, .value = NULL },
 	{ { "linux/inversion.txt.gz" }, SV_OPTION_SCENARIO, "linux/inversion.scenario.json" },
-#ifdef HAVE_LIBTRACECMD
 	{ { "linux/inversion.dat" }, .value = NULL },
 	{ { "linux/lost.dat.gz" }, .value = NULL },
-#endif
 };
 
 static struct sv_options *options_of(const struct sample *sample)

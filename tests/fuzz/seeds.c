@@ -5,6 +5,7 @@
 #include "tests/support/recording.h"
 #include "tests/support/simulator.h"
 #include "tests/support/small_traces.h"
+#include "tests/support/trace_dat.h"
 #include "tests/support/trace_events.h"
 
 #include <stdlib.h>
@@ -166,6 +167,62 @@ void seed_linux(void)
 		"# tracer: nop\n##### CPU 1 buffer started ####\n"
 		" a-5 [001] d.h. 1.000000: hrtimer_expire_entry: hrtimer=1 function=f now=1\n"
 		"</script>\n");
+}
+
+static void add_time_options(struct dat *dat)
+{
+	static const uint64_t shifts[] = { 0, 900, 5, 9, 1, 1, 0, 0 };
+	struct sv_text option = { 0 };
+
+	dat_option(dat, 1, "0x10", sizeof("0x10"));
+	dat_option(dat, 2, "\ndropped events: 2\n", strlen("\ndropped events: 2\n"));
+	dat_option(dat, 14, "\3\0\0\0\1\0\0\0\0\0\0\0\0\0\0", 16);
+	dat_add_number(dat, &option, 0, 8);
+	dat_add_number(dat, &option, 1, 4);
+	dat_add_number(dat, &option, 1, 4);
+	dat_add_number(dat, &option, 2, 4);
+	for (size_t i = 0; i < SV_COUNT(shifts); i++)
+		dat_add_number(dat, &option, shifts[i], 8);
+	dat_option(dat, 12, option.bytes.items, option.bytes.count);
+	sv_text_free(&option);
+}
+
+/* The formats of all events would not fit in one input, so each seed has those of a few. */
+void seed_tracedat(void)
+{
+	static const char *const events[][2] = {
+		{ "sched_wakeup|ctl|7|9|1|0", "print|0|B|7|work" },
+		{ "hrtimer_start|0x1000|900|800", "hrtimer_expire_entry|900|0x1000" },
+		{ "irq_handler_entry|4|uart", "softirq_entry|9" },
+		{ "cpu_idle|1|0", "cpu_frequency|800000|1" },
+		{ "sched_wakeup_new|ctl|7|9|0", "task_rename|7|ctl|new" },
+		{ "sched_pi_setprio|ctl|7|120|9", "sched_migrate_task|ctl|7|1" },
+		{ "timerlat|1|100", "other|1|2|-3|4" },
+	};
+	static const char *const compressions[] = { "none", "none", "zlib", "zstd" };
+
+	for (size_t i = 0; i < 2 * SV_COUNT(events); i++) {
+		struct dat dat = { .layout = { 6 + (int)(i % 2), i % 3 == 1, i % 5 ? 8 : 4, 128,
+					       compressions[i / 2 % SV_COUNT(compressions)] },
+				   .pid = 7 };
+
+		for (uint64_t round = 0; round < 3; round++) {
+			dat.cpu = round == 1;
+			dat.buffer = round == 2 && i % 3 == 0;
+			dat_event(&dat, 1000 * round, "sched_switch|idle|0|120|0|ctl|7|9");
+			dat_event(&dat, 1000 * round + 1, events[i / 2][0]);
+			dat_event(&dat, 1000 * round + 2, events[i / 2][1]);
+			dat_entry(&dat, 29 + (uint32_t)round, 4000, round ? 0 : 4);
+			dat_new_page(&dat, (int64_t)round);
+			dat_event(&dat, 1000 * round + 500, "sched_switch|ctl|7|9|1|idle|0|120");
+		}
+		if (i % 6 < 1)
+			add_time_options(&dat);
+		dat_finish(&dat);
+		REQUIRE(dat.file.bytes.count <= SEED_SIZE);
+		add_bytes(dat.file.bytes.items, dat.file.bytes.count);
+		dat_free(&dat);
+	}
 }
 
 void seed_trace_events(void)

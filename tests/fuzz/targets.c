@@ -1,6 +1,5 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "formats/tracedat/dat.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/small_traces.h"
 
@@ -96,9 +95,6 @@ static void run_format(struct attempt *attempt, const char *format, struct subje
 {
 	static const char *const times[] = { "*=1ns", "*=5us", "*=1ms", "*=2s", "*=4611686018s" };
 
-	/* Only a child process parses a trace.dat, and a fuzzer cannot see into that. */
-	if (strncmp(attempt->bytes, SV_LINUX_DAT_MAGIC, strlen(SV_LINUX_DAT_MAGIC)) == 0)
-		return;
 	maybe_set(attempt, 0.5, subject, SV_OPTION_INPUT_FORMAT, format);
 	maybe_set(attempt, 0.3, subject, SV_OPTION_DEADLINE, RANDOM_PICK(&attempt->random, times));
 	maybe_set(attempt, 0.3, subject, SV_OPTION_PERIOD, RANDOM_PICK(&attempt->random, times));
@@ -162,6 +158,14 @@ static void run_qemu(struct attempt *attempt)
 static void run_linux(struct attempt *attempt)
 {
 	run_format(attempt, "linux", &(struct subject){ .path = save(attempt, "trace") });
+}
+
+static void run_tracedat(struct attempt *attempt)
+{
+	struct subject subject = { .path = save(attempt, "trace") };
+
+	maybe_set(attempt, 0.1, &subject, SV_OPTION_TIME_UNIT, "us");
+	run_format(attempt, "linux", &subject);
 }
 
 /* ---- What goes with a trace ---- */
@@ -330,6 +334,7 @@ const struct target *target_named(const char *name)
 		{ "chrome", run_chrome, seed_chrome, 0 },
 		{ "qemu", run_qemu, seed_qemu, 8 },
 		{ "linux", run_linux, seed_linux, 0 },
+		{ "tracedat", run_tracedat, seed_tracedat, 4 },
 		{ "trace-events", run_trace_events, seed_trace_events, 0 },
 		{ "chains", run_chains, seed_chains, 0 },
 		{ "selectors", run_selectors, seed_selectors, 0 },

@@ -159,6 +159,15 @@ TEST(linux_survives_each_failure)
 	check_format(small_linux(), 4);
 }
 
+TEST(tracedat_survives_each_failure)
+{
+	const struct use events = { USE_TABLE, .detail = "events" };
+
+	check_format(small_tracedat("zstd"), 0);
+	fail_each(small_tracedat("zlib"), &events, STAGE_BEGUN);
+	fail_each(small_tracedat(NULL), &events, STAGE_BEGUN);
+}
+
 static void check_packed(const uint8_t *bytes, size_t length)
 {
 	const struct subject subject = { .path = scratch_bytes("packed", bytes, length) };
@@ -232,6 +241,7 @@ TEST_GROUP()
 		cmocka_unit_test(chrome_survives_each_failure),
 		cmocka_unit_test(qemu_survives_each_failure),
 		cmocka_unit_test(linux_survives_each_failure),
+		cmocka_unit_test(tracedat_survives_each_failure),
 		cmocka_unit_test(the_decompressors_survive_each_failure),
 		cmocka_unit_test(a_theme_and_the_configuration_survive_each_failure),
 	};

@@ -4,6 +4,7 @@
 #include "tests/support/qemu_log.h"
 #include "tests/support/recording.h"
 #include "tests/support/sketch.h"
+#include "tests/support/trace_dat.h"
 
 #include <string.h>
 
@@ -132,6 +133,27 @@ struct subject small_qemu(void)
 	return (struct subject){ qemu_save(&log, "small.bin"),
 				 .settings = { { SV_OPTION_PAIR, "file=file_open,file_close,path" },
 					       { SV_OPTION_DEADLINE, "file=20ns" } } };
+}
+
+struct subject small_tracedat(const char *compression)
+{
+	struct dat dat = { .layout = { compression ? 7 : 6, .page_size = 256,
+				       .compression = compression } };
+
+	dat_add_every_kind(&dat);
+	dat.buffer = compression != NULL;
+	dat.cpu = 1;
+	dat_new_page(&dat, 3);
+	dat_event(&dat, 5003000000, "cpu_idle|1|1");
+	dat_finish(&dat);
+
+	const struct subject subject = {
+		scratch_bytes("small.dat", dat.file.bytes.items, dat.file.bytes.count),
+		.settings = { { SV_OPTION_PERIOD, "ctl=1ms" }, { SV_OPTION_DEADLINE, "ctl=500us" } }
+	};
+
+	dat_free(&dat);
+	return subject;
 }
 
 struct subject small_linux(void)

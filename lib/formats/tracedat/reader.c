@@ -1,153 +1,267 @@
 #include "formats/tracedat/reader.h"
 
-#include "formats/ftrace/reader.h"
 #include "formats/kernel/reader.h"
-#include "formats/tracedat/dat.h"
+#include "formats/tracedat/index.h"
+#include "formats/tracedat/records.h"
+#include "formats/tracefs/describe.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct decoder {
-	struct sv_linux_dat dat;
-	void *text;
-	bool started;
+	const struct sv_read_settings *settings;
+	struct sv_tracedat_file file;
+	struct sv_tracedat_headers headers;
+	struct sv_tracedat_records records;
+	struct sv_tracedat_index index;
+	const char *clock; /* that of the buffers that are read; NULL until it has started */
+	int64_t events;
 };
-
-static void close_decoder(void *self)
-{
-	struct decoder *decoder = self;
-
-	sv_ftrace_decoder.close(decoder->text);
-	sv_linux_dat_close(&decoder->dat);
-	free(decoder);
-}
 
 static void *open_decoder(struct sv_input *input, const struct sv_read_settings *settings,
 			  struct sv_error *error)
 {
 	struct decoder *decoder = sv_allocate(sizeof(*decoder), error);
 
-	if (decoder &&
-	    (decoder->text = sv_ftrace_decoder.open(&decoder->dat.text, settings, error))) {
-		decoder->dat.file = input;
-		return decoder;
-	}
-	free(decoder);
-	return NULL;
+	if (!decoder)
+		return NULL;
+	decoder->settings = settings;
+	decoder->file.input = input;
+	decoder->records.file = &decoder->file;
+	decoder->records.headers = decoder->index.headers = &decoder->headers;
+	return decoder;
 }
 
-static bool is_perf_data(const struct sv_window *head)
+static void close_decoder(void *self)
 {
-	return !memcmp(head->at, "PERFILE2", 8) || !memcmp(head->at, "2ELIFREP", 8);
+	struct decoder *decoder = self;
+
+	sv_tracedat_index_free(&decoder->index);
+	sv_tracedat_records_free(&decoder->records);
+	sv_tracedat_headers_free(&decoder->headers);
+	sv_tracedat_file_close(&decoder->file);
+	free(decoder);
+}
+
+static bool fail_as_empty(const struct decoder *decoder, struct sv_error *error)
+{
+	const struct sv_tracedat_records *records = &decoder->records;
+	const struct sv_input *input = decoder->file.input;
+
+	if (records->cut) {
+		sv_error_set(
+			error, SV_ERROR_INPUT,
+			"the trace.dat is cut short before the first events of processor %" PRIu32,
+			records->broken->stream.extent->cpu);
+		error->offset = decoder->file.size;
+	} else if (records->damaged) {
+		sv_error_set(error, SV_ERROR_INPUT,
+			     "the trace.dat is damaged from the start of its events");
+		error->offset = records->first_damage_offset;
+	} else if (decoder->headers.has_text) {
+		sv_error_set(error, SV_ERROR_INPUT,
+			     "this trace.dat holds a latency tracer's text, and no binary events; "
+			     "convert it with: trace-cmd report -i %s > trace.txt",
+			     input->source.kind == SV_SOURCE_FILE && !input->codec ? input->name
+										   : "FILE");
+	} else {
+		sv_error_set(error, SV_ERROR_INPUT,
+			     "the trace has no events: were any enabled, and was tracing on?");
+	}
+	return false;
+}
+
+/* Times on different clocks cannot be merged, so the first buffer with events sets the clock. */
+static bool start(struct decoder *decoder, struct sv_error *error)
+{
+	const struct sv_read_settings *settings = decoder->settings;
+	struct sv_tracedat_headers *headers = &decoder->headers;
+	const struct sv_tracedat_file *file = &decoder->file;
+
+	if (!sv_tracedat_read_headers(headers, &decoder->file, error))
+		return false;
+	if (!headers->buffers.count)
+		return fail_as_empty(decoder, error);
+	decoder->clock = headers->buffers.items->clock.text;
+	decoder->index.file = (struct sv_tracedat_file){ file->input, file->size, file->big_endian,
+							 file->compression, .held = 0 };
+	return sv_tracedat_clock_choose_tick(
+		       &headers->clock, decoder->clock,
+		       settings->given & SV_TAKES_TIME_UNIT
+			       ? &(struct sv_tick){ 1, (int)settings->time_unit }
+			       : NULL,
+		       error) &&
+	       sv_tracedat_records_start(&decoder->records, decoder->clock, error);
 }
 
 static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
 {
 	struct decoder *decoder = self;
-	const struct sv_input *file = decoder->dat.file;
-	enum sv_step step = SV_STEP_MORE;
+	enum sv_step step;
 
-	if (!decoder->started && is_perf_data(&file->window)) {
-		sv_error_set(error, SV_ERROR_INPUT,
-			     "this is a raw perf.data; convert it with: perf script --ns "
-			     "--show-lost-events -i %s > perf.txt",
-			     file->source.kind == SV_SOURCE_FILE ? file->name : "FILE");
-		step = SV_STEP_FAILED;
-	}
-	while (!decoder->started && step == SV_STEP_MORE) {
-		step = sv_linux_dat_start(&decoder->dat, error);
-		decoder->started = step == SV_STEP_END;
-	}
-	if (decoder->started) {
-		step = sv_ftrace_decoder.next(decoder->text, event, error);
-		if (step != SV_STEP_FAILED || error->code == SV_ERROR_MEMORY)
+	if (!decoder->clock) {
+		step = sv_input_make_seekable(decoder->file.input, &decoder->file.size, error);
+		if (step != SV_STEP_END)
 			return step;
-		if (sv_linux_dat_warning(&decoder->dat))
-			sv_error_set(error, SV_ERROR_INPUT,
-				     "the trace.dat is damaged or cut short: %s",
-				     sv_linux_dat_warning(&decoder->dat));
-		else if (decoder->dat.outcome->instances > 0)
-			sv_error_set(
-				error, SV_ERROR_INPUT,
-				"its events are in a named buffer; convert it with: trace-cmd report -t -l");
-		else
-			return step;
+		if (!start(decoder, error))
+			return SV_STEP_FAILED;
 	}
-	if (step == SV_STEP_FAILED)
-		sv_error_locate(error, file->name);
+	step = sv_tracedat_records_next(&decoder->records, event, error);
+	if (step == SV_STEP_END && !decoder->events) {
+		fail_as_empty(decoder, error);
+		return SV_STEP_FAILED;
+	}
+	if (step != SV_STEP_MORE)
+		return step;
+	event->position = decoder->events++;
+	if (decoder->settings->keeps_records &&
+	    !sv_tracedat_index_add(&decoder->index, &decoder->records.taken->stream)) {
+		sv_fail_memory(error);
+		return SV_STEP_FAILED;
+	}
 	return step;
+}
+
+static bool describe_latest(const struct decoder *decoder, const struct sv_tracedat_stream *stream,
+			    struct sv_record *record, struct sv_error *error)
+{
+	const struct sv_tracedat_headers *headers = &decoder->headers;
+	const struct sv_ring_page *page = &stream->page;
+	struct sv_linux_event event = { .cpu = stream->extent->cpu };
+
+	if (!sv_tracedat_clock_to_ns(&headers->clock, stream->extent->cpu, page->timestamp,
+				     &event.time_ns) ||
+	    !sv_tracepoints_decode(&headers->tracepoints, &page->record, &event))
+		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
+	return sv_tracepoints_describe(&headers->tracepoints, &page->record, &event, record) ||
+	       sv_fail_memory(error);
 }
 
 static bool describe(void *self, struct sv_record *record, struct sv_error *error)
 {
-	return sv_ftrace_decoder.describe(((struct decoder *)self)->text, record, error);
+	const struct decoder *decoder = self;
+
+	return describe_latest(decoder, &decoder->records.taken->stream, record, error);
 }
 
 static bool read_back(void *self, int64_t position, struct sv_record *record,
 		      struct sv_error *error)
 {
-	return sv_ftrace_decoder.read_back(((struct decoder *)self)->text, position, record, error);
+	struct decoder *decoder = self;
+	const struct sv_tracedat_stream *stream =
+		sv_tracedat_index_find(&decoder->index, position, error);
+
+	return stream && describe_latest(decoder, stream, record, error);
 }
 
 static struct sv_kernel_stats stats(const void *self)
 {
-	return sv_ftrace_decoder.stats(((const struct decoder *)self)->text);
+	const struct decoder *decoder = self;
+	const struct sv_tracedat_records *records = &decoder->records;
+
+	return (struct sv_kernel_stats){
+		.events = decoder->events,
+		.damaged = records->damaged,
+		.lost_events = records->lost_uncounted && !records->lost_events
+				       ? SV_UNKNOWN
+				       : records->lost_events,
+		.processors = decoder->headers.cpu_count,
+		.may_start_late = records->starts_with_loss,
+		.counts_offline = true,
+	};
+}
+
+static void warn(const struct decoder *decoder, struct sv_warnings *warnings,
+		 struct sv_error *warning, int64_t offset)
+{
+	warning->offset = offset;
+	sv_error_locate(warning, decoder->file.input->name);
+	sv_warnings_add(warnings, warning);
+}
+
+static void warn_of_damage(const struct decoder *decoder, struct sv_warnings *warnings)
+{
+	const struct sv_tracedat_records *records = &decoder->records;
+	const struct sv_error *options = &decoder->headers.damage;
+	struct sv_error warning;
+
+	if (records->broken) {
+		sv_error_set(&warning, SV_ERROR_PARTIAL,
+			     "%s in the events of processor %" PRIu32
+			     ", so the trace ends at its last whole one, after %s %s",
+			     records->cut ? "cut short" : "damaged",
+			     records->broken->stream.extent->cpu, sv_count(decoder->events).text,
+			     sv_plural(decoder->events, "record", "records"));
+		warn(decoder, warnings, &warning,
+		     records->cut ? decoder->file.size
+				  : sv_tracedat_page_offset(&records->broken->stream));
+	} else if (decoder->headers.lacks_options) {
+		sv_error_set(&warning, SV_ERROR_PARTIAL, "%s, so a buffer may be missing",
+			     options->text);
+		warn(decoder, warnings, &warning, options->offset);
+	} else if (decoder->file.input->cut_short) {
+		sv_warning_set_cut(&warning, "in its compressed data", decoder->events);
+		warn(decoder, warnings, &warning, SV_UNKNOWN);
+	}
+	if (records->damaged) {
+		sv_warning_set_damage(&warning, records->damaged, records->first_damage);
+		warn(decoder, warnings, &warning, records->first_damage_offset);
+	}
 }
 
 static void add_warnings(const void *self, struct sv_warnings *warnings)
 {
-	const struct sv_linux_dat *dat = &((const struct decoder *)self)->dat;
-	const int64_t events = stats(self).events;
-	struct sv_error warning;
+	const struct decoder *decoder = self;
+	struct sv_error note;
 
-	if (sv_linux_dat_warning(dat))
-		sv_error_set(&warning, SV_ERROR_PARTIAL,
-			     "the trace.dat is damaged or cut short: %s; %s %s read",
-			     sv_linux_dat_warning(dat), sv_count(events).text,
-			     sv_plural(events, "record was", "records were"));
-	else if (stats(self).damaged)
-		sv_error_set(&warning, SV_ERROR_PARTIAL, "skipped %s damaged records",
-			     sv_count(stats(self).damaged).text);
-	else if (dat->outcome->instances > 0)
-		sv_error_set(&warning, SV_ERROR_NOTE,
-			     "only its main buffer is read; for the named ones, convert it with: "
-			     "trace-cmd report -t -l");
-	else
-		return;
-	sv_error_locate(&warning, dat->file->name);
-	sv_warnings_add(warnings, &warning);
+	warn_of_damage(decoder, warnings);
+	for (size_t i = 0; i < decoder->headers.buffers.count; i++) {
+		const struct sv_tracedat_buffer *buffer = &decoder->headers.buffers.items[i];
+
+		if (strcmp(buffer->clock.text, decoder->clock) == 0)
+			continue;
+		sv_error_set(&note, SV_ERROR_NOTE,
+			     "the buffer '%s' is left out, since its clock is '%s' and not '%s'; "
+			     "record every buffer with -C mono",
+			     buffer->name.text, buffer->clock.text, decoder->clock);
+		warn(decoder, warnings, &note, SV_UNKNOWN);
+	}
+	if (decoder->headers.has_text) {
+		sv_error_set(&note, SV_ERROR_NOTE,
+			     "a buffer of a latency tracer's text is left out");
+		warn(decoder, warnings, &note, SV_UNKNOWN);
+	}
 }
+
+const struct sv_kernel_decoder sv_tracedat_decoder = {
+	.open = open_decoder,
+	.close = close_decoder,
+	.next = next,
+	.describe = describe,
+	.read_back = read_back,
+	.stats = stats,
+	.add_warnings = add_warnings,
+};
 
 static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_error *error)
 {
-	const size_t left = sv_window_left(head), length = strlen(SV_LINUX_DAT_MAGIC);
+	const size_t left = sv_window_left(head), length = strlen(SV_TRACEDAT_MAGIC);
 
 	(void)error;
-	if (!memcmp(head->at, SV_LINUX_DAT_MAGIC, length) || is_perf_data(head))
-		return SV_MATCH_YES;
-	return !enough && left < length && !memcmp(head->at, SV_LINUX_DAT_MAGIC, left)
-		       ? SV_MATCH_UNDECIDED
-		       : SV_MATCH_NO;
+	if (memcmp(head->at, SV_TRACEDAT_MAGIC, left < length ? left : length) != 0)
+		return SV_MATCH_NO;
+	return left >= length ? SV_MATCH_YES : enough ? SV_MATCH_NO : SV_MATCH_UNDECIDED;
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
 			 struct sv_error *error)
 {
-	static const struct sv_kernel_decoder decoder = {
-		.open = open_decoder,
-		.close = close_decoder,
-		.next = next,
-		.describe = describe,
-		.read_back = read_back,
-		.stats = stats,
-		.add_warnings = add_warnings,
-	};
-
-	return sv_kernel_open(&decoder, input, settings, error);
+	return sv_kernel_open(&sv_tracedat_decoder, input, settings, error);
 }
 
 const struct sv_format sv_tracedat_format = {
 	.name = "linux",
+	.takes = SV_TAKES_TIME_UNIT,
 	.probe = probe,
 	.open = open_reader,
 	SV_KERNEL_READER,

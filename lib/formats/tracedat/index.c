@@ -1,0 +1,67 @@
+#include "formats/tracedat/index.h"
+
+#include <stdlib.h>
+
+enum column {
+	CHUNK,
+	START_IN_CHUNK,
+	COLUMNS,
+};
+
+bool sv_tracedat_index_add(struct sv_tracedat_index *index, const struct sv_tracedat_stream *stream)
+{
+	const size_t extent = (size_t)(stream->extent - index->headers->extents.items);
+
+	if (!SV_EXTEND(index->streams, extent + 1))
+		return false;
+
+	struct sv_tracedat_index_stream *own = &index->streams.items[extent];
+
+	if (!own->stream.extent ||
+	    index->chunks.items[own->latest_chunk].offset != stream->chunk_offset) {
+		if (!SV_APPEND(index->chunks,
+			       (struct sv_tracedat_chunk){ stream->chunk_offset, extent }))
+			return false;
+		own->latest_chunk = index->chunks.count - 1;
+		own->stream.extent = stream->extent;
+		own->stream.buffer = stream->buffer;
+		own->stream.layout = stream->layout;
+	}
+
+	const int64_t row[COLUMNS] = { (int64_t)own->latest_chunk,
+				       (int64_t)sv_tracedat_record_start(stream) };
+
+	return sv_packed_append(&index->records, COLUMNS, row);
+}
+
+const struct sv_tracedat_stream *sv_tracedat_index_find(struct sv_tracedat_index *index,
+							int64_t position, struct sv_error *error)
+{
+	const size_t row = (size_t)position;
+
+	if (row >= index->records.count) {
+		sv_error_set(error, SV_ERROR_INPUT, SV_CHANGED);
+		return NULL;
+	}
+
+	const struct sv_tracedat_chunk *chunk =
+		&index->chunks.items[sv_packed_cell(&index->records, COLUMNS, row, CHUNK)];
+	const int64_t start = sv_packed_cell(&index->records, COLUMNS, row, START_IN_CHUNK);
+	struct sv_tracedat_stream *stream = &index->streams.items[chunk->extent].stream;
+
+	/* The limit on growth is for the first reading alone. */
+	index->file.decompressed = 0;
+	return sv_tracedat_stream_seek(stream, &index->file, chunk->offset, (size_t)start, error)
+		       ? stream
+		       : NULL;
+}
+
+void sv_tracedat_index_free(struct sv_tracedat_index *index)
+{
+	for (size_t i = 0; i < index->streams.count; i++)
+		sv_tracedat_block_free(&index->file, &index->streams.items[i].stream.chunk);
+	free(index->streams.items);
+	free(index->chunks.items);
+	sv_packed_free(&index->records);
+	sv_tracedat_file_close(&index->file);
+}
