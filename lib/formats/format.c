@@ -96,6 +96,7 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 {
 	const struct sv_window *head = &input->window;
 	const bool enough = input->ended || sv_window_left(head) >= ENOUGH_TO_DETECT;
+	const struct sv_format *possible = NULL;
 
 	if (!enough && (sv_window_left(head) < SV_CODEC_MAGIC_MAX || is_blank(head)))
 		return SV_MATCH_UNDECIDED;
@@ -132,6 +133,14 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 			*format = formats[i];
 			return found;
 		}
+		if (found == SV_MATCH_POSSIBLE && !possible)
+			possible = formats[i];
+	}
+	if (possible && !enough)
+		return SV_MATCH_UNDECIDED;
+	if (possible) {
+		*format = possible;
+		return SV_MATCH_YES;
 	}
 	/* A message about a foreign file quotes its first line. */
 	if (!enough && sv_window_left(head) < 32 && !memchr(head->at, '\n', sv_window_left(head)))

@@ -14,6 +14,14 @@ static const char *fault(struct sv_json_scan *scan, const char *at, const char *
 {
 	scan->stop = at;
 	scan->expected = expected;
+	scan->past_limit = false;
+	return NULL;
+}
+
+static const char *past_limit(struct sv_json_scan *scan, const char *at, const char *expected)
+{
+	fault(scan, at, expected);
+	scan->past_limit = true;
 	return NULL;
 }
 
@@ -135,7 +143,7 @@ static const char *take_container(struct sv_json_scan *scan, const char *at, con
 	while (at) {
 		if (*at == '{' || *at == '[') {
 			if (depth == SV_JSON_DEPTH_LIMIT)
-				return fault(scan, at, "at most 1024 levels of nesting");
+				return past_limit(scan, at, "at most 1024 levels of nesting");
 			closers[depth++] = *at == '{' ? '}' : ']';
 			at = skip_commas(at + 1);
 		} else if (depth && (at = take_scalar(scan, at, end, &inner))) {
@@ -166,7 +174,7 @@ static const char *take_members(struct sv_json_scan *scan, const char *at, const
 	scan->value = (struct sv_json_token){ at, 0, SV_JSON_OBJECT };
 	for (at = skip_commas(at + 1); at && *at != '}';) {
 		if (scan->members.count == SV_JSON_MEMBER_LIMIT)
-			return fault(scan, at, "at most 65536 fields in a record");
+			return past_limit(scan, at, "at most 65536 fields in a record");
 		if (!SV_RESERVE(scan->members, scan->members.count + 1))
 			return fault(scan, NULL, NULL);
 

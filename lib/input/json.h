@@ -48,6 +48,7 @@ struct sv_json_scan {
 	SV_ARRAY(struct sv_json_member) members;
 	const char *stop;     /* just past a whole value, or at the fault in a broken one */
 	const char *expected; /* what should have stood at the fault */
+	bool past_limit;      /* the fault is only that it is too deep or too wide */
 };
 
 /* `at` is the value's first byte. */

@@ -1,16 +1,9 @@
 #include "input/json_list.h"
 
-#include "base/unicode.h"
+#include "input/json_text.h"
 
 #include <stdio.h>
 #include <string.h>
-
-static const char byte_order_mark[] = SV_BYTE_ORDER_MARK;
-
-const char *sv_json_skip_preamble(const char *at)
-{
-	return sv_json_skip_space(strncmp(at, byte_order_mark, 3) == 0 ? at + 3 : at);
-}
 
 /* Damaged compressed data decodes to nonsense long before its checksum is reached. */
 static bool compression_is_damaged(struct sv_input *input, struct sv_error *error)
@@ -24,11 +17,9 @@ static bool compression_is_damaged(struct sv_input *input, struct sv_error *erro
 	return step == SV_STEP_FAILED;
 }
 
-enum sv_step sv_json_fail_at(struct sv_input *input, const char *at, const char *expected,
-			     struct sv_error *error)
+static void set_fault(const struct sv_window *window, const char *at, const char *expected,
+		      struct sv_error *error)
 {
-	const struct sv_window *window = &input->window;
-	const int64_t offset = sv_window_offset(window, at);
 	char found[32] = "a zero byte";
 	int length = 0;
 
@@ -37,13 +28,27 @@ enum sv_step sv_json_fail_at(struct sv_input *input, const char *at, const char 
 	if (*at)
 		snprintf(found, sizeof(found), length ? "'%.*s'" : "the end of the line%.*s",
 			 length, at);
-	if (compression_is_damaged(input, error)) {
-		sv_error_locate(error, input->name);
-		return SV_STEP_FAILED;
-	}
 	sv_error_set(error, SV_ERROR_INPUT, "broken JSON: expected %s, but found %s", expected,
 		     found);
-	return sv_input_fail_at(input, offset, error);
+	error->offset = sv_window_offset(window, at);
+}
+
+enum sv_step sv_json_refuse(struct sv_input *input, struct sv_error *error)
+{
+	struct sv_error damage;
+
+	if (!compression_is_damaged(input, &damage))
+		return sv_input_fail_at(input, error->offset, error);
+	*error = damage;
+	sv_error_locate(error, input->name);
+	return SV_STEP_FAILED;
+}
+
+enum sv_step sv_json_fail_at(struct sv_input *input, const char *at, const char *expected,
+			     struct sv_error *error)
+{
+	set_fault(&input->window, at, expected, error);
+	return sv_json_refuse(input, error);
 }
 
 static bool has_left_list(const struct sv_json_list *list)
@@ -57,8 +62,6 @@ static const char *find_item(struct sv_json_list *list)
 {
 	struct sv_window *window = &list->input->window;
 
-	if (list->state == SV_LIST_START && sv_window_offset(window, window->at) == 0)
-		window->at = sv_json_skip_preamble(window->at);
 	for (;; window->at++) {
 		window->at = sv_json_skip_space(window->at);
 		if (window->at == window->end || has_left_list(list))
@@ -90,26 +93,21 @@ static const char *find_item(struct sv_json_list *list)
 	}
 }
 
-enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error)
+/* Takes a value, and returns SV_STEP_MORE; or SV_STEP_WAIT if only more bytes can tell. */
+static enum sv_step take_item(struct sv_json_list *list, struct sv_error *error)
 {
 	struct sv_window *window = &list->input->window;
+	const char *expected = find_item(list), *fault = window->at;
 
-	for (;;) {
-		const bool maybe_half_a_mark = list->state == SV_LIST_START &&
-					       sv_window_left(window) < 3 &&
-					       *window->at == byte_order_mark[0];
-		const char *expected = maybe_half_a_mark ? NULL : find_item(list);
-
-		if (expected)
-			return sv_json_fail_at(list->input, window->at, expected, error);
-		list->offset = sv_window_offset(window, window->at);
-		if (has_left_list(list))
-			return SV_STEP_END;
-
+	list->offset = sv_window_offset(window, window->at);
+	list->cut_in_item = false;
+	if (has_left_list(list))
+		return SV_STEP_END;
+	if (window->at == window->end)
+		return SV_STEP_WAIT;
+	if (!expected) {
 		const enum sv_json_result result =
-			window->at < window->end && !maybe_half_a_mark
-				? sv_json_scan(&list->scan, window->at, window->end)
-				: SV_JSON_UNFINISHED;
+			sv_json_scan(&list->scan, window->at, window->end);
 
 		if (result == SV_JSON_WHOLE) {
 			window->at = list->scan.stop;
@@ -117,23 +115,39 @@ enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error
 				list->state = SV_LIST_AFTER_ITEM;
 			return SV_STEP_MORE;
 		}
-		/* A file cut mid-token is still cut after an editor has added a newline. */
-		if (result == SV_JSON_BROKEN && sv_json_skip_space(list->scan.stop) < window->end)
-			return sv_json_fail_at(list->input, list->scan.stop, list->scan.expected,
-					       error);
-
-		enum sv_step step = SV_STEP_FAILED;
-
-		if (result == SV_JSON_NO_MEMORY)
+		if (result == SV_JSON_NO_MEMORY) {
 			sv_fail_memory(error);
-		else
-			step = sv_input_fill(list->input, error);
-		if (step == SV_STEP_FAILED)
-			sv_error_locate(error, list->input->name);
-		list->cut_in_item = step == SV_STEP_END && window->at < window->end;
-		if (step != SV_STEP_MORE)
-			return step;
+			return sv_input_fail_at(list->input, SV_UNKNOWN, error);
+		}
+		list->cut_in_item = result == SV_JSON_UNFINISHED || *window->at == '{';
+		if (result == SV_JSON_UNFINISHED)
+			return SV_STEP_WAIT;
+		expected = list->scan.expected;
+		fault = list->scan.stop;
+		if (list->scan.past_limit)
+			return sv_json_fail_at(list->input, fault, expected, error);
 	}
+	/* Text is no fault if nothing else follows it, even where it follows half a record. */
+	if (list->state != SV_LIST_START &&
+	    sv_json_skip_text(list->cut_in_item ? fault : window->at, window->end) == window->end)
+		return SV_STEP_WAIT;
+	list->broken = true;
+	list->cut_in_item = false;
+	set_fault(window, fault, expected, error);
+	return SV_STEP_FAILED;
+}
+
+enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error)
+{
+	enum sv_step step = list->state == SV_LIST_START
+				    ? sv_json_pass_leading_text(list->input, error)
+				    : SV_STEP_MORE;
+
+	list->broken = false;
+	for (; step == SV_STEP_MORE; step = sv_json_fill(list->input, error))
+		if ((step = take_item(list, error)) != SV_STEP_WAIT)
+			break;
+	return step;
 }
 
 bool sv_json_list_unclosed(const struct sv_json_list *list)

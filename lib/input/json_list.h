@@ -1,4 +1,5 @@
-/* Takes the values of a JSON array, or of JSON Lines, from an input one at a time. */
+/* Takes the values of a JSON array, or of JSON Lines, from an input one at a time. Text before
+ * the first and after the last is passed over. */
 #ifndef SV_INPUT_JSON_LIST_H
 #define SV_INPUT_JSON_LIST_H
 
@@ -21,9 +22,12 @@ struct sv_json_list {
 	struct sv_json_scan scan; /* the value just taken; it points into the input's window */
 	int64_t offset;           /* where that value starts; after the end, where the cut is */
 	bool cut_in_item;         /* after the end: the last value is unfinished */
+	bool broken;              /* the last call failed at broken JSON */
 };
 
-/* SV_STEP_MORE gives a value. A failure has its file and line. */
+/* SV_STEP_MORE gives a value. A failure has its file, unless the list is `broken`. Then it has
+ * the offset of the fault, and the window is at the broken value: the caller may move the window
+ * on and set the state, or else calls sv_json_refuse(). */
 enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error);
 /* After the end: whether an array lacks its ']'. */
 bool sv_json_list_unclosed(const struct sv_json_list *list);
@@ -31,10 +35,10 @@ bool sv_json_list_unclosed(const struct sv_json_list *list);
 bool sv_json_list_reread(struct sv_json_list *list, struct sv_window *window, int64_t offset,
 			 struct sv_json_scan *scan, struct sv_error *error);
 
-/* Fails for broken JSON at a byte of the input's window, with the file and line. */
+/* Gives the failure of a broken list its file and line, or blames damaged compression. */
+enum sv_step sv_json_refuse(struct sv_input *input, struct sv_error *error);
+/* The same for a fault at a byte of the input's window. */
 enum sv_step sv_json_fail_at(struct sv_input *input, const char *at, const char *expected,
 			     struct sv_error *error);
-/* Past a UTF-8 byte order mark and white space. */
-const char *sv_json_skip_preamble(const char *at);
 
 #endif

@@ -1,5 +1,6 @@
 #include "input/json_object.h"
 
+#include "input/json_text.h"
 #include "input/simd.h"
 
 #include <string.h>
@@ -7,15 +8,6 @@
 enum {
 	LONGEST_ESCAPE = sizeof("\\ud83d\\ude00") - 1
 };
-
-static enum sv_step fill(struct sv_input *input, struct sv_error *error)
-{
-	const enum sv_step step = sv_input_fill(input, error);
-
-	if (step == SV_STEP_FAILED)
-		sv_error_locate(error, input->name);
-	return step;
-}
 
 /* False if the window ends first. */
 static bool take_key(struct sv_json_object *object)
@@ -72,19 +64,21 @@ enum sv_step sv_json_object_next(struct sv_json_object *object, struct sv_error 
 	while (step == SV_STEP_MORE) {
 		const char *expected = find_value(object);
 
-		if (expected)
+		/* Text is no fault if nothing else follows it. */
+		if (expected && sv_json_skip_text(window->at, window->end) < window->end)
 			return sv_json_fail_at(object->input, window->at, expected, error);
 		if (object->key.failed) {
 			sv_fail_memory(error);
 			sv_error_locate(error, object->input->name);
 			return SV_STEP_FAILED;
 		}
-		if (object->state == SV_OBJECT_BEFORE_VALUE && window->at < window->end) {
+		if (!expected && object->state == SV_OBJECT_BEFORE_VALUE &&
+		    window->at < window->end) {
 			object->state = SV_OBJECT_AFTER_VALUE;
 			object->passed = false;
 			break;
 		}
-		step = fill(object->input, error);
+		step = sv_json_fill(object->input, error);
 	}
 	return step;
 }
@@ -145,5 +139,5 @@ enum sv_step sv_json_object_pass(struct sv_json_object *object, struct sv_text *
 			break;
 		}
 	}
-	return object->passed ? SV_STEP_MORE : fill(object->input, error);
+	return object->passed ? SV_STEP_MORE : sv_json_fill(object->input, error);
 }

@@ -6,6 +6,7 @@ lib_libcore_la_SOURCES += \
 	lib/input/json_list.c lib/input/json_list.h \
 	lib/input/json_object.c lib/input/json_object.h \
 	lib/input/json_phrases.c lib/input/json_phrases.h \
+	lib/input/json_text.c lib/input/json_text.h \
 	lib/input/merge.c lib/input/merge.h \
 	lib/input/relay.c lib/input/relay.h \
 	lib/input/simd.h \

@@ -213,7 +213,8 @@ TEST(mutated_documents_are_judged_as_jansson_judges_them)
 		refused += outcome.result == SV_JSON_BROKEN;
 		sv_text_free(&document);
 	}
-	assert_true(taken > 2000 && refused > 2000);
+	assert_true(taken > 2000);
+	assert_true(refused > 2000);
 }
 
 TEST(what_real_traces_hold_is_taken)
@@ -291,7 +292,7 @@ static enum sv_step take_values(struct sv_json_list *list, json_t *values, struc
 
 	while ((step = sv_json_list_next(list, error)) == SV_STEP_MORE)
 		json_array_append_new(values, scanned_value(&list->scan));
-	return step;
+	return list->broken ? sv_json_refuse(list->input, error) : step;
 }
 
 /* Reads a list from a pipe that falls silent after `edge` bytes. NULL if it fails. */
@@ -360,13 +361,43 @@ TEST(lines_and_stray_commas_make_a_list_too)
 				   texts[i]);
 }
 
+TEST(text_before_and_after_the_list_is_passed_over)
+{
+	static const char *const texts[][2] = {
+		{ "$ cat trace.json\n", "user@board:~$ " },
+		{ "[root@board ~]# cat \"trace.json\"\r\n",
+		  "\r\n[root@board ~]# exit\r\nlogout\r\n" },
+		{ "[    0.000000] Booting\n[  OK  ] Started\n\xef\xbb\xbf",
+		  "\nConnection closed.\n" },
+		{ "Script started [TERM=\"xterm\"]\n\x1b[?2004l\r",
+		  "\nScript done [EXIT=\"0\"]\n" },
+	};
+	static const char *const lists[] = { "[{\"a\": 1},\n{\"b\": 2}]",
+					     "{\"a\": 1}\n{\"b\": 2}" };
+	struct sv_error error;
+
+	for (size_t i = 0; i < 2 * SV_COUNT(texts); i++) {
+		char text[200];
+
+		snprintf(text, sizeof(text), "%s%s%s", texts[i / 2][0], lists[i % 2],
+			 texts[i / 2][1]);
+		for (size_t edge = 0; text[edge]; edge++)
+			check_same(read_in_two_parts(text, edge, &error),
+				   json_loads(lists[0], ANY_VALUE, NULL), text);
+	}
+}
+
 TEST(a_broken_list_names_the_same_line_wherever_the_refill_is)
 {
 	static const char *const cases[][2] = {
 		{ "[{},\n{}\n{}]", "line 3: broken JSON: expected ',' or ']'" },
 		{ "[{}, {}]\n[]", "line 2: broken JSON: expected nothing after" },
-		{ "{}\n{}\n\n7\n", "line 4: broken JSON: expected '{'" },
+		{ "{}\n{}\n\n7\n{}", "line 4: broken JSON: expected '{'" },
 		{ "[\n{\"a\": 1.\n}]", "line 2: broken JSON: expected a digit" },
+		{ "3},\n{}]", "line 1: broken JSON: expected '[' or '{'" },
+		{ "{}\n\"a\": 1}\n", "line 2: broken JSON: expected '{'" },
+		{ "{},\n{}\n]\n", "line 3: broken JSON: expected '{'" },
+		{ "[{}]\nbye\nme\": 1, \"b", "line 2: broken JSON: expected nothing after" },
 		{ "\n\nnumbers", "line 3: broken JSON: expected '[' or '{'" },
 	};
 	struct sv_error error;
@@ -390,6 +421,7 @@ TEST_GROUP()
 		cmocka_unit_test(depth_and_members_are_limited),
 		cmocka_unit_test(a_refill_at_any_offset_gives_the_same_values),
 		cmocka_unit_test(lines_and_stray_commas_make_a_list_too),
+		cmocka_unit_test(text_before_and_after_the_list_is_passed_over),
 		cmocka_unit_test(a_broken_list_names_the_same_line_wherever_the_refill_is),
 	};
 

@@ -104,13 +104,21 @@ static void save(const char *name, const struct sv_text *clean, rewriter *rewrit
 	sv_text_free(&saved);
 }
 
+enum syntax {
+	TEXT,
+	JSON_DOCUMENT,
+	JSON_RECORDS, /* text may stand around them */
+	JSON_EVENTS,  /* and a broken one is skipped */
+};
+
 /* The command reads the scratch file of that name. */
-static void check_file(const char *name, bool is_json, const char *command)
+static void check_file(const char *name, enum syntax syntax, const char *command)
 {
 	static rewriter *const harmless[] = { with_crlf,           with_byte_order_mark,
 					      pretty_and_sorted,   on_one_line,
 					      with_quoted_numbers, with_points,
 					      with_exponents };
+	const bool is_json = syntax != TEXT;
 	struct sv_text clean = read_file(scratch_path(name).text);
 	const struct result usual = shell("%s", command);
 
@@ -127,9 +135,15 @@ static void check_file(const char *name, bool is_json, const char *command)
 	expect_failure(1, "iconv -f UTF-16", "%s", command);
 	if (is_json) {
 		save(name, &clean, under_a_log_line);
-		assert_contains(expect_failure(1, ": line 1: ", "%s", command).err, "Loaded");
+
+		const struct result logged = shell("%s", command);
+
+		if (syntax == JSON_DOCUMENT)
+			assert_contains(logged.err, ": line 1: ");
+		assert_equal(logged.status, syntax == JSON_DOCUMENT ? 1 : usual.status);
+		assert_string_equal(logged.out, syntax == JSON_DOCUMENT ? "" : usual.out);
 		save(name, &clean, with_decimal_commas);
-		expect_failure(1, "broken JSON", "%s", command);
+		expect_failure(syntax == JSON_EVENTS ? 2 : 1, "broken JSON", "%s", command);
 	}
 	scratch_file(name, sv_text_string(&clean));
 	sv_text_free(&clean);
@@ -142,15 +156,15 @@ TEST(schedsim_files_may_be_saved_in_any_way)
 		"--scenario small.scenario.json --platform small.platform.json";
 
 	small_schedsim();
-	check_file("small.json", true, command);
-	check_file("small.scenario.json", true, command);
-	check_file("small.platform.json", true, command);
+	check_file("small.json", JSON_RECORDS, command);
+	check_file("small.scenario.json", JSON_DOCUMENT, command);
+	check_file("small.platform.json", JSON_DOCUMENT, command);
 }
 
 TEST(trace_events_may_be_saved_in_any_way)
 {
 	small_chrome();
-	check_file("small-chrome.json", true,
+	check_file("small-chrome.json", JSON_EVENTS,
 		   "schedview -s --format json --chain 'c=a+*a-' small-chrome.json; "
 		   "schedview --table spans small-chrome.json");
 }
@@ -158,9 +172,9 @@ TEST(trace_events_may_be_saved_in_any_way)
 TEST(kernel_text_and_declarations_may_be_saved_on_windows)
 {
 	small_linux();
-	check_file("small.txt", false, "schedview --table events small.txt");
+	check_file("small.txt", TEXT, "schedview --table events small.txt");
 	small_qemu();
-	check_file("trace-events-all", false,
+	check_file("trace-events-all", TEXT,
 		   "schedview --table events --trace-events trace-events-all small.bin");
 }
 
@@ -173,8 +187,8 @@ TEST(a_theme_and_the_configuration_may_be_saved_in_any_way)
 		     "{\"version\": 1,\n\"colours\": {\"quiet\": 100}, \"tasks\": [31, 32]}");
 	scratch_file("schedview/config.json", "{\"version\": 1,\n\"theme\": \"mine.json\"}");
 	assert_string_not_equal(output_of(command), plain);
-	check_file("mine.json", true, command);
-	check_file("schedview/config.json", true, command);
+	check_file("mine.json", JSON_DOCUMENT, command);
+	check_file("schedview/config.json", JSON_DOCUMENT, command);
 	REQUIRE(remove(scratch_path("schedview/config.json").text) == 0);
 }
 

@@ -1,88 +1,14 @@
 #include "formats/chrome/document.h"
 
+#include "formats/chrome/probe.h"
+#include "input/json_text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-	/* An object that is still open after this much is not merely a small file cut short. */
-	LARGE_HEAD = 32 << 10
+	ENOUGH_FOR_AN_EVENT = 64 << 10
 };
-
-#define HAS_ANY(scan, ...) has_any(scan, (const char *const[]){ __VA_ARGS__, NULL })
-
-static bool has_any(const struct sv_json_scan *scan, const char *const *keys)
-{
-	for (; *keys; keys++)
-		if (sv_json_has_key(scan, *keys))
-			return true;
-	return false;
-}
-
-/* The first object that has a phase, or a simulator's time, decides. */
-static enum sv_match match_array(struct sv_json_scan *scan, const char *at, const char *end,
-				 bool enough)
-{
-	for (;; at = scan->stop) {
-		at += strspn(at, ", \t\r\n");
-		if (at == end)
-			return enough ? SV_MATCH_NO : SV_MATCH_UNDECIDED;
-		if (*at != '{')
-			return SV_MATCH_NO;
-
-		const enum sv_json_result result = sv_json_scan(scan, at, end);
-
-		if (result == SV_JSON_NO_MEMORY)
-			return SV_MATCH_COMPANION;
-		if (HAS_ANY(scan, "time") && HAS_ANY(scan, "type"))
-			return SV_MATCH_NO;
-		if (result == SV_JSON_UNFINISHED && !enough)
-			return SV_MATCH_UNDECIDED;
-		if (HAS_ANY(scan, "ph"))
-			return SV_MATCH_YES;
-		if (result != SV_JSON_WHOLE)
-			return HAS_ANY(scan, "args", "cat", "ts") && !HAS_ANY(scan, "time", "type")
-				       ? SV_MATCH_YES
-				       : SV_MATCH_NO;
-	}
-}
-
-/* The events may follow a key of any size, so a large object is taken unless it shows that it is
- * a simulator's record, scenario or platform. */
-static enum sv_match match_object(struct sv_json_scan *scan, const char *at, const char *end,
-				  bool enough)
-{
-	const enum sv_json_result result = sv_json_scan(scan, at, end);
-
-	if (HAS_ANY(scan, "traceEvents", "systemTraceEvents"))
-		return SV_MATCH_YES;
-	if (result == SV_JSON_NO_MEMORY)
-		return SV_MATCH_COMPANION;
-	if (result != SV_JSON_UNFINISHED)
-		return SV_MATCH_NO;
-	if (!enough)
-		return SV_MATCH_UNDECIDED;
-	if (HAS_ANY(scan, "displayTimeUnit", "otherData", "stackFrames", "deviceProperties"))
-		return SV_MATCH_YES;
-	return end - at >= LARGE_HEAD && !HAS_ANY(scan, "time", "type", "tasks", "clock_domains",
-						  "clusters", "processor_types")
-		       ? SV_MATCH_YES
-		       : SV_MATCH_NO;
-}
-
-enum sv_match sv_chrome_probe(const struct sv_window *head, bool enough, struct sv_error *error)
-{
-	const char *at = sv_json_skip_preamble(head->at);
-	struct sv_json_scan scan = { 0 };
-	const enum sv_match match = *at == '['   ? match_array(&scan, at + 1, head->end, enough)
-				    : *at == '{' ? match_object(&scan, at, head->end, enough)
-						 : SV_MATCH_NO;
-
-	/* That is the one answer that ends detection with an error. */
-	if (match == SV_MATCH_COMPANION)
-		sv_fail_memory(error);
-	free(scan.members.items);
-	return match;
-}
 
 void sv_chrome_document_start(struct sv_chrome_document *document, struct sv_input *input,
 			      struct sv_text *system_text)
@@ -102,31 +28,136 @@ static void enter_events(struct sv_chrome_document *document)
 	document->has_events = true;
 }
 
+static enum sv_step fail_memory(struct sv_chrome_document *document, struct sv_error *error)
+{
+	sv_fail_memory(error);
+	return sv_input_fail_at(document->list.input, SV_UNKNOWN, error);
+}
+
+/* The end of the input is news to the step that asked for more, so that step is taken again. */
+static enum sv_step read_on(struct sv_input *input, struct sv_error *error)
+{
+	const enum sv_step step = sv_json_fill(input, error);
+
+	return step == SV_STEP_END ? SV_STEP_MORE : step;
+}
+
 static enum sv_step open_container(struct sv_chrome_document *document, struct sv_error *error)
 {
 	struct sv_input *input = document->list.input;
 	struct sv_window *window = &input->window;
-	const bool at_start = sv_window_offset(window, window->at) == 0;
-	const bool maybe_half_a_mark = at_start && sv_window_left(window) < 3 && !input->ended;
+	const enum sv_step step = sv_json_pass_leading_text(input, error);
 
-	if (!maybe_half_a_mark)
-		window->at = (at_start ? sv_json_skip_preamble : sv_json_skip_space)(window->at);
-	if (maybe_half_a_mark || (window->at == window->end && !input->ended)) {
-		const enum sv_step step = sv_input_fill(input, error);
-
-		if (step == SV_STEP_FAILED)
-			sv_error_locate(error, input->name);
-		return step == SV_STEP_END ? SV_STEP_MORE : step;
-	}
-	if (*window->at == '[') {
+	if (step != SV_STEP_MORE)
+		return step;
+	if (*window->at != '[' && *window->at != '{')
+		return sv_json_fail_at(input, window->at, "'[' or '{'", error);
+	switch (sv_chrome_container_of(window, input->ended || sv_window_left(window) >=
+								       ENOUGH_FOR_AN_EVENT)) {
+	case SV_CHROME_ARRAY:
 		enter_events(document);
-	} else if (*window->at == '{') {
+		break;
+	case SV_CHROME_OBJECT:
 		window->at++;
 		document->list.nested = true;
 		document->part = SV_CHROME_BETWEEN_KEYS;
-	} else {
-		return sv_json_fail_at(input, window->at, "'[' or '{'", error);
+		break;
+	case SV_CHROME_LINES:
+		document->list.state = SV_LIST_LINES;
+		document->part = SV_CHROME_IN_EVENTS;
+		document->has_events = true;
+		break;
+	case SV_CHROME_UNDECIDED:
+		return read_on(input, error);
+	case SV_CHROME_NO_MEMORY:
+		return fail_memory(document, error);
 	}
+	return SV_STEP_MORE;
+}
+
+static enum sv_step resync(struct sv_chrome_document *document, struct sv_error *error)
+{
+	struct sv_input *input = document->list.input;
+
+	switch (sv_chrome_resync(&document->resync, &input->window, input->ended)) {
+	case SV_RESYNC_EVENT:
+		if (document->list.state != SV_LIST_LINES)
+			document->list.state = SV_LIST_BEFORE_ITEM;
+		document->part = SV_CHROME_IN_EVENTS;
+		return SV_STEP_MORE;
+	case SV_RESYNC_SYSTEM_TEXT:
+		document->list.state = SV_LIST_CLOSED;
+		document->list.nested = true;
+		document->object.state = SV_OBJECT_BEFORE_KEY;
+		document->part = SV_CHROME_BETWEEN_KEYS;
+		return SV_STEP_MORE;
+	case SV_RESYNC_NOTHING:
+		return input->ended ? SV_STEP_END : read_on(input, error);
+	default:
+		return fail_memory(document, error);
+	}
+}
+
+static enum sv_step skip_broken(struct sv_chrome_document *document, const struct sv_error *fault)
+{
+	if (!document->resync.broken)
+		document->first_fault = *fault;
+	sv_chrome_resync_start(&document->resync, fault->offset);
+	document->list.cut_in_item = false;
+	document->part = SV_CHROME_IN_BROKEN_EVENT;
+	return SV_STEP_MORE;
+}
+
+/* For an event that reaches the end of the input or the limit of its length. If it holds other
+ * events, it has only left a bracket open. Otherwise `step` stands. */
+static enum sv_step skip_if_left_open(struct sv_chrome_document *document, enum sv_step step,
+				      struct sv_error *error)
+{
+	struct sv_window rest = document->list.input->window;
+	struct sv_chrome_resync trial = { .bytes_tried = document->resync.bytes_tried };
+	const enum sv_resync_result found = sv_chrome_resync(&trial, &rest, true);
+	struct sv_error fault;
+
+	free(trial.scan.members.items);
+	if (found == SV_RESYNC_NO_MEMORY)
+		return fail_memory(document, error);
+	if (found == SV_RESYNC_NOTHING)
+		return step;
+	sv_error_set(&fault, SV_ERROR_INPUT, "broken JSON: a bracket is never closed");
+	fault.offset = document->list.offset;
+	return skip_broken(document, &fault);
+}
+
+static enum sv_step take_event(struct sv_chrome_document *document, bool *found,
+			       struct sv_error *error)
+{
+	struct sv_json_list *list = &document->list;
+	const struct sv_window *window = &list->input->window;
+	struct sv_error failure;
+	const enum sv_step step = sv_json_list_next(list, &failure);
+
+	if (step == SV_STEP_MORE) {
+		/* A key whose event has lost its '{' is counted with the rest of that event. */
+		*found = list->scan.value.kind == SV_JSON_OBJECT ||
+			 *sv_json_skip_space(window->at) != ':';
+		return step;
+	}
+	/* A missing comma loses nothing. */
+	if (list->broken && list->state == SV_LIST_AFTER_ITEM && *window->at == '{') {
+		list->state = SV_LIST_BEFORE_ITEM;
+		return SV_STEP_MORE;
+	}
+	if (list->broken && list->state != SV_LIST_CLOSED)
+		return skip_broken(document, &failure);
+	if (step == SV_STEP_FAILED)
+		*error = failure;
+	if (list->broken)
+		return sv_json_refuse(list->input, error);
+	if (list->cut_in_item && (step == SV_STEP_END || sv_window_left(window) >= SV_RECORD_LIMIT))
+		return skip_if_left_open(document, step, error);
+	if (step != SV_STEP_END || !list->nested || list->state != SV_LIST_CLOSED)
+		return step;
+	document->part = SV_CHROME_BETWEEN_KEYS;
 	return SV_STEP_MORE;
 }
 
@@ -167,13 +198,9 @@ enum sv_step sv_chrome_document_next(struct sv_chrome_document *document, bool *
 	case SV_CHROME_BETWEEN_KEYS:
 		return take_key(document, error);
 	case SV_CHROME_IN_EVENTS:
-		step = sv_json_list_next(&document->list, error);
-		*found = step == SV_STEP_MORE;
-		if (step != SV_STEP_END || !document->list.nested ||
-		    document->list.state != SV_LIST_CLOSED)
-			return step;
-		document->part = SV_CHROME_BETWEEN_KEYS;
-		return SV_STEP_MORE;
+		return take_event(document, found, error);
+	case SV_CHROME_IN_BROKEN_EVENT:
+		return resync(document, error);
 	default:
 		step = sv_json_object_pass(
 			&document->object,
@@ -189,8 +216,9 @@ const char *sv_chrome_document_cut(const struct sv_chrome_document *document)
 {
 	if (document->list.cut_in_item)
 		return "in the middle of a record";
-	/* The format lets a bare array end without its ']'. */
-	if (document->list.nested && document->object.state != SV_OBJECT_CLOSED)
+	/* The format lets a bare array end without its ']', and a broken last event hides it. */
+	if (document->list.nested && document->part != SV_CHROME_IN_BROKEN_EVENT &&
+	    document->object.state != SV_OBJECT_CLOSED)
 		return document->part == SV_CHROME_IN_EVENTS ? "before the closing ']'"
 							     : "before the closing '}'";
 	return document->list.input->cut_short ? "in its compressed data" : NULL;
@@ -199,5 +227,6 @@ const char *sv_chrome_document_cut(const struct sv_chrome_document *document)
 void sv_chrome_document_free(struct sv_chrome_document *document)
 {
 	free(document->list.scan.members.items);
+	free(document->resync.scan.members.items);
 	sv_text_free(&document->object.key);
 }

@@ -1,13 +1,15 @@
-/* The two containers of trace events: a bare array, and an object with "traceEvents". */
+/* Takes trace events one at a time out of their container: an array, an object with "traceEvents",
+ * or none. A broken event is counted and passed over. */
 #ifndef SV_CHROME_DOCUMENT_H
 #define SV_CHROME_DOCUMENT_H
 
-#include "formats/format.h"
+#include "formats/chrome/resync.h"
 #include "input/json_object.h"
 
 enum sv_chrome_part {
 	SV_CHROME_AT_START,
 	SV_CHROME_IN_EVENTS,
+	SV_CHROME_IN_BROKEN_EVENT,
 	SV_CHROME_BETWEEN_KEYS,
 	SV_CHROME_IN_OTHER_KEY,
 	SV_CHROME_IN_SYSTEM_TEXT,
@@ -18,10 +20,10 @@ struct sv_chrome_document {
 	struct sv_json_object object;
 	enum sv_chrome_part part;
 	bool has_events;
-	struct sv_text *system_text; /* takes "systemTraceEvents", unless it is NULL */
+	struct sv_text *system_text;    /* takes "systemTraceEvents", unless it is NULL */
+	struct sv_chrome_resync resync; /* it counts the broken events */
+	struct sv_error first_fault;    /* of those; it has an offset, but no file */
 };
-
-enum sv_match sv_chrome_probe(const struct sv_window *head, bool enough, struct sv_error *error);
 
 /* For a zeroed document, or one that is to be read again. It rewinds the input. */
 void sv_chrome_document_start(struct sv_chrome_document *document, struct sv_input *input,

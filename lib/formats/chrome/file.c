@@ -7,6 +7,7 @@ void sv_chrome_file_start(struct sv_chrome_file *file)
 	file->decoder.unit =
 		settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_US;
 	file->extent = (struct sv_chrome_extent){ 0, 0, INT64_MAX, INT64_MIN };
+	file->strays = (struct sv_chrome_strays){ 0 };
 	file->warnings.count = 0;
 	sv_chrome_kernel_free(&file->kernel);
 	sv_chrome_document_start(&file->document, file->input, &file->kernel.text);
@@ -25,9 +26,11 @@ static inline bool decode(struct sv_chrome_file *file, struct sv_chrome_event *e
 		file->first_lack = lack;
 	}
 	if (!lack && event->time_ns != SV_UNKNOWN) {
+		const int64_t stop_ns = sv_max(event->time_ns, event->stop_ns);
+
 		extent->earliest_ns = sv_min(extent->earliest_ns, event->time_ns);
-		extent->latest_ns =
-			sv_max(extent->latest_ns, sv_max(event->time_ns, event->stop_ns));
+		extent->latest_ns = sv_max(extent->latest_ns, stop_ns);
+		sv_chrome_count_time(&file->strays, event->time_ns, stop_ns, list->offset);
 	}
 	extent->usable += !lack;
 	return !lack;
@@ -52,8 +55,10 @@ enum sv_step sv_chrome_file_next(struct sv_chrome_file *file, struct sv_chrome_e
 	struct sv_json_list *list = &file->document.list;
 	struct sv_window *window = &file->input->window;
 
-	if (list->state == SV_LIST_AFTER_ITEM && *window->at == ',') {
-		const char *start = sv_json_skip_space(window->at + 1);
+	if (file->document.part == SV_CHROME_IN_EVENTS &&
+	    ((list->state == SV_LIST_AFTER_ITEM && *window->at == ',') ||
+	     list->state == SV_LIST_LINES)) {
+		const char *start = sv_json_skip_space(window->at + (*window->at == ','));
 		const char *stop = sv_chrome_take_layout(&file->layouts, &file->decoder, start,
 							 window->end, event);
 
@@ -118,6 +123,18 @@ void sv_chrome_note_warnings(struct sv_chrome_file *file)
 		warning.offset = sv_window_offset(window, window->at);
 		sv_chrome_add_warning(file, &warning);
 	}
+	if (file->document.resync.broken) {
+		char cause[sizeof(warning.text) + 3];
+
+		snprintf(cause, sizeof(cause), "is %s", file->document.first_fault.text);
+		sv_warning_set_damage(&warning, file->document.resync.broken, cause);
+		warning.offset = file->document.first_fault.offset;
+		sv_chrome_add_warning(file, &warning);
+	}
+	if (file->extent.latest_ns != INT64_MIN &&
+	    sv_chrome_check_extent(&file->extent, &warning) &&
+	    sv_chrome_warn_of_strays(&file->strays, &warning))
+		sv_chrome_add_warning(file, &warning);
 	/* Writers leave a few such records, so they are news only if nothing is left. */
 	if (file->extent.skipped && !usable) {
 		sv_error_set(&warning, SV_ERROR_NOTE, "no record can be used, and the first %s",

@@ -5,6 +5,8 @@
 #include "formats/chrome/document.h"
 #include "formats/chrome/kernel.h"
 #include "formats/chrome/layouts.h"
+#include "formats/chrome/strays.h"
+#include "formats/format.h"
 
 /* What the events so far come to. */
 struct sv_chrome_extent {
@@ -21,6 +23,7 @@ struct sv_chrome_file {
 	struct sv_chrome_layouts layouts;
 	struct sv_chrome_kernel kernel;
 	struct sv_chrome_extent extent;
+	struct sv_chrome_strays strays;
 	int64_t first_skipped_at;
 	const char *first_lack;
 	struct sv_warnings warnings;

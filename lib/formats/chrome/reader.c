@@ -3,6 +3,7 @@
 #include "formats/chrome/reader.h"
 
 #include "formats/chrome/collect.h"
+#include "formats/chrome/probe.h"
 #include "formats/chrome/records.h"
 
 #include <stdlib.h>
@@ -439,11 +440,12 @@ static enum sv_step step_on(struct reader *reader, struct sv_tracker *tracker, b
 
 	const enum sv_step step = advance(reader, tracker, giving_up, error);
 	const bool of_kernel = reader->file.kernel.reader != NULL;
+	const int64_t skipped = extent->skipped + reader->file.document.resync.broken;
 
 	reader->kernel_records = of_kernel ? info->records : 0;
 	reader->kernel_skipped = of_kernel ? info->skipped_records : 0;
-	info->records = reader->kernel_records + extent->usable + extent->skipped;
-	info->skipped_records = reader->kernel_skipped + extent->skipped;
+	info->records = reader->kernel_records + extent->usable + skipped;
+	info->skipped_records = reader->kernel_skipped + skipped;
 	info->has_spans = true;
 	if (!of_kernel)
 		info->hides_running = info->hides_frequency = info->hides_sleep = true;

@@ -66,6 +66,8 @@ enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_sch
 		if (!entries->usable && entries->damaged == FOREIGN_AFTER)
 			return fail_as_foreign(entries, error);
 	}
+	if (step == SV_STEP_FAILED && entries->list.broken)
+		return sv_json_refuse(entries->list.input, error);
 	if (step != SV_STEP_END || entries->ended)
 		return step;
 	if (!entries->usable && entries->damaged)

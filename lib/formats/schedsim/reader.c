@@ -3,10 +3,12 @@
 
 #include "formats/schedsim/entries.h"
 #include "formats/schedsim/translate.h"
+#include "input/json_text.h"
 #include "input/relay.h"
 #include "model/time_sort.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	RECORDS_A_STEP = 4096
@@ -53,7 +55,7 @@ static enum sv_match match_first_object(const struct sv_json_scan *scan, bool in
 	if (sv_json_has_key(scan, "time") && sv_json_has_key(scan, "type"))
 		return SV_MATCH_YES;
 	if (in_array || !(platform || sv_json_has_key(scan, "tasks")))
-		return SV_MATCH_UNDECIDED;
+		return SV_MATCH_POSSIBLE;
 	sv_error_set(
 		error, SV_ERROR_COMPANION,
 		"this is a schedsim %s, not a trace; give it with --%s, beside the trace of a run",
@@ -61,28 +63,42 @@ static enum sv_match match_first_object(const struct sv_json_scan *scan, bool in
 	return SV_MATCH_COMPANION;
 }
 
-/* Any list of objects is taken: if its records are of no use, reading it says which and why. */
-static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_error *error)
+/* Any list of objects is possible: if its records are of no use, reading it says which and why. */
+static enum sv_match match_json(const char *at, const char *end, bool enough,
+				struct sv_error *error)
 {
-	const char *at = sv_json_skip_preamble(head->at);
 	const bool in_array = *at == '[';
 	struct sv_json_scan scan = { 0 };
 
 	if (in_array)
-		at = sv_json_skip_space(at + 1);
-	if (at == head->end)
-		return !enough ? SV_MATCH_UNDECIDED : in_array ? SV_MATCH_YES : SV_MATCH_NO;
+		at += 1 + strspn(at + 1, ", \t\r\n");
 	if (*at != '{')
-		return in_array && (*at == ']' || *at == ',') ? SV_MATCH_YES : SV_MATCH_NO;
+		return in_array && (at == end || *at == ']') ? SV_MATCH_POSSIBLE : SV_MATCH_NO;
 
-	const bool unfinished = sv_json_scan(&scan, at, head->end) == SV_JSON_UNFINISHED;
+	const bool unfinished = sv_json_scan(&scan, at, end) == SV_JSON_UNFINISHED;
 	enum sv_match match = match_first_object(&scan, in_array, error);
 
-	if (match == SV_MATCH_UNDECIDED && (enough || !unfinished))
-		match = in_array || !unfinished || sv_json_has_key(&scan, "time") ? SV_MATCH_YES
-										  : SV_MATCH_NO;
+	if (match == SV_MATCH_POSSIBLE && enough && unfinished && !in_array &&
+	    !sv_json_has_key(&scan, "time"))
+		match = SV_MATCH_NO;
 	free(scan.members.items);
 	return match;
+}
+
+static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_error *error)
+{
+	const char *const first = sv_json_skip_blank(head->at);
+	const char *const start = sv_json_skip_text(first, head->end);
+
+	if (start == head->end)
+		return enough ? match_json(first, head->end, enough, error) : SV_MATCH_POSSIBLE;
+
+	const enum sv_match match = match_json(start, head->end, enough, error);
+
+	/* Notes may quote JSON, so after text only a record will do. */
+	if (start == first || match == SV_MATCH_YES)
+		return match;
+	return enough ? SV_MATCH_NO : SV_MATCH_POSSIBLE;
 }
 
 static enum sv_step fill(void *self, unsigned index, struct sv_error *error)

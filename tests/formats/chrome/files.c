@@ -41,6 +41,11 @@ TEST(the_containers_are_recognised)
 	check_format("\xef\xbb\xbf [,{},," EVENT ",]", "chrome", 2);
 	check_format("[" EVENT ",\n", "chrome", 1);
 	check_format("[" EVENT, "chrome", 1);
+	check_format("[" EVENT "\n" EVENT "]", "chrome", 2);
+	check_format(EVENT, "chrome", 1);
+	check_format(EVENT "\r\n" EVENT ",\n" EVENT EVENT "\n", "chrome", 4);
+	check_format("{'version':2}\n" EVENT "\n", "chrome", 2);
+	check_format("{'time':0,'type':'x','tasks':[],'traceEvents':[" EVENT "]}", "chrome", 1);
 	check_format("\xef\xbb\xbf{'traceEvents' : []}", "chrome", 0);
 	check_format("{'a':1,'b':{'traceEvents':[" EVENT "]},'c':'\\'}',,'traceEvents':[" EVENT
 		     "],'d':null}\n",
@@ -54,15 +59,80 @@ TEST(the_containers_are_recognised)
 TEST(a_simulators_files_are_left_alone)
 {
 	check_format("[]", "schedsim", 0);
+	check_format("[{'time':0,'type':'x','ph':7}]", "schedsim", 1);
 	check_format("[{'time':0,'type':'x','ph':'X','args':{}}]", "schedsim", 1);
 	check_format("{'time':0,'type':'x'}\n", "schedsim", 1);
 	check_refused("{'tasks':[]}", SV_ERROR_COMPANION, "scenario");
 }
 
-TEST(broken_json_is_refused_with_its_line)
+TEST(an_event_that_another_trace_quotes_is_left_to_it)
 {
-	check_refused("{'traceEvents':[\n" EVENT "\n" EVENT "]}", SV_ERROR_INPUT,
-		      "line 3: broken JSON: expected ',' or ']'");
+	struct sv_error error;
+	const char *text = quoted("t-7 [000] 2.000010: tracing_mark_write: sent\n" EVENT "\n");
+	struct sv_trace *trace = try_load_bytes(text, strlen(text), NULL, &error);
+
+	assert_non_null(trace);
+	assert_string_equal(trace->run.metrics->totals.format, "linux");
+	sv_trace_free(trace);
+}
+
+TEST(a_large_first_object_is_told_by_its_keys)
+{
+	static const struct {
+		const char *before, *after, *format;
+		int64_t records;
+	} cases[] = {
+		{ "{'args':[],'notes':'", "','traceEvents':[" EVENT "]}", "chrome", 1 },
+		{ "{'args':{'picture':'", "'},'ph':'i','ts':1}\n" EVENT, "chrome", 2 },
+		{ "{'time':0,'type':'x','notes':'", "'}", "schedsim", 1 },
+		{ "{'tasks':[{'name':'", "'}]}", NULL, 0 },
+	};
+
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		struct sv_text text = { 0 };
+
+		sv_text_format(&text, "%s%300000s%s", cases[i].before, "", cases[i].after);
+		if (cases[i].format)
+			check_format(sv_text_string(&text), cases[i].format, cases[i].records);
+		else
+			check_refused(sv_text_string(&text), SV_ERROR_COMPANION, "--scenario");
+		sv_text_free(&text);
+	}
+}
+
+/* The line of the warning about ten events from `bulk_us` on and one at `stray_us`, or 0. */
+static int64_t line_of_stray(int64_t bulk_us, int64_t step_us, int64_t stray_us)
+{
+	struct sv_text text = { 0 };
+
+	for (int i = 0; i <= 10; i++)
+		sv_text_format(&text, "{'ph':'i','ts':%" PRId64 "}\n",
+			       i == 4 ? stray_us : bulk_us + i * step_us);
+
+	struct sv_trace *trace = load_events(sv_text_string(&text), NULL);
+	const struct sv_error *warning = sv_metrics_warning(trace->run.metrics, 0);
+	const int64_t line = warning ? warning->line : 0;
+
+	assert_true(trace->run.metrics->totals.complete);
+	sv_trace_free(trace);
+	sv_text_free(&text);
+	return line;
+}
+
+TEST(an_event_far_from_the_rest_gets_a_warning)
+{
+	const int64_t epoch_us = INT64_C(1700000000000000);
+
+	assert_equal(line_of_stray(epoch_us, 1000, 0), 5);
+	assert_equal(line_of_stray(epoch_us, 1000, -1), 5);
+	assert_equal(line_of_stray(0, 1000, epoch_us), 5);
+	assert_equal(line_of_stray(5000000, 1, 0), 0);
+	assert_equal(line_of_stray(1000000000, 10000000, 0), 0);
+}
+
+TEST(a_broken_container_is_refused_with_its_line)
+{
+	check_refused("[" EVENT "]\n[" EVENT "]", SV_ERROR_INPUT, "line 2: broken JSON");
 	check_refused("{'traceEvents':[]\n'a':1}", SV_ERROR_INPUT,
 		      "line 2: broken JSON: expected ',' or '}'");
 	check_refused("{'traceEvents':[],'a' 1}", SV_ERROR_INPUT, "expected ':'");
@@ -184,7 +254,8 @@ TEST(a_damaged_file_is_read_or_refused)
 		sv_trace_free(trace);
 		free(text);
 	}
-	assert_true(read > 100 && refused > 100);
+	assert_true(read > 100);
+	assert_true(refused > 10);
 	sv_options_free(options);
 }
 
@@ -310,10 +381,12 @@ TEST(a_load_that_is_stopped_keeps_what_was_read)
 
 	while (!trace->run.registry.info.records)
 		assert_equal(sv_trace_advance(trace, &error), SV_STEP_MORE);
-	assert_true(sv_trace_stop(trace, &error) && sv_trace_refresh(trace, &error));
+	assert_true(sv_trace_stop(trace, &error));
+	assert_true(sv_trace_refresh(trace, &error));
 	assert_in_range(trace->run.metrics->totals.records, 1, 9999);
 	assert_equal(sv_log_count(&trace->store.log), trace->run.metrics->totals.records);
-	assert_true(trace->run.metrics->spans.count > 0 && !trace->run.metrics->totals.complete);
+	assert_true(trace->run.metrics->spans.count > 0);
+	assert_false(trace->run.metrics->totals.complete);
 	sv_trace_free(trace);
 }
 
@@ -333,7 +406,10 @@ TEST_GROUP()
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_containers_are_recognised),
 		cmocka_unit_test(a_simulators_files_are_left_alone),
-		cmocka_unit_test(broken_json_is_refused_with_its_line),
+		cmocka_unit_test(a_broken_container_is_refused_with_its_line),
+		cmocka_unit_test(an_event_that_another_trace_quotes_is_left_to_it),
+		cmocka_unit_test(a_large_first_object_is_told_by_its_keys),
+		cmocka_unit_test(an_event_far_from_the_rest_gets_a_warning),
 		cmocka_unit_test(limits_are_refused_in_words),
 		cmocka_unit_test(other_keys_may_be_larger_than_a_record),
 		cmocka_unit_test(a_string_is_unescaped_alike_wherever_a_window_ends),

@@ -29,6 +29,8 @@ TEST(every_spelling_reads_the_same)
 		ARRIVE "\n" RUN "\n" FINISH,
 		"\xef\xbb\xbf" ARRIVE "\r\n\r\n" RUN "\r\n" FINISH "\r\n",
 		"[" FINISH "," ARRIVE "," RUN "]",
+		"[root@board ~]# cat run.json\n[" ARRIVE "," RUN "," FINISH "][root@board ~]# ",
+		"$ simulate\n" ARRIVE "\n" RUN "\n" FINISH "\nConnection to board closed.\n",
 		"[{\"tid\": \"3\", \"type\": \"job_arrival\", \"time\": \"1.0\"}," RUN "," FINISH
 		"]",
 		"[" ARRIVE "," RUN ", {\"time\": 25e-1, \"type\": \"job_finished\", \"tid\": 3.0}]",
@@ -94,7 +96,7 @@ TEST(a_cut_at_any_offset_keeps_the_whole_records)
 		check_cut(lines, cut, false);
 }
 
-TEST(a_cut_that_an_editor_ended_with_a_newline_is_still_a_cut)
+TEST(a_cut_that_a_newline_or_a_message_follows_is_still_a_cut)
 {
 	const char *array = sketch("0 resched; 8.7e-05 note a=null b=-1.5 c=\"x\" d=-Infinity");
 
@@ -103,6 +105,9 @@ TEST(a_cut_that_an_editor_ended_with_a_newline_is_still_a_cut)
 
 		sv_text_format(&text, "%.*s\r\n", (int)cut, array);
 		check_cut(sv_text_string(&text), cut + 2, true);
+		sv_text_add(&text, "Connection closed.\r\n");
+		if (memchr(array, '}', cut))
+			check_cut(sv_text_string(&text), text.bytes.count, true);
 		sv_text_free(&text);
 	}
 }
@@ -169,6 +174,7 @@ TEST(what_is_no_trace_is_told_for_what_it_is)
 	check_refused(" \r\n", SV_ERROR_INPUT, "the file is empty");
 	check_refused("\xff\xfe[", SV_ERROR_INPUT, "UTF-16");
 	check_refused("time,type\n", SV_ERROR_FOREIGN, "starts with 'time,type'");
+	check_refused("Our tasks:\n{\"tasks\": []}\n", SV_ERROR_FOREIGN, "not a trace");
 	check_refused("[1, 2, 3]", SV_ERROR_FOREIGN, "not a trace");
 	check_refused("[{\"ts\": 1}]", SV_ERROR_FOREIGN, "not a schedsim trace");
 	check_refused("{\"tasks\": []}", SV_ERROR_COMPANION, "--scenario");
@@ -176,6 +182,7 @@ TEST(what_is_no_trace_is_told_for_what_it_is)
 	check_refused("{\"clock_domains\": [", SV_ERROR_COMPANION, "--platform");
 	check_refused("[" ARRIVE ",\n{\"time\" 2},\n" FINISH "]", SV_ERROR_INPUT,
 		      "trace: line 2: broken JSON: expected ':', but found '2},'");
+	check_refused(ARRIVE "\nwarning\n" FINISH, SV_ERROR_INPUT, "trace: line 2: broken JSON");
 }
 
 TEST(more_processors_or_types_than_the_limit_are_refused)
@@ -330,7 +337,7 @@ TEST_GROUP()
 		cmocka_unit_test(every_spelling_reads_the_same),
 		cmocka_unit_test(times_may_be_in_another_unit),
 		cmocka_unit_test(a_cut_at_any_offset_keeps_the_whole_records),
-		cmocka_unit_test(a_cut_that_an_editor_ended_with_a_newline_is_still_a_cut),
+		cmocka_unit_test(a_cut_that_a_newline_or_a_message_follows_is_still_a_cut),
 		cmocka_unit_test(a_damaged_record_is_skipped_counted_and_placed),
 		cmocka_unit_test(faults_are_counted_once_across_a_restart),
 		cmocka_unit_test(a_list_of_no_records_is_a_trace),
