@@ -166,7 +166,9 @@ static bool nest(struct sv_track *track, size_t first, struct stack *stack)
 		struct sv_span *span = &track->spans.items[i];
 		const bool closed = span->stop_ns != SV_UNKNOWN;
 
-		if (!sv_span_is_begun(span))
+		/* Async spans nest by key, which only their reader knows, so it may set this. */
+		if (!sv_span_is_begun(span) &&
+		    (track->kind != SV_TRACK_ASYNC || span->self_ns == SV_UNKNOWN))
 			span->self_ns = closed ? span->stop_ns - span->start_ns : SV_UNKNOWN;
 		if (!nests)
 			continue;

@@ -257,6 +257,9 @@ static void put_span(struct track_writer *self, struct sv_span_ref ref)
 	sv_chrome_begin(writer, 'e', name, home, span->stop_ns);
 	sv_chrome_add_link(writer, writer->last_link);
 	add_category(self, track);
+	if (span->self_ns < span->stop_ns - span->start_ns)
+		sv_text_format(&writer->text, ",\"sv_self\":%s",
+			       sv_exactly_in_unit(span->self_ns, SV_UNIT_US).text);
 	sv_chrome_end(writer);
 }
 

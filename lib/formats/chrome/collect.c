@@ -169,9 +169,16 @@ static bool take_async_edge(struct sv_chrome_collector *collector, const struct 
 	const bool older = event->phase == 'S' || event->phase == 'F';
 	const bool begins = event->phase == 'b' || event->phase == 'S';
 	const uint32_t track = begins ? async_track(collector, subject, false, error) : SV_NONE;
+	const struct sv_json_token *self = sv_chrome_scalar(event, SV_CHROME_OWN_SELF);
+	int64_t self_ns;
 
 	if (begins && track == SV_NONE)
 		return false;
+	if (self &&
+	    sv_decimal_to_ns(self->text, self->length, collector->threads.decoder->unit,
+			     &self_ns) &&
+	    !sv_chrome_state_self_time(&collector->edges, event->position, self_ns))
+		return sv_fail_memory(error);
 
 	const uint32_t key = sv_chrome_key_of(&collector->edges.async_keys, event,
 					      process_of(collector, subject), older ? 'S' : 'b',

@@ -27,6 +27,7 @@ enum sv_chrome_field {
 	/* An export of ours has these where Perfetto could not take the trace's own: */
 	SV_CHROME_OWN_PID,
 	SV_CHROME_OWN_TID,
+	SV_CHROME_OWN_SELF, /* and this, since it gives each async span an id of its own */
 	SV_CHROME_NO_FIELD,
 	SV_CHROME_FIELDS,
 };

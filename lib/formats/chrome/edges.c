@@ -27,6 +27,24 @@ static bool add_merged(struct sv_chrome_edges *edges, struct sv_merged_end end)
 			    (uint32_t)edges->merged.count - 1);
 }
 
+bool sv_chrome_state_self_time(struct sv_chrome_edges *edges, int64_t position, int64_t self_ns)
+{
+	return SV_APPEND(edges->stated_self_ns, self_ns) &&
+	       sv_idmap_put(&edges->stated_by_end, position,
+			    (uint32_t)edges->stated_self_ns.count - 1);
+}
+
+static int64_t async_self_time(struct sv_chrome_edges *edges, uint32_t handle,
+			       const struct sv_chrome_edge *end)
+{
+	const uint32_t stated = sv_idmap_find(&edges->stated_by_end, end->position);
+	const int64_t self_ns = sv_self_times_end(&edges->self_times, edges->track_store,
+						  *edges->origin_ns, handle, end->time_ns);
+
+	return stated == SV_NONE ? self_ns
+				 : sv_clamp(edges->stated_self_ns.items[stated], 0, self_ns);
+}
+
 static bool close_span(struct sv_chrome_edges *edges, struct sv_pairing *pairing,
 		       const struct sv_chrome_edge *end)
 {
@@ -49,7 +67,11 @@ static bool close_span(struct sv_chrome_edges *edges, struct sv_pairing *pairing
 							       span->position }))
 			return false;
 	}
+
+	const int64_t self_ns = end->async ? async_self_time(edges, handle, end) : SV_UNKNOWN;
+
 	sv_track_store_end(edges->track_store, handle, end->time_ns - *edges->origin_ns);
+	span->self_ns = self_ns;
 	return true;
 }
 
@@ -67,7 +89,11 @@ static bool pair(struct sv_chrome_edges *edges, const struct sv_chrome_edge *edg
 				  .position = edge->position,
 				  .name = edge->name });
 
-	return handle != SV_NONE && sv_pairing_begin(pairing, edge->key, edge->name, handle);
+	return handle != SV_NONE &&
+	       (!edge->async ||
+		sv_self_times_begin(&edges->self_times, handle,
+				    sv_pairing_latest(pairing, edge->key), edge->time_ns)) &&
+	       sv_pairing_begin(pairing, edge->key, edge->name, handle);
 }
 
 static bool prune_async_keys(struct sv_chrome_edges *edges)
@@ -184,6 +210,9 @@ void sv_chrome_edges_trim(struct sv_chrome_edges *edges)
 	free_keys(&edges->of_threads);
 	free_keys(&edges->of_async);
 	sv_chrome_keys_free(&edges->async_keys);
+	sv_self_times_free(&edges->self_times);
+	free(edges->stated_self_ns.items);
+	sv_idmap_free(&edges->stated_by_end);
 	free(edges->gathered.items);
 	free(edges->lone.items);
 	*edges = (struct sv_chrome_edges){ .merged = edges->merged,

@@ -6,6 +6,7 @@
 #include "formats/chrome/chains.h"
 #include "formats/chrome/keys.h"
 #include "formats/chrome/pairing.h"
+#include "formats/chrome/self_times.h"
 
 struct sv_chrome_edge {
 	int64_t time_ns, position; /* on the recorded clock */
@@ -42,6 +43,9 @@ struct sv_chrome_edges {
 	struct sv_edge_keys of_threads, of_async;
 	struct sv_chrome_keys async_keys;
 	size_t keys_kept; /* when they were last pruned */
+	struct sv_self_times self_times;
+	SV_ARRAY(int64_t) stated_self_ns;
+	struct sv_idmap stated_by_end;
 	SV_ARRAY(struct sv_chrome_edge) gathered;
 	size_t paired; /* of those */
 
@@ -52,6 +56,8 @@ struct sv_chrome_edges {
 
 /* These return false when memory runs out. Adding may renumber the async keys. */
 bool sv_chrome_add_edge(struct sv_chrome_edges *edges, const struct sv_chrome_edge *edge);
+/* Gives the async end at that position, which is yet to be added, its span's self time. */
+bool sv_chrome_state_self_time(struct sv_chrome_edges *edges, int64_t position, int64_t self_ns);
 /* Pairs some of those that were gathered, once all are there. */
 bool sv_chrome_pair_gathered(struct sv_chrome_edges *edges);
 bool sv_chrome_forget_ends(struct sv_chrome_edges *edges, int64_t before_ns);

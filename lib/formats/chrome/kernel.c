@@ -119,7 +119,7 @@ static bool copy_items(struct sv_track_store *track_store, struct sv_track *to,
 		struct sv_span span = from->spans.items[i];
 
 		span.name = same_name(track_store, source, span.name);
-		span.self_ns = 0;
+		span.self_ns = SV_UNKNOWN;
 		if (span.name == SV_NONE || !SV_APPEND(to->spans, span))
 			return false;
 	}

@@ -17,6 +17,7 @@ lib_libcore_la_SOURCES += \
 	lib/formats/chrome/reader.c lib/formats/chrome/reader.h \
 	lib/formats/chrome/records.c lib/formats/chrome/records.h \
 	lib/formats/chrome/resync.c lib/formats/chrome/resync.h \
+	lib/formats/chrome/self_times.c lib/formats/chrome/self_times.h \
 	lib/formats/chrome/strays.c lib/formats/chrome/strays.h \
 	lib/formats/chrome/threads.c lib/formats/chrome/threads.h
 

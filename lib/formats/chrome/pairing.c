@@ -45,6 +45,13 @@ bool sv_pairing_begin(struct sv_pairing *pairing, uint32_t key, uint32_t name, u
 	return true;
 }
 
+uint32_t sv_pairing_latest(const struct sv_pairing *pairing, uint32_t key)
+{
+	return sv_pairing_is_open(pairing, key)
+		       ? at(pairing, pairing->latest_of_key.items[key])->span
+		       : SV_NONE;
+}
+
 static bool index_names(struct sv_pairing *pairing, uint32_t key)
 {
 	uint32_t first = 0;

@@ -20,6 +20,9 @@ bool sv_pairing_begin(struct sv_pairing *pairing, uint32_t key, uint32_t name, u
 /* The name may be SV_NONE; and so is *span, if it closes nothing. */
 bool sv_pairing_end(struct sv_pairing *pairing, uint32_t key, uint32_t name, uint32_t *span);
 
+/* The latest open span of the key, or SV_NONE. */
+uint32_t sv_pairing_latest(const struct sv_pairing *pairing, uint32_t key);
+
 static inline bool sv_pairing_is_open(const struct sv_pairing *pairing, uint32_t key)
 {
 	return key < pairing->latest_of_key.count && pairing->latest_of_key.items[key];

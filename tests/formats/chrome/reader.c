@@ -1,5 +1,6 @@
 /* The rules of Trace Event JSON, and the quirks of those who write it. */
 #include "model/time_sort.h"
+#include "tests/support/shell.h"
 #include "tests/support/trace_events.h"
 
 #include <stdlib.h>
@@ -157,6 +158,80 @@ TEST(async_spans_pair_by_key_and_name)
 		"[{'ph':'S','name':'a','id2':{'local':1},'pid':1,'ts':0},{'ph':'F','id2':{'local':1},'pid':2,'ts':1},"
 		"{'ph':'F','id':1,'pid':1,'ts':2},{'ph':'F','id2':{'local':1},'pid':1,'tid':3,'ts':3}]",
 		"a 0-3");
+}
+
+static int64_t async_self_us(const char *file, const char *name)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "spans/async_by_name/%s/self", name);
+	return ns_at(json_of("schedview --format json %s", file), path) / 1000;
+}
+
+/* Each is a phase, a name and a time in microseconds, such as "ba0"; a capital name has another id.
+ */
+static int64_t self_of_a(const char *edges)
+{
+	struct sv_text text = { 0 };
+
+	for (const char *at = edges; *at; at += strspn(at, " ")) {
+		const int digits = (int)strspn(at + 2, "0123456789");
+
+		sv_text_format(&text, "{'ph':'%c','name':'%c','id':%d,'ts':%.*s}\n", at[0], at[1],
+			       at[1] < 'a', digits, at + 2);
+		at += 2 + digits;
+	}
+	scratch_file("async.json", quoted(sv_text_string(&text)));
+	sv_text_free(&text);
+	return async_self_us("async.json", "a");
+}
+
+TEST(async_spans_of_one_key_nest)
+{
+	assert_equal(self_of_a("ba2 ea5 ba1 ea7 ba0 ea10"), 10);
+	assert_equal(self_of_a("ba0 bb1 bc2 ec3 eb4 bb6 eb8 ea10"), 5);
+	assert_equal(self_of_a("ba0 bB1 eB4 ea10"), 10);
+	assert_equal(self_of_a("bb0 ba1 bc2 ec3 ea5"), 3);
+	/* Overlapping children, and a span that outlasts it. */
+	assert_equal(self_of_a("ba0 bb1 bc2 eb4 ec6 ea10"), 5);
+	assert_equal(self_of_a("ba0 bb5 ea10 eb12"), 10);
+	/* Equal times, in either order. */
+	assert_equal(self_of_a("bb0 eb4 ba0 ea10"), 6);
+	assert_equal(self_of_a("ba0 ea10 bb0 eb4"), 6);
+	assert_equal(self_of_a("ba0 bb6 eb10 ea10"), 6);
+	assert_equal(self_of_a("ba0 ea10 bb6 eb10"), 6);
+	assert_equal(self_of_a("bb0 eb10 ba3 ea10 bc8 ec10"), 5);
+}
+
+/* Fills [start, stop) with nested calls, as X events and as async ones, each parent first. */
+static void add_calls(struct sv_text *text, struct random *random, int depth, int64_t start_us,
+		      int64_t stop_us)
+{
+	for (int64_t from_us = start_us, to_us; depth < 5 && from_us < stop_us; from_us = to_us) {
+		to_us = random_between(random, from_us + 1, sv_min(stop_us, from_us + 40));
+		if (random_chance(random, 0.3) || to_us - from_us == stop_us - start_us)
+			continue;
+		sv_text_format(text,
+			       "{'ph':'X','name':'d%d','ts':%" PRId64 ",'dur':%" PRId64 "}\n"
+			       "{'ph':'b','name':'d%d','id':1,'ts':%" PRId64 "}\n"
+			       "{'ph':'e','name':'d%d','id':1,'ts':%" PRId64 "}\n",
+			       depth, from_us, to_us - from_us, depth, from_us, depth, to_us);
+		add_calls(text, random, depth + 1, from_us, to_us);
+	}
+}
+
+TEST(async_self_times_are_those_of_the_same_spans_on_a_thread)
+{
+	struct sv_text text = { 0 };
+
+	add_calls(&text, &(struct random){ 1 }, 0, 0, 100000);
+	scratch_file("calls.json", quoted(sv_text_string(&text)));
+
+	const json_t *spans = member_at(json_of("schedview --format json calls.json"), "spans");
+
+	assert_true(integer_at(spans, "async") > 16384);
+	assert_true(json_equal(member_at(spans, "async_by_name"), member_at(spans, "by_name")));
+	sv_text_free(&text);
 }
 
 #define SPANS                                                                                      \
@@ -328,6 +403,8 @@ TEST_GROUP()
 		cmocka_unit_test(unclosed_spans_are_left_out_of_the_figures),
 		cmocka_unit_test(instants_go_by_their_scope),
 		cmocka_unit_test(async_spans_pair_by_key_and_name),
+		cmocka_unit_test(async_spans_of_one_key_nest),
+		cmocka_unit_test(async_self_times_are_those_of_the_same_spans_on_a_thread),
 		cmocka_unit_test(flows_bind_to_spans),
 		cmocka_unit_test(flow_keys_are_freed_and_replaced),
 		cmocka_unit_test(spans_are_joined_by_bind_id),
