@@ -1,7 +1,6 @@
 lib_libcore_la_SOURCES += \
 	lib/load/file_sets.c lib/load/file_sets.h \
 	lib/load/options.c lib/load/options.h \
-	lib/load/plan_files.c lib/load/plan_files.h \
 	lib/load/preview.c lib/load/preview.h \
 	lib/load/public.c \
 	lib/load/reader.c lib/load/reader.h \

@@ -1,7 +1,7 @@
 #include "load/options.h"
 
 #include "base/units.h"
-#include "load/plan_files.h"
+#include "formats/plan_files.h"
 
 #include <stdlib.h>
 #include <string.h>

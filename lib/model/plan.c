@@ -17,42 +17,76 @@ bool sv_scenario_name_tasks(const struct sv_scenario *scenario, struct sv_regist
 	return true;
 }
 
-bool sv_platform_apply(const struct sv_platform *platform, struct sv_registry *registry,
-		       struct sv_error *error)
+static bool has_id(size_t count, int64_t first_id, int64_t id)
 {
-	for (size_t i = 0; i < platform->clusters.count; i++) {
-		const uint32_t cluster =
-			sv_registry_cluster(registry, platform->clusters.items[i].id, error);
+	return id >= first_id && id - first_id < (int64_t)count;
+}
 
-		if (cluster == SV_NONE)
-			return false;
-		registry->clusters.items[cluster] = platform->clusters.items[i];
-	}
-	for (size_t i = 0; i < platform->processors.count; i++) {
-		const struct sv_planned_processor *planned = &platform->processors.items[i];
-		const uint32_t cpu = sv_registry_processor(registry, planned->id, error);
-		const uint32_t cluster = sv_idmap_find(&registry->cluster_ids, planned->cluster_id);
+/* Fails unless the trace fits the platform with ids that count from `first_id`. */
+static bool check_platform(const struct sv_platform *platform, int64_t first_id,
+			   const struct sv_registry *registry, struct sv_error *error)
+{
+	for (size_t i = 0; i < registry->processors.count; i++) {
+		const struct sv_processor *cpu = &registry->processors.items[i];
 
-		if (cpu == SV_NONE)
-			return false;
+		if (!has_id(platform->cluster_of.count, first_id, cpu->id))
+			return sv_fail(
+				error, SV_ERROR_ARGUMENT,
+				"%s is not this trace's platform: it lacks processor %" PRId64,
+				platform->path, cpu->id);
 
-		const uint32_t stated = registry->processors.items[cpu].cluster;
+		const int64_t planned = first_id + platform->cluster_of.items[cpu->id - first_id];
 
-		if (stated != SV_NONE && stated != cluster)
+		if (cpu->cluster != SV_NONE && registry->clusters.items[cpu->cluster].id != planned)
 			return sv_fail(error, SV_ERROR_ARGUMENT,
 				       "%s is not this trace's platform: it has processor %" PRId64
 				       " in cluster %" PRId64
 				       ", and the trace has it in cluster %" PRId64,
-				       platform->path, planned->id, planned->cluster_id,
-				       registry->clusters.items[stated].id);
-		sv_registry_set_cluster(registry, cpu, cluster);
+				       platform->path, cpu->id, planned,
+				       registry->clusters.items[cpu->cluster].id);
 	}
-	if (platform->path && (registry->processors.count > platform->processors.count ||
-			       registry->clusters.count > platform->clusters.count))
-		return sv_fail(
-			error, SV_ERROR_ARGUMENT,
-			"%s is not this trace's platform: the trace names a processor or cluster that it lacks",
-			platform->path);
+	for (size_t i = 0; i < registry->clusters.count; i++)
+		if (!has_id(platform->top_mhz.count, first_id, registry->clusters.items[i].id))
+			return sv_fail(error, SV_ERROR_ARGUMENT,
+				       "%s is not this trace's platform: it lacks cluster %" PRId64,
+				       platform->path, registry->clusters.items[i].id);
+	return true;
+}
+
+static int64_t choose_first_id(const struct sv_platform *platform,
+			       const struct sv_registry *registry)
+{
+	struct sv_error misfit;
+
+	return platform->may_count_from_one &&
+	       sv_idmap_find(&registry->processor_ids, 0) == SV_NONE &&
+	       sv_idmap_find(&registry->cluster_ids, 0) == SV_NONE &&
+	       !check_platform(platform, 0, registry, &misfit);
+}
+
+bool sv_platform_apply(const struct sv_platform *platform, struct sv_registry *registry,
+		       struct sv_error *error)
+{
+	const int64_t first_id = choose_first_id(platform, registry);
+
+	if (platform->path && !check_platform(platform, first_id, registry, error))
+		return false;
+	for (uint32_t i = 0; i < platform->top_mhz.count; i++) {
+		const uint32_t cluster = sv_registry_cluster(registry, first_id + i, error);
+
+		if (cluster == SV_NONE)
+			return false;
+		registry->clusters.items[cluster].top_mhz = platform->top_mhz.items[i];
+	}
+	for (uint32_t i = 0; i < platform->cluster_of.count; i++) {
+		const uint32_t cpu = sv_registry_processor(registry, first_id + i, error);
+
+		if (cpu == SV_NONE)
+			return false;
+		sv_registry_set_cluster(registry, cpu,
+					sv_idmap_find(&registry->cluster_ids,
+						      first_id + platform->cluster_of.items[i]));
+	}
 	return true;
 }
 
@@ -67,8 +101,8 @@ void sv_scenario_free(struct sv_scenario *scenario)
 
 void sv_platform_free(struct sv_platform *platform)
 {
-	free(platform->clusters.items);
-	free(platform->processors.items);
+	free(platform->top_mhz.items);
+	free(platform->cluster_of.items);
 	free(platform->path);
 	*platform = (struct sv_platform){ 0 };
 }

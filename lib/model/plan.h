@@ -22,14 +22,12 @@ struct sv_scenario {
 	SV_ARRAY(struct sv_planned_task) tasks;
 };
 
-struct sv_planned_processor {
-	int64_t id, cluster_id;
-};
-
+/* Clusters and processors are numbered in order. */
 struct sv_platform {
-	char *path; /* NULL if there is none */
-	SV_ARRAY(struct sv_cluster) clusters;
-	SV_ARRAY(struct sv_planned_processor) processors;
+	char *path;                    /* NULL if there is none */
+	SV_ARRAY(double) top_mhz;      /* of each cluster; NAN if it is unknown */
+	SV_ARRAY(uint32_t) cluster_of; /* each processor */
+	bool may_count_from_one;       /* for a trace that does not fit ids from 0 */
 };
 
 /* Gives its name to each task that the scenario lists with both an id and a name. */

@@ -129,33 +129,117 @@ TEST(a_selection_narrows_the_figures)
 	assert_equal(load(OPTIONS("to", "1"))->totals.total_jobs, 1);
 }
 
+/* "processor@cluster/top MHz" for each processor. */
+static const char *machine_of(const char *records, const char *platform)
+{
+	static char machine[200];
+	size_t length = 0;
+
+	end(NULL);
+	options = OPTIONS("platform", FILE_OF(platform));
+	trace = load_text(sketch(records), options);
+	for (size_t i = 0; i < trace->run.metrics->processors.count; i++) {
+		const struct sv_processor_metrics *cpu =
+			sv_metrics_processor(trace->run.metrics, i);
+
+		length += (size_t)snprintf(
+			machine + length, sizeof(machine) - length, "%" PRId64 "@%" PRId64 "/%g ",
+			cpu->id, cpu->cluster,
+			sv_top_mhz(&trace->run,
+				   sv_idmap_find(&trace->run.registry.cluster_ids, cpu->cluster)));
+	}
+	return machine;
+}
+
 TEST(a_platform_adds_unused_processors_and_the_top_frequency)
 {
-	static const char *const platforms[] = {
-		"{\"clusters\": [{\"procs\": 4, \"frequencies\": [2000, 800]}]}",
-		"{\"clock_domains\": [{\"id\": 1, \"frequencies_mhz\": [800, 2e3]}], \"processors\": ["
-		"{\"clock_domain\": 1}, {\"clock_domain\": 1}, {\"clock_domain\": 1}, {\"clock_domain\": 1}]}",
-	};
-
 	load(NULL);
 	assert_equal(sv_top_mhz(&trace->run, 0), 800);
-	for (size_t i = 0; i < SV_COUNT(platforms); i++) {
-		const struct sv_metrics *metrics = load(OPTIONS("platform", FILE_OF(platforms[i])));
 
-		assert_equal(sv_metrics_processor(metrics, 0)->id, 1 - i);
-		assert_true(metrics->totals.average_utilization == 7.0 / 32);
-		assert_equal(sv_top_mhz(&trace->run, 0), 2000);
-		assert_string_equal(sketch_intervals(trace, SV_INTERVALS_CORES), "c1 0..8 4cores");
-	}
+	const struct sv_metrics *metrics = load(
+		OPTIONS("platform",
+			FILE_OF("{\"clusters\": [{\"procs\": 4, \"frequencies\": [2000, 800]}]}")));
+
+	assert_true(metrics->totals.average_utilization == 7.0 / 32);
+	assert_equal(sv_top_mhz(&trace->run, 0), 2000);
+	assert_string_equal(sketch_intervals(trace, SV_INTERVALS_CORES), "c1 0..8 4cores");
+}
+
+TEST(clusters_count_from_zero_unless_the_trace_counts_from_one)
+{
+	static const char platform[] = "{\"clusters\": [{\"procs\": 2, \"frequencies\": [9.0]},"
+				       " {\"procs\": 1, \"frequencies\": [5.0]}]}";
+	static const char from_zero[] = "0@0/9 1@0/9 2@1/5 ", from_one[] = "1@1/9 2@1/9 3@2/5 ";
+
+	assert_string_equal(machine_of("0 proc_idled cpu=0 cluster_id=0", platform), from_zero);
+	assert_string_equal(machine_of("0 proc_idled cpu=2 cluster_id=1", platform), from_zero);
+	assert_string_equal(machine_of("0 proc_idled cpu=1", platform), from_zero);
+	assert_string_equal(machine_of("0 proc_idled cpu=1 cluster_id=1", platform), from_one);
+	assert_string_equal(machine_of("0 proc_idled cpu=3", platform), from_one);
+}
+
+TEST(a_clock_domain_is_numbered_by_its_position)
+{
+	assert_string_equal(
+		machine_of("0 proc_idled cpu=0 cluster_id=1",
+			   "{\"clock_domains\": [{\"id\": 1, \"frequencies_mhz\": [9]},"
+			   " {\"id\": 7, \"frequencies_mhz\": [5]}],"
+			   " \"processors\": [{\"clock_domain\": 7}, {\"clock_domain\": 1}]}"),
+		"0@1/5 1@0/9 ");
 }
 
 TEST(another_machines_platform_is_refused)
 {
 	check_refused(OPTIONS("platform", FILE_OF("{\"clusters\": [{\"procs\": 1}]}")),
-		      "that it lacks");
+		      "processor 2");
 	check_refused(
 		OPTIONS("platform", FILE_OF("{\"clusters\": [{\"procs\": 1}, {\"procs\": 1}]}")),
 		"processor 2 in cluster 2");
+}
+
+TEST(a_utilization_gives_the_wcet)
+{
+	load(OPTIONS("scenario",
+		     FILE_OF("{\"tasks\": [{\"id\": 2, \"period\": 4, \"utilization\": 0.25}]}")));
+	assert_equal(trace->run.params.items[1].wcet_ns, SECOND);
+}
+
+/* The trace lasts 10 s. T1 has two jobs; T2 has one, and a period of 20 s. */
+static bool passes_gate(struct sv_options *given)
+{
+	end(NULL);
+	options = given;
+	trace = load_text(sketch("0 job_arrival tid=1; 0 serv_ready tid=2 deadline=20;"
+				 "0 job_arrival tid=2; 1 job_finished tid=1; 5 job_arrival tid=1;"
+				 "6 job_finished tid=1; 10 job_finished tid=2"),
+			  options);
+	assert_true(trace->run.metrics->warnings.count <= 1);
+	return sv_metrics_prove_no_miss(trace->run.metrics);
+}
+
+TEST(a_deadline_far_longer_than_the_trace_proves_nothing)
+{
+	assert_true(passes_gate(OPTIONS("deadline", "1=100s")));
+	assert_false(passes_gate(OPTIONS("deadline", "1=100.000000001s")));
+	assert_false(passes_gate(OPTIONS("period", "1=101s")));
+	assert_false(passes_gate(OPTIONS("deadline", "1=101")));
+	assert_true(passes_gate(OPTIONS("deadline", "2=1000s")));
+	assert_true(passes_gate(OPTIONS("deadline", "1=1000s", "task", "2")));
+	assert_true(passes_gate(OPTIONS("deadline", "1=100s", "from", "0", "to", "6")));
+}
+
+#define DEADLINE_OF(id, seconds)                                                                   \
+	"scenario", FILE_OF("{\"tasks\": [{\"id\": " #id ", \"relative_deadline\": " #seconds "}]}")
+
+TEST(a_scenarios_deadline_longer_than_the_trace_proves_nothing)
+{
+	assert_true(passes_gate(OPTIONS(DEADLINE_OF(1, 10))));
+	assert_false(passes_gate(OPTIONS(DEADLINE_OF(1, 11))));
+	assert_true(passes_gate(OPTIONS(DEADLINE_OF(1, 11), "deadline", "1=12s")));
+	assert_true(passes_gate(OPTIONS(DEADLINE_OF(1, 11), "task", "2")));
+	/* The period in the trace bears the unit out. */
+	assert_true(passes_gate(OPTIONS(DEADLINE_OF(2, 20))));
+	assert_false(passes_gate(OPTIONS(DEADLINE_OF(2, 21))));
 }
 
 TEST(a_bad_companion_file_is_told_where)
@@ -173,6 +257,9 @@ TEST(a_bad_companion_file_is_told_where)
 		  "tasks[0].period" },
 		{ SV_OPTION_SCENARIO, "{\"tasks\": [{\"id\": 1, \"period\": 1e10}]}",
 		  "tasks[0].period" },
+		{ SV_OPTION_SCENARIO,
+		  "{\"tasks\": [{\"id\": 1, \"period\": 1, \"utilization\": -1}]}",
+		  "tasks[0].utilization" },
 		{ SV_OPTION_PLATFORM, "{\"tasks\": []}", "not a schedsim platform" },
 		{ SV_OPTION_PLATFORM, "{\"clusters\": [{}]}", "clusters[0].procs" },
 		{ SV_OPTION_PLATFORM, "{\"clusters\": [{\"procs\": 1e15}]}", "than the limit" },
@@ -225,6 +312,13 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(what_matches_nothing_is_an_error, end),
 		cmocka_unit_test_teardown(a_selection_narrows_the_figures, end),
 		cmocka_unit_test_teardown(a_platform_adds_unused_processors_and_the_top_frequency,
+					  end),
+		cmocka_unit_test_teardown(clusters_count_from_zero_unless_the_trace_counts_from_one,
+					  end),
+		cmocka_unit_test_teardown(a_clock_domain_is_numbered_by_its_position, end),
+		cmocka_unit_test_teardown(a_utilization_gives_the_wcet, end),
+		cmocka_unit_test_teardown(a_deadline_far_longer_than_the_trace_proves_nothing, end),
+		cmocka_unit_test_teardown(a_scenarios_deadline_longer_than_the_trace_proves_nothing,
 					  end),
 		cmocka_unit_test_teardown(another_machines_platform_is_refused, end),
 		cmocka_unit_test_teardown(a_bad_companion_file_is_told_where, end),

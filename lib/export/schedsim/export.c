@@ -35,13 +35,17 @@ static bool put_platform(struct export *export, const struct sv_trace *trace,
 			 struct sv_error *error)
 {
 	const struct sv_record_log *log = &trace->store.log;
-	const struct sv_platform *platform = &trace->options->platform;
+	const struct sv_registry *registry = &trace->run.registry;
 	const int64_t first_ns = sv_log_count(log) ? sv_min(0, log->sampled_times.items[0]) : 0;
 
-	for (size_t i = 0; i < platform->processors.count; i++) {
-		sv_schedsim_name_processor(&export->record, first_ns,
-					   platform->processors.items[i].id,
-					   platform->processors.items[i].cluster_id);
+	for (size_t i = 0; trace->options->platform.path && i < registry->processors.count; i++) {
+		const struct sv_processor *cpu =
+			&registry->processors.items[trace->run.order.processors.items[i]];
+
+		sv_schedsim_name_processor(&export->record, first_ns, cpu->id,
+					   cpu->cluster == SV_NONE
+						   ? SV_UNKNOWN
+						   : registry->clusters.items[cpu->cluster].id);
 		if (!put_as_it_is(export, &export->record, error))
 			return false;
 	}

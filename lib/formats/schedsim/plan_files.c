@@ -1,4 +1,5 @@
-#include "load/plan_files.h"
+/* Reads schedsim's scenario and platform files. */
+#include "formats/plan_files.h"
 
 #include "base/units.h"
 #include "input/json_file.h"
@@ -50,13 +51,33 @@ static bool read_seconds(const json_t *task, size_t index, const char *key, int6
 		       index, key);
 }
 
+/* A share of the period may stand in place of the WCET. */
+static bool read_utilization(const json_t *task, size_t index, struct sv_task_params *params,
+			     struct sv_error *error)
+{
+	const struct sv_figure digits = digits_of(member(task, "utilization"));
+	double share;
+
+	if (!member(task, "utilization") || params->wcet_ns != SV_UNKNOWN ||
+	    params->period_ns == SV_UNKNOWN)
+		return true;
+	if (!sv_decimal_to_real(digits.text, strlen(digits.text), &share) || share < 0 ||
+	    share * (double)params->period_ns >= (double)SV_TIME_LIMIT_NS)
+		return sv_fail(error, SV_ERROR_INPUT,
+			       "tasks[%zu].utilization: expected a share of the period", index);
+	if (share > 0)
+		params->wcet_ns = llround(share * (double)params->period_ns);
+	return true;
+}
+
 static bool read_task(const json_t *task, size_t index, struct sv_planned_task *planned,
 		      struct sv_error *error)
 {
 	const char *name = json_string_value(member(task, "name"));
 
-	*planned = (struct sv_planned_task){ integer_of(member(task, "id")),
-					     name ? strdup(name) : NULL, SV_NO_TASK_PARAMS };
+	*planned =
+		(struct sv_planned_task){ integer_of(member(task, "id")),
+					  name ? strdup(name) : NULL, .params = SV_NO_TASK_PARAMS };
 	if (name && !planned->name)
 		return sv_fail_memory(error);
 	if (planned->id == SV_UNKNOWN && (!name || member(task, "id")))
@@ -75,7 +96,8 @@ static bool read_task(const json_t *task, size_t index, struct sv_planned_task *
 	return read_seconds(task, index, "period", &planned->params.period_ns, error) &&
 	       read_seconds(task, index, "relative_deadline", &planned->params.deadline_ns,
 			    error) &&
-	       read_seconds(task, index, "wcet", &planned->params.wcet_ns, error);
+	       read_seconds(task, index, "wcet", &planned->params.wcet_ns, error) &&
+	       read_utilization(task, index, &planned->params, error);
 }
 
 static bool read_scenario(const json_t *document, struct sv_scenario *scenario,
@@ -94,10 +116,10 @@ static bool read_scenario(const json_t *document, struct sv_scenario *scenario,
 	return true;
 }
 
-static bool add_cluster(struct sv_platform *platform, int64_t id, const json_t *frequencies,
+static bool add_cluster(struct sv_platform *platform, const json_t *frequencies,
 			struct sv_error *error)
 {
-	struct sv_cluster cluster = { id, NAN };
+	double top_mhz = NAN;
 
 	for (size_t i = 0; i < json_array_size(frequencies); i++) {
 		const struct sv_figure digits = digits_of(json_array_get(frequencies, i));
@@ -105,82 +127,74 @@ static bool add_cluster(struct sv_platform *platform, int64_t id, const json_t *
 
 		if (!sv_decimal_to_real(digits.text, strlen(digits.text), &mhz) || mhz <= 0)
 			return sv_fail(error, SV_ERROR_INPUT,
-				       "cluster %s: expected frequencies above 0, in MHz",
-				       sv_count(id).text);
-		cluster.top_mhz = fmax(cluster.top_mhz, mhz);
+				       "cluster %zu: expected frequencies above 0, in MHz",
+				       platform->top_mhz.count);
+		top_mhz = fmax(top_mhz, mhz);
 	}
-	if (platform->clusters.count == SV_PROCESSOR_LIMIT)
+	if (platform->top_mhz.count == SV_PROCESSOR_LIMIT)
 		return sv_fail(error, SV_ERROR_INPUT, "more clusters than the limit of %d",
 			       SV_PROCESSOR_LIMIT);
-	return SV_APPEND(platform->clusters, cluster) || sv_fail_memory(error);
+	return SV_APPEND(platform->top_mhz, top_mhz) || sv_fail_memory(error);
 }
 
-static bool add_processor(struct sv_platform *platform, int64_t first_id, int64_t cluster_id,
-			  struct sv_error *error)
+static bool add_processor(struct sv_platform *platform, uint32_t cluster, struct sv_error *error)
 {
-	const struct sv_planned_processor processor = {
-		first_id + (int64_t)platform->processors.count, cluster_id
-	};
-
-	if (platform->processors.count == SV_PROCESSOR_LIMIT)
+	if (platform->cluster_of.count == SV_PROCESSOR_LIMIT)
 		return sv_fail(error, SV_ERROR_INPUT, "more processors than the limit of %d",
 			       SV_PROCESSOR_LIMIT);
-	return SV_APPEND(platform->processors, processor) || sv_fail_memory(error);
+	return SV_APPEND(platform->cluster_of, cluster) || sv_fail_memory(error);
 }
 
-static bool has_cluster(const struct sv_platform *platform, int64_t id)
-{
-	for (size_t i = 0; i < platform->clusters.count; i++)
-		if (platform->clusters.items[i].id == id)
-			return true;
-	return false;
-}
-
-static bool read_current_platform(const json_t *domains, const json_t *processors,
-				  struct sv_platform *platform, struct sv_error *error)
+/* A domain's id is only for the processors to refer to: a trace gives its position. */
+static bool read_domains(const json_t *domains, const json_t *processors,
+			 struct sv_idmap *positions, struct sv_platform *platform,
+			 struct sv_error *error)
 {
 	for (size_t i = 0; i < json_array_size(domains); i++) {
 		const json_t *domain = json_array_get(domains, i);
 		const int64_t id = integer_of(member(domain, "id"));
 
-		if (id == SV_UNKNOWN || has_cluster(platform, id))
+		if (id == SV_UNKNOWN || sv_idmap_find(positions, id) != SV_NONE)
 			return sv_fail(
 				error, SV_ERROR_INPUT,
 				"clock_domains[%zu].id: expected a whole number that no other has",
 				i);
-		if (!add_cluster(platform, id, member(domain, "frequencies_mhz"), error))
+		if (!add_cluster(platform, member(domain, "frequencies_mhz"), error))
 			return false;
+		if (!sv_idmap_put(positions, id, (uint32_t)i))
+			return sv_fail_memory(error);
 	}
 	for (size_t i = 0; i < json_array_size(processors); i++) {
-		const int64_t domain =
-			integer_of(member(json_array_get(processors, i), "clock_domain"));
+		const uint32_t cluster = sv_idmap_find(
+			positions,
+			integer_of(member(json_array_get(processors, i), "clock_domain")));
 
-		if (!has_cluster(platform, domain))
+		if (cluster == SV_NONE)
 			return sv_fail(
 				error, SV_ERROR_INPUT,
 				"processors[%zu].clock_domain: expected the id of a clock domain",
 				i);
-		if (!add_processor(platform, 0, domain, error))
+		if (!add_processor(platform, cluster, error))
 			return false;
 	}
 	return true;
 }
 
-static bool read_legacy_platform(const json_t *clusters, struct sv_platform *platform,
-				 struct sv_error *error)
+static bool read_clusters(const json_t *clusters, struct sv_platform *platform,
+			  struct sv_error *error)
 {
+	platform->may_count_from_one = true;
 	for (size_t i = 0; i < json_array_size(clusters); i++) {
 		const json_t *cluster = json_array_get(clusters, i);
-		const int64_t id = (int64_t)i + 1,
-			      processors = integer_of(member(cluster, "procs"));
+		const int64_t processors = integer_of(member(cluster, "procs"));
 
 		if (processors < 0)
 			return sv_fail(error, SV_ERROR_INPUT,
 				       "clusters[%zu].procs: expected a count", i);
-		if (!add_cluster(platform, id, member(cluster, "frequencies"), error))
+		if (!add_cluster(platform, member(cluster, "frequencies"), error))
 			return false;
 		for (int64_t added = 0; added < processors; added++)
-			if (!add_processor(platform, 1, id, error))
+			if (!add_processor(platform, (uint32_t)i, error))
 				return false;
 	}
 	return true;
@@ -192,10 +206,15 @@ static bool read_platform(const json_t *document, struct sv_platform *platform,
 	const json_t *domains = member(document, "clock_domains"),
 		     *processors = member(document, "processors");
 
-	if (json_is_array(domains) && json_is_array(processors))
-		return read_current_platform(domains, processors, platform, error);
+	if (json_is_array(domains) && json_is_array(processors)) {
+		struct sv_idmap positions = { 0 };
+		const bool ok = read_domains(domains, processors, &positions, platform, error);
+
+		sv_idmap_free(&positions);
+		return ok;
+	}
 	if (json_is_array(member(document, "clusters")))
-		return read_legacy_platform(member(document, "clusters"), platform, error);
+		return read_clusters(member(document, "clusters"), platform, error);
 	return sv_fail(
 		error, SV_ERROR_INPUT,
 		"not a schedsim platform: expected lists of \"clock_domains\" and \"processors\", or of \"clusters\"");
