@@ -35,15 +35,16 @@ void sv_timing_remove_last(struct sv_timing *timing)
 	free(timing->rules.items[--timing->rules.count].selector);
 }
 
-/* The scenario's tasks that have no id. False when memory runs out. */
-static bool apply_by_name(const struct sv_scenario *scenario, const struct sv_registry *registry,
-			  struct sv_task_params *params, bool *found)
+/* Gives each task its entry in the scenario, if any. An id overrides a name, which several tasks
+ * may share. False when memory runs out. */
+static bool match_entries(const struct sv_scenario *scenario, const struct sv_registry *registry,
+			  uint32_t *entries)
 {
-	struct sv_task_params *by_name = calloc(scenario->tasks.count + 1, sizeof(*by_name));
+	uint32_t *by_name = calloc(scenario->tasks.count + 1, sizeof(*by_name));
 	struct sv_names names = { 0 };
 	bool ok = by_name != NULL;
 
-	for (size_t i = 0; i < scenario->tasks.count && ok; i++) {
+	for (uint32_t i = 0; i < scenario->tasks.count && ok; i++) {
 		const struct sv_planned_task *planned = &scenario->tasks.items[i];
 
 		if (planned->id != SV_UNKNOWN)
@@ -53,44 +54,50 @@ static bool apply_by_name(const struct sv_scenario *scenario, const struct sv_re
 
 		ok = index != SV_NONE;
 		if (ok)
-			by_name[index] = planned->params;
+			by_name[index] = i;
 	}
 	for (size_t task = 0; task < registry->tasks.count && ok; task++) {
 		const char *name = registry->tasks.items[task].name;
 		const uint32_t index = sv_names_find(&names, name, strlen(name));
 
-		if (index != SV_NONE) {
-			params[task] = by_name[index];
-			*found = true;
-		}
+		entries[task] = index == SV_NONE ? SV_NONE : by_name[index];
+	}
+	for (uint32_t i = 0; i < scenario->tasks.count; i++) {
+		const uint32_t task =
+			sv_idmap_find(&registry->task_ids, scenario->tasks.items[i].id);
+
+		if (task != SV_NONE)
+			entries[task] = i;
 	}
 	sv_names_free(&names);
 	free(by_name);
 	return ok;
 }
 
-/* An id overrides a name, which several tasks may share. */
 static bool apply_scenario(const struct sv_scenario *scenario, const struct sv_registry *registry,
 			   bool must_match, struct sv_task_params *params, struct sv_error *error)
 {
-	bool found = false;
-
 	if (!scenario->path)
 		return true;
-	if (!apply_by_name(scenario, registry, params, &found))
-		return sv_fail_memory(error);
-	for (size_t i = 0; i < scenario->tasks.count; i++) {
-		const uint32_t task =
-			sv_idmap_find(&registry->task_ids, scenario->tasks.items[i].id);
 
-		if (task != SV_NONE) {
-			params[task] = scenario->tasks.items[i].params;
-			found = true;
-		}
+	uint32_t *entries = calloc(registry->tasks.count + 1, sizeof(*entries));
+	bool ok = (entries && match_entries(scenario, registry, entries)) || sv_fail_memory(error);
+	bool found = false;
+
+	for (uint32_t task = 0; ok && task < registry->tasks.count; task++) {
+		if (entries[task] == SV_NONE)
+			continue;
+
+		const struct sv_planned_task *planned = &scenario->tasks.items[entries[task]];
+
+		params[task] = planned->params;
+		found = true;
+		ok = sv_scenario_check_task(scenario, planned, registry, task, error);
 	}
-	return found || !must_match ||
-	       sv_fail(error, SV_ERROR_ARGUMENT, "no task of %s is in the trace, by id or by name",
-		       scenario->path);
+	free(entries);
+	return ok && (found || !must_match ||
+		      sv_fail(error, SV_ERROR_ARGUMENT,
+			      "no task of %s is in the trace, by id or by name", scenario->path));
 }
 
 static bool apply_rules(const struct sv_timing *timing, const struct sv_registry *registry,

@@ -15,6 +15,7 @@ struct sv_planned_task {
 	int64_t id; /* or SV_UNKNOWN, and then it has a name */
 	char *name; /* or NULL */
 	struct sv_task_params params;
+	SV_ARRAY(int64_t) arrivals_ns; /* in order; it may list none */
 };
 
 struct sv_scenario {
@@ -32,6 +33,11 @@ struct sv_platform {
 
 /* Gives its name to each task that the scenario lists with both an id and a name. */
 bool sv_scenario_name_tasks(const struct sv_scenario *scenario, struct sv_registry *registry,
+			    struct sv_error *error);
+/* Fails if the task's period or arrivals in a simulator's trace contradict its entry. */
+bool sv_scenario_check_task(const struct sv_scenario *scenario,
+			    const struct sv_planned_task *planned,
+			    const struct sv_registry *registry, uint32_t task,
 			    struct sv_error *error);
 /* Adds the platform to a finished registry. Fails if the trace is not of that platform. */
 bool sv_platform_apply(const struct sv_platform *platform, struct sv_registry *registry,

@@ -20,11 +20,18 @@ enum sv_standing {
 	SV_STANDING_BACKGROUND, /* such as a kernel thread that hardly ran */
 };
 
+/* The times of a task's arrivals, in brief. The sum wraps round. */
+struct sv_arrivals {
+	int64_t count, first_ns, last_ns;
+	uint64_t sum_ns;
+};
+
 struct sv_task {
 	int64_t id;
 	char *name;
-	int64_t period_ns, wcet_ns; /* as the trace records them */
-	const char *job_rule;       /* static words for how its jobs were inferred, or NULL */
+	int64_t period_ns, wcet_ns;  /* as the trace records them */
+	struct sv_arrivals arrivals; /* only where a simulator takes them from a scenario */
+	const char *job_rule;        /* static words for how its jobs were inferred, or NULL */
 	enum sv_standing standing;
 	bool will_miss; /* the whole trace will show a miss of it, whose job may be yet to come */
 	/* A new task is a scheduler's. analysis/spans/jobs.h makes the other kind. */

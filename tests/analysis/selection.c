@@ -16,7 +16,7 @@ static int write_traces(void **state)
 			    RECORD(20, "energy", FIELD(proc, 1) FIELD(energy_mj, 10))));
 	scratch_file(
 		"plan.json",
-		"{\"tasks\": [{\"id\": 1, \"name\": \"a=b\", \"period\": 0.01, \"relative_deadline\": 0.007}, {\"name\": \"T2\", \"period\": 0.006}]}");
+		"{\"tasks\": [{\"id\": 1, \"name\": \"a=b\", \"period\": 0.005, \"relative_deadline\": 0.007}, {\"name\": \"T2\", \"period\": 0.006}]}");
 	return 0;
 }
 

@@ -62,7 +62,7 @@ TEST(rules_override_the_scenario_and_both_override_the_period)
 {
 	const struct path scenario = scratch_file(
 		"scenario.json",
-		"\xef\xbb\xbf{\"tasks\": [{\"id\": 1, \"period\": 9, \"name\": \"video\","
+		"\xef\xbb\xbf{\"tasks\": [{\"id\": 1, \"period\": 2, \"name\": \"video\","
 		" \"relative_deadline\": 3}, {\"name\": \"T2\", \"period\": \"3.5\"}]}");
 
 	check_deadlines(NULL, SV_UNKNOWN, SV_UNKNOWN, 0);
@@ -77,16 +77,18 @@ TEST(rules_override_the_scenario_and_both_override_the_period)
 
 TEST(an_id_overrides_a_name)
 {
-	check_deadlines(OPTIONS("scenario", FILE_OF("{\"tasks\": [{\"id\": 1, \"period\": 5},"
-						    " {\"name\": \"T1\", \"period\": 1}]}")),
-			5 * SECOND, SV_UNKNOWN, 0);
+	check_deadlines(
+		OPTIONS("scenario", FILE_OF("{\"tasks\": [{\"id\": 1, \"relative_deadline\": 5},"
+					    " {\"name\": \"T1\", \"period\": 1}]}")),
+		5 * SECOND, SV_UNKNOWN, 0);
 }
 
 TEST(a_scenario_time_is_exact)
 {
 	check_deadlines(
-		OPTIONS("scenario", FILE_OF("{\"tasks\": [{\"id\": 1, \"period\": 1.0000000005},"
-					    " {\"id\": 2, \"period\": 8.7e-05}]}")),
+		OPTIONS("scenario",
+			FILE_OF("{\"tasks\": [{\"id\": 1, \"relative_deadline\": 1.0000000005},"
+				" {\"id\": 2, \"period\": 8.7e-05}]}")),
 		SECOND + 1, 87000, 2);
 }
 
@@ -195,6 +197,53 @@ TEST(another_machines_platform_is_refused)
 	check_refused(
 		OPTIONS("platform", FILE_OF("{\"clusters\": [{\"procs\": 1}, {\"procs\": 1}]}")),
 		"processor 2 in cluster 2");
+}
+
+#define ARRIVALS "0 job_arrival tid=1; 2 job_arrival tid=1; 5 job_arrival tid=1"
+#define WITH_SERVER "0 serv_ready tid=1 deadline=2;" ARRIVALS
+
+/* For a scenario of T1 with that period, and with arrivals at those digits' seconds. */
+static bool is_its_scenario(const char *records, const char *period, const char *arrivals)
+{
+	struct sv_text scenario = { 0 };
+	const char *text = sketch(records);
+
+	sv_text_format(&scenario, "{\"tasks\": [{\"name\": \"T1\", \"period\": %s, \"jobs\": [",
+		       period);
+	for (const char *at = arrivals; *at; at++)
+		sv_text_format(&scenario, "{\"arrival\": %c.0000000004}%s", *at, at[1] ? "," : "");
+	sv_text_add(&scenario, "]}]}");
+	end(NULL);
+	options = OPTIONS("scenario", FILE_OF(sv_text_string(&scenario)));
+	sv_text_free(&scenario);
+	trace = try_load_bytes(text, strlen(text), options, &error);
+	if (!trace)
+		assert_equal(error.code, SV_ERROR_ARGUMENT);
+	return trace != NULL;
+}
+
+TEST(a_scenario_with_another_period_is_refused)
+{
+	assert_true(is_its_scenario(WITH_SERVER, "2", ""));
+	assert_true(is_its_scenario(WITH_SERVER, "2.001", ""));
+	assert_false(is_its_scenario(WITH_SERVER, "2.01", ""));
+	assert_false(is_its_scenario(WITH_SERVER, "1", "025"));
+	assert_true(is_its_scenario(ARRIVALS, "1", ""));
+	assert_true(is_its_scenario(ARRIVALS, "2.5", ""));
+	assert_false(is_its_scenario(ARRIVALS, "3", ""));
+	assert_true(is_its_scenario(ARRIVALS, "3", "025"));
+}
+
+TEST(a_scenario_with_other_arrivals_is_refused)
+{
+	assert_true(is_its_scenario(WITH_SERVER, "2", "520"));
+	assert_true(is_its_scenario(WITH_SERVER, "2", "02579"));
+	assert_true(is_its_scenario(WITH_SERVER, "2", "0245"));
+	assert_false(is_its_scenario(WITH_SERVER, "2", "125"));
+	assert_false(is_its_scenario(WITH_SERVER, "2", "035"));
+	assert_false(is_its_scenario(WITH_SERVER, "2", "0246"));
+	assert_false(is_its_scenario(WITH_SERVER, "2", "05"));
+	assert_false(is_its_scenario(WITH_SERVER, "2", "9"));
 }
 
 TEST(a_utilization_gives_the_wcet)
@@ -316,6 +365,8 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(clusters_count_from_zero_unless_the_trace_counts_from_one,
 					  end),
 		cmocka_unit_test_teardown(a_clock_domain_is_numbered_by_its_position, end),
+		cmocka_unit_test_teardown(a_scenario_with_another_period_is_refused, end),
+		cmocka_unit_test_teardown(a_scenario_with_other_arrivals_is_refused, end),
 		cmocka_unit_test_teardown(a_utilization_gives_the_wcet, end),
 		cmocka_unit_test_teardown(a_deadline_far_longer_than_the_trace_proves_nothing, end),
 		cmocka_unit_test_teardown(a_scenarios_deadline_longer_than_the_trace_proves_nothing,

@@ -72,7 +72,7 @@ TEST(text_fits_one_screen)
 	for (int task = 0; task < 500; task++)
 		sv_text_format(
 			&scenario,
-			"%s{\"id\": %d, \"name\": \"%s_and_a_very_long_tail_%d\", \"period\": 0.001}",
+			"%s{\"id\": %d, \"name\": \"%s_and_a_very_long_tail_%d\", \"relative_deadline\": 0.001}",
 			task ? "," : "{\"tasks\": [", task, task % 2 ? "制御ループ" : "controller",
 			task);
 	sv_text_add(&scenario, "]}");

@@ -70,6 +70,29 @@ static bool read_utilization(const json_t *task, size_t index, struct sv_task_pa
 	return true;
 }
 
+static int compare_times(const void *left, const void *right)
+{
+	return sv_compare(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+/* They serve only to recognise the run, so a list that cannot be read counts as none. */
+static bool read_arrivals(const json_t *jobs, struct sv_planned_task *planned,
+			  struct sv_error *error)
+{
+	if (!SV_EXTEND(planned->arrivals_ns, json_array_size(jobs)))
+		return sv_fail_memory(error);
+	for (size_t i = 0; i < planned->arrivals_ns.count; i++) {
+		const struct sv_figure digits =
+			digits_of(member(json_array_get(jobs, i), "arrival"));
+
+		if (!sv_decimal_to_ns(digits.text, strlen(digits.text), SV_UNIT_S,
+				      &planned->arrivals_ns.items[i]))
+			planned->arrivals_ns.count = 0;
+	}
+	SV_SORT(planned->arrivals_ns, compare_times);
+	return true;
+}
+
 static bool read_task(const json_t *task, size_t index, struct sv_planned_task *planned,
 		      struct sv_error *error)
 {
@@ -97,7 +120,8 @@ static bool read_task(const json_t *task, size_t index, struct sv_planned_task *
 	       read_seconds(task, index, "relative_deadline", &planned->params.deadline_ns,
 			    error) &&
 	       read_seconds(task, index, "wcet", &planned->params.wcet_ns, error) &&
-	       read_utilization(task, index, &planned->params, error);
+	       read_utilization(task, index, &planned->params, error) &&
+	       read_arrivals(member(task, "jobs"), planned, error);
 }
 
 static bool read_scenario(const json_t *document, struct sv_scenario *scenario,

@@ -213,6 +213,16 @@ static void learn_period(const struct step *step)
 	*seen = true;
 }
 
+static void note_arrival(const struct step *step)
+{
+	struct sv_arrivals *arrivals = &step->tracker->registry->tasks.items[step->task].arrivals;
+
+	if (!arrivals->count++)
+		arrivals->first_ns = step->entry->time_ns;
+	arrivals->last_ns = step->entry->time_ns;
+	arrivals->sum_ns += (uint64_t)step->entry->time_ns;
+}
+
 static void set_time_counter(const struct step *step, enum sv_counter_kind kind)
 {
 	if (step->entry->time_value_ns != SV_UNKNOWN)
@@ -261,6 +271,7 @@ static void translate(const struct step *step)
 
 	switch (entry->kind) {
 	case SV_SIM_ARRIVAL:
+		note_arrival(step);
 		translator->holds_arrival = true;
 		translator->arrival_task = step->task;
 		translator->arrival_deadline_ns = entry->time_value_ns;
