@@ -173,7 +173,7 @@ TEST(a_name_may_be_given_as_it_is_printed)
 {
 	scratch_file(
 		"twins.json",
-		"{\"tasks\": [{\"id\": 1, \"name\": \"w\\u001b\", \"period\": 0.01}, {\"id\": 2, \"name\": \"w\\u001b\", \"period\": 0.01}]}");
+		"{\"tasks\": [{\"id\": 1, \"name\": \"w\\u001b\", \"relative_deadline\": 0.01}, {\"id\": 2, \"name\": \"w\\u001b\", \"relative_deadline\": 0.01}]}");
 	assert_string_equal(cells("tasks --scenario twins.json --task 'w\\x1b'", "1"), "1 2 ");
 	assert_string_equal(cells("tasks --scenario twins.json --task 'w\\x1b/2'", "1"), "2 ");
 	assert_string_equal(cells("misses --deadline T1/1=5ms", "1,3"), "1,2 ");
