@@ -48,7 +48,7 @@ struct sv_run {
 	struct sv_folded_spans folded_spans;
 	/* While a large trace is shown as it loads, a refresh computes maxima but no percentiles.
 	 */
-	bool hurried;
+	bool maxima_only;
 
 	/* sv_run_refresh() makes these. */
 	struct sv_registry_order order;

@@ -1,5 +1,5 @@
-/* Who a trace speaks of, and what holds for the trace as a whole. A reader fills it in as it
- * goes; everything else refers to its entries by index. */
+/* A trace's tasks, processors, clusters and record types, and what is known of it as a whole. A
+ * reader fills it in as it goes; everything else refers to its entries by index. */
 #ifndef SV_MODEL_REGISTRY_H
 #define SV_MODEL_REGISTRY_H
 

@@ -84,7 +84,7 @@ TEST(a_thread_that_outranks_the_job_makes_no_inversion)
 	preempt_lo_with(&top);
 	assert_string_equal(why->summary, "It was blocked for 34 ms until lo woke it.");
 	assert_false(blame->inverted);
-	assert_equal(blame->links[0].holds[0].task, task_of(&top));
+	assert_equal(blame->links[0].interferers[0].task, task_of(&top));
 }
 
 TEST(an_inherited_priority)

@@ -71,20 +71,20 @@ TEST(frames_during_a_load_count_every_miss_and_the_last_has_every_figure)
 {
 	struct screen *screen = screen_begin(large_trace().text, OPTIONS("implicit-deadlines", ""));
 	struct sv_viewer *viewer = &screen->viewer;
-	int hurried_frames = 0;
+	int partial_frames = 0;
 
 	while (sv_viewer_work(viewer) == SV_STEP_MORE) {
 		assert_true(sv_viewer_refresh(viewer));
-		if (!viewer->doc->run->hurried)
+		if (!viewer->doc->run->maxima_only)
 			continue;
 		check_against_fresh_misses(viewer);
 		assert_equal(viewer->doc->run->metrics->tasks.items[0].figures.response.median_ns,
 			     SV_UNKNOWN);
 		assert_true(viewer->doc->run->metrics->tasks.items[0].figures.response.max_ns > 0);
-		if (++hurried_frames == 3)
+		if (++partial_frames == 3)
 			screen_enter(screen, ":deadline 1=2ms");
 	}
-	assert_true(hurried_frames > 5);
+	assert_true(partial_frames > 5);
 
 	struct sv_trace *at_once = load_file(large_trace().text, screen->options);
 
@@ -188,7 +188,8 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 			const struct sv_job *job = &plain->store.tasks.items[task].jobs.items[i];
 			struct sv_evidence walked, early;
 
-			assert_true(sv_gather_evidence(&plain->run, job, SV_WITH_HOLDS, &walked));
+			assert_true(
+				sv_gather_evidence(&plain->run, job, SV_WITH_INTERFERERS, &walked));
 			assert_true(sv_gather_evidence(
 				&prepared->run, sv_run_job(&prepared->run, task, job->number),
 				SV_CAUSES_ONLY, &early));

@@ -172,9 +172,9 @@ TEST(with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_h
 					    !sv_run_may_use(viewer->doc->run, job->task, cpu,
 							    job->release_ns));
 			assert_true(sv_analyse_waits(viewer->doc->run, job, true, &waits));
-			for (size_t i = 0; i < waits.holds.count && i < 4; i++, holders++)
-				assert_true(
-					is_on_screen(viewer, waits.holds.items[i].task, SV_NONE));
+			for (size_t i = 0; i < waits.interferers.count && i < 4; i++, holders++)
+				assert_true(is_on_screen(viewer, waits.interferers.items[i].task,
+							 SV_NONE));
 		}
 		assert_true(holders > 20);
 		sv_waits_free(&waits);

@@ -123,22 +123,22 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 	}
 	sv_must(sv_analyse_waits(doc->run, job, true, &waits));
 
-	const bool found = waits.holds.count;
+	const bool found = waits.interferers.count;
 
 	if (found) {
-		const struct sv_hold hold = waits.holds.items[0];
-		const struct sv_lane *lane = &sv_run_task(doc->run, hold.task)->lane;
+		const struct sv_interferer interferer = waits.interferers.items[0];
+		const struct sv_lane *lane = &sv_run_task(doc->run, interferer.task)->lane;
 
 		go_to_task(
-			viewer, hold.task,
+			viewer, interferer.task,
 			sv_max(job->release_ns + job->backlog_ns,
 			       lane->slices
 				       .items[sv_lane_seek(lane, job->release_ns + job->backlog_ns)]
 				       .start_ns));
-		sv_viewer_say(viewer, SV_MESSAGE_NOTE,
-			      "%s held a processor for %s while %s waited.",
-			      sv_run_label(doc->run, hold.task), sv_duration(hold.held_ns).text,
-			      sv_run_label(doc->run, job->task));
+		sv_viewer_say(
+			viewer, SV_MESSAGE_NOTE, "%s held a processor for %s while %s waited.",
+			sv_run_label(doc->run, interferer.task),
+			sv_duration(interferer.held_ns).text, sv_run_label(doc->run, job->task));
 	}
 	sv_waits_free(&waits);
 	return found;

@@ -82,17 +82,17 @@ static void scroll_to_newest(struct sv_document *doc)
 bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 {
 	struct sv_run *run = doc->run;
-	const bool hurried = sv_is_growing(doc) && !doc->live.follower && sv_is_large(run);
+	const bool maxima_only = sv_is_growing(doc) && !doc->live.follower && sv_is_large(run);
 
 	sv_end_range_worker(run);
 	/* While a large trace loads, the misses and wake-ups are only added to. A restart of the
 	 * reader clears the run's flag. */
-	if (!hurried || !run->hurried) {
+	if (!maxima_only || !run->maxima_only) {
 		sv_misses_free(doc->misses);
 		doc->misses = NULL;
 		doc->wakeups.count = doc->wakeups.samples_seen = 0;
 	}
-	run->hurried = hurried;
+	run->maxima_only = maxima_only;
 	doc->causes_prepared = false;
 	doc->lanes.stale = true;
 	doc->lanes.widest_label = 0;

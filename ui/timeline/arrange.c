@@ -311,13 +311,13 @@ static void find_blamed(struct arranger *arranger, const struct sv_job *job, str
 	struct sv_blame blame;
 
 	sv_must(sv_follow_blame(arranger->run, job, waits, &blame));
-	waits->holds.count = 0;
+	waits->interferers.count = 0;
 	for (size_t i = 0; i < blame.link_count; i++) {
 		const struct sv_blame_link *link = &blame.links[i];
 
-		SV_PUSH(waits->holds, (struct sv_hold){ .task = link->task });
-		for (size_t hold = 0; hold < link->hold_count; hold++)
-			SV_PUSH(waits->holds, link->holds[hold]);
+		SV_PUSH(waits->interferers, (struct sv_interferer){ .task = link->task });
+		for (size_t interferer = 0; interferer < link->interferer_count; interferer++)
+			SV_PUSH(waits->interferers, link->interferers[interferer]);
 	}
 }
 
@@ -337,18 +337,18 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 	lanes->blamed = !sv_is_wakeup(job) && job->blocked_ns > sv_job_waiting_ns(job);
 	if (lanes->blamed)
 		find_blamed(arranger, job, &waits);
-	lanes->blamed &= waits.holds.count > 0;
+	lanes->blamed &= waits.interferers.count > 0;
 	if (!lanes->blamed)
 		sv_must(sv_analyse_waits(arranger->run, job, true, &waits));
 	add_task(arranger, job->task);
 	arranger->compact = true;
 	lanes->usable = usable.members;
-	lanes->holders = waits.holds.count;
+	lanes->holders = waits.interferers.count;
 	if (usable.members) {
 		const int64_t holder_rows =
-			waits.holds.count ? 1 + sv_min((int64_t)waits.holds.count,
-						       sv_max(FEWEST_HOLDER_ROWS, rows / 3))
-					  : 0;
+			waits.interferers.count ? 1 + sv_min((int64_t)waits.interferers.count,
+							     sv_max(FEWEST_HOLDER_ROWS, rows / 3))
+						: 0;
 		const int64_t strip_rows = has_strips(arranger, cluster) ? 2 : 0;
 
 		add_row(arranger, usable);
@@ -361,8 +361,8 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 	const size_t at = lanes->rows.count;
 
 	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_HOLDERS });
-	for (size_t i = 0; i < waits.holds.count; i++)
-		add_task(arranger, waits.holds.items[i].task);
+	for (size_t i = 0; i < waits.interferers.count; i++)
+		add_task(arranger, waits.interferers.items[i].task);
 	drop_empty_heading(arranger, at);
 	arranger->compact = false;
 	sv_waits_free(&waits);

@@ -140,8 +140,8 @@ static void add_holders(struct sv_text *text, struct sv_document *doc, const str
 	struct sv_waits waits = { 0 };
 
 	sv_must(sv_analyse_waits(doc->run, wakeup, true, &waits));
-	for (size_t i = 0; i < waits.holds.count && i < NAMED_HOLDERS; i++) {
-		const uint32_t task = waits.holds.items[i].task;
+	for (size_t i = 0; i < waits.interferers.count && i < NAMED_HOLDERS; i++) {
+		const uint32_t task = waits.interferers.items[i].task;
 		const double priority =
 			sv_series_at(&sv_run_task(doc->run, task)->counters[SV_COUNTER_PRIORITY],
 				     wakeup->end_ns - 1);
@@ -150,11 +150,12 @@ static void add_holders(struct sv_text *text, struct sv_document *doc, const str
 			       sv_run_label(doc->run, task));
 		if (info->priority_name && !isnan(priority))
 			sv_text_format(text, " (%s)", info->priority_name(priority).text);
-		sv_text_format(text, " for %s", sv_duration(waits.holds.items[i].held_ns).text);
+		sv_text_format(text, " for %s",
+			       sv_duration(waits.interferers.items[i].held_ns).text);
 	}
-	sv_text_add(text, waits.holds.count > NAMED_HOLDERS ? " and others. "
-			  : waits.holds.count               ? ". "
-							    : "");
+	sv_text_add(text, waits.interferers.count > NAMED_HOLDERS ? " and others. "
+			  : waits.interferers.count               ? ". "
+								  : "");
 	if (waits.idle_ns || waits.asleep_ns)
 		sv_text_format(text, "A processor was idle or asleep for %s.",
 			       sv_duration(waits.idle_ns + waits.asleep_ns).text);

@@ -122,12 +122,12 @@ static void add_processors(const struct sv_metrics *metrics, bool energy,
 	}
 }
 
-static void add_residences(const struct sv_document *doc, const struct sv_metrics *metrics,
-			   uint32_t cluster, enum sv_interval_kind kind,
-			   struct sv_metric_list *entries)
+static void add_residencies(const struct sv_document *doc, const struct sv_metrics *metrics,
+			    uint32_t cluster, enum sv_interval_kind kind,
+			    struct sv_metric_list *entries)
 {
 	const bool cores = kind == SV_INTERVALS_CORES;
-	struct sv_residences residences = { 0 };
+	struct sv_residencies residencies = { 0 };
 	struct sv_metric_entry entry = {
 		SV_ENTRY_BAR, .role = cores ? SV_ROLE_CORES : SV_ROLE_FREQUENCY,
 		.lane = { .kind = cores ? SV_LANE_CORES : SV_LANE_FREQUENCY, .index = cluster }
@@ -135,30 +135,30 @@ static void add_residences(const struct sv_document *doc, const struct sv_metric
 	int64_t unknown_ns = metrics->totals.duration_ns;
 	const struct sv_range kept = { sv_max(metrics->range.from_ns, sv_trace_extent(doc).from_ns),
 				       metrics->range.to_ns };
-	sv_must(sv_find_residences(doc->run, cluster, kept, kind, &residences));
-	if (residences.list.count)
+	sv_must(sv_find_residencies(doc->run, cluster, kept, kind, &residencies));
+	if (residencies.list.count)
 		add(entries, heading, "cluster %" PRId64 ": time at each %s",
 		    doc->run->registry.clusters.items[cluster].id,
 		    cores ? "core count" : "frequency");
 
-	for (size_t i = 0; i < residences.list.count + (residences.list.count && unknown_ns > 0);
+	for (size_t i = 0; i < residencies.list.count + (residencies.list.count && unknown_ns > 0);
 	     i++) {
-		const struct sv_residence residence =
-			i < residences.list.count
-				? residences.list.items[i]
-				: (struct sv_residence){ NAN, unknown_ns, metrics->range.from_ns };
+		const struct sv_residency residency =
+			i < residencies.list.count
+				? residencies.list.items[i]
+				: (struct sv_residency){ NAN, unknown_ns, metrics->range.from_ns };
 
-		entry.value = sv_duration(residence.time_ns);
-		entry.share = (double)residence.time_ns / (double)metrics->totals.duration_ns;
-		entry.time_ns = residence.first_ns;
-		unknown_ns -= residence.time_ns;
-		add(entries, entry, "%s%s", sv_real(residence.value, 7).text,
-		    isnan(residence.value) ? ""
+		entry.value = sv_duration(residency.time_ns);
+		entry.share = (double)residency.time_ns / (double)metrics->totals.duration_ns;
+		entry.time_ns = residency.first_ns;
+		unknown_ns -= residency.time_ns;
+		add(entries, entry, "%s%s", sv_real(residency.value, 7).text,
+		    isnan(residency.value) ? ""
 		    : !cores               ? " MHz"
-		    : residence.value == 1 ? " core"
+		    : residency.value == 1 ? " core"
 					   : " cores");
 	}
-	free(residences.list.items);
+	free(residencies.list.items);
 }
 
 void sv_list_metrics(struct sv_document *doc, bool wait, struct sv_metric_list *entries)
@@ -184,8 +184,8 @@ void sv_list_metrics(struct sv_document *doc, bool wait, struct sv_metric_list *
 
 		if (!sv_chosen(&run->scope.clusters, cluster))
 			continue;
-		add_residences(doc, metrics, cluster, SV_INTERVALS_FREQUENCY, entries);
-		add_residences(doc, metrics, cluster, SV_INTERVALS_CORES, entries);
+		add_residencies(doc, metrics, cluster, SV_INTERVALS_FREQUENCY, entries);
+		add_residencies(doc, metrics, cluster, SV_INTERVALS_CORES, entries);
 	}
 	if (metrics->schedules)
 		add_spans(metrics, entries);

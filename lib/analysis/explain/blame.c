@@ -89,11 +89,13 @@ static bool follow_waker(const struct sv_run *run, const struct sv_sleep *sleep,
 	if (!sv_analyse_task_waits(run, link->task, sleep->range, waits))
 		return false;
 	/* Beside one that matters, the brief ones are noise. */
-	while (link->hold_count < SV_LINK_HOLDS && link->hold_count < waits->holds.count &&
-	       waits->holds.items[link->hold_count].held_ns >=
-		       waits->holds.items[0].held_ns / SMALL_PART) {
-		link->holds[link->hold_count] = waits->holds.items[link->hold_count];
-		link->hold_count++;
+	while (link->interferer_count < SV_LINK_INTERFERERS &&
+	       link->interferer_count < waits->interferers.count &&
+	       waits->interferers.items[link->interferer_count].held_ns >=
+		       waits->interferers.items[0].held_ns / SMALL_PART) {
+		link->interferers[link->interferer_count] =
+			waits->interferers.items[link->interferer_count];
+		link->interferer_count++;
 	}
 	return true;
 }
@@ -105,14 +107,15 @@ static void look_for_inversion(struct sv_blame *blame, const struct sv_blame_lin
 
 	if (link->unseen || !(link->priority > blame->priority))
 		return;
-	for (size_t i = 0; i < waits->holds.count; i++) {
-		const struct sv_hold *hold = &waits->holds.items[i];
+	for (size_t i = 0; i < waits->interferers.count; i++) {
+		const struct sv_interferer *interferer = &waits->interferers.items[i];
 
-		if (hold->priority > blame->priority && hold->priority <= link->priority &&
-		    hold->held_ns > sv_max(least_ns, blame->preemptor.held_ns)) {
+		if (interferer->priority > blame->priority &&
+		    interferer->priority <= link->priority &&
+		    interferer->held_ns > sv_max(least_ns, blame->preemptor.held_ns)) {
 			blame->inverted = true;
 			blame->kept_link = (size_t)(link - blame->links);
-			blame->preemptor = *hold;
+			blame->preemptor = *interferer;
 		}
 	}
 }

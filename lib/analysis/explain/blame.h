@@ -6,7 +6,7 @@
 
 enum {
 	SV_MOST_LINKS = 8,
-	SV_LINK_HOLDS = 3,
+	SV_LINK_INTERFERERS = 3,
 };
 
 struct sv_sleep {
@@ -22,8 +22,9 @@ struct sv_blame_link {
 	bool boosted;
 	bool unseen; /* events of a processor that it may use were lost meanwhile */
 	int64_t running_ns, waiting_ns, blocked_ns;
-	struct sv_hold holds[SV_LINK_HOLDS]; /* the longest of those that it waited behind */
-	size_t hold_count;
+	struct sv_interferer
+		interferers[SV_LINK_INTERFERERS]; /* the longest of those that it waited behind */
+	size_t interferer_count;
 	struct sv_sleep sleep; /* its own longest */
 };
 
@@ -38,7 +39,7 @@ struct sv_blame {
 	/* In a priority inversion, a task of lower priority than the job's kept a waker waiting. */
 	bool inverted;
 	size_t kept_link;
-	struct sv_hold preemptor;
+	struct sv_interferer preemptor;
 };
 
 /* `scratch` is used as sv_analyse_waits() uses it. False when memory runs out. */

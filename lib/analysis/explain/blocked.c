@@ -74,14 +74,14 @@ static void add_waiting(struct sv_text *text, const struct sv_evidence *evidence
 			const struct sv_blame_link *link)
 {
 	sv_text_format(text, "waited %s", sv_duration(link->waiting_ns).text);
-	for (size_t i = 0; i < link->hold_count; i++) {
+	for (size_t i = 0; i < link->interferer_count; i++) {
 		sv_text_format(text, "%s%s",
-			       i == 0                      ? " behind "
-			       : i + 1 == link->hold_count ? " and "
-							   : ", ",
-			       label(evidence, link->holds[i].task));
-		sv_add_priority(text, evidence->run, link->holds[i].priority,
-				link->holds[i].boosted);
+			       i == 0                            ? " behind "
+			       : i + 1 == link->interferer_count ? " and "
+								 : ", ",
+			       label(evidence, link->interferers[i].task));
+		sv_add_priority(text, evidence->run, link->interferers[i].priority,
+				link->interferers[i].boosted);
 	}
 }
 

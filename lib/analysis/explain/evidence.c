@@ -196,7 +196,7 @@ bool sv_gather_evidence(struct sv_run *run, const struct sv_job *job, enum sv_de
 	if (!baseline ||
 	    (depth >= SV_WITH_BLAME &&
 	     !sv_follow_blame(run, job, &run->explainer->waits, &run->explainer->blame)) ||
-	    !sv_analyse_waits(run, job, depth == SV_WITH_HOLDS, &run->explainer->waits) ||
+	    !sv_analyse_waits(run, job, depth == SV_WITH_INTERFERERS, &run->explainer->waits) ||
 	    (!baseline->has_medians && !time_jobs(run, job->task, SIZE_MAX)))
 		return false;
 	*evidence = (struct sv_evidence){

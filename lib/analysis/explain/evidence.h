@@ -19,7 +19,7 @@ struct sv_speed {
 enum sv_depth {
 	SV_CAUSES_ONLY, /* enough to rank the causes */
 	SV_WITH_BLAME,
-	SV_WITH_HOLDS, /* and the blame */
+	SV_WITH_INTERFERERS, /* and the blame */
 };
 
 struct sv_evidence {

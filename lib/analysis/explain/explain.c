@@ -139,13 +139,13 @@ static bool take_figures(struct owned_explanation *owned, const struct sv_run *r
 	explanation->asleep_ns = hidden ? SV_UNKNOWN : waits->asleep_ns;
 	explanation->budget_exhaustions = waits->exhaustions;
 	explanation->throttled_ns = hidden ? SV_UNKNOWN : waits->throttled_ns;
-	for (size_t i = 0; i < waits->holds.count; i++) {
-		const struct sv_hold *hold = &waits->holds.items[i];
-		const struct sv_task *task = &run->registry.tasks.items[hold->task];
+	for (size_t i = 0; i < waits->interferers.count; i++) {
+		const struct sv_interferer *interferer = &waits->interferers.items[i];
+		const struct sv_task *task = &run->registry.tasks.items[interferer->task];
 
 		if (!SV_APPEND(owned->holders,
-			       (struct sv_holder){ task->id, task->name, hold->held_ns,
-						   hold->server_deadline_ns }))
+			       (struct sv_holder){ task->id, task->name, interferer->held_ns,
+						   interferer->server_deadline_ns }))
 			return false;
 	}
 	explanation->holders = owned->holders.items;
@@ -245,7 +245,7 @@ static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *j
 struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 				  struct sv_error *error)
 {
-	return explain(run, job, SV_WITH_HOLDS, error);
+	return explain(run, job, SV_WITH_INTERFERERS, error);
 }
 
 struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,

@@ -46,17 +46,17 @@ static void add_holder_names(struct sv_text *text, const struct sv_evidence *evi
 {
 	const struct sv_waits *waits = evidence->waits;
 	/* "and 1 other" would be no shorter than its name. */
-	const size_t count = waits->holds.count,
+	const size_t count = waits->interferers.count,
 		     named = count > NAMED_IN_SUMMARY + 1 ? NAMED_IN_SUMMARY : count;
 
-	if (evidence->depth != SV_WITH_HOLDS)
+	if (evidence->depth != SV_WITH_INTERFERERS)
 		sv_text_add(text, "other tasks");
 	for (size_t i = 0; i < named; i++)
 		sv_text_format(text, "%s%s",
 			       i == 0           ? ""
 			       : i + 1 == count ? " and "
 						: ", ",
-			       sv_run_label(evidence->run, waits->holds.items[i].task));
+			       sv_run_label(evidence->run, waits->interferers.items[i].task));
 	if (named < count)
 		sv_text_format(text, " and %zu others", count - named);
 }
@@ -111,30 +111,32 @@ const struct sv_cause_rule sv_throttled_cause = {
 	.passive = true,
 };
 
-static void add_holds(struct sv_text *text, const struct sv_evidence *evidence)
+static void add_interferers(struct sv_text *text, const struct sv_evidence *evidence)
 {
 	const struct sv_waits *waits = evidence->waits;
 
 	sv_text_add(text, "The processors it could use were held by ");
-	for (size_t i = 0; i < waits->holds.count && i < NAMED_IN_DETAIL; i++) {
-		const struct sv_hold *hold = &waits->holds.items[i];
+	for (size_t i = 0; i < waits->interferers.count && i < NAMED_IN_DETAIL; i++) {
+		const struct sv_interferer *interferer = &waits->interferers.items[i];
 
 		sv_text_format(text, "%s%s for %s", i ? ", " : "",
-			       sv_run_label(evidence->run, hold->task),
-			       sv_duration(hold->held_ns).text);
-		if (hold->server_deadline_ns != SV_UNKNOWN)
-			sv_text_format(text, " (%s%s %s)", i ? "" : "server ",
-				       hold->deadline_moved ? "deadlines from" : "deadline",
-				       sv_job_instant(evidence, hold->server_deadline_ns).text);
-		else if (hold->job_deadline_ns != SV_UNKNOWN)
+			       sv_run_label(evidence->run, interferer->task),
+			       sv_duration(interferer->held_ns).text);
+		if (interferer->server_deadline_ns != SV_UNKNOWN)
+			sv_text_format(
+				text, " (%s%s %s)", i ? "" : "server ",
+				interferer->deadline_moved ? "deadlines from" : "deadline",
+				sv_job_instant(evidence, interferer->server_deadline_ns).text);
+		else if (interferer->job_deadline_ns != SV_UNKNOWN)
 			sv_text_format(text, " (deadline %s%s)",
-				       sv_job_instant(evidence, hold->job_deadline_ns).text,
-				       hold->non_preemptive ? ", non-preemptive" : "");
+				       sv_job_instant(evidence, interferer->job_deadline_ns).text,
+				       interferer->non_preemptive ? ", non-preemptive" : "");
 		else
-			sv_add_priority(text, evidence->run, hold->priority, hold->boosted);
+			sv_add_priority(text, evidence->run, interferer->priority,
+					interferer->boosted);
 	}
-	if (waits->holds.count > NAMED_IN_DETAIL)
-		sv_text_format(text, ", and %zu more", waits->holds.count - NAMED_IN_DETAIL);
+	if (waits->interferers.count > NAMED_IN_DETAIL)
+		sv_text_format(text, ", and %zu more", waits->interferers.count - NAMED_IN_DETAIL);
 	sv_text_add(text, ".");
 }
 
@@ -171,16 +173,16 @@ void sv_write_waiting(struct sv_text *text, const struct sv_evidence *evidence)
 	const struct sv_explanation *figures = evidence->figures;
 	const struct sv_waits *waits = evidence->waits;
 
-	if (evidence->depth != SV_WITH_HOLDS)
+	if (evidence->depth != SV_WITH_INTERFERERS)
 		sv_text_format(text,
 			       "--explain=%" PRId64 ":%" PRId64 " names who held the processors.",
 			       figures->job.task, figures->job.job);
-	if (waits->holds.count)
-		add_holds(text, evidence);
-	if (waits->holds.count && !waits->exhaustions &&
+	if (waits->interferers.count)
+		add_interferers(text, evidence);
+	if (waits->interferers.count && !waits->exhaustions &&
 	    waits->first_server_deadline_ns != SV_UNKNOWN)
 		add_own_server_deadline(text, evidence);
-	if (waits->holds.count)
+	if (waits->interferers.count)
 		add_own_priority(text, evidence);
 	if (figures->idle_ns > 0) {
 		sv_begin_sentence(text);

@@ -13,7 +13,7 @@ struct analysis {
 	const struct sv_run *run;
 	const struct sv_job *job;
 	struct sv_waits *waits;
-	bool with_holds, any_job;
+	bool with_interferers, any_job;
 };
 
 static int64_t server_deadline_at(const struct sv_run *run, uint32_t task, int64_t time_ns)
@@ -97,37 +97,39 @@ static bool note_free(struct analysis *analysis, uint32_t cpu, int64_t from_ns, 
 	return true;
 }
 
-static void note_rank(const struct sv_run *run, struct sv_hold *hold, uint32_t job_number,
-		      struct sv_range held)
+static void note_rank(const struct sv_run *run, struct sv_interferer *interferer,
+		      uint32_t job_number, struct sv_range held)
 {
-	const struct sv_series *counters = sv_run_task(run, hold->task)->counters;
-	const struct sv_job *job = sv_run_job(run, hold->task, job_number);
+	const struct sv_series *counters = sv_run_task(run, interferer->task)->counters;
+	const struct sv_job *job = sv_run_job(run, interferer->task, job_number);
 
-	hold->longest_ns = held.to_ns - held.from_ns;
-	hold->job_deadline_ns = job && !run->registry.info.scheduler.lacks_job_deadlines
-					? job->deadline_ns
-					: SV_UNKNOWN;
-	hold->priority = sv_series_at(&counters[SV_COUNTER_PRIORITY], held.from_ns);
-	hold->boosted = sv_series_at(&counters[SV_COUNTER_BOOSTED], held.from_ns) > 0;
-	hold->non_preemptive = sv_series_at(&counters[SV_COUNTER_NON_PREEMPTIVE], held.from_ns) > 0;
+	interferer->longest_ns = held.to_ns - held.from_ns;
+	interferer->job_deadline_ns = job && !run->registry.info.scheduler.lacks_job_deadlines
+					      ? job->deadline_ns
+					      : SV_UNKNOWN;
+	interferer->priority = sv_series_at(&counters[SV_COUNTER_PRIORITY], held.from_ns);
+	interferer->boosted = sv_series_at(&counters[SV_COUNTER_BOOSTED], held.from_ns) > 0;
+	interferer->non_preemptive =
+		sv_series_at(&counters[SV_COUNTER_NON_PREEMPTIVE], held.from_ns) > 0;
 }
 
-static bool note_held(struct analysis *analysis, const struct sv_lane_slice *slice, int64_t from_ns,
-		      int64_t to_ns)
+static bool note_interferer(struct analysis *analysis, const struct sv_lane_slice *slice,
+			    int64_t from_ns, int64_t to_ns)
 {
 	const uint32_t holder = slice->who;
 	const int64_t deadline_ns = server_deadline_at(analysis->run, holder, from_ns);
 	struct sv_waits *waits = analysis->waits;
-	uint32_t *hold = &waits->hold_of_task.items[holder];
+	uint32_t *interferer = &waits->interferer_of_task.items[holder];
 
-	if (!*hold) {
-		if (!SV_APPEND(waits->holds, (struct sv_hold){ .task = holder,
-							       .server_deadline_ns = deadline_ns }))
+	if (!*interferer) {
+		if (!SV_APPEND(waits->interferers,
+			       (struct sv_interferer){ .task = holder,
+						       .server_deadline_ns = deadline_ns }))
 			return false;
-		*hold = (uint32_t)waits->holds.count;
+		*interferer = (uint32_t)waits->interferers.count;
 	}
 
-	struct sv_hold *known = &waits->holds.items[*hold - 1];
+	struct sv_interferer *known = &waits->interferers.items[*interferer - 1];
 
 	known->held_ns += to_ns - from_ns;
 	if (to_ns - from_ns > known->longest_ns)
@@ -164,7 +166,7 @@ static bool analyse_processor(struct analysis *analysis, uint32_t cpu, struct sv
 	int64_t reached_ns = wait.from_ns;
 
 	/* Telling a job's cause must not cost a walk over every slice that it waited behind. */
-	if (!analysis->with_holds && !after_exhaustion(analysis->waits, wait.from_ns) &&
+	if (!analysis->with_interferers && !after_exhaustion(analysis->waits, wait.from_ns) &&
 	    busy_ns == wait.to_ns - wait.from_ns)
 		return add_range(&analysis->waits->awake, wait.from_ns, wait.to_ns);
 	for (size_t i = sv_lane_seek(lane, wait.from_ns);
@@ -175,11 +177,12 @@ static bool analyse_processor(struct analysis *analysis, uint32_t cpu, struct sv
 
 		if (!note_free(analysis, cpu, reached_ns, start_ns) ||
 		    !add_range(&analysis->waits->awake, start_ns, stop_ns) ||
-		    (analysis->with_holds && !note_held(analysis, slice, start_ns, stop_ns)) ||
+		    (analysis->with_interferers &&
+		     !note_interferer(analysis, slice, start_ns, stop_ns)) ||
 		    !note_overtaken(analysis, slice->who, start_ns, stop_ns))
 			return false;
 		reached_ns = stop_ns;
-		analysis->waits->slices_walked += !analysis->with_holds;
+		analysis->waits->slices_walked += !analysis->with_interferers;
 	}
 	return note_free(analysis, cpu, reached_ns, wait.to_ns);
 }
@@ -224,7 +227,7 @@ static bool find_cpu_set(struct analysis *analysis, int64_t time_ns, const struc
 	const int64_t home = sv_run_home(analysis->run, analysis->job->task, time_ns);
 
 	*set = NULL;
-	if (analysis->with_holds || after_exhaustion(waits, time_ns))
+	if (analysis->with_interferers || after_exhaustion(waits, time_ns))
 		return true;
 	if (sv_idmap_find(&waits->cpu_set_of_home, home) == SV_NONE) {
 		if (waits->slices_walked <=
@@ -307,7 +310,7 @@ static void find_exhaustions(const struct sv_run *run, const struct sv_job *job,
 
 static int compare_longest_first(const void *left, const void *right)
 {
-	const struct sv_hold *a = left, *b = right;
+	const struct sv_interferer *a = left, *b = right;
 
 	return a->held_ns != b->held_ns ? sv_compare(b->held_ns, a->held_ns)
 					: sv_compare(a->task, b->task);
@@ -320,9 +323,9 @@ static bool analyse_all(struct analysis analysis)
 	struct sv_waits *waits = analysis.waits;
 	const struct sv_lane *lane = &sv_run_task(run, job->task)->lane;
 	int64_t reached_ns = job->release_ns + job->backlog_ns;
-	bool ok = SV_EXTEND(waits->hold_of_task, run->registry.tasks.count);
+	bool ok = SV_EXTEND(waits->interferer_of_task, run->registry.tasks.count);
 
-	waits->holds.count = waits->idle.list.count = waits->free.list.count =
+	waits->interferers.count = waits->idle.list.count = waits->free.list.count =
 		waits->awake.list.count = waits->throttled.list.count = 0;
 	waits->idle_ns = waits->asleep_ns = waits->throttled_ns = waits->behind_ns = 0;
 	waits->exhaustions = 0;
@@ -336,16 +339,16 @@ static bool analyse_all(struct analysis analysis)
 		}
 	}
 	ok = ok && analyse_stretch(&analysis, reached_ns, job->end_ns);
-	for (size_t i = 0; i < waits->holds.count; i++)
-		waits->hold_of_task.items[waits->holds.items[i].task] = 0;
-	SV_SORT(waits->holds, compare_longest_first);
+	for (size_t i = 0; i < waits->interferers.count; i++)
+		waits->interferer_of_task.items[waits->interferers.items[i].task] = 0;
+	SV_SORT(waits->interferers, compare_longest_first);
 	return ok;
 }
 
-bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
+bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool with_interferers,
 		      struct sv_waits *waits)
 {
-	return analyse_all((struct analysis){ run, job, waits, with_holds, false });
+	return analyse_all((struct analysis){ run, job, waits, with_interferers, false });
 }
 
 bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
@@ -379,11 +382,11 @@ void sv_waits_free(struct sv_waits *waits)
 	}
 	free(waits->cpu_sets.items);
 	sv_idmap_free(&waits->cpu_set_of_home);
-	free(waits->holds.items);
+	free(waits->interferers.items);
 	free(waits->idle.list.items);
 	free(waits->free.list.items);
 	free(waits->awake.list.items);
 	free(waits->throttled.list.items);
-	free(waits->hold_of_task.items);
+	free(waits->interferer_of_task.items);
 	*waits = (struct sv_waits){ 0 };
 }

@@ -5,7 +5,7 @@
 #include "analysis/run.h"
 
 /* A task that ran, while the job waited, on a processor that the job could use. */
-struct sv_hold {
+struct sv_interferer {
 	uint32_t task;
 	int64_t held_ns;
 	int64_t server_deadline_ns; /* the earliest that it ran by, or SV_UNKNOWN */
@@ -28,8 +28,8 @@ struct sv_cpu_set {
 
 /* Zero it once; each analysis, of the same run, replaces the last and reuses its memory. */
 struct sv_waits {
-	SV_ARRAY(struct sv_hold) holds; /* longest first, if they were asked for */
-	int64_t idle_ns, asleep_ns;     /* as in struct sv_explanation */
+	SV_ARRAY(struct sv_interferer) interferers; /* longest first, if they were asked for */
+	int64_t idle_ns, asleep_ns;                 /* as in struct sv_explanation */
 	int64_t exhaustions, first_exhaustion_ns;
 	/* The wait that the exhaustions brought about. It is the time after the first when a
 	 * processor was free, or was running a task that the earlier server deadline would have
@@ -40,7 +40,7 @@ struct sv_waits {
 	int64_t first_server_deadline_ns, last_server_deadline_ns;
 
 	struct sv_ranges idle, free, awake, throttled;
-	SV_ARRAY(uint32_t) hold_of_task; /* one more than its index in holds */
+	SV_ARRAY(uint32_t) interferer_of_task; /* one more than its index in `interferers` */
 	/* Long waits that overlap would be walked over again and again. Once that has cost as much
 	 * as indexing the processors would, they are indexed. */
 	int64_t slices_walked;
@@ -49,7 +49,7 @@ struct sv_waits {
 };
 
 /* False when memory runs out. */
-bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool with_holds,
+bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool with_interferers,
 		      struct sv_waits *waits);
 /* The same for all that a task waited in a range, whatever its jobs. */
 bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,

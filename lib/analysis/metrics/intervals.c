@@ -85,14 +85,14 @@ void sv_walk_intervals(const struct sv_run *run, enum sv_interval_kind kind,
 	}
 }
 
-struct residence_count {
-	struct sv_residences *residences;
+struct residency_count {
+	struct sv_residencies *residencies;
 	struct sv_idmap by_value;
 };
 
-static bool add_residence(const struct sv_interval *interval, void *context)
+static bool add_residency(const struct sv_interval *interval, void *context)
 {
-	struct residence_count *count = context;
+	struct residency_count *count = context;
 	const double value = isnan(interval->frequency_mhz) ? (double)interval->active_cores
 							    : interval->frequency_mhz;
 	int64_t bits;
@@ -100,35 +100,35 @@ static bool add_residence(const struct sv_interval *interval, void *context)
 	memcpy(&bits, &value, sizeof(bits));
 
 	const uint32_t known = sv_idmap_find(&count->by_value, bits);
-	const struct sv_residence residence = { value, interval->stop_ns - interval->start_ns,
+	const struct sv_residency residency = { value, interval->stop_ns - interval->start_ns,
 						interval->start_ns };
 
 	if (known != SV_NONE) {
-		count->residences->list.items[known].time_ns += residence.time_ns;
+		count->residencies->list.items[known].time_ns += residency.time_ns;
 		return true;
 	}
-	return sv_idmap_put(&count->by_value, bits, (uint32_t)count->residences->list.count) &&
-	       SV_APPEND(count->residences->list, residence);
+	return sv_idmap_put(&count->by_value, bits, (uint32_t)count->residencies->list.count) &&
+	       SV_APPEND(count->residencies->list, residency);
 }
 
 static int compare_highest_first(const void *left, const void *right)
 {
-	const double a = ((const struct sv_residence *)left)->value,
-		     b = ((const struct sv_residence *)right)->value;
+	const double a = ((const struct sv_residency *)left)->value,
+		     b = ((const struct sv_residency *)right)->value;
 
 	return (a < b) - (a > b);
 }
 
-bool sv_find_residences(const struct sv_run *run, uint32_t cluster, struct sv_range window,
-			enum sv_interval_kind kind, struct sv_residences *residences)
+bool sv_find_residencies(const struct sv_run *run, uint32_t cluster, struct sv_range window,
+			 enum sv_interval_kind kind, struct sv_residencies *residencies)
 {
-	struct residence_count count = { .residences = residences };
+	struct residency_count count = { .residencies = residencies };
 
-	residences->list.count = 0;
+	residencies->list.count = 0;
 
-	const bool ok = walk_cluster(run, cluster, window, kind, add_residence, &count);
+	const bool ok = walk_cluster(run, cluster, window, kind, add_residency, &count);
 
 	sv_idmap_free(&count.by_value);
-	SV_SORT(residences->list, compare_highest_first);
+	SV_SORT(residencies->list, compare_highest_first);
 	return ok;
 }

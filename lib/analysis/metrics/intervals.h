@@ -14,17 +14,17 @@ int64_t sv_active_cores_at(const struct sv_stored_cluster *cluster, int64_t time
 double sv_top_mhz(const struct sv_run *run, uint32_t cluster);
 
 /* The time spent at one frequency or core count, and when it was first reached. */
-struct sv_residence {
+struct sv_residency {
 	double value;
 	int64_t time_ns, first_ns;
 };
 
-struct sv_residences {
-	SV_ARRAY(struct sv_residence) list; /* highest value first */
+struct sv_residencies {
+	SV_ARRAY(struct sv_residency) list; /* highest value first */
 };
 
 /* `kind` is frequency or cores. The list is replaced. False when memory runs out. */
-bool sv_find_residences(const struct sv_run *run, uint32_t cluster, struct sv_range window,
-			enum sv_interval_kind kind, struct sv_residences *residences);
+bool sv_find_residencies(const struct sv_run *run, uint32_t cluster, struct sv_range window,
+			 enum sv_interval_kind kind, struct sv_residencies *residencies);
 
 #endif

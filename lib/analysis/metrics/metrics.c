@@ -32,7 +32,7 @@ static bool compute_stats(struct work *work, const struct sv_task_accumulator *t
 {
 	struct sv_times *times = &work->times;
 
-	if (work->run->hurried) {
+	if (work->run->maxima_only) {
 		figures->response = figures->waiting = SV_NO_STATS;
 		figures->response.count = sums->by_status[SV_JOB_FINISHED];
 		figures->response.max_ns = sums->longest_response_ns;

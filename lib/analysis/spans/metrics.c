@@ -281,7 +281,7 @@ bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct s
 	const struct sv_track_store *track_store = &run->track_store;
 	const size_t keys = track_store->names.list.count * SV_FAMILY_COUNT;
 
-	if (!track_store->arranged || run->hurried)
+	if (!track_store->arranged || run->maxima_only)
 		return true;
 
 	struct work work = { run,
