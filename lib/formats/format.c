@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-	ENOUGH_TO_DETECT = 64 << 10
+	ENOUGH_TO_DETECT = 64 << 10,
+	LONGEST_PREAMBLE = 16 << 20,
 };
 
 /* In the order that they are tried: the surest marks first. Neighbours may share a name. When
@@ -97,6 +98,7 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 	const struct sv_window *head = &input->window;
 	const bool enough = input->ended || sv_window_left(head) >= ENOUGH_TO_DETECT;
 	const struct sv_format *possible = NULL;
+	bool may_follow = false;
 
 	if (!enough && (sv_window_left(head) < SV_CODEC_MAGIC_MAX || is_blank(head)))
 		return SV_MATCH_UNDECIDED;
@@ -135,6 +137,7 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 		}
 		if (found == SV_MATCH_POSSIBLE && !possible)
 			possible = formats[i];
+		may_follow |= found == SV_MATCH_NOT_YET;
 	}
 	if (possible && !enough)
 		return SV_MATCH_UNDECIDED;
@@ -142,6 +145,8 @@ static enum sv_match match(const struct sv_input *input, const struct sv_format 
 		*format = possible;
 		return SV_MATCH_YES;
 	}
+	if (may_follow && !input->ended && sv_window_left(head) < LONGEST_PREAMBLE)
+		return SV_MATCH_UNDECIDED;
 	/* A message about a foreign file quotes its first line. */
 	if (!enough && sv_window_left(head) < 32 && !memchr(head->at, '\n', sv_window_left(head)))
 		return SV_MATCH_UNDECIDED;

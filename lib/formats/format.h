@@ -19,6 +19,7 @@ enum sv_match {
 	SV_MATCH_YES,
 	SV_MATCH_UNDECIDED, /* more bytes would tell */
 	SV_MATCH_POSSIBLE,  /* yes, once there are enough bytes and no other format is sure */
+	SV_MATCH_NOT_YET,   /* no, unless its first record follows after all this other text */
 	SV_MATCH_COMPANION, /* no trace, but a file of the format's family; the error says what */
 };
 

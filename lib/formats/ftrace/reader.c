@@ -43,7 +43,7 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 			return SV_MATCH_NO;
 		is_first &= !line.length;
 	}
-	return enough ? SV_MATCH_NO : SV_MATCH_UNDECIDED;
+	return enough ? SV_MATCH_NOT_YET : SV_MATCH_UNDECIDED;
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
