@@ -5,7 +5,7 @@
 enum {
 	CPU_DIGITS = 3,
 	SHORTEST_HOLE = 8,
-	LONGEST_THREAD = sizeof("fifteen letters-4194304"),
+	LONGEST_THREAD = sizeof(" fifteen letters-4194304"),
 };
 
 static bool ends_with(struct sv_linux_text text, const char *string)
@@ -63,6 +63,10 @@ bool sv_ftrace_shows_event(struct sv_linux_text text)
 		/* The plugin's "NAME:TID [PRIO]" */
 		if (at[-1] == ':' &&
 		    sv_ftrace_take(sv_ftrace_take_decimal(sv_ftrace_take(after, " ["), &prio), "]"))
+			return true;
+		/* A head that ends with its padded name and its id */
+		if (at[-1] == '-' && after == end && text.length < LONGEST_THREAD &&
+		    sv_ftrace_after(text, "  "))
 			return true;
 		if ((at[-1] == '-' || at[-1] == ' ' || at[-1] == '/') && after < end &&
 		    continues_head(after, end))

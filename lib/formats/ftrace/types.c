@@ -1,13 +1,17 @@
 #include "formats/ftrace/types.h"
 
 #include "base/text.h"
+#include "input/input.h"
 #include "model/registry.h"
 
 #include <stdlib.h>
 
 #define MARKER "tracing_mark_write"
-/* No tool's line can give this name, since it has a space. */
-#define UNNAMED "unnamed "
+
+/* These stand for the names that some lines lack. They are scanned, so they have a line's padding.
+ */
+static const char stack[SV_PADDING] = "stack:", timerlat[SV_PADDING] = "timerlat:",
+		  function[SV_PADDING] = "function:", unnamed[SV_PADDING] = "unnamed ";
 
 static struct sv_linux_text text_of(const char *string)
 {
@@ -37,15 +41,14 @@ static const char *take_columns(const char *at)
 	return after > at && *after == ' ' ? sv_skip_spaces(after) : at;
 }
 
-/* What stands for the name in a line that has none. */
 static const char *name_by_body(struct sv_linux_text body)
 {
 	if (sv_ftrace_starts(body.at, "<stack trace>") ||
 	    sv_ftrace_starts(body.at, "<user stack trace>"))
-		return "stack:";
+		return stack;
 	if (*body.at == '#' && sv_ftrace_after(body, " timer_latency "))
-		return "timerlat:";
-	return sv_ftrace_after(body, " <-") ? "function:" : UNNAMED;
+		return timerlat;
+	return sv_ftrace_after(body, " <-") ? function : unnamed;
 }
 
 /* The name as it is written, with the character after it. */
@@ -121,7 +124,7 @@ static char *kernel_name(struct sv_linux_text written)
 
 static enum sv_ftrace_form form_of(struct sv_linux_text written, const char *name)
 {
-	if (sv_ftrace_equals(written, UNNAMED))
+	if (written.at == unnamed)
 		return SV_FTRACE_UNNAMED;
 	if (strncmp(name, "PERF_RECORD_", strlen("PERF_RECORD_")) == 0)
 		return SV_FTRACE_PERF_RECORD;

@@ -89,6 +89,7 @@ TEST(what_is_left_of_an_event_is_damage_however_it_is_indented)
 		("a-7 [000] d..2. 5000200: " SWITCH),
 		"a-7 [000] d..2. : e: ",
 		"a-7 (    7) [00",
+		"  <idle>-0",
 		"a-7     0d..2.   5.00",
 		"rio=120 prev_state=S ==> next_comm=b next_pid=8 next_prio=120",
 		"S ==> b:8 [120]",
@@ -169,7 +170,7 @@ TEST(a_last_line_with_no_newline)
 
 TEST(long_text_before_the_first_record)
 {
-	for (int i = 0; i < 900; i++)
+	for (int i = 0; i < 9000; i++)
 		sv_text_format(&kernel.text, "[    1.%06d] usb 1-1: new device number %d\n", i, i);
 	sv_text_add(&kernel.text, TWO_SWITCHES);
 	assert_equal(kernel_load(&kernel, NULL)->run.metrics->totals.records, 2);
