@@ -82,7 +82,7 @@ const struct option_entry option_table[] = {
 	  "schedsim, litmus, chrome, qemu or linux, where the content does not tell",
 	  "schedsim litmus chrome qemu linux" },
 	{ SV_OPTION_TIME_UNIT, 0, "time-unit", "UNIT",
-	  "s, ms, us or ns, if the writer broke the convention", "s ms us ns" },
+	  "s, ms, us, ns or a tick such as 10ms, for the trace's times", "s ms us ns" },
 	{ SV_OPTION_ABSOLUTE, 0, "absolute", NULL,
 	  "times on the recorded clock, not from the origin", NULL },
 	{ OPTION_HEADING, 0, NULL, NULL, "Viewer", NULL },

@@ -66,7 +66,7 @@ enum sv_unit sv_unit_for(int64_t time_ns)
 				  : SV_UNIT_NS;
 }
 
-bool sv_parse_unit(const char *text, enum sv_unit *unit)
+static bool parse_unit(const char *text, enum sv_unit *unit)
 {
 	if (strcmp(text, "µs") == 0)
 		text = "us";
@@ -86,7 +86,7 @@ static bool split_time(const char *text, size_t *length, enum sv_unit *unit)
 
 	const char *suffix = text + *length + (text[*length] == ' ');
 
-	return !*suffix || sv_parse_unit(suffix, unit);
+	return !*suffix || parse_unit(suffix, unit);
 }
 
 bool sv_parse_tick(const char *text, struct sv_tick *tick, struct sv_error *error)
@@ -94,13 +94,13 @@ bool sv_parse_tick(const char *text, struct sv_tick *tick, struct sv_error *erro
 	enum sv_unit unit = SV_UNIT_S;
 	size_t length;
 
-	if (sv_parse_unit(text, &unit)) {
+	if (parse_unit(text, &unit)) {
 		*tick = sv_tick_of(unit);
 		return true;
 	}
 	return (split_time(text, &length, &unit) && sv_decimal_to_tick(text, length, unit, tick)) ||
 	       sv_fail(error, SV_ERROR_ARGUMENT,
-		       "'%s' is not a unit: give s, ms, us or ns, or the length of a tick, such as 10ms or 0.333ns",
+		       "'%s' is neither a tick's length, such as 10ms or 0.333ns, nor a unit: give s, ms, us or ns",
 		       text);
 }
 

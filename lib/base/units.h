@@ -23,7 +23,6 @@ struct sv_clock sv_clock_for(int64_t origin_ns, int64_t end_ns, int64_t span_ns)
 /* A number with ns, us, ms or s; a bare number is in `bare_unit`. */
 bool sv_parse_time(const char *text, enum sv_unit bare_unit, int64_t *time_ns,
 		   struct sv_error *error);
-bool sv_parse_unit(const char *text, enum sv_unit *unit);
 /* A unit's name, or a time above zero; a bare number is in seconds. */
 bool sv_parse_tick(const char *text, struct sv_tick *tick, struct sv_error *error);
 

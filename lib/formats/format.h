@@ -47,8 +47,8 @@ struct sv_file_set {
 
 /* What the user and the loader ask of a reader. These outlive it. */
 struct sv_read_settings {
-	unsigned given; /* enum sv_setting */
-	enum sv_unit time_unit;
+	unsigned given;                  /* enum sv_setting */
+	struct sv_tick tick;             /* from --time-unit; see sv_settings_tick() */
 	struct sv_strings chains, pairs; /* as the options were written */
 	bool chain_skip_any, no_header;
 	char *trace_events; /* a path, or NULL */
@@ -73,6 +73,13 @@ struct sv_read_settings {
 	struct sv_file_set files;
 	struct sv_warning_list *warnings; /* for the reader to add to; a restart empties it */
 };
+
+/* What 1 stands for in a trace's timestamps: what the user said, or else the format's own unit. */
+static inline struct sv_tick sv_settings_tick(const struct sv_read_settings *settings,
+					      enum sv_unit usual)
+{
+	return settings->given & SV_TAKES_TIME_UNIT ? settings->tick : sv_tick_of(usual);
+}
 
 /* What an older tool's listing should keep. The arrays are by registry index, or NULL for all. */
 struct sv_listing_filter {

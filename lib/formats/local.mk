@@ -1,6 +1,5 @@
 lib_libcore_la_SOURCES += \
 	lib/formats/format.c lib/formats/format.h \
 	lib/formats/refusals.c lib/formats/refusals.h \
-	lib/input/keywords.c lib/input/keywords.h \
 	lib/formats/span_deadlines.c lib/formats/span_deadlines.h \
 	lib/formats/warnings.c lib/formats/warnings.h

@@ -8,6 +8,7 @@ lib_libcore_la_SOURCES += \
 	lib/input/json_phrases.c lib/input/json_phrases.h \
 	lib/input/json_text.c lib/input/json_text.h \
 	lib/input/merge.c lib/input/merge.h \
+	lib/input/keywords.c lib/input/keywords.h \
 	lib/input/relay.c lib/input/relay.h \
 	lib/input/simd.h \
 	lib/input/source.c lib/input/source.h \

@@ -92,15 +92,11 @@ static bool set_format(struct sv_options *options, const char *name, struct sv_e
 	return format != NULL;
 }
 
-static bool set_time_unit(struct sv_read_settings *reading, const char *name,
+static bool set_time_unit(struct sv_read_settings *reading, const char *text,
 			  struct sv_error *error)
 {
-	enum sv_unit unit;
-
-	if (!sv_parse_unit(name, &unit))
-		return sv_fail(error, SV_ERROR_ARGUMENT, "'%s' is not a unit: give s, ms, us or ns",
-			       name);
-	reading->time_unit = unit;
+	if (!sv_parse_tick(text, &reading->tick, error))
+		return false;
 	reading->given |= SV_TAKES_TIME_UNIT;
 	return true;
 }

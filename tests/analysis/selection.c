@@ -203,6 +203,9 @@ TEST(the_time_unit_scales_every_time)
 	assert_equal(ns_at(json_of("schedview --format json --table tasks --time-unit us two.json"),
 			   "0/period"),
 		     5000);
+	assert_equal(
+		ns_at(json_of("schedview --format json --time-unit 0.25ms two.json"), "duration"),
+		MS(5));
 }
 
 TEST_GROUP()

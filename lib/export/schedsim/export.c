@@ -13,13 +13,13 @@ struct export
 };
 
 /* The opening waits for the first record, so that a refusal leaves no output. */
-static bool put_record(struct export *export, const struct sv_record *record, enum sv_unit unit,
+static bool put_record(struct export *export, const struct sv_record *record, struct sv_tick tick,
 		       int64_t relative_deadline_ns, struct sv_error *error)
 {
 	sv_text_clear(&export->line);
 	sv_text_add(&export->line, export->written ? "" : SV_SCHEDSIM_OPENING);
 	sv_text_add(&export->line, sv_schedsim_separator(export->written++));
-	sv_schedsim_reencode(&export->line, record, unit, relative_deadline_ns);
+	sv_schedsim_reencode(&export->line, record, tick, relative_deadline_ns);
 	if (export->line.failed || record->text.failed)
 		return sv_fail_memory(error);
 	fputs(sv_text_string(&export->line), export->out);
@@ -28,7 +28,7 @@ static bool put_record(struct export *export, const struct sv_record *record, en
 
 static bool put_as_it_is(void *export, const struct sv_record *record, struct sv_error *error)
 {
-	return put_record(export, record, SV_UNIT_S, SV_UNKNOWN, error);
+	return put_record(export, record, sv_tick_of(SV_UNIT_S), SV_UNKNOWN, error);
 }
 
 static bool put_platform(struct export *export, const struct sv_trace *trace,
@@ -56,14 +56,14 @@ static bool copy_records(struct export *export, const struct sv_trace *trace,
 			 struct sv_error *error)
 {
 	const struct sv_record_log *log = &trace->store.log;
-	const enum sv_unit unit = sv_schedsim_unit(&trace->options->reading);
+	const struct sv_tick tick = sv_schedsim_tick(&trace->options->reading);
 	bool ok = put_platform(export, trace, error);
 
 	for (size_t i = 0; ok && i < sv_log_count(log) && !ferror(export->out); i++) {
 		const uint32_t task = sv_log_note(log, i).task;
 
 		ok = sv_log_read(log, i, &export->record, error) &&
-		     put_record(export, &export->record, unit,
+		     put_record(export, &export->record, tick,
 				task == SV_NONE ? SV_UNKNOWN
 						: trace->run.params.items[task].deadline_ns,
 				error);

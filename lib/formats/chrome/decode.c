@@ -106,7 +106,7 @@ static bool find_stop(const struct sv_chrome_decoder *decoder, struct sv_chrome_
 
 	if (!length)
 		return true;
-	if (!sv_decimal_to_ns(length->text, length->length, decoder->unit, &length_ns))
+	if (!sv_decimal_ticks_to_ns(length->text, length->length, decoder->tick, &length_ns))
 		return length->kind == SV_JSON_NOT_FINITE || sv_json_token_is(length, "null") ||
 		       (length->kind == SV_JSON_NUMBER && *length->text == '-');
 	if (length_ns >= 0)
@@ -143,7 +143,8 @@ const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome
 	event->time_ns = event->stop_ns = SV_UNKNOWN;
 	if (event->phase == 'M')
 		return NULL;
-	if (!time || !sv_decimal_to_ns(time->text, time->length, decoder->unit, &event->time_ns))
+	if (!time ||
+	    !sv_decimal_ticks_to_ns(time->text, time->length, decoder->tick, &event->time_ns))
 		return "has no usable \"ts\"";
 	switch (event->phase) {
 	case 'X':

@@ -44,9 +44,9 @@ struct sv_chrome_event {
 	struct sv_json_token fields[SV_CHROME_FIELDS];
 };
 
-/* Zero it and set the unit. */
+/* Zero it and set the tick. */
 struct sv_chrome_decoder {
-	enum sv_unit unit;
+	struct sv_tick tick;
 	struct sv_json_scan inner; /* of "args" or "id2" */
 	struct sv_text scratch;
 	bool out_of_memory;

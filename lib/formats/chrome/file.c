@@ -2,10 +2,7 @@
 
 void sv_chrome_file_start(struct sv_chrome_file *file)
 {
-	const struct sv_read_settings *settings = file->settings;
-
-	file->decoder.unit =
-		settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_US;
+	file->decoder.tick = sv_settings_tick(file->settings, SV_UNIT_US);
 	file->extent = (struct sv_chrome_extent){ 0, 0, INT64_MAX, INT64_MIN };
 	file->strays = (struct sv_chrome_strays){ 0 };
 	file->warnings.count = 0;

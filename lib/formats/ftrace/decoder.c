@@ -111,8 +111,7 @@ SV_FTRACE_INLINE enum outcome parse(struct decoder *decoder, struct sv_linux_tex
 	if (parts->head.stamp == SV_FTRACE_TICKS) {
 		if (!(settings->given & SV_TAKES_TIME_UNIT))
 			return NO_UNIT;
-		if (!sv_ticks_to_ns((uint64_t)event->time_ns, sv_tick_of(settings->time_unit),
-				    &event->time_ns))
+		if (!sv_ticks_to_ns((uint64_t)event->time_ns, settings->tick, &event->time_ns))
 			return DAMAGED;
 	}
 	parts->body.text = sv_ftrace_between(rest, sv_ftrace_end_of(line));

@@ -173,12 +173,13 @@ static inline int64_t integer_in(const struct sv_json_token *token)
 	return sv_decimal_to_integer(token->text, token->length, &value) ? value : SV_UNKNOWN;
 }
 
-static inline int64_t time_in(const struct sv_json_token *token, enum sv_unit unit)
+static inline int64_t time_in(const struct sv_json_token *token, struct sv_tick tick)
 {
 	int64_t value;
 
-	return token && sv_decimal_to_ns(token->text, token->length, unit, &value) ? value
-										   : SV_UNKNOWN;
+	return token && sv_decimal_ticks_to_ns(token->text, token->length, tick, &value)
+		       ? value
+		       : SV_UNKNOWN;
 }
 
 static inline double real_in(const struct sv_json_token *token)
@@ -217,7 +218,7 @@ static inline enum field interpret(const struct sv_schedsim_decoder *decoder,
 	entry->task = integer_in(value_of(object, TASK));
 	entry->cpu = integer_in(value_of(object, CPU));
 	entry->cluster = integer_in(value_of(object, CLUSTER));
-	entry->time_value_ns = time_in(value_of(object, known->time_value), decoder->unit);
+	entry->time_value_ns = time_in(value_of(object, known->time_value), decoder->tick);
 	entry->real_value = real_in(value_of(object, known->real_value));
 	return first_lacking(known, entry);
 }
@@ -238,7 +239,7 @@ enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
 
 	const struct sv_json_token *type = value_of(&object, TYPE);
 
-	entry->time_ns = time_in(value_of(&object, TIME), decoder->unit);
+	entry->time_ns = time_in(value_of(&object, TIME), decoder->tick);
 	if (entry->time_ns == SV_UNKNOWN || !type || !sv_json_is_string(type) || !type->length) {
 		*lack = scan->value.kind != SV_JSON_OBJECT
 				? "is not an object"
@@ -296,7 +297,7 @@ size_t sv_schedsim_decode_known(struct sv_schedsim_decoder *decoder, struct sv_w
 		/* Most records are of the same instant as the one before. */
 		if (time->length != last_time.length ||
 		    memcmp(time->text, last_time.text, time->length) != 0)
-			time_ns = time_in(time, decoder->unit);
+			time_ns = time_in(time, decoder->tick);
 		last_time = *time;
 		entry->time_ns = time_ns;
 		entry->position = sv_window_offset(window, object.start);

@@ -46,9 +46,9 @@ struct sv_schedsim_entry {
 	enum sv_schedsim_kind kind;
 };
 
-/* Zero it and set the unit. */
+/* Zero it and set the tick. */
 struct sv_schedsim_decoder {
-	enum sv_unit unit;
+	struct sv_tick tick;
 	struct sv_names types;
 	SV_ARRAY(uint8_t) rows; /* each type's row in the table of known ones */
 	struct sv_text scratch;

@@ -18,7 +18,7 @@ static void add_seconds(struct sv_text *text, const char *name, int64_t time_ns)
 	add_field(text, &(struct sv_field){ name, seconds.text, SV_FIELD_NUMBER });
 }
 
-void sv_schedsim_reencode(struct sv_text *text, const struct sv_record *record, enum sv_unit unit,
+void sv_schedsim_reencode(struct sv_text *text, const struct sv_record *record, struct sv_tick tick,
 			  int64_t relative_deadline_ns)
 {
 	bool needs_deadline = relative_deadline_ns != SV_UNKNOWN &&
@@ -33,14 +33,14 @@ void sv_schedsim_reencode(struct sv_text *text, const struct sv_record *record, 
 		int64_t time_ns;
 		const bool is_time =
 			sv_schedsim_is_time_field(field.name) &&
-			sv_decimal_to_ns(field.text, strlen(field.text), unit, &time_ns);
+			sv_decimal_ticks_to_ns(field.text, strlen(field.text), tick, &time_ns);
 
 		if (needs_deadline && strcmp(field.name, "deadline") == 0) {
 			if (!is_time)
 				continue;
 			needs_deadline = false;
 		}
-		if (is_time && unit != SV_UNIT_S)
+		if (is_time && !sv_tick_is(tick, SV_UNIT_S))
 			add_seconds(text, field.name, time_ns);
 		else
 			add_field(text, &field);
@@ -52,7 +52,7 @@ void sv_schedsim_reencode(struct sv_text *text, const struct sv_record *record, 
 
 void sv_schedsim_encode(struct sv_text *text, const struct sv_record *record)
 {
-	sv_schedsim_reencode(text, record, SV_UNIT_S, SV_UNKNOWN);
+	sv_schedsim_reencode(text, record, sv_tick_of(SV_UNIT_S), SV_UNKNOWN);
 }
 
 void sv_schedsim_name_processor(struct sv_record *record, int64_t time_ns, int64_t cpu,

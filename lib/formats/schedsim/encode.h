@@ -15,9 +15,9 @@ static inline const char *sv_schedsim_separator(size_t earlier)
 }
 
 void sv_schedsim_encode(struct sv_text *text, const struct sv_record *record);
-/* For a record that was read in `unit`: its times are written as seconds. If it is an arrival
+/* For a record that was read with that tick: its times are written as seconds. If it is an arrival
  * with no deadline, and the relative deadline is known, it gets one. */
-void sv_schedsim_reencode(struct sv_text *text, const struct sv_record *record, enum sv_unit unit,
+void sv_schedsim_reencode(struct sv_text *text, const struct sv_record *record, struct sv_tick tick,
 			  int64_t relative_deadline_ns);
 /* Builds the record that names a processor and its cluster, if known, and changes nothing else. */
 void sv_schedsim_name_processor(struct sv_record *record, int64_t time_ns, int64_t cpu,

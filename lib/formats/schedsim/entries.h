@@ -6,7 +6,7 @@
 #include "formats/schedsim/decode.h"
 #include "input/json_list.h"
 
-/* Zero it, and set the list's input and the decoder's unit. Errors have their file and line. */
+/* Zero it, and set the list's input and the decoder's tick. Errors have their file and line. */
 struct sv_schedsim_entries {
 	struct sv_json_list list;
 	struct sv_schedsim_decoder decoder;

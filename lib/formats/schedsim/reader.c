@@ -178,7 +178,7 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 
 	if (reader) {
 		reader->entries.list.input = input;
-		reader->entries.decoder.unit = sv_schedsim_unit(settings);
+		reader->entries.decoder.tick = sv_schedsim_tick(settings);
 		reader->taker.latest_ns = INT64_MIN;
 		reader->taker.translator.policy =
 			settings->assumes_otherwise ? SV_LATE_DROP : SV_LATE_UNKNOWN;

@@ -6,9 +6,9 @@
 extern const struct sv_format sv_schedsim_format;
 
 /* The unit that a trace's times are read in. */
-static inline enum sv_unit sv_schedsim_unit(const struct sv_read_settings *settings)
+static inline struct sv_tick sv_schedsim_tick(const struct sv_read_settings *settings)
 {
-	return settings->given & SV_TAKES_TIME_UNIT ? settings->time_unit : SV_UNIT_S;
+	return sv_settings_tick(settings, SV_UNIT_S);
 }
 
 #endif

@@ -271,7 +271,7 @@ static struct sv_schedsim_entries *entries_of(struct sv_input *input, const stru
 	REQUIRE(entries &&
 		sv_input_open_memory(input, "trace", text->bytes.items, text->bytes.count, &error));
 	entries->list.input = input;
-	entries->decoder.unit = SV_UNIT_S;
+	entries->decoder.tick = sv_tick_of(SV_UNIT_S);
 	return entries;
 }
 
