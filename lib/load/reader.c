@@ -310,6 +310,7 @@ bool sv_reader_next_warning(const struct sv_reader *reader, const struct sv_choi
 	const struct sv_warnings *old = reader->state && reader->format->warnings
 						? reader->format->warnings(reader->state)
 						: NULL;
+	const struct sv_file_set *set = &reader->settings.files;
 	const size_t skipped = old ? old->count : 0;
 
 	if (*next < skipped) {
@@ -324,6 +325,13 @@ bool sv_reader_next_warning(const struct sv_reader *reader, const struct sv_choi
 			show_warning(reader, warning, tasks, shown);
 			return true;
 		}
+	}
+	/* Then those of the inputs, which are the same for every format. */
+	for (size_t input;
+	     (input = *next - skipped - reader->warnings.list.count) <= set->other_count;) {
+		++*next;
+		if (sv_input_warning(input ? &set->others[input - 1] : &reader->input, shown))
+			return true;
 	}
 	return false;
 }

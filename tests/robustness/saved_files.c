@@ -178,6 +178,22 @@ TEST(kernel_text_and_declarations_may_be_saved_on_windows)
 		   "schedview --table events --trace-events trace-events-all small.bin");
 }
 
+TEST(text_after_compressed_data_gets_a_warning_in_every_format)
+{
+	const struct subject subjects[] = { small_schedsim(), small_litmus(), small_chrome(),
+					    small_qemu(), small_linux() };
+
+	for (size_t i = 0; i < SV_COUNT(subjects); i++) {
+		output_of("gzip -dcf '%s' >plain", subjects[i].path.text);
+		output_of("gzip <plain >packed; echo 'Connection closed.' >>packed");
+		assert_string_equal(expect_failure(shell("schedview plain").status, "gzip",
+						   "schedview --format csv packed")
+					    .out,
+				    shell("schedview --format csv plain").out);
+		expect_failure(2, "gzip", "echo '# tracer: nop' >>packed; schedview packed");
+	}
+}
+
 TEST(a_theme_and_the_configuration_may_be_saved_in_any_way)
 {
 	static const char command[] = "schedview -p --color always stopped.json";
@@ -225,6 +241,7 @@ TEST_GROUP()
 		cmocka_unit_test(schedsim_files_may_be_saved_in_any_way),
 		cmocka_unit_test(trace_events_may_be_saved_in_any_way),
 		cmocka_unit_test(kernel_text_and_declarations_may_be_saved_on_windows),
+		cmocka_unit_test(text_after_compressed_data_gets_a_warning_in_every_format),
 		cmocka_unit_test(a_theme_and_the_configuration_may_be_saved_in_any_way),
 		cmocka_unit_test(a_locale_with_decimal_commas_changes_nothing),
 	};
