@@ -91,21 +91,12 @@ static void start_over(struct sv_trace *trace)
 			(struct sv_sink){ trace, .job = note_job, .point = note_lone_miss };
 }
 
-static bool find_params(const void *context, struct sv_registry *registry,
-			struct sv_task_params *params, struct sv_error *error)
-{
-	const struct sv_timing *timing = context;
-
-	return sv_scenario_name_tasks(&timing->scenario, registry, error) &&
-	       sv_timing_resolve(timing, registry, false, params, error);
-}
-
 static bool selects_cpu(const void *selection, int64_t id)
 {
 	return sv_selection_has_cpu(selection, id);
 }
 
-static void tell_reader_needs(const struct sv_trace *trace)
+static void tell_reader_needs(struct sv_trace *trace)
 {
 	const struct sv_timing *timing = &trace->options->timing;
 	struct sv_read_settings *settings = &trace->reader->settings;
@@ -114,9 +105,10 @@ static void tell_reader_needs(const struct sv_trace *trace)
 	settings->keeps_records = trace->keep == SV_KEEP_RECORDS;
 	settings->windowed = sv_is_windowed(trace->options->selection.window);
 	settings->find_params = timing->rules.count || timing->scenario.path || timing->implicit
-					? find_params
+					? sv_find_given_params
 					: NULL;
-	settings->params_context = timing;
+	trace->given_params.timing = timing;
+	settings->params_context = &trace->given_params;
 	settings->selects_cpu = trace->options->selection.cpus.count ? selects_cpu : NULL;
 	settings->cpus_context = &trace->options->selection;
 }
@@ -211,6 +203,17 @@ static enum sv_step untangle(struct sv_trace *trace)
 	return SV_STEP_MORE;
 }
 
+/* The reader was told that a selector takes a task, and another has since fitted it better. */
+static enum sv_step correct_params(struct sv_trace *trace, struct sv_error *error)
+{
+	if (trace->reader->input.source.lost_start) {
+		located(trace, sv_fail(error, SV_ERROR_INPUT, SV_START_IS_LOST), error);
+		return SV_STEP_FAILED;
+	}
+	sv_trace_read_again(trace);
+	return SV_STEP_MORE;
+}
+
 enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 {
 	struct sv_reader *reader = trace->reader;
@@ -247,11 +250,16 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 	}
 	if (step == SV_STEP_MORE && must_untangle(trace))
 		return untangle(trace);
+	if (step != SV_STEP_END && sv_given_params_retract(&trace->given_params))
+		return correct_params(trace, error);
 	if (step != SV_STEP_END)
 		return step;
 	trace->run.registry.info.complete = sv_reader_is_whole(reader);
 	if (!located(trace, end_tracking(trace, error), error))
 		return SV_STEP_FAILED;
+	sv_given_params_finish(&trace->given_params, &trace->run.registry);
+	if (sv_given_params_retract(&trace->given_params))
+		return correct_params(trace, error);
 	return must_untangle(trace) ? untangle(trace) : SV_STEP_END;
 }
 
@@ -422,6 +430,7 @@ void sv_trace_free(struct sv_trace *trace)
 	sv_accumulator_free(&trace->accumulator);
 	sv_run_clear(&trace->run);
 	sv_reader_free(trace->reader);
+	sv_given_params_free(&trace->given_params);
 	sv_preview_free(&trace->preview);
 	free(trace->endings.items);
 	free(trace);

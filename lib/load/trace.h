@@ -4,6 +4,7 @@
 
 #include "analysis/metrics/accumulator.h"
 #include "analysis/refresh.h"
+#include "load/given_params.h"
 #include "load/preview.h"
 #include "load/reader.h"
 
@@ -24,6 +25,7 @@ struct sv_trace {
 	unsigned restarts; /* after each, indices into the run mean something new */
 
 	struct sv_reader *reader;
+	struct sv_given_params given_params;
 	enum sv_keep keep;
 	struct sv_tracker tracker;
 	struct sv_accumulator accumulator;

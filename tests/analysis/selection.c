@@ -1,4 +1,5 @@
 /* What each selector narrows, and the options that describe a trace. */
+#include "tests/support/kernel.h"
 #include "tests/support/script.h"
 #include "tests/support/shell.h"
 
@@ -197,6 +198,46 @@ TEST(an_exact_name_is_no_glob_for_threads_or_spans)
 	assert_string_equal(output_of(names, "w[0-9]"), "w1\n");
 }
 
+/* The first thread runs for 8 ms and the second for 1 ms, ten times. Returns the
+ * misses, and leaves the second one's jobs in *jobs. */
+static int64_t misses_under(const char *first, const char *second, const char *rule, int64_t *jobs)
+{
+	const struct thread threads[] = { { first, 50, 10 }, { second, 51, 10 } };
+	struct kernel kernel = { 0 };
+
+	for (int64_t us = 0; us < 200000; us += 20000) {
+		kernel_burst(&kernel, us, us + 8000, &threads[0]);
+		kernel_burst(&kernel, us + 10000, us + 11000, &threads[1]);
+	}
+
+	const struct sv_trace *trace = kernel_load(&kernel, OPTIONS("deadline", rule));
+	const int64_t misses = sv_metrics_totals(sv_trace_metrics(trace))->deadline_misses;
+
+	*jobs = thread_metrics(trace, 51)->jobs;
+	kernel_free(&kernel);
+	return misses;
+}
+
+TEST(a_deadline_goes_to_the_thread_that_fits_best_even_if_it_comes_later)
+{
+	static const struct {
+		const char *first, *second, *rule;
+		int64_t misses;
+	} cases[] = {
+		{ "w1", "w[1]", "w[1]=5ms", 0 },
+		{ "w1", "w2", "w[12]=5ms", 10 },
+		{ "51", "w", "51=5ms", 0 },
+		{ "w", "w", "w/51=5ms", 0 },
+	};
+	int64_t jobs;
+
+	for (size_t i = 0; i < SV_COUNT(cases); i++) {
+		assert_equal(misses_under(cases[i].first, cases[i].second, cases[i].rule, &jobs),
+			     cases[i].misses);
+		assert_equal(jobs, 10);
+	}
+}
+
 TEST(the_time_unit_scales_every_time)
 {
 	assert_equal(ns_at(json_of("schedview --format json two.json"), "duration"), MS(20000));
@@ -223,6 +264,8 @@ TEST_GROUP()
 		cmocka_unit_test(a_platform_adds_the_processors_that_never_ran),
 		cmocka_unit_test(a_name_may_be_given_as_it_is_printed),
 		cmocka_unit_test(an_exact_name_is_no_glob_for_threads_or_spans),
+		cmocka_unit_test(
+			a_deadline_goes_to_the_thread_that_fits_best_even_if_it_comes_later),
 		cmocka_unit_test(the_time_unit_scales_every_time),
 	};
 
