@@ -29,7 +29,7 @@ static bool write_svg(struct sv_trace *trace, struct sv_range window, FILE *out,
 static const struct sv_export_kind kinds[] = {
 	{ "chrome", SV_KEEP_RECORDS, true, write_chrome, sv_chrome_holds_schedule,
 	  sv_is_chrome_export },
-	{ "schedsim", SV_KEEP_RECORDS, false, write_schedsim, NULL, NULL },
+	{ "schedsim", SV_KEEP_RECORDS, false, write_schedsim, NULL, sv_is_schedsim_export },
 	{ "svg", SV_KEEP_SCHEDULE, true, write_svg, NULL, NULL },
 };
 

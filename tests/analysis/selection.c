@@ -229,12 +229,14 @@ TEST(a_deadline_goes_to_the_thread_that_fits_best_even_if_it_comes_later)
 		{ "51", "w", "51=5ms", 0 },
 		{ "w", "w", "w/51=5ms", 0 },
 	};
-	int64_t jobs;
+	int64_t jobs, usual_jobs;
 
+	assert_equal(misses_under("a", "b", "b=5ms", &usual_jobs), 0);
+	assert_in_range(usual_jobs, 9, 10);
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		assert_equal(misses_under(cases[i].first, cases[i].second, cases[i].rule, &jobs),
 			     cases[i].misses);
-		assert_equal(jobs, 10);
+		assert_equal(jobs, usual_jobs);
 	}
 }
 

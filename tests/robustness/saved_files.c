@@ -184,7 +184,8 @@ TEST(text_after_compressed_data_gets_a_warning_in_every_format)
 					    small_qemu(), small_linux() };
 
 	for (size_t i = 0; i < SV_COUNT(subjects); i++) {
-		output_of("gzip -dcf '%s' >plain", subjects[i].path.text);
+		output_of("gzip -dcf $(find '%s' -type f | sort | head -1) >plain",
+			  subjects[i].path.text);
 		output_of("gzip <plain >packed; echo 'Connection closed.' >>packed");
 		assert_string_equal(expect_failure(shell("schedview plain").status, "gzip",
 						   "schedview --format csv packed")

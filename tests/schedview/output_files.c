@@ -125,7 +125,10 @@ TEST(an_earlier_export_gives_way_to_an_export_alone)
 	static const char *const exports[] = {
 		"schedview --export chrome stopped.json",
 		"schedview --export chrome chrome/control-loop.json",
+		"schedview --export schedsim stopped.json",
+		"schedview --export schedsim litmus/pfp",
 		/* As version 0.1.0 wrote them. */
+		"schedview --export schedsim litmus/pfp | sed '1s/.*/[/'",
 		"printf '%s\\n' '{\"traceEvents\":[' '{\"ph\":\"B\",\"name\":\"a\",\"pid\":1,\"tid\":1,\"ts\":0}' '],\"displayTimeUnit\":\"ns\"}'",
 	};
 

@@ -4,6 +4,12 @@
 #include "formats/schedsim/encode.h"
 #include "formats/schedsim/reader.h"
 
+#include <string.h>
+
+/* The copy of a simulator's trace may have the very bytes of the original, and any record or field
+ * that told them apart would change a report. So white space does. */
+#define OPENING SV_SCHEDSIM_OPENING "   "
+
 struct export
 {
 	FILE *out;
@@ -17,7 +23,7 @@ static bool put_record(struct export *export, const struct sv_record *record, st
 		       int64_t relative_deadline_ns, struct sv_error *error)
 {
 	sv_text_clear(&export->line);
-	sv_text_add(&export->line, export->written ? "" : SV_SCHEDSIM_OPENING);
+	sv_text_add(&export->line, export->written ? "" : OPENING);
 	sv_text_add(&export->line, sv_schedsim_separator(export->written++));
 	sv_schedsim_reencode(&export->line, record, tick, relative_deadline_ns);
 	if (export->line.failed || record->text.failed)
@@ -79,10 +85,20 @@ bool sv_export_schedsim(const struct sv_trace *trace, FILE *out, struct sv_error
 				: sv_retell_as_schedsim(&trace->run, put_as_it_is, &export, error);
 
 	if (ok)
-		fputs(export.written ? SV_SCHEDSIM_CLOSING
-				     : SV_SCHEDSIM_OPENING SV_SCHEDSIM_CLOSING,
-		      out);
+		fputs(export.written ? SV_SCHEDSIM_CLOSING : OPENING SV_SCHEDSIM_CLOSING, out);
 	sv_record_release(&export.record);
 	sv_text_free(&export.line);
 	return ok;
+}
+
+/* Version 0.1.0 had the simulator's opening. Its exports of other formats have "task_info". */
+bool sv_is_schedsim_export(const char *head, const char *tail)
+{
+	static const char marked[] = OPENING "\n  {\"time\": ",
+			  plain[] = SV_SCHEDSIM_OPENING "\n  {\"time\": ";
+
+	(void)tail;
+	return strncmp(head, marked, strlen(marked)) == 0 ||
+	       (strncmp(head, plain, strlen(plain)) == 0 &&
+		strstr(head, ", \"type\": \"task_info\", \"tid\": "));
 }
