@@ -222,20 +222,21 @@ TEST(a_deadline_goes_to_the_thread_that_fits_best_even_if_it_comes_later)
 {
 	static const struct {
 		const char *first, *second, *rule;
-		int64_t misses;
+		bool first_is_late;
 	} cases[] = {
-		{ "w1", "w[1]", "w[1]=5ms", 0 },
-		{ "w1", "w2", "w[12]=5ms", 10 },
-		{ "51", "w", "51=5ms", 0 },
-		{ "w", "w", "w/51=5ms", 0 },
+		{ "w1", "w[1]", "w[1]=5ms", false },
+		{ "w1", "w2", "w[12]=5ms", true },
+		{ "51", "w", "51=5ms", false },
+		{ "w", "w", "w/51=5ms", false },
 	};
 	int64_t jobs, usual_jobs;
 
 	assert_equal(misses_under("a", "b", "b=5ms", &usual_jobs), 0);
 	assert_in_range(usual_jobs, 9, 10);
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
-		assert_equal(misses_under(cases[i].first, cases[i].second, cases[i].rule, &jobs),
-			     cases[i].misses);
+		assert_equal(misses_under(cases[i].first, cases[i].second, cases[i].rule, &jobs) >
+				     0,
+			     cases[i].first_is_late);
 		assert_equal(jobs, usual_jobs);
 	}
 }

@@ -175,8 +175,8 @@ static bool take_async_edge(struct sv_chrome_collector *collector, const struct 
 	if (begins && track == SV_NONE)
 		return false;
 	if (self &&
-	    sv_decimal_to_ns(self->text, self->length, collector->threads.decoder->unit,
-			     &self_ns) &&
+	    sv_decimal_ticks_to_ns(self->text, self->length, collector->threads.decoder->tick,
+				   &self_ns) &&
 	    !sv_chrome_state_self_time(&collector->edges, event->position, self_ns))
 		return sv_fail_memory(error);
 

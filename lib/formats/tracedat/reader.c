@@ -87,10 +87,7 @@ static bool start(struct decoder *decoder, struct sv_error *error)
 							 file->compression, .held = 0 };
 	return sv_tracedat_clock_choose_tick(
 		       &headers->clock, decoder->clock,
-		       settings->given & SV_TAKES_TIME_UNIT
-			       ? &(struct sv_tick){ 1, (int)settings->time_unit }
-			       : NULL,
-		       error) &&
+		       settings->given & SV_TAKES_TIME_UNIT ? &settings->tick : NULL, error) &&
 	       sv_tracedat_records_start(&decoder->records, decoder->clock, error);
 }
 
