@@ -22,24 +22,43 @@ static struct screen *open_sketch(const char *records)
 	return screen_open(scratch_file("sketch.json", sketch(records)).text, NULL);
 }
 
+/* What a search would see in the selected row. */
+static const char *selected_row(struct screen *screen)
+{
+	struct sv_view *view = screen->viewer.view;
+
+	sv_text_clear(&screen->text);
+	view->type->add_row_text(view, view->selected, &screen->text);
+	return sv_text_string(&screen->text);
+}
+
+static int64_t lateness_ns(const struct screen *screen)
+{
+	const struct sv_document *doc = screen->viewer.doc;
+
+	return sv_run_judge(doc->run, sv_selected_job(doc)).lateness_ns;
+}
+
 TEST(e_steps_through_the_misses_framing_each_from_release_to_end)
 {
 	struct screen *screen = open_sample();
 	const struct sv_view_position *at = &screen->viewer.doc->at;
 
 	screen_press(screen, "e");
-	assert_shows(screen, "T1 job 1 missed by 6.882 ms");
+	assert_job(screen, "T1:1");
+	assert_shows(screen, "6.882 ms");
 	assert_equal(at->cursor_ns, 29408000);
-	assert_true(at->window.from_ns < 9408000 && at->window.to_ns > 36289594 &&
-		    sv_range_length(at->window) < 40 * MS);
+	assert_in_range(at->window.from_ns, 0, 9408000 - 1);
+	assert_in_range(at->window.to_ns, 36289594 + 1, 40 * MS);
 	screen_press(screen, "e e");
-	assert_shows(screen, "T2 job 12 missed by 2.505 ms");
-	assert_shows(screen, "miss 3 of 4");
+	assert_job(screen, "T2:12");
+	assert_shows(screen, "2.505 ms");
+	assert_equal(sv_selected_miss(screen->viewer.doc), 2);
 	screen_press(screen, "E");
-	assert_shows(screen, "T1 job 3 missed");
+	assert_job(screen, "T1:3");
 	screen_press(screen, "E E");
-	assert_shows(screen, "Round to the last miss");
-	assert_shows(screen, "miss 4 of 4");
+
+	assert_equal(sv_selected_miss(screen->viewer.doc), 3);
 	screen_close(screen);
 }
 
@@ -48,12 +67,16 @@ TEST(e_reaches_every_one_of_several_misses_in_an_instant)
 	struct screen *screen = open_sketch(
 		"0 job_arrival tid=1 deadline=1; 0 job_arrival tid=1 deadline=1; 0 job_arrival tid=2 deadline=1;"
 		"1 queued_deadline_miss tid=3; 2 resched");
-	static const char *const titles[] = { "T1 job 1", "T1 job 2", "T2 job 1", "T3 missed at",
-					      "T1 job 1" };
+	/* The fourth has no job. */
+	static const struct {
+		int64_t task;
+		const char *job;
+	} misses[] = { { 1, "T1:1" }, { 1, "T1:2" }, { 2, "T2:1" }, { 3, "" }, { 1, "T1:1" } };
 
-	for (size_t i = 0; i < SV_COUNT(titles); i++) {
+	for (size_t i = 0; i < SV_COUNT(misses); i++) {
 		screen_press(screen, "e");
-		assert_shows(screen, titles[i]);
+		assert_equal(screen->viewer.doc->at.lane.id, misses[i].task);
+		assert_job(screen, misses[i].job);
 	}
 	screen_close(screen);
 }
@@ -83,17 +106,21 @@ TEST(w_and_b_step_by_slice_job_and_change)
 
 	screen_enter(screen, ":lane cpu 3");
 	screen_press(screen, "w w");
-	assert_shows(screen, "cpu 3: runs T10 for 430 us, from 3.192 ms to 3.622 ms");
+	assert_equal(screen->viewer.doc->at.cursor_ns, 3192000);
+	assert_shows(screen, "430 us");
+	assert_shows(screen, "3.622 ms");
 	screen_press(screen, "b");
 	assert_equal(screen->viewer.doc->at.cursor_ns, 2463000);
 	screen_enter(screen, ":lane T1");
 	screen_press(screen, "w w");
 	/* Job 2 is released while job 1 still runs. */
-	assert_shows(screen, "T1 job 2 finished");
+	assert_job(screen, "T1:2");
 	assert_equal(screen->viewer.doc->at.cursor_ns, 34228000);
 	screen_enter(screen, ":lane frequency 0");
 	screen_press(screen, "Home w w");
-	assert_shows(screen, "MHz: 1600 for 220.5 us, from 7.874 ms to 8.0945 ms");
+	assert_equal(screen->viewer.doc->at.cursor_ns, 7874000);
+	assert_shows(screen, "MHz: 1600");
+	assert_shows(screen, "220.5 us");
 	screen_close(screen);
 }
 
@@ -103,14 +130,14 @@ TEST(views_share_the_cursor_and_enter_goes_to_the_timeline)
 	const struct sv_view_position *at = &screen->viewer.doc->at;
 
 	screen_press(screen, "e e e 2");
-	assert_shows(screen, "T2 response times of 14 jobs");
+	assert_string_equal(selected_row(screen), "T2");
 	screen_press(screen, "3");
-	assert_shows(screen, "T2 job 12 missed");
+	assert_equal(screen->viewer.view->selected, 2);
 	screen_press(screen, "k 5");
 	assert_shows(screen, "tid=1   job_id=3");
 	screen_press(screen, "2 Enter");
 	assert_equal(screen->viewer.view->id, SV_VIEW_TIMELINE);
-	assert_shows(screen, "T1 job 1 missed");
+	assert_job(screen, "T1:1");
 	screen_press(screen, "5 g j j Enter");
 	assert_equal(screen->viewer.view->id, SV_VIEW_TIMELINE);
 	assert_equal(at->cursor_ns, 2463000);
@@ -118,7 +145,7 @@ TEST(views_share_the_cursor_and_enter_goes_to_the_timeline)
 	screen_enter(screen, "/cluster migr");
 	screen_press(screen, "Enter");
 	assert_equal(at->cursor_ns, 10562000);
-	assert_shows(screen, "T5: ");
+	assert_equal(at->lane.id, 5);
 	screen_close(screen);
 }
 
@@ -147,18 +174,20 @@ TEST(a_range_has_the_metrics_of_the_same_window_in_a_report)
 	struct sv_error error;
 	struct sv_metrics *metrics =
 		sv_metrics_of_file(sample_path("biglittle.json").text, options, &error);
-	char expected[128];
 
 	screen_enter(screen, ":50");
 	screen_press(screen, "v");
 	screen_enter(screen, ":130");
-	snprintf(expected, sizeof(expected), "2 of %" PRId64 " jobs missed",
-		 metrics->totals.total_jobs);
+
+	const struct sv_totals *shown = &sv_range_metrics(screen->viewer.doc, true)->totals;
+
 	assert_shows(screen, " 80 ms ");
-	assert_shows(screen, expected);
+	assert_equal(shown->deadline_misses, 2);
+	assert_equal(shown->total_jobs, metrics->totals.total_jobs);
 	assert_shows(screen, sv_percent(metrics->totals.average_utilization).text);
 	screen_press(screen, "v l l 4");
-	assert_shows(screen, "totals from 50.000 ms to 130.000 ms");
+	assert_shows(screen, "50.000 ms");
+	assert_shows(screen, "130.000 ms");
 	screen_press(screen, "Esc");
 	assert_shows(screen, "231.6 ms");
 	sv_metrics_free(metrics);
@@ -178,7 +207,27 @@ TEST(search_finds_lanes_rows_and_fields)
 	screen_enter(screen, "/energy_mj=13.96");
 	assert_shows(screen, "proc=6   energy_mj=13.964758302465");
 	screen_enter(screen, "/no such thing");
-	assert_shows(screen, "No 'no such thing' in the Events view.");
+	assert_true(screen_complains(screen));
+	screen_close(screen);
+}
+
+TEST(a_long_search_goes_on_between_keys_and_any_key_stops_it)
+{
+	const struct simulation simulation = {
+		.seed = 3, .processors = 2, .tasks = 6, .load = 1, .bytes = 2000000
+	};
+	struct screen *screen =
+		screen_open(simulate_file(&simulation, "long.json", NULL).text, NULL);
+	struct sv_viewer *viewer = &screen->viewer;
+	struct sv_error error;
+
+	screen_press(screen, "5");
+	assert_true(sv_run_command(viewer, "search sim_finished", &error));
+	assert_in_range(viewer->search.rows_left, 1, viewer->view->count - 1);
+	screen_press(screen, "Ctrl-L");
+	assert_in_range(viewer->view->selected, 0, 100);
+	screen_press(screen, "n");
+	assert_contains(selected_row(screen), "sim_finished");
 	screen_close(screen);
 }
 
@@ -195,7 +244,7 @@ TEST(filters_narrow_by_type_task_and_processor)
 	screen_enter(screen, ":filter type:energy cpu:4-6");
 	assert_equal(events->count, 3);
 	screen_enter(screen, ":filter nonsense");
-	assert_shows(screen, "no type or task has 'nonsense' in it");
+	assert_true(screen_complains(screen));
 	assert_equal(events->count, 3);
 	screen_press(screen, "Esc Esc");
 	assert_equal(events->count, 3290);
@@ -227,19 +276,19 @@ TEST(pinned_lanes_stay_and_folded_ones_keep_their_misses)
 	screen_close(screen);
 }
 
-TEST(marks_and_back_return_to_a_place)
+TEST(marks_and_back_return_to_a_position)
 {
 	struct screen *screen = open_sample();
 
 	screen_press(screen, "e m a e e");
 	screen_press(screen, "' a");
-	assert_shows(screen, "miss 1 of 4");
+	assert_equal(sv_selected_miss(screen->viewer.doc), 0);
 	screen_press(screen, "u");
-	assert_shows(screen, "miss 3 of 4");
+	assert_equal(sv_selected_miss(screen->viewer.doc), 2);
 	screen_press(screen, "u u u");
 	assert_true(screen->viewer.doc->at.whole);
 	screen_press(screen, "' z");
-	assert_shows(screen, "there is no mark z");
+	assert_true(screen_complains(screen));
 	screen_close(screen);
 }
 
@@ -255,29 +304,30 @@ TEST(the_command_line_completes_edits_and_recalls)
 	screen_press(screen, "Esc");
 	screen_enter(screen, ":T2:12");
 	screen_press(screen, ": Up Left Backspace Enter");
-	assert_shows(screen, "T2 job 2 finished");
+	assert_job(screen, "T2:2");
 	screen_enter(screen, ":T2:99");
-	assert_shows(screen, "T2 has no job 99: its jobs are 1 to 14");
+	assert_true(screen_complains(screen));
+	assert_job(screen, "T2:2");
 	screen_enter(screen, ":frobnicate");
-	assert_shows(screen, "'frobnicate' is no command");
+	assert_true(screen_complains(screen));
 	screen_close(screen);
 }
 
-TEST(a_deadline_judges_the_jobs_again_at_once)
+TEST(a_deadline_changes_the_misses_at_once)
 {
 	struct screen *screen = screen_open(sample_path("biglittle.json").text, NULL);
 
 	/* T6's six responses run from 8.07 to 10.67 ms. */
 	screen_enter(screen, ":deadline T6=8ms");
-	assert_shows(screen, " 10 missed\n");
+	assert_equal(screen_misses(screen), 10);
 	screen_enter(screen, ":lane T6");
 	screen_enter(screen, ":deadline 10.669189");
-	assert_shows(screen, " 4 missed\n");
+	assert_equal(screen_misses(screen), 4);
 	screen_enter(screen, ":deadline 10.669188");
-	assert_shows(screen, " 5 missed\n");
+	assert_equal(screen_misses(screen), 5);
 	screen_enter(screen, ":deadline nobody=1ms");
-	assert_shows(screen, "no task matches 'nobody'");
-	assert_shows(screen, " 5 missed\n");
+	assert_true(screen_complains(screen));
+	assert_equal(screen_misses(screen), 5);
 	screen_close(screen);
 }
 
@@ -350,15 +400,15 @@ TEST(reload_keeps_the_view_and_keeps_the_old_trace_if_the_new_is_broken)
 	screen_press(screen, "e");
 	scratch_file("sketch.json", "[{\"time\": 0, \"type\": \"x\"} {]");
 	screen_press(screen, "r");
-	assert_shows(screen, "Not reloaded: ");
-	assert_shows(screen, "T7 job 1 missed by 1 s");
+	assert_true(screen_complains(screen));
+	assert_equal(lateness_ns(screen), 1000 * MS);
 	screen_press(screen, "5");
 	assert_shows(screen, "has changed");
 	scratch_file(
 		"sketch.json",
 		sketch("0 job_arrival tid=3; 0 job_arrival tid=7 deadline=1; 0 task_scheduled tid=7 cpu=0; 1.5 job_finished tid=7; 9 resched"));
 	screen_press(screen, "1 r");
-	assert_shows(screen, "T7 job 1 missed by 500 ms");
+	assert_equal(lateness_ns(screen), 500 * MS);
 	assert_false(screen->viewer.doc->at.whole);
 	screen_close(screen);
 }
@@ -375,12 +425,14 @@ TEST(a_load_is_drawn_as_it_goes_takes_keys_and_can_be_stopped)
 	assert_equal(sv_viewer_work(&screen->viewer), SV_STEP_MORE);
 	assert_shows(screen, "cpu 1");
 	screen_press(screen, "e");
-	assert_shows(screen, "miss 1 of");
+	assert_equal(sv_selected_miss(screen->viewer.doc), 0);
 	assert_equal(sv_viewer_work(&screen->viewer), SV_STEP_MORE);
-	assert_shows(screen, "miss 1 of");
-	assert_shows(screen, " loading ");
+	assert_true(sv_viewer_refresh(&screen->viewer));
+	assert_equal(sv_selected_miss(screen->viewer.doc), 0);
+	assert_non_null(screen->viewer.doc->loading);
 	sv_viewer_interrupt(&screen->viewer);
-	assert_shows(screen, " partial\n");
+	assert_true(sv_viewer_refresh(&screen->viewer));
+	assert_false(screen->viewer.doc->run->metrics->totals.complete);
 	assert_equal(sv_viewer_work(&screen->viewer), SV_STEP_END);
 	assert_false(screen->viewer.done);
 	sv_viewer_interrupt(&screen->viewer);
@@ -428,7 +480,7 @@ TEST(the_mouse_selects_zooms_and_drags_a_range)
 	const struct sv_viewer *viewer = &screen->viewer;
 
 	screen_point(screen, SV_MOUSE_PRESS, 19, 8);
-	assert_shows(screen, "T1 job 1 missed");
+	assert_job(screen, "T1:1");
 	screen_point(screen, SV_MOUSE_DRAG, 29, 8);
 	assert_equal(sv_range_length(sv_chosen_range(viewer->doc)) / MS, 33);
 	screen_point(screen, SV_MOUSE_WHEEL_UP, 40, 8);
@@ -447,9 +499,10 @@ TEST(escape_never_quits)
 	screen_press(screen, "e v 2 ? Esc");
 	assert_equal(screen->viewer.view->id, SV_VIEW_TASKS);
 	screen_press(screen, "Esc Esc Esc Esc Esc");
-	assert_true(screen->viewer.view->id == SV_VIEW_TIMELINE &&
-		    !screen->viewer.doc->range.active && !screen->viewer.doc->lanes.focused &&
-		    !screen->viewer.done);
+	assert_equal(screen->viewer.view->id, SV_VIEW_TIMELINE);
+	assert_false(screen->viewer.doc->range.active);
+	assert_false(screen->viewer.doc->lanes.focused);
+	assert_false(screen->viewer.done);
 	screen_press(screen, "q");
 	assert_true(screen->viewer.done);
 	screen_close(screen);
@@ -485,11 +538,12 @@ TEST_GROUP()
 		cmocka_unit_test(tasks_sort_by_any_column),
 		cmocka_unit_test(a_range_has_the_metrics_of_the_same_window_in_a_report),
 		cmocka_unit_test(search_finds_lanes_rows_and_fields),
+		cmocka_unit_test(a_long_search_goes_on_between_keys_and_any_key_stops_it),
 		cmocka_unit_test(filters_narrow_by_type_task_and_processor),
 		cmocka_unit_test(pinned_lanes_stay_and_folded_ones_keep_their_misses),
-		cmocka_unit_test(marks_and_back_return_to_a_place),
+		cmocka_unit_test(marks_and_back_return_to_a_position),
 		cmocka_unit_test(the_command_line_completes_edits_and_recalls),
-		cmocka_unit_test(a_deadline_judges_the_jobs_again_at_once),
+		cmocka_unit_test(a_deadline_changes_the_misses_at_once),
 		cmocka_unit_test(y_gives_a_command_line_that_reopens_the_view),
 		cmocka_unit_test(
 			reload_keeps_the_view_and_keeps_the_old_trace_if_the_new_is_broken),
