@@ -16,11 +16,10 @@ enum {
 	/* A trace that loads or fails within this never shows a half-drawn screen. */
 	QUIET_START_MS = 30,
 	LOADING_FRAME_MS = 100,
-	/* Before the next frame of a load, this many times as long as the last took goes on
-	 * reading. */
-	LOADING_SHARE = 8,
-	FOLLOWING_SHARE = 1,
-	ANSWER_PATIENCE_MS = 5000,
+	/* Between two frames, reading gets this many times as long as the last frame took. */
+	LOADING_RATIO = 8,
+	FOLLOWING_RATIO = 1,
+	ANSWER_TIMEOUT_MS = 5000,
 	/* Keys that come faster than they are handled still get a frame this often. */
 	LONGEST_INPUT_MS = 100,
 };
@@ -29,7 +28,7 @@ struct session {
 	struct sv_viewer viewer;
 	struct sv_grid grid;
 	bool frame_wanted, progress_unseen;
-	bool news_left; /* curses may hold a key that poll cannot see */
+	bool events_left; /* curses may hold a key that poll cannot see */
 	int64_t last_frame_ms, next_progress_ms;
 };
 
@@ -41,36 +40,36 @@ static void take_size(struct session *session)
 	sv_viewer_resize(&session->viewer, columns, rows);
 }
 
-static void take_news(struct session *session)
+static void take_events(struct session *session)
 {
 	struct sv_viewer *viewer = &session->viewer;
 	const int64_t until_ms = sv_now_ms() + LONGEST_INPUT_MS;
 	struct sv_input_event event;
 
-	session->news_left = false;
-	for (enum sv_terminal_event news; !viewer->done && !session->news_left &&
-					  (news = sv_terminal_next(&event)) != SV_TERMINAL_NONE;) {
+	session->events_left = false;
+	for (enum sv_terminal_event kind; !viewer->done && !session->events_left &&
+					  (kind = sv_terminal_next(&event)) != SV_TERMINAL_NONE;) {
 		session->frame_wanted = true;
-		if (news == SV_TERMINAL_INPUT)
+		if (kind == SV_TERMINAL_INPUT)
 			sv_take_input(viewer, event);
-		else if (news == SV_TERMINAL_RESIZED)
+		else if (kind == SV_TERMINAL_RESIZED)
 			take_size(session);
-		else if (news == SV_TERMINAL_INTERRUPTED)
+		else if (kind == SV_TERMINAL_INTERRUPTED)
 			sv_viewer_interrupt(viewer);
 		else
 			viewer->done = true;
 		if (viewer->clipboard.bytes.count)
 			sv_terminal_copy(sv_string(&viewer->clipboard));
 		sv_text_clear(&viewer->clipboard);
-		session->news_left = sv_now_ms() > until_ms && sv_terminal_ready();
+		session->events_left = sv_now_ms() > until_ms && sv_terminal_ready();
 	}
 }
 
 static void show_frame(struct session *session)
 {
 	const int64_t start_ms = sv_now_ms();
-	const int share =
-		sv_live_has_caught_up(session->viewer.doc) ? FOLLOWING_SHARE : LOADING_SHARE;
+	const int ratio =
+		sv_live_has_caught_up(session->viewer.doc) ? FOLLOWING_RATIO : LOADING_RATIO;
 
 	if (sv_draw_frame(&session->viewer, &session->grid))
 		sv_terminal_show(&session->grid, session->viewer.wants_repaint);
@@ -78,31 +77,31 @@ static void show_frame(struct session *session)
 	session->last_frame_ms = sv_now_ms();
 	session->next_progress_ms =
 		session->last_frame_ms +
-		sv_max(LOADING_FRAME_MS, (session->last_frame_ms - start_ms) * share);
+		sv_max(LOADING_FRAME_MS, (session->last_frame_ms - start_ms) * ratio);
 }
 
 /* How long to sleep if there is nothing to work on: for ever, unless a frame is owed. */
-static int patience_ms(const struct session *session)
+static int frame_timeout_ms(const struct session *session)
 {
 	if (session->frame_wanted)
-		return (int)sv_max(0, session->last_frame_ms + ANSWER_PATIENCE_MS - sv_now_ms());
+		return (int)sv_max(0, session->last_frame_ms + ANSWER_TIMEOUT_MS - sv_now_ms());
 	return session->progress_unseen ? (int)sv_max(0, session->next_progress_ms - sv_now_ms())
 					: -1;
 }
 
-static void sleep_until_news(const struct session *session, enum sv_step step)
+static void sleep_until_event(const struct session *session, enum sv_step step)
 {
 	const struct sv_viewer *viewer = &session->viewer;
-	int input_fd = -1, timeout_ms = patience_ms(session);
+	int input_fd = -1, timeout_ms = frame_timeout_ms(session);
 
-	if (viewer->done || session->news_left || step == SV_STEP_MORE) {
+	if (viewer->done || session->events_left || step == SV_STEP_MORE) {
 		timeout_ms = 0;
 	} else if (step == SV_STEP_WAIT && viewer->doc->live.follower) {
-		const int look_ms = sv_follow_patience_ms(viewer->doc->live.follower);
+		const int poll_ms = sv_follow_patience_ms(viewer->doc->live.follower);
 
 		input_fd = viewer->doc->live.follower->watch.fd;
-		if (timeout_ms < 0 || (look_ms >= 0 && look_ms < timeout_ms))
-			timeout_ms = look_ms;
+		if (timeout_ms < 0 || (poll_ms >= 0 && poll_ms < timeout_ms))
+			timeout_ms = poll_ms;
 	} else if (step == SV_STEP_WAIT && sv_loading_document(viewer)) {
 		input_fd = sv_loading_document(viewer)->loading->reader->input.source.fd;
 	}
@@ -114,18 +113,18 @@ static void run(struct session *session)
 	struct sv_viewer *viewer = &session->viewer;
 
 	session->frame_wanted = true;
-	for (take_news(session); !viewer->done; take_news(session)) {
+	for (take_events(session); !viewer->done; take_events(session)) {
 		const enum sv_step step = sv_viewer_work(viewer);
 		const bool busy = sv_loading_document(viewer) || viewer->search.rows_left;
 
 		session->progress_unseen |= step == SV_STEP_MORE && !viewer->unchanged;
 		session->frame_wanted |= session->progress_unseen &&
 					 (!busy || sv_now_ms() >= session->next_progress_ms);
-		if (session->frame_wanted && !sv_terminal_ready() && patience_ms(session) == 0)
+		if (session->frame_wanted && !sv_terminal_ready() && frame_timeout_ms(session) == 0)
 			sv_terminal_stop_waiting();
 		if (session->frame_wanted && sv_terminal_ready() && !viewer->done)
 			show_frame(session);
-		sleep_until_news(session, step);
+		sleep_until_event(session, step);
 	}
 }
 

@@ -166,7 +166,8 @@ TEST(sorted_times_make_the_histogram_of_unsorted_ones)
 			assert_true(
 				SV_APPEND(times.list,
 					  random_below(&random, 10U << random_below(&random, 8))));
-		assert_true(SV_COPY(spreads[0].in_time, times.list) && sv_times_sort(&times));
+		assert_true(SV_COPY(spreads[0].in_time, times.list));
+		assert_true(sv_times_sort(&times));
 		check_same_histograms(&screen->viewer, spreads);
 		free(spreads[0].in_time.items);
 		sv_times_free(&times);

@@ -168,9 +168,9 @@ TEST(with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_h
 
 			assert_true(is_on_screen(viewer, job->task, SV_NONE));
 			for (uint32_t cpu = 0; cpu < 64; cpu++)
-				assert_true(is_on_screen(viewer, SV_NONE, cpu) ||
-					    !sv_run_may_use(viewer->doc->run, job->task, cpu,
-							    job->release_ns));
+				if (sv_run_may_use(viewer->doc->run, job->task, cpu,
+						   job->release_ns))
+					assert_true(is_on_screen(viewer, SV_NONE, cpu));
 			assert_true(sv_analyse_waits(viewer->doc->run, job, true, &waits));
 			for (size_t i = 0; i < waits.interferers.count && i < 4; i++, holders++)
 				assert_true(is_on_screen(viewer, waits.interferers.items[i].task,

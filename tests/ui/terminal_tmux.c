@@ -252,7 +252,8 @@ TEST(wide_and_combining_characters_are_clipped_by_width)
 
 			assert_contains(screen, rows[i]);
 			assert_equal(sscanf(strstr(screen, rows[i]), "%511[^\n]", row), 1);
-			assert_true(i == 0 || strstr(row, "…"));
+			if (i > 0)
+				assert_contains(row, "…");
 			widths[i] = sv_printable_width(row);
 			assert_equal(widths[i], widths[0]);
 		}
