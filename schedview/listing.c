@@ -1,6 +1,7 @@
 #include "schedview/listing.h"
 
 #include "base/output_file.h"
+#include "base/portable.h"
 #include "export/identify.h"
 #include "load/file_sets.h"
 
@@ -21,10 +22,9 @@ bool is_named_like_no_trace(const char *path)
 		"README*", "Makefile", "*.[ct]sv", "*.txt",   "*.md",   "*.log", "*.png",  "*.svg",
 		"*.pdf",   "*.py",     "*.sh",     "*.ipynb", "*.toml", "*.yml", "*.yaml",
 	};
-	const char *const slash = strrchr(path, '/');
 
 	for (size_t i = 0; i < SV_COUNT(patterns); i++)
-		if (fnmatch(patterns[i], slash ? slash + 1 : path, 0) == 0)
+		if (fnmatch(patterns[i], sv_file_name(path), 0) == 0)
 			return true;
 	return false;
 }

@@ -1,5 +1,7 @@
 bin_PROGRAMS = schedview/schedview
 schedview_schedview_LDADD = ui/libui.la lib/libcore.la
+# musl takes a thread's stack size from here; its default is 128 KiB, where glibc's is 8 MiB.
+schedview_schedview_LDFLAGS = $(AM_LDFLAGS) -Wl,-z,stack-size=8388608
 schedview_schedview_SOURCES = \
 	schedview/batch.c \
 	schedview/comparing.c schedview/comparing.h \

@@ -1,5 +1,6 @@
 #include "ui/header.h"
 
+#include "base/portable.h"
 #include "ui/document/diff.h"
 #include "ui/live.h"
 
@@ -144,8 +145,8 @@ static void draw_run_header(const struct sv_document *doc, struct sv_pen pen)
 	pen.end = (int)sv_max(pen.x,
 			      end - (int64_t)misses.bytes.count - 2 -
 				      (state.bytes.count ? (int64_t)state.bytes.count + 1 : 0));
-	sv_pen_field(&pen, SV_ROLE_STRONG, basename(doc->run->name),
-		     -(int)sv_min(sv_grid_width(pen.grid, basename(doc->run->name)),
+	sv_pen_field(&pen, SV_ROLE_STRONG, sv_file_name(doc->run->name),
+		     -(int)sv_min(sv_grid_width(pen.grid, sv_file_name(doc->run->name)),
 				  sv_max(16, pen.end - 42)));
 	draw_counts(doc, &pen);
 	pen.x += pen.x ? 2 : 0;
@@ -160,8 +161,8 @@ static const char *telling_part(const char *path, const char *other)
 {
 	const char *part = path;
 
-	if (strcmp(basename(path), basename(other)) != 0 || strcmp(path, other) == 0)
-		return basename(path);
+	if (strcmp(sv_file_name(path), sv_file_name(other)) != 0 || strcmp(path, other) == 0)
+		return sv_file_name(path);
 	for (size_t i = 0; path[i] == other[i]; i++)
 		part = path[i] == '/' ? path + i + 1 : part;
 	return part;

@@ -1,6 +1,7 @@
 #include "base/output_file.h"
 
 #include "base/array.h"
+#include "base/portable.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -111,12 +112,11 @@ static sigset_t block_signals(void)
 /* O_EXCL with a counter, not mkstemp, so that a new file's mode follows the umask. */
 static int create_temporary(struct sv_output_file *file, mode_t mode)
 {
-	const char *const slash = strrchr(file->target, '/');
+	const int folder_length = (int)(sv_file_name(file->target) - file->target);
 
 	for (unsigned attempt = 0;; attempt++) {
 		free(file->temporary);
-		if (asprintf(&file->temporary, "%.*s.schedview-%ld-%u",
-			     slash ? (int)(slash + 1 - file->target) : 0, file->target,
+		if (asprintf(&file->temporary, "%.*s.schedview-%ld-%u", folder_length, file->target,
 			     (long)getpid(), attempt) < 0) {
 			file->temporary = NULL;
 			return -1;

@@ -7,11 +7,13 @@
 #include "load/file_sets.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
 	HEAD_SIZE = 64 << 10,
+	REPORT_START_SIZE = 4096,
 	TAIL_SIZE = 256,
 };
 
@@ -27,20 +29,11 @@ static const char *const report_starts[] = {
 	"<?xml *?>\n<svg xmlns=*>\n<title>* of *</title>\n<defs>\n*",
 };
 
-/* Makes a string of as many of the bytes as fit. */
-static void copy_start(char *to, size_t size, const struct sv_window *window)
+static bool is_report(const char *head)
 {
-	const size_t length = (size_t)sv_min((int64_t)sv_window_left(window), (int64_t)size - 1);
+	char start[REPORT_START_SIZE];
 
-	memcpy(to, window->at, length);
-	to[length] = '\0';
-}
-
-static bool is_report(const struct sv_window *head)
-{
-	char start[4096];
-
-	copy_start(start, sizeof(start), head);
+	snprintf(start, sizeof(start), "%.*s", (int)sizeof(start) - 1, head);
 	for (size_t i = 0; i < SV_COUNT(report_starts); i++)
 		if (fnmatch(report_starts[i], start, 0) == 0)
 			return true;
@@ -48,17 +41,16 @@ static bool is_report(const struct sv_window *head)
 }
 
 /* We compress nothing, so a compressed export is a file that somebody chose to keep. */
-static bool is_export(struct sv_input *input)
+static bool is_export(struct sv_input *input, const char *head)
 {
 	const struct sv_export_kind *kind;
-	char head[HEAD_SIZE], tail[TAIL_SIZE + 1] = "";
+	char tail[TAIL_SIZE + 1] = "";
 	struct sv_error ignored;
 
 	if (input->codec ||
 	    sv_source_read(&input->source, sv_max(0, input->source.size - TAIL_SIZE), tail,
 			   TAIL_SIZE, &ignored) < 0)
 		return false;
-	copy_start(head, sizeof(head), &input->window);
 	for (size_t i = 0; (kind = sv_export_kind_at(i)); i++)
 		if (kind->wrote && kind->wrote(head, tail))
 			return true;
@@ -72,33 +64,47 @@ static bool judge_failure(enum sv_file_kind *kind, const struct sv_error *error)
 	return error->code != SV_ERROR_SYSTEM && error->code != SV_ERROR_MEMORY;
 }
 
-/* Goes by the file's first bytes and its keywords. That may leave the question open; if no reader
- * could answer it, this sets `unreadable`. */
-static bool look_through(struct sv_input *input, enum sv_file_kind *kind, bool *unreadable,
+/* Goes by the file's first bytes, which may leave it as SV_FILE_OTHER. Sets `unreadable` if no
+ * reader could tell more. */
+static bool look_at_head(struct sv_input *input, enum sv_file_kind *kind, bool *unreadable,
 			 struct sv_error *error)
 {
-	struct sv_window *window = &input->window;
-	struct sv_keyword_search search = { 0 };
+	const struct sv_window *window = &input->window;
 	enum sv_step step = SV_STEP_MORE;
 
 	while (step == SV_STEP_MORE && sv_window_left(window) < HEAD_SIZE)
 		step = sv_input_fill(input, error);
-	if (step == SV_STEP_FAILED || input->cut_short)
-		return input->cut_short ? (*kind = SV_FILE_TRACE) : judge_failure(kind, error);
+	if (step == SV_STEP_FAILED)
+		return judge_failure(kind, error);
 
 	const struct sv_refusal *refusal = sv_refusal_for(window);
-	const bool is_text = sv_is_text(window->at, sv_window_left(window));
+	char *head = strndup(window->at, sv_window_left(window));
 
+	if (!head)
+		return sv_fail_memory(error);
 	*unreadable = refusal ||
 		      (input->ended && window->at + strspn(window->at, " \t\r\n") == window->end);
-	if (refusal && refusal->what != SV_REFUSED_ENCODING)
+	if (input->cut_short)
+		*kind = SV_FILE_TRACE;
+	else if (refusal && refusal->what != SV_REFUSED_ENCODING)
 		*kind = refusal->what == SV_REFUSED_TRACE ? SV_FILE_TRACE : SV_FILE_ARCHIVE;
-	else if (is_report(window))
+	else if (is_report(head))
 		*kind = SV_FILE_REPORT;
-	else if (is_export(input))
+	else if (is_export(input, head))
 		*kind = SV_FILE_EXPORT;
-	if (*kind != SV_FILE_OTHER)
-		return true;
+	free(head);
+	return true;
+}
+
+/* Reads on from the head, to the end or to the first keyword of a record. */
+static bool look_for_keywords(struct sv_input *input, enum sv_file_kind *kind,
+			      struct sv_error *error)
+{
+	struct sv_window *window = &input->window;
+	const bool is_text = sv_is_text(window->at, sv_window_left(window));
+	struct sv_keyword_search search = { 0 };
+	enum sv_step step = SV_STEP_MORE;
+
 	do {
 		sv_search_keywords(&search, window->at, sv_window_left(window));
 		window->at = window->end;
@@ -162,7 +168,8 @@ bool sv_identify_file(const char *path, enum sv_file_kind *kind, struct sv_error
 		return try_name(path, kind, error);
 
 	const bool ok = sv_input_open(&input, path, error) &&
-			look_through(&input, kind, &unreadable, error);
+			look_at_head(&input, kind, &unreadable, error) &&
+			(*kind != SV_FILE_OTHER || look_for_keywords(&input, kind, error));
 
 	sv_input_close(&input);
 	if (!ok) {

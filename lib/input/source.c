@@ -1,6 +1,7 @@
 #include "input/source.h"
 
 #include "base/array.h"
+#include "base/portable.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -66,12 +67,7 @@ static ptrdiff_t read_pipe(struct sv_source *source, char *bytes, size_t length)
 static ptrdiff_t read_file(const struct sv_source *source, int64_t offset, char *bytes,
 			   size_t length)
 {
-	ptrdiff_t count;
-
-	do
-		count = pread(source->fd, bytes, length, source->file_start + offset);
-	while (count < 0 && errno == EINTR);
-	return count;
+	return SV_RETRY(pread(source->fd, bytes, length, source->file_start + offset));
 }
 
 /* False if the bytes just read are of another run than those before: their mixture might well

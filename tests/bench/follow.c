@@ -6,6 +6,8 @@
 
 #include "follow/follower.h"
 
+#include "base/portable.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -75,7 +77,7 @@ static void open_stream(struct stream *stream, const char *workload)
 	for (size_t i = 0; i < set.gl_pathc; i++) {
 		char name[NAME_MAX];
 
-		snprintf(name, sizeof(name), "stream/%s", basename(set.gl_pathv[i]));
+		snprintf(name, sizeof(name), "stream/%s", sv_file_name(set.gl_pathv[i]));
 		add_outlet(stream, set.gl_pathv[i], scratch_path(name).text);
 	}
 	globfree(&set);

@@ -1,6 +1,7 @@
 /* Fails each allocation in turn. The outcome must be the usual one, or say that memory ran out;
  * the library must also free all that it took. The viewer may exit instead. */
 #include "tests/support/allocations.h"
+#include "base/portable.h"
 #include "tests/support/sanitizer.h"
 #include "tests/support/screen.h"
 #include "tests/support/small_traces.h"
@@ -75,7 +76,7 @@ static enum verdict run_trial(const struct subject *subject, const struct use *u
 		return trial.refused ? SURVIVED : NONE_REFUSED;
 	print_error("%s, use %d '%s', allocation %" PRId64 ": %" PRId64
 		    " blocks leaked, and\n%.200s\nstands for\n%.200s\n",
-		    basename(subject->path.text), use->kind, use->detail ? use->detail : "",
+		    sv_file_name(subject->path.text), use->kind, use->detail ? use->detail : "",
 		    trial.allowed, trial.held, difference(text_of(&outcome), usual),
 		    difference(usual, text_of(&outcome)));
 	return WENT_WRONG;

@@ -4,6 +4,8 @@
 #include "tests/support/small_traces.h"
 #include "tests/support/unit.h"
 
+#include "base/portable.h"
+
 #include <glob.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -150,7 +152,7 @@ static void cut_sample(const char *path, struct random *random)
 	char name[256];
 
 	snprintf(name, sizeof(name), "%s%s", strstr(path, "/chrome/") ? "chrome-" : "",
-		 basename(path));
+		 sv_file_name(path));
 
 	const struct path copy = scratch_bytes(name, whole.bytes.items, size);
 	const struct path declarations = sample_path("qemu/trace-events-all");
@@ -184,7 +186,7 @@ TEST(every_sample_may_end_early)
 	REQUIRE(glob(sample_path("{*,*/*,*/*/*}").text, GLOB_BRACE, NULL, &found) == 0);
 	for (char **path = found.gl_pathv; *path; path++) {
 		if (stat(*path, &status) == 0 && S_ISREG(status.st_mode) &&
-		    strcmp(basename(*path), "README") != 0) {
+		    strcmp(sv_file_name(*path), "README") != 0) {
 			cut_sample(*path, &random);
 			samples++;
 		}

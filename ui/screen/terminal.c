@@ -1,6 +1,7 @@
 #include "ui/screen/terminal.h"
 
 #include "base/clock.h"
+#include "base/portable.h"
 #include "ui/screen/signals.h"
 #include "ui/screen/terminfo.h"
 
@@ -53,7 +54,7 @@ static struct {
 static void send_text(const char *text)
 {
 	for (size_t left = strlen(text); left;) {
-		const ssize_t written = TEMP_FAILURE_RETRY(write(STDOUT_FILENO, text, left));
+		const ssize_t written = SV_RETRY(write(STDOUT_FILENO, text, left));
 
 		if (written <= 0)
 			return;
@@ -73,7 +74,7 @@ static void collect_answers(void)
 	for (char byte, before = '0'; terminal.unanswered > 0; before = byte) {
 		const int64_t left_ms = until_ms - sv_now_ms();
 
-		if (left_ms <= 0 || TEMP_FAILURE_RETRY(poll(&keys, 1, (int)left_ms)) <= 0 ||
+		if (left_ms <= 0 || SV_RETRY(poll(&keys, 1, (int)left_ms)) <= 0 ||
 		    read(keys.fd, &byte, 1) != 1)
 			break;
 		terminal.unanswered -= before == '0' && byte == 'n';

@@ -1,6 +1,7 @@
 #include "export/svg/export.h"
 
 #include "analysis/metrics/intervals.h"
+#include "base/portable.h"
 #include "base/unicode.h"
 #include "export/svg/figure.h"
 #include "output/prose.h"
@@ -119,7 +120,7 @@ static bool write_figure(struct sv_svg *figure, FILE *out, struct sv_error *erro
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
 		"width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"11\">\n<title>Schedule of ",
 		width, figure->y + FOOT_HEIGHT, width, figure->y + FOOT_HEIGHT);
-	sv_svg_escape(&figure->body, basename(figure->run->name), 200);
+	sv_svg_escape(&figure->body, sv_file_name(figure->run->name), 200);
 	sv_text_format(&figure->body,
 		       "</title>\n%s<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
 		       definitions);
