@@ -210,7 +210,9 @@ TEST(a_hostile_name_stays_text)
 
 		assert_null(strchr(out, '\x1b'));
 		assert_null(strstr(out, "\xc2\x9b"));
-		assert_true(*out && (!strstr(reports[i], "svg") || !strstr(out, "<b>")));
+		assert_true(*out);
+		if (strstr(reports[i], "svg"))
+			assert_null(strstr(out, "<b>"));
 	}
 	assert_contains(output_of("schedview --table spans --format csv hostile.json"),
 			",'-2+3<b>\\x1b,'=1+1");

@@ -31,10 +31,11 @@ static void check_nesting(const json_t *events, size_t index)
 
 		if (is_phase(earlier, "XB") &&
 		    integer_at(earlier, "tid") == integer_at(event, "tid") &&
-		    integer_at(earlier, "pid") == integer_at(event, "pid"))
-			assert_true(us_at(earlier, "ts") <= us_at(event, "ts") &&
-				    (stop_of(earlier) <= us_at(event, "ts") ||
-				     stop_of(earlier) >= stop_of(event)));
+		    integer_at(earlier, "pid") == integer_at(event, "pid")) {
+			assert_true(us_at(earlier, "ts") <= us_at(event, "ts"));
+			if (stop_of(earlier) > us_at(event, "ts"))
+				assert_true(stop_of(earlier) >= stop_of(event));
+		}
 	}
 }
 
@@ -56,8 +57,10 @@ static const json_t *export_checked(const char *arguments)
 		assert_true(!is_phase(event, "X") || us_at(event, "dur") >= 0);
 		assert_true(!is_phase(event, "i") || strstr("t p g", string_at(event, "s")));
 		assert_true(!is_phase(event, "C") || json_is_number(member_at(args, "value")));
-		assert_true(!is_phase(event, "bensf") ||
-			    (*string_at(event, "cat") && integer_at(event, "id") > 0));
+		if (is_phase(event, "bensf")) {
+			assert_string_not_equal(string_at(event, "cat"), "");
+			assert_true(integer_at(event, "id") > 0);
+		}
 		if (is_phase(event, "XB"))
 			check_nesting(events, i);
 	}
@@ -193,9 +196,9 @@ TEST(the_builder_refuses_what_cannot_be_written)
 	struct sv_error error;
 	struct sv_builder *builder = sv_builder_new(&error);
 
-	assert_true(sv_builder_begin(builder, thread, 5, "a", NULL, &error) &&
-		    sv_builder_begin(builder, thread, 2, "b", NULL, &error) &&
-		    sv_builder_end(builder, thread, 9, "a", NULL, &error));
+	assert_true(sv_builder_begin(builder, thread, 5, "a", NULL, &error));
+	assert_true(sv_builder_begin(builder, thread, 2, "b", NULL, &error));
+	assert_true(sv_builder_end(builder, thread, 9, "a", NULL, &error));
 	assert_false(sv_builder_begin(builder, thread, 0, "", NULL, &error));
 	assert_false(sv_builder_begin(builder, thread, SV_UNKNOWN, "a", NULL, &error));
 	assert_false(sv_builder_end(builder, (struct sv_thread){ 1, -1 }, 0, "a", NULL, &error));
@@ -241,18 +244,21 @@ TEST(what_is_built_reads_back_through_the_public_interface)
 	assert_equal(json_array_size(member_at(json_of("cat built.json"), "traceEvents")), 0);
 	sv_record_start(args, 0, "");
 	sv_record_add_string(args, "path", "\"\x1b\xff");
-	assert_true(sv_builder_begin(builder, one, 0, "a", args, &error) &&
-		    sv_builder_end(builder, one, 1001, "a", NULL, &error) &&
-		    sv_builder_begin(builder, two, 2000, "b", NULL, &error) &&
-		    sv_builder_instant(builder, two, 2500, "x", SV_INSTANT_GLOBAL, args, &error) &&
-		    sv_builder_counter(builder, two, 2500, "n", 0.1, &error) &&
-		    sv_builder_end(builder, two, 3000, "b", NULL, &error) &&
-		    sv_builder_flow(builder, "f", 0, 2, &error) &&
-		    sv_builder_name_thread(builder, two, "second", &error) &&
-		    sv_builder_write(builder, path.text, &error));
-	assert_true(sv_builder_event(builder, 7, &event) && !sv_builder_event(builder, 8, &event));
-	assert_true(event.phase == 'f' && event.time_ns == 2000 && event.thread.tid == 2 &&
-		    *event.name == 'f');
+	assert_true(sv_builder_begin(builder, one, 0, "a", args, &error));
+	assert_true(sv_builder_end(builder, one, 1001, "a", NULL, &error));
+	assert_true(sv_builder_begin(builder, two, 2000, "b", NULL, &error));
+	assert_true(sv_builder_instant(builder, two, 2500, "x", SV_INSTANT_GLOBAL, args, &error));
+	assert_true(sv_builder_counter(builder, two, 2500, "n", 0.1, &error));
+	assert_true(sv_builder_end(builder, two, 3000, "b", NULL, &error));
+	assert_true(sv_builder_flow(builder, "f", 0, 2, &error));
+	assert_true(sv_builder_name_thread(builder, two, "second", &error));
+	assert_true(sv_builder_write(builder, path.text, &error));
+	assert_true(sv_builder_event(builder, 7, &event));
+	assert_false(sv_builder_event(builder, 8, &event));
+	assert_equal(event.phase, 'f');
+	assert_equal(event.time_ns, 2000);
+	assert_equal(event.thread.tid, 2);
+	assert_string_equal(event.name, "f");
 	assert_string_equal(string_at(json_of("cat built.json"), "traceEvents/0/args/path"),
 			    "\"\x1b\xef\xbf\xbd");
 

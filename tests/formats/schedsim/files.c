@@ -80,7 +80,7 @@ static void check_cut(const char *text, size_t cut, bool is_array)
 	assert_equal(trace->run.metrics->totals.records, closed);
 	assert_equal(trace->run.metrics->totals.complete, whole);
 	assert_equal(sv_metrics_prove_no_miss(trace->run.metrics), whole);
-	assert_true(whole ? !warning : warning && strstr(warning->text, "cut short"));
+	assert_equal(warning ? warning->code : SV_OK, whole ? SV_OK : SV_ERROR_PARTIAL);
 	sv_trace_free(trace);
 }
 

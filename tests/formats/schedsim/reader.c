@@ -71,7 +71,8 @@ TEST(the_generations_tell_the_same_story)
 		assert_equal(totals->context_switches, 2);
 		assert_equal(totals->effective_preemptions, 1);
 		assert_equal(totals->migrations, 1);
-		assert_true(totals->acceptance_rate == 0.5 && totals->miss_rate == 1);
+		assert_true(totals->acceptance_rate == 0.5);
+		assert_true(totals->miss_rate == 1);
 		assert_true(totals->average_utilization == 0.25);
 		assert_equal(task(0)->waiting.count, 1);
 		assert_equal(task(0)->waiting.max_ns, SECOND);
@@ -307,8 +308,10 @@ TEST(energy_adds_up_and_an_unused_processor_counts)
 		load("0 task_scheduled tid=0 cpu=0; 2 energy proc=0 energy_mj=1.5;"
 		     "2 energy proc=0 energy_mj=2; 2 energy proc=1 energy_mj=0.5");
 
-	assert_true(processor(0)->energy_mj == 3.5 && totals->total_energy_mj == 4);
-	assert_true(totals->average_power_mw == 2 && totals->average_utilization == 0.5);
+	assert_true(processor(0)->energy_mj == 3.5);
+	assert_true(totals->total_energy_mj == 4);
+	assert_true(totals->average_power_mw == 2);
+	assert_true(totals->average_utilization == 0.5);
 	assert_true(isnan(load("1 proc_idled cpu=0")->total_energy_mj));
 }
 

@@ -37,7 +37,8 @@ static bool compare_job(const struct sv_job_info *job, void *context)
 	struct comparison *seen = context;
 	const struct true_task *task = &seen->truth->tasks.items[job->task];
 
-	assert_true(job->job >= 1 && job->job <= (int64_t)task->jobs.count);
+	assert_true(job->job >= 1);
+	assert_true(job->job <= (int64_t)task->jobs.count);
 
 	const struct true_job *real = &task->jobs.items[job->job - 1];
 	const int64_t turn_ns =
