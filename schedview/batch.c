@@ -108,7 +108,7 @@ static void summarise(const struct command *command, const struct listed_trace *
 		add_warnings(&outcome->messages, metrics);
 		warn_of_lone_pipe(outcome, trace, command);
 		if (command->fail_on_miss)
-			add_doubts(&outcome->messages, metrics, trace->name);
+			add_why_inconclusive(&outcome->messages, metrics, trace->name);
 	} else {
 		note_failure(outcome, trace, &error);
 	}

@@ -58,7 +58,7 @@ static void print_why_unproved(const struct sv_comparison *comparison)
 	const struct sv_task_pair *task = sv_task_that_ends_early(comparison);
 	struct sv_text why = { 0 };
 
-	print_blind_spots(judged->metrics, judged->name);
+	print_why_count_is_inconclusive(judged->metrics, judged->name);
 	if (!sv_metrics_count_every_miss(judged->metrics))
 		return;
 	if (!comparison->same_kind) {

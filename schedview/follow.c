@@ -278,7 +278,7 @@ static enum status conclude(const struct following *self)
 	if (sv_trace_is_final(self->trace)) {
 		print_warnings(metrics);
 		if (gate)
-			print_doubts(metrics, self->trace->run.name);
+			print_why_inconclusive(metrics, self->trace->run.name);
 		return status_of_metrics(metrics, gate);
 	}
 	if (has_tripped(self)) {

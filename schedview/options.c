@@ -10,7 +10,7 @@ enum {
 	FIRST_LONG_CODE = 256
 };
 
-/* Finds the place of what was given among the option's words. */
+/* Finds the index of what was given among the option's words. */
 static bool choose(const struct option_entry *entry, const char *given, int *index,
 		   struct sv_error *error)
 {

@@ -97,7 +97,7 @@ enum status run_report(struct command *command, struct sv_reader *reader)
 	if (out && destination_close(out, write_report(command, trace, out, &error), &error)) {
 		print_warnings(sv_trace_metrics(trace));
 		if (command->fail_on_miss)
-			print_doubts(sv_trace_metrics(trace), trace->run.name);
+			print_why_inconclusive(sv_trace_metrics(trace), trace->run.name);
 		status = status_of_metrics(sv_trace_metrics(trace), command->fail_on_miss);
 	} else {
 		status = status_of_error(&error);

@@ -34,34 +34,33 @@ void print_warnings(const struct sv_metrics *metrics)
 	sv_text_free(&text);
 }
 
-static void begin_doubt(struct sv_text *text, const char *name)
+static void begin_reason(struct sv_text *text, const char *name)
 {
 	sv_text_add(text, "schedview: ");
 	sv_text_add_printable(text, name);
 	sv_text_add(text, ": --fail-on-miss cannot pass: ");
 }
 
-static void add_blind_spots(struct sv_text *text, const struct sv_metrics *metrics,
-			    const char *name)
+static void add_reasons(struct sv_text *text, const struct sv_metrics *metrics, const char *name)
 {
 	const struct sv_totals *totals = &metrics->totals;
 
 	if (!metrics->admitted_jobs && (metrics->windowed || totals->deadline_misses == 0)) {
-		begin_doubt(text, name);
+		begin_reason(text, name);
 		sv_text_format(text, "%s no job to judge\n",
 			       metrics->windowed ? "the window has" : "there is");
 	} else if (totals->deadline_misses == SV_UNKNOWN) {
-		begin_doubt(text, name);
+		begin_reason(text, name);
 		sv_text_add(text, NO_DEADLINE_ADVICE "\n");
 	}
 	if (totals->skipped_records && totals->complete) {
-		begin_doubt(text, name);
+		begin_reason(text, name);
 		sv_text_format(text, "%s unusable %s skipped, and a miss may be among them\n",
 			       sv_count(totals->skipped_records).text,
 			       sv_plural(totals->skipped_records, "record was", "records were"));
 	}
 	if (totals->lost_events) {
-		begin_doubt(text, name);
+		begin_reason(text, name);
 		sv_text_format(text,
 			       "%s %s lost, and a miss may be among them; "
 			       "record again with a larger buffer or fewer events\n",
@@ -71,23 +70,23 @@ static void add_blind_spots(struct sv_text *text, const struct sv_metrics *metri
 	}
 }
 
-void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const char *name)
+void add_why_inconclusive(struct sv_text *text, const struct sv_metrics *metrics, const char *name)
 {
 	if (metrics->totals.deadline_misses <= 0)
-		add_blind_spots(text, metrics, name);
+		add_reasons(text, metrics, name);
 }
 
-void print_blind_spots(const struct sv_metrics *metrics, const char *name)
+void print_why_count_is_inconclusive(const struct sv_metrics *metrics, const char *name)
 {
 	struct sv_text text = { 0 };
 
-	add_blind_spots(&text, metrics, name);
+	add_reasons(&text, metrics, name);
 	fputs(sv_text_string(&text), stderr);
 	sv_text_free(&text);
 }
 
-void print_doubts(const struct sv_metrics *metrics, const char *name)
+void print_why_inconclusive(const struct sv_metrics *metrics, const char *name)
 {
 	if (metrics->totals.deadline_misses <= 0)
-		print_blind_spots(metrics, name);
+		print_why_count_is_inconclusive(metrics, name);
 }

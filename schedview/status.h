@@ -25,9 +25,9 @@ void add_warnings(struct sv_text *text, const struct sv_metrics *metrics);
 void print_warnings(const struct sv_metrics *metrics);
 /* For --fail-on-miss: adds a line for each reason why finding no miss proves little, unless a
  * warning gives it. */
-void add_doubts(struct sv_text *text, const struct sv_metrics *metrics, const char *name);
-void print_doubts(const struct sv_metrics *metrics, const char *name);
+void add_why_inconclusive(struct sv_text *text, const struct sv_metrics *metrics, const char *name);
+void print_why_inconclusive(const struct sv_metrics *metrics, const char *name);
 /* The same even if it has misses, for a gate on their number. */
-void print_blind_spots(const struct sv_metrics *metrics, const char *name);
+void print_why_count_is_inconclusive(const struct sv_metrics *metrics, const char *name);
 
 #endif

@@ -1,4 +1,4 @@
-/* A second thread that does one short errand at a time. A NULL runner does none. */
+/* A second thread that runs one short function at a time. A NULL runner runs none. */
 #ifndef SV_BASE_RUNNER_H
 #define SV_BASE_RUNNER_H
 

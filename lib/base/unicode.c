@@ -37,10 +37,25 @@ size_t sv_utf8_encode(uint32_t code, char bytes[SV_UTF8_MAX])
 	return extra + 1;
 }
 
+bool sv_is_ascii_in_utf16(const char *bytes, size_t length, bool big_endian)
+{
+	enum {
+		ENOUGH = 24
+	};
+
+	for (size_t i = 0; i < ENOUGH; i++)
+		if (i == length ||
+		    (i % 2 == big_endian ? !sv_is_text(bytes + i, 1) : bytes[i] != '\0'))
+			return false;
+	return true;
+}
+
 bool sv_is_utf16(const char *bytes, size_t length)
 {
-	return length >= 2 &&
-	       (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+	return (length >= 2 &&
+		(memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)) ||
+	       sv_is_ascii_in_utf16(bytes, length, false) ||
+	       sv_is_ascii_in_utf16(bytes, length, true);
 }
 
 bool sv_is_text(const char *bytes, size_t length)

@@ -17,10 +17,14 @@ enum {
 uint32_t sv_utf8_next(const char **text);
 size_t sv_utf8_encode(uint32_t code, char bytes[SV_UTF8_MAX]);
 
-/* Whether the bytes start with the mark that Windows tools put before UTF-16. */
+/* Whether the bytes start as ASCII text does in UTF-16 with no byte order mark. */
+bool sv_is_ascii_in_utf16(const char *bytes, size_t length, bool big_endian);
+/* Whether they start so in either order, or with UTF-16's byte order mark. */
 bool sv_is_utf16(const char *bytes, size_t length);
 
 #define SV_UTF16_ADVICE "the text is UTF-16; convert it with: iconv -f UTF-16 -t UTF-8"
+#define SV_CR_ADVICE                                                                               \
+	"the lines end with a carriage return (CR) alone; convert them with: tr '\\r' '\\n' <FILE"
 
 /* Whether the bytes have no control character that a text file or a terminal's log would lack. */
 bool sv_is_text(const char *bytes, size_t length);

@@ -3,6 +3,8 @@
 #include "base/output_file.h"
 #include "export/identify.h"
 
+#define ANOTHER_NAME "name another file for the output"
+
 static bool refuse(const char *path, const char *what, const char *remedy, struct sv_error *error)
 {
 	sv_error_set(error, SV_ERROR_ARGUMENT, "this %s, so it will not be written over: %s", what,
@@ -13,10 +15,8 @@ static bool refuse(const char *path, const char *what, const char *remedy, struc
 
 bool sv_may_overwrite(const char *path, enum sv_overwriter writer, struct sv_error *error)
 {
-	const char *const another = "name another file for the output";
-	const char *const remedy = writer == SV_WRITING_REPORT
-					   ? "name another file for the output, or remove this one"
-					   : "name another file for the output, or give --force";
+	const char *const remedy =
+		writer == SV_WRITING_REPORT ? ANOTHER_NAME : ANOTHER_NAME ", or give --force";
 	enum sv_file_kind kind = SV_FILE_OTHER;
 
 	if (!sv_is_written_directly(path) && !sv_identify_file(path, &kind, error))
@@ -27,8 +27,8 @@ bool sv_may_overwrite(const char *path, enum sv_overwriter writer, struct sv_err
 	case SV_FILE_MENTION:
 		break;
 	case SV_FILE_COMPANION:
-		return refuse(path, "is a scenario, a platform or a list of declarations", another,
-			      error);
+		return refuse(path, "is a scenario, a platform or a list of declarations",
+			      ANOTHER_NAME, error);
 	case SV_FILE_EXPORT:
 		return writer != SV_WRITING_REPORT || refuse(path, "is a trace", remedy, error);
 	case SV_FILE_TRACE:
@@ -45,7 +45,7 @@ bool sv_may_overwrite(const char *path, enum sv_overwriter writer, struct sv_err
 bool sv_spares_file(const char *path, const char *input, struct sv_error *error)
 {
 	return !input || !sv_same_file(path, input) ||
-	       refuse(path, "is an input", "name another file for the output", error);
+	       refuse(path, "is an input", ANOTHER_NAME, error);
 }
 
 bool sv_spares_trace(const char *path, const struct sv_strings *inputs, struct sv_error *error)

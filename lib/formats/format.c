@@ -15,7 +15,7 @@ enum {
 	LONGEST_PREAMBLE = 16 << 20,
 };
 
-/* In the order that they are tried: the surest marks first. Neighbours may share a name. When
+/* In the order that they are tried: the surest signatures first. Neighbours may share a name. When
  * the user gives it, the last of them reads whatever the others do not recognise. */
 static const struct sv_format *const formats[] = {
 	&sv_qemu_format,   &sv_chrome_format,   &sv_tracedat_format,

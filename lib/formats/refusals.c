@@ -167,44 +167,48 @@ static bool is_compressed(const char *at, const char *end)
 
 /* ---- Encodings ---- */
 
-/* Whether the bytes start as ASCII does in units of that width, at that byte of each unit. */
-static bool is_wide_ascii(const char *at, const char *end, int width, int low_byte)
-{
-	enum {
-		UNITS = 12
-	};
-
-	for (int i = 0; i < UNITS * width; i++)
-		if (at + i == end ||
-		    (i % width == low_byte ? !sv_is_text(at + i, 1) : at[i] != '\0'))
-			return false;
-	return true;
-}
-
 static bool is_utf32(const char *at, const char *end)
 {
 	return end - at >= 4 &&
 	       (memcmp(at, "\xff\xfe\0\0", 4) == 0 || memcmp(at, "\0\0\xfe\xff", 4) == 0);
 }
 
-static bool is_marked_utf16(const char *at, const char *end)
+static bool is_utf16(const char *at, const char *end)
 {
 	return sv_is_utf16(at, (size_t)(end - at));
 }
 
 static bool is_utf16le(const char *at, const char *end)
 {
-	return is_wide_ascii(at, end, 2, 0);
+	return sv_is_ascii_in_utf16(at, (size_t)(end - at), false);
 }
 
 static bool is_utf16be(const char *at, const char *end)
 {
-	return is_wide_ascii(at, end, 2, 1);
+	return sv_is_ascii_in_utf16(at, (size_t)(end - at), true);
 }
 
 static bool is_record(const char *at, const char *end)
 {
 	return sv_keyword_in(at, (size_t)(end - at)) == SV_KEYWORD_RECORD;
+}
+
+/* Narrows a text to a sample that starts near its first record, which a preamble may push back. */
+static void sample_records(const char **at, const char **end)
+{
+	enum {
+		STEP = 4096
+	};
+	struct sv_keyword_search search = { 0 };
+	const char *next = *at;
+
+	for (const char *piece = *at; search.found != SV_KEYWORD_RECORD && next < *end;) {
+		*at = piece;
+		piece = next;
+		next = limited(piece, *end, STEP);
+		sv_search_keywords(&search, piece, (size_t)(next - piece));
+	}
+	*end = limited(*at, *end, SAMPLE_SIZE);
 }
 
 static bool has_colour(const char *at, const char *end)
@@ -223,9 +227,9 @@ static bool is_coloured(const char *at, const char *end)
 {
 	size_t records = 0, coloured = 0;
 
-	end = limited(at, end, SAMPLE_SIZE);
 	if (!has_colour(at, end) || !sv_is_text(at, (size_t)(end - at)))
 		return false;
+	sample_records(&at, &end);
 	for (const char *stop; at < end; at = limited(stop, end, 1)) {
 		stop = find_or_end(at, end, '\n');
 		if (is_record(at, stop)) {
@@ -241,9 +245,9 @@ static bool has_cr_alone(const char *at, const char *end)
 {
 	size_t records = 0;
 
-	end = limited(at, end, SAMPLE_SIZE);
 	if (find_or_end(at, end, '\r') == end || !sv_is_text(at, (size_t)(end - at)))
 		return false;
+	sample_records(&at, &end);
 	for (const char *stop; at < end && records < 2; at = limited(stop, end, 1)) {
 		for (stop = at; stop < end && *stop != '\r' && *stop != '\n';)
 			stop++;
@@ -296,17 +300,15 @@ static const struct sv_refusal refusals[] = {
 
 	{ SV_REFUSED_ENCODING, "the text is UTF-32; convert it with: iconv -f UTF-32 -t UTF-8",
 	  NULL, is_utf32 },
-	{ SV_REFUSED_ENCODING, SV_UTF16_ADVICE, NULL, is_marked_utf16 },
 	{ SV_REFUSED_ENCODING, "the text is UTF-16; convert it with: iconv -f UTF-16LE -t UTF-8",
 	  NULL, is_utf16le },
 	{ SV_REFUSED_ENCODING, "the text is UTF-16; convert it with: iconv -f UTF-16BE -t UTF-8",
 	  NULL, is_utf16be },
+	{ SV_REFUSED_ENCODING, SV_UTF16_ADVICE, NULL, is_utf16 },
 	{ SV_REFUSED_ENCODING,
 	  "the records have a terminal's colour codes in them; remove those with: sed 's/\\x1b\\[[0-9;]*[mK]//g' FILE",
 	  NULL, is_coloured },
-	{ SV_REFUSED_ENCODING,
-	  "the lines end with a carriage return (CR) alone; convert them with: tr '\\r' '\\n' <FILE",
-	  NULL, has_cr_alone },
+	{ SV_REFUSED_ENCODING, SV_CR_ADVICE, NULL, has_cr_alone },
 };
 
 const struct sv_refusal *sv_refusal_for(const struct sv_window *head)

@@ -71,22 +71,23 @@ static ptrdiff_t read_file(const struct sv_source *source, int64_t offset, char 
 }
 
 /* False if the bytes just read are of another run than those before: their mixture might well
- * read as one sound trace. */
-static bool move_seam(struct sv_source *source, int64_t offset, const char *bytes, ptrdiff_t count)
+ * read as one valid trace. */
+static bool check_continuity(struct sv_source *source, int64_t offset, const char *bytes,
+			     ptrdiff_t count)
 {
-	const size_t length = source->seam_length;
-	char now[sizeof(source->seam)];
+	const size_t length = source->last_read_length;
+	char now[sizeof(source->last_read)];
 
 	if (length && (source->lent ? !source->of_pipe : sv_source_changed(source)) &&
-	    (read_file(source, source->seam_start, now, length) != (ptrdiff_t)length ||
-	     memcmp(now, source->seam, length) != 0))
+	    (read_file(source, source->last_read_start, now, length) != (ptrdiff_t)length ||
+	     memcmp(now, source->last_read, length) != 0))
 		return false;
 	if (count) {
-		const int64_t kept = sv_min(count, sizeof(source->seam));
+		const int64_t kept = sv_min(count, sizeof(source->last_read));
 
-		source->seam_start = offset + count - kept;
-		source->seam_length = (size_t)kept;
-		memcpy(source->seam, bytes + count - kept, source->seam_length);
+		source->last_read_start = offset + count - kept;
+		source->last_read_length = (size_t)kept;
+		memcpy(source->last_read, bytes + count - kept, source->last_read_length);
 	}
 	return true;
 }
@@ -109,7 +110,7 @@ ptrdiff_t sv_source_read(struct sv_source *source, int64_t offset, char *bytes, 
 			length = (size_t)sv_min((int64_t)length, source->size - offset);
 		count = read_file(source, offset, bytes, length);
 		if ((count == 0 && source->lent) ||
-		    (count >= 0 && !move_seam(source, offset, bytes, count))) {
+		    (count >= 0 && !check_continuity(source, offset, bytes, count))) {
 			sv_error_set(error, SV_ERROR_INPUT,
 				     "was overwritten while it was being read");
 			return SV_READ_FAILED;

@@ -29,9 +29,9 @@ struct sv_source {
 
 	int64_t file_start; /* standard input may have been read from already */
 	struct timespec modified;
-	char seam[1024]; /* the last bytes read: they tell a file that grew from one rewritten */
-	int64_t seam_start;
-	size_t seam_length;
+	char last_read[1024]; /* these bytes tell a file that grew from one rewritten */
+	int64_t last_read_start;
+	size_t last_read_length;
 
 	/* A file that is lent by a tail is read only up to `size`, which its borrower may raise. */
 	bool lent;

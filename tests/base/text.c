@@ -122,7 +122,8 @@ TEST(ids_of_any_size_are_mapped)
 	assert_equal(sv_idmap_find(&map, 0), SV_NONE);
 	for (uint32_t i = 0; i < 4096; i++)
 		assert_true(sv_idmap_put(&map, (int64_t)((uint64_t)i << 52), i));
-	assert_true(sv_idmap_put(&map, -1, 1) && sv_idmap_put(&map, -1, 2));
+	assert_true(sv_idmap_put(&map, -1, 1));
+	assert_true(sv_idmap_put(&map, -1, 2));
 	for (uint32_t i = 0; i < 4096; i++)
 		assert_equal(sv_idmap_find(&map, (int64_t)((uint64_t)i << 52)), i);
 	assert_equal(sv_idmap_find(&map, -1), 2);

@@ -151,7 +151,8 @@ static size_t read_matching(struct sv_input *input, const char *text)
 		assert_true(sv_window_offset(window, window->end) <= (int64_t)strlen(text));
 		assert_memory_equal(window->at, text + sv_window_offset(window, window->at),
 				    sv_window_left(window));
-		assert_true(*window->end == '"' && window->end[SV_PADDING - 1] == '"');
+		assert_equal(*window->end, '"');
+		assert_equal(window->end[SV_PADDING - 1], '"');
 		window->at = window->end;
 	} while ((step = sv_input_fill(input, &error)) == SV_STEP_MORE);
 	assert_equal(step, SV_STEP_END);
@@ -553,7 +554,7 @@ TEST(a_file_that_is_rewritten_while_it_loads_is_refused)
 
 	REQUIRE(second);
 	assert_equal(step, SV_STEP_MORE);
-	/* The two runs line up, so their mixture is sound JSON. */
+	/* The two runs line up, so their mixture is valid JSON. */
 	for (char *at = second; (at = strstr(at, "\"tid\": 1")); at++)
 		at[strlen("\"tid\": ")] = '9';
 	scratch_file("rerun.json", second);

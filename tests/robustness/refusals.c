@@ -44,6 +44,8 @@ TEST(the_remedy_gives_the_clean_files_figures)
 		"iconv -t UTF-32 clean",
 		"tr '\\n' '\\r' <clean",
 		"grep --color=always -e sched_ -e '' clean",
+		"seq 50000; grep --color=always -e sched_ -e '' clean",
+		"seq 50000; tr '\\n' '\\r' <clean",
 		"sed 's/.*/\\x1b[32m&\\x1b[0m/' clean",
 		("printf '<!DOCTYPE HTML>\\n<title>Android System Trace</title>\\n<script>\\n'; seq 50000;"
 		 "printf '%s\\n' '  var linuxPerfData = \"\\'; sed 's/$/\\\\n\\\\/' clean; echo '\";'"),
@@ -58,6 +60,16 @@ TEST(the_remedy_gives_the_clean_files_figures)
 
 		assert_string_equal(shell("(%s) <FILE | " FIGURES " -", remedy).out, figures);
 	}
+}
+
+TEST(a_file_beside_the_trace_gets_the_same_messages)
+{
+	expect_failure(
+		1, "UTF-16",
+		"iconv -t UTF-16LE backlog.scenario.json >wide; schedview --scenario wide backlog.json");
+	expect_failure(1, "(CR)",
+		       "printf '# a\\rb(int c)\\r' >events; schedview --trace-events events '%s'",
+		       sample_path("qemu/trace-writes.gz").text);
 }
 
 TEST(what_only_resembles_them_is_read)
@@ -77,6 +89,7 @@ TEST_GROUP()
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_format_is_named),
 		cmocka_unit_test(the_remedy_gives_the_clean_files_figures),
+		cmocka_unit_test(a_file_beside_the_trace_gets_the_same_messages),
 		cmocka_unit_test(what_only_resembles_them_is_read),
 	};
 

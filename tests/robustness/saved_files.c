@@ -122,7 +122,8 @@ static void check_file(const char *name, enum syntax syntax, const char *command
 	struct sv_text clean = read_file(scratch_path(name).text);
 	const struct result usual = shell("%s", command);
 
-	assert_true(usual.status != 1 && strlen(usual.out) > 100);
+	assert_int_not_equal(usual.status, 1);
+	assert_true(strlen(usual.out) > 100);
 	for (size_t i = 0; i < (is_json ? SV_COUNT(harmless) : 2); i++) {
 		save(name, &clean, harmless[i]);
 

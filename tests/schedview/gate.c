@@ -14,7 +14,7 @@ static void write_frames(const char *more)
 	scratch_file("frames.json", json);
 }
 
-TEST(a_scenario_task_that_the_trace_lacks_is_a_doubt)
+TEST(a_scenario_task_that_the_trace_lacks_is_inconclusive)
 {
 	const struct path trace = sample_path("linux/inversion.txt.gz");
 
@@ -44,7 +44,7 @@ TEST(no_jobs_are_no_pass)
 		       "schedview --fail-on-miss --diff biglittle.json threads.json");
 }
 
-TEST(a_skipped_record_is_a_doubt_even_where_it_is_no_damage)
+TEST(a_skipped_record_is_inconclusive_even_where_it_is_no_damage)
 {
 	write_frames("");
 	output_of("schedview --fail-on-miss --deadline Frame=1ms frames.json");
@@ -54,7 +54,7 @@ TEST(a_skipped_record_is_a_doubt_even_where_it_is_no_damage)
 		       "schedview --fail-on-miss --deadline Frame=1ms frames.json");
 }
 
-TEST(a_deadline_that_is_not_used_is_a_doubt)
+TEST(a_deadline_that_is_not_used_is_inconclusive)
 {
 	const struct path trace = sample_path("litmus/gedf");
 
@@ -63,7 +63,7 @@ TEST(a_deadline_that_is_not_used_is_a_doubt)
 		       "schedview --fail-on-miss --task task0 --deadline task0=1us %s", trace.text);
 }
 
-TEST(a_bare_number_longer_than_the_trace_is_a_doubt)
+TEST(a_bare_number_longer_than_the_trace_is_inconclusive)
 {
 	write_frames("");
 	expect_failure(2, "a bare number is seconds",
@@ -106,12 +106,12 @@ TEST(declarations_may_start_with_a_byte_order_mark)
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_scenario_task_that_the_trace_lacks_is_a_doubt),
+		cmocka_unit_test(a_scenario_task_that_the_trace_lacks_is_inconclusive),
 		cmocka_unit_test(a_scenario_that_says_deadline_is_refused),
 		cmocka_unit_test(no_jobs_are_no_pass),
-		cmocka_unit_test(a_skipped_record_is_a_doubt_even_where_it_is_no_damage),
-		cmocka_unit_test(a_deadline_that_is_not_used_is_a_doubt),
-		cmocka_unit_test(a_bare_number_longer_than_the_trace_is_a_doubt),
+		cmocka_unit_test(a_skipped_record_is_inconclusive_even_where_it_is_no_damage),
+		cmocka_unit_test(a_deadline_that_is_not_used_is_inconclusive),
+		cmocka_unit_test(a_bare_number_longer_than_the_trace_is_inconclusive),
 		cmocka_unit_test(a_period_that_the_wake_ups_contradict_gets_a_warning),
 		cmocka_unit_test(selectors_that_cannot_apply_to_spans_are_refused),
 		cmocka_unit_test(declarations_may_start_with_a_byte_order_mark),

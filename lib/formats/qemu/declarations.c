@@ -273,6 +273,9 @@ static bool read_lines(struct sv_qemu_declarations *declarations, struct sv_inpu
 
 		if (number == 0 && sv_is_utf16(rest.at, length_of(rest)))
 			return sv_fail(error, SV_ERROR_INPUT, SV_UTF16_ADVICE);
+		if (number == 0 && step == SV_STEP_END && length_of(rest) &&
+		    memchr(rest.at, '\r', length_of(rest) - 1))
+			return sv_fail(error, SV_ERROR_INPUT, SV_CR_ADVICE);
 		if (number == 0)
 			rest.at += sv_byte_order_mark_in(rest.at, length_of(rest));
 
