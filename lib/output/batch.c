@@ -51,17 +51,16 @@ bool sv_write_batch(const struct sv_batch_row *rows, size_t count, struct sv_sec
 	const struct sv_column *totals[SV_MOST_COLUMNS];
 	const char *names[SV_MOST_COLUMNS] = { "filename" };
 	struct sv_row_writer writer = { names, form, .out = out };
+	size_t total_count = SV_COUNT(headline) - !sections.energy;
 
 	if (form == SV_FORM_JSON)
 		return write_json(rows, count, out, error);
-
-	const size_t total_count = form == SV_FORM_CSV ? sv_csv_totals(totals, sections)
-						       : SV_COUNT(headline) - !sections.energy;
-
+	if (form == SV_FORM_CSV)
+		total_count = sv_csv_totals(totals, sections);
 	for (size_t i = 0; i < total_count; i++) {
-		if (form == SV_FORM_TEXT)
+		if (form != SV_FORM_CSV)
 			totals[i] = sv_column_named(sv_total_columns, headline[i][0]);
-		names[1 + i] = form == SV_FORM_TEXT ? headline[i][1] : totals[i]->name;
+		names[1 + i] = form == SV_FORM_CSV ? totals[i]->name : headline[i][1];
 	}
 	while (sv_next_pass(&writer)) {
 		for (size_t row = 0; row < count; row++) {

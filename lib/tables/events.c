@@ -104,8 +104,8 @@ static bool find_file_order(struct events *events, struct sv_record_log *log)
 {
 	const size_t count = sv_log_count(log);
 
-	events->by_position = calloc(count, sizeof(size_t));
-	events->file_indices = calloc(count, sizeof(size_t));
+	events->by_position = calloc(count + 1, sizeof(size_t));
+	events->file_indices = calloc(count + 1, sizeof(size_t));
 	if (!events->by_position || !events->file_indices)
 		return false;
 	for (size_t i = 0; i < count; i++)
