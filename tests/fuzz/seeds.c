@@ -12,7 +12,8 @@
 #include <zlib.h>
 
 enum {
-	SEED_SIZE = 3072
+	SEED_SIZE = 3072,
+	LONGEST_INPUT = 4096, /* as tests/fuzz/run has it */
 };
 
 static void add_bytes(const char *bytes, size_t length)
@@ -202,9 +203,11 @@ void seed_tracedat(void)
 	static const char *const compressions[] = { "none", "none", "zlib", "zstd" };
 
 	for (size_t i = 0; i < 2 * SV_COUNT(events); i++) {
-		struct dat dat = { .layout = { 6 + (int)(i % 2), i % 3 == 1, i % 5 ? 8 : 4, 128,
-					       compressions[i / 2 % SV_COUNT(compressions)] },
-				   .pid = 7 };
+		struct dat dat = {
+			.layout = { 6 + (int)(i % 2), i % 3 == 1, i % 5 ? 8 : 4, 128,
+				    .compression = compressions[i / 2 % SV_COUNT(compressions)] },
+			.pid = 7
+		};
 
 		for (uint64_t round = 0; round < 3; round++) {
 			dat.cpu = round == 1;
@@ -219,7 +222,7 @@ void seed_tracedat(void)
 		if (i % 6 < 1)
 			add_time_options(&dat);
 		dat_finish(&dat);
-		REQUIRE(dat.file.bytes.count <= SEED_SIZE);
+		REQUIRE(dat.file.bytes.count <= LONGEST_INPUT);
 		add_bytes(dat.file.bytes.items, dat.file.bytes.count);
 		dat_free(&dat);
 	}
