@@ -18,21 +18,27 @@ static struct sv_linux_text trim(const char *start, const char *end)
 struct sv_linux_text sv_ftrace_copy_line(char *buffer, struct sv_linux_text bytes)
 {
 	char *const end = buffer + bytes.length;
-	const size_t mark_length = strlen(SV_BYTE_ORDER_MARK);
 
 	memcpy(buffer, bytes.at, bytes.length);
 	memset(end, '\n', 1 + SV_PADDING);
 	for (char *tab = buffer; (tab = memchr(tab, '\t', (size_t)(end - tab)));)
 		*tab = ' ';
-	return trim(buffer + (sv_ftrace_take(buffer, SV_BYTE_ORDER_MARK) ? mark_length : 0), end);
+	return trim(buffer, end);
 }
 
-static bool copy_line(struct sv_text *copy, const char *start, const char *end,
+/* The line that the window is at. Without a newline, it runs to the window's end. */
+static bool copy_line(struct sv_text *copy, const struct sv_window *window, const char *newline,
 		      struct sv_linux_text *text, struct sv_error *error)
 {
-	if (!SV_RESERVE(copy->bytes, (size_t)(end - start) + 1 + SV_PADDING))
+	const char *const start = sv_window_offset(window, window->at)
+					  ? window->at
+					  : sv_ftrace_take_optional(window->at, SV_BYTE_ORDER_MARK);
+	const struct sv_linux_text bytes =
+		sv_ftrace_between(start, newline ? newline : window->end);
+
+	if (!SV_RESERVE(copy->bytes, bytes.length + 1 + SV_PADDING))
 		return sv_fail_memory(error);
-	*text = sv_ftrace_copy_line(copy->bytes.items, sv_ftrace_between(start, end));
+	*text = sv_ftrace_copy_line(copy->bytes.items, bytes);
 	return true;
 }
 
@@ -45,7 +51,7 @@ static void find_next_tab(struct sv_ftrace_lines *lines)
 	lines->plain_until = sv_window_offset(window, tab ? tab : window->end);
 }
 
-/* The line is not whole in the window, or may have a tab or a byte order mark. */
+/* The line is not whole in the window, may have a tab, or is the first. */
 static __attribute__((noinline)) enum sv_step next_line_by_copy(struct sv_ftrace_lines *lines,
 								struct sv_ftrace_line *line,
 								struct sv_error *error)
@@ -61,8 +67,7 @@ static __attribute__((noinline)) enum sv_step next_line_by_copy(struct sv_ftrace
 		if (step != SV_STEP_MORE)
 			return step;
 	}
-	if (!copy_line(&lines->copy, window->at, newline ? newline : window->end, &line->text,
-		       error))
+	if (!copy_line(&lines->copy, window, newline, &line->text, error))
 		return SV_STEP_FAILED;
 	line->position = sv_window_offset(window, window->at);
 	line->unterminated = !newline;
@@ -100,8 +105,7 @@ bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t position, struct s
 		const char *const newline = memchr(window->at, '\n', sv_window_left(window));
 
 		if (newline || sv_window_left(window) < length)
-			return copy_line(&lines->back_copy, window->at,
-					 newline ? newline : window->end, text, error);
+			return copy_line(&lines->back_copy, window, newline, text, error);
 	}
 	return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
 }

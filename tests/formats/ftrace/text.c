@@ -70,6 +70,8 @@ TEST(every_head)
 		  "e common_comm='a' common_pid=131 common_tgid=130 common_cpu=1" },
 		{ "     :-1    -1 [001] 5.000001: sched:e: \n",
 		  "e common_comm=':-1' common_pid=-1 common_cpu=1" },
+		{ "\xef\xbb\xbf   a-7 [001] 5.000001: e: \n",
+		  "e common_comm='a' common_pid=7 common_cpu=1" },
 		{ "[002] 1.000000:-7 [001] 5.000001: e: \r\n",
 		  "e common_comm='[002] 1.000000:' common_pid=7 common_cpu=1" },
 	};
