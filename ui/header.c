@@ -56,9 +56,9 @@ static void add_live_state(struct sv_text *text, const struct sv_document *doc)
 	const struct sv_follower *follower = doc->live.follower;
 	const int64_t lost = doc->run->metrics->totals.lost_events;
 
-	if (follower->failed)
+	if (follower->progress == SV_FOLLOW_BROKEN)
 		sv_text_add(text, " broken, waiting for a rerun ");
-	else if (follower->too_soon || !doc->run->registry.info.records)
+	else if (follower->progress == SV_FOLLOW_NO_TRACE_YET || !doc->run->registry.info.records)
 		sv_text_add(text, " waiting for data ");
 	else if (lost)
 		sv_text_format(text, " provisional, %s events lost ", sv_count(lost).text);

@@ -1,5 +1,7 @@
 #include "ui/live.h"
 
+#include "base/clock.h"
+
 static void take_new_trace(struct sv_viewer *viewer, struct sv_trace *trace)
 {
 	sv_document_set_trace(viewer->doc, trace);
@@ -19,12 +21,11 @@ bool sv_live_start(struct sv_viewer *viewer, struct sv_error *error)
 {
 	struct sv_document *doc = viewer->doc;
 	const struct sv_follow_plan plan = { viewer->options, SV_KEEP_RECORDS,
-					     viewer->settings->keep_bytes, false };
+					     viewer->settings->keep_bytes, NULL };
 	const bool hands_over = keeps_reader(doc);
 	struct sv_reader *reader =
 		hands_over ? doc->trace->reader
 			   : sv_reader_reopen(doc->trace->reader, viewer->options, error);
-	struct sv_trace *trace = NULL;
 
 	if (!reader)
 		return false;
@@ -33,17 +34,15 @@ bool sv_live_start(struct sv_viewer *viewer, struct sv_error *error)
 		doc->trace->reader = NULL;
 	}
 
-	struct sv_follower *follower = sv_follow_begin(reader, &plan, &trace, error);
+	struct sv_follower *follower = sv_follow_begin(reader, &plan, sv_now_ms(), error);
 
 	if (!follower && hands_over)
 		sv_viewer_fail(viewer, error);
 	if (!follower)
 		return false;
-	sv_follower_free(doc->live.follower, doc->trace);
-	sv_document_cancel_reload(doc);
-	sv_trace_free(doc->trace);
-	take_new_trace(viewer, trace);
-	doc->loading = trace;
+	sv_document_free_traces(doc);
+	take_new_trace(viewer, follower->trace);
+	doc->loading = follower->trace;
 	doc->live =
 		(struct sv_live){ follower, doc->live.auto_scroll,
 				  .was_shown = viewer->startup.done, .seen_misses = SV_UNKNOWN };
@@ -60,7 +59,8 @@ bool sv_live_follow(struct sv_viewer *viewer, struct sv_error *error)
 			       "a printed timeline cannot follow its trace");
 	if (doc->other)
 		return sv_fail(error, SV_ERROR_ARGUMENT, "two runs cannot be followed at once");
-	if ((!live->follower || live->follower->input_over) && !sv_live_start(viewer, error))
+	if ((!live->follower || !sv_follow_takes_input(live->follower)) &&
+	    !sv_live_start(viewer, error))
 		return false;
 	live->auto_scroll = true;
 	sv_clear_focus(doc);
@@ -117,7 +117,7 @@ static void say_changes(struct sv_viewer *viewer)
 	struct sv_live *live = &viewer->doc->live;
 	const struct sv_follower *follower = live->follower;
 
-	if (live->reruns != follower->reruns && follower->caught_up) {
+	if (live->reruns != follower->reruns && follower->progress == SV_FOLLOW_CAUGHT_UP) {
 		live->reruns = follower->reruns;
 		live->seen_misses = 0;
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Written anew, and loaded again.");
@@ -140,7 +140,7 @@ static void on_input_end(struct sv_viewer *viewer)
 	doc->stale = true;
 	if (!doc->trace->ended && !sv_trace_stop(doc->trace, &viewer->failure))
 		viewer->done = true;
-	if (doc->live.follower->at_limit)
+	if (doc->live.follower->intake == SV_INTAKE_AT_LIMIT)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
 			      "Following stopped: " SV_FOLLOW_AT_LIMIT ".");
 	else if (sv_trace_is_final(doc->trace) && sv_viewer_refresh(viewer))
@@ -154,12 +154,11 @@ enum sv_step sv_live_step(struct sv_viewer *viewer)
 	struct sv_follower *follower = live->follower;
 	const bool was_loading = doc->loading != NULL;
 	struct sv_error error;
-	const enum sv_step step = sv_follow_advance(follower, &doc->trace, &error);
-	const bool ended = step == SV_STEP_END || (sv_trace_is_final(doc->trace) &&
-						   !follower->reading && !follower->owes_pass);
+	const enum sv_step step = sv_follow_advance(follower, sv_now_ms(), &error);
+	const bool ended = step != SV_STEP_FAILED && sv_follow_is_done(follower);
 
 	if (live->traces != follower->traces)
-		take_new_trace(viewer, doc->trace);
+		take_new_trace(viewer, follower->trace);
 	live->traces = follower->traces;
 	viewer->unchanged = !follower->changed && step != SV_STEP_FAILED && ended != was_loading;
 	doc->stale |= follower->changed;
@@ -172,7 +171,7 @@ enum sv_step sv_live_step(struct sv_viewer *viewer)
 		sv_viewer_fail(viewer, &error);
 	if (ended && was_loading)
 		on_input_end(viewer);
-	if (follower->caught_up && live->seen_misses == SV_UNKNOWN)
+	if (follower->progress == SV_FOLLOW_CAUGHT_UP && live->seen_misses == SV_UNKNOWN)
 		on_caught_up(viewer);
 	return step == SV_STEP_FAILED || ended == was_loading ? SV_STEP_MORE : step;
 }
@@ -182,7 +181,8 @@ void sv_live_stop(struct sv_viewer *viewer)
 	struct sv_document *doc = viewer->doc;
 
 	/* A second Ctrl-C quits, and so does the first if nothing has been read. */
-	viewer->done |= doc->live.follower->input_over || !doc->run->registry.info.records;
-	sv_follow_stop(doc->live.follower, doc->trace);
+	viewer->done |=
+		!sv_follow_takes_input(doc->live.follower) || !doc->run->registry.info.records;
+	sv_follow_stop(doc->live.follower, sv_now_ms());
 	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Following stopped. Ctrl-C again quits.");
 }

@@ -97,11 +97,11 @@ static void sleep_until_event(const struct session *session, enum sv_step step)
 	if (viewer->done || session->events_left || step == SV_STEP_MORE) {
 		timeout_ms = 0;
 	} else if (step == SV_STEP_WAIT && viewer->doc->live.follower) {
-		const int poll_ms = sv_follow_patience_ms(viewer->doc->live.follower);
+		const int look_ms = sv_follow_timeout_ms(viewer->doc->live.follower, sv_now_ms());
 
-		input_fd = viewer->doc->live.follower->watch.fd;
-		if (timeout_ms < 0 || (poll_ms >= 0 && poll_ms < timeout_ms))
-			timeout_ms = poll_ms;
+		input_fd = viewer->doc->live.follower->inputs.watch.fd;
+		if (timeout_ms < 0 || (look_ms >= 0 && look_ms < timeout_ms))
+			timeout_ms = look_ms;
 	} else if (step == SV_STEP_WAIT && sv_loading_document(viewer)) {
 		input_fd = sv_loading_document(viewer)->loading->reader->input.source.fd;
 	}

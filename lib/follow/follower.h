@@ -1,77 +1,112 @@
 /* Keeps a trace up to date with an input that is still being written.
  *
- * A reader that streams is left waiting where the bytes run out, and past the limit its trace
- * forgets its oldest detail. Any other is told that the input ends there, and when more has come a
- * successor reads it all again. Either way the last figures are those of the whole input. */
+ * A pass reads the input from its start into a new trace. If its reader streams, one pass is
+ * enough: it waits where the bytes run out. Any other reader is told that the input ends there, and
+ * another pass begins when more has come. The old trace stays until the new one has caught up. */
 #ifndef SV_FOLLOW_FOLLOWER_H
 #define SV_FOLLOW_FOLLOWER_H
 
+#include "follow/miss_gate.h"
 #include "follow/retention.h"
-#include "input/watch.h"
 
 #define SV_DEFAULT_KEEP (INT64_C(256) << 20)
 
-/* Why an input was cut, if not by its user or a failure. */
+/* Words for SV_INTAKE_AT_LIMIT. */
 #define SV_FOLLOW_AT_LIMIT "this trace can only be read whole, and it has grown past --keep"
 
 struct sv_follow_plan {
 	const struct sv_options *options;
 	enum sv_keep keep;
-	int64_t keep_bytes; /* see follow/retention.h: 1 MiB or more, or 0 for the default */
-	bool notes_endings;
+	int64_t keep_bytes;        /* for retention: 1 MiB or more, or 0 for the default */
+	struct sv_miss_gate *gate; /* or NULL */
+};
+
+/* Whether more bytes are being taken in. */
+enum sv_intake {
+	SV_INTAKE_OPEN,
+	SV_INTAKE_REOPENING, /* the files of a rerun are not all there yet */
+	/* From here on, none are. */
+	SV_INTAKE_ENDED,   /* the pipes were closed */
+	SV_INTAKE_STOPPED, /* by the user, or by a failure */
+	SV_INTAKE_AT_LIMIT,
+};
+
+/* How the trace compares with what had come at the last look. */
+enum sv_follow_progress {
+	SV_FOLLOW_BEHIND,
+	SV_FOLLOW_CAUGHT_UP,
+	SV_FOLLOW_NO_TRACE_YET, /* the last pass failed, perhaps only for lack of the rest */
+	SV_FOLLOW_BROKEN,       /* the last pass failed for good */
+};
+
+enum sv_pass_state {
+	SV_PASS_NONE,
+	SV_PASS_READING,
+	SV_PASS_WAITING, /* for more bytes */
+	/* The reader has been told that there are no more: */
+	SV_PASS_ENDING,
+	SV_PASS_ENDING_AT_MARK, /* since the file marks its end */
+};
+
+struct sv_pass {
+	enum sv_pass_state state;
+	struct sv_trace *trace; /* the follower's, or the one that will replace it */
+	unsigned restarts;      /* the trace's, as last seen */
+	int64_t began_ms;
 };
 
 struct sv_follower {
 	/* Its user clears `changed`, and only reads the rest of these. */
-	bool changed;            /* the trace must be settled again */
-	bool caught_up;          /* the trace has all that had come at the last look */
-	unsigned traces, reruns; /* so far */
-	bool at_limit;           /* an input that cannot be forgotten has been cut */
-	bool too_soon, failed;   /* the last pass found no trace yet; or a broken one */
-
-	struct sv_follow_plan plan;
-	struct sv_reader *origin; /* it holds the inputs open, and reads nothing */
-	SV_ARRAY(struct sv_tail) tails;
-	struct sv_watch watch;
-	struct timespec folder_modified;
-	bool must_reopen;
-	bool input_over, cut; /* no more will be taken; and that is not for the input's end */
-
-	struct sv_trace *reading; /* the trace, its successor, or NULL */
-	bool starved, frozen;     /* it waits for more; it has been told that there is none */
-	bool sealed;              /* it was told so because the file marks its end */
-	bool owes_pass, rereads;
-	int64_t began_ms, next_pass_ms;
+	struct sv_trace *trace;
+	bool changed; /* the trace must be refreshed */
+	enum sv_intake intake;
+	enum sv_follow_progress progress;
+	unsigned traces, reruns; /* how often the trace has been replaced, and the input */
+	unsigned changes_seen;   /* looks that found the input changed since following began */
+	struct sv_inputs inputs;
 	struct sv_retention retention;
 
-	/* While the reader of a pipe is in doubt, another keeps pace with it on the opposite
-	 * assumption, and with little detail. It takes over if the pipe cannot be read again. */
-	struct sv_trace *understudy;
-	struct sv_retention understudy_retention;
+	struct sv_follow_plan plan;
+	struct sv_pass pass;
+	bool has_unread;    /* something has happened that no pass has been told of */
+	int64_t most_bytes; /* the limit, if the input is read whole each time; or INT64_MAX */
+	int64_t next_pass_ms;
 };
 
-/* Takes the reader over, even on failure; it may have been read from. Sets *trace to an empty
- * one, which is the caller's to free, after the follower. */
+/* Takes the reader over, even on failure; it may have been read from. The trace starts empty. */
 struct sv_follower *sv_follow_begin(struct sv_reader *reader, const struct sv_follow_plan *plan,
-				    struct sv_trace **trace, struct sv_error *error);
-/* Works for a millisecond or so, and may free *trace and put a successor in its place. Returns
- * SV_STEP_MORE, _WAIT, _FAILED, or _END when nothing can follow. After a failure, *trace keeps what
- * it had, and a file is tried again when it changes. */
-enum sv_step sv_follow_advance(struct sv_follower *follower, struct sv_trace **trace,
+				    int64_t now_ms, struct sv_error *error);
+/* Works for a millisecond or so, and may replace the trace. Returns SV_STEP_MORE, _WAIT, _FAILED,
+ * or _END when nothing can follow. After a failure the trace keeps what it had, and a file is tried
+ * again when it changes. Times are those of any one monotonic clock. */
+enum sv_step sv_follow_advance(struct sv_follower *follower, int64_t now_ms,
 			       struct sv_error *error);
-/* After SV_STEP_WAIT, sleep until watch.fd is readable or this has passed; -1 is for ever. */
-int sv_follow_patience_ms(const struct sv_follower *follower);
+/* After SV_STEP_WAIT, sleep until inputs.watch.fd is readable or this has passed; -1 is for ever.
+ */
+int sv_follow_timeout_ms(const struct sv_follower *follower, int64_t now_ms);
 /* Takes what has come by now, and no more. The trace will end incomplete. */
-void sv_follow_stop(struct sv_follower *follower, const struct sv_trace *trace);
+void sv_follow_stop(struct sv_follower *follower, int64_t now_ms);
 /* Reads from the start, under the options as they now are. Fails if that is no longer kept. */
-bool sv_follow_again(struct sv_follower *follower, const struct sv_trace *trace,
-		     struct sv_error *error);
-void sv_follower_free(struct sv_follower *follower, const struct sv_trace *trace);
+bool sv_follow_again(struct sv_follower *follower, struct sv_error *error);
+/* Frees the trace too. */
+void sv_follower_free(struct sv_follower *follower);
 
-/* Whether a followed trace is of all its input: a pipe has ended, or a file marks its end. */
+static inline bool sv_follow_takes_input(const struct sv_follower *follower)
+{
+	return follower->intake < SV_INTAKE_ENDED;
+}
+
+/* Whether the trace is of all its input: a pipe has ended, or a file marks its end. */
 static inline bool sv_trace_is_final(const struct sv_trace *trace)
 {
 	return trace->ended && !trace->stopped;
+}
+
+/* Whether nothing is left to read, unless the file is written anew. */
+static inline bool sv_follow_is_done(const struct sv_follower *follower)
+{
+	return follower->pass.state == SV_PASS_NONE && !follower->has_unread &&
+	       (sv_trace_is_final(follower->trace) || !sv_follow_takes_input(follower));
 }
 
 #endif

@@ -1,10 +1,11 @@
 #include "follow/retention.h"
 
+#include "analysis/spans/jobs.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-	WEIGHINGS = 256, /* in as much input as the limit */
+	MEASUREMENTS = 256, /* in as much input as the limit */
 	/* A reader may hold back the records of this many bytes, which can then still be listed. */
 	HELD_BACK = 1 << 20,
 	/* Detail takes this many times its own size, with what is drawn and sorted from it, and
@@ -20,7 +21,8 @@ static struct sv_input_offsets position_of(const struct sv_input *input)
 					  unpacked };
 }
 
-int64_t sv_bytes_taken(struct sv_reader *reader)
+/* Unpacked, of all its inputs. */
+static int64_t bytes_taken(struct sv_reader *reader)
 {
 	int64_t bytes = 0;
 
@@ -40,25 +42,43 @@ static bool free_copy(struct sv_spool *copy, int64_t offset, struct sv_error *er
 	return offset <= HELD_BACK || sv_spool_forget(copy, offset - HELD_BACK, error);
 }
 
-static bool cut(struct sv_retention *retention, struct sv_trace *trace, struct sv_tail *tails,
+/* Keeps only the sums of what came before a time, and drops that many records. */
+static bool forget(struct sv_trace *trace, int64_t time_ns, size_t records, struct sv_error *error)
+{
+	struct sv_run *run = &trace->run;
+
+	if (run->track_store.forgets)
+		time_ns = sv_max(time_ns, run->track_store.kept_from_ns);
+	if (!sv_trace_publish(trace, time_ns, error) || !sv_trace_update_tracks(trace, error) ||
+	    !sv_run_resolve(run, &trace->options->timing, false, error))
+		return false;
+	if (!sv_retire_span_jobs(run, &trace->accumulator, time_ns))
+		return sv_fail_memory(error);
+	sv_accumulator_fold(&trace->accumulator, run->params.items);
+	return ((!run->track_store.grows || sv_forget_spans(run, time_ns)) &&
+		(!run->store || sv_store_forget(run->store, time_ns, records))) ||
+	       sv_fail_memory(error);
+}
+
+static bool cut(struct sv_retention *retention, struct sv_trace *trace, struct sv_inputs *inputs,
 		struct sv_error *error)
 {
-	const struct sv_milestone *halfway = &retention->halfway;
+	const struct sv_halfway *halfway = &retention->halfway;
 	bool lost_start = false;
 
-	if (!sv_trace_forget(trace, halfway->time_ns, halfway->records, error))
+	if (!forget(trace, halfway->time_ns, halfway->records, error))
 		return false;
 	retention->cuts++;
 	retention->past_halfway = false;
-	retention->cut_at = 0;
+	retention->copies_freed = 0;
 	for (size_t i = 0; i < halfway->inputs.count; i++) {
 		struct sv_input *input = sv_reader_input(trace->reader, i);
 		const struct sv_input_offsets position = halfway->inputs.items[i];
 
-		retention->cut_at += bytes_copied(input, position);
-		lost_start |= tails && input->source.of_pipe && position.source > HELD_BACK;
+		retention->copies_freed += bytes_copied(input, position);
+		lost_start |= input->source.of_pipe && position.source > HELD_BACK;
 		if (!free_copy(&input->copy, position.unpacked, error) ||
-		    (tails && !free_copy(&tails[i].source->copy, position.source, error)))
+		    !free_copy(&inputs->tails.items[i].source->copy, position.source, error))
 			return false;
 	}
 	for (size_t i = 0; i < halfway->inputs.count; i++)
@@ -66,9 +86,9 @@ static bool cut(struct sv_retention *retention, struct sv_trace *trace, struct s
 	return true;
 }
 
-static int64_t weigh(const struct sv_retention *retention, const struct sv_trace *trace)
+static int64_t size_of(const struct sv_retention *retention, const struct sv_trace *trace)
 {
-	int64_t disk_bytes = -retention->cut_at;
+	int64_t disk_bytes = -retention->copies_freed;
 
 	for (size_t i = 0; i < sv_reader_input_count(trace->reader); i++) {
 		const struct sv_input *input = sv_reader_input(trace->reader, i);
@@ -83,7 +103,7 @@ static int64_t weigh(const struct sv_retention *retention, const struct sv_trace
 
 static bool mark_halfway(struct sv_retention *retention, const struct sv_trace *trace)
 {
-	struct sv_milestone *halfway = &retention->halfway;
+	struct sv_halfway *halfway = &retention->halfway;
 
 	if (!SV_EXTEND(halfway->inputs, sv_reader_input_count(trace->reader)))
 		return false;
@@ -94,40 +114,31 @@ static bool mark_halfway(struct sv_retention *retention, const struct sv_trace *
 	return retention->past_halfway = true;
 }
 
-/* An unpacked copy with a hole in it is made again. */
-static void start_over(struct sv_retention *retention, struct sv_trace *trace)
+bool sv_retention_apply(struct sv_retention *retention, int64_t limit_bytes, struct sv_trace *trace,
+			struct sv_inputs *inputs, struct sv_error *error)
 {
+	const int64_t taken = bytes_taken(trace->reader);
+
+	if (taken - retention->measured_at < limit_bytes / MEASUREMENTS)
+		return true;
+	retention->measured_at = taken;
+	if (retention->past_halfway && size_of(retention, trace) >= limit_bytes &&
+	    !cut(retention, trace, inputs, error))
+		return false;
+	return retention->past_halfway || size_of(retention, trace) < limit_bytes / 2 ||
+	       mark_halfway(retention, trace) || sv_fail_memory(error);
+}
+
+void sv_retention_restart(struct sv_retention *retention, struct sv_trace *trace)
+{
+	/* An unpacked copy with a hole in it is made again. */
 	for (size_t i = 0; retention->cuts && i < sv_reader_input_count(trace->reader); i++)
 		sv_spool_close(&sv_reader_input(trace->reader, i)->copy);
 	sv_retention_free(retention);
-	retention->restarts = trace->restarts;
-}
-
-bool sv_retention_apply(struct sv_retention *retention, struct sv_trace *trace,
-			struct sv_tail *tails, struct sv_error *error)
-{
-	const int64_t taken = sv_bytes_taken(trace->reader);
-
-	if (retention->restarts != trace->restarts)
-		start_over(retention, trace);
-	if (!sv_reader_stream_status(trace->reader).streams ||
-	    taken - retention->weighed_at < retention->limit_bytes / WEIGHINGS)
-		return true;
-	retention->weighed_at = taken;
-	if (retention->past_halfway && weigh(retention, trace) >= retention->limit_bytes &&
-	    !cut(retention, trace, tails, error)) {
-		sv_error_locate(error, trace->run.name);
-		return false;
-	}
-	return retention->past_halfway || weigh(retention, trace) < retention->limit_bytes / 2 ||
-	       mark_halfway(retention, trace) || sv_fail_memory(error);
 }
 
 void sv_retention_free(struct sv_retention *retention)
 {
-	const int64_t limit_bytes = retention->limit_bytes;
-
 	free(retention->halfway.inputs.items);
-	memset(retention, 0, sizeof(*retention));
-	retention->limit_bytes = limit_bytes;
+	*retention = (struct sv_retention){ 0 };
 }

@@ -1,9 +1,9 @@
 /* Holds a followed trace within --keep: its detail within that much memory, and the copies of its
- * inputs within that much disk. When either is reached, the older half goes. */
+ * inputs within that much disk. When either is reached, it is cut: the older half goes. */
 #ifndef SV_FOLLOW_RETENTION_H
 #define SV_FOLLOW_RETENTION_H
 
-#include "input/tail.h"
+#include "follow/inputs.h"
 #include "load/trace.h"
 
 /* How far an input has been read: before and after unpacking. */
@@ -11,31 +11,28 @@ struct sv_input_offsets {
 	int64_t source, unpacked;
 };
 
-/* A point that reading has passed. */
-struct sv_milestone {
+/* Where reading had got to when the trace reached half the limit. */
+struct sv_halfway {
 	int64_t time_ns;
 	size_t records; /* in the store's log */
 	SV_ARRAY(struct sv_input_offsets) inputs;
 };
 
-/* Zero it, and set the limit. */
+/* Zeroed, it is ready. */
 struct sv_retention {
-	int64_t limit_bytes;
-	unsigned cuts; /* since the trace last started */
-
-	unsigned restarts;
-	int64_t weighed_at, cut_at; /* bytes of input; and of those, the ones that have copies */
+	unsigned cuts;
 	bool past_halfway;
-	struct sv_milestone halfway;
+	struct sv_halfway halfway;
+	int64_t measured_at;  /* the bytes of input that had been read then */
+	int64_t copies_freed; /* bytes */
 };
 
-/* Call it after each step of the trace. It leaves the tails' copies alone if `tails` is
- * NULL. */
-bool sv_retention_apply(struct sv_retention *retention, struct sv_trace *trace,
-			struct sv_tail *tails, struct sv_error *error);
+/* Call it after each step of a trace that streams. Errors are not located. */
+bool sv_retention_apply(struct sv_retention *retention, int64_t limit_bytes, struct sv_trace *trace,
+			struct sv_inputs *inputs, struct sv_error *error);
+/* The trace has begun to read its input again. */
+void sv_retention_restart(struct sv_retention *retention, struct sv_trace *trace);
+/* Leaves it zeroed. */
 void sv_retention_free(struct sv_retention *retention);
-
-/* The unpacked bytes that the reader has taken, of all its inputs. */
-int64_t sv_bytes_taken(struct sv_reader *reader);
 
 #endif

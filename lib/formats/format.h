@@ -59,8 +59,6 @@ struct sv_read_settings {
 	bool keeps_records;  /* false if `read_back` will not be called */
 	bool windowed;       /* false if figures do not depend on the origin being known at once */
 	bool following;      /* the input may grow for ever: keep nothing for each record or job */
-	bool assumes_otherwise; /* it starts as it would restart if its stream status's doubt came
-				   true */
 	/* Fills in the timing that the user gives each task, for a format whose jobs depend on it.
 	 * The registry is the caller's own, and gets the scenario's names.
 	 * NULL if the user gives no timing. */
@@ -94,18 +92,6 @@ struct sv_listing {
 	/* Called once `track` has ended. */
 	bool (*write)(void *reader, const struct sv_listing_filter *filter, FILE *out,
 		      struct sv_error *error);
-};
-
-/* What may be made of the records so far, if more may follow. */
-struct sv_stream_status {
-	bool streams; /* the tracker has had them, and reading on will give it the rest */
-	bool closed;  /* the writer has marked the end */
-	bool out_of_order;
-	bool origin_may_move;    /* to an earlier time */
-	bool in_doubt;           /* it may yet restart on the opposite of one assumption */
-	bool completions_hold;   /* a recorded release and unforced finish will not change */
-	int64_t final_ns;        /* a job that ended before this will not change */
-	const char *provisional; /* static words for why a later job may */
 };
 
 /* A reader is used either through `track` or through `next_record`. Its errors name the file. */
@@ -151,13 +137,9 @@ struct sv_format {
 	bool (*publish)(void *reader, struct sv_tracker *tracker, int64_t forget_before_ns,
 			struct sv_error *error);
 	/* While the reader waits for input, gives a copy of the tracker the events that it is
-	 * holding back. It can be repeated, and adds nothing to the registry.
-	 * False when memory runs out. */
+	 * holding back. It can be repeated, and adds no entry to the registry. False when memory
+	 * runs out. */
 	bool (*trial_flush)(void *reader, struct sv_tracker *copy);
-	/* After a trial flush: whether an ended job is final, even if `final_ns` is earlier. */
-	bool (*is_final)(const void *reader, const struct sv_job *job);
-	/* Without it, a growing input is read again each time, and nothing is settled. */
-	struct sv_stream_status (*stream_status)(const void *reader);
 };
 
 /* Fails with the list of names. */

@@ -12,6 +12,4 @@ lib_libcore_la_SOURCES += \
 	lib/input/relay.c lib/input/relay.h \
 	lib/input/simd.h \
 	lib/input/source.c lib/input/source.h \
-	lib/input/spool.c lib/input/spool.h \
-	lib/input/tail.c lib/input/tail.h \
-	lib/input/watch.c lib/input/watch.h
+	lib/input/spool.c lib/input/spool.h

@@ -193,13 +193,6 @@ struct sv_reader *sv_reader_new_like(const struct sv_reader *model,
 	return NULL;
 }
 
-struct sv_stream_status sv_reader_stream_status(const struct sv_reader *reader)
-{
-	return reader->state && reader->format->stream_status
-		       ? reader->format->stream_status(reader->state)
-		       : (struct sv_stream_status){ .final_ns = INT64_MIN };
-}
-
 static bool check_settings(const struct sv_reader *reader, struct sv_error *error)
 {
 	static const char *const options[] = { "--time-unit", "--chain", "--pair",

@@ -46,8 +46,6 @@ static inline struct sv_input *sv_reader_input(struct sv_reader *reader, size_t 
 	return index ? &reader->settings.files.others[index - 1] : &reader->input;
 }
 
-/* Until the format is known, nothing streams and nothing is settled. */
-struct sv_stream_status sv_reader_stream_status(const struct sv_reader *reader);
 /* Goes back to before sv_reader_start(), without opening the input again. */
 void sv_reader_rewind(struct sv_reader *reader);
 /* Detects the format and opens its reader. SV_STEP_END when that is done. */

@@ -22,40 +22,6 @@ static bool read_back(void *source, int64_t position, struct sv_record *record,
 	return false;
 }
 
-static bool note_job(void *self, const struct sv_job *job)
-{
-	return SV_APPEND(((struct sv_trace *)self)->endings,
-			 (struct sv_ending){ *job, .ordinal = job->number });
-}
-
-static bool note_span_job(void *self, const struct sv_job *job, int64_t position)
-{
-	return SV_APPEND(((struct sv_trace *)self)->endings,
-			 (struct sv_ending){ *job, .position = position });
-}
-
-/* The accumulator has just counted it. */
-static bool note_lone_miss(void *self, const struct sv_point_event *point)
-{
-	struct sv_trace *trace = self;
-
-	if (point->kind != SV_POINT_LONE_MISS || point->task >= trace->accumulator.tasks.count)
-		return true;
-
-	const struct sv_ending ending = {
-		{ .release_ns = point->time_ns,
-		  .end_ns = point->time_ns,
-		  .deadline_ns = SV_UNKNOWN,
-		  .reported_ns = point->time_ns,
-		  .task = point->task,
-		  .status = SV_JOB_ABORTED },
-		.ordinal = (uint32_t)trace->accumulator.tasks.items[point->task]
-				   .points[SV_POINT_LONE_MISS],
-	};
-
-	return SV_APPEND(trace->endings, ending);
-}
-
 /* Empties the tracker, the sinks and the registry, and joins them up. Only the origin survives. */
 static void start_over(struct sv_trace *trace)
 {
@@ -84,11 +50,8 @@ static void start_over(struct sv_trace *trace)
 	}
 	if (trace->keep == SV_KEEP_SCHEDULE)
 		tracker->sinks[1].record = NULL;
-	trace->endings.count = trace->endings_seen = 0;
-	sv_preview_free(&trace->preview);
-	if (trace->notes_endings)
-		tracker->sinks[tracker->sink_count++] =
-			(struct sv_sink){ trace, .job = note_job, .point = note_lone_miss };
+	if (trace->listener.self)
+		tracker->sinks[tracker->sink_count++] = trace->listener;
 }
 
 static bool selects_cpu(const void *selection, int64_t id)
@@ -141,7 +104,7 @@ static bool located(const struct sv_trace *trace, bool ok, struct sv_error *erro
 	return ok;
 }
 
-static bool publish(struct sv_trace *trace, int64_t forget_before_ns, struct sv_error *error)
+bool sv_trace_publish(struct sv_trace *trace, int64_t forget_before_ns, struct sv_error *error)
 {
 	const struct sv_reader *reader = trace->reader;
 
@@ -155,10 +118,10 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 	struct sv_registry *registry = &trace->run.registry;
 
 	trace->ended = true;
-	sv_preview_withdraw(&trace->preview);
+	sv_tracker_rollback(&trace->tracker);
 	if (trace->reader->state)
 		trace->reader->format->flush(trace->reader->state, &trace->tracker);
-	if (!publish(trace, INT64_MIN, error))
+	if (!sv_trace_publish(trace, INT64_MIN, error))
 		return false;
 	sv_tracker_finish(&trace->tracker);
 	sv_track_store_leave_unclosed(&trace->run.track_store);
@@ -220,7 +183,7 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 
 	if (trace->ended)
 		return SV_STEP_END;
-	sv_preview_withdraw(&trace->preview);
+	sv_tracker_rollback(&trace->tracker);
 	trace->published = false;
 	if (!reader->state) {
 		const enum sv_step step = sv_reader_start(reader, error);
@@ -266,11 +229,8 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error)
 {
 	struct sv_track_store *track_store = &trace->run.track_store;
-	const struct sv_span_job_sinks sinks = { &trace->accumulator,
-						 trace->notes_endings ? note_span_job : NULL,
-						 trace };
 
-	if (!trace->published && !publish(trace, INT64_MIN, error))
+	if (!trace->published && !sv_trace_publish(trace, INT64_MIN, error))
 		return false;
 	if (!trace->ended && !track_store->grows)
 		return true;
@@ -281,47 +241,8 @@ bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error)
 		trace->store.kept_from_ns = track_store->kept_from_ns;
 	/* What a deadline selects is surer at the end, so a load that has one waits for it. */
 	return (!trace->ended && !trace->reader->settings.following) ||
-	       sv_update_span_jobs(&trace->run, &trace->options->timing, &sinks, error);
-}
-
-static void forget_timely_endings(struct sv_trace *trace)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < trace->endings.count; i++)
-		if (sv_run_judge(&trace->run, &trace->endings.items[i].job).missed)
-			trace->endings.items[kept++] = trace->endings.items[i];
-	trace->endings.count = kept;
-	trace->endings_seen = 0;
-}
-
-bool sv_trace_forget(struct sv_trace *trace, int64_t time_ns, size_t records,
-		     struct sv_error *error)
-{
-	struct sv_run *run = &trace->run;
-
-	if (run->track_store.forgets)
-		time_ns = sv_max(time_ns, run->track_store.kept_from_ns);
-	if (!publish(trace, time_ns, error) || !sv_trace_update_tracks(trace, error) ||
-	    !sv_run_resolve(run, &trace->options->timing, false, error))
-		return false;
-	forget_timely_endings(trace);
-	if (!sv_retire_span_jobs(run, &trace->accumulator, time_ns))
-		return sv_fail_memory(error);
-	sv_accumulator_fold(&trace->accumulator, run->params.items);
-	return ((!run->track_store.grows || sv_forget_spans(run, time_ns)) &&
-		(!run->store || sv_store_forget(run->store, time_ns, records))) ||
-	       sv_fail_memory(error);
-}
-
-bool sv_trace_preview(struct sv_trace *trace, struct sv_error *error)
-{
-	if (!located(trace, sv_trace_update_tracks(trace, error), error))
-		return false;
-	return trace->ended || !sv_reader_stream_status(trace->reader).streams ||
-	       sv_preview_add(&trace->preview, trace->reader, &trace->tracker, &trace->accumulator,
-			      &trace->store) ||
-	       sv_fail_memory(error);
+	       sv_update_span_jobs(&trace->run, &trace->options->timing, &trace->accumulator,
+				   &trace->listener, error);
 }
 
 bool sv_trace_depends_on_params(const struct sv_trace *trace)
@@ -431,7 +352,5 @@ void sv_trace_free(struct sv_trace *trace)
 	sv_run_clear(&trace->run);
 	sv_reader_free(trace->reader);
 	sv_given_params_free(&trace->given_params);
-	sv_preview_free(&trace->preview);
-	free(trace->endings.items);
 	free(trace);
 }

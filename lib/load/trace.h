@@ -5,18 +5,10 @@
 #include "analysis/metrics/accumulator.h"
 #include "analysis/refresh.h"
 #include "load/given_params.h"
-#include "load/preview.h"
 #include "load/reader.h"
 
 #define SV_START_IS_LOST                                                                           \
 	"a late record changes how the earlier ones are to be read, and those are no longer kept; raise --keep, or follow a file"
-
-/* A job that has ended; or, with SV_NO_JOB for its number, a miss record that has none. */
-struct sv_ending {
-	struct sv_job job;
-	uint32_t ordinal; /* among its task's endings of the same kind */
-	int64_t position; /* of its span, if it is one */
-};
 
 struct sv_trace {
 	struct sv_run run;
@@ -33,11 +25,7 @@ struct sv_trace {
 	bool published;       /* since the last step */
 	bool keeps_all_spans; /* thinning them has failed */
 	size_t steps_unthinned;
-
-	bool notes_endings; /* set it before reading, and only with SV_KEEP_METRICS */
-	SV_ARRAY(struct sv_ending) endings; /* for their taker to remove; a restart empties them */
-	size_t endings_seen;                /* by that taker */
-	struct sv_preview preview;
+	struct sv_sink listener; /* a further sink, if it has a `self`; set it before reading */
 };
 
 /* Takes the reader over, even on failure. A NULL reader, whose error is set, gives NULL. */
@@ -57,13 +45,14 @@ bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error);
 
 /* The first part of that: the track store, and the jobs of its spans. It costs what is new. */
 bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error);
-/* Keeps only the sums of what came before a time, and drops that many records. Settle it again. */
-bool sv_trace_forget(struct sv_trace *trace, int64_t time_ns, size_t records,
-		     struct sv_error *error);
+/* Calls the format's `publish`, as updating the tracks does if it has not been since the step. */
+bool sv_trace_publish(struct sv_trace *trace, int64_t forget_before_ns, struct sv_error *error);
 
-/* Until it is next advanced, a stored trace that streams counts and shows what is under way,
- * as if it ended here. Settle it afterwards. */
-bool sv_trace_preview(struct sv_trace *trace, struct sv_error *error);
+/* Whether the tracker is given the records as they come. */
+static inline bool sv_trace_streams(const struct sv_trace *trace)
+{
+	return trace->reader->state && !trace->run.registry.info.stream.needs_whole_input;
+}
 
 /* The listing of that format's older tool, for a settled trace. */
 bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *format, FILE *out,

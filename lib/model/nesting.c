@@ -92,13 +92,32 @@ void sv_track_store_cancel(struct sv_track_store *track_store, uint32_t handle)
 	sv_track_store_end(track_store, handle, SV_UNKNOWN);
 }
 
-void sv_track_store_cancel_closed(struct sv_track_store *track_store, struct sv_span_ref ref)
+void sv_track_store_checkpoint(struct sv_track_store *track_store)
 {
-	struct sv_track *track = &track_store->tracks.items[ref.track];
+	for (size_t i = 0; i < track_store->tracks.count; i++)
+		track_store->tracks.items[i].checkpoint_spans =
+			track_store->tracks.items[i].spans.count;
+}
 
-	track->spans.items[ref.span].name = CANCELLED;
-	if (ref.span < track->sorted_spans)
-		track->sorted_spans = ref.span;
+static size_t lesser(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+void sv_track_store_rollback(struct sv_track_store *track_store, int64_t time_ns)
+{
+	for (size_t index = 0; index < track_store->tracks.count; index++) {
+		struct sv_track *track = &track_store->tracks.items[index];
+		size_t added = track->spans.count - track->checkpoint_spans;
+
+		for (size_t i = track->spans.count; added && i-- > 0;) {
+			if (track->spans.items[i].stop_ns >= time_ns) {
+				track->spans.items[i].name = CANCELLED;
+				track->sorted_spans = lesser(track->sorted_spans, i);
+				added--;
+			}
+		}
+	}
 }
 
 void sv_track_store_leave_unclosed(struct sv_track_store *track_store)
@@ -220,11 +239,6 @@ static void take_changed_spans(struct sv_track_store *track_store, struct sv_tra
 		track->spans.items[kept++] = *span;
 	}
 	track->spans.count = kept;
-}
-
-static size_t lesser(size_t a, size_t b)
-{
-	return a < b ? a : b;
 }
 
 static bool arrange_track(struct sv_track_store *track_store, struct sv_track *track,

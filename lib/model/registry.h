@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/units.h"
+#include "model/stream_status.h"
 
 enum {
 	SV_TASK_LIMIT = 1000000,
@@ -34,6 +35,7 @@ struct sv_task {
 	const char *job_rule;        /* static words for how its jobs were inferred, or NULL */
 	enum sv_standing standing;
 	bool will_miss; /* the whole trace will show a miss of it, whose job may be yet to come */
+	int64_t known_to_ns; /* see struct sv_stream_status */
 	/* A new task is a scheduler's. analysis/spans/jobs.h makes the other kind. */
 	bool has_slices;      /* it runs on processors, and waits for them */
 	bool has_recorded_id; /* otherwise its id is made up, and its name identifies it */
@@ -71,6 +73,7 @@ struct sv_trace_info {
 	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
 	bool has_spans;                    /* span figures of 0 mean that there were none */
 	struct sv_scheduler_traits scheduler;
+	struct sv_stream_status stream;
 	bool checked_inversions; /* the track store has every inversion against global EDF */
 	/* Words for a value of SV_COUNTER_PRIORITY, or NULL. */
 	struct sv_figure (*priority_name)(double priority);

@@ -112,6 +112,23 @@ void sv_series_truncate(struct sv_series *series, size_t count)
 	sv_packed_truncate(&series->points, COLUMNS, count);
 }
 
+struct sv_series_checkpoint sv_series_checkpoint(const struct sv_series *series)
+{
+	struct sv_series_checkpoint checkpoint = { .count = series->points.count };
+
+	if (checkpoint.count)
+		checkpoint.last = sv_series_point(series, checkpoint.count - 1);
+	return checkpoint;
+}
+
+/* Putting back a dropped row needs no memory. */
+void sv_series_rollback(struct sv_series *series, struct sv_series_checkpoint checkpoint)
+{
+	sv_series_truncate(series, checkpoint.count ? checkpoint.count - 1 : 0);
+	if (checkpoint.count)
+		sv_series_set(series, checkpoint.last.time_ns, checkpoint.last.value);
+}
+
 size_t sv_series_bytes(const struct sv_series *series)
 {
 	return sv_packed_bytes(&series->points, COLUMNS);

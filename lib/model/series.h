@@ -36,10 +36,19 @@ int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns);
 bool sv_series_any(const struct sv_series *series, struct sv_range range);
 /* Drops the points that no time from then on depends on, and returns how many. */
 size_t sv_series_forget(struct sv_series *series, int64_t time_ns);
-/* Keeps the first points. Setting one that it drops again cannot fail. */
+/* Keeps the first points. */
 void sv_series_truncate(struct sv_series *series, size_t count);
 size_t sv_series_bytes(const struct sv_series *series);
 void sv_series_free(struct sv_series *series);
+
+/* What it takes to undo one sv_series_set(), which may replace or remove the last point. */
+struct sv_series_checkpoint {
+	size_t count;
+	struct sv_series_point last;
+};
+
+struct sv_series_checkpoint sv_series_checkpoint(const struct sv_series *series);
+void sv_series_rollback(struct sv_series *series, struct sv_series_checkpoint checkpoint);
 
 /* Reads a series forwards, with one search in all. */
 struct sv_series_walk {

@@ -165,6 +165,12 @@ struct sv_sink {
 	bool (*counter)(void *self, const struct sv_counter *counter);
 	bool (*point)(void *self, const struct sv_point_event *point);
 	bool (*sample)(void *self, const struct sv_sample *sample);
+	/* Not from the tracker: a finished span that a deadline has made a job. It is told again,
+	 * with the same position, whenever its number may have changed. */
+	bool (*span_job)(void *self, const struct sv_job *job, int64_t position);
+	/* Rolling back undoes all that the sink was told since the checkpoint. They alternate. */
+	bool (*checkpoint)(void *self);
+	void (*rollback)(void *self);
 };
 
 #endif

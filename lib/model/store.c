@@ -1,6 +1,30 @@
 #include "model/store.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* One thing that a task was given after the checkpoint. */
+struct sv_store_undo {
+	enum {
+		SLICE,
+		JOB,
+		POINT,
+		COUNTER
+	} kind;
+	uint32_t task;
+	union {
+		uint32_t cpu, job;
+		size_t point;
+		struct {
+			enum sv_counter_kind kind;
+			struct sv_series_checkpoint before;
+		} counter;
+	};
+};
+
+#define LOG_UNDO(store, ...)                                                                       \
+	(!(store)->checkpoint.active ||                                                            \
+	 SV_APPEND((store)->checkpoint.undo_log, (struct sv_store_undo){ __VA_ARGS__ }))
 
 static struct sv_stored_task *task_at(struct sv_store *store, uint32_t index)
 {
@@ -19,16 +43,19 @@ static bool keep_record(void *self, const struct sv_record_note *note)
 
 static bool keep_slice(void *self, const struct sv_slice *slice)
 {
-	struct sv_stored_task *task = task_at(self, slice->task);
-	struct sv_stored_cpu *cpu = cpu_at(self, slice->cpu);
+	struct sv_store *store = self;
+	struct sv_stored_task *task = task_at(store, slice->task);
+	struct sv_stored_cpu *cpu = cpu_at(store, slice->cpu);
 
 	return task && cpu &&
 	       sv_lane_append(&task->lane, slice->start_ns, slice->stop_ns, slice->cpu,
 			      slice->job) &&
-	       sv_lane_append(&cpu->lane, slice->start_ns, slice->stop_ns, slice->task, slice->job);
+	       sv_lane_append(&cpu->lane, slice->start_ns, slice->stop_ns, slice->task,
+			      slice->job) &&
+	       LOG_UNDO(store, SLICE, slice->task, .cpu = slice->cpu);
 }
 
-void sv_store_number_slices(struct sv_store *store, const struct sv_job *job, uint32_t number)
+static void number_claimed_slices(struct sv_store *store, const struct sv_job *job, uint32_t number)
 {
 	struct sv_lane *lane = &store->tasks.items[job->task].lane;
 
@@ -45,34 +72,46 @@ void sv_store_number_slices(struct sv_store *store, const struct sv_job *job, ui
 
 static bool keep_job(void *self, const struct sv_job *job)
 {
-	const struct sv_store *store = self;
-	struct sv_stored_task *task = task_at(self, job->task);
+	struct sv_store *store = self;
+	struct sv_stored_task *task = task_at(store, job->task);
 
 	if (store->forgets && job->release_ns < store->kept_from_ns)
 		return task != NULL;
 	if (!task || !SV_APPEND(task->jobs, *job))
 		return false;
-	sv_store_number_slices(self, job, job->number);
+	number_claimed_slices(store, job, job->number);
 	task->has_unsorted_jobs |=
 		task->jobs.count > 1 && task->jobs.items[task->jobs.count - 2].number > job->number;
-	return true;
+	return LOG_UNDO(store, JOB, job->task, .job = job->number);
+}
+
+static bool keep_task_counter(struct sv_store *store, const struct sv_counter *counter)
+{
+	struct sv_stored_task *task = task_at(store, counter->owner);
+
+	if (!task)
+		return false;
+
+	struct sv_series *series = &task->counters[counter->kind];
+
+	store->raised[counter->kind] |= counter->value > 0;
+	return LOG_UNDO(store, COUNTER, counter->owner,
+			.counter = { counter->kind, sv_series_checkpoint(series) }) &&
+	       sv_series_set(series, counter->time_ns, counter->value);
 }
 
 static bool keep_counter(void *self, const struct sv_counter *counter)
 {
 	struct sv_store *store = self;
 
+	if ((int)counter->kind < SV_TASK_COUNTERS)
+		return keep_task_counter(store, counter);
+	if (store->checkpoint.active)
+		return true;
 	if (counter->kind == SV_COUNTER_FREQUENCY)
 		return SV_EXTEND(store->clusters, (size_t)counter->owner + 1) &&
 		       sv_gauge_set(&store->clusters.items[counter->owner].frequency,
 				    counter->time_ns, counter->value);
-	if ((int)counter->kind < SV_TASK_COUNTERS) {
-		struct sv_stored_task *task = task_at(store, counter->owner);
-
-		store->raised[counter->kind] |= counter->value > 0;
-		return task && sv_series_set(&task->counters[counter->kind], counter->time_ns,
-					     counter->value);
-	}
 
 	struct sv_stored_cpu *cpu = cpu_at(store, counter->owner);
 
@@ -84,37 +123,47 @@ static bool keep_counter(void *self, const struct sv_counter *counter)
 						   counter->value > 0 });
 }
 
-static bool insert_point(struct sv_point_events *points, const struct sv_point_event *point)
+/* Returns where it went, or NULL when memory runs out. */
+static struct sv_stored_point_event *insert_point(struct sv_point_events *points,
+						  const struct sv_point_event *point)
 {
 	const struct sv_stored_point_event stored = { point->time_ns, point->kind, point->where };
 
 	if (!SV_APPEND(points->list, stored))
-		return false;
+		return NULL;
 
 	struct sv_stored_point_event *at = &points->list.items[points->list.count - 1];
 
 	for (; at > points->list.items && at[-1].time_ns > stored.time_ns; at--)
 		at[0] = at[-1];
 	*at = stored;
-	return true;
+	return at;
+}
+
+static bool keep_task_point(struct sv_store *store, const struct sv_point_event *point)
+{
+	struct sv_stored_task *task = task_at(store, point->task);
+	const struct sv_stored_point_event *at = task ? insert_point(&task->points, point) : NULL;
+
+	if (!at)
+		return false;
+	store->has_actions |= point->kind == SV_POINT_ACTION;
+	task->has_lone_misses |= point->kind == SV_POINT_LONE_MISS;
+	return LOG_UNDO(store, POINT, point->task, .point = (size_t)(at - task->points.list.items));
 }
 
 static bool keep_point(void *self, const struct sv_point_event *point)
 {
 	struct sv_store *store = self;
 
+	if (point->task != SV_NONE)
+		return keep_task_point(store, point);
+	if (store->checkpoint.active)
+		return true;
 	if (point->kind == SV_POINT_CORE_STATE)
 		return insert_point(&store->points, point);
-	if (point->task == SV_NONE)
-		return SV_EXTEND(store->clusters, (size_t)point->where + 1) &&
-		       insert_point(&store->clusters.items[point->where].points, point);
-
-	struct sv_stored_task *task = task_at(self, point->task);
-
-	store->has_actions |= point->kind == SV_POINT_ACTION;
-	if (task && point->kind == SV_POINT_LONE_MISS)
-		task->has_lone_misses = true;
-	return task && insert_point(&task->points, point);
+	return SV_EXTEND(store->clusters, (size_t)point->where + 1) &&
+	       insert_point(&store->clusters.items[point->where].points, point);
 }
 
 static bool keep_sample(void *self, const struct sv_sample *sample)
@@ -122,10 +171,79 @@ static bool keep_sample(void *self, const struct sv_sample *sample)
 	return SV_APPEND(((struct sv_store *)self)->samples, *sample);
 }
 
+static bool checkpoint(void *self)
+{
+	struct sv_store *store = self;
+
+	store->checkpoint.records = sv_log_count(&store->log);
+	store->checkpoint.samples = store->samples.count;
+	return store->checkpoint.active = true;
+}
+
+#define REMOVE(array, at)                                                                          \
+	memmove((at), (at) + 1, (size_t)((array).items + --(array).count - (at)) * sizeof(*(at)))
+
+/* Refreshing may have sorted the job in, but seldom far from the end. */
+static void remove_job(struct sv_store *store, struct sv_stored_task *task, uint32_t number)
+{
+	struct sv_job *job = &task->jobs.items[task->jobs.count - 1];
+
+	while (job->number != number)
+		job--;
+	number_claimed_slices(store, job, SV_NO_JOB);
+	REMOVE(task->jobs, job);
+}
+
+static void undo(struct sv_store *store, const struct sv_store_undo *entry)
+{
+	struct sv_stored_task *task = &store->tasks.items[entry->task];
+
+	switch (entry->kind) {
+	case SLICE:
+		sv_lane_drop_last(&task->lane);
+		sv_lane_drop_last(&store->cpus.items[entry->cpu].lane);
+		break;
+	case JOB:
+		remove_job(store, task, entry->job);
+		break;
+	case POINT:
+		REMOVE(task->points.list, &task->points.list.items[entry->point]);
+		break;
+	case COUNTER:
+		sv_series_rollback(&task->counters[entry->counter.kind], entry->counter.before);
+		break;
+	}
+}
+
+static void rollback(void *self)
+{
+	struct sv_store *store = self;
+	struct sv_store_checkpoint *saved = &store->checkpoint;
+
+	while (saved->undo_log.count)
+		undo(store, &saved->undo_log.items[--saved->undo_log.count]);
+	sv_log_truncate(&store->log, saved->records);
+	store->samples.count = saved->samples;
+	saved->active = false;
+}
+
 struct sv_sink sv_store_sink(struct sv_store *store)
 {
-	return (struct sv_sink){ store,        keep_record, keep_slice, keep_job,
-				 keep_counter, keep_point,  keep_sample };
+	return (struct sv_sink){ store,        keep_record, keep_slice,  keep_job,
+				 keep_counter, keep_point,  keep_sample, .checkpoint = checkpoint,
+				 rollback };
+}
+
+void sv_store_truncate_jobs(struct sv_store *store, uint32_t task, size_t count, int64_t time_ns)
+{
+	if (task >= store->tasks.count)
+		return;
+
+	struct sv_series *current = &store->tasks.items[task].counters[SV_COUNTER_CURRENT_JOB];
+
+	store->tasks.items[task].jobs.count = count;
+	sv_series_truncate(current,
+			   time_ns == INT64_MIN ? 0 : sv_series_count_up_to(current, time_ns - 1));
 }
 
 static bool count_sleepers(struct sv_store *store, const struct sv_registry *registry)
@@ -287,6 +405,7 @@ void sv_store_free(struct sv_store *store)
 	free(store->points.list.items);
 	free(store->samples.items);
 	free(store->sleep_changes.items);
+	free(store->checkpoint.undo_log.items);
 	sv_log_free(&store->log);
 	*store = (struct sv_store){ 0 };
 }

@@ -19,7 +19,7 @@ struct sv_point_events {
 
 struct sv_stored_task {
 	struct sv_lane lane;
-	SV_ARRAY(struct sv_job) jobs; /* once settled: by number, and so by release */
+	SV_ARRAY(struct sv_job) jobs; /* once refreshed: by number, and so by release */
 	struct sv_point_events points;
 	struct sv_series counters[SV_TASK_COUNTERS];
 	bool has_lone_misses, has_unsorted_jobs;
@@ -33,8 +33,8 @@ struct sv_stored_cpu {
 
 struct sv_stored_cluster {
 	struct sv_gauge frequency;
-	struct sv_point_events points; /* apart, since they may come long after their time */
-	/* Not the awake, since a processor may first be named at the end. */
+	struct sv_point_events points; /* apart from the processors', since they may come late */
+	/* How many processors sleep. Those awake cannot be counted until all are named. */
 	struct sv_gauge sleeping;
 	uint32_t processors;
 };
@@ -43,6 +43,15 @@ struct sv_sleep_change {
 	int64_t time_ns;
 	uint32_t cpu;
 	bool asleep;
+};
+
+struct sv_store_undo;
+
+/* While it is active, the store leaves out the counters and point events that are not a task's. */
+struct sv_store_checkpoint {
+	bool active;
+	size_t records, samples;
+	SV_ARRAY(struct sv_store_undo) undo_log;
 };
 
 /* A zeroed store is empty. */
@@ -61,21 +70,23 @@ struct sv_store {
 	uint32_t layout_version;
 
 	bool forgets;
-	int64_t kept_from_ns; /* if it does */
+	int64_t kept_from_ns; /* if it forgets */
+	struct sv_store_checkpoint checkpoint;
 };
 
 struct sv_sink sv_store_sink(struct sv_store *store);
-/* Gives every registry entry its place and updates the indexes. Call it before reading a store
- * that has grown. */
+/* Makes an entry for each of the registry's, and updates the indexes. Call it before reading a
+ * store that has grown. */
 bool sv_store_refresh(struct sv_store *store, const struct sv_registry *registry);
 /* Tells a sink of the slices, jobs, point events and samples that touch a range. */
 bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 		     const struct sv_sink *sink);
 /* Drops what came before a time, and the first records. A job released earlier is not kept from
- * here on either, since it could not be explained. Settle it again. False when memory runs out. */
+ * here on either, since it could not be explained. Refresh it again. False when memory runs out. */
 bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records);
-/* Gives the slices that a job claims that number, which may be SV_NO_JOB. */
-void sv_store_number_slices(struct sv_store *store, const struct sv_job *job, uint32_t number);
+/* Keeps a task's first jobs, and which was current before that time, so that the rest can be given
+ * anew. */
+void sv_store_truncate_jobs(struct sv_store *store, uint32_t task, size_t count, int64_t time_ns);
 /* The size of what forgetting could drop. */
 size_t sv_store_bytes(const struct sv_store *store);
 void sv_store_free(struct sv_store *store);

@@ -17,12 +17,13 @@ enum sv_track_kind {
 	SV_TRACK_CHAINS,     /* a span's number is how many events it holds */
 	SV_TRACK_INTERRUPTS, /* of the processor that owns it; they nest */
 	SV_TRACK_INVERSIONS, /* of the task that owns it; a span's number is its job's */
-	SV_TRACK_COUNTER,    /* readings only */
+	SV_TRACK_COUNTER,    /* samples only */
 	SV_TRACK_DENSITY,    /* instants only, too many to be drawn one by one; not counted */
 	SV_TRACK_LOSSES,     /* instants at which the tracer dropped events; not counted */
 };
 
-/* Names are indices in the track store's `names`, and places are records' (see sv_record_note). */
+/* Names are indices in the track store's `names`, and positions are records' (see sv_record_note).
+ */
 struct sv_span {
 	int64_t start_ns;
 	int64_t stop_ns;  /* SV_UNKNOWN if it was never closed */
@@ -63,7 +64,7 @@ struct sv_track {
 	uint32_t group; /* or SV_NONE */
 	uint32_t owner; /* a task, or for interrupts a processor; or SV_NONE */
 	bool uncounted; /* it is drawn and listed, but left out of the figures */
-	/* Once arranged: by start, then the longer first, then by place. */
+	/* Once arranged: by start, then the longer first, then by position. */
 	SV_ARRAY(struct sv_span) spans;
 	SV_ARRAY(struct sv_instant) instants;
 	SV_ARRAY(struct sv_counter_sample) samples;
@@ -71,9 +72,10 @@ struct sv_track {
 	/* The rest is the track store's own. */
 	size_t seen_spans, seen_instants, seen_samples; /* at the last arranging */
 	size_t sorted_spans;                            /* of those, up to one that has changed */
-	/* How many are as they were when whoever draws the track last raised these. */
+	/* How many are unchanged since they were drawn. The drawer raises these. */
 	size_t drawn_spans, drawn_samples;
-	size_t spared_spans; /* by the last forgetting */
+	size_t spared_spans;     /* by the last forgetting */
+	size_t checkpoint_spans; /* their count at the last checkpoint */
 	SV_ARRAY(struct sv_shadow) shadows;
 	bool has_late_spans; /* one came after another that began later */
 };
@@ -121,7 +123,7 @@ struct sv_track_store {
 	bool forgets; /* and that is for --keep, which leaves only sums */
 	bool tangled; /* a span came that cuts into folded ones, so self times are unknown */
 	int64_t kept_from_ns; /* if it forgets */
-	/* No span that starts earlier has changed since the maker of jobs last raised this. */
+	/* No span that starts earlier has changed since sv_update_span_jobs() reset this. */
 	int64_t unchanged_ns;
 	/* By handle. A free one has no track, and its `span` is like `free_handle`. */
 	SV_ARRAY(struct sv_span_ref) begun;
@@ -146,7 +148,6 @@ struct sv_span *sv_track_store_begun(struct sv_track_store *track_store, uint32_
 void sv_track_store_end(struct sv_track_store *track_store, uint32_t handle, int64_t stop_ns);
 /* A cancelled span goes at the next arranging. */
 void sv_track_store_cancel(struct sv_track_store *track_store, uint32_t handle);
-void sv_track_store_cancel_closed(struct sv_track_store *track_store, struct sv_span_ref ref);
 /* At the end of the trace: no span that was begun will be ended now. */
 void sv_track_store_leave_unclosed(struct sv_track_store *track_store);
 
@@ -168,6 +169,11 @@ static inline bool sv_track_store_link(struct sv_track_store *track_store,
 /* Sorts and nests each track from the earliest thing that is new in it, and makes the flows. Call
  * it before reading a track store that has grown. False when memory runs out. */
 bool sv_track_store_arrange(struct sv_track_store *track_store);
+
+/* Only closed spans may be added between these two. Rolling back cancels them, and tells them from
+ * the others by the time given: they stop no earlier, and the others before it. */
+void sv_track_store_checkpoint(struct sv_track_store *track_store);
+void sv_track_store_rollback(struct sv_track_store *track_store, int64_t time_ns);
 
 struct sv_track_cut {
 	int64_t spans_ns;  /* those go that are past at this time, which is after every shadow */

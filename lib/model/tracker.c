@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct sv_open_job {
 	struct sv_job job;
@@ -32,12 +33,12 @@ struct sv_tracked_cpu {
 	bool asleep;
 };
 
-#define TELL_SINKS(tracker, call, fact)                                                            \
+#define TELL_SINKS(tracker, call, event)                                                           \
 	do {                                                                                       \
 		for (size_t i = 0; i < (tracker)->sink_count; i++) {                               \
 			const struct sv_sink *sink = &(tracker)->sinks[i];                         \
                                                                                                    \
-			if (sink->call && !sink->call(sink->self, fact))                           \
+			if (sink->call && !sink->call(sink->self, event))                          \
 				(tracker)->out_of_memory = true;                                   \
 		}                                                                                  \
 	} while (0)
@@ -204,7 +205,7 @@ static void close_slice(struct sv_tracker *tracker, struct sv_tracked_task *task
 }
 
 /* Call where a wait would end: it has some length if time has passed since the preemption. */
-static void settle_preemption(struct sv_tracker *tracker, struct sv_tracked_task *task)
+static void count_effective_preemption(struct sv_tracker *tracker, struct sv_tracked_task *task)
 {
 	if (task->preempted_ns == SV_UNKNOWN || task->preempted_ns == tracker->now_ns)
 		return;
@@ -344,7 +345,7 @@ static void retire(struct sv_tracker *tracker, struct sv_tracked_task *task, uin
 	if (task->running_job == index)
 		task->running_job = SV_NONE;
 	if (task->current == index) {
-		settle_preemption(tracker, task);
+		count_effective_preemption(tracker, task);
 		task->preempted_ns = task->last_ran_ns = SV_UNKNOWN;
 	}
 	/* A job that finishes has had its turn, even if the trace shows no dispatch of it. */
@@ -430,7 +431,7 @@ void sv_tracker_run(struct sv_tracker *tracker, uint32_t task_index, uint32_t cp
 	if (!task)
 		return;
 	close_slice(tracker, task);
-	settle_preemption(tracker, task);
+	count_effective_preemption(tracker, task);
 	if (task->blocked)
 		unblock(tracker, task);
 	if (task->woken_ns != SV_UNKNOWN)
@@ -593,7 +594,7 @@ void sv_tracker_finish(struct sv_tracker *tracker)
 		struct sv_tracked_task *task = &tracker->tasks.items[i];
 
 		close_slice(tracker, task);
-		settle_preemption(tracker, task);
+		count_effective_preemption(tracker, task);
 		while (task->oldest != SV_NONE) {
 			leave_pending(tracker, task, &job_at(tracker, task->oldest)->job);
 			retire(tracker, task, task->oldest, SV_JOB_PENDING);
@@ -605,13 +606,37 @@ bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
 		     const struct sv_sink *sink)
 {
 	*copy = (struct sv_tracker){ .registry = tracker->registry,
-				     .sinks = { *sink },
-				     .sink_count = 1,
+				     .track_store = sink ? NULL : tracker->track_store,
+				     .sink_count = sink ? 1 : tracker->sink_count,
 				     .now_ns = tracker->now_ns,
 				     .free_job = tracker->free_job };
+	memcpy(copy->sinks, sink ? sink : tracker->sinks, copy->sink_count * sizeof(*sink));
 	return SV_COPY(copy->tasks, tracker->tasks) && SV_COPY(copy->cpus, tracker->cpus) &&
 	       SV_COPY(copy->cluster_mhz, tracker->cluster_mhz) &&
 	       SV_COPY(copy->jobs, tracker->jobs);
+}
+
+bool sv_tracker_checkpoint(struct sv_tracker *tracker)
+{
+	for (size_t i = 0; i < tracker->sink_count; i++)
+		if (tracker->sinks[i].checkpoint &&
+		    !tracker->sinks[i].checkpoint(tracker->sinks[i].self))
+			return false;
+	sv_track_store_checkpoint(tracker->track_store);
+	tracker->checkpoint_end_ns = tracker->registry->info.end_ns;
+	return tracker->has_checkpoint = true;
+}
+
+void sv_tracker_rollback(struct sv_tracker *tracker)
+{
+	if (!tracker->has_checkpoint)
+		return;
+	for (size_t i = 0; i < tracker->sink_count; i++)
+		if (tracker->sinks[i].rollback)
+			tracker->sinks[i].rollback(tracker->sinks[i].self);
+	sv_track_store_rollback(tracker->track_store, tracker->now_ns);
+	tracker->registry->info.end_ns = tracker->checkpoint_end_ns;
+	tracker->has_checkpoint = false;
 }
 
 void sv_tracker_free(struct sv_tracker *tracker)

@@ -1,8 +1,9 @@
 /* The event vocabulary, and the one tracker that turns it into slices, jobs and counts.
  *
  * A reader calls sv_tracker_record() for each record in time order, then the events that the
- * record stands for, which happen at that time. The reader settles job identity, aborts and why
- * a task stopped. The tracker knows no format, and never takes back what it told its sinks. */
+ * record stands for, which happen at that time. The reader decides which job is meant, what was
+ * aborted and why a task stopped. The tracker knows no format, and never takes back what it told
+ * its sinks. */
 #ifndef SV_MODEL_TRACKER_H
 #define SV_MODEL_TRACKER_H
 
@@ -11,7 +12,7 @@
 #include "model/track_store.h"
 
 enum {
-	SV_MOST_SINKS = 2,
+	SV_MOST_SINKS = 3,
 	/* Handlers that are nested deeper than this have lost their exits, and are ignored. */
 	SV_MOST_NESTED_INTERRUPTS = 8,
 };
@@ -43,6 +44,9 @@ struct sv_tracker {
 	SV_ARRAY(double) cluster_mhz;                   /* NAN until it is recorded */
 	SV_ARRAY(struct sv_open_job) jobs;
 	uint32_t free_job; /* one more than the index of the first unused job, or 0 */
+
+	bool has_checkpoint;
+	int64_t checkpoint_end_ns; /* the trace's end */
 };
 
 struct sv_release {
@@ -103,7 +107,7 @@ bool sv_tracker_in_interrupt(const struct sv_tracker *tracker, uint32_t cpu);
 /* Sleep ends the processor's slice. */
 void sv_tracker_power(struct sv_tracker *tracker, uint32_t cpu, bool asleep);
 void sv_tracker_frequency(struct sv_tracker *tracker, uint32_t cluster, double mhz);
-/* The start or the end of a stretch in which a processor's events were dropped. */
+/* The start or the end of an interval in which a processor's events were dropped. */
 void sv_tracker_gap(struct sv_tracker *tracker, uint32_t cpu, bool lost);
 
 /* These pass through to the sinks. */
@@ -129,10 +133,17 @@ void sv_tracker_walk_open(const struct sv_tracker *tracker,
 			  void (*visit)(const struct sv_job *job, void *context), void *context);
 /* Ends open slices, and gives open jobs to the sinks as pending. */
 void sv_tracker_finish(struct sv_tracker *tracker);
-/* A tracker in the same state, with the same registry, that one sink and no track store. Free it
- * even if memory runs out. */
+
+/* A tracker in the same state, with the same registry. It tells that one sink and has no track
+ * store; or with NULL, it shares the tracker's. Free it even if memory runs out. */
 bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
 		     const struct sv_sink *sink);
+/* What a copy gives the sinks and the track store after a checkpoint, a rollback takes out again.
+ * The tracker itself gets no event in between. False when memory runs out. */
+bool sv_tracker_checkpoint(struct sv_tracker *tracker);
+/* Does nothing if there is no checkpoint. */
+void sv_tracker_rollback(struct sv_tracker *tracker);
+
 /* Leaves a zeroed tracker. */
 void sv_tracker_free(struct sv_tracker *tracker);
 

@@ -64,12 +64,12 @@ static struct sv_trace *load_whole(const struct sample *sample, const struct sv_
 	return load_file(sample->files[1] ? folder.text : first.text, options);
 }
 
-static void feed_sample(struct bench *bench, const struct sample *sample,
+static void feed_sample(struct following *following, const struct sample *sample,
 			const struct sv_follow_plan *plan, enum way way, uint64_t seed)
 {
 	for (size_t i = 0; i < MOST_FILES && sample->files[i]; i++)
-		add_writer(bench, sample_path(sample->files[i]).text, way);
-	feed_in_pieces(bench, plan, seed);
+		add_writer(following, sample_path(sample->files[i]).text, way);
+	feed_in_pieces(following, plan, seed);
 }
 
 /* Free it. Whether the trace is complete is left out. */
@@ -103,22 +103,24 @@ TEST(any_sample_in_random_pieces_ends_with_the_figures_of_the_whole)
 		char *expected = describe(whole);
 
 		for (enum way way = 0; way < WAYS; way++) {
-			struct bench bench = { 0 };
+			struct following following = { 0 };
 
-			feed_sample(&bench, &samples[i],
+			feed_sample(&following, &samples[i],
 				    &(struct sv_follow_plan){ options, .keep = SV_KEEP_RECORDS },
 				    way, i * WAYS + way);
-			end_input(&bench, way);
-			if (sv_trace_is_final(bench.trace))
-				assert_equal(bench.trace->run.metrics->totals.complete, complete);
+			end_input(&following, way);
+			if (sv_trace_is_final(following.follower->trace))
+				assert_equal(
+					following.follower->trace->run.metrics->totals.complete,
+					complete);
 
-			char *found = describe(bench.trace);
+			char *found = describe(following.follower->trace);
 
 			if (strcmp(found, expected) != 0)
 				FAIL("%s differs, fed in way %d", samples[i].files[0], way);
 			free(found);
-			check_tracks(&bench);
-			clear_bench(&bench);
+			check_tracks(&following);
+			clear_following(&following);
 		}
 		free(expected);
 		sv_trace_free(whole);
@@ -132,7 +134,6 @@ TEST(a_file_that_begins_just_after_its_set_was_opened_takes_its_place_in_it)
 	const struct path first = scratch_file("late-0.bin", ""),
 			  second = scratch_bytes("late-1.bin", record, sizeof(record));
 	struct sv_error error;
-	struct sv_trace *trace;
 	struct sv_reader *reader =
 		sv_reader_new_files((const char *[]){ first.text, second.text }, 2, NULL, &error);
 
@@ -141,13 +142,12 @@ TEST(a_file_that_begins_just_after_its_set_was_opened_takes_its_place_in_it)
 	scratch_bytes("late-0.bin", record, sizeof(record));
 
 	struct sv_follower *follower = sv_follow_begin(
-		reader, &(struct sv_follow_plan){ .keep = SV_KEEP_METRICS }, &trace, &error);
+		reader, &(struct sv_follow_plan){ .keep = SV_KEEP_METRICS }, 0, &error);
 
 	assert_non_null(follower);
-	sv_follow_stop(follower, trace);
-	assert_string_equal(follower->origin->paths.list.items[0], first.text);
-	sv_follower_free(follower, trace);
-	sv_trace_free(trace);
+	sv_follow_stop(follower, 0);
+	assert_string_equal(follower->inputs.holder->paths.list.items[0], first.text);
+	sv_follower_free(follower);
 }
 
 TEST(each_miss_is_given_once_with_the_figures_that_it_has_in_the_whole)
@@ -159,22 +159,20 @@ TEST(each_miss_is_given_once_with_the_figures_that_it_has_in_the_whole)
 		struct sv_options *options = options_of(sample);
 		struct sv_trace *whole = load_whole(sample, options);
 		const int64_t misses = whole->run.metrics->totals.deadline_misses;
-		struct bench bench = { 0 };
-		struct sv_error error;
+		struct following following = { 0 };
 
 		if (misses != SV_UNKNOWN) {
-			feed_sample(&bench, sample,
-				    &(struct sv_follow_plan){ options, SV_KEEP_METRICS, 0, true },
+			feed_sample(&following, sample,
+				    &(struct sv_follow_plan){ options, SV_KEEP_METRICS, 0,
+							      &following.gate },
 				    BY_PIPE, i);
-			assert_equal(bench.miss_gate.rung, misses > 0);
-			early += check_rows(&bench, whole);
-			end_input(&bench, BY_PIPE);
-			assert_true(sv_miss_gate_check(&bench.miss_gate, bench.follower,
-						       bench.trace, true, &error));
-			assert_equal(check_rows(&bench, whole), misses);
+			assert_equal(following.gate.tripped, misses > 0);
+			early += check_rows(&following, whole);
+			end_input(&following, BY_PIPE);
+			assert_equal(check_rows(&following, whole), misses);
 			all += (size_t)misses;
 		}
-		clear_bench(&bench);
+		clear_following(&following);
 		sv_trace_free(whole);
 		sv_options_free(options);
 	}

@@ -28,8 +28,31 @@ TEST(an_input_that_ends_gives_what_the_whole_does)
 			     json_of("schedview -f --table misses --format json biglittle.json")),
 		     4);
 	assert_contains(
-		output_of("schedview -f --fail-on-miss --from 20ms --to 40ms biglittle.json"),
+		output_of(
+			"cat biglittle.json | schedview -f --fail-on-miss --from 20ms --to 40ms -"),
 		"no deadline was missed");
+}
+
+TEST(a_gate_says_so_if_its_file_was_already_complete)
+{
+	const struct simulation simulation = {
+		.seed = 1, .processors = 2, .tasks = 4, .load = 1.5, .bytes = 1 << 20
+	};
+
+	simulate_file(&simulation, "long.json", NULL);
+	expect_failure(3, "already complete", FOLLOW_ANY "--fail-on-miss long.json");
+	expect_failure(3, "already complete", FOLLOW_ANY "--fail-on-miss dropped.json.gz");
+
+	/* This one is completed while it is followed. */
+	scratch_file("run.json", SCRIPT("[", ARRIVE(0, 1), ",", FINISH(1, 1)));
+	scratch_file("more.json", SCRIPT(",", ARRIVE(2, 2), ",", FINISH(3, 2), "]"));
+	assert_equal(count_of(expect_failure(
+				      0, "so far",
+				      START("--fail-on-miss --deadline 2=2ms run.json") AWAIT(
+					      "so far", "err") "cat more.json >>run.json; " COLLECT)
+				      .err,
+			      "already complete"),
+		     0);
 }
 
 TEST(a_miss_is_printed_while_the_file_is_still_open)
@@ -136,7 +159,9 @@ TEST(the_gate_does_not_fail_on_a_miss_that_the_whole_would_not_show)
 
 	/* The finish comes later in the file, and earlier in time. */
 	scratch_file("run.json", SCRIPT("[", ARRIVE(0, 1), ",", END(9), ",", FINISH(1, 1), "]"));
-	assert_contains(output_of(FOLLOW "--fail-on-miss --deadline 1=2ms run.json"),
+	assert_contains(expect_failure(0, "already complete",
+				       FOLLOW "--fail-on-miss --deadline 1=2ms run.json")
+				.out,
 			"no deadline was missed");
 }
 
@@ -211,7 +236,18 @@ TEST(a_long_pipe_says_what_the_limit_cost)
 		       "schedview -f -s --keep 1M -");
 }
 
-TEST(a_gate_trips_on_a_miss_that_calls_for_what_is_no_longer_kept)
+TEST(a_pipe_fails_if_it_shows_too_late_that_it_dropped_a_job)
+{
+	scratch_file("run.json",
+		     SCRIPT(ARRIVE(0, 1), RECORD(0, "queued_deadline_miss", FIELD(tid, 1))));
+	scratch_file("more.json", SCRIPT(FINISH(3, 1)));
+	expect_failure(
+		1, "no longer kept",
+		"{ cat run.json; yes '{\"time\": 0, \"type\": \"x\"}' 2>/dev/null | head -n 200000; cat more.json; } | " FOLLOW
+		"--keep 1M -s -");
+}
+
+TEST(a_gate_trips_on_a_miss_long_after_the_start_has_gone)
 {
 	scratch_file("more.json",
 		     SCRIPT(ARRIVE(1, 1), RECORD(2, "queued_deadline_miss", FIELD(tid, 1)),
@@ -254,6 +290,7 @@ TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(an_input_that_ends_gives_what_the_whole_does),
+		cmocka_unit_test(a_gate_says_so_if_its_file_was_already_complete),
 		cmocka_unit_test(a_miss_is_printed_while_the_file_is_still_open),
 		cmocka_unit_test(a_rerun_is_listed_from_its_start),
 		cmocka_unit_test(the_gate_ends_at_the_first_miss_even_of_a_job_that_never_does),
@@ -266,7 +303,8 @@ TEST_GROUP()
 		cmocka_unit_test(options_under_which_nothing_can_miss_are_told_of_before_the_end),
 		cmocka_unit_test(rows_that_a_step_back_in_time_puts_in_doubt_are_disowned),
 		cmocka_unit_test(a_long_pipe_says_what_the_limit_cost),
-		cmocka_unit_test(a_gate_trips_on_a_miss_that_calls_for_what_is_no_longer_kept),
+		cmocka_unit_test(a_pipe_fails_if_it_shows_too_late_that_it_dropped_a_job),
+		cmocka_unit_test(a_gate_trips_on_a_miss_long_after_the_start_has_gone),
 		cmocka_unit_test(a_long_kernel_trace_keeps_its_counts),
 		cmocka_unit_test(what_cannot_be_followed_is_refused),
 	};

@@ -31,26 +31,31 @@ static struct path make_schedsim(uint64_t seed)
 			     "long.json", NULL);
 }
 
-/* Only its last records show that the job of task 2 was dropped at its start. */
+static void put_record(struct sv_text *text, int64_t ms, const char *type, int task)
+{
+	sv_text_format(text,
+		       "{\"time\": %" PRId64 "e-3, \"type\": \"%s\", \"tid\": %d, \"cpu\": 0}\n",
+		       ms, type, task);
+}
+
+/* Nothing shows that late jobs are dropped until long after the pipe's start has gone, and then
+ * only many records after the first that is. */
 static struct path make_late_drop(uint64_t seed)
 {
 	struct sv_text text = { 0 };
+	struct random random = { seed };
 	int64_t ms = 1;
 
-	sv_text_add(&text, "{\"time\": 0, \"type\": \"job_arrival\", \"tid\": 2}\n"
-			   "{\"time\": 0, \"type\": \"serv_inactive\", \"tid\": 2}\n");
-	for (struct random random = { seed }; text.bytes.count < BYTES; ms += 10)
-		sv_text_format(&text,
-			       "{\"time\": %" PRId64 "e-3, \"type\": \"job_arrival\", \"tid\": 1}\n"
-			       "{\"time\": %" PRId64
-			       "e-3, \"type\": \"task_scheduled\", \"tid\": 1, \"cpu\": 0}\n"
-			       "{\"time\": %" PRId64
-			       "e-3, \"type\": \"job_finished\", \"tid\": 1}\n",
-			       ms, ms, ms + random_between(&random, 1, 8) + (ms % 5000 == 1));
-	for (int i = 0; i < 3; i++)
-		sv_text_format(
-			&text, "{\"time\": %" PRId64 "e-3, \"type\": \"%s\", \"tid\": 1}\n", ms,
-			(const char *[]){ "job_arrival", "deadline_miss", "serv_inactive" }[i]);
+	for (size_t end = BYTES; end <= BYTES + MEBIBYTE; end += MEBIBYTE) {
+		for (; text.bytes.count < end; ms += 10) {
+			put_record(&text, ms, "job_arrival", 1);
+			put_record(&text, ms, "task_scheduled", 1);
+			put_record(&text, ms + random_between(&random, 1, 8) + (ms % 5000 == 1),
+				   "job_finished", 1);
+		}
+		put_record(&text, ms, "job_arrival", 2);
+		put_record(&text, ms, end == BYTES ? "queued_deadline_miss" : "job_finished", 2);
+	}
 
 	const struct path path = scratch_file("long.json", sv_text_string(&text));
 
@@ -204,18 +209,18 @@ static const struct stream {
 	{ make_chrome, "deadline", "frame=1ms" },    { make_chrome, "task", "worker" },
 };
 
-static void add_writers(struct bench *bench, const struct stream *stream, const char *path,
+static void add_writers(struct following *following, const struct stream *stream, const char *path,
 			enum way way)
 {
 	if (stream->make != make_litmus) {
-		add_writer(bench, path, way);
+		add_writer(following, path, way);
 		return;
 	}
-	add_writer(bench, scratch_path("long/st-x-0.bin").text, way);
-	add_writer(bench, scratch_path("long/st-x-1.bin").text, way);
+	add_writer(following, scratch_path("long/st-x-0.bin").text, way);
+	add_writer(following, scratch_path("long/st-x-1.bin").text, way);
 }
 
-static void counter_stats(struct sv_stats *found, const struct sv_stats *whole)
+static void copy_percentiles(struct sv_stats *found, const struct sv_stats *whole)
 {
 	assert_equal(found->median_ns, SV_UNKNOWN);
 	found->median_ns = whole->median_ns;
@@ -240,15 +245,15 @@ static void assert_same_but_for_percentiles(struct sv_metrics *found,
 	assert_equal(found->tasks.count, whole->tasks.count);
 	assert_equal(found->spans.rows.count, whole->spans.rows.count);
 	for (size_t i = 0; i < whole->tasks.count; i++) {
-		counter_stats(&found->tasks.items[i].figures.response,
-			      &whole->tasks.items[i].figures.response);
-		counter_stats(&found->tasks.items[i].figures.waiting,
-			      &whole->tasks.items[i].figures.waiting);
+		copy_percentiles(&found->tasks.items[i].figures.response,
+				 &whole->tasks.items[i].figures.response);
+		copy_percentiles(&found->tasks.items[i].figures.waiting,
+				 &whole->tasks.items[i].figures.waiting);
 	}
 	for (size_t i = 0; i < whole->spans.rows.count; i++)
 		if (whole->spans.rows.items[i].durations.count > THREADS)
-			counter_stats(&found->spans.rows.items[i].durations,
-				      &whole->spans.rows.items[i].durations);
+			copy_percentiles(&found->spans.rows.items[i].durations,
+					 &whole->spans.rows.items[i].durations);
 	found->totals.complete = whole->totals.complete;
 	assert_same_summary(found, whole);
 }
@@ -288,7 +293,8 @@ static void assert_same_recent_detail(const struct sv_trace *trace, const struct
 
 	assert_true(store->forgets);
 	assert_true(2 * sv_log_count(&store->log) < sv_log_count(&all->log));
-	assert_true(!sv_log_count(&store->log) || sv_log_read(&store->log, 0, &record, &error));
+	if (sv_log_count(&store->log))
+		assert_true(sv_log_read(&store->log, 0, &record, &error));
 	sv_record_release(&record);
 	for (size_t i = 0; i < all->cpus.count; i++)
 		assert_equal(sv_lane_busy_ns(&store->cpus.items[i].lane, kept),
@@ -303,44 +309,42 @@ static void assert_same_recent_detail(const struct sv_trace *trace, const struct
 static void check_figures(const struct stream *stream, const char *path,
 			  const struct sv_trace *whole, enum way way)
 {
-	struct bench bench = { 0 };
+	struct following following = { 0 };
 	struct stat copy;
 
-	add_writers(&bench, stream, path, way);
-	feed_in_pieces(&bench,
-		       &(struct sv_follow_plan){ whole->options, SV_KEEP_RECORDS, MEBIBYTE, false },
+	add_writers(&following, stream, path, way);
+	feed_in_pieces(&following,
+		       &(struct sv_follow_plan){ whole->options, SV_KEEP_RECORDS, MEBIBYTE, NULL },
 		       way);
-	check_tracks(&bench);
-	end_input(&bench, way);
-	assert_same_but_for_percentiles(bench.trace->run.metrics, whole->run.metrics);
-	assert_same_recent_detail(bench.trace, whole);
+	check_tracks(&following);
+	end_input(&following, way);
+	assert_same_but_for_percentiles(following.follower->trace->run.metrics, whole->run.metrics);
+	assert_same_recent_detail(following.follower->trace, whole);
 	if (way == BY_PIPE) {
-		REQUIRE(fstat(bench.follower->origin->input.source.copy.fd, &copy) == 0);
+		REQUIRE(fstat(following.follower->inputs.holder->input.source.copy.fd, &copy) == 0);
 		assert_true(copy.st_blocks * 512 < INT64_C(5) * MEBIBYTE / 2);
 	}
-	clear_bench(&bench);
+	clear_following(&following);
 }
 
 static void check_misses(const struct stream *stream, const char *path, struct sv_trace *whole,
 			 enum way way)
 {
 	const int64_t misses = whole->run.metrics->totals.deadline_misses;
-	struct bench bench = { 0 };
-	struct sv_error error;
+	struct following following = { 0 };
 
 	assert_true(misses > 0);
-	add_writers(&bench, stream, path, way);
-	feed_in_pieces(&bench,
-		       &(struct sv_follow_plan){ whole->options, SV_KEEP_METRICS, MEBIBYTE, true },
+	add_writers(&following, stream, path, way);
+	feed_in_pieces(&following,
+		       &(struct sv_follow_plan){ whole->options, SV_KEEP_METRICS, MEBIBYTE,
+						 &following.gate },
 		       way);
-	assert_true(bench.miss_gate.rung);
-	assert_true(10 * (int64_t)check_rows(&bench, whole) > 9 * misses);
-	end_input(&bench, way);
-	assert_true(
-		sv_miss_gate_check(&bench.miss_gate, bench.follower, bench.trace, true, &error));
-	assert_equal(check_rows(&bench, whole), misses);
-	assert_false(bench.miss_gate.outdated);
-	clear_bench(&bench);
+	assert_true(following.gate.tripped);
+	assert_true(10 * (int64_t)check_rows(&following, whole) > 9 * misses);
+	end_input(&following, way);
+	assert_equal(check_rows(&following, whole), misses);
+	assert_false(following.gate.list.renumbered);
+	clear_following(&following);
 }
 
 static void check_stream(void **state)
@@ -392,15 +396,16 @@ TEST(a_summary_keeps_few_spans_and_has_the_figures_of_all)
 
 TEST(a_span_that_cuts_into_forgotten_ones_leaves_self_times_unknown)
 {
-	struct bench bench = { 0 };
+	struct following following = { 0 };
 
-	add_writer(&bench, make_events(2, false, true).text, BY_PIPE);
-	feed_in_pieces(&bench, &(struct sv_follow_plan){ NULL, SV_KEEP_METRICS, MEBIBYTE, false },
-		       2);
-	end_input(&bench, BY_PIPE);
-	assert_equal(bench.trace->run.metrics->spans.rows.items[0].self_ns, SV_UNKNOWN);
-	assert_true(bench.trace->run.metrics->spans.rows.items[0].total_ns > 0);
-	clear_bench(&bench);
+	add_writer(&following, make_events(2, false, true).text, BY_PIPE);
+	feed_in_pieces(&following,
+		       &(struct sv_follow_plan){ NULL, SV_KEEP_METRICS, MEBIBYTE, NULL }, 2);
+	end_input(&following, BY_PIPE);
+	assert_equal(following.follower->trace->run.metrics->spans.rows.items[0].self_ns,
+		     SV_UNKNOWN);
+	assert_true(following.follower->trace->run.metrics->spans.rows.items[0].total_ns > 0);
+	clear_following(&following);
 }
 
 #define STREAM(name, index)                                                                        \

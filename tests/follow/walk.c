@@ -3,13 +3,22 @@
 #include "tests/support/simulator.h"
 #include "tests/support/unit.h"
 
+#include "base/clock.h"
+
+#include <poll.h>
 #include <stdio.h>
 
 static void catch_up(struct screen *screen)
 {
-	do
-		screen->viewer.doc->live.follower->next_pass_ms = 0;
-	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE);
+	const struct sv_live *live = &screen->viewer.doc->live;
+
+	for (;;) {
+		if (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
+			continue;
+		if (!live->follower->has_unread)
+			return;
+		poll(NULL, 0, sv_follow_timeout_ms(live->follower, sv_now_ms()));
+	}
 }
 
 static struct screen *follow(const char *path, struct sv_options *options)

@@ -11,6 +11,7 @@ enum {
 struct fixture {
 	struct sv_registry registry;
 	struct sv_store store;
+	struct sv_track_store track_store;
 	struct sv_tracker tracker;
 };
 
@@ -27,6 +28,7 @@ static int begin(void **state)
 		sv_registry_processor(&world.registry, id, &error);
 	sv_registry_cluster(&world.registry, 0, &error);
 	world.tracker = (struct sv_tracker){ .registry = &world.registry,
+					     .track_store = &world.track_store,
 					     .sinks = { sv_store_sink(&world.store) },
 					     .sink_count = 1 };
 	return 0;
@@ -413,8 +415,9 @@ static void check_lane_is_in_order(const struct sv_lane *lane)
 {
 	for (size_t i = 0; i < lane->slices.count; i++) {
 		assert_true(lane->slices.items[i].start_ns < lane->slices.items[i].stop_ns);
-		assert_true(!i ||
-			    lane->slices.items[i - 1].stop_ns <= lane->slices.items[i].start_ns);
+		if (i)
+			assert_true(lane->slices.items[i - 1].stop_ns <=
+				    lane->slices.items[i].start_ns);
 	}
 }
 
@@ -429,13 +432,49 @@ static void check_job_against_slices(const struct sv_job *job, const struct sv_l
 		if (lane->slices.items[i].job == job->number)
 			in_slices_ns += sv_range_overlap(life, lane->slices.items[i].start_ns,
 							 lane->slices.items[i].stop_ns);
-	assert_true(job->running_ns >= 0 && job->running_ns <= in_slices_ns);
-	assert_true(job->backlog_ns >= 0 && job->blocked_ns >= 0 && sv_job_waiting_ns(job) >= 0);
-	assert_true(job->start_ns == SV_UNKNOWN ||
-		    (job->start_ns >= job->release_ns && job->start_ns <= job->end_ns));
+	assert_true(job->running_ns >= 0);
+	assert_true(job->running_ns <= in_slices_ns);
+	assert_true(job->backlog_ns >= 0);
+	assert_true(job->blocked_ns >= 0);
+	assert_true(sv_job_waiting_ns(job) >= 0);
+	if (job->start_ns != SV_UNKNOWN)
+		assert_equal(sv_clamp(job->start_ns, job->release_ns, job->end_ns), job->start_ns);
 }
 
-TEST(events_in_any_order_leave_a_sound_schedule)
+TEST(a_rollback_takes_out_what_a_copy_gave_even_if_it_was_sorted_in)
+{
+	const struct sv_stored_task *task;
+	struct sv_tracker copy;
+
+	release(at(0), A, 1);
+	release(at(10), A, 2);
+	sv_tracker_run(at(10), A, 0, 2);
+	finish(at(20), A, 2);
+	sv_tracker_block(at(20), A);
+	assert_true(sv_tracker_checkpoint(&world.tracker));
+	assert_true(sv_tracker_copy(&copy, &world.tracker, NULL));
+	sv_tracker_run(&copy, A, 1, 1);
+	sv_tracker_preempted_since(&copy, A, 5);
+	sv_tracker_time(&copy, 30);
+	end_trace(&copy);
+	sv_tracker_free(&copy);
+	task = &world.store.tasks.items[A];
+	assert_equal(task->jobs.items[0].status, SV_JOB_PENDING);
+	assert_equal(task->lane.slices.count, 2);
+	assert_equal(sv_series_at(&task->counters[SV_COUNTER_BLOCKED], 20), 0);
+
+	sv_tracker_rollback(&world.tracker);
+	assert_equal(task->jobs.count, 1);
+	assert_equal(task->jobs.items[0].number, 2);
+	assert_equal(task->lane.slices.count, 1);
+	assert_equal(world.store.cpus.items[1].lane.slices.count, 0);
+	assert_equal(task->points.list.count, 1);
+	assert_equal(task->points.list.items[0].time_ns, 10);
+	assert_equal(sv_series_at(&task->counters[SV_COUNTER_BLOCKED], 20), 1);
+	assert_equal(world.registry.info.end_ns, 20);
+}
+
+TEST(events_in_any_order_leave_a_valid_schedule)
 {
 	struct random random = { 1 };
 	uint32_t released[TASKS] = { 0 };
@@ -487,7 +526,9 @@ TEST_GROUP()
 		cmocka_unit_test_setup_teardown(a_gap_or_a_sleep_ends_the_slice, begin, end),
 		cmocka_unit_test_setup_teardown(
 			a_first_frequency_is_a_transition_only_after_the_origin, begin, end),
-		cmocka_unit_test_setup_teardown(events_in_any_order_leave_a_sound_schedule, begin,
+		cmocka_unit_test_setup_teardown(
+			a_rollback_takes_out_what_a_copy_gave_even_if_it_was_sorted_in, begin, end),
+		cmocka_unit_test_setup_teardown(events_in_any_order_leave_a_valid_schedule, begin,
 						end),
 	};
 

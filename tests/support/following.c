@@ -3,7 +3,7 @@
 #include "tests/support/unit.h"
 
 #include "analysis/metrics/metrics.h"
-#include "base/portable.h"
+#include "follow/trial_flush.h"
 #include "tables/jobs.h"
 #include "tables/tables.h"
 
@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 enum {
-	PIECES = 24
+	PIECES = 24,
+	LONGEST_REST_MS = 100,
 };
 
 static struct sv_text unpack(const char *path)
@@ -27,11 +28,11 @@ static struct sv_text unpack(const char *path)
 	return text;
 }
 
-void add_writer(struct bench *bench, const char *path, enum way way)
+void add_writer(struct following *following, const char *path, enum way way)
 {
-	struct writer *writer = &bench->writers[bench->count++];
+	struct writer *writer = &following->writers[following->count++];
 
-	*writer = (struct writer){ .path = scratch_path(sv_file_name(path)),
+	*writer = (struct writer){ .path = scratch_path(basename(path)),
 				   .bytes = way == UNPACKED ? unpack(path) : read_file(path) };
 	if (strcmp(writer->path.text, path) == 0)
 		writer->path = scratch_path("fed");
@@ -53,27 +54,25 @@ static void add_row(struct sv_text *rows, const struct sv_run *run, const struct
 	sv_text_add(rows, ">");
 }
 
-static bool take_row(const struct sv_run *run, const struct sv_miss *miss, void *context)
+static void take_row(const struct sv_run *run, const struct sv_miss *miss, void *context)
 {
-	struct bench *bench = context;
+	struct following *following = context;
 
-	add_row(&bench->rows, run, miss);
-	bench->row_count++;
-	return true;
+	add_row(&following->rows, run, miss);
 }
 
-static void begin(struct bench *bench, const struct sv_follow_plan *plan)
+static void begin(struct following *following, const struct sv_follow_plan *plan)
 {
 	const char *paths[MOST_FILES];
 	struct sv_error error;
 
-	for (size_t i = 0; i < bench->count; i++)
-		paths[i] = bench->writers[i].path.text;
-	bench->miss_gate = (struct sv_miss_gate){ .take = take_row, .context = bench };
-	bench->follower =
-		sv_follow_begin(sv_reader_new_files(paths, bench->count, plan->options, &error),
-				plan, &bench->trace, &error);
-	if (!bench->follower)
+	for (size_t i = 0; i < following->count; i++)
+		paths[i] = following->writers[i].path.text;
+	following->gate.list = (struct sv_miss_list){ .take = take_row, .context = following };
+	following->follower =
+		sv_follow_begin(sv_reader_new_files(paths, following->count, plan->options, &error),
+				plan, following->now_ms, &error);
+	if (!following->follower)
 		FAIL("%s", error.text);
 }
 
@@ -84,32 +83,29 @@ static void draw(struct sv_drawn_tracks *tracks, struct sv_run *run)
 	REQUIRE(misses && sv_update_tracks(tracks, run, misses));
 }
 
-/* It takes no rest between passes, and looks at the trace as the viewer would. */
-static void catch_up(struct bench *bench)
+/* Puts the clock past any rest between passes, and then looks at the trace as the viewer would. */
+static void catch_up(struct following *following)
 {
-	struct sv_follower *follower = bench->follower;
+	struct sv_follower *follower = following->follower;
 	const unsigned traces = follower->traces;
 	enum sv_step step = SV_STEP_MORE;
 	struct sv_error error;
 
 	while (step == SV_STEP_MORE) {
-		follower->next_pass_ms = 0;
-		step = sv_follow_advance(follower, &bench->trace, &error);
-		if (step == SV_STEP_FAILED ||
-		    (follower->plan.notes_endings &&
-		     !sv_miss_gate_check(&bench->miss_gate, follower, bench->trace, false, &error)))
-			FAIL("%s", error.text);
+		following->now_ms += follower->pass.state == SV_PASS_NONE ? LONGEST_REST_MS : 0;
+		step = sv_follow_advance(follower, following->now_ms, &error);
 	}
-	if ((bench->trace->run.store && !sv_trace_preview(bench->trace, &error)) ||
-	    !sv_trace_refresh(bench->trace, &error))
+	if (step == SV_STEP_FAILED ||
+	    (follower->trace->run.store && !sv_trial_flush(follower->trace, &error)) ||
+	    !sv_trace_refresh(follower->trace, &error))
 		FAIL("%s", error.text);
 	if (follower->traces != traces)
-		sv_tracks_free(&bench->tracks);
-	if (bench->trace->run.store)
-		draw(&bench->tracks, &bench->trace->run);
+		sv_tracks_free(&following->tracks);
+	if (following->follower->trace->run.store)
+		draw(&following->tracks, &following->follower->trace->run);
 }
 
-static void give(struct bench *bench, struct writer *writer, size_t length)
+static void give(struct following *following, struct writer *writer, size_t length)
 {
 	const size_t end = (size_t)sv_min((int64_t)(writer->given + length),
 					  (int64_t)writer->bytes.bytes.count);
@@ -120,83 +116,96 @@ static void give(struct bench *bench, struct writer *writer, size_t length)
 
 		REQUIRE(count > 0);
 		writer->given += (size_t)count;
-		catch_up(bench);
+		catch_up(following);
 	}
 }
 
-void feed_in_pieces(struct bench *bench, const struct sv_follow_plan *plan, uint64_t seed)
+void feed_at_once(struct following *following, const struct sv_follow_plan *plan)
+{
+	for (size_t i = 0; i < following->count; i++) {
+		struct writer *writer = &following->writers[i];
+
+		writer->given = writer->bytes.bytes.count;
+		REQUIRE(write(writer->fd, sv_text_string(&writer->bytes), writer->given) ==
+			(ssize_t)writer->given);
+	}
+	begin(following, plan);
+	catch_up(following);
+}
+
+void feed_in_pieces(struct following *following, const struct sv_follow_plan *plan, uint64_t seed)
 {
 	struct random random = { seed };
 
-	begin(bench, plan);
-	for (size_t i = 0; i < PIECES * bench->count; i++) {
-		struct writer *writer = &bench->writers[random_below(&random, bench->count)];
+	begin(following, plan);
+	for (size_t i = 0; i < PIECES * following->count; i++) {
+		struct writer *writer =
+			&following->writers[random_below(&random, following->count)];
 		const size_t most =
 			random_chance(&random, 0.3) ? 9 : 3 * writer->bytes.bytes.count / PIECES;
 
-		give(bench, writer, 1 + random_below(&random, most));
+		give(following, writer, 1 + random_below(&random, most));
 	}
-	for (size_t i = 0; i < bench->count; i++)
-		give(bench, &bench->writers[i], bench->writers[i].bytes.bytes.count);
+	for (size_t i = 0; i < following->count; i++)
+		give(following, &following->writers[i], following->writers[i].bytes.bytes.count);
 }
 
-void end_input(struct bench *bench, enum way way)
+void end_input(struct following *following, enum way way)
 {
-	for (size_t i = 0; i < bench->count; i++)
-		close(bench->writers[i].fd);
-	catch_up(bench);
+	for (size_t i = 0; i < following->count; i++)
+		close(following->writers[i].fd);
+	catch_up(following);
 	if (way == BY_PIPE)
-		assert_true(sv_trace_is_final(bench->trace));
-	if (sv_trace_is_final(bench->trace))
+		assert_true(sv_trace_is_final(following->follower->trace));
+	if (sv_trace_is_final(following->follower->trace))
 		return;
-	sv_follow_stop(bench->follower, bench->trace);
-	catch_up(bench);
-	assert_true(bench->trace->ended);
-	assert_false(bench->trace->run.metrics->totals.complete);
+	sv_follow_stop(following->follower, following->now_ms);
+	catch_up(following);
+	assert_true(following->follower->trace->ended);
+	assert_false(following->follower->trace->run.metrics->totals.complete);
 }
 
-void clear_bench(struct bench *bench)
+void clear_following(struct following *following)
 {
-	sv_follower_free(bench->follower, bench->trace);
-	sv_trace_free(bench->trace);
-	sv_miss_gate_free(&bench->miss_gate);
-	sv_tracks_free(&bench->tracks);
-	sv_text_free(&bench->rows);
-	for (size_t i = 0; i < bench->count; i++) {
-		unlink(bench->writers[i].path.text);
-		sv_text_free(&bench->writers[i].bytes);
+	sv_follower_free(following->follower);
+	sv_miss_gate_free(&following->gate);
+	sv_tracks_free(&following->tracks);
+	sv_text_free(&following->rows);
+	for (size_t i = 0; i < following->count; i++) {
+		unlink(following->writers[i].path.text);
+		sv_text_free(&following->writers[i].bytes);
 	}
 }
 
-size_t check_rows(const struct bench *bench, struct sv_trace *whole)
+size_t check_rows(const struct following *following, struct sv_trace *whole)
 {
 	const struct sv_misses *misses = sv_run_misses(&whole->run);
 	size_t given = 0, length = 0;
 
-	if (bench->miss_gate.outdated)
-		return bench->row_count;
+	if (following->gate.list.renumbered)
+		return following->gate.list.taken;
 	for (size_t i = 0; i < misses->list.count; i++) {
 		struct sv_text row = { 0 };
 
 		add_row(&row, &whole->run, &misses->list.items[i]);
-		if (strstr(sv_text_string(&bench->rows), sv_text_string(&row))) {
+		if (strstr(sv_text_string(&following->rows), sv_text_string(&row))) {
 			given++;
 			length += row.bytes.count;
 		}
 		sv_text_free(&row);
 	}
-	assert_equal(bench->rows.bytes.count, length);
+	assert_equal(following->rows.bytes.count, length);
 	return given;
 }
 
-void check_tracks(struct bench *bench)
+void check_tracks(struct following *following)
 {
 	struct sv_drawn_tracks fresh = { 0 };
 
-	draw(&fresh, &bench->trace->run);
-	assert_equal(bench->tracks.list.count, fresh.list.count);
+	draw(&fresh, &following->follower->trace->run);
+	assert_equal(following->tracks.list.count, fresh.list.count);
 	for (size_t i = 0; i < fresh.list.count; i++) {
-		const struct sv_drawn_track *kept = &bench->tracks.list.items[i],
+		const struct sv_drawn_track *kept = &following->tracks.list.items[i],
 					    *made = &fresh.list.items[i];
 
 		assert_equal(kept->counter.series.points.count, made->counter.series.points.count);

@@ -6,7 +6,7 @@
 #include "tests/support/support.h"
 
 #include "analysis/spans/drawn_tracks.h"
-#include "follow/miss_gate.h"
+#include "follow/follower.h"
 
 enum {
 	MOST_FILES = 4,
@@ -28,26 +28,27 @@ struct writer {
 };
 
 /* Zero it, and add a writer for each file. */
-struct bench {
+struct following {
 	struct writer writers[MOST_FILES];
 	size_t count;
 	struct sv_follower *follower;
-	struct sv_trace *trace;
+	int64_t now_ms; /* the follower's clock */
 	struct sv_drawn_tracks tracks;
-	struct sv_miss_gate miss_gate;
-	struct sv_text rows; /* that the alarm gave */
-	size_t row_count;
+	struct sv_miss_gate gate; /* for a plan to point to */
+	struct sv_text rows;      /* that the gate listed */
 };
 
-void add_writer(struct bench *bench, const char *path, enum way way);
-void feed_in_pieces(struct bench *bench, const struct sv_follow_plan *plan, uint64_t seed);
-void end_input(struct bench *bench, enum way way);
-void clear_bench(struct bench *bench);
+void add_writer(struct following *following, const char *path, enum way way);
+/* Gives the follower the files as they are. */
+void feed_at_once(struct following *following, const struct sv_follow_plan *plan);
+void feed_in_pieces(struct following *following, const struct sv_follow_plan *plan, uint64_t seed);
+void end_input(struct following *following, enum way way);
+void clear_following(struct following *following);
 
-/* Returns how many of the whole trace's misses the alarm gave. It may have given nothing else.
- * Rows that it has called outdated are only counted. */
-size_t check_rows(const struct bench *bench, struct sv_trace *whole);
+/* Returns how many of the whole trace's misses the gate listed. It may have listed nothing else.
+ * Rows that it has called renumbered are only counted. */
+size_t check_rows(const struct following *following, struct sv_trace *whole);
 /* The tracks that were kept up to date are those that would be drawn afresh. */
-void check_tracks(struct bench *bench);
+void check_tracks(struct following *following);
 
 #endif

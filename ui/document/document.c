@@ -1,6 +1,7 @@
 #include "ui/document/document.h"
 
 #include "analysis/metrics/range.h"
+#include "follow/trial_flush.h"
 #include "ui/document/scale.h"
 
 #include <stdlib.h>
@@ -18,11 +19,18 @@ void sv_document_open(struct sv_document *doc, struct sv_trace *trace, enum sv_s
 	sv_document_set_trace(doc, trace);
 }
 
+void sv_document_free_traces(struct sv_document *doc)
+{
+	sv_document_cancel_reload(doc);
+	if (doc->live.follower)
+		sv_follower_free(doc->live.follower);
+	else
+		sv_trace_free(doc->trace);
+}
+
 void sv_document_close(struct sv_document *doc)
 {
-	sv_follower_free(doc->live.follower, doc->trace);
-	sv_document_cancel_reload(doc);
-	sv_trace_free(doc->trace);
+	sv_document_free_traces(doc);
 	sv_misses_free(doc->misses);
 	sv_tracks_free(&doc->tracks);
 	sv_lanes_free(&doc->lanes);
@@ -97,7 +105,7 @@ bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 	doc->lanes.stale = true;
 	doc->lanes.widest_label = 0;
 	doc->lanes.overview.count = 0;
-	if ((doc->live.follower && !sv_trace_preview(doc->trace, error)) ||
+	if ((doc->live.follower && !sv_trial_flush(doc->trace, error)) ||
 	    !sv_trace_refresh(doc->trace, error))
 		return false;
 	/* A range whose start is no longer kept would have the metrics of only a part of it. */
@@ -136,7 +144,7 @@ bool sv_document_change_deadlines(struct sv_document *doc, bool wait, struct sv_
 	if (!sv_trace_depends_on_params(doc->trace))
 		return true;
 	if (doc->live.follower) {
-		if (!sv_follow_again(doc->live.follower, doc->trace, error))
+		if (!sv_follow_again(doc->live.follower, error))
 			return false;
 		doc->live.seen_misses = SV_UNKNOWN;
 	} else {

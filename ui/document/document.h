@@ -70,6 +70,8 @@ struct sv_document {
 /* Takes over a trace that is begun or finished. */
 void sv_document_open(struct sv_document *doc, struct sv_trace *trace, enum sv_side side);
 void sv_document_close(struct sv_document *doc);
+/* Frees the trace, and the follower or the reload if there is one. Set another trace next. */
+void sv_document_free_traces(struct sv_document *doc);
 /* Shows another trace at the same position. The caller frees the old one. */
 void sv_document_set_trace(struct sv_document *doc, struct sv_trace *trace);
 /* Drops the replacement that a reload is reading, if there is one. */

@@ -133,6 +133,18 @@ bool sv_accumulator_job(struct sv_accumulator *accumulator, const struct sv_job 
 	return count_job(accumulator, job);
 }
 
+void sv_accumulator_truncate_jobs(struct sv_accumulator *accumulator, uint32_t task, size_t count)
+{
+	if (task >= accumulator->tasks.count)
+		return;
+
+	struct sv_task_accumulator *counted = &accumulator->tasks.items[task];
+
+	counted->samples.count = counted->flags.count = count;
+	if (counted->summed_samples > count)
+		counted->summed_samples = 0;
+}
+
 static enum sv_job_status status_of(const struct sv_task_accumulator *task, size_t index)
 {
 	return (enum sv_job_status)(task->flags.items[index] & SV_JOB_SAMPLE_STATUS);
@@ -277,6 +289,47 @@ static bool count_sample(void *self, const struct sv_sample *sample)
 	return true;
 }
 
+static bool copy_counts(struct sv_accumulator *to, const struct sv_accumulator *from)
+{
+	to->states_busy_time = from->states_busy_time;
+	return SV_COPY(to->tasks, from->tasks) && SV_COPY(to->cpus, from->cpus) &&
+	       SV_COPY(to->clusters, from->clusters) && SV_COPY(to->types, from->types);
+}
+
+static void free_counts(struct sv_accumulator *accumulator)
+{
+	free(accumulator->tasks.items);
+	free(accumulator->cpus.items);
+	free(accumulator->clusters.items);
+	free(accumulator->types.items);
+}
+
+static bool checkpoint(void *self)
+{
+	struct sv_accumulator *accumulator = self;
+
+	if (!accumulator->checkpoint)
+		accumulator->checkpoint = calloc(1, sizeof(*accumulator));
+	return accumulator->checkpoint && sv_accumulator_refresh(accumulator) &&
+	       copy_counts(accumulator->checkpoint, accumulator);
+}
+
+static void rollback(void *self)
+{
+	struct sv_accumulator *accumulator = self, *saved = accumulator->checkpoint;
+
+	/* The samples have only been appended to, but may have moved. */
+	for (size_t i = 0; i < saved->tasks.count; i++) {
+		struct sv_task_accumulator *now = &accumulator->tasks.items[i],
+					   *then = &saved->tasks.items[i];
+
+		now->samples.count = now->flags.count = then->samples.count;
+		then->samples = now->samples;
+		then->flags = now->flags;
+	}
+	copy_counts(accumulator, saved); /* It has the room. */
+}
+
 struct sv_sink sv_accumulator_sink(struct sv_accumulator *accumulator,
 				   const struct sv_registry *registry,
 				   const struct sv_selection *selection, struct sv_range window)
@@ -284,8 +337,9 @@ struct sv_sink sv_accumulator_sink(struct sv_accumulator *accumulator,
 	accumulator->registry = registry;
 	accumulator->selection = selection;
 	accumulator->window = window;
-	return (struct sv_sink){ accumulator, count_record, count_slice, count_job,
-				 NULL,        count_point,  count_sample };
+	return (struct sv_sink){ accumulator, count_record, count_slice,  count_job,
+				 NULL,        count_point,  count_sample, .checkpoint = checkpoint,
+				 rollback };
 }
 
 bool sv_accumulator_refresh(struct sv_accumulator *accumulator)
@@ -314,9 +368,9 @@ void sv_accumulator_free(struct sv_accumulator *accumulator)
 		free(accumulator->tasks.items[i].samples.items);
 		free(accumulator->tasks.items[i].flags.items);
 	}
-	free(accumulator->tasks.items);
-	free(accumulator->cpus.items);
-	free(accumulator->clusters.items);
-	free(accumulator->types.items);
+	if (accumulator->checkpoint)
+		free_counts(accumulator->checkpoint);
+	free(accumulator->checkpoint);
+	free_counts(accumulator);
 	*accumulator = (struct sv_accumulator){ 0 };
 }

@@ -41,10 +41,10 @@ struct sv_job_sums {
 struct sv_task_accumulator {
 	SV_ARRAY(struct sv_job_sample) samples;
 	SV_ARRAY(uint8_t) flags;
-	/* Of the jobs whose samples have been given up. */
+	/* Of the jobs whose samples were dropped by sv_accumulator_fold(). */
 	struct sv_job_sums folded;
 	struct sv_digest folded_responses, folded_waits;
-	/* Of those and the first samples, under one deadline. Zero the count if they change. */
+	/* A cache: of those and the first samples, under one deadline. */
 	struct sv_job_sums summed;
 	size_t summed_samples;
 	int64_t summed_deadline_ns;
@@ -75,6 +75,8 @@ struct sv_accumulator {
 	SV_ARRAY(struct sv_cluster_accumulator) clusters;
 	SV_ARRAY(int64_t) types;
 	bool states_busy_time, folded;
+	struct sv_accumulator
+		*checkpoint; /* a copy of the counts, which owns no samples; or NULL */
 };
 
 /* Starts a zeroed accumulator of what falls in the window, on the selection's processors. */
@@ -83,7 +85,10 @@ struct sv_sink sv_accumulator_sink(struct sv_accumulator *accumulator,
 				   const struct sv_selection *selection, struct sv_range window);
 /* What its sink does with a job. False when memory runs out. */
 bool sv_accumulator_job(struct sv_accumulator *accumulator, const struct sv_job *job);
-/* Gives every registry entry its place. */
+/* Keeps the samples of a task's first jobs, so that the rest can be given anew. None of the rest
+ * may have had a deadline of its own. */
+void sv_accumulator_truncate_jobs(struct sv_accumulator *accumulator, uint32_t task, size_t count);
+/* Makes an entry for each task, processor, cluster and type of the registry. */
 bool sv_accumulator_refresh(struct sv_accumulator *accumulator);
 /* Of all the task's jobs, with that relative deadline for those that have none. While it stays the
  * same, the cost is that of the new jobs. */

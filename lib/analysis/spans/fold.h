@@ -17,7 +17,7 @@ struct sv_span_sum {
 };
 
 struct sv_folded_name {
-	uint32_t track, name; /* a counter's readings have no name */
+	uint32_t track, name; /* a counter's samples have no name */
 	int64_t points;
 	struct sv_span_sum spans;
 };

@@ -1,6 +1,5 @@
 #include "analysis/spans/jobs.h"
 
-#include "analysis/metrics/accumulator.h"
 #include "analysis/spans/metrics.h"
 #include "model/time_sort.h"
 
@@ -56,28 +55,16 @@ static void withdraw(struct sv_run *run, struct sv_accumulator *accumulator, uin
 	own->typical_job = SV_NO_JOB;
 	while (own->open.count && own->open.items[own->open.count - 1] >= own->spans.count)
 		own->open.count--;
-	if (task < accumulator->tasks.count) {
-		struct sv_task_accumulator *counted = &accumulator->tasks.items[task];
-
-		counted->samples.count = counted->flags.count =
-			seek(own, accumulator->window.to_ns) -
-			seek(own, accumulator->window.from_ns);
-		if (counted->summed_samples > counted->samples.count)
-			counted->summed_samples = 0;
-	}
-	if (!run->store || task >= run->store->tasks.count)
-		return;
-
-	struct sv_stored_task *stored = &run->store->tasks.items[task];
-	struct sv_series *current = &stored->counters[SV_COUNTER_CURRENT_JOB];
-
-	stored->jobs.count = own->spans.count - first_stored(run, own);
-	sv_series_truncate(current,
-			   time_ns == INT64_MIN ? 0 : sv_series_count_up_to(current, time_ns - 1));
+	sv_accumulator_truncate_jobs(accumulator, task,
+				     seek(own, accumulator->window.to_ns) -
+					     seek(own, accumulator->window.from_ns));
+	if (run->store)
+		sv_store_truncate_jobs(run->store, task, own->spans.count - first_stored(run, own),
+				       time_ns);
 }
 
-/* They last to the end of the trace, which moves. */
-static void stretch_open_jobs(struct sv_run *run, struct sv_accumulator *accumulator, uint32_t task)
+/* Open jobs last to the end of the trace, which moves. */
+static void extend_open_jobs(struct sv_run *run, struct sv_accumulator *accumulator, uint32_t task)
 {
 	const struct sv_span_task *own = &run->span_tasks.items[task];
 	const size_t counted = seek(own, accumulator->window.from_ns),
@@ -129,7 +116,7 @@ static int compare_entries(const void *left, const void *right)
 }
 
 static bool give_jobs(struct sv_run *run, uint32_t task, int64_t from_ns,
-		      const struct sv_span_job_sinks *sinks)
+		      struct sv_accumulator *accumulator, const struct sv_sink *listener)
 {
 	struct sv_span_task *own = &run->span_tasks.items[task];
 	struct sv_span_entry *entries = own->spans.items;
@@ -147,16 +134,16 @@ static bool give_jobs(struct sv_run *run, uint32_t task, int64_t from_ns,
 		entries[i].reached_ns = open ? INT64_MAX
 					: i  ? sv_max(entries[i - 1].reached_ns, job.end_ns)
 					     : job.end_ns;
-		if (!sv_accumulator_job(sinks->accumulator, &job) ||
+		if (!sv_accumulator_job(accumulator, &job) ||
 		    (run->store && i >= stored && !store_job(run, &job, i)) ||
 		    (open && !SV_APPEND(own->open, (uint32_t)i)) ||
-		    (!open && sinks->finished &&
-		     !sinks->finished(
-			     sinks->self, &job,
+		    (!open && listener->span_job &&
+		     !listener->span_job(
+			     listener->self, &job,
 			     sv_track_store_span(&run->track_store, entries[i].ref)->position)))
 			return false;
 	}
-	stretch_open_jobs(run, sinks->accumulator, task);
+	extend_open_jobs(run, accumulator, task);
 	return true;
 }
 
@@ -169,7 +156,7 @@ static bool is_free_id(const struct sv_run *run, int64_t id)
 	       sv_names_find(&run->track_store.names, text.text, strlen(text.text)) == SV_NONE;
 }
 
-/* Its id comes from its name's place in the trace, and so not from how the trace was read. */
+/* A task's id comes from the order of the trace's names, and so not from how it was read. */
 static uint32_t add_task(struct sv_run *run, uint32_t name, struct sv_error *error)
 {
 	int64_t id = (int64_t)name + 1 + (sv_run_schedules(run) ? IDS_BESIDE_TASKS : 0);
@@ -305,7 +292,8 @@ static bool find_meanings(struct sv_run *run, const struct sv_timing *timing)
 }
 
 bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
-			 const struct sv_span_job_sinks *sinks, struct sv_error *error)
+			 struct sv_accumulator *accumulator, const struct sv_sink *listener,
+			 struct sv_error *error)
 {
 	struct sv_track_store *track_store = &run->track_store;
 	bool ok = true;
@@ -317,12 +305,12 @@ bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 		return sv_fail_memory(error);
 	for (uint32_t task = 0; task < run->span_tasks.count; task++)
 		if (is_span_task(run, task))
-			withdraw(run, sinks->accumulator, task, track_store->unchanged_ns);
+			withdraw(run, accumulator, task, track_store->unchanged_ns);
 	for (uint32_t track = 0; ok && track < track_store->tracks.count; track++)
 		ok = gather(run, track, track_store->unchanged_ns, error);
 	for (uint32_t task = 0; ok && task < run->span_tasks.count; task++)
 		ok = !is_span_task(run, task) ||
-		     give_jobs(run, task, track_store->unchanged_ns, sinks) ||
+		     give_jobs(run, task, track_store->unchanged_ns, accumulator, listener) ||
 		     sv_fail_memory(error);
 	track_store->unchanged_ns = INT64_MAX;
 	return ok;
@@ -363,16 +351,30 @@ bool sv_retire_span_jobs(struct sv_run *run, struct sv_accumulator *accumulator,
 	return true;
 }
 
+static int64_t latest_on_thread(const struct sv_track *track)
+{
+	if (track->kind != SV_TRACK_THREAD)
+		return INT64_MIN;
+	return sv_max(track->spans.items[track->spans.count - 1].start_ns,
+		      track->instants.count
+			      ? track->instants.items[track->instants.count - 1].time_ns
+			      : INT64_MIN);
+}
+
 void sv_walk_open_span_jobs(const struct sv_run *run,
-			    void (*visit)(const struct sv_job *job, void *context), void *context)
+			    void (*visit)(const struct sv_job *job, int64_t thread_ns,
+					  void *context),
+			    void *context)
 {
 	for (uint32_t task = 0; task < run->span_tasks.count; task++) {
 		const struct sv_span_task *own = &run->span_tasks.items[task];
 
 		for (size_t i = 0; i < own->open.count; i++) {
+			const uint32_t track = own->spans.items[own->open.items[i]].ref.track;
 			const struct sv_job job = job_at(run, task, own->open.items[i]);
 
-			visit(&job, context);
+			visit(&job, latest_on_thread(&run->track_store.tracks.items[track]),
+			      context);
 		}
 	}
 }

@@ -3,28 +3,25 @@
 #ifndef SV_ANALYSIS_SPANS_JOBS_H
 #define SV_ANALYSIS_SPANS_JOBS_H
 
+#include "analysis/metrics/accumulator.h"
 #include "analysis/run.h"
-
-/* Where the jobs go, besides the run's store. */
-struct sv_span_job_sinks {
-	struct sv_accumulator *accumulator;
-	/* If not NULL, it is told of each finished job, perhaps more than once.
-	 * False when memory runs out. */
-	bool (*finished)(void *self, const struct sv_job *job, int64_t position);
-	void *self;
-};
 
 /* Makes the tasks that the timing rules call for, and gives their jobs anew from the earliest span
  * of the arranged track store that has changed. A selector that matches a task of the trace's own
- * selects no spans. */
+ * selects no spans. The jobs go to the accumulator, the run's store and the listener's `span_job`.
+ */
 bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
-			 const struct sv_span_job_sinks *sinks, struct sv_error *error);
+			 struct sv_accumulator *accumulator, const struct sv_sink *listener,
+			 struct sv_error *error);
 /* Leaves in the accumulator only the jobs whose spans are past at that time, ready to be folded.
  * Update them before, and again once the track store has forgotten. False when memory runs out. */
 bool sv_retire_span_jobs(struct sv_run *run, struct sv_accumulator *accumulator, int64_t time_ns);
-/* The jobs of spans that are not closed, as pending and ending now. */
+/* The jobs of spans that are not closed, as pending and ending now. `thread_ns` is the latest that
+ * the span's own thread began a span or marked an instant, or INT64_MIN if it is on no thread. */
 void sv_walk_open_span_jobs(const struct sv_run *run,
-			    void (*visit)(const struct sv_job *job, void *context), void *context);
+			    void (*visit)(const struct sv_job *job, int64_t thread_ns,
+					  void *context),
+			    void *context);
 
 /* The span that a stored job stands for, or NULL. */
 const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct sv_job *job);

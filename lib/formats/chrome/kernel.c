@@ -92,9 +92,10 @@ enum sv_step sv_chrome_kernel_track(struct sv_chrome_kernel *kernel, struct sv_t
 				 .error = error };
 
 	memcpy(splice.sinks, tracker->sinks, sizeof(splice.sinks));
-	tracker->sinks[0] =
-		(struct sv_sink){ &splice,         splice_record, forward_slice, forward_job,
-				  forward_counter, forward_point, forward_sample };
+	tracker->sinks[0] = (struct sv_sink){
+		&splice,         splice_record, forward_slice,           forward_job,
+		forward_counter, forward_point, .sample = forward_sample
+	};
 	tracker->sink_count = 1;
 
 	const enum sv_step step = kernel->format->track(kernel->reader, tracker, error);

@@ -13,6 +13,9 @@ enum {
 	WINDOW_WORTH = 512, /* passing over a window of another key counts as this many events */
 	NOTES_A_STEP = 65536,
 	LEAST_CHAIN_EVENTS = 4096, /* in a search */
+	/* Threads race to write, so their events step back a little. More shows that each thread
+	 * has a buffer of its own, and then one thread's time says nothing of another's. */
+	MOST_JITTER_NS = 1000000,
 };
 
 enum phase {
@@ -42,6 +45,7 @@ struct reader {
 	struct lessons lessons;
 	int64_t window_origin_ns; /* that the tracker's window was placed from */
 	int64_t foldable_to_ns;   /* no span that the track store may have folded ends later */
+	int64_t latest_start_ns, lag_ns; /* and the most that an event has ended before that */
 	/* Beside a kernel's text, whose reader restarts and has the tracker's track store to
 	 * itself: */
 	struct sv_track_store own_track_store;
@@ -96,6 +100,7 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 	reader->file.input = input;
 	reader->file.settings = settings;
 	reader->lessons.origin_ns = reader->window_origin_ns = INT64_MAX;
+	reader->latest_start_ns = INT64_MIN;
 	sv_chrome_file_start(&reader->file);
 	return reader;
 }
@@ -151,6 +156,7 @@ static enum sv_step restart(struct reader *reader)
 	if (reader->lessons.origin_ns != INT64_MAX)
 		info->origin_ns = reader->window_origin_ns = reader->lessons.origin_ns;
 	forget_pass(reader);
+	reader->latest_start_ns = INT64_MIN;
 	sv_chrome_file_start(&reader->file);
 	reader->phase = STARTING;
 	return SV_STEP_RESTART;
@@ -217,6 +223,10 @@ static bool take(struct reader *reader, const struct sv_chrome_event *event, str
 			move_origin(reader);
 		if (!sv_chrome_check_extent(&reader->file.extent, error))
 			return false;
+		reader->latest_start_ns = sv_max(reader->latest_start_ns, event->time_ns);
+		reader->lag_ns =
+			sv_max(reader->lag_ns,
+			       reader->latest_start_ns - sv_max(event->time_ns, event->stop_ns));
 	}
 	return sv_chrome_note(&reader->notes, &reader->file.decoder, event, reader->tracker,
 			      error) &&
@@ -428,6 +438,25 @@ static void track_time(const struct reader *reader, struct sv_tracker *tracker)
 				reader->file.extent.latest_ns - reader->collector.origin_ns);
 }
 
+static struct sv_stream_status stream_status(const struct reader *reader)
+{
+	const struct sv_chrome_document *document = &reader->file.document;
+	const bool in_order =
+		reader->latest_start_ns != INT64_MIN && reader->lag_ns <= MOST_JITTER_NS;
+
+	return (struct sv_stream_status){
+		.needs_whole_input = !streams(reader),
+		.closed = document->list.nested ? document->object.state == SV_OBJECT_CLOSED
+						: document->list.state == SV_LIST_CLOSED,
+		.out_of_order = reader->lessons.sorts_edges,
+		.origin_may_move = true,
+		.provisional = streams(reader) ? "its thread's events may be written late" : NULL,
+		.known_to_ns = in_order ? reader->latest_start_ns - reader->lag_ns -
+						  reader->lessons.origin_ns
+					: INT64_MIN,
+	};
+}
+
 static enum sv_step step_on(struct reader *reader, struct sv_tracker *tracker, bool giving_up,
 			    struct sv_error *error)
 {
@@ -447,6 +476,7 @@ static enum sv_step step_on(struct reader *reader, struct sv_tracker *tracker, b
 	info->records = reader->kernel_records + extent->usable + skipped;
 	info->skipped_records = reader->kernel_skipped + skipped;
 	info->has_spans = true;
+	info->stream = stream_status(reader);
 	if (!of_kernel)
 		info->hides_running = info->hides_frequency = info->hides_sleep = true;
 	if (step == SV_STEP_FAILED)
@@ -522,23 +552,6 @@ static const struct sv_warnings *warnings(const void *self)
 	return &((const struct reader *)self)->file.warnings;
 }
 
-static struct sv_stream_status stream_status(const void *self)
-{
-	const struct reader *reader = self;
-	const struct sv_chrome_document *document = &reader->file.document;
-
-	return (struct sv_stream_status){
-		.streams = streams(reader),
-		.closed = document->list.nested ? document->object.state == SV_OBJECT_CLOSED
-						: document->list.state == SV_LIST_CLOSED,
-		.out_of_order = reader->lessons.sorts_edges,
-		.origin_may_move = true,
-		.final_ns = INT64_MIN,
-		.provisional = "--to counts from the earliest event, which may be yet to come; "
-			       "with --absolute it does not",
-	};
-}
-
 const struct sv_format sv_chrome_format = {
 	.name = "chrome",
 	.takes = SV_TAKES_TIME_UNIT | SV_TAKES_CHAINS,
@@ -552,5 +565,4 @@ const struct sv_format sv_chrome_format = {
 	.next_record = next_record,
 	.read_back = read_back,
 	.warnings = warnings,
-	.stream_status = stream_status,
 };

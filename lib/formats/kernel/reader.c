@@ -189,7 +189,16 @@ static void set_trace_info(const struct reader *reader, struct sv_trace_info *in
 {
 	const struct sv_kernel_stats stats = reader->decoder->stats(reader->decoding);
 	const struct sv_linux_counts *counts = &reader->kernel.counts;
+	const bool out_of_order = reader->sorted || reader->phase == COLLECTING;
 
+	/* Until the input ends, the tracker is given no job that could still change. */
+	info->stream = (struct sv_stream_status){
+		.needs_whole_input = out_of_order || !reader->decoder->streams,
+		.out_of_order = out_of_order,
+		.provisional = reader->phase >= ENDING
+				       ? "the input ended before its thread's next job"
+				       : NULL,
+	};
 	info->records = stats.events + stats.damaged;
 	info->skipped_records = stats.damaged;
 	info->lost_events = stats.lost_events;
@@ -292,24 +301,4 @@ bool sv_kernel_read_back(void *self, int64_t position, struct sv_record *record,
 const struct sv_warnings *sv_kernel_warnings(const void *self)
 {
 	return &((const struct reader *)self)->warnings;
-}
-
-/* The tracker is given no job that could still change, but for a new start, until it is
- * told that the input has ended. */
-struct sv_stream_status sv_kernel_stream_status(const void *self)
-{
-	const struct reader *reader = self;
-	const bool out_of_order = reader->sorted || reader->phase == COLLECTING;
-	const bool streams = !out_of_order && reader->decoder->streams;
-
-	return (struct sv_stream_status){
-		.streams = streams,
-		.out_of_order = out_of_order,
-		.final_ns = streams && reader->phase == READING ? INT64_MAX : INT64_MIN,
-		.provisional =
-			streams ? "its thread's releases are still being learnt, or the thread has "
-				  "yet to sleep and wake again, or a processor has yet to show that "
-				  "it lost no events"
-				: "this trace can only be read whole",
-	};
 }

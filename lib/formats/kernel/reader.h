@@ -17,7 +17,6 @@ const struct sv_warnings *sv_kernel_warnings(const void *reader);
 bool sv_kernel_publish(void *reader, struct sv_tracker *tracker, int64_t forget_before_ns,
 		       struct sv_error *error);
 bool sv_kernel_trial_flush(void *reader, struct sv_tracker *copy);
-struct sv_stream_status sv_kernel_stream_status(const void *reader);
 
 /* The members of a struct sv_format that all such formats share. Its `open` calls sv_kernel_open().
  */
@@ -25,7 +24,6 @@ struct sv_stream_status sv_kernel_stream_status(const void *reader);
 	.jobs_depend_on_params = true, .close = sv_kernel_close, .track = sv_kernel_track,         \
 	.flush = sv_kernel_flush, .next_record = sv_kernel_next_record,                            \
 	.read_back = sv_kernel_read_back, .warnings = sv_kernel_warnings,                          \
-	.publish = sv_kernel_publish, .trial_flush = sv_kernel_trial_flush,                        \
-	.stream_status = sv_kernel_stream_status
+	.publish = sv_kernel_publish, .trial_flush = sv_kernel_trial_flush
 
 #endif

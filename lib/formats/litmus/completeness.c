@@ -11,10 +11,11 @@ static void complete(struct sv_litmus_chain *chain, const struct sv_litmus_entry
 	if (!has_release || chain->released < entry->job || !follows || !balances ||
 	    chain->blocks) {
 		if (!chain->doubt_to_ns || chain->doubt_to_ns < reached_ns)
-			chain->doubt_from_ns = entry->time_ns;
+			chain->doubt_from_ns = chain->known_to_ns;
 		chain->doubt_to_ns = entry->time_ns;
 	}
 	chain->completed = (uint32_t)sv_max(chain->completed, entry->job);
+	chain->known_to_ns = entry->time_ns + 1;
 	chain->balance_ns = chain->left_with_ns = 0;
 	chain->blocks = 0;
 }
@@ -34,6 +35,15 @@ static void take(struct sv_litmus_completeness *completeness, struct sv_litmus_p
 	}
 	if (entry->time_ns < dialect->origin_ns || entry->job <= sv_max(chain->completed, 1))
 		return;
+
+	const bool has_release =
+		sv_litmus_flags(&prescan->job_flags, task, entry->job) & SV_LITMUS_HAS_RELEASE;
+
+	/* The kernel moves on to the next job number as it completes one. A release is dated ahead.
+	 */
+	if (entry->job == sv_max(chain->completed, 1) + 1 && has_release &&
+	    entry->type >= SV_LITMUS_SWITCH_TO && entry->type != SV_LITMUS_COMPLETION)
+		chain->known_to_ns = sv_max(chain->known_to_ns, entry->time_ns);
 	switch (entry->type) {
 	case SV_LITMUS_SWITCH_TO:
 		chain->balance_ns +=
@@ -49,10 +59,7 @@ static void take(struct sv_litmus_completeness *completeness, struct sv_litmus_p
 		chain->blocks += entry->type == SV_LITMUS_BLOCK ? 1 : -1;
 		break;
 	case SV_LITMUS_COMPLETION:
-		complete(chain, entry,
-			 sv_litmus_flags(&prescan->job_flags, task, entry->job) &
-				 SV_LITMUS_HAS_RELEASE,
-			 completeness->reached_ns);
+		complete(chain, entry, has_release, completeness->reached_ns);
 		break;
 	default:
 		break;
@@ -71,14 +78,28 @@ bool sv_litmus_prove(struct sv_litmus_completeness *completeness, struct sv_litm
 	return true;
 }
 
-bool sv_litmus_is_proved(const struct sv_litmus_completeness *completeness,
-			 const struct sv_litmus_prescan *prescan, uint32_t task, int64_t finish_ns)
+static int64_t proved_to_ns(const struct sv_litmus_completeness *completeness,
+			    const struct sv_litmus_prescan *prescan, size_t task)
 {
 	if (task >= completeness->tasks.count || !sv_litmus_has_name(&prescan->tasks.items[task]))
-		return false;
+		return 0;
 
 	const struct sv_litmus_chain *chain = &completeness->tasks.items[task];
 
-	return !chain->doubt_to_ns || chain->doubt_to_ns < completeness->reached_ns ||
-	       finish_ns < chain->doubt_from_ns;
+	return !chain->doubt_to_ns || chain->doubt_to_ns < completeness->reached_ns
+		       ? chain->known_to_ns
+		       : chain->doubt_from_ns;
+}
+
+void sv_litmus_mark_known(const struct sv_litmus_completeness *completeness,
+			  const struct sv_litmus_prescan *prescan, struct sv_registry *registry)
+{
+	for (size_t i = 0; sv_litmus_origin_is_certain(prescan) && i < registry->tasks.count; i++) {
+		const int64_t known_to_ns =
+			sv_max(completeness->reached_ns, proved_to_ns(completeness, prescan, i));
+		struct sv_task *task = &registry->tasks.items[i];
+
+		task->known_to_ns =
+			sv_max(task->known_to_ns, known_to_ns - prescan->dialect.origin_ns);
+	}
 }

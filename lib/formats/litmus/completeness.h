@@ -8,13 +8,17 @@
 #define SV_FORMATS_LITMUS_COMPLETENESS_H
 
 #include "formats/litmus/prescan.h"
+#include "model/registry.h"
 
 struct sv_litmus_chain {
 	uint32_t released, completed; /* job numbers */
 	uint32_t balance_ns;          /* dispatches state only 32 bits */
 	uint32_t left_with_ns;        /* if the last switch was away; else 0 */
 	int64_t blocks;               /* less resumes */
-	/* The ends of the first and the last job that lacked a record; 0 if none has. */
+	/* Its last completion is before this, or its next job was still open then. */
+	int64_t known_to_ns;
+	/* That time before the first job that lacked a record; and the end of the last such, or 0.
+	 */
 	int64_t doubt_from_ns, doubt_to_ns;
 };
 
@@ -27,8 +31,14 @@ struct sv_litmus_completeness {
 /* Takes the entries in order. False when memory runs out. */
 bool sv_litmus_prove(struct sv_litmus_completeness *completeness, struct sv_litmus_prescan *prescan,
 		     const struct sv_litmus_entry *entries, size_t count);
-/* Whether every record of the task's jobs is there, up to the one that finished then. */
-bool sv_litmus_is_proved(const struct sv_litmus_completeness *completeness,
-			 const struct sv_litmus_prescan *prescan, uint32_t task, int64_t finish_ns);
+/* Raises each task's `known_to_ns` to the time before which none of its records can still come. */
+void sv_litmus_mark_known(const struct sv_litmus_completeness *completeness,
+			  const struct sv_litmus_prescan *prescan, struct sv_registry *registry);
+
+/* Jobs before the system release do not count, so nothing is certain without it. */
+static inline bool sv_litmus_origin_is_certain(const struct sv_litmus_prescan *prescan)
+{
+	return prescan->new_release.found;
+}
 
 #endif

@@ -193,6 +193,21 @@ static enum sv_step merge_on(struct reader *reader, struct sv_error *error)
 	return step;
 }
 
+static struct sv_stream_status stream_status(const struct reader *reader)
+{
+	const bool has_origin = sv_litmus_origin_is_certain(&reader->prescan);
+
+	return (struct sv_stream_status){
+		/* The prescan reads ahead, and needs the start again. */
+		.needs_whole_input = reader->phase <= PRESCANNED || !reader->prescan.usable,
+		.completions_hold = has_origin,
+		.provisional =
+			has_origin
+				? "some of its records may be in a processor's file that has not got that far"
+				: "no system release has been recorded, and jobs before one do not count",
+	};
+}
+
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
@@ -217,6 +232,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	info->end_ns = sv_max(tracker->now_ns, 0);
 	info->hides_frequency = info->hides_sleep = true;
 	info->hides_running = reader->phase > PRESCANNED && !prescan->has_type[SV_LITMUS_SWITCH_TO];
+	info->stream = stream_status(reader);
 	info->records = prescan->usable;
 	info->skipped_records = prescan->damage.count + prescan->partial_records;
 	return step;
@@ -239,13 +255,6 @@ static bool trial_flush(void *self, struct sv_tracker *copy)
 	struct reader *reader = self;
 
 	return reader->phase != STREAMING || sv_litmus_trial_flush(&reader->stream, copy);
-}
-
-static bool is_final(const void *self, const struct sv_job *job)
-{
-	const struct reader *reader = self;
-
-	return reader->phase >= STREAMING && sv_litmus_is_final(&reader->stream, job);
 }
 
 /* False if the record is damaged. */
@@ -330,23 +339,6 @@ static double progress(const void *self)
 	       (double)prescan->file_count;
 }
 
-static struct sv_stream_status stream_status(const void *self)
-{
-	const struct reader *reader = self;
-	const bool has_origin = sv_litmus_origin_is_certain(&reader->prescan);
-
-	return (struct sv_stream_status){
-		/* The prescan reads ahead, and needs the start again. */
-		.streams = reader->phase > PRESCANNED && reader->prescan.usable,
-		.completions_hold = has_origin,
-		.final_ns = INT64_MIN,
-		.provisional =
-			has_origin
-				? "some of its records may be in a processor's file that has not got that far"
-				: "no system release has been recorded, and jobs before one do not count",
-	};
-}
-
 static bool write_job_stats(void *self, const struct sv_listing_filter *filter, FILE *out,
 			    struct sv_error *error)
 {
@@ -371,6 +363,4 @@ const struct sv_format sv_litmus_format = {
 	.group = sv_litmus_group,
 	.progress = progress,
 	.trial_flush = trial_flush,
-	.is_final = is_final,
-	.stream_status = stream_status,
 };

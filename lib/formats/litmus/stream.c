@@ -37,7 +37,6 @@ static void note_reach(struct sv_litmus_stream *stream)
 {
 	const struct sv_litmus_prescan *prescan = stream->prescan;
 
-	stream->rehearsed = false;
 	stream->completeness.reached_ns = INT64_MAX;
 	for (size_t i = 0; i < prescan->file_count; i++)
 		stream->completeness.reached_ns =
@@ -113,8 +112,11 @@ enum sv_step sv_litmus_stream_on(struct sv_litmus_stream *stream, struct sv_erro
 		if (step == SV_STEP_END)
 			step = take_growth(stream, error);
 	}
-	if (step != SV_STEP_RESTART)
+	if (step != SV_STEP_RESTART) {
+		sv_litmus_mark_known(&stream->completeness, stream->prescan,
+				     stream->translator->tracker->registry);
 		return step;
+	}
 	/* A pid that is used again would otherwise bring this about at each of its jobs. */
 	stream->remembers_jobs |= stream->prescan->missed_forgotten;
 	if (stream->merge->given)
@@ -124,24 +126,28 @@ enum sv_step sv_litmus_stream_on(struct sv_litmus_stream *stream, struct sv_erro
 
 static bool translate_held(struct sv_litmus_stream *stream, struct sv_litmus_translator *translator)
 {
+	struct sv_litmus_completeness completeness = { .reached_ns =
+							       stream->completeness.reached_ns };
 	struct sv_litmus_entry entries[ENTRIES_AT_ONCE];
 	struct sv_litmus_merge merge;
 	struct sv_error none;
-	bool ok = sv_litmus_merge_borrow(&merge, stream->merge);
+	bool ok = sv_litmus_merge_borrow(&merge, stream->merge) &&
+		  SV_COPY(completeness.tasks, stream->completeness.tasks);
 
 	while (ok && sv_merge_first(&merge.blocks)) {
 		size_t count;
 
 		sv_litmus_merge_on(&merge, (struct sv_litmus_bound){ ENTRIES_AT_ONCE, INT64_MAX },
 				   entries, &count, &none);
-		/* The sink may ask at once whether a job is settled. */
-		ok = sv_litmus_prove(&stream->trial_completeness, stream->prescan, entries,
-				     count) &&
+		ok = sv_litmus_prove(&completeness, stream->prescan, entries, count) &&
 		     sv_litmus_translate(translator, entries, count);
 	}
 	sv_litmus_merge_free(&merge);
-	if (ok)
+	if (ok) {
 		sv_litmus_translate_end(translator);
+		sv_litmus_mark_known(&completeness, stream->prescan, translator->tracker->registry);
+	}
+	free(completeness.tasks.items);
 	return ok;
 }
 
@@ -161,32 +167,18 @@ bool sv_litmus_trial_flush(struct sv_litmus_stream *stream, struct sv_tracker *c
 	translator.job_flags = &job_flags;
 	translator.tracker = copy;
 	translator.check = checks ? sv_litmus_check_copy(original->check, copy) : NULL;
-	stream->trial_completeness.reached_ns = stream->completeness.reached_ns;
-	stream->rehearsed = (translator.check || !checks) &&
-			    SV_COPY(job_flags.pages, original->job_flags->pages) &&
-			    SV_COPY(translator.tasks, original->tasks) &&
-			    SV_COPY(stream->trial_completeness.tasks, stream->completeness.tasks);
-	stream->rehearsed = stream->rehearsed && translate_held(stream, &translator);
+
+	const bool ok = (translator.check || !checks) &&
+			SV_COPY(job_flags.pages, original->job_flags->pages) &&
+			SV_COPY(translator.tasks, original->tasks) &&
+			translate_held(stream, &translator);
+
 	sv_litmus_translator_free(&translator);
 	free(job_flags.pages.items);
-	return stream->rehearsed;
-}
-
-bool sv_litmus_is_final(const struct sv_litmus_stream *stream, const struct sv_job *job)
-{
-	const struct sv_litmus_prescan *prescan = stream->prescan;
-	const struct sv_litmus_completeness *completeness =
-		stream->rehearsed ? &stream->trial_completeness : &stream->completeness;
-	const int64_t finish_ns = job->end_ns + prescan->dialect.origin_ns;
-
-	/* A job that is open may yet turn out to be its task's exit. */
-	return sv_litmus_origin_is_certain(prescan) && job->status == SV_JOB_FINISHED &&
-	       (finish_ns < completeness->reached_ns ||
-		sv_litmus_is_proved(completeness, prescan, job->task, finish_ns));
+	return ok;
 }
 
 void sv_litmus_stream_free(struct sv_litmus_stream *stream)
 {
 	free(stream->completeness.tasks.items);
-	free(stream->trial_completeness.tasks.items);
 }

@@ -2,7 +2,7 @@
  *
  * The newest records are held back from the tracker, so that those of a file that lags still find
  * their place, and so that the prescan is far enough ahead to say what each means. They are shown
- * by rehearsing them on a copy. Whatever arrives too late for that is noticed, and then everything
+ * by a trial flush. Whatever arrives too late for that is noticed, and then everything
  * is read again, and twice as much is held back. */
 #ifndef SV_LITMUS_STREAM_H
 #define SV_LITMUS_STREAM_H
@@ -36,8 +36,7 @@ struct sv_litmus_stream {
 	bool remembers_jobs;
 
 	struct sv_litmus_premises premises;
-	struct sv_litmus_completeness completeness, trial_completeness;
-	bool rehearsed; /* since the last record came */
+	struct sv_litmus_completeness completeness;
 };
 
 /* Once the merge has begun, and the translator is enrolled. */
@@ -47,14 +46,6 @@ void sv_litmus_stream_begin(struct sv_litmus_stream *stream);
 enum sv_step sv_litmus_stream_on(struct sv_litmus_stream *stream, struct sv_error *error);
 /* False when memory runs out. */
 bool sv_litmus_trial_flush(struct sv_litmus_stream *stream, struct sv_tracker *copy);
-/* Whether no later record can change a job of the tracker or of the last trial flush. */
-bool sv_litmus_is_final(const struct sv_litmus_stream *stream, const struct sv_job *job);
 void sv_litmus_stream_free(struct sv_litmus_stream *stream);
-
-/* Jobs before the system release do not count, so nothing is certain without it. */
-static inline bool sv_litmus_origin_is_certain(const struct sv_litmus_prescan *prescan)
-{
-	return prescan->new_release.found;
-}
 
 #endif

@@ -26,6 +26,24 @@ int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t positi
 	return (losses->pending ? losses->report_position : position) - most_in_log(BUFFER);
 }
 
+bool sv_qemu_losses_advance(struct sv_qemu_losses *losses, struct sv_qemu_progress now,
+			    int64_t *safe_ns)
+{
+	/* Nothing is dropped before the buffer has first filled. */
+	const int64_t safe = sv_max(sv_qemu_losses_reach(losses, now.position),
+				    losses->pending ? 0 : BUFFER - NEARLY_FULL);
+
+	losses->progress.count = SV_COUNT_BELOW(losses->progress, position, now.position);
+	if (!SV_APPEND(losses->progress, now))
+		return false;
+
+	const size_t passed = SV_COUNT_UP_TO(losses->progress, position, safe);
+
+	*safe_ns = passed ? losses->progress.items[passed - 1].latest_ns : INT64_MIN;
+	SV_DROP_FIRST(losses->progress, passed ? passed - 1 : 0);
+	return true;
+}
+
 void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t position)
 {
 	const size_t begun = SV_COUNT_UP_TO(losses->stretches, first, position);

@@ -14,6 +14,11 @@ struct sv_qemu_stretch {
 	int64_t first, last;
 };
 
+/* The latest time of the records before a position. */
+struct sv_qemu_progress {
+	int64_t position, latest_ns;
+};
+
 /* Zeroed, there are none. The functions that add return false when memory runs out. */
 struct sv_qemu_losses {
 	SV_ARRAY(struct sv_qemu_stretch) stretches; /* rising, and apart */
@@ -21,6 +26,7 @@ struct sv_qemu_losses {
 	bool pending;
 	int64_t report_position, report_ns;
 	int64_t older_bytes;
+	SV_ARRAY(struct sv_qemu_progress) progress;
 };
 
 bool sv_qemu_losses_add(struct sv_qemu_losses *losses, int64_t first, int64_t last);
@@ -30,6 +36,10 @@ bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t position, int6
 			   size_t payload_size);
 /* The first position that a loss yet to be reported could affect, once the log is at `position`. */
 int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t position);
+/* Call it after each step. Sets *safe_ns to a time before which no event is missing that has yet to
+ * be reported, or to INT64_MIN. */
+bool sv_qemu_losses_advance(struct sv_qemu_losses *losses, struct sv_qemu_progress now,
+			    int64_t *safe_ns);
 /* Keeps only the ranges that matter to spans that end at or after a position. */
 void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t position);
 /* Whether an event may be missing between the records at these positions. */

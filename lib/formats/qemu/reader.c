@@ -396,6 +396,25 @@ static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker,
 		       : SV_STEP_FAILED;
 }
 
+/* Open spans are checked against the losses so far only when the log falls silent. */
+static void set_stream_status(struct reader *reader, bool silent, struct sv_tracker *tracker)
+{
+	const struct sv_window *window = &reader->log.input->window;
+	const struct sv_qemu_progress now = { sv_window_offset(window, window->at),
+					      reader->progress.latest_ns };
+	int64_t safe_ns = INT64_MIN;
+
+	if (reader->log.pass.events &&
+	    !sv_qemu_losses_advance(&reader->progress.spans.losses, now, &safe_ns))
+		tracker->out_of_memory = true;
+	tracker->registry->info.stream = (struct sv_stream_status){
+		.out_of_order = reader->cautious,
+		.provisional = "the log may have dropped its end",
+		.known_to_ns =
+			silent && safe_ns != INT64_MIN ? safe_ns - reader->earliest_ns : INT64_MIN,
+	};
+}
+
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
@@ -412,6 +431,8 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	info->records = reader->log.pass.events + reader->log.pass.damaged;
 	info->skipped_records = reader->log.pass.damaged;
 	info->lost_events = reader->progress.lost_events;
+	if (reader->settings->following && !reader->progress.finished)
+		set_stream_status(reader, step == SV_STEP_WAIT, tracker);
 	return step;
 }
 
@@ -438,13 +459,6 @@ static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_befor
 	(void)error;
 	move_origin(self, tracker);
 	return true;
-}
-
-static struct sv_stream_status stream_status(const void *self)
-{
-	return (struct sv_stream_status){ .streams = true,
-					  .out_of_order = ((const struct reader *)self)->cautious,
-					  .final_ns = INT64_MIN };
 }
 
 static bool fill_record(const struct sv_qemu_log *log, const struct sv_qemu_event *event,
@@ -506,6 +520,5 @@ const struct sv_format sv_qemu_format = {
 	.next_record = next_record,
 	.read_back = read_back,
 	.publish = publish,
-	.stream_status = stream_status,
 	.find_companion = sv_qemu_locate_declarations,
 };

@@ -401,6 +401,7 @@ void sv_qemu_spans_free(struct sv_qemu_spans *spans)
 	free(spans->held.items);
 	sv_idmap_free(&spans->vcpu_tracks);
 	free(spans->losses.stretches.items);
+	free(spans->losses.progress.items);
 	sv_qemu_pairs_free(&spans->pairs);
 	*spans = (struct sv_qemu_spans){ 0 };
 }

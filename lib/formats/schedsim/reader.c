@@ -180,8 +180,6 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 		reader->entries.list.input = input;
 		reader->entries.decoder.tick = sv_schedsim_tick(settings);
 		reader->taker.latest_ns = INT64_MIN;
-		reader->taker.translator.policy =
-			settings->assumes_otherwise ? SV_LATE_DROP : SV_LATE_UNKNOWN;
 		reader->relay =
 			(struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
 	}
@@ -222,6 +220,23 @@ static enum sv_step replay(struct reader *reader, struct sv_error *error)
 	return count ? translate(taker, taker->sorted.items + first, count, error) : SV_STEP_END;
 }
 
+static struct sv_stream_status stream_status(const struct reader *reader)
+{
+	const struct sv_schedsim_translator *translator = &reader->taker.translator;
+	const bool in_order = reader->taker.phase == STREAMING;
+	const bool may_restart = translator->policy == SV_LATE_UNKNOWN && translator->spared_a_job;
+
+	return (struct sv_stream_status){
+		.needs_whole_input = !in_order,
+		.closed = reader->entries.list.state == SV_LIST_CLOSED,
+		.out_of_order = !in_order,
+		.provisional = !in_order ? "the records are out of order"
+			       : may_restart
+				       ? "the trace has yet to show whether late jobs are dropped"
+				       : NULL,
+	};
+}
+
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
@@ -233,6 +248,11 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	const enum sv_step step = taker->phase == REPLAYING ? replay(reader, error)
 							    : sv_relay_step(&reader->relay, error);
 
+	/* What has come is shown at once, if it can be read again should that prove wrong. */
+	if (step == SV_STEP_END ||
+	    (step == SV_STEP_WAIT && !reader->entries.list.input->source.lost_start))
+		sv_schedsim_translate_held(&taker->translator, tracker);
+	tracker->registry->info.stream = stream_status(reader);
 	tracker->registry->info.reports_misses = true;
 	tracker->registry->info.hides_running =
 		taker->translator.saw_work && !taker->translator.saw_dispatch;
@@ -307,24 +327,6 @@ static const struct sv_warnings *warnings(const void *self)
 	return &((const struct reader *)self)->entries.warnings;
 }
 
-static struct sv_stream_status stream_status(const void *self)
-{
-	const struct reader *reader = self;
-	const bool in_order = reader->taker.phase == STREAMING;
-	const bool may_restart = reader->taker.translator.policy == SV_LATE_UNKNOWN &&
-				 reader->taker.translator.spared_a_job;
-
-	return (struct sv_stream_status){
-		.streams = in_order,
-		.closed = reader->entries.list.state == SV_LIST_CLOSED,
-		.out_of_order = !in_order,
-		.in_doubt = in_order && reader->taker.translator.policy == SV_LATE_UNKNOWN,
-		.final_ns = in_order && !may_restart ? INT64_MAX : INT64_MIN,
-		.provisional = in_order ? "the trace has yet to show whether late jobs are dropped"
-					: "the records are out of order",
-	};
-}
-
 const struct sv_format sv_schedsim_format = {
 	.name = "schedsim",
 	.takes = SV_TAKES_TIME_UNIT,
@@ -336,5 +338,4 @@ const struct sv_format sv_schedsim_format = {
 	.next_record = next_record,
 	.read_back = read_back,
 	.warnings = warnings,
-	.stream_status = stream_status,
 };

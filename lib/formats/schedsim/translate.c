@@ -7,7 +7,10 @@
 #include <string.h>
 
 enum {
-	UNKNOWN_TASK_ID = -1
+	/* Misses that name no task are counted under this one, which has no jobs. */
+	UNKNOWN_TASK_ID = -1,
+	/* A run shows its policy within a period or so of its first miss. */
+	MOST_HELD = 1 << 16,
 };
 
 /* One record, with its ids turned into registry indices. */
@@ -15,7 +18,7 @@ struct step {
 	struct sv_schedsim_translator *translator;
 	struct sv_tracker *tracker;
 	const struct sv_schedsim_entry *entry;
-	uint32_t task, cpu, cluster;
+	uint32_t type, task, cpu, cluster;
 };
 
 static uint32_t add_task(const struct step *step, int64_t id, const char *name,
@@ -68,12 +71,20 @@ static bool find_cluster(struct step *step, struct sv_error *error)
 	return step->cluster != SV_NONE;
 }
 
+static bool is_miss(const struct sv_schedsim_entry *entry)
+{
+	return entry->kind == SV_SIM_RUNNING_MISS || entry->kind == SV_SIM_QUEUED_MISS;
+}
+
 static bool find_subjects(struct step *step, struct sv_error *error)
 {
 	const struct sv_schedsim_entry *entry = step->entry;
 	const bool has_cluster = entry->kind == SV_SIM_FREQUENCY ||
 				 (entry->cluster != SV_UNKNOWN && entry->kind != SV_SIM_OTHER);
 
+	if (entry->task == SV_UNKNOWN && is_miss(entry) &&
+	    add_task(step, UNKNOWN_TASK_ID, "unknown", error) == SV_NONE)
+		return false;
 	return (entry->task == SV_UNKNOWN || find_task(step, error)) &&
 	       (entry->cpu == SV_UNKNOWN || find_processor(step, error)) &&
 	       (!has_cluster || find_cluster(step, error));
@@ -141,60 +152,55 @@ static void admit_or_reject(const struct step *step)
 	}
 }
 
-/* Returns false if jobs that were taken to continue had in fact been dropped. */
-static bool learn_policy(const struct step *step)
+/* What the record shows, given those before it, whether translated or held. */
+static enum sv_late_policy policy_shown(const struct step *step)
 {
 	struct sv_schedsim_translator *translator = step->translator;
 	const enum sv_schedsim_kind kind = step->entry->kind;
 
-	if (translator->holds_miss) {
-		const bool dropped = step->entry->time_ns == step->tracker->now_ns &&
-				     (kind == SV_SIM_SERVER_INACTIVE || kind == SV_SIM_IDLED ||
-				      kind == SV_SIM_STOPPED);
+	if (translator->saw_running_miss)
+		return step->entry->time_ns == translator->running_miss_ns &&
+				       (kind == SV_SIM_SERVER_INACTIVE || kind == SV_SIM_IDLED ||
+					kind == SV_SIM_STOPPED)
+			       ? SV_LATE_DROP
+			       : SV_LATE_CONTINUE;
+	if (step->task == SV_NONE)
+		return SV_LATE_UNKNOWN;
 
-		translator->holds_miss = false;
-		translator->policy = dropped ? SV_LATE_DROP : SV_LATE_CONTINUE;
-		if (dropped)
-			end_oldest(translator, step->tracker, translator->miss_task,
-				   SV_JOB_ABORTED);
-		return !dropped || !translator->spared_a_job;
-	}
-	if ((kind == SV_SIM_FINISH || kind == SV_SIM_SERVER_INACTIVE) &&
-	    translator->tasks.items[step->task].missed_while_queued) {
-		translator->policy = SV_LATE_DROP;
-		return false;
-	}
-	if (kind == SV_SIM_SERVER_INACTIVE && oldest_job(translator, step->task) != SV_NO_JOB)
-		translator->spared_a_job = true;
-	return true;
+	bool *missed_while_queued = &translator->tasks.items[step->task].missed_while_queued;
+
+	*missed_while_queued |= kind == SV_SIM_QUEUED_MISS;
+	translator->saw_running_miss = kind == SV_SIM_RUNNING_MISS;
+	translator->running_miss_ns = step->entry->time_ns;
+	return *missed_while_queued && (kind == SV_SIM_FINISH || kind == SV_SIM_SERVER_INACTIVE)
+		       ? SV_LATE_DROP
+		       : SV_LATE_UNKNOWN;
 }
 
-/* Misses that name no task are counted under one that stands for any, and has no jobs. */
-static bool miss_of_unknown_task(const struct step *step, struct sv_error *error)
+/* Aborts the task's oldest jobs, if late jobs are dropped. */
+static void drop_jobs(struct sv_schedsim_translator *translator, struct sv_tracker *tracker,
+		      uint32_t task, uint32_t count)
 {
-	uint32_t task = sv_idmap_find(&step->tracker->registry->task_ids, UNKNOWN_TASK_ID);
-
-	if (task == SV_NONE)
-		task = add_task(step, UNKNOWN_TASK_ID, "unknown", error);
-	if (task != SV_NONE)
-		sv_tracker_miss(step->tracker, task, SV_NO_JOB);
-	return task != SV_NONE;
+	if (translator->policy == SV_LATE_UNKNOWN && !translator->spared_a_job) {
+		translator->undecided_jobs = count;
+		translator->undecided_task = task;
+	}
+	for (; translator->policy == SV_LATE_DROP && count; count--)
+		end_oldest(translator, tracker, task, SV_JOB_ABORTED);
 }
 
 static void miss(const struct step *step)
 {
-	struct sv_schedsim_translator *translator = step->translator;
+	struct sv_tracker *tracker = step->tracker;
 
-	sv_tracker_miss(step->tracker, step->task, oldest_job(translator, step->task));
-	if (translator->policy == SV_LATE_DROP) {
-		end_oldest(translator, step->tracker, step->task, SV_JOB_ABORTED);
-	} else if (step->entry->kind == SV_SIM_QUEUED_MISS) {
-		translator->spared_a_job = translator->tasks.items[step->task].missed_while_queued =
-			true;
-	} else if (translator->policy == SV_LATE_UNKNOWN) {
-		translator->holds_miss = true;
-		translator->miss_task = step->task;
+	if (step->task == SV_NONE) {
+		sv_tracker_miss(tracker,
+				sv_idmap_find(&tracker->registry->task_ids, UNKNOWN_TASK_ID),
+				SV_NO_JOB);
+		return;
 	}
+	sv_tracker_miss(tracker, step->task, oldest_job(step->translator, step->task));
+	drop_jobs(step->translator, tracker, step->task, 1);
 }
 
 /* A server's deadline moves when its budget runs out, but the first is one period away. */
@@ -241,6 +247,7 @@ static void set_home(const struct step *step)
 static void translate_server(const struct step *step)
 {
 	struct sv_tracker *tracker = step->tracker;
+	const struct sv_schedsim_task *task = &step->translator->tasks.items[step->task];
 	enum sv_server_state state = SV_SERVER_INACTIVE;
 
 	switch (step->entry->kind) {
@@ -256,9 +263,7 @@ static void translate_server(const struct step *step)
 		state = SV_SERVER_NOT_CONTENDING;
 		break;
 	default:
-		while (step->translator->policy == SV_LATE_DROP &&
-		       oldest_job(step->translator, step->task) != SV_NO_JOB)
-			end_oldest(step->translator, tracker, step->task, SV_JOB_ABORTED);
+		drop_jobs(step->translator, tracker, step->task, task->released - task->ended);
 	}
 	sv_tracker_counter(tracker, SV_COUNTER_SERVER_STATE, step->task, state);
 }
@@ -269,6 +274,11 @@ static void translate(const struct step *step)
 	struct sv_tracker *tracker = step->tracker;
 	const struct sv_schedsim_entry *entry = step->entry;
 
+	if (translator->holds_arrival)
+		admit_or_reject(step);
+	sv_tracker_record(tracker,
+			  &(struct sv_record_note){ entry->time_ns, entry->position, step->type,
+						    step->task, step->cpu, .about = 0 });
 	switch (entry->kind) {
 	case SV_SIM_ARRIVAL:
 		note_arrival(step);
@@ -353,31 +363,56 @@ static void translate(const struct step *step)
 	}
 }
 
+void sv_schedsim_translate_held(struct sv_schedsim_translator *translator,
+				struct sv_tracker *tracker)
+{
+	if (!translator->held.count)
+		return;
+	translator->spared_a_job = translator->policy == SV_LATE_UNKNOWN;
+	drop_jobs(translator, tracker, translator->undecided_task, translator->undecided_jobs);
+	translator->undecided_jobs = 0;
+	for (size_t i = 0; i < translator->held.count; i++) {
+		const struct sv_schedsim_resolved *held = &translator->held.items[i];
+
+		translate(&(struct step){ translator, tracker, &held->entry, held->type, held->task,
+					  held->cpu, held->cluster });
+	}
+	translator->held.count = 0;
+}
+
 enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
 				   const struct sv_schedsim_entry *entry,
 				   struct sv_tracker *tracker, struct sv_error *error)
 {
-	struct step step = { translator, tracker, entry, SV_NONE, SV_NONE, SV_NONE };
-	const uint32_t type = find_type(&step, error);
+	struct step step = { translator, tracker, entry, SV_NONE, SV_NONE, SV_NONE, SV_NONE };
 
-	if (type == SV_NONE || !find_subjects(&step, error))
+	step.type = find_type(&step, error);
+	if (step.type == SV_NONE || !find_subjects(&step, error))
 		return SV_STEP_FAILED;
-	if (translator->holds_arrival)
-		admit_or_reject(&step);
-	if (translator->policy == SV_LATE_UNKNOWN && !learn_policy(&step))
-		return SV_STEP_RESTART;
-	sv_tracker_record(tracker, &(struct sv_record_note){ entry->time_ns, entry->position, type,
-							     step.task, step.cpu, .about = 0 });
-	if (step.task == SV_NONE &&
-	    (entry->kind == SV_SIM_RUNNING_MISS || entry->kind == SV_SIM_QUEUED_MISS))
-		return miss_of_unknown_task(&step, error) ? SV_STEP_MORE : SV_STEP_FAILED;
-	translate(&step);
+	if (translator->policy == SV_LATE_UNKNOWN) {
+		translator->policy = policy_shown(&step);
+		if (translator->policy == SV_LATE_DROP && translator->spared_a_job)
+			return SV_STEP_RESTART;
+	}
+	if (!translator->undecided_jobs) {
+		translate(&step);
+		return SV_STEP_MORE;
+	}
+	if (!SV_APPEND(translator->held,
+		       (struct sv_schedsim_resolved){ *entry, step.type, step.task, step.cpu,
+						      step.cluster })) {
+		sv_fail_memory(error);
+		return SV_STEP_FAILED;
+	}
+	if (translator->policy != SV_LATE_UNKNOWN || translator->held.count == MOST_HELD)
+		sv_schedsim_translate_held(translator, tracker);
 	return SV_STEP_MORE;
 }
 
 void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
 			       struct sv_tracker *tracker)
 {
+	sv_schedsim_translate_held(translator, tracker);
 	if (translator->holds_arrival)
 		admit_arrival(translator, tracker);
 }
@@ -386,5 +421,6 @@ void sv_schedsim_translator_reset(struct sv_schedsim_translator *translator)
 {
 	free(translator->tasks.items);
 	free(translator->types.items);
+	free(translator->held.items);
 	*translator = (struct sv_schedsim_translator){ .policy = translator->policy };
 }

@@ -26,6 +26,12 @@ struct sv_schedsim_type {
 	uint32_t in_registry; /* SV_NONE until a record has it */
 };
 
+/* A record, with its type and its ids as registry indices. */
+struct sv_schedsim_resolved {
+	struct sv_schedsim_entry entry;
+	uint32_t type, task, cpu, cluster;
+};
+
 /* A zeroed translator is ready. */
 struct sv_schedsim_translator {
 	enum sv_late_policy policy;
@@ -37,10 +43,15 @@ struct sv_schedsim_translator {
 	uint32_t arrival_task;
 	int64_t arrival_deadline_ns;
 	/* and whether the first running miss dropped its job. */
-	bool holds_miss;
-	uint32_t miss_task;
+	bool saw_running_miss;
+	int64_t running_miss_ns;
 
-	bool spared_a_job; /* one that SV_LATE_DROP would have aborted */
+	/* How many jobs of that task SV_LATE_DROP would have aborted at the last record that was
+	 * translated. The records after it are held until one shows the policy. */
+	uint32_t undecided_jobs, undecided_task;
+	SV_ARRAY(struct sv_schedsim_resolved) held;
+	bool spared_a_job; /* they could not wait, so SV_LATE_DROP now calls for a restart */
+
 	bool saw_dispatch, saw_work;
 };
 
@@ -51,6 +62,9 @@ bool sv_schedsim_name_types(struct sv_schedsim_translator *translator,
 enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
 				   const struct sv_schedsim_entry *entry,
 				   struct sv_tracker *tracker, struct sv_error *error);
+/* Translates the held records as if late jobs continue. */
+void sv_schedsim_translate_held(struct sv_schedsim_translator *translator,
+				struct sv_tracker *tracker);
 void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
 			       struct sv_tracker *tracker);
 /* Frees everything, and keeps only the policy. */

@@ -1,6 +1,7 @@
 /* Recordings whose files grow, each in its own time, held to the same bytes read whole. */
 #include "formats/litmus/stream.h"
 #include "analysis/metrics/metrics.h"
+#include "follow/trial_flush.h"
 #include "formats/litmus/reader.h"
 #include "output/summary.h"
 #include "output/tables.h"
@@ -156,7 +157,7 @@ static void expect_as_whole(struct feed *feed)
 	struct sv_trace *whole = read_what_was_given(feed);
 	struct sv_error error;
 
-	REQUIRE(sv_trace_preview(feed->trace, &error));
+	REQUIRE(sv_trial_flush(feed->trace, &error));
 	whole->ended = feed->trace->ended;
 
 	char *expected = describe(whole), *found = describe(feed->trace);
@@ -342,14 +343,14 @@ struct audit {
 	size_t settled, provisional;
 };
 
-static bool audit_job(void *context, const struct sv_job *job)
+static void audit_job(struct audit *audit, const struct sv_job *job)
 {
-	struct audit *audit = context;
 	const struct sv_trace *trace = audit->feed->trace;
 
-	if (!trace->reader->format->is_final(trace->reader->state, job)) {
+	if (job->status != SV_JOB_FINISHED ||
+	    job->end_ns >= trace->run.registry.tasks.items[job->task].known_to_ns) {
 		audit->provisional += job->status == SV_JOB_FINISHED;
-		return true;
+		return;
 	}
 
 	const struct sv_job *truth =
@@ -368,20 +369,19 @@ static bool audit_job(void *context, const struct sv_job *job)
 	assert_equal(job->preemptions, truth->preemptions);
 	assert_equal(job->migrations, truth->migrations);
 	audit->settled++;
-	return true;
 }
 
 static struct audit audit_jobs(struct feed *feed, const struct sv_trace *whole)
 {
 	struct audit audit = { feed, .whole = &whole->run };
 	const struct sv_store *store = &feed->trace->store;
+	struct sv_error error;
 
 	catch_up(feed);
+	REQUIRE(sv_trial_flush(feed->trace, &error));
 	for (size_t task = 0; task < store->tasks.count; task++)
 		for (size_t i = 0; i < store->tasks.items[task].jobs.count; i++)
 			audit_job(&audit, &store->tasks.items[task].jobs.items[i]);
-	REQUIRE(sv_trial_flush(feed->trace->reader, &feed->trace->tracker,
-			       &(struct sv_sink){ &audit, .job = audit_job }));
 	return audit;
 }
 

@@ -126,7 +126,7 @@ static struct comparison compare_with_truth(const struct sv_trace *trace, const 
 TEST(jobs_and_totals_are_the_true_ones)
 {
 	struct sv_options *implicit = OPTIONS("implicit-deadlines", "");
-	int64_t late = 0, inferred = 0, aborted = 0, restarts = 0;
+	int64_t late = 0, inferred = 0, aborted = 0;
 
 	for (uint64_t seed = 0; seed < RUNS; seed++) {
 		const struct simulation plan = plan_for(seed);
@@ -140,7 +140,7 @@ TEST(jobs_and_totals_are_the_true_ones)
 			late += plan.drop_late ? 0 : seen.misses;
 			inferred += seen.inferred;
 			aborted += seen.by_status[SV_JOB_ABORTED];
-			restarts += trace->restarts;
+			assert_equal(trace->restarts, 0);
 			sv_trace_free(trace);
 		}
 		truth_free(&truth);
@@ -150,7 +150,6 @@ TEST(jobs_and_totals_are_the_true_ones)
 	assert_true(late > 500);
 	assert_true(inferred > 50);
 	assert_true(aborted > 500);
-	assert_true(restarts > 4);
 	sv_options_free(implicit);
 }
 

@@ -1,7 +1,7 @@
 /* One input that is still being written. It finds what has come, and lends it out as a file, so
  * that any number of readers can take the same bytes, even of a pipe. */
-#ifndef SV_INPUT_TAIL_H
-#define SV_INPUT_TAIL_H
+#ifndef SV_FOLLOW_TAIL_H
+#define SV_FOLLOW_TAIL_H
 
 #include "input/source.h"
 
@@ -9,19 +9,20 @@ enum {
 	SV_TAIL_SAMPLE = 1024
 };
 
-/* In rising order of consequence. */
-enum sv_tail_news {
-	SV_TAIL_QUIET,
-	SV_TAIL_GROWN,
-	SV_TAIL_RERUN, /* overwritten, or another file has its name */
-	SV_TAIL_FAILED,
+/* What a look at an input finds, in rising order of consequence. */
+enum sv_news {
+	SV_NEWS_NONE,
+	SV_NEWS_GROWN,
+	SV_NEWS_REGROUPED, /* a set of files has a new member, or a new order */
+	SV_NEWS_RERUN,     /* overwritten, or another file has its name */
+	SV_NEWS_FAILED,
 };
 
 struct sv_tail {
 	struct sv_source *source; /* borrowed, like the path */
 	const char *path;         /* NULL for standard input */
 	bool is_pipe;
-	bool unsure; /* look again shortly, even if nothing is heard */
+	bool needs_polling; /* look again shortly, even if no change is notified */
 	int64_t size;
 
 	/* The first and the last bytes tell a file that grew from one rewritten. */
@@ -32,8 +33,13 @@ struct sv_tail {
 
 void sv_tail_start(struct sv_tail *tail, struct sv_source *source, const char *path);
 /* Never blocks. A pipe's bytes, a megabyte at most, go to its copy. Errors are not located. */
-enum sv_tail_news sv_tail_look(struct sv_tail *tail, int64_t now_ms, struct sv_error *error);
+enum sv_news sv_tail_look(struct sv_tail *tail, int64_t now_ms, struct sv_error *error);
 /* Opens a growing source of the bytes so far. */
 bool sv_tail_lend(const struct sv_tail *tail, struct sv_source *source, struct sv_error *error);
+
+static inline bool sv_tail_has_ended(const struct sv_tail *tail)
+{
+	return tail->is_pipe && tail->source->pipe_ended;
+}
 
 #endif

@@ -1,4 +1,4 @@
-#include "input/watch.h"
+#include "follow/watch.h"
 
 #include <linux/magic.h>
 #include <stdint.h>
@@ -38,17 +38,18 @@ void sv_watch_path(struct sv_watch *watch, const char *path)
 	/* A file that loses its name to another has its link count changed. */
 	const uint32_t changes = IN_MODIFY | IN_ATTRIB | IN_MOVE_SELF | IN_CREATE | IN_MOVED_TO;
 
-	if (watch->notices < 0) {
-		watch->notices = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-		sv_watch_pipe(watch, watch->notices);
+	if (watch->inotify_fd < 0) {
+		watch->inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+		sv_watch_pipe(watch, watch->inotify_fd);
 	}
-	watch->deaf |= inotify_add_watch(watch->notices, path, changes) < 0 || !is_local(path);
+	watch->needs_polling |=
+		inotify_add_watch(watch->inotify_fd, path, changes) < 0 || !is_local(path);
 }
 
 void sv_watch_pipe(struct sv_watch *watch, int fd)
 {
-	watch->deaf |= epoll_ctl(watch->fd, EPOLL_CTL_ADD, fd,
-				 &(struct epoll_event){ .events = EPOLLIN }) != 0;
+	watch->needs_polling |= epoll_ctl(watch->fd, EPOLL_CTL_ADD, fd,
+					  &(struct epoll_event){ .events = EPOLLIN }) != 0;
 }
 
 void sv_watch_drop_pipe(struct sv_watch *watch, int fd)
@@ -58,9 +59,9 @@ void sv_watch_drop_pipe(struct sv_watch *watch, int fd)
 
 void sv_watch_clear(struct sv_watch *watch)
 {
-	char notices[4096];
+	char events[4096];
 
-	while (watch->notices >= 0 && read(watch->notices, notices, sizeof(notices)) > 0)
+	while (watch->inotify_fd >= 0 && read(watch->inotify_fd, events, sizeof(events)) > 0)
 		;
 }
 
@@ -68,7 +69,7 @@ void sv_watch_close(struct sv_watch *watch)
 {
 	if (watch->fd >= 0)
 		close(watch->fd);
-	if (watch->notices >= 0)
-		close(watch->notices);
+	if (watch->inotify_fd >= 0)
+		close(watch->inotify_fd);
 	*watch = (struct sv_watch){ -1, -1, false };
 }

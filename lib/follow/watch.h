@@ -1,15 +1,15 @@
 /* One descriptor that becomes readable when any of several files or pipes may have changed. */
-#ifndef SV_INPUT_WATCH_H
-#define SV_INPUT_WATCH_H
+#ifndef SV_FOLLOW_WATCH_H
+#define SV_FOLLOW_WATCH_H
 
 #include <stdbool.h>
 
 struct sv_watch {
-	int fd, notices; /* either may be -1 */
-	bool deaf;       /* some change would go unheard, so its owner must look on a timer */
+	int fd, inotify_fd; /* either may be -1 */
+	bool needs_polling; /* some change would not be notified, so look on a timer */
 };
 
-/* Nothing here fails: what cannot be watched makes the watch deaf. */
+/* Nothing here fails: what cannot be watched sets `needs_polling`. */
 void sv_watch_open(struct sv_watch *watch);
 /* A file, or the names in a folder. */
 void sv_watch_path(struct sv_watch *watch, const char *path);
