@@ -169,6 +169,5 @@ enum sv_step sv_format_detect(struct sv_input *input, const struct sv_format **f
 	}
 	if (found == SV_MATCH_YES)
 		return SV_STEP_END;
-	sv_error_locate(error, input->name);
 	return SV_STEP_FAILED;
 }

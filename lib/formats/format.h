@@ -5,7 +5,6 @@
 #include "base/decimal.h"
 #include "base/string_list.h"
 #include "base/text.h"
-#include "base/warnings.h"
 #include "formats/warnings.h"
 #include "input/input.h"
 #include "model/plan.h"
@@ -94,7 +93,8 @@ struct sv_listing {
 		      struct sv_error *error);
 };
 
-/* A reader is used either through `track` or through `next_record`. Its errors name the file. */
+/* A reader is used either through `track` or through `next_record`. Its errors have a line or an
+ * offset where that helps. The loader adds the trace's name; a reader names only another file. */
 struct sv_format {
 	const char *name;
 	unsigned takes;             /* enum sv_setting */
@@ -108,18 +108,19 @@ struct sv_format {
 	void (*close)(void *reader);
 
 	/* Gives the tracker the events of a few thousand records. A reader streams on its
-	 * assumptions; when one fails it keeps what it learnt and returns SV_STEP_RESTART, and the
-	 * next call has an empty tracker, track store and registry, but for the origin. */
+	 * assumptions. When one fails, it notes what it has learnt and returns SV_STEP_RESTART. */
 	enum sv_step (*track)(void *reader, struct sv_tracker *tracker, struct sv_error *error);
+	/* The loader has rewound the inputs, for that or any other reason. Forgets what was read,
+	 * but not what was learnt. The next `track` has an empty tracker, track store, registry and
+	 * list of warnings; only the origin is kept. */
+	void (*rewind)(void *reader);
 	/* Gives the events that were held back, after the end or where reading is given up. */
-	void (*flush)(void *reader, struct sv_tracker *tracker);
+	bool (*flush)(void *reader, struct sv_tracker *tracker, struct sv_error *error);
 	/* The next usable record in file order. */
 	enum sv_step (*next_record)(void *reader, struct sv_record *record, struct sv_error *error);
-	/* The record at a place that `track` gave. */
+	/* The record at a position that `track` gave. */
 	bool (*read_back)(void *reader, int64_t position, struct sv_record *record,
 			  struct sv_error *error);
-	/* After the end. */
-	const struct sv_warnings *(*warnings)(const void *reader);
 
 	/* The rest may be NULL. */
 	/* Where a trace is several files, sets[i] becomes the index of the first path of the

@@ -3,28 +3,6 @@
 #include "base/text.h"
 #include "base/units.h"
 
-void sv_warnings_add(struct sv_warnings *warnings, const struct sv_error *warning)
-{
-	if (warnings->count < SV_MOST_WARNINGS)
-		warnings->list[warnings->count++] = *warning;
-}
-
-void sv_warning_set_cut(struct sv_error *warning, const char *where, int64_t whole_records)
-{
-	sv_error_set(warning, SV_ERROR_PARTIAL, "cut short %s; the %s whole %s used", where,
-		     sv_count(whole_records).text,
-		     sv_plural(whole_records, "record before it is", "records before it are"));
-}
-
-void sv_warning_set_damage(struct sv_error *warning, int64_t skipped_records,
-			   const char *first_cause)
-{
-	sv_error_set(warning, SV_ERROR_PARTIAL, "skipped %s damaged %s %s",
-		     sv_count(skipped_records).text,
-		     sv_plural(skipped_records, "record, which", "records; the first"),
-		     first_cause);
-}
-
 struct sv_warning *sv_warn_of_cut(struct sv_warning_list *warnings, const char *where,
 				  int64_t whole_records)
 {
@@ -40,4 +18,10 @@ struct sv_warning *sv_warn_of_damage(struct sv_warning_list *warnings, int64_t s
 		       sv_count(skipped_records).text,
 		       sv_plural(skipped_records, "record, which", "records; the first"),
 		       first_cause);
+}
+
+void sv_warning_set_offset(struct sv_warning *warning, struct sv_input *input, int64_t offset)
+{
+	warning->offset = offset;
+	warning->line = sv_input_line_at(input, offset);
 }

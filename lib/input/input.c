@@ -355,44 +355,43 @@ static int64_t line_at(struct sv_input *input, int64_t offset)
 	}
 }
 
-void sv_input_locate_line(struct sv_input *input, struct sv_error *error)
+int64_t sv_input_line_at(struct sv_input *input, int64_t offset)
 {
 	/* Some writers put a whole trace on one line, where only the byte is any help. */
 	enum {
 		LONG_LINE = 500
 	};
-	const int64_t line = error->offset == SV_UNKNOWN || input->source.lost_start
+	const int64_t line = offset == SV_UNKNOWN || input->source.lost_start
 				     ? SV_UNKNOWN
-				     : line_at(input, error->offset);
+				     : line_at(input, offset);
 
-	error->line = line == 1 && error->offset > LONG_LINE ? SV_UNKNOWN : line;
-	sv_error_locate(error, input->name);
+	return line == 1 && offset > LONG_LINE ? SV_UNKNOWN : line;
 }
 
 enum sv_step sv_input_fail_at(struct sv_input *input, int64_t offset, struct sv_error *error)
 {
 	/* A lack of memory is no fault of a place in the file. */
 	error->offset = error->code == SV_ERROR_MEMORY ? SV_UNKNOWN : offset;
-	sv_input_locate_line(input, error);
+	error->line = sv_input_line_at(input, error->offset);
 	return SV_STEP_FAILED;
 }
 
-bool sv_input_warning(const struct sv_input *input, struct sv_error *warning)
+void sv_input_warn(const struct sv_input *input, struct sv_warning_list *warnings)
 {
 	if (!input->trailer.offset)
-		return false;
-	if (input->trailer.keywords.found == SV_KEYWORD_RECORD)
-		sv_error_set(
-			warning, SV_ERROR_PARTIAL,
-			"records follow the end of the %s data as plain text, and are not read; compress them too",
-			sv_codec_name(input->codec));
-	else
-		sv_error_set(warning, SV_ERROR_NOTE,
-			     "text follows the end of the %s data, and is ignored",
-			     sv_codec_name(input->codec));
+		return;
+
+	const char *const codec = sv_codec_name(input->codec);
+	struct sv_warning *warning =
+		input->trailer.keywords.found == SV_KEYWORD_RECORD
+			? sv_warn(warnings, SV_WARN_PARTIAL,
+				  "records follow the end of the %s data as plain text, and are not read; compress them too",
+				  codec)
+			: sv_warn(warnings, SV_WARN_NOTE,
+				  "text follows the end of the %s data, and is ignored", codec);
+
+	warning->file = input->name;
 	warning->offset = input->trailer.offset;
-	sv_error_locate(warning, input->name);
-	return true;
 }
 
 double sv_input_progress(const struct sv_input *input)

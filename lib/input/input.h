@@ -2,6 +2,7 @@
 #ifndef SV_INPUT_INPUT_H
 #define SV_INPUT_INPUT_H
 
+#include "base/warnings.h"
 #include "input/codec.h"
 #include "input/keywords.h"
 #include "input/source.h"
@@ -55,7 +56,7 @@ struct sv_input {
 	struct sv_spool copy;    /* of the decoder's output */
 };
 
-/* Close the input even if opening fails. Errors from here on are not yet located. */
+/* Close the input even if opening fails. No error from here on names the file. */
 bool sv_input_open(struct sv_input *input, const char *path, struct sv_error *error);
 bool sv_input_open_memory(struct sv_input *input, const char *name, const char *bytes,
 			  size_t length, struct sv_error *error);
@@ -75,15 +76,14 @@ enum sv_step sv_input_make_seekable(struct sv_input *input, int64_t *size, struc
 bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t offset, size_t length,
 		   struct sv_error *error);
 
-/* Gives an error its file, and the line that its offset lies on. Counting lines reads the input
- * again, so that sound input never pays for it: rewind before reading on. */
-void sv_input_locate_line(struct sv_input *input, struct sv_error *error);
-/* The same for an error at that offset, or at SV_UNKNOWN. Returns SV_STEP_FAILED. */
+/* The line that an offset lies on, or SV_UNKNOWN. Counting lines reads the input again, so that
+ * undamaged input never pays for it: rewind before reading on. */
+int64_t sv_input_line_at(struct sv_input *input, int64_t offset);
+/* Gives an error that offset, which may be SV_UNKNOWN, and its line. Returns SV_STEP_FAILED. */
 enum sv_step sv_input_fail_at(struct sv_input *input, int64_t offset, struct sv_error *error);
 
-/* Whether the input, as far as it was read, calls for a warning whatever its format is. If so,
- * sets one that is located. */
-bool sv_input_warning(const struct sv_input *input, struct sv_error *warning);
+/* Adds what the input, as far as it was read, calls for whatever its format is. */
+void sv_input_warn(const struct sv_input *input, struct sv_warning_list *warnings);
 
 /* The share of the source that has been read, or NAN for a pipe. */
 double sv_input_progress(const struct sv_input *input);

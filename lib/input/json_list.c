@@ -40,7 +40,6 @@ enum sv_step sv_json_refuse(struct sv_input *input, struct sv_error *error)
 	if (!compression_is_damaged(input, &damage))
 		return sv_input_fail_at(input, error->offset, error);
 	*error = damage;
-	sv_error_locate(error, input->name);
 	return SV_STEP_FAILED;
 }
 

@@ -69,7 +69,6 @@ enum sv_step sv_json_object_next(struct sv_json_object *object, struct sv_error 
 			return sv_json_fail_at(object->input, window->at, expected, error);
 		if (object->key.failed) {
 			sv_fail_memory(error);
-			sv_error_locate(error, object->input->name);
 			return SV_STEP_FAILED;
 		}
 		if (!expected && object->state == SV_OBJECT_BEFORE_VALUE &&

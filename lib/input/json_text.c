@@ -105,7 +105,5 @@ enum sv_step sv_json_fill(struct sv_input *input, struct sv_error *error)
 {
 	const enum sv_step step = sv_input_fill(input, error);
 
-	if (step == SV_STEP_FAILED)
-		sv_error_locate(error, input->name);
 	return step;
 }

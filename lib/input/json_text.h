@@ -6,7 +6,8 @@
 
 #include "input/input.h"
 
-/* The first byte of the first line that is not such text, or `end`. `at` counts as a line's start. */
+/* The first byte of the first line that is not such text, or `end`. `at` counts as a line's start.
+ */
 const char *sv_json_skip_text(const char *at, const char *end);
 /* Past a UTF-8 byte order mark and white space. */
 const char *sv_json_skip_blank(const char *at);

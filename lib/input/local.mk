@@ -11,5 +11,6 @@ lib_libcore_la_SOURCES += \
 	lib/input/keywords.c lib/input/keywords.h \
 	lib/input/relay.c lib/input/relay.h \
 	lib/input/simd.h \
+	lib/input/sorter.c lib/input/sorter.h \
 	lib/input/source.c lib/input/source.h \
 	lib/input/spool.c lib/input/spool.h

@@ -231,13 +231,11 @@ enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error)
 
 void sv_reader_rewind(struct sv_reader *reader)
 {
+	for (size_t i = 0; i < sv_reader_input_count(reader); i++)
+		sv_input_rewind(sv_reader_input(reader, i));
 	if (reader->state)
-		reader->format->close(reader->state);
-	reader->state = NULL;
+		reader->format->rewind(reader->state);
 	sv_warnings_free(&reader->warnings);
-	sv_input_rewind(&reader->input);
-	for (size_t i = 0; i < reader->settings.files.other_count; i++)
-		sv_input_rewind(&reader->settings.files.others[i]);
 }
 
 double sv_reader_progress(const struct sv_reader *reader)
@@ -300,52 +298,36 @@ static void show_warning(const struct sv_reader *reader, const struct sv_warning
 bool sv_reader_next_warning(const struct sv_reader *reader, const struct sv_choice *tasks,
 			    size_t *next, struct sv_error *shown)
 {
-	const struct sv_warnings *old = reader->state && reader->format->warnings
-						? reader->format->warnings(reader->state)
-						: NULL;
-	const struct sv_file_set *set = &reader->settings.files;
-	const size_t skipped = old ? old->count : 0;
-
-	if (*next < skipped) {
-		*shown = old->list[(*next)++];
-		return true;
-	}
-	while (*next - skipped < reader->warnings.list.count) {
-		const struct sv_warning *warning =
-			&reader->warnings.list.items[(*next)++ - skipped];
+	while (*next < reader->warnings.list.count) {
+		const struct sv_warning *warning = &reader->warnings.list.items[(*next)++];
 
 		if (is_shown(warning, tasks) && is_first(&reader->warnings, warning, tasks)) {
 			show_warning(reader, warning, tasks, shown);
 			return true;
 		}
 	}
-	/* Then those of the inputs, which are the same for every format. */
-	for (size_t input;
-	     (input = *next - skipped - reader->warnings.list.count) <= set->other_count;) {
-		++*next;
-		if (sv_input_warning(input ? &set->others[input - 1] : &reader->input, shown))
-			return true;
-	}
 	return false;
 }
 
-bool sv_reader_is_whole(const struct sv_reader *reader)
+bool sv_reader_end(struct sv_reader *reader)
 {
-	struct sv_error warning;
-
-	for (size_t next = 0;
-	     sv_reader_next_warning(reader, &(struct sv_choice){ 0 }, &next, &warning);)
-		if (warning.code == SV_ERROR_PARTIAL)
+	for (size_t i = 0; i < sv_reader_input_count(reader); i++)
+		sv_input_warn(sv_reader_input(reader, i), &reader->warnings);
+	for (size_t i = 0; i < reader->warnings.list.count; i++)
+		if (reader->warnings.list.items[i].kind == SV_WARN_PARTIAL)
 			return false;
 	return true;
 }
 
-static bool show_warnings(struct sv_reader *reader, struct sv_error *error)
+static bool end_records(struct sv_reader *reader, struct sv_error *error)
 {
 	struct sv_error warning;
+
+	reader->ended = true;
+	sv_reader_end(reader);
+
 	bool ok = !reader->warnings.failed;
 
-	reader->shown_warnings.count = 0;
 	for (size_t next = 0;
 	     ok && sv_reader_next_warning(reader, &(struct sv_choice){ 0 }, &next, &warning);)
 		ok = SV_APPEND(reader->shown_warnings, warning);
@@ -354,13 +336,14 @@ static bool show_warnings(struct sv_reader *reader, struct sv_error *error)
 
 const struct sv_record *sv_reader_next(struct sv_reader *reader, struct sv_error *error)
 {
-	if (reader->failure.code == SV_OK) {
+	if (!reader->ended && reader->failure.code == SV_OK) {
 		const enum sv_step step =
 			reader->format->next_record(reader->state, &reader->record, error);
 
 		if (step == SV_STEP_MORE)
 			return &reader->record;
-		if (step == SV_STEP_FAILED || !show_warnings(reader, error)) {
+		if (step == SV_STEP_FAILED ||
+		    (step == SV_STEP_END && !end_records(reader, error))) {
 			sv_error_locate(error, reader->input.name);
 			reader->failure = *error;
 		}

@@ -17,6 +17,7 @@ struct sv_reader {
 
 	/* For sv_reader_next(). */
 	struct sv_record record;
+	bool ended;
 	SV_ARRAY(struct sv_error) shown_warnings;
 	struct sv_error failure; /* a reader that has failed stays failed */
 };
@@ -46,7 +47,7 @@ static inline struct sv_input *sv_reader_input(struct sv_reader *reader, size_t 
 	return index ? &reader->settings.files.others[index - 1] : &reader->input;
 }
 
-/* Goes back to before sv_reader_start(), without opening the input again. */
+/* Goes back to the first record, without opening the input again. */
 void sv_reader_rewind(struct sv_reader *reader);
 /* Detects the format and opens its reader. SV_STEP_END when that is done. */
 enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error);
@@ -54,8 +55,9 @@ enum sv_step sv_reader_start(struct sv_reader *reader, struct sv_error *error);
  * if there is none. */
 bool sv_reader_next_warning(const struct sv_reader *reader, const struct sv_choice *tasks,
 			    size_t *next, struct sv_error *shown);
-/* Whether no warning says that the input is cut short or damaged. */
-bool sv_reader_is_whole(const struct sv_reader *reader);
+/* Call it once the format has ended. It adds the inputs' own warnings, and returns whether none
+ * says that the trace is cut short or damaged. */
+bool sv_reader_end(struct sv_reader *reader);
 /* The share of the reading that is done, or NAN if that is unknown. */
 double sv_reader_progress(const struct sv_reader *reader);
 

@@ -30,8 +30,7 @@ static void start_over(struct sv_trace *trace)
 	const struct sv_trace_info kept = { .format = trace->reader->format
 							      ? trace->reader->format->name
 							      : "",
-					    .origin_ns = run->registry.info.origin_ns,
-					    .origin_imposed = run->registry.info.origin_imposed };
+					    .origin_ns = run->registry.info.origin_ns };
 
 	sv_tracker_free(tracker);
 	sv_accumulator_free(&trace->accumulator);
@@ -119,8 +118,9 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 
 	trace->ended = true;
 	sv_tracker_rollback(&trace->tracker);
-	if (trace->reader->state)
-		trace->reader->format->flush(trace->reader->state, &trace->tracker);
+	if (trace->reader->state &&
+	    !trace->reader->format->flush(trace->reader->state, &trace->tracker, error))
+		return false;
 	if (!sv_trace_publish(trace, INT64_MIN, error))
 		return false;
 	sv_tracker_finish(&trace->tracker);
@@ -154,27 +154,43 @@ static bool thin_spans(struct sv_trace *trace)
 	return sv_track_store_arrange(&trace->run.track_store) && sv_thin_spans(&trace->run);
 }
 
-static bool must_untangle(const struct sv_trace *trace)
+/* A span has cut into spans that were thinned, so their self times are wrong. */
+static bool thinned_too_soon(const struct sv_trace *trace)
 {
 	return trace->run.track_store.tangled && !trace->run.track_store.forgets;
 }
 
-static enum sv_step untangle(struct sv_trace *trace)
+/* SV_STEP_RESTART if the input is needed again: by the reader, by the thinning of spans, or because
+ * the reader was told that a selector takes a task and another has since fitted it better. */
+static enum sv_step read_on(struct sv_trace *trace, struct sv_error *error)
 {
-	trace->keeps_all_spans = true;
-	sv_trace_read_again(trace);
-	return SV_STEP_MORE;
+	struct sv_reader *reader = trace->reader;
+	const enum sv_step step = reader->format->track(reader->state, &trace->tracker, error);
+
+	if (step == SV_STEP_FAILED)
+		return step;
+	if (trace->tracker.out_of_memory || (step == SV_STEP_MORE && !thin_spans(trace)))
+		return sv_step_of(sv_fail_memory(error));
+	if (step == SV_STEP_END) {
+		trace->run.registry.info.complete = sv_reader_end(reader);
+		if (!end_tracking(trace, error))
+			return SV_STEP_FAILED;
+		sv_given_params_finish(&trace->given_params, &trace->run.registry);
+	}
+
+	const bool needs_spans = step != SV_STEP_WAIT && thinned_too_soon(trace);
+
+	trace->keeps_all_spans |= needs_spans;
+	return sv_given_params_retract(&trace->given_params) || needs_spans ? SV_STEP_RESTART
+									    : step;
 }
 
-/* The reader was told that a selector takes a task, and another has since fitted it better. */
-static enum sv_step correct_params(struct sv_trace *trace, struct sv_error *error)
+static bool restart(struct sv_trace *trace, struct sv_error *error)
 {
-	if (trace->reader->input.source.lost_start) {
-		located(trace, sv_fail(error, SV_ERROR_INPUT, SV_START_IS_LOST), error);
-		return SV_STEP_FAILED;
-	}
+	if (trace->reader->input.source.lost_start)
+		return sv_fail(error, SV_ERROR_INPUT, SV_START_IS_LOST);
 	sv_trace_read_again(trace);
-	return SV_STEP_MORE;
+	return true;
 }
 
 enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
@@ -193,37 +209,12 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 		start_over(trace);
 	}
 
-	const enum sv_step step = reader->format->track(reader->state, &trace->tracker, error);
+	enum sv_step step = read_on(trace, error);
 
-	if (!located(trace, step != SV_STEP_FAILED, error))
-		return step;
-	if (trace->tracker.out_of_memory || (step == SV_STEP_MORE && !thin_spans(trace))) {
-		located(trace, sv_fail_memory(error), error);
-		return SV_STEP_FAILED;
-	}
-	if (step == SV_STEP_RESTART && reader->input.source.lost_start) {
-		located(trace, sv_fail(error, SV_ERROR_INPUT, SV_START_IS_LOST), error);
-		return SV_STEP_FAILED;
-	}
-	if (step == SV_STEP_RESTART) {
-		trace->restarts++;
-		sv_warnings_free(&reader->warnings);
-		start_over(trace);
-		return SV_STEP_MORE;
-	}
-	if (step == SV_STEP_MORE && must_untangle(trace))
-		return untangle(trace);
-	if (step != SV_STEP_END && sv_given_params_retract(&trace->given_params))
-		return correct_params(trace, error);
-	if (step != SV_STEP_END)
-		return step;
-	trace->run.registry.info.complete = sv_reader_is_whole(reader);
-	if (!located(trace, end_tracking(trace, error), error))
-		return SV_STEP_FAILED;
-	sv_given_params_finish(&trace->given_params, &trace->run.registry);
-	if (sv_given_params_retract(&trace->given_params))
-		return correct_params(trace, error);
-	return must_untangle(trace) ? untangle(trace) : SV_STEP_END;
+	if (step == SV_STEP_RESTART)
+		step = sv_step_of(restart(trace, error));
+	located(trace, step != SV_STEP_FAILED, error);
+	return step;
 }
 
 bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error)

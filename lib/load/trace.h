@@ -31,12 +31,13 @@ struct sv_trace {
 /* Takes the reader over, even on failure. A NULL reader, whose error is set, gives NULL. */
 struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_options *options,
 				enum sv_keep keep, struct sv_error *error);
-/* Reads for a millisecond or so: SV_STEP_MORE, _WAIT, _END or _FAILED. Settle the trace before
+/* Reads for a millisecond or so: SV_STEP_MORE, _WAIT, _END or _FAILED. Refresh the trace before
  * looking at its run again. */
 enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error);
 /* Whether a change of deadlines needs it read again. */
 bool sv_trace_depends_on_params(const struct sv_trace *trace);
-/* Starts from the first record, under the options as they now are. Advance it again. */
+/* Starts from the first record, under the options as they now are. Every restart goes through this.
+ * Advance the trace again. */
 void sv_trace_read_again(struct sv_trace *trace);
 /* Ends the trace where reading has got to; it is then incomplete. */
 bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
@@ -54,11 +55,11 @@ static inline bool sv_trace_streams(const struct sv_trace *trace)
 	return trace->reader->state && !trace->run.registry.info.stream.needs_whole_input;
 }
 
-/* The listing of that format's older tool, for a settled trace. */
+/* The listing of that format's older tool, for a refreshed trace. */
 bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *format, FILE *out,
 			    struct sv_error *error);
 
-/* Begins, reads to the end and settles. */
+/* Begins, reads to the end and refreshes. */
 struct sv_trace *sv_trace_read(struct sv_reader *reader, const struct sv_options *options,
 			       enum sv_keep keep, struct sv_error *error);
 struct sv_metrics *sv_metrics_of_reader(struct sv_reader *reader, const struct sv_options *options,

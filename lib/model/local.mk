@@ -10,7 +10,6 @@ lib_libcore_la_SOURCES += \
 	lib/model/store.c lib/model/store.h \
 	lib/model/store_forget.c \
 	lib/model/stream_status.h \
-	lib/model/time_sort.c lib/model/time_sort.h \
 	lib/model/track_store.c lib/model/track_store.h \
 	lib/model/tracker.c lib/model/tracker.h \
 	lib/model/tracker_interrupts.c

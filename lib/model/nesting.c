@@ -1,6 +1,6 @@
 /* Keeps a track store's tracks in order as they grow and forget, and finds depths and self times.
  */
-#include "model/time_sort.h"
+#include "base/time_sort.h"
 #include "model/track_store.h"
 
 #include <stdlib.h>

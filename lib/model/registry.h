@@ -61,9 +61,8 @@ struct sv_scheduler_traits {
 
 struct sv_trace_info {
 	const char *format;
-	int64_t origin_ns;   /* on the recorded clock */
-	bool origin_imposed; /* by the reader of a file that carries this one */
-	int64_t end_ns;      /* the latest record so far */
+	int64_t origin_ns; /* on the recorded clock */
+	int64_t end_ns;    /* the latest record so far */
 	int64_t records, skipped_records, lost_events;
 	uint32_t guest_cpus; /* records name this many virtual processors; their reader applies
 				--cpu */

@@ -251,13 +251,20 @@ TEST(members_continue_one_another)
 static struct sv_error warning_after(struct sv_text packed, const char *expected)
 {
 	struct sv_input input;
+	struct sv_warning_list warnings = { 0 };
 	struct sv_error warning = { SV_OK };
 
 	assert_true(
 		sv_input_open_memory(&input, "", packed.bytes.items, packed.bytes.count, &warning));
 	assert_equal(read_matching(&input, expected), strlen(expected));
 	assert_false(input.cut_short);
-	sv_input_warning(&input, &warning);
+	sv_input_warn(&input, &warnings);
+	if (warnings.list.count) {
+		sv_error_set(&warning, (enum sv_error_code)warnings.list.items->kind, "%s",
+			     warnings.list.items->text);
+		warning.offset = warnings.list.items->offset;
+	}
+	sv_warnings_free(&warnings);
 	sv_input_close(&input);
 	sv_text_free(&packed);
 	return warning;

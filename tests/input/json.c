@@ -322,6 +322,7 @@ static json_t *read_in_two_parts(const char *text, size_t edge, struct sv_error 
 	sv_input_close(&input);
 	if (step == SV_STEP_END)
 		return values;
+	sv_error_locate(error, "list");
 	json_decref(values);
 	return NULL;
 }

@@ -1,4 +1,5 @@
 tests_test_lib_SOURCES += \
 	tests/input/input.c \
 	tests/input/json.c \
-	tests/input/relay.c
+	tests/input/relay.c \
+	tests/input/sorter.c

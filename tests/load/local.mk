@@ -1,3 +1,4 @@
 tests_test_lib_SOURCES += \
 	tests/load/api.c \
-	tests/load/limits.c
+	tests/load/limits.c \
+	tests/load/warnings.c

@@ -1,6 +1,6 @@
 #include "analysis/explain/waits.h"
 
-#include "model/time_sort.h"
+#include "base/time_sort.h"
 
 #include <math.h>
 #include <stdlib.h>

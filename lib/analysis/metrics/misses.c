@@ -1,6 +1,6 @@
 #include "analysis/metrics/misses.h"
 
-#include "model/time_sort.h"
+#include "base/time_sort.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/spans/jobs.h"
 
 #include "analysis/spans/metrics.h"
-#include "model/time_sort.h"
+#include "base/time_sort.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -156,8 +156,7 @@ static void add_reason(struct sv_text *text, const struct sv_chain_search *searc
 }
 
 bool sv_chain_search_warn(const struct sv_chain_search *search,
-			  const struct sv_read_settings *settings, struct sv_error *warning,
-			  struct sv_error *error)
+			  const struct sv_read_settings *settings, struct sv_error *error)
 {
 	struct sv_text text = { 0 };
 	bool ok = true, judged = false;
@@ -175,8 +174,8 @@ bool sv_chain_search_warn(const struct sv_chain_search *search,
 	}
 	ok = ok && (!text.failed || sv_fail_memory(error));
 	if (ok && text.bytes.count)
-		sv_error_set(warning, judged ? SV_ERROR_DOUBT : SV_ERROR_NOTE, "%s%s",
-			     judged ? "misses may go unseen: " : "", sv_text_string(&text));
+		sv_warn(settings->warnings, judged ? SV_WARN_INCONCLUSIVE : SV_WARN_NOTE, "%s%s",
+			judged ? "misses may go unseen: " : "", sv_text_string(&text));
 	sv_text_free(&text);
 	return ok;
 }

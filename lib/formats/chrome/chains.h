@@ -41,10 +41,9 @@ bool sv_chain_search_add(struct sv_chain_search *search, struct sv_chain_link li
 void sv_chain_search_amend(struct sv_chain_search *search, int64_t position, uint32_t symbol);
 /* Gives the track store the chains that no more events could change. False when memory runs out. */
 bool sv_chain_search_run(struct sv_chain_search *search, int64_t origin_ns, bool more_may_come);
-/* After the end: sets the warning if a rule found nothing. */
+/* After the end: adds a warning if a rule found nothing. */
 bool sv_chain_search_warn(const struct sv_chain_search *search,
-			  const struct sv_read_settings *settings, struct sv_error *warning,
-			  struct sv_error *error);
+			  const struct sv_read_settings *settings, struct sv_error *error);
 void sv_chain_search_free(struct sv_chain_search *search);
 
 #endif

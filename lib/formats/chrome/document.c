@@ -171,7 +171,6 @@ static enum sv_step take_key(struct sv_chrome_document *document, struct sv_erro
 	    !document->has_events) {
 		sv_error_set(error, SV_ERROR_FOREIGN,
 			     "JSON, but not a trace: the object has no \"traceEvents\" array");
-		sv_error_locate(error, input->name);
 		return SV_STEP_FAILED;
 	}
 	if (step != SV_STEP_MORE)

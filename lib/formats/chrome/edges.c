@@ -1,7 +1,7 @@
 #include "formats/chrome/edges.h"
 
+#include "base/time_sort.h"
 #include "formats/span_deadlines.h"
-#include "model/time_sort.h"
 
 #include <stdlib.h>
 
@@ -172,7 +172,7 @@ int64_t sv_chrome_merged_end(const struct sv_chrome_edges *edges, int64_t positi
 }
 
 bool sv_chrome_warn_of_lone_ends(const struct sv_chrome_edges *edges,
-				 const struct sv_read_settings *settings, struct sv_error *warning,
+				 const struct sv_read_settings *settings, struct sv_input *input,
 				 struct sv_error *error)
 {
 	int64_t count = 0, first_position = INT64_MAX;
@@ -190,11 +190,12 @@ bool sv_chrome_warn_of_lone_ends(const struct sv_chrome_edges *edges,
 		}
 	}
 	if (count) {
-		sv_error_set(
-			warning, SV_ERROR_DOUBT,
+		struct sv_warning *warning = sv_warn(
+			settings->warnings, SV_WARN_INCONCLUSIVE,
 			"misses may go unseen: %s no begin, so the length of a span that may have a deadline is unknown",
 			count == 1 ? "this end has" : "this end and later ones have");
-		warning->offset = sv_chrome_offset(first_position);
+
+		sv_warning_set_offset(warning, input, sv_chrome_offset(first_position));
 	}
 	return true;
 }

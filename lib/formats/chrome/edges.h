@@ -64,9 +64,9 @@ bool sv_chrome_forget_ends(struct sv_chrome_edges *edges, int64_t before_ns);
 
 /* The place of the end that goes with that of a span, or SV_UNKNOWN. */
 int64_t sv_chrome_merged_end(const struct sv_chrome_edges *edges, int64_t position);
-/* Sets the warning, with its offset, if a span that has a deadline may have lost its begin. */
+/* Adds a warning if a span that has a deadline may have lost its begin. */
 bool sv_chrome_warn_of_lone_ends(const struct sv_chrome_edges *edges,
-				 const struct sv_read_settings *settings, struct sv_error *warning,
+				 const struct sv_read_settings *settings, struct sv_input *input,
 				 struct sv_error *error);
 /* Frees all but the merged ends. */
 void sv_chrome_edges_trim(struct sv_chrome_edges *edges);

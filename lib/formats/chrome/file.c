@@ -5,9 +5,9 @@ void sv_chrome_file_start(struct sv_chrome_file *file)
 	file->decoder.tick = sv_settings_tick(file->settings, SV_UNIT_US);
 	file->extent = (struct sv_chrome_extent){ 0, 0, INT64_MAX, INT64_MIN };
 	file->strays = (struct sv_chrome_strays){ 0 };
-	file->warnings.count = 0;
-	sv_chrome_kernel_free(&file->kernel);
-	sv_chrome_document_start(&file->document, file->input, &file->kernel.text);
+	sv_chrome_kernel_rewind(&file->kernel);
+	sv_chrome_document_start(&file->document, file->input,
+				 file->kernel.input.name ? NULL : &file->kernel.text);
 }
 
 /* False if it is of no use. */
@@ -100,60 +100,32 @@ bool sv_chrome_close_extent(struct sv_chrome_extent *extent, int64_t first_ns, i
 	return sv_chrome_check_extent(extent, error);
 }
 
-void sv_chrome_add_warning(struct sv_chrome_file *file, struct sv_error *warning)
-{
-	if (warning->code == SV_OK)
-		return;
-	sv_input_locate_line(file->input, warning);
-	sv_warnings_add(&file->warnings, warning);
-}
-
 void sv_chrome_note_warnings(struct sv_chrome_file *file)
 {
-	const struct sv_window *window = &file->input->window;
+	struct sv_warning_list *warnings = file->settings->warnings;
+	struct sv_input *input = file->input;
+	const struct sv_error *broken = &file->document.first_fault;
 	const char *where = sv_chrome_document_cut(&file->document);
 	const int64_t usable = file->extent.usable;
-	struct sv_error warning;
+	struct sv_error ignored;
 
-	if (where) {
-		sv_warning_set_cut(&warning, where, usable);
-		warning.offset = sv_window_offset(window, window->at);
-		sv_chrome_add_warning(file, &warning);
-	}
+	if (where)
+		sv_warning_set_offset(sv_warn_of_cut(warnings, where, usable), input,
+				      sv_window_offset(&input->window, input->window.at));
 	if (file->document.resync.broken) {
-		char cause[sizeof(warning.text) + 3];
+		char cause[sizeof(broken->text) + 3];
 
-		snprintf(cause, sizeof(cause), "is %s", file->document.first_fault.text);
-		sv_warning_set_damage(&warning, file->document.resync.broken, cause);
-		warning.offset = file->document.first_fault.offset;
-		sv_chrome_add_warning(file, &warning);
+		snprintf(cause, sizeof(cause), "is %s", broken->text);
+		sv_warning_set_offset(
+			sv_warn_of_damage(warnings, file->document.resync.broken, cause), input,
+			broken->offset);
 	}
-	if (file->extent.latest_ns != INT64_MIN &&
-	    sv_chrome_check_extent(&file->extent, &warning) &&
-	    sv_chrome_warn_of_strays(&file->strays, &warning))
-		sv_chrome_add_warning(file, &warning);
+	if (file->extent.latest_ns != INT64_MIN && sv_chrome_check_extent(&file->extent, &ignored))
+		sv_chrome_warn_of_strays(&file->strays, input, warnings);
 	/* Writers leave a few such records, so they are news only if nothing is left. */
-	if (file->extent.skipped && !usable) {
-		sv_error_set(&warning, SV_ERROR_NOTE, "no record can be used, and the first %s",
-			     file->first_lack);
-		warning.offset = file->first_skipped_at;
-		sv_chrome_add_warning(file, &warning);
-	}
-}
-
-void sv_chrome_add_kernel_warnings(struct sv_chrome_file *file)
-{
-	const struct sv_warnings *warnings = file->kernel.format->warnings(file->kernel.reader);
-
-	for (size_t i = 0; i < warnings->count; i++)
-		sv_warnings_add(&file->warnings, &warnings->list[i]);
-}
-
-/* The other events are still of use, and a text with only its header is no damage. */
-void sv_chrome_give_up_kernel(struct sv_chrome_file *file, struct sv_error *error)
-{
-	error->code = error->code == SV_ERROR_INPUT && error->line == SV_UNKNOWN ? SV_ERROR_NOTE
-										 : SV_ERROR_PARTIAL;
-	sv_warnings_add(&file->warnings, error);
-	sv_chrome_kernel_free(&file->kernel);
+	if (file->extent.skipped && !usable)
+		sv_warning_set_offset(sv_warn(warnings, SV_WARN_NOTE,
+					      "no record can be used, and the first %s",
+					      file->first_lack),
+				      input, file->first_skipped_at);
 }

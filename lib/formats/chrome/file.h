@@ -26,7 +26,6 @@ struct sv_chrome_file {
 	struct sv_chrome_strays strays;
 	int64_t first_skipped_at;
 	const char *first_lack;
-	struct sv_warnings warnings;
 };
 
 /* Goes to the first event, and forgets all that was read. */
@@ -54,13 +53,7 @@ static inline bool sv_chrome_check_extent(const struct sv_chrome_extent *extent,
 bool sv_chrome_close_extent(struct sv_chrome_extent *extent, int64_t first_ns, int64_t length_ns,
 			    struct sv_error *error);
 
-/* Gives it its line, which moves the input. One whose code is SV_OK is none. */
-void sv_chrome_add_warning(struct sv_chrome_file *file, struct sv_error *warning);
-/* After the last event. */
+/* After the last event. Finding the warnings' lines moves the input. */
 void sv_chrome_note_warnings(struct sv_chrome_file *file);
-
-void sv_chrome_add_kernel_warnings(struct sv_chrome_file *file);
-/* Makes a warning of the error that the kernel's text gave, and closes it. */
-void sv_chrome_give_up_kernel(struct sv_chrome_file *file, struct sv_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "formats/chrome/flows.h"
 
-#include "model/time_sort.h"
+#include "base/time_sort.h"
 
 #include <stdlib.h>
 

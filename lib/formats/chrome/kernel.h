@@ -1,34 +1,28 @@
-/* The ftrace text in "systemTraceEvents", read by the Linux reader into the same tracker. */
+/* The ftrace text in "systemTraceEvents", as an input for the reader of kernel events. */
 #ifndef SV_CHROME_KERNEL_H
 #define SV_CHROME_KERNEL_H
 
-#include "formats/chrome/notes.h"
-#include "formats/format.h"
+#include "formats/kernel/reader.h"
 
-/* Zeroed, it has no text and is not open. */
+/* Zeroed, it has no text. Once it has been opened, the text is whole and outlasts a restart. */
 struct sv_chrome_kernel {
 	struct sv_text text;
-	struct sv_input input;
-	const struct sv_format *format;
-	void *reader;
+	struct sv_input input;   /* with no name until it is opened */
+	void *reader;            /* NULL before that, and after a failure */
+	struct sv_error failure; /* why the text cannot be used, or SV_OK */
 };
 
 bool sv_chrome_kernel_has_text(const struct sv_chrome_kernel *kernel);
-/* Starts at the first line, even if it is open already. `file` is for messages. */
+/* Opens the reader, unless that has been done. `file` is for messages. */
 bool sv_chrome_kernel_open(struct sv_chrome_kernel *kernel, const char *file,
 			   const struct sv_read_settings *settings, struct sv_error *error);
-/* A step of the Linux reader. The sinks get the notes among its records, in time order. */
-enum sv_step sv_chrome_kernel_track(struct sv_chrome_kernel *kernel, struct sv_tracker *tracker,
-				    struct sv_chrome_notes *notes, struct sv_error *error);
-/* Ends its tracking, and moves what it put in the tracker's track store to one on the recorded
- * clock. */
-bool sv_chrome_kernel_end(struct sv_chrome_kernel *kernel, struct sv_tracker *tracker,
-			  struct sv_track_store *track_store, struct sv_error *error);
-/* The time of the first line, or SV_UNKNOWN. It is left open for `next_record`. */
-bool sv_chrome_kernel_peek(struct sv_chrome_kernel *kernel, const char *file,
-			   const struct sv_read_settings *settings, int64_t *first_ns,
-			   struct sv_error *error);
-/* Leaves it zeroed. */
+/* Goes back to the first line. A text that is not yet whole is emptied. */
+void sv_chrome_kernel_rewind(struct sv_chrome_kernel *kernel);
+/* Closes a reader that has failed, since the file's other events are still of use. False if the
+ * failure is a lack of memory. */
+bool sv_chrome_kernel_give_up(struct sv_chrome_kernel *kernel, const struct sv_error *error);
+/* Says why it was given up. */
+void sv_chrome_kernel_warn(const struct sv_chrome_kernel *kernel, struct sv_warning_list *warnings);
 void sv_chrome_kernel_free(struct sv_chrome_kernel *kernel);
 
 #endif

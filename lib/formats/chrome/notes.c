@@ -1,6 +1,6 @@
 #include "formats/chrome/notes.h"
 
-#include "model/time_sort.h"
+#include "base/time_sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -124,7 +124,7 @@ static void sort_some(struct sv_chrome_notes *notes)
 
 	for (; count > SORTED_AT_ONCE && (earlier = halve(first, count)) < count; count = earlier)
 		notes->bounds[notes->bound_count++] = notes->sorted + earlier;
-	/* Every place has the same highest bit, so they compare alike with a sign. */
+	/* Every position has the same highest bit, so they compare alike with a sign. */
 	sv_time_sort(first, count, sizeof(*first), sv_compare_positions);
 	notes->sorted = notes->bounds[--notes->bound_count];
 }
@@ -150,13 +150,6 @@ enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns
 					 SV_NONE,
 					 .about = 0 };
 	return note->type == SV_NONE ? SV_STEP_FAILED : SV_STEP_MORE;
-}
-
-void sv_chrome_notes_rewind(struct sv_chrome_notes *notes)
-{
-	notes->told = 0;
-	for (size_t i = 0; i < notes->registry_types.count; i++)
-		notes->registry_types.items[i] = 0;
 }
 
 void sv_chrome_notes_free(struct sv_chrome_notes *notes)

@@ -40,8 +40,6 @@ void sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns);
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
 				 struct sv_registry *registry, struct sv_record_note *note,
 				 struct sv_error *error);
-/* From the first note again, for a registry that has been emptied. */
-void sv_chrome_notes_rewind(struct sv_chrome_notes *notes);
 /* Leaves it zeroed. */
 void sv_chrome_notes_free(struct sv_chrome_notes *notes);
 

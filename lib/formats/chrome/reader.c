@@ -3,6 +3,7 @@
 #include "formats/chrome/reader.h"
 
 #include "formats/chrome/collect.h"
+#include "formats/chrome/notes.h"
 #include "formats/chrome/probe.h"
 #include "formats/chrome/records.h"
 
@@ -46,10 +47,6 @@ struct reader {
 	int64_t window_origin_ns; /* that the tracker's window was placed from */
 	int64_t foldable_to_ns;   /* no span that the track store may have folded ends later */
 	int64_t latest_start_ns, lag_ns; /* and the most that an event has ended before that */
-	/* Beside a kernel's text, whose reader restarts and has the tracker's track store to
-	 * itself: */
-	struct sv_track_store own_track_store;
-	int64_t kernel_records, kernel_skipped;
 	struct sv_chrome_records records;
 };
 
@@ -61,18 +58,23 @@ static void move_origin(struct reader *reader)
 	reader->tracker->registry->info.origin_ns = reader->records.origin_ns = origin_ns;
 }
 
-static void forget_pass(struct reader *reader)
+static void rewind_reader(void *self)
 {
+	struct reader *reader = self;
+
 	sv_chrome_collector_free(&reader->collector);
 	sv_chrome_notes_free(&reader->notes);
-	sv_track_store_free(&reader->own_track_store);
+	sv_chrome_file_start(&reader->file);
+	reader->latest_start_ns = INT64_MIN;
+	reader->phase = STARTING;
 }
 
 static void close_reader(void *self)
 {
 	struct reader *reader = self;
 
-	forget_pass(reader);
+	sv_chrome_collector_free(&reader->collector);
+	sv_chrome_notes_free(&reader->notes);
 	sv_chrome_file_free(&reader->file);
 	sv_chrome_records_free(&reader->records);
 	free(reader);
@@ -99,7 +101,7 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 		return NULL;
 	reader->file.input = input;
 	reader->file.settings = settings;
-	reader->lessons.origin_ns = reader->window_origin_ns = INT64_MAX;
+	reader->lessons.origin_ns = INT64_MAX;
 	reader->latest_start_ns = INT64_MIN;
 	sv_chrome_file_start(&reader->file);
 	return reader;
@@ -131,12 +133,14 @@ static enum sv_chrome_telling choose_telling(const struct reader *reader)
 static bool start_pass(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
 {
 	const struct lessons *lessons = &reader->lessons;
-	struct sv_track_store *track_store =
-		lessons->has_kernel_text ? &reader->own_track_store : tracker->track_store;
+	struct sv_track_store *track_store = tracker->track_store;
 
 	reader->tracker = tracker;
 	reader->notes.telling = choose_telling(reader);
-	track_store->grows = true;
+	/* Beside a kernel's text, the origin and the names are known only at the end. */
+	track_store->grows = !lessons->has_kernel_text;
+	reader->window_origin_ns =
+		lessons->origin_ns == INT64_MAX ? INT64_MAX : tracker->registry->info.origin_ns;
 	track_store->needs_all |= lessons->has_flows || lessons->sorts_edges;
 	reader->foldable_to_ns = INT64_MIN;
 	if (!sv_chrome_collector_start(&reader->collector, &reader->file.decoder, track_store,
@@ -151,14 +155,9 @@ static bool start_pass(struct reader *reader, struct sv_tracker *tracker, struct
 
 static enum sv_step restart(struct reader *reader)
 {
-	struct sv_trace_info *info = &reader->tracker->registry->info;
+	const int64_t origin_ns = reader->lessons.origin_ns;
 
-	if (reader->lessons.origin_ns != INT64_MAX)
-		info->origin_ns = reader->window_origin_ns = reader->lessons.origin_ns;
-	forget_pass(reader);
-	reader->latest_start_ns = INT64_MIN;
-	sv_chrome_file_start(&reader->file);
-	reader->phase = STARTING;
+	reader->tracker->registry->info.origin_ns = origin_ns == INT64_MAX ? 0 : origin_ns;
 	return SV_STEP_RESTART;
 }
 
@@ -186,17 +185,6 @@ static bool must_restart(struct reader *reader, enum sv_step step)
 	if (step == SV_STEP_END && is_hasty(reader) && can_go_back)
 		must = lessons->has_ended = true;
 	return must;
-}
-
-static enum sv_step fail(struct reader *reader, struct sv_error *error)
-{
-	return sv_input_fail_at(reader->file.input, SV_UNKNOWN, error);
-}
-
-static enum sv_step fail_memory(struct reader *reader, struct sv_error *error)
-{
-	sv_fail_memory(error);
-	return fail(reader, error);
 }
 
 /* Each search goes over all that is unsettled, so it waits for as much again, or for a pause. */
@@ -263,7 +251,7 @@ static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 	if (must_restart(reader, step))
 		return restart(reader);
 	if (!search_chains(&reader->collector, step == SV_STEP_WAIT))
-		return fail_memory(reader, error);
+		return sv_step_of(sv_fail_memory(error));
 	if (step != SV_STEP_END)
 		return step;
 	sv_chrome_note_warnings(&reader->file);
@@ -271,91 +259,99 @@ static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 	return SV_STEP_MORE;
 }
 
-static enum sv_step open_kernel(struct reader *reader, enum sv_step step, struct sv_error *error)
+/* Tells the tracker of notes up to a time: SV_STEP_END once there is none, else _MORE or _FAILED.
+ */
+static enum sv_step tell_notes(struct reader *reader, int64_t up_to_ns, struct sv_error *error)
 {
-	struct sv_chrome_file *file = &reader->file;
+	struct sv_record_note note;
+	enum sv_step step = SV_STEP_MORE;
 
-	sv_chrome_notes_rewind(&reader->notes);
-	reader->phase = IN_KERNEL_TEXT;
-	return sv_chrome_kernel_open(&file->kernel, file->input->name, file->settings, error)
-		       ? step
-		       : fail(reader, error);
+	for (int i = 0; i < NOTES_A_STEP && step == SV_STEP_MORE; i++) {
+		step = sv_chrome_next_note(&reader->notes, up_to_ns, reader->tracker->registry,
+					   &note, error);
+		if (step == SV_STEP_MORE)
+			sv_tracker_record(reader->tracker, &note);
+	}
+	return step;
+}
+
+/* The kernel's first event has fixed the origin, which its markers and the spans then share. */
+static bool catch_up(void *self, int64_t time_ns, struct sv_error *error)
+{
+	struct reader *reader = self;
+	enum sv_step step;
+
+	sv_chrome_move_origin(&reader->collector, reader->tracker->registry->info.origin_ns);
+	while ((step = tell_notes(reader, time_ns, error)) == SV_STEP_MORE)
+		;
+	return step == SV_STEP_END;
 }
 
 static enum sv_step pair(struct reader *reader, bool giving_up, struct sv_error *error)
 {
 	struct sv_chrome_edges *edges = &reader->collector.edges;
+	struct sv_chrome_file *file = &reader->file;
 
 	if (edges->paired < edges->gathered.count)
-		return sv_chrome_pair_gathered(edges) ? SV_STEP_MORE : fail_memory(reader, error);
-	if (giving_up || !sv_chrome_kernel_has_text(&reader->file.kernel)) {
-		sv_chrome_kernel_free(&reader->file.kernel);
-		reader->phase = FINISHING;
-		return SV_STEP_MORE;
-	}
-	sv_chrome_notes_end(&reader->notes, SV_UNKNOWN);
-	return open_kernel(reader, SV_STEP_MORE, error);
-}
-
-static enum sv_step end_kernel(struct reader *reader, struct sv_tracker *tracker,
-			       struct sv_error *error)
-{
-	const struct sv_trace_info *info = &tracker->registry->info;
-
-	sv_chrome_add_kernel_warnings(&reader->file);
+		return sv_step_of(sv_chrome_pair_gathered(edges) || sv_fail_memory(error));
 	reader->phase = FINISHING;
-	return sv_chrome_kernel_end(&reader->file.kernel, tracker, &reader->own_track_store,
-				    error) &&
-			       sv_chrome_close_extent(&reader->file.extent, info->origin_ns,
-						      info->end_ns, error)
-		       ? SV_STEP_MORE
-		       : fail(reader, error);
+	if (giving_up || !sv_chrome_kernel_has_text(&file->kernel))
+		return SV_STEP_MORE;
+	if (!sv_chrome_kernel_open(&file->kernel, file->input->name, file->settings, error))
+		return SV_STEP_FAILED;
+	if (file->kernel.reader) {
+		sv_kernel_set_host(
+			file->kernel.reader,
+			(struct sv_kernel_host){ reader, file->extent.earliest_ns, catch_up });
+		sv_chrome_notes_end(&reader->notes, SV_UNKNOWN);
+		reader->phase = IN_KERNEL_TEXT;
+	}
+	return SV_STEP_MORE;
 }
 
-/* The text finds its own origin. If another event turns out to be earlier, it is read again. */
-static enum sv_step track_kernel(struct reader *reader, struct sv_tracker *tracker,
-				 struct sv_error *error)
+/* False until the first event of a kernel's text has been read in this pass. */
+static bool has_kernel_events(const struct reader *reader)
 {
-	struct sv_trace_info *info = &tracker->registry->info;
-	struct sv_chrome_notes *notes = &reader->notes;
-	const enum sv_step step =
-		sv_chrome_kernel_track(&reader->file.kernel, tracker, notes, error);
+	return reader->file.kernel.reader && sv_kernel_stats(reader->file.kernel.reader).events;
+}
 
-	if (step == SV_STEP_RESTART)
-		sv_chrome_notes_rewind(notes);
-	if (step == SV_STEP_FAILED && error->code != SV_ERROR_MEMORY) {
-		sv_chrome_give_up_kernel(&reader->file, error);
-		sv_chrome_notes_rewind(notes);
+static enum sv_step track_kernel(struct reader *reader, bool giving_up, struct sv_error *error)
+{
+	const struct sv_trace_info *info = &reader->tracker->registry->info;
+	struct sv_chrome_kernel *kernel = &reader->file.kernel;
+	const enum sv_step step =
+		giving_up ? SV_STEP_END : sv_kernel_track(kernel->reader, reader->tracker, error);
+
+	if (step == SV_STEP_FAILED) {
+		const bool must_restart =
+			has_kernel_events(reader) || reader->file.settings->windowed;
+
 		reader->phase = FINISHING;
-		info->origin_ns =
-			reader->lessons.origin_ns == INT64_MAX ? 0 : reader->lessons.origin_ns;
-		return SV_STEP_RESTART;
+		return !sv_chrome_kernel_give_up(kernel, error) ? step
+		       : must_restart                           ? restart(reader)
+								: SV_STEP_MORE;
 	}
 	if (step != SV_STEP_END)
 		return step;
-	if (info->origin_ns <= reader->file.extent.earliest_ns)
-		return end_kernel(reader, tracker, error);
-	info->origin_ns = reader->file.extent.earliest_ns;
-	info->origin_imposed = true;
-	return open_kernel(reader, SV_STEP_RESTART, error);
+	reader->phase = FINISHING;
+	return sv_step_of(
+		sv_kernel_flush(kernel->reader, reader->tracker, error) &&
+		sv_chrome_close_extent(&reader->file.extent, info->origin_ns, info->end_ns, error));
 }
 
 static bool add_warnings(struct reader *reader, struct sv_error *error)
 {
 	const struct sv_chrome_collector *collector = &reader->collector;
 	const struct sv_read_settings *settings = reader->file.settings;
-	struct sv_error warnings[3] = { 0 };
 
+	if (reader->file.kernel.failure.code != SV_OK)
+		sv_chrome_kernel_warn(&reader->file.kernel, settings->warnings);
 	if (collector->flows.unsure)
-		sv_error_set(
-			&warnings[0], SV_ERROR_NOTE,
+		sv_warn(settings->warnings, SV_WARN_NOTE,
 			"some flows reach further back than --keep, so their count may be wrong");
-	if (!sv_chrome_warn_of_lone_ends(&collector->edges, settings, &warnings[1], error) ||
-	    !sv_chain_search_warn(&collector->chains, settings, &warnings[2], error))
-		return false;
-	for (size_t i = 0; i < SV_COUNT(warnings); i++)
-		sv_chrome_add_warning(&reader->file, &warnings[i]);
-	return true;
+	return sv_chrome_warn_of_lone_ends(&collector->edges, settings, reader->file.input,
+					   error) &&
+	       sv_chain_search_warn(&collector->chains, settings, error);
 }
 
 static enum sv_step finish(struct reader *reader, struct sv_error *error)
@@ -364,50 +360,38 @@ static enum sv_step finish(struct reader *reader, struct sv_error *error)
 
 	if (!sv_chrome_close_extent(&reader->file.extent, SV_UNKNOWN, 0, error) ||
 	    !sv_chrome_name_tracks(&collector->threads, error))
-		return fail(reader, error);
+		return SV_STEP_FAILED;
 	reader->lessons.origin_ns = reader->file.extent.earliest_ns;
 	move_origin(reader);
 	if (!sv_chain_search_run(&collector->chains, collector->origin_ns, false) ||
 	    !sv_chrome_join_flows(&collector->flows, &collector->threads, collector->origin_ns,
 				  INT64_MAX, false))
-		return fail_memory(reader, error);
+		return sv_step_of(sv_fail_memory(error));
 	if (!add_warnings(reader, error))
-		return fail(reader, error);
+		return SV_STEP_FAILED;
 	sv_chrome_collector_trim(collector);
-	if (reader->lessons.has_kernel_text) {
-		sv_track_store_free(reader->tracker->track_store);
-		*reader->tracker->track_store = reader->own_track_store;
-		reader->own_track_store = (struct sv_track_store){ 0 };
-	}
-	if (!reader->file.kernel.reader)
+	if (!has_kernel_events(reader))
 		sv_chrome_notes_end(&reader->notes, collector->origin_ns);
 	reader->phase = TELLING;
 	return SV_STEP_MORE;
 }
 
-static enum sv_step tell(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
+static enum sv_step tell_the_rest(struct reader *reader, struct sv_error *error)
 {
-	struct sv_chrome_notes *notes = &reader->notes;
-	struct sv_record_note note;
-	enum sv_step step = SV_STEP_MORE;
+	const enum sv_step step = tell_notes(reader, INT64_MAX, error);
 
-	for (int i = 0; i < NOTES_A_STEP && step == SV_STEP_MORE; i++) {
-		step = sv_chrome_next_note(notes, INT64_MAX, tracker->registry, &note, error);
-		if (step == SV_STEP_MORE)
-			sv_tracker_record(tracker, &note);
+	if (step == SV_STEP_END) {
+		sv_chrome_notes_free(&reader->notes);
+		reader->phase = DONE;
 	}
-	if (step != SV_STEP_END)
-		return step == SV_STEP_FAILED ? fail(reader, error) : step;
-	sv_chrome_notes_free(notes);
-	reader->phase = DONE;
-	return SV_STEP_END;
+	return step;
 }
 
 static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker, bool giving_up,
 			    struct sv_error *error)
 {
 	if (reader->phase == STARTING && !start_pass(reader, tracker, error))
-		return fail(reader, error);
+		return SV_STEP_FAILED;
 	if (reader->phase == READING && giving_up)
 		reader->phase = PAIRING;
 	switch (reader->phase) {
@@ -416,15 +400,11 @@ static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker, b
 	case PAIRING:
 		return pair(reader, giving_up, error);
 	case IN_KERNEL_TEXT:
-		if (!giving_up)
-			return track_kernel(reader, tracker, error);
-		/* Without another pass, the origin can only be the text's. */
-		reader->file.extent.earliest_ns = tracker->registry->info.origin_ns;
-		return end_kernel(reader, tracker, error);
+		return track_kernel(reader, giving_up, error);
 	case FINISHING:
 		return finish(reader, error);
 	case TELLING:
-		return tell(reader, tracker, error);
+		return tell_the_rest(reader, error);
 	default:
 		return SV_STEP_END;
 	}
@@ -462,23 +442,21 @@ static enum sv_step step_on(struct reader *reader, struct sv_tracker *tracker, b
 {
 	const struct sv_chrome_extent *extent = &reader->file.extent;
 	struct sv_trace_info *info = &tracker->registry->info;
-
-	/* The Linux reader states its own counts, to which those of the other events are added. */
-	info->records = reader->kernel_records;
-	info->skipped_records = reader->kernel_skipped;
-
 	const enum sv_step step = advance(reader, tracker, giving_up, error);
-	const bool of_kernel = reader->file.kernel.reader != NULL;
+	const bool of_kernel = has_kernel_events(reader);
+	const struct sv_kernel_stats kernel = of_kernel
+						      ? sv_kernel_stats(reader->file.kernel.reader)
+						      : (struct sv_kernel_stats){ 0 };
 	const int64_t skipped = extent->skipped + reader->file.document.resync.broken;
 
-	reader->kernel_records = of_kernel ? info->records : 0;
-	reader->kernel_skipped = of_kernel ? info->skipped_records : 0;
-	info->records = reader->kernel_records + extent->usable + skipped;
-	info->skipped_records = reader->kernel_skipped + skipped;
+	info->records = kernel.events + kernel.damaged + extent->usable + skipped;
+	info->skipped_records = kernel.damaged + skipped;
 	info->has_spans = true;
 	info->stream = stream_status(reader);
-	if (!of_kernel)
+	if (!of_kernel) {
 		info->hides_running = info->hides_frequency = info->hides_sleep = true;
+		info->lost_events = 0;
+	}
 	if (step == SV_STEP_FAILED)
 		reader->phase = DONE;
 	else
@@ -492,14 +470,14 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 }
 
 /* Where reading is given up, what has been taken makes the trace. */
-static void flush(void *self, struct sv_tracker *tracker)
+static bool flush(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
-	struct sv_error error = { .code = SV_OK };
 
 	while (reader->phase != DONE)
-		if (step_on(reader, tracker, true, &error) == SV_STEP_FAILED)
-			tracker->out_of_memory |= error.code == SV_ERROR_MEMORY;
+		if (step_on(reader, tracker, true, error) == SV_STEP_FAILED)
+			return false;
+	return true;
 }
 
 static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_before_ns,
@@ -538,18 +516,10 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 	struct sv_chrome_file *file = &reader->file;
 
 	if (!(position & SV_CHROME_PLACE_MARK) && file->kernel.reader)
-		return file->kernel.format->read_back(file->kernel.reader, position, record, error);
-	if (sv_chrome_reread(&reader->records, file, position,
-			     sv_chrome_merged_end(&reader->collector.edges, position), record,
-			     error))
-		return true;
-	sv_error_locate(error, file->input->name);
-	return false;
-}
-
-static const struct sv_warnings *warnings(const void *self)
-{
-	return &((const struct reader *)self)->file.warnings;
+		return sv_kernel_read_back(file->kernel.reader, position, record, error);
+	return sv_chrome_reread(&reader->records, file, position,
+				sv_chrome_merged_end(&reader->collector.edges, position), record,
+				error);
 }
 
 const struct sv_format sv_chrome_format = {
@@ -560,9 +530,9 @@ const struct sv_format sv_chrome_format = {
 	.open = open_reader,
 	.close = close_reader,
 	.track = track,
+	.rewind = rewind_reader,
 	.flush = flush,
 	.publish = publish,
 	.next_record = next_record,
 	.read_back = read_back,
-	.warnings = warnings,
 };

@@ -2,9 +2,28 @@
 
 #include <stdlib.h>
 
+/* Sets *first_ns to the time of the first line, unless the text cannot be used. */
+static bool peek_at_kernel(struct sv_chrome_file *file, struct sv_record *scratch,
+			   int64_t *first_ns, struct sv_error *error)
+{
+	struct sv_chrome_kernel *kernel = &file->kernel;
+
+	if (!sv_chrome_kernel_open(kernel, file->input->name, file->settings, error))
+		return false;
+	sv_kernel_set_host(kernel->reader, (struct sv_kernel_host){ .earliest_ns = 0 });
+	if (sv_kernel_next_record(kernel->reader, scratch, error) == SV_STEP_MORE)
+		*first_ns = scratch->time_ns;
+	else if (sv_chrome_kernel_give_up(kernel, error))
+		sv_chrome_kernel_warn(kernel, file->settings->warnings);
+	else
+		return false;
+	sv_chrome_kernel_rewind(kernel);
+	return true;
+}
+
 /* Times count from the earliest, so the whole input is read once to find it. */
 static enum sv_step prescan(struct sv_chrome_records *records, struct sv_chrome_file *file,
-			    struct sv_error *error)
+			    struct sv_record *scratch, struct sv_error *error)
 {
 	struct sv_chrome_event event;
 	int64_t first_ns = SV_UNKNOWN;
@@ -16,17 +35,14 @@ static enum sv_step prescan(struct sv_chrome_records *records, struct sv_chrome_
 	if (step != SV_STEP_END)
 		return step;
 	sv_chrome_note_warnings(file);
-	if (sv_chrome_kernel_has_text(&file->kernel)) {
-		if (!sv_chrome_kernel_peek(&file->kernel, file->input->name, file->settings,
-					   &first_ns, error))
-			return SV_STEP_FAILED;
-		if (first_ns == SV_UNKNOWN)
-			sv_chrome_give_up_kernel(file, error);
-	}
-	if (!sv_chrome_close_extent(&file->extent, first_ns, 0, error))
-		return sv_input_fail_at(file->input, SV_UNKNOWN, error);
+	if ((sv_chrome_kernel_has_text(&file->kernel) &&
+	     !peek_at_kernel(file, scratch, &first_ns, error)) ||
+	    !sv_chrome_close_extent(&file->extent, first_ns, 0, error))
+		return SV_STEP_FAILED;
 	records->origin_ns = file->extent.earliest_ns;
-	records->kernel_shift_ns = first_ns == SV_UNKNOWN ? 0 : first_ns - records->origin_ns;
+	if (file->kernel.reader)
+		sv_kernel_set_host(file->kernel.reader,
+				   (struct sv_kernel_host){ .earliest_ns = records->origin_ns });
 	records->part = SV_RECORDS_OWN;
 	sv_chrome_document_start(&file->document, file->input, NULL);
 	return SV_STEP_MORE;
@@ -55,21 +71,15 @@ static enum sv_step next_own_record(struct sv_chrome_records *records, struct sv
 enum sv_step sv_chrome_next_record(struct sv_chrome_records *records, struct sv_chrome_file *file,
 				   struct sv_record *record, struct sv_error *error)
 {
-	enum sv_step step =
-		records->part == SV_RECORDS_UNSCANNED ? prescan(records, file, error) : SV_STEP_END;
+	enum sv_step step = records->part == SV_RECORDS_UNSCANNED
+				    ? prescan(records, file, record, error)
+				    : SV_STEP_END;
 
 	if (records->part == SV_RECORDS_OWN)
 		step = next_own_record(records, file, record, error);
-	if (records->part != SV_RECORDS_OF_KERNEL)
-		return step;
-	step = file->kernel.format->next_record(file->kernel.reader, record, error);
-	if (step == SV_STEP_MORE)
-		record->time_ns += records->kernel_shift_ns;
-	if (step == SV_STEP_END) {
-		sv_chrome_add_kernel_warnings(file);
-		records->part = SV_RECORDS_OVER;
-	}
-	return step;
+	return records->part == SV_RECORDS_OF_KERNEL
+		       ? sv_kernel_next_record(file->kernel.reader, record, error)
+		       : step;
 }
 
 static bool look_back(struct sv_chrome_file *file, struct sv_chrome_look_back *back,

@@ -20,7 +20,6 @@ struct sv_chrome_records {
 		SV_RECORDS_OVER
 	} part;
 	int64_t origin_ns;
-	int64_t kernel_shift_ns; /* to add to the times of its records */
 	struct sv_chrome_look_back back, back_at_end;
 };
 

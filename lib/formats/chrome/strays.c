@@ -30,7 +30,8 @@ static struct sv_time_bucket find_bulk(const struct sv_chrome_strays *strays)
 	return bulk;
 }
 
-bool sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_error *warning)
+void sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_input *input,
+			      struct sv_warning_list *warnings)
 {
 	const struct sv_time_bucket bulk = find_bulk(strays);
 	int64_t count = 0, offset = INT64_MAX, first_gap_ns = 0;
@@ -53,12 +54,13 @@ bool sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_e
 		}
 	}
 	if (!count)
-		return false;
-	sv_error_set(
-		warning, SV_ERROR_NOTE,
+		return;
+
+	struct sv_warning *warning = sv_warn(
+		warnings, SV_WARN_NOTE,
 		"%s %s from all the others, so the trace's duration may be wrong; --from and --to can leave %s out",
 		sv_plural(count, "this event lies", "a few events, such as this one, lie"),
 		sv_duration(first_gap_ns).text, sv_plural(count, "it", "them"));
-	warning->offset = offset;
-	return true;
+
+	sv_warning_set_offset(warning, input, offset);
 }

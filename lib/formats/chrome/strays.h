@@ -3,8 +3,7 @@
 #ifndef SV_CHROME_STRAYS_H
 #define SV_CHROME_STRAYS_H
 
-#include "base/array.h"
-#include "base/error.h"
+#include "formats/warnings.h"
 
 struct sv_time_bucket {
 	int64_t count, earliest_ns, latest_ns;
@@ -28,7 +27,8 @@ static inline void sv_chrome_count_time(struct sv_chrome_strays *strays, int64_t
 	bucket->latest_ns = sv_max(bucket->latest_ns, stop_ns);
 }
 
-/* If there are strays, sets a warning with the offset of the first, and returns true. */
-bool sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_error *warning);
+/* If there are strays, adds a warning at the first. */
+void sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_input *input,
+			      struct sv_warning_list *warnings);
 
 #endif

@@ -75,10 +75,9 @@ static void close_decoder(void *self)
 }
 
 /* The line is 0 if no single one is at fault. */
-static enum sv_step fail(const struct decoder *decoder, struct sv_error *error, int64_t line)
+static enum sv_step fail(struct sv_error *error, int64_t line)
 {
 	error->line = line && error->code != SV_ERROR_MEMORY ? line : SV_UNKNOWN;
-	sv_error_locate(error, decoder->lines.input->name);
 	return SV_STEP_FAILED;
 }
 
@@ -246,7 +245,7 @@ static enum sv_step fail_without_events(const struct decoder *decoder, struct sv
 	else
 		sv_error_set(error, SV_ERROR_INPUT,
 			     "the trace has no events: were any enabled, and was tracing on?");
-	return fail(decoder, error, line);
+	return fail(error, line);
 }
 
 /* Takes a line that gave no event. False if reading cannot go on. */
@@ -292,12 +291,12 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 		if (outcome == EVENT && take_event(decoder, &parts, event))
 			return SV_STEP_MORE;
 		if (outcome != EVENT && !take_other_line(decoder, outcome, is_comment, error))
-			return fail(decoder, error, decoder->lines.count);
+			return fail(error, decoder->lines.count);
 		if (!decoder->stats.events && decoder->stats.damaged == MOST_DAMAGE_AT_START)
 			return fail_without_events(decoder, error);
 	}
 	if (step == SV_STEP_FAILED)
-		return fail(decoder, error, 0);
+		return fail(error, 0);
 	return step == SV_STEP_END && !decoder->stats.events ? fail_without_events(decoder, error)
 							     : step;
 }
@@ -323,7 +322,7 @@ static bool describe(void *self, struct sv_record *record, struct sv_error *erro
 
 	if (describe_line(decoder, decoder->line.text, record, error))
 		return true;
-	fail(decoder, error, 0);
+	fail(error, 0);
 	return false;
 }
 
@@ -336,7 +335,7 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 	if (sv_ftrace_line_at(&decoder->lines, position, &line, error) &&
 	    describe_line(decoder, line, record, error))
 		return true;
-	fail(decoder, error, 0);
+	fail(error, 0);
 	return false;
 }
 
@@ -345,7 +344,7 @@ static struct sv_kernel_stats stats(const void *self)
 	return ((const struct decoder *)self)->stats;
 }
 
-static void add_warnings(const void *self, struct sv_warnings *warnings)
+static void add_warnings(const void *self, struct sv_warning_list *warnings)
 {
 	const struct decoder *decoder = self;
 	const int64_t damaged = decoder->stats.damaged;
@@ -354,20 +353,15 @@ static void add_warnings(const void *self, struct sv_warnings *warnings)
 				: decoder->section == SV_FTRACE_IN_BLOCK
 					? "before the closing </script>"
 					: NULL;
-	struct sv_error warning;
 
-	if (cut) {
-		sv_warning_set_cut(&warning, cut, decoder->stats.events);
-		fail(decoder, &warning, decoder->lines.count + !decoder->line.unterminated);
-		sv_warnings_add(warnings, &warning);
-	}
-	if (damaged) {
-		sv_error_set(&warning, SV_ERROR_PARTIAL, "skipped %s %s", sv_count(damaged).text,
-			     sv_plural(damaged, "line that does not parse",
-				       "lines that do not parse; this is the first"));
-		fail(decoder, &warning, decoder->first_damaged);
-		sv_warnings_add(warnings, &warning);
-	}
+	if (cut)
+		sv_warn_of_cut(warnings, cut, decoder->stats.events)->line =
+			decoder->lines.count + !decoder->line.unterminated;
+	if (damaged)
+		sv_warn(warnings, SV_WARN_PARTIAL, "skipped %s %s", sv_count(damaged).text,
+			sv_plural(damaged, "line that does not parse",
+				  "lines that do not parse; this is the first"))
+			->line = decoder->first_damaged;
 }
 
 const struct sv_kernel_decoder sv_ftrace_decoder = {

@@ -16,7 +16,7 @@ struct sv_kernel_stats {
 	bool counts_offline; /* `processors` includes any that were offline */
 };
 
-/* Errors and warnings name the file and the place. */
+/* Errors and warnings have a line or an offset where that helps; the loader adds the file. */
 struct sv_kernel_decoder {
 	bool streams; /* it can decode the start of an input whose rest is yet to be written */
 
@@ -32,7 +32,7 @@ struct sv_kernel_decoder {
 			  struct sv_error *error);
 	struct sv_kernel_stats (*stats)(const void *decoder);
 	/* Once `next` has ended: says what was cut short or damaged. */
-	void (*add_warnings)(const void *decoder, struct sv_warnings *warnings);
+	void (*add_warnings)(const void *decoder, struct sv_warning_list *warnings);
 };
 
 #endif

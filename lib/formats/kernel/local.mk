@@ -1,4 +1,3 @@
 lib_libcore_la_SOURCES += \
 	lib/formats/kernel/decoder.h \
-	lib/formats/kernel/reader.c lib/formats/kernel/reader.h \
-	lib/formats/kernel/sorter.c lib/formats/kernel/sorter.h
+	lib/formats/kernel/reader.c lib/formats/kernel/reader.h

@@ -1,22 +1,31 @@
-/* Reads a Linux trace in one pass. It starts again only if the lines must be sorted. */
 #include "formats/kernel/reader.h"
 
-#include "formats/kernel/sorter.h"
+#include "input/sorter.h"
 #include "linux/history.h"
 #include "linux/inconclusive.h"
 #include "linux/push.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-	RECORDS_A_STEP = 4096,
+	EVENTS_A_STEP = 4096,
+	/* trace_pipe gives an event late if it was still being written when a later one was read.
+	 */
+	RECENT_NS = 100000000,
 };
 
 enum phase {
+	REWOUND, /* the decoder is still that of the last pass */
 	READING,
-	COLLECTING,
 	ENDING,
 	ENDED,
+};
+
+/* A record of the sorter. */
+struct held_event {
+	int64_t time_ns, number;
+	struct sv_linux_event *event; /* one allocation, with its texts */
 };
 
 struct reader {
@@ -24,14 +33,14 @@ struct reader {
 	const struct sv_read_settings *settings;
 	const struct sv_kernel_decoder *decoder;
 	void *decoding; /* the decoder's state */
-	struct sv_kernel_sorter sorter;
+	struct sv_kernel_host host;
+	struct sv_sorter sorter;
 	struct sv_linux_kernel kernel;
 
 	enum phase phase;
-	bool sorted;
-	bool origin_given;
-	int64_t origin_ns, latest_ns;
-	struct sv_warnings warnings;
+	int64_t origin_ns;
+	int64_t held;     /* events, ever */
+	int64_t moved_ns; /* the most that a late event had to be moved */
 };
 
 void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *input,
@@ -41,7 +50,14 @@ void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *i
 
 	if (!reader)
 		return NULL;
-	*reader = (struct reader){ input, settings, decoder, decoder->open(input, settings, error),
+	*reader = (struct reader){ input,
+				   settings,
+				   decoder,
+				   decoder->open(input, settings, error),
+				   .host.earliest_ns = INT64_MAX,
+				   .sorter = sv_sorter_new(sizeof(struct held_event), RECENT_NS,
+							   SV_HOLD_NOTHING),
+				   .phase = READING,
 				   .origin_ns = SV_UNKNOWN };
 	if (reader->decoding)
 		return reader;
@@ -49,20 +65,49 @@ void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *i
 	return NULL;
 }
 
+void sv_kernel_set_host(void *self, struct sv_kernel_host host)
+{
+	((struct reader *)self)->host = host;
+}
+
+static void drop_held(struct sv_sorter *sorter)
+{
+	const struct held_event *held = sorter->records;
+
+	for (size_t i = sorter->taken; i < sorter->count; i++)
+		free(held[i].event);
+	sv_sorter_clear(sorter);
+}
+
+void sv_kernel_rewind(void *self)
+{
+	struct reader *reader = self;
+
+	drop_held(&reader->sorter);
+	sv_linux_kernel_clear(&reader->kernel);
+	reader->phase = REWOUND;
+	reader->origin_ns = SV_UNKNOWN;
+}
+
 void sv_kernel_close(void *self)
 {
 	struct reader *reader = self;
 
-	sv_linux_kernel_clear(&reader->kernel);
-	sv_kernel_sorter_free(&reader->sorter);
+	sv_kernel_rewind(reader);
 	reader->decoder->close(reader->decoding);
 	free(reader);
 }
 
-static enum sv_step fail(const struct reader *reader, struct sv_error *error)
+static bool renew_decoder(struct reader *reader, struct sv_error *error)
 {
-	sv_error_locate(error, reader->input->name);
-	return SV_STEP_FAILED;
+	void *fresh = reader->decoder->open(reader->input, reader->settings, error);
+
+	if (!fresh)
+		return false;
+	reader->decoder->close(reader->decoding);
+	reader->decoding = fresh;
+	reader->phase = READING;
+	return true;
 }
 
 static void add_notes(struct reader *reader)
@@ -70,6 +115,11 @@ static void add_notes(struct reader *reader)
 	const struct sv_linux_counts *counts = &reader->kernel.counts;
 	struct sv_warning_list *warnings = reader->settings->warnings;
 
+	if (reader->moved_ns)
+		sv_warn(warnings, SV_WARN_INCONCLUSIVE,
+			"an event came late once the start of the pipe was no longer kept, so its "
+			"time is up to %s too late; raise --keep, or follow a file",
+			sv_duration(reader->moved_ns).text);
 	if (counts->surprises)
 		sv_warn(warnings, SV_WARN_NOTE,
 			"%s %s away from a thread that was not known to run: events were filtered "
@@ -84,47 +134,25 @@ static void add_notes(struct reader *reader)
 
 static enum sv_step end(struct reader *reader)
 {
+	struct sv_warning_list *warnings = reader->settings->warnings;
+	const size_t first = warnings->list.count;
+
 	reader->phase = ENDED;
-	reader->decoder->add_warnings(reader->decoding, &reader->warnings);
-	sv_linux_warn_of_jobs(&reader->kernel, reader->settings->warnings);
+	reader->decoder->add_warnings(reader->decoding, warnings);
+	sv_linux_warn_of_jobs(&reader->kernel, warnings);
 	add_notes(reader);
+	/* In a host's file, the input has a name and lines of its own. */
+	for (size_t i = first; i < warnings->list.count; i++)
+		warnings->list.items[i].file = reader->input->name;
 	return SV_STEP_END;
 }
 
-static enum sv_step restart(struct reader *reader, enum phase phase, struct sv_error *error)
+struct sv_kernel_stats sv_kernel_stats(const void *self)
 {
-	sv_linux_kernel_clear(&reader->kernel);
-	if (!reader->sorted) {
-		sv_input_rewind(reader->input);
+	const struct reader *reader = self;
 
-		void *fresh = reader->decoder->open(reader->input, reader->settings, error);
-
-		if (!fresh)
-			return fail(reader, error);
-		reader->decoder->close(reader->decoding);
-		reader->decoding = fresh;
-	}
-	reader->sorter.given = 0;
-	reader->latest_ns = 0;
-	reader->phase = phase;
-	return SV_STEP_RESTART;
-}
-
-static enum sv_step collect(struct reader *reader, struct sv_error *error)
-{
-	struct sv_linux_event event;
-	const enum sv_step step = reader->decoder->next(reader->decoding, &event, error);
-
-	if (step == SV_STEP_MORE && !sv_kernel_sorter_add(&reader->sorter, &event)) {
-		sv_fail_memory(error);
-		return fail(reader, error);
-	}
-	if (step != SV_STEP_END)
-		return step;
-	sv_kernel_sorter_sort(&reader->sorter);
-	reader->sorted = true;
-	reader->phase = READING;
-	return SV_STEP_MORE;
+	return reader->phase == REWOUND ? (struct sv_kernel_stats){ 0 }
+					: reader->decoder->stats(reader->decoding);
 }
 
 static void set_options(struct reader *reader)
@@ -137,59 +165,130 @@ static void set_options(struct reader *reader)
 					   stats.may_start_late, stats.counts_offline };
 }
 
-/* Only a list of the records needs them all in order. */
-static bool must_sort(const struct reader *reader, const struct sv_linux_event *event)
+/* Takes the time of the first event. False if the sinks were started with another origin, and have
+ * a window that depends on it. */
+static bool begin(struct reader *reader, int64_t first_ns)
 {
-	const struct sv_read_settings *settings = reader->settings;
+	struct sv_trace_info *info = &reader->kernel.tracker->registry->info;
+	const int64_t assumed_ns = info->origin_ns;
 
-	return (settings->keeps_schedule && !settings->following) || reader->origin_given ||
-
-	       !sv_linux_can_come_late(&reader->kernel, event, event->time_ns - reader->origin_ns);
+	set_options(reader);
+	info->origin_ns = reader->origin_ns = sv_min(first_ns, reader->host.earliest_ns);
+	return info->origin_ns == assumed_ns || !reader->settings->windowed;
 }
 
-static enum sv_step read_one(struct reader *reader, struct sv_error *error)
+static inline enum sv_step push(struct reader *reader, const struct sv_linux_event *event,
+				struct sv_error *error)
 {
-	struct sv_linux_kernel *kernel = &reader->kernel;
-	struct sv_linux_event event;
-	const enum sv_step step = !reader->sorted
-					  ? reader->decoder->next(reader->decoding, &event, error)
-				  : sv_kernel_sorter_next(&reader->sorter, &event) ? SV_STEP_MORE
-										   : SV_STEP_END;
+	const struct sv_kernel_host *host = &reader->host;
 
-	if (step != SV_STEP_MORE && step != SV_STEP_END)
-		return step;
-	if (step == SV_STEP_END) {
-		reader->phase = ENDING;
-		return SV_STEP_MORE;
-	}
-
-	const int64_t stamp_ns = event.time_ns;
-
-	if (stamp_ns < reader->latest_ns && must_sort(reader, &event)) {
-		return restart(reader, COLLECTING, error);
-	}
-	reader->latest_ns = sv_max(reader->latest_ns, stamp_ns);
-	if (!reader->origin_given && stamp_ns != reader->origin_ns && !reader->kernel.begun) {
-		kernel->tracker->registry->info.origin_ns = reader->origin_ns = stamp_ns;
-		if (reader->settings->windowed)
-			return restart(reader, READING, error);
-	}
-	if (!kernel->begun)
-		set_options(reader);
-	if (stamp_ns - SV_TIME_LIMIT_NS >= reader->origin_ns)
+	if (!reader->kernel.begun && !begin(reader, event->time_ns))
+		return SV_STEP_RESTART;
+	if (event->time_ns - SV_TIME_LIMIT_NS >= reader->origin_ns)
 		sv_error_set(error, SV_ERROR_INPUT,
 			     "its time is too far from the start of the trace");
-	else if (sv_linux_push(kernel, &event, stamp_ns - reader->origin_ns, error))
+	else if ((!host->catch_up ||
+		  host->catch_up(host->self, event->time_ns - reader->origin_ns, error)) &&
+		 sv_linux_push(&reader->kernel, event, event->time_ns - reader->origin_ns, error))
 		return SV_STEP_MORE;
 	return sv_input_fail_at(reader->input,
-				reader->decoder->streams ? event.position : SV_UNKNOWN, error);
+				reader->decoder->streams ? event->position : SV_UNKNOWN, error);
+}
+
+static enum sv_step push_released(struct reader *reader, struct sv_error *error)
+{
+	const struct held_event *held;
+	enum sv_step step = SV_STEP_MORE;
+
+	for (int i = 0;
+	     i < EVENTS_A_STEP && step == SV_STEP_MORE && (held = sv_sorter_take(&reader->sorter));
+	     i++) {
+		step = push(reader, held->event, error);
+		free(held->event);
+	}
+	return step;
+}
+
+static bool hold(struct reader *reader, struct sv_linux_event *event, struct sv_error *error)
+{
+	struct sv_linux_text *texts[SV_LINUX_MOST_TEXTS];
+	const size_t count = sv_linux_event_texts(event, texts);
+	size_t size = sizeof(*event);
+
+	for (size_t i = 0; i < count; i++)
+		size += texts[i]->length;
+
+	struct sv_linux_event *copy = malloc(size);
+	struct held_event *held = copy ? sv_sorter_add(&reader->sorter, event->time_ns) : NULL;
+
+	if (!held) {
+		free(copy);
+		return sv_fail_memory(error);
+	}
+
+	char *at = (char *)(copy + 1);
+
+	for (size_t i = 0; i < count; at += texts[i++]->length)
+		texts[i]->at = texts[i]->length ? memcpy(at, texts[i]->at, texts[i]->length) : "";
+	*copy = *event;
+	*held = (struct held_event){ event->time_ns, reader->held++, copy };
+	return true;
+}
+
+/* A pipe whose start is lost cannot be read again. An event that is only slightly late is then
+ * moved to the watermark, and recent events are held from there on. */
+static bool move_late_event(struct reader *reader, struct sv_linux_event *event)
+{
+	struct sv_sorter *sorter = &reader->sorter;
+
+	if (!reader->input->source.lost_start || sorter->latest_ns - event->time_ns > RECENT_NS)
+		return false;
+	reader->moved_ns = sv_max(reader->moved_ns, sorter->watermark_ns - event->time_ns);
+	event->time_ns = sorter->watermark_ns;
+	sorter->hold = SV_HOLD_RECENT;
+	return true;
+}
+
+static enum sv_step take(struct reader *reader, struct sv_linux_event *event,
+			 struct sv_error *error)
+{
+	struct sv_sorter *sorter = &reader->sorter;
+
+	if (sv_sorter_is_late(sorter, event->time_ns) && !move_late_event(reader, event)) {
+		sv_sorter_hold_more(sorter, event->time_ns);
+		return SV_STEP_RESTART;
+	}
+	return sv_sorter_passes(sorter, event->time_ns) ? push(reader, event, error)
+							: sv_step_of(hold(reader, event, error));
+}
+
+static enum sv_step decode(struct reader *reader, struct sv_error *error)
+{
+	struct sv_sorter *sorter = &reader->sorter;
+	enum sv_step step = SV_STEP_MORE;
+
+	for (int i = 0; i < EVENTS_A_STEP && step == SV_STEP_MORE; i++) {
+		struct sv_linux_event event;
+
+		step = reader->decoder->next(reader->decoding, &event, error);
+		if (step == SV_STEP_MORE)
+			step = take(reader, &event, error);
+	}
+	if (step == SV_STEP_FAILED || step == SV_STEP_RESTART)
+		return step;
+	if (reader->input->source.lost_start && sorter->hold == SV_HOLD_UNTIL_PAUSE)
+		sorter->hold = SV_HOLD_RECENT;
+	sv_sorter_release(sorter, step);
+	if (step == SV_STEP_END)
+		reader->phase = ENDING;
+	return step == SV_STEP_WAIT && !sv_sorter_has_released(sorter) ? step : SV_STEP_MORE;
 }
 
 static void set_trace_info(const struct reader *reader, struct sv_trace_info *info)
 {
 	const struct sv_kernel_stats stats = reader->decoder->stats(reader->decoding);
 	const struct sv_linux_counts *counts = &reader->kernel.counts;
-	const bool out_of_order = reader->sorted || reader->phase == COLLECTING;
+	const bool out_of_order = reader->sorter.hold == SV_HOLD_ALL;
 
 	/* Until the input ends, the tracker is given no job that could still change. */
 	info->stream = (struct sv_stream_status){
@@ -215,35 +314,41 @@ static void attach(struct reader *reader, struct sv_tracker *tracker)
 enum sv_step sv_kernel_track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
-	enum sv_step step = SV_STEP_MORE;
+	enum sv_step step = SV_STEP_END;
 
+	if (reader->phase == REWOUND && !renew_decoder(reader, error))
+		return SV_STEP_FAILED;
 	attach(reader, tracker);
-	if (reader->origin_ns == SV_UNKNOWN && tracker->registry->info.origin_imposed) {
-		reader->origin_ns = tracker->registry->info.origin_ns;
-		reader->origin_given = true;
-	}
-	/* The reader of a file that carries this one has its own use for the track store. */
-	tracker->track_store->grows = !reader->origin_given;
-	if (reader->phase == ENDING)
-		return sv_linux_finish_step(&reader->kernel) ? SV_STEP_MORE : end(reader);
-	if (reader->phase == ENDED)
-		return SV_STEP_END;
-	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE && reader->phase != ENDING; i++)
-		step = reader->phase == COLLECTING ? collect(reader, error)
-						   : read_one(reader, error);
+	tracker->track_store->grows = !reader->host.self;
+	if (sv_sorter_has_released(&reader->sorter))
+		step = push_released(reader, error);
+	else if (reader->phase == READING)
+		step = decode(reader, error);
+	else if (reader->phase == ENDING)
+		step = sv_linux_finish_step(&reader->kernel) ? SV_STEP_MORE : end(reader);
 	set_trace_info(reader, &tracker->registry->info);
 	return step;
 }
 
-void sv_kernel_flush(void *self, struct sv_tracker *tracker)
+bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
+	struct sv_sorter *sorter = &reader->sorter;
+	enum sv_step step = SV_STEP_MORE;
 
 	attach(reader, tracker);
+	/* Recent events are few, but a user who gives up should not have to wait for all. */
+	sv_sorter_release(sorter, sorter->hold == SV_HOLD_ALL ? SV_STEP_MORE : SV_STEP_END);
+	while (step == SV_STEP_MORE && sorter->hold != SV_HOLD_ALL &&
+	       sv_sorter_has_released(sorter))
+		step = push_released(reader, error);
+	drop_held(sorter);
+	if (step == SV_STEP_FAILED)
+		return false;
 	while (sv_linux_finish_step(&reader->kernel))
 		;
 	sv_linux_publish(&reader->kernel);
-	sv_kernel_sorter_free(&reader->sorter);
+	return true;
 }
 
 /* With no schedule, nothing looks at names or standings before the end. */
@@ -274,13 +379,15 @@ enum sv_step sv_kernel_next_record(void *self, struct sv_record *record, struct 
 
 	if (reader->phase == ENDED)
 		return SV_STEP_END;
+	if (reader->phase == REWOUND && !renew_decoder(reader, error))
+		return SV_STEP_FAILED;
 
 	const enum sv_step step = reader->decoder->next(reader->decoding, &event, error);
 
 	if (step != SV_STEP_MORE)
 		return step == SV_STEP_END ? end(reader) : step;
 	if (reader->origin_ns == SV_UNKNOWN)
-		reader->origin_ns = event.time_ns;
+		reader->origin_ns = sv_min(event.time_ns, reader->host.earliest_ns);
 	if (!reader->decoder->describe(reader->decoding, record, error))
 		return SV_STEP_FAILED;
 	record->time_ns -= reader->origin_ns;
@@ -296,9 +403,4 @@ bool sv_kernel_read_back(void *self, int64_t position, struct sv_record *record,
 		return false;
 	record->time_ns -= reader->origin_ns;
 	return true;
-}
-
-const struct sv_warnings *sv_kernel_warnings(const void *self)
-{
-	return &((const struct reader *)self)->warnings;
 }

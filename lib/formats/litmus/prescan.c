@@ -383,8 +383,10 @@ void sv_litmus_prescan_clear(struct sv_litmus_prescan *prescan)
 	sv_litmus_job_flags_free(&prescan->job_flags);
 	free(prescan->untimed.items);
 	free(prescan->occupants);
-	for (size_t i = 0; i < prescan->file_count; i++)
+	for (size_t i = 0; i < prescan->file_count; i++) {
 		prescan->files[i].extent = (struct sv_litmus_extent){ 0 };
+		prescan->files[i].taken = 0;
+	}
 	*prescan = (struct sv_litmus_prescan){ .files = prescan->files,
 					       .file_count = prescan->file_count,
 					       .checks_files = prescan->checks_files,

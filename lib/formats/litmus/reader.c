@@ -118,6 +118,15 @@ static void clear(struct reader *reader)
 	reader->phase = PRESCANNING;
 }
 
+/* The restart that follows the prescan is only for the sinks, which need its origin. */
+static void rewind_reader(void *self)
+{
+	struct reader *reader = self;
+
+	if (reader->phase != PRESCANNED)
+		clear(reader);
+}
+
 static void close_reader(void *self)
 {
 	struct reader *reader = self;
@@ -169,11 +178,6 @@ static enum sv_step stream_on(struct reader *reader, struct sv_error *error)
 {
 	const enum sv_step step = sv_litmus_stream_on(&reader->stream, error);
 
-	if (step == SV_STEP_RESTART) {
-		clear(reader);
-		for (size_t i = 0; i < reader->prescan.file_count; i++)
-			sv_litmus_rewind(&reader->files[i]);
-	}
 	list_warnings(reader);
 	if (step != SV_STEP_END)
 		return step;
@@ -219,7 +223,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	if (reader->phase == PRESCANNING) {
 		step = prescan_on(reader, error);
 		info->origin_ns = prescan->dialect.origin_ns;
-		/* A window on the recorded clock is placed when the sinks start. */
+		/* The sinks must know the origin when they start. */
 		if (step == SV_STEP_END)
 			step = SV_STEP_RESTART;
 	} else if (reader->phase == PRESCANNED) {
@@ -238,16 +242,19 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	return step;
 }
 
-static void flush(void *self, struct sv_tracker *tracker)
+static bool flush(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
 
 	sv_relay_stop(&reader->relay);
+
 	/* The held records become the tracker's own. */
-	if (reader->phase == STREAMING && !sv_litmus_trial_flush(&reader->stream, tracker))
-		tracker->out_of_memory = true;
+	const bool ok =
+		reader->phase != STREAMING || sv_litmus_trial_flush(&reader->stream, tracker);
+
 	reader->phase = reader->phase == PRESCANNING ? PRESCANNING : ENDED;
 	sv_litmus_translator_free(&reader->translator);
+	return ok || sv_fail_memory(error);
 }
 
 static bool trial_flush(void *self, struct sv_tracker *copy)
@@ -357,6 +364,7 @@ const struct sv_format sv_litmus_format = {
 	.open = open_reader,
 	.close = close_reader,
 	.track = track,
+	.rewind = rewind_reader,
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,

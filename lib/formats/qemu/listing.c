@@ -149,7 +149,8 @@ bool sv_qemu_write_listing(struct sv_qemu_log *log, const struct sv_read_setting
 
 	if (!lines.bytes)
 		return false;
-	sv_qemu_log_rewind(log);
+	sv_input_rewind(log->input);
+	sv_qemu_log_start(log);
 	while (log->pass.events < count && (ok = next_event(log, &event, error))) {
 		const char *const name = log->types.items[event.type].name;
 

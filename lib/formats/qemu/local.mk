@@ -5,7 +5,6 @@ lib_libcore_la_SOURCES += \
 	lib/formats/qemu/listing.c lib/formats/qemu/listing.h \
 	lib/formats/qemu/log.c lib/formats/qemu/log.h \
 	lib/formats/qemu/losses.c lib/formats/qemu/losses.h \
-	lib/formats/qemu/order.c lib/formats/qemu/order.h \
 	lib/formats/qemu/pairs.c lib/formats/qemu/pairs.h \
 	lib/formats/qemu/reader.c lib/formats/qemu/reader.h \
 	lib/formats/qemu/spans.c lib/formats/qemu/spans.h \

@@ -130,9 +130,8 @@ void sv_qemu_log_close(struct sv_qemu_log *log)
 	sv_idmap_free(&log->pass.ids);
 }
 
-void sv_qemu_log_rewind(struct sv_qemu_log *log)
+void sv_qemu_log_start(struct sv_qemu_log *log)
 {
-	sv_input_rewind(log->input);
 	sv_idmap_free(&log->pass.ids);
 	log->pass = (struct sv_qemu_pass){ .cut_at = SV_UNKNOWN };
 }

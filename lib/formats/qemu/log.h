@@ -47,7 +47,8 @@ bool sv_qemu_log_open(struct sv_qemu_log *log, struct sv_input *input,
 		      const struct sv_qemu_declarations *declarations, bool headerless,
 		      struct sv_error *error);
 void sv_qemu_log_close(struct sv_qemu_log *log);
-void sv_qemu_log_rewind(struct sv_qemu_log *log);
+/* Begins another pass, once the input has been rewound. */
+void sv_qemu_log_start(struct sv_qemu_log *log);
 
 /* Takes one short step. The event's type is SV_NONE if that step passed no event. */
 enum sv_step sv_qemu_log_next(struct sv_qemu_log *log, struct sv_qemu_event *event,

@@ -4,8 +4,8 @@
 
 #include "formats/qemu/lanes.h"
 #include "formats/qemu/listing.h"
-#include "formats/qemu/order.h"
 #include "formats/qemu/warnings.h"
+#include "input/sorter.h"
 
 #include <stdlib.h>
 
@@ -20,6 +20,12 @@ struct known_type {
 	uint32_t track, name; /* the track is SV_NONE if it is not drawn */
 };
 
+/* A record of the sorter. */
+struct entry {
+	int64_t time_ns, position;
+	uint32_t type;
+};
+
 /* All that a restart forgets. */
 struct progress {
 	SV_ARRAY(struct known_type) types;
@@ -29,6 +35,7 @@ struct progress {
 	int64_t latest_ns; /* on the recorded clock */
 	int64_t told_ns;
 	bool misplaced; /* a record was told at the wrong time, or the origin has moved */
+	bool late;      /* a record came too late for the sorter, and was left out */
 	bool at_end, finished;
 };
 
@@ -37,7 +44,7 @@ struct reader {
 	struct sv_qemu_declarations declarations;
 	struct sv_error unread;
 	struct sv_qemu_log log;
-	struct sv_qemu_order order;
+	struct sv_sorter sorter;
 	/* These outlast a restart. */
 	int64_t earliest_ns;
 	bool cautious;  /* a loss has reached spans that had been given early */
@@ -58,8 +65,13 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 	return SV_MATCH_COMPANION;
 }
 
-static void forget_progress(struct progress *progress)
+static void rewind_reader(void *self)
 {
+	struct reader *reader = self;
+	struct progress *progress = &reader->progress;
+
+	sv_qemu_log_start(&reader->log);
+	sv_sorter_clear(&reader->sorter);
 	free(progress->types.items);
 	sv_idmap_free(&progress->vcpu_tracks);
 	sv_qemu_spans_free(&progress->spans);
@@ -70,8 +82,7 @@ static void close_reader(void *self)
 {
 	struct reader *reader = self;
 
-	forget_progress(&reader->progress);
-	sv_qemu_order_free(&reader->order);
+	rewind_reader(reader);
 	sv_qemu_log_close(&reader->log);
 	sv_qemu_declarations_free(&reader->declarations);
 	free(reader->back_window.bytes);
@@ -108,6 +119,8 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 		return NULL;
 	reader->settings = settings;
 	reader->earliest_ns = INT64_MAX;
+	/* A report of losses may be dated long after its neighbours, so no time is too long. */
+	reader->sorter = sv_sorter_new(sizeof(struct entry), INT64_MAX, SV_HOLD_UNTIL_PAUSE);
 	if (load_declarations(reader, input, error) &&
 	    sv_qemu_log_open(&reader->log, input, &reader->declarations, settings->no_header,
 			     error) &&
@@ -193,7 +206,7 @@ static bool draw_event(struct reader *reader, const struct sv_qemu_event *event,
 				    sv_fail_memory(error));
 }
 
-static inline void tell(struct reader *reader, const struct sv_qemu_entry *entry,
+static inline void tell(struct reader *reader, const struct entry *entry,
 			struct sv_tracker *tracker)
 {
 	struct progress *progress = &reader->progress;
@@ -211,27 +224,33 @@ static inline void tell(struct reader *reader, const struct sv_qemu_entry *entry
 	sv_tracker_record(tracker, &note);
 }
 
-/* Those that there is no room to hold; with `all`, up to a step's worth of any. */
-static enum sv_step tell_sorted(struct reader *reader, bool all, struct sv_tracker *tracker,
-				struct sv_error *error)
+static void tell_released(struct reader *reader, struct sv_tracker *tracker)
 {
-	struct sv_qemu_entry entry;
+	const struct entry *entry;
 
-	for (int i = 0; !all || i < RECORDS_A_STEP; i++) {
-		if (!sv_qemu_order_take(&reader->order, all, &entry))
-			return SV_STEP_END;
-		/* A straggler may be given before its type has occurred in this pass. */
-		if (!know_type(reader, entry.type, tracker, error))
-			return SV_STEP_FAILED;
-		tell(reader, &entry, tracker);
+	for (int i = 0; i < RECORDS_A_STEP && (entry = sv_sorter_take(&reader->sorter)); i++)
+		tell(reader, entry, tracker);
+}
+
+/* After a late record the pass goes on, so that the next one knows the origin too. */
+static bool hold(struct reader *reader, const struct entry *entry, struct sv_error *error)
+{
+	if (sv_sorter_is_late(&reader->sorter, entry->time_ns)) {
+		reader->progress.late = true;
+		return true;
 	}
-	return SV_STEP_MORE;
+
+	struct entry *held = sv_sorter_add(&reader->sorter, entry->time_ns);
+
+	if (held)
+		*held = *entry;
+	return held || sv_fail_memory(error);
 }
 
 static bool take_event(struct reader *reader, const struct sv_qemu_event *event,
 		       struct sv_tracker *tracker, struct sv_error *error)
 {
-	const struct sv_qemu_entry entry = { event->time_ns, event->position, event->type };
+	const struct entry entry = { event->time_ns, event->position, event->type };
 	const uint32_t vcpu = sv_qemu_event_vcpu(event);
 	struct progress *progress = &reader->progress;
 
@@ -251,8 +270,7 @@ static bool take_event(struct reader *reader, const struct sv_qemu_event *event,
 	    !draw_event(reader, event, vcpu, tracker->track_store, error))
 		return false;
 	if (sorts(reader))
-		return (sv_qemu_order_add(&reader->order, &entry) || sv_fail_memory(error)) &&
-		       tell_sorted(reader, false, tracker, error) != SV_STEP_FAILED;
+		return hold(reader, &entry, error);
 	tell(reader, &entry, tracker);
 	return true;
 }
@@ -272,7 +290,7 @@ static enum sv_step take_some(struct reader *reader, struct sv_tracker *tracker,
 				return SV_STEP_FAILED;
 		} else if (reader->log.origin_ns != SV_UNKNOWN &&
 			   info->origin_ns != reader->log.origin_ns) {
-			/* It is found a step before the first event, so nothing is read again. */
+			/* It is found before the first event, so no event is read again. */
 			info->origin_ns = reader->log.origin_ns;
 			if (reader->settings->windowed)
 				return SV_STEP_RESTART;
@@ -317,21 +335,8 @@ static bool must_restart(struct reader *reader, enum sv_step step,
 		       misplaced;
 	if (settings->keeps_records && !sorts(reader))
 		return reader->has_ended = misplaced && !lost_start && !track_store->forgets;
-	return sv_qemu_order_left_some_out(&reader->order) ||
+	return reader->progress.late ||
 	       (misplaced && (settings->windowed || settings->keeps_records));
-}
-
-static enum sv_step restart(struct reader *reader, struct sv_trace_info *info,
-			    struct sv_error *error)
-{
-	info->origin_ns = reader->log.origin_ns =
-		sv_min(reader->earliest_ns, reader->log.origin_ns);
-	sv_qemu_log_rewind(&reader->log);
-	forget_progress(&reader->progress);
-	return make_pairs(reader, error) &&
-			       (sv_qemu_order_restart(&reader->order) || sv_fail_memory(error))
-		       ? SV_STEP_RESTART
-		       : SV_STEP_FAILED;
 }
 
 static bool finish(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
@@ -348,7 +353,7 @@ static bool finish(struct reader *reader, struct sv_tracker *tracker, struct sv_
 	if (!sv_qemu_warn_of_spans(spans, reader->settings, error))
 		return false;
 	sv_qemu_spans_free(spans);
-	sv_qemu_order_free(&reader->order);
+	sv_sorter_clear(&reader->sorter);
 	return true;
 }
 
@@ -362,34 +367,42 @@ static enum sv_step read_on(struct reader *reader, struct sv_tracker *tracker,
 
 	if (step == SV_STEP_FAILED || step == SV_STEP_RESTART)
 		return step;
-	if (step == SV_STEP_END && !sv_qemu_spans_end(spans, &reader->log)) {
-		sv_fail_memory(error);
-		return SV_STEP_FAILED;
+	if (step == SV_STEP_END && !sv_qemu_spans_end(spans, &reader->log))
+		return sv_step_of(sv_fail_memory(error));
+	if (must_restart(reader, step, tracker->track_store)) {
+		if (reader->progress.late)
+			sv_sorter_hold_more(&reader->sorter, reader->earliest_ns);
+		reader->log.origin_ns = sv_min(reader->earliest_ns, reader->log.origin_ns);
+		tracker->registry->info.origin_ns = reader->log.origin_ns;
+		return SV_STEP_RESTART;
 	}
-	if (must_restart(reader, step, tracker->track_store))
-		return restart(reader, &tracker->registry->info, error);
 	if (!sv_qemu_spans_give(spans, &reader->log, silent && !reader->cautious, error) ||
 	    (silent && !sv_qemu_spans_show_open(spans, &reader->log, error)))
 		return SV_STEP_FAILED;
-
-	const enum sv_step told = silent ? tell_sorted(reader, true, tracker, error) : SV_STEP_END;
-
-	if (told != SV_STEP_END)
-		return told;
+	sv_sorter_release(&reader->sorter, step);
 	reader->progress.at_end = step == SV_STEP_END;
-	return step == SV_STEP_END ? SV_STEP_MORE : step;
+	return silent && !sv_sorter_has_released(&reader->sorter) ? step : SV_STEP_MORE;
+}
+
+/* A restart has freed the pairs. */
+static bool attach(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
+{
+	tracker->track_store->grows = true;
+	reader->progress.spans.track_store = tracker->track_store;
+	return reader->progress.spans.settings || make_pairs(reader, error);
 }
 
 static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker,
 			    struct sv_error *error)
 {
+	if (!attach(reader, tracker, error))
+		return SV_STEP_FAILED;
+	if (sv_sorter_has_released(&reader->sorter)) {
+		tell_released(reader, tracker);
+		return SV_STEP_MORE;
+	}
 	if (!reader->progress.at_end)
 		return read_on(reader, tracker, error);
-
-	const enum sv_step step = tell_sorted(reader, true, tracker, error);
-
-	if (step != SV_STEP_END)
-		return step;
 	return sv_qemu_pairs_check(&reader->progress.spans.pairs, &reader->log, error) &&
 			       finish(reader, tracker, error)
 		       ? SV_STEP_END
@@ -419,10 +432,6 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 {
 	struct reader *reader = self;
 	struct sv_trace_info *info = &tracker->registry->info;
-
-	tracker->track_store->grows = true;
-	reader->progress.spans.track_store = tracker->track_store;
-
 	const enum sv_step step =
 		reader->progress.finished ? SV_STEP_END : advance(reader, tracker, error);
 
@@ -436,20 +445,19 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	return step;
 }
 
-static void flush(void *self, struct sv_tracker *tracker)
+static bool flush(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
-	struct sv_error error;
-	enum sv_step step = SV_STEP_MORE;
 
 	if (reader->progress.finished)
-		return;
-	reader->progress.spans.track_store = tracker->track_store;
-	while (step == SV_STEP_MORE)
-		step = tell_sorted(reader, true, tracker, &error);
-	tracker->out_of_memory |= step == SV_STEP_FAILED ||
-				  !sv_qemu_spans_end(&reader->progress.spans, &reader->log) ||
-				  !finish(reader, tracker, &error);
+		return true;
+	sv_sorter_release(&reader->sorter, SV_STEP_END);
+	while (sv_sorter_has_released(&reader->sorter))
+		tell_released(reader, tracker);
+	return attach(reader, tracker, error) &&
+	       (sv_qemu_spans_end(&reader->progress.spans, &reader->log) ||
+		sv_fail_memory(error)) &&
+	       finish(reader, tracker, error);
 }
 
 static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_before_ns,
@@ -516,6 +524,7 @@ const struct sv_format sv_qemu_format = {
 	.open = open_reader,
 	.close = close_reader,
 	.track = track,
+	.rewind = rewind_reader,
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,

@@ -18,27 +18,19 @@ static enum sv_step fail_as_foreign(struct sv_schedsim_entries *entries, struct 
 static void note_warnings(struct sv_schedsim_entries *entries)
 {
 	struct sv_json_list *list = &entries->list;
-	struct sv_warnings *warnings = &entries->warnings;
+	const char *cut = list->cut_in_item             ? "in the middle of a record"
+			  : sv_json_list_unclosed(list) ? "before the closing ']'"
+			  : list->input->cut_short      ? "in its compressed data"
+							: NULL;
 
 	entries->ended = true;
-	if (list->cut_in_item || sv_json_list_unclosed(list) || list->input->cut_short) {
-		struct sv_error *cut = &warnings->list[warnings->count++];
-
-		sv_warning_set_cut(cut,
-				   list->cut_in_item             ? "in the middle of a record"
-				   : sv_json_list_unclosed(list) ? "before the closing ']'"
-								 : "in its compressed data",
-				   entries->usable);
-		cut->offset = list->offset;
-	}
-	if (entries->damaged) {
-		struct sv_error *damage = &warnings->list[warnings->count++];
-
-		sv_warning_set_damage(damage, entries->damaged, entries->first_lack);
-		damage->offset = entries->first_damage_at;
-	}
-	for (size_t i = 0; i < warnings->count; i++)
-		sv_input_locate_line(list->input, &warnings->list[i]);
+	if (cut)
+		sv_warning_set_offset(sv_warn_of_cut(entries->warnings, cut, entries->usable),
+				      list->input, list->offset);
+	if (entries->damaged)
+		sv_warning_set_offset(
+			sv_warn_of_damage(entries->warnings, entries->damaged, entries->first_lack),
+			list->input, entries->first_damage_at);
 }
 
 enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_schedsim_entry *entry,
@@ -118,11 +110,9 @@ enum sv_step sv_schedsim_read(struct sv_schedsim_entries *entries, struct sv_sch
 
 void sv_schedsim_rewind(struct sv_schedsim_entries *entries)
 {
-	sv_input_rewind(entries->list.input);
 	entries->list.state = SV_LIST_START;
 	entries->usable = entries->damaged = 0;
 	entries->ended = false;
-	entries->warnings.count = 0;
 }
 
 void sv_schedsim_entries_free(struct sv_schedsim_entries *entries)

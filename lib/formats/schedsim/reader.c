@@ -5,19 +5,13 @@
 #include "formats/schedsim/translate.h"
 #include "input/json_text.h"
 #include "input/relay.h"
-#include "model/time_sort.h"
+#include "input/sorter.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
 	RECORDS_A_STEP = 4096
-};
-
-enum phase {
-	STREAMING,
-	COLLECTING,
-	REPLAYING,
 };
 
 struct batch {
@@ -29,10 +23,8 @@ struct batch {
 struct taker {
 	struct sv_schedsim_translator translator;
 	struct sv_tracker *tracker;
-	enum phase phase;
-	int64_t latest_ns, failed_at;
-	SV_ARRAY(struct sv_schedsim_entry) sorted;
-	size_t replayed;
+	struct sv_sorter sorter;
+	int64_t failed_at;
 };
 
 struct reader {
@@ -124,50 +116,49 @@ static bool hand_over(void *self, unsigned batch, struct sv_error *error)
 
 	(void)batch;
 	count_records(reader);
-	if (sv_schedsim_name_types(&reader->taker.translator, &reader->entries.decoder.types))
-		return true;
-	reader->taker.failed_at = 0;
-	return sv_fail_memory(error);
+	return sv_schedsim_name_types(&reader->taker.translator, &reader->entries.decoder.types) ||
+	       sv_fail_memory(error);
 }
 
-static enum sv_step translate(struct taker *taker, const struct sv_schedsim_entry *entries,
-			      size_t count, struct sv_error *error)
+static inline enum sv_step translate(struct taker *taker, const struct sv_schedsim_entry *entry,
+				     struct sv_error *error)
 {
-	for (const struct sv_schedsim_entry *entry = entries; entry < entries + count; entry++) {
-		if (entry->time_ns < taker->latest_ns) {
-			/* What was inferred from records in the wrong order may be wrong too. */
-			taker->translator.policy = SV_LATE_UNKNOWN;
-			taker->phase = COLLECTING;
-			return SV_STEP_RESTART;
-		}
-		taker->latest_ns = entry->time_ns;
+	const enum sv_step step =
+		sv_schedsim_translate(&taker->translator, entry, taker->tracker, error);
 
-		const enum sv_step step =
-			sv_schedsim_translate(&taker->translator, entry, taker->tracker, error);
+	if (step == SV_STEP_FAILED)
+		taker->failed_at = entry->position;
+	return step;
+}
 
-		if (step == SV_STEP_FAILED)
-			taker->failed_at = entry->position;
-		if (step != SV_STEP_MORE)
-			return step;
+static inline enum sv_step take_entry(struct taker *taker, const struct sv_schedsim_entry *entry,
+				      struct sv_error *error)
+{
+	if (sv_sorter_is_late(&taker->sorter, entry->time_ns)) {
+		/* What was inferred from records in the wrong order may be wrong too. */
+		taker->translator.policy = SV_LATE_UNKNOWN;
+		sv_sorter_hold_more(&taker->sorter, entry->time_ns);
+		return SV_STEP_RESTART;
 	}
-	return SV_STEP_MORE;
+	if (sv_sorter_passes(&taker->sorter, entry->time_ns))
+		return translate(taker, entry, error);
+
+	struct sv_schedsim_entry *held = sv_sorter_add(&taker->sorter, entry->time_ns);
+
+	if (held)
+		*held = *entry;
+	return sv_step_of(held || sv_fail_memory(error));
 }
 
 static enum sv_step take(void *self, unsigned index, struct sv_error *error)
 {
 	struct taker *taker = &((struct reader *)self)->taker;
 	const struct batch *batch = &((struct reader *)self)->batches[index];
+	enum sv_step step = SV_STEP_MORE;
 
-	if (taker->phase == STREAMING)
-		return translate(taker, batch->entries, batch->count, error);
-	for (size_t i = 0; i < batch->count; i++) {
-		if (!SV_APPEND(taker->sorted, batch->entries[i])) {
-			taker->failed_at = batch->entries[i].position;
-			sv_fail_memory(error);
-			return SV_STEP_FAILED;
-		}
-	}
-	return SV_STEP_MORE;
+	for (size_t i = 0; i < batch->count && step == SV_STEP_MORE; i++)
+		step = take_entry(taker, &batch->entries[i], error);
+	return step;
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
@@ -179,51 +170,57 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 	if (reader) {
 		reader->entries.list.input = input;
 		reader->entries.decoder.tick = sv_schedsim_tick(settings);
-		reader->taker.latest_ns = INT64_MIN;
+		reader->entries.warnings = settings->warnings;
+		/* A simulator has no reason to write a record slightly late, so none is recent. */
+		reader->taker.sorter =
+			sv_sorter_new(sizeof(struct sv_schedsim_entry), 0, SV_HOLD_NOTHING);
 		reader->relay =
 			(struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
 	}
 	return reader;
 }
 
-static void close_reader(void *self)
+static void rewind_reader(void *self)
 {
 	struct reader *reader = self;
 
 	sv_relay_stop(&reader->relay);
-	sv_schedsim_entries_free(&reader->entries);
+	sv_schedsim_rewind(&reader->entries);
 	sv_schedsim_translator_reset(&reader->taker.translator);
-	free(reader->taker.sorted.items);
+	sv_sorter_clear(&reader->taker.sorter);
+}
+
+static void close_reader(void *self)
+{
+	struct reader *reader = self;
+
+	rewind_reader(reader);
+	sv_schedsim_entries_free(&reader->entries);
 	free(reader->back_window.bytes);
 	free(reader->back_scan.members.items);
 	free(reader);
 }
 
-static void restart(struct reader *reader)
+static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 {
-	sv_schedsim_translator_reset(&reader->taker.translator);
-	reader->taker.replayed = 0;
-	reader->taker.latest_ns = INT64_MIN;
-	if (reader->taker.phase != REPLAYING)
-		sv_schedsim_rewind(&reader->entries);
-}
+	struct sv_sorter *sorter = &reader->taker.sorter;
+	enum sv_step step = SV_STEP_MORE;
 
-static enum sv_step replay(struct reader *reader, struct sv_error *error)
-{
-	struct taker *taker = &reader->taker;
-	const size_t first = taker->replayed;
-	const size_t count = (size_t)sv_min(RECORDS_A_STEP, (int64_t)(taker->sorted.count - first));
-
-	if (!hand_over(reader, 0, error))
-		return SV_STEP_FAILED;
-	taker->replayed += count;
-	return count ? translate(taker, taker->sorted.items + first, count, error) : SV_STEP_END;
+	if (!sv_sorter_has_released(sorter)) {
+		step = sv_relay_step(&reader->relay, error);
+		sv_sorter_release(sorter, step);
+		return sv_sorter_has_released(sorter) ? SV_STEP_MORE : step;
+	}
+	for (int i = 0;
+	     i < RECORDS_A_STEP && step == SV_STEP_MORE && sv_sorter_has_released(sorter); i++)
+		step = translate(&reader->taker, sv_sorter_take(sorter), error);
+	return step;
 }
 
 static struct sv_stream_status stream_status(const struct reader *reader)
 {
 	const struct sv_schedsim_translator *translator = &reader->taker.translator;
-	const bool in_order = reader->taker.phase == STREAMING;
+	const bool in_order = reader->taker.sorter.hold == SV_HOLD_NOTHING;
 	const bool may_restart = translator->policy == SV_LATE_UNKNOWN && translator->spared_a_job;
 
 	return (struct sv_stream_status){
@@ -245,8 +242,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	taker->tracker = tracker;
 	taker->failed_at = SV_UNKNOWN;
 
-	const enum sv_step step = taker->phase == REPLAYING ? replay(reader, error)
-							    : sv_relay_step(&reader->relay, error);
+	const enum sv_step step = read_on(reader, error);
 
 	/* What has come is shown at once, if it can be read again should that prove wrong. */
 	if (step == SV_STEP_END ||
@@ -258,24 +254,18 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 		taker->translator.saw_work && !taker->translator.saw_dispatch;
 	if (taker->failed_at != SV_UNKNOWN)
 		return sv_input_fail_at(reader->entries.list.input, taker->failed_at, error);
-	if (step == SV_STEP_RESTART)
-		restart(reader);
-	if (step != SV_STEP_END || taker->phase != COLLECTING)
-		return step;
-	SV_TIME_SORT(taker->sorted, sv_compare_positions);
-	taker->phase = REPLAYING;
-	return SV_STEP_MORE;
+	return step;
 }
 
-static void flush(void *self, struct sv_tracker *tracker)
+static bool flush(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
 	struct taker *taker = &reader->taker;
 
 	sv_relay_stop(&reader->relay);
 	sv_schedsim_translate_end(&taker->translator, tracker);
-	free(taker->sorted.items);
-	taker->sorted = (typeof(taker->sorted)){ 0 };
+	sv_sorter_clear(&taker->sorter);
+	return !tracker->out_of_memory || sv_fail_memory(error);
 }
 
 static enum sv_step next_record(void *self, struct sv_record *record, struct sv_error *error)
@@ -291,9 +281,10 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 	return step;
 }
 
-static bool reread(struct reader *reader, int64_t position, struct sv_record *record,
-		   struct sv_error *error)
+static bool read_back(void *self, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
 {
+	struct reader *reader = self;
 	struct sv_schedsim_entry entry;
 	const char *lack;
 
@@ -311,22 +302,6 @@ static bool reread(struct reader *reader, int64_t position, struct sv_record *re
 				       error);
 }
 
-static bool read_back(void *self, int64_t position, struct sv_record *record,
-		      struct sv_error *error)
-{
-	struct reader *reader = self;
-
-	if (reread(reader, position, record, error))
-		return true;
-	sv_error_locate(error, reader->entries.list.input->name);
-	return false;
-}
-
-static const struct sv_warnings *warnings(const void *self)
-{
-	return &((const struct reader *)self)->entries.warnings;
-}
-
 const struct sv_format sv_schedsim_format = {
 	.name = "schedsim",
 	.takes = SV_TAKES_TIME_UNIT,
@@ -334,8 +309,8 @@ const struct sv_format sv_schedsim_format = {
 	.open = open_reader,
 	.close = close_reader,
 	.track = track,
+	.rewind = rewind_reader,
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
-	.warnings = warnings,
 };

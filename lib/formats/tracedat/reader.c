@@ -168,48 +168,36 @@ static struct sv_kernel_stats stats(const void *self)
 	};
 }
 
-static void warn(const struct decoder *decoder, struct sv_warnings *warnings,
-		 struct sv_error *warning, int64_t offset)
-{
-	warning->offset = offset;
-	sv_error_locate(warning, decoder->file.input->name);
-	sv_warnings_add(warnings, warning);
-}
-
-static void warn_of_damage(const struct decoder *decoder, struct sv_warnings *warnings)
+static void warn_of_damage(const struct decoder *decoder, struct sv_warning_list *warnings)
 {
 	const struct sv_tracedat_records *records = &decoder->records;
 	const struct sv_error *options = &decoder->headers.damage;
-	struct sv_error warning;
 
 	if (records->broken) {
-		sv_error_set(&warning, SV_ERROR_PARTIAL,
-			     "%s in the events of processor %" PRIu32
-			     ", so the trace ends at its last whole one, after %s %s",
-			     records->cut ? "cut short" : "damaged",
-			     records->broken->stream.extent->cpu, sv_count(decoder->events).text,
-			     sv_plural(decoder->events, "record", "records"));
-		warn(decoder, warnings, &warning,
-		     records->cut ? decoder->file.size
-				  : sv_tracedat_page_offset(&records->broken->stream));
+		struct sv_warning *warning =
+			sv_warn(warnings, SV_WARN_PARTIAL,
+				"%s in the events of processor %" PRIu32
+				", so the trace ends at its last whole one, after %s %s",
+				records->cut ? "cut short" : "damaged",
+				records->broken->stream.extent->cpu, sv_count(decoder->events).text,
+				sv_plural(decoder->events, "record", "records"));
+
+		warning->offset = records->cut ? decoder->file.size
+					       : sv_tracedat_page_offset(&records->broken->stream);
 	} else if (decoder->headers.lacks_options) {
-		sv_error_set(&warning, SV_ERROR_PARTIAL, "%s, so a buffer may be missing",
-			     options->text);
-		warn(decoder, warnings, &warning, options->offset);
+		sv_warn(warnings, SV_WARN_PARTIAL, "%s, so a buffer may be missing", options->text)
+			->offset = options->offset;
 	} else if (decoder->file.input->cut_short) {
-		sv_warning_set_cut(&warning, "in its compressed data", decoder->events);
-		warn(decoder, warnings, &warning, SV_UNKNOWN);
+		sv_warn_of_cut(warnings, "in its compressed data", decoder->events);
 	}
-	if (records->damaged) {
-		sv_warning_set_damage(&warning, records->damaged, records->first_damage);
-		warn(decoder, warnings, &warning, records->first_damage_offset);
-	}
+	if (records->damaged)
+		sv_warn_of_damage(warnings, records->damaged, records->first_damage)->offset =
+			records->first_damage_offset;
 }
 
-static void add_warnings(const void *self, struct sv_warnings *warnings)
+static void add_warnings(const void *self, struct sv_warning_list *warnings)
 {
 	const struct decoder *decoder = self;
-	struct sv_error note;
 
 	warn_of_damage(decoder, warnings);
 	for (size_t i = 0; i < decoder->headers.buffers.count; i++) {
@@ -217,17 +205,13 @@ static void add_warnings(const void *self, struct sv_warnings *warnings)
 
 		if (strcmp(buffer->clock.text, decoder->clock) == 0)
 			continue;
-		sv_error_set(&note, SV_ERROR_NOTE,
-			     "the buffer '%s' is left out, since its clock is '%s' and not '%s'; "
-			     "record every buffer with -C mono",
-			     buffer->name.text, buffer->clock.text, decoder->clock);
-		warn(decoder, warnings, &note, SV_UNKNOWN);
+		sv_warn(warnings, SV_WARN_NOTE,
+			"the buffer '%s' is left out, since its clock is '%s' and not '%s'; "
+			"record every buffer with -C mono",
+			buffer->name.text, buffer->clock.text, decoder->clock);
 	}
-	if (decoder->headers.has_text) {
-		sv_error_set(&note, SV_ERROR_NOTE,
-			     "a buffer of a latency tracer's text is left out");
-		warn(decoder, warnings, &note, SV_UNKNOWN);
-	}
+	if (decoder->headers.has_text)
+		sv_warn(warnings, SV_WARN_NOTE, "a buffer of a latency tracer's text is left out");
 }
 
 const struct sv_kernel_decoder sv_tracedat_decoder = {

@@ -1,5 +1,5 @@
 /* The rules of Trace Event JSON, and the quirks of those who write it. */
-#include "model/time_sort.h"
+#include "base/time_sort.h"
 #include "tests/support/shell.h"
 #include "tests/support/trace_events.h"
 

@@ -1,4 +1,4 @@
-/* A trace_pipe with everything in it is read once, and its misses are settled as it goes. */
+/* A trace_pipe with everything in it is read once, and its misses become final as it goes. */
 #include "analysis/metrics/metrics.h"
 #include "tests/support/kernel.h"
 #include "tests/support/shell.h"
@@ -189,10 +189,14 @@ static bool check_verdict(const struct sv_job_info *job, void *jobs)
 	return true;
 }
 
+static const struct sv_trace *load_written(void)
+{
+	return kernel_load(&kernel, OPTIONS("period", "ctl*=10ms", "deadline", "ctl*=5ms"));
+}
+
 static int64_t count_true_jobs(void)
 {
-	const struct sv_trace *trace =
-		kernel_load(&kernel, OPTIONS("period", "ctl*=10ms", "deadline", "ctl*=5ms"));
+	const struct sv_trace *trace = load_written();
 	int64_t jobs = 0;
 
 	assert_equal(trace->restarts, 0);
@@ -256,6 +260,42 @@ TEST(a_pipe_past_the_limit_ends_with_the_figures_of_the_sorted_file)
 	assert_int_not_equal(shell("cmp -s sorted.txt kernel.txt").status, 0);
 	assert_string_equal(summary_by("cat kernel.txt | schedview -f --keep 1M -"),
 			    summary_by("schedview sorted.txt"));
+}
+
+TEST(a_file_with_slightly_late_lines_is_begun_again_once)
+{
+	struct random random = { 7 };
+
+	make_load(&random);
+	delay_lines(&random);
+	write_load("kernel.txt");
+
+	const struct sv_trace *trace = load_written();
+
+	assert_equal(trace->restarts, 1);
+	assert_equal(trace->run.metrics->totals.deadline_misses, load.misses);
+}
+
+/* The line is the only late one, and comes when the pipe can no longer be read again. */
+static struct result follow_with_last_line_late_by(int64_t late_us)
+{
+	write_load("kernel.txt");
+	kernel_event(&kernel, (int64_t)JOBS * PERIOD_US - late_us, 1, "late: ");
+	scratch_file("kernel.txt", sv_text_string(&kernel.text));
+	return shell(
+		"cat kernel.txt | schedview -f --keep 1M --period 'ctl*=10ms' --deadline 'ctl*=9ms' --fail-on-miss -");
+}
+
+TEST(a_first_late_line_past_the_limit_cannot_pass_the_gate)
+{
+	make_load(&(struct random){ 8 });
+	assert_equal(follow_with_last_line_late_by(0).status, 0);
+
+	const struct result slightly = follow_with_last_line_late_by(25);
+
+	assert_equal(slightly.status, 2);
+	assert_contains(slightly.err, "25 ");
+	assert_equal(follow_with_last_line_late_by(200000).status, 1);
 }
 
 TEST(a_late_line_still_lengthens_the_slice_of_a_thread_that_turned_up_elsewhere)
@@ -412,6 +452,10 @@ TEST_GROUP()
 			a_thread_is_named_by_its_earliest_line_even_if_that_comes_late, forget),
 		cmocka_unit_test_teardown(
 			a_late_switch_still_ends_the_slice_that_its_thread_had_elsewhere, forget),
+		cmocka_unit_test_teardown(a_file_with_slightly_late_lines_is_begun_again_once,
+					  forget),
+		cmocka_unit_test_teardown(a_first_late_line_past_the_limit_cannot_pass_the_gate,
+					  forget),
 		cmocka_unit_test_teardown(a_followed_table_has_the_rows_of_the_whole, forget),
 		cmocka_unit_test_teardown(the_gate_trips_while_the_pipe_is_open, forget),
 		cmocka_unit_test_teardown(

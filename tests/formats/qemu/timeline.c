@@ -1,5 +1,5 @@
 /* What a QEMU log becomes: records in time order, spans, and the lanes of the timeline. */
-#include "formats/qemu/order.h"
+#include "input/sorter.h"
 #include "tests/support/qemu_load.h"
 
 #include <unistd.h>
@@ -407,7 +407,7 @@ static void expect_time_order(struct loading *loading, size_t count)
 TEST(a_log_that_is_nearly_in_order_is_read_once)
 {
 	enum {
-		COUNT = SV_QEMU_HELD + 9000
+		COUNT = SV_MOST_RECENT + 9000
 	};
 	struct loading loading = usual_start();
 	struct random random = { 1 };
@@ -428,7 +428,7 @@ TEST(a_log_that_is_nearly_in_order_is_read_once)
 TEST(any_other_is_read_twice)
 {
 	enum {
-		COUNT = SV_QEMU_HELD + 3000
+		COUNT = SV_MOST_RECENT + 9000
 	};
 
 	for (int reversed = 0; reversed < 2; reversed++) {
@@ -448,24 +448,6 @@ TEST(any_other_is_read_twice)
 		assert_equal(loading.trace->restarts, 1);
 		unload(&loading);
 	}
-}
-
-TEST(ordering_keeps_only_the_stragglers)
-{
-	struct sv_qemu_order order = { 0 };
-	struct sv_qemu_entry entry;
-	size_t given = 0;
-
-	for (int64_t i = 0; i < 10 * (int64_t)SV_QEMU_HELD; i++) {
-		given += sv_qemu_order_take(&order, false, &entry);
-		assert_true(sv_qemu_order_add(
-			&order, &(struct sv_qemu_entry){ .time_ns = i == 500000 ? 5 : i ^ 1,
-							 .position = i }));
-	}
-	assert_equal(order.stragglers.count, 1);
-	assert_equal(given, 9 * SV_QEMU_HELD - 1);
-	assert_true(order.ring.capacity + order.heap.capacity <= 2 * (size_t)SV_QEMU_HELD);
-	sv_qemu_order_free(&order);
 }
 
 TEST(a_window_may_be_on_the_recorded_clock)
@@ -590,7 +572,7 @@ TEST_GROUP()
 		cmocka_unit_test(a_bad_pair_is_told_what_would_do),
 		cmocka_unit_test(a_log_that_is_nearly_in_order_is_read_once),
 		cmocka_unit_test(any_other_is_read_twice),
-		cmocka_unit_test(ordering_keeps_only_the_stragglers),
+
 		cmocka_unit_test(a_window_may_be_on_the_recorded_clock),
 		cmocka_unit_test(a_pipe_that_trickles_is_shown_as_it_comes),
 		cmocka_unit_test(a_loss_takes_back_spans_that_were_shown),

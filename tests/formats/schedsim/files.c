@@ -263,7 +263,8 @@ TEST(a_mangled_sample_is_refused_or_gives_sound_jobs)
 	sv_text_free(&sample);
 }
 
-static struct sv_schedsim_entries *entries_of(struct sv_input *input, const struct sv_text *text)
+static struct sv_schedsim_entries *entries_of(struct sv_input *input, const struct sv_text *text,
+					      struct sv_warning_list *warnings)
 {
 	struct sv_schedsim_entries *entries = calloc(1, sizeof(*entries));
 	struct sv_error error;
@@ -271,6 +272,7 @@ static struct sv_schedsim_entries *entries_of(struct sv_input *input, const stru
 	REQUIRE(entries &&
 		sv_input_open_memory(input, "trace", text->bytes.items, text->bytes.count, &error));
 	entries->list.input = input;
+	entries->warnings = warnings;
 	entries->decoder.tick = sv_tick_of(SV_UNIT_S);
 	return entries;
 }
@@ -287,8 +289,9 @@ static void check_same_entry(const struct sv_schedsim_entry *a, const struct sv_
 static void check_phrases_against_scanner(const struct sv_text *text)
 {
 	struct sv_input inputs[2];
-	struct sv_schedsim_entries *quick = entries_of(&inputs[0], text),
-				   *slow = entries_of(&inputs[1], text);
+	struct sv_warning_list warnings = { 0 };
+	struct sv_schedsim_entries *quick = entries_of(&inputs[0], text, &warnings),
+				   *slow = entries_of(&inputs[1], text, &warnings);
 	struct sv_schedsim_entry batch[100], entry;
 	struct sv_error errors[2] = { 0 };
 	enum sv_step step = SV_STEP_MORE;
@@ -309,6 +312,7 @@ static void check_phrases_against_scanner(const struct sv_text *text)
 	sv_schedsim_entries_free(slow);
 	free(quick);
 	free(slow);
+	sv_warnings_free(&warnings);
 	sv_input_close(&inputs[0]);
 	sv_input_close(&inputs[1]);
 }

@@ -1,6 +1,6 @@
 /* Sorts large arrays by time, in place and in linear time. */
-#ifndef SV_MODEL_TIME_SORT_H
-#define SV_MODEL_TIME_SORT_H
+#ifndef SV_BASE_TIME_SORT_H
+#define SV_BASE_TIME_SORT_H
 
 #include "base/array.h"
 

@@ -1,6 +1,6 @@
 /* A radix sort from the highest digit that swaps items into their buckets, so that it needs no
  * second array: the spans of a large trace are most of its memory. */
-#include "model/time_sort.h"
+#include "base/time_sort.h"
 
 #include <string.h>
 
