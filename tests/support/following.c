@@ -3,6 +3,7 @@
 #include "tests/support/unit.h"
 
 #include "analysis/metrics/metrics.h"
+#include "base/portable.h"
 #include "follow/trial_flush.h"
 #include "tables/jobs.h"
 #include "tables/tables.h"
@@ -32,7 +33,7 @@ void add_writer(struct following *following, const char *path, enum way way)
 {
 	struct writer *writer = &following->writers[following->count++];
 
-	*writer = (struct writer){ .path = scratch_path(basename(path)),
+	*writer = (struct writer){ .path = scratch_path(sv_file_name(path)),
 				   .bytes = way == UNPACKED ? unpack(path) : read_file(path) };
 	if (strcmp(writer->path.text, path) == 0)
 		writer->path = scratch_path("fed");

@@ -58,7 +58,8 @@ struct sv_tracedat_cursor sv_tracedat_take_section(struct sv_tracedat_cursor *cu
 						   enum sv_tracedat_id id,
 						   struct sv_tracedat_block *block);
 
-/* Unless `ok`, fails and says that the part is damaged. Returns whether the cursor is still good. */
+/* Unless `ok`, fails and says that the part is damaged. Returns whether the cursor is still good.
+ */
 bool sv_tracedat_expect(struct sv_tracedat_cursor *cursor, bool ok);
 
 #endif

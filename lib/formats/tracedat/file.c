@@ -80,8 +80,9 @@ static enum sv_tracedat_outcome from_zstd(struct sv_tracedat_file *file, char *t
 		file->zstd = ZSTD_createDCtx();
 	if (!file->zstd)
 		return SV_TRACEDAT_FAILED;
-	return ZSTD_decompressDCtx(file->zstd, to, size, from, length) == size ? SV_TRACEDAT_OK
-									       : SV_TRACEDAT_DAMAGED;
+	return ZSTD_decompressDCtx(file->zstd, to, size, from, length) == size
+		       ? SV_TRACEDAT_OK
+		       : SV_TRACEDAT_DAMAGED;
 }
 
 static bool count_growth(struct sv_tracedat_file *file, size_t size, struct sv_error *error)

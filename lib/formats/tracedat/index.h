@@ -27,7 +27,8 @@ struct sv_tracedat_index {
 };
 
 /* Gives the next position to a stream's latest record. False when memory runs out. */
-bool sv_tracedat_index_add(struct sv_tracedat_index *index, const struct sv_tracedat_stream *stream);
+bool sv_tracedat_index_add(struct sv_tracedat_index *index,
+			   const struct sv_tracedat_stream *stream);
 /* A stream whose latest record is that one, until the next call; or NULL. */
 const struct sv_tracedat_stream *sv_tracedat_index_find(struct sv_tracedat_index *index,
 							int64_t position, struct sv_error *error);

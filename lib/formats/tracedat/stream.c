@@ -46,7 +46,8 @@ static enum sv_tracedat_outcome start(struct sv_tracedat_stream *stream,
 		sv_tracedat_peek(file, stream->extent->offset, COUNT_SIZE, &count, error);
 
 	if (outcome == SV_TRACEDAT_OK)
-		stream->chunks_left = (uint32_t)sv_load_unsigned(count, COUNT_SIZE, file->big_endian);
+		stream->chunks_left =
+			(uint32_t)sv_load_unsigned(count, COUNT_SIZE, file->big_endian);
 	stream->next_chunk_offset += COUNT_SIZE;
 	return outcome;
 }
@@ -67,8 +68,8 @@ static enum sv_tracedat_outcome next_chunk(struct sv_tracedat_stream *stream,
 
 static bool open_page(struct sv_tracedat_stream *stream, size_t start)
 {
-	const size_t size = (size_t)sv_min(stream->buffer->page_size,
-					   (int64_t)(stream->chunk.size - start));
+	const size_t size =
+		(size_t)sv_min(stream->buffer->page_size, (int64_t)(stream->chunk.size - start));
 
 	stream->page_start = start;
 	stream->next_page_start = start + size;
@@ -84,7 +85,8 @@ enum sv_tracedat_step sv_tracedat_stream_next(struct sv_tracedat_stream *stream,
 		const enum sv_ring_step step = sv_ring_page_next(&stream->page);
 
 		if (step != SV_RING_END)
-			return step == SV_RING_RECORD ? SV_TRACEDAT_AT_RECORD : SV_TRACEDAT_AT_DAMAGE;
+			return step == SV_RING_RECORD ? SV_TRACEDAT_AT_RECORD
+						      : SV_TRACEDAT_AT_DAMAGE;
 		if (!stream->started)
 			outcome = start(stream, file, error);
 		else if (stream->next_page_start < stream->chunk.size) {

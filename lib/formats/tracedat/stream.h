@@ -20,10 +20,10 @@ struct sv_tracedat_stream {
 };
 
 enum sv_tracedat_step {
-	SV_TRACEDAT_AT_RECORD,  /* it is the page's */
-	SV_TRACEDAT_AT_LOSS,    /* the page says that events were lost before it */
-	SV_TRACEDAT_AT_DAMAGE,  /* a page or a chunk was skipped */
-	SV_TRACEDAT_AT_CUT,     /* the file ends before the stream does */
+	SV_TRACEDAT_AT_RECORD, /* it is the page's */
+	SV_TRACEDAT_AT_LOSS,   /* the page says that events were lost before it */
+	SV_TRACEDAT_AT_DAMAGE, /* a page or a chunk was skipped */
+	SV_TRACEDAT_AT_CUT,    /* the file ends before the stream does */
 	SV_TRACEDAT_AT_END,
 	SV_TRACEDAT_AT_FAILURE, /* only this one sets the error */
 };
@@ -45,7 +45,8 @@ static inline size_t sv_tracedat_record_start(const struct sv_tracedat_stream *s
 /* Where in the file the latest page is, or the compressed chunk that holds it. */
 static inline int64_t sv_tracedat_page_offset(const struct sv_tracedat_stream *stream)
 {
-	return stream->chunk_offset + (stream->buffer->compressed ? 0 : (int64_t)stream->page_start);
+	return stream->chunk_offset +
+	       (stream->buffer->compressed ? 0 : (int64_t)stream->page_start);
 }
 
 #endif

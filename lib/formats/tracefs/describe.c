@@ -92,14 +92,15 @@ static void add_common_fields(struct sv_record *record, const struct sv_linux_ev
 }
 
 bool sv_tracepoints_describe(const struct sv_tracepoints *tracepoints,
-			     const struct sv_tracefs_record *raw, const struct sv_linux_event *event,
-			     struct sv_record *record)
+			     const struct sv_tracefs_record *raw,
+			     const struct sv_linux_event *event, struct sv_record *record)
 {
 	const struct sv_tracepoint *point = &tracepoints->list.items[event->type];
 
 	sv_record_start(record, event->time_ns, event->type_name);
 	if (point->kind == SV_LINUX_MARKER)
-		add_one_line(begin_string(record, "text"), sv_tracefs_field_bytes(point->text, raw));
+		add_one_line(begin_string(record, "text"),
+			     sv_tracefs_field_bytes(point->text, raw));
 	else
 		for (size_t i = 0; i < point->format.fields.count; i++)
 			add_field(record, point, &point->format.fields.items[i], raw);

@@ -9,7 +9,7 @@
 /* The event is what `raw` was decoded to, with its time and processor set. False when memory runs
  * out. */
 bool sv_tracepoints_describe(const struct sv_tracepoints *tracepoints,
-			     const struct sv_tracefs_record *raw, const struct sv_linux_event *event,
-			     struct sv_record *record);
+			     const struct sv_tracefs_record *raw,
+			     const struct sv_linux_event *event, struct sv_record *record);
 
 #endif

@@ -48,7 +48,9 @@ static enum sv_tracefs_value value_of(struct sv_linux_text type, uint32_t size, 
 			       : SV_TRACEFS_BYTES;
 	if (size > sizeof(uint64_t) || size & (size - 1))
 		return SV_TRACEFS_BYTES;
-	return is_pointer ? SV_TRACEFS_POINTER : is_signed ? SV_TRACEFS_SIGNED : SV_TRACEFS_UNSIGNED;
+	return is_pointer  ? SV_TRACEFS_POINTER
+	       : is_signed ? SV_TRACEFS_SIGNED
+			   : SV_TRACEFS_UNSIGNED;
 }
 
 /* Cuts the name out of a declaration such as "char comm[16]" or "__data_loc char[] name". */
@@ -149,8 +151,8 @@ struct sv_linux_text sv_tracefs_field_bytes(const struct sv_tracefs_field *field
 	if ((located || sv_tracefs_is_integer(field)) && offset + size > record->size)
 		return (struct sv_linux_text){ 0 };
 	if (located) {
-		const uint32_t location =
-			(uint32_t)sv_load_unsigned(record->bytes + offset, size, record->big_endian);
+		const uint32_t location = (uint32_t)sv_load_unsigned(record->bytes + offset, size,
+								     record->big_endian);
 
 		offset = (location & 0xffff) +
 			 (field->storage == SV_TRACEFS_REL_LOC ? offset + size : 0);

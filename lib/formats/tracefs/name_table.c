@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first name of a number holds. Number 0 is the idle task, or an address that the kernel hid. */
+/* The first name of a number holds. Number 0 is the idle task, or an address that the kernel hid.
+ */
 static bool add(struct sv_tracefs_name_table *table, uint64_t number, const char *name,
 		const char *end)
 {

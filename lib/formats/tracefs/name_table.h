@@ -27,9 +27,10 @@ static inline struct sv_linux_text sv_tracefs_name_of(const struct sv_tracefs_na
 {
 	const uint32_t start = sv_idmap_find(&table->starts, number);
 
-	return start == SV_NONE ? (struct sv_linux_text){ "", 0 }
-				: (struct sv_linux_text){ table->names.items + start + 1,
-							  (unsigned char)table->names.items[start] };
+	return start == SV_NONE
+		       ? (struct sv_linux_text){ "", 0 }
+		       : (struct sv_linux_text){ table->names.items + start + 1,
+						 (unsigned char)table->names.items[start] };
 }
 
 #endif
