@@ -5,6 +5,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/selection.c lib/analysis/selection.h \
 	lib/analysis/compare/comparison.c lib/analysis/compare/comparison.h \
 	lib/analysis/compare/divergence.c lib/analysis/compare/divergence.h \
+	lib/analysis/compare/matching.c lib/analysis/compare/matching.h \
 	lib/analysis/compare/span_divergence.c lib/analysis/compare/span_divergence.h \
 	lib/analysis/explain/backlog.c \
 	lib/analysis/explain/blame.c lib/analysis/explain/blame.h \

@@ -169,6 +169,31 @@ TEST(the_gate_cannot_pass_without_a_task_that_had_deadlines)
 		       "schedview --fail-on-miss --period w=10ms --diff workers.txt fewer.txt");
 }
 
+/* Two threads of one name. The one of priority 10 takes 3 ms, and the other 1 ms. */
+static void write_twins(const char *file, int slow_tid, int quick_tid)
+{
+	const struct thread slow = { "worker", slow_tid, 10 }, quick = { "worker", quick_tid, 20 };
+	struct kernel kernel = { 0 };
+
+	for (int64_t us = 10000; us <= 200000; us += 10000) {
+		kernel_burst(&kernel, us, us + 3000, &slow);
+		kernel_burst(&kernel, us + 5000, us + 6000, &quick);
+	}
+	scratch_file(file, sv_text_string(&kernel.text));
+	kernel_free(&kernel);
+}
+
+TEST(threads_that_share_a_name_go_by_what_they_are_and_not_by_their_ids)
+{
+	write_twins("before.txt", 11, 12);
+	write_twins("after.txt", 12, 11);
+	assert_equal(shell("schedview --fail-on-miss --deadline worker=2ms after.txt").status, 3);
+	assert_equal(
+		shell("schedview --fail-on-miss --deadline worker=2ms --diff before.txt after.txt")
+			.status,
+		0);
+}
+
 TEST(tasks_go_by_name_where_that_tells_them_apart_and_a_new_one_may_fail_the_gate)
 {
 	static const char before[] = "[{\"ph\":\"X\",\"name\":\"Old\",\"ts\":0,\"dur\":1},"
@@ -478,6 +503,8 @@ TEST_GROUP()
 		cmocka_unit_test(the_gate_cannot_pass_without_a_task_that_had_deadlines),
 		cmocka_unit_test(
 			tasks_go_by_name_where_that_tells_them_apart_and_a_new_one_may_fail_the_gate),
+		cmocka_unit_test(
+			threads_that_share_a_name_go_by_what_they_are_and_not_by_their_ids),
 		cmocka_unit_test(counts_of_runs_of_different_length_come_with_their_rates),
 		cmocka_unit_test(without_dispatches_runs_part_at_a_release_or_a_finish),
 		cmocka_unit_test(a_trace_shows_no_difference_from_itself_or_its_export),

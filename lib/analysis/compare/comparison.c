@@ -1,90 +1,10 @@
 #include "analysis/compare/comparison.h"
 
 #include "analysis/compare/divergence.h"
+#include "analysis/compare/matching.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool has_own_name(const struct sv_run *run, uint32_t task)
-{
-	return !run->shared_labels.items[task];
-}
-
-static void join(struct sv_comparison *comparison, uint32_t in_a, uint32_t in_b)
-{
-	comparison->partners[SV_A].items[in_a] = in_b;
-	comparison->partners[SV_B].items[in_b] = in_a;
-}
-
-/* No two tasks without a recorded id share a name, though it may be empty, or a thread's too. */
-static bool goes_by_name(const struct sv_comparison *comparison, enum sv_side side, uint32_t task,
-			 bool without_ids)
-{
-	const struct sv_run *run = comparison->runs[side];
-
-	return comparison->partners[side].items[task] == SV_NONE &&
-	       (without_ids ? !run->registry.tasks.items[task].has_recorded_id
-			    : has_own_name(run, task));
-}
-
-static bool match_by_name(struct sv_comparison *comparison, bool without_ids)
-{
-	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
-	struct sv_names names = { 0 };
-	SV_ARRAY(uint32_t) owners = { 0 };
-	bool ok = true;
-
-	for (uint32_t task = 0; ok && task < a->registry.tasks.count; task++) {
-		const char *name = a->registry.tasks.items[task].name;
-
-		ok = !goes_by_name(comparison, SV_A, task, without_ids) ||
-		     (sv_names_add(&names, name, strlen(name)) != SV_NONE &&
-		      SV_APPEND(owners, task));
-	}
-	for (uint32_t task = 0; ok && task < b->registry.tasks.count; task++) {
-		const char *name = b->registry.tasks.items[task].name;
-		const uint32_t found = sv_names_find(&names, name, strlen(name));
-
-		if (found < owners.count && goes_by_name(comparison, SV_B, task, without_ids))
-			join(comparison, owners.items[found], task);
-	}
-	sv_names_free(&names);
-	free(owners.items);
-	return ok;
-}
-
-/* Two tasks of one format, each with a name of its own, are not the same for sharing an id: a pid
- * is used again at every boot. Another format may have given the same task another name. */
-static void match_by_id(struct sv_comparison *comparison)
-{
-	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
-
-	for (uint32_t task = 0; task < a->registry.tasks.count; task++) {
-		const struct sv_task *own = &a->registry.tasks.items[task];
-		const uint32_t other = sv_idmap_find(&b->registry.task_ids, own->id);
-
-		if (other == SV_NONE || comparison->partners[SV_A].items[task] != SV_NONE ||
-		    comparison->partners[SV_B].items[other] != SV_NONE || !own->has_recorded_id ||
-		    !b->registry.tasks.items[other].has_recorded_id)
-			continue;
-		if (!comparison->same_format || !has_own_name(a, task) || !has_own_name(b, other))
-			join(comparison, task, other);
-	}
-}
-
-static bool match_tasks(struct sv_comparison *comparison)
-{
-	for (enum sv_side side = SV_A; side < SV_SIDES; side++)
-		for (size_t task = 0; task < comparison->runs[side]->registry.tasks.count; task++)
-			if (!SV_APPEND(comparison->partners[side], SV_NONE))
-				return false;
-	if (comparison->with_export)
-		return true;
-	if (!match_by_name(comparison, true) || !match_by_name(comparison, false))
-		return false;
-	match_by_id(comparison);
-	return true;
-}
 
 static int64_t growth(int64_t from, int64_t to)
 {
@@ -357,7 +277,7 @@ bool sv_compare_runs(struct sv_comparison *comparison, const struct sv_run *a,
 	comparison->runs[SV_B] = b;
 	comparison->same_format = strcmp(a->metrics->totals.format, b->metrics->totals.format) == 0;
 	comparison->same_kind = sv_run_schedules(a) == sv_run_schedules(b);
-	if (!match_tasks(comparison) || !pair_tasks(comparison) || !find_lost_task(comparison) ||
+	if (!sv_match_tasks(comparison) || !pair_tasks(comparison) || !find_lost_task(comparison) ||
 	    !pair_names(comparison))
 		return false;
 	for (size_t i = 0; i < comparison->tasks.count; i++) {
