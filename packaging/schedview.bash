@@ -5,7 +5,7 @@ _schedview() {
 	local cur prev words cword split options values='' files=''
 
 	_init_completion -s || return
-	# BEGIN options (tests/test_option_pages.c writes this part)
+	# BEGIN options (tests/docs/option_pages.c writes this part)
 	options='
 		--summary
 		--energy

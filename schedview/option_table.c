@@ -71,7 +71,7 @@ const struct option_entry option_table[] = {
 	{ SV_OPTION_PLATFORM, 0, "platform", "FILE",
 	  "processors and frequencies from a schedsim platform", NULL },
 	{ SV_OPTION_CHAIN, 0, "chain", "NAME=PATTERN",
-	  "find chains of Chrome events, such as a+*b-", NULL },
+	  "find chains of threads (a>b>c) or events (a+*b-)", NULL },
 	{ SV_OPTION_CHAIN_SKIP_ANY, 0, "chain-skip-any", NULL, "let * in a chain skip any event",
 	  NULL },
 	{ SV_OPTION_PAIR, 0, "pair", "NAME=BEGIN,END[,KEY]",

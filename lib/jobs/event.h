@@ -1,51 +1,44 @@
-/* What a thread does that bears on its jobs. Its steps begin with its first S sleep. */
+/* What happens to one thread, as far as it bears on the thread's jobs. */
 #ifndef SV_JOBS_EVENT_H
 #define SV_JOBS_EVENT_H
 
 #include "model/sink.h"
 
-enum {
-	/* A timer that had already expired puts a thread to sleep for less than this. */
-	SV_JOBS_BRIEF_NS = 200000,
+enum sv_thread_event_kind {
+	SV_THREAD_WOKEN, /* perhaps before it had got to sleep */
+	SV_THREAD_RUNS,
+	SV_THREAD_PREEMPTED,
+	SV_THREAD_THROTTLED,   /* it gave way to a lesser class: it yielded, or spent its budget */
+	SV_THREAD_SLEEPS,      /* as it would to wait for its next job; state S in Linux */
+	SV_THREAD_BLOCKS,      /* uninterruptibly, as for a disk; state D in Linux */
+	SV_THREAD_CALLS_SLEEP, /* it entered a call that sleeps until a time */
+	SV_THREAD_CALLS_YIELD, /* it entered a call that gives up this period's budget */
+	SV_THREAD_LOST,        /* some of its events are missing from here on */
 };
 
-enum sv_jobs_event_kind {
-	SV_JOBS_WOKEN,
-	SV_JOBS_RAN,
-	SV_JOBS_SLEPT,   /* in state S */
-	SV_JOBS_STALLED, /* any other sleep */
-	SV_JOBS_LEFT,    /* its processor, still runnable */
-	SV_JOBS_YIELDED, /* likewise, under SCHED_DEADLINE, to a lesser class; or was throttled */
-	SV_JOBS_CALLED,
-	SV_JOBS_VANISHED, /* it is not where the trace left it */
+enum sv_waker_kind {
+	SV_WAKER_TIMER, /* or an interrupt of which nothing more is known */
+	SV_WAKER_DEVICE,
+	SV_WAKER_THREAD,
+	SV_WAKER_UNKNOWN, /* a thread, or an interrupt that came while that thread ran */
 };
 
-enum sv_jobs_waker {
-	SV_JOBS_BY_INTERRUPT,
-	SV_JOBS_BY_THREAD,
-	SV_JOBS_BY_EITHER, /* the line has no flags */
+struct sv_waker {
+	enum sv_waker_kind kind;
+	uint32_t id; /* it tells wakers of one kind apart; SV_NONE if nothing does */
 };
 
-struct sv_jobs_event {
+struct sv_thread_event {
 	int64_t time_ns;
-	int64_t slept_ns; /* before a wake-up; 0 if it was awake */
+	enum sv_thread_event_kind kind;
 	union {
-		uint32_t processor; /* that it ran on */
-		uint32_t delay_ns;  /* from sched_waking to sched_wakeup */
+		uint32_t cpu;      /* that it runs on */
+		bool has_budget;   /* where it is preempted or throttled */
+		uint32_t delay_ns; /* from the start of a wake-up until the thread is ready */
 	};
-	enum sv_jobs_event_kind kind : 8;
-	enum sv_jobs_waker waker : 8;
+	struct sv_waker waker;
+	uint32_t deferred_ns; /* how long the thread that runs its timer had waited to run */
+	int64_t expiry_ns; /* of the timer that woke it, as the trace records it; or SV_UNKNOWN */
 };
-
-static inline bool sv_jobs_is_sleep(const struct sv_jobs_event *step)
-{
-	return step->kind == SV_JOBS_SLEPT || step->kind == SV_JOBS_STALLED;
-}
-
-/* Whether a wake-up ended a real sleep. Only those tell when a thread is released. */
-static inline bool sv_jobs_ends_rest(const struct sv_jobs_event *woken)
-{
-	return woken->slept_ns >= SV_JOBS_BRIEF_NS;
-}
 
 #endif

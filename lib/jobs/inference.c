@@ -4,413 +4,415 @@
 #include <stdlib.h>
 
 enum {
-	MOST_HELD = 1 << 14, /* steps */
-	CONVINCING_WAKEUPS = SV_JOBS_TRUSTED_WAKEUPS / 2,
-	/* A phase that moves by more than this moves back if so many wake-ups leave it room. */
-	LARGE_PULL_NS = 50000,
-	WAKEUPS_TO_RELENT = 64,
+	FEWEST_RELEASES = 3,   /* that show what releases a thread */
+	FEWEST_IRREGULAR = 40, /* timed sleeps that show that there is no rhythm to find */
+	EVENTS_DROPPED_AT_ONCE = 64,
 };
 
-static struct sv_jobs_events steps_between(const struct sv_jobs_inference *inference, size_t from,
-					   size_t to, bool last)
-{
-	const struct sv_jobs_event *steps = inference->steps.items;
+/* A thread's last stretch of work may be its clean-up, so it is called late only after this long.
+ */
+#define EXIT_GRACE_NS INT64_C(1000000000)
 
-	return steps ? (struct sv_jobs_events){ steps + from, steps + to, last }
-		     : (struct sv_jobs_events){ .last = last };
+/* Gives the job tracker the thread's events, up to the one with that number. */
+static void replay(struct sv_inference *inference, uint64_t end)
+{
+	const uint64_t first = inference->finder.events - inference->events.count;
+
+	for (; first + inference->replayed < end; inference->replayed++)
+		if (inference->tracker)
+			sv_job_tracker_take(inference->tracker,
+					    &inference->events.items[inference->replayed]);
 }
 
-static void confirm(struct sv_jobs_inference *inference)
+static bool is_over(int64_t deadline_ns, int64_t release_ns, int64_t end_ns)
 {
-	inference->confirmed = inference->steps.count;
-	inference->unconfirmed =
-		(struct sv_jobs_unconfirmed){ .next_lesson = SV_JOBS_TRUSTED_WAKEUPS,
-					      .early_ns = SV_UNKNOWN };
+	return deadline_ns != SV_UNKNOWN && end_ns - release_ns > deadline_ns;
 }
 
-static void set_rule(struct sv_jobs_inference *inference, enum sv_jobs_rule rule)
+/* The deadline that decides whether a second reading matters. */
+static int64_t strictest_deadline_ns(const struct sv_inference *inference)
 {
-	if (rule == SV_JOBS_NO_RULE)
-		sv_jobs_stop_splitting(&inference->splitter);
-	if (rule < SV_JOBS_PERIODIC) {
-		inference->splitter.grid = (struct sv_jobs_grid){ 0 };
-		inference->splitter.on_grid = inference->trusted = false;
+	const int64_t chain_ns = inference->request.chain_deadline_ns;
+
+	return chain_ns == SV_UNKNOWN                 ? inference->deadline_ns
+	       : inference->deadline_ns == SV_UNKNOWN ? chain_ns
+						      : sv_min(chain_ns, inference->deadline_ns);
+}
+
+static void note_ambiguity(struct sv_inference *inference, enum sv_ambiguity ambiguity,
+			   int64_t time_ns)
+{
+	if (!inference->ambiguity) {
+		inference->ambiguity = ambiguity;
+		inference->ambiguous_ns = time_ns;
 	}
-	inference->splitter.rule = rule;
-	inference->has_rule = true;
 }
 
-/* The latest job keeps its place among the releases. */
-static void set_grid(struct sv_jobs_inference *inference, struct sv_jobs_grid grid)
+static void close_job(struct sv_inference *inference, int64_t end_ns, enum sv_job_status status)
 {
-	struct sv_jobs_splitter *splitter = &inference->splitter;
-	const struct sv_jobs_grid old = splitter->grid;
-	const bool same_period = sv_jobs_same_period(grid.period_ns, old.period_ns);
-	const int64_t window_ns = sv_jobs_window_ns(grid);
+	const struct sv_inferred_job *job = &inference->job;
+	const bool late = job->standing >= SV_PARTIAL_JOB &&
+			  is_over(inference->deadline_ns, job->release_ns, end_ns);
+	const bool counts = late || job->standing == SV_WHOLE_JOB;
 
-	if (inference->trusted)
-		inference->shifted |=
-			!same_period || llabs(sv_jobs_lateness_ns(old, grid.phase_ns)) > window_ns;
-	if (splitter->job_tracker.opened)
-		splitter->index = sv_jobs_index_at(
-			grid, (splitter->on_grid ? sv_jobs_release(old, splitter->index)
-						 : splitter->job_tracker.latest.time_ns) +
-				      window_ns);
-	if (inference->params.implicit && !same_period)
-		splitter->deadline_ns = llround(grid.period_ns);
-	splitter->grid = grid;
-	inference->pulled_ns = 0;
+	if (job->ambiguity && !late &&
+	    is_over(strictest_deadline_ns(inference), job->earliest_ns, end_ns))
+		note_ambiguity(inference, job->ambiguity, job->release_ns);
+	if (counts)
+		inference->last_release_ns = job->release_ns;
+	if (inference->tracker)
+		sv_job_tracker_close(inference->tracker, end_ns, status, counts);
+	inference->job = (struct sv_inferred_job){ SV_NO_JOB_OPEN };
 }
 
-static void choose_rule(struct sv_jobs_inference *inference)
+static void open_job(struct sv_inference *inference, struct sv_inferred_job job)
 {
-	set_rule(inference, sv_jobs_choose_rule(inference->splitter.grid,
-						steps_between(inference, inference->cut,
-							      inference->steps.count, false)));
-}
+	const struct sv_job_request *request = &inference->request;
+	const double period_ns = inference->lookahead.rhythm.grid.period_ns;
 
-/* By its wake-ups, all of a sched_yield loop would be one job, and a miss that never was. */
-static void do_without_period(struct sv_jobs_inference *inference)
-{
-	int64_t yields = 0, wakeups = 0;
-
-	for (size_t i = inference->cut; i < inference->steps.count; i++) {
-		yields += inference->steps.items[i].kind == SV_JOBS_YIELDED;
-		wakeups += inference->steps.items[i].kind == SV_JOBS_WOKEN;
-	}
-	inference->shifted |= inference->trusted;
-	inference->yields_alone = !inference->params.implicit && yields > 4 * wakeups;
-	set_rule(inference, inference->params.implicit || inference->yields_alone
-				    ? SV_JOBS_NO_RULE
-				    : SV_JOBS_INTERRUPT_WAKEUPS);
-	confirm(inference);
-}
-
-static void follow_estimator(struct sv_jobs_inference *inference,
-			     const struct sv_jobs_period *estimator)
-{
-	const bool had_grid = inference->splitter.grid.period_ns > 0;
-
-	if (!sv_jobs_needs_period(inference) || estimator->version == inference->estimator_version)
-		return;
-	inference->estimator_version = estimator->version;
-	if (estimator->grid.period_ns == 0) {
-		if (had_grid || !inference->has_rule)
-			do_without_period(inference);
+	if (!request->wanted || (request->implicit && period_ns == 0)) {
+		inference->had_unwanted_jobs |= !request->wanted && job.standing == SV_WHOLE_JOB;
 		return;
 	}
-	inference->shifted |= inference->has_rule && !had_grid;
-	set_grid(inference, estimator->grid);
-	if (!had_grid)
-		choose_rule(inference);
-	inference->trusted = true;
-	inference->yields_alone = false;
-	confirm(inference);
+	/* Jobs are in order of release, and none is from before the trace. */
+	if (job.release_ns < inference->last_release_ns)
+		job = (struct sv_inferred_job){ job.standing, inference->last_release_ns, false,
+						SV_AMBIGUOUS_WAKEUP, job.release_ns };
+	inference->job = job;
+	inference->deadline_ns = request->implicit ? llround(period_ns) : request->deadline_ns;
+	inference->has_recorded_releases |= job.recorded;
+	if (job.standing >= SV_PARTIAL_JOB)
+		sv_job_tracker_open(inference->tracker, job.release_ns, inference->deadline_ns,
+				    !job.recorded);
+	if (inference->lookahead.rhythm.wait_kind == SV_WAIT_RUNNABLE &&
+	    strictest_deadline_ns(inference) != SV_UNKNOWN)
+		note_ambiguity(inference, SV_AMBIGUOUS_YIELD, job.release_ns);
 }
 
-static bool is_on_grid(struct sv_jobs_grid grid, int64_t time_ns)
+/* The user has said that wake-ups are the releases. What a timer's rhythm shows is the second
+ * reading. */
+static struct sv_inferred_job at_wakeup(const struct sv_inference *inference,
+					const struct sv_wait *wait, bool parts_jobs)
 {
-	const int64_t late_ns = sv_jobs_lateness_ns(grid, time_ns);
+	const struct sv_inferred_job *by_rhythm = &inference->splitter.job;
+	struct sv_inferred_job job = { SV_WHOLE_JOB, .release_ns = wait->to_ns };
 
-	return late_ns >= 0 && late_ns <= sv_jobs_window_ns(grid);
+	if (parts_jobs) {
+		job.ambiguity = SV_AMBIGUOUS_TIMER;
+		job.earliest_ns = by_rhythm->release_ns;
+	}
+	return job;
 }
 
-static bool mostly_yields(const struct sv_jobs_unconfirmed *held)
+/* A thread that changed its rhythm looks just like one whose timers were late from then on. */
+static void compare_with_former(struct sv_inference *inference, const struct sv_wait *wait,
+				struct sv_inferred_job *job)
 {
-	return held->yields >= SV_JOBS_TRUSTED_WAKEUPS && held->wakeups &&
-	       held->yields > 4 * held->wakeups;
-}
-
-/* Takes the phase from the wake-ups that are held, if they are convincing. With `forced`, the steps
- * are confirmed in any case: on the grid that there is, or else on the best to be had. */
-static void learn(struct sv_jobs_inference *inference, double period_ns, bool forced)
-{
-	struct sv_jobs_wakeup wakeups[SV_JOBS_WAKEUPS_SEARCHED];
-	struct sv_jobs_grid grid = { 0, period_ns };
-	size_t count = 0, on_grid = 0;
-
-	for (size_t i = inference->confirmed;
-	     i < inference->steps.count && count < SV_COUNT(wakeups); i++)
-		if (inference->steps.items[i].kind == SV_JOBS_WOKEN)
-			wakeups[count++] =
-				(struct sv_jobs_wakeup){ inference->steps.items[i].time_ns,
-							 inference->steps.items[i].slept_ns };
-
-	const bool fits = count && sv_jobs_find_phase(wakeups, count, &grid);
-
-	for (size_t i = 0; i < count; i++)
-		on_grid += wakeups[i].slept_ns >= SV_JOBS_BRIEF_NS &&
-			   is_on_grid(grid, wakeups[i].time_ns);
-
-	const bool convincing = fits && on_grid >= CONVINCING_WAKEUPS;
-	/* A thread that is always late will never show more. */
-	const bool always_late =
-		count && 4 * inference->unconfirmed.astray < inference->unconfirmed.wakeups &&
-		(double)(wakeups[count - 1].time_ns - wakeups[0].time_ns) >
-			CONVINCING_WAKEUPS * period_ns;
-
-	inference->unconfirmed.next_lesson *= 2;
-	if (!convincing && !forced && !always_late)
+	if (inference->lookahead.former.rule == SV_RULE_NONE || !sv_wait_is_timed(wait))
 		return;
-	if (convincing || !inference->has_rule || (!inference->trusted && fits && on_grid > 1)) {
-		set_grid(inference, grid);
-		if (!inference->trusted)
-			choose_rule(inference);
+	if (inference->lookahead.former.rule != SV_RULE_WAKEUP && !wait->recorded &&
+	    inference->lookahead.rhythm.rule != SV_RULE_RELATIVE_SLEEP) {
+		job->ambiguity = SV_AMBIGUOUS_TIMER;
+		job->earliest_ns =
+			sv_expected_release_ns(&inference->lookahead.former, wait->from_ns);
 	}
-	inference->trusted |= convincing || mostly_yields(&inference->unconfirmed);
-	confirm(inference);
+	inference->lookahead.former.rule = SV_RULE_NONE;
 }
 
-/* No wake-up comes before its release, so the phase was late. */
-static void pull_phase(struct sv_jobs_inference *inference)
+static void split_wait(struct sv_inference *inference, const struct sv_wait *wait,
+		       const struct sv_wait *next)
 {
-	struct sv_jobs_grid *grid = &inference->splitter.grid;
-	const int64_t by_ns = -sv_jobs_lateness_ns(*grid, inference->unconfirmed.early_ns);
+	const bool parts_jobs =
+		sv_split(&inference->splitter, &inference->lookahead.rhythm, wait, next);
+	struct sv_inferred_job job = inference->splitter.job;
 
-	grid->phase_ns -= by_ns;
-	inference->splitter.job_tracker.moved_ns += by_ns;
-	if (by_ns > LARGE_PULL_NS) {
-		inference->pulled_ns += by_ns;
-		inference->on_time = 0;
-	}
-}
-
-static void relent(struct sv_jobs_inference *inference, int64_t late_ns)
-{
-	inference->least_late_ns =
-		inference->on_time++ ? sv_min(inference->least_late_ns, late_ns) : late_ns;
-	if (inference->on_time == WAKEUPS_TO_RELENT) {
-		const int64_t by_ns = sv_min(inference->least_late_ns, inference->pulled_ns);
-
-		inference->splitter.grid.phase_ns += by_ns;
-		inference->splitter.job_tracker.moved_ns -= by_ns;
-		inference->pulled_ns -= by_ns;
-		inference->on_time = 0;
-	}
-}
-
-/* A wake-up just before a release ended a nap if the release itself then follows. */
-static void settle_early(struct sv_jobs_inference *inference, const struct sv_jobs_event *next)
-{
-	const struct sv_jobs_grid grid = inference->splitter.grid;
-	const bool release_follows =
-		sv_jobs_index_at(grid, next->time_ns) ==
-			sv_jobs_index_at(grid, inference->unconfirmed.early_ns) + 1 &&
-		(sv_jobs_ends_rest(next) ? is_on_grid(grid, next->time_ns)
-					 : next->waker != SV_JOBS_BY_THREAD);
-
-	if (!release_follows) {
-		pull_phase(inference);
-		inference->unconfirmed.astray = 0;
-	}
-	inference->unconfirmed.early_ns = SV_UNKNOWN;
-}
-
-/* A wake-up off the grid may be the first of a new phase, until another is on it. */
-static void weigh_wakeup(struct sv_jobs_inference *inference, const struct sv_jobs_event *woken)
-{
-	struct sv_jobs_unconfirmed *held = &inference->unconfirmed;
-
-	held->wakeups++;
-	if (held->early_ns != SV_UNKNOWN)
-		settle_early(inference, woken);
-	if (!sv_jobs_ends_rest(woken))
+	if (inference->request.period_ns == 0 && sv_may_end_job(&inference->lookahead.rhythm, wait))
+		job = at_wakeup(inference, wait, parts_jobs);
+	else if (parts_jobs)
+		compare_with_former(inference, wait, &job);
+	else
 		return;
-	held->astray++;
-	if (!inference->trusted)
-		return;
+	replay(inference, wait->event);
+	/* A job that was under way when events were lost is left out. */
+	if (wait->kind == SV_WAIT_LOSS && !sv_wait_length(wait))
+		inference->job = (struct sv_inferred_job){ SV_NO_JOB_OPEN };
+	close_job(inference, wait->from_ns, SV_JOB_FINISHED);
+	open_job(inference, job);
+}
 
-	const int64_t late_ns = sv_jobs_lateness_ns(inference->splitter.grid, woken->time_ns);
+/* Splits the held waits before that index. `last` stands for what follows them all, or is NULL. */
+static void split_until(struct sv_inference *inference, size_t end, const struct sv_wait *last)
+{
+	const struct sv_wait *const waits = inference->lookahead.waits.items;
+	const size_t count = inference->lookahead.waits.count;
 
-	if (llabs(late_ns) > sv_jobs_window_ns(inference->splitter.grid))
-		return;
-	if (late_ns >= 0) {
-		held->astray = 0;
-		if (inference->pulled_ns)
-			relent(inference, late_ns);
-	} else if (woken->waker != SV_JOBS_BY_THREAD) {
-		held->early_ns = woken->time_ns;
+	for (size_t next = 0; inference->lookahead.split < end; inference->lookahead.split++) {
+		for (next = next > inference->lookahead.split ? next
+							      : inference->lookahead.split + 1;
+		     next < count && !sv_may_end_job(&inference->lookahead.rhythm, &waits[next]);)
+			next++;
+		split_wait(inference, &waits[inference->lookahead.split],
+			   next < count ? &waits[next] : last);
 	}
 }
 
-/* With `forced`, all the steps are confirmed. */
-static void review(struct sv_jobs_inference *inference, bool forced)
+static void drain(struct sv_inference *inference)
 {
-	const struct sv_jobs_unconfirmed *held = &inference->unconfirmed;
-	const enum sv_jobs_rule rule = inference->splitter.rule;
-	const double period_ns = inference->params.period_ns > 0
-					 ? (double)inference->params.period_ns
-					 : inference->splitter.grid.period_ns;
-	const int64_t most_wakeups =
-		inference->trusted ? 2 * SV_JOBS_TRUSTED_WAKEUPS : SV_JOBS_WAKEUPS_SEARCHED;
+	while (sv_lookahead_drain(&inference->lookahead))
+		split_until(inference, inference->lookahead.ready, NULL);
+}
 
-	if (inference->has_rule && (!held->astray || rule < SV_JOBS_PERIODIC ||
-				    (rule == SV_JOBS_YIELD_LOOP && inference->trusted))) {
-		confirm(inference);
-	} else if (period_ns == 0) {
-		if (forced)
-			do_without_period(inference);
-	} else if (forced || held->wakeups >= most_wakeups || mostly_yields(held)) {
-		if (held->early_ns != SV_UNKNOWN)
-			pull_phase(inference);
-		learn(inference, period_ns, true);
-	} else if (held->wakeups >= held->next_lesson) {
-		learn(inference, period_ns, false);
+/* A thread that is preempted again and again has many events and few waits. Those before the wait
+ * that it is in are in the open job, whatever follows. */
+static void limit_events(struct sv_inference *inference)
+{
+	struct sv_lookahead *lookahead = &inference->lookahead;
+	const struct sv_wait_finder *finder = &inference->finder;
+
+	if (inference->events.count - inference->replayed >= SV_MOST_HELD) {
+		if (lookahead->split < lookahead->waits.count)
+			drain(inference);
+		lookahead->ready = lookahead->waits.count;
+		lookahead->held_sleeps = 0;
+		split_until(inference, lookahead->ready, NULL);
+		replay(inference,
+		       finder->phase == SV_WAIT_AWAKE ? finder->events : finder->open.event);
+	}
+	if (inference->replayed >= EVENTS_DROPPED_AT_ONCE &&
+	    inference->replayed >= inference->events.count / 2) {
+		SV_DROP_FIRST(inference->events, inference->replayed);
+		inference->replayed = 0;
 	}
 }
 
-/* Whether the step shows that those before it were not the thread's way out: it has gone to wait
- * for a release, or has found that one is already due. */
-static bool vouches(const struct sv_jobs_inference *inference, const struct sv_jobs_event *step)
+void sv_inference_add(struct sv_inference *inference, struct sv_thread_event event)
 {
-	if (step->kind == SV_JOBS_WOKEN)
-		return !inference->asleep && step->waker != SV_JOBS_BY_THREAD;
-	if (step->kind == SV_JOBS_YIELDED)
-		return inference->splitter.rule == SV_JOBS_YIELD_LOOP;
-	return step->kind == SV_JOBS_SLEPT || step->kind == SV_JOBS_CALLED ||
-	       (inference->has_rule && inference->splitter.rule == SV_JOBS_NO_RULE);
-}
+	struct sv_wait_finder *finder = &inference->finder;
+	struct sv_lookahead *lookahead = &inference->lookahead;
+	struct sv_wait wait;
 
-/* A wake-up that starts a job need not be vouched for: an exit would only drop that job. */
-static void cut(struct sv_jobs_inference *inference, bool last)
-{
-	while (inference->cut < inference->confirmed &&
-	       (inference->cut < inference->vouched ||
-		(inference->cut == inference->vouched &&
-		 sv_jobs_starts_job(&inference->splitter,
-				    &inference->steps.items[inference->cut]))) &&
-	       sv_jobs_split(&inference->splitter,
-			     steps_between(inference, inference->cut, inference->confirmed, last)))
-		inference->cut++;
-}
-
-static void forget_cut_steps(struct sv_jobs_inference *inference)
-{
-	enum {
-		FEW = 16
-	};
-	const size_t gone =
-		(inference->cut < inference->vouched ? inference->cut : inference->vouched);
-
-	if (gone < FEW || gone < inference->steps.count / 2)
-		return;
-	SV_DROP_FIRST(inference->steps, gone);
-	inference->cut -= gone;
-	inference->vouched -= gone;
-	inference->confirmed -= gone;
-}
-
-void sv_jobs_inference_add(struct sv_jobs_inference *inference, const struct sv_jobs_event *step,
-			   const struct sv_jobs_period *estimator)
-{
-	if (!SV_APPEND(inference->steps, *step)) {
-		inference->splitter.job_tracker.output->tracker->out_of_memory = true;
+	/* A wake-up may begin while its thread is still on the way to sleep. */
+	if (event.time_ns < finder->latest_ns) {
+		if (event.kind == SV_THREAD_WOKEN)
+			event.delay_ns -=
+				(uint32_t)sv_min(event.delay_ns, finder->latest_ns - event.time_ns);
+		event.time_ns = finder->latest_ns;
+	}
+	lookahead->has_slept |=
+		event.kind == SV_THREAD_SLEEPS || event.kind == SV_THREAD_CALLS_YIELD;
+	lookahead->starting_up = inference->splitter.is_new;
+	if ((inference->keeps_events && !SV_APPEND(inference->events, event)) ||
+	    (sv_find_wait(finder, &event, &wait) && !sv_lookahead_add(lookahead, &wait))) {
+		inference->output->tracker->out_of_memory = true;
 		return;
 	}
-
-	const bool full = inference->steps.count - inference->cut >= MOST_HELD;
-
-	follow_estimator(inference, estimator);
-	if (step->kind == SV_JOBS_WOKEN && inference->confirmed < inference->steps.count)
-		weigh_wakeup(inference, step);
-	inference->unconfirmed.yields +=
-		step->kind == SV_JOBS_YIELDED || step->kind == SV_JOBS_CALLED;
-	review(inference, full);
-	if (full || vouches(inference, step))
-		inference->vouched = inference->steps.count;
-	inference->asleep = sv_jobs_is_sleep(step);
-	cut(inference, full);
-	forget_cut_steps(inference);
+	if (lookahead->split < lookahead->ready)
+		split_until(inference, lookahead->ready, NULL);
+	if (inference->keeps_events)
+		limit_events(inference);
 }
 
-int64_t sv_jobs_inference_awake_ns(const struct sv_jobs_inference *inference, int64_t now_ns)
+/* The wait that the thread is in, or else one of no length, at that time. */
+static struct sv_wait last_wait(const struct sv_inference *inference, int64_t time_ns)
 {
-	return inference->vouched < inference->steps.count
-		       ? now_ns - inference->steps.items[inference->vouched].time_ns
-		       : 0;
+	const struct sv_wait_finder *finder = &inference->finder;
+	struct sv_wait wait = { time_ns,
+				.work_ns = finder->work_ns +
+					   (finder->running ? time_ns - finder->latest_ns : 0),
+				.event = finder->events, .kind = SV_WAIT_LOSS };
+	const bool ran_on = wait.work_ns - finder->open.work_ns >= SV_BRIEF_WAIT_NS;
+
+	if (finder->phase > SV_WAIT_AWAKE && !ran_on)
+		wait = finder->open;
+	wait.to_ns = wait.due_ns = time_ns;
+	wait.waker = (struct sv_waker){ SV_WAKER_THREAD, SV_NONE };
+	return wait;
 }
 
-static void cut_all(struct sv_jobs_inference *inference, const struct sv_jobs_period *estimator)
+void sv_inference_end(struct sv_inference *inference, int64_t time_ns)
 {
-	inference->vouched = inference->steps.count;
-	follow_estimator(inference, estimator);
-	review(inference, true);
-	cut(inference, true);
+	const struct sv_wait last =
+		last_wait(inference, sv_max(time_ns, inference->finder.latest_ns));
+
+	drain(inference);
+	split_until(inference, inference->lookahead.waits.count, &last);
+
+	const struct sv_rhythm *rhythm = &inference->lookahead.rhythm;
+	const bool between_jobs = last.kind != SV_WAIT_LOSS && sv_may_end_job(rhythm, &last);
+	const int64_t expected_ns = sv_expected_release_ns(rhythm, last.from_ns);
+
+	if (between_jobs && inference->job.standing == SV_WHOLE_JOB && expected_ns != SV_UNKNOWN &&
+	    is_over(strictest_deadline_ns(inference), expected_ns, last.to_ns))
+		note_ambiguity(inference, SV_AMBIGUOUS_END, last.from_ns);
+	if (inference->job.standing && rhythm->rule == SV_RULE_WAKEUP &&
+	    rhythm->evidence <
+		    (sv_is_irregular_timer(rhythm) ? FEWEST_IRREGULAR : FEWEST_RELEASES) &&
+	    inference->request.period_ns != 0 && strictest_deadline_ns(inference) != SV_UNKNOWN)
+		note_ambiguity(inference, SV_AMBIGUOUS_WAKEUP, inference->job.release_ns);
+	replay(inference, between_jobs ? last.event : inference->finder.events);
+	close_job(inference, between_jobs ? last.from_ns : last.to_ns,
+		  between_jobs ? SV_JOB_FINISHED : SV_JOB_PENDING);
+	replay(inference, inference->finder.events);
+	close_job(inference, last.to_ns, SV_JOB_PENDING);
 }
 
-void sv_jobs_inference_exit(struct sv_jobs_inference *inference,
-			    const struct sv_jobs_period *estimator)
+/* A timer is never early, so such a wake-up is near the grid only by chance. */
+static bool is_early(const struct sv_rhythm *rhythm, const struct sv_wait *wait)
 {
-	const size_t count = inference->steps.count;
-
-	inference->steps.count =
-		inference->cut > inference->vouched ? inference->cut : inference->vouched;
-	if (inference->confirmed > inference->steps.count)
-		inference->confirmed = inference->steps.count;
-	cut_all(inference, estimator);
-	sv_jobs_stop_splitting(&inference->splitter);
-	for (size_t i = inference->steps.count; i < count; i++)
-		sv_jobs_tracker_take(&inference->splitter.job_tracker, &inference->steps.items[i]);
-	free(inference->steps.items);
-	inference->steps = (typeof(inference->steps)){ 0 };
-	inference->cut = inference->vouched = inference->confirmed = 0;
+	return rhythm->rule == SV_RULE_GRID && !wait->cut &&
+	       sv_grid_lateness_ns(rhythm->grid, wait->to_ns) < -rhythm->jitter_ns;
 }
 
-void sv_jobs_inference_end(struct sv_jobs_inference *inference,
-			   const struct sv_jobs_period *estimator, int64_t end_ns)
+/* The index of the wait after which the thread only cleaned up: a last burst of work that is off
+ * its rhythm, and any bursts of under half its usual work. It is the count if there is none. */
+static size_t find_clean_up(const struct sv_inference *inference, const struct sv_wait *exit)
 {
-	cut_all(inference, estimator);
-	sv_jobs_end_splitting(&inference->splitter, end_ns);
-}
+	const struct sv_rhythm *rhythm = &inference->lookahead.rhythm;
+	const struct sv_wait *following = exit;
+	size_t first = inference->lookahead.waits.count;
 
-void sv_jobs_inference_set_params(struct sv_jobs_inference *inference, struct sv_jobs_params params)
-{
-	set_rule(inference, SV_JOBS_NO_RULE);
-	confirm(inference);
-	inference->confirmed = inference->cut;
-	inference->params = params;
-	inference->splitter.deadline_ns = params.deadline_ns;
-	inference->estimator_version = 0;
-	inference->yields_alone = false;
-	inference->has_rule = !sv_jobs_has_params(params);
-	if (params.period_ns == 0)
-		set_rule(inference, SV_JOBS_EVERY_WAKEUP);
-}
+	for (size_t i = inference->lookahead.waits.count; i-- > inference->lookahead.split;) {
+		const struct sv_wait *wait = &inference->lookahead.waits.items[i];
 
-struct sv_jobs_inference *sv_jobs_inference_new(struct sv_jobs_output *output, uint32_t task)
-{
-	struct sv_jobs_inference *inference = calloc(1, sizeof(*inference));
+		if (!sv_may_end_job(rhythm, wait) ||
+		    (following != exit && sv_is_usual_nap(rhythm, wait)))
+			continue;
 
-	if (inference) {
-		sv_jobs_tracker_start(&inference->splitter.job_tracker, output, task);
-		sv_jobs_inference_set_params(
-			inference, (struct sv_jobs_params){ SV_UNKNOWN, SV_UNKNOWN, false });
+		const bool is_release =
+			(sv_is_on_rhythm(rhythm, wait) && !is_early(rhythm, wait)) ||
+			(sv_is_brief(rhythm, wait) && sv_is_from_releaser(rhythm, wait));
+
+		if (following->work_ns - wait->work_ns >= rhythm->work_ns / 2 &&
+		    (following != exit || is_release))
+			break;
+		first = i;
+		following = wait;
 	}
-	return inference;
+	return first;
 }
 
-struct sv_jobs_inference *sv_jobs_inference_copy(const struct sv_jobs_inference *inference,
-						 struct sv_jobs_output *output)
+void sv_inference_exit(struct sv_inference *inference, int64_t time_ns)
 {
-	struct sv_jobs_inference *copy = malloc(sizeof(*copy));
+	const struct sv_wait exit =
+		last_wait(inference, sv_max(time_ns, inference->finder.latest_ns));
 
-	if (!copy)
+	drain(inference);
+
+	const size_t clean_up = find_clean_up(inference, &exit);
+	const struct sv_wait end = clean_up < inference->lookahead.waits.count
+					   ? inference->lookahead.waits.items[clean_up]
+					   : exit;
+
+	inference->lookahead.waits.count = clean_up;
+	split_until(inference, clean_up, &end);
+	if (end.work_ns - inference->splitter.work_ns < inference->lookahead.rhythm.work_ns / 2)
+		inference->job = (struct sv_inferred_job){ SV_NO_JOB_OPEN };
+	replay(inference, end.event);
+	close_job(inference, end.from_ns, SV_JOB_FINISHED);
+	replay(inference, inference->finder.events);
+	sv_lookahead_clear(&inference->lookahead);
+	free(inference->events.items);
+	inference->events = (typeof(inference->events)){ 0 };
+	inference->replayed = 0;
+	inference->splitter = (struct sv_splitter){ .is_new = true };
+	inference->finder.phase = SV_WAIT_AWAKE;
+}
+
+struct sv_range sv_inference_time_allowed(const struct sv_inference *inference)
+{
+	const struct sv_wait_finder *finder = &inference->finder;
+	const struct sv_rhythm *rhythm = &inference->lookahead.rhythm;
+	const struct sv_range any = { 0, INT64_MAX };
+	const bool at_work =
+		finder->phase == SV_WAIT_AWAKE ||
+		(finder->phase == SV_WAIT_FOR_WAKEUP && finder->open.kind == SV_WAIT_BLOCKED &&
+		 inference->lookahead.has_slept);
+	const int64_t deadline_ns = inference->request.implicit ? inference->deadline_ns
+								: inference->request.deadline_ns;
+	size_t last = inference->lookahead.waits.count;
+
+	while (last > 0 && inference->lookahead.waits.items[last - 1].kind == SV_WAIT_BLOCKED &&
+	       inference->lookahead.has_slept)
+		last--;
+	if (!at_work || !last || !inference->request.wanted || deadline_ns == SV_UNKNOWN ||
+	    (inference->splitter.is_new && inference->lookahead.held_sleeps < FEWEST_RELEASES))
+		return any;
+
+	const struct sv_wait *wait = &inference->lookahead.waits.items[last - 1];
+	const bool may_be_clean_up = rhythm->rule != SV_RULE_NONE &&
+				     !sv_is_on_rhythm(rhythm, wait) && !sv_is_brief(rhythm, wait);
+
+	return (struct sv_range){ wait->to_ns, wait->to_ns + deadline_ns +
+						       (may_be_clean_up ? EXIT_GRACE_NS : 0) };
+}
+
+const char *sv_inference_rule_words(const struct sv_inference *inference)
+{
+	const struct sv_rhythm *rhythm = &inference->lookahead.rhythm;
+
+	if (!inference->request.wanted || rhythm->rule == SV_RULE_NONE ||
+	    (inference->request.implicit && !rhythm->grid.period_ns))
 		return NULL;
-	*copy = *inference;
-	copy->steps = (typeof(copy->steps)){ 0 };
-	if (sv_jobs_tracker_copy(&copy->splitter.job_tracker, &inference->splitter.job_tracker,
-				 output) &&
-	    SV_COPY(copy->steps, inference->steps))
-		return copy;
-	sv_jobs_inference_free(copy);
-	return NULL;
+	if (inference->has_recorded_releases)
+		return "its recorded timers";
+	if (rhythm->rule == SV_RULE_WAKEUP || inference->request.period_ns == 0)
+		return "its wake-ups";
+	if (rhythm->rule == SV_RULE_RELATIVE_SLEEP)
+		return "a relative sleep";
+	return rhythm->wait_kind == SV_WAIT_RUNNABLE ? "a grid, as a yield loop"
+						     : "a grid of releases";
 }
 
-void sv_jobs_inference_free(struct sv_jobs_inference *inference)
+void sv_inference_start_up(struct sv_inference *inference)
 {
-	if (!inference)
+	inference->splitter.is_new |= !inference->splitter.in_loop;
+}
+
+void sv_inference_request(struct sv_inference *inference, struct sv_job_request request)
+{
+	if (request.wanted && !inference->tracker)
+		inference->tracker = sv_job_tracker_new(inference->output, inference->task);
+	if (request.wanted && !inference->tracker) {
+		inference->output->tracker->out_of_memory = true;
 		return;
-	sv_tracker_free(&inference->splitter.job_tracker.tracker);
-	free(inference->steps.items);
-	free(inference);
+	}
+	inference->request = request;
+	inference->lookahead.wanted = request.wanted;
+	inference->lookahead.given_ns = sv_max(request.period_ns, 0);
+}
+
+struct sv_inference sv_inference_begin(struct sv_job_output *output, uint32_t task,
+				       int64_t start_ns, bool keeps_events)
+{
+	return (struct sv_inference){
+		.output = output,
+		.task = task,
+		.keeps_events = keeps_events,
+		.request = { .period_ns = SV_UNKNOWN,
+			     .deadline_ns = SV_UNKNOWN,
+			     .chain_deadline_ns = SV_UNKNOWN },
+		.finder = { .open.from_ns = start_ns, .latest_ns = start_ns },
+		.deadline_ns = SV_UNKNOWN,
+		.last_release_ns = start_ns,
+	};
+}
+
+bool sv_inference_copy(struct sv_inference *copy, const struct sv_inference *inference,
+		       struct sv_job_output *output)
+{
+	*copy = *inference;
+	copy->output = output;
+	copy->lookahead.waits = (typeof(copy->lookahead.waits)){ 0 };
+	copy->events = (typeof(copy->events)){ 0 };
+	copy->tracker = inference->tracker ? sv_job_tracker_copy(inference->tracker, output) : NULL;
+	return (copy->tracker || !inference->tracker) &&
+	       SV_COPY(copy->lookahead.waits, inference->lookahead.waits) &&
+	       SV_COPY(copy->events, inference->events);
+}
+
+void sv_inference_free(struct sv_inference *inference)
+{
+	sv_job_tracker_free(inference->tracker);
+	free(inference->lookahead.waits.items);
+	free(inference->events.items);
 }

@@ -1,71 +1,72 @@
-/* The inference of a thread that has parameters, which are a period or a deadline from the user. It
- * holds the thread's steps (steps.h) until nothing later can change how they are cut into jobs:
- * until the grid of releases is learnt, and it is plain that the thread is not on its way to exit.
- * What it holds is bounded, and a file is cut just as a stream is. */
+/* Infers one thread's jobs from its events, in one pass and bounded memory.
+ *
+ *   events -> waits.h -> lookahead.h (rhythm.h) -> splitter.h -> job_tracker.h -> jobs
+ *
+ * A job is never revised, so a file gives the same jobs as a stream. Running out of memory
+ * shows in the output's tracker. */
 #ifndef SV_JOBS_INFERENCE_H
 #define SV_JOBS_INFERENCE_H
 
+#include "jobs/job_tracker.h"
+#include "jobs/lookahead.h"
 #include "jobs/splitter.h"
-#include "model/plan.h"
 
-struct sv_jobs_params {
-	int64_t period_ns, deadline_ns; /* as given; each may be SV_UNKNOWN */
-	bool implicit;                  /* neither is, and the deadline is the period found */
+/* What the user asks of a thread. */
+struct sv_job_request {
+	bool wanted;         /* without this, only its rhythm is found */
+	bool implicit;       /* it has jobs only while it has a period, which is their deadline */
+	int64_t period_ns;   /* SV_UNKNOWN; or 0, if every wake-up is to be a release */
+	int64_t deadline_ns; /* relative, or SV_UNKNOWN */
+	int64_t chain_deadline_ns; /* the shortest of the chains that start with it, or SV_UNKNOWN
+				    */
+	bool reported;             /* otherwise its jobs serve only to follow chains */
 };
 
-struct sv_jobs_inference {
-	struct sv_jobs_params params;
-	struct sv_jobs_splitter splitter;
-	bool shifted;      /* its releases left a grid that had been trusted */
-	bool yields_alone; /* it has no rule for that reason */
+struct sv_inference {
+	struct sv_job_output *output;
+	uint32_t task;
+	bool keeps_events; /* its jobs are wanted, or may yet be */
+	struct sv_job_request request;
 
-	SV_ARRAY(struct sv_jobs_event) steps;
-	/* How many have been cut; are known not to be an exit's; and suit the rule and the grid. */
-	size_t cut, vouched, confirmed;
-	struct sv_jobs_unconfirmed {
-		int64_t wakeups, astray, yields;
-		int64_t next_lesson; /* at that many wake-ups */
-		int64_t early_ns;    /* the latest, if it came just before a release */
-	} unconfirmed;
-	bool has_rule, trusted;
-	bool asleep; /* by its latest step */
-	unsigned estimator_version;
+	struct sv_wait_finder finder;
+	SV_ARRAY(struct sv_thread_event) events; /* the latest */
+	size_t replayed;                         /* of those, to the job tracker */
+	struct sv_lookahead lookahead;
+	struct sv_splitter splitter;
+	struct sv_inferred_job job;     /* the open one, as the request has it */
+	int64_t deadline_ns;            /* relative, of that job */
+	int64_t last_release_ns;        /* of a job that was given */
+	struct sv_job_tracker *tracker; /* from when jobs are first wanted */
 
-	/* How far an early wake-up moved the phase; the least lateness since, and of how many. */
-	int64_t pulled_ns, least_late_ns, on_time;
+	/* The first reason why a job that is in time may really have missed. */
+	enum sv_ambiguity ambiguity;
+	int64_t ambiguous_ns;
+	bool has_recorded_releases;
+	bool had_unwanted_jobs;
 };
 
-static inline bool sv_jobs_has_params(struct sv_jobs_params params)
-{
-	return params.period_ns != SV_UNKNOWN || params.deadline_ns != SV_UNKNOWN ||
-	       params.implicit;
-}
+/* `start_ns` is the start of the trace. */
+struct sv_inference sv_inference_begin(struct sv_job_output *output, uint32_t task,
+				       int64_t start_ns, bool keeps_events);
+/* Into a new inference, which is to be freed even if memory runs out. */
+bool sv_inference_copy(struct sv_inference *copy, const struct sv_inference *inference,
+		       struct sv_job_output *output);
+void sv_inference_free(struct sv_inference *inference);
 
-/* Whether its jobs wait for a period to be found. */
-static inline bool sv_jobs_needs_period(const struct sv_jobs_inference *inference)
-{
-	return inference && inference->params.period_ns == SV_UNKNOWN &&
-	       sv_jobs_has_params(inference->params);
-}
+/* It applies to the waits that are held, and to those to come. */
+void sv_inference_request(struct sv_inference *inference, struct sv_job_request request);
+/* The thread has just been created or named, so it has no jobs until it shows a rhythm. */
+void sv_inference_start_up(struct sv_inference *inference);
+/* An event's time is taken to be no earlier than the last one's. */
+void sv_inference_add(struct sv_inference *inference, struct sv_thread_event event);
+/* These give the last jobs. After an exit, further events are those of a new thread. */
+void sv_inference_exit(struct sv_inference *inference, int64_t time_ns);
+void sv_inference_end(struct sv_inference *inference, int64_t time_ns);
 
-/* These return NULL when memory runs out. */
-struct sv_jobs_inference *sv_jobs_inference_new(struct sv_jobs_output *output, uint32_t task);
-struct sv_jobs_inference *sv_jobs_inference_copy(const struct sv_jobs_inference *inference,
-						 struct sv_jobs_output *output);
-void sv_jobs_inference_free(struct sv_jobs_inference *inference);
-
-/* The steps that are held, and those to come, are cut by these. A new inference has none. */
-void sv_jobs_inference_set_params(struct sv_jobs_inference *inference,
-				  struct sv_jobs_params params);
-/* The estimator has had the step already. */
-void sv_jobs_inference_add(struct sv_jobs_inference *inference, const struct sv_jobs_event *step,
-			   const struct sv_jobs_period *estimator);
-/* How long the thread has been doing what would be no job if it now exited. */
-int64_t sv_jobs_inference_awake_ns(const struct sv_jobs_inference *inference, int64_t now_ns);
-/* After these it cuts no more jobs. The estimator has been ended, unless it has a period. */
-void sv_jobs_inference_exit(struct sv_jobs_inference *inference,
-			    const struct sv_jobs_period *estimator);
-void sv_jobs_inference_end(struct sv_jobs_inference *inference,
-			   const struct sv_jobs_period *estimator, int64_t end_ns);
+/* From the thread's last wake-up until it has been at work for too long, however its waits are
+ * split. The end is INT64_MAX if it is between jobs, or may be. */
+struct sv_range sv_inference_time_allowed(const struct sv_inference *inference);
+/* Static words for how its jobs were told apart, or NULL. */
+const char *sv_inference_rule_words(const struct sv_inference *inference);
 
 #endif

@@ -1,220 +1,301 @@
 #include "jobs/splitter.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-enum {
-	/* The phase is itself a wake-up, so another may come a little before its release. */
-	MOST_EARLY_NS = 50000,
+/* A wait, with all that it is judged by. */
+struct context {
+	const struct sv_splitter *splitter;
+	const struct sv_rhythm *rhythm;
+	const struct sv_wait *wait, *next;
 };
 
-static int64_t index_of_wakeup(struct sv_jobs_grid grid, int64_t time_ns)
+static const struct sv_inferred_job same_job = { SV_NO_JOB_OPEN };
+
+static struct sv_inferred_job released_at(const struct sv_wait *wait, int64_t release_ns)
 {
-	return sv_jobs_index_at(grid,
-				time_ns + sv_min(sv_jobs_window_ns(grid) / 10, MOST_EARLY_NS));
+	return (struct sv_inferred_job){ SV_WHOLE_JOB, release_ns,
+					 .recorded = wait->recorded && release_ns == wait->due_ns };
 }
 
-static void open_on_grid(struct sv_jobs_splitter *splitter, int64_t index, int64_t at_latest_ns)
+static struct sv_inferred_job or_as_early_as(struct sv_inferred_job job, int64_t earliest_ns,
+					     enum sv_ambiguity ambiguity)
 {
-	splitter->index = index;
-	splitter->on_grid = true;
-	sv_jobs_tracker_open(&splitter->job_tracker,
-			     sv_min(sv_jobs_release(splitter->grid, index), at_latest_ns),
-			     splitter->deadline_ns);
+	job.earliest_ns = earliest_ns;
+	job.ambiguity = ambiguity;
+	return job;
 }
 
-/* After a real sleep, the job is that of the wake-up's period; else the thread is catching up.
- * One that overran skips the releases that passed while it ran, but not those after. */
-static void open_at_wakeup(struct sv_jobs_splitter *splitter, const struct sv_jobs_event *woken)
+static int64_t work_before(const struct context *context)
 {
-	const int64_t index = index_of_wakeup(splitter->grid, woken->time_ns);
-	int64_t skipped = 0;
+	return context->wait->work_ns - context->splitter->work_ns;
+}
 
-	if (splitter->on_grid && index > splitter->index + 1) {
-		const int64_t asleep_in =
-			index_of_wakeup(splitter->grid, woken->time_ns - woken->slept_ns);
+static bool is_usual_work(const struct sv_rhythm *rhythm, int64_t work_ns)
+{
+	return work_ns >= rhythm->work_ns - rhythm->work_ns / 4 && work_ns / 2 <= rhythm->work_ns;
+}
 
-		skipped = sv_max(0, index - sv_max(splitter->index, asleep_in) - 1);
+/* Whether the thread did about one job's work on each side of the wait. */
+static bool parts_usual_work(const struct context *context)
+{
+	return is_usual_work(context->rhythm, work_before(context)) && context->next &&
+	       is_usual_work(context->rhythm, context->next->work_ns - context->wait->work_ns);
+}
+
+/* Whether the thread asked to sleep until a time that had passed. */
+static bool is_catch_up(const struct sv_rhythm *rhythm, const struct sv_wait *wait)
+{
+	return wait && wait->kind == SV_WAIT_SLEEP && sv_wait_is_timed(wait) &&
+	       sv_is_brief(rhythm, wait);
+}
+
+static bool is_prompt(const struct sv_rhythm *rhythm, const struct sv_wait *wait)
+{
+	return llabs(sv_grid_lateness_ns(rhythm->grid, wait->due_ns)) <= rhythm->jitter_ns;
+}
+
+/* A recorded expiry off the grid ended a nap, unless the thread slept across a release. */
+static struct sv_inferred_job by_recorded_expiry(const struct context *context, int64_t next_ns)
+{
+	const struct sv_rhythm *rhythm = context->rhythm;
+	const struct sv_wait *wait = context->wait;
+
+	if (wait->due_ns < next_ns - rhythm->jitter_ns)
+		return same_job;
+	return is_prompt(rhythm, wait) ||
+			       (wait->from_ns <= sv_release_before(rhythm->grid, wait->due_ns))
+		       ? released_at(wait, wait->due_ns)
+		       : same_job;
+}
+
+/* Whether a wake-up off the grid, after a release was due, was that release's late timer. Had the
+ * wait been inside a job, the thread would go on to catch up with the same release. */
+static bool is_late_timer(const struct context *context, int64_t release_ns)
+{
+	const struct sv_rhythm *rhythm = context->rhythm;
+	const bool catches_up = is_catch_up(rhythm, context->next);
+
+	if (catches_up && context->next->to_ns <
+				  sv_release_after(rhythm->grid, release_ns) - rhythm->tolerance_ns)
+		return false;
+	return context->wait->waker.kind == SV_WAKER_TIMER || parts_usual_work(context) ||
+	       (!catches_up && work_before(context) >= rhythm->work_ns / 2);
+}
+
+/* A thread that catches up takes the oldest release that it has not served. But one read of a
+ * timerfd serves all its expiries so far, which shows when the thread is then back on its grid. */
+static int64_t overdue_release_ns(const struct context *context, int64_t next_ns)
+{
+	const struct sv_rhythm *rhythm = context->rhythm;
+	const int64_t unread_ns = sv_release_after(rhythm->grid, context->splitter->woken_ns);
+
+	return context->next && sv_is_plain_release(rhythm, context->next) &&
+			       unread_ns <= context->wait->to_ns
+		       ? sv_max(next_ns, unread_ns)
+		       : next_ns;
+}
+
+static struct sv_inferred_job by_grid(const struct context *context)
+{
+	const struct sv_rhythm *rhythm = context->rhythm;
+	const struct sv_wait *wait = context->wait, *next = context->next;
+	const struct sv_grid grid = rhythm->grid;
+	const int64_t next_ns =
+		sv_release_after(grid, context->splitter->due_ns + (int64_t)(grid.period_ns / 2));
+
+	if (!sv_wait_is_timed(wait))
+		return same_job;
+	if (sv_is_usual_nap(rhythm, wait) &&
+	    (!is_prompt(rhythm, wait) || is_catch_up(rhythm, next)))
+		return same_job;
+	if (wait->recorded)
+		return by_recorded_expiry(context, next_ns);
+	if (wait->to_ns < next_ns - rhythm->tolerance_ns)
+		return same_job;
+	/* A wake-up just before a release ended a nap if the release itself then follows. */
+	if (wait->to_ns < next_ns - rhythm->jitter_ns && next && sv_wait_is_timed(next) &&
+	    (sv_is_brief(rhythm, next) || next->to_ns <= next_ns + rhythm->tolerance_ns) &&
+	    next->to_ns < next_ns + (int64_t)grid.period_ns - rhythm->tolerance_ns)
+		return same_job;
+
+	/* The releases that fell due during the wait, if the first is no later than the last. */
+	const int64_t first_ns = sv_max(next_ns, sv_release_after(grid, wait->from_ns - 1)),
+		      last_ns = sv_release_before(grid, wait->to_ns + rhythm->tolerance_ns);
+	const bool catches_up = is_catch_up(rhythm, next);
+
+	if (sv_is_brief(rhythm, wait))
+		return released_at(wait,
+				   first_ns == last_ns && is_prompt(rhythm, wait) && !catches_up
+					   ? last_ns
+					   : overdue_release_ns(context, next_ns));
+
+	const int64_t release_ns =
+		first_ns > last_ns || (catches_up && !is_prompt(rhythm, wait)) ? next_ns : first_ns;
+
+	if (!sv_is_on_rhythm(rhythm, wait) && !is_late_timer(context, release_ns))
+		return same_job;
+	/* A timer is seldom late by just a whole number of periods. */
+	if (last_ns > first_ns && is_prompt(rhythm, wait) && !catches_up)
+		return or_as_early_as(released_at(wait, last_ns), first_ns, SV_AMBIGUOUS_TIMER);
+	return released_at(wait, release_ns);
+}
+
+static struct sv_inferred_job by_relative_sleep(const struct context *context)
+{
+	const struct sv_rhythm *rhythm = context->rhythm;
+	const struct sv_wait *wait = context->wait;
+	const int64_t release_ns = wait->from_ns + rhythm->sleep_ns;
+
+	if (!sv_wait_is_timed(wait) || sv_is_brief(rhythm, wait))
+		return same_job;
+	if (wait->due_ns < release_ns - rhythm->tolerance_ns)
+		return wait->waker.kind == SV_WAKER_TIMER && !sv_is_usual_nap(rhythm, wait) &&
+				       parts_usual_work(context)
+			       ? released_at(wait, wait->due_ns)
+			       : same_job;
+	if (wait->waker.kind == SV_WAKER_UNKNOWN && !sv_is_on_rhythm(rhythm, wait) &&
+	    work_before(context) < rhythm->work_ns / 2)
+		return same_job;
+	return released_at(wait, wait->recorded ? wait->due_ns : release_ns);
+}
+
+static struct sv_inferred_job by_wakeup(const struct context *context)
+{
+	const struct sv_rhythm *rhythm = context->rhythm;
+	const struct sv_wait *wait = context->wait;
+	const struct sv_inferred_job job = released_at(wait, wait->due_ns);
+	const int64_t earlier_ns = context->splitter->job.release_ns;
+	const bool periodic = rhythm->grid.period_ns > 0;
+
+	if (sv_is_from_releaser(rhythm, wait) && !sv_has_no_releaser(rhythm)) {
+		if (rhythm->releaser.kind == SV_WAKER_TIMER && !wait->recorded)
+			return or_as_early_as(job, earlier_ns, SV_AMBIGUOUS_TIMER);
+		if ((double)(wait->due_ns - earlier_ns) >= rhythm->grid.period_ns / 2 &&
+		    (periodic || !sv_is_brief(rhythm, wait)))
+			return job;
+	} else if (periodic && (double)(wait->due_ns - earlier_ns) < rhythm->grid.period_ns / 2) {
+		return same_job;
 	}
-	open_on_grid(splitter,
-		     splitter->on_grid && !sv_jobs_ends_rest(woken) ? splitter->index + 1 : index,
-		     woken->time_ns);
-	splitter->job_tracker.skipped = skipped;
+	if (parts_usual_work(context))
+		return job;
+	return periodic && !sv_is_from_releaser(rhythm, wait)
+		       ? same_job
+		       : or_as_early_as(job, earlier_ns, SV_AMBIGUOUS_WAKEUP);
 }
 
-static bool is_release(const struct sv_jobs_splitter *splitter, const struct sv_jobs_event *woken)
+/* Whether two timed waits show the loop, though not at the phase that it has later. */
+static bool are_a_period_apart(const struct sv_rhythm *rhythm, const struct sv_wait *wait,
+			       const struct sv_wait *next)
 {
-	const int64_t index = index_of_wakeup(splitter->grid, woken->time_ns);
-
-	if (splitter->job_tracker.open && (index <= splitter->index || !sv_jobs_ends_rest(woken)))
-		return index > splitter->index;
-	return woken->waker == SV_JOBS_BY_INTERRUPT ||
-	       (double)woken->time_ns - (double)sv_jobs_release(splitter->grid, index) <
-		       splitter->grid.period_ns / 10;
+	return rhythm->rule == SV_RULE_GRID && next && sv_wait_is_timed(next) &&
+	       llabs(next->due_ns - wait->due_ns - (int64_t)rhythm->grid.period_ns) <=
+		       rhythm->tolerance_ns;
 }
 
-bool sv_jobs_starts_job(const struct sv_jobs_splitter *splitter, const struct sv_jobs_event *step)
+/* Until a thread is released on its rhythm, nothing tells which release a wake-up is for. So each
+ * stretch of work counts from its wake-up, and the likely release is the second reading. */
+static struct sv_inferred_job before_loop(const struct context *context)
 {
-	if (step->kind != SV_JOBS_WOKEN)
-		return false;
-	switch (splitter->rule) {
-	case SV_JOBS_NO_RULE:
-		break;
-	case SV_JOBS_EVERY_WAKEUP:
-		return true;
-	case SV_JOBS_INTERRUPT_WAKEUPS:
-		return step->waker != SV_JOBS_BY_THREAD;
-	case SV_JOBS_PERIODIC:
-		return is_release(splitter, step);
-	case SV_JOBS_YIELD_LOOP:
-	case SV_JOBS_CALLS:
-		return !splitter->job_tracker.open;
+	const struct sv_rhythm *rhythm = context->rhythm;
+	const struct sv_wait *wait = context->wait, *next = context->next;
+	const struct sv_inferred_job *open = &context->splitter->job;
+	const bool is_new = context->splitter->is_new;
+	struct sv_inferred_job job = released_at(wait, wait->due_ns);
+
+	job.standing = is_new                                   ? SV_STARTING_UP
+		       : are_a_period_apart(rhythm, wait, next) ? SV_WHOLE_JOB
+								: SV_PARTIAL_JOB;
+	if (!sv_is_from_releaser(rhythm, wait) || sv_is_usual_nap(rhythm, wait)) {
+		if (open->ambiguity == SV_AMBIGUOUS_TIMER)
+			return same_job;
+		return is_new || !open->standing
+			       ? job
+			       : or_as_early_as(job,
+						open->ambiguity ? open->earliest_ns
+								: open->release_ns,
+						SV_AMBIGUOUS_WAKEUP);
 	}
-	return false;
+	if (sv_is_brief(rhythm, wait))
+		return is_new || rhythm->rule != SV_RULE_GRID
+			       ? job
+			       : or_as_early_as(job, wait->to_ns - (int64_t)rhythm->grid.period_ns,
+						SV_AMBIGUOUS_TIMER);
+
+	/* Of a new thread's timed waits, only the last before its loop may be a late first release.
+	 */
+	if (is_new && next && sv_wait_is_timed(next) && !sv_is_on_rhythm(rhythm, next) &&
+	    !is_catch_up(rhythm, next) && !sv_is_usual_nap(rhythm, next))
+		return job;
+	if (wait->recorded)
+		return or_as_early_as(job, wait->due_ns, SV_AMBIGUOUS_TIMER);
+	/* A new thread's first sleep may be for any time, but an old one's began in its loop. */
+	return or_as_early_as(
+		job,
+		is_new && rhythm->rule == SV_RULE_GRID
+			? sv_release_before(rhythm->grid, wait->to_ns)
+			: sv_min(wait->to_ns, sv_expected_release_ns(rhythm, wait->from_ns)),
+		SV_AMBIGUOUS_TIMER);
 }
 
-/* The open job ends at the sleep that the wake-up ended, or else at the wake-up. */
-static void start_job(struct sv_jobs_splitter *splitter, const struct sv_jobs_event *woken)
+static struct sv_inferred_job first_in_loop(const struct context *context)
 {
-	sv_jobs_tracker_close(&splitter->job_tracker,
-			      splitter->job_tracker.asleep ? INT64_MIN : woken->time_ns);
-	if (splitter->rule < SV_JOBS_PERIODIC)
-		sv_jobs_tracker_open(&splitter->job_tracker, woken->time_ns, splitter->deadline_ns);
-	else if (splitter->rule == SV_JOBS_YIELD_LOOP)
-		open_on_grid(splitter, index_of_wakeup(splitter->grid, woken->time_ns),
-			     woken->time_ns);
-	else
-		open_at_wakeup(splitter, woken);
-}
+	const struct sv_rhythm *rhythm = context->rhythm;
+	const struct sv_wait *wait = context->wait;
 
-static bool is_stop(const struct sv_jobs_event *step)
-{
-	return sv_jobs_is_sleep(step) || step->kind == SV_JOBS_LEFT ||
-	       step->kind == SV_JOBS_YIELDED;
-}
+	if (wait->recorded || rhythm->rule == SV_RULE_RELATIVE_SLEEP)
+		return released_at(wait, wait->due_ns);
+	if (rhythm->rule == SV_RULE_GRID) {
+		const struct sv_inferred_job job = released_at(
+			wait, wait->due_ns - sv_grid_lateness_ns(rhythm->grid, wait->due_ns));
 
-/* A job of a sched_yield loop ends with the last stop in its period. */
-static bool take_stop(struct sv_jobs_splitter *splitter, struct sv_jobs_events steps)
-{
-	const struct sv_jobs_event *stop = steps.next, *later = stop + 1;
-	const int64_t index = sv_jobs_index_at(splitter->grid, stop->time_ns);
-
-	for (; later < steps.end && sv_jobs_index_at(splitter->grid, later->time_ns) <= index;
-	     later++)
-		if (is_stop(later))
-			return true;
-	if (later == steps.end && !steps.last)
-		return false;
-	sv_jobs_tracker_close(&splitter->job_tracker, stop->time_ns);
-	if (!sv_jobs_is_sleep(stop))
-		open_on_grid(splitter, index + 1, INT64_MAX);
-	return true;
-}
-
-/* A call ends its job, unless it is a nap that is over before the next release, or another call
- * comes by then. */
-static bool take_call(struct sv_jobs_splitter *splitter, struct sv_jobs_events steps)
-{
-	const struct sv_jobs_event *call = steps.next, *later = call + 1;
-	const bool sleeps = later < steps.end && sv_jobs_is_sleep(later) &&
-			    later->time_ns - call->time_ns < SV_JOBS_BRIEF_NS;
-	const int64_t next_ns = sv_jobs_release(splitter->grid, splitter->index + 1);
-
-	if (sleeps && ++later < steps.end &&
-	    index_of_wakeup(splitter->grid, later->time_ns) <= splitter->index)
-		return true;
-	for (; !sleeps && later < steps.end && later->time_ns < next_ns; later++)
-		if (later->kind == SV_JOBS_CALLED)
-			return true;
-	if (later == steps.end && !steps.last)
-		return false;
-	sv_jobs_tracker_close(&splitter->job_tracker, call->time_ns);
-	splitter->early = sleeps && later < steps.end && !sv_jobs_ends_rest(later);
-	if (!sleeps || splitter->early)
-		open_on_grid(splitter, splitter->index + 1, INT64_MAX);
-	return true;
-}
-
-bool sv_jobs_split(struct sv_jobs_splitter *splitter, struct sv_jobs_events steps)
-{
-	const struct sv_jobs_event *step = steps.next;
-	struct sv_jobs_tracker *job_tracker = &splitter->job_tracker;
-
-	if (sv_jobs_starts_job(splitter, step))
-		start_job(splitter, step);
-	else if (splitter->rule == SV_JOBS_EVERY_WAKEUP && sv_jobs_is_sleep(step))
-		sv_jobs_tracker_close(job_tracker, step->time_ns);
-	else if (step->kind == SV_JOBS_VANISHED && job_tracker->asleep)
-		sv_jobs_stop_splitting(splitter);
-	else if (job_tracker->open &&
-		 (splitter->rule == SV_JOBS_YIELD_LOOP
-			  ? is_stop(step) && !take_stop(splitter, steps)
-			  : splitter->rule == SV_JOBS_CALLS && step->kind == SV_JOBS_CALLED &&
-				    !take_call(splitter, steps)))
-		return false;
-	sv_jobs_tracker_take(job_tracker, step);
-	splitter->early &= step->kind != SV_JOBS_WOKEN;
-	if (step->kind == SV_JOBS_YIELDED && job_tracker->open && !job_tracker->due &&
-	    splitter->rule != SV_JOBS_YIELD_LOOP)
-		sv_tracker_point_event_since(job_tracker->output->tracker, step->time_ns,
-					     SV_POINT_THROTTLED, job_tracker->task, SV_NONE);
-	return true;
-}
-
-void sv_jobs_stop_splitting(struct sv_jobs_splitter *splitter)
-{
-	if (splitter->job_tracker.asleep && !splitter->job_tracker.due && !splitter->early)
-		sv_jobs_tracker_close(&splitter->job_tracker, INT64_MIN);
-	sv_jobs_tracker_drop(&splitter->job_tracker);
-}
-
-void sv_jobs_end_splitting(struct sv_jobs_splitter *splitter, int64_t end_ns)
-{
-	if (splitter->job_tracker.asleep && splitter->rule != SV_JOBS_CALLS)
-		sv_jobs_stop_splitting(splitter);
-	sv_jobs_tracker_end(&splitter->job_tracker, end_ns);
-}
-
-/* A sched_yield loop stops in each period, so a longer silence of a thread that is awake is a loss
- * or an overrun. The longest sleep may be the wait for a program to start. */
-enum sv_jobs_rule sv_jobs_choose_rule(struct sv_jobs_grid grid, struct sv_jobs_events steps)
-{
-	int64_t woken_in = 0, last_index = 0, calls = 0;
-	double periods = 0, longest_sleep = 0;
-
-	for (const struct sv_jobs_event *step = steps.next; step < steps.end; step++) {
-		if (woken_in) {
-			const double passed =
-				(double)(step->time_ns - step[-1].time_ns) / grid.period_ns;
-
-			periods += step->slept_ns ? passed : fmin(passed, 1);
-			longest_sleep =
-				fmax(longest_sleep, (double)step->slept_ns / grid.period_ns);
-			calls += step->kind == SV_JOBS_CALLED;
-		}
-		if (step->kind != SV_JOBS_WOKEN)
-			continue;
-
-		const int64_t index = index_of_wakeup(grid, step->time_ns);
-
-		woken_in += !woken_in || index != last_index;
-		last_index = index;
+		return context->splitter->is_new || wait->cut || is_prompt(rhythm, wait)
+			       ? job
+			       : or_as_early_as(job, sv_expected_release_ns(rhythm, wait->from_ns),
+						SV_AMBIGUOUS_TIMER);
 	}
-	if (calls && 4 * calls >= woken_in)
-		return SV_JOBS_CALLS;
-	return 4 * (double)woken_in < periods - longest_sleep ? SV_JOBS_YIELD_LOOP
-							      : SV_JOBS_PERIODIC;
+	return rhythm->releaser.kind == SV_WAKER_TIMER
+		       ? or_as_early_as(released_at(wait, wait->due_ns), wait->from_ns,
+					SV_AMBIGUOUS_TIMER)
+		       : released_at(wait, wait->due_ns);
 }
 
-const char *sv_jobs_rule_words(enum sv_jobs_rule rule)
+bool sv_split(struct sv_splitter *splitter, const struct sv_rhythm *rhythm,
+	      const struct sv_wait *wait, const struct sv_wait *next)
 {
-	static const char *const words[] = {
-		[SV_JOBS_NO_RULE] = NULL,
-		[SV_JOBS_EVERY_WAKEUP] = "rule A: every wake-up is a release",
-		[SV_JOBS_INTERRUPT_WAKEUPS] = "rule B: wake-ups from interrupts are releases",
-		[SV_JOBS_PERIODIC] = "rule C: releases a period apart",
-		[SV_JOBS_YIELD_LOOP] = "rule C: a sched_yield loop, one job a period",
-		[SV_JOBS_CALLS] = "rule C: releases a period apart, ends at system calls",
-	};
+	const struct context context = { splitter, rhythm, wait, next };
+	struct sv_inferred_job job = same_job;
 
-	return words[rule];
+	if (wait->kind == SV_WAIT_LOSS) {
+		splitter->is_new = splitter->in_loop = false;
+	} else if (wait->kind == SV_WAIT_START) {
+		job = (struct sv_inferred_job){ splitter->is_new ? SV_STARTING_UP : SV_PARTIAL_JOB,
+						.release_ns = wait->to_ns };
+	} else if (!sv_may_end_job(rhythm, wait)) {
+		return false;
+	} else if (splitter->in_loop) {
+		job = rhythm->rule == SV_RULE_GRID             ? by_grid(&context)
+		      : rhythm->rule == SV_RULE_RELATIVE_SLEEP ? by_relative_sleep(&context)
+							       : by_wakeup(&context);
+	} else if (sv_is_on_rhythm(rhythm, wait) && !sv_is_usual_nap(rhythm, wait)) {
+		job = first_in_loop(&context);
+		splitter->in_loop = true;
+		splitter->is_new = false;
+	} else {
+		splitter->is_new &=
+			!sv_wait_is_timed(wait) || !are_a_period_apart(rhythm, wait, next);
+		job = before_loop(&context);
+	}
+	if (job.standing == SV_NO_JOB_OPEN && wait->kind != SV_WAIT_LOSS)
+		return false;
+	/* A timer that seems prompt after being held up may always be late by about that much. */
+	if (!job.ambiguity && !job.recorded && wait->deferred_ns > rhythm->tolerance_ns &&
+	    sv_is_on_rhythm(rhythm, wait))
+		job = or_as_early_as(job, sv_max(wait->from_ns, wait->to_ns - wait->deferred_ns),
+				     SV_AMBIGUOUS_TIMER);
+	splitter->due_ns = job.release_ns;
+	splitter->woken_ns = wait->to_ns;
+	splitter->work_ns = wait->work_ns;
+	job.release_ns = sv_min(job.release_ns, wait->to_ns);
+	splitter->job = job;
+	return true;
 }

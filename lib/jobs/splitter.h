@@ -1,46 +1,50 @@
-/* The rules that cut a thread's steps into jobs. docs/guide/linux-jobs.md gives them. */
+/* Decides, by a thread's rhythm, which of its waits part two jobs and when each job was released.
+ * docs/guide/linux-jobs.md gives the rules. */
 #ifndef SV_JOBS_SPLITTER_H
 #define SV_JOBS_SPLITTER_H
 
-#include "jobs/job_tracker.h"
-#include "jobs/period.h"
+#include "jobs/rhythm.h"
 
-enum sv_jobs_rule {
-	SV_JOBS_NO_RULE,
-	SV_JOBS_EVERY_WAKEUP,
-	SV_JOBS_INTERRUPT_WAKEUPS,
-	SV_JOBS_PERIODIC,
-	SV_JOBS_YIELD_LOOP,
-	SV_JOBS_CALLS,
+/* Why a thread's waits have a second reading. */
+enum sv_ambiguity {
+	SV_UNAMBIGUOUS,
+	SV_AMBIGUOUS_TIMER,  /* a timer may have been due earlier than it seems */
+	SV_AMBIGUOUS_WAKEUP, /* a wake-up may have continued a job */
+	SV_AMBIGUOUS_YIELD,  /* a yield may have been a spent budget */
+	SV_AMBIGUOUS_END,    /* the thread may be stuck in its last wait */
+	SV_AMBIGUITIES,
 };
 
-struct sv_jobs_splitter {
-	enum sv_jobs_rule rule;
-	struct sv_jobs_grid grid; /* with a period of 0 for the rules that have none */
-	int64_t deadline_ns;      /* relative, or SV_UNKNOWN */
-	int64_t index;            /* on the grid, of the latest job */
-	bool on_grid;             /* there has been such a job */
-	bool early;               /* it was opened at a call, before the wake-up that follows */
-	struct sv_jobs_tracker job_tracker;
+enum sv_job_standing {
+	SV_NO_JOB_OPEN,
+	SV_STARTING_UP, /* the thread is new, and has yet to enter its loop */
+	SV_PARTIAL_JOB, /* its release was some time before, so it counts only if it is late anyway
+			 */
+	SV_WHOLE_JOB,
 };
 
-/* The steps that are known. The first is the next to be cut. */
-struct sv_jobs_events {
-	const struct sv_jobs_event *next, *end;
-	bool last; /* none will follow */
+struct sv_inferred_job {
+	enum sv_job_standing standing;
+	int64_t release_ns;
+	bool recorded; /* the release is a timer's recorded expiry */
+	/* On the second reading, if there is one, it was released then. */
+	enum sv_ambiguity ambiguity;
+	int64_t earliest_ns;
 };
 
-/* Cuts the next step; or returns false, if that depends on later ones. */
-bool sv_jobs_split(struct sv_jobs_splitter *splitter, struct sv_jobs_events steps);
-/* Whether it is a wake-up that starts a job. */
-bool sv_jobs_starts_job(const struct sv_jobs_splitter *splitter, const struct sv_jobs_event *step);
-/* The open job has finished if its thread is asleep, and is otherwise left out. */
-void sv_jobs_stop_splitting(struct sv_jobs_splitter *splitter);
-/* At the end of the trace. */
-void sv_jobs_end_splitting(struct sv_jobs_splitter *splitter, int64_t end_ns);
+/* A zeroed splitter has seen no waits. */
+struct sv_splitter {
+	bool is_new;  /* the thread began in the trace, and has shown no rhythm yet */
+	bool in_loop; /* it has been released on its rhythm, and no events were lost since */
+	struct sv_inferred_job job; /* the open one */
+	int64_t due_ns;             /* that job's release by the rhythm */
+	int64_t woken_ns;           /* when the wait before that job ended */
+	int64_t work_ns;            /* the thread's running time before that job */
+};
 
-/* The rule that suits a thread with these steps, on that grid. */
-enum sv_jobs_rule sv_jobs_choose_rule(struct sv_jobs_grid grid, struct sv_jobs_events steps);
-const char *sv_jobs_rule_words(enum sv_jobs_rule rule);
+/* Returns whether the wait ends the open job, and then `job` is the next. `next` is the following
+ * wait that may end a job; it may be NULL if this one is plainly a release. */
+bool sv_split(struct sv_splitter *splitter, const struct sv_rhythm *rhythm,
+	      const struct sv_wait *wait, const struct sv_wait *next);
 
 #endif

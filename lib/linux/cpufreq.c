@@ -6,7 +6,7 @@
 enum {
 	/* The lines of one change are microseconds apart, unless their writer is preempted. */
 	TOGETHER_NS = 10000000,
-	CHANGES_TO_SETTLE = 256,
+	CHANGES_TO_BE_FINAL = 256,
 };
 
 static double in_mhz(int64_t khz)
@@ -159,7 +159,7 @@ static bool agree(struct sv_linux_kernel *kernel, uint32_t index, struct sv_erro
 }
 
 /* Only now is it known which cluster the lines so far count for. */
-static void settle(struct sv_linux_kernel *kernel, uint32_t index)
+static void make_final(struct sv_linux_kernel *kernel, uint32_t index)
 {
 	struct sv_linux_domain *domain = &kernel->domains.items[index];
 
@@ -177,7 +177,7 @@ static void settle(struct sv_linux_kernel *kernel, uint32_t index)
 			cpu->clock = (typeof(cpu->clock)){ 0 };
 		}
 	}
-	domain->settled = true;
+	domain->is_final = true;
 }
 
 /* Processors that the trace has yet to name may share a first change, so that always waits. */
@@ -189,7 +189,6 @@ static bool is_due(const struct sv_linux_domain *domain, int64_t time_ns)
 
 bool sv_linux_pass_clocks(struct sv_linux_kernel *kernel, int64_t time_ns, struct sv_error *error)
 {
-	kernel->clocks_ns = kernel->tracker->now_ns;
 	kernel->clocks_due_ns = INT64_MAX;
 	for (uint32_t index = 0; index < kernel->domains.count; index++) {
 		while (is_due(&kernel->domains.items[index], time_ns))
@@ -201,10 +200,10 @@ bool sv_linux_pass_clocks(struct sv_linux_kernel *kernel, int64_t time_ns, struc
 		if (domain->ahead)
 			kernel->clocks_due_ns =
 				sv_min(kernel->clocks_due_ns, domain->oldest_ns + TOGETHER_NS);
-		else if (!domain->settled && domain->agreed &&
-			 (domain->members == 1 || domain->agreed >= CHANGES_TO_SETTLE ||
+		else if (!domain->is_final && domain->agreed &&
+			 (domain->members == 1 || domain->agreed >= CHANGES_TO_BE_FINAL ||
 			  time_ns == INT64_MAX))
-			settle(kernel, index);
+			make_final(kernel, index);
 	}
 	return true;
 }
@@ -222,8 +221,7 @@ bool sv_linux_take_frequency(struct sv_linux_kernel *kernel, uint32_t index, int
 
 	struct sv_linux_domain *domain = &kernel->domains.items[cpu->domain];
 
-	kernel->clocks_ns = now_ns;
-	if (domain->settled) {
+	if (domain->is_final) {
 		sv_tracker_frequency(kernel->tracker, domain->cluster, in_mhz(khz));
 		return true;
 	}

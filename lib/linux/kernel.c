@@ -15,18 +15,19 @@ enum {
 uint32_t sv_linux_add_thread(struct sv_linux_kernel *kernel, int64_t tid, struct sv_error *error)
 {
 	const uint32_t index = (uint32_t)kernel->threads.count;
+	const uint32_t task = sv_registry_task(kernel->tracker->registry, tid, error);
 	const struct sv_linux_thread thread = {
-		.task = sv_registry_task(kernel->tracker->registry, tid, error),
+		.task = task,
 		.cpu = SV_NONE,
-		.last_ns = INT64_MIN,
-		.head_named_ns = INT64_MIN,
 		.priority = SV_UNKNOWN,
 		.only_cpu = SV_NONE,
-		.waking_ns = SV_UNKNOWN,
+		.waking.time_ns = SV_UNKNOWN,
 		.woken_ns = SV_UNKNOWN,
-		.history = { .acted_ns = INT64_MIN,
-			     .slept_ns = INT64_MIN,
-			     .roused_ns = SV_UNKNOWN },
+		.last_woken_ns = INT64_MIN,
+		.timer.expiry_ns = SV_UNKNOWN,
+		.inference =
+			sv_inference_begin(&kernel->output, task, kernel->start_ns,
+					   kernel->options.find_params || kernel->chains.count),
 		.tid = tid,
 	};
 
@@ -45,7 +46,7 @@ uint32_t sv_linux_add_cpu(struct sv_linux_kernel *kernel, int64_t id, struct sv_
 		.id = id,
 		.processor = sv_registry_processor(kernel->tracker->registry, id, error),
 		.thread = SV_NONE,
-		.touched_ns = kernel->start_ns,
+		.timerlat_due_ns = SV_UNKNOWN,
 		.last_ns = kernel->start_ns,
 		.domain = SV_NONE,
 	};
@@ -81,17 +82,21 @@ static bool is_kernel_thread(const char *name)
 }
 
 bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
-			  struct sv_linux_text name, struct sv_error *error)
+			  struct sv_linux_text name, bool sure, struct sv_error *error)
 {
 	const size_t length = (size_t)sv_min((int64_t)name.length, SV_LINUX_NAME_SIZE - 1);
+	const bool was_sure = thread->has_sure_name;
 
+	thread->has_sure_name = sure;
 	if (length == thread->name_length && memcmp(thread->name, name.at, length) == 0)
 		return true;
+	if (was_sure)
+		sv_inference_start_up(&thread->inference);
 	memcpy(thread->name, name.at, length);
 	thread->name[length] = '\0';
 	thread->name_length = length;
-	thread->of_kernel = is_kernel_thread(thread->name);
-	thread->history.asked = false;
+	thread->is_kthread = is_kernel_thread(thread->name);
+	thread->asked = false;
 	return sv_registry_name_task(kernel->tracker->registry, thread->task, thread->name, error);
 }
 
@@ -103,7 +108,7 @@ static enum sv_standing standing_of(const struct sv_linux_kernel *kernel,
 			? 0
 			: kernel->end_ns - kernel->cpus.items[thread->cpu].switched_ns;
 
-	if (!thread->history.jobs && thread->of_kernel &&
+	if (!thread->jobs_given && thread->is_kthread &&
 	    thread->ran_ns + running_ns <= (kernel->end_ns - kernel->start_ns) / HARDLY_RAN)
 		return SV_STANDING_BACKGROUND;
 	return thread->real_time ? SV_STANDING_REAL_TIME : SV_STANDING_ORDINARY;
@@ -113,13 +118,12 @@ void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
 {
 	for (size_t i = 0; i < kernel->threads.count; i++) {
 		struct sv_linux_thread *thread = &kernel->threads.items[i];
-		const struct sv_jobs_inference *inference = thread->history.inference;
-		const double period_ns = thread->history.estimator.grid.period_ns;
+		const double period_ns = thread->inference.lookahead.rhythm.grid.period_ns;
 		const uint32_t home = sv_linux_home(thread);
 		struct sv_task *task = &kernel->tracker->registry->tasks.items[thread->task];
 
 		task->standing = standing_of(kernel, thread);
-		task->job_rule = inference ? sv_jobs_rule_words(inference->splitter.rule) : NULL;
+		task->job_rule = sv_inference_rule_words(&thread->inference);
 		task->period_ns = period_ns > 0 ? llround(period_ns) : SV_UNKNOWN;
 		thread->has_home |= home != SV_NONE;
 		if (thread->has_home)
@@ -132,18 +136,16 @@ void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
 
 void sv_linux_kernel_clear(struct sv_linux_kernel *kernel)
 {
-	for (size_t i = 0; i < kernel->threads.count; i++) {
-		struct sv_linux_history *history = &kernel->threads.items[i].history;
-
-		sv_jobs_inference_free(history->inference);
-		free(history->estimator.list.items);
-		free(history->early.items);
-	}
+	for (size_t i = 0; i < kernel->threads.count; i++)
+		sv_inference_free(&kernel->threads.items[i].inference);
 	for (size_t i = 0; i < kernel->cpus.count; i++) {
 		free(kernel->cpus.items[i].gaps.list.items);
 		free(kernel->cpus.items[i].deferred.items);
 		free(kernel->cpus.items[i].clock.items);
 	}
+	for (size_t i = 0; i < kernel->chains.count; i++)
+		sv_chain_free(&kernel->chains.items[i]);
+	free(kernel->chains.items);
 	free(kernel->threads.items);
 	free(kernel->cpus.items);
 	sv_idmap_free(&kernel->thread_ids);

@@ -2,62 +2,60 @@
 #ifndef SV_LINUX_KERNEL_H
 #define SV_LINUX_KERNEL_H
 
+#include "jobs/chains.h"
 #include "jobs/inference.h"
 #include "linux/event.h"
 #include "linux/markers.h"
+#include "model/plan.h"
 
 enum {
 	SV_LINUX_NAME_SIZE = 64
 };
 
+/* The timer that a thread last started for itself. */
+struct sv_linux_timer {
+	int64_t expiry_ns; /* on the timers' clock; SV_UNKNOWN if none is running */
+	bool is_sleep;
+};
+
 struct sv_linux_thread {
+	int64_t tid;
 	uint32_t task;
 	uint32_t cpu; /* that it is running on, or SV_NONE */
 	bool seen;    /* in a switch or a wake-up */
-	bool asleep, dead, boosted, real_time;
-	bool events_missing, id_reused;
-	int64_t last_ns;       /* of the latest record about it */
-	int64_t head_named_ns; /* of the line whose head named it */
+	bool asleep;
+	bool blocked;      /* that sleep is in state D */
+	bool exited, dead; /* it has begun to exit; it has left its processor for good */
+	bool boosted, real_time;
+	bool events_missing;
+	uint32_t unseen_wakeups; /* sleeps that ended with a dispatch alone */
 	int64_t priority, own_priority;
 	int64_t ran_ns;
-	int64_t wakeups;
-	int64_t deferred_wakeups; /* by a thread that runs timers */
 
-	/* Since its first S sleep, by when a program has usually set its affinity. */
+	/* These are since its first S sleep, by when a program has usually set its affinity. */
 	uint32_t only_cpu;
 	bool has_slept, roams;
 	bool has_home; /* the tracker was told so */
 
-	/* From sched_waking, which runs in the waker, until sched_wakeup, which may not. */
-	int64_t waking_ns;
-	uint32_t waker;
-	enum sv_jobs_waker waker_kind;
+	/* A wake-up lasts from sched_waking, which runs in the waker, to sched_wakeup, which may
+	 * not. Its time is SV_UNKNOWN outside one. */
+	struct sv_thread_event waking;
+	uint32_t waker_task; /* SV_NONE for an interrupt */
+	int64_t waking_position;
 	int64_t woken_ns, woken_for_cpu; /* until it is dispatched */
+	int64_t last_woken_ns;
+	struct sv_linux_timer timer;
 
-	struct sv_linux_history {
-		struct sv_jobs_inference *inference; /* from when it is first given parameters */
-		struct sv_jobs_period estimator;
-		int64_t acted_ns, slept_ns; /* its latest step, and its latest S sleep */
-		bool resting;               /* that step was a sleep */
-		bool asked;                 /* for its parameters, under the name that it has */
-		bool ended;                 /* it has exited, or the trace has ended */
-		bool exited;
-		int64_t exiting_ns; /* from its last job to its exit */
+	bool asked; /* for its parameters, under the name that it has */
+	uint32_t jobs_given, jobs_queued;
+	struct sv_range overdue; /* work that outlasted its deadline, unless events prove lost */
 
-		/* Its first steps, in case it is about to get the name that has parameters. */
-		SV_ARRAY(struct sv_jobs_event) early;
-		bool outgrew_early, named_late;
-
-		int64_t roused_ns; /* by an interrupt, if it has only run or waited since */
-		bool has_missed, suspected;
-		int64_t overdue_ns;     /* the deadline that it is suspected of having missed */
-		uint32_t jobs, waiting; /* given to the tracker; and in the queue */
-	} history;
-
-	int64_t tid;
-	bool of_kernel;
+	bool is_kthread;
+	bool has_sure_name; /* from an event's fields, and not from the tracer's cache of names */
 	size_t name_length;
 	char name[SV_LINUX_NAME_SIZE];
+
+	struct sv_inference inference;
 };
 
 /* In order, and apart. */
@@ -70,7 +68,7 @@ struct sv_linux_deferred {
 	uint32_t thread;
 	bool is_latency; /* else it is a wake-up of the thread that runs there */
 	int64_t latency_ns;
-	struct sv_jobs_event step;
+	struct sv_thread_event wakeup;
 };
 
 struct sv_linux_clock_change {
@@ -84,26 +82,26 @@ struct sv_linux_cpu {
 	bool known;      /* which of those */
 	bool heard;      /* it has a record */
 	int64_t switched_ns;
-	int64_t touched_ns; /* when a event, perhaps of another processor, last settled its state */
-	int64_t last_ns;    /* of its latest record, or else the start */
+	int64_t last_ns;         /* of its latest record, or else the start */
+	int64_t timerlat_due_ns; /* of its latest timerlat interrupt, until that wakes its thread */
 	struct sv_linux_gaps gaps;
 	SV_ARRAY(struct sv_linux_deferred) deferred;
 
 	uint32_t domain;
-	SV_ARRAY(struct sv_linux_clock_change) clock; /* until its domain is settled */
+	SV_ARRAY(struct sv_linux_clock_change) clock; /* until its domain is final */
 };
 
 /* Processors whose changes of frequency have been the same so far. */
 struct sv_linux_domain {
 	uint32_t cluster;
-	bool settled; /* it is held to be one from here on */
+	bool is_final; /* it is held to be one from here on */
 	size_t members, agreed;
 	size_t ahead;      /* members that have a change beyond the agreed ones */
 	int64_t oldest_ns; /* of those changes */
 };
 
-/* A job, or with `number` 0 a stretch that shows a miss, that lost events may yet take back. */
-struct sv_linux_waiting {
+/* A job that lost events may yet take back, or that is behind one. */
+struct sv_linux_queued_job {
 	struct sv_job job;
 	uint32_t thread;
 };
@@ -118,6 +116,14 @@ struct sv_linux_options {
 	int64_t processors;  /* how many there are, even if some log nothing; or 0 */
 	bool may_start_late; /* some processors may have lost their first events */
 	bool counts_offline; /* `processors` includes any that were offline */
+	bool following;      /* the trace may never end, so a miss must show before its job ends */
+	const struct sv_strings *chains; /* as the user wrote them */
+};
+
+/* How far the recorded clock is ahead of the timers' clock, and when that was last measured. */
+struct sv_linux_clock_offset {
+	int64_t ns, at_ns;
+	bool known;
 };
 
 /* Zero it, and set the options and both trackers. */
@@ -129,13 +135,18 @@ struct sv_linux_kernel {
 	struct sv_idmap thread_ids, cpu_ids;
 
 	int64_t start_ns, end_ns;
+	int64_t first_switch_ns;
+	int64_t overdue_check_ns; /* when to look for overdue threads again */
+	struct sv_linux_clock_offset timer_offset;
+	bool clocks_agree;
 	struct sv_linux_counts {
 		int64_t switches, wakings, wakeups, idles, frequencies, losses;
 		int64_t unflagged_wakers, surprises, jobs;
 	} counts;
 
-	struct sv_jobs_output output;
-	SV_ARRAY(struct sv_linux_waiting) queue;
+	struct sv_job_output output;
+	SV_ARRAY(struct sv_thread_chain) chains;
+	SV_ARRAY(struct sv_linux_queued_job) queue;
 	size_t queue_head;
 	struct sv_linux_gaps gaps; /* of all processors */
 	size_t unheard;            /* processors */
@@ -145,7 +156,6 @@ struct sv_linux_kernel {
 
 	SV_ARRAY(struct sv_linux_domain) domains;
 	int64_t clocks_due_ns; /* with domains: when a change will have waited long enough */
-	int64_t clocks_ns;     /* when they were last acted on */
 
 	struct sv_linux_markers markers;
 	struct sv_idmap
@@ -187,8 +197,9 @@ static inline uint32_t sv_linux_home(const struct sv_linux_thread *thread)
 	return thread->roams ? SV_NONE : thread->only_cpu;
 }
 
+/* A thread that changes a name that was sure is starting up, as after exec. */
 bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
-			  struct sv_linux_text name, struct sv_error *error);
+			  struct sv_linux_text name, bool sure, struct sv_error *error);
 /* Gives each task its standing, period, rule and home, as the records so far have them. */
 void sv_linux_describe_threads(struct sv_linux_kernel *kernel);
 /* Leaves a kernel that is zeroed. */

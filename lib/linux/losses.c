@@ -38,24 +38,26 @@ bool sv_linux_lost_since(const struct sv_linux_cpu *cpu, int64_t time_ns)
 	       cpu->gaps.list.items[cpu->gaps.list.count - 1].to_ns > time_ns;
 }
 
-static bool touches_gap(const struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
-			const struct sv_job *job)
+bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
+			  const struct sv_linux_thread *thread, struct sv_range range)
 {
 	const uint32_t home = sv_linux_home(thread);
 	const struct sv_linux_gaps *gaps =
 		home == SV_NONE ? &kernel->gaps : &kernel->cpus.items[home].gaps;
-	const size_t next = SV_COUNT_UP_TO(gaps->list, to_ns, job->release_ns);
+	const size_t next = SV_COUNT_UP_TO(gaps->list, to_ns, range.from_ns);
 
-	return next < gaps->list.count && gaps->list.items[next].from_ns < job->end_ns;
+	return next < gaps->list.count && gaps->list.items[next].from_ns < range.to_ns;
 }
 
 bool sv_linux_give_job(const struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
 		       struct sv_job job, uint32_t *given, struct sv_tracker *tracker)
 {
-	if (kernel->counts.losses && touches_gap(kernel, thread, &job))
+	if (kernel->counts.losses &&
+	    sv_linux_touches_gap(kernel, thread, (struct sv_range){ job.release_ns, job.end_ns }))
 		return false;
 	job.number = ++*given;
-	sv_tracker_whole_job(tracker, &job);
+	if (thread->inference.request.reported)
+		sv_tracker_whole_job(tracker, &job);
 	return true;
 }
 
@@ -67,16 +69,11 @@ static bool is_late(const struct sv_job *job)
 static void give(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
 		 const struct sv_job *job)
 {
-	struct sv_linux_history *history = &thread->history;
-
-	if (job->number == SV_NO_JOB) {
-		history->suspected = !touches_gap(kernel, thread, job);
-		history->overdue_ns = job->deadline_ns;
-		kernel->tracker->registry->tasks.items[thread->task].will_miss = history->suspected;
-	} else if (sv_linux_give_job(kernel, thread, *job, &history->jobs, kernel->tracker)) {
-		history->has_missed |= is_late(job);
-		kernel->counts.jobs++;
-	}
+	if (!sv_linux_give_job(kernel, thread, *job, &thread->jobs_given, kernel->tracker))
+		return;
+	kernel->counts.jobs++;
+	for (size_t i = 0; i < kernel->chains.count; i++)
+		sv_chain_add_job(&kernel->chains.items[i], job);
 }
 
 /* The time up to which every processor's events are known. */
@@ -92,33 +89,40 @@ static int64_t all_heard_ns(struct sv_linux_kernel *kernel)
 	return kernel->laggard_ns = cpus[kernel->laggard].last_ns;
 }
 
-/* Lost events can make a job look late, but not in time. Where some processors start late, a
- * thread is not taken to be pinned until all have been seen for a while. */
-static bool must_wait(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
-		      const struct sv_job *job)
+/* Where some processors start late, a thread is not taken to be pinned until all have been seen
+ * for a while. */
+bool sv_linux_may_prove_lost(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
+			     struct sv_range range)
 {
 	const uint32_t home = sv_linux_home(thread);
 
-	if (!is_late(job))
-		return false;
 	if (kernel->options.may_start_late && (kernel->unheard || sv_linux_lacks_cpus(kernel)))
 		return true;
-	if (home != SV_NONE && kernel->counts.losses && job->release_ns < kernel->blind_until_ns &&
+	if (home != SV_NONE && kernel->counts.losses && range.from_ns < kernel->blind_until_ns &&
 	    kernel->end_ns - kernel->blind_until_ns < PATIENCE_NS)
 		return true;
-	return kernel->end_ns - job->end_ns < PATIENCE_NS &&
+	return kernel->end_ns - range.to_ns < PATIENCE_NS &&
 	       (home == SV_NONE ? all_heard_ns(kernel) : kernel->cpus.items[home].last_ns) <
-		       job->end_ns;
+		       range.to_ns;
+}
+
+/* Lost events can make a job look late, but not in time. */
+static bool must_wait(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
+		      const struct sv_job *job)
+{
+	return is_late(job) &&
+	       sv_linux_may_prove_lost(kernel, thread,
+				       (struct sv_range){ job->release_ns, job->end_ns });
 }
 
 static void offer(struct sv_linux_kernel *kernel, uint32_t index, const struct sv_job *job)
 {
 	struct sv_linux_thread *thread = &kernel->threads.items[index];
 
-	if (!thread->history.waiting && !must_wait(kernel, thread, job))
+	if (!thread->jobs_queued && !must_wait(kernel, thread, job))
 		give(kernel, thread, job);
-	else if (SV_APPEND(kernel->queue, (struct sv_linux_waiting){ *job, index }))
-		thread->history.waiting++;
+	else if (SV_APPEND(kernel->queue, (struct sv_linux_queued_job){ *job, index }))
+		thread->jobs_queued++;
 	else
 		kernel->tracker->out_of_memory = true;
 }
@@ -130,28 +134,15 @@ void sv_linux_collect_jobs(struct sv_linux_kernel *kernel, uint32_t thread)
 	kernel->output.jobs.count = 0;
 }
 
-void sv_linux_suspect_miss(struct sv_linux_kernel *kernel, uint32_t thread, struct sv_range awake)
-{
-	struct sv_linux_history *history = &kernel->threads.items[thread].history;
-
-	history->suspected = true;
-	offer(kernel, thread,
-	      &(struct sv_job){ .release_ns = awake.from_ns,
-				.end_ns = awake.to_ns,
-				.deadline_ns =
-					awake.from_ns + history->inference->params.deadline_ns,
-				.number = SV_NO_JOB });
-}
-
 void sv_linux_serve_queue(struct sv_linux_kernel *kernel, bool all)
 {
 	for (; kernel->queue_head < kernel->queue.count; kernel->queue_head++) {
-		const struct sv_linux_waiting *first = &kernel->queue.items[kernel->queue_head];
+		const struct sv_linux_queued_job *first = &kernel->queue.items[kernel->queue_head];
 		struct sv_linux_thread *thread = &kernel->threads.items[first->thread];
 
 		if (!all && must_wait(kernel, thread, &first->job))
 			break;
-		thread->history.waiting--;
+		thread->jobs_queued--;
 		give(kernel, thread, &first->job);
 	}
 	if (kernel->queue_head > kernel->queue.count / 2) {

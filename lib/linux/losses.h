@@ -8,11 +8,15 @@
 /* From the processor's last record to the tracker's time. */
 void sv_linux_note_loss(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu);
 bool sv_linux_lost_since(const struct sv_linux_cpu *cpu, int64_t time_ns);
+/* Whether events that may have been the thread's are known to have been lost in that time. */
+bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
+			  const struct sv_linux_thread *thread, struct sv_range range);
+/* Whether a processor that the thread may use could still report such a loss. */
+bool sv_linux_may_prove_lost(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
+			     struct sv_range range);
 
 /* Takes the thread's jobs out of the output, for the tracker or the queue. */
 void sv_linux_collect_jobs(struct sv_linux_kernel *kernel, uint32_t thread);
-/* The thread was awake for longer than its deadline: a miss, unless events were lost. */
-void sv_linux_suspect_miss(struct sv_linux_kernel *kernel, uint32_t thread, struct sv_range awake);
 /* Gives what has waited long enough; or with `all`, everything. */
 void sv_linux_serve_queue(struct sv_linux_kernel *kernel, bool all);
 

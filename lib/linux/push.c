@@ -1,15 +1,15 @@
 #include "linux/push.h"
 
 #include "linux/cpufreq.h"
-#include "linux/history.h"
 #include "linux/irq.h"
+#include "linux/jobs.h"
 #include "linux/losses.h"
 #include "linux/sched.h"
+#include "linux/wakers.h"
 
 #include <string.h>
 
 enum {
-	MOST_LATE_NS = 100000000,
 	THREADS_A_STEP = 64,
 };
 
@@ -24,18 +24,18 @@ static void take_loss(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu)
 
 static bool begin(struct sv_linux_kernel *kernel, int64_t time_ns, struct sv_error *error)
 {
-
 	kernel->begun = true;
-	kernel->start_ns = kernel->end_ns = kernel->clocks_ns = time_ns;
+	kernel->start_ns = kernel->end_ns = time_ns;
 	kernel->clocks_due_ns = INT64_MAX;
 	kernel->tracker->registry->info.priority_name = sv_linux_priority_name;
 	kernel->tracker->registry->info.scheduler = (struct sv_scheduler_traits){
 		.interrupts_wake = true, .throttles = true, .lacks_job_deadlines = true
 	};
 	sv_tracker_time(kernel->tracker, time_ns);
-	return kernel->options.processors <= SV_PROCESSOR_LIMIT ||
-	       sv_fail(error, SV_ERROR_INPUT, "more processors than the limit of %d",
-		       SV_PROCESSOR_LIMIT);
+	if (kernel->options.processors > SV_PROCESSOR_LIMIT)
+		return sv_fail(error, SV_ERROR_INPUT, "more processors than the limit of %d",
+			       SV_PROCESSOR_LIMIT);
+	return sv_linux_begin_chains(kernel, error);
 }
 
 /* A processor that a thread is woken for is online, and may have lost its events so far. */
@@ -45,12 +45,12 @@ static bool add_target_cpu(struct sv_linux_kernel *kernel, int64_t id, struct sv
 }
 
 /* Online processors that no event names get the lowest free ids. */
-static void add_silent_cpus(struct sv_linux_kernel *kernel)
+static bool add_silent_cpus(struct sv_linux_kernel *kernel, struct sv_error *error)
 {
-	struct sv_error error;
-
-	for (int64_t id = 0; sv_linux_lacks_cpus(kernel) && !kernel->tracker->out_of_memory; id++)
-		kernel->tracker->out_of_memory = sv_linux_cpu(kernel, id, &error) == SV_NONE;
+	for (int64_t id = 0; sv_linux_lacks_cpus(kernel); id++)
+		if (sv_linux_cpu(kernel, id, error) == SV_NONE)
+			return false;
+	return true;
 }
 
 static uint32_t registry_type(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
@@ -77,7 +77,7 @@ static int64_t writer_of(const struct sv_linux_event *event)
 /* Sets *index to the thread that wrote the event, or to SV_NONE. A head's name may be stale, cut
  * or a placeholder, so it stands only until an event gives one. */
 static bool find_writer(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
-			int64_t time_ns, uint32_t *index, struct sv_error *error)
+			uint32_t *index, struct sv_error *error)
 {
 	const int64_t tid = writer_of(event);
 
@@ -89,8 +89,7 @@ static bool find_writer(struct sv_linux_kernel *kernel, const struct sv_linux_ev
 
 	if (thread->name_length || !event->comm.length)
 		return true;
-	thread->head_named_ns = time_ns;
-	return sv_linux_name_thread(kernel, thread, event->comm, error);
+	return sv_linux_name_thread(kernel, thread, event->comm, false, error);
 }
 
 static uint32_t subject_of(const struct sv_linux_event *event)
@@ -108,8 +107,10 @@ static bool rename_thread(struct sv_linux_kernel *kernel, const struct sv_linux_
 
 	const uint32_t index = sv_linux_thread(kernel, task->tid, error);
 
-	return index != SV_NONE &&
-	       sv_linux_name_thread(kernel, &kernel->threads.items[index], task->comm, error);
+	if (index == SV_NONE)
+		return false;
+	sv_inference_start_up(&kernel->threads.items[index].inference);
+	return sv_linux_name_thread(kernel, &kernel->threads.items[index], task->comm, true, error);
 }
 
 static bool take_power(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
@@ -125,7 +126,6 @@ static bool take_power(struct sv_linux_kernel *kernel, const struct sv_linux_eve
 
 	if (event->kind == SV_LINUX_CPU_IDLE) {
 		kernel->counts.idles++;
-		cpu->touched_ns = tracker->now_ns;
 		/* Idle injection enters these states from a thread, which keeps the processor. */
 		if (cpu->thread == SV_NONE)
 			sv_tracker_power(tracker, cpu->processor,
@@ -146,7 +146,7 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 	case SV_LINUX_SWITCH:
 		/* PREEMPT_RT may switch in a softirq; what follows is no part of it. */
 		sv_tracker_leave_interrupts(kernel->tracker, cpu->processor, cpu->last_ns);
-		return sv_linux_switch(kernel, cpu_index, &event->sched_switch, error);
+		return sv_linux_switch(kernel, cpu_index, event, error);
 	case SV_LINUX_WAKING:
 	case SV_LINUX_WAKEUP:
 	case SV_LINUX_WAKEUP_NEW:
@@ -161,7 +161,9 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 		return take_power(kernel, event, error);
 	case SV_LINUX_IRQ_ENTRY:
 	case SV_LINUX_SOFTIRQ_ENTRY:
+		return sv_linux_enter_interrupt(kernel, cpu, event, error);
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
+		sv_linux_take_timer(kernel, cpu_index, writer, event);
 		return sv_linux_enter_interrupt(kernel, cpu, event, error);
 	case SV_LINUX_INTERRUPT_EXIT:
 		sv_tracker_leave_interrupt(kernel->tracker, cpu->processor);
@@ -171,15 +173,17 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 	case SV_LINUX_SCHED_YIELD:
 	case SV_LINUX_NANOSLEEP:
 		if (writer != SV_NONE)
-			sv_linux_call(kernel, writer);
+			sv_linux_call(kernel, writer, event->kind);
 		break;
 	case SV_LINUX_PROCESS_EXIT:
 		if (writer != SV_NONE)
 			sv_linux_exit(kernel, writer);
 		break;
-	case SV_LINUX_OTHER:
 	case SV_LINUX_HRTIMER_START:
 	case SV_LINUX_TIMERLAT:
+		sv_linux_take_timer(kernel, cpu_index, writer, event);
+		break;
+	case SV_LINUX_OTHER:
 		break;
 	}
 	return true;
@@ -196,7 +200,7 @@ bool sv_linux_push(struct sv_linux_kernel *kernel, const struct sv_linux_event *
 	const uint32_t type = registry_type(kernel, event, error);
 	const uint32_t index = type == SV_NONE ? SV_NONE : sv_linux_cpu(kernel, event->cpu, error);
 
-	if (index == SV_NONE || !find_writer(kernel, event, time_ns, &writer, error))
+	if (index == SV_NONE || !find_writer(kernel, event, &writer, error))
 		return false;
 	if (time_ns >= kernel->clocks_due_ns) {
 		sv_tracker_time(kernel->tracker, time_ns);
@@ -218,120 +222,45 @@ bool sv_linux_push(struct sv_linux_kernel *kernel, const struct sv_linux_event *
 	cpu->heard = true;
 	cpu->last_ns = time_ns;
 	if (cpu->deferred.count)
-		sv_linux_meet_deferred(kernel, index);
+		sv_linux_run_deferred(kernel, index);
 	if (!take_body(kernel, event, index, writer, error))
 		return false;
 	if (time_ns < kernel->end_ns)
 		sv_tracker_time(kernel->tracker, kernel->end_ns);
 	if (kernel->queue.count)
 		sv_linux_serve_queue(kernel, false);
+	if (kernel->options.following && time_ns >= kernel->overdue_check_ns)
+		sv_linux_find_overdue(kernel);
 	return true;
 }
 
-/* These two give NULL for an id that has not been seen. */
-static const struct sv_linux_thread *known_thread(const struct sv_linux_kernel *kernel, int64_t tid)
+bool sv_linux_finish_step(struct sv_linux_kernel *kernel, struct sv_error *error)
 {
-	const uint32_t index = sv_idmap_find(&kernel->thread_ids, tid);
-
-	return index == SV_NONE ? NULL : &kernel->threads.items[index];
-}
-
-static const struct sv_linux_cpu *known_cpu(const struct sv_linux_kernel *kernel, int64_t id)
-{
-	const uint32_t index = sv_idmap_find(&kernel->cpu_ids, id);
-
-	return index == SV_NONE ? NULL : &kernel->cpus.items[index];
-}
-
-static bool cpu_is_past(const struct sv_linux_cpu *cpu, int64_t time_ns)
-{
-	return cpu && (sv_max(cpu->last_ns, cpu->touched_ns) > time_ns || cpu->deferred.count);
-}
-
-/* What befalls a thread also bears on the processor that it is on, or was woken for. */
-static bool thread_is_past(const struct sv_linux_kernel *kernel, int64_t tid, int64_t time_ns)
-{
-	const struct sv_linux_thread *thread = known_thread(kernel, tid);
-
-	return thread && (thread->last_ns > time_ns ||
-			  (thread->cpu != SV_NONE &&
-			   cpu_is_past(&kernel->cpus.items[thread->cpu], time_ns)) ||
-			  (thread->woken_ns != SV_UNKNOWN &&
-			   cpu_is_past(known_cpu(kernel, thread->woken_for_cpu), time_ns)));
-}
-
-static bool holder_is_past(const struct sv_linux_kernel *kernel, int64_t cpu_id, int64_t time_ns)
-{
-	const struct sv_linux_cpu *cpu = known_cpu(kernel, cpu_id);
-
-	return cpu && cpu->thread != SV_NONE &&
-	       kernel->threads.items[cpu->thread].last_ns > time_ns;
-}
-
-static bool named_later(const struct sv_linux_kernel *kernel, int64_t tid, int64_t time_ns)
-{
-	const struct sv_linux_thread *thread = known_thread(kernel, tid);
-
-	return thread && thread->head_named_ns > time_ns;
-}
-
-/* trace_pipe gives a line late if it was still being written when a later one was read. Nothing
- * that depends on it can have happened by then. */
-bool sv_linux_can_come_late(const struct sv_linux_kernel *kernel,
-			    const struct sv_linux_event *event, int64_t time_ns)
-{
-
-	if (time_ns < kernel->start_ns || kernel->end_ns - time_ns > MOST_LATE_NS ||
-	    event->after_loss || cpu_is_past(known_cpu(kernel, event->cpu), time_ns) ||
-	    named_later(kernel, writer_of(event), time_ns))
+	kernel->finished |= !kernel->begun;
+	if (kernel->finished)
+		return true;
+	if (!kernel->options.counts_offline && !add_silent_cpus(kernel, error))
 		return false;
-	switch (event->kind) {
-	case SV_LINUX_SWITCH:
-		return !holder_is_past(kernel, event->cpu, time_ns) &&
-		       !thread_is_past(kernel, event->sched_switch.prev.tid, time_ns) &&
-		       !thread_is_past(kernel, event->sched_switch.next.tid, time_ns);
-	case SV_LINUX_WAKING:
-	case SV_LINUX_WAKEUP:
-	case SV_LINUX_WAKEUP_NEW:
-	case SV_LINUX_PI_SETPRIO:
-	case SV_LINUX_RENAME:
-		return !thread_is_past(kernel, sv_linux_event_subject(event), time_ns);
-	case SV_LINUX_CPU_IDLE:
-		return !cpu_is_past(known_cpu(kernel, event->power.cpu), time_ns);
-	case SV_LINUX_CPU_FREQUENCY:
-		return kernel->clocks_ns <= time_ns;
-	default:
-		return !thread_is_past(kernel, event->tid, time_ns);
-	}
-}
-
-bool sv_linux_finish_step(struct sv_linux_kernel *kernel)
-{
-	struct sv_error error;
-
-	if (!kernel->begun || kernel->finished)
-		return false;
-	if (!kernel->options.counts_offline)
-		add_silent_cpus(kernel);
 	for (uint32_t i = 0; !kernel->ended_threads && i < kernel->threads.count; i++)
 		sv_linux_flush_waking(kernel, i, SV_NONE);
 	for (uint32_t i = 0; !kernel->ended_threads && i < kernel->cpus.count; i++) {
-		sv_linux_meet_deferred(kernel, i);
+		sv_linux_run_deferred(kernel, i);
 		sv_tracker_idle(kernel->tracker, kernel->cpus.items[i].processor);
 	}
 	for (int i = 0; i < THREADS_A_STEP && kernel->ended_threads < kernel->threads.count; i++)
-		sv_linux_end_history(kernel, (uint32_t)kernel->ended_threads++);
+		sv_linux_end_jobs(kernel, (uint32_t)kernel->ended_threads++);
 	if (kernel->ended_threads < kernel->threads.count)
 		return true;
-	sv_linux_end_histories(kernel);
-	kernel->tracker->out_of_memory |= !sv_linux_pass_clocks(kernel, INT64_MAX, &error);
+	sv_linux_serve_queue(kernel, true);
 	kernel->finished = true;
-	return false;
+	for (size_t i = 0; i < kernel->chains.count; i++)
+		if (!sv_chain_end(&kernel->chains.items[i], error))
+			return false;
+	return sv_linux_pass_clocks(kernel, INT64_MAX, error);
 }
 
 void sv_linux_publish(struct sv_linux_kernel *kernel)
 {
-
 	sv_linux_describe_threads(kernel);
 	kernel->tracker->out_of_memory |= !sv_linux_name_tracks(kernel);
 }

@@ -8,12 +8,8 @@
 /* `time_ns` is the event's time, from the trace's origin. */
 bool sv_linux_push(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
 		   int64_t time_ns, struct sv_error *error);
-/* Whether an event that is earlier than the last gives the same if it is pushed only now. */
-bool sv_linux_can_come_late(const struct sv_linux_kernel *kernel,
-			    const struct sv_linux_event *event, int64_t time_ns);
-/* Does a share of what follows the last event, and returns whether there is more. Failures are the
- * tracker's lack of memory. */
-bool sv_linux_finish_step(struct sv_linux_kernel *kernel);
+/* Does a share of what follows the last event. It is to be called until `finished` is set. */
+bool sv_linux_finish_step(struct sv_linux_kernel *kernel, struct sv_error *error);
 /* Names and describes what is in the registry and the track store. */
 void sv_linux_publish(struct sv_linux_kernel *kernel);
 

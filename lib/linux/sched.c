@@ -1,52 +1,48 @@
 #include "linux/sched.h"
 
-#include "linux/history.h"
+#include "linux/jobs.h"
 #include "linux/losses.h"
-
-#include <string.h>
+#include "linux/wakers.h"
 
 enum {
 	MOST_DEFERRED = 256
 };
 
-static void add_step(struct sv_linux_kernel *kernel, uint32_t index, struct sv_jobs_event step)
+static void add_event_now(struct sv_linux_kernel *kernel, uint32_t index,
+			  enum sv_thread_event_kind kind)
 {
-	if (kernel->threads.items[index].has_slept)
-		sv_linux_add_step(kernel, index, step);
+	sv_linux_add_thread_event(
+		kernel, index, (struct sv_thread_event){ kernel->tracker->now_ns, .kind = kind });
 }
 
-static void add_step_now(struct sv_linux_kernel *kernel, uint32_t index,
-			 enum sv_jobs_event_kind kind)
-{
-	add_step(kernel, index,
-		 (struct sv_jobs_event){ kernel->tracker->now_ns, .kind = kind,
-					 .waker = SV_JOBS_BY_EITHER });
-}
-
-/* A job may end at such an step, so the slice does. */
-static void add_running_step(struct sv_linux_kernel *kernel, uint32_t index,
-			     struct sv_jobs_event step)
+/* A job may end at an event of a running thread, so the slice does. */
+static void add_running_event(struct sv_linux_kernel *kernel, uint32_t index,
+			      struct sv_thread_event event)
 {
 	struct sv_tracker *tracker = kernel->tracker;
 	const struct sv_linux_thread *thread = &kernel->threads.items[index];
 	const int64_t now_ns = tracker->now_ns;
 
-	if (thread->history.inference && !thread->history.ended) {
-		sv_tracker_time(tracker, sv_max(step.time_ns, thread->history.acted_ns));
+	if (sv_linux_wants_jobs(kernel, index) && !thread->exited) {
+		sv_tracker_time(tracker, sv_max(event.time_ns, thread->inference.finder.latest_ns));
 		sv_tracker_run_on(tracker, thread->task, SV_NO_JOB);
 		sv_tracker_time(tracker, now_ns);
 	}
-	add_step(kernel, index, step);
+	sv_linux_add_thread_event(kernel, index, event);
 }
 
-void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread)
+void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread, enum sv_linux_event_kind call)
 {
+	const bool yields = call == SV_LINUX_SCHED_YIELD;
+
 	sv_linux_flush_waking(kernel, thread, kernel->threads.items[thread].cpu);
-	add_running_step(kernel, thread,
-			 (struct sv_jobs_event){ kernel->tracker->now_ns, .kind = SV_JOBS_CALLED });
+	add_running_event(kernel, thread,
+			  (struct sv_thread_event){ kernel->tracker->now_ns,
+						    .kind = yields ? SV_THREAD_CALLS_YIELD
+								   : SV_THREAD_CALLS_SLEEP });
 }
 
-void sv_linux_meet_deferred(struct sv_linux_kernel *kernel, uint32_t index)
+void sv_linux_run_deferred(struct sv_linux_kernel *kernel, uint32_t index)
 {
 	struct sv_linux_cpu *cpu = &kernel->cpus.items[index];
 
@@ -54,13 +50,14 @@ void sv_linux_meet_deferred(struct sv_linux_kernel *kernel, uint32_t index)
 		const struct sv_linux_deferred *deferred = &cpu->deferred.items[i];
 
 		if (deferred->is_latency)
-			sv_tracker_sample(kernel->tracker,
-					  &(struct sv_sample){
-						  deferred->step.time_ns, SV_SAMPLE_WAKEUP_LATENCY,
-						  kernel->threads.items[deferred->thread].task,
-						  .duration_ns = deferred->latency_ns });
+			sv_tracker_sample(
+				kernel->tracker,
+				&(struct sv_sample){ deferred->wakeup.time_ns,
+						     SV_SAMPLE_WAKEUP_LATENCY,
+						     kernel->threads.items[deferred->thread].task,
+						     .duration_ns = deferred->latency_ns });
 		else if (cpu->thread == deferred->thread)
-			add_running_step(kernel, deferred->thread, deferred->step);
+			add_running_event(kernel, deferred->thread, deferred->wakeup);
 	}
 	cpu->deferred.count = 0;
 }
@@ -70,7 +67,7 @@ static void add_deferred(struct sv_linux_kernel *kernel, uint32_t index,
 			 struct sv_linux_deferred deferred)
 {
 	if (kernel->cpus.items[index].deferred.count == MOST_DEFERRED)
-		sv_linux_meet_deferred(kernel, index);
+		sv_linux_run_deferred(kernel, index);
 	if (!SV_APPEND(kernel->cpus.items[index].deferred, deferred))
 		kernel->tracker->out_of_memory = true;
 }
@@ -80,22 +77,19 @@ static void wake_up(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu
 {
 	struct sv_tracker *tracker = kernel->tracker;
 	struct sv_linux_thread *thread = &kernel->threads.items[index];
-	const struct sv_jobs_event step = {
-		thread->waking_ns,
-		.delay_ns = (uint32_t)sv_min(tracker->now_ns - thread->waking_ns, UINT32_MAX),
-		.kind = SV_JOBS_WOKEN,
-		.waker = thread->waker_kind,
-	};
+	struct sv_thread_event wakeup = thread->waking;
 
+	wakeup.delay_ns = (uint32_t)sv_min(tracker->now_ns - wakeup.time_ns, UINT32_MAX);
 	if (thread->cpu == SV_NONE)
-		add_step(kernel, index, step);
+		sv_linux_add_thread_event(kernel, index, wakeup);
 	else if (thread->cpu == cpu)
-		add_running_step(kernel, index, step);
+		add_running_event(kernel, index, wakeup);
 	else
 		add_deferred(kernel, thread->cpu,
-			     (struct sv_linux_deferred){ index, .step = step });
-	thread->waking_ns = SV_UNKNOWN;
-	thread->wakeups++;
+			     (struct sv_linux_deferred){ index, .wakeup = wakeup });
+	sv_linux_hand_over(kernel, index);
+	thread->waking.time_ns = SV_UNKNOWN;
+	thread->last_woken_ns = tracker->now_ns;
 	if (!thread->seen) {
 		sv_tracker_counter_since(tracker, kernel->start_ns, SV_COUNTER_BLOCKED,
 					 thread->task, 1);
@@ -103,7 +97,7 @@ static void wake_up(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu
 		thread->seen = thread->asleep = true;
 	}
 	if (thread->asleep) {
-		sv_tracker_wake(tracker, thread->task, thread->waker);
+		sv_tracker_wake(tracker, thread->task, thread->waker_task);
 		thread->asleep = false;
 		thread->woken_ns = tracker->now_ns;
 	}
@@ -114,9 +108,9 @@ void sv_linux_flush_waking(struct sv_linux_kernel *kernel, uint32_t index, uint3
 	const struct sv_linux_thread *thread = &kernel->threads.items[index];
 	const int64_t now_ns = kernel->tracker->now_ns;
 
-	if (thread->waking_ns == SV_UNKNOWN)
+	if (thread->waking.time_ns == SV_UNKNOWN || kernel->counts.wakeups)
 		return;
-	sv_tracker_time(kernel->tracker, thread->waking_ns);
+	sv_tracker_time(kernel->tracker, thread->waking.time_ns);
 	wake_up(kernel, index, cpu);
 	sv_tracker_time(kernel->tracker, now_ns);
 }
@@ -136,14 +130,14 @@ static void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thr
 }
 
 /* Sets *index to the task's thread, or to SV_NONE for the idle task. */
-static bool meet(struct sv_linux_kernel *kernel, const struct sv_linux_task *task, uint32_t *index,
-		 struct sv_error *error)
+static bool find_task(struct sv_linux_kernel *kernel, const struct sv_linux_task *task,
+		      uint32_t *index, struct sv_error *error)
 {
 	*index = task->tid ? sv_linux_thread(kernel, task->tid, error) : SV_NONE;
 	if (*index == SV_NONE)
 		return !task->tid;
-	kernel->threads.items[*index].last_ns = kernel->tracker->now_ns;
-	return sv_linux_name_thread(kernel, &kernel->threads.items[*index], task->comm, error);
+	return sv_linux_name_thread(kernel, &kernel->threads.items[*index], task->comm, true,
+				    error);
 }
 
 bool sv_linux_inherit(struct sv_linux_kernel *kernel, const struct sv_linux_pi_setprio *change,
@@ -151,7 +145,7 @@ bool sv_linux_inherit(struct sv_linux_kernel *kernel, const struct sv_linux_pi_s
 {
 	uint32_t index;
 
-	if (!meet(kernel, &change->task, &index, error))
+	if (!find_task(kernel, &change->task, &index, error))
 		return false;
 	if (index == SV_NONE)
 		return true;
@@ -187,11 +181,10 @@ void sv_linux_lose_track(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cp
 
 	if (index == SV_NONE)
 		return;
-	cpu->touched_ns = kernel->threads.items[index].last_ns = now_ns;
-	sv_tracker_time(tracker,
-			sv_max(cpu->last_ns, kernel->threads.items[index].history.acted_ns));
+	sv_tracker_time(tracker, sv_max(cpu->last_ns,
+					kernel->threads.items[index].inference.finder.latest_ns));
 	vacate(kernel, cpu);
-	add_step_now(kernel, index, SV_JOBS_VANISHED);
+	add_event_now(kernel, index, SV_THREAD_LOST);
 	sv_tracker_time(tracker, now_ns);
 }
 
@@ -202,8 +195,8 @@ static void find_running(struct sv_linux_kernel *kernel, uint32_t index)
 
 	if (thread->cpu != SV_NONE)
 		sv_linux_lose_track(kernel, &kernel->cpus.items[thread->cpu]);
-	else if (thread->asleep)
-		add_step_now(kernel, index, SV_JOBS_VANISHED);
+	else if (thread->seen)
+		add_event_now(kernel, index, SV_THREAD_LOST);
 	thread->events_missing |= thread->has_slept;
 	thread->asleep = false;
 	thread->woken_ns = SV_UNKNOWN;
@@ -220,32 +213,49 @@ static bool gives_way(const struct sv_linux_switch *change)
 static void add_run(struct sv_linux_kernel *kernel, uint32_t index, const struct sv_linux_cpu *cpu,
 		    int64_t time_ns)
 {
-	add_step(kernel, index,
-		 (struct sv_jobs_event){ time_ns, .processor = cpu->processor,
-					 .kind = SV_JOBS_RAN });
+	sv_linux_add_thread_event(
+		kernel, index,
+		(struct sv_thread_event){ time_ns, SV_THREAD_RUNS, .cpu = cpu->processor });
+}
+
+static void preempt(struct sv_linux_kernel *kernel, const struct sv_linux_cpu *cpu, uint32_t index,
+		    bool expected, const struct sv_linux_switch *change)
+{
+	struct sv_tracker *tracker = kernel->tracker;
+	const uint32_t task = kernel->threads.items[index].task;
+
+	if (expected)
+		sv_tracker_stop(tracker, task, SV_STOP_PREEMPTED);
+	else
+		sv_tracker_point_event(tracker, SV_POINT_PREEMPTION, task, cpu->processor);
+	sv_linux_add_thread_event(kernel, index,
+				  (struct sv_thread_event){ tracker->now_ns,
+							    gives_way(change) ? SV_THREAD_THROTTLED
+									      : SV_THREAD_PREEMPTED,
+							    .has_budget = change->prev.prio ==
+									  SV_LINUX_DEADLINE_PRIO });
 }
 
 static void switch_out(struct sv_linux_kernel *kernel, const struct sv_linux_cpu *cpu,
 		       uint32_t index, bool expected, const struct sv_linux_switch *change)
 {
-	struct sv_tracker *tracker = kernel->tracker;
 	struct sv_linux_thread *thread = &kernel->threads.items[index];
 
-	thread->seen = true;
-	set_priority(tracker, thread, change->prev.prio);
+	set_priority(kernel->tracker, thread, change->prev.prio);
+	/* A processor's first switch shows who has held it since switches were first recorded. */
+	if (!thread->seen && !cpu->known && !cpu->gaps.list.count &&
+	    !kernel->options.may_start_late)
+		add_run(kernel, index, cpu, kernel->first_switch_ns);
 	if (!expected)
 		find_running(kernel, index);
+	thread->seen = true;
 	if (change->prev_state == SV_LINUX_RUNNABLE) {
-		if (expected)
-			sv_tracker_stop(tracker, thread->task, SV_STOP_PREEMPTED);
-		else
-			sv_tracker_point_event(tracker, SV_POINT_PREEMPTION, thread->task,
-					       cpu->processor);
-		add_step_now(kernel, index, gives_way(change) ? SV_JOBS_YIELDED : SV_JOBS_LEFT);
+		preempt(kernel, cpu, index, expected, change);
 		return;
 	}
-	sv_tracker_block(tracker, thread->task);
+	sv_tracker_block(kernel->tracker, thread->task);
 	thread->asleep = true;
+	thread->blocked = change->prev_state == SV_LINUX_UNINTERRUPTIBLE;
 	if (change->prev_state == SV_LINUX_DEAD) {
 		thread->dead = true;
 		sv_linux_exit(kernel, index);
@@ -254,13 +264,8 @@ static void switch_out(struct sv_linux_kernel *kernel, const struct sv_linux_cpu
 		thread->has_slept = true;
 		thread->only_cpu = SV_NONE;
 		thread->roams = false;
-		/* Its next slice may be a migration from this one. */
-		if (expected)
-			add_run(kernel, index, cpu, cpu->switched_ns);
 	}
-	add_step_now(kernel, index,
-		     change->prev_state == SV_LINUX_INTERRUPTIBLE ? SV_JOBS_SLEPT
-								  : SV_JOBS_STALLED);
+	add_event_now(kernel, index, thread->blocked ? SV_THREAD_BLOCKS : SV_THREAD_SLEEPS);
 }
 
 /* The dispatch that ended the thread's latency may be among events that were lost: here, or on the
@@ -282,7 +287,7 @@ static void check_latency(struct sv_linux_kernel *kernel, uint32_t index,
 		sv_tracker_ready(kernel->tracker, thread->task);
 		add_deferred(kernel, target,
 			     (struct sv_linux_deferred){ index, true, now_ns - thread->woken_ns,
-							 .step.time_ns = now_ns });
+							 .wakeup.time_ns = now_ns });
 	}
 }
 
@@ -293,42 +298,48 @@ static void switch_in(struct sv_linux_kernel *kernel, uint32_t cpu_index, uint32
 	struct sv_linux_thread *thread = &kernel->threads.items[index];
 
 	set_priority(kernel->tracker, thread, priority);
+	if (thread->dead)
+		thread->dead = thread->exited = thread->asleep = false;
 	if (thread->cpu != SV_NONE)
 		find_running(kernel, index);
+	thread->unseen_wakeups += thread->asleep;
 	if (thread->asleep)
-		add_step_now(kernel, index, SV_JOBS_WOKEN);
+		sv_linux_add_thread_event(
+			kernel, index,
+			(struct sv_thread_event){ kernel->tracker->now_ns, SV_THREAD_WOKEN,
+						  .waker = { SV_WAKER_UNKNOWN, SV_NONE },
+						  .expiry_ns = SV_UNKNOWN });
 	if (thread->woken_ns != SV_UNKNOWN)
 		check_latency(kernel, index, cpu);
 	sv_tracker_run(kernel->tracker, thread->task, cpu->processor, SV_NO_JOB);
-	thread->id_reused |= thread->dead;
 	thread->roams |= thread->only_cpu != SV_NONE && thread->only_cpu != cpu_index;
 	thread->only_cpu = thread->cpu = cpu_index;
 	thread->seen = true;
-	thread->asleep = thread->dead = false;
-	thread->woken_ns = thread->waking_ns = SV_UNKNOWN;
+	thread->asleep = thread->blocked = false;
+	thread->woken_ns = thread->waking.time_ns = SV_UNKNOWN;
 	cpu->thread = index;
 	add_run(kernel, index, cpu, kernel->tracker->now_ns);
 }
 
 bool sv_linux_switch(struct sv_linux_kernel *kernel, uint32_t cpu_index,
-		     const struct sv_linux_switch *change, struct sv_error *error)
+		     const struct sv_linux_event *event, struct sv_error *error)
 {
+	const struct sv_linux_switch *change = &event->sched_switch;
 	struct sv_linux_cpu *cpu = &kernel->cpus.items[cpu_index];
 	uint32_t previous, next;
 
-	if (!meet(kernel, &change->prev, &previous, error) ||
-	    !meet(kernel, &change->next, &next, error))
+	if (!find_task(kernel, &change->prev, &previous, error) ||
+	    !find_task(kernel, &change->next, &next, error))
 		return false;
 
 	const bool expected = previous == cpu->thread;
 
-	/* A sched_waking may come while its thread is still on the way to sleep. */
-	if (previous != SV_NONE &&
-	    (change->prev_state == SV_LINUX_RUNNABLE || !kernel->counts.wakeups))
+	if (previous != SV_NONE)
 		sv_linux_flush_waking(kernel, previous, cpu_index);
 	if (next != SV_NONE)
 		sv_linux_flush_waking(kernel, next, cpu_index);
-	kernel->counts.switches++;
+	if (!kernel->counts.switches++)
+		kernel->first_switch_ns = kernel->tracker->now_ns;
 	kernel->counts.surprises += !expected && cpu->known;
 	if (!expected && cpu->thread != SV_NONE) {
 		kernel->threads.items[cpu->thread].events_missing = true;
@@ -337,6 +348,8 @@ bool sv_linux_switch(struct sv_linux_kernel *kernel, uint32_t cpu_index,
 	vacate(kernel, cpu);
 	if (previous != SV_NONE)
 		switch_out(kernel, cpu, previous, expected, change);
+	if (previous != SV_NONE && change->prev_state == SV_LINUX_INTERRUPTIBLE)
+		sv_linux_hand_over_unseen(kernel, previous, event->position);
 	if (next != SV_NONE)
 		switch_in(kernel, cpu_index, next, change->next.prio);
 	/* The idle task is no task here, so a switch to it counts for the thread that leaves. */
@@ -348,37 +361,12 @@ bool sv_linux_switch(struct sv_linux_kernel *kernel, uint32_t cpu_index,
 	return true;
 }
 
-static bool runs_timers(const struct sv_linux_thread *thread)
-{
-	return strncmp(thread->name, "ktimer", strlen("ktimer")) == 0 ||
-	       strncmp(thread->name, "ksoftirqd/", strlen("ksoftirqd/")) == 0;
-}
-
-static void note_waker(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread, uint32_t cpu,
-		       uint32_t writer, const struct sv_linux_event *event)
-{
-	const bool interrupt =
-		event->tid == 0 || event->context >= SV_LINUX_IN_SOFTIRQ ||
-		sv_tracker_in_interrupt(kernel->tracker, kernel->cpus.items[cpu].processor);
-
-	thread->waking_ns = kernel->tracker->now_ns;
-	thread->waker =
-		interrupt || writer == SV_NONE ? SV_NONE : kernel->threads.items[writer].task;
-	thread->waker_kind = interrupt                              ? SV_JOBS_BY_INTERRUPT
-			     : event->context == SV_LINUX_IN_THREAD ? SV_JOBS_BY_THREAD
-								    : SV_JOBS_BY_EITHER;
-	thread->deferred_wakeups += writer != SV_NONE &&
-				    runs_timers(&kernel->threads.items[writer]) &&
-				    thread->priority >= SV_LINUX_FIRST_NORMAL_PRIO;
-	kernel->counts.unflagged_wakers += thread->waker_kind == SV_JOBS_BY_EITHER;
-}
-
 bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
 		   const struct sv_linux_event *event, struct sv_error *error)
 {
 	uint32_t index;
 
-	if (!meet(kernel, &event->wakeup.task, &index, error))
+	if (!find_task(kernel, &event->wakeup.task, &index, error))
 		return false;
 	if (index == SV_NONE)
 		return true;
@@ -393,14 +381,15 @@ bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer
 		sv_tracker_block(kernel->tracker, thread->task);
 		sv_tracker_ready(kernel->tracker, thread->task);
 		thread->seen = true;
-		thread->asleep = false;
+		thread->asleep = thread->dead = thread->exited = false;
+		sv_inference_start_up(&thread->inference);
 		return true;
 	}
 	*(event->kind == SV_LINUX_WAKING ? &kernel->counts.wakings : &kernel->counts.wakeups) += 1;
 	if (event->kind == SV_LINUX_WAKING)
 		sv_linux_flush_waking(kernel, index, cpu);
-	if (thread->waking_ns == SV_UNKNOWN)
-		note_waker(kernel, thread, cpu, writer, event);
+	if (event->kind == SV_LINUX_WAKING || thread->waking.time_ns == SV_UNKNOWN)
+		sv_linux_begin_wakeup(kernel, index, cpu, writer, event);
 	if (thread->asleep || !thread->seen)
 		thread->woken_for_cpu = event->wakeup.target_cpu;
 	if (event->kind == SV_LINUX_WAKEUP)

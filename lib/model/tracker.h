@@ -24,7 +24,8 @@ struct sv_open_job;
 /* The handlers that a processor is running, the outermost first. */
 struct sv_interrupt_stack {
 	uint32_t depth;
-	uint32_t track;                            /* one more than its index, or 0 */
+	uint32_t track; /* one more than its index, or 0 */
+	uint32_t names[SV_MOST_NESTED_INTERRUPTS];
 	uint32_t spans[SV_MOST_NESTED_INTERRUPTS]; /* the track store's handles, or SV_NONE */
 };
 
@@ -103,6 +104,8 @@ void sv_tracker_leave_interrupt(struct sv_tracker *tracker, uint32_t cpu);
 /* All the processor's handlers ended at that time. */
 void sv_tracker_leave_interrupts(struct sv_tracker *tracker, uint32_t cpu, int64_t time_ns);
 bool sv_tracker_in_interrupt(const struct sv_tracker *tracker, uint32_t cpu);
+/* The name of the innermost handler, or SV_NONE. */
+uint32_t sv_tracker_interrupt(const struct sv_tracker *tracker, uint32_t cpu);
 
 /* Sleep ends the processor's slice. */
 void sv_tracker_power(struct sv_tracker *tracker, uint32_t cpu, bool asleep);

@@ -36,12 +36,21 @@ void sv_tracker_enter_interrupt(struct sv_tracker *tracker, uint32_t cpu, uint32
 			handle = sv_track_store_begin(tracker->track_store, stack->track - 1, span);
 		tracker->out_of_memory = handle == SV_NONE;
 	}
+	stack->names[stack->depth] = name;
 	stack->spans[stack->depth++] = handle;
 }
 
 bool sv_tracker_in_interrupt(const struct sv_tracker *tracker, uint32_t cpu)
 {
 	return cpu < tracker->interrupts.count && tracker->interrupts.items[cpu].depth;
+}
+
+uint32_t sv_tracker_interrupt(const struct sv_tracker *tracker, uint32_t cpu)
+{
+	const struct sv_interrupt_stack *stacks = tracker->interrupts.items;
+
+	return sv_tracker_in_interrupt(tracker, cpu) ? stacks[cpu].names[stacks[cpu].depth - 1]
+						     : SV_NONE;
 }
 
 static void leave(struct sv_tracker *tracker, uint32_t cpu, int64_t time_ns)

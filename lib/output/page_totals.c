@@ -152,7 +152,7 @@ static void add_job_rules(struct sv_page *page)
 		if (others)
 			sv_add_counted(&page->line, " and ", others, "other", "others");
 		sv_text_format(&page->line, ": %s", rule);
-		sv_page_end_line(page, count ? "" : "Jobs made by");
+		sv_page_end_line(page, count ? "" : "Jobs from");
 		told[count++] = rule;
 	}
 }
@@ -177,7 +177,7 @@ static const char *hint_for(const struct sv_metrics *metrics)
 	for (size_t i = 0; i < metrics->tasks.count; i++)
 		lacks_deadlines |= metrics->tasks.items[i].lacks_deadlines;
 	if (metrics->totals.deadline_misses == SV_UNKNOWN && metrics->schedules)
-		return "--period NAME=10ms or --deadline NAME=5ms finds a thread's jobs and misses.";
+		return "--deadline NAME=5ms finds a thread's jobs and misses.";
 	if (metrics->totals.deadline_misses == SV_UNKNOWN)
 		return metrics->spans.rows.count
 			       ? "--deadline 'NAME=2ms' judges each span of that name as a job."

@@ -24,9 +24,9 @@ static uint32_t task_of(const struct thread *thread)
 	return sv_idmap_find(&kernel.trace->run.registry.task_ids, thread->tid);
 }
 
-static void explain(int64_t job)
+static void explain_with(struct sv_options *options, int64_t job)
 {
-	struct sv_trace *trace = kernel_load(&kernel, OPTIONS("period", "hi=100ms"));
+	struct sv_trace *trace = kernel_load(&kernel, options);
 	struct sv_run *run = &trace->run;
 	struct sv_evidence evidence;
 	struct sv_error error;
@@ -39,10 +39,22 @@ static void explain(int64_t job)
 	blame = evidence.blame;
 }
 
+static void explain(int64_t job)
+{
+	explain_with(OPTIONS("period", "hi=100ms"), job);
+}
+
+static void start_and_sleep(int64_t us, const struct thread *thread)
+{
+	kernel_switch(&kernel, us, 0, "R", thread);
+	kernel_switch(&kernel, us + 10, 0, "S", NULL);
+}
+
 /* hi is released at 100 ms, and at 101 ms blocks and leaves processor 0 to that thread. */
 static void block_hi(const struct thread *next)
 {
-	kernel_burst(&kernel, 10, 20, &hi);
+	for (int64_t us = 25000; us < 100000; us += 25000)
+		kernel_burst(&kernel, us, us + 2000, &hi);
 	kernel_switch(&kernel, 90000, 0, "R", next);
 	kernel_timer(&kernel, 100000, 0, &hi);
 	kernel_switch(&kernel, 100000, 0, "R", &hi);
@@ -54,7 +66,7 @@ static void finish_hi(int64_t woken_us)
 	kernel_wake(&kernel, woken_us, 0, &hi);
 	kernel_switch(&kernel, woken_us, 0, "R", &hi);
 	kernel_switch(&kernel, woken_us + 1000, 0, "S", NULL);
-	explain(1);
+	explain_with(OPTIONS("period", "hi=25ms"), 4);
 }
 
 static void preempt_lo_with(const struct thread *thread)
@@ -139,7 +151,7 @@ TEST(a_waker_is_not_followed_through_lost_events)
 	kernel_wake(&kernel, 120000, 1, &hi);
 	kernel_switch(&kernel, 120000, 0, "R", &hi);
 	kernel_switch(&kernel, 121000, 0, "S", NULL);
-	explain(1);
+	explain_with(OPTIONS("period", "hi=25ms"), 4);
 	assert_equal(blame->link_count, 1);
 	assert_true(blame->links[0].unseen);
 	assert_contains(why->blocked_text, "lost");
@@ -147,10 +159,11 @@ TEST(a_waker_is_not_followed_through_lost_events)
 
 TEST(a_late_timer_is_measured_from_an_estimated_release)
 {
-	kernel_burst(&kernel, 10, 20, &hi);
+	start_and_sleep(10, &hi);
 	kernel_burst(&kernel, 100000, 101000, &hi);
 	kernel_burst(&kernel, 200000, 201000, &hi);
 	kernel_burst(&kernel, 307000, 308000, &hi);
+	kernel_burst(&kernel, 400000, 401000, &hi);
 	explain(3);
 	assert_string_equal(why->summary, "It was blocked for ~7 ms until an interrupt woke it.");
 	assert_contains(why->blocked_text, "It slept on for ~7 ms after its release");
@@ -160,8 +173,8 @@ TEST(a_holder_that_was_given_a_deadline_still_shows_its_priority)
 {
 	struct sv_error error;
 
-	kernel_burst(&kernel, 10, 20, &hi);
-	kernel_burst(&kernel, 30, 40, &top);
+	start_and_sleep(10, &hi);
+	start_and_sleep(30, &top);
 	kernel_timer(&kernel, 90000, 0, &top);
 	kernel_switch(&kernel, 90000, 0, "R", &top);
 	kernel_timer(&kernel, 100000, 0, &hi);
@@ -175,7 +188,7 @@ TEST(a_holder_that_was_given_a_deadline_still_shows_its_priority)
 
 TEST(holders_show_their_priority)
 {
-	kernel_burst(&kernel, 10, 20, &hi);
+	start_and_sleep(10, &hi);
 	kernel_switch(&kernel, 90000, 0, "R", &top);
 	kernel_timer(&kernel, 100000, 0, &hi);
 	kernel_switch(&kernel, 105000, 0, "S", &hi);

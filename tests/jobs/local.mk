@@ -1,2 +1,4 @@
 tests_test_linux_SOURCES += \
-	tests/jobs/inference.c
+	tests/jobs/chains.c \
+	tests/jobs/inference.c \
+	tests/jobs/properties.c

@@ -61,6 +61,11 @@ void kernel_timer(struct kernel *kernel, int64_t us, int cpu, const struct threa
 	add_wake(kernel, us, cpu, "d.h3.", woken);
 }
 
+void kernel_softirq(struct kernel *kernel, int64_t us, int cpu, const struct thread *woken)
+{
+	add_wake(kernel, us, cpu, "d.s3.", woken);
+}
+
 void kernel_wake(struct kernel *kernel, int64_t us, int cpu, const struct thread *woken)
 {
 	add_wake(kernel, us, cpu, "d..3.", woken);

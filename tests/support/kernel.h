@@ -32,8 +32,9 @@ void kernel_event(struct kernel *kernel, int64_t us, int cpu, const char *format
 /* The running thread leaves in that state. NULL is the idle task. */
 void kernel_switch(struct kernel *kernel, int64_t us, int cpu, const char *state,
 		   const struct thread *next);
-/* By an interrupt, and by the running thread. */
+/* By an interrupt, by a softirq, and by the running thread. */
 void kernel_timer(struct kernel *kernel, int64_t us, int cpu, const struct thread *woken);
+void kernel_softirq(struct kernel *kernel, int64_t us, int cpu, const struct thread *woken);
 void kernel_wake(struct kernel *kernel, int64_t us, int cpu, const struct thread *woken);
 /* On an idle processor 0, a timer wakes the thread, which runs at once and then sleeps. */
 void kernel_burst(struct kernel *kernel, int64_t from_us, int64_t to_us,

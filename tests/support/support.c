@@ -116,10 +116,11 @@ static enum sv_option option_named(const char *name)
 		[SV_OPTION_INPUT_FORMAT] = "input-format",
 		[SV_OPTION_TIME_UNIT] = "time-unit",
 		[SV_OPTION_ABSOLUTE] = "absolute",
+		[SV_OPTION_CHAIN] = "chain",
 	};
 
 	for (size_t i = 0; i < SV_COUNT(names); i++)
-		if (strcmp(names[i], name) == 0)
+		if (names[i] && strcmp(names[i], name) == 0)
 			return (enum sv_option)i;
 	give_up(name);
 }

@@ -207,10 +207,10 @@ TEST(a_deadline_given_in_the_viewer_finds_a_threads_jobs)
 	screen_enter(screen, ":deadline worker=1500us");
 	assert_true(screen_complains(screen));
 	screen_enter(screen, ":period worker=0");
-	assert_equal(screen_misses(screen), 1);
+	assert_equal(screen_misses(screen), 2);
 	screen_press(screen, "e");
 	assert_job(screen, "worker:1");
-	assert_shows(screen, "~500 us");
+	assert_shows(screen, "~2.5 ms");
 	screen_close(screen);
 }
 
@@ -235,7 +235,7 @@ TEST(commands_after_one_that_reads_the_trace_again_see_its_result)
 		"schedview -p -c 'period worker=0' -c 'deadline worker=1500us' -c next-miss %s",
 		path.text);
 
-	assert_contains(out, "~500 us");
+	assert_contains(out, "~2.5 ms");
 }
 
 TEST(svg_draws_spans_as_text_that_stays_text)

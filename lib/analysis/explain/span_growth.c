@@ -126,6 +126,32 @@ static bool may_leap(const struct sv_track *track, size_t index)
 	return self_ns == parent->self_ns;
 }
 
+/* The stages of a chain of threads are on the next track, and have the chain's position. */
+static bool add_stages(const struct sv_track_store *store, struct sv_span_ref chain, int64_t end_ns,
+		       size_t side, struct shares *shares)
+{
+	const struct sv_span *parent = sv_track_store_span(store, chain);
+
+	if (chain.track + 1 == store->tracks.count ||
+	    store->tracks.items[chain.track + 1].kind != SV_TRACK_REQUESTS ||
+	    !store->tracks.items[chain.track + 1].uncounted)
+		return true;
+
+	const struct sv_track *track = &store->tracks.items[chain.track + 1];
+
+	for (size_t at = SV_COUNT_BELOW(track->spans, start_ns, parent->start_ns);
+	     at < track->spans.count && track->spans.items[at].start_ns <= end_ns; at++) {
+		const struct sv_span *stage = &track->spans.items[at];
+
+		if (stage->position == parent->position &&
+		    !add_share(shares, stage->name, side,
+			       (stage->stop_ns == SV_UNKNOWN ? end_ns : stage->stop_ns) -
+				       stage->start_ns))
+			return false;
+	}
+	return true;
+}
+
 static bool add_children(const struct sv_run *run, const struct sv_job *job, size_t side,
 			 struct shares *shares)
 {
@@ -133,6 +159,8 @@ static bool add_children(const struct sv_run *run, const struct sv_job *job, siz
 	const struct sv_track *track = &run->track_store.tracks.items[ref.track];
 	const struct sv_span *parent = sv_track_store_span(&run->track_store, ref);
 
+	if (track->kind == SV_TRACK_CHAINS)
+		return add_stages(&run->track_store, ref, job->end_ns, side, shares);
 	if (!sv_track_nests(track) || job->status != SV_JOB_FINISHED)
 		return true;
 
@@ -207,8 +235,19 @@ static void add_details(struct sv_text *text, const struct sv_run *run, const st
 		sv_text_add(text, ".");
 }
 
+/* Before they are sorted, a chain's shares are in the order of its stages. */
+static void add_stage_times(struct sv_text *text, const struct sv_run *run,
+			    const struct shares *shares)
+{
+	for (size_t i = 0; i < shares->list.count; i++)
+		sv_text_format(text, "%s%s %s%s", i ? ", " : " (",
+			       name_of(run, &shares->list.items[i]),
+			       sv_duration(shares->list.items[i].time_ns[LATE]).text,
+			       i + 1 < shares->list.count ? "" : ")");
+}
+
 static void add_opening(struct sv_text *text, const struct sv_run *run, const struct sv_job *job,
-			const struct sv_job *typical)
+			const struct sv_job *typical, const struct shares *shares)
 {
 	const struct sv_figure length = sv_duration(length_of(job));
 
@@ -217,6 +256,8 @@ static void add_opening(struct sv_text *text, const struct sv_run *run, const st
 			       length.text);
 	else
 		sv_text_format(text, "It took %s", length.text);
+	if (run->track_store.tracks.items[sv_span_of_job(run, job)->track].kind == SV_TRACK_CHAINS)
+		add_stage_times(text, run, shares);
 	if (overran(job, typical))
 		sv_text_format(text, ", against %s for a typical one",
 			       sv_duration(length_of(typical)).text);
@@ -236,8 +277,8 @@ bool sv_write_span_growth(struct sv_run *run, const struct sv_job *job, struct s
 
 	ok = ok && (!compared || add_children(run, typical, TYPICAL, &shares));
 	if (ok) {
+		add_opening(summary, run, job, typical, &shares);
 		SV_SORT(shares.list, compare_growth);
-		add_opening(summary, run, job, typical);
 		add_leaders(summary, run, &shares, compared);
 		sv_text_add(summary, ".");
 		add_details(details, run, &shares, compared);

@@ -54,7 +54,7 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 
 const struct sv_format sv_ftrace_format = {
 	.name = "linux",
-	.takes = SV_TAKES_TIME_UNIT,
+	.takes = SV_TAKES_TIME_UNIT | SV_TAKES_CHAINS,
 	.probe = probe,
 	.open = open_reader,
 	SV_KERNEL_READER,

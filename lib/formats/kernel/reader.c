@@ -1,8 +1,8 @@
 #include "formats/kernel/reader.h"
 
 #include "input/sorter.h"
-#include "linux/history.h"
 #include "linux/inconclusive.h"
+#include "linux/jobs.h"
 #include "linux/push.h"
 
 #include <stdlib.h>
@@ -157,12 +157,15 @@ struct sv_kernel_stats sv_kernel_stats(const void *self)
 
 static void set_options(struct reader *reader)
 {
+	const struct sv_read_settings *settings = reader->settings;
 	const struct sv_kernel_stats stats = reader->decoder->stats(reader->decoding);
 
 	reader->kernel.options =
-		(struct sv_linux_options){ reader->settings->find_params,
-					   reader->settings->params_context, stats.processors,
-					   stats.may_start_late, stats.counts_offline };
+		(struct sv_linux_options){ settings->find_params, settings->params_context,
+					   stats.processors, stats.may_start_late,
+					   stats.counts_offline, settings->following,
+					   /* A host's chains are of its own events. */
+					   reader->host.self ? NULL : &settings->chains };
 }
 
 /* Takes the time of the first event. False if the sinks were started with another origin, and have
@@ -325,7 +328,9 @@ enum sv_step sv_kernel_track(void *self, struct sv_tracker *tracker, struct sv_e
 	else if (reader->phase == READING)
 		step = decode(reader, error);
 	else if (reader->phase == ENDING)
-		step = sv_linux_finish_step(&reader->kernel) ? SV_STEP_MORE : end(reader);
+		step = reader->kernel.finished
+			       ? end(reader)
+			       : sv_step_of(sv_linux_finish_step(&reader->kernel, error));
 	set_trace_info(reader, &tracker->registry->info);
 	return step;
 }
@@ -343,10 +348,10 @@ bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *er
 	       sv_sorter_has_released(sorter))
 		step = push_released(reader, error);
 	drop_held(sorter);
+	while (step != SV_STEP_FAILED && !reader->kernel.finished)
+		step = sv_step_of(sv_linux_finish_step(&reader->kernel, error));
 	if (step == SV_STEP_FAILED)
 		return false;
-	while (sv_linux_finish_step(&reader->kernel))
-		;
 	sv_linux_publish(&reader->kernel);
 	return true;
 }

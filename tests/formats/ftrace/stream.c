@@ -208,7 +208,7 @@ TEST(one_pass_finds_every_job)
 {
 	make_load(&(struct random){ 1 });
 	write_load("kernel.txt");
-	assert_equal(count_true_jobs(), (int64_t)THREADS * (JOBS - 1));
+	assert_equal(count_true_jobs(), (int64_t)THREADS * JOBS);
 
 	const struct sv_totals *totals = &kernel.trace->run.metrics->totals;
 
@@ -383,8 +383,8 @@ TEST(the_gate_trips_while_the_pipe_is_open)
 	kernel_burst(&kernel, 315000, 316000, &threads[0]);
 	kernel_timer(&kernel, 320000, 0, &threads[0]);
 	scratch_file("kernel.txt", sv_text_string(&kernel.text));
-	expect_failure(3, "job 31 of ctl0 missed", OPEN_PIPE(PARAMS "--fail-on-miss"));
-	expect_failure(3, "job 31 of ctl0 missed", OPEN_PIPE("--deadline ctl0=5ms --fail-on-miss"));
+	expect_failure(3, "job 32 of ctl0 missed", OPEN_PIPE(PARAMS "--fail-on-miss"));
+	expect_failure(3, "job 32 of ctl0 missed", OPEN_PIPE("--deadline ctl0=5ms --fail-on-miss"));
 }
 
 TEST(a_miss_under_every_rule_trips_it_before_any_period_is_known)
@@ -394,17 +394,17 @@ TEST(a_miss_under_every_rule_trips_it_before_any_period_is_known)
 	scratch_file("kernel.txt", sv_text_string(&kernel.text));
 	expect_failure(3, "ctl0 missed a deadline",
 		       OPEN_PIPE("--deadline ctl0=5ms --fail-on-miss"));
+}
 
-	/* The whole trace counts it, even if lost events then take its job. */
-	sv_text_add(&kernel.text, "CPU:0 [LOST 9 EVENTS]\n");
-	kernel.running[0] = &threads[1];
-	kernel_wake(&kernel, 30000, 0, &threads[0]);
-
-	const struct sv_totals *totals =
-		&kernel_load(&kernel, OPTIONS("deadline", "ctl0=5ms"))->run.metrics->totals;
-
-	assert_equal(totals->total_jobs, 1);
-	assert_equal(totals->deadline_misses, 1);
+TEST(a_thread_that_is_stuck_trips_it_without_ever_sleeping)
+{
+	begin_with(3);
+	kernel_timer(&kernel, 40000, 0, &threads[0]);
+	kernel_switch(&kernel, 40000, 0, "R", &threads[0]);
+	kernel_switch(&kernel, 41000, 0, "D", NULL);
+	kernel_event(&kernel, 60000, 0, "later: ");
+	scratch_file("kernel.txt", sv_text_string(&kernel.text));
+	expect_failure(3, "ctl0", OPEN_PIPE("--deadline ctl0=5ms --fail-on-miss"));
 }
 
 TEST(a_marked_span_has_one_task_id_in_every_report)
@@ -460,6 +460,8 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(the_gate_trips_while_the_pipe_is_open, forget),
 		cmocka_unit_test_teardown(
 			a_miss_under_every_rule_trips_it_before_any_period_is_known, forget),
+		cmocka_unit_test_teardown(a_thread_that_is_stuck_trips_it_without_ever_sleeping,
+					  forget),
 		cmocka_unit_test_teardown(a_marked_span_has_one_task_id_in_every_report, forget),
 		cmocka_unit_test_teardown(
 			a_threads_events_are_those_that_it_logged_and_those_about_it, forget),

@@ -1,0 +1,195 @@
+#include "linux/wakers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	/* The trace's clock is the timers' own if an event comes this soon after the time it names.
+	 */
+	SAME_CLOCK_NS = 100000,
+	CLOCK_RESOLUTION_NS = 1000,
+	/* NTP slews a clock by at most one part in so many. */
+	DRIFT_PARTS = 2000,
+};
+
+static bool starts_with(struct sv_linux_text text, const char *prefix)
+{
+	return text.length >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
+}
+
+static struct sv_linux_text name_of(const struct sv_linux_thread *thread)
+{
+	return (struct sv_linux_text){ thread->name, thread->name_length };
+}
+
+/* The tick's timer is always on CLOCK_MONOTONIC, and its event is logged just after the time that
+ * it names. So the least difference of late is how far the trace's clock is ahead. */
+static void compare_clocks(struct sv_linux_clock_offset *offset, int64_t stamp_ns, int64_t timer_ns)
+{
+	const int64_t ahead_ns = stamp_ns - timer_ns;
+
+	offset->ns = offset->known ? sv_min(ahead_ns,
+					    offset->ns + (stamp_ns - offset->at_ns) / DRIFT_PARTS)
+				   : ahead_ns;
+	offset->at_ns = stamp_ns;
+	offset->known = true;
+}
+
+/* From the timers' clock to the recorded one. */
+static int64_t offset_of(const struct sv_linux_clock_offset *offset)
+{
+	return offset->ns >= -CLOCK_RESOLUTION_NS && offset->ns < SAME_CLOCK_NS ? 0 : offset->ns;
+}
+
+static bool is_time(int64_t time_ns)
+{
+	return time_ns >= 0 && time_ns < SV_TIME_LIMIT_NS;
+}
+
+/* A thread starts the timers of its own sleeps, and restarts a timerfd's when it reads it. */
+static void start_timer(struct sv_linux_thread *thread, const struct sv_linux_hrtimer *timer)
+{
+	const bool is_sleep = starts_with(timer->function, "hrtimer_wakeup");
+
+	if (is_time(timer->soft_expires_ns) &&
+	    (is_sleep || starts_with(timer->function, "timerfd_tmrproc") ||
+	     starts_with(timer->function, "posix_timer_fn")))
+		thread->timer = (struct sv_linux_timer){ timer->soft_expires_ns, is_sleep };
+}
+
+void sv_linux_take_timer(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
+			 const struct sv_linux_event *event)
+{
+	struct sv_linux_cpu *on = &kernel->cpus.items[cpu];
+
+	if (event->kind == SV_LINUX_TIMERLAT) {
+		if (!event->timerlat.in_thread && is_time(event->timerlat.latency_ns))
+			on->timerlat_due_ns = kernel->tracker->now_ns - event->timerlat.latency_ns;
+	} else if (event->kind == SV_LINUX_HRTIMER_EXPIRE_ENTRY) {
+		if (starts_with(event->hrtimer.function, "tick_") && is_time(event->hrtimer.now_ns))
+			compare_clocks(&kernel->timer_offset, event->time_ns,
+				       event->hrtimer.now_ns);
+	} else if (writer != SV_NONE && event->context < SV_LINUX_IN_SOFTIRQ &&
+		   !sv_tracker_in_interrupt(kernel->tracker, on->processor)) {
+		start_timer(&kernel->threads.items[writer], &event->hrtimer);
+	}
+}
+
+/* The expiry, from the trace's origin, of the thread's timer if that can have woken it. A sleep's
+ * timer ends with the sleep, and any other lasts until it fires. */
+static int64_t take_expiry(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
+			   int64_t stamp_ns, bool by_timer)
+{
+	const struct sv_linux_timer timer = thread->timer;
+
+	if (timer.expiry_ns == SV_UNKNOWN)
+		return SV_UNKNOWN;
+
+	const int64_t late_ns = stamp_ns - timer.expiry_ns - offset_of(&kernel->timer_offset);
+	const bool fired = by_timer && late_ns >= -CLOCK_RESOLUTION_NS;
+
+	if (fired || (timer.is_sleep && !thread->blocked))
+		thread->timer.expiry_ns = SV_UNKNOWN;
+	/* With no tick to compare, a prompt wake-up shows that the two clocks are one. */
+	kernel->clocks_agree |= fired && late_ns < SAME_CLOCK_NS;
+	return fired && (kernel->clocks_agree || kernel->timer_offset.known) &&
+			       late_ns < SV_TIME_LIMIT_NS / 2
+		       ? kernel->tracker->now_ns - late_ns
+		       : SV_UNKNOWN;
+}
+
+/* Off x86, the interrupt of a clock event device has a handler like any device's. */
+static bool is_timer_handler(const char *name)
+{
+	static const char *const parts[] = { "time", "tick", "clock", "twd", "hpet", " pit" };
+
+	for (size_t i = 0; i < SV_COUNT(parts); i++)
+		if (strcasestr(name, parts[i]))
+			return true;
+	return false;
+}
+
+/* On x86 a timer's interrupt has no handler in the trace, and it may come inside a softirq. */
+static struct sv_waker find_interrupt(const struct sv_linux_kernel *kernel, uint32_t cpu,
+				      enum sv_linux_context context)
+{
+	const uint32_t handler =
+		sv_tracker_interrupt(kernel->tracker, kernel->cpus.items[cpu].processor);
+	const char *const name =
+		handler == SV_NONE ? NULL
+				   : sv_names_text(&kernel->tracker->track_store->names, handler);
+	const bool in_softirq = name && strncmp(name, "softirq", strlen("softirq")) == 0;
+
+	if (!name || is_timer_handler(name) || (in_softirq && context == SV_LINUX_IN_HARDIRQ))
+		return (struct sv_waker){ SV_WAKER_TIMER, SV_NONE };
+	return in_softirq && context == SV_LINUX_CONTEXT_UNKNOWN
+		       ? (struct sv_waker){ SV_WAKER_UNKNOWN, SV_NONE }
+		       : (struct sv_waker){ SV_WAKER_DEVICE, handler };
+}
+
+static bool runs_timers(const struct sv_linux_thread *thread)
+{
+	return starts_with(name_of(thread), "ktimer") || starts_with(name_of(thread), "ksoftirqd/");
+}
+
+/* PREEMPT_RT runs most timers in a thread, but not those that real-time threads sleep on. */
+static bool is_deferred(const struct sv_linux_thread *woken, const struct sv_linux_thread *writer,
+			enum sv_linux_context context)
+{
+	return writer->is_kthread && writer->last_woken_ns != INT64_MIN && runs_timers(writer) &&
+	       (context == SV_LINUX_CONTEXT_UNKNOWN ? woken->priority >= SV_LINUX_FIRST_NORMAL_PRIO
+						    : context != SV_LINUX_IN_HARDIRQ);
+}
+
+/* Of an event that a thread logged, in no interrupt that the trace shows. */
+static struct sv_waker find_thread(const struct sv_linux_thread *woken,
+				   const struct sv_linux_thread *writer,
+				   enum sv_linux_context context)
+{
+	if (context == SV_LINUX_IN_THREAD)
+		return (struct sv_waker){ SV_WAKER_THREAD, writer ? writer->task : SV_NONE };
+	if (writer && (writer == woken || runs_timers(writer)))
+		return (struct sv_waker){ SV_WAKER_TIMER, SV_NONE };
+	/* A thread that merely holds the processor logs every timer's wake-up. */
+	return (struct sv_waker){ SV_WAKER_UNKNOWN,
+				  writer && writer->waking.time_ns == SV_UNKNOWN &&
+						  writer->last_woken_ns > woken->last_woken_ns
+					  ? writer->task
+					  : SV_NONE };
+}
+
+void sv_linux_begin_wakeup(struct sv_linux_kernel *kernel, uint32_t woken, uint32_t cpu,
+			   uint32_t writer, const struct sv_linux_event *event)
+{
+	struct sv_linux_thread *thread = &kernel->threads.items[woken];
+	const struct sv_linux_thread *by =
+		writer == SV_NONE ? NULL : &kernel->threads.items[writer];
+	struct sv_linux_cpu *on = &kernel->cpus.items[cpu];
+	const bool in_interrupt = event->tid == 0 || event->context >= SV_LINUX_IN_SOFTIRQ ||
+				  sv_tracker_in_interrupt(kernel->tracker, on->processor);
+	struct sv_thread_event *waking = &thread->waking;
+
+	*waking = (struct sv_thread_event){
+		kernel->tracker->now_ns, SV_THREAD_WOKEN,
+		.waker = in_interrupt ? find_interrupt(kernel, cpu, event->context)
+				      : find_thread(thread, by, event->context)
+	};
+	waking->expiry_ns =
+		take_expiry(kernel, thread, event->time_ns,
+			    !thread->blocked && (waking->waker.kind == SV_WAKER_TIMER ||
+						 waking->waker.kind == SV_WAKER_UNKNOWN));
+	if (by && is_deferred(thread, by, event->context))
+		waking->deferred_ns =
+			(uint32_t)sv_min(waking->time_ns - by->last_woken_ns, UINT32_MAX);
+	if (on->timerlat_due_ns != SV_UNKNOWN && starts_with(name_of(thread), "timerlat")) {
+		waking->expiry_ns = on->timerlat_due_ns;
+		on->timerlat_due_ns = SV_UNKNOWN;
+	}
+	if (waking->expiry_ns != SV_UNKNOWN)
+		waking->waker = (struct sv_waker){ SV_WAKER_TIMER, SV_NONE };
+	thread->waking_position = event->position;
+	thread->waker_task =
+		in_interrupt || !by || waking->expiry_ns != SV_UNKNOWN ? SV_NONE : by->task;
+	kernel->counts.unflagged_wakers +=
+		!in_interrupt && event->context == SV_LINUX_CONTEXT_UNKNOWN;
+}

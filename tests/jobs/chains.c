@@ -1,0 +1,177 @@
+/* Chains of threads, in which sensor wakes filter and filter wakes act. */
+#include "analysis/metrics/metrics.h"
+#include "tests/support/kernel.h"
+#include "tests/support/shell.h"
+#include "tests/support/unit.h"
+
+enum {
+	PERIOD_US = 20000,
+	STAGE_US = 1000,
+};
+
+static const struct thread sensor = { "sensor", 10, 19 }, filter = { "filter", 11, 29 },
+			   act = { "act", 12, 39 }, hog = { "hog", 13, 9 };
+
+static struct kernel kernel;
+
+static int forget(void **state)
+{
+	(void)state;
+	kernel_free(&kernel);
+	return 0;
+}
+
+/* Ends the running stage at that time, and starts the next. */
+static void hand_over(int64_t us, const struct thread *next)
+{
+	kernel_wake(&kernel, us, 0, next);
+	kernel_switch(&kernel, us, 0, "S", next);
+}
+
+/* Returns when act begins. */
+static int64_t run_to_last_stage(int64_t release_us, int64_t timer_late_us, int64_t preempted_us)
+{
+	int64_t us = release_us + timer_late_us;
+
+	kernel_timer(&kernel, us, 0, &sensor);
+	kernel_switch(&kernel, us, 0, "R", &sensor);
+	hand_over(us += STAGE_US, &filter);
+	if (preempted_us) {
+		kernel_timer(&kernel, us + 10, 0, &hog);
+		kernel_switch(&kernel, us + 10, 0, "R", &hog);
+		kernel_switch(&kernel, (us += preempted_us) + 10, 0, "S", &filter);
+	}
+	hand_over(us += STAGE_US, &act);
+	return us;
+}
+
+static void add_cycle(int64_t number, int64_t timer_late_us, int64_t preempted_us)
+{
+	kernel_switch(&kernel,
+		      run_to_last_stage(number * PERIOD_US, timer_late_us, preempted_us) + STAGE_US,
+		      0, "S", NULL);
+}
+
+static void add_cycles(int64_t first, int64_t last)
+{
+	for (int64_t number = first; number <= last; number++)
+		add_cycle(number, 0, 0);
+}
+
+static bool add_job(const struct sv_job_info *job, void *text)
+{
+	if (strcmp(job->name, "loop") == 0)
+		sv_text_format(text, " %" PRId64 "..%" PRId64 "%s", job->release_ns / US(1000),
+			       job->end_ns / US(1000), job->missed ? "!" : "");
+	return true;
+}
+
+/* " START..END" in milliseconds for each, with "!" for a miss. */
+static const char *chains(void)
+{
+	static struct sv_text text;
+
+	sv_text_clear(&text);
+	sv_trace_walk_jobs(kernel_load(&kernel, OPTIONS("chain", "loop=sensor > filter>act",
+							"deadline", "loop=5ms")),
+			   add_job, &text);
+	return sv_text_string(&text);
+}
+
+TEST(a_chain_runs_from_the_first_release_to_the_end_of_the_last_stage)
+{
+	add_cycles(1, 12);
+	add_cycle(13, 0, 6000);
+	add_cycles(14, 14);
+	assert_contains(chains(), " 240..243 260..269! 280..283");
+	assert_equal(kernel.trace->run.metrics->totals.deadline_misses, 1);
+}
+
+TEST(the_explanation_gives_every_stage_and_leads_with_the_one_that_grew)
+{
+	add_cycles(1, 12);
+	add_cycle(13, 0, 6000);
+	add_cycles(14, 14);
+	scratch_file("loop.txt", sv_text_string(&kernel.text));
+
+	const char *text = output_of(
+		"COLUMNS=200 schedview --chain 'loop=sensor>filter>act' --deadline loop=5ms --explain loop.txt");
+
+	assert_contains(text, "1 of 14 jobs missed");
+	assert_contains(text, "It took 9 ms (sensor 1 ms, filter 7 ms, act 1 ms), against 3 ms");
+	assert_contains(text, "filter grew by 6 ms");
+}
+
+TEST(a_late_timer_is_part_of_the_chain)
+{
+	add_cycles(1, 12);
+	add_cycle(13, 4000, 0);
+	add_cycles(14, 14);
+	assert_contains(chains(), " 260..267! ");
+}
+
+TEST(a_job_that_wakes_nobody_starts_no_chain)
+{
+	add_cycles(1, 12);
+	kernel_burst(&kernel, 260000, 261000, &sensor);
+	add_cycles(14, 14);
+	assert_contains(chains(), " 240..243 280..283");
+	assert_true(sv_metrics_prove_no_miss(kernel.trace->run.metrics));
+}
+
+TEST(a_stage_that_is_stuck_at_the_end_makes_a_miss)
+{
+	add_cycles(1, 12);
+	run_to_last_stage(260000, 0, 0);
+	kernel_event(&kernel, 270000, 0, "later: ");
+	assert_contains(chains(), " 240..243 260..270!");
+}
+
+TEST(work_for_a_stage_that_is_busy_ends_with_its_job)
+{
+	add_cycles(1, 12);
+	run_to_last_stage(260000, 0, 0);
+	kernel_timer(&kernel, 280000, 0, &sensor);
+	kernel_switch(&kernel, 280000, 0, "R", &sensor);
+	hand_over(281000, &filter);
+	kernel_switch(&kernel, 282000, 0, "S", &act);
+	kernel_switch(&kernel, 286000, 0, "S", NULL);
+	assert_contains(chains(), " 260..286! 280..286!");
+}
+
+static enum sv_error_code error_of(const char *chain)
+{
+	struct sv_options *options = OPTIONS("chain", chain);
+	struct sv_error error;
+
+	assert_null(
+		try_load_bytes(kernel.text.bytes.items, kernel.text.bytes.count, options, &error));
+	sv_options_free(options);
+	return error.code;
+}
+
+TEST(a_chain_that_cannot_be_meant_is_a_usage_error)
+{
+	add_cycles(1, 3);
+	assert_equal(error_of("loop=sensor"), SV_ERROR_ARGUMENT);
+	assert_equal(error_of("loop=sensor>>act"), SV_ERROR_ARGUMENT);
+	assert_equal(error_of("sensor>act"), SV_ERROR_ARGUMENT);
+	assert_equal(error_of("loop=sensor>filtre>act"), SV_ERROR_ARGUMENT);
+}
+
+TEST_GROUP()
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_teardown(
+			a_chain_runs_from_the_first_release_to_the_end_of_the_last_stage, forget),
+		cmocka_unit_test_teardown(
+			the_explanation_gives_every_stage_and_leads_with_the_one_that_grew, forget),
+		cmocka_unit_test_teardown(a_late_timer_is_part_of_the_chain, forget),
+		cmocka_unit_test_teardown(a_job_that_wakes_nobody_starts_no_chain, forget),
+		cmocka_unit_test_teardown(a_stage_that_is_stuck_at_the_end_makes_a_miss, forget),
+		cmocka_unit_test_teardown(work_for_a_stage_that_is_busy_ends_with_its_job, forget),
+		cmocka_unit_test_teardown(a_chain_that_cannot_be_meant_is_a_usage_error, forget),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
