@@ -6,12 +6,16 @@
 #include <stdlib.h>
 
 /* A mistake must fail the test, not hang it. */
-#define FOLLOW_ANY "timeout --foreground -s KILL 60 schedview -f "
+#define LIMITED "timeout --foreground -s KILL 60 "
+#define FOLLOW_ANY LIMITED "schedview -f "
 #define FOLLOW FOLLOW_ANY "--time-unit ms "
 #define AWAIT(text, file)                                                                          \
 	"for i in $(seq 3000); do grep -q '" text "' " file " && break; sleep 0.02; done; "
-/* Starts it in the background, with its output in `out` and `err`. */
-#define START_ANY(arguments) ": >out; : >err; " FOLLOW_ANY arguments " >out 2>err & "
+/* Starts it in the background, with its output in `out` and `err` and its id in `pid`. A signal
+ * must go to that id, since `timeout` passes on none that comes just after its fork. */
+#define START_ANY(arguments)                                                                       \
+	": >out; : >err; " LIMITED "sh -c 'echo $$ >pid; exec schedview -f \"$@\"' - " arguments   \
+	" >out 2>err & "
 #define START(arguments) START_ANY("--time-unit ms " arguments)
 #define COLLECT "wait $!; status=$?; cat out; cat err >&2; exit $status"
 
@@ -64,7 +68,7 @@ TEST(a_miss_is_printed_while_the_file_is_still_open)
 		expect_failure(2, "stopped following before its end",
 			       START("--deadline 1=2ms --table misses run.json")
 				       AWAIT("finished", "out") "cat more.json >>run.json; " AWAIT(
-					       "27.000000", "out") "kill $!; " COLLECT);
+					       "27.000000", "out") "kill $(cat pid); " COLLECT);
 
 	assert_equal(count_of(result.out, "finished"), 2);
 	assert_contains(result.out, "Times are in ms.");
@@ -79,7 +83,7 @@ TEST(a_rerun_is_listed_from_its_start)
 				 2, "is read again from its start",
 				 START("--deadline 1=2ms --table misses run.json")
 					 AWAIT("finished", "out") "mv next.json run.json; " AWAIT(
-						 "7.000000", "out") "kill $!; " COLLECT)
+						 "7.000000", "out") "kill $(cat pid); " COLLECT)
 				 .out,
 			 "finished"),
 		2);
@@ -172,7 +176,7 @@ TEST(a_gate_that_is_stopped_does_not_pass)
 	expect_failure(
 		2, "stopped following before its end",
 		START("--fail-on-miss run.json") "for i in $(seq 3000); do grep -q again err && break; "
-						 "cp next.json new; mv new run.json; sleep 0.02; done; kill $!; " COLLECT);
+						 "cp next.json new; mv new run.json; sleep 0.02; done; kill $(cat pid); " COLLECT);
 	expect_failure(2, "cut short",
 		       "head -c 2000 biglittle.json | schedview -f --fail-on-miss -");
 }
@@ -186,7 +190,7 @@ TEST(stopping_prints_the_misses_that_were_held_back)
 		2, "the last misses were not settled",
 		START_ANY("--table misses --format csv '%s'") AWAIT(
 			"finished",
-			"out") "kill $!; wait $!; status=$?; sort out; cat err >&2; exit $status",
+			"out") "kill $(cat pid); wait $!; status=$?; sort out; cat err >&2; exit $status",
 		recording.text);
 
 	assert_contains(whole, "pending");
@@ -198,13 +202,14 @@ TEST(options_under_which_nothing_can_miss_are_told_of_before_the_end)
 	scratch_file("run.json", "[" FRAME(0, 1));
 	expect_failure(2, "nothing can miss: no deadline is known",
 		       START("--table misses run.json")
-			       AWAIT("nothing", "err") "kill $!; " COLLECT);
+			       AWAIT("nothing", "err") "kill $(cat pid); " COLLECT);
 	expect_failure(2, "nothing can miss: no deadline is known",
-		       START_ANY("--fail-on-miss '%s'") AWAIT("nothing", "err") "kill $!; " COLLECT,
+		       START_ANY("--fail-on-miss '%s'")
+			       AWAIT("nothing", "err") "kill $(cat pid); " COLLECT,
 		       sample_path("linux/inversion.txt.gz").text);
 	expect_failure(2, "so far, no span or chain named 'g'",
 		       START("--fail-on-miss --deadline g=2ms run.json")
-			       AWAIT("so far", "err") "kill $!; " COLLECT);
+			       AWAIT("so far", "err") "kill $(cat pid); " COLLECT);
 }
 
 TEST(rows_that_a_step_back_in_time_puts_in_doubt_are_disowned)
