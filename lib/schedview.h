@@ -300,10 +300,45 @@ enum sv_cause {
 	SV_CAUSE_UNDISPATCHED,  /* it waited while a processor was idle or asleep */
 	SV_CAUSE_BACKLOG,       /* it queued behind an earlier job of its own task */
 	SV_CAUSE_BLOCKED,       /* it was suspended */
+	SV_CAUSE_INTERRUPTS,    /* handlers held its processor */
+	SV_CAUSE_LATE_RELEASE,  /* it was woken after its release */
+	SV_CAUSE_STALLED,       /* it waited for a processor that was changing its state */
 };
 
 /* "overrun", "low_frequency" and so on, as in `--explain --format json`. */
 const char *sv_cause_name(enum sv_cause cause);
+
+/* The first thing that went wrong, and so what to mend. */
+enum sv_root_cause {
+	SV_ROOT_UNKNOWN,
+	SV_ROOT_OVERRUN,  /* a job passed its WCET or its usual work */
+	SV_ROOT_OWN_WORK, /* a usual job does not fit */
+	SV_ROOT_BUDGET,   /* a usual job does not fit its budget */
+	SV_ROOT_LOW_FREQUENCY,
+	SV_ROOT_STALLED,       /* a processor was changing its frequency, or waking */
+	SV_ROOT_PREEMPTED,     /* by a task that outranks it */
+	SV_ROOT_SAME_PRIORITY, /* a peer kept its time slice */
+	SV_ROOT_PRIORITY_INVERSION,
+	SV_ROOT_BLOCKED, /* its waker was doing its own work */
+	SV_ROOT_INTERRUPT,
+	SV_ROOT_INTERRUPTS_OFF,
+	SV_ROOT_PREEMPTION_OFF,
+	SV_ROOT_RT_THROTTLING,
+	SV_ROOT_CPU_QUOTA,
+	SV_ROOT_IO,
+	SV_ROOT_PAGE_FAULTS,
+};
+
+/* "overrun", "interrupts_off" and so on. */
+const char *sv_root_cause_name(enum sv_root_cause cause);
+
+struct sv_diagnosis {
+	enum sv_root_cause root_cause;
+	const char *culprit;               /* the name of a task or a handler, or NULL */
+	int64_t culprit_task, culprit_job; /* each may be SV_UNKNOWN */
+	bool certain;       /* the trace shows it; otherwise it is the likeliest reading */
+	const char *remedy; /* what usually mends it, and what to record to be sure; may be "" */
+};
 
 /* A task that ran, while the job waited, on a processor that the job could use. */
 struct sv_holder {
@@ -316,7 +351,7 @@ struct sv_holder {
 struct sv_explanation {
 	struct sv_job_info job;
 	enum sv_cause cause;
-	const char *summary; /* one sentence, naming the largest cause */
+	const char *summary; /* one sentence, naming the root cause */
 	/* Sentences on each part; "" where the part is empty or unknown. */
 	const char *running_text, *backlog_text, *waiting_text, *blocked_text;
 
@@ -337,12 +372,62 @@ struct sv_explanation {
 	int64_t asleep_ns; /* of the wait, with none idle but one asleep */
 	int64_t budget_exhaustions;
 	int64_t throttled_ns; /* of the wait, what the exhaustions brought about */
+
+	const struct sv_diagnosis *diagnosis;
+	int64_t interrupted_ns;   /* of running and waiting, with a handler on its processor */
+	int64_t release_delay_ns; /* of blocked, from its release until it was woken */
+	int64_t effective_preemptions;
 };
 
 /* Explains any job, missed or not. Free the result before the trace. */
 struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t task, int64_t job,
 					     struct sv_error *error);
 void sv_explanation_free(struct sv_explanation *explanation);
+
+/* A stretch in which a task held a processor. */
+struct sv_slice_info {
+	int64_t cpu, task;
+	int64_t job; /* or SV_UNKNOWN */
+	int64_t start_ns, stop_ns;
+};
+
+typedef bool sv_slice_visitor(const struct sv_slice_info *slice, void *context);
+
+/* By processor, then start; clipped to the window. */
+void sv_trace_walk_slices(const struct sv_trace *trace, sv_slice_visitor *visit, void *context);
+
+/* ---- Findings ----
+ * A finding is one thing that is wrong in a trace, with all its occurrences. */
+
+enum sv_finding_kind {
+	SV_FINDING_MISS,      /* missed jobs of one task and root cause */
+	SV_FINDING_LATE,      /* responses of a periodic thread that stand far out */
+	SV_FINDING_LATENCY,   /* long wake-ups of a thread that has no period */
+	SV_FINDING_SLOW_SPAN, /* spans that stand far out from others of their name */
+	SV_FINDING_REJECTED,
+	SV_FINDING_LOST,
+	SV_FINDING_STUCK, /* a thread that never came back */
+};
+
+/* "miss", "slow_span" and so on. */
+const char *sv_finding_kind_name(enum sv_finding_kind kind);
+
+/* A row of `--table findings`. */
+struct sv_finding_info {
+	enum sv_finding_kind kind;
+	int64_t task;     /* or SV_UNKNOWN */
+	const char *name; /* of the task or the spans, or NULL */
+	int64_t count;
+	int64_t time_ns, cost_ns;             /* of the worst occurrence */
+	const struct sv_diagnosis *diagnosis; /* likewise; NULL where no cause is sought */
+	const char *summary;
+};
+
+typedef bool sv_finding_visitor(const struct sv_finding_info *finding, void *context);
+
+/* Most important first. What the visitor is given lasts as long as the trace. */
+bool sv_trace_walk_findings(struct sv_trace *trace, sv_finding_visitor *visit, void *context,
+			    struct sv_error *error);
 
 /* ---- Spans ----
  * A span is a named interval on a thread or an async track; so is a chain (SV_OPTION_CHAIN). */

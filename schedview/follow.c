@@ -33,6 +33,7 @@ struct following {
 
 	struct sv_row_writer writer;
 	bool output_closed;
+	bool is_final, was_folded; /* of the trace, before the summary read it again */
 };
 
 static const int stopping_signals[] = { SIGINT, SIGTERM };
@@ -246,10 +247,14 @@ static bool write_report(struct following *self, struct sv_error *error)
 
 	if (!(command->action == ACTION_TABLE ? write_misses : follow)(self, error))
 		return false;
-	return (self->follower->trace->ended || sv_trace_stop(self->follower->trace, error)) &&
-	       sv_trace_refresh(self->follower->trace, error) &&
-	       (command->action == ACTION_TABLE ||
-		write_summary(command, self->follower->trace, stdout, error));
+
+	struct sv_trace *trace = self->follower->trace;
+
+	if ((!trace->ended && !sv_trace_stop(trace, error)) || !sv_trace_refresh(trace, error))
+		return false;
+	self->is_final = sv_trace_is_final(trace);
+	self->was_folded = trace->accumulator.folded;
+	return command->action == ACTION_TABLE || write_summary(command, trace, stdout, error);
 }
 
 static void say_first_miss(const struct following *self)
@@ -268,9 +273,9 @@ static enum status conclude(const struct following *self)
 	const struct sv_metrics *metrics = self->follower->trace->run.metrics;
 	const bool gate = self->command->fail_on_miss;
 
-	if (self->follower->trace->accumulator.folded && self->command->action == ACTION_SUMMARY)
+	if (self->was_folded && self->command->action == ACTION_SUMMARY)
 		say(self, "its detail has passed --keep, so medians and percentiles are unknown");
-	if (sv_trace_is_final(self->follower->trace)) {
+	if (self->is_final) {
 		if (gate && is_unchanged(self->follower))
 			say(self,
 			    "it was already complete when following began, so it may be an earlier run's; empty it first to wait for a new one");

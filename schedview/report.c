@@ -1,5 +1,6 @@
 #include "schedview/report.h"
 
+#include "load/second_pass.h"
 #include "output/explanations.h"
 #include "output/prose.h"
 #include "output/tables.h"
@@ -7,15 +8,26 @@
 #include "ui/print.h"
 #include "ui/session.h"
 
-bool write_summary(const struct command *command, const struct sv_trace *trace, FILE *out,
+static bool write_page(const struct command *command, struct sv_trace *trace, FILE *out,
+		       struct sv_error *error)
+{
+	struct sv_findings *findings = sv_find_in_second_pass(trace, error);
+	const bool ok =
+		findings && sv_write_summary_text(sv_trace_metrics(trace), findings,
+						  trace->run.name, command->sections, out, error);
+
+	sv_findings_free(findings);
+	return ok;
+}
+
+bool write_summary(const struct command *command, struct sv_trace *trace, FILE *out,
 		   struct sv_error *error)
 {
 	const struct sv_metrics *metrics = sv_trace_metrics(trace);
 	struct sv_text text = { 0 };
 
 	if (command->form == SV_FORM_TEXT)
-		return sv_write_summary_text(metrics, trace->run.name, command->sections, out,
-					     error);
+		return write_page(command, trace, out, error);
 	if (command->form == SV_FORM_CSV) {
 		sv_add_summary_csv(&text, metrics, command->sections);
 	} else {

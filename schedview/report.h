@@ -6,7 +6,7 @@
 #include "schedview/listing.h"
 #include "schedview/status.h"
 
-bool write_summary(const struct command *command, const struct sv_trace *trace, FILE *out,
+bool write_summary(const struct command *command, struct sv_trace *trace, FILE *out,
 		   struct sv_error *error);
 /* A summary, table, explanation, printed timeline or export of one trace. Takes the reader over. */
 enum status run_report(struct command *command, struct sv_reader *reader);

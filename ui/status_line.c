@@ -32,10 +32,12 @@ static int draw_hint(const struct sv_view *view, struct sv_pen *pen, const struc
 static const struct sv_hint *leading_hint(const struct sv_document *doc)
 {
 	static const struct sv_hint latency = { { "next-miss", "previous-miss" }, "latency" },
+				    finding = { { "next-miss", "previous-miss" }, "finding" },
 				    change = { { "next-miss", "previous-miss" }, "change" },
 				    fit = { { "fit" }, "fit" };
 
-	return doc->wakeups.count                                        ? &latency
+	return sv_steps_through_findings(doc)                            ? &finding
+	       : doc->wakeups.count                                      ? &latency
 	       : doc->run->metrics->totals.deadline_misses == SV_UNKNOWN ? &fit
 	       : doc->other                                              ? &change
 									 : sv_timeline_view.hints;

@@ -1,6 +1,6 @@
 #include "ui/work.h"
 
-#include "analysis/explain/causes.h"
+#include "analysis/explain/evidence.h"
 #include "ui/control/search.h"
 #include "ui/live.h"
 #include "ui/loading.h"

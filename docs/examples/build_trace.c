@@ -27,12 +27,12 @@ static bool add_chains(struct sv_builder *builder, struct sv_error *error)
 {
 	struct sv_chains *chains = sv_chains_of_builder(builder, "receive+*reply-", false, error);
 	const struct sv_chain *chain;
-	bool sound = chains != NULL;
+	bool ok = chains != NULL;
 
-	for (size_t i = 0; sound && (chain = sv_chains_at(chains, i)); i++)
-		sound = sv_builder_add_chain(builder, requests, chain, "request", error);
+	for (size_t i = 0; ok && (chain = sv_chains_at(chains, i)); i++)
+		ok = sv_builder_add_chain(builder, requests, chain, "request", error);
 	sv_chains_free(chains);
-	return sound;
+	return ok;
 }
 
 static bool report(const char *path, struct sv_error *error)
@@ -55,18 +55,18 @@ int main(int argc, char **argv)
 	struct sv_error error;
 	struct sv_builder *builder = sv_builder_new(&error);
 	struct sv_record *args = builder ? sv_record_new(&error) : NULL;
-	bool sound = args && sv_builder_name_process(builder, 1, "server", &error) &&
-		     sv_builder_name_thread(builder, network, "network", &error) &&
-		     sv_builder_name_thread(builder, worker, "worker", &error) &&
-		     sv_builder_name_thread(builder, requests, "requests", &error);
+	bool ok = args && sv_builder_name_process(builder, 1, "server", &error) &&
+		  sv_builder_name_thread(builder, network, "network", &error) &&
+		  sv_builder_name_thread(builder, worker, "worker", &error) &&
+		  sv_builder_name_thread(builder, requests, "requests", &error);
 
-	for (int64_t number = 0; sound && number < 3; number++)
-		sound = record_request(builder, args, number, &error);
-	sound = sound && add_chains(builder, &error) && sv_builder_write(builder, path, &error) &&
-		report(path, &error);
-	if (!sound)
+	for (int64_t number = 0; ok && number < 3; number++)
+		ok = record_request(builder, args, number, &error);
+	ok = ok && add_chains(builder, &error) && sv_builder_write(builder, path, &error) &&
+	     report(path, &error);
+	if (!ok)
 		fprintf(stderr, "%s\n", error.text);
 	sv_record_free(args);
 	sv_builder_free(builder);
-	return !sound;
+	return !ok;
 }

@@ -52,11 +52,11 @@ int main(int argc, char **argv)
 	struct counts counts = { 0, 0 };
 	struct sv_error error;
 	struct sv_reader *reader = sv_reader_open(argc > 1 ? argv[1] : "-", NULL, &error);
-	const bool sound = reader && sv_analyse(reader, &analyser, &counts, &error) &&
-			   sv_reader_complete(reader, &error);
+	const bool ok = reader && sv_analyse(reader, &analyser, &counts, &error) &&
+			sv_reader_complete(reader, &error);
 
-	if (!sound)
+	if (!ok)
 		fprintf(stderr, "%s\n", error.text);
 	sv_reader_free(reader);
-	return !sound;
+	return !ok;
 }

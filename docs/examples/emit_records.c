@@ -19,14 +19,14 @@ static bool emit(struct sv_writer *writer, struct sv_record *record, int64_t tim
 static bool simulate(struct sv_writer *writer, struct sv_error *error)
 {
 	struct sv_record *record = sv_record_new(error);
-	bool sound = record != NULL;
+	bool ok = record != NULL;
 
-	for (int64_t job = 0; job < 3 && sound; job++)
-		sound = emit(writer, record, 10 * job * ms, "job_arrival", error) &&
-			emit(writer, record, 10 * job * ms, "task_scheduled", error) &&
-			emit(writer, record, (12 * job + 2) * ms, "job_finished", error);
+	for (int64_t job = 0; job < 3 && ok; job++)
+		ok = emit(writer, record, 10 * job * ms, "job_arrival", error) &&
+		     emit(writer, record, 10 * job * ms, "task_scheduled", error) &&
+		     emit(writer, record, (12 * job + 2) * ms, "job_finished", error);
 	sv_record_free(record);
-	return sound && sv_writer_finish(writer, error);
+	return ok && sv_writer_finish(writer, error);
 }
 
 /* Takes the metrics over. */
@@ -48,13 +48,13 @@ int main(int argc, char **argv)
 	struct sv_error error;
 	struct sv_writer *memory = sv_writer_new_memory(&error);
 	struct sv_writer *file = memory ? sv_writer_new_file(path, &error) : NULL;
-	const bool sound = file && simulate(memory, &error) && simulate(file, &error) &&
-			   report("memory", sv_metrics_of_writer(memory, NULL, &error)) &&
-			   report("file", sv_metrics_of_file(path, NULL, &error));
+	const bool ok = file && simulate(memory, &error) && simulate(file, &error) &&
+			report("memory", sv_metrics_of_writer(memory, NULL, &error)) &&
+			report("file", sv_metrics_of_file(path, NULL, &error));
 
-	if (!sound)
+	if (!ok)
 		fprintf(stderr, "%s\n", error.text);
 	sv_writer_free(file);
 	sv_writer_free(memory);
-	return !sound;
+	return !ok;
 }

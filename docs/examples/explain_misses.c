@@ -7,7 +7,7 @@
 struct walk {
 	struct sv_trace *trace;
 	struct sv_error error;
-	bool sound;
+	bool ok;
 };
 
 static bool explain_if_missed(const struct sv_job_info *job, void *context)
@@ -20,12 +20,12 @@ static bool explain_if_missed(const struct sv_job_info *job, void *context)
 	struct sv_explanation *why =
 		sv_explanation_of_job(walk->trace, job->task, job->job, &walk->error);
 
-	walk->sound = why != NULL;
+	walk->ok = why != NULL;
 	if (why)
 		printf("%s job %" PRId64 " (%s): %s\n", job->name, job->job,
-		       sv_cause_name(why->cause), why->summary);
+		       sv_root_cause_name(why->diagnosis->root_cause), why->summary);
 	sv_explanation_free(why);
-	return walk->sound;
+	return walk->ok;
 }
 
 int main(int argc, char **argv)
@@ -41,12 +41,12 @@ int main(int argc, char **argv)
 	if (options && sv_options_set(options, SV_OPTION_SCENARIO, argv[2], &walk.error) &&
 	    sv_options_set(options, SV_OPTION_TASK, "T2", &walk.error))
 		walk.trace = sv_trace_load(argv[1], options, &walk.error);
-	walk.sound = walk.trace != NULL;
-	if (walk.sound)
+	walk.ok = walk.trace != NULL;
+	if (walk.ok)
 		sv_trace_walk_jobs(walk.trace, explain_if_missed, &walk);
-	if (!walk.sound)
+	if (!walk.ok)
 		fprintf(stderr, "%s\n", walk.error.text);
 	sv_trace_free(walk.trace);
 	sv_options_free(options);
-	return !walk.sound;
+	return !walk.ok;
 }

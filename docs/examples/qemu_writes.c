@@ -61,13 +61,13 @@ int main(int argc, char **argv)
 	struct totals totals;
 	struct sv_error error;
 	struct sv_reader *reader = sv_reader_open(argc > 1 ? argv[1] : "-", NULL, &error);
-	const bool sound = reader && sv_analyse(reader, &analyser, &totals, &error) &&
-			   sv_reader_complete(reader, &error);
+	const bool ok = reader && sv_analyse(reader, &analyser, &totals, &error) &&
+			sv_reader_complete(reader, &error);
 
-	if (!sound)
+	if (!ok)
 		fprintf(stderr, "%s\n", error.text);
-	for (size_t i = 0; sound && sv_reader_warning(reader, i); i++)
+	for (size_t i = 0; ok && sv_reader_warning(reader, i); i++)
 		fprintf(stderr, "warning: %s\n", sv_reader_warning(reader, i)->text);
 	sv_reader_free(reader);
-	return !sound;
+	return !ok;
 }

@@ -1,6 +1,8 @@
 #include "analysis/refresh.h"
 
-#include "analysis/explain/causes.h"
+#include "analysis/causes/history.h"
+#include "analysis/explain/evidence.h"
+#include "analysis/findings/findings.h"
 #include "analysis/metrics/inconclusive.h"
 #include "analysis/metrics/metrics.h"
 #include "analysis/metrics/misses.h"
@@ -56,6 +58,12 @@ static void forget_verdicts(struct sv_run *run)
 	sv_metrics_free(run->metrics);
 	sv_misses_free(run->misses);
 	sv_explainer_free(run->explainer);
+	sv_histories_free(run->histories);
+	for (size_t i = 0; i < SV_COUNT(run->findings); i++) {
+		sv_findings_free(run->findings[i]);
+		run->findings[i] = NULL;
+	}
+	run->histories = NULL;
 	run->metrics = NULL;
 	run->misses = NULL;
 	run->explainer = NULL;
@@ -102,5 +110,6 @@ void sv_run_clear(struct sv_run *run)
 		sv_store_free(run->store);
 	*run = (struct sv_run){ .name = run->name,
 				.selection = run->selection,
-				.store = run->store };
+				.store = run->store,
+				.outliers = run->outliers };
 }

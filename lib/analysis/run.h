@@ -10,6 +10,9 @@
 
 struct sv_misses;
 struct sv_explainer;
+struct sv_findings;
+struct sv_histories;
+struct sv_outliers;
 struct sv_range_worker;
 
 /* How much of a trace a run holds. */
@@ -41,7 +44,8 @@ struct sv_run {
 	const struct sv_selection *selection;
 	struct sv_registry registry;
 	struct sv_track_store track_store;
-	struct sv_store *store;                   /* NULL if the trace was only streamed */
+	struct sv_store *store; /* NULL if the trace was only streamed */
+	const struct sv_outliers *outliers;
 	SV_ARRAY(struct sv_span_task) span_tasks; /* by task */
 	struct sv_idmap task_of_span_name;
 	SV_ARRAY(uint8_t) span_meanings; /* by name; see analysis/spans/jobs.c */
@@ -58,7 +62,9 @@ struct sv_run {
 	struct sv_metrics *metrics;
 	/* These are made on demand. */
 	struct sv_misses *misses;
+	struct sv_histories *histories;
 	struct sv_explainer *explainer;
+	struct sv_findings *findings[2]; /* by enum sv_extent */
 	struct sv_range_worker *range_worker;
 };
 

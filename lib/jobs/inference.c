@@ -119,13 +119,26 @@ static void compare_with_former(struct sv_inference *inference, const struct sv_
 	inference->lookahead.former.rule = SV_RULE_NONE;
 }
 
+/* A thread has responses whatever the user asks, for as long as it has a period. */
+static void report_response(const struct sv_inference *inference, const struct sv_inferred_job *job,
+			    int64_t end_ns)
+{
+	if (job->standing == SV_WHOLE_JOB && inference->lookahead.rhythm.grid.period_ns > 0 &&
+	    end_ns > job->release_ns && job->release_ns >= inference->start_ns &&
+	    !SV_APPEND(inference->output->responses, (struct sv_range){ job->release_ns, end_ns }))
+		inference->output->tracker->out_of_memory = true;
+}
+
 static void split_wait(struct sv_inference *inference, const struct sv_wait *wait,
 		       const struct sv_wait *next)
 {
+	const struct sv_inferred_job before = inference->splitter.job;
 	const bool parts_jobs =
 		sv_split(&inference->splitter, &inference->lookahead.rhythm, wait, next);
 	struct sv_inferred_job job = inference->splitter.job;
 
+	if (parts_jobs && wait->kind != SV_WAIT_LOSS)
+		report_response(inference, &before, wait->from_ns);
 	if (inference->request.period_ns == 0 && sv_may_end_job(&inference->lookahead.rhythm, wait))
 		job = at_wakeup(inference, wait, parts_jobs);
 	else if (parts_jobs)
@@ -249,6 +262,8 @@ void sv_inference_end(struct sv_inference *inference, int64_t time_ns)
 		    (sv_is_irregular_timer(rhythm) ? FEWEST_IRREGULAR : FEWEST_RELEASES) &&
 	    inference->request.period_ns != 0 && strictest_deadline_ns(inference) != SV_UNKNOWN)
 		note_ambiguity(inference, SV_AMBIGUOUS_WAKEUP, inference->job.release_ns);
+	report_response(inference, &inference->splitter.job,
+			between_jobs ? last.from_ns : last.to_ns);
 	replay(inference, between_jobs ? last.event : inference->finder.events);
 	close_job(inference, between_jobs ? last.from_ns : last.to_ns,
 		  between_jobs ? SV_JOB_FINISHED : SV_JOB_PENDING);
@@ -307,6 +322,8 @@ void sv_inference_exit(struct sv_inference *inference, int64_t time_ns)
 	split_until(inference, clean_up, &end);
 	if (end.work_ns - inference->splitter.work_ns < inference->lookahead.rhythm.work_ns / 2)
 		inference->job = (struct sv_inferred_job){ SV_NO_JOB_OPEN };
+	else if (end.kind != SV_WAIT_LOSS)
+		report_response(inference, &inference->splitter.job, end.from_ns);
 	replay(inference, end.event);
 	close_job(inference, end.from_ns, SV_JOB_FINISHED);
 	replay(inference, inference->finder.events);
@@ -387,6 +404,7 @@ struct sv_inference sv_inference_begin(struct sv_job_output *output, uint32_t ta
 	return (struct sv_inference){
 		.output = output,
 		.task = task,
+		.start_ns = start_ns,
 		.keeps_events = keeps_events,
 		.request = { .period_ns = SV_UNKNOWN,
 			     .deadline_ns = SV_UNKNOWN,

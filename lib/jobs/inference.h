@@ -25,6 +25,7 @@ struct sv_job_request {
 struct sv_inference {
 	struct sv_job_output *output;
 	uint32_t task;
+	int64_t start_ns;  /* of the trace */
 	bool keeps_events; /* its jobs are wanted, or may yet be */
 	struct sv_job_request request;
 

@@ -106,7 +106,7 @@ void sv_job_tracker_take(struct sv_job_tracker *jobs, const struct sv_thread_eve
 	case SV_THREAD_SLEEPS:
 	case SV_THREAD_BLOCKS:
 		sv_tracker_stop(tracker, ONLY_TASK, SV_STOP_OTHER);
-		sv_tracker_block(tracker, ONLY_TASK);
+		sv_tracker_block(tracker, ONLY_TASK, SV_BLOCKED);
 		break;
 	case SV_THREAD_PREEMPTED:
 	case SV_THREAD_THROTTLED:

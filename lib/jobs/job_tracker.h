@@ -11,6 +11,7 @@ struct sv_job_output {
 	/* The trace's own, which gets the point events and is told if memory runs out. */
 	struct sv_tracker *tracker;
 	SV_ARRAY(struct sv_job) jobs;
+	SV_ARRAY(struct sv_range) responses; /* see SV_SAMPLE_RESPONSE */
 };
 
 struct sv_job_tracker {

@@ -128,9 +128,22 @@ static void refit(struct sv_lookahead *lookahead)
 	if (found.evidence >= SV_CONVINCING_RELEASES &&
 	    sv_is_plain_release(&found, &lookahead->waits.items[lookahead->waits.count - 1]))
 		lookahead->rhythm = found;
+	lookahead->last_refit = lookahead->wait_count;
 	lookahead->next_refit = lookahead->wait_count +
 				(lookahead->wanted ? sv_min(lookahead->wait_count, WAITS_A_REFIT)
 						   : lookahead->wait_count);
+}
+
+/* A grid that has drifted would make responses seem late, so it is fitted again even unwanted. */
+static bool is_refit_due(const struct sv_lookahead *lookahead)
+{
+	const struct sv_rhythm *rhythm = &lookahead->rhythm;
+	const struct sv_wait *last = &lookahead->waits.items[lookahead->waits.count - 1];
+
+	return lookahead->wait_count >= lookahead->next_refit ||
+	       (rhythm->rule == SV_RULE_GRID &&
+		lookahead->wait_count >= lookahead->last_refit + WAITS_A_REFIT &&
+		llabs(sv_grid_lateness_ns(rhythm->grid, last->due_ns)) > rhythm->jitter_ns);
 }
 
 bool sv_lookahead_add(struct sv_lookahead *lookahead, const struct sv_wait *wait)
@@ -138,7 +151,7 @@ bool sv_lookahead_add(struct sv_lookahead *lookahead, const struct sv_wait *wait
 	if (lookahead->rhythm.wait_kind == SV_WAIT_BLOCKED && lookahead->has_slept)
 		lookahead->rhythm = (struct sv_rhythm){ SV_RULE_NONE };
 	if (lookahead->split == lookahead->waits.count && lookahead->split &&
-	    lookahead->wait_count >= lookahead->next_refit)
+	    is_refit_due(lookahead))
 		refit(lookahead);
 	if (lookahead->split >= 2 * (size_t)HISTORY) {
 		SV_DROP_FIRST(lookahead->waits, lookahead->split - HISTORY);

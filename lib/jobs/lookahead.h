@@ -25,7 +25,7 @@ struct sv_lookahead {
 
 	size_t held_sleeps;
 	unsigned failed_searches;
-	int64_t wait_count, next_refit;
+	int64_t wait_count, last_refit, next_refit;
 };
 
 /* False when memory runs out. */

@@ -27,6 +27,10 @@ enum sv_linux_event_kind sv_linux_kind_of(const char *type_name)
 		{ "timerlat", SV_LINUX_TIMERLAT },
 		{ "tracing_mark_write", SV_LINUX_MARKER },
 		{ "print", SV_LINUX_MARKER },
+		{ "page_fault_user", SV_LINUX_PAGE_FAULT },
+		{ "block_rq_insert", SV_LINUX_BLOCK_REQUEST },
+		{ "block_rq_issue", SV_LINUX_BLOCK_REQUEST },
+		{ "sched_blocked_reason", SV_LINUX_BLOCKED_REASON },
 		{ "sys_enter_sched_yield", SV_LINUX_SCHED_YIELD },
 		{ "sys_enter_nanosleep", SV_LINUX_NANOSLEEP },
 		{ "sys_enter_clock_nanosleep", SV_LINUX_NANOSLEEP },
@@ -73,6 +77,9 @@ size_t sv_linux_event_texts(struct sv_linux_event *event,
 	case SV_LINUX_MARKER:
 		texts[count++] = &event->marker;
 		break;
+	case SV_LINUX_BLOCKED_REASON:
+		texts[count++] = &event->blocked_reason.caller;
+		break;
 	default:
 		break;
 	}
@@ -92,6 +99,8 @@ int64_t sv_linux_event_subject(const struct sv_linux_event *event)
 		return event->rename.tid;
 	case SV_LINUX_PI_SETPRIO:
 		return event->pi_setprio.task.tid;
+	case SV_LINUX_BLOCKED_REASON:
+		return event->blocked_reason.tid;
 	case SV_LINUX_OTHER:
 		return event->other_tid;
 	default:

@@ -32,6 +32,9 @@ enum sv_linux_event_kind {
 	SV_LINUX_SCHED_YIELD, /* the entry of that system call */
 	SV_LINUX_NANOSLEEP,   /* the entry of nanosleep or clock_nanosleep */
 	SV_LINUX_MARKER,
+	SV_LINUX_PAGE_FAULT,
+	SV_LINUX_BLOCK_REQUEST,
+	SV_LINUX_BLOCKED_REASON, /* Android's, logged as a thread is woken from state D */
 };
 
 /* What the processor was executing when it logged an event. */
@@ -101,6 +104,16 @@ struct sv_linux_timerlat {
 	bool in_thread;     /* else it was measured in the interrupt, or in user space */
 };
 
+struct sv_linux_device {
+	int64_t major, minor;
+};
+
+struct sv_linux_blocked_reason {
+	int64_t tid;
+	struct sv_linux_text caller; /* empty if it is unknown */
+	bool io_wait;
+};
+
 struct sv_linux_event {
 	int64_t time_ns;  /* on the recorded clock */
 	int64_t position; /* see sv_record_note */
@@ -126,8 +139,16 @@ struct sv_linux_event {
 		struct sv_linux_hrtimer hrtimer;
 		struct sv_linux_timerlat timerlat;
 		struct sv_linux_text marker;
+		struct sv_linux_device device;
+		struct sv_linux_blocked_reason blocked_reason;
 	};
 };
+
+/* From the kernel's own dev_t, which is not that of user space. */
+static inline struct sv_linux_device sv_linux_device_of(uint32_t dev)
+{
+	return (struct sv_linux_device){ dev >> 20, dev & 0xfffff };
+}
 
 enum {
 	SV_LINUX_MOST_TEXTS = 3

@@ -7,7 +7,10 @@
 #include <string.h>
 
 enum {
-	OVERDUE_CHECK_NS = 10000000
+	OVERDUE_CHECK_NS = 10000000,
+	/* A last wait of this long is taken never to end; a sleep must also be so many periods. */
+	STUCK_NS = 1000000000,
+	STUCK_PERIODS = 20,
 };
 
 /* Asks about a registry of one task alone, since it may be one of very many. */
@@ -173,6 +176,26 @@ void sv_linux_find_overdue(struct sv_linux_kernel *kernel)
 	kernel->overdue_check_ns = kernel->end_ns + OVERDUE_CHECK_NS;
 }
 
+/* Passes on what the thread's inference has put out. */
+static void collect(struct sv_linux_kernel *kernel, uint32_t index)
+{
+	const struct sv_linux_thread *thread = &kernel->threads.items[index];
+
+	for (size_t i = 0; i < kernel->output.responses.count; i++) {
+		const struct sv_range response = kernel->output.responses.items[i];
+
+		if (!thread->events_missing && !sv_linux_touches_gap(kernel, thread, response))
+			sv_tracker_sample(kernel->tracker,
+					  &(struct sv_sample){ response.to_ns, SV_SAMPLE_RESPONSE,
+							       thread->task,
+							       .duration_ns = response.to_ns -
+									      response.from_ns });
+	}
+	kernel->output.responses.count = 0;
+	if (kernel->output.jobs.count)
+		sv_linux_collect_jobs(kernel, index);
+}
+
 void sv_linux_add_thread_event(struct sv_linux_kernel *kernel, uint32_t index,
 			       struct sv_thread_event event)
 {
@@ -184,8 +207,7 @@ void sv_linux_add_thread_event(struct sv_linux_kernel *kernel, uint32_t index,
 	    event.kind != SV_THREAD_LOST)
 		note_overdue(kernel, thread, event.time_ns);
 	sv_inference_add(&thread->inference, event);
-	if (kernel->output.jobs.count)
-		sv_linux_collect_jobs(kernel, index);
+	collect(kernel, index);
 }
 
 void sv_linux_exit(struct sv_linux_kernel *kernel, uint32_t index)
@@ -198,7 +220,29 @@ void sv_linux_exit(struct sv_linux_kernel *kernel, uint32_t index)
 	if (sv_linux_wants_jobs(kernel, index))
 		sv_tracker_run_on(kernel->tracker, thread->task, SV_NO_JOB);
 	sv_inference_exit(&thread->inference, kernel->tracker->now_ns);
-	sv_linux_collect_jobs(kernel, index);
+	collect(kernel, index);
+}
+
+/* When the thread's last wait began, if it should have ended long ago; or SV_UNKNOWN. Where events
+ * were filtered, only a thread that shows a rhythm is known to have been traced. */
+static int64_t stuck_since(const struct sv_linux_kernel *kernel,
+			   const struct sv_linux_thread *thread)
+{
+	const struct sv_lookahead *lookahead = &thread->inference.lookahead;
+	const int64_t since_ns = sv_max(thread->left_ns, thread->woken_ns),
+		      waited_ns = kernel->end_ns - since_ns;
+
+	if (!thread->seen || thread->cpu != SV_NONE || thread->events_missing || !since_ns ||
+	    waited_ns < STUCK_NS ||
+	    (kernel->counts.surprises && lookahead->rhythm.grid.period_ns == 0) ||
+	    sv_linux_touches_gap(kernel, thread, (struct sv_range){ since_ns, kernel->end_ns }))
+		return SV_UNKNOWN;
+	if (!thread->asleep || (thread->blocked && lookahead->has_slept))
+		return since_ns;
+	return thread->real_time && lookahead->rhythm.grid.period_ns > 0 &&
+			       (double)waited_ns > STUCK_PERIODS * lookahead->rhythm.grid.period_ns
+		       ? since_ns
+		       : SV_UNKNOWN;
 }
 
 void sv_linux_end_jobs(struct sv_linux_kernel *kernel, uint32_t index)
@@ -209,7 +253,15 @@ void sv_linux_end_jobs(struct sv_linux_kernel *kernel, uint32_t index)
 		return;
 	sv_linux_wants_jobs(kernel, index);
 	sv_inference_end(&thread->inference, kernel->end_ns);
-	sv_linux_collect_jobs(kernel, index);
+	collect(kernel, index);
+
+	const int64_t since_ns = stuck_since(kernel, thread);
+
+	if (since_ns != SV_UNKNOWN)
+		sv_tracker_sample(kernel->tracker,
+				  &(struct sv_sample){ kernel->end_ns, SV_SAMPLE_STUCK,
+						       thread->task,
+						       .duration_ns = kernel->end_ns - since_ns });
 }
 
 static bool trial_flush_thread(const struct sv_linux_kernel *kernel,
@@ -251,5 +303,6 @@ bool sv_linux_trial_flush_jobs(const struct sv_linux_kernel *kernel, struct sv_t
 	}
 	free(given);
 	free(output.jobs.items);
+	free(output.responses.items);
 	return ok && !copy->out_of_memory;
 }

@@ -21,6 +21,7 @@ uint32_t sv_linux_add_thread(struct sv_linux_kernel *kernel, int64_t tid, struct
 		.cpu = SV_NONE,
 		.priority = SV_UNKNOWN,
 		.only_cpu = SV_NONE,
+		.timer_task = SV_NONE,
 		.waking.time_ns = SV_UNKNOWN,
 		.woken_ns = SV_UNKNOWN,
 		.last_woken_ns = INT64_MIN,
@@ -123,6 +124,8 @@ void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
 		struct sv_task *task = &kernel->tracker->registry->tasks.items[thread->task];
 
 		task->standing = standing_of(kernel, thread);
+		task->is_kernel_worker =
+			thread->is_kthread && strncmp(thread->name, "irq/", strlen("irq/")) != 0;
 		task->job_rule = sv_inference_rule_words(&thread->inference);
 		task->period_ns = period_ns > 0 ? llround(period_ns) : SV_UNKNOWN;
 		thread->has_home |= home != SV_NONE;
@@ -151,6 +154,7 @@ void sv_linux_kernel_clear(struct sv_linux_kernel *kernel)
 	sv_idmap_free(&kernel->thread_ids);
 	sv_idmap_free(&kernel->cpu_ids);
 	free(kernel->output.jobs.items);
+	free(kernel->output.responses.items);
 	free(kernel->queue.items);
 	free(kernel->gaps.list.items);
 	free(kernel->domains.items);
@@ -158,6 +162,14 @@ void sv_linux_kernel_clear(struct sv_linux_kernel *kernel)
 	sv_idmap_free(&kernel->interrupt_names);
 	free(kernel->types.items);
 	*kernel = (struct sv_linux_kernel){ 0 };
+}
+
+enum sv_sched_class sv_linux_class_of(double priority)
+{
+	return priority >= SV_LINUX_FIRST_NORMAL_PRIO ? SV_CLASS_NORMAL
+	       : priority > SV_LINUX_DEADLINE_PRIO    ? SV_CLASS_REAL_TIME
+	       : isnan(priority)                      ? SV_CLASS_UNKNOWN
+						      : SV_CLASS_DEADLINE;
 }
 
 /* SCHED_RR is recorded just as SCHED_FIFO is. */

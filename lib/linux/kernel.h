@@ -31,6 +31,7 @@ struct sv_linux_thread {
 	uint32_t unseen_wakeups; /* sleeps that ended with a dispatch alone */
 	int64_t priority, own_priority;
 	int64_t ran_ns;
+	int64_t left_ns; /* when it last left a processor */
 
 	/* These are since its first S sleep, by when a program has usually set its affinity. */
 	uint32_t only_cpu;
@@ -41,6 +42,7 @@ struct sv_linux_thread {
 	 * not. Its time is SV_UNKNOWN outside one. */
 	struct sv_thread_event waking;
 	uint32_t waker_task; /* SV_NONE for an interrupt */
+	uint32_t timer_task; /* the kernel thread that ran the timer, or SV_NONE */
 	int64_t waking_position;
 	int64_t woken_ns, woken_for_cpu; /* until it is dispatched */
 	int64_t last_woken_ns;
@@ -205,6 +207,7 @@ void sv_linux_describe_threads(struct sv_linux_kernel *kernel);
 /* Leaves a kernel that is zeroed. */
 void sv_linux_kernel_clear(struct sv_linux_kernel *kernel);
 
+enum sv_sched_class sv_linux_class_of(double priority);
 struct sv_figure sv_linux_priority_name(double priority);
 
 #endif

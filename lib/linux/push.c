@@ -1,6 +1,7 @@
 #include "linux/push.h"
 
 #include "linux/cpufreq.h"
+#include "linux/io.h"
 #include "linux/irq.h"
 #include "linux/jobs.h"
 #include "linux/losses.h"
@@ -28,9 +29,12 @@ static bool begin(struct sv_linux_kernel *kernel, int64_t time_ns, struct sv_err
 	kernel->start_ns = kernel->end_ns = time_ns;
 	kernel->clocks_due_ns = INT64_MAX;
 	kernel->tracker->registry->info.priority_name = sv_linux_priority_name;
-	kernel->tracker->registry->info.scheduler = (struct sv_scheduler_traits){
-		.interrupts_wake = true, .throttles = true, .lacks_job_deadlines = true
-	};
+	kernel->tracker->registry->info.scheduler =
+		(struct sv_scheduler_traits){ .interrupts_wake = true,
+					      .throttles = true,
+					      .lacks_job_deadlines = true,
+					      .has_run_queues = true,
+					      .class_of = sv_linux_class_of };
 	sv_tracker_time(kernel->tracker, time_ns);
 	if (kernel->options.processors > SV_PROCESSOR_LIMIT)
 		return sv_fail(error, SV_ERROR_INPUT, "more processors than the limit of %d",
@@ -182,6 +186,11 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 	case SV_LINUX_HRTIMER_START:
 	case SV_LINUX_TIMERLAT:
 		sv_linux_take_timer(kernel, cpu_index, writer, event);
+		break;
+	case SV_LINUX_PAGE_FAULT:
+	case SV_LINUX_BLOCK_REQUEST:
+	case SV_LINUX_BLOCKED_REASON:
+		sv_linux_take_io(kernel, writer, event);
 		break;
 	case SV_LINUX_OTHER:
 		break;

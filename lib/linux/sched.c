@@ -93,11 +93,14 @@ static void wake_up(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu
 	if (!thread->seen) {
 		sv_tracker_counter_since(tracker, kernel->start_ns, SV_COUNTER_BLOCKED,
 					 thread->task, 1);
-		sv_tracker_block(tracker, thread->task);
+		sv_tracker_block(tracker, thread->task, SV_BLOCKED);
 		thread->seen = thread->asleep = true;
 	}
 	if (thread->asleep) {
 		sv_tracker_wake(tracker, thread->task, thread->waker_task);
+		if (thread->timer_task != SV_NONE)
+			sv_tracker_point_event(tracker, SV_POINT_DEFERRED_TIMER, thread->task,
+					       thread->timer_task);
 		thread->asleep = false;
 		thread->woken_ns = tracker->now_ns;
 	}
@@ -249,13 +252,15 @@ static void switch_out(struct sv_linux_kernel *kernel, const struct sv_linux_cpu
 	if (!expected)
 		find_running(kernel, index);
 	thread->seen = true;
+	thread->left_ns = kernel->tracker->now_ns;
 	if (change->prev_state == SV_LINUX_RUNNABLE) {
 		preempt(kernel, cpu, index, expected, change);
 		return;
 	}
-	sv_tracker_block(kernel->tracker, thread->task);
 	thread->asleep = true;
 	thread->blocked = change->prev_state == SV_LINUX_UNINTERRUPTIBLE;
+	sv_tracker_block(kernel->tracker, thread->task,
+			 thread->blocked ? SV_BLOCKED_UNINTERRUPTIBLY : SV_BLOCKED);
 	if (change->prev_state == SV_LINUX_DEAD) {
 		thread->dead = true;
 		sv_linux_exit(kernel, index);
@@ -378,7 +383,7 @@ bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer
 		if (!thread->seen)
 			sv_tracker_counter_since(kernel->tracker, kernel->start_ns,
 						 SV_COUNTER_BLOCKED, thread->task, 1);
-		sv_tracker_block(kernel->tracker, thread->task);
+		sv_tracker_block(kernel->tracker, thread->task, SV_BLOCKED);
 		sv_tracker_ready(kernel->tracker, thread->task);
 		thread->seen = true;
 		thread->asleep = thread->dead = thread->exited = false;

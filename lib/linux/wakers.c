@@ -178,6 +178,11 @@ void sv_linux_begin_wakeup(struct sv_linux_kernel *kernel, uint32_t woken, uint3
 		take_expiry(kernel, thread, event->time_ns,
 			    !thread->blocked && (waking->waker.kind == SV_WAKER_TIMER ||
 						 waking->waker.kind == SV_WAKER_UNKNOWN));
+	thread->timer_task = by && by != thread && by->is_kthread &&
+					     event->context != SV_LINUX_IN_HARDIRQ &&
+					     runs_timers(by)
+				     ? by->task
+				     : SV_NONE;
 	if (by && is_deferred(thread, by, event->context))
 		waking->deferred_ns =
 			(uint32_t)sv_min(waking->time_ns - by->last_woken_ns, UINT32_MAX);

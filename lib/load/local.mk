@@ -4,4 +4,5 @@ lib_libcore_la_SOURCES += \
 	lib/load/options.c lib/load/options.h \
 	lib/load/public.c \
 	lib/load/reader.c lib/load/reader.h \
+	lib/load/second_pass.c lib/load/second_pass.h \
 	lib/load/trace.c lib/load/trace.h

@@ -1,5 +1,7 @@
-/* What schedview.h gives of a loaded trace: metrics, jobs, intervals, explanations and spans. */
+/* What schedview.h gives of a loaded trace: metrics, jobs, slices, intervals, spans, explanations
+ * and findings. */
 #include "analysis/explain/explain.h"
+#include "analysis/findings/findings.h"
 #include "analysis/metrics/intervals.h"
 #include "analysis/metrics/metrics.h"
 #include "load/trace.h"
@@ -118,4 +120,47 @@ struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t tas
 		return sv_explain(&trace->run, found, error);
 	sv_error_set(error, SV_ERROR_ARGUMENT, "task %" PRId64 " has no job %" PRId64, task, job);
 	return NULL;
+}
+
+static bool walk_lane(const struct sv_run *run, uint32_t cpu, sv_slice_visitor *visit,
+		      void *context)
+{
+	const struct sv_lane *lane = &sv_run_cpu(run, cpu)->lane;
+	const struct sv_range window = run->scope.window;
+
+	for (size_t i = sv_lane_seek(lane, window.from_ns);
+	     i < lane->slices.count && lane->slices.items[i].start_ns < window.to_ns; i++) {
+		const struct sv_lane_slice *slice = &lane->slices.items[i];
+		const struct sv_slice_info info = { run->registry.processors.items[cpu].id,
+						    run->registry.tasks.items[slice->who].id,
+						    slice->job == SV_NO_JOB ? SV_UNKNOWN
+									    : slice->job,
+						    sv_max(slice->start_ns, window.from_ns),
+						    sv_min(slice->stop_ns, window.to_ns) };
+
+		if (sv_chosen(&run->scope.tasks, slice->who) && !visit(&info, context))
+			return false;
+	}
+	return true;
+}
+
+void sv_trace_walk_slices(const struct sv_trace *trace, sv_slice_visitor *visit, void *context)
+{
+	const struct sv_run *run = &trace->run;
+
+	for (size_t i = 0; i < run->order.processors.count; i++)
+		if (sv_chosen(&run->scope.cpus, run->order.processors.items[i]) &&
+		    !walk_lane(run, run->order.processors.items[i], visit, context))
+			return;
+}
+
+bool sv_trace_walk_findings(struct sv_trace *trace, sv_finding_visitor *visit, void *context,
+			    struct sv_error *error)
+{
+	const struct sv_findings *findings = sv_run_findings(&trace->run, SV_ALL_FINDINGS);
+
+	for (size_t i = 0; findings && i < findings->list.count; i++)
+		if (!visit(&findings->list.items[i].info, context))
+			break;
+	return findings || sv_fail_memory(error);
 }

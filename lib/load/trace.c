@@ -34,11 +34,11 @@ static void start_over(struct sv_trace *trace)
 
 	sv_tracker_free(tracker);
 	sv_accumulator_free(&trace->accumulator);
+	sv_outliers_free(&trace->outliers);
 	sv_run_clear(run);
 	run->registry.info = kept;
 	tracker->registry = &run->registry;
 	tracker->track_store = &run->track_store;
-	tracker->keeps_interrupts = run->store != NULL;
 	tracker->sinks[tracker->sink_count++] =
 		sv_accumulator_sink(&trace->accumulator, &run->registry, run->selection,
 				    sv_selection_window(run->selection, &kept));
@@ -49,6 +49,12 @@ static void start_over(struct sv_trace *trace)
 	}
 	if (trace->keep == SV_KEEP_SCHEDULE)
 		tracker->sinks[1].record = NULL;
+	if (trace->stores_from_ns != INT64_MIN)
+		sv_store_keep_from(run->store, trace->stores_from_ns);
+	tracker->interrupts_from_ns = trace->stores_from_ns;
+	tracker->keeps_interrupts = run->store != NULL;
+	tracker->sinks[tracker->sink_count++] =
+		sv_outliers_sink(&trace->outliers, trace->accumulator.window);
 	if (trace->listener.self)
 		tracker->sinks[tracker->sink_count++] = trace->listener;
 }
@@ -87,6 +93,8 @@ struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_option
 	trace->options = sv_options_or_defaults(options);
 	trace->reader = reader;
 	trace->keep = keep;
+	trace->stores_from_ns = INT64_MIN;
+	trace->run.outliers = &trace->outliers;
 	trace->run.name = reader->input.name;
 	trace->run.selection = &trace->options->selection;
 	trace->run.store = keep >= SV_KEEP_SCHEDULE ? &trace->store : NULL;
@@ -139,9 +147,10 @@ static bool may_thin_spans(const struct sv_trace *trace)
 {
 	const struct sv_track_store *track_store = &trace->run.track_store;
 
-	return trace->keep == SV_KEEP_METRICS && track_store->grows && !track_store->needs_all &&
-	       !trace->keeps_all_spans && !trace->reader->settings.following &&
-	       !trace->reader->settings.find_params && !trace->options->selection.min_duration_ns;
+	return (trace->keep == SV_KEEP_METRICS || trace->tracker.now_ns < trace->stores_from_ns) &&
+	       track_store->grows && !track_store->needs_all && !trace->keeps_all_spans &&
+	       !trace->reader->settings.following && !trace->reader->settings.find_params &&
+	       !trace->options->selection.min_duration_ns;
 }
 
 static bool thin_spans(struct sv_trace *trace)
@@ -253,6 +262,14 @@ void sv_trace_read_again(struct sv_trace *trace)
 	start_over(trace);
 }
 
+void sv_trace_read_again_storing(struct sv_trace *trace, int64_t from_ns)
+{
+	trace->keep = SV_KEEP_SCHEDULE;
+	trace->run.store = &trace->store;
+	trace->stores_from_ns = from_ns;
+	sv_trace_read_again(trace);
+}
+
 bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *format, FILE *out,
 			    struct sv_error *error)
 {
@@ -340,6 +357,7 @@ void sv_trace_free(struct sv_trace *trace)
 		return;
 	sv_tracker_free(&trace->tracker);
 	sv_accumulator_free(&trace->accumulator);
+	sv_outliers_free(&trace->outliers);
 	sv_run_clear(&trace->run);
 	sv_reader_free(trace->reader);
 	sv_given_params_free(&trace->given_params);

@@ -2,6 +2,7 @@
 #ifndef SV_LOAD_TRACE_H
 #define SV_LOAD_TRACE_H
 
+#include "analysis/findings/outliers.h"
 #include "analysis/metrics/accumulator.h"
 #include "analysis/refresh.h"
 #include "load/given_params.h"
@@ -21,9 +22,11 @@ struct sv_trace {
 	enum sv_keep keep;
 	struct sv_tracker tracker;
 	struct sv_accumulator accumulator;
+	struct sv_outliers outliers;
 	struct sv_store store;
-	bool published;       /* since the last step */
-	bool keeps_all_spans; /* thinning them has failed */
+	int64_t stores_from_ns; /* INT64_MIN unless it was read again for a stretch */
+	bool published;         /* since the last step */
+	bool keeps_all_spans;   /* thinning them has failed */
 	size_t steps_unthinned;
 	struct sv_sink listener; /* a further sink, if it has a `self`; set it before reading */
 };
@@ -39,6 +42,8 @@ bool sv_trace_depends_on_params(const struct sv_trace *trace);
 /* Starts from the first record, under the options as they now are. Every restart goes through this.
  * Advance the trace again. */
 void sv_trace_read_again(struct sv_trace *trace);
+/* The same for a trace that was only streamed. It then stores its schedule, from that time on. */
+void sv_trace_read_again_storing(struct sv_trace *trace, int64_t from_ns);
 /* Ends the trace where reading has got to; it is then incomplete. */
 bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
 /* Makes the run true to what has been read, and to the options as they now are. */

@@ -37,14 +37,16 @@ struct sv_task {
 	bool will_miss; /* the whole trace will show a miss of it, whose job may be yet to come */
 	int64_t known_to_ns; /* see struct sv_stream_status */
 	/* A new task is a scheduler's. analysis/spans/jobs.h makes the other kind. */
-	bool has_slices;      /* it runs on processors, and waits for them */
-	bool has_recorded_id; /* otherwise its id is made up, and its name identifies it */
-	bool jobs_are_spans;  /* they come from the track store, and not from the tracker */
+	bool has_slices;       /* it runs on processors, and waits for them */
+	bool has_recorded_id;  /* otherwise its id is made up, and its name identifies it */
+	bool is_kernel_worker; /* it is meant to wait behind others, and has no rhythm of its own */
+	bool jobs_are_spans;   /* they come from the track store, and not from the tracker */
 };
 
 struct sv_processor {
 	int64_t id;
-	uint32_t cluster; /* as stated; ask sv_registry_cluster_of() */
+	uint32_t cluster;         /* as stated; ask sv_registry_cluster_of() */
+	uint32_t interrupt_track; /* in the track store, or SV_NONE */
 };
 
 struct sv_cluster {
@@ -52,11 +54,22 @@ struct sv_cluster {
 	double top_mhz; /* from a platform file, or NAN */
 };
 
+/* A runnable task of an earlier class is always dispatched before one of a later. */
+enum sv_sched_class {
+	SV_CLASS_UNKNOWN,
+	SV_CLASS_DEADLINE,
+	SV_CLASS_REAL_TIME,
+	SV_CLASS_NORMAL,
+};
+
 /* How the traced scheduler behaves, which its events do not say. */
 struct sv_scheduler_traits {
 	bool interrupts_wake;     /* a wake-up with no waker is an interrupt's */
 	bool throttles;           /* a task whose budget is spent waits, even if processors sleep */
 	bool lacks_job_deadlines; /* any deadline is the user's, and nothing was scheduled by it */
+	bool has_run_queues; /* a task waits for one processor, and not for whichever is free */
+	/* The class of a value of SV_COUNTER_PRIORITY; NULL if there are no classes. */
+	enum sv_sched_class (*class_of)(double priority);
 };
 
 struct sv_trace_info {

@@ -17,6 +17,11 @@ struct sv_range {
 
 #define SV_ALL_TIME ((struct sv_range){ INT64_MIN, INT64_MAX })
 
+static inline int64_t sv_range_length(struct sv_range range)
+{
+	return range.to_ns - range.from_ns;
+}
+
 static inline bool sv_range_holds(struct sv_range range, int64_t time_ns)
 {
 	return time_ns >= range.from_ns && time_ns < range.to_ns;
@@ -56,12 +61,18 @@ struct sv_job {
 	int64_t start_ns;    /* its first dispatch, or SV_UNKNOWN */
 	int64_t reported_ns; /* when the trace first called it late, or SV_UNKNOWN */
 	int64_t running_ns, backlog_ns, blocked_ns;
-	uint32_t task, number, preemptions, migrations;
+	uint32_t task, number, preemptions, effective_preemptions, migrations;
 	enum sv_job_status status;
 	bool estimated, forced;
 	bool miss_inferred; /* `reported_ns` is when it reached an age at which another was late */
 	bool claims_slices; /* they came before it, with SV_NO_JOB */
 };
+
+/* Whether it is no job of its task, but stands for a response, a wake-up or another stretch. */
+static inline bool sv_is_stretch(const struct sv_job *job)
+{
+	return job && job->number == SV_NO_JOB;
+}
 
 static inline int64_t sv_job_waiting_ns(const struct sv_job *job)
 {
@@ -72,9 +83,9 @@ static inline int64_t sv_job_waiting_ns(const struct sv_job *job)
 enum sv_counter_kind {
 	/* Of a task: */
 	SV_COUNTER_CURRENT_JOB, /* the number of the job that is next to run, or SV_NO_JOB */
-	SV_COUNTER_BLOCKED,
-	SV_COUNTER_PRIORITY, /* the lower, the more urgent */
-	SV_COUNTER_BOOSTED,  /* its priority is inherited */
+	SV_COUNTER_BLOCKED,     /* an enum sv_block */
+	SV_COUNTER_PRIORITY,    /* the lower, the more urgent */
+	SV_COUNTER_BOOSTED,     /* its priority is inherited */
 	SV_COUNTER_NON_PREEMPTIVE,
 	SV_COUNTER_SERVER_STATE,
 	SV_COUNTER_SERVER_DEADLINE,
@@ -83,13 +94,20 @@ enum sv_counter_kind {
 	SV_COUNTER_HOME_CPU,     /* the only processor, or SV_NONE */
 	/* Of a processor: */
 	SV_COUNTER_ASLEEP,
-	SV_COUNTER_LOST, /* its events were dropped */
+	SV_COUNTER_LOST,    /* its events were dropped */
+	SV_COUNTER_STALLED, /* it is changing its frequency or its sleep state */
 	/* Of a cluster: */
 	SV_COUNTER_FREQUENCY,
 };
 
 enum {
 	SV_TASK_COUNTERS = SV_COUNTER_ASLEEP
+};
+
+enum sv_block {
+	SV_NOT_BLOCKED,
+	SV_BLOCKED,
+	SV_BLOCKED_UNINTERRUPTIBLY, /* as for a disk; state D in Linux */
 };
 
 enum sv_server_state {
@@ -118,10 +136,17 @@ enum sv_point_kind {
 	SV_POINT_REJECTION,
 	SV_POINT_UNADMITTED_ARRIVAL, /* the trace records it as an arrival, then rejects it */
 	SV_POINT_THROTTLED,
-	SV_POINT_ACTION,      /* of the scheduler; `where` is its code */
-	SV_POINT_WOKEN,       /* `where` is the waker, or SV_NONE for an interrupt */
-	SV_POINT_LONE_MISS,   /* of a job whose release is not in the trace */
-	SV_POINT_LONE_FINISH, /* likewise */
+	SV_POINT_ACTION,         /* of the scheduler; `where` is its code */
+	SV_POINT_WOKEN,          /* `where` is the waker, or SV_NONE for an interrupt */
+	SV_POINT_DEFERRED_TIMER, /* the thread in `where`, and no interrupt, ran the timer that woke
+				    it */
+	SV_POINT_PAGE_FAULT,
+	/* In these three, `where` is one of the track store's names: */
+	SV_POINT_DISK_REQUEST, /* the device */
+	SV_POINT_SLEPT_IN,     /* the function of its last uninterruptible sleep */
+	SV_POINT_SLEPT_IN_IO,  /* likewise, where that was for I/O */
+	SV_POINT_LONE_MISS,    /* of a job whose release is not in the trace */
+	SV_POINT_LONE_FINISH,  /* likewise */
 	/* Of the processor or cluster in `where`: */
 	SV_POINT_CORE_STATE,
 	SV_POINT_FREQUENCY_REQUEST,
@@ -139,9 +164,12 @@ struct sv_point_event {
 };
 
 enum sv_sample_kind {
-	SV_SAMPLE_ENERGY,         /* of a processor, for the whole run */
-	SV_SAMPLE_BUSY,           /* likewise */
-	SV_SAMPLE_WAKEUP_LATENCY, /* of a task */
+	SV_SAMPLE_ENERGY, /* of a processor, for the whole run */
+	SV_SAMPLE_BUSY,   /* likewise */
+	/* Of a task. Each ends at the sample's time: */
+	SV_SAMPLE_WAKEUP_LATENCY,
+	SV_SAMPLE_RESPONSE, /* of a periodic thread to a release, whether or not it has jobs */
+	SV_SAMPLE_STUCK,    /* a wait that is far too long, and lasts to the end of the trace */
 };
 
 struct sv_sample {
@@ -152,6 +180,12 @@ struct sv_sample {
 		int64_t duration_ns;
 		double energy_mj;
 	};
+};
+
+/* One run of a handler, with any that are nested in it. The name is one of the track store's. */
+struct sv_interrupt {
+	int64_t start_ns, stop_ns;
+	uint32_t cpu, name;
 };
 
 /* The tracker skips a call that is NULL. Each returns false when memory runs out. Records, and the
@@ -171,6 +205,7 @@ struct sv_sink {
 	/* Rolling back undoes all that the sink was told since the checkpoint. They alternate. */
 	bool (*checkpoint)(void *self);
 	void (*rollback)(void *self);
+	bool (*interrupt)(void *self, const struct sv_interrupt *interrupt);
 };
 
 #endif

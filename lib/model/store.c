@@ -36,6 +36,23 @@ static struct sv_stored_cpu *cpu_at(struct sv_store *store, uint32_t index)
 	return SV_EXTEND(store->cpus, (size_t)index + 1) ? &store->cpus.items[index] : NULL;
 }
 
+static bool is_skipped(const struct sv_store *store, int64_t time_ns)
+{
+	return store->skips && time_ns < store->kept_from_ns;
+}
+
+/* Of the values that a counter is given for one time, a series keeps only the last. */
+static int64_t time_of(const struct sv_store *store, const struct sv_counter *counter)
+{
+	return is_skipped(store, counter->time_ns) ? store->kept_from_ns : counter->time_ns;
+}
+
+void sv_store_keep_from(struct sv_store *store, int64_t time_ns)
+{
+	store->forgets = store->skips = true;
+	store->kept_from_ns = time_ns;
+}
+
 static bool keep_record(void *self, const struct sv_record_note *note)
 {
 	return sv_log_append(&((struct sv_store *)self)->log, note);
@@ -44,6 +61,10 @@ static bool keep_record(void *self, const struct sv_record_note *note)
 static bool keep_slice(void *self, const struct sv_slice *slice)
 {
 	struct sv_store *store = self;
+
+	if (is_skipped(store, slice->stop_ns))
+		return true;
+
 	struct sv_stored_task *task = task_at(store, slice->task);
 	struct sv_stored_cpu *cpu = cpu_at(store, slice->cpu);
 
@@ -97,7 +118,7 @@ static bool keep_task_counter(struct sv_store *store, const struct sv_counter *c
 	store->raised[counter->kind] |= counter->value > 0;
 	return LOG_UNDO(store, COUNTER, counter->owner,
 			.counter = { counter->kind, sv_series_checkpoint(series) }) &&
-	       sv_series_set(series, counter->time_ns, counter->value);
+	       sv_series_set(series, time_of(store, counter), counter->value);
 }
 
 static bool keep_counter(void *self, const struct sv_counter *counter)
@@ -111,16 +132,20 @@ static bool keep_counter(void *self, const struct sv_counter *counter)
 	if (counter->kind == SV_COUNTER_FREQUENCY)
 		return SV_EXTEND(store->clusters, (size_t)counter->owner + 1) &&
 		       sv_gauge_set(&store->clusters.items[counter->owner].frequency,
-				    counter->time_ns, counter->value);
+				    time_of(store, counter), counter->value);
 
 	struct sv_stored_cpu *cpu = cpu_at(store, counter->owner);
 
-	if (counter->kind == SV_COUNTER_LOST)
-		return cpu && sv_series_set(&cpu->lost, counter->time_ns, counter->value);
-	return cpu && sv_gauge_set(&cpu->asleep, counter->time_ns, counter->value) &&
-	       SV_APPEND(store->sleep_changes,
-			 (struct sv_sleep_change){ counter->time_ns, counter->owner,
-						   counter->value > 0 });
+	if (!cpu)
+		return false;
+	if (counter->kind != SV_COUNTER_ASLEEP)
+		return sv_series_set(counter->kind == SV_COUNTER_LOST ? &cpu->lost : &cpu->stalled,
+				     time_of(store, counter), counter->value);
+	return sv_gauge_set(&cpu->asleep, time_of(store, counter), counter->value) &&
+	       (store->skips ||
+		SV_APPEND(store->sleep_changes,
+			  (struct sv_sleep_change){ counter->time_ns, counter->owner,
+						    counter->value > 0 }));
 }
 
 /* Returns where it went, or NULL when memory runs out. */
@@ -156,6 +181,8 @@ static bool keep_point(void *self, const struct sv_point_event *point)
 {
 	struct sv_store *store = self;
 
+	if (is_skipped(store, point->time_ns))
+		return true;
 	if (point->task != SV_NONE)
 		return keep_task_point(store, point);
 	if (store->checkpoint.active)
@@ -168,7 +195,19 @@ static bool keep_point(void *self, const struct sv_point_event *point)
 
 static bool keep_sample(void *self, const struct sv_sample *sample)
 {
-	return SV_APPEND(((struct sv_store *)self)->samples, *sample);
+	struct sv_store *store = self;
+
+	if (is_skipped(store, sample->time_ns))
+		return true;
+	if (sample->kind != SV_SAMPLE_RESPONSE)
+		return SV_APPEND(store->samples, *sample);
+
+	const struct sv_range response = { sample->time_ns - sample->duration_ns, sample->time_ns };
+	struct sv_stored_task *task = task_at(store, sample->owner);
+
+	if (store->forgets && response.from_ns < store->kept_from_ns)
+		return task != NULL;
+	return task && SV_APPEND(task->responses, response);
 }
 
 static bool checkpoint(void *self)
@@ -229,9 +268,15 @@ static void rollback(void *self)
 
 struct sv_sink sv_store_sink(struct sv_store *store)
 {
-	return (struct sv_sink){ store,        keep_record, keep_slice,  keep_job,
-				 keep_counter, keep_point,  keep_sample, .checkpoint = checkpoint,
-				 rollback };
+	return (struct sv_sink){ store,
+				 keep_record,
+				 keep_slice,
+				 keep_job,
+				 keep_counter,
+				 keep_point,
+				 keep_sample,
+				 .checkpoint = checkpoint,
+				 .rollback = rollback };
 }
 
 void sv_store_truncate_jobs(struct sv_store *store, uint32_t task, size_t count, int64_t time_ns)
@@ -385,6 +430,7 @@ void sv_store_free(struct sv_store *store)
 
 		sv_lane_free(&task->lane);
 		free(task->jobs.items);
+		free(task->responses.items);
 		free(task->points.list.items);
 		for (size_t kind = 0; kind < SV_TASK_COUNTERS; kind++)
 			sv_series_free(&task->counters[kind]);
@@ -393,6 +439,7 @@ void sv_store_free(struct sv_store *store)
 		sv_lane_free(&store->cpus.items[i].lane);
 		sv_gauge_free(&store->cpus.items[i].asleep);
 		sv_series_free(&store->cpus.items[i].lost);
+		sv_series_free(&store->cpus.items[i].stalled);
 	}
 	for (size_t i = 0; i < store->clusters.count; i++) {
 		sv_gauge_free(&store->clusters.items[i].frequency);

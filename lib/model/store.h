@@ -19,7 +19,8 @@ struct sv_point_events {
 
 struct sv_stored_task {
 	struct sv_lane lane;
-	SV_ARRAY(struct sv_job) jobs; /* once refreshed: by number, and so by release */
+	SV_ARRAY(struct sv_job) jobs;        /* once refreshed: by number, and so by release */
+	SV_ARRAY(struct sv_range) responses; /* see SV_SAMPLE_RESPONSE; in order */
 	struct sv_point_events points;
 	struct sv_series counters[SV_TASK_COUNTERS];
 	bool has_lone_misses, has_unsorted_jobs;
@@ -28,7 +29,7 @@ struct sv_stored_task {
 struct sv_stored_cpu {
 	struct sv_lane lane;
 	struct sv_gauge asleep;
-	struct sv_series lost;
+	struct sv_series lost, stalled;
 };
 
 struct sv_stored_cluster {
@@ -59,8 +60,8 @@ struct sv_store {
 	SV_ARRAY(struct sv_stored_task) tasks;
 	SV_ARRAY(struct sv_stored_cpu) cpus;
 	SV_ARRAY(struct sv_stored_cluster) clusters;
-	struct sv_point_events points; /* those of processors */
-	SV_ARRAY(struct sv_sample) samples;
+	struct sv_point_events points;      /* those of processors */
+	SV_ARRAY(struct sv_sample) samples; /* but for responses */
 	struct sv_record_log log;
 	bool raised[SV_TASK_COUNTERS]; /* above 0, for any task at any time */
 	bool has_actions;
@@ -70,6 +71,7 @@ struct sv_store {
 	uint32_t layout_version;
 
 	bool forgets;
+	bool skips; /* see sv_store_keep_from(); it then does not count its clusters' sleepers */
 	int64_t kept_from_ns; /* if it forgets */
 	struct sv_store_checkpoint checkpoint;
 };
@@ -81,6 +83,8 @@ bool sv_store_refresh(struct sv_store *store, const struct sv_registry *registry
 /* Tells a sink of the slices, jobs, point events and samples that touch a range. */
 bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 		     const struct sv_sink *sink);
+/* For an empty store: it is to keep nothing from before that time but the counters' last values. */
+void sv_store_keep_from(struct sv_store *store, int64_t time_ns);
 /* Drops what came before a time, and the first records. A job released earlier is not kept from
  * here on either, since it could not be explained. Refresh it again. False when memory runs out. */
 bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records);

@@ -17,6 +17,7 @@ static void forget_task(struct sv_stored_task *task, int64_t time_ns)
 		if (task->jobs.items[i].release_ns >= time_ns)
 			task->jobs.items[kept++] = task->jobs.items[i];
 	task->jobs.count = kept;
+	SV_DROP_FIRST(task->responses, SV_COUNT_BELOW(task->responses, from_ns, time_ns));
 	sv_lane_forget(&task->lane, time_ns);
 	forget_points(&task->points, time_ns);
 	for (size_t kind = 0; kind < SV_TASK_COUNTERS; kind++)
@@ -56,6 +57,7 @@ bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records)
 		sv_lane_forget(&store->cpus.items[i].lane, time_ns);
 		sv_gauge_forget(&store->cpus.items[i].asleep, time_ns);
 		sv_series_forget(&store->cpus.items[i].lost, time_ns);
+		sv_series_forget(&store->cpus.items[i].stalled, time_ns);
 	}
 	for (size_t i = 0; i < store->clusters.count; i++) {
 		sv_gauge_forget(&store->clusters.items[i].frequency, time_ns);
@@ -82,14 +84,15 @@ size_t sv_store_bytes(const struct sv_store *store)
 		const struct sv_stored_task *task = &store->tasks.items[i];
 
 		bytes += sv_lane_bytes(&task->lane) + SV_BYTES(task->jobs) +
-			 SV_BYTES(task->points.list);
+			 SV_BYTES(task->responses) + SV_BYTES(task->points.list);
 		for (size_t kind = 0; kind < SV_TASK_COUNTERS; kind++)
 			bytes += sv_series_bytes(&task->counters[kind]);
 	}
 	for (size_t i = 0; i < store->cpus.count; i++)
 		bytes += sv_lane_bytes(&store->cpus.items[i].lane) +
 			 gauge_bytes(&store->cpus.items[i].asleep) +
-			 sv_series_bytes(&store->cpus.items[i].lost);
+			 sv_series_bytes(&store->cpus.items[i].lost) +
+			 sv_series_bytes(&store->cpus.items[i].stalled);
 	for (size_t i = 0; i < store->clusters.count; i++)
 		bytes += gauge_bytes(&store->clusters.items[i].frequency) +
 			 gauge_bytes(&store->clusters.items[i].sleeping);

@@ -30,18 +30,8 @@ struct sv_tracked_task {
 
 struct sv_tracked_cpu {
 	uint32_t task;
-	bool asleep;
+	bool asleep, stalled;
 };
-
-#define TELL_SINKS(tracker, call, event)                                                           \
-	do {                                                                                       \
-		for (size_t i = 0; i < (tracker)->sink_count; i++) {                               \
-			const struct sv_sink *sink = &(tracker)->sinks[i];                         \
-                                                                                                   \
-			if (sink->call && !sink->call(sink->self, event))                          \
-				(tracker)->out_of_memory = true;                                   \
-		}                                                                                  \
-	} while (0)
 
 static __attribute__((cold)) void reach_task(struct sv_tracker *tracker, uint32_t index)
 {
@@ -78,7 +68,7 @@ static struct sv_tracked_cpu *cpu_at(struct sv_tracker *tracker, uint32_t index)
 {
 	while (!tracker->out_of_memory && tracker->cpus.count <= index)
 		tracker->out_of_memory =
-			!SV_APPEND(tracker->cpus, (struct sv_tracked_cpu){ SV_NONE, false });
+			!SV_APPEND(tracker->cpus, (struct sv_tracked_cpu){ .task = SV_NONE });
 	return tracker->out_of_memory ? NULL : &tracker->cpus.items[index];
 }
 
@@ -113,7 +103,7 @@ void sv_tracker_counter_since(struct sv_tracker *tracker, int64_t time_ns,
 {
 	const struct sv_counter counter = { time_ns, kind, owner, value };
 
-	TELL_SINKS(tracker, counter, &counter);
+	SV_TELL_SINKS(tracker, counter, &counter);
 }
 
 void sv_tracker_point_event_since(struct sv_tracker *tracker, int64_t time_ns,
@@ -121,7 +111,7 @@ void sv_tracker_point_event_since(struct sv_tracker *tracker, int64_t time_ns,
 {
 	const struct sv_point_event point = { time_ns, kind, task, where };
 
-	TELL_SINKS(tracker, point, &point);
+	SV_TELL_SINKS(tracker, point, &point);
 }
 
 void sv_tracker_point_event(struct sv_tracker *tracker, enum sv_point_kind kind, uint32_t task,
@@ -138,7 +128,7 @@ void sv_tracker_counter(struct sv_tracker *tracker, enum sv_counter_kind kind, u
 
 void sv_tracker_sample(struct sv_tracker *tracker, const struct sv_sample *sample)
 {
-	TELL_SINKS(tracker, sample, sample);
+	SV_TELL_SINKS(tracker, sample, sample);
 }
 
 void sv_tracker_time(struct sv_tracker *tracker, int64_t time_ns)
@@ -150,7 +140,7 @@ void sv_tracker_time(struct sv_tracker *tracker, int64_t time_ns)
 void sv_tracker_record(struct sv_tracker *tracker, const struct sv_record_note *note)
 {
 	sv_tracker_time(tracker, note->time_ns);
-	TELL_SINKS(tracker, record, note);
+	SV_TELL_SINKS(tracker, record, note);
 }
 
 /* A slice has turned out to have some length: only now can it be a migration. */
@@ -197,7 +187,7 @@ static void close_slice(struct sv_tracker *tracker, struct sv_tracked_task *task
 		return;
 	task->slice.stop_ns = tracker->now_ns;
 	if (task->slice.stop_ns > task->slice.start_ns) {
-		TELL_SINKS(tracker, slice, &task->slice);
+		SV_TELL_SINKS(tracker, slice, &task->slice);
 		task->last_ran_ns = tracker->now_ns;
 	}
 	tracker->cpus.items[task->cpu].task = SV_NONE;
@@ -209,6 +199,8 @@ static void count_effective_preemption(struct sv_tracker *tracker, struct sv_tra
 {
 	if (task->preempted_ns == SV_UNKNOWN || task->preempted_ns == tracker->now_ns)
 		return;
+	if (task->current != SV_NONE)
+		job_at(tracker, task->current)->job.effective_preemptions++;
 	sv_tracker_point_event_since(tracker, task->preempted_ns, SV_POINT_EFFECTIVE_PREEMPTION,
 				     index_of(tracker, task), task->preempted_cpu);
 	task->preempted_ns = SV_UNKNOWN;
@@ -338,16 +330,16 @@ static void retire(struct sv_tracker *tracker, struct sv_tracked_task *task, uin
 	open->job.backlog_ns =
 		(open->eligible_ns == SV_UNKNOWN ? tracker->now_ns : open->eligible_ns) -
 		open->job.release_ns;
-	TELL_SINKS(tracker, job, &open->job);
+	if (task->current == index) {
+		count_effective_preemption(tracker, task);
+		task->preempted_ns = task->last_ran_ns = SV_UNKNOWN;
+	}
+	SV_TELL_SINKS(tracker, job, &open->job);
 
 	*(earlier ? &earlier->later : &task->oldest) = open->later;
 	*(later ? &later->earlier : &task->newest) = open->earlier;
 	if (task->running_job == index)
 		task->running_job = SV_NONE;
-	if (task->current == index) {
-		count_effective_preemption(tracker, task);
-		task->preempted_ns = task->last_ran_ns = SV_UNKNOWN;
-	}
 	/* A job that finishes has had its turn, even if the trace shows no dispatch of it. */
 	if (task->current == index || (later && !earlier && task->current == SV_NONE) ||
 	    (later && status == SV_JOB_FINISHED && later->eligible_ns == SV_UNKNOWN &&
@@ -411,7 +403,7 @@ void sv_tracker_whole_job(struct sv_tracker *tracker, const struct sv_job *job)
 				 job->task, job->number);
 	sv_tracker_counter_since(tracker, job->end_ns, SV_COUNTER_CURRENT_JOB, job->task,
 				 SV_NO_JOB);
-	TELL_SINKS(tracker, job, &whole);
+	SV_TELL_SINKS(tracker, job, &whole);
 }
 
 static void unblock(struct sv_tracker *tracker, struct sv_tracked_task *task)
@@ -487,13 +479,26 @@ void sv_tracker_stop(struct sv_tracker *tracker, uint32_t task_index, enum sv_st
 
 void sv_tracker_idle(struct sv_tracker *tracker, uint32_t cpu_index)
 {
-	const struct sv_tracked_cpu *cpu = cpu_at(tracker, cpu_index);
+	struct sv_tracked_cpu *cpu = cpu_at(tracker, cpu_index);
 
 	if (cpu && cpu->task != SV_NONE)
 		close_slice(tracker, &tracker->tasks.items[cpu->task]);
+	if (cpu && cpu->stalled) {
+		cpu->stalled = false;
+		sv_tracker_counter(tracker, SV_COUNTER_STALLED, cpu_index, false);
+	}
 }
 
-void sv_tracker_block(struct sv_tracker *tracker, uint32_t task_index)
+void sv_tracker_stall(struct sv_tracker *tracker, uint32_t cpu)
+{
+	sv_tracker_idle(tracker, cpu);
+	if (tracker->out_of_memory)
+		return;
+	tracker->cpus.items[cpu].stalled = true;
+	sv_tracker_counter(tracker, SV_COUNTER_STALLED, cpu, true);
+}
+
+void sv_tracker_block(struct sv_tracker *tracker, uint32_t task_index, enum sv_block how)
 {
 	struct sv_tracked_task *task = task_at(tracker, task_index);
 
@@ -504,7 +509,7 @@ void sv_tracker_block(struct sv_tracker *tracker, uint32_t task_index)
 		task->blocked_since_ns = tracker->now_ns;
 	task->blocked = true;
 	task->woken_ns = SV_UNKNOWN;
-	sv_tracker_counter(tracker, SV_COUNTER_BLOCKED, task_index, 1);
+	sv_tracker_counter(tracker, SV_COUNTER_BLOCKED, task_index, how);
 }
 
 void sv_tracker_wake(struct sv_tracker *tracker, uint32_t task_index, uint32_t waker)
@@ -534,9 +539,12 @@ void sv_tracker_power(struct sv_tracker *tracker, uint32_t cpu_index, bool aslee
 {
 	struct sv_tracked_cpu *cpu = cpu_at(tracker, cpu_index);
 
-	if (!cpu || cpu->asleep == asleep)
+	if (!cpu)
 		return;
-	sv_tracker_idle(tracker, cpu_index);
+	if (cpu->stalled || cpu->asleep != asleep)
+		sv_tracker_idle(tracker, cpu_index);
+	if (cpu->asleep == asleep)
+		return;
 	cpu->asleep = asleep;
 	sv_tracker_point_event(tracker, SV_POINT_CORE_STATE, SV_NONE, cpu_index);
 	sv_tracker_counter(tracker, SV_COUNTER_ASLEEP, cpu_index, asleep);

@@ -12,7 +12,7 @@
 #include "model/track_store.h"
 
 enum {
-	SV_MOST_SINKS = 3,
+	SV_MOST_SINKS = 4,
 	/* Handlers that are nested deeper than this have lost their exits, and are ignored. */
 	SV_MOST_NESTED_INTERRUPTS = 8,
 };
@@ -24,7 +24,7 @@ struct sv_open_job;
 /* The handlers that a processor is running, the outermost first. */
 struct sv_interrupt_stack {
 	uint32_t depth;
-	uint32_t track; /* one more than its index, or 0 */
+	int64_t starts_ns[SV_MOST_NESTED_INTERRUPTS];
 	uint32_t names[SV_MOST_NESTED_INTERRUPTS];
 	uint32_t spans[SV_MOST_NESTED_INTERRUPTS]; /* the track store's handles, or SV_NONE */
 };
@@ -35,8 +35,9 @@ struct sv_tracker {
 	struct sv_track_store *track_store; /* readers write to it directly */
 	struct sv_sink sinks[SV_MOST_SINKS];
 	size_t sink_count;
-	bool keeps_interrupts; /* each processor's then get a track */
-	bool out_of_memory;    /* events do nothing once this is set */
+	bool keeps_interrupts; /* each processor's then get a track, from the next member on */
+	int64_t interrupts_from_ns;
+	bool out_of_memory; /* events do nothing once this is set */
 
 	int64_t now_ns;
 	SV_ARRAY(struct sv_tracked_task) tasks;
@@ -49,6 +50,17 @@ struct sv_tracker {
 	bool has_checkpoint;
 	int64_t checkpoint_end_ns; /* the trace's end */
 };
+
+/* For the tracker's own files. */
+#define SV_TELL_SINKS(tracker, call, event)                                                        \
+	do {                                                                                       \
+		for (size_t i = 0; i < (tracker)->sink_count; i++) {                               \
+			const struct sv_sink *sink = &(tracker)->sinks[i];                         \
+                                                                                                   \
+			if (sink->call && !sink->call(sink->self, event))                          \
+				(tracker)->out_of_memory = true;                                   \
+		}                                                                                  \
+	} while (0)
 
 struct sv_release {
 	int64_t time_ns; /* now, or earlier if it was only learnt now */
@@ -90,7 +102,9 @@ void sv_tracker_run(struct sv_tracker *tracker, uint32_t task, uint32_t cpu, uin
 void sv_tracker_run_on(struct sv_tracker *tracker, uint32_t task, uint32_t job);
 void sv_tracker_stop(struct sv_tracker *tracker, uint32_t task, enum sv_stop_reason reason);
 void sv_tracker_idle(struct sv_tracker *tracker, uint32_t cpu);
-void sv_tracker_block(struct sv_tracker *tracker, uint32_t task);
+/* The processor can run nothing until it is next idle, asleep, woken or dispatched to. */
+void sv_tracker_stall(struct sv_tracker *tracker, uint32_t cpu);
+void sv_tracker_block(struct sv_tracker *tracker, uint32_t task, enum sv_block how);
 void sv_tracker_wake(struct sv_tracker *tracker, uint32_t task, uint32_t waker);
 /* It is not blocked, but the trace does not show since when: there is no wake-up to measure. */
 void sv_tracker_ready(struct sv_tracker *tracker, uint32_t task);

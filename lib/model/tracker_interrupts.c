@@ -1,7 +1,7 @@
 /* The tracker's events for interrupt handlers. */
 #include "model/tracker.h"
 
-static bool add_track(struct sv_tracker *tracker, uint32_t cpu, struct sv_interrupt_stack *stack)
+static bool add_track(struct sv_tracker *tracker, uint32_t cpu)
 {
 	struct sv_error error;
 	const uint32_t index = sv_track_store_track(
@@ -12,7 +12,7 @@ static bool add_track(struct sv_tracker *tracker, uint32_t cpu, struct sv_interr
 		return false;
 	tracker->track_store->tracks.items[index].owner = cpu;
 	tracker->track_store->tracks.items[index].uncounted = true;
-	stack->track = index + 1;
+	tracker->registry->processors.items[cpu].interrupt_track = index;
 	return true;
 }
 
@@ -31,11 +31,14 @@ void sv_tracker_enter_interrupt(struct sv_tracker *tracker, uint32_t cpu, uint32
 
 	if (stack->depth == SV_MOST_NESTED_INTERRUPTS)
 		return;
-	if (tracker->keeps_interrupts) {
-		if (stack->track || add_track(tracker, cpu, stack))
-			handle = sv_track_store_begin(tracker->track_store, stack->track - 1, span);
+	if (tracker->keeps_interrupts && tracker->now_ns >= tracker->interrupts_from_ns) {
+		const uint32_t *track = &tracker->registry->processors.items[cpu].interrupt_track;
+
+		if (*track != SV_NONE || add_track(tracker, cpu))
+			handle = sv_track_store_begin(tracker->track_store, *track, span);
 		tracker->out_of_memory = handle == SV_NONE;
 	}
+	stack->starts_ns[stack->depth] = tracker->now_ns;
 	stack->names[stack->depth] = name;
 	stack->spans[stack->depth++] = handle;
 }
@@ -57,7 +60,10 @@ static void leave(struct sv_tracker *tracker, uint32_t cpu, int64_t time_ns)
 {
 	struct sv_interrupt_stack *stack = &tracker->interrupts.items[cpu];
 	const uint32_t handle = stack->spans[--stack->depth];
+	const struct sv_interrupt interrupt = { stack->starts_ns[stack->depth], time_ns, cpu,
+						stack->names[stack->depth] };
 
+	SV_TELL_SINKS(tracker, interrupt, &interrupt);
 	if (handle != SV_NONE)
 		sv_track_store_end(tracker->track_store, handle, time_ns);
 }

@@ -4,6 +4,7 @@
 #include "output/comparison.h"
 #include "output/prose.h"
 #include "output/rows.h"
+#include "output/verdict.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,136 +2,60 @@
 
 #include "analysis/explain/causes.h"
 #include "analysis/explain/explain.h"
+#include "output/findings.h"
 #include "output/prose.h"
 #include "output/rows.h"
-#include "output/summary.h"
 #include "output/tables.h"
 #include "tables/explanations.h"
 #include "tables/tables.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
-/* With fewer misses than this, the groups would only repeat the explanations. */
 enum {
-	GROUP_FROM = 4,
 	PART_TEXT_AT = 22
-};
-
-struct group {
-	uint32_t task;
-	enum sv_cause cause;
-	int64_t misses;
-	size_t worst; /* a row of the explanations */
 };
 
 struct report {
 	struct sv_run *run;
-	struct sv_cursor cursor; /* on the explanations */
-	SV_ARRAY(struct group) groups;
+	struct sv_cursor cursor;            /* on the explanations */
+	const struct sv_findings *findings; /* NULL where one job is explained */
 	struct sv_text text, words;
 };
 
-static int compare_groups(const void *left, const void *right)
+static bool put_group(struct sv_row_writer *writer, struct sv_run *run,
+		      const struct sv_finding *finding)
 {
-	const struct group *a = left, *b = right;
-
-	return a->misses != b->misses ? sv_compare(b->misses, a->misses)
-				      : sv_compare((int64_t)a->worst, (int64_t)b->worst);
-}
-
-static bool add_to_group(struct report *report, struct sv_idmap *by_key, size_t index)
-{
-	const struct sv_miss *miss = sv_explained_miss(&report->cursor, index);
+	const struct sv_diagnosis_row diagnosis = sv_diagnosis_row(finding->info.diagnosis);
+	const struct sv_job *worst =
+		finding->info.diagnosis
+			? sv_run_job(run, finding->worst.job.task, finding->worst.job.number)
+			: NULL;
 	enum sv_cause cause = SV_CAUSE_UNKNOWN;
 
-	if (miss->job && !sv_find_largest_cause(report->run, miss->job, &cause))
+	if (worst && !sv_find_largest_cause(run, worst, &cause))
 		return false;
-
-	const int64_t key = (int64_t)miss->task * SV_MOST_CAUSES + cause;
-	const uint32_t known = sv_idmap_find(by_key, key);
-
-	if (known < report->groups.count) {
-		report->groups.items[known].misses++;
-		return true;
-	}
-	return sv_idmap_put(by_key, key, (uint32_t)report->groups.count) &&
-	       SV_APPEND(report->groups, (struct group){ miss->task, cause, 1, index });
+	sv_put_row(writer,
+		   (struct sv_value[]){
+			   SV_INTEGER(ID, finding->info.task), SV_STRING(finding->info.name),
+			   SV_STRING(sv_cause_name(cause)), SV_INTEGER(COUNT, finding->info.count),
+			   SV_INTEGER(ID, worst ? worst->number : SV_UNKNOWN),
+			   SV_STRING(diagnosis.root_cause), SV_STRING(diagnosis.culprit) });
+	return true;
 }
 
-static bool find_groups(struct report *report, struct sv_error *error)
-{
-	struct sv_idmap by_key = { 0 };
-	bool ok = true;
-
-	for (size_t i = 0; ok && i < report->cursor.count; i++)
-		ok = add_to_group(report, &by_key, i);
-	SV_SORT(report->groups, compare_groups);
-	sv_idmap_free(&by_key);
-	return ok || sv_fail_memory(error);
-}
-
-/* Shorter than its outcome, to fit beside the cause. */
-static void add_worst(struct sv_text *text, const struct sv_run *run, const struct sv_miss *miss)
-{
-	const struct sv_job *job = miss->job;
-
-	sv_text_format(text, "job %" PRIu32, job->number);
-	if (job->status == SV_JOB_ABORTED)
-		sv_text_add(text, ", dropped");
-	else if (sv_miss_overrun_ns(miss) > 0)
-		sv_text_format(text, ", %s%s%s late",
-			       sv_run_judge(run, job).lateness_ns > 0 ? "" : "at least ",
-			       job->estimated ? "~" : "",
-			       sv_duration(sv_miss_overrun_ns(miss)).text);
-}
-
-static bool write_text_groups(struct report *report, FILE *out, struct sv_error *error)
-{
-	static const char *const columns[] = { "task", "misses", "largest cause", "worst", NULL };
-	struct sv_row_writer writer = { columns, SV_FORM_TEXT, .out = out };
-
-	while (sv_next_pass(&writer)) {
-		for (size_t i = 0; i < report->groups.count; i++) {
-			const struct group *group = &report->groups.items[i];
-			const struct sv_miss *worst =
-				sv_explained_miss(&report->cursor, group->worst);
-
-			sv_text_clear(&report->words);
-			if (worst->job)
-				add_worst(&report->words, report->run, worst);
-			report->text.failed |= report->words.failed;
-			sv_put_row(&writer,
-				   (struct sv_value[]){
-					   SV_STRING(sv_run_label(report->run, group->task)),
-					   SV_INTEGER(COUNT, group->misses),
-					   SV_STRING(sv_cause_phrase(group->cause)),
-					   SV_STRING(sv_text_string(&report->words)) });
-		}
-	}
-	return sv_end_rows(&writer, true, error);
-}
-
+/* The groups are the findings of misses. */
 static bool write_json_groups(const struct report *report, FILE *out, struct sv_error *error)
 {
-	static const char *const columns[] = {
-		"task", "name", "cause", "misses", "worst_job", NULL
-	};
+	static const char *const columns[] = { "task",      "name",       "cause",   "misses",
+					       "worst_job", "root_cause", "culprit", NULL };
+	const struct sv_findings *findings = report->findings;
 	struct sv_row_writer writer = { columns, SV_FORM_JSON, .out = out };
+	bool ok = true;
 
 	sv_next_pass(&writer);
-	for (size_t i = 0; i < report->groups.count; i++) {
-		const struct group *group = &report->groups.items[i];
-		const struct sv_task *task = &report->run->registry.tasks.items[group->task];
-		const struct sv_job *worst = sv_explained_miss(&report->cursor, group->worst)->job;
-
-		sv_put_row(&writer, (struct sv_value[]){
-					    SV_INTEGER(ID, task->id), SV_STRING(task->name),
-					    SV_STRING(sv_cause_name(group->cause)),
-					    SV_INTEGER(COUNT, group->misses),
-					    SV_INTEGER(ID, worst ? worst->number : SV_UNKNOWN) });
-	}
-	return sv_end_rows(&writer, true, error);
+	for (size_t i = 0; ok && findings && i < findings->list.count; i++)
+		ok = findings->list.items[i].info.kind != SV_FINDING_MISS ||
+		     put_group(&writer, report->run, &findings->list.items[i]) ||
+		     sv_fail_memory(error);
+	return sv_end_rows(&writer, ok, error);
 }
 
 static void add_part(struct sv_text *text, const char *name, int64_t time_ns, const char *words)
@@ -150,13 +74,38 @@ static void add_words(struct report *report, int indent)
 	sv_text_clear(&report->words);
 }
 
-static bool add_text(struct report *report, size_t number, struct sv_error *error)
+static void add_details(struct report *report, const struct sv_explanation *explanation)
+{
+	add_part(&report->text, "running", explanation->job.running_ns, explanation->running_text);
+	add_part(&report->text, "backlog", explanation->job.backlog_ns, explanation->backlog_text);
+	add_part(&report->text, "waiting", explanation->job.waiting_ns, explanation->waiting_text);
+	add_part(&report->text, "blocked", explanation->job.blocked_ns, explanation->blocked_text);
+}
+
+static void add_remedy(struct report *report, const struct sv_diagnosis *diagnosis)
+{
+	if (diagnosis && *diagnosis->remedy) {
+		sv_text_add(&report->words, diagnosis->remedy);
+		add_words(report, 2);
+	}
+}
+
+static void add_explanation(struct report *report, const struct sv_job *job,
+			    const struct sv_explanation *explanation)
+{
+	sv_text_add(&report->words, explanation->summary);
+	add_words(report, 2);
+	sv_describe_times(&report->words, report->run, job, ", ");
+	add_words(report, 2);
+	add_details(report, explanation);
+}
+
+static bool add_miss(struct report *report, size_t number, struct sv_error *error)
 {
 	const struct sv_miss *miss = sv_explained_miss(&report->cursor, number);
-	struct sv_run *run = report->run;
 
-	sv_text_clear(&report->words);
-	sv_describe_miss(&report->words, run, miss);
+	sv_text_add(&report->text, report->findings ? "\n" : "");
+	sv_describe_miss(&report->words, report->run, miss);
 	add_words(report, 0);
 	if (!miss->job)
 		return true;
@@ -166,37 +115,57 @@ static bool add_text(struct report *report, size_t number, struct sv_error *erro
 	const struct sv_explanation *explanation =
 		&((const struct sv_explanation_row *)report->cursor.row)->why;
 
-	sv_text_add(&report->words, explanation->summary);
-	add_words(report, 2);
-	sv_describe_times(&report->words, run, miss->job, ", ");
-	add_words(report, 2);
-	add_part(&report->text, "running", explanation->job.running_ns, explanation->running_text);
-	add_part(&report->text, "backlog", explanation->job.backlog_ns, explanation->backlog_text);
-	add_part(&report->text, "waiting", explanation->job.waiting_ns, explanation->waiting_text);
-	add_part(&report->text, "blocked", explanation->job.blocked_ns, explanation->blocked_text);
+	add_explanation(report, miss->job, explanation);
+	/* Among all the misses, the findings have given each remedy once. */
+	if (!report->findings && explanation->job.missed)
+		add_remedy(report, explanation->diagnosis);
+	return true;
+}
+
+/* The worst occurrence of a finding that is of a thread, and is no miss. */
+static bool add_worst(struct report *report, const struct sv_finding *finding,
+		      struct sv_error *error)
+{
+	const struct sv_job *job = &finding->worst.job;
+
+	if (!finding->info.diagnosis || finding->info.kind == SV_FINDING_MISS ||
+	    job->task == SV_NONE)
+		return true;
+
+	struct sv_explanation *explanation = sv_explain(report->run, job, error);
+
+	if (!explanation)
+		return false;
+	sv_text_add(&report->text, "\n");
+	sv_describe_occurrence(&report->words, report->run, finding);
+	add_words(report, 0);
+	add_explanation(report, job, explanation);
+	sv_explanation_free(explanation);
 	return true;
 }
 
 static bool write_text(struct report *report, FILE *out, struct sv_error *error)
 {
-	const bool of_misses = !report->cursor.job;
-	const bool grouped = report->cursor.count >= GROUP_FROM;
+	const size_t findings = report->findings ? report->findings->list.count : 0;
+	bool ok = true;
 
-	if (of_misses) {
+	if (report->findings) {
 		sv_text_add_printable(&report->text, report->run->name);
 		sv_text_add(&report->text, ": ");
-		sv_add_verdict(&report->text, report->run->metrics);
-		sv_text_add(&report->text, grouped ? "\n\n" : "\n");
+		sv_add_headline(&report->text, report->run->metrics, report->findings);
+		sv_text_add(&report->text, findings ? "\n\n" : "\n");
 	}
-	if (!sv_flush_text(&report->text, out, error) ||
-	    (grouped && !write_text_groups(report, out, error)))
-		return false;
-	for (size_t i = 0; i < report->cursor.count && !ferror(out); i++) {
-		sv_text_add(&report->text, of_misses ? "\n" : "");
-		if (!add_text(report, i, error) || !sv_flush_text(&report->text, out, error))
-			return false;
+	for (size_t i = 0; ok && i < findings && !ferror(out); i++) {
+		sv_add_finding(&report->text, &report->findings->list.items[i]);
+		add_remedy(report, report->findings->list.items[i].info.diagnosis);
+		ok = sv_flush_text(&report->text, out, error);
 	}
-	return true;
+	for (size_t i = 0; ok && i < report->cursor.count && !ferror(out); i++)
+		ok = add_miss(report, i, error) && sv_flush_text(&report->text, out, error);
+	for (size_t i = 0; ok && i < findings && !ferror(out); i++)
+		ok = add_worst(report, &report->findings->list.items[i], error) &&
+		     sv_flush_text(&report->text, out, error);
+	return ok && sv_flush_text(&report->text, out, error);
 }
 
 static bool write_json(struct report *report, FILE *out, struct sv_error *error)
@@ -207,6 +176,18 @@ static bool write_json(struct report *report, FILE *out, struct sv_error *error)
 	fputs(", \"explanations\": ", out);
 	if (!sv_write_rows(&report->cursor, SV_FORM_JSON, out, error))
 		return false;
+	if (report->findings) {
+		struct sv_cursor findings = sv_cursor_on(&sv_findings_table, report->run);
+
+		fputs(", \"findings\": ", out);
+
+		const bool ok = sv_cursor_open(&findings, error) &&
+				sv_write_rows(&findings, SV_FORM_JSON, out, error);
+
+		sv_cursor_close(&findings);
+		if (!ok)
+			return false;
+	}
 	fputs("}\n", out);
 	return true;
 }
@@ -216,17 +197,18 @@ bool sv_write_explanations(struct sv_run *run, const struct sv_job *job, enum sv
 {
 	struct report report = { .run = run, .cursor = sv_cursor_on(&sv_explanations_table, run) };
 
+	if (!job && form != SV_FORM_CSV &&
+	    !(report.findings = sv_run_findings(run, SV_ALL_FINDINGS)))
+		return sv_fail_memory(error);
 	report.cursor.job = job;
 	report.cursor.quick = form == SV_FORM_TEXT;
 
 	const bool ok = sv_cursor_open(&report.cursor, error) &&
-			(job || find_groups(&report, error)) &&
 			(form == SV_FORM_TEXT   ? write_text(&report, out, error)
 			 : form == SV_FORM_JSON ? write_json(&report, out, error)
 						: sv_write_rows(&report.cursor, form, out, error));
 
 	sv_cursor_close(&report.cursor);
-	free(report.groups.items);
 	sv_text_free(&report.text);
 	sv_text_free(&report.words);
 	return ok;

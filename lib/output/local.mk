@@ -5,6 +5,8 @@ lib_libcore_la_SOURCES += \
 	lib/output/comparison_data.c \
 	lib/output/comparison_text.c \
 	lib/output/explanations.c lib/output/explanations.h \
+	lib/output/findings.c lib/output/findings.h \
+	lib/output/verdict.c lib/output/verdict.h \
 	lib/output/page.h \
 	lib/output/page_tables.c \
 	lib/output/page_totals.c \

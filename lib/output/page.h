@@ -11,6 +11,7 @@ enum {
 
 struct sv_page {
 	const struct sv_metrics *metrics;
+	const struct sv_findings *findings;
 	struct sv_task_row *worst; /* the tasks to list, worst first */
 	size_t worst_count;
 	size_t shown;   /* how many rows of the table in hand to list */

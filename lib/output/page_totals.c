@@ -7,6 +7,8 @@
 #include <string.h>
 
 enum {
+	MOST_HANDLERS = 2,
+	HANDLER_WIDTH = 24,
 	CPUS_A_LINE = 4,
 	CPU_LINES = 2,
 	MOST_RULES = 3
@@ -170,12 +172,34 @@ static void add_span_totals(struct sv_page *page)
 		sv_page_end_line(page, "Holds");
 }
 
-static const char *hint_for(const struct sv_metrics *metrics)
+static void add_handlers(struct sv_page *page)
 {
+	const size_t count = page->metrics->handlers.count;
+
+	for (size_t i = 0; i < count && i < MOST_HANDLERS; i++) {
+		const struct sv_handler_row *row = &page->metrics->handlers.items[i];
+
+		sv_add_shortened(&page->line, row->name, HANDLER_WIDTH);
+		sv_add_counted(&page->line, ": ", row->sums.count, "run", "runs");
+		sv_text_format(&page->line, ", %s in all, longest %s",
+			       sv_duration(row->sums.total_ns).text,
+			       sv_duration(row->sums.longest_ns).text);
+		if (i + 1 == MOST_HANDLERS && count > MOST_HANDLERS)
+			sv_text_format(&page->line, "; %zu more", count - MOST_HANDLERS);
+		sv_page_end_line(page, i ? "" : "Interrupts");
+	}
+}
+
+static const char *hint_for(const struct sv_page *page)
+{
+	const struct sv_metrics *metrics = page->metrics;
 	bool lacks_deadlines = false;
 
 	for (size_t i = 0; i < metrics->tasks.count; i++)
 		lacks_deadlines |= metrics->tasks.items[i].lacks_deadlines;
+	if (metrics->totals.deadline_misses == SV_UNKNOWN && metrics->schedules &&
+	    page->findings->list.count)
+		return "--explain says more, and --deadline NAME=5ms judges a thread's jobs.";
 	if (metrics->totals.deadline_misses == SV_UNKNOWN && metrics->schedules)
 		return "--deadline NAME=5ms finds a thread's jobs and misses.";
 	if (metrics->totals.deadline_misses == SV_UNKNOWN)
@@ -190,13 +214,14 @@ static const char *hint_for(const struct sv_metrics *metrics)
 void sv_page_add_totals(struct sv_page *page)
 {
 	const struct sv_metrics *metrics = page->metrics;
-	const char *hint = hint_for(metrics);
+	const char *hint = hint_for(page);
 
 	if (metrics->totals.deadline_misses != SV_UNKNOWN)
 		add_job_totals(page);
 	add_job_rules(page);
 	if (metrics->schedules) {
 		add_scheduling_totals(page);
+		add_handlers(page);
 		add_power_totals(page);
 		add_utilization(page);
 	}

@@ -2,7 +2,7 @@
 #ifndef SV_OUTPUT_SUMMARY_H
 #define SV_OUTPUT_SUMMARY_H
 
-#include "analysis/metrics/metrics.h"
+#include "analysis/findings/findings.h"
 #include "tables/column.h"
 
 /* The parts to give in full. JSON always has them all. */
@@ -10,16 +10,15 @@ struct sv_sections {
 	bool energy, response_times, deadline_misses;
 };
 
-bool sv_write_summary_text(const struct sv_metrics *metrics, const char *name,
-			   struct sv_sections sections, FILE *out, struct sv_error *error);
+bool sv_write_summary_text(const struct sv_metrics *metrics, const struct sv_findings *findings,
+			   const char *name, struct sv_sections sections, FILE *out,
+			   struct sv_error *error);
 void sv_add_summary_csv(struct sv_text *text, const struct sv_metrics *metrics,
 			struct sv_sections sections);
 /* All the totals in the order of CSV, which starts as schedsim's analyser does; and their count. */
 size_t sv_csv_totals(const struct sv_column **totals, struct sv_sections sections);
 /* An object whose lines after the first are indented by that much. */
 void sv_add_summary_json(struct sv_text *text, const struct sv_metrics *metrics, int indent);
-/* "4 of 102 jobs missed their deadline (3.9%)" */
-void sv_add_verdict(struct sv_text *text, const struct sv_metrics *metrics);
 
 struct sv_batch_row {
 	const char *filename;

@@ -65,6 +65,20 @@ static void add_event_count(struct sv_text *text, const struct sv_metrics *metri
 	sv_text_format(text, ": %" PRId64, sv_metrics_event_count(metrics, index)->count);
 }
 
+static const struct sv_column handler_columns[] = {
+	{ SV_COLUMN(struct sv_handler_row, "count", COUNT, sums.count) },
+	{ SV_COLUMN(struct sv_handler_row, "total", DURATION, sums.total_ns) },
+	{ SV_COLUMN(struct sv_handler_row, "longest", DURATION, sums.longest_ns) },
+	{ 0 },
+};
+
+static void add_handler(struct sv_text *text, const struct sv_metrics *metrics, size_t index)
+{
+	sv_text_add_json(text, metrics->handlers.items[index].name);
+	sv_text_add(text, ": ");
+	add_object(text, handler_columns, &metrics->handlers.items[index]);
+}
+
 static void add_span_names(struct sv_text *text, const struct sv_span_metrics *spans,
 			   enum sv_span_family family, int indent)
 {
@@ -112,12 +126,14 @@ void sv_add_summary_json(struct sv_text *text, const struct sv_metrics *metrics,
 		const char *key;
 		size_t count;
 		void (*add)(struct sv_text *, const struct sv_metrics *, size_t);
+		bool unknown;
 	} groups[] = {
-		{ "processors", metrics->processors.count, add_processor },
-		{ "tasks", metrics->tasks.count, add_task },
-		{ "response_times", metrics->tasks.count, add_response },
-		{ "waiting_times", metrics->tasks.count, add_waiting },
-		{ "event_counts", metrics->event_counts.count, add_event_count },
+		{ "processors", metrics->processors.count, add_processor, false },
+		{ "tasks", metrics->tasks.count, add_task, false },
+		{ "response_times", metrics->tasks.count, add_response, false },
+		{ "waiting_times", metrics->tasks.count, add_waiting, false },
+		{ "event_counts", metrics->event_counts.count, add_event_count, false },
+		{ "interrupts", metrics->handlers.count, add_handler, !metrics->has_handlers },
 	};
 
 	sv_text_add(text, "{\n");
@@ -127,14 +143,15 @@ void sv_add_summary_json(struct sv_text *text, const struct sv_metrics *metrics,
 		sv_text_add(text, ",\n");
 	}
 	for (size_t group = 0; group < SV_COUNT(groups); group++) {
-		sv_text_format(text, "%*s\"%s\": {", indent + 2, "", groups[group].key);
+		sv_text_format(text, "%*s\"%s\": %s", indent + 2, "", groups[group].key,
+			       groups[group].unknown ? "null" : "{");
 		for (size_t i = 0; i < groups[group].count; i++) {
 			sv_text_format(text, "%s\n%*s", i ? "," : "", indent + 4, "");
 			groups[group].add(text, metrics, i);
 		}
 		if (groups[group].count)
 			sv_text_format(text, "\n%*s", indent + 2, "");
-		sv_text_add(text, "},\n");
+		sv_text_add(text, groups[group].unknown ? ",\n" : "},\n");
 	}
 	sv_text_format(text, "%*s\"spans\": ", indent + 2, "");
 	add_spans(text, &metrics->spans, indent + 2);

@@ -1,74 +1,53 @@
-/* The summary for people, on one screen: the verdict, the worst of the trace, then the totals. */
+/* The summary for people, on one screen: the verdict, the findings, the worst tasks, the totals. */
 #include "output/page.h"
 
+#include "output/findings.h"
 #include "output/prose.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The last is the prompt's. */
 enum {
-	SCREEN_LINES = 23
+	SCREEN_LINES = 23, /* the last is the prompt's */
+	FINDING_LINES = 7,
+	OTHER_LINES = 8, /* of the heading, and of a table with its fewest rows */
 };
 
-/* With no deadline to judge by, the trace's own headline. */
-static void add_headline(struct sv_text *text, const struct sv_metrics *metrics)
+static int64_t lines_on_screen(const struct sv_text *text)
 {
-	const struct sv_task_row *worst = NULL;
+	int64_t lines = 0;
 
-	for (const struct sv_task_row *row = metrics->tasks.items;
-	     row && row < metrics->tasks.items + metrics->tasks.count; row++)
-		if (row->figures.max_wakeup_latency_ns >
-		    (worst ? worst->figures.max_wakeup_latency_ns : SV_UNKNOWN))
-			worst = row;
-	if (worst) {
-		sv_text_format(text, "the worst wake-up latency is %s, of ",
-			       sv_duration(worst->figures.max_wakeup_latency_ns).text);
-		sv_text_add_printable(text, worst->label);
-	} else if (metrics->schedules) {
-		sv_text_add(text, "deadline misses are unknown, since no deadlines are known");
-	} else if (metrics->spans.threads) {
-		sv_add_counted(text, "", metrics->spans.count, "span", "spans");
-		sv_add_counted(text, " on ", metrics->spans.threads, "thread", "threads");
-	} else {
-		int64_t events = 0;
-
-		for (size_t i = 0; i < metrics->event_counts.count; i++)
-			events += metrics->event_counts.items[i].count;
-		sv_add_counted(text, "", events, "event", "events");
-		if (metrics->totals.duration_ns)
-			sv_text_format(
-				text, ", %s a second",
-				sv_count(sv_rate_of(events, metrics->totals.duration_ns)).text);
-	}
+	for (const char *line = sv_text_string(text), *end; (end = strchr(line, '\n'));
+	     line = end + 1)
+		lines += 1 + sv_max(0, end - line - 1) / SV_SCREEN_WIDTH;
+	return lines;
 }
 
-void sv_add_verdict(struct sv_text *text, const struct sv_metrics *metrics)
+/* The first is given whatever the room. */
+static void add_findings(struct sv_page *page, int64_t room)
 {
-	const struct sv_totals *totals = &metrics->totals;
-	const int64_t misses = totals->deadline_misses, jobs = metrics->admitted_jobs;
+	const struct sv_findings *findings = page->findings;
+	size_t shown = 0;
 
-	if (misses == SV_UNKNOWN) {
-		add_headline(text, metrics);
-	} else if (misses == 0) {
-		sv_add_counted(text,
-			       sv_metrics_prove_no_miss(metrics) || !totals->complete
-				       ? "no deadline was missed in "
-				       : "no miss was found, which proves little, in ",
-			       jobs, "job", "jobs");
-	} else if (misses > jobs) {
-		sv_add_counted(text, "", misses, "deadline was missed", "deadlines were missed");
-	} else {
-		sv_text_format(text, "%s of %s %s missed %s deadline (%s)", sv_count(misses).text,
-			       sv_count(jobs).text, sv_plural(jobs, "job", "jobs"),
-			       sv_plural(misses, "its", "their"),
-			       sv_percent(totals->miss_rate).text);
+	for (int64_t lines = 0; shown < findings->list.count; shown++) {
+		sv_add_finding(&page->line, &findings->list.items[shown]);
+		lines += lines_on_screen(&page->line);
+		if (shown && lines > room - (shown + 1 < findings->list.count))
+			break;
+		sv_text_add(&page->text, sv_text_string(&page->line));
+		page->text.failed |= page->line.failed;
+		sv_text_clear(&page->line);
 	}
-	if (!totals->complete)
-		sv_text_add(text, ", in the part that could be read");
+	sv_text_clear(&page->line);
+	if (shown < findings->list.count)
+		sv_text_format(&page->text, "  and %s%s more (--explain lists them)\n",
+			       findings->symptoms_left_out ? "at least " : "",
+			       sv_count((int64_t)(findings->list.count +
+						  findings->symptoms_left_out - shown))
+				       .text);
 }
 
-static void add_heading(struct sv_page *page, const char *name)
+static void add_heading(struct sv_page *page, const char *name, int64_t room)
 {
 	const struct sv_metrics *metrics = page->metrics;
 	struct sv_text *line = &page->line;
@@ -76,8 +55,9 @@ static void add_heading(struct sv_page *page, const char *name)
 	/* Unwrapped, so that a search of a log finds the name and the verdict together. */
 	sv_text_add_printable(&page->text, name);
 	sv_text_add(&page->text, ": ");
-	sv_add_verdict(&page->text, metrics);
+	sv_add_headline(&page->text, metrics, page->findings);
 	sv_text_add(&page->text, "\n");
+	add_findings(page, sv_min(room, FINDING_LINES));
 	sv_text_format(line, "%s, %s", metrics->totals.format,
 		       sv_duration(metrics->totals.duration_ns).text);
 	if (metrics->windowed)
@@ -100,16 +80,6 @@ static void add_heading(struct sv_page *page, const char *name)
 	sv_page_end_line(page, NULL);
 }
 
-static int64_t lines_on_screen(const struct sv_text *text)
-{
-	int64_t lines = 0;
-
-	for (const char *line = sv_text_string(text), *end; (end = strchr(line, '\n'));
-	     line = end + 1)
-		lines += 1 + sv_max(0, end - line - 1) / SV_SCREEN_WIDTH;
-	return lines;
-}
-
 static bool write_page(struct sv_page *page, const char *name, struct sv_sections sections,
 		       struct sv_error *error)
 {
@@ -120,7 +90,7 @@ static bool write_page(struct sv_page *page, const char *name, struct sv_section
 	struct sv_text totals = page->text;
 
 	page->text = (struct sv_text){ 0 };
-	add_heading(page, name);
+	add_heading(page, name, SCREEN_LINES - OTHER_LINES - lines_on_screen(&totals));
 
 	const bool ok = sv_page_write_leaders(
 		page, SCREEN_LINES - lines_on_screen(&page->text) - lines_on_screen(&totals),
@@ -133,10 +103,12 @@ static bool write_page(struct sv_page *page, const char *name, struct sv_section
 	       sv_flush_text(&page->text, page->out, error);
 }
 
-bool sv_write_summary_text(const struct sv_metrics *metrics, const char *name,
-			   struct sv_sections sections, FILE *out, struct sv_error *error)
+bool sv_write_summary_text(const struct sv_metrics *metrics, const struct sv_findings *findings,
+			   const char *name, struct sv_sections sections, FILE *out,
+			   struct sv_error *error)
 {
 	struct sv_page page = { .metrics = metrics,
+				.findings = findings,
 				.worst = calloc(metrics->tasks.count + 1, sizeof(*page.worst)),
 				.out = out };
 

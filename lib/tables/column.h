@@ -6,7 +6,7 @@
 #include "tables/value.h"
 
 enum {
-	SV_MOST_COLUMNS = 48
+	SV_MOST_COLUMNS = 64
 };
 
 /* The member of a cursor that a condition on the column can be turned into. That leaves out no row

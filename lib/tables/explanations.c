@@ -108,7 +108,8 @@ static const void *read_explanation(struct sv_cursor *cursor, size_t number, str
 	const bool named = cursor->keys.items[number].index < state->always_named ||
 			   slices_in_wait(run, miss->job) <= SHORT_WAIT;
 
-	*row = (struct sv_explanation_row){ sv_miss_row(run, miss), .why = sv_unknown_explanation };
+	*row = (struct sv_explanation_row){ sv_miss_row(run, miss), .why = sv_unknown_explanation,
+					    .diagnosis = sv_diagnosis_row(NULL) };
 	if (!miss->job)
 		return row;
 	sv_explanation_free(state->owned);
@@ -116,6 +117,7 @@ static const void *read_explanation(struct sv_cursor *cursor, size_t number, str
 	if (!state->owned)
 		return NULL;
 	row->why = *state->owned;
+	row->diagnosis = sv_diagnosis_row(row->why.diagnosis);
 	row->cause = sv_cause_name(row->why.cause);
 	if (row->why.first_job != SV_UNKNOWN)
 		row->first_cause = sv_cause_name(row->why.first_cause);
@@ -160,6 +162,14 @@ static const struct sv_column columns[] = {
 	{ COLUMN("backlog_text", STRING, why.backlog_text) },
 	{ COLUMN("waiting_text", STRING, why.waiting_text) },
 	{ COLUMN("blocked_text", STRING, why.blocked_text) },
+	SV_EFFECTIVE_PREEMPTIONS_COLUMN,
+	{ COLUMN("root_cause", STRING, diagnosis.root_cause) },
+	{ COLUMN("culprit", STRING, diagnosis.culprit) },
+	{ COLUMN("culprit_job", ID, diagnosis.culprit_job) },
+	{ COLUMN("certain", FLAG, diagnosis.certain) },
+	{ COLUMN("remedy", STRING, diagnosis.remedy) },
+	{ COLUMN("interrupted", DURATION, why.interrupted_ns) },
+	{ COLUMN("release_delay", DURATION, why.release_delay_ns) },
 	{ 0 },
 };
 

@@ -3,12 +3,14 @@
 #define SV_TABLES_EXPLANATIONS_H
 
 #include "tables/cursor.h"
+#include "tables/findings.h"
 #include "tables/jobs.h"
 
 /* For a miss whose job is not in the trace, all of the explanation is unknown. */
 struct sv_explanation_row {
 	struct sv_job_row job;
 	struct sv_explanation why;
+	struct sv_diagnosis_row diagnosis;
 	const char *cause, *first_cause, *holders;
 };
 

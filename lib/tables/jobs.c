@@ -15,13 +15,20 @@ static struct sv_job_row job_row(const struct sv_run *run, const struct sv_job *
 {
 	const struct sv_job_info info = sv_run_job_info(run, job);
 
-	return (struct sv_job_row){ info, sv_status_name(info.status), info.missed, info.estimated,
-				    info.forced };
+	return (struct sv_job_row){
+		info,
+		sv_status_name(info.status),
+		info.missed,
+		info.estimated,
+		info.forced,
+		sv_run_hides_running(run, job->task) ? SV_UNKNOWN : job->effective_preemptions
+	};
 }
 
 struct sv_job_row sv_miss_row(const struct sv_run *run, const struct sv_miss *miss)
 {
-	static const struct sv_column columns[] = { SV_JOB_COLUMNS };
+	static const struct sv_column columns[] = { SV_JOB_COLUMNS,
+						    SV_EFFECTIVE_PREEMPTIONS_COLUMN };
 	struct sv_job_row row = { 0 };
 
 	if (miss->job)
@@ -124,7 +131,9 @@ static const void *read_miss(struct sv_cursor *cursor, size_t number, struct sv_
 	return row;
 }
 
-static const struct sv_column columns[] = { SV_JOB_COLUMNS, { 0 } };
+static const struct sv_column columns[] = { SV_JOB_COLUMNS,
+					    SV_EFFECTIVE_PREEMPTIONS_COLUMN,
+					    { 0 } };
 
 const struct sv_table sv_jobs_table = {
 	.name = "jobs",

@@ -9,7 +9,7 @@
 struct sv_job_row {
 	struct sv_job_info info;
 	const char *status;
-	int64_t missed, estimated, forced;
+	int64_t missed, estimated, forced, effective_preemptions;
 };
 
 /* The miss need not have missed, or have a job. */
@@ -45,6 +45,9 @@ struct sv_value sv_if_finished(struct sv_value value, const void *row);
 	{ SV_JOB_COLUMN("migrations", COUNT, info.migrations) }, \
 	{ SV_JOB_COLUMN("estimated", FLAG, estimated) }, \
 	{ SV_JOB_COLUMN("forced", FLAG, forced) }
+/* Each table has it after the columns that scripts may have counted. */
+#define SV_EFFECTIVE_PREEMPTIONS_COLUMN \
+	{ SV_JOB_COLUMN("effective_preemptions", COUNT, effective_preemptions) }
 /* clang-format on */
 
 #endif

@@ -3,6 +3,8 @@ lib_libcore_la_SOURCES += \
 	lib/tables/cursor.c lib/tables/cursor.h \
 	lib/tables/events.c lib/tables/events.h \
 	lib/tables/explanations.c lib/tables/explanations.h \
+	lib/tables/findings.c lib/tables/findings.h \
+	lib/tables/interrupts.c \
 	lib/tables/jobs.c lib/tables/jobs.h \
 	lib/tables/metrics.c lib/tables/metrics.h \
 	lib/tables/processors.c \

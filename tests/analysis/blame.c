@@ -81,21 +81,21 @@ TEST(a_priority_inversion)
 {
 	preempt_lo_with(&mid);
 	assert_equal(why->cause, SV_CAUSE_BLOCKED);
-	assert_true(blame->inverted);
-	assert_equal(blame->preemptor.task, task_of(&mid));
+	assert_equal(why->diagnosis->root_cause, SV_ROOT_PRIORITY_INVERSION);
+	assert_equal(why->diagnosis->culprit_task, mid.tid);
 	assert_string_equal(
 		why->summary,
-		"It was blocked for 34 ms by a priority inversion: hi waited for lo while mid ran.");
+		"It was blocked for 30 ms: mid (FIFO 50) held up its waker lo (FIFO 20), in a priority inversion.");
 	assert_string_equal(
 		why->blocked_text,
-		"It slept for 34 ms, and was woken at 135.000 ms by lo. Meanwhile lo (FIFO 20) ran for 4 ms and waited 30 ms behind mid (FIFO 50). That is a priority inversion: mid ran for 30 ms, though hi (FIFO 80) outranks it.");
+		"It slept for 34 ms, and was woken at 135.000 ms by lo. Meanwhile lo (FIFO 20) ran for 4 ms and waited 30 ms behind mid (FIFO 50).");
 }
 
 TEST(a_thread_that_outranks_the_job_makes_no_inversion)
 {
 	preempt_lo_with(&top);
-	assert_string_equal(why->summary, "It was blocked for 34 ms until lo woke it.");
-	assert_false(blame->inverted);
+	assert_equal(why->diagnosis->root_cause, SV_ROOT_PREEMPTED);
+	assert_equal(why->diagnosis->culprit_task, top.tid);
 	assert_equal(blame->links[0].interferers[0].task, task_of(&top));
 }
 
@@ -138,9 +138,9 @@ TEST(an_inversion_down_a_chain)
 	kernel_wake(&kernel, 124000, 0, &lo);
 	kernel_switch(&kernel, 124000, 0, "S", &lo);
 	finish_hi(125000);
-	assert_equal(blame->links[blame->kept_link].task, task_of(&disk));
-	assert_equal(blame->preemptor.task, task_of(&mid));
-	assert_contains(why->summary, "hi waited for lo, which waited for disk, while mid ran.");
+	assert_equal(blame->links[1].task, task_of(&disk));
+	assert_equal(why->diagnosis->root_cause, SV_ROOT_PRIORITY_INVERSION);
+	assert_equal(why->diagnosis->culprit_task, mid.tid);
 }
 
 TEST(a_waker_is_not_followed_through_lost_events)
@@ -165,7 +165,9 @@ TEST(a_late_timer_is_measured_from_an_estimated_release)
 	kernel_burst(&kernel, 307000, 308000, &hi);
 	kernel_burst(&kernel, 400000, 401000, &hi);
 	explain(3);
-	assert_string_equal(why->summary, "It was blocked for ~7 ms until an interrupt woke it.");
+	assert_equal(why->cause, SV_CAUSE_LATE_RELEASE);
+	assert_equal(why->release_delay_ns, US(7000));
+	assert_contains(why->summary, "~7 ms late");
 	assert_contains(why->blocked_text, "It slept on for ~7 ms after its release");
 }
 

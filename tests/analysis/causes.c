@@ -67,8 +67,9 @@ TEST(overrun_of_the_wcet)
 	assert_equal(why->wcet_ns, MS(3));
 	assert_string_equal(why->summary,
 			    "It overran its WCET of 3 ms, running 6 ms; it never waited.");
-	assert_string_equal(why->running_text,
-			    "No other job of the task finished; its WCET is 3 ms.");
+	assert_string_equal(
+		why->running_text,
+		"No other job of the task finished; its WCET is 3 ms, which it passed.");
 }
 
 TEST(rounding_is_no_overrun)
@@ -95,7 +96,7 @@ TEST(a_wcet_is_not_held_against_a_speed_below_the_platforms)
 	assert_equal(why->running_at_top_ns, MS(2));
 	assert_string_equal(
 		why->summary,
-		"It ran at a low frequency (on average 800 of 2000 MHz), which cost 3 ms; it never waited.");
+		"It lost 3 ms: it ran at a low frequency (on average 800 of 2000 MHz).");
 	assert_contains(why->running_text, "At the cluster's highest, 2000 MHz");
 }
 
@@ -115,7 +116,7 @@ TEST(interference)
 	assert_equal(why->holders[0].server_deadline_ns, MS(24));
 	assert_string_equal(why->holders[1].name, "T3");
 	assert_equal(why->idle_ns, 0);
-	assert_string_equal(why->summary, "It waited 4 ms behind T2 and T3.");
+	assert_string_equal(why->summary, "It waited 3 ms: T2 outranked it.");
 	assert_string_equal(why->running_text,
 			    "That time is the task's median of 2 ms; its WCET is 3 ms.");
 	assert_string_equal(
@@ -150,7 +151,9 @@ TEST(backlog)
 	assert_equal(why->behind_job, 4);
 	assert_equal(why->first_job, 3);
 	assert_equal(why->first_cause, SV_CAUSE_OVERRUN);
-	assert_string_equal(why->summary, "It queued 5 ms behind its own late job 4.");
+	assert_string_equal(
+		why->summary,
+		"It queued 5 ms behind its own late job 4, since job 3 overran, doing 6.5 times its usual work in 13 ms.");
 	assert_string_equal(
 		why->backlog_text,
 		"Behind job 4. The first late job of this backlog was job 3, which overran.");
@@ -167,9 +170,8 @@ TEST(low_frequency)
 	assert_float_equal(why->top_mhz, 2000, 0);
 	assert_equal(why->running_at_top_ns, MS(2));
 	assert_equal(why->would_fit_at_top, 1);
-	assert_string_equal(
-		why->summary,
-		"It ran at a low frequency (500 of 2000 MHz), which cost 6 ms; it never waited.");
+	assert_string_equal(why->summary,
+			    "It lost 6 ms: it ran at a low frequency (500 of 2000 MHz).");
 	assert_contains(
 		why->running_text,
 		"At the highest seen, 2000 MHz, the same cycles take 2 ms, and would have fitted.");
@@ -187,7 +189,9 @@ TEST(throttled)
 	assert_equal(why->cause, SV_CAUSE_THROTTLED);
 	assert_equal(why->budget_exhaustions, 1);
 	assert_equal(why->throttled_ns, MS(6));
-	assert_string_equal(why->summary, "It was throttled for 6 ms when its budget ran out.");
+	assert_string_equal(
+		why->summary,
+		"It waited 6 ms: its server's deadline had been postponed, though it had not overrun.");
 	assert_contains(
 		why->waiting_text,
 		"Its budget ran out at 1.000 ms, moving its server deadline from 10.000 ms to 20.000 ms");
@@ -220,7 +224,7 @@ TEST(an_overrun_and_its_throttling_count_as_one)
 	assert_equal(why->throttled_ns, MS(2));
 	assert_string_equal(
 		why->summary,
-		"It overran its WCET of 1 ms, running 4 ms; it also waited 6 ms behind T2 and T3.");
+		"It overran its WCET of 1 ms, running 4 ms; it also waited 4 ms: T2 outranked it.");
 }
 
 TEST(undispatched)
@@ -231,8 +235,9 @@ TEST(undispatched)
 	assert_equal(why->cause, SV_CAUSE_UNDISPATCHED);
 	assert_equal(why->idle_ns, MS(4));
 	assert_equal(why->holder_count, 0);
-	assert_string_equal(why->summary,
-			    "It waited 4 ms although a processor it could use was idle.");
+	assert_string_equal(
+		why->summary,
+		"It waited 4 ms: a processor that it could use was idle, and the trace does not show why.");
 }
 
 TEST(a_brief_holder_is_not_blamed_for_a_long_sleep)
@@ -244,8 +249,7 @@ TEST(a_brief_holder_is_not_blamed_for_a_long_sleep)
 
 	assert_equal(why->cause, SV_CAUSE_UNDISPATCHED);
 	assert_equal(why->asleep_ns, MS(9));
-	assert_string_equal(why->summary,
-			    "It waited 9 ms while every processor it could use was asleep.");
+	assert_string_equal(why->summary, "It waited 9 ms: its processor was asleep.");
 }
 
 TEST(own_work)
@@ -274,7 +278,7 @@ TEST(work_that_could_never_fit_is_told_beside_a_longer_wait)
 	assert_string_equal(
 		explain(SCRIPT(ARRIVE(0, 1), JOB(0, 20, 2), RUN(20, 1, 0), FINISH(26, 1)), 1)
 			->summary,
-		"It waited 20 ms behind T2; it also ran for 6 ms, but its deadline allows only 5 ms.");
+		"It ran for 6 ms, but its deadline allows only 5 ms; it also waited 20 ms: T2 outranked it.");
 }
 
 TEST(unknown)
@@ -334,11 +338,13 @@ TEST(an_unfinished_job_is_not_said_to_have_fitted)
 
 TEST(misses_are_grouped_by_task_and_cause_then_listed_worst_first)
 {
-	static const char groups[] = "trace: 4 of 9 jobs missed their deadline (44.4%)\n\n"
-				     "task  misses  largest cause         worst\n"
-				     "T1         3  overran               job 7, 4 ms late\n"
-				     "T1         1  waited behind others  job 5, 5 ms late\n\n"
-				     "T1 job 5 missed by 5 ms\n";
+	static const char groups[] =
+		"trace: 4 of 9 jobs missed their deadline (44.4%)\n\n"
+		"- T1 missed 1 deadline by 5 ms: T2 outranked it.\n"
+		"  Give it the higher priority, or move one of the two to another processor.\n"
+		"- T1 missed 3 deadlines by up to 4 ms: it overran its usual 2 ms of work.\n"
+		"  Bound that job's work, or raise its WCET and budget to match.\n\n"
+		"T1 job 5 missed by 5 ms\n";
 	struct sv_error error;
 	char *text = NULL;
 	size_t length;

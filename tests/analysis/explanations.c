@@ -16,7 +16,7 @@ struct account {
 
 /* What all the runs together have exercised. */
 struct coverage {
-	int64_t causes[SV_MOST_CAUSES], idle_ns, asleep_ns, behind_ns;
+	int64_t causes[SV_CAUSE_STALLED + 1], idle_ns, asleep_ns, behind_ns;
 };
 
 static const struct sv_lane_slice *slice_at(const struct sv_lane *lane, int64_t time_ns)
@@ -113,15 +113,25 @@ static void check_costs(struct sv_run *run, const struct sv_job *job,
 	struct sv_evidence evidence;
 
 	assert_true(sv_gather_evidence(run, job, SV_CAUSES_ONLY, &evidence));
-	sv_rank_causes(&evidence);
-	assert_equal(evidence.cause, why->cause);
-	assert_equal(evidence.cost_ns[SV_CAUSE_THROTTLED], why->throttled_ns);
-	for (size_t cause = 0; cause < SV_MOST_CAUSES; cause++)
-		assert_true(evidence.cost_ns[cause] >= 0);
+	assert_equal(sv_largest_cause(&evidence), why->cause);
+	assert_equal(evidence.waits->throttled_ns, why->throttled_ns);
 	if (!why->budget_exhaustions) {
 		assert_equal(why->throttled_ns, 0);
-		assert_equal(evidence.cost_ns[SV_CAUSE_INTERFERENCE], account->behind_ns);
+		assert_equal(evidence.behind_ns, account->behind_ns);
 	}
+}
+
+/* Each stretch of a job goes to one root cause, but for its backlog and the work that was due. */
+static void check_shares(struct sv_run *run, const struct sv_job *job)
+{
+	struct sv_excess excess;
+	struct sv_shares shares;
+	int64_t total_ns = job->backlog_ns;
+
+	assert_true(sv_share_out(run, job, &excess, &shares));
+	for (size_t cause = 0; cause < SV_ROOT_CAUSES; cause++)
+		total_ns += shares.by_cause_ns[cause];
+	assert_equal(total_ns + excess.due_ns, job->end_ns - job->release_ns);
 }
 
 static void check_job(struct sv_trace *trace, const struct sv_job *job, const struct truth *truth,
@@ -138,6 +148,7 @@ static void check_job(struct sv_trace *trace, const struct sv_job *job, const st
 		check_parts(why, &truth->tasks.items[task]);
 	check_waits(why, &account);
 	check_costs(&trace->run, job, why, &account);
+	check_shares(&trace->run, job);
 	assert_null(strstr(why->summary, "unknown"));
 	assert_null(strstr(why->running_text, "unknown"));
 	assert_null(strstr(why->waiting_text, "unknown"));

@@ -3,6 +3,8 @@ tests_test_lib_SOURCES += \
 	tests/analysis/causes.c \
 	tests/analysis/comparison.c \
 	tests/analysis/explanations.c \
+	tests/analysis/findings.c \
+	tests/analysis/root_causes.c \
 	tests/analysis/selection.c \
 	tests/analysis/spans.c \
 	tests/analysis/stats.c \

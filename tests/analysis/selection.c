@@ -80,8 +80,7 @@ TEST(task_narrows_jobs_but_not_processors)
 	assert_string_equal(cells("tasks --task 'T*'", "1"), "1 2 ");
 	assert_string_equal(cells("tasks --task 2 --task 1", "1"), "1 2 ");
 	assert_string_equal(cells("slices --task 1", "2"), "1 1 ");
-	assert_contains(output_of("schedview --explain --task T4 backlog.json"),
-			"behind T3, T2, T5");
+	assert_contains(output_of("schedview --explain --task T4 backlog.json"), "held by T3 for");
 }
 
 TEST(cpu_narrows_processors_but_not_jobs)

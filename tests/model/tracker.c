@@ -144,7 +144,7 @@ TEST(a_job_splits_into_four_parts)
 	release(at(10), A, 2);
 	finish(at(11), A, 1);
 	sv_tracker_run(at(13), A, 0, 2);
-	sv_tracker_block(at(16), A);
+	sv_tracker_block(at(16), A, SV_BLOCKED);
 	sv_tracker_stop(at(17), A, SV_STOP_OTHER);
 	sv_tracker_wake(at(25), A, B);
 	sv_tracker_run(at(41), A, 1, 2);
@@ -265,7 +265,7 @@ TEST(a_back_dated_release_was_behind_the_job_before)
 
 TEST(a_back_dated_release_takes_in_the_slice_or_the_sleep_under_way)
 {
-	sv_tracker_block(at(1), B);
+	sv_tracker_block(at(1), B, SV_BLOCKED);
 	sv_tracker_run(at(3), A, 0, 1);
 	release_dated(at(7), A, 1, 2);
 	release_dated(at(7), B, 1, 2);
@@ -329,11 +329,11 @@ TEST(only_waking_a_sleeper_off_its_processor_has_a_latency)
 {
 	sv_tracker_wake(at(0), A, B);
 	sv_tracker_run(at(1), A, 0, SV_NO_JOB);
-	sv_tracker_block(at(2), A);
+	sv_tracker_block(at(2), A, SV_BLOCKED);
 	sv_tracker_wake(at(3), A, B);
 	preempt(at(4), A);
 	sv_tracker_run(at(5), A, 0, SV_NO_JOB);
-	sv_tracker_block(at(6), B);
+	sv_tracker_block(at(6), B, SV_BLOCKED);
 	sv_tracker_run(at(7), B, 1, SV_NO_JOB);
 	end_trace(at(9));
 	assert_equal(world.store.samples.count, 0);
@@ -401,7 +401,7 @@ static void random_event(struct sv_tracker *tracker, struct random *random, uint
 		sv_tracker_stop(tracker, task, cpu ? SV_STOP_PREEMPTED : SV_STOP_OTHER);
 		break;
 	case 7:
-		sv_tracker_block(tracker, task);
+		sv_tracker_block(tracker, task, SV_BLOCKED);
 		break;
 	case 8:
 		sv_tracker_wake(tracker, task, SV_NONE);
@@ -450,7 +450,7 @@ TEST(a_rollback_takes_out_what_a_copy_gave_even_if_it_was_sorted_in)
 	release(at(10), A, 2);
 	sv_tracker_run(at(10), A, 0, 2);
 	finish(at(20), A, 2);
-	sv_tracker_block(at(20), A);
+	sv_tracker_block(at(20), A, SV_BLOCKED);
 	assert_true(sv_tracker_checkpoint(&world.tracker));
 	assert_true(sv_tracker_copy(&copy, &world.tracker, NULL));
 	sv_tracker_run(&copy, A, 1, 1);

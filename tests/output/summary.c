@@ -28,12 +28,15 @@ TEST(text_leads_with_the_verdict_and_the_worst_tasks)
 	const char *text =
 		output_of("schedview -s biglittle.json --scenario biglittle.scenario.json");
 
-	check_starts(text,
-		     "biglittle.json: 4 of 102 jobs missed their deadline (3.9%)\n"
-		     "schedsim, 231.6 ms, 8 processors in 2 clusters, 10 tasks, 3,290 records\n\n"
-		     "task  jobs  missed  min slack  median response  max response  max wait\n"
-		     "T1       6       3  -6.882 ms         17.85 ms      26.88 ms  2.062 ms\n"
-		     "T2      14       1  -2.505 ms         3.751 ms      10.51 ms  8.417 us\n");
+	check_starts(
+		text,
+		"biglittle.json: 4 of 102 jobs missed their deadline (3.9%)\n"
+		"- T1 (every 20 ms) missed 3 deadlines by up to 6.882 ms: it overran its usual\n  14.75 ms of work.\n"
+		"- T2 (every 8 ms) missed 1 deadline by 2.505 ms: it overran its usual 3.177 ms\n  of work.\n"
+		"schedsim, 231.6 ms, 8 processors in 2 clusters, 10 tasks, 3,290 records\n\n"
+		"task  jobs  missed  min slack  median response  max response  max wait\n"
+		"T1       6       3  -6.882 ms         17.85 ms      26.88 ms  2.062 ms\n"
+		"T2      14       1  -2.505 ms         3.751 ms      10.51 ms  8.417 us\n");
 	assert_contains(text, "7 preemptions (98 recorded)");
 	assert_contains(text, "197.1 mJ, 850.7 mW on average");
 	assert_contains(text, "--explain says why");
@@ -93,12 +96,12 @@ TEST(sections_list_everything)
 {
 	assert_contains(output_of("schedview --energy biglittle.json"),
 			"  7        1  18.45 ms         8.0%  22.99 mJ\n");
-	/* Eight worst tasks, then all ten in each of two tables. */
+	/* Four worst tasks, then all ten in each of two tables. */
 	assert_equal(
 		count_of(
 			output_of("schedview --response-times --implicit-deadlines biglittle.json"),
 			"\nT"),
-		8 + 10 + 10);
+		4 + 10 + 10);
 	assert_equal(
 		count_of(output_of("schedview --deadline-misses --deadline '*=1us' biglittle.json"),
 			 "\nT"),
@@ -120,7 +123,7 @@ TEST(json_has_every_key_and_exact_times)
 		"deadline_misses unfinished_misses estimated_misses miss_rate preemptions "
 		"effective_preemptions context_switches migrations cluster_migrations transitions "
 		"frequency_requests core_state_requests total_energy_mj average_power_mw "
-		"average_utilization processors tasks response_times waiting_times event_counts spans ");
+		"average_utilization processors tasks response_times waiting_times event_counts interrupts spans ");
 	sv_text_free(&keys);
 	assert_equal(ns_at(json, "duration"), 231643445);
 	assert_equal(ns_at(json, "response_times/task_2/max"), 10505417);

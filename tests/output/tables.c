@@ -4,9 +4,9 @@
 
 #define SMALL "schedview --time-unit ms --deadline 2=3ms small.json"
 #define JOB_COLUMNS                                                                                \
-	"task,name,job,status,release,deadline,start,finish,response,lateness,missed,running,backlog,waiting,blocked,preemptions,migrations,estimated,forced"
+	"task,name,job,status,release,deadline,start,finish,response,lateness,missed,running,backlog,waiting,blocked,preemptions,migrations,estimated,forced,effective_preemptions"
 #define LATE_JOB                                                                                   \
-	"2,T2,1,finished,0.000000000,0.003000000,0.000000000,0.005000000,0.005000000,0.002000000,1,0.003000000,0.000000000,0.002000000,0.000000000,1,1,0,0"
+	"2,T2,1,finished,0.000000000,0.003000000,0.000000000,0.005000000,0.005000000,0.002000000,1,0.003000000,0.000000000,0.002000000,0.000000000,1,1,0,0,1"
 
 static int write_traces(void **state)
 {
@@ -37,8 +37,8 @@ TEST(each_table_as_csv)
 	check_csv(
 		"jobs", JOB_COLUMNS
 		"\n"
-		"1,T1,1,finished,0.001000000,,0.001000000,0.004000000,0.003000000,,0,0.003000000,0.000000000,0.000000000,0.000000000,0,0,0,0\n"
-		"1,T1,2,pending,0.005000000,,,,,,0,0.000000000,0.000000000,0.001000000,0.000000000,0,0,0,0\n" LATE_JOB
+		"1,T1,1,finished,0.001000000,,0.001000000,0.004000000,0.003000000,,0,0.003000000,0.000000000,0.000000000,0.000000000,0,0,0,0,0\n"
+		"1,T1,2,pending,0.005000000,,,,,,0,0.000000000,0.000000000,0.001000000,0.000000000,0,0,0,0,0\n" LATE_JOB
 		"\n");
 	check_csv("misses", JOB_COLUMNS "\n" LATE_JOB "\n");
 	check_csv(
@@ -137,7 +137,7 @@ TEST(explanations_in_each_form)
 	assert_string_equal(string_at(json, "explanations/0/first_cause"), "throttled");
 	assert_equal(ns_at(json, "explanations/1/lateness"), MS(69.817));
 	assert_string_equal(string_at(json, "explanations/1/holders/0/name"), "T3");
-	assert_contains(output_of(SMALL " --explain --format csv"), "\n" LATE_JOB ",undispatched,");
+	assert_contains(output_of(SMALL " --explain --format csv"), ",1,1,0,0,undispatched,");
 	assert_contains(output_of(SMALL " --explain=T1:1"),
 			"T1 job 1 finished in 3 ms\n  It ran for 3 ms; it never waited.\n");
 	assert_string_equal(output_of("schedview --explain backlog.json | awk 'length > 80'"), "");

@@ -120,7 +120,8 @@ static bool write_summary(const struct work *work, const struct sv_trace *trace)
 	     work->use->form == SV_FORM_TEXT && (warning = sv_metrics_warning(metrics, i)); i++)
 		fprintf(work->out, "%s\n", warning->text);
 	if (work->use->form == SV_FORM_TEXT)
-		return sv_write_summary_text(metrics, trace->run.name, all, work->out, work->error);
+		return sv_write_summary_text(metrics, &(struct sv_findings){ 0 }, trace->run.name,
+					     all, work->out, work->error);
 	if (work->use->form == SV_FORM_CSV)
 		sv_add_summary_csv(&text, metrics, all);
 	else

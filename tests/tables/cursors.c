@@ -19,7 +19,7 @@
 	EVENT(E, stop, b, "")                                                                      \
 	EVENT(C, stop, load, ", \"args\": {\"value\": " #start "}")
 
-static struct sv_trace *traces[3];
+static struct sv_trace *traces[4];
 static struct sv_options *options[2];
 static struct sv_error error;
 
@@ -37,6 +37,7 @@ static int load_traces(void **state)
 	traces[0] = load_file(sample_path("biglittle.json").text, options[0]);
 	traces[1] = load_text("[" FRAME(0, 5, 8) FRAME(10, 15, 18) FRAME(20, 25, 28), options[1]);
 	traces[2] = load_file(recording_save(&recording, "gedf", "a").text, NULL);
+	traces[3] = load_file(sample_path("linux/pipeline.txt.gz").text, NULL);
 	recording_free(&recording);
 	return 0;
 }
@@ -233,7 +234,7 @@ TEST(a_miss_without_a_job_has_only_its_task)
 	open_cursor(&cursor);
 	assert_equal(cursor.count, 1);
 	add_row(&row, &cursor, 0);
-	assert_string_equal(sv_text_string(&row), "7,T7,,,,,,,,,1,,,,,,,,\n");
+	assert_string_equal(sv_text_string(&row), "7,T7,,,,,,,,,1,,,,,,,,,\n");
 	sv_text_free(&row);
 	sv_cursor_close(&cursor);
 	sv_trace_free(trace);

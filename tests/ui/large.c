@@ -194,10 +194,8 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 			assert_true(sv_gather_evidence(
 				&prepared->run, sv_run_job(&prepared->run, task, job->number),
 				SV_CAUSES_ONLY, &early));
-			sv_rank_causes(&walked);
-			sv_rank_causes(&early);
-			assert_equal(early.median_work_ns, walked.median_work_ns);
-			assert_memory_equal(early.cost_ns, walked.cost_ns, sizeof(early.cost_ns));
+			assert_equal(early.median_ns, walked.median_ns);
+			assert_equal(sv_largest_cause(&early), sv_largest_cause(&walked));
 			assert_true(sv_analyse_waits(&plain->run, job, false, &indexed));
 			assert_equal(indexed.idle_ns, walked.waits->idle_ns);
 			assert_equal(indexed.asleep_ns, walked.waits->asleep_ns);
@@ -253,11 +251,10 @@ TEST(of_very_many_misses_the_worst_and_the_short_have_their_holders_named)
 
 	assert_true(sv_write_explanations(&trace->run, NULL, SV_FORM_TEXT, out, &error));
 	assert_equal(fclose(out), 0);
-	assert_contains(line_with(report, "\nT600 job 1 "), "behind T0, T1");
-	assert_contains(line_with(report, "\nT100 job 1 "),
-			"It waited 3.999 ms behind other tasks.");
+	assert_contains(line_with(report, "\nT600 job 1 "), "held by T0 for 23.4 ms");
+	assert_contains(line_with(report, "\nT100 job 1 "), "T0 outranked it.");
 	assert_contains(line_with(report, "\nT100 job 1 "), "--explain=100:1 names who");
-	assert_contains(line_with(report, "\nT2 job 1 "), "behind T0 and T1");
+	assert_contains(line_with(report, "\nT2 job 1 "), "T0 for 78 us, T1");
 	free(report);
 	sv_trace_free(trace);
 	sv_options_free(options);

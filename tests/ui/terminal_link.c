@@ -68,7 +68,7 @@ TEST(esc_does_not_wait_for_escdelay)
 TEST(esc_never_quits_and_takes_no_key_with_it)
 {
 	start_on_sample((struct pty_plan){ 0 });
-	assert_contains(screen_after("\033\033\033"), "Press e");
+	assert_contains(screen_after("\033\033\033"), "- T1");
 	assert_contains(screen_after("?\033e"), "T1 job 1");
 }
 

@@ -149,7 +149,7 @@ TEST(a_load_draws_as_it_goes_takes_keys_and_stops_on_ctrl_c)
 	tmux_wait_for("Loading stopped");
 	tmux_wait_for(" 2 missed   partial");
 	tmux_type("3");
-	tmux_wait_for("largest cause");
+	tmux_wait_for("root cause");
 	tmux_type("\003");
 	assert_status("0");
 }

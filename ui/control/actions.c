@@ -8,8 +8,8 @@
 	{ #name, key, help, sv_do_view, SV_VIEW_##id, .group = SV_VIEW_##id ? NULL : "Views" },
 
 static const struct sv_action actions[] = {
-	{ "next-miss", "e", "Go to the next miss, or next worst latency", sv_do_miss, .variant = 1,
-	  .group = "Misses" },
+	{ "next-miss", "e", "Go to the next miss, finding or worst latency", sv_do_miss,
+	  .variant = 1, .group = "Misses" },
 	{ "previous-miss", "E", "Go to the previous miss", sv_do_miss, .variant = -1 },
 	{ "follow", "o", "Follow a flow or a wake-up onwards", sv_do_follow, .variant = 1 },
 	{ "follow-back", "O", "Follow a flow, wake-up or the blame back", sv_do_follow,
@@ -20,6 +20,7 @@ static const struct sv_action actions[] = {
 	{ "first-difference", "d", "Go to where two runs first differ", sv_do_divergence,
 	  .variant = 0 },
 	{ "other-run", "x", "Move to the other of two runs", sv_do_swap, .variant = 0 },
+	{ "finding", "", "Go to the finding of that rank", sv_do_finding, .argument = "RANK" },
 	{ "wakeup", "", "Go to the wake-up latency of that rank", sv_do_wakeup,
 	  .argument = "RANK" },
 	{ "period", "", "Give the selected task, or SEL, a period", sv_do_deadline, .variant = 1,

@@ -136,8 +136,11 @@ static void add_position(struct line *line)
 	const bool on_job = job && job == chosen && at->lane.kind != SV_LANE_CPU &&
 			    sv_miss_of_job(doc, job).time_ns == at->cursor_ns;
 
-	if (sv_is_wakeup(job)) {
-		sv_text_format(&line->word, "wakeup %td", job - doc->wakeups.worst + 1);
+	if (sv_is_stretch(job)) {
+		const struct sv_job_key key = sv_key_of_job(doc, job);
+
+		sv_text_format(&line->word, "%s %" PRIu32,
+			       key.kind == SV_KEY_OF_FINDING ? "finding" : "wakeup", key.number);
 		end_word(line, "-c");
 	} else if (job) {
 		sv_text_format(&line->word, "%" PRId64 ":%" PRIu32,

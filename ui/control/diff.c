@@ -85,7 +85,7 @@ void sv_step_to_changed_job(struct sv_viewer *viewer, int direction)
 	const struct sv_comparison *comparison = doc->comparison;
 	const struct sv_job *here = sv_job_of_key(doc, doc->at.job);
 	const size_t shown =
-		here && !sv_is_wakeup(here) ? sv_changed_job_index(doc, here) : SIZE_MAX;
+		here && !sv_is_stretch(here) ? sv_changed_job_index(doc, here) : SIZE_MAX;
 	const int64_t count = (int64_t)comparison->changed.count,
 		      index = shown != SIZE_MAX
 				      ? (int64_t)shown + direction

@@ -21,7 +21,7 @@ sv_handler sv_do_sort, sv_do_reverse, sv_do_command, sv_do_theme, sv_do_repaint,
 /* lanes.c */
 sv_handler sv_do_fold, sv_do_pin;
 /* links.c */
-sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup;
+sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup, sv_do_finding;
 /* diff.c */
 sv_handler sv_do_swap, sv_do_divergence;
 /* deadlines.c */

@@ -162,7 +162,7 @@ bool sv_do_follow(const struct sv_call *call)
 		return follow_to_woken(viewer, task) ||
 		       sv_refuse(call, "%s wakes no task from here on",
 				 sv_run_label(doc->run, task));
-	return (job && !sv_is_wakeup(job) && follow_blame(viewer, job)) ||
+	return (job && !sv_is_stretch(job) && follow_blame(viewer, job)) ||
 	       follow_to_waker(viewer, task) ||
 	       sv_refuse(call, "no other task woke %s or held it up here",
 			 sv_run_label(doc->run, task));

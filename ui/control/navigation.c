@@ -70,6 +70,49 @@ static int64_t neighbouring_miss(const struct sv_document *doc, int direction)
 	return index;
 }
 
+static void go_to_finding(struct sv_viewer *viewer, const struct sv_finding *finding)
+{
+	sv_push_history(viewer);
+	sv_focus_finding(viewer->doc, finding);
+	sv_show_selection(viewer);
+	/* A span's pane has no room for it. */
+	if (finding->worst.job.task == SV_NONE)
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s", finding->info.summary);
+}
+
+static void step_to_finding(struct sv_viewer *viewer, int direction)
+{
+	const struct sv_findings *findings = viewer->doc->findings;
+	const struct sv_job_key last = viewer->doc->at.focus;
+	const int64_t count = (int64_t)findings->list.count;
+	int64_t index = last.kind == SV_KEY_OF_FINDING && last.number ? last.number - INT64_C(1)
+			: direction > 0                               ? -1
+								      : 0;
+
+	do
+		index = (index + direction + count) % count;
+	while (!findings->list.items[index].info.diagnosis);
+	go_to_finding(viewer, &findings->list.items[index]);
+}
+
+bool sv_do_finding(const struct sv_call *call)
+{
+	const struct sv_findings *findings = call->doc->findings;
+	const size_t count = findings ? findings->list.count : 0;
+	int64_t rank;
+
+	if (!sv_decimal_to_integer(call->argument, strlen(call->argument), &rank) || rank < 1 ||
+	    rank > (int64_t)count)
+		return sv_refuse(call, "give a finding's rank; there %s %zu",
+				 sv_plural((int64_t)count, "is", "are"), count);
+	if (findings->list.items[rank - 1].info.diagnosis)
+		go_to_finding(call->viewer, &findings->list.items[rank - 1]);
+	else
+		sv_viewer_say(call->viewer, SV_MESSAGE_NOTE, "%s",
+			      findings->list.items[rank - 1].info.summary);
+	return true;
+}
+
 bool sv_do_miss(const struct sv_call *call)
 {
 	struct sv_document *doc = call->doc;
@@ -77,6 +120,10 @@ bool sv_do_miss(const struct sv_call *call)
 	const int64_t count = (int64_t)doc->misses->list.count,
 		      index = neighbouring_miss(doc, call->variant);
 
+	if (sv_steps_through_findings(doc)) {
+		step_to_finding(viewer, call->variant);
+		return true;
+	}
 	if (doc->comparison && !doc->wakeups.count) {
 		sv_step_to_changed_job(viewer, call->variant);
 		return true;
@@ -85,7 +132,7 @@ bool sv_do_miss(const struct sv_call *call)
 		const int64_t ranks = (int64_t)doc->wakeups.count;
 		const struct sv_job_key last = doc->at.focus;
 		const int64_t rank =
-			last.is_wakeup && last.number
+			last.kind == SV_KEY_OF_WAKEUP && last.number
 				? ((int64_t)last.number - 1 + call->variant + ranks) % ranks
 				: 0;
 
@@ -184,8 +231,8 @@ static bool step_to_job(struct sv_document *doc, uint32_t index, int direction)
 {
 	const struct sv_stored_task *task = sv_run_task(doc->run, index);
 	const struct sv_job *keyed = sv_job_of_key(doc, doc->at.job),
-			    *chosen = keyed && keyed->task == index && !sv_is_wakeup(keyed) ? keyed
-											    : NULL;
+			    *chosen = keyed && keyed->task == index && !sv_is_stretch(keyed) ? keyed
+											     : NULL;
 	const size_t before = chosen ? (size_t)(chosen - task->jobs.items)
 				     : sv_stored_job_seek(task, doc->at.cursor_ns);
 	const size_t next =

@@ -140,7 +140,7 @@ bool sv_partner_lane(const struct sv_document *doc, const struct sv_lane_row *ro
 
 static struct sv_job_key partner_key(const struct sv_document *doc, struct sv_job_key key)
 {
-	const struct sv_job *job = key.is_wakeup ? NULL : sv_job_of_key(doc, key),
+	const struct sv_job *job = key.kind != SV_KEY_OF_JOB ? NULL : sv_job_of_key(doc, key),
 			    *partner = job ? sv_partner_job(doc->comparison, doc->side, job) : NULL;
 
 	return partner ? sv_key_of_job(doc->other, partner) : (struct sv_job_key){ 0 };

@@ -101,6 +101,7 @@ bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 		doc->wakeups.count = doc->wakeups.samples_seen = 0;
 	}
 	run->maxima_only = maxima_only;
+	doc->findings = NULL;
 	doc->causes_prepared = false;
 	doc->lanes.stale = true;
 	doc->lanes.widest_label = 0;
@@ -116,6 +117,8 @@ bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 	doc->misses = sv_extend_misses(doc->misses, run);
 	sv_must(doc->misses && sv_update_tracks(&doc->tracks, run, doc->misses));
 	sv_find_wakeups(run, &doc->wakeups);
+	if (!sv_is_growing(doc))
+		sv_must((doc->findings = sv_run_findings(run, SV_LEADING_FINDINGS)));
 	doc->stale = false;
 	return true;
 }

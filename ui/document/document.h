@@ -4,6 +4,7 @@
 #define SV_UI_DOCUMENT_H
 
 #include "analysis/compare/comparison.h"
+#include "analysis/findings/findings.h"
 #include "follow/follower.h"
 #include "ui/document/lanes.h"
 #include "ui/document/wakeups.h"
@@ -13,7 +14,12 @@
 struct sv_job_key {
 	int64_t task;
 	uint32_t number; /* SV_NO_JOB for none */
-	bool is_wakeup;  /* then `number` is its rank among the worst wake-ups */
+	/* For the last two, `number` is a rank: among the worst wake-ups, or the findings. */
+	enum {
+		SV_KEY_OF_JOB,
+		SV_KEY_OF_WAKEUP,
+		SV_KEY_OF_FINDING
+	} kind;
 };
 
 /* What is shown and selected. All views share it. */
@@ -50,9 +56,10 @@ struct sv_document {
 	struct sv_trace *loading;
 	struct sv_live live;
 
-	bool stale;               /* the run and the next four members need a refresh */
+	bool stale;               /* the run and the next five members need a refresh */
 	bool causes_prepared;     /* sv_prepare_causes() has finished */
 	struct sv_misses *misses; /* of the whole trace, even if the metrics are of a window */
+	const struct sv_findings *findings; /* the leading ones; NULL while the trace may grow */
 	struct sv_wakeups wakeups;
 	struct sv_drawn_tracks tracks;
 

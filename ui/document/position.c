@@ -114,14 +114,30 @@ void sv_set_cursor(struct sv_document *doc, int64_t time_ns)
 	}
 }
 
+const struct sv_finding *sv_finding_of_job(const struct sv_document *doc, const struct sv_job *job)
+{
+	for (size_t i = 0; doc->findings && i < doc->findings->list.count; i++)
+		if (job == &doc->findings->list.items[i].worst.job)
+			return &doc->findings->list.items[i];
+	return NULL;
+}
+
 struct sv_job_key sv_key_of_job(const struct sv_document *doc, const struct sv_job *job)
 {
 	if (!job)
 		return (struct sv_job_key){ .number = SV_NO_JOB };
-	return (struct sv_job_key){ doc->run->registry.tasks.items[job->task].id,
-				    sv_is_wakeup(job) ? (uint32_t)(job - doc->wakeups.worst) + 1
-						      : job->number,
-				    sv_is_wakeup(job) };
+
+	const int64_t task = doc->run->registry.tasks.items[job->task].id;
+	const struct sv_finding *finding = sv_is_stretch(job) ? sv_finding_of_job(doc, job) : NULL;
+
+	if (finding)
+		return (struct sv_job_key){ task,
+					    (uint32_t)(finding - doc->findings->list.items) + 1,
+					    SV_KEY_OF_FINDING };
+	return sv_is_stretch(job)
+		       ? (struct sv_job_key){ task, (uint32_t)(job - doc->wakeups.worst) + 1,
+					      SV_KEY_OF_WAKEUP }
+		       : (struct sv_job_key){ task, job->number, SV_KEY_OF_JOB };
 }
 
 static uint32_t owner_of(const struct sv_document *doc, const struct sv_miss *miss,
@@ -198,7 +214,7 @@ void sv_select_span(struct sv_document *doc, struct sv_span_ref ref, int64_t tim
 void sv_select_miss(struct sv_document *doc, const struct sv_miss *miss)
 {
 	const struct sv_span_ref *ref =
-		miss->job && !sv_is_wakeup(miss->job) ? sv_span_of_job(doc->run, miss->job) : NULL;
+		miss->job && !sv_is_stretch(miss->job) ? sv_span_of_job(doc->run, miss->job) : NULL;
 
 	if (ref && sv_drawn_at(doc, ref->track)->rows.count)
 		sv_select_span(doc, *ref, miss->time_ns);
@@ -210,7 +226,7 @@ void sv_select_miss(struct sv_document *doc, const struct sv_miss *miss)
 
 struct sv_range sv_job_extent(const struct sv_document *doc, const struct sv_job *job)
 {
-	if (sv_is_wakeup(job))
+	if (sv_is_stretch(job))
 		return (struct sv_range){ job->release_ns - (job->end_ns - job->release_ns) / 4,
 					  job->end_ns + (job->end_ns - job->release_ns) / 4 };
 	return (struct sv_range){
@@ -234,6 +250,37 @@ void sv_focus_job(struct sv_document *doc, const struct sv_job *job)
 	const struct sv_miss miss = sv_miss_of_job(doc, job);
 
 	sv_focus_miss(doc, &miss);
+}
+
+void sv_focus_finding(struct sv_document *doc, const struct sv_finding *finding)
+{
+	const struct sv_job *job = &finding->worst.job;
+
+	if (job->task != SV_NONE) {
+		sv_focus_job(doc, sv_is_stretch(job)
+					  ? job
+					  : sv_run_job(doc->run, job->task, job->number));
+		return;
+	}
+	sv_clear_focus(doc);
+	sv_zoom_to_range(doc, sv_span_extent(doc, finding->worst.span));
+	if (sv_drawn_at(doc, finding->worst.span.track)->rows.count)
+		sv_select_span(doc, finding->worst.span, job->release_ns);
+	else
+		sv_set_cursor(doc, job->release_ns);
+	doc->at.focus = (struct sv_job_key){ SV_UNKNOWN,
+					     (uint32_t)(finding - doc->findings->list.items) + 1,
+					     SV_KEY_OF_FINDING };
+}
+
+bool sv_steps_through_findings(const struct sv_document *doc)
+{
+	for (size_t i = 0;
+	     doc->findings && !doc->misses->list.count && i < doc->findings->list.count; i++)
+		if (doc->findings->list.items[i].info.diagnosis)
+			return !doc->other ||
+			       doc->run->metrics->totals.deadline_misses == SV_UNKNOWN;
+	return false;
 }
 
 void sv_clear_focus(struct sv_document *doc)
@@ -262,7 +309,18 @@ const struct sv_job *sv_job_of_key(const struct sv_document *doc, struct sv_job_
 {
 	const uint32_t task = sv_idmap_find(&doc->run->registry.task_ids, key.task);
 
-	if (key.is_wakeup)
+	if (key.kind == SV_KEY_OF_FINDING) {
+		const struct sv_finding *finding =
+			doc->findings && key.number && key.number <= doc->findings->list.count
+				? &doc->findings->list.items[key.number - 1]
+				: NULL;
+
+		return finding && finding->info.diagnosis && finding->worst.job.task != SV_NONE &&
+				       sv_is_stretch(&finding->worst.job)
+			       ? &finding->worst.job
+			       : NULL;
+	}
+	if (key.kind == SV_KEY_OF_WAKEUP)
 		return key.number && key.number <= doc->wakeups.count
 			       ? &doc->wakeups.worst[key.number - 1]
 			       : NULL;

@@ -32,6 +32,12 @@ void sv_select_miss(struct sv_document *doc, const struct sv_miss *miss);
 /* Also zooms to the job and has the lanes arranged around it. */
 void sv_focus_miss(struct sv_document *doc, const struct sv_miss *miss);
 void sv_focus_job(struct sv_document *doc, const struct sv_job *job);
+/* Goes to its worst occurrence. It must have a diagnosis. */
+void sv_focus_finding(struct sv_document *doc, const struct sv_finding *finding);
+/* The finding whose worst occurrence that stretch is, or NULL. */
+const struct sv_finding *sv_finding_of_job(const struct sv_document *doc, const struct sv_job *job);
+/* Whether there is no miss to step to, but there are findings. */
+bool sv_steps_through_findings(const struct sv_document *doc);
 void sv_clear_focus(struct sv_document *doc);
 
 /* Any job as sv_select_miss() takes it: at its miss, or else at its release. */

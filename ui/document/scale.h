@@ -15,9 +15,4 @@ struct sv_range sv_scale_cell(struct sv_scale scale, int column);
 /* The column that holds a time: -1 before the range, and `columns` after it. */
 int sv_scale_column(struct sv_scale scale, int64_t time_ns);
 
-static inline int64_t sv_range_length(struct sv_range range)
-{
-	return range.to_ns - range.from_ns;
-}
-
 #endif

@@ -17,9 +17,4 @@ struct sv_wakeups {
 
 void sv_find_wakeups(const struct sv_run *run, struct sv_wakeups *wakeups);
 
-static inline bool sv_is_wakeup(const struct sv_job *job)
-{
-	return job && job->number == SV_NO_JOB;
-}
-
 #endif

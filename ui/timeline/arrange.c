@@ -334,7 +334,7 @@ static void add_focus(struct arranger *arranger, const struct sv_job *job, int64
 	struct sv_lanes *lanes = arranger->lanes;
 	struct sv_waits waits = { 0 };
 
-	lanes->blamed = !sv_is_wakeup(job) && job->blocked_ns > sv_job_waiting_ns(job);
+	lanes->blamed = job->blocked_ns > sv_job_waiting_ns(job);
 	if (lanes->blamed)
 		find_blamed(arranger, job, &waits);
 	lanes->blamed &= waits.interferers.count > 0;

@@ -2,7 +2,8 @@
 #include "ui/timeline/panes.h"
 
 #include "analysis/metrics/intervals.h"
-#include "output/summary.h"
+#include "output/findings.h"
+#include "output/verdict.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/paint.h"
 #include "ui/timeline/timeline.h"
@@ -299,9 +300,20 @@ static void draw_verdict(const struct sv_view *view, struct sv_pane pane)
 
 	if (sv_is_growing(doc))
 		return;
-	sv_add_verdict(&words, doc->run->metrics);
+	sv_add_headline(&words, doc->run->metrics, doc->findings);
 	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s ", sv_string(&words));
 	sv_text_clear(&words);
+	if (doc->findings && doc->findings->list.count) {
+		if (key && !view->display->printing)
+			sv_pen_right(&pane.title, SV_ROLE_QUIET, 0, " Press %s ",
+				     sv_key_name(key).text);
+		for (size_t i = 0; i < doc->findings->list.count; i++) {
+			sv_text_clear(&words);
+			sv_text_format(&words, "- %s", doc->findings->list.items[i].info.summary);
+			sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&words));
+		}
+		return;
+	}
 	if (doc->wakeups.count && key && !view->display->printing)
 		sv_text_format(
 			&words,
@@ -344,7 +356,7 @@ static bool draw_selection(struct sv_view *view, struct sv_pane pane)
 
 	if (doc->range.active)
 		draw_range(doc, pane, view->display->printing);
-	else if (doc->comparison && job && !sv_is_wakeup(job))
+	else if (doc->comparison && job && !sv_is_stretch(job))
 		sv_draw_both_jobs(view, pane, job);
 	else if (miss != SV_NONE)
 		sv_draw_job_pane(doc, pane, &doc->misses->list.items[miss], wording);

@@ -1,13 +1,11 @@
 #include "ui/views/job_pane.h"
 
 #include "analysis/explain/explain.h"
-#include "analysis/explain/waits.h"
+#include "output/findings.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum {
-	NAMED_HOLDERS = 3,
 	PART_COUNT = 4,
 	PART_WORDS_AT = 19
 };
@@ -89,10 +87,12 @@ static const char *words_of_cause(const struct sv_explanation *explanation)
 	case SV_CAUSE_INTERFERENCE:
 	case SV_CAUSE_THROTTLED:
 	case SV_CAUSE_UNDISPATCHED:
+	case SV_CAUSE_STALLED:
 		return explanation->waiting_text;
 	case SV_CAUSE_BACKLOG:
 		return explanation->backlog_text;
 	case SV_CAUSE_BLOCKED:
+	case SV_CAUSE_LATE_RELEASE:
 		return explanation->blocked_text;
 	default:
 		return explanation->running_text;
@@ -134,50 +134,25 @@ static void draw_body(struct sv_grid *grid, struct sv_area body,
 		sv_grid_paragraph(grid, body, row, SV_ROLE_QUIET, words_of_cause(explanation));
 }
 
-static void add_holders(struct sv_text *text, struct sv_document *doc, const struct sv_job *wakeup)
+static void draw_stretch_title(const struct sv_document *doc, struct sv_pen *pen,
+			       const struct sv_job *job)
 {
-	const struct sv_trace_info *info = &doc->run->registry.info;
-	struct sv_waits waits = { 0 };
-
-	sv_must(sv_analyse_waits(doc->run, wakeup, true, &waits));
-	for (size_t i = 0; i < waits.interferers.count && i < NAMED_HOLDERS; i++) {
-		const uint32_t task = waits.interferers.items[i].task;
-		const double priority =
-			sv_series_at(&sv_run_task(doc->run, task)->counters[SV_COUNTER_PRIORITY],
-				     wakeup->end_ns - 1);
-
-		sv_text_format(text, "%s%s", i ? ", " : "Meanwhile ran ",
-			       sv_run_label(doc->run, task));
-		if (info->priority_name && !isnan(priority))
-			sv_text_format(text, " (%s)", info->priority_name(priority).text);
-		sv_text_format(text, " for %s",
-			       sv_duration(waits.interferers.items[i].held_ns).text);
-	}
-	sv_text_add(text, waits.interferers.count > NAMED_HOLDERS ? " and others. "
-			  : waits.interferers.count               ? ". "
-								  : "");
-	if (waits.idle_ns || waits.asleep_ns)
-		sv_text_format(text, "A processor was idle or asleep for %s.",
-			       sv_duration(waits.idle_ns + waits.asleep_ns).text);
-	sv_waits_free(&waits);
-}
-
-static void draw_wakeup(struct sv_document *doc, struct sv_pane pane, const struct sv_job *wakeup)
-{
+	const struct sv_finding *finding = sv_finding_of_job(doc, job);
+	const uint32_t rank = sv_key_of_job(doc, job).number;
 	SV_LOCAL_TEXT(words);
-	const int64_t latency_ns = wakeup->end_ns - wakeup->release_ns;
-	const struct sv_clock clock = sv_run_clock(doc->run, latency_ns);
-	struct sv_pen pen = sv_pane_line(&pane);
 
-	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s waited %s to run after it woke ",
-		      sv_run_label(doc->run, wakeup->task), sv_duration(latency_ns).text);
-	sv_pen_right(&pane.title, SV_ROLE_QUIET, 0, " latency %td of the worst %zu ",
-		     wakeup - doc->wakeups.worst + 1, doc->wakeups.count);
-	sv_pen_format(&pen, SV_ROLE_TEXT, "woken %s   dispatched %s",
-		      sv_instant(wakeup->release_ns, clock).text,
-		      sv_instant(wakeup->end_ns, clock).text);
-	add_holders(&words, doc, wakeup);
-	sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&words));
+	if (finding) {
+		sv_describe_occurrence(&words, doc->run, finding);
+		sv_pen_format(pen, SV_ROLE_STRONG, " %s ", sv_string(&words));
+		sv_pen_right(pen, SV_ROLE_QUIET, 0, " finding %" PRIu32 " of %zu ", rank,
+			     doc->findings->list.count);
+		return;
+	}
+	sv_pen_format(pen, SV_ROLE_STRONG, " %s waited %s to run after it woke ",
+		      sv_run_label(doc->run, job->task),
+		      sv_duration(job->end_ns - job->release_ns).text);
+	sv_pen_right(pen, SV_ROLE_QUIET, 0, " latency %" PRIu32 " of the worst %zu ", rank,
+		     doc->wakeups.count);
 }
 
 void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct sv_miss *miss,
@@ -186,11 +161,10 @@ void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct
 	SV_LOCAL_TEXT(times);
 	struct sv_error error;
 
-	if (sv_is_wakeup(miss->job)) {
-		draw_wakeup(doc, pane, miss->job);
-		return;
-	}
-	draw_title(doc, &pane.title, miss);
+	if (sv_is_stretch(miss->job))
+		draw_stretch_title(doc, &pane.title, miss->job);
+	else
+		draw_title(doc, &pane.title, miss);
 	if (!miss->job || pane.body.rows <= 0)
 		return;
 

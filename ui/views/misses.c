@@ -1,5 +1,5 @@
 /* The Misses view: the jobs that missed, then those that came nearest. */
-#include "analysis/explain/causes.h"
+#include "analysis/causes/words.h"
 #include "analysis/explain/explain.h"
 #include "tables/jobs.h"
 #include "ui/views/columns.h"
@@ -23,9 +23,8 @@ enum order {
 };
 
 static const struct sv_list_column columns[COLUMN_COUNT] = {
-	{ "task", 0, .rank = 0 },      { "job", 6, .rank = 1 },
-	{ "released", 12, .rank = 3 }, { "response", 10, .rank = 4 },
-	{ "slack", 11, .rank = 0 },    { "largest cause", -19, .rank = 2 },
+	{ "task", 0, .rank = 0 },      { "job", 6, .rank = 1 },    { "released", 12, .rank = 3 },
+	{ "response", 10, .rank = 4 }, { "slack", 11, .rank = 0 }, { "root cause", -19, .rank = 2 },
 };
 
 /* The misses, then the near ones, then the worst wake-ups. */
@@ -108,13 +107,10 @@ static void build(struct sv_view *view)
 
 static const char *cause_of(struct sv_document *doc, const struct sv_miss *miss)
 {
-	enum sv_cause cause = SV_CAUSE_UNKNOWN;
+	struct sv_root root = { .share.cause = SV_ROOT_UNKNOWN };
 
-	if (sv_is_wakeup(miss->job))
-		return "wake-up latency";
-	if (miss->job)
-		sv_must(sv_find_largest_cause(doc->run, miss->job, &cause));
-	return sv_cause_phrase(cause);
+	sv_must(!miss->job || sv_find_root(doc->run, miss->job, &root));
+	return sv_root_cause_phrase(root.share.cause);
 }
 
 /* A job that never finished, or whose deadline is not known, has only a bound on its slack. */
@@ -122,7 +118,7 @@ static struct sv_figure slack_of(const struct sv_miss *miss, const struct sv_job
 {
 	struct sv_figure figure = { "unknown" };
 
-	if (sv_is_wakeup(miss->job))
+	if (sv_is_stretch(miss->job))
 		return (struct sv_figure){ "-" };
 	if (info->status == SV_JOB_ABORTED)
 		return (struct sv_figure){ "dropped" };
@@ -142,7 +138,7 @@ static void draw_row(struct sv_view *view, struct sv_pen pen,
 	const struct sv_miss *miss = miss_at(view, row);
 	const struct sv_job_info info = sv_miss_row(doc->run, miss).info;
 	const struct sv_figure number =
-		sv_value_readable(sv_is_wakeup(miss->job) ? SV_NOTHING : SV_INTEGER(ID, info.job));
+		sv_value_readable(sv_is_stretch(miss->job) ? SV_NOTHING : SV_INTEGER(ID, info.job));
 	const struct sv_figure release = sv_instant(info.release_ns, sv_run_clock(doc->run, 0));
 	const struct sv_figure response = sv_duration(info.response_ns),
 			       slack = slack_of(miss, &info);
@@ -241,7 +237,7 @@ static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 {
 	const struct sv_miss *miss = miss_at(view, row);
 
-	if (sv_is_wakeup(miss->job))
+	if (sv_is_stretch(miss->job))
 		sv_text_add(text, sv_run_label(view->doc->run, miss->task));
 	else
 		sv_describe_miss(text, view->doc->run, miss);

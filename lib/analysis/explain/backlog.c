@@ -10,16 +10,11 @@ static bool was_late(const struct sv_evidence *evidence, int64_t number)
 	return job && sv_run_judge(evidence->run, job).missed;
 }
 
-static int64_t backlog_cost(const struct sv_evidence *evidence)
-{
-	return evidence->job->backlog_ns;
-}
-
-static void add_backlog(struct sv_text *text, const struct sv_evidence *evidence)
+void sv_add_backlog(struct sv_text *text, const struct sv_evidence *evidence)
 {
 	const struct sv_explanation *figures = evidence->figures;
 
-	sv_text_format(text, "queued %s%s behind its own ", figures->job.estimated ? "~" : "",
+	sv_text_format(text, "It queued %s%s behind its own ", figures->job.estimated ? "~" : "",
 		       sv_duration(figures->job.backlog_ns).text);
 	if (figures->behind_job == SV_UNKNOWN)
 		sv_text_add(text, "earlier job");
@@ -28,13 +23,6 @@ static void add_backlog(struct sv_text *text, const struct sv_evidence *evidence
 			       was_late(evidence, figures->behind_job) ? "late " : "",
 			       figures->behind_job);
 }
-
-const struct sv_cause_rule sv_backlog_cause = {
-	.name = "backlog",
-	.phrase = "queued behind itself",
-	.cost_ns = backlog_cost,
-	.add_clause = add_backlog,
-};
 
 void sv_write_backlog(struct sv_text *text, const struct sv_evidence *evidence,
 		      const char *first_cause)

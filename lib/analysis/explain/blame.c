@@ -7,11 +7,6 @@ enum {
 	SMALL_PART = 10
 };
 
-static int64_t length_of(struct sv_range range)
-{
-	return range.to_ns - range.from_ns;
-}
-
 static void find_waker(const struct sv_stored_task *task, struct sv_sleep *sleep)
 {
 	const struct sv_point_events *points = &task->points;
@@ -43,8 +38,8 @@ static int64_t find_longest_sleep(const struct sv_stored_task *task, struct sv_r
 		if (!(sv_series_at(blocked, part.from_ns) > 0))
 			continue;
 		count++;
-		*total_ns += length_of(part) - sv_lane_busy_ns(&task->lane, part);
-		if (length_of(part) > length_of(longest->range))
+		*total_ns += sv_range_length(part) - sv_lane_busy_ns(&task->lane, part);
+		if (sv_range_length(part) > sv_range_length(longest->range))
 			longest->range = part;
 	}
 	if (count)
@@ -85,7 +80,7 @@ static bool follow_waker(const struct sv_run *run, const struct sv_sleep *sleep,
 		.running_ns = sv_lane_busy_ns(&task->lane, sleep->range),
 	};
 	find_longest_sleep(task, sleep->range, &link->sleep, &link->blocked_ns);
-	link->waiting_ns = length_of(sleep->range) - link->running_ns - link->blocked_ns;
+	link->waiting_ns = sv_range_length(sleep->range) - link->running_ns - link->blocked_ns;
 	if (!sv_analyse_task_waits(run, link->task, sleep->range, waits))
 		return false;
 	/* Beside one that matters, the brief ones are noise. */
@@ -100,26 +95,6 @@ static bool follow_waker(const struct sv_run *run, const struct sv_sleep *sleep,
 	return true;
 }
 
-static void look_for_inversion(struct sv_blame *blame, const struct sv_blame_link *link,
-			       const struct sv_waits *waits)
-{
-	const int64_t least_ns = length_of(blame->sleep.range) / SMALL_PART;
-
-	if (link->unseen || !(link->priority > blame->priority))
-		return;
-	for (size_t i = 0; i < waits->interferers.count; i++) {
-		const struct sv_interferer *interferer = &waits->interferers.items[i];
-
-		if (interferer->priority > blame->priority &&
-		    interferer->priority <= link->priority &&
-		    interferer->held_ns > sv_max(least_ns, blame->preemptor.held_ns)) {
-			blame->inverted = true;
-			blame->kept_link = (size_t)(link - blame->links);
-			blame->preemptor = *interferer;
-		}
-	}
-}
-
 bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct sv_waits *scratch,
 		     struct sv_blame *blame)
 {
@@ -131,15 +106,13 @@ bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct 
 	*blame = (struct sv_blame){ 0 };
 	blame->sleeps = find_longest_sleep(task, life, &blame->sleep, &total_ns);
 	blame->at_release = sleep->range.from_ns == job->release_ns;
-	blame->priority = sv_series_at(&task->counters[SV_COUNTER_PRIORITY], sleep->range.from_ns);
 	while (sleep->waker != SV_NONE && blame->link_count < SV_MOST_LINKS) {
 		struct sv_blame_link *link = &blame->links[blame->link_count++];
 
 		if (!follow_waker(run, sleep, scratch, link))
 			return false;
-		look_for_inversion(blame, link, scratch);
 		if (link->unseen ||
-		    link->blocked_ns <= length_of(blame->sleep.range) / SMALL_PART) {
+		    link->blocked_ns <= sv_range_length(blame->sleep.range) / SMALL_PART) {
 			link->sleep = (struct sv_sleep){ .waker = SV_NONE };
 			break;
 		}

@@ -32,14 +32,8 @@ struct sv_blame {
 	int64_t sleeps;
 	struct sv_sleep sleep; /* the job's longest */
 	bool at_release;       /* that is the one that the job was released in */
-	double priority;
 	struct sv_blame_link links[SV_MOST_LINKS];
 	size_t link_count;
-
-	/* In a priority inversion, a task of lower priority than the job's kept a waker waiting. */
-	bool inverted;
-	size_t kept_link;
-	struct sv_interferer preemptor;
 };
 
 /* `scratch` is used as sv_analyse_waits() uses it. False when memory runs out. */

@@ -20,45 +20,6 @@ static bool by_interrupt(const struct sv_evidence *evidence, const struct sv_sle
 	       evidence->run->registry.info.scheduler.interrupts_wake;
 }
 
-static int64_t blocked_cost(const struct sv_evidence *evidence)
-{
-	return evidence->job->blocked_ns;
-}
-
-static void add_blocked(struct sv_text *text, const struct sv_evidence *evidence)
-{
-	const struct sv_job *job = evidence->job;
-	const struct sv_blame *blame = evidence->blame;
-	const struct sv_range longest = blame->sleep.range;
-	const bool nearly_all =
-		longest.to_ns - longest.from_ns >= job->blocked_ns - job->blocked_ns / 10;
-
-	sv_text_format(text, "was blocked for %s%s", job->estimated && blame->at_release ? "~" : "",
-		       sv_duration(job->blocked_ns).text);
-	if (blame->inverted) {
-		sv_text_format(text, "%s by a priority inversion: %s waited for %s",
-			       nearly_all ? "" : ", partly", label(evidence, job->task),
-			       label(evidence, blame->links[0].task));
-		for (size_t i = 1; i <= blame->kept_link; i++)
-			sv_text_format(text, ", which waited for %s%s",
-				       label(evidence, blame->links[i].task),
-				       i == blame->kept_link ? "," : "");
-		sv_text_format(text, " while %s ran", label(evidence, blame->preemptor.task));
-	} else if (blame->link_count || by_interrupt(evidence, &blame->sleep)) {
-		sv_text_format(text, "%s until %s woke it", nearly_all ? "" : ", the longest time",
-			       blame->link_count ? label(evidence, blame->links[0].task)
-						 : "an interrupt");
-	}
-}
-
-const struct sv_cause_rule sv_blocked_cause = {
-	.name = "blocked",
-	.phrase = "was blocked",
-	.cost_ns = blocked_cost,
-	.add_clause = add_blocked,
-	.passive = true,
-};
-
 /* Follows "woken". */
 static void add_wakeup(struct sv_text *text, const struct sv_evidence *evidence,
 		       const struct sv_sleep *sleep)
@@ -108,18 +69,6 @@ static void add_link(struct sv_text *text, const struct sv_evidence *evidence,
 	sv_text_add(text, ".");
 }
 
-static void add_inversion(struct sv_text *text, const struct sv_evidence *evidence)
-{
-	const struct sv_blame *blame = evidence->blame;
-
-	sv_text_format(text, " That is a priority inversion: %s ran for %s, though %s",
-		       label(evidence, blame->preemptor.task),
-		       sv_duration(blame->preemptor.held_ns).text,
-		       label(evidence, evidence->job->task));
-	sv_add_priority(text, evidence->run, blame->priority, false);
-	sv_text_add(text, " outranks it.");
-}
-
 void sv_write_blocked(struct sv_text *text, const struct sv_evidence *evidence)
 {
 	const struct sv_job *job = evidence->job;
@@ -147,6 +96,4 @@ void sv_write_blocked(struct sv_text *text, const struct sv_evidence *evidence)
 	sv_text_add(text, ".");
 	for (size_t i = 0; i < blame->link_count; i++)
 		add_link(text, evidence, &blame->links[i]);
-	if (blame->inverted)
-		add_inversion(text, evidence);
 }

@@ -1,5 +1,6 @@
 #include "analysis/explain/explain.h"
 
+#include "analysis/causes/handlers.h"
 #include "analysis/explain/causes.h"
 #include "analysis/explain/span_growth.h"
 #include "analysis/explain/words.h"
@@ -19,6 +20,7 @@ enum part {
 
 struct owned_explanation {
 	struct sv_explanation public;
+	struct sv_diagnosis diagnosis;
 	struct sv_text texts[PART_COUNT];
 	SV_ARRAY(struct sv_holder) holders;
 };
@@ -38,6 +40,9 @@ const struct sv_explanation sv_unknown_explanation = {
 	.asleep_ns = SV_UNKNOWN,
 	.budget_exhaustions = SV_UNKNOWN,
 	.throttled_ns = SV_UNKNOWN,
+	.interrupted_ns = SV_UNKNOWN,
+	.release_delay_ns = SV_UNKNOWN,
+	.effective_preemptions = SV_UNKNOWN,
 };
 
 void sv_describe_outcome(struct sv_text *text, const struct sv_run *run, const struct sv_job *job)
@@ -108,11 +113,11 @@ void sv_describe_times(struct sv_text *text, const struct sv_run *run, const str
 		       sv_instant(job->end_ns, clock).text);
 }
 
-static int64_t would_fit_at_top(const struct sv_job_info *job, const struct sv_speed *speed)
+static int64_t would_fit_at_top(const struct sv_job_info *job, int64_t at_top_ns)
 {
-	if (speed->at_top_ns == SV_UNKNOWN || job->deadline_ns == SV_UNKNOWN)
+	if (at_top_ns == SV_UNKNOWN || job->deadline_ns == SV_UNKNOWN)
 		return SV_UNKNOWN;
-	if (job->end_ns - (job->running_ns - speed->at_top_ns) > job->deadline_ns)
+	if (job->end_ns - (job->running_ns - at_top_ns) > job->deadline_ns)
 		return 0;
 	/* An unfinished job had more to do, and the trace does not say how much. */
 	return job->status == SV_JOB_FINISHED ? 1 : SV_UNKNOWN;
@@ -124,18 +129,27 @@ static bool take_figures(struct owned_explanation *owned, const struct sv_run *r
 	struct sv_explanation *explanation = &owned->public;
 	const struct sv_waits *waits = evidence->waits;
 	const bool hidden = run->registry.info.hides_running;
+	const struct sv_work *work = &evidence->excess.work;
 
 	explanation->job = sv_run_job_info(run, evidence->job);
-	explanation->cause = evidence->cause;
-	explanation->median_running_ns = evidence->median_running_ns;
+	explanation->cause = sv_largest_cause(evidence);
+	explanation->median_running_ns = hidden ? SV_UNKNOWN : evidence->median_ns;
 	explanation->wcet_ns = run->params.items[evidence->job->task].wcet_ns;
-	explanation->lowest_mhz = evidence->speed.lowest_mhz;
-	explanation->mean_mhz = evidence->speed.mean_mhz;
-	explanation->highest_mhz = evidence->speed.highest_mhz;
-	explanation->top_mhz = evidence->speed.top_mhz;
-	explanation->running_at_top_ns = evidence->speed.at_top_ns;
-	explanation->would_fit_at_top = would_fit_at_top(&explanation->job, &evidence->speed);
-	explanation->idle_ns = hidden ? SV_UNKNOWN : waits->idle_ns;
+	explanation->lowest_mhz = work->speed.lowest_mhz;
+	explanation->mean_mhz = work->speed.mean_mhz;
+	explanation->highest_mhz = work->speed.highest_mhz;
+	explanation->top_mhz = work->speed.top_mhz;
+	explanation->running_at_top_ns = isnan(work->speed.mean_mhz)
+						 ? SV_UNKNOWN
+						 : evidence->job->running_ns - work->slowed_ns;
+	explanation->would_fit_at_top =
+		would_fit_at_top(&explanation->job, explanation->running_at_top_ns);
+	explanation->interrupted_ns =
+		hidden || !sv_has_handlers(run) ? SV_UNKNOWN : evidence->interrupted_ns;
+	explanation->release_delay_ns = hidden ? SV_UNKNOWN : evidence->release_delay_ns;
+	explanation->effective_preemptions =
+		hidden ? SV_UNKNOWN : evidence->job->effective_preemptions;
+	explanation->idle_ns = hidden ? SV_UNKNOWN : evidence->idle_ns;
 	explanation->asleep_ns = hidden ? SV_UNKNOWN : waits->asleep_ns;
 	explanation->budget_exhaustions = waits->exhaustions;
 	explanation->throttled_ns = hidden ? SV_UNKNOWN : waits->throttled_ns;
@@ -159,7 +173,8 @@ static bool follow_backlog(struct sv_run *run, const struct sv_job *job,
 	const struct sv_job *first;
 
 	explanation->behind_job = explanation->first_job = SV_UNKNOWN;
-	if (!job->backlog_ns || job == sv_run_task(run, job->task)->jobs.items)
+	if (!job->backlog_ns || job->number == SV_NO_JOB ||
+	    job == sv_run_task(run, job->task)->jobs.items)
 		return true;
 	if (!sv_find_first_in_backlog(run, job, &first) ||
 	    !sv_find_largest_cause(run, first, &explanation->first_cause))
@@ -169,12 +184,13 @@ static bool follow_backlog(struct sv_run *run, const struct sv_job *job,
 	return true;
 }
 
-static void write_texts(struct owned_explanation *owned, const struct sv_evidence *evidence)
+static void write_texts(struct owned_explanation *owned, const struct sv_evidence *evidence,
+			const struct sv_root *root)
 {
 	struct sv_explanation *explanation = &owned->public;
 	const enum sv_cause first_cause = explanation->first_cause;
 
-	sv_write_summary(&owned->texts[SUMMARY], evidence);
+	sv_write_summary(&owned->texts[SUMMARY], evidence, root);
 	sv_write_running(&owned->texts[RUNNING], evidence);
 	sv_write_backlog(&owned->texts[BACKLOG], evidence,
 			 first_cause == SV_CAUSE_UNKNOWN ? NULL : sv_cause_phrase(first_cause));
@@ -183,29 +199,34 @@ static void write_texts(struct owned_explanation *owned, const struct sv_evidenc
 }
 
 static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
-			 const struct sv_job *job)
+			 const struct sv_job *job, const struct sv_root *root)
 {
 	struct sv_explanation *explanation = &owned->public;
+	struct sv_text *summary = &owned->texts[SUMMARY];
 
 	*explanation = sv_unknown_explanation;
 	explanation->job = sv_run_job_info(run, job);
-	return sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) &&
-	       sv_write_span_growth(run, job, &owned->texts[SUMMARY], &owned->texts[RUNNING]);
+	if (!sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) ||
+	    !sv_write_span_growth(run, job, summary, &owned->texts[RUNNING]))
+		return false;
+	if (root->origin.task != job->task) {
+		sv_text_add(summary, "; ");
+		sv_add_root_clause(summary, run, root, sv_run_label(run, root->origin.task));
+	}
+	sv_text_add(summary, ".");
+	return true;
 }
 
 static bool explain_job(struct owned_explanation *owned, struct sv_run *run,
-			const struct sv_job *job, enum sv_depth depth)
+			const struct sv_job *job, const struct sv_root *root, enum sv_depth depth)
 {
 	struct sv_evidence evidence;
 
 	if (!follow_backlog(run, job, &owned->public) ||
-	    !sv_gather_evidence(run, job, depth, &evidence))
-		return false;
-	sv_rank_causes(&evidence);
-	if (!take_figures(owned, run, &evidence))
+	    !sv_gather_evidence(run, job, depth, &evidence) || !take_figures(owned, run, &evidence))
 		return false;
 	evidence.figures = &owned->public;
-	write_texts(owned, &evidence);
+	write_texts(owned, &evidence, root);
 	return true;
 }
 
@@ -229,14 +250,19 @@ static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *j
 				      enum sv_depth depth, struct sv_error *error)
 {
 	struct owned_explanation *owned = sv_allocate(sizeof(*owned), error);
+	struct sv_root root;
 
 	if (!owned)
 		return NULL;
-	if ((run->registry.tasks.items[job->task].jobs_are_spans
-		     ? explain_span(owned, run, job)
-		     : explain_job(owned, run, job, depth)) &&
-	    take_texts(owned))
+	if (sv_find_root(run, job, &root) &&
+	    (run->registry.tasks.items[job->task].jobs_are_spans
+		     ? explain_span(owned, run, job, &root)
+		     : explain_job(owned, run, job, &root, depth)) &&
+	    take_texts(owned)) {
+		owned->diagnosis = sv_diagnose(run, &root);
+		owned->public.diagnosis = &owned->diagnosis;
 		return &owned->public;
+	}
 	sv_explanation_free(&owned->public);
 	sv_fail_memory(error);
 	return NULL;

@@ -3,6 +3,7 @@
 #include "analysis/metrics/stats.h"
 #include "analysis/spans/jobs.h"
 #include "analysis/spans/metrics.h"
+#include "analysis/spans/stages.h"
 
 #include <stdlib.h>
 
@@ -30,30 +31,6 @@ static int64_t length_of(const struct sv_job *job)
 	return job->end_ns - job->release_ns;
 }
 
-/* The finished job in the middle, or the shorter of the two there; NULL if none finished. */
-static bool find_typical(struct sv_run *run, uint32_t index, const struct sv_job **typical)
-{
-	const struct sv_stored_task *task = sv_run_task(run, index);
-	uint32_t *number = &run->span_tasks.items[index].typical_job;
-	struct sv_times times = { 0 };
-	bool ok = true;
-
-	for (size_t i = 0; !*number && ok && i < task->jobs.count; i++)
-		ok = task->jobs.items[i].status != SV_JOB_FINISHED ||
-		     SV_APPEND(times.list, length_of(&task->jobs.items[i]));
-	ok = ok && sv_times_sort(&times);
-	for (size_t i = 0; !*number && ok && times.list.count; i++)
-		if (task->jobs.items[i].status == SV_JOB_FINISHED &&
-		    length_of(&task->jobs.items[i]) == times.list.items[(times.list.count - 1) / 2])
-			*number = task->jobs.items[i].number;
-	sv_times_free(&times);
-	/* No job has this number, so the search is not made again. */
-	if (ok && !*number)
-		*number = SV_NONE;
-	*typical = sv_run_job(run, index, *number);
-	return ok;
-}
-
 static bool overran(const struct sv_job *job, const struct sv_job *typical)
 {
 	return typical && (double)length_of(job) > SV_USUAL_VARIATION * (double)length_of(typical);
@@ -64,7 +41,7 @@ bool sv_find_span_cause(struct sv_run *run, const struct sv_job *job, enum sv_ca
 {
 	const struct sv_job *typical;
 
-	if (!find_typical(run, job->task, &typical))
+	if (!sv_find_typical_span_job(run, job->task, &typical))
 		return false;
 	*cause = overran(job, typical)            ? SV_CAUSE_OVERRUN
 		 : job->status == SV_JOB_FINISHED ? SV_CAUSE_OWN_WORK
@@ -126,42 +103,25 @@ static bool may_leap(const struct sv_track *track, size_t index)
 	return self_ns == parent->self_ns;
 }
 
-/* The stages of a chain of threads are on the next track, and have the chain's position. */
-static bool add_stages(const struct sv_track_store *store, struct sv_span_ref chain, int64_t end_ns,
-		       size_t side, struct shares *shares)
+static bool add_stages(const struct sv_run *run, struct sv_span_ref chain, size_t side,
+		       struct shares *shares)
 {
-	const struct sv_span *parent = sv_track_store_span(store, chain);
-
-	if (chain.track + 1 == store->tracks.count ||
-	    store->tracks.items[chain.track + 1].kind != SV_TRACK_REQUESTS ||
-	    !store->tracks.items[chain.track + 1].uncounted)
-		return true;
-
-	const struct sv_track *track = &store->tracks.items[chain.track + 1];
-
-	for (size_t at = SV_COUNT_BELOW(track->spans, start_ns, parent->start_ns);
-	     at < track->spans.count && track->spans.items[at].start_ns <= end_ns; at++) {
-		const struct sv_span *stage = &track->spans.items[at];
-
-		if (stage->position == parent->position &&
-		    !add_share(shares, stage->name, side,
-			       (stage->stop_ns == SV_UNKNOWN ? end_ns : stage->stop_ns) -
-				       stage->start_ns))
+	for (const struct sv_span *stage = NULL; (stage = sv_next_stage(run, chain, stage));)
+		if (!add_share(shares, stage->name, side,
+			       sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns))
 			return false;
-	}
 	return true;
 }
 
-static bool add_children(const struct sv_run *run, const struct sv_job *job, size_t side,
+static bool add_children(const struct sv_run *run, struct sv_span_ref ref, size_t side,
 			 struct shares *shares)
 {
-	const struct sv_span_ref ref = *sv_span_of_job(run, job);
 	const struct sv_track *track = &run->track_store.tracks.items[ref.track];
 	const struct sv_span *parent = sv_track_store_span(&run->track_store, ref);
 
 	if (track->kind == SV_TRACK_CHAINS)
-		return add_stages(&run->track_store, ref, job->end_ns, side, shares);
-	if (!sv_track_nests(track) || job->status != SV_JOB_FINISHED)
+		return add_stages(run, ref, side, shares);
+	if (!sv_track_nests(track) || parent->stop_ns == SV_UNKNOWN)
 		return true;
 
 	const bool leap = may_leap(track, ref.span);
@@ -196,7 +156,7 @@ static const char *name_of(const struct sv_run *run, const struct share *share)
 }
 
 static void add_leaders(struct sv_text *text, const struct sv_run *run, const struct shares *shares,
-			bool compared)
+			bool compared, const char *before)
 {
 	const struct share *list = shares->list.items;
 
@@ -205,7 +165,7 @@ static void add_leaders(struct sv_text *text, const struct sv_run *run, const st
 	     shares->list.count > 1 && i < NAMED_IN_SUMMARY && growth_of(&list[i]) > 0 &&
 	     growth_of(&list[i]) >= growth_of(&list[0]) / 4;
 	     i++)
-		sv_text_format(text, "%s%s %s %s", i ? ", and " : ": ", name_of(run, &list[i]),
+		sv_text_format(text, "%s%s %s %s", i ? ", and " : before, name_of(run, &list[i]),
 			       !compared                ? "took"
 			       : list[i].calls[TYPICAL] ? "grew by"
 							: "is new, and took",
@@ -272,18 +232,34 @@ bool sv_write_span_growth(struct sv_run *run, const struct sv_job *job, struct s
 {
 	const struct sv_job *typical;
 	struct shares shares = { 0 };
-	bool ok = find_typical(run, job->task, &typical) && add_children(run, job, LATE, &shares);
+	bool ok = sv_find_typical_span_job(run, job->task, &typical) &&
+		  add_children(run, *sv_span_of_job(run, job), LATE, &shares);
 	const bool compared = ok && shares.list.count && overran(job, typical);
 
-	ok = ok && (!compared || add_children(run, typical, TYPICAL, &shares));
+	ok = ok &&
+	     (!compared || add_children(run, *sv_span_of_job(run, typical), TYPICAL, &shares));
 	if (ok) {
 		add_opening(summary, run, job, typical, &shares);
 		SV_SORT(shares.list, compare_growth);
-		add_leaders(summary, run, &shares, compared);
-		sv_text_add(summary, ".");
+		add_leaders(summary, run, &shares, compared, ": ");
 		add_details(details, run, &shares, compared);
 	}
 	free(shares.list.items);
 	sv_idmap_free(&shares.by_name);
 	return ok && !summary->failed && !details->failed;
+}
+
+bool sv_add_grown_children(struct sv_text *text, const struct sv_run *run, struct sv_span_ref span,
+			   struct sv_span_ref typical, const char *before)
+{
+	struct shares shares = { 0 };
+	const bool ok = add_children(run, span, LATE, &shares) &&
+			add_children(run, typical, TYPICAL, &shares);
+
+	SV_SORT(shares.list, compare_growth);
+	if (ok)
+		add_leaders(text, run, &shares, true, before);
+	free(shares.list.items);
+	sv_idmap_free(&shares.by_name);
+	return ok;
 }

@@ -13,7 +13,7 @@ struct analysis {
 	const struct sv_run *run;
 	const struct sv_job *job;
 	struct sv_waits *waits;
-	bool with_interferers, any_job;
+	bool with_interferers;
 };
 
 static int64_t server_deadline_at(const struct sv_run *run, uint32_t task, int64_t time_ns)
@@ -72,10 +72,12 @@ static bool note_free(struct analysis *analysis, uint32_t cpu, int64_t from_ns, 
 	struct sv_waits *waits = analysis->waits;
 
 	while (from_ns < to_ns) {
-		const int64_t until_ns =
-			sv_min(to_ns, sv_min(sv_series_next_change(&stored->asleep.series, from_ns),
-					     sv_series_next_change(&stored->lost, from_ns)));
-		const bool known = !(sv_series_at(&stored->lost, from_ns) > 0);
+		const int64_t until_ns = sv_min(
+			to_ns, sv_min(sv_series_next_change(&stored->asleep.series, from_ns),
+				      sv_min(sv_series_next_change(&stored->lost, from_ns),
+					     sv_series_next_change(&stored->stalled, from_ns))));
+		const bool known = !(sv_series_at(&stored->lost, from_ns) > 0) &&
+				   !(sv_series_at(&stored->stalled, from_ns) > 0);
 		const bool idle = known && !(sv_series_at(&stored->asleep.series, from_ns) > 0);
 
 		/* Where no server stands for the budget, it is spent until the next dispatch, and a
@@ -333,7 +335,7 @@ static bool analyse_all(struct analysis analysis)
 	find_exhaustions(run, job, waits);
 	for (size_t i = sv_lane_seek(lane, reached_ns);
 	     ok && i < lane->slices.count && lane->slices.items[i].start_ns < job->end_ns; i++) {
-		if (analysis.any_job || lane->slices.items[i].job == job->number) {
+		if (job->number == SV_NO_JOB || lane->slices.items[i].job == job->number) {
 			ok = analyse_stretch(&analysis, reached_ns, lane->slices.items[i].start_ns);
 			reached_ns = lane->slices.items[i].stop_ns;
 		}
@@ -348,7 +350,7 @@ static bool analyse_all(struct analysis analysis)
 bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, bool with_interferers,
 		      struct sv_waits *waits)
 {
-	return analyse_all((struct analysis){ run, job, waits, with_interferers, false });
+	return analyse_all((struct analysis){ run, job, waits, with_interferers });
 }
 
 bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_range range,
@@ -358,7 +360,7 @@ bool sv_analyse_task_waits(const struct sv_run *run, uint32_t task, struct sv_ra
 				      .release_ns = range.from_ns,
 				      .end_ns = range.to_ns };
 
-	return analyse_all((struct analysis){ run, &whole, waits, true, true });
+	return analyse_all((struct analysis){ run, &whole, waits, true });
 }
 
 int64_t sv_slices_within(const struct sv_run *run, struct sv_range range)

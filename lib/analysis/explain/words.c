@@ -1,7 +1,6 @@
 #include "analysis/explain/words.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 struct sv_figure sv_job_instant(const struct sv_evidence *evidence, int64_t time_ns)
 {
@@ -20,13 +19,6 @@ void sv_begin_sentence(struct sv_text *text)
 bool sv_has_peers(const struct sv_evidence *evidence)
 {
 	return evidence->finished_jobs > (evidence->job->status == SV_JOB_FINISHED);
-}
-
-void sv_add_priority(struct sv_text *text, const struct sv_run *run, double priority, bool boosted)
-{
-	if (!isnan(priority) && run->registry.info.priority_name)
-		sv_text_format(text, " (%s%s)", boosted ? "boosted to " : "",
-			       run->registry.info.priority_name(priority).text);
 }
 
 void sv_add_budget(struct sv_text *text, const struct sv_evidence *evidence)

@@ -2,9 +2,12 @@
 #ifndef SV_ANALYSIS_EXPLAIN_WORDS_H
 #define SV_ANALYSIS_EXPLAIN_WORDS_H
 
-#include "analysis/explain/causes.h"
+#include "analysis/causes/words.h"
+#include "analysis/explain/evidence.h"
 
-/* The details of each part of a job's time. Each is in the file of that name, with its causes. */
+void sv_write_summary(struct sv_text *text, const struct sv_evidence *evidence,
+		      const struct sv_root *root);
+/* The details of each part of a job's time. Each is in the file of that name. */
 void sv_write_running(struct sv_text *text, const struct sv_evidence *evidence);
 void sv_write_waiting(struct sv_text *text, const struct sv_evidence *evidence);
 void sv_write_blocked(struct sv_text *text, const struct sv_evidence *evidence);
@@ -17,8 +20,8 @@ void sv_begin_sentence(struct sv_text *text);
 /* A time, as finely as the job's length calls for. */
 struct sv_figure sv_job_instant(const struct sv_evidence *evidence, int64_t time_ns);
 bool sv_has_peers(const struct sv_evidence *evidence);
-/* " (FIFO 80)", or nothing if it is unknown. */
-void sv_add_priority(struct sv_text *text, const struct sv_run *run, double priority, bool boosted);
+/* "It queued 5 ms behind its own job 4" */
+void sv_add_backlog(struct sv_text *text, const struct sv_evidence *evidence);
 /* A sentence on when the job's budget ran out. */
 void sv_add_budget(struct sv_text *text, const struct sv_evidence *evidence);
 

@@ -263,6 +263,8 @@ static bool count_sample(void *self, const struct sv_sample *sample)
 {
 	struct sv_accumulator *accumulator = self;
 
+	if (sample->kind > SV_SAMPLE_WAKEUP_LATENCY)
+		return true;
 	if (sample->kind == SV_SAMPLE_WAKEUP_LATENCY) {
 		struct sv_task_accumulator *task = task_at(accumulator, sample->owner);
 
@@ -289,6 +291,25 @@ static bool count_sample(void *self, const struct sv_sample *sample)
 	return true;
 }
 
+static bool count_interrupt(void *self, const struct sv_interrupt *interrupt)
+{
+	struct sv_accumulator *accumulator = self;
+	const struct sv_cpu_accumulator *cpu = cpu_at(accumulator, interrupt->cpu);
+	const int64_t length_ns = interrupt->stop_ns - interrupt->start_ns;
+
+	if (!cpu || !SV_EXTEND(accumulator->handlers, (size_t)interrupt->name + 1))
+		return false;
+
+	struct sv_handler_sums *sums = &accumulator->handlers.items[interrupt->name];
+
+	if (cpu->selected && sv_range_holds(accumulator->window, interrupt->start_ns)) {
+		sums->count++;
+		sums->total_ns = sv_min(sums->total_ns, SV_TIME_LIMIT_NS - length_ns) + length_ns;
+		sums->longest_ns = sv_max(sums->longest_ns, length_ns);
+	}
+	return true;
+}
+
 static bool copy_counts(struct sv_accumulator *to, const struct sv_accumulator *from)
 {
 	to->states_busy_time = from->states_busy_time;
@@ -302,6 +323,7 @@ static void free_counts(struct sv_accumulator *accumulator)
 	free(accumulator->cpus.items);
 	free(accumulator->clusters.items);
 	free(accumulator->types.items);
+	free(accumulator->handlers.items);
 }
 
 static bool checkpoint(void *self)
@@ -337,9 +359,11 @@ struct sv_sink sv_accumulator_sink(struct sv_accumulator *accumulator,
 	accumulator->registry = registry;
 	accumulator->selection = selection;
 	accumulator->window = window;
-	return (struct sv_sink){ accumulator, count_record, count_slice,  count_job,
-				 NULL,        count_point,  count_sample, .checkpoint = checkpoint,
-				 rollback };
+	return (struct sv_sink){ accumulator,  count_record,
+				 count_slice,  count_job,
+				 NULL,         count_point,
+				 count_sample, .checkpoint = checkpoint,
+				 rollback,     count_interrupt };
 }
 
 bool sv_accumulator_refresh(struct sv_accumulator *accumulator)

@@ -65,6 +65,11 @@ struct sv_cluster_accumulator {
 	int64_t requests, transitions;
 };
 
+/* The runs of one interrupt handler. */
+struct sv_handler_sums {
+	int64_t count, total_ns, longest_ns;
+};
+
 struct sv_accumulator {
 	const struct sv_registry *registry;
 	const struct sv_selection *selection;
@@ -74,6 +79,7 @@ struct sv_accumulator {
 	SV_ARRAY(struct sv_cpu_accumulator) cpus;
 	SV_ARRAY(struct sv_cluster_accumulator) clusters;
 	SV_ARRAY(int64_t) types;
+	SV_ARRAY(struct sv_handler_sums) handlers; /* by name */
 	bool states_busy_time, folded;
 	struct sv_accumulator
 		*checkpoint; /* a copy of the counts, which owns no samples; or NULL */

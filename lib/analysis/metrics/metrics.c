@@ -114,6 +114,7 @@ static bool add_task(struct work *work, uint32_t index)
 		.job_rule = registry->tasks.items[index].job_rule,
 		.priority = work->run->store ? last_own_priority(sv_run_task(work->run, index)) : SV_UNKNOWN,
 		.standing = registry->tasks.items[index].standing,
+		.is_kernel_worker = registry->tasks.items[index].is_kernel_worker,
 		.has_slices = registry->tasks.items[index].has_slices,
 		.index = index,
 		.estimated = sums.estimated > 0,
@@ -246,6 +247,31 @@ static bool add_event_counts(struct work *work)
 	return true;
 }
 
+static int compare_handlers(const void *left, const void *right)
+{
+	const struct sv_handler_row *a = left, *b = right;
+
+	return a->sums.longest_ns != b->sums.longest_ns
+		       ? sv_compare(b->sums.longest_ns, a->sums.longest_ns)
+		       : strcmp(a->name, b->name);
+}
+
+static bool add_handlers(struct work *work)
+{
+	work->metrics->has_handlers = work->accumulator->handlers.count > 0;
+	for (uint32_t name = 0; name < work->accumulator->handlers.count; name++) {
+		struct sv_handler_row row = { .sums = work->accumulator->handlers.items[name] };
+
+		if (!row.sums.count)
+			continue;
+		row.name = keep(work->metrics, sv_names_text(&work->run->track_store.names, name));
+		if (!row.name || !SV_APPEND(work->metrics->handlers, row))
+			return false;
+	}
+	SV_SORT(work->metrics->handlers, compare_handlers);
+	return true;
+}
+
 static bool compute(struct work *work)
 {
 	const struct sv_run *run = work->run;
@@ -270,7 +296,7 @@ static bool compute(struct work *work)
 		    !add_task(work, run->order.tasks.items[i]))
 			return false;
 	finish_job_totals(work);
-	return add_processors(work) && add_event_counts(work) &&
+	return add_processors(work) && add_event_counts(work) && add_handlers(work) &&
 	       sv_measure_spans(run, work->accumulator->window, &metrics->strings, &metrics->spans);
 }
 
@@ -331,6 +357,8 @@ int sv_compare_worst_first(const void *left, const void *right)
 {
 	const struct sv_task_metrics *a = &((const struct sv_task_row *)left)->figures,
 				     *b = &((const struct sv_task_row *)right)->figures;
+	const bool a_is_worker = ((const struct sv_task_row *)left)->is_kernel_worker,
+		   b_is_worker = ((const struct sv_task_row *)right)->is_kernel_worker;
 	const int64_t a_slack_ns = a->min_slack_ns == SV_UNKNOWN ? INT64_MAX : a->min_slack_ns;
 	const int64_t b_slack_ns = b->min_slack_ns == SV_UNKNOWN ? INT64_MAX : b->min_slack_ns;
 
@@ -340,6 +368,8 @@ int sv_compare_worst_first(const void *left, const void *right)
 		return sv_compare(a_slack_ns, b_slack_ns);
 	if (a->response.max_ns != b->response.max_ns)
 		return sv_compare(b->response.max_ns, a->response.max_ns);
+	if (a_is_worker != b_is_worker)
+		return a_is_worker - b_is_worker;
 	if (a->max_wakeup_latency_ns != b->max_wakeup_latency_ns)
 		return sv_compare(b->max_wakeup_latency_ns, a->max_wakeup_latency_ns);
 	return a->run_time_ns != b->run_time_ns ? sv_compare(b->run_time_ns, a->run_time_ns)
@@ -379,6 +409,7 @@ void sv_metrics_free(struct sv_metrics *metrics)
 	free(metrics->tasks.items);
 	free(metrics->processors.items);
 	free(metrics->event_counts.items);
+	free(metrics->handlers.items);
 	free(metrics->warnings.items);
 	sv_span_metrics_free(&metrics->spans);
 	sv_names_free(&metrics->strings);

@@ -13,7 +13,7 @@ struct sv_task_row {
 	const char *job_rule; /* or NULL */
 	int64_t priority; /* the last that it had without inheriting one; known only with a store */
 	enum sv_standing standing;
-	bool has_slices;
+	bool has_slices, is_kernel_worker;
 	bool estimated;         /* some of its jobs are */
 	uint32_t index;         /* in the registry */
 	bool lacks_deadlines;   /* some job was judged without one */
@@ -23,6 +23,11 @@ struct sv_task_row {
 struct sv_processor_row {
 	struct sv_processor_metrics figures;
 	uint32_t index;
+};
+
+struct sv_handler_row {
+	const char *name;
+	struct sv_handler_sums sums;
 };
 
 struct sv_metrics {
@@ -35,6 +40,8 @@ struct sv_metrics {
 	SV_ARRAY(struct sv_task_row) tasks;
 	SV_ARRAY(struct sv_processor_row) processors;
 	SV_ARRAY(struct sv_event_count) event_counts;
+	bool has_handlers;                        /* the trace records some */
+	SV_ARRAY(struct sv_handler_row) handlers; /* by their longest run, longest first */
 	struct sv_span_metrics spans;
 	SV_ARRAY(struct sv_error) warnings;
 	struct sv_names strings;
@@ -43,7 +50,7 @@ struct sv_metrics {
 struct sv_metrics *sv_metrics_from_accumulator(const struct sv_run *run,
 					       struct sv_accumulator *accumulator,
 					       struct sv_error *error);
-/* The same for any range of a stored run, but with no event counts. */
+/* The same for any range of a stored run, but with no event counts or handlers. */
 struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range range,
 				       struct sv_error *error);
 
@@ -54,7 +61,7 @@ bool sv_metrics_count_every_miss(const struct sv_metrics *metrics);
 /* Whether --fail-on-miss may take "no miss" as a pass. */
 bool sv_metrics_prove_no_miss(const struct sv_metrics *metrics);
 /* For qsort of task rows: most misses, then least slack, then longest response, then wake-up
- * latency, then run time. */
+ * latency and run time, with the kernel's workers last. */
 int sv_compare_worst_first(const void *left, const void *right);
 
 #endif

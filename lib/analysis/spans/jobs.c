@@ -406,6 +406,31 @@ const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref
 	return NULL;
 }
 
+bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct sv_job **typical)
+{
+	const struct sv_stored_task *task = sv_run_task(run, index);
+	uint32_t *number = &run->span_tasks.items[index].typical_job;
+	struct sv_times times = { 0 };
+	bool ok = true;
+
+	for (size_t i = 0; !*number && ok && i < task->jobs.count; i++)
+		ok = task->jobs.items[i].status != SV_JOB_FINISHED ||
+		     SV_APPEND(times.list,
+			       task->jobs.items[i].end_ns - task->jobs.items[i].release_ns);
+	ok = ok && sv_times_sort(&times);
+	for (size_t i = 0; !*number && ok && times.list.count; i++)
+		if (task->jobs.items[i].status == SV_JOB_FINISHED &&
+		    task->jobs.items[i].end_ns - task->jobs.items[i].release_ns ==
+			    times.list.items[(times.list.count - 1) / 2])
+			*number = task->jobs.items[i].number;
+	sv_times_free(&times);
+	/* No job has this number, so the search is not made again. */
+	if (ok && !*number)
+		*number = SV_NONE;
+	*typical = sv_run_job(run, index, *number);
+	return ok;
+}
+
 void sv_span_jobs_free(struct sv_run *run)
 {
 	for (size_t i = 0; i < run->span_tasks.count; i++) {

@@ -27,6 +27,9 @@ void sv_walk_open_span_jobs(const struct sv_run *run,
 const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct sv_job *job);
 /* The job that a span has become, or NULL. It needs a store. */
 const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref);
+/* The task's finished job of median length, or the shorter of two; NULL if none finished. False
+ * when memory runs out. */
+bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct sv_job **typical);
 
 void sv_span_jobs_free(struct sv_run *run);
 

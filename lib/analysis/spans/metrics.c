@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+	FEWEST_COMPARED = 8,
+	LEAST_FAR_OUT_NS = 1000000, /* above the median */
+};
+
 struct longest {
 	struct sv_span_ref span;
 	int64_t length_ns;
@@ -224,6 +229,24 @@ static bool keep_sorted(struct sv_times *durations, struct sv_span_row *row)
 	return true;
 }
 
+/* Spans vary more than jobs do, so one must also lie beyond Tukey's outer fence. */
+static void count_far_out(const struct sv_times *sorted, struct sv_span_row *row)
+{
+	const size_t count = sorted->list.count;
+
+	if (count < FEWEST_COMPARED || row->durations.median_ns == SV_UNKNOWN ||
+	    row->durations.max_ns > SV_TIME_LIMIT_NS / 8)
+		return;
+
+	const int64_t median_ns = row->durations.median_ns,
+		      lower_ns = sorted->list.items[count / 4],
+		      upper_ns = sorted->list.items[count - 1 - count / 4];
+
+	row->far_out_ns = sv_max(median_ns + sv_max(median_ns, LEAST_FAR_OUT_NS),
+				 upper_ns + 3 * (upper_ns - lower_ns));
+	row->far_out = (int64_t)(count - sv_times_before(sorted, row->far_out_ns));
+}
+
 static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 {
 	const struct sv_track_store *track_store = &work->run->track_store;
@@ -248,6 +271,7 @@ static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 
 	if (kept == SV_NONE || !sv_digest_stats(sum->digest, &sum->durations, &row.durations))
 		return false;
+	count_far_out(&sum->durations, &row);
 	row.name = sv_names_text(strings, kept);
 	*counts[row.family] += row.durations.count;
 	return SV_APPEND(metrics->rows, row) &&

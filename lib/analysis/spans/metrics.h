@@ -17,8 +17,9 @@ struct sv_span_row {
 	const char *name;
 	uint32_t name_index;
 	enum sv_span_family family;
-	int64_t total_ns, self_ns; /* unknown if the sum is past the range of times */
-	struct sv_stats durations; /* of the closed ones */
+	int64_t total_ns, self_ns;   /* unknown if the sum is past the range of times */
+	struct sv_stats durations;   /* of the closed ones */
+	int64_t far_out, far_out_ns; /* how many stand far out from the rest, by being that long */
 	/* The durations that the track store still has. Only a stored run's own metrics keep them.
 	 */
 	struct sv_times sorted;

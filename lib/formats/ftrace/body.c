@@ -283,6 +283,39 @@ static bool parse_timerlat(struct sv_linux_text body, struct sv_linux_timerlat *
 	return context && end && (*body.at != '#' || sv_ftrace_take(end, " ns"));
 }
 
+/* "MAJOR,MINOR RWBS ...", or as raw fields "dev=NUMBER ...". */
+static bool parse_device(struct sv_linux_text body, struct sv_linux_device *device)
+{
+	int64_t dev;
+
+	if (take_field(body.at, "dev=", &dev)) {
+		*device = sv_linux_device_of((uint32_t)dev);
+		return true;
+	}
+	return take_field(sv_ftrace_take_number(body.at, &device->major), ",", &device->minor);
+}
+
+/* "pid=7 iowait=1 caller=io_schedule+0x1c/0x40". The raw field is io_wait, and comes last. */
+static bool parse_blocked_reason(struct sv_linux_text body, struct sv_linux_blocked_reason *reason)
+{
+	const char *const caller = find_value(body.at, " caller=");
+
+	reason->io_wait = sv_ftrace_after(body, "wait=1") != NULL;
+	reason->caller = caller && !sv_is_digit(*caller)
+				 ? sv_ftrace_between(caller, sv_ftrace_take_symbol(caller))
+				 : (struct sv_linux_text){ body.at, 0 };
+	return take_field(body.at, "pid=", &reason->tid);
+}
+
+/* These events only add to an explanation, so one in a form that is not known is no damage. */
+static void pass_over_unless(bool understood, struct sv_linux_event *event)
+{
+	if (understood)
+		return;
+	event->kind = SV_LINUX_OTHER;
+	event->other_tid = -1;
+}
+
 /* "FUNCTION: TEXT", or in raw mode "ip=FUNCTION buf=TEXT" */
 static struct sv_linux_text printed_text(struct sv_linux_text body)
 {
@@ -347,6 +380,12 @@ bool sv_ftrace_parse_body(struct sv_ftrace_body *body, enum sv_ftrace_form form,
 		return parse_timerlat(text, &event->timerlat);
 	case SV_LINUX_MARKER:
 		event->marker = form == SV_FTRACE_PRINT ? printed_text(text) : text;
+		break;
+	case SV_LINUX_BLOCK_REQUEST:
+		pass_over_unless(parse_device(text, &event->device), event);
+		break;
+	case SV_LINUX_BLOCKED_REASON:
+		pass_over_unless(parse_blocked_reason(text, &event->blocked_reason), event);
 		break;
 	case SV_LINUX_OTHER:
 		event->other_tid = find_subject(text);

@@ -195,7 +195,7 @@ static void block(struct sv_litmus_translator *translator, uint32_t task, uint32
 	if (!blocked)
 		sv_tracker_wake(translator->tracker, task, SV_NONE);
 	else if (!setting_up)
-		sv_tracker_block(translator->tracker, task);
+		sv_tracker_block(translator->tracker, task, SV_BLOCKED);
 	if (translator->check)
 		sv_litmus_check_block(translator->check, task, job, blocked);
 }

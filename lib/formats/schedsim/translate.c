@@ -321,7 +321,7 @@ static void translate(const struct step *step)
 		sv_tracker_power(tracker, step->cpu, entry->kind == SV_SIM_SLEEP);
 		break;
 	case SV_SIM_STALL:
-		sv_tracker_idle(tracker, step->cpu);
+		sv_tracker_stall(tracker, step->cpu);
 		break;
 	case SV_SIM_CORE_STATE:
 		if (step->cpu != SV_NONE && !isnan(entry->real_value))

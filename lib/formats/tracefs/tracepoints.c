@@ -127,6 +127,14 @@ static void find_fields(struct sv_tracepoint *point)
 		if (!point->text)
 			point->kind = SV_LINUX_OTHER;
 		break;
+	case SV_LINUX_BLOCK_REQUEST:
+		point->number = integer(point, "dev");
+		break;
+	case SV_LINUX_BLOCKED_REASON:
+		point->number = integer(point, "pid");
+		point->function = optional_integer(point, "caller");
+		point->state = optional_integer(point, "io_wait");
+		break;
 	case SV_LINUX_OTHER:
 		point->task.pid = subject_field(point);
 		break;
@@ -298,6 +306,16 @@ static bool decode_body(const struct sv_tracepoints *tracepoints, const struct s
 		return true;
 	case SV_LINUX_MARKER:
 		return decode_marker(point->text, record, &event->marker);
+	case SV_LINUX_BLOCK_REQUEST:
+		event->device = sv_linux_device_of((uint32_t)bits_of(point->number, record));
+		return true;
+	case SV_LINUX_BLOCKED_REASON:
+		event->blocked_reason = (struct sv_linux_blocked_reason){
+			int_of(point->number, record),
+			function_of(tracepoints, point->function, record),
+			point->state && bits_of(point->state, record)
+		};
+		return true;
 	case SV_LINUX_OTHER:
 		event->other_tid =
 			point->task.pid ? sv_max(int_of(point->task.pid, record), -1) : -1;

@@ -215,7 +215,7 @@ TEST(the_names_of_events)
 			decode(HEAD "%s\n" HEAD "%s", cases[i][0], cases[i][0])->type_name,
 			cases[i][1]);
 		assert_string_equal(next_event()->type_name, cases[i][1]);
-		assert_equal(decoding.event.kind, SV_LINUX_OTHER);
+		assert_equal(decoding.event.kind, sv_linux_kind_of(cases[i][1]));
 	}
 }
 

@@ -1,0 +1,122 @@
+#include "analysis/causes/history.h"
+
+#include "analysis/metrics/stats.h"
+
+#include <stdlib.h>
+
+enum {
+	MOST_SAMPLED = 1023
+};
+
+struct sv_histories {
+	size_t count;
+	struct sv_history *by_task[][2]; /* then by `of_jobs` */
+};
+
+struct sv_history *sv_history_of(struct sv_run *run, uint32_t task, bool of_jobs)
+{
+	const size_t tasks = run->registry.tasks.count;
+
+	if (!run->histories &&
+	    (run->histories = calloc(1, sizeof(*run->histories) +
+						tasks * sizeof(run->histories->by_task[0]))))
+		run->histories->count = tasks;
+	if (!run->histories)
+		return NULL;
+
+	struct sv_history **history = &run->histories->by_task[task][of_jobs];
+	const struct sv_stored_task *stored = sv_run_task(run, task);
+
+	if (!*history && (*history = malloc(sizeof(**history))))
+		**history = (struct sv_history){ run, task, of_jobs,
+						 .count = of_jobs ? stored->jobs.count
+								  : stored->responses.count };
+	return *history;
+}
+
+struct sv_job sv_history_job(const struct sv_history *history, size_t index)
+{
+	const struct sv_stored_task *task = sv_run_task(history->run, history->task);
+
+	if (history->of_jobs)
+		return task->jobs.items[index];
+
+	const struct sv_range *response = &task->responses.items[index];
+
+	return sv_job_of_stretch(history->run, history->task, *response,
+				 index ? response[-1].to_ns : response->from_ns);
+}
+
+uint32_t sv_history_index(const struct sv_history *history, const struct sv_job *job)
+{
+	const struct sv_stored_task *task = sv_run_task(history->run, history->task);
+
+	if (history->of_jobs)
+		return sv_stored_job_index(task, job->number);
+
+	const size_t index = SV_COUNT_BELOW(task->responses, to_ns, job->end_ns);
+
+	return index < history->count &&
+			       sv_same_range(task->responses.items[index],
+					     (struct sv_range){ job->release_ns, job->end_ns })
+		       ? (uint32_t)index
+		       : SV_NONE;
+}
+
+/* Multiples of the golden ratio fall in step with no pattern of jobs, as an even stride may. */
+static size_t sampled_index(const struct sv_history *history, uint32_t nth)
+{
+	const uint32_t fraction = nth * UINT32_C(0x9e3779b9);
+
+	return history->count <= MOST_SAMPLED ? nth
+					      : (size_t)((uint64_t)fraction * history->count >> 32);
+}
+
+static bool find_usual(struct sv_history *history)
+{
+	struct sv_usual *usual = &history->usual;
+	int64_t *const medians[] = { &usual->work_ns, &usual->asleep_ns, &usual->faults };
+	struct sv_times times[SV_COUNT(medians)] = { 0 };
+	bool ok = true;
+
+	for (uint32_t nth = 0; ok && nth < history->count && nth < MOST_SAMPLED; nth++) {
+		const struct sv_job job = sv_history_job(history, sampled_index(history, nth));
+
+		if (job.status != SV_JOB_FINISHED)
+			continue;
+
+		const struct sv_work work = sv_measure_work(history->run, &job);
+
+		ok = SV_APPEND(times[0].list, work.work_ns) &&
+		     SV_APPEND(times[1].list, work.asleep_ns) &&
+		     SV_APPEND(times[2].list, work.faults);
+	}
+	usual->count = (int64_t)times[0].list.count;
+	for (size_t i = 0; i < SV_COUNT(medians); i++) {
+		struct sv_stats stats;
+
+		ok = ok && sv_times_stats(&times[i], &stats);
+		*medians[i] = ok && stats.count ? stats.median_ns : 0;
+		sv_times_free(&times[i]);
+	}
+	return ok;
+}
+
+bool sv_history_usual(struct sv_history *history, struct sv_usual *usual)
+{
+	history->has_usual = history->has_usual || find_usual(history);
+	*usual = history->usual;
+	return history->has_usual;
+}
+
+void sv_histories_free(struct sv_histories *histories)
+{
+	for (size_t task = 0; histories && task < histories->count; task++) {
+		for (size_t i = 0; i < SV_COUNT(histories->by_task[task]); i++) {
+			if (histories->by_task[task][i])
+				free(histories->by_task[task][i]->origins);
+			free(histories->by_task[task][i]);
+		}
+	}
+	free(histories);
+}

@@ -1,0 +1,32 @@
+/* A task's jobs in order, or else a periodic thread's responses, which are then jobs with no
+ * number; and what their explanations share. The run keeps that until it is refreshed. */
+#ifndef SV_ANALYSIS_CAUSES_HISTORY_H
+#define SV_ANALYSIS_CAUSES_HISTORY_H
+
+#include "analysis/causes/work.h"
+
+struct sv_history {
+	const struct sv_run *run;
+	uint32_t task;
+	bool of_jobs;
+	size_t count;
+
+	bool has_usual;
+	struct sv_usual usual;
+	/* NULL until it is needed. By index: 0, or one more than the index of the job whose own
+	 * delay this one has, which may be itself. */
+	uint32_t *origins;
+};
+
+/* The history that the job is of. NULL when memory runs out. */
+struct sv_history *sv_history_of(struct sv_run *run, uint32_t task, bool of_jobs);
+struct sv_job sv_history_job(const struct sv_history *history, size_t index);
+/* SV_NONE for a job with no number that is none of the task's responses. */
+uint32_t sv_history_index(const struct sv_history *history, const struct sv_job *job);
+/* Of its finished jobs; or of about a thousand, spread over all, where there are more. False when
+ * memory runs out. */
+bool sv_history_usual(struct sv_history *history, struct sv_usual *usual);
+
+void sv_histories_free(struct sv_histories *histories);
+
+#endif

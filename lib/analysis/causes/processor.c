@@ -1,0 +1,258 @@
+#include "analysis/causes/processor.h"
+
+#include "analysis/causes/handlers.h"
+#include "analysis/causes/throttling.h"
+
+#include <math.h>
+
+enum {
+	/* A wait behind more slices than this is judged from so many instants. */
+	MOST_WALKED = 256,
+	SAMPLES = 32,
+};
+
+/* The processors that a task ran on before and after a time. Both are SV_NONE if it never ran. */
+struct neighbours {
+	uint32_t from, to;
+};
+
+static struct neighbours find_neighbours(const struct sv_run *run, uint32_t task, int64_t time_ns)
+{
+	const struct sv_lane *lane = &sv_run_task(run, task)->lane;
+	const size_t next = sv_lane_seek(lane, time_ns), count = lane->slices.count;
+
+	if (!count)
+		return (struct neighbours){ SV_NONE, SV_NONE };
+	return (struct neighbours){ lane->slices.items[next ? next - 1 : 0].who,
+				    lane->slices.items[next < count ? next : count - 1].who };
+}
+
+int64_t sv_tally_beside_handlers(const struct sv_tally *tally, struct sv_share share)
+{
+	int64_t handlers_ns = 0;
+
+	for (struct sv_handler_walk walk = sv_walk_handlers(tally->run, share.cpu, share.longest);
+	     sv_next_handler(&walk);) {
+		struct sv_share handler = sv_share_of(SV_ROOT_INTERRUPT, share.state, walk.piece);
+
+		if (walk.name == SV_NONE)
+			continue;
+		handler.name = walk.name;
+		handler.cpu = share.cpu;
+		handler.waker = share.waker;
+		handlers_ns += handler.cost_ns;
+		sv_add_share(tally->shares, &handler);
+	}
+	share.cost_ns -= handlers_ns;
+	sv_add_share(tally->shares, &share);
+	return handlers_ns;
+}
+
+static struct sv_share begin_share(const struct sv_task_stretch *stretch, enum sv_root_cause cause,
+				   struct sv_range range, uint32_t cpu)
+{
+	struct sv_share share =
+		sv_share_of(cause, stretch->depth ? stretch->state : SV_STATE_WAITING, range);
+
+	share.cpu = cpu;
+	share.waker = stretch->depth ? stretch->task : SV_NONE;
+	return share;
+}
+
+/* Whether the holder's job was by then past its WCET. */
+static bool is_overrunning(const struct sv_run *run, const struct sv_lane_slice *slice,
+			   struct sv_range range)
+{
+	const int64_t wcet_ns = run->params.items[slice->who].wcet_ns;
+	const struct sv_job *job =
+		wcet_ns == SV_UNKNOWN ? NULL : sv_run_job(run, slice->who, slice->job);
+
+	return job && job->running_ns > wcet_ns &&
+	       sv_lane_count(&sv_run_task(run, job->task)->lane,
+			     (struct sv_range){ job->start_ns, job->end_ns }) <= MOST_WALKED &&
+	       sv_measure_excess(run, job, (struct sv_usual){ 0 }).overran &&
+	       sv_time_of_work(run, job, wcet_ns) < range.from_ns + sv_range_length(range) / 2;
+}
+
+static void blame_holder(const struct sv_tally *tally, const struct sv_task_stretch *stretch,
+			 const struct sv_lane_slice *slice, struct sv_share *share)
+{
+	const struct sv_run *run = tally->run;
+	const int64_t now_ns = share->longest.from_ns;
+	const double own = sv_counter_at(run, stretch->task, SV_COUNTER_PRIORITY, now_ns),
+		     theirs = sv_counter_at(run, slice->who, SV_COUNTER_PRIORITY, now_ns);
+	const enum sv_sched_class class = sv_class_at(run, stretch->task, now_ns);
+
+	share->task = slice->who;
+	share->job = slice->job;
+	/* Whoever ran its timer, it could not have run. */
+	if (share->state == SV_STATE_UNWOKEN && theirs < tally->priority)
+		share->waker = SV_NONE;
+	if (sv_counter_at(run, slice->who, SV_COUNTER_NON_PREEMPTIVE, now_ns) > 0) {
+		share->cause = SV_ROOT_PREEMPTION_OFF;
+	} else if (theirs > own && class != SV_CLASS_NORMAL && class != SV_CLASS_UNKNOWN) {
+		share->cause = SV_ROOT_PREEMPTION_OFF;
+		share->certain = false;
+	} else if (stretch->depth && theirs > tally->priority && slice->who != tally->job->task) {
+		share->cause = SV_ROOT_PRIORITY_INVERSION;
+	} else if (theirs >= own && class > SV_CLASS_DEADLINE) {
+		share->cause = SV_ROOT_SAME_PRIORITY;
+	} else if (is_overrunning(run, slice, share->longest)) {
+		share->cause = SV_ROOT_OVERRUN;
+	} else {
+		share->cause = theirs == own && class == SV_CLASS_UNKNOWN ? SV_ROOT_SAME_PRIORITY
+									  : SV_ROOT_PREEMPTED;
+	}
+}
+
+static bool is_taken(const struct sv_run *run, uint32_t cpu, int64_t time_ns)
+{
+	return sv_lane_at(&sv_run_cpu(run, cpu)->lane, time_ns) ||
+	       sv_series_at(&sv_run_cpu(run, cpu)->stalled, time_ns) > 0;
+}
+
+static bool is_asleep(const struct sv_run *run, uint32_t cpu, int64_t time_ns)
+{
+	return sv_series_at(&sv_run_cpu(run, cpu)->asleep.series, time_ns) > 0;
+}
+
+/* The processor that the task was waiting for then: as a rule, the one that it next ran on. */
+static uint32_t awaited_cpu(const struct sv_run *run, uint32_t task, struct neighbours cpus,
+			    int64_t time_ns)
+{
+	uint32_t found = cpus.to;
+
+	if (found != SV_NONE && is_taken(run, found, time_ns))
+		return found;
+	if (run->registry.info.scheduler.has_run_queues)
+		return found != SV_NONE && is_taken(run, cpus.from, time_ns) ? cpus.from : found;
+	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++) {
+		if (found != SV_NONE && !is_asleep(run, found, time_ns))
+			break;
+		if (sv_run_may_use(run, task, cpu, time_ns) &&
+		    (found == SV_NONE || !is_asleep(run, cpu, time_ns)))
+			found = cpu;
+	}
+	return found;
+}
+
+static int64_t next_change(const struct sv_run *run, uint32_t index, int64_t time_ns)
+{
+	if (index == SV_NONE)
+		return INT64_MAX;
+
+	const struct sv_stored_cpu *cpu = sv_run_cpu(run, index);
+	const size_t next = sv_lane_seek(&cpu->lane, time_ns);
+	const struct sv_lane_slice *slice =
+		next < cpu->lane.slices.count ? &cpu->lane.slices.items[next] : NULL;
+
+	if (slice && slice->start_ns <= time_ns)
+		return slice->stop_ns;
+	return sv_min(slice ? slice->start_ns : INT64_MAX,
+		      sv_min(sv_series_next_change(&cpu->stalled, time_ns),
+			     sv_series_next_change(&cpu->lost, time_ns)));
+}
+
+static void tally_piece(const struct sv_tally *tally, const struct sv_task_stretch *stretch,
+			uint32_t cpu, struct sv_range piece)
+{
+	const struct sv_run *run = tally->run;
+	struct sv_share share = begin_share(stretch, SV_ROOT_UNKNOWN, piece, cpu);
+
+	if (cpu == SV_NONE || sv_series_at(&sv_run_cpu(run, cpu)->lost, piece.from_ns) > 0) {
+		sv_add_share(tally->shares, &share);
+		return;
+	}
+
+	const struct sv_lane_slice *slice = sv_lane_at(&sv_run_cpu(run, cpu)->lane, piece.from_ns);
+	const bool stalled = sv_series_at(&sv_run_cpu(run, cpu)->stalled, piece.from_ns) > 0;
+
+	/* Handlers that run while a task may not are none of its delay. */
+	if (!stalled && (sv_blame_budget(tally, stretch, slice, &share) ||
+			 sv_blame_rt_throttling(run, stretch->task, slice, &share))) {
+		sv_add_share(tally->shares, &share);
+		return;
+	}
+	if (slice && slice->who != stretch->task) {
+		blame_holder(tally, stretch, slice, &share);
+	} else if (stalled || is_asleep(run, cpu, piece.from_ns) ||
+		   run->registry.info.scheduler.has_run_queues) {
+		share.cause = SV_ROOT_STALLED;
+		share.certain = !run->registry.info.scheduler.has_run_queues;
+	}
+
+	const int64_t handlers_ns = sv_tally_beside_handlers(tally, share);
+
+	if (stretch->depth)
+		return;
+	*(slice ? &tally->shares->interrupted_busy_ns : &tally->shares->interrupted_idle_ns) +=
+		handlers_ns;
+	tally->shares->stalled_ns += stalled ? sv_range_length(piece) : 0;
+}
+
+void sv_tally_wait(const struct sv_tally *tally, const struct sv_task_stretch *stretch)
+{
+	const struct sv_run *run = tally->run;
+	const struct sv_range wait = stretch->range;
+	const struct neighbours cpus = find_neighbours(run, stretch->task, wait.from_ns);
+	struct sv_range piece = { .to_ns = wait.from_ns };
+	int64_t least_ns = 0;
+
+	if (cpus.to != SV_NONE && sv_is_quota_wait(run, stretch->task, wait, cpus.from, cpus.to)) {
+		struct sv_share share = begin_share(stretch, SV_ROOT_CPU_QUOTA, wait, cpus.to);
+
+		share.certain = false;
+		sv_add_share(tally->shares, &share);
+		return;
+	}
+	for (size_t walked = 0; piece.to_ns < wait.to_ns; walked++) {
+		const uint32_t cpu = awaited_cpu(run, stretch->task, cpus, piece.to_ns);
+
+		if (!least_ns &&
+		    (walked == MOST_WALKED ||
+		     (!walked && cpu != SV_NONE &&
+		      sv_lane_count(&sv_run_cpu(run, cpu)->lane, wait) > MOST_WALKED))) {
+			least_ns = (wait.to_ns - piece.to_ns) / SAMPLES + 1;
+			tally->shares->sampled = true;
+		}
+		piece.from_ns = piece.to_ns;
+		piece.to_ns = sv_min(next_change(run, cpu, piece.from_ns),
+				     next_change(run, cpus.to, piece.from_ns));
+		piece.to_ns = sv_min(wait.to_ns, sv_max(piece.to_ns, piece.from_ns + least_ns));
+		tally_piece(tally, stretch, cpu, piece);
+	}
+}
+
+void sv_tally_late_timer(const struct sv_tally *tally, const struct sv_task_stretch *stretch)
+{
+	const struct sv_range late = stretch->range;
+	/* A timer fires on the processor that started it. */
+	const uint32_t cpu = find_neighbours(tally->run, stretch->task, late.from_ns).from;
+	struct sv_share share = begin_share(stretch, SV_ROOT_UNKNOWN, late, cpu);
+
+	share.state = SV_STATE_UNWOKEN;
+	share.waker = SV_NONE;
+	if (cpu == SV_NONE || sv_series_any(&sv_run_cpu(tally->run, cpu)->lost, late)) {
+		sv_add_share(tally->shares, &share);
+		return;
+	}
+
+	/* Interrupts are on at a switch, so only the time since the last can have had them off. */
+	const struct sv_lane *lane = &sv_run_cpu(tally->run, cpu)->lane;
+	const struct sv_lane_slice *slice = sv_lane_at(lane, late.to_ns - 1);
+	const size_t before = sv_lane_seek(lane, late.to_ns - 1);
+	const int64_t switched_ns =
+		sv_max(late.from_ns, slice    ? slice->start_ns
+				     : before ? lane->slices.items[before - 1].stop_ns
+					      : INT64_MIN);
+
+	share.longest.to_ns = switched_ns;
+	share.cost_ns = sv_range_length(share.longest);
+	sv_tally_beside_handlers(tally, share);
+	share.longest = (struct sv_range){ switched_ns, late.to_ns };
+	share.cost_ns = sv_range_length(share.longest);
+	share.cause = slice ? SV_ROOT_INTERRUPTS_OFF : SV_ROOT_STALLED;
+	share.task = slice ? slice->who : SV_NONE;
+	share.certain = false;
+	sv_tally_beside_handlers(tally, share);
+}

@@ -1,0 +1,46 @@
+/* What the files that share out a job's time have in common. */
+#ifndef SV_ANALYSIS_CAUSES_TALLY_H
+#define SV_ANALYSIS_CAUSES_TALLY_H
+
+#include "analysis/causes/history.h"
+#include "analysis/causes/shares.h"
+
+/* A stretch of the job's own time, or of the time of a task that it slept for. */
+struct sv_task_stretch {
+	uint32_t task;
+	struct sv_range range;
+	enum sv_state state; /* the job's, where the task is a waker */
+	unsigned depth;      /* how many wakers lead from the job to the task */
+	/* A sleep on the way here was uninterruptible. It is the cause if the task just slept too.
+	 */
+	bool has_io;
+	struct sv_share io;
+};
+
+struct sv_tally {
+	const struct sv_run *run;
+	const struct sv_job *job;
+	const struct sv_history *history; /* that it is of, or NULL */
+	const struct sv_excess *excess;
+	int64_t overran_at_ns; /* when it had done its due work; INT64_MAX unless it overran */
+	double priority;       /* the job's, or NAN */
+	struct sv_shares *shares;
+};
+
+static inline double sv_counter_at(const struct sv_run *run, uint32_t task,
+				   enum sv_counter_kind kind, int64_t time_ns)
+{
+	return sv_series_at(&sv_run_task(run, task)->counters[kind], time_ns);
+}
+
+static inline enum sv_sched_class sv_class_at(const struct sv_run *run, uint32_t task,
+					      int64_t time_ns)
+{
+	const struct sv_scheduler_traits *traits = &run->registry.info.scheduler;
+
+	return traits->class_of
+		       ? traits->class_of(sv_counter_at(run, task, SV_COUNTER_PRIORITY, time_ns))
+		       : SV_CLASS_UNKNOWN;
+}
+
+#endif

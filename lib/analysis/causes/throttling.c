@@ -1,0 +1,205 @@
+#include "analysis/causes/throttling.h"
+
+#include "analysis/causes/handlers.h"
+
+#include <math.h>
+
+enum {
+	MOST_JOBS_BACK = 64,
+	MOST_SLICES_BACK = 1024,
+	RT_PERIOD_NS = 1000000000, /* the kernel's default sched_rt_period_us */
+	/* A processor leaves idle, and a thread moves to another, in less than this. */
+	DISPATCH_NS = 1000000,
+	/* A wait this long on an idle processor is likelier a quota's than a stall. */
+	LONGEST_STALL_NS = 5000000,
+};
+
+static bool was_behind(const struct sv_run *run, const struct sv_job *job)
+{
+	return job->backlog_ns || sv_was_postponed(run, job, job->release_ns) ||
+	       (!sv_has_server(run, job) && sv_job_waiting_ns(job) > DISPATCH_NS);
+}
+
+/* Finds the largest overrun among the jobs since the task last started with a fresh budget. */
+static bool find_earlier_overrun(const struct sv_tally *tally, uint32_t *number)
+{
+	const uint32_t index =
+		tally->history ? sv_history_index(tally->history, tally->job) : SV_NONE;
+	int64_t most_ns = 0;
+
+	for (uint32_t back = 1; index != SV_NONE && back <= index && back <= MOST_JOBS_BACK;
+	     back++) {
+		const struct sv_job job = sv_history_job(tally->history, index - back);
+		const struct sv_excess excess =
+			sv_measure_excess(tally->run, &job, tally->excess->usual);
+
+		if (excess.overran && excess.extra_ns > most_ns) {
+			most_ns = excess.extra_ns;
+			*number = job.number;
+		}
+		if (!was_behind(tally->run, &job))
+			break;
+	}
+	return most_ns > 0;
+}
+
+/* The server deadline that a job has if no budget runs out. The margin is for rounding. */
+static double first_deadline_ns(const struct sv_run *run, const struct sv_job *job)
+{
+	const int64_t period_ns = run->params.items[job->task].period_ns;
+
+	return period_ns == SV_UNKNOWN ? NAN : (double)job->release_ns + (double)period_ns + 2;
+}
+
+bool sv_has_server(const struct sv_run *run, const struct sv_job *job)
+{
+	return sv_run_task(run, job->task)->counters[SV_COUNTER_SERVER_DEADLINE].points.count > 0;
+}
+
+bool sv_was_postponed(const struct sv_run *run, const struct sv_job *job, int64_t time_ns)
+{
+	return sv_counter_at(run, job->task, SV_COUNTER_SERVER_DEADLINE, time_ns) >
+	       first_deadline_ns(run, job);
+}
+
+/* A thread of the deadline class waits for a lesser one only if it is out of budget, or if that one
+ * cannot be preempted. In the second case the wait is short of any other switch. */
+static bool is_out_of_budget(const struct sv_tally *tally, struct sv_range wait,
+			     const struct sv_lane_slice *slice)
+{
+	const struct sv_run *run = tally->run;
+
+	if (slice && sv_class_at(run, slice->who, sv_max(slice->start_ns, wait.from_ns)) ==
+			     SV_CLASS_DEADLINE)
+		return false;
+	if (sv_lane_at(&sv_run_task(run, tally->job->task)->lane, wait.from_ns - 1))
+		return true;
+	return sv_range_length(wait) > DISPATCH_NS &&
+	       (!slice || slice->start_ns > wait.from_ns || slice->stop_ns < wait.to_ns);
+}
+
+/* Whether the job would have been running then, had no budget run out. */
+static bool waits_for_budget(const struct sv_tally *tally, struct sv_range wait,
+			     const struct sv_lane_slice *slice, int64_t now_ns)
+{
+	const struct sv_run *run = tally->run;
+	const struct sv_job *job = tally->job;
+
+	if (sv_has_server(run, job))
+		return slice && sv_was_postponed(run, job, now_ns) &&
+		       sv_counter_at(run, slice->who, SV_COUNTER_SERVER_DEADLINE, now_ns) >
+			       first_deadline_ns(run, job);
+	if (sv_class_at(run, job->task, now_ns) == SV_CLASS_DEADLINE)
+		return is_out_of_budget(tally, wait, slice);
+	return sv_count_points(sv_run_task(run, job->task), SV_POINT_THROTTLED,
+			       (struct sv_range){ wait.from_ns, wait.from_ns + 1 });
+}
+
+bool sv_blame_budget(const struct sv_tally *tally, const struct sv_task_stretch *wait,
+		     const struct sv_lane_slice *slice, struct sv_share *share)
+{
+	if (wait->depth || !waits_for_budget(tally, wait->range, slice, share->longest.from_ns))
+		return false;
+	share->job = tally->job->number;
+	share->by_earlier_job = share->longest.from_ns < tally->overran_at_ns;
+	if (!share->by_earlier_job || find_earlier_overrun(tally, &share->job)) {
+		share->cause = SV_ROOT_OVERRUN;
+		share->task = wait->task;
+	} else {
+		share->cause = SV_ROOT_BUDGET;
+	}
+	return true;
+}
+
+static bool is_real_time(const struct sv_run *run, const struct sv_lane_slice *slice)
+{
+	return sv_class_at(run, slice->who, slice->stop_ns - 1) == SV_CLASS_REAL_TIME;
+}
+
+/* Whether the slice's task was left runnable, and still real-time, with nowhere else to run. */
+static bool gave_way(const struct sv_run *run, const struct sv_lane_slice *slice)
+{
+	return sv_counter_at(run, slice->who, SV_COUNTER_BLOCKED, slice->stop_ns) != SV_BLOCKED &&
+	       sv_counter_at(run, slice->who, SV_COUNTER_BLOCKED, slice->stop_ns) !=
+		       SV_BLOCKED_UNINTERRUPTIBLY &&
+	       sv_class_at(run, slice->who, slice->stop_ns) == SV_CLASS_REAL_TIME &&
+	       !sv_lane_busy_ns(&sv_run_task(run, slice->who)->lane,
+				(struct sv_range){ slice->stop_ns, slice->stop_ns + DISPATCH_NS });
+}
+
+bool sv_blame_rt_throttling(const struct sv_run *run, uint32_t task,
+			    const struct sv_lane_slice *slice, struct sv_share *share)
+{
+	const int64_t now_ns = share->longest.from_ns;
+
+	if (sv_class_at(run, task, now_ns) != SV_CLASS_REAL_TIME ||
+	    (slice && sv_class_at(run, slice->who, now_ns) != SV_CLASS_NORMAL))
+		return false;
+
+	const struct sv_lane *lane = &sv_run_cpu(run, share->cpu)->lane;
+	const size_t next = sv_lane_seek(lane, now_ns);
+	size_t last = next;
+
+	while (last > 0 && next - last < MOST_SLICES_BACK &&
+	       !is_real_time(run, &lane->slices.items[last - 1]))
+		last--;
+	if (!last || !is_real_time(run, &lane->slices.items[last - 1]) ||
+	    !gave_way(run, &lane->slices.items[last - 1]))
+		return false;
+
+	const int64_t throttled_ns = lane->slices.items[last - 1].stop_ns;
+	const struct sv_range period = {
+		sv_max(throttled_ns - RT_PERIOD_NS, lane->slices.items[0].start_ns), throttled_ns
+	};
+	const uint32_t spender = sv_lane_leader(lane, period);
+
+	if (now_ns - throttled_ns > RT_PERIOD_NS ||
+	    sv_lane_busy_ns(lane, period) <= sv_range_length(period) / 2)
+		return false;
+	share->cause = SV_ROOT_RT_THROTTLING;
+	share->task =
+		spender != SV_NONE && sv_class_at(run, spender, throttled_ns) == SV_CLASS_REAL_TIME
+			? spender
+			: lane->slices.items[last - 1].who;
+	share->certain = false;
+	return true;
+}
+
+/* The longest part of the range in which the processor ran no task, and no handler for most. */
+static struct sv_range find_longest_idle(const struct sv_run *run, uint32_t cpu,
+					 struct sv_range range)
+{
+	const struct sv_lane *lane = &sv_run_cpu(run, cpu)->lane;
+	const size_t first = sv_lane_seek(lane, range.from_ns);
+	struct sv_range longest = { 0 }, gap = range;
+
+	for (size_t i = first; gap.from_ns < range.to_ns && i - first < MOST_SLICES_BACK; i++) {
+		const bool has_slice = i < lane->slices.count;
+
+		gap.to_ns = has_slice ? sv_min(range.to_ns, lane->slices.items[i].start_ns)
+				      : range.to_ns;
+		if (gap.to_ns - gap.from_ns > sv_max(DISPATCH_NS, sv_range_length(longest)) &&
+		    sv_handlers_ns(run, cpu, gap) < sv_range_length(gap) / 2)
+			longest = gap;
+		gap.from_ns = has_slice ? lane->slices.items[i].stop_ns : range.to_ns;
+	}
+	return longest;
+}
+
+bool sv_is_quota_wait(const struct sv_run *run, uint32_t task, struct sv_range wait,
+		      uint32_t from_cpu, uint32_t to_cpu)
+{
+	if (sv_range_length(wait) <= DISPATCH_NS ||
+	    sv_class_at(run, task, wait.from_ns) != SV_CLASS_NORMAL)
+		return false;
+
+	const struct sv_stored_cpu *cpu = sv_run_cpu(run, to_cpu);
+	const struct sv_range idle = find_longest_idle(run, to_cpu, wait);
+	const bool chose_idle =
+		idle.from_ns > wait.from_ns || sv_lane_at(&cpu->lane, wait.from_ns - 1);
+
+	/* A thread that waits for one busy processor leaves the others idle. */
+	return sv_range_length(idle) > (chose_idle ? DISPATCH_NS : LONGEST_STALL_NS) &&
+	       !sv_series_any(&cpu->lost, wait) &&
+	       sv_lane_busy_ns(&sv_run_cpu(run, from_cpu)->lane, idle) < sv_range_length(idle) / 2;
+}

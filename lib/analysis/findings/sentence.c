@@ -1,0 +1,145 @@
+#include "analysis/findings/sentence.h"
+
+#include "analysis/causes/tally.h"
+#include "analysis/causes/words.h"
+#include "analysis/explain/span_growth.h"
+
+#include <math.h>
+
+/* "ctl (FIFO 80, every 20 ms)" */
+static void add_task(struct sv_text *text, const struct sv_run *run,
+		     const struct sv_symptom *symptom, const struct sv_group *group)
+{
+	const struct sv_job *job = group->worst ? &group->worst->job : NULL;
+	const double priority =
+		job && run->registry.info.priority_name
+			? sv_counter_at(run, job->task, SV_COUNTER_PRIORITY,
+					job->start_ns == SV_UNKNOWN ? job->end_ns : job->start_ns)
+			: NAN;
+	const bool periodic =
+		symptom->task->figures.period_ns > 0 && symptom->kind != SV_FINDING_LATENCY;
+
+	sv_text_add(text, symptom->task->label);
+	if (!isnan(priority))
+		sv_text_format(text, " (%s%s", run->registry.info.priority_name(priority).text,
+			       periodic ? ", " : ")");
+	if (periodic)
+		sv_text_format(text, "%severy %s)", isnan(priority) ? " (" : "",
+			       sv_duration(symptom->task->figures.period_ns).text);
+}
+
+static const char *up_to(const struct sv_group *group)
+{
+	return group->count > 1 ? "up to " : "";
+}
+
+static void add_times(struct sv_text *text, const struct sv_group *group)
+{
+	if (group->count > 2)
+		sv_text_format(text, ", %s times", sv_count(group->count).text);
+	else
+		sv_text_add(text, group->count == 1 ? ", once" : ", twice");
+}
+
+static void add_misses(struct sv_text *text, const struct sv_run *run, const struct sv_group *group,
+		       int64_t cost_ns)
+{
+	const struct sv_job *job = group->worst ? &group->worst->job : NULL;
+	const bool is_bound = job && sv_run_judge(run, job).lateness_ns == SV_UNKNOWN;
+
+	sv_text_format(text, " missed %s %s", sv_count(group->count).text,
+		       sv_plural(group->count, "deadline", "deadlines"));
+	if (group->dropped == group->count)
+		sv_text_format(text, ", and %s dropped",
+			       sv_plural(group->count, "the job was", "the jobs were"));
+	else if (cost_ns > 0)
+		sv_text_format(text, "%s%s%s",
+			       !is_bound          ? (group->count > 1 ? " by up to " : " by ")
+			       : group->count > 1 ? ", the worst by at least "
+						  : " by at least ",
+			       job && job->estimated ? "~" : "", sv_duration(cost_ns).text);
+}
+
+static void add_length(struct sv_text *text, const struct sv_group *group, int64_t length_ns,
+		       int64_t usual_ns)
+{
+	sv_text_format(text, " took %s%s%s", up_to(group), sv_duration(length_ns).text,
+		       group->worst && group->worst->job.status == SV_JOB_PENDING ? " or more"
+										  : "");
+	if (usual_ns != SV_UNKNOWN)
+		sv_text_format(text, " against a usual %s", sv_duration(usual_ns).text);
+	add_times(text, group);
+}
+
+static void add_symptom(struct sv_text *text, const struct sv_run *run,
+			const struct sv_symptom *symptom, const struct sv_occurrences *all,
+			const struct sv_group *group)
+{
+	const struct sv_occurrence *worst = group->worst;
+	const int64_t length_ns =
+		worst ? worst->job.end_ns - worst->job.release_ns : symptom->length_ns;
+	const struct sv_figure count = sv_count(group->count);
+
+	switch (symptom->kind) {
+	case SV_FINDING_MISS:
+		add_misses(text, run, group,
+			   worst                            ? worst->cost_ns
+			   : group->count == symptom->count ? symptom->cost_ns
+							    : SV_UNKNOWN);
+		break;
+	case SV_FINDING_LATE:
+		if (group->late_starts == group->count) {
+			sv_text_format(text, " started %s%s late", up_to(group),
+				       sv_duration(group->start_delay_ns).text);
+			add_times(text, group);
+			break;
+		}
+		/* fall through */
+	case SV_FINDING_SLOW_SPAN:
+		add_length(text, group, length_ns, all->usual_ns);
+		break;
+	case SV_FINDING_LATENCY:
+		sv_text_format(text, " waited %s%s to run after it was woken", up_to(group),
+			       sv_duration(length_ns).text);
+		add_times(text, group);
+		break;
+	case SV_FINDING_REJECTED:
+		sv_text_format(text, " had %s %s refused by admission control", count.text,
+			       sv_plural(group->count, "arrival", "arrivals"));
+		break;
+	case SV_FINDING_LOST:
+		sv_text_format(
+			text,
+			"The tracer lost %s %s, so a delay may have gone unseen; give it a larger buffer",
+			count.text, sv_plural(group->count, "event", "events"));
+		break;
+	case SV_FINDING_STUCK:
+		sv_text_format(text, " did not run in the last %s of the trace",
+			       sv_duration(length_ns).text);
+		break;
+	}
+}
+
+bool sv_write_finding(struct sv_text *text, const struct sv_run *run,
+		      const struct sv_symptom *symptom, const struct sv_occurrences *all,
+		      const struct sv_group *group)
+{
+	const char *const in_worst = group->count > 1 ? "; in the worst, " : ": ";
+	bool ok = true;
+
+	if (symptom->task)
+		add_task(text, run, symptom, group);
+	else if (symptom->spans)
+		sv_text_add(text, symptom->spans->name);
+	add_symptom(text, run, symptom, all, group);
+	if (group->worst && group->root.origin.task == SV_NONE) {
+		ok = sv_add_grown_children(text, run, group->worst->span, all->typical, in_worst);
+	} else if (group->worst) {
+		sv_text_add(text, group->mixed ? in_worst : ": ");
+		if (group->root.origin.task != group->worst->job.task)
+			sv_text_format(text, "on %s, ", sv_run_label(run, group->root.origin.task));
+		sv_add_root_reason(text, run, &group->root);
+	}
+	sv_text_add(text, ".");
+	return ok && !text->failed;
+}
