@@ -98,7 +98,9 @@ static struct sv_chain_member *member_of(const struct sv_thread_chain *chain, ui
 {
 	const uint32_t index = sv_idmap_find(&chain->member_of_task, task);
 
-	return index == SV_NONE ? NULL : &chain->members.items[index];
+	return index >= chain->members.count || !chain->members.items
+		       ? NULL
+		       : &chain->members.items[index];
 }
 
 void sv_chain_set_stages(struct sv_thread_chain *chain, uint32_t task, uint32_t stages)

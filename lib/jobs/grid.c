@@ -356,19 +356,19 @@ struct sv_grid sv_find_grid(const struct sv_wakeups *wakeups, int64_t given_ns,
 	struct candidate best = { .score = given_ns > 0 ? LEAST_SCORE_IF_GIVEN : LEAST_SCORE };
 
 	consider(wakeups, (double)given_ns, &best);
-	if (!best.grid.period_ns)
+	if (best.grid.period_ns == 0)
 		best.score = LEAST_SCORE;
 	consider(wakeups, so_far.period_ns, &best);
 	if (best.score < PLAIN_SCORE) {
 		const struct candidate found =
-			search(wakeups, best.grid.period_ns
+			search(wakeups, best.grid.period_ns > 0
 						? sv_max(best.score + CLEARLY_BETTER, LEAST_SCORE)
 						: LEAST_SCORE);
 
-		if (found.grid.period_ns)
+		if (found.grid.period_ns > 0)
 			best = found;
 	}
-	if (!best.grid.period_ns)
+	if (best.grid.period_ns == 0)
 		return best.grid;
 	best.grid = prefer_earlier_phase(wakeups, best.grid);
 

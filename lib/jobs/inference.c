@@ -62,7 +62,7 @@ static void close_job(struct sv_inference *inference, int64_t end_ns, enum sv_jo
 		inference->last_release_ns = job->release_ns;
 	if (inference->tracker)
 		sv_job_tracker_close(inference->tracker, end_ns, status, counts);
-	inference->job = (struct sv_inferred_job){ SV_NO_JOB_OPEN };
+	inference->job = (struct sv_inferred_job){ .standing = SV_NO_JOB_OPEN };
 }
 
 static void open_job(struct sv_inference *inference, struct sv_inferred_job job)
@@ -148,7 +148,7 @@ static void split_wait(struct sv_inference *inference, const struct sv_wait *wai
 	replay(inference, wait->event);
 	/* A job that was under way when events were lost is left out. */
 	if (wait->kind == SV_WAIT_LOSS && !sv_wait_length(wait))
-		inference->job = (struct sv_inferred_job){ SV_NO_JOB_OPEN };
+		inference->job = (struct sv_inferred_job){ .standing = SV_NO_JOB_OPEN };
 	close_job(inference, wait->from_ns, SV_JOB_FINISHED);
 	open_job(inference, job);
 }
@@ -321,7 +321,7 @@ void sv_inference_exit(struct sv_inference *inference, int64_t time_ns)
 	inference->lookahead.waits.count = clean_up;
 	split_until(inference, clean_up, &end);
 	if (end.work_ns - inference->splitter.work_ns < inference->lookahead.rhythm.work_ns / 2)
-		inference->job = (struct sv_inferred_job){ SV_NO_JOB_OPEN };
+		inference->job = (struct sv_inferred_job){ .standing = SV_NO_JOB_OPEN };
 	else if (end.kind != SV_WAIT_LOSS)
 		report_response(inference, &inference->splitter.job, end.from_ns);
 	replay(inference, end.event);
@@ -368,7 +368,7 @@ const char *sv_inference_rule_words(const struct sv_inference *inference)
 	const struct sv_rhythm *rhythm = &inference->lookahead.rhythm;
 
 	if (!inference->request.wanted || rhythm->rule == SV_RULE_NONE ||
-	    (inference->request.implicit && !rhythm->grid.period_ns))
+	    (inference->request.implicit && rhythm->grid.period_ns == 0))
 		return NULL;
 	if (inference->has_recorded_releases)
 		return "its recorded timers";

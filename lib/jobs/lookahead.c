@@ -149,7 +149,7 @@ static bool is_refit_due(const struct sv_lookahead *lookahead)
 bool sv_lookahead_add(struct sv_lookahead *lookahead, const struct sv_wait *wait)
 {
 	if (lookahead->rhythm.wait_kind == SV_WAIT_BLOCKED && lookahead->has_slept)
-		lookahead->rhythm = (struct sv_rhythm){ SV_RULE_NONE };
+		lookahead->rhythm = (struct sv_rhythm){ .rule = SV_RULE_NONE };
 	if (lookahead->split == lookahead->waits.count && lookahead->split &&
 	    is_refit_due(lookahead))
 		refit(lookahead);

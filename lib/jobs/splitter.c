@@ -9,7 +9,7 @@ struct context {
 	const struct sv_wait *wait, *next;
 };
 
-static const struct sv_inferred_job same_job = { SV_NO_JOB_OPEN };
+static const struct sv_inferred_job same_job = { .standing = SV_NO_JOB_OPEN };
 
 static struct sv_inferred_job released_at(const struct sv_wait *wait, int64_t release_ns)
 {

@@ -102,7 +102,7 @@ bool sv_linux_begin_chains(struct sv_linux_kernel *kernel, struct sv_error *erro
 	const struct sv_strings *texts = kernel->options.chains;
 	bool ok = !texts || SV_EXTEND(kernel->chains, texts->list.count) || sv_fail_memory(error);
 
-	for (size_t i = 0; ok && i < kernel->chains.count; i++)
+	for (size_t i = 0; ok && texts && i < texts->list.count; i++)
 		ok = sv_chain_begin(&kernel->chains.items[i], texts->list.items[i], kernel->tracker,
 				    error);
 	return ok;

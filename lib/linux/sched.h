@@ -17,11 +17,11 @@ void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread, enum sv_linu
 
 /* In a trace with no sched_wakeup, ends the wake-up that the thread's last sched_waking began.
  * `cpu` logged the event in hand, and may be SV_NONE. */
-void sv_linux_flush_waking(struct sv_linux_kernel *kernel, uint32_t thread, uint32_t cpu);
+void sv_linux_flush_waking(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu);
 /* The processor's thread, if it has one, is not known to have run after the processor's last event.
  */
 void sv_linux_lose_track(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu);
 /* Acts on what was deferred until the processor showed that it had lost no events. */
-void sv_linux_run_deferred(struct sv_linux_kernel *kernel, uint32_t cpu);
+void sv_linux_run_deferred(struct sv_linux_kernel *kernel, uint32_t index);
 
 #endif

@@ -252,7 +252,7 @@ static struct sv_error warning_after(struct sv_text packed, const char *expected
 {
 	struct sv_input input;
 	struct sv_warning_list warnings = { 0 };
-	struct sv_error warning = { SV_OK };
+	struct sv_error warning = { .code = SV_OK };
 
 	assert_true(
 		sv_input_open_memory(&input, "", packed.bytes.items, packed.bytes.count, &warning));

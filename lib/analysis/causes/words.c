@@ -394,36 +394,43 @@ static void add_unknown(const struct wording *words)
 #define RECORD_SECTIONS "To be sure, record the preemptirq events or run the "
 
 static const struct rule rules[SV_ROOT_CAUSES] = {
-	[SV_ROOT_UNKNOWN] = { "unknown", "cause not recorded", add_unknown, "", "" },
+	[SV_ROOT_UNKNOWN] = { "unknown", "cause not recorded", add_unknown, .remedy = "", "" },
 	[SV_ROOT_OVERRUN] = { "overrun", "overrun", add_overrun,
-			      "Bound that job's work, or raise its WCET and budget to match.",
+			      .remedy =
+				      "Bound that job's work, or raise its WCET and budget to match.",
 			      "Profile the extra time. To be sure that it is work, record the scheduler's events too." },
 	[SV_ROOT_OWN_WORK] = { "own_work", "its usual work", add_own_work,
-			       "Shorten or split the work, or lengthen the deadline.",
+			       .remedy = "Shorten or split the work, or lengthen the deadline.",
 			       "Shorten the work, or lengthen the deadline. To be sure that it is work, record the scheduler's events too." },
 	[SV_ROOT_BUDGET] = { "budget", "budget too small", add_budget,
-			     "Raise the task's budget (sched_runtime), with a margin." },
+			     .remedy = "Raise the task's budget (sched_runtime), with a margin." },
 	[SV_ROOT_LOW_FREQUENCY] = { "low_frequency", "low frequency", add_low_frequency,
-				    "Raise the lowest frequency, or use the performance governor." },
+				    .remedy =
+					    "Raise the lowest frequency, or use the performance governor." },
 	[SV_ROOT_STALLED] = { "stalled", "processor stalled", add_stalled,
-			      "Change frequency and sleep state less often, or allow for their latency.",
+			      .remedy =
+				      "Change frequency and sleep state less often, or allow for their latency.",
 			      "Limit idle states with /dev/cpu_dma_latency. To be sure, run the hwlat tracer." },
 	[SV_ROOT_PREEMPTED] = { "preempted", "preempted", add_preempted,
-				"Give it the higher priority, or move one of the two to another processor." },
+				.remedy =
+					"Give it the higher priority, or move one of the two to another processor." },
 	[SV_ROOT_SAME_PRIORITY] = { "same_priority", "peer's time slice", add_same_priority,
-				    "Give it a priority above its peers." },
+				    .remedy = "Give it a priority above its peers." },
 	[SV_ROOT_PRIORITY_INVERSION] = { "priority_inversion", "priority inversion", add_inversion,
-					 "Raise the waker's priority, or use locks with PTHREAD_PRIO_INHERIT." },
+					 .remedy =
+						 "Raise the waker's priority, or use locks with PTHREAD_PRIO_INHERIT." },
 	[SV_ROOT_BLOCKED] = { "blocked", "blocked", add_blocked,
-			      "Shorten what it waits for, or take the wait out of the job." },
+			      .remedy =
+				      "Shorten what it waits for, or take the wait out of the job." },
 	[SV_ROOT_INTERRUPT] = { "interrupt", "interrupt", add_interrupt,
-				"Move the interrupt to another processor (smp_affinity), or boot with threadirqs." },
+				.remedy =
+					"Move the interrupt to another processor (smp_affinity), or boot with threadirqs." },
 	[SV_ROOT_INTERRUPTS_OFF] = { "interrupts_off", "interrupts off", add_interrupts_off,
 				     .unsure_remedy =
 					     "Shorten that section, or move its thread to another processor. " RECORD_SECTIONS
 					     "irqsoff tracer." },
 	[SV_ROOT_PREEMPTION_OFF] = { "preemption_off", "preemption off", add_preemption_off,
-				     "Shorten the non-preemptive section.",
+				     .remedy = "Shorten the non-preemptive section.",
 				     "Shorten that section, or use a preemptible kernel. " RECORD_SECTIONS
 				     "preemptoff tracer." },
 	[SV_ROOT_RT_THROTTLING] = { "rt_throttling", "RT throttling", add_rt_throttling,
@@ -432,10 +439,11 @@ static const struct rule rules[SV_ROOT_CAUSES] = {
 	[SV_ROOT_CPU_QUOTA] = { "cpu_quota", "CPU quota", add_cpu_quota,
 				.unsure_remedy =
 					"Raise the cgroup's cpu.max, or give the thread a cgroup of its own. To be sure, read nr_throttled in its cpu.stat." },
-	[SV_ROOT_IO] = { "io", "I/O", add_io, "Move the I/O to another thread.",
+	[SV_ROOT_IO] = { "io", "I/O", add_io, .remedy = "Move the I/O to another thread.",
 			 "Move the I/O to another thread. To be sure, record block:block_rq_issue." },
 	[SV_ROOT_PAGE_FAULTS] = { "page_faults", "page faults", add_page_faults,
-				  "Call mlockall(), and touch the memory before the loop." },
+				  .remedy =
+					  "Call mlockall(), and touch the memory before the loop." },
 };
 
 const char *sv_root_cause_name(enum sv_root_cause cause)

@@ -20,7 +20,7 @@ static void add_task(struct sv_text *text, const struct sv_run *run,
 		symptom->task->figures.period_ns > 0 && symptom->kind != SV_FINDING_LATENCY;
 
 	sv_text_add(text, symptom->task->label);
-	if (!isnan(priority))
+	if (run->registry.info.priority_name && !isnan(priority))
 		sv_text_format(text, " (%s%s", run->registry.info.priority_name(priority).text,
 			       periodic ? ", " : ")");
 	if (periodic)

@@ -33,7 +33,8 @@ static inline bool sv_ftrace_equals(struct sv_linux_text text, const char *strin
 /* The position after the string's first occurrence in the text, or NULL. */
 static inline const char *sv_ftrace_after(struct sv_linux_text text, const char *string)
 {
-	const char *const found = memmem(text.at, text.length, string, strlen(string));
+	const char *const found =
+		text.at ? memmem(text.at, text.length, string, strlen(string)) : NULL;
 
 	return found ? found + strlen(string) : NULL;
 }

@@ -15,20 +15,20 @@ struct sv_kernel_host {
 
 void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *input,
 		     const struct sv_read_settings *settings, struct sv_error *error);
-void sv_kernel_set_host(void *reader, struct sv_kernel_host host);
-struct sv_kernel_stats sv_kernel_stats(const void *reader);
+void sv_kernel_set_host(void *self, struct sv_kernel_host host);
+struct sv_kernel_stats sv_kernel_stats(const void *self);
 
 /* The rest is as in struct sv_format. */
-void sv_kernel_close(void *reader);
-void sv_kernel_rewind(void *reader);
-enum sv_step sv_kernel_track(void *reader, struct sv_tracker *tracker, struct sv_error *error);
-bool sv_kernel_flush(void *reader, struct sv_tracker *tracker, struct sv_error *error);
-enum sv_step sv_kernel_next_record(void *reader, struct sv_record *record, struct sv_error *error);
-bool sv_kernel_read_back(void *reader, int64_t position, struct sv_record *record,
+void sv_kernel_close(void *self);
+void sv_kernel_rewind(void *self);
+enum sv_step sv_kernel_track(void *self, struct sv_tracker *tracker, struct sv_error *error);
+bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *error);
+enum sv_step sv_kernel_next_record(void *self, struct sv_record *record, struct sv_error *error);
+bool sv_kernel_read_back(void *self, int64_t position, struct sv_record *record,
 			 struct sv_error *error);
-bool sv_kernel_publish(void *reader, struct sv_tracker *tracker, int64_t forget_before_ns,
+bool sv_kernel_publish(void *self, struct sv_tracker *tracker, int64_t forget_before_ns,
 		       struct sv_error *error);
-bool sv_kernel_trial_flush(void *reader, struct sv_tracker *copy);
+bool sv_kernel_trial_flush(void *self, struct sv_tracker *copy);
 
 /* The members of a struct sv_format that all such formats share. Its `open` calls sv_kernel_open().
  */

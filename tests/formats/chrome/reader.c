@@ -204,6 +204,7 @@ TEST(async_spans_of_one_key_nest)
 }
 
 /* Fills [start, stop) with nested calls, as X events and as async ones, each parent first. */
+/* NOLINTNEXTLINE(misc-no-recursion): it goes five deep */
 static void add_calls(struct sv_text *text, struct random *random, int depth, int64_t start_us,
 		      int64_t stop_us)
 {
