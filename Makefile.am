@@ -30,6 +30,7 @@ include lib/tables/local.mk
 include lib/output/local.mk
 include lib/export/local.mk
 include ui/local.mk
+include ui/views/local.mk
 include schedview/local.mk
 include themes/local.mk
 include packaging/local.mk

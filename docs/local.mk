@@ -22,6 +22,7 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/guide/tables.md \
 	docs/guide/tour.md \
 	docs/guide/viewer.md \
+	docs/guide/views.md \
 	docs/internals/architecture.md \
 	docs/internals/developing.md \
 	docs/internals/layouts.md \

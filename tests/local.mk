@@ -40,6 +40,7 @@ include tests/robustness/local.mk
 include tests/schedview/local.mk
 include tests/tables/local.mk
 include tests/ui/local.mk
+include tests/ui/views/local.mk
 
 # These two need only the C library, so that `./dev neon` can build them for Arm.
 check_PROGRAMS += tests/test_simd tests/test_json_phrases

@@ -6,7 +6,6 @@
 #include "tests/support/simulator.h"
 #include "tests/support/unit.h"
 #include "ui/document/position.h"
-#include "ui/views/histogram.h"
 
 #include <stdlib.h>
 
@@ -136,45 +135,6 @@ TEST(a_command_after_a_search_starts_from_what_it_found)
 	screen_close(screen);
 }
 
-static void check_same_histograms(struct sv_viewer *viewer, const struct sv_distribution *spreads)
-{
-	struct sv_grid grids[2] = { 0 };
-
-	for (size_t i = 0; i < SV_COUNT(grids); i++) {
-		sv_grid_reset(&grids[i], 80, 40, &viewer->display.palette);
-		sv_draw_histogram(&grids[i], (struct sv_area){ 1, 0, 79, 40 }, &spreads[i]);
-	}
-	for (size_t i = 0; i < grids[0].cells.count; i++)
-		assert_equal(grids[0].cells.items[i].code, grids[1].cells.items[i].code);
-	sv_grid_free(&grids[0]);
-	sv_grid_free(&grids[1]);
-}
-
-TEST(sorted_times_make_the_histogram_of_unsorted_ones)
-{
-	struct screen *screen = screen_open(sample_path("biglittle.json").text, NULL);
-	struct random random = { 1 };
-
-	for (size_t count = 1; count < 3000; count += 1 + count / 2) {
-		struct sv_times times = { 0 };
-		struct sv_distribution spreads[2] = {
-			{ .deadline_ns = SV_UNKNOWN, .noun = "spans" },
-			{ .sorted = &times, .deadline_ns = SV_UNKNOWN, .noun = "spans" }
-		};
-
-		for (size_t i = 0; i < count; i++)
-			assert_true(
-				SV_APPEND(times.list,
-					  random_below(&random, 10U << random_below(&random, 8))));
-		assert_true(SV_COPY(spreads[0].in_time, times.list));
-		assert_true(sv_times_sort(&times));
-		check_same_histograms(&screen->viewer, spreads);
-		free(spreads[0].in_time.items);
-		sv_times_free(&times);
-	}
-	screen_close(screen);
-}
-
 TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 {
 	struct sv_trace *prepared = load_file(large_trace().text, NULL),
@@ -268,7 +228,6 @@ TEST_GROUP()
 			frames_during_a_load_count_every_miss_and_the_last_has_every_figure),
 		cmocka_unit_test(a_range_is_measured_beside_the_keys),
 		cmocka_unit_test(a_command_after_a_search_starts_from_what_it_found),
-		cmocka_unit_test(sorted_times_make_the_histogram_of_unsorted_ones),
 		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),
 		cmocka_unit_test(
 			of_very_many_misses_the_worst_and_the_short_have_their_holders_named),

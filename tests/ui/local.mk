@@ -1,4 +1,5 @@
 tests_test_ui_SOURCES += \
+	tests/ui/fixtures.c tests/ui/fixtures.h \
 	tests/ui/large.c \
 	tests/ui/properties.c \
 	tests/ui/screens.c \

@@ -3,43 +3,12 @@
 #include "tests/support/saved.h"
 #include "tests/support/screen.h"
 #include "tests/support/unit.h"
+#include "tests/ui/fixtures.h"
 #include "ui/control/key_list.h"
 #include "ui/print.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static void compare(const char *name, const char *found)
-{
-	char file[128];
-
-	snprintf(file, sizeof(file), "tests/screens/%s.txt", name);
-	assert_true(is_saved(file, found));
-}
-
-static void compare_in_colour(const char *name, struct screen *screen)
-{
-	char styles[64];
-
-	compare(name, screen_text(screen));
-	snprintf(styles, sizeof(styles), "%s-colours", name);
-	compare(styles, screen_styles(screen));
-}
-
-static void compare_in_ascii(const char *name, struct screen *screen)
-{
-	char ascii[64];
-
-	snprintf(ascii, sizeof(ascii), "%s-ascii", name);
-	compare(ascii, screen_text(screen));
-	for (size_t i = 0; i < screen->grid.cells.count; i++) {
-		const struct sv_cell *cell = &screen->grid.cells.items[i];
-
-		assert_in_range(cell->code, ' ', '~');
-		assert_equal(cell->style.fg, SV_DEFAULT_COLOUR);
-		assert_equal(cell->style.bg, SV_DEFAULT_COLOUR);
-	}
-}
 
 static struct screen *open_sample(void)
 {
@@ -47,12 +16,13 @@ static struct screen *open_sample(void)
 			   OPTIONS("scenario", sample_path("biglittle.scenario.json").text));
 }
 
-TEST(every_view_at_80x24_in_colour_and_in_plain_ascii)
+TEST(the_timeline_and_the_help_at_80x24_in_colour_and_in_plain_ascii)
 {
 	static const char *const cases[][2] = {
-		{ "timeline", "" },       { "miss", "e e e" }, { "range", "e Space v L" },
-		{ "tasks", "2" },         { "misses", "3 j" }, { "metrics", "4" },
-		{ "metrics-end", "4 G" }, { "events", "e 5" }, { "help", "?" },
+		{ "timeline", "" },
+		{ "miss", "e e e" },
+		{ "range", "e Space v L" },
+		{ "help", "?" },
 	};
 
 	for (size_t i = 0; i < 2 * SV_COUNT(cases); i++) {
@@ -73,7 +43,6 @@ TEST(each_format_at_80x24_in_colour_and_in_plain_ascii)
 		{ "litmus", "litmus/pfp", "", { NULL } },
 		{ "litmus-inversion", "litmus/gedf", "i i", { NULL } },
 		{ "chrome", "chrome/compile.json.gz", "j j w w", { NULL } },
-		{ "chrome-names", "chrome/compile.json.gz", "2", { NULL } },
 		{ "chrome-miss", "chrome/control-loop.json", "e", { ":deadline cycle=150us" } },
 		{ "qemu", "qemu/trace-writes.gz", "", { NULL } },
 		{ "linux-latency", "linux/inversion.txt.gz", "e", { NULL } },
@@ -144,8 +113,8 @@ TEST(the_printed_timeline_has_every_lane_and_colour_only_on_request)
 			    SV_COLOUR_AUTO);
 	char *coloured = printed(OPTIONS("from", "0"), NULL, SV_COLOUR_ALWAYS);
 
-	compare("print", window);
-	compare("print-job", job);
+	compare_saved("print", window);
+	compare_saved("print-job", job);
 	assert_contains(coloured, "\033[0;1;38;5;231;48;5;160m!");
 	free(window);
 	free(job);
@@ -190,7 +159,7 @@ TEST(the_manual_lists_the_keys_of_the_action_table)
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(every_view_at_80x24_in_colour_and_in_plain_ascii),
+		cmocka_unit_test(the_timeline_and_the_help_at_80x24_in_colour_and_in_plain_ascii),
 		cmocka_unit_test(each_format_at_80x24_in_colour_and_in_plain_ascii),
 		cmocka_unit_test(two_runs_at_80x24_in_colour_and_in_plain_ascii),
 		cmocka_unit_test(a_large_screen_shows_every_lane_around_a_miss),

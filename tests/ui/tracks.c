@@ -2,61 +2,13 @@
 #include "tests/support/screen.h"
 #include "tests/support/shell.h"
 #include "tests/support/unit.h"
+#include "tests/ui/fixtures.h"
 #include "ui/document/position.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define US INT64_C(1000)
-
-/* The third frame is late because of its paint, and hands its work to another thread. */
-static const char frames[] =
-	"[{'ph':'M','name':'process_name','pid':1,'args':{'name':'app'}},"
-	"{'ph':'M','name':'thread_name','pid':1,'tid':1,'args':{'name':'main'}},"
-	"{'ph':'M','name':'thread_name','pid':1,'tid':2,'args':{'name':'raster'}},"
-	"{'ph':'X','name':'Frame','pid':1,'tid':1,'ts':0,'dur':100},"
-	"{'ph':'X','name':'Paint','pid':1,'tid':1,'ts':20,'dur':40},"
-	"{'ph':'X','name':'Frame','pid':1,'tid':1,'ts':200,'dur':100},"
-	"{'ph':'X','name':'Paint','pid':1,'tid':1,'ts':220,'dur':40},"
-	"{'ph':'X','name':'Frame','pid':1,'tid':1,'ts':400,'dur':300},"
-	"{'ph':'X','name':'Paint','pid':1,'tid':1,'ts':420,'dur':240,'args':{'tiles':9}},"
-	"{'ph':'X','name':'Upload\\u001b[2J','pid':1,'tid':2,'ts':750,'dur':250},"
-	"{'ph':'s','name':'hand-over','cat':'c','id':1,'pid':1,'tid':1,'ts':650},"
-	"{'ph':'f','bp':'e','name':'hand-over','cat':'c','id':1,'pid':1,'tid':2,'ts':760},"
-	"{'ph':'C','name':'heap','pid':1,'ts':0,'args':{'heap':12}},"
-	"{'ph':'C','name':'heap','pid':1,'ts':500,'args':{'heap':34}},"
-	"{'ph':'i','name':'vsync','pid':1,'tid':1,'ts':150}]";
-
-/* Two wake-ups of `worker`, which wait 3 ms and 1 ms behind `hog`. */
-static const char threads[] =
-	"  <idle>-0 [000] d..2. 10.000000: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=hog next_pid=5 next_prio=9\n"
-	"     hog-5 [000] d..2. 10.001000: sched_wakeup: comm=worker pid=7 prio=49 target_cpu=000\n"
-	"     hog-5 [000] d..2. 10.004000: sched_switch: prev_comm=hog prev_pid=5 prev_prio=9 prev_state=S ==> next_comm=worker next_pid=7 next_prio=49\n"
-	"  worker-7 [000] d..2. 10.005000: sched_switch: prev_comm=worker prev_pid=7 prev_prio=49 prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n"
-	"  <idle>-0 [000] d..2. 10.010000: sched_wakeup: comm=hog pid=5 prio=9 target_cpu=000\n"
-	"  <idle>-0 [000] d..2. 10.010010: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=hog next_pid=5 next_prio=9\n"
-	"     hog-5 [000] d..2. 10.011000: sched_wakeup: comm=worker pid=7 prio=49 target_cpu=000\n"
-	"     hog-5 [000] d..2. 10.012000: sched_switch: prev_comm=hog prev_pid=5 prev_prio=9 prev_state=S ==> next_comm=worker next_pid=7 next_prio=49\n"
-	"  worker-7 [000] d..2. 10.013000: sched_switch: prev_comm=worker prev_pid=7 prev_prio=49 prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n";
-
-static struct path frames_file(void)
-{
-	char json[sizeof(frames)];
-
-	for (size_t i = 0; i < sizeof(frames); i++)
-		json[i] = (char)(frames[i] == '\'' ? '"' : frames[i]);
-	return scratch_file("frames.json", json);
-}
-
-static struct screen *open_frames(void)
-{
-	return screen_open(frames_file().text, NULL);
-}
-
-static struct screen *open_threads(void)
-{
-	return screen_open(scratch_file("threads.txt", threads).text, NULL);
-}
 
 static int64_t latency_ns(const struct screen *screen)
 {
@@ -113,21 +65,6 @@ TEST(o_follows_a_flow_either_way)
 	screen_close(screen);
 }
 
-TEST(the_tasks_view_ranks_span_names_by_total_or_self_time)
-{
-	struct screen *screen = open_frames();
-
-	screen_press(screen, "2");
-	assert_true(screen_find(screen, "Frame") < screen_find(screen, "Paint"));
-	assert_contains(screen_row(screen, screen_find(screen, "Frame")), "3    500 us    180 us");
-	screen_enter(screen, ":sort self");
-	assert_true(screen_find(screen, "Paint") < screen_find(screen, "Frame"));
-	screen_press(screen, "g Enter");
-	assert_equal(screen->viewer.view->id, SV_VIEW_TIMELINE);
-	assert_equal(screen->viewer.doc->at.cursor_ns, 420 * US);
-	screen_close(screen);
-}
-
 TEST(a_deadline_makes_the_selected_spans_jobs_and_e_names_the_child_that_grew)
 {
 	struct screen *screen = open_frames();
@@ -166,19 +103,6 @@ TEST(overlapping_requests_start_folded_and_say_how_many_are_open)
 	assert_shows(screen, "qcow2_write: 8 open");
 	screen_press(screen, "Space");
 	assert_equal(screen_find(screen, "qcow2_part"), row + 8);
-	screen_close(screen);
-}
-
-TEST(a_filter_on_a_thread_keeps_the_records_about_it)
-{
-	struct screen *screen = open_threads();
-	const struct sv_view *events = &screen->viewer.views[SV_VIEW_EVENTS];
-
-	screen_press(screen, "5");
-	screen_enter(screen, ":filter task:worker");
-	assert_equal(events->count, 6);
-	screen_enter(screen, ":filter task:worker type:sched_wakeup");
-	assert_equal(events->count, 2);
 	screen_close(screen);
 }
 
@@ -230,7 +154,7 @@ TEST(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back)
 
 TEST(commands_after_one_that_reads_the_trace_again_see_its_result)
 {
-	const struct path path = scratch_file("threads.txt", threads);
+	const struct path path = threads_file();
 	const char *out = output_of(
 		"schedview -p -c 'period worker=0' -c 'deadline worker=1500us' -c next-miss %s",
 		path.text);
@@ -256,12 +180,10 @@ TEST_GROUP()
 		cmocka_unit_test(spans_are_drawn_by_depth_under_their_process_and_thread),
 		cmocka_unit_test(w_steps_through_spans_and_the_pane_gives_their_fields),
 		cmocka_unit_test(o_follows_a_flow_either_way),
-		cmocka_unit_test(the_tasks_view_ranks_span_names_by_total_or_self_time),
 		cmocka_unit_test(
 			a_deadline_makes_the_selected_spans_jobs_and_e_names_the_child_that_grew),
 		cmocka_unit_test(a_range_of_spans_gives_the_names_that_took_longest),
 		cmocka_unit_test(overlapping_requests_start_folded_and_say_how_many_are_open),
-		cmocka_unit_test(a_filter_on_a_thread_keeps_the_records_about_it),
 		cmocka_unit_test(e_steps_through_wake_up_latencies_worst_first),
 		cmocka_unit_test(a_deadline_given_in_the_viewer_finds_a_threads_jobs),
 		cmocka_unit_test(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back),

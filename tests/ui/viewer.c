@@ -149,23 +149,6 @@ TEST(views_share_the_cursor_and_enter_goes_to_the_timeline)
 	screen_close(screen);
 }
 
-TEST(tasks_sort_by_any_column)
-{
-	struct screen *screen = open_sample();
-
-	screen_press(screen, "2");
-	assert_contains(screen_row(screen, 3), "T1 ");
-	screen_enter(screen, ":sort jobs");
-	assert_contains(screen_row(screen, 3), "T5 ");
-	screen_press(screen, "S");
-	assert_contains(screen_row(screen, 3), "T4 ");
-	/* A column that does not fit takes another's place while it is the one sorted by. */
-	screen_enter(screen, ":sort run time");
-	assert_contains(screen_row(screen, 2), "run time");
-	assert_contains(screen_row(screen, 3), "108.5 ms");
-	screen_close(screen);
-}
-
 TEST(a_range_has_the_metrics_of_the_same_window_in_a_report)
 {
 	struct screen *screen = open_sample();
@@ -231,24 +214,10 @@ TEST(a_long_search_goes_on_between_keys_and_any_key_stops_it)
 	screen_close(screen);
 }
 
-TEST(filters_narrow_by_type_task_and_processor)
+TEST(a_filter_narrows_the_lanes_by_task_and_processor)
 {
 	struct screen *screen = open_sample();
-	const struct sv_view *events = &screen->viewer.views[SV_VIEW_EVENTS];
 
-	screen_press(screen, "5");
-	screen_enter(screen, "&miss");
-	assert_equal(events->count, 4);
-	screen_enter(screen, "& task:1");
-	assert_equal(events->count, 3);
-	screen_enter(screen, ":filter type:energy cpu:4-6");
-	assert_equal(events->count, 3);
-	screen_enter(screen, ":filter nonsense");
-	assert_true(screen_complains(screen));
-	assert_equal(events->count, 3);
-	screen_press(screen, "Esc Esc");
-	assert_equal(events->count, 3290);
-	screen_press(screen, "1");
 	screen_enter(screen, "&T7 cpu:2");
 	assert_shows(screen, "\n  T7 ");
 	assert_hides(screen, "\n  T1 ");
@@ -535,11 +504,10 @@ TEST_GROUP()
 		cmocka_unit_test(zoom_keeps_the_cursor_in_its_column_and_stops_at_the_whole_trace),
 		cmocka_unit_test(w_and_b_step_by_slice_job_and_change),
 		cmocka_unit_test(views_share_the_cursor_and_enter_goes_to_the_timeline),
-		cmocka_unit_test(tasks_sort_by_any_column),
 		cmocka_unit_test(a_range_has_the_metrics_of_the_same_window_in_a_report),
 		cmocka_unit_test(search_finds_lanes_rows_and_fields),
 		cmocka_unit_test(a_long_search_goes_on_between_keys_and_any_key_stops_it),
-		cmocka_unit_test(filters_narrow_by_type_task_and_processor),
+		cmocka_unit_test(a_filter_narrows_the_lanes_by_task_and_processor),
 		cmocka_unit_test(pinned_lanes_stay_and_folded_ones_keep_their_misses),
 		cmocka_unit_test(marks_and_back_return_to_a_position),
 		cmocka_unit_test(the_command_line_completes_edits_and_recalls),
