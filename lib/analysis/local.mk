@@ -41,6 +41,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/metrics/misses.c lib/analysis/metrics/misses.h \
 	lib/analysis/metrics/range.c lib/analysis/metrics/range.h \
 	lib/analysis/metrics/stats.c lib/analysis/metrics/stats.h \
+	lib/analysis/metrics/threads.c lib/analysis/metrics/threads.h \
 	lib/analysis/spans/drawn_tracks.c lib/analysis/spans/drawn_tracks.h \
 	lib/analysis/spans/fold.c lib/analysis/spans/fold.h \
 	lib/analysis/spans/jobs.c lib/analysis/spans/jobs.h \

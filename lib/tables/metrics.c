@@ -94,6 +94,13 @@ static const struct sv_column task_columns[] = {
 	{ TASK("waiting_max", DURATION, figures.waiting.max_ns), .hidden = true },
 	{ TASK("deadline", DURATION, figures.deadline_ns), .hidden = true },
 	{ TASK("priority", COUNT, priority), .hidden = true },
+	{ TASK("rejected_arrivals", COUNT, figures.rejected_arrivals), .hidden = true },
+	{ TASK("wcet", DURATION, wcet_ns), .hidden = true },
+	{ TASK("utilization", SHARE, utilization), .hidden = true },
+	{ TASK("effective_preemptions", COUNT, effective_preemptions), .hidden = true },
+	{ TASK("runnable_time", DURATION, states.runnable_ns), .hidden = true },
+	{ TASK("sleeping_time", DURATION, states.sleeping_ns), .hidden = true },
+	{ TASK("uninterruptible_time", DURATION, states.uninterruptible_ns), .hidden = true },
 	{ 0 },
 };
 

@@ -72,19 +72,6 @@ static void add_to_totals(struct work *work, const struct sv_task_accumulator *t
 	totals->estimated_misses += sums->verdicts.estimated_misses;
 }
 
-static int64_t last_own_priority(const struct sv_stored_task *task)
-{
-	const struct sv_series *priorities = &task->counters[SV_COUNTER_PRIORITY];
-
-	for (size_t i = priorities->points.count; i-- > 0;) {
-		const struct sv_series_point point = sv_series_point(priorities, i);
-
-		if (!(sv_series_at(&task->counters[SV_COUNTER_BOOSTED], point.time_ns) > 0))
-			return (int64_t)point.value;
-	}
-	return SV_UNKNOWN;
-}
-
 static bool add_task(struct work *work, uint32_t index)
 {
 	const struct sv_registry *registry = &work->run->registry;
@@ -97,6 +84,8 @@ static bool add_task(struct work *work, uint32_t index)
 		verdicts.with_deadline == jobs ? verdicts.deadline_ns : SV_UNKNOWN;
 	const bool judged = registry->info.reports_misses || verdicts.with_deadline ||
 			    params->deadline_ns != SV_UNKNOWN;
+	const bool hidden = sv_run_hides_running(work->run, index);
+	const bool stored = work->run->store && !work->run->maxima_only;
 	struct sv_task_row row = {
 		.figures = {
 			.id = registry->tasks.items[index].id,
@@ -107,12 +96,16 @@ static bool add_task(struct work *work, uint32_t index)
 			.deadline_misses = judged ? verdicts.misses : SV_UNKNOWN,
 			.rejected_arrivals = task->points[SV_POINT_REJECTION],
 			.min_slack_ns = verdicts.most_late_ns == SV_UNKNOWN ? SV_UNKNOWN : -verdicts.most_late_ns,
-			.run_time_ns = sv_run_hides_running(work->run, index) ? SV_UNKNOWN : task->run_ns,
+			.run_time_ns = hidden ? SV_UNKNOWN : task->run_ns,
 			.max_wakeup_latency_ns = task->max_wakeup_latency_ns,
 		},
 		.label = keep(work->metrics, sv_run_label(work->run, index)),
 		.job_rule = registry->tasks.items[index].job_rule,
-		.priority = work->run->store ? last_own_priority(sv_run_task(work->run, index)) : SV_UNKNOWN,
+		.priority = stored ? sv_working_priority(sv_run_task(work->run, index)) : SV_UNKNOWN,
+		.states = stored ? sv_time_in_states(work->run, index, work->metrics->range) : SV_NO_STATE_TIMES,
+		.wcet_ns = params->wcet_ns,
+		.effective_preemptions = hidden ? SV_UNKNOWN : task->points[SV_POINT_EFFECTIVE_PREEMPTION],
+		.utilization = hidden ? NAN : ratio((double)task->run_ns, (double)work->metrics->totals.duration_ns),
 		.standing = registry->tasks.items[index].standing,
 		.is_kernel_worker = registry->tasks.items[index].is_kernel_worker,
 		.has_slices = registry->tasks.items[index].has_slices,

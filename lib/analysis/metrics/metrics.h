@@ -4,6 +4,7 @@
 #define SV_ANALYSIS_METRICS_METRICS_H
 
 #include "analysis/metrics/accumulator.h"
+#include "analysis/metrics/threads.h"
 #include "analysis/run.h"
 #include "analysis/spans/metrics.h"
 
@@ -11,7 +12,11 @@ struct sv_task_row {
 	struct sv_task_metrics figures;
 	const char *label;
 	const char *job_rule; /* or NULL */
-	int64_t priority; /* the last that it had without inheriting one; known only with a store */
+	int64_t wcet_ns, effective_preemptions;
+	double utilization; /* its run time over the duration */
+	/* These two are known only with a store, and not with `maxima_only`. */
+	int64_t priority;
+	struct sv_state_times states;
 	enum sv_standing standing;
 	bool has_slices, is_kernel_worker;
 	bool estimated;         /* some of its jobs are */
