@@ -80,8 +80,8 @@ static bool make_room_for_labels(struct sv_page *page)
 {
 	/* What the gaps and the four times take. */
 	enum {
-		BESIDE_LONG_HEADINGS = 56,
-		BESIDE_SHORT_HEADINGS = 45
+		BESIDE_LONG_HEADINGS = 63,
+		BESIDE_SHORT_HEADINGS = 46
 	};
 	int64_t labels = 0, jobs = (int64_t)strlen("jobs"), misses = (int64_t)strlen("missed");
 
@@ -117,7 +117,7 @@ static bool write_worst_tasks(struct sv_page *page, int64_t lines, bool all_with
 		"min slack",
 		narrow ? "med resp" : "median response",
 		narrow ? "max resp" : "max response",
-		"max wait",
+		narrow ? "max start" : "max start delay",
 		NULL,
 	};
 

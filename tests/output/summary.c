@@ -34,9 +34,9 @@ TEST(text_leads_with_the_verdict_and_the_worst_tasks)
 		"- T1 (every 20 ms) missed 3 deadlines by up to 6.882 ms: it overran its usual\n  14.75 ms of work.\n"
 		"- T2 (every 8 ms) missed 1 deadline by 2.505 ms: it overran its usual 3.177 ms\n  of work.\n"
 		"schedsim, 231.6 ms, 8 processors in 2 clusters, 10 tasks, 3,290 records\n\n"
-		"task  jobs  missed  min slack  median response  max response  max wait\n"
-		"T1       6       3  -6.882 ms         17.85 ms      26.88 ms  2.062 ms\n"
-		"T2      14       1  -2.505 ms         3.751 ms      10.51 ms  8.417 us\n");
+		"task  jobs  missed  min slack  median response  max response  max start delay\n"
+		"T1       6       3  -6.882 ms         17.85 ms      26.88 ms         2.062 ms\n"
+		"T2      14       1  -2.505 ms         3.751 ms      10.51 ms         8.417 us\n");
 	assert_contains(text, "7 preemptions (98 recorded)");
 	assert_contains(text, "197.1 mJ, 850.7 mW on average");
 	assert_contains(text, "--explain says why");

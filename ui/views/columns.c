@@ -9,7 +9,7 @@ enum {
 };
 
 struct sv_fitted_columns sv_fit_columns(const struct sv_list_column *columns, size_t count,
-					int label_width, size_t wanted, int room)
+					int label_width, uint32_t empty, size_t wanted, int room)
 {
 	struct sv_fitted_columns fitted = { .columns = columns, .count = count };
 
@@ -18,6 +18,8 @@ struct sv_fitted_columns sv_fit_columns(const struct sv_list_column *columns, si
 		for (size_t i = 0; i < count; i++) {
 			const int width = i ? columns[i].width : -label_width;
 
+			if (i != wanted && empty >> i & 1)
+				continue;
 			if ((i == wanted || i == 0 ? -1 : columns[i].rank) == rank &&
 			    (abs(width) <= room || rank < 0)) {
 				fitted.widths[i] = width;

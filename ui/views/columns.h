@@ -5,7 +5,7 @@
 #include "ui/screen/grid.h"
 
 enum {
-	SV_MOST_SCREEN_COLUMNS = 16
+	SV_MOST_SCREEN_COLUMNS = 24
 };
 
 /* How a column is shown. */
@@ -16,6 +16,7 @@ struct sv_list_column {
 	/* For a list that can be sorted by it: */
 	const char *source; /* the name of its column in lib/tables */
 	bool least_is_worst;
+	bool is_alias; /* it is never shown: its title is another name for the next column */
 };
 
 /* A width of 0 is a column that is left out. */
@@ -25,9 +26,10 @@ struct sv_fitted_columns {
 	int widths[SV_MOST_SCREEN_COLUMNS];
 };
 
-/* `label_width` replaces the first column's, and the `wanted` one is kept whatever its rank. */
+/* `label_width` replaces the first column's. `empty` has a bit for each column that has nothing to
+ * show, and is left out. The `wanted` one is kept in any case. */
 struct sv_fitted_columns sv_fit_columns(const struct sv_list_column *columns, size_t count,
-					int label_width, size_t wanted, int room);
+					int label_width, uint32_t empty, size_t wanted, int room);
 /* The column at that cell, or SIZE_MAX. */
 size_t sv_column_at(const struct sv_fitted_columns *fitted, int x);
 

@@ -1,13 +1,14 @@
 ui_libui_la_SOURCES += \
+	ui/views/chart.c ui/views/chart.h \
 	ui/views/columns.c ui/views/columns.h \
 	ui/views/events.c \
 	ui/views/filter.c ui/views/filter.h \
-	ui/views/histogram.c ui/views/histogram.h \
 	ui/views/job_pane.c ui/views/job_pane.h \
 	ui/views/list.h \
 	ui/views/metric_list.c ui/views/metric_list.h \
 	ui/views/metrics.c \
 	ui/views/misses.c \
 	ui/views/task_list.c ui/views/task_list.h \
+	ui/views/task_pane.c ui/views/task_pane.h \
 	ui/views/tasks.c \
 	ui/views/view.c ui/views/view.h

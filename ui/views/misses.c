@@ -156,7 +156,7 @@ static void draw_row(struct sv_view *view, struct sv_pen pen,
 
 static struct sv_fitted_columns fit(const struct sv_view *view)
 {
-	return sv_fit_columns(columns, COLUMN_COUNT, view->doc->lanes.label_width, SLACK,
+	return sv_fit_columns(columns, COLUMN_COUNT, view->doc->lanes.label_width, 0, SLACK,
 			      view->display->columns);
 }
 

@@ -2,6 +2,7 @@
 
 #include "tables/tables.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static int compare_task_id(const void *id, const void *row)
@@ -62,66 +63,132 @@ struct sv_value sv_task_value(const struct sv_task_entry *entry, struct sv_task_
 	return row ? sv_column_value(source.column, row) : SV_NOTHING;
 }
 
-static void add_response_times(const struct sv_document *doc, uint32_t index,
-			       struct sv_distribution *times)
+static void add_time(const struct sv_run *run, struct sv_chart_series *series, int64_t start_ns,
+		     int64_t stop_ns)
 {
-	const struct sv_stored_task *task = sv_run_task(doc->run, index);
+	sv_chart_add(series, (double)(sv_run_origin(run) + start_ns), (double)(stop_ns - start_ns),
+		     false);
+}
+
+/* A job that missed and never finished has no response time, but its miss is still shown. */
+static void add_jobs(const struct sv_run *run, const struct sv_stored_task *task,
+		     struct sv_chart_series *series)
+{
+	const int64_t origin_ns = sv_run_origin(run);
 
 	for (size_t i = 0; i < task->jobs.count; i++) {
 		const struct sv_job *job = &task->jobs.items[i];
+		const bool finished = job->status == SV_JOB_FINISHED,
+			   missed = sv_run_judge(run, job).missed;
 
-		if (job->status != SV_JOB_FINISHED)
-			continue;
-		if (sv_run_judge(doc->run, job).missed)
-			SV_PUSH(times->missed, job->end_ns - job->release_ns);
-		else
-			SV_PUSH(times->in_time, job->end_ns - job->release_ns);
+		if (finished || missed)
+			sv_chart_add(series, (double)(origin_ns + job->release_ns),
+				     finished ? (double)(job->end_ns - job->release_ns) : NAN,
+				     missed);
 	}
 }
 
-/* Returns the task's longest wake-up latency, or NULL. Adds them all to `times`, unless that is
- * NULL. */
-static const struct sv_sample *visit_wakeups(const struct sv_store *store, uint32_t task,
-					     struct sv_distribution *times)
+static bool is_wakeup_of(const struct sv_sample *sample, uint32_t task)
+{
+	return sample->kind == SV_SAMPLE_WAKEUP_LATENCY && sample->owner == task;
+}
+
+static void add_wakeups(const struct sv_run *run, uint32_t task, struct sv_chart_series *series)
+{
+	for (size_t i = 0; i < run->store->samples.count; i++) {
+		const struct sv_sample *sample = &run->store->samples.items[i];
+
+		if (is_wakeup_of(sample, task))
+			add_time(run, series, sample->time_ns - sample->duration_ns,
+				 sample->time_ns);
+	}
+}
+
+static void add_spans(const struct sv_run *run, const struct sv_span_row *row,
+		      struct sv_chart_series *series)
+{
+	for (uint32_t index = 0; index < run->track_store.tracks.count; index++) {
+		const struct sv_track *track = &run->track_store.tracks.items[index];
+		const size_t count = sv_family_of(track) == row->family ? track->spans.count : 0;
+
+		for (size_t i = 0; i < count; i++) {
+			const struct sv_span *span = &track->spans.items[i];
+
+			if (span->name == row->name_index && span->stop_ns != SV_UNKNOWN &&
+			    sv_run_selects_span(run, index, span))
+				add_time(run, series, span->start_ns, span->stop_ns);
+		}
+	}
+}
+
+static int64_t whole_ns(double time_ns)
+{
+	return llround(fmax(-0x1p62, fmin(time_ns, 0x1p62)));
+}
+
+static struct sv_figure duration_label(double time_ns)
+{
+	return sv_duration(whole_ns(time_ns));
+}
+
+/* With all its digits, since the ticks of a recorded clock differ only in their last. */
+static struct sv_figure instant_label(double time_ns)
+{
+	return time_ns != 0 ? sv_exact_duration(whole_ns(time_ns)) : (struct sv_figure){ "0" };
+}
+
+void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entry *entry,
+			struct sv_task_times *times)
+{
+	const struct sv_run *run = doc->run;
+	const struct sv_task_row *task = entry->task;
+	const struct sv_stored_task *stored = task ? sv_run_task(run, task->index) : NULL;
+	const struct sv_range extent = sv_main_extent(doc);
+	struct sv_chart_series *series = &times->series;
+
+	*series = (struct sv_chart_series){
+		.from_x = (double)(sv_run_origin(run) + extent.from_ns),
+		.to_x = (double)(sv_run_origin(run) + extent.to_ns),
+		.limit = NAN,
+		.x_label = instant_label,
+		.y_label = duration_label,
+		.colour = entry->spans ? entry->spans->name_index
+			  : task       ? doc->lanes.colours.items[task->index]
+				       : 0,
+	};
+	if (!task) {
+		times->kind = SV_TIMES_OF_SPANS;
+		if (entry->spans)
+			add_spans(run, entry->spans, series);
+	} else if (!task->figures.jobs && stored->responses.count) {
+		times->kind = SV_TIMES_OF_RESPONSES;
+		for (size_t i = 0; i < stored->responses.count; i++)
+			add_time(run, series, stored->responses.items[i].from_ns,
+				 stored->responses.items[i].to_ns);
+	} else if (!task->figures.jobs && (task->figures.max_wakeup_latency_ns != SV_UNKNOWN ||
+					   task->states.running_ns != SV_UNKNOWN)) {
+		times->kind = SV_TIMES_OF_WAKEUPS;
+		add_wakeups(run, task->index, series);
+	} else {
+		times->kind = SV_TIMES_OF_JOBS;
+		if (task->figures.deadline_ns != SV_UNKNOWN)
+			series->limit = (double)task->figures.deadline_ns;
+		add_jobs(run, stored, series);
+	}
+}
+
+static const struct sv_sample *longest_wakeup(const struct sv_store *store, uint32_t task)
 {
 	const struct sv_sample *longest = NULL;
 
 	for (size_t i = 0; i < store->samples.count; i++) {
 		const struct sv_sample *sample = &store->samples.items[i];
 
-		if (sample->kind != SV_SAMPLE_WAKEUP_LATENCY || sample->owner != task)
-			continue;
-		if (times)
-			SV_PUSH(times->in_time, sample->duration_ns);
-		if (!longest || sample->duration_ns > longest->duration_ns)
+		if (is_wakeup_of(sample, task) &&
+		    (!longest || sample->duration_ns > longest->duration_ns))
 			longest = sample;
 	}
 	return longest;
-}
-
-void sv_task_distribution(const struct sv_document *doc, const struct sv_task_entry *entry,
-			  struct sv_distribution *times)
-{
-	const struct sv_task_row *task = entry->task;
-
-	times->deadline_ns = task ? task->figures.deadline_ns : SV_UNKNOWN;
-	times->noun = entry->spans ? "spans" : "jobs";
-	times->note = !task || task->lacks_deadlines
-			      ? "no deadline is known; :deadline TIME sets one"
-			      : NULL;
-	times->colour = entry->spans ? entry->spans->name_index
-			: task       ? doc->lanes.colours.items[task->index]
-				     : 0;
-	if (!task) {
-		times->sorted = entry->spans ? &entry->spans->sorted : NULL;
-	} else if (task->figures.jobs || task->figures.max_wakeup_latency_ns == SV_UNKNOWN) {
-		add_response_times(doc, task->index, times);
-	} else {
-		times->noun = "wakes";
-		times->of_wakeups = true;
-		times->deadline_ns = SV_UNKNOWN;
-		visit_wakeups(doc->run->store, task->index, times);
-	}
 }
 
 /* A missed one if there is any, and of those the longest. */
@@ -154,7 +221,7 @@ void sv_go_to_task_entry(struct sv_document *doc, const struct sv_task_entry *en
 
 	if (job) {
 		sv_focus_job(doc, job);
-	} else if (entry->spans && entry->spans->sorted.list.count) {
+	} else if (entry->spans && entry->spans->has_longest) {
 		const struct sv_span_ref ref = entry->spans->longest;
 		const struct sv_span *span = sv_track_store_span(&doc->run->track_store, ref);
 
@@ -162,7 +229,7 @@ void sv_go_to_task_entry(struct sv_document *doc, const struct sv_task_entry *en
 		sv_select_span(doc, ref, span->start_ns);
 	} else if (entry->task) {
 		const struct sv_sample *wakeup =
-			visit_wakeups(doc->run->store, entry->task->index, NULL);
+			longest_wakeup(doc->run->store, entry->task->index);
 
 		sv_select_lane(doc, SV_LANE_TASK, entry->task->index);
 		if (wakeup) {

@@ -4,7 +4,7 @@
 
 #include "tables/column.h"
 #include "ui/document/position.h"
-#include "ui/views/histogram.h"
+#include "ui/views/chart.h"
 
 struct sv_task_entry {
 	const char *label;
@@ -21,14 +21,25 @@ struct sv_task_list {
 	SV_ARRAY(struct sv_task_entry) list;
 };
 
+/* What is charted of an entry: the first of these that it has, each at the time that it began. */
+struct sv_task_times {
+	enum {
+		SV_TIMES_OF_JOBS,
+		SV_TIMES_OF_RESPONSES, /* of a periodic thread that has no jobs */
+		SV_TIMES_OF_WAKEUPS,
+		SV_TIMES_OF_SPANS,
+	} kind;
+	struct sv_chart_series series;
+};
+
 void sv_list_tasks(const struct sv_document *doc, const struct sv_scope *matches,
 		   struct sv_task_list *entries);
 /* The column of the table `span_names` that has the name, or else that of `tasks`. */
 struct sv_task_column sv_task_column_named(const char *name);
 struct sv_value sv_task_value(const struct sv_task_entry *entry, struct sv_task_column source);
-/* Its response times; without jobs, its spans' durations or its wake-up latencies. */
-void sv_task_distribution(const struct sv_document *doc, const struct sv_task_entry *entry,
-			  struct sv_distribution *times);
+/* Into zeroed times, whose series is to be freed. */
+void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entry *entry,
+			struct sv_task_times *times);
 
 /* To its worst job, span or wake-up. */
 void sv_go_to_task_entry(struct sv_document *doc, const struct sv_task_entry *entry);

@@ -1,14 +1,17 @@
 /* The Tasks view: a sortable table of figures, with the columns that suit the trace. */
 #include "ui/views/columns.h"
-#include "ui/views/task_list.h"
-#include "ui/views/view.h"
+#include "ui/views/task_pane.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* In every set of columns, the table starts sorted by the third. */
 enum {
-	FIRST_SORTED = 2
+	/* In every set of columns, the table starts sorted by the third. */
+	FIRST_SORTED = 2,
+	/* The header, the tabs, the titles and the status line. */
+	ROWS_AROUND = 4,
+	TALLEST_PANE = 36,
 };
 
 /* Each list ends with a column that has no title. */
@@ -16,24 +19,38 @@ static const struct sv_list_column for_jobs[] = {
 	{ "name", 0, 0, .source = "name", .least_is_worst = true },
 	{ "jobs", 7, 1, .source = "jobs" },
 	{ "missed", 7, 0, .source = "deadline_misses" },
+	{ "rejected", 8, 1, .source = "rejected_arrivals" },
 	{ "min slack", 9, 2, .source = "min_slack", .least_is_worst = true },
 	{ "median", 8, 3, .source = "response_median" },
-	{ "mean", 8, 9, .source = "response_mean" },
-	{ "p99", 8, 4, .source = "response_p99" },
+	{ "mean", 8, 13, .source = "response_mean" },
+	{ "p99", 8, 5, .source = "response_p99" },
 	{ "max", 8, 1, .source = "response_max" },
-	{ "max wait", 8, 5, .source = "waiting_max" },
-	{ "run time", 8, 8, .source = "run_time" },
+	{ "max wait", .is_alias = true },
+	{ "max start delay", 15, 9, .source = "waiting_max" },
+	{ "run time", 8, 11, .source = "run_time" },
+	{ "util", 6, 4, .source = "utilization" },
+	{ "preemptions", 11, 10, .source = "effective_preemptions" },
+	{ "WCET", 8, 8, .source = "wcet" },
 	{ "period", 8, 7, .source = "period", .least_is_worst = true },
 	{ "deadline", 8, 6, .source = "deadline", .least_is_worst = true },
+	{ "priority", 9, 6, .source = "priority", .least_is_worst = true },
+	{ "runnable", 8, 12, .source = "runnable_time" },
+	{ "S", 8, 15, .source = "sleeping_time" },
+	{ "D", 8, 14, .source = "uninterruptible_time" },
 	{ 0 },
 };
 static const struct sv_list_column for_threads[] = {
 	{ "name", 0, 0, .source = "name", .least_is_worst = true },
-	{ "id", 7, 3, .source = "task", .least_is_worst = true },
+	{ "id", 7, 7, .source = "task", .least_is_worst = true },
 	{ "max wake-up", 11, 0, .source = "max_wakeup_latency" },
 	{ "run time", 8, 1, .source = "run_time" },
+	{ "runnable", 8, 3, .source = "runnable_time" },
+	{ "S", 8, 6, .source = "sleeping_time" },
+	{ "D", 8, 4, .source = "uninterruptible_time" },
+	{ "util", 6, 8, .source = "utilization" },
+	{ "preemptions", 11, 9, .source = "effective_preemptions" },
 	{ "priority", 9, 2, .source = "priority", .least_is_worst = true },
-	{ "period", 8, 4, .source = "period", .least_is_worst = true },
+	{ "period", 8, 5, .source = "period", .least_is_worst = true },
 	{ 0 },
 };
 static const struct sv_list_column for_spans[] = {
@@ -65,7 +82,10 @@ struct rows {
 	struct sv_task_list entries;
 	struct sv_task_column sources[SV_MOST_SCREEN_COLUMNS];
 	size_t column_count;
+	uint32_t empty_columns;
 	int widest_label;
+	size_t charted; /* the row that `times` is of, or SIZE_MAX */
+	struct sv_task_times times;
 };
 
 static const struct sv_list_column *columns_for(const struct sv_document *doc)
@@ -94,14 +114,21 @@ static bool is_descending(const struct sv_view *view)
 	return view->reversed == columns_for(view->doc)[view->sort_column].least_is_worst;
 }
 
+static int64_t sort_key(struct sv_value value)
+{
+	return !sv_value_is_known(value)      ? SV_UNKNOWN
+	       : value.kind == SV_VALUE_SHARE ? llround(fmin(value.real, 1e6) * 1e12)
+					      : value.integer;
+}
+
 static int compare_rows(const void *left, const void *right, void *context)
 {
 	const struct sv_view *view = context;
 	const struct sv_task_entry *a = left, *b = right;
 	const struct sv_task_column source = rows_of(view)->sources[view->sort_column];
 	const bool by_label = view->sort_column == 0;
-	const int64_t a_figure = by_label ? 0 : sv_task_value(a, source).integer,
-		      b_figure = by_label ? 0 : sv_task_value(b, source).integer;
+	const int64_t a_figure = by_label ? 0 : sort_key(sv_task_value(a, source)),
+		      b_figure = by_label ? 0 : sort_key(sv_task_value(b, source));
 	const int order =
 		by_label ? strverscmp(a->label, b->label) : sv_compare(a_figure, b_figure);
 
@@ -109,21 +136,56 @@ static int compare_rows(const void *left, const void *right, void *context)
 		return a_figure == SV_UNKNOWN ? 1 : -1;
 	if (order)
 		return is_descending(view) ? -order : order;
-	return a->spans ? sv_compare(a->spans - b->spans, 0)
-			: sv_compare_worst_first(a->task, b->task);
+	if (a->spans)
+		return sv_compare(a->spans - b->spans, 0);
+
+	const int rejections =
+		sv_compare(b->task->figures.rejected_arrivals, a->task->figures.rejected_arrivals);
+
+	return rejections ? rejections : sv_compare_worst_first(a->task, b->task);
+}
+
+/* A column is empty if no row has a figure in it. For two, 0 is no figure. */
+static bool is_empty(const struct sv_view *view, struct sv_task_column source)
+{
+	const bool zero_is_usual = strcmp(source.column->name, "rejected_arrivals") == 0 ||
+				   strcmp(source.column->name, "uninterruptible_time") == 0;
+
+	for (size_t row = 0; row < view->count; row++) {
+		const struct sv_value value = sv_task_value(entry_at(view, row), source);
+
+		if (sv_value_is_known(value) && (!zero_is_usual || value.integer))
+			return false;
+	}
+	return view->count > 0;
+}
+
+static void choose_columns(struct sv_view *view)
+{
+	const struct sv_list_column *columns = columns_for(view->doc);
+	struct rows *rows = view->rows;
+	size_t i = 0;
+
+	rows->empty_columns = 0;
+	for (; columns[i].title; i++) {
+		rows->sources[i] = sv_task_column_named(columns[i + columns[i].is_alias].source);
+		if (columns[i].is_alias || (i > FIRST_SORTED && is_empty(view, rows->sources[i])))
+			rows->empty_columns |= UINT32_C(1) << i;
+	}
+	rows->column_count = i;
+	if (view->sort_column >= rows->column_count)
+		view->sort_column = FIRST_SORTED;
+	view->sort_column += columns[view->sort_column].is_alias;
 }
 
 static void build(struct sv_view *view)
 {
-	const struct sv_list_column *columns = columns_for(view->doc);
 	struct rows *rows = view->rows;
 
-	for (rows->column_count = 0; columns->title; columns++)
-		rows->sources[rows->column_count++] = sv_task_column_named(columns->source);
-	if (view->sort_column >= rows->column_count)
-		view->sort_column = FIRST_SORTED;
 	sv_list_tasks(view->doc, &view->matches, &rows->entries);
 	view->count = rows->entries.list.count;
+	choose_columns(view);
+	rows->charted = SIZE_MAX;
 	rows->widest_label = 0;
 	for (size_t i = 0; i < view->count; i++)
 		rows->widest_label =
@@ -139,7 +201,7 @@ static struct sv_fitted_columns fit(const struct sv_view *view)
 
 	return sv_fit_columns(columns_for(view->doc), rows->column_count,
 			      (int)sv_clamp(rows->widest_label, 6, view->display->columns / 3),
-			      view->sort_column, view->display->columns - 1);
+			      rows->empty_columns, view->sort_column, view->display->columns - 1);
 }
 
 static struct sv_figure cell_of(const struct sv_document *doc, const struct sv_task_entry *entry,
@@ -147,7 +209,8 @@ static struct sv_figure cell_of(const struct sv_document *doc, const struct sv_t
 {
 	const struct sv_value value = sv_task_value(entry, source);
 	const bool judged = entry->task && entry->task->figures.deadline_misses != SV_UNKNOWN;
-	struct sv_figure cell = sv_value_readable(judged ? value : sv_optional(value, entry));
+	struct sv_figure cell = sv_value_readable(
+		judged && entry->task->figures.jobs ? value : sv_optional(value, entry));
 
 	if (strcmp(source.column->name, "priority") == 0 && sv_value_is_known(value) &&
 	    doc->run->registry.info.priority_name)
@@ -174,36 +237,16 @@ static void draw_row(const struct sv_view *view, struct sv_pen pen,
 	sv_draw_table_line(pen, fitted, &line);
 }
 
-static void draw_pane(const struct sv_document *doc, struct sv_pane pane,
-		      const struct sv_task_entry *entry)
+static const struct sv_task_times *selected_times(struct sv_view *view)
 {
-	struct sv_distribution times = { 0 };
-	struct sv_pen *title = &pane.title;
-	SV_LOCAL_TEXT(words);
+	struct rows *rows = view->rows;
 
-	sv_task_distribution(doc, entry, &times);
-
-	const int64_t count = (int64_t)sv_distribution_count(&times);
-	const int64_t unfinished =
-		entry->task && !times.of_wakeups ? entry->task->figures.jobs - count : 0;
-
-	sv_text_format(&words,
-		       times.of_wakeups ? "latencies of %s wake-up%s"
-		       : entry->spans   ? "durations of %s span%s"
-					: "response times of %s job%s",
-		       sv_count(count).text, sv_plural(count, "", "s"));
-	if (doc->run->store->forgets)
-		sv_text_add(&words, " that are kept");
-	else if (unfinished)
-		sv_text_format(&words, "; %s more never finished", sv_count(unfinished).text);
-	sv_pen_blank(title, 1);
-	sv_pen_field(title, SV_ROLE_STRONG, entry->label,
-		     -(int)sv_min(sv_max(4, title->end - title->x - (int64_t)words.bytes.count - 2),
-				  sv_grid_width(title->grid, entry->label)));
-	sv_pen_format(title, SV_ROLE_TEXT, " %s ", sv_string(&words));
-	sv_draw_histogram(title->grid, pane.body, &times);
-	free(times.in_time.items);
-	free(times.missed.items);
+	if (rows->charted != view->selected) {
+		rows->charted = view->selected;
+		sv_chart_series_free(&rows->times.series);
+		sv_find_task_times(view->doc, entry_at(view, view->selected), &rows->times);
+	}
+	return &rows->times;
 }
 
 static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout)
@@ -217,18 +260,20 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 	for (int line = 0; line < layout->list.rows && top + (size_t)line < view->count; line++)
 		draw_row(view, sv_pen_in(grid, layout->list, line), &fitted, top + (size_t)line);
 	if (view->count)
-		draw_pane(view->doc, pane, entry_at(view, view->selected));
+		sv_draw_task_pane(view->doc, pane, entry_at(view, view->selected),
+				  selected_times(view));
 	else
 		sv_grid_paragraph(grid, layout->list, 0, SV_ROLE_QUIET,
 				  "There are no tasks or spans.");
 }
 
+/* The pane also takes the rows that the table leaves. */
 static int pane_rows(const struct sv_view *view)
 {
-	return view->display->rows >= 36   ? 14
-	       : view->display->rows >= 20 ? 8
-	       : view->display->rows >= 14 ? 6
-					   : 1;
+	const int rows = view->display->rows;
+	const int least = rows >= 36 ? 16 : rows >= 24 ? 10 : rows >= 20 ? 8 : rows >= 14 ? 6 : 1;
+
+	return (int)sv_clamp(rows - ROWS_AROUND - (int64_t)view->count, least, TALLEST_PANE);
 }
 
 static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
@@ -291,14 +336,20 @@ static size_t sort_column_at(const struct sv_view *view, int x)
 
 static void sideways(struct sv_view *view, int direction)
 {
-	const size_t count = rows_of(view)->column_count;
+	const struct rows *rows = rows_of(view);
+	size_t column = view->sort_column;
 
-	sv_view_sort(view, (view->sort_column + (direction > 0 ? 1 : count - 1)) % count, false);
+	do
+		column = (column + (direction > 0 ? 1 : rows->column_count - 1)) %
+			 rows->column_count;
+	while (rows->empty_columns >> column & 1);
+	sv_view_sort(view, column, false);
 }
 
 static void free_rows(void *rows)
 {
 	free(((struct rows *)rows)->entries.list.items);
+	sv_chart_series_free(&((struct rows *)rows)->times.series);
 }
 
 static const struct sv_hint hints[] = {

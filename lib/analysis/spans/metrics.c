@@ -219,16 +219,6 @@ static bool is_whole_scope(const struct work *work)
 	return sv_same_range(work->window, work->run->scope.window);
 }
 
-/* The row takes the durations over. */
-static bool keep_sorted(struct sv_times *durations, struct sv_span_row *row)
-{
-	if (!sv_times_sort(durations))
-		return false;
-	row->sorted.list = durations->list;
-	durations->list = (typeof(durations->list)){ 0 };
-	return true;
-}
-
 /* Spans vary more than jobs do, so one must also lie beyond Tukey's outer fence. */
 static void count_far_out(const struct sv_times *sorted, struct sv_span_row *row)
 {
@@ -258,6 +248,7 @@ static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 				   .family = (enum sv_span_family)(key % SV_FAMILY_COUNT),
 				   .total_ns = sum->total_ns,
 				   .self_ns = track_store->tangled ? SV_UNKNOWN : sum->self_ns,
+				   .has_longest = sum->durations.list.count > 0,
 				   .longest = work->longest[key].span };
 
 	metrics->unclosed += row.family == SV_FAMILY_SPANS ? sum->unclosed : 0;
@@ -274,9 +265,7 @@ static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 	count_far_out(&sum->durations, &row);
 	row.name = sv_names_text(strings, kept);
 	*counts[row.family] += row.durations.count;
-	return SV_APPEND(metrics->rows, row) &&
-	       (!work->run->store || !is_whole_scope(work) ||
-		keep_sorted(&sum->durations, &metrics->rows.items[metrics->rows.count - 1]));
+	return SV_APPEND(metrics->rows, row);
 }
 
 static bool add_all(struct work *work)
@@ -335,7 +324,5 @@ bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct s
 
 void sv_span_metrics_free(struct sv_span_metrics *metrics)
 {
-	for (size_t i = 0; i < metrics->rows.count; i++)
-		sv_times_free(&metrics->rows.items[i].sorted);
 	free(metrics->rows.items);
 }

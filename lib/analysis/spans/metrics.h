@@ -20,10 +20,8 @@ struct sv_span_row {
 	int64_t total_ns, self_ns;   /* unknown if the sum is past the range of times */
 	struct sv_stats durations;   /* of the closed ones */
 	int64_t far_out, far_out_ns; /* how many stand far out from the rest, by being that long */
-	/* The durations that the track store still has. Only a stored run's own metrics keep them.
-	 */
-	struct sv_times sorted;
-	struct sv_span_ref longest; /* if there are any */
+	bool has_longest;            /* the track store still has a closed one */
+	struct sv_span_ref longest;
 };
 
 struct sv_span_metrics {

@@ -1,54 +1,126 @@
 /* Charts of plain series. */
-#include "tests/support/random.h"
 #include "tests/support/unit.h"
 #include "tests/ui/fixtures.h"
-#include "ui/views/histogram.h"
+#include "ui/views/chart.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-static void check_same_histograms(struct sv_viewer *viewer, const struct sv_distribution *spreads)
+typedef void draw_chart(struct sv_grid *, struct sv_area, const char *,
+			const struct sv_chart_series *);
+
+static struct sv_figure number(double value)
 {
-	struct sv_grid grids[2] = { 0 };
-
-	for (size_t i = 0; i < SV_COUNT(grids); i++) {
-		sv_grid_reset(&grids[i], 80, 40, &viewer->display.palette);
-		sv_draw_histogram(&grids[i], (struct sv_area){ 1, 0, 79, 40 }, &spreads[i]);
-	}
-	for (size_t i = 0; i < grids[0].cells.count; i++)
-		assert_equal(grids[0].cells.items[i].code, grids[1].cells.items[i].code);
-	sv_grid_free(&grids[0]);
-	sv_grid_free(&grids[1]);
+	return sv_real(value, 6);
 }
 
-TEST(sorted_times_make_the_histogram_of_unsorted_ones)
+static struct sv_chart_series series_of(const double *values, size_t count, double limit)
 {
-	struct screen *screen = screen_open(sample_path("biglittle.json").text, NULL);
-	struct random random = { 1 };
+	struct sv_chart_series series = {
+		.to_x = (double)count, .limit = limit, .x_label = number, .y_label = number
+	};
 
-	for (size_t count = 1; count < 3000; count += 1 + count / 2) {
-		struct sv_times times = { 0 };
-		struct sv_distribution spreads[2] = {
-			{ .deadline_ns = SV_UNKNOWN, .noun = "spans" },
-			{ .sorted = &times, .deadline_ns = SV_UNKNOWN, .noun = "spans" }
-		};
+	for (size_t i = 0; i < count; i++)
+		sv_chart_add(&series, (double)i + 0.5, values[i],
+			     values[i] > limit || isnan(values[i]));
+	return series;
+}
 
-		for (size_t i = 0; i < count; i++)
-			assert_true(
-				SV_APPEND(times.list,
-					  random_below(&random, 10U << random_below(&random, 8))));
-		assert_true(SV_COPY(spreads[0].in_time, times.list));
-		assert_true(sv_times_sort(&times));
-		check_same_histograms(&screen->viewer, spreads);
-		free(spreads[0].in_time.items);
-		sv_times_free(&times);
+/* In ASCII. The text lasts until the next call. */
+static const char *drawn(draw_chart *draw, const struct sv_chart_series *series, int columns,
+			 int rows)
+{
+	static struct sv_text text;
+	const struct sv_theme theme = sv_default_theme(0);
+	const struct sv_palette palette = sv_palette_for(&theme, IN_ASCII);
+	struct sv_grid grid = { 0 };
+
+	sv_grid_reset(&grid, columns, rows, &palette);
+	draw(&grid, (struct sv_area){ 0, 0, columns, rows }, "title", series);
+	sv_text_clear(&text);
+	for (int y = 0; y < rows; y++)
+		sv_grid_add_row(&grid, y, false, &text);
+	sv_grid_free(&grid);
+	return sv_text_string(&text);
+}
+
+TEST(peaks_show_each_value_the_limit_and_a_miss_that_has_no_value)
+{
+	static const double values[] = { 20, 20, 40, 20, 80, 20, NAN, 20, 20, 20 };
+	struct sv_chart_series series = series_of(values, SV_COUNT(values), 50);
+
+	assert_string_equal(drawn(sv_draw_peaks, &series, 13, 7), "   title\n"
+								  "80     #\n"
+								  "50 ----#-----\n"
+								  "     # #\n"
+								  "   ###### ###\n"
+								  "   ----!-!---\n"
+								  "   0    5\n");
+	sv_chart_series_free(&series);
+}
+
+TEST(a_value_on_the_limit_is_counted_before_it)
+{
+	static const double values[] = { 10, 50, 50, 50, 50, 51, 51, 100 };
+	struct sv_chart_series series = series_of(values, SV_COUNT(values), 50);
+
+	assert_string_equal(drawn(sv_draw_histogram, &series, 13, 7), "  title\n"
+								      "4     #|\n"
+								      "      #|\n"
+								      "      ##\n"
+								      "   #  ##    #\n"
+								      "  -----!----!\n"
+								      "  0    v50\n");
+	assert_string_equal(drawn(sv_draw_cdf, &series, 16, 7), "     title\n"
+								"100%      :::::#\n"
+								"         :######\n"
+								" 50%     #######\n"
+								"      :::#######\n"
+								"     -----------\n"
+								"     0    v50\n");
+	sv_chart_series_free(&series);
+}
+
+TEST(a_histogram_spreads_close_values_and_leaves_out_a_far_limit)
+{
+	static const double values[] = { 1001, 1010, 1019, 1019 };
+	struct sv_chart_series series = series_of(values, SV_COUNT(values), 5000);
+
+	assert_string_equal(drawn(sv_draw_histogram, &series, 22, 5), "  title\n"
+								      "2                    #\n"
+								      "   #        #        #\n"
+								      "  --------------------\n"
+								      "  1000      1010\n");
+	sv_chart_series_free(&series);
+}
+
+TEST(every_size_keeps_a_miss_in_sight_or_draws_nothing)
+{
+	static const double values[] = { 0, 1, 4e18 };
+
+	for (size_t first = 0; first < SV_COUNT(values); first++) {
+		struct sv_chart_series series =
+			series_of(values + first, SV_COUNT(values) - first, 1);
+
+		for (int size = 0; size < 30 * 6; size++) {
+			for (int kind = 0; kind < 2; kind++) {
+				const char *text = drawn(kind ? sv_draw_peaks : sv_draw_histogram,
+							 &series, 1 + size % 30, 1 + size / 30);
+
+				assert_equal(strchr(text, '!') != NULL,
+					     strstr(text, "title") != NULL);
+			}
+		}
+		sv_chart_series_free(&series);
 	}
-	screen_close(screen);
 }
 
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(sorted_times_make_the_histogram_of_unsorted_ones),
+		cmocka_unit_test(peaks_show_each_value_the_limit_and_a_miss_that_has_no_value),
+		cmocka_unit_test(a_value_on_the_limit_is_counted_before_it),
+		cmocka_unit_test(a_histogram_spreads_close_values_and_leaves_out_a_far_limit),
+		cmocka_unit_test(every_size_keeps_a_miss_in_sight_or_draws_nothing),
 	};
 
 	screen_prepare();
