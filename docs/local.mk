@@ -10,6 +10,7 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/guide/comparing.md \
 	docs/guide/explanations.md \
 	docs/guide/exports.md \
+	docs/guide/findings.md \
 	docs/guide/following.md \
 	docs/guide/install.md \
 	docs/guide/keys.md \
