@@ -48,8 +48,40 @@ struct sv_figure sv_readable_change(struct sv_value change)
 		change.integer = change.integer < 0 ? -change.integer : change.integer;
 	else
 		change.real = fabs(change.real);
-	snprintf(figure.text, sizeof(figure.text), "%c%.*s", amount < 0 ? '-' : '+',
-		 (int)sizeof(figure.text) - 2, sv_value_readable(change).text);
+
+	const struct sv_figure size = sv_value_readable(change);
+
+	snprintf(figure.text, sizeof(figure.text), "%c%.*s%s", amount < 0 ? '-' : '+',
+		 (int)sv_min(32, (int64_t)strcspn(size.text, "%")), size.text,
+		 change.kind == SV_VALUE_SHARE ? " pp" : "");
+	return figure;
+}
+
+static double amount_of(struct sv_value value)
+{
+	return value.kind < SV_VALUE_REAL ? (double)value.integer : value.real;
+}
+
+struct sv_figure sv_percent_change(const struct sv_change *change)
+{
+	struct sv_figure figure = { "-" };
+
+	if (!sv_value_is_known(change->change) || amount_of(change->values[SV_A]) == 0)
+		return figure;
+	if (!sv_is_changed(change))
+		return (struct sv_figure){ "0%" };
+
+	const double percent =
+		100 * amount_of(change->change) / fabs(amount_of(change->values[SV_A]));
+	const char sign = percent < 0 ? '-' : '+';
+
+	if (fabs(percent) >= 100000)
+		snprintf(figure.text, sizeof(figure.text), "%c>99,999%%", sign);
+	else
+		snprintf(figure.text, sizeof(figure.text), "%c%.30s%s", sign,
+			 fabs(percent) > 100 ? sv_count(llround(fabs(percent))).text
+					     : sv_percent(fabs(percent) / 100).text,
+			 fabs(percent) > 100 ? "%" : "");
 	return figure;
 }
 
@@ -60,6 +92,17 @@ static bool is_among(const char *key, const char *const *keys)
 	return *keys;
 }
 
+bool sv_total_is_comparable(const struct sv_comparison *comparison, const char *key)
+{
+	/* Each format records these in its own way. */
+	static const char *const as_recorded[] = { "preemptions", "context_switches",
+						   "migrations",  "frequency_requests",
+						   "instants",    "threads",
+						   NULL };
+
+	return comparison->same_kind && (comparison->same_format || !is_among(key, as_recorded));
+}
+
 bool sv_walk_total_changes(const struct sv_comparison *comparison, sv_change_visitor *visit,
 			   void *context)
 {
@@ -67,11 +110,6 @@ bool sv_walk_total_changes(const struct sv_comparison *comparison, sv_change_vis
 	static const char *const left_out[] = { "format",          "records",          "complete",
 						"skipped_records", "lost_events",      "origin_ns",
 						"estimated_jobs",  "estimated_misses", NULL };
-	/* Each format records these in its own way. */
-	static const char *const as_recorded[] = { "preemptions", "context_switches",
-						   "migrations",  "frequency_requests",
-						   "instants",    "threads",
-						   NULL };
 	const struct sv_metrics *a = comparison->runs[SV_A]->metrics,
 				*b = comparison->runs[SV_B]->metrics;
 
@@ -85,8 +123,7 @@ bool sv_walk_total_changes(const struct sv_comparison *comparison, sv_change_vis
 		change.key = total->name;
 		change.label = total->label;
 		change.has_rate = total->kind == SV_VALUE_COUNT;
-		if (!comparison->same_kind ||
-		    (!comparison->same_format && is_among(total->name, as_recorded)))
+		if (!sv_total_is_comparable(comparison, total->name))
 			change.change = SV_INTEGER(COUNT, SV_UNKNOWN);
 		if (!visit(&change, context))
 			return false;
@@ -101,8 +138,7 @@ bool sv_walk_total_changes(const struct sv_comparison *comparison, sv_change_vis
 		change.key = count.key;
 		change.label = count.many;
 		change.has_rate = strcmp(count.key, "threads") != 0;
-		if (!comparison->same_kind ||
-		    (!comparison->same_format && is_among(count.key, as_recorded)))
+		if (!sv_total_is_comparable(comparison, count.key))
 			change.change.integer = SV_UNKNOWN;
 		if (!visit(&change, context))
 			return false;

@@ -19,8 +19,12 @@ typedef bool sv_change_visitor(const struct sv_change *change, void *context);
 
 struct sv_change sv_change_between(struct sv_value a, struct sv_value b);
 bool sv_is_changed(const struct sv_change *change);
-/* With its sign: "+1.2 ms". */
+/* With its sign: "+1.2 ms"; and for a share in percentage points, "+1.2 pp". */
 struct sv_figure sv_readable_change(struct sv_value change);
+/* The change over the size of A: "+12.5%". It is "-" if the change is unknown, or A is 0. */
+struct sv_figure sv_percent_change(const struct sv_change *change);
+/* Whether the total, or the count of spans, with that key means the same in both runs. */
+bool sv_total_is_comparable(const struct sv_comparison *comparison, const char *key);
 
 /* These stop when the visitor returns false, and return that. */
 bool sv_walk_total_changes(const struct sv_comparison *comparison, sv_change_visitor *visit,

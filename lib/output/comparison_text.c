@@ -12,7 +12,7 @@
 enum {
 	MOST_ROWS = 8,
 	MOST_UNMATCHED = 6,
-	WIDEST_NAME = 24,
+	WIDEST_NAME = 20,
 };
 
 struct report {
@@ -163,6 +163,7 @@ static bool put_total(const struct sv_change *change, void *context)
 			  (struct sv_value[]){
 				  SV_STRING(change->label), change->values[SV_A],
 				  change->values[SV_B], SV_FIGURE(incomparable ? "-" : words.text),
+				  SV_FIGURE(sv_percent_change(change).text),
 				  SV_FIGURE(change->has_rate ? rates[SV_A].text : "-"),
 				  SV_FIGURE(change->has_rate ? rates[SV_B].text : "-") });
 }
@@ -194,12 +195,12 @@ static bool put_picks(struct report *report, const struct picks *picks)
 
 	sv_text_clear(&report->line);
 	sv_add_shortened(&report->line, found[0].subject, WIDEST_NAME);
-	return sv_put_row(
-		&report->writer,
-		(struct sv_value[]){ SV_STRING(sv_text_string(&report->line)),
-				     found[0].values[SV_A], found[0].values[SV_B],
-				     found[1].values[SV_A], found[1].values[SV_B],
-				     SV_FIGURE(sv_readable_change(found[1].change).text) });
+	return sv_put_row(&report->writer,
+			  (struct sv_value[]){ SV_STRING(sv_text_string(&report->line)),
+					       found[0].values[SV_A], found[0].values[SV_B],
+					       found[1].values[SV_A], found[1].values[SV_B],
+					       SV_FIGURE(sv_readable_change(found[1].change).text),
+					       SV_FIGURE(sv_percent_change(&found[1]).text) });
 }
 
 static void list_tasks(struct report *report)
@@ -303,19 +304,18 @@ static void add_changed_jobs(struct report *report, enum sv_side side)
 
 static bool write_report(struct report *report, struct sv_error *error)
 {
-	static const char *const with_jobs[] = { "task", "missed A", "B", "max response A",
-						 "B",    "change",   NULL },
-				 *const without_jobs[] = { "task", "run time A",
-							   "B",    "max latency A",
-							   "B",    "change",
-							   NULL },
-				 *const of_names[] = { "span", "count A", "B", "total A",
-						       "B",    "change",  NULL };
+	static const char *const with_jobs[] = { "task", "missed A", "B",    "max response A",
+						 "B",    "change",   "in %", NULL },
+				 *const without_jobs[] = { "task",          "run time A", "B",
+							   "max latency A", "B",          "change",
+							   "in %",          NULL },
+				 *const of_names[] = { "span", "count A", "B",    "total A",
+						       "B",    "change",  "in %", NULL };
 	const struct sv_comparison *comparison = report->comparison;
-	const char *const of_totals[] = {
-		"total", "A", "B", "change", sv_lengths_differ(comparison) ? "a second A" : NULL,
-		"B",     NULL
-	};
+	const char *const of_totals[] = { "total", "A",
+					  "B",     "change",
+					  "in %",  sv_lengths_differ(comparison) ? "A/s" : NULL,
+					  "B/s",   NULL };
 	const size_t tasks = changed_tasks(comparison), names = changed_names(comparison);
 
 	add_heading(report);

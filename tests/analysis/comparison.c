@@ -41,11 +41,11 @@ TEST(the_text_leads_with_what_got_worse)
 	assert_contains(
 		text,
 		"The schedules part at 10 ms: T1 runs on cpu 0 in A, and does not run in B.\n");
-	assert_contains(text, "\nT1           0  1            2 ms  5 ms   +3 ms\nT2 ");
+	assert_contains(text, "\nT1           0  1            2 ms  5 ms   +3 ms  +150%\nT2 ");
 	assert_contains(
 		text,
 		"Missed only in B:\n  T1 job 2 missed by 1 ms; in A it finished with 2 ms to spare\n");
-	assert_null(strstr(text, "a second"));
+	assert_null(strstr(text, "A/s"));
 }
 
 TEST(csv_gives_totals_first_and_then_each_task_worst_first)

@@ -1,6 +1,7 @@
 #include "ui/views/filter.h"
 
 #include "ui/memory.h"
+#include "ui/views/miss_filter.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 
 const char *sv_filter_advice(enum sv_filter_kind kind)
 {
+	if (kind == SV_FILTER_MISSES)
+		return "part of a name, cause:overrun, slack<-1ms, response>5ms, released>1s, job=3";
 	return kind == SV_FILTER_RECORDS ? "part of a type or name, type:GLOB, task:SEL, cpu:0,2-3"
 					 : "part of a task's name, task:SEL, cpu:0,2-3";
 }
@@ -58,6 +61,8 @@ static bool add_term(struct sv_selection *selection, const struct sv_run *run,
 {
 	const bool of_records = kind == SV_FILTER_RECORDS;
 
+	if (kind == SV_FILTER_MISSES && sv_is_miss_term(term))
+		return sv_parse_miss_filter(term, &(struct sv_miss_filter){ 0 }, error);
 	if (strncmp(term, "task:", 5) == 0)
 		return sv_strings_add(&selection->tasks, term + 5, error);
 	if (strncmp(term, "cpu:", 4) == 0)

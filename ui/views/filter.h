@@ -5,10 +5,12 @@
 
 #include "analysis/run.h"
 
-/* What a view's filter selects. Only one of records takes type:GLOB. */
+/* What a view's filter selects. Only one of records takes type:GLOB, and only one of misses the
+ * terms of miss_filter.h. */
 enum sv_filter_kind {
 	SV_FILTER_NONE,
 	SV_FILTER_TASKS,
+	SV_FILTER_MISSES,
 	SV_FILTER_RECORDS,
 };
 

@@ -1,36 +1,47 @@
-/* What the Metrics view lists, and where in the timeline each figure leads. */
+/* What the Metrics view lists of one run: sections of figures, each after its heading. */
 #ifndef SV_UI_METRIC_LIST_H
 #define SV_UI_METRIC_LIST_H
 
-#include "ui/views/view.h"
+#include "tables/value.h"
+#include "ui/screen/theme.h"
+#include "ui/views/metric_links.h"
+
+enum {
+	SV_METRIC_CELLS = 4
+};
 
 enum sv_metric_entry_kind {
 	SV_ENTRY_HEADING,
 	SV_ENTRY_TOTAL,
 	SV_ENTRY_BAR,
+	SV_ENTRY_CELLS, /* a row of a table, under the titles of its heading */
 };
 
 struct sv_metric_entry {
 	enum sv_metric_entry_kind kind;
 	char label[64];
-	struct sv_figure value;
-	double share; /* of a bar; may be NAN */
-	enum sv_role role;
-	int line, slot;
+	const char *subject; /* the task that has the figure, or NULL */
+	struct sv_value value;
+	double share;      /* of a bar; may be NAN */
+	enum sv_role role; /* of the value, the bar, or the last cell */
+	bool is_minor;     /* it is zero or unknown, and then of little interest */
+	/* A row's cells, or its heading's titles. The rest are empty. */
+	struct sv_figure cells[SV_METRIC_CELLS];
+	struct sv_metric_link link;
 
-	const char *key;  /* of a total */
-	const char *type; /* of the records that it counts */
-	struct sv_lane_row lane;
-	int64_t time_ns; /* or SV_UNKNOWN */
+	int line, slot, slots; /* where the view has put it */
 };
 
 struct sv_metric_list {
 	SV_ARRAY(struct sv_metric_entry) list;
 };
 
-/* Lists the metrics of the chosen range, or else of the whole trace. With `wait`, it waits for
- * those of a range. */
-void sv_list_metrics(struct sv_document *doc, bool wait, struct sv_metric_list *entries);
-void sv_go_to_metric(struct sv_document *doc, const struct sv_metric_entry *entry);
+/* Adds the entries of some metrics of the document's run. They borrow from both. */
+void sv_list_metrics(const struct sv_document *doc, const struct sv_metrics *metrics,
+		     struct sv_metric_list *entries);
+/* Moves the minor entries to a last section, and drops the headings that are left with none. */
+void sv_set_minor_metrics_aside(struct sv_metric_list *entries);
+/* The index after the last entry of the section that has that heading. */
+size_t sv_metric_section_end(const struct sv_metric_list *entries, size_t heading);
 
 #endif

@@ -1,5 +1,6 @@
 /* The Metrics view: figures that flow into as many columns as the screen has room for. */
-#include "ui/views/metric_list.h"
+#include "ui/views/metric_diff.h"
+#include "ui/views/view.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,12 +8,18 @@
 enum {
 	SLOT_WIDTH = 38,
 	BAR_LABEL_WIDTH = 10,
-	BAR_VALUE_WIDTH = 9
+	BAR_VALUE_WIDTH = 9,
+	SLOT_MARGINS = 4,
+	/* Of a table: */
+	CELL_WIDTH = 11,
+	NARROWEST_LABEL = 8,
+	TABLE_LABEL_WIDTH = 24,
+	WIDEST_LABEL = 32,
 };
 
 struct rows {
 	struct sv_metric_list entries;
-	int slots, lines;
+	int lines;
 };
 
 static const struct rows *rows_of(const struct sv_view *view)
@@ -25,45 +32,110 @@ static const struct sv_metric_entry *entry_at(const struct sv_view *view, size_t
 	return &rows_of(view)->entries.list.items[row];
 }
 
+/* Of the chosen range, or else of the whole trace. */
+static void list_both_runs(const struct sv_document *doc, const struct sv_metrics *own,
+			   bool of_range, struct sv_metric_list *entries)
+{
+	struct sv_metric_list lists[2] = { 0 };
+	struct sv_metrics *other = NULL;
+	struct sv_error error;
+
+	if (of_range)
+		sv_must((other = sv_metrics_of_range(doc->other->run, sv_chosen_range(doc),
+						     &error)));
+	sv_list_metrics(doc, own, &lists[0]);
+	sv_list_metrics(doc->other, other ? other : doc->other->run->metrics, &lists[1]);
+	sv_join_metrics(doc, &lists[0], &lists[1], entries);
+	free(lists[0].list.items);
+	free(lists[1].list.items);
+	sv_metrics_free(other);
+}
+
+static void list(struct sv_view *view, struct sv_metric_list *entries)
+{
+	struct sv_document *doc = view->doc;
+	const struct sv_metrics *of_range = sv_range_metrics(doc, view->display->printing),
+				*metrics = of_range ? of_range : doc->run->metrics;
+	const struct sv_metric_entry awaited[] = {
+		{ .kind = SV_ENTRY_HEADING, .label = "the range", .link = SV_NO_LINK },
+		{ .kind = SV_ENTRY_CELLS, .label = "measuring", .link = SV_NO_LINK },
+	};
+
+	entries->list.count = 0;
+	if (doc->range.awaits_metrics) {
+		SV_PUSH(entries->list, awaited[0]);
+		SV_PUSH(entries->list, awaited[1]);
+	} else if (doc->comparison) {
+		list_both_runs(doc, metrics, of_range != NULL, entries);
+	} else {
+		sv_list_metrics(doc, metrics, entries);
+	}
+	sv_set_minor_metrics_aside(entries);
+}
+
+static int cell_count(const struct sv_metric_entry *entry)
+{
+	int count = 0;
+
+	while (count < SV_METRIC_CELLS && *entry->cells[count].text)
+		count++;
+	return count;
+}
+
 /* Each section reads down its first column, then down the next. */
 static void build(struct sv_view *view)
 {
 	struct rows *rows = view->rows;
 
-	sv_list_metrics(view->doc, view->display->printing, &rows->entries);
+	list(view, &rows->entries);
 
 	struct sv_metric_entry *entries = rows->entries.list.items;
 
 	view->count = rows->entries.list.count;
-	view->selected += view->selected == 0;
-	rows->slots = (int)sv_max(1, view->display->columns / SLOT_WIDTH);
 	rows->lines = 0;
 	for (size_t heading = 0, end; heading < view->count; heading = end) {
-		for (end = heading + 1; end < view->count && entries[end].kind != SV_ENTRY_HEADING;)
-			end++;
+		end = sv_metric_section_end(&rows->entries, heading);
 
-		const int count = (int)(end - heading - 1),
-			  depth = (count + rows->slots - 1) / rows->slots;
+		const int cells = cell_count(&entries[heading]);
+		const int width =
+			cells ? TABLE_LABEL_WIDTH + cells * CELL_WIDTH + SLOT_MARGINS : SLOT_WIDTH;
+		const int slots = (int)sv_max(1, view->display->columns / width),
+			  count = (int)(end - heading - 1), depth = (count + slots - 1) / slots;
 
 		entries[heading].line = rows->lines++;
+		entries[heading].slots = slots;
 		for (int i = 0; i < count; i++) {
-			entries[heading + 1 + (size_t)i].line = rows->lines + i % depth;
-			entries[heading + 1 + (size_t)i].slot = i / depth;
+			struct sv_metric_entry *entry = &entries[heading + 1 + (size_t)i];
+
+			entry->line = rows->lines + i % depth;
+			entry->slot = i / depth;
+			entry->slots = slots;
+			entries[heading].slot = entry->slot;
 		}
 		rows->lines += depth;
 	}
+	if (view->selected < view->count && entries[view->selected].kind == SV_ENTRY_HEADING)
+		view->selected++;
 }
 
-/* The figure on that line that is nearest to the slot, or the count. */
-static size_t find_at(const struct sv_view *view, int64_t line, int slot)
+static int left_of(const struct sv_view *view, const struct sv_metric_entry *entry)
+{
+	return entry->slot * (view->display->columns / entry->slots);
+}
+
+/* The last figure on that line that starts at or before the column, or the count. */
+static size_t find_at(const struct sv_view *view, int64_t line, int x)
 {
 	const size_t count = view->count;
 	size_t found = count;
 
-	for (size_t row = 0; row < count; row++)
-		if (entry_at(view, row)->line == line && entry_at(view, row)->slot <= slot &&
-		    entry_at(view, row)->kind != SV_ENTRY_HEADING)
+	for (size_t row = 0; row < count; row++) {
+		const struct sv_metric_entry *entry = entry_at(view, row);
+
+		if (entry->line == line && entry->kind != SV_ENTRY_HEADING &&
+		    left_of(view, entry) <= x)
 			found = row;
+	}
 	return found;
 }
 
@@ -71,22 +143,24 @@ static size_t row_below(const struct sv_view *view, int64_t lines)
 {
 	const struct sv_metric_entry *from = entry_at(view, view->selected);
 	const int64_t line = sv_clamp(from->line + lines, 1, rows_of(view)->lines - 1);
-	const size_t found = find_at(view, line, from->slot);
+	const int x = left_of(view, from);
+	const size_t found = find_at(view, line, x);
 
-	return found < view->count ? found : find_at(view, line + (lines < 0 ? -1 : 1), from->slot);
+	return found < view->count ? found : find_at(view, line + (lines < 0 ? -1 : 1), x);
 }
 
 static size_t row_at(const struct sv_view *view, int x, int line)
 {
-	return find_at(view, (int64_t)view->top + line,
-		       x * rows_of(view)->slots / view->display->columns);
+	return find_at(view, (int64_t)view->top + line, x);
 }
 
 static void sideways(struct sv_view *view, int direction)
 {
 	const struct sv_metric_entry *from = entry_at(view, view->selected);
 
-	sv_view_select(view, find_at(view, from->line, from->slot + direction));
+	sv_view_select(view,
+		       find_at(view, from->line,
+			       (from->slot + direction) * (view->display->columns / from->slots)));
 }
 
 static void draw_bar(struct sv_pen *pen, const struct sv_metric_entry *entry)
@@ -107,33 +181,88 @@ static void draw_bar(struct sv_pen *pen, const struct sv_metric_entry *entry)
 	}
 }
 
-static void draw_entry(const struct sv_view *view, struct sv_pen pen,
-		       const struct sv_metric_entry *entry, bool selected)
+static struct sv_pen pen_in_slot(struct sv_pen pen, int slot, int slots)
 {
-	const int width = (pen.end - pen.x) / rows_of(view)->slots;
+	const int width = (pen.end - pen.x) / slots;
+
+	pen.x += slot * width + 1;
+	pen.end = (int)sv_min(pen.end, pen.x + width - (SLOT_MARGINS - 1));
+	return pen;
+}
+
+/* Where the labels of a table end. */
+static int cells_start(struct sv_pen slot, int cells)
+{
+	return slot.x + 1 +
+	       (int)sv_clamp(slot.end - slot.x - 1 - cells * CELL_WIDTH, NARROWEST_LABEL,
+			     WIDEST_LABEL);
+}
+
+/* Its `slot` is the last that its section uses. */
+static void draw_heading(struct sv_pen pen, const struct sv_metric_entry *heading)
+{
+	const int cells = cell_count(heading);
+	struct sv_pen label = pen;
+
+	sv_pen_rule(pen);
+	sv_pen_format(&label, SV_ROLE_STRONG, "%s ", heading->label);
+	for (int slot = 0; slot <= heading->slot; slot++) {
+		const struct sv_pen within = pen_in_slot(pen, slot, heading->slots);
+
+		for (int i = 0; i < cells; i++) {
+			const int end = cells_start(within, cells) + (i + 1) * CELL_WIDTH + 1;
+
+			if (end <= pen.end)
+				sv_pen_right(&(struct sv_pen){ pen.grid, label.x, pen.y, end },
+					     SV_ROLE_QUIET, 0, " %s ", heading->cells[i].text);
+		}
+	}
+}
+
+static void draw_cells(struct sv_pen pen, int start, const struct sv_metric_entry *entry,
+		       enum sv_role role)
+{
+	const int cells = cell_count(entry);
+
+	sv_pen_field(&pen, role, entry->label, -(start - pen.x));
+	for (int i = 0; i < cells; i++)
+		sv_pen_field(&pen, role == SV_ROLE_TEXT && i == cells - 1 ? entry->role : role,
+			     entry->cells[i].text, CELL_WIDTH);
+}
+
+static void draw_total(struct sv_pen pen, const struct sv_metric_entry *entry, enum sv_role role)
+{
+	const struct sv_figure value = sv_value_readable(entry->value);
+	struct sv_pen label = pen;
+
+	label.end = (int)sv_max(pen.x + 1, pen.end - sv_grid_width(pen.grid, value.text) - 1);
+	sv_pen_fill(pen, role, ' ');
+	sv_pen_text(&label, role, entry->label);
+	if (entry->subject)
+		sv_pen_format(&label, role == SV_ROLE_TEXT ? SV_ROLE_QUIET : role, " (%s)",
+			      entry->subject);
+	pen.x = label.end + 1;
+	sv_pen_text(&pen, role == SV_ROLE_TEXT ? entry->role : role, value.text);
+}
+
+static void draw_entry(struct sv_pen line, const struct sv_metric_entry *entry, bool selected)
+{
 	const enum sv_role role = selected ? SV_ROLE_SELECTED : SV_ROLE_TEXT;
+	struct sv_pen pen = pen_in_slot(line, entry->slot, entry->slots);
+	const int start = cells_start(pen, cell_count(entry));
 
-	if (entry->kind == SV_ENTRY_HEADING) {
-		sv_pen_format(&pen, SV_ROLE_STRONG, "%s ", entry->label);
-		sv_pen_rule(pen);
-		return;
-	}
-	pen.x += entry->slot * width + 1;
-	pen.end = pen.x + width - 3;
 	sv_pen_code(&pen, role, selected && !pen.grid->palette->coloured ? '>' : ' ');
-	if (entry->kind == SV_ENTRY_TOTAL) {
-		const int value_width = sv_grid_width(pen.grid, entry->value.text);
-
-		sv_pen_field(&pen, role, entry->label,
-			     -(int)sv_max(1, pen.end - pen.x - value_width));
-		sv_pen_text(&pen, selected ? role : entry->role, entry->value.text);
-		return;
+	if (entry->kind == SV_ENTRY_CELLS) {
+		draw_cells(pen, start, entry, role);
+	} else if (entry->kind == SV_ENTRY_TOTAL) {
+		draw_total(pen, entry, role);
+	} else {
+		sv_pen_field(&pen, role, entry->label, -BAR_LABEL_WIDTH);
+		sv_pen_field(&pen, selected ? role : SV_ROLE_STRONG,
+			     sv_value_readable(entry->value).text, BAR_VALUE_WIDTH - 1);
+		pen.x++;
+		draw_bar(&pen, entry);
 	}
-	sv_pen_field(&pen, role, entry->label, -BAR_LABEL_WIDTH);
-	sv_pen_field(&pen, selected ? role : SV_ROLE_STRONG, entry->value.text,
-		     BAR_VALUE_WIDTH - 1);
-	pen.x++;
-	draw_bar(&pen, entry);
 }
 
 static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout)
@@ -148,8 +277,12 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 		const struct sv_pen pen =
 			sv_pen_in(grid, layout->list, entry_at(view, row)->line - (int)view->top);
 
-		if (pen.x < pen.end)
-			draw_entry(view, pen, entry_at(view, row), row == view->selected);
+		if (pen.x >= pen.end)
+			continue;
+		if (entry_at(view, row)->kind == SV_ENTRY_HEADING)
+			draw_heading(pen, entry_at(view, row));
+		else
+			draw_entry(pen, entry_at(view, row), row == view->selected);
 	}
 	sv_begin_pane(view, grid, layout);
 }
@@ -165,7 +298,7 @@ static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 
 static void open_row(struct sv_view *view, size_t row)
 {
-	sv_go_to_metric(view->doc, entry_at(view, row));
+	sv_go_to_metric(view->doc, &entry_at(view, row)->link);
 }
 
 static void free_rows(void *rows)

@@ -147,8 +147,10 @@ static struct sv_misses *add_new(struct sv_misses *misses, const struct sv_run *
 
 	for (uint32_t task = 0; ok && task < run->registry.tasks.count; task++)
 		ok = !sv_chosen(&run->scope.tasks, task) || judge_task(misses, run, task, window);
-	if (ok && file_misses(misses, known))
+	if (ok && file_misses(misses, known)) {
+		misses->causes.count = 0;
 		return misses;
+	}
 	sv_misses_free(misses);
 	return NULL;
 }
@@ -212,6 +214,7 @@ void sv_misses_free(struct sv_misses *misses)
 	}
 	for (size_t i = 0; i < misses->cpus.count; i++)
 		sv_times_free(&misses->cpus.items[i]);
+	free(misses->causes.items);
 	free(misses->list.items);
 	free(misses->tasks.items);
 	free(misses->cpus.items);

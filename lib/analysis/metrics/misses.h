@@ -38,6 +38,9 @@ struct sv_misses {
 	SV_ARRAY(struct sv_task_misses) tasks;
 	SV_ARRAY(struct sv_times) cpus;
 	struct sv_near_misses nearest;
+	/* A cache for whoever finds root causes, by miss: 0, or one more than its enum
+	 * sv_root_cause. It may be shorter than the list, and is emptied when that changes. */
+	SV_ARRAY(uint8_t) causes;
 };
 
 /* NULL when memory runs out. */

@@ -1,0 +1,346 @@
+#include "ui/views/miss_rows.h"
+
+#include "analysis/causes/words.h"
+#include "base/time_sort.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	/* A root cause takes 1 to 10 us to find, so one listing finds no more than this. A trace
+	 * that grows is listed anew for each frame. */
+	MOST_EXAMINED = 250000,
+	MOST_EXAMINED_WHILE_GROWING = 1000,
+	/* In place of a cause. */
+	UNEXAMINED = SV_ROOT_CAUSES,
+};
+
+struct listing {
+	struct sv_document *doc;
+	const struct sv_miss_query *query;
+	struct sv_miss_rows *list;
+	size_t may_examine;
+};
+
+static struct sv_miss miss_of_finding(const struct sv_document *doc,
+				      const struct sv_finding *finding)
+{
+	const struct sv_job *job = &finding->worst.job;
+
+	if (finding->info.diagnosis && job->task != SV_NONE && sv_is_stretch(job))
+		return sv_miss_of_job(doc, job);
+	return (struct sv_miss){ finding->info.time_ns, NULL,
+				 sv_idmap_find(&doc->run->registry.task_ids, finding->info.task),
+				 SV_NONE };
+}
+
+static struct sv_miss_entry entry_of(const struct sv_document *doc, const struct sv_miss_rows *list,
+				     enum sv_miss_section_id section, size_t index)
+{
+	struct sv_miss_entry entry = { .section = section, .index = index };
+
+	if (section == SV_SECTION_MISSES) {
+		entry.miss = doc->misses->list.items[index];
+	} else if (section == SV_SECTION_FINDINGS) {
+		entry.finding = &doc->findings->list.items[index];
+		entry.miss = miss_of_finding(doc, entry.finding);
+	} else if (section == SV_SECTION_NEAREST) {
+		entry.miss = list->nearest.list[index];
+	} else {
+		entry.miss = sv_miss_of_job(doc, &doc->wakeups.worst[index]);
+	}
+	return entry;
+}
+
+struct sv_miss_entry sv_miss_entry_at(const struct sv_document *doc,
+				      const struct sv_miss_rows *list, size_t row)
+{
+	enum sv_miss_section_id id = SV_SECTION_MISSES;
+
+	for (; id < SV_SECTION_WAKEUPS && row >= list->sections[id].count; id++)
+		row -= list->sections[id].count;
+
+	const struct sv_miss_section *section = &list->sections[id];
+
+	if (section->ranks.count)
+		row = (size_t)section->ranks.items[row].index;
+	else if (id == SV_SECTION_MISSES && list->backwards)
+		row = section->count - 1 - row;
+	return entry_of(doc, list, id, row);
+}
+
+const char *sv_miss_entry_label(const struct sv_document *doc, const struct sv_miss_entry *entry)
+{
+	if (entry->miss.task != SV_NONE)
+		return sv_run_label(doc->run, entry->miss.task);
+	return entry->finding && entry->finding->info.name ? entry->finding->info.name : "-";
+}
+
+static int64_t slack_ns(const struct sv_run *run, const struct sv_miss *miss)
+{
+	if (!miss->job || sv_is_stretch(miss->job))
+		return SV_UNKNOWN;
+
+	const int64_t lateness_ns = sv_run_judge(run, miss->job).lateness_ns;
+
+	return miss->job->status == SV_JOB_ABORTED ? SV_UNKNOWN + 1
+	       : lateness_ns != SV_UNKNOWN         ? -lateness_ns
+	       : sv_miss_overrun_ns(miss) > 0      ? -sv_miss_overrun_ns(miss)
+						   : SV_UNKNOWN;
+}
+
+int64_t sv_miss_entry_value(const struct sv_document *doc, const struct sv_miss_entry *entry,
+			    enum sv_miss_column column)
+{
+	const struct sv_finding *finding = entry->finding;
+	const struct sv_job *job =
+		finding && finding->info.diagnosis ? &finding->worst.job : entry->miss.job;
+	const int64_t release_ns = job       ? job->release_ns
+				   : finding ? finding->info.time_ns
+					     : SV_UNKNOWN;
+
+	if (column == SV_MISS_SLACK)
+		return slack_ns(doc->run, &entry->miss);
+	if (column == SV_MISS_RELEASE)
+		return release_ns == SV_UNKNOWN ? SV_UNKNOWN : sv_run_origin(doc->run) + release_ns;
+	if (!job || (column == SV_MISS_JOB && sv_is_stretch(job)))
+		return SV_UNKNOWN;
+	return column == SV_MISS_JOB ? job->number : job->end_ns - job->release_ns;
+}
+
+static bool is_examined(const struct sv_misses *misses, size_t index)
+{
+	return index < misses->causes.count && misses->causes.items[index];
+}
+
+static enum sv_root_cause cause_of_job(struct sv_run *run, const struct sv_job *job)
+{
+	struct sv_root root = { .share.cause = SV_ROOT_UNKNOWN };
+
+	sv_must(!job || sv_find_root(run, job, &root));
+	return root.share.cause;
+}
+
+enum sv_root_cause sv_miss_entry_cause(struct sv_document *doc, const struct sv_miss_entry *entry)
+{
+	struct sv_misses *misses = doc->misses;
+
+	if (entry->finding)
+		return entry->finding->info.diagnosis ? entry->finding->info.diagnosis->root_cause
+						      : SV_ROOT_UNKNOWN;
+	if (entry->section != SV_SECTION_MISSES)
+		return cause_of_job(doc->run, entry->miss.job);
+	if (!is_examined(misses, entry->index)) {
+		sv_must(SV_EXTEND(misses->causes, entry->index + 1));
+		misses->causes.items[entry->index] =
+			(uint8_t)(cause_of_job(doc->run, entry->miss.job) + 1);
+	}
+	return (enum sv_root_cause)(misses->causes.items[entry->index] - 1);
+}
+
+static bool is_in_scope(const struct listing *listing, const struct sv_miss_entry *entry)
+{
+	const struct sv_scope *scope = listing->query->scope;
+	const struct sv_finding *finding = entry->finding;
+
+	if (entry->miss.task != SV_NONE)
+		return sv_chosen(&scope->tasks, entry->miss.task);
+	if (!finding || !finding->info.diagnosis)
+		return !scope->tasks.narrowed;
+	return sv_chosen(
+		&scope->span_names,
+		sv_track_store_span(&listing->doc->run->track_store, finding->worst.span)->name);
+}
+
+static bool is_within_bounds(const struct listing *listing, const struct sv_miss_entry *entry)
+{
+	for (enum sv_miss_column column = SV_MISS_JOB; column < SV_MISS_CAUSE; column++) {
+		const struct sv_miss_bounds *bounds = &listing->query->filter.bounds[column];
+
+		if (!bounds->given)
+			continue;
+
+		const int64_t value = sv_miss_entry_value(listing->doc, entry, column);
+
+		if (value < bounds->least || value > bounds->most)
+			return false;
+	}
+	return true;
+}
+
+/* The entry's cause, or UNEXAMINED. */
+static int examine(struct listing *listing, const struct sv_miss_entry *entry)
+{
+	if (entry->section == SV_SECTION_MISSES &&
+	    !is_examined(listing->doc->misses, entry->index)) {
+		if (!listing->may_examine) {
+			listing->list->unexamined++;
+			return UNEXAMINED;
+		}
+		listing->may_examine--;
+	}
+	return (int)sv_miss_entry_cause(listing->doc, entry);
+}
+
+static void add_if_wanted(struct listing *listing, struct sv_miss_section *section,
+			  const struct sv_miss_entry *entry)
+{
+	const uint32_t causes = listing->query->filter.causes;
+	const enum sv_miss_column column = listing->query->sort_column;
+
+	if (!is_in_scope(listing, entry) || !is_within_bounds(listing, entry))
+		return;
+
+	const int cause = causes || column == SV_MISS_CAUSE ? examine(listing, entry) : UNEXAMINED;
+	struct sv_miss_rank rank = { (int64_t)entry->index, (int64_t)entry->index };
+
+	if (causes && !(causes >> cause & 1))
+		return;
+	if (column == SV_MISS_CAUSE)
+		rank.key = cause;
+	else if (column == SV_MISS_TASK)
+		rank.key = entry->miss.task;
+	else if (column != SV_MISS_COLUMNS)
+		rank.key = sv_miss_entry_value(listing->doc, entry, column);
+	SV_PUSH(section->ranks, rank);
+}
+
+static int compare_labels(const void *left, const void *right, void *run)
+{
+	return strverscmp(sv_run_label(run, *(const uint32_t *)left),
+			  sv_run_label(run, *(const uint32_t *)right));
+}
+
+/* Replaces each key, which is a task, by the place of that task's name. */
+static void rank_tasks(struct sv_run *run, struct sv_miss_section *section)
+{
+	const size_t count = run->registry.tasks.count;
+	uint32_t *order = calloc(2 * count + 1, sizeof(*order));
+
+	sv_must(order);
+
+	uint32_t *places = order + count;
+
+	for (uint32_t task = 0; task < count; task++)
+		order[task] = task;
+	qsort_r(order, count, sizeof(*order), compare_labels, run);
+	for (uint32_t place = 0; place < count; place++)
+		places[order[place]] = place;
+	for (size_t i = 0; i < section->ranks.count; i++) {
+		int64_t *key = &section->ranks.items[i].key;
+
+		*key = *key == SV_NONE ? SV_UNKNOWN : places[*key];
+	}
+	free(order);
+}
+
+/* Replaces each key, which is a cause, by its place with the commonest first. */
+static void rank_causes(struct sv_miss_section *section)
+{
+	int64_t counts[UNEXAMINED + 1] = { 0 },
+				    places[UNEXAMINED + 1] = { [UNEXAMINED] = SV_UNKNOWN };
+
+	for (size_t i = 0; i < section->ranks.count; i++)
+		counts[section->ranks.items[i].key]++;
+	for (int cause = 0; cause < SV_ROOT_CAUSES; cause++)
+		for (int other = 0; other < SV_ROOT_CAUSES; other++)
+			places[cause] += counts[other] > counts[cause] ||
+					 (counts[other] == counts[cause] && other < cause);
+	for (size_t i = 0; i < section->ranks.count; i++)
+		section->ranks.items[i].key = places[section->ranks.items[i].key];
+}
+
+/* Rows with no value come last in either direction, and those that tie keep their order. */
+static void sort_section(const struct listing *listing, struct sv_miss_section *section)
+{
+	const enum sv_miss_column column = listing->query->sort_column;
+	const bool descending = listing->query->reversed != (column == SV_MISS_RESPONSE);
+	/* Very many rows have each of these keys. The sort is linear only where they differ. */
+	const bool is_place = column == SV_MISS_TASK || column == SV_MISS_CAUSE;
+
+	if (column == SV_MISS_TASK)
+		rank_tasks(listing->doc->run, section);
+	if (column == SV_MISS_CAUSE)
+		rank_causes(section);
+	for (size_t i = 0; i < section->ranks.count; i++) {
+		struct sv_miss_rank *rank = &section->ranks.items[i];
+
+		if (rank->key == SV_UNKNOWN)
+			rank->key = INT64_MAX - (int64_t)section->unfiltered + rank->index;
+		else if (is_place)
+			rank->key = (descending ? -rank->key : rank->key) *
+					    (int64_t)section->unfiltered +
+				    rank->index;
+		else if (descending)
+			rank->key =
+				-sv_max(rank->key, -(INT64_MAX - (int64_t)section->unfiltered - 1));
+	}
+	SV_TIME_SORT(section->ranks, sv_compare_positions);
+}
+
+static bool keeps_all_in_order(const struct sv_miss_query *query)
+{
+	bool bounded = false;
+
+	for (size_t i = 0; i < SV_MISS_COLUMNS; i++)
+		bounded |= query->filter.bounds[i].given;
+	return !bounded && !query->filter.causes && !query->scope->tasks.narrowed &&
+	       query->sort_column == SV_MISS_COLUMNS;
+}
+
+static void list_section(struct listing *listing, enum sv_miss_section_id id, size_t unfiltered)
+{
+	struct sv_miss_section *section = &listing->list->sections[id];
+
+	section->count = section->unfiltered = unfiltered;
+	section->ranks.count = 0;
+	if (id == SV_SECTION_MISSES && keeps_all_in_order(listing->query)) {
+		listing->list->backwards = listing->query->reversed;
+		return;
+	}
+	for (size_t i = 0; i < unfiltered; i++) {
+		const struct sv_miss_entry entry = entry_of(listing->doc, listing->list, id, i);
+
+		add_if_wanted(listing, section, &entry);
+	}
+	section->count = section->ranks.count;
+	if (section->count)
+		sort_section(listing, section);
+}
+
+static struct sv_near_misses nearest_of(const struct sv_run *run, const struct sv_choice *tasks)
+{
+	struct sv_near_misses nearest = { 0 };
+
+	for (uint32_t index = 0; index < run->registry.tasks.count; index++) {
+		const struct sv_stored_task *task = sv_run_task(run, index);
+
+		if (sv_chosen(tasks, index) && sv_chosen(&run->scope.tasks, index))
+			for (size_t job = 0; job < task->jobs.count; job++)
+				sv_offer_near_miss(&nearest, run, &task->jobs.items[job]);
+	}
+	return nearest;
+}
+
+void sv_list_misses(struct sv_document *doc, const struct sv_miss_query *query,
+		    struct sv_miss_rows *list)
+{
+	const struct sv_choice *tasks = &query->scope->tasks;
+	struct listing listing = { doc, query, list,
+				   sv_is_growing(doc) ? MOST_EXAMINED_WHILE_GROWING
+						      : MOST_EXAMINED };
+
+	list->unexamined = 0;
+	list->nearest = tasks->narrowed ? nearest_of(doc->run, tasks) : doc->misses->nearest;
+	list_section(&listing, SV_SECTION_MISSES, doc->misses->list.count);
+	list_section(&listing, SV_SECTION_FINDINGS,
+		     doc->findings && !doc->misses->list.count ? doc->findings->list.count : 0);
+	list_section(&listing, SV_SECTION_NEAREST, list->nearest.count);
+	list_section(&listing, SV_SECTION_WAKEUPS, doc->wakeups.count);
+}
+
+void sv_miss_rows_free(struct sv_miss_rows *list)
+{
+	for (size_t i = 0; i < SV_MISS_SECTIONS; i++)
+		free(list->sections[i].ranks.items);
+}
