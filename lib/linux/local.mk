@@ -1,4 +1,5 @@
 lib_libcore_la_SOURCES += \
+	lib/linux/brief.c lib/linux/brief.h \
 	lib/linux/cpufreq.c lib/linux/cpufreq.h \
 	lib/linux/event.c lib/linux/event.h \
 	lib/linux/inconclusive.c lib/linux/inconclusive.h \

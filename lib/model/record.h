@@ -9,11 +9,22 @@ struct sv_stored_field {
 	enum sv_field_kind kind;
 };
 
+/* A record as people would list it, from a reader that can say it in fewer words than its fields.
+ */
+struct sv_record_brief {
+	bool is_written;
+	struct sv_text from, to; /* unless `to` is empty, an arrow goes between them */
+	bool names_task;         /* `from` starts with the record's own task */
+	struct sv_text stack;    /* each frame and a newline, from the innermost */
+	bool is_stack;           /* the record is only the stack of the one before it */
+};
+
 /* A zeroed record is ready to be started. */
 struct sv_record {
 	int64_t time_ns;
 	struct sv_text text; /* the type, then each name and value, with NULs between */
 	SV_ARRAY(struct sv_stored_field) fields;
+	struct sv_record_brief *brief; /* whoever wants one lends it, empty, to each read */
 };
 
 /* A reader adds a field in two steps, writing first the name and then the value to the text

@@ -55,6 +55,7 @@ struct sv_cursor {
 	const struct sv_job *job; /* explanations: this one, in place of the misses */
 	bool file_order;          /* events: in place of time order */
 	bool quick;               /* leave unknown the JSON columns, and events' `index` */
+	bool brief;               /* events: give each row its brief form */
 
 	size_t count;
 	const void *row; /* the last one read */

@@ -4,6 +4,12 @@
 
 #include <stdlib.h>
 
+enum {
+	/* Other processors log no more than this between an event and its stack. */
+	STACK_DISTANCE = 1024,
+	MOST_STACKS = 2, /* the kernel's, and user space's */
+};
+
 /* A bit for each record of one block of the log that is a row, and how many rows come before. */
 struct block {
 	int64_t before;
@@ -185,6 +191,46 @@ static const char *as_json(struct sv_text *text, const struct sv_record *record)
 	return sv_text_string(text);
 }
 
+static bool read_record(struct sv_cursor *cursor, size_t index, struct sv_error *error)
+{
+	struct sv_event_row *row = &((struct events *)cursor->state)->row;
+	struct sv_record_brief *brief = &row->brief;
+
+	brief->is_written = brief->names_task = brief->is_stack = false;
+	sv_text_clear(&brief->from);
+	sv_text_clear(&brief->to);
+	sv_text_clear(&brief->stack);
+	row->record.brief = cursor->brief ? brief : NULL;
+	if (!sv_log_read(log_of(cursor), index, &row->record, error))
+		return false;
+	if (cursor->brief && !brief->is_written)
+		sv_record_describe(&brief->from, &row->record, " ");
+	return !(brief->from.failed || brief->to.failed || brief->stack.failed) ||
+	       sv_fail_memory(error);
+}
+
+bool sv_add_event_stack(struct sv_cursor *cursor, size_t number, struct sv_text *stack,
+			struct sv_error *error)
+{
+	const struct sv_record_log *log = log_of(cursor);
+	const struct sv_record_brief *brief = &((struct events *)cursor->state)->row.brief;
+	const size_t first = log_index(cursor, number),
+		     last = (size_t)sv_min((int64_t)sv_log_count(log),
+					   (int64_t)first + STACK_DISTANCE);
+	const int64_t cpu = sv_log_cell(log, first, SV_LOG_CPU);
+
+	for (size_t index = first, read = 0; index < last && read <= MOST_STACKS; index++) {
+		if (sv_log_cell(log, index, SV_LOG_CPU) != cpu)
+			continue;
+		if (!read_record(cursor, index, error))
+			return false;
+		if (read++ && !brief->is_stack)
+			break;
+		sv_text_add(stack, sv_text_string(&brief->stack));
+	}
+	return !stack->failed || sv_fail_memory(error);
+}
+
 static const void *read_event(struct sv_cursor *cursor, size_t number, struct sv_error *error)
 {
 	const struct sv_registry *registry = &cursor->run->registry;
@@ -193,7 +239,7 @@ static const void *read_event(struct sv_cursor *cursor, size_t number, struct sv
 	struct events *events = cursor->state;
 	struct sv_event_row *row = &events->row;
 
-	if (!sv_log_read(log_of(cursor), index, &row->record, error))
+	if (!read_record(cursor, index, error))
 		return NULL;
 	row->type = sv_record_type(&row->record);
 	row->cpu = note.cpu == SV_NONE ? SV_UNKNOWN : registry->processors.items[note.cpu].id;
@@ -211,6 +257,9 @@ static void release_events(void *state)
 	struct events *events = state;
 
 	sv_record_release(&events->row.record);
+	sv_text_free(&events->row.brief.from);
+	sv_text_free(&events->row.brief.to);
+	sv_text_free(&events->row.brief.stack);
 	sv_text_free(&events->fields);
 	free(events->blocks.items);
 	free(events->by_position);

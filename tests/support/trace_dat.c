@@ -41,6 +41,7 @@ static const struct format {
 	{ "sys_enter_clock_nanosleep", { "int __syscall_nr" } },
 	{ "print", { "unsigned long ip", "char buf[]" } },
 	{ "other", { "u64 mask", "u32 address[1]", "s64 change", "void * object" } },
+	{ "kernel_stack", { "int size", "u64 caller", "u64 second", "u64 third", "u64 unused" } },
 };
 
 static size_t long_size(const struct dat *dat)

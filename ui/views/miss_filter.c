@@ -72,10 +72,10 @@ static bool parse_value(enum sv_miss_column column, const char *text, int64_t *v
 	return true;
 }
 
-static bool add_comparison(struct sv_miss_filter *filter, const char *term, struct sv_error *error)
+static bool add_comparison(struct sv_miss_filter *filter, enum sv_miss_column column,
+			   const char *term, struct sv_error *error)
 {
-	const enum sv_miss_column column = compared_column(term);
-	const char *sign = term + strlen(sv_miss_column_names[column]);
+	const char *sign = term + strcspn(term, "<=>");
 	const bool inclusive = sign[0] == '=' || sign[1] == '=';
 	struct sv_miss_bounds *bounds = &filter->bounds[column];
 	int64_t value;
@@ -98,11 +98,14 @@ bool sv_parse_miss_filter(const char *terms, struct sv_miss_filter *filter, stru
 
 	sv_must(copy);
 	for (const char *term = strtok_r(copy, " ", &rest); term && ok;
-	     term = strtok_r(NULL, " ", &rest))
-		if (sv_is_miss_term(term))
-			ok = compared_column(term) == SV_MISS_COLUMNS
-				     ? add_cause(filter, term + strlen(cause_prefix), error)
-				     : add_comparison(filter, term, error);
+	     term = strtok_r(NULL, " ", &rest)) {
+		const enum sv_miss_column column = compared_column(term);
+
+		if (column < SV_MISS_COLUMNS)
+			ok = add_comparison(filter, column, term, error);
+		else if (sv_is_miss_term(term))
+			ok = add_cause(filter, term + strlen(cause_prefix), error);
+	}
 	free(copy);
 	return ok;
 }

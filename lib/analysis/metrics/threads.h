@@ -17,7 +17,7 @@ struct sv_state_times {
 /* The priority that it ran longest at without inheriting one, or SV_UNKNOWN. */
 int64_t sv_working_priority(const struct sv_stored_task *task);
 /* All are unknown unless the task is a thread of a kernel with run queues. */
-struct sv_state_times sv_time_in_states(const struct sv_run *run, uint32_t task,
+struct sv_state_times sv_time_in_states(const struct sv_run *run, uint32_t index,
 					struct sv_range range);
 
 #endif

@@ -6,6 +6,7 @@
 #include "formats/ftrace/lines.h"
 #include "formats/ftrace/reader.h"
 #include "formats/ftrace/systrace.h"
+#include "linux/brief.h"
 
 #include <stdlib.h>
 
@@ -313,6 +314,8 @@ static bool describe_line(struct decoder *decoder, struct sv_linux_text line,
 	if (outcome != EVENT)
 		return outcome != FAILED && sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
 	sv_ftrace_make_record(record, &event, &parts.head, &parts.body);
+	if (record->brief)
+		sv_linux_write_brief(record, &event);
 	return !record->text.failed || sv_fail_memory(error);
 }
 
@@ -326,14 +329,54 @@ static bool describe(void *self, struct sv_record *record, struct sv_error *erro
 	return false;
 }
 
+/* The kernel and trace-cmd print a frame as "=> FUNCTION", and perf as "ADDRESS FUNCTION (FILE)"
+ * after a tab. NULL if the line is neither. */
+static const char *take_frame(struct decoder *decoder, struct sv_linux_text line)
+{
+	const char *const start = sv_skip_spaces(line.at), *const end = sv_ftrace_end_of(line);
+	const char *const address_end = start + strspn(start, "0123456789abcdef");
+	struct sv_ftrace_head head;
+	struct sv_linux_event event;
+
+	if (start + strlen("=> ") < end && sv_ftrace_starts(start, "=> "))
+		return sv_skip_spaces(start + strlen("=> "));
+	if (start == line.at || address_end == start || address_end >= end || *address_end != ' ' ||
+	    sv_ftrace_parse_head(line, &decoder->layout, &head, &event))
+		return NULL;
+	return address_end + 1;
+}
+
+/* Adds the frames that are on the lines from that position on. False when memory runs out. */
+static bool add_frames(struct decoder *decoder, int64_t position, struct sv_record_brief *brief,
+		       struct sv_error *error)
+{
+	for (int count = 0; count < SV_LINUX_MOST_FRAMES; count++) {
+		const int64_t start = position;
+		struct sv_linux_text line;
+
+		if (!sv_ftrace_line_at(&decoder->lines, &position, &line, error))
+			return error->code != SV_ERROR_MEMORY;
+
+		const char *const frame = position > start ? take_frame(decoder, line) : NULL;
+
+		if (!frame)
+			break;
+		sv_linux_add_frame(brief, sv_ftrace_between(frame, sv_ftrace_end_of(line)));
+	}
+	return true;
+}
+
 static bool read_back(void *self, int64_t position, struct sv_record *record,
 		      struct sv_error *error)
 {
 	struct decoder *decoder = self;
 	struct sv_linux_text line;
+	int64_t after = position;
 
-	if (sv_ftrace_line_at(&decoder->lines, position, &line, error) &&
-	    describe_line(decoder, line, record, error))
+	if (sv_ftrace_line_at(&decoder->lines, &after, &line, error) &&
+	    describe_line(decoder, line, record, error) &&
+	    (!record->brief || after == position ||
+	     add_frames(decoder, after, record->brief, error)))
 		return true;
 	fail(error, 0);
 	return false;

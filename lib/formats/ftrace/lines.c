@@ -93,17 +93,19 @@ enum sv_step sv_ftrace_next_line(struct sv_ftrace_lines *lines, struct sv_ftrace
 	return SV_STEP_MORE;
 }
 
-bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t position, struct sv_linux_text *text,
+bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t *position, struct sv_linux_text *text,
 		       struct sv_error *error)
 {
 	struct sv_window *window = &lines->back_window;
 
 	for (size_t length = USUAL_LINE; length <= SV_RECORD_LIMIT; length *= 2) {
-		if (!sv_input_seek(lines->input, window, position, length, error))
+		if (!sv_input_seek(lines->input, window, *position, length, error))
 			return false;
 
 		const char *const newline = memchr(window->at, '\n', sv_window_left(window));
 
+		if (newline)
+			*position = sv_window_offset(window, newline + 1);
 		if (newline || sv_window_left(window) < length)
 			return copy_line(&lines->back_copy, window, newline, text, error);
 	}

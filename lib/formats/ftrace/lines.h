@@ -26,8 +26,9 @@ struct sv_ftrace_lines {
 /* The text lasts until the next call. Part of a line is given only once the input has ended. */
 enum sv_step sv_ftrace_next_line(struct sv_ftrace_lines *lines, struct sv_ftrace_line *line,
 				 struct sv_error *error);
-/* The text of a line that was given earlier. It lasts until the next call of this. */
-bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t position, struct sv_linux_text *text,
+/* The text of a line that was given earlier. It lasts until the next call of this. *position
+ * moves on to the next line, or stays if this one has no newline. */
+bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t *position, struct sv_linux_text *text,
 		       struct sv_error *error);
 void sv_ftrace_lines_free(struct sv_ftrace_lines *lines);
 

@@ -4,9 +4,11 @@
 #include "formats/tracedat/index.h"
 #include "formats/tracedat/records.h"
 #include "formats/tracefs/describe.h"
+#include "formats/tracefs/stack.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct decoder {
 	const struct sv_read_settings *settings;
@@ -16,6 +18,9 @@ struct decoder {
 	struct sv_tracedat_index index;
 	const char *clock; /* that of the buffers that are read; NULL until it has started */
 	int64_t events;
+	/* The kernel's functions take long to read, and few traces have a stack that needs them. */
+	struct sv_tracefs_name_table stack_functions;
+	bool sought_stack_functions;
 };
 
 static void *open_decoder(struct sv_input *input, const struct sv_read_settings *settings,
@@ -36,6 +41,7 @@ static void close_decoder(void *self)
 {
 	struct decoder *decoder = self;
 
+	sv_tracefs_name_table_free(&decoder->stack_functions);
 	sv_tracedat_index_free(&decoder->index);
 	sv_tracedat_records_free(&decoder->records);
 	sv_tracedat_headers_free(&decoder->headers);
@@ -141,6 +147,43 @@ static bool describe(void *self, struct sv_record *record, struct sv_error *erro
 	return describe_latest(decoder, &decoder->records.taken->stream, record, error);
 }
 
+/* Reads the headers again, with the symbols. If those are damaged, frames stay addresses. */
+static bool find_stack_functions(struct decoder *decoder, struct sv_error *error)
+{
+	struct sv_tracedat_file file = { .input = decoder->file.input, .size = decoder->file.size };
+	struct sv_tracedat_headers headers = { .tracepoints.names_functions = true };
+	const bool ok =
+		sv_tracedat_read_headers(&headers, &file, error) || error->code != SV_ERROR_MEMORY;
+
+	if (ok) {
+		decoder->stack_functions = headers.tracepoints.functions;
+		headers.tracepoints.functions = (struct sv_tracefs_name_table){ 0 };
+	}
+	decoder->sought_stack_functions = ok;
+	sv_tracedat_headers_free(&headers);
+	sv_tracedat_file_close(&file);
+	return ok;
+}
+
+static bool add_frames(struct decoder *decoder, const struct sv_tracefs_record *raw,
+		       struct sv_record_brief *brief, struct sv_error *error)
+{
+	const struct sv_tracepoint *point = sv_tracepoint_of(&decoder->headers.tracepoints, raw);
+
+	if (!point)
+		return true;
+
+	const bool of_kernel = strcmp(point->format.name, "kernel_stack") == 0;
+
+	if (of_kernel && !decoder->sought_stack_functions && !find_stack_functions(decoder, error))
+		return false;
+	sv_tracefs_add_frames(brief, &point->format, raw, decoder->headers.layout.long_size,
+			      of_kernel && decoder->stack_functions.names.count
+				      ? &decoder->stack_functions
+				      : NULL);
+	return true;
+}
+
 static bool read_back(void *self, int64_t position, struct sv_record *record,
 		      struct sv_error *error)
 {
@@ -148,7 +191,9 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 	const struct sv_tracedat_stream *stream =
 		sv_tracedat_index_find(&decoder->index, position, error);
 
-	return stream && describe_latest(decoder, stream, record, error);
+	return stream && describe_latest(decoder, stream, record, error) &&
+	       (!record->brief || !record->brief->is_stack ||
+		add_frames(decoder, &stream->page.record, record->brief, error));
 }
 
 static struct sv_kernel_stats stats(const void *self)

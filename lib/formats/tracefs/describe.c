@@ -1,5 +1,7 @@
 #include "formats/tracefs/describe.h"
 
+#include "linux/brief.h"
+
 #include <inttypes.h>
 
 /* A larger integer is an address or a mask, which a reader of JSON would round as a number. */
@@ -105,5 +107,7 @@ bool sv_tracepoints_describe(const struct sv_tracepoints *tracepoints,
 		for (size_t i = 0; i < point->format.fields.count; i++)
 			add_field(record, point, &point->format.fields.items[i], raw);
 	add_common_fields(record, event);
+	if (record->brief)
+		sv_linux_write_brief(record, event);
 	return !record->text.failed;
 }
