@@ -5,7 +5,9 @@
 #include "ui/screen/grid.h"
 
 enum {
-	SV_MOST_SCREEN_COLUMNS = 24
+	SV_MOST_SCREEN_COLUMNS = 24,
+	/* The header, the tabs, the titles and the status line. */
+	SV_ROWS_AROUND_TABLE = 4,
 };
 
 /* How a column is shown. */

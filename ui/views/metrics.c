@@ -82,12 +82,28 @@ static int cell_count(const struct sv_metric_entry *entry)
 	return count;
 }
 
+/* Where a table's cells leave too little for its labels, the last but one goes. */
+static void fit_cells(struct sv_metric_list *entries, int columns)
+{
+	if (columns >= SV_METRIC_CELLS * CELL_WIDTH + SLOT_MARGINS + 2 * NARROWEST_LABEL)
+		return;
+	for (size_t i = 0; i < entries->list.count; i++) {
+		struct sv_figure *last = &entries->list.items[i].cells[SV_METRIC_CELLS - 1];
+
+		if (*last->text) {
+			last[-1] = *last;
+			*last->text = '\0';
+		}
+	}
+}
+
 /* Each section reads down its first column, then down the next. */
 static void build(struct sv_view *view)
 {
 	struct rows *rows = view->rows;
 
 	list(view, &rows->entries);
+	fit_cells(&rows->entries, view->display->columns);
 
 	struct sv_metric_entry *entries = rows->entries.list.items;
 

@@ -337,12 +337,14 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 		sv_draw_job_pane(view->doc, pane, &entry.miss, SV_WORDS_FOR_ALL);
 }
 
+/* The pane also takes the rows that the list leaves. */
 static int pane_rows(const struct sv_view *view)
 {
-	return view->display->rows >= 36   ? 14
-	       : view->display->rows >= 22 ? 11
-	       : view->display->rows >= 14 ? 5
-					   : 1;
+	const int rows = view->display->rows;
+	const int least = rows >= 36 ? 14 : rows >= 22 ? 11 : rows >= 14 ? 5 : 1;
+
+	return (int)sv_max(least, rows - SV_ROWS_AROUND_TABLE -
+					  (int64_t)(view->count + rows_of(view)->rules));
 }
 
 static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)

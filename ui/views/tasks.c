@@ -9,8 +9,6 @@
 enum {
 	/* In every set of columns, the table starts sorted by the third. */
 	FIRST_SORTED = 2,
-	/* The header, the tabs, the titles and the status line. */
-	ROWS_AROUND = 4,
 	TALLEST_PANE = 36,
 };
 
@@ -273,7 +271,8 @@ static int pane_rows(const struct sv_view *view)
 	const int rows = view->display->rows;
 	const int least = rows >= 36 ? 16 : rows >= 24 ? 10 : rows >= 20 ? 8 : rows >= 14 ? 6 : 1;
 
-	return (int)sv_clamp(rows - ROWS_AROUND - (int64_t)view->count, least, TALLEST_PANE);
+	return (int)sv_clamp(rows - SV_ROWS_AROUND_TABLE - (int64_t)view->count, least,
+			     TALLEST_PANE);
 }
 
 static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)

@@ -79,6 +79,9 @@ TEST(a_diff_has_both_runs_and_the_change_in_percent_from_either_run)
 				"1          0         -1      -100%");
 	}
 	assert_equal(screen->viewer.doc->side, SV_A);
+	sv_viewer_resize(&screen->viewer, 50, 24);
+	assert_contains(cells_of(screen, "miss rate"), "2.7%      17.0%      +531%\n");
+	sv_viewer_resize(&screen->viewer, 80, 24);
 	screen_enter(screen, ":range 0ms 50ms");
 	assert_contains(cells_of(screen, "duration"), "50 ms      50 ms          0         0%");
 	screen_close(screen);
