@@ -109,11 +109,13 @@ static bool write_comparison(struct command *command, struct sv_trace *const *tr
 	const bool prints = command->action == ACTION_PRINT;
 
 	if ((prints && !sv_print_timeline(traces[SV_B], traces[SV_A], command->options,
-					  &command->ui, command->width, out, error)) ||
+					  &command->ui, (int)command->width.value, out, error)) ||
 	    !sv_compare_traces(comparison, traces[SV_A], traces[SV_B], error))
 		return false;
 	if (prints)
 		return true;
+	if (command->action == ACTION_EXPORT)
+		return write_export(command, traces[SV_B], traces[SV_A], comparison, out, error);
 	if (command->form != SV_FORM_TEXT)
 		return sv_write_comparison_data(comparison, command->form, out, error);
 	return sv_write_comparison_text(

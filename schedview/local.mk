@@ -12,4 +12,6 @@ schedview_schedview_SOURCES = \
 	schedview/option_table.c schedview/option_table.h \
 	schedview/options.c schedview/options.h \
 	schedview/report.c schedview/report.h \
-	schedview/status.c schedview/status.h
+	schedview/status.c schedview/status.h \
+	schedview/unused.c schedview/unused.h \
+	ui/control/export.h

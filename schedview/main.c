@@ -5,6 +5,7 @@
 #include "schedview/listing.h"
 #include "schedview/option_table.h"
 #include "schedview/report.h"
+#include "schedview/unused.h"
 #include "ui/control/key_list.h"
 
 #include <locale.h>
@@ -31,6 +32,7 @@ static enum status run_on_one(struct command *command, struct sv_reader *reader,
 {
 	if (!reader)
 		return status_of_error(error);
+	warn_of_unused_options(command, false);
 	if (command->action == ACTION_UNSAID)
 		return run_viewer(command, reader, NULL);
 	return (command->ui.follow ? run_following : run_report)(command, reader);
@@ -65,8 +67,10 @@ static enum status run_on_listing(struct command *command, struct listing *listi
 			"--follow takes one trace, or the files of one recording, and does not go with a batch");
 		return status_of_error(&error);
 	}
-	if (command->action == ACTION_SUMMARY)
+	if (command->action == ACTION_SUMMARY) {
+		warn_of_unused_options(command, true);
 		return run_batch(command, listing);
+	}
 	sv_error_set(
 		&error, SV_ERROR_ARGUMENT,
 		"%s%s takes one trace, or the files of one recording; -s summarises several, or a folder",
@@ -85,8 +89,10 @@ static enum status run(struct command *command)
 		command->action = ACTION_SUMMARY;
 	if (!destination_check(command, &error))
 		return status_of_error(&error);
-	if (command->diff)
+	if (command->diff) {
+		warn_of_unused_options(command, false);
 		return run_comparison(command);
+	}
 	if (!command->batch && command->files.count == 1 && !sv_is_folder(command->files.items[0]))
 		return run_on_one(command,
 				  sv_reader_new(command->files.items[0], command->options, &error),

@@ -44,6 +44,31 @@ enum {
 	MOST_OPTIONS = 80
 };
 
+/* What can use an option. A command is one of the reports, and any number of the rest. */
+enum use {
+	USE_VIEWER = 1 << 0,
+	USE_PRINT = 1 << 1,
+	USE_SUMMARY = 1 << 2,
+	USE_BATCH = 1 << 3,
+	USE_COMPARISON = 1 << 4, /* --diff with -s */
+	USE_EXPLAIN = 1 << 5,
+	USE_SVG = 1 << 6,
+	USE_CHROME = 1 << 7,
+	USE_SCHEDSIM = 1 << 8,
+	USE_JOB_TABLE = 1 << 9,    /* its rows are of tasks, wherever they ran */
+	USE_SLICE_TABLE = 1 << 10, /* of tasks on processors */
+	USE_LEVEL_TABLE = 1 << 11, /* of clusters */
+	USE_SPAN_TABLE = 1 << 12,  /* of spans, or made from them */
+	USE_COUNTER_TABLE = 1 << 13,
+	USE_INTERRUPT_TABLE = 1 << 14,
+	USE_EVENT_TABLE = 1 << 15,
+	USE_ANY_REPORT = (1 << 16) - 1,
+
+	USE_GATE = 1 << 16,         /* --fail-on-miss, which judges the selected jobs */
+	USE_JSON_SUMMARY = 1 << 17, /* it has every section, and the counts of record types */
+	USE_NO_COLOUR = 1 << 18,    /* colour is not insisted on, so a plain report obeys --color */
+};
+
 struct option_entry {
 	int id;
 	char letter;
@@ -52,6 +77,8 @@ struct option_entry {
 	const char *argument;
 	const char *help;
 	const char *words; /* that the argument may be, with spaces between; NULL if it is free */
+	unsigned uses;     /* of enum use. With any other report, giving it earns a warning. */
+	const char *with;  /* the name of an option without which it does nothing, or NULL */
 };
 
 /* Ends with a NULL `help`. */

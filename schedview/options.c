@@ -1,7 +1,5 @@
 #include "schedview/options.h"
 
-#include "schedview/option_table.h"
-
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -151,7 +149,7 @@ static bool take(struct command *command, const struct option_entry *entry, cons
 	case OPTION_PRINT:
 		return set_action(command, ACTION_PRINT, entry, error);
 	case OPTION_WIDTH:
-		return take_number(argument, 20, 10000, &command->width, error);
+		return sv_parse_length(argument, &command->width, error);
 	case OPTION_JOBS:
 		return take_number(argument, 1, 4096, &command->threads, error);
 	case OPTION_OUTPUT:
@@ -284,13 +282,16 @@ static bool check(struct command *command, struct sv_error *error)
 	if (command->diff &&
 	    (command->batch || command->recursive ||
 	     (command->action != ACTION_UNSAID && command->action != ACTION_SUMMARY &&
-	      command->action != ACTION_PRINT)))
+	      command->action != ACTION_PRINT && !(command->export && command->export->draws))))
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,
-			"--diff does not go with --%s: give -s, -p, or neither for the viewer",
+			"--diff does not go with --%s: give -s, -p, --export svg, or none of them for the viewer",
 			command->recursive ? "recursive"
 			: command->batch   ? "batch or --directory"
 					   : command->action_option);
+	if (command->action == ACTION_PRINT && command->width.unit != SV_LENGTH_BARE)
+		return sv_fail(error, SV_ERROR_ARGUMENT,
+			       "--print takes a --width in columns: give a number with no unit");
 	if (command->listing &&
 	    (!command->table || strcmp(command->table->name, command->listing->listing.table) != 0))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--format %s goes with --table %s",
@@ -333,6 +334,7 @@ bool command_parse(struct command *command, int argc, char **argv, struct sv_err
 					     error->text);
 			return false;
 		}
+		command->given[entry - option_table] = true;
 		if (command->action >= ACTION_HELP)
 			return true;
 	}

@@ -5,6 +5,7 @@
 #include "export/kinds.h"
 #include "load/options.h"
 #include "output/summary.h"
+#include "schedview/option_table.h"
 #include "tables/tables.h"
 #include "ui/settings.h"
 
@@ -26,6 +27,7 @@ struct command {
 	const char *action_option; /* the option that chose it */
 	SV_ARRAY(const char *) files, folders;
 	struct sv_options *options;
+	bool given[MOST_OPTIONS]; /* by row of the option table */
 
 	enum sv_form form;
 	bool form_given;
@@ -40,7 +42,7 @@ struct command {
 	bool file_order;
 	const char *job; /* TASK:JOB, or NULL */
 	const struct sv_export_kind *export;
-	int width; /* 0 for the terminal's */
+	struct sv_length width; /* 0 for the terminal's, or a figure's usual one */
 	struct sv_ui_settings ui;
 };
 

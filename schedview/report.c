@@ -5,6 +5,7 @@
 #include "output/prose.h"
 #include "output/tables.h"
 #include "schedview/destination.h"
+#include "ui/control/export.h"
 #include "ui/print.h"
 #include "ui/session.h"
 
@@ -64,6 +65,28 @@ static bool write_table(const struct command *command, struct sv_trace *trace, F
 	return sv_write_table(cursor, command->form, out, error);
 }
 
+/* The configuration's theme is for a terminal, so a figure has only the one that is asked for. */
+bool write_export(const struct command *command, struct sv_trace *trace, struct sv_trace *before,
+		  const struct sv_comparison *comparison, FILE *out, struct sv_error *error)
+{
+	struct sv_theme theme = sv_default_theme(256);
+	struct sv_error failure;
+
+	/* The figure is still worth having, and a script's status does not depend on its colours.
+	 */
+	if (command->export->draws && command->ui.theme &&
+	    !sv_theme_load(command->ui.theme, &theme, &failure))
+		fprintf(stderr, "schedview: warning: the figure has the default theme: %s\n",
+			failure.text);
+
+	const struct sv_colours colours = sv_figure_colours(&theme, command->ui.colour);
+	const struct sv_export_request request = {
+		trace, trace->run.scope.window, { command->width, &colours }, before, comparison
+	};
+
+	return command->export->write(&request, out, error);
+}
+
 static bool write_report(struct command *command, struct sv_trace *trace, FILE *out,
 			 struct sv_error *error)
 {
@@ -74,9 +97,9 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 		return write_explanations(command, trace, out, error);
 	case ACTION_PRINT:
 		return sv_print_timeline(trace, NULL, command->options, &command->ui,
-					 command->width, out, error);
+					 (int)command->width.value, out, error);
 	case ACTION_EXPORT:
-		return command->export->write(trace, trace->run.scope.window, out, error);
+		return write_export(command, trace, NULL, NULL, out, error);
 	default:
 		return write_summary(command, trace, out, error);
 	}

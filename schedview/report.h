@@ -8,6 +8,9 @@
 
 bool write_summary(const struct command *command, struct sv_trace *trace, FILE *out,
 		   struct sv_error *error);
+/* `before` and `comparison` are NULL, or the run to compare with and the comparison. */
+bool write_export(const struct command *command, struct sv_trace *trace, struct sv_trace *before,
+		  const struct sv_comparison *comparison, FILE *out, struct sv_error *error);
 /* A summary, table, explanation, printed timeline or export of one trace. Takes the reader over. */
 enum status run_report(struct command *command, struct sv_reader *reader);
 /* `before` is NULL, or the run to compare with. Takes the readers over. */

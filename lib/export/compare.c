@@ -28,7 +28,8 @@ static bool export_all(const struct sv_trace *trace, const struct sv_export_kind
 	all.run.scope = (struct sv_scope){ .window = SV_ALL_TIME };
 	all.run.misses = NULL;
 
-	const bool written = kind->write(&all, SV_ALL_TIME, out, error), lost = ferror(out);
+	const bool written = kind->write(&(struct sv_export_request){ .trace = &all }, out, error),
+		   lost = ferror(out);
 
 	sv_misses_free(all.run.misses);
 	return (fclose(out) == 0 && !lost && *text) || !written ? written : sv_fail_memory(error);

@@ -6,31 +6,22 @@
 
 #include <string.h>
 
-static bool write_chrome(struct sv_trace *trace, struct sv_range window, FILE *out,
-			 struct sv_error *error)
+static bool write_chrome(const struct sv_export_request *request, FILE *out, struct sv_error *error)
 {
-	(void)window;
-	return sv_write_chrome(&trace->run, out, error);
+	return sv_write_chrome(&request->trace->run, out, error);
 }
 
-static bool write_schedsim(struct sv_trace *trace, struct sv_range window, FILE *out,
+static bool write_schedsim(const struct sv_export_request *request, FILE *out,
 			   struct sv_error *error)
 {
-	(void)window;
-	return sv_export_schedsim(trace, out, error);
-}
-
-static bool write_svg(struct sv_trace *trace, struct sv_range window, FILE *out,
-		      struct sv_error *error)
-{
-	return sv_write_svg(&trace->run, window, out, error);
+	return sv_export_schedsim(request->trace, out, error);
 }
 
 static const struct sv_export_kind kinds[] = {
-	{ "chrome", SV_KEEP_RECORDS, true, write_chrome, sv_chrome_holds_schedule,
+	{ "chrome", SV_KEEP_RECORDS, true, false, write_chrome, sv_chrome_holds_schedule,
 	  sv_is_chrome_export },
-	{ "schedsim", SV_KEEP_RECORDS, false, write_schedsim, NULL, sv_is_schedsim_export },
-	{ "svg", SV_KEEP_SCHEDULE, true, write_svg, NULL, NULL },
+	{ "schedsim", SV_KEEP_RECORDS, false, false, write_schedsim, NULL, sv_is_schedsim_export },
+	{ "svg", SV_KEEP_SCHEDULE, true, true, sv_write_svg, NULL, NULL },
 };
 
 const struct sv_export_kind *sv_export_kind_at(size_t index)

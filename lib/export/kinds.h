@@ -2,7 +2,7 @@
 #ifndef SV_EXPORT_KINDS_H
 #define SV_EXPORT_KINDS_H
 
-#include "load/trace.h"
+#include "export/request.h"
 
 #include <stdio.h>
 
@@ -10,9 +10,8 @@ struct sv_export_kind {
 	const char *name;
 	enum sv_keep needs;
 	bool takes_selection; /* false if a part would read back with other figures */
-	/* A kind that draws keeps to the window; the others, to the trace's own selection. */
-	bool (*write)(struct sv_trace *trace, struct sv_range window, FILE *out,
-		      struct sv_error *error);
+	bool draws;           /* it takes a window, an appearance and a second run */
+	bool (*write)(const struct sv_export_request *request, FILE *out, struct sv_error *error);
 	/* Whether a run of spans is a schedule written this way. NULL if none reads back so. */
 	bool (*holds_schedule)(const struct sv_run *run);
 	/* Whether a file that starts and ends so was written this way, by this version or an

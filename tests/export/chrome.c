@@ -141,11 +141,13 @@ static void check_schedule(const char *selection)
 	assert_equal(count_named(events, "b", "T2"), integer_at(summary, "tasks/task_2/jobs"));
 	assert_equal(count_named(events, "i", "deadline miss"),
 		     integer_at(summary, "deadline_misses"));
-	assert_equal(integer_at(back, "spans/counter_samples"),
-		     json_array_size(
-			     json_of("schedview --table frequency --format json %s", arguments)) +
-			     json_array_size(json_of("schedview --table cores --format json %s",
-						     arguments)));
+	assert_equal(
+		integer_at(back, "spans/counter_samples"),
+		json_array_size(json_of("schedview --table frequency --format json %s 2>/dev/null",
+					arguments)) +
+			json_array_size(
+				json_of("schedview --table cores --format json %s 2>/dev/null",
+					arguments)));
 }
 
 TEST(a_schedule_is_exported_as_selected)

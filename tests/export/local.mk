@@ -1,3 +1,6 @@
 tests_test_lib_SOURCES += \
 	tests/export/chrome.c \
-	tests/export/svg_and_schedsim.c
+	tests/export/schedsim.c \
+	tests/export/svg_appearance.c \
+	tests/export/svg_lanes.c \
+	tests/export/svg_reader.c tests/export/svg_reader.h

@@ -62,7 +62,7 @@ static void expect_kept(const char *file, const char *arguments)
 static void expect_replaced(const char *file, const char *arguments)
 {
 	assert_string_equal(output_of("schedview %s -o %s && cat %s", arguments, file, file),
-			    output_of("schedview %s", arguments));
+			    shell("schedview %s", arguments).out);
 }
 
 TEST(a_report_replaces_any_earlier_one)

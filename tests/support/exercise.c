@@ -191,8 +191,10 @@ static bool write_report(struct work *work, struct sv_trace *trace)
 		return sv_print_timeline(trace, NULL, work->options, &work->settings, 60, work->out,
 					 work->error);
 	case USE_EXPORT:
-		return export_of(work->use)->write(trace, trace->run.scope.window, work->out,
-						   work->error);
+		return export_of(work->use)->write(
+			&(struct sv_export_request){ .trace = trace,
+						     .window = trace->run.scope.window },
+			work->out, work->error);
 	case USE_DIFF:
 		return write_comparison(work, trace);
 	default:

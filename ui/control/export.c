@@ -1,10 +1,82 @@
 /* The action that writes the trace, or the window, to a file. */
+#include "ui/control/export.h"
+
 #include "base/output_file.h"
 #include "export/kinds.h"
 #include "export/overwrite.h"
 #include "ui/control/handlers.h"
+#include "ui/document/diff.h"
 
 #include <string.h>
+
+enum {
+	PAPER = 0xffffff,
+	DARK_BACKGROUND = 0x1c1c1c,
+	LEAST_CONTRAST = 3,
+};
+
+static uint32_t rgb_or(int colour, uint32_t fallback)
+{
+	return colour == SV_DEFAULT_COLOUR ? fallback : sv_colour_rgb(colour);
+}
+
+static uint32_t background_for(const struct sv_theme *theme)
+{
+	const struct sv_style text = theme->roles[SV_ROLE_TEXT];
+	const uint32_t ink = rgb_or(text.fg, rgb_or(theme->roles[SV_ROLE_QUIET].fg, 0));
+
+	return rgb_or(text.bg, sv_contrast(ink, PAPER) < LEAST_CONTRAST ? DARK_BACKGROUND : PAPER);
+}
+
+/* A role that fills its cells is known by that fill. */
+static void take_role(uint32_t *colour, struct sv_style style)
+{
+	*colour = rgb_or(style.bg, rgb_or(style.fg, *colour));
+}
+
+struct sv_colours sv_figure_colours(const struct sv_theme *theme, enum sv_colour_choice choice)
+{
+	struct sv_colours colours = sv_greys_on(background_for(theme));
+	const struct sv_style *roles = theme->roles;
+
+	if (choice == SV_COLOUR_NEVER)
+		return colours;
+	colours.text = rgb_or(roles[SV_ROLE_TEXT].fg, colours.text);
+	take_role(&colours.quiet, roles[SV_ROLE_QUIET]);
+	take_role(&colours.rule, roles[SV_ROLE_RULE]);
+	take_role(&colours.load, roles[SV_ROLE_LOAD]);
+	take_role(&colours.miss, roles[SV_ROLE_MISS]);
+	take_role(&colours.notice, roles[SV_ROLE_NOTICE]);
+	take_role(&colours.frequency, roles[SV_ROLE_FREQUENCY]);
+	take_role(&colours.cores, roles[SV_ROLE_CORES]);
+
+	/* A figure's cross has no fill behind it, so it takes the colour that stands out more. */
+	const uint32_t late = rgb_or(roles[SV_ROLE_LATE].fg, colours.miss);
+
+	if (sv_contrast(late, colours.background) > sv_contrast(colours.miss, colours.background))
+		colours.miss = late;
+	for (size_t i = 0; i < theme->task_count && i < SV_MOST_SERIES_COLOURS; i++)
+		colours.series[colours.series_count++] = sv_colour_rgb(theme->tasks[i]);
+	return colours;
+}
+
+/* A figure has both runs of a comparison. Any other export is of the run on screen. */
+static bool write_export(const struct sv_call *call, const struct sv_export_kind *kind, FILE *out)
+{
+	const struct sv_document *doc = call->doc;
+	const struct sv_colours colours =
+		sv_figure_colours(&call->viewer->theme, call->viewer->settings->colour);
+	struct sv_export_request request = { .trace = doc->trace,
+					     .window = doc->at.window,
+					     .appearance.colours = &colours };
+
+	if (kind->draws && doc->comparison) {
+		request.before = sv_document_on(doc, SV_A)->trace;
+		request.trace = sv_document_on(doc, SV_B)->trace;
+		request.comparison = doc->comparison;
+	}
+	return kind->write(&request, out, call->error);
+}
 
 static const char *after_word(const char *text)
 {
@@ -43,7 +115,7 @@ bool sv_do_export(const struct sv_call *call)
 	if (!kind || !*path)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "give svg, chrome or schedsim, then a file: export svg figure.svg");
-	if (sv_is_growing(doc))
+	if (sv_is_growing(doc) || (kind->draws && doc->other && !doc->comparison))
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       doc->live.follower
 				       ? "the trace is still being followed; Ctrl-C stops that"
@@ -55,7 +127,7 @@ bool sv_do_export(const struct sv_call *call)
 	if (!may_export_to(call, path, force) || !sv_output_open_guarded(&file, path, call->error))
 		return false;
 
-	const bool whole = kind->write(doc->trace, doc->at.window, file.stream, call->error);
+	const bool whole = write_export(call, kind, file.stream);
 
 	if (!sv_output_close(&file, whole, call->error) || !whole)
 		return false;

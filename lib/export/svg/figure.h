@@ -1,68 +1,85 @@
-/* An SVG timeline while it is drawn, from the top down, and the shapes that its lanes share. */
+/* A timeline while it is drawn, from the top down. */
 #ifndef SV_EXPORT_SVG_FIGURE_H
 #define SV_EXPORT_SVG_FIGURE_H
 
-#include "analysis/metrics/misses.h"
-#include "tables/value.h"
+#include "analysis/compare/comparison.h"
+#include "analysis/findings/findings.h"
+#include "analysis/spans/drawn_tracks.h"
+#include "export/axis.h"
+
+#include <math.h>
 
 enum {
-	SV_SVG_PLOT_WIDTH = 800,
-	SV_SVG_DOTS = 2 * SV_SVG_PLOT_WIDTH,
-	SV_SVG_BINS = SV_SVG_PLOT_WIDTH / 2, /* of a lane with more slices than there are dots */
-	SV_SVG_LONGEST_LABEL = 24,
+	SV_SVG_MARGIN = 4,
+};
+
+struct sv_svg_task {
+	uint8_t colour;
+	bool folded; /* it is in trouble, and shares a lane with others that did not fit */
+};
+
+struct sv_svg_run {
+	const struct sv_run *run;
+	struct sv_misses *misses;
+	const struct sv_findings *findings;
+	size_t findings_shown; /* in the caption */
+	struct sv_drawn_tracks tracks;
+	SV_ARRAY(struct sv_svg_task) tasks;
 };
 
 struct sv_svg {
-	const struct sv_run *run;
-	struct sv_misses *misses;
+	struct sv_canvas canvas;
+	struct sv_svg_run runs[SV_SIDES]; /* a single run is the first */
+	size_t run_count;
+	const struct sv_comparison *comparison; /* NULL for a single run */
 	struct sv_range range;
-	int left, y;
-	uint32_t *rank; /* of each task, by id */
-	/* What has been drawn, for the legend. */
-	bool shows_release, shows_deadline, shows_miss, shows_waiting, shows_late, shows_sleep;
-	bool shows_bins, shows_instant, shows_loss;
-	struct sv_text body;
+	struct sv_box plot; /* its height is that of the rows so far */
+	uint32_t marks;     /* a bit for each enum sv_mark that has been drawn */
 };
 
-struct sv_svg_bars {
-	const struct sv_lane *lane;
-	uint32_t task; /* whose lane it is; or SV_NONE, and each slice is coloured for its own */
-	const struct sv_names *names;  /* of a lane of spans; NULL where slices are of tasks */
-	const struct sv_times *misses; /* for labels to avoid; NULL for no labels */
-	int base, height;
+/* The part of the plot that shows one run's processor, task or track. */
+struct sv_svg_lane {
+	struct sv_svg *figure;
+	const struct sv_svg_run *of;
+	double top, height;
 };
 
-/* A step line. With `inverted`, the gauge counts down from the top. */
-struct sv_svg_strip {
-	const char *label;
-	const struct sv_gauge *gauge;
-	double bottom, top;
-	bool inverted;
-};
+static inline double sv_svg_x(const struct sv_svg *figure, int64_t time_ns)
+{
+	return sv_time_x(figure->plot, figure->range, time_ns);
+}
 
-void sv_svg_escape(struct sv_text *text, const char *string, int most_width);
-struct sv_figure sv_svg_number(double value);
-const char *sv_svg_colour(uint32_t index);
-double sv_svg_x(const struct sv_svg *figure, int64_t time_ns);
-int64_t sv_svg_dot_ns(const struct sv_svg *figure);
+/* The length of a pixel column, which is at least 1. */
+static inline int64_t sv_svg_column_ns(const struct sv_svg *figure)
+{
+	return (sv_range_length(figure->range) - 1) / (int64_t)figure->plot.width + 1;
+}
 
-void sv_svg_text(struct sv_svg *figure, double x, int y, const char *attributes,
-		 const char *string);
-void sv_svg_label(struct sv_svg *figure, int y, const char *string);
-void sv_svg_heading(struct sv_svg *figure, const char *string);
-void sv_svg_box(struct sv_svg *figure, struct sv_range range, double y, double height,
-		const char *fill, bool outlined);
-void sv_svg_symbol(struct sv_svg *figure, const char *symbol, double x, int y);
-/* Returns whether there were any. */
-bool sv_svg_symbols(struct sv_svg *figure, const struct sv_times *times, const char *symbol, int y);
-void sv_svg_misses(struct sv_svg *figure, const struct sv_times *times, int y);
-/* A bar's height is the share of it that was busy. */
-void sv_svg_slices(struct sv_svg *figure, struct sv_svg_bars bars);
-void sv_svg_strip(struct sv_svg *figure, struct sv_svg_strip strip);
+/* The pixel column that holds a time in the range. */
+static inline struct sv_range sv_svg_column_at(const struct sv_svg *figure, int64_t time_ns)
+{
+	const int64_t length_ns = sv_svg_column_ns(figure),
+		      from_ns = time_ns - (time_ns - figure->range.from_ns) % length_ns;
 
-/* The lanes of processors and tasks. */
-void sv_svg_schedule(struct sv_svg *figure);
-/* The lanes of spans, instants and counters. False when memory runs out. */
-bool sv_svg_tracks(struct sv_svg *figure);
+	return (struct sv_range){ from_ns,
+				  from_ns + sv_min(length_ns, figure->range.to_ns - from_ns) };
+}
+
+/* The part of the range that a run lasted for. */
+static inline struct sv_range sv_svg_extent(const struct sv_svg_lane *lane)
+{
+	const struct sv_range range = lane->figure->range;
+
+	return (struct sv_range){ range.from_ns, sv_clamp(lane->of->run->registry.info.end_ns,
+							  range.from_ns, range.to_ns) };
+}
+
+static inline struct sv_box sv_svg_box(const struct sv_svg_lane *lane, struct sv_range range)
+{
+	const double x = sv_svg_x(lane->figure, range.from_ns);
+
+	return (struct sv_box){ x, lane->top, sv_svg_x(lane->figure, range.to_ns) - x,
+				lane->height };
+}
 
 #endif
