@@ -95,6 +95,7 @@ TEST(a_job_released_before_the_window_shows_its_miss)
 
 	assert_near(time_at(svg, number_in(find(lane, "\"#miss\""), "x")), 136.204, 0.01);
 	expect_stretch(svg, lane, "late", 136.204, 138.709);
+	assert_contains(group_at(svg, "caption", 0), "; 1 earlier job misses in it<");
 }
 
 TEST(a_column_has_a_colour_only_where_one_task_held_most_of_it)

@@ -3,6 +3,7 @@
 #include "base/portable.h"
 #include "output/comparison.h"
 #include "output/findings.h"
+#include "output/prose.h"
 
 #include <string.h>
 
@@ -33,11 +34,25 @@ static void add_item(struct sv_svg *figure, double indent, const char *bullet, c
 					      lettering, words);
 }
 
+static int64_t count_earlier_jobs_misses(const struct sv_svg_run *of, struct sv_range range)
+{
+	const struct sv_misses *misses = of->misses;
+	int64_t count = 0;
+
+	for (size_t i = sv_misses_seek(misses, range.from_ns);
+	     i < misses->list.count && misses->list.items[i].time_ns <= range.to_ns; i++)
+		count += misses->list.items[i].job &&
+			 misses->list.items[i].job->release_ns < of->run->scope.window.from_ns;
+	return count;
+}
+
 /* A window's figures are of the jobs released in it, while its picture shows earlier ones too. It
  * may have too few for any to stand out, so the headline does not say that none does. */
-static void add_headline(struct sv_text *text, const struct sv_svg_run *of, const char *name)
+static void add_headline(struct sv_text *text, const struct sv_svg_run *of, struct sv_range range,
+			 const char *name)
 {
 	const struct sv_metrics *metrics = of->run->metrics;
+	const int64_t earlier = count_earlier_jobs_misses(of, range);
 
 	sv_text_format(text, "%s%s: ", name,
 		       !metrics->windowed ? ""
@@ -46,6 +61,9 @@ static void add_headline(struct sv_text *text, const struct sv_svg_run *of, cons
 			       : ", in this window");
 	sv_add_headline(text, metrics,
 			metrics->windowed && !of->findings->list.count ? NULL : of->findings);
+	if (earlier)
+		sv_add_counted(text, "; ", earlier, "earlier job misses in it",
+			       "earlier jobs miss in it");
 }
 
 static void add_findings(struct sv_svg *figure, struct sv_svg_run *of, size_t most)
@@ -76,7 +94,7 @@ static void draw_comparison(struct sv_svg *figure, struct sv_text *text)
 	add_item(figure, 0, "", sv_text_string(text), true);
 	for (size_t side = 0; side < SV_SIDES && !text->failed; side++) {
 		sv_text_clear(text);
-		add_headline(text, &figure->runs[side], short_name(figure, side));
+		add_headline(text, &figure->runs[side], figure->range, short_name(figure, side));
 		add_item(figure, 0, side == SV_A ? "A:" : "B:", sv_text_string(text), false);
 		add_findings(figure, &figure->runs[side], 1);
 	}
@@ -91,7 +109,7 @@ bool sv_svg_draw_caption(struct sv_svg *figure)
 	if (figure->comparison) {
 		draw_comparison(figure, &text);
 	} else {
-		add_headline(&text, figure->runs, short_name(figure, 0));
+		add_headline(&text, figure->runs, figure->range, short_name(figure, 0));
 		add_item(figure, 0, "", sv_text_string(&text), true);
 		add_findings(figure, figure->runs,
 			     (size_t)sv_min(MOST_FINDINGS,

@@ -26,11 +26,13 @@ static void draw_first_difference(struct sv_svg *figure)
 {
 	const struct sv_divergence *divergence = &figure->comparison->divergence;
 
+	figure->canvas.layer = SV_LAYER_BACK;
 	if (divergence->kind > SV_DIVERGENCE_NEVER && !figure->comparison->with_export &&
 	    sv_range_holds(figure->range, divergence->time_ns))
 		sv_svg_mark(figure, SV_MARK_DIFFERENCE,
 			    (struct sv_box){ sv_svg_x(figure, divergence->time_ns), figure->plot.y,
 					     0, figure->plot.height });
+	figure->canvas.layer = SV_LAYER_FRONT;
 }
 
 static bool write_figure(struct sv_svg *figure, struct sv_svg_rows *rows, FILE *out,

@@ -90,6 +90,7 @@ static uint32_t colour_of(const struct sv_colours *colours, enum ink ink)
 static void define(struct sv_canvas *canvas, const struct mark *mark)
 {
 	const struct sv_figure colour = sv_svg_colour(colour_of(&canvas->colours, mark->ink));
+	const enum sv_layer layer = canvas->layer;
 
 	canvas->layer = SV_LAYER_DEFINITIONS;
 	if (mark->shape == PATTERN)
@@ -112,7 +113,7 @@ static void define(struct sv_canvas *canvas, const struct mark *mark)
 		sv_canvas_add(canvas, "<path d=\"%s\" stroke=\"%s\" stroke-width=\"%s\"/></g>\n",
 			      mark->path, colour.text, sv_svg_number(mark->stroke).text);
 	}
-	canvas->layer = SV_LAYER_FRONT;
+	canvas->layer = layer;
 }
 
 static bool is_drawn(const struct sv_svg *figure, enum sv_mark mark)

@@ -113,12 +113,18 @@ static void draw_heading(struct sv_svg *figure, const struct sv_svg_row *row, do
 
 	for (size_t i = 0; i < SV_COUNT(parts); i++) {
 		const struct sv_lettering lettering = parts[i] == row->note ? quiet : bold;
+		const double width = sv_lettering_width(lettering, parts[i]);
 
 		if (!*parts[i])
 			continue;
+		/* A heading reaches into the plot, whose lines would cross it. */
+		sv_canvas_box(
+			canvas, "heading",
+			(struct sv_box){ x, y - canvas->font / 2 - 1, width, canvas->font + 2 },
+			sv_svg_colour(canvas->colours.background).text, "");
 		sv_canvas_text(canvas, x, y, canvas->width - SV_SVG_MARGIN - x, lettering,
 			       parts[i]);
-		x += sv_lettering_width(lettering, parts[i]) + LABEL_GAP;
+		x += width + LABEL_GAP;
 	}
 }
 
