@@ -80,7 +80,7 @@ _schedview() {
 	--trace-events) files=files ;;
 	--input-format) files=none values='schedsim litmus chrome qemu linux' ;;
 	--time-unit) files=none values='s ms us ns' ;;
-	--command | -c) files=none values='next-miss previous-miss follow follow-back next-inversion previous-inversion first-difference other-run finding wakeup period deadline implicit-deadlines left right up down pan-left pan-right page-up page-down first last start end next previous open mark jump back goto lane zoom-in zoom-out fit whole range window search search-next search-previous filter fold pin sort reverse timeline tasks misses metrics events next-view previous-view command copy reload live repaint help cancel quit theme export' ;;
+	--command | -c) files=none values='next-miss previous-miss follow follow-back next-inversion previous-inversion first-difference other-run finding wakeup period deadline implicit-deadlines left right up down pan-left pan-right page-up page-down first last start end next previous open mark jump back goto lane zoom-in zoom-out fit whole range window search search-next search-previous filter fold pin move-up move-down move hide unhide sort reverse timeline tasks misses metrics events next-view previous-view command pane copy reload live repaint help cancel quit theme export' ;;
 	--theme) files=files values='default dark light colour-blind monochrome' ;;
 	--color) files=none values='auto always never' ;;
 	esac

@@ -13,5 +13,4 @@ schedview_schedview_SOURCES = \
 	schedview/options.c schedview/options.h \
 	schedview/report.c schedview/report.h \
 	schedview/status.c schedview/status.h \
-	schedview/unused.c schedview/unused.h \
-	ui/control/export.h
+	schedview/unused.c schedview/unused.h

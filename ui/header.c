@@ -86,6 +86,8 @@ static void add_state(struct sv_text *text, const struct sv_document *doc)
 	} else if (!totals->complete) {
 		sv_text_add(text, " partial ");
 	}
+	if (totals->rejected_arrivals > 0)
+		sv_text_format(text, " %s refused ", sv_count(totals->rejected_arrivals).text);
 	if (doc->run->store->forgets)
 		sv_text_format(
 			text, " kept from %s ",
@@ -102,10 +104,13 @@ static enum sv_role add_misses(struct sv_text *text, const struct sv_document *d
 			       sv_count(sv_live_new_misses(doc)).text);
 		return SV_ROLE_MISS;
 	}
+
 	sv_text_add(text, totals->deadline_misses                       ? "no deadlines"
 			  : sv_metrics_prove_no_miss(doc->run->metrics) ? "no misses"
 									: "no miss seen");
-	return sv_metrics_prove_no_miss(doc->run->metrics) ? SV_ROLE_GOOD : SV_ROLE_QUIET;
+	return sv_metrics_prove_no_miss(doc->run->metrics) && totals->rejected_arrivals <= 0
+		       ? SV_ROLE_GOOD
+		       : SV_ROLE_QUIET;
 }
 
 static void draw_counts(const struct sv_document *doc, struct sv_pen *pen)

@@ -9,7 +9,7 @@ ui_libui_la_SOURCES = \
 	ui/control/copy.c \
 	ui/control/deadlines.c \
 	ui/control/diff.c \
-	ui/control/export.c \
+	ui/control/export.c ui/control/export.h \
 	ui/control/handlers.h \
 	ui/control/help.c \
 	ui/control/input.c ui/control/input.h \
@@ -19,6 +19,7 @@ ui_libui_la_SOURCES = \
 	ui/control/marks.c \
 	ui/control/navigation.c \
 	ui/control/search.c ui/control/search.h \
+	ui/control/track_search.c \
 	ui/control/views.c \
 	ui/document/diff.c ui/document/diff.h \
 	ui/document/document.c ui/document/document.h \
@@ -47,13 +48,18 @@ ui_libui_la_SOURCES = \
 	ui/settings.h \
 	ui/startup.c ui/startup.h \
 	ui/status_line.c ui/status_line.h \
-	ui/timeline/arrange.c \
+	ui/timeline/arrange.c ui/timeline/arranger.h \
+	ui/timeline/cursor_line.c \
 	ui/timeline/detail.c \
 	ui/timeline/diff_pane.c \
+	ui/timeline/findings_pane.c \
+	ui/timeline/focus.c \
 	ui/timeline/legend.c ui/timeline/legend.h \
+	ui/timeline/moves.c \
 	ui/timeline/paint.h \
 	ui/timeline/panes.h \
 	ui/timeline/processors.c \
+	ui/timeline/ranking.c \
 	ui/timeline/rulers.c ui/timeline/rulers.h \
 	ui/timeline/span_pane.c \
 	ui/timeline/spans.c \

@@ -75,7 +75,7 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 		const struct sv_view *view = viewer->view;
 		const struct sv_view_type *type = view->type;
 		int rows =
-			FRAME_ROWS +
+			FRAME_ROWS + type->has_legend +
 			(type->lines_of ? -1 : (int)sv_min((int64_t)view->count, MOST_LIST_ROWS));
 
 		for (size_t row = 0; type->lines_of && row < view->count; row++)

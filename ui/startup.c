@@ -85,7 +85,7 @@ static bool show_first_window(struct sv_viewer *viewer, struct sv_error *error)
 	if (sv_is_windowed(scope.window))
 		sv_set_window(doc, sv_clip_to_trace(scope.window, &doc->run->registry.info));
 	else if (viewer->display.untouched &&
-		 sv_main_extent(doc).from_ns > sv_trace_extent(doc).from_ns)
+		 !sv_same_range(sv_main_extent(doc), sv_trace_extent(doc)))
 		sv_set_window(doc, sv_main_extent(doc));
 	return true;
 }

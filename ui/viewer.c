@@ -47,7 +47,9 @@ void sv_viewer_say_warning(struct sv_viewer *viewer, const struct sv_document *d
 	const bool named =
 		strncmp(warning->text, doc->run->name, length) == 0 && warning->text[length] == ':';
 
-	sv_viewer_complain(viewer, doc, "", warning->text + (named ? length + 1 : 0));
+	sv_viewer_complain(
+		viewer, doc, "",
+		warning->text + (named ? length + 1 + strspn(warning->text + length + 1, " ") : 0));
 }
 
 void sv_viewer_invalidate(struct sv_viewer *viewer, enum sv_dependency dependency)

@@ -14,10 +14,25 @@ struct sv_bookmark {
 	struct sv_view_position at;
 };
 
+/* A span or an instant. Those of one time are in order of track, spans first. */
+struct sv_track_place {
+	int64_t time_ns;
+	uint32_t track;
+	bool instant;
+	uint32_t index;
+};
+
 struct sv_search {
 	struct sv_text pattern;
 	size_t rows_left, row; /* a search is under way while rows are left */
 	int direction;
+	/* On the timeline, a search goes through the lanes' names and then along the tracks. */
+	enum {
+		SV_SEARCH_NEW,
+		SV_SEARCH_IN_ROWS,
+		SV_SEARCH_IN_TIME
+	} phase;
+	struct sv_track_place last; /* that it found there */
 };
 
 enum sv_message_kind {

@@ -3,6 +3,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/refresh.c lib/analysis/refresh.h \
 	lib/analysis/run.c lib/analysis/run.h \
 	lib/analysis/selection.c lib/analysis/selection.h \
+	lib/analysis/servers.c lib/analysis/servers.h \
 	lib/analysis/causes/handlers.c lib/analysis/causes/handlers.h \
 	lib/analysis/causes/history.c lib/analysis/causes/history.h \
 	lib/analysis/causes/processor.c lib/analysis/causes/processor.h \
@@ -19,6 +20,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/compare/span_divergence.c lib/analysis/compare/span_divergence.h \
 	lib/analysis/explain/backlog.c \
 	lib/analysis/explain/blame.c lib/analysis/explain/blame.h \
+	lib/analysis/explain/breakdown.c lib/analysis/explain/breakdown.h \
 	lib/analysis/explain/blocked.c \
 	lib/analysis/explain/causes.c lib/analysis/explain/causes.h \
 	lib/analysis/explain/evidence.c lib/analysis/explain/evidence.h \
@@ -42,6 +44,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/metrics/range.c lib/analysis/metrics/range.h \
 	lib/analysis/metrics/stats.c lib/analysis/metrics/stats.h \
 	lib/analysis/metrics/threads.c lib/analysis/metrics/threads.h \
+	lib/analysis/spans/children.c lib/analysis/spans/children.h \
 	lib/analysis/spans/drawn_tracks.c lib/analysis/spans/drawn_tracks.h \
 	lib/analysis/spans/fold.c lib/analysis/spans/fold.h \
 	lib/analysis/spans/jobs.c lib/analysis/spans/jobs.h \

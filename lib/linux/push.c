@@ -91,6 +91,8 @@ static bool find_writer(struct sv_linux_kernel *kernel, const struct sv_linux_ev
 
 	struct sv_linux_thread *thread = &kernel->threads.items[*index];
 
+	if (event->tgid > 0 && event->tid == tid)
+		kernel->tracker->registry->tasks.items[thread->task].process = event->tgid;
 	if (thread->name_length || !event->comm.length)
 		return true;
 	return sv_linux_name_thread(kernel, thread, event->comm, false, error);

@@ -290,7 +290,7 @@ static void add_whole(struct shares *shares, const struct sv_lane *lane, size_t 
 	}
 }
 
-uint32_t sv_stretch_leader(const struct sv_stretch *stretch)
+static uint32_t find_leader(const struct sv_stretch *stretch, double *held_ns)
 {
 	const struct sv_lane *lane = stretch->lane;
 	const struct sv_range range = stretch->range;
@@ -298,21 +298,41 @@ uint32_t sv_stretch_leader(const struct sv_stretch *stretch)
 	const size_t last = stretch->last + (started(lane, stretch->last, range.to_ns - 1) != NULL);
 	struct shares shares;
 
+	*held_ns = 0;
 	if (first >= last)
 		return SV_NONE;
 
 	const struct sv_lane_slice *left = &lane->slices.items[first],
 				   *right = &lane->slices.items[last - 1];
 
+	*held_ns = (double)sv_range_overlap(range, left->start_ns, left->stop_ns);
 	if (left == right)
 		return left->who;
 	shares.count = 0;
-	add_share(&shares, left->who,
-		  (double)sv_range_overlap(range, left->start_ns, left->stop_ns));
+	add_share(&shares, left->who, *held_ns);
 	add_share(&shares, right->who,
 		  (double)sv_range_overlap(range, right->start_ns, right->stop_ns));
 	add_whole(&shares, lane, first + 1, last - 1);
-	return shares.who[largest_share(&shares)];
+
+	const size_t largest = largest_share(&shares);
+
+	*held_ns = shares.held_ns[largest];
+	return shares.who[largest];
+}
+
+uint32_t sv_stretch_leader(const struct sv_stretch *stretch)
+{
+	double held_ns;
+
+	return find_leader(stretch, &held_ns);
+}
+
+uint32_t sv_stretch_majority(const struct sv_stretch *stretch)
+{
+	double held_ns;
+	const uint32_t leader = find_leader(stretch, &held_ns);
+
+	return 2 * held_ns > (double)sv_range_length(stretch->range) ? leader : SV_NONE;
 }
 
 int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range)

@@ -69,6 +69,9 @@ int64_t sv_stretch_busy_ns(const struct sv_stretch *stretch);
  * node, the least of them are left out of the count. */
 uint32_t sv_stretch_leader(const struct sv_stretch *stretch);
 
+/* Who held more than half of it, or SV_NONE. */
+uint32_t sv_stretch_majority(const struct sv_stretch *stretch);
+
 /* The same, for one question. */
 int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range);
 uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range);

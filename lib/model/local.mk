@@ -1,5 +1,6 @@
 lib_libcore_la_SOURCES += \
 	lib/model/lane.c lib/model/lane.h \
+	lib/model/levels.c lib/model/levels.h \
 	lib/model/nesting.c \
 	lib/model/plan.c lib/model/plan.h \
 	lib/model/record.c lib/model/record.h \

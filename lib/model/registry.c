@@ -29,6 +29,7 @@ uint32_t sv_registry_task(struct sv_registry *registry, int64_t id, struct sv_er
 	}
 	registry->tasks.items[registry->tasks.count++] = (struct sv_task){
 		.id = id,
+		.process = SV_UNKNOWN,
 		.name = name,
 		.period_ns = SV_UNKNOWN,
 		.wcet_ns = SV_UNKNOWN,

@@ -29,6 +29,7 @@ struct sv_arrivals {
 
 struct sv_task {
 	int64_t id;
+	int64_t process; /* the id of the one that it is a thread of, or SV_UNKNOWN */
 	char *name;
 	int64_t period_ns, wcet_ns;  /* as the trace records them */
 	struct sv_arrivals arrivals; /* only where a simulator takes them from a scenario */
@@ -77,6 +78,8 @@ struct sv_trace_info {
 	int64_t origin_ns; /* on the recorded clock */
 	int64_t end_ns;    /* the latest record so far */
 	int64_t records, skipped_records, lost_events;
+	int64_t strays;                   /* records that lie far outside the rest, */
+	int64_t bulk_from_ns, bulk_to_ns; /* and where the rest are, if there are any such */
 	uint32_t guest_cpus; /* records name this many virtual processors; their reader applies
 				--cpu */
 	bool complete;
@@ -84,6 +87,7 @@ struct sv_trace_info {
 	bool hides_running;                /* jobs ran, but the trace does not say when or where */
 	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
 	bool has_spans;                    /* span figures of 0 mean that there were none */
+	const char *dispatch_record;       /* the record that would have shown running, or NULL */
 	struct sv_scheduler_traits scheduler;
 	struct sv_stream_status stream;
 	bool checked_inversions; /* the track store has every inversion against global EDF */

@@ -129,10 +129,15 @@ static bool keep_counter(void *self, const struct sv_counter *counter)
 		return keep_task_counter(store, counter);
 	if (store->checkpoint.active)
 		return true;
-	if (counter->kind == SV_COUNTER_FREQUENCY)
-		return SV_EXTEND(store->clusters, (size_t)counter->owner + 1) &&
-		       sv_gauge_set(&store->clusters.items[counter->owner].frequency,
-				    time_of(store, counter), counter->value);
+	if (counter->kind == SV_COUNTER_FREQUENCY) {
+		if (!SV_EXTEND(store->clusters, (size_t)counter->owner + 1))
+			return false;
+
+		struct sv_stored_cluster *cluster = &store->clusters.items[counter->owner];
+
+		sv_levels_add(&cluster->levels, counter->value);
+		return sv_gauge_set(&cluster->frequency, time_of(store, counter), counter->value);
+	}
 
 	struct sv_stored_cpu *cpu = cpu_at(store, counter->owner);
 

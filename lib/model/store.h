@@ -3,6 +3,7 @@
 #define SV_MODEL_STORE_H
 
 #include "model/lane.h"
+#include "model/levels.h"
 #include "model/record_log.h"
 #include "model/registry.h"
 #include "model/series.h"
@@ -34,6 +35,7 @@ struct sv_stored_cpu {
 
 struct sv_stored_cluster {
 	struct sv_gauge frequency;
+	struct sv_levels levels;       /* of the frequency */
 	struct sv_point_events points; /* apart from the processors', since they may come late */
 	/* How many processors sleep. Those awake cannot be counted until all are named. */
 	struct sv_gauge sleeping;

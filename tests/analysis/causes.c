@@ -69,7 +69,7 @@ TEST(overrun_of_the_wcet)
 			    "It overran its WCET of 3 ms, running 6 ms; it never waited.");
 	assert_string_equal(
 		why->running_text,
-		"No other job of the task finished; its WCET is 3 ms, which it passed.");
+		"No other job of the task finished; its WCET is 3 ms, which it exceeded.");
 }
 
 TEST(rounding_is_no_overrun)
@@ -116,7 +116,7 @@ TEST(interference)
 	assert_equal(why->holders[0].server_deadline_ns, MS(24));
 	assert_string_equal(why->holders[1].name, "T3");
 	assert_equal(why->idle_ns, 0);
-	assert_string_equal(why->summary, "It waited 3 ms: T2 outranked it.");
+	assert_string_equal(why->summary, "It waited 3 ms (of 4 ms in all): T2 outranked it.");
 	assert_string_equal(why->running_text,
 			    "That time is the task's median of 2 ms; its WCET is 3 ms.");
 	assert_string_equal(
@@ -224,7 +224,7 @@ TEST(an_overrun_and_its_throttling_count_as_one)
 	assert_equal(why->throttled_ns, MS(2));
 	assert_string_equal(
 		why->summary,
-		"It overran its WCET of 1 ms, running 4 ms; it also waited 4 ms: T2 outranked it.");
+		"It overran its WCET of 1 ms, running 4 ms; it also waited 4 ms (of 6 ms in all): T2 outranked it.");
 }
 
 TEST(undispatched)

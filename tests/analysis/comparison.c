@@ -425,8 +425,8 @@ TEST(the_viewer_has_a_above_b_on_one_axis)
 	assert_contains(screen_row(screen, row + 1), " B ");
 	assert_contains(screen_row(screen, row + 1), "✗");
 	assert_shows(screen, "1 task misses more in B");
-	screen_point(screen, SV_MOUSE_PRESS, 40, row + 3);
-	assert_equal(screen->viewer.doc->at.lane.id, 2);
+	screen_point(screen, SV_MOUSE_PRESS, 40, screen_find(screen, "  cpu 0 ") + 1);
+	assert_equal(screen->viewer.doc->at.lane.kind, SV_LANE_CPU);
 	screen_close(screen);
 }
 

@@ -169,12 +169,14 @@ TEST(every_command_runs_and_prints_what_its_page_shows)
 
 TEST(the_readme_shows_a_real_screen)
 {
-	struct screen *screen = open_tour();
+	struct screen *screen = screen_open(sample_path("linux/irqoff.txt.gz").text, NULL);
 	struct sv_text shown = { 0 };
 
-	screen_press(screen, "e e e");
+	sv_viewer_set_capabilities(&screen->viewer,
+				   (struct sv_capabilities){ 0, 0, &sv_unicode_glyphs });
+	screen_press(screen, "e");
 	sv_text_format(&shown, "\n%s\n", screen_text(screen));
-	assert_true(is_saved_between("README", "pressing e three times", "Use\n---",
+	assert_true(is_saved_between("README", "here without its colours", "Use\n---",
 				     sv_text_string(&shown)));
 	sv_text_free(&shown);
 	screen_close(screen);

@@ -90,3 +90,19 @@ void compare_in_ascii(const char *name, struct screen *screen)
 		assert_equal(cell->style.bg, SV_DEFAULT_COLOUR);
 	}
 }
+
+struct screen *open_named_sample(const char *name)
+{
+	return screen_open(sample_path(name).text, NULL);
+}
+
+struct screen *open_text(const char *name, const char *text, struct sv_options *options)
+{
+	return screen_open(scratch_file(name, text).text, options);
+}
+
+const char *row_with(struct screen *screen, const char *text)
+{
+	assert_shows(screen, text);
+	return screen_row(screen, screen_find(screen, text));
+}

@@ -10,6 +10,11 @@ struct path threads_file(void);
 struct screen *open_frames(void);
 struct screen *open_threads(void);
 
+struct screen *open_named_sample(const char *name);
+struct screen *open_text(const char *name, const char *text, struct sv_options *options);
+/* The first row that holds the text, which must be on the screen. */
+const char *row_with(struct screen *screen, const char *text);
+
 /* These compare with tests/screens/NAME.txt, and its -colours or -ascii variant. */
 void compare_saved(const char *name, const char *found);
 void compare_in_colour(const char *name, struct screen *screen);

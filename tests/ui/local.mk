@@ -1,6 +1,9 @@
 tests_test_ui_SOURCES += \
+	tests/ui/first_screen.c \
 	tests/ui/fixtures.c tests/ui/fixtures.h \
+	tests/ui/lanes.c \
 	tests/ui/large.c \
+	tests/ui/miss.c \
 	tests/ui/properties.c \
 	tests/ui/screens.c \
 	tests/ui/terminal_exits.c \

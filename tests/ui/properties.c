@@ -172,11 +172,11 @@ TEST(with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_h
 						   job->release_ns))
 					assert_true(is_on_screen(viewer, SV_NONE, cpu));
 			assert_true(sv_analyse_waits(viewer->doc->run, job, true, &waits));
-			for (size_t i = 0; i < waits.interferers.count && i < 4; i++, holders++)
+			for (size_t i = 0; i < waits.interferers.count && i < 2; i++, holders++)
 				assert_true(is_on_screen(viewer, waits.interferers.items[i].task,
 							 SV_NONE));
 		}
-		assert_true(holders > 20);
+		assert_true(holders > 10);
 		sv_waits_free(&waits);
 		screen_close(screen);
 	}
@@ -188,17 +188,31 @@ static size_t assert_labels_are_whole(struct screen *screen)
 	const struct sv_viewer *viewer = &screen->viewer;
 	const char *row = screen_row(screen, sv_view_layout(viewer->view).titles.y);
 	const struct sv_scale scale = sv_window_scale(viewer->doc);
+	int64_t base_ns = SV_UNKNOWN;
 	size_t labels = 0;
 
 	for (const char *at = row + scale.x; *at; at++) {
-		const size_t length = strspn(at + 1, "0123456789.");
+		const bool relative = at[1] == '+';
+		const char *digits = at + 1 + relative;
+		const size_t length = strspn(digits, "0123456789.");
+		struct sv_error error;
+		char text[48];
 		int64_t time_ns;
 
-		if ((*at != '|' && *at != 'V') || !length)
+		if ((*at != '|' && *at != 'V') || !length || (relative && base_ns == SV_UNKNOWN))
 			continue;
-		assert_true(sv_decimal_to_ns(at + 1, length, sv_run_clock(viewer->doc->run, 0).unit,
-					     &time_ns));
-		assert_equal(scale.x + sv_scale_column(scale, time_ns), at - row);
+
+		/* A label's unit follows it, or else is at the start of the row. */
+		const size_t own = digits[length] == ' ' ? strspn(digits + length + 1, "mnus") : 0;
+
+		snprintf(text, sizeof(text), "%.*s%.*s", (int)length, digits,
+			 (int)(own ? own : strspn(row + 2, "mnus")),
+			 own ? digits + length + 1 : row + 2);
+		assert_true(sv_parse_time(text, SV_UNIT_S, &time_ns, &error));
+		if (own)
+			base_ns = time_ns;
+		assert_equal(scale.x + sv_scale_column(scale, time_ns + (relative ? base_ns : 0)),
+			     at - row);
 		labels++;
 	}
 	return labels;

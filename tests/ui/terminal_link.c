@@ -68,7 +68,7 @@ TEST(esc_does_not_wait_for_escdelay)
 TEST(esc_never_quits_and_takes_no_key_with_it)
 {
 	start_on_sample((struct pty_plan){ 0 });
-	assert_contains(screen_after("\033\033\033"), "- T1");
+	assert_contains(screen_after("\033\033\033"), "T1 (every");
 	assert_contains(screen_after("?\033e"), "T1 job 1");
 }
 
@@ -177,7 +177,7 @@ TEST(an_answer_or_an_arrow_may_come_in_pieces)
 		pty_pass_time(&pty, SPLIT_MS);
 		pty_press(&pty, "B");
 		counted = pty.queries == 2;
-		moved = strstr(pty_repaint(&pty), "cpu 1: idle") != NULL;
+		moved = strstr(pty_repaint(&pty), "T2: has no job") != NULL;
 	}
 	assert_true(counted);
 	assert_true(moved);

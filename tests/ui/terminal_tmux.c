@@ -80,7 +80,7 @@ TEST(the_trace_may_come_on_standard_input)
 	tmux_wait_for(LOADED);
 	tmux_type("e");
 	tmux_wait_for("✗ T1 job 1");
-	TMUX("send-keys", "Down", "Down");
+	TMUX("send-keys", "Down", "Down", "Down");
 	tmux_wait_for("cpu 0: ");
 	quit();
 }
@@ -98,8 +98,11 @@ TEST(the_screen_comes_back_from_any_size)
 	static const int sizes[][2] = { { 1, 1 }, { 200, 2 }, { 2, 60 }, { 17, 7 } };
 
 	open_sample();
+	tmux_type("g");
+	tmux_wait_for("▼ 0.000 ms");
+	tmux_type("j");
 
-	char *first = strdup(tmux_screen());
+	char *first = strdup(tmux_wait_for("T1: has no job"));
 
 	for (size_t i = 0; i < SV_COUNT(sizes); i++) {
 		tmux_resize(sizes[i][0], sizes[i][1]);
@@ -107,7 +110,7 @@ TEST(the_screen_comes_back_from_any_size)
 			tmux_type((const char[]){ *view, '\0' });
 	}
 	tmux_resize(130, 30);
-	tmux_wait_for("5 Events\n  trace");
+	tmux_wait_for("5 Events\n  ms");
 	tmux_resize(80, 24);
 	tmux_type(":lane cpu 0\rg\033[B\033[H");
 	tmux_wait_for(first);
@@ -179,7 +182,7 @@ TEST(ctrl_z_gives_the_shell_its_terminal_and_fg_takes_it_back)
 	resume("✗ T1 job 1");
 	suspend();
 	tmux_resize(130, 30);
-	resume("5 Events\n  trace");
+	resume("5 Events\n  ms");
 	tmux_type("e");
 	tmux_wait_for("✗ T1 job 3");
 	quit();
@@ -304,7 +307,7 @@ TEST(the_mouse_clicks_scrolls_and_drags_beyond_column_223)
 	open_sample();
 	mouse(LEFT, 250, 7, 'M');
 	mouse(LEFT, 250, 7, 'm');
-	tmux_wait_for("cpu 2: ");
+	tmux_wait_for("cpu 0: ");
 	wait_for_cursor(250);
 	mouse(WHEEL_UP, 250, 7, 'M');
 	tmux_wait_without("╷20 ");

@@ -113,7 +113,7 @@ TEST(in_utf8_there_is_no_braille_and_no_alternate_set)
 
 TEST(the_linux_console_gets_only_what_its_font_has)
 {
-	static const wchar_t in_code_page_437[] = L"░▒▓█▄▀▌▐■·─│═↑↓↕▲▼";
+	static const wchar_t in_code_page_437[] = L"░▒▓█▄▀▌▐■·─│═↑↓↕→▲▼≡≈";
 
 	start(ARGUMENTS("TERM=linux"));
 
@@ -187,7 +187,7 @@ TEST(with_no_terminfo_the_built_in_entry_serves)
 	start_unknown("TERM=xterm-256color", own_terminfo("xterm-256color|a printer, hc,\n").text);
 	assert_contains(pty_repaint(&pty), "carrying on as a plain xterm.");
 	pty_press(&pty, "\033[B");
-	assert_contains(pty_repaint(&pty), "cpu 1: idle");
+	assert_contains(pty_repaint(&pty), "T2: has no job");
 
 	const char *sent = tour();
 
@@ -364,7 +364,7 @@ TEST(a_terminal_with_64_pairs_is_never_asked_for_more)
 	const struct path trace = simulate_file(&plan, "many.json", NULL),
 			  terminfo = own_terminfo("few|64 pairs, pairs#64, use=xterm-256color,\n");
 
-	assert_true(count_pairs(trace.text, NULL) > 64);
+	assert_in_range(count_pairs(trace.text, NULL), 24, 63);
 	assert_in_range(count_pairs(trace.text, ARGUMENTS("TERM=few", terminfo.text)), 24, 63);
 	assert_in_range(count_pairs(trace.text, ARGUMENTS("TERM=xterm")), 10, 63);
 }

@@ -118,10 +118,10 @@ TEST(neighbouring_task_lanes_differ_in_colour)
 		     row < lanes->rows.items + lanes->rows.count; row++) {
 			if (row->kind == SV_LANE_TASK && row[-1].kind == SV_LANE_TASK) {
 				assert_true(sv_task_ink(&screen->viewer.display.palette,
-							lanes->colours.items[row->index])
+							lanes->tasks.items[row->index].colour)
 						    .fg !=
 					    sv_task_ink(&screen->viewer.display.palette,
-							lanes->colours.items[row[-1].index])
+							lanes->tasks.items[row[-1].index].colour)
 						    .fg);
 				pairs++;
 			}

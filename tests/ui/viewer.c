@@ -234,11 +234,11 @@ TEST(pinned_lanes_stay_and_folded_ones_keep_their_misses)
 
 	screen_enter(screen, ":pin T9");
 	screen_press(screen, "G");
-	assert_contains(screen_row(screen, 5), "  T9 ");
+	assert_contains(screen_row(screen, 4), "  T9 ");
 	screen_enter(screen, ":pin T9");
-	screen_press(screen, "g j Space");
-	assert_contains(screen_row(screen, 4), "▸ cluster 0");
-	assert_contains(screen_row(screen, 4), "✗");
+	screen_enter(screen, ":lane cpu 0");
+	screen_press(screen, "Space");
+	assert_contains(screen_row(screen, screen_find(screen, "▸ cluster 0")), "✗");
 	assert_hides(screen, "\n  cpu 0");
 	screen_enter(screen, ":fold tasks");
 	assert_contains(screen_row(screen, screen_find(screen, "▸ tasks")), "✗");
@@ -325,6 +325,7 @@ static struct screen *reopen(const char *line)
 TEST(y_gives_a_command_line_that_reopens_the_view)
 {
 	static const char *const walks[] = {
+		"J J j j K j X",
 		"",
 		"e e + l l j j",
 		"e e e",
@@ -490,7 +491,7 @@ TEST(tasks_with_misses_come_first_and_shared_names_show_their_ids)
 			.text,
 		OPTIONS("scenario", names.text));
 
-	assert_contains(screen_row(screen, 5), "  io/3 ");
+	assert_contains(screen_row(screen, 4), "  io/3 ");
 	assert_contains(screen_row(screen, 6), "  io/1 ");
 	assert_contains(screen_row(screen, 7), "  ui ");
 	screen_close(screen);

@@ -112,10 +112,25 @@ static void add_lane_flags(struct line *line)
 			if (slot.index != SV_NONE && slot.index & SV_LANE_IS_PINNED)
 				add_lane_command(line, "pin",
 						 (struct sv_lane_key){ kind, slot.id });
+			if (slot.index != SV_NONE && slot.index & SV_LANE_IS_HIDDEN)
+				add_lane_command(line, "hide",
+						 (struct sv_lane_key){ kind, slot.id });
 			if (slot.index != SV_NONE && slot.index & SV_LANE_IS_TOGGLED)
 				add_lane_command(line, "fold",
 						 (struct sv_lane_key){ kind, slot.id });
 		}
+	}
+}
+
+static void add_lane_moves(struct line *line)
+{
+	const struct sv_lanes *lanes = &line->viewer->doc->lanes;
+
+	for (size_t i = 0; i < lanes->moves.count; i++) {
+		sv_text_add(&line->word, "move ");
+		sv_add_lane_name(&line->word, lanes->moves.items[i].lane);
+		add_lane_command(line, lanes->moves.items[i].below ? " below" : " above",
+				 lanes->moves.items[i].anchor);
 	}
 }
 
@@ -136,7 +151,10 @@ static void add_position(struct line *line)
 	const bool on_job = job && job == chosen && at->lane.kind != SV_LANE_CPU &&
 			    sv_miss_of_job(doc, job).time_ns == at->cursor_ns;
 
-	if (sv_is_stretch(job)) {
+	if (sv_slow_span_in_focus(doc)) {
+		sv_text_format(&line->word, "finding %" PRIu32, at->focus.number);
+		end_word(line, "-c");
+	} else if (sv_is_stretch(job)) {
 		const struct sv_job_key key = sv_key_of_job(doc, job);
 
 		sv_text_format(&line->word, "%s %" PRIu32,
@@ -210,6 +228,7 @@ bool sv_do_copy(const struct sv_call *call)
 	add_view(&line, &viewer->views[SV_VIEW_TIMELINE]);
 	add_position(&line);
 	add_lane_flags(&line);
+	add_lane_moves(&line);
 	if (view->id != SV_VIEW_TIMELINE)
 		sv_text_format(line.text, " -c %s", view->name);
 	for (enum sv_side side = call->doc->other ? SV_A : SV_B; side < SV_SIDES; side++)

@@ -17,9 +17,9 @@ sv_handler sv_do_mark, sv_do_jump, sv_do_back;
 sv_handler sv_do_view, sv_do_open, sv_do_cycle_view, sv_do_help, sv_do_cancel, sv_do_range,
 	sv_do_search, sv_do_search_again, sv_do_filter;
 sv_handler sv_do_sort, sv_do_reverse, sv_do_command, sv_do_theme, sv_do_repaint, sv_do_reload,
-	sv_do_live, sv_do_quit;
+	sv_do_live, sv_do_pane, sv_do_quit;
 /* lanes.c */
-sv_handler sv_do_fold, sv_do_pin;
+sv_handler sv_do_fold, sv_do_pin, sv_do_hide, sv_do_unhide, sv_do_shift_lane, sv_do_move_lane;
 /* links.c */
 sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup, sv_do_finding;
 /* diff.c */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum {
+	LEGEND_X = 3,
 	KEYS_WIDTH = 15,
 	COMMAND_WIDTH = 24,
 
@@ -14,7 +15,7 @@ enum {
 /* A heading, a line of the legend, or an action. */
 struct line {
 	const char *heading;
-	int legend;
+	uint32_t symbols; /* that the legend has yet to explain */
 	const struct sv_action *action;
 };
 
@@ -27,6 +28,19 @@ static const struct line *line_at(const struct sv_view *view, size_t row)
 	return &((const struct rows *)view->rows)->list.items[row];
 }
 
+static void add_legend(const struct sv_view *view, struct rows *rows)
+{
+	struct sv_grid trial = { 0 };
+
+	sv_grid_reset(&trial, view->display->columns, 1, &view->display->palette);
+	for (uint32_t symbols = SV_ALL_SYMBOLS, before = 0; symbols && symbols != before;) {
+		SV_PUSH(rows->list, (struct line){ .symbols = before = symbols });
+		symbols = sv_draw_legend((struct sv_pen){ &trial, LEGEND_X, 0, trial.columns },
+					 symbols);
+	}
+	sv_grid_free(&trial);
+}
+
 static void build(struct sv_view *view)
 {
 	struct rows *rows = view->rows;
@@ -34,8 +48,7 @@ static void build(struct sv_view *view)
 
 	rows->list.count = 0;
 	SV_PUSH(rows->list, (struct line){ .heading = "Reading the timeline" });
-	for (int legend = 0; legend < SV_LEGEND_LINES; legend++)
-		SV_PUSH(rows->list, (struct line){ .legend = legend });
+	add_legend(view, rows);
 	for (size_t i = 0; (action = sv_action_at(i)); i++) {
 		if (action->group)
 			SV_PUSH(rows->list, (struct line){ .heading = action->group });
@@ -97,7 +110,7 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 		if (line->action)
 			draw_action(view, pen, line->action);
 		else
-			sv_draw_legend(view->doc, pen, line->legend);
+			sv_draw_legend(pen, line->symbols);
 	}
 	sv_begin_pane(view, grid, layout);
 }

@@ -75,9 +75,6 @@ static void go_to_finding(struct sv_viewer *viewer, const struct sv_finding *fin
 	sv_push_history(viewer);
 	sv_focus_finding(viewer->doc, finding);
 	sv_show_selection(viewer);
-	/* A span's pane has no room for it. */
-	if (finding->worst.job.task == SV_NONE)
-		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s", finding->info.summary);
 }
 
 static void step_to_finding(struct sv_viewer *viewer, int direction)

@@ -8,4 +8,9 @@
 void sv_search_start(struct sv_viewer *viewer, int direction);
 void sv_search_continue(struct sv_viewer *viewer);
 
+/* Case matters only to a pattern that has a capital. */
+bool sv_search_matches(const char *text, const char *pattern);
+/* Goes to the next or previous span or instant, in time, whose name matches. False if none does. */
+bool sv_search_tracks(struct sv_viewer *viewer);
+
 #endif

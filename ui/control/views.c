@@ -55,6 +55,8 @@ bool sv_do_cancel(const struct sv_call *call)
 
 	if (view->id == SV_VIEW_HELP)
 		return sv_do_help(call);
+	if (view->display->large_pane)
+		return sv_do_pane(call);
 	if (doc->range.active && shows_range(view))
 		doc->range.active = doc->range.follows_cursor = false;
 	else if (view->id == SV_VIEW_TIMELINE && doc->lanes.focused)
@@ -96,6 +98,7 @@ bool sv_do_search(const struct sv_call *call)
 		return true;
 	}
 	sv_set_text(&viewer->search.pattern, call->argument);
+	viewer->search.phase = SV_SEARCH_NEW;
 	sv_search_start(viewer, 1);
 	return true;
 }
@@ -172,6 +175,13 @@ bool sv_do_theme(const struct sv_call *call)
 	if (!sv_theme_load(call->argument, &call->viewer->theme, call->error))
 		return false;
 	sv_viewer_set_capabilities(call->viewer, call->viewer->display.palette.capabilities);
+	return true;
+}
+
+bool sv_do_pane(const struct sv_call *call)
+{
+	call->viewer->display.large_pane = !call->viewer->display.large_pane;
+	sv_viewer_invalidate(call->viewer, SV_DEPENDS_ON_DISPLAY);
 	return true;
 }
 

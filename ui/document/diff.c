@@ -72,8 +72,8 @@ void sv_share_colours(const struct sv_document *doc)
 
 	for (size_t task = 0; task < partners->count; task++)
 		if (partners->items[task] != SV_NONE)
-			doc->other->lanes.colours.items[partners->items[task]] =
-				doc->lanes.colours.items[task];
+			doc->other->lanes.tasks.items[partners->items[task]].colour =
+				doc->lanes.tasks.items[task].colour;
 }
 
 size_t sv_changed_job_index(const struct sv_document *doc, const struct sv_job *job)

@@ -68,8 +68,11 @@ struct sv_range sv_trace_extent(const struct sv_document *doc)
 
 struct sv_range sv_main_extent(const struct sv_document *doc)
 {
+	const struct sv_trace_info *info = &doc->run->registry.info;
 	struct sv_range extent = sv_trace_extent(doc);
 
+	if (info->strays && !doc->other)
+		return (struct sv_range){ info->bulk_from_ns, info->bulk_to_ns + 1 };
 	if (extent.to_ns > 1 && extent.from_ns < -extent.to_ns / SETUP_DIVISOR)
 		extent.from_ns = 0;
 	return extent;

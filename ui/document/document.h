@@ -93,7 +93,8 @@ bool sv_document_change_deadlines(struct sv_document *doc, bool wait, struct sv_
 /* From the origin, an earlier first record or the oldest that is kept, to just past the last
  * record of either document. */
 struct sv_range sv_trace_extent(const struct sv_document *doc);
-/* The same, without a long stretch before the origin in which tasks were only being set up. */
+/* The same, without stray records, or a long stretch before the origin in which tasks were only
+ * being set up. */
 struct sv_range sv_main_extent(const struct sv_document *doc);
 
 static inline struct sv_range sv_chosen_range(const struct sv_document *doc)

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-	MOST_OPEN_QUEUE_ROWS = 3
+	MOST_OPEN_QUEUE_ROWS = 3,
+	MOST_OPEN_PROCESSORS = 4,
 };
 
 enum owner {
@@ -36,6 +37,10 @@ static const struct {
 	[SV_LANE_INSTANTS] = { "moments", NULL, TRACK },
 	[SV_LANE_COUNTER] = { "counter", NULL, TRACK },
 	[SV_LANE_CLUSTER] = { "cluster", NULL, CLUSTER },
+	[SV_LANE_UNUSED] = { "unused", "unused", NO_OWNER },
+	[SV_LANE_PROCESS] = { "process", NULL, TASK },
+	[SV_LANE_TROUBLE] = { "trouble", "in trouble", NO_OWNER },
+	[SV_LANE_CAUSE] = { "cause", "cause:", NO_OWNER },
 	[SV_LANE_TASKS] = { "tasks", "tasks", NO_OWNER },
 	[SV_LANE_BACKGROUND] = { "background", "dormant", NO_OWNER },
 	[SV_LANE_GROUP] = { "group", NULL, GROUP },
@@ -113,6 +118,30 @@ bool sv_lane_has_flag(const struct sv_document *doc, const struct sv_lane_row *r
 	return flags_of(&doc->lanes, sv_lane_key_of(doc, row)) & flag;
 }
 
+static bool has_cluster_per_processor(const struct sv_registry *registry)
+{
+	return registry->info.scheduler.has_run_queues && registry->clusters.count > 1 &&
+	       registry->clusters.count == registry->processors.count;
+}
+
+uint32_t sv_listed_cluster(const struct sv_document *doc, uint32_t cpu)
+{
+	const struct sv_registry *registry = &doc->run->registry;
+
+	return has_cluster_per_processor(registry) ? SV_NONE
+						   : sv_registry_cluster_of(registry, cpu);
+}
+
+/* A lane that is empty in one run must still be compared with the other's. */
+bool sv_is_unused(const struct sv_document *doc, uint32_t cpu)
+{
+	const struct sv_run *run = doc->run;
+
+	return !doc->other && !sv_is_growing(doc) && !run->scope.cpus.narrowed &&
+	       !run->registry.info.hides_running && !sv_run_cpu(run, cpu)->lane.slices.count &&
+	       !sv_run_cpu(run, cpu)->lost.points.count;
+}
+
 static bool starts_folded(const struct sv_document *doc, const struct sv_lane_row *row)
 {
 	if (row->kind == SV_LANE_TASK)
@@ -122,7 +151,10 @@ static bool starts_folded(const struct sv_document *doc, const struct sv_lane_ro
 	if (row->kind == SV_LANE_SPANS)
 		return !sv_track_nests(sv_track_at(doc, row->index)) &&
 		       sv_drawn_at(doc, row->index)->rows.count > MOST_OPEN_QUEUE_ROWS;
-	return row->kind == SV_LANE_BACKGROUND;
+	if (row->kind == SV_LANE_CPU)
+		return has_cluster_per_processor(&doc->run->registry) ||
+		       doc->run->registry.processors.count > MOST_OPEN_PROCESSORS;
+	return row->kind == SV_LANE_BACKGROUND || row->kind == SV_LANE_UNUSED;
 }
 
 bool sv_lane_is_folded(const struct sv_document *doc, const struct sv_lane_row *row)
@@ -145,6 +177,33 @@ void sv_toggle_lane_flag(struct sv_document *doc, struct sv_lane_key key, enum s
 	doc->lanes.stale = true;
 }
 
+static struct sv_lane_row heading_of_task(const struct sv_document *doc, uint32_t task)
+{
+	const uint32_t process =
+		task < doc->lanes.tasks.count ? doc->lanes.tasks.items[task].process : SV_NONE;
+
+	if (sv_is_dormant(doc, task))
+		return *SV_ROW(SV_LANE_BACKGROUND, 0);
+	return process == SV_NONE ? *SV_ROW(SV_LANE_TASKS, 0) : *SV_ROW(SV_LANE_PROCESS, process);
+}
+
+static struct sv_lane_row heading_of_processor(const struct sv_document *doc, uint32_t cpu)
+{
+	return sv_is_unused(doc, cpu) ? *SV_ROW(SV_LANE_UNUSED, 0)
+				      : *SV_ROW(SV_LANE_CLUSTER, sv_listed_cluster(doc, cpu));
+}
+
+static struct sv_lane_row owner_of_strip(const struct sv_document *doc, uint32_t cluster)
+{
+	const struct sv_registry *registry = &doc->run->registry;
+
+	for (uint32_t cpu = 0;
+	     has_cluster_per_processor(registry) && cpu < registry->processors.count; cpu++)
+		if (sv_registry_cluster_of(registry, cpu) == cluster)
+			return *SV_ROW(SV_LANE_CPU, cpu);
+	return *SV_ROW(SV_LANE_CLUSTER, cluster);
+}
+
 struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_lane_row *row)
 {
 	const struct sv_run *run = doc->run;
@@ -157,9 +216,7 @@ struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_
 		return (struct sv_lane_row){ .kind = row->depth ? SV_LANE_SPANS : SV_LANE_TASK,
 					     .index = row->index };
 	if (row->kind == SV_LANE_TASK)
-		return (struct sv_lane_row){ .kind = sv_is_dormant(doc, row->index)
-							     ? SV_LANE_BACKGROUND
-							     : SV_LANE_TASKS };
+		return heading_of_task(doc, row->index);
 	if (track && track->owner != SV_NONE)
 		return (struct sv_lane_row){ .kind = track->kind == SV_TRACK_INTERRUPTS
 							     ? SV_LANE_CPU
@@ -169,17 +226,20 @@ struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_
 		return (struct sv_lane_row){ .kind = track->group == SV_NONE ? SV_LANE_NONE
 									     : SV_LANE_GROUP,
 					     .index = track->group };
-	return (struct sv_lane_row){ .kind = SV_LANE_CLUSTER,
-				     .index = kinds[row->kind].owner == CPU
-						      ? sv_registry_cluster_of(&run->registry,
-									       row->index)
-						      : row->index };
+	return kinds[row->kind].owner == CPU ? heading_of_processor(doc, row->index)
+					     : owner_of_strip(doc, row->index);
 }
 
 bool sv_is_dormant(const struct sv_document *doc, uint32_t task)
 {
-	return doc->run->registry.tasks.items[task].standing == SV_STANDING_BACKGROUND &&
-	       !sv_run_task(doc->run, task)->jobs.count;
+	const struct sv_run *run = doc->run;
+
+	if (sv_run_task(run, task)->jobs.count ||
+	    (task < doc->lanes.tasks.count && doc->lanes.tasks.items[task].in_trouble))
+		return false;
+	return run->registry.info.hides_running && run->registry.tasks.items[task].has_slices
+		       ? sv_idmap_find(&doc->tracks.first_of_task, task) == SV_NONE
+		       : run->registry.tasks.items[task].standing == SV_STANDING_BACKGROUND;
 }
 
 bool sv_scope_has_lane(const struct sv_scope *scope, const struct sv_lane_row *row)
@@ -194,11 +254,14 @@ bool sv_scope_has_lane(const struct sv_scope *scope, const struct sv_lane_row *r
 
 void sv_unfold_above(struct sv_document *doc, struct sv_lane_row row)
 {
-	for (struct sv_lane_row above; (above = sv_lane_above(doc, &row)).kind != SV_LANE_NONE;
-	     row = above) {
+	for (struct sv_lane_row above; row.kind != SV_LANE_NONE; row = above) {
+		if (sv_lane_has_flag(doc, &row, SV_LANE_IS_HIDDEN))
+			sv_toggle_lane_flag(doc, sv_lane_key_of(doc, &row), SV_LANE_IS_HIDDEN);
+		above = sv_lane_above(doc, &row);
+
 		/* A thread's spans show whether or not it is folded. */
 		const bool hides =
-			above.kind != SV_LANE_CPU &&
+			above.kind != SV_LANE_NONE &&
 			(above.kind != SV_LANE_TASK || sv_is_task_lane(row.kind) ||
 			 doc->run->track_store.tracks.items[row.index].kind == SV_TRACK_INVERSIONS);
 
@@ -306,6 +369,9 @@ void sv_add_lane_label(struct sv_text *text, const struct sv_document *doc,
 	else if (row->kind == SV_LANE_GROUP)
 		add_heading_label(text, &doc->run->track_store.groups.items[row->index],
 				  "process ");
+	else if (row->kind == SV_LANE_PROCESS)
+		sv_text_format(text, "process %" PRId64,
+			       doc->run->registry.tasks.items[row->index].process);
 	else if (row->kind != SV_LANE_CLUSTER)
 		add_track_label(text, doc, row);
 	else if (id == SV_UNKNOWN || doc->run->registry.info.hides_frequency)
@@ -370,7 +436,8 @@ void sv_lanes_free(struct sv_lanes *lanes)
 	free(lanes->members.items);
 	free(lanes->overview.items);
 	free(lanes->ranked_tasks.items);
-	free(lanes->colours.items);
+	free(lanes->tasks.items);
+	free(lanes->moves.items);
 	for (size_t kind = 0; kind < SV_LANE_NONE; kind++)
 		sv_idmap_free(&lanes->flags[kind]);
 }

@@ -2,6 +2,7 @@
 #ifndef SV_UI_LANES_H
 #define SV_UI_LANES_H
 
+#include "analysis/causes/shares.h"
 #include "analysis/spans/drawn_tracks.h"
 #include "base/idmap.h"
 #include "base/text.h"
@@ -24,13 +25,18 @@ enum sv_lane_kind {
 	SV_LANE_SPANS,
 	SV_LANE_INSTANTS,
 	SV_LANE_COUNTER,
-	/* Headings, of which the first four fold: */
+	/* Headings that fold: */
 	SV_LANE_CLUSTER,
+	SV_LANE_UNUSED, /* processors that never ran anything */
 	SV_LANE_TASKS,
+	SV_LANE_PROCESS, /* its index is that of its thread of lowest id */
 	SV_LANE_BACKGROUND,
 	SV_LANE_GROUP, /* of the track store */
+	/* Other headings: */
+	SV_LANE_TROUBLE, /* the tasks that findings are about */
 	SV_LANE_PINNED,
-	SV_LANE_USABLE,  /* the processors that the job in focus could use */
+	SV_LANE_CAUSE,   /* whatever delayed the job in focus, */
+	SV_LANE_USABLE,  /* the processors that it could use */
 	SV_LANE_HOLDERS, /* and the tasks that held them */
 	SV_LANE_NONE,
 };
@@ -55,10 +61,25 @@ struct sv_lane_row {
 enum sv_lane_flag {
 	SV_LANE_IS_PINNED = 1,
 	SV_LANE_IS_TOGGLED = 2, /* folded if it starts unfolded, and the other way round */
+	SV_LANE_IS_HIDDEN = 4,
+};
+
+/* The user has put a lane, with those under it, next to another row. */
+struct sv_lane_move {
+	struct sv_lane_key lane, anchor;
+	bool below;
+};
+
+struct sv_task_lane {
+	uint8_t colour;
+	bool stands_out; /* it is the task in focus, or had a part in that one's delay */
+	bool in_trouble;
+	uint32_t process; /* its heading's index, or SV_NONE if it has none */
 };
 
 struct sv_lanes {
 	struct sv_idmap flags[SV_LANE_NONE]; /* by kind, from an id to its enum sv_lane_flag bits */
+	SV_ARRAY(struct sv_lane_move) moves; /* oldest first */
 	bool stale;                          /* the lanes must be arranged again */
 	bool refocused;                      /* a job has got the focus since they last were */
 
@@ -66,10 +87,14 @@ struct sv_lanes {
 	SV_ARRAY(struct sv_lane_row) rows;
 	size_t pinned_rows; /* they come first, and do not scroll */
 	SV_ARRAY(uint32_t) members;
-	SV_ARRAY(uint8_t) colours;       /* by task */
-	bool focused;                    /* the lanes are arranged around a job */
-	bool blamed;                     /* its holders are the tasks that it slept for */
+	SV_ARRAY(struct sv_task_lane) tasks;
+	bool focused; /* the lanes are arranged around a job */
+	struct sv_range
+		focus_extent;  /* while that is in sight, lanes that do not stand out recede */
+	struct sv_share cause; /* of its delay, */
+	uint32_t victim;       /* and the task that that held up: its own, or a waker */
 	size_t usable, holders, dormant; /* the lanes under those headings */
+	size_t hidden;
 	int label_width, plot_x, plot_columns;
 
 	/* These last until the run changes, when the width becomes 0 and the overview empty. */
@@ -93,13 +118,17 @@ struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_
 enum sv_lane_kind sv_first_lane_kind(const struct sv_document *doc, uint32_t track);
 /* Whether the task is listed apart, under a heading that starts folded. */
 bool sv_is_dormant(const struct sv_document *doc, uint32_t task);
+/* Whether the processor is listed apart, under a heading that starts folded. */
+bool sv_is_unused(const struct sv_document *doc, uint32_t cpu);
+/* The cluster that a processor is listed under. It is SV_NONE where each has its own. */
+uint32_t sv_listed_cluster(const struct sv_document *doc, uint32_t cpu);
 bool sv_lane_is_folded(const struct sv_document *doc, const struct sv_lane_row *row);
 bool sv_lane_has_flag(const struct sv_document *doc, const struct sv_lane_row *row,
 		      enum sv_lane_flag flag);
 /* Whether the lane is a folded track of overlapping spans, which shows how many are open. */
 bool sv_lane_is_queue(const struct sv_document *doc, const struct sv_lane_row *row);
 void sv_toggle_lane_flag(struct sv_document *doc, struct sv_lane_key key, enum sv_lane_flag flag);
-/* Unfolds whatever hides the lane. */
+/* Unfolds or shows whatever hides the lane. */
 void sv_unfold_above(struct sv_document *doc, struct sv_lane_row row);
 /* Whether a filter lets a lane through. The lane must be no heading. */
 bool sv_scope_has_lane(const struct sv_scope *scope, const struct sv_lane_row *row);
@@ -121,6 +150,11 @@ void sv_add_lane_label(struct sv_text *text, const struct sv_document *doc,
 void sv_add_lane_name(struct sv_text *text, struct sv_lane_key key);
 bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_lane_key *key,
 		   struct sv_error *error);
+
+static inline bool sv_same_lane(struct sv_lane_key a, struct sv_lane_key b)
+{
+	return a.kind == b.kind && a.id == b.id;
+}
 
 static inline bool sv_is_task_lane(enum sv_lane_kind kind)
 {

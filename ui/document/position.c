@@ -18,7 +18,8 @@ struct sv_scale sv_overview_scale(const struct sv_document *doc)
 	const struct sv_range main = sv_main_extent(doc), window = doc->at.window;
 
 	/* The margin around a job may reach a little before the origin. */
-	return scale_of(doc, window.from_ns + sv_range_length(window) / 4 < main.from_ns
+	return scale_of(doc, window.from_ns + sv_range_length(window) / 4 < main.from_ns ||
+					     window.to_ns - sv_range_length(window) / 4 > main.to_ns
 				     ? sv_trace_extent(doc)
 				     : main);
 }
@@ -271,6 +272,20 @@ void sv_focus_finding(struct sv_document *doc, const struct sv_finding *finding)
 	doc->at.focus = (struct sv_job_key){ SV_UNKNOWN,
 					     (uint32_t)(finding - doc->findings->list.items) + 1,
 					     SV_KEY_OF_FINDING };
+	doc->lanes.refocused = true;
+}
+
+const struct sv_finding *sv_slow_span_in_focus(const struct sv_document *doc)
+{
+	const struct sv_job_key key = doc->at.focus;
+	const struct sv_finding *finding = key.kind == SV_KEY_OF_FINDING && doc->findings &&
+							   key.number &&
+							   key.number <= doc->findings->list.count
+						   ? &doc->findings->list.items[key.number - 1]
+						   : NULL;
+
+	return finding && finding->info.diagnosis && finding->worst.job.task == SV_NONE ? finding
+											: NULL;
 }
 
 bool sv_steps_through_findings(const struct sv_document *doc)

@@ -36,6 +36,8 @@ void sv_focus_job(struct sv_document *doc, const struct sv_job *job);
 void sv_focus_finding(struct sv_document *doc, const struct sv_finding *finding);
 /* The finding whose worst occurrence that stretch is, or NULL. */
 const struct sv_finding *sv_finding_of_job(const struct sv_document *doc, const struct sv_job *job);
+/* The finding in focus, if its worst occurrence is a span; or NULL. */
+const struct sv_finding *sv_slow_span_in_focus(const struct sv_document *doc);
 /* Whether there is no miss to step to, but there are findings. */
 bool sv_steps_through_findings(const struct sv_document *doc);
 void sv_clear_focus(struct sv_document *doc);

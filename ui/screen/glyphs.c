@@ -3,6 +3,11 @@
 /* GLYPH(member, Unicode, Linux console, ASCII) */
 #define GLYPHS(GLYPH)                                                                              \
 	GLYPH(miss, U'✗', '!', '!')                                                                \
+	GLYPH(outlier, U'●', 'o', 'o')                                                             \
+	GLYPH(rejection, 'R', 'R', 'R')                                                            \
+	GLYPH(stalled, U'≈', U'≈', '%')                                                            \
+	GLYPH(uninterruptible, U'≡', U'≡', 'D')                                                    \
+	GLYPH(throttled, '/', '/', '/')                                                            \
 	GLYPH(idle, U'·', U'·', '.')                                                               \
 	GLYPH(unknown, U'░', U'░', '?')                                                            \
 	GLYPH(running, U'▆', U'■', '#')                                                            \
@@ -19,7 +24,6 @@
 	GLYPH(inversion, U'═', U'═', 'i')                                                          \
 	GLYPH(instant, U'◆', '*', '*')                                                             \
 	GLYPH(slice_start, '[', '[', '[')                                                          \
-	GLYPH(slice_fill, U'━', '=', '=')                                                          \
 	GLYPH(rule, U'─', U'─', '-')                                                               \
 	GLYPH(tick, U'╷', U'│', '|')                                                               \
 	GLYPH(cursor, U'│', U'│', '|')                                                             \
@@ -28,6 +32,7 @@
 	GLYPH(ellipsis, U'…', '~', '~')                                                            \
 	GLYPH(unfolded, U'▾', '-', '-')                                                            \
 	GLYPH(folded, U'▸', '+', '+')                                                              \
+	GLYPH(arrow, " → ", " → ", " -> ")                                                         \
 	GLYPH(up, U'▲', U'▲', '^')                                                                 \
 	GLYPH(down, U'▼', U'▼', 'v')
 
@@ -35,11 +40,10 @@
 #define CONSOLE(member, unicode, console, ascii) .member = console,
 #define ASCII(member, unicode, console, ascii) .member = ascii,
 
-const struct sv_glyphs sv_unicode_glyphs = {
-	.lower = { ' ', U'▁', U'▂', U'▃', U'▄', U'▅', U'▆', U'▇', U'█' },
-	.left = { ' ', U'▏', U'▎', U'▍', U'▌', U'▋', U'▊', U'▉', U'█' },
-	GLYPHS(UNICODE)
-};
+const struct sv_glyphs sv_unicode_glyphs = { .lower = { ' ', U'▁', U'▂', U'▃', U'▄', U'▅', U'▆',
+							U'▇', U'█' },
+
+					     GLYPHS(UNICODE) };
 
 const struct sv_glyphs sv_console_glyphs = {
 	.lower = { ' ', '_', '_', U'▄', U'▄', U'▄', U'█', U'█', U'█' }, GLYPHS(CONSOLE)

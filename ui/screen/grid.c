@@ -274,3 +274,30 @@ int sv_grid_paragraph(struct sv_grid *grid, struct sv_area area, int row, enum s
 	}
 	return row;
 }
+
+int sv_paragraph_rows(const char *text, int columns)
+{
+	int rows = 0;
+
+	for (; *text && columns > 0; rows++) {
+		text += sv_line_length(text, columns);
+		text += strspn(text, " ");
+	}
+	return rows;
+}
+
+struct sv_pen sv_pen_block(struct sv_pen pen, struct sv_style ink, uint32_t fill,
+			   struct sv_style *label)
+{
+	const struct sv_style block = sv_block_in(pen.grid->palette, ink);
+	const struct sv_cell *before = sv_grid_cell(pen.grid, pen.x - 1, pen.y);
+	const bool plain = block.bg == SV_DEFAULT_COLOUR;
+
+	*label = block;
+	sv_grid_fill(pen.grid, pen.x, pen.y, pen.end - pen.x, plain ? fill : ' ', block);
+	if (plain ? pen.end - pen.x > 1 : before && before->style.bg == block.bg)
+		sv_grid_put(pen.grid, pen.x++, pen.y,
+			    plain ? pen.grid->glyphs->slice_start : pen.grid->glyphs->finish,
+			    block);
+	return pen;
+}

@@ -75,6 +75,14 @@ bool sv_pen_right(struct sv_pen *pen, enum sv_role role, int gap, const char *fo
 int sv_grid_paragraph(struct sv_grid *grid, struct sv_area area, int row, enum sv_role role,
 		      const char *text);
 
+/* The rows that the text takes when it is wrapped to that width. */
+int sv_paragraph_rows(const char *text, int columns);
+/* Fills the pen's room with a block in that ink. Where there is no colour for it, the block is a
+ * bracket and then the `fill` character. Returns a pen for a label on it, and that label's style.
+ */
+struct sv_pen sv_pen_block(struct sv_pen pen, struct sv_style ink, uint32_t fill,
+			   struct sv_style *label);
+
 static inline struct sv_style sv_role(const struct sv_grid *grid, enum sv_role role)
 {
 	return grid->palette->theme.roles[role];

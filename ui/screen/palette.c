@@ -43,12 +43,7 @@ struct sv_palette sv_palette_for(const struct sv_theme *theme, struct sv_capabil
 		}
 	}
 
-	const int tasks = (int)palette.theme.task_count;
-
-	palette.coloured = tasks > 0;
-	/* Past its last pair, curses silently recolours cells that are already on the screen. */
-	palette.edges = palette.coloured && palette.glyphs->left[1] &&
-			capabilities.pairs > tasks * (tasks + 2) + 2 * SV_ROLE_COUNT;
+	palette.coloured = palette.theme.task_count > 0;
 	return palette;
 }
 
@@ -59,12 +54,6 @@ struct sv_style sv_task_ink(const struct sv_palette *palette, size_t colour)
 						    .tasks[colour % palette->theme.task_count],
 					    SV_DEFAULT_COLOUR, 0 }
 		       : SV_PLAIN;
-}
-
-/* With the default foreground, curses sends half as many bytes for a change of colour. */
-struct sv_style sv_task_fill(const struct sv_palette *palette, size_t colour)
-{
-	return (struct sv_style){ SV_DEFAULT_COLOUR, sv_task_ink(palette, colour).fg, 0 };
 }
 
 struct sv_style sv_text_on(const struct sv_palette *palette, int16_t background)
@@ -78,4 +67,15 @@ struct sv_style sv_text_on(const struct sv_palette *palette, int16_t background)
 
 	return (struct sv_style){ (int16_t)(light ? (many ? 16 : 0) : (many ? 231 : 7)), background,
 				  0 };
+}
+
+/* The underline is an edge, without which the blocks of neighbouring rows would fuse. */
+struct sv_style sv_block_in(const struct sv_palette *palette, struct sv_style ink)
+{
+	struct sv_style block = sv_text_on(palette, ink.fg);
+
+	if (!palette->coloured || ink.fg == SV_DEFAULT_COLOUR)
+		return ink;
+	block.attributes = SV_UNDERLINE;
+	return block;
 }

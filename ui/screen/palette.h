@@ -16,7 +16,6 @@ struct sv_palette {
 	const struct sv_glyphs *glyphs;
 	struct sv_theme theme;
 	bool coloured; /* slices are told apart by colour, rather than by characters */
-	bool edges;    /* a cell may be split between two tasks' colours */
 };
 
 /* Lowers what a terminal offers to what the locale, NO_COLOR and the settings allow. */
@@ -24,9 +23,11 @@ struct sv_capabilities sv_allowed_capabilities(int colours, int pairs, const cha
 					       const struct sv_ui_settings *settings);
 struct sv_palette sv_palette_for(const struct sv_theme *theme, struct sv_capabilities capabilities);
 
-/* Styles for the nth task colour: as the foreground, as the background, and for text on that. */
+/* The nth task colour, as the foreground. */
 struct sv_style sv_task_ink(const struct sv_palette *palette, size_t colour);
-struct sv_style sv_task_fill(const struct sv_palette *palette, size_t colour);
 struct sv_style sv_text_on(const struct sv_palette *palette, int16_t background);
+/* A block of an ink's colour, which may carry text. If the result has the default background, the
+ * block must be drawn in characters. */
+struct sv_style sv_block_in(const struct sv_palette *palette, struct sv_style ink);
 
 #endif

@@ -1,8 +1,7 @@
-/* Puts the lanes in order: pinned ones, then the clusters, then the tasks with those that missed
- * first. A job in focus brings the lanes that explain it to the top. */
-#include "analysis/explain/blame.h"
+/* Puts the lanes in order: pinned ones, the tasks in trouble or the lanes that explain the job in
+ * focus, the processors, and then the rest. */
 #include "base/unicode.h"
-#include "ui/timeline/timeline.h"
+#include "ui/timeline/arranger.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,40 +9,42 @@
 enum {
 	NARROWEST_LABEL = 8,
 	WIDEST_LABEL = 28,
-	FEWEST_HOLDER_ROWS = 4
+	FEWEST_IN_TROUBLE = 3,
 };
 
-struct arranger {
-	const struct sv_document *doc;
-	const struct sv_run *run;
-	struct sv_lanes *lanes;
-	const struct sv_scope *matches;
-	/* By kind and index: a lane has one row only. */
-	SV_ARRAY(bool) placed[SV_LANE_CLUSTER];
-	bool compact; /* owned tracks are left out, to fit more lanes */
-};
-
-static void add_row(struct arranger *arranger, struct sv_lane_row row)
+static void add_row(struct sv_arranger *arranger, struct sv_lane_row row)
 {
 	SV_PUSH(arranger->lanes->rows, row);
 }
 
-static bool is_placed(const struct arranger *arranger, enum sv_lane_kind kind, uint32_t index)
+static bool is_placed(const struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index)
 {
 	return index < arranger->placed[kind].count && arranger->placed[kind].items[index];
 }
 
-static void add_lane(struct arranger *arranger, enum sv_lane_kind kind, uint32_t index)
+/* Returns whether the lane got a row. */
+static bool place(struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index)
 {
 	if (is_placed(arranger, kind, index))
-		return;
+		return false;
 	sv_must(SV_EXTEND(arranger->placed[kind], (size_t)index + 1));
 	arranger->placed[kind].items[index] = true;
-	add_row(arranger, (struct sv_lane_row){ .kind = kind, .index = index });
+	if (!arranger->explains &&
+	    sv_lane_has_flag(arranger->doc, SV_ROW(kind, index), SV_LANE_IS_HIDDEN)) {
+		arranger->lanes->hidden++;
+		return false;
+	}
+	add_row(arranger, *SV_ROW(kind, index));
+	return true;
+}
+
+void sv_arrange_lane(struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index)
+{
+	place(arranger, kind, index);
 }
 
 /* Whether the filter matches the track's name, or that of a span on it. */
-static bool matches_filter(const struct arranger *arranger, uint32_t index)
+static bool matches_filter(const struct sv_arranger *arranger, uint32_t index)
 {
 	const struct sv_track *track = sv_track_at(arranger->doc, index);
 	bool found = sv_chosen(&arranger->matches->tracks, index);
@@ -53,7 +54,7 @@ static bool matches_filter(const struct arranger *arranger, uint32_t index)
 	return found;
 }
 
-static bool is_shown(const struct arranger *arranger, uint32_t index)
+static bool is_shown(const struct sv_arranger *arranger, uint32_t index)
 {
 	const struct sv_track *track = sv_track_at(arranger->doc, index);
 	/* A selector of span names leaves the tracks that have such spans. */
@@ -70,80 +71,94 @@ static bool is_shown(const struct arranger *arranger, uint32_t index)
 			     (track->instants.count || track->samples.count)));
 }
 
-static void add_track(struct arranger *arranger, uint32_t index)
+void sv_arrange_track(struct sv_arranger *arranger, uint32_t index)
 {
 	const struct sv_track *track = sv_track_at(arranger->doc, index);
 	const size_t rows = sv_drawn_at(arranger->doc, index)->rows.count;
 	const enum sv_lane_kind first = sv_first_lane_kind(arranger->doc, index);
 	const bool folded = rows && sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_SPANS, index));
 
-	if (is_placed(arranger, first, index))
+	if (!place(arranger, first, index))
 		return;
-	add_lane(arranger, first, index);
 	for (uint32_t depth = 1; depth < rows && !folded; depth++)
 		add_row(arranger, (struct sv_lane_row){
 					  .kind = SV_LANE_SPANS, .index = index, .depth = depth });
 	if (track->instants.count && !folded)
-		add_lane(arranger, SV_LANE_INSTANTS, index);
+		sv_arrange_lane(arranger, SV_LANE_INSTANTS, index);
 }
 
-static void add_owned_tracks(struct arranger *arranger, const struct sv_idmap *firsts,
+static void add_owned_tracks(struct sv_arranger *arranger, const struct sv_idmap *firsts,
 			     uint32_t owner)
 {
-	for (uint32_t index = sv_idmap_find(firsts, owner); index != SV_NONE && !arranger->compact;
+	for (uint32_t index = sv_idmap_find(firsts, owner); index != SV_NONE && !arranger->explains;
 	     index = arranger->doc->tracks.next_of_owner.items[index])
 		if (is_shown(arranger, index))
-			add_track(arranger, index);
+			sv_arrange_track(arranger, index);
 }
 
-static void add_processor(struct arranger *arranger, uint32_t cpu)
+static void add_processor(struct sv_arranger *arranger, uint32_t cpu)
 {
-	if (is_placed(arranger, SV_LANE_CPU, cpu))
+	if (!place(arranger, SV_LANE_CPU, cpu) ||
+	    sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_CPU, cpu)))
 		return;
-	add_lane(arranger, SV_LANE_CPU, cpu);
 	add_owned_tracks(arranger, &arranger->doc->tracks.first_of_cpu, cpu);
+	if (sv_listed_cluster(arranger->doc, cpu) == SV_NONE)
+		sv_arrange_strips(arranger, sv_registry_cluster_of(&arranger->run->registry, cpu));
 }
 
-static void add_task(struct arranger *arranger, uint32_t task)
+void sv_arrange_task(struct sv_arranger *arranger, uint32_t task)
 {
-	if (is_placed(arranger, SV_LANE_TASK, task))
+	if (!place(arranger, SV_LANE_TASK, task))
 		return;
-	add_lane(arranger, SV_LANE_TASK, task);
 	for (enum sv_lane_kind kind = SV_LANE_PRIORITY;
 	     kind <= SV_LANE_BUDGET &&
 	     !sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_TASK, task));
 	     kind++)
 		if (sv_series_of_lane(arranger->doc, SV_ROW(kind, task))->points.count)
-			add_lane(arranger, kind, task);
+			sv_arrange_lane(arranger, kind, task);
 	add_owned_tracks(arranger, &arranger->doc->tracks.first_of_task, task);
 }
 
-/* A cluster whose frequency and cores never change has no strips; its heading says so. */
-static bool has_strips(const struct arranger *arranger, uint32_t cluster)
+/* A frequency that never changes is in the cluster's heading. A kernel with run queues sleeps
+ * whenever it is idle, which the processors' lanes show already. */
+bool sv_strip_tells(const struct sv_run *run, enum sv_lane_kind kind, uint32_t cluster)
 {
-	const struct sv_stored_cluster *stored =
-		cluster == SV_NONE ? NULL : &arranger->run->store->clusters.items[cluster];
-
-	return stored && (stored->frequency.series.points.count || stored->sleeping.highest > 0);
+	if (cluster == SV_NONE)
+		return false;
+	return kind == SV_LANE_FREQUENCY ? sv_run_cluster(run, cluster)->levels.count > 1
+					 : sv_run_cluster(run, cluster)->sleeping.highest > 0 &&
+						   !run->registry.info.scheduler.has_run_queues;
 }
 
-static void add_strips(struct arranger *arranger, uint32_t cluster)
+/* Under --diff a strip that is flat in one run may differ in the other. */
+static bool shows_strip(const struct sv_arranger *arranger, enum sv_lane_kind kind,
+			uint32_t cluster)
 {
-	if (!has_strips(arranger, cluster))
-		return;
-	if (arranger->run->store->clusters.items[cluster].frequency.series.points.count)
-		add_lane(arranger, SV_LANE_FREQUENCY, cluster);
-	if (!arranger->run->registry.info.hides_sleep)
-		add_lane(arranger, SV_LANE_CORES, cluster);
+	const struct sv_document *doc = arranger->doc;
+
+	if (cluster == SV_NONE || !doc->other || !doc->comparison)
+		return sv_strip_tells(doc->run, kind, cluster);
+	return sv_strip_tells(doc->run, kind, cluster) ||
+	       (kind == SV_LANE_FREQUENCY && sv_run_cluster(doc->run, cluster)->levels.count) ||
+	       sv_strip_tells(doc->other->run, kind,
+			      sv_lane_of_key(doc->other, sv_lane_key_of(doc, SV_ROW(kind, cluster)))
+				      .index);
 }
 
-static void drop_empty_heading(struct arranger *arranger, size_t heading)
+void sv_arrange_strips(struct sv_arranger *arranger, uint32_t cluster)
+{
+	for (enum sv_lane_kind kind = SV_LANE_FREQUENCY; kind <= SV_LANE_CORES; kind++)
+		if (shows_strip(arranger, kind, cluster))
+			sv_arrange_lane(arranger, kind, cluster);
+}
+
+void sv_drop_empty_heading(struct sv_arranger *arranger, size_t heading)
 {
 	if (arranger->lanes->rows.count == heading + 1)
 		arranger->lanes->rows.count--;
 }
 
-static void add_pinned(struct arranger *arranger)
+static void add_pinned(struct sv_arranger *arranger)
 {
 	const struct sv_registry_order *order = &arranger->run->order;
 
@@ -156,52 +171,56 @@ static void add_pinned(struct arranger *arranger)
 		for (enum sv_lane_kind kind = SV_LANE_FREQUENCY; kind <= SV_LANE_CORES; kind++)
 			if (sv_lane_has_flag(arranger->doc, SV_ROW(kind, order->clusters.items[i]),
 					     SV_LANE_IS_PINNED))
-				add_lane(arranger, kind, order->clusters.items[i]);
+				sv_arrange_lane(arranger, kind, order->clusters.items[i]);
 	for (size_t i = 0; i < order->tasks.count; i++)
 		if (sv_lane_has_flag(arranger->doc, SV_ROW(SV_LANE_TASK, order->tasks.items[i]),
 				     SV_LANE_IS_PINNED))
-			add_task(arranger, order->tasks.items[i]);
+			sv_arrange_task(arranger, order->tasks.items[i]);
 	for (size_t i = 0; i < arranger->doc->tracks.order.count; i++) {
 		const uint32_t track = arranger->doc->tracks.order.items[i];
 
 		if (sv_lane_has_flag(arranger->doc,
 				     SV_ROW(sv_first_lane_kind(arranger->doc, track), track),
 				     SV_LANE_IS_PINNED))
-			add_track(arranger, track);
+			sv_arrange_track(arranger, track);
 	}
-	drop_empty_heading(arranger, 0);
+	sv_drop_empty_heading(arranger, 0);
 	arranger->lanes->pinned_rows = arranger->lanes->rows.count;
 }
 
-static void add_cluster(struct arranger *arranger, uint32_t cluster)
+/* The heading is a cluster's, or that of the unused processors. */
+static void add_processors(struct sv_arranger *arranger, struct sv_lane_row heading)
 {
 	const struct sv_run *run = arranger->run;
 	struct sv_lanes *lanes = arranger->lanes;
-	struct sv_lane_row heading = { SV_LANE_CLUSTER, cluster, (uint32_t)lanes->members.count, 0,
-				       0 };
 	const size_t at = lanes->rows.count;
+	const bool unused = heading.kind == SV_LANE_UNUSED;
+	const uint32_t cluster = unused ? SV_NONE : heading.index;
 
+	heading.first_member = (uint32_t)lanes->members.count;
 	for (size_t i = 0; i < run->order.processors.count; i++) {
 		const uint32_t cpu = run->order.processors.items[i];
 
-		if (sv_registry_cluster_of(&run->registry, cpu) == cluster &&
+		if ((unused || sv_listed_cluster(arranger->doc, cpu) == cluster) &&
+		    sv_is_unused(arranger->doc, cpu) == unused &&
 		    sv_chosen(&run->scope.cpus, cpu) && sv_chosen(&arranger->matches->cpus, cpu))
 			SV_PUSH(lanes->members, cpu);
 	}
 	heading.members = (uint32_t)lanes->members.count - heading.first_member;
-	if (!heading.members && (run->scope.cpus.narrowed || arranger->matches->cpus.narrowed ||
-				 !has_strips(arranger, cluster)))
+	/* A trace may record a cluster's frequency, and name none of its processors. */
+	if (!heading.members && (cluster == SV_NONE || sv_run_cluster(run, cluster)->processors ||
+				 run->scope.cpus.narrowed || arranger->matches->cpus.narrowed))
 		return;
 	add_row(arranger, heading);
 	if (sv_lane_is_folded(arranger->doc, &heading))
 		return;
 	for (uint32_t i = 0; i < heading.members; i++)
 		add_processor(arranger, lanes->members.items[heading.first_member + i]);
-	add_strips(arranger, cluster);
-	drop_empty_heading(arranger, at);
+	sv_arrange_strips(arranger, cluster);
+	sv_drop_empty_heading(arranger, at);
 }
 
-static void add_clusters(struct arranger *arranger)
+static void add_clusters(struct sv_arranger *arranger)
 {
 	const struct sv_registry_order *order = &arranger->run->order;
 
@@ -209,37 +228,59 @@ static void add_clusters(struct arranger *arranger)
 	    arranger->run->registry.info.hides_frequency)
 		return;
 	for (size_t i = 0; i < order->clusters.count; i++)
-		add_cluster(arranger, order->clusters.items[i]);
-	add_cluster(arranger, SV_NONE);
+		add_processors(arranger, *SV_ROW(SV_LANE_CLUSTER, order->clusters.items[i]));
+	add_processors(arranger, *SV_ROW(SV_LANE_CLUSTER, SV_NONE));
+	add_processors(arranger, *SV_ROW(SV_LANE_UNUSED, 0));
 }
 
-static void add_tasks(struct arranger *arranger, enum sv_lane_kind heading)
+static bool awaits_row(const struct sv_arranger *arranger, uint32_t task)
 {
-	const size_t at = arranger->lanes->rows.count;
-	const bool folded = sv_lane_is_folded(arranger->doc, SV_ROW(heading, 0));
-	uint32_t members = 0;
+	return sv_chosen(&arranger->matches->tasks, task) &&
+	       !is_placed(arranger, SV_LANE_TASK, task);
+}
 
-	add_row(arranger, (struct sv_lane_row){ .kind = heading });
-	for (size_t i = 0; i < arranger->lanes->ranked_tasks.count; i++) {
-		const uint32_t task = arranger->lanes->ranked_tasks.items[i];
+static void add_tasks_in_trouble(struct sv_arranger *arranger, int64_t most)
+{
+	const struct sv_lanes *lanes = arranger->lanes;
+	const size_t at = lanes->rows.count;
 
-		if (!sv_chosen(&arranger->matches->tasks, task) ||
-		    is_placed(arranger, SV_LANE_TASK, task) ||
-		    sv_is_dormant(arranger->doc, task) != (heading == SV_LANE_BACKGROUND))
-			continue;
-		members++;
-		if (!folded)
-			add_task(arranger, task);
+	add_row(arranger, *SV_ROW(SV_LANE_TROUBLE, 0));
+	for (size_t i = 0; i < lanes->ranked_tasks.count && most; i++) {
+		const uint32_t task = lanes->ranked_tasks.items[i];
+
+		if (lanes->tasks.items[task].in_trouble && awaits_row(arranger, task) &&
+		    arranger->run->registry.tasks.items[task].has_slices) {
+			sv_arrange_task(arranger, task);
+			most--;
+		}
 	}
-	if (!members)
-		drop_empty_heading(arranger, at);
-	if (heading == SV_LANE_BACKGROUND)
-		arranger->lanes->dormant = members;
+	sv_drop_empty_heading(arranger, at);
+}
+
+/* Adds the tasks that belong under one kind of heading. A process's threads are ranked together. */
+static void add_tasks(struct sv_arranger *arranger, enum sv_lane_kind kind)
+{
+	struct sv_lanes *lanes = arranger->lanes;
+	struct sv_lane_row open = { .kind = SV_LANE_NONE };
+
+	for (size_t i = 0; i < lanes->ranked_tasks.count; i++) {
+		const uint32_t task = lanes->ranked_tasks.items[i];
+		const struct sv_lane_row heading =
+			sv_lane_above(arranger->doc, SV_ROW(SV_LANE_TASK, task));
+
+		if (heading.kind != kind || !awaits_row(arranger, task))
+			continue;
+		if (open.kind != kind || open.index != heading.index)
+			add_row(arranger, open = heading);
+		lanes->dormant += kind == SV_LANE_BACKGROUND;
+		if (!sv_lane_is_folded(arranger->doc, &heading))
+			sv_arrange_task(arranger, task);
+	}
 }
 
 /* Adds the unowned tracks of the group that starts at `from` in the track order. Returns where the
  * next group starts. */
-static size_t add_group(struct arranger *arranger, size_t from)
+static size_t add_group(struct sv_arranger *arranger, size_t from)
 {
 	struct sv_lanes *lanes = arranger->lanes;
 	const struct sv_track *tracks = arranger->run->track_store.tracks.items;
@@ -262,205 +303,35 @@ static size_t add_group(struct arranger *arranger, size_t from)
 	if (group != SV_NONE && sv_lane_is_folded(arranger->doc, &heading))
 		return from;
 	for (uint32_t i = 0; i < heading.members; i++)
-		add_track(arranger, lanes->members.items[heading.first_member + i]);
+		sv_arrange_track(arranger, lanes->members.items[heading.first_member + i]);
 	if (group != SV_NONE)
-		drop_empty_heading(arranger, at);
+		sv_drop_empty_heading(arranger, at);
 	return from;
 }
 
-/* Adds the processors in at most `rows` rows. If they are too many, neighbours share a row. */
-static void add_usable_processors(struct arranger *arranger, struct sv_lane_row usable,
-				  int64_t rows)
-{
-	const uint32_t each = (uint32_t)((usable.members + rows - 1) / rows);
-
-	for (uint32_t done = 0; done < usable.members; done += each) {
-		const uint32_t first = usable.first_member + done,
-			       count = (uint32_t)sv_min(each, usable.members - done);
-		const uint32_t cpu = arranger->lanes->members.items[first];
-
-		if (count == 1)
-			add_lane(arranger, SV_LANE_CPU, cpu);
-		else
-			add_row(arranger,
-				(struct sv_lane_row){ SV_LANE_CPU_GROUP, cpu, first, count, 0 });
-	}
-}
-
-static struct sv_lane_row find_usable_processors(struct arranger *arranger,
-						 const struct sv_job *job)
-{
-	const struct sv_run *run = arranger->run;
-	struct sv_lanes *lanes = arranger->lanes;
-	const uint32_t first = (uint32_t)lanes->members.count;
-
-	for (size_t i = 0; i < run->order.processors.count; i++) {
-		const uint32_t cpu = run->order.processors.items[i];
-
-		if (sv_run_may_use(run, job->task, cpu, job->release_ns) ||
-		    sv_run_may_use(run, job->task, cpu, sv_max(job->release_ns, job->end_ns - 1)))
-			SV_PUSH(lanes->members, cpu);
-	}
-	return (struct sv_lane_row){ SV_LANE_USABLE, 0, first,
-				     (uint32_t)lanes->members.count - first, 0 };
-}
-
-/* For a job that mostly slept, the holders are its wakers and the tasks that delayed those. */
-static void find_blamed(struct arranger *arranger, const struct sv_job *job, struct sv_waits *waits)
-{
-	struct sv_blame blame;
-
-	sv_must(sv_follow_blame(arranger->run, job, waits, &blame));
-	waits->interferers.count = 0;
-	for (size_t i = 0; i < blame.link_count; i++) {
-		const struct sv_blame_link *link = &blame.links[i];
-
-		SV_PUSH(waits->interferers, (struct sv_interferer){ .task = link->task });
-		for (size_t interferer = 0; interferer < link->interferer_count; interferer++)
-			SV_PUSH(waits->interferers, link->interferers[interferer]);
-	}
-}
-
-/* Adds the job's task, the processors that it could use and the tasks that held them, to fit on one
- * screen. */
-static void add_focus(struct arranger *arranger, const struct sv_job *job, int64_t rows)
-{
-	const struct sv_lane_row usable = find_usable_processors(arranger, job);
-	const uint32_t cluster =
-		usable.members ? sv_registry_cluster_of(
-					 &arranger->run->registry,
-					 arranger->lanes->members.items[usable.first_member])
-			       : SV_NONE;
-	struct sv_lanes *lanes = arranger->lanes;
-	struct sv_waits waits = { 0 };
-
-	lanes->blamed = job->blocked_ns > sv_job_waiting_ns(job);
-	if (lanes->blamed)
-		find_blamed(arranger, job, &waits);
-	lanes->blamed &= waits.interferers.count > 0;
-	if (!lanes->blamed)
-		sv_must(sv_analyse_waits(arranger->run, job, true, &waits));
-	add_task(arranger, job->task);
-	arranger->compact = true;
-	lanes->usable = usable.members;
-	lanes->holders = waits.interferers.count;
-	if (usable.members) {
-		const int64_t holder_rows =
-			waits.interferers.count ? 1 + sv_min((int64_t)waits.interferers.count,
-							     sv_max(FEWEST_HOLDER_ROWS, rows / 3))
-						: 0;
-		const int64_t strip_rows = has_strips(arranger, cluster) ? 2 : 0;
-
-		add_row(arranger, usable);
-		add_usable_processors(
-			arranger, usable,
-			sv_max(1, rows - (int64_t)lanes->rows.count - strip_rows - holder_rows));
-		add_strips(arranger, cluster);
-	}
-
-	const size_t at = lanes->rows.count;
-
-	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_HOLDERS });
-	for (size_t i = 0; i < waits.interferers.count; i++)
-		add_task(arranger, waits.interferers.items[i].task);
-	drop_empty_heading(arranger, at);
-	arranger->compact = false;
-	sv_waits_free(&waits);
-}
-
-static void arrange(struct arranger *arranger, const struct sv_job *focus, int rows)
+static void arrange(struct sv_arranger *arranger, const struct sv_display *display, int rows)
 {
 	struct sv_lanes *lanes = arranger->lanes;
 
-	lanes->rows.count = lanes->members.count = lanes->usable = lanes->holders = 0;
-	for (size_t kind = 0; kind < SV_COUNT(arranger->placed); kind++)
-		arranger->placed[kind].count = 0;
-	lanes->focused = focus != NULL;
+	lanes->rows.count = lanes->members.count = lanes->dormant = lanes->hidden = 0;
 	add_pinned(arranger);
-	if (focus)
-		add_focus(arranger, focus, rows);
-	else
+	lanes->focused = !display->printing && sv_arrange_focus(arranger, rows);
+	if (!lanes->focused) {
+		add_tasks_in_trouble(arranger, sv_max(FEWEST_IN_TROUBLE, rows / 3));
 		add_clusters(arranger);
+	}
+	add_tasks(arranger, SV_LANE_PROCESS);
 	add_tasks(arranger, SV_LANE_TASKS);
-	if (focus)
+	if (lanes->focused)
 		add_clusters(arranger);
 	for (size_t from = 0; from < arranger->doc->tracks.order.count;)
 		from = add_group(arranger, from);
 	add_tasks(arranger, SV_LANE_BACKGROUND);
+	if (!lanes->focused)
+		sv_apply_moves(arranger->doc, lanes);
 }
 
-struct rank {
-	int64_t misses, run_time_ns, id;
-	uint32_t task;
-	bool has_jobs, urgent;
-};
-
-static int compare_most_misses_first(const void *left, const void *right)
-{
-	const struct rank *a = left, *b = right;
-
-	if (a->misses != b->misses)
-		return sv_compare(b->misses, a->misses);
-	if (a->has_jobs != b->has_jobs)
-		return b->has_jobs - a->has_jobs;
-	if (a->urgent != b->urgent)
-		return b->urgent - a->urgent;
-	/* Threads are many and their ids say little, so the busiest come first. */
-	return !a->has_jobs && a->run_time_ns != b->run_time_ns
-		       ? sv_compare(b->run_time_ns, a->run_time_ns)
-		       : sv_compare(a->id, b->id);
-}
-
-static void rank_tasks(const struct sv_run *run, struct sv_lanes *lanes)
-{
-	const size_t count = run->metrics->tasks.count;
-	struct rank *ranks = calloc(count + 1, sizeof(*ranks));
-	sv_must(ranks && SV_RESERVE(lanes->ranked_tasks, count));
-	for (size_t i = 0; i < count; i++) {
-		const struct sv_task_row *row = &run->metrics->tasks.items[i];
-
-		/* Jobs are counted over the whole trace, since a task may run in a window that
-		 * releases none. */
-		ranks[i] = (struct rank){ sv_max(0, row->figures.deadline_misses),
-					  row->figures.run_time_ns,
-					  row->figures.id,
-					  row->index,
-					  sv_run_task(run, row->index)->jobs.count > 0,
-					  row->standing == SV_STANDING_REAL_TIME };
-	}
-	lanes->ranked_tasks.count = count;
-	sv_sort(ranks, lanes->ranked_tasks.count, sizeof(*ranks), compare_most_misses_first);
-	for (size_t i = 0; i < count; i++)
-		lanes->ranked_tasks.items[i] = ranks[i].task;
-	free(ranks);
-}
-
-/* A task keeps the colour of its rank by id, unless a lane just above has it already. */
-static void choose_colours(struct arranger *arranger, size_t palette)
-{
-	const struct sv_registry_order *order = &arranger->run->order;
-	struct sv_lanes *lanes = arranger->lanes;
-	uint32_t recent = 0;
-	uint8_t above[SV_MOST_TASK_COLOURS] = { 0 };
-
-	for (size_t i = 0; i < order->tasks.count; i++)
-		lanes->colours.items[order->tasks.items[i]] = (uint8_t)(i % palette);
-	for (size_t i = 0, seen = 0, memory = palette / 2; i < lanes->rows.count && memory; i++) {
-		if (lanes->rows.items[i].kind != SV_LANE_TASK)
-			continue;
-
-		uint8_t *colour = &lanes->colours.items[lanes->rows.items[i].index];
-
-		while (recent & 1U << *colour)
-			*colour = (uint8_t)((*colour + 1U) % palette);
-		if (seen >= memory)
-			recent &= ~(1U << above[seen % memory]);
-		above[seen++ % memory] = *colour;
-		recent |= 1U << *colour;
-	}
-}
-
-static void measure_labels(struct arranger *arranger)
+static void measure_labels(struct sv_arranger *arranger)
 {
 	const struct sv_run *run = arranger->run;
 	SV_LOCAL_TEXT(label);
@@ -490,20 +361,15 @@ void sv_arrange_lanes(struct sv_document *doc, const struct sv_scope *matches,
 		      const struct sv_display *display, int rows)
 {
 	struct sv_lanes *lanes = &doc->lanes;
-	struct arranger arranger = { doc, doc->run, lanes, .matches = matches };
-	const struct sv_job *focus = sv_job_of_key(doc, doc->at.focus);
+	struct sv_arranger arranger = { doc, doc->run, lanes, .matches = matches };
 
-	sv_must(SV_EXTEND(lanes->colours, doc->run->registry.tasks.count));
 	if (!lanes->widest_label) {
-		rank_tasks(doc->run, lanes);
+		sv_rank_tasks(doc, lanes);
 		measure_labels(&arranger);
 	}
-	arrange(&arranger, NULL, rows);
-	/* Where everything fits, nothing need move. */
-	if (focus && !sv_run_hides_running(doc->run, focus->task) && !display->printing &&
-	    lanes->rows.count > (size_t)rows)
-		arrange(&arranger, focus, rows);
-	choose_colours(&arranger, (size_t)sv_max(1, (int64_t)display->palette.theme.task_count));
+	arrange(&arranger, display, rows);
+	sv_choose_colours(doc->run, lanes,
+			  (size_t)sv_max(1, (int64_t)display->palette.theme.task_count));
 	lanes->label_width =
 		(int)sv_min(lanes->widest_label,
 			    sv_clamp(display->columns / 5, NARROWEST_LABEL + 2, WIDEST_LABEL));

@@ -1,77 +1,70 @@
 #include "ui/timeline/legend.h"
 
-enum {
-	HEADING_WIDTH = 7,
-	WORDS_WIDTH = 10
+#include <stddef.h>
+
+#define GLYPH(member) offsetof(struct sv_glyphs, member)
+#define IN_INK SV_ROLE_COUNT
+
+static const struct {
+	const char *words;
+	size_t glyph;
+	enum sv_role role;
+} symbols[SV_SYMBOL_NONE] = {
+	[SV_SYMBOL_MISS] = { "miss", GLYPH(miss), SV_ROLE_MISS },
+	[SV_SYMBOL_OUTLIER] = { "far slower than usual", GLYPH(outlier), SV_ROLE_LATE },
+	[SV_SYMBOL_REJECTION] = { "refused", GLYPH(rejection), SV_ROLE_LATE },
+	[SV_SYMBOL_LOST] = { "events lost", GLYPH(unknown), SV_ROLE_NOTICE },
+	[SV_SYMBOL_RUNNING] = { "running", GLYPH(running), IN_INK },
+	[SV_SYMBOL_LATE] = { "late", GLYPH(late_running), SV_ROLE_LATE },
+	[SV_SYMBOL_LATE_WAITING] = { "waiting, late", GLYPH(late_waiting), SV_ROLE_LATE },
+	[SV_SYMBOL_HAS_JOB] = { "has a job", GLYPH(pending), IN_INK },
+	[SV_SYMBOL_WAITING] = { "waiting", GLYPH(waiting), IN_INK },
+	[SV_SYMBOL_INTERRUPTED] = { "interrupted", GLYPH(late_waiting), SV_ROLE_LATE },
+	[SV_SYMBOL_THROTTLED] = { "throttled", GLYPH(throttled), IN_INK },
+	[SV_SYMBOL_UNINTERRUPTIBLE] = { "in state D", GLYPH(uninterruptible), IN_INK },
+	[SV_SYMBOL_ASLEEP] = { "asleep", GLYPH(blocked), IN_INK },
+	[SV_SYMBOL_PRIVILEGED] = { "boosted or non-preemptive", GLYPH(privileged), IN_INK },
+	[SV_SYMBOL_INVERSION] = { "G-EDF inversion", GLYPH(inversion), SV_ROLE_FREQUENCY },
+	[SV_SYMBOL_STALLED] = { "stalled", GLYPH(stalled), SV_ROLE_FREQUENCY },
+	[SV_SYMBOL_LOAD] = { "load", GLYPH(lower[3]), SV_ROLE_LOAD },
+	[SV_SYMBOL_RELEASE] = { "release", GLYPH(release), SV_ROLE_TEXT },
+	[SV_SYMBOL_DEADLINE] = { "deadline", GLYPH(deadline), SV_ROLE_QUIET },
+	[SV_SYMBOL_RELEASE_AND_DEADLINE] = { "release and deadline", GLYPH(release_and_deadline),
+					     SV_ROLE_TEXT },
+	[SV_SYMBOL_INSTANT] = { "instant", GLYPH(instant), IN_INK },
+	[SV_SYMBOL_IDLE] = { "idle", GLYPH(idle), SV_ROLE_RULE },
+	[SV_SYMBOL_FINISH] = { "finish", GLYPH(finish), SV_ROLE_TEXT },
+	[SV_SYMBOL_UNKNOWN] = { "unknown", GLYPH(unknown), SV_ROLE_RULE },
 };
 
-void sv_draw_legend(const struct sv_document *doc, struct sv_pen pen, int line)
+uint32_t sv_symbol_glyph(const struct sv_palette *palette, enum sv_symbol symbol)
 {
-	static const char *const of_schedule[SV_LEGEND_LINES] = { "cpu", "task", "job" };
-	static const char *const of_spans[SV_LEGEND_LINES] = { "spans", "events", "" };
-	const bool schedules = sv_run_schedules(doc->run);
-	const struct sv_trace_info *info = &doc->run->registry.info;
-	const struct sv_store *store = doc->run->store;
-	const bool has_actions = store->has_actions;
+	/* Where there is colour, lateness needs no shape of its own. */
+	if (palette->coloured && (symbol == SV_SYMBOL_LATE || symbol == SV_SYMBOL_LATE_WAITING))
+		symbol = symbol == SV_SYMBOL_LATE ? SV_SYMBOL_RUNNING : SV_SYMBOL_WAITING;
+	return *(const uint32_t *)((const char *)palette->glyphs + symbols[symbol].glyph);
+}
+
+struct sv_style sv_symbol_style(const struct sv_palette *palette, enum sv_symbol symbol,
+				struct sv_style ink)
+{
+	return symbols[symbol].role == IN_INK ? ink : palette->theme.roles[symbols[symbol].role];
+}
+
+uint32_t sv_draw_legend(struct sv_pen pen, uint32_t set)
+{
 	const struct sv_palette *palette = pen.grid->palette;
-	const struct sv_glyphs *glyphs = palette->glyphs;
-	const struct sv_style ink = sv_task_ink(palette, 0), text = sv_role(pen.grid, SV_ROLE_TEXT),
-			      quiet = sv_role(pen.grid, SV_ROLE_QUIET);
-	const struct {
-		const char *words;
-		int line;
-		uint32_t glyph;
-		struct sv_style style;
-	} entries[] = {
-		{ "running", 0, palette->coloured ? ' ' : glyphs->slice_fill,
-		  palette->coloured ? sv_task_fill(palette, 0) : text },
-		{ "part busy", 0, glyphs->lower[3], ink },
-		{ "idle", 0, glyphs->idle, quiet },
-		{ "unknown", 0, glyphs->unknown, quiet },
-		{ info->hides_sleep ? NULL : "blank: asleep", 0, 0, text },
-		{ info->hides_running ? "has a job" : "running", 1,
-		  info->hides_running ? glyphs->pending : glyphs->running, ink },
-		{ info->hides_running ? NULL : "waiting", 1, glyphs->waiting, ink },
-		{ "blocked", 1, glyphs->blocked, ink },
-		{ "late", 1, palette->coloured ? glyphs->running : glyphs->late_running,
-		  sv_role(pen.grid, SV_ROLE_LATE) },
-		{ store->raised[SV_COUNTER_NON_PREEMPTIVE] ? "non-preemptive"
-		  : store->raised[SV_COUNTER_BOOSTED]      ? "boosted"
-							   : NULL,
-		  1, glyphs->privileged, ink },
-		{ info->checked_inversions ? "G-EDF inversion" : NULL, 1, glyphs->inversion,
-		  sv_role(pen.grid, SV_ROLE_FREQUENCY) },
-		{ "release", 2, glyphs->release, text },
-		{ "deadline", 2, glyphs->deadline, text },
-		{ has_actions ? "action" : "both", 2,
-		  has_actions ? glyphs->instant : glyphs->release_and_deadline, text },
-		{ "finish", 2, glyphs->finish, text },
-		{ "a span", 3, palette->coloured ? ' ' : glyphs->slice_fill,
-		  palette->coloured ? sv_task_fill(palette, 0) : text },
-		{ "several", 3, glyphs->lower[3], ink },
-		{ "miss", 3, glyphs->miss, sv_role(pen.grid, SV_ROLE_MISS) },
-		{ "instant", 4, glyphs->instant, ink },
-		{ "many", 4, glyphs->lower[3], ink },
-		{ "lost", 4, glyphs->unknown, sv_role(pen.grid, SV_ROLE_NOTICE) },
-		{ "miss", 2, glyphs->miss, sv_role(pen.grid, SV_ROLE_MISS) },
-	};
 
-	if (schedules && info->hides_running && line == 0)
-		return;
-	sv_pen_field(&pen, SV_ROLE_QUIET, (schedules ? of_schedule : of_spans)[line],
-		     -HEADING_WIDTH);
-	for (size_t i = 0; i < SV_COUNT(entries); i++) {
-		const int start = pen.x;
-
-		if (!entries[i].words ||
-		    entries[i].line != line + (schedules ? 0 : SV_LEGEND_LINES) ||
-		    pen.x + 2 + sv_grid_width(pen.grid, entries[i].words) > pen.end)
+	for (enum sv_symbol symbol = 0; symbol < SV_SYMBOL_NONE; symbol++) {
+		if (!(set & UINT32_C(1) << symbol) ||
+		    pen.x + 2 + sv_grid_width(pen.grid, symbols[symbol].words) > pen.end)
 			continue;
-		if (entries[i].glyph) {
-			sv_grid_put(pen.grid, pen.x, pen.y, entries[i].glyph, entries[i].style);
-			pen.x += 2;
-		}
-		sv_pen_text(&pen, SV_ROLE_QUIET, entries[i].words);
-		pen.x = start + WORDS_WIDTH + 3;
+		sv_grid_put(pen.grid, pen.x, pen.y, sv_symbol_glyph(palette, symbol),
+			    sv_symbol_style(palette, symbol, SV_PLAIN));
+		pen.x += 2;
+		sv_pen_text(&pen, SV_ROLE_QUIET, symbols[symbol].words);
+		pen.x += 2;
+		set &= ~(UINT32_C(1) << symbol);
 	}
+	return set;
 }

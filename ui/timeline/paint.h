@@ -4,7 +4,7 @@
 #define SV_UI_PAINT_H
 
 #include "ui/document/position.h"
-#include "ui/screen/grid.h"
+#include "ui/timeline/legend.h"
 
 struct sv_brush {
 	const struct sv_document *doc;
@@ -17,8 +17,16 @@ struct sv_brush {
 	bool saves_bytes;
 	/* Under --diff, the names whose indices give A's spans their colours; otherwise NULL. */
 	const struct sv_names *colouring;
+	/* Under --diff, the other document and its lane's index, so that strips share a scale. */
+	const struct sv_document *peer;
+	uint32_t peer_index;
+	bool crowded;      /* see sv_processors_are_crowded() */
+	bool recedes;      /* whatever had no part in the delay of the job in focus is grey */
+	uint32_t *symbols; /* gets a bit for each that is painted, for the legend */
 };
 
+/* Whether slices are too many, on that scale, for each to have its colour. */
+bool sv_processors_are_crowded(const struct sv_run *run, struct sv_scale scale);
 void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu);
 /* Paints the summed load of the processors in a group, or under a folded heading. */
 void sv_paint_processors(const struct sv_brush *brush, const struct sv_lane_row *row);
@@ -35,9 +43,10 @@ void sv_paint_instants(const struct sv_brush *brush, const struct sv_lane_row *r
 /* Paints the summed load of the tracks under a folded heading. */
 void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row);
 
-/* Writes a name in the first part of those columns that no miss will be drawn over. */
-void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_style style, int first,
-		   int last, const struct sv_times *misses);
+/* Paints a block over those columns. It carries the name, if that has room to spare between the
+ * misses that will be drawn over it. */
+void sv_paint_block(const struct sv_brush *brush, const char *name, struct sv_style ink, int first,
+		    int last, const struct sv_times *misses);
 /* Fills in the load of each column: the time in outermost spans, plus the instants of density
  * tracks. */
 void sv_find_track_loads(const struct sv_document *doc, struct sv_scale scale, double *loads);
@@ -48,8 +57,11 @@ size_t sv_instants_in(const struct sv_track *track, struct sv_range range);
 /* Paint misses last, so that nothing hides one. */
 void sv_paint_misses(const struct sv_brush *brush, const struct sv_times *misses);
 void sv_paint_all_misses(const struct sv_brush *brush);
+/* Paints the occurrences of findings that are no misses: a task's, or with SV_NONE those of spans.
+ */
+void sv_paint_outliers(const struct sv_brush *brush, uint32_t task);
 
-const char *sv_server_state_name(double state);
+const char *sv_server_state_name(enum sv_server_state state);
 
 static inline void sv_brush_put(const struct sv_brush *brush, int column, uint32_t code,
 				struct sv_style style)
@@ -63,9 +75,37 @@ static inline void sv_brush_mark(const struct sv_brush *brush, int column, uint3
 	sv_brush_put(brush, column, code, sv_role(brush->grid, role));
 }
 
+static inline void sv_brush_explain(const struct sv_brush *brush, enum sv_symbol symbol)
+{
+	if (brush->symbols)
+		*brush->symbols |= UINT32_C(1) << symbol;
+}
+
+/* Paints a symbol in that style, whatever its own is. */
+static inline void sv_brush_styled(const struct sv_brush *brush, int column, enum sv_symbol symbol,
+				   struct sv_style style)
+{
+	sv_brush_put(brush, column, sv_symbol_glyph(brush->grid->palette, symbol), style);
+	sv_brush_explain(brush, symbol);
+}
+
+static inline void sv_brush_symbol(const struct sv_brush *brush, int column, enum sv_symbol symbol)
+{
+	sv_brush_styled(brush, column, symbol,
+			sv_symbol_style(brush->grid->palette, symbol, SV_PLAIN));
+}
+
+static inline bool sv_task_recedes(const struct sv_brush *brush, uint32_t task)
+{
+	return brush->recedes && !brush->doc->lanes.tasks.items[task].stands_out;
+}
+
 static inline struct sv_style sv_brush_ink(const struct sv_brush *brush, uint32_t task)
 {
-	return sv_task_ink(brush->grid->palette, brush->doc->lanes.colours.items[task]);
+	return sv_task_recedes(brush, task)
+		       ? sv_role(brush->grid, SV_ROLE_LOAD)
+		       : sv_task_ink(brush->grid->palette,
+				     brush->doc->lanes.tasks.items[task].colour);
 }
 
 static inline struct sv_pen sv_brush_pen(const struct sv_brush *brush, int first, int last)

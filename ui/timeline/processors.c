@@ -3,199 +3,107 @@
 
 #include <string.h>
 
-/* A lane is dense if the brush saves bytes and it has more than FEW_SLICES. A dense lane splits no
- * cells, takes a mostly full cell as full, and names only long slices. */
+/* The processors' lanes are crowded if one has fewer than CELLS_PER_SLICE for each slice. They then
+ * give a task's colour only to a long run of cells, since short ones would be a scatter of colours.
+ */
 enum {
-	FEW_SLICES = 16,
-	DENSE_NAME_CELLS = 10,
-	MERGED_SLICES = 5,
-	BRIEF_CELLS = 4
+	CELLS_PER_SLICE = 3,
+	MOST_SAMPLED_PROCESSORS = 256,
+	SHORTEST_CROWDED_RUN = 4,
+	SHORTEST_RUN_SAVING_BYTES = 8,
+	SHORTEST_CUT_NAME = 8,
 };
 
-static size_t colour_of(const struct sv_brush *brush, uint32_t task)
-{
-	return brush->doc->lanes.colours.items[task];
-}
-
+/* Paints what the processor did when it ran no task. A sleep is left blank. */
 static void paint_idle(const struct sv_brush *brush, int column, const struct sv_stored_cpu *cpu,
 		       struct sv_range cell)
 {
 	const struct sv_run *run = brush->doc->run;
-	const struct sv_style style = sv_role(brush->grid, SV_ROLE_RULE);
 
 	if (cell.from_ns > run->registry.info.end_ns)
 		return;
 	if (run->registry.info.hides_running)
-		sv_brush_put(brush, column, brush->glyphs->unknown, style);
+		sv_brush_symbol(brush, column, SV_SYMBOL_UNKNOWN);
+	else if (sv_series_at(&cpu->stalled, cell.from_ns + sv_range_length(cell) / 2) > 0)
+		sv_brush_symbol(brush, column, SV_SYMBOL_STALLED);
 	else if (2 * sv_gauge_area(&cpu->asleep, cell) < (double)sv_range_length(cell))
-		sv_brush_put(brush, column, brush->glyphs->idle, style);
+		sv_brush_symbol(brush, column, SV_SYMBOL_IDLE);
 }
 
-/* Returns whether the cell is solid, and so may carry a name. */
-static bool paint_share(const struct sv_brush *brush, int column, uint32_t task, double share,
-			bool dense)
+static void paint_load(const struct sv_brush *brush, int column, double share)
 {
-	const struct sv_palette *palette = brush->grid->palette;
-	/* Without colour, a slice's end would otherwise be a bar that reads as another slice. */
-	const bool solid = share > (palette->edges && !dense ? 15.0 / 16 : 0.5);
-
-	if (!solid)
-		sv_brush_bar(brush, column, share, SV_EIGHTHS - 1, sv_brush_ink(brush, task));
-	else if (palette->coloured)
-		sv_brush_put(brush, column, ' ', sv_task_fill(palette, colour_of(brush, task)));
-	else
-		sv_brush_put(brush, column, brush->glyphs->slice_fill, SV_PLAIN);
-	return solid;
+	sv_brush_bar(brush, column, share, SV_EIGHTHS - 1, sv_role(brush->grid, SV_ROLE_LOAD));
+	sv_brush_explain(brush, SV_SYMBOL_LOAD);
 }
 
-static bool is_wide(const struct sv_lane_slice *slice, struct sv_range cell)
+static bool is_long(const struct sv_lane_slice *slice, struct sv_range cell)
 {
-	return !slice || slice->stop_ns - slice->start_ns >= sv_range_length(cell);
+	return slice && slice->stop_ns - slice->start_ns >= sv_range_length(cell);
 }
 
-/* Paints a cell that holds one edge of wide slices, or returns false if it holds more. */
-static bool paint_edge(const struct sv_brush *brush, int column, const struct sv_stretch *held,
-		       int64_t busy_ns, bool dense, uint32_t *solid)
+/* Whether all that ran in the cell is the ends of slices that are longer than it. */
+static bool holds_only_edges(const struct sv_stretch *held, int64_t busy_ns)
 {
-	const struct sv_palette *palette = brush->grid->palette;
 	const struct sv_range cell = held->range;
 	const struct sv_lane_slice *left = sv_stretch_left(held), *right = sv_stretch_right(held);
-	const int64_t left_ns = left ? left->stop_ns - cell.from_ns : 0,
-		      right_ns = right ? cell.to_ns - right->start_ns : 0;
-	const int64_t length_ns = sv_range_length(cell);
 
-	if (left == right || left_ns + right_ns != busy_ns || !is_wide(left, cell) ||
-	    !is_wide(right, cell) ||
-	    (left && right && (busy_ns < length_ns || left->who == right->who)))
-		return false;
-
-	const double left_share =
-		(double)(left ? left_ns : length_ns - right_ns) / (double)length_ns;
-	const int eighths = palette->edges && !dense ? (int)(left_share * SV_EIGHTHS + 0.5)
-			    : left_share >= 0.5      ? SV_EIGHTHS
-						     : 0;
-	const struct sv_lane_slice *whole = eighths == 0 ? right : left;
-
-	if (eighths == 0 || eighths == SV_EIGHTHS) {
-		if (whole && paint_share(brush, column, whole->who, 1, dense))
-			*solid = whole->who;
-		return true;
-	}
-
-	struct sv_style style = sv_brush_ink(brush, (left ? left : right)->who);
-
-	/* There are no right-hand blocks, and the terminal's background is no colour to ask for. */
-	if (!left)
-		style.attributes = SV_REVERSE;
-	else if (right)
-		style.bg = sv_task_fill(palette, colour_of(brush, right->who)).bg;
-	sv_brush_put(brush, column, brush->glyphs->left[eighths], style);
-	return true;
+	return busy_ns == (is_long(left, cell) ? left->stop_ns - cell.from_ns : 0) +
+				  (is_long(right, cell) ? cell.to_ns - right->start_ns : 0);
 }
 
-/* What painting a lane carries from one cell to the next. */
-struct sweep {
-	const struct sv_stored_cpu *cpu;
-	bool dense;
-	struct sv_stretch cell, pair;
-	uint32_t pair_leader; /* the task that ran most in the pair; SV_NONE if it has few slices */
-};
-
-/* Where a pair of cells holds many slices, each cell gets its own bar, but both get the colour of
- * the task that ran most. */
-static bool paint_merged(const struct sv_brush *brush, int column, struct sweep *sweep,
-			 double share)
+/* Paints the cell's load, and returns the task that held most of it, or SV_NONE. Unless the lane is
+ * crowded, the edge of a long slice is rounded to a whole cell. */
+static uint32_t paint_cell(const struct sv_brush *brush, int column,
+			   const struct sv_stored_cpu *cpu, struct sv_stretch *held)
 {
-	const struct sv_range both = { sv_scale_cell(brush->scale, column & ~1).from_ns,
-				       sv_scale_cell(brush->scale, column | 1).to_ns };
-	struct sv_stretch *pair = &sweep->pair;
-
-	if (pair->range.to_ns != both.to_ns) {
-		sv_stretch_move(pair, both);
-		sweep->pair_leader = pair->last - pair->first < MERGED_SLICES
-					     ? SV_NONE
-					     : sv_stretch_leader(pair);
-	}
-	if (sweep->pair_leader == SV_NONE)
-		return false;
-	sv_brush_bar(brush, column, share, SV_EIGHTHS, sv_brush_ink(brush, sweep->pair_leader));
-	return true;
-}
-
-/* While a job has the focus, other tasks' brief slices are grey, so that its own stand out. */
-static bool paint_greyed(const struct sv_brush *brush, int column, const struct sv_stretch *held,
-			 int64_t busy_ns)
-{
-	const struct sv_job *focus =
-		brush->doc->lanes.focused ? sv_job_of_key(brush->doc, brush->doc->at.focus) : NULL;
-	const int64_t length_ns = sv_range_length(held->range);
-	const struct sv_style grey = sv_role(brush->grid, SV_ROLE_LOAD);
-
-	if (!focus || grey.fg == SV_DEFAULT_COLOUR || 2 * busy_ns <= length_ns ||
-	    sv_stretch_leader(held) == focus->task)
-		return false;
-
-	const struct sv_lane_slice *slice =
-		sv_lane_at(held->lane, held->range.from_ns + length_ns / 2);
-
-	if (slice && (slice->stop_ns - slice->start_ns) / BRIEF_CELLS >= length_ns)
-		return false;
-	sv_brush_put(brush, column, ' ', (struct sv_style){ SV_DEFAULT_COLOUR, grey.fg, 0 });
-	return true;
-}
-
-/* Returns the task whose colour fills the cell, or SV_NONE. */
-static uint32_t paint_cell(const struct sv_brush *brush, int column, struct sweep *sweep)
-{
-	const struct sv_stored_cpu *cpu = sweep->cpu;
-	const bool dense = sweep->dense;
 	const struct sv_range cell = sv_scale_cell(brush->scale, column);
 
-	sv_stretch_move(&sweep->cell, cell);
-
-	const int64_t busy_ns = sv_stretch_busy_ns(&sweep->cell);
-	uint32_t solid = SV_NONE;
-
+	sv_stretch_move(held, cell);
 	if (sv_series_any(&cpu->lost, cell)) {
-		sv_brush_mark(brush, column, brush->glyphs->unknown, SV_ROLE_NOTICE);
+		sv_brush_symbol(brush, column, SV_SYMBOL_LOST);
 		return SV_NONE;
 	}
-	if (busy_ns < sv_range_length(cell))
+
+	const int64_t busy_ns = sv_stretch_busy_ns(held), length_ns = sv_range_length(cell);
+	const bool rounded = !brush->crowded && holds_only_edges(held, busy_ns);
+	const uint32_t task = 2 * busy_ns <= length_ns ? SV_NONE
+			      : rounded                ? sv_stretch_leader(held)
+						       : sv_stretch_majority(held);
+
+	if (task == SV_NONE && (rounded || !busy_ns))
 		paint_idle(brush, column, cpu, cell);
-	if (!busy_ns || (dense && paint_greyed(brush, column, &sweep->cell, busy_ns)) ||
-	    paint_edge(brush, column, &sweep->cell, busy_ns, dense, &solid))
-		return solid;
-
-	const double share = (double)busy_ns / (double)sv_range_length(cell);
-
-	if (dense && paint_merged(brush, column, sweep, share))
-		return SV_NONE;
-
-	const uint32_t leader = sv_stretch_leader(&sweep->cell);
-
-	return paint_share(brush, column, leader, share, dense) ? leader : SV_NONE;
+	else if (task == SV_NONE || brush->crowded)
+		paint_load(brush, column, (double)busy_ns / (double)length_ns);
+	return task;
 }
 
-void sv_paint_name(const struct sv_brush *brush, const char *name, struct sv_style style, int first,
-		   int last, const struct sv_times *misses)
+void sv_paint_block(const struct sv_brush *brush, const char *name, struct sv_style ink, int first,
+		    int last, const struct sv_times *misses)
 {
-	const int shortest = (int)sv_clamp(sv_grid_width(brush->grid, name), 1, 5);
+	const bool recedes =
+		brush->recedes && sv_same_style(ink, sv_role(brush->grid, SV_ROLE_LOAD));
+	struct sv_style style;
+	struct sv_pen pen =
+		sv_pen_block(sv_brush_pen(brush, first, last), ink,
+			     recedes ? brush->glyphs->lower[2] : brush->glyphs->running, &style);
+	const int shortest = (int)sv_min(sv_grid_width(brush->grid, name), SHORTEST_CUT_NAME);
 
-	while (last - first >= shortest) {
+	/* The last cell stays clear, so that two names never meet. */
+	for (first = pen.x - brush->scale.x, last--; last - first >= shortest;
+	     first = pen.end - brush->scale.x + 1) {
 		const size_t next =
 			sv_times_before(misses, sv_scale_cell(brush->scale, first).from_ns);
-		const int clear =
+
+		pen = sv_brush_pen(
+			brush, first,
 			next < misses->list.count
 				? (int)sv_min(last, sv_scale_column(brush->scale,
 								    misses->list.items[next]))
-				: last;
-		struct sv_pen pen = sv_brush_pen(brush, first, clear);
-
-		if (clear - first >= shortest) {
+				: last);
+		if (pen.end - pen.x >= shortest) {
 			sv_pen_styled(&pen, style, name);
 			return;
 		}
-		first = clear + 1;
 	}
 }
 
@@ -210,46 +118,36 @@ static const char *label_within(const struct sv_brush *brush, uint32_t task, int
 		       : label;
 }
 
-/* Names a run of solid cells. */
-static void name_slices(const struct sv_brush *brush, uint32_t task, int first, int last,
-			const struct sv_times *misses, uint32_t task_before)
+bool sv_processors_are_crowded(const struct sv_run *run, struct sv_scale scale)
 {
-	const struct sv_palette *palette = brush->grid->palette;
-	const char *name = label_within(brush, task, last - first);
-	const struct sv_style style =
-		sv_text_on(palette, sv_task_fill(palette, colour_of(brush, task)).bg);
-	const int width = sv_grid_width(brush->grid, name);
-
-	if (!palette->coloured && last - first == 1)
-		sv_brush_put(brush, first, brush->glyphs->bar, SV_PLAIN);
-	else if (!palette->coloured && last - first != width)
-		sv_brush_put(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
-	else if (palette->coloured && task_before != SV_NONE &&
-		 colour_of(brush, task_before) == colour_of(brush, task) && last - first > 1)
-		sv_brush_put(brush, first++, brush->glyphs->finish, style);
-	sv_paint_name(brush, name, style, first, last, misses);
+	for (uint32_t cpu = 0; cpu < run->store->cpus.count && cpu < MOST_SAMPLED_PROCESSORS; cpu++)
+		if (sv_lane_count(&sv_run_cpu(run, cpu)->lane, scale.range) * CELLS_PER_SLICE >
+		    (size_t)scale.columns)
+			return true;
+	return false;
 }
 
 void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 {
 	const struct sv_times *misses = &brush->doc->misses->cpus.items[cpu];
-	const struct sv_stored_cpu *stored = &brush->doc->run->store->cpus.items[cpu];
-	const struct sv_range shown = brush->scale.range;
-	const struct sv_stretch start =
-		sv_lane_stretch(&stored->lane, (struct sv_range){ shown.from_ns, shown.from_ns });
-	const bool dense = brush->saves_bytes && sv_lane_count(&stored->lane, shown) > FEW_SLICES;
-	struct sweep sweep = { stored, dense, start, start, SV_NONE };
-	uint32_t open = SV_NONE, before = SV_NONE;
+	const struct sv_stored_cpu *stored = sv_run_cpu(brush->doc->run, cpu);
+	const int shortest = !brush->crowded      ? 1
+			     : brush->saves_bytes ? SHORTEST_RUN_SAVING_BYTES
+						  : SHORTEST_CROWDED_RUN;
+	struct sv_stretch held = sv_lane_stretch(&stored->lane, sv_scale_cell(brush->scale, 0));
+	uint32_t open = SV_NONE;
 
 	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {
-		const uint32_t task =
-			column < brush->scale.columns ? paint_cell(brush, column, &sweep) : SV_NONE;
+		const uint32_t task = column < brush->scale.columns
+					      ? paint_cell(brush, column, stored, &held)
+					      : SV_NONE;
 
 		if (task == open)
 			continue;
-		if (open != SV_NONE && (!dense || column - first >= DENSE_NAME_CELLS))
-			name_slices(brush, open, first, column, misses, before);
-		before = open;
+		if (open != SV_NONE && (column - first >= shortest ||
+					(brush->recedes && !sv_task_recedes(brush, open))))
+			sv_paint_block(brush, label_within(brush, open, column - first - 2),
+				       sv_brush_ink(brush, open), first, column, misses);
 		open = task;
 		first = column;
 	}
@@ -268,7 +166,7 @@ static void paint_group_cell(const struct sv_brush *brush, int column, const uin
 	bool holds_focus = false;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct sv_stored_cpu *cpu = &brush->doc->run->store->cpus.items[cpus[i]];
+		const struct sv_stored_cpu *cpu = sv_run_cpu(brush->doc->run, cpus[i]);
 		const int64_t own_ns = sv_lane_busy_ns(&cpu->lane, cell);
 
 		if (!own_ns && busy_ns == 0)
@@ -277,10 +175,9 @@ static void paint_group_cell(const struct sv_brush *brush, int column, const uin
 		holds_focus |= cpus[i] == focus_cpu;
 	}
 	if (focus && holds_focus)
-		paint_share(brush, column, focus->task, 1, false);
+		sv_brush_put(brush, column, brush->glyphs->bar, sv_brush_ink(brush, focus->task));
 	else if (busy_ns > 0)
-		sv_brush_bar(brush, column, busy_ns / (double)count / (double)sv_range_length(cell),
-			     SV_EIGHTHS - 1, sv_role(brush->grid, SV_ROLE_LOAD));
+		paint_load(brush, column, busy_ns / (double)count / (double)sv_range_length(cell));
 }
 
 void sv_paint_processors(const struct sv_brush *brush, const struct sv_lane_row *row)

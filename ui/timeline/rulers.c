@@ -1,13 +1,15 @@
 #include "ui/timeline/rulers.h"
 
 #include "ui/timeline/paint.h"
+#include "ui/timeline/panes.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
 
 enum {
-	LEAST_TICK_GAP = 9
+	LEAST_TICK_GAP = 9,
+	MOST_TICK_DIGITS = 7,
 };
 
 /* The share of processors that were busy, or of tasks that had a job if that is unknown. */
@@ -69,12 +71,15 @@ static void measure_loads(struct sv_document *doc, struct sv_scale scale)
 void sv_draw_overview(struct sv_view *view, struct sv_grid *grid, struct sv_area area)
 {
 	struct sv_document *doc = view->doc;
-	const struct sv_brush brush = { doc, grid, grid->glyphs, sv_overview_scale(doc),
+	const struct sv_brush brush = { .doc = doc,
+					.grid = grid,
+					.glyphs = grid->glyphs,
+					.scale = sv_overview_scale(doc),
 					.y = area.y };
 	const int first = sv_scale_column(brush.scale, doc->at.window.from_ns),
 		  last = sv_scale_column(brush.scale, doc->at.window.to_ns - 1);
 	const bool on_timeline = view->id == SV_VIEW_TIMELINE,
-		   shows_window = on_timeline && !doc->at.whole;
+		   shows_window = on_timeline && (first > 0 || last < brush.scale.columns - 1);
 	const struct sv_style window = sv_role(grid, SV_ROLE_WINDOW);
 	struct sv_pen pen =
 		sv_pen_in(grid, (struct sv_area){ 2, area.y, brush.scale.x - 3, area.rows }, 0);
@@ -85,9 +90,13 @@ void sv_draw_overview(struct sv_view *view, struct sv_grid *grid, struct sv_area
 	sv_pen_if_fits(&pen, SV_ROLE_QUIET, "trace");
 	for (int column = 0; column < brush.scale.columns; column++)
 		sv_brush_bar(&brush, column, doc->lanes.overview.items[column], SV_EIGHTHS - 2,
-			     shows_window && column >= first && column <= last
-				     ? window
-				     : sv_role(grid, SV_ROLE_LOAD));
+			     sv_role(grid, SV_ROLE_LOAD));
+	if (!doc->misses->list.count && doc->findings && doc->findings->list.count)
+		sv_paint_outliers(&brush, doc->findings->list.items[0].worst.job.task);
+	for (int column = (int)sv_max(0, first);
+	     shows_window && column <= last && column < brush.scale.columns; column++)
+		if (sv_grid_cell(grid, brush.scale.x + column, area.y))
+			sv_grid_cell(grid, brush.scale.x + column, area.y)->style = window;
 	if (shows_window && window.bg == SV_DEFAULT_COLOUR) {
 		sv_brush_put(&brush, first - 1, '[', window);
 		sv_brush_put(&brush, (int)sv_min(last + 1, brush.scale.columns - 1), ']', window);
@@ -98,8 +107,15 @@ void sv_draw_overview(struct sv_view *view, struct sv_grid *grid, struct sv_area
 	for (int column = 0; doc->run->registry.info.lost_events && column < brush.scale.columns;
 	     column++)
 		if (has_losses(doc, sv_scale_cell(brush.scale, column)))
-			sv_brush_mark(&brush, column, brush.glyphs->unknown, SV_ROLE_NOTICE);
+			sv_brush_symbol(&brush, column, SV_SYMBOL_LOST);
+
 	sv_paint_all_misses(&brush);
+}
+
+static bool is_in_label(const struct sv_cell *cell)
+{
+	return cell->code && cell->code < 0x80 &&
+	       (isalnum((int)cell->code) || strchr(".+-", (int)cell->code));
 }
 
 void sv_draw_cursor(const struct sv_view *view, struct sv_grid *grid, int y, uint32_t glyph)
@@ -108,17 +124,18 @@ void sv_draw_cursor(const struct sv_view *view, struct sv_grid *grid, int y, uin
 	const int x = scale.x + sv_scale_column(scale, view->doc->at.cursor_ns);
 	struct sv_cell *cell = sv_grid_cell(grid, x, y);
 
-	if (!cell || view->display->printing)
+	if (!cell || !sv_shows_cursor(view))
 		return;
 	/* Without colour, only a glyph can show where the cursor is among names. */
-	const bool in_text = cell->code < 0x80 && cell->code &&
-			     (glyph == grid->glyphs->pointer
-				      ? strchr("0123456789.-", (int)cell->code) != NULL
-				      : grid->palette->coloured && isalnum((int)cell->code));
+	const struct sv_cell *next = sv_grid_cell(grid, x + 1, y);
+	const bool in_text =
+		glyph == grid->glyphs->pointer
+			? is_in_label(cell) || (next && next->code >= 'a' && next->code <= 'z')
+			: grid->palette->coloured && cell->code < 0x80 && isalnum((int)cell->code);
 
 	if (cell->code == grid->glyphs->miss)
 		cell->style.attributes |= SV_UNDERLINE;
-	else if (in_text)
+	else if (in_text || cell->code == grid->glyphs->release)
 		cell->style = sv_role(grid, SV_ROLE_CURSOR);
 	else
 		sv_grid_put(grid, x, y, glyph,
@@ -126,26 +143,48 @@ void sv_draw_cursor(const struct sv_view *view, struct sv_grid *grid, int y, uin
 									 : SV_ROLE_CURSOR));
 }
 
-/* The shortest round step whose labels have room between the ticks. */
-static int64_t choose_step(struct sv_scale scale, int64_t origin_ns, enum sv_unit unit)
+/* Ticks are in the window's unit. Where that takes too many digits, the first has its time in full,
+ * and the others count from it. */
+struct axis {
+	int64_t step_ns;
+	int64_t first, last; /* ticks, in steps from 0 on the recorded clock */
+	enum sv_unit unit;
+	bool relative;
+};
+
+static struct axis choose_axis(struct sv_scale scale, int64_t origin_ns)
 {
-	const double cell_ns = (double)sv_range_length(scale.range) / scale.columns;
-	int64_t step_ns = sv_round_step((int64_t)cell_ns);
+	const int64_t from_ns = origin_ns + scale.range.from_ns,
+		      last_ns = origin_ns + scale.range.to_ns - 1;
+	const int64_t cell_ns = sv_range_length(scale.range) / scale.columns,
+		      step_ns =
+			      sv_round_step(sv_min(cell_ns, SV_TIME_LIMIT_NS / 4 / LEAST_TICK_GAP) *
+					    LEAST_TICK_GAP);
+	const enum sv_unit unit = sv_unit_for(sv_range_length(scale.range) / 2);
+	const int decimals = sv_decimals_for(step_ns, unit);
 
-	for (; step_ns < sv_range_length(scale.range); step_ns = sv_round_step(step_ns + 1)) {
-		const int decimals = sv_decimals_for(step_ns, unit);
-		const size_t first =
-			strlen(sv_in_unit(origin_ns + scale.range.from_ns, unit, decimals).text);
-		const size_t last =
-			strlen(sv_in_unit(origin_ns + scale.range.to_ns, unit, decimals).text);
+	return (struct axis){ step_ns, from_ns / step_ns + (from_ns % step_ns > 0),
+			      last_ns / step_ns - (last_ns % step_ns < 0), unit,
+			      strlen(sv_in_unit(from_ns, unit, decimals).text) > MOST_TICK_DIGITS ||
+				      strlen(sv_in_unit(last_ns, unit, decimals).text) >
+					      MOST_TICK_DIGITS };
+}
 
-		if ((double)step_ns >=
-			    cell_ns * (double)sv_max(LEAST_TICK_GAP,
-						     sv_max((int64_t)first, (int64_t)last) + 3) ||
-		    step_ns > INT64_MAX / 3)
-			break;
-	}
-	return step_ns;
+static void add_tick_label(struct sv_text *text, struct axis axis, int64_t tick)
+{
+	const int64_t time_ns = tick * axis.step_ns;
+	const enum sv_unit unit =
+		axis.relative && tick == axis.first ? sv_unit_for(time_ns) : axis.unit;
+	const int decimals = sv_decimals_for(axis.step_ns, unit);
+
+	if (!axis.relative)
+		sv_text_add(text, sv_in_unit(time_ns, unit, decimals).text);
+	else if (tick == axis.first)
+		sv_text_format(text, "%s %s", sv_in_unit(time_ns, unit, decimals).text,
+			       sv_unit_name(unit));
+	else
+		sv_text_format(text, "+%s",
+			       sv_in_unit((tick - axis.first) * axis.step_ns, unit, decimals).text);
 }
 
 static void draw_range(const struct sv_document *doc, struct sv_grid *grid, struct sv_scale scale,
@@ -167,24 +206,26 @@ void sv_draw_axis(const struct sv_view *view, struct sv_grid *grid, struct sv_ar
 {
 	const struct sv_document *doc = view->doc;
 	const struct sv_scale scale = sv_window_scale(doc);
-	const struct sv_clock clock = sv_run_clock(doc->run, 0);
-	const int64_t step_ns = choose_step(scale, clock.origin_ns, clock.unit),
-		      from_ns = clock.origin_ns + scale.range.from_ns;
+	const int64_t origin_ns = sv_run_origin(doc->run);
+	const struct axis axis = choose_axis(scale, origin_ns);
 	struct sv_pen pen =
 		sv_pen_in(grid, (struct sv_area){ 2, area.y, scale.x - 3, area.rows }, 0);
+	SV_LOCAL_TEXT(label);
 
 	if (!area.rows)
 		return;
-	sv_pen_if_fits(&pen, SV_ROLE_QUIET, sv_unit_name(clock.unit));
-	for (int64_t tick = from_ns / step_ns + (from_ns % step_ns > 0);
-	     tick <= (clock.origin_ns + scale.range.to_ns - 1) / step_ns; tick++) {
-		pen = sv_pen_in(grid, area, 0);
-		pen.x = scale.x + sv_scale_column(scale, tick * step_ns - clock.origin_ns);
+	sv_pen_if_fits(&pen, SV_ROLE_QUIET, sv_unit_name(axis.unit));
+	pen.end = area.columns;
+	for (int64_t tick = axis.first; tick <= axis.last; tick++) {
+		const int x = scale.x + sv_scale_column(scale, tick * axis.step_ns - origin_ns);
+
+		if (x <= pen.x && tick > axis.first)
+			continue;
+		pen.x = x;
+		sv_text_clear(&label);
+		add_tick_label(&label, axis, tick);
 		sv_pen_code(&pen, SV_ROLE_QUIET, grid->glyphs->tick);
-		sv_pen_if_fits(
-			&pen, SV_ROLE_QUIET,
-			sv_in_unit(tick * step_ns, clock.unit, sv_decimals_for(step_ns, clock.unit))
-				.text);
+		sv_pen_if_fits(&pen, SV_ROLE_QUIET, sv_string(&label));
 	}
 	if (doc->range.active)
 		draw_range(doc, grid, scale, area.y);

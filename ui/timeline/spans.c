@@ -4,6 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+	CELLS_PER_HANDLER = 4
+};
+
 static uint32_t colour_of(const struct sv_brush *brush, uint32_t name)
 {
 	const char *text =
@@ -18,23 +22,13 @@ static uint32_t colour_of(const struct sv_brush *brush, uint32_t name)
 static int paint_wide_span(const struct sv_brush *brush, int first,
 			   const struct sv_lane_slice *slice, const struct sv_times *misses)
 {
-	const struct sv_palette *palette = brush->grid->palette;
-	const struct sv_style fill = sv_task_fill(palette, colour_of(brush, slice->who)),
-			      text = sv_text_on(palette, fill.bg);
 	const int64_t half_ns = sv_range_length(sv_scale_cell(brush->scale, first)) / 2;
 	const int last =
 		(int)sv_max(first + 1, sv_scale_column(brush->scale, slice->stop_ns + half_ns));
-	const struct sv_cell *before =
-		first ? sv_grid_cell(brush->grid, brush->scale.x + first - 1, brush->y) : NULL;
-	const char *name = sv_names_text(&brush->doc->run->track_store.names, slice->who);
 
-	sv_grid_fill(brush->grid, brush->scale.x + first, brush->y, last - first,
-		     palette->coloured ? ' ' : brush->glyphs->slice_fill, fill);
-	if (!palette->coloured)
-		sv_brush_put(brush, first++, brush->glyphs->slice_start, SV_PLAIN);
-	else if (before && before->style.bg == fill.bg)
-		sv_brush_put(brush, first++, brush->glyphs->finish, text);
-	sv_paint_name(brush, name, text, first, last, misses);
+	sv_paint_block(brush, sv_names_text(&brush->doc->run->track_store.names, slice->who),
+		       sv_task_ink(brush->grid->palette, colour_of(brush, slice->who)), first, last,
+		       misses);
 	return last;
 }
 
@@ -85,18 +79,40 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 
 		/* What a wide span leaves in the cells beside it has been rounded away. */
 		if (first->stop_ns - first->start_ns < length_ns ||
-		    sv_range_overlap(cell, first->start_ns, first->stop_ns) < busy_ns)
+		    sv_range_overlap(cell, first->start_ns, first->stop_ns) < busy_ns) {
 			sv_brush_bar(brush, column, (double)busy_ns / (double)length_ns,
-				     SV_EIGHTHS - 1,
-				     sv_task_ink(brush->grid->palette,
-						 colour_of(brush, sv_stretch_leader(&held))));
+				     SV_EIGHTHS - 1, sv_role(brush->grid, SV_ROLE_LOAD));
+			sv_brush_explain(brush, SV_SYMBOL_LOAD);
+		}
 		column++;
 	}
 }
 
-/* Interrupts and inversions are brief, so a cell shows any of them, by their share of it. */
-static void paint_thin_row(const struct sv_brush *brush, const struct sv_lane *lane,
-			   enum sv_role role)
+/* Names the brief handlers that have room after them, if the window holds few. */
+static void name_handlers(const struct sv_brush *brush, const struct sv_lane *lane)
+{
+	const struct sv_range shown = brush->scale.range;
+	const size_t first = sv_lane_seek(lane, shown.from_ns), count = sv_lane_count(lane, shown);
+
+	for (size_t i = first;
+	     count <= (size_t)brush->scale.columns / CELLS_PER_HANDLER && i < first + count; i++) {
+		const struct sv_lane_slice *slice = &lane->slices.items[i];
+		const int after = sv_scale_column(brush->scale, slice->stop_ns) + 1;
+		struct sv_pen pen =
+			sv_brush_pen(brush, after,
+				     i + 1 < lane->slices.count
+					     ? sv_scale_column(brush->scale, slice[1].start_ns) - 1
+					     : brush->scale.columns);
+		const char *name = sv_names_text(&brush->doc->run->track_store.names, slice->who);
+
+		if (after - sv_scale_column(brush->scale, slice->start_ns) <=
+		    sv_grid_width(brush->grid, name))
+			sv_pen_if_fits(&pen, SV_ROLE_QUIET, name);
+	}
+}
+
+/* Inversions are brief, so a cell shows any of them, by their share of it. */
+static void paint_inversions(const struct sv_brush *brush, const struct sv_lane *lane)
 {
 	struct sv_stretch cell = sv_lane_stretch(lane, brush->scale.range);
 
@@ -105,7 +121,7 @@ static void paint_thin_row(const struct sv_brush *brush, const struct sv_lane *l
 		sv_brush_bar(brush, column,
 			     (double)sv_stretch_busy_ns(&cell) /
 				     (double)sv_range_length(cell.range),
-			     SV_EIGHTHS / 2, sv_role(brush->grid, role));
+			     SV_EIGHTHS / 2, sv_role(brush->grid, SV_ROLE_FREQUENCY));
 	}
 }
 
@@ -119,9 +135,11 @@ double sv_open_spans(const struct sv_document *doc, uint32_t track, struct sv_ra
 	return busy_ns / (double)sv_range_length(cell);
 }
 
-/* Spans that overlap, folded into one row: the more are open, the higher the bar. */
-static void paint_queue(const struct sv_brush *brush, uint32_t track)
+/* Spans that overlap, folded into one row: the more are open, the higher the bar. The one in
+ * focus is drawn over them. */
+static void paint_queue(const struct sv_brush *brush, uint32_t track, const struct sv_times *misses)
 {
+	const struct sv_finding *focus = sv_slow_span_in_focus(brush->doc);
 	const struct sv_drawn_track *drawn = sv_drawn_at(brush->doc, track);
 	const struct sv_style ink =
 		sv_task_ink(brush->grid->palette,
@@ -131,7 +149,15 @@ static void paint_queue(const struct sv_brush *brush, uint32_t track)
 		sv_brush_bar(brush, column,
 			     sv_open_spans(brush->doc, track, sv_scale_cell(brush->scale, column)) /
 				     (double)drawn->rows.count,
-			     SV_EIGHTHS - 1, ink);
+			     SV_EIGHTHS - 1, focus ? sv_role(brush->grid, SV_ROLE_LOAD) : ink);
+	if (!focus || focus->worst.span.track != track)
+		return;
+
+	const struct sv_range span = sv_span_extent(brush->doc, focus->worst.span);
+
+	sv_paint_block(brush, focus->info.name, sv_role(brush->grid, SV_ROLE_LATE),
+		       (int)sv_max(0, sv_scale_column(brush->scale, span.from_ns)),
+		       sv_scale_column(brush->scale, span.to_ns), misses);
 }
 
 void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
@@ -141,13 +167,14 @@ void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 	const struct sv_span_lane *spans = &sv_drawn_at(doc, row->index)->rows.items[row->depth];
 	const struct sv_times *misses = sv_misses_of_lane(doc, row);
 
-	if (kind == SV_TRACK_INTERRUPTS || kind == SV_TRACK_INVERSIONS)
-		paint_thin_row(brush, &spans->lane,
-			       kind == SV_TRACK_INTERRUPTS ? SV_ROLE_LOAD : SV_ROLE_FREQUENCY);
+	if (kind == SV_TRACK_INVERSIONS)
+		paint_inversions(brush, &spans->lane);
 	else if (sv_lane_is_queue(doc, row))
-		paint_queue(brush, row->index);
+		paint_queue(brush, row->index, misses);
 	else
 		paint_span_row(brush, spans, misses);
+	if (kind == SV_TRACK_INTERRUPTS && !sv_lane_is_queue(doc, row))
+		name_handlers(brush, &spans->lane);
 	sv_paint_misses(brush, misses);
 }
 
@@ -195,9 +222,8 @@ void sv_paint_instants(const struct sv_brush *brush, const struct sv_lane_row *r
 
 		if (!count)
 			continue;
-		sv_brush_put(brush, column,
-			     losses ? brush->glyphs->unknown : brush->glyphs->instant,
-			     losses ? sv_role(brush->grid, SV_ROLE_NOTICE) : ink);
+		sv_brush_styled(brush, column, losses ? SV_SYMBOL_LOST : SV_SYMBOL_INSTANT,
+				losses ? sv_role(brush->grid, SV_ROLE_NOTICE) : ink);
 		if (count == 1)
 			sv_pen_if_fits(
 				&pen, SV_ROLE_QUIET,

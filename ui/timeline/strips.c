@@ -1,11 +1,12 @@
 /* Lanes that show a value over time: stepped bars, with the value where it changes. */
-#include "analysis/metrics/intervals.h"
+#include "analysis/servers.h"
 #include "ui/timeline/paint.h"
 
 #include <math.h>
 
 enum {
-	STRIP_EIGHTHS = 6,
+	STRIP_EIGHTHS = 7,
+	LOWEST_LEVEL_EIGHTHS = 2,
 	/* Digits over briefer steps would bury the bars. */
 	FEWEST_LABEL_CELLS = 3
 };
@@ -14,15 +15,18 @@ struct strip {
 	const struct sv_series *series;
 	const struct sv_gauge *gauge; /* for a cell's mean; without it, the value in its middle */
 	double bottom, top;
-	bool from_top; /* the series counts down from the top, and starts at 0 */
+	double counts_down_from; /* unless 0, the series is taken from this, and starts at 0 */
 	struct sv_style style;
 	struct sv_figure (*label)(double value);
+	const struct sv_levels
+		*levels; /* that set the heights instead of the bottom and top, or NULL */
 };
 
 static double value_at(const struct strip *strip, int64_t time_ns)
 {
-	return strip->from_top ? strip->top - sv_series_at_or(strip->series, time_ns, 0)
-			       : sv_series_at(strip->series, time_ns);
+	return strip->counts_down_from != 0
+		       ? strip->counts_down_from - sv_series_at_or(strip->series, time_ns, 0)
+		       : sv_series_at(strip->series, time_ns);
 }
 
 static double value_in(const struct strip *strip, struct sv_range cell)
@@ -32,7 +36,7 @@ static double value_in(const struct strip *strip, struct sv_range cell)
 
 	const double mean = sv_gauge_area(strip->gauge, cell) / (double)sv_range_length(cell);
 
-	return strip->from_top ? strip->top - mean : mean;
+	return strip->counts_down_from != 0 ? strip->counts_down_from - mean : mean;
 }
 
 /* A value is written only over cells that it holds throughout, so that it is never a guess. */
@@ -56,24 +60,36 @@ static void paint_labels(const struct sv_brush *brush, const struct strip *strip
 	}
 }
 
+static double height_of(const struct strip *strip, double value)
+{
+	if (strip->levels)
+		return (LOWEST_LEVEL_EIGHTHS + (STRIP_EIGHTHS - LOWEST_LEVEL_EIGHTHS) *
+						       sv_levels_place(strip->levels, value)) /
+		       STRIP_EIGHTHS;
+	return strip->top > strip->bottom
+		       ? fmin(1, (value - strip->bottom) / (strip->top - strip->bottom))
+		       : 0;
+}
+
+static int columns_in_trace(const struct sv_brush *brush)
+{
+	return (int)sv_min(brush->scale.columns,
+			   sv_scale_column(brush->scale, brush->doc->run->registry.info.end_ns) +
+				   1);
+}
+
 static void paint_strip(const struct sv_brush *brush, const struct strip *strip)
 {
-	const int columns = (int)sv_min(
-		brush->scale.columns,
-		sv_scale_column(brush->scale, brush->doc->run->registry.info.end_ns) + 1);
+	const int columns = columns_in_trace(brush);
 
 	for (int column = 0; column < columns; column++) {
 		const double value = value_in(strip, sv_scale_cell(brush->scale, column));
 
 		if (isnan(value))
-			sv_brush_mark(brush, column, brush->glyphs->unknown, SV_ROLE_RULE);
+			sv_brush_symbol(brush, column, SV_SYMBOL_UNKNOWN);
 		else
-			sv_brush_bar(brush, column,
-				     strip->top > strip->bottom
-					     ? fmin(1, (value - strip->bottom) /
-							       (strip->top - strip->bottom))
-					     : 0,
-				     STRIP_EIGHTHS, strip->style);
+			sv_brush_bar(brush, column, height_of(strip, value), STRIP_EIGHTHS,
+				     strip->style);
 	}
 	paint_labels(brush, strip, columns);
 }
@@ -83,23 +99,41 @@ static struct sv_figure number_label(double value)
 	return sv_real(value >= 100 ? round(value) : value, 6);
 }
 
+static void add_levels(struct sv_levels *levels, const struct sv_run *run, uint32_t cluster)
+{
+	sv_levels_merge(levels, &sv_run_cluster(run, cluster)->levels);
+	sv_levels_add(levels, run->registry.clusters.items[cluster].top_mhz);
+}
+
 void sv_paint_frequency(const struct sv_brush *brush, uint32_t cluster)
 {
-	const struct sv_gauge *gauge = &brush->doc->run->store->clusters.items[cluster].frequency;
+	const struct sv_gauge *gauge = &sv_run_cluster(brush->doc->run, cluster)->frequency;
+	struct sv_levels levels = { 0 };
 
-	paint_strip(brush, &(struct strip){
-				   &gauge->series, gauge, 0, sv_top_mhz(brush->doc->run, cluster),
-				   false, sv_role(brush->grid, SV_ROLE_FREQUENCY), number_label });
+	add_levels(&levels, brush->doc->run, cluster);
+	if (brush->peer)
+		add_levels(&levels, brush->peer->run, brush->peer_index);
+	paint_strip(brush, &(struct strip){ .series = &gauge->series,
+					    .gauge = gauge,
+					    .style = sv_role(brush->grid, SV_ROLE_FREQUENCY),
+					    .label = number_label,
+					    .levels = &levels });
 }
 
 void sv_paint_cores(const struct sv_brush *brush, uint32_t index)
 {
-	const struct sv_stored_cluster *cluster = &brush->doc->run->store->clusters.items[index];
+	const struct sv_stored_cluster *cluster = sv_run_cluster(brush->doc->run, index);
+	const uint32_t peers =
+		brush->peer ? sv_run_cluster(brush->peer->run, brush->peer_index)->processors : 0;
 
-	paint_strip(brush,
-		    &(struct strip){ &cluster->sleeping.series, &cluster->sleeping, 0,
-				     cluster->processors ? (double)cluster->processors : NAN, true,
-				     sv_role(brush->grid, SV_ROLE_CORES), number_label });
+	paint_strip(brush, &(struct strip){
+				   .series = &cluster->sleeping.series,
+				   .gauge = &cluster->sleeping,
+				   .top = (double)sv_max(cluster->processors, peers),
+				   .counts_down_from =
+					   cluster->processors ? (double)cluster->processors : NAN,
+				   .style = sv_role(brush->grid, SV_ROLE_CORES),
+				   .label = number_label });
 }
 
 static struct sv_figure counter_label(double value)
@@ -109,12 +143,18 @@ static struct sv_figure counter_label(double value)
 
 void sv_paint_counter(const struct sv_brush *brush, uint32_t track)
 {
-	const struct sv_drawn_track *drawn = sv_drawn_at(brush->doc, track);
+	const struct sv_drawn_track *drawn = sv_drawn_at(brush->doc, track),
+				    *peer = brush->peer
+						    ? sv_drawn_at(brush->peer, brush->peer_index)
+						    : drawn;
 
 	paint_strip(brush,
-		    &(struct strip){ &drawn->counter.series, &drawn->counter, drawn->lowest,
-				     drawn->counter.highest, false,
-				     sv_task_ink(brush->grid->palette, track), counter_label });
+		    &(struct strip){ .series = &drawn->counter.series,
+				     .gauge = &drawn->counter,
+				     .bottom = fmin(drawn->lowest, peer->lowest),
+				     .top = fmax(drawn->counter.highest, peer->counter.highest),
+				     .style = sv_task_ink(brush->grid->palette, track),
+				     .label = counter_label });
 }
 
 /* Paints a line with the priority's name where it changes, and a bar while it is inherited. */
@@ -139,23 +179,45 @@ void sv_paint_priority(const struct sv_brush *brush, uint32_t task)
 	paint_labels(brush, &strip, brush->scale.columns);
 }
 
-static struct sv_figure budget_label(double value)
+static int64_t middle_of(const struct sv_brush *brush, int column)
 {
-	return sv_duration((int64_t)value);
+	const struct sv_range cell = sv_scale_cell(brush->scale, column);
+
+	return cell.from_ns + sv_range_length(cell) / 2;
 }
 
-void sv_paint_budget(const struct sv_brush *brush, uint32_t task)
+static int64_t most_budget_ns(const struct sv_brush *brush, const struct sv_run *run, uint32_t task)
 {
-	const struct sv_series *series =
-		&sv_run_task(brush->doc->run, task)->counters[SV_COUNTER_BUDGET];
-	struct strip strip = { series, .style = sv_brush_ink(brush, task), .label = budget_label };
+	int64_t most_ns = sv_max(1, run->registry.tasks.items[task].wcet_ns);
 
 	for (int column = 0; column < brush->scale.columns; column++)
-		strip.top = fmax(strip.top, value_in(&strip, sv_scale_cell(brush->scale, column)));
-	paint_strip(brush, &strip);
+		most_ns = sv_max(most_ns, sv_budget_left_ns(run, task, middle_of(brush, column)));
+	return most_ns;
 }
 
-const char *sv_server_state_name(double state)
+/* A server that is inactive has no budget to speak of. */
+void sv_paint_budget(const struct sv_brush *brush, uint32_t task)
+{
+	const struct sv_run *run = brush->doc->run;
+	const int64_t top_ns = sv_max(
+		most_budget_ns(brush, run, task),
+		brush->peer ? most_budget_ns(brush, brush->peer->run, brush->peer_index) : 0);
+
+	for (int column = 0; column < columns_in_trace(brush); column++) {
+		const int64_t time_ns = middle_of(brush, column),
+			      left_ns = sv_budget_left_ns(run, task, time_ns);
+
+		if (sv_server_state_at(run, task, time_ns) == SV_SERVER_INACTIVE)
+			continue;
+		if (left_ns == SV_UNKNOWN)
+			sv_brush_symbol(brush, column, SV_SYMBOL_UNKNOWN);
+		else
+			sv_brush_bar(brush, column, (double)left_ns / (double)top_ns, STRIP_EIGHTHS,
+				     sv_brush_ink(brush, task));
+	}
+}
+
+const char *sv_server_state_name(enum sv_server_state state)
 {
 	static const char *const names[] = {
 		[SV_SERVER_INACTIVE] = "inactive",
@@ -164,13 +226,12 @@ const char *sv_server_state_name(double state)
 		[SV_SERVER_NOT_CONTENDING] = "not contending",
 	};
 
-	return names[isnan(state) ? SV_SERVER_INACTIVE : (size_t)state];
+	return names[state];
 }
 
 void sv_paint_server(const struct sv_brush *brush, uint32_t task)
 {
-	const struct sv_series *series =
-		&sv_run_task(brush->doc->run, task)->counters[SV_COUNTER_SERVER_STATE];
+
 	const struct sv_style ink = sv_brush_ink(brush, task);
 	const uint32_t glyphs[] = {
 		[SV_SERVER_INACTIVE] = ' ',
@@ -178,25 +239,20 @@ void sv_paint_server(const struct sv_brush *brush, uint32_t task)
 		[SV_SERVER_RUNNING] = brush->glyphs->pending,
 		[SV_SERVER_NOT_CONTENDING] = brush->glyphs->idle,
 	};
-	size_t open = SV_SERVER_INACTIVE;
+	enum sv_server_state open = SV_SERVER_INACTIVE;
 
 	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {
-		const struct sv_range cell =
-			sv_scale_cell(brush->scale, (int)sv_min(column, brush->scale.columns - 1));
-		const size_t state =
-			column < brush->scale.columns
-				? (size_t)sv_series_at_or(series,
-							  cell.from_ns + sv_range_length(cell) / 2,
-							  SV_SERVER_INACTIVE)
-				: SV_SERVER_INACTIVE;
+		const enum sv_server_state state =
+			column < brush->scale.columns ? sv_server_state_at(brush->doc->run, task,
+									   middle_of(brush, column))
+						      : SV_SERVER_INACTIVE;
 		struct sv_pen pen = sv_brush_pen(brush, first, column - 1);
 
 		sv_brush_put(brush, column, glyphs[state], ink);
 		if (state == open)
 			continue;
-		if (open != SV_SERVER_INACTIVE &&
-		    sv_pen_fits(&pen, sv_server_state_name((double)open)))
-			sv_pen_styled(&pen, ink, sv_server_state_name((double)open));
+		if (open != SV_SERVER_INACTIVE && sv_pen_fits(&pen, sv_server_state_name(open)))
+			sv_pen_styled(&pen, ink, sv_server_state_name(open));
 		open = state;
 		first = column;
 	}

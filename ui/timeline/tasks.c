@@ -1,9 +1,11 @@
 /* The lane of a task, and the marks of misses on any lane. */
+#include "analysis/causes/work.h"
+#include "analysis/servers.h"
 #include "ui/timeline/paint.h"
 
 enum {
 	/* Releases that are closer than this many cells would bury the bars between them. */
-	CELLS_PER_JOB = 4,
+	CELLS_PER_JOB = 6,
 	BAR_EIGHTHS = 6,
 	FEW_JOBS = 1,
 	SAMPLES_PER_CELL = 23
@@ -17,6 +19,8 @@ struct task_brush {
 	bool points, points_in_ink;
 	uint32_t index;
 	const struct sv_lane *inversions; /* or NULL */
+	/* The stretch of this task that has the focus, which is drawn as a job is; or empty. */
+	struct sv_range stretch;
 };
 
 static bool is_full(const struct sv_lane *lane, int64_t from_ns, int64_t length_ns)
@@ -48,17 +52,18 @@ static double running_share(const struct sv_stretch *cell)
 	return busy_ns && busy_ns < length_ns && holds_edge(cell, busy_ns) ? share >= 0.5 : share;
 }
 
-static uint32_t point_in(const struct task_brush *painter, struct sv_range cell)
+static enum sv_symbol point_in(const struct task_brush *painter, struct sv_range cell)
 {
-	const struct sv_glyphs *glyphs = painter->brush->glyphs;
 	const bool release = sv_stored_job_seek(painter->task, cell.from_ns) <
-			     sv_stored_job_seek(painter->task, cell.to_ns);
+				     sv_stored_job_seek(painter->task, cell.to_ns) ||
+			     (sv_range_length(painter->stretch) &&
+			      sv_range_holds(cell, painter->stretch.from_ns));
 	const bool deadline = sv_times_before(&painter->misses->deadlines, cell.from_ns) <
 			      sv_times_before(&painter->misses->deadlines, cell.to_ns);
 
-	return release    ? (deadline ? glyphs->release_and_deadline : glyphs->release)
-	       : deadline ? glyphs->deadline
-			  : 0;
+	return release    ? (deadline ? SV_SYMBOL_RELEASE_AND_DEADLINE : SV_SYMBOL_RELEASE)
+	       : deadline ? SV_SYMBOL_DEADLINE
+			  : SV_SYMBOL_NONE;
 }
 
 /* Whether a job finished nearer to the cell's left edge than to any other edge. */
@@ -85,66 +90,151 @@ static double share_with_job(const struct sv_stored_task *task, struct sv_range 
 	return (double)held / (SAMPLES_PER_CELL + 1);
 }
 
-static uint32_t state_glyph(const struct task_brush *painter, struct sv_range cell, double share,
-			    bool late)
+/* The root cause of the job in focus, if it was holding this task up then; or SV_ROOT_UNKNOWN. */
+static enum sv_root_cause cause_at(const struct task_brush *painter, int64_t time_ns)
 {
-	const struct sv_glyphs *glyphs = painter->brush->glyphs;
+	const struct sv_lanes *lanes = &painter->brush->doc->lanes;
+
+	return lanes->focused && lanes->victim == painter->index &&
+			       sv_range_holds(lanes->cause.longest, time_ns)
+		       ? lanes->cause.cause
+		       : SV_ROOT_UNKNOWN;
+}
+
+/* A limit on a group of tasks leaves no record, so only a root cause can show it. */
+static bool is_throttled(const struct task_brush *painter, int64_t time_ns)
+{
+	const enum sv_root_cause cause = cause_at(painter, time_ns);
+
+	return cause == SV_ROOT_RT_THROTTLING || cause == SV_ROOT_CPU_QUOTA ||
+	       cause == SV_ROOT_BUDGET ||
+	       sv_is_throttled(painter->brush->doc->run, painter->index, time_ns);
+}
+
+/* The state of a task that did not run in the cell. A sleep between two jobs has no symbol. */
+static enum sv_symbol state_at(const struct task_brush *painter, int64_t time_ns, bool late)
+{
+	const struct sv_stored_task *task = painter->task;
+	const double blocked = sv_series_at(&task->counters[SV_COUNTER_BLOCKED], time_ns);
+	const bool has_job = sv_series_at(&task->counters[SV_COUNTER_CURRENT_JOB], time_ns) > 0 ||
+			     sv_range_holds(painter->stretch, time_ns);
+
+	if (time_ns > painter->brush->doc->run->registry.info.end_ns ||
+	    sv_lane_at(&task->lane, time_ns))
+		return SV_SYMBOL_NONE;
+	if (blocked == SV_BLOCKED_UNINTERRUPTIBLY)
+		return SV_SYMBOL_UNINTERRUPTIBLE;
+	if (blocked > 0)
+		return has_job ? SV_SYMBOL_ASLEEP : SV_SYMBOL_NONE;
+	/* A thread that has no jobs waits whenever it is known to be awake. */
+	if (!has_job && (task->jobs.count || blocked != 0 ||
+			 sv_lane_seek(&task->lane, time_ns) == task->lane.slices.count))
+		return SV_SYMBOL_NONE;
+	return is_throttled(painter, time_ns) ? SV_SYMBOL_THROTTLED
+	       : late                         ? SV_SYMBOL_LATE_WAITING
+					      : SV_SYMBOL_WAITING;
+}
+
+static void paint_running(const struct task_brush *painter, int column, int64_t middle_ns,
+			  double share, bool late)
+{
+	const struct sv_brush *brush = painter->brush;
 	const struct sv_series *counters = painter->task->counters;
-	const int64_t middle_ns = cell.from_ns + sv_range_length(cell) / 2;
-	const bool by_shape = late && !painter->brush->grid->palette->coloured;
+	const struct sv_style ink = late ? sv_role(brush->grid, SV_ROLE_LATE) : painter->ink;
 
 	if (share > 0.9 && (sv_series_at(&counters[SV_COUNTER_BOOSTED], middle_ns) > 0 ||
-			    sv_series_at(&counters[SV_COUNTER_NON_PREEMPTIVE], middle_ns) > 0))
-		return glyphs->privileged;
-	if (share > 0)
-		return by_shape      ? glyphs->late_running
-		       : share > 0.9 ? glyphs->running
-				     : sv_bar_glyph(glyphs, share, BAR_EIGHTHS);
-	if (sv_run_hides_running(painter->brush->doc->run, painter->index))
-		return !sv_series_any(&counters[SV_COUNTER_CURRENT_JOB], cell) ? 0
-		       : by_shape        ? glyphs->late_waiting
-		       : painter->points ? glyphs->pending
-					 : sv_bar_glyph(glyphs, share_with_job(painter->task, cell),
-							BAR_EIGHTHS);
-	/* A thread that has no jobs waits whenever it is known to be awake. */
-	if (!painter->task->jobs.count &&
-	    sv_series_at(&counters[SV_COUNTER_BLOCKED], middle_ns) == 0 &&
-	    !sv_lane_at(&painter->task->lane, middle_ns) &&
-	    sv_lane_seek(&painter->task->lane, middle_ns) < painter->task->lane.slices.count)
-		return glyphs->waiting;
-	if (!(sv_series_at(&counters[SV_COUNTER_CURRENT_JOB], middle_ns) > 0) ||
-	    cell.from_ns > painter->brush->doc->run->registry.info.end_ns)
-		return 0;
-	if (sv_series_at(&counters[SV_COUNTER_BLOCKED], middle_ns) > 0)
-		return glyphs->blocked;
-	return by_shape ? glyphs->late_waiting : glyphs->waiting;
+			    sv_series_at(&counters[SV_COUNTER_NON_PREEMPTIVE], middle_ns) > 0)) {
+		sv_brush_styled(brush, column, SV_SYMBOL_PRIVILEGED, ink);
+		return;
+	}
+	sv_brush_styled(brush, column, late ? SV_SYMBOL_LATE : SV_SYMBOL_RUNNING, ink);
+	if (share <= 0.9 && (!late || brush->grid->palette->coloured))
+		sv_brush_bar(brush, column, share, BAR_EIGHTHS, ink);
+}
+
+/* For a trace that does not show when the task ran. Returns whether it had a job. */
+static bool paint_pending(const struct task_brush *painter, int column, struct sv_range cell,
+			  bool late)
+{
+	const struct sv_brush *brush = painter->brush;
+	const struct sv_style ink = late ? sv_role(brush->grid, SV_ROLE_LATE) : painter->ink;
+
+	if (!sv_series_any(&painter->task->counters[SV_COUNTER_CURRENT_JOB], cell))
+		return false;
+	if (late && !brush->grid->palette->coloured)
+		sv_brush_styled(brush, column, SV_SYMBOL_LATE, ink);
+	else if (painter->points)
+		sv_brush_styled(brush, column, SV_SYMBOL_HAS_JOB, ink);
+	else
+		sv_brush_bar(brush, column, share_with_job(painter->task, cell), BAR_EIGHTHS, ink);
+	return true;
+}
+
+/* Returns whether the task was in any state that has a symbol. */
+static bool paint_state(const struct task_brush *painter, int column, struct sv_range cell,
+			double share, bool late)
+{
+	const struct sv_brush *brush = painter->brush;
+	const int64_t middle_ns = cell.from_ns + sv_range_length(cell) / 2;
+
+	if (share > 0 && cause_at(painter, middle_ns) == SV_ROOT_INTERRUPT) {
+		sv_brush_symbol(brush, column, SV_SYMBOL_INTERRUPTED);
+		return true;
+	}
+	if (share > 0) {
+		paint_running(painter, column, middle_ns, share, late);
+		return true;
+	}
+	if (sv_run_hides_running(brush->doc->run, painter->index))
+		return paint_pending(painter, column, cell, late);
+	if (painter->inversions &&
+	    2 * sv_lane_busy_ns(painter->inversions, cell) >= sv_range_length(cell)) {
+		sv_brush_symbol(brush, column, SV_SYMBOL_INVERSION);
+		return true;
+	}
+
+	const enum sv_symbol state = state_at(painter, middle_ns, late);
+
+	if (state != SV_SYMBOL_NONE)
+		sv_brush_styled(brush, column, state,
+				late || sv_range_holds(painter->stretch, middle_ns)
+					? sv_role(brush->grid, SV_ROLE_LATE)
+					: painter->ink);
+	return state != SV_SYMBOL_NONE;
 }
 
 static void paint_cell(const struct task_brush *painter, int column, const struct sv_stretch *ran)
 {
 	const struct sv_brush *brush = painter->brush;
+	const struct sv_palette *palette = brush->grid->palette;
 	const struct sv_range cell = ran->range;
 	const double share = running_share(ran);
 	const bool late = sv_series_any(&painter->misses->late, cell);
 	const struct sv_style ink = late ? sv_role(brush->grid, SV_ROLE_LATE) : painter->ink;
-	const uint32_t point = painter->points ? point_in(painter, cell) : 0,
-		       state = state_glyph(painter, cell, share, late);
+	enum sv_symbol point = painter->points ? point_in(painter, cell) : SV_SYMBOL_NONE;
 
-	if (point && painter->points_in_ink)
-		sv_brush_put(brush, column, point, ink);
-	else if (point && share > 0 && brush->grid->palette->coloured)
-		sv_brush_put(brush, column, point, sv_text_on(brush->grid->palette, ink.fg));
-	else if (point)
-		sv_brush_mark(brush, column, point,
-			      point == brush->glyphs->deadline ? SV_ROLE_QUIET : SV_ROLE_TEXT);
-	else if (share == 0 && painter->inversions &&
-		 2 * sv_lane_busy_ns(painter->inversions, cell) >= sv_range_length(cell))
-		sv_brush_mark(brush, column, brush->glyphs->inversion, SV_ROLE_FREQUENCY);
-	else if (state)
-		sv_brush_put(brush, column, state, ink);
-	else if (painter->points && follows_finish(painter, cell))
-		sv_brush_put(brush, column, brush->glyphs->finish,
-			     painter->points_in_ink ? ink : sv_role(brush->grid, SV_ROLE_TEXT));
+	if (point == SV_SYMBOL_NONE && paint_state(painter, column, cell, share, late))
+		return;
+	if (point == SV_SYMBOL_NONE && painter->points && follows_finish(painter, cell))
+		point = SV_SYMBOL_FINISH;
+	if (point != SV_SYMBOL_NONE)
+		sv_brush_styled(brush, column, point,
+				painter->points_in_ink ? ink
+				: share > 0 && palette->coloured
+					? sv_text_on(palette, ink.fg)
+					: sv_symbol_style(palette, point, ink));
+}
+
+static void paint_rejections(const struct task_brush *painter)
+{
+	const struct sv_brush *brush = painter->brush;
+
+	for (int column = 0; brush->doc->run->metrics->totals.rejected_arrivals > 0 &&
+			     column < brush->scale.columns;
+	     column++)
+		if (sv_count_points(painter->task, SV_POINT_REJECTION,
+				    sv_scale_cell(brush->scale, column)))
+			sv_brush_symbol(brush, column, SV_SYMBOL_REJECTION);
 }
 
 /* Paints LITMUS^RT's action records, if the window has few enough point events to tell them apart.
@@ -158,9 +248,9 @@ static void paint_actions(const struct task_brush *painter)
 
 	for (size_t i = first; last - first <= (size_t)brush->scale.columns && i < last; i++)
 		if (points->list.items[i].kind == SV_POINT_ACTION)
-			sv_brush_mark(brush,
-				      sv_scale_column(brush->scale, points->list.items[i].time_ns),
-				      brush->glyphs->instant, SV_ROLE_TEXT);
+			sv_brush_symbol(
+				brush, sv_scale_column(brush->scale, points->list.items[i].time_ns),
+				SV_SYMBOL_INSTANT);
 }
 
 static const struct sv_lane *inversions_of(const struct sv_document *doc, uint32_t task)
@@ -184,15 +274,19 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 	const struct sv_stored_task *task = sv_run_task(doc->run, index);
 	const size_t releases = sv_stored_job_seek(task, brush->scale.range.to_ns) -
 				sv_stored_job_seek(task, brush->scale.range.from_ns);
+	const struct sv_job *focus = sv_job_of_key(doc, doc->at.focus);
 	const struct task_brush painter = {
 		brush,
 		task,
 		&doc->misses->tasks.items[index],
 		sv_brush_ink(brush, index),
 		releases * CELLS_PER_JOB <= (size_t)brush->scale.columns,
-		releases > FEW_JOBS && brush->saves_bytes,
+		(releases > FEW_JOBS && brush->saves_bytes) || sv_task_recedes(brush, index),
 		index,
 		inversions_of(doc, index),
+		sv_is_stretch(focus) && focus->task == index
+			? (struct sv_range){ focus->release_ns, focus->end_ns }
+			: (struct sv_range){ 0 },
 	};
 	struct sv_stretch ran = sv_lane_stretch(&task->lane, brush->scale.range);
 
@@ -201,6 +295,9 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 		paint_cell(&painter, column, &ran);
 	}
 	paint_actions(&painter);
+	paint_rejections(&painter);
+	if (doc->lanes.tasks.items[index].in_trouble && !sv_range_length(painter.stretch))
+		sv_paint_outliers(brush, index);
 	sv_paint_misses(brush, &painter.misses->misses);
 }
 
@@ -211,7 +308,7 @@ static int64_t paint_miss(const struct sv_brush *brush, int64_t time_ns)
 
 	if (column == brush->scale.columns)
 		return INT64_MAX;
-	sv_brush_mark(brush, column, brush->glyphs->miss, SV_ROLE_MISS);
+	sv_brush_symbol(brush, column, SV_SYMBOL_MISS);
 	return sv_scale_cell(brush->scale, column).to_ns;
 }
 
@@ -228,4 +325,20 @@ void sv_paint_all_misses(const struct sv_brush *brush)
 
 	for (size_t i = sv_misses_seek(misses, brush->scale.range.from_ns); i < misses->list.count;)
 		i = sv_misses_seek(misses, paint_miss(brush, misses->list.items[i].time_ns));
+}
+
+void sv_paint_outliers(const struct sv_brush *brush, uint32_t task)
+{
+	const struct sv_findings *findings = brush->doc->findings;
+	const struct sv_range shown = brush->scale.range;
+
+	for (size_t i = findings ? SV_COUNT_BELOW(findings->marks, time_ns, shown.from_ns) : 0;
+	     findings && i < findings->marks.count &&
+	     findings->marks.items[i].time_ns < shown.to_ns;
+	     i++)
+		if (findings->marks.items[i].task == task)
+			sv_brush_symbol(
+				brush,
+				sv_scale_column(brush->scale, findings->marks.items[i].time_ns),
+				SV_SYMBOL_OUTLIER);
 }

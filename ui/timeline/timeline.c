@@ -1,8 +1,10 @@
 /* The timeline view: lanes as rows. */
 #include "ui/timeline/timeline.h"
+#include "analysis/causes/words.h"
 #include "base/unicode.h"
+#include "output/prose.h"
 #include "ui/document/diff.h"
-#include "ui/timeline/legend.h"
+
 #include "ui/timeline/paint.h"
 #include "ui/timeline/panes.h"
 #include "ui/timeline/rulers.h"
@@ -10,18 +12,24 @@
 #include <inttypes.h>
 
 enum {
-	LARGE_SCREEN_CELLS = 6000
+	LARGE_SCREEN_CELLS = 6000,
+	PRINTED_PANE_ROWS = 60, /* of which the blank ones are not printed */
 };
 
 static void build(struct sv_view *view)
 {
 	struct sv_document *doc = view->doc;
+
+	view->wanted_lines = 0;
+
 	const int rows = sv_view_layout(view).list.rows / sv_lines_per_lane(doc);
 
 	if (doc->lanes.refocused)
 		view->top = 0;
 	sv_arrange_lanes(doc, &view->matches, view->display, rows);
 	view->count = doc->lanes.rows.count;
+	for (size_t row = 0; row < view->count; row++)
+		view->wanted_lines += (size_t)sv_lines_per_lane(doc);
 	/* The other document's lanes only give its tasks their colours. */
 	if (doc->other && doc->other->lanes.stale)
 		sv_arrange_lanes(doc->other, &(struct sv_scope){ 0 }, view->display, rows);
@@ -83,35 +91,40 @@ static void add_heading_note(struct sv_text *text, const struct sv_document *doc
 		row->kind == SV_LANE_CLUSTER && row->index != SV_NONE
 			? &doc->run->store->clusters.items[row->index]
 			: NULL;
-	const int64_t count =
-		(int64_t)(row->kind == SV_LANE_USABLE ? doc->lanes.usable : doc->lanes.holders);
+	const struct sv_lanes *lanes = &doc->lanes;
 
-	if (row->kind == SV_LANE_BACKGROUND)
-		sv_text_format(text, "%zu kernel %s that hardly ran", doc->lanes.dormant,
-			       sv_plural((int64_t)doc->lanes.dormant, "thread", "threads"));
-	else if (cluster && doc->run->registry.info.hides_sleep)
-		sv_text_add(text, cluster->frequency.series.points.count
-					  ? ""
-					  : "frequency and sleep unknown");
-	else if (cluster && !cluster->frequency.series.points.count)
-		sv_text_add(text, cluster->sleeping.highest > 0
-					  ? "frequency unknown"
-					  : "frequency unknown, no core sleeps");
+	if (cluster && cluster->levels.count == 1 && !doc->other)
+		sv_text_format(text, "%s MHz", sv_mhz(cluster->levels.values[0]).text);
+	else if (row->kind == SV_LANE_BACKGROUND && doc->run->registry.info.hides_running)
+		sv_add_counted(text, "", (int64_t)lanes->dormant, "task with nothing to draw",
+			       "tasks with nothing to draw");
+	else if (row->kind == SV_LANE_BACKGROUND)
+		sv_add_counted(text, "", (int64_t)lanes->dormant, "kernel thread that hardly ran",
+			       "kernel threads that hardly ran");
+	else if (row->kind == SV_LANE_UNUSED)
+		sv_add_counted(text, "", row->members, "processor that ran nothing",
+			       "processors that ran nothing");
+	else if (row->kind == SV_LANE_PROCESS &&
+		 doc->run->registry.tasks.items[row->index].id ==
+			 doc->run->registry.tasks.items[row->index].process)
+		sv_text_add(text, doc->run->registry.tasks.items[row->index].name);
+	else if (row->kind == SV_LANE_CAUSE)
+		sv_text_format(text, "%s%s", sv_root_cause_phrase(lanes->cause.cause),
+			       lanes->cause.certain || lanes->cause.cause == SV_ROOT_UNKNOWN
+				       ? ""
+				       : ", probably");
 	else if (row->kind == SV_LANE_USABLE)
-		sv_text_format(text, "%s %s", sv_count(count).text,
-			       sv_plural(count, "processor", "processors"));
-	else if (row->kind == SV_LANE_HOLDERS && doc->lanes.blamed)
-		sv_text_add(text, "the task that woke it, and those that held that one up");
+		sv_add_counted(text, "", (int64_t)lanes->usable, "processor", "processors");
 	else if (row->kind == SV_LANE_HOLDERS)
-		sv_text_format(text, "%s %s while it waited%s", sv_count(count).text,
-			       sv_plural(count, "task", "tasks"),
-			       count > 1 ? ", longest first" : "");
+		sv_add_counted(text, "", (int64_t)lanes->holders, "task while it waited",
+			       "tasks while it waited, longest first");
 }
 
 /* Whether a heading's row shows the lanes that it has folded away. */
 static bool is_summary(const struct sv_document *doc, const struct sv_lane_row *row)
 {
 	return sv_heading_folds(row->kind) && row->kind != SV_LANE_BACKGROUND &&
+	       row->kind != SV_LANE_UNUSED && row->kind != SV_LANE_PROCESS &&
 	       sv_lane_is_folded(doc, row);
 }
 
@@ -205,18 +218,21 @@ static void paint_both(struct sv_view *view, struct sv_brush brush, const struct
 		       bool selected)
 {
 	struct sv_document *doc = view->doc;
+	struct sv_lane_row partner = *row;
+	const bool paired = doc->comparison && sv_partner_lane(doc, row, &partner);
 
 	for (enum sv_side side = SV_A; side < SV_SIDES; side++, brush.y++) {
 		const bool own = side == doc->side;
 		struct sv_pen pen = sv_brush_pen(&brush, -2, brush.scale.columns);
-		struct sv_lane_row partner;
 
 		brush.doc = sv_document_on(doc, side);
 		brush.colouring =
 			side == SV_A ? &sv_document_on(doc, SV_B)->run->track_store.names : NULL;
 		sv_pen_code(&pen, own && selected ? SV_ROLE_SELECTED : SV_ROLE_QUIET,
 			    (uint32_t)sv_side_letter(side));
-		if (own || (doc->comparison && sv_partner_lane(doc, row, &partner)))
+		brush.peer = paired ? sv_document_on(doc, sv_other_side(side)) : NULL;
+		brush.peer_index = own ? partner.index : row->index;
+		if (own || paired)
 			paint_lane(&brush, own ? row : &partner);
 		else if (!row->depth && doc->comparison)
 			sv_pen_text(&pen, SV_ROLE_QUIET, " has no such lane");
@@ -237,12 +253,13 @@ static void draw_row(struct sv_view *view, const struct sv_brush *brush,
 	const bool named =
 		row->kind == SV_LANE_TASK ||
 		(sv_is_track_lane(row->kind) && sv_track_at(doc, row->index)->owner == SV_NONE);
-	const bool missed =
-		row->kind == SV_LANE_TASK && doc->misses->tasks.items[row->index].misses.list.count;
-	const enum sv_role role = selected            ? SV_ROLE_SELECTED
-				  : heading || missed ? SV_ROLE_STRONG
-				  : named             ? SV_ROLE_TEXT
-						      : SV_ROLE_QUIET;
+	const struct sv_task_lane *task =
+		row->kind == SV_LANE_TASK ? &doc->lanes.tasks.items[row->index] : NULL;
+	const bool strong = task && (brush->recedes ? task->stands_out : task->in_trouble);
+	const enum sv_role role = selected                   ? SV_ROLE_SELECTED
+				  : heading || strong        ? SV_ROLE_STRONG
+				  : named && !brush->recedes ? SV_ROLE_TEXT
+							     : SV_ROLE_QUIET;
 	struct sv_pen pen = { brush->grid, 0, brush->y,
 			      heading && !folded ? brush->grid->columns : label_end - !folded };
 
@@ -280,14 +297,21 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 	const size_t fixed = fixed_rows(doc, layout->list.rows);
 	const int shown =
 		layout->list.rows / (view->display->printing ? 1 : sv_lines_per_lane(doc));
-	struct sv_brush brush = { doc,
-				  grid,
-				  grid->glyphs,
-				  sv_window_scale(doc),
-				  layout->list.y,
-				  .saves_bytes = grid->palette->coloured &&
-						 !view->display->printing &&
-						 grid->cells.count > LARGE_SCREEN_CELLS };
+	uint32_t symbols = 0;
+	struct sv_brush brush = {
+		.doc = doc,
+		.grid = grid,
+		.glyphs = grid->glyphs,
+		.scale = sv_window_scale(doc),
+		.y = layout->list.y,
+		.recedes = doc->lanes.focused && !doc->other &&
+			   sv_range_overlap(doc->at.window, doc->lanes.focus_extent.from_ns,
+					    doc->lanes.focus_extent.to_ns) > 0,
+		.crowded = sv_processors_are_crowded(doc->run, sv_window_scale(doc)),
+		.symbols = &symbols,
+		.saves_bytes = grid->palette->coloured && !view->display->printing &&
+			       grid->cells.count > LARGE_SCREEN_CELLS
+	};
 
 	/* A span that was jumped to should show what is under it too. */
 	if (view->selected >= fixed && doc->at.lane.kind == SV_LANE_SPANS &&
@@ -315,18 +339,26 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 			doc->loading
 				? "Nothing to draw yet."
 				: "The trace has nothing to draw; the Events view lists its records.");
+	struct sv_pen legend = sv_pen_in(grid, layout->legend, 0);
+
+	legend.x = 2;
+	if (doc->lanes.hidden)
+		sv_pen_right(&legend, SV_ROLE_QUIET, 2, "%zu hidden ", doc->lanes.hidden);
+	sv_draw_legend(legend, symbols);
 	sv_draw_detail(view, grid, layout);
 }
 
+/* The least that the pane gets. An explanation needs more than the rest. */
 static int pane_rows(const struct sv_view *view)
 {
 	const struct sv_document *doc = view->doc;
+	const bool explains = doc->at.focus.number != SV_NO_JOB;
 
 	if (view->display->printing)
-		return doc->range.active || sv_job_of_key(doc, doc->at.job) ? 14
-									    : 1 + SV_LEGEND_LINES;
-	return view->display->rows >= 36   ? (doc->other ? 8 : 7)
-	       : view->display->rows >= 20 ? 6
+		return PRINTED_PANE_ROWS;
+	return view->display->rows >= 36   ? (explains ? 15 : 9)
+	       : view->display->rows >= 24 ? (explains ? 7 : 5)
+	       : view->display->rows >= 20 ? 5
 	       : view->display->rows >= 12 ? 3
 					   : 1;
 }
@@ -379,6 +411,8 @@ static const struct sv_hint hints[] = {
 	{ { "filter" }, "filter" },
 	{ { "fold" }, "fold" },
 	{ { "pin" }, "pin" },
+	{ { "hide" }, "hide" },
+	{ { "move-down", "move-up" }, "move" },
 	{ { "back" }, "back" },
 	{ { "copy" }, "copy view" },
 	{ { NULL }, NULL },
@@ -388,6 +422,7 @@ const struct sv_view_type sv_timeline_view = {
 	.title = "Timeline",
 	.has_overview = true,
 	.has_titles = true,
+	.has_legend = true,
 	.filter = SV_FILTER_TASKS,
 	.depends_on = SV_DEPENDS_ON_DISPLAY,
 	.hints = hints,

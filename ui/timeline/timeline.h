@@ -24,4 +24,9 @@ static inline int sv_lines_per_lane(const struct sv_document *doc)
 void sv_arrange_lanes(struct sv_document *doc, const struct sv_scope *matches,
 		      const struct sv_display *display, int rows);
 
+/* A lane takes up its own row and those of the lanes that hang from it. For any of these rows, they
+ * give the first, and the one past the last. */
+size_t sv_start_of_lane(const struct sv_document *doc, size_t row);
+size_t sv_end_of_lane(const struct sv_document *doc, size_t row);
+
 #endif

@@ -94,7 +94,7 @@ static void draw_brief(struct sv_pen pen, const struct sv_record_brief *brief, e
 		       enum sv_role quiet)
 {
 	const char *from = sv_string(&brief->from), *to = sv_string(&brief->to);
-	const char *arrow = pen.grid->glyphs == &sv_ascii_glyphs ? " -> " : " → ";
+	const char *arrow = pen.grid->glyphs->arrow;
 	struct sv_pen before = pen;
 
 	if (!*to) {

@@ -2,12 +2,15 @@
 
 #include "analysis/explain/explain.h"
 #include "output/findings.h"
+#include "ui/views/breakdown_bars.h"
 
 #include <inttypes.h>
 
 enum {
 	PART_COUNT = 4,
-	PART_WORDS_AT = 19
+	PART_WORDS_AT = 19,
+	/* A pane of this many rows has blank ones between its sections. */
+	ROOMY = 12
 };
 
 struct part {
@@ -55,53 +58,43 @@ static void draw_parts_in_line(struct sv_pen pen, const struct part *parts)
 	}
 }
 
-/* Each part that took time has a row at least, so an early one cannot crowd out the rest. */
-static void draw_parts_in_full(struct sv_grid *grid, struct sv_area body, int row,
-			       const struct part *parts)
+static int rows_of_part(const struct sv_pane *pane, const struct part *part)
 {
-	int left = 0;
-
-	for (size_t i = 0; i < PART_COUNT; i++)
-		left += parts[i].time_ns > 0;
-	for (size_t i = 0; i < PART_COUNT; i++) {
-		struct sv_pen pen = sv_pen_in(grid, body, row);
-
-		if (parts[i].time_ns <= 0)
-			continue;
-		sv_pen_field(&pen, SV_ROLE_QUIET, parts[i].name, -8);
-		sv_pen_field(&pen, SV_ROLE_STRONG, sv_duration(parts[i].time_ns).text, 9);
-
-		const struct sv_area words = {
-			body.x + PART_WORDS_AT, body.y, body.columns - PART_WORDS_AT,
-			(int)sv_min(body.rows, sv_max(row + 1, body.rows - --left))
-		};
-
-		row = (int)sv_max(
-			row + 1, sv_grid_paragraph(grid, words, row, SV_ROLE_TEXT, parts[i].words));
-	}
+	return part->time_ns > 0
+		       ? (int)sv_max(1, sv_paragraph_rows(part->words,
+							  pane->body.columns - PART_WORDS_AT))
+		       : 0;
 }
 
-static const char *words_of_cause(const struct sv_explanation *explanation)
+static void draw_part(struct sv_pane *pane, const struct part *part)
 {
-	switch (explanation->cause) {
-	case SV_CAUSE_INTERFERENCE:
-	case SV_CAUSE_THROTTLED:
-	case SV_CAUSE_UNDISPATCHED:
-	case SV_CAUSE_STALLED:
-		return explanation->waiting_text;
-	case SV_CAUSE_BACKLOG:
-		return explanation->backlog_text;
-	case SV_CAUSE_BLOCKED:
-	case SV_CAUSE_LATE_RELEASE:
-		return explanation->blocked_text;
-	default:
-		return explanation->running_text;
-	}
+	const int rows = rows_of_part(pane, part);
+	struct sv_pen pen = sv_pen_in(pane->title.grid, pane->body, 0);
+
+	if (!rows)
+		return;
+	sv_pen_field(&pen, SV_ROLE_QUIET, part->name, -8);
+	sv_pen_field(&pen, SV_ROLE_STRONG, sv_duration(part->time_ns).text, 9);
+	sv_grid_paragraph(pen.grid,
+			  (struct sv_area){ pane->body.x + PART_WORDS_AT, pane->body.y,
+					    pane->body.columns - PART_WORDS_AT, pane->body.rows },
+			  0, SV_ROLE_TEXT, part->words);
+	for (int row = 0; row < rows; row++)
+		sv_pane_line(pane);
 }
 
-static void draw_body(struct sv_grid *grid, struct sv_area body,
-		      const struct sv_explanation *explanation, const char *times,
-		      enum sv_wording wording)
+/* Writes the text whole, or else offers it. */
+static void write_if_room(struct sv_pane *pane, enum sv_role role, const char *text, bool *cut)
+{
+	if (sv_paragraph_rows(text, pane->body.columns) <= pane->body.rows)
+		sv_pane_write(pane, role, text);
+	else
+		*cut = true;
+}
+
+/* Draws what follows the bars. Returns whether any of it had no room. */
+static bool draw_details(struct sv_pane *pane, const struct sv_explanation *explanation,
+			 const char *times, enum sv_wording wording)
 {
 	const struct part parts[PART_COUNT] = {
 		{ "running", explanation->job.running_ns, explanation->running_text },
@@ -109,29 +102,48 @@ static void draw_body(struct sv_grid *grid, struct sv_area body,
 		{ "backlog", explanation->job.backlog_ns, explanation->backlog_text },
 		{ "blocked", explanation->job.blocked_ns, explanation->blocked_text },
 	};
-	struct sv_area for_summary = body;
+	const bool worded = wording == SV_WORDS_FOR_ALL;
+	bool cut = false;
+	int rows = 0;
 
-	for_summary.rows = (int)sv_min(body.rows, sv_max(1, body.rows - 2));
-
-	int row = sv_grid_paragraph(grid, for_summary, 0,
-				    explanation->job.missed ? SV_ROLE_STRONG : SV_ROLE_TEXT,
-				    explanation->summary);
-	struct sv_pen pen = sv_pen_in(grid, body, row++);
-
-	sv_pen_text(&pen, SV_ROLE_TEXT, times);
+	write_if_room(pane, SV_ROLE_QUIET, times, &cut);
+	for (size_t i = 0; i < PART_COUNT; i++)
+		rows += rows_of_part(pane, &parts[i]);
 	if (explanation->job.running_ns == SV_UNKNOWN) {
-		sv_grid_paragraph(grid, body, row, SV_ROLE_QUIET,
-				  *explanation->running_text ? explanation->running_text
-							     : explanation->backlog_text);
-		return;
+		write_if_room(pane, SV_ROLE_TEXT,
+			      *explanation->running_text ? explanation->running_text
+							 : explanation->backlog_text,
+			      &cut);
+	} else if (worded && rows <= pane->body.rows) {
+		for (size_t i = 0; i < PART_COUNT; i++)
+			draw_part(pane, &parts[i]);
+	} else {
+		draw_parts_in_line(sv_pane_line(pane), parts);
+		cut = true;
 	}
-	if (wording == SV_WORDS_FOR_ALL && body.rows - row >= 3) {
-		draw_parts_in_full(grid, body, row, parts);
-		return;
-	}
-	draw_parts_in_line(sv_pen_in(grid, body, row++), parts);
-	if (wording != SV_WORDS_FOR_NONE && explanation->job.missed && body.rows - row >= 2)
-		sv_grid_paragraph(grid, body, row, SV_ROLE_QUIET, words_of_cause(explanation));
+	if (worded && explanation->diagnosis &&
+	    (explanation->job.missed || explanation->job.job == SV_NO_JOB))
+		write_if_room(pane, SV_ROLE_QUIET, explanation->diagnosis->remedy, &cut);
+	return cut && worded;
+}
+
+static void draw_bars(struct sv_pane *pane, const struct sv_breakdown *breakdown, const char *name,
+		      struct sv_style ink)
+{
+	const bool roomy = pane->body.rows >= ROOMY;
+
+	if (roomy)
+		sv_pane_line(pane);
+	sv_draw_breakdown(pane, breakdown, name, ink);
+	if (roomy)
+		sv_pane_line(pane);
+}
+
+static void draw_finding_rank(const struct sv_document *doc, struct sv_pen *pen,
+			      const struct sv_finding *finding)
+{
+	sv_pen_right(pen, SV_ROLE_QUIET, 0, " finding %td of %zu ",
+		     finding - doc->findings->list.items + 1, doc->findings->list.count);
 }
 
 static void draw_stretch_title(const struct sv_document *doc, struct sv_pen *pen,
@@ -144,8 +156,7 @@ static void draw_stretch_title(const struct sv_document *doc, struct sv_pen *pen
 	if (finding) {
 		sv_describe_occurrence(&words, doc->run, finding);
 		sv_pen_format(pen, SV_ROLE_STRONG, " %s ", sv_string(&words));
-		sv_pen_right(pen, SV_ROLE_QUIET, 0, " finding %" PRIu32 " of %zu ", rank,
-			     doc->findings->list.count);
+		draw_finding_rank(doc, pen, finding);
 		return;
 	}
 	sv_pen_format(pen, SV_ROLE_STRONG, " %s waited %s to run after it woke ",
@@ -172,6 +183,40 @@ void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct
 
 	sv_must(explanation);
 	sv_describe_times(&times, doc->run, miss->job, "   ");
-	draw_body(pane.title.grid, pane.body, explanation, sv_string(&times), wording);
+	sv_pane_write(&pane,
+		      explanation->job.missed || sv_is_stretch(miss->job) ? SV_ROLE_STRONG
+									  : SV_ROLE_TEXT,
+		      explanation->summary);
+	if (wording == SV_WORDS_FOR_ALL) {
+		struct sv_breakdown breakdown;
+
+		sv_must(sv_break_down_job(doc->run, miss->job, &breakdown));
+		draw_bars(&pane, &breakdown, sv_is_stretch(miss->job) ? "this time" : "this job",
+			  sv_task_ink(pane.title.grid->palette,
+				      doc->lanes.tasks.items[miss->task].colour));
+	}
+	if (draw_details(&pane, explanation, sv_string(&times), wording))
+		sv_pane_offer_more(&pane);
 	sv_explanation_free(explanation);
+}
+
+void sv_draw_slow_span_pane(struct sv_document *doc, struct sv_pane pane,
+			    const struct sv_finding *finding)
+{
+	const struct sv_span *span =
+		sv_track_store_span(&doc->run->track_store, finding->worst.span);
+	struct sv_breakdown breakdown;
+	bool cut = false;
+
+	draw_finding_rank(doc, &pane.title, finding);
+	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s took %s ", finding->info.name,
+		      sv_duration(sv_range_length(sv_span_extent(doc, finding->worst.span))).text);
+	sv_pane_write(&pane, SV_ROLE_STRONG, finding->info.summary);
+	sv_must(sv_break_down_span(doc->run, finding->worst.span, &finding->typical, SV_UNKNOWN,
+				   &breakdown));
+	draw_bars(&pane, &breakdown, "this time",
+		  sv_task_ink(pane.title.grid->palette, span->name));
+	write_if_room(&pane, SV_ROLE_QUIET, finding->diagnosis.remedy, &cut);
+	if (cut)
+		sv_pane_offer_more(&pane);
 }

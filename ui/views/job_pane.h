@@ -4,14 +4,16 @@
 
 #include "ui/views/view.h"
 
-/* Which parts of a job's response time are explained in sentences, where there is room. */
 enum sv_wording {
-	SV_WORDS_FOR_NONE,
-	SV_WORDS_FOR_CAUSE,
-	SV_WORDS_FOR_ALL,
+	SV_WORDS_FOR_SUMMARY,
+	SV_WORDS_FOR_ALL, /* with the bars, and a sentence on each part where there is room */
 };
 
 void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct sv_miss *miss,
 		      enum sv_wording wording);
+
+/* For a finding whose worst occurrence is a span. */
+void sv_draw_slow_span_pane(struct sv_document *doc, struct sv_pane pane,
+			    const struct sv_finding *finding);
 
 #endif

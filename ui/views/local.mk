@@ -2,6 +2,7 @@ ui_libui_la_SOURCES += \
 	ui/views/chart.c ui/views/chart.h \
 	ui/views/columns.c ui/views/columns.h \
 	ui/views/events.c \
+	ui/views/breakdown_bars.c ui/views/breakdown_bars.h \
 	ui/views/filter.c ui/views/filter.h \
 	ui/views/job_pane.c ui/views/job_pane.h \
 	ui/views/list.h \

@@ -153,7 +153,7 @@ void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entr
 		.x_label = instant_label,
 		.y_label = duration_label,
 		.colour = entry->spans ? entry->spans->name_index
-			  : task       ? doc->lanes.colours.items[task->index]
+			  : task       ? doc->lanes.tasks.items[task->index].colour
 				       : 0,
 	};
 	if (!task) {

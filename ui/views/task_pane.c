@@ -116,8 +116,8 @@ static void draw_states(struct sv_pen pen, const struct sv_state_times *times, s
 	const struct state states[STATE_COUNT] = {
 		{ "running", times->running_ns, grid->glyphs->running, ink },
 		{ "runnable", times->runnable_ns, grid->glyphs->waiting, ink },
-		{ "S", times->sleeping_ns, grid->glyphs->idle, sv_role(grid, SV_ROLE_QUIET) },
-		{ "D", times->uninterruptible_ns, grid->glyphs->pending,
+		{ "S", times->sleeping_ns, grid->glyphs->blocked, sv_role(grid, SV_ROLE_QUIET) },
+		{ "D", times->uninterruptible_ns, grid->glyphs->uninterruptible,
 		  sv_role(grid, SV_ROLE_FREQUENCY) },
 	};
 

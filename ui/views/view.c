@@ -65,11 +65,24 @@ struct sv_layout sv_view_layout(const struct sv_view *view)
 	layout.tabs = interactive && display->columns >= WIDE
 			      ? layout.header
 			      : take_top(&rest, interactive && display->rows >= 14);
-	layout.overview = take_top(&rest, view->type->has_overview);
-	layout.titles = take_top(&rest, view->type->has_titles && rest.rows > 1);
-	layout.pane = take_bottom(
-		&rest, (int)sv_min(view->type->pane_rows ? view->type->pane_rows(view) : 1,
-				   rest.rows - (interactive ? FEWEST_LIST_ROWS : 0)));
+	layout.titles = take_top(&rest, view->type->has_titles && rest.rows > 2);
+
+	const int overview = view->type->has_overview,
+		  legend = view->type->has_legend && (!interactive || display->rows >= 20);
+	const int shared = rest.rows - overview - legend;
+	int64_t pane = view->type->pane_rows ? view->type->pane_rows(view) : 1;
+
+	if (interactive && view->type->pane_rows && display->large_pane)
+		pane = shared;
+	else if (interactive && view->wanted_lines)
+		pane = sv_max(pane, shared - (int64_t)view->wanted_lines);
+	if (interactive)
+		layout.overview = take_bottom(&rest, overview);
+	layout.pane = take_bottom(&rest,
+				  (int)sv_min(pane, shared - (interactive ? FEWEST_LIST_ROWS : 0)));
+	if (!interactive)
+		layout.overview = take_bottom(&rest, overview);
+	layout.legend = take_bottom(&rest, legend);
 	layout.list = rest;
 	return layout;
 }
@@ -135,7 +148,11 @@ struct sv_pane sv_begin_pane(const struct sv_view *view, struct sv_grid *grid,
 		    sv_pen_right(&pen, SV_ROLE_QUIET, 0, "   %s more ", sv_count(hidden[i]).text))
 			sv_grid_put(grid, pen.end + 1, pen.y, arrows[i],
 				    sv_role(grid, SV_ROLE_QUIET));
-	return (struct sv_pane){ pen, { area.x + 2, area.y + 1, area.columns - 3, area.rows - 1 } };
+	return (struct sv_pane){ pen,
+				 { area.x + 2, area.y + 1, area.columns - 3, area.rows - 1 },
+				 view->display->large_pane || view->display->printing
+					 ? 0
+					 : sv_keymap_key_of(&view->display->keymap, "pane") };
 }
 
 struct sv_pen sv_pane_line(struct sv_pane *pane)
@@ -146,4 +163,11 @@ struct sv_pen sv_pane_line(struct sv_pane *pane)
 void sv_pane_write(struct sv_pane *pane, enum sv_role role, const char *text)
 {
 	take_top(&pane->body, sv_grid_paragraph(pane->title.grid, pane->body, 0, role, text));
+}
+
+void sv_pane_offer_more(struct sv_pane *pane)
+{
+	if (pane->more_key)
+		sv_pen_right(&pane->title, SV_ROLE_QUIET, 0, " %s: all text ",
+			     sv_key_name(pane->more_key).text);
 }

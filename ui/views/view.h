@@ -14,8 +14,9 @@ struct sv_display {
 	int columns, rows;
 	struct sv_palette palette;
 	struct sv_keymap keymap;
-	bool printing;  /* for --print: there is no cursor, and every lane is shown */
-	bool untouched; /* there has been no key or command yet */
+	bool printing;   /* for --print: there is no cursor, and every lane is shown */
+	bool untouched;  /* there has been no key or command yet */
+	bool large_pane; /* the pane takes all the rows that it can */
 };
 
 struct sv_view {
@@ -31,6 +32,7 @@ struct sv_view {
 	bool needs_sync;          /* its selected row must be found from the document's position */
 	size_t count, selected;   /* rows */
 	size_t lines, top, shown; /* lines in all, above the screen and on it, as last drawn */
+	size_t wanted_lines; /* the pane takes any rows past these; 0 if the list wants them all */
 	size_t sort_column;
 	bool reversed;
 	struct sv_text filter;
@@ -39,9 +41,12 @@ struct sv_view {
 
 /* Where each part of the screen is. An area that there is no room for has no rows. */
 struct sv_layout {
-	struct sv_area header, tabs, overview;
+	struct sv_area header, tabs;
 	struct sv_area titles; /* a table's column titles, or the time axis */
-	struct sv_area list, pane, status;
+	struct sv_area list, legend;
+	struct sv_area pane;
+	struct sv_area overview; /* away from the axis, whose scale it does not share */
+	struct sv_area status;
 };
 
 /* An entry of the status line: the first key of each action named, and a word for them. */
@@ -58,7 +63,7 @@ enum sv_dependency {
 
 struct sv_view_type {
 	const char *title;
-	bool has_overview, has_titles;
+	bool has_overview, has_titles, has_legend;
 	enum sv_filter_kind filter;
 	unsigned depends_on;
 	const struct sv_hint *hints; /* the most useful first; the last has no word */
@@ -111,6 +116,7 @@ size_t sv_view_scroll(struct sv_view *view, size_t line, size_t lines, int shown
 struct sv_pane {
 	struct sv_pen title;
 	struct sv_area body;
+	uint32_t more_key; /* that would enlarge it, or 0 */
 };
 
 /* Draws the pane's rule, with the number of lines that are off the screen at its right. */
@@ -119,5 +125,8 @@ struct sv_pane sv_begin_pane(const struct sv_view *view, struct sv_grid *grid,
 /* These take rows from the top of the body: one for a pen, or as many as the text needs. */
 struct sv_pen sv_pane_line(struct sv_pane *pane);
 void sv_pane_write(struct sv_pane *pane, enum sv_role role, const char *text);
+
+/* Says in the title that some text had no room. */
+void sv_pane_offer_more(struct sv_pane *pane);
 
 #endif

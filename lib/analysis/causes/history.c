@@ -109,6 +109,37 @@ bool sv_history_usual(struct sv_history *history, struct sv_usual *usual)
 	return history->has_usual;
 }
 
+/* SV_UNKNOWN for a job that did not finish. */
+static int64_t response_ns(const struct sv_history *history, size_t index)
+{
+	const struct sv_stored_task *task = sv_run_task(history->run, history->task);
+
+	if (!history->of_jobs)
+		return sv_range_length(task->responses.items[index]);
+
+	const struct sv_job *job = &task->jobs.items[index];
+
+	return job->status == SV_JOB_FINISHED ? job->end_ns - job->release_ns : SV_UNKNOWN;
+}
+
+bool sv_history_median_ns(const struct sv_history *history, int64_t *median_ns)
+{
+	const uint32_t samples = (uint32_t)sv_min((int64_t)history->count, MOST_SAMPLED);
+	struct sv_times times = { 0 };
+	struct sv_stats stats;
+	bool ok = true;
+
+	for (uint32_t nth = 0; ok && nth < samples; nth++) {
+		const int64_t time_ns = response_ns(history, sampled_index(history, nth));
+
+		ok = time_ns == SV_UNKNOWN || SV_APPEND(times.list, time_ns);
+	}
+	ok = ok && sv_times_stats(&times, &stats);
+	*median_ns = ok && stats.count ? stats.median_ns : 0;
+	sv_times_free(&times);
+	return ok;
+}
+
 void sv_histories_free(struct sv_histories *histories)
 {
 	for (size_t task = 0; histories && task < histories->count; task++) {

@@ -483,17 +483,22 @@ static void add_clause(struct wording words)
 					       [SV_STATE_BLOCKED] = "was blocked for",
 					       [SV_STATE_UNWOKEN] = "was woken" };
 	const struct sv_share *share = words.share;
+	const int64_t waiting_ns = sv_job_waiting_ns(&words.root->origin);
 	const bool is_work = share->state == SV_STATE_RUNNING &&
 			     (share->cause == SV_ROOT_OVERRUN || share->cause == SV_ROOT_OWN_WORK);
 
 	if (!is_work) {
-		sv_text_format(words.text, "%s %s %s%s%s: ", words.subject, effects[share->state],
+		sv_text_format(words.text, "%s %s %s%s%s", words.subject, effects[share->state],
 			       words.root->sampled ? "roughly "
 			       : words.root->origin.estimated && share->state == SV_STATE_UNWOKEN
 				       ? "~"
 				       : "",
 			       sv_duration(share->cost_ns).text,
 			       share->state == SV_STATE_UNWOKEN ? " late" : "");
+		if (share->state == SV_STATE_WAITING &&
+		    waiting_ns - share->cost_ns > waiting_ns / 10)
+			sv_text_format(words.text, " (of %s in all)", sv_duration(waiting_ns).text);
+		sv_text_add(words.text, ": ");
 		words.subject = "it";
 	}
 	rules[share->cause].add_reason(&words);

@@ -66,7 +66,7 @@ void sv_write_running(struct sv_text *text, const struct sv_evidence *evidence)
 		sv_text_format(text, "%s WCET%s is %s%s", text->bytes.count ? "; its" : "Its",
 			       isnan(figures->mean_mhz) ? "" : " at full speed",
 			       sv_duration(figures->wcet_ns).text,
-			       evidence->excess.wcet_ns == SV_UNKNOWN ? "" : ", which it passed");
+			       evidence->excess.wcet_ns == SV_UNKNOWN ? "" : ", which it exceeded");
 	if (text->bytes.count)
 		sv_text_add(text, ".");
 	if (evidence->excess.work.interrupted_ns > figures->job.running_ns / 100) {

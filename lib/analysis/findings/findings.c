@@ -81,6 +81,8 @@ static bool add_finding(struct work *work, const struct sv_group *group)
 			  .count = group->count,
 			  .time_ns = whole ? symptom->time_ns : SV_UNKNOWN,
 			  .cost_ns = whole ? symptom->cost_ns : SV_UNKNOWN },
+		.typical = work->all.typical,
+
 		.concern = symptom->concern,
 		.order = work->findings->list.count,
 	};
@@ -154,11 +156,30 @@ static bool has_worst(const struct work *work)
 			: worst->cost_ns >= symptom->cost_ns);
 }
 
+static bool add_marks(struct work *work)
+{
+	for (size_t i = 0; work->symptom->kind != SV_FINDING_MISS && i < work->all.list.count;
+	     i++) {
+		const struct sv_job *job = &work->all.list.items[i].job;
+
+		if (!SV_APPEND(work->findings->marks,
+			       (struct sv_outlier_mark){ job->release_ns, job->task }))
+			return false;
+	}
+	return true;
+}
+
+static int compare_marks(const void *a, const void *b)
+{
+	return sv_compare(((const struct sv_outlier_mark *)a)->time_ns,
+			  ((const struct sv_outlier_mark *)b)->time_ns);
+}
+
 static bool add_groups(struct work *work, bool each)
 {
 	struct sv_group rest = { .count = work->symptom->count, .mixed = true };
 
-	if (!sv_find_occurrences(work->run, work->symptom, !each, &work->all))
+	if (!sv_find_occurrences(work->run, work->symptom, !each, &work->all) || !add_marks(work))
 		return false;
 	if (!each && has_worst(work)) {
 		rest.worst = work->all.list.items;
@@ -210,6 +231,7 @@ static bool rank(struct sv_findings *findings)
 	bool ok = true;
 
 	SV_SORT(findings->list, compare_findings);
+	SV_SORT(findings->marks, compare_marks);
 	for (uint32_t i = 0; ok && i < findings->list.count; i++) {
 		const uint32_t above =
 			list[i].diagnosis.remedy && list[i].diagnosis.culprit_task != SV_UNKNOWN
@@ -272,6 +294,7 @@ void sv_findings_free(struct sv_findings *findings)
 	if (!findings)
 		return;
 	free(findings->list.items);
+	free(findings->marks.items);
 	sv_names_free(&findings->strings);
 	free(findings);
 }

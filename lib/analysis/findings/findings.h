@@ -15,13 +15,22 @@ struct sv_finding {
 	struct sv_finding_info info; /* its strings are the findings' own */
 	struct sv_diagnosis diagnosis;
 	struct sv_occurrence worst; /* if it has a diagnosis */
+	struct sv_span_ref typical; /* for slow spans: one of the usual length */
+
 	enum sv_concern concern;
 	double weight;
 	size_t order; /* in which it was found */
 };
 
+/* The start of an occurrence that is no miss. */
+struct sv_outlier_mark {
+	int64_t time_ns;
+	uint32_t task; /* SV_NONE for a span */
+};
+
 struct sv_findings {
-	SV_ARRAY(struct sv_finding) list; /* most important first */
+	SV_ARRAY(struct sv_finding) list;       /* most important first */
+	SV_ARRAY(struct sv_outlier_mark) marks; /* by time */
 	enum sv_extent extent;
 	size_t symptoms_left_out;
 	struct sv_names strings;

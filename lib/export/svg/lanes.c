@@ -1,7 +1,7 @@
 #include "export/svg/lanes.h"
 
-#include "analysis/causes/throttling.h"
 #include "analysis/causes/work.h"
+#include "analysis/servers.h"
 #include "export/svg/bars.h"
 #include "export/svg/marks.h"
 
@@ -23,26 +23,6 @@ static double read_series(const struct sv_series *series, int64_t time_ns, int64
 {
 	*until_ns = sv_min(*until_ns, sv_series_next_change(series, time_ns));
 	return sv_series_at(series, time_ns);
-}
-
-/* Whether the task is held back by a limit on its time, between its slice `next` and the last. */
-static bool is_throttled(const struct sv_run *run, uint32_t index, size_t next)
-{
-	const struct sv_stored_task *task = sv_run_task(run, index);
-	const struct sv_lane_slice *slices = task->lane.slices.items;
-
-	if (!next || !slices)
-		return false;
-
-	const int64_t stop_ns = slices[next - 1].stop_ns;
-
-	if (sv_series_at(&task->counters[SV_COUNTER_BLOCKED], stop_ns) > 0)
-		return false;
-	return sv_count_points(task, SV_POINT_THROTTLED,
-			       (struct sv_range){ stop_ns, stop_ns + 1 }) ||
-	       (next < task->lane.slices.count &&
-		sv_is_quota_wait(run, index, (struct sv_range){ stop_ns, slices[next].start_ns },
-				 slices[next - 1].who, slices[next].who));
 }
 
 /* What became of a task is unknown while the events of its last processor are lost. */
@@ -89,7 +69,7 @@ static enum sv_mark task_state(const struct sv_svg_run *of, uint32_t index, int6
 	/* A thread that has no jobs waits whenever it is known to be awake. */
 	if (!has_job && (task->jobs.count || block != SV_NOT_BLOCKED || !slice))
 		return SV_MARK_NONE;
-	return is_throttled(of->run, index, next) ? SV_MARK_THROTTLED : SV_MARK_WAITING;
+	return sv_is_throttled(of->run, index, time_ns) ? SV_MARK_THROTTLED : SV_MARK_WAITING;
 }
 
 static enum sv_mark lateness(const struct sv_svg_run *of, uint32_t index, int64_t time_ns,

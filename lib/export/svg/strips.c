@@ -15,7 +15,7 @@ static void add_level(struct sv_svg_levels *levels, double value)
 	for (size_t i = 0; i < levels->count; i++)
 		if (levels->values[i] == value)
 			return;
-	if (levels->count < SV_MOST_LEVELS)
+	if (levels->count < SV_MOST_LABELLED_LEVELS)
 		levels->values[levels->count++] = value;
 }
 

@@ -6,12 +6,12 @@
 #include "export/svg/figure.h"
 
 enum {
-	SV_MOST_LEVELS = 16
+	SV_MOST_LABELLED_LEVELS = 16
 };
 
 /* The values that are labelled: the highest, the lowest, then those that were held longest. */
 struct sv_svg_levels {
-	double values[SV_MOST_LEVELS];
+	double values[SV_MOST_LABELLED_LEVELS];
 	size_t count;
 };
 

@@ -437,6 +437,17 @@ static struct sv_stream_status stream_status(const struct reader *reader)
 	};
 }
 
+static void note_strays(const struct reader *reader, struct sv_trace_info *info)
+{
+	const struct sv_stray_summary found = sv_chrome_find_strays(&reader->file.strays);
+
+	info->strays = found.count;
+	if (!found.count)
+		return;
+	info->bulk_from_ns = found.bulk.earliest_ns - info->origin_ns;
+	info->bulk_to_ns = found.bulk.latest_ns - info->origin_ns;
+}
+
 static enum sv_step step_on(struct reader *reader, struct sv_tracker *tracker, bool giving_up,
 			    struct sv_error *error)
 {
@@ -457,6 +468,8 @@ static enum sv_step step_on(struct reader *reader, struct sv_tracker *tracker, b
 		info->hides_running = info->hides_frequency = info->hides_sleep = true;
 		info->lost_events = 0;
 	}
+	if (step == SV_STEP_END)
+		note_strays(reader, info);
 	if (step == SV_STEP_FAILED)
 		reader->phase = DONE;
 	else

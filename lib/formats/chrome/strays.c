@@ -30,11 +30,10 @@ static struct sv_time_bucket find_bulk(const struct sv_chrome_strays *strays)
 	return bulk;
 }
 
-void sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_input *input,
-			      struct sv_warning_list *warnings)
+struct sv_stray_summary sv_chrome_find_strays(const struct sv_chrome_strays *strays)
 {
 	const struct sv_time_bucket bulk = find_bulk(strays);
-	int64_t count = 0, offset = INT64_MAX, first_gap_ns = 0;
+	struct sv_stray_summary found = { .first_offset = INT64_MAX, .bulk = bulk };
 
 	for (size_t i = 0; i < SV_COUNT(strays->buckets); i++) {
 		const struct sv_time_bucket *bucket = &strays->buckets[i];
@@ -45,22 +44,34 @@ void sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_i
 		const int64_t gap_ns = sv_max(bulk.earliest_ns - bucket->latest_ns,
 					      bucket->earliest_ns - bulk.latest_ns);
 
-		if (gap_ns < LEAST_GAP_NS || gap_ns / FAR <= bulk.latest_ns - bulk.earliest_ns)
+		if (gap_ns < LEAST_GAP_NS || gap_ns / FAR <= bulk.latest_ns - bulk.earliest_ns) {
+			found.bulk.earliest_ns =
+				sv_min(found.bulk.earliest_ns, bucket->earliest_ns);
+			found.bulk.latest_ns = sv_max(found.bulk.latest_ns, bucket->latest_ns);
 			continue;
-		count += bucket->count;
-		if (bucket->first_offset < offset) {
-			offset = bucket->first_offset;
-			first_gap_ns = gap_ns;
+		}
+		found.count += bucket->count;
+		if (bucket->first_offset < found.first_offset) {
+			found.first_offset = bucket->first_offset;
+			found.first_gap_ns = gap_ns;
 		}
 	}
-	if (!count)
+	return found;
+}
+
+void sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_input *input,
+			      struct sv_warning_list *warnings)
+{
+	const struct sv_stray_summary found = sv_chrome_find_strays(strays);
+
+	if (!found.count)
 		return;
 
 	struct sv_warning *warning = sv_warn(
 		warnings, SV_WARN_NOTE,
 		"%s %s from all the others, so the trace's duration may be wrong; --from and --to can leave %s out",
-		sv_plural(count, "this event lies", "a few events, such as this one, lie"),
-		sv_duration(first_gap_ns).text, sv_plural(count, "it", "them"));
+		sv_plural(found.count, "this event lies", "a few events, such as this one, lie"),
+		sv_duration(found.first_gap_ns).text, sv_plural(found.count, "it", "them"));
 
-	sv_warning_set_offset(warning, input, offset);
+	sv_warning_set_offset(warning, input, found.first_offset);
 }

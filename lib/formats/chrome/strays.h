@@ -27,6 +27,13 @@ static inline void sv_chrome_count_time(struct sv_chrome_strays *strays, int64_t
 	bucket->latest_ns = sv_max(bucket->latest_ns, stop_ns);
 }
 
+struct sv_stray_summary {
+	int64_t count;
+	int64_t first_offset, first_gap_ns;
+	struct sv_time_bucket bulk; /* the other events */
+};
+
+struct sv_stray_summary sv_chrome_find_strays(const struct sv_chrome_strays *strays);
 /* If there are strays, adds a warning at the first. */
 void sv_chrome_warn_of_strays(const struct sv_chrome_strays *strays, struct sv_input *input,
 			      struct sv_warning_list *warnings);

@@ -305,6 +305,7 @@ static void set_trace_info(const struct reader *reader, struct sv_trace_info *in
 	info->skipped_records = stats.damaged;
 	info->lost_events = stats.lost_events;
 	info->hides_running = !counts->switches;
+	info->dispatch_record = "sched_switch";
 	info->hides_frequency = !counts->frequencies;
 	info->hides_sleep = !counts->idles;
 }

@@ -235,6 +235,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	}
 	info->end_ns = sv_max(tracker->now_ns, 0);
 	info->hides_frequency = info->hides_sleep = true;
+	info->dispatch_record = "SWITCH_TO";
 	info->hides_running = reader->phase > PRESCANNED && !prescan->has_type[SV_LITMUS_SWITCH_TO];
 	info->stream = stream_status(reader);
 	info->records = prescan->usable;

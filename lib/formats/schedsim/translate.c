@@ -244,6 +244,17 @@ static void set_home(const struct step *step)
 	sv_tracker_counter(step->tracker, SV_COUNTER_HOME_CPU, step->task, step->cpu);
 }
 
+/* A server that starts a new period has its full budget, which plain CBS does not record. */
+static void fill_budget(const struct step *step)
+{
+	const struct sv_task *task = &step->tracker->registry->tasks.items[step->task];
+
+	if (task->wcet_ns != SV_UNKNOWN &&
+	    step->entry->time_value_ns == step->entry->time_ns + task->period_ns)
+		sv_tracker_counter(step->tracker, SV_COUNTER_BUDGET, step->task,
+				   (double)task->wcet_ns);
+}
+
 static void translate_server(const struct step *step)
 {
 	struct sv_tracker *tracker = step->tracker;
@@ -253,6 +264,7 @@ static void translate_server(const struct step *step)
 	switch (step->entry->kind) {
 	case SV_SIM_SERVER_READY:
 		learn_period(step);
+		fill_budget(step);
 		set_time_counter(step, SV_COUNTER_SERVER_DEADLINE);
 		state = SV_SERVER_READY;
 		break;

@@ -57,14 +57,14 @@ TEST(a_switch_says_who_came_next_and_a_wake_up_who_was_woken)
 	struct screen *screen = open_threads();
 
 	screen_press(screen, "5 g");
-	assert_contains(screen_row(screen, 4), "sched_switch   0  idle → hog/5\n");
-	assert_contains(screen_row(screen, 5), "sched_wakeup   0  hog    worker/7 → cpu 0\n");
-	assert_contains(screen_row(screen, 6), "sched_switch   0  hog/5 S → worker/7\n");
+	assert_contains(screen_row(screen, 3), "sched_switch   0  idle → hog/5\n");
+	assert_contains(screen_row(screen, 4), "sched_wakeup   0  hog    worker/7 → cpu 0\n");
+	assert_contains(screen_row(screen, 5), "sched_switch   0  hog/5 S → worker/7\n");
 	assert_shows(screen, "next_comm=hog   next_pid=5");
 	screen_enter(screen, "/worker/7 S");
 	assert_equal(screen->viewer.view->selected, 3);
 	sv_viewer_set_capabilities(&screen->viewer, IN_ASCII);
-	assert_contains(screen_row(screen, 6), "hog/5 S -> worker/7\n");
+	assert_contains(screen_row(screen, 5), "hog/5 S -> worker/7\n");
 	screen_close(screen);
 }
 
@@ -75,8 +75,8 @@ TEST(the_longest_names_leave_room_for_the_next_thread_and_stay_text)
 		"a-1 [000] d..2. 1.000000: hrtimer_expire_entry: hrtimer=1 now=2 function=tick\n"
 		"a-1 [000] d..2. 2.000000: sched_switch: prev_comm=a-very-long-one prev_pid=4000001 prev_prio=120 prev_state=2 ==> next_comm=another\033[2J-one next_pid=4000002 next_prio=120\n");
 
-	assert_contains(screen_row(screen, 4), " hrtimer=1 now=2 function=tick\n");
-	assert_contains(screen_row(screen, 5), "… → another\\x1b[2J-one/4000002\n");
+	assert_contains(screen_row(screen, 3), " hrtimer=1 now=2 function=tick\n");
+	assert_contains(screen_row(screen, 4), "… → another\\x1b[2J-one/4000002\n");
 	sv_viewer_resize(&screen->viewer, 120, 24);
 	assert_shows(screen, "a-very-long-one/4000001 D → another");
 	screen_close(screen);
@@ -97,7 +97,7 @@ TEST(a_stack_is_in_the_pane_of_the_record_that_it_follows_on_its_processor)
 	struct screen *screen = open_events("stacks.txt", stacks);
 
 	assert_shows(screen, "  #0  __schedule+0x2f1/0x900\n  #1  io_schedule\n  #2  <00007f12>\n");
-	assert_contains(screen_row(screen, 6), "__schedule < io_schedule\n");
+	assert_contains(screen_row(screen, 5), "__schedule < io_schedule\n");
 	screen_press(screen, "j");
 	assert_hides(screen, "#0");
 	screen_press(screen, "j");
@@ -154,7 +154,7 @@ TEST(a_trace_dat_has_the_same_brief_form_and_names_its_frames)
 		struct screen *screen = screen_open(path.text, NULL);
 
 		screen_press(screen, "5 g");
-		assert_contains(screen_row(screen, 4), "ctl/7 D → other/8\n");
+		assert_contains(screen_row(screen, 3), "ctl/7 D → other/8\n");
 		assert_shows(screen, "  #0  hrtimer_wakeup+0x24\n  #1  poll+0x0\n  #2  0x900000\n");
 		assert_hides(screen, "#3");
 		screen_close(screen);

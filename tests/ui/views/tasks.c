@@ -72,12 +72,6 @@ TEST(the_tasks_view_ranks_span_names_by_total_or_self_time)
 	screen_close(screen);
 }
 
-static const char *row_with(struct screen *screen, const char *text)
-{
-	assert_shows(screen, text);
-	return screen_row(screen, screen_find(screen, text));
-}
-
 TEST(a_threads_priority_is_the_one_that_it_ran_longest_at_without_inheritance)
 {
 	struct screen *screen = screen_open(scratch_file("priorities.txt", priorities).text, NULL);
@@ -102,7 +96,7 @@ TEST(a_threads_time_is_parted_into_running_runnable_and_the_states_s_and_d)
 			"8.5 ms      1 ms         0         0   85.0%            2");
 	assert_shows(
 		screen,
-		"▆ running 1.5 ms  ─ runnable 2 ms  · S 2 ms  ━ D 3 ms  ▆▆▆▆▆▆▆─────────·········━━━━━━━━━━━━━━━\n");
+		"▆ running 1.5 ms  ─ runnable 2 ms  ┄ S 2 ms  ≡ D 3 ms  ▆▆▆▆▆▆▆─────────┄┄┄┄┄┄┄┄┄≡≡≡≡≡≡≡≡≡≡≡≡≡≡≡\n");
 	assert_shows(screen, "io latencies of 2 wake-ups");
 	screen_enter(screen, ":sort util");
 	assert_contains(screen_row(screen, 2), "hog");
@@ -131,12 +125,12 @@ TEST(states_that_the_trace_cannot_tell_are_not_counted)
 
 	screen_press(screen, "2");
 	screen_enter(screen, "/io");
-	assert_shows(screen, "running 1.5 ms  ─ runnable unknown  · S unknown  ━ D unknown");
+	assert_shows(screen, "running 1.5 ms  ─ runnable unknown  ┄ S unknown  ≡ D unknown");
 	screen_close(screen);
 	screen = open_states_with("1.007000", "CPU:0 [LOST 9 EVENTS]\n");
 	screen_press(screen, "2");
 	screen_enter(screen, "/io");
-	assert_shows(screen, "running 1.5 ms  ─ runnable 1 ms  · S 2 ms  ━ D 0");
+	assert_shows(screen, "running 1.5 ms  ─ runnable 1 ms  ┄ S 2 ms  ≡ D 0");
 	screen_close(screen);
 }
 

@@ -1,0 +1,39 @@
+/* What the files that put the lanes in order have in common. */
+#ifndef SV_UI_ARRANGER_H
+#define SV_UI_ARRANGER_H
+
+#include "ui/timeline/timeline.h"
+
+struct sv_arranger {
+	const struct sv_document *doc;
+	struct sv_run *run;
+	struct sv_lanes *lanes;
+	const struct sv_scope *matches;
+	/* By kind and index: a lane has one row only. */
+	SV_ARRAY(bool) placed[SV_LANE_CLUSTER];
+	/* Lanes that explain the job in focus are being added: hidden ones too, but none under
+	 * them. */
+	bool explains;
+};
+
+/* arrange.c. Each adds nothing if its lane has a row already. */
+void sv_arrange_lane(struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index);
+void sv_arrange_task(struct sv_arranger *arranger, uint32_t task);
+void sv_arrange_track(struct sv_arranger *arranger, uint32_t track);
+/* Whether a cluster's strip of that kind would tell anything. The cluster may be SV_NONE. */
+bool sv_strip_tells(const struct sv_run *run, enum sv_lane_kind kind, uint32_t cluster);
+void sv_arrange_strips(struct sv_arranger *arranger, uint32_t cluster);
+void sv_drop_empty_heading(struct sv_arranger *arranger, size_t heading);
+
+/* focus.c. Adds the lanes that explain whatever has the focus, to fit in that many rows. False if
+ * nothing has it, or no lane would explain it. */
+bool sv_arrange_focus(struct sv_arranger *arranger, int64_t rows);
+
+/* ranking.c. The first makes the order of tasks, their processes and who is in trouble. */
+void sv_rank_tasks(const struct sv_document *doc, struct sv_lanes *lanes);
+void sv_choose_colours(const struct sv_run *run, struct sv_lanes *lanes, size_t palette);
+
+/* moves.c */
+void sv_apply_moves(const struct sv_document *doc, struct sv_lanes *lanes);
+
+#endif
