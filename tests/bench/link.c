@@ -20,7 +20,7 @@ enum {
 };
 
 #define REPAINT "\f"
-#define CLICK_START_OF_AXIS "\033[<0;1;3M"
+#define CLICK_START_OF_AXIS "\033[<0;1;2M"
 
 struct accumulator {
 	int64_t worst, sum, count;
@@ -75,12 +75,12 @@ static void measure_steps(struct pty *pty)
 	for (int miss = 0; miss < MISSES; miss++) {
 		go_to_miss(pty, miss);
 		sweep(pty, &task);
-		pty_press(pty, "jj");
+		pty_press(pty, ":lane cpu 0\r");
 		sweep(pty, &processor);
 		go_to_miss(pty, miss);
 		pty_press(pty, "0");
 		sweep(pty, &task);
-		pty_press(pty, "jj");
+		pty_press(pty, ":lane cpu 0\r");
 		sweep(pty, &processor);
 	}
 	print_counts("cursor step, task lane", task, STEP_BUDGET);

@@ -3,6 +3,7 @@
 
 #include "output/findings.h"
 #include "output/prose.h"
+#include "ui/timeline/timeline.h"
 
 enum {
 	RANK_COLUMNS = 3
@@ -73,6 +74,16 @@ static void write_advice(const struct sv_document *doc, struct sv_pane *pane, ui
 	sv_pane_write(pane, SV_ROLE_QUIET, sv_string(&words));
 }
 
+/* Between the slices of a lane the list would flicker as the cursor moves, and cost a slow link. */
+static bool lists_findings(const struct sv_view *view)
+{
+	const struct sv_document *doc = view->doc;
+
+	return !sv_shows_cursor(view) || view->display->large_pane ||
+	       doc->at.cursor_ns == sv_main_extent(doc).from_ns ||
+	       !sv_slices_of_lane(doc, sv_selected_lane(view));
+}
+
 void sv_draw_findings(const struct sv_view *view, struct sv_pane pane)
 {
 	const struct sv_document *doc = view->doc;
@@ -90,7 +101,8 @@ void sv_draw_findings(const struct sv_view *view, struct sv_pane pane)
 			write_advice(doc, &pane, key);
 		return;
 	}
-	if (write_findings(doc->findings, &pane) < doc->findings->list.count)
+	if (!lists_findings(view) ||
+	    write_findings(doc->findings, &pane) < doc->findings->list.count)
 		sv_pane_offer_more(&pane);
 	if (key && (doc->misses->list.count || sv_steps_through_findings(doc)))
 		sv_pen_right(&pane.title, SV_ROLE_QUIET, 0, " %s: %s ", sv_key_name(key).text,

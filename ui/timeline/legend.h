@@ -41,6 +41,6 @@ struct sv_style sv_symbol_style(const struct sv_palette *palette, enum sv_symbol
 				struct sv_style ink);
 
 /* Explains as many as fit of a set of symbols, which has a bit for each. Returns the rest. */
-uint32_t sv_draw_legend(struct sv_pen pen, uint32_t symbols);
+uint32_t sv_draw_legend(struct sv_pen pen, uint32_t set);
 
 #endif
