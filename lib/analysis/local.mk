@@ -11,7 +11,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/causes/shares.c lib/analysis/causes/shares.h \
 	lib/analysis/causes/tally.h \
 	lib/analysis/causes/throttling.c lib/analysis/causes/throttling.h \
-	lib/analysis/causes/timeline.c lib/analysis/causes/timeline.h \
+	lib/analysis/causes/job_walk.c lib/analysis/causes/job_walk.h \
 	lib/analysis/causes/words.c lib/analysis/causes/words.h \
 	lib/analysis/causes/work.c lib/analysis/causes/work.h \
 	lib/analysis/compare/comparison.c lib/analysis/compare/comparison.h \

@@ -9,6 +9,7 @@
 
 struct sv_document;
 
+/* The order matters: the tests at the end of this file are of ranges. */
 enum sv_lane_kind {
 	/* Of a task: */
 	SV_LANE_TASK,

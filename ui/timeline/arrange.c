@@ -121,7 +121,7 @@ void sv_arrange_task(struct sv_arranger *arranger, uint32_t task)
 
 /* A frequency that never changes is in the cluster's heading. A kernel with run queues sleeps
  * whenever it is idle, which the processors' lanes show already. */
-bool sv_strip_tells(const struct sv_run *run, enum sv_lane_kind kind, uint32_t cluster)
+bool sv_strip_has_data(const struct sv_run *run, enum sv_lane_kind kind, uint32_t cluster)
 {
 	if (cluster == SV_NONE)
 		return false;
@@ -137,12 +137,13 @@ static bool shows_strip(const struct sv_arranger *arranger, enum sv_lane_kind ki
 	const struct sv_document *doc = arranger->doc;
 
 	if (cluster == SV_NONE || !doc->other || !doc->comparison)
-		return sv_strip_tells(doc->run, kind, cluster);
-	return sv_strip_tells(doc->run, kind, cluster) ||
+		return sv_strip_has_data(doc->run, kind, cluster);
+	return sv_strip_has_data(doc->run, kind, cluster) ||
 	       (kind == SV_LANE_FREQUENCY && sv_run_cluster(doc->run, cluster)->levels.count) ||
-	       sv_strip_tells(doc->other->run, kind,
-			      sv_lane_of_key(doc->other, sv_lane_key_of(doc, SV_ROW(kind, cluster)))
-				      .index);
+	       sv_strip_has_data(
+		       doc->other->run, kind,
+		       sv_lane_of_key(doc->other, sv_lane_key_of(doc, SV_ROW(kind, cluster)))
+			       .index);
 }
 
 void sv_arrange_strips(struct sv_arranger *arranger, uint32_t cluster)

@@ -20,8 +20,9 @@ struct sv_arranger {
 void sv_arrange_lane(struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index);
 void sv_arrange_task(struct sv_arranger *arranger, uint32_t task);
 void sv_arrange_track(struct sv_arranger *arranger, uint32_t index);
-/* Whether a cluster's strip of that kind would tell anything. The cluster may be SV_NONE. */
-bool sv_strip_tells(const struct sv_run *run, enum sv_lane_kind kind, uint32_t cluster);
+/* Whether a cluster's strip of that kind has data that is worth a row. The cluster may be SV_NONE.
+ */
+bool sv_strip_has_data(const struct sv_run *run, enum sv_lane_kind kind, uint32_t cluster);
 void sv_arrange_strips(struct sv_arranger *arranger, uint32_t cluster);
 void sv_drop_empty_heading(struct sv_arranger *arranger, size_t heading);
 

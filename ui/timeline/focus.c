@@ -132,8 +132,8 @@ static void add_processors_and_holders(struct sv_arranger *arranger, const struc
 		const int64_t spare_rows = rows - (int64_t)lanes->rows.count - 1 - holder_rows,
 			      least_rows = usable.members <= FEW_PROCESSORS ? usable.members : 1,
 			      strip_rows =
-				      sv_strip_tells(arranger->run, SV_LANE_FREQUENCY, cluster) +
-				      sv_strip_tells(arranger->run, SV_LANE_CORES, cluster);
+				      sv_strip_has_data(arranger->run, SV_LANE_FREQUENCY, cluster) +
+				      sv_strip_has_data(arranger->run, SV_LANE_CORES, cluster);
 		const bool with_strips = spare_rows >= least_rows + strip_rows;
 
 		add_row(arranger, usable);

@@ -108,11 +108,11 @@ static void add_heading_note(struct sv_text *text, const struct sv_document *doc
 		 doc->run->registry.tasks.items[row->index].id ==
 			 doc->run->registry.tasks.items[row->index].process)
 		sv_text_add(text, doc->run->registry.tasks.items[row->index].name);
+	else if (row->kind == SV_LANE_CAUSE && lanes->cause.cause == SV_ROOT_UNKNOWN)
+		sv_text_add(text, "not recorded");
 	else if (row->kind == SV_LANE_CAUSE)
 		sv_text_format(text, "%s%s", sv_root_cause_phrase(lanes->cause.cause),
-			       lanes->cause.certain || lanes->cause.cause == SV_ROOT_UNKNOWN
-				       ? ""
-				       : ", probably");
+			       lanes->cause.certain ? "" : ", probably");
 	else if (row->kind == SV_LANE_USABLE)
 		sv_add_counted(text, "", (int64_t)lanes->usable, "processor", "processors");
 	else if (row->kind == SV_LANE_HOLDERS)

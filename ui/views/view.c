@@ -145,7 +145,10 @@ struct sv_pane sv_begin_pane(const struct sv_view *view, struct sv_grid *grid,
 	pen.end--;
 	for (size_t i = 0; i < SV_COUNT(hidden); i++)
 		if (hidden[i] > 0 &&
-		    sv_pen_right(&pen, SV_ROLE_QUIET, 0, "   %s more ", sv_count(hidden[i]).text))
+		    sv_pen_right(&pen, SV_ROLE_QUIET, 0, "   %s %s ", sv_count(hidden[i]).text,
+				 view->id == SV_VIEW_TIMELINE
+					 ? sv_plural(hidden[i], "lane", "lanes")
+					 : "more"))
 			sv_grid_put(grid, pen.end + 1, pen.y, arrows[i],
 				    sv_role(grid, SV_ROLE_QUIET));
 	return (struct sv_pane){ pen,

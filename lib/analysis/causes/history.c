@@ -122,7 +122,7 @@ static int64_t response_ns(const struct sv_history *history, size_t index)
 	return job->status == SV_JOB_FINISHED ? job->end_ns - job->release_ns : SV_UNKNOWN;
 }
 
-bool sv_history_median_ns(const struct sv_history *history, int64_t *median_ns)
+bool sv_history_usual_ns(const struct sv_history *history, int64_t *usual_ns)
 {
 	const uint32_t samples = (uint32_t)sv_min((int64_t)history->count, MOST_SAMPLED);
 	struct sv_times times = { 0 };
@@ -135,7 +135,9 @@ bool sv_history_median_ns(const struct sv_history *history, int64_t *median_ns)
 		ok = time_ns == SV_UNKNOWN || SV_APPEND(times.list, time_ns);
 	}
 	ok = ok && sv_times_stats(&times, &stats);
-	*median_ns = ok && stats.count ? stats.median_ns : 0;
+	*usual_ns = !ok || !stats.count ? 0
+		    : history->of_jobs  ? stats.median_ns
+					: times.list.items[(times.list.count - 1) / 4];
 	sv_times_free(&times);
 	return ok;
 }

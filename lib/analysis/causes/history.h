@@ -27,8 +27,9 @@ uint32_t sv_history_index(const struct sv_history *history, const struct sv_job 
  * memory runs out. */
 bool sv_history_usual(struct sv_history *history, struct sv_usual *usual);
 
-/* The median response time of the same jobs; 0 if none finished. False when memory runs out. */
-bool sv_history_median_ns(const struct sv_history *history, int64_t *median_ns);
+/* The median response time of the same jobs, or for responses the lower quartile that findings
+ * call usual; 0 if none finished. False when memory runs out. */
+bool sv_history_usual_ns(const struct sv_history *history, int64_t *usual_ns);
 
 void sv_histories_free(struct sv_histories *histories);
 

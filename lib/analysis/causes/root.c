@@ -1,7 +1,7 @@
 #include "analysis/causes/root.h"
 
 #include "analysis/causes/history.h"
-#include "analysis/causes/timeline.h"
+#include "analysis/causes/job_walk.h"
 #include "analysis/metrics/stats.h"
 #include "analysis/spans/jobs.h"
 #include "analysis/spans/stages.h"

@@ -38,7 +38,7 @@ struct sv_share {
 struct sv_shares {
 	int64_t by_cause_ns[SV_ROOT_CAUSES];
 	size_t count;
-	struct sv_share list[SV_MOST_SHARES]; /* the least make way for others */
+	struct sv_share list[SV_MOST_SHARES]; /* when it is full, the smallest is replaced */
 	bool sampled; /* a long wait was judged from a few instants, so costs are rough */
 
 	/* Of the job's own waiting: */

@@ -11,7 +11,8 @@ struct sv_task_stretch {
 	struct sv_range range;
 	enum sv_state state; /* the job's, where the task is a waker */
 	unsigned depth;      /* how many wakers lead from the job to the task */
-	/* A sleep on the way here was uninterruptible. It is the cause if the task just slept too.
+	/* A sleep on the way here was uninterruptible. That I/O is blamed if this task was also
+	 * only sleeping.
 	 */
 	bool has_io;
 	struct sv_share io;

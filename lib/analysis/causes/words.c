@@ -1,5 +1,5 @@
-/* A new root cause is a value of enum sv_root_cause, a row here, and the place that gives it a
- * share. */
+/* A new root cause is a value of enum sv_root_cause, which SV_ROOT_CAUSES counts, a row here, and
+ * the place that gives it a share. */
 #include "analysis/causes/words.h"
 
 #include "analysis/causes/throttling.h"

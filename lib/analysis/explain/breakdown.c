@@ -67,6 +67,28 @@ static int compare_earlier_first(const void *a, const void *b)
 			  ((const struct sv_share *)b)->longest.from_ns);
 }
 
+/* An overrun is measured as its sentence has it: at full speed, and from the WCET if there is one.
+ * This changes the shares of the job's own time to match, and returns the rest of its work. */
+static struct sv_part part_of_work(const struct sv_excess *excess, struct sv_shares *shares,
+				   const struct sv_share *root)
+{
+	if (!excess->overran || (root && root->cause == SV_ROOT_LOW_FREQUENCY))
+		return (struct sv_part){ root && root->cause == SV_ROOT_OWN_WORK ? SV_PART_ROOT
+										 : SV_PART_WORK,
+					 excess->due_ns + shares->by_cause_ns[SV_ROOT_OWN_WORK],
+					 "work", NULL };
+
+	const bool by_wcet = excess->wcet_ns != SV_UNKNOWN;
+	const int64_t due_ns = by_wcet ? excess->wcet_ns : excess->due_ns;
+
+	for (struct sv_share *share = shares->list; share < shares->list + shares->count; share++)
+		if (is_own_time(share))
+			share->cost_ns = share->cause == SV_ROOT_LOW_FREQUENCY
+						 ? excess->work.slowed_ns
+						 : excess->work.work_ns - due_ns;
+	return (struct sv_part){ SV_PART_WORK, due_ns, by_wcet ? "WCET" : "usual work", NULL };
+}
+
 /* `root` is the share to mark, or NULL. */
 static bool add_shares(struct sv_run *run, const struct sv_job *job, const struct sv_share *root,
 		       struct sv_parts *parts)
@@ -77,12 +99,7 @@ static bool add_shares(struct sv_run *run, const struct sv_job *job, const struc
 	if (!sv_share_out(run, job, &excess, &shares))
 		return false;
 
-	const struct sv_part work = {
-		root && root->cause == SV_ROOT_OWN_WORK ? SV_PART_ROOT : SV_PART_WORK,
-		excess.due_ns + shares.by_cause_ns[SV_ROOT_OWN_WORK],
-		excess.overran ? excess.wcet_ns == excess.due_ns ? "WCET" : "usual work" : "work",
-		NULL
-	};
+	const struct sv_part work = part_of_work(&excess, &shares, root);
 	const int64_t half_done_ns = sv_time_of_work(run, job, work.time_ns / 2);
 	size_t next = 0;
 
@@ -128,7 +145,7 @@ static bool find_usual_parts(struct sv_run *run, const struct sv_job *job, struc
 	if (!history || history->count < 2 || sv_history_index(history, job) == SV_NONE)
 		return history != NULL;
 	*parts = begin_parts(run, job);
-	if (!sv_history_median_ns(history, &parts->length_ns) ||
+	if (!sv_history_usual_ns(history, &parts->length_ns) ||
 	    (!sv_run_hides_running(run, job->task) && !sv_history_usual(history, &usual)))
 		return false;
 	add_part(parts, (struct sv_part){ SV_PART_WORK, sv_min(usual.work_ns, parts->length_ns),

@@ -35,7 +35,7 @@ struct sv_parts {
 struct sv_breakdown {
 	struct sv_parts own;
 	struct sv_parts origin; /* of the earlier job whose backlog it inherited */
-	struct sv_parts usual;  /* of the task's median work, in its median response time */
+	struct sv_parts usual;  /* of the task's median work, in its usual response time */
 };
 
 /* These return false when memory runs out. */

@@ -1,6 +1,6 @@
 #include "analysis/explain/evidence.h"
 
-#include "analysis/causes/timeline.h"
+#include "analysis/causes/job_walk.h"
 #include "analysis/metrics/stats.h"
 
 #include <math.h>

@@ -6,8 +6,8 @@
 
 enum sv_extent {
 	SV_ALL_FINDINGS,
-	/* Enough to lead a screen with, in a time that a key can wait. A symptom with very many
-	 * occurrences is one finding, with the cause of its worst. */
+	/* Enough to lead a screen with, found quickly enough to keep no key waiting. A symptom with
+	 * very many occurrences is one finding, with the cause of its worst. */
 	SV_LEADING_FINDINGS,
 };
 

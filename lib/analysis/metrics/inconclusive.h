@@ -9,7 +9,7 @@
 
 /* Of a mistake of units, and of a scenario's absent tasks. The run has been read whole. */
 bool sv_warn_of_timing(struct sv_run *run, const struct sv_timing *timing);
-/* Of a deadline that gives way to the trace's own. */
+/* Warns when the trace's own deadline overrides one that the user gave. */
 bool sv_warn_of_overruled(struct sv_run *run, const struct sv_timing *timing);
 
 #endif

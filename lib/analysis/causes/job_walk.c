@@ -1,4 +1,4 @@
-#include "analysis/causes/timeline.h"
+#include "analysis/causes/job_walk.h"
 
 #include "analysis/causes/processor.h"
 

@@ -1,7 +1,7 @@
 /* Shares out a job's time by walking it: running, waiting and sleeping. A sleep is followed into
  * the time of the task that ended it. */
-#ifndef SV_ANALYSIS_CAUSES_TIMELINE_H
-#define SV_ANALYSIS_CAUSES_TIMELINE_H
+#ifndef SV_ANALYSIS_CAUSES_JOB_WALK_H
+#define SV_ANALYSIS_CAUSES_JOB_WALK_H
 
 #include "analysis/causes/tally.h"
 
