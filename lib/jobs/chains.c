@@ -249,8 +249,10 @@ static void follow_jobs(struct sv_thread_chain *chain, struct sv_chain_member *m
 
 		if (outcome == NOT_YET_KNOWN && member->followed >= due)
 			return;
-		if (outcome != LEADS_NOWHERE)
-			chain->tracker->out_of_memory |= !add_path(chain, &path);
+		if (outcome == LEADS_NOWHERE)
+			continue;
+		chain->has_spans = true;
+		chain->tracker->out_of_memory |= !add_path(chain, &path);
 	}
 }
 
@@ -289,5 +291,8 @@ bool sv_chain_end(struct sv_thread_chain *chain, struct sv_error *error)
 		     follow_jobs(chain, member, 0))
 			member->followed++;
 	}
-	return true;
+	return chain->has_spans ||
+	       sv_fail(error, SV_ERROR_ARGUMENT,
+		       "chain %s never ran: its threads do not wake each other in that order",
+		       chain->name);
 }

@@ -40,6 +40,7 @@ struct sv_thread_chain {
 	SV_ARRAY(struct sv_chain_member) members;
 	struct sv_idmap member_of_task;
 	uint32_t track, stage_track;
+	bool has_spans;
 };
 
 /* Into a zeroed chain, which is to be freed even on failure. */
@@ -55,7 +56,7 @@ void sv_chain_add_handover(struct sv_thread_chain *chain, uint32_t from,
 void sv_chain_add_job(struct sv_thread_chain *chain, const struct sv_job *job);
 /* The task that it last passed work to, if it has passed none since that time; or SV_NONE. */
 uint32_t sv_chain_unserved(const struct sv_thread_chain *chain, uint32_t task, int64_t since_ns);
-/* After the last jobs. Fails if a stage matched no thread. */
+/* After the last jobs. Fails if a stage matched no thread, or if the chain never started. */
 bool sv_chain_end(struct sv_thread_chain *chain, struct sv_error *error);
 
 #endif

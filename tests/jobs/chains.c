@@ -157,6 +157,7 @@ TEST(a_chain_that_cannot_be_meant_is_a_usage_error)
 	assert_equal(error_of("loop=sensor>>act"), SV_ERROR_ARGUMENT);
 	assert_equal(error_of("sensor>act"), SV_ERROR_ARGUMENT);
 	assert_equal(error_of("loop=sensor>filtre>act"), SV_ERROR_ARGUMENT);
+	assert_equal(error_of("loop=act>sensor"), SV_ERROR_ARGUMENT);
 }
 
 TEST_GROUP()

@@ -157,6 +157,21 @@ TEST(the_axis_has_the_windows_unit_and_the_overview_is_away_from_it)
 	screen_close(screen);
 }
 
+TEST(a_chains_bar_has_the_delayed_stage_in_its_place)
+{
+	struct screen *screen =
+		screen_open(sample_path("linux/pipeline.txt.gz").text,
+			    OPTIONS("chain", "loop=sensor>filter>act", "deadline", "loop=10ms"));
+
+	screen_press(screen, "e");
+
+	const char *before = strstr(row_with(screen, "this job"), "before");
+
+	assert_non_null(before);
+	assert_contains(before, "preempted: hog");
+	screen_close(screen);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -168,6 +183,7 @@ TEST_GROUP()
 		cmocka_unit_test(an_interrupt_that_is_to_blame_is_in_sight_with_its_name),
 		cmocka_unit_test(the_pane_takes_the_free_rows_and_a_key_shows_what_it_cuts),
 		cmocka_unit_test(the_axis_has_the_windows_unit_and_the_overview_is_away_from_it),
+		cmocka_unit_test(a_chains_bar_has_the_delayed_stage_in_its_place),
 	};
 
 	screen_prepare();

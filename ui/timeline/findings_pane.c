@@ -71,6 +71,8 @@ static void write_advice(const struct sv_document *doc, struct sv_pane *pane, ui
 		sv_text_add(
 			&words,
 			"The Tasks view ranks the span names; :deadline NAME=TIME judges them.");
+	else if (doc->run->registry.info.hides_running && doc->run->registry.info.records)
+		sv_text_add(&words, "The Events view lists its records.");
 	sv_pane_write(pane, SV_ROLE_QUIET, sv_string(&words));
 }
 

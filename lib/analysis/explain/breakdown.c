@@ -217,9 +217,12 @@ bool sv_break_down_span(struct sv_run *run, struct sv_span_ref span,
 	/* Where the scheduler is not to blame, the span's children tell more. */
 	if (root.origin.task == SV_NONE || root.share.state == SV_STATE_RUNNING)
 		return compare_children(run, span, typical, breakdown);
+	add_part(&breakdown->own,
+		 (struct sv_part){ SV_PART_WORK, root.origin.release_ns - extent.from_ns, "before",
+				   NULL });
 	if (!add_shares(run, &root.origin, &root.share, &breakdown->own))
 		return false;
-	end_parts(&breakdown->own, (struct sv_part){ SV_PART_WORK, .what = "the rest" });
+	end_parts(&breakdown->own, (struct sv_part){ SV_PART_WORK, .what = "after" });
 	end_parts(&breakdown->usual, (struct sv_part){ SV_PART_WORK, .what = "took" });
 	return true;
 }
