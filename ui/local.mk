@@ -48,7 +48,8 @@ ui_libui_la_SOURCES = \
 	ui/settings.h \
 	ui/startup.c ui/startup.h \
 	ui/status_line.c ui/status_line.h \
-	ui/timeline/arrange.c ui/timeline/arranger.h \
+	ui/timeline/arrange.c \
+	ui/timeline/arranger.c ui/timeline/arranger.h \
 	ui/timeline/cursor_line.c \
 	ui/timeline/detail.c \
 	ui/timeline/diff_pane.c \

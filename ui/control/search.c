@@ -10,12 +10,6 @@ enum {
 	STEP_MS = 4,
 };
 
-bool sv_search_matches(const char *text, const char *pattern)
-{
-	return strpbrk(pattern, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ? strstr(text, pattern)
-							      : strcasestr(text, pattern);
-}
-
 void sv_search_continue(struct sv_viewer *viewer)
 {
 	struct sv_view *view = viewer->view;

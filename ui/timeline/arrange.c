@@ -12,162 +12,15 @@ enum {
 	FEWEST_IN_TROUBLE = 3,
 };
 
-static void add_row(struct sv_arranger *arranger, struct sv_lane_row row)
-{
-	SV_PUSH(arranger->lanes->rows, row);
-}
-
-static bool is_placed(const struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index)
-{
-	return index < arranger->placed[kind].count && arranger->placed[kind].items[index];
-}
-
-/* Returns whether the lane got a row. */
-static bool place(struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index)
-{
-	if (is_placed(arranger, kind, index))
-		return false;
-	sv_must(SV_EXTEND(arranger->placed[kind], (size_t)index + 1));
-	arranger->placed[kind].items[index] = true;
-	if (!arranger->explains &&
-	    sv_lane_has_flag(arranger->doc, SV_ROW(kind, index), SV_LANE_IS_HIDDEN)) {
-		arranger->lanes->hidden++;
-		return false;
-	}
-	add_row(arranger, *SV_ROW(kind, index));
-	return true;
-}
-
-void sv_arrange_lane(struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index)
-{
-	place(arranger, kind, index);
-}
-
-/* Whether the filter matches the track's name, or that of a span on it. */
-static bool matches_filter(const struct sv_arranger *arranger, uint32_t index)
-{
-	const struct sv_track *track = sv_track_at(arranger->doc, index);
-	bool found = sv_chosen(&arranger->matches->tracks, index);
-
-	for (size_t i = 0; !found && i < track->spans.count; i++)
-		found = sv_chosen(&arranger->matches->span_names, track->spans.items[i].name);
-	return found;
-}
-
-static bool is_shown(const struct sv_arranger *arranger, uint32_t index)
-{
-	const struct sv_track *track = sv_track_at(arranger->doc, index);
-	/* A selector of span names leaves the tracks that have such spans. */
-	const bool has_rows = sv_drawn_at(arranger->doc, index)->rows.count;
-
-	if (track->kind == SV_TRACK_LOSSES)
-		return track->instants.count;
-	/* A folded task shows its long inversions on its own lane. */
-	if (track->kind == SV_TRACK_INVERSIONS &&
-	    sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_TASK, track->owner)))
-		return false;
-	return matches_filter(arranger, index) &&
-	       (has_rows || (sv_chosen(&arranger->run->scope.tracks, index) &&
-			     (track->instants.count || track->samples.count)));
-}
-
-void sv_arrange_track(struct sv_arranger *arranger, uint32_t index)
-{
-	const struct sv_track *track = sv_track_at(arranger->doc, index);
-	const size_t rows = sv_drawn_at(arranger->doc, index)->rows.count;
-	const enum sv_lane_kind first = sv_first_lane_kind(arranger->doc, index);
-	const bool folded = rows && sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_SPANS, index));
-
-	if (!place(arranger, first, index))
-		return;
-	for (uint32_t depth = 1; depth < rows && !folded; depth++)
-		add_row(arranger, (struct sv_lane_row){
-					  .kind = SV_LANE_SPANS, .index = index, .depth = depth });
-	if (track->instants.count && !folded)
-		sv_arrange_lane(arranger, SV_LANE_INSTANTS, index);
-}
-
-static void add_owned_tracks(struct sv_arranger *arranger, const struct sv_idmap *firsts,
-			     uint32_t owner)
-{
-	for (uint32_t index = sv_idmap_find(firsts, owner); index != SV_NONE && !arranger->explains;
-	     index = arranger->doc->tracks.next_of_owner.items[index])
-		if (is_shown(arranger, index))
-			sv_arrange_track(arranger, index);
-}
-
-static void add_processor(struct sv_arranger *arranger, uint32_t cpu)
-{
-	if (!place(arranger, SV_LANE_CPU, cpu) ||
-	    sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_CPU, cpu)))
-		return;
-	add_owned_tracks(arranger, &arranger->doc->tracks.first_of_cpu, cpu);
-	if (sv_listed_cluster(arranger->doc, cpu) == SV_NONE)
-		sv_arrange_strips(arranger, sv_registry_cluster_of(&arranger->run->registry, cpu));
-}
-
-void sv_arrange_task(struct sv_arranger *arranger, uint32_t task)
-{
-	if (!place(arranger, SV_LANE_TASK, task))
-		return;
-	for (enum sv_lane_kind kind = SV_LANE_PRIORITY;
-	     kind <= SV_LANE_BUDGET &&
-	     !sv_lane_is_folded(arranger->doc, SV_ROW(SV_LANE_TASK, task));
-	     kind++)
-		if (sv_series_of_lane(arranger->doc, SV_ROW(kind, task))->points.count)
-			sv_arrange_lane(arranger, kind, task);
-	add_owned_tracks(arranger, &arranger->doc->tracks.first_of_task, task);
-}
-
-/* A frequency that never changes is in the cluster's heading. A kernel with run queues sleeps
- * whenever it is idle, which the processors' lanes show already. */
-bool sv_strip_has_data(const struct sv_run *run, enum sv_lane_kind kind, uint32_t cluster)
-{
-	if (cluster == SV_NONE)
-		return false;
-	return kind == SV_LANE_FREQUENCY ? sv_run_cluster(run, cluster)->levels.count > 1
-					 : sv_run_cluster(run, cluster)->sleeping.highest > 0 &&
-						   !run->registry.info.scheduler.has_run_queues;
-}
-
-/* Under --diff a strip that is flat in one run may differ in the other. */
-static bool shows_strip(const struct sv_arranger *arranger, enum sv_lane_kind kind,
-			uint32_t cluster)
-{
-	const struct sv_document *doc = arranger->doc;
-
-	if (cluster == SV_NONE || !doc->other || !doc->comparison)
-		return sv_strip_has_data(doc->run, kind, cluster);
-	return sv_strip_has_data(doc->run, kind, cluster) ||
-	       (kind == SV_LANE_FREQUENCY && sv_run_cluster(doc->run, cluster)->levels.count) ||
-	       sv_strip_has_data(
-		       doc->other->run, kind,
-		       sv_lane_of_key(doc->other, sv_lane_key_of(doc, SV_ROW(kind, cluster)))
-			       .index);
-}
-
-void sv_arrange_strips(struct sv_arranger *arranger, uint32_t cluster)
-{
-	for (enum sv_lane_kind kind = SV_LANE_FREQUENCY; kind <= SV_LANE_CORES; kind++)
-		if (shows_strip(arranger, kind, cluster))
-			sv_arrange_lane(arranger, kind, cluster);
-}
-
-void sv_drop_empty_heading(struct sv_arranger *arranger, size_t heading)
-{
-	if (arranger->lanes->rows.count == heading + 1)
-		arranger->lanes->rows.count--;
-}
-
 static void add_pinned(struct sv_arranger *arranger)
 {
 	const struct sv_registry_order *order = &arranger->run->order;
 
-	add_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_PINNED });
+	sv_arrange_row(arranger, (struct sv_lane_row){ .kind = SV_LANE_PINNED });
 	for (size_t i = 0; i < order->processors.count; i++)
 		if (sv_lane_has_flag(arranger->doc, SV_ROW(SV_LANE_CPU, order->processors.items[i]),
 				     SV_LANE_IS_PINNED))
-			add_processor(arranger, order->processors.items[i]);
+			sv_arrange_processor(arranger, order->processors.items[i]);
 	for (size_t i = 0; i < order->clusters.count; i++)
 		for (enum sv_lane_kind kind = SV_LANE_FREQUENCY; kind <= SV_LANE_CORES; kind++)
 			if (sv_lane_has_flag(arranger->doc, SV_ROW(kind, order->clusters.items[i]),
@@ -212,11 +65,11 @@ static void add_processors(struct sv_arranger *arranger, struct sv_lane_row head
 	if (!heading.members && (cluster == SV_NONE || sv_run_cluster(run, cluster)->processors ||
 				 run->scope.cpus.narrowed || arranger->matches->cpus.narrowed))
 		return;
-	add_row(arranger, heading);
+	sv_arrange_row(arranger, heading);
 	if (sv_lane_is_folded(arranger->doc, &heading))
 		return;
 	for (uint32_t i = 0; i < heading.members; i++)
-		add_processor(arranger, lanes->members.items[heading.first_member + i]);
+		sv_arrange_processor(arranger, lanes->members.items[heading.first_member + i]);
 	sv_arrange_strips(arranger, cluster);
 	sv_drop_empty_heading(arranger, at);
 }
@@ -237,7 +90,7 @@ static void add_clusters(struct sv_arranger *arranger)
 static bool awaits_row(const struct sv_arranger *arranger, uint32_t task)
 {
 	return sv_chosen(&arranger->matches->tasks, task) &&
-	       !is_placed(arranger, SV_LANE_TASK, task);
+	       !sv_is_placed(arranger, SV_LANE_TASK, task);
 }
 
 static void add_tasks_in_trouble(struct sv_arranger *arranger, int64_t most)
@@ -245,7 +98,7 @@ static void add_tasks_in_trouble(struct sv_arranger *arranger, int64_t most)
 	const struct sv_lanes *lanes = arranger->lanes;
 	const size_t at = lanes->rows.count;
 
-	add_row(arranger, *SV_ROW(SV_LANE_TROUBLE, 0));
+	sv_arrange_row(arranger, *SV_ROW(SV_LANE_TROUBLE, 0));
 	for (size_t i = 0; i < lanes->ranked_tasks.count && most; i++) {
 		const uint32_t task = lanes->ranked_tasks.items[i];
 
@@ -272,7 +125,7 @@ static void add_tasks(struct sv_arranger *arranger, enum sv_lane_kind kind)
 		if (heading.kind != kind || !awaits_row(arranger, task))
 			continue;
 		if (open.kind != kind || open.index != heading.index)
-			add_row(arranger, open = heading);
+			sv_arrange_row(arranger, open = heading);
 		lanes->dormant += kind == SV_LANE_BACKGROUND;
 		if (!sv_lane_is_folded(arranger->doc, &heading))
 			sv_arrange_task(arranger, task);
@@ -294,13 +147,14 @@ static size_t add_group(struct sv_arranger *arranger, size_t from)
 
 	for (; from < arranger->doc->tracks.order.count && tracks[order[from]].group == group;
 	     from++)
-		if (tracks[order[from]].owner == SV_NONE && is_shown(arranger, order[from]))
+		if (tracks[order[from]].owner == SV_NONE &&
+		    sv_track_is_shown(arranger, order[from]))
 			SV_PUSH(lanes->members, order[from]);
 	heading.members = (uint32_t)lanes->members.count - heading.first_member;
 	if (!heading.members)
 		return from;
 	if (group != SV_NONE)
-		add_row(arranger, heading);
+		sv_arrange_row(arranger, heading);
 	if (group != SV_NONE && sv_lane_is_folded(arranger->doc, &heading))
 		return from;
 	for (uint32_t i = 0; i < heading.members; i++)

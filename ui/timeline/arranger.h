@@ -16,7 +16,17 @@ struct sv_arranger {
 	bool explains;
 };
 
-/* arrange.c. Each adds nothing if its lane has a row already. */
+static inline void sv_arrange_row(struct sv_arranger *arranger, struct sv_lane_row row)
+{
+	SV_PUSH(arranger->lanes->rows, row);
+}
+
+/* arranger.c */
+bool sv_is_placed(const struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index);
+/* Whether the track has anything to draw that the filter lets through. */
+bool sv_track_is_shown(const struct sv_arranger *arranger, uint32_t index);
+/* These add nothing if the lane has a row already. */
+void sv_arrange_processor(struct sv_arranger *arranger, uint32_t cpu);
 void sv_arrange_lane(struct sv_arranger *arranger, enum sv_lane_kind kind, uint32_t index);
 void sv_arrange_task(struct sv_arranger *arranger, uint32_t task);
 void sv_arrange_track(struct sv_arranger *arranger, uint32_t index);

@@ -10,11 +10,6 @@ enum {
 	FEW_PROCESSORS = 4, /* that never share a row */
 };
 
-static void add_row(struct sv_arranger *arranger, struct sv_lane_row row)
-{
-	SV_PUSH(arranger->lanes->rows, row);
-}
-
 /* Adds the processors in at most `rows` rows. If they are too many, neighbours share a row. */
 static void add_usable_processors(struct sv_arranger *arranger, struct sv_lane_row usable,
 				  int64_t rows)
@@ -29,8 +24,8 @@ static void add_usable_processors(struct sv_arranger *arranger, struct sv_lane_r
 		if (count == 1)
 			sv_arrange_lane(arranger, SV_LANE_CPU, cpu);
 		else
-			add_row(arranger,
-				(struct sv_lane_row){ SV_LANE_CPU_GROUP, cpu, first, count, 0 });
+			sv_arrange_row(arranger, (struct sv_lane_row){ SV_LANE_CPU_GROUP, cpu,
+								       first, count, 0 });
 	}
 }
 
@@ -90,7 +85,7 @@ static void add_cause(struct sv_arranger *arranger, const struct sv_root *root,
 			: sv_lane_leader(own, (struct sv_range){ root->origin.release_ns,
 								 root->origin.end_ns });
 
-	add_row(arranger, *SV_ROW(SV_LANE_CAUSE, 0));
+	sv_arrange_row(arranger, *SV_ROW(SV_LANE_CAUSE, 0));
 	add_wakers(arranger, root, scratch);
 	add_standing_out(arranger, share->task);
 	if (cpu != SV_NONE &&
@@ -136,7 +131,7 @@ static void add_processors_and_holders(struct sv_arranger *arranger, const struc
 				      sv_strip_has_data(arranger->run, SV_LANE_CORES, cluster);
 		const bool with_strips = spare_rows >= least_rows + strip_rows;
 
-		add_row(arranger, usable);
+		sv_arrange_row(arranger, usable);
 		add_usable_processors(
 			arranger, usable,
 			sv_max(least_rows, spare_rows - (with_strips ? strip_rows : 0)));
@@ -145,7 +140,7 @@ static void add_processors_and_holders(struct sv_arranger *arranger, const struc
 		sv_drop_empty_heading(arranger, at);
 	}
 	at = lanes->rows.count;
-	add_row(arranger, *SV_ROW(SV_LANE_HOLDERS, 0));
+	sv_arrange_row(arranger, *SV_ROW(SV_LANE_HOLDERS, 0));
 	for (size_t i = 0; i < waits->interferers.count; i++)
 		sv_arrange_task(arranger, waits->interferers.items[i].task);
 	sv_drop_empty_heading(arranger, at);
