@@ -36,19 +36,19 @@ static void paint_load(const struct sv_brush *brush, int column, double share)
 	sv_brush_explain(brush, SV_SYMBOL_LOAD);
 }
 
-static bool is_long(const struct sv_lane_slice *slice, struct sv_range cell)
+/* How much of the cell the slice holds, if it is as long as the cell; otherwise 0. */
+static int64_t edge_ns(const struct sv_lane_slice *slice, struct sv_range cell)
 {
-	return slice && slice->stop_ns - slice->start_ns >= sv_range_length(cell);
+	return slice && slice->stop_ns - slice->start_ns >= sv_range_length(cell)
+		       ? sv_range_overlap(cell, slice->start_ns, slice->stop_ns)
+		       : 0;
 }
 
 /* Whether all that ran in the cell is the ends of slices that are longer than it. */
 static bool holds_only_edges(const struct sv_stretch *held, int64_t busy_ns)
 {
-	const struct sv_range cell = held->range;
-	const struct sv_lane_slice *left = sv_stretch_left(held), *right = sv_stretch_right(held);
-
-	return busy_ns == (is_long(left, cell) ? left->stop_ns - cell.from_ns : 0) +
-				  (is_long(right, cell) ? cell.to_ns - right->start_ns : 0);
+	return busy_ns - edge_ns(sv_stretch_left(held), held->range) ==
+	       edge_ns(sv_stretch_right(held), held->range);
 }
 
 /* Paints the cell's load, and returns the task that held most of it, or SV_NONE. Unless the lane is
@@ -66,7 +66,7 @@ static uint32_t paint_cell(const struct sv_brush *brush, int column,
 
 	const int64_t busy_ns = sv_stretch_busy_ns(held), length_ns = sv_range_length(cell);
 	const bool rounded = !brush->crowded && holds_only_edges(held, busy_ns);
-	const uint32_t task = 2 * busy_ns <= length_ns ? SV_NONE
+	const uint32_t task = busy_ns <= length_ns / 2 ? SV_NONE
 			      : rounded                ? sv_stretch_leader(held)
 						       : sv_stretch_majority(held);
 
