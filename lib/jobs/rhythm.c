@@ -251,11 +251,29 @@ static int64_t usual_gap_ns(struct values *gaps, bool anyway)
 										      : 0;
 }
 
-/* Fills in what the waits that are on the rhythm show. */
-static void measure(const struct sample *sample, struct sv_rhythm *rhythm)
+/* How many jobs a thread on a grid did from one wait to a later one: one, and one more for each
+ * catch-up, if none of those came before its share of the time had passed. */
+static int64_t jobs_between(const struct sv_rhythm *rhythm, const struct sv_wait *first,
+			    const struct sv_wait *last)
+{
+	int64_t jobs = 1, done = 0;
+
+	for (const struct sv_wait *wait = first + 1; wait < last; wait++)
+		jobs += rhythm->rule == SV_RULE_GRID && sv_is_catch_up(rhythm, wait);
+	for (const struct sv_wait *wait = first + 1; wait < last && jobs > 1; wait++)
+		if (sv_is_catch_up(rhythm, wait) &&
+		    wait->due_ns - first->due_ns <
+			    (last->due_ns - first->due_ns) / jobs * ++done - rhythm->tolerance_ns)
+			return 1;
+	return jobs;
+}
+
+/* Fills in what the waits that are on the rhythm show, and returns the usual time between releases,
+ * or 0. */
+static int64_t measure(const struct sample *sample, struct sv_rhythm *rhythm)
 {
 	struct values work = { .count = 0 }, late = { .count = 0 }, gaps = { .count = 0 },
-		      naps = { .count = 0 };
+		      naps = { .count = 0 }, catch_ups = { .count = 0 };
 	const struct sv_wait *last = NULL;
 
 	rhythm->evidence = 0;
@@ -271,8 +289,11 @@ static void measure(const struct sample *sample, struct sv_rhythm *rhythm)
 		if (rhythm->rule != SV_RULE_WAKEUP && !wait->cut)
 			late.items[late.count++] = llabs(lateness_ns(rhythm, wait));
 		if (last) {
-			work.items[work.count++] = wait->work_ns - last->work_ns;
-			gaps.items[gaps.count++] = wait->due_ns - last->due_ns;
+			const int64_t jobs = jobs_between(rhythm, last, wait);
+
+			work.items[work.count++] = (wait->work_ns - last->work_ns) / jobs;
+			gaps.items[gaps.count++] = (wait->due_ns - last->due_ns) / jobs;
+			catch_ups.items[catch_ups.count++] = jobs - 1;
 		}
 		last = wait;
 	}
@@ -281,10 +302,26 @@ static void measure(const struct sample *sample, struct sv_rhythm *rhythm)
 		sv_min(sv_max(4 * percentile(&late, 50), LEAST_JITTER_NS), rhythm->tolerance_ns);
 	rhythm->nap_ns =
 		naps.count > 2 && 2 * naps.count >= rhythm->evidence ? percentile(&naps, 50) : 0;
-	if (rhythm->rule != SV_RULE_GRID)
-		rhythm->grid =
-			(struct sv_grid){ .period_ns = (double)usual_gap_ns(
-						  &gaps, rhythm->rule == SV_RULE_RELATIVE_SLEEP) };
+	rhythm->catch_ups =
+		catch_ups.count >= FEWEST_IF_GIVEN ? (size_t)percentile(&catch_ups, 25) : 0;
+	rhythm->evidence *= 1 + rhythm->catch_ups;
+	return usual_gap_ns(&gaps, rhythm->rule == SV_RULE_RELATIVE_SLEEP);
+}
+
+/* A thread that overruns every other period sleeps only on a grid of twice its period. Its
+ * catch-ups show the releases between. */
+static void fit_grid(const struct sample *sample, struct sv_rhythm *rhythm)
+{
+	rhythm->tolerance_ns = sv_tolerance_ns(rhythm->grid.period_ns);
+
+	const double gap_ns = (double)measure(sample, rhythm),
+		     parts = gap_ns > 0 ? round(rhythm->grid.period_ns / gap_ns) : 1;
+
+	if (parts > 1 && rhythm->catch_ups) {
+		rhythm->grid.period_ns /= parts;
+		rhythm->tolerance_ns = sv_tolerance_ns(rhythm->grid.period_ns);
+		measure(sample, rhythm);
+	}
 }
 
 /* How far a timer's rule is from the timed waits that are no shorter than `least_ns`: as a rule,
@@ -340,14 +377,13 @@ static struct sv_rhythm try_timers(const struct sample *sample, struct sv_rhythm
 
 	grid.rule = SV_RULE_GRID;
 	grid.grid = find_grid(sample, &grid, given_ns, so_far);
-	grid.tolerance_ns = sv_tolerance_ns(grid.grid.period_ns);
 	if (grid.grid.period_ns > 0)
-		measure(sample, &grid);
+		fit_grid(sample, &grid);
 	relative.rule = SV_RULE_RELATIVE_SLEEP;
 	relative.sleep_ns = find_usual_sleep(sample);
 	relative.tolerance_ns = sv_tolerance_ns((double)relative.sleep_ns);
 	if (relative.sleep_ns)
-		measure(sample, &relative);
+		relative.grid.period_ns = (double)measure(sample, &relative);
 
 	const int64_t least_ns = relative.sleep_ns / 2, cap_ns = relative.tolerance_ns;
 	const struct misfit by_sleep = find_misfit(sample, &relative, least_ns, cap_ns),
@@ -365,7 +401,7 @@ static struct sv_rhythm try_wakeups(const struct sample *sample, struct sv_rhyth
 				    const struct sv_rhythm *so_far)
 {
 	rhythm.releaser = releaser;
-	measure(sample, &rhythm);
+	rhythm.grid.period_ns = (double)measure(sample, &rhythm);
 	if (releaser.kind == SV_WAKER_TIMER || sv_has_no_releaser(&rhythm) ||
 	    rhythm.evidence < (given_ns ? FEWEST_IF_GIVEN : SV_CONVINCING_RELEASES)) {
 		rhythm.grid = (struct sv_grid){ 0 };

@@ -32,6 +32,7 @@ struct sv_rhythm {
 	int64_t tolerance_ns; /* a wake-up that near its time is on the rhythm */
 	int64_t jitter_ns;    /* a wake-up that near its time is as prompt as the others */
 	size_t evidence;      /* how many of the waits were on the rhythm */
+	size_t catch_ups;     /* between two sleeps on a grid, if most of them have that many */
 };
 
 /* `given_ns` is the period that the user gave, or 0. A thread that `has_slept` has at some time
@@ -60,6 +61,13 @@ static inline bool sv_may_end_job(const struct sv_rhythm *rhythm, const struct s
 static inline bool sv_is_brief(const struct sv_rhythm *rhythm, const struct sv_wait *wait)
 {
 	return !wait->cut && sv_wait_length(wait) < rhythm->brief_ns;
+}
+
+/* Whether the thread asked to sleep until a time that had passed. `wait` may be NULL. */
+static inline bool sv_is_catch_up(const struct sv_rhythm *rhythm, const struct sv_wait *wait)
+{
+	return wait && wait->kind == SV_WAIT_SLEEP && sv_wait_is_timed(wait) &&
+	       sv_is_brief(rhythm, wait);
 }
 
 /* Whether the wait was ended by what releases the thread. */

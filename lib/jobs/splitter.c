@@ -42,13 +42,6 @@ static bool parts_usual_work(const struct context *context)
 	       is_usual_work(context->rhythm, context->next->work_ns - context->wait->work_ns);
 }
 
-/* Whether the thread asked to sleep until a time that had passed. */
-static bool is_catch_up(const struct sv_rhythm *rhythm, const struct sv_wait *wait)
-{
-	return wait && wait->kind == SV_WAIT_SLEEP && sv_wait_is_timed(wait) &&
-	       sv_is_brief(rhythm, wait);
-}
-
 static bool is_prompt(const struct sv_rhythm *rhythm, const struct sv_wait *wait)
 {
 	return llabs(sv_grid_lateness_ns(rhythm->grid, wait->due_ns)) <= rhythm->jitter_ns;
@@ -73,7 +66,7 @@ static struct sv_inferred_job by_recorded_expiry(const struct context *context, 
 static bool is_late_timer(const struct context *context, int64_t release_ns)
 {
 	const struct sv_rhythm *rhythm = context->rhythm;
-	const bool catches_up = is_catch_up(rhythm, context->next);
+	const bool catches_up = sv_is_catch_up(rhythm, context->next);
 
 	if (catches_up && context->next->to_ns <
 				  sv_release_after(rhythm->grid, release_ns) - rhythm->tolerance_ns)
@@ -95,6 +88,16 @@ static int64_t overdue_release_ns(const struct context *context, int64_t next_ns
 		       : next_ns;
 }
 
+/* A catch-up that comes between every two sleeps may instead be a very short nap in each job. */
+static struct sv_inferred_job caught_up(const struct context *context, int64_t release_ns)
+{
+	const struct sv_inferred_job job = released_at(context->wait, release_ns);
+	const int64_t before_ns =
+		(int64_t)((double)context->rhythm->catch_ups * context->rhythm->grid.period_ns);
+
+	return before_ns ? or_as_early_as(job, release_ns - before_ns, SV_AMBIGUOUS_TIMER) : job;
+}
+
 static struct sv_inferred_job by_grid(const struct context *context)
 {
 	const struct sv_rhythm *rhythm = context->rhythm;
@@ -106,7 +109,7 @@ static struct sv_inferred_job by_grid(const struct context *context)
 	if (!sv_wait_is_timed(wait))
 		return same_job;
 	if (sv_is_usual_nap(rhythm, wait) &&
-	    (!is_prompt(rhythm, wait) || is_catch_up(rhythm, next)))
+	    (!is_prompt(rhythm, wait) || sv_is_catch_up(rhythm, next)))
 		return same_job;
 	if (wait->recorded)
 		return by_recorded_expiry(context, next_ns);
@@ -121,13 +124,13 @@ static struct sv_inferred_job by_grid(const struct context *context)
 	/* The releases that fell due during the wait, if the first is no later than the last. */
 	const int64_t first_ns = sv_max(next_ns, sv_release_after(grid, wait->from_ns - 1)),
 		      last_ns = sv_release_before(grid, wait->to_ns + rhythm->tolerance_ns);
-	const bool catches_up = is_catch_up(rhythm, next);
+	const bool catches_up = sv_is_catch_up(rhythm, next);
 
 	if (sv_is_brief(rhythm, wait))
-		return released_at(wait,
-				   first_ns == last_ns && is_prompt(rhythm, wait) && !catches_up
-					   ? last_ns
-					   : overdue_release_ns(context, next_ns));
+		return caught_up(context,
+				 first_ns == last_ns && is_prompt(rhythm, wait) && !catches_up
+					 ? last_ns
+					 : overdue_release_ns(context, next_ns));
 
 	const int64_t release_ns =
 		first_ns > last_ns || (catches_up && !is_prompt(rhythm, wait)) ? next_ns : first_ns;
@@ -224,7 +227,7 @@ static struct sv_inferred_job before_loop(const struct context *context)
 	/* Of a new thread's timed waits, only the last before its loop may be a late first release.
 	 */
 	if (is_new && next && sv_wait_is_timed(next) && !sv_is_on_rhythm(rhythm, next) &&
-	    !is_catch_up(rhythm, next) && !sv_is_usual_nap(rhythm, next))
+	    !sv_is_catch_up(rhythm, next) && !sv_is_usual_nap(rhythm, next))
 		return job;
 	if (wait->recorded)
 		return or_as_early_as(job, wait->due_ns, SV_AMBIGUOUS_TIMER);

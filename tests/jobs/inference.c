@@ -686,6 +686,39 @@ TEST(the_sample)
 	sv_options_free(options);
 }
 
+/* Every other job runs into the next period, so the thread sleeps only every 20 ms. */
+static void add_alternating_jobs(int64_t catch_up_us)
+{
+	begin_with(0, &ctl);
+	for (int64_t us = PERIOD_US; us < 150000; us += 2 * PERIOD_US) {
+		dispatch(us, &ctl);
+		kernel_timer(&kernel, us + catch_up_us, 0, &ctl);
+		kernel_switch(&kernel, us + 13000, 0, "S", NULL);
+	}
+}
+
+TEST(catch_ups_show_the_releases_between_sleeps)
+{
+	add_alternating_jobs(12000);
+	assert_contains(jobs_with(OPTIONS("deadline", "ctl=5ms")),
+			" 10..22! 20..23 30..42! 40..43 50..62!");
+	assert_equal(totals()->deadline_misses, 7);
+}
+
+TEST(a_brief_nap_early_in_each_job_is_no_release)
+{
+	add_alternating_jobs(4000);
+	add_jobs(15, 15, 0);
+	assert_contains(jobs_with(OPTIONS("deadline", "ctl=5ms")), " 10..23! 30..43! 50..63!");
+}
+
+TEST(regular_catch_ups_may_be_naps_and_then_the_gate_does_not_pass)
+{
+	add_alternating_jobs(12000);
+	jobs_with(OPTIONS("deadline", "ctl=12.5ms"));
+	expect_inconclusive("hrtimer_start");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -750,6 +783,10 @@ TEST_GROUP()
 					  forget),
 		cmocka_unit_test_teardown(a_miss_waits_for_a_processor_that_starts_late, forget),
 		cmocka_unit_test_teardown(the_sample, forget),
+		cmocka_unit_test_teardown(catch_ups_show_the_releases_between_sleeps, forget),
+		cmocka_unit_test_teardown(a_brief_nap_early_in_each_job_is_no_release, forget),
+		cmocka_unit_test_teardown(
+			regular_catch_ups_may_be_naps_and_then_the_gate_does_not_pass, forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
