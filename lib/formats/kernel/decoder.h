@@ -23,7 +23,8 @@ struct sv_kernel_decoder {
 	void *(*open)(struct sv_input *input, const struct sv_read_settings *settings,
 		      struct sv_error *error);
 	void (*close)(void *decoder);
-	/* The next event, whose texts last until the next call. A trace with no events fails. */
+	/* The next event, whose texts last until the next call. A trace with no events fails. It
+	 * may run on a second thread, so it touches only the decoder and the input. */
 	enum sv_step (*next)(void *decoder, struct sv_linux_event *event, struct sv_error *error);
 	/* Starts a record from the event that `next` has just given, at its recorded time. */
 	bool (*describe)(void *decoder, struct sv_record *record, struct sv_error *error);

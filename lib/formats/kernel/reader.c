@@ -1,12 +1,13 @@
 #include "formats/kernel/reader.h"
 
+#include "formats/kernel/batch.h"
+#include "input/relay.h"
 #include "input/sorter.h"
 #include "linux/inconclusive.h"
 #include "linux/jobs.h"
 #include "linux/push.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
 	EVENTS_A_STEP = 4096,
@@ -33,6 +34,13 @@ struct reader {
 	const struct sv_read_settings *settings;
 	const struct sv_kernel_decoder *decoder;
 	void *decoding; /* the decoder's state */
+	struct sv_kernel_batch batches[2];
+	struct sv_relay relay;
+
+	/* The rest is the taking half of the relay's. */
+	struct sv_kernel_stats stats; /* as of the batch that was last taken */
+	bool lost_start;              /* of the input, likewise */
+	int64_t failed_at;            /* the position of an event that could not be pushed */
 	struct sv_kernel_host host;
 	struct sv_sorter sorter;
 	struct sv_linux_kernel kernel;
@@ -42,28 +50,6 @@ struct reader {
 	int64_t held;     /* events, ever */
 	int64_t moved_ns; /* the most that a late event had to be moved */
 };
-
-void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *input,
-		     const struct sv_read_settings *settings, struct sv_error *error)
-{
-	struct reader *reader = sv_allocate(sizeof(*reader), error);
-
-	if (!reader)
-		return NULL;
-	*reader = (struct reader){ input,
-				   settings,
-				   decoder,
-				   decoder->open(input, settings, error),
-				   .host.earliest_ns = INT64_MAX,
-				   .sorter = sv_sorter_new(sizeof(struct held_event), RECENT_NS,
-							   SV_HOLD_NOTHING),
-				   .phase = READING,
-				   .origin_ns = SV_UNKNOWN };
-	if (reader->decoding)
-		return reader;
-	free(reader);
-	return NULL;
-}
 
 void sv_kernel_set_host(void *self, struct sv_kernel_host host)
 {
@@ -83,8 +69,10 @@ void sv_kernel_rewind(void *self)
 {
 	struct reader *reader = self;
 
+	sv_relay_stop(&reader->relay);
 	drop_held(&reader->sorter);
 	sv_linux_kernel_clear(&reader->kernel);
+	reader->stats = (struct sv_kernel_stats){ 0 };
 	reader->phase = REWOUND;
 	reader->origin_ns = SV_UNKNOWN;
 }
@@ -95,6 +83,8 @@ void sv_kernel_close(void *self)
 
 	sv_kernel_rewind(reader);
 	reader->decoder->close(reader->decoding);
+	for (size_t i = 0; i < SV_COUNT(reader->batches); i++)
+		free(reader->batches[i].texts.items);
 	free(reader);
 }
 
@@ -158,7 +148,7 @@ struct sv_kernel_stats sv_kernel_stats(const void *self)
 static void set_options(struct reader *reader)
 {
 	const struct sv_read_settings *settings = reader->settings;
-	const struct sv_kernel_stats stats = reader->decoder->stats(reader->decoding);
+	const struct sv_kernel_stats stats = reader->stats;
 
 	reader->kernel.options =
 		(struct sv_linux_options){ settings->find_params, settings->params_context,
@@ -194,8 +184,8 @@ static inline enum sv_step push(struct reader *reader, const struct sv_linux_eve
 		  host->catch_up(host->self, event->time_ns - reader->origin_ns, error)) &&
 		 sv_linux_push(&reader->kernel, event, event->time_ns - reader->origin_ns, error))
 		return SV_STEP_MORE;
-	return sv_input_fail_at(reader->input,
-				reader->decoder->streams ? event->position : SV_UNKNOWN, error);
+	reader->failed_at = reader->decoder->streams ? event->position : SV_UNKNOWN;
+	return SV_STEP_FAILED;
 }
 
 static enum sv_step push_released(struct reader *reader, struct sv_error *error)
@@ -212,28 +202,15 @@ static enum sv_step push_released(struct reader *reader, struct sv_error *error)
 	return step;
 }
 
-static bool hold(struct reader *reader, struct sv_linux_event *event, struct sv_error *error)
+static bool hold(struct reader *reader, const struct sv_linux_event *event, struct sv_error *error)
 {
-	struct sv_linux_text *texts[SV_LINUX_MOST_TEXTS];
-	const size_t count = sv_linux_event_texts(event, texts);
-	size_t size = sizeof(*event);
-
-	for (size_t i = 0; i < count; i++)
-		size += texts[i]->length;
-
-	struct sv_linux_event *copy = malloc(size);
+	struct sv_linux_event *copy = sv_kernel_copy_event(event);
 	struct held_event *held = copy ? sv_sorter_add(&reader->sorter, event->time_ns) : NULL;
 
 	if (!held) {
 		free(copy);
 		return sv_fail_memory(error);
 	}
-
-	char *at = (char *)(copy + 1);
-
-	for (size_t i = 0; i < count; at += texts[i++]->length)
-		texts[i]->at = texts[i]->length ? memcpy(at, texts[i]->at, texts[i]->length) : "";
-	*copy = *event;
 	*held = (struct held_event){ event->time_ns, reader->held++, copy };
 	return true;
 }
@@ -244,7 +221,7 @@ static bool move_late_event(struct reader *reader, struct sv_linux_event *event)
 {
 	struct sv_sorter *sorter = &reader->sorter;
 
-	if (!reader->input->source.lost_start || sorter->latest_ns - event->time_ns > RECENT_NS)
+	if (!reader->lost_start || sorter->latest_ns - event->time_ns > RECENT_NS)
 		return false;
 	reader->moved_ns = sv_max(reader->moved_ns, sorter->watermark_ns - event->time_ns);
 	event->time_ns = sorter->watermark_ns;
@@ -265,31 +242,79 @@ static enum sv_step take(struct reader *reader, struct sv_linux_event *event,
 							: sv_step_of(hold(reader, event, error));
 }
 
-static enum sv_step decode(struct reader *reader, struct sv_error *error)
+static enum sv_step fill_batch(void *self, unsigned index, struct sv_error *error)
 {
+	struct reader *reader = self;
+
+	return sv_kernel_batch_fill(&reader->batches[index], reader->decoder, reader->decoding,
+				    error);
+}
+
+static bool hand_over(void *self, unsigned index, struct sv_error *error)
+{
+	struct reader *reader = self;
+
+	(void)error;
+	reader->stats = reader->batches[index].stats;
+	reader->lost_start = reader->input->source.lost_start;
+	return true;
+}
+
+static enum sv_step take_batch(void *self, unsigned index, struct sv_error *error)
+{
+	struct reader *reader = self;
+	struct sv_kernel_batch *batch = &reader->batches[index];
 	struct sv_sorter *sorter = &reader->sorter;
 	enum sv_step step = SV_STEP_MORE;
 
-	for (int i = 0; i < EVENTS_A_STEP && step == SV_STEP_MORE; i++) {
-		struct sv_linux_event event;
-
-		step = reader->decoder->next(reader->decoding, &event, error);
-		if (step == SV_STEP_MORE)
-			step = take(reader, &event, error);
-	}
-	if (step == SV_STEP_FAILED || step == SV_STEP_RESTART)
+	for (size_t i = 0; i < batch->count && step == SV_STEP_MORE; i++)
+		step = take(reader, &batch->events[i], error);
+	if (step != SV_STEP_MORE || batch->outcome == SV_STEP_FAILED)
 		return step;
-	if (reader->input->source.lost_start && sorter->hold == SV_HOLD_UNTIL_PAUSE)
+	if (reader->lost_start && sorter->hold == SV_HOLD_UNTIL_PAUSE)
 		sorter->hold = SV_HOLD_RECENT;
-	sv_sorter_release(sorter, step);
+	sv_sorter_release(sorter, batch->outcome);
+	return push_released(reader, error);
+}
+
+static enum sv_step decode(struct reader *reader, struct sv_error *error)
+{
+	const enum sv_step step = sv_relay_step(&reader->relay, error);
+
 	if (step == SV_STEP_END)
 		reader->phase = ENDING;
-	return step == SV_STEP_WAIT && !sv_sorter_has_released(sorter) ? step : SV_STEP_MORE;
+	return step == SV_STEP_END ||
+			       (step == SV_STEP_WAIT && sv_sorter_has_released(&reader->sorter))
+		       ? SV_STEP_MORE
+		       : step;
+}
+
+void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *input,
+		     const struct sv_read_settings *settings, struct sv_error *error)
+{
+	static const struct sv_relay_halves halves = { fill_batch, hand_over, take_batch };
+	struct reader *reader = sv_allocate(sizeof(*reader), error);
+
+	if (!reader)
+		return NULL;
+	reader->input = input;
+	reader->settings = settings;
+	reader->decoder = decoder;
+	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
+	reader->host.earliest_ns = INT64_MAX;
+	reader->sorter = sv_sorter_new(sizeof(struct held_event), RECENT_NS, SV_HOLD_NOTHING);
+	reader->phase = READING;
+	reader->origin_ns = SV_UNKNOWN;
+	reader->decoding = decoder->open(input, settings, error);
+	if (reader->decoding)
+		return reader;
+	free(reader);
+	return NULL;
 }
 
 static void set_trace_info(const struct reader *reader, struct sv_trace_info *info)
 {
-	const struct sv_kernel_stats stats = reader->decoder->stats(reader->decoding);
+	const struct sv_kernel_stats stats = reader->stats;
 	const struct sv_linux_counts *counts = &reader->kernel.counts;
 	const bool out_of_order = reader->sorter.hold == SV_HOLD_ALL;
 
@@ -323,6 +348,7 @@ enum sv_step sv_kernel_track(void *self, struct sv_tracker *tracker, struct sv_e
 	if (reader->phase == REWOUND && !renew_decoder(reader, error))
 		return SV_STEP_FAILED;
 	attach(reader, tracker);
+	reader->failed_at = SV_UNKNOWN;
 	tracker->track_store->grows = !reader->host.self;
 	if (sv_sorter_has_released(&reader->sorter))
 		step = push_released(reader, error);
@@ -333,7 +359,9 @@ enum sv_step sv_kernel_track(void *self, struct sv_tracker *tracker, struct sv_e
 			       ? end(reader)
 			       : sv_step_of(sv_linux_finish_step(&reader->kernel, error));
 	set_trace_info(reader, &tracker->registry->info);
-	return step;
+	return reader->failed_at == SV_UNKNOWN
+		       ? step
+		       : sv_input_fail_at(reader->input, reader->failed_at, error);
 }
 
 bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *error)
@@ -343,6 +371,7 @@ bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *er
 	enum sv_step step = SV_STEP_MORE;
 
 	attach(reader, tracker);
+	sv_relay_stop(&reader->relay);
 	/* Recent events are few, but a user who gives up should not have to wait for all. */
 	sv_sorter_release(sorter, sorter->hold == SV_HOLD_ALL ? SV_STEP_MORE : SV_STEP_END);
 	while (step == SV_STEP_MORE && sorter->hold != SV_HOLD_ALL &&
