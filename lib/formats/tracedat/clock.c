@@ -31,12 +31,12 @@ static size_t order_shifts(struct sv_tracedat_shift *shifts, size_t count)
 	return kept;
 }
 
-static void take_cpu_shifts(struct sv_tracedat_clock *clock, struct sv_tracedat_cursor *option)
+static void take_cpu_shifts(struct sv_tracedat_clock *clock, struct sv_tracefs_cursor *option)
 {
-	const size_t count = (size_t)sv_tracedat_take_number(option, sizeof(uint32_t));
+	const size_t count = (size_t)sv_tracefs_take_number(option, sizeof(uint32_t));
 	const size_t cpu = clock->shifts.count;
 
-	if (!sv_tracedat_expect(option, (int64_t)count * 3 * 8 <= option->end - option->at))
+	if (!sv_tracefs_expect(option, (int64_t)count * 3 * 8 <= option->end - option->at))
 		return;
 	if (!SV_EXTEND(clock->shifts, cpu + 1) || !SV_EXTEND(clock->shifts.items[cpu], count)) {
 		option->failed = !sv_fail_memory(option->error);
@@ -46,22 +46,22 @@ static void take_cpu_shifts(struct sv_tracedat_clock *clock, struct sv_tracedat_
 	struct sv_tracedat_shift *shifts = clock->shifts.items[cpu].items;
 
 	for (size_t i = 0; i < count; i++)
-		shifts[i].time = sv_tracedat_take_offset(option);
+		shifts[i].time = sv_tracefs_take_offset(option);
 	for (size_t i = 0; i < count; i++)
-		shifts[i].offset = sv_tracedat_take_number(option, sizeof(uint64_t));
+		shifts[i].offset = sv_tracefs_take_number(option, sizeof(uint64_t));
 	for (size_t i = 0; i < count; i++)
-		shifts[i].scaling = sv_tracedat_take_number(option, sizeof(uint64_t));
+		shifts[i].scaling = sv_tracefs_take_number(option, sizeof(uint64_t));
 }
 
-static void take_time_shift(struct sv_tracedat_clock *clock, struct sv_tracedat_cursor *option)
+static void take_time_shift(struct sv_tracedat_clock *clock, struct sv_tracefs_cursor *option)
 {
-	sv_tracedat_take_number(option, sizeof(uint64_t)); /* the host's trace */
-	clock->interpolates = sv_tracedat_take_number(option, sizeof(uint32_t)) & INTERPOLATE;
+	sv_tracefs_take_number(option, sizeof(uint64_t)); /* the host's trace */
+	clock->interpolates = sv_tracefs_take_number(option, sizeof(uint32_t)) & INTERPOLATE;
 
-	const uint64_t cpus = sv_tracedat_take_number(option, sizeof(uint32_t));
+	const uint64_t cpus = sv_tracefs_take_number(option, sizeof(uint32_t));
 
-	sv_tracedat_expect(option, !clock->shifts.count && cpus <= SV_PROCESSOR_LIMIT &&
-					   option->end - option->at <= SV_TRACEDAT_BLOCK_LIMIT);
+	sv_tracefs_expect(option, !clock->shifts.count && cpus <= SV_PROCESSOR_LIMIT &&
+					  option->end - option->at <= SV_TRACEFS_BLOCK_LIMIT);
 	while (clock->shifts.count < cpus && !option->failed)
 		take_cpu_shifts(clock, option);
 
@@ -73,21 +73,21 @@ static void take_time_shift(struct sv_tracedat_clock *clock, struct sv_tracedat_
 
 		for (size_t i = 0; has_fractions && i < shifts->count; i++) {
 			shifts->items[i].fraction_bits =
-				sv_tracedat_take_number(option, sizeof(uint64_t));
-			sv_tracedat_expect(option, shifts->items[i].fraction_bits < 64);
+				sv_tracefs_take_number(option, sizeof(uint64_t));
+			sv_tracefs_expect(option, shifts->items[i].fraction_bits < 64);
 		}
 		shifts->count = order_shifts(shifts->items, shifts->count);
 	}
 }
 
 /* It is text: in decimal, or in hex after "0x". */
-static uint64_t take_time_offset(struct sv_tracedat_cursor *option)
+static uint64_t take_time_offset(struct sv_tracefs_cursor *option)
 {
-	return (uint64_t)strtoll(sv_tracedat_take_string(option).text, NULL, 0);
+	return (uint64_t)strtoll(sv_tracefs_take_string(option).text, NULL, 0);
 }
 
 void sv_tracedat_clock_take_option(struct sv_tracedat_clock *clock, enum sv_tracedat_id id,
-				   struct sv_tracedat_cursor *option)
+				   struct sv_tracefs_cursor *option)
 {
 	switch (id) {
 	case SV_TRACEDAT_DATE:
@@ -101,9 +101,9 @@ void sv_tracedat_clock_take_option(struct sv_tracedat_clock *clock, enum sv_trac
 		break;
 	case SV_TRACEDAT_TSC2NSEC:
 		/* An offset follows, which trace-cmd does not apply either. */
-		clock->tsc_multiplier = (uint32_t)sv_tracedat_take_number(option, sizeof(uint32_t));
-		clock->tsc_shift = (uint32_t)sv_tracedat_take_number(option, sizeof(uint32_t));
-		sv_tracedat_expect(option, clock->tsc_shift <= 32);
+		clock->tsc_multiplier = (uint32_t)sv_tracefs_take_number(option, sizeof(uint32_t));
+		clock->tsc_shift = (uint32_t)sv_tracefs_take_number(option, sizeof(uint32_t));
+		sv_tracefs_expect(option, clock->tsc_shift <= 32);
 		break;
 	default:
 		break;

@@ -4,7 +4,7 @@
 #define SV_TRACEDAT_CLOCK_H
 
 #include "base/decimal.h"
-#include "formats/tracedat/cursor.h"
+#include "formats/tracedat/file.h"
 
 /* One measurement of a guest's clock against its host's. */
 struct sv_tracedat_shift {
@@ -24,7 +24,7 @@ struct sv_tracedat_clock {
 
 /* Takes an option, if it is one that bears on time. */
 void sv_tracedat_clock_take_option(struct sv_tracedat_clock *clock, enum sv_tracedat_id id,
-				   struct sv_tracedat_cursor *option);
+				   struct sv_tracefs_cursor *option);
 /* A clock of that name whose tick is unknown takes the user's, and fails if that is NULL. */
 bool sv_tracedat_clock_choose_tick(struct sv_tracedat_clock *clock, const char *name,
 				   const struct sv_tick *given, struct sv_error *error);

@@ -7,23 +7,9 @@
 #include <zlib.h>
 #include <zstd.h>
 
-/* No recording packs this well, and a small file could otherwise take minutes. */
 enum {
-	UNCHECKED_SIZE = 256 << 20,
-	GROWTH_LIMIT = 1000,
+	SECTION_IS_COMPRESSED = 1
 };
-
-enum sv_tracedat_outcome sv_tracedat_peek(struct sv_tracedat_file *file, int64_t offset,
-					  int64_t length, const char **bytes,
-					  struct sv_error *error)
-{
-	if (length > file->size - offset)
-		return SV_TRACEDAT_CUT;
-	if (!sv_input_seek(file->input, &file->window, offset, (size_t)length, error))
-		return SV_TRACEDAT_FAILED;
-	*bytes = file->window.at;
-	return sv_window_left(&file->window) < (size_t)length ? SV_TRACEDAT_CUT : SV_TRACEDAT_OK;
-}
 
 static bool make_room(struct sv_tracedat_file *file, struct sv_tracedat_block *block, size_t size,
 		      struct sv_error *error)
@@ -43,91 +29,125 @@ static bool make_room(struct sv_tracedat_file *file, struct sv_tracedat_block *b
 	return true;
 }
 
-enum sv_tracedat_outcome sv_tracedat_copy(struct sv_tracedat_file *file, int64_t *offset,
-					  int64_t length, struct sv_tracedat_block *block,
-					  struct sv_error *error)
+enum sv_tracefs_outcome sv_tracedat_copy(struct sv_tracedat_file *file, int64_t *offset,
+					 int64_t length, struct sv_tracedat_block *block,
+					 struct sv_error *error)
 {
 	const char *bytes;
-	const enum sv_tracedat_outcome outcome =
-		sv_tracedat_peek(file, *offset, length, &bytes, error);
+	const enum sv_tracefs_outcome outcome =
+		sv_tracefs_peek(&file->raw, *offset, length, &bytes, error);
 
 	block->size = 0;
-	if (outcome != SV_TRACEDAT_OK)
+	if (outcome != SV_TRACEFS_OK)
 		return outcome;
 	if (!make_room(file, block, (size_t)length, error))
-		return SV_TRACEDAT_FAILED;
+		return SV_TRACEFS_FAILED;
 	block->size = (size_t)length;
 	memcpy(block->bytes, bytes, block->size);
 	*offset += length;
-	return SV_TRACEDAT_OK;
+	return SV_TRACEFS_OK;
 }
 
 /* These two fail only when memory runs out. */
-static enum sv_tracedat_outcome from_zlib(char *to, size_t size, const char *from, size_t length)
+static enum sv_tracefs_outcome from_zlib(char *to, size_t size, const char *from, size_t length)
 {
 	uLongf made = size;
 	const int result = uncompress((Bytef *)to, &made, (const Bytef *)from, length);
 
 	if (result == Z_MEM_ERROR)
-		return SV_TRACEDAT_FAILED;
-	return result == Z_OK && made == size ? SV_TRACEDAT_OK : SV_TRACEDAT_DAMAGED;
+		return SV_TRACEFS_FAILED;
+	return result == Z_OK && made == size ? SV_TRACEFS_OK : SV_TRACEFS_DAMAGED;
 }
 
-static enum sv_tracedat_outcome from_zstd(struct sv_tracedat_file *file, char *to, size_t size,
-					  const char *from, size_t length)
+static enum sv_tracefs_outcome from_zstd(struct sv_tracedat_file *file, char *to, size_t size,
+					 const char *from, size_t length)
 {
 	if (!file->zstd)
 		file->zstd = ZSTD_createDCtx();
 	if (!file->zstd)
-		return SV_TRACEDAT_FAILED;
-	return ZSTD_decompressDCtx(file->zstd, to, size, from, length) == size
-		       ? SV_TRACEDAT_OK
-		       : SV_TRACEDAT_DAMAGED;
+		return SV_TRACEFS_FAILED;
+	return ZSTD_decompressDCtx(file->zstd, to, size, from, length) == size ? SV_TRACEFS_OK
+									       : SV_TRACEFS_DAMAGED;
 }
 
 static bool count_growth(struct sv_tracedat_file *file, size_t size, struct sv_error *error)
 {
 	file->decompressed += (int64_t)size;
-	return file->decompressed <= UNCHECKED_SIZE ||
-	       file->decompressed / GROWTH_LIMIT <= file->size ||
+	return sv_tracefs_may_grow_to(&file->raw, file->decompressed) ||
 	       sv_fail(error, SV_ERROR_INPUT,
 		       "grows past the limit of 1,000 times its compressed size; to read it all the "
 		       "same, use: trace-cmd convert --compression none");
 }
 
-enum sv_tracedat_outcome sv_tracedat_decompress(struct sv_tracedat_file *file, int64_t *offset,
-						int64_t end, struct sv_tracedat_block *block,
-						struct sv_error *error)
+enum sv_tracefs_outcome sv_tracedat_decompress(struct sv_tracedat_file *file, int64_t *offset,
+					       int64_t end, struct sv_tracedat_block *block,
+					       struct sv_error *error)
 {
 	const size_t word = sizeof(uint32_t);
 	const int64_t start = *offset + 2 * (int64_t)word;
 	const char *bytes;
-	enum sv_tracedat_outcome outcome =
-		sv_tracedat_peek(file, *offset, start - *offset, &bytes, error);
+	enum sv_tracefs_outcome outcome =
+		sv_tracefs_peek(&file->raw, *offset, start - *offset, &bytes, error);
 
 	block->size = 0;
-	if (outcome != SV_TRACEDAT_OK)
+	if (outcome != SV_TRACEFS_OK)
 		return outcome;
 
-	const int64_t length = (int64_t)sv_load_unsigned(bytes, word, file->big_endian);
-	const size_t size = (size_t)sv_load_unsigned(bytes + word, word, file->big_endian);
+	const int64_t length = (int64_t)sv_load_unsigned(bytes, word, file->raw.big_endian);
+	const size_t size = (size_t)sv_load_unsigned(bytes + word, word, file->raw.big_endian);
 
 	*offset = start + length;
-	if (*offset > end || !length || sv_max(length, (int64_t)size) > SV_TRACEDAT_BLOCK_LIMIT)
-		return SV_TRACEDAT_DAMAGED;
-	outcome = sv_tracedat_peek(file, start, length, &bytes, error);
-	if (outcome != SV_TRACEDAT_OK)
+	if (*offset > end || !length || sv_max(length, (int64_t)size) > SV_TRACEFS_BLOCK_LIMIT)
+		return SV_TRACEFS_DAMAGED;
+	outcome = sv_tracefs_peek(&file->raw, start, length, &bytes, error);
+	if (outcome != SV_TRACEFS_OK)
 		return outcome;
 	if (!count_growth(file, size, error) || !make_room(file, block, size + !size, error))
-		return SV_TRACEDAT_FAILED;
+		return SV_TRACEFS_FAILED;
 	outcome = file->compression == SV_TRACEDAT_ZLIB
 			  ? from_zlib(block->bytes, size, bytes, (size_t)length)
 			  : from_zstd(file, block->bytes, size, bytes, (size_t)length);
-	if (outcome == SV_TRACEDAT_FAILED)
+	if (outcome == SV_TRACEFS_FAILED)
 		sv_fail_memory(error);
-	if (outcome == SV_TRACEDAT_OK)
+	if (outcome == SV_TRACEFS_OK)
 		block->size = size;
 	return outcome;
+}
+
+bool sv_tracedat_take_section_header(struct sv_tracedat_file *file,
+				     struct sv_tracefs_cursor *cursor, enum sv_tracedat_id id,
+				     int64_t *size)
+{
+	sv_tracefs_expect(cursor, sv_tracefs_take_number(cursor, sizeof(uint16_t)) == id);
+
+	const bool compressed =
+		sv_tracefs_take_number(cursor, sizeof(uint16_t)) & SECTION_IS_COMPRESSED;
+
+	sv_tracefs_take_number(cursor, sizeof(uint32_t)); /* its description */
+	*size = sv_tracefs_take_offset(cursor);
+	sv_tracefs_expect(cursor, !compressed || file->compression != SV_TRACEDAT_NONE);
+	return compressed;
+}
+
+struct sv_tracefs_cursor sv_tracedat_take_section(struct sv_tracedat_file *file,
+						  struct sv_tracefs_cursor *cursor,
+						  enum sv_tracedat_id id,
+						  struct sv_tracedat_block *block)
+{
+	int64_t size;
+	const bool compressed = sv_tracedat_take_section_header(file, cursor, id, &size);
+	struct sv_tracefs_cursor content = sv_tracefs_take_part(cursor, size);
+	int64_t offset = content.at;
+
+	if (compressed && !content.failed &&
+	    sv_tracefs_check(&content, sv_tracedat_decompress(file, &offset, content.end, block,
+							      cursor->error))) {
+		content.memory = block->bytes;
+		content.memory_origin = content.at;
+		content.at = 0;
+		content.end = (int64_t)block->size;
+	}
+	return content;
 }
 
 void sv_tracedat_block_free(struct sv_tracedat_file *file, struct sv_tracedat_block *block)
@@ -137,8 +157,16 @@ void sv_tracedat_block_free(struct sv_tracedat_file *file, struct sv_tracedat_bl
 	*block = (struct sv_tracedat_block){ 0 };
 }
 
+struct sv_tracedat_file sv_tracedat_file_again(const struct sv_tracedat_file *file)
+{
+	struct sv_tracedat_file again = { file->raw, .compression = file->compression };
+
+	again.raw.window = (struct sv_window){ 0 };
+	return again;
+}
+
 void sv_tracedat_file_close(struct sv_tracedat_file *file)
 {
-	free(file->window.bytes);
+	free(file->raw.window.bytes);
 	ZSTD_freeDCtx(file->zstd);
 }

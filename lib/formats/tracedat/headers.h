@@ -4,10 +4,7 @@
 #define SV_TRACEDAT_HEADERS_H
 
 #include "formats/tracedat/clock.h"
-#include "formats/tracefs/ring_page.h"
-#include "formats/tracefs/tracepoints.h"
-
-#define SV_TRACEDAT_MAGIC "\x17\x08\x44tracing"
+#include "formats/tracefs/tracing_data.h"
 
 enum {
 	SV_TRACEDAT_BUFFER_LIMIT = 64, /* that have events */
@@ -16,8 +13,8 @@ enum {
 
 /* The kernel's main ring buffer, or a named one: an instance. */
 struct sv_tracedat_buffer {
-	struct sv_tracedat_string name; /* empty for the main one */
-	struct sv_tracedat_string clock;
+	struct sv_tracefs_string name; /* empty for the main one */
+	struct sv_tracefs_string clock;
 	uint32_t page_size;
 	bool compressed;
 };
@@ -30,8 +27,7 @@ struct sv_tracedat_extent {
 
 /* Zero it first. */
 struct sv_tracedat_headers {
-	struct sv_ring_layout layout;
-	struct sv_tracepoints tracepoints;
+	struct sv_tracing_data kernel;
 	struct sv_tracedat_clock clock;
 	SV_ARRAY(struct sv_tracedat_buffer) buffers; /* those that have pages */
 	SV_ARRAY(struct sv_tracedat_extent) extents; /* in file order; none is empty or overlaps */

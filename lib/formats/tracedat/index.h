@@ -17,7 +17,7 @@ struct sv_tracedat_index_stream {
 	size_t latest_chunk; /* in `chunks` */
 };
 
-/* Zero it, and set the headers and the first four members of the file. */
+/* Zero it, and set the headers and the file. */
 struct sv_tracedat_index {
 	const struct sv_tracedat_headers *headers;
 	struct sv_tracedat_file file;

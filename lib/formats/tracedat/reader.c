@@ -31,7 +31,7 @@ static void *open_decoder(struct sv_input *input, const struct sv_read_settings 
 	if (!decoder)
 		return NULL;
 	decoder->settings = settings;
-	decoder->file.input = input;
+	decoder->file.raw = (struct sv_tracefs_file){ input, .kind = "trace.dat" };
 	decoder->records.file = &decoder->file;
 	decoder->records.headers = decoder->index.headers = &decoder->headers;
 	return decoder;
@@ -52,14 +52,14 @@ static void close_decoder(void *self)
 static bool fail_as_empty(const struct decoder *decoder, struct sv_error *error)
 {
 	const struct sv_tracedat_records *records = &decoder->records;
-	const struct sv_input *input = decoder->file.input;
+	const struct sv_input *input = decoder->file.raw.input;
 
 	if (records->cut) {
 		sv_error_set(
 			error, SV_ERROR_INPUT,
 			"the trace.dat is cut short before the first events of processor %" PRIu32,
 			records->broken->stream.extent->cpu);
-		error->offset = decoder->file.size;
+		error->offset = decoder->file.raw.size;
 	} else if (records->damaged) {
 		sv_error_set(error, SV_ERROR_INPUT,
 			     "the trace.dat is damaged from the start of its events");
@@ -82,15 +82,13 @@ static bool start(struct decoder *decoder, struct sv_error *error)
 {
 	const struct sv_read_settings *settings = decoder->settings;
 	struct sv_tracedat_headers *headers = &decoder->headers;
-	const struct sv_tracedat_file *file = &decoder->file;
 
 	if (!sv_tracedat_read_headers(headers, &decoder->file, error))
 		return false;
 	if (!headers->buffers.count)
 		return fail_as_empty(decoder, error);
 	decoder->clock = headers->buffers.items->clock.text;
-	decoder->index.file = (struct sv_tracedat_file){ file->input, file->size, file->big_endian,
-							 file->compression, .held = 0 };
+	decoder->index.file = sv_tracedat_file_again(&decoder->file);
 	return sv_tracedat_clock_choose_tick(
 		       &headers->clock, decoder->clock,
 		       settings->given & SV_TAKES_TIME_UNIT ? &settings->tick : NULL, error) &&
@@ -103,7 +101,8 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 	enum sv_step step;
 
 	if (!decoder->clock) {
-		step = sv_input_make_seekable(decoder->file.input, &decoder->file.size, error);
+		step = sv_input_make_seekable(decoder->file.raw.input, &decoder->file.raw.size,
+					      error);
 		if (step != SV_STEP_END)
 			return step;
 		if (!start(decoder, error))
@@ -134,9 +133,10 @@ static bool describe_latest(const struct decoder *decoder, const struct sv_trace
 
 	if (!sv_tracedat_clock_to_ns(&headers->clock, stream->extent->cpu, page->timestamp,
 				     &event.time_ns) ||
-	    !sv_tracepoints_decode(&headers->tracepoints, &page->record, &event))
+	    !sv_tracepoints_decode(&headers->kernel.tracepoints, &page->record, &event))
 		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
-	return sv_tracepoints_describe(&headers->tracepoints, &page->record, &event, record) ||
+	return sv_tracepoints_describe(&headers->kernel.tracepoints, &page->record, &event,
+				       record) ||
 	       sv_fail_memory(error);
 }
 
@@ -150,14 +150,14 @@ static bool describe(void *self, struct sv_record *record, struct sv_error *erro
 /* Reads the headers again, with the symbols. If those are damaged, frames stay addresses. */
 static bool find_stack_functions(struct decoder *decoder, struct sv_error *error)
 {
-	struct sv_tracedat_file file = { .input = decoder->file.input, .size = decoder->file.size };
-	struct sv_tracedat_headers headers = { .tracepoints.names_functions = true };
+	struct sv_tracedat_file file = sv_tracedat_file_again(&decoder->file);
+	struct sv_tracedat_headers headers = { .kernel.tracepoints.names_functions = true };
 	const bool ok =
 		sv_tracedat_read_headers(&headers, &file, error) || error->code != SV_ERROR_MEMORY;
 
 	if (ok) {
-		decoder->stack_functions = headers.tracepoints.functions;
-		headers.tracepoints.functions = (struct sv_tracefs_name_table){ 0 };
+		decoder->stack_functions = headers.kernel.tracepoints.functions;
+		headers.kernel.tracepoints.functions = (struct sv_tracefs_name_table){ 0 };
 	}
 	decoder->sought_stack_functions = ok;
 	sv_tracedat_headers_free(&headers);
@@ -168,7 +168,8 @@ static bool find_stack_functions(struct decoder *decoder, struct sv_error *error
 static bool add_frames(struct decoder *decoder, const struct sv_tracefs_record *raw,
 		       struct sv_record_brief *brief, struct sv_error *error)
 {
-	const struct sv_tracepoint *point = sv_tracepoint_of(&decoder->headers.tracepoints, raw);
+	const struct sv_tracepoint *point =
+		sv_tracepoint_of(&decoder->headers.kernel.tracepoints, raw);
 
 	if (!point)
 		return true;
@@ -177,7 +178,7 @@ static bool add_frames(struct decoder *decoder, const struct sv_tracefs_record *
 
 	if (of_kernel && !decoder->sought_stack_functions && !find_stack_functions(decoder, error))
 		return false;
-	sv_tracefs_add_frames(brief, &point->format, raw, decoder->headers.layout.long_size,
+	sv_tracefs_add_frames(brief, &point->format, raw, decoder->headers.kernel.layout.long_size,
 			      of_kernel && decoder->stack_functions.names.count
 				      ? &decoder->stack_functions
 				      : NULL);
@@ -227,12 +228,12 @@ static void warn_of_damage(const struct decoder *decoder, struct sv_warning_list
 				records->broken->stream.extent->cpu, sv_count(decoder->events).text,
 				sv_plural(decoder->events, "record", "records"));
 
-		warning->offset = records->cut ? decoder->file.size
+		warning->offset = records->cut ? decoder->file.raw.size
 					       : sv_tracedat_page_offset(&records->broken->stream);
 	} else if (decoder->headers.lacks_options) {
 		sv_warn(warnings, SV_WARN_PARTIAL, "%s, so a buffer may be missing", options->text)
 			->offset = options->offset;
-	} else if (decoder->file.input->cut_short) {
+	} else if (decoder->file.raw.input->cut_short) {
 		sv_warn_of_cut(warnings, "in its compressed data", decoder->events);
 	}
 	if (records->damaged)
@@ -271,10 +272,10 @@ const struct sv_kernel_decoder sv_tracedat_decoder = {
 
 static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_error *error)
 {
-	const size_t left = sv_window_left(head), length = strlen(SV_TRACEDAT_MAGIC);
+	const size_t left = sv_window_left(head), length = strlen(SV_TRACING_MAGIC);
 
 	(void)error;
-	if (memcmp(head->at, SV_TRACEDAT_MAGIC, left < length ? left : length) != 0)
+	if (memcmp(head->at, SV_TRACING_MAGIC, left < length ? left : length) != 0)
 		return SV_MATCH_NO;
 	return left >= length ? SV_MATCH_YES : enough ? SV_MATCH_NO : SV_MATCH_UNDECIDED;
 }

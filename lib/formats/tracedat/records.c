@@ -85,9 +85,10 @@ static bool add_source(struct sv_tracedat_records *records, const struct sv_trac
 	const struct sv_tracedat_headers *headers = records->headers;
 	struct sv_tracedat_source *source = &records->sources.items[records->sources.count++];
 
-	*source = (struct sv_tracedat_source){ .stream = { extent,
-							   &headers->buffers.items[extent->buffer],
-							   &headers->layout, .started = false } };
+	*source = (struct sv_tracedat_source){
+		.stream = { extent, &headers->buffers.items[extent->buffer],
+			    &headers->kernel.layout, .started = false }
+	};
 	if (!SV_EXTEND(records->cpus, (size_t)extent->cpu + 1))
 		return sv_fail_memory(error);
 
@@ -140,7 +141,7 @@ static enum sv_step take_earliest(struct sv_tracedat_records *records, struct sv
 enum sv_step sv_tracedat_records_next(struct sv_tracedat_records *records,
 				      struct sv_linux_event *event, struct sv_error *error)
 {
-	const struct sv_tracepoints *tracepoints = &records->headers->tracepoints;
+	const struct sv_tracepoints *tracepoints = &records->headers->kernel.tracepoints;
 	enum sv_step step;
 
 	while ((step = take_earliest(records, error)) == SV_STEP_MORE) {
@@ -162,9 +163,9 @@ enum sv_step sv_tracedat_records_next(struct sv_tracedat_records *records,
 			continue;
 		}
 		if (records->headers->buffers.count > 1 &&
-		    !sv_tracedat_repeats_take(&records->repeats,
-					      &tracepoints->list.items[event->type].format, record,
-					      event, extent->buffer, &repeated)) {
+		    !sv_tracefs_repeats_take(&records->repeats,
+					     &tracepoints->list.items[event->type].format, record,
+					     event, extent->buffer, &repeated)) {
 			sv_fail_memory(error);
 			return SV_STEP_FAILED;
 		}
@@ -185,5 +186,5 @@ void sv_tracedat_records_free(struct sv_tracedat_records *records)
 	free(records->sources.items);
 	free(records->cpus.items);
 	sv_merge_free(&records->merge);
-	sv_tracedat_repeats_free(&records->repeats);
+	sv_tracefs_repeats_free(&records->repeats);
 }

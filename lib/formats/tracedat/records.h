@@ -7,8 +7,8 @@
 #ifndef SV_TRACEDAT_RECORDS_H
 #define SV_TRACEDAT_RECORDS_H
 
-#include "formats/tracedat/repeats.h"
 #include "formats/tracedat/stream.h"
+#include "formats/tracefs/repeats.h"
 #include "input/merge.h"
 
 struct sv_tracedat_source {
@@ -31,7 +31,7 @@ struct sv_tracedat_records {
 	SV_ARRAY(struct sv_tracedat_cpu) cpus; /* by id */
 	struct sv_merge merge;
 	struct sv_tracedat_source *taken; /* that of the latest event, until it is moved on */
-	struct sv_tracedat_repeats repeats;
+	struct sv_tracefs_repeats repeats;
 
 	int64_t lost_events;
 	bool lost_uncounted, starts_with_loss;

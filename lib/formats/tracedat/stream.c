@@ -10,9 +10,9 @@ static int64_t end_of(const struct sv_tracedat_stream *stream)
 	return stream->extent->offset + stream->extent->size;
 }
 
-static enum sv_tracedat_outcome load_chunk(struct sv_tracedat_stream *stream,
-					   struct sv_tracedat_file *file, int64_t offset,
-					   struct sv_error *error)
+static enum sv_tracefs_outcome load_chunk(struct sv_tracedat_stream *stream,
+					  struct sv_tracedat_file *file, int64_t offset,
+					  struct sv_error *error)
 {
 	const int64_t page_size = stream->buffer->page_size;
 
@@ -25,42 +25,42 @@ static enum sv_tracedat_outcome load_chunk(struct sv_tracedat_stream *stream,
 					      end_of(stream) + COUNT_SIZE, &stream->chunk, error);
 
 	/* The whole pages before a cut are read first. */
-	const int64_t pages = sv_max(1, sv_min(READ_SIZE, file->size - offset) / page_size);
+	const int64_t pages = sv_max(1, sv_min(READ_SIZE, file->raw.size - offset) / page_size);
 
 	return sv_tracedat_copy(file, &stream->next_chunk_offset,
 				sv_min(pages * page_size, end_of(stream) - offset), &stream->chunk,
 				error);
 }
 
-static enum sv_tracedat_outcome start(struct sv_tracedat_stream *stream,
-				      struct sv_tracedat_file *file, struct sv_error *error)
+static enum sv_tracefs_outcome start(struct sv_tracedat_stream *stream,
+				     struct sv_tracedat_file *file, struct sv_error *error)
 {
 	const char *count;
 
 	stream->chunk_offset = stream->next_chunk_offset = stream->extent->offset;
 	stream->started = true;
 	if (!stream->buffer->compressed)
-		return SV_TRACEDAT_OK;
+		return SV_TRACEFS_OK;
 
-	const enum sv_tracedat_outcome outcome =
-		sv_tracedat_peek(file, stream->extent->offset, COUNT_SIZE, &count, error);
+	const enum sv_tracefs_outcome outcome =
+		sv_tracefs_peek(&file->raw, stream->extent->offset, COUNT_SIZE, &count, error);
 
-	if (outcome == SV_TRACEDAT_OK)
+	if (outcome == SV_TRACEFS_OK)
 		stream->chunks_left =
-			(uint32_t)sv_load_unsigned(count, COUNT_SIZE, file->big_endian);
+			(uint32_t)sv_load_unsigned(count, COUNT_SIZE, file->raw.big_endian);
 	stream->next_chunk_offset += COUNT_SIZE;
 	return outcome;
 }
 
 /* The extent's size and the count of chunks must run out together. */
-static enum sv_tracedat_outcome next_chunk(struct sv_tracedat_stream *stream,
-					   struct sv_tracedat_file *file, struct sv_error *error)
+static enum sv_tracefs_outcome next_chunk(struct sv_tracedat_stream *stream,
+					  struct sv_tracedat_file *file, struct sv_error *error)
 {
 	if (stream->buffer->compressed &&
 	    (!stream->chunks_left || stream->next_chunk_offset >= end_of(stream))) {
 		stream->chunks_left = 0;
 		stream->next_chunk_offset = end_of(stream);
-		return SV_TRACEDAT_DAMAGED;
+		return SV_TRACEFS_DAMAGED;
 	}
 	stream->chunks_left -= stream->buffer->compressed;
 	return load_chunk(stream, file, stream->next_chunk_offset, error);
@@ -79,9 +79,9 @@ static bool open_page(struct sv_tracedat_stream *stream, size_t start)
 enum sv_tracedat_step sv_tracedat_stream_next(struct sv_tracedat_stream *stream,
 					      struct sv_tracedat_file *file, struct sv_error *error)
 {
-	enum sv_tracedat_outcome outcome = SV_TRACEDAT_OK;
+	enum sv_tracefs_outcome outcome = SV_TRACEFS_OK;
 
-	while (outcome == SV_TRACEDAT_OK) {
+	while (outcome == SV_TRACEFS_OK) {
 		const enum sv_ring_step step = sv_ring_page_next(&stream->page);
 
 		if (step != SV_RING_END)
@@ -99,9 +99,9 @@ enum sv_tracedat_step sv_tracedat_stream_next(struct sv_tracedat_stream *stream,
 		else
 			return SV_TRACEDAT_AT_END;
 	}
-	return outcome == SV_TRACEDAT_DAMAGED ? SV_TRACEDAT_AT_DAMAGE
-	       : outcome == SV_TRACEDAT_CUT   ? SV_TRACEDAT_AT_CUT
-					      : SV_TRACEDAT_AT_FAILURE;
+	return outcome == SV_TRACEFS_DAMAGED ? SV_TRACEDAT_AT_DAMAGE
+	       : outcome == SV_TRACEFS_CUT   ? SV_TRACEDAT_AT_CUT
+					     : SV_TRACEDAT_AT_FAILURE;
 }
 
 bool sv_tracedat_stream_seek(struct sv_tracedat_stream *stream, struct sv_tracedat_file *file,
@@ -110,7 +110,7 @@ bool sv_tracedat_stream_seek(struct sv_tracedat_stream *stream, struct sv_traced
 	const size_t page_start = record_start - record_start % stream->buffer->page_size;
 
 	if ((chunk_offset != stream->chunk_offset || !stream->chunk.size) &&
-	    load_chunk(stream, file, chunk_offset, error) == SV_TRACEDAT_FAILED)
+	    load_chunk(stream, file, chunk_offset, error) == SV_TRACEFS_FAILED)
 		return false;
 	if (record_start >= stream->chunk.size)
 		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);

@@ -1,7 +1,7 @@
 /* A trace.dat's clock, and the options that move or scale its times. */
 #include "tests/formats/tracedat/decode.h"
 
-#include "formats/tracedat/cursor.h"
+#include "formats/tracedat/file.h"
 
 static struct dat two_ticks(int version, const char *clock)
 {

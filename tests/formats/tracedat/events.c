@@ -1,7 +1,7 @@
 /* What a trace.dat's records are decoded to, from every kind of machine. */
 #include "tests/formats/tracedat/decode.h"
 
-#include "formats/tracedat/cursor.h"
+#include "formats/tracedat/file.h"
 #include "formats/tracefs/describe.h"
 
 static const struct dat_layout layouts[] = {

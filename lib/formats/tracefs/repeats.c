@@ -1,4 +1,4 @@
-#include "formats/tracedat/repeats.h"
+#include "formats/tracefs/repeats.h"
 
 #include <stdlib.h>
 
@@ -23,10 +23,10 @@ static uint64_t digest_of(const struct sv_tracefs_format *format,
 	return digest;
 }
 
-bool sv_tracedat_repeats_take(struct sv_tracedat_repeats *repeats,
-			      const struct sv_tracefs_format *format,
-			      const struct sv_tracefs_record *record,
-			      const struct sv_linux_event *event, uint32_t buffer, bool *repeated)
+bool sv_tracefs_repeats_take(struct sv_tracefs_repeats *repeats,
+			     const struct sv_tracefs_format *format,
+			     const struct sv_tracefs_record *record,
+			     const struct sv_linux_event *event, uint32_t buffer, bool *repeated)
 {
 	const int64_t key = event->cpu << 16 | event->type;
 	const uint64_t digest = digest_of(format, record), bit = UINT64_C(1) << buffer;
@@ -39,14 +39,14 @@ bool sv_tracedat_repeats_take(struct sv_tracedat_repeats *repeats,
 			return false;
 	}
 
-	struct sv_tracedat_hit *hit = &repeats->hits.items[index];
+	struct sv_tracefs_hit *hit = &repeats->hits.items[index];
 
 	*repeated = hit->buffers && !(hit->buffers & bit) && hit->digest == digest;
-	*hit = (struct sv_tracedat_hit){ digest, (*repeated ? hit->buffers : 0) | bit };
+	*hit = (struct sv_tracefs_hit){ digest, (*repeated ? hit->buffers : 0) | bit };
 	return true;
 }
 
-void sv_tracedat_repeats_free(struct sv_tracedat_repeats *repeats)
+void sv_tracefs_repeats_free(struct sv_tracefs_repeats *repeats)
 {
 	sv_idmap_free(&repeats->by_cpu_and_type);
 	free(repeats->hits.items);
