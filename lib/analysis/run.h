@@ -95,6 +95,13 @@ static inline const struct sv_stored_cluster *sv_run_cluster(const struct sv_run
 	return &run->store->clusters.items[cluster];
 }
 
+static inline struct sv_range sv_span_extent(const struct sv_run *run, struct sv_span_ref ref)
+{
+	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
+
+	return (struct sv_range){ span->start_ns, sv_span_end(span, run->registry.info.end_ns) };
+}
+
 /* Whether the trace is of a scheduler, and not just of spans or events. */
 static inline bool sv_run_schedules(const struct sv_run *run)
 {

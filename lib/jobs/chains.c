@@ -1,6 +1,7 @@
 #include "jobs/chains.h"
 
 #include "base/text.h"
+#include "model/job_tracks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,28 +46,12 @@ static bool add_stages(struct sv_thread_chain *chain, const char *text, const ch
 static bool add_tracks(struct sv_thread_chain *chain, struct sv_error *error)
 {
 	struct sv_track_store *store = chain->tracker->track_store;
-	struct sv_text label = { 0 };
 
 	chain->tracker->registry->info.has_spans = true;
 	chain->track = sv_track_store_track(store, SV_NONE, SV_TRACK_CHAINS, chain->name, error);
-	chain->stage_track = chain->track == SV_NONE
-				     ? SV_NONE
-				     : sv_track_store_track(store, SV_NONE, SV_TRACK_REQUESTS,
-							    chain->name, error);
-	if (chain->stage_track == SV_NONE)
-		return false;
-	store->tracks.items[chain->stage_track].uncounted = true;
-	sv_text_format(&label, "%s stages", chain->name);
-
-	const bool ok =
-		label.failed || sv_names_add(&store->names, chain->name, strlen(chain->name)) ==
-					SV_NONE
-			? sv_fail_memory(error)
-			: sv_heading_rename(&store->tracks.items[chain->stage_track].heading,
-					    sv_text_string(&label), error);
-
-	sv_text_free(&label);
-	return ok;
+	chain->stage_track =
+		chain->track == SV_NONE ? SV_NONE : sv_add_stage_track(store, chain->track, error);
+	return chain->stage_track != SV_NONE;
 }
 
 bool sv_chain_begin(struct sv_thread_chain *chain, const char *text, struct sv_tracker *tracker,
@@ -225,14 +210,17 @@ static bool add_path(const struct sv_thread_chain *chain, const struct path *pat
 					     .position = path->position,
 					     .number = (uint32_t)path->length });
 
-	for (size_t i = 0; ok && i < path->length; i++)
-		ok = add_span(store, chain->stage_track,
-			      chain->tracker->registry->tasks.items[path->stages[i].task].name,
+	for (size_t i = 0; ok && i < path->length; i++) {
+		const struct sv_task *task =
+			&chain->tracker->registry->tasks.items[path->stages[i].task];
+
+		ok = add_span(store, chain->stage_track, task->name,
 			      (struct sv_span){ path->stages[i].from_ns,
 						i + 1 < path->length ? path->stages[i + 1].from_ns
 								     : path->stop_ns,
 						.position = path->position,
-						.number = path->stages[i].task });
+						.number = (uint32_t)task->id });
+	}
 	return ok;
 }
 

@@ -1,4 +1,5 @@
 lib_libcore_la_SOURCES += \
+	lib/model/job_tracks.c lib/model/job_tracks.h \
 	lib/model/lane.c lib/model/lane.h \
 	lib/model/levels.c lib/model/levels.h \
 	lib/model/nesting.c \

@@ -143,6 +143,7 @@ void sv_track_store_free(struct sv_track_store *track_store)
 	free(track_store->tracks.items);
 	free(track_store->flows.items);
 	free(track_store->links.items);
+	free(track_store->job_timings.items);
 	free(track_store->begun.items);
 	sv_names_free(&track_store->names);
 	sv_names_free(&track_store->group_keys);

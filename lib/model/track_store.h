@@ -15,6 +15,7 @@ enum sv_track_kind {
 	SV_TRACK_REQUESTS,   /* spans made from pairs of events; they overlap freely */
 	SV_TRACK_ASYNC,      /* likewise, but counted apart from other spans */
 	SV_TRACK_CHAINS,     /* a span's number is how many events it holds */
+	SV_TRACK_JOBS,       /* see job_tracks.h; a span's number is an index in `job_timings` */
 	SV_TRACK_INTERRUPTS, /* of the processor that owns it; they nest */
 	SV_TRACK_INVERSIONS, /* of the task that owns it; a span's number is its job's */
 	SV_TRACK_COUNTER,    /* samples only */
@@ -34,6 +35,13 @@ struct sv_span {
 		uint32_t depth; /* set by arranging, where spans nest */
 		uint32_t number;
 	};
+};
+
+/* What a trace records of a job besides its span. Times count from its release, or are unknown. */
+struct sv_job_timing {
+	int64_t start_ns, deadline_ns;
+	uint32_t remark; /* a name, or SV_NONE */
+	bool reported_late, estimated;
 };
 
 struct sv_instant {
@@ -61,9 +69,10 @@ struct sv_shadow {
 struct sv_track {
 	struct sv_heading heading;
 	enum sv_track_kind kind;
-	uint32_t group; /* or SV_NONE */
-	uint32_t owner; /* a task, or for interrupts a processor; or SV_NONE */
-	bool uncounted; /* it is drawn and listed, but left out of the figures */
+	uint32_t group;    /* or SV_NONE */
+	uint32_t owner;    /* a task, or for interrupts a processor; or SV_NONE */
+	bool uncounted;    /* it is drawn and listed, but left out of the figures */
+	int64_t period_ns; /* on a track of jobs; or SV_UNKNOWN */
 	/* Once arranged: by start, then the longer first, then by position. */
 	SV_ARRAY(struct sv_span) spans;
 	SV_ARRAY(struct sv_instant) instants;
@@ -110,6 +119,7 @@ struct sv_track_store {
 	SV_ARRAY(struct sv_track) tracks;
 	SV_ARRAY(struct sv_span_link) links;
 	SV_ARRAY(struct sv_flow) flows; /* the links whose spans are both kept */
+	SV_ARRAY(struct sv_job_timing) job_timings;
 	struct sv_names names;
 	struct sv_names group_keys, track_keys;
 

@@ -31,7 +31,7 @@ static struct sv_range around_divergence(const struct sv_document *doc, int64_t 
 	if (job)
 		range = sv_job_extent(doc, job);
 	else if (sv_selected_span(doc, &ref))
-		range = sv_span_extent(doc, ref);
+		range = sv_span_extent(doc->run, ref);
 	return (struct sv_range){ sv_min(range.from_ns, time_ns), sv_max(range.to_ns, time_ns) };
 }
 

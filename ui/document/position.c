@@ -205,7 +205,7 @@ void sv_select_lane(struct sv_document *doc, enum sv_lane_kind kind, uint32_t in
 
 void sv_select_span(struct sv_document *doc, struct sv_span_ref ref, int64_t time_ns)
 {
-	const struct sv_range span = sv_span_extent(doc, ref);
+	const struct sv_range span = sv_span_extent(doc->run, ref);
 
 	sv_select_lane(doc, SV_LANE_SPANS, ref.track);
 	doc->at.lane.id += sv_row_of_span(&doc->tracks, ref);
@@ -264,7 +264,7 @@ void sv_focus_finding(struct sv_document *doc, const struct sv_finding *finding)
 		return;
 	}
 	sv_clear_focus(doc);
-	sv_zoom_to_range(doc, sv_span_extent(doc, finding->worst.span));
+	sv_zoom_to_range(doc, sv_span_extent(doc->run, finding->worst.span));
 	if (sv_drawn_at(doc, finding->worst.span.track)->rows.count)
 		sv_select_span(doc, finding->worst.span, job->release_ns);
 	else
@@ -302,14 +302,6 @@ void sv_clear_focus(struct sv_document *doc)
 {
 	doc->at.focus.number = SV_NO_JOB;
 	doc->lanes.stale = true;
-}
-
-struct sv_range sv_span_extent(const struct sv_document *doc, struct sv_span_ref ref)
-{
-	const struct sv_span *span = sv_track_store_span(&doc->run->track_store, ref);
-
-	return (struct sv_range){ span->start_ns,
-				  sv_span_end(span, doc->run->registry.info.end_ns) };
 }
 
 struct sv_miss sv_miss_of_job(const struct sv_document *doc, const struct sv_job *job)

@@ -46,7 +46,6 @@ void sv_clear_focus(struct sv_document *doc);
 struct sv_miss sv_miss_of_job(const struct sv_document *doc, const struct sv_job *job);
 /* From the job's release to its end or its deadline, whichever is later. */
 struct sv_range sv_job_extent(const struct sv_document *doc, const struct sv_job *job);
-struct sv_range sv_span_extent(const struct sv_document *doc, struct sv_span_ref ref);
 struct sv_job_key sv_key_of_job(const struct sv_document *doc, const struct sv_job *job);
 
 /* These give NULL, SV_NONE or false for none. */

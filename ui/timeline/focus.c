@@ -181,7 +181,7 @@ bool sv_arrange_focus(struct sv_arranger *arranger, int64_t rows)
 
 	lanes->cause = root.share;
 	lanes->victim = root.share.waker != SV_NONE ? root.share.waker : own->task;
-	lanes->focus_extent = span ? sv_span_extent(doc, *span) : sv_job_extent(doc, job);
+	lanes->focus_extent = span ? sv_span_extent(doc->run, *span) : sv_job_extent(doc, job);
 	arranger->explains = true;
 	add_standing_out(arranger, own->task);
 	if (span && sv_drawn_at(doc, span->track)->rows.count)

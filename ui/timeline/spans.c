@@ -153,7 +153,7 @@ static void paint_queue(const struct sv_brush *brush, uint32_t track, const stru
 	if (!focus || focus->worst.span.track != track)
 		return;
 
-	const struct sv_range span = sv_span_extent(brush->doc, focus->worst.span);
+	const struct sv_range span = sv_span_extent(brush->doc->run, focus->worst.span);
 
 	sv_paint_block(brush, focus->info.name, sv_role(brush->grid, SV_ROLE_LATE),
 		       (int)sv_max(0, sv_scale_column(brush->scale, span.from_ns)),

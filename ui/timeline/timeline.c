@@ -378,7 +378,7 @@ static void open_row(struct sv_view *view, size_t row)
 	if (job)
 		sv_focus_job(doc, job);
 	else if (sv_selected_span(doc, &ref))
-		sv_zoom_to_range(doc, sv_span_extent(doc, ref));
+		sv_zoom_to_range(doc, sv_span_extent(doc->run, ref));
 }
 
 static void sideways(struct sv_view *view, int direction)

@@ -209,8 +209,9 @@ void sv_draw_slow_span_pane(struct sv_document *doc, struct sv_pane pane,
 	bool cut = false;
 
 	draw_finding_rank(doc, &pane.title, finding);
-	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s took %s ", finding->info.name,
-		      sv_duration(sv_range_length(sv_span_extent(doc, finding->worst.span))).text);
+	sv_pen_format(
+		&pane.title, SV_ROLE_STRONG, " %s took %s ", finding->info.name,
+		sv_duration(sv_range_length(sv_span_extent(doc->run, finding->worst.span))).text);
 	sv_pane_write(&pane, SV_ROLE_STRONG, finding->info.summary);
 	sv_must(sv_break_down_span(doc->run, finding->worst.span, &finding->typical, SV_UNKNOWN,
 				   &breakdown));

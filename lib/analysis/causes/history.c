@@ -109,8 +109,7 @@ bool sv_history_usual(struct sv_history *history, struct sv_usual *usual)
 	return history->has_usual;
 }
 
-/* SV_UNKNOWN for a job that did not finish. */
-static int64_t response_ns(const struct sv_history *history, size_t index)
+int64_t sv_history_response_ns(const struct sv_history *history, size_t index)
 {
 	const struct sv_stored_task *task = sv_run_task(history->run, history->task);
 
@@ -122,24 +121,39 @@ static int64_t response_ns(const struct sv_history *history, size_t index)
 	return job->status == SV_JOB_FINISHED ? job->end_ns - job->release_ns : SV_UNKNOWN;
 }
 
-bool sv_history_usual_ns(const struct sv_history *history, int64_t *usual_ns)
+static bool find_usual_ns(struct sv_history *history)
 {
-	const uint32_t samples = (uint32_t)sv_min((int64_t)history->count, MOST_SAMPLED);
+	const struct sv_stored_task *task = sv_run_task(history->run, history->task);
+	const bool by_median = history->of_jobs &&
+			       !history->run->registry.tasks.items[history->task].jobs_are_spans;
 	struct sv_times times = { 0 };
 	struct sv_stats stats;
 	bool ok = true;
 
-	for (uint32_t nth = 0; ok && nth < samples; nth++) {
-		const int64_t time_ns = response_ns(history, sampled_index(history, nth));
+	for (uint32_t nth = 0; ok && nth < history->count && (!by_median || nth < MOST_SAMPLED);
+	     nth++) {
+		const size_t index = by_median ? sampled_index(history, nth) : nth;
+		const int64_t time_ns = sv_history_response_ns(history, index),
+			      release_ns = history->of_jobs ? task->jobs.items[index].release_ns
+							    : task->responses.items[index].from_ns;
 
-		ok = time_ns == SV_UNKNOWN || SV_APPEND(times.list, time_ns);
+		if (time_ns != SV_UNKNOWN &&
+		    (by_median || sv_range_holds(history->run->scope.window, release_ns)))
+			ok = SV_APPEND(times.list, time_ns);
 	}
-	ok = ok && sv_times_stats(&times, &stats);
-	*usual_ns = !ok || !stats.count ? 0
-		    : history->of_jobs  ? stats.median_ns
-					: times.list.items[(times.list.count - 1) / 4];
+	ok = ok && sv_times_sort(&times) && sv_times_stats(&times, &stats);
+	history->usual_ns = !ok || !stats.count ? 0
+			    : by_median         ? stats.median_ns
+						: times.list.items[(times.list.count - 1) / 4];
 	sv_times_free(&times);
 	return ok;
+}
+
+bool sv_history_usual_ns(struct sv_history *history, int64_t *usual_ns)
+{
+	history->has_usual_ns = history->has_usual_ns || find_usual_ns(history);
+	*usual_ns = history->usual_ns;
+	return history->has_usual_ns;
 }
 
 void sv_histories_free(struct sv_histories *histories)

@@ -11,8 +11,9 @@ struct sv_history {
 	bool of_jobs;
 	size_t count;
 
-	bool has_usual;
+	bool has_usual, has_usual_ns;
 	struct sv_usual usual;
+	int64_t usual_ns;
 	/* NULL until it is needed. By index: 0, or one more than the index of the job whose own
 	 * delay this one has, which may be itself. */
 	uint32_t *origins;
@@ -27,9 +28,12 @@ uint32_t sv_history_index(const struct sv_history *history, const struct sv_job 
  * memory runs out. */
 bool sv_history_usual(struct sv_history *history, struct sv_usual *usual);
 
-/* The median response time of the same jobs, or for responses the lower quartile that findings
- * call usual; 0 if none finished. False when memory runs out. */
-bool sv_history_usual_ns(const struct sv_history *history, int64_t *usual_ns);
+/* SV_UNKNOWN for a job that did not finish. */
+int64_t sv_history_response_ns(const struct sv_history *history, size_t index);
+/* The median response time of the same jobs; or, for responses and for jobs that are spans, the
+ * lower quartile of those in the window, which findings call usual. 0 if none finished. False when
+ * memory runs out. */
+bool sv_history_usual_ns(struct sv_history *history, int64_t *usual_ns);
 
 void sv_histories_free(struct sv_histories *histories);
 

@@ -223,11 +223,6 @@ static struct sv_root root_by_length(const struct sv_job *job, enum sv_root_caus
 	return root;
 }
 
-static struct sv_job stretch_of(const struct sv_run *run, struct sv_thread_stretch stretch)
-{
-	return sv_job_of_stretch(run, stretch.task, stretch.range, stretch.range.from_ns);
-}
-
 void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 			  const struct sv_span_ref *typical, int64_t allowed_ns,
 			  struct sv_root *root)
@@ -255,11 +250,11 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 		return;
 	}
 
-	const struct sv_job job = stretch_of(run, slow);
+	const struct sv_job job = sv_job_of_thread_stretch(run, slow);
 	struct sv_usual medians = { 0 };
 
 	if (usual.task != SV_NONE) {
-		const struct sv_job peer = stretch_of(run, usual);
+		const struct sv_job peer = sv_job_of_thread_stretch(run, usual);
 		const struct sv_work work = sv_measure_work(run, &peer);
 
 		medians = (struct sv_usual){ 1, work.work_ns, work.asleep_ns, work.faults };

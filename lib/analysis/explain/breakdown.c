@@ -177,13 +177,6 @@ static void add_children(const struct sv_run *run, const struct sv_children *chi
 	end_parts(parts, (struct sv_part){ SV_PART_WORK, .what = parts->count ? "other" : "took" });
 }
 
-static struct sv_range extent_of(const struct sv_run *run, struct sv_span_ref ref)
-{
-	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
-
-	return (struct sv_range){ span->start_ns, sv_span_end(span, run->registry.info.end_ns) };
-}
-
 static bool compare_children(const struct sv_run *run, struct sv_span_ref span,
 			     const struct sv_span_ref *typical, struct sv_breakdown *breakdown)
 {
@@ -205,12 +198,13 @@ bool sv_break_down_span(struct sv_run *run, struct sv_span_ref span,
 			const struct sv_span_ref *typical, int64_t allowed_ns,
 			struct sv_breakdown *breakdown)
 {
-	const struct sv_range extent = extent_of(run, span);
+	const struct sv_range extent = sv_span_extent(run, span);
 	struct sv_root root;
 
 	*breakdown = (struct sv_breakdown){
 		.own = { .length_ns = sv_range_length(extent), .allowed_ns = allowed_ns },
-		.usual = { .length_ns = typical ? sv_range_length(extent_of(run, *typical)) : 0,
+		.usual = { .length_ns =
+				   typical ? sv_range_length(sv_span_extent(run, *typical)) : 0,
 			   .allowed_ns = allowed_ns },
 	};
 	sv_find_root_of_span(run, span, typical, allowed_ns, &root);

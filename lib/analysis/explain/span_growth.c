@@ -3,6 +3,7 @@
 #include "analysis/metrics/stats.h"
 #include "analysis/spans/children.h"
 #include "analysis/spans/jobs.h"
+#include "analysis/spans/stages.h"
 
 #include <stdlib.h>
 
@@ -113,7 +114,7 @@ static void add_opening(struct sv_text *text, const struct sv_run *run, const st
 			       length.text);
 	else
 		sv_text_format(text, "It took %s", length.text);
-	if (run->track_store.tracks.items[sv_span_of_job(run, job)->track].kind == SV_TRACK_CHAINS)
+	if (sv_next_stage(run, *sv_span_of_job(run, job), NULL))
 		add_stage_times(text, run, children);
 	if (overran(job, typical))
 		sv_text_format(text, ", against %s for a typical one",

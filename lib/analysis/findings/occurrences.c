@@ -5,7 +5,7 @@
 #include <string.h>
 
 struct search {
-	const struct sv_run *run;
+	struct sv_run *run;
 	const struct sv_symptom *symptom;
 	bool worst_only;
 	struct sv_occurrences *found;
@@ -51,27 +51,22 @@ static bool find_misses(const struct search *search, const struct sv_stored_task
 	return true;
 }
 
+/* The responses of a task that stands for spans are its jobs. */
 static bool find_late(const struct search *search, uint32_t index)
 {
-	const struct sv_stored_task *task = sv_run_task(search->run, index);
-	const struct sv_history history = { search->run, index, .count = task->responses.count };
-	struct sv_times times = { 0 };
-	bool ok = true;
+	struct sv_history *history =
+		sv_history_of(search->run, index, !search->symptom->task->has_slices);
+	bool ok = history && sv_history_usual_ns(history, &search->found->usual_ns);
 
-	for (size_t i = 0; ok && i < history.count; i++)
-		ok = !sv_range_holds(search->run->scope.window, task->responses.items[i].from_ns) ||
-		     SV_APPEND(times.list, sv_range_length(task->responses.items[i]));
-	ok = ok && sv_times_sort(&times);
-	if (ok && times.list.count)
-		search->found->usual_ns = times.list.items[(times.list.count - 1) / 4];
-	for (size_t i = 0; ok && times.list.count && i < history.count; i++)
-		if (sv_range_length(task->responses.items[i]) >= search->symptom->least_ns)
+	for (size_t i = 0; ok && i < history->count; i++) {
+		const int64_t response_ns = sv_history_response_ns(history, i);
+
+		if (response_ns >= search->symptom->least_ns)
 			ok = offer(search,
-				   (struct sv_occurrence){
-					   sv_history_job(&history, i),
-					   .cost_ns = sv_range_length(task->responses.items[i]) -
-						      search->found->usual_ns });
-	sv_times_free(&times);
+				   (struct sv_occurrence){ sv_history_job(history, i),
+							   .cost_ns = response_ns -
+								      search->found->usual_ns });
+	}
 	return ok;
 }
 
@@ -133,8 +128,8 @@ static bool find_spans(const struct search *search)
 	return true;
 }
 
-bool sv_find_occurrences(const struct sv_run *run, const struct sv_symptom *symptom,
-			 bool worst_only, struct sv_occurrences *found)
+bool sv_find_occurrences(struct sv_run *run, const struct sv_symptom *symptom, bool worst_only,
+			 struct sv_occurrences *found)
 {
 	const struct search search = { run, symptom, worst_only, found };
 	const uint32_t task = symptom->task && run->store ? find_task(run, symptom->task) : SV_NONE;

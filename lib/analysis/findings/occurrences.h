@@ -19,8 +19,8 @@ struct sv_occurrences {
 
 /* Into zeroed occurrences, whose list is to be freed even when memory runs out. The run may be
  * another reading of the symptom's trace. With `worst_only` there is one at most. */
-bool sv_find_occurrences(const struct sv_run *run, const struct sv_symptom *symptom,
-			 bool worst_only, struct sv_occurrences *found);
+bool sv_find_occurrences(struct sv_run *run, const struct sv_symptom *symptom, bool worst_only,
+			 struct sv_occurrences *found);
 bool sv_find_root_of_occurrence(struct sv_run *run, const struct sv_occurrences *all,
 				const struct sv_occurrence *occurrence, struct sv_root *root);
 

@@ -91,6 +91,20 @@ static int64_t lateness_of(const struct sv_job *job)
 	return job->end_ns - (job->deadline_ns == SV_UNKNOWN ? job->release_ns : job->deadline_ns);
 }
 
+static void note_job(struct sv_task_outliers *task, const struct sv_job *job)
+{
+	if (!task->has_jobs || lateness_of(job) > lateness_of(&task->latest_job))
+		task->latest_job = *job;
+	task->has_jobs = true;
+}
+
+bool sv_add_span_job_outlier(struct sv_task_outliers *task, const struct sv_job *job)
+{
+	note_job(task, job);
+	return job->status != SV_JOB_FINISHED ||
+	       add_time(&task->responses, (struct sv_range){ job->release_ns, job->end_ns });
+}
+
 static bool take_job(void *self, const struct sv_job *job)
 {
 	struct sv_outliers *outliers = self;
@@ -99,12 +113,7 @@ static bool take_job(void *self, const struct sv_job *job)
 		return true;
 	if (!SV_EXTEND(outliers->tasks, (size_t)job->task + 1))
 		return false;
-
-	struct sv_task_outliers *task = &outliers->tasks.items[job->task];
-
-	if (!task->has_jobs || lateness_of(job) > lateness_of(&task->latest_job))
-		task->latest_job = *job;
-	task->has_jobs = true;
+	note_job(&outliers->tasks.items[job->task], job);
 	return true;
 }
 

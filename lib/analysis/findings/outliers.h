@@ -27,6 +27,8 @@ struct sv_outliers {
 
 /* Starts zeroed outliers of what begins in the window. */
 struct sv_sink sv_outliers_sink(struct sv_outliers *outliers, struct sv_range window);
+/* The sink is not told of jobs that are spans. False when memory runs out. */
+bool sv_add_span_job_outlier(struct sv_task_outliers *task, const struct sv_job *job);
 void sv_outliers_free(struct sv_outliers *outliers);
 
 /* The lower quartile, rounded up to the end of its bucket. There must be some times. */

@@ -1,6 +1,9 @@
 #include "analysis/findings/symptoms.h"
 
 #include "analysis/findings/outliers.h"
+#include "analysis/spans/jobs.h"
+
+#include <stdlib.h>
 
 enum {
 	FEWEST_RESPONSES = 5, /* that show what is usual */
@@ -95,18 +98,14 @@ static bool is_periodic(const struct sv_task_row *task, const struct sv_time_his
 	const int64_t period_ns = task->figures.period_ns;
 
 	return responses->count >= FEWEST_RESPONSES && period_ns > 0 &&
-	       (task->standing == SV_STANDING_REAL_TIME ||
+	       (task->standing == SV_STANDING_REAL_TIME || !task->has_slices ||
 		(period_ns >= SHORTEST_NORMAL_PERIOD_NS &&
 		 responses->count >= SHORTEST_NORMAL_LOOP_NS / period_ns));
 }
 
-static bool add_task(const struct sv_run *run, const struct sv_task_row *task,
-		     struct sv_symptoms *symptoms)
+static bool add_outliers(const struct sv_run *run, const struct sv_task_row *task,
+			 const struct sv_task_outliers *outliers, struct sv_symptoms *symptoms)
 {
-	static const struct sv_task_outliers none;
-	const struct sv_task_outliers *outliers = task->index < run->outliers->tasks.count
-							  ? &run->outliers->tasks.items[task->index]
-							  : &none;
 	struct sv_symptom stuck =
 		symptom_of(SV_FINDING_STUCK, task, sv_range_length(outliers->stuck) > 0);
 
@@ -129,6 +128,27 @@ static bool add_task(const struct sv_run *run, const struct sv_task_row *task,
 			    task->standing != SV_STANDING_REAL_TIME        ? NORMAL_LATENCY_NS
 			    : outliers->latencies.count < FEWEST_RESPONSES ? RARE_LATENCY_NS
 									   : REAL_TIME_LATENCY_NS));
+}
+
+static bool add_task(const struct sv_run *run, const struct sv_task_row *task,
+		     struct sv_symptoms *symptoms)
+{
+	const uint32_t index = task->index;
+	struct sv_task_outliers own = { 0 };
+	bool ok = true;
+
+	if (task->has_slices && index < run->outliers->tasks.count)
+		return add_outliers(run, task, &run->outliers->tasks.items[index], symptoms);
+	for (size_t i = 0; ok && !task->has_slices && i < run->span_tasks.items[index].spans.count;
+	     i++) {
+		const struct sv_job job = sv_span_job_at(run, index, i);
+
+		ok = !sv_range_holds(run->scope.window, job.release_ns) ||
+		     sv_add_span_job_outlier(&own, &job);
+	}
+	ok = ok && add_outliers(run, task, &own, symptoms);
+	free(own.responses.buckets.items);
+	return ok;
 }
 
 static struct sv_symptom of_spans(const struct sv_run *run, const struct sv_span_row *spans)

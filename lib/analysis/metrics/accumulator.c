@@ -141,6 +141,8 @@ void sv_accumulator_truncate_jobs(struct sv_accumulator *accumulator, uint32_t t
 	struct sv_task_accumulator *counted = &accumulator->tasks.items[task];
 
 	counted->samples.count = counted->flags.count = count;
+	if (!count)
+		counted->judged = SV_NO_VERDICTS;
 	if (counted->summed_samples > count)
 		counted->summed_samples = 0;
 }

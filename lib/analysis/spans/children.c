@@ -2,6 +2,7 @@
 
 #include "analysis/spans/metrics.h"
 #include "analysis/spans/stages.h"
+#include "model/job_tracks.h"
 
 #include <stdlib.h>
 
@@ -79,7 +80,7 @@ bool sv_add_children(const struct sv_run *run, struct sv_span_ref ref, enum sv_s
 	const struct sv_track *track = &run->track_store.tracks.items[ref.track];
 	const struct sv_span *parent = sv_track_store_span(&run->track_store, ref);
 
-	if (track->kind == SV_TRACK_CHAINS)
+	if (sv_holds_stages(&run->track_store, ref.track + 1))
 		return add_stages(run, ref, side, children);
 	if (!sv_track_nests(track) || parent->stop_ns == SV_UNKNOWN)
 		return true;

@@ -19,7 +19,7 @@ struct sv_children {
 	struct sv_idmap by_name;
 };
 
-/* A chain's children are its stages. False when memory runs out. */
+/* The children of a span that has stages are those. False when memory runs out. */
 bool sv_add_children(const struct sv_run *run, struct sv_span_ref ref, enum sv_span_side side,
 		     struct sv_children *children);
 void sv_children_free(struct sv_children *children);

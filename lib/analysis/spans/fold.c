@@ -100,8 +100,9 @@ bool sv_thin_spans(struct sv_run *run)
 		const struct sv_track *track = &run->track_store.tracks.items[index];
 		struct sv_track_cut cut = { INT64_MAX, INT64_MAX, !track->has_late_spans };
 
-		if (track->spans.count + track->instants.count + track->samples.count <
-		    2 * (track->spared_spans + LATEST_KEPT))
+		if (track->kind == SV_TRACK_JOBS || (index && track[-1].kind == SV_TRACK_JOBS) ||
+		    track->spans.count + track->instants.count + track->samples.count <
+			    2 * (track->spared_spans + LATEST_KEPT))
 			continue;
 		if (sv_track_nests(track))
 			cut.spans_ns =

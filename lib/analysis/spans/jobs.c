@@ -16,17 +16,31 @@ static size_t seek(const struct sv_span_task *own, int64_t time_ns)
 	return SV_COUNT_BELOW(own->spans, start_ns, time_ns);
 }
 
-static struct sv_job job_at(const struct sv_run *run, uint32_t task, size_t index)
+const struct sv_job_timing *sv_timing_of_span(const struct sv_run *run, struct sv_span_ref ref)
+{
+	const struct sv_track_store *store = &run->track_store;
+
+	return store->tracks.items[ref.track].kind == SV_TRACK_JOBS
+		       ? &store->job_timings.items[sv_track_store_span(store, ref)->number]
+		       : NULL;
+}
+
+static int64_t after_release(const struct sv_job *job, int64_t time_ns)
+{
+	return time_ns == SV_UNKNOWN ? SV_UNKNOWN : job->release_ns + time_ns;
+}
+
+struct sv_job sv_span_job_at(const struct sv_run *run, uint32_t task, size_t index)
 {
 	const struct sv_span_task *own = &run->span_tasks.items[task];
-	const struct sv_span *span =
-		sv_track_store_span(&run->track_store, own->spans.items[index].ref);
+	const struct sv_span_ref ref = own->spans.items[index].ref;
+	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
+	const struct sv_job_timing *timing = sv_timing_of_span(run, ref);
 	const uint32_t earlier_number =
 		span->start_ns < run->track_store.kept_from_ns
 			? sv_idmap_find(&own->carried_numbers, span->position)
 			: SV_NONE;
-
-	return (struct sv_job){
+	struct sv_job job = {
 		.release_ns = span->start_ns,
 		.end_ns = sv_span_end(span, run->registry.info.end_ns),
 		.deadline_ns = SV_UNKNOWN,
@@ -37,6 +51,14 @@ static struct sv_job job_at(const struct sv_run *run, uint32_t task, size_t inde
 						    : own->retired + (uint32_t)index + 1,
 		.status = span->stop_ns == SV_UNKNOWN ? SV_JOB_PENDING : SV_JOB_FINISHED,
 	};
+
+	if (timing) {
+		job.deadline_ns = after_release(&job, timing->deadline_ns);
+		job.start_ns = after_release(&job, timing->start_ns);
+		job.reported_ns = timing->reported_late ? job.end_ns : SV_UNKNOWN;
+		job.estimated = timing->estimated;
+	}
+	return job;
 }
 
 /* The accumulator holds a task's spans from the start of its window, and the store from this. */
@@ -72,7 +94,7 @@ static void extend_open_jobs(struct sv_run *run, struct sv_accumulator *accumula
 
 	for (size_t i = 0; i < own->open.count; i++) {
 		const size_t index = own->open.items[i];
-		const struct sv_job job = job_at(run, task, index);
+		const struct sv_job job = sv_span_job_at(run, task, index);
 
 		if (sv_range_holds(accumulator->window, job.release_ns))
 			accumulator->tasks.items[task].samples.items[index - counted].elapsed_ns =
@@ -128,7 +150,7 @@ static bool give_jobs(struct sv_run *run, uint32_t task, int64_t from_ns,
 	if (run->store && first > first_stored(run, own) && !store_pause(run, task, first - 1))
 		return false;
 	for (size_t i = first, stored = first_stored(run, own); i < count; i++) {
-		const struct sv_job job = job_at(run, task, i);
+		const struct sv_job job = sv_span_job_at(run, task, i);
 		const bool open = job.status == SV_JOB_PENDING;
 
 		entries[i].reached_ns = open ? INT64_MAX
@@ -187,20 +209,29 @@ static bool is_span_task(const struct sv_run *run, uint32_t task)
 	return run->registry.tasks.items[task].jobs_are_spans;
 }
 
-/* What a name that a deadline selects stands for. */
+/* What a name stands for. Where it fits several, the later is meant. */
 enum meaning {
 	NOT_CHOSEN,
 	SPANS,
 	CHAINS,
+	RECORDED_JOBS,
 };
+
+static enum meaning meaning_of(const struct sv_track *track)
+{
+	return track->kind == SV_TRACK_JOBS            ? RECORDED_JOBS
+	       : track->kind == SV_TRACK_CHAINS        ? CHAINS
+	       : sv_family_of(track) != SV_FAMILY_NONE ? SPANS
+						       : NOT_CHOSEN;
+}
 
 static bool gather(struct sv_run *run, uint32_t index, int64_t from_ns, struct sv_error *error)
 {
 	const struct sv_track *track = &run->track_store.tracks.items[index];
-	const enum meaning wanted = track->kind == SV_TRACK_CHAINS ? CHAINS : SPANS;
+	const enum meaning wanted = meaning_of(track);
 
 	for (size_t i = sv_span_seek(track, from_ns);
-	     sv_family_of(track) != SV_FAMILY_NONE && i < track->spans.count; i++) {
+	     wanted != NOT_CHOSEN && i < track->spans.count; i++) {
 		const struct sv_span *span = &track->spans.items[i];
 
 		if (run->span_meanings.items[span->name] != wanted)
@@ -211,6 +242,8 @@ static bool gather(struct sv_run *run, uint32_t index, int64_t from_ns, struct s
 		task = task == SV_NONE ? add_task(run, span->name, error) : task;
 		if (task == SV_NONE)
 			return false;
+		if (wanted == RECORDED_JOBS)
+			run->registry.tasks.items[task].period_ns = track->period_ns;
 		if (!SV_APPEND(run->span_tasks.items[task].spans,
 			       (struct sv_span_entry){ span->start_ns,
 						       .ref = { index, (uint32_t)i } }))
@@ -257,38 +290,35 @@ static bool find_meanings(struct sv_run *run, const struct sv_timing *timing)
 {
 	struct sv_track_store *track_store = &run->track_store;
 	const size_t count = track_store->names.list.count, known = run->span_meanings.count;
-	bool *is_chain = calloc(2 * count + run->registry.tasks.count, sizeof(*is_chain));
+	uint8_t *best = calloc(count, sizeof(*best));
+	bool *chosen = calloc(count + run->registry.tasks.count, sizeof(*chosen));
+	const bool ok = best && chosen && SV_EXTEND(run->span_meanings, count);
 
-	if (!is_chain || !SV_EXTEND(run->span_meanings, count)) {
-		free(is_chain);
-		return false;
-	}
-
-	bool *chosen = is_chain + count;
-
-	choose_names(run, timing, chosen);
+	if (ok)
+		choose_names(run, timing, chosen);
 	/* A chain that is named after a span is meant instead of it, even if it was not found. */
-	for (size_t i = 0; i < track_store->tracks.count; i++) {
+	for (size_t i = 0; ok && i < track_store->tracks.count; i++) {
 		const struct sv_track *track = &track_store->tracks.items[i];
 		const char *id = track->heading.id;
-		const uint32_t name = track->kind == SV_TRACK_CHAINS
+		const uint32_t name = meaning_of(track) > SPANS
 					      ? sv_names_find(&track_store->names, id, strlen(id))
 					      : SV_NONE;
 
 		if (name != SV_NONE)
-			is_chain[name] = true;
+			best[name] = (uint8_t)sv_max(best[name], meaning_of(track));
 	}
-	for (size_t name = 0; name < count; name++) {
-		const uint8_t meaning = !chosen[name]    ? NOT_CHOSEN
-					: is_chain[name] ? CHAINS
-							 : SPANS;
+	for (size_t name = 0; ok && name < count; name++) {
+		const uint8_t meaning = chosen[name] || best[name] == RECORDED_JOBS
+						? (uint8_t)sv_max(best[name], SPANS)
+						: NOT_CHOSEN;
 
 		if (name < known && meaning != run->span_meanings.items[name])
 			track_store->unchanged_ns = INT64_MIN;
 		run->span_meanings.items[name] = meaning;
 	}
-	free(is_chain);
-	return true;
+	free(best);
+	free(chosen);
+	return ok;
 }
 
 bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
@@ -299,10 +329,14 @@ bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 	bool ok = true;
 
 	if (!track_store->arranged || !track_store->names.list.count ||
-	    (!timing->rules.count && !timing->scenario.tasks.count && !run->span_tasks.count))
+	    (!timing->rules.count && !timing->scenario.tasks.count && !run->span_tasks.count &&
+	     !track_store->job_timings.count))
 		return true;
 	if (!find_meanings(run, timing))
 		return sv_fail_memory(error);
+	/* The verdicts on jobs with their own deadlines can only be withdrawn all together. */
+	if (track_store->job_timings.count && track_store->unchanged_ns != INT64_MAX)
+		track_store->unchanged_ns = INT64_MIN;
 	for (uint32_t task = 0; task < run->span_tasks.count; task++)
 		if (is_span_task(run, task))
 			withdraw(run, accumulator, task, track_store->unchanged_ns);
@@ -330,7 +364,7 @@ static bool retire(struct sv_run *run, struct sv_accumulator *accumulator, uint3
 	for (size_t i = 0; ok && i < count; i++) {
 		const struct sv_span *span =
 			sv_track_store_span(&run->track_store, own->spans.items[i].ref);
-		const struct sv_job job = job_at(run, task, i);
+		const struct sv_job job = sv_span_job_at(run, task, i);
 
 		past += sv_span_is_past(span, time_ns);
 		ok = sv_span_is_past(span, time_ns)
@@ -371,7 +405,7 @@ void sv_walk_open_span_jobs(const struct sv_run *run,
 
 		for (size_t i = 0; i < own->open.count; i++) {
 			const uint32_t track = own->spans.items[own->open.items[i]].ref.track;
-			const struct sv_job job = job_at(run, task, own->open.items[i]);
+			const struct sv_job job = sv_span_job_at(run, task, own->open.items[i]);
 
 			visit(&job, latest_on_thread(&run->track_store.tracks.items[track]),
 			      context);

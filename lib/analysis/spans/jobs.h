@@ -1,5 +1,6 @@
-/* Spans as jobs. Each span name that a deadline selects becomes a task, and its spans that
- * task's jobs, so that they are judged, counted and drawn as any others are. */
+/* Spans as jobs. Each span name that a deadline selects, or that is a track of jobs, becomes a
+ * task, and its spans that task's jobs, so that they are judged, counted and drawn as any others
+ * are. */
 #ifndef SV_ANALYSIS_SPANS_JOBS_H
 #define SV_ANALYSIS_SPANS_JOBS_H
 
@@ -23,6 +24,10 @@ void sv_walk_open_span_jobs(const struct sv_run *run,
 					  void *context),
 			    void *context);
 
+/* A task's job, by the index of its span in `span_tasks`. It needs no store. */
+struct sv_job sv_span_job_at(const struct sv_run *run, uint32_t task, size_t index);
+/* NULL unless the span is on a track of jobs. */
+const struct sv_job_timing *sv_timing_of_span(const struct sv_run *run, struct sv_span_ref ref);
 /* The span that a stored job stands for, or NULL. */
 const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct sv_job *job);
 /* The job that a span has become, or NULL. It needs a store. */

@@ -1,32 +1,68 @@
 #include "analysis/spans/stages.h"
 
-/* The stages are on the track after their chains', and have their chain's position. */
-const struct sv_span *sv_next_stage(const struct sv_run *run, struct sv_span_ref chain,
+#include "analysis/causes/work.h"
+#include "model/job_tracks.h"
+
+static const struct sv_thread_stretch no_stretch = { .task = SV_NONE };
+
+/* The stages have the position of their whole. */
+const struct sv_span *sv_next_stage(const struct sv_run *run, struct sv_span_ref whole,
 				    const struct sv_span *after)
 {
 	const struct sv_track_store *store = &run->track_store;
-	const struct sv_track *track = &store->tracks.items[chain.track];
-	const struct sv_span *whole = sv_track_store_span(store, chain);
+	const struct sv_span *span = sv_track_store_span(store, whole);
 
-	if (track->kind != SV_TRACK_CHAINS || chain.track + 1 == store->tracks.count ||
-	    (++track)->kind != SV_TRACK_REQUESTS || !track->uncounted)
+	if (!sv_holds_stages(store, whole.track + 1))
 		return NULL;
+
+	const struct sv_track *track = &store->tracks.items[whole.track + 1];
+
 	for (size_t at = after ? (size_t)(after - track->spans.items) + 1
-			       : SV_COUNT_BELOW(track->spans, start_ns, whole->start_ns);
+			       : SV_COUNT_BELOW(track->spans, start_ns, span->start_ns);
 	     at < track->spans.count &&
-	     track->spans.items[at].start_ns <= sv_span_end(whole, run->registry.info.end_ns);
+	     track->spans.items[at].start_ns <= sv_span_extent(run, whole).to_ns;
 	     at++)
-		if (track->spans.items[at].position == whole->position)
+		if (track->spans.items[at].position == span->position)
 			return &track->spans.items[at];
 	return NULL;
 }
 
-static struct sv_thread_stretch stretch_of(const struct sv_run *run, uint32_t task,
-					   const struct sv_span *span)
+/* Threads may share a name, so the same thread's comes first. */
+const struct sv_span *sv_same_stage(const struct sv_run *run, const struct sv_span_ref *other,
+				    const struct sv_span *stage)
 {
-	return (struct sv_thread_stretch){
-		task, { span->start_ns, sv_span_end(span, run->registry.info.end_ns) }
-	};
+	const struct sv_span *found = NULL;
+
+	for (const struct sv_span *peer = NULL; other && (peer = sv_next_stage(run, *other, peer));)
+		if (peer->name == stage->name && (!found || peer->number == stage->number))
+			found = peer;
+	return found;
+}
+
+static struct sv_thread_stretch stretch_of(const struct sv_run *run, uint32_t task,
+					   const struct sv_span *span, bool on_timer)
+{
+	const bool shows_running = task != SV_NONE && run->store &&
+				   !sv_run_hides_running(run, task) &&
+				   sv_run_task(run, task)->lane.slices.count;
+
+	return (struct sv_thread_stretch){ shows_running ? task : SV_NONE,
+					   { span->start_ns,
+					     sv_span_end(span, run->registry.info.end_ns) },
+					   on_timer };
+}
+
+struct sv_thread_stretch sv_stretch_of_stage(const struct sv_run *run, struct sv_span_ref whole,
+					     const struct sv_span *stage)
+{
+	const struct sv_track *track = &run->track_store.tracks.items[whole.track];
+
+	if (!stage)
+		return no_stretch;
+	return stretch_of(run, sv_idmap_find(&run->registry.task_ids, stage->number), stage,
+			  track->kind != SV_TRACK_JOBS ||
+				  (track->period_ns != SV_UNKNOWN &&
+				   stage->start_ns == track->spans.items[whole.span].start_ns));
 }
 
 static struct sv_thread_stretch on_own_thread(const struct sv_run *run,
@@ -35,40 +71,41 @@ static struct sv_thread_stretch on_own_thread(const struct sv_run *run,
 	const struct sv_track *track = span ? &run->track_store.tracks.items[span->track] : NULL;
 
 	return track && track->kind == SV_TRACK_THREAD
-		       ? stretch_of(run, track->owner, &track->spans.items[span->span])
-		       : (struct sv_thread_stretch){ .task = SV_NONE };
+		       ? stretch_of(run, track->owner, &track->spans.items[span->span], true)
+		       : no_stretch;
 }
 
-static bool shows_running(const struct sv_run *run, uint32_t task)
+struct sv_job sv_job_of_thread_stretch(const struct sv_run *run, struct sv_thread_stretch stretch)
 {
-	return task != SV_NONE && run->store && !sv_run_hides_running(run, task) &&
-	       sv_run_task(run, task)->lane.slices.count;
+	struct sv_job job =
+		sv_job_of_stretch(run, stretch.task, stretch.range, stretch.range.from_ns);
+
+	if (!stretch.on_timer)
+		job.start_ns = job.release_ns;
+	return job;
 }
 
 bool sv_find_grown_stretch(const struct sv_run *run, struct sv_span_ref span,
 			   const struct sv_span_ref *typical, struct sv_thread_stretch *grown,
 			   struct sv_thread_stretch *usual)
 {
-	const struct sv_span *peer = typical ? sv_next_stage(run, *typical, NULL) : NULL;
 	int64_t most_ns = INT64_MIN;
 
 	*grown = on_own_thread(run, &span);
 	*usual = on_own_thread(run, typical);
 	for (const struct sv_span *stage = NULL; (stage = sv_next_stage(run, span, stage));) {
-		const struct sv_thread_stretch own = stretch_of(run, stage->number, stage),
-					       other = peer ? stretch_of(run, peer->number, peer)
-							    : (struct sv_thread_stretch){
-								      .task = SV_NONE
-							      };
+		const struct sv_thread_stretch own = sv_stretch_of_stage(run, span, stage),
+					       other = typical ? sv_stretch_of_stage(
+									 run, *typical,
+									 sv_same_stage(run, typical,
+										       stage))
+							       : no_stretch;
 
 		if (sv_range_length(own.range) - sv_range_length(other.range) > most_ns) {
 			most_ns = sv_range_length(own.range) - sv_range_length(other.range);
 			*grown = own;
 			*usual = other;
 		}
-		peer = peer ? sv_next_stage(run, *typical, peer) : NULL;
 	}
-	if (!shows_running(run, usual->task))
-		usual->task = SV_NONE;
-	return shows_running(run, grown->task);
+	return grown->task != SV_NONE;
 }

@@ -1,4 +1,4 @@
-/* Which thread's time a span is. A chain of threads has a stage for each. */
+/* Which thread's time a span is. A chain of threads, or a recorded job, has a stage for each. */
 #ifndef SV_ANALYSIS_SPANS_STAGES_H
 #define SV_ANALYSIS_SPANS_STAGES_H
 
@@ -7,14 +7,23 @@
 struct sv_thread_stretch {
 	uint32_t task;
 	struct sv_range range;
+	bool on_timer; /* a sleep at its start is one that a timer should have ended */
 };
 
-/* The stage of a chain of threads that follows `after`, or the first with NULL; NULL past the last,
- * and for any other span. A stage's number is its task. */
-const struct sv_span *sv_next_stage(const struct sv_run *run, struct sv_span_ref chain,
+/* The stage that follows `after`, or the first with NULL; NULL past the last, and for a span that
+ * has none. A stage's number is the id of its thread, or SV_NONE. */
+const struct sv_span *sv_next_stage(const struct sv_run *run, struct sv_span_ref whole,
 				    const struct sv_span *after);
+/* The stage of the same name in another span, which may be NULL; or NULL. */
+const struct sv_span *sv_same_stage(const struct sv_run *run, const struct sv_span_ref *other,
+				    const struct sv_span *stage);
+/* It has no task unless the trace shows when the stage's thread ran. */
+struct sv_thread_stretch sv_stretch_of_stage(const struct sv_run *run, struct sv_span_ref whole,
+					     const struct sv_span *stage);
+/* A job with no number, for a stretch that has a task. */
+struct sv_job sv_job_of_thread_stretch(const struct sv_run *run, struct sv_thread_stretch stretch);
 
-/* Sets `grown` to the span's time on its thread, or to the chain's stage that grew the most against
+/* Sets `grown` to the span's time on its thread, or to its stage that grew the most against
  * the typical one, which may be NULL. `usual` is the same of that one, or has no task. False if the
  * trace does not show when the thread ran. */
 bool sv_find_grown_stretch(const struct sv_run *run, struct sv_span_ref span,

@@ -73,7 +73,7 @@ static struct sv_chrome_home group_home(struct track_writer *self, uint32_t grou
 
 static bool is_async(const struct sv_track *track)
 {
-	return track->kind == SV_TRACK_ASYNC || track->kind == SV_TRACK_CHAINS;
+	return track->kind >= SV_TRACK_ASYNC && track->kind <= SV_TRACK_JOBS;
 }
 
 static struct sv_chrome_home track_home(struct track_writer *self, uint32_t index)
