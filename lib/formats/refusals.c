@@ -258,16 +258,14 @@ static bool has_cr_alone(const char *at, const char *end)
 	return records == 2;
 }
 
-#define PERF_DATA                                                                                  \
-	"this is a perf.data file, which cannot be read directly; convert it with: perf script --ns --show-lost-events -i FILE"
 #define NO_CONVERTER "which cannot be read; convert it to Trace Event JSON"
 #define UNPACK(name, command)                                                                      \
 	"this is " name ", which cannot be read directly; unpack it with: " command
 
 static const struct sv_refusal refusals[] = {
-	{ SV_REFUSED_TRACE, PERF_DATA, "PERFILE2", NULL },
-	{ SV_REFUSED_TRACE, PERF_DATA, "2ELIFREP", NULL },
-	{ SV_REFUSED_TRACE, PERF_DATA, "PERFFILE", NULL },
+	{ SV_REFUSED_TRACE,
+	  "this is a perf.data of before 2012, which cannot be read directly; convert it with: perf script --ns --show-lost-events -i FILE",
+	  "PERFFILE", NULL },
 	{ SV_REFUSED_TRACE,
 	  "this is a Perfetto trace, which cannot be read directly; convert it with: traceconv systrace FILE (for a schedule), or traceconv json FILE",
 	  NULL, is_perfetto },

@@ -15,8 +15,7 @@ static int write_trace(void **state)
 TEST(each_format_is_named)
 {
 	static const char *const cases[][2] = {
-		{ "printf 'PERFILE2\\150\\0\\0\\0\\0\\0\\0\\0'", "perf script" },
-		{ "printf 2ELIFREP | gzip", "perf script" },
+		{ "printf PERFFILE | gzip", "perf script" },
 		{ "for i in $(seq 20); do printf '\\n\\6\\100\\1\\62\\2\\20\\6'; done",
 		  "traceconv" },
 		{ "printf '\\301\\37\\374\\301\\0\\0\\0\\0'", "CTF" },

@@ -272,12 +272,8 @@ const struct sv_kernel_decoder sv_tracedat_decoder = {
 
 static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_error *error)
 {
-	const size_t left = sv_window_left(head), length = strlen(SV_TRACING_MAGIC);
-
 	(void)error;
-	if (memcmp(head->at, SV_TRACING_MAGIC, left < length ? left : length) != 0)
-		return SV_MATCH_NO;
-	return left >= length ? SV_MATCH_YES : enough ? SV_MATCH_NO : SV_MATCH_UNDECIDED;
+	return sv_tracefs_match_magic(head, SV_TRACING_MAGIC, enough);
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,

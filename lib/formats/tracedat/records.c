@@ -156,10 +156,7 @@ enum sv_step sv_tracedat_records_next(struct sv_tracedat_records *records,
 		event->time_ns = source->time_ns;
 		event->cpu = extent->cpu;
 		if (!sv_tracepoints_decode(tracepoints, record, event)) {
-			count_damage(records, source,
-				     sv_tracepoint_of(tracepoints, record)
-					     ? "lacks the fields of its event"
-					     : "is of an event whose format the file lacks");
+			count_damage(records, source, sv_tracepoints_damage(tracepoints, record));
 			continue;
 		}
 		if (records->headers->buffers.count > 1 &&

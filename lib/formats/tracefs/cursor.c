@@ -10,6 +10,15 @@ enum {
 	GROWTH_LIMIT = 1000,
 };
 
+enum sv_match sv_tracefs_match_magic(const struct sv_window *head, const char *magic, bool enough)
+{
+	const size_t left = sv_window_left(head), length = strlen(magic);
+
+	if (memcmp(head->at, magic, left < length ? left : length) != 0)
+		return SV_MATCH_NO;
+	return left >= length ? SV_MATCH_YES : enough ? SV_MATCH_NO : SV_MATCH_UNDECIDED;
+}
+
 enum sv_tracefs_outcome sv_tracefs_peek(struct sv_tracefs_file *file, int64_t offset,
 					int64_t length, const char **bytes, struct sv_error *error)
 {

@@ -4,7 +4,7 @@
 #ifndef SV_TRACEFS_CURSOR_H
 #define SV_TRACEFS_CURSOR_H
 
-#include "input/input.h"
+#include "formats/format.h"
 #include "linux/event.h"
 
 enum {
@@ -41,6 +41,8 @@ struct sv_tracefs_string {
 	char text[256];
 };
 
+/* A probe for a file that starts with those bytes. */
+enum sv_match sv_tracefs_match_magic(const struct sv_window *head, const char *magic, bool enough);
 /* Sets *bytes, which last until the file is read again. */
 enum sv_tracefs_outcome sv_tracefs_peek(struct sv_tracefs_file *file, int64_t offset,
 					int64_t length, const char **bytes, struct sv_error *error);

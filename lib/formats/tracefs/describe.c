@@ -77,7 +77,7 @@ static void add_field(struct sv_record *record, const struct sv_tracepoint *poin
 			    point->kind == SV_LINUX_SWITCH && field == point->state);
 }
 
-static void add_common_fields(struct sv_record *record, const struct sv_linux_event *event)
+void sv_tracefs_finish_record(struct sv_record *record, const struct sv_linux_event *event)
 {
 	struct sv_text *comm = begin_string(record, "common_comm");
 
@@ -86,11 +86,16 @@ static void add_common_fields(struct sv_record *record, const struct sv_linux_ev
 	else
 		sv_text_add(comm, event->tid ? "<...>" : "<idle>");
 	sv_record_add_integer(record, "common_pid", event->tid);
+	if (event->tgid > 0)
+		sv_record_add_integer(record, "common_tgid", event->tgid);
 	sv_record_add_integer(record, "common_cpu", event->cpu);
-	sv_record_add_string(record, "common_flags",
-			     event->context == SV_LINUX_IN_HARDIRQ   ? "..h."
-			     : event->context == SV_LINUX_IN_SOFTIRQ ? "..s."
-								     : "....");
+	if (event->context != SV_LINUX_CONTEXT_UNKNOWN)
+		sv_record_add_string(record, "common_flags",
+				     event->context == SV_LINUX_IN_HARDIRQ   ? "..h."
+				     : event->context == SV_LINUX_IN_SOFTIRQ ? "..s."
+									     : "....");
+	if (record->brief)
+		sv_linux_write_brief(record, event);
 }
 
 bool sv_tracepoints_describe(const struct sv_tracepoints *tracepoints,
@@ -106,8 +111,6 @@ bool sv_tracepoints_describe(const struct sv_tracepoints *tracepoints,
 	else
 		for (size_t i = 0; i < point->format.fields.count; i++)
 			add_field(record, point, &point->format.fields.items[i], raw);
-	add_common_fields(record, event);
-	if (record->brief)
-		sv_linux_write_brief(record, event);
+	sv_tracefs_finish_record(record, event);
 	return !record->text.failed;
 }

@@ -11,5 +11,8 @@
 bool sv_tracepoints_describe(const struct sv_tracepoints *tracepoints,
 			     const struct sv_tracefs_record *raw,
 			     const struct sv_linux_event *event, struct sv_record *record);
+/* The last step of that, for an event that is no tracepoint's: adds the common fields and the
+ * brief. */
+void sv_tracefs_finish_record(struct sv_record *record, const struct sv_linux_event *event);
 
 #endif

@@ -10,18 +10,9 @@ enum {
 	LONGEST_FUNCTION = 32768 /* in bytes */
 };
 
-static const struct sv_tracefs_field *field_named(const struct sv_tracefs_format *format,
-						  const char *name)
-{
-	for (size_t i = 0; i < format->fields.count; i++)
-		if (strcmp(format->fields.items[i].name, name) == 0)
-			return &format->fields.items[i];
-	return NULL;
-}
-
 /* The table has only where each function starts, so that is sought backwards. */
-static void add_frame(struct sv_record_brief *brief, uint64_t address,
-		      const struct sv_tracefs_name_table *functions)
+void sv_tracefs_add_frame(struct sv_record_brief *brief, uint64_t address,
+			  const struct sv_tracefs_name_table *functions)
 {
 	char frame[300];
 
@@ -44,8 +35,8 @@ void sv_tracefs_add_frames(struct sv_record_brief *brief, const struct sv_tracef
 			   const struct sv_tracefs_record *raw, uint32_t long_size,
 			   const struct sv_tracefs_name_table *functions)
 {
-	const struct sv_tracefs_field *callers = field_named(format, "caller"),
-				      *size = field_named(format, "size");
+	const struct sv_tracefs_field *callers = sv_tracefs_field_named(format, "caller"),
+				      *size = sv_tracefs_field_named(format, "size");
 	const struct sv_linux_text stated =
 		size ? sv_tracefs_field_bytes(size, raw) : (struct sv_linux_text){ 0 };
 	const uint64_t end_mark = long_size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
@@ -64,6 +55,6 @@ void sv_tracefs_add_frames(struct sv_record_brief *brief, const struct sv_tracef
 
 		if (!address || address == end_mark)
 			return;
-		add_frame(brief, address, functions);
+		sv_tracefs_add_frame(brief, address, functions);
 	}
 }

@@ -56,4 +56,12 @@ static inline const struct sv_tracepoint *sv_tracepoint_of(const struct sv_trace
 bool sv_tracepoints_decode(const struct sv_tracepoints *tracepoints,
 			   const struct sv_tracefs_record *record, struct sv_linux_event *event);
 
+/* For a record that could not be decoded: why, in words that follow "the first". */
+static inline const char *sv_tracepoints_damage(const struct sv_tracepoints *tracepoints,
+						const struct sv_tracefs_record *record)
+{
+	return sv_tracepoint_of(tracepoints, record) ? "lacks the fields of its event"
+						     : "is of an event whose format the file lacks";
+}
+
 #endif
