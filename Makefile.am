@@ -28,6 +28,7 @@ include lib/analysis/local.mk
 include lib/load/local.mk
 include lib/follow/local.mk
 include lib/tables/local.mk
+include lib/sql/local.mk
 include lib/output/local.mk
 include lib/export/local.mk
 include ui/local.mk

@@ -14,7 +14,7 @@ AM_PROG_AR
 LT_INIT([disable-static])
 
 AC_SEARCH_LIBS([sqrt], [m])
-PKG_CHECK_MODULES([LIBRARY], [jansson >= 2.11 zlib libzstd >= 1.4.0 liblzma])
+PKG_CHECK_MODULES([LIBRARY], [jansson >= 2.11 zlib libzstd >= 1.4.0 liblzma sqlite3 >= 3.31])
 
 dnl 6.1 brought alloc_pair.
 PKG_CHECK_MODULES([CURSES], [ncursesw >= 6.1])

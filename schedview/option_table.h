@@ -14,6 +14,7 @@ enum option_id {
 	OPTION_DEADLINE_MISSES,
 	OPTION_TABLE,
 	OPTION_EXPLAIN,
+	OPTION_QUERY,
 	OPTION_PRINT,
 	OPTION_WIDTH,
 	OPTION_EXPORT,
@@ -62,11 +63,12 @@ enum use {
 	USE_COUNTER_TABLE = 1 << 13,
 	USE_INTERRUPT_TABLE = 1 << 14,
 	USE_EVENT_TABLE = 1 << 15,
-	USE_ANY_REPORT = (1 << 16) - 1,
+	USE_QUERY = 1 << 16,
+	USE_ANY_REPORT = (1 << 24) - 1,
 
-	USE_GATE = 1 << 16,         /* --fail-on-miss, which judges the selected jobs */
-	USE_JSON_SUMMARY = 1 << 17, /* it has every section, and the counts of record types */
-	USE_NO_COLOUR = 1 << 18,    /* colour is not insisted on, so a plain report obeys --color */
+	USE_GATE = 1 << 24,         /* --fail-on-miss, which judges the selected jobs */
+	USE_JSON_SUMMARY = 1 << 25, /* it has every section, and the counts of record types */
+	USE_NO_COLOUR = 1 << 26,    /* colour is not insisted on, so a plain report obeys --color */
 };
 
 struct option_entry {

@@ -146,6 +146,9 @@ static bool take(struct command *command, const struct option_entry *entry, cons
 	case OPTION_EXPLAIN:
 		command->job = *argument ? argument : NULL;
 		return set_action(command, ACTION_EXPLAIN, entry, error);
+	case OPTION_QUERY:
+		command->query = argument;
+		return set_action(command, ACTION_QUERY, entry, error);
 	case OPTION_PRINT:
 		return set_action(command, ACTION_PRINT, entry, error);
 	case OPTION_WIDTH:

@@ -14,6 +14,7 @@ enum action {
 	ACTION_SUMMARY,
 	ACTION_TABLE,
 	ACTION_EXPLAIN,
+	ACTION_QUERY,
 	ACTION_PRINT,
 	ACTION_EXPORT,
 	ACTION_HELP,
@@ -41,6 +42,7 @@ struct command {
 	const struct sv_table *table;
 	bool file_order;
 	const char *job; /* TASK:JOB, or NULL */
+	const char *query;
 	const struct sv_export_kind *export;
 	struct sv_length width; /* 0 for the terminal's, or a figure's usual one */
 	struct sv_ui_settings ui;

@@ -3,6 +3,7 @@
 #include "load/second_pass.h"
 #include "output/explanations.h"
 #include "output/prose.h"
+#include "output/query.h"
 #include "output/tables.h"
 #include "schedview/destination.h"
 #include "ui/control/export.h"
@@ -87,10 +88,22 @@ bool write_export(const struct command *command, struct sv_trace *trace, struct 
 	return command->export->write(&request, out, error);
 }
 
+static bool write_query(const struct command *command, const struct sv_runs *runs, FILE *out,
+			struct sv_error *error)
+{
+	const struct sv_question question = { command->query, .runs = runs };
+
+	return sv_write_query(&question, command->form, out, error);
+}
+
 static bool write_report(struct command *command, struct sv_trace *trace, FILE *out,
 			 struct sv_error *error)
 {
+	const struct sv_runs runs = sv_one_run(&trace->run);
+
 	switch (command->action) {
+	case ACTION_QUERY:
+		return write_query(command, &runs, out, error);
 	case ACTION_TABLE:
 		return write_table(command, trace, out, error);
 	case ACTION_EXPLAIN:
@@ -116,16 +129,29 @@ static enum sv_keep needs_of(const struct command *command)
 	return command->action == ACTION_SUMMARY ? SV_KEEP_METRICS : SV_KEEP_SCHEDULE;
 }
 
+/* A query is checked here, before the slow part. */
+static bool find_needs(const struct command *command, const struct sv_runs *runs,
+		       enum sv_keep *needs, struct sv_error *error)
+{
+	const struct sv_question question = { command->query, .runs = runs };
+
+	*needs = needs_of(command);
+	return command->action != ACTION_QUERY || sv_query_needs(&question, needs, error);
+}
+
 enum status run_report(struct command *command, struct sv_reader *reader)
 {
+	const char *const name = reader->input.name;
 	struct sv_error error;
+	enum sv_keep needs;
 
-	if (!destination_spares(command, reader, &error)) {
+	if (!destination_spares(command, reader, &error) ||
+	    !find_needs(command, &(struct sv_runs){ 1, .names = &name }, &needs, &error)) {
 		sv_reader_free(reader);
 		return status_of_error(&error);
 	}
 
-	struct sv_trace *trace = sv_trace_read(reader, command->options, needs_of(command), &error);
+	struct sv_trace *trace = sv_trace_read(reader, command->options, needs, &error);
 	FILE *out = trace ? destination_open(command, &error) : NULL;
 	enum status status;
 

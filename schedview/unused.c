@@ -48,6 +48,8 @@ static struct report report_of(const struct command *command, bool is_batch)
 		return (struct report){ USE_PRINT, "--print", "" };
 	case ACTION_EXPLAIN:
 		return (struct report){ USE_EXPLAIN, "--explain", "" };
+	case ACTION_QUERY:
+		return (struct report){ USE_QUERY, "--query", "" };
 	case ACTION_TABLE:
 		return (struct report){ use_named(command->table->name), "--table ",
 					command->table->name };

@@ -11,6 +11,7 @@ lib_libcore_la_SOURCES += \
 	lib/output/page_tables.c \
 	lib/output/page_totals.c \
 	lib/output/prose.c lib/output/prose.h \
+	lib/output/query.c lib/output/query.h \
 	lib/output/rows.c lib/output/rows.h \
 	lib/output/summary.h \
 	lib/output/summary_data.c \

@@ -68,11 +68,9 @@ static void add_cell(struct sv_row_writer *writer, size_t index, struct sv_value
 		return;
 	}
 	if (writer->form == SV_FORM_JSON) {
-		sv_text_add(&writer->line, index               ? ", \""
-					   : writer->row_count ? ",\n  {\""
-							       : "\n  {\"");
-		sv_text_add(&writer->line, writer->names[index]);
-		sv_text_add(&writer->line, "\": ");
+		sv_text_add(&writer->line, index ? ", " : writer->row_count ? ",\n  {" : "\n  {");
+		sv_text_add_json(&writer->line, writer->names[index]);
+		sv_text_add(&writer->line, ": ");
 	} else if (index) {
 		sv_text_add(&writer->line, ",");
 	}

@@ -6,7 +6,7 @@
 #include "tables/value.h"
 
 enum {
-	SV_MOST_COLUMNS = 64
+	SV_MOST_COLUMNS = 128
 };
 
 /* The member of a cursor that a condition on the column can be turned into. That leaves out no row
@@ -16,6 +16,7 @@ enum sv_index {
 	SV_BY_TIME, /* its window */
 	SV_BY_TASK, /* its filter's tasks; the column holds ids */
 	SV_BY_CPU,  /* its filter's processors; likewise */
+	SV_BY_TYPE, /* its filter's record types; the column holds names */
 };
 
 struct sv_column {
@@ -27,7 +28,10 @@ struct sv_column {
 	struct sv_value (*amend)(struct sv_value value, const void *row);
 	const char *label; /* for people, where the name will not do */
 	enum sv_index index;
-	bool hidden; /* it is read only by name, and comes after all that are not */
+	bool hidden;      /* it is read only by name or by SQL, and comes after all that are not */
+	bool mixed;       /* `amend` turns some of its strings into integers */
+	bool slow;        /* a quick cursor leaves it unknown */
+	bool needs_store; /* it is unknown without one, though its table needs none */
 };
 
 /* The kind of value that a member's type can hold is checked at compile time. */

@@ -40,6 +40,15 @@ bool sv_cursor_read(struct sv_cursor *cursor, size_t number, struct sv_error *er
 	return cursor->row != NULL;
 }
 
+uint64_t sv_cursor_row_id(const struct sv_cursor *cursor, size_t number)
+{
+	if (cursor->table->identify)
+		return cursor->table->identify(cursor, number);
+	if (!cursor->keys.count)
+		return number;
+	return (uint64_t)cursor->keys.items[number].owner << 32 | cursor->keys.items[number].index;
+}
+
 void sv_cursor_close(struct sv_cursor *cursor)
 {
 	if (cursor->state && cursor->table->release)

@@ -30,6 +30,9 @@ struct sv_table {
 	const void *(*read)(struct sv_cursor *cursor, size_t number, struct sv_error *error);
 
 	/* The rest may be NULL. */
+	/* For sv_cursor_row_id(), where a row has no key of its own and the cursor may be narrowed.
+	 */
+	uint64_t (*identify)(const struct sv_cursor *cursor, size_t number);
 	/* Frees what the state points to. */
 	void (*release)(void *state);
 	/* Fails if a report of the table would mislead, as an empty one may. */
@@ -54,7 +57,7 @@ struct sv_cursor {
 		*filter;          /* narrows the indexed columns, events' types and span names */
 	const struct sv_job *job; /* explanations: this one, in place of the misses */
 	bool file_order;          /* events: in place of time order */
-	bool quick;               /* leave unknown the JSON columns, and events' `index` */
+	bool quick;               /* leave the slow columns unknown */
 	bool brief;               /* events: give each row its brief form */
 
 	size_t count;
@@ -68,6 +71,8 @@ struct sv_cursor sv_cursor_on(const struct sv_table *table, struct sv_run *run);
 /* Close the cursor even if this fails. */
 bool sv_cursor_open(struct sv_cursor *cursor, struct sv_error *error);
 bool sv_cursor_read(struct sv_cursor *cursor, size_t number, struct sv_error *error);
+/* What tells the row from the table's others, however the cursor is narrowed. */
+uint64_t sv_cursor_row_id(const struct sv_cursor *cursor, size_t number);
 /* It leaves the cursor zeroed, and may be given one that is. */
 void sv_cursor_close(struct sv_cursor *cursor);
 

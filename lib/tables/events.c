@@ -153,6 +153,11 @@ static size_t log_index(const struct sv_cursor *cursor, size_t number)
 	return block * SV_BLOCK_ROWS + (size_t)__builtin_ctzll(bits);
 }
 
+static uint64_t identify_event(const struct sv_cursor *cursor, size_t number)
+{
+	return log_index(cursor, number);
+}
+
 struct sv_record_note sv_event_note(const struct sv_cursor *cursor, size_t number)
 {
 	return sv_log_note(log_of(cursor), log_index(cursor, number));
@@ -277,12 +282,12 @@ static bool check_selection(const struct sv_run *run, struct sv_error *error)
 #define EVENT(...) SV_COLUMN(struct sv_event_row, __VA_ARGS__)
 
 static const struct sv_column columns[] = {
-	{ EVENT("index", ID, index) },
+	{ EVENT("index", ID, index), .slow = true },
 	{ EVENT("time", INSTANT, record.time_ns), .index = SV_BY_TIME },
-	{ EVENT("type", STRING, type) },
+	{ EVENT("type", STRING, type), .index = SV_BY_TYPE },
 	{ EVENT("cpu", ID, cpu), .amend = sv_optional, .index = SV_BY_CPU },
 	{ EVENT("task", ID, task), .amend = sv_optional, .index = SV_BY_TASK },
-	{ EVENT("fields", JSON, fields) },
+	{ EVENT("fields", JSON, fields), .slow = true },
 	{ 0 },
 };
 
@@ -293,6 +298,7 @@ const struct sv_table sv_events_table = {
 	.state_size = sizeof(struct events),
 	.open = open_events,
 	.read = read_event,
+	.identify = identify_event,
 	.release = release_events,
 	.check = check_selection,
 };

@@ -153,7 +153,7 @@ static const struct sv_column columns[] = {
 	{ COLUMN("behind_job", ID, why.behind_job) },
 	{ COLUMN("first_job", ID, why.first_job) },
 	{ COLUMN("first_cause", STRING, first_cause) },
-	{ COLUMN("holders", JSON, holders) },
+	{ COLUMN("holders", JSON, holders), .slow = true },
 	{ COLUMN("idle", DURATION, why.idle_ns) },
 	{ COLUMN("asleep", DURATION, why.asleep_ns) },
 	{ COLUMN("budget_exhaustions", COUNT, why.budget_exhaustions) },

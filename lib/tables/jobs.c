@@ -79,15 +79,23 @@ static bool open_jobs(struct sv_cursor *cursor, struct sv_error *error)
 	return true;
 }
 
-static const void *read_job(struct sv_cursor *cursor, size_t number, struct sv_error *error)
+/* The task, and then the index among its jobs. */
+static uint64_t identify_job(const struct sv_cursor *cursor, size_t number)
 {
 	const struct sv_row_key *key =
 		&cursor->keys.items[SV_COUNT_UP_TO(cursor->keys, order, (int64_t)number) - 1];
-	const struct sv_job *first = &sv_run_task(cursor->run, key->owner)->jobs.items[key->index];
+
+	return (uint64_t)key->owner << 32 | (key->index + number - (uint64_t)key->order[0]);
+}
+
+static const void *read_job(struct sv_cursor *cursor, size_t number, struct sv_error *error)
+{
+	const uint64_t id = identify_job(cursor, number);
 	struct sv_job_row *row = cursor->state;
 
 	(void)error;
-	*row = job_row(cursor->run, first + ((int64_t)number - key->order[0]));
+	*row = job_row(cursor->run,
+		       &sv_run_task(cursor->run, (uint32_t)(id >> 32))->jobs.items[(uint32_t)id]);
 	return row;
 }
 
@@ -142,6 +150,7 @@ const struct sv_table sv_jobs_table = {
 	.state_size = sizeof(struct sv_job_row),
 	.open = open_jobs,
 	.read = read_job,
+	.identify = identify_job,
 };
 
 const struct sv_table sv_misses_table = {

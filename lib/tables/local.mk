@@ -8,6 +8,7 @@ lib_libcore_la_SOURCES += \
 	lib/tables/jobs.c lib/tables/jobs.h \
 	lib/tables/metrics.c lib/tables/metrics.h \
 	lib/tables/processors.c \
+	lib/tables/runs.c lib/tables/runs.h \
 	lib/tables/tables.c lib/tables/tables.h \
 	lib/tables/tracks.c \
 	lib/tables/value.c lib/tables/value.h

@@ -3,39 +3,7 @@
 #include "analysis/metrics/metrics.h"
 #include "tables/tables.h"
 
-#define TOTAL(member, kind) SV_COLUMN(struct sv_totals, #member, kind, member)
-
-const struct sv_column sv_total_columns[] = {
-	{ TOTAL(format, STRING), .label = "format" },
-	{ TOTAL(records, COUNT), .label = "records" },
-	{ TOTAL(complete, TRUTH), .label = "complete" },
-	{ TOTAL(skipped_records, COUNT), .label = "skipped records" },
-	{ TOTAL(lost_events, COUNT), .label = "lost events" },
-	{ TOTAL(origin_ns, ID), .label = "origin (ns)" },
-	{ SV_COLUMN(struct sv_totals, "duration", DURATION, duration_ns), .label = "duration" },
-	{ TOTAL(total_jobs, COUNT), .label = "jobs" },
-	{ TOTAL(completed_jobs, COUNT), .label = "completed jobs" },
-	{ TOTAL(aborted_jobs, COUNT), .label = "aborted jobs" },
-	{ TOTAL(estimated_jobs, COUNT), .label = "estimated jobs" },
-	{ TOTAL(rejected_arrivals, COUNT), .label = "rejected arrivals" },
-	{ TOTAL(acceptance_rate, SHARE), .label = "acceptance rate" },
-	{ TOTAL(deadline_misses, COUNT), .label = "deadline misses" },
-	{ TOTAL(unfinished_misses, COUNT), .label = "unfinished misses" },
-	{ TOTAL(estimated_misses, COUNT), .label = "estimated misses" },
-	{ TOTAL(miss_rate, SHARE), .label = "miss rate" },
-	{ TOTAL(preemptions, COUNT), .label = "preemptions recorded" },
-	{ TOTAL(effective_preemptions, COUNT), .label = "effective preemptions" },
-	{ TOTAL(context_switches, COUNT), .label = "context switches" },
-	{ TOTAL(migrations, COUNT), .label = "migrations" },
-	{ TOTAL(cluster_migrations, COUNT), .label = "cluster migrations" },
-	{ TOTAL(transitions, COUNT), .label = "frequency transitions" },
-	{ TOTAL(frequency_requests, COUNT), .label = "frequency requests" },
-	{ TOTAL(core_state_requests, COUNT), .label = "core state changes" },
-	{ TOTAL(total_energy_mj, ENERGY), .label = "energy" },
-	{ TOTAL(average_power_mw, POWER), .label = "average power" },
-	{ TOTAL(average_utilization, SHARE), .label = "average utilization" },
-	{ 0 },
-};
+const struct sv_column sv_total_columns[] = { SV_TOTAL_COLUMNS, { 0 } };
 
 #define PROCESSOR(...) SV_COLUMN(struct sv_processor_metrics, __VA_ARGS__)
 
@@ -93,14 +61,17 @@ static const struct sv_column task_columns[] = {
 	STATS(struct sv_task_row, "response_", figures.response.),
 	{ TASK("waiting_max", DURATION, figures.waiting.max_ns), .hidden = true },
 	{ TASK("deadline", DURATION, figures.deadline_ns), .hidden = true },
-	{ TASK("priority", COUNT, priority), .hidden = true },
+	{ TASK("priority", COUNT, priority), .hidden = true, .needs_store = true },
 	{ TASK("rejected_arrivals", COUNT, figures.rejected_arrivals), .hidden = true },
 	{ TASK("wcet", DURATION, wcet_ns), .hidden = true },
 	{ TASK("utilization", SHARE, utilization), .hidden = true },
 	{ TASK("effective_preemptions", COUNT, effective_preemptions), .hidden = true },
-	{ TASK("runnable_time", DURATION, states.runnable_ns), .hidden = true },
-	{ TASK("sleeping_time", DURATION, states.sleeping_ns), .hidden = true },
-	{ TASK("uninterruptible_time", DURATION, states.uninterruptible_ns), .hidden = true },
+	{ TASK("runnable_time", DURATION, states.runnable_ns), .hidden = true,
+	  .needs_store = true },
+	{ TASK("sleeping_time", DURATION, states.sleeping_ns), .hidden = true,
+	  .needs_store = true },
+	{ TASK("uninterruptible_time", DURATION, states.uninterruptible_ns), .hidden = true,
+	  .needs_store = true },
 	{ 0 },
 };
 

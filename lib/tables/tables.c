@@ -14,6 +14,16 @@ const struct sv_table *sv_table_at(size_t index)
 	return index < SV_COUNT(tables) ? tables[index] : NULL;
 }
 
+const struct sv_table *sv_any_table_at(size_t index)
+{
+	static const struct sv_table *const others[] = { &sv_explanations_table, &sv_runs_table };
+
+	if (index < SV_COUNT(tables))
+		return tables[index];
+	return index - SV_COUNT(tables) < SV_COUNT(others) ? others[index - SV_COUNT(tables)]
+							   : NULL;
+}
+
 const struct sv_table *sv_table_named(const char *name, struct sv_error *error)
 {
 	struct sv_text names = { 0 };

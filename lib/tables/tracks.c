@@ -95,8 +95,8 @@ static bool open_spans(struct sv_cursor *cursor, struct sv_error *error)
 }
 
 static const struct sv_column span_columns[] = {
-	{ SPAN("pid", STRING, pid), .amend = as_id },
-	{ SPAN("tid", STRING, tid), .amend = as_id },
+	{ SPAN("pid", STRING, pid), .amend = as_id, .mixed = true },
+	{ SPAN("tid", STRING, tid), .amend = as_id, .mixed = true },
 	{ SPAN("thread", STRING, thread), .amend = sv_optional },
 	{ SPAN("name", STRING, name) },
 	{ SPAN("start", INSTANT, start_ns), .index = SV_BY_TIME },
@@ -241,7 +241,7 @@ static const void *read_counter(struct sv_cursor *cursor, size_t number, struct 
 #define COUNTER(...) SV_COLUMN(struct counter_row, __VA_ARGS__)
 
 static const struct sv_column counter_columns[] = {
-	{ COUNTER("pid", STRING, pid), .amend = as_id },
+	{ COUNTER("pid", STRING, pid), .amend = as_id, .mixed = true },
 	{ COUNTER("name", STRING, name) },
 	{ COUNTER("time", INSTANT, time_ns), .index = SV_BY_TIME },
 	{ COUNTER("value", EXACT_REAL, value) },
