@@ -305,6 +305,19 @@ enum sv_step sv_input_make_seekable(struct sv_input *input, int64_t *size, struc
 	return step;
 }
 
+ptrdiff_t sv_input_read_at(struct sv_input *input, int64_t offset, char *bytes, size_t length,
+			   struct sv_error *error)
+{
+	if (input->codec)
+		return sv_spool_read(&input->copy, offset, bytes, length, error);
+	if (input->source.kind == SV_SOURCE_PIPE)
+		return sv_spool_read(&input->source.copy, offset, bytes, length, error);
+	if (!sv_source_changed(&input->source))
+		return sv_source_read(&input->source, offset, bytes, length, error);
+	sv_error_set(error, SV_ERROR_INPUT, SV_CHANGED);
+	return SV_READ_FAILED;
+}
+
 bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t offset, size_t length,
 		   struct sv_error *error)
 {
@@ -318,16 +331,9 @@ bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t off
 		return true;
 	}
 	empty(window, start);
-	if (!input->codec && sv_source_changed(&input->source))
-		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
 	if (!compact(window, size, error))
 		return false;
-	if (input->codec)
-		count = sv_spool_read(&input->copy, start, window->bytes, size, error);
-	else if (input->source.kind == SV_SOURCE_PIPE)
-		count = sv_spool_read(&input->source.copy, start, window->bytes, size, error);
-	else
-		count = sv_source_read(&input->source, start, window->bytes, size, error);
+	count = sv_input_read_at(input, start, window->bytes, size, error);
 	set_end(window, (size_t)sv_max(count, 0));
 	window->at = window->bytes + sv_clamp(count, 0, (int64_t)before);
 	return count >= 0;

@@ -71,6 +71,9 @@ void sv_input_rewind(struct sv_input *input);
 /* For a format that is not read in order: lets sv_input_seek() reach every byte, and then sets
  * *size and returns SV_STEP_END. Call it before any bytes are used, and again after a wait. */
 enum sv_step sv_input_make_seekable(struct sv_input *input, int64_t *size, struct sv_error *error);
+/* Copies bytes that were read before, and returns how many there are, or SV_READ_FAILED. */
+ptrdiff_t sv_input_read_at(struct sv_input *input, int64_t offset, char *bytes, size_t length,
+			   struct sv_error *error);
 /* Points a second window, zeroed at first, at bytes that were read before, and gives it at least
  * `length` of them if there are that many. Free its `bytes` afterwards. */
 bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t offset, size_t length,

@@ -2,13 +2,8 @@
 
 #include <stdlib.h>
 
-/* It holds the longest record twice. */
-enum {
-	BUFFER_SIZE = 128 << 10
-};
-
-static bool holds_record(const char *bytes, size_t length, bool big_endian,
-			 struct sv_perf_record *record)
+static inline bool holds_record(const char *bytes, size_t length, bool big_endian,
+				struct sv_perf_record *record)
 {
 	if (length < SV_PERF_HEADER_SIZE)
 		return false;
@@ -29,14 +24,11 @@ static enum sv_tracefs_outcome take_from_file(struct sv_perf_stream *stream,
 	if (!holds_record(stream->ahead, stream->ahead_length, big_endian, record)) {
 		if (left <= 0)
 			return too_long;
-		stream->ahead_length = (size_t)sv_min(left, BUFFER_SIZE);
-
-		const enum sv_tracefs_outcome outcome =
-			sv_tracefs_peek(&stream->file, stream->offset,
-					(int64_t)stream->ahead_length, &stream->ahead, error);
-
-		if (outcome != SV_TRACEFS_OK)
-			return outcome;
+		stream->ahead_length = (size_t)sv_min(left, SV_PERF_BUFFER_SIZE);
+		stream->ahead = stream->buffer;
+		if (!sv_perf_stream_read(stream, stream->offset, stream->buffer,
+					 stream->ahead_length, error))
+			return SV_TRACEFS_FAILED;
 		if (!holds_record(stream->ahead, stream->ahead_length, big_endian, record))
 			return too_long;
 	}
@@ -80,7 +72,8 @@ static enum sv_tracefs_outcome start_unpacking(struct sv_perf_stream *stream,
 	if (!codec || strcmp(sv_codec_name(codec), "zstd") != 0)
 		return SV_TRACEFS_DAMAGED;
 	stream->zstd = sv_decoder_new(codec, error);
-	return stream->zstd && (SV_RESERVE(stream->unpacked, BUFFER_SIZE) || sv_fail_memory(error))
+	return stream->zstd && (SV_RESERVE(stream->unpacked, SV_PERF_BUFFER_SIZE) ||
+				sv_fail_memory(error))
 		       ? SV_TRACEFS_OK
 		       : SV_TRACEFS_FAILED;
 }
@@ -92,7 +85,7 @@ static enum sv_tracefs_outcome unpack(struct sv_perf_stream *stream, struct sv_e
 
 	char *const out = stream->unpacked.items + stream->unpacked.count;
 	struct sv_codec_buffers buffers = { stream->packed.at, stream->packed.length, out,
-					    BUFFER_SIZE - stream->unpacked.count };
+					    SV_PERF_BUFFER_SIZE - stream->unpacked.count };
 
 	if (!sv_decoder_step(stream->zstd, &buffers, error))
 		return error->code == SV_ERROR_MEMORY ? SV_TRACEFS_FAILED : SV_TRACEFS_DAMAGED;
@@ -154,25 +147,19 @@ enum sv_tracefs_outcome sv_perf_stream_next(struct sv_perf_stream *stream,
 bool sv_perf_stream_read(struct sv_perf_stream *stream, int64_t address, char *bytes, size_t length,
 			 struct sv_error *error)
 {
-	if (address >= stream->file.size) {
-		const ptrdiff_t count = sv_spool_read(&stream->spool, address - stream->file.size,
-						      bytes, length, error);
+	const int64_t size = stream->file.size;
+	const ptrdiff_t count =
+		address < size
+			? sv_input_read_at(stream->file.input, address, bytes, length, error)
+			: sv_spool_read(&stream->spool, address - size, bytes, length, error);
 
-		return count >= 0 &&
-		       ((size_t)count == length || sv_fail(error, SV_ERROR_INPUT, SV_CHANGED));
-	}
-	if (!sv_input_seek(stream->file.input, &stream->again, address, length, error))
-		return false;
-	if (sv_window_left(&stream->again) < length)
-		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
-	memcpy(bytes, stream->again.at, length);
-	return true;
+	return count >= 0 &&
+	       ((size_t)count == length || sv_fail(error, SV_ERROR_INPUT, SV_CHANGED));
 }
 
 void sv_perf_stream_free(struct sv_perf_stream *stream)
 {
 	free(stream->file.window.bytes);
-	free(stream->again.bytes);
 	free(stream->unpacked.items);
 	sv_decoder_free(stream->zstd);
 	sv_spool_close(&stream->spool);

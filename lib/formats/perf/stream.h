@@ -7,6 +7,10 @@
 #include "formats/perf/record.h"
 #include "formats/tracefs/cursor.h"
 
+enum {
+	SV_PERF_BUFFER_SIZE = 128 << 10 /* it holds the longest record twice */
+};
+
 /* Zero it, and set the first three members. */
 struct sv_perf_stream {
 	struct sv_tracefs_file file;
@@ -14,7 +18,7 @@ struct sv_perf_stream {
 
 	const char *ahead; /* the file's bytes from `offset` on */
 	size_t ahead_length;
-	struct sv_window again; /* for sv_perf_stream_read() */
+	char buffer[SV_PERF_BUFFER_SIZE];
 
 	struct sv_decoder *zstd;
 	struct sv_linux_text packed; /* what is left of the latest compressed record */

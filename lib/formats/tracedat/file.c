@@ -33,17 +33,18 @@ enum sv_tracefs_outcome sv_tracedat_copy(struct sv_tracedat_file *file, int64_t 
 					 int64_t length, struct sv_tracedat_block *block,
 					 struct sv_error *error)
 {
-	const char *bytes;
-	const enum sv_tracefs_outcome outcome =
-		sv_tracefs_peek(&file->raw, *offset, length, &bytes, error);
-
 	block->size = 0;
-	if (outcome != SV_TRACEFS_OK)
-		return outcome;
+	if (length > file->raw.size - *offset)
+		return SV_TRACEFS_CUT;
 	if (!make_room(file, block, (size_t)length, error))
 		return SV_TRACEFS_FAILED;
+
+	const ptrdiff_t count =
+		sv_input_read_at(file->raw.input, *offset, block->bytes, (size_t)length, error);
+
+	if (count < length)
+		return count < 0 ? SV_TRACEFS_FAILED : SV_TRACEFS_CUT;
 	block->size = (size_t)length;
-	memcpy(block->bytes, bytes, block->size);
 	*offset += length;
 	return SV_TRACEFS_OK;
 }
