@@ -27,6 +27,7 @@ include tests/follow/local.mk
 include tests/formats/chrome/local.mk
 include tests/formats/ftrace/local.mk
 include tests/formats/litmus/local.mk
+include tests/formats/perf/local.mk
 include tests/formats/qemu/local.mk
 include tests/formats/schedsim/local.mk
 include tests/formats/tracedat/local.mk
@@ -69,6 +70,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
 	tests/bench/qemu.c \
+	tests/bench/recordings.c \
 	tests/bench/scale.c \
 	tests/bench/schedsim.c \
 	tests/bench/sections.h \

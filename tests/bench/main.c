@@ -19,6 +19,7 @@ static const struct section {
 	{ "chrome", bench_chrome, make_chrome },
 	{ "qemu", bench_qemu, make_qemu },
 	{ "linux", bench_linux, make_linux },
+	{ "recordings", bench_recordings, NULL },
 	{ "directions", bench_directions, NULL },
 	{ "follow", bench_follow, NULL },
 	{ "batch", bench_batch, NULL },
@@ -46,7 +47,8 @@ static bool take_argument(struct plan *plan, const char *argument)
 
 static int usage(void)
 {
-	fprintf(stderr, "Usage: bench SCHEDVIEW [SECTION]... [MEGABYTES]...\nSections:");
+	fprintf(stderr,
+		"Usage: bench SCHEDVIEW [SECTION]... [MEGABYTES]...\n       bench SCHEDVIEW PATH/TO/RECORDING\nSections:");
 	for (size_t i = 0; i < SV_COUNT(sections); i++)
 		fprintf(stderr, " %s", sections[i].name);
 	fprintf(stderr,
@@ -63,6 +65,10 @@ int main(int argc, char **argv)
 		return load_with_jansson(argv[2]);
 	if (argc < 2)
 		return usage();
+	if (argc == 3 && strchr(argv[2], '/')) {
+		bench_recording(argv[1], argv[2]);
+		return 0;
+	}
 	for (int i = 2; i < argc; i++)
 		if (!take_argument(&plan, argv[i]))
 			return usage();

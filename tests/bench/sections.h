@@ -10,6 +10,9 @@ void bench_litmus(const char *program);
 void bench_chrome(const char *program);
 void bench_qemu(const char *program);
 void bench_linux(const char *program);
+void bench_recordings(const char *program);
+/* One perf.data or trace.dat of the user's. */
+void bench_recording(const char *program, const char *path);
 
 void bench_directions(const char *program);
 void bench_follow(const char *program);

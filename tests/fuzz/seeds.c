@@ -1,6 +1,7 @@
 /* First inputs, from the samples and the tests' generators. Small ones fuzz fastest. */
 #include "tests/fuzz/fuzz.h"
 
+#include "tests/support/perf_data.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/recording.h"
 #include "tests/support/simulator.h"
@@ -225,6 +226,35 @@ void seed_tracedat(void)
 		REQUIRE(dat.file.bytes.count <= LONGEST_INPUT);
 		add_bytes(dat.file.bytes.items, dat.file.bytes.count);
 		dat_free(&dat);
+	}
+}
+
+void seed_perf(void)
+{
+	for (int i = 0; i < 16; i++) {
+		struct perf_data perf = perf_begin((struct perf_layout){
+			i % 3 == 1, i % 5 == 1, i & 1, i & 2 ? 81 + (i & 4) / 2 : 0, i & 4, i == 8,
+			i == 9, i == 10, i == 11 });
+
+		perf.dat.pid = 7;
+		perf_comm(&perf, 0, "ctl");
+		for (uint64_t time = 1000; time < 3000; time += 1000) {
+			perf.dat.cpu = time > 1000;
+			dat_event(&perf.dat, time,
+				  i > 12 ? "sys_enter_clock_nanosleep|230"
+					 : "sched_waking|ctl|7|9|0");
+			dat_event(&perf.dat, time + 9,
+				  i > 12 ? "hrtimer_start|0x1000|900|800"
+					 : "sched_switch|idle|0|120|0|ctl|7|9");
+			perf_end_round(&perf);
+		}
+		perf_fork(&perf, 3000, 8);
+		perf_lost(&perf, 3100, 2);
+		perf_sample(&perf, 3100);
+		perf_record(&perf, i & 8 ? 13 : 71, 0);
+		perf_finish(&perf);
+		add_bytes(perf.dat.file.bytes.items, perf.dat.file.bytes.count);
+		dat_free(&perf.dat);
 	}
 }
 

@@ -1,6 +1,7 @@
 #include "tests/support/small_traces.h"
 
 #include "tests/support/kernel.h"
+#include "tests/support/perf_data.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/recording.h"
 #include "tests/support/sketch.h"
@@ -153,6 +154,33 @@ struct subject small_tracedat(const char *compression)
 	};
 
 	dat_free(&dat);
+	return subject;
+}
+
+struct subject small_perf(bool pipe)
+{
+	struct perf_data perf = perf_begin(
+		(struct perf_layout){ .pipe = pipe, .compressed = pipe ? 0 : 81, .twice = !pipe });
+
+	perf.dat.pid = 7;
+	perf_comm(&perf, 0, "ctl");
+	dat_add_every_kind(&perf.dat);
+	for (perf.dat.cpu = 0; perf.dat.cpu < DAT_CPUS; perf.dat.cpu++)
+		perf_sample(&perf, 5002150000);
+	perf_end_round(&perf);
+	perf.dat.cpu = 1;
+	perf_fork(&perf, 5002200000, 9);
+	perf_lost(&perf, 5002300000, 3);
+	perf_sample(&perf, 5002300000);
+	perf_finish(&perf);
+
+	const struct subject subject = {
+		scratch_bytes(pipe ? "small.pipe" : "small.data", perf.dat.file.bytes.items,
+			      perf.dat.file.bytes.count),
+		.settings = { { SV_OPTION_PERIOD, "ctl=1ms" }, { SV_OPTION_DEADLINE, "ctl=500us" } }
+	};
+
+	dat_free(&perf.dat);
 	return subject;
 }
 

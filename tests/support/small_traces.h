@@ -12,5 +12,7 @@ struct subject small_qemu(void); /* beside its trace-events-all */
 struct subject small_linux(void);
 /* Of version 6 if the compression is NULL; else of version 7, with a named buffer too. */
 struct subject small_tracedat(const char *compression);
+/* A compressed file; or in pipe mode, plain. */
+struct subject small_perf(bool pipe);
 
 #endif

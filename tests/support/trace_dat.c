@@ -6,7 +6,6 @@
 #include <zstd.h>
 
 enum {
-	FIRST_ID = 300,
 	MOST_FIELDS = 8,
 	COMMON_SIZE = 8,
 	DELTA_BITS = 27,
@@ -43,6 +42,11 @@ static const struct format {
 	{ "other", { "u64 mask", "u32 address[1]", "s64 change", "void * object" } },
 	{ "kernel_stack", { "int size", "u64 caller", "u64 second", "u64 third", "u64 unused" } },
 };
+
+const char *dat_format_name(size_t type)
+{
+	return formats[type].name;
+}
 
 static size_t long_size(const struct dat *dat)
 {
@@ -197,7 +201,7 @@ void dat_event(struct dat *dat, uint64_t time, const char *event)
 	while (strcmp(formats[type].name, name) != 0)
 		REQUIRE(++type < SV_COUNT(formats));
 	dat->formats_used |= 1U << type;
-	dat_add_number(dat, &record, FIRST_ID + type, 2);
+	dat_add_number(dat, &record, DAT_FIRST_ID + type, 2);
 	dat_add_number(dat, &record, (uint64_t)dat->flags, 1);
 	dat_add_number(dat, &record, 0, 1);
 	dat_add_number(dat, &record, (uint64_t)dat->pid, 4);
@@ -210,7 +214,10 @@ void dat_event(struct dat *dat, uint64_t time, const char *event)
 	}
 	add_text(&record, &tail);
 	pad(&record, 4);
-	add_record(dat, time, &record);
+	if (dat->add_record)
+		dat->add_record(dat, type, time, &record);
+	else
+		add_record(dat, time, &record);
 	sv_text_free(&record);
 	sv_text_free(&tail);
 	free(copy);
@@ -244,7 +251,7 @@ static void add_format(const struct dat *dat, struct sv_text *text, size_t type)
 		       "\tfield:u16 common_type;\toffset:0;\tsize:2;\n"
 		       "\tfield:u8 common_flags;\toffset:2;\tsize:1;\n"
 		       "\tfield:int common_pid;\toffset:4;\tsize:4;\n\n",
-		       formats[type].name, FIRST_ID + type);
+		       formats[type].name, DAT_FIRST_ID + type);
 	for (const char *const *field = formats[type].fields; *field; field++) {
 		sv_text_format(&format, "\tfield:%s;\toffset:%zu;\tsize:%zu;\tsigned:%d;\n", *field,
 			       offset, size_of(dat, *field), strchr("ils", **field) != NULL);
@@ -272,7 +279,7 @@ static void add_ftrace_formats(const struct dat *dat, struct sv_text *text)
 static void add_systems(const struct dat *dat, struct sv_text *text)
 {
 	dat_add_number(dat, text, 1, 4);
-	add_string(text, "all");
+	add_string(text, "sched");
 	dat_add_number(dat, text, (uint64_t)__builtin_popcount(dat->formats_used), 4);
 	for (size_t type = 0; type < SV_COUNT(formats); type++)
 		if (dat->formats_used >> type & 1)
@@ -299,6 +306,17 @@ static typeof(add_cmdlines) *const sections[] = {
 	add_header_info, add_ftrace_formats, add_systems,
 	add_kallsyms,    add_printk_formats, add_cmdlines
 };
+
+void dat_add_tracing_data(const struct dat *dat, struct sv_text *text, const char *version)
+{
+	sv_text_add(text, "\x17\x08\x44tracing");
+	add_string(text, version);
+	dat_add_number(dat, text, dat->layout.big_endian, 1);
+	dat_add_number(dat, text, long_size(dat), 1);
+	dat_add_number(dat, text, page_size(dat), 4);
+	for (size_t i = 0; i < SV_COUNT(sections) && *version != '7'; i++)
+		sections[i](dat, text);
+}
 
 static const char *clock_of(const struct dat *dat, int buffer)
 {
@@ -362,8 +380,6 @@ static void finish_6(struct dat *dat)
 {
 	struct sv_text *file = &dat->file;
 
-	for (size_t i = 0; i < SV_COUNT(sections); i++)
-		sections[i](dat, file);
 	dat_add_number(dat, file, DAT_CPUS, 4);
 	add_string(file, "options  ");
 	add_text(file, &dat->options);
@@ -513,11 +529,7 @@ void dat_finish(struct dat *dat)
 {
 	for (int i = 0; i < DAT_BUFFERS * DAT_CPUS; i++)
 		end_page(dat, &dat->streams[i / DAT_CPUS][i % DAT_CPUS]);
-	sv_text_add(&dat->file, "\x17\x08\x44tracing");
-	add_string(&dat->file, dat->layout.version == 7 ? "7" : "6");
-	dat_add_number(dat, &dat->file, dat->layout.big_endian, 1);
-	dat_add_number(dat, &dat->file, long_size(dat), 1);
-	dat_add_number(dat, &dat->file, page_size(dat), 4);
+	dat_add_tracing_data(dat, &dat->file, dat->layout.version == 7 ? "7" : "6");
 	(dat->layout.version == 7 ? finish_7 : finish_6)(dat);
 	REQUIRE(!dat->file.failed);
 }

@@ -8,6 +8,7 @@
 enum {
 	DAT_BUFFERS = 2, /* the main one, and one named "rt" */
 	DAT_CPUS = 3,
+	DAT_FIRST_ID = 300, /* of the tracepoints */
 	DAT_HARDIRQ = 0x08,
 	DAT_SOFTIRQ = 0x10,
 };
@@ -36,6 +37,9 @@ struct dat {
 	struct dat_stream streams[DAT_BUFFERS][DAT_CPUS];
 	struct sv_text options;
 	unsigned formats_used; /* only these are written, which keeps a file small */
+	/* For a writer of another file: takes each record in place of the pages. */
+	void (*add_record)(struct dat *dat, size_t type, uint64_t time,
+			   const struct sv_text *record);
 
 	/* Where the next event goes, and who logs it. */
 	int buffer, cpu, pid, flags;
@@ -55,6 +59,9 @@ void dat_new_page(struct dat *dat, int64_t lost);
 void dat_option(struct dat *dat, int id, const void *bytes, size_t size);
 /* Adds an integer in the file's byte order. */
 void dat_add_number(const struct dat *dat, struct sv_text *text, uint64_t value, size_t size);
+/* Adds the start of a file: unless the version is 7, up to the names of the threads. */
+void dat_add_tracing_data(const struct dat *dat, struct sv_text *text, const char *version);
+const char *dat_format_name(size_t type);
 
 /* Sets `file`, which the caller may then damage. */
 void dat_finish(struct dat *dat);

@@ -127,6 +127,12 @@ static void take_ids(struct parser *parser, struct sv_tracefs_cursor *cursor)
 	}
 }
 
+static bool is_tracepoint(const struct sv_perf_attrs *attrs, uint32_t source)
+{
+	return source != SV_NONE &&
+	       attrs->list.items[attrs->sources.items[source].attr].type == SV_PERF_TYPE_TRACEPOINT;
+}
+
 static void take_id_index(struct parser *parser, struct sv_tracefs_cursor *cursor)
 {
 	struct sv_perf_attrs *attrs = &parser->headers->attrs;
@@ -138,7 +144,8 @@ static void take_id_index(struct parser *parser, struct sv_tracefs_cursor *curso
 
 		const uint64_t cpu = take_word(cursor);
 
-		take_word(cursor); /* its thread */
+		parser->headers->per_thread |=
+			(int32_t)take_word(cursor) > 0 && is_tracepoint(attrs, index);
 		if (cursor->failed || index == SV_NONE || cpu >= SV_PROCESSOR_LIMIT)
 			continue;
 		attrs->sources.items[index].cpu = (uint32_t)cpu;

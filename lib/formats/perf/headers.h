@@ -20,6 +20,7 @@ struct sv_perf_headers {
 	struct sv_tracing_data kernel;
 	bool has_copies;    /* some tracepoint is recorded by two attributes */
 	bool overwrites;    /* only the latest of each buffer's events were kept */
+	bool per_thread;    /* only while certain threads ran were any recorded */
 	int64_t processors; /* how many were online, if all of them were recorded; or 0 */
 
 	bool is_pipe;

@@ -6,3 +6,5 @@ lib_libcore_la_SOURCES += \
 	lib/formats/perf/reader.c lib/formats/perf/reader.h \
 	lib/formats/perf/record.c lib/formats/perf/record.h \
 	lib/formats/perf/stream.c lib/formats/perf/stream.h
+
+dist_linuxsample_DATA += traces/linux/hog.data traces/linux/hog.txt.gz

@@ -31,7 +31,7 @@ struct decoder {
 
 	struct sv_perf_item item; /* of the latest event, */
 	uint32_t comm;            /* and its thread's name */
-	struct sv_idmap heard; /* the processors that have had one, if buffers were overwritten */
+	struct sv_idmap unseen;   /* by processor: whether a gap began at its latest event */
 	int64_t events, lost_events;
 	int64_t unplaced;              /* samples with no time or no processor */
 	char record_bytes[UINT16_MAX]; /* of one that is read back */
@@ -55,7 +55,7 @@ static void close_decoder(void *self)
 {
 	struct decoder *decoder = self;
 
-	sv_idmap_free(&decoder->heard);
+	sv_idmap_free(&decoder->unseen);
 	sv_packed_free(&decoder->index);
 	sv_tracefs_repeats_free(&decoder->repeats);
 	sv_perf_names_free(&decoder->names);
@@ -129,14 +129,21 @@ static bool find_repeat(struct decoder *decoder, const struct sv_tracefs_record 
 		       repeated);
 }
 
-/* Of buffers that were overwritten, each starts at a time of its own. False when memory runs out.
- */
-static bool find_late_start(struct decoder *decoder, struct sv_linux_event *event)
+/* Where perf did not record all that happened, no record says so. Of buffers that were overwritten,
+ * each starts at a time of its own; and nothing is seen of what follows a thread that is recorded
+ * alone. False when memory runs out. */
+static bool find_gap(struct decoder *decoder, struct sv_linux_event *event)
 {
-	if (!decoder->headers.overwrites || sv_idmap_find(&decoder->heard, event->cpu) != SV_NONE)
+	const struct sv_perf_headers *headers = &decoder->headers;
+
+	if (!headers->overwrites && !headers->per_thread)
 		return true;
-	event->after_loss |= decoder->events > 0;
-	return sv_idmap_put(&decoder->heard, event->cpu, 0);
+
+	const uint32_t unseen = sv_idmap_find(&decoder->unseen, event->cpu);
+
+	event->after_loss |= unseen == SV_NONE ? headers->overwrites && decoder->events : unseen;
+	return sv_idmap_put(&decoder->unseen, event->cpu,
+			    headers->per_thread && event->kind == SV_LINUX_SWITCH);
 }
 
 /* Takes the latest item, and sets *given if that is an event. False when memory runs out. */
@@ -167,7 +174,7 @@ static bool take_item(struct decoder *decoder, struct sv_linux_event *event, boo
 	*given = true;
 	decoder->comm = sv_idmap_find(&decoder->names.by_tid, own.tid);
 	sv_perf_name_writer(&decoder->names, decoder->comm, event);
-	return find_late_start(decoder, event) &&
+	return find_gap(decoder, event) &&
 	       (!decoder->headers.kernel.tracepoints.names_functions ||
 		sv_perf_name_timer(&decoder->names, &decoder->headers.kernel.tracepoints,
 				   &own.payload.raw, event)) &&
@@ -248,7 +255,9 @@ static struct sv_kernel_stats stats(const void *self)
 	return (struct sv_kernel_stats){
 		.events = decoder->events,
 		.damaged = decoder->order.damaged,
-		.lost_events = decoder->headers.overwrites && !lost ? SV_UNKNOWN : lost,
+		.lost_events = (decoder->headers.overwrites || decoder->headers.per_thread) && !lost
+				       ? SV_UNKNOWN
+				       : lost,
 		.processors = decoder->headers.processors,
 		.may_start_late = decoder->headers.overwrites,
 	};
@@ -275,6 +284,10 @@ static void add_warnings(const void *self, struct sv_warning_list *warnings)
 	if (order->damaged)
 		sv_warn_of_damage(warnings, order->damaged, order->first_damage)->offset =
 			order->first_damage_offset;
+	if (decoder->headers.per_thread)
+		sv_warn(warnings, SV_WARN_NOTE,
+			"perf recorded only while certain threads ran, so it never saw them "
+			"dispatched, and run times are too short; record with -a");
 	if (decoder->unplaced)
 		sv_warn(warnings, SV_WARN_NOTE,
 			"%s %s no time or no processor, and %s left out; record with -T --sample-cpu",

@@ -1,6 +1,7 @@
 #include "tests/formats/tracedat/decode.h"
 
 #include "analysis/metrics/metrics.h"
+#include "formats/perf/reader.h"
 #include "formats/tracedat/reader.h"
 #include "tests/support/shell.h"
 
@@ -96,11 +97,13 @@ static const char *decode(struct dat *dat, bool only_times)
 	REQUIRE(sv_input_open_memory(&input, "trace", dat->file.bytes.items, dat->file.bytes.count,
 				     &error));
 
-	void *decoder = sv_tracedat_decoder.open(&input, &settings, &error);
+	const struct sv_kernel_decoder *format =
+		dat->add_record ? &sv_perf_decoder : &sv_tracedat_decoder;
+	void *decoder = format->open(&input, &settings, &error);
 
 	REQUIRE(decoder);
 	sv_text_clear(&text);
-	while ((step = sv_tracedat_decoder.next(decoder, &event, &error)) == SV_STEP_MORE) {
+	while ((step = format->next(decoder, &event, &error)) == SV_STEP_MORE) {
 		sv_text_format(&text, "%" PRId64 "%s ", event.time_ns, event.after_loss ? "!" : "");
 		if (only_times)
 			continue;
@@ -109,7 +112,7 @@ static const char *decode(struct dat *dat, bool only_times)
 		add_members(&text, &event);
 		sv_text_add(&text, "\n");
 	}
-	sv_tracedat_decoder.close(decoder);
+	format->close(decoder);
 	sv_input_close(&input);
 	if (step != SV_STEP_END)
 		FAIL("%s", error.text);

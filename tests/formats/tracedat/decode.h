@@ -1,5 +1,5 @@
-/* Reads a trace.dat that a test has written. Each of these finishes the file first, unless the test
- * has, and its result lasts until the next call. */
+/* Reads a trace.dat or a perf.data that a test has written. Each of these finishes a trace.dat
+ * first, unless the test has, and its result lasts until the next call. */
 #ifndef TESTS_TRACEDAT_DECODE_H
 #define TESTS_TRACEDAT_DECODE_H
 
