@@ -20,6 +20,7 @@ include lib/formats/ftrace/local.mk
 include lib/formats/kernel/local.mk
 include lib/formats/litmus/local.mk
 include lib/formats/perf/local.mk
+include lib/formats/perfetto/local.mk
 include lib/formats/qemu/local.mk
 include lib/formats/schedsim/local.mk
 include lib/formats/tracedat/local.mk

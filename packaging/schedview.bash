@@ -14,6 +14,7 @@ _schedview() {
 		--explain
 		--table
 		--order
+		--query
 		--print
 		--width
 		--export
@@ -58,6 +59,7 @@ _schedview() {
 	case $prev in
 	--table) files=none values='jobs misses tasks slices frequency cores config events spans counters flows chains inversions findings interrupts' ;;
 	--order) files=none values='time file' ;;
+	--query) files=none ;;
 	--width) files=none ;;
 	--export) files=none values='chrome schedsim svg' ;;
 	--format) files=none values='text csv json st-job-stats simpletrace' ;;

@@ -90,6 +90,26 @@ uint32_t sv_names_add(struct sv_names *names, const char *bytes, size_t length)
 	return index;
 }
 
+bool sv_names_prune(struct sv_names *names, uint32_t *renumbered)
+{
+	struct sv_names kept = { 0 };
+
+	for (size_t i = 0; i < names->list.count; i++) {
+		const struct sv_name *name = &names->list.items[i];
+
+		if (renumbered[i] == SV_NONE)
+			continue;
+		renumbered[i] = sv_names_add(&kept, name->text, name->key.length);
+		if (renumbered[i] == SV_NONE) {
+			sv_names_free(&kept);
+			return false;
+		}
+	}
+	sv_names_free(names);
+	*names = kept;
+	return true;
+}
+
 void sv_names_free(struct sv_names *names)
 {
 	for (size_t i = 0; i < names->list.count; i++)

@@ -25,6 +25,9 @@ struct sv_names {
 uint32_t sv_names_find(const struct sv_names *names, const char *bytes, size_t length);
 /* Finds or adds. SV_NONE when memory runs out. */
 uint32_t sv_names_add(struct sv_names *names, const char *bytes, size_t length);
+/* Drops the strings that have SV_NONE in `renumbered`, and puts there the new indices of the
+ * others. False when memory runs out. */
+bool sv_names_prune(struct sv_names *names, uint32_t *renumbered);
 void sv_names_free(struct sv_names *names);
 
 static inline const char *sv_names_text(const struct sv_names *names, uint32_t index)

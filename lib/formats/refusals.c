@@ -37,69 +37,6 @@ static const char *find_or_end(const char *at, const char *end, char byte)
 
 /* ---- Other traces ---- */
 
-/* False if the bytes end first, or it is too long. */
-static bool take_varint(const char **at, const char *end, uint64_t *value)
-{
-	*value = 0;
-	for (int shift = 0; *at < end && shift < 64; shift += 7) {
-		const uint8_t byte = (uint8_t) * (*at)++;
-
-		*value |= (uint64_t)(byte & 0x7f) << shift;
-		if (byte < 0x80)
-			return true;
-	}
-	return false;
-}
-
-/* Whether protobuf fields fill a message of that size, as far as its bytes are here. */
-static bool is_protobuf(const char *at, const char *end, uint64_t size)
-{
-	while (size && at < end) {
-		const char *const start = at;
-		uint64_t key, value = 0;
-
-		if (!take_varint(&at, end, &key) ||
-		    ((key % 8 == 0 || key % 8 == 2) && !take_varint(&at, end, &value)))
-			return at == end;
-		if (key < 8 || (key % 8 > 2 && key % 8 != 5))
-			return false;
-
-		const uint64_t head = (uint64_t)(at - start);
-		const uint64_t body = key % 8 == 2   ? value
-				      : key % 8 == 1 ? 8
-				      : key % 8 == 5 ? 4
-						     : 0;
-
-		if (head > size || body > size - head)
-			return false;
-		size -= head + body;
-		at = limited(at, end, (int64_t)body);
-	}
-	return true;
-}
-
-/* It has no magic number, but is a series of messages that each have the key 0x0a. */
-static bool is_perfetto(const char *at, const char *end)
-{
-	enum {
-		LEAST_EVIDENCE = 64
-	};
-	uint64_t size;
-
-	end = limited(at, end, SAMPLE_SIZE);
-	if (end - at < LEAST_EVIDENCE || *at != '\n' || sv_is_text(at, (size_t)(end - at)))
-		return false;
-	for (; at < end; at = limited(at, end, (int64_t)size)) {
-		if (*at++ != '\n')
-			return false;
-		if (!take_varint(&at, end, &size))
-			return at == end;
-		if (size > INT32_MAX || !is_protobuf(at, end, size))
-			return false;
-	}
-	return true;
-}
-
 /* Streams, indexes and metadata in packets, each in either byte order; then metadata as text. */
 static bool is_ctf(const char *at, const char *end)
 {
@@ -266,9 +203,6 @@ static const struct sv_refusal refusals[] = {
 	{ SV_REFUSED_TRACE,
 	  "this is a perf.data of before 2012, which cannot be read directly; convert it with: perf script --ns --show-lost-events -i FILE",
 	  "PERFFILE", NULL },
-	{ SV_REFUSED_TRACE,
-	  "this is a Perfetto trace, which cannot be read directly; convert it with: traceconv systrace FILE (for a schedule), or traceconv json FILE",
-	  NULL, is_perfetto },
 	{ SV_REFUSED_TRACE,
 	  "this is part of a CTF trace, such as LTTng's, " NO_CONVERTER
 	  ", or record with trace-cmd or perf",

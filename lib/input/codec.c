@@ -229,6 +229,14 @@ bool sv_codec_may_follow(const char *head, size_t length)
 	       !memchr(head, '{', length) && !memchr(head, '#', length);
 }
 
+const struct sv_codec *sv_codec_named(const char *name)
+{
+	for (size_t i = 0; i < SV_COUNT(codecs); i++)
+		if (strcmp(codecs[i].name, name) == 0)
+			return &codecs[i];
+	return strcmp(atrace.name, name) == 0 ? &atrace : NULL;
+}
+
 const char *sv_codec_name(const struct sv_codec *codec)
 {
 	return codec->name;

@@ -25,6 +25,8 @@ struct sv_codec_buffers {
 const struct sv_codec *sv_codec_for(const char *head, size_t length, size_t *start);
 /* Whether more bytes could turn that NULL into a codec. */
 bool sv_codec_may_follow(const char *head, size_t length);
+/* For streams within a trace. There is "zlib", and each that a file may have; or else NULL. */
+const struct sv_codec *sv_codec_named(const char *name);
 const char *sv_codec_name(const struct sv_codec *codec);
 
 struct sv_decoder *sv_decoder_new(const struct sv_codec *codec, struct sv_error *error);

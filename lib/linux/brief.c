@@ -11,8 +11,8 @@ bool sv_linux_is_stack(const char *type_name)
 
 static void add_task(struct sv_text *text, const struct sv_linux_task *task)
 {
-	if (!task->tid) {
-		sv_text_add(text, "idle");
+	if (task->tid <= 0) {
+		sv_text_add(text, task->tid ? "unknown" : "idle");
 		return;
 	}
 	sv_text_add_bytes(text, task->comm.at, task->comm.length);

@@ -75,6 +75,7 @@ size_t sv_linux_event_texts(struct sv_linux_event *event,
 		texts[count++] = &event->hrtimer.function;
 		break;
 	case SV_LINUX_MARKER:
+	case SV_LINUX_FOREIGN:
 		texts[count++] = &event->marker;
 		break;
 	case SV_LINUX_BLOCKED_REASON:

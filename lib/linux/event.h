@@ -35,6 +35,8 @@ enum sv_linux_event_kind {
 	SV_LINUX_PAGE_FAULT,
 	SV_LINUX_BLOCK_REQUEST,
 	SV_LINUX_BLOCKED_REASON, /* Android's, logged as a thread is woken from state D */
+	SV_LINUX_FOREIGN, /* no kernel's, but a record beside them that only its decoder understands
+			   */
 };
 
 /* What the processor was executing when it logged an event. */
@@ -138,7 +140,7 @@ struct sv_linux_event {
 		struct sv_linux_irq irq;
 		struct sv_linux_hrtimer hrtimer;
 		struct sv_linux_timerlat timerlat;
-		struct sv_linux_text marker;
+		struct sv_linux_text marker, foreign;
 		struct sv_linux_device device;
 		struct sv_linux_blocked_reason blocked_reason;
 	};

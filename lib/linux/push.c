@@ -195,6 +195,7 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 		sv_linux_take_io(kernel, writer, event);
 		break;
 	case SV_LINUX_OTHER:
+	case SV_LINUX_FOREIGN:
 		break;
 	}
 	return true;

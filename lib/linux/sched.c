@@ -132,15 +132,15 @@ static void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thr
 	thread->real_time |= !thread->boosted && priority < SV_LINUX_FIRST_NORMAL_PRIO;
 }
 
-/* Sets *index to the task's thread, or to SV_NONE for the idle task. */
+/* Sets *index to the task's thread, or to SV_NONE for the idle task or one that is unknown. */
 static bool find_task(struct sv_linux_kernel *kernel, const struct sv_linux_task *task,
 		      uint32_t *index, struct sv_error *error)
 {
-	*index = task->tid ? sv_linux_thread(kernel, task->tid, error) : SV_NONE;
+	*index = task->tid > 0 ? sv_linux_thread(kernel, task->tid, error) : SV_NONE;
 	if (*index == SV_NONE)
-		return !task->tid;
-	return sv_linux_name_thread(kernel, &kernel->threads.items[*index], task->comm, true,
-				    error);
+		return task->tid <= 0;
+	return !task->comm.length || sv_linux_name_thread(kernel, &kernel->threads.items[*index],
+							  task->comm, true, error);
 }
 
 bool sv_linux_inherit(struct sv_linux_kernel *kernel, const struct sv_linux_pi_setprio *change,

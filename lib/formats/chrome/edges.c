@@ -115,10 +115,9 @@ static bool prune_async_keys(struct sv_chrome_edges *edges)
 	}
 	edges->keys_kept = keys->latest_ns.count;
 
-	const bool ok = renumbered && sv_chrome_keys_prune(&edges->async_keys, renumbered);
+	const bool ok = renumbered &&
+			sv_pairing_prune(&keys->pairing, &edges->async_keys.names, renumbered);
 
-	if (ok)
-		sv_pairing_renumber(&keys->pairing, renumbered);
 	free(renumbered);
 	return ok;
 }

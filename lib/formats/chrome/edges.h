@@ -5,8 +5,8 @@
 
 #include "formats/chrome/chains.h"
 #include "formats/chrome/keys.h"
-#include "formats/chrome/pairing.h"
-#include "formats/chrome/self_times.h"
+#include "formats/pairing.h"
+#include "formats/self_times.h"
 
 struct sv_chrome_edge {
 	int64_t time_ns, position; /* on the recorded clock */

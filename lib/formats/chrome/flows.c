@@ -208,7 +208,7 @@ static bool prune_keys(struct sv_chrome_flows *flows)
 	for (size_t i = 0; i < flows->points.count; i++)
 		renumbered[flows->points.items[i].key] = 0;
 
-	const bool ok = sv_chrome_keys_prune(&flows->keys, renumbered);
+	const bool ok = sv_names_prune(&flows->keys.names, renumbered);
 
 	for (size_t key = 0; ok && key < count; key++)
 		if (renumbered[key] != SV_NONE)

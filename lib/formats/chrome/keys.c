@@ -36,26 +36,6 @@ uint32_t sv_chrome_binding_key(struct sv_chrome_keys *keys, const struct sv_chro
 	return end_key(keys, sv_chrome_scalar(event, SV_CHROME_BIND_ID));
 }
 
-bool sv_chrome_keys_prune(struct sv_chrome_keys *keys, uint32_t *renumbered)
-{
-	struct sv_names kept = { 0 };
-
-	for (size_t i = 0; i < keys->names.list.count; i++) {
-		const struct sv_name *name = &keys->names.list.items[i];
-
-		if (renumbered[i] == SV_NONE)
-			continue;
-		renumbered[i] = sv_names_add(&kept, name->text, name->key.length);
-		if (renumbered[i] == SV_NONE) {
-			sv_names_free(&kept);
-			return false;
-		}
-	}
-	sv_names_free(&keys->names);
-	keys->names = kept;
-	return true;
-}
-
 void sv_chrome_keys_free(struct sv_chrome_keys *keys)
 {
 	sv_names_free(&keys->names);

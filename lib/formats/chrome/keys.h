@@ -16,9 +16,6 @@ uint32_t sv_chrome_key_of(struct sv_chrome_keys *keys, const struct sv_chrome_ev
 			  uint32_t process, char family, enum sv_chrome_field field);
 uint32_t sv_chrome_binding_key(struct sv_chrome_keys *keys, const struct sv_chrome_event *event);
 
-/* Drops the keys that have SV_NONE in `renumbered`, and puts there the new numbers of the others.
- * False when memory runs out. */
-bool sv_chrome_keys_prune(struct sv_chrome_keys *keys, uint32_t *renumbered);
 void sv_chrome_keys_free(struct sv_chrome_keys *keys);
 
 #endif

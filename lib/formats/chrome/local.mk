@@ -11,13 +11,11 @@ lib_libcore_la_SOURCES += \
 	lib/formats/chrome/layouts.c lib/formats/chrome/layouts.h \
 	lib/formats/chrome/match.c \
 	lib/formats/chrome/notes.c lib/formats/chrome/notes.h \
-	lib/formats/chrome/pairing.c lib/formats/chrome/pairing.h \
 	lib/formats/chrome/pattern.c lib/formats/chrome/pattern.h \
 	lib/formats/chrome/probe.c lib/formats/chrome/probe.h \
 	lib/formats/chrome/reader.c lib/formats/chrome/reader.h \
 	lib/formats/chrome/records.c lib/formats/chrome/records.h \
 	lib/formats/chrome/resync.c lib/formats/chrome/resync.h \
-	lib/formats/chrome/self_times.c lib/formats/chrome/self_times.h \
 	lib/formats/chrome/strays.c lib/formats/chrome/strays.h \
 	lib/formats/chrome/threads.c lib/formats/chrome/threads.h
 

@@ -34,6 +34,18 @@ struct sv_kernel_decoder {
 	struct sv_kernel_stats (*stats)(const void *decoder);
 	/* Once `next` has ended: says what was cut short or damaged. */
 	void (*add_warnings)(const void *decoder, struct sv_warning_list *warnings);
+
+	/* The rest may be NULL. */
+	/* Forgets what was read, but not what was learnt. Without it, a restart opens a new
+	 * decoder. */
+	void (*rewind)(void *decoder);
+	/* For a decoder that gives foreign events too: it is shown each event before the kernel's
+	 * model is, with its time from the origin. It may run while `next` does. */
+	bool (*take)(void *decoder, const struct sv_linux_event *event, int64_t time_ns,
+		     struct sv_tracker *tracker, struct sv_error *error);
+	/* Adds what it knows to the registry and the track store, after the model has. */
+	bool (*publish)(void *decoder, struct sv_tracker *tracker, bool ended,
+			struct sv_error *error);
 };
 
 #endif

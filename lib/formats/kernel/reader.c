@@ -90,12 +90,16 @@ void sv_kernel_close(void *self)
 
 static bool renew_decoder(struct reader *reader, struct sv_error *error)
 {
-	void *fresh = reader->decoder->open(reader->input, reader->settings, error);
+	if (reader->decoder->rewind) {
+		reader->decoder->rewind(reader->decoding);
+	} else {
+		void *fresh = reader->decoder->open(reader->input, reader->settings, error);
 
-	if (!fresh)
-		return false;
-	reader->decoder->close(reader->decoding);
-	reader->decoding = fresh;
+		if (!fresh)
+			return false;
+		reader->decoder->close(reader->decoding);
+		reader->decoding = fresh;
+	}
 	reader->phase = READING;
 	return true;
 }
@@ -170,19 +174,28 @@ static bool begin(struct reader *reader, int64_t first_ns)
 	return info->origin_ns == assumed_ns || !reader->settings->windowed;
 }
 
+static inline bool give(struct reader *reader, const struct sv_linux_event *event, int64_t time_ns,
+			struct sv_error *error)
+{
+	const struct sv_kernel_host *host = &reader->host;
+	const struct sv_kernel_decoder *decoder = reader->decoder;
+
+	return (!host->catch_up || host->catch_up(host->self, time_ns, error)) &&
+	       (!decoder->take ||
+		decoder->take(reader->decoding, event, time_ns, reader->kernel.tracker, error)) &&
+	       (event->kind == SV_LINUX_FOREIGN ||
+		sv_linux_push(&reader->kernel, event, time_ns, error));
+}
+
 static inline enum sv_step push(struct reader *reader, const struct sv_linux_event *event,
 				struct sv_error *error)
 {
-	const struct sv_kernel_host *host = &reader->host;
-
-	if (!reader->kernel.begun && !begin(reader, event->time_ns))
+	if (reader->origin_ns == SV_UNKNOWN && !begin(reader, event->time_ns))
 		return SV_STEP_RESTART;
 	if (event->time_ns - SV_TIME_LIMIT_NS >= reader->origin_ns)
 		sv_error_set(error, SV_ERROR_INPUT,
 			     "its time is too far from the start of the trace");
-	else if ((!host->catch_up ||
-		  host->catch_up(host->self, event->time_ns - reader->origin_ns, error)) &&
-		 sv_linux_push(&reader->kernel, event, event->time_ns - reader->origin_ns, error))
+	else if (give(reader, event, event->time_ns - reader->origin_ns, error))
 		return SV_STEP_MORE;
 	reader->failed_at = reader->decoder->streams ? event->position : SV_UNKNOWN;
 	return SV_STEP_FAILED;
@@ -364,6 +377,13 @@ enum sv_step sv_kernel_track(void *self, struct sv_tracker *tracker, struct sv_e
 		       : sv_input_fail_at(reader->input, reader->failed_at, error);
 }
 
+static bool publish(struct reader *reader, bool ended, struct sv_error *error)
+{
+	sv_linux_publish(&reader->kernel);
+	return !reader->decoder->publish || reader->phase == REWOUND ||
+	       reader->decoder->publish(reader->decoding, reader->kernel.tracker, ended, error);
+}
+
 bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
@@ -380,10 +400,7 @@ bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *er
 	drop_held(sorter);
 	while (step != SV_STEP_FAILED && !reader->kernel.finished)
 		step = sv_step_of(sv_linux_finish_step(&reader->kernel, error));
-	if (step == SV_STEP_FAILED)
-		return false;
-	sv_linux_publish(&reader->kernel);
-	return true;
+	return step != SV_STEP_FAILED && publish(reader, true, error);
 }
 
 /* With no schedule, nothing looks at names or standings before the end. */
@@ -394,8 +411,9 @@ bool sv_kernel_publish(void *self, struct sv_tracker *tracker, int64_t forget_be
 
 	(void)forget_before_ns;
 	attach(reader, tracker);
-	if (reader->settings->keeps_schedule && !reader->kernel.finished)
-		sv_linux_publish(&reader->kernel);
+	if (reader->settings->keeps_schedule && !reader->kernel.finished &&
+	    !publish(reader, false, error))
+		return false;
 	return !tracker->out_of_memory || sv_fail_memory(error);
 }
 

@@ -1,7 +1,7 @@
 /* Finds the self times of async spans as they end, since spans of many keys share a track. A
  * span's parent is the latest of its key that began no later and is still open when it ends. */
-#ifndef SV_CHROME_SELF_TIMES_H
-#define SV_CHROME_SELF_TIMES_H
+#ifndef SV_FORMATS_SELF_TIMES_H
+#define SV_FORMATS_SELF_TIMES_H
 
 #include "model/track_store.h"
 

@@ -1,4 +1,4 @@
-#include "formats/chrome/self_times.h"
+#include "formats/self_times.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "formats/chrome/pairing.h"
+#include "formats/pairing.h"
 
 #include <stdlib.h>
 
@@ -100,10 +100,12 @@ bool sv_pairing_end(struct sv_pairing *pairing, uint32_t key, uint32_t name, uin
 	return true;
 }
 
-void sv_pairing_renumber(struct sv_pairing *pairing, const uint32_t *renumbered)
+bool sv_pairing_prune(struct sv_pairing *pairing, struct sv_names *keys, uint32_t *renumbered)
 {
 	size_t kept = 0;
 
+	if (!sv_names_prune(keys, renumbered))
+		return false;
 	for (size_t key = 0; key < pairing->latest_of_key.count; key++)
 		if (renumbered[key] != SV_NONE)
 			pairing->latest_of_key.items[kept++] = pairing->latest_of_key.items[key];
@@ -111,6 +113,7 @@ void sv_pairing_renumber(struct sv_pairing *pairing, const uint32_t *renumbered)
 	for (size_t i = 0; i < pairing->open.count; i++)
 		pairing->open.items[i].namesake = SV_NONE;
 	sv_idmap_free(&pairing->latest_of_name);
+	return true;
 }
 
 void sv_pairing_free(struct sv_pairing *pairing)

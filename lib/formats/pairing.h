@@ -1,9 +1,9 @@
 /* Matches ends to begins, in constant time for each. Within one key, a named end closes the
  * latest open span of that name, and a nameless one the latest of any. */
-#ifndef SV_CHROME_PAIRING_H
-#define SV_CHROME_PAIRING_H
+#ifndef SV_FORMATS_PAIRING_H
+#define SV_FORMATS_PAIRING_H
 
-#include "base/idmap.h"
+#include "base/names.h"
 
 struct sv_open_span;
 
@@ -28,9 +28,10 @@ static inline bool sv_pairing_is_open(const struct sv_pairing *pairing, uint32_t
 	return key < pairing->latest_of_key.count && pairing->latest_of_key.items[key];
 }
 
-/* Gives each key the number that `renumbered` has for it. Those with SV_NONE have nothing open, and
- * the others keep their order and leave no gaps. */
-void sv_pairing_renumber(struct sv_pairing *pairing, const uint32_t *renumbered);
+/* The keys are the indices of `keys`. Drops from both those that have SV_NONE in `renumbered`,
+ * which have nothing open, and puts there the new numbers of the others. False when memory runs
+ * out. */
+bool sv_pairing_prune(struct sv_pairing *pairing, struct sv_names *keys, uint32_t *renumbered);
 /* Leaves a zeroed pairing. */
 void sv_pairing_free(struct sv_pairing *pairing);
 

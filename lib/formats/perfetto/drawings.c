@@ -1,0 +1,209 @@
+#include "formats/perfetto/drawings.h"
+
+#include "base/decimal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct sv_perfetto_drawing {
+	uint32_t main_tid, render_tid;  /* or SV_NONE */
+	int64_t handed_ns, rendered_ns; /* to RenderThread, and by it; or SV_UNKNOWN */
+	bool is_marked;                 /* RenderThread's markers gave those */
+};
+
+/* A thread that draws frames. */
+struct sv_perfetto_drawer {
+	uint32_t drawing;   /* that it is at work on, or SV_NONE */
+	uint32_t depth;     /* of RenderThread's open spans, from that of its drawing in */
+	int64_t render_tid; /* of a main thread that has woken one; or 0 */
+};
+
+static int64_t key_of(int64_t pid, uint64_t token)
+{
+	return (int64_t)(token + ((uint64_t)pid << 40));
+}
+
+/* These two find or add, and return NULL when memory runs out. */
+static struct sv_perfetto_drawing *find_drawing(struct sv_perfetto_drawings *drawings, int64_t key)
+{
+	const uint32_t index = sv_idmap_find(&drawings->by_token, key),
+		       count = (uint32_t)drawings->list.count;
+
+	if (index != SV_NONE)
+		return &drawings->list.items[index];
+	return SV_APPEND(drawings->list, (struct sv_perfetto_drawing){ SV_NONE, SV_NONE, SV_UNKNOWN,
+								       SV_UNKNOWN, false }) &&
+			       sv_idmap_put(&drawings->by_token, key, count)
+		       ? &drawings->list.items[count]
+		       : NULL;
+}
+
+static struct sv_perfetto_drawer *known_thread(const struct sv_perfetto_drawings *drawings,
+					       int64_t tid)
+{
+	const uint32_t index = sv_idmap_find(&drawings->thread_ids, tid);
+
+	return index == SV_NONE ? NULL : &drawings->threads.items[index];
+}
+
+static struct sv_perfetto_drawer *find_thread(struct sv_perfetto_drawings *drawings, int64_t tid)
+{
+	const uint32_t count = (uint32_t)drawings->threads.count;
+	struct sv_perfetto_drawer *thread = known_thread(drawings, tid);
+
+	if (thread)
+		return thread;
+	return SV_APPEND(drawings->threads, (struct sv_perfetto_drawer){ .drawing = SV_NONE }) &&
+			       sv_idmap_put(&drawings->thread_ids, tid, count)
+		       ? &drawings->threads.items[count]
+		       : NULL;
+}
+
+/* Of "B|PID|NAME TOKEN", and perhaps more after a space. */
+static bool read_key(struct sv_linux_text marker, const char *name, int64_t *key)
+{
+	const char *const end = marker.at + marker.length, *const pid_at = marker.at + strlen("B|"),
+			  *const bar = memchr(pid_at, '|', (size_t)(end - pid_at));
+	int64_t pid, token;
+
+	if (!bar || (size_t)(end - bar) <= strlen(name) + 1 ||
+	    memcmp(bar + 1, name, strlen(name)) != 0)
+		return false;
+
+	const char *const token_at = bar + 1 + strlen(name), *const space = memchr(
+								     token_at, ' ',
+								     (size_t)(end - token_at));
+
+	if (!sv_decimal_to_integer(pid_at, (size_t)(bar - pid_at), &pid) ||
+	    !sv_decimal_to_integer(token_at, (size_t)((space ? space : end) - token_at), &token))
+		return false;
+	*key = key_of(pid, (uint64_t)token);
+	return true;
+}
+
+static bool take_begin(struct sv_perfetto_drawings *drawings, const struct sv_linux_event *event,
+		       int64_t time_ns)
+{
+	int64_t key;
+	const bool renders = read_key(event->marker, "DrawFrames ", &key);
+
+	if (!renders && !read_key(event->marker, "Choreographer#doFrame ", &key))
+		return true;
+
+	struct sv_perfetto_drawing *drawing = find_drawing(drawings, key);
+	struct sv_perfetto_drawer *thread = drawing ? find_thread(drawings, event->tid) : NULL;
+
+	if (!thread)
+		return false;
+	*(renders ? &drawing->render_tid : &drawing->main_tid) = (uint32_t)event->tid;
+	if (renders) {
+		drawing->handed_ns = drawing->is_marked ? drawing->handed_ns : time_ns;
+		drawing->is_marked = true;
+		thread->drawing = (uint32_t)(drawing - drawings->list.items);
+		thread->depth = 1;
+	}
+	return true;
+}
+
+static bool take_marker(struct sv_perfetto_drawings *drawings, const struct sv_linux_event *event,
+			int64_t time_ns)
+{
+	const struct sv_linux_text text = event->marker;
+	struct sv_perfetto_drawer *thread = known_thread(drawings, event->tid);
+
+	if (!text.length || (text.length > 1 && text.at[1] != '|'))
+		return true;
+	if (*text.at == 'E' && thread && thread->depth && !--thread->depth)
+		drawings->list.items[thread->drawing].rendered_ns = time_ns;
+	if (*text.at != 'B' || text.length == 1)
+		return true;
+	if (thread && thread->depth)
+		thread->depth++;
+	return take_begin(drawings, event, time_ns);
+}
+
+static void take_wakeup(struct sv_perfetto_drawings *drawings, const struct sv_linux_event *event,
+			int64_t time_ns)
+{
+	static const char name[] = "RenderThread";
+	const struct sv_linux_task *task = &event->wakeup.task;
+	struct sv_perfetto_drawer *waker = known_thread(drawings, event->tid);
+	const struct sv_perfetto_drawer *woken = known_thread(drawings, task->tid);
+
+	if (waker && !waker->render_tid && task->comm.length == strlen(name) &&
+	    memcmp(task->comm.at, name, strlen(name)) == 0)
+		waker->render_tid = task->tid;
+	if (!woken || woken->drawing == SV_NONE || !woken->render_tid ||
+	    woken->render_tid != event->tid)
+		return;
+
+	struct sv_perfetto_drawing *drawing = &drawings->list.items[woken->drawing];
+
+	if (!drawing->is_marked) {
+		drawing->render_tid = (uint32_t)event->tid;
+		drawing->handed_ns = time_ns;
+	}
+}
+
+bool sv_perfetto_watch_kernel(struct sv_perfetto_drawings *drawings,
+			      const struct sv_linux_event *event, int64_t time_ns)
+{
+	if (event->kind == SV_LINUX_MARKER)
+		return take_marker(drawings, event, time_ns);
+	if (event->kind != SV_LINUX_WAKING && event->kind != SV_LINUX_WAKEUP)
+		return true;
+	drawings->has_wakeups = true;
+	if (event->context < SV_LINUX_IN_SOFTIRQ)
+		take_wakeup(drawings, event, time_ns);
+	return true;
+}
+
+bool sv_perfetto_begin_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token)
+{
+	const struct sv_perfetto_drawing *drawing = find_drawing(drawings, key_of(pid, token));
+	struct sv_perfetto_drawer *thread = drawing ? find_thread(drawings, pid) : NULL;
+
+	if (thread)
+		thread->drawing = (uint32_t)(drawing - drawings->list.items);
+	return thread != NULL;
+}
+
+void sv_perfetto_end_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token)
+{
+	struct sv_perfetto_drawer *thread = known_thread(drawings, pid);
+
+	if (!thread->depth &&
+	    thread->drawing == sv_idmap_find(&drawings->by_token, key_of(pid, token)))
+		thread->drawing = SV_NONE;
+}
+
+/* Some frames are no app's own, and another thread of the process draws them. So the main thread is
+ * named only if it has a RenderThread, or if the trace could not have shown that. */
+size_t sv_perfetto_find_stages(const struct sv_perfetto_drawings *drawings, int32_t pid,
+			       uint64_t token, int64_t start_ns,
+			       struct sv_stage stages[SV_PERFETTO_MOST_STAGES])
+{
+	const struct sv_perfetto_drawing *drawing =
+		&drawings->list.items[sv_idmap_find(&drawings->by_token, key_of(pid, token))];
+	const uint32_t main_tid =
+		drawing->main_tid != SV_NONE ? drawing->main_tid
+		: known_thread(drawings, pid)->render_tid || !drawings->has_wakeups ? (uint32_t)pid
+										    : SV_NONE;
+	const bool handed = drawing->handed_ns != SV_UNKNOWN,
+		   rendered = drawing->rendered_ns != SV_UNKNOWN;
+
+	stages[0] = (struct sv_stage){ "the wait to start", main_tid, 0 };
+	stages[1] = (struct sv_stage){ handed ? "the main thread" : "drawing", main_tid, start_ns };
+	stages[2] = (struct sv_stage){ rendered ? "RenderThread" : "RenderThread and the GPU",
+				       drawing->render_tid, drawing->handed_ns };
+	stages[3] = (struct sv_stage){ "the GPU", SV_NONE, drawing->rendered_ns };
+	return rendered ? 4 : handed ? 3 : 2;
+}
+
+void sv_perfetto_drawings_free(struct sv_perfetto_drawings *drawings)
+{
+	free(drawings->list.items);
+	sv_idmap_free(&drawings->by_token);
+	free(drawings->threads.items);
+	sv_idmap_free(&drawings->thread_ids);
+}

@@ -1,0 +1,337 @@
+/* Surveys a trace, and then gives the kernel's events and the entries as one stream in time order.
+ * A record's position is its number in that stream. */
+#include "formats/perfetto/reader.h"
+
+#include "formats/kernel/reader.h"
+#include "formats/perfetto/frames.h"
+#include "formats/perfetto/index.h"
+#include "formats/perfetto/tracks.h"
+
+#include <stdlib.h>
+
+/* What a restart forgets. */
+struct pass {
+	bool started;
+	struct sv_names names;
+	struct sv_perfetto_types types;
+	struct sv_perfetto_ftrace ftrace;
+	struct sv_perfetto_entries entries;
+	struct sv_perfetto_index index;
+	struct sv_perfetto_record last;
+	struct sv_perfetto_named_entry named; /* the last, if it is an entry */
+	int64_t records;
+
+	/* The rest is for `take`, which may run beside `next`. */
+	struct sv_perfetto_tracks tracks;
+	struct sv_perfetto_frames frames;
+	uint32_t registry_types[SV_PERFETTO_ENTRY_KINDS]; /* one more than each, or 0 */
+};
+
+struct decoder {
+	struct sv_input *input;
+	const struct sv_read_settings *settings;
+	struct sv_perfetto_survey survey;
+	struct pass pass;
+};
+
+static void *open_decoder(struct sv_input *input, const struct sv_read_settings *settings,
+			  struct sv_error *error)
+{
+	struct decoder *decoder = sv_allocate(sizeof(*decoder), error);
+
+	if (decoder) {
+		decoder->input = input;
+		decoder->settings = settings;
+	}
+	return decoder;
+}
+
+static void rewind_decoder(void *self)
+{
+	struct pass *pass = &((struct decoder *)self)->pass;
+
+	sv_names_free(&pass->names);
+	sv_perfetto_types_free(&pass->types);
+	sv_perfetto_ftrace_free(&pass->ftrace);
+	sv_perfetto_entries_free(&pass->entries);
+	sv_perfetto_index_free(&pass->index);
+	sv_perfetto_tracks_free(&pass->tracks);
+	sv_perfetto_frames_free(&pass->frames);
+	*pass = (struct pass){ 0 };
+}
+
+static void close_decoder(void *self)
+{
+	struct decoder *decoder = self;
+
+	rewind_decoder(decoder);
+	sv_perfetto_survey_free(&decoder->survey);
+	free(decoder);
+}
+
+static enum sv_step start(struct decoder *decoder, struct sv_error *error)
+{
+	const struct sv_perfetto_survey *survey = &decoder->survey;
+	struct pass *pass = &decoder->pass;
+	const enum sv_step step =
+		survey->made ? SV_STEP_END
+			     : sv_perfetto_make_survey(&decoder->survey, decoder->input, error);
+
+	if (step != SV_STEP_END)
+		return step;
+	pass->ftrace = sv_perfetto_ftrace_new(survey, &pass->names);
+	pass->entries = sv_perfetto_entries_new(survey, &pass->names);
+	pass->index.survey = pass->tracks.survey = survey;
+	pass->index.types = &pass->types;
+	pass->index.names = &pass->names;
+	pass->started = true;
+	return SV_STEP_MORE;
+}
+
+static struct sv_perfetto_damage all_damage(const struct decoder *decoder)
+{
+	const struct sv_perfetto_damage parts[] = { decoder->survey.damage,
+						    decoder->pass.ftrace.damage,
+						    decoder->pass.entries.damage };
+	struct sv_perfetto_damage all = { 0 };
+
+	for (size_t i = 0; i < SV_COUNT(parts); i++) {
+		const int64_t count = all.count + parts[i].count;
+
+		if (parts[i].count && (!all.count || parts[i].first_offset < all.first_offset))
+			all = parts[i];
+		all.count = count;
+	}
+	return all;
+}
+
+static enum sv_step fail_as_empty(const struct decoder *decoder, struct sv_error *error)
+{
+	const struct sv_perfetto_survey *survey = &decoder->survey;
+	const struct sv_perfetto_damage damage = all_damage(decoder);
+
+	if (damage.count) {
+		sv_error_set(error, SV_ERROR_INPUT, "no record can be used: the first %s",
+			     damage.first_cause);
+		error->offset = damage.first_offset;
+	} else if (survey->whole_size < survey->size || survey->cut_in_compression) {
+		sv_error_set(error, SV_ERROR_INPUT,
+			     "the Perfetto trace is %s before its first event",
+			     survey->cut || survey->cut_in_compression ? "cut short" : "damaged");
+		error->offset = survey->whole_size;
+	} else {
+		sv_error_set(error, SV_ERROR_INPUT,
+			     "the Perfetto trace has no kernel events, track events or frames; "
+			     "record the data source linux.ftrace or track_event");
+	}
+	return SV_STEP_FAILED;
+}
+
+static void interpret(const struct pass *pass, const struct sv_perfetto_kernel_event *from,
+		      struct sv_linux_event *event)
+{
+	sv_perfetto_interpret(&pass->types, from->type, &from->raw, event);
+	event->time_ns = from->time_ns;
+	event->cpu = from->cpu;
+	event->after_loss = from->after_loss;
+}
+
+static void give_entry(struct pass *pass, struct sv_linux_event *event)
+{
+	pass->last.entry = *pass->entries.next;
+	pass->entries.next = NULL;
+	pass->named = sv_perfetto_name_entry(&pass->last.entry, &pass->names);
+	event->time_ns = pass->last.entry.time_ns;
+	event->kind = SV_LINUX_FOREIGN;
+	event->comm = (struct sv_linux_text){ "", 0 };
+	event->foreign = (struct sv_linux_text){ (const char *)&pass->named, sizeof(pass->named) };
+}
+
+/* At equal times, an entry comes first. */
+static enum sv_step find_next(struct pass *pass, struct sv_linux_event *event,
+			      struct sv_error *error)
+{
+	struct sv_perfetto_kernel_event *kernel = &pass->last.event;
+
+	do {
+		if (!sv_perfetto_peek_ftrace(&pass->ftrace, &kernel->time_ns, error) ||
+		    !sv_perfetto_peek_entry(&pass->entries, error))
+			return SV_STEP_FAILED;
+		pass->last.is_entry =
+			pass->entries.next && pass->entries.next->time_ns <= kernel->time_ns;
+		if (pass->last.is_entry) {
+			give_entry(pass, event);
+			return SV_STEP_MORE;
+		}
+		if (kernel->time_ns == INT64_MAX)
+			return SV_STEP_END;
+		if (!sv_perfetto_take_ftrace(&pass->ftrace, &pass->types, kernel, error))
+			return SV_STEP_FAILED;
+	} while (kernel->type == SV_NONE);
+	interpret(pass, kernel, event);
+	/* The thread may have been renamed since the switch that named it. */
+	if (event->kind == SV_LINUX_SWITCH && !kernel->raw.plain.body.bytes)
+		event->sched_switch.prev.comm.length = 0;
+	return SV_STEP_MORE;
+}
+
+static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
+{
+	struct decoder *decoder = self;
+	struct pass *pass = &decoder->pass;
+	enum sv_step step = pass->started ? SV_STEP_MORE : start(decoder, error);
+
+	if (step == SV_STEP_MORE)
+		step = find_next(pass, event, error);
+	if (step != SV_STEP_MORE)
+		return step == SV_STEP_END && !pass->records ? fail_as_empty(decoder, error) : step;
+	event->position = pass->records++;
+	return sv_step_of(!decoder->settings->keeps_records ||
+			  sv_perfetto_index_add(&pass->index, &pass->last) ||
+			  sv_fail_memory(error));
+}
+
+static bool describe_record(const struct decoder *decoder, const struct sv_perfetto_record *from,
+			    struct sv_record *record, struct sv_error *error)
+{
+	const struct pass *pass = &decoder->pass;
+
+	if (from->is_entry) {
+		const struct sv_perfetto_named_entry named =
+			sv_perfetto_name_entry(&from->entry, &pass->names);
+
+		sv_perfetto_describe_entry(&decoder->survey, &named, record);
+	} else {
+		struct sv_linux_event event;
+
+		interpret(pass, &from->event, &event);
+		sv_perfetto_describe_raw(&pass->types.list.items[event.type], &from->event.raw,
+					 &event, record);
+	}
+	return !record->text.failed || sv_fail_memory(error);
+}
+
+static bool describe(void *self, struct sv_record *record, struct sv_error *error)
+{
+	const struct decoder *decoder = self;
+
+	return describe_record(decoder, &decoder->pass.last, record, error);
+}
+
+static bool read_back(void *self, int64_t position, struct sv_record *record,
+		      struct sv_error *error)
+{
+	struct decoder *decoder = self;
+	struct sv_perfetto_record found;
+
+	return sv_perfetto_index_find(&decoder->pass.index, position, &found, error) &&
+	       describe_record(decoder, &found, record, error);
+}
+
+static struct sv_kernel_stats stats(const void *self)
+{
+	const struct decoder *decoder = self;
+	const struct sv_perfetto_survey *survey = &decoder->survey;
+	const bool lost_uncounted = survey->dropped_packets || decoder->pass.ftrace.has_gaps;
+
+	return (struct sv_kernel_stats){
+		.events = decoder->pass.records,
+		.damaged = all_damage(decoder).count,
+		.lost_events = lost_uncounted && !survey->dropped_events ? SV_UNKNOWN
+									 : survey->dropped_events,
+		.may_start_late = survey->starts_late,
+	};
+}
+
+static void add_warnings(const void *self, struct sv_warning_list *warnings)
+{
+	const struct decoder *decoder = self;
+	const struct sv_perfetto_survey *survey = &decoder->survey;
+	const struct sv_perfetto_damage damage = all_damage(decoder);
+	const int64_t records = decoder->pass.records;
+
+	if (survey->cut)
+		sv_warn_of_cut(warnings, "in this packet", records)->offset = survey->whole_size;
+	else if (survey->whole_size < survey->size)
+		sv_warn(warnings, SV_WARN_PARTIAL,
+			"damaged: no packet starts here, so the trace ends after %s %s",
+			sv_count(records).text, sv_plural(records, "record", "records"))
+			->offset = survey->whole_size;
+	else if (survey->cut_in_compression)
+		sv_warn_of_cut(warnings, "in its compressed data", records);
+	if (damage.count)
+		sv_warn_of_damage(warnings, damage.count, damage.first_cause)->offset =
+			damage.first_offset;
+	if (survey->dropped_packets)
+		sv_warn(warnings, SV_WARN_INCONCLUSIVE,
+			"misses may go unseen: the recorder dropped packets, and does not say how many "
+			"events were lost with them; give it a larger buffer");
+	if (survey->kernel_clock_unknown && decoder->pass.entries.scan.next_block)
+		sv_warn(warnings, SV_WARN_NOTE,
+			"the kernel's events are on a clock that the trace does not relate to its own, "
+			"so they may be shifted against track events and frames");
+}
+
+static bool take(void *self, const struct sv_linux_event *event, int64_t time_ns,
+		 struct sv_tracker *tracker, struct sv_error *error)
+{
+	struct decoder *decoder = self;
+	struct pass *pass = &decoder->pass;
+	struct sv_perfetto_named_entry named;
+
+	if (event->kind != SV_LINUX_FOREIGN)
+		return !decoder->survey.has_frames ||
+		       sv_perfetto_watch_kernel(&pass->frames.drawings, event, time_ns) ||
+		       sv_fail_memory(error);
+	memcpy(&named, event->foreign.at, sizeof(named));
+
+	uint32_t *type = &pass->registry_types[named.entry.kind];
+	const char *const type_name = sv_perfetto_entry_type(&named.entry);
+
+	if (!*type &&
+	    !(*type = sv_registry_type(tracker->registry, type_name, strlen(type_name), error) + 1))
+		return false;
+	sv_tracker_record(tracker, &(struct sv_record_note){ time_ns, event->position, *type - 1,
+							     SV_NONE, SV_NONE, 0 });
+	tracker->registry->info.has_spans = true;
+	if (sv_perfetto_is_frame(&named.entry))
+		return sv_perfetto_take_frame(&pass->frames, &named, time_ns, event->position) ||
+		       sv_fail_memory(error);
+	return sv_perfetto_take_track_event(&pass->tracks, tracker, &named, event->position, error);
+}
+
+static bool publish(void *self, struct sv_tracker *tracker, bool ended, struct sv_error *error)
+{
+	struct decoder *decoder = self;
+
+	return (!ended ||
+		sv_perfetto_give_frames(&decoder->pass.frames, tracker->track_store, error)) &&
+	       sv_perfetto_name_tasks(&decoder->survey, tracker, error);
+}
+
+static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
+			 struct sv_error *error)
+{
+	static const struct sv_kernel_decoder decoder = {
+		.open = open_decoder,
+		.close = close_decoder,
+		.next = next,
+		.describe = describe,
+		.read_back = read_back,
+		.stats = stats,
+		.add_warnings = add_warnings,
+		.rewind = rewind_decoder,
+		.take = take,
+		.publish = publish,
+	};
+
+	return sv_kernel_open(&decoder, input, settings, error);
+}
+
+const struct sv_format sv_perfetto_format = {
+	.name = "perfetto",
+	.takes = SV_TAKES_CHAINS,
+	.probe = sv_perfetto_probe,
+	.open = open_reader,
+	SV_KERNEL_READER,
+};
