@@ -11,7 +11,8 @@
 /* With its number and a space on either side. A narrow screen names only the tab in use. */
 static int tab_width(const struct sv_viewer *viewer, enum sv_view_id view)
 {
-	return viewer->display.columns >= 54 || view == viewer->view->id
+	return viewer->display.columns >= (viewer->views[SV_VIEW_QUERY].has_tab ? 63 : 54) ||
+			       view == viewer->view->id
 		       ? (int)strlen(viewer->views[view].type->title) + 4
 		       : 3;
 }
@@ -21,7 +22,7 @@ static int tabs_start(const struct sv_viewer *viewer)
 	const struct sv_layout layout = sv_view_layout(viewer->view);
 	int x = viewer->display.columns;
 
-	for (enum sv_view_id view = 0; view < SV_TAB_COUNT; view++)
+	for (enum sv_view_id view = 0; viewer->views[view].has_tab; view++)
 		x -= tab_width(viewer, view);
 	return layout.tabs.y == layout.header.y ? x : 0;
 }
@@ -29,7 +30,7 @@ static int tabs_start(const struct sv_viewer *viewer)
 enum sv_view_id sv_tab_at(const struct sv_viewer *viewer, int x)
 {
 	x -= tabs_start(viewer);
-	for (enum sv_view_id view = 0; view < SV_TAB_COUNT && x >= 0; view++) {
+	for (enum sv_view_id view = 0; viewer->views[view].has_tab && x >= 0; view++) {
 		x -= tab_width(viewer, view);
 		if (x < 0)
 			return view;
@@ -40,7 +41,7 @@ enum sv_view_id sv_tab_at(const struct sv_viewer *viewer, int x)
 static void draw_tabs(const struct sv_viewer *viewer, struct sv_pen pen)
 {
 	pen.x = tabs_start(viewer);
-	for (enum sv_view_id view = 0; view < SV_TAB_COUNT && pen.x < pen.end; view++) {
+	for (enum sv_view_id view = 0; viewer->views[view].has_tab && pen.x < pen.end; view++) {
 		const bool shown = view == viewer->view->id,
 			   bracketed = shown && !pen.grid->palette->coloured;
 		const bool named = tab_width(viewer, view) > 3;

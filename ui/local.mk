@@ -18,8 +18,8 @@ ui_libui_la_SOURCES = \
 	ui/control/links.c \
 	ui/control/marks.c \
 	ui/control/navigation.c \
+	ui/control/query.c \
 	ui/control/search.c ui/control/search.h \
-	ui/control/track_search.c \
 	ui/control/views.c \
 	ui/document/diff.c ui/document/diff.h \
 	ui/document/document.c ui/document/document.h \
@@ -29,6 +29,7 @@ ui_libui_la_SOURCES = \
 	ui/document/wakeups.c ui/document/wakeups.h \
 	ui/frame.c ui/frame.h \
 	ui/header.c ui/header.h \
+	ui/host.h \
 	ui/live.c ui/live.h \
 	ui/loading.c ui/loading.h \
 	ui/memory.c ui/memory.h \
@@ -62,6 +63,7 @@ ui_libui_la_SOURCES = \
 	ui/timeline/processors.c \
 	ui/timeline/ranking.c \
 	ui/timeline/rulers.c ui/timeline/rulers.h \
+	ui/timeline/search.c \
 	ui/timeline/span_pane.c \
 	ui/timeline/spans.c \
 	ui/timeline/strips.c \

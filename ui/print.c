@@ -1,9 +1,11 @@
 #include "ui/print.h"
 
+#include "base/clock.h"
 #include "output/prose.h"
 #include "tables/value.h"
 #include "ui/frame.h"
 #include "ui/startup.h"
+#include "ui/views/chart.h"
 #include "ui/work.h"
 
 #include <stdlib.h>
@@ -71,7 +73,9 @@ static bool print(struct sv_viewer *viewer, int width, FILE *out, struct sv_erro
 	sv_run_startup(viewer);
 	while (sv_viewer_work(viewer) == SV_STEP_MORE)
 		;
-	if (sv_viewer_refresh(viewer)) {
+	/* A command may have ended the viewer. What it showed then is what is printed. */
+	viewer->done = viewer->failure.code != SV_OK;
+	if (sv_finish_view(viewer)) {
 		const struct sv_view *view = viewer->view;
 		const struct sv_view_type *type = view->type;
 		int rows =
@@ -96,8 +100,9 @@ bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct s
 		       const struct sv_ui_settings *settings, int width, FILE *out,
 		       struct sv_error *error)
 {
+	struct sv_host host = { sv_now_ms, NULL };
 	struct sv_viewer viewer;
-	const bool ok = sv_viewer_start(&viewer, trace, before, options, settings, error) &&
+	const bool ok = sv_viewer_start(&viewer, trace, before, options, settings, &host, error) &&
 			print(&viewer, width ? width : width_of(out), out, error);
 
 	/* The traces stay the caller's. */
@@ -106,5 +111,27 @@ bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct s
 		viewer.documents[side].trace = viewer.documents[side].loading = NULL;
 	}
 	sv_viewer_free(&viewer);
+	return ok;
+}
+
+bool sv_print_chart(struct sv_chart chart, const struct sv_ui_settings *settings, int width,
+		    FILE *out, struct sv_error *error)
+{
+	struct sv_theme theme;
+	struct sv_keymap keymap = { 0 };
+	struct sv_grid grid = { 0 };
+	bool ok = sv_read_settings(settings, &keymap, &theme, error);
+	const struct sv_palette palette = sv_palette_for(&theme, capabilities_of(out, settings));
+
+	sv_grid_reset(&grid, width ? width : width_of(out), 1, &palette);
+	sv_grid_reset(&grid, grid.columns, sv_chart_rows(&grid, chart), &palette);
+	ok = ok &&
+	     (sv_draw_chart(&grid, (struct sv_area){ 0, 0, grid.columns, grid.rows }, chart, 0) ||
+	      sv_fail(error, SV_ERROR_ARGUMENT,
+		      "this plot does not fit in %d columns: give a greater --width",
+		      grid.columns)) &&
+	     write_grid(&grid, out, error);
+	sv_keymap_free(&keymap);
+	sv_grid_free(&grid);
 	return ok;
 }

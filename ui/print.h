@@ -1,8 +1,9 @@
-/* Writes the viewer's screen as text, for --print. */
+/* Writes the viewer's screen or a chart as text. */
 #ifndef SV_UI_PRINT_H
 #define SV_UI_PRINT_H
 
 #include "load/trace.h"
+#include "plot/plot.h"
 #include "ui/settings.h"
 
 #include <stdio.h>
@@ -12,5 +13,8 @@
 bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct sv_options *options,
 		       const struct sv_ui_settings *settings, int width, FILE *out,
 		       struct sv_error *error);
+/* The same for --plot. */
+bool sv_print_chart(struct sv_chart chart, const struct sv_ui_settings *settings, int width,
+		    FILE *out, struct sv_error *error);
 
 #endif

@@ -20,8 +20,7 @@ struct sv_ui_settings {
 	const char *theme; /* NULL for the configuration's */
 	enum sv_colour_choice colour;
 	bool ascii, no_mouse, follow;
-	int64_t keep_bytes;      /* while following; 0 for the default */
-	int64_t (*now_ms)(void); /* the clock that paces a search; NULL for the monotonic one */
+	int64_t keep_bytes; /* while following; 0 for the default */
 	SV_ARRAY(const char *) commands;
 	SV_ARRAY(struct sv_given_option) given; /* for the command line that reopens a view */
 };

@@ -11,21 +11,31 @@
 
 static void create_views(struct sv_viewer *viewer)
 {
-	static const struct sv_view views[SV_VIEW_COUNT] = { SV_VIEW_LIST(VIEW_ROW)
-								     VIEW_ROW(HELP, help, "", "") };
+	static const struct sv_view views[SV_VIEW_COUNT] = { SV_VIEW_LIST(VIEW_ROW) VIEW_ROW(
+		QUERY, query, "", "") VIEW_ROW(HELP, help, "", "") };
 
 	for (size_t id = 0; id < SV_VIEW_COUNT; id++) {
 		viewer->views[id] = views[id];
 		viewer->views[id].display = &viewer->display;
+		viewer->views[id].has_tab = id < SV_VIEW_QUERY;
 		viewer->views[id].sort_column = views[id].type->first_sort_column;
 	}
 	viewer->view = &viewer->views[SV_VIEW_TIMELINE];
 	sv_show_view(viewer, SV_VIEW_TIMELINE);
 }
 
+bool sv_read_settings(const struct sv_ui_settings *settings, struct sv_keymap *keymap,
+		      struct sv_theme *theme, struct sv_error *error)
+{
+	*theme = sv_default_theme(256);
+	sv_bind_default_keys(keymap);
+	return sv_read_configuration(keymap, settings->theme ? NULL : theme, error) &&
+	       (!settings->theme || sv_theme_load(settings->theme, theme, error));
+}
+
 bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv_trace *before,
 		     struct sv_options *options, const struct sv_ui_settings *settings,
-		     struct sv_error *error)
+		     struct sv_host *host, struct sv_error *error)
 {
 	struct sv_document *a = &viewer->documents[SV_A], *b = &viewer->documents[SV_B];
 
@@ -35,8 +45,7 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 		.startup = { .window = SV_ALL_TIME, .due = trace->ended },
 		.deadlines.given_rules = options->timing.rules.count,
 		.doc = b,
-		.theme = sv_default_theme(256),
-		.display = { 80, 24, .untouched = true },
+		.display = { 80, 24, .host = host, .untouched = true },
 	};
 	sv_document_open(b, trace, SV_B);
 	if (before) {
@@ -46,11 +55,8 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 	}
 	create_views(viewer);
 	sv_viewer_accept_deadlines(viewer);
-	sv_bind_default_keys(&viewer->display.keymap);
 
-	const bool ok = sv_read_configuration(&viewer->display.keymap,
-					      settings->theme ? NULL : &viewer->theme, error) &&
-			(!settings->theme || sv_theme_load(settings->theme, &viewer->theme, error));
+	const bool ok = sv_read_settings(settings, &viewer->display.keymap, &viewer->theme, error);
 
 	sv_viewer_set_capabilities(viewer,
 				   (struct sv_capabilities){ 256, 65536, &sv_unicode_glyphs });
@@ -96,15 +102,15 @@ static bool run_commands(struct sv_viewer *viewer, struct sv_error *error)
 	size_t *done = &viewer->startup.commands_run;
 	struct sv_error failure;
 
-	while (*done < viewer->settings->commands.count &&
+	while (*done < viewer->settings->commands.count && !viewer->done &&
 	       (!sv_is_growing(viewer->doc) || sv_live_has_caught_up(viewer->doc))) {
 		const char *command = viewer->settings->commands.items[(*done)++];
 
 		if (!sv_run_command(viewer, command, &failure))
 			return sv_fail(error, failure.code, "-c '%s': %s", command, failure.text);
 		sv_viewer_accept_deadlines(viewer);
-		/* The next command starts from what a search finds. */
-		while (viewer->search.rows_left && sv_viewer_refresh(viewer))
+		/* The next command starts from the finished rows, and from what a search finds. */
+		while (sv_finish_view(viewer) && viewer->search.rows_left)
 			sv_search_continue(viewer);
 	}
 	return true;

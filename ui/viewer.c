@@ -1,6 +1,7 @@
 #include "ui/viewer.h"
 
 #include "ui/document/diff.h"
+#include "ui/views/query.h"
 
 #include <string.h>
 
@@ -79,6 +80,7 @@ static void reset_views(struct sv_viewer *viewer)
 		viewer->views[id].doc = viewer->doc;
 		viewer->views[id].stale = true;
 	}
+	sv_answer_in(&viewer->views[SV_VIEW_QUERY])->outdated = true;
 }
 
 static bool refresh_document(struct sv_viewer *viewer, struct sv_document *doc,
@@ -160,6 +162,13 @@ bool sv_viewer_refresh(struct sv_viewer *viewer)
 	return true;
 }
 
+bool sv_finish_view(struct sv_viewer *viewer)
+{
+	while (sv_viewer_refresh(viewer) && viewer->view->unfinished)
+		sv_view_build_more(viewer->view);
+	return !viewer->done;
+}
+
 void sv_show_view(struct sv_viewer *viewer, enum sv_view_id id)
 {
 	viewer->view->visible = false;
@@ -172,14 +181,7 @@ void sv_show_view(struct sv_viewer *viewer, enum sv_view_id id)
 
 void sv_show_selection(struct sv_viewer *viewer)
 {
-	struct sv_view *timeline = &viewer->views[SV_VIEW_TIMELINE];
-	const struct sv_lane_row row = sv_lane_of_key(viewer->doc, viewer->doc->at.lane);
-
-	if (!sv_is_heading(row.kind) && row.index != SV_NONE) {
-		if (!sv_scope_has_lane(&timeline->matches, &row))
-			sv_view_set_filter(timeline, "");
-		sv_unfold_above(viewer->doc, row);
-	}
+	sv_view_reveal_lane(&viewer->views[SV_VIEW_TIMELINE]);
 	sv_show_view(viewer, SV_VIEW_TIMELINE);
 }
 
@@ -193,11 +195,11 @@ void sv_switch_document(struct sv_viewer *viewer, struct sv_document *doc)
 	sv_viewer_refresh(viewer);
 }
 
-void sv_push_history(struct sv_viewer *viewer)
+void sv_add_to_history(struct sv_viewer *viewer, struct sv_bookmark bookmark)
 {
 	if (viewer->history.count == HISTORY_LIMIT)
 		SV_DROP_FIRST(viewer->history, 1);
-	SV_PUSH(viewer->history, sv_bookmark_here(viewer));
+	SV_PUSH(viewer->history, bookmark);
 }
 
 void sv_go_to_bookmark(struct sv_viewer *viewer, struct sv_bookmark bookmark)

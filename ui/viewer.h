@@ -5,34 +5,13 @@
 
 #include "ui/screen/keys.h"
 #include "ui/screen/prompt.h"
-#include "ui/views/view.h"
+#include "ui/views/search.h"
 
 /* What a mark keeps, and what `back` returns to. */
 struct sv_bookmark {
 	struct sv_view *view, *tab; /* NULL for a mark that is not set */
 	struct sv_document *doc;
 	struct sv_view_position at;
-};
-
-/* A span or an instant. Those of one time are in order of track, spans first. */
-struct sv_track_place {
-	int64_t time_ns;
-	uint32_t track;
-	bool instant;
-	uint32_t index;
-};
-
-struct sv_search {
-	struct sv_text pattern;
-	size_t rows_left, row; /* a search is under way while rows are left */
-	int direction;
-	/* On the timeline, a search goes through the lanes' names and then along the tracks. */
-	enum {
-		SV_SEARCH_NEW,
-		SV_SEARCH_IN_ROWS,
-		SV_SEARCH_IN_TIME
-	} phase;
-	struct sv_track_place last; /* that it found there */
 };
 
 enum sv_message_kind {
@@ -102,6 +81,8 @@ struct sv_viewer {
 /* Brings the documents, the lanes and the shown view up to date. Call it before reading them.
  * False if the viewer is done. */
 bool sv_viewer_refresh(struct sv_viewer *viewer);
+/* The same, but it does not leave the rows unfinished. */
+bool sv_finish_view(struct sv_viewer *viewer);
 /* Has the views with that dependency built again. */
 void sv_viewer_invalidate(struct sv_viewer *viewer, enum sv_dependency dependency);
 void sv_viewer_set_capabilities(struct sv_viewer *viewer, struct sv_capabilities capabilities);
@@ -135,9 +116,14 @@ static inline struct sv_bookmark sv_bookmark_here(const struct sv_viewer *viewer
 	return (struct sv_bookmark){ viewer->view, viewer->tab, viewer->doc, viewer->doc->at };
 }
 
-/* Adds the present position to the history. Call it before a jump. */
-void sv_push_history(struct sv_viewer *viewer);
+void sv_add_to_history(struct sv_viewer *viewer, struct sv_bookmark bookmark);
 void sv_go_to_bookmark(struct sv_viewer *viewer, struct sv_bookmark bookmark);
+
+/* Adds the present position to the history. Call it before a jump. */
+static inline void sv_push_history(struct sv_viewer *viewer)
+{
+	sv_add_to_history(viewer, sv_bookmark_here(viewer));
+}
 
 static inline bool sv_on_timeline(const struct sv_viewer *viewer)
 {

@@ -29,6 +29,12 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 	struct sv_document *loading = sv_loading_document(viewer);
 
 	viewer->unchanged = false;
+	if (viewer->view->type->build_more && (viewer->view->stale || viewer->view->unfinished) &&
+	    !viewer->doc->stale && sv_viewer_refresh(viewer)) {
+		if (viewer->view->unfinished)
+			sv_view_build_more(viewer->view);
+		return SV_STEP_MORE;
+	}
 	if (viewer->search.rows_left && sv_viewer_refresh(viewer)) {
 		sv_search_continue(viewer);
 		return SV_STEP_MORE;

@@ -3,7 +3,6 @@
 #include <math.h>
 
 enum {
-	TICK_LENGTH = 3,
 	MOST_VALUE_LABELS = 32,
 	/* From this many units on, ticks count from a round time that the title gives. */
 	LONGEST_TICK = 100000,
@@ -17,7 +16,7 @@ double sv_time_x(struct sv_box plot, struct sv_range range, int64_t time_ns)
 		       (double)sv_range_length(range);
 }
 
-static void add_grid_line(struct sv_canvas *canvas, struct sv_box line)
+void sv_draw_grid_line(struct sv_canvas *canvas, struct sv_box line)
 {
 	const enum sv_layer layer = canvas->layer;
 
@@ -27,9 +26,30 @@ static void add_grid_line(struct sv_canvas *canvas, struct sv_box line)
 	canvas->layer = layer;
 }
 
-static const char *symbol_of(enum sv_unit unit)
+static const char *symbol_of(enum sv_unit unit, bool ascii)
 {
-	return unit == SV_UNIT_US ? "µs" : sv_unit_name(unit);
+	return unit == SV_UNIT_US && !ascii ? "µs" : sv_unit_name(unit);
+}
+
+struct sv_time_ticks sv_time_ticks_for(int64_t start_ns, int64_t length_ns)
+{
+	const enum sv_unit unit = sv_unit_for(length_ns);
+	const int64_t unit_ns = sv_unit_ns(unit);
+
+	return (struct sv_time_ticks){ unit, start_ns / unit_ns < LONGEST_TICK
+						     ? 0
+						     : start_ns - start_ns % (1000 * unit_ns) };
+}
+
+void sv_add_time_unit(struct sv_text *title, struct sv_time_ticks ticks, bool ascii)
+{
+	const enum sv_unit base_unit = sv_unit_for(ticks.base_ns);
+
+	sv_text_format(title, " (%s)", symbol_of(ticks.unit, ascii));
+	if (ticks.base_ns)
+		sv_text_format(title, " after %s %s",
+			       sv_exactly_in_unit(ticks.base_ns, base_unit).text,
+			       symbol_of(base_unit, ascii));
 }
 
 double sv_draw_time_axis(struct sv_canvas *canvas, struct sv_box plot, struct sv_range range,
@@ -37,18 +57,17 @@ double sv_draw_time_axis(struct sv_canvas *canvas, struct sv_box plot, struct sv
 {
 	const struct sv_lettering lettering = { canvas->small_font, canvas->colours.text,
 						SV_ANCHOR_MIDDLE, false };
-	const enum sv_unit unit = sv_unit_for(sv_range_length(range));
-	const int64_t unit_ns = sv_unit_ns(unit), start_ns = origin_ns + range.from_ns,
-		      base_ns = start_ns / unit_ns < LONGEST_TICK
-					? 0
-					: start_ns - start_ns % (1000 * unit_ns),
-		      from_ns = start_ns - base_ns, to_ns = from_ns + sv_range_length(range);
+	const struct sv_time_ticks ticks =
+		sv_time_ticks_for(origin_ns + range.from_ns, sv_range_length(range));
+	const enum sv_unit unit = ticks.unit;
+	const int64_t from_ns = origin_ns + range.from_ns - ticks.base_ns,
+		      to_ns = from_ns + sv_range_length(range);
 	const double room = sv_lettering_width(lettering, sv_in_unit(to_ns, unit, 1).text) +
 			    1.5 * canvas->font,
 		     y = plot.y + plot.height, line = sv_line_height(lettering.size);
 	const int64_t step_ns = sv_round_step(
 		sv_range_length(range) / sv_clamp((int64_t)(plot.width / room), 2, 14) + 1);
-	char title[96];
+	struct sv_text title = { 0 };
 
 	sv_canvas_add(canvas, "<g class=\"axis\">\n");
 	sv_canvas_line(canvas, (struct sv_box){ plot.x, y, plot.width, 0 }, lettering.colour, 0.7);
@@ -59,22 +78,20 @@ double sv_draw_time_axis(struct sv_canvas *canvas, struct sv_box plot, struct sv
 		const double x = sv_time_x(plot, range, tick * step_ns - from_ns + range.from_ns),
 			     half = sv_lettering_width(lettering, label.text) / 2;
 
-		add_grid_line(canvas, (struct sv_box){ x, plot.y, 0, plot.height });
-		sv_canvas_line(canvas, (struct sv_box){ x, y, 0, TICK_LENGTH }, lettering.colour,
+		sv_draw_grid_line(canvas, (struct sv_box){ x, plot.y, 0, plot.height });
+		sv_canvas_line(canvas, (struct sv_box){ x, y, 0, SV_TICK_LENGTH }, lettering.colour,
 			       0.7);
-		sv_canvas_text(canvas, fmin(x, canvas->width - half), y + TICK_LENGTH + line / 2,
+		sv_canvas_text(canvas, fmin(x, canvas->width - half), y + SV_TICK_LENGTH + line / 2,
 			       INFINITY, lettering, label.text);
 	}
-	if (base_ns)
-		snprintf(title, sizeof(title), "time (%s) after %s %s", symbol_of(unit),
-			 sv_exactly_in_unit(base_ns, sv_unit_for(base_ns)).text,
-			 symbol_of(sv_unit_for(base_ns)));
-	else
-		snprintf(title, sizeof(title), "time (%s)", symbol_of(unit));
-	sv_canvas_text(canvas, plot.x + plot.width / 2, y + TICK_LENGTH + 1.5 * line, INFINITY,
-		       lettering, title);
+	sv_text_add(&title, "time");
+	sv_add_time_unit(&title, ticks, false);
+	sv_canvas_text(canvas, plot.x + plot.width / 2, y + SV_TICK_LENGTH + 1.5 * line, INFINITY,
+		       lettering, sv_text_string(&title));
+	canvas->layers[canvas->layer].failed |= title.failed;
+	sv_text_free(&title);
 	sv_canvas_add(canvas, "</g>\n");
-	return TICK_LENGTH + 2 * line;
+	return SV_TICK_LENGTH + 2 * line;
 }
 
 double sv_value_y(struct sv_box plot, struct sv_value_scale scale, double value)
@@ -110,8 +127,8 @@ void sv_draw_value_axis(struct sv_canvas *canvas, struct sv_box plot, struct sv_
 		if (!clear)
 			continue;
 		taken[labels++] = y;
-		add_grid_line(canvas, (struct sv_box){ plot.x, y, plot.width, 0 });
-		sv_canvas_text(canvas, plot.x - TICK_LENGTH, y, INFINITY, lettering,
+		sv_draw_grid_line(canvas, (struct sv_box){ plot.x, y, plot.width, 0 });
+		sv_canvas_text(canvas, plot.x - SV_TICK_LENGTH, y, INFINITY, lettering,
 			       sv_value_label(values[i]).text);
 	}
 }

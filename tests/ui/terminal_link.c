@@ -82,6 +82,22 @@ TEST(the_bytes_of_an_unknown_sequence_are_not_keys)
 		assert_string_equal(pty_press(&pty, sequences[i]), "");
 }
 
+TEST(a_key_or_ctrl_c_stops_an_endless_query)
+{
+	static const char *const keys[] = { "x", "\003" };
+
+	start_on_sample((struct pty_plan){ 0 });
+	for (size_t i = 0; i < SV_COUNT(keys); i++) {
+		pty_forget(&pty);
+		pty_send(
+			&pty,
+			":query with recursive n(i) as (select 0 union all select i + 1 from n) select max(i) from n\r");
+		pty_wait_for(&pty, "stops.");
+		assert_contains(screen_after(keys[i]), "the query was stopped");
+	}
+	assert_idle();
+}
+
 TEST(the_keypad_types_what_is_printed_on_it)
 {
 	start_on_sample((struct pty_plan){ 0 });
@@ -254,6 +270,7 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(esc_does_not_wait_for_escdelay, end_pty),
 		cmocka_unit_test_teardown(esc_never_quits_and_takes_no_key_with_it, end_pty),
 		cmocka_unit_test_teardown(the_bytes_of_an_unknown_sequence_are_not_keys, end_pty),
+		cmocka_unit_test_teardown(a_key_or_ctrl_c_stops_an_endless_query, end_pty),
 		cmocka_unit_test_teardown(the_keypad_types_what_is_printed_on_it, end_pty),
 		cmocka_unit_test_teardown(a_byte_that_is_no_character_takes_no_key_with_it,
 					  end_pty),

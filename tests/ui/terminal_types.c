@@ -113,7 +113,7 @@ TEST(in_utf8_there_is_no_braille_and_no_alternate_set)
 
 TEST(the_linux_console_gets_only_what_its_font_has)
 {
-	static const wchar_t in_code_page_437[] = L"░▒▓█▄▀▌▐■·─│═↑↓↕→▲▼≡≈";
+	static const wchar_t in_code_page_437[] = L"░▒▓█▄▀▌▐■·─│═↑↓↕→▲▼≡≈┌┐└┘├┤┬┴┼±";
 
 	start(ARGUMENTS("TERM=linux"));
 

@@ -1,5 +1,6 @@
 /* What keys and commands do. */
 #include "tests/support/screen.h"
+#include "tests/support/shell.h"
 #include "tests/support/simulator.h"
 #include "tests/support/sketch.h"
 #include "tests/support/unit.h"
@@ -497,9 +498,16 @@ TEST(tasks_with_misses_come_first_and_shared_names_show_their_ids)
 	screen_close(screen);
 }
 
+TEST(print_shows_the_screen_at_which_a_command_quit)
+{
+	assert_string_equal(output_of("schedview -p -c tasks -c quit -c events biglittle.json"),
+			    output_of("schedview -p -c tasks biglittle.json"));
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(print_shows_the_screen_at_which_a_command_quit),
 		cmocka_unit_test(e_steps_through_the_misses_framing_each_from_release_to_end),
 		cmocka_unit_test(e_reaches_every_one_of_several_misses_in_an_instant),
 		cmocka_unit_test(zoom_keeps_the_cursor_in_its_column_and_stops_at_the_whole_trace),

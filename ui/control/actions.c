@@ -89,6 +89,10 @@ static const struct sv_action actions[] = {
 	/* clang-format off */
 	SV_VIEW_LIST(VIEW_ACTION)
 	/* clang-format on */
+	{ "query", "6", "The result of a SELECT, or of the last one", sv_do_query,
+	  .argument = "[SQL]", .completes = SV_ARGUMENT_SQL },
+	{ "plot", "", "Draw it: line, points, bars, histogram or cdf", sv_do_plot,
+	  .argument = "[KIND [SQL]]", .completes = SV_ARGUMENT_PLOT },
 	{ "next-view", "Tab", "Show the next view", sv_do_cycle_view, .variant = 1 },
 	{ "previous-view", "Shift-Tab", "Show the previous view", sv_do_cycle_view, .variant = -1 },
 
@@ -127,7 +131,10 @@ const struct sv_action *sv_action_named(const char *name, size_t length)
 
 static const struct sv_action *action_starting(const char *name, size_t length)
 {
-	const struct sv_action *found = sv_action_named(name, length);
+	/* People type :q, though "query" starts so too. */
+	const struct sv_action *found = strncmp(name, "quit", length) == 0
+						? sv_action_named("quit", 4)
+						: sv_action_named(name, length);
 	size_t matches = 0;
 
 	for (size_t i = 0; i < SV_COUNT(actions) && (matches || !found); i++) {

@@ -23,6 +23,8 @@ enum sv_argument_kind {
 	SV_ARGUMENT_THEME,
 	SV_ARGUMENT_COLUMN,
 	SV_ARGUMENT_EXPORT,
+	SV_ARGUMENT_SQL,
+	SV_ARGUMENT_PLOT,
 };
 
 struct sv_action {

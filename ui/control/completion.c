@@ -1,6 +1,8 @@
 #include "ui/control/completion.h"
 
 #include "export/kinds.h"
+#include "plot/plot.h"
+#include "sql/schema.h"
 #include "ui/control/actions.h"
 
 #include <string.h>
@@ -44,12 +46,41 @@ static void offer_tasks(struct completion *completion, const struct sv_metrics *
 		offer(completion, metrics->spans.rows.items[i].name);
 }
 
+/* Narrows the word to what follows the last of those characters. */
+static void keep_last_word(struct completion *completion, const char *separators)
+{
+	for (size_t at = completion->length; at-- > 0;) {
+		if (strchr(separators, completion->word[at])) {
+			completion->word += at + 1;
+			completion->length -= at + 1;
+			return;
+		}
+	}
+}
+
+static void offer_sql(struct completion *completion)
+{
+	struct sv_names words = { 0 };
+
+	keep_last_word(completion, " ,.()=<>+-*/|%");
+	sv_must(sv_add_sql_words(&words));
+	for (uint32_t i = 0; i < words.list.count; i++)
+		offer(completion, sv_names_text(&words, i));
+	sv_names_free(&words);
+}
+
 static void offer_argument(struct completion *completion, const struct sv_view *view,
 			   enum sv_argument_kind kind)
 {
 	const struct sv_view_type *type = view->type;
 	struct sv_strings themes = { 0 };
 
+	if (kind == SV_ARGUMENT_PLOT && memchr(completion->word, ' ', completion->length))
+		kind = SV_ARGUMENT_SQL;
+	if (kind == SV_ARGUMENT_SQL)
+		offer_sql(completion);
+	for (enum sv_plot_kind each = 0; kind == SV_ARGUMENT_PLOT && each < SV_PLOT_KINDS; each++)
+		offer(completion, sv_plot_kind_name(each));
 	if (kind == SV_ARGUMENT_TASK)
 		offer_tasks(completion, view->doc->run->metrics);
 	if (kind == SV_ARGUMENT_THEME)
@@ -86,13 +117,7 @@ static void complete_term(struct completion *completion, const struct sv_view *v
 {
 	const struct sv_names *types = &view->doc->run->registry.types;
 
-	for (size_t at = completion->length; at-- > 0;) {
-		if (completion->word[at] == ' ' || completion->word[at] == ':') {
-			completion->word += at + 1;
-			completion->length -= at + 1;
-			break;
-		}
-	}
+	keep_last_word(completion, " :");
 	for (uint32_t i = 0; view->type->filter == SV_FILTER_RECORDS && i < types->list.count; i++)
 		offer(completion, sv_names_text(types, i));
 	offer_tasks(completion, view->doc->run->metrics);

@@ -1,6 +1,7 @@
 /* The action that copies a command line which reopens the view as it is now. */
 #include "base/unicode.h"
 #include "ui/control/handlers.h"
+#include "ui/views/query.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -209,6 +210,14 @@ static void add_paths(struct line *line, const struct sv_reader *reader)
 		add_path(line, reader->paths.list.items[i]);
 }
 
+static void add_query(struct line *line, const struct sv_answer *answer)
+{
+	sv_text_format(&line->word, "%s%s %s", answer->plotted ? "plot " : "query",
+		       answer->plotted ? sv_plot_kind_name(answer->kind) : "",
+		       sv_string(&answer->sql));
+	end_word(line, "-c");
+}
+
 bool sv_do_copy(const struct sv_call *call)
 {
 	struct sv_viewer *viewer = call->viewer;
@@ -220,8 +229,11 @@ bool sv_do_copy(const struct sv_call *call)
 	if (call->doc->other)
 		sv_text_add(line.text,
 			    call->doc->side == SV_A ? " --diff -c other-run" : " --diff");
+	if (view->id == SV_VIEW_QUERY)
+		add_query(&line, sv_answer_in(viewer->tab));
 	/* Sorting moves the selection, so it comes before the position. */
-	if (view->id != SV_VIEW_TIMELINE && is_sorted_or_filtered(view)) {
+	if (view->id == SV_VIEW_QUERY ||
+	    (view->id != SV_VIEW_TIMELINE && is_sorted_or_filtered(view))) {
 		add_view(&line, view);
 		sv_text_add(line.text, " -c timeline");
 	}

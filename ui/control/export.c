@@ -4,8 +4,10 @@
 #include "base/output_file.h"
 #include "export/kinds.h"
 #include "export/overwrite.h"
+#include "plot/svg.h"
 #include "ui/control/handlers.h"
 #include "ui/document/diff.h"
+#include "ui/views/query.h"
 
 #include <string.h>
 
@@ -60,16 +62,21 @@ struct sv_colours sv_figure_colours(const struct sv_theme *theme, enum sv_colour
 	return colours;
 }
 
-/* A figure has both runs of a comparison. Any other export is of the run on screen. */
+/* A figure is of the plot on screen, or else has both runs of a comparison. Any other export is of
+ * the run on screen. */
 static bool write_export(const struct sv_call *call, const struct sv_export_kind *kind, FILE *out)
 {
 	const struct sv_document *doc = call->doc;
 	const struct sv_colours colours =
 		sv_figure_colours(&call->viewer->theme, call->viewer->settings->colour);
+	const struct sv_answer *answer = sv_answer_in(&call->viewer->views[SV_VIEW_QUERY]);
 	struct sv_export_request request = { .trace = doc->trace,
 					     .window = doc->at.window,
 					     .appearance.colours = &colours };
 
+	if (kind->draws && call->view->id == SV_VIEW_QUERY && answer->plotted)
+		return sv_write_plot_svg((struct sv_chart){ &answer->plot, answer->kind, NULL },
+					 request.appearance, out, call->error);
 	if (kind->draws && doc->comparison) {
 		request.before = sv_document_on(doc, SV_A)->trace;
 		request.trace = sv_document_on(doc, SV_B)->trace;

@@ -26,6 +26,8 @@ sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup, sv_do_finding;
 sv_handler sv_do_swap, sv_do_divergence;
 /* deadlines.c */
 sv_handler sv_do_deadline, sv_do_implicit_deadlines;
+/* query.c */
+sv_handler sv_do_query, sv_do_plot;
 /* copy.c and export.c */
 sv_handler sv_do_copy, sv_do_export;
 

@@ -22,6 +22,12 @@ bool sv_do_open(const struct sv_call *call)
 		return true;
 	if (sv_on_timeline(call->viewer) && sv_is_heading(call->doc->at.lane.kind))
 		return sv_do_fold(call);
+
+	const char *obstacle =
+		type->why_not_open ? type->why_not_open(call->view, call->view->selected) : NULL;
+
+	if (obstacle)
+		return sv_refuse(call, "%s", obstacle);
 	sv_push_history(viewer);
 	type->open_row(call->view, call->view->selected);
 	sv_show_selection(viewer);
@@ -30,9 +36,10 @@ bool sv_do_open(const struct sv_call *call)
 
 bool sv_do_cycle_view(const struct sv_call *call)
 {
-	const int next = (int)call->viewer->tab->id + call->variant + SV_TAB_COUNT;
+	const int tabs = SV_VIEW_QUERY + call->viewer->views[SV_VIEW_QUERY].has_tab;
 
-	sv_show_view(call->viewer, (enum sv_view_id)(next % SV_TAB_COUNT));
+	sv_show_view(call->viewer,
+		     (enum sv_view_id)(((int)call->viewer->tab->id + call->variant + tabs) % tabs));
 	return true;
 }
 
@@ -135,7 +142,7 @@ bool sv_do_filter(const struct sv_call *call)
 static bool check_sortable(const struct sv_call *call)
 {
 	return call->view->type->sort_name ||
-	       sv_refuse(call, "only the Tasks and Misses views can be sorted");
+	       sv_refuse(call, "only the Tasks, Misses and Query views can be sorted");
 }
 
 bool sv_do_sort(const struct sv_call *call)

@@ -1,5 +1,7 @@
 #include "ui/screen/glyphs.h"
 
+#define LETTERS U"ABCDEFGHJKLMNPQR"
+
 /* GLYPH(member, Unicode, Linux console, ASCII) */
 #define GLYPHS(GLYPH)                                                                              \
 	GLYPH(miss, U'✗', '!', '!')                                                                \
@@ -34,7 +36,14 @@
 	GLYPH(folded, U'▸', '+', '+')                                                              \
 	GLYPH(arrow, " → ", " → ", " -> ")                                                         \
 	GLYPH(up, U'▲', U'▲', '^')                                                                 \
-	GLYPH(down, U'▼', U'▼', 'v')
+	GLYPH(down, U'▼', U'▼', 'v')                                                               \
+	GLYPH(upper_half, U'▀', U'▀', '"')                                                         \
+	GLYPH(plus_minus, "±", "±", "+-")                                                          \
+	GLYPH(left, U" ▏▎▍▌▋▊▉█", U" ││▌▌▌███", U" ||||####")                                      \
+	GLYPH(joints, U"·╵╷│─╯╮┤─╰╭├─┴┬┼", U"·│││─┘┐┤─└┌├─┴┬┼", U".|||-'.+-'.+-+++")               \
+	GLYPH(corner, U'└', U'└', '+')                                                             \
+	GLYPH(markers, U"●□▲×◆○+▼" LETTERS, U"■o▲x*#+▼" LETTERS, U"ox*#@%&=" LETTERS)              \
+	GLYPH(fills, U"█░▓/▒=x:" LETTERS, U"█░▒/#=x:" LETTERS, U"#/o=x:%*" LETTERS)
 
 #define UNICODE(member, unicode, console, ascii) .member = unicode,
 #define CONSOLE(member, unicode, console, ascii) .member = console,

@@ -3,9 +3,17 @@
 #define SV_UI_GLYPHS_H
 
 #include <stdint.h>
+#include <uchar.h>
 
 enum {
 	SV_EIGHTHS = 8
+};
+
+enum sv_cell_side {
+	SV_TOP_SIDE = 1,
+	SV_BOTTOM_SIDE = 2,
+	SV_LEFT_SIDE = 4,
+	SV_RIGHT_SIDE = 8,
 };
 
 struct sv_glyphs {
@@ -22,6 +30,13 @@ struct sv_glyphs {
 	uint32_t rule, tick, cursor, pointer, bar, ellipsis;
 	uint32_t unfolded, folded, up, down;
 	const char *arrow; /* with a space on either side */
+
+	/* Plots. */
+	uint32_t upper_half, corner;
+	const char *plus_minus;
+	const char32_t *left;            /* like `lower`, for blocks that grow to the right */
+	const char32_t *joints;          /* by the sides of the cell that lines reach */
+	const char32_t *markers, *fills; /* by series */
 };
 
 extern const struct sv_glyphs sv_unicode_glyphs;

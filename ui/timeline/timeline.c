@@ -430,6 +430,7 @@ const struct sv_view_type sv_timeline_view = {
 	.draw = draw,
 	.pane_rows = pane_rows,
 	.add_row_text = add_row_text,
+	.search = sv_search_timeline,
 	.sync_row = sync_row,
 	.select_row = select_row,
 	.open_row = open_row,

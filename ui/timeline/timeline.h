@@ -28,5 +28,6 @@ void sv_arrange_lanes(struct sv_document *doc, const struct sv_scope *matches,
  * give the first, and the one past the last. */
 size_t sv_start_of_lane(const struct sv_document *doc, size_t row);
 size_t sv_end_of_lane(const struct sv_document *doc, size_t row);
+enum sv_search_outcome sv_search_timeline(struct sv_view *view, struct sv_search *search);
 
 #endif

@@ -1,345 +1,301 @@
+/* A place is in the column that holds its x, and in the row whose top is nearest to its y. A label
+ * is then level with the points of its value, and with the top cell of a bar of that value. */
 #include "ui/views/chart.h"
 
-#include <math.h>
+#include "plot/draw.h"
+
 #include <stdlib.h>
 
 enum {
-	/* The title, the axis and its labels. */
-	FRAME_ROWS = 3,
-	FEWEST_COLUMNS = 8,
-	TICK_GAP = 10,
-	USUAL_LABEL = 6,
-	/* A limit this many times the largest y is left out, since it would flatten the rest. */
-	FAR_LIMIT = 4,
+	UPRIGHT = SV_TOP_SIDE | SV_BOTTOM_SIDE,
+	LEVEL = SV_LEFT_SIDE | SV_RIGHT_SIDE,
 };
 
-/* One bar. */
-struct bin {
-	double height;
-	bool filled, marked;
-};
+/* Forgives the rounding of a place that should be whole. */
+#define SLACK 1e-6
 
-struct chart {
+struct cells {
+	struct sv_surface surface;
 	struct sv_grid *grid;
-	const struct sv_chart_series *series;
-	struct sv_area plot;
-	int margin; /* the columns to the left of the plot */
-
-	/* Bin n is from `from` plus n widths to the next. Each is a column. */
-	struct bin *bins;
-	double from, width;
-	int limit_bin; /* the first that is past the limit; 0 if it is not on the x axis */
-	double top;    /* the height of a bar that fills the plot */
+	struct sv_area area;
+	size_t colour;
+	bool patterned;  /* bars must differ without colour, and so fill whole cells */
+	int last_column; /* within the axes */
 };
 
-void sv_chart_add(struct sv_chart_series *series, double x, double y, bool marked)
+static int column_of(const struct cells *cells, double x)
 {
-	struct sv_chart_points *points = marked ? &series->marked : &series->plain;
-
-	SV_PUSH(points->list, (struct sv_chart_point){ x, y });
-	if (isnan(y))
-		return;
-	if (!series->count || y < series->least_y)
-		series->least_y = y;
-	if (!series->count++ || y > series->most_y)
-		series->most_y = y;
+	return (int)fmin(cells->last_column, floor(x + SLACK));
 }
 
-void sv_chart_series_free(struct sv_chart_series *series)
+static int row_of(double y)
 {
-	free(series->plain.list.items);
-	free(series->marked.list.items);
-	*series = (struct sv_chart_series){ 0 };
+	return (int)ceil(y - 0.5 - SLACK);
 }
 
-static bool shows_limit(const struct sv_chart_series *series)
+static void put(const struct cells *cells, int x, int y, uint32_t code, struct sv_style style)
 {
-	return series->limit > 0 && series->limit <= FAR_LIMIT * series->most_y;
+	const struct sv_area area = cells->area;
+
+	if (sv_area_holds(area, area.x + x, area.y + y))
+		sv_grid_put(cells->grid, area.x + x, area.y + y, code, style);
 }
 
-/* The least of 1, 2, 5, 10, 20... times a power of ten that is at least that much. */
-static double round_step(double at_least)
+static struct sv_style ink_of(const struct cells *cells, size_t series)
 {
-	const double power = pow(10, floor(log10(at_least))), digits = at_least / power;
-
-	return power * (digits <= 1 ? 1 : digits <= 2 ? 2 : digits <= 5 ? 5 : 10);
+	return series == SV_MISS_SERIES ? sv_role(cells->grid, SV_ROLE_LATE)
+					: sv_task_ink(cells->grid->palette, cells->colour + series);
 }
 
-static struct sv_pen pen_at(const struct chart *chart, int column, int row)
+static double width_of(const struct sv_surface *surface, const char *text)
 {
-	return (struct sv_pen){ chart->grid, chart->plot.x + column, chart->plot.y + row,
-				chart->plot.x + chart->plot.columns };
+	return sv_grid_width(((const struct cells *)surface)->grid, text);
 }
 
-/* Makes the bins and draws the title. False if there is no room. */
-static bool begin(struct chart *chart, struct sv_area area, int label_width, const char *title)
+static void draw_label(struct sv_surface *surface, struct sv_label label)
 {
-	chart->margin = label_width + 1;
-	chart->plot = (struct sv_area){ area.x + chart->margin, area.y + 1,
-					area.columns - chart->margin, area.rows - FRAME_ROWS };
-	if (chart->plot.rows < 1 || chart->plot.columns < FEWEST_COLUMNS)
-		return false;
-	chart->bins = calloc((size_t)chart->plot.columns, sizeof(*chart->bins));
-	sv_must(chart->bins);
+	const struct cells *cells = (struct cells *)surface;
+	const double width = fmin(floor(label.room), width_of(surface, label.text));
+	const int x = (int)fmax(0, floor(label.at.x - width * label.anchor / 2 + SLACK));
+	struct sv_pen pen = sv_pen_in(cells->grid, cells->area, row_of(label.at.y));
 
-	struct sv_pen pen = pen_at(chart, 0, -1);
-
-	sv_pen_text(&pen, SV_ROLE_QUIET, title);
-	return true;
+	pen.x += x;
+	pen.end = (int)sv_min(pen.end, pen.x + (int)width);
+	sv_pen_text(&pen,
+		    label.role == SV_LABEL_TICK    ? SV_ROLE_QUIET
+		    : label.role == SV_LABEL_LIMIT ? SV_ROLE_STRONG
+						   : SV_ROLE_TEXT,
+		    label.text);
 }
 
-/* Rows count down from the top of the plot. */
-static void label_row(const struct chart *chart, int row, enum sv_role role, const char *text)
+/* It keeps off what is drawn, so that the end of a bar still shows. */
+static void draw_error(const struct cells *cells, struct sv_box box, size_t series)
 {
-	struct sv_pen pen = pen_at(chart, -chart->margin, row);
+	const int left = column_of(cells, box.x),
+		  right = column_of(cells, box.x + box.width - SLACK * 2 * (box.width > 0)),
+		  top = row_of(box.y), bottom = row_of(box.y + box.height);
 
-	sv_pen_field(&pen, role, text, chart->margin - 1);
-}
+	for (int y = top; y <= bottom && (left < right || top < bottom); y++) {
+		for (int x = left; x <= right; x++) {
+			const struct sv_cell *cell =
+				sv_grid_cell(cells->grid, cells->area.x + x, cells->area.y + y);
+			const int sides =
+				(y > top ? SV_TOP_SIDE : 0) | (y < bottom ? SV_BOTTOM_SIDE : 0) |
+				(x > left ? SV_LEFT_SIDE : 0) | (x < right ? SV_RIGHT_SIDE : 0);
+			const bool inner = sides == UPRIGHT || sides == LEVEL;
 
-static void draw_bars(const struct chart *chart)
-{
-	struct sv_grid *grid = chart->grid;
-	const struct sv_area plot = chart->plot;
-	const struct sv_style ink = sv_task_ink(grid->palette, chart->series->colour);
-
-	sv_pen_rule(pen_at(chart, 0, plot.rows));
-	for (int column = 0; column < plot.columns; column++) {
-		const struct bin *bin = &chart->bins[column];
-		int64_t eighths = bin->filled ? sv_max(1, (int64_t)(bin->height / chart->top *
-								    plot.rows * SV_EIGHTHS))
-					      : 0;
-
-		for (int y = plot.y + plot.rows - 1; eighths > 0 && y >= plot.y;
-		     y--, eighths -= SV_EIGHTHS)
-			sv_grid_put(grid, plot.x + column, y,
-				    grid->glyphs->lower[sv_min(SV_EIGHTHS, eighths)],
-				    bin->marked ? sv_role(grid, SV_ROLE_LATE) : ink);
-		if (bin->marked)
-			sv_grid_put(grid, plot.x + column, plot.y + plot.rows, grid->glyphs->miss,
-				    sv_role(grid, SV_ROLE_MISS));
-	}
-}
-
-/* Writes below the axis from that column on, if that leaves a gap to the other labels. */
-static void label_column(const struct chart *chart, int column, enum sv_role role, const char *text)
-{
-	struct sv_pen pen = pen_at(chart, column, chart->plot.rows + 1);
-
-	for (int x = pen.x - 2; x < pen.x + sv_grid_width(chart->grid, text) + 2; x++) {
-		const struct sv_cell *cell = sv_grid_cell(chart->grid, x, pen.y);
-
-		if (x >= chart->plot.x && x < pen.end && cell && cell->code != ' ')
-			return;
-	}
-	sv_pen_if_fits(&pen, role, text);
-}
-
-static double first_tick_column(const struct chart *chart, double step)
-{
-	return ((floor(chart->from / step) + 1) * step - chart->from) / chart->width;
-}
-
-static void draw_ticks(const struct chart *chart, struct sv_figure (*label)(double))
-{
-	const int columns = chart->plot.columns;
-	double step = fmax(
-		1, round_step(chart->width * (columns < 4 * TICK_GAP ? USUAL_LABEL : TICK_GAP)));
-
-	/* A narrow axis still has a label besides that of its start. */
-	if (step > 1 && first_tick_column(chart, step) > columns - USUAL_LABEL)
-		step = round_step(step / 3);
-	for (int tick = 0; tick < columns; tick++) {
-		const double value = (ceil(chart->from / step) + tick) * step,
-			     column = (value - chart->from) / chart->width + 1e-6;
-
-		if (column >= 0 && column < columns)
-			label_column(chart, (int)column, SV_ROLE_QUIET, label(value).text);
-	}
-}
-
-static struct bin *bin_at(const struct chart *chart, double position, int first, int last)
-{
-	return &chart->bins[position <= first ? first : position >= last ? last : (int)position];
-}
-
-static void add_peaks(const struct chart *chart, const struct sv_chart_points *points, bool marked)
-{
-	const double scale = 1 / chart->width;
-
-	for (size_t i = 0; i < points->list.count; i++) {
-		const struct sv_chart_point point = points->list.items[i];
-		struct bin *bin =
-			bin_at(chart, (point.x - chart->from) * scale, 0, chart->plot.columns - 1);
-
-		bin->marked |= marked;
-		if (point.y >= bin->height) {
-			bin->height = point.y;
-			bin->filled = true;
+			if (cell && cell->code == ' ')
+				put(cells, x, y,
+				    cells->grid->glyphs
+					    ->joints[inner ? sides
+							   : sides | (top < bottom ? LEVEL
+										   : UPRIGHT)],
+				    ink_of(cells, series));
 		}
 	}
 }
 
-/* Raises the top so that the limit is in the middle of a row, and returns that row. */
-static int place_limit(struct chart *chart)
+static void draw_straight(const struct cells *cells, struct sv_box box, uint32_t code,
+			  enum sv_role role)
 {
-	const int rows = chart->plot.rows;
-	const double limit = chart->series->limit;
-	const int below = (int)fmin(rows - 1, floor(limit / chart->top * rows - 0.5));
-
-	if (below < 0)
-		return rows - 1;
-	chart->top = limit * rows / (below + 0.5);
-	return rows - 1 - below;
+	for (int y = 0; y < fmax(1, round(box.height)); y++)
+		for (int x = 0; x < fmax(1, round(box.width)); x++)
+			put(cells, column_of(cells, box.x) + x, row_of(box.y) + y, code,
+			    sv_role(cells->grid, role));
 }
 
-void sv_draw_peaks(struct sv_grid *grid, struct sv_area area, const char *title,
-		   const struct sv_chart_series *series)
+static void draw_rule(struct sv_surface *surface, struct sv_box box, enum sv_rule rule,
+		      size_t series)
 {
-	const bool limited = shows_limit(series);
-	const struct sv_figure most = series->y_label(series->most_y),
-			       limit = series->y_label(limited ? series->limit : 0);
-	struct chart chart = { .grid = grid,
-			       .series = series,
-			       .from = series->from_x,
-			       .top = series->most_y > 0 ? series->most_y : 1 };
+	struct cells *cells = (struct cells *)surface;
+	const struct sv_glyphs *glyphs = cells->grid->glyphs;
+	const struct sv_style style = sv_role(cells->grid, SV_ROLE_RULE);
+	const int left = (int)box.x - 1, bottom = row_of(box.y + box.height);
 
-	if ((!series->count && !series->marked.list.count) ||
-	    !begin(&chart, area,
-		   (int)sv_max(sv_grid_width(grid, most.text), sv_grid_width(grid, limit.text)),
-		   title))
-		return;
+	switch (rule) {
+	case SV_RULE_AXES:
+		cells->last_column = (int)lround(box.x + box.width) - 1;
+		draw_straight(cells, (struct sv_box){ left, box.y, 0, box.height },
+			      glyphs->joints[UPRIGHT], SV_ROLE_RULE);
+		draw_straight(cells, (struct sv_box){ box.x, bottom, box.width, 0 }, glyphs->rule,
+			      SV_ROLE_RULE);
+		put(cells, left, bottom, glyphs->corner, style);
+		break;
+	case SV_RULE_FROM_LEFT: {
+		const struct sv_cell *cell =
+			sv_grid_cell(cells->grid, cells->area.x + left, cells->area.y + bottom);
 
-	const int rows = chart.plot.rows, limit_row = limited ? place_limit(&chart) : -1;
-
-	chart.width = fmax(1, series->to_x - series->from_x) / chart.plot.columns;
-	add_peaks(&chart, &series->plain, false);
-	add_peaks(&chart, &series->marked, true);
-	if (series->count)
-		label_row(&chart,
-			  rows - (int)sv_clamp((int64_t)ceil(series->most_y / chart.top * rows), 1,
-					       rows),
-			  SV_ROLE_QUIET, most.text);
-	if (limited) {
-		label_row(&chart, limit_row, SV_ROLE_STRONG, limit.text);
-		sv_pen_fill(pen_at(&chart, 0, limit_row), SV_ROLE_STRONG, grid->glyphs->rule);
+		if (cell && cell->code != glyphs->corner)
+			put(cells, left, bottom, glyphs->joints[UPRIGHT | SV_LEFT_SIDE], style);
+		break;
 	}
-	draw_bars(&chart);
-	draw_ticks(&chart, series->x_label);
-	free(chart.bins);
-}
-
-/* The axis starts at 0, unless that would leave most of it empty. The limit goes on an edge, and
- * the bins widen if they must to keep the largest y in. */
-static void choose_bins(struct chart *chart)
-{
-	const struct sv_chart_series *series = chart->series;
-	const bool limited = shows_limit(series);
-	const double least = limited ? fmin(series->least_y, series->limit) : series->least_y,
-		     most = limited ? fmax(series->most_y, series->limit) : series->most_y;
-
-	if (least > most / 2 && least < most) {
-		const double step = round_step((most - least) / 4);
-
-		chart->from = (ceil(least / step) - 1) * step;
-	}
-	chart->width = (most > 0 ? most - chart->from : 1) / (chart->plot.columns - 1);
-	if (!limited)
-		return;
-
-	const double below = series->limit - chart->from;
-
-	chart->limit_bin = (int)fmax(1, floor(below / chart->width));
-	chart->width = fmax(chart->width, below / chart->limit_bin);
-}
-
-/* A y that is exactly the limit is counted before it. */
-static void count_points(const struct chart *chart, const struct sv_chart_points *points,
-			 bool marked)
-{
-	const int edge = chart->limit_bin, last = chart->plot.columns - 1;
-	const double scale = 1 / chart->width;
-
-	for (size_t i = 0; i < points->list.count; i++) {
-		const double y = points->list.items[i].y;
-
-		if (isnan(y))
-			continue;
-
-		const bool within = edge && y <= chart->series->limit;
-		struct bin *bin = bin_at(chart, (y - chart->from) * scale, within ? 0 : edge,
-					 within ? edge - 1 : last);
-
-		bin->height++;
-		bin->filled = true;
-		bin->marked |= marked;
+	case SV_RULE_FROM_BOTTOM:
+		put(cells, column_of(cells, box.x), bottom, glyphs->joints[LEVEL | SV_BOTTOM_SIDE],
+		    style);
+		break;
+	case SV_RULE_ZERO:
+		/* Bars stand on the top of a row, and so does this. */
+		box.y -= box.width > 0;
+		draw_straight(cells, box, box.width > 0 ? glyphs->lower[1] : glyphs->finish,
+			      SV_ROLE_RULE);
+		break;
+	case SV_RULE_LIMIT:
+		draw_straight(cells, box, box.width > 0 ? glyphs->rule : glyphs->finish,
+			      SV_ROLE_STRONG);
+		if (box.height > 0)
+			put(cells, column_of(cells, box.x), bottom, glyphs->deadline,
+			    sv_role(cells->grid, SV_ROLE_STRONG));
+		break;
+	case SV_RULE_ERROR:
+		draw_error(cells, box, series);
+		break;
 	}
 }
 
-static bool begin_distribution(struct chart *chart, struct sv_area area, const char *widest_label,
-			       const char *title)
+/* The cell that many eighths of which are part of a bar. */
+static uint32_t glyph_of_bar(const struct cells *cells, enum sv_growth growth, int64_t eighths,
+			     size_t series)
 {
-	if (!chart->series->count ||
-	    !begin(chart, area, sv_grid_width(chart->grid, widest_label), title))
-		return false;
-	choose_bins(chart);
-	count_points(chart, &chart->series->plain, false);
-	count_points(chart, &chart->series->marked, true);
-	return true;
+	const struct sv_glyphs *glyphs = cells->grid->glyphs;
+
+	if (cells->patterned)
+		return glyphs->fills[series];
+	if (eighths >= SV_EIGHTHS || growth == SV_GROWS_LEFT)
+		return glyphs->bar;
+	return growth == SV_GROWS_UP      ? glyphs->lower[eighths]
+	       : growth == SV_GROWS_RIGHT ? glyphs->left[eighths]
+					  : glyphs->upper_half;
 }
 
-static void draw_limit_label(const struct chart *chart)
+/* Any bar that has a length shows, and none is drawn longer than it is by a whole step. */
+static void draw_bar(struct sv_surface *surface, struct sv_box box, enum sv_growth growth,
+		     size_t series)
 {
-	const struct sv_figure label = chart->series->y_label(chart->series->limit);
-	const int width = sv_grid_width(chart->grid, label.text);
-	const bool fits_after = chart->limit_bin + 1 + width <= chart->plot.columns;
-	struct sv_pen pen = pen_at(chart, chart->limit_bin, chart->plot.rows + 1);
+	const struct cells *cells = (struct cells *)surface;
+	const bool lies = growth >= SV_GROWS_RIGHT,
+		   forwards = growth == SV_GROWS_DOWN || growth == SV_GROWS_RIGHT;
+	const double length = lies ? box.width : box.height, side = lies ? box.y : box.x,
+		     foot = (lies ? box.x : box.y) + (forwards ? 0 : length);
+	const int step = cells->patterned || growth == SV_GROWS_LEFT ? SV_EIGHTHS
+			 : growth == SV_GROWS_DOWN                   ? SV_EIGHTHS / 2
+								     : 1;
+	const int first = (int)floor(side + SLACK),
+		  end = (int)fmax(first + 1, floor(side + (lies ? box.height : box.width) + SLACK));
+	int64_t eighths = step * sv_max(length > 0, (int64_t)(length * SV_EIGHTHS / step +
+							      (step > 1 ? 0.5 : SLACK)));
 
-	if (fits_after || chart->limit_bin >= width)
-		label_column(chart, chart->limit_bin + (fits_after ? 1 : -width), SV_ROLE_STRONG,
-			     label.text);
-	sv_pen_code(&pen, SV_ROLE_STRONG, chart->grid->glyphs->deadline);
+	for (int along = (lies ? (int)floor(foot + SLACK) : row_of(foot)) - !forwards; eighths > 0;
+	     along += forwards ? 1 : -1, eighths -= SV_EIGHTHS)
+		for (int across = first; across < end; across++)
+			put(cells, lies ? along : across, lies ? across : along,
+			    glyph_of_bar(cells, growth, eighths, series), ink_of(cells, series));
 }
 
-static void end_distribution(struct chart *chart, const char *top_label)
+/* Notes the sides by which a segment enters and leaves each cell. It only moves across and down. */
+static void trace_segment(const struct cells *cells, uint8_t *sides, struct sv_spot from,
+			  struct sv_spot to)
 {
-	label_row(chart, 0, SV_ROLE_QUIET, top_label);
-	if (chart->limit_bin) {
-		for (int row = 0; row < chart->plot.rows; row++)
-			sv_grid_put(chart->grid, chart->plot.x + chart->limit_bin,
-				    chart->plot.y + row, chart->grid->glyphs->finish,
-				    sv_role(chart->grid, SV_ROLE_STRONG));
-		draw_limit_label(chart);
+	const int columns = cells->area.columns, last_row = cells->area.rows - 1;
+	const int first = column_of(cells, from.x),
+		  last = (int)sv_max(first, column_of(cells, to.x));
+	int y = (int)sv_clamp(row_of(from.y), 0, last_row);
+
+	for (int x = first; x <= last; x++) {
+		const int goal = (int)sv_clamp(
+			row_of(x == last ? to.y
+					 : from.y + (to.y - from.y) * (x - first + 0.5) /
+							    (last - first)),
+			0, last_row);
+
+		while (y != goal) {
+			const bool down = y < goal;
+
+			sides[y * columns + x] |= down ? SV_BOTTOM_SIDE : SV_TOP_SIDE;
+			y += down ? 1 : -1;
+			sides[y * columns + x] |= down ? SV_TOP_SIDE : SV_BOTTOM_SIDE;
+		}
+		if (x < last) {
+			sides[y * columns + x] |= SV_RIGHT_SIDE;
+			sides[y * columns + x + 1] |= SV_LEFT_SIDE;
+		}
 	}
-	draw_bars(chart);
-	draw_ticks(chart, chart->series->y_label);
-	free(chart->bins);
 }
 
-void sv_draw_histogram(struct sv_grid *grid, struct sv_area area, const char *title,
-		       const struct sv_chart_series *series)
+static void draw_curve(struct sv_surface *surface, const struct sv_spot *spots, size_t count,
+		       size_t series)
 {
-	struct chart chart = { .grid = grid, .series = series };
+	const struct cells *cells = (struct cells *)surface;
+	const int columns = cells->area.columns, all = columns * cells->area.rows;
+	const char32_t *joints = cells->grid->glyphs->joints;
+	uint8_t *sides = calloc((size_t)all, sizeof(*sides));
 
-	if (!begin_distribution(&chart, area, sv_count((int64_t)series->count).text, title))
-		return;
-	for (int column = 0; column < chart.plot.columns; column++)
-		chart.top = fmax(chart.top, chart.bins[column].height);
-	end_distribution(&chart, sv_count((int64_t)chart.top).text);
+	sv_must(sides);
+	put(cells, column_of(cells, spots->x), row_of(spots->y), joints[0], ink_of(cells, series));
+	for (size_t i = 1; i < count; i++)
+		trace_segment(cells, sides, spots[i - 1], spots[i]);
+	/* A dense curve would be a mesh if it showed where it joins each upright stroke. */
+	for (int i = 0; i < all; i++)
+		if (sides[i])
+			put(cells, i % columns, i / columns,
+			    joints[(sides[i] & UPRIGHT) == UPRIGHT ? UPRIGHT : sides[i]],
+			    ink_of(cells, series));
+	free(sides);
 }
 
-void sv_draw_cdf(struct sv_grid *grid, struct sv_area area, const char *title,
-		 const struct sv_chart_series *series)
+static void draw_marker(struct sv_surface *surface, struct sv_spot spot, size_t series, bool small)
 {
-	struct chart chart = { .grid = grid, .series = series, .top = (double)series->count };
-	double sum = 0;
+	const struct cells *cells = (struct cells *)surface;
+	const struct sv_glyphs *glyphs = cells->grid->glyphs;
 
-	if (!begin_distribution(&chart, area, "100%", title))
-		return;
-	for (int column = 0; column < chart.plot.columns; column++) {
-		sum += chart.bins[column].height;
-		chart.bins[column] = (struct bin){ .height = sum, .filled = sum > 0 };
-	}
-	if (chart.plot.rows >= 3)
-		label_row(&chart, chart.plot.rows / 2, SV_ROLE_QUIET, "50%");
-	end_distribution(&chart, "100%");
+	(void)small;
+	if (series == SV_MISS_SERIES)
+		put(cells, column_of(cells, spot.x), row_of(spot.y), glyphs->miss,
+		    sv_role(cells->grid, SV_ROLE_MISS));
+	else
+		put(cells, column_of(cells, spot.x), row_of(spot.y), glyphs->markers[series],
+		    ink_of(cells, series));
+}
+
+static struct cells cells_of(struct sv_grid *grid, struct sv_area area, struct sv_chart chart,
+			     size_t colour)
+{
+	const struct sv_surface surface = {
+		.width = area.columns,
+		.height = area.rows,
+		.line = 1,
+		.space = 1,
+		.grain = 1,
+		.marker_size = 1,
+		.cells = true,
+		.plus_minus = grid->glyphs->plus_minus,
+		.width_of = width_of,
+		.label = draw_label,
+		.rule = draw_rule,
+		.bar = draw_bar,
+		.curve = draw_curve,
+		.marker = draw_marker,
+	};
+
+	return (struct cells){ surface,
+			       grid,
+			       area,
+			       colour,
+			       chart.plot->series_count >
+				       (size_t)sv_max(1, (int64_t)grid->palette->theme.task_count),
+			       area.columns - 1 };
+}
+
+bool sv_draw_chart(struct sv_grid *grid, struct sv_area area, struct sv_chart chart, size_t colour)
+{
+	struct cells cells = cells_of(grid, area, chart, colour);
+	struct sv_error error;
+
+	return sv_may_fail(sv_draw_plot(chart, &cells.surface, &error), &error);
+}
+
+int sv_chart_rows(struct sv_grid *grid, struct sv_chart chart)
+{
+	struct cells cells = cells_of(grid, (struct sv_area){ 0, 0, grid->columns, 0 }, chart, 0);
+
+	return (int)sv_chart_height(chart, &cells.surface);
 }

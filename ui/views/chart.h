@@ -1,43 +1,14 @@
-/* Charts of a plain series of points. They know nothing of traces, and draw nothing in an area that
- * is too small. The first row of the area is for the title. */
+/* The cells of a grid as a surface for lib/plot to draw on. */
 #ifndef SV_UI_CHART_H
 #define SV_UI_CHART_H
 
-#include "base/units.h"
+#include "plot/plot.h"
 #include "ui/screen/grid.h"
 
-struct sv_chart_point {
-	double x, y;
-};
-
-struct sv_chart_points {
-	SV_ARRAY(struct sv_chart_point) list; /* in any order */
-};
-
-struct sv_chart_series {
-	/* A marked point is drawn as a miss. Its y may be NAN, and then only its mark is drawn. No
-	 * y is negative. */
-	struct sv_chart_points plain, marked;
-	size_t count;           /* of those that have a y */
-	double least_y, most_y; /* if there are any */
-
-	double from_x, to_x;
-	double limit; /* a y to draw a line at, such as a deadline; or NAN */
-	struct sv_figure (*x_label)(double x), (*y_label)(double y);
-	size_t colour; /* an index into the theme's task colours */
-};
-
-void sv_chart_add(struct sv_chart_series *series, double x, double y, bool marked);
-/* Leaves it zeroed. */
-void sv_chart_series_free(struct sv_chart_series *series);
-
-/* A bar for each column, as high as the largest y in it. */
-void sv_draw_peaks(struct sv_grid *grid, struct sv_area area, const char *title,
-		   const struct sv_chart_series *series);
-/* How many points have each y; and the share of them that have at most that y. */
-void sv_draw_histogram(struct sv_grid *grid, struct sv_area area, const char *title,
-		       const struct sv_chart_series *series);
-void sv_draw_cdf(struct sv_grid *grid, struct sv_area area, const char *title,
-		 const struct sv_chart_series *series);
+/* The first series has that one of the theme's task colours. False, with nothing drawn, if the area
+ * is too small. */
+bool sv_draw_chart(struct sv_grid *grid, struct sv_area area, struct sv_chart chart, size_t colour);
+/* The rows at which the chart looks best across the grid. */
+int sv_chart_rows(struct sv_grid *grid, struct sv_chart chart);
 
 #endif

@@ -30,6 +30,20 @@ struct sv_fitted_columns sv_fit_columns(const struct sv_list_column *columns, si
 	return fitted;
 }
 
+struct sv_fitted_columns sv_fit_leading_columns(const struct sv_list_column *columns, size_t count,
+						int room)
+{
+	struct sv_fitted_columns fitted = { .columns = columns };
+
+	room -= MARGIN;
+	for (size_t i = 0;
+	     i < count && i < SV_MOST_SCREEN_COLUMNS && (!i || abs(columns[i].width) < room); i++) {
+		fitted.widths[fitted.count++] = columns[i].width;
+		room -= abs(columns[i].width) + GAP;
+	}
+	return fitted;
+}
+
 size_t sv_column_at(const struct sv_fitted_columns *fitted, int x)
 {
 	x -= MARGIN;
@@ -53,10 +67,14 @@ void sv_draw_titles(struct sv_pen pen, const struct sv_fitted_columns *fitted, s
 			continue;
 		sv_pen_field(&pen, role, fitted->columns[i].title, width);
 
-		struct sv_pen arrow = { pen.grid,
-					width < 0 ? start + (int)strlen(fitted->columns[i].title)
-						  : pen.x,
-					pen.y, pen.end };
+		struct sv_pen arrow = {
+			pen.grid,
+			width < 0 ? start + (int)sv_min(-width,
+							sv_grid_width(pen.grid,
+								      fitted->columns[i].title))
+				  : pen.x,
+			pen.y, pen.end
+		};
 
 		sv_pen_blank(&pen, GAP);
 		if (i == sorted)

@@ -32,6 +32,9 @@ struct sv_fitted_columns {
  * show, and is left out. The `wanted` one is kept in any case. */
 struct sv_fitted_columns sv_fit_columns(const struct sv_list_column *columns, size_t count,
 					int label_width, uint32_t empty, size_t wanted, int room);
+/* As many as fit from the first on, and at least that one. */
+struct sv_fitted_columns sv_fit_leading_columns(const struct sv_list_column *columns, size_t count,
+						int room);
 /* The column at that cell, or SIZE_MAX. */
 size_t sv_column_at(const struct sv_fitted_columns *fitted, int x);
 

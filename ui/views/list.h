@@ -13,14 +13,14 @@
 #define SV_VIEW_ID(id, name, key, help) SV_VIEW_##id,
 #define SV_DECLARE_VIEW(id, name, key, help) extern const struct sv_view_type sv_##name##_view;
 
-/* The help is a view too, but has no tab. */
+/* The Query view has a tab once it has an answer. The help is a view too, but never has one. */
 enum sv_view_id {
-	SV_VIEW_LIST(SV_VIEW_ID) SV_VIEW_HELP,
+	SV_VIEW_LIST(SV_VIEW_ID) SV_VIEW_QUERY,
+	SV_VIEW_HELP,
 	SV_VIEW_COUNT,
-	SV_TAB_COUNT = SV_VIEW_HELP,
 };
 
-extern const struct sv_view_type sv_help_view;
+extern const struct sv_view_type sv_query_view, sv_help_view;
 SV_VIEW_LIST(SV_DECLARE_VIEW)
 
 #endif

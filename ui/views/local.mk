@@ -13,6 +13,9 @@ ui_libui_la_SOURCES += \
 	ui/views/miss_filter.c ui/views/miss_filter.h \
 	ui/views/miss_rows.c ui/views/miss_rows.h \
 	ui/views/misses.c \
+	ui/views/query.c ui/views/query.h \
+	ui/views/ranks.c ui/views/ranks.h \
+	ui/views/search.c ui/views/search.h \
 	ui/views/task_list.c ui/views/task_list.h \
 	ui/views/task_pane.c ui/views/task_pane.h \
 	ui/views/tasks.c \

@@ -63,16 +63,17 @@ struct sv_value sv_task_value(const struct sv_task_entry *entry, struct sv_task_
 	return row ? sv_column_value(source.column, row) : SV_NOTHING;
 }
 
-static void add_time(const struct sv_run *run, struct sv_chart_series *series, int64_t start_ns,
+static void add_time(const struct sv_run *run, struct sv_plot *plot, int64_t start_ns,
 		     int64_t stop_ns)
 {
-	sv_chart_add(series, (double)(sv_run_origin(run) + start_ns), (double)(stop_ns - start_ns),
-		     false);
+	sv_must(sv_plot_add(plot, 0,
+			    (struct sv_point){ .x = (double)(sv_run_origin(run) + start_ns),
+					       .y = (double)(stop_ns - start_ns) }));
 }
 
 /* A job that missed and never finished has no response time, but its miss is still shown. */
 static void add_jobs(const struct sv_run *run, const struct sv_stored_task *task,
-		     struct sv_chart_series *series)
+		     struct sv_plot *plot)
 {
 	const int64_t origin_ns = sv_run_origin(run);
 
@@ -82,9 +83,12 @@ static void add_jobs(const struct sv_run *run, const struct sv_stored_task *task
 			   missed = sv_run_judge(run, job).missed;
 
 		if (finished || missed)
-			sv_chart_add(series, (double)(origin_ns + job->release_ns),
-				     finished ? (double)(job->end_ns - job->release_ns) : NAN,
-				     missed);
+			sv_must(sv_plot_add(
+				plot, 0,
+				(struct sv_point){
+					(double)(origin_ns + job->release_ns),
+					finished ? (double)(job->end_ns - job->release_ns) : NAN,
+					.marked = missed }));
 	}
 }
 
@@ -93,19 +97,17 @@ static bool is_wakeup_of(const struct sv_sample *sample, uint32_t task)
 	return sample->kind == SV_SAMPLE_WAKEUP_LATENCY && sample->owner == task;
 }
 
-static void add_wakeups(const struct sv_run *run, uint32_t task, struct sv_chart_series *series)
+static void add_wakeups(const struct sv_run *run, uint32_t task, struct sv_plot *plot)
 {
 	for (size_t i = 0; i < run->store->samples.count; i++) {
 		const struct sv_sample *sample = &run->store->samples.items[i];
 
 		if (is_wakeup_of(sample, task))
-			add_time(run, series, sample->time_ns - sample->duration_ns,
-				 sample->time_ns);
+			add_time(run, plot, sample->time_ns - sample->duration_ns, sample->time_ns);
 	}
 }
 
-static void add_spans(const struct sv_run *run, const struct sv_span_row *row,
-		      struct sv_chart_series *series)
+static void add_spans(const struct sv_run *run, const struct sv_span_row *row, struct sv_plot *plot)
 {
 	for (uint32_t index = 0; index < run->track_store.tracks.count; index++) {
 		const struct sv_track *track = &run->track_store.tracks.items[index];
@@ -116,25 +118,9 @@ static void add_spans(const struct sv_run *run, const struct sv_span_row *row,
 
 			if (span->name == row->name_index && span->stop_ns != SV_UNKNOWN &&
 			    sv_run_selects_span(run, index, span))
-				add_time(run, series, span->start_ns, span->stop_ns);
+				add_time(run, plot, span->start_ns, span->stop_ns);
 		}
 	}
-}
-
-static int64_t whole_ns(double time_ns)
-{
-	return llround(fmax(-0x1p62, fmin(time_ns, 0x1p62)));
-}
-
-static struct sv_figure duration_label(double time_ns)
-{
-	return sv_duration(whole_ns(time_ns));
-}
-
-/* With all its digits, since the ticks of a recorded clock differ only in their last. */
-static struct sv_figure instant_label(double time_ns)
-{
-	return time_ns != 0 ? sv_exact_duration(whole_ns(time_ns)) : (struct sv_figure){ "0" };
 }
 
 void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entry *entry,
@@ -144,36 +130,34 @@ void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entr
 	const struct sv_task_row *task = entry->task;
 	const struct sv_stored_task *stored = task ? sv_run_task(run, task->index) : NULL;
 	const struct sv_range extent = sv_main_extent(doc);
-	struct sv_chart_series *series = &times->series;
+	struct sv_plot *plot = &times->plot;
 
-	*series = (struct sv_chart_series){
-		.from_x = (double)(sv_run_origin(run) + extent.from_ns),
-		.to_x = (double)(sv_run_origin(run) + extent.to_ns),
-		.limit = NAN,
-		.x_label = instant_label,
-		.y_label = duration_label,
-		.colour = entry->spans ? entry->spans->name_index
-			  : task       ? doc->lanes.tasks.items[task->index].colour
-				       : 0,
-	};
+	times->colour = entry->spans ? entry->spans->name_index
+			: task       ? doc->lanes.tasks.items[task->index].colour
+				     : 0;
+	*plot = sv_empty_plot();
+	plot->series_count = 1;
+	plot->x.quantity = plot->y.quantity = SV_QUANTITY_TIME;
+	sv_axis_include(&plot->x, (double)(sv_run_origin(run) + extent.from_ns));
+	sv_axis_include(&plot->x, (double)(sv_run_origin(run) + extent.to_ns));
 	if (!task) {
 		times->kind = SV_TIMES_OF_SPANS;
 		if (entry->spans)
-			add_spans(run, entry->spans, series);
+			add_spans(run, entry->spans, plot);
 	} else if (!task->figures.jobs && stored->responses.count) {
 		times->kind = SV_TIMES_OF_RESPONSES;
 		for (size_t i = 0; i < stored->responses.count; i++)
-			add_time(run, series, stored->responses.items[i].from_ns,
+			add_time(run, plot, stored->responses.items[i].from_ns,
 				 stored->responses.items[i].to_ns);
 	} else if (!task->figures.jobs && (task->figures.max_wakeup_latency_ns != SV_UNKNOWN ||
 					   task->states.running_ns != SV_UNKNOWN)) {
 		times->kind = SV_TIMES_OF_WAKEUPS;
-		add_wakeups(run, task->index, series);
+		add_wakeups(run, task->index, plot);
 	} else {
 		times->kind = SV_TIMES_OF_JOBS;
 		if (task->figures.deadline_ns != SV_UNKNOWN)
-			series->limit = (double)task->figures.deadline_ns;
-		add_jobs(run, stored, series);
+			plot->limit = (double)task->figures.deadline_ns;
+		add_jobs(run, stored, plot);
 	}
 }
 

@@ -2,9 +2,9 @@
 #ifndef SV_UI_TASK_LIST_H
 #define SV_UI_TASK_LIST_H
 
+#include "plot/plot.h"
 #include "tables/column.h"
 #include "ui/document/position.h"
-#include "ui/views/chart.h"
 
 struct sv_task_entry {
 	const char *label;
@@ -29,7 +29,8 @@ struct sv_task_times {
 		SV_TIMES_OF_WAKEUPS,
 		SV_TIMES_OF_SPANS,
 	} kind;
-	struct sv_chart_series series;
+	struct sv_plot plot; /* of one series */
+	size_t colour;
 };
 
 void sv_list_tasks(const struct sv_document *doc, const struct sv_scope *matches,
@@ -37,7 +38,7 @@ void sv_list_tasks(const struct sv_document *doc, const struct sv_scope *matches
 /* The column of the table `span_names` that has the name, or else that of `tasks`. */
 struct sv_task_column sv_task_column_named(const char *name);
 struct sv_value sv_task_value(const struct sv_task_entry *entry, struct sv_task_column source);
-/* Into zeroed times, whose series is to be freed. */
+/* Into zeroed times, whose plot is to be freed. */
 void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entry *entry,
 			struct sv_task_times *times);
 

@@ -1,5 +1,7 @@
 #include "ui/views/task_pane.h"
 
+#include "ui/views/chart.h"
+
 #include <math.h>
 
 enum {
@@ -22,7 +24,7 @@ static void draw_title(const struct sv_document *doc, struct sv_pen *title,
 		[SV_TIMES_OF_WAKEUPS] = { "latencies", "wake-up" },
 		[SV_TIMES_OF_SPANS] = { "durations", "span" },
 	};
-	const int64_t count = (int64_t)times->series.count;
+	const int64_t count = (int64_t)times->plot.series[0].known;
 	const int64_t unfinished =
 		times->kind == SV_TIMES_OF_JOBS ? entry->task->figures.jobs - count : 0;
 	SV_LOCAL_TEXT(words);
@@ -142,7 +144,7 @@ static struct sv_area take_left(struct sv_area *rest, int columns)
 
 /* Side by side, as many as fit; or in a tall area, the first above the other two. */
 static void draw_charts(struct sv_grid *grid, struct sv_area area,
-			const struct sv_chart_series *series)
+			const struct sv_task_times *times)
 {
 	const int narrow = (area.columns - 2 * CHART_GAP) * 3 / 10;
 	const bool two_fit = area.columns >= 2 * NARROWEST_CHART + CHART_GAP;
@@ -161,24 +163,28 @@ static void draw_charts(struct sv_grid *grid, struct sv_area area,
 		cdf = area;
 		area = take_left(&cdf, (area.columns - CHART_GAP) / 2);
 	}
-	sv_draw_peaks(grid, over_time, "longest over time", series);
-	sv_draw_histogram(grid, area, "histogram", series);
-	sv_draw_cdf(grid, cdf, "CDF", series);
+	sv_draw_chart(grid, over_time,
+		      (struct sv_chart){ &times->plot, SV_PLOT_BARS, "longest over time" },
+		      times->colour);
+	sv_draw_chart(grid, area, (struct sv_chart){ &times->plot, SV_PLOT_HISTOGRAM, "histogram" },
+		      times->colour);
+	sv_draw_chart(grid, cdf, (struct sv_chart){ &times->plot, SV_PLOT_CDF, "CDF" },
+		      times->colour);
 }
 
 void sv_draw_task_pane(const struct sv_document *doc, struct sv_pane pane,
 		       const struct sv_task_entry *entry, const struct sv_task_times *times)
 {
 	const struct sv_task_row *task = entry->task;
-	const bool charted = times->series.count || times->series.marked.list.count;
+	const bool charted = times->plot.series[0].points.count;
 	const int reserved = charted ? LOWEST_CHART : 0;
 
 	draw_title(doc, &pane.title, entry, times);
 	if (pane.body.rows > reserved)
 		draw_figures(sv_pane_line(&pane), task);
 	if (pane.body.rows > reserved && task && task->states.running_ns != SV_UNKNOWN)
-		draw_states(sv_pane_line(&pane), &task->states, times->series.colour);
+		draw_states(sv_pane_line(&pane), &task->states, times->colour);
 	if (!charted && task && !task->figures.jobs && task->figures.rejected_arrivals > 0)
 		sv_pane_write(&pane, SV_ROLE_TEXT, "Every one of its arrivals was rejected.");
-	draw_charts(pane.title.grid, pane.body, &times->series);
+	draw_charts(pane.title.grid, pane.body, times);
 }

@@ -241,7 +241,7 @@ static const struct sv_task_times *selected_times(struct sv_view *view)
 
 	if (rows->charted != view->selected) {
 		rows->charted = view->selected;
-		sv_chart_series_free(&rows->times.series);
+		sv_plot_free(&rows->times.plot);
 		sv_find_task_times(view->doc, entry_at(view, view->selected), &rows->times);
 	}
 	return &rows->times;
@@ -348,7 +348,7 @@ static void sideways(struct sv_view *view, int direction)
 static void free_rows(void *rows)
 {
 	free(((struct rows *)rows)->entries.list.items);
-	sv_chart_series_free(&((struct rows *)rows)->times.series);
+	sv_plot_free(&((struct rows *)rows)->times.plot);
 }
 
 static const struct sv_hint hints[] = {

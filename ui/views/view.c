@@ -8,23 +8,56 @@ enum {
 	FEWEST_LIST_ROWS = 3,
 };
 
-void sv_view_refresh(struct sv_view *view)
+void *sv_view_rows(struct sv_view *view)
 {
-	struct sv_error error;
-
 	if (!view->rows)
 		view->rows = calloc(1, view->type->rows_size + 1);
 	sv_must(view->rows);
-	if (view->stale) {
+	return view->rows;
+}
+
+static void find_selected_row(struct sv_view *view)
+{
+	if (view->selects_first || view->selected >= view->count)
+		view->selected = view->count && !view->selects_first ? view->count - 1 : 0;
+	if (view->selects_first)
+		sv_view_select(view, 0);
+	else if (view->count && view->type->sync_row)
+		view->type->sync_row(view);
+	view->selects_first = view->needs_sync = false;
+}
+
+void sv_view_build_more(struct sv_view *view)
+{
+	const struct sv_host *host = view->display->host;
+	const int64_t until_ms = host->now_ms() + SV_STEP_MS;
+
+	do
+		view->share_built = view->type->build_more(view);
+	while (view->share_built < 1 && host->now_ms() < until_ms);
+	view->unfinished = view->share_built < 1;
+	if (!view->unfinished)
+		find_selected_row(view);
+}
+
+void sv_view_refresh(struct sv_view *view)
+{
+	const bool stale = view->stale;
+	struct sv_error error;
+
+	sv_view_rows(view);
+	if (stale) {
 		sv_must(sv_filter_resolve(view->doc->run, view->type->filter,
 					  sv_string(&view->filter), false, &view->matches, &error));
 		view->type->build(view);
-		if (view->selected >= view->count)
-			view->selected = view->count ? view->count - 1 : 0;
+		view->stale = false;
 	}
-	if ((view->stale || view->needs_sync) && view->count && view->type->sync_row)
-		view->type->sync_row(view);
-	view->stale = view->needs_sync = false;
+	if (stale && view->type->build_more) {
+		view->count = 0;
+		sv_view_build_more(view);
+	} else if ((stale || view->needs_sync) && !view->unfinished) {
+		find_selected_row(view);
+	}
 }
 
 void sv_view_free(struct sv_view *view)
@@ -109,15 +142,25 @@ void sv_view_sort(struct sv_view *view, size_t column, bool reversed)
 {
 	view->sort_column = column;
 	view->reversed = reversed;
-	view->stale = true;
+	view->stale = view->selects_first = true;
 	sv_view_refresh(view);
-	sv_view_select(view, 0);
 }
 
 void sv_view_set_filter(struct sv_view *view, const char *filter)
 {
 	sv_set_text(&view->filter, filter);
 	view->stale = true;
+}
+
+void sv_view_reveal_lane(struct sv_view *timeline)
+{
+	const struct sv_lane_row row = sv_lane_of_key(timeline->doc, timeline->doc->at.lane);
+
+	if (sv_is_heading(row.kind) || row.index == SV_NONE)
+		return;
+	if (!sv_scope_has_lane(&timeline->matches, &row))
+		sv_view_set_filter(timeline, "");
+	sv_unfold_above(timeline->doc, row);
 }
 
 size_t sv_view_scroll(struct sv_view *view, size_t line, size_t lines, int shown)

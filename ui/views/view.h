@@ -4,6 +4,7 @@
 #define SV_UI_VIEW_H
 
 #include "ui/document/position.h"
+#include "ui/host.h"
 #include "ui/screen/grid.h"
 #include "ui/screen/keymap.h"
 #include "ui/views/filter.h"
@@ -12,6 +13,7 @@
 /* What a view may know of the screen that it is on. */
 struct sv_display {
 	int columns, rows;
+	struct sv_host *host;
 	struct sv_palette palette;
 	struct sv_keymap keymap;
 	bool printing;   /* for --print: there is no cursor, and every lane is shown */
@@ -27,9 +29,12 @@ struct sv_view {
 	const struct sv_display *display;
 	void *rows; /* the type's own data, zeroed at first */
 
-	bool visible;
-	bool stale;               /* its rows must be built again */
-	bool needs_sync;          /* its selected row must be found from the document's position */
+	bool visible, has_tab;
+	bool stale;         /* its rows must be built again */
+	bool needs_sync;    /* its selected row must be found from the document's position */
+	bool selects_first; /* once its rows are built */
+	bool unfinished;    /* they are being built in steps, and until then there are none */
+	double share_built;
 	size_t count, selected;   /* rows */
 	size_t lines, top, shown; /* lines in all, above the screen and on it, as last drawn */
 	size_t wanted_lines; /* the pane takes any rows past these; 0 if the list wants them all */
@@ -61,6 +66,21 @@ enum sv_dependency {
 	SV_DEPENDS_ON_RANGE = 2,
 };
 
+enum {
+	/* A view with more rows than this is searched in steps, between keys. */
+	SV_FEW_ROWS = 4096
+};
+
+enum sv_search_outcome {
+	SV_NOT_FOUND,
+	SV_STILL_SEARCHING,
+	SV_FOUND,
+	SV_FOUND_BY_WRAPPING,
+	SV_FOUND_ONLY_ONE,
+};
+
+struct sv_search;
+
 struct sv_view_type {
 	const char *title;
 	bool has_overview, has_titles, has_legend;
@@ -76,6 +96,11 @@ struct sv_view_type {
 	void (*add_row_text)(struct sv_view *view, size_t row, struct sv_text *text);
 
 	/* The rest may be NULL. */
+	/* For rows that may take long to make: `build` only begins, and this does a little more.
+	 * It returns the share that is done, and sets the count when that is 1. */
+	double (*build_more)(struct sv_view *view);
+	/* For a view that has more to search than its rows: moves to the next match. */
+	enum sv_search_outcome (*search)(struct sv_view *view, struct sv_search *search);
 	void (*free_rows)(void *rows);
 	/* The pane's height, with its rule. Without this, the pane is only the rule. */
 	int (*pane_rows)(const struct sv_view *view);
@@ -84,6 +109,8 @@ struct sv_view_type {
 	/* Moves the document's position to a row: when it is selected, and when it is opened. */
 	void (*select_row)(struct sv_view *view, size_t row);
 	void (*open_row)(struct sv_view *view, size_t row);
+	/* NULL if the row can be opened, and otherwise a message. */
+	const char *(*why_not_open)(const struct sv_view *view, size_t row);
 	/* Handles Left (-1) and Right (1). */
 	void (*sideways)(struct sv_view *view, int direction);
 	/* The row's name, for `:deadline` to take as its selector when no task is selected. */
@@ -101,6 +128,10 @@ struct sv_view_type {
 
 /* Builds the rows and finds the selected one, as far as the view's flags ask for it. */
 void sv_view_refresh(struct sv_view *view);
+/* Takes one more step with unfinished rows. */
+void sv_view_build_more(struct sv_view *view);
+/* The type's own data, even before the first refresh. */
+void *sv_view_rows(struct sv_view *view);
 void sv_view_free(struct sv_view *view);
 struct sv_layout sv_view_layout(const struct sv_view *view);
 
@@ -109,6 +140,8 @@ void sv_view_move(struct sv_view *view, int64_t lines);
 /* Also selects the first row. */
 void sv_view_sort(struct sv_view *view, size_t column, bool reversed);
 void sv_view_set_filter(struct sv_view *view, const char *filter);
+/* Lifts any fold, or filter of this view, that hides the document's selected lane. */
+void sv_view_reveal_lane(struct sv_view *timeline);
 /* Scrolls as little as will show that line of so many, and returns the first line shown. */
 size_t sv_view_scroll(struct sv_view *view, size_t line, size_t lines, int shown);
 

@@ -149,10 +149,10 @@ TEST(the_pane_has_a_tasks_parameters_and_three_charts_at_80x24)
 
 	assert_contains(screen_row(screen, titles), "histogram                 CDF");
 	assert_contains(screen_row(screen, titles + 1), "26.88 ms");
-	assert_contains(screen_row(screen, titles + 2), "20 ms █────█───────█────");
+	assert_contains(screen_row(screen, titles + 2), "20 ms│█────█───────█────");
 	/* Three misses over time, and two bars of the histogram. */
 	assert_equal(count_of(screen_row(screen, 21), "✗"), 3 + 2);
-	assert_equal(count_of(screen_row(screen, 22), "↓"), 2);
+	assert_equal(count_of(screen_row(screen, 21), "↓"), 2);
 	screen_close(screen);
 }
 

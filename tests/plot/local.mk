@@ -1,0 +1,2 @@
+tests_test_schedview_SOURCES += \
+	tests/plot/plots.c
