@@ -32,6 +32,7 @@ include lib/tables/local.mk
 include lib/sql/local.mk
 include lib/output/local.mk
 include lib/export/local.mk
+include lib/plot/local.mk
 include ui/local.mk
 include ui/views/local.mk
 include schedview/local.mk

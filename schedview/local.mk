@@ -11,6 +11,7 @@ schedview_schedview_SOURCES = \
 	schedview/main.c \
 	schedview/option_table.c schedview/option_table.h \
 	schedview/options.c schedview/options.h \
+	schedview/plot.c schedview/plot.h \
 	schedview/report.c schedview/report.h \
 	schedview/status.c schedview/status.h \
 	schedview/unused.c schedview/unused.h

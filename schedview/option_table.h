@@ -15,6 +15,7 @@ enum option_id {
 	OPTION_TABLE,
 	OPTION_EXPLAIN,
 	OPTION_QUERY,
+	OPTION_PLOT,
 	OPTION_PRINT,
 	OPTION_WIDTH,
 	OPTION_EXPORT,
@@ -69,6 +70,7 @@ enum use {
 	USE_GATE = 1 << 24,         /* --fail-on-miss, which judges the selected jobs */
 	USE_JSON_SUMMARY = 1 << 25, /* it has every section, and the counts of record types */
 	USE_NO_COLOUR = 1 << 26,    /* colour is not insisted on, so a plain report obeys --color */
+	USE_PLOT = 1 << 27,         /* a query is drawn */
 };
 
 struct option_entry {

@@ -98,9 +98,13 @@ static bool take_choice(struct command *command, const struct option_entry *entr
 		return false;
 	switch (entry->id) {
 	case OPTION_FORMAT:
-		command->form = (enum sv_form)index;
+		command->svg = strcmp(argument, "svg") == 0;
+		command->form = command->svg ? SV_FORM_TEXT : (enum sv_form)index;
 		command->form_given = true;
 		return true;
+	case OPTION_PLOT:
+		command->plots = true;
+		return sv_plot_kind_named(argument, strlen(argument), &command->plot_kind, error);
 	case OPTION_EXPORT:
 		command->export = sv_export_kind_named(argument, strlen(argument));
 		return set_action(command, ACTION_EXPORT, entry, error);
@@ -137,6 +141,7 @@ static bool take(struct command *command, const struct option_entry *entry, cons
 		return take_summary_option(command, entry, argument, error);
 	case OPTION_FORMAT:
 	case OPTION_EXPORT:
+	case OPTION_PLOT:
 	case OPTION_ORDER:
 	case OPTION_COLOR:
 		return take_choice(command, entry, argument, error);
@@ -272,6 +277,23 @@ static bool check_following(const struct command *command, struct sv_error *erro
 		       command->table ? command->table->name : "");
 }
 
+static bool check_plot(const struct command *command, struct sv_error *error)
+{
+	if (!command->plots)
+		return !command->svg ||
+		       sv_fail(error, SV_ERROR_ARGUMENT,
+			       "--format svg goes with --plot; --export svg draws the timeline");
+	if (!command->query)
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"--plot draws the result of a --query: give one, such as 'select release_ns, response_ns from jobs'");
+	if (command->form != SV_FORM_TEXT)
+		return sv_fail(error, SV_ERROR_ARGUMENT, "--plot takes --format text or svg");
+	return command->svg || command->width.unit == SV_LENGTH_BARE ||
+	       sv_fail(error, SV_ERROR_ARGUMENT,
+		       "a plot in text takes a --width in columns: give a number with no unit, or --format svg");
+}
+
 static bool check(struct command *command, struct sv_error *error)
 {
 	if (command->action == ACTION_UNSAID &&
@@ -280,7 +302,7 @@ static bool check(struct command *command, struct sv_error *error)
 	if (!command->files.count && !command->folders.count)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "give a trace to read, or '-' for standard input; --help says more");
-	if (!check_following(command, error))
+	if (!check_following(command, error) || !check_plot(command, error))
 		return false;
 	if (command->diff &&
 	    (command->batch || command->recursive ||

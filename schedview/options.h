@@ -5,6 +5,7 @@
 #include "export/kinds.h"
 #include "load/options.h"
 #include "output/summary.h"
+#include "plot/plot.h"
 #include "schedview/option_table.h"
 #include "tables/tables.h"
 #include "ui/settings.h"
@@ -43,6 +44,8 @@ struct command {
 	bool file_order;
 	const char *job; /* TASK:JOB, or NULL */
 	const char *query;
+	bool plots, svg;
+	enum sv_plot_kind plot_kind;
 	const struct sv_export_kind *export;
 	struct sv_length width; /* 0 for the terminal's, or a figure's usual one */
 	struct sv_ui_settings ui;

@@ -6,7 +6,7 @@
 #include "output/query.h"
 #include "output/tables.h"
 #include "schedview/destination.h"
-#include "ui/control/export.h"
+#include "schedview/plot.h"
 #include "ui/print.h"
 #include "ui/session.h"
 
@@ -66,21 +66,11 @@ static bool write_table(const struct command *command, struct sv_trace *trace, F
 	return sv_write_table(cursor, command->form, out, error);
 }
 
-/* The configuration's theme is for a terminal, so a figure has only the one that is asked for. */
 bool write_export(const struct command *command, struct sv_trace *trace, struct sv_trace *before,
 		  const struct sv_comparison *comparison, FILE *out, struct sv_error *error)
 {
-	struct sv_theme theme = sv_default_theme(256);
-	struct sv_error failure;
-
-	/* The figure is still worth having, and a script's status does not depend on its colours.
-	 */
-	if (command->export->draws && command->ui.theme &&
-	    !sv_theme_load(command->ui.theme, &theme, &failure))
-		fprintf(stderr, "schedview: warning: the figure has the default theme: %s\n",
-			failure.text);
-
-	const struct sv_colours colours = sv_figure_colours(&theme, command->ui.colour);
+	const struct sv_colours colours =
+		command->export->draws ? figure_colours(command) : (struct sv_colours){ 0 };
 	const struct sv_export_request request = {
 		trace, trace->run.scope.window, { command->width, &colours }, before, comparison
 	};
@@ -93,7 +83,8 @@ static bool write_query(const struct command *command, const struct sv_runs *run
 {
 	const struct sv_question question = { command->query, .runs = runs };
 
-	return sv_write_query(&question, command->form, out, error);
+	return command->plots ? write_plot(command, &question, out, error)
+			      : sv_write_query(&question, command->form, out, error);
 }
 
 static bool write_report(struct command *command, struct sv_trace *trace, FILE *out,

@@ -77,7 +77,8 @@ void warn_of_unused_options(const struct command *command, bool is_batch)
 	const struct report report = report_of(command, is_batch);
 	const bool is_json_summary =
 		command->action == ACTION_SUMMARY && command->form == SV_FORM_JSON;
-	const unsigned uses = report.use | (command->fail_on_miss ? USE_GATE : 0) |
+	const unsigned uses = report.use | (command->plots ? USE_PLOT : 0) |
+			      (command->fail_on_miss ? USE_GATE : 0) |
 			      (is_json_summary ? USE_JSON_SUMMARY : 0) |
 			      (command->ui.colour != SV_COLOUR_ALWAYS ? USE_NO_COLOUR : 0);
 	const char *before = "schedview: warning: ";

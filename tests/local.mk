@@ -37,6 +37,7 @@ include tests/linux/local.mk
 include tests/load/local.mk
 include tests/model/local.mk
 include tests/output/local.mk
+include tests/plot/local.mk
 include tests/robustness/local.mk
 include tests/schedview/local.mk
 include tests/tables/local.mk

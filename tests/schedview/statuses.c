@@ -71,7 +71,7 @@ TEST(usage_errors_say_what_would_be_accepted)
 		{ "--period 1=-1", "above 0" },
 		{ "--time-unit min", "s, ms, us or ns" },
 		{ "--input-format none", "schedsim" },
-		{ "--format xml", "text, csv, json, st-job-stats or simpletrace" },
+		{ "--format xml", "text, csv, json, svg, st-job-stats or simpletrace" },
 		{ "--table none", "jobs, misses, tasks" },
 		{ "--table events --order size", "time or file" },
 		{ "--export pdf", "svg" },

@@ -1,5 +1,6 @@
 #include "tests/support/exercise.h"
 
+#include "base/clock.h"
 #include "base/unicode.h"
 #include "export/kinds.h"
 #include "output/comparison.h"
@@ -329,7 +330,8 @@ static bool view(const struct work *work)
 		return false;
 	}
 
-	bool ok = sv_viewer_start(&viewer, trace, before, work->options, &work->settings,
+	struct sv_host host = { sv_now_ms, NULL };
+	bool ok = sv_viewer_start(&viewer, trace, before, work->options, &work->settings, &host,
 				  work->error);
 
 	viewer.startup.window = window;

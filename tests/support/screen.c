@@ -44,11 +44,11 @@ struct screen *screen_begin_pair(const char *a, const char *b, struct sv_options
 	struct sv_error error;
 
 	REQUIRE(screen);
-	screen->settings.now_ms = slow_clock_ms;
+	screen->host.now_ms = slow_clock_ms;
 	screen->options = options ? options : sv_options_new(&error);
 	if (!sv_viewer_start(&screen->viewer, begin(b, screen->options),
 			     a ? begin(a, screen->options) : NULL, screen->options,
-			     &screen->settings, &error))
+			     &screen->settings, &screen->host, &error))
 		give_up(error.text);
 	return screen;
 }

@@ -10,6 +10,7 @@ struct screen {
 	struct sv_viewer viewer;
 	struct sv_options *options;
 	struct sv_ui_settings settings;
+	struct sv_host host;
 
 	struct sv_grid grid;
 	struct sv_text text;
