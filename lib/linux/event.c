@@ -78,6 +78,9 @@ size_t sv_linux_event_texts(struct sv_linux_event *event,
 	case SV_LINUX_FOREIGN:
 		texts[count++] = &event->marker;
 		break;
+	case SV_LINUX_FACT:
+		texts[count++] = &event->fact;
+		break;
 	case SV_LINUX_BLOCKED_REASON:
 		texts[count++] = &event->blocked_reason.caller;
 		break;

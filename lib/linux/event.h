@@ -37,6 +37,7 @@ enum sv_linux_event_kind {
 	SV_LINUX_BLOCKED_REASON, /* Android's, logged as a thread is woken from state D */
 	SV_LINUX_FOREIGN, /* no kernel's, but a record beside them that only its decoder understands
 			   */
+	SV_LINUX_FACT, /* no record, but what a recorder found out; it has the next record's time */
 };
 
 /* What the processor was executing when it logged an event. */
@@ -140,11 +141,17 @@ struct sv_linux_event {
 		struct sv_linux_irq irq;
 		struct sv_linux_hrtimer hrtimer;
 		struct sv_linux_timerlat timerlat;
-		struct sv_linux_text marker, foreign;
+		struct sv_linux_text marker, foreign, fact;
 		struct sv_linux_device device;
 		struct sv_linux_blocked_reason blocked_reason;
 	};
 };
+
+static inline struct sv_linux_event sv_linux_fact_event(int64_t time_ns, int64_t position,
+							struct sv_linux_text fact)
+{
+	return (struct sv_linux_event){ time_ns, position, .kind = SV_LINUX_FACT, .fact = fact };
+}
 
 /* From the kernel's own dev_t, which is not that of user space. */
 static inline struct sv_linux_device sv_linux_device_of(uint32_t dev)

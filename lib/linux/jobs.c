@@ -70,15 +70,30 @@ static void join_chains(struct sv_linux_kernel *kernel, const struct sv_linux_th
 	}
 }
 
-/* The kernel's threads are often woken on the tick, which is no period to hold them to. */
+static bool is_timed(struct sv_task_params params)
+{
+	return params.period_ns != SV_UNKNOWN || params.deadline_ns != SV_UNKNOWN;
+}
+
+/* The kernel's threads are often woken on the tick, which is no period to hold them to, and the
+ * reservations of its governors' are made up. What the user gives overrules a reservation. */
 static struct sv_job_request find_request(struct sv_linux_kernel *kernel,
 					  const struct sv_linux_thread *thread)
 {
-	const struct sv_task_params given =
-		find_params(kernel, thread->tid, thread->name, SV_UNKNOWN);
-	const bool is_given = given.period_ns != SV_UNKNOWN || given.deadline_ns != SV_UNKNOWN;
+	struct sv_task_params given =
+		thread->is_recorder ? SV_NO_TASK_PARAMS
+				    : find_params(kernel, thread->tid, thread->name, SV_UNKNOWN);
+
+	if (thread->reservation.period_ns && !thread->is_kthread) {
+		if (given.period_ns == SV_UNKNOWN)
+			given.period_ns = thread->reservation.period_ns;
+		if (given.deadline_ns == SV_UNKNOWN)
+			given.deadline_ns = thread->reservation.deadline_ns;
+	}
+
+	const bool is_given = is_timed(given);
 	const bool implicit =
-		!is_given && !thread->is_kthread &&
+		!is_given && !thread->is_kthread && !thread->is_recorder &&
 		find_params(kernel, thread->tid, thread->name, 1).deadline_ns != SV_UNKNOWN;
 	struct sv_job_request request = { is_given || implicit, implicit,   given.period_ns,
 					  given.deadline_ns,    SV_UNKNOWN, is_given || implicit };
@@ -221,6 +236,31 @@ void sv_linux_exit(struct sv_linux_kernel *kernel, uint32_t index)
 		sv_tracker_run_on(kernel->tracker, thread->task, SV_NO_JOB);
 	sv_inference_exit(&thread->inference, kernel->tracker->now_ns);
 	collect(kernel, index);
+}
+
+void sv_linux_reserve(struct sv_linux_kernel *kernel, uint32_t index,
+		      const struct sv_linux_reservation *reservation)
+{
+	struct sv_linux_thread *thread = &kernel->threads.items[index];
+	const bool had_one = thread->reservation.period_ns && !thread->left_reservation;
+
+	if (reservation
+		    ? had_one && !memcmp(reservation, &thread->reservation, sizeof(*reservation))
+		    : !had_one)
+		return;
+
+	/* A deadline that the user gives holds throughout, but a reservation's only while it lasts.
+	 */
+	if ((had_one ||
+	     (thread->priority != SV_UNKNOWN && thread->priority != SV_LINUX_DEADLINE_PRIO)) &&
+	    !is_timed(find_params(kernel, thread->tid, thread->name, SV_UNKNOWN))) {
+		sv_linux_exit(kernel, index);
+		thread->exited = thread->left_reservation = !reservation;
+		thread->inference.had_unwanted_jobs = false;
+	}
+	if (reservation)
+		thread->reservation = *reservation;
+	thread->asked = false;
 }
 
 /* When the thread's last wait began, if it should have ended long ago; or SV_UNKNOWN. Where events

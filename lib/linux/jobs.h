@@ -11,6 +11,9 @@ bool sv_linux_wants_jobs(struct sv_linux_kernel *kernel, uint32_t index);
 void sv_linux_add_thread_event(struct sv_linux_kernel *kernel, uint32_t index,
 			       struct sv_thread_event event);
 void sv_linux_exit(struct sv_linux_kernel *kernel, uint32_t index);
+/* From now on the thread is of SCHED_DEADLINE with those parameters, or with NULL is not. */
+void sv_linux_reserve(struct sv_linux_kernel *kernel, uint32_t index,
+		      const struct sv_linux_reservation *reservation);
 /* At the end of the trace, once the last slices have ended. */
 void sv_linux_end_jobs(struct sv_linux_kernel *kernel, uint32_t index);
 

@@ -26,9 +26,8 @@ uint32_t sv_linux_add_thread(struct sv_linux_kernel *kernel, int64_t tid, struct
 		.woken_ns = SV_UNKNOWN,
 		.last_woken_ns = INT64_MIN,
 		.timer.expiry_ns = SV_UNKNOWN,
-		.inference =
-			sv_inference_begin(&kernel->output, task, kernel->start_ns,
-					   kernel->options.find_params || kernel->chains.count),
+		.inference = sv_inference_begin(&kernel->output, task, kernel->start_ns,
+						sv_linux_may_have_jobs(kernel)),
 		.tid = tid,
 	};
 
@@ -109,7 +108,7 @@ static enum sv_standing standing_of(const struct sv_linux_kernel *kernel,
 			? 0
 			: kernel->end_ns - kernel->cpus.items[thread->cpu].switched_ns;
 
-	if (!thread->jobs_given && thread->is_kthread &&
+	if (!thread->jobs_given && (thread->is_kthread || thread->is_recorder) &&
 	    thread->ran_ns + running_ns <= (kernel->end_ns - kernel->start_ns) / HARDLY_RAN)
 		return SV_STANDING_BACKGROUND;
 	return thread->real_time ? SV_STANDING_REAL_TIME : SV_STANDING_ORDINARY;
@@ -125,15 +124,31 @@ void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
 
 		task->standing = standing_of(kernel, thread);
 		task->is_kernel_worker =
-			thread->is_kthread && strncmp(thread->name, "irq/", strlen("irq/")) != 0;
+			thread->is_recorder ||
+			(thread->is_kthread && strncmp(thread->name, "irq/", strlen("irq/")) != 0);
 		task->job_rule = sv_inference_rule_words(&thread->inference);
 		task->period_ns = period_ns > 0 ? llround(period_ns) : SV_UNKNOWN;
+		if (task->period_ns == SV_UNKNOWN && thread->reservation.period_ns)
+			task->period_ns = thread->reservation.period_ns;
 		thread->has_home |= home != SV_NONE;
 		if (thread->has_home)
 			sv_tracker_counter_since(
 				kernel->tracker, kernel->start_ns, SV_COUNTER_HOME_CPU,
 				thread->task,
 				home == SV_NONE ? SV_NONE : kernel->cpus.items[home].processor);
+	}
+}
+
+void sv_linux_describe_clusters(const struct sv_linux_kernel *kernel)
+{
+	struct sv_cluster *const clusters = kernel->tracker->registry->clusters.items;
+
+	for (size_t i = 0; i < kernel->cpus.count; i++) {
+		const struct sv_linux_cpu *cpu = &kernel->cpus.items[i];
+
+		if (cpu->top_khz && cpu->domain != SV_NONE)
+			clusters[kernel->domains.items[cpu->domain].cluster].top_mhz =
+				(double)cpu->top_khz / 1000;
 	}
 }
 

@@ -18,6 +18,11 @@ struct sv_linux_timer {
 	bool is_sleep;
 };
 
+/* The parameters of SCHED_DEADLINE. */
+struct sv_linux_reservation {
+	int64_t runtime_ns, deadline_ns, period_ns;
+};
+
 struct sv_linux_thread {
 	int64_t tid;
 	uint32_t task;
@@ -51,6 +56,12 @@ struct sv_linux_thread {
 	bool asked; /* for its parameters, under the name that it has */
 	uint32_t jobs_given, jobs_queued;
 	struct sv_range overdue; /* work that outlasted its deadline, unless events prove lost */
+
+	/* From a recorder's facts; zeroed without them. */
+	struct sv_linux_reservation reservation; /* its latest */
+	bool left_reservation;                   /* so its jobs have ended, as at an exit */
+	bool may_roam, is_recorder;
+	int64_t cgroup;
 
 	bool is_kthread;
 	bool has_sure_name; /* from an event's fields, and not from the tracer's cache of names */
@@ -89,6 +100,7 @@ struct sv_linux_cpu {
 	struct sv_linux_gaps gaps;
 	SV_ARRAY(struct sv_linux_deferred) deferred;
 
+	int64_t top_khz; /* from a recorder's facts, or 0 */
 	uint32_t domain;
 	SV_ARRAY(struct sv_linux_clock_change) clock; /* until its domain is final */
 };
@@ -164,6 +176,7 @@ struct sv_linux_kernel {
 		interrupt_names;  /* by kind and number: the last, in the track store's names */
 	SV_ARRAY(uint32_t) types; /* by the decoder's index: one more than the registry's, or 0 */
 	bool begun, finished;
+	bool has_facts; /* a recorder's first comes before any record */
 	size_t ended_threads;
 };
 
@@ -193,10 +206,16 @@ static inline bool sv_linux_lacks_cpus(const struct sv_linux_kernel *kernel)
 	return (int64_t)kernel->cpus.count < kernel->options.processors;
 }
 
-/* The one processor that it has run on, or SV_NONE. */
+/* Whether any thread may turn out to have jobs. */
+static inline bool sv_linux_may_have_jobs(const struct sv_linux_kernel *kernel)
+{
+	return kernel->options.find_params || kernel->chains.count || kernel->has_facts;
+}
+
+/* The one processor that it has run on, unless it is known to be allowed others; or SV_NONE. */
 static inline uint32_t sv_linux_home(const struct sv_linux_thread *thread)
 {
-	return thread->roams ? SV_NONE : thread->only_cpu;
+	return thread->roams || thread->may_roam ? SV_NONE : thread->only_cpu;
 }
 
 /* A thread that changes a name that was sure is starting up, as after exec. */
@@ -204,6 +223,8 @@ bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread
 			  struct sv_linux_text name, bool sure, struct sv_error *error);
 /* Gives each task its standing, period, rule and home, as the records so far have them. */
 void sv_linux_describe_threads(struct sv_linux_kernel *kernel);
+/* Gives each cluster its highest frequency, where that is known. */
+void sv_linux_describe_clusters(const struct sv_linux_kernel *kernel);
 /* Leaves a kernel that is zeroed. */
 void sv_linux_kernel_clear(struct sv_linux_kernel *kernel);
 

@@ -2,6 +2,7 @@ lib_libcore_la_SOURCES += \
 	lib/linux/brief.c lib/linux/brief.h \
 	lib/linux/cpufreq.c lib/linux/cpufreq.h \
 	lib/linux/event.c lib/linux/event.h \
+	lib/linux/facts.c lib/linux/facts.h \
 	lib/linux/inconclusive.c lib/linux/inconclusive.h \
 	lib/linux/io.c lib/linux/io.h \
 	lib/linux/irq.c lib/linux/irq.h \

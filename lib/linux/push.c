@@ -1,6 +1,7 @@
 #include "linux/push.h"
 
 #include "linux/cpufreq.h"
+#include "linux/facts.h"
 #include "linux/io.h"
 #include "linux/irq.h"
 #include "linux/jobs.h"
@@ -196,6 +197,7 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 		break;
 	case SV_LINUX_OTHER:
 	case SV_LINUX_FOREIGN:
+	case SV_LINUX_FACT:
 		break;
 	}
 	return true;
@@ -208,6 +210,10 @@ bool sv_linux_push(struct sv_linux_kernel *kernel, const struct sv_linux_event *
 
 	if (!kernel->begun && !begin(kernel, time_ns, error))
 		return false;
+	if (event->kind == SV_LINUX_FACT) {
+		sv_tracker_time(kernel->tracker, sv_max(kernel->end_ns, time_ns));
+		return sv_linux_take_fact(kernel, event->fact, error);
+	}
 
 	const uint32_t type = registry_type(kernel, event, error);
 	const uint32_t index = type == SV_NONE ? SV_NONE : sv_linux_cpu(kernel, event->cpu, error);
@@ -274,5 +280,6 @@ bool sv_linux_finish_step(struct sv_linux_kernel *kernel, struct sv_error *error
 void sv_linux_publish(struct sv_linux_kernel *kernel)
 {
 	sv_linux_describe_threads(kernel);
+	sv_linux_describe_clusters(kernel);
 	kernel->tracker->out_of_memory |= !sv_linux_name_tracks(kernel);
 }
