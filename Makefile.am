@@ -21,6 +21,7 @@ include lib/formats/kernel/local.mk
 include lib/formats/litmus/local.mk
 include lib/formats/perf/local.mk
 include lib/formats/perfetto/local.mk
+include lib/formats/live/local.mk
 include lib/formats/qemu/local.mk
 include lib/formats/schedsim/local.mk
 include lib/formats/tracedat/local.mk
@@ -33,6 +34,7 @@ include lib/sql/local.mk
 include lib/output/local.mk
 include lib/export/local.mk
 include lib/plot/local.mk
+include lib/record/local.mk
 include ui/local.mk
 include ui/views/local.mk
 include schedview/local.mk
@@ -50,7 +52,7 @@ EXTRA_DIST += dev scripts .clang-format .clang-tidy
 CLEANFILES += $(EXTRA_PROGRAMS)
 
 lint-flags:
-	@echo -std=gnu11 $(WARNINGS) -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) \
+	@echo -std=gnu11 $(WARNINGS) -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) $(TRACEFS_CFLAGS) \
 		"-DSV_DATA_FOLDER=__FILE__" "-DSOURCE_FOLDER=__FILE__"
 
 .PHONY: lint-flags

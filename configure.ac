@@ -21,6 +21,16 @@ PKG_CHECK_MODULES([CURSES], [ncursesw >= 6.1])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
+AC_ARG_WITH([libtracefs], [AS_HELP_STRING([--without-libtracefs], [build without --record])])
+have_tracefs=no
+AS_IF([test "$with_libtracefs" != no],
+      [PKG_CHECK_MODULES([TRACEFS], [libtracefs >= 1.6], [have_tracefs=yes], [
+	AS_IF([test "$with_libtracefs" = yes], [AC_MSG_ERROR([$TRACEFS_PKG_ERRORS])])
+	AC_MSG_WARN([--record will not work: install libtracefs 1.6 or later (Debian: libtracefs-dev) and run configure again])])])
+dnl Its headers do not pass our warnings.
+TRACEFS_CFLAGS=$(echo " $TRACEFS_CFLAGS" | sed 's/ -I/ -isystem /g')
+AM_CONDITIONAL([HAVE_TRACEFS], [test "$have_tracefs" = yes])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNINGS="-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])

@@ -125,6 +125,14 @@ static void say_news(struct following *self)
 	self->renumbering_said = self->gate.list.renumbered;
 }
 
+static bool has_budgets(const struct sv_registry *registry)
+{
+	for (size_t i = 0; i < registry->tasks.count; i++)
+		if (registry->tasks.items[i].budget_ns)
+			return true;
+	return false;
+}
+
 /* The end of the input would tell of deadlines that are missing or match nothing, but it may never
  * come. */
 static bool check_options(struct following *self, struct sv_error *error)
@@ -139,14 +147,19 @@ static bool check_options(struct following *self, struct sv_error *error)
 	    !(run->registry.tasks.count || run->track_store.tracks.count ||
 	      run->registry.types.list.count))
 		return true;
-	if (!timing->rules.count && !timing->scenario.path && !timing->implicit &&
-	    (run->registry.info.scheduler.lacks_job_deadlines || !sv_run_schedules(run))) {
+	const bool lacks_deadlines =
+		!timing->rules.count && !timing->scenario.path && !timing->implicit &&
+		(run->registry.info.scheduler.lacks_job_deadlines || !sv_run_schedules(run));
+
+	if (lacks_deadlines && !run->registry.info.records_budgets) {
 		say(self, "nothing can miss: " NO_DEADLINE_ADVICE);
 		return self->options_checked = true;
 	}
 	if (!self->check_at_ms)
 		self->check_at_ms = sv_now_ms() + GRACE_MS;
 	self->options_checked = sv_now_ms() >= self->check_at_ms;
+	if (self->options_checked && lacks_deadlines && !has_budgets(&run->registry))
+		say(self, "so far, nothing can miss: " NO_DEADLINE_ADVICE);
 	if (self->options_checked && !sv_run_resolve(run, timing, true, &unmatched))
 		say(self, "so far, %s", unmatched.text);
 	return !self->options_checked || sv_run_resolve(run, timing, false, error);
@@ -315,6 +328,29 @@ enum status run_following(struct command *command, struct sv_reader *reader)
 			? conclude(&self)
 			: status_of_error(&error);
 
+	sv_miss_gate_free(&self.gate);
+	sv_follower_free(self.follower);
+	return status;
+}
+
+enum status run_gate(struct command *command, struct sv_reader *reader)
+{
+	struct following self = { .command = command };
+	const struct sv_follow_plan plan = { command->options, SV_KEEP_METRICS,
+					     command->ui.keep_bytes, &self.gate };
+	enum status status = STATUS_MISSED;
+	struct sv_error error;
+
+	self.follower = sv_follow_begin(reader, &plan, sv_now_ms(), &error);
+
+	const bool ok = self.follower && follow(&self, &error);
+
+	if (!has_tripped(&self) && ok && sv_trace_is_final(self.follower->trace))
+		status = sv_trace_refresh(self.follower->trace, &error)
+				 ? status_of_metrics(self.follower->trace->run.metrics, true)
+				 : STATUS_PARTIAL;
+	else if (!has_tripped(&self))
+		status = ok ? STATUS_PARTIAL : status_of_error(&error);
 	sv_miss_gate_free(&self.gate);
 	sv_follower_free(self.follower);
 	return status;

@@ -8,5 +8,7 @@
 
 /* The summary, or the table of misses. Takes the reader over. */
 enum status run_following(struct command *command, struct sv_reader *reader);
+/* Likewise for --fail-on-miss alone, which prints no report. */
+enum status run_gate(struct command *command, struct sv_reader *reader);
 
 #endif

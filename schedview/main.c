@@ -4,6 +4,7 @@
 #include "schedview/follow.h"
 #include "schedview/listing.h"
 #include "schedview/option_table.h"
+#include "schedview/record.h"
 #include "schedview/report.h"
 #include "schedview/unused.h"
 #include "ui/control/key_list.h"
@@ -87,6 +88,8 @@ static enum status run(struct command *command)
 		return print_about(command);
 	if (command->action == ACTION_UNSAID && !isatty(STDOUT_FILENO))
 		command->action = ACTION_SUMMARY;
+	if (command->record)
+		return run_recording(command);
 	if (!destination_check(command, &error))
 		return status_of_error(&error);
 	if (command->diff) {

@@ -36,6 +36,11 @@ enum option_id {
 	OPTION_COLOR,
 	OPTION_NO_MOUSE,
 	OPTION_COMMAND,
+	OPTION_RECORD,
+	OPTION_DURATION,
+	OPTION_RECORD_EVENT,
+	OPTION_BUFFER,
+	OPTION_AVOID_CPU,
 	OPTION_LIST_KEYS,
 	OPTION_HELP,
 	OPTION_VERSION,
@@ -71,6 +76,7 @@ enum use {
 	USE_JSON_SUMMARY = 1 << 25, /* it has every section, and the counts of record types */
 	USE_NO_COLOUR = 1 << 26,    /* colour is not insisted on, so a plain report obeys --color */
 	USE_PLOT = 1 << 27,         /* a query is drawn */
+	USE_RECORDING = 1 << 28,
 };
 
 struct option_entry {

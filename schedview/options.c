@@ -162,6 +162,7 @@ static bool take(struct command *command, const struct option_entry *entry, cons
 		return take_number(argument, 1, 4096, &command->threads, error);
 	case OPTION_OUTPUT:
 		command->output = strcmp(argument, "-") == 0 ? NULL : argument;
+		command->recording.to_stdout = !command->output;
 		return *argument || sv_fail(error, SV_ERROR_ARGUMENT,
 					    "give a file's name, or '-' for standard output");
 	case OPTION_FORCE:
@@ -174,6 +175,18 @@ static bool take(struct command *command, const struct option_entry *entry, cons
 		return command->ui.follow = true;
 	case OPTION_KEEP:
 		return take_size(argument, &command->ui.keep_bytes, error);
+	case OPTION_RECORD:
+		return command->record = true;
+	case OPTION_DURATION:
+		return sv_parse_time(argument, SV_UNIT_S, &command->recording.duration_ns, error) &&
+		       (command->recording.duration_ns > 0 ||
+			sv_fail(error, SV_ERROR_ARGUMENT, "give a time above 0"));
+	case OPTION_RECORD_EVENT:
+		return sv_strings_add(&command->recording.events, argument, error);
+	case OPTION_BUFFER:
+		return take_size(argument, &command->recording.buffer_bytes, error);
+	case OPTION_AVOID_CPU:
+		return sv_selection_add_cpus(&command->recording.avoided, argument, error);
 	case OPTION_RECURSIVE:
 		return command->recursive = true;
 	case OPTION_THEME:
@@ -294,15 +307,35 @@ static bool check_plot(const struct command *command, struct sv_error *error)
 		       "a plot in text takes a --width in columns: give a number with no unit, or --format svg");
 }
 
+static bool check_recording(const struct command *command, struct sv_error *error)
+{
+	const char *const other = command->ui.follow                     ? "--follow"
+				  : command->diff                        ? "--diff"
+				  : command->batch || command->recursive ? "a batch"
+				  : command->options->format             ? "--input-format"
+				  : command->options->reading.given & ~(unsigned)SV_TAKES_CHAINS
+					  ? "options that describe another format's file"
+					  : NULL;
+
+	if (command->files.count)
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"--record reads no trace: write -o %s to save one, or -- %s to run it",
+			*command->files.items, *command->files.items);
+	return !other || sv_fail(error, SV_ERROR_ARGUMENT, "--record does not go with %s", other);
+}
+
 static bool check(struct command *command, struct sv_error *error)
 {
 	if (command->action == ACTION_UNSAID &&
-	    (command->form_given || command->fail_on_miss || command->output))
+	    (command->form_given || command->fail_on_miss || command->output ||
+	     (command->record && command->recording.to_stdout)))
 		command->action = ACTION_SUMMARY;
-	if (!command->files.count && !command->folders.count)
+	if (!command->files.count && !command->folders.count && !command->record)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "give a trace to read, or '-' for standard input; --help says more");
-	if (!check_following(command, error) || !check_plot(command, error))
+	if (!(command->record ? check_recording : check_following)(command, error) ||
+	    !check_plot(command, error))
 		return false;
 	if (command->diff &&
 	    (command->batch || command->recursive ||
@@ -342,8 +375,12 @@ bool command_parse(struct command *command, int argc, char **argv, struct sv_err
 {
 	struct option longs[MOST_OPTIONS] = { 0 };
 	char letters[2 * MOST_OPTIONS] = "";
-	int code;
+	int code, after_dashes = 0;
 
+	/* They are counted before getopt moves the operands among them. */
+	for (int i = argc - 1; i > 0; i--)
+		if (strcmp(argv[i], "--") == 0)
+			after_dashes = argc - 1 - i;
 	command->options = sv_options_new(error);
 	if (!command->options)
 		return false;
@@ -363,6 +400,10 @@ bool command_parse(struct command *command, int argc, char **argv, struct sv_err
 		if (command->action >= ACTION_HELP)
 			return true;
 	}
+	if (command->record && after_dashes && after_dashes <= argc - optind) {
+		argc -= after_dashes;
+		command->recording.arguments = argv + argc;
+	}
 	for (; optind < argc; optind++)
 		if (!SV_APPEND(command->files, argv[optind]))
 			return sv_fail_memory(error);
@@ -372,6 +413,8 @@ bool command_parse(struct command *command, int argc, char **argv, struct sv_err
 void command_free(struct command *command)
 {
 	sv_options_free(command->options);
+	sv_strings_free(&command->recording.events);
+	sv_selection_free(&command->recording.avoided);
 	free(command->files.items);
 	free(command->folders.items);
 	free(command->ui.commands.items);

@@ -23,6 +23,14 @@ enum action {
 	ACTION_LIST_KEYS,
 };
 
+struct recording_options {
+	char *const *arguments;            /* of the command to run, or NULL */
+	int64_t duration_ns, buffer_bytes; /* or 0 */
+	struct sv_strings events;
+	struct sv_selection avoided; /* processors */
+	bool to_stdout;
+};
+
 /* Its strings are the arguments'. */
 struct command {
 	enum action action;
@@ -36,7 +44,8 @@ struct command {
 	const struct sv_format *listing; /* whose older tool's layout is asked for, or NULL */
 	struct sv_sections sections;
 	const char *output;
-	bool force, fail_on_miss, diff;
+	bool force, fail_on_miss, diff, record;
+	struct recording_options recording;
 
 	bool batch, recursive;
 	int threads; /* 0 for one a core */

@@ -79,6 +79,7 @@ void warn_of_unused_options(const struct command *command, bool is_batch)
 		command->action == ACTION_SUMMARY && command->form == SV_FORM_JSON;
 	const unsigned uses = report.use | (command->plots ? USE_PLOT : 0) |
 			      (command->fail_on_miss ? USE_GATE : 0) |
+			      (command->record ? USE_RECORDING : 0) |
 			      (is_json_summary ? USE_JSON_SUMMARY : 0) |
 			      (command->ui.colour != SV_COLOUR_ALWAYS ? USE_NO_COLOUR : 0);
 	const char *before = "schedview: warning: ";
@@ -102,6 +103,7 @@ void warn_of_unused_options(const struct command *command, bool is_batch)
 		const struct option_entry *entry = &option_table[i];
 
 		if (command->given[i] && entry->uses & uses && entry->with &&
+		    !(entry->id == OPTION_KEEP && command->record) &&
 		    !is_given(command, entry->with))
 			sv_text_format(&line, "%s--%s does not apply without --%s",
 				       line.bytes.count ? "; " : before, entry->name, entry->with);

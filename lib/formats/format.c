@@ -3,6 +3,7 @@
 #include "formats/chrome/reader.h"
 #include "formats/ftrace/reader.h"
 #include "formats/litmus/reader.h"
+#include "formats/live/reader.h"
 #include "formats/perf/reader.h"
 #include "formats/perfetto/reader.h"
 #include "formats/qemu/reader.h"
@@ -20,8 +21,9 @@ enum {
 /* In the order that they are tried: the surest signatures first. Neighbours may share a name. When
  * the user gives it, the last of them reads whatever the others do not recognise. */
 static const struct sv_format *const formats[] = {
-	&sv_qemu_format, &sv_perfetto_format, &sv_chrome_format,   &sv_tracedat_format,
-	&sv_perf_format, &sv_ftrace_format,   &sv_schedsim_format, &sv_litmus_format,
+	&sv_qemu_format,     &sv_perfetto_format, &sv_chrome_format,
+	&sv_tracedat_format, &sv_perf_format,     &sv_live_format,
+	&sv_ftrace_format,   &sv_schedsim_format, &sv_litmus_format,
 };
 
 static void add_names(struct sv_text *text)

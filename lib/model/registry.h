@@ -32,6 +32,7 @@ struct sv_task {
 	int64_t process; /* the id of the one that it is a thread of, or SV_UNKNOWN */
 	char *name;
 	int64_t period_ns, wcet_ns;  /* as the trace records them */
+	int64_t budget_ns;           /* for each period, where the trace records one; or 0 */
 	struct sv_arrivals arrivals; /* only where a simulator takes them from a scenario */
 	const char *job_rule;        /* static words for how its jobs were inferred, or NULL */
 	enum sv_standing standing;
@@ -39,6 +40,7 @@ struct sv_task {
 	int64_t known_to_ns; /* see struct sv_stream_status */
 	/* A new task is a scheduler's. analysis/spans/jobs.h makes the other kind. */
 	bool has_slices;       /* it runs on processors, and waits for them */
+	bool is_pinned;        /* the trace records that it may use only one processor */
 	bool has_recorded_id;  /* otherwise its id is made up, and its name identifies it */
 	bool is_kernel_worker; /* it is meant to wait behind others, and has no rhythm of its own */
 	bool jobs_are_spans;   /* they come from the track store, and not from the tracker */
@@ -52,7 +54,7 @@ struct sv_processor {
 
 struct sv_cluster {
 	int64_t id;
-	double top_mhz; /* from a platform file, or NAN */
+	double top_mhz; /* from a platform file or a recorder, or NAN */
 };
 
 /* A runnable task of an earlier class is always dispatched before one of a later. */
@@ -69,6 +71,9 @@ struct sv_scheduler_traits {
 	bool throttles;           /* a task whose budget is spent waits, even if processors sleep */
 	bool lacks_job_deadlines; /* any deadline is the user's, and nothing was scheduled by it */
 	bool has_run_queues; /* a task waits for one processor, and not for whichever is free */
+	/* The share of each period that real-time tasks may take; both 0 if no limit is known. */
+	double real_time_share;
+	int64_t real_time_period_ns;
 	/* The class of a value of SV_COUNTER_PRIORITY; NULL if there are no classes. */
 	enum sv_sched_class (*class_of)(double priority);
 };
@@ -84,6 +89,7 @@ struct sv_trace_info {
 				--cpu */
 	bool complete;
 	bool reports_misses;               /* the format would have recorded a miss */
+	bool records_budgets;              /* a task that has one has a deadline with it */
 	bool hides_running;                /* jobs ran, but the trace does not say when or where */
 	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
 	bool has_spans;                    /* span figures of 0 mean that there were none */

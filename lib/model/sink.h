@@ -92,6 +92,9 @@ enum sv_counter_kind {
 	SV_COUNTER_BUDGET,
 	SV_COUNTER_HOME_CLUSTER, /* the only cluster that it may use */
 	SV_COUNTER_HOME_CPU,     /* the only processor, or SV_NONE */
+	/* The nanoseconds of throttling that its cgroup came out of until the next change; or
+	 * SV_NO_QUOTA. */
+	SV_COUNTER_QUOTA_WAIT,
 	/* Of a processor: */
 	SV_COUNTER_ASLEEP,
 	SV_COUNTER_LOST,    /* its events were dropped */
@@ -101,7 +104,8 @@ enum sv_counter_kind {
 };
 
 enum {
-	SV_TASK_COUNTERS = SV_COUNTER_ASLEEP
+	SV_TASK_COUNTERS = SV_COUNTER_ASLEEP,
+	SV_NO_QUOTA = -1,
 };
 
 enum sv_block {

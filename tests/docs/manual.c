@@ -77,7 +77,9 @@ static void run_command(const struct page *page, const char *line)
 	const int length = (int)line_length(line);
 	const bool follows = memmem(line, (size_t)length, " -f ", 4) != NULL;
 
-	if (memmem(line, (size_t)length, "[OPTION]", 8))
+	/* Only a guest is ever recorded. */
+	if (memmem(line, (size_t)length, "[OPTION]", 8) ||
+	    memmem(line, (size_t)length, "--record", 8))
 		return;
 
 	const struct result result =

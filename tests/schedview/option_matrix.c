@@ -239,13 +239,14 @@ static void expect_column(const char *option, const char *name)
 	FAIL("the matrix has no column for %s", words);
 }
 
-/* The last few options print something about the program, and read no further. */
+/* The last few options print something about the program, and read no further. Those that
+ * record are tried in tests/guest. */
 TEST(the_matrix_has_every_option_table_and_export)
 {
 	size_t row = 0;
 
 	for (const struct option_entry *entry = option_table; entry->help; entry++) {
-		if (entry->id >= OPTION_LIST_KEYS)
+		if (entry->id >= OPTION_RECORD)
 			continue;
 		REQUIRE(row < SV_COUNT(matrix));
 		assert_string_equal(matrix[row++].name, entry->name);

@@ -196,12 +196,15 @@ void sv_tally_wait(const struct sv_tally *tally, const struct sv_task_stretch *s
 	const struct sv_range wait = stretch->range;
 	const struct neighbours cpus = find_neighbours(run, stretch->task, wait.from_ns);
 	struct sv_range piece = { .to_ns = wait.from_ns };
+	const enum sv_likelihood quota =
+		cpus.to == SV_NONE ? SV_UNLIKELY
+				   : sv_is_quota_wait(run, stretch->task, wait, cpus.from, cpus.to);
 	int64_t least_ns = 0;
 
-	if (cpus.to != SV_NONE && sv_is_quota_wait(run, stretch->task, wait, cpus.from, cpus.to)) {
+	if (quota) {
 		struct sv_share share = begin_share(stretch, SV_ROOT_CPU_QUOTA, wait, cpus.to);
 
-		share.certain = false;
+		share.certain = quota == SV_CERTAIN;
 		sv_add_share(tally->shares, &share);
 		return;
 	}

@@ -148,20 +148,27 @@ bool sv_blame_rt_throttling(const struct sv_run *run, uint32_t task,
 		return false;
 
 	const int64_t throttled_ns = lane->slices.items[last - 1].stop_ns;
+	const struct sv_scheduler_traits *limit = &run->registry.info.scheduler;
+	const int64_t period_ns =
+		limit->real_time_period_ns ? limit->real_time_period_ns : RT_PERIOD_NS;
 	const struct sv_range period = {
-		sv_max(throttled_ns - RT_PERIOD_NS, lane->slices.items[0].start_ns), throttled_ns
+		sv_max(throttled_ns - period_ns, lane->slices.items[0].start_ns), throttled_ns
 	};
 	const uint32_t spender = sv_lane_leader(lane, period);
+	const int64_t busy_ns = sv_lane_busy_ns(lane, period);
+	const bool reached_limit =
+		limit->real_time_period_ns &&
+		(double)busy_ns >= 0.9 * limit->real_time_share * (double)sv_range_length(period);
 
-	if (now_ns - throttled_ns > RT_PERIOD_NS ||
-	    sv_lane_busy_ns(lane, period) <= sv_range_length(period) / 2)
+	if (now_ns - throttled_ns > period_ns ||
+	    (!reached_limit && busy_ns <= sv_range_length(period) / 2))
 		return false;
 	share->cause = SV_ROOT_RT_THROTTLING;
 	share->task =
 		spender != SV_NONE && sv_class_at(run, spender, throttled_ns) == SV_CLASS_REAL_TIME
 			? spender
 			: lane->slices.items[last - 1].who;
-	share->certain = false;
+	share->certain = reached_limit;
 	return true;
 }
 
@@ -186,13 +193,9 @@ static struct sv_range find_longest_idle(const struct sv_run *run, uint32_t cpu,
 	return longest;
 }
 
-bool sv_is_quota_wait(const struct sv_run *run, uint32_t task, struct sv_range wait,
-		      uint32_t from_cpu, uint32_t to_cpu)
+static bool left_processor_idle(const struct sv_run *run, struct sv_range wait, uint32_t from_cpu,
+				uint32_t to_cpu)
 {
-	if (sv_range_length(wait) <= DISPATCH_NS ||
-	    sv_class_at(run, task, wait.from_ns) != SV_CLASS_NORMAL)
-		return false;
-
 	const struct sv_stored_cpu *cpu = sv_run_cpu(run, to_cpu);
 	const struct sv_range idle = find_longest_idle(run, to_cpu, wait);
 	const bool chose_idle =
@@ -202,4 +205,26 @@ bool sv_is_quota_wait(const struct sv_run *run, uint32_t task, struct sv_range w
 	return sv_range_length(idle) > (chose_idle ? DISPATCH_NS : LONGEST_STALL_NS) &&
 	       !sv_series_any(&cpu->lost, wait) &&
 	       sv_lane_busy_ns(&sv_run_cpu(run, from_cpu)->lane, idle) < sv_range_length(idle) / 2;
+}
+
+enum sv_likelihood sv_is_quota_wait(const struct sv_run *run, uint32_t task, struct sv_range wait,
+				    uint32_t from_cpu, uint32_t to_cpu)
+{
+	if (sv_range_length(wait) <= DISPATCH_NS ||
+	    sv_class_at(run, task, wait.from_ns) != SV_CLASS_NORMAL)
+		return SV_UNLIKELY;
+
+	/* A throttling is counted when it ends, a little before the task runs. */
+	const double throttled_ns =
+		fmax(sv_counter_at(run, task, SV_COUNTER_QUOTA_WAIT, wait.to_ns - DISPATCH_NS),
+		     sv_counter_at(run, task, SV_COUNTER_QUOTA_WAIT, wait.to_ns));
+
+	if (throttled_ns == SV_NO_QUOTA)
+		return SV_UNLIKELY;
+	if (left_processor_idle(run, wait, from_cpu, to_cpu))
+		return throttled_ns > 0 ? SV_CERTAIN : SV_LIKELY;
+	return sv_range_length(wait) > LONGEST_STALL_NS &&
+			       throttled_ns >= (double)sv_range_length(wait) / 2
+		       ? SV_LIKELY
+		       : SV_UNLIKELY;
 }

@@ -5,6 +5,12 @@
 
 #include "analysis/causes/tally.h"
 
+enum sv_likelihood {
+	SV_UNLIKELY,
+	SV_LIKELY,
+	SV_CERTAIN,
+};
+
 bool sv_has_server(const struct sv_run *run, const struct sv_job *job);
 /* Whether the job's server had a later deadline then than the job's release gives it. */
 bool sv_was_postponed(const struct sv_run *run, const struct sv_job *job, int64_t time_ns);
@@ -17,7 +23,7 @@ bool sv_blame_rt_throttling(const struct sv_run *run, uint32_t task,
 			    const struct sv_lane_slice *slice, struct sv_share *share);
 
 /* Whether a whole wait was for a quota. The task came from and went to those processors. */
-bool sv_is_quota_wait(const struct sv_run *run, uint32_t task, struct sv_range wait,
-		      uint32_t from_cpu, uint32_t to_cpu);
+enum sv_likelihood sv_is_quota_wait(const struct sv_run *run, uint32_t task, struct sv_range wait,
+				    uint32_t from_cpu, uint32_t to_cpu);
 
 #endif

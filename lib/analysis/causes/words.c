@@ -209,10 +209,17 @@ static void add_own_work(const struct wording *words)
 
 static void add_budget(const struct wording *words)
 {
-	sv_text_format(words->text, "%s, though it had not overrun",
-		       sv_has_server(words->run, &words->root->origin)
-			       ? "its server's deadline had been postponed"
-			       : "its budget ran out");
+	const struct sv_job *job = &words->root->origin;
+	const int64_t budget_ns = words->run->registry.tasks.items[job->task].budget_ns;
+
+	if (sv_has_server(words->run, job))
+		sv_text_add(words->text, "its server's deadline had been postponed");
+	else if (budget_ns)
+		sv_text_format(words->text, "its budget of %s ran out",
+			       sv_duration(budget_ns).text);
+	else
+		sv_text_add(words->text, "its budget ran out");
+	sv_text_add(words->text, ", though it had not overrun");
 }
 
 static void add_low_frequency(const struct wording *words)
@@ -249,8 +256,8 @@ static void add_pinning(const struct wording *words)
 			    sv_range_length(share->longest) / 2 &&
 		    !sv_series_any(&sv_run_cpu(run, cpu)->lost, share->longest)) {
 			sv_text_format(words->text,
-				       "; it seems pinned to cpu %" PRId64
-				       ", though another was idle",
+				       "; it %s pinned to cpu %" PRId64 ", though another was idle",
+				       run->registry.tasks.items[victim].is_pinned ? "is" : "seems",
 				       run->registry.processors.items[share->cpu].id);
 			return;
 		}
@@ -326,7 +333,12 @@ static void add_preemption_off(const struct wording *words)
 
 static void add_rt_throttling(const struct wording *words)
 {
-	sv_text_add(words->text, "real-time threads were probably throttled, after ");
+	if (words->share->certain)
+		sv_text_format(
+			words->text, "real-time threads were throttled to %s%%, after ",
+			sv_real(100 * words->run->registry.info.scheduler.real_time_share, 3).text);
+	else
+		sv_text_add(words->text, "real-time threads were probably throttled, after ");
 	add_ranked_task(words, words->share->task);
 	sv_text_add(words->text, " had kept their processor busy");
 }
@@ -339,7 +351,8 @@ static void add_cpu_quota(const struct wording *words)
 		sv_text_add(words->text, "the cgroup of ");
 		add_victim(words);
 	}
-	sv_text_add(words->text, " had probably spent its CPU quota");
+	sv_text_format(words->text, " had %sspent its CPU quota",
+		       words->share->certain ? "" : "probably ");
 }
 
 static void add_io(const struct wording *words)
@@ -391,6 +404,9 @@ static void add_unknown(const struct wording *words)
 	sv_text_add(words->text, "the trace does not show why");
 }
 
+#define LIFT_THROTTLING                                                                            \
+	"Make that thread sleep, or set kernel.sched_rt_runtime_us to -1; from Linux 6.12, lower the fair server's runtime."
+#define RAISE_QUOTA "Raise the cgroup's cpu.max, or give the thread a cgroup of its own."
 #define RECORD_SECTIONS "To be sure, record the preemptirq events or run the "
 
 static const struct rule rules[SV_ROOT_CAUSES] = {
@@ -434,11 +450,10 @@ static const struct rule rules[SV_ROOT_CAUSES] = {
 				     "Shorten that section, or use a preemptible kernel. " RECORD_SECTIONS
 				     "preemptoff tracer." },
 	[SV_ROOT_RT_THROTTLING] = { "rt_throttling", "RT throttling", add_rt_throttling,
-				    .unsure_remedy =
-					    "Make that thread sleep, or set kernel.sched_rt_runtime_us to -1; from Linux 6.12, lower the fair server's runtime. To be sure, read those settings." },
-	[SV_ROOT_CPU_QUOTA] = { "cpu_quota", "CPU quota", add_cpu_quota,
-				.unsure_remedy =
-					"Raise the cgroup's cpu.max, or give the thread a cgroup of its own. To be sure, read nr_throttled in its cpu.stat." },
+				    .remedy = LIFT_THROTTLING,
+				    LIFT_THROTTLING " To be sure, read those settings." },
+	[SV_ROOT_CPU_QUOTA] = { "cpu_quota", "CPU quota", add_cpu_quota, .remedy = RAISE_QUOTA,
+				RAISE_QUOTA " To be sure, read nr_throttled in its cpu.stat." },
 	[SV_ROOT_IO] = { "io", "I/O", add_io, .remedy = "Move the I/O to another thread.",
 			 "Move the I/O to another thread. To be sure, record block:block_rq_issue." },
 	[SV_ROOT_PAGE_FAULTS] = { "page_faults", "page faults", add_page_faults,

@@ -421,7 +421,7 @@ bool sv_kernel_trial_flush(void *self, struct sv_tracker *copy)
 {
 	const struct sv_linux_kernel *kernel = &((struct reader *)self)->kernel;
 
-	return !kernel->options.find_params || ((struct reader *)self)->phase != READING ||
+	return !sv_linux_may_have_jobs(kernel) || ((struct reader *)self)->phase != READING ||
 	       sv_linux_trial_flush_jobs(kernel, copy);
 }
 
@@ -435,8 +435,11 @@ enum sv_step sv_kernel_next_record(void *self, struct sv_record *record, struct 
 	if (reader->phase == REWOUND && !renew_decoder(reader, error))
 		return SV_STEP_FAILED;
 
-	const enum sv_step step = reader->decoder->next(reader->decoding, &event, error);
+	enum sv_step step;
 
+	do
+		step = reader->decoder->next(reader->decoding, &event, error);
+	while (step == SV_STEP_MORE && event.kind == SV_LINUX_FACT);
 	if (step != SV_STEP_MORE)
 		return step == SV_STEP_END ? end(reader) : step;
 	if (reader->origin_ns == SV_UNKNOWN)

@@ -202,14 +202,25 @@ static void take_cpu_count(struct parser *parser, struct sv_tracefs_cursor *curs
 	sv_tracefs_expect(cursor, parser->headers->cpu_count <= SV_PROCESSOR_LIMIT);
 }
 
-/* The text of per_cpu/cpuN/stats. */
+/* The text of per_cpu/cpuN/stats, or a recorder's facts. */
 static void take_cpu_stats(struct sv_tracedat_headers *headers, struct sv_tracefs_cursor *option)
 {
 	static const char key[] = "\ndropped events: ";
+	const int64_t start = option->at;
 	const struct sv_tracefs_string stats = take_text(option);
 	const char *const line = strstr(stats.text, key);
 
-	if (line)
+	if (strncmp(stats.text, SV_TRACEDAT_FACTS, strlen(SV_TRACEDAT_FACTS)) == 0) {
+		option->at = start + (int64_t)strlen(SV_TRACEDAT_FACTS);
+		while (option->at < option->end && !option->failed) {
+			const struct sv_linux_text part =
+				sv_tracefs_take_bytes(option, sv_min(option->end - option->at,
+								     SV_TRACEFS_BLOCK_LIMIT / 2));
+
+			sv_text_add_bytes(&headers->facts, part.at, part.length);
+			sv_tracefs_check_memory(option, !headers->facts.failed);
+		}
+	} else if (line)
 		headers->dropped_events += sv_clamp(strtoll(line + strlen(key), NULL, 10), 0,
 						    INT64_MAX - headers->dropped_events);
 }
@@ -400,6 +411,7 @@ void sv_tracedat_headers_free(struct sv_tracedat_headers *headers)
 {
 	sv_tracepoints_free(&headers->kernel.tracepoints);
 	sv_tracedat_clock_free(&headers->clock);
+	sv_text_free(&headers->facts);
 	free(headers->buffers.items);
 	free(headers->extents.items);
 }

@@ -3,8 +3,12 @@
 #ifndef SV_TRACEDAT_HEADERS_H
 #define SV_TRACEDAT_HEADERS_H
 
+#include "base/text.h"
 #include "formats/tracedat/clock.h"
 #include "formats/tracefs/tracing_data.h"
+
+/* A CPUSTAT option that starts so has a recorder's facts, each line after its time. */
+#define SV_TRACEDAT_FACTS "schedview facts 1\n"
 
 enum {
 	SV_TRACEDAT_BUFFER_LIMIT = 64, /* that have events */
@@ -33,6 +37,7 @@ struct sv_tracedat_headers {
 	SV_ARRAY(struct sv_tracedat_extent) extents; /* in file order; none is empty or overlaps */
 	int64_t cpu_count;                           /* with any that were offline; or 0 */
 	int64_t dropped_events; /* by a full buffer that was not to overwrite, so no page tells */
+	struct sv_text facts;
 
 	bool has_text;          /* some buffer holds a latency tracer's text, which is not read */
 	bool lacks_options;     /* the last of them, and so perhaps a buffer */

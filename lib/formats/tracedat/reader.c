@@ -18,6 +18,10 @@ struct decoder {
 	struct sv_tracedat_index index;
 	const char *clock; /* that of the buffers that are read; NULL until it has started */
 	int64_t events;
+	const char *fact; /* the rest of the next one's line, after its time */
+	int64_t fact_ns;
+	bool holds_event; /* this one, until the facts before it have been given */
+	struct sv_linux_event event;
 	/* The kernel's functions take long to read, and few traces have a stack that needs them. */
 	struct sv_tracefs_name_table stack_functions;
 	bool sought_stack_functions;
@@ -77,6 +81,16 @@ static bool fail_as_empty(const struct decoder *decoder, struct sv_error *error)
 	return false;
 }
 
+static void move_to_fact(struct decoder *decoder, const char *line)
+{
+	char *rest;
+
+	decoder->fact_ns = strtoll(line, &rest, 10);
+	decoder->fact = rest + (*rest == ' ');
+	if (!*line)
+		decoder->fact_ns = INT64_MAX;
+}
+
 /* Times on different clocks cannot be merged, so the first buffer with events sets the clock. */
 static bool start(struct decoder *decoder, struct sv_error *error)
 {
@@ -87,6 +101,7 @@ static bool start(struct decoder *decoder, struct sv_error *error)
 		return false;
 	if (!headers->buffers.count)
 		return fail_as_empty(decoder, error);
+	move_to_fact(decoder, sv_text_string(&headers->facts));
 	decoder->clock = headers->buffers.items->clock.text;
 	decoder->index.file = sv_tracedat_file_again(&decoder->file);
 	return sv_tracedat_clock_choose_tick(
@@ -95,9 +110,9 @@ static bool start(struct decoder *decoder, struct sv_error *error)
 	       sv_tracedat_records_start(&decoder->records, decoder->clock, error);
 }
 
-static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
+static enum sv_step next_record(struct decoder *decoder, struct sv_linux_event *event,
+				struct sv_error *error)
 {
-	struct decoder *decoder = self;
 	enum sv_step step;
 
 	if (!decoder->clock) {
@@ -121,6 +136,26 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 		sv_fail_memory(error);
 		return SV_STEP_FAILED;
 	}
+	return step;
+}
+
+static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
+{
+	struct decoder *decoder = self;
+	const enum sv_step step =
+		decoder->holds_event ? SV_STEP_MORE : next_record(decoder, event, error);
+
+	if (decoder->holds_event)
+		*event = decoder->event;
+	decoder->holds_event = step == SV_STEP_MORE && decoder->fact_ns <= event->time_ns;
+	if (!decoder->holds_event)
+		return step;
+
+	const struct sv_linux_text fact = { decoder->fact, strcspn(decoder->fact, "\n") };
+
+	decoder->event = *event;
+	*event = sv_linux_fact_event(event->time_ns, event->position, fact);
+	move_to_fact(decoder, fact.at + fact.length + (fact.at[fact.length] == '\n'));
 	return step;
 }
 

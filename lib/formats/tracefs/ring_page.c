@@ -141,3 +141,38 @@ enum sv_ring_step sv_ring_page_next(struct sv_ring_page *page)
 	}
 	return SV_RING_END;
 }
+
+static void store(char *at, uint64_t value, size_t size, bool big_endian)
+{
+	for (size_t i = 0; i < size; i++)
+		at[big_endian ? size - 1 - i : i] = (char)(value >> 8 * i);
+}
+
+void sv_ring_page_trim(char *bytes, size_t size, const struct sv_ring_layout *layout, uint64_t from,
+		       uint64_t to)
+{
+	char *const data = bytes + layout->data_offset;
+	struct sv_ring_page page;
+
+	if (!sv_ring_page_open(&page, layout, bytes, size))
+		return;
+
+	const char *start = data, *end = data;
+	uint64_t start_time = page.timestamp;
+
+	while (sv_ring_page_next(&page) == SV_RING_RECORD && page.timestamp < to) {
+		end = page.at;
+		if (page.timestamp < from) {
+			start = end;
+			start_time = page.timestamp;
+		}
+	}
+	if (start == data && end == page.end)
+		return;
+	memmove(data, start, (size_t)(end - start));
+	memset(data + (end - start), 0, size - layout->data_offset - (size_t)(end - start));
+	store(bytes, start_time, sizeof(uint64_t), layout->big_endian);
+	store(bytes + sizeof(uint64_t),
+	      (uint64_t)(end - start) | (start == data && page.lost_events ? MISSED_EVENTS : 0),
+	      layout->long_size, layout->big_endian);
+}

@@ -37,5 +37,8 @@ bool sv_ring_page_open(struct sv_ring_page *page, const struct sv_ring_layout *l
 		       const char *bytes, size_t size);
 /* A zeroed page is at its end. */
 enum sv_ring_step sv_ring_page_next(struct sv_ring_page *page);
+/* Rewrites a page to hold only its records from one time until before another. */
+void sv_ring_page_trim(char *bytes, size_t size, const struct sv_ring_layout *layout, uint64_t from,
+		       uint64_t to);
 
 #endif
