@@ -31,6 +31,7 @@ include tests/formats/perf/local.mk
 include tests/formats/qemu/local.mk
 include tests/formats/schedsim/local.mk
 include tests/formats/tracedat/local.mk
+include tests/guest/local.mk
 include tests/input/local.mk
 include tests/jobs/local.mk
 include tests/linux/local.mk

@@ -7,6 +7,7 @@
 enum {
 	MOST_JOBS_BACK = 64,
 	MOST_SLICES_BACK = 1024,
+	MOST_PREEMPTERS = 8,
 	RT_PERIOD_NS = 1000000000, /* the kernel's default sched_rt_period_us */
 	/* A processor leaves idle, and a thread moves to another, in less than this. */
 	DISPATCH_NS = 1000000,
@@ -100,9 +101,13 @@ bool sv_blame_budget(const struct sv_tally *tally, const struct sv_task_stretch 
 {
 	if (wait->depth || !waits_for_budget(tally, wait->range, slice, share->longest.from_ns))
 		return false;
+
+	const int64_t budget_ns = tally->run->registry.tasks.items[wait->task].budget_ns;
+	const bool never_fits = budget_ns && tally->excess->usual.work_ns > budget_ns;
+
 	share->job = tally->job->number;
 	share->by_earlier_job = share->longest.from_ns < tally->overran_at_ns;
-	if (!share->by_earlier_job || find_earlier_overrun(tally, &share->job)) {
+	if (!never_fits && (!share->by_earlier_job || find_earlier_overrun(tally, &share->job))) {
 		share->cause = SV_ROOT_OVERRUN;
 		share->task = wait->task;
 	} else {
@@ -116,15 +121,25 @@ static bool is_real_time(const struct sv_run *run, const struct sv_lane_slice *s
 	return sv_class_at(run, slice->who, slice->stop_ns - 1) == SV_CLASS_REAL_TIME;
 }
 
-/* Whether the slice's task was left runnable, and still real-time, with nowhere else to run. */
-static bool gave_way(const struct sv_run *run, const struct sv_lane_slice *slice)
+/* Whether a task was left runnable at the end of the lane's slice, and still real-time, with
+ * nowhere else to run. It is that slice's, or one that it had preempted before it went to sleep. */
+static bool gave_way(const struct sv_run *run, const struct sv_lane *lane, size_t last)
 {
-	return sv_counter_at(run, slice->who, SV_COUNTER_BLOCKED, slice->stop_ns) != SV_BLOCKED &&
-	       sv_counter_at(run, slice->who, SV_COUNTER_BLOCKED, slice->stop_ns) !=
-		       SV_BLOCKED_UNINTERRUPTIBLY &&
-	       sv_class_at(run, slice->who, slice->stop_ns) == SV_CLASS_REAL_TIME &&
-	       !sv_lane_busy_ns(&sv_run_task(run, slice->who)->lane,
-				(struct sv_range){ slice->stop_ns, slice->stop_ns + DISPATCH_NS });
+	const int64_t stop_ns = lane->slices.items[last].stop_ns;
+
+	for (size_t back = 0; back <= last && back < MOST_PREEMPTERS; back++) {
+		const struct sv_lane_slice *slice = &lane->slices.items[last - back];
+
+		if (!is_real_time(run, slice))
+			break;
+		if (!(sv_counter_at(run, slice->who, SV_COUNTER_BLOCKED, stop_ns) > 0) &&
+		    !(sv_counter_at(run, slice->who, SV_COUNTER_BLOCKED, slice->stop_ns) > 0) &&
+		    sv_class_at(run, slice->who, stop_ns) == SV_CLASS_REAL_TIME &&
+		    !sv_lane_busy_ns(&sv_run_task(run, slice->who)->lane,
+				     (struct sv_range){ slice->stop_ns, stop_ns + DISPATCH_NS }))
+			return true;
+	}
+	return false;
 }
 
 bool sv_blame_rt_throttling(const struct sv_run *run, uint32_t task,
@@ -143,8 +158,7 @@ bool sv_blame_rt_throttling(const struct sv_run *run, uint32_t task,
 	while (last > 0 && next - last < MOST_SLICES_BACK &&
 	       !is_real_time(run, &lane->slices.items[last - 1]))
 		last--;
-	if (!last || !is_real_time(run, &lane->slices.items[last - 1]) ||
-	    !gave_way(run, &lane->slices.items[last - 1]))
+	if (!last || !gave_way(run, lane, last - 1))
 		return false;
 
 	const int64_t throttled_ns = lane->slices.items[last - 1].stop_ns;

@@ -219,7 +219,11 @@ static void add_budget(const struct wording *words)
 			       sv_duration(budget_ns).text);
 	else
 		sv_text_add(words->text, "its budget ran out");
-	sv_text_add(words->text, ", though it had not overrun");
+	if (budget_ns && words->root->excess.usual.work_ns > budget_ns)
+		sv_text_format(words->text, ", since its usual work takes %s",
+			       sv_duration(words->root->excess.usual.work_ns).text);
+	else
+		sv_text_add(words->text, ", though it had not overrun");
 }
 
 static void add_low_frequency(const struct wording *words)
