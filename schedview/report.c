@@ -72,14 +72,15 @@ bool write_export(const struct command *command, struct sv_trace *trace, struct 
 	const struct sv_colours colours =
 		command->export->draws ? figure_colours(command) : (struct sv_colours){ 0 };
 	const struct sv_export_request request = {
-		trace, trace->run.scope.window, { command->width, &colours }, before, comparison
+		trace, trace->run.scope.window, { command->width, &colours }, before, comparison,
+		NULL
 	};
 
 	return command->export->write(&request, out, error);
 }
 
-static bool write_query(const struct command *command, const struct sv_runs *runs, FILE *out,
-			struct sv_error *error)
+bool write_query(const struct command *command, const struct sv_runs *runs, FILE *out,
+		 struct sv_error *error)
 {
 	const struct sv_question question = { command->query, .runs = runs };
 
@@ -120,9 +121,8 @@ static enum sv_keep needs_of(const struct command *command)
 	return command->action == ACTION_SUMMARY ? SV_KEEP_METRICS : SV_KEEP_SCHEDULE;
 }
 
-/* A query is checked here, before the slow part. */
-static bool find_needs(const struct command *command, const struct sv_runs *runs,
-		       enum sv_keep *needs, struct sv_error *error)
+bool find_needs(const struct command *command, const struct sv_runs *runs, enum sv_keep *needs,
+		struct sv_error *error)
 {
 	const struct sv_question question = { command->query, .runs = runs };
 

@@ -3,41 +3,9 @@
 #include <string.h>
 
 struct report {
-	enum use use;
+	unsigned use;             /* of enum use */
 	const char *words, *name; /* together, what the warning calls it */
 };
-
-static enum use use_named(const char *name)
-{
-	static const struct {
-		const char *name;
-		enum use use;
-	} named[] = {
-		{ "svg", USE_SVG },
-		{ "chrome", USE_CHROME },
-		{ "schedsim", USE_SCHEDSIM },
-		{ "jobs", USE_JOB_TABLE },
-		{ "misses", USE_JOB_TABLE },
-		{ "tasks", USE_SLICE_TABLE },
-		{ "slices", USE_SLICE_TABLE },
-		{ "frequency", USE_LEVEL_TABLE },
-		{ "cores", USE_LEVEL_TABLE },
-		{ "config", USE_LEVEL_TABLE },
-		{ "spans", USE_SPAN_TABLE },
-		{ "flows", USE_SPAN_TABLE },
-		{ "chains", USE_SPAN_TABLE },
-		{ "inversions", USE_SPAN_TABLE },
-		{ "findings", USE_SPAN_TABLE },
-		{ "counters", USE_COUNTER_TABLE },
-		{ "interrupts", USE_INTERRUPT_TABLE },
-		{ "events", USE_EVENT_TABLE },
-	};
-
-	for (size_t i = 0; i < SV_COUNT(named); i++)
-		if (strcmp(named[i].name, name) == 0)
-			return named[i].use;
-	return USE_ANY_REPORT;
-}
 
 static struct report report_of(const struct command *command, bool is_batch)
 {
@@ -49,13 +17,17 @@ static struct report report_of(const struct command *command, bool is_batch)
 	case ACTION_EXPLAIN:
 		return (struct report){ USE_EXPLAIN, "--explain", "" };
 	case ACTION_QUERY:
-		return (struct report){ USE_QUERY, "--query", "" };
+		return (struct report){ USE_QUERY | SV_SELECTS_ALL, "--query", "" };
 	case ACTION_TABLE:
-		return (struct report){ use_named(command->table->name), "--table ",
-					command->table->name };
+		return (struct report){
+			USE_TABLE | USE_WINDOW | command->table->selects |
+				(command->table == &sv_events_table ? USE_RECORD_ORDER : 0),
+			"--table ", command->table->name
+		};
 	case ACTION_EXPORT:
-		return (struct report){ use_named(command->export->name), "--export ",
-					command->export->name };
+		return (struct report){ USE_EXPORT | command->export->selects |
+						(command->export->draws ? USE_SVG : 0),
+					"--export ", command->export->name };
 	default:
 		return is_batch ? (struct report){ USE_BATCH, "a batch", "" }
 		       : command->diff
@@ -77,11 +49,11 @@ void warn_of_unused_options(const struct command *command, bool is_batch)
 	const struct report report = report_of(command, is_batch);
 	const bool is_json_summary =
 		command->action == ACTION_SUMMARY && command->form == SV_FORM_JSON;
-	const unsigned uses = report.use | (command->plots ? USE_PLOT : 0) |
-			      (command->fail_on_miss ? USE_GATE : 0) |
-			      (command->record ? USE_RECORDING : 0) |
-			      (is_json_summary ? USE_JSON_SUMMARY : 0) |
-			      (command->ui.colour != SV_COLOUR_ALWAYS ? USE_NO_COLOUR : 0);
+	const unsigned uses =
+		report.use | (command->plots ? USE_PLOT : 0) |
+		(command->fail_on_miss ? USE_GATE : 0) | (command->record ? USE_RECORDING : 0) |
+		(is_batch ? USE_MANY_TRACES : 0) | (is_json_summary ? USE_JSON_SUMMARY : 0) |
+		(command->ui.colour != SV_COLOUR_ALWAYS ? USE_NO_COLOUR : 0);
 	const char *before = "schedview: warning: ";
 	const char *unused[MOST_OPTIONS];
 	struct sv_text line = { 0 };

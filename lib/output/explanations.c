@@ -213,3 +213,28 @@ bool sv_write_explanations(struct sv_run *run, const struct sv_job *job, enum sv
 	sv_text_free(&report.words);
 	return ok;
 }
+
+bool sv_write_explanations_of_runs(const struct sv_runs *runs, enum sv_form form, FILE *out,
+				   struct sv_error *error)
+{
+	const char *gap = "";
+	bool ok = true;
+
+	if (form != SV_FORM_TEXT) {
+		fputs(form == SV_FORM_JSON ? "{\"explanations\": " : "", out);
+		ok = sv_write_rows_of_runs(&sv_explanations_table, false, runs, form, out, error);
+		fputs(ok && form == SV_FORM_JSON ? "}\n" : "", out);
+		return ok;
+	}
+	for (size_t i = 0; ok && i < runs->count && !ferror(out); i++) {
+		struct sv_run *run = runs->take(runs->self, i, &sv_explanations_table);
+
+		if (!run)
+			continue;
+		fputs(gap, out);
+		gap = "\n";
+		ok = sv_write_explanations(run, NULL, form, out, error);
+		runs->give_back(runs->self, i);
+	}
+	return ok;
+}

@@ -23,7 +23,8 @@ struct virtual_cursor {
 	const char *plan;
 	sqlite3_value *values[SV_MOST_CONDITIONS];
 
-	size_t next_run, taken;
+	/* The runs whose names meet the conditions lie from the first up to the end. */
+	size_t first_run, end_run, next_run, taken;
 	struct sv_run *run; /* the one that is taken, or NULL */
 	int64_t origin_ns;
 	struct sv_text scratch;
@@ -217,7 +218,7 @@ static const struct sv_sql_column *next_in_plan(const struct virtual_cursor *cur
 	return &table_of(cursor)->sql.columns[number];
 }
 
-/* Whether the run may have rows, as far as its name and the NULLs among the values tell. */
+/* Whether the run may have rows, as far as its name tells. */
 static bool suits_run(struct virtual_cursor *cursor, const char *name)
 {
 	const char *plan = cursor->plan;
@@ -225,11 +226,7 @@ static bool suits_run(struct virtual_cursor *cursor, const char *name)
 	enum sv_relation relation;
 
 	for (size_t i = 0; (column = next_in_plan(cursor, &plan, &relation)); i++) {
-		const int type = sqlite3_value_type(cursor->values[i]);
-
-		if (type == SQLITE_NULL)
-			return false;
-		if (column->column || type != SQLITE_TEXT)
+		if (column->column || sqlite3_value_type(cursor->values[i]) != SQLITE_TEXT)
 			continue;
 
 		const struct sv_value part = sv_sql_value(column, name, NULL, 0, &cursor->scratch);
@@ -290,7 +287,7 @@ static int find_rows(struct virtual_cursor *cursor)
 	const struct sv_runs *runs = module->question->runs;
 
 	cursor->is_read = false;
-	while (cursor->scan.at >= cursor->scan.end && cursor->next_run < runs->count) {
+	while (cursor->scan.at >= cursor->scan.end && cursor->next_run < cursor->end_run) {
 		const size_t index = cursor->next_run++;
 
 		if (!suits_run(cursor, runs->names[index]))
@@ -308,20 +305,56 @@ static int find_rows(struct virtual_cursor *cursor)
 	return SQLITE_OK;
 }
 
+static void find_runs(struct virtual_cursor *cursor)
+{
+	const struct sv_runs *runs = cursor->scan.question->runs;
+
+	cursor->first_run = 0;
+	cursor->end_run = runs->count;
+	while (cursor->first_run < cursor->end_run &&
+	       !suits_run(cursor, runs->names[cursor->first_run]))
+		cursor->first_run++;
+	while (cursor->first_run < cursor->end_run &&
+	       !suits_run(cursor, runs->names[cursor->end_run - 1]))
+		cursor->end_run--;
+}
+
+static bool is_same_text(sqlite3_value *a, sqlite3_value *b)
+{
+	if (!a || sqlite3_value_type(a) != SQLITE_TEXT || sqlite3_value_type(b) != SQLITE_TEXT)
+		return false;
+
+	const unsigned char *left = sqlite3_value_text(a), *right = sqlite3_value_text(b);
+
+	return left && right && strcmp((const char *)left, (const char *)right) == 0;
+}
+
+/* A join mostly asks for the run that it asked for last, which need not be looked for again. */
 static int start_search(sqlite3_vtab_cursor *base, int quick, const char *plan, int count,
 			sqlite3_value **values)
 {
 	struct virtual_cursor *cursor = (struct virtual_cursor *)base;
+	bool same_runs = plan && plan == cursor->plan, has_null = false;
+	enum sv_relation relation;
 
 	cursor->plan = plan;
-	cursor->scan.quick = quick;
-	cursor->scan.at = cursor->scan.end = cursor->next_run = 0;
 	for (int i = 0; i < count; i++) {
+		const bool is_of_name = !next_in_plan(cursor, &plan, &relation)->column;
+
+		has_null |= sqlite3_value_type(values[i]) == SQLITE_NULL;
+		if (is_same_text(cursor->values[i], values[i]))
+			continue;
+		same_runs &= !is_of_name;
 		sqlite3_value_free(cursor->values[i]);
 		cursor->values[i] = sqlite3_value_dup(values[i]);
 		if (!cursor->values[i])
 			return SQLITE_NOMEM;
 	}
+	if (!same_runs)
+		find_runs(cursor);
+	cursor->scan.quick = quick;
+	cursor->scan.at = cursor->scan.end = 0;
+	cursor->next_run = has_null ? cursor->end_run : cursor->first_run;
 	return find_rows(cursor);
 }
 

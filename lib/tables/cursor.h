@@ -17,10 +17,21 @@
 
 struct sv_cursor;
 
+/* The selectors that a report obeys. Each table obeys the window. */
+enum sv_selects {
+	SV_SELECTS_WINDOW = 1 << 0,
+	SV_SELECTS_TASKS = 1 << 1,
+	SV_SELECTS_CPUS = 1 << 2,
+	SV_SELECTS_TYPES = 1 << 3,
+	SV_SELECTS_DURATIONS = 1 << 4,
+	SV_SELECTS_ALL = (1 << 5) - 1,
+};
+
 struct sv_table {
 	const char *name;
 	const struct sv_column *columns;
-	enum sv_keep needs;
+	enum sv_keep needs; /* SV_KEEP_METRICS only if a batch's bare totals will do */
+	unsigned selects;   /* of enum sv_selects */
 
 	/* What a cursor's `state` points to. It starts zeroed. */
 	size_t state_size;

@@ -295,6 +295,7 @@ const struct sv_table sv_events_table = {
 	.name = "events",
 	.columns = columns,
 	.needs = SV_KEEP_RECORDS,
+	.selects = SV_SELECTS_TASKS | SV_SELECTS_CPUS | SV_SELECTS_TYPES,
 	.state_size = sizeof(struct events),
 	.open = open_events,
 	.read = read_event,

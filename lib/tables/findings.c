@@ -61,6 +61,7 @@ const struct sv_table sv_findings_table = {
 	.name = "findings",
 	.columns = columns,
 	.needs = SV_KEEP_SCHEDULE,
+	.selects = SV_SELECTS_TASKS | SV_SELECTS_DURATIONS,
 	.state_size = sizeof(struct finding_row),
 	.open = open_findings,
 	.read = read_finding,

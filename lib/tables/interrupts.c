@@ -77,6 +77,7 @@ const struct sv_table sv_interrupts_table = {
 	.name = "interrupts",
 	.columns = columns,
 	.needs = SV_KEEP_SCHEDULE,
+	.selects = SV_SELECTS_CPUS | SV_SELECTS_DURATIONS,
 	.state_size = sizeof(struct interrupt_row),
 	.open = open_interrupts,
 	.read = read_interrupt,

@@ -1,6 +1,7 @@
 lib_libcore_la_SOURCES += \
 	lib/tables/column.c lib/tables/column.h \
 	lib/tables/cursor.c lib/tables/cursor.h \
+	lib/tables/energy.c \
 	lib/tables/events.c lib/tables/events.h \
 	lib/tables/explanations.c lib/tables/explanations.h \
 	lib/tables/findings.c lib/tables/findings.h \

@@ -5,16 +5,7 @@
 
 const struct sv_column sv_total_columns[] = { SV_TOTAL_COLUMNS, { 0 } };
 
-#define PROCESSOR(...) SV_COLUMN(struct sv_processor_metrics, __VA_ARGS__)
-
-const struct sv_column sv_processor_columns[] = {
-	{ PROCESSOR("cpu", ID, id) },
-	{ PROCESSOR("cluster", ID, cluster) },
-	{ PROCESSOR("busy", DURATION, busy_ns) },
-	{ PROCESSOR("utilization", SHARE, utilization) },
-	{ PROCESSOR("energy_mj", ENERGY, energy_mj) },
-	{ 0 },
-};
+const struct sv_column sv_processor_columns[] = { SV_PROCESSOR_COLUMNS, { 0 } };
 
 /* `path` leads to the members of a struct sv_stats in the row. */
 /* clang-format off */
@@ -79,6 +70,7 @@ const struct sv_table sv_tasks_table = {
 	.name = "tasks",
 	.columns = task_columns,
 	.needs = SV_KEEP_TRACKS,
+	.selects = SV_SELECTS_TASKS | SV_SELECTS_CPUS,
 	.open = open_tasks,
 	.read = read_task,
 };
@@ -111,7 +103,7 @@ static const struct sv_column span_name_columns[] = {
 const struct sv_table sv_span_names_table = {
 	.name = "span_names",
 	.columns = span_name_columns,
-	.needs = SV_KEEP_METRICS,
+	.needs = SV_KEEP_TRACKS,
 	.open = open_span_names,
 	.read = read_span_name,
 };

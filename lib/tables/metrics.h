@@ -42,6 +42,16 @@ extern const struct sv_column sv_total_columns[];
 
 /* Of a struct sv_processor_metrics. */
 extern const struct sv_column sv_processor_columns[];
+/* clang-format off */
+#define SV_PROCESSOR_COLUMN(...) { SV_COLUMN(struct sv_processor_metrics, __VA_ARGS__) }
+#define SV_PROCESSOR_COLUMNS \
+	SV_PROCESSOR_COLUMN("cpu", ID, id), \
+	SV_PROCESSOR_COLUMN("cluster", ID, cluster), \
+	SV_PROCESSOR_COLUMN("busy", DURATION, busy_ns), \
+	SV_PROCESSOR_COLUMN("utilization", SHARE, utilization), \
+	SV_PROCESSOR_COLUMN("energy_mj", ENERGY, energy_mj)
+/* clang-format on */
+
 /* Of a struct sv_stats. */
 extern const struct sv_column sv_stat_columns[];
 

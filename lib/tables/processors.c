@@ -71,6 +71,7 @@ const struct sv_table sv_slices_table = {
 	.name = "slices",
 	.columns = slice_columns,
 	.needs = SV_KEEP_SCHEDULE,
+	.selects = SV_SELECTS_TASKS | SV_SELECTS_CPUS,
 	.state_size = sizeof(struct slice_row),
 	.open = open_slices,
 	.read = read_slice,
@@ -125,7 +126,7 @@ static void release_intervals(void *state)
 		__VA_ARGS__, \
 		{ 0 }, \
 	}, \
-	SV_KEEP_SCHEDULE, sizeof(struct intervals), \
+	SV_KEEP_SCHEDULE, SV_SELECTS_CPUS, sizeof(struct intervals), \
 	.open = open_intervals, .read = read_interval, .release = release_intervals, \
 }
 /* clang-format on */

@@ -8,8 +8,9 @@
 struct sv_runs {
 	size_t count;
 	const char *const *names; /* for the column `run` */
-	/* Returns a run that the table can be read from, until it is given back. NULL is a trace
-	 * that has no rows, since it could not be read; the batch reports that itself. */
+	/* Returns a run that the table can be read from, until it is given back; without a table,
+	 * one that any can. NULL is a trace that has no rows, since it could not be read; the batch
+	 * reports that itself. */
 	struct sv_run *(*take)(void *self, size_t index, const struct sv_table *table);
 	void (*give_back)(void *self, size_t index);
 	void *self;

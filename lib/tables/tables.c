@@ -6,7 +6,8 @@ static const struct sv_table *const tables[] = {
 	&sv_jobs_table,       &sv_misses_table,   &sv_tasks_table,      &sv_slices_table,
 	&sv_frequency_table,  &sv_cores_table,    &sv_config_table,     &sv_events_table,
 	&sv_spans_table,      &sv_counters_table, &sv_flows_table,      &sv_chains_table,
-	&sv_inversions_table, &sv_findings_table, &sv_interrupts_table,
+	&sv_inversions_table, &sv_findings_table, &sv_interrupts_table, &sv_processors_table,
+	&sv_power_table,
 };
 
 const struct sv_table *sv_table_at(size_t index)

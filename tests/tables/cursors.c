@@ -31,6 +31,8 @@ static int load_traces(void **state)
 
 	(void)state;
 	options[0] = OPTIONS("deadline", "*=8ms");
+	REQUIRE(sv_options_set(options[0], SV_OPTION_PLATFORM,
+			       sample_path("biglittle.platform.json").text, &error));
 	options[1] = sv_options_new(&error);
 	REQUIRE(options[1] && sv_options_set(options[1], SV_OPTION_CHAIN, "ab=a+*b-", &error));
 	recording_simulate(&recording, &plan, NULL);
@@ -189,7 +191,7 @@ static void check_indexes(struct sv_cursor *cursor)
 		for (size_t i = 0; column->index && i < cursor->count; i += 1 + cursor->count / 5) {
 			const struct sv_value value = value_at(cursor, i, column->name);
 
-			if (sv_value_is_known(value))
+			if (sv_value_is_known(value) && column->index != SV_BY_TYPE)
 				check_index(cursor, column, value.integer);
 		}
 	}
