@@ -29,10 +29,13 @@ static enum status print_about(const struct command *command)
 
 /* A NULL reader has left its error. */
 static enum status run_on_one(struct command *command, struct sv_reader *reader,
-			      const struct sv_error *error)
+			      struct sv_error *error)
 {
-	if (!reader)
+	if (!reader ||
+	    !companions_load(&command->companions, reader->input.name, command->options, error)) {
+		sv_reader_free(reader);
 		return status_of_error(error);
+	}
 	warn_of_unused_options(command, false);
 	if (command->action == ACTION_UNSAID)
 		return run_viewer(command, reader, NULL);
@@ -68,15 +71,16 @@ static enum status run_on_listing(struct command *command, struct listing *listi
 			"--follow takes one trace, or the files of one recording, and does not go with a batch");
 		return status_of_error(&error);
 	}
-	if (command->action == ACTION_SUMMARY) {
+	if (takes_batch(command)) {
 		warn_of_unused_options(command, true);
 		return run_batch(command, listing);
 	}
 	sv_error_set(
 		&error, SV_ERROR_ARGUMENT,
-		"%s%s takes one trace, or the files of one recording; -s summarises several, or a folder",
+		"%s%s%s takes one trace, or the files of one recording; -s, --table, --explain and --query take several, or a folder",
 		command->action_option ? "--" : "",
-		command->action_option ? command->action_option : "the viewer");
+		command->action_option ? command->action_option : "the viewer",
+		command->job || command->listing || command->export ? " in this form" : "");
 	return status_of_error(&error);
 }
 

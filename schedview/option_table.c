@@ -1,5 +1,6 @@
 #include "schedview/option_table.h"
 
+#include "export/kinds.h"
 #include "output/prose.h"
 #include "tables/tables.h"
 
@@ -11,11 +12,8 @@ enum {
 	SUMMARIES = USE_SUMMARY | USE_BATCH | USE_COMPARISON,
 	SCREENS = USE_VIEWER | USE_PRINT,
 	TIMELINES = SCREENS | USE_SVG,
-	EXPORTS = USE_SVG | USE_CHROME | USE_SCHEDSIM,
-	TABLES = USE_JOB_TABLE | USE_SLICE_TABLE | USE_LEVEL_TABLE | USE_SPAN_TABLE |
-		 USE_COUNTER_TABLE | USE_INTERRUPT_TABLE | USE_EVENT_TABLE,
-	FOLLOWERS = USE_VIEWER | USE_SUMMARY | USE_JOB_TABLE,
-	SELECTIONS = USE_ANY_REPORT & ~USE_SCHEDSIM,
+	FOLLOWERS = USE_VIEWER | USE_SUMMARY | USE_TABLE,
+	SELECTIONS = SUMMARIES | SCREENS | USE_EXPLAIN,
 };
 
 /* An option that describes the trace is used by every report, since each reads the trace by it. */
@@ -33,9 +31,9 @@ const struct option_entry option_table[] = {
 	  "the summary, with every task that missed a deadline", NULL, SUMMARIES, NULL },
 	{ OPTION_EXPLAIN, 0, "explain", "[=TASK:JOB]",
 	  "why each missed job, or that job, took so long", NULL, USE_EXPLAIN, NULL },
-	{ OPTION_TABLE, 0, "table", "NAME", "", "", TABLES, NULL },
+	{ OPTION_TABLE, 0, "table", "NAME", "", "", USE_TABLE, NULL },
 	{ OPTION_ORDER, 0, "order", "time|file", "the order of --table events", "time file",
-	  USE_EVENT_TABLE, NULL },
+	  USE_RECORD_ORDER, NULL },
 	{ OPTION_QUERY, 0, "query", "SQL",
 	  "one SELECT over those tables, explanations and runs; times are columns such as response_ns",
 	  NULL, USE_QUERY, NULL },
@@ -46,19 +44,17 @@ const struct option_entry option_table[] = {
 	{ OPTION_WIDTH, 0, "width", "WIDTH",
 	  "of --print or --plot, in columns; of an svg, in pixels, or as 89mm or 3.5in", NULL,
 	  USE_PRINT | USE_SVG | USE_PLOT, NULL },
-	{ OPTION_EXPORT, 0, "export", "KIND",
-	  "the trace as chrome or schedsim JSON, or its timeline as svg", "chrome schedsim svg",
-	  EXPORTS, NULL },
+	{ OPTION_EXPORT, 0, "export", "KIND", "", "", USE_EXPORT, NULL },
 	{ OPTION_FORMAT, 0, "format", "FORM",
 	  "text (the default), csv or json; svg for --plot; st-job-stats for --table jobs; simpletrace for --table events",
 	  "text csv json svg st-job-stats simpletrace",
-	  SUMMARIES | TABLES | USE_EXPLAIN | USE_QUERY | USE_PRINT, NULL },
+	  SUMMARIES | USE_TABLE | USE_EXPLAIN | USE_QUERY | USE_PRINT, NULL },
 	{ OPTION_OUTPUT, 'o', "output", "FILE",
 	  "write there, whole or not at all; a report never replaces a trace", NULL, USE_ANY_REPORT,
 	  NULL },
 	{ OPTION_FORCE, 0, "force", NULL,
 	  "let an export or a recording replace a trace that schedview did not write", NULL,
-	  EXPORTS | USE_RECORDING, "output" },
+	  USE_EXPORT | USE_RECORDING, "output" },
 	{ OPTION_FAIL_ON_MISS, 0, "fail-on-miss", NULL, "exit with 3 if a deadline was missed",
 	  NULL, USE_GATE, NULL },
 	{ OPTION_DIFF, 0, "diff", NULL,
@@ -85,34 +81,30 @@ const struct option_entry option_table[] = {
 	{ OPTION_KEEP, 0, "keep", "SIZE",
 	  "while following or recording, the most memory for detail, and disk for a copy, as 64M or 2G (default 256M)",
 	  NULL, FOLLOWERS | USE_RECORDING, "follow" },
-	{ OPTION_HEADING, 0, NULL, NULL, "Batches (-s on several files is one too)", NULL, 0,
+	{ OPTION_HEADING, 0, NULL, NULL,
+	  "Batches, for -s, --table, --explain and --query (several FILEs are one too)", NULL, 0,
 	  NULL },
-	{ OPTION_DIRECTORY, 'd', "directory", "DIR", "one row for each trace in DIR, in name order",
-	  NULL, USE_BATCH, NULL },
+	{ OPTION_DIRECTORY, 'd', "directory", "DIR",
+	  "the traces in DIR, in name order; alone, a row for each", NULL, USE_MANY_TRACES, NULL },
 	{ OPTION_RECURSIVE, 'r', "recursive", NULL, "take the traces in subfolders too", NULL,
-	  USE_BATCH, NULL },
-	{ OPTION_BATCH, 0, "batch", NULL, "print rows even for a single FILE", NULL, USE_BATCH,
-	  NULL },
+	  USE_MANY_TRACES, NULL },
+	{ OPTION_BATCH, 0, "batch", NULL, "print rows even for a single FILE", NULL,
+	  USE_MANY_TRACES, NULL },
 	{ OPTION_JOBS, 'j', "jobs", "N", "read N traces at a time (default: one a core)", NULL,
-	  USE_BATCH, NULL },
+	  USE_MANY_TRACES, NULL },
 	{ OPTION_HEADING, 0, NULL, NULL, "Selecting", NULL, 0, NULL },
 	{ SV_OPTION_FROM, 0, "from", "TIME",
-	  "start of the window; a job belongs to it by its release", NULL, SELECTIONS, NULL },
-	{ SV_OPTION_TO, 0, "to", "TIME", "end of the window", NULL, SELECTIONS, NULL },
+	  "start of the window; a job belongs to it by its release", NULL, SELECTIONS | USE_WINDOW,
+	  NULL },
+	{ SV_OPTION_TO, 0, "to", "TIME", "end of the window", NULL, SELECTIONS | USE_WINDOW, NULL },
 	{ SV_OPTION_TASK, 0, "task", "SEL", "only these tasks (repeatable)", NULL,
-	  (SELECTIONS & ~(USE_LEVEL_TABLE | USE_INTERRUPT_TABLE)) | USE_GATE, NULL },
+	  SELECTIONS | USE_TASKS | USE_GATE, NULL },
 	{ SV_OPTION_CPU, 0, "cpu", "LIST", "only these processors, as 0,2-3", NULL,
-	  SUMMARIES | TIMELINES | USE_CHROME | USE_SLICE_TABLE | USE_LEVEL_TABLE |
-		  USE_INTERRUPT_TABLE | USE_EVENT_TABLE,
-	  NULL },
+	  SUMMARIES | SCREENS | USE_CPUS, NULL },
 	{ SV_OPTION_EVENT, 0, "event", "GLOB", "only these record types", NULL,
-	  TIMELINES | USE_SUMMARY | USE_COMPARISON | USE_EXPLAIN | USE_EVENT_TABLE | USE_CHROME |
-		  USE_JSON_SUMMARY,
-	  NULL },
+	  (SELECTIONS & ~USE_BATCH) | USE_TYPES | USE_JSON_SUMMARY, NULL },
 	{ SV_OPTION_MIN_DURATION, 0, "min-duration", "TIME",
-	  "only spans, chains and inversions this long", NULL,
-	  SUMMARIES | TIMELINES | USE_EXPLAIN | USE_CHROME | USE_SPAN_TABLE | USE_INTERRUPT_TABLE,
-	  NULL },
+	  "only spans, chains and inversions this long", NULL, SELECTIONS | USE_DURATIONS, NULL },
 	{ OPTION_HEADING, 0, NULL, NULL, "Describing the trace", NULL, 0, NULL },
 	{ SV_OPTION_DEADLINE, 0, "deadline", "SEL=TIME",
 	  "a relative deadline, where the trace has none", NULL, USE_ANY_REPORT, NULL },
@@ -121,9 +113,11 @@ const struct option_entry option_table[] = {
 	{ SV_OPTION_IMPLICIT_DEADLINES, 0, "implicit-deadlines", NULL,
 	  "each task's deadline is its period", NULL, USE_ANY_REPORT, NULL },
 	{ SV_OPTION_SCENARIO, 0, "scenario", "FILE",
-	  "deadlines and periods from a schedsim scenario", NULL, USE_ANY_REPORT, NULL },
+	  "deadlines and periods from a schedsim scenario; {dir} and {stem} stand for each trace's folder and name",
+	  NULL, USE_ANY_REPORT, NULL },
 	{ SV_OPTION_PLATFORM, 0, "platform", "FILE",
-	  "processors and frequencies from a schedsim platform", NULL, USE_ANY_REPORT, NULL },
+	  "processors, frequencies and power from a schedsim platform; it takes {dir} and {stem} too",
+	  NULL, USE_ANY_REPORT, NULL },
 	{ SV_OPTION_CHAIN, 0, "chain", "NAME=PATTERN",
 	  "find chains of threads (a>b>c) or events (a+*b-)", NULL, USE_ANY_REPORT, NULL },
 	{ SV_OPTION_CHAIN_SKIP_ANY, 0, "chain-skip-any", NULL, "let * in a chain skip any event",
@@ -141,7 +135,7 @@ const struct option_entry option_table[] = {
 	  "s, ms, us, ns or a tick such as 10ms, for the trace's times", "s ms us ns",
 	  USE_ANY_REPORT, NULL },
 	{ SV_OPTION_ABSOLUTE, 0, "absolute", NULL,
-	  "times on the recorded clock, not from the origin", NULL, SELECTIONS, NULL },
+	  "times on the recorded clock, not from the origin", NULL, SELECTIONS | USE_WINDOW, NULL },
 	{ OPTION_HEADING, 0, NULL, NULL, "Viewer", NULL, 0, NULL },
 	{ OPTION_COMMAND, 'c', "command", "TEXT", "run a ':' command once loaded (repeatable)",
 	  NULL, SCREENS, NULL },
@@ -168,6 +162,12 @@ void add_option_help(struct sv_text *text, const struct option_entry *entry)
 	sv_text_add(text, entry->help);
 	if (entry->id == OPTION_TABLE)
 		sv_add_table_names(text, ", ", " or ");
+	for (size_t i = 0; entry->id == OPTION_EXPORT && sv_export_kind_at(i); i++)
+		sv_text_format(text, "%s%s (%s)",
+			       i == 0                     ? ""
+			       : sv_export_kind_at(i + 1) ? ", "
+							  : " or ",
+			       sv_export_kind_at(i)->name, sv_export_kind_at(i)->about);
 }
 
 void add_option_words(struct sv_text *text, const struct option_entry *entry)
@@ -175,6 +175,8 @@ void add_option_words(struct sv_text *text, const struct option_entry *entry)
 	sv_text_add(text, entry->words ? entry->words : "");
 	if (entry->id == OPTION_TABLE)
 		sv_add_table_names(text, " ", " ");
+	if (entry->id == OPTION_EXPORT)
+		sv_add_export_names(text, " ", " ");
 }
 
 static void add_option(struct sv_text *text, const struct option_entry *entry)

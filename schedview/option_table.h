@@ -2,7 +2,7 @@
 #ifndef SCHEDVIEW_OPTION_TABLE_H
 #define SCHEDVIEW_OPTION_TABLE_H
 
-#include "base/text.h"
+#include "tables/cursor.h"
 
 #include <stdio.h>
 
@@ -53,22 +53,24 @@ enum {
 
 /* What can use an option. A command is one of the reports, and any number of the rest. */
 enum use {
-	USE_VIEWER = 1 << 0,
-	USE_PRINT = 1 << 1,
-	USE_SUMMARY = 1 << 2,
-	USE_BATCH = 1 << 3,
-	USE_COMPARISON = 1 << 4, /* --diff with -s */
-	USE_EXPLAIN = 1 << 5,
-	USE_SVG = 1 << 6,
-	USE_CHROME = 1 << 7,
-	USE_SCHEDSIM = 1 << 8,
-	USE_JOB_TABLE = 1 << 9,    /* its rows are of tasks, wherever they ran */
-	USE_SLICE_TABLE = 1 << 10, /* of tasks on processors */
-	USE_LEVEL_TABLE = 1 << 11, /* of clusters */
-	USE_SPAN_TABLE = 1 << 12,  /* of spans, or made from them */
-	USE_COUNTER_TABLE = 1 << 13,
-	USE_INTERRUPT_TABLE = 1 << 14,
-	USE_EVENT_TABLE = 1 << 15,
+	/* A table or an export says itself which of these it obeys. */
+	USE_WINDOW = SV_SELECTS_WINDOW,
+	USE_TASKS = SV_SELECTS_TASKS,
+	USE_CPUS = SV_SELECTS_CPUS,
+	USE_TYPES = SV_SELECTS_TYPES,
+	USE_DURATIONS = SV_SELECTS_DURATIONS,
+
+	USE_VIEWER = 1 << 5,
+	USE_PRINT = 1 << 6,
+	USE_SUMMARY = 1 << 7,
+	USE_BATCH = 1 << 8,
+	USE_COMPARISON = 1 << 9, /* --diff with -s */
+	USE_EXPLAIN = 1 << 10,
+	USE_TABLE = 1 << 11,
+	USE_RECORD_ORDER = 1 << 12, /* a table of records */
+	USE_EXPORT = 1 << 13,
+	USE_SVG = 1 << 14,         /* an export that draws */
+	USE_MANY_TRACES = 1 << 15, /* any report of a batch */
 	USE_QUERY = 1 << 16,
 	USE_ANY_REPORT = (1 << 24) - 1,
 
@@ -94,7 +96,7 @@ struct option_entry {
 /* Ends with a NULL `help`. */
 extern const struct option_entry option_table[];
 
-/* An entry's `help` and `words`, with the names that lib/tables has for --table. */
+/* An entry's `help` and `words`, with the names that the library has for --table and --export. */
 void add_option_help(struct sv_text *text, const struct option_entry *entry);
 void add_option_words(struct sv_text *text, const struct option_entry *entry);
 void print_help(FILE *out);

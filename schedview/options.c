@@ -74,14 +74,11 @@ static bool set_action(struct command *command, enum action action,
 }
 
 static bool take_summary_option(struct command *command, const struct option_entry *entry,
-				const char *argument, struct sv_error *error)
+				struct sv_error *error)
 {
 	command->sections.energy |= entry->id == OPTION_ENERGY;
 	command->sections.response_times |= entry->id == OPTION_RESPONSE_TIMES;
 	command->sections.deadline_misses |= entry->id == OPTION_DEADLINE_MISSES;
-	command->batch |= entry->id == OPTION_BATCH || entry->id == OPTION_DIRECTORY;
-	if (entry->id == OPTION_DIRECTORY && !SV_APPEND(command->folders, argument))
-		return sv_fail_memory(error);
 	return set_action(command, ACTION_SUMMARY, entry, error);
 }
 
@@ -105,9 +102,6 @@ static bool take_choice(struct command *command, const struct option_entry *entr
 	case OPTION_PLOT:
 		command->plots = true;
 		return sv_plot_kind_named(argument, strlen(argument), &command->plot_kind, error);
-	case OPTION_EXPORT:
-		command->export = sv_export_kind_named(argument, strlen(argument));
-		return set_action(command, ACTION_EXPORT, entry, error);
 	case OPTION_ORDER:
 		command->file_order = index == 1;
 		return true;
@@ -124,8 +118,11 @@ static bool take_library_option(struct command *command, const struct option_ent
 	const struct sv_given_option given = { (enum sv_option)entry->id, entry->name,
 					       entry->argument ? argument : NULL };
 
-	return sv_options_set(command->options, given.option, argument, error) &&
-	       (SV_APPEND(command->ui.given, given) || sv_fail_memory(error));
+	if (companions_take(&command->companions, given.option, argument))
+		companions_unload(&command->companions, command->options);
+	else if (!sv_options_set(command->options, given.option, argument, error))
+		return false;
+	return SV_APPEND(command->ui.given, given) || sv_fail_memory(error);
 }
 
 static bool take(struct command *command, const struct option_entry *entry, const char *argument,
@@ -136,11 +133,13 @@ static bool take(struct command *command, const struct option_entry *entry, cons
 	case OPTION_ENERGY:
 	case OPTION_RESPONSE_TIMES:
 	case OPTION_DEADLINE_MISSES:
+		return take_summary_option(command, entry, error);
 	case OPTION_DIRECTORY:
+		command->batch = true;
+		return SV_APPEND(command->folders, argument) || sv_fail_memory(error);
 	case OPTION_BATCH:
-		return take_summary_option(command, entry, argument, error);
+		return command->batch = true;
 	case OPTION_FORMAT:
-	case OPTION_EXPORT:
 	case OPTION_PLOT:
 	case OPTION_ORDER:
 	case OPTION_COLOR:
@@ -148,6 +147,9 @@ static bool take(struct command *command, const struct option_entry *entry, cons
 	case OPTION_TABLE:
 		command->table = sv_table_named(argument, error);
 		return command->table && set_action(command, ACTION_TABLE, entry, error);
+	case OPTION_EXPORT:
+		command->export = sv_export_kind_asked(argument, strlen(argument), error);
+		return command->export && set_action(command, ACTION_EXPORT, entry, error);
 	case OPTION_EXPLAIN:
 		command->job = *argument ? argument : NULL;
 		return set_action(command, ACTION_EXPLAIN, entry, error);
@@ -328,7 +330,7 @@ static bool check_recording(const struct command *command, struct sv_error *erro
 static bool check(struct command *command, struct sv_error *error)
 {
 	if (command->action == ACTION_UNSAID &&
-	    (command->form_given || command->fail_on_miss || command->output ||
+	    (command->form_given || command->fail_on_miss || command->output || command->batch ||
 	     (command->record && command->recording.to_stdout)))
 		command->action = ACTION_SUMMARY;
 	if (!command->files.count && !command->folders.count && !command->record)
@@ -347,6 +349,10 @@ static bool check(struct command *command, struct sv_error *error)
 			command->recursive ? "recursive"
 			: command->batch   ? "batch or --directory"
 					   : command->action_option);
+	if (command->diff && (command->companions.scenario || command->companions.platform))
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"--diff takes one scenario and one platform for both runs, so not {dir} or {stem}");
 	if (command->action == ACTION_PRINT && command->width.unit != SV_LENGTH_BARE)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "--print takes a --width in columns: give a number with no unit");
@@ -358,7 +364,7 @@ static bool check(struct command *command, struct sv_error *error)
 	    (command->action == ACTION_PRINT || command->action == ACTION_EXPORT))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--format does not go with --%s",
 			       command->action_option);
-	if (command->action == ACTION_EXPORT && !command->export->takes_selection &&
+	if (command->action == ACTION_EXPORT && !command->export->selects &&
 	    selects(&command->options->selection))
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,

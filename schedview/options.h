@@ -6,6 +6,7 @@
 #include "load/options.h"
 #include "output/summary.h"
 #include "plot/plot.h"
+#include "schedview/companions.h"
 #include "schedview/option_table.h"
 #include "tables/tables.h"
 #include "ui/settings.h"
@@ -37,6 +38,7 @@ struct command {
 	const char *action_option; /* the option that chose it */
 	SV_ARRAY(const char *) files, folders;
 	struct sv_options *options;
+	struct companions companions;
 	bool given[MOST_OPTIONS]; /* by row of the option table */
 
 	enum sv_form form;

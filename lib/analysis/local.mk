@@ -41,6 +41,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/metrics/intervals.c lib/analysis/metrics/intervals.h \
 	lib/analysis/metrics/metrics.c lib/analysis/metrics/metrics.h \
 	lib/analysis/metrics/misses.c lib/analysis/metrics/misses.h \
+	lib/analysis/metrics/power.c lib/analysis/metrics/power.h \
 	lib/analysis/metrics/range.c lib/analysis/metrics/range.h \
 	lib/analysis/metrics/stats.c lib/analysis/metrics/stats.h \
 	lib/analysis/metrics/threads.c lib/analysis/metrics/threads.h \

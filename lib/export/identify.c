@@ -24,16 +24,23 @@ static const char *const report_starts[] = {
 	"{\n  \"a\": {\n    \"format\": \"*",
 	"\\[\n  {\"filename\": \"*\", \"metrics\": {\n*",
 	"\\[\n  {\"index\": *, \"time\": *, \"type\": *, \"cpu\": *, \"task\": *, \"fields\": {*",
+	"\\[\n  {\"run\": \"*",
+	"run,index,time*",
 	"index,time,type,cpu,task,fields*",
 	"Times are in *s.\n*index  *time  type  *cpu  *task  fields\n*",
 	"<?xml *?>\n<svg xmlns=*>\n<title>* of *</title>\n<defs>\n*",
 };
 
-static bool is_report(const char *head)
+static bool is_report(const char *head, size_t length)
 {
+	const struct sv_export_kind *kind;
 	char start[REPORT_START_SIZE];
 
-	snprintf(start, sizeof(start), "%.*s", (int)sizeof(start) - 1, head);
+	for (size_t i = 0; (kind = sv_export_kind_at(i)); i++)
+		if (kind->wrote_report && kind->wrote_report(head, length))
+			return true;
+	snprintf(start, sizeof(start), "%.*s", (int)sv_min(sizeof(start) - 1, (int64_t)length),
+		 head);
 	for (size_t i = 0; i < SV_COUNT(report_starts); i++)
 		if (fnmatch(report_starts[i], start, 0) == 0)
 			return true;
@@ -88,7 +95,7 @@ static bool look_at_head(struct sv_input *input, enum sv_file_kind *kind, bool *
 		*kind = SV_FILE_TRACE;
 	else if (refusal && refusal->what != SV_REFUSED_ENCODING)
 		*kind = refusal->what == SV_REFUSED_TRACE ? SV_FILE_TRACE : SV_FILE_ARCHIVE;
-	else if (is_report(head))
+	else if (is_report(window->at, sv_window_left(window)))
 		*kind = SV_FILE_REPORT;
 	else if (is_export(input, head))
 		*kind = SV_FILE_EXPORT;

@@ -15,6 +15,7 @@ lib_libcore_la_SOURCES += \
 	lib/export/schedsim/export.c lib/export/schedsim/export.h \
 	lib/export/schedsim/retell.c lib/export/schedsim/retell.h \
 	lib/export/schedsim/writer.c \
+	lib/export/sqlite/export.c lib/export/sqlite/export.h \
 	lib/export/svg/arrange.h \
 	lib/export/svg/arrange_processors.c \
 	lib/export/svg/arrange_tasks.c \

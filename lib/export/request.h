@@ -5,6 +5,7 @@
 #include "analysis/compare/comparison.h"
 #include "export/appearance.h"
 #include "load/trace.h"
+#include "tables/runs.h"
 
 struct sv_export_request {
 	struct sv_trace *trace;
@@ -15,6 +16,8 @@ struct sv_export_request {
 	/* To draw two runs: `before` is A, and `trace` is B. Otherwise both are NULL. */
 	struct sv_trace *before;
 	const struct sv_comparison *comparison;
+
+	const struct sv_runs *runs; /* of a batch, which has no `trace`; otherwise NULL */
 };
 
 #endif

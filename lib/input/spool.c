@@ -15,12 +15,17 @@ static const char *temporary_folder(void)
 	return folder && *folder ? folder : "/tmp";
 }
 
+int sv_make_temporary_file(char *path)
+{
+	snprintf(path, PATH_MAX, "%s/schedview-XXXXXX", temporary_folder());
+	return mkostemp(path, O_CLOEXEC);
+}
+
 static void open_file(struct sv_spool *spool)
 {
 	char path[PATH_MAX];
 
-	snprintf(path, sizeof(path), "%s/schedview-XXXXXX", temporary_folder());
-	spool->fd = mkostemp(path, O_CLOEXEC);
+	spool->fd = sv_make_temporary_file(path);
 	spool->opened = spool->fd >= 0;
 	if (spool->opened)
 		unlink(path);

@@ -12,6 +12,9 @@ struct sv_spool {
 	int failure; /* the errno that stopped it from growing, or 0 */
 };
 
+/* Opens a new file in TMPDIR, and gives its path, of up to PATH_MAX bytes. -1 leaves errno. */
+int sv_make_temporary_file(char *path);
+
 /* Never fails: a spool with no room remembers that, and only reading past its size does. */
 void sv_spool_append(struct sv_spool *spool, const char *bytes, size_t length);
 /* The bytes read, at most those it holds, or -1. */

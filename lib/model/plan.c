@@ -154,6 +154,9 @@ bool sv_platform_apply(const struct sv_platform *platform, struct sv_registry *r
 
 		if (cpu == SV_NONE)
 			return false;
+		/* The legacy simulator, which counts from 1, left no energy to check a model by. */
+		if (registry->info.is_simulated && first_id == 0)
+			registry->processors.items[cpu].power = platform->power.items[i];
 		sv_registry_set_cluster(registry, cpu,
 					sv_idmap_find(&registry->cluster_ids,
 						      first_id + platform->cluster_of.items[i]));
@@ -176,6 +179,7 @@ void sv_platform_free(struct sv_platform *platform)
 {
 	free(platform->top_mhz.items);
 	free(platform->cluster_of.items);
+	free(platform->power.items);
 	free(platform->path);
 	*platform = (struct sv_platform){ 0 };
 }

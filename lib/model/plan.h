@@ -25,10 +25,11 @@ struct sv_scenario {
 
 /* Clusters and processors are numbered in order. */
 struct sv_platform {
-	char *path;                    /* NULL if there is none */
-	SV_ARRAY(double) top_mhz;      /* of each cluster; NAN if it is unknown */
-	SV_ARRAY(uint32_t) cluster_of; /* each processor */
-	bool may_count_from_one;       /* for a trace that does not fit ids from 0 */
+	char *path;                            /* NULL if there is none */
+	SV_ARRAY(double) top_mhz;              /* of each cluster; NAN if it is unknown */
+	SV_ARRAY(uint32_t) cluster_of;         /* each processor */
+	SV_ARRAY(struct sv_power_model) power; /* of each processor */
+	bool may_count_from_one;               /* for a trace that does not fit ids from 0 */
 };
 
 /* Gives its name to each task that the scenario lists with both an id and a name. */

@@ -50,7 +50,7 @@ uint32_t sv_registry_processor(struct sv_registry *registry, int64_t id, struct 
 		   SV_PROCESSOR_LIMIT, "processors", error))
 		return SV_NONE;
 	registry->processors.items[registry->processors.count++] =
-		(struct sv_processor){ id, SV_NONE, SV_NONE };
+		(struct sv_processor){ id, SV_NONE, .interrupt_track = SV_NONE };
 	return (uint32_t)index;
 }
 

@@ -46,10 +46,19 @@ struct sv_task {
 	bool jobs_are_spans;   /* they come from the track store, and not from the tracker */
 };
 
+/* What a processor draws, as a platform file has it. */
+struct sv_power_model {
+	bool is_known;
+	double coefficients[4]; /* awake, in mW: of 1, and of the powers of its frequency in GHz */
+	double asleep_mw;       /* or NAN */
+	double initial_mhz;     /* until the trace records a change */
+};
+
 struct sv_processor {
 	int64_t id;
 	uint32_t cluster;         /* as stated; ask sv_registry_cluster_of() */
 	uint32_t interrupt_track; /* in the track store, or SV_NONE */
+	struct sv_power_model power;
 };
 
 struct sv_cluster {
@@ -92,6 +101,7 @@ struct sv_trace_info {
 	bool records_budgets;              /* a task that has one has a deadline with it */
 	bool hides_running;                /* jobs ran, but the trace does not say when or where */
 	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
+	bool is_simulated;                 /* so a platform's power model is what it ran by */
 	bool has_spans;                    /* span figures of 0 mean that there were none */
 	const char *dispatch_record;       /* the record that would have shown running, or NULL */
 	struct sv_scheduler_traits scheduler;

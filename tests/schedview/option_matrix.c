@@ -66,6 +66,11 @@ static const char *const reports[] = {
 	"--table findings $T",
 	"--table interrupts $T",
 	"--table events $T",
+	NULL,
+	"--table processors $T",
+	"--table power $T --platform biglittle.platform.json",
+	"--query 'select * from tasks, processors, (select count(*), sum(time_ns) from events), (select count(*) from spans)' $T",
+	"--export sqlite $T >db; status=$?; cksum <db; exit $status",
 };
 
 /* + It changes the output or the status, for some sample.
@@ -82,6 +87,7 @@ static const struct row {
 	{ "explain", "=xx x+xxx xxxx xx xxxx xxx xxxx xxxx", { "" } },
 	{ "table", "=xx x+xxx xxxx xx xxxx xxx xxxx xxxx", { "jobs" } },
 	{ "order", "www wwwww wwww ww wwww www wwww www+", { "file", "file", "file" } },
+	{ "query", "", { "'select 1'" } },
 	{ "print", "+== xxxxx xxxx xx xxxx xxx xxxx xxxx", { "" } },
 	{ "width", "w++ wwwww ++ww ww wwww www wwww wwww", { "500" } },
 	{ "export", "=xx xxxxx xxxx xx xxxx xxx xxxx xxxx", { "svg" } },
@@ -171,9 +177,11 @@ static struct result plain_run(size_t report, enum sample sample)
 
 static char try_option(const struct row *row, size_t report, enum sample sample)
 {
-	/* Only a LITMUS^RT trace has inversions. */
-	const enum sample tried =
-		sample == SCHEDULE && strstr(reports[report], "inversions") ? LITMUS : sample;
+	/* Only a LITMUS^RT trace has inversions, and only one sample a platform. */
+	const enum sample tried = sample != SCHEDULE                      ? sample
+				  : strstr(reports[report], "inversions") ? LITMUS
+				  : strstr(reports[report], "power")      ? CLUSTERS
+									  : sample;
 	const struct result plain = plain_run(report, tried),
 			    given = run(report, tried, row->name, row->arguments[sample]);
 	const bool same = given.status == plain.status && strcmp(given.out, plain.out) == 0;
@@ -234,7 +242,7 @@ static void expect_column(const char *option, const char *name)
 
 	snprintf(words, sizeof(words), "%s %s $T", option, name);
 	for (size_t i = 0; i < SV_COUNT(reports); i++)
-		if (reports[i] && strcmp(reports[i], words) == 0)
+		if (reports[i] && strstr(reports[i], words) == reports[i])
 			return;
 	FAIL("the matrix has no column for %s", words);
 }

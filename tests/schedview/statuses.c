@@ -80,7 +80,7 @@ TEST(usage_errors_say_what_would_be_accepted)
 		{ "-s --table jobs", "one report at a time" },
 		{ "--table jobs --table slices", "one report at a time" },
 		{ "--export svg --export schedsim", "one report at a time" },
-		{ "--table jobs fine.json", "takes one trace" },
+		{ "--print fine.json", "takes one trace" },
 		{ "--explain=4", "such as 2:12" },
 		{ "--explain=4:99", "its jobs are 1 to " },
 		{ "--explain='T*:1'", "give the id of one" },

@@ -116,12 +116,15 @@ bool sv_do_export(const struct sv_call *call)
 	const char *const rest = after_word(call->argument);
 	const bool force = strncmp(rest, "--force", 7) == 0 && strcspn(rest, " ") == 7;
 	const char *const path = force ? after_word(rest) : rest;
-	const struct sv_export_kind *kind = sv_export_kind_named(call->argument, length);
+	const struct sv_export_kind *kind =
+		sv_export_kind_asked(call->argument, length, call->error);
 	struct sv_output_file file;
 
-	if (!kind || !*path)
+	if (!kind)
+		return false;
+	if (!*path)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
-			       "give svg, chrome or schedsim, then a file: export svg figure.svg");
+			       "give a kind, then a file: export svg figure.svg");
 	if (sv_is_growing(doc) || (kind->draws && doc->other && !doc->comparison))
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       doc->live.follower

@@ -161,18 +161,71 @@ static bool add_cluster(struct sv_platform *platform, const json_t *frequencies,
 	return SV_APPEND(platform->top_mhz, top_mhz) || sv_fail_memory(error);
 }
 
-static bool add_processor(struct sv_platform *platform, uint32_t cluster, struct sv_error *error)
+/* NAN for what is no number. */
+static double real_of(const json_t *value)
+{
+	const struct sv_figure digits = digits_of(value);
+	double real;
+
+	return sv_decimal_to_real(digits.text, strlen(digits.text), &real) ? real : NAN;
+}
+
+/* A trace does not say how deeply a processor sleeps, so all the levels must draw the same. The
+ * simulator counts 0 mW where there is none. */
+static double read_asleep_mw(const json_t *power_domains, const json_t *processor)
+{
+	const int64_t id = integer_of(member(processor, "power_domain"));
+	const json_t *domain, *state;
+	double asleep_mw = 0;
+	size_t i, j, levels = 0;
+
+	json_array_foreach(power_domains, i, domain)
+	{
+		if (integer_of(member(domain, "id")) != id)
+			continue;
+		json_array_foreach(member(domain, "c_states"), j, state)
+		{
+			const double mw = real_of(member(state, "power_mw"));
+
+			if (integer_of(member(state, "level")) > 0)
+				asleep_mw = !levels++ || mw == asleep_mw ? mw : NAN;
+		}
+		break;
+	}
+	return asleep_mw;
+}
+
+static struct sv_power_model read_power_model(const json_t *cluster, double top_mhz,
+					      double asleep_mw)
+{
+	const json_t *list = member(cluster, "power_model"),
+		     *initial = member(cluster, "initial_frequency_mhz");
+	struct sv_power_model model = { json_array_size(list) == SV_COUNT(model.coefficients),
+					.asleep_mw = asleep_mw,
+					.initial_mhz = initial ? real_of(initial) : top_mhz };
+
+	for (size_t i = 0; i < SV_COUNT(model.coefficients); i++)
+		model.coefficients[i] = real_of(json_array_get(list, i));
+	return model;
+}
+
+static bool add_processor(struct sv_platform *platform, const json_t *clusters, uint32_t cluster,
+			  double asleep_mw, struct sv_error *error)
 {
 	if (platform->cluster_of.count == SV_PROCESSOR_LIMIT)
 		return sv_fail(error, SV_ERROR_INPUT, "more processors than the limit of %d",
 			       SV_PROCESSOR_LIMIT);
-	return SV_APPEND(platform->cluster_of, cluster) || sv_fail_memory(error);
+	return (SV_APPEND(platform->cluster_of, cluster) &&
+		SV_APPEND(platform->power,
+			  read_power_model(json_array_get(clusters, cluster),
+					   platform->top_mhz.items[cluster], asleep_mw))) ||
+	       sv_fail_memory(error);
 }
 
 /* A domain's id is only for the processors to refer to: a trace gives its position. */
 static bool read_domains(const json_t *domains, const json_t *processors,
-			 struct sv_idmap *positions, struct sv_platform *platform,
-			 struct sv_error *error)
+			 const json_t *power_domains, struct sv_idmap *positions,
+			 struct sv_platform *platform, struct sv_error *error)
 {
 	for (size_t i = 0; i < json_array_size(domains); i++) {
 		const json_t *domain = json_array_get(domains, i);
@@ -198,7 +251,9 @@ static bool read_domains(const json_t *domains, const json_t *processors,
 				error, SV_ERROR_INPUT,
 				"processors[%zu].clock_domain: expected the id of a clock domain",
 				i);
-		if (!add_processor(platform, cluster, error))
+		if (!add_processor(platform, domains, cluster,
+				   read_asleep_mw(power_domains, json_array_get(processors, i)),
+				   error))
 			return false;
 	}
 	return true;
@@ -218,7 +273,7 @@ static bool read_clusters(const json_t *clusters, struct sv_platform *platform,
 		if (!add_cluster(platform, member(cluster, "frequencies"), error))
 			return false;
 		for (int64_t added = 0; added < processors; added++)
-			if (!add_processor(platform, (uint32_t)i, error))
+			if (!add_processor(platform, clusters, (uint32_t)i, 0, error))
 				return false;
 	}
 	return true;
@@ -232,7 +287,8 @@ static bool read_platform(const json_t *document, struct sv_platform *platform,
 
 	if (json_is_array(domains) && json_is_array(processors)) {
 		struct sv_idmap positions = { 0 };
-		const bool ok = read_domains(domains, processors, &positions, platform, error);
+		const bool ok = read_domains(domains, processors, member(document, "power_domains"),
+					     &positions, platform, error);
 
 		sv_idmap_free(&positions);
 		return ok;

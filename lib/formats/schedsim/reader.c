@@ -250,6 +250,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 		sv_schedsim_translate_held(&taker->translator, tracker);
 	tracker->registry->info.stream = stream_status(reader);
 	tracker->registry->info.reports_misses = true;
+	tracker->registry->info.is_simulated = true;
 	tracker->registry->info.dispatch_record = "task_scheduled";
 	tracker->registry->info.hides_running =
 		taker->translator.saw_work && !taker->translator.saw_dispatch;
