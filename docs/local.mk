@@ -21,6 +21,7 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/guide/metrics.md \
 	docs/guide/moving.md \
 	docs/guide/plots.md \
+	docs/guide/queries.md \
 	docs/guide/reports.md \
 	docs/guide/tables.md \
 	docs/guide/tour.md \

@@ -41,6 +41,7 @@ include tests/output/local.mk
 include tests/plot/local.mk
 include tests/robustness/local.mk
 include tests/schedview/local.mk
+include tests/sql/local.mk
 include tests/tables/local.mk
 include tests/ui/local.mk
 include tests/ui/views/local.mk
@@ -72,6 +73,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
 	tests/bench/qemu.c \
+	tests/bench/query.c \
 	tests/bench/recordings.c \
 	tests/bench/scale.c \
 	tests/bench/schedsim.c \

@@ -23,6 +23,7 @@ static const struct section {
 	{ "directions", bench_directions, NULL },
 	{ "follow", bench_follow, NULL },
 	{ "batch", bench_batch, NULL },
+	{ "query", bench_query, NULL },
 	{ "link", bench_link, NULL },
 };
 

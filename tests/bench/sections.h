@@ -17,6 +17,7 @@ void bench_recording(const char *program, const char *path);
 void bench_directions(const char *program);
 void bench_follow(const char *program);
 void bench_batch(const char *program);
+void bench_query(const char *program);
 void bench_link(const char *program);
 
 /* What is measured alike for each format, at one size. */

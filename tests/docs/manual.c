@@ -13,6 +13,10 @@
 static const char stand_ins[] =
 	"for name in trace old new run a; do cp traces/biglittle.json $name.json; done; "
 	"gzip <a.json >b.json.gz; mkdir runs; cp a.json b.json.gz runs; "
+	"mkdir -p sweep/ffa/1 sweep/edf/1; cp a.json sweep/ffa/1/trace.json; "
+	"cp traces/biglittle.scenario.json sweep/ffa/1/scenario.json; "
+	"cp traces/backlog.json sweep/edf/1/trace.json; "
+	"cp traces/backlog.scenario.json sweep/edf/1/scenario.json; "
 	"for i in 0 1; do cp traces/litmus/pfp/st-pfp-$i.bin st-run-$i.bin; done; "
 	"mkdir run experiments; cp st-run-* run; cp -R run experiments; "
 	"zcat traces/linux/inversion.txt.gz | sed 's/\\<hi\\>/ctl/g' >trace.txt; "

@@ -32,6 +32,7 @@ void seed_trace_events(void);
 void seed_chains(void);
 void seed_selectors(void);
 void seed_settings(void);
+void seed_queries(void);
 
 /* Changes a whole record, line or number, and returns the new length; 0 if it found none. */
 size_t mutate(char *bytes, size_t length, size_t capacity, size_t record_size,

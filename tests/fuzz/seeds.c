@@ -301,3 +301,12 @@ void seed_settings(void)
 		quoted("{'version': 1, 'theme': 'default', 'keys': {\n'x': 'goto 1s',\n"
 		       "'Ctrl-F': null,\n'F2': 'zoom-in',\n'é': 'help'}}"));
 }
+
+void seed_queries(void)
+{
+	ADD_TEXTS("select name, median(response_ns), ci95(waiting_ns) from jobs group by 1",
+		  "select * from slices s join jobs using (run, task, job) where s.start_ns > 1000",
+		  "select time_ns, fields from events where cpu = 0 or task = 1 and type = 'a'",
+		  "select a.name from spans a, spans b where a.start_ns < b.stop_ns and a.pid = 1",
+		  "select dir1, percentile(cost_ns, 99) over () from runs left join findings");
+}

@@ -1,6 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "tests/support/qemu_log.h"
+#include "tests/support/questions.h"
 #include "tests/support/small_traces.h"
 
 #include <jansson.h>
@@ -326,6 +327,20 @@ static void run_settings(struct attempt *attempt)
 	}
 }
 
+/* The input is a statement. Each attempt also checks a random search against SQLite's own. */
+static void run_queries(struct attempt *attempt)
+{
+	const struct subject subject = small(random_below(&attempt->random, SMALL_COUNT));
+	struct sv_trace *trace = load_file(subject.path.text, NULL);
+	const struct sv_runs runs = sv_one_run(&trace->run);
+
+	exercise(&subject,
+		 &(struct use){ USE_QUERY, random_below(&attempt->random, SV_FORM_JSON + 1),
+				.detail = attempt->bytes });
+	check_random_question(&runs, &attempt->random);
+	sv_trace_free(trace);
+}
+
 const struct target *target_named(const char *name)
 {
 	static const struct target targets[] = {
@@ -340,6 +355,7 @@ const struct target *target_named(const char *name)
 		{ "chains", run_chains, seed_chains, 0 },
 		{ "selectors", run_selectors, seed_selectors, 0 },
 		{ "settings", run_settings, seed_settings, 0 },
+		{ "queries", run_queries, seed_queries, 0 },
 	};
 
 	for (size_t i = 0; i < SV_COUNT(targets); i++)

@@ -6,6 +6,7 @@
 #include "output/comparison.h"
 #include "output/explanations.h"
 #include "output/prose.h"
+#include "output/query.h"
 #include "output/tables.h"
 #include "tables/tables.h"
 #include "ui/control/input.h"
@@ -42,6 +43,9 @@ static const struct use uses[] = {
 	{ USE_TABLE, SV_FORM_CSV, .detail = "flows" },
 	{ USE_TABLE, SV_FORM_JSON, .detail = "chains" },
 	{ USE_TABLE, SV_FORM_TEXT, .detail = "inversions" },
+	{ USE_QUERY, SV_FORM_TEXT,
+	  .detail =
+		  "select type, dir1, median(e.time_ns) from events e join runs using (run) left join jobs using (task) group by 1" },
 	{ .kind = USE_LISTING },
 	{ .kind = USE_PRINT },
 	{ USE_EXPORT, .detail = "svg" },
@@ -171,6 +175,26 @@ static bool write_comparison(const struct work *work, const struct sv_trace *tra
 	return ok;
 }
 
+/* A fuzzer's statement may never end. */
+static bool has_gone_on_too_long(void *checks)
+{
+	return ++*(int *)checks > 20000;
+}
+
+static bool write_query(const struct work *work, struct sv_run *run)
+{
+	const struct sv_runs runs = sv_one_run(run);
+	int checks = 0;
+	const struct sv_question question = { work->use->detail, &runs, has_gone_on_too_long,
+					      &checks };
+
+	if (sv_write_query(&question, work->use->form, work->out, work->error))
+		return true;
+	if (work->error->code == SV_ERROR_NOTE)
+		work->error->code = SV_ERROR_ARGUMENT;
+	return false;
+}
+
 static const struct sv_export_kind *export_of(const struct use *use)
 {
 	return sv_export_kind_named(use->detail, strlen(use->detail));
@@ -188,6 +212,8 @@ static bool write_report(struct work *work, struct sv_trace *trace)
 		       sv_trace_write_listing(trace, format, work->out, work->error);
 	case USE_EXPLAIN:
 		return write_explanations(work, &trace->run);
+	case USE_QUERY:
+		return write_query(work, &trace->run);
 	case USE_PRINT:
 		return sv_print_timeline(trace, NULL, work->options, &work->settings, 60, work->out,
 					 work->error);
@@ -216,6 +242,7 @@ static enum sv_keep needs_of(const struct use *use)
 		return sv_table_named(use->detail, &error)->needs;
 	case USE_EXPORT:
 		return export_of(use)->needs;
+	case USE_QUERY:
 	case USE_STORED_SUMMARY:
 		return SV_KEEP_RECORDS;
 	default:

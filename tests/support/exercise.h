@@ -30,6 +30,7 @@ enum use_kind {
 	USE_TABLE,
 	USE_LISTING,
 	USE_EXPLAIN,
+	USE_QUERY,
 	USE_PRINT,
 	USE_EXPORT,
 	USE_RECORDS, /* the library's reader */
@@ -41,8 +42,8 @@ enum use_kind {
 struct use {
 	enum use_kind kind;
 	enum sv_form form;
-	/* The name of a table or an export, or a job to explain. For the viewer, lines: key names
-	 * with spaces between, or ':' and a command. */
+	/* The name of a table or an export, a query, or a job to explain. For the viewer, lines:
+	 * key names with spaces between, or ':' and a command. */
 	const char *detail;
 	int columns, rows; /* 0 for 80 by 24 */
 };

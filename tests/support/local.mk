@@ -13,6 +13,7 @@ tests_libsupport_a_SOURCES = \
 	tests/support/pty.c tests/support/pty.h \
 	tests/support/qemu_load.h \
 	tests/support/qemu_log.c tests/support/qemu_log.h \
+	tests/support/questions.c tests/support/questions.h \
 	tests/support/random.h \
 	tests/support/recording.c tests/support/recording.h \
 	tests/support/sanitizer.h \
