@@ -130,7 +130,7 @@ const struct option_entry option_table[] = {
 	  USE_ANY_REPORT, NULL },
 	{ SV_OPTION_INPUT_FORMAT, 0, "input-format", "NAME",
 	  "schedsim, litmus, chrome, qemu, linux or perfetto, where the content does not tell",
-	  "schedsim litmus chrome qemu linux", USE_ANY_REPORT, NULL },
+	  "schedsim litmus chrome qemu linux perfetto", USE_ANY_REPORT, NULL },
 	{ SV_OPTION_TIME_UNIT, 0, "time-unit", "UNIT",
 	  "s, ms, us, ns or a tick such as 10ms, for the trace's times", "s ms us ns",
 	  USE_ANY_REPORT, NULL },

@@ -98,6 +98,18 @@ static struct sv_inferred_job caught_up(const struct context *context, int64_t r
 	return before_ns ? or_as_early_as(job, release_ns - before_ns, SV_AMBIGUOUS_TIMER) : job;
 }
 
+/* A loop that rounds its sleeps, as Java's do, wakes a little before its grid. That shows when it
+ * slept for most of a period, and is not woken again for the release. */
+static bool is_early_release(const struct context *context, int64_t release_ns)
+{
+	const struct sv_wait *wait = context->wait, *next = context->next;
+	const int64_t period_ns = (int64_t)context->rhythm->grid.period_ns;
+
+	return release_ns - wait->to_ns < period_ns / 16 &&
+	       wait->to_ns - wait->from_ns > period_ns - period_ns / 4 &&
+	       (!next || next->to_ns > release_ns + period_ns / 2);
+}
+
 static struct sv_inferred_job by_grid(const struct context *context)
 {
 	const struct sv_rhythm *rhythm = context->rhythm;
@@ -114,7 +126,8 @@ static struct sv_inferred_job by_grid(const struct context *context)
 	if (wait->recorded)
 		return by_recorded_expiry(context, next_ns);
 	if (wait->to_ns < next_ns - rhythm->tolerance_ns)
-		return same_job;
+		return is_early_release(context, next_ns) ? released_at(wait, wait->to_ns)
+							  : same_job;
 	/* A wake-up just before a release ended a nap if the release itself then follows. */
 	if (wait->to_ns < next_ns - rhythm->jitter_ns && next && sv_wait_is_timed(next) &&
 	    (sv_is_brief(rhythm, next) || next->to_ns <= next_ns + rhythm->tolerance_ns) &&

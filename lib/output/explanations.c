@@ -76,6 +76,11 @@ static void add_words(struct report *report, int indent)
 
 static void add_details(struct report *report, const struct sv_explanation *explanation)
 {
+	/* A span has no parts, but has words on what it held. */
+	if (explanation->job.running_ns == SV_UNKNOWN && *explanation->running_text) {
+		sv_text_add(&report->words, explanation->running_text);
+		add_words(report, 2);
+	}
 	add_part(&report->text, "running", explanation->job.running_ns, explanation->running_text);
 	add_part(&report->text, "backlog", explanation->job.backlog_ns, explanation->backlog_text);
 	add_part(&report->text, "waiting", explanation->job.waiting_ns, explanation->waiting_text);

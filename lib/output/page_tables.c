@@ -29,11 +29,12 @@ static void add_task_label(struct sv_text *text, const struct sv_task_row *row, 
 		sv_text_add(text, rest);
 		return;
 	}
-	room -= (int)(strlen(".../") + strlen(id.text));
+	/* The id of a task that stands for spans is made up. */
+	room -= (int)(strlen(".../") + (row->has_slices ? strlen(id.text) : 0));
 	while (*rest && sv_next_printable(&rest, printable) &&
 	       (room -= sv_printable_width(printable)) >= 0)
 		sv_text_add(text, printable);
-	sv_text_format(text, ".../%s", id.text);
+	sv_text_format(text, row->has_slices ? ".../%s" : "...", id.text);
 }
 
 /* Writes out the page so far, and a title, and returns the writer of a table to go below. */
@@ -67,7 +68,8 @@ static void put_worst_task(struct sv_page *page, struct sv_row_writer *writer,
 		stat(task, task->min_slack_ns),
 		stat(task, task->response.median_ns),
 		stat(task, task->response.max_ns),
-		row->has_slices ? stat(task, task->waiting.max_ns) : SV_NOTHING,
+		row->has_slices || task->waiting.count ? stat(task, task->waiting.max_ns)
+						       : SV_NOTHING,
 	};
 
 	add_task_label(&page->line, row, page->label_room - 2 * row->estimated);

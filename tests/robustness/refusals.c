@@ -17,7 +17,7 @@ TEST(each_format_is_named)
 	static const char *const cases[][2] = {
 		{ "printf PERFFILE | gzip", "perf script" },
 		{ "for i in $(seq 20); do printf '\\n\\6\\100\\1\\62\\2\\20\\6'; done",
-		  "traceconv" },
+		  "no kernel events" },
 		{ "printf '\\301\\37\\374\\301\\0\\0\\0\\0'", "CTF" },
 		{ "echo '/* CTF 1.8 */'", "CTF" },
 		{ "printf '#version 2.2.0\\r\\n#creator x\\r\\n#timeScale us\\r\\n'", "BTF" },

@@ -103,7 +103,8 @@ static void add_tasks_in_trouble(struct sv_arranger *arranger, int64_t most)
 		const uint32_t task = lanes->ranked_tasks.items[i];
 
 		if (lanes->tasks.items[task].in_trouble && awaits_row(arranger, task) &&
-		    arranger->run->registry.tasks.items[task].has_slices) {
+		    (arranger->run->registry.tasks.items[task].has_slices ||
+		     arranger->run->track_store.job_timings.count)) {
 			sv_arrange_task(arranger, task);
 			most--;
 		}

@@ -3,6 +3,7 @@
 #include "analysis/causes/root.h"
 #include "analysis/explain/blame.h"
 #include "analysis/spans/jobs.h"
+#include "analysis/spans/stages.h"
 #include "ui/timeline/arranger.h"
 
 enum {
@@ -160,7 +161,23 @@ static bool find_root(const struct sv_arranger *arranger, const struct sv_job *j
 		sv_must(sv_find_root(arranger->run, job, root));
 	}
 	return (finding || job) && root->origin.task != SV_NONE &&
-	       !sv_run_hides_running(arranger->run, root->origin.task);
+	       (!sv_run_hides_running(arranger->run, root->origin.task) ||
+		(job && sv_is_recorded_job(arranger->run, job)));
+}
+
+/* Adds the threads that the stages of a span were on, each with its spans. */
+static void add_stage_threads(struct sv_arranger *arranger, struct sv_span_ref span)
+{
+	const struct sv_run *run = arranger->run;
+
+	for (const struct sv_span *stage = NULL; (stage = sv_next_stage(run, span, stage));) {
+		const uint32_t task = sv_idmap_find(&run->registry.task_ids, stage->number),
+			       track = sv_idmap_find(&arranger->doc->tracks.first_of_task, task);
+
+		add_standing_out(arranger, task);
+		if (track != SV_NONE && sv_drawn_at(arranger->doc, track)->rows.count)
+			sv_arrange_track(arranger, track);
+	}
 }
 
 bool sv_arrange_focus(struct sv_arranger *arranger, int64_t rows)
@@ -183,12 +200,23 @@ bool sv_arrange_focus(struct sv_arranger *arranger, int64_t rows)
 	lanes->victim = root.share.waker != SV_NONE ? root.share.waker : own->task;
 	lanes->focus_extent = span ? sv_span_extent(doc->run, *span) : sv_job_extent(doc, job);
 	arranger->explains = true;
-	add_standing_out(arranger, own->task);
-	if (span && sv_drawn_at(doc, span->track)->rows.count)
-		sv_arrange_track(arranger, span->track);
-	if (sv_is_stretch(own) || sv_run_judge(arranger->run, own).missed)
-		add_cause(arranger, &root, &waits);
-	add_processors_and_holders(arranger, own, rows, &waits);
+
+	const bool is_recorded = span && sv_timing_of_span(doc->run, *span);
+
+	if (!is_recorded)
+		add_standing_out(arranger, own->task);
+	for (uint32_t i = 0; span && i <= is_recorded; i++)
+		if (sv_drawn_at(doc, span->track + i)->rows.count &&
+		    !(i && sv_lane_is_queue(doc, SV_ROW(SV_LANE_SPANS, span->track + i))))
+			sv_arrange_track(arranger, span->track + i);
+	if (!sv_run_hides_running(doc->run, own->task)) {
+		add_standing_out(arranger, own->task);
+		if (sv_is_stretch(own) || sv_run_judge(arranger->run, own).missed)
+			add_cause(arranger, &root, &waits);
+		add_processors_and_holders(arranger, own, rows, &waits);
+	}
+	if (is_recorded)
+		add_stage_threads(arranger, *span);
 	arranger->explains = false;
 	sv_waits_free(&waits);
 	return true;

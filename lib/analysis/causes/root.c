@@ -227,6 +227,7 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 			  const struct sv_span_ref *typical, int64_t allowed_ns,
 			  struct sv_root *root)
 {
+	const struct sv_job_timing *timing = sv_timing_of_span(run, span);
 	struct sv_thread_stretch slow, usual;
 
 	if (!sv_find_grown_stretch(run, span, typical, &slow, &usual)) {
@@ -242,8 +243,10 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 			(double)(job.end_ns - job.release_ns) >
 				SV_USUAL_VARIATION * (double)(other->stop_ns - other->start_ns);
 
+		/* Beside a schedule, a stage that is no thread's is not known to be work. */
 		*root = root_by_length(&job,
-				       overran                      ? SV_ROOT_OVERRUN
+				       timing && !run->registry.info.hides_running ? SV_ROOT_UNKNOWN
+				       : overran                                   ? SV_ROOT_OVERRUN
 				       : own->stop_ns != SV_UNKNOWN ? SV_ROOT_OWN_WORK
 								    : SV_ROOT_UNKNOWN,
 				       allowed_ns);
@@ -251,7 +254,10 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 	}
 
 	const struct sv_job job = sv_job_of_thread_stretch(run, slow);
-	struct sv_usual medians = { 0 };
+	const int64_t release_ns = sv_span_extent(run, span).from_ns;
+	/* A typical job that lacks the wait to start did no work in it. */
+	struct sv_usual medians = { .count = timing && typical &&
+					     slow.range.to_ns - release_ns == timing->start_ns };
 
 	if (usual.task != SV_NONE) {
 		const struct sv_job peer = sv_job_of_thread_stretch(run, usual);
@@ -260,7 +266,7 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 		medians = (struct sv_usual){ 1, work.work_ns, work.asleep_ns, work.faults };
 	}
 	/* A stage has the time that the rest of its chain leaves it. */
-	if (allowed_ns != SV_UNKNOWN) {
+	if (allowed_ns != SV_UNKNOWN && !timing) {
 		const struct sv_span *whole = sv_track_store_span(&run->track_store, span);
 
 		allowed_ns =
@@ -277,11 +283,15 @@ static bool find_root_of_span_job(struct sv_run *run, const struct sv_job *job,
 
 	if (!sv_find_typical_span_job(run, job->task, &typical))
 		return false;
-	sv_find_root_of_span(run, *sv_span_of_job(run, job),
-			     typical ? sv_span_of_job(run, typical) : NULL, sv_allowed_ns(run, job),
+
+	const struct sv_span_ref *usual = sv_typical_span(run, job, typical);
+	const struct sv_job *first = sv_first_job_ahead(run, job, usual);
+
+	sv_find_root_of_span(run, *sv_span_of_job(run, first), usual, sv_allowed_ns(run, first),
 			     root);
 	if (root->origin.task == SV_NONE)
-		*root = root_by_length(job, root->share.cause, root->allowed_ns);
+		*root = root_by_length(first, root->share.cause, root->allowed_ns);
+	root->inherited = first != job;
 	return true;
 }
 

@@ -67,21 +67,21 @@ static bool is_unseen(const struct sv_run *run, uint32_t task, struct sv_range r
 	return false;
 }
 
-static bool follow_waker(const struct sv_run *run, const struct sv_sleep *sleep,
-			 struct sv_waits *waits, struct sv_blame_link *link)
+bool sv_follow_task(const struct sv_run *run, uint32_t index, struct sv_range range,
+		    struct sv_waits *waits, struct sv_blame_link *link)
 {
-	const struct sv_stored_task *task = sv_run_task(run, sleep->waker);
+	const struct sv_stored_task *task = sv_run_task(run, index);
 
 	*link = (struct sv_blame_link){
-		.task = sleep->waker,
-		.priority = most_urgent(task, sleep->range),
-		.boosted = sv_series_any(&task->counters[SV_COUNTER_BOOSTED], sleep->range),
-		.unseen = is_unseen(run, sleep->waker, sleep->range),
-		.running_ns = sv_lane_busy_ns(&task->lane, sleep->range),
+		.task = index,
+		.priority = most_urgent(task, range),
+		.boosted = sv_series_any(&task->counters[SV_COUNTER_BOOSTED], range),
+		.unseen = is_unseen(run, index, range),
+		.running_ns = sv_lane_busy_ns(&task->lane, range),
 	};
-	find_longest_sleep(task, sleep->range, &link->sleep, &link->blocked_ns);
-	link->waiting_ns = sv_range_length(sleep->range) - link->running_ns - link->blocked_ns;
-	if (!sv_analyse_task_waits(run, link->task, sleep->range, waits))
+	find_longest_sleep(task, range, &link->sleep, &link->blocked_ns);
+	link->waiting_ns = sv_range_length(range) - link->running_ns - link->blocked_ns;
+	if (!sv_analyse_task_waits(run, link->task, range, waits))
 		return false;
 	/* Beside one that matters, the brief ones are noise. */
 	while (link->interferer_count < SV_LINK_INTERFERERS &&
@@ -109,7 +109,7 @@ bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct 
 	while (sleep->waker != SV_NONE && blame->link_count < SV_MOST_LINKS) {
 		struct sv_blame_link *link = &blame->links[blame->link_count++];
 
-		if (!follow_waker(run, sleep, scratch, link))
+		if (!sv_follow_task(run, sleep->waker, sleep->range, scratch, link))
 			return false;
 		if (link->unseen ||
 		    link->blocked_ns <= sv_range_length(blame->sleep.range) / SMALL_PART) {

@@ -36,7 +36,9 @@ struct sv_blame {
 	size_t link_count;
 };
 
-/* `scratch` is used as sv_analyse_waits() uses it. False when memory runs out. */
+/* `scratch` is used as sv_analyse_waits() uses it. Both return false when memory runs out. */
+bool sv_follow_task(const struct sv_run *run, uint32_t index, struct sv_range range,
+		    struct sv_waits *waits, struct sv_blame_link *link);
 bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct sv_waits *scratch,
 		     struct sv_blame *blame);
 

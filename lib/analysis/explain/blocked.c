@@ -31,7 +31,7 @@ static void add_wakeup(struct sv_text *text, const struct sv_evidence *evidence,
 		sv_text_format(text, " by %s", label(evidence, sleep->waker));
 }
 
-static void add_waiting(struct sv_text *text, const struct sv_evidence *evidence,
+static void add_waiting(struct sv_text *text, const struct sv_run *run,
 			const struct sv_blame_link *link)
 {
 	sv_text_format(text, "waited %s", sv_duration(link->waiting_ns).text);
@@ -40,33 +40,64 @@ static void add_waiting(struct sv_text *text, const struct sv_evidence *evidence
 			       i == 0                            ? " behind "
 			       : i + 1 == link->interferer_count ? " and "
 								 : ", ",
-			       label(evidence, link->interferers[i].task));
-		sv_add_priority(text, evidence->run, link->interferers[i].priority,
+			       sv_run_label(run, link->interferers[i].task));
+		sv_add_priority(text, run, link->interferers[i].priority,
 				link->interferers[i].boosted);
 	}
+}
+
+/* `speed` may be NULL. Returns whether the task could be followed. */
+static bool add_states(struct sv_text *text, const struct sv_run *run,
+		       const struct sv_blame_link *link, const struct sv_speed *speed)
+{
+	sv_text_add(text, sv_run_label(run, link->task));
+	sv_add_priority(text, run, link->priority, link->boosted);
+	if (link->unseen) {
+		sv_text_add(text, " cannot be followed, since events were lost");
+		return false;
+	}
+	sv_text_format(text, " ran for %s", sv_duration(link->running_ns).text);
+	if (speed && !isnan(speed->mean_mhz))
+		sv_text_format(text, " at %s%s of %s MHz",
+			       speed->lowest_mhz < speed->highest_mhz ? "a mean " : "",
+			       sv_mhz(speed->mean_mhz).text, sv_mhz(speed->top_mhz).text);
+	if (link->waiting_ns > 0) {
+		sv_text_add(text, link->blocked_ns > 0 ? ", " : " and ");
+		add_waiting(text, run, link);
+	}
+	if (link->blocked_ns > 0)
+		sv_text_format(text, " and was blocked for %s", sv_duration(link->blocked_ns).text);
+	return true;
 }
 
 static void add_link(struct sv_text *text, const struct sv_evidence *evidence,
 		     const struct sv_blame_link *link)
 {
-	sv_text_format(text, " Meanwhile %s", label(evidence, link->task));
-	sv_add_priority(text, evidence->run, link->priority, link->boosted);
-	if (link->unseen) {
-		sv_text_add(text, " cannot be followed, since events were lost.");
-		return;
-	}
-	sv_text_format(text, " ran for %s", sv_duration(link->running_ns).text);
-	if (link->waiting_ns > 0) {
-		sv_text_add(text, link->blocked_ns > 0 ? ", " : " and ");
-		add_waiting(text, evidence, link);
-	}
-	if (link->blocked_ns > 0)
-		sv_text_format(text, " and was blocked for %s", sv_duration(link->blocked_ns).text);
-	if (link->sleep.woken) {
+	sv_text_add(text, " Meanwhile ");
+	if (add_states(text, evidence->run, link, NULL) && link->sleep.woken) {
 		sv_text_add(text, "; it was woken");
 		add_wakeup(text, evidence, &link->sleep);
 	}
 	sv_text_add(text, ".");
+}
+
+bool sv_add_thread_time(struct sv_text *text, const struct sv_run *run, uint32_t task,
+			struct sv_range range)
+{
+	const struct sv_job job = sv_job_of_stretch(run, task, range, range.from_ns);
+	const struct sv_work work = sv_measure_work(run, &job);
+	struct sv_waits scratch = { 0 };
+	struct sv_blame_link link;
+	const bool ok = sv_follow_task(run, task, range, &scratch, &link);
+
+	if (ok && add_states(text, run, &link, &work.speed) && link.sleep.woken)
+		sv_text_format(text, ", %suntil %s woke it",
+			       sv_range_length(link.sleep.range) < link.blocked_ns ? "longest "
+										   : "",
+			       link.sleep.waker == SV_NONE ? "an interrupt"
+							   : sv_run_label(run, link.sleep.waker));
+	sv_waits_free(&scratch);
+	return ok;
 }
 
 void sv_write_blocked(struct sv_text *text, const struct sv_evidence *evidence)

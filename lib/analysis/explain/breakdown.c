@@ -4,6 +4,7 @@
 #include "analysis/causes/words.h"
 #include "analysis/spans/children.h"
 #include "analysis/spans/jobs.h"
+#include "analysis/spans/stages.h"
 
 #include <string.h>
 
@@ -208,8 +209,10 @@ bool sv_break_down_span(struct sv_run *run, struct sv_span_ref span,
 			   .allowed_ns = allowed_ns },
 	};
 	sv_find_root_of_span(run, span, typical, allowed_ns, &root);
-	/* Where the scheduler is not to blame, the span's children tell more. */
-	if (root.origin.task == SV_NONE || root.share.state == SV_STATE_RUNNING)
+	/* Where the scheduler is not to blame, the span's children tell more; and a recorded job's
+	 * stages always do. */
+	if (root.origin.task == SV_NONE || sv_timing_of_span(run, span) ||
+	    root.share.state == SV_STATE_RUNNING)
 		return compare_children(run, span, typical, breakdown);
 	add_part(&breakdown->own,
 		 (struct sv_part){ SV_PART_WORK, root.origin.release_ns - extent.from_ns, "before",
@@ -226,10 +229,25 @@ static bool break_down_span_job(struct sv_run *run, const struct sv_job *job,
 {
 	const struct sv_job *typical;
 
-	return sv_find_typical_span_job(run, job->task, &typical) &&
-	       sv_break_down_span(run, *sv_span_of_job(run, job),
-				  typical && typical != job ? sv_span_of_job(run, typical) : NULL,
-				  sv_allowed_ns(run, job), breakdown);
+	struct sv_breakdown earlier;
+
+	if (!sv_find_typical_span_job(run, job->task, &typical))
+		return false;
+
+	const struct sv_span_ref *usual =
+		typical != job ? sv_typical_span(run, job, typical) : NULL;
+	const struct sv_job *first = sv_first_job_ahead(run, job, usual);
+
+	if (!sv_break_down_span(run, *sv_span_of_job(run, job), usual, sv_allowed_ns(run, job),
+				breakdown) ||
+	    (first != job && !sv_break_down_span(run, *sv_span_of_job(run, first), usual,
+						 sv_allowed_ns(run, first), &earlier)))
+		return false;
+	if (first != job) {
+		breakdown->origin = earlier.own;
+		breakdown->origin.job = first->number;
+	}
+	return true;
 }
 
 bool sv_break_down_job(struct sv_run *run, const struct sv_job *job, struct sv_breakdown *breakdown)

@@ -1,15 +1,19 @@
 #include "analysis/explain/span_growth.h"
 
+#include "analysis/explain/words.h"
 #include "analysis/metrics/stats.h"
 #include "analysis/spans/children.h"
 #include "analysis/spans/jobs.h"
 #include "analysis/spans/stages.h"
 
-#include <stdlib.h>
+#include <ctype.h>
+#include <inttypes.h>
 
 enum {
 	NAMED_IN_SUMMARY = 2,
 	NAMED_IN_DETAIL = 5,
+	NAMED_IN_STAGE = 3,
+	SMALL_PART = 20,
 };
 
 static int64_t length_of(const struct sv_job *job)
@@ -34,15 +38,6 @@ bool sv_find_span_cause(struct sv_run *run, const struct sv_job *job, enum sv_ca
 						  : SV_CAUSE_UNKNOWN;
 	*median_ns = typical ? length_of(typical) : SV_UNKNOWN;
 	return true;
-}
-
-static int compare_growth(const void *a, const void *b)
-{
-	const int order = sv_compare(sv_growth_ns(b), sv_growth_ns(a));
-
-	return order ? order
-		     : sv_compare(((const struct sv_child *)a)->name,
-				  ((const struct sv_child *)b)->name);
 }
 
 static const char *name_of(const struct sv_run *run, const struct sv_child *child)
@@ -104,46 +99,175 @@ static void add_stage_times(struct sv_text *text, const struct sv_run *run,
 			       i + 1 < children->list.count ? "" : ")");
 }
 
-static void add_opening(struct sv_text *text, const struct sv_run *run, const struct sv_job *job,
-			const struct sv_job *typical, const struct sv_children *children)
+static void add_own_length(struct sv_text *text, const struct sv_job *job)
 {
-	const struct sv_figure length = sv_duration(length_of(job));
+	sv_text_format(text,
+		       job->status == SV_JOB_FINISHED
+			       ? "It took %s"
+			       : "It was still open after %s, when the trace ended",
+		       sv_duration(length_of(job)).text);
+}
 
-	if (job->status != SV_JOB_FINISHED)
-		sv_text_format(text, "It was still open after %s, when the trace ended",
-			       length.text);
-	else
-		sv_text_format(text, "It took %s", length.text);
-	if (sv_next_stage(run, *sv_span_of_job(run, job), NULL))
-		add_stage_times(text, run, children);
+static bool add_typical_length(struct sv_text *text, const struct sv_job *job,
+			       const struct sv_job *typical)
+{
 	if (overran(job, typical))
 		sv_text_format(text, ", against %s for a typical one",
 			       sv_duration(length_of(typical)).text);
-	else if (job->status == SV_JOB_FINISHED)
+	return overran(job, typical);
+}
+
+static void add_opening(struct sv_text *text, const struct sv_run *run, const struct sv_job *job,
+			const struct sv_job *typical, const struct sv_children *children)
+{
+	add_own_length(text, job);
+	if (sv_next_stage(run, *sv_span_of_job(run, job), NULL))
+		add_stage_times(text, run, children);
+	if (!add_typical_length(text, job, typical) && job->status == SV_JOB_FINISHED)
 		sv_text_add(text, sv_run_task(run, job->task)->jobs.count > 1
 					  ? ", no more than is usual for it"
 					  : ", and is the only one of its name");
 }
 
-bool sv_write_span_growth(struct sv_run *run, const struct sv_job *job, struct sv_text *summary,
-			  struct sv_text *details)
+/* The spans that grew within a stage: the first as a clause, or a few as a sentence. */
+static bool add_spans_within(struct sv_text *text, const struct sv_run *run,
+			     const struct sv_span *stage, const struct sv_span_ref *typical,
+			     bool briefly)
 {
-	const struct sv_job *typical;
+	const struct sv_span *peer = sv_same_stage(run, typical, stage);
+	const int64_t least_ns =
+		(sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns) / SMALL_PART;
+	struct sv_children spans = { 0 };
+	const bool ok = sv_add_self_times(run, stage, SV_LATE_SPAN, &spans) &&
+			sv_add_self_times(run, peer, SV_TYPICAL_SPAN, &spans);
+
+	sv_sort_by_growth(&spans);
+	for (size_t i = 0; i < spans.list.count && i < (briefly ? 1 : NAMED_IN_STAGE) &&
+			   sv_growth_ns(&spans.list.items[i]) > least_ns;
+	     i++) {
+		const struct sv_child *span = &spans.list.items[i];
+
+		if (briefly)
+			sv_text_format(text, ", of which %s in %s",
+				       sv_duration(sv_growth_ns(span)).text, name_of(run, span));
+		else
+			sv_text_format(text, "%s%s %s",
+				       i ? ", " : " Self times: ", name_of(run, span),
+				       sv_duration(span->time_ns[SV_LATE_SPAN]).text);
+		if (!briefly && span->time_ns[SV_TYPICAL_SPAN])
+			sv_text_format(text, " (usually %s)",
+				       sv_duration(span->time_ns[SV_TYPICAL_SPAN]).text);
+	}
+	if (!briefly && spans.list.count && sv_growth_ns(spans.list.items) > least_ns)
+		sv_text_add(text, ".");
+	sv_children_free(&spans);
+	return ok;
+}
+
+bool sv_add_grown_stage(struct sv_text *text, struct sv_run *run, const struct sv_job *job)
+{
+	const struct sv_job *model;
+
+	if (!sv_find_typical_span_job(run, job->task, &model))
+		return false;
+
+	const struct sv_span_ref *typical = sv_typical_span(run, job, model);
+	const struct sv_job *first = sv_first_job_ahead(run, job, typical);
+	const struct sv_span *stage = sv_grown_stage(run, *sv_span_of_job(run, first), typical);
+
+	if (!stage) {
+		sv_text_add(text, "the trace does not show its stages");
+		return true;
+	}
+
+	const struct sv_span *peer = sv_same_stage(run, typical, stage);
+	const int64_t length_ns = sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns,
+		      usual_ns = peer ? peer->stop_ns - peer->start_ns : 0;
+	const bool grew = peer && length_ns > usual_ns;
+
+	if (first != job)
+		sv_text_format(text, "it started %s late behind %s%" PRIu32 ", in which ",
+			       sv_duration(job->start_ns - job->release_ns).text,
+			       first + 1 == job ? "job " : "a backlog from job ", first->number);
+	sv_text_format(text, "%s %s %s", sv_names_text(&run->track_store.names, stage->name),
+		       grew ? "grew by" : "took",
+		       sv_duration(length_ns - (grew ? usual_ns : 0)).text);
+	return add_spans_within(text, run, stage, typical, true);
+}
+
+static bool add_stage(struct sv_text *text, const struct sv_run *run, struct sv_span_ref whole,
+		      const struct sv_span *stage, const struct sv_span_ref *typical)
+{
+	const struct sv_thread_stretch stretch = sv_stretch_of_stage(run, whole, stage);
+	const struct sv_span *peer = sv_same_stage(run, typical, stage);
+	const char *const name = sv_names_text(&run->track_store.names, stage->name);
+
+	sv_begin_sentence(text);
+	sv_text_format(text, "%c%s took %s", *name ? toupper((unsigned char)*name) : '-',
+		       name + (*name != '\0'), sv_duration(sv_range_length(stretch.range)).text);
+	if (peer)
+		sv_text_format(text, " (usually %s)",
+			       sv_duration(peer->stop_ns - peer->start_ns).text);
+	if (stretch.task != SV_NONE) {
+		sv_text_add(text, ": ");
+		if (!sv_add_thread_time(text, run, stretch.task, stretch.range))
+			return false;
+	}
+	sv_text_add(text, ".");
+	return add_spans_within(text, run, stage, typical, false);
+}
+
+/* Of a job that the trace records. A stage that was a small part of it is left out. */
+static bool write_stages(struct sv_run *run, const struct sv_job *job, const struct sv_job *model,
+			 struct sv_text *summary, struct sv_text *details)
+{
+	const struct sv_span_ref whole = *sv_span_of_job(run, job),
+				 *typical = sv_typical_span(run, job, model);
+	const uint32_t remark = sv_timing_of_span(run, whole)->remark;
+	bool ok = true;
+
+	add_own_length(summary, job);
+	add_typical_length(summary, job, model);
+	sv_text_add(summary, ": ");
+	for (const struct sv_span *stage = NULL; ok && (stage = sv_next_stage(run, whole, stage));)
+		ok = sv_span_end(stage, job->end_ns) - stage->start_ns <
+			     length_of(job) / SMALL_PART ||
+		     add_stage(details, run, whole, stage, typical);
+	if (remark != SV_NONE) {
+		sv_begin_sentence(details);
+		sv_text_add(details, sv_names_text(&run->track_store.names, remark));
+	}
+	return ok && sv_add_grown_stage(summary, run, job);
+}
+
+static bool write_children(struct sv_run *run, const struct sv_job *job,
+			   const struct sv_job *typical, struct sv_text *summary,
+			   struct sv_text *details)
+{
 	struct sv_children children = { 0 };
-	bool ok = sv_find_typical_span_job(run, job->task, &typical) &&
-		  sv_add_children(run, *sv_span_of_job(run, job), SV_LATE_SPAN, &children);
+	bool ok = sv_add_children(run, *sv_span_of_job(run, job), SV_LATE_SPAN, &children);
 	const bool compared = ok && children.list.count && overran(job, typical);
 
 	ok = ok && (!compared || sv_add_children(run, *sv_span_of_job(run, typical),
 						 SV_TYPICAL_SPAN, &children));
 	if (ok) {
 		add_opening(summary, run, job, typical, &children);
-		SV_SORT(children.list, compare_growth);
+		sv_sort_by_growth(&children);
 		add_leaders(summary, run, &children, compared, ": ");
 		add_details(details, run, &children, compared);
 	}
 	sv_children_free(&children);
-	return ok && !summary->failed && !details->failed;
+	return ok;
+}
+
+bool sv_write_span_growth(struct sv_run *run, const struct sv_job *job, struct sv_text *summary,
+			  struct sv_text *details)
+{
+	const struct sv_job *typical;
+
+	return sv_find_typical_span_job(run, job->task, &typical) &&
+	       (sv_is_recorded_job(run, job) ? write_stages : write_children)(run, job, typical,
+									      summary, details);
 }
 
 bool sv_add_grown_children(struct sv_text *text, const struct sv_run *run, struct sv_span_ref span,
@@ -153,7 +277,7 @@ bool sv_add_grown_children(struct sv_text *text, const struct sv_run *run, struc
 	const bool ok = sv_add_children(run, span, SV_LATE_SPAN, &children) &&
 			sv_add_children(run, typical, SV_TYPICAL_SPAN, &children);
 
-	SV_SORT(children.list, compare_growth);
+	sv_sort_by_growth(&children);
 	if (ok)
 		add_leaders(text, run, &children, true, before);
 	sv_children_free(&children);

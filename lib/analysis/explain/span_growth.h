@@ -14,5 +14,7 @@ bool sv_write_span_growth(struct sv_run *run, const struct sv_job *job, struct s
 /* "Layout grew by 20 ms", after `before`; or nothing, for a span without children. */
 bool sv_add_grown_children(struct sv_text *text, const struct sv_run *run, struct sv_span_ref span,
 			   struct sv_span_ref typical, const char *before);
+/* Of a recorded job: "layout grew by 9 ms, of which 7 ms in measure". */
+bool sv_add_grown_stage(struct sv_text *text, struct sv_run *run, const struct sv_job *job);
 
 #endif

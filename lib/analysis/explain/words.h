@@ -15,6 +15,10 @@ void sv_write_blocked(struct sv_text *text, const struct sv_evidence *evidence);
 void sv_write_backlog(struct sv_text *text, const struct sv_evidence *evidence,
 		      const char *first_cause);
 
+/* "ui (nice 0) ran for 2 ms at 600 of 1800 MHz, and ...". False when memory runs out. */
+bool sv_add_thread_time(struct sv_text *text, const struct sv_run *run, uint32_t task,
+			struct sv_range range);
+
 /* What those files share. */
 void sv_begin_sentence(struct sv_text *text);
 /* A time, as finely as the job's length calls for. */

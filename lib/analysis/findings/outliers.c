@@ -100,7 +100,12 @@ static void note_job(struct sv_task_outliers *task, const struct sv_job *job)
 
 bool sv_add_span_job_outlier(struct sv_task_outliers *task, const struct sv_job *job)
 {
-	note_job(task, job);
+	/* Where only some have deadlines, the others cannot be the latest. */
+	if (job->deadline_ns != SV_UNKNOWN && task->latest_job.deadline_ns == SV_UNKNOWN)
+		task->has_jobs = false;
+	if (job->deadline_ns != SV_UNKNOWN || !task->has_jobs ||
+	    task->latest_job.deadline_ns == SV_UNKNOWN)
+		note_job(task, job);
 	return job->status != SV_JOB_FINISHED ||
 	       add_time(&task->responses, (struct sv_range){ job->release_ns, job->end_ns });
 }

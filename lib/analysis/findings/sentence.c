@@ -3,6 +3,7 @@
 #include "analysis/causes/tally.h"
 #include "analysis/causes/words.h"
 #include "analysis/explain/span_growth.h"
+#include "analysis/spans/jobs.h"
 
 #include <math.h>
 
@@ -120,9 +121,8 @@ static void add_symptom(struct sv_text *text, const struct sv_run *run,
 	}
 }
 
-bool sv_write_finding(struct sv_text *text, const struct sv_run *run,
-		      const struct sv_symptom *symptom, const struct sv_occurrences *all,
-		      const struct sv_group *group)
+bool sv_write_finding(struct sv_text *text, struct sv_run *run, const struct sv_symptom *symptom,
+		      const struct sv_occurrences *all, const struct sv_group *group)
 {
 	const char *const in_worst = group->count > 1 ? "; in the worst, " : ": ";
 	bool ok = true;
@@ -134,6 +134,12 @@ bool sv_write_finding(struct sv_text *text, const struct sv_run *run,
 	add_symptom(text, run, symptom, all, group);
 	if (group->worst && group->root.origin.task == SV_NONE) {
 		ok = sv_add_grown_children(text, run, group->worst->span, all->typical, in_worst);
+	} else if (group->worst && group->root.origin.task == group->worst->job.task &&
+		   sv_is_recorded_job(run, &group->worst->job)) {
+		sv_text_add(text, in_worst);
+		ok = sv_add_grown_stage(
+			text, run,
+			sv_run_job(run, group->worst->job.task, group->worst->job.number));
 	} else if (group->worst) {
 		sv_text_add(text, group->mixed ? in_worst : ": ");
 		if (group->root.origin.task != group->worst->job.task)

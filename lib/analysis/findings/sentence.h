@@ -17,8 +17,7 @@ struct sv_group {
 };
 
 /* False when memory runs out. */
-bool sv_write_finding(struct sv_text *text, const struct sv_run *run,
-		      const struct sv_symptom *symptom, const struct sv_occurrences *all,
-		      const struct sv_group *group);
+bool sv_write_finding(struct sv_text *text, struct sv_run *run, const struct sv_symptom *symptom,
+		      const struct sv_occurrences *all, const struct sv_group *group);
 
 #endif

@@ -62,6 +62,9 @@ static struct sv_symptom of_misses(const struct sv_run *run, const struct sv_tas
 		symptom_of(SV_FINDING_MISS, task, task->figures.deadline_misses);
 	const struct sv_job *job = &outliers->latest_job;
 
+	if (!task->has_slices && outliers->has_jobs && job->deadline_ns != SV_UNKNOWN &&
+	    symptom.scale_ns == NO_PERIOD_NS)
+		symptom.scale_ns = sv_max(1, job->deadline_ns - job->release_ns);
 	if (outliers->has_jobs && sv_run_judge(run, job).missed)
 		place(&symptom, (struct sv_range){ job->release_ns, job->end_ns },
 		      job->end_ns - sv_run_judge(run, job).miss_ns);

@@ -111,7 +111,8 @@ static bool add_task(struct work *work, uint32_t index)
 		.has_slices = registry->tasks.items[index].has_slices,
 		.index = index,
 		.estimated = sums.estimated > 0,
-		.lacks_deadlines = verdicts.with_deadline < jobs,
+		.lacks_deadlines = verdicts.with_deadline < jobs &&
+ (registry->tasks.items[index].has_slices || !task->has_own_deadlines),
 		.has_own_deadlines = task->has_own_deadlines,
 	};
 

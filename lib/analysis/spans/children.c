@@ -5,19 +5,21 @@
 #include "model/job_tracks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-	LONG_RUN = 256
+	LONG_RUN = 256,
+	MOST_SPANS_BACK = 65536,
 };
 
-static bool add_child(struct sv_children *children, uint32_t name, enum sv_span_side side,
-		      int64_t time_ns)
+static bool add_keyed(struct sv_children *children, uint32_t key, uint32_t name,
+		      enum sv_span_side side, int64_t time_ns)
 {
-	uint32_t index = sv_idmap_find(&children->by_name, name);
+	uint32_t index = sv_idmap_find(&children->by_name, key);
 
 	if (index >= children->list.count) {
 		index = (uint32_t)children->list.count;
-		if (!sv_idmap_put(&children->by_name, name, index) ||
+		if (!sv_idmap_put(&children->by_name, key, index) ||
 		    !SV_APPEND(children->list, (struct sv_child){ .name = name }))
 			return false;
 	}
@@ -28,6 +30,12 @@ static bool add_child(struct sv_children *children, uint32_t name, enum sv_span_
 		sv_min(SV_TIME_LIMIT_NS - 1 - time_ns, child->time_ns[side]) + time_ns;
 	child->calls[side]++;
 	return true;
+}
+
+static bool add_child(struct sv_children *children, uint32_t name, enum sv_span_side side,
+		      int64_t time_ns)
+{
+	return add_keyed(children, name, name, side, time_ns);
 }
 
 /* The index of the parent's next child after a span, or the count. With `leap`, a long run of
@@ -97,8 +105,80 @@ bool sv_add_children(const struct sv_run *run, struct sv_span_ref ref, enum sv_s
 	return add_child(children, SV_NONE, side, parent->self_ns);
 }
 
+static const struct sv_track *thread_track(const struct sv_track_store *store, uint32_t thread)
+{
+	const struct sv_figure id = sv_plain_integer(thread);
+
+	for (size_t i = 0; i < store->tracks.count; i++)
+		if (store->tracks.items[i].kind == SV_TRACK_THREAD &&
+		    strcmp(store->tracks.items[i].heading.id, id.text) == 0)
+			return &store->tracks.items[i];
+	return NULL;
+}
+
+/* Android ends the names of some spans with the number of their frame. */
+static bool add_by_stem(const struct sv_run *run, struct sv_children *children, uint32_t name,
+			enum sv_span_side side, int64_t time_ns)
+{
+	const char *const text = sv_names_text(&run->track_store.names, name), *const space =
+										       strrchr(text,
+											       ' ');
+	const bool numbered = space && !space[1 + strspn(space + 1, "0123456789")];
+	const uint32_t stem = sv_names_add(&children->stems, text,
+					   numbered ? (size_t)(space - text) : strlen(text));
+
+	return stem != SV_NONE && add_keyed(children, stem, name, side, time_ns);
+}
+
+bool sv_add_self_times(const struct sv_run *run, const struct sv_span *stage,
+		       enum sv_span_side side, struct sv_children *children)
+{
+	const struct sv_track *track =
+		stage ? thread_track(&run->track_store, stage->number) : NULL;
+
+	if (!track)
+		return true;
+
+	const struct sv_range range = { stage->start_ns,
+					sv_span_end(stage, run->registry.info.end_ns) };
+	const struct sv_span *const spans = track->spans.items;
+	size_t at = sv_span_seek(track, range.from_ns);
+
+	/* Spans that began earlier may still be open. */
+	for (size_t back = 0; back < MOST_SPANS_BACK && at && spans[--at].depth; back++)
+		;
+	for (; at < track->spans.count && spans[at].start_ns < range.to_ns; at++) {
+		int64_t self_ns = sv_range_overlap(range, spans[at].start_ns, spans[at].stop_ns);
+
+		for (size_t child = at;
+		     self_ns > 0 &&
+		     (child = next_child(track, &spans[at], child, true)) < track->spans.count &&
+		     spans[child].start_ns < range.to_ns;)
+			self_ns -= sv_range_overlap(range, spans[child].start_ns,
+						    spans[child].stop_ns);
+		if (self_ns > 0 && !add_by_stem(run, children, spans[at].name, side, self_ns))
+			return false;
+	}
+	return true;
+}
+
+static int compare_growth(const void *a, const void *b)
+{
+	const int order = sv_compare(sv_growth_ns(b), sv_growth_ns(a));
+
+	return order ? order
+		     : sv_compare(((const struct sv_child *)a)->name,
+				  ((const struct sv_child *)b)->name);
+}
+
+void sv_sort_by_growth(struct sv_children *children)
+{
+	SV_SORT(children->list, compare_growth);
+}
+
 void sv_children_free(struct sv_children *children)
 {
 	free(children->list.items);
 	sv_idmap_free(&children->by_name);
+	sv_names_free(&children->stems);
 }

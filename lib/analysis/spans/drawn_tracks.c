@@ -141,7 +141,10 @@ static int compare_tracks(const void *left, const void *right, void *context)
 
 	const int order = compare_headings(&a->heading, &b->heading);
 
-	return order ? order : sv_compare(a->kind, b->kind);
+	/* Jobs come before their stages. */
+	if (order || a->kind == SV_TRACK_JOBS || b->kind == SV_TRACK_JOBS)
+		return order ? order : (b->kind == SV_TRACK_JOBS) - (a->kind == SV_TRACK_JOBS);
+	return sv_compare(a->kind, b->kind);
 }
 
 static bool chain_to_owner(struct sv_drawn_tracks *tracks, const struct sv_track *track,

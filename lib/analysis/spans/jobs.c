@@ -423,6 +423,13 @@ const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct 
 	return &own->spans.items[job->number - 1 - own->retired].ref;
 }
 
+bool sv_is_recorded_job(const struct sv_run *run, const struct sv_job *job)
+{
+	const struct sv_span_ref *span = job->task == SV_NONE ? NULL : sv_span_of_job(run, job);
+
+	return span && sv_timing_of_span(run, *span);
+}
+
 const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref)
 {
 	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
@@ -440,29 +447,54 @@ const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref
 	return NULL;
 }
 
+/* A trace's own deadlines say what is normal, even if few jobs meet them. */
+static int fitness(const struct sv_job *job)
+{
+	const bool in_time = !sv_judge(job, SV_UNKNOWN).missed;
+
+	return job->status != SV_JOB_FINISHED
+		       ? 0
+		       : 1 + in_time + (in_time && job->deadline_ns != SV_UNKNOWN);
+}
+
 bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct sv_job **typical)
 {
 	const struct sv_stored_task *task = sv_run_task(run, index);
+	const struct sv_job *const jobs = task->jobs.items;
 	uint32_t *number = &run->span_tasks.items[index].typical_job;
 	struct sv_times times = { 0 };
+	int best = 1;
 	bool ok = true;
 
+	for (size_t i = 0; !*number && i < task->jobs.count; i++)
+		best = (int)sv_max(best, fitness(&jobs[i]));
 	for (size_t i = 0; !*number && ok && i < task->jobs.count; i++)
-		ok = task->jobs.items[i].status != SV_JOB_FINISHED ||
-		     SV_APPEND(times.list,
-			       task->jobs.items[i].end_ns - task->jobs.items[i].release_ns);
+		ok = fitness(&jobs[i]) < best ||
+		     SV_APPEND(times.list, jobs[i].end_ns - jobs[i].release_ns);
 	ok = ok && sv_times_sort(&times);
 	for (size_t i = 0; !*number && ok && times.list.count; i++)
-		if (task->jobs.items[i].status == SV_JOB_FINISHED &&
-		    task->jobs.items[i].end_ns - task->jobs.items[i].release_ns ==
+		if (fitness(&jobs[i]) == best &&
+		    jobs[i].end_ns - jobs[i].release_ns ==
 			    times.list.items[(times.list.count - 1) / 2])
-			*number = task->jobs.items[i].number;
+			*number = jobs[i].number;
 	sv_times_free(&times);
 	/* No job has this number, so the search is not made again. */
 	if (ok && !*number)
 		*number = SV_NONE;
 	*typical = sv_run_job(run, index, *number);
 	return ok;
+}
+
+/* Nothing has grown in a recorded job that is no longer than the typical one. */
+const struct sv_span_ref *sv_typical_span(const struct sv_run *run, const struct sv_job *job,
+					  const struct sv_job *typical)
+{
+	const struct sv_span_ref *span = typical ? sv_span_of_job(run, typical) : NULL;
+
+	return span && typical->end_ns - typical->release_ns >= job->end_ns - job->release_ns &&
+			       sv_timing_of_span(run, *span)
+		       ? NULL
+		       : span;
 }
 
 void sv_span_jobs_free(struct sv_run *run)

@@ -1,7 +1,12 @@
 #include "analysis/spans/stages.h"
 
 #include "analysis/causes/work.h"
+#include "analysis/spans/jobs.h"
 #include "model/job_tracks.h"
+
+enum {
+	LONGEST_BACKLOG = 256 /* that is followed to its start */
+};
 
 static const struct sv_thread_stretch no_stretch = { .task = SV_NONE };
 
@@ -85,27 +90,68 @@ struct sv_job sv_job_of_thread_stretch(const struct sv_run *run, struct sv_threa
 	return job;
 }
 
+static int64_t length_of(const struct sv_run *run, const struct sv_span *stage)
+{
+	return stage ? sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns : 0;
+}
+
+const struct sv_span *sv_grown_stage(const struct sv_run *run, struct sv_span_ref whole,
+				     const struct sv_span_ref *typical)
+{
+	const struct sv_span *grown = NULL;
+	int64_t most_ns = INT64_MIN;
+
+	for (const struct sv_span *stage = NULL; (stage = sv_next_stage(run, whole, stage));) {
+		const int64_t growth_ns =
+			length_of(run, stage) - length_of(run, sv_same_stage(run, typical, stage));
+
+		if (growth_ns > most_ns) {
+			most_ns = growth_ns;
+			grown = stage;
+		}
+	}
+	return grown;
+}
+
 bool sv_find_grown_stretch(const struct sv_run *run, struct sv_span_ref span,
 			   const struct sv_span_ref *typical, struct sv_thread_stretch *grown,
 			   struct sv_thread_stretch *usual)
 {
-	int64_t most_ns = INT64_MIN;
+	const struct sv_span *stage = sv_grown_stage(run, span, typical);
 
-	*grown = on_own_thread(run, &span);
-	*usual = on_own_thread(run, typical);
-	for (const struct sv_span *stage = NULL; (stage = sv_next_stage(run, span, stage));) {
-		const struct sv_thread_stretch own = sv_stretch_of_stage(run, span, stage),
-					       other = typical ? sv_stretch_of_stage(
-									 run, *typical,
-									 sv_same_stage(run, typical,
-										       stage))
-							       : no_stretch;
-
-		if (sv_range_length(own.range) - sv_range_length(other.range) > most_ns) {
-			most_ns = sv_range_length(own.range) - sv_range_length(other.range);
-			*grown = own;
-			*usual = other;
-		}
-	}
+	*grown = stage ? sv_stretch_of_stage(run, span, stage) : on_own_thread(run, &span);
+	*usual = stage && typical
+			 ? sv_stretch_of_stage(run, *typical, sv_same_stage(run, typical, stage))
+			 : on_own_thread(run, typical);
 	return grown->task != SV_NONE;
+}
+
+/* The job before, if this one's wait to start is what grew, and that job held its thread for most
+ * of it. */
+static const struct sv_job *job_ahead(const struct sv_run *run, const struct sv_job *job,
+				      const struct sv_span_ref *typical)
+{
+	const struct sv_span *wait = sv_grown_stage(run, *sv_span_of_job(run, job), typical);
+	const struct sv_job *earlier = sv_run_job(run, job->task, job->number - 1);
+	int64_t held_ns = 0;
+
+	if (!wait || !earlier || job->start_ns == SV_UNKNOWN || wait->stop_ns != job->start_ns)
+		return NULL;
+	for (const struct sv_span *stage = NULL;
+	     (stage = sv_next_stage(run, *sv_span_of_job(run, earlier), stage));)
+		if (stage->number == wait->number)
+			held_ns += sv_range_overlap(
+				(struct sv_range){ wait->start_ns, wait->stop_ns }, stage->start_ns,
+				stage->start_ns + length_of(run, stage));
+	return held_ns > length_of(run, wait) / 2 ? earlier : NULL;
+}
+
+const struct sv_job *sv_first_job_ahead(const struct sv_run *run, const struct sv_job *job,
+					const struct sv_span_ref *typical)
+{
+	const struct sv_job *ahead;
+
+	for (int i = 0; i < LONGEST_BACKLOG && (ahead = job_ahead(run, job, typical)); i++)
+		job = ahead;
+	return job;
 }

@@ -23,11 +23,17 @@ struct sv_thread_stretch sv_stretch_of_stage(const struct sv_run *run, struct sv
 /* A job with no number, for a stretch that has a task. */
 struct sv_job sv_job_of_thread_stretch(const struct sv_run *run, struct sv_thread_stretch stretch);
 
+/* The stage that grew the most against a typical span's, or with NULL the longest; or NULL. */
+const struct sv_span *sv_grown_stage(const struct sv_run *run, struct sv_span_ref whole,
+				     const struct sv_span_ref *typical);
 /* Sets `grown` to the span's time on its thread, or to its stage that grew the most against
  * the typical one, which may be NULL. `usual` is the same of that one, or has no task. False if the
  * trace does not show when the thread ran. */
 bool sv_find_grown_stretch(const struct sv_run *run, struct sv_span_ref span,
 			   const struct sv_span_ref *typical, struct sv_thread_stretch *grown,
 			   struct sv_thread_stretch *usual);
+/* The first job of the backlog that held up the start of a job that is a span, or else that job. */
+const struct sv_job *sv_first_job_ahead(const struct sv_run *run, const struct sv_job *job,
+					const struct sv_span_ref *typical);
 
 #endif

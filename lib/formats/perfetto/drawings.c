@@ -14,8 +14,11 @@ struct sv_perfetto_drawing {
 /* A thread that draws frames. */
 struct sv_perfetto_drawer {
 	uint32_t drawing;   /* that it is at work on, or SV_NONE */
-	uint32_t depth;     /* of RenderThread's open spans, from that of its drawing in */
-	int64_t render_tid; /* of a main thread that has woken one; or 0 */
+	int64_t render_tid; /* of a main thread: the RenderThread that it last woke, or 0 */
+	bool has_handed_over;
+	uint32_t depth;   /* of a RenderThread's open spans, from that of its drawing in */
+	int64_t slept_ns; /* when it last did */
+	bool asleep;
 };
 
 static int64_t key_of(int64_t pid, uint64_t token)
@@ -96,6 +99,8 @@ static bool take_begin(struct sv_perfetto_drawings *drawings, const struct sv_li
 	if (!thread)
 		return false;
 	*(renders ? &drawing->render_tid : &drawing->main_tid) = (uint32_t)event->tid;
+	if (!renders && !drawing->is_marked)
+		drawing->handed_ns = SV_UNKNOWN;
 	if (renders) {
 		drawing->handed_ns = drawing->is_marked ? drawing->handed_ns : time_ns;
 		drawing->is_marked = true;
@@ -122,63 +127,141 @@ static bool take_marker(struct sv_perfetto_drawings *drawings, const struct sv_l
 	return take_begin(drawings, event, time_ns);
 }
 
-static void take_wakeup(struct sv_perfetto_drawings *drawings, const struct sv_linux_event *event,
+/* With no markers, RenderThread is taken to have finished a drawing when it last went to sleep. */
+static void stop_rendering(struct sv_perfetto_drawings *drawings, struct sv_perfetto_drawer *thread,
+			   int64_t time_ns)
+{
+	struct sv_perfetto_drawing *drawing =
+		thread->drawing == SV_NONE ? NULL : &drawings->list.items[thread->drawing];
+
+	if (drawing && !drawing->is_marked) {
+		drawing->rendered_ns =
+			thread->slept_ns > drawing->handed_ns ? thread->slept_ns : time_ns;
+		thread->drawing = SV_NONE;
+	}
+}
+
+static void hand_over(struct sv_perfetto_drawings *drawings, struct sv_perfetto_drawer *owner,
+		      struct sv_perfetto_drawer *render, int64_t time_ns)
+{
+	struct sv_perfetto_drawing *drawing = &drawings->list.items[owner->drawing];
+
+	owner->has_handed_over = true;
+	if (drawing->is_marked || render->depth)
+		return;
+	stop_rendering(drawings, render, time_ns);
+	*drawing = (struct sv_perfetto_drawing){ drawing->main_tid, (uint32_t)owner->render_tid,
+						 time_ns, SV_UNKNOWN, false };
+	render->drawing = owner->drawing;
+}
+
+/* A waking with no flags may be an interrupt's, so the process tree has a say. */
+static bool take_wakeup(struct sv_perfetto_drawings *drawings, const struct sv_linux_event *event,
 			int64_t time_ns)
 {
 	static const char name[] = "RenderThread";
 	const struct sv_linux_task *task = &event->wakeup.task;
-	struct sv_perfetto_drawer *waker = known_thread(drawings, event->tid);
-	const struct sv_perfetto_drawer *woken = known_thread(drawings, task->tid);
+	struct sv_perfetto_drawer *waker = known_thread(drawings, event->tid),
+				  *woken = known_thread(drawings, task->tid);
 
-	if (waker && !waker->render_tid && task->comm.length == strlen(name) &&
-	    memcmp(task->comm.at, name, strlen(name)) == 0)
-		waker->render_tid = task->tid;
-	if (!woken || woken->drawing == SV_NONE || !woken->render_tid ||
-	    woken->render_tid != event->tid)
-		return;
+	if (woken)
+		woken->asleep = false;
+	if (!waker || event->context >= SV_LINUX_IN_SOFTIRQ)
+		return true;
+	if (woken && woken->drawing != SV_NONE && woken->render_tid &&
+	    woken->render_tid == event->tid)
+		hand_over(drawings, woken, waker, time_ns);
+	if (task->comm.length != strlen(name) || memcmp(task->comm.at, name, strlen(name)) != 0)
+		return true;
 
-	struct sv_perfetto_drawing *drawing = &drawings->list.items[woken->drawing];
+	const struct sv_perfetto_task *known =
+		sv_perfetto_task(&drawings->survey->threads, task->tid);
 
-	if (!drawing->is_marked) {
-		drawing->render_tid = (uint32_t)event->tid;
-		drawing->handed_ns = time_ns;
+	if (known ? known->pid != event->tid : waker->has_handed_over)
+		return true;
+	waker->render_tid = task->tid;
+	return find_thread(drawings, task->tid) != NULL;
+}
+
+static void take_switch(struct sv_perfetto_drawings *drawings, const struct sv_linux_switch *change,
+			int64_t time_ns)
+{
+	struct sv_perfetto_drawer *thread = known_thread(drawings, change->prev.tid);
+
+	if (!drawings->has_switches)
+		drawings->switched.from_ns = time_ns;
+	drawings->has_switches = true;
+	drawings->switched.to_ns = time_ns;
+	if (thread && change->prev_state == SV_LINUX_INTERRUPTIBLE) {
+		thread->slept_ns = time_ns;
+		thread->asleep = true;
 	}
+	if ((thread = known_thread(drawings, change->next.tid)))
+		thread->asleep = false;
 }
 
 bool sv_perfetto_watch_kernel(struct sv_perfetto_drawings *drawings,
 			      const struct sv_linux_event *event, int64_t time_ns)
 {
-	if (event->kind == SV_LINUX_MARKER)
-		return take_marker(drawings, event, time_ns);
-	if (event->kind != SV_LINUX_WAKING && event->kind != SV_LINUX_WAKEUP)
-		return true;
-	drawings->has_wakeups = true;
-	if (event->context < SV_LINUX_IN_SOFTIRQ)
-		take_wakeup(drawings, event, time_ns);
-	return true;
+	if (event->kind == SV_LINUX_SWITCH)
+		take_switch(drawings, &event->sched_switch, time_ns);
+	if (event->kind == SV_LINUX_WAKING || event->kind == SV_LINUX_WAKEUP)
+		return take_wakeup(drawings, event, time_ns);
+	return event->kind != SV_LINUX_MARKER || take_marker(drawings, event, time_ns);
 }
 
-bool sv_perfetto_begin_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token)
+/* A frame that starts while the main thread sleeps is one of RenderThread's own animations. */
+bool sv_perfetto_begin_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token,
+			       int64_t time_ns)
 {
-	const struct sv_perfetto_drawing *drawing = find_drawing(drawings, key_of(pid, token));
-	struct sv_perfetto_drawer *thread = drawing ? find_thread(drawings, pid) : NULL;
+	struct sv_perfetto_drawing *drawing = find_drawing(drawings, key_of(pid, token));
+	struct sv_perfetto_drawer *owner = drawing ? find_thread(drawings, pid) : NULL;
 
-	if (thread)
-		thread->drawing = (uint32_t)(drawing - drawings->list.items);
-	return thread != NULL;
+	if (!owner)
+		return false;
+	owner->drawing = (uint32_t)(drawing - drawings->list.items);
+	if (owner->asleep && owner->has_handed_over && drawing->main_tid == SV_NONE &&
+	    drawing->handed_ns == SV_UNKNOWN) {
+		hand_over(drawings, owner, known_thread(drawings, owner->render_tid), time_ns);
+		drawing->main_tid = drawing->render_tid;
+		owner->drawing = SV_NONE;
+	}
+	return true;
 }
 
 void sv_perfetto_end_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token)
 {
-	struct sv_perfetto_drawer *thread = known_thread(drawings, pid);
+	const uint32_t index = sv_idmap_find(&drawings->by_token, key_of(pid, token));
+	struct sv_perfetto_drawer *owner = known_thread(drawings, pid),
+				  *render = known_thread(drawings,
+							 drawings->list.items[index].render_tid);
 
-	if (!thread->depth &&
-	    thread->drawing == sv_idmap_find(&drawings->by_token, key_of(pid, token)))
-		thread->drawing = SV_NONE;
+	if (!owner->depth && owner->drawing == index)
+		owner->drawing = SV_NONE;
+	if (render && render->drawing == index && !drawings->list.items[index].is_marked) {
+		if (render->asleep)
+			stop_rendering(drawings, render, SV_UNKNOWN);
+		render->drawing = SV_NONE;
+	}
 }
 
-/* Some frames are no app's own, and another thread of the process draws them. So the main thread is
- * named only if it has a RenderThread, or if the trace could not have shown that. */
+bool sv_perfetto_is_inferred(const struct sv_perfetto_drawings *drawings, int32_t pid,
+			     uint64_t token)
+{
+	const struct sv_perfetto_drawing *drawing =
+		&drawings->list.items[sv_idmap_find(&drawings->by_token, key_of(pid, token))];
+
+	return drawing->handed_ns != SV_UNKNOWN && !drawing->is_marked;
+}
+
+bool sv_perfetto_is_scheduled(const struct sv_perfetto_drawings *drawings, struct sv_range range)
+{
+	return !drawings->has_switches || (range.from_ns >= drawings->switched.from_ns &&
+					   range.to_ns <= drawings->switched.to_ns);
+}
+
+/* Some frames are drawn by another thread of their process. So the main thread is named only if it
+ * has handed a frame over, or if the trace could not have shown that. */
 size_t sv_perfetto_find_stages(const struct sv_perfetto_drawings *drawings, int32_t pid,
 			       uint64_t token, int64_t start_ns,
 			       struct sv_stage stages[SV_PERFETTO_MOST_STAGES])
@@ -187,17 +270,16 @@ size_t sv_perfetto_find_stages(const struct sv_perfetto_drawings *drawings, int3
 		&drawings->list.items[sv_idmap_find(&drawings->by_token, key_of(pid, token))];
 	const uint32_t main_tid =
 		drawing->main_tid != SV_NONE ? drawing->main_tid
-		: known_thread(drawings, pid)->render_tid || !drawings->has_wakeups ? (uint32_t)pid
-										    : SV_NONE;
-	const bool handed = drawing->handed_ns != SV_UNKNOWN,
-		   rendered = drawing->rendered_ns != SV_UNKNOWN;
+		: known_thread(drawings, pid)->has_handed_over || !drawings->has_switches
+			? (uint32_t)pid
+			: SV_NONE;
+	const bool handed = drawing->handed_ns != SV_UNKNOWN;
 
 	stages[0] = (struct sv_stage){ "the wait to start", main_tid, 0 };
 	stages[1] = (struct sv_stage){ handed ? "the main thread" : "drawing", main_tid, start_ns };
-	stages[2] = (struct sv_stage){ rendered ? "RenderThread" : "RenderThread and the GPU",
-				       drawing->render_tid, drawing->handed_ns };
+	stages[2] = (struct sv_stage){ "RenderThread", drawing->render_tid, drawing->handed_ns };
 	stages[3] = (struct sv_stage){ "the GPU", SV_NONE, drawing->rendered_ns };
-	return rendered ? 4 : handed ? 3 : 2;
+	return !handed ? 2 : drawing->rendered_ns == SV_UNKNOWN ? 3 : 4;
 }
 
 void sv_perfetto_drawings_free(struct sv_perfetto_drawings *drawings)

@@ -4,7 +4,7 @@
 #ifndef SV_PERFETTO_DRAWINGS_H
 #define SV_PERFETTO_DRAWINGS_H
 
-#include "linux/event.h"
+#include "formats/perfetto/survey.h"
 #include "model/job_tracks.h"
 
 enum {
@@ -14,21 +14,29 @@ enum {
 struct sv_perfetto_drawing;
 struct sv_perfetto_drawer;
 
-/* Zeroed, it has none. All the layers of a process that share a token are one drawing. */
+/* Zero it and set the survey. All the layers of a process that share a token are one drawing. */
 struct sv_perfetto_drawings {
+	const struct sv_perfetto_survey *survey;
 	SV_ARRAY(struct sv_perfetto_drawing) list;
 	struct sv_idmap by_token;
 	SV_ARRAY(struct sv_perfetto_drawer) threads;
 	struct sv_idmap thread_ids;
-	bool has_wakeups;
+	bool has_switches;
+	struct sv_range switched; /* from the first to the last */
 };
 
 /* These come in time order. The first two return false when memory runs out. */
 bool sv_perfetto_watch_kernel(struct sv_perfetto_drawings *drawings,
 			      const struct sv_linux_event *event, int64_t time_ns);
-bool sv_perfetto_begin_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token);
+bool sv_perfetto_begin_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token,
+			       int64_t time_ns);
 void sv_perfetto_end_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token);
 
+/* Whether wake-ups, and not markers, tell when a drawing that has begun was handed over. */
+bool sv_perfetto_is_inferred(const struct sv_perfetto_drawings *drawings, int32_t pid,
+			     uint64_t token);
+/* False if the trace has a schedule that leaves out some of that time. */
+bool sv_perfetto_is_scheduled(const struct sv_perfetto_drawings *drawings, struct sv_range range);
 /* Of a drawing that has begun, at that time. Returns how many there are. */
 size_t sv_perfetto_find_stages(const struct sv_perfetto_drawings *drawings, int32_t pid,
 			       uint64_t token, int64_t start_ns,

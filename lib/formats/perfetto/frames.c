@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 enum {
-	JANK_NONE = 1,
 	JANK_APP_DEADLINE = 64,
 	LONGEST_LABEL = 48,
 };
@@ -81,9 +80,9 @@ bool sv_perfetto_take_frame(struct sv_perfetto_frames *frames,
 
 	return SV_APPEND(frames->list, frame) &&
 	       sv_idmap_put(&frames->by_cookie, (int64_t)entry->cookie, index) &&
-	       (frame.is_actual
-			? sv_perfetto_begin_drawing(&frames->drawings, frame.pid, frame.token)
-			: sv_idmap_put(&frames->expected, frame_key(&frame), index));
+	       (frame.is_actual ? sv_perfetto_begin_drawing(&frames->drawings, frame.pid,
+							    frame.token, time_ns)
+				: sv_idmap_put(&frames->expected, frame_key(&frame), index));
 }
 
 static const struct sv_perfetto_frame *expected_of(const struct sv_perfetto_frames *frames,
@@ -135,14 +134,14 @@ static uint32_t track_of(struct giving *giving, const struct sv_perfetto_frame *
 		return track;
 	sv_text_clear(label);
 	add_short_name(label, full_name(frame->layer_name));
-	sv_text_add(label, label->bytes.count ? " frames" : "frames");
+	sv_text_add(label, label->bytes.count ? "" : "frames");
 
 	const uint32_t name =
 		sv_names_add(&giving->labels, sv_text_string(label), label->bytes.count);
 	const bool ok = name != SV_NONE && SV_EXTEND(giving->label_uses, (size_t)name + 1);
 
 	if (ok && giving->label_uses.items[name]++)
-		sv_text_format(label, " %" PRId64, giving->label_uses.items[name]);
+		sv_text_format(label, " (%" PRId64 ")", giving->label_uses.items[name]);
 
 	const uint32_t group = (ok && !label->failed) || sv_fail_memory(error)
 				       ? sv_perfetto_group(giving->store, frame->pid, error)
@@ -182,14 +181,10 @@ static void write_remark(struct sv_text *text, const struct sv_perfetto_frame *f
 	sv_text_clear(text);
 	sv_text_format(text, "This frame of %s %s", full_name(frame->layer_name),
 		       present ? present : "is not known to have been shown");
-	for (size_t i = 0; i < SV_COUNT(janks); i++) {
-		if (!(frame->jank >> (i + 1) & 1))
-			continue;
-		sv_text_format(text, "%s%s", joint, janks[i]);
-		joint = (frame->jank & ((2U << SV_COUNT(janks)) - 1)) >> (i + 2) &
-					((frame->jank >> (i + 2)) - 1)
-				? ", "
-				: " and ";
+	for (uint32_t left = frame->jank >> 1 & ((1U << SV_COUNT(janks)) - 1); left;) {
+		sv_text_format(text, "%s%s", joint, janks[__builtin_ctz(left)]);
+		left &= left - 1;
+		joint = left & (left - 1) ? ", " : " and ";
 	}
 	sv_text_add(text, ".");
 }
@@ -216,19 +211,29 @@ static bool give(const struct sv_perfetto_frames *frames, struct giving *giving,
 		return false;
 	write_remark(&giving->text, actual);
 
-	const struct sv_recorded_job job = {
+	struct sv_recorded_job job = {
 		.release_ns = expected ? expected->start_ns : actual->start_ns,
 		.start_ns = actual->start_ns,
 		.finish_ns = actual->stop_ns,
 		.deadline_ns = deadline_of(actual, expected),
 		.position = actual->position,
 		.reported_late = actual->jank & JANK_APP_DEADLINE,
-		.remark = sv_text_string(&giving->text),
 		.stages = stages,
 		.stage_count = sv_perfetto_find_stages(&frames->drawings, actual->pid,
 						       actual->token, actual->start_ns, stages),
 	};
 
+	if (!sv_perfetto_is_scheduled(&frames->drawings,
+				      (struct sv_range){ job.release_ns, job.finish_ns })) {
+		for (size_t i = 0; i < job.stage_count; i++)
+			stages[i].thread = SV_NONE;
+		sv_text_add(&giving->text, " The scheduler's events do not cover its time.");
+	} else if (sv_perfetto_is_inferred(&frames->drawings, actual->pid, actual->token)) {
+		sv_text_add(
+			&giving->text,
+			" Its stages are inferred from wake-ups; to be sure, record the atrace categories gfx and view.");
+	}
+	job.remark = sv_text_string(&giving->text);
 	return (!giving->text.failed && sv_add_recorded_job(giving->store, track, &job)) ||
 	       sv_fail_memory(error);
 }

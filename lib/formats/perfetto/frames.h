@@ -8,7 +8,7 @@
 
 struct sv_perfetto_frame;
 
-/* Zeroed, it has none. */
+/* Zero it and set the drawings' survey. */
 struct sv_perfetto_frames {
 	SV_ARRAY(struct sv_perfetto_frame) list; /* expected and actual, by start */
 	struct sv_idmap by_cookie, expected;

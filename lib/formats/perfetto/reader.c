@@ -25,6 +25,10 @@ struct pass {
 	struct sv_perfetto_tracks tracks;
 	struct sv_perfetto_frames frames;
 	uint32_t registry_types[SV_PERFETTO_ENTRY_KINDS]; /* one more than each, or 0 */
+	/* Up to the first kernel event: the records, and the longest gap between them. */
+	bool has_begun;
+	int64_t taken, before_gap;
+	struct sv_range gap;
 };
 
 struct decoder {
@@ -81,7 +85,7 @@ static enum sv_step start(struct decoder *decoder, struct sv_error *error)
 		return step;
 	pass->ftrace = sv_perfetto_ftrace_new(survey, &pass->names);
 	pass->entries = sv_perfetto_entries_new(survey, &pass->names);
-	pass->index.survey = pass->tracks.survey = survey;
+	pass->index.survey = pass->tracks.survey = pass->frames.drawings.survey = survey;
 	pass->index.types = &pass->types;
 	pass->index.names = &pass->names;
 	pass->started = true;
@@ -279,10 +283,17 @@ static bool take(void *self, const struct sv_linux_event *event, int64_t time_ns
 	struct pass *pass = &decoder->pass;
 	struct sv_perfetto_named_entry named;
 
-	if (event->kind != SV_LINUX_FOREIGN)
+	if (!pass->has_begun && pass->taken++ &&
+	    time_ns - tracker->now_ns > sv_range_length(pass->gap)) {
+		pass->gap = (struct sv_range){ tracker->now_ns, time_ns };
+		pass->before_gap = pass->taken - 1;
+	}
+	if (event->kind != SV_LINUX_FOREIGN) {
+		pass->has_begun = true;
 		return !decoder->survey.has_frames ||
 		       sv_perfetto_watch_kernel(&pass->frames.drawings, event, time_ns) ||
 		       sv_fail_memory(error);
+	}
 	memcpy(&named, event->foreign.at, sizeof(named));
 
 	uint32_t *type = &pass->registry_types[named.entry.kind];
@@ -303,7 +314,15 @@ static bool take(void *self, const struct sv_linux_event *event, int64_t time_ns
 static bool publish(void *self, struct sv_tracker *tracker, bool ended, struct sv_error *error)
 {
 	struct decoder *decoder = self;
+	const struct pass *pass = &decoder->pass;
+	struct sv_trace_info *info = &tracker->registry->info;
 
+	/* The compositor may report a frame from long before the recording began. */
+	if (ended && pass->has_begun && sv_range_length(pass->gap) > info->end_ns / 2) {
+		info->strays = pass->before_gap;
+		info->bulk_from_ns = pass->gap.to_ns;
+		info->bulk_to_ns = info->end_ns;
+	}
 	return (!ended ||
 		sv_perfetto_give_frames(&decoder->pass.frames, tracker->track_store, error)) &&
 	       sv_perfetto_name_tasks(&decoder->survey, tracker, error);
