@@ -31,6 +31,7 @@ void sv_document_free_traces(struct sv_document *doc)
 void sv_document_close(struct sv_document *doc)
 {
 	sv_document_free_traces(doc);
+	sv_explained_forget(&doc->explained);
 	sv_misses_free(doc->misses);
 	sv_tracks_free(&doc->tracks);
 	sv_lanes_free(&doc->lanes);
@@ -96,6 +97,7 @@ bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 	const bool maxima_only = sv_is_growing(doc) && !doc->live.follower && sv_is_large(run);
 
 	sv_end_range_worker(run);
+	sv_explained_forget(&doc->explained);
 	/* While a large trace loads, the misses and wake-ups are only added to. A restart of the
 	 * reader clears the run's flag. */
 	if (!maxima_only || !run->maxima_only) {

@@ -6,6 +6,7 @@
 #include "analysis/compare/comparison.h"
 #include "analysis/findings/findings.h"
 #include "follow/follower.h"
+#include "ui/document/explained.h"
 #include "ui/document/lanes.h"
 #include "ui/document/wakeups.h"
 #include "ui/memory.h"
@@ -56,12 +57,13 @@ struct sv_document {
 	struct sv_trace *loading;
 	struct sv_live live;
 
-	bool stale;               /* the run and the next five members need a refresh */
+	bool stale;               /* the run and the next six members need a refresh */
 	bool causes_prepared;     /* sv_prepare_causes() has finished */
 	struct sv_misses *misses; /* of the whole trace, even if the metrics are of a window */
 	const struct sv_findings *findings; /* the leading ones; NULL while the trace may grow */
 	struct sv_wakeups wakeups;
 	struct sv_drawn_tracks tracks;
+	struct sv_explained explained;
 
 	struct sv_lanes lanes;
 	struct sv_view_position at;

@@ -24,29 +24,30 @@ enum owner {
 static const struct {
 	const char *name, *label;
 	enum owner owner;
+	const char *earlier_name; /* which saved command lines and key bindings may have */
 } kinds[SV_LANE_NONE + 1] = {
-	[SV_LANE_TASK] = { "task", NULL, TASK },
-	[SV_LANE_PRIORITY] = { "priority", " prio", TASK },
-	[SV_LANE_SERVER] = { "server", " server", TASK },
-	[SV_LANE_BUDGET] = { "budget", " budget", TASK },
-	[SV_LANE_CPU] = { "cpu", NULL, CPU },
-	[SV_LANE_CPU_GROUP] = { "cpus", NULL, CPU },
-	[SV_LANE_FREQUENCY] = { "frequency", "MHz", CLUSTER },
-	[SV_LANE_CORES] = { "cores", "cores", CLUSTER },
-	[SV_LANE_SPANS] = { "spans", NULL, TRACK },
-	[SV_LANE_INSTANTS] = { "moments", NULL, TRACK },
-	[SV_LANE_COUNTER] = { "counter", NULL, TRACK },
-	[SV_LANE_CLUSTER] = { "cluster", NULL, CLUSTER },
-	[SV_LANE_UNUSED] = { "unused", "unused", NO_OWNER },
-	[SV_LANE_PROCESS] = { "process", NULL, TASK },
-	[SV_LANE_TROUBLE] = { "trouble", "in trouble", NO_OWNER },
-	[SV_LANE_CAUSE] = { "cause", "cause:", NO_OWNER },
-	[SV_LANE_TASKS] = { "tasks", "tasks", NO_OWNER },
-	[SV_LANE_BACKGROUND] = { "background", "dormant", NO_OWNER },
-	[SV_LANE_GROUP] = { "group", NULL, GROUP },
-	[SV_LANE_PINNED] = { "pinned", "pinned", NO_OWNER },
-	[SV_LANE_USABLE] = { "usable", "could use", NO_OWNER },
-	[SV_LANE_HOLDERS] = { "holders", "held by", NO_OWNER },
+	[SV_LANE_TASK] = { "task", NULL, TASK, NULL },
+	[SV_LANE_PRIORITY] = { "priority", " prio", TASK, NULL },
+	[SV_LANE_SERVER] = { "server", " server", TASK, NULL },
+	[SV_LANE_BUDGET] = { "budget", " budget", TASK, NULL },
+	[SV_LANE_CPU] = { "cpu", NULL, CPU, NULL },
+	[SV_LANE_CPU_GROUP] = { "cpus", NULL, CPU, NULL },
+	[SV_LANE_FREQUENCY] = { "frequency", "MHz", CLUSTER, NULL },
+	[SV_LANE_CORES] = { "cores", "cores", CLUSTER, NULL },
+	[SV_LANE_SPANS] = { "spans", NULL, TRACK, NULL },
+	[SV_LANE_INSTANTS] = { "instants", NULL, TRACK, "moments" },
+	[SV_LANE_COUNTER] = { "counter", NULL, TRACK, NULL },
+	[SV_LANE_CLUSTER] = { "cluster", NULL, CLUSTER, NULL },
+	[SV_LANE_UNUSED] = { "unused", "unused", NO_OWNER, NULL },
+	[SV_LANE_PROCESS] = { "process", NULL, TASK, NULL },
+	[SV_LANE_TROUBLE] = { "trouble", "in trouble", NO_OWNER, NULL },
+	[SV_LANE_CAUSE] = { "cause", "cause:", NO_OWNER, NULL },
+	[SV_LANE_TASKS] = { "tasks", "tasks", NO_OWNER, NULL },
+	[SV_LANE_BACKGROUND] = { "background", "background", NO_OWNER, NULL },
+	[SV_LANE_GROUP] = { "group", NULL, GROUP, NULL },
+	[SV_LANE_PINNED] = { "pinned", "pinned", NO_OWNER, NULL },
+	[SV_LANE_USABLE] = { "usable", "could use", NO_OWNER, NULL },
+	[SV_LANE_HOLDERS] = { "holders", "held by", NO_OWNER, NULL },
 };
 
 const struct sv_track *sv_track_at(const struct sv_document *doc, uint32_t track)
@@ -182,7 +183,7 @@ static struct sv_lane_row heading_of_task(const struct sv_document *doc, uint32_
 	const uint32_t process =
 		task < doc->lanes.tasks.count ? doc->lanes.tasks.items[task].process : SV_NONE;
 
-	if (sv_is_dormant(doc, task))
+	if (sv_is_background(doc, task))
 		return *SV_ROW(SV_LANE_BACKGROUND, 0);
 	return process == SV_NONE ? *SV_ROW(SV_LANE_TASKS, 0) : *SV_ROW(SV_LANE_PROCESS, process);
 }
@@ -230,7 +231,7 @@ struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_
 					     : owner_of_strip(doc, row->index);
 }
 
-bool sv_is_dormant(const struct sv_document *doc, uint32_t task)
+bool sv_is_background(const struct sv_document *doc, uint32_t task)
 {
 	const struct sv_run *run = doc->run;
 
@@ -387,6 +388,11 @@ void sv_add_lane_name(struct sv_text *text, struct sv_lane_key key)
 		sv_text_format(text, " %" PRId64, key.id);
 }
 
+static bool is_word(const char *text, size_t length, const char *word)
+{
+	return word && strlen(word) == length && strncmp(text, word, length) == 0;
+}
+
 bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_lane_key *key,
 		   struct sv_error *error)
 {
@@ -395,8 +401,8 @@ bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_la
 
 	for (key->kind = 0; key->kind < SV_LANE_NONE; key->kind++) {
 		key->id = SV_UNKNOWN;
-		if (strlen(kinds[key->kind].name) != length ||
-		    strncmp(name, kinds[key->kind].name, length) != 0)
+		if (!is_word(name, length, kinds[key->kind].name) &&
+		    !is_word(name, length, kinds[key->kind].earlier_name))
 			continue;
 		if (!*number &&
 		    (kinds[key->kind].owner == NO_OWNER || key->kind == SV_LANE_CLUSTER))

@@ -94,7 +94,7 @@ struct sv_lanes {
 		focus_extent;  /* while that is in sight, lanes that do not stand out recede */
 	struct sv_share cause; /* of its delay, */
 	uint32_t victim;       /* and the task that that held up: its own, or a waker */
-	size_t usable, holders, dormant; /* the lanes under those headings */
+	size_t usable, holders, background; /* the lanes under those headings */
 	size_t hidden;
 	int label_width, plot_x, plot_columns;
 
@@ -118,7 +118,7 @@ struct sv_lane_row sv_lane_of_key(const struct sv_document *doc, struct sv_lane_
 struct sv_lane_row sv_lane_above(const struct sv_document *doc, const struct sv_lane_row *row);
 enum sv_lane_kind sv_first_lane_kind(const struct sv_document *doc, uint32_t track);
 /* Whether the task is listed apart, under a heading that starts folded. */
-bool sv_is_dormant(const struct sv_document *doc, uint32_t task);
+bool sv_is_background(const struct sv_document *doc, uint32_t task);
 /* Whether the processor is listed apart, under a heading that starts folded. */
 bool sv_is_unused(const struct sv_document *doc, uint32_t cpu);
 /* The cluster that a processor is listed under. It is SV_NONE where each has its own. */

@@ -127,7 +127,7 @@ static void add_tasks(struct sv_arranger *arranger, enum sv_lane_kind kind)
 			continue;
 		if (open.kind != kind || open.index != heading.index)
 			sv_arrange_row(arranger, open = heading);
-		lanes->dormant += kind == SV_LANE_BACKGROUND;
+		lanes->background += kind == SV_LANE_BACKGROUND;
 		if (!sv_lane_is_folded(arranger->doc, &heading))
 			sv_arrange_task(arranger, task);
 	}
@@ -169,7 +169,7 @@ static void arrange(struct sv_arranger *arranger, const struct sv_display *displ
 {
 	struct sv_lanes *lanes = arranger->lanes;
 
-	lanes->rows.count = lanes->members.count = lanes->dormant = lanes->hidden = 0;
+	lanes->rows.count = lanes->members.count = lanes->background = lanes->hidden = 0;
 	add_pinned(arranger);
 	lanes->focused = !display->printing && sv_arrange_focus(arranger, rows);
 	if (!lanes->focused) {

@@ -5,7 +5,7 @@
 #include "ui/timeline/timeline.h"
 
 struct sv_arranger {
-	const struct sv_document *doc;
+	struct sv_document *doc;
 	struct sv_run *run;
 	struct sv_lanes *lanes;
 	const struct sv_scope *matches;

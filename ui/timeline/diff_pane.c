@@ -12,24 +12,23 @@ enum {
 	WORDS_AT = 3
 };
 
-static void draw_side(const struct sv_document *doc, struct sv_grid *grid, struct sv_area area,
+static void draw_side(struct sv_document *doc, struct sv_grid *grid, struct sv_area area,
 		      enum sv_side side, const struct sv_job *job)
 {
-	struct sv_run *run = sv_document_on(doc, side)->run;
+	struct sv_document *shown = side == doc->side ? doc : doc->other;
+	struct sv_run *run = shown->run;
 	const bool missed = job && sv_run_judge(run, job).missed;
 	const struct sv_area for_words = { area.x + WORDS_AT, area.y, area.columns - WORDS_AT,
 					   area.rows };
 	struct sv_pen pen = sv_pen_in(grid, area, 0);
 	SV_LOCAL_TEXT(words);
-	struct sv_error error;
-	struct sv_explanation *explanation = job ? sv_explain(run, job, &error) : NULL;
 
 	sv_pen_format(&pen, missed ? SV_ROLE_LATE : SV_ROLE_STRONG, "%c", sv_side_letter(side));
 	sv_text_add(&words, job ? "It " : "It has no such job.");
-	sv_must(!job || explanation);
-	if (explanation) {
+	if (job) {
 		sv_describe_outcome(&words, run, job);
-		sv_text_format(&words, ". %s", explanation->summary);
+		sv_text_format(&words, ". %s",
+			       sv_explained_words(&shown->explained, run, job)->summary);
 	}
 
 	const int row = sv_grid_paragraph(
@@ -39,12 +38,11 @@ static void draw_side(const struct sv_document *doc, struct sv_grid *grid, struc
 	if (job)
 		sv_describe_times(&words, run, job, "   ");
 	sv_grid_paragraph(grid, for_words, row, SV_ROLE_QUIET, sv_string(&words));
-	sv_explanation_free(explanation);
 }
 
 void sv_draw_both_jobs(const struct sv_view *view, struct sv_pane pane, const struct sv_job *job)
 {
-	const struct sv_document *doc = view->doc;
+	struct sv_document *doc = view->doc;
 	const struct sv_comparison *comparison = doc->comparison;
 	const enum sv_side own = doc->side;
 	const size_t change = sv_changed_job_index(doc, job);

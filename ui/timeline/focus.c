@@ -158,7 +158,7 @@ static bool find_root(const struct sv_arranger *arranger, const struct sv_job *j
 		sv_find_root_of_span(arranger->run, **span, &finding->typical, SV_UNKNOWN, root);
 	} else if (job) {
 		*span = sv_is_stretch(job) ? NULL : sv_span_of_job(arranger->run, job);
-		sv_must(sv_find_root(arranger->run, job, root));
+		*root = *sv_explained_root(&arranger->doc->explained, arranger->run, job);
 	}
 	return (finding || job) && root->origin.task != SV_NONE &&
 	       (!sv_run_hides_running(arranger->run, root->origin.task) ||

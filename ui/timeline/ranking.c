@@ -56,7 +56,7 @@ static void find_processes(const struct sv_document *doc, struct sv_lanes *lanes
 		const uint32_t task = run->order.tasks.items[i];
 		const int64_t process = run->registry.tasks.items[task].process;
 
-		if (process == SV_UNKNOWN || sv_is_dormant(doc, task))
+		if (process == SV_UNKNOWN || sv_is_background(doc, task))
 			continue;
 
 		const uint32_t first = sv_idmap_find(&firsts, process);

@@ -96,11 +96,11 @@ static void add_heading_note(struct sv_text *text, const struct sv_document *doc
 	if (cluster && cluster->levels.count == 1 && !doc->other)
 		sv_text_format(text, "%s MHz", sv_mhz(cluster->levels.values[0]).text);
 	else if (row->kind == SV_LANE_BACKGROUND && doc->run->registry.info.hides_running)
-		sv_add_counted(text, "", (int64_t)lanes->dormant, "task with nothing to draw",
+		sv_add_counted(text, "", (int64_t)lanes->background, "task with nothing to draw",
 			       "tasks with nothing to draw");
 	else if (row->kind == SV_LANE_BACKGROUND)
-		sv_add_counted(text, "", (int64_t)lanes->dormant, "kernel thread that hardly ran",
-			       "kernel threads that hardly ran");
+		sv_add_counted(text, "", (int64_t)lanes->background,
+			       "kernel thread that hardly ran", "kernel threads that hardly ran");
 	else if (row->kind == SV_LANE_UNUSED)
 		sv_add_counted(text, "", row->members, "processor that ran nothing",
 			       "processors that ran nothing");

@@ -170,7 +170,6 @@ void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct
 		      enum sv_wording wording)
 {
 	SV_LOCAL_TEXT(times);
-	struct sv_error error;
 
 	if (sv_is_stretch(miss->job))
 		draw_stretch_title(doc, &pane.title, miss->job);
@@ -179,25 +178,21 @@ void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct
 	if (!miss->job || pane.body.rows <= 0)
 		return;
 
-	struct sv_explanation *explanation = sv_explain(doc->run, miss->job, &error);
+	const struct sv_explanation *explanation =
+		sv_explained_words(&doc->explained, doc->run, miss->job);
 
-	sv_must(explanation);
 	sv_describe_times(&times, doc->run, miss->job, "   ");
 	sv_pane_write(&pane,
 		      explanation->job.missed || sv_is_stretch(miss->job) ? SV_ROLE_STRONG
 									  : SV_ROLE_TEXT,
 		      explanation->summary);
-	if (wording == SV_WORDS_FOR_ALL) {
-		struct sv_breakdown breakdown;
-
-		sv_must(sv_break_down_job(doc->run, miss->job, &breakdown));
-		draw_bars(&pane, &breakdown, sv_is_stretch(miss->job) ? "this time" : "this job",
+	if (wording == SV_WORDS_FOR_ALL)
+		draw_bars(&pane, sv_explained_parts(&doc->explained, doc->run, miss->job),
+			  sv_is_stretch(miss->job) ? "this time" : "this job",
 			  sv_task_ink(pane.title.grid->palette,
 				      doc->lanes.tasks.items[miss->task].colour));
-	}
 	if (draw_details(&pane, explanation, sv_string(&times), wording))
 		sv_pane_offer_more(&pane);
-	sv_explanation_free(explanation);
 }
 
 void sv_draw_slow_span_pane(struct sv_document *doc, struct sv_pane pane,

@@ -250,24 +250,20 @@ static bool break_down_span_job(struct sv_run *run, const struct sv_job *job,
 	return true;
 }
 
-bool sv_break_down_job(struct sv_run *run, const struct sv_job *job, struct sv_breakdown *breakdown)
+bool sv_break_down_job(struct sv_run *run, const struct sv_job *job, const struct sv_root *root,
+		       struct sv_breakdown *breakdown)
 {
 	if (run->registry.tasks.items[job->task].jobs_are_spans)
 		return break_down_span_job(run, job, breakdown);
-
-	struct sv_root root;
-
 	*breakdown = (struct sv_breakdown){ .own.count = 0 };
-	if (!sv_find_root(run, job, &root))
-		return false;
 
 	/* A job that was in time has nothing to answer for. */
 	const bool late = job->number == SV_NO_JOB || sv_run_judge(run, job).missed,
-		   inherited = late && root.inherited;
+		   inherited = late && root->inherited;
 
-	return find_parts(run, job, late && !inherited ? &root.share : NULL, inherited,
+	return find_parts(run, job, late && !inherited ? &root->share : NULL, inherited,
 			  &breakdown->own) &&
 	       (!inherited ||
-		find_parts(run, &root.origin, &root.share, false, &breakdown->origin)) &&
+		find_parts(run, &root->origin, &root->share, false, &breakdown->origin)) &&
 	       find_usual_parts(run, job, &breakdown->usual);
 }

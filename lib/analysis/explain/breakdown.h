@@ -39,7 +39,7 @@ struct sv_breakdown {
 };
 
 /* These return false when memory runs out. */
-bool sv_break_down_job(struct sv_run *run, const struct sv_job *job,
+bool sv_break_down_job(struct sv_run *run, const struct sv_job *job, const struct sv_root *root,
 		       struct sv_breakdown *breakdown);
 /* Against a typical span of its name, or NULL. */
 bool sv_break_down_span(struct sv_run *run, struct sv_span_ref span,

@@ -247,19 +247,18 @@ static bool take_texts(struct owned_explanation *owned)
 }
 
 static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *job,
-				      enum sv_depth depth, struct sv_error *error)
+				      const struct sv_root *root, enum sv_depth depth,
+				      struct sv_error *error)
 {
 	struct owned_explanation *owned = sv_allocate(sizeof(*owned), error);
-	struct sv_root root;
 
 	if (!owned)
 		return NULL;
-	if (sv_find_root(run, job, &root) &&
-	    (run->registry.tasks.items[job->task].jobs_are_spans
-		     ? explain_span(owned, run, job, &root)
-		     : explain_job(owned, run, job, &root, depth)) &&
+	if ((run->registry.tasks.items[job->task].jobs_are_spans
+		     ? explain_span(owned, run, job, root)
+		     : explain_job(owned, run, job, root, depth)) &&
 	    take_texts(owned)) {
-		owned->diagnosis = sv_diagnose(run, &root);
+		owned->diagnosis = sv_diagnose(run, root);
 		owned->public.diagnosis = &owned->diagnosis;
 		return &owned->public;
 	}
@@ -268,16 +267,32 @@ static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *j
 	return NULL;
 }
 
+static struct sv_explanation *find_and_explain(struct sv_run *run, const struct sv_job *job,
+					       enum sv_depth depth, struct sv_error *error)
+{
+	struct sv_root root;
+
+	return sv_find_root(run, job, &root) || sv_fail_memory(error)
+		       ? explain(run, job, &root, depth, error)
+		       : NULL;
+}
+
+struct sv_explanation *sv_explain_from_root(struct sv_run *run, const struct sv_job *job,
+					    const struct sv_root *root, struct sv_error *error)
+{
+	return explain(run, job, root, SV_WITH_INTERFERERS, error);
+}
+
 struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 				  struct sv_error *error)
 {
-	return explain(run, job, SV_WITH_INTERFERERS, error);
+	return find_and_explain(run, job, SV_WITH_INTERFERERS, error);
 }
 
 struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
 						  struct sv_error *error)
 {
-	return explain(run, job, SV_WITH_BLAME, error);
+	return find_and_explain(run, job, SV_WITH_BLAME, error);
 }
 
 void sv_explanation_free(struct sv_explanation *explanation)

@@ -2,6 +2,7 @@
 #ifndef SV_ANALYSIS_EXPLAIN_EXPLAIN_H
 #define SV_ANALYSIS_EXPLAIN_EXPLAIN_H
 
+#include "analysis/causes/root.h"
 #include "analysis/metrics/misses.h"
 #include "base/text.h"
 
@@ -11,6 +12,9 @@ extern const struct sv_explanation sv_unknown_explanation;
 /* Free the result with sv_explanation_free(). */
 struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 				  struct sv_error *error);
+/* The same, for a caller that has found the job's root cause already. */
+struct sv_explanation *sv_explain_from_root(struct sv_run *run, const struct sv_job *job,
+					    const struct sv_root *root, struct sv_error *error);
 
 /* The same, but it does not name the tasks that the job waited behind, and so costs less. */
 struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
