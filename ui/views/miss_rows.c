@@ -1,16 +1,16 @@
 #include "ui/views/miss_rows.h"
 
 #include "analysis/causes/words.h"
-#include "base/time_sort.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-	/* A root cause takes 1 to 10 us to find, so one listing finds no more than this. A trace
-	 * that grows is listed anew for each frame. */
-	MOST_EXAMINED = 250000,
+	/* A trace that grows is listed anew for each frame, so that cannot be done in steps. */
+	MOST_LISTED_WHILE_GROWING = 50000,
 	MOST_EXAMINED_WHILE_GROWING = 1000,
+	/* A root cause takes 1 to 10 us to find. */
+	LISTED_AT_ONCE = 64,
 	/* In place of a cause. */
 	UNEXAMINED = SV_ROOT_CAUSES,
 };
@@ -19,7 +19,6 @@ struct listing {
 	struct sv_document *doc;
 	const struct sv_miss_query *query;
 	struct sv_miss_rows *list;
-	size_t may_examine;
 };
 
 static struct sv_miss miss_of_finding(const struct sv_document *doc,
@@ -62,8 +61,8 @@ struct sv_miss_entry sv_miss_entry_at(const struct sv_document *doc,
 
 	const struct sv_miss_section *section = &list->sections[id];
 
-	if (section->ranks.count)
-		row = (size_t)section->ranks.items[row].index;
+	if (section->ranks.list.count)
+		row = section->ranks.list.items[row].index;
 	else if (id == SV_SECTION_MISSES && list->backwards)
 		row = section->count - 1 - row;
 	return entry_of(doc, list, id, row);
@@ -173,11 +172,11 @@ static int examine(struct listing *listing, const struct sv_miss_entry *entry)
 {
 	if (entry->section == SV_SECTION_MISSES &&
 	    !is_examined(listing->doc->misses, entry->index)) {
-		if (!listing->may_examine) {
+		if (!listing->list->may_examine) {
 			listing->list->unexamined++;
 			return UNEXAMINED;
 		}
-		listing->may_examine--;
+		listing->list->may_examine--;
 	}
 	return (int)sv_miss_entry_cause(listing->doc, entry);
 }
@@ -192,7 +191,7 @@ static void add_if_wanted(struct listing *listing, struct sv_miss_section *secti
 		return;
 
 	const int cause = causes || column == SV_MISS_CAUSE ? examine(listing, entry) : UNEXAMINED;
-	struct sv_miss_rank rank = { (int64_t)entry->index, (int64_t)entry->index };
+	struct sv_rank rank = { (int64_t)entry->index, entry->index };
 
 	if (causes && !(causes >> cause & 1))
 		return;
@@ -202,7 +201,7 @@ static void add_if_wanted(struct listing *listing, struct sv_miss_section *secti
 		rank.key = entry->miss.task;
 	else if (column != SV_MISS_COLUMNS)
 		rank.key = sv_miss_entry_value(listing->doc, entry, column);
-	SV_PUSH(section->ranks, rank);
+	SV_PUSH(section->ranks.list, rank);
 }
 
 static int compare_labels(const void *left, const void *right, void *run)
@@ -226,8 +225,8 @@ static void rank_tasks(struct sv_run *run, struct sv_miss_section *section)
 	qsort_r(order, count, sizeof(*order), compare_labels, run);
 	for (uint32_t place = 0; place < count; place++)
 		places[order[place]] = place;
-	for (size_t i = 0; i < section->ranks.count; i++) {
-		int64_t *key = &section->ranks.items[i].key;
+	for (size_t i = 0; i < section->ranks.list.count; i++) {
+		int64_t *key = &section->ranks.list.items[i].key;
 
 		*key = *key == SV_NONE ? SV_UNKNOWN : places[*key];
 	}
@@ -240,42 +239,29 @@ static void rank_causes(struct sv_miss_section *section)
 	int64_t counts[UNEXAMINED + 1] = { 0 },
 				    places[UNEXAMINED + 1] = { [UNEXAMINED] = SV_UNKNOWN };
 
-	for (size_t i = 0; i < section->ranks.count; i++)
-		counts[section->ranks.items[i].key]++;
+	for (size_t i = 0; i < section->ranks.list.count; i++)
+		counts[section->ranks.list.items[i].key]++;
 	for (int cause = 0; cause < SV_ROOT_CAUSES; cause++)
 		for (int other = 0; other < SV_ROOT_CAUSES; other++)
 			places[cause] += counts[other] > counts[cause] ||
 					 (counts[other] == counts[cause] && other < cause);
-	for (size_t i = 0; i < section->ranks.count; i++)
-		section->ranks.items[i].key = places[section->ranks.items[i].key];
+	for (size_t i = 0; i < section->ranks.list.count; i++)
+		section->ranks.list.items[i].key = places[section->ranks.list.items[i].key];
 }
 
-/* Rows with no value come last in either direction, and those that tie keep their order. */
-static void sort_section(const struct listing *listing, struct sv_miss_section *section)
+/* Rows with no value come last in either direction. */
+static void make_keys(const struct listing *listing, struct sv_miss_section *section)
 {
 	const enum sv_miss_column column = listing->query->sort_column;
 	const bool descending = listing->query->reversed != (column == SV_MISS_RESPONSE);
-	/* Very many rows have each of these keys. The sort is linear only where they differ. */
-	const bool is_place = column == SV_MISS_TASK || column == SV_MISS_CAUSE;
 
 	if (column == SV_MISS_TASK)
 		rank_tasks(listing->doc->run, section);
 	if (column == SV_MISS_CAUSE)
 		rank_causes(section);
-	for (size_t i = 0; i < section->ranks.count; i++) {
-		struct sv_miss_rank *rank = &section->ranks.items[i];
-
-		if (rank->key == SV_UNKNOWN)
-			rank->key = INT64_MAX - (int64_t)section->unfiltered + rank->index;
-		else if (is_place)
-			rank->key = (descending ? -rank->key : rank->key) *
-					    (int64_t)section->unfiltered +
-				    rank->index;
-		else if (descending)
-			rank->key =
-				-sv_max(rank->key, -(INT64_MAX - (int64_t)section->unfiltered - 1));
-	}
-	SV_TIME_SORT(section->ranks, sv_compare_positions);
+	for (size_t i = 0; i < section->ranks.list.count; i++)
+		section->ranks.list.items[i].key =
+			sv_rank_key(section->ranks.list.items[i].key, descending);
 }
 
 static bool keeps_all_in_order(const struct sv_miss_query *query)
@@ -288,24 +274,22 @@ static bool keeps_all_in_order(const struct sv_miss_query *query)
 	       query->sort_column == SV_MISS_COLUMNS;
 }
 
-static void list_section(struct listing *listing, enum sv_miss_section_id id, size_t unfiltered)
+/* Returns the share that is done, of which the sort counts as a half. */
+static double list_more(struct listing *listing, enum sv_miss_section_id id)
 {
 	struct sv_miss_section *section = &listing->list->sections[id];
 
-	section->count = section->unfiltered = unfiltered;
-	section->ranks.count = 0;
-	if (id == SV_SECTION_MISSES && keeps_all_in_order(listing->query)) {
-		listing->list->backwards = listing->query->reversed;
-		return;
-	}
-	for (size_t i = 0; i < unfiltered; i++) {
-		const struct sv_miss_entry entry = entry_of(listing->doc, listing->list, id, i);
+	if (section->next == section->unfiltered)
+		return (1 + sv_sort_more(&section->ranks, NULL, NULL)) / 2;
+	for (int left = LISTED_AT_ONCE; left && section->next < section->unfiltered; left--) {
+		const struct sv_miss_entry entry =
+			entry_of(listing->doc, listing->list, id, section->next++);
 
 		add_if_wanted(listing, section, &entry);
 	}
-	section->count = section->ranks.count;
-	if (section->count)
-		sort_section(listing, section);
+	if (section->next == section->unfiltered)
+		make_keys(listing, section);
+	return (double)section->next / (double)section->unfiltered / 2;
 }
 
 static struct sv_near_misses nearest_of(const struct sv_run *run, const struct sv_choice *tasks)
@@ -326,21 +310,50 @@ void sv_list_misses(struct sv_document *doc, const struct sv_miss_query *query,
 		    struct sv_miss_rows *list)
 {
 	const struct sv_choice *tasks = &query->scope->tasks;
-	struct listing listing = { doc, query, list,
-				   sv_is_growing(doc) ? MOST_EXAMINED_WHILE_GROWING
-						      : MOST_EXAMINED };
+	struct sv_miss_section *misses = &list->sections[SV_SECTION_MISSES];
 
-	list->unexamined = 0;
+	list->query = *query;
 	list->nearest = tasks->narrowed ? nearest_of(doc->run, tasks) : doc->misses->nearest;
-	list_section(&listing, SV_SECTION_MISSES, doc->misses->list.count);
-	list_section(&listing, SV_SECTION_FINDINGS,
-		     doc->findings && !doc->misses->list.count ? doc->findings->list.count : 0);
-	list_section(&listing, SV_SECTION_NEAREST, list->nearest.count);
-	list_section(&listing, SV_SECTION_WAKEUPS, doc->wakeups.count);
+
+	const size_t counts[SV_MISS_SECTIONS] = { doc->misses->list.count,
+						  doc->findings && !doc->misses->list.count
+							  ? doc->findings->list.count
+							  : 0,
+						  list->nearest.count, doc->wakeups.count };
+
+	for (size_t id = 0; id < SV_MISS_SECTIONS; id++) {
+		sv_ranks_clear(&list->sections[id].ranks);
+		list->sections[id].count = list->sections[id].next = 0;
+		list->sections[id].unfiltered = counts[id];
+	}
+	list->backwards = query->reversed;
+	list->left_out = list->unexamined = 0;
+	list->may_examine = sv_is_growing(doc) ? MOST_EXAMINED_WHILE_GROWING : SIZE_MAX;
+	if (keeps_all_in_order(query))
+		misses->next = misses->unfiltered;
+	else if (sv_is_growing(doc) && misses->unfiltered > MOST_LISTED_WHILE_GROWING)
+		misses->next = list->left_out = misses->unfiltered - MOST_LISTED_WHILE_GROWING;
+}
+
+double sv_list_more_misses(struct sv_document *doc, struct sv_miss_rows *list)
+{
+	struct listing listing = { doc, &list->query, list };
+
+	/* Only the misses can be many. */
+	for (enum sv_miss_section_id id = 0; id < SV_MISS_SECTIONS; id++)
+		for (double done; (done = list_more(&listing, id)) < 1;)
+			if (id == SV_SECTION_MISSES && !sv_is_growing(doc))
+				return done;
+	for (enum sv_miss_section_id id = 0; id < SV_MISS_SECTIONS; id++)
+		list->sections[id].count =
+			id == SV_SECTION_MISSES && keeps_all_in_order(&list->query)
+				? list->sections[id].unfiltered
+				: list->sections[id].ranks.list.count;
+	return 1;
 }
 
 void sv_miss_rows_free(struct sv_miss_rows *list)
 {
 	for (size_t i = 0; i < SV_MISS_SECTIONS; i++)
-		free(list->sections[i].ranks.items);
+		sv_ranks_free(&list->sections[i].ranks);
 }

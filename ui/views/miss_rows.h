@@ -4,6 +4,7 @@
 
 #include "ui/document/position.h"
 #include "ui/views/miss_filter.h"
+#include "ui/views/ranks.h"
 
 enum sv_miss_section_id {
 	SV_SECTION_MISSES,
@@ -13,23 +14,11 @@ enum sv_miss_section_id {
 	SV_MISS_SECTIONS,
 };
 
-struct sv_miss_rank {
-	int64_t key, index;
-};
-
 struct sv_miss_section {
 	size_t count, unfiltered;
 	/* Which of the unfiltered each row is. It is empty if they are all rows, in their order. */
-	SV_ARRAY(struct sv_miss_rank) ranks;
-};
-
-struct sv_miss_rows {
-	struct sv_miss_section sections[SV_MISS_SECTIONS];
-	struct sv_near_misses nearest;
-	bool backwards; /* the misses have no ranks, and are listed from the last */
-	/* Misses whose root cause the query needs, and that are yet to be examined. They pass no
-	 * filter of causes, and sort last. Each listing examines more. */
-	size_t unexamined;
+	struct sv_ranks ranks;
+	size_t next; /* of the unfiltered, while it is being listed */
 };
 
 struct sv_miss_query {
@@ -40,6 +29,17 @@ struct sv_miss_query {
 	bool reversed;
 };
 
+struct sv_miss_rows {
+	struct sv_miss_query query;
+	struct sv_miss_section sections[SV_MISS_SECTIONS];
+	struct sv_near_misses nearest;
+	bool backwards; /* the misses have no ranks, and are listed from the last */
+	/* While the trace grows, only so much is done. The oldest misses may be `left_out` of a
+	 * sort or a filter. Those whose root cause it needs may be `unexamined`: they pass no
+	 * filter of causes, and sort last. */
+	size_t left_out, unexamined, may_examine;
+};
+
 /* A finding has the miss of its worst occurrence, whose job may be NULL and task SV_NONE. */
 struct sv_miss_entry {
 	enum sv_miss_section_id section;
@@ -48,8 +48,11 @@ struct sv_miss_entry {
 	const struct sv_finding *finding;
 };
 
+/* The first begins a listing, and the second does a little more of it. That returns the share that
+ * is done. The sections have no rows until that is 1. */
 void sv_list_misses(struct sv_document *doc, const struct sv_miss_query *query,
 		    struct sv_miss_rows *list);
+double sv_list_more_misses(struct sv_document *doc, struct sv_miss_rows *list);
 void sv_miss_rows_free(struct sv_miss_rows *list);
 
 /* Rows count through all the sections. */

@@ -80,7 +80,6 @@ static void set_columns(const struct sv_view *view, struct sv_list_column *colum
 static void build(struct sv_view *view)
 {
 	struct rows *rows = view->rows;
-	const struct sv_miss_section *sections = rows->list.sections;
 	struct sv_miss_query query = { .scope = &view->matches,
 				       .sort_column = orders[view->sort_column],
 				       .reversed = view->reversed };
@@ -89,18 +88,31 @@ static void build(struct sv_view *view)
 	/* The filter was checked when it was set. */
 	sv_must(sv_parse_miss_filter(sv_string(&view->filter), &query.filter, &error));
 	sv_list_misses(view->doc, &query, &rows->list);
+	memset(rows->ruled, 0, sizeof(rows->ruled));
+	view->count = rows->rules = 0;
+	set_columns(view, rows->columns);
+}
+
+static double build_more(struct sv_view *view)
+{
+	struct rows *rows = view->rows;
+	const struct sv_miss_section *sections = rows->list.sections;
+	const double done = sv_list_more_misses(view->doc, &rows->list);
+
+	if (done < 1)
+		return done;
 	rows->ruled[SV_SECTION_MISSES] =
 		rows->list.unexamined ||
 		sections[SV_SECTION_MISSES].count < sections[SV_SECTION_MISSES].unfiltered;
 	rows->ruled[SV_SECTION_FINDINGS] = sections[SV_SECTION_FINDINGS].unfiltered > 0;
 	rows->ruled[SV_SECTION_NEAREST] = is_judged(view->doc);
 	rows->ruled[SV_SECTION_WAKEUPS] = !is_judged(view->doc);
-	view->count = rows->rules = 0;
 	for (size_t i = 0; i < SV_MISS_SECTIONS; i++) {
 		view->count += sections[i].count;
 		rows->rules += rows->ruled[i];
 	}
 	set_columns(view, rows->columns);
+	return 1;
 }
 
 /* A finding also has its culprit and its count. */
@@ -251,10 +263,11 @@ static void draw_misses_words(const struct sv_view *view, struct sv_pen *pen)
 		sv_pen_format(pen, SV_ROLE_QUIET, "%s of %s misses ",
 			      sv_count((int64_t)misses->count).text,
 			      sv_count((int64_t)misses->unfiltered).text);
+	if (list->left_out)
+		sv_pen_text(pen, SV_ROLE_NOTICE, " only the newest while the trace grows ");
 	if (list->unexamined)
-		sv_pen_format(pen, SV_ROLE_NOTICE, " %s causes are not found yet%s ",
-			      sv_count((int64_t)list->unexamined).text,
-			      sv_is_growing(view->doc) ? "" : "; sort again for more");
+		sv_pen_format(pen, SV_ROLE_NOTICE, " %s causes are not found yet ",
+			      sv_count((int64_t)list->unexamined).text);
 }
 
 static void draw_rule(const struct sv_view *view, struct sv_pen pen,
@@ -450,6 +463,7 @@ const struct sv_view_type sv_misses_view = {
 	.hints = hints,
 	.rows_size = sizeof(struct rows),
 	.build = build,
+	.build_more = build_more,
 	.draw = draw,
 	.pane_rows = pane_rows,
 	.add_row_text = add_row_text,
