@@ -13,7 +13,7 @@ static bool keeps_reader(const struct sv_document *doc)
 {
 	const struct sv_input *input = &doc->trace->reader->input;
 
-	return !doc->live.follower && sv_is_growing(doc) &&
+	return !doc->live.follower && sv_is_growing(doc) && !doc->trace->ended &&
 	       (!input->sniffed || input->source.kind == SV_SOURCE_PIPE);
 }
 

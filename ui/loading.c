@@ -2,6 +2,14 @@
 
 #include "ui/live.h"
 
+enum {
+	/* A key first brings the figures up to date, at a cost that grows with what has been read
+	 * since they last were. So that is done this often anyway, unless there are so many tasks
+	 * and tracks that they make most of the cost. */
+	CATCH_UP_MS = 25,
+	FEW_LANES = 4096,
+};
+
 #define NOT_RELOADED "Not reloaded: "
 
 static void finish_load(struct sv_viewer *viewer, struct sv_document *doc, enum sv_step step,
@@ -42,8 +50,40 @@ static void finish_reload(struct sv_viewer *viewer, struct sv_document *doc, enu
 		sv_viewer_say_warning(viewer, doc);
 }
 
+/* For a large trace that has been read to its end. */
+static void go_on_finishing(struct sv_viewer *viewer, struct sv_document *doc)
+{
+	/* The refresh may fail, or take a deadline back and have the trace read again. */
+	if (doc->stale) {
+		sv_viewer_refresh(viewer);
+	} else if (!doc->finishing) {
+		doc->finishing = sv_finishing_begin(doc->trace);
+	} else if (sv_finishing_ends_soon(doc->finishing)) {
+		doc->stale = true;
+		finish_load(viewer, doc, SV_STEP_END, NULL);
+	} else {
+		viewer->unchanged = true;
+	}
+}
+
+static void catch_up(struct sv_viewer *viewer, const struct sv_run *run)
+{
+	const struct sv_host *host = viewer->display.host;
+
+	if (!sv_is_large(run) || host->now_ms() < viewer->caught_up_ms + CATCH_UP_MS ||
+	    run->registry.tasks.count + run->track_store.tracks.count > FEW_LANES)
+		return;
+	sv_viewer_refresh_documents(viewer);
+	viewer->caught_up_ms = host->now_ms();
+}
+
 enum sv_step sv_load_step(struct sv_viewer *viewer, struct sv_document *doc)
 {
+	if (sv_is_growing(doc) && doc->trace->ended) {
+		go_on_finishing(viewer, doc);
+		return SV_STEP_MORE;
+	}
+
 	struct sv_trace *trace = doc->loading;
 	const int64_t records = trace->run.registry.info.records;
 	const unsigned restarts = trace->restarts;
@@ -53,20 +93,23 @@ enum sv_step sv_load_step(struct sv_viewer *viewer, struct sv_document *doc)
 			   trace->restarts != restarts;
 
 	doc->stale |= sv_is_growing(doc);
-	if (step == SV_STEP_END || step == SV_STEP_FAILED) {
-		if (sv_is_growing(doc))
-			finish_load(viewer, doc, step, &error);
-		else
-			finish_reload(viewer, doc, step, &error);
-	}
+	if (step != SV_STEP_END && step != SV_STEP_FAILED)
+		catch_up(viewer, &trace->run);
+	else if (!sv_is_growing(doc))
+		finish_reload(viewer, doc, step, &error);
+	else if (step == SV_STEP_FAILED || !sv_is_large(doc->run))
+		finish_load(viewer, doc, step, &error);
 	return moved ? SV_STEP_MORE : SV_STEP_WAIT;
 }
 
 void sv_stop_loading(struct sv_viewer *viewer)
 {
 	for (struct sv_document *doc; (doc = sv_loading_document(viewer)); doc->loading = NULL) {
+		doc->stale |= sv_is_growing(doc);
+		/* What has all been read is finished by the next refresh. */
+		if (sv_is_growing(doc) && doc->trace->ended)
+			continue;
 		if (sv_is_growing(doc)) {
-			doc->stale = true;
 			viewer->done |= !sv_trace_stop(doc->trace, &viewer->failure);
 			sv_viewer_say(
 				viewer, SV_MESSAGE_PROBLEM,

@@ -139,17 +139,25 @@ void sv_viewer_undo_or_fail(struct sv_viewer *viewer, const struct sv_error *err
 	sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Taken back: %s", error->text);
 }
 
-bool sv_viewer_refresh(struct sv_viewer *viewer)
+void sv_viewer_refresh_documents(struct sv_viewer *viewer)
 {
-	struct sv_document *doc = viewer->doc, *const docs[] = { doc, doc->other };
-	struct sv_document *a = &viewer->documents[SV_A], *b = &viewer->documents[SV_B];
-	struct sv_view *timeline = &viewer->views[SV_VIEW_TIMELINE];
+	struct sv_document *const docs[] = { viewer->doc, viewer->doc->other };
 	struct sv_error error;
 
 	for (size_t i = 0; i < SV_COUNT(docs) && docs[i] && !viewer->done; i++)
 		if (docs[i]->stale && !refresh_document(viewer, docs[i], &error))
 			sv_viewer_undo_or_fail(viewer, &error);
-	if (!viewer->done && doc->other && !doc->comparison && a->trace->ended && b->trace->ended)
+}
+
+bool sv_viewer_refresh(struct sv_viewer *viewer)
+{
+	struct sv_document *doc = viewer->doc;
+	struct sv_document *a = &viewer->documents[SV_A], *b = &viewer->documents[SV_B];
+	struct sv_view *timeline = &viewer->views[SV_VIEW_TIMELINE];
+
+	sv_viewer_refresh_documents(viewer);
+	if (!viewer->done && doc->other && !doc->comparison && !sv_is_growing(a) &&
+	    !sv_is_growing(b))
 		viewer->done = !sv_compare_documents(&viewer->comparison, a, b, &viewer->failure);
 	if (viewer->done)
 		return false;

@@ -58,6 +58,7 @@ struct sv_viewer {
 	struct sv_document documents[SV_SIDES]; /* a single trace is B */
 	struct sv_document *doc;                /* the one that the cursor is in */
 	struct sv_comparison comparison;
+	int64_t caught_up_ms; /* when a load last brought them up to date of its own accord */
 
 	struct sv_theme theme;
 	struct sv_display display;
@@ -81,7 +82,9 @@ struct sv_viewer {
 /* Brings the documents, the lanes and the shown view up to date. Call it before reading them.
  * False if the viewer is done. */
 bool sv_viewer_refresh(struct sv_viewer *viewer);
-/* The same, but it does not leave the rows unfinished. */
+/* Only the first of those. */
+void sv_viewer_refresh_documents(struct sv_viewer *viewer);
+/* As sv_viewer_refresh(), but it does not leave the rows unfinished. */
 bool sv_finish_view(struct sv_viewer *viewer);
 /* Has the views with that dependency built again. */
 void sv_viewer_invalidate(struct sv_viewer *viewer, enum sv_dependency dependency);

@@ -94,6 +94,35 @@ bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
 	return run->metrics && (!whole || sv_warn_of_timing(run, timing) || sv_fail_memory(error));
 }
 
+bool sv_run_share(struct sv_run *copy, const struct sv_run *run)
+{
+	*copy = *run;
+	memset(&copy->metrics, 0, sizeof(*copy) - offsetof(struct sv_run, metrics));
+	/* Each span task remembers its typical job when that is first asked for. */
+	copy->span_tasks = (typeof(copy->span_tasks)){ 0 };
+	return SV_COPY(copy->span_tasks, run->span_tasks);
+}
+
+void sv_run_take_verdicts(struct sv_run *run, struct sv_run *copy)
+{
+	const typeof(run->metrics->warnings) warnings = run->metrics->warnings;
+
+	run->metrics->warnings = copy->metrics->warnings;
+	copy->metrics->warnings = warnings;
+	forget_verdicts(run);
+	run->maxima_only = copy->maxima_only;
+	run->metrics = copy->metrics;
+	copy->metrics = NULL;
+	memcpy(run->findings, copy->findings, sizeof(run->findings));
+	memset(copy->findings, 0, sizeof(copy->findings));
+}
+
+void sv_run_end_sharing(struct sv_run *copy)
+{
+	forget_verdicts(copy);
+	free(copy->span_tasks.items);
+}
+
 void sv_run_clear(struct sv_run *run)
 {
 	forget_verdicts(run);

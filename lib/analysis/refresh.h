@@ -17,4 +17,12 @@ bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool who
 /* Frees what the run has learnt, and leaves it ready to start again. */
 void sv_run_clear(struct sv_run *run);
 
+/* Makes a copy for another thread to work out metrics and findings in. It shares all that was read
+ * and resolved, which must not change meanwhile, and has none of the members from `metrics` on.
+ * False when memory runs out. End the sharing in either case. */
+bool sv_run_share(struct sv_run *copy, const struct sv_run *run);
+/* Gives the run the copy's metrics and findings. The run keeps its own warnings. */
+void sv_run_take_verdicts(struct sv_run *run, struct sv_run *copy);
+void sv_run_end_sharing(struct sv_run *copy);
+
 #endif

@@ -5,7 +5,9 @@
 #include "tests/support/screen.h"
 #include "tests/support/simulator.h"
 #include "tests/support/unit.h"
+#include "ui/control/actions.h"
 #include "ui/document/position.h"
+#include "ui/views/ranks.h"
 
 #include <stdlib.h>
 
@@ -89,6 +91,100 @@ TEST(frames_during_a_load_count_every_miss_and_the_last_has_every_figure)
 
 	check_same_tasks(viewer->doc->run->metrics, at_once->run.metrics);
 	sv_trace_free(at_once);
+	screen_close(screen);
+}
+
+static struct screen *open_until_finishing(void)
+{
+	struct screen *screen = screen_begin(large_trace().text, OPTIONS("implicit-deadlines", ""));
+
+	while (!screen->viewer.doc->finishing)
+		assert_equal(sv_viewer_work(&screen->viewer), SV_STEP_MORE);
+	return screen;
+}
+
+/* The keys are taken while the other thread works, and the later ones end or drop its work. */
+TEST(keys_at_the_end_of_a_load_leave_the_figures_of_a_plain_one)
+{
+	for (int way = 0; way < 4; way++) {
+		struct screen *screen = open_until_finishing();
+		struct sv_viewer *viewer = &screen->viewer;
+
+		screen_press(screen, "e e 2 j 3 s s 4 5 G 1 v l l Esc");
+		if (way == 1)
+			screen_enter(screen, ":deadline 1=2ms");
+		if (way == 2)
+			sv_viewer_interrupt(viewer);
+		while (way < 3 && sv_viewer_work(viewer) == SV_STEP_MORE)
+			;
+		if (way < 3 && sv_viewer_refresh(viewer)) {
+			struct sv_trace *plain = load_file(large_trace().text, screen->options);
+			const struct sv_findings *findings =
+				sv_run_findings(&plain->run, SV_LEADING_FINDINGS);
+
+			check_same_tasks(viewer->doc->run->metrics, plain->run.metrics);
+			check_against_fresh_misses(viewer);
+			assert_equal(viewer->doc->run->metrics->warnings.count,
+				     plain->run.metrics->warnings.count);
+			assert_equal(viewer->doc->findings->list.count, findings->list.count);
+			assert_string_equal(viewer->doc->findings->list.items[0].info.summary,
+					    findings->list.items[0].info.summary);
+			sv_trace_free(plain);
+		}
+		assert_false(viewer->done);
+		screen_close(screen);
+	}
+}
+
+TEST(a_long_sort_is_done_in_steps_and_is_stable)
+{
+	struct sv_ranks ranks = { 0 };
+	int steps = 0;
+
+	for (size_t i = 0; i < 30001; i++)
+		assert_true(
+			SV_APPEND(ranks.list, (struct sv_rank){ (int64_t)(i * 7919 % 1000), i }));
+	for (double before = 0, done; (done = sv_sort_more(&ranks, NULL, NULL)) < 1;
+	     before = done, steps++)
+		assert_true(done > before);
+	assert_true(steps > 100);
+	assert_equal(ranks.list.count, 30001);
+	for (const struct sv_rank *rank = ranks.list.items + 1; rank < ranks.list.items + 30001;
+	     rank++) {
+		assert_equal(rank->key, rank->index * 7919 % 1000);
+		assert_true(rank[-1].key < rank->key ||
+			    (rank[-1].key == rank->key && rank[-1].index < rank->index));
+	}
+	sv_ranks_free(&ranks);
+}
+
+static int64_t hasty_clock_ms(void)
+{
+	static int64_t now_ms;
+
+	return now_ms += SV_STEP_MS;
+}
+
+TEST(keys_are_taken_while_a_list_is_being_sorted)
+{
+	struct screen *screen = screen_open(large_trace().text, OPTIONS("implicit-deadlines", ""));
+	struct sv_viewer *viewer = &screen->viewer;
+	struct sv_error error;
+
+	screen_press(screen, "3 s s");
+
+	char *sorted = strdup(screen_text(screen));
+
+	screen_enter(screen, ":sort time");
+	screen->host.now_ms = hasty_clock_ms;
+	assert_true(sv_run_command(viewer, "sort root cause", &error));
+	assert_shows(screen, "% done");
+	assert_true(sv_run_command(viewer, "last", &error) &&
+		    sv_run_command(viewer, "open", &error));
+	while (sv_viewer_work(viewer) == SV_STEP_MORE)
+		;
+	assert_string_equal(screen_text(screen), sorted);
+	free(sorted);
 	screen_close(screen);
 }
 
@@ -226,6 +322,9 @@ TEST_GROUP()
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(
 			frames_during_a_load_count_every_miss_and_the_last_has_every_figure),
+		cmocka_unit_test(keys_at_the_end_of_a_load_leave_the_figures_of_a_plain_one),
+		cmocka_unit_test(a_long_sort_is_done_in_steps_and_is_stable),
+		cmocka_unit_test(keys_are_taken_while_a_list_is_being_sorted),
 		cmocka_unit_test(a_range_is_measured_beside_the_keys),
 		cmocka_unit_test(a_command_after_a_search_starts_from_what_it_found),
 		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),

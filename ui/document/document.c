@@ -19,8 +19,15 @@ void sv_document_open(struct sv_document *doc, struct sv_trace *trace, enum sv_s
 	sv_document_set_trace(doc, trace);
 }
 
+static void drop_finishing(struct sv_document *doc)
+{
+	sv_finishing_drop(doc->finishing);
+	doc->finishing = NULL;
+}
+
 void sv_document_free_traces(struct sv_document *doc)
 {
+	drop_finishing(doc);
 	sv_document_cancel_reload(doc);
 	if (doc->live.follower)
 		sv_follower_free(doc->live.follower);
@@ -91,13 +98,19 @@ static void scroll_to_newest(struct sv_document *doc)
 	at->job.number = SV_NO_JOB;
 }
 
-bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
+/* Brings the run and the misses up to date. */
+static bool refresh_run(struct sv_document *doc, struct sv_error *error)
 {
 	struct sv_run *run = doc->run;
 	const bool maxima_only = sv_is_growing(doc) && !doc->live.follower && sv_is_large(run);
 
-	sv_end_range_worker(run);
-	sv_explained_forget(&doc->explained);
+	if (doc->finishing && !sv_is_growing(doc)) {
+		sv_misses_free(doc->misses);
+		doc->misses = sv_finishing_take(doc->finishing);
+		doc->finishing = NULL;
+		return true;
+	}
+	drop_finishing(doc);
 	/* While a large trace loads, the misses and wake-ups are only added to. A restart of the
 	 * reader clears the run's flag. */
 	if (!maxima_only || !run->maxima_only) {
@@ -106,21 +119,32 @@ bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 		doc->wakeups.count = doc->wakeups.samples_seen = 0;
 	}
 	run->maxima_only = maxima_only;
+	if ((doc->live.follower && !sv_trial_flush(doc->trace, error)) ||
+	    !sv_trace_refresh(doc->trace, error))
+		return false;
+	sv_must((doc->misses = sv_extend_misses(doc->misses, run)));
+	return true;
+}
+
+bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
+{
+	struct sv_run *run = doc->run;
+
+	sv_end_range_worker(run);
+	sv_explained_forget(&doc->explained);
 	doc->findings = NULL;
 	doc->causes_prepared = false;
 	doc->lanes.stale = true;
 	doc->lanes.widest_label = 0;
 	doc->lanes.overview.count = 0;
-	if ((doc->live.follower && !sv_trial_flush(doc->trace, error)) ||
-	    !sv_trace_refresh(doc->trace, error))
+	if (!refresh_run(doc, error))
 		return false;
 	/* A range whose start is no longer kept would have the metrics of only a part of it. */
 	if (run->store->forgets && sv_chosen_range(doc).from_ns < run->store->kept_from_ns)
 		doc->range.active = doc->range.follows_cursor = false;
 	if (doc->live.auto_scroll)
 		scroll_to_newest(doc);
-	doc->misses = sv_extend_misses(doc->misses, run);
-	sv_must(doc->misses && sv_update_tracks(&doc->tracks, run, doc->misses));
+	sv_must(sv_update_tracks(&doc->tracks, run, doc->misses));
 	sv_find_wakeups(run, &doc->wakeups);
 	if (!sv_is_growing(doc))
 		sv_must((doc->findings = sv_run_findings(run, SV_LEADING_FINDINGS)));
@@ -144,6 +168,7 @@ static bool read_to_end(struct sv_document *doc, struct sv_error *error)
 
 bool sv_document_change_deadlines(struct sv_document *doc, bool wait, struct sv_error *error)
 {
+	drop_finishing(doc);
 	doc->stale = true;
 	if (doc->trace->accumulator.folded)
 		return sv_fail(

@@ -7,6 +7,7 @@
 #include "analysis/findings/findings.h"
 #include "follow/follower.h"
 #include "ui/document/explained.h"
+#include "ui/document/finishing.h"
 #include "ui/document/lanes.h"
 #include "ui/document/wakeups.h"
 #include "ui/memory.h"
@@ -55,6 +56,7 @@ struct sv_document {
 	struct sv_run *run; /* the trace's */
 	/* What is being read: `trace` itself, its replacement during a reload, or NULL. */
 	struct sv_trace *loading;
+	struct sv_finishing *finishing; /* the last part of a large trace's load, or NULL */
 	struct sv_live live;
 
 	bool stale;               /* the run and the next six members need a refresh */

@@ -68,6 +68,18 @@ struct sv_miss_entry sv_miss_entry_at(const struct sv_document *doc,
 	return entry_of(doc, list, id, row);
 }
 
+size_t sv_row_of_miss(const struct sv_miss_rows *list, size_t index)
+{
+	const struct sv_miss_section *misses = &list->sections[SV_SECTION_MISSES];
+	size_t row = 0;
+
+	if (misses->count && !misses->ranks.list.count)
+		return list->backwards ? misses->count - 1 - index : index;
+	while (row < misses->count && misses->ranks.list.items[row].index != index)
+		row++;
+	return row;
+}
+
 const char *sv_miss_entry_label(const struct sv_document *doc, const struct sv_miss_entry *entry)
 {
 	if (entry->miss.task != SV_NONE)

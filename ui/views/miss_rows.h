@@ -58,6 +58,8 @@ void sv_miss_rows_free(struct sv_miss_rows *list);
 /* Rows count through all the sections. */
 struct sv_miss_entry sv_miss_entry_at(const struct sv_document *doc,
 				      const struct sv_miss_rows *list, size_t row);
+/* The row of one of the document's misses, or else the first after the misses. */
+size_t sv_row_of_miss(const struct sv_miss_rows *list, size_t index);
 const char *sv_miss_entry_label(const struct sv_document *doc, const struct sv_miss_entry *entry);
 /* Of a column of numbers, or SV_UNKNOWN. An unfinished job's response and slack are those so far,
  * and a dropped job has the least slack of all. */

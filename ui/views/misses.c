@@ -380,8 +380,12 @@ static void sync_row(struct sv_view *view)
 	const struct sv_job *job = view->doc->at.cursor_ns || view->doc->at.job.number != SV_NO_JOB
 					   ? sv_selected_job(view->doc)
 					   : NULL;
+	const struct sv_miss_rows *list = &rows_of(view)->list;
+	const uint32_t miss = job ? sv_selected_miss(view->doc) : SV_NONE;
+	const size_t first = miss != SV_NONE ? sv_row_of_miss(list, miss)
+					     : list->sections[SV_SECTION_MISSES].count;
 
-	for (size_t row = 0; job && row < view->count; row++) {
+	for (size_t row = first; job && row < view->count; row++) {
 		if (entry_at(view, row).miss.job == job) {
 			view->selected = row;
 			return;

@@ -55,14 +55,20 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 {
 	const struct sv_stored_task *task = sv_run_task(run, index);
 	struct sv_task_misses *found = &misses->tasks.items[index];
+	struct sv_times *deadlines = &found->deadlines;
+	bool in_order = true;
 
 	for (; found->jobs < task->jobs.count; found->jobs++) {
 		const struct sv_job *job = &task->jobs.items[found->jobs];
 		const struct sv_verdict verdict = sv_run_judge(run, job);
 
-		if (verdict.deadline_ns != SV_UNKNOWN &&
-		    !SV_APPEND(found->deadlines.list, verdict.deadline_ns))
-			return false;
+		if (verdict.deadline_ns != SV_UNKNOWN) {
+			in_order &= !deadlines->list.count ||
+				    deadlines->list.items[deadlines->list.count - 1] <=
+					    verdict.deadline_ns;
+			if (!SV_APPEND(deadlines->list, verdict.deadline_ns))
+				return false;
+		}
 		if (!sv_range_holds(window, job->release_ns))
 			continue;
 		if (verdict.missed && !add_miss(misses, run, index, job, verdict.miss_ns))
@@ -81,7 +87,7 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 	}
 	found->jobs_address = (uintptr_t)task->jobs.items;
 	found->deadline_ns = run->params.items[index].deadline_ns;
-	return sv_times_sort(&found->deadlines);
+	return in_order || sv_times_sort(deadlines);
 }
 
 static int64_t number_of(const struct sv_miss *miss)

@@ -1,48 +1,23 @@
 #include "analysis/metrics/range.h"
 
 #include "analysis/metrics/metrics.h"
-#include "base/runner.h"
+#include "base/background.h"
 
-#include <semaphore.h>
 #include <stdlib.h>
-#include <time.h>
-
-enum {
-	PATIENCE_NS = 4000000,
-	SECOND_NS = 1000000000,
-};
 
 struct sv_range_worker {
 	const struct sv_run *run;
 	struct sv_range range;
 	struct sv_metrics *metrics;
-	bool under_way;
-	pthread_t thread;
-	sem_t finished;
+	struct sv_background background;
 };
 
-static void *measure(void *self)
+static void measure(void *self)
 {
 	struct sv_range_worker *worker = self;
 	struct sv_error error;
 
 	worker->metrics = sv_metrics_of_range(worker->run, worker->range, &error);
-	sem_post(&worker->finished);
-	return NULL;
-}
-
-static bool finishes_soon(struct sv_range_worker *worker)
-{
-	struct timespec until;
-
-	clock_gettime(CLOCK_REALTIME, &until);
-	until.tv_sec += (until.tv_nsec + PATIENCE_NS) / SECOND_NS;
-	until.tv_nsec = (until.tv_nsec + PATIENCE_NS) % SECOND_NS;
-	if (sem_timedwait(&worker->finished, &until) != 0)
-		return false;
-	pthread_join(worker->thread, NULL);
-	worker->under_way = false;
-	return true;
 }
 
 static bool begin(struct sv_run *run, struct sv_range range, bool at_once)
@@ -55,10 +30,10 @@ static bool begin(struct sv_run *run, struct sv_range range, bool at_once)
 		return false;
 	worker->run = run;
 	worker->range = range;
-	sem_init(&worker->finished, 0, 0);
-	worker->under_way = !at_once && sv_start_thread(&worker->thread, measure, worker);
-	if (!worker->under_way)
+	if (at_once)
 		measure(worker);
+	else
+		sv_background_begin(&worker->background, measure, worker);
 	return true;
 }
 
@@ -68,13 +43,13 @@ enum sv_range_outcome sv_ask_range_metrics(struct sv_run *run, struct sv_range r
 	struct sv_range_worker *worker = run->range_worker;
 
 	*metrics = NULL;
-	if (worker && worker->under_way && !at_once && !finishes_soon(worker))
+	if (worker && !at_once && !sv_background_ends_soon(&worker->background))
 		return SV_RANGE_UNDER_WAY;
-	if ((!worker || worker->under_way || !sv_same_range(worker->range, range)) &&
+	if ((!worker || worker->background.under_way || !sv_same_range(worker->range, range)) &&
 	    !begin(run, range, at_once))
 		return SV_RANGE_NO_MEMORY;
 	worker = run->range_worker;
-	if (worker->under_way && !finishes_soon(worker))
+	if (!sv_background_ends_soon(&worker->background))
 		return SV_RANGE_UNDER_WAY;
 	*metrics = worker->metrics;
 	return *metrics ? SV_RANGE_DONE : SV_RANGE_NO_MEMORY;
@@ -86,9 +61,7 @@ void sv_end_range_worker(struct sv_run *run)
 
 	if (!worker)
 		return;
-	if (worker->under_way)
-		pthread_join(worker->thread, NULL);
-	sem_destroy(&worker->finished);
+	sv_background_wait(&worker->background);
 	sv_metrics_free(worker->metrics);
 	free(worker);
 	run->range_worker = NULL;

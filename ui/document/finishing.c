@@ -1,0 +1,66 @@
+#include "ui/document/finishing.h"
+
+#include "analysis/findings/findings.h"
+#include "analysis/metrics/metrics.h"
+#include "analysis/refresh.h"
+#include "base/background.h"
+#include "ui/memory.h"
+
+#include <stdlib.h>
+
+struct sv_finishing {
+	struct sv_background background;
+	struct sv_trace *trace;
+	struct sv_run copy;
+	struct sv_misses *misses; /* NULL if memory ran out */
+};
+
+static void finish(void *self)
+{
+	struct sv_finishing *finishing = self;
+	struct sv_run *copy = &finishing->copy;
+	struct sv_error error;
+
+	copy->metrics = sv_metrics_from_accumulator(copy, &finishing->trace->accumulator, &error);
+	if (copy->metrics && sv_run_findings(copy, SV_LEADING_FINDINGS))
+		finishing->misses = sv_find_misses(copy, SV_ALL_TIME);
+}
+
+struct sv_finishing *sv_finishing_begin(struct sv_trace *trace)
+{
+	struct sv_finishing *finishing = calloc(1, sizeof(*finishing));
+
+	sv_must(finishing && sv_run_share(&finishing->copy, &trace->run));
+	finishing->trace = trace;
+	finishing->copy.maxima_only = false;
+	sv_background_begin(&finishing->background, finish, finishing);
+	return finishing;
+}
+
+bool sv_finishing_ends_soon(struct sv_finishing *finishing)
+{
+	return sv_background_ends_soon(&finishing->background);
+}
+
+struct sv_misses *sv_finishing_take(struct sv_finishing *finishing)
+{
+	sv_background_wait(&finishing->background);
+
+	struct sv_misses *misses = finishing->misses;
+
+	sv_must(misses);
+	sv_run_take_verdicts(&finishing->trace->run, &finishing->copy);
+	finishing->misses = NULL;
+	sv_finishing_drop(finishing);
+	return misses;
+}
+
+void sv_finishing_drop(struct sv_finishing *finishing)
+{
+	if (!finishing)
+		return;
+	sv_background_wait(&finishing->background);
+	sv_misses_free(finishing->misses);
+	sv_run_end_sharing(&finishing->copy);
+	free(finishing);
+}
