@@ -77,9 +77,7 @@ void outcome_note(struct outcome *outcome, const struct command *command,
 
 	outcome->is_read = true;
 	outcome->metrics =
-		(struct sv_metrics){ .totals = metrics->totals,
-				     .taskset_utilization = metrics->taskset_utilization,
-				     .max_task_utilization = metrics->max_task_utilization };
+		(struct sv_metrics){ .totals = metrics->totals, .taskset = metrics->taskset };
 	outcome->run = (struct sv_run){ .name = trace->name,
 					.selection = &command->options->selection,
 					.scope.window = run->scope.window,

@@ -3,6 +3,7 @@
 #include "analysis/selection.h"
 #include "base/units.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -163,6 +164,41 @@ bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_registry 
 	       !(must_match || (whole && registry->info.has_spans)) ||
 	       sv_fail(error, SV_ERROR_ARGUMENT,
 		       "the trace records no periods to take as deadlines: give --deadline, --period or --scenario");
+}
+
+static void add_to_taskset(struct sv_taskset *taskset, const struct sv_task_params *params)
+{
+	const double share = params->wcet_ns != SV_UNKNOWN && params->period_ns > 0
+				     ? (double)params->wcet_ns / (double)params->period_ns
+				     : NAN;
+
+	taskset->utilization += share;
+	taskset->max_task_utilization = fmax(taskset->max_task_utilization, share);
+}
+
+bool sv_measure_taskset(const struct sv_scenario *scenario, const struct sv_registry *registry,
+			const struct sv_task_params *params, const bool *chosen,
+			struct sv_taskset *taskset)
+{
+	uint32_t *entries = calloc(registry->tasks.count + 1, sizeof(*entries));
+	bool *in_trace = calloc(scenario->tasks.count + 1, sizeof(*in_trace));
+	const bool ok = entries && in_trace && match_entries(scenario, registry, entries);
+
+	*taskset = (struct sv_taskset){ 0, NAN };
+	for (size_t task = 0; ok && task < registry->tasks.count; task++) {
+		if (!chosen || chosen[task])
+			add_to_taskset(taskset, &params[task]);
+		if (entries[task] != SV_NONE)
+			in_trace[entries[task]] = true;
+	}
+	for (size_t i = 0; ok && !chosen && i < scenario->tasks.count; i++)
+		if (!in_trace[i])
+			add_to_taskset(taskset, &scenario->tasks.items[i].params);
+	if (isnan(taskset->utilization) || isnan(taskset->max_task_utilization))
+		*taskset = (struct sv_taskset){ NAN, NAN };
+	free(entries);
+	free(in_trace);
+	return ok;
 }
 
 void sv_timing_free(struct sv_timing *timing)

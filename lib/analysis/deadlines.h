@@ -25,6 +25,17 @@ void sv_timing_remove_last(struct sv_timing *timing);
  */
 bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_registry *registry,
 		       bool whole, struct sv_task_params *params, struct sv_error *error);
+
+/* The sum and the largest of WCET over period; NAN unless every task has both. */
+struct sv_taskset {
+	double utilization, max_task_utilization;
+};
+
+/* Of the tasks that are `chosen`. With NULL it is of all, and of the scenario's other tasks too,
+ * since a run may stop before they arrive. False when memory runs out. */
+bool sv_measure_taskset(const struct sv_scenario *scenario, const struct sv_registry *registry,
+			const struct sv_task_params *params, const bool *chosen,
+			struct sv_taskset *taskset);
 void sv_timing_free(struct sv_timing *timing);
 
 /* Each time may be SV_UNKNOWN. */

@@ -91,7 +91,13 @@ bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
 	    (run->store && !sv_store_refresh(run->store, &run->registry)))
 		return sv_fail_memory(error);
 	run->metrics = sv_metrics_from_accumulator(run, accumulator, error);
-	return run->metrics && (!whole || sv_warn_of_timing(run, timing) || sv_fail_memory(error));
+	return run->metrics &&
+	       ((sv_measure_taskset(&timing->scenario, &run->registry, run->params.items,
+				    run->scope.tasks.narrowed ? run->scope.tasks.chosen.items
+							      : NULL,
+				    &run->metrics->taskset) &&
+		 (!whole || sv_warn_of_timing(run, timing))) ||
+		sv_fail_memory(error));
 }
 
 bool sv_run_share(struct sv_run *copy, const struct sv_run *run)

@@ -1,5 +1,5 @@
-/* The table `runs`, which has one row in each run. It reads only the figures of the metrics that
- * are in none of their lists. */
+/* The table `runs`, which has one row in each run. It reads only the metrics' totals and task
+ * set, which is all that a batch keeps. */
 #include "tables/runs.h"
 
 #include "analysis/metrics/metrics.h"
@@ -40,12 +40,12 @@ static const void *read_run(struct sv_cursor *cursor, size_t number, struct sv_e
 
 _Static_assert(offsetof(struct sv_metrics, totals) == 0, "the totals' columns suit the metrics");
 
-#define FIGURE(member, kind) SV_COLUMN(struct sv_metrics, #member, kind, member)
+#define FIGURE(name, member) SV_COLUMN(struct sv_metrics, name, REAL, member)
 
 static const struct sv_column columns[] = {
 	SV_TOTAL_COLUMNS,
-	{ FIGURE(taskset_utilization, REAL) },
-	{ FIGURE(max_task_utilization, REAL) },
+	{ FIGURE("taskset_utilization", taskset.utilization) },
+	{ FIGURE("max_task_utilization", taskset.max_task_utilization) },
 	{ 0 },
 };
 

@@ -45,6 +45,32 @@ TEST(the_guides_sweep_gives_acceptance_and_power_against_utilization)
 		"edf,0.2,2,1,11,12.70620\nedf,0.8,1,0.5,40,\nffa,0.2,1,1,5,\nffa,0.8,1,1,30,\n");
 }
 
+TEST(a_task_set_has_the_scenarios_tasks_that_never_arrived)
+{
+	const char *const query =
+		"--format csv --query 'select taskset_utilization u, max_task_utilization m from runs'";
+
+	scratch_file(
+		"two.json",
+		"{\"tasks\": [{\"id\": 1, \"period\": 10, \"wcet\": 2}, {\"id\": 2, \"period\": 10, \"wcet\": 5}]}");
+	assert_string_equal(
+		output_of("schedview sweep/edf/1/trace.json --scenario two.json %s", query),
+		"u,m\n0.7,0.5\n");
+	assert_string_equal(
+		output_of("schedview sweep/edf/1/trace.json --scenario two.json --task 1 %s",
+			  query),
+		"u,m\n0.2,0.2\n");
+	assert_string_equal(output_of("schedview sweep/edf/1/trace.json %s", query), "u,m\n,\n");
+}
+
+TEST(the_guide_finds_the_one_task_with_a_rejection)
+{
+	assert_string_equal(
+		output_of("eval \"$(sed -n '/select run, name, rejected/,+1p' '%s')\" --format csv",
+			  source_path("docs/guide/queries.md").text),
+		"run,name,rejected_arrivals,jobs\nedf/3/trace.json,T1,1,1\n");
+}
+
 TEST(each_form_keeps_types_and_escapes_names)
 {
 	const char *const query =
@@ -55,6 +81,10 @@ TEST(each_form_keeps_types_and_escapes_names)
 	assert_string_equal(
 		output_of("%s --format json", query),
 		"[\n  {\"a\\\"b\": 1, \"x\": 0.5, \"x:2\": null, \"t\": \"=y\\u001b\"}\n]\n");
+	assert_string_equal(
+		output_of(
+			"schedview stopped.json --query 'select 10.0 as x union all select 0.25'"),
+		"    x\n10.00\n 0.25\n");
 	assert_string_equal(output_of("%s", query),
 			    "a\"b    x      x:2  t\n  1  0.5  unknown  =y\\x1b\n");
 	assert_string_equal(
@@ -250,6 +280,8 @@ TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_guides_sweep_gives_acceptance_and_power_against_utilization),
+		cmocka_unit_test(a_task_set_has_the_scenarios_tasks_that_never_arrived),
+		cmocka_unit_test(the_guide_finds_the_one_task_with_a_rejection),
 		cmocka_unit_test(each_form_keeps_types_and_escapes_names),
 		cmocka_unit_test(a_name_that_looks_like_sql_is_only_a_name),
 		cmocka_unit_test(a_wrong_query_is_refused_before_any_trace_is_read),

@@ -152,24 +152,6 @@ static void finish_job_totals(struct work *work)
 	}
 }
 
-static void sum_task_utilizations(struct sv_metrics *metrics)
-{
-	double sum = metrics->tasks.count ? 0 : NAN, largest = 0;
-
-	for (size_t i = 0; i < metrics->tasks.count; i++) {
-		const struct sv_task_row *task = &metrics->tasks.items[i];
-		const double share =
-			task->wcet_ns == SV_UNKNOWN
-				? NAN
-				: ratio((double)task->wcet_ns, (double)task->figures.period_ns);
-
-		sum += share;
-		largest = fmax(largest, share);
-	}
-	metrics->taskset_utilization = sum;
-	metrics->max_task_utilization = isnan(sum) ? NAN : largest;
-}
-
 static struct sv_processor_row processor_row(const struct work *work, uint32_t index)
 {
 	const struct sv_registry *registry = &work->run->registry;
@@ -308,7 +290,6 @@ static bool compute(struct work *work)
 		    !add_task(work, run->order.tasks.items[i]))
 			return false;
 	finish_job_totals(work);
-	sum_task_utilizations(metrics);
 	return add_processors(work) && add_event_counts(work) && add_handlers(work) &&
 	       sv_measure_spans(run, work->accumulator->window, &metrics->strings, &metrics->spans);
 }

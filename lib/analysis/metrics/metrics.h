@@ -42,8 +42,7 @@ struct sv_metrics {
 	bool schedules;    /* the trace is of a scheduler, and not just of spans or events */
 	int64_t origin_ns; /* to add when printing a time */
 	int64_t admitted_jobs, pending_jobs, lone_misses, clusters;
-	/* The sum and the largest of WCET over period; unknown unless every task has both. */
-	double taskset_utilization, max_task_utilization;
+	struct sv_taskset taskset; /* of a refreshed run, and not of a range */
 	SV_ARRAY(struct sv_task_row) tasks;
 	SV_ARRAY(struct sv_processor_row) processors;
 	SV_ARRAY(struct sv_event_count) event_counts;
