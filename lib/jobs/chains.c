@@ -173,9 +173,17 @@ static enum outcome follow(const struct sv_thread_chain *chain,
 		if (path->length == chain->stages.list.count)
 			break;
 
+		/* A job that serves several chains passes them on in order. Where it woke the next
+		 * stage fewer times, that stage was still busy with the chain before. */
 		const struct sv_handover *handover = find_handover(
-			chain, member, path->length, (struct sv_range){ from_ns, job->end_ns });
+			chain, member, path->length,
+			(struct sv_range){ sv_max(from_ns, member->unused_from_ns), job->end_ns });
 
+		if (!handover)
+			handover = find_handover(
+				chain, member, path->length,
+				(struct sv_range){ sv_max(from_ns, member->unused_from_ns - 1),
+						   job->end_ns });
 		if (!handover)
 			return job->pending && path->position != SV_UNKNOWN ? FOUND : LEADS_NOWHERE;
 		if (path->length == 1)
@@ -239,6 +247,9 @@ static void follow_jobs(struct sv_thread_chain *chain, struct sv_chain_member *m
 			return;
 		if (outcome == LEADS_NOWHERE)
 			continue;
+		for (size_t i = 1; i < path.length; i++)
+			member_of(chain, path.stages[i - 1].task)->unused_from_ns =
+				path.stages[i].from_ns + 1;
 		chain->has_spans = true;
 		chain->tracker->out_of_memory |= !add_path(chain, &path);
 	}

@@ -29,7 +29,8 @@ struct sv_chain_member {
 	uint32_t stages; /* a bit for each that it may serve as */
 	SV_ARRAY(struct sv_chain_job) jobs;
 	SV_ARRAY(struct sv_handover) handovers;
-	size_t followed; /* the jobs whose chains are known, if it is a first stage */
+	int64_t unused_from_ns; /* earlier handovers have been part of a chain */
+	size_t followed;        /* the jobs whose chains are known, if it is a first stage */
 };
 
 struct sv_thread_chain {

@@ -396,6 +396,45 @@ static struct sv_rhythm try_timers(const struct sample *sample, struct sv_rhythm
 	return is_convincing(sample, better, given_ns) ? *better : base;
 }
 
+/* A thread whose budget is too small soon stops sleeping, and only catches up. Its budget is
+ * replenished once a period, so the ends of its throttles show the grid that its sleeps do not. */
+static struct sv_rhythm try_replenishments(struct sv_waits waits, const struct sample *sample,
+					   struct sv_rhythm base, int64_t given_ns)
+{
+	struct sv_wakeups ends = { .count = 0 };
+	struct sv_rhythm rhythm = base;
+	size_t catch_ups = 0, replenishments = 0;
+
+	for (const struct sv_wait *wait = waits.items; wait < waits.items + waits.count; wait++) {
+		catch_ups += sv_is_catch_up(&base, wait);
+		if (wait->kind == SV_WAIT_RUNNABLE && !sv_is_brief(&base, wait) &&
+		    ends.count < SV_MOST_WAKEUPS)
+			ends.items[ends.count++] =
+				(struct sv_wakeup){ wait->to_ns, sv_wait_length(wait), false };
+	}
+	if (catch_ups < FEWEST_IF_GIVEN || ends.count < FEWEST_IF_FOUND)
+		return base;
+	rhythm.rule = SV_RULE_GRID;
+	rhythm.grid = sv_find_grid(&ends, given_ns, (struct sv_grid){ 0 });
+	rhythm.tolerance_ns = sv_tolerance_ns(rhythm.grid.period_ns);
+	if (rhythm.grid.period_ns == 0)
+		return base;
+	/* A dispatch comes later than a wake-up, so the earliest wake-up has the truer phase. */
+	for (size_t i = 0; i < sample->count; i++)
+		if (sv_is_on_rhythm(&rhythm, sample->items[i]))
+			rhythm.grid.phase_ns += sv_min(
+				0, sv_grid_lateness_ns(rhythm.grid, sample->items[i]->due_ns));
+	measure(sample, &rhythm);
+	/* With no sleep on the grid, nothing shows how far behind the thread is. */
+	if (!rhythm.evidence)
+		return base;
+	for (size_t i = 0; i < ends.count; i++)
+		replenishments += llabs(sv_grid_lateness_ns(rhythm.grid, ends.items[i].time_ns)) <=
+				  rhythm.tolerance_ns;
+	rhythm.evidence += replenishments;
+	return rhythm;
+}
+
 static struct sv_rhythm try_wakeups(const struct sample *sample, struct sv_rhythm rhythm,
 				    struct sv_waker releaser, int64_t given_ns,
 				    const struct sv_rhythm *so_far)
@@ -434,7 +473,10 @@ struct sv_rhythm sv_find_rhythm(struct sv_waits waits, int64_t given_ns, bool ha
 	    sample.count >= FEWEST_IF_FOUND)
 		return try_wakeups(&sample, base, shares.waker, given_ns, so_far);
 
-	const struct sv_rhythm timed = try_timers(&sample, base, given_ns, so_far, &sleeps_alike);
+	struct sv_rhythm timed = try_timers(&sample, base, given_ns, so_far, &sleeps_alike);
+
+	if (timed.rule == SV_RULE_WAKEUP)
+		timed = try_replenishments(waits, &sample, base, given_ns);
 
 	/* A timer releases a thread that waits longer for a lock, unless its sleeps are alike, as
 	 * naps are, or too rare. */

@@ -160,6 +160,33 @@ TEST(a_chain_that_cannot_be_meant_is_a_usage_error)
 	assert_equal(error_of("loop=act>sensor"), SV_ERROR_ARGUMENT);
 }
 
+/* hog holds filter up until sensor has sent a second piece of work. */
+static void add_overtaken_cycles(void)
+{
+	add_cycles(1, 12);
+	kernel_timer(&kernel, 260000, 0, &sensor);
+	kernel_switch(&kernel, 260000, 0, "R", &sensor);
+	kernel_wake(&kernel, 261000, 0, &filter);
+	kernel_timer(&kernel, 261000, 0, &hog);
+	kernel_switch(&kernel, 261000, 0, "S", &hog);
+	kernel_timer(&kernel, 280000, 1, &sensor);
+	kernel_switch(&kernel, 280000, 1, "R", &sensor);
+	kernel_switch(&kernel, 281000, 1, "S", NULL);
+	kernel_switch(&kernel, 285000, 0, "S", &filter);
+	kernel_wake(&kernel, 286000, 0, &act);
+	kernel_switch(&kernel, 286000, 1, "R", &act);
+	kernel_switch(&kernel, 286900, 1, "S", NULL);
+	hand_over(287000, &act);
+	kernel_switch(&kernel, 288000, 0, "S", NULL);
+	add_cycles(15, 15);
+}
+
+TEST(a_stage_that_serves_two_chains_passes_them_on_in_order)
+{
+	add_overtaken_cycles();
+	assert_contains(chains(), " 260..286! 280..288! 300..303");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -172,6 +199,8 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(a_stage_that_is_stuck_at_the_end_makes_a_miss, forget),
 		cmocka_unit_test_teardown(work_for_a_stage_that_is_busy_ends_with_its_job, forget),
 		cmocka_unit_test_teardown(a_chain_that_cannot_be_meant_is_a_usage_error, forget),
+		cmocka_unit_test_teardown(a_stage_that_serves_two_chains_passes_them_on_in_order,
+					  forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -719,6 +719,59 @@ TEST(regular_catch_ups_may_be_naps_and_then_the_gate_does_not_pass)
 	expect_inconclusive("hrtimer_start");
 }
 
+/* Each job needs 4 ms of a budget of 3.6 ms, but the third needs 6 ms. */
+static void add_jobs_over_budget(void)
+{
+	int64_t left_us = 4000, done = 0;
+
+	begin_with(0, &server);
+	kernel_timer(&kernel, PERIOD_US, 0, &server);
+	for (int64_t us = PERIOD_US; us < 400000; us += PERIOD_US) {
+		kernel_switch(&kernel, us + 100, 0, "R", &server);
+		if (left_us < 3600) {
+			kernel_timer(&kernel, us + 100 + left_us, 0, &server);
+			left_us += ++done == 2 ? 6000 : 4000;
+		}
+		left_us -= 3600;
+		kernel_switch(&kernel, us + 3700, 0, "R", NULL);
+	}
+}
+
+TEST(replenishments_show_the_period_of_a_thread_that_never_sleeps)
+{
+	add_jobs_over_budget();
+	assert_contains(jobs_with(OPTIONS("deadline", "ctl=5ms")),
+			" 10..20.5! 20..30.9! 30..43.3! 40..60.1!");
+}
+
+TEST(a_budget_that_usual_jobs_outgrow_is_to_blame_and_not_one_overrun)
+{
+	struct sv_error error;
+
+	add_jobs_over_budget();
+	jobs_with(OPTIONS("deadline", "ctl=5ms"));
+
+	struct sv_explanation *why = sv_explanation_of_job(kernel.trace, ctl.tid, 20, &error);
+
+	REQUIRE(why);
+	assert_equal(why->diagnosis->root_cause, SV_ROOT_BUDGET);
+	sv_explanation_free(why);
+}
+
+TEST(half_of_the_jobs_may_overrun)
+{
+	struct sv_error error;
+
+	add_alternating_jobs(12000);
+	jobs_with(OPTIONS("deadline", "ctl=5ms"));
+
+	struct sv_explanation *why = sv_explanation_of_job(kernel.trace, ctl.tid, 3, &error);
+
+	REQUIRE(why);
+	assert_equal(why->diagnosis->root_cause, SV_ROOT_OVERRUN);
+	sv_explanation_free(why);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -787,6 +840,11 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(a_brief_nap_early_in_each_job_is_no_release, forget),
 		cmocka_unit_test_teardown(
 			regular_catch_ups_may_be_naps_and_then_the_gate_does_not_pass, forget),
+		cmocka_unit_test_teardown(
+			replenishments_show_the_period_of_a_thread_that_never_sleeps, forget),
+		cmocka_unit_test_teardown(
+			a_budget_that_usual_jobs_outgrow_is_to_blame_and_not_one_overrun, forget),
+		cmocka_unit_test_teardown(half_of_the_jobs_may_overrun, forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -72,6 +72,24 @@ static size_t sampled_index(const struct sv_history *history, uint32_t nth)
 					      : (size_t)((uint64_t)fraction * history->count >> 32);
 }
 
+static bool falls_behind(const struct sv_history *history)
+{
+	const uint32_t samples = (uint32_t)sv_min((int64_t)history->count, MOST_SAMPLED);
+	const int64_t period_ns = history->run->params.items[history->task].period_ns;
+	double behind = 0, taken_ns = 0;
+
+	for (uint32_t nth = 0; period_ns > 0 && nth < samples; nth++) {
+		const struct sv_job job = sv_history_job(history, sampled_index(history, nth));
+
+		if (job.backlog_ns &&
+		    (double)job.running_ns <= SV_USUAL_VARIATION * (double)history->usual.work_ns) {
+			behind++;
+			taken_ns += (double)(job.end_ns - job.release_ns - job.backlog_ns);
+		}
+	}
+	return 2 * behind > samples && taken_ns > behind * (double)period_ns;
+}
+
 static bool find_usual(struct sv_history *history)
 {
 	struct sv_usual *usual = &history->usual;
@@ -93,12 +111,13 @@ static bool find_usual(struct sv_history *history)
 	}
 	usual->count = (int64_t)times[0].list.count;
 	for (size_t i = 0; i < SV_COUNT(medians); i++) {
-		struct sv_stats stats;
-
-		ok = ok && sv_times_stats(&times[i], &stats);
-		*medians[i] = ok && stats.count ? stats.median_ns : 0;
+		/* The lower median is a real job's, even where just half of the jobs are far
+		 * longer. */
+		ok = ok && sv_times_sort(&times[i]);
+		*medians[i] = ok && usual->count ? times[i].list.items[(usual->count - 1) / 2] : 0;
 		sv_times_free(&times[i]);
 	}
+	usual->falls_behind = falls_behind(history);
 	return ok;
 }
 

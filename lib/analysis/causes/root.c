@@ -263,15 +263,17 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 		const struct sv_job peer = sv_job_of_thread_stretch(run, usual);
 		const struct sv_work work = sv_measure_work(run, &peer);
 
-		medians = (struct sv_usual){ 1, work.work_ns, work.asleep_ns, work.faults };
+		medians = (struct sv_usual){ 1, work.work_ns, work.asleep_ns, work.faults, false };
 	}
-	/* A stage has the time that the rest of its chain leaves it. */
+	/* A stage has the time that the rest of its chain leaves it, unless that was slow too. */
 	if (allowed_ns != SV_UNKNOWN && !timing) {
-		const struct sv_span *whole = sv_track_store_span(&run->track_store, span);
+		int64_t rest_ns =
+			sv_range_length(sv_span_extent(run, span)) - sv_range_length(slow.range);
 
-		allowed_ns =
-			sv_max(0, allowed_ns - (sv_span_end(whole, run->registry.info.end_ns) -
-						whole->start_ns - sv_range_length(slow.range)));
+		if (usual.task != SV_NONE)
+			rest_ns = sv_min(rest_ns, sv_range_length(sv_span_extent(run, *typical)) -
+							  sv_range_length(usual.range));
+		allowed_ns = sv_max(0, allowed_ns - rest_ns);
 	}
 	judge_own_time(run, NULL, &job, medians, allowed_ns, root);
 }

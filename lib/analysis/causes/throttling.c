@@ -103,7 +103,9 @@ bool sv_blame_budget(const struct sv_tally *tally, const struct sv_task_stretch 
 		return false;
 
 	const int64_t budget_ns = tally->run->registry.tasks.items[wait->task].budget_ns;
-	const bool never_fits = budget_ns && tally->excess->usual.work_ns > budget_ns;
+	/* Where usual jobs cannot keep up on the budget, no one overrun is to blame. */
+	const bool never_fits = budget_ns ? tally->excess->usual.work_ns > budget_ns
+					  : tally->excess->usual.falls_behind;
 
 	share->job = tally->job->number;
 	share->by_earlier_job = share->longest.from_ns < tally->overran_at_ns;

@@ -22,6 +22,8 @@ struct sv_work {
 struct sv_usual {
 	int64_t count;
 	int64_t work_ns, asleep_ns, faults;
+	/* Most were behind the one before, and even those of usual work then took over a period. */
+	bool falls_behind;
 };
 
 /* A job's work against its task's usual work and WCET. */
