@@ -15,6 +15,7 @@ _schedview() {
 		--table
 		--order
 		--query
+		--plot
 		--print
 		--width
 		--export
@@ -23,6 +24,11 @@ _schedview() {
 		--force
 		--fail-on-miss
 		--diff
+		--record
+		--duration
+		--record-event
+		--buffer
+		--avoid-cpu
 		--follow
 		--keep
 		--directory
@@ -57,13 +63,18 @@ _schedview() {
 		--help
 		--version'
 	case $prev in
-	--table) files=none values='jobs misses tasks slices frequency cores config events spans counters flows chains inversions findings interrupts' ;;
+	--table) files=none values='jobs misses tasks slices frequency cores config events spans counters flows chains inversions findings interrupts processors power' ;;
 	--order) files=none values='time file' ;;
 	--query) files=none ;;
+	--plot) files=none values='line points bars histogram cdf' ;;
 	--width) files=none ;;
-	--export) files=none values='chrome schedsim svg' ;;
-	--format) files=none values='text csv json st-job-stats simpletrace' ;;
+	--export) files=none values='chrome schedsim svg sqlite' ;;
+	--format) files=none values='text csv json svg st-job-stats simpletrace' ;;
 	--output | -o) files=files ;;
+	--duration) files=none ;;
+	--record-event) files=none ;;
+	--buffer) files=none ;;
+	--avoid-cpu) files=none ;;
 	--keep) files=none ;;
 	--directory | -d) files=folders ;;
 	--jobs | -j) files=none ;;
@@ -82,7 +93,7 @@ _schedview() {
 	--trace-events) files=files ;;
 	--input-format) files=none values='schedsim litmus chrome qemu linux' ;;
 	--time-unit) files=none values='s ms us ns' ;;
-	--command | -c) files=none values='next-miss previous-miss follow follow-back next-inversion previous-inversion first-difference other-run finding wakeup period deadline implicit-deadlines left right up down pan-left pan-right page-up page-down first last start end next previous open mark jump back goto lane zoom-in zoom-out fit whole range window search search-next search-previous filter fold pin move-up move-down move hide unhide sort reverse timeline tasks misses metrics events next-view previous-view command pane copy reload live repaint help cancel quit theme export' ;;
+	--command | -c) files=none values='next-miss previous-miss follow follow-back next-inversion previous-inversion first-difference other-run finding wakeup period deadline implicit-deadlines left right up down pan-left pan-right page-up page-down first last start end next previous open mark jump back goto lane zoom-in zoom-out fit whole range window search search-next search-previous filter fold pin move-up move-down move hide unhide sort reverse timeline tasks misses metrics events query plot next-view previous-view command pane copy reload live repaint help cancel quit theme export' ;;
 	--theme) files=files values='default dark light colour-blind monochrome' ;;
 	--color) files=none values='auto always never' ;;
 	esac
