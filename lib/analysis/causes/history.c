@@ -72,6 +72,23 @@ static size_t sampled_index(const struct sv_history *history, uint32_t nth)
 					      : (size_t)((uint64_t)fraction * history->count >> 32);
 }
 
+/* Where just half of the values are far above the rest, the median is like none of them, and the
+ * value below it is taken. False when memory runs out. */
+static bool find_median(struct sv_times *values, int64_t *median)
+{
+	struct sv_stats stats;
+
+	*median = 0;
+	if (!sv_times_stats(values, &stats))
+		return false;
+	if (stats.count) {
+		const int64_t below = values->list.items[(stats.count - 1) / 2];
+
+		*median = (double)stats.median_ns > SV_USUAL_VARIATION * (double)below ? below : stats.median_ns;
+	}
+	return true;
+}
+
 static bool falls_behind(const struct sv_history *history)
 {
 	const uint32_t samples = (uint32_t)sv_min((int64_t)history->count, MOST_SAMPLED);
@@ -111,10 +128,7 @@ static bool find_usual(struct sv_history *history)
 	}
 	usual->count = (int64_t)times[0].list.count;
 	for (size_t i = 0; i < SV_COUNT(medians); i++) {
-		/* The lower median is a real job's, even where just half of the jobs are far
-		 * longer. */
-		ok = ok && sv_times_sort(&times[i]);
-		*medians[i] = ok && usual->count ? times[i].list.items[(usual->count - 1) / 2] : 0;
+		ok = ok && find_median(&times[i], medians[i]);
 		sv_times_free(&times[i]);
 	}
 	usual->falls_behind = falls_behind(history);

@@ -90,7 +90,7 @@ TEST(several_recordings_are_a_batch)
 	assert_string_equal(string_at(json_of("schedview -r -d many --format json"), "0/filename"),
 			    "deeper/st-c-*.bin");
 	assert_equal(json_array_size(json_of("schedview -d many/deeper --format json")), 1);
-	expect_failure(64, "takes one trace", "schedview --table jobs many");
+	expect_failure(64, "takes one trace", "schedview -p many");
 
 	rows = json_of("cp backlog.json many/deeper && schedview -s --format json many/deeper");
 	assert_string_equal(string_at(rows, "0/metrics/format"), "schedsim");
