@@ -28,6 +28,7 @@ include tests/formats/chrome/local.mk
 include tests/formats/ftrace/local.mk
 include tests/formats/litmus/local.mk
 include tests/formats/perf/local.mk
+include tests/formats/perfetto/local.mk
 include tests/formats/qemu/local.mk
 include tests/formats/schedsim/local.mk
 include tests/formats/tracedat/local.mk
@@ -72,6 +73,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/litmus.c \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
+	tests/bench/perfetto.c \
 	tests/bench/qemu.c \
 	tests/bench/query.c \
 	tests/bench/recordings.c \

@@ -107,7 +107,7 @@ static bool is_early_release(const struct context *context, int64_t release_ns)
 
 	return release_ns - wait->to_ns < period_ns / 16 &&
 	       wait->to_ns - wait->from_ns > period_ns - period_ns / 4 &&
-	       (!next || next->to_ns > release_ns + period_ns / 2);
+	       (!next || !sv_wait_is_timed(next) || next->to_ns > release_ns + period_ns / 2);
 }
 
 static struct sv_inferred_job by_grid(const struct context *context)

@@ -20,6 +20,7 @@ static const struct section {
 	{ "qemu", bench_qemu, make_qemu },
 	{ "linux", bench_linux, make_linux },
 	{ "recordings", bench_recordings, NULL },
+	{ "perfetto", bench_perfetto, NULL },
 	{ "directions", bench_directions, NULL },
 	{ "follow", bench_follow, NULL },
 	{ "batch", bench_batch, NULL },

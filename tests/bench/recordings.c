@@ -20,7 +20,15 @@ void bench_recording(const char *program, const char *path)
 
 	REQUIRE(file);
 
-	const bool of_perf = getc(file) != '\x17';
+	const int first_byte = getc(file);
+
+	if (first_byte == '\n') {
+		fclose(file);
+		bench_perfetto_file(program, path);
+		return;
+	}
+
+	const bool of_perf = first_byte != '\x17';
 	const char *const peer = of_perf ? "perf" : "trace-cmd";
 	struct sv_text output = { 0 };
 	struct command commands[] = {

@@ -10,8 +10,10 @@ void bench_litmus(const char *program);
 void bench_chrome(const char *program);
 void bench_qemu(const char *program);
 void bench_linux(const char *program);
+void bench_perfetto(const char *program);
+void bench_perfetto_file(const char *program, const char *path);
 void bench_recordings(const char *program);
-/* One perf.data or trace.dat of the user's. */
+/* One perf.data, trace.dat or Perfetto trace of the user's. */
 void bench_recording(const char *program, const char *path);
 
 void bench_directions(const char *program);

@@ -28,6 +28,7 @@ void seed_qemu(void);
 void seed_linux(void);
 void seed_tracedat(void);
 void seed_perf(void);
+void seed_perfetto(void);
 void seed_trace_events(void);
 void seed_chains(void);
 void seed_selectors(void);

@@ -2,6 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "tests/support/perf_data.h"
+#include "tests/support/perfetto.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/recording.h"
 #include "tests/support/simulator.h"
@@ -255,6 +256,20 @@ void seed_perf(void)
 		perf_finish(&perf);
 		add_bytes(perf.dat.file.bytes.items, perf.dat.file.bytes.count);
 		dat_free(&perf.dat);
+	}
+}
+
+void seed_perfetto(void)
+{
+	for (int i = 0; i < 16; i++) {
+		struct sv_text file =
+			i < 12 ? app_trace((struct app_plan){ i & 1, i & 2, i & 4, i > 9 })
+			       : (struct sv_text){ 0 };
+
+		if (i % 4 == 0 || i >= 12)
+			add_every_packet(&file);
+		add_bytes(file.bytes.items, file.bytes.count);
+		sv_text_free(&file);
 	}
 }
 

@@ -351,6 +351,7 @@ const struct target *target_named(const char *name)
 		{ "linux", run_linux, seed_linux, 0 },
 		{ "tracedat", run_tracedat, seed_tracedat, 4 },
 		{ "perf", run_linux, seed_perf, 8 },
+		{ "perfetto", run_linux, seed_perfetto, 0 },
 		{ "trace-events", run_trace_events, seed_trace_events, 0 },
 		{ "chains", run_chains, seed_chains, 0 },
 		{ "selectors", run_selectors, seed_selectors, 0 },

@@ -175,6 +175,11 @@ TEST(perf_survives_each_failure)
 	fail_each(small_perf(true), &(struct use){ USE_TABLE, .detail = "events" }, STAGE_BEGUN);
 }
 
+TEST(perfetto_survives_each_failure)
+{
+	check_format(small_perfetto(), 1);
+}
+
 static void check_packed(const uint8_t *bytes, size_t length)
 {
 	const struct subject subject = { .path = scratch_bytes("packed", bytes, length) };
@@ -250,6 +255,7 @@ TEST_GROUP()
 		cmocka_unit_test(linux_survives_each_failure),
 		cmocka_unit_test(tracedat_survives_each_failure),
 		cmocka_unit_test(perf_survives_each_failure),
+		cmocka_unit_test(perfetto_survives_each_failure),
 		cmocka_unit_test(the_decompressors_survive_each_failure),
 		cmocka_unit_test(a_theme_and_the_configuration_survive_each_failure),
 	};

@@ -2,6 +2,7 @@
 
 #include "tests/support/kernel.h"
 #include "tests/support/perf_data.h"
+#include "tests/support/perfetto.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/recording.h"
 #include "tests/support/sketch.h"
@@ -181,6 +182,20 @@ struct subject small_perf(bool pipe)
 	};
 
 	dat_free(&perf.dat);
+	return subject;
+}
+
+struct subject small_perfetto(void)
+{
+	struct sv_text file = app_trace(
+		(struct app_plan){ .compact = true, .markers = true, .compressed = true });
+
+	add_every_packet(&file);
+
+	const struct subject subject = { .path = scratch_bytes("small.perfetto", file.bytes.items,
+							       file.bytes.count) };
+
+	sv_text_free(&file);
 	return subject;
 }
 

@@ -14,5 +14,6 @@ struct subject small_linux(void);
 struct subject small_tracedat(const char *compression);
 /* A compressed file; or in pipe mode, plain. */
 struct subject small_perf(bool pipe);
+struct subject small_perfetto(void);
 
 #endif

@@ -13,3 +13,6 @@ lib_libcore_la_SOURCES += \
 	lib/formats/perfetto/tracepoints.c lib/formats/perfetto/tracepoints.h \
 	lib/formats/perfetto/tracks.c lib/formats/perfetto/tracks.h \
 	lib/formats/perfetto/wire.h
+
+perfettotracesdir = $(pkgdatadir)/traces/perfetto
+dist_perfettotraces_DATA = traces/perfetto/README traces/perfetto/app.perfetto-trace
