@@ -12,11 +12,16 @@ struct virtual_table {
 	sqlite3_vtab base;
 	struct sv_module *module;
 	struct sv_sql_table sql;
+	/* SQLite opens a subquery's cursor anew for each outer row. The closed ones wait here, so
+	 * that the next with the same plan can go on with their run and their sorted rows. */
+	struct virtual_cursor *closed;
 };
 
 struct virtual_cursor {
 	sqlite3_vtab_cursor base;
+	struct virtual_cursor *next_closed;
 	struct sv_scan scan;
+	bool has_searched;
 	bool is_read; /* the scan's cursor holds the row that it is at */
 
 	/* The search's plan, and a copy of a value for each of its conditions. */
@@ -74,12 +79,6 @@ static int create_table(sqlite3 *database, void *module, int count, const char *
 			sqlite3_vtab **made, char **message)
 {
 	return connect_table(database, module, count, arguments, made, message);
-}
-
-static int disconnect_table(sqlite3_vtab *table)
-{
-	free(table);
-	return SQLITE_OK;
 }
 
 /* The relation that a search can use in place of the constraint, or 0. */
@@ -191,15 +190,55 @@ static void give_back(struct virtual_cursor *cursor)
 	cursor->run = NULL;
 }
 
-static int close_cursor(sqlite3_vtab_cursor *base)
+static void free_cursor(struct virtual_cursor *cursor)
 {
-	struct virtual_cursor *cursor = (struct virtual_cursor *)base;
-
 	give_back(cursor);
 	for (size_t i = 0; i < SV_MOST_CONDITIONS; i++)
 		sqlite3_value_free(cursor->values[i]);
 	sv_text_free(&cursor->scratch);
 	free(cursor);
+}
+
+static int close_cursor(sqlite3_vtab_cursor *base)
+{
+	struct virtual_cursor *cursor = (struct virtual_cursor *)base;
+
+	if (cursor->plan) {
+		cursor->next_closed = table_of(cursor)->closed;
+		table_of(cursor)->closed = cursor;
+	} else {
+		free_cursor(cursor);
+	}
+	return SQLITE_OK;
+}
+
+/* For a cursor that has not searched yet, and so holds nothing. */
+static void take_over_closed(struct virtual_cursor *cursor, const char *plan)
+{
+	struct virtual_cursor **link = &table_of(cursor)->closed;
+
+	while (*link && (*link)->plan != plan)
+		link = &(*link)->next_closed;
+	if (!*link)
+		return;
+
+	struct virtual_cursor *closed = *link;
+
+	*link = closed->next_closed;
+	*cursor = *closed;
+	cursor->scan.cursor.filter = &cursor->scan.filter;
+	free(closed);
+}
+
+static int disconnect_table(sqlite3_vtab *base)
+{
+	struct virtual_table *table = (struct virtual_table *)base;
+
+	for (struct virtual_cursor *cursor = table->closed, *next; cursor; cursor = next) {
+		next = cursor->next_closed;
+		free_cursor(cursor);
+	}
+	free(table);
 	return SQLITE_OK;
 }
 
@@ -334,8 +373,13 @@ static int start_search(sqlite3_vtab_cursor *base, int quick, const char *plan, 
 			sqlite3_value **values)
 {
 	struct virtual_cursor *cursor = (struct virtual_cursor *)base;
-	bool same_runs = plan && plan == cursor->plan, has_null = false;
 	enum sv_relation relation;
+
+	if (!cursor->has_searched)
+		take_over_closed(cursor, plan);
+	cursor->has_searched = true;
+
+	bool same_runs = plan && plan == cursor->plan, has_null = false;
 
 	cursor->plan = plan;
 	for (int i = 0; i < count; i++) {

@@ -196,6 +196,8 @@ TEST(a_condition_or_a_join_reads_few_rows)
 		{ "select max(job) from jobs where task = 1", 10 },
 		{ "select max(job) from slices where cpu = 6", 20 },
 		{ "select max(job) from slices where start_ns between 3e6 and 4e6", 10 },
+		{ "select sum((select max(cpu) from events where [index] = a.[index] + 1)) from events a",
+		  15 * 3290 },
 		{ "select max(cpu) from events where type = 'energy'", 12 },
 		{ "select max(b.cpu) from events a join events b on a.[index] = b.[index] + 1",
 		  15 * 3290 },
@@ -214,6 +216,11 @@ TEST(a_join_on_run_takes_each_run_once_for_each_table)
 	answer(&three, "select dir1, avg(response_ns) from jobs join runs using (run) group by 1");
 	assert_equal(takings, 6);
 	answer(&three, "select count(*) from slices join jobs using (run, task, job)");
+	assert_equal(takings, 6);
+	assert_string_equal(
+		answer(&three,
+		       "select sum(job = (select max(job) from jobs where run = j.run and task = j.task)) = count(distinct run || task) from jobs j"),
+		"1");
 	assert_equal(takings, 6);
 	assert_string_equal(answer(&three, "select count(*) from jobs where run = 'c'"), "37");
 	assert_equal(takings, 1);
