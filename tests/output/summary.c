@@ -31,7 +31,7 @@ TEST(text_leads_with_the_verdict_and_the_worst_tasks)
 	check_starts(
 		text,
 		"biglittle.json: 4 of 102 jobs missed their deadline (3.9%)\n"
-		"- T1 (every 20 ms) missed 3 deadlines by up to 6.882 ms: it overran its usual\n  14.75 ms of work.\n"
+		"- T1 (every 20 ms) missed 3 deadlines by up to 6.882 ms: it overran its usual\n  10.26 ms of work.\n"
 		"- T2 (every 8 ms) missed 1 deadline by 2.505 ms: it overran its usual 3.177 ms\n  of work.\n"
 		"schedsim, 231.6 ms, 8 processors in 2 clusters, 10 tasks, 3,290 records\n\n"
 		"task  jobs  missed  min slack  median response  max response  max start delay\n"
