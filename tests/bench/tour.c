@@ -134,7 +134,7 @@ void print_tour(const struct tour_times *times, const struct tour_times *small)
 
 int64_t slowest_key_us(const struct tour_times *times)
 {
-	int64_t slowest_us = 0;
+	int64_t slowest_us = times->loading_key_us;
 
 	for (size_t stop = 0; stop < MOST_STOPS; stop++)
 		slowest_us = sv_max(slowest_us, times->key_us[stop]);

@@ -19,7 +19,7 @@ struct tour_times {
 void take_tour(const char *const *arguments, struct tour_times *times);
 /* The slowest key of each part of the tour, beside the same key on a small trace. */
 void print_tour(const struct tour_times *times, const struct tour_times *small);
-/* Of all parts. */
+/* Of all parts, and of the load. */
 int64_t slowest_key_us(const struct tour_times *times);
 
 #endif

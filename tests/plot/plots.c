@@ -1,5 +1,6 @@
 /* --plot, as text and as SVG. tests/ui/views/charts.c has the viewer's small charts. */
 #include "tests/support/shell.h"
+#include "tests/support/sketch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -162,6 +163,74 @@ TEST(a_figure_has_units_a_legend_and_error_bars_to_scale)
 	assert_contains(svg_of("bars", TWO_POLICIES), "fill=\"url(#fill1)\"");
 }
 
+/* A run of one second with ten arrivals, of a task whose utilization is that many tenths. */
+static void write_run(const char *policy, int tenths, int seed, int rejected, int power_mw)
+{
+	struct sv_text records = { 0 };
+	char path[64], scenario[128];
+
+	for (int job = 0; job < 10; job++)
+		sv_text_format(
+			&records,
+			job < rejected
+				? "0.%d job_arrival tid=1; 0.%d task_rejected tid=1;"
+				: "0.%d job_arrival tid=1; 0.%d task_scheduled tid=1 cpu=0; 0.%d1 job_finished tid=1;",
+			job, job, job);
+	sv_text_format(&records, "1 energy proc=0 energy_mj=%d; 1 sim_finished", power_mw);
+	output_of("mkdir -p sweep/%s/%d-%d", policy, tenths, seed);
+	snprintf(path, sizeof(path), "sweep/%s/%d-%d/trace.json", policy, tenths, seed);
+	scratch_file(path, sketch(sv_text_string(&records)));
+	snprintf(path, sizeof(path), "sweep/%s/%d-%d/scenario.json", policy, tenths, seed);
+	snprintf(scenario, sizeof(scenario),
+		 "{\"tasks\": [{\"id\": 1, \"period\": 0.1, \"wcet\": 0.0%d}]}", tenths);
+	scratch_file(path, scenario);
+	sv_text_free(&records);
+}
+
+TEST(a_sweep_gives_acceptance_and_power_against_utilization_for_each_policy)
+{
+	static const char command[] =
+		"schedview -d sweep -r --scenario '{dir}/scenario.json' --plot line %s --query "
+		"'select round(taskset_utilization, 1), avg(%s), dir1, ci95(%s) from runs group by 1, 3'";
+
+	for (int run = 0; run < 9; run++) {
+		const int level = run / 3, seed = run % 3;
+
+		write_run("edf", 2 + 3 * level, seed, 2 * level, 200 + 200 * level + 10 * seed);
+		write_run("ffa", 2 + 3 * level, seed, 4 * level, 100 + 100 * level + 10 * seed);
+	}
+	assert_string_equal(
+		output_of(command, "--ascii --width 40", "acceptance_rate", "acceptance_rate"),
+		"-o- edf  -x- ffa\n"
+		"mean acceptance rate\n"
+		"1.0+ o-.-.\n"
+		"   |   '---.------.\n"
+		"0.8+       '----. '---o---.\n"
+		"   |            '---.     '-------.\n"
+		"0.6+                '-x-.         '---o\n"
+		"   |                    '---.\n"
+		"0.4+                        '---.\n"
+		"   |                            '---.\n"
+		"0.2+                                '-x\n"
+		"   |\n"
+		"0.0+-+----+-----+-----+----+-----+----+-\n"
+		"    0.2  0.3   0.4   0.5  0.6   0.7  0.8\n"
+		"            taskset utilization\n");
+
+	const char *svg =
+		output_of(command, "--format svg", "average_power_mw", "average_power_mw");
+	/* The means are 210 and 410 mW, and Student's t for three runs is 4.303. */
+	const double per_mw = (attribute_of(svg, "href=\"#marker0\"", 1, "y") -
+			       attribute_of(svg, "href=\"#marker0\"", 2, "y")) /
+			      200;
+
+	assert_contains(svg, ">mean average power (mW)<");
+	assert_contains(svg, ">taskset utilization<");
+	assert_equal(count_of(svg, "class=\"error\""), 6);
+	assert_near(strtod(strstr(strstr(svg, "class=\"error\""), "l0 ") + 3, NULL),
+		    2 * 4.303 * 10 / sqrt(3) * per_mw);
+}
+
 TEST(no_two_series_look_alike_in_grey)
 {
 	static const char many[] = NUMBERS(24) "select 1, i, i from n";
@@ -298,6 +367,8 @@ TEST_GROUP()
 		cmocka_unit_test(a_histogram_counts_a_value_on_an_edge_in_the_bin_that_it_starts),
 		cmocka_unit_test(each_series_of_a_cdf_reaches_all_of_its_own_values),
 		cmocka_unit_test(a_figure_has_units_a_legend_and_error_bars_to_scale),
+		cmocka_unit_test(
+			a_sweep_gives_acceptance_and_power_against_utilization_for_each_policy),
 		cmocka_unit_test(no_two_series_look_alike_in_grey),
 		cmocka_unit_test(titles_word_a_column_and_claim_no_unit_that_was_divided_away),
 		cmocka_unit_test(one_outlier_among_many_points_shows_and_the_figure_stays_small),
