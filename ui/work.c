@@ -24,13 +24,21 @@ static enum sv_step compute_ahead(struct sv_viewer *viewer)
 	return SV_STEP_MORE;
 }
 
+/* Rows that a load has made stale are left for the next frame, or the load would never go on. */
+static bool has_rows_to_build(const struct sv_viewer *viewer)
+{
+	const struct sv_view *view = viewer->view;
+
+	return view->type->build_more && !viewer->doc->stale &&
+	       (view->stale ? !sv_is_growing(viewer->doc) : view->unfinished);
+}
+
 enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 {
 	struct sv_document *loading = sv_loading_document(viewer);
 
 	viewer->unchanged = false;
-	if (viewer->view->type->build_more && (viewer->view->stale || viewer->view->unfinished) &&
-	    !viewer->doc->stale && sv_viewer_refresh(viewer)) {
+	if (has_rows_to_build(viewer) && sv_viewer_refresh(viewer)) {
 		if (viewer->view->unfinished)
 			sv_view_build_more(viewer->view);
 		return SV_STEP_MORE;

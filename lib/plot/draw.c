@@ -487,7 +487,8 @@ bool sv_draw_plot(struct sv_chart chart, struct sv_surface *surface, struct sv_e
 
 	for (size_t i = 0; i < chart.plot->series_count; i++)
 		values += (double)chart.plot->series[i].known;
-	if (!values && (distribution || !chart.caption || !chart.plot->series[0].points.count)) {
+	if (values == 0 &&
+	    (distribution || !chart.caption || !chart.plot->series[0].points.count)) {
 		if (!chart.caption)
 			surface->label(surface, (struct sv_label){ "There is nothing to plot.",
 								   { 0, surface->line / 2 },

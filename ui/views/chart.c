@@ -56,7 +56,7 @@ static void draw_label(struct sv_surface *surface, struct sv_label label)
 {
 	const struct cells *cells = (struct cells *)surface;
 	const double width = fmin(floor(label.room), width_of(surface, label.text));
-	const int x = (int)fmax(0, floor(label.at.x - width * label.anchor / 2 + SLACK));
+	const int x = (int)fmax(0, floor(label.at.x - width * (int)label.anchor / 2 + SLACK));
 	struct sv_pen pen = sv_pen_in(cells->grid, cells->area, row_of(label.at.y));
 
 	pen.x += x;
