@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -include config.h -I$(top_srcdir) -I$(top_srcdir)/lib $(LIBRARY_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(top_srcdir) -I$(top_srcdir)/lib $(LIBRARY_CFLAGS) $(CMOCKA_CFLAGS) \
+	-DSV_LIBEXEC_FOLDER='"$(pkglibexecdir)"'
 # C11, with typeof.
 AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden $(WARNINGS)
 
@@ -16,6 +17,7 @@ include lib/jobs/local.mk
 include lib/linux/local.mk
 include lib/formats/local.mk
 include lib/formats/chrome/local.mk
+include lib/formats/ctf/local.mk
 include lib/formats/ftrace/local.mk
 include lib/formats/kernel/local.mk
 include lib/formats/litmus/local.mk
@@ -54,5 +56,7 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 lint-flags:
 	@echo -std=gnu11 $(WARNINGS) -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) $(TRACEFS_CFLAGS) \
 		"-DSV_DATA_FOLDER=__FILE__" "-DSOURCE_FOLDER=__FILE__"
+	@echo -std=gnu11 $(WARNINGS) -I$(abs_top_builddir) -I. -Ilib $(AM_CPPFLAGS) $(CURSES_CFLAGS) \
+		"-DSV_DATA_FOLDER=__FILE__" "-DSOURCE_FOLDER=__FILE__" $(BABELTRACE_CFLAGS)
 
 .PHONY: lint-flags

@@ -31,6 +31,16 @@ dnl Its headers do not pass our warnings.
 TRACEFS_CFLAGS=$(echo " $TRACEFS_CFLAGS" | sed 's/ -I/ -isystem /g')
 AM_CONDITIONAL([HAVE_TRACEFS], [test "$have_tracefs" = yes])
 
+AC_ARG_WITH([babeltrace2],
+	[AS_HELP_STRING([--without-babeltrace2], [do not build schedview-ctf, which reads CTF traces])],
+	[], [with_babeltrace2=check])
+have_babeltrace2=no
+AS_IF([test "$with_babeltrace2" != no],
+	[PKG_CHECK_MODULES([BABELTRACE], [babeltrace2], [have_babeltrace2=yes],
+		[AS_IF([test "$with_babeltrace2" = yes], [AC_MSG_ERROR([libbabeltrace2 was not found])])
+		AC_MSG_WARN([without libbabeltrace2 (Debian: libbabeltrace2-dev), CTF traces cannot be read])])])
+AM_CONDITIONAL([HAVE_BABELTRACE], [test "$have_babeltrace2" = yes])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNINGS="-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])

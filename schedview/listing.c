@@ -14,6 +14,7 @@
 struct found {
 	struct sv_strings paths;
 	SV_ARRAY(bool) in_folder;
+	const struct sv_options *options;
 };
 
 bool is_named_like_no_trace(const char *path)
@@ -29,10 +30,38 @@ bool is_named_like_no_trace(const char *path)
 	return false;
 }
 
+/* A trace that is broken is still one, and must not be passed over in silence. */
+static bool is_no_trace(const char *path)
+{
+	struct sv_error error;
+	enum sv_file_kind kind;
+
+	if (sv_is_folder(path))
+		return false;
+	if (!sv_identify_file(path, &kind, &error))
+		return is_named_like_no_trace(path);
+	return kind != SV_FILE_TRACE && kind != SV_FILE_EXPORT;
+}
+
 static bool add_file(struct found *found, const char *path, bool in_folder, struct sv_error *error)
 {
 	return (SV_APPEND(found->in_folder, in_folder) || sv_fail_memory(error)) &&
 	       sv_strings_add(&found->paths, path, error);
+}
+
+/* Adds the traces that are folders themselves, and sets *any if there are some. */
+static bool add_whole_traces(struct found *found, const char *folder, bool deep, bool in_folder,
+			     bool *any, struct sv_error *error)
+{
+	struct sv_strings traces = { 0 };
+	bool ok = sv_find_whole_traces(folder, found->options, deep, &traces, error);
+
+	for (size_t i = 0; ok && i < traces.list.count; i++)
+		ok = add_file(found, traces.list.items[i],
+			      in_folder || strlen(traces.list.items[i]) > strlen(folder), error);
+	*any = traces.list.count > 0;
+	sv_strings_free(&traces);
+	return ok;
 }
 
 /* A link to a folder is not followed, since it may lead back. A broken link is listed, to fail. */
@@ -40,8 +69,11 @@ static bool add_entry(struct found *found, struct sv_strings *folders, const cha
 		      struct sv_error *error)
 {
 	struct stat status;
+	bool is_trace = false;
 
-	if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+	if (sv_is_folder(path) && !add_whole_traces(found, path, false, true, &is_trace, error))
+		return false;
+	if (!is_trace && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
 		return !folders || sv_strings_add(folders, path, error);
 	if ((stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
 	    sv_same_file("/dev/stdout", path))
@@ -77,12 +109,18 @@ static bool add_folder(struct found *found, const char *folder, bool recursive,
 {
 	const size_t first = found->paths.list.count, length = length_without_slashes(folder);
 	struct sv_strings folders = { 0 };
-	bool ok = sv_strings_add(&folders, folder, error);
+	bool ok = sv_strings_add(&folders, folder, error), has_trace = false;
 
 	if (ok && *folder)
 		folders.list.items[0][length ? length : 1] = '\0';
-	for (size_t i = 0; ok && i < folders.list.count; i++)
+	ok = ok && add_whole_traces(found, *folders.list.items, false, false, &has_trace, error);
+	for (size_t i = 0; ok && !has_trace && i < folders.list.count; i++)
 		ok = read_folder(found, recursive ? &folders : NULL, folders.list.items[i], error);
+	/* LTTng and ROS 2 put a trace several folders down. */
+	for (size_t i = first; ok && !recursive && !has_trace && i < found->paths.list.count; i++)
+		has_trace = !is_no_trace(found->paths.list.items[i]);
+	if (ok && !recursive && !has_trace)
+		ok = add_whole_traces(found, *folders.list.items, true, true, &has_trace, error);
 	sv_strings_free(&folders);
 	sv_strings_sort_from(&found->paths, first);
 	return ok;
@@ -146,7 +184,7 @@ static bool name_traces(struct listing *listing, const struct command *command,
 
 bool listing_make(struct listing *listing, const struct command *command, struct sv_error *error)
 {
-	struct found found = { 0 };
+	struct found found = { .options = command->options };
 	uint32_t *sets = find_files(&found, command, error)
 				 ? sv_find_file_sets(&found.paths, command->options, error)
 				 : NULL;
@@ -157,17 +195,6 @@ bool listing_make(struct listing *listing, const struct command *command, struct
 	sv_strings_free(&found.paths);
 	free(found.in_folder.items);
 	return ok;
-}
-
-/* A trace that is broken is still one, and must not be passed over in silence. */
-static bool is_no_trace(const char *path)
-{
-	struct sv_error error;
-	enum sv_file_kind kind;
-
-	if (!sv_identify_file(path, &kind, &error))
-		return is_named_like_no_trace(path);
-	return kind != SV_FILE_TRACE && kind != SV_FILE_EXPORT;
 }
 
 const struct listed_trace *listing_sole_recording(const struct listing *listing,

@@ -4,7 +4,7 @@
 cores=$(getconf _NPROCESSORS_ONLN)
 
 library_packages="libncurses-dev libjansson-dev zlib1g-dev libzstd-dev liblzma-dev libsqlite3-dev libtracefs-dev libtraceevent-dev"
-build_packages="gcc libc6-dev make autoconf automake libtool pkg-config $library_packages"
+build_packages="gcc libc6-dev make autoconf automake libtool pkg-config $library_packages libbabeltrace2-dev"
 test_packages="libcmocka-dev tmux ncurses-term g++ parallel bash-completion zsh trace-cmd"
 
 fail() {

@@ -28,6 +28,11 @@ bool sv_inputs_open(struct sv_inputs *inputs, struct sv_reader *reader, struct s
 {
 	*inputs = (struct sv_inputs){ .holder = reader };
 	sv_watch_open(&inputs->watch);
+	if (reader->whole)
+		return sv_fail(
+			error, SV_ERROR_ARGUMENT,
+			"--follow does not go with a %s trace; stop the recording, and open it then",
+			reader->format->name);
 	if (!SV_EXTEND(inputs->tails, sv_reader_input_count(reader)))
 		return sv_fail_memory(error);
 	if (reader->folder)

@@ -1,6 +1,7 @@
 #include "formats/format.h"
 
 #include "formats/chrome/reader.h"
+#include "formats/ctf/reader.h"
 #include "formats/ftrace/reader.h"
 #include "formats/litmus/reader.h"
 #include "formats/live/reader.h"
@@ -21,9 +22,9 @@ enum {
 /* In the order that they are tried: the surest signatures first. Neighbours may share a name. When
  * the user gives it, the last of them reads whatever the others do not recognise. */
 static const struct sv_format *const formats[] = {
-	&sv_qemu_format,     &sv_perfetto_format, &sv_chrome_format,
-	&sv_tracedat_format, &sv_perf_format,     &sv_live_format,
-	&sv_ftrace_format,   &sv_schedsim_format, &sv_litmus_format,
+	&sv_qemu_format, &sv_perfetto_format, &sv_chrome_format, &sv_tracedat_format,
+	&sv_perf_format, &sv_live_format,     &sv_ftrace_format, &sv_schedsim_format,
+	&sv_ctf_format,  &sv_litmus_format,
 };
 
 static void add_names(struct sv_text *text)
@@ -58,6 +59,11 @@ const struct sv_format *sv_format_with_listing(const char *name)
 const struct sv_format *sv_format_of_file_sets(void)
 {
 	return &sv_litmus_format;
+}
+
+const struct sv_format *sv_format_of_folders(void)
+{
+	return &sv_ctf_format;
 }
 
 /* Nothing in such a log tells what it is. */

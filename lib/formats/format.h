@@ -42,6 +42,8 @@ struct sv_file_set {
 	struct sv_input *others;        /* of the paths after the first */
 	size_t other_count;
 	bool unchecked; /* the format was neither detected in them nor given by the user */
+	const char
+		*whole; /* the trace, as `find_traces` named it; the input is then empty. Or NULL */
 };
 
 /* What the user and the loader ask of a reader. These outlive it. */
@@ -128,6 +130,11 @@ struct sv_format {
 	 * format, so pipes are taken to be of it. */
 	bool (*group)(const struct sv_strings *paths, bool vouched, uint32_t *sets,
 		      struct sv_error *error);
+	/* Where a trace is a folder, whose files the reader opens itself: adds the path of each
+	 * trace that this path holds or is a part of. Only with `deep` is a folder searched further
+	 * down. */
+	bool (*find_traces)(const char *path, bool deep, struct sv_strings *traces,
+			    struct sv_error *error);
 	/* Leaves in `found` the path of a file that is read unasked beside that input, if any. */
 	void (*find_companion)(const char *input, struct sv_text *found);
 	/* The share of the work that is done, or NAN, where the input's position does not tell. */
@@ -149,6 +156,8 @@ const struct sv_format *sv_format_named(const char *name, struct sv_error *error
 const struct sv_format *sv_format_with_listing(const char *name);
 /* The format that several files are read in, if they are to be one trace. */
 const struct sv_format *sv_format_of_file_sets(void);
+/* The format that has `find_traces`. */
+const struct sv_format *sv_format_of_folders(void);
 /* The format that `no_header` implies. */
 const struct sv_format *sv_format_without_header(void);
 /* The same as `find_companion`, for whichever format has such a file. */

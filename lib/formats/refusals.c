@@ -37,19 +37,6 @@ static const char *find_or_end(const char *at, const char *end, char byte)
 
 /* ---- Other traces ---- */
 
-/* Streams, indexes and metadata in packets, each in either byte order; then metadata as text. */
-static bool is_ctf(const char *at, const char *end)
-{
-	static const char *const magics[] = { "\xc1\x1f\xfc\xc1", "\xc1\xfc\x1f\xc1",
-					      "\xc1\xf1\xdc\xc1", "\x57\x1d\xd1\x75",
-					      "\x75\xd1\x1d\x57", "/* CTF 1." };
-
-	for (size_t i = 0; i < SV_COUNT(magics); i++)
-		if (starts_with(at, end, magics[i]))
-			return true;
-	return starts_with(at, end, "\x1e{") && find(at, limited(at, end, 1024), "\"preamble\"");
-}
-
 static bool is_btf(const char *at, const char *end)
 {
 	at += sv_byte_order_mark_in(at, (size_t)(end - at));
@@ -203,10 +190,6 @@ static const struct sv_refusal refusals[] = {
 	{ SV_REFUSED_TRACE,
 	  "this is a perf.data of before 2012, which cannot be read directly; convert it with: perf script --ns --show-lost-events -i FILE",
 	  "PERFFILE", NULL },
-	{ SV_REFUSED_TRACE,
-	  "this is part of a CTF trace, such as LTTng's, " NO_CONVERTER
-	  ", or record with trace-cmd or perf",
-	  NULL, is_ctf },
 	{ SV_REFUSED_TRACE, "this is a BTF (Best Trace Format) trace, " NO_CONVERTER, NULL,
 	  is_btf },
 	{ SV_REFUSED_TRACE,

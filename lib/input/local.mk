@@ -1,5 +1,6 @@
 lib_libcore_la_SOURCES += \
 	lib/input/codec.c lib/input/codec.h \
+	lib/input/folder.c lib/input/folder.h \
 	lib/input/input.c lib/input/input.h \
 	lib/input/json.c lib/input/json.h \
 	lib/input/json_file.c lib/input/json_file.h \

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *temporary_folder(void)
+const char *sv_temporary_folder(void)
 {
 	const char *folder = getenv("TMPDIR");
 
@@ -17,7 +17,7 @@ static const char *temporary_folder(void)
 
 int sv_make_temporary_file(char *path)
 {
-	snprintf(path, PATH_MAX, "%s/schedview-XXXXXX", temporary_folder());
+	snprintf(path, PATH_MAX, "%s/schedview-XXXXXX", sv_temporary_folder());
 	return mkostemp(path, O_CLOEXEC);
 }
 
@@ -64,7 +64,7 @@ ptrdiff_t sv_spool_read(const struct sv_spool *spool, int64_t offset, char *byte
 	sv_error_set(
 		error, SV_ERROR_SYSTEM,
 		"must be read a second time, but no copy could be kept in %s (%s); save it to a plain file, or set TMPDIR",
-		temporary_folder(), strerror(spool->failure ? spool->failure : errno));
+		sv_temporary_folder(), strerror(spool->failure ? spool->failure : errno));
 	return -1;
 }
 
@@ -74,7 +74,7 @@ bool sv_spool_forget(struct sv_spool *spool, int64_t offset, struct sv_error *er
 	       fallocate(spool->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, offset) == 0 ||
 	       sv_fail(error, SV_ERROR_SYSTEM,
 		       "the oldest part of its copy in %s cannot be freed (%s); set TMPDIR to another file system",
-		       temporary_folder(), strerror(errno));
+		       sv_temporary_folder(), strerror(errno));
 }
 
 void sv_spool_close(struct sv_spool *spool)

@@ -12,6 +12,8 @@ struct sv_spool {
 	int failure; /* the errno that stopped it from growing, or 0 */
 };
 
+/* $TMPDIR, or else /tmp. */
+const char *sv_temporary_folder(void);
 /* Opens a new file in TMPDIR, and gives its path, of up to PATH_MAX bytes. -1 leaves errno. */
 int sv_make_temporary_file(char *path);
 

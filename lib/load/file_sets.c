@@ -2,40 +2,43 @@
 
 #include "base/decimal.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-bool sv_is_folder(const char *path)
+bool sv_find_whole_traces(const char *path, const struct sv_options *options, bool deep,
+			  struct sv_strings *traces, struct sv_error *error)
 {
-	struct stat status;
+	const struct sv_format *given = sv_options_or_defaults(options)->format,
+			       *format = given ? given : sv_format_of_folders();
 
-	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+	return !format->find_traces || format->find_traces(path, deep, traces, error);
 }
 
-bool sv_list_folder(const char *folder, struct sv_strings *paths, struct sv_error *error)
+/* Joins the paths that are parts of one whole trace. */
+static bool group_parts(const struct sv_strings *paths, const struct sv_options *options,
+			uint32_t *sets, struct sv_error *error)
 {
-	DIR *stream = opendir(folder);
-	const char *separator = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
-	struct sv_text path = { 0 };
-	const struct dirent *entry;
+	SV_ARRAY(uint32_t) firsts = { 0 }; /* by trace */
+	struct sv_names traces = { 0 };
 	bool ok = true;
 
-	while (stream && ok && (errno = 0, entry = readdir(stream))) {
-		if (entry->d_name[0] == '.')
-			continue;
-		sv_text_clear(&path);
-		sv_text_format(&path, "%s%s%s", folder, separator, entry->d_name);
-		ok = path.failed ? sv_fail_memory(error)
-				 : sv_strings_add(paths, sv_text_string(&path), error);
+	for (uint32_t i = 0; ok && i < paths->list.count; i++) {
+		struct sv_strings found = { 0 };
+
+		ok = sv_find_whole_traces(paths->list.items[i], options, false, &found, error);
+		if (ok && found.list.count == 1) {
+			const uint32_t trace =
+				sv_names_add(&traces, *found.list.items, strlen(*found.list.items));
+
+			ok = (trace != SV_NONE && (trace < firsts.count || SV_APPEND(firsts, i))) ||
+			     sv_fail_memory(error);
+			sets[i] = ok ? firsts.items[trace] : SV_NONE;
+		}
+		sv_strings_free(&found);
 	}
-	if (ok && errno)
-		ok = sv_fail_system(error, "cannot list", errno);
-	if (stream)
-		closedir(stream);
-	sv_text_free(&path);
+	free(firsts.items);
+	sv_names_free(&traces);
 	return ok;
 }
 
@@ -48,7 +51,8 @@ uint32_t *sv_find_file_sets(const struct sv_strings *paths, const struct sv_opti
 
 	for (size_t i = 0; sets && i < paths->list.count; i++)
 		sets[i] = SV_NONE;
-	if (!sets || !format->group || format->group(paths, given != NULL, sets, error))
+	if (!sets || ((!format->group || format->group(paths, given != NULL, sets, error)) &&
+		      group_parts(paths, options, sets, error)))
 		return sets;
 	free(sets);
 	return NULL;
@@ -67,9 +71,24 @@ static bool list_regular_files(const char *folder, struct sv_strings *files, str
 	return ok;
 }
 
+static bool is_one(size_t recordings, struct sv_error *error)
+{
+	if (recordings == 0)
+		return sv_fail(
+			error, SV_ERROR_SYSTEM,
+			"is a folder, and holds no recording of one file a processor, nor a CTF trace's metadata");
+	return recordings == 1 ||
+	       sv_fail(error, SV_ERROR_ARGUMENT, "holds %zu recordings, not one", recordings);
+}
+
 bool sv_find_set_in_folder(const char *folder, const struct sv_options *options,
 			   struct sv_strings *paths, struct sv_error *error)
 {
+	if (!sv_find_whole_traces(folder, options, false, paths, error))
+		return false;
+	if (paths->list.count)
+		return is_one(paths->list.count, error);
+
 	struct sv_strings files = { 0 };
 	uint32_t *sets = list_regular_files(folder, &files, error)
 				 ? sv_find_file_sets(&files, options, error)
@@ -83,12 +102,11 @@ bool sv_find_set_in_folder(const char *folder, const struct sv_options *options,
 	}
 	free(sets);
 	sv_strings_free(&files);
-	if (ok && count == 0)
-		return sv_fail(error, SV_ERROR_SYSTEM,
-			       "is a folder, and holds no recording of one file a processor");
-	if (ok && count > 1)
-		return sv_fail(error, SV_ERROR_ARGUMENT, "holds %zu recordings, not one", count);
-	return ok;
+	if (ok && count == 0) {
+		ok = sv_find_whole_traces(folder, options, true, paths, error);
+		count = paths->list.count;
+	}
+	return ok && is_one(count, error);
 }
 
 char *sv_name_file_set(const struct sv_strings *paths)

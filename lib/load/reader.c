@@ -56,12 +56,38 @@ static bool open_input(struct sv_input *input, const char *path, struct sv_error
 	return false;
 }
 
+/* Finds the whole trace that each path is a part of, if that is one and the same. */
+static bool find_whole(struct sv_reader *reader, const struct sv_options *options,
+		       struct sv_error *error)
+{
+	struct sv_strings found = { 0 };
+	bool ok = true, is_one = true;
+
+	for (size_t i = 0; ok && is_one && i < reader->paths.list.count; i++) {
+		ok = sv_find_whole_traces(reader->paths.list.items[i], options, false, &found,
+					  error);
+		is_one = found.list.count == i + 1 &&
+			 strcmp(found.list.items[i], *found.list.items) == 0;
+	}
+	if (ok && is_one)
+		ok = (reader->whole = strdup(*found.list.items)) || sv_fail_memory(error);
+	sv_strings_free(&found);
+	return ok;
+}
+
 static bool open_paths(struct sv_reader *reader, struct sv_error *error)
 {
 	struct sv_file_set *set = &reader->settings.files;
 	const size_t count = reader->paths.list.count;
 
 	set->paths = &reader->paths;
+	set->whole = reader->whole;
+	if (reader->whole) {
+		reader->format = sv_format_of_folders();
+		return sv_input_open_memory(&reader->input,
+					    count == 1 ? *reader->paths.list.items : reader->whole,
+					    "", 0, error);
+	}
 	if (count == 1)
 		return open_input(&reader->input, reader->paths.list.items[0], error);
 	if (reader->format && !reader->format->group)
@@ -109,7 +135,7 @@ struct sv_reader *sv_reader_new_files(const char *const *paths, size_t count,
 	else
 		for (size_t i = 0; ok && i < count; i++)
 			ok = sv_strings_add(&reader->paths, paths[i], error);
-	if (ok && open_paths(reader, error))
+	if (ok && find_whole(reader, options, error) && open_paths(reader, error))
 		return reader;
 	sv_reader_free(reader);
 	return NULL;
@@ -134,7 +160,7 @@ static struct sv_reader *open_again(const struct sv_reader *reader,
 	for (size_t i = 0; i < paths->list.count; i++)
 		all_files &= strcmp(paths->list.items[i], "-") != 0 &&
 			     (stat(paths->list.items[i], &status) != 0 || S_ISREG(status.st_mode));
-	if (all_files)
+	if (all_files || reader->whole)
 		return sv_reader_new_files((const char *const *)paths->list.items,
 					   paths->list.count, options, error);
 	sv_error_set(error, SV_ERROR_ARGUMENT,
@@ -178,7 +204,7 @@ struct sv_reader *sv_reader_new_like(const struct sv_reader *model,
 	reader->folder = model->folder ? strdup(model->folder) : NULL;
 	*set = (struct sv_file_set){ &reader->paths,
 				     calloc(like->other_count + 1, sizeof(*set->others)), 0,
-				     like->unchecked };
+				     like->unchecked, NULL };
 
 	bool ok = (set->others && (reader->folder || !model->folder)) || sv_fail_memory(error);
 
@@ -207,8 +233,9 @@ static enum sv_step start(struct sv_reader *reader, struct sv_error *error)
 {
 	const struct sv_file_set *set = &reader->settings.files;
 	const enum sv_step step =
-		set->other_count ? SV_STEP_END
-				 : sv_format_detect(&reader->input, &reader->format, error);
+		set->other_count || set->whole
+			? SV_STEP_END
+			: sv_format_detect(&reader->input, &reader->format, error);
 
 	if (step != SV_STEP_END)
 		return step;
@@ -381,6 +408,7 @@ void sv_reader_free(struct sv_reader *reader)
 	free(reader->settings.files.others);
 	sv_strings_free(&reader->paths);
 	free(reader->folder);
+	free(reader->whole);
 	free(reader);
 }
 

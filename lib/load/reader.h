@@ -9,6 +9,7 @@ struct sv_reader {
 	/* Empty for memory. Several are in the order of their numbers, with empty files last. */
 	struct sv_strings paths;
 	char *folder; /* that they were found in, or NULL */
+	char *whole;  /* see struct sv_file_set */
 	const struct sv_format *format;
 	struct sv_read_settings settings;
 	unsigned excused; /* enum sv_setting: those that are for a trace that it is compared with */

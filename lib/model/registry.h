@@ -97,9 +97,10 @@ struct sv_trace_info {
 	uint32_t guest_cpus; /* records name this many virtual processors; their reader applies
 				--cpu */
 	bool complete;
-	bool reports_misses;               /* the format would have recorded a miss */
-	bool records_budgets;              /* a task that has one has a deadline with it */
-	bool hides_running;                /* jobs ran, but the trace does not say when or where */
+	bool reports_misses;  /* the format would have recorded a miss */
+	bool records_budgets; /* a task that has one has a deadline with it */
+	bool hides_running;   /* jobs ran, but the trace does not say when or where */
+	bool hides_waits;     /* a task stops running, and nothing says why or until when */
 	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
 	bool is_simulated;                 /* so a platform's power model is what it ran by */
 	bool has_spans;                    /* span figures of 0 mean that there were none */

@@ -66,7 +66,8 @@ static void add_scheduling_totals(struct sv_page *page)
 	} else {
 		sv_add_counted(line, "", totals->effective_preemptions, "preemption",
 			       "preemptions");
-		sv_text_format(line, " (%s recorded)", sv_count(totals->preemptions).text);
+		if (totals->preemptions != SV_UNKNOWN)
+			sv_text_format(line, " (%s recorded)", sv_count(totals->preemptions).text);
 		sv_add_counted(line, ", ", totals->context_switches, "dispatch", "dispatches");
 		sv_add_counted(line, ", ", totals->migrations, "migration", "migrations");
 	}
@@ -197,6 +198,10 @@ static const char *hint_for(const struct sv_page *page)
 
 	for (size_t i = 0; i < metrics->tasks.count; i++)
 		lacks_deadlines |= metrics->tasks.items[i].lacks_deadlines;
+	if (metrics->totals.deadline_misses == SV_UNKNOWN &&
+	    metrics->totals.preemptions == SV_UNKNOWN &&
+	    metrics->totals.context_switches != SV_UNKNOWN)
+		return "The trace records no wake-ups, so jobs and misses are unknown.";
 	if (metrics->totals.deadline_misses == SV_UNKNOWN && metrics->schedules &&
 	    page->findings->list.count)
 		return "--explain says more, and --deadline NAME=5ms judges a thread's jobs.";

@@ -82,8 +82,10 @@ static bool add_task(struct work *work, uint32_t index)
 	const int64_t jobs = sums.count;
 	const int64_t shared_deadline_ns =
 		verdicts.with_deadline == jobs ? verdicts.deadline_ns : SV_UNKNOWN;
-	const bool judged = registry->info.reports_misses || verdicts.with_deadline ||
-			    params->deadline_ns != SV_UNKNOWN;
+	const bool judged =
+		registry->info.reports_misses || verdicts.with_deadline ||
+		(params->deadline_ns != SV_UNKNOWN &&
+		 !(registry->info.hides_waits && registry->tasks.items[index].has_slices));
 	const bool hidden = sv_run_hides_running(work->run, index);
 	const bool stored = work->run->store && !work->run->maxima_only;
 	struct sv_task_row row = {
@@ -127,6 +129,7 @@ static void finish_job_totals(struct work *work)
 	const struct sv_trace_info *info = &work->run->registry.info;
 	struct sv_totals *totals = &work->metrics->totals;
 	const int64_t *points = work->points, admitted = work->metrics->admitted_jobs;
+	const bool hides_reasons = info->hides_running || info->hides_waits;
 
 	totals->total_jobs = admitted + points[SV_POINT_UNADMITTED_ARRIVAL];
 	totals->completed_jobs += points[SV_POINT_LONE_FINISH];
@@ -135,11 +138,11 @@ static void finish_job_totals(struct work *work)
 	totals->acceptance_rate =
 		ratio((double)admitted, (double)(admitted + totals->rejected_arrivals));
 	totals->miss_rate = ratio((double)totals->deadline_misses, (double)admitted);
-	totals->preemptions = info->hides_running && !points[SV_POINT_PREEMPTION]
+	totals->preemptions = hides_reasons && !points[SV_POINT_PREEMPTION]
 				      ? SV_UNKNOWN
 				      : points[SV_POINT_PREEMPTION];
 	totals->effective_preemptions =
-		info->hides_running ? SV_UNKNOWN : points[SV_POINT_EFFECTIVE_PREEMPTION];
+		hides_reasons ? SV_UNKNOWN : points[SV_POINT_EFFECTIVE_PREEMPTION];
 	totals->context_switches = info->hides_running ? SV_UNKNOWN : points[SV_POINT_DISPATCH];
 	totals->migrations = info->hides_running ? SV_UNKNOWN : points[SV_POINT_MIGRATION];
 	totals->cluster_migrations = info->hides_frequency && !points[SV_POINT_CLUSTER_MOVE]

@@ -1,11 +1,11 @@
 #include "formats/qemu/pairs.h"
 
+#include "formats/pairs.h"
+
 #include <stdlib.h>
 
 enum {
 	KVM_RUN = 0xae80,
-	MOST_GIVEN = 1000,
-	SUGGESTIONS = 6,
 };
 
 #define PAIR(span, first, last, by) .name = span, .begin = first, .end = last, .key = by
@@ -67,38 +67,6 @@ bool sv_qemu_pairs_add_command(struct sv_qemu_pairs *pairs, const char *event)
 	return pair.name && pair.begin && pair.end && add_unless_replaced(pairs, &pair);
 }
 
-/* The events that share the longest start with a name. */
-struct nearest {
-	const char *name;
-	size_t shared, count;
-	const char *found[SUGGESTIONS];
-};
-
-static void consider(struct nearest *nearest, const char *event)
-{
-	size_t shared = 0;
-
-	while (event[shared] && event[shared] == nearest->name[shared])
-		shared++;
-	if (shared > nearest->shared)
-		*nearest = (struct nearest){ .name = nearest->name, .shared = shared };
-	if (shared == nearest->shared && nearest->count < SUGGESTIONS)
-		nearest->found[nearest->count++] = event;
-}
-
-static bool fail_unknown_event(const struct sv_qemu_pair *pair, const char *source,
-			       const struct nearest *nearest, struct sv_error *error)
-{
-	struct sv_text names = { 0 };
-
-	for (size_t i = 0; i < nearest->count; i++)
-		sv_text_format(&names, "%s%s", i ? ", " : "; give one such as ", nearest->found[i]);
-	sv_error_set(error, SV_ERROR_ARGUMENT, "--pair %s: %s has no event '%s'%s", pair->name,
-		     source, nearest->name, sv_text_string(&names));
-	sv_text_free(&names);
-	return false;
-}
-
 static bool fail_unknown_key(const struct sv_qemu_pair *pair,
 			     const struct sv_qemu_declaration *begin,
 			     const struct sv_qemu_declaration *end, struct sv_error *error)
@@ -130,11 +98,11 @@ static bool check_key(const struct sv_qemu_pair *pair,
 			"--pair %s: a key needs the events' declarations; give --trace-events FILE",
 			pair->name);
 	if (!begin || !end) {
-		struct nearest nearest = { .name = begin ? pair->end : pair->begin };
+		struct sv_nearest_events nearest = { .name = begin ? pair->end : pair->begin };
 
 		for (size_t i = 0; i < declarations->list.count; i++)
-			consider(&nearest, declarations->list.items[i].name);
-		return fail_unknown_event(pair, declarations->path, &nearest, error);
+			sv_consider_event(&nearest, declarations->list.items[i].name);
+		return sv_fail_unknown_event(pair->name, declarations->path, &nearest, error);
 	}
 	if (in_begin == SV_NONE || in_end == SV_NONE)
 		return fail_unknown_key(pair, begin, end, error);
@@ -147,44 +115,23 @@ static bool check_key(const struct sv_qemu_pair *pair,
 	return true;
 }
 
-static bool parse(struct sv_qemu_pairs *pairs, const char *text, struct sv_qemu_pair *pair,
-		  struct sv_error *error)
-{
-	const char **const parts[] = { &pair->name, &pair->begin, &pair->end, &pair->key };
-	const char *at = text;
-
-	*pair = (struct sv_qemu_pair){ .given = true };
-	for (size_t i = 0; i < SV_COUNT(parts); i++, at++) {
-		const size_t length = strcspn(at, i ? "," : "=");
-
-		if (!length)
-			break;
-		*parts[i] = keep(pairs, at, length);
-		if (!*parts[i])
-			return sv_fail_memory(error);
-		at += length;
-		if (!*at && pair->end)
-			return true;
-		if (!*at)
-			break;
-	}
-	return sv_fail(
-		error, SV_ERROR_ARGUMENT,
-		"'%s' is not a pair: give NAME=BEGIN,END or NAME=BEGIN,END,KEY, with two events and an argument of both",
-		text);
-}
-
 bool sv_qemu_pairs_make(struct sv_qemu_pairs *pairs, const struct sv_strings *texts,
 			const struct sv_qemu_declarations *declarations, struct sv_error *error)
 {
-	if (texts->list.count > MOST_GIVEN)
+	if (texts->list.count > SV_PAIR_LIMIT)
 		return sv_fail(error, SV_ERROR_ARGUMENT, "more pairs than the limit of %d",
-			       MOST_GIVEN);
+			       SV_PAIR_LIMIT);
 	for (size_t i = 0; i < texts->list.count; i++) {
-		struct sv_qemu_pair pair;
+		struct sv_pair_words words;
 
-		if (!parse(pairs, texts->list.items[i], &pair, error) ||
-		    (pair.key && !check_key(&pair, declarations, error)))
+		if (!sv_parse_pair(texts->list.items[i], &pairs->words, &words, error))
+			return false;
+
+		const struct sv_qemu_pair pair = {
+			PAIR(words.name, words.begin, words.end, words.key), .given = true
+		};
+
+		if (pair.key && !check_key(&pair, declarations, error))
 			return false;
 		if (!SV_APPEND(pairs->list, pair))
 			return sv_fail_memory(error);
@@ -198,15 +145,15 @@ bool sv_qemu_pairs_make(struct sv_qemu_pairs *pairs, const struct sv_strings *te
 static bool check_event(const struct sv_qemu_pair *pair, const char *event,
 			const struct sv_qemu_log *log, struct sv_error *error)
 {
-	struct nearest nearest = { .name = event };
+	struct sv_nearest_events nearest = { .name = event };
 
 	/* A log with no header names only the events that happened. */
 	if (sv_names_find(&log->names, event, strlen(event)) != SV_NONE ||
 	    (log->headerless && sv_qemu_declared(log->declarations, event)))
 		return true;
 	for (size_t i = SV_QEMU_DROPPED + 1; i < log->types.count; i++)
-		consider(&nearest, log->types.items[i].name);
-	return fail_unknown_event(pair, "the log", &nearest, error);
+		sv_consider_event(&nearest, log->types.items[i].name);
+	return sv_fail_unknown_event(pair->name, "the log", &nearest, error);
 }
 
 bool sv_qemu_pairs_check(const struct sv_qemu_pairs *pairs, const struct sv_qemu_log *log,
