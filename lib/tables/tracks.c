@@ -37,9 +37,12 @@ static bool find_spans(struct sv_cursor *cursor, enum sv_track_kind first_kind,
 	for (uint32_t index = 0; index < run->track_store.tracks.count; index++) {
 		const struct sv_track *track = &run->track_store.tracks.items[index];
 		const bool by_length = track->kind == SV_TRACK_INVERSIONS;
-		const size_t last = track->kind >= first_kind && track->kind <= last_kind
-					    ? sv_span_seek(track, cursor->window.to_ns)
-					    : 0;
+		/* The stages of a recorded job would repeat the spans that it is made of. */
+		const bool repeats = index && track[-1].kind == SV_TRACK_JOBS;
+		const size_t last =
+			track->kind >= first_kind && track->kind <= last_kind && !repeats
+				? sv_span_seek(track, cursor->window.to_ns)
+				: 0;
 
 		for (size_t i = sv_span_seek(track, cursor->window.from_ns); i < last; i++) {
 			const struct sv_span *span = &track->spans.items[i];

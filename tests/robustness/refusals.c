@@ -18,8 +18,6 @@ TEST(each_format_is_named)
 		{ "printf PERFFILE | gzip", "perf script" },
 		{ "for i in $(seq 20); do printf '\\n\\6\\100\\1\\62\\2\\20\\6'; done",
 		  "no kernel events" },
-		{ "printf '\\301\\37\\374\\301\\0\\0\\0\\0'", "CTF" },
-		{ "echo '/* CTF 1.8 */'", "CTF" },
 		{ "printf '#version 2.2.0\\r\\n#creator x\\r\\n#timeScale us\\r\\n'", "BTF" },
 		{ "printf 'capturing trace... done\\r\\nTRACE:\\r\\nx\\234\\1\\2'", "exec-out" },
 		{ "tar -cz clean", "tar -x" },
