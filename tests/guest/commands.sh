@@ -43,8 +43,8 @@ piped() {
 	says err 'hog (FIFO 90) outranked it'
 }
 
-for program in schedview schedview-static; do
-	for command in live to_a_file flight piped; do
-		check $command $program
-	done
+for command in to_a_file live flight piped; do
+	check $command schedview
+	check $command schedview-static
+	use_few_symbols
 done

@@ -8,6 +8,13 @@ hog='load hog fifo=90 period=200000 offset=39000 work=12000'
 # The emulator runs one processor at a time, so work on the other would look like a stall.
 taskset -p 2 $$ >/dev/null
 
+# Under emulation, listing every symbol takes longer than most checks do.
+use_few_symbols() {
+	[ ! -f /tmp/symbols ] || return 0
+	grep -E ' (tick_|hrtimer_|timerfd_|dl_task_timer|sched_cfs_period)' /proc/kallsyms >/tmp/symbols
+	mount --bind /tmp/symbols /proc/kallsyms
+}
+
 check() {
 	rm -rf /tmp/check
 	mkdir -m 777 /tmp/check

@@ -51,6 +51,7 @@ healthy() {
 	says out 'no deadline was missed in 50 jobs; nothing stands out'
 }
 
+use_few_symbols
 for fault in overrun small_budget quota throttling page_faults healthy; do
 	check $fault
 done

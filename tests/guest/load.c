@@ -135,7 +135,8 @@ int main(int argc, char **argv)
 		}
 		misses += now_us() - release_us > deadline_us;
 	}
-	usleep(1000);
+	/* What follows is no job, since it is off the rhythm. */
+	usleep((useconds_t)(period_us * 3 / 4));
 	printf("%s missed %lld\n", argv[1], (long long)misses);
 	return 0;
 }

@@ -14,9 +14,9 @@ leaves_others_alone() {
 	settings >before
 	schedview --record -o run.dat -- sleep 1 >out &
 	await is_recording $!
-	settings | cmp - before
+	settings | diff before -
 	ended 0 $!
-	settings | cmp - before
+	settings | diff before -
 	echo 1 >"$tracing/options/overwrite"
 	rmdir "$tracing/instances/schedview-mine"
 }
@@ -58,7 +58,7 @@ killed() {
 }
 
 dropped_connection() {
-	(trap '' HUP && schedview --record -o - 2>err) | head -c 4000000 >cut
+	(trap '' HUP && schedview --record -o - 2>err) | head -c 100000 >cut
 	ends 2 schedview -s cut
 	says err 'cut short'
 	no_instance
@@ -73,7 +73,7 @@ stalled_reader() {
 	schedview --record -o pipe >out 2>err &
 	exec 3<pipe
 	await ls -d "$tracing/instances/schedview-$!"
-	sleep 2
+	$ctl work=100 period=1000 jobs=1000
 	kill $!
 	ended 1 $!
 	says err 'cannot write the stream'
@@ -107,7 +107,7 @@ lost_events() {
 	schedview --record --buffer 1M -o - 2>err >stream &
 	await is_recording $!
 	kill -STOP $!
-	hackbench -g 1 -f 4 -l 3000 -s 1 -p >/dev/null
+	load forker threads=2000 jobs=1
 	kill -CONT $!
 	sleep 1
 	kill $!
@@ -160,14 +160,22 @@ refusals() {
 	done
 }
 
+has_gates() {
+	[ "$(pidof schedview | wc -w)" -eq $(($1 + 1)) ]
+}
+
 # The gate is replaced after 10,000 threads, and the miss comes when the first has ended.
 many_threads() {
 	load forker threads=200 jobs=55 period=100000 work=0 &
-	ends 3 schedview --record --deadline ctl=10ms --fail-on-miss --keep 4M -o miss.dat -- \
-		$ctl work=500 period=100000 jobs=999 every=250 overrun=12000
+	schedview --record --deadline ctl=80ms --fail-on-miss --keep 4M -o miss.dat -- \
+		$ctl work=500 period=100000 jobs=999 every=220 overrun=85000 >out 2>err &
+	await has_gates 2
+	await has_gates 1
+	ended 3 $!
 	says out '1 of [0-9]* jobs missed'
 }
 
+use_few_symbols
 for case in leaves_others_alone signals killed dropped_connection stalled_reader suspended \
 	full_disk lost_events keeps_out_of_the_way commands overwriting refusals many_threads; do
 	check $case
