@@ -165,7 +165,8 @@ static void make_final(struct sv_linux_kernel *kernel, uint32_t index)
 
 	for (size_t change = 0; change < domain->agreed; change++)
 		for (size_t i = 0; i < kernel->cpus.count; i++)
-			if (kernel->cpus.items[i].domain == index)
+			if (kernel->cpus.items[i].domain == index &&
+			    (change || !kernel->cpus.items[i].starts_known))
 				sv_tracker_point_event_since(
 					kernel->tracker,
 					kernel->cpus.items[i].clock.items[change].time_ns,

@@ -110,7 +110,7 @@ static void take_throttling(struct sv_scheduler_traits *scheduler, struct sv_lin
 	scheduler->real_time_period_ns = by_sysctl <= by_server ? period_us * 1000 : fair_period_ns;
 }
 
-/* It says what the frequency was before any change. Later ones say nothing new. */
+/* Once there is a record, events give the frequency. */
 static bool take_frequency(struct sv_linux_kernel *kernel, struct sv_linux_text fact,
 			   struct sv_error *error)
 {
@@ -120,8 +120,9 @@ static bool take_frequency(struct sv_linux_kernel *kernel, struct sv_linux_text 
 	if (index == SV_NONE)
 		return id < 0 || khz <= 0;
 	kernel->cpus.items[index].top_khz = sv_max(0, number_of(fact, " top_khz="));
-	if (kernel->counts.switches)
+	if (kernel->types.count || kernel->cpus.items[index].starts_known)
 		return true;
+	kernel->cpus.items[index].starts_known = true;
 	kernel->counts.frequencies++;
 	return sv_linux_take_frequency(kernel, index, khz, error);
 }

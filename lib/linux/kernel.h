@@ -100,7 +100,8 @@ struct sv_linux_cpu {
 	struct sv_linux_gaps gaps;
 	SV_ARRAY(struct sv_linux_deferred) deferred;
 
-	int64_t top_khz; /* from a recorder's facts, or 0 */
+	int64_t top_khz;   /* from a recorder's facts, or 0 */
+	bool starts_known; /* its first change is no event, but such a fact */
 	uint32_t domain;
 	SV_ARRAY(struct sv_linux_clock_change) clock; /* until its domain is final */
 };

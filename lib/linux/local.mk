@@ -18,4 +18,5 @@ linuxsampledir = $(sampledir)/linux
 dist_linuxsample_DATA = traces/linux/README traces/linux/inversion.txt.gz \
 	traces/linux/irqoff.txt.gz traces/linux/pipeline.txt.gz \
 	traces/linux/inversion.dat traces/linux/inversion.scenario.json traces/linux/lost.dat.gz \
-	traces/linux/counter.dat traces/linux/timers.dat traces/linux/two-buffers.dat.gz
+	traces/linux/counter.dat traces/linux/timers.dat traces/linux/two-buffers.dat.gz \
+	traces/linux/recorded.dat.gz traces/linux/quota.live.gz

@@ -77,6 +77,29 @@ static void drop_epoch(struct sv_page_file *file)
 	SV_DROP_FIRST(file->epochs, 1);
 }
 
+/* The recording ends where the first page that has no room begins. A quiet processor's last page
+ * may have begun long ago, so it takes the place of one that began later. */
+static void replace_latest(struct sv_page_file *file, const char *page, struct sv_page_slot added)
+{
+	const size_t kept = file->pages - file->epochs.items[0].first_page;
+	struct sv_page_slot *latest = &added;
+
+	for (size_t back = 1; back <= file->cpus && back <= kept; back++) {
+		struct sv_page_slot *slot =
+			&file->slots.items[(file->pages - back) % file->most_pages];
+
+		if (slot->first_ns > latest->first_ns)
+			latest = slot;
+	}
+	file->to_ns = sv_min(file->to_ns, latest->first_ns);
+	if (latest == &added || added.first_ns >= file->to_ns)
+		return;
+	*latest = added;
+	if (!write_at(file, file->first_slot + (size_t)(latest - file->slots.items), page,
+		      file->page_size))
+		file->to_ns = added.first_ns;
+}
+
 bool sv_page_file_add(struct sv_page_file *file, const char *page, uint32_t cpu,
 		      struct sv_range records)
 {
@@ -89,7 +112,7 @@ bool sv_page_file_add(struct sv_page_file *file, const char *page, uint32_t cpu,
 	if (!file->failure && !write_at(file, file->first_slot + slot, page, file->page_size))
 		file->failure = errno;
 	if (file->failure) {
-		file->to_ns = sv_min(file->to_ns, records.from_ns);
+		replace_latest(file, page, (struct sv_page_slot){ records.from_ns, cpu });
 		return false;
 	}
 	file->slots.items[slot] = (struct sv_page_slot){ records.from_ns, cpu };

@@ -64,12 +64,12 @@ not() {
 	! "$@"
 }
 
-# Tries the command for a minute of the guest's time.
+# Tries the command for half a minute of the guest's time.
 await() {
 	set +x
-	for _ in $(seq 600); do
+	for _ in $(seq 100); do
 		"$@" && set -x && return
-		sleep 0.1
+		sleep 0.3
 	done
 	echo "gave up on: $*"
 	return 1
