@@ -16,6 +16,7 @@ include lib/model/local.mk
 include lib/jobs/local.mk
 include lib/linux/local.mk
 include lib/formats/local.mk
+include lib/formats/btf/local.mk
 include lib/formats/chrome/local.mk
 include lib/formats/ctf/local.mk
 include lib/formats/ftrace/local.mk

@@ -24,6 +24,7 @@ include tests/base/local.mk
 include tests/docs/local.mk
 include tests/export/local.mk
 include tests/follow/local.mk
+include tests/formats/btf/local.mk
 include tests/formats/chrome/local.mk
 include tests/formats/ftrace/local.mk
 include tests/formats/litmus/local.mk
@@ -65,6 +66,7 @@ tests_test_json_portable_CPPFLAGS = $(AM_CPPFLAGS) -DSV_PORTABLE
 EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_SOURCES = \
 	tests/bench/batch.c \
+	tests/bench/btf.c \
 	tests/bench/chrome.c \
 	tests/bench/directions.c \
 	tests/bench/follow.c \

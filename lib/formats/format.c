@@ -1,5 +1,6 @@
 #include "formats/format.h"
 
+#include "formats/btf/reader.h"
 #include "formats/chrome/reader.h"
 #include "formats/ctf/reader.h"
 #include "formats/ftrace/reader.h"
@@ -22,9 +23,9 @@ enum {
 /* In the order that they are tried: the surest signatures first. Neighbours may share a name. When
  * the user gives it, the last of them reads whatever the others do not recognise. */
 static const struct sv_format *const formats[] = {
-	&sv_qemu_format, &sv_perfetto_format, &sv_chrome_format, &sv_tracedat_format,
-	&sv_perf_format, &sv_live_format,     &sv_ftrace_format, &sv_schedsim_format,
-	&sv_ctf_format,  &sv_litmus_format,
+	&sv_qemu_format,     &sv_perfetto_format, &sv_btf_format,    &sv_chrome_format,
+	&sv_tracedat_format, &sv_perf_format,     &sv_live_format,   &sv_ftrace_format,
+	&sv_schedsim_format, &sv_ctf_format,      &sv_litmus_format,
 };
 
 static void add_names(struct sv_text *text)

@@ -37,14 +37,6 @@ static const char *find_or_end(const char *at, const char *end, char byte)
 
 /* ---- Other traces ---- */
 
-static bool is_btf(const char *at, const char *end)
-{
-	at += sv_byte_order_mark_in(at, (size_t)(end - at));
-	end = limited(at, end, 4096);
-	return starts_with(at, end, "#version ") &&
-	       (find(at, end, "\n#timeScale") || find(at, end, "\n#timescale"));
-}
-
 static bool is_systrace_page(const char *at, const char *end)
 {
 	return find(at, limited(at, end, 512), "<title>Android System Trace</title>");
@@ -182,7 +174,6 @@ static bool has_cr_alone(const char *at, const char *end)
 	return records == 2;
 }
 
-#define NO_CONVERTER "which cannot be read; convert it to Trace Event JSON"
 #define UNPACK(name, command)                                                                      \
 	"this is " name ", which cannot be read directly; unpack it with: " command
 
@@ -190,8 +181,6 @@ static const struct sv_refusal refusals[] = {
 	{ SV_REFUSED_TRACE,
 	  "this is a perf.data of before 2012, which cannot be read directly; convert it with: perf script --ns --show-lost-events -i FILE",
 	  "PERFFILE", NULL },
-	{ SV_REFUSED_TRACE, "this is a BTF (Best Trace Format) trace, " NO_CONVERTER, NULL,
-	  is_btf },
 	{ SV_REFUSED_TRACE,
 	  "this is a systrace page of 2012, with its trace inside a script; extract it with: sed -n 's/\\\\n\\\\$//p' FILE",
 	  NULL, is_old_systrace },

@@ -112,6 +112,7 @@ enum sv_block {
 	SV_NOT_BLOCKED,
 	SV_BLOCKED,
 	SV_BLOCKED_UNINTERRUPTIBLY, /* as for a disk; state D in Linux */
+	SV_SPINNING,                /* on a lock, while its slice goes on */
 };
 
 enum sv_server_state {
@@ -145,10 +146,11 @@ enum sv_point_kind {
 	SV_POINT_DEFERRED_TIMER, /* the thread in `where`, and no interrupt, ran the timer that woke
 				    it */
 	SV_POINT_PAGE_FAULT,
-	/* In these three, `where` is one of the track store's names: */
+	/* In these four, `where` is one of the track store's names: */
 	SV_POINT_DISK_REQUEST, /* the device */
 	SV_POINT_SLEPT_IN,     /* the function of its last uninterruptible sleep */
 	SV_POINT_SLEPT_IN_IO,  /* likewise, where that was for I/O */
+	SV_POINT_AWAITED_LOCK, /* the lock that it waited for until now */
 	SV_POINT_LONE_MISS,    /* of a job whose release is not in the trace */
 	SV_POINT_LONE_FINISH,  /* likewise */
 	/* Of the processor or cluster in `where`: */

@@ -19,6 +19,7 @@ static const struct section {
 	{ "chrome", bench_chrome, make_chrome },
 	{ "qemu", bench_qemu, make_qemu },
 	{ "linux", bench_linux, make_linux },
+	{ "btf", NULL, make_btf },
 	{ "recordings", bench_recordings, NULL },
 	{ "perfetto", bench_perfetto, NULL },
 	{ "directions", bench_directions, NULL },
@@ -83,7 +84,7 @@ int main(int argc, char **argv)
 			continue;
 		for (size_t size = 0; section->make && size < sizes->sizes; size++)
 			bench_scale(argv[1], section->name, section->make, sizes->megabytes[size]);
-		if (!section->make || !plan.sizes)
+		if (section->run && (!section->make || !plan.sizes))
 			section->run(argv[1]);
 	}
 	return 0;

@@ -16,5 +16,6 @@ struct workload make_litmus(int64_t bytes);
 struct workload make_chrome(int64_t bytes);
 struct workload make_qemu(int64_t bytes);
 struct workload make_linux(int64_t bytes);
+struct workload make_btf(int64_t bytes);
 
 #endif

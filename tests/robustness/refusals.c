@@ -18,7 +18,6 @@ TEST(each_format_is_named)
 		{ "printf PERFFILE | gzip", "perf script" },
 		{ "for i in $(seq 20); do printf '\\n\\6\\100\\1\\62\\2\\20\\6'; done",
 		  "no kernel events" },
-		{ "printf '#version 2.2.0\\r\\n#creator x\\r\\n#timeScale us\\r\\n'", "BTF" },
 		{ "printf 'capturing trace... done\\r\\nTRACE:\\r\\nx\\234\\1\\2'", "exec-out" },
 		{ "tar -cz clean", "tar -x" },
 		{ "tar -c --format ustar clean", "tar -x" },

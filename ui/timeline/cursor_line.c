@@ -110,9 +110,13 @@ static void describe_task(struct sv_text *text, const struct sv_document *doc, u
 
 	add_priority(text, doc, task);
 	if (slice) {
-		sv_text_format(text, "runs on cpu %" PRId64,
+		const bool spins = sv_series_at(blocked, now_ns) == SV_SPINNING;
+
+		sv_text_format(text, "%s on cpu %" PRId64, spins ? "spins for a lock" : "runs",
 			       doc->run->registry.processors.items[slice->who].id);
-		add_interval(text, doc, (struct sv_range){ slice->start_ns, slice->stop_ns });
+		if (!spins)
+			add_interval(text, doc,
+				     (struct sv_range){ slice->start_ns, slice->stop_ns });
 		return;
 	}
 	if (sv_series_at(blocked, now_ns) > 0)

@@ -2,6 +2,8 @@
 
 #include "analysis/causes/processor.h"
 
+#include <math.h>
+
 enum {
 	MOST_WAKERS = 8,
 	/* A fault that needs the disk puts its thread to sleep within this long. */
@@ -99,6 +101,8 @@ static void tally_plain_sleep(const struct sv_tally *tally, const struct sv_task
 	}
 	share.longest = sleep->range;
 	share.cost_ns = sv_range_length(sleep->range);
+	if (!sleep->has_io && sleep->depth <= 1)
+		share.name = sleep->lock;
 	if (sleep->depth && !sleep->has_io)
 		share.task = sleep->task;
 	sv_add_share(tally->shares, &share);
@@ -113,12 +117,14 @@ static bool take_sleep(const struct sv_tally *tally, struct sv_task_stretch *sle
 		(enum sv_block)sv_series_at(&task->counters[SV_COUNTER_BLOCKED], whole.from_ns);
 	uint32_t waker = named_at(task, SV_POINT_WOKEN, whole.to_ns);
 
-	if (!sleep->depth)
+	if (!sleep->depth) {
+		sleep->lock = named_at(task, SV_POINT_AWAITED_LOCK, whole.to_ns);
 		sleep->state =
 			sleep->range.from_ns < tally->job->release_ns + tally->job->backlog_ns +
 						       sv_release_delay_ns(tally->run, tally->job)
 				? SV_STATE_UNWOKEN
 				: SV_STATE_BLOCKED;
+	}
 	/* A release is a timer's, even where a trace without flags names the thread that it found
 	 * running. */
 	if (sleep->state == SV_STATE_UNWOKEN) {
@@ -147,6 +153,7 @@ static void take_running(const struct sv_tally *tally, const struct sv_task_stre
 	share.cpu = slice->who;
 	if (stretch->depth) {
 		share.task = stretch->task;
+		share.name = stretch->depth == 1 ? stretch->lock : SV_NONE;
 	} else if (!sv_is_stretch(tally->job) && slice->job != tally->job->number) {
 		share.cause = SV_ROOT_UNKNOWN;
 		share.state = SV_STATE_WAITING;
@@ -156,6 +163,14 @@ static void take_running(const struct sv_tally *tally, const struct sv_task_stre
 		share.cost_ns = 0;
 	}
 	sv_tally_beside_handlers(tally, share);
+}
+
+/* The task may have been asleep or preempted. */
+static void tally_unknown(const struct sv_tally *tally, struct sv_range range)
+{
+	const struct sv_share share = sv_share_of(SV_ROOT_UNKNOWN, SV_STATE_WAITING, range);
+
+	sv_add_share(tally->shares, &share);
 }
 
 /* Takes the first piece off the stretch: all the time that its task stays in one state. */
@@ -174,7 +189,9 @@ static struct sv_task_stretch take_piece(const struct sv_run *run, struct sv_tas
 						       now_ns));
 	struct sv_task_stretch piece = *stretch;
 
-	stretch->range.from_ns = piece.range.to_ns = sv_min(until_ns, stretch->range.to_ns);
+	piece.range.to_ns = sv_min(until_ns, stretch->range.to_ns);
+	sv_cut_at_spin(task, &piece.range);
+	stretch->range.from_ns = piece.range.to_ns;
 	return piece;
 }
 
@@ -196,11 +213,14 @@ void sv_tally_delays(const struct sv_tally *tally)
 		struct sv_task_stretch piece = take_piece(tally->run, &left[count - 1]);
 		const struct sv_lane_slice *slice =
 			sv_lane_at(&sv_run_task(tally->run, piece.task)->lane, piece.range.from_ns);
+		const double blocked = sv_counter_at(tally->run, piece.task, SV_COUNTER_BLOCKED,
+						     piece.range.from_ns);
 
-		if (slice)
+		if (slice && blocked != SV_SPINNING)
 			take_running(tally, &piece, slice);
-		else if (!(sv_counter_at(tally->run, piece.task, SV_COUNTER_BLOCKED,
-					 piece.range.from_ns) > 0))
+		else if (isnan(blocked) && tally->run->registry.info.hides_waits)
+			tally_unknown(tally, piece.range);
+		else if (!(blocked > 0))
 			sv_tally_wait(tally, &piece);
 		else if (take_sleep(tally, &piece))
 			left[count++] = piece;

@@ -11,6 +11,7 @@ struct sv_task_stretch {
 	struct sv_range range;
 	enum sv_state state; /* the job's, where the task is a waker */
 	unsigned depth;      /* how many wakers lead from the job to the task */
+	uint32_t lock; /* with a depth: the name of the one that the job waited for, or SV_NONE */
 	/* A sleep on the way here was uninterruptible. That I/O is blamed if this task was also
 	 * only sleeping.
 	 */

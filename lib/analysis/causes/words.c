@@ -271,7 +271,11 @@ static void add_pinning(const struct wording *words)
 static void add_preempted(const struct wording *words)
 {
 	add_ranked_task(words, words->share->task);
-	sv_text_add(words->text, " outranked ");
+	/* With neither priorities nor deadlines, it may only have been non-preemptive. */
+	sv_text_add(words->text, words->run->registry.info.scheduler.lacks_job_deadlines &&
+						 !words->run->registry.info.priority_name
+					 ? " ran ahead of "
+					 : " outranked ");
 	add_victim(words);
 	add_pinning(words);
 }
@@ -296,7 +300,14 @@ static void add_blocked(const struct wording *words)
 {
 	const struct sv_share *share = words->share;
 
-	if (share->task != SV_NONE) {
+	if (share->name != SV_NONE) {
+		sv_text_format(words->text, "it waited for the lock %s",
+			       sv_names_text(&words->run->track_store.names, share->name));
+		if (share->task != SV_NONE)
+			sv_text_format(words->text, ", which %s held%s",
+				       sv_run_label(words->run, share->task),
+				       share->cpu == SV_NONE ? " while asleep" : "");
+	} else if (share->task != SV_NONE) {
 		sv_text_add(words->text, "its waker ");
 		add_ranked_task(words, share->task);
 		sv_text_add(words->text,
@@ -401,6 +412,8 @@ static void add_unknown(const struct wording *words)
 
 	if (words->run->registry.info.hides_running)
 		sv_text_add(words->text, "no dispatches are recorded, so ");
+	else if (!cpu && words->run->registry.info.hides_waits)
+		sv_text_add(words->text, "it was asleep or preempted, and ");
 	else if (cpu && sv_series_any(&cpu->lost, share->longest))
 		sv_text_add(words->text, "events were lost, so ");
 	else if (cpu && !sv_lane_busy_ns(&cpu->lane, share->longest))

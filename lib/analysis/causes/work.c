@@ -17,7 +17,24 @@ struct running {
 	struct sv_range piece;
 	int64_t net_ns; /* without handlers */
 	double mhz, top_mhz;
+	bool spins; /* and so does no work */
 };
+
+bool sv_cut_at_spin(const struct sv_stored_task *task, struct sv_range *range)
+{
+	struct sv_series_walk walk = sv_series_walk_from(&task->counters[SV_COUNTER_BLOCKED],
+							 range->from_ns, SV_NOT_BLOCKED);
+	const bool spins = walk.value == SV_SPINNING;
+
+	while (walk.until_ns < range->to_ns) {
+		const int64_t change_ns = walk.until_ns;
+
+		sv_series_walk_on(&walk);
+		if ((walk.value == SV_SPINNING) != spins)
+			range->to_ns = change_ns;
+	}
+	return spins;
+}
 
 static struct running walk_running(const struct sv_run *run, const struct sv_job *job)
 {
@@ -44,7 +61,10 @@ static void take_piece(struct running *walk, const struct sv_lane_slice *slice)
 		walk->piece.to_ns = sv_min(walk->piece.to_ns,
 					   sv_series_next_change(frequency, walk->piece.from_ns));
 	}
-	walk->net_ns = sv_range_length(walk->piece) - sv_handlers_ns(run, slice->who, walk->piece);
+	walk->spins = sv_cut_at_spin(sv_run_task(run, walk->job->task), &walk->piece);
+	walk->net_ns = walk->spins ? 0
+				   : sv_range_length(walk->piece) -
+					     sv_handlers_ns(run, slice->who, walk->piece);
 }
 
 static bool next_piece(struct running *walk)
@@ -133,14 +153,15 @@ struct sv_work sv_measure_work(const struct sv_run *run, const struct sv_job *jo
 
 	for (struct running walk = walk_running(run, job); next_piece(&walk);) {
 		net_ns += walk.net_ns;
-		work.interrupted_ns += sv_range_length(walk.piece) - walk.net_ns;
+		*(walk.spins ? &work.spun_ns : &work.interrupted_ns) +=
+			sv_range_length(walk.piece) - walk.net_ns;
 		cycles += (walk.mhz > 0 ? walk.mhz : NAN) * (double)walk.net_ns;
 		slowed_ns += (1 - walk.mhz / walk.top_mhz) * (double)walk.net_ns;
 		work.speed.lowest_mhz = fmin(work.speed.lowest_mhz, walk.mhz);
 		work.speed.highest_mhz = fmax(work.speed.highest_mhz, walk.mhz);
 		work.speed.top_mhz = fmax(work.speed.top_mhz, walk.top_mhz);
 	}
-	work.work_ns = sv_max(0, job->running_ns - work.interrupted_ns);
+	work.work_ns = sv_max(0, job->running_ns - work.interrupted_ns - work.spun_ns);
 	if (cycles > 0) {
 		work.speed.mean_mhz = cycles / (double)net_ns;
 		work.slowed_ns = sv_clamp(llround(slowed_ns), 0, work.work_ns);
@@ -153,7 +174,7 @@ struct sv_work sv_measure_work(const struct sv_run *run, const struct sv_job *jo
 
 	const struct sv_range started = { job->start_ns, job->end_ns };
 
-	work.asleep_ns = job->blocked_ns ? time_blocked(task, started) : 0;
+	work.asleep_ns = work.spun_ns + (job->blocked_ns ? time_blocked(task, started) : 0);
 	work.faults = sv_count_points(task, SV_POINT_PAGE_FAULT, started);
 	return work;
 }

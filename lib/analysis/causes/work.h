@@ -1,4 +1,5 @@
-/* A job's work is its running time, less interrupts, at its cluster's highest frequency. */
+/* A job's work is its running time, less interrupts and spinning, at its cluster's highest
+ * frequency. */
 #ifndef SV_ANALYSIS_CAUSES_WORK_H
 #define SV_ANALYSIS_CAUSES_WORK_H
 
@@ -12,8 +13,9 @@ struct sv_speed {
 struct sv_work {
 	int64_t work_ns;
 	int64_t interrupted_ns; /* of its running time */
+	int64_t spun_ns;        /* likewise, on locks */
 	int64_t slowed_ns;      /* likewise: what a frequency below the highest added */
-	int64_t asleep_ns;      /* since it first ran */
+	int64_t asleep_ns;      /* since it first ran, with its spinning */
 	int64_t faults;
 	struct sv_speed speed;
 };
@@ -40,6 +42,10 @@ struct sv_excess {
  * earlier work until `eligible_ns`. */
 struct sv_job sv_job_of_stretch(const struct sv_run *run, uint32_t task, struct sv_range range,
 				int64_t eligible_ns);
+
+/* Cuts a range of a slice short where its task starts or stops spinning. Returns whether it spins.
+ */
+bool sv_cut_at_spin(const struct sv_stored_task *task, struct sv_range *range);
 
 struct sv_work sv_measure_work(const struct sv_run *run, const struct sv_job *job);
 /* When the job had done that much work; INT64_MAX if it never did. */

@@ -74,6 +74,11 @@ void sv_write_running(struct sv_text *text, const struct sv_evidence *evidence)
 		sv_text_format(text, "Interrupt handlers took %s of it.",
 			       sv_duration(evidence->excess.work.interrupted_ns).text);
 	}
+	if (evidence->excess.work.spun_ns) {
+		sv_begin_sentence(text);
+		sv_text_format(text, "It spun on a lock for %s of it.",
+			       sv_duration(evidence->excess.work.spun_ns).text);
+	}
 	if (figures->running_at_top_ns != SV_UNKNOWN)
 		add_speed(text, evidence);
 	if (figures->budget_exhaustions && figures->job.waiting_ns == 0)
