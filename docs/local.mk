@@ -1,4 +1,5 @@
 nobase_dist_doc_DATA = README NEWS \
+	docs/formats/btf.md \
 	docs/formats/chrome.md \
 	docs/formats/index.md \
 	docs/formats/linux.md \

@@ -26,6 +26,7 @@ void seed_litmus(void);
 void seed_chrome(void);
 void seed_qemu(void);
 void seed_linux(void);
+void seed_btf(void);
 void seed_tracedat(void);
 void seed_perf(void);
 void seed_perfetto(void);

@@ -172,6 +172,13 @@ void seed_linux(void)
 		"</script>\n");
 }
 
+void seed_btf(void)
+{
+	add_file(small_btf(false).path);
+	add_file(small_btf(true).path);
+	add_file(sample_path("btf/engine.btf"));
+}
+
 static void add_time_options(struct dat *dat)
 {
 	static const uint64_t shifts[] = { 0, 900, 5, 9, 1, 1, 0, 0 };

@@ -156,6 +156,11 @@ static void run_qemu(struct attempt *attempt)
 	run_format(attempt, "qemu", &subject);
 }
 
+static void run_btf(struct attempt *attempt)
+{
+	run_format(attempt, "btf", &(struct subject){ .path = save(attempt, "trace") });
+}
+
 static void run_linux(struct attempt *attempt)
 {
 	run_format(attempt, "linux", &(struct subject){ .path = save(attempt, "trace") });
@@ -345,6 +350,7 @@ const struct target *target_named(const char *name)
 {
 	static const struct target targets[] = {
 		{ "schedsim", run_schedsim, seed_schedsim, 0 },
+		{ "btf", run_btf, seed_btf, 0 },
 		{ "litmus", run_litmus, seed_litmus, LITMUS_RECORD },
 		{ "chrome", run_chrome, seed_chrome, 0 },
 		{ "qemu", run_qemu, seed_qemu, 8 },

@@ -160,6 +160,12 @@ TEST(linux_survives_each_failure)
 	check_format(small_linux(), 4);
 }
 
+TEST(btf_survives_each_failure)
+{
+	check_format(small_btf(false), 2);
+	fail_each(small_btf(true), &(struct use){ USE_TABLE, .detail = "spans" }, STAGE_BEGUN);
+}
+
 TEST(tracedat_survives_each_failure)
 {
 	const struct use events = { USE_TABLE, .detail = "events" };
@@ -253,6 +259,7 @@ TEST_GROUP()
 		cmocka_unit_test(chrome_survives_each_failure),
 		cmocka_unit_test(qemu_survives_each_failure),
 		cmocka_unit_test(linux_survives_each_failure),
+		cmocka_unit_test(btf_survives_each_failure),
 		cmocka_unit_test(tracedat_survives_each_failure),
 		cmocka_unit_test(perf_survives_each_failure),
 		cmocka_unit_test(perfetto_survives_each_failure),

@@ -199,6 +199,34 @@ struct subject small_perfetto(void)
 	return subject;
 }
 
+struct subject small_btf(bool freertos)
+{
+	static const char plain[] =
+		"#version 2.2.0\n#timeScale us\n0,Core_0,0,C,Core_0,0,set_frequency,8000000\n"
+		"0,Core_1,0,C,Core_1,0,set_frequency,8000000\n0,SIM,-1,STI,S,0,trigger\n"
+		"0,S,0,T,lo,0,activate\n1,Core_1,0,T,lo,0,start\n2,lo,0,SEM,bus,0,assigned,1\n"
+		"10,S,1,T,hi,0,activate\n10,Core_0,0,T,hi,0,start\n11,hi,0,R,send,0,start\n"
+		"12,hi,0,SEM,bus,0,waiting,2\n12,Core_0,0,T,hi,0,poll\n20,S,2,I,irq,0,activate\n"
+		"20,Core_1,0,T,lo,0,preempt\n20,Core_1,0,I,irq,0,start\n30,Core_1,0,I,irq,0,terminate\n"
+		"30,Core_1,0,T,lo,0,resume\n40,lo,0,SEM,bus,0,released\n40,hi,0,SEM,bus,0,assigned\n"
+		"40,Core_0,0,T,hi,0,run\n41,lo,0,EVENT,done,0,wait_event\n41,Core_1,0,T,lo,0,wait\n"
+		"42,Core_1,0,C,Core_1,0,set_frequency,1000000\n45,hi,0,EVENT,done,0,set_event,lo\n"
+		"45,Core_1,0,T,lo,0,release\n46,hi,0,R,send,0,terminate\n47,Core_0,0,T,hi,0,terminate\n"
+		"50,S,3,T,hi,1,activate\n";
+	static const char dialect[] =
+		"#version 2.2.0\n#creator FreeRTOS trace logger\n#ringOverflow true\n#timeScale us\n"
+		"1,Core_0,0,T,[0/0007]work,0,preempt,create pri:3\n2,[0/0000],0,T,[0/0007]work,0,resume,\n"
+		"3,Core_0,0,STI,interval_start,0,trigger,4 tid:7\n4,Core_0,0,STI,tag0_event,0,trigger,55\n"
+		"5,Core_0,0,STI,task,0,trigger,priority_inherit work[7] pri:4\n"
+		"9,Core_0,0,T,[0/0007]work,0,preempt,\n10,[0/0007]work,0,T,[0/0002]IDLE0,0,resume,\n"
+		"50,(0002)IDLE,0,T,(0007)work,0,resume,\n55,Core_1,0,STI,interval_stop,0,trigger,4 tid:7\n";
+
+	return (struct subject){
+		scratch_file(freertos ? "freertos.btf" : "small.btf", freertos ? dialect : plain),
+		.settings = { { SV_OPTION_DEADLINE, freertos ? "interval_4=20us" : "hi=20us" } }
+	};
+}
+
 struct subject small_linux(void)
 {
 	static const struct thread high = { "hi", 11, 9 }, low = { "lo w", 12, 120 };

@@ -10,6 +10,7 @@ struct subject small_litmus(void); /* a folder of st-small-0.bin and st-small-1.
 struct subject small_chrome(void);
 struct subject small_qemu(void); /* beside its trace-events-all */
 struct subject small_linux(void);
+struct subject small_btf(bool freertos);
 /* Of version 6 if the compression is NULL; else of version 7, with a named buffer too. */
 struct subject small_tracedat(const char *compression);
 /* A compressed file; or in pipe mode, plain. */

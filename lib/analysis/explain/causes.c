@@ -49,7 +49,8 @@ enum sv_cause sv_largest_cause(const struct sv_evidence *evidence)
 					  evidence->behind_ns - interrupted_waiting_ns -
 					  evidence->stalled_ns,
 		[SV_CAUSE_BACKLOG] = job->backlog_ns,
-		[SV_CAUSE_BLOCKED] = job->blocked_ns - evidence->release_delay_ns,
+		[SV_CAUSE_BLOCKED] =
+			job->blocked_ns - evidence->release_delay_ns + excess->work.spun_ns,
 		[SV_CAUSE_INTERRUPTS] = evidence->interrupted_ns,
 		[SV_CAUSE_LATE_RELEASE] = evidence->release_delay_ns,
 		[SV_CAUSE_STALLED] = evidence->stalled_ns,

@@ -144,6 +144,8 @@ static bool take_header(struct sv_btf_decoder *decoder, struct sv_btf_text line,
 {
 	struct sv_btf_text value;
 
+	if (memmem(line.at, line.length, "\r#", strlen("\r#")))
+		return sv_fail(error, SV_ERROR_INPUT, SV_CR_ADVICE);
 	if (sv_btf_header(line, "creator", &value))
 		decoder->is_freertos |= sv_btf_take(&value, "FreeRTOS trace logger");
 	else if (sv_btf_header(line, "ringOverflow", &value))

@@ -52,6 +52,10 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 		has_header |= sv_btf_header(trimmed, "version", &value) ||
 			      sv_btf_header(trimmed, "creator", &value);
 	}
+	/* Reading it says what to do about lines that end with CR alone. */
+	if (*at == '#' &&
+	    memmem(at, (size_t)(head->end - at), "\r#timeScale ", strlen("\r#timeScale ")))
+		return SV_MATCH_YES;
 	return has_header && !enough ? SV_MATCH_UNDECIDED : SV_MATCH_NO;
 }
 

@@ -2,8 +2,6 @@
 #include "tests/support/ecu.h"
 #include "tests/support/shell.h"
 
-#include <stdlib.h>
-
 #define HEAD "#version 2.2.0\n#timeScale us\n"
 #define FREERTOS "#version 2.2.0\n#creator FreeRTOS trace logger\n#timeScale us\n"
 #define US(count) ((int64_t)(count)*1000)
@@ -57,11 +55,13 @@ TEST(a_spin_is_blamed_on_the_holder_of_the_lock)
 	const struct path path = sample_path("btf/engine.btf");
 	const json_t *misses = json_of(
 		"schedview --deadline Task_Inject=1ms --explain --format json '%s'", path.text);
-	char *const text = json_dumps(misses, 0);
 
-	assert_equal(count_of(text, "\"root_cause\": \"blocked\", \"culprit\": \"Task_Log\""), 3);
-	assert_contains(text, "FuelMap");
-	free(text);
+	assert_equal(json_array_size(member_at(misses, "groups")), 1);
+	assert_equal(integer_at(misses, "groups/0/misses"), 3);
+	assert_string_equal(string_at(misses, "groups/0/cause"), "blocked");
+	assert_string_equal(string_at(misses, "groups/0/root_cause"), "blocked");
+	assert_string_equal(string_at(misses, "groups/0/culprit"), "Task_Log");
+	assert_contains(string_at(misses, "explanations/0/summary"), "FuelMap");
 }
 
 static const char waits[] = HEAD "0,S,0,T,lo,0,activate\n"
@@ -96,7 +96,7 @@ TEST(an_event_names_its_setter)
 {
 	assert_contains(output_of("schedview --explain=Task_Diag:2 '%s'",
 				  sample_path("btf/engine.btf").text),
-			"by Task_Lambda");
+			"waker Task_Lambda");
 }
 
 TEST(a_parked_task_waits_for_its_core)
@@ -174,7 +174,7 @@ TEST(runnables_nest_and_end_with_their_job)
 							   "20,S,0,STI,S,0,trigger\n");
 
 	assert_string_equal(string_at(spans, "0/name"), "outer");
-	assert_equal(ns_at(spans, "0/duration"), US(8));
+	assert_equal(ns_at(spans, "0/stop"), US(9));
 	assert_equal(ns_at(spans, "0/self"), US(6));
 }
 
@@ -234,8 +234,8 @@ TEST(freertos_has_slices_and_intervals_but_no_jobs)
 
 TEST(freertos_does_not_say_why_a_task_stopped)
 {
-	assert_string_equal(string_at(report("--deadline interval_4=20us --table misses", freertos),
-				      "0/root_cause"),
+	assert_string_equal(string_at(report("--deadline interval_4=20us --explain", freertos),
+				      "groups/0/root_cause"),
 			    "unknown");
 }
 
@@ -280,6 +280,7 @@ TEST(damage_is_counted_and_placed)
 	expect(2, "line 3", "-s", HEAD "1.5,S,0,T,a,0,activate\n" JOB);
 	expect(2, "line 3", "-s", HEAD "9999999999999999999,S,0,T,a,0,activate\n" JOB);
 	expect(2, "cut short", "-s", HEAD "#truncated true\n" JOB);
+	expect(1, "(CR)", "-s", "#version 2.2.0\r#timeScale us\r0,S,0,T,a,0,activate\r");
 	expect(1, "no records", "-s", HEAD);
 	expect(1, "line 3", "-s", HEAD "0;S;0;T;a;0;activate\n");
 	expect(1, "not a trace", "-s", "#version 330\nvoid main() {}\n");
