@@ -235,7 +235,7 @@ static void set_trace_info(const struct reader *reader, struct sv_trace_info *in
 	info->lost_events = decoder->overflowed ? SV_UNKNOWN : 0;
 	info->hides_running = !reader->system.dispatches;
 	info->dispatch_record = decoder->is_freertos ? "T.resume" : "T.start";
-	info->hides_preemptions = decoder->is_freertos;
+	info->hides_waits = decoder->is_freertos;
 	info->hides_frequency = !reader->system.first_cores;
 	info->hides_sleep = info->scheduler.lacks_job_deadlines = true;
 	info->priority_name = decoder->is_freertos ? freertos_priority_name : NULL;
