@@ -5,6 +5,7 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/formats/linux.md \
 	docs/formats/litmus.md \
 	docs/formats/perf.md \
+	docs/formats/perfetto.md \
 	docs/formats/qemu.md \
 	docs/formats/schedsim.md \
 	docs/formats/tracedat.md \

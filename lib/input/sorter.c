@@ -85,34 +85,25 @@ static void drop_taken(struct sv_sorter *sorter)
 	sorter->taken = 0;
 }
 
-/* Releases those before a time, and more if over `most` would be left. */
-static void release(struct sv_sorter *sorter, int64_t before_ns, int64_t most)
+void sv_sorter_release(struct sv_sorter *sorter, enum sv_step step)
 {
-	if (sorter->released == sorter->count)
+	const bool pauses = step == SV_STEP_WAIT && sorter->hold == SV_HOLD_UNTIL_PAUSE;
+
+	if (sorter->released == sorter->count ||
+	    (sorter->hold == SV_HOLD_ALL && step != SV_STEP_END))
 		return;
 	if (2 * sorter->taken >= sorter->count)
 		drop_taken(sorter);
 	sort(sorter);
 
 	const size_t released =
-		(size_t)sv_max((int64_t)seek(sorter, before_ns), (int64_t)sorter->count - most);
+		pauses || step == SV_STEP_END
+			? sorter->count
+			: (size_t)sv_max((int64_t)seek(sorter, recent_from_ns(sorter)),
+					 (int64_t)sorter->count - SV_MOST_RECENT);
 
 	if (released > sorter->released)
 		memcpy(&sorter->watermark_ns, record_at(sorter, released - 1), sizeof(int64_t));
 	sorter->released = released;
-}
-
-void sv_sorter_release(struct sv_sorter *sorter, enum sv_step step)
-{
-	const bool pauses = step == SV_STEP_WAIT && sorter->hold == SV_HOLD_UNTIL_PAUSE;
-
-	if (sorter->hold == SV_HOLD_ALL && step != SV_STEP_END)
-		return;
-	sorter->paused |= pauses && sorter->released < sorter->count;
-	release(sorter, recent_from_ns(sorter), pauses || step == SV_STEP_END ? 0 : SV_MOST_RECENT);
-}
-
-void sv_sorter_release_before(struct sv_sorter *sorter, int64_t time_ns)
-{
-	release(sorter, time_ns, INT64_MAX);
+	sorter->paused |= pauses;
 }

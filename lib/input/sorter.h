@@ -63,8 +63,6 @@ void *sv_sorter_add(struct sv_sorter *sorter, int64_t time_ns);
 /* Releases the records that need no longer be held, now that reading has come out as `step`. Call
  * it after every few thousand records. */
 void sv_sorter_release(struct sv_sorter *sorter, enum sv_step step);
-/* The same for a reader that knows that no record before that time is yet to come. */
-void sv_sorter_release_before(struct sv_sorter *sorter, int64_t time_ns);
 
 static inline bool sv_sorter_has_released(const struct sv_sorter *sorter)
 {

@@ -2,8 +2,6 @@
 #include "analysis/metrics/metrics.h"
 #include "tests/support/kernel.h"
 #include "tests/support/shell.h"
-#include "tests/support/unit.h"
-
 enum {
 	PERIOD_US = 20000,
 	STAGE_US = 1000,
@@ -187,6 +185,18 @@ TEST(a_stage_that_serves_two_chains_passes_them_on_in_order)
 	assert_contains(chains(), " 260..286! 280..288! 300..303");
 }
 
+TEST(a_chain_behind_another_has_that_ones_cause)
+{
+	add_overtaken_cycles();
+	scratch_file("chain.txt", sv_text_string(&kernel.text));
+
+	const json_t *why = json_of(
+		"schedview --chain 'loop=sensor>filter>act' --deadline loop=5ms --explain=loop:14 --format json chain.txt");
+
+	assert_string_equal(string_at(why, "explanations/0/culprit"), "hog");
+	assert_contains(string_at(why, "explanations/0/summary"), "in filter it was behind job 13");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -201,6 +211,7 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(a_chain_that_cannot_be_meant_is_a_usage_error, forget),
 		cmocka_unit_test_teardown(a_stage_that_serves_two_chains_passes_them_on_in_order,
 					  forget),
+		cmocka_unit_test_teardown(a_chain_behind_another_has_that_ones_cause, forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -210,7 +210,7 @@ static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
 	    !sv_write_span_growth(run, job, summary, &owned->texts[RUNNING]))
 		return false;
 	if (root->origin.task != job->task) {
-		sv_text_add(summary, "; ");
+		sv_text_add(summary, root->inherited ? "; in that job, " : "; ");
 		sv_add_root_clause(summary, run, root, sv_run_label(run, root->origin.task));
 	}
 	sv_text_add(summary, ".");

@@ -164,6 +164,14 @@ static bool add_spans_within(struct sv_text *text, const struct sv_run *run,
 	return ok;
 }
 
+static void add_job_ahead(struct sv_text *text, const struct sv_job *job,
+			  const struct sv_job *first)
+{
+	sv_text_format(text, "behind %s%" PRIu32,
+		       first->number + 1 == job->number ? "job " : "a backlog from job ",
+		       first->number);
+}
+
 bool sv_add_grown_stage(struct sv_text *text, struct sv_run *run, const struct sv_job *job)
 {
 	const struct sv_job *model;
@@ -185,10 +193,15 @@ bool sv_add_grown_stage(struct sv_text *text, struct sv_run *run, const struct s
 		      usual_ns = peer ? peer->stop_ns - peer->start_ns : 0;
 	const bool grew = peer && length_ns > usual_ns;
 
-	if (first != job)
-		sv_text_format(text, "it started %s late behind %s%" PRIu32 ", in which ",
-			       sv_duration(job->start_ns - job->release_ns).text,
-			       first + 1 == job ? "job " : "a backlog from job ", first->number);
+	if (first != job) {
+		if (job->start_ns == SV_UNKNOWN)
+			sv_text_add(text, "it was ");
+		else
+			sv_text_format(text, "it started %s late ",
+				       sv_duration(job->start_ns - job->release_ns).text);
+		add_job_ahead(text, job, first);
+		sv_text_add(text, ", in which ");
+	}
 	sv_text_format(text, "%s %s %s", sv_names_text(&run->track_store.names, stage->name),
 		       grew ? "grew by" : "took",
 		       sv_duration(length_ns - (grew ? usual_ns : 0)).text);
@@ -255,6 +268,17 @@ static bool write_children(struct sv_run *run, const struct sv_job *job,
 		sv_sort_by_growth(&children);
 		add_leaders(summary, run, &children, compared, ": ");
 		add_details(details, run, &children, compared);
+	}
+
+	const struct sv_span_ref *usual = sv_typical_span(run, job, typical);
+	const struct sv_job *first = sv_first_job_ahead(run, job, usual);
+
+	if (first != job) {
+		sv_text_format(
+			summary, "; in %s it was ",
+			sv_names_text(&run->track_store.names,
+				      sv_grown_stage(run, *sv_span_of_job(run, job), usual)->name));
+		add_job_ahead(summary, job, first);
 	}
 	sv_children_free(&children);
 	return ok;

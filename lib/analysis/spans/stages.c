@@ -126,24 +126,28 @@ bool sv_find_grown_stretch(const struct sv_run *run, struct sv_span_ref span,
 	return grown->task != SV_NONE;
 }
 
-/* The job before, if this one's wait to start is what grew, and that job held its thread for most
- * of it. */
+/* The job before, if that held the thread for most of what this one's grown stage grew by. A
+ * recorded job waits for its thread only before it starts, but a chain does in every stage. */
 static const struct sv_job *job_ahead(const struct sv_run *run, const struct sv_job *job,
 				      const struct sv_span_ref *typical)
 {
-	const struct sv_span *wait = sv_grown_stage(run, *sv_span_of_job(run, job), typical);
+	const struct sv_span *grown = sv_grown_stage(run, *sv_span_of_job(run, job), typical);
 	const struct sv_job *earlier = sv_run_job(run, job->task, job->number - 1);
 	int64_t held_ns = 0;
 
-	if (!wait || !earlier || job->start_ns == SV_UNKNOWN || wait->stop_ns != job->start_ns)
+	if (!grown || !earlier || (job->start_ns != SV_UNKNOWN && grown->stop_ns != job->start_ns))
 		return NULL;
+
+	const struct sv_range range = { grown->start_ns, grown->start_ns + length_of(run, grown) };
+	const int64_t growth_ns =
+		sv_range_length(range) - length_of(run, sv_same_stage(run, typical, grown));
+
 	for (const struct sv_span *stage = NULL;
 	     (stage = sv_next_stage(run, *sv_span_of_job(run, earlier), stage));)
-		if (stage->number == wait->number)
-			held_ns += sv_range_overlap(
-				(struct sv_range){ wait->start_ns, wait->stop_ns }, stage->start_ns,
-				stage->start_ns + length_of(run, stage));
-	return held_ns > length_of(run, wait) / 2 ? earlier : NULL;
+		if (stage->number == grown->number)
+			held_ns += sv_range_overlap(range, stage->start_ns,
+						    stage->start_ns + length_of(run, stage));
+	return growth_ns > 0 && held_ns > growth_ns / 2 ? earlier : NULL;
 }
 
 const struct sv_job *sv_first_job_ahead(const struct sv_run *run, const struct sv_job *job,

@@ -32,7 +32,7 @@ const struct sv_span *sv_grown_stage(const struct sv_run *run, struct sv_span_re
 bool sv_find_grown_stretch(const struct sv_run *run, struct sv_span_ref span,
 			   const struct sv_span_ref *typical, struct sv_thread_stretch *grown,
 			   struct sv_thread_stretch *usual);
-/* The first job of the backlog that held up the start of a job that is a span, or else that job. */
+/* The first job of the backlog that held up a job that is a span, or else that job. */
 const struct sv_job *sv_first_job_ahead(const struct sv_run *run, const struct sv_job *job,
 					const struct sv_span_ref *typical);
 

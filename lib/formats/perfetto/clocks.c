@@ -87,8 +87,9 @@ bool sv_perfetto_share_snapshot(struct sv_perfetto_clocks *clocks, struct sv_wir
 			    !sv_idmap_put(&clocks->ids, clock.id, index))
 				return false;
 		}
-		if (!SV_APPEND(clocks->list.items[index].readings,
-			       (struct sv_perfetto_reading){ clock.sum_ns, now_ns - clock.sum_ns }))
+		if (!SV_APPEND(
+			    clocks->list.items[index].sync_points,
+			    (struct sv_perfetto_sync_point){ clock.sum_ns, now_ns - clock.sum_ns }))
 			return false;
 	}
 	return true;
@@ -122,9 +123,9 @@ bool sv_perfetto_set_private_clocks(struct sv_perfetto_private_clocks *own, uint
 	return true;
 }
 
-static int compare_readings(const void *left, const void *right)
+static int compare_sync_points(const void *left, const void *right)
 {
-	const struct sv_perfetto_reading *a = left, *b = right;
+	const struct sv_perfetto_sync_point *a = left, *b = right;
 
 	return a->time_ns != b->time_ns ? sv_compare(a->time_ns, b->time_ns)
 					: sv_compare(a->offset_ns, b->offset_ns);
@@ -133,7 +134,7 @@ static int compare_readings(const void *left, const void *right)
 void sv_perfetto_sort_clocks(struct sv_perfetto_clocks *clocks)
 {
 	for (size_t i = 0; i < clocks->list.count; i++)
-		SV_SORT(clocks->list.items[i].readings, compare_readings);
+		SV_SORT(clocks->list.items[i].sync_points, compare_sync_points);
 }
 
 int64_t sv_perfetto_convert(const struct sv_perfetto_clocks *clocks, uint32_t clock,
@@ -149,9 +150,9 @@ int64_t sv_perfetto_convert(const struct sv_perfetto_clocks *clocks, uint32_t cl
 		return SV_UNKNOWN;
 
 	const struct sv_perfetto_clock *known = &clocks->list.items[index];
-	const size_t earlier = SV_COUNT_UP_TO(known->readings, time_ns, time_ns);
+	const size_t earlier = SV_COUNT_UP_TO(known->sync_points, time_ns, time_ns);
 
-	return in_range(time_ns + known->readings.items[earlier ? earlier - 1 : 0].offset_ns);
+	return in_range(time_ns + known->sync_points.items[earlier ? earlier - 1 : 0].offset_ns);
 }
 
 int64_t sv_perfetto_read_clock(const struct sv_perfetto_clocks *clocks,
@@ -174,7 +175,7 @@ int64_t sv_perfetto_read_clock(const struct sv_perfetto_clocks *clocks,
 void sv_perfetto_clocks_free(struct sv_perfetto_clocks *clocks)
 {
 	for (size_t i = 0; i < clocks->list.count; i++)
-		free(clocks->list.items[i].readings.items);
+		free(clocks->list.items[i].sync_points.items);
 	free(clocks->list.items);
 	sv_idmap_free(&clocks->ids);
 }

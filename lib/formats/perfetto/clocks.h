@@ -10,12 +10,12 @@ enum {
 	SV_PERFETTO_BOOTTIME = 6,
 };
 
-struct sv_perfetto_reading {
+struct sv_perfetto_sync_point {
 	int64_t time_ns, offset_ns; /* the trace's clock was that far ahead */
 };
 
 struct sv_perfetto_clock {
-	SV_ARRAY(struct sv_perfetto_reading) readings;
+	SV_ARRAY(struct sv_perfetto_sync_point) sync_points;
 };
 
 /* Those that all sequences share. Zero it and set the trace's clock. */

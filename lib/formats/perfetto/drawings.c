@@ -175,7 +175,7 @@ static bool take_wakeup(struct sv_perfetto_drawings *drawings, const struct sv_l
 		return true;
 
 	const struct sv_perfetto_task *known =
-		sv_perfetto_task(&drawings->survey->threads, task->tid);
+		sv_perfetto_task(&drawings->prescan->threads, task->tid);
 
 	if (known ? known->pid != event->tid : waker->has_handed_over)
 		return true;

@@ -4,7 +4,7 @@
 #ifndef SV_PERFETTO_DRAWINGS_H
 #define SV_PERFETTO_DRAWINGS_H
 
-#include "formats/perfetto/survey.h"
+#include "formats/perfetto/prescan.h"
 #include "model/job_tracks.h"
 
 enum {
@@ -14,9 +14,9 @@ enum {
 struct sv_perfetto_drawing;
 struct sv_perfetto_drawer;
 
-/* Zero it and set the survey. All the layers of a process that share a token are one drawing. */
+/* Zero it and set the prescan. All the layers of a process that share a token are one drawing. */
 struct sv_perfetto_drawings {
-	const struct sv_perfetto_survey *survey;
+	const struct sv_perfetto_prescan *prescan;
 	SV_ARRAY(struct sv_perfetto_drawing) list;
 	struct sv_idmap by_token;
 	SV_ARRAY(struct sv_perfetto_drawer) threads;

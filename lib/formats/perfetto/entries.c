@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum event_field {
 	CATEGORY_IDS = 3,
@@ -38,19 +39,23 @@ enum frame_field {
 	FRAME_FIELDS,
 };
 
+struct run {
+	size_t taken, count;
+	struct sv_perfetto_entry items[];
+};
+
 enum outcome {
 	DECODED,
 	MALFORMED,
 	NO_MEMORY,
 };
 
-struct sv_perfetto_entries sv_perfetto_entries_new(const struct sv_perfetto_survey *survey,
+struct sv_perfetto_entries sv_perfetto_entries_new(const struct sv_perfetto_prescan *prescan,
 						   struct sv_names *names)
 {
 	return (struct sv_perfetto_entries){
-		.scan = { survey, .part = SV_PERFETTO_ENTRIES },
-		.sequences = { &survey->clocks, .names = names },
-		.sorter = sv_sorter_new(sizeof(struct sv_perfetto_entry), 0, SV_HOLD_ALL),
+		.scan = { prescan, .part = SV_PERFETTO_ENTRIES },
+		.sequences = { &prescan->clocks, .names = names },
 	};
 }
 
@@ -84,11 +89,11 @@ static enum outcome decode_legacy(struct sv_perfetto_entries *entries,
 }
 
 /* A counter's descriptor may say that its values are scaled, or are steps. */
-static enum outcome find_level(const struct sv_perfetto_survey *survey,
+static enum outcome find_level(const struct sv_perfetto_prescan *prescan,
 			       struct sv_perfetto_sequence *sequence,
 			       struct sv_perfetto_entry *entry)
 {
-	const struct sv_perfetto_descriptor *track = sv_perfetto_descriptor(survey, entry->track);
+	const struct sv_perfetto_descriptor *track = sv_perfetto_descriptor(prescan, entry->track);
 	uint32_t sum = sv_idmap_find(&sequence->sum_of_track, (int64_t)entry->track);
 
 	if (track && track->multiplier)
@@ -146,7 +151,7 @@ static enum outcome decode_track_event(struct sv_perfetto_entries *entries,
 		return ok ? MALFORMED : NO_MEMORY;
 	return entry->kind == SV_PERFETTO_LEGACY ? decode_legacy(entries, sequence, legacy, entry)
 	       : entry->kind == SV_PERFETTO_COUNTER
-		       ? find_level(entries->scan.survey, sequence, entry)
+		       ? find_level(entries->scan.prescan, sequence, entry)
 		       : DECODED;
 }
 
@@ -177,7 +182,26 @@ static enum outcome decode_frame(struct sv_perfetto_entries *entries, struct sv_
 	return intern(entries, fields[LAYER], &entry->name) ? DECODED : NO_MEMORY;
 }
 
-/* False when memory runs out. */
+/* These two return false when memory runs out. */
+static bool end_run(struct sv_perfetto_entries *entries)
+{
+	if (!entries->run.count)
+		return true;
+
+	struct run *run = malloc(sizeof(*run) + SV_BYTES(entries->run));
+
+	if (!run)
+		return false;
+	*run = (struct run){ .count = entries->run.count };
+	memcpy(run->items, entries->run.items, SV_BYTES(entries->run));
+	entries->run.count = 0;
+	if (sv_merge_add(&entries->merge,
+			 (struct sv_merge_head){ run->items->time_ns, run->items->address, run }))
+		return true;
+	free(run);
+	return false;
+}
+
 static bool take_packet(struct sv_perfetto_entries *entries,
 			const struct sv_perfetto_packet *packet)
 {
@@ -189,14 +213,14 @@ static bool take_packet(struct sv_perfetto_entries *entries,
 	if (!sequence || sv_perfetto_lacks_state(sequence, packet) ||
 	    (packet->kind != SV_PERFETTO_TRACK_EVENT && packet->kind != SV_PERFETTO_FRAME))
 		return sequence != NULL;
-	entry.place = sv_perfetto_place(&entries->scan, packet->payload.bytes);
+	entry.address = sv_perfetto_address(&entries->scan, packet->payload.bytes);
 	if (entry.time_ns != SV_UNKNOWN)
 		outcome = packet->kind == SV_PERFETTO_FRAME
 				  ? decode_frame(entries, packet->payload, &entry)
 				  : decode_track_event(entries, sequence, packet->payload, &entry);
 	if (outcome == MALFORMED)
 		sv_perfetto_note_damage(
-			&entries->damage, sv_perfetto_offset(entries->scan.survey, entry.place),
+			&entries->damage, sv_perfetto_offset(entries->scan.prescan, entry.address),
 			!packet->has_time
 				? "is an event with no timestamp, as old Chrome wrote them"
 			: entry.time_ns == SV_UNKNOWN
@@ -205,11 +229,10 @@ static bool take_packet(struct sv_perfetto_entries *entries,
 	if (outcome != DECODED)
 		return outcome == MALFORMED;
 
-	struct sv_perfetto_entry *held = sv_sorter_add(&entries->sorter, entry.time_ns);
-
-	if (held)
-		*held = entry;
-	return held != NULL;
+	return (!entries->run.count ||
+		entries->run.items[entries->run.count - 1].time_ns <= entry.time_ns ||
+		end_run(entries)) &&
+	       SV_APPEND(entries->run, entry);
 }
 
 static bool take_block(struct sv_perfetto_entries *entries, struct sv_error *error)
@@ -221,33 +244,42 @@ static bool take_block(struct sv_perfetto_entries *entries, struct sv_error *err
 	while (sv_perfetto_next_packet(&entries->scan.buffer.packets, &packet))
 		if (!packet.malformed && !take_packet(entries, &packet))
 			return sv_fail_memory(error);
+	return end_run(entries) || sv_fail_memory(error);
+}
+
+bool sv_perfetto_peek_entry(struct sv_perfetto_entries *entries, int64_t *time_ns,
+			    struct sv_error *error)
+{
+	while (sv_perfetto_must_scan_on(&entries->scan, &entries->merge, time_ns))
+		if (!take_block(entries, error))
+			return false;
 	return true;
 }
 
-bool sv_perfetto_peek_entry(struct sv_perfetto_entries *entries, struct sv_error *error)
+struct sv_perfetto_entry sv_perfetto_take_entry(struct sv_perfetto_entries *entries)
 {
-	struct sv_sorter *sorter = &entries->sorter;
+	struct sv_merge_head head = *sv_merge_first(&entries->merge);
+	struct run *run = head.cursor;
+	const struct sv_perfetto_entry entry = run->items[run->taken++];
 
-	while (!entries->next && !(entries->next = sv_sorter_take(sorter)) &&
-	       sv_perfetto_unread_from_ns(&entries->scan) != INT64_MAX) {
-		/* Each release sorts what is held, so it waits for as much again. */
-		const size_t enough = 2 * sorter->count - sorter->released;
-
-		do {
-			if (!take_block(entries, error))
-				return false;
-		} while (sorter->count < enough &&
-			 sv_perfetto_unread_from_ns(&entries->scan) != INT64_MAX);
-		sv_sorter_release_before(sorter, sv_perfetto_unread_from_ns(&entries->scan));
+	if (run->taken < run->count) {
+		head.time_ns = run->items[run->taken].time_ns;
+		sv_merge_advance(&entries->merge, head);
+	} else {
+		sv_merge_remove(&entries->merge);
+		free(run);
 	}
-	return true;
+	return entry;
 }
 
 void sv_perfetto_entries_free(struct sv_perfetto_entries *entries)
 {
+	for (size_t i = 0; i < entries->merge.heads.count; i++)
+		free(entries->merge.heads.items[i].cursor);
+	sv_merge_free(&entries->merge);
+	free(entries->run.items);
 	sv_perfetto_buffer_free(&entries->scan.buffer);
 	sv_perfetto_sequences_free(&entries->sequences);
-	sv_sorter_clear(&entries->sorter);
 }
 
 static const char *text_of(const struct sv_names *names, uint32_t name)
@@ -306,12 +338,12 @@ static void add_id(struct sv_record *record, const char *name, uint64_t id)
 	sv_text_format(sv_record_begin_value(record), "0x%" PRIx64, id);
 }
 
-void sv_perfetto_describe_entry(const struct sv_perfetto_survey *survey,
+void sv_perfetto_describe_entry(const struct sv_perfetto_prescan *prescan,
 				const struct sv_perfetto_named_entry *named,
 				struct sv_record *record)
 {
 	const struct sv_perfetto_entry *entry = &named->entry;
-	const struct sv_perfetto_descriptor *track = sv_perfetto_descriptor(survey, entry->track);
+	const struct sv_perfetto_descriptor *track = sv_perfetto_descriptor(prescan, entry->track);
 
 	sv_record_start(record, entry->time_ns, sv_perfetto_entry_type(entry));
 	if (sv_perfetto_is_frame(entry)) {

@@ -3,8 +3,8 @@
 #ifndef SV_PERFETTO_ENTRIES_H
 #define SV_PERFETTO_ENTRIES_H
 
-#include "formats/perfetto/survey.h"
-#include "input/sorter.h"
+#include "formats/perfetto/prescan.h"
+#include "input/merge.h"
 
 enum sv_perfetto_entry_kind {
 	/* Track events, by their types in the trace: */
@@ -24,7 +24,7 @@ enum sv_perfetto_entry_kind {
 
 /* Names are indices in the reader's, or SV_NONE. */
 struct sv_perfetto_entry {
-	int64_t time_ns, place;
+	int64_t time_ns, address;
 	union {
 		struct {
 			uint64_t track;
@@ -64,16 +64,18 @@ struct sv_perfetto_named_entry {
 struct sv_perfetto_entries {
 	struct sv_perfetto_scan scan;
 	struct sv_perfetto_sequences sequences;
-	struct sv_sorter sorter;
-	const struct sv_perfetto_entry
-		*next; /* NULL until it is peeked at; taking it resets this */
+	SV_ARRAY(struct sv_perfetto_entry) run; /* the latest that are in time order */
+	struct sv_merge merge;                  /* of the earlier runs */
 	struct sv_perfetto_damage damage;
 };
 
-struct sv_perfetto_entries sv_perfetto_entries_new(const struct sv_perfetto_survey *survey,
+struct sv_perfetto_entries sv_perfetto_entries_new(const struct sv_perfetto_prescan *prescan,
 						   struct sv_names *names);
-/* Sets `next`, unless none is left. */
-bool sv_perfetto_peek_entry(struct sv_perfetto_entries *entries, struct sv_error *error);
+/* Sets *time_ns to that of the next entry, or to INT64_MAX. */
+bool sv_perfetto_peek_entry(struct sv_perfetto_entries *entries, int64_t *time_ns,
+			    struct sv_error *error);
+/* After a peek that found one. */
+struct sv_perfetto_entry sv_perfetto_take_entry(struct sv_perfetto_entries *entries);
 void sv_perfetto_entries_free(struct sv_perfetto_entries *entries);
 
 static inline bool sv_perfetto_is_frame(const struct sv_perfetto_entry *entry)
@@ -84,7 +86,7 @@ static inline bool sv_perfetto_is_frame(const struct sv_perfetto_entry *entry)
 struct sv_perfetto_named_entry sv_perfetto_name_entry(const struct sv_perfetto_entry *entry,
 						      const struct sv_names *names);
 const char *sv_perfetto_entry_type(const struct sv_perfetto_entry *entry);
-void sv_perfetto_describe_entry(const struct sv_perfetto_survey *survey,
+void sv_perfetto_describe_entry(const struct sv_perfetto_prescan *prescan,
 				const struct sv_perfetto_named_entry *named,
 				struct sv_record *record);
 

@@ -8,7 +8,7 @@
 
 struct sv_perfetto_frame;
 
-/* Zero it and set the drawings' survey. */
+/* Zero it and set the drawings' prescan. */
 struct sv_perfetto_frames {
 	SV_ARRAY(struct sv_perfetto_frame) list; /* expected and actual, by start */
 	struct sv_idmap by_cookie, expected;

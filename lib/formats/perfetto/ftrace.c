@@ -7,7 +7,7 @@
 /* One allocation, with the symbols and then the bundle's bytes. */
 struct sv_perfetto_held {
 	struct sv_perfetto_cursor cursor;
-	int64_t place;
+	int64_t address;
 	const char *bytes;
 	uint32_t cpu;
 	bool after_loss;
@@ -15,11 +15,11 @@ struct sv_perfetto_held {
 	uint32_t symbols[]; /* the sequence's, since their ids change from bundle to bundle */
 };
 
-struct sv_perfetto_ftrace sv_perfetto_ftrace_new(const struct sv_perfetto_survey *survey,
+struct sv_perfetto_ftrace sv_perfetto_ftrace_new(const struct sv_perfetto_prescan *prescan,
 						 struct sv_names *names)
 {
-	return (struct sv_perfetto_ftrace){ .scan = { survey, .part = SV_PERFETTO_BUNDLES },
-					    .sequences = { &survey->clocks, .names = names } };
+	return (struct sv_perfetto_ftrace){ .scan = { prescan, .part = SV_PERFETTO_BUNDLES },
+					    .sequences = { &prescan->clocks, .names = names } };
 }
 
 static void free_held(struct sv_perfetto_held *held)
@@ -42,9 +42,9 @@ static struct sv_perfetto_cpu *find_cpu(struct sv_perfetto_ftrace *ftrace, int64
 		       : NULL;
 }
 
-static void note_damage(struct sv_perfetto_ftrace *ftrace, int64_t place)
+static void note_damage(struct sv_perfetto_ftrace *ftrace, int64_t address)
 {
-	sv_perfetto_note_damage(&ftrace->damage, sv_perfetto_offset(ftrace->scan.survey, place),
+	sv_perfetto_note_damage(&ftrace->damage, sv_perfetto_offset(ftrace->scan.prescan, address),
 				"is a malformed bundle of kernel events");
 }
 
@@ -76,10 +76,10 @@ static bool hold(struct sv_perfetto_ftrace *ftrace, const struct sv_perfetto_pac
 
 	if (!held)
 		return false;
-	held->place = sv_perfetto_place(&ftrace->scan, packet->payload.bytes);
+	held->address = sv_perfetto_address(&ftrace->scan, packet->payload.bytes);
 	if (!sv_perfetto_open_bundle(
 		    &bundle, (struct sv_wire_value){ packet->payload.number, held->bytes })) {
-		note_damage(ftrace, held->place);
+		note_damage(ftrace, held->address);
 		ftrace->sequences.losses++;
 		free_held(held);
 		return true;
@@ -97,10 +97,10 @@ static bool hold(struct sv_perfetto_ftrace *ftrace, const struct sv_perfetto_pac
 				      ? -1
 				      : ftrace->sequences.losses;
 		if (held->cursor.malformed)
-			note_damage(ftrace, held->place);
+			note_damage(ftrace, held->address);
 		if (time_ns != INT64_MAX &&
 		    (ok = sv_merge_add(&ftrace->merge,
-				       (struct sv_merge_head){ time_ns, held->place, held })))
+				       (struct sv_merge_head){ time_ns, held->address, held })))
 			return true;
 	}
 	free_held(held);
@@ -124,20 +124,13 @@ static bool hold_block(struct sv_perfetto_ftrace *ftrace, struct sv_error *error
 bool sv_perfetto_peek_ftrace(struct sv_perfetto_ftrace *ftrace, int64_t *time_ns,
 			     struct sv_error *error)
 {
-	for (;;) {
-		const struct sv_merge_head *first = sv_merge_first(&ftrace->merge);
-
-		if (sv_perfetto_unread_from_ns(&ftrace->scan) >=
-		    (first ? first->time_ns : INT64_MAX)) {
-			*time_ns = first ? sv_clamp(first->time_ns +
-							    ftrace->scan.survey->kernel_offset_ns,
-						    0, SV_TIME_LIMIT_NS - 1)
-					 : INT64_MAX;
-			return true;
-		}
+	while (sv_perfetto_must_scan_on(&ftrace->scan, &ftrace->merge, time_ns))
 		if (!hold_block(ftrace, error))
 			return false;
-	}
+	if (*time_ns != INT64_MAX)
+		*time_ns = sv_clamp(*time_ns + ftrace->scan.prescan->kernel_offset_ns, 0,
+				    SV_TIME_LIMIT_NS - 1);
+	return true;
 }
 
 /* The compact form leaves out whatever the processor's last switch has told. */
@@ -195,10 +188,10 @@ bool sv_perfetto_take_ftrace(struct sv_perfetto_ftrace *ftrace, struct sv_perfet
 		cpu->tid = -1;
 	if (next_ns != INT64_MAX) {
 		sv_merge_advance(&ftrace->merge,
-				 (struct sv_merge_head){ next_ns, held->place, held });
+				 (struct sv_merge_head){ next_ns, held->address, held });
 	} else {
 		if (held->cursor.malformed)
-			note_damage(ftrace, held->place);
+			note_damage(ftrace, held->address);
 		sv_merge_remove(&ftrace->merge);
 		free_held(ftrace->spent);
 		ftrace->spent = held;
@@ -206,8 +199,9 @@ bool sv_perfetto_take_ftrace(struct sv_perfetto_ftrace *ftrace, struct sv_perfet
 	event->type = taken ? sv_perfetto_type_of(types, raw, error) : SV_NONE;
 	if (event->type == SV_NONE)
 		return !taken;
-	event->place = raw->plain.body.bytes ? held->place + (raw->plain.body.bytes - held->bytes)
-					     : SV_UNKNOWN;
+	event->address = raw->plain.body.bytes
+				 ? held->address + (raw->plain.body.bytes - held->bytes)
+				 : SV_UNKNOWN;
 	follow_switches(ftrace, cpu, raw);
 	if (types->list.items[event->type].symbol)
 		name_symbol(ftrace, held, &raw->fields[types->list.items[event->type].symbol]);

@@ -3,7 +3,7 @@
 #ifndef SV_PERFETTO_FTRACE_H
 #define SV_PERFETTO_FTRACE_H
 
-#include "formats/perfetto/survey.h"
+#include "formats/perfetto/prescan.h"
 #include "formats/perfetto/tracepoints.h"
 #include "input/merge.h"
 
@@ -36,11 +36,11 @@ struct sv_perfetto_kernel_event {
 	struct sv_perfetto_raw raw;
 	uint32_t type;
 	int64_t time_ns, cpu;
-	int64_t place; /* of its body, if it has one */
+	int64_t address; /* of its body, if it has one */
 	bool after_loss;
 };
 
-struct sv_perfetto_ftrace sv_perfetto_ftrace_new(const struct sv_perfetto_survey *survey,
+struct sv_perfetto_ftrace sv_perfetto_ftrace_new(const struct sv_perfetto_prescan *prescan,
 						 struct sv_names *names);
 /* Sets *time_ns to that of the next event, or to INT64_MAX. */
 bool sv_perfetto_peek_ftrace(struct sv_perfetto_ftrace *ftrace, int64_t *time_ns,

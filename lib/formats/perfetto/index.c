@@ -7,7 +7,7 @@ enum cell {
 	TID,
 	FLAGS,
 	/* The tail of a plain event: */
-	PLACE,
+	ADDRESS,
 	LENGTH,
 	NUMBER,
 	SYMBOL,
@@ -58,7 +58,7 @@ static bool fill_row(struct sv_perfetto_index *index, const struct sv_perfetto_k
 	row[TID] = raw->plain.tid;
 	row[FLAGS] = raw->plain.flags;
 	if (raw->plain.body.bytes) {
-		row[PLACE] = event->place;
+		row[ADDRESS] = event->address;
 		row[LENGTH] = (int64_t)raw->plain.body.number;
 		row[NUMBER] = (int64_t)raw->plain.type;
 		return keep_name(index, raw->fields[index->types->list.items[event->type].symbol],
@@ -71,10 +71,10 @@ static bool fill_row(struct sv_perfetto_index *index, const struct sv_perfetto_k
 			.number;
 
 	const bool ok =
-		keep_name(index, task[SV_PERFETTO_COMM], &row[PLACE]) &&
+		keep_name(index, task[SV_PERFETTO_COMM], &row[ADDRESS]) &&
 		(!is_switch || keep_name(index, raw->fields[SV_PERFETTO_COMM], &row[PREV_COMM]));
 
-	row[PLACE] = -1 - row[PLACE];
+	row[ADDRESS] = -1 - row[ADDRESS];
 	return ok;
 }
 
@@ -97,7 +97,7 @@ static void restore_compact(const struct sv_perfetto_index *index, const int64_t
 
 	raw->fields[SV_PERFETTO_COMM] = name_in(index, row[PREV_COMM]);
 	raw->fields[SV_PERFETTO_PID].number = (uint64_t)row[TID];
-	task[SV_PERFETTO_COMM] = name_in(index, -1 - row[PLACE]);
+	task[SV_PERFETTO_COMM] = name_in(index, -1 - row[ADDRESS]);
 	task[SV_PERFETTO_PID].number = (uint64_t)row[PID];
 	task[SV_PERFETTO_PRIO].number = (uint64_t)row[PRIO];
 	raw->fields[is_switch ? SV_PERFETTO_PREV_STATE : SV_PERFETTO_TARGET_CPU].number =
@@ -107,15 +107,15 @@ static void restore_compact(const struct sv_perfetto_index *index, const int64_t
 static bool restore_plain(struct sv_perfetto_index *index, const int64_t *row,
 			  struct sv_perfetto_raw *raw, struct sv_error *error)
 {
-	const size_t block = (size_t)(row[PLACE] >> SV_PERFETTO_OFFSET_BITS);
-	const int64_t offset = row[PLACE] % (1 << SV_PERFETTO_OFFSET_BITS);
+	const size_t block = (size_t)(row[ADDRESS] >> SV_PERFETTO_OFFSET_BITS);
+	const int64_t offset = row[ADDRESS] % (1 << SV_PERFETTO_OFFSET_BITS);
 	typeof(*index->cache) *cached = &index->cache[block % SV_PERFETTO_CACHED_BLOCKS];
 	const struct sv_wire *packets = &cached->buffer.packets;
 
 	if (cached->block != block + 1) {
 		cached->block = 0;
-		if (!sv_perfetto_load(&cached->buffer, index->survey->input,
-				      &index->survey->blocks.items[block], error))
+		if (!sv_perfetto_load(&cached->buffer, index->prescan->input,
+				      &index->prescan->blocks.items[block], error))
 			return false;
 		cached->block = block + 1;
 	}
@@ -151,7 +151,7 @@ bool sv_perfetto_index_find(struct sv_perfetto_index *index, int64_t position,
 	};
 	if (record->is_entry)
 		memcpy((char *)(&record->entry + 1) - ENTRY_TAIL, row + HALF, ENTRY_TAIL);
-	else if (row[PLACE] < 0)
+	else if (row[ADDRESS] < 0)
 		restore_compact(index, row, &record->event.raw);
 	else
 		return restore_plain(index, row, &record->event.raw, error);

@@ -20,7 +20,7 @@ struct sv_perfetto_record {
 
 /* Zero it and set the first three. */
 struct sv_perfetto_index {
-	const struct sv_perfetto_survey *survey;
+	const struct sv_perfetto_prescan *prescan;
 	const struct sv_perfetto_types *types;
 	struct sv_names *names;
 	struct sv_packed heads, tails; /* the two halves of each row */

@@ -7,9 +7,9 @@ lib_libcore_la_SOURCES += \
 	lib/formats/perfetto/ftrace.c lib/formats/perfetto/ftrace.h \
 	lib/formats/perfetto/index.c lib/formats/perfetto/index.h \
 	lib/formats/perfetto/packets.c lib/formats/perfetto/packets.h \
+	lib/formats/perfetto/prescan.c lib/formats/perfetto/prescan.h \
 	lib/formats/perfetto/reader.c lib/formats/perfetto/reader.h \
 	lib/formats/perfetto/sequences.c lib/formats/perfetto/sequences.h \
-	lib/formats/perfetto/survey.c lib/formats/perfetto/survey.h \
 	lib/formats/perfetto/tracepoints.c lib/formats/perfetto/tracepoints.h \
 	lib/formats/perfetto/tracks.c lib/formats/perfetto/tracks.h \
 	lib/formats/perfetto/wire.h

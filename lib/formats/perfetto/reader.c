@@ -1,4 +1,4 @@
-/* Surveys a trace, and then gives the kernel's events and the entries as one stream in time order.
+/* Prescans a trace, and then gives the kernel's events and the entries as one stream in time order.
  * A record's position is its number in that stream. */
 #include "formats/perfetto/reader.h"
 
@@ -19,6 +19,7 @@ struct pass {
 	struct sv_perfetto_index index;
 	struct sv_perfetto_record last;
 	struct sv_perfetto_named_entry named; /* the last, if it is an entry */
+	int64_t kernel_ns, entry_ns;          /* of the next of each, or INT64_MAX */
 	int64_t records;
 
 	/* The rest is for `take`, which may run beside `next`. */
@@ -34,7 +35,7 @@ struct pass {
 struct decoder {
 	struct sv_input *input;
 	const struct sv_read_settings *settings;
-	struct sv_perfetto_survey survey;
+	struct sv_perfetto_prescan prescan;
 	struct pass pass;
 };
 
@@ -69,23 +70,23 @@ static void close_decoder(void *self)
 	struct decoder *decoder = self;
 
 	rewind_decoder(decoder);
-	sv_perfetto_survey_free(&decoder->survey);
+	sv_perfetto_prescan_free(&decoder->prescan);
 	free(decoder);
 }
 
 static enum sv_step start(struct decoder *decoder, struct sv_error *error)
 {
-	const struct sv_perfetto_survey *survey = &decoder->survey;
+	const struct sv_perfetto_prescan *prescan = &decoder->prescan;
 	struct pass *pass = &decoder->pass;
 	const enum sv_step step =
-		survey->made ? SV_STEP_END
-			     : sv_perfetto_make_survey(&decoder->survey, decoder->input, error);
+		prescan->made ? SV_STEP_END
+			      : sv_perfetto_make_prescan(&decoder->prescan, decoder->input, error);
 
 	if (step != SV_STEP_END)
 		return step;
-	pass->ftrace = sv_perfetto_ftrace_new(survey, &pass->names);
-	pass->entries = sv_perfetto_entries_new(survey, &pass->names);
-	pass->index.survey = pass->tracks.survey = pass->frames.drawings.survey = survey;
+	pass->ftrace = sv_perfetto_ftrace_new(prescan, &pass->names);
+	pass->entries = sv_perfetto_entries_new(prescan, &pass->names);
+	pass->index.prescan = pass->tracks.prescan = pass->frames.drawings.prescan = prescan;
 	pass->index.types = &pass->types;
 	pass->index.names = &pass->names;
 	pass->started = true;
@@ -94,7 +95,7 @@ static enum sv_step start(struct decoder *decoder, struct sv_error *error)
 
 static struct sv_perfetto_damage all_damage(const struct decoder *decoder)
 {
-	const struct sv_perfetto_damage parts[] = { decoder->survey.damage,
+	const struct sv_perfetto_damage parts[] = { decoder->prescan.damage,
 						    decoder->pass.ftrace.damage,
 						    decoder->pass.entries.damage };
 	struct sv_perfetto_damage all = { 0 };
@@ -111,18 +112,18 @@ static struct sv_perfetto_damage all_damage(const struct decoder *decoder)
 
 static enum sv_step fail_as_empty(const struct decoder *decoder, struct sv_error *error)
 {
-	const struct sv_perfetto_survey *survey = &decoder->survey;
+	const struct sv_perfetto_prescan *prescan = &decoder->prescan;
 	const struct sv_perfetto_damage damage = all_damage(decoder);
 
 	if (damage.count) {
 		sv_error_set(error, SV_ERROR_INPUT, "no record can be used: the first %s",
 			     damage.first_cause);
 		error->offset = damage.first_offset;
-	} else if (survey->whole_size < survey->size || survey->cut_in_compression) {
+	} else if (prescan->whole_size < prescan->size || prescan->cut_in_compression) {
 		sv_error_set(error, SV_ERROR_INPUT,
 			     "the Perfetto trace is %s before its first event",
-			     survey->cut || survey->cut_in_compression ? "cut short" : "damaged");
-		error->offset = survey->whole_size;
+			     prescan->cut || prescan->cut_in_compression ? "cut short" : "damaged");
+		error->offset = prescan->whole_size;
 	} else {
 		sv_error_set(error, SV_ERROR_INPUT,
 			     "the Perfetto trace has no kernel events, track events or frames; "
@@ -142,8 +143,7 @@ static void interpret(const struct pass *pass, const struct sv_perfetto_kernel_e
 
 static void give_entry(struct pass *pass, struct sv_linux_event *event)
 {
-	pass->last.entry = *pass->entries.next;
-	pass->entries.next = NULL;
+	pass->last.entry = sv_perfetto_take_entry(&pass->entries);
 	pass->named = sv_perfetto_name_entry(&pass->last.entry, &pass->names);
 	event->time_ns = pass->last.entry.time_ns;
 	event->kind = SV_LINUX_FOREIGN;
@@ -156,19 +156,23 @@ static enum sv_step find_next(struct pass *pass, struct sv_linux_event *event,
 			      struct sv_error *error)
 {
 	struct sv_perfetto_kernel_event *kernel = &pass->last.event;
+	const bool first = !pass->records;
 
 	do {
-		if (!sv_perfetto_peek_ftrace(&pass->ftrace, &kernel->time_ns, error) ||
-		    !sv_perfetto_peek_entry(&pass->entries, error))
+		/* Only the part that the last record was taken from has moved on. */
+		if (((first || !pass->last.is_entry) &&
+		     !sv_perfetto_peek_ftrace(&pass->ftrace, &pass->kernel_ns, error)) ||
+		    ((first || pass->last.is_entry) &&
+		     !sv_perfetto_peek_entry(&pass->entries, &pass->entry_ns, error)))
 			return SV_STEP_FAILED;
-		pass->last.is_entry =
-			pass->entries.next && pass->entries.next->time_ns <= kernel->time_ns;
+		pass->last.is_entry = pass->entry_ns <= pass->kernel_ns;
 		if (pass->last.is_entry) {
+			if (pass->entry_ns == INT64_MAX)
+				return SV_STEP_END;
 			give_entry(pass, event);
 			return SV_STEP_MORE;
 		}
-		if (kernel->time_ns == INT64_MAX)
-			return SV_STEP_END;
+		kernel->time_ns = pass->kernel_ns;
 		if (!sv_perfetto_take_ftrace(&pass->ftrace, &pass->types, kernel, error))
 			return SV_STEP_FAILED;
 	} while (kernel->type == SV_NONE);
@@ -204,7 +208,7 @@ static bool describe_record(const struct decoder *decoder, const struct sv_perfe
 		const struct sv_perfetto_named_entry named =
 			sv_perfetto_name_entry(&from->entry, &pass->names);
 
-		sv_perfetto_describe_entry(&decoder->survey, &named, record);
+		sv_perfetto_describe_entry(&decoder->prescan, &named, record);
 	} else {
 		struct sv_linux_event event;
 
@@ -235,42 +239,42 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 static struct sv_kernel_stats stats(const void *self)
 {
 	const struct decoder *decoder = self;
-	const struct sv_perfetto_survey *survey = &decoder->survey;
-	const bool lost_uncounted = survey->dropped_packets || decoder->pass.ftrace.has_gaps;
+	const struct sv_perfetto_prescan *prescan = &decoder->prescan;
+	const bool lost_uncounted = prescan->dropped_packets || decoder->pass.ftrace.has_gaps;
 
 	return (struct sv_kernel_stats){
 		.events = decoder->pass.records,
 		.damaged = all_damage(decoder).count,
-		.lost_events = lost_uncounted && !survey->dropped_events ? SV_UNKNOWN
-									 : survey->dropped_events,
-		.may_start_late = survey->starts_late,
+		.lost_events = lost_uncounted && !prescan->dropped_events ? SV_UNKNOWN
+									  : prescan->dropped_events,
+		.may_start_late = prescan->starts_late,
 	};
 }
 
 static void add_warnings(const void *self, struct sv_warning_list *warnings)
 {
 	const struct decoder *decoder = self;
-	const struct sv_perfetto_survey *survey = &decoder->survey;
+	const struct sv_perfetto_prescan *prescan = &decoder->prescan;
 	const struct sv_perfetto_damage damage = all_damage(decoder);
 	const int64_t records = decoder->pass.records;
 
-	if (survey->cut)
-		sv_warn_of_cut(warnings, "in this packet", records)->offset = survey->whole_size;
-	else if (survey->whole_size < survey->size)
+	if (prescan->cut)
+		sv_warn_of_cut(warnings, "in this packet", records)->offset = prescan->whole_size;
+	else if (prescan->whole_size < prescan->size)
 		sv_warn(warnings, SV_WARN_PARTIAL,
 			"damaged: no packet starts here, so the trace ends after %s %s",
 			sv_count(records).text, sv_plural(records, "record", "records"))
-			->offset = survey->whole_size;
-	else if (survey->cut_in_compression)
+			->offset = prescan->whole_size;
+	else if (prescan->cut_in_compression)
 		sv_warn_of_cut(warnings, "in its compressed data", records);
 	if (damage.count)
 		sv_warn_of_damage(warnings, damage.count, damage.first_cause)->offset =
 			damage.first_offset;
-	if (survey->dropped_packets)
+	if (prescan->dropped_packets)
 		sv_warn(warnings, SV_WARN_INCONCLUSIVE,
 			"misses may go unseen: the recorder dropped packets, and does not say how many "
 			"events were lost with them; give it a larger buffer");
-	if (survey->kernel_clock_unknown && decoder->pass.entries.scan.next_block)
+	if (prescan->kernel_clock_unknown && decoder->pass.entries.scan.next_block)
 		sv_warn(warnings, SV_WARN_NOTE,
 			"the kernel's events are on a clock that the trace does not relate to its own, "
 			"so they may be shifted against track events and frames");
@@ -290,7 +294,7 @@ static bool take(void *self, const struct sv_linux_event *event, int64_t time_ns
 	}
 	if (event->kind != SV_LINUX_FOREIGN) {
 		pass->has_begun = true;
-		return !decoder->survey.has_frames ||
+		return !decoder->prescan.has_frames ||
 		       sv_perfetto_watch_kernel(&pass->frames.drawings, event, time_ns) ||
 		       sv_fail_memory(error);
 	}
@@ -325,7 +329,7 @@ static bool publish(void *self, struct sv_tracker *tracker, bool ended, struct s
 	}
 	return (!ended ||
 		sv_perfetto_give_frames(&decoder->pass.frames, tracker->track_store, error)) &&
-	       sv_perfetto_name_tasks(&decoder->survey, tracker, error);
+	       sv_perfetto_name_tasks(&decoder->prescan, tracker, error);
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,

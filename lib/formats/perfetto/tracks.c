@@ -23,16 +23,16 @@ struct subject {
 	uint32_t track, name;
 };
 
-static struct sv_perfetto_track describe_track(const struct sv_perfetto_survey *survey,
+static struct sv_perfetto_track describe_track(const struct sv_perfetto_prescan *prescan,
 					       uint64_t uuid)
 {
-	const struct sv_perfetto_descriptor *own = sv_perfetto_descriptor(survey, uuid),
+	const struct sv_perfetto_descriptor *own = sv_perfetto_descriptor(prescan, uuid),
 					    *ancestor = own;
 
 	for (int i = 0; i < MOST_ANCESTORS && ancestor && ancestor->pid == SV_UNKNOWN; i++)
-		ancestor = sv_perfetto_descriptor(survey, ancestor->parent);
+		ancestor = sv_perfetto_descriptor(prescan, ancestor->parent);
 	return (struct sv_perfetto_track){
-		own && own->name != SV_NONE ? sv_names_text(&survey->names, own->name) : NULL,
+		own && own->name != SV_NONE ? sv_names_text(&prescan->names, own->name) : NULL,
 		ancestor ? ancestor->pid : SV_UNKNOWN, own ? own->tid : SV_UNKNOWN, SV_NONE
 	};
 }
@@ -45,7 +45,7 @@ static uint32_t find_track(struct sv_perfetto_tracks *tracks, uint64_t uuid)
 
 	if (index != SV_NONE)
 		return index;
-	return SV_APPEND(tracks->list, describe_track(tracks->survey, uuid)) &&
+	return SV_APPEND(tracks->list, describe_track(tracks->prescan, uuid)) &&
 			       sv_idmap_put(&tracks->by_uuid, (int64_t)uuid, count)
 		       ? count
 		       : SV_NONE;
@@ -335,23 +335,24 @@ static bool rename_heading(struct sv_heading *heading, const char *name, struct 
 }
 
 /* A process's first thread is named after it. */
-static const char *thread_name(const struct sv_perfetto_survey *survey, int64_t tid)
+static const char *thread_name(const struct sv_perfetto_prescan *prescan, int64_t tid)
 {
-	const char *const name = sv_perfetto_task_name(survey, &survey->threads, tid);
+	const char *const name = sv_perfetto_task_name(prescan, &prescan->threads, tid);
 
-	return name ? name : sv_perfetto_task_name(survey, &survey->processes, tid);
+	return name ? name : sv_perfetto_task_name(prescan, &prescan->processes, tid);
 }
 
 /* The kernel's events have the last word on a thread's name. */
-static bool name_threads(const struct sv_perfetto_survey *survey, struct sv_registry *registry,
+static bool name_threads(const struct sv_perfetto_prescan *prescan, struct sv_registry *registry,
 			 struct sv_error *error)
 {
 	for (uint32_t i = 0; i < registry->tasks.count; i++) {
 		struct sv_task *task = &registry->tasks.items[i];
-		const struct sv_perfetto_task *known = sv_perfetto_task(&survey->threads, task->id);
-		const char *const name = *task->name ? NULL : thread_name(survey, task->id);
+		const struct sv_perfetto_task *known =
+			sv_perfetto_task(&prescan->threads, task->id);
+		const char *const name = *task->name ? NULL : thread_name(prescan, task->id);
 
-		known = known ? known : sv_perfetto_task(&survey->processes, task->id);
+		known = known ? known : sv_perfetto_task(&prescan->processes, task->id);
 		if (known && known->pid > 0)
 			task->process = known->pid;
 		if (name && !sv_registry_name_task(registry, i, name, error))
@@ -367,16 +368,16 @@ static int64_t id_of(const struct sv_heading *heading)
 	return sv_decimal_to_integer(heading->id, strlen(heading->id), &id) ? id : SV_UNKNOWN;
 }
 
-bool sv_perfetto_name_tasks(const struct sv_perfetto_survey *survey, struct sv_tracker *tracker,
+bool sv_perfetto_name_tasks(const struct sv_perfetto_prescan *prescan, struct sv_tracker *tracker,
 			    struct sv_error *error)
 {
 	struct sv_track_store *store = tracker->track_store;
 	struct sv_registry *registry = tracker->registry;
-	bool ok = name_threads(survey, registry, error);
+	bool ok = name_threads(prescan, registry, error);
 
 	for (size_t i = 0; ok && i < store->groups.count; i++)
 		ok = rename_heading(&store->groups.items[i],
-				    sv_perfetto_task_name(survey, &survey->processes,
+				    sv_perfetto_task_name(prescan, &prescan->processes,
 							  id_of(&store->groups.items[i])),
 				    error);
 	for (size_t i = 0; ok && i < store->tracks.count; i++) {
@@ -390,7 +391,7 @@ bool sv_perfetto_name_tasks(const struct sv_perfetto_survey *survey, struct sv_t
 		track->owner = sv_idmap_find(&registry->task_ids, tid);
 
 		const char *const name = track->owner == SV_NONE
-						 ? thread_name(survey, tid)
+						 ? thread_name(prescan, tid)
 						 : registry->tasks.items[track->owner].name;
 
 		ok = rename_heading(&track->heading, name && *name ? name : track->heading.id,

@@ -8,9 +8,9 @@
 
 struct sv_perfetto_track;
 
-/* Zero it and set the survey. */
+/* Zero it and set the prescan. */
 struct sv_perfetto_tracks {
-	const struct sv_perfetto_survey *survey;
+	const struct sv_perfetto_prescan *prescan;
 	SV_ARRAY(struct sv_perfetto_track) list;
 	struct sv_idmap by_uuid;
 	SV_ARRAY(uint32_t) names; /* by the reader's index: one more than the track store's, or 0 */
@@ -28,8 +28,8 @@ struct sv_perfetto_tracks {
 bool sv_perfetto_take_track_event(struct sv_perfetto_tracks *tracks, struct sv_tracker *tracker,
 				  const struct sv_perfetto_named_entry *named, int64_t position,
 				  struct sv_error *error);
-/* Gives threads, processes and their tracks the names and the owners that the survey found. */
-bool sv_perfetto_name_tasks(const struct sv_perfetto_survey *survey, struct sv_tracker *tracker,
+/* Gives threads, processes and their tracks the names and the owners that the prescan found. */
+bool sv_perfetto_name_tasks(const struct sv_perfetto_prescan *prescan, struct sv_tracker *tracker,
 			    struct sv_error *error);
 void sv_perfetto_tracks_free(struct sv_perfetto_tracks *tracks);
 

@@ -70,6 +70,10 @@ SV_WIRE_INLINE uint64_t sv_wire_varint(struct sv_wire *wire)
 		wire->at++;
 		return bytes[0];
 	}
+	if (bytes[1] < 0x80) {
+		wire->at += 2;
+		return (bytes[0] & 0x7fU) | (unsigned)bytes[1] << 7;
+	}
 
 	const uint64_t word = sv_wire_load(wire->at), last_bytes = ~word & 0x8080808080808080;
 
@@ -82,6 +86,17 @@ SV_WIRE_INLINE uint64_t sv_wire_varint(struct sv_wire *wire)
 	       (uint64_t)(bytes[8] >> 7 & bytes[9]) << 63;
 }
 
+/* The recorder pads most lengths to four bytes, and most are below 128. */
+SV_WIRE_INLINE uint64_t sv_wire_length(struct sv_wire *wire)
+{
+	const uint32_t bytes = (uint32_t)sv_wire_load(wire->at);
+
+	if ((bytes & ~0x7fU) != 0x808080)
+		return sv_wire_varint(wire);
+	wire->at += 4;
+	return bytes & 0x7f;
+}
+
 /* False at the end, or at a field that is malformed or does not fit. */
 SV_WIRE_INLINE bool sv_wire_next(struct sv_wire *wire, uint64_t *field, struct sv_wire_value *value)
 {
@@ -92,24 +107,25 @@ SV_WIRE_INLINE bool sv_wire_next(struct sv_wire *wire, uint64_t *field, struct s
 
 	*field = tag >> 3;
 	*value = (struct sv_wire_value){ 0 };
-	if (tag % 8 == SV_WIRE_VARINT) {
+	if (tag % 8 == SV_WIRE_VARINT && tag) {
 		value->number = sv_wire_varint(wire);
-	} else if (tag % 8 == SV_WIRE_BYTES) {
-		value->number = sv_wire_varint(wire);
+		return wire->at <= wire->end;
+	}
+	if (tag % 8 == SV_WIRE_BYTES && *field) {
+		value->number = sv_wire_length(wire);
 		value->bytes = wire->at;
-		wire->at = wire->at <= wire->end && value->number <= (size_t)(wire->end - wire->at)
-				   ? wire->at + value->number
-				   : wire->end + 1;
-	} else if (tag % 8 == SV_WIRE_FIXED_64 || tag % 8 == SV_WIRE_FIXED_32) {
+		if (wire->at <= wire->end && value->number <= (size_t)(wire->end - wire->at)) {
+			wire->at += value->number;
+			return true;
+		}
+	} else if ((tag % 8 == SV_WIRE_FIXED_64 || tag % 8 == SV_WIRE_FIXED_32) && *field) {
 		value->number = sv_wire_load(wire->at) &
 				(tag % 8 == SV_WIRE_FIXED_64 ? UINT64_MAX : UINT32_MAX);
 		wire->at += tag % 8 == SV_WIRE_FIXED_64 ? 8 : 4;
-	} else {
-		*field = 0;
+		return wire->at <= wire->end;
 	}
-	if (!*field)
-		wire->at = wire->end + 1;
-	return wire->at <= wire->end;
+	wire->at = wire->end + 1;
+	return false;
 }
 
 /* Puts the last value of each field below `count` at its number. False if the message is malformed.

@@ -1,11 +1,12 @@
 /* A first pass over a trace's packets. Records are far from time order in the file, and what names
  * them may come last, so this notes where each block is, how early it reaches, and those names. */
-#ifndef SV_PERFETTO_SURVEY_H
-#define SV_PERFETTO_SURVEY_H
+#ifndef SV_PERFETTO_PRESCAN_H
+#define SV_PERFETTO_PRESCAN_H
 
 #include "formats/perfetto/sequences.h"
+#include "input/merge.h"
 
-/* In these two, a name is an index in the survey's names, or SV_NONE. */
+/* In these two, a name is an index in the prescan's names, or SV_NONE. */
 struct sv_perfetto_descriptor {
 	uint64_t parent;
 	int64_t pid, tid; /* each is SV_UNKNOWN unless the track is that process's or thread's */
@@ -24,8 +25,8 @@ struct sv_perfetto_tasks {
 	struct sv_idmap ids;
 };
 
-/* A zeroed survey has yet to be made. It does not change afterwards, so threads may share it. */
-struct sv_perfetto_survey {
+/* A zeroed prescan has yet to be made. It does not change afterwards, so threads may share it. */
+struct sv_perfetto_prescan {
 	struct sv_input *input;
 	bool made;
 	SV_ARRAY(struct sv_perfetto_block) blocks;
@@ -49,48 +50,50 @@ struct sv_perfetto_survey {
 };
 
 /* SV_STEP_END once it is made, and SV_STEP_WAIT until the input has ended. */
-enum sv_step sv_perfetto_make_survey(struct sv_perfetto_survey *survey, struct sv_input *input,
-				     struct sv_error *error);
-void sv_perfetto_survey_free(struct sv_perfetto_survey *survey);
+enum sv_step sv_perfetto_make_prescan(struct sv_perfetto_prescan *prescan, struct sv_input *input,
+				      struct sv_error *error);
+void sv_perfetto_prescan_free(struct sv_perfetto_prescan *prescan);
 
 /* These give NULL for none. */
-const struct sv_perfetto_descriptor *sv_perfetto_descriptor(const struct sv_perfetto_survey *survey,
-							    uint64_t uuid);
+const struct sv_perfetto_descriptor *
+sv_perfetto_descriptor(const struct sv_perfetto_prescan *prescan, uint64_t uuid);
 const struct sv_perfetto_task *sv_perfetto_task(const struct sv_perfetto_tasks *tasks, int64_t id);
-const char *sv_perfetto_task_name(const struct sv_perfetto_survey *survey,
+const char *sv_perfetto_task_name(const struct sv_perfetto_prescan *prescan,
 				  const struct sv_perfetto_tasks *tasks, int64_t id);
 
 /* Reads the packets of one part in file order. Zero it and set the first two. */
 struct sv_perfetto_scan {
-	const struct sv_perfetto_survey *survey;
+	const struct sv_perfetto_prescan *prescan;
 	enum sv_perfetto_part part;
 	size_t next_block;
 	struct sv_perfetto_buffer buffer;
 	const char *start; /* of the block that was last loaded */
 };
 
-/* No record of the blocks that are left is earlier. INT64_MAX if they have none. */
-static inline int64_t sv_perfetto_unread_from_ns(const struct sv_perfetto_scan *scan)
+/* Sets *time_ns to that of the merge's first record, or to INT64_MAX. Returns whether a block that
+ * is left has an earlier one. */
+static inline bool sv_perfetto_must_scan_on(const struct sv_perfetto_scan *scan,
+					    const struct sv_merge *merge, int64_t *time_ns)
 {
-	return scan->next_block < scan->survey->blocks.count
-		       ? scan->survey->blocks.items[scan->next_block].from_ns[scan->part]
-		       : INT64_MAX;
+	*time_ns = sv_merge_first(merge) ? sv_merge_first(merge)->time_ns : INT64_MAX;
+	return scan->next_block < scan->prescan->blocks.count &&
+	       scan->prescan->blocks.items[scan->next_block].from_ns[scan->part] < *time_ns;
 }
 
 /* Loads the next block that holds some of the part. There must be one. */
 bool sv_perfetto_scan_on(struct sv_perfetto_scan *scan, struct sv_error *error);
 
-/* A place is a block's index, and an offset in its packets. Places rise in file order. */
+/* An address is a block's index, and an offset in its packets. Addresses rise in file order. */
 enum {
 	SV_PERFETTO_OFFSET_BITS = 27
 };
 
-static inline int64_t sv_perfetto_place(const struct sv_perfetto_scan *scan, const char *at)
+static inline int64_t sv_perfetto_address(const struct sv_perfetto_scan *scan, const char *at)
 {
 	return (int64_t)(scan->next_block - 1) << SV_PERFETTO_OFFSET_BITS | (at - scan->start);
 }
 
-/* Where a place is in the input: in a compressed packet, that is the packet's start. */
-int64_t sv_perfetto_offset(const struct sv_perfetto_survey *survey, int64_t place);
+/* Where an address is in the input: in a compressed packet, that is the packet's start. */
+int64_t sv_perfetto_offset(const struct sv_perfetto_prescan *prescan, int64_t address);
 
 #endif

@@ -1,4 +1,4 @@
-#include "formats/perfetto/survey.h"
+#include "formats/perfetto/prescan.h"
 
 #include "formats/perfetto/bundle.h"
 
@@ -41,9 +41,9 @@ enum inner_field {
 	TREE_THREAD_PID = 3,
 };
 
-/* What is needed only while the survey is made. */
+/* What is needed only while the prescan is made. */
 struct work {
-	struct sv_perfetto_survey *survey;
+	struct sv_perfetto_prescan *prescan;
 	struct sv_perfetto_sequences sequences;
 	struct sv_perfetto_block block;
 	struct sv_perfetto_buffer plain, compressed;
@@ -55,15 +55,15 @@ struct work {
 	int64_t dropped_at_start, dropped_at_end;
 };
 
-static bool add_name(struct sv_perfetto_survey *survey, struct sv_wire_value text, uint32_t *name)
+static bool add_name(struct sv_perfetto_prescan *prescan, struct sv_wire_value text, uint32_t *name)
 {
 	return !sv_wire_text(text).length ||
-	       (*name = sv_perfetto_intern(&survey->names, text)) != SV_NONE;
+	       (*name = sv_perfetto_intern(&prescan->names, text)) != SV_NONE;
 }
 
 /* Trees are partial and add up. */
-static bool add_task(struct sv_perfetto_survey *survey, struct sv_perfetto_tasks *tasks, int32_t id,
-		     int32_t pid, struct sv_wire_value name)
+static bool add_task(struct sv_perfetto_prescan *prescan, struct sv_perfetto_tasks *tasks,
+		     int32_t id, int32_t pid, struct sv_wire_value name)
 {
 	uint32_t index = sv_idmap_find(&tasks->ids, id);
 
@@ -74,7 +74,7 @@ static bool add_task(struct sv_perfetto_survey *survey, struct sv_perfetto_tasks
 			return false;
 	}
 	tasks->list.items[index].pid = pid;
-	return add_name(survey, name, &tasks->list.items[index].name);
+	return add_name(prescan, name, &tasks->list.items[index].name);
 }
 
 static int32_t id_in(struct sv_wire_value message, enum inner_field field)
@@ -90,7 +90,7 @@ static struct sv_wire_value first_argument(struct sv_wire_value process)
 	return sv_wire_find(&wire, TREE_ARGV, &argument) ? argument : (struct sv_wire_value){ 0 };
 }
 
-static bool take_tree(struct sv_perfetto_survey *survey, struct sv_wire_value tree)
+static bool take_tree(struct sv_perfetto_prescan *prescan, struct sv_wire_value tree)
 {
 	struct sv_wire wire = sv_wire_of(tree);
 	struct sv_wire_value task;
@@ -98,16 +98,16 @@ static bool take_tree(struct sv_perfetto_survey *survey, struct sv_wire_value tr
 
 	for (uint64_t field; ok && sv_wire_next(&wire, &field, &task);)
 		if (field == TREE_PROCESSES)
-			ok = add_task(survey, &survey->processes, id_in(task, PID),
+			ok = add_task(prescan, &prescan->processes, id_in(task, PID),
 				      id_in(task, PID), first_argument(task));
 		else if (field == TREE_THREADS)
-			ok = add_task(survey, &survey->threads, id_in(task, TREE_TID),
+			ok = add_task(prescan, &prescan->threads, id_in(task, TREE_TID),
 				      id_in(task, TREE_THREAD_PID),
 				      sv_wire_get(task, TREE_THREAD_NAME));
 	return ok;
 }
 
-static bool take_descriptor(struct sv_perfetto_survey *survey, struct sv_wire_value message)
+static bool take_descriptor(struct sv_perfetto_prescan *prescan, struct sv_wire_value message)
 {
 	struct sv_wire_value fields[TRACK_FIELDS];
 
@@ -129,18 +129,19 @@ static bool take_descriptor(struct sv_perfetto_survey *survey, struct sv_wire_va
 		.incremental = sv_wire_get(counter, COUNTER_INCREMENTAL).number,
 	};
 	const int64_t uuid = (int64_t)fields[TRACK_UUID].number;
-	const uint32_t known = sv_idmap_find(&survey->track_ids, uuid),
-		       index = known == SV_NONE ? (uint32_t)survey->tracks.count : known;
+	const uint32_t known = sv_idmap_find(&prescan->track_ids, uuid),
+		       index = known == SV_NONE ? (uint32_t)prescan->tracks.count : known;
 
-	if (!add_name(survey, name, &track.name) || !SV_EXTEND(survey->tracks, (size_t)index + 1) ||
-	    !sv_idmap_put(&survey->track_ids, uuid, index))
+	if (!add_name(prescan, name, &track.name) ||
+	    !SV_EXTEND(prescan->tracks, (size_t)index + 1) ||
+	    !sv_idmap_put(&prescan->track_ids, uuid, index))
 		return false;
-	survey->tracks.items[index] = track;
+	prescan->tracks.items[index] = track;
 	if (thread.bytes)
-		return add_task(survey, &survey->threads, tid, pid,
+		return add_task(prescan, &prescan->threads, tid, pid,
 				thread_name.bytes ? thread_name : name);
 	return !process.bytes ||
-	       add_task(survey, &survey->processes, pid, pid, sv_wire_get(process, PROCESS_NAME));
+	       add_task(prescan, &prescan->processes, pid, pid, sv_wire_get(process, PROCESS_NAME));
 }
 
 /* The sum of three fields over a repeated message. No true count comes near its limit. */
@@ -169,11 +170,11 @@ static void take_kernel_stats(struct work *work, struct sv_wire_value stats)
 	work->has_start_stats |= sv_wire_get(stats, STATS_PHASE).number == PHASE_START;
 }
 
-static void take_buffer_stats(struct sv_perfetto_survey *survey, struct sv_wire_value stats)
+static void take_buffer_stats(struct sv_perfetto_prescan *prescan, struct sv_wire_value stats)
 {
 	/* Chunks that were overwritten or discarded, and packets that a writer lost. */
 	if (sum_of(stats, STATS_BUFFERS, (const uint64_t[]){ 3, 18, 19 }))
-		survey->dropped_packets = survey->starts_late = true;
+		prescan->dropped_packets = prescan->starts_late = true;
 }
 
 static void reach(struct work *work, enum sv_perfetto_part part, int64_t time_ns)
@@ -195,18 +196,18 @@ static bool take_bundle(struct work *work, struct sv_wire_value message)
 		work->first_bundle = bundle;
 		work->first_bundle_ns = first_ns;
 	}
-	work->survey->starts_late |= bundle.after_loss;
+	work->prescan->starts_late |= bundle.after_loss;
 	return sv_idmap_put(&work->heard_cpus, bundle.cpu, 0);
 }
 
 static bool take_packet(struct work *work, const struct sv_perfetto_packet *packet, int64_t offset)
 {
-	struct sv_perfetto_survey *survey = work->survey;
+	struct sv_perfetto_prescan *prescan = work->prescan;
 	int64_t time_ns;
 
 	if (packet->malformed || packet->kind == SV_PERFETTO_ZLIB ||
 	    packet->kind == SV_PERFETTO_ZSTD) {
-		sv_perfetto_note_damage(&survey->damage, offset, "is a malformed packet");
+		sv_perfetto_note_damage(&prescan->damage, offset, "is a malformed packet");
 		return true;
 	}
 	if (!sv_perfetto_follow(&work->sequences, packet, &time_ns))
@@ -218,7 +219,7 @@ static bool take_packet(struct work *work, const struct sv_perfetto_packet *pack
 		return take_bundle(work, packet->payload);
 	case SV_PERFETTO_FRAME:
 	case SV_PERFETTO_TRACK_EVENT:
-		survey->has_frames |= packet->kind == SV_PERFETTO_FRAME;
+		prescan->has_frames |= packet->kind == SV_PERFETTO_FRAME;
 		reach(work, SV_PERFETTO_ENTRIES,
 		      time_ns == SV_UNKNOWN ? SV_TIME_LIMIT_NS : time_ns);
 		return true;
@@ -227,19 +228,19 @@ static bool take_packet(struct work *work, const struct sv_perfetto_packet *pack
 			work->named_clock =
 				(uint32_t)sv_wire_get(packet->payload, SNAPSHOT_TRACE_CLOCK).number;
 		/* A snapshot that is the file's first sets the clock before any time needs it. */
-		if (work->named_clock && !survey->blocks.count && !survey->clocks.list.count &&
+		if (work->named_clock && !prescan->blocks.count && !prescan->clocks.list.count &&
 		    work->block.from_ns[SV_PERFETTO_ENTRIES] == INT64_MAX)
-			survey->clocks.trace_clock = work->named_clock;
-		return sv_perfetto_share_snapshot(&survey->clocks, packet->payload);
+			prescan->clocks.trace_clock = work->named_clock;
+		return sv_perfetto_share_snapshot(&prescan->clocks, packet->payload);
 	case SV_PERFETTO_PROCESS_TREE:
-		return take_tree(survey, packet->payload);
+		return take_tree(prescan, packet->payload);
 	case SV_PERFETTO_TRACK:
-		return take_descriptor(survey, packet->payload);
+		return take_descriptor(prescan, packet->payload);
 	case SV_PERFETTO_KERNEL_STATS:
 		take_kernel_stats(work, packet->payload);
 		return true;
 	case SV_PERFETTO_BUFFER_STATS:
-		take_buffer_stats(survey, packet->payload);
+		take_buffer_stats(prescan, packet->payload);
 		return true;
 	default:
 		return true;
@@ -248,18 +249,18 @@ static bool take_packet(struct work *work, const struct sv_perfetto_packet *pack
 
 static bool take_compressed(struct work *work, struct sv_error *error)
 {
-	struct sv_perfetto_survey *survey = work->survey;
+	struct sv_perfetto_prescan *prescan = work->prescan;
 	struct sv_perfetto_buffer *buffer = &work->compressed;
 	struct sv_perfetto_packet packet;
 
-	if (!sv_perfetto_load(buffer, survey->input, &work->block, error))
+	if (!sv_perfetto_load(buffer, prescan->input, &work->block, error))
 		return false;
 	while (sv_perfetto_next_packet(&buffer->packets, &packet))
 		if (!take_packet(work, &packet, work->block.offset))
 			return sv_fail_memory(error);
 	if (!sv_wire_ended(&buffer->packets))
 		sv_perfetto_note_damage(
-			&survey->damage, work->block.offset,
+			&prescan->damage, work->block.offset,
 			"is a compressed packet that is broken, or grows past the limit");
 	return true;
 }
@@ -268,12 +269,12 @@ static bool take_compressed(struct work *work, struct sv_error *error)
  */
 static bool find_extent(struct work *work, size_t *extent, struct sv_error *error)
 {
-	struct sv_perfetto_survey *survey = work->survey;
+	struct sv_perfetto_prescan *prescan = work->prescan;
 	struct sv_window *window = &work->plain.window;
-	const int64_t left = survey->size - survey->whole_size;
+	const int64_t left = prescan->size - prescan->whole_size;
 
 	*extent = 0;
-	if (!sv_input_seek(survey->input, window, survey->whole_size,
+	if (!sv_input_seek(prescan->input, window, prescan->whole_size,
 			   (size_t)sv_min(left, BLOCK_SIZE), error))
 		return false;
 	if (!sv_window_left(window) || *window->at != '\n')
@@ -288,8 +289,8 @@ static bool find_extent(struct work *work, size_t *extent, struct sv_error *erro
 	const int64_t first =
 		header.at > header.end ? INT64_MAX : header.at - window->at + (int64_t)length;
 
-	survey->cut = first > left;
-	*extent = survey->cut ? 0 : (size_t)sv_clamp(BLOCK_SIZE, first, left);
+	prescan->cut = first > left;
+	*extent = prescan->cut ? 0 : (size_t)sv_clamp(BLOCK_SIZE, first, left);
 	return true;
 }
 
@@ -299,9 +300,9 @@ static bool take_block(struct work *work, size_t extent, struct sv_error *error)
 	struct sv_perfetto_block *block = &work->block;
 	struct sv_perfetto_packet packet;
 
-	*block = (struct sv_perfetto_block){ work->survey->whole_size, (uint32_t)extent,
+	*block = (struct sv_perfetto_block){ work->prescan->whole_size, (uint32_t)extent,
 					     .from_ns = { INT64_MAX, INT64_MAX } };
-	if (!sv_perfetto_load(&work->plain, work->survey->input, block, error))
+	if (!sv_perfetto_load(&work->plain, work->prescan->input, block, error))
 		return false;
 
 	struct sv_wire packets = work->plain.packets;
@@ -327,49 +328,49 @@ static bool take_block(struct work *work, size_t extent, struct sv_error *error)
 /* One offset serves the whole trace, so that no two events change places. */
 static void align_kernel_clock(const struct work *work)
 {
-	struct sv_perfetto_survey *survey = work->survey;
+	struct sv_perfetto_prescan *prescan = work->prescan;
 	const struct sv_perfetto_bundle *bundle = &work->first_bundle;
 	const bool is_raw = bundle->clock == SV_PERFETTO_FTRACE_RAW && !bundle->boot_ahead_ns;
 	const int64_t first_ns = sv_perfetto_convert(
-		&survey->clocks, is_raw ? SV_PERFETTO_MONOTONIC_RAW : SV_PERFETTO_BOOTTIME,
+		&prescan->clocks, is_raw ? SV_PERFETTO_MONOTONIC_RAW : SV_PERFETTO_BOOTTIME,
 		work->first_bundle_ns + bundle->boot_ahead_ns);
 
 	if (!work->heard_cpus.count)
 		return;
-	survey->kernel_offset_ns = first_ns == SV_UNKNOWN ? 0 : first_ns - work->first_bundle_ns;
-	survey->kernel_clock_unknown =
+	prescan->kernel_offset_ns = first_ns == SV_UNKNOWN ? 0 : first_ns - work->first_bundle_ns;
+	prescan->kernel_clock_unknown =
 		first_ns == SV_UNKNOWN || (bundle->clock && !is_raw && !bundle->boot_ahead_ns);
 }
 
 static void finish(const struct work *work)
 {
-	struct sv_perfetto_survey *survey = work->survey;
-	struct sv_perfetto_block *blocks = survey->blocks.items;
+	struct sv_perfetto_prescan *prescan = work->prescan;
+	struct sv_perfetto_block *blocks = prescan->blocks.items;
 
-	sv_perfetto_sort_clocks(&survey->clocks);
+	sv_perfetto_sort_clocks(&prescan->clocks);
 	align_kernel_clock(work);
-	for (size_t i = survey->blocks.count; i-- > 1;)
+	for (size_t i = prescan->blocks.count; i-- > 1;)
 		for (size_t part = 0; part < SV_PERFETTO_PARTS; part++)
 			blocks[i - 1].from_ns[part] =
 				sv_min(blocks[i - 1].from_ns[part], blocks[i].from_ns[part]);
-	survey->dropped_events = sv_max(0, work->dropped_at_end - work->dropped_at_start);
-	survey->dropped_packets |= work->sequences.losses > 0;
-	survey->made = true;
+	prescan->dropped_events = sv_max(0, work->dropped_at_end - work->dropped_at_start);
+	prescan->dropped_packets |= work->sequences.losses > 0;
+	prescan->made = true;
 }
 
 /* Sets *clock to the one that the trace names, if it names any. */
-static bool survey_on_clock(struct sv_perfetto_survey *survey, uint32_t *clock,
-			    struct sv_error *error)
+static bool prescan_on_clock(struct sv_perfetto_prescan *prescan, uint32_t *clock,
+			     struct sv_error *error)
 {
-	struct work work = { survey, .sequences.clocks = &survey->clocks };
+	struct work work = { prescan, .sequences.clocks = &prescan->clocks };
 	size_t extent;
 	bool ok;
 
-	survey->clocks.trace_clock = *clock;
+	prescan->clocks.trace_clock = *clock;
 	while ((ok = find_extent(&work, &extent, error)) && extent &&
 	       (ok = take_block(&work, extent, error) &&
-		     (SV_APPEND(survey->blocks, work.block) || sv_fail_memory(error))))
-		survey->whole_size += work.block.length;
+		     (SV_APPEND(prescan->blocks, work.block) || sv_fail_memory(error))))
+		prescan->whole_size += work.block.length;
 	if (ok)
 		finish(&work);
 	*clock = work.named_clock ? work.named_clock : *clock;
@@ -380,47 +381,47 @@ static bool survey_on_clock(struct sv_perfetto_survey *survey, uint32_t *clock,
 	return ok;
 }
 
-enum sv_step sv_perfetto_make_survey(struct sv_perfetto_survey *survey, struct sv_input *input,
-				     struct sv_error *error)
+enum sv_step sv_perfetto_make_prescan(struct sv_perfetto_prescan *prescan, struct sv_input *input,
+				      struct sv_error *error)
 {
 	int64_t size;
 	const enum sv_step step = sv_input_make_seekable(input, &size, error);
 
 	if (step != SV_STEP_END)
 		return step;
-	/* A trace that names its clock late is surveyed twice. */
+	/* A trace that names its clock late is prescanned twice. */
 	for (uint32_t clock = SV_PERFETTO_BOOTTIME;
-	     !survey->made || clock != survey->clocks.trace_clock;) {
-		sv_perfetto_survey_free(survey);
-		survey->input = input;
-		survey->size = size;
-		survey->cut_in_compression = input->cut_short;
-		if (!survey_on_clock(survey, &clock, error))
+	     !prescan->made || clock != prescan->clocks.trace_clock;) {
+		sv_perfetto_prescan_free(prescan);
+		prescan->input = input;
+		prescan->size = size;
+		prescan->cut_in_compression = input->cut_short;
+		if (!prescan_on_clock(prescan, &clock, error))
 			return SV_STEP_FAILED;
 	}
 	return SV_STEP_END;
 }
 
-void sv_perfetto_survey_free(struct sv_perfetto_survey *survey)
+void sv_perfetto_prescan_free(struct sv_perfetto_prescan *prescan)
 {
-	free(survey->blocks.items);
-	sv_perfetto_clocks_free(&survey->clocks);
-	sv_names_free(&survey->names);
-	free(survey->tracks.items);
-	sv_idmap_free(&survey->track_ids);
-	free(survey->processes.list.items);
-	sv_idmap_free(&survey->processes.ids);
-	free(survey->threads.list.items);
-	sv_idmap_free(&survey->threads.ids);
-	*survey = (struct sv_perfetto_survey){ 0 };
+	free(prescan->blocks.items);
+	sv_perfetto_clocks_free(&prescan->clocks);
+	sv_names_free(&prescan->names);
+	free(prescan->tracks.items);
+	sv_idmap_free(&prescan->track_ids);
+	free(prescan->processes.list.items);
+	sv_idmap_free(&prescan->processes.ids);
+	free(prescan->threads.list.items);
+	sv_idmap_free(&prescan->threads.ids);
+	*prescan = (struct sv_perfetto_prescan){ 0 };
 }
 
-const struct sv_perfetto_descriptor *sv_perfetto_descriptor(const struct sv_perfetto_survey *survey,
-							    uint64_t uuid)
+const struct sv_perfetto_descriptor *
+sv_perfetto_descriptor(const struct sv_perfetto_prescan *prescan, uint64_t uuid)
 {
-	const uint32_t index = sv_idmap_find(&survey->track_ids, (int64_t)uuid);
+	const uint32_t index = sv_idmap_find(&prescan->track_ids, (int64_t)uuid);
 
-	return index == SV_NONE ? NULL : &survey->tracks.items[index];
+	return index == SV_NONE ? NULL : &prescan->tracks.items[index];
 }
 
 const struct sv_perfetto_task *sv_perfetto_task(const struct sv_perfetto_tasks *tasks, int64_t id)
@@ -430,31 +431,31 @@ const struct sv_perfetto_task *sv_perfetto_task(const struct sv_perfetto_tasks *
 	return index == SV_NONE ? NULL : &tasks->list.items[index];
 }
 
-const char *sv_perfetto_task_name(const struct sv_perfetto_survey *survey,
+const char *sv_perfetto_task_name(const struct sv_perfetto_prescan *prescan,
 				  const struct sv_perfetto_tasks *tasks, int64_t id)
 {
 	const struct sv_perfetto_task *task = sv_perfetto_task(tasks, id);
 
-	return task && task->name != SV_NONE ? sv_names_text(&survey->names, task->name) : NULL;
+	return task && task->name != SV_NONE ? sv_names_text(&prescan->names, task->name) : NULL;
 }
 
 bool sv_perfetto_scan_on(struct sv_perfetto_scan *scan, struct sv_error *error)
 {
-	const struct sv_perfetto_block *blocks = scan->survey->blocks.items;
+	const struct sv_perfetto_block *blocks = scan->prescan->blocks.items;
 
 	while (!blocks[scan->next_block].holds[scan->part])
 		scan->next_block++;
-	if (!sv_perfetto_load(&scan->buffer, scan->survey->input, &blocks[scan->next_block++],
+	if (!sv_perfetto_load(&scan->buffer, scan->prescan->input, &blocks[scan->next_block++],
 			      error))
 		return false;
 	scan->start = scan->buffer.packets.at;
 	return true;
 }
 
-int64_t sv_perfetto_offset(const struct sv_perfetto_survey *survey, int64_t place)
+int64_t sv_perfetto_offset(const struct sv_perfetto_prescan *prescan, int64_t address)
 {
 	const struct sv_perfetto_block *block =
-		&survey->blocks.items[place >> SV_PERFETTO_OFFSET_BITS];
+		&prescan->blocks.items[address >> SV_PERFETTO_OFFSET_BITS];
 
-	return block->offset + (block->compression ? 0 : place % (1 << SV_PERFETTO_OFFSET_BITS));
+	return block->offset + (block->compression ? 0 : address % (1 << SV_PERFETTO_OFFSET_BITS));
 }
