@@ -187,9 +187,9 @@ bool sv_warn_of_overruled(struct sv_run *run, const struct sv_timing *timing)
 	free(chosen);
 	if (!overruled)
 		return true;
-	sv_error_set(
-		&warning, SV_ERROR_ARGUMENT,
-		"the trace gives %s its own deadlines, so the one that was given for it is not used",
-		overruled->label);
+	sv_error_set(&warning, SV_ERROR_ARGUMENT,
+		     "the trace gives %s its own deadlines, so the one that was given for it is %s",
+		     overruled->label,
+		     overruled->has_slices ? "not used" : "used only for a job that has none");
 	return warn(run, &warning);
 }
