@@ -7,6 +7,7 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/formats/perf.md \
 	docs/formats/perfetto.md \
 	docs/formats/qemu.md \
+	docs/formats/recordings.md \
 	docs/formats/schedsim.md \
 	docs/formats/tracedat.md \
 	docs/guide/batches.md \
@@ -24,6 +25,7 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/guide/moving.md \
 	docs/guide/plots.md \
 	docs/guide/queries.md \
+	docs/guide/recording.md \
 	docs/guide/reports.md \
 	docs/guide/tables.md \
 	docs/guide/tour.md \

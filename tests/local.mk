@@ -41,6 +41,7 @@ include tests/load/local.mk
 include tests/model/local.mk
 include tests/output/local.mk
 include tests/plot/local.mk
+include tests/record/local.mk
 include tests/robustness/local.mk
 include tests/schedview/local.mk
 include tests/sql/local.mk

@@ -181,11 +181,14 @@ void seed_btf(void)
 
 static void add_time_options(struct dat *dat)
 {
+	static const char facts[] =
+		"schedview facts 1\n1 frequency cpu=0 khz=6 top_khz=9\n1 thread tid=7 runtime_ns=9 deadline_ns=99 period_ns=999 cpus=0 cgroup=2\n2000 thread tid=7\n";
 	static const uint64_t shifts[] = { 0, 900, 5, 9, 1, 1, 0, 0 };
 	struct sv_text option = { 0 };
 
 	dat_option(dat, 1, "0x10", sizeof("0x10"));
 	dat_option(dat, 2, "\ndropped events: 2\n", strlen("\ndropped events: 2\n"));
+	dat_option(dat, 2, facts, sizeof(facts));
 	dat_option(dat, 14, "\3\0\0\0\1\0\0\0\0\0\0\0\0\0\0", 16);
 	dat_add_number(dat, &option, 0, 8);
 	dat_add_number(dat, &option, 1, 4);
@@ -235,6 +238,11 @@ void seed_tracedat(void)
 		add_bytes(dat.file.bytes.items, dat.file.bytes.count);
 		dat_free(&dat);
 	}
+
+	struct sv_text live = read_file(small_live().path.text);
+
+	add_bytes(live.bytes.items, live.bytes.count);
+	sv_text_free(&live);
 }
 
 void seed_perf(void)

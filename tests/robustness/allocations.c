@@ -175,6 +175,11 @@ TEST(tracedat_survives_each_failure)
 	fail_each(small_tracedat(NULL), &events, STAGE_BEGUN);
 }
 
+TEST(a_live_stream_survives_each_failure)
+{
+	check_format(small_live(), 1);
+}
+
 TEST(perf_survives_each_failure)
 {
 	check_format(small_perf(false), 1);
@@ -261,6 +266,7 @@ TEST_GROUP()
 		cmocka_unit_test(linux_survives_each_failure),
 		cmocka_unit_test(btf_survives_each_failure),
 		cmocka_unit_test(tracedat_survives_each_failure),
+		cmocka_unit_test(a_live_stream_survives_each_failure),
 		cmocka_unit_test(perf_survives_each_failure),
 		cmocka_unit_test(perfetto_survives_each_failure),
 		cmocka_unit_test(the_decompressors_survive_each_failure),

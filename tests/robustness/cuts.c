@@ -94,11 +94,11 @@ static void cut_everywhere(struct subject subject, struct path path)
 
 TEST(a_small_trace_of_each_format_may_end_at_any_byte)
 {
-	const struct subject subjects[] = { small_schedsim(),     small_chrome(),
-					    small_qemu(),         small_linux(),
-					    small_tracedat(NULL), small_perf(true),
-					    small_perf(false),    small_perfetto(),
-					    small_btf(false),     small_btf(true) };
+	const struct subject subjects[] = {
+		small_schedsim(),     small_chrome(),   small_qemu(),      small_linux(),
+		small_tracedat(NULL), small_perf(true), small_perf(false), small_perfetto(),
+		small_live(),         small_btf(false), small_btf(true)
+	};
 
 	for (size_t i = 0; i < SV_COUNT(subjects); i++)
 		cut_everywhere(subjects[i], subjects[i].path);

@@ -1,5 +1,6 @@
 #include "tests/support/small_traces.h"
 
+#include "formats/live/frames.h"
 #include "tests/support/kernel.h"
 #include "tests/support/perf_data.h"
 #include "tests/support/perfetto.h"
@@ -154,6 +155,62 @@ struct subject small_tracedat(const char *compression)
 		.settings = { { SV_OPTION_PERIOD, "ctl=1ms" }, { SV_OPTION_DEADLINE, "ctl=500us" } }
 	};
 
+	dat_free(&dat);
+	return subject;
+}
+
+static void add_frame(struct sv_text *stream, struct sv_frame frame, const char *payload)
+{
+	char head[SV_FRAME_HEAD];
+
+	sv_store_frame(head, frame);
+	sv_text_add_bytes(stream, head, sizeof(head));
+	sv_text_add_bytes(stream, payload, frame.size);
+}
+
+static void add_record_frame(struct dat *dat, size_t type, uint64_t time,
+			     const struct sv_text *record)
+{
+	(void)type;
+	add_frame(&dat->options,
+		  (struct sv_frame){ (uint32_t)record->bytes.count, SV_FRAME_RECORD,
+				     (uint16_t)dat->cpu, (int64_t)time },
+		  record->bytes.items);
+}
+
+struct subject small_live(void)
+{
+	static const char *const facts[] = {
+		"throttling rt_runtime_us=950000 rt_period_us=1000000",
+		"frequency cpu=0 khz=600000 top_khz=900000",
+		"thread tid=7 runtime_ns=400000 deadline_ns=500000 period_ns=1000000 cpus=0",
+		"thread tid=8 process=8 cgroup=2 quota_us=5",
+		"quota cgroup=2 quota_us=5 throttled_us=9",
+	};
+	const size_t before_parts = 18; /* a trace.dat's magic, version and sizes */
+	struct dat dat = { .add_record = add_record_frame };
+	struct sv_text kernel = { 0 };
+
+	for (size_t i = 0; i < SV_COUNT(facts); i++)
+		add_frame(&dat.options,
+			  (struct sv_frame){ (uint32_t)strlen(facts[i]), SV_FRAME_FACT, 0,
+					     5000000000 },
+			  facts[i]);
+	add_frame(&dat.options, (struct sv_frame){ 0, SV_FRAME_LOSS, 1, 3 }, "");
+	dat_add_every_kind(&dat);
+	dat_add_tracing_data(&dat, &kernel, "6");
+	sv_text_add(&dat.file, SV_LIVE_MAGIC);
+	add_frame(&dat.file,
+		  (struct sv_frame){ (uint32_t)(kernel.bytes.count - before_parts), SV_FRAME_KERNEL,
+				     DAT_CPUS, 0 },
+		  kernel.bytes.items + before_parts);
+	sv_text_add_bytes(&dat.file, dat.options.bytes.items, dat.options.bytes.count);
+	add_frame(&dat.file, (struct sv_frame){ .kind = SV_FRAME_END }, "");
+
+	const struct subject subject = { .path = scratch_bytes("small.live", dat.file.bytes.items,
+							       dat.file.bytes.count) };
+
+	sv_text_free(&kernel);
 	dat_free(&dat);
 	return subject;
 }

@@ -13,6 +13,7 @@ struct subject small_linux(void);
 struct subject small_btf(bool freertos);
 /* Of version 6 if the compression is NULL; else of version 7, with a named buffer too. */
 struct subject small_tracedat(const char *compression);
+struct subject small_live(void); /* a recorder's stream, whose facts give the deadline */
 /* A compressed file; or in pipe mode, plain. */
 struct subject small_perf(bool pipe);
 struct subject small_perfetto(void);

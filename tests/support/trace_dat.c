@@ -45,7 +45,7 @@ static const struct format {
 
 const char *dat_format_name(size_t type)
 {
-	return formats[type].name;
+	return type < SV_COUNT(formats) ? formats[type].name : NULL;
 }
 
 static size_t long_size(const struct dat *dat)
@@ -225,15 +225,20 @@ void dat_event(struct dat *dat, uint64_t time, const char *event)
 
 /* ---- What both versions hold ---- */
 
-static void add_header_info(const struct dat *dat, struct sv_text *text)
+void dat_add_header_page(const struct dat *dat, struct sv_text *text)
 {
-	struct sv_text page = { 0 };
-
-	sv_text_format(&page,
+	sv_text_format(text,
 		       "\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;\n"
 		       "\tfield: local_t commit;\toffset:8;\tsize:%zu;\tsigned:1;\n"
 		       "\tfield: char data;\toffset:%zu;\tsize:%zu;\tsigned:0;\n",
 		       long_size(dat), 8 + long_size(dat), page_size(dat) - 8 - long_size(dat));
+}
+
+static void add_header_info(const struct dat *dat, struct sv_text *text)
+{
+	struct sv_text page = { 0 };
+
+	dat_add_header_page(dat, &page);
 	add_string(text, "header_page");
 	add_sized(dat, text, sv_text_string(&page), 8);
 	add_string(text, "header_event");
@@ -241,32 +246,37 @@ static void add_header_info(const struct dat *dat, struct sv_text *text)
 	sv_text_free(&page);
 }
 
-static void add_format(const struct dat *dat, struct sv_text *text, size_t type)
+void dat_add_format(const struct dat *dat, struct sv_text *format, size_t type)
 {
-	struct sv_text format = { 0 };
 	size_t offset = COMMON_SIZE;
 
-	sv_text_format(&format,
+	sv_text_format(format,
 		       "name: %s\nID: %zu\nformat:\n"
 		       "\tfield:u16 common_type;\toffset:0;\tsize:2;\n"
 		       "\tfield:u8 common_flags;\toffset:2;\tsize:1;\n"
 		       "\tfield:int common_pid;\toffset:4;\tsize:4;\n\n",
 		       formats[type].name, DAT_FIRST_ID + type);
 	for (const char *const *field = formats[type].fields; *field; field++) {
-		sv_text_format(&format, "\tfield:%s;\toffset:%zu;\tsize:%zu;\tsigned:%d;\n", *field,
+		sv_text_format(format, "\tfield:%s;\toffset:%zu;\tsize:%zu;\tsigned:%d;\n", *field,
 			       offset, size_of(dat, *field), strchr("ils", **field) != NULL);
 		offset += size_of(dat, *field);
 	}
 	if (type == 0)
-		sv_text_format(&format,
-			       "\nprint fmt: \"%%s\", __print_flags(REC->prev_state, \"|\", %s)\n",
-			       dat->layout.states
-				       ? dat->layout.states
-				       : "{ 0x01, \"S\" }, { 0x02, \"D\" }, { 0x04, \"T\" }, "
-					 "{ 0x10, \"X\" }, { 0x20, \"Z\" }, { 0x40, \"P\" }, "
-					 "{ 0x80, \"I\" }");
+		sv_text_format(
+			format, "\nprint fmt: \"%%s\", __print_flags(REC->prev_state, \"|\", %s)\n",
+			dat->layout.states ? dat->layout.states
+					   : "{ 0x01, \"S\" }, { 0x02, \"D\" }, { 0x04, \"T\" }, "
+					     "{ 0x10, \"X\" }, { 0x20, \"Z\" }, { 0x40, \"P\" }, "
+					     "{ 0x80, \"I\" }");
 	else
-		sv_text_add(&format, "\nprint fmt: \"\"\n");
+		sv_text_add(format, "\nprint fmt: \"\"\n");
+}
+
+static void add_format(const struct dat *dat, struct sv_text *text, size_t type)
+{
+	struct sv_text format = { 0 };
+
+	dat_add_format(dat, &format, type);
 	add_sized(dat, text, sv_text_string(&format), 8);
 	sv_text_free(&format);
 }

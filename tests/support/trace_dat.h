@@ -61,7 +61,11 @@ void dat_option(struct dat *dat, int id, const void *bytes, size_t size);
 void dat_add_number(const struct dat *dat, struct sv_text *text, uint64_t value, size_t size);
 /* Adds the start of a file: unless the version is 7, up to the names of the threads. */
 void dat_add_tracing_data(const struct dat *dat, struct sv_text *text, const char *version);
+/* NULL past the last. */
 const char *dat_format_name(size_t type);
+/* These add the text of tracefs's files. */
+void dat_add_header_page(const struct dat *dat, struct sv_text *text);
+void dat_add_format(const struct dat *dat, struct sv_text *format, size_t type);
 
 /* Sets `file`, which the caller may then damage. */
 void dat_finish(struct dat *dat);
