@@ -5,7 +5,7 @@ live() {
 	$ctl jobs=9999 &
 	$hog jobs=999 &
 	enter "$1 --record --deadline ctl=10ms; echo status \$?"
-	await shows 'following.* missed'
+	await shows 'missed.*following'
 	terminal send-keys e
 	await shows 'hog (FIFO 90) outranked'
 	terminal send-keys q
@@ -37,7 +37,7 @@ flight() {
 
 piped() {
 	enter "$1 --record -o - -- sh -c '$hog jobs=999 & exec $ctl jobs=9999' 2>err | $1 -f --deadline ctl=10ms -; echo status \$?"
-	await shows 'following.* missed'
+	await shows 'missed.*following'
 	terminal send-keys q
 	await shows 'status 0'
 	says err 'hog (FIFO 90) outranked it'

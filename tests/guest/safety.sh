@@ -4,7 +4,7 @@
 settings() {
 	for folder in "$tracing" "$tracing/instances/schedview-mine"; do
 		(cd "$folder" && cat tracing_on trace_clock set_event trace_options buffer_size_kb trace)
-	done
+	done | sed 's/^ *[^ ]*-[0-9]* *\[//' # The kernel has one cache of names for all instances.
 }
 
 leaves_others_alone() {
