@@ -26,6 +26,7 @@ include tests/export/local.mk
 include tests/follow/local.mk
 include tests/formats/btf/local.mk
 include tests/formats/chrome/local.mk
+include tests/formats/ctf/local.mk
 include tests/formats/ftrace/local.mk
 include tests/formats/litmus/local.mk
 include tests/formats/perf/local.mk
@@ -69,6 +70,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/batch.c \
 	tests/bench/btf.c \
 	tests/bench/chrome.c \
+	tests/bench/ctf.c \
 	tests/bench/directions.c \
 	tests/bench/follow.c \
 	tests/bench/link.c \

@@ -12,6 +12,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/causes/tally.h \
 	lib/analysis/causes/throttling.c lib/analysis/causes/throttling.h \
 	lib/analysis/causes/job_walk.c lib/analysis/causes/job_walk.h \
+	lib/analysis/causes/timer_wait.c lib/analysis/causes/timer_wait.h \
 	lib/analysis/causes/words.c lib/analysis/causes/words.h \
 	lib/analysis/causes/work.c lib/analysis/causes/work.h \
 	lib/analysis/compare/comparison.c lib/analysis/compare/comparison.h \

@@ -22,6 +22,7 @@ static const struct section {
 	{ "btf", NULL, make_btf },
 	{ "recordings", bench_recordings, NULL },
 	{ "perfetto", bench_perfetto, NULL },
+	{ "ctf", bench_ctf, make_ctf },
 	{ "directions", bench_directions, NULL },
 	{ "follow", bench_follow, NULL },
 	{ "batch", bench_batch, NULL },

@@ -8,6 +8,7 @@
 void bench_schedsim(const char *program);
 void bench_litmus(const char *program);
 void bench_chrome(const char *program);
+void bench_ctf(const char *program);
 void bench_qemu(const char *program);
 void bench_linux(const char *program);
 void bench_perfetto(const char *program);

@@ -14,6 +14,7 @@ struct workload {
 struct workload make_schedsim(int64_t bytes);
 struct workload make_litmus(int64_t bytes);
 struct workload make_chrome(int64_t bytes);
+struct workload make_ctf(int64_t bytes);
 struct workload make_qemu(int64_t bytes);
 struct workload make_linux(int64_t bytes);
 struct workload make_btf(int64_t bytes);

@@ -1,6 +1,6 @@
 /* Runs a test program's groups, each in a process of its own, so that none sees another's state.
  * TEST_GROUPS, if it is set, lists the files or folders of tests/ whose groups are to run. */
-#include "tests/support/unit.h"
+#include "tests/support/shell.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -67,8 +67,12 @@ static bool passes(const struct test_group *group)
 
 int main(void)
 {
+	char decoder[sizeof(struct path)];
 	int ran = 0, failed = 0;
 
+	/* A test program is not beside the decoder, and must not run an installed one. */
+	snprintf(decoder, sizeof(decoder), "%s/schedview/schedview-ctf", build_folder);
+	setenv("SCHEDVIEW_CTF", decoder, true);
 	for (const struct test_group *group = groups; group; group = group->next) {
 		if (!is_wanted(group))
 			continue;

@@ -2,6 +2,7 @@
 
 #include "analysis/causes/history.h"
 #include "analysis/causes/job_walk.h"
+#include "analysis/causes/timer_wait.h"
 #include "analysis/metrics/stats.h"
 #include "analysis/spans/jobs.h"
 #include "analysis/spans/stages.h"
@@ -293,6 +294,16 @@ static bool find_root_of_span_job(struct sv_run *run, const struct sv_job *job,
 			     root);
 	if (root->origin.task == SV_NONE)
 		*root = root_by_length(first, root->share.cause, root->allowed_ns);
+
+	/* What a timer's thread does while the job waits for it is not the job's own work. */
+	struct sv_share wait;
+
+	if ((root->share.cause == SV_ROOT_UNKNOWN || root->share.state == SV_STATE_RUNNING) &&
+	    sv_share_of_timer_wait(run, first, usual, &wait) &&
+	    (sv_is_behind_span(&wait) || root->origin.task == first->task)) {
+		*root = root_by_length(first, wait.cause, root->allowed_ns);
+		root->share = wait;
+	}
 	root->inherited = first != job;
 	return true;
 }

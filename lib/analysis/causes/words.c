@@ -3,6 +3,7 @@
 #include "analysis/causes/words.h"
 
 #include "analysis/causes/throttling.h"
+#include "analysis/causes/timer_wait.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -300,7 +301,10 @@ static void add_blocked(const struct wording *words)
 {
 	const struct sv_share *share = words->share;
 
-	if (share->name != SV_NONE) {
+	if (sv_is_behind_span(share)) {
+		sv_text_format(words->text, "its thread was busy with %s",
+			       sv_names_text(&words->run->track_store.names, share->name));
+	} else if (share->name != SV_NONE) {
 		sv_text_format(words->text, "it waited for the lock %s",
 			       sv_names_text(&words->run->track_store.names, share->name));
 		if (share->task != SV_NONE)
@@ -498,7 +502,7 @@ struct sv_diagnosis sv_diagnose(const struct sv_run *run, const struct sv_root *
 	return (struct sv_diagnosis){
 		.root_cause = share->cause,
 		.culprit = task ? task->name
-			   : share->cause == SV_ROOT_INTERRUPT
+			   : share->cause == SV_ROOT_INTERRUPT || sv_is_behind_span(share)
 				   ? sv_names_text(&run->track_store.names, share->name)
 				   : NULL,
 		.culprit_task = task ? task->id : SV_UNKNOWN,

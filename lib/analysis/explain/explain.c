@@ -1,6 +1,7 @@
 #include "analysis/explain/explain.h"
 
 #include "analysis/causes/handlers.h"
+#include "analysis/causes/timer_wait.h"
 #include "analysis/explain/causes.h"
 #include "analysis/explain/span_growth.h"
 #include "analysis/explain/words.h"
@@ -209,7 +210,10 @@ static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
 	if (!sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) ||
 	    !sv_write_span_growth(run, job, summary, &owned->texts[RUNNING]))
 		return false;
-	if (root->origin.task != job->task) {
+	if (sv_is_behind_span(&root->share)) {
+		sv_text_add(summary, "; ");
+		sv_add_root_reason(summary, run, root);
+	} else if (root->origin.task != job->task) {
 		sv_text_add(summary, root->inherited ? "; in that job, " : "; ");
 		sv_add_root_clause(summary, run, root, sv_run_label(run, root->origin.task));
 	}

@@ -1,5 +1,6 @@
 #include "analysis/explain/span_growth.h"
 
+#include "analysis/causes/timer_wait.h"
 #include "analysis/explain/words.h"
 #include "analysis/metrics/stats.h"
 #include "analysis/spans/children.h"
@@ -26,16 +27,39 @@ static bool overran(const struct sv_job *job, const struct sv_job *typical)
 	return typical && (double)length_of(job) > SV_USUAL_VARIATION * (double)length_of(typical);
 }
 
+static enum sv_cause cause_of_timer_wait(const struct sv_run *run, const struct sv_job *job,
+					 const struct sv_share *wait)
+{
+	const struct sv_span_ref whole = *sv_span_of_job(run, job);
+	const struct sv_thread_stretch stretch =
+		sv_stretch_of_stage(run, whole, sv_next_stage(run, whole, NULL));
+
+	if (sv_is_behind_span(wait))
+		return wait->name == sv_track_store_span(&run->track_store, whole)->name
+			       ? SV_CAUSE_BACKLOG
+			       : SV_CAUSE_INTERFERENCE;
+	if (stretch.task == SV_NONE)
+		return SV_CAUSE_UNKNOWN;
+
+	const struct sv_job parts = sv_job_of_thread_stretch(run, stretch);
+
+	return parts.blocked_ns > sv_job_waiting_ns(&parts) ? SV_CAUSE_BLOCKED
+							    : SV_CAUSE_INTERFERENCE;
+}
+
 bool sv_find_span_cause(struct sv_run *run, const struct sv_job *job, enum sv_cause *cause,
 			int64_t *median_ns)
 {
 	const struct sv_job *typical;
+	struct sv_share wait;
 
 	if (!sv_find_typical_span_job(run, job->task, &typical))
 		return false;
 	*cause = overran(job, typical)            ? SV_CAUSE_OVERRUN
 		 : job->status == SV_JOB_FINISHED ? SV_CAUSE_OWN_WORK
 						  : SV_CAUSE_UNKNOWN;
+	if (sv_share_of_timer_wait(run, job, sv_typical_span(run, job, typical), &wait))
+		*cause = cause_of_timer_wait(run, job, &wait);
 	*median_ns = typical ? length_of(typical) : SV_UNKNOWN;
 	return true;
 }

@@ -1,5 +1,6 @@
 #include "analysis/findings/findings.h"
 
+#include "analysis/causes/timer_wait.h"
 #include "analysis/causes/words.h"
 #include "analysis/findings/sentence.h"
 
@@ -114,9 +115,10 @@ static bool add_to_group(struct work *work, const struct sv_occurrence *occurren
 	if (!sv_find_root_of_occurrence(work->run, &work->all, occurrence, &root))
 		return false;
 
-	const int64_t key =
-		(int64_t)root.share.cause << 32 |
-		(root.share.cause == SV_ROOT_INTERRUPT ? root.share.name : root.share.task);
+	const int64_t key = (int64_t)root.share.cause << 32 |
+			    (root.share.cause == SV_ROOT_INTERRUPT || sv_is_behind_span(&root.share)
+				     ? root.share.name
+				     : root.share.task);
 	size_t index = sv_idmap_find(&work->group_of_culprit, key);
 
 	if (index >= work->groups.count) {

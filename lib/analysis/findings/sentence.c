@@ -1,6 +1,7 @@
 #include "analysis/findings/sentence.h"
 
 #include "analysis/causes/tally.h"
+#include "analysis/causes/timer_wait.h"
 #include "analysis/causes/words.h"
 #include "analysis/explain/span_growth.h"
 #include "analysis/spans/jobs.h"
@@ -135,7 +136,8 @@ bool sv_write_finding(struct sv_text *text, struct sv_run *run, const struct sv_
 	if (group->worst && group->root.origin.task == SV_NONE) {
 		ok = sv_add_grown_children(text, run, group->worst->span, all->typical, in_worst);
 	} else if (group->worst && group->root.origin.task == group->worst->job.task &&
-		   sv_is_recorded_job(run, &group->worst->job)) {
+		   sv_is_recorded_job(run, &group->worst->job) &&
+		   !sv_is_behind_span(&group->root.share)) {
 		sv_text_add(text, in_worst);
 		ok = sv_add_grown_stage(
 			text, run,

@@ -57,14 +57,17 @@ void sv_ctf_kernel_clear(struct sv_ctf_kernel *kernel)
 static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
 {
 	struct sv_ctf_kernel *kernel = self;
+	const size_t known = kernel->sleep_functions.count;
 	struct sv_ctf_event own;
 	const enum sv_step step = sv_ctf_events_next(kernel->events, &own, error);
 
 	if (step != SV_STEP_MORE)
 		return step;
-	return sv_step_of((sv_lttng_translate(&kernel->lttng, &own, event) &&
-			   (!kernel->keeps[own.type] || keep(kernel, &own))) ||
-			  sv_fail_memory(error));
+	if (!sv_lttng_translate(&kernel->lttng, &own, event) ||
+	    (kernel->keeps[own.type] && !keep(kernel, &own)))
+		return sv_step_of(sv_fail_memory(error));
+	/* The timers that were started with a function before it was known are to count too. */
+	return kernel->sleep_functions.count > known ? SV_STEP_RESTART : step;
 }
 
 static struct sv_kernel_stats stats(const void *self)

@@ -16,8 +16,9 @@ struct sv_ctf_kernel {
 
 	struct sv_input input; /* empty, but for the trace's name */
 	struct sv_lttng lttng;
-	SV_ARRAY(char) kept; /* each event, and then its body */
-	size_t taken;        /* of those bytes */
+	struct sv_idmap sleep_functions; /* it outlasts a restart */
+	SV_ARRAY(char) kept;             /* each event, and then its body */
+	size_t taken;                    /* of those bytes */
 };
 
 extern const struct sv_kernel_decoder sv_ctf_kernel_decoder;
@@ -25,7 +26,7 @@ extern const struct sv_kernel_decoder sv_ctf_kernel_decoder;
 /* Takes the next kept event, if it is not after that recorded time. Its body lasts until the
  * decoder next runs. */
 bool sv_ctf_kernel_take(struct sv_ctf_kernel *kernel, int64_t until_ns, struct sv_ctf_event *event);
-/* Forgets the events so far, and all that was learnt from them. */
+/* Forgets the events so far. */
 void sv_ctf_kernel_clear(struct sv_ctf_kernel *kernel);
 
 #endif

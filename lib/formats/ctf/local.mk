@@ -31,3 +31,8 @@ schedview_schedview_ctf_SOURCES = \
 	lib/formats/ctf/decoder/staging.c lib/formats/ctf/decoder/staging.h \
 	lib/formats/ctf/decoder/stream.c lib/formats/ctf/decoder/stream.h \
 	lib/formats/ctf/decoder/zephyr.c lib/formats/ctf/decoder/zephyr.h
+
+nobase_dist_pkgdata_DATA = traces/ctf/README traces/ctf/robot/kernel/metadata \
+	traces/ctf/robot/kernel/kernel_0 traces/ctf/robot/kernel/kernel_1 \
+	traces/ctf/robot/ust/uid/0/64-bit/metadata traces/ctf/robot/ust/uid/0/64-bit/channel0_0 \
+	traces/ctf/robot/ust/uid/0/64-bit/channel0_1

@@ -8,6 +8,7 @@
 enum {
 	PRIO_OFFSET = 100, /* LTTng's priorities are this much lower than the kernel's */
 	DEEPEST = 8,       /* of nested handlers */
+	MOST_SLEEP_FUNCTIONS = 8,
 	TIMER_SOFTIRQ = 1,
 	HRTIMER_SOFTIRQ = 8,
 };
@@ -92,7 +93,8 @@ bool sv_lttng_schedules(const struct sv_ctf_types *types)
 	return type && type->is_kernel;
 }
 
-bool sv_lttng_start(struct sv_lttng *lttng, const struct sv_ctf_types *types)
+bool sv_lttng_start(struct sv_lttng *lttng, const struct sv_ctf_types *types,
+		    struct sv_idmap *sleep_functions)
 {
 	/* LTTng declares the events that were enabled. Without sched_waking, a wake-up may be
 	 * logged in an interrupt between processors. */
@@ -101,7 +103,8 @@ bool sv_lttng_start(struct sv_lttng *lttng, const struct sv_ctf_types *types)
 					    sv_ctf_find_type(types, "irq_handler_entry") &&
 					    sv_ctf_find_type(types, "*softirq_entry") &&
 					    sv_ctf_find_type(types, "*hrtimer_expire_entry") &&
-					    sv_ctf_find_type(types, "sched_waking") };
+					    sv_ctf_find_type(types, "sched_waking"),
+				    .sleep_functions = sleep_functions };
 	return lttng->bindings != NULL;
 }
 
@@ -111,7 +114,6 @@ void sv_lttng_free(struct sv_lttng *lttng)
 	free(lttng->cpus.items);
 	free(lttng->threads.items);
 	sv_idmap_free(&lttng->thread_ids);
-	sv_idmap_free(&lttng->timer_functions);
 	*lttng = (struct sv_lttng){ 0 };
 }
 
@@ -296,7 +298,8 @@ static bool take_wakeup(struct sv_lttng *lttng, const struct sv_lttng_cpu *cpu,
 		return false;
 	thread->woken_ns = event->time_ns;
 	return !cpu->timer || cpu->timer != thread->timer ||
-	       sv_idmap_put(&lttng->timer_functions, cpu->function, 0);
+	       lttng->sleep_functions->count == MOST_SLEEP_FUNCTIONS ||
+	       sv_idmap_put(lttng->sleep_functions, cpu->function, 0);
 }
 
 static void enter(struct sv_lttng_cpu *cpu, enum sv_linux_context context)
@@ -368,7 +371,7 @@ static inline bool follow(struct sv_lttng *lttng, struct sv_lttng_cpu *cpu, unsi
 	case SV_LINUX_HRTIMER_START:
 		if (cpu->is_known && !cpu->depth && event->tid > 0)
 			lttng->threads.items[cpu->thread].timer = values->number;
-		if (sv_idmap_find(&lttng->timer_functions, values[1].number) != SV_NONE)
+		if (sv_idmap_find(lttng->sleep_functions, values[1].number) != SV_NONE)
 			event->hrtimer.function = sleep_function;
 		break;
 	default:

@@ -20,13 +20,14 @@ struct sv_lttng {
 	SV_ARRAY(struct sv_lttng_cpu) cpus; /* by id */
 	SV_ARRAY(struct sv_lttng_thread) threads;
 	struct sv_idmap thread_ids;
-	struct sv_idmap timer_functions; /* by address: what it is known to do */
+	struct sv_idmap *sleep_functions; /* the addresses of those that threads sleep on */
 };
 
 /* Whether the trace has a kernel's schedule. */
 bool sv_lttng_schedules(const struct sv_ctf_types *types);
-/* Free it even if memory runs out. */
-bool sv_lttng_start(struct sv_lttng *lttng, const struct sv_ctf_types *types);
+/* The map is the caller's, and gains what is learnt. Free it even if memory runs out. */
+bool sv_lttng_start(struct sv_lttng *lttng, const struct sv_ctf_types *types,
+		    struct sv_idmap *sleep_functions);
 /* Takes the next event of any tracer, and sets its thread. False when memory runs out. */
 bool sv_lttng_translate(struct sv_lttng *lttng, struct sv_ctf_event *from,
 			struct sv_linux_event *event);

@@ -120,6 +120,7 @@ static void close_reader(void *self)
 	rewind_reader(reader);
 	if (reader->kernel_reader)
 		sv_kernel_close(reader->kernel_reader);
+	sv_idmap_free(&reader->kernel.sleep_functions);
 	sv_ctf_events_close(&reader->events);
 	sv_input_close(&reader->kernel.input);
 	free(reader);
@@ -148,7 +149,8 @@ static bool start_spans(struct reader *reader, struct sv_tracker *tracker, struc
 static bool start_kernel(struct reader *reader, struct sv_error *error)
 {
 	reader->kernel.keeps = reader->pass.makes_spans;
-	if (!sv_lttng_start(&reader->kernel.lttng, &reader->events.types))
+	if (!sv_lttng_start(&reader->kernel.lttng, &reader->events.types,
+			    &reader->kernel.sleep_functions))
 		return sv_fail_memory(error);
 	if (!reader->kernel_reader)
 		reader->kernel_reader = sv_kernel_open(

@@ -48,8 +48,6 @@ struct sv_ros2_thread {
 	int64_t tid;    /* the kernel's, where that is known */
 	struct open_call open[DEEPEST];
 	uint32_t depth;
-	struct sv_ros2_run last[SV_ROS2_MOST_AHEAD];
-	uint32_t last_count;
 };
 
 bool sv_ros2_start(struct sv_ros2 *ros2)
@@ -238,14 +236,12 @@ static bool start_call(struct sv_ros2 *ros2, struct sv_ros2_thread *thread, uint
 	struct open_call *open = &thread->open[thread->depth];
 
 	*open = (struct open_call){
-		{ { time_ns, SV_UNKNOWN, callback->name },
-		  event->position,
+		{ time_ns, SV_UNKNOWN, event->position,
 		  thread->tid > 0 && thread->tid < SV_NONE ? (uint32_t)thread->tid : SV_NONE,
 		  callback->losses != event->other_losses,
 		  busy_until_ns ? busy_until_ns : SV_UNKNOWN,
 		  event->woken_ns == SV_UNKNOWN ? SV_UNKNOWN
-						: event->woken_ns - (event->time_ns - time_ns),
-		  .ahead_count = thread->last_count },
+						: event->woken_ns - (event->time_ns - time_ns) },
 		index,
 		sv_track_store_begin(store, thread->track - 1,
 				     (struct sv_span){ .start_ns = time_ns,
@@ -253,7 +249,6 @@ static bool start_call(struct sv_ros2 *ros2, struct sv_ros2_thread *thread, uint
 						       .name = callback->name }),
 		event->other_losses,
 	};
-	memcpy(open->call.ahead, thread->last, sizeof(thread->last));
 	callback->losses = event->other_losses;
 	thread->depth += open->handle != SV_NONE;
 	return open->handle != SV_NONE;
@@ -267,12 +262,8 @@ static bool end_call(struct sv_ros2 *ros2, struct sv_ros2_thread *thread, int64_
 	struct sv_ros2_timer *timer = &ros2->callbacks.items[open->callback].timer;
 
 	sv_track_store_end(store, open->handle, time_ns);
-	open->call.run.stop_ns = time_ns;
+	open->call.stop_ns = time_ns;
 	ros2->busy_until_ns.items[store->tracks.items[thread->track - 1].group] = time_ns;
-	if (thread->last_count == SV_ROS2_MOST_AHEAD)
-		memmove(thread->last, thread->last + 1,
-			--thread->last_count * sizeof(*thread->last));
-	thread->last[thread->last_count++] = open->call.run;
 	return !timer->period_ns || sv_ros2_timer_add(timer, &open->call, store);
 }
 

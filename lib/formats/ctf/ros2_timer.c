@@ -24,7 +24,7 @@ static int64_t round_down(const struct sv_ros2_timer *timer, int64_t on_grid_ns,
 /* Whether the call is on time, or was seen to be kept waiting. */
 static bool is_explained(const struct sv_ros2_timer *timer, const struct sv_ros2_call *call)
 {
-	const int64_t tolerance_ns = tolerance_of(timer), start_ns = call->run.start_ns;
+	const int64_t tolerance_ns = tolerance_of(timer), start_ns = call->start_ns;
 
 	return start_ns - timer->due_ns <= tolerance_ns ||
 	       (call->busy_until_ns != SV_UNKNOWN &&
@@ -36,43 +36,27 @@ static bool is_explained(const struct sv_ros2_timer *timer, const struct sv_ros2
 static bool confirms_grid(const struct sv_ros2_timer *timer, size_t index)
 {
 	const struct sv_ros2_call *call = &timer->held.items[index];
-	const int64_t late_ns = call->run.start_ns - timer->period_ns -
-				round_down(timer, timer->due_ns, call[-1].run.start_ns);
+	const int64_t late_ns = call->start_ns - timer->period_ns -
+				round_down(timer, timer->due_ns, call[-1].start_ns);
 
 	return late_ns >= 0 && late_ns <= tolerance_of(timer);
 }
 
-/* The wait for a call is made of the callbacks that were ahead of it, and the gaps between. */
 static bool give(struct sv_ros2_timer *timer, const struct sv_ros2_call *call,
 		 struct sv_track_store *track_store)
 {
-	struct sv_stage stages[2 * SV_ROS2_MOST_AHEAD + 2] = { { "wait", call->thread,
-								 timer->due_ns } };
-	size_t count = 1;
+	const struct sv_stage stages[] = { { "wait", call->thread, timer->due_ns },
+					   { "callback", call->thread, call->start_ns } };
+	const struct sv_recorded_job job = { timer->due_ns,    call->start_ns,
+					     call->stop_ns,    SV_UNKNOWN,
+					     call->position,   .estimated = timer->moves > 0,
+					     .stages = stages, .stage_count = SV_COUNT(stages) };
 
-	for (const struct sv_ros2_run *run = call->ahead; run < call->ahead + call->ahead_count;
-	     run++) {
-		if (run->stop_ns <= timer->due_ns)
-			continue;
-		stages[count++] =
-			(struct sv_stage){ run->name == call->run.name
-						   ? "previous callback"
-						   : sv_names_text(&track_store->names, run->name),
-					   call->thread, run->start_ns };
-		stages[count++] = (struct sv_stage){ "wait", call->thread, run->stop_ns };
-	}
-	stages[count++] = (struct sv_stage){ "callback", call->thread, call->run.start_ns };
-
-	const struct sv_recorded_job job = { timer->due_ns,     call->run.start_ns,
-					     call->run.stop_ns, SV_UNKNOWN,
-					     call->position,    .estimated = timer->moves > 0,
-					     .stages = stages,  .stage_count = count };
-
-	const int64_t passed_ns = round_down(timer, timer->due_ns, call->run.start_ns);
+	const int64_t passed_ns = round_down(timer, timer->due_ns, call->start_ns);
 
 	timer->has_fired = true;
 	timer->may_be_due =
-		passed_ns > timer->due_ns && call->run.start_ns - passed_ns <= tolerance_of(timer);
+		passed_ns > timer->due_ns && call->start_ns - passed_ns <= tolerance_of(timer);
 	timer->due_ns = passed_ns + timer->period_ns;
 	return sv_add_recorded_job(track_store, timer->track, &job);
 }
@@ -87,7 +71,7 @@ static void move_grid(struct sv_ros2_timer *timer, int64_t start_ns)
 /* Brings the due time to that of a call which cannot have had the expected one. */
 static void adjust_due(struct sv_ros2_timer *timer, const struct sv_ros2_call *call)
 {
-	const int64_t start_ns = call->run.start_ns, tolerance_ns = tolerance_of(timer);
+	const int64_t start_ns = call->start_ns, tolerance_ns = tolerance_of(timer);
 
 	/* A timer waits unserved until its node begins to spin, which is no miss. */
 	if (!timer->has_fired || call->after_loss)
@@ -127,9 +111,8 @@ static bool settle(struct sv_ros2_timer *timer, bool all, struct sv_track_store 
 			if (!all && left < MOST_HELD)
 				break;
 			/* The last few calls of a trace may well all be a little late. */
-			if (left > FEW_CALLS ||
-			    call->run.start_ns - timer->due_ns >= timer->period_ns)
-				move_grid(timer, call->run.start_ns);
+			if (left > FEW_CALLS || call->start_ns - timer->due_ns >= timer->period_ns)
+				move_grid(timer, call->start_ns);
 		}
 		ok = give(timer, call, track_store);
 	}

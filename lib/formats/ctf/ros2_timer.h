@@ -9,27 +9,14 @@
 
 #include "model/job_tracks.h"
 
-enum {
-	SV_ROS2_MOST_AHEAD = 4
-};
-
-/* A callback that has run. Its name is one of the track store's. */
-struct sv_ros2_run {
-	int64_t start_ns, stop_ns;
-	uint32_t name;
-};
-
 struct sv_ros2_call {
-	struct sv_ros2_run run; /* its stop is SV_UNKNOWN if the trace ends first */
+	int64_t start_ns, stop_ns; /* the stop is SV_UNKNOWN if the trace ends first */
 	int64_t position;
 	uint32_t thread; /* its id, or SV_NONE */
 	bool after_loss; /* the timer may have been called unseen */
 	/* Each of these may be SV_UNKNOWN. */
 	int64_t busy_until_ns; /* the end of the latest other callback in its process */
 	int64_t woken_ns;      /* its thread's last wake-up */
-	/* The last callbacks on its thread, the earliest first. */
-	struct sv_ros2_run ahead[SV_ROS2_MOST_AHEAD];
-	uint32_t ahead_count;
 };
 
 /* Zero it, and set the first three members. */
