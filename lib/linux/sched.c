@@ -274,7 +274,8 @@ static void switch_out(struct sv_linux_kernel *kernel, const struct sv_linux_cpu
 }
 
 /* The dispatch that ended the thread's latency may be among events that were lost: here, or on the
- * processor that it was woken for. Then the tracker is not to measure it. */
+ * processor that it was woken for, which may not be traced at all. Then the tracker is not to
+ * measure it. */
 static void check_latency(struct sv_linux_kernel *kernel, uint32_t index,
 			  const struct sv_linux_cpu *cpu)
 {
@@ -284,8 +285,10 @@ static void check_latency(struct sv_linux_kernel *kernel, uint32_t index,
 					? SV_NONE
 					: sv_idmap_find(&kernel->cpu_ids, thread->woken_for_cpu);
 	const struct sv_linux_cpu *other = target == SV_NONE ? cpu : &kernel->cpus.items[target];
+	const bool is_untraced =
+		target == SV_NONE && thread->woken_for_cpu >= 0 && thread->woken_for_cpu != cpu->id;
 
-	if (sv_linux_lost_since(cpu, thread->woken_ns) ||
+	if (is_untraced || sv_linux_lost_since(cpu, thread->woken_ns) ||
 	    sv_linux_lost_since(other, thread->woken_ns)) {
 		sv_tracker_ready(kernel->tracker, thread->task);
 	} else if (other != cpu) {

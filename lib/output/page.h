@@ -14,8 +14,9 @@ struct sv_page {
 	const struct sv_findings *findings;
 	struct sv_task_row *worst; /* the tasks to list, worst first */
 	size_t worst_count;
-	size_t shown;   /* how many rows of the table in hand to list */
-	int label_room; /* the columns that their names may take */
+	bool lists_jobs; /* the table of those has their jobs, and not their threads' figures */
+	size_t shown;    /* how many rows of the table in hand to list */
+	int label_room;  /* the columns that their names may take */
 	struct sv_text text, line;
 	FILE *out;
 };

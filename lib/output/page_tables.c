@@ -323,18 +323,17 @@ bool sv_page_write_leaders(struct sv_page *page, int64_t lines, struct sv_sectio
 		FEWEST_ROWS = 3
 	};
 	const struct sv_metrics *metrics = page->metrics;
-	const bool judged = metrics->totals.deadline_misses != SV_UNKNOWN;
 	const size_t counts[] = {
 		page->worst_count,
 		metrics->spans.rows.count,
-		metrics->schedules || metrics->spans.threads || judged
+		metrics->schedules || metrics->spans.threads || page->lists_jobs
 			? 0
 			: metrics->event_counts.count,
 	};
 
 	for (size_t table = 0; table < SV_COUNT(counts); table++) {
-		const bool in_full =
-			table < 2 && sections.response_times && (table == 1 || !judged);
+		const bool in_full = table < 2 && sections.response_times &&
+				     (table == 1 || metrics->totals.deadline_misses == SV_UNKNOWN);
 		int64_t later = 0;
 
 		for (size_t other = table + 1; other < SV_COUNT(counts); other++)
@@ -353,8 +352,9 @@ bool sv_page_write_leaders(struct sv_page *page, int64_t lines, struct sv_sectio
 			continue;
 		if (!(table == 2   ? write_types(page, rows, error)
 		      : table == 1 ? write_spans(page, rows, in_full, error)
-		      : judged     ? write_worst_tasks(page, rows, sections.deadline_misses, error)
-				   : write_threads(page, rows, error)))
+		      : page->lists_jobs
+			      ? write_worst_tasks(page, rows, sections.deadline_misses, error)
+			      : write_threads(page, rows, error)))
 			return false;
 		lines -= ABOVE_ROWS + (int64_t)page->shown + (page->shown < counts[table]);
 	}

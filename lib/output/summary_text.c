@@ -114,11 +114,19 @@ bool sv_write_summary_text(const struct sv_metrics *metrics, const struct sv_fin
 
 	if (!page.worst)
 		return sv_fail_memory(error);
-	/* Where some tasks are judged, those that were given no deadline are beside the point. */
+	page.lists_jobs = metrics->totals.deadline_misses != SV_UNKNOWN;
 	for (size_t i = 0; i < metrics->tasks.count; i++)
-		if (metrics->tasks.items[i].figures.deadline_misses != SV_UNKNOWN ||
-		    metrics->totals.deadline_misses == SV_UNKNOWN)
-			page.worst[page.worst_count++] = metrics->tasks.items[i];
+		page.lists_jobs |= !metrics->tasks.items[i].has_slices;
+	/* Where some tasks are judged, or are a timer's recorded jobs, the rest are beside the
+	 * point. */
+	for (size_t i = 0; i < metrics->tasks.count; i++) {
+		const struct sv_task_row *row = &metrics->tasks.items[i];
+
+		if (metrics->totals.deadline_misses != SV_UNKNOWN
+			    ? row->figures.deadline_misses != SV_UNKNOWN
+			    : !page.lists_jobs || !row->has_slices)
+			page.worst[page.worst_count++] = *row;
+	}
 	sv_sort(page.worst, page.worst_count, sizeof(*page.worst), sv_compare_worst_first);
 
 	const bool ok = write_page(&page, name, sections, error);

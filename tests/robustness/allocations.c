@@ -2,6 +2,7 @@
  * the library must also free all that it took. The viewer may exit instead. */
 #include "tests/support/allocations.h"
 #include "base/portable.h"
+#include "tests/support/ctf.h"
 #include "tests/support/sanitizer.h"
 #include "tests/support/screen.h"
 #include "tests/support/small_traces.h"
@@ -191,6 +192,36 @@ TEST(perfetto_survives_each_failure)
 	check_format(small_perfetto(), 1);
 }
 
+/* Each trial starts the decoder, so only loading is tried, of a few events. */
+TEST(ctf_survives_each_failure)
+{
+	const struct ctf_thread idle = { "idle", 0, 120 }, thread = { "ctl", 7, 19 };
+	struct ctf kernel = { scratch_path("session/kernel"), .tracer = CTF_KERNEL };
+	struct ctf programs = { scratch_path("session/ust/pid/a"), CTF_PROGRAMS, .pid = 7,
+				.tid = 7 };
+	struct ctf board = { scratch_path("board"), .tracer = CTF_ZEPHYR };
+	const struct use summary = { USE_SUMMARY, .form = SV_FORM_JSON };
+
+	if (access(getenv("SCHEDVIEW_CTF"), X_OK) != 0)
+		skip();
+	ctf_switch(&kernel, 0, 1000, idle, 0, thread);
+	ctf_switch(&kernel, 0, 9000, thread, 1, idle);
+	ros2_make_timer(&programs, 2000, "ctl", 1, 1000);
+	ros2_call(&programs, 0, 1, 3000, 5000);
+	zephyr_event(&board, 1000, "thread_ready", thread);
+	zephyr_event(&board, 1000, "thread_switched_out", idle);
+	zephyr_event(&board, 2000, "thread_switched_in", thread);
+	ctf_finish(&kernel);
+	ctf_finish(&programs);
+	fail_each((struct subject){ scratch_path("session"),
+				    .settings = { { SV_OPTION_PAIR,
+						    "p=sched_switch,ros2:callback_end" } } },
+		  &summary, STAGE_BEGUN);
+	fail_each((struct subject){ ctf_finish(&board),
+				    .settings = { { SV_OPTION_DEADLINE, "ctl=1us" } } },
+		  &summary, STAGE_BEGUN);
+}
+
 static void check_packed(const uint8_t *bytes, size_t length)
 {
 	const struct subject subject = { .path = scratch_bytes("packed", bytes, length) };
@@ -269,6 +300,7 @@ TEST_GROUP()
 		cmocka_unit_test(a_live_stream_survives_each_failure),
 		cmocka_unit_test(perf_survives_each_failure),
 		cmocka_unit_test(perfetto_survives_each_failure),
+		cmocka_unit_test(ctf_survives_each_failure),
 		cmocka_unit_test(the_decompressors_survive_each_failure),
 		cmocka_unit_test(a_theme_and_the_configuration_survive_each_failure),
 	};

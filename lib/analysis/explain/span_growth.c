@@ -159,12 +159,16 @@ static bool add_spans_within(struct sv_text *text, const struct sv_run *run,
 			     bool briefly)
 {
 	const struct sv_span *peer = sv_same_stage(run, typical, stage);
-	const int64_t least_ns =
-		(sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns) / SMALL_PART;
+	const int64_t length_ns = sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns,
+		      least_ns = length_ns / SMALL_PART;
 	struct sv_children spans = { 0 };
 	const bool ok = sv_add_self_times(run, stage, SV_LATE_SPAN, &spans) &&
 			sv_add_self_times(run, peer, SV_TYPICAL_SPAN, &spans);
 
+	/* A timer's callback is both a stage and a span, which would say nothing more. */
+	if (spans.list.count == 1 && spans.list.items->time_ns[SV_LATE_SPAN] == length_ns && peer &&
+	    spans.list.items->time_ns[SV_TYPICAL_SPAN] == peer->stop_ns - peer->start_ns)
+		spans.list.count = 0;
 	sv_sort_by_growth(&spans);
 	for (size_t i = 0; i < spans.list.count && i < (briefly ? 1 : NAMED_IN_STAGE) &&
 			   sv_growth_ns(&spans.list.items[i]) > least_ns;

@@ -38,7 +38,7 @@ static const struct sv_ctf_rule rules[] = {
 	{ "thread_sched_abort", ABORTS, { THREAD } },
 	{ "thread_*priority_set", PRIORITY, { THREAD, "prio" } },
 	{ "thread_name_set", NAMES, { THREAD } },
-	{ "mutex_lock_blocking", WAITS_FOR_LOCK, { NULL } },
+	{ "mutex_lock_blocking", WAITS_FOR_LOCK, { "id" } },
 	{ "isr_enter", ISR_ENTER, { NULL } },
 	{ "isr_exit*", ISR_EXIT, { NULL } },
 	{ "idle", IDLES, { NULL } },
@@ -60,7 +60,8 @@ enum state {
 
 struct sv_zephyr_thread {
 	enum state state;
-	bool is_named, asked, waits_for_lock, lacks_events;
+	bool is_named, asked, lacks_events;
+	uint32_t lock; /* the name of the mutex that it waits for, plus one; or 0 */
 	int64_t left_ns;
 	uint32_t jobs;
 	uint32_t track; /* of its instants, plus one; 0 until it has any */
@@ -179,10 +180,9 @@ static void fall_asleep(struct sv_zephyr *zephyr, uint32_t index, int64_t since_
 	sv_tracker_block(zephyr->tracker, index, SV_BLOCKED);
 	if (thread->state != UNSEEN)
 		infer(zephyr, index,
-		      (struct sv_thread_event){ since_ns, .kind = thread->waits_for_lock
+		      (struct sv_thread_event){ since_ns, .kind = thread->lock
 									  ? SV_THREAD_BLOCKS
 									  : SV_THREAD_SLEEPS });
-	thread->waits_for_lock = false;
 	thread->state = ASLEEP;
 }
 
@@ -266,12 +266,14 @@ static void make_ready(struct sv_zephyr *zephyr, uint32_t index)
 	const uint32_t waker =
 		sv_tracker_in_interrupt(tracker, zephyr->processor) ? SV_NONE : zephyr->running;
 	const enum state state = thread->state;
+	const uint32_t lock = thread->lock;
 
 	if (state == RUNNABLE || state == RUNNING || state == EXITING)
 		return;
 	if (state == AWAY || state == UNSEEN)
 		fall_asleep(zephyr, index, thread->left_ns);
 	thread->state = state == PENDING ? RUNNING : RUNNABLE;
+	thread->lock = 0;
 	if (state == DEAD || (state == UNSEEN && waker != SV_NONE)) {
 		sv_tracker_ready(tracker, index);
 		sv_inference_start_up(&thread->inference);
@@ -280,7 +282,9 @@ static void make_ready(struct sv_zephyr *zephyr, uint32_t index)
 	/* A job may end here although the thread runs on, so its slice does. */
 	if (state == PENDING)
 		sv_tracker_run_on(tracker, index, SV_NO_JOB);
-	sv_tracker_wake(tracker, index, zephyr->has_interrupts ? waker : SV_NONE);
+	sv_tracker_wake(tracker, index, zephyr->has_interrupts || lock ? waker : SV_NONE);
+	if (lock)
+		sv_tracker_point_event(tracker, SV_POINT_AWAITED_LOCK, index, lock - 1);
 	infer(zephyr, index,
 	      (struct sv_thread_event){ tracker->now_ns, SV_THREAD_WOKEN,
 					.waker = { waker == SV_NONE         ? SV_WAKER_TIMER
@@ -303,6 +307,16 @@ static void stop(struct sv_zephyr *zephyr, uint32_t index, bool for_good)
 		die(zephyr, index);
 	else if (thread->state == RUNNABLE || thread->state == UNSEEN)
 		fall_asleep(zephyr, index, zephyr->tracker->now_ns);
+}
+
+static void await_lock(struct sv_zephyr *zephyr, int64_t address)
+{
+	struct sv_zephyr_thread *thread = &zephyr->threads.items[zephyr->running];
+	char name[32];
+
+	snprintf(name, sizeof(name), "0x%" PRIx64, (uint64_t)address);
+	thread->lock = sv_names_add(&zephyr->tracker->track_store->names, name, strlen(name)) + 1;
+	zephyr->tracker->out_of_memory |= !thread->lock;
 }
 
 static bool add_instant(struct sv_zephyr *zephyr, const struct sv_record_note *note,
@@ -439,7 +453,7 @@ enum sv_step sv_zephyr_take(struct sv_zephyr *zephyr, const struct sv_ctf_event 
 	switch (role) {
 	case WAITS_FOR_LOCK:
 		if (zephyr->running != SV_NONE)
-			zephyr->threads.items[zephyr->running].waits_for_lock = true;
+			await_lock(zephyr, values->number);
 		break;
 	case ISR_ENTER:
 		zephyr->has_interrupts = true;

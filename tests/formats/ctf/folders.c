@@ -55,17 +55,36 @@ TEST(the_parts_of_a_session_are_one_trace_and_sessions_are_a_batch)
 		assert_string_equal(string_at(rows, "1/filename"), "on[e]");
 		assert_equal(integer_at(rows, "2/metrics/records"), 24);
 	}
-	expect_failure(64, "one trace", "schedview --table events runs");
 }
 
 /* The truth is what the node itself logged as it ran. */
 TEST(the_sample_of_ros2_has_its_three_causes)
 {
-	const json_t *misses =
-		json_of("schedview --table misses --deadline '*timer 10ms=10ms' --format json %s",
-			sample_path("ctf/robot").text);
+	static const struct {
+		int64_t job, response_us;
+		const char *cause, *culprit;
+	} truth[] = { { 44, 22536, "preempted", "camera" },
+		      { 76, 13261, "blocked", "/control timer 250ms" },
+		      { 20, 13137, "overrun", "control" } };
+	const struct path robot = sample_path("ctf/robot");
+	const json_t *misses = member_at(
+		json_of("schedview --explain --deadline '*timer 10ms=10ms' --format json %s",
+			robot.text),
+		"explanations");
 
-	assert_equal(json_array_size(misses), 3);
+	assert_equal(integer_at(json_of("schedview --format json --deadline '*timer 10ms=10ms' %s",
+					robot.text),
+				"deadline_misses"),
+		     3);
+	for (size_t i = 0; i < SV_COUNT(truth); i++) {
+		const json_t *miss = json_array_get(misses, i);
+
+		assert_equal(integer_at(miss, "job"), truth[i].job);
+		assert_in_range(ns_at(miss, "response") / 1000, truth[i].response_us - 10,
+				truth[i].response_us);
+		assert_string_equal(string_at(miss, "root_cause"), truth[i].cause);
+		assert_string_equal(string_at(miss, "culprit"), truth[i].culprit);
+	}
 }
 
 TEST(every_use_works_on_the_samples)

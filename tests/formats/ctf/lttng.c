@@ -29,9 +29,9 @@ TEST(a_switch_gives_times_priorities_and_states)
 	assert_equal(ns_at(summary, "tasks/task_10/run_time"), 36 * MS);
 	assert_equal(ns_at(summary, "tasks/task_10/max_wakeup_latency"), MS);
 	assert_equal(integer_at(json_of("%s", count), "preemptions"), 5);
-	assert_contains(output_of("schedview --table tasks states"), "FIFO 80");
+	assert_contains(shell("schedview -s --deadline ctl=1ms states").out, "FIFO 80");
 	assert_contains(output_of("schedview --table events --format csv states"),
-			"prev_state=1026 next_comm=other");
+			"\"\"prev_state\"\": 1026,");
 }
 
 /* Its timer fires on time at first, and 4 ms late for the 15th job. */
@@ -142,7 +142,7 @@ TEST(a_missing_packet_or_a_late_ring_loses_an_unknown_number)
 	}
 }
 
-TEST(a_thread_woken_for_an_untraced_processor_is_not_stuck)
+TEST(a_thread_woken_for_an_untraced_processor_is_neither_stuck_nor_late)
 {
 	struct ctf ctf = { scratch_path("part"), .tracer = CTF_KERNEL };
 
@@ -150,9 +150,13 @@ TEST(a_thread_woken_for_an_untraced_processor_is_not_stuck)
 	ctf_switch(&ctf, 0, 2 * MS, ctl, 1, idle);
 	ctf_event(&ctf, 0, 3 * MS, "sched_wakeup comm:c tid:i prio:i target_cpu:i", "ctl", 10, -81,
 		  9);
+	ctf_event(&ctf, 0, 3 * MS, "sched_wakeup comm:c tid:i prio:i target_cpu:i", "other", 11, 20,
+		  9);
 	ctf_switch(&ctf, 0, 3000 * MS, idle, 0, other);
 	ctf_finish(&ctf);
 	assert_equal(json_array_size(json_of("schedview --table findings --format json part")), 0);
+	assert_true(json_is_null(member_at(json_of("schedview --format json part"),
+					   "tasks/task_11/max_wakeup_latency")));
 }
 
 TEST_GROUP()
@@ -164,7 +168,8 @@ TEST_GROUP()
 		cmocka_unit_test(a_marker_belongs_to_the_thread_that_was_switched_in),
 		cmocka_unit_test(discarded_events_leave_a_gap_after_their_packet),
 		cmocka_unit_test(a_missing_packet_or_a_late_ring_loses_an_unknown_number),
-		cmocka_unit_test(a_thread_woken_for_an_untraced_processor_is_not_stuck),
+		cmocka_unit_test(
+			a_thread_woken_for_an_untraced_processor_is_neither_stuck_nor_late),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

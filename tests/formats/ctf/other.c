@@ -50,7 +50,7 @@ TEST(a_pair_is_matched_on_its_key_within_a_process)
 	assert_string_equal(
 		output_of(
 			"schedview --pair io=app:begin,app:end,id --table spans --format csv keyed | cut -d, -f4-6"),
-		"name,start,stop\nio,0,0.000008\nio,0.000001,0.000003\nio,0.000002,0.000005\n");
+		"name,start,stop\nio,0.000000000,0.000008000\nio,0.000001000,0.000003000\nio,0.000002000,0.000005000\n");
 	assert_equal(
 		shell("schedview -s --pair io=app:begin,app:end,id --deadline io=5us --fail-on-miss keyed")
 			.status,

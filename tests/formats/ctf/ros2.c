@@ -81,7 +81,9 @@ TEST(a_late_call_keeps_the_first_release_that_it_missed)
 	assert_equal(ns_at(misses, "0/release"), 110 * MS);
 	assert_equal(ns_at(misses, "0/finish"), 136 * MS);
 	/* Without a kernel's events, nothing says why it waited. */
-	assert_string_equal(string_at(misses, "0/root_cause"), "unknown");
+	assert_string_equal(string_at(json_of("schedview --table findings --format json stall"),
+				      "0/root_cause"),
+			    "unknown");
 	assert_equal(integer_at(json_of("schedview --format json stall"), "total_jobs"), 18);
 	assert_string_equal(
 		string_at(json_of("schedview --table findings --format json stall"), "0/kind"),
@@ -209,7 +211,11 @@ TEST(a_kernel_trace_beside_it_gives_the_root_cause)
 
 	assert_equal(json_array_size(misses), 1);
 	assert_equal(ns_at(misses, "0/release"), 149 * MS);
-	assert_string_equal(string_at(misses, "0/root_cause"), "preempted");
+	assert_string_equal(
+		string_at(
+			json_of("schedview --table findings --deadline '/ctl*=5ms' --format json both"),
+			"0/root_cause"),
+		"preempted");
 	assert_contains(output_of("schedview --explain --deadline '/ctl*=5ms' both"), "hog");
 	assert_equal(integer_at(json_of("schedview --table spans --format json both"), "0/tid"),
 		     4007);

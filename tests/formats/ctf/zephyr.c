@@ -98,14 +98,46 @@ TEST(a_miss_has_its_cause_and_periods_are_found)
 	record("cause", usual);
 
 	const json_t *misses =
-		json_of("schedview --table misses --format json --deadline lo=50ms cause");
+		json_of("schedview --table findings --format json --deadline lo=50ms cause");
 
-	assert_string_equal(string_at(misses, "0/root_cause"), "overrun");
-	assert_contains(output_of("schedview --explain --deadline lo=50ms cause"), "hi");
+	assert_string_equal(string_at(misses, "0/root_cause"), "preempted");
+	assert_string_equal(string_at(misses, "0/culprit"), "hi");
 	assert_equal(
 		ns_at(json_of("schedview --table tasks --task hi --format json cause"), "0/period"),
 		100 * MS);
 	assert_equal(shell("schedview -s --implicit-deadlines --fail-on-miss cause").status, 0);
+}
+
+/* In its 20th job, hi waits 6 ms for a mutex that lo holds. */
+TEST(a_wait_for_a_mutex_is_within_a_job_and_names_its_holder)
+{
+	struct ctf ctf = { scratch_path("mutex"), .tracer = CTF_ZEPHYR };
+
+	say(&ctf, usual, 0, "thread_switched_in", lo);
+	for (int64_t job = 1; job <= 40; job++) {
+		int64_t now_ns = job * 20 * MS;
+
+		tick(&ctf, usual, now_ns, hi);
+		hand_over(&ctf, usual, now_ns, lo, hi);
+		if (job == 20) {
+			ctf_event(&ctf, 0, now_ns += MS, "mutex_lock_blocking id:u timeout:u",
+				  0x2000ab00, -1);
+			say(&ctf, usual, now_ns, "thread_pending", hi);
+			hand_over(&ctf, usual, now_ns, hi, lo);
+			say(&ctf, usual, now_ns += 6 * MS, "thread_ready", hi);
+			hand_over(&ctf, usual, now_ns, lo, hi);
+		}
+		say(&ctf, usual, now_ns += 2 * MS, "thread_pending", hi);
+		hand_over(&ctf, usual, now_ns, hi, lo);
+	}
+	ctf_finish(&ctf);
+
+	const json_t *report = json_of("schedview --explain --format json --deadline hi=5ms mutex");
+
+	assert_equal(json_array_size(member_at(report, "groups")), 1);
+	assert_equal(ns_at(report, "explanations/0/response"), 9 * MS);
+	assert_string_equal(string_at(report, "explanations/0/culprit"), "lo");
+	assert_contains(string_at(report, "explanations/0/summary"), "0x2000ab00");
 }
 
 TEST(what_a_recording_lacks_is_unknown)
@@ -188,7 +220,7 @@ TEST(a_small_step_back_is_no_wrap_and_a_dropped_switch_is_noticed)
 	const struct result result = shell("schedview --format csv swapped");
 
 	assert_equal(result.status, 0);
-	assert_contains(result.out, "duration,0.00401\n");
+	assert_contains(result.out, "duration,0.004010000\n");
 	assert_contains(result.out, "instants,1\n");
 	assert_contains(result.err, "dropped");
 }
@@ -198,6 +230,7 @@ TEST_GROUP()
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_version_gives_the_same_jobs),
 		cmocka_unit_test(a_miss_has_its_cause_and_periods_are_found),
+		cmocka_unit_test(a_wait_for_a_mutex_is_within_a_job_and_names_its_holder),
 		cmocka_unit_test(what_a_recording_lacks_is_unknown),
 		cmocka_unit_test(a_buffer_may_end_in_zeros_but_not_in_a_part_of_an_event),
 		cmocka_unit_test(a_capture_may_start_in_the_middle_of_an_event),
