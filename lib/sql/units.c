@@ -29,6 +29,8 @@ static bool is_among(const char *name, size_t length, const char *const *words)
 	return false;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): it goes no deeper than DEEPEST. */
+
 static enum sv_value_kind unit_of_sum(const char **text, int depth);
 
 /* A column, with or without its table, or a call of a function that keeps the unit. */
@@ -78,6 +80,8 @@ static enum sv_value_kind unit_of_sum(const char **text, int depth)
 	}
 	return unit;
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 enum sv_value_kind sv_unit_of_expression(const char *text)
 {

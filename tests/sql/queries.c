@@ -191,7 +191,7 @@ TEST(a_condition_or_a_join_reads_few_rows)
 {
 	static const struct {
 		const char *sql;
-		size_t most;
+		int most;
 	} cases[] = {
 		{ "select max(job) from jobs where task = 1", 10 },
 		{ "select max(job) from slices where cpu = 6", 20 },
@@ -207,7 +207,7 @@ TEST(a_condition_or_a_join_reads_few_rows)
 
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {
 		answer(&first, cases[i].sql);
-		assert_in_range(stop_checks, 1, cases[i].most);
+		assert_in_range(stop_checks, 1, (size_t)cases[i].most);
 	}
 }
 
