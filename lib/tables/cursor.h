@@ -69,6 +69,7 @@ struct sv_cursor {
 	const struct sv_job *job; /* explanations: this one, in place of the misses */
 	bool file_order;          /* events: in place of time order */
 	bool quick;               /* leave the slow columns unknown */
+	bool in_steps;            /* events, with `quick`: see sv_select_more_events() */
 	bool brief;               /* events: give each row its brief form */
 
 	size_t count;

@@ -7,6 +7,7 @@
 enum {
 	/* Other processors log no more than this between an event and its stack. */
 	STACK_DISTANCE = 1024,
+	BLOCKS_AT_ONCE = 1024,
 	MOST_STACKS = 2, /* the kernel's, and user space's */
 };
 
@@ -20,6 +21,8 @@ struct events {
 	struct sv_event_row row;
 	struct sv_text fields;
 	SV_ARRAY(struct block) blocks; /* none if every record is a row */
+	size_t first, last;            /* the log's records that are in the window */
+	size_t blocks_left;            /* to be looked through */
 	/* Where time order is not file order: the log's indices as the file has them, and the
 	 * inverse. For a cursor in file order, the first holds only the rows. */
 	size_t *by_position, *file_indices;
@@ -74,29 +77,46 @@ static uint64_t bits_before(size_t block, size_t index)
 	return (UINT64_C(1) << index % SV_BLOCK_ROWS) - 1;
 }
 
-static bool select_records(struct sv_cursor *cursor, struct sv_error *error)
+bool sv_select_more_events(struct sv_cursor *cursor, double *done, struct sv_error *error)
 {
-	const struct sv_record_log *log = log_of(cursor);
-	const struct sv_scope *scope = &cursor->run->scope;
 	struct events *events = cursor->state;
-	size_t first = 0, last = sv_log_count(log);
 
-	if (sv_is_windowed(cursor->window)) {
-		if (!sv_log_seek(log, cursor->window.from_ns, &first, error) ||
-		    !sv_log_seek(log, cursor->window.to_ns, &last, error))
-			return false;
-	} else if (!sv_events_are_filtered(cursor)) {
-		cursor->count = last;
-		return true;
-	}
-	for (size_t block = 0; block * SV_BLOCK_ROWS < sv_log_count(log); block++) {
-		uint64_t bits = bits_before(block, last) & ~bits_before(block, first);
+	for (int left = BLOCKS_AT_ONCE; left && events->blocks_left;
+	     left--, events->blocks_left--) {
+		const size_t block = events->blocks.count;
+		uint64_t bits =
+			bits_before(block, events->last) & ~bits_before(block, events->first);
 
-		bits = narrow(narrow(bits, cursor, block, cursor->filter), cursor, block, scope);
+		bits = narrow(narrow(bits, cursor, block, cursor->filter), cursor, block,
+			      &cursor->run->scope);
 		if (!SV_APPEND(events->blocks, (struct block){ (int64_t)cursor->count, bits }))
 			return sv_fail_memory(error);
 		cursor->count += (size_t)__builtin_popcountll(bits);
 	}
+	*done = events->blocks_left ? (double)events->blocks.count /
+					      (double)(events->blocks.count + events->blocks_left)
+				    : 1;
+	return true;
+}
+
+static bool select_records(struct sv_cursor *cursor, struct sv_error *error)
+{
+	const struct sv_record_log *log = log_of(cursor);
+	struct events *events = cursor->state;
+
+	events->last = sv_log_count(log);
+	if (sv_is_windowed(cursor->window)) {
+		if (!sv_log_seek(log, cursor->window.from_ns, &events->first, error) ||
+		    !sv_log_seek(log, cursor->window.to_ns, &events->last, error))
+			return false;
+	} else if (!sv_events_are_filtered(cursor)) {
+		cursor->count = events->last;
+		return true;
+	}
+	events->blocks_left = (sv_log_count(log) + SV_BLOCK_ROWS - 1) / SV_BLOCK_ROWS;
+	for (double done = 0; done < 1 && !cursor->in_steps;)
+		if (!sv_select_more_events(cursor, &done, error))
+			return false;
 	return true;
 }
 

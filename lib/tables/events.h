@@ -24,5 +24,8 @@ bool sv_add_event_stack(struct sv_cursor *cursor, size_t number, struct sv_text 
 /* Finds the first row at or after a time, or the count, of a cursor in time order. */
 bool sv_seek_event(const struct sv_cursor *cursor, int64_t time_ns, size_t *number,
 		   struct sv_error *error);
+/* For a cursor that was opened `in_steps`: looks through some more records, and gives the share
+ * that is done. Read no row until that is 1. */
+bool sv_select_more_events(struct sv_cursor *cursor, double *done, struct sv_error *error);
 
 #endif

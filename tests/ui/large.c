@@ -188,6 +188,22 @@ TEST(keys_are_taken_while_a_list_is_being_sorted)
 	screen_close(screen);
 }
 
+TEST(a_filter_that_is_applied_in_steps_keeps_every_record_that_matches)
+{
+	struct screen *screen = screen_open(large_trace().text, NULL);
+	struct sv_viewer *viewer = &screen->viewer;
+	struct sv_error error;
+
+	screen_press(screen, "5");
+	screen->host.now_ms = hasty_clock_ms;
+	assert_true(sv_run_command(viewer, "filter job_finished", &error));
+	assert_shows(screen, "% done");
+	while (sv_viewer_work(viewer) == SV_STEP_MORE)
+		;
+	assert_equal(viewer->view->count, viewer->doc->run->metrics->totals.completed_jobs);
+	screen_close(screen);
+}
+
 TEST(a_range_is_measured_beside_the_keys)
 {
 	struct screen *screen = screen_open(large_trace().text, NULL);
@@ -325,6 +341,7 @@ TEST_GROUP()
 		cmocka_unit_test(keys_at_the_end_of_a_load_leave_the_figures_of_a_plain_one),
 		cmocka_unit_test(a_long_sort_is_done_in_steps_and_is_stable),
 		cmocka_unit_test(keys_are_taken_while_a_list_is_being_sorted),
+		cmocka_unit_test(a_filter_that_is_applied_in_steps_keeps_every_record_that_matches),
 		cmocka_unit_test(a_range_is_measured_beside_the_keys),
 		cmocka_unit_test(a_command_after_a_search_starts_from_what_it_found),
 		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),

@@ -47,8 +47,9 @@ static void build(struct sv_view *view)
 	rows->cursor.window = SV_ALL_TIME;
 	rows->cursor.filter = &view->matches;
 	rows->cursor.quick = rows->cursor.brief = true;
+	/* A trace that grows is listed anew for each frame. */
+	rows->cursor.in_steps = !sv_is_growing(view->doc);
 	sv_must(sv_cursor_open(&rows->cursor, &rows->error));
-	view->count = rows->cursor.count;
 	rows->stack_row = SIZE_MAX;
 	rows->widest_type = (int64_t)strlen("type");
 	rows->widest_task = 0;
@@ -59,6 +60,16 @@ static void build(struct sv_view *view)
 	for (uint32_t task = 0; task < run->registry.tasks.count; task++)
 		rows->widest_task =
 			sv_max(rows->widest_task, (int64_t)strlen(sv_run_label(run, task)));
+}
+
+static double build_more(struct sv_view *view)
+{
+	struct rows *rows = view->rows;
+	double done;
+
+	sv_must(sv_select_more_events(&rows->cursor, &done, &rows->error));
+	view->count = done < 1 ? 0 : rows->cursor.count;
+	return done;
 }
 
 static struct sv_figure time_text(const struct sv_document *doc, int64_t time_ns)
@@ -338,6 +349,7 @@ const struct sv_view_type sv_events_view = {
 	.hints = hints,
 	.rows_size = sizeof(struct rows),
 	.build = build,
+	.build_more = build_more,
 	.draw = draw,
 	.pane_rows = pane_rows,
 	.add_row_text = add_row_text,
