@@ -405,7 +405,9 @@ static struct sv_rhythm try_replenishments(struct sv_waits waits, const struct s
 	struct sv_rhythm rhythm = base;
 	size_t catch_ups = 0, replenishments = 0;
 
-	for (const struct sv_wait *wait = waits.items; wait < waits.items + waits.count; wait++) {
+	for (size_t i = 0; i < waits.count; i++) {
+		const struct sv_wait *wait = &waits.items[i];
+
 		catch_ups += sv_is_catch_up(&base, wait);
 		if (wait->kind == SV_WAIT_RUNNABLE && !sv_is_brief(&base, wait) &&
 		    ends.count < SV_MOST_WAKEUPS)
