@@ -22,7 +22,7 @@ enum {
 	COMMAND_GRACE_MS = 5000,
 	/* A gate remembers every thread, so after this many a fresh one takes over. The two
 	 * overlap, so that no job lies between them. */
-	THREADS_A_GATE = 10000,
+	THREADS_A_GATE = 2000,
 	OVERLAP_MS = 10000,
 };
 

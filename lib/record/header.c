@@ -86,7 +86,7 @@ bool sv_is_recording(const char *path)
 {
 	struct sv_tracedat_headers headers = { 0 };
 	struct sv_input input;
-	struct sv_tracedat_file file = { .raw = { &input, "trace.dat" } };
+	struct sv_tracedat_file file = { .raw = { .input = &input, .kind = "trace.dat" } };
 	struct sv_error ignored;
 	/* We compress nothing, so a compressed one is a file that somebody chose to keep. */
 	const bool found =

@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154
-# The recorder against trace-cmd record, under hackbench, with the same events and buffers.
+# The recorder against trace-cmd record, under hackbench, with the same events and buffers. All runs
+# on one processor, since the emulator would charge each of two for the other's instructions too.
 
-taskset -p 3 $$ >/dev/null
 cd /tmp || exit
 mkfifo started finished
 schedview --record -o run.dat -- sh -c "cat $tracing/instances/*/set_event >events" >/dev/null
@@ -24,12 +24,12 @@ measure() {
 		"hackbench took $took s"
 }
 
-for load in '-g 1 -l 1000' '-p -g 4 -l 500'; do
+for load in '-g 1 -l 500' '-p -g 4 -l 300'; do
 	echo "hackbench $load"
 	rm -f run.dat
 	measure trace-cmd trace-cmd record -o run.dat -B bench -C mono -b 16384 $events
 	rm -f run.dat
 	measure schedview schedview --record --buffer 16M -o run.dat --
 	time -o cpu -f '%U %S' schedview -s run.dat >/dev/null 2>&1
-	echo "  of which the summary: $(cpu_time) s"
+	echo "  of which the summary, once recording has ended: $(cpu_time) s"
 done

@@ -107,7 +107,7 @@ lost_events() {
 	schedview --record --buffer 1M -o - 2>err >stream &
 	await is_recording $!
 	kill -STOP $!
-	load forker threads=2000 jobs=1
+	load forker threads=4000 jobs=1
 	kill -CONT $!
 	sleep 1
 	kill $!
@@ -164,11 +164,12 @@ has_gates() {
 	[ "$(pidof schedview | wc -w)" -eq $(($1 + 1)) ]
 }
 
-# The gate is replaced after 10,000 threads, and the miss comes when the first has ended.
+# The gate is replaced after 2,000 threads, and the miss comes when the first has ended.
 many_threads() {
-	load forker threads=200 jobs=55 period=100000 work=0 &
 	schedview --record --deadline ctl=80ms --fail-on-miss --keep 4M -o miss.dat -- \
-		$ctl work=500 period=100000 jobs=999 every=220 overrun=85000 >out 2>err &
+		$ctl work=500 period=100000 jobs=999 every=160 overrun=85000 >out 2>err &
+	await is_recording $!
+	load forker threads=2100 jobs=1
 	await has_gates 2
 	await has_gates 1
 	ended 3 $!
