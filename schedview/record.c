@@ -96,6 +96,17 @@ static bool take_verdict(struct session *self, struct child *follower)
 	return true;
 }
 
+/* With no terminal, a dropped connection sends no SIGHUP, but closes both outputs. */
+static bool has_hung_up(void)
+{
+	struct pollfd outputs[] = { { .fd = STDOUT_FILENO }, { .fd = STDERR_FILENO } };
+	struct sigaction on_hangup;
+
+	return poll(outputs, SV_COUNT(outputs), 0) == SV_COUNT(outputs) &&
+	       outputs[0].revents & outputs[1].revents & (POLLERR | POLLHUP) &&
+	       sigaction(SIGHUP, NULL, &on_hangup) == 0 && on_hangup.sa_handler != SIG_IGN;
+}
+
 /* It turns tracing off as soon as the answer is yes, even while a slow reader holds the rest up. */
 static bool is_over(void *context)
 {
@@ -109,7 +120,7 @@ static bool is_over(void *context)
 	take_verdict(self, &self->follower);
 	if (self->verdict == STATUS_MISSED)
 		self->end_ns = sv_min(self->end_ns, sv_now_ns() + AFTER_MISS_NS);
-	self->was_interrupted = stopping_signal != 0;
+	self->was_interrupted = stopping_signal || has_hung_up();
 	self->program_failed = program_ended && self->program.status && !self->was_interrupted;
 	self->is_over = self->was_interrupted || program_ended || sv_now_ns() >= self->end_ns ||
 			self->file.pages.failure || self->stream.failure ||

@@ -141,7 +141,7 @@ void sv_page_file_add_facts(struct sv_page_file *file, int64_t time_ns,
 
 /* Where each processor's pages go. */
 struct order {
-	struct sv_text header;
+	struct sv_text *header;
 	size_t *starts; /* by processor, and then the end: in pages after the header */
 	uint32_t
 		*ranks; /* by slot: one more than its page's place there, or 0 if none is to move */
@@ -171,11 +171,11 @@ static bool make_room(struct sv_page_file *file, struct order *order)
 {
 	for (;;) {
 		count_pages(file, order->starts);
-		if (!sv_put_header(&order->header, file, order->starts)) {
+		if (!sv_put_header(order->header, file, order->starts)) {
 			errno = ENOMEM;
 			return false;
 		}
-		order->first_page = pages_for(file, order->header.bytes.count);
+		order->first_page = pages_for(file, order->header->bytes.count);
 		if (reserve(file, order->first_page + order->starts[file->cpus]))
 			return true;
 		if (!order->starts[file->cpus])
@@ -237,20 +237,21 @@ static bool put_in_order(struct sv_page_file *file, struct order *order)
 	for (size_t slot = 0; slot < file->slots.count; slot++)
 		if (order->ranks[slot] && !move_chain(file, order, slot))
 			return false;
-	return write_at(file, 0, order->header.bytes.items, order->header.bytes.count) &&
+	return write_at(file, 0, order->header->bytes.items, order->header->bytes.count) &&
 	       ftruncate(file->fd,
 			 offset_of(file, order->first_page + order->starts[file->cpus])) == 0;
 }
 
 bool sv_page_file_finish(struct sv_page_file *file)
 {
-	struct order order = { .starts = calloc(file->cpus + 1, sizeof(*order.starts)),
+	struct sv_text header = { 0 };
+	struct order order = { &header, .starts = calloc(file->cpus + 1, sizeof(*order.starts)),
 			       .ranks = calloc(file->slots.count + 1, sizeof(*order.ranks)),
 			       .pages = calloc(2, file->page_size) };
 	const bool ok = order.starts && order.ranks && order.pages && put_in_order(file, &order);
 	const int failure = errno;
 
-	sv_text_free(&order.header);
+	sv_text_free(&header);
 	free(order.starts);
 	free(order.ranks);
 	free(order.pages);

@@ -58,10 +58,12 @@ killed() {
 }
 
 dropped_connection() {
-	(trap '' HUP && schedview --record -o - 2>err) | head -c 100000 >cut
-	ends 2 schedview -s cut
+	(trap '' HUP && schedview --record -o - 2>err) | head -c 100000 >part
+	ends 2 schedview -s part
 	says err 'cut short'
 	no_instance
+	schedview --record -o run.dat 2>&1 | (sleep 2 && exec <&-)
+	is_standard run.dat
 	enter 'schedview --record'
 	await shows following
 	terminal kill-server
@@ -132,7 +134,7 @@ commands() {
 	ends 1 schedview --record -o run.dat -- 'echo no shell'
 	says err 'cannot run echo no shell: No such file'
 	cmp run.dat before
-	[ "$(ls -A | grep -c schedview-)" = 0 ]
+	not ls .schedview-*
 	ends 3 schedview --record --deadline ctl=1ms --fail-on-miss -- sh -c "$ctl jobs=10; exit 7"
 }
 
