@@ -285,7 +285,9 @@ static void lay_out_lying(struct sv_frame *frame)
 	scale_categories(frame, box->y, each);
 	box->x = fmin(widest_label(frame, &frame->x), whole_units(frame, 0.4 * surface->width)) +
 		 surface->space;
-	box->width = surface->width - box->x - fmin(labels, whole_units(frame, surface->width / 3));
+	box->width = surface->width - box->x;
+	box->width -= fmax(0, fmin(fmin(labels, whole_units(frame, surface->width / 3)),
+				   box->width - NARROWEST_PLOT * surface->space));
 	box->height = frame->x.length;
 	scale_y(frame);
 	if (!has_bars(frame))

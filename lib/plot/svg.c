@@ -149,7 +149,7 @@ static void draw_bar(struct sv_surface *surface, struct sv_box box, enum sv_grow
 	struct sv_canvas *canvas = canvas_of(surface);
 	const uint32_t ink = ink_of(&canvas->colours, series), paper = canvas->colours.background;
 	const bool thin = (growth >= SV_GROWS_RIGHT ? box.height : box.width) < NARROWEST_HATCHED;
-	struct sv_figure fill = sv_svg_colour(thin ? ink : sv_blend(ink, paper, 0.45));
+	struct sv_figure fill = sv_svg_colour(thin ? ink : sv_blend(ink, paper, 0.55));
 	char outline[80];
 
 	if (!thin && series && series != SV_MISS_SERIES) {

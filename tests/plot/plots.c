@@ -289,6 +289,7 @@ TEST(names_stay_text)
 	assert_null(strstr(svg, "<b>"));
 	assert_contains(text, "<a>&\\x1b[2J");
 	assert_null(strchr(text, 27));
+	assert_contains(output_of(PLOT, "bars", sql, "--ascii --width 20"), "~|########");
 }
 
 TEST(awkward_values_are_drawn_within_any_width)
