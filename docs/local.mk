@@ -1,6 +1,7 @@
 nobase_dist_doc_DATA = README NEWS \
 	docs/formats/btf.md \
 	docs/formats/chrome.md \
+	docs/formats/ctf.md \
 	docs/formats/index.md \
 	docs/formats/linux.md \
 	docs/formats/litmus.md \

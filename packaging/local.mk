@@ -17,6 +17,6 @@ packaging/schedview: packaging/schedview.bash
 
 installcheck-local:
 	bindir='$(bindir)' libdir='$(libdir)' mandir='$(mandir)' docdir='$(docdir)' \
-		pkgdatadir='$(pkgdatadir)' pkgconfigdir='$(pkgconfigdir)' \
+		pkgdatadir='$(pkgdatadir)' pkglibexecdir='$(pkglibexecdir)' pkgconfigdir='$(pkgconfigdir)' \
 		bashcompletiondir='$(bashcompletiondir)' zshcompletiondir='$(zshcompletiondir)' \
 		CC='$(CC) $(CFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' $(srcdir)/packaging/installcheck

@@ -168,7 +168,8 @@ TEST(every_command_runs_and_prints_what_its_page_shows)
 		char name[64];
 
 		snprintf(name, sizeof(name), "%.*s", (int)line_length(names) - 1, names);
-		same &= check_page(name);
+		if (!strstr(name, "ctf") || has_program("schedview-ctf"))
+			same &= check_page(name);
 	}
 	assert_true(same && commands_run >= 30 && outputs_compared >= 10);
 }

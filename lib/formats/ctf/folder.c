@@ -62,9 +62,7 @@ static enum sv_ctf_file_kind kind_of_file(const char *path)
 
 static bool is_part(const char *folder)
 {
-	const enum sv_ctf_file_kind kind = kind_of_file(join(folder, "metadata").text);
-
-	return kind == SV_CTF_METADATA || kind == SV_CTF_METADATA_2;
+	return sv_ctf_is_metadata(kind_of_file(join(folder, "metadata").text));
 }
 
 static bool is_empty_file(const char *path)
@@ -145,7 +143,8 @@ static bool add_matches(const char *folder, const char *below, struct sv_strings
 	return ok;
 }
 
-/* The folder itself, or else the parts of the LTTng session that it holds. */
+/* The folder itself, or else the parts of the LTTng session that it holds. Some of those may lack
+ * their metadata. */
 static bool find_part_folders(const char *folder, struct sv_strings *found, struct sv_error *error)
 {
 	static const char *const places[] = {
@@ -159,14 +158,16 @@ static bool find_part_folders(const char *folder, struct sv_strings *found, stru
 		"archives/[0-9]*T*/ust/pid/*",
 	};
 	struct sv_strings matches = { 0 };
-	bool ok = true;
+	bool ok = true, is_session = false;
 
 	if (is_part(folder))
 		return sv_strings_add(found, folder, error);
 	for (size_t i = 0; ok && i < SV_COUNT(places); i++)
 		ok = add_matches(folder, places[i], &matches, error);
 	for (size_t i = 0; ok && i < matches.list.count; i++)
-		ok = !is_part(matches.list.items[i]) ||
+		is_session |= is_part(matches.list.items[i]);
+	for (size_t i = 0; ok && is_session && i < matches.list.count; i++)
+		ok = !sv_is_folder(matches.list.items[i]) ||
 		     sv_strings_add(found, matches.list.items[i], error);
 	sv_strings_free(&matches);
 	return ok;

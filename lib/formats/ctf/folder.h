@@ -11,7 +11,8 @@
 
 struct sv_ctf_part {
 	char *folder;
-	enum sv_ctf_file_kind metadata, stream_kind;
+	enum sv_ctf_file_kind metadata; /* in a session, a part's may be missing or damaged */
+	enum sv_ctf_file_kind stream_kind;
 	struct sv_strings streams; /* the files of the surest kind that it has */
 	struct sv_strings others;  /* its other binary files, and its empty ones */
 };

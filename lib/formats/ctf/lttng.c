@@ -201,8 +201,10 @@ static inline void decode(const struct sv_ctf_type *type, unsigned role,
 		event->power = (struct sv_linux_power){ values[0].number, values[1].number };
 		break;
 	case SV_LINUX_IRQ_ENTRY:
-	case SV_LINUX_SOFTIRQ_ENTRY:
 		event->irq = (struct sv_linux_irq){ values[0].number, text_of(values[1]) };
+		break;
+	case SV_LINUX_SOFTIRQ_ENTRY:
+		event->irq = (struct sv_linux_irq){ values[0].number, { "", 0 } };
 		break;
 	case SV_LINUX_HRTIMER_START:
 		event->hrtimer = (struct sv_linux_hrtimer){ { "", 0 },
@@ -311,9 +313,9 @@ static void enter(struct sv_lttng_cpu *cpu, enum sv_linux_context context)
 static enum sv_linux_context context_of(const struct sv_lttng *lttng,
 					const struct sv_lttng_cpu *cpu)
 {
-	return cpu->depth                              ? cpu->contexts[cpu->depth - 1]
-	       : lttng->shows_context && cpu->is_known ? SV_LINUX_IN_THREAD
-						       : SV_LINUX_CONTEXT_UNKNOWN;
+	return cpu->depth             ? cpu->contexts[cpu->depth - 1]
+	       : lttng->shows_context ? SV_LINUX_IN_THREAD
+				      : SV_LINUX_CONTEXT_UNKNOWN;
 }
 
 static void take_expiry(struct sv_lttng_cpu *cpu, enum sv_linux_context around,

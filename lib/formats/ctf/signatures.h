@@ -22,6 +22,11 @@ enum sv_ctf_file_kind {
 
 #define SV_CTF_METADATA_MAGIC UINT32_C(0x75d11d57)
 
+static inline bool sv_ctf_is_metadata(enum sv_ctf_file_kind kind)
+{
+	return kind == SV_CTF_METADATA || kind == SV_CTF_METADATA_2;
+}
+
 enum sv_ctf_file_kind sv_ctf_kind_of(const char *head, size_t length);
 /* Where the first of Zephyr's thread_switched_out events starts that a thread_switched_in follows,
  * or SV_UNKNOWN. */

@@ -18,6 +18,8 @@ static inline uint64_t take_number(struct cursor *cursor)
 {
 	uint64_t number = 0;
 
+	if (cursor->at < cursor->end && !(*cursor->at & 0x80))
+		return (uint64_t)*cursor->at++;
 	for (unsigned shift = 0; cursor->at < cursor->end && shift < 64; shift += 7) {
 		const unsigned char byte = (unsigned char)*cursor->at++;
 
@@ -171,14 +173,17 @@ static struct sv_ctf_binding bind(const struct sv_ctf_type *type, const struct s
 {
 	struct sv_ctf_binding binding = { .role = rule->role };
 
-	for (size_t i = 0; i < SV_CTF_MOST_BOUND; i++) {
-		const char *name = rule->fields[i];
+	for (; binding.count < SV_CTF_MOST_BOUND && rule->fields[binding.count]; binding.count++) {
+		const char *name = rule->fields[binding.count];
+		const uint32_t index = sv_ctf_find_field(type, name + (*name == '?'));
+		uint32_t at = binding.count;
 
-		binding.fields[i] = name ? sv_ctf_find_field(type, name + (*name == '?')) : SV_NONE;
-		if (binding.fields[i] != SV_NONE)
-			binding.reach = (uint32_t)sv_max(binding.reach, binding.fields[i] + 1);
-		else if (name && *name != '?')
+		if (index == SV_NONE && *name != '?')
 			return (struct sv_ctf_binding){ 0 };
+		for (; at && binding.fields[at - 1].index > index; at--)
+			binding.fields[at] = binding.fields[at - 1];
+		binding.fields[at].index = index;
+		binding.fields[at].place = binding.count;
 	}
 	return binding;
 }
@@ -199,18 +204,14 @@ void sv_ctf_get_values(const struct sv_ctf_type *type, const struct sv_ctf_bindi
 		       const struct sv_ctf_event *event,
 		       struct sv_ctf_value values[SV_CTF_MOST_BOUND])
 {
-	enum {
-		USUAL_FIELDS = 16
-	};
 	struct cursor cursor = { event->body, event->body + event->size };
-	struct sv_ctf_value all[USUAL_FIELDS];
-	uint32_t count = 0;
 
-	for (; count < binding->reach && count < USUAL_FIELDS; count++)
-		all[count] = take_value(&cursor, type->fields.items[count].kind);
-	for (size_t i = 0; i < SV_CTF_MOST_BOUND; i++)
-		values[i] = binding->fields[i] < count ? all[binding->fields[i]]
-			    : binding->fields[i] == SV_NONE
-				    ? missing
-				    : sv_ctf_value_of(type, event, binding->fields[i]);
+	for (uint32_t i = 0, next = 0; i < binding->count; i++) {
+		const uint32_t index = binding->fields[i].index;
+		struct sv_ctf_value value = missing;
+
+		while (index != SV_NONE && next <= index)
+			value = take_value(&cursor, type->fields.items[next++].kind);
+		values[binding->fields[i].place] = value;
+	}
 }

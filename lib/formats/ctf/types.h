@@ -72,14 +72,18 @@ struct sv_ctf_rule {
 
 struct sv_ctf_binding {
 	unsigned role;  /* 0 if no rule fits */
-	uint32_t reach; /* no later field is needed */
-	uint32_t fields[SV_CTF_MOST_BOUND];
+	uint32_t count; /* of the rule's fields */
+	/* Those fields in the type's order, with the missing ones last, as SV_NONE. */
+	struct {
+		uint32_t index;
+		uint32_t place; /* in the rule */
+	} fields[SV_CTF_MOST_BOUND];
 };
 
 /* For each type, the first rule that fits it. Free the result; NULL when memory runs out. */
 struct sv_ctf_binding *sv_ctf_bind(const struct sv_ctf_types *types,
 				   const struct sv_ctf_rule *rules, size_t count);
-/* Gives the values of the rule's fields, in its order. */
+/* Gives the values of the rule's fields, in its order, and leaves the rest alone. */
 void sv_ctf_get_values(const struct sv_ctf_type *type, const struct sv_ctf_binding *binding,
 		       const struct sv_ctf_event *event,
 		       struct sv_ctf_value values[SV_CTF_MOST_BOUND]);

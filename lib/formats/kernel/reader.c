@@ -122,7 +122,7 @@ static void add_notes(struct reader *reader)
 			sv_plural(counts->surprises, "switch is", "switches are"));
 	if (counts->unflagged_wakers && counts->jobs && reader->settings->keeps_schedule)
 		sv_warn(warnings, SV_WARN_NOTE,
-			"the lines have no flags, so a timer's wake-up may be put down to the thread "
+			"the events have no flags, so a timer's wake-up may be put down to the thread "
 			"that it interrupted");
 }
 

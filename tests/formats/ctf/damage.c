@@ -131,6 +131,16 @@ TEST(metadata_that_cannot_be_used_is_refused)
 	assert_true(strstr(result.err, "--trace-format=ctf-1.8") || strstr(result.err, "damaged"));
 }
 
+TEST(a_part_without_its_metadata_is_left_out_with_a_warning)
+{
+	write_packets("session/kernel");
+	write_packets("session/ust/pid/a");
+	spoil("session/kernel/metadata", 0);
+	expect_records(100, "metadata of session/kernel", "session");
+	output_of("rm session/kernel/metadata");
+	expect_records(100, "metadata of session/kernel", "session");
+}
+
 TEST(a_missing_or_failing_decoder_is_named)
 {
 	write_packets("good");
@@ -152,6 +162,7 @@ TEST_GROUP()
 		cmocka_unit_test(damage_in_a_packet_or_in_an_event_ends_the_trace_there),
 		cmocka_unit_test(random_damage_gives_a_status_and_leaves_no_files),
 		cmocka_unit_test(metadata_that_cannot_be_used_is_refused),
+		cmocka_unit_test(a_part_without_its_metadata_is_left_out_with_a_warning),
 		cmocka_unit_test(a_missing_or_failing_decoder_is_named),
 	};
 

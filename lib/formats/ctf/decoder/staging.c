@@ -117,6 +117,13 @@ static void list_streams(struct staging *staging, const char *trace, size_t inde
 {
 	const struct sv_ctf_part *part = &staging->parts.list.items[index];
 
+	if (!sv_ctf_is_metadata(part->metadata)) {
+		if (part->stream_kind == SV_CTF_PACKET_STREAM)
+			warn(SV_WARN_PARTIAL,
+			     "the metadata of %s is missing or damaged, so that is left out",
+			     part->folder);
+		return;
+	}
 	for (size_t i = 0; i < part->streams.list.count; i++) {
 		struct staged_file file = describe_file(trace, part->streams.list.items[i], index);
 
@@ -194,6 +201,8 @@ static void stage_part(struct staging *staging, size_t index)
 	if (mkdir(folder, 0700) != 0)
 		fail_on_scratch();
 	need_memory(SV_APPEND(staging->folders, folder));
+	if (!sv_ctf_is_metadata(staging->parts.list.items[index].metadata))
+		return;
 	snprintf(source, sizeof(source), "%s/metadata", staging->parts.list.items[index].folder);
 
 	struct staged_file metadata = describe_file(source, source, index);
