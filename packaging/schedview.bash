@@ -91,7 +91,7 @@ _schedview() {
 	--chain) files=none ;;
 	--pair) files=none ;;
 	--trace-events) files=files ;;
-	--input-format) files=none values='schedsim litmus chrome qemu linux perfetto ctf' ;;
+	--input-format) files=none values='schedsim litmus chrome qemu linux perfetto ctf btf' ;;
 	--time-unit) files=none values='s ms us ns' ;;
 	--command | -c) files=none values='next-miss previous-miss follow follow-back next-inversion previous-inversion first-difference other-run finding wakeup period deadline implicit-deadlines left right up down pan-left pan-right page-up page-down first last start end next previous open mark jump back goto lane zoom-in zoom-out fit whole range window search search-next search-previous filter fold pin move-up move-down move hide unhide sort reverse timeline tasks misses metrics events query plot next-view previous-view command pane copy reload live repaint help cancel quit theme export' ;;
 	--theme) files=files values='default dark light colour-blind monochrome' ;;
