@@ -6,15 +6,19 @@
 #include <string.h>
 
 struct sv_perfetto_drawing {
-	uint32_t main_tid, render_tid;  /* or SV_NONE */
-	int64_t handed_ns, rendered_ns; /* to RenderThread, and by it; or SV_UNKNOWN */
-	bool is_marked;                 /* RenderThread's markers gave those */
+	uint32_t main_tid, render_tid; /* or SV_NONE */
+	/* When it started, was handed to RenderThread, and was done there; or SV_UNKNOWN. */
+	int64_t start_ns, handed_ns, rendered_ns;
+	bool is_marked; /* RenderThread's markers gave the last two */
 };
 
-/* A thread that draws frames. */
+/* A thread that draws frames. Each drawing may be SV_NONE. */
 struct sv_perfetto_drawer {
-	uint32_t drawing;   /* that it is at work on, or SV_NONE */
-	int64_t render_tid; /* of a main thread: the RenderThread that it last woke, or 0 */
+	uint32_t drawing; /* its latest that has not ended */
+	/* Of a main thread. Android 12 starts a frame at its vsync, even if the thread is still at
+	 * work on an earlier one. */
+	uint32_t earlier;
+	int64_t render_tid; /* the RenderThread that it last woke, or 0 */
 	bool has_handed_over;
 	uint32_t depth;   /* of a RenderThread's open spans, from that of its drawing in */
 	int64_t slept_ns; /* when it last did */
@@ -34,8 +38,9 @@ static struct sv_perfetto_drawing *find_drawing(struct sv_perfetto_drawings *dra
 
 	if (index != SV_NONE)
 		return &drawings->list.items[index];
-	return SV_APPEND(drawings->list, (struct sv_perfetto_drawing){ SV_NONE, SV_NONE, SV_UNKNOWN,
-								       SV_UNKNOWN, false }) &&
+	return SV_APPEND(drawings->list,
+			 (struct sv_perfetto_drawing){ SV_NONE, SV_NONE, SV_UNKNOWN, SV_UNKNOWN,
+						       SV_UNKNOWN, false }) &&
 			       sv_idmap_put(&drawings->by_token, key, count)
 		       ? &drawings->list.items[count]
 		       : NULL;
@@ -51,12 +56,13 @@ static struct sv_perfetto_drawer *known_thread(const struct sv_perfetto_drawings
 
 static struct sv_perfetto_drawer *find_thread(struct sv_perfetto_drawings *drawings, int64_t tid)
 {
-	const uint32_t count = (uint32_t)drawings->threads.count;
-	struct sv_perfetto_drawer *thread = known_thread(drawings, tid);
+	const uint32_t index = sv_idmap_find(&drawings->thread_ids, tid),
+		       count = (uint32_t)drawings->threads.count;
 
-	if (thread)
-		return thread;
-	return SV_APPEND(drawings->threads, (struct sv_perfetto_drawer){ .drawing = SV_NONE }) &&
+	if (index != SV_NONE)
+		return &drawings->threads.items[index];
+	return SV_APPEND(drawings->threads,
+			 (struct sv_perfetto_drawer){ SV_NONE, .earlier = SV_NONE }) &&
 			       sv_idmap_put(&drawings->thread_ids, tid, count)
 		       ? &drawings->threads.items[count]
 		       : NULL;
@@ -99,8 +105,6 @@ static bool take_begin(struct sv_perfetto_drawings *drawings, const struct sv_li
 	if (!thread)
 		return false;
 	*(renders ? &drawing->render_tid : &drawing->main_tid) = (uint32_t)event->tid;
-	if (!renders && !drawing->is_marked)
-		drawing->handed_ns = SV_UNKNOWN;
 	if (renders) {
 		drawing->handed_ns = drawing->is_marked ? drawing->handed_ns : time_ns;
 		drawing->is_marked = true;
@@ -134,25 +138,36 @@ static void stop_rendering(struct sv_perfetto_drawings *drawings, struct sv_perf
 	struct sv_perfetto_drawing *drawing =
 		thread->drawing == SV_NONE ? NULL : &drawings->list.items[thread->drawing];
 
-	if (drawing && !drawing->is_marked) {
+	if (drawing && !drawing->is_marked)
 		drawing->rendered_ns =
 			thread->slept_ns > drawing->handed_ns ? thread->slept_ns : time_ns;
-		thread->drawing = SV_NONE;
-	}
 }
 
+static bool has_slept_through(const struct sv_perfetto_drawer *thread,
+			      const struct sv_perfetto_drawing *drawing)
+{
+	return thread->asleep && thread->slept_ns <= drawing->start_ns;
+}
+
+/* RenderThread has woken its main thread. */
 static void hand_over(struct sv_perfetto_drawings *drawings, struct sv_perfetto_drawer *owner,
 		      struct sv_perfetto_drawer *render, int64_t time_ns)
 {
-	struct sv_perfetto_drawing *drawing = &drawings->list.items[owner->drawing];
+	const uint32_t index = owner->earlier != SV_NONE ? owner->earlier : owner->drawing;
+	struct sv_perfetto_drawing *drawing =
+		index == SV_NONE ? NULL : &drawings->list.items[index];
 
+	owner->earlier = SV_NONE;
+	if (!drawing || has_slept_through(owner, drawing))
+		return;
 	owner->has_handed_over = true;
 	if (drawing->is_marked || render->depth)
 		return;
 	stop_rendering(drawings, render, time_ns);
-	*drawing = (struct sv_perfetto_drawing){ drawing->main_tid, (uint32_t)owner->render_tid,
-						 time_ns, SV_UNKNOWN, false };
-	render->drawing = owner->drawing;
+	drawing->render_tid = (uint32_t)owner->render_tid;
+	drawing->handed_ns = time_ns;
+	drawing->rendered_ns = SV_UNKNOWN;
+	render->drawing = index;
 }
 
 /* A waking with no flags may be an interrupt's, so the process tree has a say. */
@@ -163,14 +178,14 @@ static bool take_wakeup(struct sv_perfetto_drawings *drawings, const struct sv_l
 	const struct sv_linux_task *task = &event->wakeup.task;
 	struct sv_perfetto_drawer *waker = known_thread(drawings, event->tid),
 				  *woken = known_thread(drawings, task->tid);
+	const bool by_thread = waker && event->context < SV_LINUX_IN_SOFTIRQ;
 
+	if (by_thread && woken && woken->render_tid && woken->render_tid == event->tid)
+		hand_over(drawings, woken, waker, time_ns);
 	if (woken)
 		woken->asleep = false;
-	if (!waker || event->context >= SV_LINUX_IN_SOFTIRQ)
+	if (!by_thread)
 		return true;
-	if (woken && woken->drawing != SV_NONE && woken->render_tid &&
-	    woken->render_tid == event->tid)
-		hand_over(drawings, woken, waker, time_ns);
 	if (task->comm.length != strlen(name) || memcmp(task->comm.at, name, strlen(name)) != 0)
 		return true;
 
@@ -210,39 +225,58 @@ bool sv_perfetto_watch_kernel(struct sv_perfetto_drawings *drawings,
 	return event->kind != SV_LINUX_MARKER || take_marker(drawings, event, time_ns);
 }
 
-/* A frame that starts while the main thread sleeps is one of RenderThread's own animations. */
+/* A drawing that the main thread slept through is one of RenderThread's own animations. Returns
+ * whether it is yet to be handed over. */
+static bool leave_drawing(struct sv_perfetto_drawer *owner, struct sv_perfetto_drawing *drawing)
+{
+	owner->drawing = SV_NONE;
+	if (drawing->handed_ns == SV_UNKNOWN && drawing->main_tid == SV_NONE &&
+	    owner->has_handed_over && has_slept_through(owner, drawing)) {
+		drawing->main_tid = drawing->render_tid = (uint32_t)owner->render_tid;
+		drawing->handed_ns = drawing->start_ns;
+	}
+	return drawing->handed_ns == SV_UNKNOWN;
+}
+
 bool sv_perfetto_begin_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token,
 			       int64_t time_ns)
 {
 	struct sv_perfetto_drawing *drawing = find_drawing(drawings, key_of(pid, token));
 	struct sv_perfetto_drawer *owner = drawing ? find_thread(drawings, pid) : NULL;
 
-	if (!owner)
-		return false;
+	if (!owner || drawing->start_ns != SV_UNKNOWN || owner->depth)
+		return owner != NULL;
+
+	const uint32_t before = owner->drawing;
+
+	if (before != SV_NONE && leave_drawing(owner, &drawings->list.items[before]) &&
+	    owner->earlier == SV_NONE)
+		owner->earlier = before;
+	drawing->start_ns = time_ns;
 	owner->drawing = (uint32_t)(drawing - drawings->list.items);
-	if (owner->asleep && owner->has_handed_over && drawing->main_tid == SV_NONE &&
-	    drawing->handed_ns == SV_UNKNOWN) {
-		hand_over(drawings, owner, known_thread(drawings, owner->render_tid), time_ns);
-		drawing->main_tid = drawing->render_tid;
-		owner->drawing = SV_NONE;
-	}
 	return true;
 }
 
 void sv_perfetto_end_drawing(struct sv_perfetto_drawings *drawings, int32_t pid, uint64_t token)
 {
 	const uint32_t index = sv_idmap_find(&drawings->by_token, key_of(pid, token));
-	struct sv_perfetto_drawer *owner = known_thread(drawings, pid),
-				  *render = known_thread(drawings,
-							 drawings->list.items[index].render_tid);
+	struct sv_perfetto_drawing *drawing = &drawings->list.items[index];
+	struct sv_perfetto_drawer *owner = known_thread(drawings, pid);
 
-	if (!owner->depth && owner->drawing == index)
-		owner->drawing = SV_NONE;
-	if (render && render->drawing == index && !drawings->list.items[index].is_marked) {
-		if (render->asleep)
-			stop_rendering(drawings, render, SV_UNKNOWN);
+	if (owner->earlier == index)
+		owner->earlier = SV_NONE;
+	if (owner->drawing == index && !owner->depth)
+		leave_drawing(owner, drawing);
+
+	struct sv_perfetto_drawer *render = known_thread(drawings, drawing->render_tid);
+
+	if (!render || drawing->is_marked)
+		return;
+	if (drawing->rendered_ns == SV_UNKNOWN && render->asleep &&
+	    render->slept_ns > drawing->handed_ns)
+		drawing->rendered_ns = render->slept_ns;
+	if (render->drawing == index && !render->depth)
 		render->drawing = SV_NONE;
-	}
 }
 
 bool sv_perfetto_is_inferred(const struct sv_perfetto_drawings *drawings, int32_t pid,

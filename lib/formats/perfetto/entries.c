@@ -171,14 +171,14 @@ static enum outcome decode_frame(struct sv_perfetto_entries *entries, struct sv_
 	entry->kind = (uint8_t)(SV_PERFETTO_COUNTER + field);
 
 	const bool of_display = entry->kind < SV_PERFETTO_EXPECTED_FRAME;
-	const struct sv_wire_value *verdict = of_display ? fields - 2 : fields;
+	const size_t earlier = of_display ? 2 : 0;
 
 	entry->cookie = fields[COOKIE].number;
 	entry->token = fields[TOKEN].number;
 	entry->pid = (int32_t)fields[PID - of_display].number;
-	entry->present = (uint8_t)verdict[PRESENT].number;
-	entry->on_time = verdict[ON_TIME].number;
-	entry->jank = (uint32_t)verdict[JANK].number;
+	entry->present = (uint8_t)fields[PRESENT - earlier].number;
+	entry->on_time = fields[ON_TIME - earlier].number;
+	entry->jank = (uint32_t)fields[JANK - earlier].number;
 	return intern(entries, fields[LAYER], &entry->name) ? DECODED : NO_MEMORY;
 }
 

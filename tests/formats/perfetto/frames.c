@@ -109,13 +109,59 @@ TEST(a_frame_is_explained_by_its_threads_with_or_without_markers)
 	}
 }
 
+static void add_actual(struct sv_text *file, int token, int64_t start_ms, int64_t finish_ms)
+{
+	protobuf(file,
+		 "1{8=%" PRId64 "000000 76{4{1=%d 2=%d 4=100 5'Feed'}}} 1{8=%" PRId64
+		 "000000 76{5{1=%d}}}",
+		 start_ms, token, token, finish_ms, token);
+}
+
+/* The main thread works until RenderThread, which then works for 2 ms, wakes it. */
+static void add_drawing(struct bundle *cpu, int64_t from_ms, int64_t handed_ms)
+{
+	const int64_t handed_ns = handed_ms * 1000000;
+
+	bundle_switch(cpu, from_ms * 1000000, 0, THREAD_APP);
+	bundle_waking(cpu, handed_ns - 2, THREAD_RENDER, 0);
+	bundle_switch(cpu, handed_ns - 1, 1, THREAD_RENDER);
+	bundle_waking(cpu, handed_ns, THREAD_APP, 0);
+	bundle_switch(cpu, handed_ns + 2000000, 1, THREAD_APP);
+	bundle_switch(cpu, handed_ns + 2000001, 1, 0);
+}
+
+/* Android 12 starts each frame at its vsync. The third starts before the second is handed over, and
+ * the fourth is an animation of RenderThread's. */
+TEST(handovers_go_to_frames_in_their_order)
+{
+	struct sv_text file = { 0 };
+	struct bundle cpu = { 0, .compact = true };
+
+	bundle_switch(&cpu, 0, 0, 0);
+	add_drawing(&cpu, 11, 14);
+	add_drawing(&cpu, 31, 60);
+	add_drawing(&cpu, 63, 66);
+	bundle_switch(&cpu, 81000000, 0, THREAD_RENDER);
+	bundle_switch(&cpu, 85000000, 1, 0);
+	bundle_switch(&cpu, 99000000, 0, 0);
+	bundle_flush(&cpu, &file, "");
+	add_actual(&file, 1, 10, 17);
+	add_actual(&file, 2, 30, 63);
+	add_actual(&file, 3, 46, 69);
+	add_actual(&file, 4, 80, 86);
+	save(file);
+	assert_contains(string_at(explained(2), "running_text"), "The main thread took 30 ms");
+	assert_contains(string_at(explained(3), "running_text"), "The main thread took 20 ms");
+	assert_contains(string_at(explained(3), "running_text"), "RenderThread took 2 ms");
+	assert_contains(string_at(explained(4), "running_text"), "RenderThread took 5 ms");
+}
+
 TEST(markers_alone_name_the_span_that_grew)
 {
 	save(app_trace((struct app_plan){ .markers = true, .no_schedule = true }));
 	assert_contains(string_at(explained(3), "summary"), "of which 15 ms in layout");
 	assert_equal(integer_at(explained(3), "certain"), 0);
-	assert_contains(string_at(explained(5), "summary"),
-			"RenderThread grew by 12 ms, of which 12 ms in DrawFrames 505");
+	assert_contains(string_at(explained(5), "summary"), "RenderThread grew by 12 ms.");
 }
 
 TEST(a_late_start_is_followed_back_to_the_frame_ahead)
@@ -183,6 +229,7 @@ TEST_GROUP()
 		cmocka_unit_test(the_gate_judges_frames_with_no_option),
 		cmocka_unit_test(layers_get_short_names_of_their_own),
 		cmocka_unit_test(a_frame_is_explained_by_its_threads_with_or_without_markers),
+		cmocka_unit_test(handovers_go_to_frames_in_their_order),
 		cmocka_unit_test(markers_alone_name_the_span_that_grew),
 		cmocka_unit_test(a_late_start_is_followed_back_to_the_frame_ahead),
 		cmocka_unit_test(a_summary_gives_each_cause_with_no_store),
