@@ -56,16 +56,18 @@ static struct sv_perfetto_drawer *known_thread(const struct sv_perfetto_drawings
 
 static struct sv_perfetto_drawer *find_thread(struct sv_perfetto_drawings *drawings, int64_t tid)
 {
-	const uint32_t index = sv_idmap_find(&drawings->thread_ids, tid),
-		       count = (uint32_t)drawings->threads.count;
+	const size_t count = drawings->threads.count;
+	const bool is_new = sv_idmap_find(&drawings->thread_ids, tid) == SV_NONE;
 
-	if (index != SV_NONE)
-		return &drawings->threads.items[index];
-	return SV_APPEND(drawings->threads,
-			 (struct sv_perfetto_drawer){ SV_NONE, .earlier = SV_NONE }) &&
-			       sv_idmap_put(&drawings->thread_ids, tid, count)
-		       ? &drawings->threads.items[count]
-		       : NULL;
+	if (is_new && (!SV_EXTEND(drawings->threads, count + 1) ||
+		       !sv_idmap_put(&drawings->thread_ids, tid, (uint32_t)count)))
+		return NULL;
+
+	struct sv_perfetto_drawer *thread = known_thread(drawings, tid);
+
+	if (is_new && thread)
+		thread->drawing = thread->earlier = SV_NONE;
+	return thread;
 }
 
 /* Of "B|PID|NAME TOKEN", and perhaps more after a space. */

@@ -33,7 +33,8 @@ TEST(bundles_are_merged_wherever_they_lie)
 		struct bundle bundle = { cpu, .compact = false };
 
 		for (int64_t i = 0; i < 10000; i++) {
-			bundle_switch(&bundle, 1000 * i + 100 * cpu, 1, i % 2 ? 0 : 7 + cpu);
+			bundle_switch(&bundle, 1000 * i + INT64_C(100) * cpu, 1,
+				      i % 2 ? 0 : 7 + cpu);
 			if (i % 100 == 99)
 				bundle_flush(&bundle, &file, "");
 		}
