@@ -69,7 +69,7 @@ static bool find_whole(struct sv_reader *reader, const struct sv_options *option
 		is_one = found.list.count == i + 1 &&
 			 strcmp(found.list.items[i], *found.list.items) == 0;
 	}
-	if (ok && is_one)
+	if (ok && is_one && found.list.count)
 		ok = (reader->whole = strdup(*found.list.items)) || sv_fail_memory(error);
 	sv_strings_free(&found);
 	return ok;

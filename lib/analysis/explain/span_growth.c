@@ -155,19 +155,19 @@ static void add_opening(struct sv_text *text, const struct sv_run *run, const st
 
 /* The spans that grew within a stage: the first as a clause, or a few as a sentence. */
 static bool add_spans_within(struct sv_text *text, const struct sv_run *run,
-			     const struct sv_span *stage, const struct sv_span_ref *typical,
-			     bool briefly)
+			     struct sv_span_ref whole, const struct sv_span *stage,
+			     const struct sv_span_ref *typical, bool briefly)
 {
 	const struct sv_span *peer = sv_same_stage(run, typical, stage);
-	const int64_t length_ns = sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns,
-		      least_ns = length_ns / SMALL_PART;
+	const int64_t least_ns =
+		(sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns) / SMALL_PART;
 	struct sv_children spans = { 0 };
 	const bool ok = sv_add_self_times(run, stage, SV_LATE_SPAN, &spans) &&
 			sv_add_self_times(run, peer, SV_TYPICAL_SPAN, &spans);
 
-	/* A timer's callback is both a stage and a span, which would say nothing more. */
-	if (spans.list.count == 1 && spans.list.items->time_ns[SV_LATE_SPAN] == length_ns && peer &&
-	    spans.list.items->time_ns[SV_TYPICAL_SPAN] == peer->stop_ns - peer->start_ns)
+	/* A timer's callback is a span with its job's own name, which would say nothing more. */
+	if (spans.list.count == 1 &&
+	    spans.list.items->name == sv_track_store_span(&run->track_store, whole)->name)
 		spans.list.count = 0;
 	sv_sort_by_growth(&spans);
 	for (size_t i = 0; i < spans.list.count && i < (briefly ? 1 : NAMED_IN_STAGE) &&
@@ -233,7 +233,7 @@ bool sv_add_grown_stage(struct sv_text *text, struct sv_run *run, const struct s
 	sv_text_format(text, "%s %s %s", sv_names_text(&run->track_store.names, stage->name),
 		       grew ? "grew by" : "took",
 		       sv_duration(length_ns - (grew ? usual_ns : 0)).text);
-	return add_spans_within(text, run, stage, typical, true);
+	return add_spans_within(text, run, *sv_span_of_job(run, job), stage, typical, true);
 }
 
 static bool add_stage(struct sv_text *text, const struct sv_run *run, struct sv_span_ref whole,
@@ -255,7 +255,7 @@ static bool add_stage(struct sv_text *text, const struct sv_run *run, struct sv_
 			return false;
 	}
 	sv_text_add(text, ".");
-	return add_spans_within(text, run, stage, typical, false);
+	return add_spans_within(text, run, whole, stage, typical, false);
 }
 
 /* Of a job that the trace records. A stage that was a small part of it is left out. */

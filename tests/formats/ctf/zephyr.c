@@ -3,10 +3,8 @@
 #include "tests/support/shell.h"
 
 #define MS INT64_C(1000000)
-
-enum {
-	GAP_NS = 10000, /* between one thread's switching out and the next one's switching in */
-};
+/* Between one thread's switching out and the next one's switching in. */
+#define GAP_NS INT64_C(10000)
 
 static const struct ctf_thread idle = { "idle", 0x20000100, 0 }, hi = { "hi", 0x20000200, 0 },
 			       lo = { "lo", (int)0x90000300, 0 };
