@@ -112,9 +112,10 @@ static enum sv_fit fit_name(const char *selector, const char *name)
 
 	const char *const rest = after_printed(selector, name);
 
-	return rest && !*rest                    ? SV_FIT_LABEL
-	       : fnmatch(selector, name, 0) == 0 ? SV_FIT_GLOB
-						 : SV_FIT_NONE;
+	/* A gate asks this of every task at every step, and fnmatch() is slow to say no. */
+	return rest && !*rest                                                  ? SV_FIT_LABEL
+	       : strpbrk(selector, "*?[\\") && fnmatch(selector, name, 0) == 0 ? SV_FIT_GLOB
+									       : SV_FIT_NONE;
 }
 
 static bool is_id(const char *text, int64_t id)
