@@ -159,6 +159,9 @@ TEST(a_stream_is_followed_in_any_pieces_and_needs_its_end)
 	clear_following(&following);
 	sv_trace_free(whole);
 	sv_options_free(options);
+	assert_equal(shell("timeout 20 schedview -f -s run.live").status, 0);
+	expect_failure(2, "damaged, so the trace ends here",
+		       "cat run.live run.live | schedview -s -");
 	expect_failure(2, "cut short", "head -c -16 run.live | schedview -s -");
 	expect_failure(2, "damaged, so the trace ends here",
 		       "(head -c -16 run.live; echo 0123456789abcdef) | schedview -s -");

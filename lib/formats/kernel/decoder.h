@@ -10,6 +10,7 @@
 struct sv_kernel_stats {
 	int64_t events, damaged;
 	int64_t lost_events; /* SV_UNKNOWN if some were lost and none were counted */
+	bool closed;         /* its writer has marked the end */
 	/* The rest is final by the first event. */
 	int64_t processors;  /* how many there are, whatever their ids; 0 if it is unknown */
 	bool may_start_late; /* some processors may have lost their first events */

@@ -335,6 +335,7 @@ static void set_trace_info(const struct reader *reader, struct sv_trace_info *in
 	info->stream = (struct sv_stream_status){
 		.needs_whole_input = out_of_order || !reader->decoder->streams,
 		.out_of_order = out_of_order,
+		.closed = stats.closed,
 		.provisional = reader->phase >= ENDING
 				       ? "the input ended before its thread's next job"
 				       : NULL,

@@ -79,7 +79,9 @@ static enum sv_step fill(struct decoder *decoder, size_t length, struct sv_error
 
 	while (step == SV_STEP_MORE && sv_window_left(&decoder->input->window) < length)
 		step = sv_input_fill(decoder->input, error);
-	return step == SV_STEP_END ? end_as(decoder, CUT) : step;
+	if (step != SV_STEP_END)
+		return step;
+	return end_as(decoder, decoder->stats.closed && !decoder->input->cut_short ? MARKED : CUT);
 }
 
 static bool is_sound(const struct decoder *decoder, struct sv_frame frame)
@@ -98,10 +100,12 @@ static enum sv_step take_frame(struct decoder *decoder, struct sv_frame *frame,
 {
 	struct sv_window *window = &decoder->input->window;
 	const size_t magic = decoder->has_kernel ? 0 : strlen(SV_LIVE_MAGIC);
-	enum sv_step step = fill(decoder, magic + SV_FRAME_HEAD, error);
+	enum sv_step step = fill(decoder, decoder->stats.closed ? 1 : magic + SV_FRAME_HEAD, error);
 
 	if (step != SV_STEP_MORE)
 		return step;
+	if (decoder->stats.closed)
+		return end_as(decoder, BROKEN);
 	*frame = sv_load_frame(window->at + magic);
 	if (!is_sound(decoder, *frame))
 		return end_as(decoder, BROKEN);
@@ -177,8 +181,6 @@ static enum sv_step next_event(struct decoder *decoder, struct sv_linux_event *e
 	while ((step = take_frame(decoder, &frame, error)) == SV_STEP_MORE) {
 		const int64_t position = sv_window_offset(&decoder->input->window, decoder->latest);
 
-		if (frame.kind == SV_FRAME_END)
-			return end_as(decoder, MARKED);
 		if (frame.kind == SV_FRAME_FACT) {
 			*event = sv_linux_fact_event(
 				frame.value, position,
@@ -186,7 +188,9 @@ static enum sv_step next_event(struct decoder *decoder, struct sv_linux_event *e
 							frame.size });
 			break;
 		}
-		if (frame.kind == SV_FRAME_LOSS) {
+		if (frame.kind == SV_FRAME_END) {
+			decoder->stats.closed = true;
+		} else if (frame.kind == SV_FRAME_LOSS) {
 			take_loss(decoder, frame);
 		} else if (frame.kind == SV_FRAME_KERNEL) {
 			if (!take_kernel(decoder, frame, error))
@@ -282,7 +286,9 @@ static void add_warnings(const void *self, struct sv_warning_list *warnings)
 	const struct decoder *decoder = self;
 
 	if (decoder->ending == CUT)
-		sv_warn_of_cut(warnings, "before the recorder's mark of the end",
+		sv_warn_of_cut(warnings,
+			       decoder->stats.closed ? "in its compressed data"
+						     : "before the recorder's mark of the end",
 			       decoder->stats.events)
 			->offset = decoder->end_offset;
 	else if (decoder->ending == BROKEN)
