@@ -1,5 +1,7 @@
 #include "jobs/rhythm.h"
 
+#include "base/decimal.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -125,7 +127,8 @@ int64_t sv_expected_release_ns(const struct sv_rhythm *rhythm, int64_t asleep_ns
 	if (rhythm->rule == SV_RULE_RELATIVE_SLEEP)
 		return asleep_ns + rhythm->sleep_ns;
 	/* Another thread's releases may come a good deal late. */
-	return rhythm->grid.period_ns > 0 ? asleep_ns + (int64_t)(2 * rhythm->grid.period_ns)
+	return rhythm->grid.period_ns > 0 ? asleep_ns + (int64_t)fmin(2 * rhythm->grid.period_ns,
+								      SV_TIME_LIMIT_NS / 2.0)
 					  : SV_UNKNOWN;
 }
 

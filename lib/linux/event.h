@@ -128,7 +128,8 @@ struct sv_linux_event {
 	const char *type_name;
 	uint32_t type;
 	enum sv_linux_context context;
-	bool after_loss; /* its processor's events were dropped just before it */
+	bool needs_resched; /* the flags, where there is a context, say that a switch is due */
+	bool after_loss;    /* its processor's events were dropped just before it */
 
 	enum sv_linux_event_kind kind;
 	union {

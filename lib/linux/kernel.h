@@ -95,7 +95,10 @@ struct sv_linux_cpu {
 	bool known;      /* which of those */
 	bool heard;      /* it has a record */
 	int64_t switched_ns;
-	int64_t last_ns;         /* of its latest record, or else the start */
+	int64_t resched_due_ns; /* when a flag first showed it, unless that was before the last
+				   switch */
+	int64_t ran_on_ns; /* when its thread was first seen to run on long after that; likewise */
+	int64_t last_ns;   /* of its latest record, or else the start */
 	int64_t timerlat_due_ns; /* of its latest timerlat interrupt, until that wakes its thread */
 	struct sv_linux_gaps gaps;
 	SV_ARRAY(struct sv_linux_deferred) deferred;

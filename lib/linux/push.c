@@ -144,6 +144,29 @@ static bool take_power(struct sv_linux_kernel *kernel, const struct sv_linux_eve
 	return sv_linux_take_frequency(kernel, index, event->power.state, error);
 }
 
+/* A thread that can be preempted leaves at once when a switch is due, or when an interrupt ends.
+ * One that runs on, well after the first sign and well before the switch, could not be. */
+static void note_resched(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu,
+			 const struct sv_linux_event *event)
+{
+	enum {
+		RESCHED_NS = 100000
+	};
+
+	if (event->kind == SV_LINUX_SWITCH) {
+		if (cpu->ran_on_ns > cpu->switched_ns &&
+		    cpu->last_ns - cpu->ran_on_ns > RESCHED_NS && cpu->thread != SV_NONE)
+			sv_tracker_point_event_since(
+				kernel->tracker, cpu->ran_on_ns, SV_POINT_RAN_ON,
+				kernel->threads.items[cpu->thread].task, SV_NONE);
+	} else if (cpu->resched_due_ns <= cpu->switched_ns) {
+		cpu->resched_due_ns = cpu->last_ns;
+	} else if (event->context == SV_LINUX_IN_THREAD && cpu->ran_on_ns <= cpu->switched_ns &&
+		   cpu->last_ns - cpu->resched_due_ns > RESCHED_NS) {
+		cpu->ran_on_ns = cpu->last_ns;
+	}
+}
+
 static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_event *event,
 		      uint32_t cpu_index, uint32_t writer, struct sv_error *error)
 {
@@ -241,6 +264,8 @@ bool sv_linux_push(struct sv_linux_kernel *kernel, const struct sv_linux_event *
 	cpu->last_ns = time_ns;
 	if (cpu->deferred.count)
 		sv_linux_run_deferred(kernel, index);
+	if (event->kind == SV_LINUX_SWITCH || (event->context && event->needs_resched))
+		note_resched(kernel, cpu, event);
 	if (!take_body(kernel, event, index, writer, error))
 		return false;
 	if (time_ns < kernel->end_ns)

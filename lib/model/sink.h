@@ -146,6 +146,7 @@ enum sv_point_kind {
 	SV_POINT_DEFERRED_TIMER, /* the thread in `where`, and no interrupt, ran the timer that woke
 				    it */
 	SV_POINT_PAGE_FAULT,
+	SV_POINT_RAN_ON, /* it was running, long after it was due to be preempted */
 	/* In these four, `where` is one of the track store's names: */
 	SV_POINT_DISK_REQUEST, /* the device */
 	SV_POINT_SLEPT_IN,     /* the function of its last uninterruptible sleep */

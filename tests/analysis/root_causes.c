@@ -71,6 +71,29 @@ static void behind_an_equal(void)
 	wait_behind(&peer);
 }
 
+/* logger is due to be preempted from the wake-up on, and itself logs an event at that time. */
+static void behind_a_flagged_lower(int64_t logged_us)
+{
+	start(-500, &logger);
+	timer(0, &ctl);
+	kernel_add_head(&kernel, DUE + 5, 0, "dNh2.");
+	sv_text_add(&kernel.text, "softirq_raise: vec=7 [action=SCHED]\n");
+	kernel_add_head(&kernel, DUE + logged_us, 0, ".N.1.");
+	sv_text_add(&kernel.text, "kfree: ptr=0\n");
+	hand_over(LATE_BY);
+}
+
+static void behind_a_lower_that_runs_on(void)
+{
+	behind_a_flagged_lower(LATE_BY / 2);
+}
+
+/* A handler that is not recorded may have taken the time. */
+static void behind_a_lower_that_is_seen_only_at_last(void)
+{
+	behind_a_flagged_lower(LATE_BY - 10);
+}
+
 static void behind_a_lower(void)
 {
 	wait_behind(&logger);
@@ -339,6 +362,10 @@ TEST(the_holders_rank_tells_preemption_from_a_peer_and_from_preemption_off)
 	CHECK(behind_a_higher, FIFO_80, PREEMPTED, "hog", true, INTERFERENCE, "waited 6 ms");
 	CHECK(behind_an_equal, FIFO_80, SAME_PRIORITY, "peer", true, INTERFERENCE, NULL);
 	CHECK(behind_a_lower, FIFO_80, PREEMPTION_OFF, "logger", false, INTERFERENCE, NULL);
+	CHECK(behind_a_lower_that_runs_on, FIFO_80, PREEMPTION_OFF, "logger", true, INTERFERENCE,
+	      NULL);
+	CHECK(behind_a_lower_that_is_seen_only_at_last, FIFO_80, PREEMPTION_OFF, "logger", false,
+	      INTERFERENCE, NULL);
 	CHECK(behind_a_lower, NICE_0, SAME_PRIORITY, "logger", true, INTERFERENCE, NULL);
 	CHECK(behind_a_handler_on_a_lower, FIFO_80, INTERRUPT, "irq 3 eth0", true, INTERRUPTS,
 	      NULL);

@@ -9,7 +9,7 @@ static const struct thread *or_idle(const struct thread *thread)
 	return thread ? thread : &idle;
 }
 
-static void add_head(struct kernel *kernel, int64_t us, int cpu, const char *flags)
+void kernel_add_head(struct kernel *kernel, int64_t us, int cpu, const char *flags)
 {
 	const struct thread *thread = kernel->running[cpu];
 
@@ -26,7 +26,7 @@ void kernel_event(struct kernel *kernel, int64_t us, int cpu, const char *format
 {
 	va_list arguments;
 
-	add_head(kernel, us, cpu, "d..2.");
+	kernel_add_head(kernel, us, cpu, "d..2.");
 	va_start(arguments, format);
 	sv_text_vformat(&kernel->text, format, arguments);
 	va_end(arguments);
@@ -49,7 +49,7 @@ static void add_wake(struct kernel *kernel, int64_t us, int cpu, const char *fla
 		     const struct thread *woken)
 {
 	for (int i = 0; i < (kernel->only_waking ? 1 : 2); i++) {
-		add_head(kernel, us, cpu, flags);
+		kernel_add_head(kernel, us, cpu, flags);
 		sv_text_format(&kernel->text, "%s: comm=%s pid=%d prio=%d target_cpu=%03d\n",
 			       i ? "sched_wakeup" : "sched_waking", woken->name, woken->tid,
 			       woken->priority, cpu);

@@ -29,6 +29,8 @@ struct kernel {
 
 void kernel_event(struct kernel *kernel, int64_t us, int cpu, const char *format, ...)
 	SV_PRINTF(4, 5);
+/* The start of a line, up to the name of its event. */
+void kernel_add_head(struct kernel *kernel, int64_t us, int cpu, const char *flags);
 /* The running thread leaves in that state. NULL is the idle task. */
 void kernel_switch(struct kernel *kernel, int64_t us, int cpu, const char *state,
 		   const struct thread *next);

@@ -92,7 +92,9 @@ static void blame_holder(const struct sv_tally *tally, const struct sv_task_stre
 		share->cause = SV_ROOT_PREEMPTION_OFF;
 	} else if (theirs > own && class != SV_CLASS_NORMAL && class != SV_CLASS_UNKNOWN) {
 		share->cause = SV_ROOT_PREEMPTION_OFF;
-		share->certain = false;
+		share->certain =
+			sv_count_points(sv_run_task(run, slice->who), SV_POINT_RAN_ON,
+					(struct sv_range){ slice->start_ns, slice->stop_ns }) > 0;
 	} else if (stretch->depth && theirs > tally->priority && slice->who != tally->job->task) {
 		share->cause = SV_ROOT_PRIORITY_INVERSION;
 	} else if (theirs >= own && class > SV_CLASS_DEADLINE) {

@@ -425,6 +425,7 @@ bool sv_lttng_translate(struct sv_lttng *lttng, struct sv_ctf_event *from,
 	event->type_name = type->name;
 	event->type = from->type;
 	event->context = context_of(lttng, cpu);
+	event->needs_resched = false;
 	event->after_loss = from->after_loss;
 	if (event->tid > 0) {
 		from->tid = writer->tid;

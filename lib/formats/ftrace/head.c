@@ -198,6 +198,13 @@ static inline enum sv_linux_context context_of(struct sv_linux_text flags)
 	return third ? third : fourth ? fourth : SV_LINUX_IN_THREAD;
 }
 
+/* The second column has N, or B if a lazy switch is due as well; some kernels write them small. */
+static inline bool needs_resched(struct sv_linux_text flags)
+{
+	return flags.length >= FEWEST_FLAGS &&
+	       ((flags.at[1] | ' ') == 'n' || (flags.at[1] | ' ') == 'b');
+}
+
 /* Only the usual form is learnt: "[001] FLAGS  SECONDS." or "[001]  SECONDS." */
 static void learn_layout(const char *start, const char *colon, struct sv_linux_text flags,
 			 int64_t time_ns, struct sv_ftrace_layout *layout)
@@ -314,6 +321,7 @@ const char *sv_ftrace_parse_head(struct sv_linux_text line, struct sv_ftrace_lay
 	if (!colon)
 		return NULL;
 	event->context = context_of(head->flags);
+	event->needs_resched = needs_resched(head->flags);
 	return colon + 1;
 }
 

@@ -65,6 +65,7 @@ enum generic_field {
 };
 
 enum {
+	FLAG_NEED_RESCHED = 0x04,
 	FLAG_HARDIRQ = 0x08,
 	FLAG_SOFTIRQ = 0x10,
 	FLAG_NMI = 0x40,
@@ -266,6 +267,7 @@ void sv_perfetto_interpret(const struct sv_perfetto_types *types, uint32_t type,
 			 : flags & (FLAG_HARDIRQ | FLAG_NMI) ? SV_LINUX_IN_HARDIRQ
 			 : flags & FLAG_SOFTIRQ              ? SV_LINUX_IN_SOFTIRQ
 							     : SV_LINUX_IN_THREAD;
+	event->needs_resched = flags & FLAG_NEED_RESCHED;
 	event->kind = !is_generic || needs_no_fields(own->kind) ? own->kind : SV_LINUX_OTHER;
 	read_body(own, is_generic ? no_fields : raw->fields, event);
 	if (event->kind == SV_LINUX_SWITCH && !raw->plain.body.bytes)

@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-/* In common_flags. An NMI sets the first as well. */
+/* In common_flags. An NMI sets that of a hard interrupt as well. */
 enum {
+	TRACE_FLAG_NEED_RESCHED = 0x04,
 	TRACE_FLAG_HARDIRQ = 0x08,
 	TRACE_FLAG_SOFTIRQ = 0x10,
 };
@@ -343,6 +344,7 @@ bool sv_tracepoints_decode(const struct sv_tracepoints *tracepoints,
 	event->context = flags & TRACE_FLAG_HARDIRQ   ? SV_LINUX_IN_HARDIRQ
 			 : flags & TRACE_FLAG_SOFTIRQ ? SV_LINUX_IN_SOFTIRQ
 						      : SV_LINUX_IN_THREAD;
+	event->needs_resched = flags & TRACE_FLAG_NEED_RESCHED;
 	event->kind = point->kind;
 	return decode_body(tracepoints, point, record, event);
 }
