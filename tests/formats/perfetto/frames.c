@@ -161,7 +161,8 @@ TEST(markers_alone_name_the_span_that_grew)
 	save(app_trace((struct app_plan){ .markers = true, .no_schedule = true }));
 	assert_contains(string_at(explained(3), "summary"), "of which 15 ms in layout");
 	assert_equal(integer_at(explained(3), "certain"), 0);
-	assert_contains(string_at(explained(5), "summary"), "RenderThread grew by 12 ms.");
+	assert_contains(string_at(explained(5), "summary"),
+			"RenderThread grew by 12 ms, of which 12 ms in DrawFrames 505");
 }
 
 TEST(a_late_start_is_followed_back_to_the_frame_ahead)
