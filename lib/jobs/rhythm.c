@@ -399,28 +399,45 @@ static struct sv_rhythm try_timers(const struct sample *sample, struct sv_rhythm
 	return is_convincing(sample, better, given_ns) ? *better : base;
 }
 
-/* A thread whose budget is too small soon stops sleeping, and only catches up. Its budget is
- * replenished once a period, so the ends of its throttles show the grid that its sleeps do not. */
-static struct sv_rhythm try_replenishments(struct sv_waits waits, const struct sample *sample,
-					   struct sv_rhythm base, int64_t given_ns)
+/* A thread that has fallen behind only catches up, but two things still come once a period: the
+ * expiries that it asks for, where those are recorded; or else the ends of its throttles, when its
+ * budget is replenished. */
+static void find_periodic_signs(struct sv_waits waits, const struct sv_rhythm *base,
+				struct sv_wakeups *signs)
 {
-	struct sv_wakeups ends = { .count = 0 };
-	struct sv_rhythm rhythm = base;
-	size_t catch_ups = 0, replenishments = 0;
+	size_t catch_ups = 0, recorded = 0;
 
 	for (size_t i = 0; i < waits.count; i++) {
+		catch_ups += sv_is_catch_up(base, &waits.items[i]);
+		recorded += sv_is_catch_up(base, &waits.items[i]) && waits.items[i].recorded;
+	}
+	signs->count = 0;
+	for (size_t i = 0;
+	     catch_ups >= FEWEST_IF_GIVEN && i < waits.count && signs->count < SV_MOST_WAKEUPS;
+	     i++) {
 		const struct sv_wait *wait = &waits.items[i];
 
-		catch_ups += sv_is_catch_up(&base, wait);
-		if (wait->kind == SV_WAIT_RUNNABLE && !sv_is_brief(&base, wait) &&
-		    ends.count < SV_MOST_WAKEUPS)
-			ends.items[ends.count++] =
-				(struct sv_wakeup){ wait->to_ns, sv_wait_length(wait), false };
+		if (2 * recorded > catch_ups
+			    ? wait->recorded
+			    : wait->kind == SV_WAIT_RUNNABLE && !sv_is_brief(base, wait))
+			signs->items[signs->count++] = (struct sv_wakeup){
+				wait->due_ns, wait->recorded ? 1 : sv_wait_length(wait), false
+			};
 	}
-	if (catch_ups < FEWEST_IF_GIVEN || ends.count < FEWEST_IF_FOUND)
+}
+
+/* For a thread whose sleeps are too few to show its grid. */
+static struct sv_rhythm try_backlog(struct sv_waits waits, const struct sample *sample,
+				    struct sv_rhythm base, int64_t given_ns)
+{
+	struct sv_wakeups signs;
+	struct sv_rhythm rhythm = base;
+
+	find_periodic_signs(waits, &base, &signs);
+	if (signs.count < FEWEST_IF_FOUND)
 		return base;
 	rhythm.rule = SV_RULE_GRID;
-	rhythm.grid = sv_find_grid(&ends, given_ns, (struct sv_grid){ 0 });
+	rhythm.grid = sv_find_grid(&signs, given_ns, (struct sv_grid){ 0 });
 	rhythm.tolerance_ns = sv_tolerance_ns(rhythm.grid.period_ns);
 	if (rhythm.grid.period_ns == 0)
 		return base;
@@ -433,10 +450,13 @@ static struct sv_rhythm try_replenishments(struct sv_waits waits, const struct s
 	/* With no sleep on the grid, nothing shows how far behind the thread is. */
 	if (!rhythm.evidence)
 		return base;
-	for (size_t i = 0; i < ends.count; i++)
-		replenishments += llabs(sv_grid_lateness_ns(rhythm.grid, ends.items[i].time_ns)) <=
-				  rhythm.tolerance_ns;
-	rhythm.evidence += replenishments;
+
+	size_t on_grid = 0;
+
+	for (size_t i = 0; i < signs.count; i++)
+		on_grid += llabs(sv_grid_lateness_ns(rhythm.grid, signs.items[i].time_ns)) <=
+			   rhythm.tolerance_ns;
+	rhythm.evidence = on_grid > rhythm.evidence ? on_grid : rhythm.evidence;
 	return rhythm;
 }
 
@@ -481,7 +501,7 @@ struct sv_rhythm sv_find_rhythm(struct sv_waits waits, int64_t given_ns, bool ha
 	struct sv_rhythm timed = try_timers(&sample, base, given_ns, so_far, &sleeps_alike);
 
 	if (timed.rule == SV_RULE_WAKEUP)
-		timed = try_replenishments(waits, &sample, base, given_ns);
+		timed = try_backlog(waits, &sample, base, given_ns);
 
 	/* A timer releases a thread that waits longer for a lock, unless its sleeps are alike, as
 	 * naps are, or too rare. */

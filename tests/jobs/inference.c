@@ -772,6 +772,22 @@ TEST(half_of_the_jobs_may_overrun)
 	sv_explanation_free(why);
 }
 
+/* After two jobs in time, each takes 13 ms, and the thread never sleeps again. */
+TEST(recorded_expiries_show_the_period_of_a_thread_that_only_catches_up)
+{
+	add_tick(0);
+	kernel_switch(&kernel, 100, 0, "R", &ctl);
+	for (int64_t n = 1; n <= 3; n++) {
+		sleep_until((n - 1) * PERIOD_US + 1000, n * PERIOD_US, 0);
+		dispatch(n * PERIOD_US + 20, &ctl);
+	}
+	for (int64_t n = 4, us = 43000; n < 30; n++, us += 13000) {
+		sleep_until(us, n * PERIOD_US, 0);
+		dispatch(us + 5, &ctl);
+	}
+	assert_contains(jobs_with(OPTIONS("implicit-deadlines", "")), " 20..21= 30..43! 40..56!");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -845,6 +861,8 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(
 			a_budget_that_usual_jobs_outgrow_is_to_blame_and_not_one_overrun, forget),
 		cmocka_unit_test_teardown(half_of_the_jobs_may_overrun, forget),
+		cmocka_unit_test_teardown(
+			recorded_expiries_show_the_period_of_a_thread_that_only_catches_up, forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
