@@ -64,6 +64,9 @@ static bool take_thread(struct sv_linux_kernel *kernel, struct sv_linux_text fac
 		thread->is_recorder = number_of(fact, " recorder=") > 0;
 		thread->asked = false;
 	}
+	if (field_of(fact, " policy=").at)
+		task->priority_name = field_of(fact, " policy=rr").at ? sv_linux_round_robin_name
+								      : sv_linux_priority_name;
 	if (field_of(fact, " cpus=").at) {
 		task->is_pinned = number_of(fact, " cpus=") != SV_UNKNOWN;
 		thread->may_roam = !task->is_pinned;

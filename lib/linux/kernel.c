@@ -33,6 +33,7 @@ uint32_t sv_linux_add_thread(struct sv_linux_kernel *kernel, int64_t tid, struct
 
 	if (thread.task == SV_NONE)
 		return SV_NONE;
+	kernel->tracker->registry->tasks.items[task].priority_name = sv_linux_priority_name;
 	if (SV_APPEND(kernel->threads, thread) && sv_idmap_put(&kernel->thread_ids, tid, index))
 		return index;
 	sv_fail_memory(error);
@@ -187,8 +188,7 @@ enum sv_sched_class sv_linux_class_of(double priority)
 						      : SV_CLASS_DEADLINE;
 }
 
-/* SCHED_RR is recorded just as SCHED_FIFO is. */
-struct sv_figure sv_linux_priority_name(double priority)
+static struct sv_figure priority_name(double priority, const char *real_time_policy)
 {
 	struct sv_figure name = { "deadline" };
 
@@ -196,7 +196,18 @@ struct sv_figure sv_linux_priority_name(double priority)
 		snprintf(name.text, sizeof(name.text), "nice %.0f",
 			 priority - SV_LINUX_NICE_0_PRIO);
 	else if (priority > SV_LINUX_DEADLINE_PRIO)
-		snprintf(name.text, sizeof(name.text), "FIFO %.0f",
+		snprintf(name.text, sizeof(name.text), "%s %.0f", real_time_policy,
 			 SV_LINUX_FIRST_NORMAL_PRIO - 1 - priority);
 	return name;
+}
+
+/* Events show SCHED_RR just as they show SCHED_FIFO. */
+struct sv_figure sv_linux_priority_name(double priority)
+{
+	return priority_name(priority, "FIFO");
+}
+
+struct sv_figure sv_linux_round_robin_name(double priority)
+{
+	return priority_name(priority, "RR");
 }

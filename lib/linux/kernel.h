@@ -234,5 +234,7 @@ void sv_linux_kernel_clear(struct sv_linux_kernel *kernel);
 
 enum sv_sched_class sv_linux_class_of(double priority);
 struct sv_figure sv_linux_priority_name(double priority);
+/* The same for a thread that is known to be under SCHED_RR. */
+struct sv_figure sv_linux_round_robin_name(double priority);
 
 #endif

@@ -29,7 +29,7 @@ static bool begin(struct sv_linux_kernel *kernel, int64_t time_ns, struct sv_err
 	kernel->begun = true;
 	kernel->start_ns = kernel->end_ns = time_ns;
 	kernel->clocks_due_ns = INT64_MAX;
-	kernel->tracker->registry->info.priority_name = sv_linux_priority_name;
+
 	kernel->tracker->registry->info.scheduler =
 		(struct sv_scheduler_traits){ .interrupts_wake = true,
 					      .throttles = true,

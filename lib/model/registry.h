@@ -39,7 +39,9 @@ struct sv_task {
 	bool will_miss; /* the whole trace will show a miss of it, whose job may be yet to come */
 	int64_t known_to_ns; /* see struct sv_stream_status */
 	/* A new task is a scheduler's. analysis/spans/jobs.h makes the other kind. */
-	bool has_slices;       /* it runs on processors, and waits for them */
+	bool has_slices; /* it runs on processors, and waits for them */
+	/* Words for a value of its SV_COUNTER_PRIORITY, or NULL. */
+	struct sv_figure (*priority_name)(double priority);
 	bool is_pinned;        /* the trace records that it may use only one processor */
 	bool has_recorded_id;  /* otherwise its id is made up, and its name identifies it */
 	bool is_kernel_worker; /* it is meant to wait behind others, and has no rhythm of its own */
@@ -108,8 +110,6 @@ struct sv_trace_info {
 	struct sv_scheduler_traits scheduler;
 	struct sv_stream_status stream;
 	bool checked_inversions; /* the track store has every inversion against global EDF */
-	/* Words for a value of SV_COUNTER_PRIORITY, or NULL. */
-	struct sv_figure (*priority_name)(double priority);
 };
 
 struct sv_registry {

@@ -161,9 +161,10 @@ TEST(priorities_and_boosts)
 	assert_equal(counter(&lo, SV_COUNTER_BOOSTED, 50), 0);
 	assert_equal(registry->tasks.items[task_of(&hi)].standing, SV_STANDING_REAL_TIME);
 	assert_equal(registry->tasks.items[task_of(&lo)].standing, SV_STANDING_ORDINARY);
-	assert_string_equal(registry->info.priority_name(19).text, "FIFO 80");
-	assert_string_equal(registry->info.priority_name(-1).text, "deadline");
-	assert_string_equal(registry->info.priority_name(110).text, "nice -10");
+	assert_string_equal(registry->tasks.items[task_of(&hi)].priority_name(19).text, "FIFO 80");
+	assert_string_equal(registry->tasks.items[task_of(&hi)].priority_name(-1).text, "deadline");
+	assert_string_equal(registry->tasks.items[task_of(&hi)].priority_name(110).text,
+			    "nice -10");
 }
 
 TEST(homes_and_the_background)

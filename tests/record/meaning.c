@@ -168,6 +168,13 @@ TEST(a_frequency_that_never_changes_is_known)
 	assert_equal(figure("", "frequency_requests"), 0);
 }
 
+TEST(a_round_robin_thread_is_not_called_fifo)
+{
+	save_throttling("1 thread tid=7 policy=rr\n1 thread tid=8 policy=fifo\n");
+	expect_finding("run.dat", "rt_throttling", 0, "ctl (RR 80,");
+	expect_finding("run.dat", "rt_throttling", 0, "batch (FIFO 10)");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -178,6 +185,7 @@ TEST_GROUP()
 		cmocka_unit_test(the_recorders_threads_have_no_findings_and_no_jobs),
 		cmocka_unit_test(throttling_is_certain_where_the_limit_is_known),
 		cmocka_unit_test(a_frequency_that_never_changes_is_known),
+		cmocka_unit_test(a_round_robin_thread_is_not_called_fifo),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -74,15 +74,16 @@ static void describe_processor(struct sv_text *text, const struct sv_document *d
 	}
 }
 
-static void add_priority(struct sv_text *text, const struct sv_document *doc,
-			 const struct sv_stored_task *task)
+static void add_priority(struct sv_text *text, const struct sv_document *doc, uint32_t index)
 {
+	const struct sv_stored_task *task = sv_run_task(doc->run, index);
 	const int64_t now_ns = doc->at.cursor_ns;
 	const struct sv_range cell = sv_cursor_cell(doc);
 	const double priority = sv_series_at(&task->counters[SV_COUNTER_PRIORITY], now_ns);
 
-	if (!isnan(priority) && doc->run->registry.info.priority_name)
-		sv_text_format(text, "%s%s, ", doc->run->registry.info.priority_name(priority).text,
+	if (!isnan(priority) && doc->run->registry.tasks.items[index].priority_name)
+		sv_text_format(text, "%s%s, ",
+			       doc->run->registry.tasks.items[index].priority_name(priority).text,
 			       sv_series_at(&task->counters[SV_COUNTER_BOOSTED], now_ns) > 0
 				       ? " inherited"
 				       : "");
@@ -108,7 +109,7 @@ static void describe_task(struct sv_text *text, const struct sv_document *doc, u
 	const int64_t now_ns = doc->at.cursor_ns;
 	const struct sv_lane_slice *slice = sv_lane_at(&task->lane, now_ns);
 
-	add_priority(text, doc, task);
+	add_priority(text, doc, index);
 	if (slice) {
 		const bool spins = sv_series_at(blocked, now_ns) == SV_SPINNING;
 

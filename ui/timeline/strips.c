@@ -163,11 +163,13 @@ void sv_paint_priority(const struct sv_brush *brush, uint32_t task)
 	const struct sv_document *doc = brush->doc;
 	const struct sv_series *counters = sv_run_task(doc->run, task)->counters;
 	const struct sv_style ink = sv_brush_ink(brush, task);
-	const struct strip strip = { .series = &counters[SV_COUNTER_PRIORITY],
-				     .style = ink,
-				     .label = doc->run->registry.info.priority_name
-						      ? doc->run->registry.info.priority_name
-						      : number_label };
+	const struct strip strip = {
+		.series = &counters[SV_COUNTER_PRIORITY],
+		.style = ink,
+		.label = doc->run->registry.tasks.items[task].priority_name
+				 ? doc->run->registry.tasks.items[task].priority_name
+				 : number_label
+	};
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		sv_brush_put(brush, column,

@@ -210,9 +210,11 @@ static struct sv_figure cell_of(const struct sv_document *doc, const struct sv_t
 	struct sv_figure cell = sv_value_readable(
 		judged && entry->task->figures.jobs ? value : sv_optional(value, entry));
 
-	if (strcmp(source.column->name, "priority") == 0 && sv_value_is_known(value) &&
-	    doc->run->registry.info.priority_name)
-		return doc->run->registry.info.priority_name((double)value.integer);
+	if (strcmp(source.column->name, "priority") == 0 && entry->task &&
+	    sv_value_is_known(value) &&
+	    doc->run->registry.tasks.items[entry->task->index].priority_name)
+		return doc->run->registry.tasks.items[entry->task->index].priority_name(
+			(double)value.integer);
 	if (strcmp(source.column->name, "deadline_misses") == 0 && judged && entry->task->estimated)
 		snprintf(cell.text, sizeof(cell.text), "~%.30s", sv_count(value.integer).text);
 	return cell;

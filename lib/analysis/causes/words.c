@@ -39,11 +39,12 @@ struct sv_figure sv_mhz(double value)
 	return sv_real(value >= 100 ? round(value) : value, 6);
 }
 
-void sv_add_priority(struct sv_text *text, const struct sv_run *run, double priority, bool boosted)
+void sv_add_priority(struct sv_text *text, const struct sv_run *run, uint32_t task, double priority,
+		     bool boosted)
 {
-	if (!isnan(priority) && run->registry.info.priority_name)
+	if (!isnan(priority) && run->registry.tasks.items[task].priority_name)
 		sv_text_format(text, " (%s%s)", boosted ? "boosted to " : "",
-			       run->registry.info.priority_name(priority).text);
+			       run->registry.tasks.items[task].priority_name(priority).text);
 }
 
 static void add_ranked_task(const struct wording *words, uint32_t task)
@@ -51,7 +52,7 @@ static void add_ranked_task(const struct wording *words, uint32_t task)
 	const int64_t time_ns = words->share->longest.from_ns;
 
 	sv_text_add(words->text, sv_run_label(words->run, task));
-	sv_add_priority(words->text, words->run,
+	sv_add_priority(words->text, words->run, task,
 			sv_counter_at(words->run, task, SV_COUNTER_PRIORITY, time_ns),
 			sv_counter_at(words->run, task, SV_COUNTER_BOOSTED, time_ns) > 0);
 }
@@ -273,10 +274,12 @@ static void add_preempted(const struct wording *words)
 {
 	add_ranked_task(words, words->share->task);
 	/* With neither priorities nor deadlines, it may only have been non-preemptive. */
-	sv_text_add(words->text, words->run->registry.info.scheduler.lacks_job_deadlines &&
-						 !words->run->registry.info.priority_name
-					 ? " ran ahead of "
-					 : " outranked ");
+	sv_text_add(
+		words->text,
+		words->run->registry.info.scheduler.lacks_job_deadlines &&
+				!words->run->registry.tasks.items[words->share->task].priority_name
+			? " ran ahead of "
+			: " outranked ");
 	add_victim(words);
 	add_pinning(words);
 }

@@ -18,7 +18,8 @@ void sv_add_root_clause(struct sv_text *text, const struct sv_run *run, const st
 void sv_add_root_reason(struct sv_text *text, const struct sv_run *run, const struct sv_root *root);
 
 /* " (FIFO 80)", or nothing if it is unknown. */
-void sv_add_priority(struct sv_text *text, const struct sv_run *run, double priority, bool boosted);
+void sv_add_priority(struct sv_text *text, const struct sv_run *run, uint32_t task, double priority,
+		     bool boosted);
 /* "2.6", for a time that is 2.6 times another. */
 struct sv_figure sv_times_as_long(int64_t part_ns, int64_t whole_ns);
 struct sv_figure sv_mhz(double value);

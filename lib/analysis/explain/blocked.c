@@ -41,7 +41,7 @@ static void add_waiting(struct sv_text *text, const struct sv_run *run,
 			       : i + 1 == link->interferer_count ? " and "
 								 : ", ",
 			       sv_run_label(run, link->interferers[i].task));
-		sv_add_priority(text, run, link->interferers[i].priority,
+		sv_add_priority(text, run, link->interferers[i].task, link->interferers[i].priority,
 				link->interferers[i].boosted);
 	}
 }
@@ -51,7 +51,7 @@ static bool add_states(struct sv_text *text, const struct sv_run *run,
 		       const struct sv_blame_link *link, const struct sv_speed *speed)
 {
 	sv_text_add(text, sv_run_label(run, link->task));
-	sv_add_priority(text, run, link->priority, link->boosted);
+	sv_add_priority(text, run, link->task, link->priority, link->boosted);
 	if (link->unseen) {
 		sv_text_add(text, " cannot be followed, since events were lost");
 		return false;

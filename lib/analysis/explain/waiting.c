@@ -31,7 +31,7 @@ static void add_interferers(struct sv_text *text, const struct sv_evidence *evid
 				       sv_job_instant(evidence, interferer->job_deadline_ns).text,
 				       interferer->non_preemptive ? ", non-preemptive" : "");
 		else
-			sv_add_priority(text, evidence->run, interferer->priority,
+			sv_add_priority(text, evidence->run, interferer->task, interferer->priority,
 					interferer->boosted);
 	}
 	if (waits->interferers.count > NAMED_IN_DETAIL)
@@ -54,14 +54,14 @@ static void add_own_server_deadline(struct sv_text *text, const struct sv_eviden
 static void add_own_priority(struct sv_text *text, const struct sv_evidence *evidence)
 {
 	const struct sv_job *job = evidence->job;
-	const struct sv_trace_info *info = &evidence->run->registry.info;
+	const struct sv_task *task = &evidence->run->registry.tasks.items[job->task];
 	const double priority =
 		sv_series_at(&sv_run_task(evidence->run, job->task)->counters[SV_COUNTER_PRIORITY],
 			     job->release_ns);
 
-	if (info->priority_name && !isnan(priority))
+	if (task->priority_name && !isnan(priority))
 		sv_text_format(text, " Its own priority was %s.",
-			       info->priority_name(priority).text);
+			       task->priority_name(priority).text);
 }
 
 void sv_write_waiting(struct sv_text *text, const struct sv_evidence *evidence)

@@ -14,7 +14,7 @@ static void add_task(struct sv_text *text, const struct sv_run *run,
 {
 	const struct sv_job *job = group->worst ? &group->worst->job : NULL;
 	const double priority =
-		job && run->registry.info.priority_name
+		job && job->task != SV_NONE && run->registry.tasks.items[job->task].priority_name
 			? sv_counter_at(run, job->task, SV_COUNTER_PRIORITY,
 					job->start_ns == SV_UNKNOWN ? job->end_ns : job->start_ns)
 			: NAN;
@@ -22,8 +22,9 @@ static void add_task(struct sv_text *text, const struct sv_run *run,
 		symptom->task->figures.period_ns > 0 && symptom->kind != SV_FINDING_LATENCY;
 
 	sv_text_add(text, symptom->task->label);
-	if (run->registry.info.priority_name && !isnan(priority))
-		sv_text_format(text, " (%s%s", run->registry.info.priority_name(priority).text,
+	if (job && !isnan(priority))
+		sv_text_format(text, " (%s%s",
+			       run->registry.tasks.items[job->task].priority_name(priority).text,
 			       periodic ? ", " : ")");
 	if (periodic)
 		sv_text_format(text, "%severy %s)", isnan(priority) ? " (" : "",

@@ -214,14 +214,6 @@ static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 	return reader->decoded || sv_sorter_has_released(sorter) ? SV_STEP_MORE : step;
 }
 
-static struct sv_figure freertos_priority_name(double priority)
-{
-	struct sv_figure name;
-
-	snprintf(name.text, sizeof(name.text), "priority %.0f", 0 - priority);
-	return name;
-}
-
 static void set_trace_info(const struct reader *reader, struct sv_trace_info *info)
 {
 	const struct sv_btf_decoder *decoder = &reader->decoder;
@@ -238,7 +230,6 @@ static void set_trace_info(const struct reader *reader, struct sv_trace_info *in
 	info->hides_waits = decoder->is_freertos;
 	info->hides_frequency = !reader->system.first_cores;
 	info->hides_sleep = info->scheduler.lacks_job_deadlines = true;
-	info->priority_name = decoder->is_freertos ? freertos_priority_name : NULL;
 }
 
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)

@@ -3,6 +3,8 @@
 #include "formats/btf/freertos.h"
 #include "formats/btf/tracks.h"
 
+#include <stdio.h>
+
 enum {
 	/* An instance that is not where counting puts it is sought among this many open jobs at
 	 * each end of its task's. */
@@ -216,12 +218,21 @@ static bool take_task_event(struct sv_btf_system *system, uint32_t task, uint32_
 
 /* ---- FreeRTOS ---- */
 
+static struct sv_figure freertos_priority_name(double priority)
+{
+	struct sv_figure name;
+
+	snprintf(name.text, sizeof(name.text), "priority %.0f", 0 - priority);
+	return name;
+}
+
 /* A higher number is more urgent there, and a lower one in the tracker. */
 static void set_priority(struct sv_tracker *tracker, uint32_t task,
 			 const struct sv_btf_entry *entry)
 {
 	if (task == SV_NONE || entry->value == SV_UNKNOWN)
 		return;
+	tracker->registry->tasks.items[task].priority_name = freertos_priority_name;
 	sv_tracker_counter(tracker, SV_COUNTER_PRIORITY, task, (double)-entry->value);
 	sv_tracker_counter(tracker, SV_COUNTER_BOOSTED, task, entry->kind == SV_BTF_INHERIT);
 }
