@@ -84,7 +84,9 @@ static bool find_median(struct sv_times *values, int64_t *median)
 	if (stats.count) {
 		const int64_t below = values->list.items[(stats.count - 1) / 2];
 
-		*median = (double)stats.median_ns > SV_USUAL_VARIATION * (double)below ? below : stats.median_ns;
+		*median = (double)stats.median_ns > SV_USUAL_VARIATION * (double)below
+				  ? below
+				  : stats.median_ns;
 	}
 	return true;
 }
