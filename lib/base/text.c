@@ -36,17 +36,29 @@ void sv_text_add_code(struct sv_text *text, uint32_t code)
 
 void sv_text_vformat(struct sv_text *text, const char *format, va_list arguments)
 {
-	va_list again;
+	enum {
+		USUAL_LENGTH = 100
+	};
 
-	va_copy(again, arguments);
+	/* The first attempt tells how much room a second needs. */
+	for (size_t wanted = USUAL_LENGTH; make_room(text, wanted);) {
+		char *const end = text->bytes.items + text->bytes.count;
+		const size_t room = text->bytes.capacity - text->bytes.count;
+		va_list copy;
 
-	const int length = vsnprintf(NULL, 0, format, again);
+		va_copy(copy, arguments);
 
-	va_end(again);
-	if (length < 0 || !make_room(text, (size_t)length))
-		return;
-	vsnprintf(text->bytes.items + text->bytes.count, (size_t)length + 1, format, arguments);
-	text->bytes.count += (size_t)length;
+		const int length = vsnprintf(end, room, format, copy);
+
+		va_end(copy);
+		wanted = (size_t)sv_max(length, 0);
+		if (wanted < room) {
+			end[wanted] = '\0';
+			text->bytes.count += wanted;
+			return;
+		}
+		*end = '\0';
+	}
 }
 
 void sv_text_format(struct sv_text *text, const char *format, ...)
@@ -58,13 +70,23 @@ void sv_text_format(struct sv_text *text, const char *format, ...)
 	va_end(arguments);
 }
 
-void sv_text_add_printable(struct sv_text *text, const char *string)
+void sv_text_add_printable_until(struct sv_text *text, const char *string, const char *end)
 {
-	while (*string) {
+	while (string < end) {
+		const char *const plain = string;
 		char printable[SV_PRINTABLE_MAX];
 
-		sv_text_add_bytes(text, printable, sv_next_printable(&string, printable));
+		while (string < end && sv_is_plain(*string))
+			string++;
+		sv_text_add_bytes(text, plain, (size_t)(string - plain));
+		if (string < end)
+			sv_text_add_bytes(text, printable, sv_next_printable(&string, printable));
 	}
+}
+
+void sv_text_add_printable(struct sv_text *text, const char *string)
+{
+	sv_text_add_printable_until(text, string, string + strlen(string));
 }
 
 void sv_text_add_json(struct sv_text *text, const char *string)
@@ -73,7 +95,7 @@ void sv_text_add_json(struct sv_text *text, const char *string)
 	while (*string) {
 		const char *plain = string;
 
-		while (*string >= ' ' && *string <= '~' && *string != '"' && *string != '\\')
+		while (sv_is_plain(*string) && *string != '"' && *string != '\\')
 			string++;
 		sv_text_add_bytes(text, plain, (size_t)(string - plain));
 		if (!*string)

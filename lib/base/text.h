@@ -19,6 +19,8 @@ void sv_text_format(struct sv_text *text, const char *format, ...) SV_PRINTF(2, 
 void sv_text_vformat(struct sv_text *text, const char *format, va_list arguments) SV_PRINTF(2, 0);
 /* With control characters as visible escapes. */
 void sv_text_add_printable(struct sv_text *text, const char *string);
+/* The same for the start of a string, up to a character of it. */
+void sv_text_add_printable_until(struct sv_text *text, const char *string, const char *end);
 /* As a JSON string in quotes: valid UTF-8, with every control character escaped. */
 void sv_text_add_json(struct sv_text *text, const char *string);
 

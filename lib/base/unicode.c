@@ -109,8 +109,16 @@ int sv_code_width(uint32_t code)
 	return width < 0 ? 1 : width;
 }
 
-static int printable_width(uint32_t code)
+/* Takes one character, and returns its width once it is made printable. */
+static inline int take_width(const char **text)
 {
+	if (sv_is_plain(**text)) {
+		++*text;
+		return 1;
+	}
+
+	const uint32_t code = sv_utf8_next(text);
+
 	return !sv_is_control(code) ? sv_code_width(code) : code < 0x100 ? 4 : 6;
 }
 
@@ -119,7 +127,7 @@ int sv_printable_width(const char *text)
 	int width = 0;
 
 	while (*text)
-		width += printable_width(sv_utf8_next(&text));
+		width += take_width(&text);
 	return width;
 }
 
@@ -137,17 +145,18 @@ static bool is_before_unit(const char *space)
 
 size_t sv_line_length(const char *text, int width)
 {
-	const char *at = text, *last_break = NULL;
+	const char *at = text, *over = NULL; /* the first character that does not fit */
 
-	for (int used = 0; *at;) {
+	for (int used = 0; *at && !over;) {
 		const char *const before = at;
-		const uint32_t code = sv_utf8_next(&at);
 
-		if (code == ' ' && before > text && before[-1] != ' ' && !is_before_unit(before))
-			last_break = before;
-		used += printable_width(code);
-		if (used > width && before > text)
-			return (size_t)((last_break ? last_break : before) - text);
+		used += take_width(&at);
+		over = used > width && before > text ? before : NULL;
 	}
-	return (size_t)(at - text);
+	if (!over)
+		return (size_t)(at - text);
+	for (at = over; at > text; at--)
+		if (*at == ' ' && at[-1] != ' ' && !is_before_unit(at))
+			return (size_t)(at - text);
+	return (size_t)(over - text);
 }

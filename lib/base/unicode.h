@@ -29,6 +29,12 @@ bool sv_is_utf16(const char *bytes, size_t length);
 /* Whether the bytes have no control character that a text file or a terminal's log would lack. */
 bool sv_is_text(const char *bytes, size_t length);
 
+/* Whether the byte is a whole character that prints as itself, in one column. */
+static inline bool sv_is_plain(char byte)
+{
+	return byte >= ' ' && byte <= '~';
+}
+
 /* C0 and C1 controls, and the marks that reorder or break the text around them. */
 bool sv_is_control(uint32_t code);
 

@@ -26,9 +26,8 @@ static uint64_t magnitude(int64_t value)
 
 static struct sv_figure with_suffix(struct sv_figure figure, const char *gap, const char *suffix)
 {
-	const size_t length = strlen(figure.text);
-
-	snprintf(figure.text + length, sizeof(figure.text) - length, "%s%s", gap, suffix);
+	strncat(figure.text, gap, sizeof(figure.text) - 1 - strlen(figure.text));
+	strncat(figure.text, suffix, sizeof(figure.text) - 1 - strlen(figure.text));
 	return figure;
 }
 

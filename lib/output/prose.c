@@ -36,12 +36,8 @@ void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent)
 
 		/* A path that is longer than a line can still be copied. */
 		end += strcspn(end, " ");
-		while (words < end) {
-			char printable[SV_PRINTABLE_MAX];
-
-			sv_text_add_bytes(text, printable, sv_next_printable(&words, printable));
-		}
-		words += strspn(words, " ");
+		sv_text_add_printable_until(text, words, end);
+		words = end + strspn(end, " ");
 		if (*words)
 			sv_text_format(text, "\n%*s", indent, "");
 	}
