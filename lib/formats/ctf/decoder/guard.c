@@ -41,7 +41,7 @@ static void stop(int signal_number)
 	leave(EXIT_FAILURE);
 }
 
-static void set_limit(int resource, rlim_t wanted)
+static void set_limit(unsigned resource, rlim_t wanted)
 {
 	struct rlimit limit;
 
