@@ -307,6 +307,29 @@ TEST(the_library_walks_findings_and_slices)
 	assert_equal(run_ns, US(1500));
 }
 
+/* After `jobs` periods, app waits for 2 s to be woken by hog, and then keeps its period again. */
+static const struct sv_findings *find_after_long_wait(int64_t jobs)
+{
+	const int64_t us = (jobs + 1) * 20000;
+
+	forget(NULL);
+	for (int64_t job = 1; job <= jobs; job++)
+		wake_behind_hog(job * 20000, 0, &app);
+	wake_behind_hog(us, 0, &app);
+	kernel_switch(&kernel, us + 2005000, 0, "R", &hog);
+	kernel_wake(&kernel, us + 2005000, 0, &app);
+	kernel_switch(&kernel, us + 2005000, 0, "S", &app);
+	kernel_switch(&kernel, us + 2006000, 0, "S", NULL);
+	wake_behind_hog(us + 2020000, 0, &app);
+	return find(NULL);
+}
+
+TEST(a_normal_thread_is_periodic_only_if_its_loop_outlasts_its_responses)
+{
+	assert_equal(find_after_long_wait(30)->list.count, 0);
+	assert_equal(find_after_long_wait(150)->list.count, 1);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -323,6 +346,9 @@ TEST_GROUP()
 		cmocka_unit_test(reports_lead_with_the_findings),
 		cmocka_unit_test(handlers_are_listed_and_summed),
 		cmocka_unit_test(the_library_walks_findings_and_slices),
+		cmocka_unit_test_teardown(
+			a_normal_thread_is_periodic_only_if_its_loop_outlasts_its_responses,
+			forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, forget);

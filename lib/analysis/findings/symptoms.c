@@ -95,7 +95,8 @@ static bool add(struct sv_symptoms *symptoms, struct sv_symptom symptom)
 	return symptom.count <= 0 || SV_APPEND(symptoms->list, symptom);
 }
 
-/* A normal thread's burst of exchanges with another may fall on a grid by chance. */
+/* A normal thread's burst of exchanges with another may fall on a grid by chance. So its loop must
+ * last a while, and for longer than any response, which may else be the end of that burst. */
 static bool is_periodic(const struct sv_task_row *task, const struct sv_time_histogram *responses)
 {
 	const int64_t period_ns = task->figures.period_ns;
@@ -103,7 +104,9 @@ static bool is_periodic(const struct sv_task_row *task, const struct sv_time_his
 	return responses->count >= FEWEST_RESPONSES && period_ns > 0 &&
 	       (task->standing == SV_STANDING_REAL_TIME || !task->has_slices ||
 		(period_ns >= SHORTEST_NORMAL_PERIOD_NS &&
-		 responses->count >= SHORTEST_NORMAL_LOOP_NS / period_ns));
+		 responses->count >=
+			 sv_max(SHORTEST_NORMAL_LOOP_NS, sv_range_length(responses->longest)) /
+				 period_ns));
 }
 
 static bool add_outliers(const struct sv_run *run, const struct sv_task_row *task,
