@@ -690,7 +690,7 @@ TEST(the_sample)
 static void add_alternating_jobs(int64_t catch_up_us)
 {
 	begin_with(0, &ctl);
-	for (int64_t us = PERIOD_US; us < 150000; us += 2 * PERIOD_US) {
+	for (int64_t us = PERIOD_US; us < 150000; us += INT64_C(2) * PERIOD_US) {
 		dispatch(us, &ctl);
 		kernel_timer(&kernel, us + catch_up_us, 0, &ctl);
 		kernel_switch(&kernel, us + 13000, 0, "S", NULL);

@@ -201,8 +201,9 @@ TEST(ctf_survives_each_failure)
 				.tid = 7 };
 	struct ctf board = { scratch_path("board"), .tracer = CTF_ZEPHYR };
 	const struct use summary = { USE_SUMMARY, .form = SV_FORM_JSON };
+	const char *const decoder = getenv("SCHEDVIEW_CTF");
 
-	if (access(getenv("SCHEDVIEW_CTF"), X_OK) != 0)
+	if (!decoder || access(decoder, X_OK) != 0)
 		skip();
 	ctf_switch(&kernel, 0, 1000, idle, 0, thread);
 	ctf_switch(&kernel, 0, 9000, thread, 1, idle);

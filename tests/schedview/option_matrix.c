@@ -3,6 +3,7 @@
 #include "schedview/option_table.h"
 #include "tables/tables.h"
 #include "tests/support/pty.h"
+#include "tests/support/sanitizer.h"
 #include "tests/support/shell.h"
 
 #include <sys/wait.h>
@@ -230,7 +231,9 @@ TEST(each_option_is_obeyed_refused_or_warned_of)
 	scratch_file("scenario.json",
 		     "{\"tasks\": [{\"id\": 1, \"period\": 0.016, \"relative_deadline\": 0.001}]}");
 	output_of("mkdir folder; cp stopped.json folder");
-	for (const struct row *row = matrix; row < matrix + SV_COUNT(matrix); row++) {
+	/* A sanitized program is slow to start, so it is given one row in five. */
+	for (size_t i = 0; i < SV_COUNT(matrix); i += SANITIZED ? 5 : 1) {
+		const struct row *row = &matrix[i];
 		char cells[SV_COUNT(reports) + 1] = "";
 
 		memset(cells, ' ', SV_COUNT(reports));

@@ -61,8 +61,8 @@ TEST(the_parts_of_every_job_add_up_to_its_length)
 				struct sv_breakdown breakdown;
 				int64_t sum_ns = 0;
 
-				assert_true(sv_find_root(run, own, &root) &&
-					    sv_break_down_job(run, own, &root, &breakdown));
+				REQUIRE(sv_find_root(run, own, &root) &&
+					sv_break_down_job(run, own, &root, &breakdown));
 				for (size_t part = 0; part < breakdown.own.count; part++)
 					sum_ns += breakdown.own.list[part].time_ns;
 				assert_equal(sum_ns, breakdown.own.length_ns);

@@ -260,23 +260,26 @@ static inline struct sv_lttng_thread *find_thread(const struct sv_lttng *lttng, 
 /* Finds or adds one, which moves the others. NULL when memory runs out. */
 static inline struct sv_lttng_thread *need_thread(struct sv_lttng *lttng, int64_t tid)
 {
-	struct sv_lttng_thread *thread = find_thread(lttng, tid);
+	const uint32_t index = sv_idmap_find(&lttng->thread_ids, tid);
 
-	if (thread ||
-	    !SV_APPEND(
+	if (index < lttng->threads.count)
+		return &lttng->threads.items[index];
+	if (!SV_APPEND(
 		    lttng->threads,
 		    (struct sv_lttng_thread){ .tid = tid, .tgid = -1, .woken_ns = SV_UNKNOWN }) ||
 	    !sv_idmap_put(&lttng->thread_ids, tid, (uint32_t)lttng->threads.count - 1))
-		return thread;
+		return NULL;
 	return &lttng->threads.items[lttng->threads.count - 1];
 }
 
 static bool take_switch(struct sv_lttng *lttng, struct sv_lttng_cpu *cpu,
 			struct sv_linux_switch *change)
 {
-	struct sv_lttng_thread *thread = find_thread(lttng, change->prev.tid);
+	const uint32_t prev = sv_idmap_find(&lttng->thread_ids, change->prev.tid);
+	struct sv_lttng_thread *thread;
 
-	if (thread) {
+	if (prev != SV_NONE) {
+		thread = &lttng->threads.items[prev];
 		thread->is_running = false;
 		if (thread->has_exited && change->prev_state == SV_LINUX_INACTIVE)
 			change->prev_state = SV_LINUX_DEAD;

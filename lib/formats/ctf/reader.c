@@ -379,11 +379,14 @@ static enum sv_step next_record(void *self, struct sv_record *record, struct sv_
 	if (reader->pass.finished)
 		return SV_STEP_END;
 	reader->events.all_fields = true;
-	do {
+	do
 		step = sv_ctf_events_start(&reader->events, error);
-		if (step == SV_STEP_END)
-			step = sv_ctf_events_next(&reader->events, &event, error);
-	} while (step == SV_STEP_WAIT);
+	while (step == SV_STEP_WAIT);
+	if (step != SV_STEP_END)
+		return SV_STEP_FAILED;
+	do
+		step = sv_ctf_events_next(&reader->events, &event, error);
+	while (step == SV_STEP_WAIT);
 	if (step == SV_STEP_END) {
 		reader->pass.finished = true;
 		sv_ctf_add_warnings(&reader->events, reader->settings->warnings);

@@ -52,20 +52,20 @@ struct sv_linux_event *sv_kernel_copy_event(const struct sv_linux_event *event)
 /* The events point into the old room, so they are moved before that is freed. */
 static bool make_room(struct sv_kernel_batch *batch, size_t length)
 {
-	typeof(batch->texts) room = { .count = batch->texts.count };
+	const size_t capacity = 2 * (batch->texts.count + length) + 1;
+	char *const room = malloc(capacity);
+	char *to = room;
 
-	if (!SV_RESERVE(room, 2 * (room.count + length) + 1))
+	if (!room)
 		return false;
-
-	char *to = room.items;
-
 	for (size_t i = 0; i < batch->count; i++) {
 		const struct texts texts = texts_of(&batch->events[i]);
 
 		to = move_texts(&texts, to);
 	}
 	free(batch->texts.items);
-	batch->texts = room;
+	batch->texts.items = room;
+	batch->texts.capacity = capacity;
 	return true;
 }
 

@@ -270,20 +270,19 @@ static void take(struct sv_perf_order *order, struct sv_perf_block *block,
 enum sv_step sv_perf_order_next(struct sv_perf_order *order, struct sv_perf_item *item,
 				struct sv_error *error)
 {
-	const struct sv_merge_head *first;
-
 	if (order->spent) {
 		free_block(order, order->spent);
 		order->spent = NULL;
 	}
-	while (!(first = sv_merge_first(&order->merge)) || first->time_ns > order->safe_ns) {
+	while (!order->merge.heads.count ||
+	       sv_merge_first(&order->merge)->time_ns > order->safe_ns) {
 		if (order->stream->ended)
 			return SV_STEP_END;
 		if (!scan(order, error))
 			return SV_STEP_FAILED;
 	}
 
-	struct sv_perf_block *block = first->cursor;
+	struct sv_perf_block *block = sv_merge_first(&order->merge)->cursor;
 
 	if (!block->entries && !load(order, block, error))
 		return SV_STEP_FAILED;
