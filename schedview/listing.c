@@ -74,7 +74,7 @@ static bool add_entry(struct found *found, struct sv_strings *folders, const cha
 	if (sv_is_folder(path) && !add_whole_traces(found, path, false, true, &is_trace, error))
 		return false;
 	if (!is_trace && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-		return !folders || sv_strings_add(folders, path, error);
+		return sv_strings_add(folders, path, error);
 	if ((stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
 	    sv_same_file("/dev/stdout", path))
 		return true;
@@ -114,12 +114,16 @@ static bool add_folder(struct found *found, const char *folder, bool recursive,
 	if (ok && *folder)
 		folders.list.items[0][length ? length : 1] = '\0';
 	ok = ok && add_whole_traces(found, *folders.list.items, false, false, &has_trace, error);
-	for (size_t i = 0; ok && !has_trace && i < folders.list.count; i++)
-		ok = read_folder(found, recursive ? &folders : NULL, folders.list.items[i], error);
+	for (size_t i = 0; ok && !has_trace && i < (recursive ? folders.list.count : 1); i++)
+		ok = read_folder(found, &folders, folders.list.items[i], error);
+
 	/* LTTng and ROS 2 put a trace several folders down. */
-	for (size_t i = first; ok && !recursive && !has_trace && i < found->paths.list.count; i++)
+	const bool may_lie_deeper = !recursive && folders.list.count > 1;
+
+	for (size_t i = first; ok && may_lie_deeper && !has_trace && i < found->paths.list.count;
+	     i++)
 		has_trace = !is_no_trace(found->paths.list.items[i]);
-	if (ok && !recursive && !has_trace)
+	if (ok && may_lie_deeper && !has_trace)
 		ok = add_whole_traces(found, *folders.list.items, true, true, &has_trace, error);
 	sv_strings_free(&folders);
 	sv_strings_sort_from(&found->paths, first);
