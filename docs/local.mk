@@ -1,4 +1,5 @@
-nobase_dist_doc_DATA = README NEWS \
+nobase_dist_doc_DATA = README.md NEWS \
+	docs/screen.svg \
 	docs/formats/btf.md \
 	docs/formats/chrome.md \
 	docs/formats/ctf.md \
@@ -11,20 +12,24 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/formats/recordings.md \
 	docs/formats/schedsim.md \
 	docs/formats/tracedat.md \
+	docs/guide/accuracy.md \
 	docs/guide/batches.md \
 	docs/guide/comparing.md \
 	docs/guide/explanations.md \
 	docs/guide/exports.md \
 	docs/guide/findings.md \
 	docs/guide/following.md \
+	docs/guide/gating.md \
 	docs/guide/install.md \
 	docs/guide/keys.md \
+	docs/guide/late-thread.md \
 	docs/guide/library.md \
 	docs/guide/limits.md \
 	docs/guide/linux-jobs.md \
 	docs/guide/metrics.md \
 	docs/guide/moving.md \
 	docs/guide/plots.md \
+	docs/guide/policies.md \
 	docs/guide/queries.md \
 	docs/guide/recording.md \
 	docs/guide/reports.md \
@@ -35,7 +40,9 @@ nobase_dist_doc_DATA = README NEWS \
 	docs/internals/architecture.md \
 	docs/internals/developing.md \
 	docs/internals/layouts.md \
+	docs/internals/methods.md \
 	docs/internals/performance.md \
+	docs/internals/readers.md \
 	docs/examples/build_trace.c \
 	docs/examples/count_records.c \
 	docs/examples/emit_records.c \

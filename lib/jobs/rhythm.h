@@ -1,5 +1,5 @@
 /* A thread's rhythm is how its jobs are released, as a stretch of its waits shows it.
- * docs/guide/linux-jobs.md gives the method. */
+ * docs/internals/methods.md gives the method. */
 #ifndef SV_JOBS_RHYTHM_H
 #define SV_JOBS_RHYTHM_H
 

@@ -159,7 +159,7 @@ static bool check_page(const char *name)
 
 TEST(every_command_runs_and_prints_what_its_page_shows)
 {
-	const char *names = output_of("cd '%s'; ls README docs/*/*.md", source_path("").text);
+	const char *names = output_of("cd '%s'; ls README.md docs/*/*.md", source_path("").text);
 	bool same = true;
 
 	output_of("set -e; cp -R '%s' traces; chmod -R u+w traces; %s", sample_path("").text,
@@ -174,45 +174,28 @@ TEST(every_command_runs_and_prints_what_its_page_shows)
 	assert_true(same && commands_run >= 30 && outputs_compared >= 10);
 }
 
-TEST(the_readme_shows_a_real_screen)
-{
-	struct screen *screen = screen_open(sample_path("linux/irqoff.txt.gz").text, NULL);
-	struct sv_text shown = { 0 };
-
-	sv_viewer_set_capabilities(&screen->viewer,
-				   (struct sv_capabilities){ 0, 0, &sv_unicode_glyphs });
-	screen_press(screen, "e");
-	sv_text_format(&shown, "\n%s\n", screen_text(screen));
-	assert_true(is_saved_between("README", "here without its colours", "Use\n---",
-				     sv_text_string(&shown)));
-	sv_text_free(&shown);
-	screen_close(screen);
-}
-
 /* An anchor is its heading in lower case, with hyphens for spaces and no other punctuation. */
 TEST(every_link_leads_to_a_page_and_a_heading)
 {
 	assert_string_equal(
 		output_of(
-			"for page in '%s'/*/*.md; do cd \"${page%%/*}\"; page=${page##*/}; grep -o ']([^):]*)' $page | tr -d '])(' | tr '#' ' ' | sed \"s/^ /$page /\" | while read -r file anchor; do "
+			"top='%s'; for page in \"$top\"/README.md \"$top\"/docs/*/*.md; do cd \"${page%%/*}\"; page=${page##*/}; grep -o ']([^):]*)' $page | tr -d '])(' | tr '#' ' ' | sed \"s/^ /$page /\" | while read -r file anchor; do "
 			"[ -e $file ] && { [ -z \"$anchor\" ] || sed -n 's/^#\\+ //p' $file | tr 'A-Z ' a-z- | tr -cd 'a-z0-9_\\n-' | grep -qx -- $anchor; } || echo $page: $file $anchor; done; done",
-			source_path("docs").text),
+			source_path("").text),
 		"");
 }
 
 TEST(the_readme_lists_every_page)
 {
-	assert_string_equal(
-		output_of("cd '%s'; sed -n 's/^    \\(docs[^ ]*\\) .*/\\1/p' README | sort",
-			  source_path("").text),
-		output_of("cd '%s'; ls docs/*/*.md", source_path("").text));
+	assert_string_equal(output_of("cd '%s'; grep -o 'docs/[a-z/-]*\\.md' README.md | sort -u",
+				      source_path("").text),
+			    output_of("cd '%s'; ls docs/*/*.md | sort", source_path("").text));
 }
 
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_command_runs_and_prints_what_its_page_shows),
-		cmocka_unit_test(the_readme_shows_a_real_screen),
 		cmocka_unit_test(every_link_leads_to_a_page_and_a_heading),
 		cmocka_unit_test(the_readme_lists_every_page),
 	};

@@ -37,7 +37,7 @@ TEST(the_guides_sweep_gives_acceptance_and_power_against_utilization)
 {
 	const char *command =
 		output_of("sed -n '/^    schedview -d sweep.*--format csv/,/^$/p' '%s'",
-			  source_path("docs/guide/queries.md").text);
+			  source_path("docs/guide/policies.md").text);
 
 	assert_string_equal(
 		output_of("(%s) | sed 's/12.70620[0-9]*/12.70620/'", command),
@@ -67,7 +67,7 @@ TEST(the_guide_finds_the_one_task_with_a_rejection)
 {
 	assert_string_equal(
 		output_of("eval \"$(sed -n '/select run, name, rejected/,+1p' '%s')\" --format csv",
-			  source_path("docs/guide/queries.md").text),
+			  source_path("docs/guide/policies.md").text),
 		"run,name,rejected_arrivals,jobs\nedf/3/trace.json,T1,1,1\n");
 }
 
