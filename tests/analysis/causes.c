@@ -288,6 +288,7 @@ TEST(unknown)
 	assert_equal(why->cause, SV_CAUSE_UNKNOWN);
 	assert_equal(why->job.running_ns, SV_UNKNOWN);
 	assert_equal(why->idle_ns, SV_UNKNOWN);
+	assert_string_equal(why->waiting_text, "");
 	assert_string_equal(
 		why->summary,
 		"The trace records no dispatches, so it cannot tell running from waiting.");

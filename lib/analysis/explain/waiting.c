@@ -80,8 +80,9 @@ void sv_write_waiting(struct sv_text *text, const struct sv_evidence *evidence)
 		add_own_server_deadline(text, evidence);
 	if (waits->interferers.count)
 		add_own_priority(text, evidence);
-	if (evidence->interrupted_ns - evidence->excess.work.interrupted_ns >
-	    figures->job.waiting_ns / 10) {
+	if (figures->job.waiting_ns != SV_UNKNOWN &&
+	    evidence->interrupted_ns - evidence->excess.work.interrupted_ns >
+		    figures->job.waiting_ns / 10) {
 		sv_begin_sentence(text);
 		sv_text_format(
 			text, "Interrupt handlers held its processor for %s.",
