@@ -218,6 +218,10 @@ static bool take_event(struct decoder *decoder, const struct parts *parts,
 		sv_ftrace_count_lost(&decoder->stats, count);
 		event->after_loss = true;
 	}
+	/* NuttX's priorities rise with urgency and have no classes, so as Linux's they would
+	 * mislead. */
+	if (parts->head.is_nuttx && event->kind == SV_LINUX_SWITCH)
+		event->sched_switch.prev.prio = event->sched_switch.next.prio = SV_UNKNOWN;
 	decoder->layout.stamp = parts->head.stamp;
 	decoder->has_unindented_head |= *decoder->line.text.at != ' ';
 	decoder->stats.events++;

@@ -267,6 +267,7 @@ static bool parse_by_layout(struct sv_linux_text line, const struct sv_ftrace_la
 	event->cpu = three_digits(cpu);
 	head->flags = sv_ftrace_between(flags, flags_end);
 	head->stamp = SV_FTRACE_SECONDS;
+	head->is_nuttx = false;
 	return parse_thread(start, cpu - 1, COMM_WIDTH, head, event);
 }
 
@@ -286,8 +287,10 @@ static const char *find_colon(struct sv_linux_text line, struct sv_ftrace_head *
 		at = at ? processor_before(start, spaces_before(start, at), &head->flags,
 					   &event->cpu, &comm_width)
 			: NULL;
-		if (at && parse_thread(start, at, comm_width, head, event))
+		if (at && parse_thread(start, at, comm_width, head, event)) {
+			head->is_nuttx = at[0] == '[' && at[2] == ']';
 			return colon;
+		}
 	}
 	return NULL;
 }

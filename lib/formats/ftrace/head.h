@@ -21,6 +21,7 @@ struct sv_ftrace_head {
 	struct sv_linux_text comm; /* even if it is a placeholder */
 	struct sv_linux_text flags;
 	enum sv_ftrace_stamp stamp;
+	bool is_nuttx; /* its processor is written as "[0]", which Linux's tools pad to "[000]" */
 };
 
 /* What is known of a trace's heads. Zero it. */

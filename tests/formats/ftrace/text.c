@@ -150,6 +150,30 @@ TEST(times_keep_their_nanoseconds)
 	assert_equal(totals->duration_ns, 876544211);
 }
 
+TEST(nuttx_priorities_are_not_read_as_those_of_linux)
+{
+	struct sv_error error;
+
+	load("ctl-3 [0] 1.000000000: sched_waking: comm=ctl pid=3 target_cpu=0\n"
+	     "ctl-3 [0] 1.000010000: sched_switch: prev_comm=Idle prev_pid=0 prev_prio=0 prev_state=R ==> next_comm=ctl next_pid=3 next_prio=100\n"
+	     "ctl-3 [0] 1.000500000: sched_switch: prev_comm=ctl prev_pid=3 prev_prio=100 prev_state=R ==> next_comm=hog next_pid=4 next_prio=224\n"
+	     "hog-4 [0] 1.009500000: sched_switch: prev_comm=hog prev_pid=4 prev_prio=224 prev_state=S ==> next_comm=ctl next_pid=3 next_prio=100\n"
+	     "ctl-3 [0] 1.011000000: sched_switch: prev_comm=ctl prev_pid=3 prev_prio=100 prev_state=S ==> next_comm=Idle next_pid=0 next_prio=0\n");
+
+	struct sv_explanation *why = sv_explanation_of_job(
+		kernel_load(&kernel, OPTIONS("deadline", "ctl=5ms")), 3, 1, &error);
+
+	assert_non_null(why);
+	assert_equal(why->diagnosis->root_cause, SV_ROOT_PREEMPTED);
+	assert_string_equal(why->diagnosis->culprit, "hog");
+	assert_null(strstr(why->summary, "nice"));
+	sv_explanation_free(why);
+	assert_contains(
+		first_record(
+			"a-3 [0] 1.000000000: sched_switch: prev_comm=a prev_pid=3 prev_prio=100 prev_state=R ==> next_comm=b next_pid=4 next_prio=224\n"),
+		" next_prio=224");
+}
+
 #define IN_TICKS "a-7 [000] d..2.  2372: e: \na-7 [000] d..2.  2375: e: \n"
 
 static int64_t duration_in(const char *unit, const char *text)
@@ -312,6 +336,7 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(every_body, forget),
 		cmocka_unit_test_teardown(names_may_hold_spaces_colons_and_brackets, forget),
 		cmocka_unit_test_teardown(times_keep_their_nanoseconds, forget),
+		cmocka_unit_test_teardown(nuttx_priorities_are_not_read_as_those_of_linux, forget),
 		cmocka_unit_test_teardown(ticks_need_a_unit, forget),
 		cmocka_unit_test_teardown(times_that_have_a_unit_keep_it, forget),
 		cmocka_unit_test_teardown(lost_events, forget),
