@@ -130,10 +130,11 @@ TEST(the_manual_page_has_every_key)
 	expect_part(MANUAL_PAGE, "keys");
 }
 
+/* Only a guest is ever recorded. */
 TEST(the_manual_pages_examples_run)
 {
 	const char *statuses = output_of(
-		"ln -s '%s' traces; sed -n '/^\\.EX/,/^\\.EE/{/^\\./d; s/\\\\-/-/g; s/\\\\e$/\\\\/; s/[^\\\\]$/& >out 2>\\&1; echo $?/; p}' '%s' | sh",
+		"ln -s '%s' traces; sed -n '/^\\.EX/,/^\\.EE/{/^\\./d; s/\\\\-/-/g; /--record/d; s/\\\\e$/\\\\/; s/[^\\\\]$/& >out 2>\\&1; echo $?/; p}' '%s' | sh",
 		sample_path("").text, source_path(MANUAL_PAGE).text);
 
 	assert_string_equal(statuses, "0\n0\n0\n3\n");
