@@ -47,7 +47,8 @@ static bool write_explanations(const struct command *command, struct sv_trace *t
 			       struct sv_error *error)
 {
 	const struct sv_job *job =
-		command->job ? sv_run_job_named(&trace->run, command->job, error) : NULL;
+		command->job ? sv_run_job_named(&trace->run, command->job, error, SV_LOCAL(sv_job))
+			     : NULL;
 
 	return (job || !command->job) &&
 	       sv_write_explanations(&trace->run, job, command->form, out, error);

@@ -21,11 +21,19 @@ struct sv_clock sv_run_clock(const struct sv_run *run, int64_t span_ns)
 			    span_ns ? span_ns : INT64_MAX);
 }
 
-const struct sv_job *sv_run_job(const struct sv_run *run, uint32_t task, int64_t number)
+const struct sv_job *sv_run_job_at(const struct sv_run *run, uint32_t task, uint32_t index,
+				   struct sv_job *copy)
 {
-	const uint32_t index = sv_stored_job_index(sv_run_task(run, task), number);
+	if (index == SV_NONE)
+		return NULL;
+	*copy = sv_stored_job(sv_run_task(run, task), index);
+	return copy;
+}
 
-	return index == SV_NONE ? NULL : &sv_run_task(run, task)->jobs.items[index];
+const struct sv_job *sv_run_job(const struct sv_run *run, uint32_t task, int64_t number,
+				struct sv_job *copy)
+{
+	return sv_run_job_at(run, task, sv_stored_job_index(sv_run_task(run, task), number), copy);
 }
 
 uint32_t sv_run_task_named(const struct sv_run *run, const char *selector, struct sv_error *error)
@@ -48,7 +56,7 @@ uint32_t sv_run_task_named(const struct sv_run *run, const char *selector, struc
 }
 
 const struct sv_job *sv_run_job_named(const struct sv_run *run, const char *text,
-				      struct sv_error *error)
+				      struct sv_error *error, struct sv_job *copy)
 {
 	const char *colon = strrchr(text, ':');
 	int64_t number;
@@ -71,15 +79,15 @@ const struct sv_job *sv_run_job_named(const struct sv_run *run, const char *text
 		return NULL;
 
 	const struct sv_stored_task *stored = sv_run_task(run, task);
-	const struct sv_job *job = sv_run_job(run, task, number);
+	const struct sv_job *job = sv_run_job(run, task, number, copy);
 
-	if (!stored->jobs.items)
+	if (!stored->jobs.count)
 		sv_error_set(error, SV_ERROR_ARGUMENT, "%s has no jobs", sv_run_label(run, task));
 	else if (!job)
 		sv_error_set(error, SV_ERROR_ARGUMENT,
 			     "%s has no job %" PRId64 ": its jobs are %" PRIu32 " to %" PRIu32,
-			     sv_run_label(run, task), number, stored->jobs.items[0].number,
-			     stored->jobs.items[stored->jobs.count - 1].number);
+			     sv_run_label(run, task), number, sv_stored_job(stored, 0).number,
+			     sv_stored_job(stored, stored->jobs.count - 1).number);
 	return job;
 }
 
@@ -125,7 +133,7 @@ void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *con
 			    last = sv_stored_job_seek(task, run->scope.window.to_ns);
 		     job < last; job++) {
 			const struct sv_job_info info =
-				sv_run_job_info(run, &task->jobs.items[job]);
+				sv_run_job_info(run, SV_COPIED(sv_stored_job(task, job)));
 
 			if (!visit(&info, context))
 				return;

@@ -36,7 +36,8 @@ struct sv_span_task {
 	uint32_t retired;
 	struct sv_idmap
 		carried_numbers; /* by record position, of spans that began among the retired */
-	uint32_t typical_job;    /* SV_NO_JOB until it is needed */
+	struct sv_job
+		typical; /* its number is SV_NO_JOB until it is needed, and SV_NONE for none */
 };
 
 struct sv_run {
@@ -97,9 +98,9 @@ static inline const struct sv_stored_cluster *sv_run_cluster(const struct sv_run
 
 static inline struct sv_range sv_span_extent(const struct sv_run *run, struct sv_span_ref ref)
 {
-	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
+	const struct sv_span span = sv_track_store_span(&run->track_store, ref);
 
-	return (struct sv_range){ span->start_ns, sv_span_end(span, run->registry.info.end_ns) };
+	return (struct sv_range){ span.start_ns, sv_span_end(&span, run->registry.info.end_ns) };
 }
 
 /* Whether the trace is of a scheduler, and not just of spans or events. */
@@ -117,12 +118,23 @@ static inline bool sv_run_hides_running(const struct sv_run *run, uint32_t task)
 	return run->registry.info.hides_running || !run->registry.tasks.items[task].has_slices;
 }
 
-/* The job with that number, or NULL. */
-const struct sv_job *sv_run_job(const struct sv_run *run, uint32_t task, int64_t number);
+/* The store has no job to point to, so a function that finds one fills `copy` and returns that.
+ * These give the job with that index, which may be SV_NONE, or with that number; or NULL. */
+const struct sv_job *sv_run_job_at(const struct sv_run *run, uint32_t task, uint32_t index,
+				   struct sv_job *copy);
+const struct sv_job *sv_run_job(const struct sv_run *run, uint32_t task, int64_t number,
+				struct sv_job *copy);
+
+/* Of a job that is in the store. */
+static inline uint32_t sv_run_job_index(const struct sv_run *run, const struct sv_job *job)
+{
+	return sv_stored_job_index(sv_run_task(run, job->task), job->number);
+}
+
 /* The one task that a selector matches, or SV_NONE; and the job that TASK:JOB names, or NULL. */
 uint32_t sv_run_task_named(const struct sv_run *run, const char *selector, struct sv_error *error);
 const struct sv_job *sv_run_job_named(const struct sv_run *run, const char *text,
-				      struct sv_error *error);
+				      struct sv_error *error, struct sv_job *copy);
 struct sv_job_info sv_run_job_info(const struct sv_run *run, const struct sv_job *job);
 /* The jobs in the scope, by task and number. */
 void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *context);

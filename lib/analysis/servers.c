@@ -11,7 +11,7 @@ enum sv_server_state sv_server_state_at(const struct sv_run *run, uint32_t task,
 		&stored->counters[SV_COUNTER_SERVER_STATE], time_ns, SV_SERVER_INACTIVE);
 
 	return state == SV_SERVER_RUNNING && !sv_run_hides_running(run, task) &&
-			       !sv_lane_at(&stored->lane, time_ns)
+			       !sv_lane_holds(&stored->lane, time_ns)
 		       ? SV_SERVER_READY
 		       : state;
 }
@@ -42,19 +42,21 @@ int64_t sv_budget_left_ns(const struct sv_run *run, uint32_t task, int64_t time_
 bool sv_is_throttled(const struct sv_run *run, uint32_t task, int64_t time_ns)
 {
 	const struct sv_stored_task *stored = sv_run_task(run, task);
-	const struct sv_lane_slice *slices = stored->lane.slices.items;
 	const size_t next = sv_lane_seek(&stored->lane, time_ns);
 
-	if (!next || !slices)
+	if (!next)
 		return false;
 
-	const int64_t stop_ns = slices[next - 1].stop_ns;
+	const int64_t stop_ns = sv_lane_slice(&stored->lane, next - 1).stop_ns;
 
 	if (sv_series_at(&stored->counters[SV_COUNTER_BLOCKED], stop_ns) > 0)
 		return false;
 	return sv_count_points(stored, SV_POINT_THROTTLED,
 			       (struct sv_range){ stop_ns, stop_ns + 1 }) ||
 	       (next < stored->lane.slices.count &&
-		sv_is_quota_wait(run, task, (struct sv_range){ stop_ns, slices[next].start_ns },
-				 slices[next - 1].who, slices[next].who));
+		sv_is_quota_wait(
+			run, task,
+			(struct sv_range){ stop_ns, sv_lane_slice(&stored->lane, next).start_ns },
+			sv_lane_slice(&stored->lane, next - 1).who,
+			sv_lane_slice(&stored->lane, next).who));
 }

@@ -11,6 +11,10 @@
 /* The index that refers to nothing. */
 #define SV_NONE UINT32_MAX
 
+/* Room for a struct, and the address of a copy of a value. Each lasts to the end of its block. */
+#define SV_LOCAL(tag) (&(struct tag){ 0 })
+#define SV_COPIED(value) ((const typeof(value)[]){ (value) })
+
 #define SV_ARRAY(type)                                                                             \
 	struct {                                                                                   \
 		typeof(type) *items;                                                               \

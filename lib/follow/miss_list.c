@@ -3,7 +3,8 @@
 static void take(struct sv_miss_list *list, const struct sv_run *run, const struct sv_job *job)
 {
 	const struct sv_miss miss = { sv_run_judge(run, job).miss_ns,
-				      job->number == SV_NO_JOB ? NULL : job, job->task, SV_NONE };
+				      job->number == SV_NO_JOB ? NULL : job, job->task, SV_NONE,
+				      SV_NONE };
 
 	list->taken++;
 	list->take(run, &miss, list->context);

@@ -207,7 +207,7 @@ static bool add_span(struct sv_track_store *store, uint32_t track, const char *n
 		     struct sv_span span)
 {
 	span.name = sv_names_add(&store->names, name, strlen(name));
-	return span.name != SV_NONE && SV_APPEND(store->tracks.items[track].spans, span);
+	return span.name != SV_NONE && sv_track_add_span(&store->tracks.items[track], span);
 }
 
 static bool add_path(const struct sv_thread_chain *chain, const struct path *path)

@@ -140,7 +140,7 @@ static bool add_instant(const struct sv_tracker *tracker, uint32_t track, struct
 	};
 
 	return instant.name != SV_NONE &&
-	       SV_APPEND(track_store->tracks.items[track].instants, instant);
+	       sv_track_add_instant(&track_store->tracks.items[track], instant);
 }
 
 /* Each async span may have a key of its own, so only those of open ones are kept for long. */

@@ -72,10 +72,10 @@ void sv_trace_walk_spans(const struct sv_trace *trace, sv_span_visitor *visit, v
 					    : sv_span_seek(track, run->scope.window.to_ns);
 
 		for (size_t i = sv_span_seek(track, run->scope.window.from_ns); i < last; i++) {
-			const struct sv_span_info info =
-				info_of(&run->track_store, track, &track->spans.items[i]);
+			const struct sv_span_info info = info_of(
+				&run->track_store, track, SV_COPIED(sv_track_span(track, i)));
 
-			if (sv_run_selects_span(run, index, &track->spans.items[i]) &&
+			if (sv_run_selects_span(run, index, SV_COPIED(sv_track_span(track, i))) &&
 			    !visit(&info, context))
 				return;
 		}
@@ -114,7 +114,8 @@ struct sv_explanation *sv_explanation_of_job(struct sv_trace *trace, int64_t tas
 					     struct sv_error *error)
 {
 	const uint32_t index = sv_idmap_find(&trace->run.registry.task_ids, task);
-	const struct sv_job *found = index == SV_NONE ? NULL : sv_run_job(&trace->run, index, job);
+	const struct sv_job *found =
+		index == SV_NONE ? NULL : sv_run_job(&trace->run, index, job, SV_LOCAL(sv_job));
 
 	if (found)
 		return sv_explain(&trace->run, found, error);
@@ -129,16 +130,15 @@ static bool walk_lane(const struct sv_run *run, uint32_t cpu, sv_slice_visitor *
 	const struct sv_range window = run->scope.window;
 
 	for (size_t i = sv_lane_seek(lane, window.from_ns);
-	     i < lane->slices.count && lane->slices.items[i].start_ns < window.to_ns; i++) {
-		const struct sv_lane_slice *slice = &lane->slices.items[i];
+	     i < lane->slices.count && sv_lane_slice(lane, i).start_ns < window.to_ns; i++) {
+		const struct sv_lane_slice slice = sv_lane_slice(lane, i);
 		const struct sv_slice_info info = { run->registry.processors.items[cpu].id,
-						    run->registry.tasks.items[slice->who].id,
-						    slice->job == SV_NO_JOB ? SV_UNKNOWN
-									    : slice->job,
-						    sv_max(slice->start_ns, window.from_ns),
-						    sv_min(slice->stop_ns, window.to_ns) };
+						    run->registry.tasks.items[slice.who].id,
+						    slice.job == SV_NO_JOB ? SV_UNKNOWN : slice.job,
+						    sv_max(slice.start_ns, window.from_ns),
+						    sv_min(slice.stop_ns, window.to_ns) };
 
-		if (sv_chosen(&run->scope.tasks, slice->who) && !visit(&info, context))
+		if (sv_chosen(&run->scope.tasks, slice.who) && !visit(&info, context))
 			return false;
 	}
 	return true;

@@ -62,7 +62,7 @@ static bool add_stages(struct sv_track_store *track_store, struct sv_track *trac
 					      .name = add_name(track_store, job->stages[i].name),
 					      .number = job->stages[i].thread };
 
-		if (span.name == SV_NONE || !SV_APPEND(track->spans, span))
+		if (span.name == SV_NONE || !sv_track_add_span(track, span))
 			return false;
 		from_ns = to_ns;
 	}
@@ -94,6 +94,6 @@ bool sv_add_recorded_job(struct sv_track_store *track_store, uint32_t track,
 	};
 
 	return span.name != SV_NONE && (!job->remark || timing.remark != SV_NONE) &&
-	       SV_APPEND(track_store->job_timings, timing) && SV_APPEND(own->spans, span) &&
+	       SV_APPEND(track_store->job_timings, timing) && sv_track_add_span(own, span) &&
 	       add_stages(track_store, own + 1, job, span.stop_ns);
 }

@@ -199,6 +199,11 @@ void sv_lane_free(struct sv_lane *lane)
 	*lane = (struct sv_lane){ 0 };
 }
 
+size_t sv_lane_started_before(const struct sv_lane *lane, int64_t time_ns)
+{
+	return SV_COUNT_BELOW(lane->slices, start_ns, time_ns);
+}
+
 size_t sv_lane_seek(const struct sv_lane *lane, int64_t time_ns)
 {
 	return SV_COUNT_UP_TO(lane->slices, stop_ns, time_ns);
@@ -211,16 +216,23 @@ size_t sv_lane_count(const struct sv_lane *lane, struct sv_range range)
 
 /* Slice `index`, which may be the count, if it starts by then. */
 static const struct sv_lane_slice *started(const struct sv_lane *lane, size_t index,
-					   int64_t time_ns)
+					   int64_t time_ns, struct sv_lane_slice *copy)
 {
-	return index < lane->slices.count && lane->slices.items[index].start_ns <= time_ns
-		       ? &lane->slices.items[index]
-		       : NULL;
+	if (index >= lane->slices.count || sv_lane_slice(lane, index).start_ns > time_ns)
+		return NULL;
+	*copy = sv_lane_slice(lane, index);
+	return copy;
 }
 
-const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns)
+const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns,
+				       struct sv_lane_slice *copy)
 {
-	return started(lane, sv_lane_seek(lane, time_ns), time_ns);
+	return started(lane, sv_lane_seek(lane, time_ns), time_ns, copy);
+}
+
+bool sv_lane_holds(const struct sv_lane *lane, int64_t time_ns)
+{
+	return sv_lane_at(lane, time_ns, SV_LOCAL(sv_lane_slice)) != NULL;
 }
 
 struct sv_stretch sv_lane_stretch(const struct sv_lane *lane, struct sv_range range)
@@ -239,25 +251,27 @@ void sv_stretch_move(struct sv_stretch *stretch, struct sv_range range)
 	stretch->range = range;
 }
 
-const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch)
+const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch,
+					    struct sv_lane_slice *copy)
 {
-	return started(stretch->lane, stretch->first, stretch->range.from_ns);
+	return started(stretch->lane, stretch->first, stretch->range.from_ns, copy);
 }
 
-const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch)
+const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch,
+					     struct sv_lane_slice *copy)
 {
 	const struct sv_lane *lane = stretch->lane;
 	const int64_t to_ns = stretch->range.to_ns;
 	const bool stops_with_it = stretch->last > stretch->first &&
 				   lane->slices.items[stretch->last - 1].stop_ns == to_ns;
 
-	return started(lane, stretch->last - stops_with_it, to_ns - 1);
+	return started(lane, stretch->last - stops_with_it, to_ns - 1, copy);
 }
 
 /* `index` is sv_lane_seek() of the time. */
 static int64_t busy_up_to(const struct sv_lane *lane, size_t index, int64_t time_ns)
 {
-	const struct sv_lane_slice *slice = started(lane, index, time_ns);
+	const struct sv_lane_slice *slice = started(lane, index, time_ns, SV_LOCAL(sv_lane_slice));
 
 	return busy_before(lane, index) + (slice ? time_ns - slice->start_ns : 0);
 }
@@ -295,7 +309,8 @@ static uint32_t find_leader(const struct sv_stretch *stretch, double *held_ns)
 	const struct sv_lane *lane = stretch->lane;
 	const struct sv_range range = stretch->range;
 	const size_t first = stretch->first;
-	const size_t last = stretch->last + (started(lane, stretch->last, range.to_ns - 1) != NULL);
+	const size_t last = stretch->last + (started(lane, stretch->last, range.to_ns - 1,
+						     SV_LOCAL(sv_lane_slice)) != NULL);
 	struct shares shares;
 
 	*held_ns = 0;

@@ -34,6 +34,11 @@ struct sv_lane {
 	struct sv_lane_index *index;
 };
 
+static inline struct sv_lane_slice sv_lane_slice(const struct sv_lane *lane, size_t index)
+{
+	return lane->slices.items[index];
+}
+
 bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uint32_t who,
 		    uint32_t job);
 /* Brings the index up to date. Only sv_lane_leader() needs it, and only for speed. */
@@ -46,10 +51,14 @@ void sv_lane_free(struct sv_lane *lane);
 
 /* The first slice that stops after time_ns, or the count. */
 size_t sv_lane_seek(const struct sv_lane *lane, int64_t time_ns);
+/* How many slices start before a time. */
+size_t sv_lane_started_before(const struct sv_lane *lane, int64_t time_ns);
 /* How many slices stop within the range, or at its end. */
 size_t sv_lane_count(const struct sv_lane *lane, struct sv_range range);
-/* The slice that holds time_ns, or NULL. */
-const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns);
+/* Fills `copy` with the slice that holds time_ns, and returns it; or returns NULL. */
+const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_ns,
+				       struct sv_lane_slice *copy);
+bool sv_lane_holds(const struct sv_lane *lane, int64_t time_ns);
 
 /* A range of a lane, once it has been searched for. Asking about it needs no more searches. */
 struct sv_stretch {
@@ -62,8 +71,10 @@ struct sv_stretch sv_lane_stretch(const struct sv_lane *lane, struct sv_range ra
 /* Makes it another range of its lane. The one that follows it is the quickest to find. */
 void sv_stretch_move(struct sv_stretch *stretch, struct sv_range range);
 /* The slice that holds its first nanosecond, or its last; or NULL. */
-const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch);
-const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch);
+const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch,
+					    struct sv_lane_slice *copy);
+const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch,
+					     struct sv_lane_slice *copy);
 int64_t sv_stretch_busy_ns(const struct sv_stretch *stretch);
 /* Who held the most of it, or SV_NONE. It is for drawing: where more than SV_LANE_LEADERS share a
  * node, the least of them are left out of the count. */

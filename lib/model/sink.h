@@ -74,6 +74,13 @@ static inline bool sv_is_stretch(const struct sv_job *job)
 	return job && job->number == SV_NO_JOB;
 }
 
+/* Either may be NULL. A stretch has no number, so only its address tells it from another. */
+static inline bool sv_same_job(const struct sv_job *a, const struct sv_job *b)
+{
+	return a == b ||
+	       (a && b && !sv_is_stretch(a) && a->task == b->task && a->number == b->number);
+}
+
 static inline int64_t sv_job_waiting_ns(const struct sv_job *job)
 {
 	return job->end_ns - job->release_ns - job->running_ns - job->backlog_ns - job->blocked_ns;

@@ -97,6 +97,22 @@ void sv_store_truncate_jobs(struct sv_store *store, uint32_t task, size_t count,
 size_t sv_store_bytes(const struct sv_store *store);
 void sv_store_free(struct sv_store *store);
 
+static inline struct sv_job sv_stored_job(const struct sv_stored_task *task, size_t index)
+{
+	return task->jobs.items[index];
+}
+
+static inline struct sv_stored_point_event sv_stored_point(const struct sv_point_events *points,
+							   size_t index)
+{
+	return points->list.items[index];
+}
+
+static inline struct sv_sample sv_stored_sample(const struct sv_store *store, size_t index)
+{
+	return store->samples.items[index];
+}
+
 /* The index of the job with that number, or SV_NONE. */
 uint32_t sv_stored_job_index(const struct sv_stored_task *task, int64_t number);
 /* The first job released, or point event made, at or after a time; or the count. */

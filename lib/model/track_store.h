@@ -211,10 +211,42 @@ static inline bool sv_track_nests(const struct sv_track *track)
 	return track->kind == SV_TRACK_THREAD || track->kind == SV_TRACK_INTERRUPTS;
 }
 
-static inline const struct sv_span *sv_track_store_span(const struct sv_track_store *track_store,
-							struct sv_span_ref ref)
+static inline struct sv_span sv_track_span(const struct sv_track *track, size_t index)
 {
-	return &track_store->tracks.items[ref.track].spans.items[ref.span];
+	return track->spans.items[index];
+}
+
+static inline struct sv_instant sv_track_instant(const struct sv_track *track, size_t index)
+{
+	return track->instants.items[index];
+}
+
+static inline struct sv_span sv_track_store_span(const struct sv_track_store *track_store,
+						 struct sv_span_ref ref)
+{
+	return sv_track_span(&track_store->tracks.items[ref.track], ref.span);
+}
+
+/* These two return false when memory runs out. */
+static inline bool sv_track_add_span(struct sv_track *track, struct sv_span span)
+{
+	return SV_APPEND(track->spans, span);
+}
+
+static inline bool sv_track_add_instant(struct sv_track *track, struct sv_instant instant)
+{
+	return SV_APPEND(track->instants, instant);
+}
+
+/* The first span that starts, or instant that lies, at or after a time; or the count. */
+static inline size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
+{
+	return SV_COUNT_BELOW(track->spans, start_ns, time_ns);
+}
+
+static inline size_t sv_instant_seek(const struct sv_track *track, int64_t time_ns)
+{
+	return SV_COUNT_BELOW(track->instants, time_ns, time_ns);
 }
 
 /* Whether it is still waiting for sv_track_store_end(). Only an unclosed span's self time tells

@@ -49,13 +49,15 @@ static bool put_change(const struct sv_change *change, void *context)
 
 static bool put_changed_job(struct listing *listing, const struct sv_changed_job *changed)
 {
-	const struct sv_job *job = changed->jobs[changed->missed_in];
+	const struct sv_job *job = sv_changed_job_in(listing->comparison, changed,
+						     changed->missed_in, SV_LOCAL(sv_job));
 	struct sv_value missed[SV_SIDES];
 	char key[32];
 
 	for (enum sv_side side = SV_A; side < SV_SIDES; side++)
-		missed[side] = changed->jobs[side] ? SV_INTEGER(FLAG, side == changed->missed_in)
-						   : SV_NOTHING;
+		missed[side] = changed->job_indices[side] != SV_NONE
+				       ? SV_INTEGER(FLAG, side == changed->missed_in)
+				       : SV_NOTHING;
 
 	const struct sv_change change = sv_change_between(missed[SV_A], missed[SV_B]);
 
@@ -139,7 +141,8 @@ static bool write_changed_jobs(const struct sv_comparison *comparison, FILE *out
 
 	for (size_t i = 0; more && i < comparison->changed.count; i++) {
 		const struct sv_changed_job *changed = &comparison->changed.items[i];
-		const struct sv_job *job = changed->jobs[changed->missed_in];
+		const struct sv_job *job = sv_changed_job_in(comparison, changed,
+							     changed->missed_in, SV_LOCAL(sv_job));
 		const struct sv_task *task =
 			&comparison->runs[changed->missed_in]->registry.tasks.items[job->task];
 		struct sv_value values[FIRST_OF_SIDES + SV_SIDES * OF_EACH_SIDE] = {
@@ -151,10 +154,13 @@ static bool write_changed_jobs(const struct sv_comparison *comparison, FILE *out
 
 		for (size_t at = FIRST_OF_SIDES; at < SV_COUNT(values); at++)
 			values[at] = SV_NOTHING;
-		for (size_t side = SV_A; side < SV_SIDES; side++)
-			if (changed->jobs[side])
-				describe_side(comparison->runs[side], changed->jobs[side],
-					      values + FIRST_OF_SIDES + side * OF_EACH_SIDE);
+		for (enum sv_side side = SV_A; side < SV_SIDES; side++)
+			if (changed->job_indices[side] != SV_NONE)
+				describe_side(comparison->runs[side],
+					      sv_changed_job_in(comparison, changed, side,
+								SV_LOCAL(sv_job)),
+					      values + FIRST_OF_SIDES +
+						      (size_t)side * OF_EACH_SIDE);
 		more = sv_put_row(&writer, values);
 	}
 	return sv_end_rows(&writer, true, error);

@@ -281,8 +281,11 @@ static void add_changed_jobs(struct report *report, enum sv_side side)
 
 	for (size_t i = 0; i < comparison->changed.count; i++) {
 		const struct sv_changed_job *changed = &comparison->changed.items[i];
-		const struct sv_job *job = changed->jobs[side],
-				    *other = changed->jobs[sv_other_side(side)];
+		const struct sv_job *job = sv_changed_job_in(comparison, changed, side,
+							     SV_LOCAL(sv_job)),
+				    *other = sv_changed_job_in(comparison, changed,
+							       sv_other_side(side),
+							       SV_LOCAL(sv_job));
 
 		if (changed->missed_in != side || count++ >= report->most_rows)
 			continue;

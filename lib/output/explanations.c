@@ -25,9 +25,9 @@ static bool put_group(struct sv_row_writer *writer, struct sv_run *run,
 {
 	const struct sv_diagnosis_row diagnosis = sv_diagnosis_row(finding->info.diagnosis);
 	const struct sv_job *worst =
-		finding->info.diagnosis
-			? sv_run_job(run, finding->worst.job.task, finding->worst.job.number)
-			: NULL;
+		finding->info.diagnosis ? sv_run_job(run, finding->worst.job.task,
+						     finding->worst.job.number, SV_LOCAL(sv_job))
+					: NULL;
 	enum sv_cause cause = SV_CAUSE_UNKNOWN;
 
 	if (worst && !sv_find_largest_cause(run, worst, &cause))
@@ -108,11 +108,12 @@ static void add_explanation(struct report *report, const struct sv_job *job,
 static bool add_miss(struct report *report, size_t number, struct sv_error *error)
 {
 	const struct sv_miss *miss = sv_explained_miss(&report->cursor, number);
+	const struct sv_job *job = sv_job_of_miss(report->run, miss, SV_LOCAL(sv_job));
 
 	sv_text_add(&report->text, report->findings ? "\n" : "");
 	sv_describe_miss(&report->words, report->run, miss);
 	add_words(report, 0);
-	if (!miss->job)
+	if (!job)
 		return true;
 	if (!sv_cursor_read(&report->cursor, number, error))
 		return false;
@@ -120,7 +121,7 @@ static bool add_miss(struct report *report, size_t number, struct sv_error *erro
 	const struct sv_explanation *explanation =
 		&((const struct sv_explanation_row *)report->cursor.row)->why;
 
-	add_explanation(report, miss->job, explanation);
+	add_explanation(report, job, explanation);
 	/* Among all the misses, the findings have given each remedy once. */
 	if (!report->findings && explanation->job.missed)
 		add_remedy(report, explanation->diagnosis);

@@ -37,13 +37,13 @@ static bool find_misses(struct sv_cursor *cursor, struct explanations *state)
 	const struct sv_job *job = cursor->job;
 
 	if (job)
-		return SV_APPEND(state->misses,
-				 (struct sv_miss){ job->end_ns, job, job->task, SV_NONE });
+		return SV_APPEND(state->misses, sv_miss_at(cursor->run, job, job->end_ns));
 
 	const struct sv_misses *misses = sv_run_misses(cursor->run);
 
 	return misses && SV_EXTEND(state->misses, misses->list.count) &&
-	       sv_rank_misses(misses->list.items, misses->list.count, state->misses.items);
+	       sv_rank_misses(cursor->run, misses->list.items, misses->list.count,
+			      state->misses.items);
 }
 
 static bool open_explanations(struct sv_cursor *cursor, struct sv_error *error)
@@ -56,9 +56,10 @@ static bool open_explanations(struct sv_cursor *cursor, struct sv_error *error)
 		return sv_fail_memory(error);
 	for (uint32_t i = 0; i < state->misses.count; i++) {
 		const struct sv_miss *miss = &state->misses.items[i];
+		const struct sv_job *job = sv_job_of_miss(cursor->run, miss, SV_LOCAL(sv_job));
 
 		if (slices > 0) {
-			slices -= slices_in_wait(cursor->run, miss->job);
+			slices -= slices_in_wait(cursor->run, job);
 			state->always_named++;
 		}
 		if ((cursor->job || sv_cursor_has_miss(cursor, miss)) &&
@@ -105,15 +106,16 @@ static const void *read_explanation(struct sv_cursor *cursor, size_t number, str
 	struct explanations *state = cursor->state;
 	struct sv_explanation_row *row = &state->row;
 	const struct sv_miss *miss = sv_explained_miss(cursor, number);
+	const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
 	const bool named = cursor->keys.items[number].index < state->always_named ||
-			   slices_in_wait(run, miss->job) <= SHORT_WAIT;
+			   slices_in_wait(run, job) <= SHORT_WAIT;
 
 	*row = (struct sv_explanation_row){ sv_miss_row(run, miss), .why = sv_unknown_explanation,
 					    .diagnosis = sv_diagnosis_row(NULL) };
-	if (!miss->job)
+	if (!job)
 		return row;
 	sv_explanation_free(state->owned);
-	state->owned = (named ? sv_explain : sv_explain_without_holders)(run, miss->job, error);
+	state->owned = (named ? sv_explain : sv_explain_without_holders)(run, job, error);
 	if (!state->owned)
 		return NULL;
 	row->why = *state->owned;

@@ -26,12 +26,12 @@ static bool open_interrupts(struct sv_cursor *cursor, struct sv_error *error)
 		for (size_t i = sv_span_seek(track, cursor->window.from_ns),
 			    end = sv_span_seek(track, cursor->window.to_ns);
 		     i < end; i++) {
-			const struct sv_span *span = &track->spans.items[i];
+			const struct sv_span span = sv_track_span(track, i);
 			const struct sv_row_key key = {
-				{ span->start_ns, processor->id, (int64_t)i }, cpu, (uint32_t)i
+				{ span.start_ns, processor->id, (int64_t)i }, cpu, (uint32_t)i
 			};
 
-			if (sv_run_is_long_enough(run, span) && !SV_APPEND(cursor->keys, key))
+			if (sv_run_is_long_enough(run, &span) && !SV_APPEND(cursor->keys, key))
 				return sv_fail_memory(error);
 		}
 	}
@@ -43,14 +43,14 @@ static const void *read_interrupt(struct sv_cursor *cursor, size_t number, struc
 	const struct sv_run *run = cursor->run;
 	const struct sv_row_key *key = &cursor->keys.items[number];
 	const struct sv_processor *processor = &run->registry.processors.items[key->owner];
-	const struct sv_span *span = sv_track_store_span(
+	const struct sv_span span = sv_track_store_span(
 		&run->track_store, (struct sv_span_ref){ processor->interrupt_track, key->index });
 	struct interrupt_row *row = cursor->state;
 
 	(void)error;
 	*row = (struct interrupt_row){ processor->id,
-				       sv_names_text(&run->track_store.names, span->name),
-				       span->start_ns, span->stop_ns };
+				       sv_names_text(&run->track_store.names, span.name),
+				       span.start_ns, span.stop_ns };
 	return row;
 }
 

@@ -27,12 +27,14 @@ static struct sv_job_row job_row(const struct sv_run *run, const struct sv_job *
 
 struct sv_job_row sv_miss_row(const struct sv_run *run, const struct sv_miss *miss)
 {
+	const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
+
 	static const struct sv_column columns[] = { SV_JOB_COLUMNS,
 						    SV_EFFECTIVE_PREEMPTIONS_COLUMN };
 	struct sv_job_row row = { 0 };
 
-	if (miss->job)
-		return job_row(run, miss->job);
+	if (job)
+		return job_row(run, job);
 	for (size_t i = 0; i < SV_COUNT(columns); i++)
 		if (columns[i].kind != SV_VALUE_STRING)
 			*(int64_t *)((char *)&row + columns[i].offset) = SV_UNKNOWN;
@@ -95,18 +97,21 @@ static const void *read_job(struct sv_cursor *cursor, size_t number, struct sv_e
 
 	(void)error;
 	*row = job_row(cursor->run,
-		       &sv_run_task(cursor->run, (uint32_t)(id >> 32))->jobs.items[(uint32_t)id]);
+		       SV_COPIED(sv_stored_job(sv_run_task(cursor->run, (uint32_t)(id >> 32)),
+					       (uint32_t)id)));
 	return row;
 }
 
-static int64_t release_of(const struct sv_miss *miss)
+static int64_t release_of(const struct sv_run *run, const struct sv_miss *miss)
 {
-	return miss->job ? miss->job->release_ns : miss->time_ns;
+	const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
+
+	return job ? job->release_ns : miss->time_ns;
 }
 
 bool sv_cursor_has_miss(const struct sv_cursor *cursor, const struct sv_miss *miss)
 {
-	return sv_range_holds(cursor->window, release_of(miss)) &&
+	return sv_range_holds(cursor->window, release_of(cursor->run, miss)) &&
 	       sv_cursor_has_task(cursor, miss->task);
 }
 
@@ -118,7 +123,8 @@ static bool open_misses(struct sv_cursor *cursor, struct sv_error *error)
 	for (uint32_t i = 0; ok && i < misses->list.count; i++) {
 		const struct sv_miss *miss = &misses->list.items[i];
 		const struct sv_row_key key = {
-			{ release_of(miss), cursor->run->registry.tasks.items[miss->task].id, i },
+			{ release_of(cursor->run, miss),
+			  cursor->run->registry.tasks.items[miss->task].id, i },
 			miss->task,
 			i,
 		};

@@ -20,16 +20,17 @@ static bool open_slices(struct sv_cursor *cursor, struct sv_error *error)
 			continue;
 		for (size_t i = sv_lane_seek(lane, cursor->window.from_ns);
 		     i < lane->slices.count &&
-		     lane->slices.items[i].start_ns < cursor->window.to_ns;
+		     sv_lane_slice(lane, i).start_ns < cursor->window.to_ns;
 		     i++) {
 			const struct sv_row_key key = {
-				{ sv_max(lane->slices.items[i].start_ns, run->scope.window.from_ns),
+				{ sv_max(sv_lane_slice(lane, i).start_ns,
+					 run->scope.window.from_ns),
 				  run->registry.processors.items[cpu].id, (int64_t)i },
 				cpu,
 				(uint32_t)i,
 			};
 
-			if (sv_cursor_has_task(cursor, lane->slices.items[i].who) &&
+			if (sv_cursor_has_task(cursor, sv_lane_slice(lane, i).who) &&
 			    !SV_APPEND(cursor->keys, key))
 				return sv_fail_memory(error);
 		}
@@ -41,17 +42,17 @@ static const void *read_slice(struct sv_cursor *cursor, size_t number, struct sv
 {
 	const struct sv_run *run = cursor->run;
 	const struct sv_row_key *key = &cursor->keys.items[number];
-	const struct sv_lane_slice *slice =
-		&sv_run_cpu(run, key->owner)->lane.slices.items[key->index];
+	const struct sv_lane_slice slice =
+		sv_lane_slice(&sv_run_cpu(run, key->owner)->lane, key->index);
 	struct slice_row *row = cursor->state;
 
 	(void)error;
 	*row = (struct slice_row){
 		.cpu = run->registry.processors.items[key->owner].id,
-		.task = run->registry.tasks.items[slice->who].id,
-		.job = slice->job == SV_NO_JOB ? SV_UNKNOWN : slice->job,
+		.task = run->registry.tasks.items[slice.who].id,
+		.job = slice.job == SV_NO_JOB ? SV_UNKNOWN : slice.job,
 		.start_ns = key->order[0],
-		.stop_ns = sv_min(slice->stop_ns, run->scope.window.to_ns),
+		.stop_ns = sv_min(slice.stop_ns, run->scope.window.to_ns),
 	};
 	return row;
 }

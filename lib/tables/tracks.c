@@ -45,17 +45,17 @@ static bool find_spans(struct sv_cursor *cursor, enum sv_track_kind first_kind,
 				: 0;
 
 		for (size_t i = sv_span_seek(track, cursor->window.from_ns); i < last; i++) {
-			const struct sv_span *span = &track->spans.items[i];
+			const struct sv_span span = sv_track_span(track, i);
 			const int64_t length_ns =
-				sv_span_end(span, run->registry.info.end_ns) - span->start_ns;
+				sv_span_end(&span, run->registry.info.end_ns) - span.start_ns;
 			const struct sv_row_key key = {
-				{ by_length ? -length_ns : span->start_ns,
-				  by_length ? span->start_ns : -length_ns, span->position },
+				{ by_length ? -length_ns : span.start_ns,
+				  by_length ? span.start_ns : -length_ns, span.position },
 				index,
 				(uint32_t)i,
 			};
 
-			if (sv_run_selects_span(run, index, span) && !SV_APPEND(cursor->keys, key))
+			if (sv_run_selects_span(run, index, &span) && !SV_APPEND(cursor->keys, key))
 				return sv_fail_memory(error);
 		}
 	}
@@ -67,7 +67,7 @@ static const void *read_span(struct sv_cursor *cursor, size_t number, struct sv_
 	const struct sv_run *run = cursor->run;
 	const struct sv_row_key *key = &cursor->keys.items[number];
 	const struct sv_track *track = &run->track_store.tracks.items[key->owner];
-	const struct sv_span *span = &track->spans.items[key->index];
+	const struct sv_span span = sv_track_span(track, key->index);
 	const bool on_thread = track->kind == SV_TRACK_THREAD;
 	struct span_row *row = cursor->state;
 
@@ -77,15 +77,15 @@ static const void *read_span(struct sv_cursor *cursor, size_t number, struct sv_
 		.tid = on_thread ? track->heading.id : NULL,
 		.thread = on_thread && !track->heading.name ? NULL
 							    : sv_heading_label(&track->heading),
-		.name = sv_names_text(&run->track_store.names, span->name),
+		.name = sv_names_text(&run->track_store.names, span.name),
 		.task = track->kind == SV_TRACK_INVERSIONS
 				? run->registry.tasks.items[track->owner].id
 				: SV_UNKNOWN,
-		.start_ns = span->start_ns,
-		.stop_ns = span->stop_ns,
-		.self_ns = span->self_ns,
-		.depth = on_thread ? span->depth : SV_UNKNOWN,
-		.number = span->number,
+		.start_ns = span.start_ns,
+		.stop_ns = span.stop_ns,
+		.self_ns = span.self_ns,
+		.depth = on_thread ? span.depth : SV_UNKNOWN,
+		.number = span.number,
 	};
 	return row;
 }
@@ -295,8 +295,8 @@ static const void *read_flow(struct sv_cursor *cursor, size_t number, struct sv_
 	*row = (struct flow_row){
 		.name = sv_names_text(names, flow->name),
 		.from_span =
-			sv_names_text(names, sv_track_store_span(track_store, flow->from)->name),
-		.to_span = sv_names_text(names, sv_track_store_span(track_store, flow->to)->name),
+			sv_names_text(names, sv_track_store_span(track_store, flow->from).name),
+		.to_span = sv_names_text(names, sv_track_store_span(track_store, flow->to).name),
 		.from_ns = flow->from_ns,
 		.to_ns = flow->to_ns,
 	};

@@ -29,12 +29,13 @@ static void explain_with(struct sv_options *options, int64_t job)
 	struct sv_trace *trace = kernel_load(&kernel, options);
 	struct sv_run *run = &trace->run;
 	struct sv_evidence evidence;
+	struct sv_job copy;
 	struct sv_error error;
 
 	why = sv_explanation_of_job(trace, hi.tid, job, &error);
 	if (!why)
 		FAIL("%s", error.text);
-	REQUIRE(sv_gather_evidence(run, sv_run_job(run, task_of(&hi), job), SV_WITH_BLAME,
+	REQUIRE(sv_gather_evidence(run, sv_run_job(run, task_of(&hi), job, &copy), SV_WITH_BLAME,
 				   &evidence));
 	blame = evidence.blame;
 }

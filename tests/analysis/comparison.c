@@ -340,8 +340,10 @@ TEST(an_option_of_one_format_is_for_the_run_that_has_it)
 static int64_t running_on(const struct sv_run *run, int64_t cpu_id, int64_t time_ns)
 {
 	const uint32_t cpu = sv_idmap_find(&run->registry.processor_ids, cpu_id);
-	const struct sv_lane_slice *slice =
-		cpu == SV_NONE ? NULL : sv_lane_at(&run->store->cpus.items[cpu].lane, time_ns);
+	const struct sv_lane_slice *slice = cpu == SV_NONE
+						    ? NULL
+						    : sv_lane_at(&run->store->cpus.items[cpu].lane,
+								 time_ns, SV_LOCAL(sv_lane_slice));
 
 	return slice ? run->registry.tasks.items[slice->who].id : SV_UNKNOWN;
 }
@@ -355,8 +357,8 @@ static int64_t first_edge_that_differs(const struct sv_run *run, const struct sv
 		const int64_t id = run->registry.processors.items[cpu].id;
 
 		for (size_t i = 0; i < 2 * lane->slices.count; i++) {
-			const int64_t edge_ns = i % 2 ? lane->slices.items[i / 2].stop_ns
-						      : lane->slices.items[i / 2].start_ns;
+			const int64_t edge_ns = i % 2 ? sv_lane_slice(lane, i / 2).stop_ns
+						      : sv_lane_slice(lane, i / 2).start_ns;
 
 			if (running_on(run, id, edge_ns) != running_on(other, id, edge_ns))
 				first_ns = sv_min(first_ns, edge_ns);

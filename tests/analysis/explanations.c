@@ -19,26 +19,30 @@ struct coverage {
 	int64_t causes[SV_CAUSE_STALLED + 1], idle_ns, asleep_ns, behind_ns;
 };
 
-static const struct sv_lane_slice *slice_at(const struct sv_lane *lane, int64_t time_ns)
+static const struct sv_lane_slice *slice_at(const struct sv_lane *lane, int64_t time_ns,
+					    struct sv_lane_slice *copy)
 {
-	for (size_t i = 0; i < lane->slices.count; i++)
-		if (lane->slices.items[i].start_ns <= time_ns &&
-		    time_ns < lane->slices.items[i].stop_ns)
-			return &lane->slices.items[i];
+	for (size_t i = 0; i < lane->slices.count; i++) {
+		*copy = sv_lane_slice(lane, i);
+		if (copy->start_ns <= time_ns && time_ns < copy->stop_ns)
+			return copy;
+	}
 	return NULL;
 }
 
 static void count_moment(const struct sv_run *run, const struct sv_job *job, int64_t time_ns,
 			 int64_t length_ns, struct account *account)
 {
-	const struct sv_lane_slice *own = slice_at(&sv_run_task(run, job->task)->lane, time_ns);
+	const struct sv_lane_slice *own =
+		slice_at(&sv_run_task(run, job->task)->lane, time_ns, SV_LOCAL(sv_lane_slice));
 	bool idle = false, asleep = false, held = false;
 
 	if (own && own->job == job->number)
 		return;
 	for (uint32_t cpu = 0; cpu < run->store->cpus.count; cpu++) {
 		const struct sv_stored_cpu *stored = &run->store->cpus.items[cpu];
-		const struct sv_lane_slice *slice = slice_at(&stored->lane, time_ns);
+		const struct sv_lane_slice *slice =
+			slice_at(&stored->lane, time_ns, SV_LOCAL(sv_lane_slice));
 
 		if (!sv_run_may_use(run, job->task, cpu, time_ns))
 			continue;
@@ -169,7 +173,7 @@ static void check_trace(const char *text, const struct sv_options *options,
 		const struct sv_stored_task *stored = sv_run_task(&trace->run, task);
 
 		for (size_t i = 0; i < stored->jobs.count; i++)
-			check_job(trace, &stored->jobs.items[i], truth, coverage);
+			check_job(trace, SV_COPIED(sv_stored_job(stored, i)), truth, coverage);
 	}
 	sv_trace_free(trace);
 }

@@ -270,17 +270,17 @@ static void assert_same_recent_jobs(const struct sv_run *run, const struct sv_ru
 
 	assert_equal(kept->jobs.count, all->jobs.count - first);
 	for (size_t i = 0; i < kept->jobs.count; i++) {
-		const struct sv_job *job = &kept->jobs.items[i];
-		const struct sv_span_ref *ref = sv_span_of_job(run, job);
+		const struct sv_job job = sv_stored_job(kept, i);
+		const struct sv_span_ref *ref = sv_span_of_job(run, &job);
 
-		assert_equal(job->number, all->jobs.items[first + i].number);
-		assert_equal(job->end_ns, all->jobs.items[first + i].end_ns);
+		assert_equal(job.number, sv_stored_job(all, first + i).number);
+		assert_equal(job.end_ns, sv_stored_job(all, first + i).end_ns);
 		assert_equal(
-			sv_series_at_or(&kept->counters[SV_COUNTER_CURRENT_JOB], job->end_ns, 0),
-			sv_series_at_or(&all->counters[SV_COUNTER_CURRENT_JOB], job->end_ns, 0));
+			sv_series_at_or(&kept->counters[SV_COUNTER_CURRENT_JOB], job.end_ns, 0),
+			sv_series_at_or(&all->counters[SV_COUNTER_CURRENT_JOB], job.end_ns, 0));
 		if (ref)
-			assert_equal(sv_track_store_span(&run->track_store, *ref)->start_ns,
-				     job->release_ns);
+			assert_equal(sv_track_store_span(&run->track_store, *ref).start_ns,
+				     job.release_ns);
 	}
 }
 

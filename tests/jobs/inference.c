@@ -107,12 +107,12 @@ TEST(a_lock_does_not_split_a_job)
 	kernel_switch(&kernel, 56000, 0, "S", NULL);
 	assert_string_equal(periodic_jobs(), " 10..11 20..21 30..31 40..55! 50..56!");
 
-	const struct sv_job *jobs = kernel.trace->store.tasks.items[0].jobs.items;
+	const struct sv_stored_task *task = &kernel.trace->store.tasks.items[0];
 
-	assert_equal(jobs[3].blocked_ns, US(13000));
-	assert_equal(jobs[3].running_ns, US(2000));
-	assert_equal(jobs[4].backlog_ns, US(5000));
-	assert_equal(jobs[4].running_ns, US(1000));
+	assert_equal(sv_stored_job(task, 3).blocked_ns, US(13000));
+	assert_equal(sv_stored_job(task, 3).running_ns, US(2000));
+	assert_equal(sv_stored_job(task, 4).backlog_ns, US(5000));
+	assert_equal(sv_stored_job(task, 4).running_ns, US(1000));
 }
 
 TEST(a_wait_for_a_disk_is_inside_its_job)
@@ -624,9 +624,9 @@ TEST(a_thread_that_is_always_late_keeps_its_jobs_when_it_exits)
 
 	const struct sv_lane *lane = &kernel.trace->store.cpus.items[0].lane;
 
-	assert_equal(sv_lane_at(lane, US(578999))->job, 52);
-	assert_equal(sv_lane_at(lane, US(579000))->job, 53);
-	assert_equal(sv_lane_at(lane, US(590000))->job, SV_NO_JOB);
+	assert_equal(sv_lane_at(lane, US(578999), SV_LOCAL(sv_lane_slice))->job, 52);
+	assert_equal(sv_lane_at(lane, US(579000), SV_LOCAL(sv_lane_slice))->job, 53);
+	assert_equal(sv_lane_at(lane, US(590000), SV_LOCAL(sv_lane_slice))->job, SV_NO_JOB);
 }
 
 TEST(a_name_counts_from_the_start_if_it_comes_early)

@@ -37,8 +37,8 @@ static uint32_t last_waker(const struct thread *thread)
 		&sv_run_task(&kernel.trace->run, task_of(thread))->points;
 
 	for (size_t i = points->list.count; i-- > 0;)
-		if (points->list.items[i].kind == SV_POINT_WOKEN)
-			return points->list.items[i].where;
+		if (sv_stored_point(points, i).kind == SV_POINT_WOKEN)
+			return sv_stored_point(points, i).where;
 	FAIL("%s was never woken", thread->name);
 }
 
@@ -299,11 +299,11 @@ TEST(async_spans_outlast_many_others)
 	kernel_event(&kernel, 9000, 0, "tracing_mark_write: F|11|io|first");
 	load();
 
-	const struct sv_span *spans = track_of(SV_TRACK_ASYNC)->spans.items;
+	const struct sv_track *track = track_of(SV_TRACK_ASYNC);
 
-	assert_equal(spans[0].stop_ns, US(9000));
+	assert_equal(sv_track_span(track, 0).stop_ns, US(9000));
 	for (int i = 1; i < OTHERS; i++)
-		assert_equal(spans[i].stop_ns, US(i + 1));
+		assert_equal(sv_track_span(track, (size_t)i).stop_ns, US(i + 1));
 }
 
 TEST(a_switch_from_nowhere_is_noted)
@@ -338,13 +338,13 @@ TEST(markers)
 	assert_string_equal(thread->heading.name, "hi");
 	assert_string_equal(kernel.trace->run.track_store.groups.items[thread->group].name, "lo");
 	assert_equal(thread->spans.count, 3);
-	assert_string_equal(name_of(thread->spans.items[0].name), "a|b");
-	assert_equal(thread->spans.items[0].stop_ns, US(9));
-	assert_equal(thread->spans.items[1].stop_ns, US(4));
-	assert_equal(thread->spans.items[2].stop_ns, SV_UNKNOWN);
-	assert_string_equal(name_of(thread->instants.items[0].name), "C|11|x|much");
-	assert_equal(async->spans.items[0].stop_ns, US(7));
-	assert_equal(async->spans.items[1].stop_ns, SV_UNKNOWN);
+	assert_string_equal(name_of(sv_track_span(thread, 0).name), "a|b");
+	assert_equal(sv_track_span(thread, 0).stop_ns, US(9));
+	assert_equal(sv_track_span(thread, 1).stop_ns, US(4));
+	assert_equal(sv_track_span(thread, 2).stop_ns, SV_UNKNOWN);
+	assert_string_equal(name_of(sv_track_instant(thread, 0).name), "C|11|x|much");
+	assert_equal(sv_track_span(async, 0).stop_ns, US(7));
+	assert_equal(sv_track_span(async, 1).stop_ns, SV_UNKNOWN);
 	assert_true(track_of(SV_TRACK_COUNTER)->samples.items[0].value == 2.5);
 }
 
@@ -359,12 +359,12 @@ TEST(interrupts)
 	kernel_event(&kernel, 20, 0, "softirq_exit: vec=7 [action=SCHED]");
 	load();
 
-	const struct sv_span *spans = track_of(SV_TRACK_INTERRUPTS)->spans.items;
+	const struct sv_track *track = track_of(SV_TRACK_INTERRUPTS);
 
-	assert_string_equal(name_of(spans[0].name), "softirq SCHED");
-	assert_equal(spans[0].stop_ns, US(20));
-	assert_string_equal(name_of(spans[1].name), "irq 4 tty S0");
-	assert_equal(spans[1].stop_ns, US(14));
+	assert_string_equal(name_of(sv_track_span(track, 0).name), "softirq SCHED");
+	assert_equal(sv_track_span(track, 0).stop_ns, US(20));
+	assert_string_equal(name_of(sv_track_span(track, 1).name), "irq 4 tty S0");
+	assert_equal(sv_track_span(track, 1).stop_ns, US(14));
 	assert_equal(last_waker(&hi), SV_NONE);
 	assert_false(kernel.trace->run.registry.info.has_spans);
 }

@@ -16,24 +16,30 @@ static struct sv_range random_range(struct random *random, int64_t end_ns)
 	};
 }
 
+static int64_t start_of(const struct sv_lane_slice *slice)
+{
+	return slice ? slice->start_ns : SV_UNKNOWN;
+}
+
 static void check_lane(const struct sv_lane *lane, struct sv_range range, bool exact_leader)
 {
 	int64_t held_ns[MOST_HOLDERS] = { 0 }, busy_ns = 0, most_ns = 0;
-	const struct sv_lane_slice *at_start = NULL, *at_end = NULL;
+	int64_t first_start_ns = SV_UNKNOWN, last_start_ns = SV_UNKNOWN;
+	struct sv_lane_slice copy;
 
 	for (size_t i = 0; i < lane->slices.count; i++) {
-		const struct sv_lane_slice *slice = &lane->slices.items[i];
-		const int64_t overlap_ns = sv_min(slice->stop_ns, range.to_ns) -
-					   sv_max(slice->start_ns, range.from_ns);
+		const struct sv_lane_slice slice = sv_lane_slice(lane, i);
+		const int64_t overlap_ns =
+			sv_min(slice.stop_ns, range.to_ns) - sv_max(slice.start_ns, range.from_ns);
 
 		if (overlap_ns <= 0)
 			continue;
 		busy_ns += overlap_ns;
-		most_ns = sv_max(most_ns, held_ns[slice->who] += overlap_ns);
-		if (slice->start_ns <= range.from_ns)
-			at_start = slice;
-		if (slice->stop_ns >= range.to_ns)
-			at_end = slice;
+		most_ns = sv_max(most_ns, held_ns[slice.who] += overlap_ns);
+		if (slice.start_ns <= range.from_ns)
+			first_start_ns = slice.start_ns;
+		if (slice.stop_ns >= range.to_ns)
+			last_start_ns = slice.start_ns;
 	}
 
 	const uint32_t leader = sv_lane_leader(lane, range);
@@ -42,10 +48,10 @@ static void check_lane(const struct sv_lane *lane, struct sv_range range, bool e
 
 	sv_stretch_move(&next, range);
 	assert_equal(sv_stretch_busy_ns(&next), busy_ns);
-	assert_ptr_equal(sv_stretch_left(&next), at_start);
-	assert_ptr_equal(sv_stretch_right(&next), at_end);
+	assert_equal(start_of(sv_stretch_left(&next, &copy)), first_start_ns);
+	assert_equal(start_of(sv_stretch_right(&next, &copy)), last_start_ns);
 	assert_equal(sv_lane_busy_ns(lane, range), busy_ns);
-	assert_ptr_equal(sv_lane_at(lane, range.from_ns), at_start);
+	assert_equal(start_of(sv_lane_at(lane, range.from_ns, &copy)), first_start_ns);
 	assert_equal(leader == SV_NONE, busy_ns == 0);
 	if (busy_ns && (exact_leader || 3 * most_ns > busy_ns))
 		assert_equal(held_ns[leader], most_ns);

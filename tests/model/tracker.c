@@ -77,12 +77,12 @@ static void end_trace(struct sv_tracker *tracker)
 	assert_true(sv_store_refresh(&world.store, &world.registry));
 }
 
-static const struct sv_job *job_of(uint32_t task, uint32_t number)
+static struct sv_job job_of(uint32_t task, uint32_t number)
 {
 	const uint32_t index = sv_stored_job_index(&world.store.tasks.items[task], number);
 
 	REQUIRE(index != SV_NONE);
-	return &world.store.tasks.items[task].jobs.items[index];
+	return sv_stored_job(&world.store.tasks.items[task], index);
 }
 
 static int64_t points(uint32_t task, enum sv_point_kind kind)
@@ -116,8 +116,8 @@ static void check_slices(uint32_t task, const char *expected)
 
 	for (size_t i = 0; i < lane->slices.count; i++)
 		sv_text_format(&text, "%s%" PRId64 "-%" PRId64 "@%u#%u", i ? " " : "",
-			       lane->slices.items[i].start_ns, lane->slices.items[i].stop_ns,
-			       lane->slices.items[i].who, lane->slices.items[i].job);
+			       sv_lane_slice(lane, i).start_ns, sv_lane_slice(lane, i).stop_ns,
+			       sv_lane_slice(lane, i).who, sv_lane_slice(lane, i).job);
 	check_text(text, expected);
 }
 
@@ -125,7 +125,7 @@ static void check_slices(uint32_t task, const char *expected)
 static void check_parts(uint32_t task, uint32_t number, const char *expected)
 {
 	static const char *const names[] = { "running", "backlog", "blocked", "waiting" };
-	const struct sv_job *job = job_of(task, number);
+	const struct sv_job *job = SV_COPIED(job_of(task, number));
 	const int64_t parts_ns[] = { job->running_ns, job->backlog_ns, job->blocked_ns,
 				     sv_job_waiting_ns(job) };
 	struct sv_text text = { 0 };
@@ -152,10 +152,10 @@ TEST(a_job_splits_into_four_parts)
 	end_trace(at(100));
 	check_parts(A, 2, "running 36, backlog 1, blocked 8, waiting 18");
 	check_slices(A, "0-11@0#1 13-17@0#2 41-73@1#2");
-	assert_equal(job_of(A, 2)->start_ns, 13);
-	assert_equal(job_of(A, 2)->migrations, 1);
+	assert_equal(job_of(A, 2).start_ns, 13);
+	assert_equal(job_of(A, 2).migrations, 1);
 	assert_equal(world.store.samples.count, 1);
-	assert_equal(world.store.samples.items[0].duration_ns, 16);
+	assert_equal(sv_stored_sample(&world.store, 0).duration_ns, 16);
 }
 
 TEST(a_dispatch_ends_the_slices_in_its_way)
@@ -178,8 +178,8 @@ TEST(open_jobs_end_with_the_trace)
 	end_trace(at(10));
 	check_parts(A, 1, "running 7, waiting 3");
 	check_parts(A, 2, "backlog 8");
-	assert_equal(job_of(A, 2)->status, SV_JOB_PENDING);
-	assert_equal(job_of(A, 2)->start_ns, SV_UNKNOWN);
+	assert_equal(job_of(A, 2).status, SV_JOB_PENDING);
+	assert_equal(job_of(A, 2).start_ns, SV_UNKNOWN);
 }
 
 TEST(a_slice_of_no_length_is_no_migration_and_nor_is_a_new_job)
@@ -213,7 +213,7 @@ TEST(a_preemption_is_effective_between_a_run_and_a_wait)
 	preempt(at(8), A); /* effective, though it is recorded second and A never resumes */
 	preempt(at(9), B);
 	end_trace(at(9));
-	assert_equal(job_of(A, 1)->preemptions, 5);
+	assert_equal(job_of(A, 1).preemptions, 5);
 	assert_equal(points(A, SV_POINT_EFFECTIVE_PREEMPTION), 2);
 	assert_equal(points(B, SV_POINT_EFFECTIVE_PREEMPTION), 0);
 }
@@ -248,7 +248,7 @@ TEST(a_task_runs_on_into_its_next_job)
 	check_slices(B, "");
 	check_parts(A, 1, "running 5");
 	check_parts(A, 2, "running 3, backlog 1, waiting 1");
-	assert_true(job_of(A, 1)->forced);
+	assert_true(job_of(A, 1).forced);
 	assert_equal(points(A, SV_POINT_DISPATCH), 1);
 }
 
@@ -272,7 +272,7 @@ TEST(a_back_dated_release_takes_in_the_slice_or_the_sleep_under_way)
 	sv_tracker_wake(at(8), B, SV_NONE);
 	end_trace(at(10));
 	check_parts(A, 1, "running 7, waiting 1");
-	assert_equal(job_of(A, 1)->start_ns, 3);
+	assert_equal(job_of(A, 1).start_ns, 3);
 	check_parts(B, 1, "blocked 6, waiting 2");
 }
 
@@ -287,7 +287,8 @@ TEST(jobs_may_end_out_of_order)
 	end_trace(at(9));
 	check_parts(A, 2, "backlog 2");
 	check_parts(A, 3, "backlog 3, waiting 4");
-	assert_ptr_equal(job_of(A, 1) + 1, job_of(A, 2));
+	assert_equal(sv_stored_job_index(&world.store.tasks.items[A], 1) + 1,
+		     sv_stored_job_index(&world.store.tasks.items[A], 2));
 }
 
 TEST(a_job_whose_end_was_lost_holds_back_only_the_next)
@@ -307,7 +308,7 @@ TEST(a_job_whose_end_was_lost_holds_back_only_the_next)
 	check_parts(A, 3, "backlog 4, waiting 3");
 	check_parts(B, 3, "backlog 4, waiting 3");
 	check_parts(A, 4, "waiting 1");
-	assert_equal(job_of(A, 1)->status, SV_JOB_PENDING);
+	assert_equal(job_of(A, 1).status, SV_JOB_PENDING);
 }
 
 TEST(a_miss_is_kept_once_and_strays_are_counted)
@@ -319,7 +320,7 @@ TEST(a_miss_is_kept_once_and_strays_are_counted)
 	finish(at(5), B, 7);
 	sv_tracker_end(at(5), B, 8, SV_JOB_ABORTED, false);
 	end_trace(at(5));
-	assert_equal(job_of(A, 1)->reported_ns, 3);
+	assert_equal(job_of(A, 1).reported_ns, 3);
 	assert_equal(points(A, SV_POINT_LONE_MISS), 0);
 	assert_equal(points(B, SV_POINT_LONE_MISS), 1);
 	assert_equal(points(B, SV_POINT_LONE_FINISH), 1);
@@ -414,10 +415,10 @@ static void random_event(struct sv_tracker *tracker, struct random *random, uint
 static void check_lane_is_in_order(const struct sv_lane *lane)
 {
 	for (size_t i = 0; i < lane->slices.count; i++) {
-		assert_true(lane->slices.items[i].start_ns < lane->slices.items[i].stop_ns);
+		assert_true(sv_lane_slice(lane, i).start_ns < sv_lane_slice(lane, i).stop_ns);
 		if (i)
-			assert_true(lane->slices.items[i - 1].stop_ns <=
-				    lane->slices.items[i].start_ns);
+			assert_true(sv_lane_slice(lane, i - 1).stop_ns <=
+				    sv_lane_slice(lane, i).start_ns);
 	}
 }
 
@@ -428,10 +429,10 @@ static void check_job_against_slices(const struct sv_job *job, const struct sv_l
 	int64_t in_slices_ns = 0;
 
 	for (size_t i = sv_lane_seek(lane, life.from_ns);
-	     i < lane->slices.count && lane->slices.items[i].start_ns < life.to_ns; i++)
-		if (lane->slices.items[i].job == job->number)
-			in_slices_ns += sv_range_overlap(life, lane->slices.items[i].start_ns,
-							 lane->slices.items[i].stop_ns);
+	     i < lane->slices.count && sv_lane_slice(lane, i).start_ns < life.to_ns; i++)
+		if (sv_lane_slice(lane, i).job == job->number)
+			in_slices_ns += sv_range_overlap(life, sv_lane_slice(lane, i).start_ns,
+							 sv_lane_slice(lane, i).stop_ns);
 	assert_true(job->running_ns >= 0);
 	assert_true(job->running_ns <= in_slices_ns);
 	assert_true(job->backlog_ns >= 0);
@@ -459,17 +460,17 @@ TEST(a_rollback_takes_out_what_a_copy_gave_even_if_it_was_sorted_in)
 	end_trace(&copy);
 	sv_tracker_free(&copy);
 	task = &world.store.tasks.items[A];
-	assert_equal(task->jobs.items[0].status, SV_JOB_PENDING);
+	assert_equal(sv_stored_job(task, 0).status, SV_JOB_PENDING);
 	assert_equal(task->lane.slices.count, 2);
 	assert_equal(sv_series_at(&task->counters[SV_COUNTER_BLOCKED], 20), 0);
 
 	sv_tracker_rollback(&world.tracker);
 	assert_equal(task->jobs.count, 1);
-	assert_equal(task->jobs.items[0].number, 2);
+	assert_equal(sv_stored_job(task, 0).number, 2);
 	assert_equal(task->lane.slices.count, 1);
 	assert_equal(world.store.cpus.items[1].lane.slices.count, 0);
 	assert_equal(task->points.list.count, 1);
-	assert_equal(task->points.list.items[0].time_ns, 10);
+	assert_equal(sv_stored_point(&task->points, 0).time_ns, 10);
 	assert_equal(sv_series_at(&task->counters[SV_COUNTER_BLOCKED], 20), 1);
 	assert_equal(world.registry.info.end_ns, 20);
 }
@@ -492,10 +493,10 @@ TEST(events_in_any_order_leave_a_valid_schedule)
 		check_lane_is_in_order(&stored->lane);
 		assert_equal(stored->jobs.count, released[task]);
 		for (uint32_t job = 1; job <= released[task]; job++)
-			check_job_against_slices(job_of(task, job), &stored->lane);
+			check_job_against_slices(SV_COPIED(job_of(task, job)), &stored->lane);
 		for (size_t i = 1; i < stored->points.list.count; i++)
-			assert_true(stored->points.list.items[i - 1].time_ns <=
-				    stored->points.list.items[i].time_ns);
+			assert_true(sv_stored_point(&stored->points, i - 1).time_ns <=
+				    sv_stored_point(&stored->points, i).time_ns);
 	}
 }
 

@@ -148,7 +148,8 @@ static bool write_table(const struct work *work, struct sv_trace *trace)
 static bool write_explanations(const struct work *work, struct sv_run *run)
 {
 	const char *name = work->use->detail;
-	const struct sv_job *job = name ? sv_run_job_named(run, name, work->error) : NULL;
+	const struct sv_job *job =
+		name ? sv_run_job_named(run, name, work->error, SV_LOCAL(sv_job)) : NULL;
 
 	return (job || !name) &&
 	       sv_write_explanations(run, job, work->use->form, work->out, work->error);

@@ -185,7 +185,7 @@ const char *screen_styles(struct screen *screen)
 const char *screen_job(struct screen *screen)
 {
 	const struct sv_document *doc = screen->viewer.doc;
-	const struct sv_job *job = sv_selected_job(doc);
+	const struct sv_job *job = sv_selected_job(doc, SV_LOCAL(sv_job));
 
 	sv_text_clear(&screen->text);
 	if (job)

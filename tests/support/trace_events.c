@@ -60,18 +60,18 @@ const char *spans_of(const struct sv_trace *trace, enum sv_track_kind kind)
 		const struct sv_track *track = &track_store->tracks.items[index];
 
 		for (size_t i = 0; track->kind == kind && i < track->spans.count; i++) {
-			const struct sv_span *span = &track->spans.items[i];
+			const struct sv_span span = sv_track_span(track, i);
 
 			sv_text_format(&text, "%s%s %s-%s",
 				       i                  ? " "
 				       : text.bytes.count ? " | "
 							  : "",
-				       sv_names_text(&track_store->names, span->name),
-				       in_us(span->start_ns, origin_ns).text,
-				       in_us(span->stop_ns, origin_ns).text);
+				       sv_names_text(&track_store->names, span.name),
+				       in_us(span.start_ns, origin_ns).text,
+				       in_us(span.stop_ns, origin_ns).text);
 			if (kind == SV_TRACK_THREAD)
-				sv_text_format(&text, "/%s@%" PRIu32, in_us(span->self_ns, 0).text,
-					       span->depth);
+				sv_text_format(&text, "/%s@%" PRIu32, in_us(span.self_ns, 0).text,
+					       span.depth);
 		}
 	}
 	return keep(text);
@@ -87,11 +87,11 @@ const char *flows_of(const struct sv_trace *trace)
 			       sv_names_text(&track_store->names,
 					     sv_track_store_span(track_store,
 								 track_store->flows.items[i].from)
-						     ->name),
+						     .name),
 			       sv_names_text(&track_store->names,
 					     sv_track_store_span(track_store,
 								 track_store->flows.items[i].to)
-						     ->name));
+						     .name));
 	return keep(text);
 }
 

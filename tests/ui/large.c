@@ -33,6 +33,15 @@ static void check_same_times(const struct sv_times *a, const struct sv_times *b)
 	assert_memory_equal(a->list.items, b->list.items, a->list.count * sizeof(int64_t));
 }
 
+static void check_same_misses(const struct sv_miss *a, const struct sv_miss *b, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		assert_true(sv_same_job_missed(&a[i], &b[i]));
+		assert_equal(a[i].time_ns, b[i].time_ns);
+		assert_equal(a[i].cpu, b[i].cpu);
+	}
+}
+
 static void check_against_fresh_misses(const struct sv_viewer *viewer)
 {
 	struct sv_misses *fresh = sv_find_misses(viewer->doc->run, SV_ALL_TIME);
@@ -41,11 +50,9 @@ static void check_against_fresh_misses(const struct sv_viewer *viewer)
 	assert_true(fresh->list.count > 100);
 	assert_equal(viewer->doc->run->metrics->totals.deadline_misses, fresh->list.count);
 	assert_equal(shown->list.count, fresh->list.count);
-	assert_memory_equal(shown->list.items, fresh->list.items,
-			    fresh->list.count * sizeof(struct sv_miss));
+	check_same_misses(shown->list.items, fresh->list.items, fresh->list.count);
 	assert_equal(shown->nearest.count, SV_NEAREST_MISSES);
-	assert_memory_equal(shown->nearest.list, fresh->nearest.list,
-			    SV_NEAREST_MISSES * sizeof(struct sv_miss));
+	check_same_misses(shown->nearest.list, fresh->nearest.list, SV_NEAREST_MISSES);
 	for (size_t task = 0; task < fresh->tasks.count; task++) {
 		check_same_times(&shown->tasks.items[task].misses,
 				 &fresh->tasks.items[task].misses);
@@ -258,17 +265,18 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 		assert_true(sv_prepare_causes(&prepared->run, &ready));
 	for (uint32_t task = 0; task < plain->store.tasks.count; task++) {
 		for (size_t i = 0; i < plain->store.tasks.items[task].jobs.count; i += 3) {
-			const struct sv_job *job = &plain->store.tasks.items[task].jobs.items[i];
+			const struct sv_job job = sv_stored_job(&plain->store.tasks.items[task], i);
 			struct sv_evidence walked, early;
 
-			assert_true(
-				sv_gather_evidence(&plain->run, job, SV_WITH_INTERFERERS, &walked));
+			assert_true(sv_gather_evidence(&plain->run, &job, SV_WITH_INTERFERERS,
+						       &walked));
 			assert_true(sv_gather_evidence(
-				&prepared->run, sv_run_job(&prepared->run, task, job->number),
+				&prepared->run,
+				sv_run_job(&prepared->run, task, job.number, SV_LOCAL(sv_job)),
 				SV_CAUSES_ONLY, &early));
 			assert_equal(early.median_ns, walked.median_ns);
 			assert_equal(sv_largest_cause(&early), sv_largest_cause(&walked));
-			assert_true(sv_analyse_waits(&plain->run, job, false, &indexed));
+			assert_true(sv_analyse_waits(&plain->run, &job, false, &indexed));
 			assert_equal(indexed.idle_ns, walked.waits->idle_ns);
 			assert_equal(indexed.asleep_ns, walked.waits->asleep_ns);
 			assert_equal(indexed.behind_ns, walked.waits->behind_ns);

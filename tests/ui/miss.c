@@ -56,13 +56,14 @@ TEST(the_parts_of_every_job_add_up_to_its_length)
 
 		for (uint32_t task = 0; task < run->registry.tasks.count; task++) {
 			for (size_t job = 0; job < sv_run_task(run, task)->jobs.count; job++) {
-				const struct sv_job *own = &sv_run_task(run, task)->jobs.items[job];
+				const struct sv_job own =
+					sv_stored_job(sv_run_task(run, task), job);
 				struct sv_root root;
 				struct sv_breakdown breakdown;
 				int64_t sum_ns = 0;
 
-				REQUIRE(sv_find_root(run, own, &root) &&
-					sv_break_down_job(run, own, &root, &breakdown));
+				REQUIRE(sv_find_root(run, &own, &root) &&
+					sv_break_down_job(run, &own, &root, &breakdown));
 				for (size_t part = 0; part < breakdown.own.count; part++)
 					sum_ns += breakdown.own.list[part].time_ns;
 				assert_equal(sum_ns, breakdown.own.length_ns);

@@ -72,9 +72,11 @@ static size_t assert_misses_show(const struct screen *screen)
 
 		for (size_t i = 0; i < task->jobs.count; i++) {
 			const struct sv_verdict verdict =
-				sv_run_judge(viewer->doc->run, &task->jobs.items[i]);
+				sv_run_judge(viewer->doc->run, SV_COPIED(sv_stored_job(task, i)));
 			const struct sv_lane_slice *slice =
-				verdict.missed ? sv_lane_at(&task->lane, verdict.miss_ns) : NULL;
+				verdict.missed ? sv_lane_at(&task->lane, verdict.miss_ns,
+							    SV_LOCAL(sv_lane_slice))
+					       : NULL;
 
 			if (!verdict.missed)
 				continue;
@@ -85,7 +87,7 @@ static size_t assert_misses_show(const struct screen *screen)
 
 				if (row < viewer->doc->lanes.rows.count &&
 				    lane_holds(viewer, &viewer->doc->lanes.rows.items[row], index,
-					       slice && slice->job == task->jobs.items[i].number
+					       slice && slice->job == sv_stored_job(task, i).number
 						       ? slice->who
 						       : SV_NONE)) {
 					assert_miss_shows(screen, window, layout.list.y + line,
@@ -164,7 +166,7 @@ TEST(with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_h
 		for (int miss = 0; miss < 20; miss++) {
 			screen_press(screen, "e");
 
-			const struct sv_job *job = sv_selected_job(viewer->doc);
+			const struct sv_job *job = sv_selected_job(viewer->doc, SV_LOCAL(sv_job));
 
 			assert_true(is_on_screen(viewer, job->task, SV_NONE));
 			for (uint32_t cpu = 0; cpu < 64; cpu++)

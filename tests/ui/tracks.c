@@ -12,7 +12,7 @@
 
 static int64_t latency_ns(const struct screen *screen)
 {
-	const struct sv_job *wakeup = sv_selected_job(screen->viewer.doc);
+	const struct sv_job *wakeup = sv_selected_job(screen->viewer.doc, SV_LOCAL(sv_job));
 
 	return wakeup->end_ns - wakeup->release_ns;
 }

@@ -37,7 +37,7 @@ static int64_t lateness_ns(const struct screen *screen)
 {
 	const struct sv_document *doc = screen->viewer.doc;
 
-	return sv_run_judge(doc->run, sv_selected_job(doc)).lateness_ns;
+	return sv_run_judge(doc->run, sv_selected_job(doc, SV_LOCAL(sv_job))).lateness_ns;
 }
 
 TEST(e_steps_through_the_misses_framing_each_from_release_to_end)

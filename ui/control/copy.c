@@ -146,10 +146,10 @@ static void add_position(struct line *line)
 {
 	const struct sv_document *doc = line->viewer->doc;
 	const struct sv_view_position *at = &doc->at;
-	const struct sv_job *focus = sv_job_of_key(doc, at->focus),
-			    *chosen = sv_job_of_key(doc, at->job);
+	const struct sv_job *focus = sv_job_of_key(doc, at->focus, SV_LOCAL(sv_job)),
+			    *chosen = sv_job_of_key(doc, at->job, SV_LOCAL(sv_job));
 	const struct sv_job *job = focus ? focus : chosen;
-	const bool on_job = job && job == chosen && at->lane.kind != SV_LANE_CPU &&
+	const bool on_job = job && sv_same_job(job, chosen) && at->lane.kind != SV_LANE_CPU &&
 			    sv_miss_of_job(doc, job).time_ns == at->cursor_ns;
 
 	if (sv_slow_span_in_focus(doc)) {

@@ -66,7 +66,7 @@ static bool make_rule(const struct sv_call *call, struct sv_text *rule)
 	else if (sv_selected_span(doc, &ref))
 		sv_text_add(rule,
 			    sv_names_text(&doc->run->track_store.names,
-					  sv_track_store_span(&doc->run->track_store, ref)->name));
+					  sv_track_store_span(&doc->run->track_store, ref).name));
 	else
 		return sv_refuse(
 			call,

@@ -24,7 +24,7 @@ bool sv_do_swap(const struct sv_call *call)
 /* The range to show for a divergence: its instant, and the selected job or span. */
 static struct sv_range around_divergence(const struct sv_document *doc, int64_t time_ns)
 {
-	const struct sv_job *job = sv_selected_job(doc);
+	const struct sv_job *job = sv_selected_job(doc, SV_LOCAL(sv_job));
 	struct sv_range range = { time_ns, time_ns };
 	struct sv_span_ref ref;
 
@@ -83,7 +83,7 @@ void sv_step_to_changed_job(struct sv_viewer *viewer, int direction)
 {
 	struct sv_document *doc = viewer->doc;
 	const struct sv_comparison *comparison = doc->comparison;
-	const struct sv_job *here = sv_job_of_key(doc, doc->at.job);
+	const struct sv_job *here = sv_job_of_key(doc, doc->at.job, SV_LOCAL(sv_job));
 	const size_t shown =
 		here && !sv_is_stretch(here) ? sv_changed_job_index(doc, here) : SIZE_MAX;
 	const int64_t count = (int64_t)comparison->changed.count,
@@ -100,15 +100,17 @@ void sv_step_to_changed_job(struct sv_viewer *viewer, int direction)
 
 	const struct sv_changed_job *changed = &comparison->changed.items[(index + count) % count];
 	const enum sv_side side = changed->missed_in;
-	const struct sv_job *other = changed->jobs[sv_other_side(side)];
+	const struct sv_job *other =
+		sv_changed_job_in(comparison, changed, sv_other_side(side), SV_LOCAL(sv_job));
 
 	doc = &viewer->documents[side];
 
-	const struct sv_range own = sv_job_extent(doc, changed->jobs[side]);
+	const struct sv_range own =
+		sv_job_extent(doc, sv_changed_job_in(comparison, changed, side, SV_LOCAL(sv_job)));
 
 	sv_push_history(viewer);
 	sv_switch_document(viewer, doc);
-	sv_focus_job(doc, changed->jobs[side]);
+	sv_focus_job(doc, sv_changed_job_in(comparison, changed, side, SV_LOCAL(sv_job)));
 	sv_show_selection(viewer);
 	/* Show the job of both runs, unless the two have drifted apart. */
 	if (other && other->release_ns <= own.to_ns && other->end_ns >= own.from_ns)

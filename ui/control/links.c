@@ -12,9 +12,9 @@ static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool o
 {
 	struct sv_document *doc = viewer->doc;
 	const struct sv_track_store *track_store = &doc->run->track_store;
-	const struct sv_span *span = sv_track_store_span(track_store, ref);
-	const struct sv_range extent = { span->start_ns,
-					 sv_span_end(span, doc->run->registry.info.end_ns) + 1 };
+	const struct sv_span span = sv_track_store_span(track_store, ref);
+	const struct sv_range extent = { span.start_ns,
+					 sv_span_end(&span, doc->run->registry.info.end_ns) + 1 };
 	const struct sv_flow *best = NULL;
 	int best_rank = 0;
 
@@ -25,7 +25,7 @@ static bool follow_flow(struct sv_viewer *viewer, struct sv_span_ref ref, bool o
 		const int rank = 1 + 2 * (end.span == ref.span) + (time_ns >= doc->at.cursor_ns);
 
 		if (end.track != ref.track || end.span < ref.span ||
-		    !sv_range_holds(extent, sv_track_store_span(track_store, end)->start_ns))
+		    !sv_range_holds(extent, sv_track_store_span(track_store, end).start_ns))
 			continue;
 		if (!best || rank > best_rank ||
 		    (rank == best_rank && time_ns < (onwards ? best->from_ns : best->to_ns))) {
@@ -63,10 +63,10 @@ static bool follow_to_woken(struct sv_viewer *viewer, uint32_t waker)
 		const struct sv_point_events *points = &store->tasks.items[task].points;
 
 		for (size_t i = sv_point_events_seek(points, doc->at.cursor_ns);
-		     i < points->list.count && points->list.items[i].time_ns < first_ns; i++) {
-			if (points->list.items[i].kind == SV_POINT_WOKEN &&
-			    points->list.items[i].where == waker) {
-				first_ns = points->list.items[i].time_ns;
+		     i < points->list.count && sv_stored_point(points, i).time_ns < first_ns; i++) {
+			if (sv_stored_point(points, i).kind == SV_POINT_WOKEN &&
+			    sv_stored_point(points, i).where == waker) {
+				first_ns = sv_stored_point(points, i).time_ns;
 				woken = task;
 			}
 		}
@@ -92,15 +92,15 @@ static bool follow_to_waker(struct sv_viewer *viewer, uint32_t index)
 				      : now_ns;
 
 	for (size_t i = sv_point_events_seek(&task->points, by_ns + 1); i-- > 0;) {
-		const struct sv_stored_point_event *point = &task->points.list.items[i];
+		const struct sv_stored_point_event point = sv_stored_point(&task->points, i);
 
-		if (point->kind != SV_POINT_WOKEN)
+		if (point.kind != SV_POINT_WOKEN)
 			continue;
-		go_to_task(viewer, point->where == SV_NONE ? index : point->where, point->time_ns);
+		go_to_task(viewer, point.where == SV_NONE ? index : point.where, point.time_ns);
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "%s woke %s here.",
-			      point->where == SV_NONE
+			      point.where == SV_NONE
 				      ? "No task, but a timer, an interrupt or the kernel,"
-				      : sv_run_label(doc->run, point->where),
+				      : sv_run_label(doc->run, point.where),
 			      sv_run_label(doc->run, index));
 		return true;
 	}
@@ -113,12 +113,14 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 {
 	struct sv_document *doc = viewer->doc;
 	const int64_t waiting_ns = sv_job_waiting_ns(job);
+	const uint32_t index = sv_run_job_index(doc->run, job);
 	struct sv_waits waits = { 0 };
 
 	if (sv_max(job->backlog_ns, waiting_ns) <= job->blocked_ns)
 		return false;
-	if (job->backlog_ns > waiting_ns && job > sv_run_task(doc->run, job->task)->jobs.items) {
-		sv_go_to_job(viewer, job - 1);
+	if (job->backlog_ns > waiting_ns && index > 0) {
+		sv_go_to_job(viewer,
+			     sv_run_job_at(doc->run, job->task, index - 1, SV_LOCAL(sv_job)));
 		return true;
 	}
 	sv_must(sv_analyse_waits(doc->run, job, true, &waits));
@@ -129,12 +131,11 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 		const struct sv_interferer interferer = waits.interferers.items[0];
 		const struct sv_lane *lane = &sv_run_task(doc->run, interferer.task)->lane;
 
-		go_to_task(
-			viewer, interferer.task,
-			sv_max(job->release_ns + job->backlog_ns,
-			       lane->slices
-				       .items[sv_lane_seek(lane, job->release_ns + job->backlog_ns)]
-				       .start_ns));
+		go_to_task(viewer, interferer.task,
+			   sv_max(job->release_ns + job->backlog_ns,
+				  sv_lane_slice(lane, sv_lane_seek(lane, job->release_ns +
+										 job->backlog_ns))
+					  .start_ns));
 		sv_viewer_say(
 			viewer, SV_MESSAGE_NOTE, "%s held a processor for %s while %s waited.",
 			sv_run_label(doc->run, interferer.task),
@@ -150,7 +151,7 @@ bool sv_do_follow(const struct sv_call *call)
 	struct sv_viewer *viewer = call->viewer;
 	const bool onwards = call->variant > 0;
 	const uint32_t task = sv_selected_task(doc);
-	const struct sv_job *job = sv_selected_job(doc);
+	const struct sv_job *job = sv_selected_job(doc, SV_LOCAL(sv_job));
 	struct sv_span_ref ref;
 
 	if (sv_selected_span(doc, &ref))
@@ -171,8 +172,8 @@ bool sv_do_follow(const struct sv_call *call)
 static bool comes_before(const struct sv_track_store *track_store, struct sv_span_ref a,
 			 int64_t time_ns, uint32_t track)
 {
-	return sv_track_store_span(track_store, a)->start_ns != time_ns
-		       ? sv_track_store_span(track_store, a)->start_ns < time_ns
+	return sv_track_store_span(track_store, a).start_ns != time_ns
+		       ? sv_track_store_span(track_store, a).start_ns < time_ns
 		       : a.track < track;
 }
 
@@ -188,7 +189,7 @@ static struct sv_span_ref inversion_beyond(const struct sv_run *run, uint32_t in
 		     (direction < 0);
 
 	while (at >= 0 && at < (int64_t)track->spans.count &&
-	       !sv_run_selects_span(run, index, &track->spans.items[at]))
+	       !sv_run_selects_span(run, index, SV_COPIED(sv_track_span(track, (size_t)at))))
 		at += direction;
 	return (struct sv_span_ref){ index, at >= 0 && at < (int64_t)track->spans.count
 						    ? (uint32_t)at
@@ -207,7 +208,7 @@ bool sv_do_inversion(const struct sv_call *call)
 				 "the G-EDF check needs a LITMUS^RT recording with switch records");
 
 	const int64_t from_ns = sv_selected_span(doc, &here)
-					? sv_track_store_span(track_store, here)->start_ns
+					? sv_track_store_span(track_store, here).start_ns
 					: doc->at.cursor_ns;
 
 	for (uint32_t index = 0; index < track_store->tracks.count; index++) {
@@ -220,7 +221,7 @@ bool sv_do_inversion(const struct sv_call *call)
 		if (found.span != SV_NONE &&
 		    (best.span == SV_NONE ||
 		     comes_before(track_store, found,
-				  sv_track_store_span(track_store, best)->start_ns,
+				  sv_track_store_span(track_store, best).start_ns,
 				  best.track) == (call->variant > 0)))
 			best = found;
 	}
@@ -228,12 +229,12 @@ bool sv_do_inversion(const struct sv_call *call)
 		return sv_refuse(call, "there is no %s inversion",
 				 call->variant > 0 ? "later" : "earlier");
 
-	const struct sv_span *span = sv_track_store_span(track_store, best);
+	const struct sv_span span = sv_track_store_span(track_store, best);
 
 	sv_push_history(viewer);
-	sv_zoom_to_range(doc, (struct sv_range){ span->start_ns - span->self_ns,
-						 span->stop_ns + span->self_ns });
-	sv_select_span(doc, best, span->start_ns);
+	sv_zoom_to_range(doc, (struct sv_range){ span.start_ns - span.self_ns,
+						 span.stop_ns + span.self_ns });
+	sv_select_span(doc, best, span.start_ns);
 	sv_show_selection(viewer);
 	return true;
 }

@@ -59,12 +59,12 @@ static int64_t neighbouring_miss(const struct sv_document *doc, int direction)
 
 	/* If the cursor is merely inside a late job, the next miss is still that job's own. */
 	if (!here || here->time_ns != doc->at.cursor_ns ||
-	    (here->job && doc->at.job.number == SV_NO_JOB))
+	    (sv_miss_has_job(here) && doc->at.job.number == SV_NO_JOB))
 		return (int64_t)sv_misses_seek(misses, doc->at.cursor_ns) - (direction < 0);
 	do
 		index += direction;
-	while (index >= 0 && index < (int64_t)misses->list.count && !here->job &&
-	       !misses->list.items[index].job &&
+	while (index >= 0 && index < (int64_t)misses->list.count && !sv_miss_has_job(here) &&
+	       !sv_miss_has_job(&misses->list.items[index]) &&
 	       misses->list.items[index].time_ns == here->time_ns &&
 	       misses->list.items[index].task == here->task);
 	return index;
@@ -227,10 +227,10 @@ static size_t neighbour(int direction, size_t before, size_t up_to, size_t count
 static bool step_to_job(struct sv_document *doc, uint32_t index, int direction)
 {
 	const struct sv_stored_task *task = sv_run_task(doc->run, index);
-	const struct sv_job *keyed = sv_job_of_key(doc, doc->at.job),
+	const struct sv_job *keyed = sv_job_of_key(doc, doc->at.job, SV_LOCAL(sv_job)),
 			    *chosen = keyed && keyed->task == index && !sv_is_stretch(keyed) ? keyed
 											     : NULL;
-	const size_t before = chosen ? (size_t)(chosen - task->jobs.items)
+	const size_t before = chosen ? sv_run_job_index(doc->run, chosen)
 				     : sv_stored_job_seek(task, doc->at.cursor_ns);
 	const size_t next =
 		neighbour(direction, before,
@@ -239,29 +239,33 @@ static bool step_to_job(struct sv_document *doc, uint32_t index, int direction)
 
 	if (next == task->jobs.count)
 		return false;
-	sv_set_cursor(doc, task->jobs.items[next].release_ns);
-	doc->at.job = sv_key_of_job(doc, &task->jobs.items[next]);
+	sv_set_cursor(doc, sv_stored_job(task, next).release_ns);
+	doc->at.job = sv_key_of_job(doc, SV_COPIED(sv_stored_job(task, next)));
 	return true;
 }
 
-/* Steps the cursor along an array that is sorted by the time at `key_offset`. */
-static bool step_along(struct sv_document *doc, const void *items, size_t count, size_t item_size,
-		       size_t key_offset, int direction)
+static bool step_along_slices(struct sv_document *doc, const struct sv_lane *lane, int direction)
 {
 	const int64_t now_ns = doc->at.cursor_ns;
-	const size_t next = neighbour(
-		direction, sv_count_up_to(items, count, item_size, key_offset, now_ns - 1),
-		sv_count_up_to(items, count, item_size, key_offset, now_ns), count);
+	const size_t next = neighbour(direction, sv_lane_started_before(lane, now_ns),
+				      sv_lane_started_before(lane, now_ns + 1), lane->slices.count);
 
-	if (next < count)
-		sv_set_cursor(doc, *(const int64_t *)((const char *)items + next * item_size +
-						      key_offset));
-	return next < count;
+	if (next < lane->slices.count)
+		sv_set_cursor(doc, sv_lane_slice(lane, next).start_ns);
+	return next < lane->slices.count;
 }
 
-#define STEP_ALONG(doc, array, member, direction)                                                  \
-	step_along(doc, (array).items, (array).count, sizeof(*(array).items),                      \
-		   offsetof(typeof(*(array).items), member), direction)
+static bool step_along_instants(struct sv_document *doc, const struct sv_track *track,
+				int direction)
+{
+	const int64_t now_ns = doc->at.cursor_ns;
+	const size_t next = neighbour(direction, sv_instant_seek(track, now_ns),
+				      sv_instant_seek(track, now_ns + 1), track->instants.count);
+
+	if (next < track->instants.count)
+		sv_set_cursor(doc, sv_track_instant(track, next).time_ns);
+	return next < track->instants.count;
+}
 
 static bool step_along_series(struct sv_document *doc, const struct sv_series *series,
 			      int direction)
@@ -289,11 +293,9 @@ bool sv_do_step(const struct sv_call *call)
 	if (row->kind == SV_LANE_TASK && sv_run_task(doc->run, row->index)->jobs.count)
 		moved = step_to_job(doc, row->index, call->variant);
 	else if (sv_slices_of_lane(doc, row))
-		moved = STEP_ALONG(doc, sv_slices_of_lane(doc, row)->slices, start_ns,
-				   call->variant);
+		moved = step_along_slices(doc, sv_slices_of_lane(doc, row), call->variant);
 	else if (row->kind == SV_LANE_INSTANTS)
-		moved = STEP_ALONG(doc, sv_track_at(doc, row->index)->instants, time_ns,
-				   call->variant);
+		moved = step_along_instants(doc, sv_track_at(doc, row->index), call->variant);
 	else
 		moved = step_along_series(doc, sv_series_of_lane(doc, row), call->variant);
 	if (!moved)
@@ -315,8 +317,9 @@ bool sv_do_fit(const struct sv_call *call)
 	struct sv_viewer *viewer = call->viewer;
 	const struct sv_lane_row *row = sv_selected_lane(&viewer->views[SV_VIEW_TIMELINE]);
 	const struct sv_lane *lane = sv_slices_of_lane(doc, row);
-	const struct sv_lane_slice *slice = lane ? sv_lane_at(lane, doc->at.cursor_ns) : NULL;
-	const struct sv_job *job = sv_selected_job(doc);
+	const struct sv_lane_slice *slice =
+		lane ? sv_lane_at(lane, doc->at.cursor_ns, SV_LOCAL(sv_lane_slice)) : NULL;
+	const struct sv_job *job = sv_selected_job(doc, SV_LOCAL(sv_job));
 	struct sv_range range = sv_chosen_range(doc);
 
 	if (!doc->range.active || range.from_ns == range.to_ns) {
@@ -358,7 +361,8 @@ bool sv_do_goto(const struct sv_call *call)
 	int64_t time_ns;
 
 	if (strchr(call->argument, ':')) {
-		const struct sv_job *job = sv_run_job_named(doc->run, call->argument, call->error);
+		const struct sv_job *job =
+			sv_run_job_named(doc->run, call->argument, call->error, SV_LOCAL(sv_job));
 
 		if (!job)
 			return false;

@@ -79,7 +79,7 @@ void sv_share_colours(const struct sv_document *doc)
 size_t sv_changed_job_index(const struct sv_document *doc, const struct sv_job *job)
 {
 	const struct sv_comparison *comparison = doc->comparison;
-	const struct sv_job *other = sv_partner_job(comparison, doc->side, job);
+	const struct sv_job *other = sv_partner_job(comparison, doc->side, job, SV_LOCAL(sv_job));
 	const struct sv_verdict own = sv_run_judge(doc->run, job);
 	const int64_t miss_ns =
 		own.missed || !other ? own.miss_ns : sv_run_judge(doc->other->run, other).miss_ns;
@@ -88,7 +88,9 @@ size_t sv_changed_job_index(const struct sv_document *doc, const struct sv_job *
 		return SIZE_MAX;
 	for (size_t i = SV_COUNT_BELOW(comparison->changed, miss_ns, miss_ns);
 	     i < comparison->changed.count && comparison->changed.items[i].miss_ns == miss_ns; i++)
-		if (comparison->changed.items[i].jobs[doc->side] == job)
+		if (sv_same_job(sv_changed_job_in(comparison, &comparison->changed.items[i],
+						  doc->side, SV_LOCAL(sv_job)),
+				job))
 			return i;
 	return SIZE_MAX;
 }
@@ -140,8 +142,12 @@ bool sv_partner_lane(const struct sv_document *doc, const struct sv_lane_row *ro
 
 static struct sv_job_key partner_key(const struct sv_document *doc, struct sv_job_key key)
 {
-	const struct sv_job *job = key.kind != SV_KEY_OF_JOB ? NULL : sv_job_of_key(doc, key),
-			    *partner = job ? sv_partner_job(doc->comparison, doc->side, job) : NULL;
+	const struct sv_job *job = key.kind != SV_KEY_OF_JOB
+					   ? NULL
+					   : sv_job_of_key(doc, key, SV_LOCAL(sv_job)),
+			    *partner = job ? sv_partner_job(doc->comparison, doc->side, job,
+							    SV_LOCAL(sv_job))
+					   : NULL;
 
 	return partner ? sv_key_of_job(doc->other, partner) : (struct sv_job_key){ 0 };
 }

@@ -144,7 +144,8 @@ struct sv_job_key sv_key_of_job(const struct sv_document *doc, const struct sv_j
 static uint32_t owner_of(const struct sv_document *doc, const struct sv_miss *miss,
 			 enum sv_lane_kind kind)
 {
-	const struct sv_span_ref *ref = miss->job ? sv_span_of_job(doc->run, miss->job) : NULL;
+	const struct sv_job *job = sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job));
+	const struct sv_span_ref *ref = job ? sv_span_of_job(doc->run, job) : NULL;
 
 	return kind == SV_LANE_CPU    ? miss->cpu
 	       : kind == SV_LANE_TASK ? miss->task
@@ -180,18 +181,19 @@ void sv_set_cursor_column(struct sv_document *doc, const struct sv_lane_row *row
 
 	if (miss) {
 		sv_set_cursor(doc, miss->time_ns);
-		doc->at.job = sv_key_of_job(doc, miss->job);
+		doc->at.job = sv_key_of_job(doc, sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job)));
 	} else if (lane && slice < lane->slices.count &&
-		   sv_range_holds(cell, lane->slices.items[slice].start_ns)) {
-		sv_set_cursor(doc, lane->slices.items[slice].start_ns);
+		   sv_range_holds(cell, sv_lane_slice(lane, slice).start_ns)) {
+		sv_set_cursor(doc, sv_lane_slice(lane, slice).start_ns);
 	} else if (row && row->kind == SV_LANE_INSTANTS) {
 		const struct sv_track *track = sv_track_at(doc, row->index);
-		const size_t next = SV_COUNT_UP_TO(track->instants, time_ns, cell.from_ns - 1);
+		const size_t next = sv_instant_seek(track, cell.from_ns);
 
-		sv_set_cursor(doc, next < track->instants.count &&
-						   track->instants.items[next].time_ns < cell.to_ns
-					   ? track->instants.items[next].time_ns
-					   : cell.from_ns);
+		sv_set_cursor(doc,
+			      next < track->instants.count &&
+					      sv_track_instant(track, next).time_ns < cell.to_ns
+				      ? sv_track_instant(track, next).time_ns
+				      : cell.from_ns);
 	} else {
 		sv_set_cursor(doc, cell.from_ns);
 	}
@@ -214,15 +216,16 @@ void sv_select_span(struct sv_document *doc, struct sv_span_ref ref, int64_t tim
 
 void sv_select_miss(struct sv_document *doc, const struct sv_miss *miss)
 {
+	const struct sv_job *job = sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job));
 	const struct sv_span_ref *ref =
-		miss->job && !sv_is_stretch(miss->job) ? sv_span_of_job(doc->run, miss->job) : NULL;
+		job && !sv_is_stretch(job) ? sv_span_of_job(doc->run, job) : NULL;
 
 	if (ref && sv_drawn_at(doc, ref->track)->rows.count)
 		sv_select_span(doc, *ref, miss->time_ns);
 	else
 		sv_select_lane(doc, SV_LANE_TASK, miss->task);
 	sv_set_cursor(doc, miss->time_ns);
-	doc->at.job = sv_key_of_job(doc, miss->job);
+	doc->at.job = sv_key_of_job(doc, job);
 }
 
 struct sv_range sv_job_extent(const struct sv_document *doc, const struct sv_job *job)
@@ -238,8 +241,10 @@ struct sv_range sv_job_extent(const struct sv_document *doc, const struct sv_job
 
 void sv_focus_miss(struct sv_document *doc, const struct sv_miss *miss)
 {
-	sv_zoom_to_range(doc, miss->job ? sv_job_extent(doc, miss->job)
-					: (struct sv_range){ miss->time_ns, miss->time_ns });
+	const struct sv_job *job = sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job));
+
+	sv_zoom_to_range(doc, job ? sv_job_extent(doc, job)
+				  : (struct sv_range){ miss->time_ns, miss->time_ns });
 	sv_select_miss(doc, miss);
 	doc->at.focus = doc->at.job;
 	doc->at.on_focus = true;
@@ -258,9 +263,9 @@ void sv_focus_finding(struct sv_document *doc, const struct sv_finding *finding)
 	const struct sv_job *job = &finding->worst.job;
 
 	if (job->task != SV_NONE) {
-		sv_focus_job(doc, sv_is_stretch(job)
-					  ? job
-					  : sv_run_job(doc->run, job->task, job->number));
+		sv_focus_job(doc, sv_is_stretch(job) ? job
+						     : sv_run_job(doc->run, job->task, job->number,
+								  SV_LOCAL(sv_job)));
 		return;
 	}
 	sv_clear_focus(doc);
@@ -308,11 +313,11 @@ struct sv_miss sv_miss_of_job(const struct sv_document *doc, const struct sv_job
 {
 	const struct sv_verdict verdict = sv_run_judge(doc->run, job);
 
-	return (struct sv_miss){ verdict.missed ? verdict.miss_ns : job->release_ns, job, job->task,
-				 SV_NONE };
+	return sv_miss_at(doc->run, job, verdict.missed ? verdict.miss_ns : job->release_ns);
 }
 
-const struct sv_job *sv_job_of_key(const struct sv_document *doc, struct sv_job_key key)
+const struct sv_job *sv_job_of_key(const struct sv_document *doc, struct sv_job_key key,
+				   struct sv_job *copy)
 {
 	const uint32_t task = sv_idmap_find(&doc->run->registry.task_ids, key.task);
 
@@ -331,22 +336,24 @@ const struct sv_job *sv_job_of_key(const struct sv_document *doc, struct sv_job_
 		return key.number && key.number <= doc->wakeups.count
 			       ? &doc->wakeups.worst[key.number - 1]
 			       : NULL;
-	return task == SV_NONE ? NULL : sv_run_job(doc->run, task, key.number);
+	return task == SV_NONE ? NULL : sv_run_job(doc->run, task, key.number, copy);
 }
 
 static const struct sv_lane_slice *slice_under_cursor(const struct sv_document *doc,
-						      const struct sv_lane_row *row)
+						      const struct sv_lane_row *row,
+						      struct sv_lane_slice *copy)
 {
 	const struct sv_lane *lane = sv_slices_of_lane(doc, row);
 
-	return lane ? sv_lane_at(lane, doc->at.cursor_ns) : NULL;
+	return lane ? sv_lane_at(lane, doc->at.cursor_ns, copy) : NULL;
 }
 
 bool sv_selected_span(const struct sv_document *doc, struct sv_span_ref *ref)
 {
 	const struct sv_lane_row row = sv_lane_of_key(doc, doc->at.lane);
 	const struct sv_lane_slice *slice =
-		row.kind == SV_LANE_SPANS ? slice_under_cursor(doc, &row) : NULL;
+		row.kind == SV_LANE_SPANS ? slice_under_cursor(doc, &row, SV_LOCAL(sv_lane_slice))
+					  : NULL;
 
 	if (slice)
 		*ref = (struct sv_span_ref){ row.index, slice->job };
@@ -354,54 +361,60 @@ bool sv_selected_span(const struct sv_document *doc, struct sv_span_ref *ref)
 }
 
 /* The job that the position names, or else the one that the span under the cursor stands for. */
-static const struct sv_job *chosen_job(const struct sv_document *doc)
+static const struct sv_job *chosen_job(const struct sv_document *doc, struct sv_job *copy)
 {
-	const struct sv_job *chosen = sv_job_of_key(doc, doc->at.job);
+	const struct sv_job *chosen = sv_job_of_key(doc, doc->at.job, copy);
 	struct sv_span_ref ref;
 
-	return !chosen && sv_selected_span(doc, &ref) ? sv_job_of_span(doc->run, ref) : chosen;
+	return !chosen && sv_selected_span(doc, &ref) ? sv_job_of_span(doc->run, ref, copy)
+						      : chosen;
 }
 
 uint32_t sv_selected_task(const struct sv_document *doc)
 {
-	const struct sv_job *chosen = chosen_job(doc);
+	const struct sv_job *chosen = chosen_job(doc, SV_LOCAL(sv_job));
 	const struct sv_lane_row row = sv_lane_of_key(doc, doc->at.lane);
 	const struct sv_lane_slice *slice =
-		row.kind == SV_LANE_CPU ? slice_under_cursor(doc, &row) : NULL;
+		row.kind == SV_LANE_CPU ? slice_under_cursor(doc, &row, SV_LOCAL(sv_lane_slice))
+					: NULL;
 
 	if (chosen)
 		return chosen->task;
 	return sv_is_task_lane(row.kind) ? row.index : slice ? slice->who : SV_NONE;
 }
 
-const struct sv_job *sv_selected_job(const struct sv_document *doc)
+const struct sv_job *sv_selected_job(const struct sv_document *doc, struct sv_job *copy)
 {
-	const struct sv_job *chosen = chosen_job(doc);
+	const struct sv_job *chosen = chosen_job(doc, copy);
 	const uint32_t task = sv_selected_task(doc);
 
 	if (chosen || task == SV_NONE)
 		return chosen;
 
 	const struct sv_stored_task *stored = sv_run_task(doc->run, task);
-	const struct sv_lane_slice *slice = sv_lane_at(&stored->lane, doc->at.cursor_ns);
+	const struct sv_lane_slice *slice =
+		sv_lane_at(&stored->lane, doc->at.cursor_ns, SV_LOCAL(sv_lane_slice));
 
 	return sv_run_job(
 		doc->run, task,
 		slice ? slice->job
 		      : (int64_t)sv_series_at_or(&stored->counters[SV_COUNTER_CURRENT_JOB],
-						 doc->at.cursor_ns, SV_NO_JOB));
+						 doc->at.cursor_ns, SV_NO_JOB),
+		copy);
 }
 
 uint32_t sv_selected_miss(const struct sv_document *doc)
 {
 	const struct sv_misses *misses = doc->misses;
-	const struct sv_job *job = sv_selected_job(doc);
+	const struct sv_job *job = sv_selected_job(doc, SV_LOCAL(sv_job));
 	const uint32_t task = sv_selected_task(doc);
 	const int64_t time_ns = job ? sv_miss_of_job(doc, job).time_ns : doc->at.cursor_ns;
 
 	for (size_t i = sv_misses_seek(misses, time_ns);
 	     i < misses->list.count && misses->list.items[i].time_ns == time_ns; i++)
-		if (misses->list.items[i].task == task && misses->list.items[i].job == job)
+		if (misses->list.items[i].task == task &&
+		    sv_same_job(sv_job_of_miss(doc->run, &misses->list.items[i], SV_LOCAL(sv_job)),
+				job))
 			return (uint32_t)i;
 	return SV_NONE;
 }

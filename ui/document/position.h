@@ -49,9 +49,10 @@ struct sv_range sv_job_extent(const struct sv_document *doc, const struct sv_job
 struct sv_job_key sv_key_of_job(const struct sv_document *doc, const struct sv_job *job);
 
 /* These give NULL, SV_NONE or false for none. */
-const struct sv_job *sv_job_of_key(const struct sv_document *doc, struct sv_job_key key);
+const struct sv_job *sv_job_of_key(const struct sv_document *doc, struct sv_job_key key,
+				   struct sv_job *copy);
 uint32_t sv_selected_task(const struct sv_document *doc);
-const struct sv_job *sv_selected_job(const struct sv_document *doc);
+const struct sv_job *sv_selected_job(const struct sv_document *doc, struct sv_job *copy);
 bool sv_selected_span(const struct sv_document *doc, struct sv_span_ref *ref);
 /* An index into the document's misses: the selected job's, or that of a miss without a job under
  * the cursor. */

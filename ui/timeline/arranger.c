@@ -34,7 +34,7 @@ static bool matches_filter(const struct sv_arranger *arranger, uint32_t index)
 	bool found = sv_chosen(&arranger->matches->tracks, index);
 
 	for (size_t i = 0; !found && i < track->spans.count; i++)
-		found = sv_chosen(&arranger->matches->span_names, track->spans.items[i].name);
+		found = sv_chosen(&arranger->matches->span_names, sv_track_span(track, i).name);
 	return found;
 }
 

@@ -45,8 +45,8 @@ static struct sv_range gap_around(const struct sv_lane *lane, int64_t time_ns)
 {
 	const size_t next = sv_lane_seek(lane, time_ns);
 
-	return (struct sv_range){ next ? lane->slices.items[next - 1].stop_ns : INT64_MIN,
-				  next < lane->slices.count ? lane->slices.items[next].start_ns
+	return (struct sv_range){ next ? sv_lane_slice(lane, next - 1).stop_ns : INT64_MIN,
+				  next < lane->slices.count ? sv_lane_slice(lane, next).start_ns
 							    : INT64_MAX };
 }
 
@@ -54,7 +54,7 @@ static void describe_processor(struct sv_text *text, const struct sv_document *d
 {
 	const struct sv_stored_cpu *cpu = &doc->run->store->cpus.items[index];
 	const int64_t now_ns = doc->at.cursor_ns;
-	const struct sv_lane_slice *slice = sv_lane_at(&cpu->lane, now_ns);
+	const struct sv_lane_slice *slice = sv_lane_at(&cpu->lane, now_ns, SV_LOCAL(sv_lane_slice));
 
 	if (slice) {
 		sv_text_format(text, "runs %s", sv_run_label(doc->run, slice->who));
@@ -91,11 +91,11 @@ static void add_priority(struct sv_text *text, const struct sv_document *doc, ui
 		sv_text_add(text, "non-preemptive, ");
 	for (size_t i = sv_point_events_seek(&task->points, cell.from_ns), first = i;
 	     i < task->points.list.count && i < first + 8 &&
-	     task->points.list.items[i].time_ns < cell.to_ns;
+	     sv_stored_point(&task->points, i).time_ns < cell.to_ns;
 	     i++) {
-		if (task->points.list.items[i].kind == SV_POINT_ACTION) {
+		if (sv_stored_point(&task->points, i).kind == SV_POINT_ACTION) {
 			sv_text_format(text, "action %" PRIu32 ", ",
-				       task->points.list.items[i].where);
+				       sv_stored_point(&task->points, i).where);
 			break;
 		}
 	}
@@ -107,7 +107,8 @@ static void describe_task(struct sv_text *text, const struct sv_document *doc, u
 	const struct sv_series *current = &task->counters[SV_COUNTER_CURRENT_JOB],
 			       *blocked = &task->counters[SV_COUNTER_BLOCKED];
 	const int64_t now_ns = doc->at.cursor_ns;
-	const struct sv_lane_slice *slice = sv_lane_at(&task->lane, now_ns);
+	const struct sv_lane_slice *slice =
+		sv_lane_at(&task->lane, now_ns, SV_LOCAL(sv_lane_slice));
 
 	add_priority(text, doc, index);
 	if (slice) {
@@ -178,7 +179,7 @@ static void describe_members(struct sv_text *text, const struct sv_document *doc
 			sv_lane_at(&doc->run->store->cpus
 					    .items[doc->lanes.members.items[row->first_member + i]]
 					    .lane,
-				   doc->at.cursor_ns);
+				   doc->at.cursor_ns, SV_LOCAL(sv_lane_slice));
 
 		if (slice)
 			sv_text_format(&running, "%s%s", busy++ ? ", " : ", with ",

@@ -69,11 +69,11 @@ static bool is_on_slow_span(const struct sv_document *doc)
 static bool draw_selection(struct sv_view *view, struct sv_pane pane)
 {
 	struct sv_document *doc = view->doc;
-	const struct sv_job *job = sv_selected_job(doc);
+	const struct sv_job *job = sv_selected_job(doc, SV_LOCAL(sv_job));
 	const uint32_t miss = sv_selected_miss(doc);
 
 	/* A job that the cursor only passes over gets few words, so that a step sends few bytes. */
-	doc->at.on_focus &= job == sv_job_of_key(doc, doc->at.focus);
+	doc->at.on_focus &= sv_same_job(job, sv_job_of_key(doc, doc->at.focus, SV_LOCAL(sv_job)));
 
 	const enum sv_wording wording =
 		view->display->printing || view->display->large_pane || doc->at.on_focus
@@ -89,8 +89,7 @@ static bool draw_selection(struct sv_view *view, struct sv_pane pane)
 	else if (miss != SV_NONE)
 		sv_draw_job_pane(doc, pane, &doc->misses->list.items[miss], wording);
 	else if (job)
-		sv_draw_job_pane(doc, pane, &(struct sv_miss){ .job = job, .task = job->task },
-				 wording);
+		sv_draw_job_pane(doc, pane, SV_COPIED(sv_miss_of_job(doc, job)), wording);
 	else
 		return sv_draw_track_pane(view, pane);
 	return true;

@@ -62,7 +62,9 @@ void sv_draw_both_jobs(const struct sv_view *view, struct sv_pane pane, const st
 		draw_side(doc, pane.title.grid,
 			  (struct sv_area){ pane.body.x, pane.body.y + (int)side * each,
 					    pane.body.columns, each },
-			  side, side == own ? job : sv_partner_job(comparison, own, job));
+			  side,
+			  side == own ? job
+				      : sv_partner_job(comparison, own, job, SV_LOCAL(sv_job)));
 }
 
 static void add_advice(struct sv_text *text, const struct sv_view *view, const char *action,

@@ -170,8 +170,8 @@ static void add_stage_threads(struct sv_arranger *arranger, struct sv_span_ref s
 {
 	const struct sv_run *run = arranger->run;
 
-	for (const struct sv_span *stage = NULL; (stage = sv_next_stage(run, span, stage));) {
-		const uint32_t task = sv_idmap_find(&run->registry.task_ids, stage->number),
+	for (struct sv_stage_walk walk = sv_walk_stages(run, span); sv_next_stage(&walk);) {
+		const uint32_t task = sv_idmap_find(&run->registry.task_ids, walk.stage.number),
 			       track = sv_idmap_find(&arranger->doc->tracks.first_of_task, task);
 
 		add_standing_out(arranger, task);
@@ -184,7 +184,7 @@ bool sv_arrange_focus(struct sv_arranger *arranger, int64_t rows)
 {
 	const struct sv_document *doc = arranger->doc;
 	struct sv_lanes *lanes = arranger->lanes;
-	const struct sv_job *job = sv_job_of_key(doc, doc->at.focus);
+	const struct sv_job *job = sv_job_of_key(doc, doc->at.focus, SV_LOCAL(sv_job));
 	const struct sv_span_ref *span = NULL;
 	struct sv_waits waits = { 0 };
 	struct sv_root root;

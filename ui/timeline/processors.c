@@ -47,8 +47,8 @@ static int64_t edge_ns(const struct sv_lane_slice *slice, struct sv_range cell)
 /* Whether all that ran in the cell is the ends of slices that are longer than it. */
 static bool holds_only_edges(const struct sv_stretch *held, int64_t busy_ns)
 {
-	return busy_ns - edge_ns(sv_stretch_left(held), held->range) ==
-	       edge_ns(sv_stretch_right(held), held->range);
+	return busy_ns - edge_ns(sv_stretch_left(held, SV_LOCAL(sv_lane_slice)), held->range) ==
+	       edge_ns(sv_stretch_right(held, SV_LOCAL(sv_lane_slice)), held->range);
 }
 
 /* Paints the cell's load, and returns the task that held most of it, or SV_NONE. Unless the lane is
@@ -183,8 +183,9 @@ static void paint_group_cell(const struct sv_brush *brush, int column, const uin
 void sv_paint_processors(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	const struct sv_document *doc = brush->doc;
-	const struct sv_job *focus =
-		row->kind == SV_LANE_CPU_GROUP ? sv_job_of_key(doc, doc->at.focus) : NULL;
+	const struct sv_job *focus = row->kind == SV_LANE_CPU_GROUP
+					     ? sv_job_of_key(doc, doc->at.focus, SV_LOCAL(sv_job))
+					     : NULL;
 
 	if (!row->members)
 		return;

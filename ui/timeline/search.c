@@ -25,19 +25,19 @@ static void search_track(struct search *search, const struct sv_track *track,
 {
 	const int64_t count = (int64_t)(at.instant ? track->instants.count : track->spans.count),
 		      key_ns = search->from.time_ns + (search->direction < 0);
-	const size_t before = at.instant ? SV_COUNT_BELOW(track->instants, time_ns, key_ns)
-					 : SV_COUNT_BELOW(track->spans, start_ns, key_ns);
+	const size_t before =
+		at.instant ? sv_instant_seek(track, key_ns) : sv_span_seek(track, key_ns);
 
 	for (int64_t i = (int64_t)before - (search->direction < 0); i >= 0 && i < count;
 	     i += search->direction) {
 		at.index = (uint32_t)i;
-		at.time_ns = at.instant ? track->instants.items[i].time_ns
-					: track->spans.items[i].start_ns;
+		at.time_ns = at.instant ? sv_track_instant(track, (size_t)i).time_ns
+					: sv_track_span(track, (size_t)i).start_ns;
 		if (search->best.track != SV_NONE &&
 		    compare_places(at, search->best) * search->direction > 0)
 			return;
-		if (search->matches[at.instant ? track->instants.items[i].name
-					       : track->spans.items[i].name] &&
+		if (search->matches[at.instant ? sv_track_instant(track, (size_t)i).name
+					       : sv_track_span(track, (size_t)i).name] &&
 		    compare_places(at, search->from) * search->direction > 0)
 			search->best = at;
 	}

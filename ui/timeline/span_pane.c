@@ -45,28 +45,28 @@ static void draw_span(const struct sv_view *view, struct sv_pane pane, struct sv
 {
 	const struct sv_run *run = view->doc->run;
 	const struct sv_track *track = &run->track_store.tracks.items[ref.track];
-	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
-	const int64_t length_ns = sv_span_end(span, run->registry.info.end_ns) - span->start_ns;
+	const struct sv_span span = sv_track_store_span(&run->track_store, ref);
+	const int64_t length_ns = sv_span_end(&span, run->registry.info.end_ns) - span.start_ns;
 	const struct sv_clock clock = sv_run_clock(run, length_ns);
 	SV_LOCAL_TEXT(words);
 
 	sv_pen_right(&pane.title, SV_ROLE_STRONG, 1, " %s%s ", sv_exact_duration(length_ns).text,
-		     span->stop_ns == SV_UNKNOWN ? ", never closed" : "");
+		     span.stop_ns == SV_UNKNOWN ? ", never closed" : "");
 	if (track->kind == SV_TRACK_INVERSIONS)
 		sv_pen_format(&pane.title, SV_ROLE_STRONG,
 			      " G-EDF inversion of %s job %" PRIu32 " ",
-			      sv_run_label(run, track->owner), span->number);
+			      sv_run_label(run, track->owner), span.number);
 	else
 		sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s ",
-			      sv_names_text(&run->track_store.names, span->name));
-	sv_text_format(&words, "from %s to %s", sv_instant(span->start_ns, clock).text,
-		       sv_instant(span->start_ns + length_ns, clock).text);
+			      sv_names_text(&run->track_store.names, span.name));
+	sv_text_format(&words, "from %s to %s", sv_instant(span.start_ns, clock).text,
+		       sv_instant(span.start_ns + length_ns, clock).text);
 	if (track->kind == SV_TRACK_THREAD)
 		sv_text_format(&words, "   self %s   depth %" PRIu32,
-			       sv_duration(span->self_ns).text, span->depth);
+			       sv_duration(span.self_ns).text, span.depth);
 	if (track->kind == SV_TRACK_CHAINS)
-		sv_text_format(&words, "   %s %s", sv_count(span->number).text,
-			       sv_plural(span->number, "event", "events"));
+		sv_text_format(&words, "   %s %s", sv_count(span.number).text,
+			       sv_plural(span.number, "event", "events"));
 	add_flows(&words, view, ref);
 
 	sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&words));
@@ -76,32 +76,32 @@ static void draw_span(const struct sv_view *view, struct sv_pane pane, struct sv
 			&pane, SV_ROLE_QUIET,
 			"Its deadline was among the earliest, so global EDF would have run it, but it waited. Ordinary dispatch latency counts too.");
 	else
-		draw_fields(view->doc, pane, span->position);
+		draw_fields(view->doc, pane, span.position);
 }
 
 static bool draw_instant(const struct sv_document *doc, struct sv_pane pane,
 			 const struct sv_track *track)
 {
 	const struct sv_range cell = sv_cursor_cell(doc);
-	const size_t next = SV_COUNT_UP_TO(track->instants, time_ns, doc->at.cursor_ns - 1);
-	const size_t count = SV_COUNT_UP_TO(track->instants, time_ns, cell.to_ns - 1) -
-			     SV_COUNT_UP_TO(track->instants, time_ns, cell.from_ns - 1);
+	const size_t next = sv_instant_seek(track, doc->at.cursor_ns);
+	const size_t count =
+		sv_instant_seek(track, cell.to_ns) - sv_instant_seek(track, cell.from_ns);
 
-	if (next == track->instants.count || track->instants.items[next].time_ns >= cell.to_ns)
+	if (next == track->instants.count || sv_track_instant(track, next).time_ns >= cell.to_ns)
 		return false;
 
-	const struct sv_instant *instant = &track->instants.items[next];
+	const struct sv_instant instant = sv_track_instant(track, next);
 	struct sv_pen pen = sv_pane_line(&pane);
 
 	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s ",
-		      sv_names_text(&doc->run->track_store.names, instant->name));
+		      sv_names_text(&doc->run->track_store.names, instant.name));
 	sv_pen_format(&pen, SV_ROLE_TEXT, "at %s",
-		      sv_instant(instant->time_ns, sv_run_clock(doc->run, 1)).text);
+		      sv_instant(instant.time_ns, sv_run_clock(doc->run, 1)).text);
 	if (count > 1)
 		sv_pen_format(&pen, SV_ROLE_TEXT, "   one of %s in this column of %s",
 			      sv_count((int64_t)count).text,
 			      sv_duration(sv_range_length(cell)).text);
-	draw_fields(doc, pane, instant->position);
+	draw_fields(doc, pane, instant.position);
 	return true;
 }
 

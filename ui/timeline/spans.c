@@ -34,14 +34,15 @@ static int paint_wide_span(const struct sv_brush *brush, int first,
 
 /* The span in the cell's middle, if it is as long as the cell. It then holds one of the ends too.
  */
-static const struct sv_lane_slice *wide_span_in(const struct sv_stretch *cell)
+static const struct sv_lane_slice *wide_span_in(const struct sv_stretch *cell,
+						struct sv_lane_slice *copy)
 {
 	const int64_t length_ns = sv_range_length(cell->range),
 		      middle_ns = cell->range.from_ns + length_ns / 2;
-	const struct sv_lane_slice *left = sv_stretch_left(cell),
+	const struct sv_lane_slice *left = sv_stretch_left(cell, copy),
 				   *span = left && left->stop_ns > middle_ns
 						   ? left
-						   : sv_stretch_right(cell);
+						   : sv_stretch_right(cell, copy);
 
 	return span && span->start_ns <= middle_ns && span->stop_ns - span->start_ns >= length_ns
 		       ? span
@@ -61,14 +62,14 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 		if (held.first == row->lane.slices.count)
 			return;
 
-		const struct sv_lane_slice *first = &row->lane.slices.items[held.first];
+		const struct sv_lane_slice first = sv_lane_slice(&row->lane, held.first);
 
-		if (first->start_ns >= cell.to_ns) {
+		if (first.start_ns >= cell.to_ns) {
 			column++;
 			continue;
 		}
 
-		const struct sv_lane_slice *wide = wide_span_in(&held);
+		const struct sv_lane_slice *wide = wide_span_in(&held, SV_LOCAL(sv_lane_slice));
 
 		if (wide) {
 			column = paint_wide_span(brush, column, wide, misses);
@@ -78,8 +79,8 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 		const int64_t busy_ns = sv_stretch_busy_ns(&held);
 
 		/* What a wide span leaves in the cells beside it has been rounded away. */
-		if (first->stop_ns - first->start_ns < length_ns ||
-		    sv_range_overlap(cell, first->start_ns, first->stop_ns) < busy_ns) {
+		if (first.stop_ns - first.start_ns < length_ns ||
+		    sv_range_overlap(cell, first.start_ns, first.stop_ns) < busy_ns) {
 			sv_brush_bar(brush, column, (double)busy_ns / (double)length_ns,
 				     SV_EIGHTHS - 1, sv_role(brush->grid, SV_ROLE_LOAD));
 			sv_brush_explain(brush, SV_SYMBOL_LOAD);
@@ -96,16 +97,18 @@ static void name_handlers(const struct sv_brush *brush, const struct sv_lane *la
 
 	for (size_t i = first;
 	     count <= (size_t)brush->scale.columns / CELLS_PER_HANDLER && i < first + count; i++) {
-		const struct sv_lane_slice *slice = &lane->slices.items[i];
-		const int after = sv_scale_column(brush->scale, slice->stop_ns) + 1;
-		struct sv_pen pen =
-			sv_brush_pen(brush, after,
-				     i + 1 < lane->slices.count
-					     ? sv_scale_column(brush->scale, slice[1].start_ns) - 1
-					     : brush->scale.columns);
-		const char *name = sv_names_text(&brush->doc->run->track_store.names, slice->who);
+		const struct sv_lane_slice slice = sv_lane_slice(lane, i);
+		const int after = sv_scale_column(brush->scale, slice.stop_ns) + 1;
+		struct sv_pen pen = sv_brush_pen(
+			brush, after,
+			i + 1 < lane->slices.count
+				? sv_scale_column(brush->scale,
+						  sv_lane_slice(lane, i + 1).start_ns) -
+					  1
+				: brush->scale.columns);
+		const char *name = sv_names_text(&brush->doc->run->track_store.names, slice.who);
 
-		if (after - sv_scale_column(brush->scale, slice->start_ns) <=
+		if (after - sv_scale_column(brush->scale, slice.start_ns) <=
 		    sv_grid_width(brush->grid, name))
 			sv_pen_if_fits(&pen, SV_ROLE_QUIET, name);
 	}
@@ -143,7 +146,7 @@ static void paint_queue(const struct sv_brush *brush, uint32_t track, const stru
 	const struct sv_drawn_track *drawn = sv_drawn_at(brush->doc, track);
 	const struct sv_style ink =
 		sv_task_ink(brush->grid->palette,
-			    colour_of(brush, drawn->rows.items[0].lane.slices.items[0].who));
+			    colour_of(brush, sv_lane_slice(&drawn->rows.items[0].lane, 0).who));
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		sv_brush_bar(brush, column,
@@ -180,8 +183,7 @@ void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 
 size_t sv_instants_in(const struct sv_track *track, struct sv_range range)
 {
-	return SV_COUNT_BELOW(track->instants, time_ns, range.to_ns) -
-	       SV_COUNT_BELOW(track->instants, time_ns, range.from_ns);
+	return sv_instant_seek(track, range.to_ns) - sv_instant_seek(track, range.from_ns);
 }
 
 static void paint_density(const struct sv_brush *brush, const struct sv_track *track,
@@ -228,9 +230,8 @@ void sv_paint_instants(const struct sv_brush *brush, const struct sv_lane_row *r
 			sv_pen_if_fits(
 				&pen, SV_ROLE_QUIET,
 				sv_names_text(&brush->doc->run->track_store.names,
-					      track->instants
-						      .items[SV_COUNT_BELOW(track->instants,
-									    time_ns, cell.from_ns)]
+					      sv_track_instant(track,
+							       sv_instant_seek(track, cell.from_ns))
 						      .name));
 		next = column;
 	}
@@ -284,18 +285,18 @@ static void add_lane(struct sums *sums, const struct sv_lane *lane)
 		return;
 	}
 	for (int column = 0; next < lane->slices.count;) {
-		const struct sv_lane_slice *slice = &lane->slices.items[next];
+		const struct sv_lane_slice slice = sv_lane_slice(lane, next);
 
-		column = column_of(sums, column, sv_max(slice->start_ns, sums->edges[column]));
+		column = column_of(sums, column, sv_max(slice.start_ns, sums->edges[column]));
 		if (column == sums->columns)
 			return;
 
 		const struct sv_range cell = cell_of(sums, column);
 
 		sums->loads[column] +=
-			(double)sv_range_overlap(cell, slice->start_ns, slice->stop_ns) /
+			(double)sv_range_overlap(cell, slice.start_ns, slice.stop_ns) /
 			(double)sv_range_length(cell);
-		if (slice->stop_ns > cell.to_ns)
+		if (slice.stop_ns > cell.to_ns)
 			column++;
 		else
 			next++;
@@ -316,11 +317,11 @@ static void add_track(struct sums *sums, const struct sv_document *doc, uint32_t
 	if (!track->instants.count || (least == 0 && track->kind != SV_TRACK_DENSITY))
 		return;
 	for (int column = 0; column < sums->columns; column++) {
-		const size_t next = SV_COUNT_BELOW(track->instants, time_ns, sums->edges[column]);
+		const size_t next = sv_instant_seek(track, sums->edges[column]);
 
 		column = next == track->instants.count
 				 ? sums->columns
-				 : column_of(sums, column, track->instants.items[next].time_ns);
+				 : column_of(sums, column, sv_track_instant(track, next).time_ns);
 		if (column == sums->columns)
 			return;
 

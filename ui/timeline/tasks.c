@@ -32,14 +32,13 @@ static bool is_full(const struct sv_lane *lane, int64_t from_ns, int64_t length_
 /* Whether a partly busy cell holds only the end, or the start, of a bar that is as long as it. */
 static bool holds_edge(const struct sv_stretch *cell, int64_t busy_ns)
 {
-	const struct sv_lane_slice *slices = cell->lane->slices.items;
 	const int64_t length_ns = sv_range_length(cell->range);
 	const int64_t stop_ns = cell->range.from_ns + busy_ns,
 		      start_ns = cell->range.to_ns - busy_ns;
 
-	return (cell->last && slices[cell->last - 1].stop_ns == stop_ns &&
+	return (cell->last && sv_lane_slice(cell->lane, cell->last - 1).stop_ns == stop_ns &&
 		is_full(cell->lane, stop_ns - length_ns, length_ns)) ||
-	       (slices[cell->first].start_ns == start_ns &&
+	       (sv_lane_slice(cell->lane, cell->first).start_ns == start_ns &&
 		is_full(cell->lane, start_ns, length_ns));
 }
 
@@ -73,7 +72,8 @@ static bool follows_finish(const struct task_brush *painter, struct sv_range cel
 	const int64_t half_ns = sv_range_length(cell) / 2, before_ns = cell.from_ns - half_ns - 1;
 	const uint32_t index = sv_stored_job_index(
 		painter->task, (int64_t)sv_series_at_or(current, before_ns, SV_NO_JOB));
-	const struct sv_job *job = index == SV_NONE ? NULL : &painter->task->jobs.items[index];
+	const struct sv_job *job =
+		index == SV_NONE ? NULL : SV_COPIED(sv_stored_job(painter->task, index));
 
 	return job && job->status == SV_JOB_FINISHED && job->end_ns < cell.to_ns - half_ns;
 }
@@ -120,7 +120,7 @@ static enum sv_symbol state_at(const struct task_brush *painter, int64_t time_ns
 			     sv_range_holds(painter->stretch, time_ns);
 
 	if (time_ns > painter->brush->doc->run->registry.info.end_ns ||
-	    sv_lane_at(&task->lane, time_ns))
+	    sv_lane_holds(&task->lane, time_ns))
 		return SV_SYMBOL_NONE;
 	if (blocked == SV_BLOCKED_UNINTERRUPTIBLY)
 		return SV_SYMBOL_UNINTERRUPTIBLE;
@@ -247,9 +247,10 @@ static void paint_actions(const struct task_brush *painter)
 		     last = sv_point_events_seek(points, brush->scale.range.to_ns);
 
 	for (size_t i = first; last - first <= (size_t)brush->scale.columns && i < last; i++)
-		if (points->list.items[i].kind == SV_POINT_ACTION)
+		if (sv_stored_point(points, i).kind == SV_POINT_ACTION)
 			sv_brush_symbol(
-				brush, sv_scale_column(brush->scale, points->list.items[i].time_ns),
+				brush,
+				sv_scale_column(brush->scale, sv_stored_point(points, i).time_ns),
 				SV_SYMBOL_INSTANT);
 }
 
@@ -274,7 +275,7 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 	const struct sv_stored_task *task = sv_run_task(doc->run, index);
 	const size_t releases = sv_stored_job_seek(task, brush->scale.range.to_ns) -
 				sv_stored_job_seek(task, brush->scale.range.from_ns);
-	const struct sv_job *focus = sv_job_of_key(doc, doc->at.focus);
+	const struct sv_job *focus = sv_job_of_key(doc, doc->at.focus, SV_LOCAL(sv_job));
 	const struct task_brush painter = {
 		brush,
 		task,

@@ -371,7 +371,7 @@ static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 static void open_row(struct sv_view *view, size_t row)
 {
 	struct sv_document *doc = view->doc;
-	const struct sv_job *job = sv_selected_job(doc);
+	const struct sv_job *job = sv_selected_job(doc, SV_LOCAL(sv_job));
 	struct sv_span_ref ref;
 
 	(void)row;

@@ -22,8 +22,9 @@ struct part {
 static void draw_title(const struct sv_document *doc, struct sv_pen *pen,
 		       const struct sv_miss *miss)
 {
+	const struct sv_job *job = sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job));
 	SV_LOCAL_TEXT(words);
-	const bool missed = !miss->job || sv_run_judge(doc->run, miss->job).missed;
+	const bool missed = !job || sv_run_judge(doc->run, job).missed;
 	const uint32_t index = missed ? sv_selected_miss(doc) : SV_NONE;
 
 	sv_pen_blank(pen, 1);
@@ -31,14 +32,14 @@ static void draw_title(const struct sv_document *doc, struct sv_pen *pen,
 		sv_pen_code(pen, SV_ROLE_MISS, pen->grid->glyphs->miss);
 		sv_pen_blank(pen, 1);
 	}
-	if (miss->job) {
+	if (job) {
 		const char *label = sv_run_label(doc->run, miss->task);
 
 		sv_pen_field(pen, SV_ROLE_STRONG, label,
 			     -(int)sv_min(sv_grid_width(pen->grid, label),
 					  sv_max(16, pen->grid->columns - 60)));
-		sv_pen_format(pen, SV_ROLE_STRONG, " job %" PRIu32 " ", miss->job->number);
-		sv_describe_outcome(&words, doc->run, miss->job);
+		sv_pen_format(pen, SV_ROLE_STRONG, " job %" PRIu32 " ", job->number);
+		sv_describe_outcome(&words, doc->run, job);
 	} else {
 		sv_describe_miss(&words, doc->run, miss);
 	}
@@ -169,26 +170,26 @@ static void draw_stretch_title(const struct sv_document *doc, struct sv_pen *pen
 void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct sv_miss *miss,
 		      enum sv_wording wording)
 {
+	const struct sv_job *job = sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job));
 	SV_LOCAL_TEXT(times);
 
-	if (sv_is_stretch(miss->job))
-		draw_stretch_title(doc, &pane.title, miss->job);
+	if (sv_is_stretch(job))
+		draw_stretch_title(doc, &pane.title, job);
 	else
 		draw_title(doc, &pane.title, miss);
-	if (!miss->job || pane.body.rows <= 0)
+	if (!job || pane.body.rows <= 0)
 		return;
 
 	const struct sv_explanation *explanation =
-		sv_explained_words(&doc->explained, doc->run, miss->job);
+		sv_explained_words(&doc->explained, doc->run, job);
 
-	sv_describe_times(&times, doc->run, miss->job, "   ");
+	sv_describe_times(&times, doc->run, job, "   ");
 	sv_pane_write(&pane,
-		      explanation->job.missed || sv_is_stretch(miss->job) ? SV_ROLE_STRONG
-									  : SV_ROLE_TEXT,
+		      explanation->job.missed || sv_is_stretch(job) ? SV_ROLE_STRONG : SV_ROLE_TEXT,
 		      explanation->summary);
 	if (wording == SV_WORDS_FOR_ALL)
-		draw_bars(&pane, sv_explained_parts(&doc->explained, doc->run, miss->job),
-			  sv_is_stretch(miss->job) ? "this time" : "this job",
+		draw_bars(&pane, sv_explained_parts(&doc->explained, doc->run, job),
+			  sv_is_stretch(job) ? "this time" : "this job",
 			  sv_task_ink(pane.title.grid->palette,
 				      doc->lanes.tasks.items[miss->task].colour));
 	if (draw_details(&pane, explanation, sv_string(&times), wording))
@@ -198,7 +199,7 @@ void sv_draw_job_pane(struct sv_document *doc, struct sv_pane pane, const struct
 void sv_draw_slow_span_pane(struct sv_document *doc, struct sv_pane pane,
 			    const struct sv_finding *finding)
 {
-	const struct sv_span *span =
+	const struct sv_span span =
 		sv_track_store_span(&doc->run->track_store, finding->worst.span);
 	struct sv_breakdown breakdown;
 	bool cut = false;
@@ -210,8 +211,7 @@ void sv_draw_slow_span_pane(struct sv_document *doc, struct sv_pane pane,
 	sv_pane_write(&pane, SV_ROLE_STRONG, finding->info.summary);
 	sv_must(sv_break_down_span(doc->run, finding->worst.span, &finding->typical, SV_UNKNOWN,
 				   &breakdown));
-	draw_bars(&pane, &breakdown, "this time",
-		  sv_task_ink(pane.title.grid->palette, span->name));
+	draw_bars(&pane, &breakdown, "this time", sv_task_ink(pane.title.grid->palette, span.name));
 	write_if_room(&pane, SV_ROLE_QUIET, finding->diagnosis.remedy, &cut);
 	if (cut)
 		sv_pane_offer_more(&pane);

@@ -7,10 +7,10 @@ static bool find_first(const struct sv_point_events *points, enum sv_point_kind 
 {
 	for (size_t i = sv_point_events_seek(points, range.from_ns);
 	     i < points->list.count &&
-	     points->list.items[i].time_ns < sv_min(range.to_ns, first->time_ns);
+	     sv_stored_point(points, i).time_ns < sv_min(range.to_ns, first->time_ns);
 	     i++) {
-		if (points->list.items[i].kind == kind) {
-			*first = points->list.items[i];
+		if (sv_stored_point(points, i).kind == kind) {
+			*first = sv_stored_point(points, i);
 			return true;
 		}
 	}
@@ -40,9 +40,10 @@ static void go_to_first_miss(struct sv_document *doc, struct sv_range range, boo
 {
 	for (size_t i = 0; i < doc->misses->list.count; i++) {
 		const struct sv_miss *miss = &doc->misses->list.items[i];
+		const struct sv_job *job = sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job));
 
-		if (sv_range_holds(range, miss->job ? miss->job->release_ns : miss->time_ns) &&
-		    (!unfinished || (miss->job && miss->job->status != SV_JOB_FINISHED))) {
+		if (sv_range_holds(range, job ? job->release_ns : miss->time_ns) &&
+		    (!unfinished || (job && job->status != SV_JOB_FINISHED))) {
 			sv_focus_miss(doc, miss);
 			return;
 		}
@@ -118,11 +119,11 @@ static void go_to_longest_run(struct sv_document *doc, const char *handler)
 		    !sv_chosen(&doc->run->scope.cpus, track->owner))
 			continue;
 		for (size_t i = 0; i < track->spans.count; i++) {
-			const struct sv_span *span = &track->spans.items[i];
+			const struct sv_span span = sv_track_span(track, i);
 
-			if (span->name == name && span->stop_ns != SV_UNKNOWN &&
-			    span->stop_ns - span->start_ns > sv_range_length(longest)) {
-				longest = (struct sv_range){ span->start_ns, span->stop_ns };
+			if (span.name == name && span.stop_ns != SV_UNKNOWN &&
+			    span.stop_ns - span.start_ns > sv_range_length(longest)) {
+				longest = (struct sv_range){ span.start_ns, span.stop_ns };
 				cpu = track->owner;
 			}
 		}

@@ -30,7 +30,7 @@ static struct sv_miss miss_of_finding(const struct sv_document *doc,
 		return sv_miss_of_job(doc, job);
 	return (struct sv_miss){ finding->info.time_ns, NULL,
 				 sv_idmap_find(&doc->run->registry.task_ids, finding->info.task),
-				 SV_NONE };
+				 SV_NONE, SV_NONE };
 }
 
 static struct sv_miss_entry entry_of(const struct sv_document *doc, const struct sv_miss_rows *list,
@@ -89,14 +89,16 @@ const char *sv_miss_entry_label(const struct sv_document *doc, const struct sv_m
 
 static int64_t slack_ns(const struct sv_run *run, const struct sv_miss *miss)
 {
-	if (!miss->job || sv_is_stretch(miss->job))
+	const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
+
+	if (!job || sv_is_stretch(job))
 		return SV_UNKNOWN;
 
-	const int64_t lateness_ns = sv_run_judge(run, miss->job).lateness_ns;
+	const int64_t lateness_ns = sv_run_judge(run, job).lateness_ns;
 
-	return miss->job->status == SV_JOB_ABORTED ? SV_UNKNOWN + 1
+	return job->status == SV_JOB_ABORTED       ? SV_UNKNOWN + 1
 	       : lateness_ns != SV_UNKNOWN         ? -lateness_ns
-	       : sv_miss_overrun_ns(miss) > 0      ? -sv_miss_overrun_ns(miss)
+	       : sv_miss_overrun_ns(run, miss) > 0 ? -sv_miss_overrun_ns(run, miss)
 						   : SV_UNKNOWN;
 }
 
@@ -105,7 +107,9 @@ int64_t sv_miss_entry_value(const struct sv_document *doc, const struct sv_miss_
 {
 	const struct sv_finding *finding = entry->finding;
 	const struct sv_job *job =
-		finding && finding->info.diagnosis ? &finding->worst.job : entry->miss.job;
+		finding && finding->info.diagnosis
+			? &finding->worst.job
+			: sv_job_of_miss(doc->run, &entry->miss, SV_LOCAL(sv_job));
 	const int64_t release_ns = job       ? job->release_ns
 				   : finding ? finding->info.time_ns
 					     : SV_UNKNOWN;
@@ -140,11 +144,14 @@ enum sv_root_cause sv_miss_entry_cause(struct sv_document *doc, const struct sv_
 		return entry->finding->info.diagnosis ? entry->finding->info.diagnosis->root_cause
 						      : SV_ROOT_UNKNOWN;
 	if (entry->section != SV_SECTION_MISSES)
-		return cause_of_job(doc->run, entry->miss.job);
+		return cause_of_job(doc->run,
+				    sv_job_of_miss(doc->run, &entry->miss, SV_LOCAL(sv_job)));
 	if (!is_examined(misses, entry->index)) {
 		sv_must(SV_EXTEND(misses->causes, entry->index + 1));
 		misses->causes.items[entry->index] =
-			(uint8_t)(cause_of_job(doc->run, entry->miss.job) + 1);
+			(uint8_t)(cause_of_job(doc->run, sv_job_of_miss(doc->run, &entry->miss,
+									SV_LOCAL(sv_job))) +
+				  1);
 	}
 	return (enum sv_root_cause)(misses->causes.items[entry->index] - 1);
 }
@@ -160,7 +167,7 @@ static bool is_in_scope(const struct listing *listing, const struct sv_miss_entr
 		return !scope->tasks.narrowed;
 	return sv_chosen(
 		&scope->span_names,
-		sv_track_store_span(&listing->doc->run->track_store, finding->worst.span)->name);
+		sv_track_store_span(&listing->doc->run->track_store, finding->worst.span).name);
 }
 
 static bool is_within_bounds(const struct listing *listing, const struct sv_miss_entry *entry)
@@ -313,7 +320,8 @@ static struct sv_near_misses nearest_of(const struct sv_run *run, const struct s
 
 		if (sv_chosen(tasks, index) && sv_chosen(&run->scope.tasks, index))
 			for (size_t job = 0; job < task->jobs.count; job++)
-				sv_offer_near_miss(&nearest, run, &task->jobs.items[job]);
+				sv_offer_near_miss(&nearest, run,
+						   SV_COPIED(sv_stored_job(task, job)));
 	}
 	return nearest;
 }

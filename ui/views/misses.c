@@ -139,7 +139,7 @@ static void add_cause(struct sv_text *text, struct sv_document *doc,
 /* A job that never finished, or whose deadline is not known, has only a bound on its slack. */
 static struct sv_figure slack_text(const struct sv_document *doc, const struct sv_miss_entry *entry)
 {
-	const struct sv_job *job = entry->miss.job;
+	const struct sv_job *job = sv_job_of_miss(doc->run, &entry->miss, SV_LOCAL(sv_job));
 	const int64_t slack_ns = sv_miss_entry_value(doc, entry, SV_MISS_SLACK);
 	struct sv_figure figure = { "unknown" };
 
@@ -159,6 +159,7 @@ static struct sv_figure slack_text(const struct sv_document *doc, const struct s
 static struct sv_figure cell_text(const struct sv_document *doc, const struct sv_miss_entry *entry,
 				  enum sv_miss_column column)
 {
+	const struct sv_job *job = sv_job_of_miss(doc->run, &entry->miss, SV_LOCAL(sv_job));
 	const int64_t value = sv_miss_entry_value(doc, entry, column);
 
 	if (column == SV_MISS_SLACK)
@@ -166,8 +167,7 @@ static struct sv_figure cell_text(const struct sv_document *doc, const struct sv
 	if (value == SV_UNKNOWN)
 		return entry->section == SV_SECTION_MISSES ? (struct sv_figure){ "unknown" }
 							   : (struct sv_figure){ "-" };
-	if (column == SV_MISS_RESPONSE && entry->miss.job &&
-	    entry->miss.job->status != SV_JOB_FINISHED)
+	if (column == SV_MISS_RESPONSE && job && job->status != SV_JOB_FINISHED)
 		return (struct sv_figure){ "unfinished" };
 	return column == SV_MISS_JOB       ? sv_plain_integer(value)
 	       : column == SV_MISS_RELEASE ? release_text(doc->run, value)
@@ -344,7 +344,7 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 
 	const struct sv_miss_entry entry = entry_at(view, view->selected);
 
-	if (entry.finding && !entry.miss.job)
+	if (entry.finding && !sv_miss_has_job(&entry.miss))
 		draw_finding_pane(view->doc, pane, &entry);
 	else
 		sv_draw_job_pane(view->doc, pane, &entry.miss, SV_WORDS_FOR_ALL);
@@ -366,7 +366,7 @@ static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 
 	if (entry.finding)
 		sv_text_add(text, entry.finding->info.summary);
-	else if (sv_is_stretch(entry.miss.job))
+	else if (entry.miss.stretch)
 		sv_text_add(text, sv_miss_entry_label(view->doc, &entry));
 	else
 		sv_describe_miss(text, view->doc->run, &entry.miss);
@@ -378,15 +378,18 @@ static void sync_row(struct sv_view *view)
 {
 	/* The job that the cursor starts on was not chosen, and must not hide the first miss. */
 	const struct sv_job *job = view->doc->at.cursor_ns || view->doc->at.job.number != SV_NO_JOB
-					   ? sv_selected_job(view->doc)
+					   ? sv_selected_job(view->doc, SV_LOCAL(sv_job))
 					   : NULL;
 	const struct sv_miss_rows *list = &rows_of(view)->list;
 	const uint32_t miss = job ? sv_selected_miss(view->doc) : SV_NONE;
 	const size_t first = miss != SV_NONE ? sv_row_of_miss(list, miss)
 					     : list->sections[SV_SECTION_MISSES].count;
+	const struct sv_miss wanted = job ? sv_miss_of_job(view->doc, job) : (struct sv_miss){ 0 };
 
 	for (size_t row = first; job && row < view->count; row++) {
-		if (entry_at(view, row).miss.job == job) {
+		const struct sv_miss listed = entry_at(view, row).miss;
+
+		if (sv_same_job_missed(&listed, &wanted)) {
 			view->selected = row;
 			return;
 		}
@@ -397,7 +400,7 @@ static void select_row(struct sv_view *view, size_t row)
 {
 	const struct sv_miss_entry entry = entry_at(view, row);
 
-	if (!entry.finding || entry.miss.job) {
+	if (!entry.finding || sv_miss_has_job(&entry.miss)) {
 		sv_select_miss(view->doc, &entry.miss);
 		return;
 	}

@@ -345,19 +345,19 @@ static uint32_t task_of(const struct sv_view *view, size_t row)
 	return found;
 }
 
-static const struct sv_job *job_of(const struct sv_view *view, size_t row)
+static const struct sv_job *job_of(const struct sv_view *view, size_t row, struct sv_job *copy)
 {
 	const uint32_t task = task_of(view, row);
 	const struct sv_value number = find_value(view, row, "job");
 
 	return task != SV_NONE && number.kind > SV_VALUE_NOTHING && number.kind <= SV_VALUE_COUNT
-		       ? sv_run_job(view->doc->run, task, number.integer)
+		       ? sv_run_job(view->doc->run, task, number.integer, copy)
 		       : NULL;
 }
 
 static const char *why_not_open(const struct sv_view *view, size_t row)
 {
-	return job_of(view, row) || task_of(view, row) != SV_NONE ||
+	return job_of(view, row, SV_LOCAL(sv_job)) || task_of(view, row) != SV_NONE ||
 			       find_value(view, row, NULL).kind == SV_VALUE_INSTANT
 		       ? NULL
 		       : "this row has no place in the trace: select a time such as start_ns, or task and job";
@@ -367,7 +367,7 @@ static const char *why_not_open(const struct sv_view *view, size_t row)
 static void open_row(struct sv_view *view, size_t row)
 {
 	struct sv_document *doc = view->doc;
-	const struct sv_job *job = job_of(view, row);
+	const struct sv_job *job = job_of(view, row, SV_LOCAL(sv_job));
 	const struct sv_value time = find_value(view, row, NULL), id = find_value(view, row, "cpu");
 	const uint32_t task = task_of(view, row),
 		       cpu = id.kind == SV_VALUE_ID

@@ -78,17 +78,17 @@ static void add_jobs(const struct sv_run *run, const struct sv_stored_task *task
 	const int64_t origin_ns = sv_run_origin(run);
 
 	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
-		const bool finished = job->status == SV_JOB_FINISHED,
-			   missed = sv_run_judge(run, job).missed;
+		const struct sv_job job = sv_stored_job(task, i);
+		const bool finished = job.status == SV_JOB_FINISHED,
+			   missed = sv_run_judge(run, &job).missed;
 
 		if (finished || missed)
 			sv_must(sv_plot_add(
 				plot, 0,
-				(struct sv_point){
-					(double)(origin_ns + job->release_ns),
-					finished ? (double)(job->end_ns - job->release_ns) : NAN,
-					.marked = missed }));
+				(struct sv_point){ (double)(origin_ns + job.release_ns),
+						   finished ? (double)(job.end_ns - job.release_ns)
+							    : NAN,
+						   .marked = missed }));
 	}
 }
 
@@ -100,10 +100,10 @@ static bool is_wakeup_of(const struct sv_sample *sample, uint32_t task)
 static void add_wakeups(const struct sv_run *run, uint32_t task, struct sv_plot *plot)
 {
 	for (size_t i = 0; i < run->store->samples.count; i++) {
-		const struct sv_sample *sample = &run->store->samples.items[i];
+		const struct sv_sample sample = sv_stored_sample(run->store, i);
 
-		if (is_wakeup_of(sample, task))
-			add_time(run, plot, sample->time_ns - sample->duration_ns, sample->time_ns);
+		if (is_wakeup_of(&sample, task))
+			add_time(run, plot, sample.time_ns - sample.duration_ns, sample.time_ns);
 	}
 }
 
@@ -114,11 +114,11 @@ static void add_spans(const struct sv_run *run, const struct sv_span_row *row, s
 		const size_t count = sv_family_of(track) == row->family ? track->spans.count : 0;
 
 		for (size_t i = 0; i < count; i++) {
-			const struct sv_span *span = &track->spans.items[i];
+			const struct sv_span span = sv_track_span(track, i);
 
-			if (span->name == row->name_index && span->stop_ns != SV_UNKNOWN &&
-			    sv_run_selects_span(run, index, span))
-				add_time(run, plot, span->start_ns, span->stop_ns);
+			if (span.name == row->name_index && span.stop_ns != SV_UNKNOWN &&
+			    sv_run_selects_span(run, index, &span))
+				add_time(run, plot, span.start_ns, span.stop_ns);
 		}
 	}
 }
@@ -161,35 +161,40 @@ void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entr
 	}
 }
 
-static const struct sv_sample *longest_wakeup(const struct sv_store *store, uint32_t task)
+static const struct sv_sample *longest_wakeup(const struct sv_store *store, uint32_t task,
+					      struct sv_sample *copy)
 {
 	const struct sv_sample *longest = NULL;
 
 	for (size_t i = 0; i < store->samples.count; i++) {
-		const struct sv_sample *sample = &store->samples.items[i];
+		const struct sv_sample sample = sv_stored_sample(store, i);
 
-		if (is_wakeup_of(sample, task) &&
-		    (!longest || sample->duration_ns > longest->duration_ns))
-			longest = sample;
+		if (is_wakeup_of(&sample, task) &&
+		    (!longest || sample.duration_ns > longest->duration_ns)) {
+			*copy = sample;
+			longest = copy;
+		}
 	}
 	return longest;
 }
 
 /* A missed one if there is any, and of those the longest. */
-static const struct sv_job *worst_job(const struct sv_document *doc, uint32_t index)
+static const struct sv_job *worst_job(const struct sv_document *doc, uint32_t index,
+				      struct sv_job *copy)
 {
 	const struct sv_stored_task *task = sv_run_task(doc->run, index);
 	const struct sv_job *worst = NULL;
 	bool worst_missed = false;
 
 	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
-		const bool missed = sv_run_judge(doc->run, job).missed;
+		const struct sv_job job = sv_stored_job(task, i);
+		const bool missed = sv_run_judge(doc->run, &job).missed;
 
 		if (!worst || missed > worst_missed ||
 		    (missed == worst_missed &&
-		     job->end_ns - job->release_ns > worst->end_ns - worst->release_ns)) {
-			worst = job;
+		     job.end_ns - job.release_ns > worst->end_ns - worst->release_ns)) {
+			*copy = job;
+			worst = copy;
 			worst_missed = missed;
 		}
 	}
@@ -201,19 +206,20 @@ static const struct sv_job *worst_job(const struct sv_document *doc, uint32_t in
 
 void sv_go_to_task_entry(struct sv_document *doc, const struct sv_task_entry *entry)
 {
-	const struct sv_job *job = entry->task ? worst_job(doc, entry->task->index) : NULL;
+	const struct sv_job *job =
+		entry->task ? worst_job(doc, entry->task->index, SV_LOCAL(sv_job)) : NULL;
 
 	if (job) {
 		sv_focus_job(doc, job);
 	} else if (entry->spans && entry->spans->has_longest) {
 		const struct sv_span_ref ref = entry->spans->longest;
-		const struct sv_span *span = sv_track_store_span(&doc->run->track_store, ref);
+		const struct sv_span span = sv_track_store_span(&doc->run->track_store, ref);
 
-		sv_zoom_to_range(doc, (struct sv_range){ span->start_ns, span->stop_ns });
-		sv_select_span(doc, ref, span->start_ns);
+		sv_zoom_to_range(doc, (struct sv_range){ span.start_ns, span.stop_ns });
+		sv_select_span(doc, ref, span.start_ns);
 	} else if (entry->task) {
 		const struct sv_sample *wakeup =
-			longest_wakeup(doc->run->store, entry->task->index);
+			longest_wakeup(doc->run->store, entry->task->index, SV_LOCAL(sv_sample));
 
 		sv_select_lane(doc, SV_LANE_TASK, entry->task->index);
 		if (wakeup) {

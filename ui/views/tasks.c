@@ -287,7 +287,7 @@ static void sync_row(struct sv_view *view)
 	const uint32_t task = sv_selected_task(view->doc);
 	struct sv_span_ref ref;
 	const uint32_t name = sv_selected_span(view->doc, &ref)
-				      ? sv_track_store_span(&view->doc->run->track_store, ref)->name
+				      ? sv_track_store_span(&view->doc->run->track_store, ref).name
 				      : SV_NONE;
 
 	for (size_t row = 0; row < view->count; row++) {

@@ -8,21 +8,20 @@ struct sv_handler_walk sv_walk_handlers(const struct sv_run *run, uint32_t cpu,
 
 	if (index == SV_NONE || !run->track_store.tracks.items[index].spans.count)
 		return walk;
-
-	const struct sv_track *track = &run->track_store.tracks.items[index];
-	const struct sv_span *const first = track->spans.items;
-
+	walk.track = &run->track_store.tracks.items[index];
 	/* A handler that is under way began no earlier than the last outermost one. */
-	walk.next = first + SV_COUNT_UP_TO(track->spans, start_ns, range.from_ns);
-	while (walk.next > first && (--walk.next)->depth > 0)
+	walk.next = sv_span_seek(walk.track, range.from_ns + 1);
+	while (walk.next > 0 && sv_track_span(walk.track, --walk.next).depth > 0)
 		;
-	walk.end = first + track->spans.count;
+	walk.end = walk.track->spans.count;
 	return walk;
 }
 
-static int64_t stop_of(const struct sv_span *span)
+static int64_t stop_of(const struct sv_handler_walk *walk, size_t index)
 {
-	return span->stop_ns == SV_UNKNOWN ? INT64_MAX : span->stop_ns;
+	const int64_t stop_ns = sv_track_span(walk->track, index).stop_ns;
+
+	return stop_ns == SV_UNKNOWN ? INT64_MAX : stop_ns;
 }
 
 bool sv_next_handler(struct sv_handler_walk *walk)
@@ -31,19 +30,22 @@ bool sv_next_handler(struct sv_handler_walk *walk)
 
 	if (now_ns >= walk->to_ns)
 		return false;
-	while (walk->depth && stop_of(walk->open[walk->depth - 1]) <= now_ns)
+	while (walk->depth && stop_of(walk, walk->open[walk->depth - 1]) <= now_ns)
 		walk->depth--;
-	for (; walk->next != walk->end && walk->next->start_ns <= now_ns; walk->next++)
-		if (stop_of(walk->next) > now_ns && walk->depth < SV_COUNT(walk->open))
-			walk->open[walk->depth++] = walk->next;
+	for (; walk->next != walk->end && sv_track_span(walk->track, walk->next).start_ns <= now_ns;
+	     walk->next++)
+		if (stop_of(walk, walk->next) > now_ns && walk->depth < SV_COUNT(walk->open))
+			walk->open[walk->depth++] = (uint32_t)walk->next;
 
-	const struct sv_span *innermost = walk->depth ? walk->open[walk->depth - 1] : NULL;
+	const size_t innermost = walk->depth ? walk->open[walk->depth - 1] : 0;
 
-	walk->name = innermost ? innermost->name : SV_NONE;
-	walk->piece = (struct sv_range){ now_ns, innermost ? sv_min(walk->to_ns, stop_of(innermost))
-							   : walk->to_ns };
+	walk->name = walk->depth ? sv_track_span(walk->track, innermost).name : SV_NONE;
+	walk->piece = (struct sv_range){ now_ns,
+					 walk->depth ? sv_min(walk->to_ns, stop_of(walk, innermost))
+						     : walk->to_ns };
 	if (walk->next != walk->end)
-		walk->piece.to_ns = sv_min(walk->piece.to_ns, walk->next->start_ns);
+		walk->piece.to_ns =
+			sv_min(walk->piece.to_ns, sv_track_span(walk->track, walk->next).start_ns);
 	return true;
 }
 

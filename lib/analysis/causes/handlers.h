@@ -10,10 +10,11 @@ struct sv_handler_walk {
 	struct sv_range piece;
 	uint32_t name; /* in the track store, or SV_NONE */
 
-	const struct sv_span *next, *end;
+	const struct sv_track *track;
+	size_t next, end;
 	int64_t to_ns;
 	size_t depth;
-	const struct sv_span *open[SV_MOST_NESTED_INTERRUPTS];
+	uint32_t open[SV_MOST_NESTED_INTERRUPTS];
 };
 
 struct sv_handler_walk sv_walk_handlers(const struct sv_run *run, uint32_t cpu,

@@ -39,7 +39,7 @@ struct sv_job sv_history_job(const struct sv_history *history, size_t index)
 	const struct sv_stored_task *task = sv_run_task(history->run, history->task);
 
 	if (history->of_jobs)
-		return task->jobs.items[index];
+		return sv_stored_job(task, index);
 
 	const struct sv_range *response = &task->responses.items[index];
 
@@ -151,9 +151,9 @@ int64_t sv_history_response_ns(const struct sv_history *history, size_t index)
 	if (!history->of_jobs)
 		return sv_range_length(task->responses.items[index]);
 
-	const struct sv_job *job = &task->jobs.items[index];
+	const struct sv_job job = sv_stored_job(task, index);
 
-	return job->status == SV_JOB_FINISHED ? job->end_ns - job->release_ns : SV_UNKNOWN;
+	return job.status == SV_JOB_FINISHED ? job.end_ns - job.release_ns : SV_UNKNOWN;
 }
 
 static bool find_usual_ns(struct sv_history *history)
@@ -169,7 +169,7 @@ static bool find_usual_ns(struct sv_history *history)
 	     nth++) {
 		const size_t index = by_median ? sampled_index(history, nth) : nth;
 		const int64_t time_ns = sv_history_response_ns(history, index),
-			      release_ns = history->of_jobs ? task->jobs.items[index].release_ns
+			      release_ns = history->of_jobs ? sv_stored_job(task, index).release_ns
 							    : task->responses.items[index].from_ns;
 
 		if (time_ns != SV_UNKNOWN &&

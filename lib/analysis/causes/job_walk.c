@@ -14,13 +14,18 @@ enum {
 };
 
 /* The task's first point event of that kind in the range, or NULL. */
-static const struct sv_stored_point_event *
-find_point(const struct sv_stored_task *task, enum sv_point_kind kind, struct sv_range range)
+static const struct sv_stored_point_event *find_point(const struct sv_stored_task *task,
+						      enum sv_point_kind kind,
+						      struct sv_range range,
+						      struct sv_stored_point_event *copy)
 {
 	for (size_t i = sv_point_events_seek(&task->points, range.from_ns);
-	     i < task->points.list.count && task->points.list.items[i].time_ns < range.to_ns; i++)
-		if (task->points.list.items[i].kind == kind)
-			return &task->points.list.items[i];
+	     i < task->points.list.count && sv_stored_point(&task->points, i).time_ns < range.to_ns;
+	     i++) {
+		*copy = sv_stored_point(&task->points, i);
+		if (copy->kind == kind)
+			return copy;
+	}
 	return NULL;
 }
 
@@ -31,7 +36,8 @@ static uint32_t named_at(const struct sv_stored_task *task, enum sv_point_kind k
 	const struct sv_stored_point_event *point =
 		time_ns == INT64_MAX
 			? NULL
-			: find_point(task, kind, (struct sv_range){ time_ns, time_ns + 1 });
+			: find_point(task, kind, (struct sv_range){ time_ns, time_ns + 1 },
+				     SV_LOCAL(sv_stored_point_event));
 
 	return point ? point->where : SV_NONE;
 }
@@ -55,20 +61,20 @@ static struct sv_share read_io(const struct sv_stored_task *task, struct sv_rang
 
 	share.certain = false;
 	for (size_t i = end; i > 0 && end - i < MOST_POINTS_BACK &&
-			     task->points.list.items[i - 1].kind != SV_POINT_WOKEN;
+			     sv_stored_point(&task->points, i - 1).kind != SV_POINT_WOKEN;
 	     i--) {
-		const struct sv_stored_point_event *point = &task->points.list.items[i - 1];
+		const struct sv_stored_point_event point = sv_stored_point(&task->points, i - 1);
 
-		if (point->kind == SV_POINT_PAGE_FAULT &&
-		    sleep.from_ns - point->time_ns < FAULT_TO_SLEEP_NS) {
+		if (point.kind == SV_POINT_PAGE_FAULT &&
+		    sleep.from_ns - point.time_ns < FAULT_TO_SLEEP_NS) {
 			share.cause = SV_ROOT_PAGE_FAULTS;
 			share.name = SV_NONE;
 			share.certain = true;
 			return share;
 		}
-		if (point->kind == SV_POINT_DISK_REQUEST && !share.certain) {
-			share.name = point->where;
-			share.named_by = point->kind;
+		if (point.kind == SV_POINT_DISK_REQUEST && !share.certain) {
+			share.name = point.where;
+			share.named_by = point.kind;
 			share.certain = true;
 		}
 	}
@@ -77,7 +83,8 @@ static struct sv_share read_io(const struct sv_stored_task *task, struct sv_rang
 		const struct sv_stored_point_event *reason = find_point(
 			task, kind,
 			(struct sv_range){ sv_max(sleep.from_ns, sleep.to_ns - REASON_TO_WAKEUP_NS),
-					   sleep.to_ns + REASON_TO_WAKEUP_NS });
+					   sleep.to_ns + REASON_TO_WAKEUP_NS },
+			SV_LOCAL(sv_stored_point_event));
 
 		if (reason) {
 			share.name = reason->where;
@@ -180,7 +187,7 @@ static struct sv_task_stretch take_piece(const struct sv_run *run, struct sv_tas
 	const int64_t now_ns = stretch->range.from_ns;
 	const size_t next = sv_lane_seek(&task->lane, now_ns);
 	const struct sv_lane_slice *slice =
-		next < task->lane.slices.count ? &task->lane.slices.items[next] : NULL;
+		next < task->lane.slices.count ? SV_COPIED(sv_lane_slice(&task->lane, next)) : NULL;
 	const int64_t until_ns =
 		slice && slice->start_ns <= now_ns
 			? slice->stop_ns
@@ -212,7 +219,8 @@ void sv_tally_delays(const struct sv_tally *tally)
 
 		struct sv_task_stretch piece = take_piece(tally->run, &left[count - 1]);
 		const struct sv_lane_slice *slice =
-			sv_lane_at(&sv_run_task(tally->run, piece.task)->lane, piece.range.from_ns);
+			sv_lane_at(&sv_run_task(tally->run, piece.task)->lane, piece.range.from_ns,
+				   SV_LOCAL(sv_lane_slice));
 		const double blocked = sv_counter_at(tally->run, piece.task, SV_COUNTER_BLOCKED,
 						     piece.range.from_ns);
 
@@ -235,7 +243,7 @@ int64_t sv_release_delay_ns(const struct sv_run *run, const struct sv_job *job)
 	if (!run->registry.info.scheduler.interrupts_wake || !job->blocked_ns ||
 	    job->start_ns == eligible_ns ||
 	    !(sv_counter_at(run, job->task, SV_COUNTER_BLOCKED, eligible_ns) > 0) ||
-	    sv_lane_at(&task->lane, eligible_ns))
+	    sv_lane_holds(&task->lane, eligible_ns))
 		return 0;
 
 	const struct sv_range sleep = sleep_around(task, eligible_ns);

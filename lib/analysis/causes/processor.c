@@ -23,8 +23,8 @@ static struct neighbours find_neighbours(const struct sv_run *run, uint32_t task
 
 	if (!count)
 		return (struct neighbours){ SV_NONE, SV_NONE };
-	return (struct neighbours){ lane->slices.items[next ? next - 1 : 0].who,
-				    lane->slices.items[next < count ? next : count - 1].who };
+	return (struct neighbours){ sv_lane_slice(lane, next ? next - 1 : 0).who,
+				    sv_lane_slice(lane, next < count ? next : count - 1).who };
 }
 
 int64_t sv_tally_beside_handlers(const struct sv_tally *tally, struct sv_share share)
@@ -65,7 +65,8 @@ static bool is_overrunning(const struct sv_run *run, const struct sv_lane_slice 
 {
 	const int64_t wcet_ns = run->params.items[slice->who].wcet_ns;
 	const struct sv_job *job =
-		wcet_ns == SV_UNKNOWN ? NULL : sv_run_job(run, slice->who, slice->job);
+		wcet_ns == SV_UNKNOWN ? NULL
+				      : sv_run_job(run, slice->who, slice->job, SV_LOCAL(sv_job));
 
 	return job && job->running_ns > wcet_ns &&
 	       sv_lane_count(&sv_run_task(run, job->task)->lane,
@@ -109,7 +110,7 @@ static void blame_holder(const struct sv_tally *tally, const struct sv_task_stre
 
 static bool is_taken(const struct sv_run *run, uint32_t cpu, int64_t time_ns)
 {
-	return sv_lane_at(&sv_run_cpu(run, cpu)->lane, time_ns) ||
+	return sv_lane_holds(&sv_run_cpu(run, cpu)->lane, time_ns) ||
 	       sv_series_at(&sv_run_cpu(run, cpu)->stalled, time_ns) > 0;
 }
 
@@ -146,7 +147,7 @@ static int64_t next_change(const struct sv_run *run, uint32_t index, int64_t tim
 	const struct sv_stored_cpu *cpu = sv_run_cpu(run, index);
 	const size_t next = sv_lane_seek(&cpu->lane, time_ns);
 	const struct sv_lane_slice *slice =
-		next < cpu->lane.slices.count ? &cpu->lane.slices.items[next] : NULL;
+		next < cpu->lane.slices.count ? SV_COPIED(sv_lane_slice(&cpu->lane, next)) : NULL;
 
 	if (slice && slice->start_ns <= time_ns)
 		return slice->stop_ns;
@@ -166,7 +167,8 @@ static void tally_piece(const struct sv_tally *tally, const struct sv_task_stret
 		return;
 	}
 
-	const struct sv_lane_slice *slice = sv_lane_at(&sv_run_cpu(run, cpu)->lane, piece.from_ns);
+	const struct sv_lane_slice *slice =
+		sv_lane_at(&sv_run_cpu(run, cpu)->lane, piece.from_ns, SV_LOCAL(sv_lane_slice));
 	const bool stalled = sv_series_at(&sv_run_cpu(run, cpu)->stalled, piece.from_ns) > 0;
 
 	/* Handlers that run while a task may not are none of its delay. */
@@ -244,11 +246,12 @@ void sv_tally_late_timer(const struct sv_tally *tally, const struct sv_task_stre
 
 	/* Interrupts are on at a switch, so only the time since the last can have had them off. */
 	const struct sv_lane *lane = &sv_run_cpu(tally->run, cpu)->lane;
-	const struct sv_lane_slice *slice = sv_lane_at(lane, late.to_ns - 1);
+	const struct sv_lane_slice *slice =
+		sv_lane_at(lane, late.to_ns - 1, SV_LOCAL(sv_lane_slice));
 	const size_t before = sv_lane_seek(lane, late.to_ns - 1);
 	const int64_t switched_ns =
 		sv_max(late.from_ns, slice    ? slice->start_ns
-				     : before ? lane->slices.items[before - 1].stop_ns
+				     : before ? sv_lane_slice(lane, before - 1).stop_ns
 					      : INT64_MIN);
 
 	share.longest.to_ns = switched_ns;

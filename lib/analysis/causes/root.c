@@ -232,12 +232,12 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 	struct sv_thread_stretch slow, usual;
 
 	if (!sv_find_grown_stretch(run, span, typical, &slow, &usual)) {
-		const struct sv_span *own = sv_track_store_span(&run->track_store, span),
-				     *other = typical ? sv_track_store_span(&run->track_store,
-									    *typical)
+		const struct sv_span own = sv_track_store_span(&run->track_store, span),
+				     *other = typical ? SV_COPIED(sv_track_store_span(
+								&run->track_store, *typical))
 						      : NULL;
-		const struct sv_job job = { own->start_ns,
-					    sv_span_end(own, run->registry.info.end_ns),
+		const struct sv_job job = { own.start_ns,
+					    sv_span_end(&own, run->registry.info.end_ns),
 					    .task = SV_NONE };
 		const bool overran =
 			other &&
@@ -248,8 +248,8 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 		*root = root_by_length(&job,
 				       timing && !run->registry.info.hides_running ? SV_ROOT_UNKNOWN
 				       : overran                                   ? SV_ROOT_OVERRUN
-				       : own->stop_ns != SV_UNKNOWN ? SV_ROOT_OWN_WORK
-								    : SV_ROOT_UNKNOWN,
+				       : own.stop_ns != SV_UNKNOWN ? SV_ROOT_OWN_WORK
+								   : SV_ROOT_UNKNOWN,
 				       allowed_ns);
 		return;
 	}
@@ -288,7 +288,7 @@ static bool find_root_of_span_job(struct sv_run *run, const struct sv_job *job,
 		return false;
 
 	const struct sv_span_ref *usual = sv_typical_span(run, job, typical);
-	const struct sv_job *first = sv_first_job_ahead(run, job, usual);
+	const struct sv_job *first = sv_first_job_ahead(run, job, usual, SV_LOCAL(sv_job));
 
 	sv_find_root_of_span(run, *sv_span_of_job(run, first), usual, sv_allowed_ns(run, first),
 			     root);

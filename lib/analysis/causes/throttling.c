@@ -73,7 +73,7 @@ static bool is_out_of_budget(const struct sv_tally *tally, struct sv_range wait,
 	if (slice && sv_class_at(run, slice->who, sv_max(slice->start_ns, wait.from_ns)) ==
 			     SV_CLASS_DEADLINE)
 		return false;
-	if (sv_lane_at(&sv_run_task(run, tally->job->task)->lane, wait.from_ns - 1))
+	if (sv_lane_holds(&sv_run_task(run, tally->job->task)->lane, wait.from_ns - 1))
 		return true;
 	return sv_range_length(wait) > DISPATCH_NS &&
 	       (!slice || slice->start_ns > wait.from_ns || slice->stop_ns < wait.to_ns);
@@ -127,18 +127,18 @@ static bool is_real_time(const struct sv_run *run, const struct sv_lane_slice *s
  * nowhere else to run. It is that slice's, or one that it had preempted before it went to sleep. */
 static bool gave_way(const struct sv_run *run, const struct sv_lane *lane, size_t last)
 {
-	const int64_t stop_ns = lane->slices.items[last].stop_ns;
+	const int64_t stop_ns = sv_lane_slice(lane, last).stop_ns;
 
 	for (size_t back = 0; back <= last && back < MOST_PREEMPTERS; back++) {
-		const struct sv_lane_slice *slice = &lane->slices.items[last - back];
+		const struct sv_lane_slice slice = sv_lane_slice(lane, last - back);
 
-		if (!is_real_time(run, slice))
+		if (!is_real_time(run, &slice))
 			break;
-		if (!(sv_counter_at(run, slice->who, SV_COUNTER_BLOCKED, stop_ns) > 0) &&
-		    !(sv_counter_at(run, slice->who, SV_COUNTER_BLOCKED, slice->stop_ns) > 0) &&
-		    sv_class_at(run, slice->who, stop_ns) == SV_CLASS_REAL_TIME &&
-		    !sv_lane_busy_ns(&sv_run_task(run, slice->who)->lane,
-				     (struct sv_range){ slice->stop_ns, stop_ns + DISPATCH_NS }))
+		if (!(sv_counter_at(run, slice.who, SV_COUNTER_BLOCKED, stop_ns) > 0) &&
+		    !(sv_counter_at(run, slice.who, SV_COUNTER_BLOCKED, slice.stop_ns) > 0) &&
+		    sv_class_at(run, slice.who, stop_ns) == SV_CLASS_REAL_TIME &&
+		    !sv_lane_busy_ns(&sv_run_task(run, slice.who)->lane,
+				     (struct sv_range){ slice.stop_ns, stop_ns + DISPATCH_NS }))
 			return true;
 	}
 	return false;
@@ -158,17 +158,17 @@ bool sv_blame_rt_throttling(const struct sv_run *run, uint32_t task,
 	size_t last = next;
 
 	while (last > 0 && next - last < MOST_SLICES_BACK &&
-	       !is_real_time(run, &lane->slices.items[last - 1]))
+	       !is_real_time(run, SV_COPIED(sv_lane_slice(lane, last - 1))))
 		last--;
 	if (!last || !gave_way(run, lane, last - 1))
 		return false;
 
-	const int64_t throttled_ns = lane->slices.items[last - 1].stop_ns;
+	const int64_t throttled_ns = sv_lane_slice(lane, last - 1).stop_ns;
 	const struct sv_scheduler_traits *limit = &run->registry.info.scheduler;
 	const int64_t period_ns =
 		limit->real_time_period_ns ? limit->real_time_period_ns : RT_PERIOD_NS;
 	const struct sv_range period = {
-		sv_max(throttled_ns - period_ns, lane->slices.items[0].start_ns), throttled_ns
+		sv_max(throttled_ns - period_ns, sv_lane_slice(lane, 0).start_ns), throttled_ns
 	};
 	const uint32_t spender = sv_lane_leader(lane, period);
 	const int64_t busy_ns = sv_lane_busy_ns(lane, period);
@@ -183,7 +183,7 @@ bool sv_blame_rt_throttling(const struct sv_run *run, uint32_t task,
 	share->task =
 		spender != SV_NONE && sv_class_at(run, spender, throttled_ns) == SV_CLASS_REAL_TIME
 			? spender
-			: lane->slices.items[last - 1].who;
+			: sv_lane_slice(lane, last - 1).who;
 	share->certain = reached_limit;
 	return true;
 }
@@ -199,12 +199,12 @@ static struct sv_range find_longest_idle(const struct sv_run *run, uint32_t cpu,
 	for (size_t i = first; gap.from_ns < range.to_ns && i - first < MOST_SLICES_BACK; i++) {
 		const bool has_slice = i < lane->slices.count;
 
-		gap.to_ns = has_slice ? sv_min(range.to_ns, lane->slices.items[i].start_ns)
+		gap.to_ns = has_slice ? sv_min(range.to_ns, sv_lane_slice(lane, i).start_ns)
 				      : range.to_ns;
 		if (gap.to_ns - gap.from_ns > sv_max(DISPATCH_NS, sv_range_length(longest)) &&
 		    sv_handlers_ns(run, cpu, gap) < sv_range_length(gap) / 2)
 			longest = gap;
-		gap.from_ns = has_slice ? lane->slices.items[i].stop_ns : range.to_ns;
+		gap.from_ns = has_slice ? sv_lane_slice(lane, i).stop_ns : range.to_ns;
 	}
 	return longest;
 }
@@ -215,7 +215,7 @@ static bool left_processor_idle(const struct sv_run *run, struct sv_range wait, 
 	const struct sv_stored_cpu *cpu = sv_run_cpu(run, to_cpu);
 	const struct sv_range idle = find_longest_idle(run, to_cpu, wait);
 	const bool chose_idle =
-		idle.from_ns > wait.from_ns || sv_lane_at(&cpu->lane, wait.from_ns - 1);
+		idle.from_ns > wait.from_ns || sv_lane_holds(&cpu->lane, wait.from_ns - 1);
 
 	/* A thread that waits for one busy processor leaves the others idle. */
 	return sv_range_length(idle) > (chose_idle ? DISPATCH_NS : LONGEST_STALL_NS) &&

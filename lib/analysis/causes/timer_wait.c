@@ -27,22 +27,22 @@ static const struct sv_track *find_thread(const struct sv_track_store *store, ui
 static void find_spans_ahead(const struct sv_run *run, const struct sv_track *thread,
 			     struct sv_range wait, struct sv_share *share)
 {
-	size_t index = SV_COUNT_BELOW(thread->spans, start_ns, wait.to_ns);
+	size_t index = sv_span_seek(thread, wait.to_ns);
 	int64_t longest_ns = share->cost_ns = 0;
 
 	for (int seen = 0; index && seen < MOST_AHEAD; seen++) {
-		const struct sv_span *span = &thread->spans.items[--index];
+		const struct sv_span span = sv_track_span(thread, --index);
 		const int64_t held_ns = sv_range_overlap(
-			wait, span->start_ns, sv_span_end(span, run->registry.info.end_ns));
+			wait, span.start_ns, sv_span_end(&span, run->registry.info.end_ns));
 
-		if (span->depth)
+		if (span.depth)
 			continue;
 		share->cost_ns += held_ns;
 		if (held_ns > longest_ns) {
 			longest_ns = held_ns;
-			share->name = span->name;
+			share->name = span.name;
 		}
-		if (span->start_ns <= wait.from_ns)
+		if (span.start_ns <= wait.from_ns)
 			break;
 	}
 }
@@ -52,15 +52,16 @@ bool sv_share_of_timer_wait(const struct sv_run *run, const struct sv_job *job,
 {
 	const struct sv_span_ref whole = *sv_span_of_job(run, job);
 	const struct sv_track *track = &run->track_store.tracks.items[whole.track];
-	const struct sv_span *wait = track->kind == SV_TRACK_JOBS && track->period_ns != SV_UNKNOWN
-					     ? sv_grown_stage(run, whole, typical)
-					     : NULL;
+	const struct sv_span *wait =
+		track->kind == SV_TRACK_JOBS && track->period_ns != SV_UNKNOWN
+			? sv_grown_stage(run, whole, typical, SV_LOCAL(sv_span))
+			: NULL;
 
 	if (!wait || wait->stop_ns != job->start_ns)
 		return false;
 
 	const struct sv_range range = { wait->start_ns, wait->stop_ns };
-	const struct sv_span *usual = sv_same_stage(run, typical, wait);
+	const struct sv_span *usual = sv_same_stage(run, typical, wait, SV_LOCAL(sv_span));
 	const struct sv_track *thread = find_thread(&run->track_store, track->group, wait->number);
 
 	*share = sv_share_of(SV_ROOT_BLOCKED, SV_STATE_WAITING, range);

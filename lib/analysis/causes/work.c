@@ -73,13 +73,13 @@ static bool next_piece(struct running *walk)
 	const struct sv_lane *lane = &sv_run_task(walk->run, job->task)->lane;
 
 	for (; walk->slice < lane->slices.count && walk->piece.to_ns < job->end_ns; walk->slice++) {
-		const struct sv_lane_slice *slice = &lane->slices.items[walk->slice];
+		const struct sv_lane_slice slice = sv_lane_slice(lane, walk->slice);
 
-		if (slice->start_ns >= job->end_ns)
+		if (slice.start_ns >= job->end_ns)
 			break;
-		if (slice->stop_ns > walk->piece.to_ns &&
-		    (job->number == SV_NO_JOB || slice->job == job->number)) {
-			take_piece(walk, slice);
+		if (slice.stop_ns > walk->piece.to_ns &&
+		    (job->number == SV_NO_JOB || slice.job == job->number)) {
+			take_piece(walk, &slice);
 			return true;
 		}
 	}
@@ -92,8 +92,9 @@ int64_t sv_count_points(const struct sv_stored_task *task, enum sv_point_kind ki
 	int64_t count = 0;
 
 	for (size_t i = sv_point_events_seek(&task->points, range.from_ns);
-	     i < task->points.list.count && task->points.list.items[i].time_ns < range.to_ns; i++)
-		count += task->points.list.items[i].kind == kind;
+	     i < task->points.list.count && sv_stored_point(&task->points, i).time_ns < range.to_ns;
+	     i++)
+		count += sv_stored_point(&task->points, i).kind == kind;
 	return count;
 }
 
@@ -124,7 +125,7 @@ struct sv_job sv_job_of_stretch(const struct sv_run *run, uint32_t task, struct 
 	const size_t first = sv_lane_seek(&stored->lane, own.from_ns);
 	const int64_t start_ns =
 		first < stored->lane.slices.count
-			? sv_max(own.from_ns, stored->lane.slices.items[first].start_ns)
+			? sv_max(own.from_ns, sv_lane_slice(&stored->lane, first).start_ns)
 			: INT64_MAX;
 
 	return (struct sv_job){

@@ -215,19 +215,18 @@ static bool pair_names(struct sv_comparison *comparison)
 
 /* Formats start their numbers differently, so between two of them a job goes by its rank. */
 const struct sv_job *sv_partner_job(const struct sv_comparison *comparison, enum sv_side side,
-				    const struct sv_job *job)
+				    const struct sv_job *job, struct sv_job *copy)
 {
 	const struct sv_run *other = comparison->runs[sv_other_side(side)];
 	const uint32_t partner = comparison->partners[side].items[job->task];
-	const size_t place =
-		(size_t)(job - sv_run_task(comparison->runs[side], job->task)->jobs.items);
+	const uint32_t place = sv_run_job_index(comparison->runs[side], job);
 
 	if (partner == SV_NONE)
 		return NULL;
 	if (comparison->same_format)
-		return sv_run_job(other, partner, job->number);
+		return sv_run_job(other, partner, job->number, copy);
 	return place < sv_run_task(other, partner)->jobs.count
-		       ? &sv_run_task(other, partner)->jobs.items[place]
+		       ? sv_run_job_at(other, partner, place, copy)
 		       : NULL;
 }
 
@@ -238,19 +237,24 @@ static bool find_changed_jobs(struct sv_comparison *comparison, const struct sv_
 	const struct sv_stored_task *task = sv_run_task(run, pair->rows[side]->index);
 
 	for (size_t i = sv_stored_job_seek(task, run->scope.window.from_ns);
-	     i < task->jobs.count && task->jobs.items[i].release_ns < run->scope.window.to_ns;
+	     i < task->jobs.count && sv_stored_job(task, i).release_ns < run->scope.window.to_ns;
 	     i++) {
-		const struct sv_job *job = &task->jobs.items[i];
-		const struct sv_verdict verdict = sv_run_judge(run, job);
+		const struct sv_job job = sv_stored_job(task, i);
+		const struct sv_verdict verdict = sv_run_judge(run, &job);
 		struct sv_changed_job changed = { .missed_in = side, .miss_ns = verdict.miss_ns };
 		const struct sv_job *other =
-			verdict.missed ? sv_partner_job(comparison, side, job) : NULL;
+			verdict.missed ? sv_partner_job(comparison, side, &job, SV_LOCAL(sv_job))
+				       : NULL;
 
 		if (!verdict.missed ||
 		    (other && sv_run_judge(comparison->runs[sv_other_side(side)], other).missed))
 			continue;
-		changed.jobs[side] = job;
-		changed.jobs[sv_other_side(side)] = other;
+		changed.tasks[side] = job.task;
+		changed.job_indices[side] = (uint32_t)i;
+		changed.tasks[sv_other_side(side)] = other ? other->task : SV_NONE;
+		changed.job_indices[sv_other_side(side)] =
+			other ? sv_run_job_index(comparison->runs[sv_other_side(side)], other)
+			      : SV_NONE;
 		if (!SV_APPEND(comparison->changed, changed))
 			return false;
 	}
@@ -260,14 +264,15 @@ static bool find_changed_jobs(struct sv_comparison *comparison, const struct sv_
 static int compare_changed(const void *left, const void *right)
 {
 	const struct sv_changed_job *a = left, *b = right;
-	const struct sv_job *of_a = a->jobs[a->missed_in], *of_b = b->jobs[b->missed_in];
+	const enum sv_side side = a->missed_in;
 
 	if (a->miss_ns != b->miss_ns)
 		return sv_compare(a->miss_ns, b->miss_ns);
 	if (a->missed_in != b->missed_in)
 		return sv_compare(a->missed_in, b->missed_in);
-	return of_a->task != of_b->task ? sv_compare(of_a->task, of_b->task)
-					: sv_compare(of_a->number, of_b->number);
+	return a->tasks[side] != b->tasks[side]
+		       ? sv_compare(a->tasks[side], b->tasks[side])
+		       : sv_compare(a->job_indices[side], b->job_indices[side]);
 }
 
 bool sv_compare_runs(struct sv_comparison *comparison, const struct sv_run *a,

@@ -19,9 +19,9 @@ struct sv_name_pair {
 	const struct sv_span_row *rows[SV_SIDES];
 };
 
-/* A job that is missed in one run only. The other may not have it, and then has NULL. */
+/* A job that is missed in one run only. The other may not have it, and then has SV_NONE. */
 struct sv_changed_job {
-	const struct sv_job *jobs[SV_SIDES];
+	uint32_t tasks[SV_SIDES], job_indices[SV_SIDES];
 	enum sv_side missed_in;
 	int64_t miss_ns;
 };
@@ -67,7 +67,17 @@ void sv_comparison_free(struct sv_comparison *comparison);
 
 /* The same job in the other run, or NULL. */
 const struct sv_job *sv_partner_job(const struct sv_comparison *comparison, enum sv_side side,
-				    const struct sv_job *job);
+				    const struct sv_job *job, struct sv_job *copy);
+
+/* The job as one side has it, or NULL. */
+static inline const struct sv_job *sv_changed_job_in(const struct sv_comparison *comparison,
+						     const struct sv_changed_job *changed,
+						     enum sv_side side, struct sv_job *copy)
+{
+	return sv_run_job_at(comparison->runs[side], changed->tasks[side],
+			     changed->job_indices[side], copy);
+}
+
 size_t sv_tasks_that_miss_more(const struct sv_comparison *comparison);
 /* Whether B stopped so much sooner than A that having no more misses says little. */
 bool sv_comparison_ends_early(const struct sv_comparison *comparison);

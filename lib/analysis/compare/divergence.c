@@ -19,14 +19,14 @@ static struct placement placement_at(const struct sv_run *run, uint32_t task, in
 	if (!lane || index == lane->slices.count)
 		return (struct placement){ SV_UNKNOWN, INT64_MAX };
 
-	const struct sv_lane_slice *slice = &lane->slices.items[index];
+	const struct sv_lane_slice slice = sv_lane_slice(lane, index);
 
-	if (slice->start_ns > time_ns)
-		return (struct placement){ SV_UNKNOWN, slice->start_ns };
-	return (struct placement){ sv_chosen(&run->scope.cpus, slice->who)
-					   ? run->registry.processors.items[slice->who].id
+	if (slice.start_ns > time_ns)
+		return (struct placement){ SV_UNKNOWN, slice.start_ns };
+	return (struct placement){ sv_chosen(&run->scope.cpus, slice.who)
+					   ? run->registry.processors.items[slice.who].id
 					   : SV_UNKNOWN,
-				   slice->stop_ns };
+				   slice.stop_ns };
 }
 
 /* What a run did before its origin was only setting up. */
@@ -51,12 +51,15 @@ static int64_t first_slice_difference(const struct sv_comparison *comparison, co
 	return at_ns;
 }
 
-static const struct sv_job *job_from(const struct sv_run *run, uint32_t task, size_t later)
+static const struct sv_job *job_from(const struct sv_run *run, uint32_t task, size_t later,
+				     struct sv_job *copy)
 {
 	const struct sv_stored_task *stored = task == SV_NONE ? NULL : sv_run_task(run, task);
 	const size_t index = stored ? sv_stored_job_seek(stored, start_of(run)) + later : 0;
 
-	return stored && index < stored->jobs.count ? &stored->jobs.items[index] : NULL;
+	return stored && index < stored->jobs.count
+		       ? sv_run_job_at(run, task, (uint32_t)index, copy)
+		       : NULL;
 }
 
 static int64_t end_of(const struct sv_job *job)
@@ -68,8 +71,10 @@ static int64_t first_job_difference(const struct sv_comparison *comparison, cons
 				    int64_t before_ns)
 {
 	for (size_t i = 0;; i++) {
-		const struct sv_job *a = job_from(comparison->runs[SV_A], tasks[SV_A], i),
-				    *b = job_from(comparison->runs[SV_B], tasks[SV_B], i);
+		const struct sv_job *a = job_from(comparison->runs[SV_A], tasks[SV_A], i,
+						  SV_LOCAL(sv_job)),
+				    *b = job_from(comparison->runs[SV_B], tasks[SV_B], i,
+						  SV_LOCAL(sv_job));
 		const int64_t release_ns =
 			sv_min(a ? a->release_ns : INT64_MAX, b ? b->release_ns : INT64_MAX);
 
@@ -145,13 +150,14 @@ static void add_job_event(struct sv_text *text, const struct sv_run *run, uint32
 	const struct sv_stored_task *stored = sv_run_task(run, task);
 	const size_t next = sv_stored_job_seek(stored, time_ns);
 	const bool released =
-		next < stored->jobs.count && stored->jobs.items[next].release_ns == time_ns;
+		next < stored->jobs.count && sv_stored_job(stored, next).release_ns == time_ns;
 
 	for (size_t i = sv_stored_job_seek(stored, time_ns + 1); i-- > 0;) {
-		if (end_of(&stored->jobs.items[i]) == time_ns) {
+		if (end_of(SV_COPIED(sv_stored_job(stored, i))) == time_ns) {
 			sv_text_format(text, "%s a job%s",
-				       stored->jobs.items[i].status == SV_JOB_FINISHED ? "finishes"
-										       : "drops",
+				       sv_stored_job(stored, i).status == SV_JOB_FINISHED
+					       ? "finishes"
+					       : "drops",
 				       released ? " and gets one" : "");
 			return;
 		}

@@ -60,22 +60,22 @@ static bool list_track(struct items *items, uint32_t index, const char *thread)
 	bool ok = true;
 
 	for (uint32_t i = 0; ok && i < track->spans.count; i++) {
-		const struct sv_span *span = &track->spans.items[i];
+		const struct sv_span span = sv_track_span(track, i);
 
 		ok = add(items,
 			 sv_family_of(track) < SV_FAMILY_CHAINS &&
-				 sv_run_selects_span(run, index, span),
-			 (struct item){ span->start_ns, SPAN,
-					sv_names_text(&run->track_store.names, span->name), thread,
-					span->stop_ns == SV_UNKNOWN ? INT64_MAX : span->stop_ns,
+				 sv_run_selects_span(run, index, &span),
+			 (struct item){ span.start_ns, SPAN,
+					sv_names_text(&run->track_store.names, span.name), thread,
+					span.stop_ns == SV_UNKNOWN ? INT64_MAX : span.stop_ns,
 					.ref = { index, i } });
 	}
 	for (size_t i = 0; ok && i < track->instants.count; i++) {
-		const struct sv_instant *instant = &track->instants.items[i];
+		const struct sv_instant instant = sv_track_instant(track, i);
 
-		ok = add(items, sv_run_selects_instant(run, index, instant),
-			 (struct item){ instant->time_ns, INSTANT,
-					sv_names_text(&run->track_store.names, instant->name),
+		ok = add(items, sv_run_selects_instant(run, index, &instant),
+			 (struct item){ instant.time_ns, INSTANT,
+					sv_names_text(&run->track_store.names, instant.name),
 					thread, .ref = none });
 	}
 	for (size_t i = 0; ok && i < track->samples.count; i++)

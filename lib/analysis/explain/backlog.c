@@ -5,7 +5,8 @@
 
 static bool was_late(const struct sv_evidence *evidence, int64_t number)
 {
-	const struct sv_job *job = sv_run_job(evidence->run, evidence->job->task, number);
+	const struct sv_job *job =
+		sv_run_job(evidence->run, evidence->job->task, number, SV_LOCAL(sv_job));
 
 	return job && sv_run_judge(evidence->run, job).missed;
 }

@@ -12,10 +12,11 @@ static void find_waker(const struct sv_stored_task *task, struct sv_sleep *sleep
 	const struct sv_point_events *points = &task->points;
 
 	for (size_t i = sv_point_events_seek(points, sleep->range.to_ns);
-	     i < points->list.count && points->list.items[i].time_ns == sleep->range.to_ns; i++) {
-		if (points->list.items[i].kind == SV_POINT_WOKEN) {
+	     i < points->list.count && sv_stored_point(points, i).time_ns == sleep->range.to_ns;
+	     i++) {
+		if (sv_stored_point(points, i).kind == SV_POINT_WOKEN) {
 			sleep->woken = true;
-			sleep->waker = points->list.items[i].where;
+			sleep->waker = sv_stored_point(points, i).where;
 			return;
 		}
 	}

@@ -235,8 +235,8 @@ static bool break_down_span_job(struct sv_run *run, const struct sv_job *job,
 		return false;
 
 	const struct sv_span_ref *usual =
-		typical != job ? sv_typical_span(run, job, typical) : NULL;
-	const struct sv_job *first = sv_first_job_ahead(run, job, usual);
+		!sv_same_job(typical, job) ? sv_typical_span(run, job, typical) : NULL;
+	const struct sv_job *first = sv_first_job_ahead(run, job, usual, SV_LOCAL(sv_job));
 
 	if (!sv_break_down_span(run, *sv_span_of_job(run, job), usual, sv_allowed_ns(run, job),
 				breakdown) ||

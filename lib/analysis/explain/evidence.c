@@ -42,12 +42,14 @@ static bool find_median(const struct sv_run *run, uint32_t index, struct baselin
 
 	if (baseline->has_median || !SV_RESERVE(times.list, task->jobs.count))
 		return baseline->has_median;
-	for (const struct sv_job *job = task->jobs.items;
-	     job && job < task->jobs.items + task->jobs.count; job++)
-		if (job->status == SV_JOB_FINISHED)
-			times.list.items[times.list.count++] =
-				run->registry.info.hides_running ? job->end_ns - job->release_ns
-								 : job->running_ns;
+	for (size_t i = 0; i < task->jobs.count; i++) {
+		const struct sv_job job = sv_stored_job(task, i);
+
+		if (job.status == SV_JOB_FINISHED)
+			times.list.items[times.list.count++] = run->registry.info.hides_running
+								       ? job.end_ns - job.release_ns
+								       : job.running_ns;
+	}
 	baseline->has_median = sv_times_stats(&times, &baseline->running);
 	sv_times_free(&times);
 	return baseline->has_median;
@@ -116,7 +118,7 @@ uint8_t *sv_cached_cause(struct sv_run *run, const struct sv_job *job)
 
 	if (baseline && !baseline->causes)
 		baseline->causes = calloc(task->jobs.count, sizeof(*baseline->causes));
-	return baseline && baseline->causes ? &baseline->causes[job - task->jobs.items] : NULL;
+	return baseline && baseline->causes ? &baseline->causes[sv_run_job_index(run, job)] : NULL;
 }
 
 static uint32_t *find_backlogs(const struct sv_run *run, const struct sv_stored_task *task)
@@ -126,11 +128,11 @@ static uint32_t *find_backlogs(const struct sv_run *run, const struct sv_stored_
 	bool first_is_late = false;
 
 	for (uint32_t i = 0; first_in_backlog && i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
-		const bool late = sv_run_judge(run, job).missed;
+		const struct sv_job job = sv_stored_job(task, i);
+		const bool late = sv_run_judge(run, &job).missed;
 
-		first_in_backlog[i] = job->backlog_ns ? first : i;
-		if (!job->backlog_ns || (late && !first_is_late)) {
+		first_in_backlog[i] = job.backlog_ns ? first : i;
+		if (!job.backlog_ns || (late && !first_is_late)) {
 			first = i;
 			first_is_late = late;
 		}
@@ -138,8 +140,7 @@ static uint32_t *find_backlogs(const struct sv_run *run, const struct sv_stored_
 	return first_in_backlog;
 }
 
-bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job,
-			      const struct sv_job **first)
+bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job, struct sv_job *first)
 {
 	const struct sv_stored_task *task = sv_run_task(run, job->task);
 	struct baseline *baseline = baseline_of(run, job->task);
@@ -148,7 +149,7 @@ bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job,
 		baseline->first_in_backlog = find_backlogs(run, task);
 	if (!baseline || !baseline->first_in_backlog)
 		return false;
-	*first = &task->jobs.items[baseline->first_in_backlog[job - task->jobs.items]];
+	*first = sv_stored_job(task, baseline->first_in_backlog[sv_run_job_index(run, job)]);
 	return true;
 }
 

@@ -38,8 +38,7 @@ bool sv_gather_evidence(struct sv_run *run, const struct sv_job *job, enum sv_de
 			struct sv_evidence *evidence);
 /* The first late job in the unbroken backlog that this one queued behind, or else the job that
  * began the backlog. */
-bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job,
-			      const struct sv_job **first);
+bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job, struct sv_job *first);
 /* Where one more than the job's largest cause is kept. It starts as 0. */
 uint8_t *sv_cached_cause(struct sv_run *run, const struct sv_job *job);
 /* Works out the median that the first explanation of one more large task would need, and sets

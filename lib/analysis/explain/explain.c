@@ -82,10 +82,12 @@ void sv_describe_outcome(struct sv_text *text, const struct sv_run *run, const s
 
 void sv_describe_miss(struct sv_text *text, const struct sv_run *run, const struct sv_miss *miss)
 {
+	const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
+
 	sv_text_add(text, sv_run_label(run, miss->task));
-	if (miss->job) {
-		sv_text_format(text, " job %" PRIu32 " ", miss->job->number);
-		sv_describe_outcome(text, run, miss->job);
+	if (job) {
+		sv_text_format(text, " job %" PRIu32 " ", job->number);
+		sv_describe_outcome(text, run, job);
 	} else {
 		sv_text_format(text, " missed at %s, in a job whose release is not in the trace",
 			       sv_instant(miss->time_ns, sv_run_clock(run, 0)).text);
@@ -171,17 +173,17 @@ static bool take_figures(struct owned_explanation *owned, const struct sv_run *r
 static bool follow_backlog(struct sv_run *run, const struct sv_job *job,
 			   struct sv_explanation *explanation)
 {
-	const struct sv_job *first;
+	struct sv_job first;
 
 	explanation->behind_job = explanation->first_job = SV_UNKNOWN;
-	if (!job->backlog_ns || job->number == SV_NO_JOB ||
-	    job == sv_run_task(run, job->task)->jobs.items)
+	if (!job->backlog_ns || job->number == SV_NO_JOB || sv_run_job_index(run, job) == 0)
 		return true;
 	if (!sv_find_first_in_backlog(run, job, &first) ||
-	    !sv_find_largest_cause(run, first, &explanation->first_cause))
+	    !sv_find_largest_cause(run, &first, &explanation->first_cause))
 		return false;
-	explanation->behind_job = job[-1].number;
-	explanation->first_job = first->number;
+	explanation->behind_job =
+		sv_stored_job(sv_run_task(run, job->task), sv_run_job_index(run, job) - 1).number;
+	explanation->first_job = first.number;
 	return true;
 }
 

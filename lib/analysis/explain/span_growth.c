@@ -31,11 +31,12 @@ static enum sv_cause cause_of_timer_wait(const struct sv_run *run, const struct 
 					 const struct sv_share *wait)
 {
 	const struct sv_span_ref whole = *sv_span_of_job(run, job);
+	struct sv_stage_walk stages = sv_walk_stages(run, whole);
 	const struct sv_thread_stretch stretch =
-		sv_stretch_of_stage(run, whole, sv_next_stage(run, whole, NULL));
+		sv_stretch_of_stage(run, whole, sv_next_stage(&stages));
 
 	if (sv_is_behind_span(wait))
-		return wait->name == sv_track_store_span(&run->track_store, whole)->name
+		return wait->name == sv_track_store_span(&run->track_store, whole).name
 			       ? SV_CAUSE_BACKLOG
 			       : SV_CAUSE_INTERFERENCE;
 	if (stretch.task == SV_NONE)
@@ -144,8 +145,10 @@ static bool add_typical_length(struct sv_text *text, const struct sv_job *job,
 static void add_opening(struct sv_text *text, const struct sv_run *run, const struct sv_job *job,
 			const struct sv_job *typical, const struct sv_children *children)
 {
+	struct sv_stage_walk stages = sv_walk_stages(run, *sv_span_of_job(run, job));
+
 	add_own_length(text, job);
-	if (sv_next_stage(run, *sv_span_of_job(run, job), NULL))
+	if (sv_next_stage(&stages))
 		add_stage_times(text, run, children);
 	if (!add_typical_length(text, job, typical) && job->status == SV_JOB_FINISHED)
 		sv_text_add(text, sv_run_task(run, job->task)->jobs.count > 1
@@ -158,7 +161,7 @@ static bool add_spans_within(struct sv_text *text, const struct sv_run *run,
 			     struct sv_span_ref whole, const struct sv_span *stage,
 			     const struct sv_span_ref *typical, bool briefly)
 {
-	const struct sv_span *peer = sv_same_stage(run, typical, stage);
+	const struct sv_span *peer = sv_same_stage(run, typical, stage, SV_LOCAL(sv_span));
 	const int64_t least_ns =
 		(sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns) / SMALL_PART;
 	struct sv_children spans = { 0 };
@@ -167,7 +170,7 @@ static bool add_spans_within(struct sv_text *text, const struct sv_run *run,
 
 	/* A timer's callback is a span with its job's own name, which would say nothing more. */
 	if (spans.list.count == 1 &&
-	    spans.list.items->name == sv_track_store_span(&run->track_store, whole)->name)
+	    spans.list.items->name == sv_track_store_span(&run->track_store, whole).name)
 		spans.list.count = 0;
 	sv_sort_by_growth(&spans);
 	for (size_t i = 0; i < spans.list.count && i < (briefly ? 1 : NAMED_IN_STAGE) &&
@@ -208,15 +211,16 @@ bool sv_add_grown_stage(struct sv_text *text, struct sv_run *run, const struct s
 		return false;
 
 	const struct sv_span_ref *typical = sv_typical_span(run, job, model);
-	const struct sv_job *first = sv_first_job_ahead(run, job, typical);
-	const struct sv_span *stage = sv_grown_stage(run, *sv_span_of_job(run, first), typical);
+	const struct sv_job *first = sv_first_job_ahead(run, job, typical, SV_LOCAL(sv_job));
+	const struct sv_span *stage =
+		sv_grown_stage(run, *sv_span_of_job(run, first), typical, SV_LOCAL(sv_span));
 
 	if (!stage) {
 		sv_text_add(text, "the trace does not show its stages");
 		return true;
 	}
 
-	const struct sv_span *peer = sv_same_stage(run, typical, stage);
+	const struct sv_span *peer = sv_same_stage(run, typical, stage, SV_LOCAL(sv_span));
 	const int64_t length_ns = sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns,
 		      usual_ns = peer ? peer->stop_ns - peer->start_ns : 0;
 	const bool grew = peer && length_ns > usual_ns;
@@ -240,7 +244,7 @@ static bool add_stage(struct sv_text *text, const struct sv_run *run, struct sv_
 		      const struct sv_span *stage, const struct sv_span_ref *typical)
 {
 	const struct sv_thread_stretch stretch = sv_stretch_of_stage(run, whole, stage);
-	const struct sv_span *peer = sv_same_stage(run, typical, stage);
+	const struct sv_span *peer = sv_same_stage(run, typical, stage, SV_LOCAL(sv_span));
 	const char *const name = sv_names_text(&run->track_store.names, stage->name);
 
 	sv_begin_sentence(text);
@@ -270,10 +274,10 @@ static bool write_stages(struct sv_run *run, const struct sv_job *job, const str
 	add_own_length(summary, job);
 	add_typical_length(summary, job, model);
 	sv_text_add(summary, ": ");
-	for (const struct sv_span *stage = NULL; ok && (stage = sv_next_stage(run, whole, stage));)
-		ok = sv_span_end(stage, job->end_ns) - stage->start_ns <
+	for (struct sv_stage_walk walk = sv_walk_stages(run, whole); ok && sv_next_stage(&walk);)
+		ok = sv_span_end(&walk.stage, job->end_ns) - walk.stage.start_ns <
 			     length_of(job) / SMALL_PART ||
-		     add_stage(details, run, whole, stage, typical);
+		     add_stage(details, run, whole, &walk.stage, typical);
 	if (remark != SV_NONE) {
 		sv_begin_sentence(details);
 		sv_text_add(details, sv_names_text(&run->track_store.names, remark));
@@ -299,13 +303,14 @@ static bool write_children(struct sv_run *run, const struct sv_job *job,
 	}
 
 	const struct sv_span_ref *usual = sv_typical_span(run, job, typical);
-	const struct sv_job *first = sv_first_job_ahead(run, job, usual);
+	const struct sv_job *first = sv_first_job_ahead(run, job, usual, SV_LOCAL(sv_job));
 
 	if (first != job) {
-		sv_text_format(
-			summary, "; in %s it was ",
-			sv_names_text(&run->track_store.names,
-				      sv_grown_stage(run, *sv_span_of_job(run, job), usual)->name));
+		sv_text_format(summary, "; in %s it was ",
+			       sv_names_text(&run->track_store.names,
+					     sv_grown_stage(run, *sv_span_of_job(run, job), usual,
+							    SV_LOCAL(sv_span))
+						     ->name));
 		add_job_ahead(summary, job, first);
 	}
 	sv_children_free(&children);

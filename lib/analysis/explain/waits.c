@@ -103,7 +103,7 @@ static void note_rank(const struct sv_run *run, struct sv_interferer *interferer
 		      uint32_t job_number, struct sv_range held)
 {
 	const struct sv_series *counters = sv_run_task(run, interferer->task)->counters;
-	const struct sv_job *job = sv_run_job(run, interferer->task, job_number);
+	const struct sv_job *job = sv_run_job(run, interferer->task, job_number, SV_LOCAL(sv_job));
 
 	interferer->longest_ns = held.to_ns - held.from_ns;
 	interferer->job_deadline_ns = job && !run->registry.info.scheduler.lacks_job_deadlines
@@ -172,16 +172,16 @@ static bool analyse_processor(struct analysis *analysis, uint32_t cpu, struct sv
 	    busy_ns == wait.to_ns - wait.from_ns)
 		return add_range(&analysis->waits->awake, wait.from_ns, wait.to_ns);
 	for (size_t i = sv_lane_seek(lane, wait.from_ns);
-	     i < lane->slices.count && lane->slices.items[i].start_ns < wait.to_ns; i++) {
-		const struct sv_lane_slice *slice = &lane->slices.items[i];
-		const int64_t start_ns = sv_max(slice->start_ns, wait.from_ns),
-			      stop_ns = sv_min(slice->stop_ns, wait.to_ns);
+	     i < lane->slices.count && sv_lane_slice(lane, i).start_ns < wait.to_ns; i++) {
+		const struct sv_lane_slice slice = sv_lane_slice(lane, i);
+		const int64_t start_ns = sv_max(slice.start_ns, wait.from_ns),
+			      stop_ns = sv_min(slice.stop_ns, wait.to_ns);
 
 		if (!note_free(analysis, cpu, reached_ns, start_ns) ||
 		    !add_range(&analysis->waits->awake, start_ns, stop_ns) ||
 		    (analysis->with_interferers &&
-		     !note_interferer(analysis, slice, start_ns, stop_ns)) ||
-		    !note_overtaken(analysis, slice->who, start_ns, stop_ns))
+		     !note_interferer(analysis, &slice, start_ns, stop_ns)) ||
+		    !note_overtaken(analysis, slice.who, start_ns, stop_ns))
 			return false;
 		reached_ns = stop_ns;
 		analysis->waits->slices_walked += !analysis->with_interferers;
@@ -301,9 +301,10 @@ static void find_exhaustions(const struct sv_run *run, const struct sv_job *job,
 	const int64_t eligible_ns = job->release_ns + job->backlog_ns;
 
 	for (size_t i = sv_point_events_seek(points, eligible_ns);
-	     i < points->list.count && points->list.items[i].time_ns < job->end_ns; i++)
-		if (points->list.items[i].kind == SV_POINT_THROTTLED && waits->exhaustions++ == 0)
-			waits->first_exhaustion_ns = points->list.items[i].time_ns;
+	     i < points->list.count && sv_stored_point(points, i).time_ns < job->end_ns; i++)
+		if (sv_stored_point(points, i).kind == SV_POINT_THROTTLED &&
+		    waits->exhaustions++ == 0)
+			waits->first_exhaustion_ns = sv_stored_point(points, i).time_ns;
 	waits->first_server_deadline_ns = server_deadline_at(
 		run, job->task, waits->exhaustions ? waits->first_exhaustion_ns - 1 : eligible_ns);
 	waits->last_server_deadline_ns =
@@ -334,10 +335,11 @@ static bool analyse_all(struct analysis analysis)
 	waits->first_exhaustion_ns = SV_UNKNOWN;
 	find_exhaustions(run, job, waits);
 	for (size_t i = sv_lane_seek(lane, reached_ns);
-	     ok && i < lane->slices.count && lane->slices.items[i].start_ns < job->end_ns; i++) {
-		if (job->number == SV_NO_JOB || lane->slices.items[i].job == job->number) {
-			ok = analyse_stretch(&analysis, reached_ns, lane->slices.items[i].start_ns);
-			reached_ns = lane->slices.items[i].stop_ns;
+	     ok && i < lane->slices.count && sv_lane_slice(lane, i).start_ns < job->end_ns; i++) {
+		if (job->number == SV_NO_JOB || sv_lane_slice(lane, i).job == job->number) {
+			ok = analyse_stretch(&analysis, reached_ns,
+					     sv_lane_slice(lane, i).start_ns);
+			reached_ns = sv_lane_slice(lane, i).stop_ns;
 		}
 	}
 	ok = ok && analyse_stretch(&analysis, reached_ns, job->end_ns);

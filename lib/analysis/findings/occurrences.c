@@ -40,12 +40,12 @@ static uint32_t find_task(const struct sv_run *run, const struct sv_task_row *ro
 static bool find_misses(const struct search *search, const struct sv_stored_task *task)
 {
 	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
-		const struct sv_verdict verdict = sv_run_judge(search->run, job);
+		const struct sv_job job = sv_stored_job(task, i);
+		const struct sv_verdict verdict = sv_run_judge(search->run, &job);
 
 		if (verdict.missed &&
-		    !offer(search, (struct sv_occurrence){ *job, .cost_ns = job->end_ns -
-									    verdict.miss_ns }))
+		    !offer(search,
+			   (struct sv_occurrence){ job, .cost_ns = job.end_ns - verdict.miss_ns }))
 			return false;
 	}
 	return true;
@@ -75,18 +75,18 @@ static bool find_waits(const struct search *search, uint32_t task, enum sv_sampl
 	const struct sv_store *store = search->run->store;
 
 	for (size_t i = 0; i < store->samples.count; i++) {
-		const struct sv_sample *sample = &store->samples.items[i];
+		const struct sv_sample sample = sv_stored_sample(store, i);
 
-		if (sample->kind != kind || sample->owner != task ||
-		    sample->duration_ns < search->symptom->least_ns)
+		if (sample.kind != kind || sample.owner != task ||
+		    sample.duration_ns < search->symptom->least_ns)
 			continue;
 
-		const struct sv_range wait = { sample->time_ns - sample->duration_ns,
-					       sample->time_ns };
+		const struct sv_range wait = { sample.time_ns - sample.duration_ns,
+					       sample.time_ns };
 		const struct sv_job job = sv_job_of_stretch(search->run, task, wait, wait.from_ns);
 
 		if (!(store->forgets && wait.from_ns < store->kept_from_ns) &&
-		    !offer(search, (struct sv_occurrence){ job, .cost_ns = sample->duration_ns }))
+		    !offer(search, (struct sv_occurrence){ job, .cost_ns = sample.duration_ns }))
 			return false;
 	}
 	return true;
@@ -104,23 +104,23 @@ static bool find_spans(const struct search *search)
 
 		for (uint32_t i = 0; sv_family_of(track) == row->family && i < track->spans.count;
 		     i++) {
-			const struct sv_span *span = &track->spans.items[i];
+			const struct sv_span span = sv_track_span(track, i);
 
-			if (span->name != name || span->stop_ns == SV_UNKNOWN ||
-			    !sv_run_selects_span(search->run, index, span))
+			if (span.name != name || span.stop_ns == SV_UNKNOWN ||
+			    !sv_run_selects_span(search->run, index, &span))
 				continue;
 
 			const int64_t above_ns =
-				span->stop_ns - span->start_ns - row->durations.median_ns;
-			const struct sv_job job = { .release_ns = span->start_ns,
-						    .end_ns = span->stop_ns,
+				span.stop_ns - span.start_ns - row->durations.median_ns;
+			const struct sv_job job = { .release_ns = span.start_ns,
+						    .end_ns = span.stop_ns,
 						    .task = SV_NONE };
 
 			if (sv_max(above_ns, -above_ns) < nearest_ns) {
 				nearest_ns = sv_max(above_ns, -above_ns);
 				search->found->typical = (struct sv_span_ref){ index, i };
 			}
-			if (span->stop_ns - span->start_ns >= search->symptom->least_ns &&
+			if (span.stop_ns - span.start_ns >= search->symptom->least_ns &&
 			    !offer(search, (struct sv_occurrence){ job, { index, i }, above_ns }))
 				return false;
 		}

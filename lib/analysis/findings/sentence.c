@@ -142,9 +142,9 @@ bool sv_write_finding(struct sv_text *text, struct sv_run *run, const struct sv_
 		   sv_is_recorded_job(run, &group->worst->job) &&
 		   !sv_is_behind_span(&group->root.share)) {
 		sv_text_add(text, in_worst);
-		ok = sv_add_grown_stage(
-			text, run,
-			sv_run_job(run, group->worst->job.task, group->worst->job.number));
+		ok = sv_add_grown_stage(text, run,
+					sv_run_job(run, group->worst->job.task,
+						   group->worst->job.number, SV_LOCAL(sv_job)));
 	} else if (group->worst) {
 		sv_text_add(text, group->mixed ? in_worst : ": ");
 		if (group->root.origin.task != group->worst->job.task)

@@ -4,36 +4,45 @@
 
 #include <stdlib.h>
 
-static uint32_t cpu_of_miss(const struct sv_stored_task *task, const struct sv_job *job,
-			    int64_t time_ns)
+static uint32_t cpu_of_miss(const struct sv_stored_task *task, uint32_t job, int64_t time_ns)
 {
 	/* A job that is dropped at its deadline was running up to that instant, not in it. */
 	for (int64_t back_ns = 0; back_ns <= 1; back_ns++) {
-		const struct sv_lane_slice *slice = sv_lane_at(&task->lane, time_ns - back_ns);
+		const struct sv_lane_slice *slice =
+			sv_lane_at(&task->lane, time_ns - back_ns, SV_LOCAL(sv_lane_slice));
 
-		if (slice && slice->job == (job ? job->number : SV_NO_JOB))
+		if (slice && slice->job == job)
 			return slice->who;
 	}
 	return SV_NONE;
 }
 
 static bool add_miss(struct sv_misses *misses, const struct sv_run *run, uint32_t task,
-		     const struct sv_job *job, int64_t time_ns)
+		     uint32_t job_index, int64_t time_ns)
 {
-	const struct sv_miss miss = { time_ns, job, task,
-				      cpu_of_miss(sv_run_task(run, task), job, time_ns) };
+	const struct sv_stored_task *stored = sv_run_task(run, task);
+	const uint32_t number =
+		job_index == SV_NONE ? SV_NO_JOB : sv_stored_job(stored, job_index).number;
 
-	return SV_APPEND(misses->list, miss);
+	return SV_APPEND(misses->list, (struct sv_miss){ time_ns, NULL, task, job_index,
+							 cpu_of_miss(stored, number, time_ns) });
 }
 
-static bool is_nearer(const struct sv_run *run, const struct sv_job *job, int64_t lateness_ns,
-		      const struct sv_job *other)
+struct sv_miss sv_miss_at(const struct sv_run *run, const struct sv_job *job, int64_t time_ns)
 {
-	const int64_t other_ns = sv_run_judge(run, other).lateness_ns;
+	return sv_is_stretch(job) ? (struct sv_miss){ time_ns, job, job->task, SV_NONE, SV_NONE }
+				  : (struct sv_miss){ time_ns, NULL, job->task,
+						      sv_run_job_index(run, job), SV_NONE };
+}
 
-	return lateness_ns != other_ns ? lateness_ns > other_ns
-				       : run->registry.tasks.items[job->task].id <
-						 run->registry.tasks.items[other->task].id;
+static bool is_nearer(const struct sv_run *run, uint32_t task, int64_t lateness_ns,
+		      const struct sv_near_misses *nearest, size_t at)
+{
+	const struct sv_task *tasks = run->registry.tasks.items;
+
+	return lateness_ns != nearest->lateness_ns[at]
+		       ? lateness_ns > nearest->lateness_ns[at]
+		       : tasks[task].id < tasks[nearest->list[at].task].id;
 }
 
 void sv_offer_near_miss(struct sv_near_misses *nearest, const struct sv_run *run,
@@ -44,9 +53,14 @@ void sv_offer_near_miss(struct sv_near_misses *nearest, const struct sv_run *run
 
 	if (verdict.missed || verdict.lateness_ns == SV_UNKNOWN)
 		return;
-	for (; at > 0 && is_nearer(run, job, verdict.lateness_ns, nearest->list[at - 1].job); at--)
+	for (; at > 0 && is_nearer(run, job->task, verdict.lateness_ns, nearest, at - 1); at--) {
 		nearest->list[at] = nearest->list[at - 1];
-	nearest->list[at] = (struct sv_miss){ job->release_ns, job, job->task, SV_NONE };
+		nearest->lateness_ns[at] = nearest->lateness_ns[at - 1];
+	}
+	if (at == SV_NEAREST_MISSES)
+		return;
+	nearest->list[at] = sv_miss_at(run, job, job->release_ns);
+	nearest->lateness_ns[at] = verdict.lateness_ns;
 	nearest->count += nearest->count < SV_NEAREST_MISSES;
 }
 
@@ -59,8 +73,8 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 	bool in_order = true;
 
 	for (; found->jobs < task->jobs.count; found->jobs++) {
-		const struct sv_job *job = &task->jobs.items[found->jobs];
-		const struct sv_verdict verdict = sv_run_judge(run, job);
+		const struct sv_job job = sv_stored_job(task, found->jobs);
+		const struct sv_verdict verdict = sv_run_judge(run, &job);
 
 		if (verdict.deadline_ns != SV_UNKNOWN) {
 			in_order &= !deadlines->list.count ||
@@ -69,38 +83,34 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 			if (!SV_APPEND(deadlines->list, verdict.deadline_ns))
 				return false;
 		}
-		if (!sv_range_holds(window, job->release_ns))
+		if (!sv_range_holds(window, job.release_ns))
 			continue;
-		if (verdict.missed && !add_miss(misses, run, index, job, verdict.miss_ns))
+		if (verdict.missed &&
+		    !add_miss(misses, run, index, (uint32_t)found->jobs, verdict.miss_ns))
 			return false;
-		sv_offer_near_miss(&misses->nearest, run, job);
+		sv_offer_near_miss(&misses->nearest, run, &job);
 	}
 	for (size_t i = 0, lone = 0; task->has_lone_misses && i < task->points.list.count; i++) {
-		const struct sv_stored_point_event *point = &task->points.list.items[i];
+		const struct sv_stored_point_event point = sv_stored_point(&task->points, i);
 
-		if (point->kind != SV_POINT_LONE_MISS || lone++ < found->lone_misses)
+		if (point.kind != SV_POINT_LONE_MISS || lone++ < found->lone_misses)
 			continue;
 		found->lone_misses++;
-		if (sv_range_holds(window, point->time_ns) &&
-		    !add_miss(misses, run, index, NULL, point->time_ns))
+		if (sv_range_holds(window, point.time_ns) &&
+		    !add_miss(misses, run, index, SV_NONE, point.time_ns))
 			return false;
 	}
-	found->jobs_address = (uintptr_t)task->jobs.items;
 	found->deadline_ns = run->params.items[index].deadline_ns;
 	return in_order || sv_times_sort(deadlines);
 }
 
-static int64_t number_of(const struct sv_miss *miss)
-{
-	return miss->job ? miss->job->number : SV_NO_JOB;
-}
-
+/* A miss with no job comes first. */
 static int compare_simultaneous(const void *left, const void *right)
 {
 	const struct sv_miss *a = left, *b = right;
 
 	return a->task != b->task ? sv_compare(a->task, b->task)
-				  : sv_compare(number_of(a), number_of(b));
+				  : sv_compare((int32_t)a->job_index, (int32_t)b->job_index);
 }
 
 /* Misses come in time order, so late stretches only ever grow at the end. */
@@ -115,7 +125,7 @@ static bool extend_late(struct sv_series *late, int64_t start_ns, int64_t stop_n
 }
 
 /* Sorts the new misses, from `first` on, in among the others, and indexes them. */
-static bool file_misses(struct sv_misses *misses, size_t first)
+static bool file_misses(struct sv_misses *misses, const struct sv_run *run, size_t first)
 {
 	int64_t from_ns = INT64_MAX;
 
@@ -136,7 +146,10 @@ static bool file_misses(struct sv_misses *misses, size_t first)
 		struct sv_task_misses *task = &misses->tasks.items[miss->task];
 
 		if (!SV_APPEND(task->misses.list, miss->time_ns) ||
-		    (miss->job && !extend_late(&task->late, miss->time_ns, miss->job->end_ns)) ||
+		    (miss->job_index != SV_NONE &&
+		     !extend_late(&task->late, miss->time_ns,
+				  sv_stored_job(sv_run_task(run, miss->task), miss->job_index)
+					  .end_ns)) ||
 		    (miss->cpu != SV_NONE &&
 		     !SV_APPEND(misses->cpus.items[miss->cpu].list, miss->time_ns)))
 			return false;
@@ -153,7 +166,7 @@ static struct sv_misses *add_new(struct sv_misses *misses, const struct sv_run *
 
 	for (uint32_t task = 0; ok && task < run->registry.tasks.count; task++)
 		ok = !sv_chosen(&run->scope.tasks, task) || judge_task(misses, run, task, window);
-	if (ok && file_misses(misses, known)) {
+	if (ok && file_misses(misses, run, known)) {
 		misses->causes.count = 0;
 		return misses;
 	}
@@ -166,20 +179,9 @@ struct sv_misses *sv_find_misses(const struct sv_run *run, struct sv_range windo
 	return add_new(calloc(1, sizeof(struct sv_misses)), run, window);
 }
 
-static void follow_moved_jobs(const struct sv_misses *misses, const struct sv_run *run,
-			      struct sv_miss *list, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (list[i].job)
-			list[i].job = sv_run_task(run, list[i].task)->jobs.items +
-				      ((uintptr_t)list[i].job -
-				       misses->tasks.items[list[i].task].jobs_address) /
-					      sizeof(struct sv_job);
-}
-
 struct sv_misses *sv_extend_misses(struct sv_misses *misses, const struct sv_run *run)
 {
-	bool holds = misses != NULL, moved = false;
+	bool holds = misses != NULL;
 
 	for (uint32_t task = 0; holds && task < misses->tasks.count; task++) {
 		const struct sv_task_misses *found = &misses->tasks.items[task];
@@ -189,15 +191,10 @@ struct sv_misses *sv_extend_misses(struct sv_misses *misses, const struct sv_run
 		holds = sv_chosen(&run->scope.tasks, task) &&
 			found->jobs <= sv_run_task(run, task)->jobs.count &&
 			found->deadline_ns == run->params.items[task].deadline_ns;
-		moved |= found->jobs_address != (uintptr_t)sv_run_task(run, task)->jobs.items;
 	}
 	if (!holds) {
 		sv_misses_free(misses);
 		return sv_find_misses(run, SV_ALL_TIME);
-	}
-	if (moved) {
-		follow_moved_jobs(misses, run, misses->list.items, misses->list.count);
-		follow_moved_jobs(misses, run, misses->nearest.list, misses->nearest.count);
 	}
 	return add_new(misses, run, SV_ALL_TIME);
 }
@@ -232,16 +229,19 @@ size_t sv_misses_seek(const struct sv_misses *misses, int64_t time_ns)
 	return SV_COUNT_BELOW(misses->list, time_ns, time_ns);
 }
 
-int64_t sv_miss_overrun_ns(const struct sv_miss *miss)
+int64_t sv_miss_overrun_ns(const struct sv_run *run, const struct sv_miss *miss)
 {
-	return miss->job ? miss->job->end_ns - miss->time_ns : SV_UNKNOWN;
+	const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
+
+	return job ? job->end_ns - miss->time_ns : SV_UNKNOWN;
 }
 
 struct rank {
 	int64_t key, index;
 };
 
-bool sv_rank_misses(const struct sv_miss *misses, size_t count, struct sv_miss *ranked)
+bool sv_rank_misses(const struct sv_run *run, const struct sv_miss *misses, size_t count,
+		    struct sv_miss *ranked)
 {
 	struct rank *ranks = calloc(count + 1, sizeof(*ranks));
 	size_t dropped = 0;
@@ -249,8 +249,10 @@ bool sv_rank_misses(const struct sv_miss *misses, size_t count, struct sv_miss *
 	if (!ranks)
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		ranks[i] = (struct rank){ ~sv_miss_overrun_ns(&misses[i]), (int64_t)i };
-		if (misses[i].job && misses[i].job->status == SV_JOB_ABORTED) {
+		const struct sv_job *job = sv_job_of_miss(run, &misses[i], SV_LOCAL(sv_job));
+
+		ranks[i] = (struct rank){ ~sv_miss_overrun_ns(run, &misses[i]), (int64_t)i };
+		if (job && job->status == SV_JOB_ABORTED) {
 			const struct rank rank = ranks[i];
 
 			ranks[i] = ranks[dropped];

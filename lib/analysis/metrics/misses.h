@@ -6,10 +6,11 @@
 #include "analysis/run.h"
 
 struct sv_miss {
-	int64_t time_ns;          /* the verdict's miss_ns */
-	const struct sv_job *job; /* NULL if its release is not in the trace */
+	int64_t time_ns;              /* the verdict's miss_ns */
+	const struct sv_job *stretch; /* where the viewer shows one as it would a miss; or NULL */
 	uint32_t task;
-	uint32_t cpu; /* that it was running on then, or SV_NONE */
+	uint32_t job_index; /* in the store; SV_NONE if its release is not in the trace */
+	uint32_t cpu;       /* that it was running on then, or SV_NONE */
 };
 
 enum {
@@ -20,6 +21,7 @@ enum {
 struct sv_near_misses {
 	size_t count;
 	struct sv_miss list[SV_NEAREST_MISSES + 1];
+	int64_t lateness_ns[SV_NEAREST_MISSES + 1];
 };
 
 struct sv_task_misses {
@@ -28,11 +30,10 @@ struct sv_task_misses {
 
 	/* What has been judged, and by which deadline. */
 	size_t jobs, lone_misses;
-	uintptr_t jobs_address;
 	int64_t deadline_ns;
 };
 
-/* Of the scope's tasks and window. It points into the store, so it lasts until that grows. */
+/* Of the scope's tasks and window. It lasts until the store grows. */
 struct sv_misses {
 	SV_ARRAY(struct sv_miss) list; /* by time, then task */
 	SV_ARRAY(struct sv_task_misses) tasks;
@@ -57,12 +58,33 @@ void sv_misses_free(struct sv_misses *misses);
 void sv_offer_near_miss(struct sv_near_misses *nearest, const struct sv_run *run,
 			const struct sv_job *job);
 
+/* Its job or its stretch; NULL if its release is not in the trace. */
+static inline const struct sv_job *sv_job_of_miss(const struct sv_run *run,
+						  const struct sv_miss *miss, struct sv_job *copy)
+{
+	return miss->stretch ? miss->stretch
+			     : sv_run_job_at(run, miss->task, miss->job_index, copy);
+}
+
+static inline bool sv_miss_has_job(const struct sv_miss *miss)
+{
+	return miss->stretch || miss->job_index != SV_NONE;
+}
+
+static inline bool sv_same_job_missed(const struct sv_miss *a, const struct sv_miss *b)
+{
+	return a->stretch == b->stretch && a->task == b->task && a->job_index == b->job_index;
+}
+
+/* Any stored job or stretch, as a miss at that time on no processor. */
+struct sv_miss sv_miss_at(const struct sv_run *run, const struct sv_job *job, int64_t time_ns);
 /* The first miss at or after a time, or the count. */
 size_t sv_misses_seek(const struct sv_misses *misses, int64_t time_ns);
 /* How long a job went on after its miss: its lateness, or the least that can have been. */
-int64_t sv_miss_overrun_ns(const struct sv_miss *miss);
+int64_t sv_miss_overrun_ns(const struct sv_run *run, const struct sv_miss *miss);
 /* Copies misses that are in order of time into order of rank: dropped jobs first, then those
  * that overran the most. False when memory runs out. */
-bool sv_rank_misses(const struct sv_miss *misses, size_t count, struct sv_miss *ranked);
+bool sv_rank_misses(const struct sv_run *run, const struct sv_miss *misses, size_t count,
+		    struct sv_miss *ranked);
 
 #endif

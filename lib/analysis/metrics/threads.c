@@ -66,7 +66,7 @@ static int64_t next_loss_ns(const struct sv_store *store, int64_t time_ns)
 static struct sv_range lifetime_of(const struct sv_stored_task *task)
 {
 	const struct sv_series *blocked = &task->counters[SV_COUNTER_BLOCKED];
-	struct sv_range life = { task->lane.slices.count ? task->lane.slices.items[0].start_ns
+	struct sv_range life = { task->lane.slices.count ? sv_lane_slice(&task->lane, 0).start_ns
 							 : INT64_MAX,
 				 INT64_MAX };
 
@@ -87,7 +87,7 @@ static struct sv_range lifetime_of(const struct sv_stored_task *task)
 static bool has_wakeups(const struct sv_stored_task *task)
 {
 	for (size_t i = 0; i < task->points.list.count; i++)
-		if (task->points.list.items[i].kind == SV_POINT_WOKEN)
+		if (sv_stored_point(&task->points, i).kind == SV_POINT_WOKEN)
 			return true;
 	return false;
 }

@@ -40,18 +40,22 @@ static bool add_child(struct sv_children *children, uint32_t name, enum sv_span_
 
 /* The index of the parent's next child after a span, or the count. With `leap`, a long run of
  * descendants is passed by time, which would also pass a child that overlaps that span. */
-static size_t next_child(const struct sv_track *track, const struct sv_span *parent, size_t after,
-			 bool leap)
+static size_t next_child(const struct sv_track *track, size_t index, size_t after, bool leap)
 {
-	const struct sv_span *spans = track->spans.items;
+	const struct sv_span parent = sv_track_span(track, index);
 
-	for (size_t at = after + 1;
-	     at < track->spans.count && spans[at].start_ns <= parent->stop_ns; at++) {
-		if (spans[at].stop_ns != SV_UNKNOWN && spans[at].depth <= parent->depth + 1)
-			return spans[at].depth > parent->depth ? at : track->spans.count;
-		if (leap && at == after + LONG_RUN && &spans[after] != parent)
-			at = (size_t)sv_max((int64_t)at,
-					    (int64_t)sv_span_seek(track, spans[after].stop_ns) - 1);
+	for (size_t at = after + 1; at < track->spans.count; at++) {
+		const struct sv_span span = sv_track_span(track, at);
+
+		if (span.start_ns > parent.stop_ns)
+			break;
+		if (span.stop_ns != SV_UNKNOWN && span.depth <= parent.depth + 1)
+			return span.depth > parent.depth ? at : track->spans.count;
+		if (leap && at == after + LONG_RUN && after != index)
+			at = (size_t)sv_max(
+				(int64_t)at,
+				(int64_t)sv_span_seek(track, sv_track_span(track, after).stop_ns) -
+					1);
 	}
 	return track->spans.count;
 }
@@ -60,24 +64,25 @@ static size_t next_child(const struct sv_track *track, const struct sv_span *par
  * leave exactly the parent's self time. */
 static bool may_leap(const struct sv_track *track, size_t index)
 {
-	const struct sv_span *parent = &track->spans.items[index];
-	int64_t self_ns = parent->stop_ns - parent->start_ns, covered_to_ns = parent->start_ns;
+	const struct sv_span parent = sv_track_span(track, index);
+	int64_t self_ns = parent.stop_ns - parent.start_ns, covered_to_ns = parent.start_ns;
 
-	for (size_t at = index; (at = next_child(track, parent, at, true)) < track->spans.count;) {
-		const struct sv_span *child = &track->spans.items[at];
+	for (size_t at = index; (at = next_child(track, index, at, true)) < track->spans.count;) {
+		const struct sv_span child = sv_track_span(track, at);
 
-		self_ns -= sv_max(0, child->stop_ns - sv_max(child->start_ns, covered_to_ns));
-		covered_to_ns = sv_max(covered_to_ns, child->stop_ns);
+		self_ns -= sv_max(0, child.stop_ns - sv_max(child.start_ns, covered_to_ns));
+		covered_to_ns = sv_max(covered_to_ns, child.stop_ns);
 	}
-	return self_ns == parent->self_ns;
+	return self_ns == parent.self_ns;
 }
 
 static bool add_stages(const struct sv_run *run, struct sv_span_ref chain, enum sv_span_side side,
 		       struct sv_children *children)
 {
-	for (const struct sv_span *stage = NULL; (stage = sv_next_stage(run, chain, stage));)
-		if (!add_child(children, stage->name, side,
-			       sv_span_end(stage, run->registry.info.end_ns) - stage->start_ns))
+	for (struct sv_stage_walk walk = sv_walk_stages(run, chain); sv_next_stage(&walk);)
+		if (!add_child(children, walk.stage.name, side,
+			       sv_span_end(&walk.stage, run->registry.info.end_ns) -
+				       walk.stage.start_ns))
 			return false;
 	return true;
 }
@@ -86,23 +91,23 @@ bool sv_add_children(const struct sv_run *run, struct sv_span_ref ref, enum sv_s
 		     struct sv_children *children)
 {
 	const struct sv_track *track = &run->track_store.tracks.items[ref.track];
-	const struct sv_span *parent = sv_track_store_span(&run->track_store, ref);
+	const struct sv_span parent = sv_track_store_span(&run->track_store, ref);
 
 	if (sv_holds_stages(&run->track_store, ref.track + 1))
 		return add_stages(run, ref, side, children);
-	if (!sv_track_nests(track) || parent->stop_ns == SV_UNKNOWN)
+	if (!sv_track_nests(track) || parent.stop_ns == SV_UNKNOWN)
 		return true;
 
 	const bool leap = may_leap(track, ref.span);
 
 	for (size_t at = ref.span;
-	     (at = next_child(track, parent, at, leap)) < track->spans.count;) {
-		const struct sv_span *child = &track->spans.items[at];
+	     (at = next_child(track, ref.span, at, leap)) < track->spans.count;) {
+		const struct sv_span child = sv_track_span(track, at);
 
-		if (!add_child(children, child->name, side, child->stop_ns - child->start_ns))
+		if (!add_child(children, child.name, side, child.stop_ns - child.start_ns))
 			return false;
 	}
-	return add_child(children, SV_NONE, side, parent->self_ns);
+	return add_child(children, SV_NONE, side, parent.self_ns);
 }
 
 static const struct sv_track *thread_track(const struct sv_track_store *store, uint32_t thread)
@@ -141,22 +146,24 @@ bool sv_add_self_times(const struct sv_run *run, const struct sv_span *stage,
 
 	const struct sv_range range = { stage->start_ns,
 					sv_span_end(stage, run->registry.info.end_ns) };
-	const struct sv_span *const spans = track->spans.items;
 	size_t at = sv_span_seek(track, range.from_ns);
 
 	/* Spans that began earlier may still be open. */
-	for (size_t back = 0; back < MOST_SPANS_BACK && at && spans[--at].depth; back++)
+	for (size_t back = 0; back < MOST_SPANS_BACK && at && sv_track_span(track, --at).depth;
+	     back++)
 		;
-	for (; at < track->spans.count && spans[at].start_ns < range.to_ns; at++) {
-		int64_t self_ns = sv_range_overlap(range, spans[at].start_ns, spans[at].stop_ns);
+	for (; at < track->spans.count && sv_track_span(track, at).start_ns < range.to_ns; at++) {
+		int64_t self_ns = sv_range_overlap(range, sv_track_span(track, at).start_ns,
+						   sv_track_span(track, at).stop_ns);
 
 		for (size_t child = at;
 		     self_ns > 0 &&
-		     (child = next_child(track, &spans[at], child, true)) < track->spans.count &&
-		     spans[child].start_ns < range.to_ns;)
-			self_ns -= sv_range_overlap(range, spans[child].start_ns,
-						    spans[child].stop_ns);
-		if (self_ns > 0 && !add_by_stem(run, children, spans[at].name, side, self_ns))
+		     (child = next_child(track, at, child, true)) < track->spans.count &&
+		     sv_track_span(track, child).start_ns < range.to_ns;)
+			self_ns -= sv_range_overlap(range, sv_track_span(track, child).start_ns,
+						    sv_track_span(track, child).stop_ns);
+		if (self_ns > 0 &&
+		    !add_by_stem(run, children, sv_track_span(track, at).name, side, self_ns))
 			return false;
 	}
 	return true;

@@ -7,33 +7,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct sv_lane_slice *last_slice(const struct sv_drawn_track *drawn, size_t row)
+static const struct sv_lane_slice *last_slice(const struct sv_drawn_track *drawn, size_t row,
+					      struct sv_lane_slice *copy)
 {
 	const struct sv_lane *lane = row < drawn->rows.count ? &drawn->rows.items[row].lane : NULL;
 
-	return lane && lane->slices.count ? &lane->slices.items[lane->slices.count - 1] : NULL;
+	if (!lane || !lane->slices.count)
+		return NULL;
+	*copy = sv_lane_slice(lane, lane->slices.count - 1);
+	return copy;
 }
 
 static bool is_free(const struct sv_drawn_track *drawn, const struct sv_track *track, size_t row,
 		    int64_t time_ns)
 {
-	const struct sv_lane_slice *last = last_slice(drawn, row);
+	const struct sv_lane_slice *last = last_slice(drawn, row, SV_LOCAL(sv_lane_slice));
 
 	return !last ||
-	       (last->stop_ns <= time_ns && track->spans.items[last->job].stop_ns != SV_UNKNOWN);
+	       (last->stop_ns <= time_ns && sv_track_span(track, last->job).stop_ns != SV_UNKNOWN);
 }
 
 static bool put_span(struct sv_drawn_track *drawn, size_t row, const struct sv_run *run,
 		     const struct sv_track *track, uint32_t index)
 {
-	const struct sv_span *span = &track->spans.items[index];
+	const struct sv_span span = sv_track_span(track, index);
 
 	drawn->row_of.items[index] = (uint8_t)row;
 	return SV_EXTEND(drawn->rows, row + 1) &&
 	       sv_lane_append(
-		       &drawn->rows.items[row].lane, span->start_ns,
-		       sv_max(sv_span_end(span, run->registry.info.end_ns), span->start_ns + 1),
-		       span->name, index);
+		       &drawn->rows.items[row].lane, span.start_ns,
+		       sv_max(sv_span_end(&span, run->registry.info.end_ns), span.start_ns + 1),
+		       span.name, index);
 }
 
 static void free_row(struct sv_span_lane *row)
@@ -48,10 +52,11 @@ static bool cut_rows(struct sv_drawn_track *drawn, const struct sv_run *run,
 {
 	for (size_t row = 0; row < drawn->rows.count; row++) {
 		const struct sv_lane_slice *last;
+		struct sv_lane_slice copy;
 
-		while ((last = last_slice(drawn, row)) && last->job >= first)
+		while ((last = last_slice(drawn, row, &copy)) && last->job >= first)
 			sv_lane_drop_last(&drawn->rows.items[row].lane);
-		if (!last || track->spans.items[last->job].stop_ns != SV_UNKNOWN)
+		if (!last || sv_track_span(track, last->job).stop_ns != SV_UNKNOWN)
 			continue;
 		sv_lane_drop_last(&drawn->rows.items[row].lane);
 		if (!put_span(drawn, row, run, track, last->job))
@@ -76,24 +81,25 @@ static bool lay_out_spans(struct sv_drawn_track *drawn, const struct sv_run *run
 	if (!SV_EXTEND(drawn->row_of, track->spans.count) || !cut_rows(drawn, run, track, first))
 		return false;
 	for (uint32_t i = (uint32_t)first; i < track->spans.count; i++) {
-		const struct sv_span *span = &track->spans.items[i];
-		const int64_t stop_ns = sv_span_end(span, run->registry.info.end_ns);
-		size_t row = sv_track_nests(track) ? span->depth : 0;
+		const struct sv_span span = sv_track_span(track, i);
+		const int64_t stop_ns = sv_span_end(&span, run->registry.info.end_ns);
+		size_t row = sv_track_nests(track) ? span.depth : 0;
 
 		drawn->row_of.items[i] = SV_MOST_SPAN_ROWS;
-		while (row < most && !is_free(drawn, track, row, span->start_ns))
+		while (row < most && !is_free(drawn, track, row, span.start_ns))
 			row++;
-		if (row >= most || !sv_run_selects_span(run, index, span))
+		if (row >= most || !sv_run_selects_span(run, index, &span))
 			continue;
 		/* One of no length takes a nanosecond, unless the next span needs that. */
-		if (span->stop_ns == span->start_ns && i + 1 < track->spans.count &&
-		    span[1].start_ns == stop_ns && span[1].stop_ns != stop_ns)
+		if (span.stop_ns == span.start_ns && i + 1 < track->spans.count &&
+		    sv_track_span(track, i + 1).start_ns == stop_ns &&
+		    sv_track_span(track, i + 1).stop_ns != stop_ns)
 			continue;
 		if (!put_span(drawn, row, run, track, i))
 			return false;
 	}
 	track->drawn_spans = track->spans.count;
-	while (drawn->rows.count && !last_slice(drawn, drawn->rows.count - 1))
+	while (drawn->rows.count && !drawn->rows.items[drawn->rows.count - 1].lane.slices.count)
 		free_row(&drawn->rows.items[--drawn->rows.count]);
 	for (size_t row = 0; row < drawn->rows.count; row++)
 		if (!sv_lane_update_index(&drawn->rows.items[row].lane))
@@ -205,7 +211,8 @@ bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
 	}
 	for (size_t i = 0; i < misses->list.count; i++) {
 		const struct sv_miss *miss = &misses->list.items[i];
-		const struct sv_span_ref *ref = miss->job ? sv_span_of_job(run, miss->job) : NULL;
+		const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
+		const struct sv_span_ref *ref = job ? sv_span_of_job(run, job) : NULL;
 		struct sv_drawn_track *drawn = ref ? &tracks->list.items[ref->track] : NULL;
 
 		if (!drawn || !drawn->rows.count)

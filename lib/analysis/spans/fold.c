@@ -32,23 +32,23 @@ static bool fold_spans(struct sv_run *run, uint32_t index, int64_t time_ns, stru
 	for (size_t i = sv_span_seek(track, window.from_ns),
 		    last = sv_span_seek(track, sv_min(time_ns, window.to_ns));
 	     sv_family_of(track) != SV_FAMILY_NONE && i < last; i++) {
-		const struct sv_span *span = &track->spans.items[i];
+		const struct sv_span span = sv_track_span(track, i);
 
-		if (!sv_span_is_past(span, time_ns) || !sv_run_is_long_enough(run, span))
+		if (!sv_span_is_past(&span, time_ns) || !sv_run_is_long_enough(run, &span))
 			continue;
 
-		struct sv_folded_name *entry = entry_of(&run->folded_spans, index, span->name);
+		struct sv_folded_name *entry = entry_of(&run->folded_spans, index, span.name);
 
 		if (!entry)
 			return false;
-		if (span->stop_ns == SV_UNKNOWN) {
+		if (span.stop_ns == SV_UNKNOWN) {
 			entry->spans.unclosed++;
 			continue;
 		}
-		sv_span_sum_add(&entry->spans, span->stop_ns - span->start_ns, span->self_ns);
+		sv_span_sum_add(&entry->spans, span.stop_ns - span.start_ns, span.self_ns);
 		if (run->track_store.forgets)
-			sv_digest_add(&entry->spans.digest, span->stop_ns - span->start_ns);
-		else if (!SV_APPEND(entry->spans.durations.list, span->stop_ns - span->start_ns))
+			sv_digest_add(&entry->spans.digest, span.stop_ns - span.start_ns);
+		else if (!SV_APPEND(entry->spans.durations.list, span.stop_ns - span.start_ns))
 			return false;
 	}
 	return true;
@@ -71,8 +71,8 @@ static bool fold_points(struct sv_run *run, uint32_t index, struct sv_range rang
 	if (!sv_counts_points(track))
 		return true;
 	for (size_t i = 0; ok && i < track->instants.count; i++)
-		ok = !sv_range_holds(range, track->instants.items[i].time_ns) ||
-		     count_point(run, index, track->instants.items[i].name);
+		ok = !sv_range_holds(range, sv_track_instant(track, i).time_ns) ||
+		     count_point(run, index, sv_track_instant(track, i).name);
 	for (size_t i = 0; ok && i < track->samples.count; i++)
 		ok = !sv_range_holds(range, track->samples.items[i].time_ns) ||
 		     count_point(run, index, SV_NONE);
@@ -107,7 +107,7 @@ bool sv_thin_spans(struct sv_run *run)
 		if (sv_track_nests(track))
 			cut.spans_ns =
 				track->spans.count > LATEST_KEPT
-					? track->spans.items[track->spans.count - LATEST_KEPT]
+					? sv_track_span(track, track->spans.count - LATEST_KEPT)
 						  .start_ns
 					: -INT64_MAX;
 		if (!fold_track(run, index, cut))

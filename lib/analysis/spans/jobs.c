@@ -21,7 +21,7 @@ const struct sv_job_timing *sv_timing_of_span(const struct sv_run *run, struct s
 	const struct sv_track_store *store = &run->track_store;
 
 	return store->tracks.items[ref.track].kind == SV_TRACK_JOBS
-		       ? &store->job_timings.items[sv_track_store_span(store, ref)->number]
+		       ? &store->job_timings.items[sv_track_store_span(store, ref).number]
 		       : NULL;
 }
 
@@ -34,22 +34,22 @@ struct sv_job sv_span_job_at(const struct sv_run *run, uint32_t task, size_t ind
 {
 	const struct sv_span_task *own = &run->span_tasks.items[task];
 	const struct sv_span_ref ref = own->spans.items[index].ref;
-	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
+	const struct sv_span span = sv_track_store_span(&run->track_store, ref);
 	const struct sv_job_timing *timing = sv_timing_of_span(run, ref);
 	const uint32_t earlier_number =
-		span->start_ns < run->track_store.kept_from_ns
-			? sv_idmap_find(&own->carried_numbers, span->position)
+		span.start_ns < run->track_store.kept_from_ns
+			? sv_idmap_find(&own->carried_numbers, span.position)
 			: SV_NONE;
 	struct sv_job job = {
-		.release_ns = span->start_ns,
-		.end_ns = sv_span_end(span, run->registry.info.end_ns),
+		.release_ns = span.start_ns,
+		.end_ns = sv_span_end(&span, run->registry.info.end_ns),
 		.deadline_ns = SV_UNKNOWN,
 		.start_ns = SV_UNKNOWN,
 		.reported_ns = SV_UNKNOWN,
 		.task = task,
 		.number = earlier_number != SV_NONE ? earlier_number
 						    : own->retired + (uint32_t)index + 1,
-		.status = span->stop_ns == SV_UNKNOWN ? SV_JOB_PENDING : SV_JOB_FINISHED,
+		.status = span.stop_ns == SV_UNKNOWN ? SV_JOB_PENDING : SV_JOB_FINISHED,
 	};
 
 	if (timing) {
@@ -74,7 +74,7 @@ static void withdraw(struct sv_run *run, struct sv_accumulator *accumulator, uin
 	struct sv_span_task *own = &run->span_tasks.items[task];
 
 	own->spans.count = seek(own, time_ns);
-	own->typical_job = SV_NO_JOB;
+	own->typical.number = SV_NO_JOB;
 	while (own->open.count && own->open.items[own->open.count - 1] >= own->spans.count)
 		own->open.count--;
 	sv_accumulator_truncate_jobs(accumulator, task,
@@ -162,7 +162,7 @@ static bool give_jobs(struct sv_run *run, uint32_t task, int64_t from_ns,
 		    (!open && listener->span_job &&
 		     !listener->span_job(
 			     listener->self, &job,
-			     sv_track_store_span(&run->track_store, entries[i].ref)->position)))
+			     sv_track_store_span(&run->track_store, entries[i].ref).position)))
 			return false;
 	}
 	extend_open_jobs(run, accumulator, task);
@@ -232,21 +232,21 @@ static bool gather(struct sv_run *run, uint32_t index, int64_t from_ns, struct s
 
 	for (size_t i = sv_span_seek(track, from_ns);
 	     wanted != NOT_CHOSEN && i < track->spans.count; i++) {
-		const struct sv_span *span = &track->spans.items[i];
+		const struct sv_span span = sv_track_span(track, i);
 
-		if (run->span_meanings.items[span->name] != wanted)
+		if (run->span_meanings.items[span.name] != wanted)
 			continue;
 
-		uint32_t task = sv_idmap_find(&run->task_of_span_name, span->name);
+		uint32_t task = sv_idmap_find(&run->task_of_span_name, span.name);
 
-		task = task == SV_NONE ? add_task(run, span->name, error) : task;
+		task = task == SV_NONE ? add_task(run, span.name, error) : task;
 		if (task == SV_NONE)
 			return false;
 		if (wanted == RECORDED_JOBS)
 			run->registry.tasks.items[task].period_ns = track->period_ns;
-		if (!SV_APPEND(run->span_tasks.items[task].spans,
-			       (struct sv_span_entry){ span->start_ns,
-						       .ref = { index, (uint32_t)i } }))
+		if (!SV_APPEND(
+			    run->span_tasks.items[task].spans,
+			    (struct sv_span_entry){ span.start_ns, .ref = { index, (uint32_t)i } }))
 			return sv_fail_memory(error);
 	}
 	return true;
@@ -362,14 +362,14 @@ static bool retire(struct sv_run *run, struct sv_accumulator *accumulator, uint3
 	/* The entries stay readable. */
 	withdraw(run, accumulator, task, INT64_MIN);
 	for (size_t i = 0; ok && i < count; i++) {
-		const struct sv_span *span =
+		const struct sv_span span =
 			sv_track_store_span(&run->track_store, own->spans.items[i].ref);
 		const struct sv_job job = sv_span_job_at(run, task, i);
 
-		past += sv_span_is_past(span, time_ns);
-		ok = sv_span_is_past(span, time_ns)
+		past += sv_span_is_past(&span, time_ns);
+		ok = sv_span_is_past(&span, time_ns)
 			     ? sv_accumulator_job(accumulator, &job)
-			     : sv_idmap_put(&carried, span->position, job.number);
+			     : sv_idmap_put(&carried, span.position, job.number);
 	}
 	own->retired += past;
 	sv_idmap_free(&own->carried_numbers);
@@ -389,9 +389,9 @@ static int64_t latest_on_thread(const struct sv_track *track)
 {
 	if (track->kind != SV_TRACK_THREAD)
 		return INT64_MIN;
-	return sv_max(track->spans.items[track->spans.count - 1].start_ns,
+	return sv_max(sv_track_span(track, track->spans.count - 1).start_ns,
 		      track->instants.count
-			      ? track->instants.items[track->instants.count - 1].time_ns
+			      ? sv_track_instant(track, track->instants.count - 1).time_ns
 			      : INT64_MIN);
 }
 
@@ -430,19 +430,21 @@ bool sv_is_recorded_job(const struct sv_run *run, const struct sv_job *job)
 	return span && sv_timing_of_span(run, *span);
 }
 
-const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref)
+const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref,
+				    struct sv_job *copy)
 {
-	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
-	const uint32_t index = sv_idmap_find(&run->task_of_span_name, span->name);
+	const struct sv_span span = sv_track_store_span(&run->track_store, ref);
+	const uint32_t index = sv_idmap_find(&run->task_of_span_name, span.name);
 	const struct sv_stored_task *task = index == SV_NONE ? NULL : sv_run_task(run, index);
 
-	for (size_t i = task ? sv_stored_job_seek(task, span->start_ns) : 0;
-	     task && i < task->jobs.count && task->jobs.items[i].release_ns == span->start_ns;
+	for (size_t i = task ? sv_stored_job_seek(task, span.start_ns) : 0;
+	     task && i < task->jobs.count && sv_stored_job(task, i).release_ns == span.start_ns;
 	     i++) {
-		const struct sv_span_ref *own = sv_span_of_job(run, &task->jobs.items[i]);
+		const struct sv_span_ref *own =
+			sv_span_of_job(run, sv_run_job_at(run, index, (uint32_t)i, copy));
 
 		if (own->track == ref.track && own->span == ref.span)
-			return &task->jobs.items[i];
+			return copy;
 	}
 	return NULL;
 }
@@ -457,32 +459,43 @@ static int fitness(const struct sv_job *job)
 		       : 1 + in_time + (in_time && job->deadline_ns != SV_UNKNOWN);
 }
 
-bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct sv_job **typical)
+static bool find_typical(const struct sv_stored_task *task, struct sv_job *typical)
 {
-	const struct sv_stored_task *task = sv_run_task(run, index);
-	const struct sv_job *const jobs = task->jobs.items;
-	uint32_t *number = &run->span_tasks.items[index].typical_job;
 	struct sv_times times = { 0 };
 	int best = 1;
 	bool ok = true;
 
-	for (size_t i = 0; !*number && i < task->jobs.count; i++)
-		best = (int)sv_max(best, fitness(&jobs[i]));
-	for (size_t i = 0; !*number && ok && i < task->jobs.count; i++)
-		ok = fitness(&jobs[i]) < best ||
-		     SV_APPEND(times.list, jobs[i].end_ns - jobs[i].release_ns);
+	for (size_t i = 0; ok && i < task->jobs.count; i++) {
+		const struct sv_job job = sv_stored_job(task, i);
+
+		if (fitness(&job) > best) {
+			best = fitness(&job);
+			times.list.count = 0;
+		}
+		ok = fitness(&job) < best || SV_APPEND(times.list, job.end_ns - job.release_ns);
+	}
 	ok = ok && sv_times_sort(&times);
-	for (size_t i = 0; !*number && ok && times.list.count; i++)
-		if (fitness(&jobs[i]) == best &&
-		    jobs[i].end_ns - jobs[i].release_ns ==
-			    times.list.items[(times.list.count - 1) / 2])
-			*number = jobs[i].number;
+	if (ok && !times.list.count)
+		typical->number = SV_NONE;
+	for (size_t i = 0; ok && typical->number == SV_NO_JOB; i++) {
+		const struct sv_job job = sv_stored_job(task, i);
+
+		if (fitness(&job) == best &&
+		    job.end_ns - job.release_ns == times.list.items[(times.list.count - 1) / 2])
+			*typical = job;
+	}
 	sv_times_free(&times);
-	/* No job has this number, so the search is not made again. */
-	if (ok && !*number)
-		*number = SV_NONE;
-	*typical = sv_run_job(run, index, *number);
 	return ok;
+}
+
+bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct sv_job **typical)
+{
+	struct sv_job *kept = &run->span_tasks.items[index].typical;
+
+	if (kept->number == SV_NO_JOB && !find_typical(sv_run_task(run, index), kept))
+		return false;
+	*typical = kept->number == SV_NONE ? NULL : kept;
+	return true;
 }
 
 /* Nothing has grown in a recorded job that is no longer than the typical one. */

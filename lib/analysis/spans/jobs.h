@@ -33,7 +33,8 @@ const struct sv_span_ref *sv_span_of_job(const struct sv_run *run, const struct 
 /* Whether it stands for a span on a track of jobs. */
 bool sv_is_recorded_job(const struct sv_run *run, const struct sv_job *job);
 /* The job that a span has become, or NULL. It needs a store. */
-const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref);
+const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref ref,
+				    struct sv_job *copy);
 /* The task's finished job of median length, or the shorter of two; NULL if none finished. Those
  * that missed a deadline of their own count only if all did. False when memory runs out. */
 bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct sv_job **typical);

@@ -68,11 +68,6 @@ bool sv_run_selects_instant(const struct sv_run *run, uint32_t track,
 	return selects_name(run, track, instant->name);
 }
 
-size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
-{
-	return SV_COUNT_BELOW(track->spans, start_ns, time_ns);
-}
-
 static void add_time(int64_t *sum_ns, int64_t time_ns)
 {
 	if (*sum_ns == SV_UNKNOWN || __builtin_add_overflow(*sum_ns, time_ns, sum_ns) ||
@@ -94,23 +89,23 @@ static bool add_spans(struct work *work, uint32_t index)
 	for (size_t i = sv_span_seek(track, work->window.from_ns),
 		    last = sv_span_seek(track, work->window.to_ns);
 	     family != SV_FAMILY_NONE && i < last; i++) {
-		const struct sv_span *span = &track->spans.items[i];
-		const size_t key = (size_t)span->name * SV_FAMILY_COUNT + family;
+		const struct sv_span span = sv_track_span(track, i);
+		const size_t key = (size_t)span.name * SV_FAMILY_COUNT + family;
 		struct sv_span_sum *sum = &work->sums[key];
 
-		if (!sv_run_selects_span(work->run, index, span))
+		if (!sv_run_selects_span(work->run, index, &span))
 			continue;
 		work->busy[index] = true;
-		if (span->stop_ns == SV_UNKNOWN) {
+		if (span.stop_ns == SV_UNKNOWN) {
 			sum->unclosed++;
 			continue;
 		}
 
-		const int64_t length_ns = span->stop_ns - span->start_ns;
+		const int64_t length_ns = span.stop_ns - span.start_ns;
 
 		if (!sum->durations.list.count || length_ns > work->longest[key].length_ns)
 			work->longest[key] = (struct longest){ { index, (uint32_t)i }, length_ns };
-		sv_span_sum_add(sum, length_ns, span->self_ns);
+		sv_span_sum_add(sum, length_ns, span.self_ns);
 		if (!SV_APPEND(sum->durations.list, length_ns))
 			return false;
 	}
@@ -152,8 +147,9 @@ static void count_points(const struct sv_run *run, struct sv_range window,
 			continue;
 		for (size_t i = 0; i < track->instants.count; i++)
 			metrics->instants +=
-				sv_range_holds(window, track->instants.items[i].time_ns) &&
-				sv_run_selects_instant(run, index, &track->instants.items[i]);
+				sv_range_holds(window, sv_track_instant(track, i).time_ns) &&
+				sv_run_selects_instant(run, index,
+						       SV_COPIED(sv_track_instant(track, i)));
 		for (size_t i = 0; sv_chosen(&run->scope.tracks, index) && i < track->samples.count;
 		     i++)
 			metrics->counter_samples +=
@@ -177,9 +173,9 @@ bool sv_run_counts_link(const struct sv_run *run, struct sv_range window,
 bool sv_run_selects_flow(const struct sv_run *run, const struct sv_flow *flow)
 {
 	return sv_run_selects_span(run, flow->from.track,
-				   sv_track_store_span(&run->track_store, flow->from)) ||
+				   SV_COPIED(sv_track_store_span(&run->track_store, flow->from))) ||
 	       sv_run_selects_span(run, flow->to.track,
-				   sv_track_store_span(&run->track_store, flow->to));
+				   SV_COPIED(sv_track_store_span(&run->track_store, flow->to)));
 }
 
 /* A total is unknown only because it is too large. */

@@ -64,8 +64,6 @@ bool sv_run_selects_instant(const struct sv_run *run, uint32_t track,
 bool sv_run_selects_flow(const struct sv_run *run, const struct sv_flow *flow);
 bool sv_run_counts_link(const struct sv_run *run, struct sv_range window,
 			const struct sv_span_link *link);
-/* The first span of the track that starts at or after a time, or the count. */
-size_t sv_span_seek(const struct sv_track *track, int64_t time_ns);
 
 void sv_span_sum_add(struct sv_span_sum *sum, int64_t total_ns, int64_t self_ns);
 

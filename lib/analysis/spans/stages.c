@@ -10,37 +10,50 @@ enum {
 
 static const struct sv_thread_stretch no_stretch = { .task = SV_NONE };
 
-/* The stages have the position of their whole. */
-const struct sv_span *sv_next_stage(const struct sv_run *run, struct sv_span_ref whole,
-				    const struct sv_span *after)
+struct sv_stage_walk sv_walk_stages(const struct sv_run *run, struct sv_span_ref whole)
 {
 	const struct sv_track_store *store = &run->track_store;
-	const struct sv_span *span = sv_track_store_span(store, whole);
 
 	if (!sv_holds_stages(store, whole.track + 1))
-		return NULL;
+		return (struct sv_stage_walk){ 0 };
 
 	const struct sv_track *track = &store->tracks.items[whole.track + 1];
+	const struct sv_span span = sv_track_store_span(store, whole);
 
-	for (size_t at = after ? (size_t)(after - track->spans.items) + 1
-			       : SV_COUNT_BELOW(track->spans, start_ns, span->start_ns);
-	     at < track->spans.count &&
-	     track->spans.items[at].start_ns <= sv_span_extent(run, whole).to_ns;
-	     at++)
-		if (track->spans.items[at].position == span->position)
-			return &track->spans.items[at];
+	return (struct sv_stage_walk){ .track = track,
+				       .next = sv_span_seek(track, span.start_ns),
+				       .position = span.position,
+				       .to_ns = sv_span_end(&span, run->registry.info.end_ns) };
+}
+
+/* The stages have the position of their whole. */
+const struct sv_span *sv_next_stage(struct sv_stage_walk *walk)
+{
+	while (walk->track && walk->next < walk->track->spans.count) {
+		walk->stage = sv_track_span(walk->track, walk->next++);
+		if (walk->stage.start_ns > walk->to_ns)
+			break;
+		if (walk->stage.position == walk->position)
+			return &walk->stage;
+	}
 	return NULL;
 }
 
 /* Threads may share a name, so the same thread's comes first. */
 const struct sv_span *sv_same_stage(const struct sv_run *run, const struct sv_span_ref *other,
-				    const struct sv_span *stage)
+				    const struct sv_span *stage, struct sv_span *copy)
 {
 	const struct sv_span *found = NULL;
 
-	for (const struct sv_span *peer = NULL; other && (peer = sv_next_stage(run, *other, peer));)
-		if (peer->name == stage->name && (!found || peer->number == stage->number))
-			found = peer;
+	if (!other)
+		return NULL;
+	for (struct sv_stage_walk walk = sv_walk_stages(run, *other); sv_next_stage(&walk);) {
+		if (walk.stage.name == stage->name &&
+		    (!found || walk.stage.number == stage->number)) {
+			*copy = walk.stage;
+			found = copy;
+		}
+	}
 	return found;
 }
 
@@ -67,7 +80,7 @@ struct sv_thread_stretch sv_stretch_of_stage(const struct sv_run *run, struct sv
 	return stretch_of(run, sv_idmap_find(&run->registry.task_ids, stage->number), stage,
 			  track->kind != SV_TRACK_JOBS ||
 				  (track->period_ns != SV_UNKNOWN &&
-				   stage->start_ns == track->spans.items[whole.span].start_ns));
+				   stage->start_ns == sv_track_span(track, whole.span).start_ns));
 }
 
 static struct sv_thread_stretch on_own_thread(const struct sv_run *run,
@@ -76,7 +89,8 @@ static struct sv_thread_stretch on_own_thread(const struct sv_run *run,
 	const struct sv_track *track = span ? &run->track_store.tracks.items[span->track] : NULL;
 
 	return track && track->kind == SV_TRACK_THREAD
-		       ? stretch_of(run, track->owner, &track->spans.items[span->span], true)
+		       ? stretch_of(run, track->owner, SV_COPIED(sv_track_span(track, span->span)),
+				    true)
 		       : no_stretch;
 }
 
@@ -96,18 +110,20 @@ static int64_t length_of(const struct sv_run *run, const struct sv_span *stage)
 }
 
 const struct sv_span *sv_grown_stage(const struct sv_run *run, struct sv_span_ref whole,
-				     const struct sv_span_ref *typical)
+				     const struct sv_span_ref *typical, struct sv_span *copy)
 {
 	const struct sv_span *grown = NULL;
 	int64_t most_ns = INT64_MIN;
 
-	for (const struct sv_span *stage = NULL; (stage = sv_next_stage(run, whole, stage));) {
+	for (struct sv_stage_walk walk = sv_walk_stages(run, whole); sv_next_stage(&walk);) {
 		const int64_t growth_ns =
-			length_of(run, stage) - length_of(run, sv_same_stage(run, typical, stage));
+			length_of(run, &walk.stage) -
+			length_of(run, sv_same_stage(run, typical, &walk.stage, SV_LOCAL(sv_span)));
 
 		if (growth_ns > most_ns) {
 			most_ns = growth_ns;
-			grown = stage;
+			*copy = walk.stage;
+			grown = copy;
 		}
 	}
 	return grown;
@@ -117,22 +133,25 @@ bool sv_find_grown_stretch(const struct sv_run *run, struct sv_span_ref span,
 			   const struct sv_span_ref *typical, struct sv_thread_stretch *grown,
 			   struct sv_thread_stretch *usual)
 {
-	const struct sv_span *stage = sv_grown_stage(run, span, typical);
+	const struct sv_span *stage = sv_grown_stage(run, span, typical, SV_LOCAL(sv_span));
 
 	*grown = stage ? sv_stretch_of_stage(run, span, stage) : on_own_thread(run, &span);
-	*usual = stage && typical
-			 ? sv_stretch_of_stage(run, *typical, sv_same_stage(run, typical, stage))
-			 : on_own_thread(run, typical);
+	*usual =
+		stage && typical
+			? sv_stretch_of_stage(run, *typical,
+					      sv_same_stage(run, typical, stage, SV_LOCAL(sv_span)))
+			: on_own_thread(run, typical);
 	return grown->task != SV_NONE;
 }
 
 /* The job before, if that held the thread for most of what this one's grown stage grew by. A
  * recorded job waits for its thread only before it starts, but a chain does in every stage. */
 static const struct sv_job *job_ahead(const struct sv_run *run, const struct sv_job *job,
-				      const struct sv_span_ref *typical)
+				      const struct sv_span_ref *typical, struct sv_job *copy)
 {
-	const struct sv_span *grown = sv_grown_stage(run, *sv_span_of_job(run, job), typical);
-	const struct sv_job *earlier = sv_run_job(run, job->task, job->number - 1);
+	const struct sv_span *grown =
+		sv_grown_stage(run, *sv_span_of_job(run, job), typical, SV_LOCAL(sv_span));
+	const struct sv_job *earlier = sv_run_job(run, job->task, job->number - 1, copy);
 	int64_t held_ns = 0;
 
 	if (!grown || !earlier || (job->start_ns != SV_UNKNOWN && grown->stop_ns != job->start_ns))
@@ -140,22 +159,26 @@ static const struct sv_job *job_ahead(const struct sv_run *run, const struct sv_
 
 	const struct sv_range range = { grown->start_ns, grown->start_ns + length_of(run, grown) };
 	const int64_t growth_ns =
-		sv_range_length(range) - length_of(run, sv_same_stage(run, typical, grown));
+		sv_range_length(range) -
+		length_of(run, sv_same_stage(run, typical, grown, SV_LOCAL(sv_span)));
 
-	for (const struct sv_span *stage = NULL;
-	     (stage = sv_next_stage(run, *sv_span_of_job(run, earlier), stage));)
-		if (stage->number == grown->number)
-			held_ns += sv_range_overlap(range, stage->start_ns,
-						    stage->start_ns + length_of(run, stage));
+	for (struct sv_stage_walk walk = sv_walk_stages(run, *sv_span_of_job(run, earlier));
+	     sv_next_stage(&walk);)
+		if (walk.stage.number == grown->number)
+			held_ns +=
+				sv_range_overlap(range, walk.stage.start_ns,
+						 walk.stage.start_ns + length_of(run, &walk.stage));
 	return growth_ns > 0 && held_ns > growth_ns / 2 ? earlier : NULL;
 }
 
 const struct sv_job *sv_first_job_ahead(const struct sv_run *run, const struct sv_job *job,
-					const struct sv_span_ref *typical)
+					const struct sv_span_ref *typical, struct sv_job *copy)
 {
-	const struct sv_job *ahead;
+	struct sv_job ahead;
 
-	for (int i = 0; i < LONGEST_BACKLOG && (ahead = job_ahead(run, job, typical)); i++)
-		job = ahead;
+	for (int i = 0; i < LONGEST_BACKLOG && job_ahead(run, job, typical, &ahead); i++) {
+		*copy = ahead;
+		job = copy;
+	}
 	return job;
 }

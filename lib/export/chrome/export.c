@@ -54,7 +54,7 @@ static bool in_window(const struct sv_chrome_writer *writer, const struct sv_lan
 		      size_t index)
 {
 	return index < lane->slices.count &&
-	       lane->slices.items[index].start_ns < writer->run->scope.window.to_ns &&
+	       sv_lane_slice(lane, index).start_ns < writer->run->scope.window.to_ns &&
 	       sv_chrome_going(writer);
 }
 
@@ -97,8 +97,9 @@ static void put_processors(struct sv_chrome_writer *writer)
 
 		for (size_t at = sv_lane_seek(lane, run->scope.window.from_ns);
 		     in_window(writer, lane, at); at++)
-			put_slice(writer, home, sv_run_label(run, lane->slices.items[at].who),
-				  &lane->slices.items[at], lane->slices.items[at].who, cpu);
+			put_slice(writer, home, sv_run_label(run, sv_lane_slice(lane, at).who),
+				  SV_COPIED(sv_lane_slice(lane, at)), sv_lane_slice(lane, at).who,
+				  cpu);
 	}
 	sv_walk_intervals(run, SV_INTERVALS_FREQUENCY, put_interval,
 			  &(struct cluster_counter){ writer, process, SV_INTERVALS_FREQUENCY });
@@ -132,16 +133,16 @@ static void put_jobs(struct sv_chrome_writer *writer, struct sv_chrome_home home
 
 	for (size_t i = sv_stored_job_seek(stored, run->scope.window.from_ns);
 	     i < last && sv_chrome_going(writer); i++) {
-		const struct sv_job *job = &stored->jobs.items[i];
+		const struct sv_job job = sv_stored_job(stored, i);
 
 		writer->last_link++;
-		for (int ending = 0; ending <= (job->status != SV_JOB_PENDING); ending++) {
+		for (int ending = 0; ending <= (job.status != SV_JOB_PENDING); ending++) {
 			sv_chrome_begin(writer, ending ? 'e' : 'b', sv_run_label(run, task), home,
-					ending ? job->end_ns : job->release_ns);
+					ending ? job.end_ns : job.release_ns);
 			sv_chrome_add_string(writer, "cat", "job");
 			sv_chrome_add_link(writer, writer->last_link);
 			if (!ending)
-				add_job_args(writer, job);
+				add_job_args(writer, &job);
 			sv_chrome_end(writer);
 		}
 	}
@@ -154,11 +155,12 @@ static void put_misses(struct sv_chrome_writer *writer, const struct sv_chrome_h
 	writer->text.failed |= !misses;
 	for (size_t i = 0; misses && i < misses->list.count && sv_chrome_going(writer); i++) {
 		const struct sv_miss *miss = &misses->list.items[i];
+		const struct sv_job *job = sv_job_of_miss(writer->run, miss, SV_LOCAL(sv_job));
 
 		sv_chrome_begin(writer, 'i', "deadline miss", homes[miss->task], miss->time_ns);
 		sv_text_add(&writer->text, ",\"cat\":\"miss\",\"s\":\"t\"");
-		if (miss->job)
-			add_job_args(writer, miss->job);
+		if (job)
+			add_job_args(writer, job);
 		sv_chrome_end(writer);
 	}
 }
@@ -183,8 +185,9 @@ static void put_tasks(struct sv_chrome_writer *writer)
 		homes[task] = sv_chrome_put_thread(writer, process, sv_run_label(run, task));
 		for (size_t at = sv_lane_seek(lane, run->scope.window.from_ns);
 		     in_window(writer, lane, at); at++)
-			put_slice(writer, homes[task], "running", &lane->slices.items[at], task,
-				  lane->slices.items[at].who);
+			put_slice(writer, homes[task], "running",
+				  SV_COPIED(sv_lane_slice(lane, at)), task,
+				  sv_lane_slice(lane, at).who);
 		if (!run->registry.tasks.items[task].jobs_are_spans)
 			put_jobs(writer, homes[task], task);
 	}
@@ -219,9 +222,8 @@ static void put_bounds(struct sv_chrome_writer *writer)
 }
 
 /* For an array in time order. */
-#define LOWER_TO_FIRST(earliest_ns, array, member)                                                 \
-	((earliest_ns) =                                                                           \
-		 (array).count ? sv_min(earliest_ns, (array).items[0].member) : (earliest_ns))
+#define LOWER_TO_FIRST(earliest_ns, list, first_ns)                                                \
+	((earliest_ns) = (list).count ? sv_min(earliest_ns, first_ns) : (earliest_ns))
 
 /* No event of the export comes before this. It does not depend on which tasks are selected. */
 static int64_t earliest_time(const struct sv_run *run)
@@ -231,17 +233,19 @@ static int64_t earliest_time(const struct sv_run *run)
 	for (uint32_t i = 0; i < run->registry.tasks.count; i++) {
 		const struct sv_stored_task *task = sv_run_task(run, i);
 
-		LOWER_TO_FIRST(earliest_ns, task->lane.slices, start_ns);
-		LOWER_TO_FIRST(earliest_ns, task->jobs, release_ns);
+		LOWER_TO_FIRST(earliest_ns, task->lane.slices,
+			       sv_lane_slice(&task->lane, 0).start_ns);
+		LOWER_TO_FIRST(earliest_ns, task->jobs, sv_stored_job(task, 0).release_ns);
 		if (task->has_lone_misses)
-			LOWER_TO_FIRST(earliest_ns, task->points.list, time_ns);
+			LOWER_TO_FIRST(earliest_ns, task->points.list,
+				       sv_stored_point(&task->points, 0).time_ns);
 	}
 	for (size_t i = 0; i < run->track_store.tracks.count; i++) {
 		const struct sv_track *track = &run->track_store.tracks.items[i];
 
-		LOWER_TO_FIRST(earliest_ns, track->spans, start_ns);
-		LOWER_TO_FIRST(earliest_ns, track->instants, time_ns);
-		LOWER_TO_FIRST(earliest_ns, track->samples, time_ns);
+		LOWER_TO_FIRST(earliest_ns, track->spans, sv_track_span(track, 0).start_ns);
+		LOWER_TO_FIRST(earliest_ns, track->instants, sv_track_instant(track, 0).time_ns);
+		LOWER_TO_FIRST(earliest_ns, track->samples, track->samples.items[0].time_ns);
 	}
 	return sv_max(earliest_ns, run->scope.window.from_ns);
 }

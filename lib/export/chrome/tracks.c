@@ -125,11 +125,11 @@ static bool wants_track(const struct sv_run *run, const struct sv_track *track)
 
 static bool wants_span(const struct sv_run *run, struct sv_span_ref ref)
 {
-	const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
+	const struct sv_span span = sv_track_store_span(&run->track_store, ref);
 
-	return sv_range_holds(run->scope.window, span->start_ns) &&
+	return sv_range_holds(run->scope.window, span.start_ns) &&
 	       wants_track(run, &run->track_store.tracks.items[ref.track]) &&
-	       sv_run_selects_span(run, ref.track, span);
+	       sv_run_selects_span(run, ref.track, &span);
 }
 
 static uint32_t add_lane(struct track_writer *self, uint32_t track, uint32_t lane)
@@ -155,13 +155,13 @@ static void plan_lanes(struct track_writer *self, uint32_t index)
 	bool ok = true;
 
 	for (uint32_t i = 0; ok && !is_async(track) && i < track->spans.count; i++) {
-		const struct sv_span *span = &track->spans.items[i];
+		const struct sv_span span = sv_track_span(track, i);
 		const struct sv_span_ref ref = { index, i };
 		const uint32_t lane =
 			wants_span(self->run, ref)
-				? sv_pack_span(&packer, span->start_ns,
-					       span->stop_ns == SV_UNKNOWN ? INT64_MAX
-									   : span->stop_ns)
+				? sv_pack_span(&packer, span.start_ns,
+					       span.stop_ns == SV_UNKNOWN ? INT64_MAX
+									  : span.stop_ns)
 				: 0;
 
 		ok = lane != SV_NONE &&
@@ -230,36 +230,36 @@ static void put_span(struct track_writer *self, struct sv_span_ref ref)
 {
 	struct sv_chrome_writer *writer = self->writer;
 	const struct sv_track *track = &self->track_store->tracks.items[ref.track];
-	const struct sv_span *span = sv_track_store_span(self->track_store, ref);
-	const char *name = sv_names_text(&self->track_store->names, span->name);
+	const struct sv_span span = sv_track_store_span(self->track_store, ref);
+	const char *name = sv_names_text(&self->track_store->names, span.name);
 	const struct sv_chrome_home home = span_home(self, ref);
-	const bool closed = span->stop_ns != SV_UNKNOWN;
+	const bool closed = span.stop_ns != SV_UNKNOWN;
 
-	recall(self, track, span->position);
+	recall(self, track, span.position);
 	sv_chrome_begin(writer,
 			(char)(is_async(track) ? 'b'
 			       : closed        ? 'X'
 					       : 'B'),
-			name, home, span->start_ns);
+			name, home, span.start_ns);
 	if (is_async(track))
 		sv_chrome_add_link(writer, ++writer->last_link);
 	else if (closed)
-		sv_chrome_add_length(writer, span->stop_ns - span->start_ns);
+		sv_chrome_add_length(writer, span.stop_ns - span.start_ns);
 	add_category(self, track);
 	if (track->kind == SV_TRACK_CHAINS || track->kind == SV_TRACK_INVERSIONS)
 		sv_text_format(&writer->text, ",\"args\":{\"%s\":%" PRIu32 "}",
-			       track->kind == SV_TRACK_CHAINS ? "events" : "job", span->number);
+			       track->kind == SV_TRACK_CHAINS ? "events" : "job", span.number);
 	else
 		add_args(self);
 	sv_chrome_end(writer);
 	if (!is_async(track) || !closed)
 		return;
-	sv_chrome_begin(writer, 'e', name, home, span->stop_ns);
+	sv_chrome_begin(writer, 'e', name, home, span.stop_ns);
 	sv_chrome_add_link(writer, writer->last_link);
 	add_category(self, track);
-	if (span->self_ns < span->stop_ns - span->start_ns)
+	if (span.self_ns < span.stop_ns - span.start_ns)
 		sv_text_format(&writer->text, ",\"sv_self\":%s",
-			       sv_exactly_in_unit(span->self_ns, SV_UNIT_US).text);
+			       sv_exactly_in_unit(span.self_ns, SV_UNIT_US).text);
 	sv_chrome_end(writer);
 }
 
@@ -309,8 +309,8 @@ static void put_track(struct track_writer *self, uint32_t index)
 		if (wants_span(run, (struct sv_span_ref){ index, i }))
 			put_span(self, (struct sv_span_ref){ index, i });
 	for (size_t i = 0; i < track->instants.count && going(self); i++)
-		if (wants_instant(run, index, &track->instants.items[i]))
-			put_instant(self, index, &track->instants.items[i], link);
+		if (wants_instant(run, index, SV_COPIED(sv_track_instant(track, i))))
+			put_instant(self, index, SV_COPIED(sv_track_instant(track, i)), link);
 	for (size_t i = 0; i < track->samples.count && going(self); i++) {
 		const struct sv_counter_sample *sample = &track->samples.items[i];
 
@@ -329,8 +329,8 @@ static bool needs_plain_finish(const struct sv_track_store *track_store, const s
 	const struct sv_track *track = &track_store->tracks.items[flow->to.track];
 
 	return flow->to.span + 1 < track->spans.count &&
-	       track->spans.items[flow->to.span].start_ns == flow->to_ns &&
-	       track->spans.items[flow->to.span + 1].start_ns == flow->to_ns;
+	       sv_track_span(track, flow->to.span).start_ns == flow->to_ns &&
+	       sv_track_span(track, flow->to.span + 1).start_ns == flow->to_ns;
 }
 
 static void put_point(struct track_writer *self, char phase, size_t index, bool enclosed)

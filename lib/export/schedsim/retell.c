@@ -44,22 +44,23 @@ static bool check_jobs(const struct sv_run *run, uint32_t index, struct sv_error
 	const struct sv_stored_task *task = sv_run_task(run, index);
 
 	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
+		const struct sv_job job = sv_stored_job(task, i);
 		const char *warning = NULL;
 
-		if (job->status == SV_JOB_ABORTED)
+		if (job.status == SV_JOB_ABORTED)
 			warning = "was dropped";
-		else if (sv_run_judge(run, job).missed &&
-			 sv_run_judge(run, job).deadline_ns == SV_UNKNOWN)
+		else if (sv_run_judge(run, &job).missed &&
+			 sv_run_judge(run, &job).deadline_ns == SV_UNKNOWN)
 			warning = "missed a deadline that is not known";
-		else if (i && job->status == SV_JOB_FINISHED &&
-			 (job[-1].status != SV_JOB_FINISHED || job[-1].end_ns > job->end_ns))
+		else if (i && job.status == SV_JOB_FINISHED &&
+			 (sv_stored_job(task, i - 1).status != SV_JOB_FINISHED ||
+			  sv_stored_job(task, i - 1).end_ns > job.end_ns))
 			warning = "finished while the one before it had not";
 		if (warning)
 			return sv_fail(error, SV_ERROR_ARGUMENT,
 				       "--export schedsim cannot carry this trace: job %" PRIu32
 				       " of %s %s; --export chrome can",
-				       job->number, sv_run_label(run, index), warning);
+				       job.number, sv_run_label(run, index), warning);
 	}
 	return true;
 }
@@ -92,21 +93,22 @@ static bool gather_jobs(struct telling *telling, uint32_t owner)
 	const struct sv_stored_task *task = sv_run_task(telling->run, owner);
 
 	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job *job = &task->jobs.items[i];
+		const struct sv_job job = sv_stored_job(task, i);
 
-		if (!add(telling, job->release_ns, ARRIVAL, owner, i))
+		if (!add(telling, job.release_ns, ARRIVAL, owner, i))
 			return false;
-		if (job->status != SV_JOB_FINISHED)
+		if (job.status != SV_JOB_FINISHED)
 			continue;
 
 		/* A task that keeps its processor after a finish must be given it again. */
-		const struct sv_lane_slice *slice = sv_lane_at(&task->lane, job->end_ns);
-		const bool splits = slice && slice->start_ns < job->end_ns &&
-				    (i == 0 || job[-1].end_ns < job->end_ns);
+		const struct sv_lane_slice *slice =
+			sv_lane_at(&task->lane, job.end_ns, SV_LOCAL(sv_lane_slice));
+		const bool splits = slice && slice->start_ns < job.end_ns &&
+				    (i == 0 || sv_stored_job(task, i - 1).end_ns < job.end_ns);
 
-		if (!add(telling, job->end_ns, FINISH, owner, i) ||
-		    (splits && !add(telling, job->end_ns, DISPATCH, owner,
-				    (size_t)(slice - task->lane.slices.items))))
+		if (!add(telling, job.end_ns, FINISH, owner, i) ||
+		    (splits && !add(telling, job.end_ns, DISPATCH, owner,
+				    sv_lane_seek(&task->lane, job.end_ns))))
 			return false;
 	}
 	return true;
@@ -118,11 +120,11 @@ static bool gather_task(struct telling *telling, uint32_t owner)
 	bool ok = gather_jobs(telling, owner);
 
 	for (size_t i = 0; ok && i < task->lane.slices.count; i++)
-		ok = add(telling, task->lane.slices.items[i].start_ns, DISPATCH, owner, i) &&
-		     add(telling, task->lane.slices.items[i].stop_ns, IDLE, owner, i);
+		ok = add(telling, sv_lane_slice(&task->lane, i).start_ns, DISPATCH, owner, i) &&
+		     add(telling, sv_lane_slice(&task->lane, i).stop_ns, IDLE, owner, i);
 	for (size_t i = 0; ok && i < task->points.list.count; i++)
-		ok = task->points.list.items[i].kind != SV_POINT_PREEMPTION ||
-		     add(telling, task->points.list.items[i].time_ns, PREEMPTION, owner, i);
+		ok = sv_stored_point(&task->points, i).kind != SV_POINT_PREEMPTION ||
+		     add(telling, sv_stored_point(&task->points, i).time_ns, PREEMPTION, owner, i);
 	return ok;
 }
 
@@ -179,17 +181,18 @@ static void describe_of_task(const struct sv_run *run, const struct happening *h
 		sv_record_add_integer(record, "tid",
 				      run->registry.tasks.items[happening->owner].id);
 	if (happening->kind == IDLE || happening->kind == DISPATCH)
-		sv_record_add_integer(record, "cpu",
-				      run->registry.processors
-					      .items[task->lane.slices.items[happening->index].who]
-					      .id);
+		sv_record_add_integer(
+			record, "cpu",
+			run->registry.processors
+				.items[sv_lane_slice(&task->lane, happening->index).who]
+				.id);
 	if (happening->kind != ARRIVAL && happening->kind != FINISH)
 		return;
 
-	const struct sv_job *job = &task->jobs.items[happening->index];
-	const int64_t deadline_ns = sv_run_judge(run, job).deadline_ns;
+	const struct sv_job job = sv_stored_job(task, happening->index);
+	const int64_t deadline_ns = sv_run_judge(run, &job).deadline_ns;
 
-	sv_record_add_integer(record, "job_id", job->number);
+	sv_record_add_integer(record, "job_id", job.number);
 	if (happening->kind == ARRIVAL && deadline_ns != SV_UNKNOWN)
 		sv_record_add_seconds(record, "deadline", deadline_ns);
 }

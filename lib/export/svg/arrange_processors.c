@@ -48,8 +48,8 @@ static bool has_notable_handlers(const struct sv_svg *figure, size_t side, uint3
 	if (!lane)
 		return false;
 	for (size_t i = sv_lane_seek(lane, range.from_ns);
-	     i < lane->slices.count && lane->slices.items[i].start_ns < range.to_ns; i++)
-		if (lane->slices.items[i].stop_ns - lane->slices.items[i].start_ns > column_ns)
+	     i < lane->slices.count && sv_lane_slice(lane, i).start_ns < range.to_ns; i++)
+		if (sv_lane_slice(lane, i).stop_ns - sv_lane_slice(lane, i).start_ns > column_ns)
 			return true;
 	return sv_lane_busy_ns(lane, range) > sv_range_length(range) / NOTABLE_HANDLER_SHARE;
 }

@@ -31,8 +31,8 @@ static struct content content_of(const struct sv_svg_run *of, uint32_t index, st
 	const bool chosen = sv_chosen(&of->run->scope.tracks, index);
 	struct content content = {
 		drawn->rows.count,
-		chosen && SV_COUNT_BELOW(track->instants, time_ns, range.from_ns) <
-				  SV_COUNT_UP_TO(track->instants, time_ns, range.to_ns),
+		chosen && sv_instant_seek(track, range.from_ns) <
+				  sv_instant_seek(track, range.to_ns + 1),
 		chosen && track->samples.count && track->samples.items[0].time_ns < range.to_ns,
 	};
 

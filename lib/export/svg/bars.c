@@ -73,11 +73,11 @@ static uint32_t majority_of(const struct sv_lane *lane, struct sv_range range, i
 	int64_t held_ns = 0;
 
 	for (size_t i = sv_lane_seek(lane, range.from_ns);
-	     i < lane->slices.count && lane->slices.items[i].start_ns < range.to_ns; i++) {
-		const struct sv_lane_slice *slice = &lane->slices.items[i];
+	     i < lane->slices.count && sv_lane_slice(lane, i).start_ns < range.to_ns; i++) {
+		const struct sv_lane_slice slice = sv_lane_slice(lane, i);
 
-		if (slice->who == leader)
-			held_ns += sv_range_overlap(range, slice->start_ns, slice->stop_ns);
+		if (slice.who == leader)
+			held_ns += sv_range_overlap(range, slice.start_ns, slice.stop_ns);
 	}
 	return held_ns > whole_ns / 2 ? leader : SV_NONE;
 }
@@ -92,7 +92,8 @@ static int64_t draw_fine_slices(struct painter *painter, int64_t drawn_to_ns, in
 {
 	const struct sv_lane *slices = painter->bars.slices;
 	const struct sv_range column = sv_svg_column_at(painter->lane->figure, time_ns);
-	const struct sv_lane_slice *last = sv_lane_at(slices, column.to_ns - 1);
+	const struct sv_lane_slice *last =
+		sv_lane_at(slices, column.to_ns - 1, SV_LOCAL(sv_lane_slice));
 	const struct sv_range part = { sv_max(column.from_ns, drawn_to_ns),
 				       is_wide(painter, last) ? last->start_ns : column.to_ns };
 	const uint32_t owner = painter->bars.kind == SV_BARS_OF_TASK
@@ -126,12 +127,12 @@ static double free_until_x(const struct painter *painter, size_t index, double m
 	const struct sv_lane *lane = painter->bars.slices;
 	const struct sv_svg *figure = painter->lane->figure;
 
-	for (;
-	     index < lane->slices.count && lane->slices.items[index].start_ns < figure->range.to_ns;
+	for (; index < lane->slices.count &&
+	       sv_lane_slice(lane, index).start_ns < figure->range.to_ns;
 	     index++) {
-		const double x = sv_svg_x(figure, lane->slices.items[index].start_ns);
+		const double x = sv_svg_x(figure, sv_lane_slice(lane, index).start_ns);
 
-		if (x >= most_x || is_wide(painter, &lane->slices.items[index]))
+		if (x >= most_x || is_wide(painter, SV_COPIED(sv_lane_slice(lane, index))))
 			return x;
 	}
 	return figure->plot.x + figure->plot.width;
@@ -174,14 +175,15 @@ static void add_label(struct painter *painter, struct sv_box box, uint32_t fill,
 static int64_t draw_wide_slice(struct painter *painter, size_t index)
 {
 	const struct sv_lane *lane = painter->bars.slices;
-	const struct sv_lane_slice *slices = lane->slices.items, *first = &slices[index];
+	const struct sv_lane_slice first = sv_lane_slice(lane, index);
 	const bool of_task = painter->bars.kind == SV_BARS_OF_TASK;
-	const uint32_t owner = of_task ? painter->bars.task : first->who;
-	struct sv_range range = { first->start_ns, first->stop_ns };
+	const uint32_t owner = of_task ? painter->bars.task : first.who;
+	struct sv_range range = { first.start_ns, first.stop_ns };
 
-	while (++index < lane->slices.count && slices[index].start_ns == range.to_ns &&
-	       slices[index].job == first->job && (of_task || slices[index].who == owner))
-		range.to_ns = slices[index].stop_ns;
+	while (++index < lane->slices.count && sv_lane_slice(lane, index).start_ns == range.to_ns &&
+	       sv_lane_slice(lane, index).job == first.job &&
+	       (of_task || sv_lane_slice(lane, index).who == owner))
+		range.to_ns = sv_lane_slice(lane, index).stop_ns;
 	flush_columns(painter);
 
 	const struct sv_box box = sv_svg_box(painter->lane, range);
@@ -199,9 +201,10 @@ size_t sv_svg_draw_bars(const struct sv_svg_lane *lane, struct sv_svg_bars bars)
 
 	for (int64_t at_ns = range.from_ns; at_ns < range.to_ns;) {
 		const size_t index = sv_lane_seek(bars.slices, at_ns);
-		const struct sv_lane_slice *slice = index < bars.slices->slices.count
-							    ? &bars.slices->slices.items[index]
-							    : NULL;
+		const struct sv_lane_slice *slice =
+			index < bars.slices->slices.count
+				? SV_COPIED(sv_lane_slice(bars.slices, index))
+				: NULL;
 
 		if (!slice || slice->start_ns >= range.to_ns)
 			break;

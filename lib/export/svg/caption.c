@@ -40,9 +40,12 @@ static int64_t count_earlier_jobs_misses(const struct sv_svg_run *of, struct sv_
 	int64_t count = 0;
 
 	for (size_t i = sv_misses_seek(misses, range.from_ns);
-	     i < misses->list.count && misses->list.items[i].time_ns <= range.to_ns; i++)
-		count += misses->list.items[i].job &&
-			 misses->list.items[i].job->release_ns < of->run->scope.window.from_ns;
+	     i < misses->list.count && misses->list.items[i].time_ns <= range.to_ns; i++) {
+		const struct sv_job *job =
+			sv_job_of_miss(of->run, &misses->list.items[i], SV_LOCAL(sv_job));
+
+		count += job && job->release_ns < of->run->scope.window.from_ns;
+	}
 	return count;
 }
 

@@ -31,9 +31,8 @@ static bool is_unrecorded(const struct sv_run *run, const struct sv_lane *lane, 
 {
 	const size_t next = sv_lane_seek(lane, time_ns);
 
-	return next && lane->slices.items &&
-	       read_series(&sv_run_cpu(run, lane->slices.items[next - 1].who)->lost, time_ns,
-			   until_ns) > 0;
+	return next && read_series(&sv_run_cpu(run, sv_lane_slice(lane, next - 1).who)->lost,
+				   time_ns, until_ns) > 0;
 }
 
 static enum sv_mark task_state(const struct sv_svg_run *of, uint32_t index, int64_t time_ns,
@@ -42,7 +41,7 @@ static enum sv_mark task_state(const struct sv_svg_run *of, uint32_t index, int6
 	const struct sv_stored_task *task = sv_run_task(of->run, index);
 	const size_t next = sv_lane_seek(&task->lane, time_ns);
 	const struct sv_lane_slice *slice =
-		next < task->lane.slices.count ? &task->lane.slices.items[next] : NULL;
+		next < task->lane.slices.count ? SV_COPIED(sv_lane_slice(&task->lane, next)) : NULL;
 
 	if (slice && slice->start_ns <= time_ns) {
 		*until_ns = sv_min(*until_ns, slice->stop_ns);
@@ -149,9 +148,9 @@ static void collect_rejections(const struct sv_svg_lane *lane, struct sv_svg_sym
 	const struct sv_range range = lane->figure->range;
 
 	for (size_t i = sv_point_events_seek(points, range.from_ns);
-	     i < points->list.count && points->list.items[i].time_ns <= range.to_ns; i++)
-		if (points->list.items[i].kind == SV_POINT_REJECTION)
-			sv_svg_collect(lane->figure, symbols, points->list.items[i].time_ns);
+	     i < points->list.count && sv_stored_point(points, i).time_ns <= range.to_ns; i++)
+		if (sv_stored_point(points, i).kind == SV_POINT_REJECTION)
+			sv_svg_collect(lane->figure, symbols, sv_stored_point(points, i).time_ns);
 }
 
 static void draw_arrows(const struct sv_svg_lane *lane, struct sv_svg_symbols *symbols,
@@ -167,7 +166,7 @@ static void draw_arrows(const struct sv_svg_lane *lane, struct sv_svg_symbols *s
 	sv_svg_collect_all(figure, symbols, &lane->of->misses->tasks.items[index].deadlines);
 	sv_svg_draw_symbols(lane, symbols, SV_MARK_DEADLINE);
 	for (size_t i = first; i < last; i++)
-		sv_svg_collect(figure, symbols, task->jobs.items[i].release_ns);
+		sv_svg_collect(figure, symbols, sv_stored_job(task, i).release_ns);
 	sv_svg_draw_symbols(lane, symbols, SV_MARK_RELEASE);
 }
 
@@ -207,9 +206,9 @@ static void draw_worst_spans(const struct sv_svg_lane *lane, uint32_t track, uin
 		    ref.track != track || sv_row_of_span(&lane->of->tracks, ref) != depth)
 			continue;
 
-		const struct sv_span *span = sv_track_store_span(&run->track_store, ref);
+		const struct sv_span span = sv_track_store_span(&run->track_store, ref);
 
-		draw_frame(lane, span->start_ns, sv_span_end(span, run->registry.info.end_ns));
+		draw_frame(lane, span.start_ns, sv_span_end(&span, run->registry.info.end_ns));
 	}
 }
 
@@ -306,7 +305,7 @@ void sv_svg_draw_instants(const struct sv_svg_lane *lane, uint32_t index)
 	struct sv_svg_symbols symbols = { 0 };
 
 	for (size_t i = 0; i < track->instants.count; i++)
-		sv_svg_collect(lane->figure, &symbols, track->instants.items[i].time_ns);
+		sv_svg_collect(lane->figure, &symbols, sv_track_instant(track, i).time_ns);
 	sv_svg_draw_symbols(lane, &symbols,
 			    track->kind == SV_TRACK_LOSSES ? SV_MARK_LOSS : SV_MARK_INSTANT);
 }

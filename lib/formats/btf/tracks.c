@@ -152,7 +152,7 @@ bool sv_btf_add_stimulus(struct sv_btf_system *system, const struct sv_btf_entry
 					    sv_btf_label(system, entry->target) };
 
 	return (instant.name != SV_NONE &&
-		SV_APPEND(track_store->tracks.items[system->stimuli - 1].instants, instant)) ||
+		sv_track_add_instant(&track_store->tracks.items[system->stimuli - 1], instant)) ||
 	       sv_fail_memory(error);
 }
 

@@ -84,7 +84,7 @@ static bool add_chains(const struct sv_chain_search *search, struct sv_chain_rul
 		rule->found = true;
 		if (sv_idmap_find(claimed, key) == SV_NONE &&
 		    ((search->rules.count > 1 && !sv_idmap_put(claimed, key, 0)) ||
-		     !SV_APPEND(search->track_store->tracks.items[rule->track].spans, span)))
+		     !sv_track_add_span(&search->track_store->tracks.items[rule->track], span)))
 			return false;
 	}
 	return true;

@@ -104,7 +104,7 @@ static bool take_span(struct sv_chrome_collector *collector, const struct subjec
 	if (track == SV_NONE)
 		return false;
 	return ((event->phase == 'X'
-			 ? SV_APPEND(collector->track_store->tracks.items[track].spans, span)
+			 ? sv_track_add_span(&collector->track_store->tracks.items[track], span)
 			 : add_edge(collector, subject, false, subject->thread, track)) &&
 		(!sv_chrome_scalar(event, SV_CHROME_BIND_ID) ||
 		 take_binding(collector, subject))) ||
@@ -115,9 +115,10 @@ static bool add_instant(struct sv_chrome_collector *collector, const struct subj
 			uint32_t track, struct sv_error *error)
 {
 	return track != SV_NONE &&
-	       (SV_APPEND(collector->track_store->tracks.items[track].instants,
-			  (struct sv_instant){ subject->time_ns, subject->event->position,
-					       subject->name }) ||
+	       (sv_track_add_instant(&collector->track_store->tracks.items[track],
+				     (struct sv_instant){ subject->time_ns,
+							  subject->event->position,
+							  subject->name }) ||
 		sv_fail_memory(error));
 }
 

@@ -33,15 +33,15 @@ static uint32_t span_around(struct joiner *joiner, uint32_t track, int64_t time_
 	struct sweep *sweep = &joiner->sweeps[track];
 
 	for (; sweep->next_to_begin < own->spans.count &&
-	       own->spans.items[sweep->next_to_begin].start_ns <= time_ns;
+	       sv_track_span(own, sweep->next_to_begin).start_ns <= time_ns;
 	     sweep->next_to_begin++) {
-		const int64_t stop_ns = own->spans.items[sweep->next_to_begin].stop_ns;
+		const int64_t stop_ns = sv_track_span(own, sweep->next_to_begin).stop_ns;
 
 		if (stop_ns != SV_UNKNOWN && stop_ns >= time_ns)
 			joiner->out_of_memory |= !SV_APPEND(sweep->begun, sweep->next_to_begin);
 	}
 	while (sweep->begun.count &&
-	       own->spans.items[sweep->begun.items[sweep->begun.count - 1]].stop_ns < time_ns)
+	       sv_track_span(own, sweep->begun.items[sweep->begun.count - 1]).stop_ns < time_ns)
 		sweep->begun.count--;
 	return sweep->begun.count ? sweep->begun.items[sweep->begun.count - 1] : SV_NONE;
 }
@@ -51,8 +51,8 @@ static uint32_t span_after(struct joiner *joiner, uint32_t track, int64_t time_n
 	const struct sv_track *own = &joiner->track_store->tracks.items[track];
 	uint32_t *next = &joiner->sweeps[track].next_to_follow;
 
-	while (*next < own->spans.count && (own->spans.items[*next].start_ns < time_ns ||
-					    own->spans.items[*next].stop_ns == SV_UNKNOWN))
+	while (*next < own->spans.count && (sv_track_span(own, *next).start_ns < time_ns ||
+					    sv_track_span(own, *next).stop_ns == SV_UNKNOWN))
 		++*next;
 	return *next < own->spans.count ? *next : SV_NONE;
 }
@@ -71,10 +71,10 @@ static struct sv_span_link_end bind(struct joiner *joiner, const struct sv_flow_
 	if (index == SV_NONE)
 		return (struct sv_span_link_end){ .track = SV_NONE };
 
-	const struct sv_span *span = &joiner->track_store->tracks.items[track].spans.items[index];
+	const struct sv_span span = sv_track_span(&joiner->track_store->tracks.items[track], index);
 
 	return sv_link_end_shifted(
-		(struct sv_span_link_end){ *span, before ? span->start_ns : time_ns, track, index },
+		(struct sv_span_link_end){ span, before ? span.start_ns : time_ns, track, index },
 		joiner->origin_ns);
 }
 
@@ -136,9 +136,9 @@ static bool find_own_spans(struct joiner *joiner)
 
 		for (uint32_t i = 0; own->kind == SV_TRACK_THREAD && i < own->spans.count; i++) {
 			struct sv_idmap_slot *slot = sv_idmap_probe(
-				by_position, own->spans.items[i].position & ~SV_CHROME_WITH_END);
+				by_position, sv_track_span(own, i).position & ~SV_CHROME_WITH_END);
 
-			if (slot->index != SV_NONE && own->spans.items[i].stop_ns != SV_UNKNOWN)
+			if (slot->index != SV_NONE && sv_track_span(own, i).stop_ns != SV_UNKNOWN)
 				slot->index = i + 1;
 		}
 	}
@@ -152,10 +152,10 @@ static bool gave_up_too_soon(const struct joiner *joiner, const struct sv_chrome
 		thread->track == SV_NONE ? NULL : &joiner->track_store->tracks.items[thread->track];
 
 	for (size_t i = 0; own && i < own->spans.count &&
-			   own->spans.items[i].start_ns + joiner->origin_ns <= thread->unbound_ns;
+			   sv_track_span(own, i).start_ns + joiner->origin_ns <= thread->unbound_ns;
 	     i++)
-		if (own->spans.items[i].stop_ns != SV_UNKNOWN &&
-		    own->spans.items[i].stop_ns + joiner->origin_ns >= joiner->flows->final_ns)
+		if (sv_track_span(own, i).stop_ns != SV_UNKNOWN &&
+		    sv_track_span(own, i).stop_ns + joiner->origin_ns >= joiner->flows->final_ns)
 			return true;
 	return false;
 }

@@ -264,8 +264,8 @@ static enum sv_step take_event(struct reader *reader, const struct sv_ctf_event 
 	else
 		sv_tracker_record(tracker, &note);
 	if (type->track != SV_NONE &&
-	    !SV_APPEND(tracker->track_store->tracks.items[type->track].instants,
-		       (struct sv_instant){ note.time_ns, note.position, type->name }))
+	    !sv_track_add_instant(&tracker->track_store->tracks.items[type->track],
+				  (struct sv_instant){ note.time_ns, note.position, type->name }))
 		return sv_step_of(sv_fail_memory(error));
 	return step == SV_STEP_MORE && reader->pass.makes_spans[event->type]
 		       ? sv_step_of(make_spans(reader, event, error))

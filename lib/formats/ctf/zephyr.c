@@ -339,7 +339,7 @@ static bool add_instant(struct sv_zephyr *zephyr, const struct sv_record_note *n
 	}
 	zephyr->tracker->registry->info.has_spans = true;
 	return (instant.name != SV_NONE &&
-		SV_APPEND(store->tracks.items[*known - 1].instants, instant)) ||
+		sv_track_add_instant(&store->tracks.items[*known - 1], instant)) ||
 	       sv_fail_memory(error);
 }
 

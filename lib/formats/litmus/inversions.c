@@ -161,7 +161,7 @@ static void end_inversion(struct sv_litmus_check *check, struct job *job)
 		.number = job->number,
 	};
 
-	if (!track || span.name == SV_NONE || !SV_APPEND(track->spans, span))
+	if (!track || span.name == SV_NONE || !sv_track_add_span(track, span))
 		check->tracker->out_of_memory = true;
 	job->since_ns = SV_UNKNOWN;
 }

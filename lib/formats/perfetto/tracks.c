@@ -140,9 +140,9 @@ static uint32_t own_track(const struct subject *subject, struct sv_error *error)
 static bool add_instant(const struct subject *subject, uint32_t track, struct sv_error *error)
 {
 	return track != SV_NONE &&
-	       (SV_APPEND(subject->store->tracks.items[track].instants,
-			  (struct sv_instant){ subject->time_ns, subject->position,
-					       subject->name }) ||
+	       (sv_track_add_instant(&subject->store->tracks.items[track],
+				     (struct sv_instant){ subject->time_ns, subject->position,
+							  subject->name }) ||
 		sv_fail_memory(error));
 }
 
@@ -172,7 +172,7 @@ static bool add_whole_span(const struct subject *subject, struct sv_error *error
 
 	span.stop_ns = duration_ns == SV_UNKNOWN ? SV_UNKNOWN : span.start_ns + duration_ns;
 	span.self_ns = SV_UNKNOWN;
-	return track != SV_NONE && (SV_APPEND(subject->store->tracks.items[track].spans, span) ||
+	return track != SV_NONE && (sv_track_add_span(&subject->store->tracks.items[track], span) ||
 				    sv_fail_memory(error));
 }
 

@@ -83,6 +83,6 @@ bool sv_qemu_mark_loss(struct sv_track_store *track_store, int64_t time_ns, int6
 					    sv_names_add(&track_store->names, name, strlen(name)) };
 
 	return (instant.name != SV_NONE &&
-		SV_APPEND(track_store->tracks.items[track].instants, instant)) ||
+		sv_track_add_instant(&track_store->tracks.items[track], instant)) ||
 	       sv_fail_memory(error);
 }

@@ -194,7 +194,7 @@ static bool draw_event(struct reader *reader, const struct sv_qemu_event *event,
 	const struct sv_instant instant = { event->time_ns - reader->log.origin_ns, event->position,
 					    type->name };
 
-	if (!SV_APPEND(track_store->tracks.items[type->track].instants, instant))
+	if (!sv_track_add_instant(&track_store->tracks.items[type->track], instant))
 		return sv_fail_memory(error);
 	if (vcpu == SV_NONE)
 		return true;
@@ -202,8 +202,9 @@ static bool draw_event(struct reader *reader, const struct sv_qemu_event *event,
 	const uint32_t track = sv_qemu_vcpu_track(track_store, &reader->progress.vcpu_tracks,
 						  SV_TRACK_DENSITY, vcpu, error);
 
-	return track != SV_NONE && (SV_APPEND(track_store->tracks.items[track].instants, instant) ||
-				    sv_fail_memory(error));
+	return track != SV_NONE &&
+	       (sv_track_add_instant(&track_store->tracks.items[track], instant) ||
+		sv_fail_memory(error));
 }
 
 static inline void tell(struct reader *reader, const struct entry *entry,

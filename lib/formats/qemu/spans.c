@@ -290,7 +290,7 @@ static bool give(struct sv_qemu_spans *spans, const struct sv_qemu_closed *close
 	const uint32_t track = position_span(spans, closed->pair, closed->vcpu, &span, error);
 
 	return track != SV_NONE &&
-	       (SV_APPEND(spans->track_store->tracks.items[track].spans, span) ||
+	       (sv_track_add_span(&spans->track_store->tracks.items[track], span) ||
 		sv_fail_memory(error));
 }
 

@@ -347,9 +347,9 @@ TEST(records_are_read_back_in_time_order)
 	}
 	assert_true(sv_record_field(&record, "args", &args));
 	assert_string_equal(args.text, quoted("{'a': 1, 'b': 2}"));
-	assert_true(log->read_back(log->source,
-				   trace->run.track_store.tracks.items[0].spans.items[0].position,
-				   &record, &error));
+	assert_true(log->read_back(
+		log->source, sv_track_span(&trace->run.track_store.tracks.items[0], 0).position,
+		&record, &error));
 	assert_true(sv_record_field(&record, "args", &args));
 	assert_string_equal(args.text, quoted("{'b': 3, 'c': 4, 'a': 1}"));
 	sv_record_release(&record);

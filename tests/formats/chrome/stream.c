@@ -186,8 +186,8 @@ static struct sv_text find_chains(const struct sv_read_settings *settings, struc
 	for (size_t track = 0; track < track_store.tracks.count; track++)
 		for (size_t i = 0; i < track_store.tracks.items[track].spans.count; i++)
 			sv_text_format(&found, "%zu:%" PRId64 "-%" PRId64 " ", track,
-				       track_store.tracks.items[track].spans.items[i].start_ns,
-				       track_store.tracks.items[track].spans.items[i].stop_ns);
+				       sv_track_span(&track_store.tracks.items[track], i).start_ns,
+				       sv_track_span(&track_store.tracks.items[track], i).stop_ns);
 	sv_chain_search_free(&search);
 	sv_track_store_free(&track_store);
 	return found;

@@ -48,10 +48,10 @@ TEST(spans_on_a_named_track_end_by_their_cookie)
 	const struct sv_track *track = find_track(SV_TRACK_ASYNC, "Launch");
 
 	assert_equal(track->spans.count, 2);
-	assert_string_equal(name_of(track->spans.items[0].name), "cold|start");
-	assert_equal(track->spans.items[0].stop_ns, US(30));
-	assert_string_equal(name_of(track->spans.items[1].name), "inflate");
-	assert_equal(track->spans.items[1].stop_ns, US(70));
+	assert_string_equal(name_of(sv_track_span(track, 0).name), "cold|start");
+	assert_equal(sv_track_span(track, 0).stop_ns, US(30));
+	assert_string_equal(name_of(sv_track_span(track, 1).name), "inflate");
+	assert_equal(sv_track_span(track, 1).stop_ns, US(70));
 }
 
 TEST(an_instant_on_a_named_track)
@@ -61,8 +61,8 @@ TEST(an_instant_on_a_named_track)
 	const struct sv_track *track = find_track(SV_TRACK_ASYNC, "Launch");
 
 	assert_equal(track->instants.count, 1);
-	assert_string_equal(name_of(track->instants.items[0].name), "firstFrame");
-	assert_equal(track->instants.items[0].time_ns, US(10));
+	assert_string_equal(name_of(sv_track_instant(track, 0).name), "firstFrame");
+	assert_equal(sv_track_instant(track, 0).time_ns, US(10));
 }
 
 TEST(an_instant_of_a_thread_and_markers_that_lack_a_field)
@@ -81,7 +81,7 @@ TEST(an_instant_of_a_thread_and_markers_that_lack_a_field)
 
 	assert_equal(track->instants.count, SV_COUNT(cases));
 	for (size_t i = 0; i < SV_COUNT(cases); i++)
-		assert_string_equal(name_of(track->instants.items[i].name), cases[i][1]);
+		assert_string_equal(name_of(sv_track_instant(track, i).name), cases[i][1]);
 }
 
 TEST(a_counter_may_have_a_category)

@@ -93,13 +93,15 @@ static void check_sanity(struct sv_trace *trace, FILE *nowhere)
 	sv_record_release(&record);
 	for (uint32_t task = 0; task < run->registry.tasks.count; task++) {
 		for (size_t i = 0; i < sv_run_task(run, task)->jobs.count; i++) {
-			const struct sv_job *job = &sv_run_task(run, task)->jobs.items[i];
+			const struct sv_job job = sv_stored_job(sv_run_task(run, task), i);
 
-			assert_true(job->release_ns >= (i ? job[-1].release_ns : 0));
-			assert_true(job->running_ns >= 0);
-			assert_true(job->backlog_ns >= 0);
-			assert_true(job->blocked_ns >= 0);
-			assert_true(sv_job_waiting_ns(job) >= 0);
+			assert_true(
+				job.release_ns >=
+				(i ? sv_stored_job(sv_run_task(run, task), i - 1).release_ns : 0));
+			assert_true(job.running_ns >= 0);
+			assert_true(job.backlog_ns >= 0);
+			assert_true(job.blocked_ns >= 0);
+			assert_true(sv_job_waiting_ns(&job) >= 0);
 		}
 	}
 	assert_true(sv_trace_write_listing(trace, trace->reader->format, nowhere, &error));

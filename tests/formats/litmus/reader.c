@@ -41,7 +41,8 @@ static const struct sv_stored_task *task(int64_t pid)
 
 static struct sv_job_info job(int64_t pid, int64_t number)
 {
-	const struct sv_job *found = sv_run_job(&trace->run, task_index(pid), number);
+	const struct sv_job *found =
+		sv_run_job(&trace->run, task_index(pid), number, SV_LOCAL(sv_job));
 
 	if (!found)
 		FAIL("pid %" PRId64 " has no job %" PRId64, pid, number);
@@ -164,8 +165,8 @@ TEST(the_switch_after_a_completion_belongs_to_the_job_that_ran)
 		load("0 release 0 7 3 2; 0 to 0 7 3; 0 done 3 7 3; 0 away 3.5 7 4;"
 		     "0 release 2 7 4 4; 1 to 5 7 4; 1 done 6 7 4");
 
-	assert_equal(task(7)->lane.slices.items[0].stop_ns, 35 * MS / 10);
-	assert_equal(task(7)->lane.slices.items[0].job, 3);
+	assert_equal(sv_lane_slice(&task(7)->lane, 0).stop_ns, 35 * MS / 10);
+	assert_equal(sv_lane_slice(&task(7)->lane, 0).job, 3);
 	assert_equal(job(7, 4).start_ns, 5 * MS);
 	assert_equal(totals->preemptions, 0);
 	assert_equal(totals->migrations, 0);
@@ -325,8 +326,8 @@ TEST(sections_and_actions_reach_the_task)
 	load("0 release 0 7 3 10; 0 np_enter 1 7 3; 0 action 2 7 3 9; 0 np_exit 3 7 3");
 	assert_equal(counter(7, SV_COUNTER_NON_PREEMPTIVE, 2 * MS), 1);
 	assert_equal(counter(7, SV_COUNTER_NON_PREEMPTIVE, 3 * MS), 0);
-	assert_equal(task(7)->points.list.items[0].kind, SV_POINT_ACTION);
-	assert_equal(task(7)->points.list.items[0].where, 9);
+	assert_equal(sv_stored_point(&task(7)->points, 0).kind, SV_POINT_ACTION);
+	assert_equal(sv_stored_point(&task(7)->points, 0).where, 9);
 }
 
 TEST(tasks_have_homes_only_where_they_are_seen_to_keep_to_them)

@@ -27,8 +27,9 @@ static struct sv_trace *load(const struct recording *recording)
 
 static void check_job(const struct sv_run *run, const struct gedf_job *expected)
 {
-	const struct sv_job *job = sv_run_job(
-		run, sv_idmap_find(&run->registry.task_ids, expected->pid), expected->number);
+	const struct sv_job *job =
+		sv_run_job(run, sv_idmap_find(&run->registry.task_ids, expected->pid),
+			   expected->number, SV_LOCAL(sv_job));
 
 	REQUIRE(job);
 	assert_equal(job->release_ns, expected->release_ns);
@@ -333,11 +334,11 @@ static void expect_same_task(const struct sv_run *run, uint32_t index, const str
 	}
 	assert_equal(other->lane.slices.count, task->lane.slices.count);
 	for (size_t i = 0; i < task->lane.slices.count; i++) {
-		assert_equal(other->lane.slices.items[i].start_ns,
-			     task->lane.slices.items[i].start_ns);
-		assert_equal(other->lane.slices.items[i].stop_ns,
-			     task->lane.slices.items[i].stop_ns);
-		assert_equal(other->lane.slices.items[i].who, task->lane.slices.items[i].who);
+		assert_equal(sv_lane_slice(&other->lane, i).start_ns,
+			     sv_lane_slice(&task->lane, i).start_ns);
+		assert_equal(sv_lane_slice(&other->lane, i).stop_ns,
+			     sv_lane_slice(&task->lane, i).stop_ns);
+		assert_equal(sv_lane_slice(&other->lane, i).who, sv_lane_slice(&task->lane, i).who);
 	}
 }
 

@@ -357,7 +357,7 @@ static void audit_job(struct audit *audit, const struct sv_job *job)
 		sv_run_job(audit->whole,
 			   sv_idmap_find(&audit->whole->registry.task_ids,
 					 trace->run.registry.tasks.items[job->task].id),
-			   job->number);
+			   job->number, SV_LOCAL(sv_job));
 
 	REQUIRE(truth);
 	assert_equal(job->release_ns, truth->release_ns);
@@ -381,7 +381,7 @@ static struct audit audit_jobs(struct feed *feed, const struct sv_trace *whole)
 	REQUIRE(sv_trial_flush(feed->trace, &error));
 	for (size_t task = 0; task < store->tasks.count; task++)
 		for (size_t i = 0; i < store->tasks.items[task].jobs.count; i++)
-			audit_job(&audit, &store->tasks.items[task].jobs.items[i]);
+			audit_job(&audit, SV_COPIED(sv_stored_job(&store->tasks.items[task], i)));
 	return audit;
 }
 

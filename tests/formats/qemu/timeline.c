@@ -25,17 +25,17 @@ static void expect_tracks(struct loading *loading, enum sv_track_kind kind, cons
 						       : track_store->groups.items[track->group].id,
 			       track->heading.id);
 		for (size_t i = 0; i < track->spans.count; i++) {
-			const struct sv_span *span = &track->spans.items[i];
+			const struct sv_span span = sv_track_span(track, i);
 
-			sv_text_format(&text, " %" PRId64 "-", span->start_ns);
-			if (span->stop_ns != SV_UNKNOWN)
-				sv_text_format(&text, "%" PRId64, span->stop_ns);
+			sv_text_format(&text, " %" PRId64 "-", span.start_ns);
+			if (span.stop_ns != SV_UNKNOWN)
+				sv_text_format(&text, "%" PRId64, span.stop_ns);
 		}
 		for (size_t i = 0; i < track->instants.count; i++)
 			sv_text_format(
 				&text, " %s@%" PRId64,
-				sv_names_text(&track_store->names, track->instants.items[i].name),
-				track->instants.items[i].time_ns);
+				sv_names_text(&track_store->names, sv_track_instant(track, i).name),
+				sv_track_instant(track, i).time_ns);
 		sv_text_add(&text, "\n");
 	}
 	assert_string_equal(sv_text_string(&text), expected);

@@ -252,8 +252,8 @@ TEST(a_mangled_sample_is_refused_or_gives_sound_jobs)
 			assert_contains(error.text, "trace: ");
 		for (size_t task = 0; trace && task < trace->store.tasks.count; task++)
 			for (size_t job = 0; job < trace->store.tasks.items[task].jobs.count; job++)
-				assert_true(sv_job_waiting_ns(&trace->store.tasks.items[task]
-								       .jobs.items[job]) >= 0);
+				assert_true(sv_job_waiting_ns(SV_COPIED(sv_stored_job(
+						    &trace->store.tasks.items[task], job))) >= 0);
 		if (!trace || !digit)
 			*at = before;
 		loaded += trace != NULL;

@@ -96,7 +96,9 @@ TEST(a_late_job_counts_once_however_often_it_is_reported)
 		     "3 deadline_miss tid=0 cpu=0; 4 job_finished tid=0; 4 deadline_miss tid=1");
 
 	assert_jobs("T0#1 0..4 finished ran 1 missed; T0#2 2..4 pending");
-	assert_equal(sv_run_judge(&trace->run, sv_run_job(&trace->run, 0, 1)).miss_ns, 2 * SECOND);
+	assert_equal(
+		sv_run_judge(&trace->run, sv_run_job(&trace->run, 0, 1, SV_LOCAL(sv_job))).miss_ns,
+		2 * SECOND);
 	assert_equal(task(1)->deadline_misses, 1);
 	assert_equal(totals->deadline_misses, 2);
 }
@@ -109,9 +111,11 @@ TEST(a_pending_job_older_than_a_reported_one_has_missed)
 	assert_equal(load(BACKLOG "5 sim_finished")->unfinished_misses, 2);
 	assert_jobs("T0#1 0..5 pending missed; T0#2 1..5 pending missed; T0#3 2..5 pending; "
 		    "T1#1 0..5 pending");
-	assert_equal(sv_run_judge(&trace->run, sv_run_job(&trace->run, 0, 2)).miss_ns, 4 * SECOND);
-	assert_false(sv_run_job(&trace->run, 0, 1)->miss_inferred);
-	assert_true(sv_run_job(&trace->run, 0, 2)->miss_inferred);
+	assert_equal(
+		sv_run_judge(&trace->run, sv_run_job(&trace->run, 0, 2, SV_LOCAL(sv_job))).miss_ns,
+		4 * SECOND);
+	assert_false(sv_run_job(&trace->run, 0, 1, SV_LOCAL(sv_job))->miss_inferred);
+	assert_true(sv_run_job(&trace->run, 0, 2, SV_LOCAL(sv_job))->miss_inferred);
 	assert_equal(load(BACKLOG "5.000000001 sim_finished")->deadline_misses, 3);
 }
 

@@ -150,7 +150,7 @@ TEST(with_no_misses_the_findings_come_before_the_worst_wake_ups)
 	assert_equal(screen->viewer.view->count, doc->findings->list.count + doc->wakeups.count);
 	screen_press(screen, "Enter");
 	assert_equal(screen->viewer.view->id, SV_VIEW_TIMELINE);
-	assert_ptr_equal(sv_selected_job(doc), &first->worst.job);
+	assert_ptr_equal(sv_selected_job(doc, SV_LOCAL(sv_job)), &first->worst.job);
 	screen_close(screen);
 }
 
