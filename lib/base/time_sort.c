@@ -55,16 +55,27 @@ static void insertion_sort(struct part part, size_t size)
 			swap(at - size, at, size);
 }
 
-static void distribute(struct sorter *sorter, struct part part, int64_t least, unsigned shift)
+/* Of a number that is not 0. */
+static int bits_of(uint64_t number)
+{
+	return 64 - __builtin_clzll(number);
+}
+
+/* The times lie within `range` of the least. A small part gets a short digit, since each sweep
+ * visits every bucket. */
+static void distribute(struct sorter *sorter, struct part part, int64_t least, uint64_t range)
 {
 #define DIGIT_OF(item) (((uint64_t)time_of(item) - (uint64_t)least) >> shift)
-	const size_t size = sorter->size;
-	size_t counts[DIGITS] = { 0 };
+	const int digit_bits = (int)sv_min(bits_of(part.count) - 2, DIGIT_BITS);
+	const unsigned shift = (unsigned)sv_max(0, bits_of(range) - digit_bits);
+	const size_t size = sorter->size, digits = (size_t)(range >> shift) + 1;
+	size_t counts[DIGITS];
 	char *next[DIGITS], *ends[DIGITS], *at = part.items;
 
+	memset(counts, 0, digits * sizeof(*counts));
 	for (size_t i = 0; i < part.count; i++)
 		counts[DIGIT_OF(part.items + i * size)]++;
-	for (size_t digit = 0; digit < DIGITS; digit++) {
+	for (size_t digit = 0; digit < digits; digit++) {
 		next[digit] = at;
 		ends[digit] = at += counts[digit] * size;
 	}
@@ -72,7 +83,7 @@ static void distribute(struct sorter *sorter, struct part part, int64_t least, u
 	 * came back, keeps the swaps independent, so that their cache misses overlap. */
 	for (bool unfinished = true; unfinished;) {
 		unfinished = false;
-		for (size_t digit = 0; digit < DIGITS; digit++) {
+		for (size_t digit = 0; digit < digits; digit++) {
 			for (at = next[digit]; at < ends[digit]; at += size) {
 				char **home = &next[DIGIT_OF(at)];
 
@@ -82,7 +93,7 @@ static void distribute(struct sorter *sorter, struct part part, int64_t least, u
 			unfinished |= next[digit] < ends[digit];
 		}
 	}
-	for (size_t digit = 0; shift && digit < DIGITS; digit++) {
+	for (size_t digit = 0; shift && digit < digits; digit++) {
 		const struct part bucket = { ends[digit] - counts[digit] * size, counts[digit] };
 
 		if (bucket.count > FEW)
@@ -105,12 +116,8 @@ static void sort_part(struct sorter *sorter, struct part part)
 		least = sv_min(least, time_ns);
 		most = sv_max(most, time_ns);
 	}
-	if (sorted)
-		return;
-
-	const int bits = 64 - __builtin_clzll((uint64_t)most - (uint64_t)least);
-
-	distribute(sorter, part, least, (unsigned)sv_max(0, bits - DIGIT_BITS));
+	if (!sorted)
+		distribute(sorter, part, least, (uint64_t)most - (uint64_t)least);
 }
 
 static void sort_ties(const struct sorter *sorter, struct part all)
@@ -145,5 +152,6 @@ void sv_time_sort(void *items, size_t count, size_t item_size,
 		insertion_sort(all, item_size);
 	while (sorter.pending_count)
 		sort_part(&sorter, sorter.pending[--sorter.pending_count]);
-	sort_ties(&sorter, all);
+	if (compare_ties)
+		sort_ties(&sorter, all);
 }

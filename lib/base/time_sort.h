@@ -1,11 +1,11 @@
-/* Sorts large arrays by time, in place and in linear time. */
+/* Sorts arrays by time, in place and in linear time. */
 #ifndef SV_BASE_TIME_SORT_H
 #define SV_BASE_TIME_SORT_H
 
 #include "base/array.h"
 
 /* Each item begins with its int64 time, and its size is a multiple of that. `compare_ties` orders
- * those of equal time. */
+ * those of equal time, or is NULL if any order will do. */
 void sv_time_sort(void *items, size_t count, size_t item_size,
 		  int (*compare_ties)(const void *, const void *));
 

@@ -1,9 +1,10 @@
 #include "jobs/grid.h"
 
 #include "base/decimal.h"
+#include "base/time_sort.h"
+#include "jobs/percentile.h"
 #include "schedview.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -21,40 +22,6 @@ enum {
 	NEGLIGIBLE_DRIFT_NS = 25000,
 };
 
-static int64_t rounded_within_limit(double value)
-{
-	const double limit = (double)SV_TIME_LIMIT_NS;
-
-	return (int64_t)(value < -limit  ? -limit
-			 : value > limit ? limit
-					 : value + (value < 0 ? -0.5 : 0.5));
-}
-
-static double periods_until(struct sv_grid grid, int64_t time_ns)
-{
-	return ((double)time_ns - (double)grid.phase_ns + 0.5) / grid.period_ns;
-}
-
-static int64_t release_at(struct sv_grid grid, double index)
-{
-	return grid.phase_ns + rounded_within_limit(index * grid.period_ns);
-}
-
-int64_t sv_release_before(struct sv_grid grid, int64_t time_ns)
-{
-	return release_at(grid, floor(periods_until(grid, time_ns)));
-}
-
-int64_t sv_release_after(struct sv_grid grid, int64_t time_ns)
-{
-	return release_at(grid, floor(periods_until(grid, time_ns)) + 1);
-}
-
-int64_t sv_grid_lateness_ns(struct sv_grid grid, int64_t time_ns)
-{
-	return time_ns - release_at(grid, floor(periods_until(grid, time_ns) + 0.5));
-}
-
 int64_t sv_tolerance_ns(double period_ns)
 {
 	return period_ns / 10 < WIDEST_TOLERANCE_NS ? (int64_t)(period_ns / 10)
@@ -64,14 +31,6 @@ int64_t sv_tolerance_ns(double period_ns)
 bool sv_same_period(double a_ns, double b_ns)
 {
 	return fabs(a_ns - b_ns) * SAME_PERIOD_PARTS <= a_ns;
-}
-
-/* Of structures that begin with a double. */
-static int compare_reals(const void *left, const void *right)
-{
-	const double a = *(const double *)left, b = *(const double *)right;
-
-	return (a > b) - (a < b);
 }
 
 struct candidate {
@@ -91,14 +50,27 @@ static double weight_of(const struct sv_wakeup *wakeup, double period_ns)
 	return (double)wakeup->slept_ns < period_ns ? (double)wakeup->slept_ns : period_ns;
 }
 
+/* A wake-up, as the ring of one period has it. */
+struct on_ring {
+	int64_t whole_ns; /* of its phase */
+	double phase_ns, weight;
+	size_t index;
+};
+
+static int compare_on_ring(const void *left, const void *right)
+{
+	const struct on_ring *a = left, *b = right;
+
+	if (a->phase_ns != b->phase_ns)
+		return a->phase_ns < b->phase_ns ? -1 : 1;
+	return a->index < b->index ? -1 : 1;
+}
+
 /* The phase is the wake-up that has the most sleep ending within the tolerance after it. A sleep
  * that passed over a release counts against the period, which would else be too short. */
 static struct candidate try_period(const struct sv_wakeups *wakeups, double period_ns)
 {
-	struct {
-		double phase_ns, weight;
-		int64_t time_ns;
-	} ring[SV_MOST_WAKEUPS];
+	struct on_ring ring[SV_MOST_WAKEUPS];
 	const size_t count = wakeups->count;
 	const double tolerance_ns = (double)sv_tolerance_ns(period_ns);
 	struct sv_grid grid = { .period_ns = period_ns };
@@ -108,22 +80,25 @@ static struct candidate try_period(const struct sv_wakeups *wakeups, double peri
 		const struct sv_wakeup *wakeup = &wakeups->items[i];
 		const bool fits =
 			wakeup->first || (double)wakeup->slept_ns <= period_ns + tolerance_ns;
+		const double phase_ns = phase_of(wakeups, i, period_ns);
 
-		ring[i].phase_ns = phase_of(wakeups, i, period_ns);
-		ring[i].weight = fits ? weight_of(wakeup, period_ns) : 0;
-		ring[i].time_ns = wakeup->time_ns;
+		ring[i] = (struct on_ring){ (int64_t)phase_ns, phase_ns,
+					    fits ? weight_of(wakeup, period_ns) : 0, i };
 		total += weight_of(wakeup, period_ns);
 	}
-	sv_sort(ring, count, sizeof(*ring), compare_reals);
+	sv_time_sort(ring, count, sizeof(*ring), compare_on_ring);
 	for (size_t first = 0, last = 0; first < count; inside -= ring[first++].weight) {
-		for (; last < first + count &&
-		       ring[last % count].phase_ns + (last < count ? 0 : period_ns) <=
-			       ring[first].phase_ns + tolerance_ns;
+		const double reach_ns = ring[first].phase_ns + tolerance_ns;
+
+		for (; last < count && ring[last].phase_ns <= reach_ns; last++)
+			inside += ring[last].weight;
+		for (; last >= count && last < first + count &&
+		       ring[last - count].phase_ns + period_ns <= reach_ns;
 		     last++)
-			inside += ring[last % count].weight;
+			inside += ring[last - count].weight;
 		if (inside > best) {
 			best = inside;
-			grid.phase_ns = ring[first].time_ns;
+			grid.phase_ns = wakeups->items[ring[first].index].time_ns;
 		}
 	}
 	return (struct candidate){ grid, total > 0 ? lround(1000 * best / total) : 0 };
@@ -169,9 +144,9 @@ static double to_three_digits(double value)
 	return round(round(value / unit) * unit);
 }
 
-static double reach_of(double gap_ns)
+static bool is_within_reach(int64_t gap_ns, int64_t from_ns)
 {
-	return gap_ns + (double)sv_tolerance_ns(gap_ns);
+	return gap_ns - from_ns <= sv_tolerance_ns((double)from_ns);
 }
 
 /* The candidates are the medians of the groups of like gaps between wake-ups. */
@@ -180,22 +155,23 @@ static struct candidate search(const struct sv_wakeups *wakeups, long least_scor
 	const struct sv_wakeup *const items = wakeups->items;
 	const size_t count = wakeups->count;
 	struct candidate best = { .score = least_score };
-	double gaps[NEIGHBOURS * SV_MOST_WAKEUPS];
+	int64_t gaps[NEIGHBOURS * SV_MOST_WAKEUPS];
 	size_t gap_count = 0;
 
 	for (size_t i = 0; i < count; i++)
 		for (size_t later = i + 1; later <= i + NEIGHBOURS && later < count; later++)
-			gaps[gap_count++] = (double)(items[later].time_ns - items[i].time_ns);
-	sv_sort(gaps, gap_count, sizeof(*gaps), compare_reals);
+			gaps[gap_count++] = items[later].time_ns - items[i].time_ns;
+	sv_time_sort(gaps, gap_count, sizeof(*gaps), NULL);
 	for (size_t first = 0, last = 0; first < gap_count; first++) {
-		while (last < gap_count && (last <= first || gaps[last] <= reach_of(gaps[first])))
+		while (last < gap_count &&
+		       (last <= first || is_within_reach(gaps[last], gaps[first])))
 			last++;
 		/* A group is whole only once it has stopped gaining on the right. */
 		if (last - first < FEWEST_IN_GROUP || last - first < count / 4 ||
-		    (last < gap_count && gaps[last] <= reach_of(gaps[first + 1])))
+		    (last < gap_count && is_within_reach(gaps[last], gaps[first + 1])))
 			continue;
 
-		const double median = gaps[(first + last) / 2];
+		const double median = (double)gaps[(first + last) / 2];
 
 		/* Two bursts far apart are no period. */
 		if ((double)(items[count - 1].time_ns - items[0].time_ns) <
@@ -234,8 +210,9 @@ static double sleep_over_releases(const struct sv_wakeups *wakeups, struct sv_gr
  * but not early. Its releases then lie within more of the sleep. */
 static struct sv_grid prefer_earlier_phase(const struct sv_wakeups *wakeups, struct sv_grid grid)
 {
-	struct sv_wakeups early = { .count = 0 };
+	struct sv_wakeups early;
 
+	early.count = 0;
 	/* A nap, or a wait for a lock, is followed by a wake-up at the next release. */
 	for (size_t i = 0; i + 1 < wakeups->count; i++)
 		if (!covers_release(grid, &wakeups->items[i]) &&
@@ -270,24 +247,23 @@ enum part {
 static int64_t wakeup_at(const struct sv_wakeups *wakeups, struct sv_grid grid, enum part part,
 			 size_t percent)
 {
-	struct {
-		double late_ns;
-		int64_t time_ns;
-	} near[SV_MOST_WAKEUPS];
-	size_t count = 0;
+	const size_t parts = part == ALL ? 1 : 3;
+	const int64_t tolerance_ns = sv_tolerance_ns(grid.period_ns);
+	int64_t times_ns[SV_MOST_WAKEUPS];
+	struct sv_wakeup_values late;
 
-	for (size_t i = 0; i < wakeups->count; i++) {
+	late.count = 0;
+	for (size_t i = 0; i < wakeups->count && late.count < parts * WAKEUPS_AT_AN_END; i++) {
 		const int64_t time_ns =
 			wakeups->items[part == FIRST_THIRD ? i : wakeups->count - 1 - i].time_ns;
 
-		if (!is_near(grid, time_ns))
-			continue;
-		near[count].late_ns = (double)sv_grid_lateness_ns(grid, time_ns);
-		near[count++].time_ns = time_ns;
+		times_ns[late.count] = time_ns;
+		late.items[late.count] = sv_grid_lateness_ns(grid, time_ns);
+		late.count += llabs(late.items[late.count]) <= tolerance_ns;
 	}
-	count = (size_t)sv_min((int64_t)(part == ALL ? count : (count + 2) / 3), WAKEUPS_AT_AN_END);
-	sv_sort(near, count, sizeof(*near), compare_reals);
-	return count ? near[count * percent / 100].time_ns : grid.phase_ns;
+	late.count = (late.count + parts - 1) / parts;
+	return late.count ? times_ns[sv_index_of_rank(&late, late.count * percent / 100)]
+			  : grid.phase_ns;
 }
 
 /* Leaves out the naps, which fall near the grid by chance while a thread catches up. */

@@ -2,7 +2,9 @@
 #ifndef SV_JOBS_GRID_H
 #define SV_JOBS_GRID_H
 
-#include "base/array.h"
+#include "base/decimal.h"
+
+#include <math.h>
 
 enum {
 	SV_MOST_WAKEUPS = 256, /* that one search takes */
@@ -35,10 +37,38 @@ struct sv_grid sv_find_grid(const struct sv_wakeups *wakeups, int64_t given_ns,
 bool sv_same_period(double a_ns, double b_ns);
 /* How far from its time a wake-up is still on time, where they come that far apart. */
 int64_t sv_tolerance_ns(double period_ns);
-/* The last release at or before a time, and the first after it. */
-int64_t sv_release_before(struct sv_grid grid, int64_t time_ns);
-int64_t sv_release_after(struct sv_grid grid, int64_t time_ns);
+
+static inline double sv_periods_until(struct sv_grid grid, int64_t time_ns)
+{
+	return ((double)time_ns - (double)grid.phase_ns + 0.5) / grid.period_ns;
+}
+
+/* The release that many whole periods from the grid's phase. */
+static inline int64_t sv_release_at(struct sv_grid grid, double periods)
+{
+	const double limit_ns = (double)SV_TIME_LIMIT_NS, since_ns = periods * grid.period_ns;
+
+	return grid.phase_ns + (int64_t)(fabs(since_ns) > limit_ns
+						 ? copysign(limit_ns, since_ns)
+						 : since_ns + copysign(0.5, since_ns));
+}
+
+/* The last release at or before a time. */
+static inline int64_t sv_release_before(struct sv_grid grid, int64_t time_ns)
+{
+	return sv_release_at(grid, floor(sv_periods_until(grid, time_ns)));
+}
+
+/* The first release after a time. */
+static inline int64_t sv_release_after(struct sv_grid grid, int64_t time_ns)
+{
+	return sv_release_at(grid, floor(sv_periods_until(grid, time_ns)) + 1);
+}
+
 /* From the nearest release. */
-int64_t sv_grid_lateness_ns(struct sv_grid grid, int64_t time_ns);
+static inline int64_t sv_grid_lateness_ns(struct sv_grid grid, int64_t time_ns)
+{
+	return time_ns - sv_release_at(grid, floor(sv_periods_until(grid, time_ns) + 0.5));
+}
 
 #endif

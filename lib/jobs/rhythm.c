@@ -1,6 +1,8 @@
 #include "jobs/rhythm.h"
 
 #include "base/decimal.h"
+#include "base/time_sort.h"
+#include "jobs/percentile.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,23 +21,6 @@ struct sample {
 	const struct sv_wait *items[SV_MOST_WAKEUPS];
 	size_t count;
 };
-
-struct values {
-	int64_t items[SV_MOST_WAKEUPS];
-	size_t count;
-};
-
-static int compare_values(const void *a, const void *b)
-{
-	return sv_compare(*(const int64_t *)a, *(const int64_t *)b);
-}
-
-/* Sorts the values. It is 0 if there are none. */
-static int64_t percentile(struct values *values, size_t percent)
-{
-	sv_sort(values->items, values->count, sizeof(*values->items), compare_values);
-	return values->count ? values->items[(values->count - 1) * percent / 100] : 0;
-}
 
 /* A driver's loop only ever blocks, and a yield loop only ever seems to be throttled. */
 static enum sv_wait_kind choose_wait_kind(struct sv_waits waits, bool has_slept)
@@ -142,14 +127,15 @@ struct shares {
 
 static struct shares find_shares(const struct sample *sample)
 {
-	struct values lengths = { .count = sample->count };
+	struct sv_wakeup_values lengths;
 	struct shares shares = { .waker = { SV_WAKER_THREAD, SV_NONE } };
 	double total = 0, lead = 0;
 
+	lengths.count = sample->count;
 	for (size_t i = 0; i < sample->count; i++)
 		lengths.items[i] = sv_wait_length(sample->items[i]);
 
-	const int64_t cap_ns = percentile(&lengths, 80);
+	const int64_t cap_ns = sv_percentile_of(&lengths, 80);
 
 	/* Boyer and Moore's vote finds the waker that has a majority, if one has. */
 	for (size_t i = 0; i < sample->count; i++) {
@@ -177,8 +163,9 @@ static struct shares find_shares(const struct sample *sample)
 static struct sv_grid find_grid(const struct sample *sample, const struct sv_rhythm *rhythm,
 				int64_t given_ns, const struct sv_rhythm *so_far)
 {
-	struct sv_wakeups wakeups = { .count = 0 };
+	struct sv_wakeups wakeups;
 
+	wakeups.count = 0;
 	for (size_t i = 0; i < sample->count; i++) {
 		const struct sv_wait *wait = sample->items[i];
 
@@ -196,16 +183,18 @@ static struct sv_grid find_grid(const struct sample *sample, const struct sv_rhy
 /* The length that most of the timed sleep has, or 0. */
 static int64_t find_usual_sleep(const struct sample *sample)
 {
-	struct values lengths = { .count = 0 };
+	struct sv_wakeup_values lengths;
 	size_t best_first = 0, best_last = 0;
 	double inside = 0, best = 0, total = 0;
 
+	lengths.count = 0;
 	for (size_t i = 0; i < sample->count; i++)
 		if (sv_wait_is_timed(sample->items[i]) && !sample->items[i]->cut)
 			lengths.items[lengths.count++] =
 				sv_max(sample->items[i]->due_ns - sample->items[i]->from_ns, 1);
+	SV_TIME_SORT(lengths, NULL);
 
-	const int64_t cap_ns = percentile(&lengths, 80);
+	const int64_t cap_ns = sv_percentile_of(&lengths, 80);
 	const int64_t *const items = lengths.items;
 
 	for (size_t first = 0, last = 0; first < lengths.count;
@@ -246,12 +235,13 @@ bool sv_is_usual_nap(const struct sv_rhythm *rhythm, const struct sv_wait *wait)
 }
 
 /* The median gap between releases if most are near it, or `anyway`; or else 0. */
-static int64_t usual_gap_ns(struct values *gaps, bool anyway)
+static int64_t usual_gap_ns(const struct sv_wakeup_values *gaps, bool anyway)
 {
-	const int64_t median_ns = percentile(gaps, 50);
+	const int64_t median_ns = sv_percentile_of(gaps, 50);
 
-	return anyway || percentile(gaps, 85) - percentile(gaps, 15) <= median_ns / 5 ? median_ns
-										      : 0;
+	return anyway || sv_percentile_of(gaps, 85) - sv_percentile_of(gaps, 15) <= median_ns / 5
+		       ? median_ns
+		       : 0;
 }
 
 /* How many jobs a thread on a grid did from one wait to a later one: one, and one more for each
@@ -275,10 +265,10 @@ static int64_t jobs_between(const struct sv_rhythm *rhythm, const struct sv_wait
  * or 0. */
 static int64_t measure(const struct sample *sample, struct sv_rhythm *rhythm)
 {
-	struct values work = { .count = 0 }, late = { .count = 0 }, gaps = { .count = 0 },
-		      naps = { .count = 0 }, catch_ups = { .count = 0 };
+	struct sv_wakeup_values work, late, gaps, naps, catch_ups;
 	const struct sv_wait *last = NULL;
 
+	work.count = late.count = gaps.count = naps.count = catch_ups.count = 0;
 	rhythm->evidence = 0;
 	for (size_t i = 0; i < sample->count; i++) {
 		const struct sv_wait *wait = sample->items[i];
@@ -300,13 +290,14 @@ static int64_t measure(const struct sample *sample, struct sv_rhythm *rhythm)
 		}
 		last = wait;
 	}
-	rhythm->work_ns = percentile(&work, 40);
-	rhythm->jitter_ns =
-		sv_min(sv_max(4 * percentile(&late, 50), LEAST_JITTER_NS), rhythm->tolerance_ns);
-	rhythm->nap_ns =
-		naps.count > 2 && 2 * naps.count >= rhythm->evidence ? percentile(&naps, 50) : 0;
+	rhythm->work_ns = sv_percentile_of(&work, 40);
+	rhythm->jitter_ns = sv_min(sv_max(4 * sv_percentile_of(&late, 50), LEAST_JITTER_NS),
+				   rhythm->tolerance_ns);
+	rhythm->nap_ns = naps.count > 2 && 2 * naps.count >= rhythm->evidence
+				 ? sv_percentile_of(&naps, 50)
+				 : 0;
 	rhythm->catch_ups =
-		catch_ups.count >= FEWEST_IF_GIVEN ? (size_t)percentile(&catch_ups, 25) : 0;
+		catch_ups.count >= FEWEST_IF_GIVEN ? (size_t)sv_percentile_of(&catch_ups, 25) : 0;
 	rhythm->evidence *= 1 + rhythm->catch_ups;
 	return usual_gap_ns(&gaps, rhythm->rule == SV_RULE_RELATIVE_SLEEP);
 }
@@ -336,11 +327,12 @@ struct misfit {
 static struct misfit find_misfit(const struct sample *sample, const struct sv_rhythm *rhythm,
 				 int64_t least_ns, int64_t cap_ns)
 {
-	struct values errors = { .count = 0 };
+	struct sv_wakeup_values errors;
 	double sum = 0;
 
 	if (!rhythm->evidence)
 		return (struct misfit){ INFINITY, INFINITY };
+	errors.count = 0;
 	for (size_t i = 0; i < sample->count; i++) {
 		const struct sv_wait *wait = sample->items[i];
 
@@ -351,7 +343,7 @@ static struct misfit find_misfit(const struct sample *sample, const struct sv_rh
 			sv_min(llabs(lateness_ns(rhythm, wait)), cap_ns) + CLOCK_RESOLUTION_NS;
 		sum += (double)errors.items[errors.count++];
 	}
-	return (struct misfit){ (double)percentile(&errors, 60), sum };
+	return (struct misfit){ (double)sv_percentile_of(&errors, 60), sum };
 }
 
 static bool is_convincing(const struct sample *sample, const struct sv_rhythm *rhythm,

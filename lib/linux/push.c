@@ -24,7 +24,8 @@ static void take_loss(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu)
 	sv_linux_note_loss(kernel, cpu);
 }
 
-static bool begin(struct sv_linux_kernel *kernel, int64_t time_ns, struct sv_error *error)
+static __attribute__((cold)) bool begin(struct sv_linux_kernel *kernel, int64_t time_ns,
+					struct sv_error *error)
 {
 	kernel->begun = true;
 	kernel->start_ns = kernel->end_ns = time_ns;

@@ -55,6 +55,13 @@ static __attribute__((cold)) void reach_task(struct sv_tracker *tracker, uint32_
 		tracker->out_of_memory = !SV_APPEND(tracker->tasks, fresh);
 }
 
+static __attribute__((cold)) void reach_cpu(struct sv_tracker *tracker, uint32_t index)
+{
+	while (!tracker->out_of_memory && tracker->cpus.count <= index)
+		tracker->out_of_memory =
+			!SV_APPEND(tracker->cpus, (struct sv_tracked_cpu){ .task = SV_NONE });
+}
+
 /* These two return NULL once memory has run out. */
 
 static inline struct sv_tracked_task *task_at(struct sv_tracker *tracker, uint32_t index)
@@ -64,11 +71,10 @@ static inline struct sv_tracked_task *task_at(struct sv_tracker *tracker, uint32
 	return tracker->out_of_memory ? NULL : &tracker->tasks.items[index];
 }
 
-static struct sv_tracked_cpu *cpu_at(struct sv_tracker *tracker, uint32_t index)
+static inline struct sv_tracked_cpu *cpu_at(struct sv_tracker *tracker, uint32_t index)
 {
-	while (!tracker->out_of_memory && tracker->cpus.count <= index)
-		tracker->out_of_memory =
-			!SV_APPEND(tracker->cpus, (struct sv_tracked_cpu){ .task = SV_NONE });
+	if (index >= tracker->cpus.count)
+		reach_cpu(tracker, index);
 	return tracker->out_of_memory ? NULL : &tracker->cpus.items[index];
 }
 
@@ -161,7 +167,7 @@ static void begin_to_run(struct sv_tracker *tracker, struct sv_tracked_task *tas
 }
 
 /* Gives the time since the task's last change of state to its job. Call it before each change. */
-static void accrue(struct sv_tracker *tracker, struct sv_tracked_task *task)
+static inline void accrue(struct sv_tracker *tracker, struct sv_tracked_task *task)
 {
 	const int64_t now_ns = tracker->now_ns, since_ns = task->accrued_ns;
 
