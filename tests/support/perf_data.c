@@ -151,6 +151,16 @@ void perf_fork(struct perf_data *perf, uint64_t time, uint32_t child)
 	add_other(perf, 7, time, &body);
 }
 
+void perf_exit(struct perf_data *perf, uint64_t time)
+{
+	struct sv_text body = { 0 };
+
+	add_pair(perf, &body, perf->dat.pid / 10 * 10, 1);
+	add_pair(perf, &body, perf->dat.pid, 1);
+	add(perf, &body, time, 8);
+	add_other(perf, 4, time, &body);
+}
+
 void perf_record(struct perf_data *perf, uint32_t type, uint64_t word)
 {
 	struct sv_text body = { 0 };

@@ -31,6 +31,7 @@ void perf_sample(struct perf_data *perf, uint64_t time);
 void perf_lost(struct perf_data *perf, uint64_t time, uint64_t count);
 void perf_comm(struct perf_data *perf, uint64_t time, const char *name);
 void perf_fork(struct perf_data *perf, uint64_t time, uint32_t child);
+void perf_exit(struct perf_data *perf, uint64_t time);
 /* Any other record, which starts with that word. */
 void perf_record(struct perf_data *perf, uint32_t type, uint64_t word);
 void perf_end_round(struct perf_data *perf);

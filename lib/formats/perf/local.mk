@@ -1,4 +1,5 @@
 lib_libcore_la_SOURCES += \
+	lib/formats/perf/ending.c lib/formats/perf/ending.h \
 	lib/formats/perf/event.c lib/formats/perf/event.h \
 	lib/formats/perf/headers.c lib/formats/perf/headers.h \
 	lib/formats/perf/names.c lib/formats/perf/names.h \

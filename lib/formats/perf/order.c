@@ -71,6 +71,8 @@ static bool note_record(struct sv_perf_order *order, const struct sv_perf_record
 {
 	struct sv_perf_stamp stamp;
 
+	if (order->headers->is_pipe)
+		sv_perf_watch_record(&order->ending, record);
 	if (record->type == SV_PERF_FINISHED_ROUND)
 		end_round(order);
 	else if (record->type == SV_PERF_LOST_SAMPLES)
@@ -297,4 +299,5 @@ void sv_perf_order_free(struct sv_perf_order *order)
 	free_block(order, order->spent);
 	sv_merge_free(&order->merge);
 	free(order->cpu_latest_ns.items);
+	sv_idmap_free(&order->ending.runs_perf);
 }

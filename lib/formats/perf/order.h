@@ -10,7 +10,7 @@
 #ifndef SV_PERF_ORDER_H
 #define SV_PERF_ORDER_H
 
-#include "formats/perf/headers.h"
+#include "formats/perf/ending.h"
 #include "formats/perf/stream.h"
 #include "input/merge.h"
 
@@ -39,6 +39,7 @@ struct sv_perf_order {
 	int64_t damaged;
 	int64_t first_damage_offset; /* these two are set if any is */
 	const char *first_damage;    /* words that follow "the first" */
+	struct sv_perf_ending ending;
 	enum sv_tracefs_outcome end; /* of the stream */
 };
 

@@ -175,6 +175,8 @@ static bool take_item(struct decoder *decoder, struct sv_linux_event *event, boo
 	decoder->comm = sv_idmap_find(&decoder->names.by_tid, own.tid);
 	sv_perf_name_writer(&decoder->names, decoder->comm, event);
 	return find_gap(decoder, event) &&
+	       (!decoder->headers.is_pipe || event->kind != SV_LINUX_SWITCH ||
+		sv_perf_watch_switch(&decoder->order.ending, event)) &&
 	       (!decoder->headers.kernel.tracepoints.names_functions ||
 		sv_perf_name_timer(&decoder->names, &decoder->headers.kernel.tracepoints,
 				   &own.payload.raw, event)) &&
@@ -276,6 +278,12 @@ static void add_warnings(const void *self, struct sv_warning_list *warnings)
 			sv_count(decoder->events).text,
 			sv_plural(decoder->events, "record", "records"))
 			->offset = end_offset(decoder);
+	else if (sv_perf_was_killed(&order->ending, &decoder->headers))
+		sv_warn(warnings, SV_WARN_PARTIAL,
+			"cut short after %s %s: perf was killed before its command ended, and its last events were never written",
+			sv_count(decoder->events).text,
+			sv_plural(decoder->events, "record", "records"))
+			->offset = decoder->stream.file.size;
 	else if (decoder->headers.lacks_features)
 		sv_warn(warnings, SV_WARN_PARTIAL, "%s; its events are whole", features->text)
 			->offset = features->offset;

@@ -9,6 +9,7 @@
 enum sv_perf_record_type {
 	SV_PERF_LOST = 2,
 	SV_PERF_COMM = 3,
+	SV_PERF_EXIT = 4,
 	SV_PERF_FORK = 7,
 	SV_PERF_SAMPLE = 9,
 	SV_PERF_LOST_SAMPLES = 13,

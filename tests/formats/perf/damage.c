@@ -64,6 +64,41 @@ TEST(a_pipe_that_is_cut_before_a_processors_first_events_is_refused)
 	dat_free(&perf.dat);
 }
 
+enum ending {
+	KILLED,
+	COMMAND_EXITS,
+	INTERRUPTED,
+	HAS_NO_COMMAND,
+	ENDINGS,
+};
+
+TEST(a_pipe_was_killed_if_neither_its_command_nor_perf_is_seen_to_end)
+{
+	for (enum ending ending = KILLED; ending < ENDINGS; ending++) {
+		struct perf_data perf = perf_begin((struct perf_layout){ .pipe = true });
+
+		perf.dat.pid = 70;
+		perf_comm(&perf, 0, ending == HAS_NO_COMMAND ? "bash" : "perf-exec");
+		for (int cpu = 0; cpu < DAT_CPUS; cpu++) {
+			perf.dat.cpu = cpu;
+			dat_event(&perf.dat, 10 + (uint64_t)cpu,
+				  "sched_switch|perf|60|120|1|idle|0|120");
+			if (ending == INTERRUPTED || !cpu)
+				dat_event(&perf.dat, 20 + (uint64_t)cpu,
+					  "sched_switch|idle|0|120|0|perf|60|120");
+		}
+		perf.dat.pid = ending == COMMAND_EXITS ? 70 : 80;
+		perf_exit(&perf, 30);
+		perf_finish(&perf);
+		assert_equal(totals_of(&perf.dat, NULL)->complete, ending != KILLED);
+		if (ending == KILLED)
+			expect_partial(&perf.dat, "10 11 12 20 ", "killed",
+				       perf.dat.file.bytes.count);
+		else
+			dat_free(&perf.dat);
+	}
+}
+
 TEST(a_file_without_its_formats_is_refused)
 {
 	struct perf_data perf = rounds((struct perf_layout){ .killed = true }, 2);
@@ -156,6 +191,7 @@ TEST_GROUP()
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_cut_pipe_ends_where_all_processors_are_known),
 		cmocka_unit_test(a_pipe_that_is_cut_before_a_processors_first_events_is_refused),
+		cmocka_unit_test(a_pipe_was_killed_if_neither_its_command_nor_perf_is_seen_to_end),
 		cmocka_unit_test(a_file_without_its_formats_is_refused),
 		cmocka_unit_test(a_killed_profile_needs_no_formats),
 		cmocka_unit_test(a_cut_after_the_formats_leaves_every_event),
