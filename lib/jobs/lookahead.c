@@ -10,6 +10,7 @@ enum {
 	HISTORY = 64,      /* waits that are kept after they are split */
 	KEPT_FOR_EXIT = 4, /* waits that may prove to be part of the thread's clean-up */
 	WAITS_A_REFIT = 128,
+	SHORTEST_PERIOD_NS = 900000, /* of a normal thread that another releases */
 };
 
 static struct sv_waits waits_from(const struct sv_lookahead *lookahead, size_t first)
@@ -18,10 +19,22 @@ static struct sv_waits waits_from(const struct sv_lookahead *lookahead, size_t f
 				  lookahead->waits.count - first };
 }
 
+/* Whether its wake-ups may be messages that another thread passes as fast as it can. Their even
+ * intervals measure that thread's work, and a few bursts of them may lie on a grid by chance. */
+static bool may_be_exchange(const struct sv_lookahead *lookahead, const struct sv_rhythm *rhythm)
+{
+	return lookahead->is_normal && !lookahead->given_ns &&
+	       rhythm->releaser.kind == SV_WAKER_THREAD && rhythm->grid.period_ns > 0;
+}
+
 static struct sv_rhythm find_rhythm(const struct sv_lookahead *lookahead, size_t first)
 {
-	return sv_find_rhythm(waits_from(lookahead, first), lookahead->given_ns,
-			      lookahead->has_slept, &lookahead->rhythm);
+	struct sv_rhythm rhythm = sv_find_rhythm(waits_from(lookahead, first), lookahead->given_ns,
+						 lookahead->has_slept, &lookahead->rhythm);
+
+	if (may_be_exchange(lookahead, &rhythm) && rhythm.grid.period_ns < SHORTEST_PERIOD_NS)
+		rhythm.grid = (struct sv_grid){ 0 };
+	return rhythm;
 }
 
 /* The rhythm of the held waits. Those before them count too, unless they had another. */
@@ -89,12 +102,29 @@ static bool has_left_rhythm(const struct sv_lookahead *lookahead, size_t fewest)
 	return strays >= fewest && periods > FEWEST_STRAYS - 1;
 }
 
+static int count_bursts(struct sv_waits waits, const struct sv_rhythm *rhythm)
+{
+	int64_t last_ns = 0;
+	int bursts = 0;
+
+	for (size_t i = 0; i < waits.count; i++) {
+		if (!sv_is_on_rhythm(rhythm, &waits.items[i]))
+			continue;
+		bursts += !bursts ||
+			  (double)(waits.items[i].to_ns - last_ns) > rhythm->grid.period_ns / 2;
+		last_ns = waits.items[i].to_ns;
+	}
+	return bursts;
+}
+
 /* A first sleep may yet come to a thread that has only blocked, and a loop to one that starts up.
  */
 static bool is_convincing(const struct sv_lookahead *lookahead, const struct sv_rhythm *rhythm)
 {
 	if (sv_is_irregular_timer(rhythm) || rhythm->wait_kind == SV_WAIT_BLOCKED)
 		return false;
+	if (may_be_exchange(lookahead, rhythm))
+		return count_bursts(waits_from(lookahead, 0), rhythm) >= SV_CONVINCING_RELEASES;
 	return rhythm->rule == SV_RULE_WAKEUP
 		       ? !lookahead->starting_up || rhythm->grid.period_ns > 0
 		       : rhythm->evidence >= SV_CONVINCING_RELEASES;

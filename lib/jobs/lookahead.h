@@ -16,6 +16,7 @@ struct sv_lookahead {
 	bool wanted; /* the thread's jobs are; if not, its rhythm is looked at ever less often */
 	bool starting_up; /* its waits may be those of a program that has yet to enter its loop */
 	bool has_slept;
+	bool is_normal; /* it has never had a real-time priority of its own */
 
 	/* Its user splits the waits from `split` to `ready`, by `rhythm`, after each call. */
 	SV_ARRAY(struct sv_wait) waits;

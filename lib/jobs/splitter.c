@@ -311,7 +311,7 @@ bool sv_split(struct sv_splitter *splitter, const struct sv_rhythm *rhythm,
 	splitter->due_ns = job.release_ns;
 	splitter->woken_ns = wait->to_ns;
 	splitter->work_ns = wait->work_ns;
-	job.release_ns = sv_min(job.release_ns, wait->to_ns);
 	splitter->job = job;
+	splitter->job.release_ns = sv_min(job.release_ns, wait->to_ns);
 	return true;
 }

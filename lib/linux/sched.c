@@ -130,6 +130,7 @@ static void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thr
 		sv_tracker_counter(tracker, SV_COUNTER_BOOSTED, thread->task, 0);
 	}
 	thread->real_time |= !thread->boosted && priority < SV_LINUX_FIRST_NORMAL_PRIO;
+	thread->inference.lookahead.is_normal = !thread->real_time;
 }
 
 /* Sets *index to the task's thread, or to SV_NONE for the idle task or one that is unknown. */

@@ -1,5 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "tests/support/following.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/questions.h"
 #include "tests/support/small_traces.h"

@@ -788,6 +788,31 @@ TEST(recorded_expiries_show_the_period_of_a_thread_that_only_catches_up)
 	assert_contains(jobs_with(OPTIONS("implicit-deadlines", "")), " 20..21= 30..43! 40..56!");
 }
 
+/* Every 10 ms, another thread wakes the reader that many times, 300 us apart. */
+static int64_t period_of_reader(const struct thread *reader, int64_t bursts, int64_t messages)
+{
+	forget(NULL);
+	kernel_switch(&kernel, 0, 1, "R", &other);
+	for (int64_t i = 0; i < bursts * messages; i++) {
+		const int64_t us = (i / messages + 1) * PERIOD_US + i % messages * 300;
+
+		kernel_wake(&kernel, us, 1, reader);
+		kernel_switch(&kernel, us + 5, 0, "R", reader);
+		kernel_switch(&kernel, us + 30, 0, "S", NULL);
+	}
+	return thread_metrics(kernel_load(&kernel, NULL), reader->tid)->period_ns;
+}
+
+TEST(a_burst_of_messages_gives_a_normal_thread_no_period)
+{
+	const struct thread reader = { "reader", 12, 120 };
+
+	assert_equal(period_of_reader(&reader, 1, 40), SV_UNKNOWN);
+	assert_equal(period_of_reader(&reader, 40, 3), US(PERIOD_US));
+	assert_equal(period_of_reader(&reader, 40, 1), US(PERIOD_US));
+	assert_equal(period_of_reader(&ctl, 1, 40), US(300));
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -860,6 +885,8 @@ TEST_GROUP()
 			replenishments_show_the_period_of_a_thread_that_never_sleeps, forget),
 		cmocka_unit_test_teardown(
 			a_budget_that_usual_jobs_outgrow_is_to_blame_and_not_one_overrun, forget),
+		cmocka_unit_test_teardown(a_burst_of_messages_gives_a_normal_thread_no_period,
+					  forget),
 		cmocka_unit_test_teardown(half_of_the_jobs_may_overrun, forget),
 		cmocka_unit_test_teardown(
 			recorded_expiries_show_the_period_of_a_thread_that_only_catches_up, forget),
