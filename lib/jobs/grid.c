@@ -171,7 +171,8 @@ static struct candidate search(const struct sv_wakeups *wakeups, long least_scor
 		    (last < gap_count && is_within_reach(gaps[last], gaps[first + 1])))
 			continue;
 
-		const double median = (double)gaps[(first + last) / 2];
+		const int64_t median_ns = gaps[(first + last) / 2];
+		const double median = (double)median_ns;
 
 		/* Two bursts far apart are no period. */
 		if ((double)(items[count - 1].time_ns - items[0].time_ns) <

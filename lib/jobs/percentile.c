@@ -7,7 +7,7 @@ int64_t sv_value_of_rank(const struct sv_wakeup_values *values, size_t rank)
 	int64_t lesser[SV_MOST_WAKEUPS], greater[SV_MOST_WAKEUPS];
 	const int64_t *items = values->items;
 
-	for (size_t count = values->count;;) {
+	for (size_t count = values->count; count > 1;) {
 		const int64_t pivot = items[count / 2];
 		size_t below = 0, above = 0;
 
@@ -29,6 +29,7 @@ int64_t sv_value_of_rank(const struct sv_wakeup_values *values, size_t rank)
 			return pivot;
 		}
 	}
+	return *items;
 }
 
 size_t sv_index_of_rank(const struct sv_wakeup_values *values, size_t rank)
