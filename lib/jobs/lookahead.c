@@ -10,7 +10,9 @@ enum {
 	HISTORY = 64,      /* waits that are kept after they are split */
 	KEPT_FOR_EXIT = 4, /* waits that may prove to be part of the thread's clean-up */
 	WAITS_A_REFIT = 128,
-	SHORTEST_PERIOD_NS = 900000, /* of a normal thread that another releases */
+	/* Of a normal thread that another releases: */
+	SHORTEST_PERIOD_NS = 900000,
+	FEWEST_BURSTS = 5,
 };
 
 static struct sv_waits waits_from(const struct sv_lookahead *lookahead, size_t first)
@@ -124,7 +126,7 @@ static bool is_convincing(const struct sv_lookahead *lookahead, const struct sv_
 	if (sv_is_irregular_timer(rhythm) || rhythm->wait_kind == SV_WAIT_BLOCKED)
 		return false;
 	if (may_be_exchange(lookahead, rhythm))
-		return count_bursts(waits_from(lookahead, 0), rhythm) >= SV_CONVINCING_RELEASES;
+		return count_bursts(waits_from(lookahead, 0), rhythm) >= FEWEST_BURSTS;
 	return rhythm->rule == SV_RULE_WAKEUP
 		       ? !lookahead->starting_up || rhythm->grid.period_ns > 0
 		       : rhythm->evidence >= SV_CONVINCING_RELEASES;

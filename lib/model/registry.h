@@ -103,6 +103,7 @@ struct sv_trace_info {
 	bool records_budgets; /* a task that has one has a deadline with it */
 	bool hides_running;   /* jobs ran, but the trace does not say when or where */
 	bool hides_waits;     /* a task stops running, and nothing says why or until when */
+	bool hides_jobs; /* its threads have jobs, and it lacks the events that tell them apart */
 	bool hides_frequency, hides_sleep; /* a change would not have been recorded */
 	bool is_simulated;                 /* so a platform's power model is what it ran by */
 	bool has_spans;                    /* span figures of 0 mean that there were none */

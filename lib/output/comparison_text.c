@@ -43,16 +43,16 @@ static bool name_changed(const struct sv_name_pair *pair)
 
 static bool has_jobs(const struct sv_comparison *comparison)
 {
-	return comparison->runs[SV_A]->metrics->totals.total_jobs ||
-	       comparison->runs[SV_B]->metrics->totals.total_jobs;
+	return comparison->runs[SV_A]->metrics->totals.total_jobs > 0 ||
+	       comparison->runs[SV_B]->metrics->totals.total_jobs > 0;
 }
 
 /* A table of jobs' figures has nothing to say of a thread with none. */
 static bool is_listed(const struct sv_comparison *comparison, const struct sv_task_pair *pair)
 {
 	return task_changed(pair) &&
-	       (!has_jobs(comparison) || (pair->rows[SV_A] && pair->rows[SV_A]->figures.jobs) ||
-		(pair->rows[SV_B] && pair->rows[SV_B]->figures.jobs));
+	       (!has_jobs(comparison) || (pair->rows[SV_A] && pair->rows[SV_A]->figures.jobs > 0) ||
+		(pair->rows[SV_B] && pair->rows[SV_B]->figures.jobs > 0));
 }
 
 static size_t changed_tasks(const struct sv_comparison *comparison)

@@ -15,7 +15,7 @@ enum {
 
 static struct sv_value stat(const struct sv_task_metrics *task, int64_t value_ns)
 {
-	return task->jobs ? SV_INTEGER(DURATION, value_ns) : SV_NOTHING;
+	return task->jobs > 0 ? SV_INTEGER(DURATION, value_ns) : SV_NOTHING;
 }
 
 /* A name that is cut ends with the id, which tells it from others that begin alike. */
@@ -173,7 +173,7 @@ static bool write_stats(struct sv_page *page, const char *title, bool waiting,
 			struct sv_value values[SV_MOST_COLUMNS] = { SV_STRING(row->label) };
 
 			/* Without jobs, the values stay SV_VALUE_NOTHING. */
-			if (row->figures.jobs)
+			if (row->figures.jobs > 0)
 				sv_column_values(sv_stat_columns, stats, values + 1);
 			if (row->figures.deadline_misses != SV_UNKNOWN)
 				sv_put_row(&writer, values);

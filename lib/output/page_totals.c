@@ -31,11 +31,11 @@ static void add_job_totals(struct sv_page *page)
 
 	sv_text_format(line, "%s arrived, %s finished", sv_count(totals->total_jobs).text,
 		       sv_count(totals->completed_jobs).text);
-	if (totals->aborted_jobs)
+	if (totals->aborted_jobs > 0)
 		sv_text_format(line, ", %s dropped", sv_count(totals->aborted_jobs).text);
 	if (page->metrics->pending_jobs)
 		sv_text_format(line, ", %s pending", sv_count(page->metrics->pending_jobs).text);
-	if (totals->estimated_jobs)
+	if (totals->estimated_jobs > 0)
 		sv_text_format(line, ", %s estimated (~)", sv_count(totals->estimated_jobs).text);
 	if (totals->rejected_arrivals) {
 		sv_add_counted(line, "; ", totals->rejected_arrivals, "arrival rejected",

@@ -808,6 +808,7 @@ TEST(a_burst_of_messages_gives_a_normal_thread_no_period)
 	const struct thread reader = { "reader", 12, 120 };
 
 	assert_equal(period_of_reader(&reader, 1, 40), SV_UNKNOWN);
+	assert_equal(period_of_reader(&reader, 40, 4), US(PERIOD_US));
 	assert_equal(period_of_reader(&reader, 40, 1), US(PERIOD_US));
 	assert_equal(period_of_reader(&ctl, 1, 40), US(300));
 }

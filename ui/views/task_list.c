@@ -144,13 +144,13 @@ void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entr
 		times->kind = SV_TIMES_OF_SPANS;
 		if (entry->spans)
 			add_spans(run, entry->spans, plot);
-	} else if (!task->figures.jobs && stored->responses.count) {
+	} else if (task->figures.jobs <= 0 && stored->responses.count) {
 		times->kind = SV_TIMES_OF_RESPONSES;
 		for (size_t i = 0; i < stored->responses.count; i++)
 			add_time(run, plot, stored->responses.items[i].from_ns,
 				 stored->responses.items[i].to_ns);
-	} else if (!task->figures.jobs && (task->figures.max_wakeup_latency_ns != SV_UNKNOWN ||
-					   task->states.running_ns != SV_UNKNOWN)) {
+	} else if (task->figures.jobs <= 0 && (task->figures.max_wakeup_latency_ns != SV_UNKNOWN ||
+					       task->states.running_ns != SV_UNKNOWN)) {
 		times->kind = SV_TIMES_OF_WAKEUPS;
 		add_wakeups(run, task->index, plot);
 	} else {

@@ -26,7 +26,7 @@ static void draw_title(const struct sv_document *doc, struct sv_pen *title,
 	};
 	const int64_t count = (int64_t)times->plot.series[0].known;
 	const int64_t unfinished =
-		times->kind == SV_TIMES_OF_JOBS ? entry->task->figures.jobs - count : 0;
+		times->kind == SV_TIMES_OF_JOBS ? sv_max(entry->task->figures.jobs, 0) - count : 0;
 	SV_LOCAL_TEXT(words);
 
 	sv_text_format(&words, "%s of %s %s%s", words_of[times->kind][0], sv_count(count).text,
@@ -184,7 +184,7 @@ void sv_draw_task_pane(const struct sv_document *doc, struct sv_pane pane,
 		draw_figures(sv_pane_line(&pane), task);
 	if (pane.body.rows > reserved && task && task->states.running_ns != SV_UNKNOWN)
 		draw_states(sv_pane_line(&pane), &task->states, times->colour);
-	if (!charted && task && !task->figures.jobs && task->figures.rejected_arrivals > 0)
+	if (!charted && task && task->figures.jobs <= 0 && task->figures.rejected_arrivals > 0)
 		sv_pane_write(&pane, SV_ROLE_TEXT, "Every one of its arrivals was rejected.");
 	draw_charts(pane.title.grid, pane.body, times);
 }

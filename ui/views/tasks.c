@@ -208,7 +208,7 @@ static struct sv_figure cell_of(const struct sv_document *doc, const struct sv_t
 	const struct sv_value value = sv_task_value(entry, source);
 	const bool judged = entry->task && entry->task->figures.deadline_misses != SV_UNKNOWN;
 	struct sv_figure cell = sv_value_readable(
-		judged && entry->task->figures.jobs ? value : sv_optional(value, entry));
+		judged && entry->task->figures.jobs > 0 ? value : sv_optional(value, entry));
 
 	if (strcmp(source.column->name, "priority") == 0 && entry->task &&
 	    sv_value_is_known(value) &&

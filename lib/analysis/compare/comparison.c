@@ -74,7 +74,7 @@ static bool is_comparable(const struct sv_comparison *comparison, const struct s
 	const struct sv_task_metrics *task = &sv_either_task(pair)->figures;
 
 	return comparison->same_kind &&
-	       (comparison->same_format || task->jobs || task->rejected_arrivals ||
+	       (comparison->same_format || task->jobs > 0 || task->rejected_arrivals ||
 		task->run_time_ns > 0 || task->deadline_misses > 0);
 }
 
@@ -118,7 +118,7 @@ static bool pair_tasks(struct sv_comparison *comparison)
 
 static bool is_judged(const struct sv_task_row *row)
 {
-	return row && row->figures.jobs && row->figures.deadline_misses != SV_UNKNOWN;
+	return row && row->figures.jobs > 0 && row->figures.deadline_misses != SV_UNKNOWN;
 }
 
 /* Tasks that share a name have other ids in each run, so any of B's stands in for one of A's. */
@@ -330,7 +330,7 @@ const struct sv_task_pair *sv_task_that_ends_early(const struct sv_comparison *c
 		const struct sv_task_pair *pair = &comparison->tasks.items[i];
 
 		if (is_judged(pair->rows[SV_A]) && pair->rows[SV_B] &&
-		    2 * pair->rows[SV_B]->figures.jobs < pair->rows[SV_A]->figures.jobs)
+		    2 * sv_max(pair->rows[SV_B]->figures.jobs, 0) < pair->rows[SV_A]->figures.jobs)
 			return pair;
 	}
 	return comparison->lost_task;

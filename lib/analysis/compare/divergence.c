@@ -207,8 +207,8 @@ bool sv_find_divergence(const struct sv_comparison *comparison, struct sv_diverg
 {
 	const struct sv_run *a = comparison->runs[SV_A], *b = comparison->runs[SV_B];
 	const bool by_slices = shows_slices(a) && shows_slices(b),
-		   by_jobs = a->metrics->totals.total_jobs && b->metrics->totals.total_jobs &&
-			     !comparison->with_export;
+		   by_jobs = a->metrics->totals.total_jobs > 0 &&
+			     b->metrics->totals.total_jobs > 0 && !comparison->with_export;
 
 	*divergence =
 		(struct sv_divergence){ SV_DIVERGENCE_UNKNOWN,

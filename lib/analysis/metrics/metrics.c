@@ -94,7 +94,7 @@ static bool add_task(struct work *work, uint32_t index)
 			.name = keep(work->metrics, registry->tasks.items[index].name),
 			.period_ns = params->period_ns,
 			.deadline_ns = jobs ? shared_deadline_ns : params->deadline_ns,
-			.jobs = jobs,
+			.jobs = registry->info.hides_jobs && registry->tasks.items[index].has_slices ? SV_UNKNOWN : jobs,
 			.deadline_misses = judged ? verdicts.misses : SV_UNKNOWN,
 			.rejected_arrivals = task->points[SV_POINT_REJECTION],
 			.min_slack_ns = verdicts.most_late_ns == SV_UNKNOWN ? SV_UNKNOWN : -verdicts.most_late_ns,
@@ -148,6 +148,9 @@ static void finish_job_totals(struct work *work)
 	totals->cluster_migrations = info->hides_frequency && !points[SV_POINT_CLUSTER_MOVE]
 					     ? SV_UNKNOWN
 					     : points[SV_POINT_CLUSTER_MOVE];
+	if (info->hides_jobs && !totals->total_jobs)
+		totals->total_jobs = totals->completed_jobs = totals->aborted_jobs =
+			totals->estimated_jobs = SV_UNKNOWN;
 	if (!work->any_deadline && !info->reports_misses) {
 		totals->deadline_misses = totals->unfinished_misses = totals->estimated_misses =
 			SV_UNKNOWN;

@@ -88,7 +88,7 @@ bool sv_zephyr_start(struct sv_zephyr *zephyr, struct sv_error *error)
 								 .lacks_job_deadlines = true,
 								 .has_run_queues = true };
 	registry->info.dispatch_record = "thread_switched_in";
-	registry->info.hides_waits = !zephyr->traits->has_wakeups;
+	registry->info.hides_waits = registry->info.hides_jobs = !zephyr->traits->has_wakeups;
 	return zephyr->processor != SV_NONE &&
 	       ((zephyr->bindings && zephyr->handler_name != SV_NONE) || sv_fail_memory(error));
 }

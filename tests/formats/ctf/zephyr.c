@@ -145,6 +145,9 @@ TEST(what_a_recording_lacks_is_unknown)
 	const json_t *summary = json_of("schedview --format json terse");
 
 	assert_true(json_is_null(member_at(summary, "preemptions")));
+	assert_true(json_is_null(member_at(summary, "total_jobs")));
+	assert_true(json_is_null(member_at(summary, "completed_jobs")));
+	assert_true(json_is_null(member_at(summary, "tasks/task_536871424/jobs")));
 	assert_true(json_is_null(member_at(summary, "tasks/task_536871424/max_wakeup_latency")));
 	assert_equal(ns_at(summary, "tasks/task_536871424/run_time"), 780 * MS - 60 * GAP_NS);
 	assert_contains(
