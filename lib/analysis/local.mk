@@ -26,13 +26,18 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/explain/causes.c lib/analysis/explain/causes.h \
 	lib/analysis/explain/evidence.c lib/analysis/explain/evidence.h \
 	lib/analysis/explain/explain.c lib/analysis/explain/explain.h \
+	lib/analysis/explain/held_times.c lib/analysis/explain/held_times.h \
+	lib/analysis/explain/interferers.c lib/analysis/explain/interferers.h \
+	lib/analysis/explain/long_waits.c lib/analysis/explain/long_waits.h \
 	lib/analysis/explain/running.c \
 	lib/analysis/explain/span_growth.c lib/analysis/explain/span_growth.h \
 	lib/analysis/explain/summary.c \
+	lib/analysis/explain/wait_pieces.c lib/analysis/explain/wait_pieces.h \
 	lib/analysis/explain/waiting.c \
 	lib/analysis/explain/waits.c lib/analysis/explain/waits.h \
 	lib/analysis/explain/words.c lib/analysis/explain/words.h \
 	lib/analysis/findings/findings.c lib/analysis/findings/findings.h \
+	lib/analysis/findings/list.c lib/analysis/findings/list.h \
 	lib/analysis/findings/occurrences.c lib/analysis/findings/occurrences.h \
 	lib/analysis/findings/outliers.c lib/analysis/findings/outliers.h \
 	lib/analysis/findings/sentence.c lib/analysis/findings/sentence.h \

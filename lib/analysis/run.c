@@ -154,8 +154,5 @@ int64_t sv_run_home(const struct sv_run *run, uint32_t task, int64_t time_ns)
 
 bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns)
 {
-	const int64_t home = sv_run_home(run, task, time_ns);
-
-	return home < 0 ? cpu == -1 - home
-			: home == SV_NONE || sv_registry_cluster_of(&run->registry, cpu) == home;
+	return sv_home_has_cpu(run, sv_run_home(run, task, time_ns), cpu);
 }

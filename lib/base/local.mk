@@ -8,6 +8,7 @@ lib_libcore_la_SOURCES += \
 	lib/base/names.c lib/base/names.h \
 	lib/base/output_file.c lib/base/output_file.h \
 	lib/base/packed.c lib/base/packed.h \
+	lib/base/parallel.c lib/base/parallel.h \
 	lib/base/portable.h \
 	lib/base/runner.c lib/base/runner.h \
 	lib/base/string_list.c lib/base/string_list.h \

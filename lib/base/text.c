@@ -1,30 +1,47 @@
 #include "base/text.h"
 
 #include "base/unicode.h"
+#include "base/units.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool make_room(struct sv_text *text, size_t length)
+static inline bool make_room(struct sv_text *text, size_t length)
 {
 	if (!text->failed && !SV_RESERVE(text->bytes, text->bytes.count + length + 1))
 		text->failed = true;
 	return !text->failed;
 }
 
-void sv_text_add_bytes(struct sv_text *text, const char *bytes, size_t length)
+/* Lengthens the text, and returns where the new bytes go; or NULL. */
+static inline char *lengthen(struct sv_text *text, size_t length)
 {
 	if (!make_room(text, length))
-		return;
-	memcpy(text->bytes.items + text->bytes.count, bytes, length);
+		return NULL;
+
+	char *const end = text->bytes.items + text->bytes.count;
+
 	text->bytes.count += length;
-	text->bytes.items[text->bytes.count] = '\0';
+	end[length] = '\0';
+	return end;
 }
 
-void sv_text_add(struct sv_text *text, const char *string)
+void sv_text_add_bytes(struct sv_text *text, const char *bytes, size_t length)
 {
-	sv_text_add_bytes(text, string, strlen(string));
+	char *const end = lengthen(text, length);
+
+	if (end)
+		memcpy(end, bytes, length);
+}
+
+void sv_text_add_spaces(struct sv_text *text, int count)
+{
+	char *const end = count > 0 ? lengthen(text, (size_t)count) : NULL;
+
+	if (end)
+		memset(end, ' ', (size_t)count);
 }
 
 void sv_text_add_code(struct sv_text *text, uint32_t code)
@@ -34,7 +51,8 @@ void sv_text_add_code(struct sv_text *text, uint32_t code)
 	sv_text_add_bytes(text, bytes, sv_utf8_encode(code, bytes));
 }
 
-void sv_text_vformat(struct sv_text *text, const char *format, va_list arguments)
+SV_PRINTF(2, 0)
+static void add_by_printf(struct sv_text *text, const char *format, va_list arguments)
 {
 	enum {
 		USUAL_LENGTH = 100
@@ -61,6 +79,41 @@ void sv_text_vformat(struct sv_text *text, const char *format, va_list arguments
 	}
 }
 
+/* Moves the format past a conversion, if it starts with that one. */
+static inline bool takes(const char **format, const char *conversion)
+{
+	size_t length = 0;
+
+	for (; conversion[length]; length++)
+		if ((*format)[length] != conversion[length])
+			return false;
+	*format += length;
+	return true;
+}
+
+/* A report has millions of sentences, and vsnprintf() takes several times as long over their
+ * strings and integers. It is given the rest of the format from any other conversion on. */
+void sv_text_vformat(struct sv_text *text, const char *format, va_list arguments)
+{
+	for (;;) {
+		const char *const words = format;
+
+		format = strchrnul(format, '%');
+		if (format > words)
+			sv_text_add_bytes(text, words, (size_t)(format - words));
+		if (takes(&format, "%s"))
+			sv_text_add(text, va_arg(arguments, const char *));
+		else if (takes(&format, "%" PRIu32))
+			sv_text_add(text, sv_plain_integer(va_arg(arguments, uint32_t)).text);
+		else if (takes(&format, "%" PRId64))
+			sv_text_add(text, sv_plain_integer(va_arg(arguments, int64_t)).text);
+		else
+			break;
+	}
+	if (*format)
+		add_by_printf(text, format, arguments);
+}
+
 void sv_text_format(struct sv_text *text, const char *format, ...)
 {
 	va_list arguments;
@@ -73,12 +126,11 @@ void sv_text_format(struct sv_text *text, const char *format, ...)
 void sv_text_add_printable_until(struct sv_text *text, const char *string, const char *end)
 {
 	while (string < end) {
-		const char *const plain = string;
+		const size_t plain = sv_plain_length(string, (size_t)(end - string));
 		char printable[SV_PRINTABLE_MAX];
 
-		while (string < end && sv_is_plain(*string))
-			string++;
-		sv_text_add_bytes(text, plain, (size_t)(string - plain));
+		sv_text_add_bytes(text, string, plain);
+		string += plain;
 		if (string < end)
 			sv_text_add_bytes(text, printable, sv_next_printable(&string, printable));
 	}
@@ -92,12 +144,14 @@ void sv_text_add_printable(struct sv_text *text, const char *string)
 void sv_text_add_json(struct sv_text *text, const char *string)
 {
 	sv_text_add(text, "\"");
-	while (*string) {
-		const char *plain = string;
+	for (const char *special = string; *string;) {
+		if (special <= string)
+			special = string + strcspn(string, "\"\\");
 
-		while (sv_is_plain(*string) && *string != '"' && *string != '\\')
-			string++;
-		sv_text_add_bytes(text, plain, (size_t)(string - plain));
+		const size_t plain = sv_plain_length(string, (size_t)(special - string));
+
+		sv_text_add_bytes(text, string, plain);
+		string += plain;
 		if (!*string)
 			break;
 

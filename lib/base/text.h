@@ -6,6 +6,7 @@
 #include "base/error.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 struct sv_text {
 	SV_ARRAY(char) bytes;
@@ -13,7 +14,13 @@ struct sv_text {
 };
 
 void sv_text_add_bytes(struct sv_text *text, const char *bytes, size_t length);
-void sv_text_add(struct sv_text *text, const char *string);
+
+static inline void sv_text_add(struct sv_text *text, const char *string)
+{
+	sv_text_add_bytes(text, string, strlen(string));
+}
+
+void sv_text_add_spaces(struct sv_text *text, int count);
 void sv_text_add_code(struct sv_text *text, uint32_t code);
 void sv_text_format(struct sv_text *text, const char *format, ...) SV_PRINTF(2, 3);
 void sv_text_vformat(struct sv_text *text, const char *format, va_list arguments) SV_PRINTF(2, 0);

@@ -66,6 +66,30 @@ bool sv_is_text(const char *bytes, size_t length)
 	return true;
 }
 
+/* A byte's top bit is set by adding 1 if it is past '~', or by taking away ' ' if it is below that.
+ * A carry comes only from a byte that has its own bit set one way or the other. */
+static bool are_plain(const char *eight)
+{
+	const uint64_t ones = UINT64_MAX / 0xff;
+	uint64_t word;
+
+	memcpy(&word, eight, sizeof(word));
+	return !(((word + ones) | (word - ' ' * ones)) & 0x80 * ones);
+}
+
+size_t sv_plain_length(const char *bytes, size_t length)
+{
+	size_t plain = 0;
+
+	while (plain + 8 <= length && are_plain(bytes + plain))
+		plain += 8;
+	if (length >= 8 && plain + 8 > length && are_plain(bytes + length - 8))
+		return length;
+	while (plain < length && sv_is_plain(bytes[plain]))
+		plain++;
+	return plain;
+}
+
 bool sv_is_control(uint32_t code)
 {
 	return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
@@ -135,19 +159,19 @@ int sv_printable_width(const char *text)
 static bool is_before_unit(const char *space)
 {
 	static const char *const units[] = { "ns", "us", "ms", "s", "MHz" };
-	const size_t length = strcspn(space + 1, " .,;:)");
 
 	for (size_t i = 0; i < sizeof(units) / sizeof(units[0]); i++)
-		if (length == strlen(units[i]) && strncmp(space + 1, units[i], length) == 0)
-			return true;
+		if (space[1] == *units[i] && strncmp(space + 1, units[i], strlen(units[i])) == 0)
+			return strchr(" .,;:)", space[1 + strlen(units[i])]) != NULL;
 	return false;
 }
 
 size_t sv_line_length(const char *text, int width)
 {
-	const char *at = text, *over = NULL; /* the first character that does not fit */
+	const size_t plain = sv_plain_length(text, strnlen(text, width > 0 ? (size_t)width : 0));
+	const char *at = text + plain, *over = NULL; /* the first character that does not fit */
 
-	for (int used = 0; *at && !over;) {
+	for (int used = (int)plain; *at && !over;) {
 		const char *const before = at;
 
 		used += take_width(&at);

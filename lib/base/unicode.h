@@ -35,6 +35,9 @@ static inline bool sv_is_plain(char byte)
 	return byte >= ' ' && byte <= '~';
 }
 
+/* How many of the bytes, from the first, are plain. */
+size_t sv_plain_length(const char *bytes, size_t length);
+
 /* C0 and C1 controls, and the marks that reorder or break the text around them. */
 bool sv_is_control(uint32_t code);
 

@@ -10,13 +10,13 @@
 
 static const struct sv_figure unknown = { "unknown" };
 
+/* The exponent is at most that of a second. */
 static uint64_t power_of_ten(int exponent)
 {
-	uint64_t power = 1;
+	static const uint32_t powers[] = { 1,      10,      100,      1000,      10000,
+					   100000, 1000000, 10000000, 100000000, 1000000000 };
 
-	while (exponent-- > 0)
-		power *= 10;
-	return power;
+	return powers[exponent];
 }
 
 static uint64_t magnitude(int64_t value)
@@ -28,18 +28,6 @@ static struct sv_figure with_suffix(struct sv_figure figure, const char *gap, co
 {
 	strncat(figure.text, gap, sizeof(figure.text) - 1 - strlen(figure.text));
 	strncat(figure.text, suffix, sizeof(figure.text) - 1 - strlen(figure.text));
-	return figure;
-}
-
-static struct sv_figure without_trailing_zeros(struct sv_figure figure)
-{
-	if (strchr(figure.text, '.')) {
-		char *last = figure.text + strlen(figure.text) - 1;
-
-		while (*last == '0')
-			last--;
-		last[*last != '.'] = '\0';
-	}
 	return figure;
 }
 
@@ -139,40 +127,77 @@ int sv_decimals_for(int64_t time_ns, enum sv_unit unit)
 	return decimals;
 }
 
-struct sv_figure sv_in_unit(int64_t time_ns, enum sv_unit unit, int decimals)
+/* A time as a count of its last decimal place. */
+struct fixed_point {
+	uint64_t count;
+	int decimals;
+	bool negative;
+};
+
+static inline struct fixed_point round_in_unit(int64_t time_ns, enum sv_unit unit, int decimals)
 {
 	const int shown = (int)sv_clamp(decimals, 0, unit);
-	const uint64_t step = power_of_ten((int)unit - shown);
-	uint64_t rounded = (magnitude(time_ns) + step / 2) / step;
-	const bool negative = time_ns < 0 && rounded;
-	struct sv_figure figure;
-	char *const end = figure.text + sizeof(figure.text);
-	char *at = end;
+	const uint64_t step = power_of_ten((int)unit - shown),
+		       count = step > 1 ? (magnitude(time_ns) + step / 2) / step
+					: magnitude(time_ns);
 
-	/* Tables print millions of these, and snprintf would be most of their cost. */
-	*--at = '\0';
-	for (int place = 0; rounded || place <= shown; place++, rounded /= 10) {
-		if (place == shown && shown)
-			*--at = '.';
-		*--at = (char)('0' + rounded % 10);
-	}
-	if (negative)
-		*--at = '-';
-	memmove(figure.text, at, (size_t)(end - at));
+	return (struct fixed_point){ count, shown, time_ns < 0 && count };
+}
+
+static inline struct fixed_point without_trailing_zeros(struct fixed_point number)
+{
+	for (; number.decimals && number.count % 10 == 0; number.decimals--)
+		number.count /= 10;
+	return number;
+}
+
+/* Reports print millions of these, and snprintf() would be most of their cost. */
+static inline struct sv_figure write_number(struct fixed_point number, const char *gap,
+					    const char *unit)
+{
+	struct sv_figure figure;
+	/* The digits are written backwards from the middle, so that a whole figure can be copied.
+	 */
+	char room[2 * sizeof(figure.text)] = "";
+	char *start = room + sizeof(figure.text), *end = start;
+
+	for (int place = 0; place < number.decimals; place++, number.count /= 10)
+		*--start = (char)('0' + number.count % 10);
+	if (number.decimals)
+		*--start = '.';
+	do
+		*--start = (char)('0' + number.count % 10);
+	while (number.count /= 10);
+	if (number.negative)
+		*--start = '-';
+	while (*gap)
+		*end++ = *gap++;
+	while (*unit)
+		*end++ = *unit++;
+	memcpy(figure.text, start, sizeof(figure.text));
 	return figure;
+}
+
+struct sv_figure sv_in_unit(int64_t time_ns, enum sv_unit unit, int decimals)
+{
+	return write_number(round_in_unit(time_ns, unit, decimals), "", "");
+}
+
+static struct fixed_point exactly(int64_t time_ns, enum sv_unit unit)
+{
+	return without_trailing_zeros(round_in_unit(time_ns, unit, (int)unit));
 }
 
 struct sv_figure sv_exactly_in_unit(int64_t time_ns, enum sv_unit unit)
 {
-	return without_trailing_zeros(sv_in_unit(time_ns, unit, (int)unit));
+	return write_number(exactly(time_ns, unit), "", "");
 }
 
 struct sv_figure sv_time_argument(int64_t time_ns)
 {
 	const enum sv_unit unit = sv_unit_for(time_ns);
 
-	return with_suffix(sv_exactly_in_unit(time_ns, unit), "",
-			   time_ns ? sv_unit_name(unit) : "");
+	return write_number(exactly(time_ns, unit), "", time_ns ? sv_unit_name(unit) : "");
 }
 
 struct sv_figure sv_duration(int64_t time_ns)
@@ -183,11 +208,11 @@ struct sv_figure sv_duration(int64_t time_ns)
 		return (struct sv_figure){ "0" };
 
 	const enum sv_unit unit = sv_unit_for(time_ns);
-	const uint64_t whole = magnitude(time_ns) / power_of_ten((int)unit);
-	const int decimals = whole < 10 ? 3 : whole < 100 ? 2 : 1;
+	const uint64_t size = magnitude(time_ns), one = power_of_ten((int)unit);
+	const int decimals = size < 10 * one ? 3 : size < 100 * one ? 2 : 1;
 
-	return with_suffix(without_trailing_zeros(sv_in_unit(time_ns, unit, decimals)), " ",
-			   sv_unit_name(unit));
+	return write_number(without_trailing_zeros(round_in_unit(time_ns, unit, decimals)), " ",
+			    sv_unit_name(unit));
 }
 
 struct sv_figure sv_exact_duration(int64_t time_ns)
@@ -196,7 +221,7 @@ struct sv_figure sv_exact_duration(int64_t time_ns)
 
 	if (time_ns == SV_UNKNOWN || time_ns == 0)
 		return sv_duration(time_ns);
-	return with_suffix(sv_exactly_in_unit(time_ns, unit), " ", sv_unit_name(unit));
+	return write_number(exactly(time_ns, unit), " ", sv_unit_name(unit));
 }
 
 struct sv_clock sv_clock_for(int64_t origin_ns, int64_t end_ns, int64_t span_ns)
@@ -213,8 +238,8 @@ struct sv_figure sv_instant(int64_t time_ns, struct sv_clock clock)
 {
 	if (time_ns == SV_UNKNOWN)
 		return unknown;
-	return with_suffix(sv_in_unit(clock.origin_ns + time_ns, clock.unit, clock.decimals), " ",
-			   sv_unit_name(clock.unit));
+	return write_number(round_in_unit(clock.origin_ns + time_ns, clock.unit, clock.decimals),
+			    " ", sv_unit_name(clock.unit));
 }
 
 struct sv_figure sv_count(int64_t count)

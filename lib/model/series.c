@@ -1,23 +1,21 @@
 #include "model/series.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum column {
 	TIME,
 	VALUE, /* the bits of the double: those of whole numbers end in zeros, and pack well */
-	COLUMNS,
 };
 
-static int64_t time_of(const struct sv_series *series, size_t index)
+int64_t sv_series_time(const struct sv_series *series, size_t index)
 {
-	return sv_packed_cell(&series->points, COLUMNS, index, TIME);
+	return sv_packed_cell(&series->points, SV_SERIES_COLUMNS, index, TIME);
 }
 
-static double value_of(const struct sv_series *series, size_t index)
+double sv_series_value(const struct sv_series *series, size_t index)
 {
-	const int64_t bits = sv_packed_cell(&series->points, COLUMNS, index, VALUE);
+	const int64_t bits = sv_packed_cell(&series->points, SV_SERIES_COLUMNS, index, VALUE);
 	double value;
 
 	memcpy(&value, &bits, sizeof(value));
@@ -26,48 +24,27 @@ static double value_of(const struct sv_series *series, size_t index)
 
 struct sv_series_point sv_series_point(const struct sv_series *series, size_t index)
 {
-	return (struct sv_series_point){ time_of(series, index), value_of(series, index) };
-}
-
-size_t sv_series_count_up_to(const struct sv_series *series, int64_t time_ns)
-{
-	return sv_packed_count_up_to(&series->points, COLUMNS, time_ns);
+	return (struct sv_series_point){ sv_series_time(series, index),
+					 sv_series_value(series, index) };
 }
 
 bool sv_series_set(struct sv_series *series, int64_t time_ns, double value)
 {
 	const size_t *count = &series->points.count;
-	int64_t row[COLUMNS] = { time_ns };
+	int64_t row[SV_SERIES_COLUMNS] = { time_ns };
 
-	if (*count && time_of(series, *count - 1) >= time_ns) {
-		row[TIME] = time_of(series, *count - 1);
+	if (*count && sv_series_time(series, *count - 1) >= time_ns) {
+		row[TIME] = sv_series_time(series, *count - 1);
 		sv_series_truncate(series, *count - 1);
 	}
 	memcpy(&row[VALUE], &value, sizeof(value));
-	return (*count && value_of(series, *count - 1) == value) ||
-	       sv_packed_append(&series->points, COLUMNS, row);
-}
-
-double sv_series_at_or(const struct sv_series *series, int64_t time_ns, double initial)
-{
-	const size_t count = sv_series_count_up_to(series, time_ns);
-
-	return count ? value_of(series, count - 1) : initial;
-}
-
-double sv_series_at(const struct sv_series *series, int64_t time_ns)
-{
-	return sv_series_at_or(series, time_ns, NAN);
+	return (*count && sv_series_value(series, *count - 1) == value) ||
+	       sv_packed_append(&series->points, SV_SERIES_COLUMNS, row);
 }
 
 static int64_t time_or_never(const struct sv_series *series, size_t index)
 {
-	return index < series->points.count ? time_of(series, index) : INT64_MAX;
-}
-
-int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns)
-{
-	return time_or_never(series, sv_series_count_up_to(series, time_ns));
+	return index < series->points.count ? sv_series_time(series, index) : INT64_MAX;
 }
 
 struct sv_series_walk sv_series_walk_from(const struct sv_series *series, int64_t time_ns,
@@ -76,13 +53,13 @@ struct sv_series_walk sv_series_walk_from(const struct sv_series *series, int64_
 	const size_t passed = sv_series_count_up_to(series, time_ns);
 
 	return (struct sv_series_walk){ series, passed,
-					passed ? value_of(series, passed - 1) : initial,
+					passed ? sv_series_value(series, passed - 1) : initial,
 					time_or_never(series, passed) };
 }
 
 void sv_series_walk_on(struct sv_series_walk *walk)
 {
-	walk->value = value_of(walk->series, walk->passed++);
+	walk->value = sv_series_value(walk->series, walk->passed++);
 	walk->until_ns = time_or_never(walk->series, walk->passed);
 }
 
@@ -92,8 +69,8 @@ bool sv_series_any(const struct sv_series *series, struct sv_range range)
 
 	/* Neighbours differ, so this looks at three points at most. */
 	for (size_t i = count ? count - 1 : 0;
-	     i < series->points.count && time_of(series, i) < range.to_ns; i++)
-		if (value_of(series, i) > 0)
+	     i < series->points.count && sv_series_time(series, i) < range.to_ns; i++)
+		if (sv_series_value(series, i) > 0)
 			return true;
 	return false;
 }
@@ -103,13 +80,13 @@ size_t sv_series_forget(struct sv_series *series, int64_t time_ns)
 	const size_t count = sv_series_count_up_to(series, time_ns),
 		     dropped = count ? count - 1 : 0;
 
-	sv_packed_drop_first(&series->points, COLUMNS, dropped);
+	sv_packed_drop_first(&series->points, SV_SERIES_COLUMNS, dropped);
 	return dropped;
 }
 
 void sv_series_truncate(struct sv_series *series, size_t count)
 {
-	sv_packed_truncate(&series->points, COLUMNS, count);
+	sv_packed_truncate(&series->points, SV_SERIES_COLUMNS, count);
 }
 
 struct sv_series_checkpoint sv_series_checkpoint(const struct sv_series *series)
@@ -131,7 +108,7 @@ void sv_series_rollback(struct sv_series *series, struct sv_series_checkpoint ch
 
 size_t sv_series_bytes(const struct sv_series *series)
 {
-	return sv_packed_bytes(&series->points, COLUMNS);
+	return sv_packed_bytes(&series->points, SV_SERIES_COLUMNS);
 }
 
 void sv_series_free(struct sv_series *series)
@@ -157,7 +134,8 @@ bool sv_gauge_set(struct sv_gauge *gauge, int64_t time_ns, double value)
 
 	const size_t last = gauge->series.points.count - 1;
 
-	gauge->area_before.items[last] = area_up_to(gauge, last, time_of(&gauge->series, last));
+	gauge->area_before.items[last] =
+		area_up_to(gauge, last, sv_series_time(&gauge->series, last));
 	gauge->area_before.count = last + 1;
 	gauge->highest = fmax(gauge->highest, value);
 	return true;
@@ -170,7 +148,7 @@ double sv_gauge_area(const struct sv_gauge *gauge, struct sv_range range)
 
 	/* Subtracting two large sums would blur a value that did not change. */
 	if (first == last)
-		return first ? value_of(&gauge->series, first - 1) *
+		return first ? sv_series_value(&gauge->series, first - 1) *
 				       (double)(range.to_ns - range.from_ns)
 			     : 0;
 	return area_up_to(gauge, last, range.to_ns) - area_up_to(gauge, first, range.from_ns);

@@ -5,6 +5,12 @@
 #include "base/packed.h"
 #include "model/sink.h"
 
+#include <math.h>
+
+enum {
+	SV_SERIES_COLUMNS = 2
+};
+
 struct sv_series_point {
 	int64_t time_ns;
 	double value;
@@ -25,13 +31,39 @@ struct sv_gauge {
 /* A point at or before the last one's time replaces that one's value. */
 bool sv_series_set(struct sv_series *series, int64_t time_ns, double value);
 struct sv_series_point sv_series_point(const struct sv_series *series, size_t index);
-/* How many points are at or before a time. */
-size_t sv_series_count_up_to(const struct sv_series *series, int64_t time_ns);
-double sv_series_at(const struct sv_series *series, int64_t time_ns);
-/* The same, with a value for the time before the first point. */
-double sv_series_at_or(const struct sv_series *series, int64_t time_ns, double initial);
+int64_t sv_series_time(const struct sv_series *series, size_t index);
+double sv_series_value(const struct sv_series *series, size_t index);
+
+/* How many points are at or before a time. Most series have none, so the searches are inline. */
+static inline size_t sv_series_count_up_to(const struct sv_series *series, int64_t time_ns)
+{
+	return series->points.count
+		       ? sv_packed_count_up_to(&series->points, SV_SERIES_COLUMNS, time_ns)
+		       : 0;
+}
+
+/* `initial` is the value before the first point. */
+static inline double sv_series_at_or(const struct sv_series *series, int64_t time_ns,
+				     double initial)
+{
+	const size_t count = sv_series_count_up_to(series, time_ns);
+
+	return count ? sv_series_value(series, count - 1) : initial;
+}
+
+static inline double sv_series_at(const struct sv_series *series, int64_t time_ns)
+{
+	return sv_series_at_or(series, time_ns, NAN);
+}
+
 /* The time of the first point after time_ns, or INT64_MAX. */
-int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns);
+static inline int64_t sv_series_next_change(const struct sv_series *series, int64_t time_ns)
+{
+	const size_t count = sv_series_count_up_to(series, time_ns);
+
+	return count < series->points.count ? sv_series_time(series, count) : INT64_MAX;
+}
+
 /* Whether the value is above 0 anywhere in the range. Values must not be negative. */
 bool sv_series_any(const struct sv_series *series, struct sv_range range);
 /* Drops the points that no time from then on depends on, and returns how many. */

@@ -2,6 +2,8 @@
 
 #include "analysis/explain/causes.h"
 #include "analysis/explain/explain.h"
+#include "analysis/refresh.h"
+#include "base/parallel.h"
 #include "output/findings.h"
 #include "output/prose.h"
 #include "output/rows.h"
@@ -9,8 +11,13 @@
 #include "tables/explanations.h"
 #include "tables/tables.h"
 
+#include <stdlib.h>
+
 enum {
-	PART_TEXT_AT = 22
+	PART_NAME_WIDTH = 8,
+	PART_TIME_WIDTH = 9,
+	PART_TEXT_AT = 22,
+	BLOCK_MISSES = 1024, /* that a thread explains at a time */
 };
 
 struct report {
@@ -62,13 +69,19 @@ static void add_part(struct sv_text *text, const char *name, int64_t time_ns, co
 {
 	if (time_ns == SV_UNKNOWN || (time_ns == 0 && !*words))
 		return;
-	sv_text_format(text, "  %-8s %9s%s", name, sv_duration(time_ns).text, *words ? "  " : "");
+
+	const struct sv_figure time = sv_duration(time_ns);
+
+	sv_text_format(text, "  %s", name);
+	sv_text_add_spaces(text, 1 + PART_NAME_WIDTH - (int)strlen(name) +
+					 (int)sv_max(0, PART_TIME_WIDTH - (int)strlen(time.text)));
+	sv_text_format(text, "%s%s", time.text, *words ? "  " : "");
 	sv_text_add_wrapped(text, words, PART_TEXT_AT);
 }
 
 static void add_words(struct report *report, int indent)
 {
-	sv_text_add_padded(&report->text, "", indent);
+	sv_text_add_spaces(&report->text, indent);
 	sv_text_add_wrapped(&report->text, sv_text_string(&report->words), indent);
 	report->text.failed |= report->words.failed;
 	sv_text_clear(&report->words);
@@ -128,6 +141,107 @@ static bool add_miss(struct report *report, size_t number, struct sv_error *erro
 	return true;
 }
 
+/* Explanations are made on every core. Each worker has its own report, on its own copy of the run.
+ */
+struct workers {
+	const struct sv_row_writer *writer; /* NULL for text */
+	FILE *out;
+	struct sv_error *error;
+	struct worker {
+		struct sv_run copy;
+		struct report report;
+		bool failed;
+		struct sv_error error;
+	} list[];
+};
+
+static bool add_row(struct report *report, const struct sv_row_writer *writer, size_t number,
+		    struct sv_error *error)
+{
+	struct sv_value values[SV_MOST_COLUMNS];
+
+	if (!sv_cursor_read(&report->cursor, number, error))
+		return false;
+	sv_column_values(sv_explanations_table.columns, report->cursor.row, values);
+	sv_add_row(&report->text, writer, number, values);
+	return true;
+}
+
+static void make_block(void *self, size_t number, size_t first, size_t end)
+{
+	struct workers *workers = self;
+	struct worker *worker = &workers->list[number];
+
+	for (size_t i = first; i < end && !worker->failed; i++)
+		worker->failed = !(workers->writer ? add_row(&worker->report, workers->writer, i,
+							     &worker->error)
+						   : add_miss(&worker->report, i, &worker->error));
+}
+
+static bool write_block(void *self, size_t number)
+{
+	struct workers *workers = self;
+	struct worker *worker = &workers->list[number];
+
+	if (worker->failed)
+		*workers->error = worker->error;
+	return !worker->failed &&
+	       sv_flush_text(&worker->report.text, workers->out, workers->error) &&
+	       !ferror(workers->out);
+}
+
+static void free_report(struct report *report)
+{
+	sv_cursor_close(&report->cursor);
+	sv_text_free(&report->text);
+	sv_text_free(&report->words);
+}
+
+/* Write errors are left for the caller to find in `out`. */
+static bool write_misses(const struct report *report, const struct sv_row_writer *writer, FILE *out,
+			 struct sv_error *error)
+{
+	const size_t misses = report->cursor.count, count = sv_workers_for(misses / BLOCK_MISSES);
+	struct workers *workers = calloc(1, sizeof(*workers) + count * sizeof(*workers->list));
+	bool ok = true;
+
+	if (!workers)
+		return sv_fail_memory(error);
+	*workers = (struct workers){ writer, out, error };
+	for (struct worker *worker = workers->list; ok && worker < workers->list + count;
+	     worker++) {
+		worker->report = (struct report){ &worker->copy, .findings = report->findings };
+		ok = (sv_run_share(&worker->copy, report->run) &&
+		      sv_share_explanations(&worker->report.cursor, &report->cursor,
+					    &worker->copy)) ||
+		     sv_fail_memory(error);
+	}
+	ok = ok && (sv_run_in_parallel(&(struct sv_parallel_loop){
+			    misses, BLOCK_MISSES, count, workers, make_block, write_block }) ||
+		    ferror(out));
+	for (struct worker *worker = workers->list; worker < workers->list + count; worker++) {
+		free_report(&worker->report);
+		sv_run_end_sharing(&worker->copy);
+	}
+	free(workers);
+	return ok;
+}
+
+static bool write_rows(const struct report *report, enum sv_form form, FILE *out,
+		       struct sv_error *error)
+{
+	const char *names[SV_MOST_COLUMNS];
+	struct sv_row_writer writer = { names, form, out, .origin_ns = sv_run_origin(report->run) };
+
+	sv_column_names(sv_explanations_table.columns, names);
+	sv_next_pass(&writer);
+	writer.row_count = report->cursor.count;
+	return sv_end_rows(&writer,
+			   sv_flush_text(&writer.line, out, error) &&
+				   write_misses(report, &writer, out, error),
+			   error);
+}
+
 /* The worst occurrence of a finding that is of a thread, and is no miss. */
 static bool add_worst(struct report *report, const struct sv_finding *finding,
 		      struct sv_error *error)
@@ -166,8 +280,8 @@ static bool write_text(struct report *report, FILE *out, struct sv_error *error)
 		add_remedy(report, report->findings->list.items[i].info.diagnosis);
 		ok = sv_flush_text(&report->text, out, error);
 	}
-	for (size_t i = 0; ok && i < report->cursor.count && !ferror(out); i++)
-		ok = add_miss(report, i, error) && sv_flush_text(&report->text, out, error);
+	ok = ok && sv_flush_text(&report->text, out, error) &&
+	     write_misses(report, NULL, out, error);
 	for (size_t i = 0; ok && i < findings && !ferror(out); i++)
 		ok = add_worst(report, &report->findings->list.items[i], error) &&
 		     sv_flush_text(&report->text, out, error);
@@ -180,7 +294,7 @@ static bool write_json(struct report *report, FILE *out, struct sv_error *error)
 	if (!write_json_groups(report, out, error))
 		return false;
 	fputs(", \"explanations\": ", out);
-	if (!sv_write_rows(&report->cursor, SV_FORM_JSON, out, error))
+	if (!write_rows(report, SV_FORM_JSON, out, error))
 		return false;
 	if (report->findings) {
 		struct sv_cursor findings = sv_cursor_on(&sv_findings_table, report->run);
@@ -212,11 +326,9 @@ bool sv_write_explanations(struct sv_run *run, const struct sv_job *job, enum sv
 	const bool ok = sv_cursor_open(&report.cursor, error) &&
 			(form == SV_FORM_TEXT   ? write_text(&report, out, error)
 			 : form == SV_FORM_JSON ? write_json(&report, out, error)
-						: sv_write_rows(&report.cursor, form, out, error));
+						: write_rows(&report, form, out, error));
 
-	sv_cursor_close(&report.cursor);
-	sv_text_free(&report.text);
-	sv_text_free(&report.words);
+	free_report(&report);
 	return ok;
 }
 

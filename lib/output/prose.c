@@ -22,11 +22,9 @@ void sv_text_add_padded(struct sv_text *text, const char *string, int width)
 {
 	const int used = sv_printable_width(string);
 
-	for (int column = used; column < width; column++)
-		sv_text_add(text, " ");
+	sv_text_add_spaces(text, width - used);
 	sv_text_add_printable(text, string);
-	for (int column = used; column < -width; column++)
-		sv_text_add(text, " ");
+	sv_text_add_spaces(text, -width - used);
 }
 
 void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent)
@@ -35,11 +33,15 @@ void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent)
 		const char *end = words + sv_line_length(words, PAGE_WIDTH - indent);
 
 		/* A path that is longer than a line can still be copied. */
-		end += strcspn(end, " ");
+		while (*end && *end != ' ')
+			end++;
 		sv_text_add_printable_until(text, words, end);
-		words = end + strspn(end, " ");
-		if (*words)
-			sv_text_format(text, "\n%*s", indent, "");
+		for (words = end; *words == ' ';)
+			words++;
+		if (*words) {
+			sv_text_add(text, "\n");
+			sv_text_add_spaces(text, indent);
+		}
 	}
 	sv_text_add(text, "\n");
 }

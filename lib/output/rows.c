@@ -44,19 +44,18 @@ static void measure(struct sv_row_writer *writer, struct sv_column_width *column
 	column->width = (int)sv_max(column->width, sv_min(width, WIDEST_ALIGNED));
 }
 
-static void add_aligned(struct sv_row_writer *writer, size_t index, const char *cell)
+static void add_aligned(struct sv_text *text, const struct sv_row_writer *writer, size_t index,
+			const char *cell)
 {
 	const struct sv_column_width *column = &writer->columns[index];
 	const bool last = index + 1 == writer->column_count;
 
-	sv_text_add(&writer->line, index ? "  " : "");
-	sv_text_add_padded(&writer->line, cell,
-			   !column->left ? column->width
-			   : last        ? 0
-					 : -column->width);
+	sv_text_add(text, index ? "  " : "");
+	sv_text_add_padded(text, cell, !column->left ? column->width : last ? 0 : -column->width);
 }
 
-static void add_cell(struct sv_row_writer *writer, size_t index, struct sv_value value)
+static void add_cell(struct sv_text *text, const struct sv_row_writer *writer, size_t index,
+		     struct sv_value value)
 {
 	if (writer->form == SV_FORM_TEXT) {
 		const struct sv_figure figure =
@@ -64,41 +63,56 @@ static void add_cell(struct sv_row_writer *writer, size_t index, struct sv_value
 				? sv_in_unit(value.integer, writer->unit, writer->decimals)
 				: sv_value_readable(value);
 
-		add_aligned(writer, index, is_string(value) ? value.text : figure.text);
+		add_aligned(text, writer, index, is_string(value) ? value.text : figure.text);
 		return;
 	}
-	if (writer->form == SV_FORM_JSON) {
-		sv_text_add(&writer->line, index ? ", " : writer->row_count ? ",\n  {" : "\n  {");
-		sv_text_add_json(&writer->line, writer->names[index]);
-		sv_text_add(&writer->line, ": ");
-	} else if (index) {
-		sv_text_add(&writer->line, ",");
-	}
-	sv_value_add(&writer->line, value, writer->form);
+	if (writer->form == SV_FORM_JSON)
+		sv_text_add_bytes(text, sv_text_string(&writer->keys) + writer->key_offsets[index],
+				  writer->key_offsets[index + 1] - writer->key_offsets[index]);
+	else if (index)
+		sv_text_add(text, ",");
+	sv_value_add(text, value, writer->form);
+}
+
+void sv_add_row(struct sv_text *text, const struct sv_row_writer *writer, size_t number,
+		const struct sv_value *values)
+{
+	if (writer->form == SV_FORM_JSON)
+		sv_text_add(text, number ? ",\n  {" : "\n  {");
+	for (size_t i = 0; i < writer->column_count; i++)
+		add_cell(text, writer, i, sv_from_origin(values[i], writer->origin_ns));
+	sv_text_add(text, writer->form == SV_FORM_JSON ? "}" : "\n");
 }
 
 bool sv_put_row(struct sv_row_writer *writer, const struct sv_value *values)
 {
 	struct sv_error ignored;
 
-	for (size_t i = 0; i < writer->column_count; i++) {
-		const struct sv_value value = sv_from_origin(values[i], writer->origin_ns);
-
-		if (writer->pass == SV_ROWS_MEASURING)
-			measure(writer, &writer->columns[i], value);
-		else
-			add_cell(writer, i, value);
-	}
-	if (writer->pass == SV_ROWS_MEASURING)
+	if (writer->pass == SV_ROWS_MEASURING) {
+		for (size_t i = 0; i < writer->column_count; i++)
+			measure(writer, &writer->columns[i],
+				sv_from_origin(values[i], writer->origin_ns));
 		return true;
-	writer->row_count++;
-	sv_text_add(&writer->line, writer->form == SV_FORM_JSON ? "}" : "\n");
+	}
+	sv_add_row(&writer->line, writer, writer->row_count++, values);
 	return sv_flush_text(&writer->line, writer->out, &ignored) && !ferror(writer->out);
+}
+
+static void make_keys(struct sv_row_writer *writer)
+{
+	for (size_t i = 0; i < writer->column_count; i++) {
+		sv_text_add(&writer->keys, i ? ", " : "");
+		sv_text_add_json(&writer->keys, writer->names[i]);
+		sv_text_add(&writer->keys, ": ");
+		writer->key_offsets[i + 1] = writer->keys.bytes.count;
+	}
+	writer->line.failed |= writer->keys.failed;
 }
 
 static void add_header(struct sv_row_writer *writer)
 {
 	if (writer->form == SV_FORM_JSON) {
+		make_keys(writer);
 		sv_text_add(&writer->line, "[");
 		return;
 	}
@@ -113,7 +127,7 @@ static void add_header(struct sv_row_writer *writer)
 
 		column->width = (int)sv_max(sv_max(column->width, time_width),
 					    sv_printable_width(writer->names[i]));
-		add_cell(writer, i, SV_STRING(writer->names[i]));
+		add_cell(&writer->line, writer, i, SV_STRING(writer->names[i]));
 	}
 	sv_text_add(&writer->line, "\n");
 }
@@ -138,6 +152,7 @@ bool sv_end_rows(struct sv_row_writer *writer, bool ok, struct sv_error *error)
 	if (writer->form == SV_FORM_JSON)
 		sv_text_add(&writer->line, writer->row_count ? "\n]" : "]");
 	ok = ok && sv_flush_text(&writer->line, writer->out, error);
+	sv_text_free(&writer->keys);
 	sv_text_free(&writer->line);
 	return ok;
 }

@@ -36,12 +36,19 @@ struct sv_row_writer {
 	} columns[SV_MOST_COLUMNS];
 	bool has_times;
 	int decimals;
+	struct sv_text keys; /* JSON: what comes before each value of a row */
+	size_t key_offsets[SV_MOST_COLUMNS + 1];
 	struct sv_text line;
 };
 
 bool sv_next_pass(struct sv_row_writer *writer);
 /* One value for each column. False once there is no point in going on. */
 bool sv_put_row(struct sv_row_writer *writer, const struct sv_value *values);
+/* For rows that are made on other threads, once the writer is writing. Adds the row with that
+ * number to a text, which the caller then writes; it also sets the writer's `row_count` at the end.
+ */
+void sv_add_row(struct sv_text *text, const struct sv_row_writer *writer, size_t number,
+		const struct sv_value *values);
 /* Frees the writer and, if `ok`, writes what is left. A JSON list gets no newline after it. */
 bool sv_end_rows(struct sv_row_writer *writer, bool ok, struct sv_error *error);
 

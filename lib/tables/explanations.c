@@ -1,79 +1,93 @@
 #include "tables/explanations.h"
 
 #include "analysis/explain/explain.h"
-#include "analysis/explain/waits.h"
+#include "analysis/explain/long_waits.h"
 #include "tables/tables.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-/* Where thousands wait behind thousands, naming who held the processors for each of them would take
- * their product. The worst misses get that, as far as these counts of slices go, and so does any
- * short wait. */
+/* Where thousands wait behind thousands, their lists of holders would be as long as the product. A
+ * longer list than this is given only for a job that is asked for alone. */
 enum {
-	NAMED_ANYWAY = 4000000,
-	NAMED_FOR_EACH_SLICE = 16,
-	SHORT_WAIT = 256,
+	MOST_LISTED_HOLDERS = 1000
+};
+
+struct rows {
+	SV_ARRAY(struct sv_miss) misses; /* worst first */
+	SV_ARRAY(uint32_t) ranks;        /* of each, among all the run's misses */
+	struct sv_long_waits long_waits;
 };
 
 struct explanations {
 	struct sv_explanation_row row;
 	struct sv_explanation *owned;
 	struct sv_text holders;
-	SV_ARRAY(struct sv_miss) misses; /* worst first */
-	size_t always_named;             /* how many of those, from the first */
+	const struct rows *rows; /* its own, or those of the cursor that it shares */
+	struct rows own_rows;
 };
 
-static int64_t slices_in_wait(const struct sv_run *run, const struct sv_job *job)
-{
-	if (!job || sv_run_hides_running(run, job->task) || sv_job_waiting_ns(job) <= 0)
-		return 0;
-	return sv_slices_within(
-		run, (struct sv_range){ job->release_ns + job->backlog_ns, job->end_ns });
-}
-
-static bool find_misses(struct sv_cursor *cursor, struct explanations *state)
+static bool find_misses(const struct sv_cursor *cursor, struct rows *rows)
 {
 	const struct sv_job *job = cursor->job;
 
 	if (job)
-		return SV_APPEND(state->misses, sv_miss_at(cursor->run, job, job->end_ns));
+		return SV_APPEND(rows->misses, sv_miss_at(cursor->run, job, job->end_ns)) &&
+		       SV_APPEND(rows->ranks, 0);
 
-	const struct sv_misses *misses = sv_run_misses(cursor->run);
+	const struct sv_misses *all = sv_run_misses(cursor->run);
 
-	return misses && SV_EXTEND(state->misses, misses->list.count) &&
-	       sv_rank_misses(cursor->run, misses->list.items, misses->list.count,
-			      state->misses.items);
+	if (!all || !SV_RESERVE(rows->misses, all->list.count) ||
+	    !SV_RESERVE(rows->ranks, all->list.count) ||
+	    !sv_rank_misses(cursor->run, all->list.items, all->list.count, rows->misses.items))
+		return false;
+	for (uint32_t rank = 0; rank < all->list.count; rank++) {
+		if (sv_cursor_has_miss(cursor, &rows->misses.items[rank])) {
+			rows->misses.items[rows->misses.count++] = rows->misses.items[rank];
+			rows->ranks.items[rows->ranks.count++] = rank;
+		}
+	}
+	return true;
 }
 
 static bool open_explanations(struct sv_cursor *cursor, struct sv_error *error)
 {
 	struct explanations *state = cursor->state;
-	int64_t slices =
-		NAMED_ANYWAY + NAMED_FOR_EACH_SLICE * sv_slices_within(cursor->run, SV_ALL_TIME);
+	struct rows *rows = &state->own_rows;
 
-	if (!find_misses(cursor, state))
+	state->rows = rows;
+	if (!find_misses(cursor, rows) ||
+	    !sv_find_long_waits(cursor->run, rows->misses.items, rows->misses.count,
+				&rows->long_waits))
 		return sv_fail_memory(error);
-	for (uint32_t i = 0; i < state->misses.count; i++) {
-		const struct sv_miss *miss = &state->misses.items[i];
-		const struct sv_job *job = sv_job_of_miss(cursor->run, miss, SV_LOCAL(sv_job));
-
-		if (slices > 0) {
-			slices -= slices_in_wait(cursor->run, job);
-			state->always_named++;
-		}
-		if ((cursor->job || sv_cursor_has_miss(cursor, miss)) &&
-		    !SV_APPEND(cursor->keys, (struct sv_row_key){ { i }, 0, i }))
-			return sv_fail_memory(error);
-	}
+	cursor->count = rows->misses.count;
 	return true;
+}
+
+bool sv_share_explanations(struct sv_cursor *copy, const struct sv_cursor *cursor,
+			   struct sv_run *run)
+{
+	struct explanations *state = calloc(1, sizeof(*state));
+
+	*copy = *cursor;
+	copy->run = run;
+	copy->state = state;
+	if (state)
+		state->rows = ((const struct explanations *)cursor->state)->rows;
+	return state != NULL;
 }
 
 const struct sv_miss *sv_explained_miss(const struct sv_cursor *cursor, size_t number)
 {
 	const struct explanations *state = cursor->state;
 
-	return &state->misses.items[cursor->keys.items[number].index];
+	return &state->rows->misses.items[number];
+}
+
+static uint64_t identify_explanation(const struct sv_cursor *cursor, size_t number)
+{
+	const struct explanations *state = cursor->state;
+
+	return state->rows->ranks.items[number];
 }
 
 static const char *holders_as_json(struct sv_text *text, const struct sv_explanation *explanation,
@@ -84,8 +98,9 @@ static const char *holders_as_json(struct sv_text *text, const struct sv_explana
 	for (size_t i = 0; i < explanation->holder_count; i++) {
 		const struct sv_holder *holder = &explanation->holders[i];
 
-		sv_text_format(text, "%s{\"task\": %" PRId64 ", \"name\": ", i ? ", " : "",
-			       holder->task);
+		sv_text_add(text, i ? ", {\"task\": " : "{\"task\": ");
+		sv_text_add(text, sv_plain_integer(holder->task).text);
+		sv_text_add(text, ", \"name\": ");
 		sv_text_add_json(text, holder->name);
 		sv_text_add(text, ", \"held\": ");
 		sv_value_add(text, SV_INTEGER(DURATION, holder->held_ns), SV_FORM_JSON);
@@ -107,23 +122,25 @@ static const void *read_explanation(struct sv_cursor *cursor, size_t number, str
 	struct sv_explanation_row *row = &state->row;
 	const struct sv_miss *miss = sv_explained_miss(cursor, number);
 	const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
-	const bool named = cursor->keys.items[number].index < state->always_named ||
-			   slices_in_wait(run, job) <= SHORT_WAIT;
+	const struct sv_interferer_request request = {
+		.most_listed = cursor->quick ? 0
+			       : cursor->job ? SIZE_MAX
+					     : MOST_LISTED_HOLDERS,
+		.longest = sv_long_wait_of(&state->rows->long_waits, number),
+	};
 
 	*row = (struct sv_explanation_row){ sv_miss_row(run, miss), .why = sv_unknown_explanation,
 					    .diagnosis = sv_diagnosis_row(NULL) };
 	if (!job)
 		return row;
-	sv_explanation_free(state->owned);
-	state->owned = (named ? sv_explain : sv_explain_without_holders)(run, job, error);
-	if (!state->owned)
+	if (!sv_explain_again(run, job, request, &state->owned, error))
 		return NULL;
 	row->why = *state->owned;
 	row->diagnosis = sv_diagnosis_row(row->why.diagnosis);
 	row->cause = sv_cause_name(row->why.cause);
 	if (row->why.first_job != SV_UNKNOWN)
 		row->first_cause = sv_cause_name(row->why.first_cause);
-	if (named && !cursor->quick)
+	if (!cursor->quick && row->why.holder_count <= request.most_listed)
 		row->holders = holders_as_json(&state->holders, &row->why, sv_run_origin(run));
 	return !state->holders.failed || sv_fail_memory(error) ? row : NULL;
 }
@@ -134,7 +151,9 @@ static void release_explanations(void *own)
 
 	sv_explanation_free(state->owned);
 	sv_text_free(&state->holders);
-	free(state->misses.items);
+	free(state->own_rows.misses.items);
+	free(state->own_rows.ranks.items);
+	sv_long_waits_free(&state->own_rows.long_waits);
 }
 
 #define COLUMN(...) SV_COLUMN(struct sv_explanation_row, __VA_ARGS__)
@@ -182,5 +201,6 @@ const struct sv_table sv_explanations_table = {
 	.state_size = sizeof(struct explanations),
 	.open = open_explanations,
 	.read = read_explanation,
+	.identify = identify_explanation,
 	.release = release_explanations,
 };

@@ -14,6 +14,10 @@ struct sv_explanation_row {
 	const char *cause, *first_cause, *holders;
 };
 
+/* Opens a cursor on the same rows, which another thread may read in its own copy of the run. Close
+ * it first, and even if this fails for lack of memory. */
+bool sv_share_explanations(struct sv_cursor *copy, const struct sv_cursor *cursor,
+			   struct sv_run *run);
 /* What a row explains, without the cost of reading it. */
 const struct sv_miss *sv_explained_miss(const struct sv_cursor *cursor, size_t number);
 

@@ -22,12 +22,11 @@ static void add_csv_string(struct sv_text *text, const char *string)
 	/* A spreadsheet would run a cell that starts like a formula. */
 	if (*first && strchr("=+-@", *first))
 		sv_text_add(text, "'");
-	while (*string) {
-		char printable[SV_PRINTABLE_MAX];
-
-		sv_next_printable(&string, printable);
-		sv_text_add(text, *printable == '"' ? "\"\"" : printable);
+	for (const char *quote; (quote = strchr(string, '"')); string = quote + 1) {
+		sv_text_add_printable_until(text, string, quote + 1);
+		sv_text_add(text, "\"");
 	}
+	sv_text_add_printable(text, string);
 	if (quoted)
 		sv_text_add(text, "\"");
 }

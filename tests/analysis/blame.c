@@ -35,8 +35,8 @@ static void explain_with(struct sv_options *options, int64_t job)
 	why = sv_explanation_of_job(trace, hi.tid, job, &error);
 	if (!why)
 		FAIL("%s", error.text);
-	REQUIRE(sv_gather_evidence(run, sv_run_job(run, task_of(&hi), job, &copy), SV_WITH_BLAME,
-				   &evidence));
+	REQUIRE(sv_gather_evidence(run, sv_run_job(run, task_of(&hi), job, &copy), &evidence));
+	REQUIRE(sv_gather_details(run, SV_NAMED_INTERFERERS, &evidence));
 	blame = evidence.blame;
 }
 

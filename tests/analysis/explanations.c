@@ -116,7 +116,7 @@ static void check_costs(struct sv_run *run, const struct sv_job *job,
 {
 	struct sv_evidence evidence;
 
-	assert_true(sv_gather_evidence(run, job, SV_CAUSES_ONLY, &evidence));
+	assert_true(sv_gather_evidence(run, job, &evidence));
 	assert_equal(sv_largest_cause(&evidence), why->cause);
 	assert_equal(evidence.waits->throttled_ns, why->throttled_ns);
 	if (!why->budget_exhaustions) {

@@ -4,6 +4,7 @@ tests_test_lib_SOURCES += \
 	tests/analysis/comparison.c \
 	tests/analysis/explanations.c \
 	tests/analysis/findings.c \
+	tests/analysis/interferers.c \
 	tests/analysis/root_causes.c \
 	tests/analysis/selection.c \
 	tests/analysis/spans.c \

@@ -3,6 +3,7 @@
 #include "output/prose.h"
 #include "tests/support/unit.h"
 
+#include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -80,6 +81,30 @@ TEST(lines_wrap_at_spaces_but_not_before_a_unit)
 	assert_equal(sv_line_length("é", 0), 2);
 }
 
+TEST(any_byte_at_any_place_ends_plain_text_unless_it_is_plain)
+{
+	char bytes[20];
+
+	for (size_t at = 0; at < sizeof(bytes); at++) {
+		for (int byte = 0; byte < 256; byte++) {
+			memset(bytes, byte % 2 ? ' ' : '~', sizeof(bytes));
+			bytes[at] = (char)byte;
+			assert_equal(sv_plain_length(bytes, sizeof(bytes)),
+				     sv_is_plain(bytes[at]) ? sizeof(bytes) : at);
+		}
+	}
+}
+
+TEST(a_format_gives_what_printf_does)
+{
+	struct sv_text text = { 0 };
+
+	sv_text_format(&text, "%s%" PRId64 " %" PRIu32 "%s, %.1f%% %s %3d", "a", INT64_MIN,
+		       UINT32_MAX, "", 0.5, "b", 7);
+	assert_string_equal(sv_text_string(&text), "a-9223372036854775808 4294967295, 0.5% b   7");
+	sv_text_free(&text);
+}
+
 TEST(an_error_keeps_its_cause_after_a_long_path)
 {
 	char path[3000] = "";
@@ -150,6 +175,8 @@ TEST_GROUP()
 		cmocka_unit_test(controls_become_visible),
 		cmocka_unit_test(any_bytes_make_a_json_string_and_valid_ones_keep_their_value),
 		cmocka_unit_test(lines_wrap_at_spaces_but_not_before_a_unit),
+		cmocka_unit_test(any_byte_at_any_place_ends_plain_text_unless_it_is_plain),
+		cmocka_unit_test(a_format_gives_what_printf_does),
 		cmocka_unit_test(an_error_keeps_its_cause_after_a_long_path),
 		cmocka_unit_test(names_that_differ_in_any_one_byte_are_told_apart),
 		cmocka_unit_test(ids_of_any_size_are_mapped),

@@ -1,7 +1,6 @@
 /* What is done differently for a large trace gives what the plain way does. */
 #include "analysis/explain/causes.h"
 #include "analysis/metrics/metrics.h"
-#include "output/explanations.h"
 #include "tests/support/screen.h"
 #include "tests/support/simulator.h"
 #include "tests/support/unit.h"
@@ -268,15 +267,14 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 			const struct sv_job job = sv_stored_job(&plain->store.tasks.items[task], i);
 			struct sv_evidence walked, early;
 
-			assert_true(sv_gather_evidence(&plain->run, &job, SV_WITH_INTERFERERS,
-						       &walked));
+			assert_true(sv_gather_evidence(&plain->run, &job, &walked));
 			assert_true(sv_gather_evidence(
 				&prepared->run,
 				sv_run_job(&prepared->run, task, job.number, SV_LOCAL(sv_job)),
-				SV_CAUSES_ONLY, &early));
+				&early));
 			assert_equal(early.median_ns, walked.median_ns);
 			assert_equal(sv_largest_cause(&early), sv_largest_cause(&walked));
-			assert_true(sv_analyse_waits(&plain->run, &job, false, &indexed));
+			assert_true(sv_analyse_waits(&plain->run, &job, &indexed));
 			assert_equal(indexed.idle_ns, walked.waits->idle_ns);
 			assert_equal(indexed.asleep_ns, walked.waits->asleep_ns);
 			assert_equal(indexed.behind_ns, walked.waits->behind_ns);
@@ -287,58 +285,6 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 	sv_waits_free(&indexed);
 	sv_trace_free(prepared);
 	sv_trace_free(plain);
-}
-
-/* All are released at once, and one task then runs between each of the others. */
-static struct sv_text crowd_of(int tasks, int turns)
-{
-	struct sv_text text = { 0 };
-	int64_t us = 0;
-
-	for (int task = 1; task <= tasks; task++)
-		sv_text_format(&text, "{\"time\":0,\"type\":\"job_arrival\",\"tid\":%d}\n", task);
-	for (int task = 1; task <= tasks; task++) {
-		for (int turn = 0; turn <= turns; turn++)
-			sv_text_format(&text,
-				       "{\"time\":%" PRId64
-				       "e-6,\"type\":\"task_scheduled\",\"tid\":%d,\"cpu\":0}\n",
-				       us++, turn < turns ? 0 : task);
-		sv_text_format(&text,
-			       "{\"time\":%" PRId64 "e-6,\"type\":\"job_finished\",\"tid\":%d}\n",
-			       us, task);
-	}
-	return text;
-}
-
-static const char *line_with(const char *text, const char *start)
-{
-	static char line[400];
-
-	assert_contains(text, start);
-	snprintf(line, sizeof(line), "%s", strstr(text, start));
-	return line;
-}
-
-TEST(of_very_many_misses_the_worst_and_the_short_have_their_holders_named)
-{
-	struct sv_text crowd = crowd_of(600, 39);
-	struct sv_options *options = OPTIONS("deadline", "*=1us");
-	struct sv_trace *trace = load_text(sv_text_string(&crowd), options);
-	struct sv_error error;
-	char *report;
-	size_t length;
-	FILE *out = open_memstream(&report, &length);
-
-	assert_true(sv_write_explanations(&trace->run, NULL, SV_FORM_TEXT, out, &error));
-	assert_equal(fclose(out), 0);
-	assert_contains(line_with(report, "\nT600 job 1 "), "held by T0 for 23.4 ms");
-	assert_contains(line_with(report, "\nT100 job 1 "), "T0 outranked it.");
-	assert_contains(line_with(report, "\nT100 job 1 "), "--explain=100:1 names who");
-	assert_contains(line_with(report, "\nT2 job 1 "), "T0 for 78 us, T1");
-	free(report);
-	sv_trace_free(trace);
-	sv_options_free(options);
-	sv_text_free(&crowd);
 }
 
 TEST_GROUP()
@@ -353,8 +299,6 @@ TEST_GROUP()
 		cmocka_unit_test(a_range_is_measured_beside_the_keys),
 		cmocka_unit_test(a_command_after_a_search_starts_from_what_it_found),
 		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),
-		cmocka_unit_test(
-			of_very_many_misses_the_worst_and_the_short_have_their_holders_named),
 	};
 
 	screen_prepare();

@@ -1,5 +1,5 @@
 /* What must hold on every screen, checked over seeded walks. */
-#include "analysis/explain/waits.h"
+#include "analysis/explain/interferers.h"
 #include "base/unicode.h"
 #include "tests/support/screen.h"
 #include "tests/support/simulator.h"
@@ -160,7 +160,7 @@ TEST(with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_h
 			screen_open(simulate_file(&simulation, "wide.json", NULL).text,
 				    OPTIONS("implicit-deadlines", ""));
 		const struct sv_viewer *viewer = &screen->viewer;
-		struct sv_waits waits = { 0 };
+		struct sv_interferers found = { 0 };
 		size_t holders = 0;
 
 		for (int miss = 0; miss < 20; miss++) {
@@ -173,13 +173,14 @@ TEST(with_64_processors_and_500_tasks_e_shows_the_job_its_processors_and_their_h
 				if (sv_run_may_use(viewer->doc->run, job->task, cpu,
 						   job->release_ns))
 					assert_true(is_on_screen(viewer, SV_NONE, cpu));
-			assert_true(sv_analyse_waits(viewer->doc->run, job, true, &waits));
-			for (size_t i = 0; i < waits.interferers.count && i < 2; i++, holders++)
-				assert_true(is_on_screen(viewer, waits.interferers.items[i].task,
-							 SV_NONE));
+			assert_true(sv_find_interferers(viewer->doc->run, job, SV_NAMED_INTERFERERS,
+							&found));
+			for (size_t i = 0; i < found.list.count && i < 2; i++, holders++)
+				assert_true(
+					is_on_screen(viewer, found.list.items[i].task, SV_NONE));
 		}
 		assert_true(holders > 10);
-		sv_waits_free(&waits);
+		sv_interferers_free(&found);
 		screen_close(screen);
 	}
 }

@@ -1,5 +1,5 @@
 /* Actions that follow a relation: a flow, a wake-up, the blame for a wait, or an inversion. */
-#include "analysis/explain/waits.h"
+#include "analysis/explain/interferers.h"
 #include "analysis/spans/metrics.h"
 #include "ui/control/handlers.h"
 
@@ -114,7 +114,7 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 	struct sv_document *doc = viewer->doc;
 	const int64_t waiting_ns = sv_job_waiting_ns(job);
 	const uint32_t index = sv_run_job_index(doc->run, job);
-	struct sv_waits waits = { 0 };
+	struct sv_interferers holders = { 0 };
 
 	if (sv_max(job->backlog_ns, waiting_ns) <= job->blocked_ns)
 		return false;
@@ -123,12 +123,12 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 			     sv_run_job_at(doc->run, job->task, index - 1, SV_LOCAL(sv_job)));
 		return true;
 	}
-	sv_must(sv_analyse_waits(doc->run, job, true, &waits));
+	sv_must(sv_find_interferers(doc->run, job, SV_NAMED_INTERFERERS, &holders));
 
-	const bool found = waits.interferers.count;
+	const bool found = holders.list.count;
 
 	if (found) {
-		const struct sv_interferer interferer = waits.interferers.items[0];
+		const struct sv_interferer interferer = holders.list.items[0];
 		const struct sv_lane *lane = &sv_run_task(doc->run, interferer.task)->lane;
 
 		go_to_task(viewer, interferer.task,
@@ -141,7 +141,7 @@ static bool follow_blame(struct sv_viewer *viewer, const struct sv_job *job)
 			sv_run_label(doc->run, interferer.task),
 			sv_duration(interferer.held_ns).text, sv_run_label(doc->run, job->task));
 	}
-	sv_waits_free(&waits);
+	sv_interferers_free(&holders);
 	return found;
 }
 

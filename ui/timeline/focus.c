@@ -58,7 +58,7 @@ static void add_standing_out(struct sv_arranger *arranger, uint32_t task)
 
 /* Adds each task on the way from the job to the one that was held up, or that was to blame. */
 static void add_wakers(struct sv_arranger *arranger, const struct sv_root *root,
-		       struct sv_waits *scratch)
+		       struct sv_interferers *scratch)
 {
 	const uint32_t last = root->share.waker != SV_NONE ? root->share.waker : root->share.task;
 	struct sv_blame blame;
@@ -75,7 +75,7 @@ static void add_wakers(struct sv_arranger *arranger, const struct sv_root *root,
 }
 
 static void add_cause(struct sv_arranger *arranger, const struct sv_root *root,
-		      struct sv_waits *scratch)
+		      struct sv_interferers *scratch)
 {
 	const struct sv_registry *registry = &arranger->run->registry;
 	const struct sv_share *share = &root->share;
@@ -105,18 +105,18 @@ static void add_cause(struct sv_arranger *arranger, const struct sv_root *root,
 }
 
 static void add_processors_and_holders(struct sv_arranger *arranger, const struct sv_job *job,
-				       int64_t rows, struct sv_waits *waits)
+				       int64_t rows, struct sv_interferers *holders)
 {
 	struct sv_lanes *lanes = arranger->lanes;
 	const struct sv_lane_row usable = find_usable_processors(arranger, job);
 	size_t at = lanes->rows.count;
 
-	sv_must(sv_analyse_waits(arranger->run, job, true, waits));
+	sv_must(sv_find_interferers(arranger->run, job, SV_ALL_INTERFERERS, holders));
 	/* Whoever ran while a job was not allowed to did not hold it up. */
 	if (lanes->cause.cause == SV_ROOT_CPU_QUOTA || lanes->cause.cause == SV_ROOT_RT_THROTTLING)
-		waits->interferers.count = 0;
+		holders->list.count = 0;
 	lanes->usable = usable.members;
-	lanes->holders = waits->interferers.count;
+	lanes->holders = holders->list.count;
 	if (usable.members) {
 		const uint32_t cluster =
 			sv_listed_cluster(arranger->doc, lanes->members.items[usable.first_member]);
@@ -142,8 +142,8 @@ static void add_processors_and_holders(struct sv_arranger *arranger, const struc
 	}
 	at = lanes->rows.count;
 	sv_arrange_row(arranger, *SV_ROW(SV_LANE_HOLDERS, 0));
-	for (size_t i = 0; i < waits->interferers.count; i++)
-		sv_arrange_task(arranger, waits->interferers.items[i].task);
+	for (size_t i = 0; i < holders->list.count; i++)
+		sv_arrange_task(arranger, holders->list.items[i].task);
 	sv_drop_empty_heading(arranger, at);
 }
 
@@ -186,7 +186,7 @@ bool sv_arrange_focus(struct sv_arranger *arranger, int64_t rows)
 	struct sv_lanes *lanes = arranger->lanes;
 	const struct sv_job *job = sv_job_of_key(doc, doc->at.focus, SV_LOCAL(sv_job));
 	const struct sv_span_ref *span = NULL;
-	struct sv_waits waits = { 0 };
+	struct sv_interferers holders = { 0 };
 	struct sv_root root;
 
 	for (size_t task = 0; task < lanes->tasks.count; task++)
@@ -212,12 +212,12 @@ bool sv_arrange_focus(struct sv_arranger *arranger, int64_t rows)
 	if (!sv_run_hides_running(doc->run, own->task)) {
 		add_standing_out(arranger, own->task);
 		if (sv_is_stretch(own) || sv_run_judge(arranger->run, own).missed)
-			add_cause(arranger, &root, &waits);
-		add_processors_and_holders(arranger, own, rows, &waits);
+			add_cause(arranger, &root, &holders);
+		add_processors_and_holders(arranger, own, rows, &holders);
 	}
 	if (is_recorded)
 		add_stage_threads(arranger, *span);
 	arranger->explains = false;
-	sv_waits_free(&waits);
+	sv_interferers_free(&holders);
 	return true;
 }

@@ -196,7 +196,7 @@ void sv_histories_free(struct sv_histories *histories)
 	for (size_t task = 0; histories && task < histories->count; task++) {
 		for (size_t i = 0; i < SV_COUNT(histories->by_task[task]); i++) {
 			if (histories->by_task[task][i])
-				free(histories->by_task[task][i]->origins);
+				free(histories->by_task[task][i]->backlogs);
 			free(histories->by_task[task][i]);
 		}
 	}

@@ -5,6 +5,8 @@
 
 #include "analysis/causes/work.h"
 
+struct sv_backlogs;
+
 struct sv_history {
 	const struct sv_run *run;
 	uint32_t task;
@@ -14,9 +16,7 @@ struct sv_history {
 	bool has_usual, has_usual_ns;
 	struct sv_usual usual;
 	int64_t usual_ns;
-	/* NULL until it is needed. By index: 0, or one more than the index of the job whose own
-	 * delay this one has, which may be itself. */
-	uint32_t *origins;
+	struct sv_backlogs *backlogs; /* root.c's, in one allocation; NULL until a job inherits */
 };
 
 /* The history that the job is of. NULL when memory runs out. */

@@ -180,18 +180,22 @@ static void tally_unknown(const struct sv_tally *tally, struct sv_range range)
 	sv_add_share(tally->shares, &share);
 }
 
-/* Takes the first piece off the stretch: all the time that its task stays in one state. */
-static struct sv_task_stretch take_piece(const struct sv_run *run, struct sv_task_stretch *stretch)
+/* Takes the first piece off the stretch: all the time that its task stays in one state.
+ * `slice` becomes the one that the piece lies in, or else one that starts later. */
+static struct sv_task_stretch take_piece(const struct sv_run *run, struct sv_task_stretch *stretch,
+					 struct sv_lane_slice *slice)
 {
 	const struct sv_stored_task *task = sv_run_task(run, stretch->task);
 	const int64_t now_ns = stretch->range.from_ns;
 	const size_t next = sv_lane_seek(&task->lane, now_ns);
-	const struct sv_lane_slice *slice =
-		next < task->lane.slices.count ? SV_COPIED(sv_lane_slice(&task->lane, next)) : NULL;
+
+	*slice = next < task->lane.slices.count ? sv_lane_slice(&task->lane, next)
+						: (struct sv_lane_slice){ .start_ns = INT64_MAX };
+
 	const int64_t until_ns =
-		slice && slice->start_ns <= now_ns
+		slice->start_ns <= now_ns
 			? slice->stop_ns
-			: sv_min(slice ? slice->start_ns : INT64_MAX,
+			: sv_min(slice->start_ns,
 				 sv_series_next_change(&task->counters[SV_COUNTER_BLOCKED],
 						       now_ns));
 	struct sv_task_stretch piece = *stretch;
@@ -217,15 +221,13 @@ void sv_tally_delays(const struct sv_tally *tally)
 			continue;
 		}
 
-		struct sv_task_stretch piece = take_piece(tally->run, &left[count - 1]);
-		const struct sv_lane_slice *slice =
-			sv_lane_at(&sv_run_task(tally->run, piece.task)->lane, piece.range.from_ns,
-				   SV_LOCAL(sv_lane_slice));
+		struct sv_lane_slice slice;
+		struct sv_task_stretch piece = take_piece(tally->run, &left[count - 1], &slice);
 		const double blocked = sv_counter_at(tally->run, piece.task, SV_COUNTER_BLOCKED,
 						     piece.range.from_ns);
 
-		if (slice && blocked != SV_SPINNING)
-			take_running(tally, &piece, slice);
+		if (slice.start_ns <= piece.range.from_ns && blocked != SV_SPINNING)
+			take_running(tally, &piece, &slice);
 		else if (isnan(blocked) && tally->run->registry.info.hides_waits)
 			tally_unknown(tally, piece.range);
 		else if (!(blocked > 0))

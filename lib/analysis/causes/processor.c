@@ -108,10 +108,35 @@ static void blame_holder(const struct sv_tally *tally, const struct sv_task_stre
 	}
 }
 
-static bool is_taken(const struct sv_run *run, uint32_t cpu, int64_t time_ns)
+/* What a processor was doing at some time. */
+struct cpu_state {
+	uint32_t cpu; /* it may be SV_NONE, which does nothing */
+	bool busy, stalled, lost;
+	size_t index;               /* of the slice that it was in, or else of its next */
+	struct sv_lane_slice slice; /* if it was busy */
+	int64_t until_ns;           /* the slice's end; or else the next change of any kind */
+};
+
+static struct cpu_state state_of(const struct sv_run *run, uint32_t index, int64_t time_ns)
 {
-	return sv_lane_holds(&sv_run_cpu(run, cpu)->lane, time_ns) ||
-	       sv_series_at(&sv_run_cpu(run, cpu)->stalled, time_ns) > 0;
+	struct cpu_state state = { index, .slice.start_ns = INT64_MAX, .until_ns = INT64_MAX };
+
+	if (index == SV_NONE)
+		return state;
+
+	const struct sv_stored_cpu *cpu = sv_run_cpu(run, index);
+
+	state.index = sv_lane_seek(&cpu->lane, time_ns);
+	if (state.index < cpu->lane.slices.count)
+		state.slice = sv_lane_slice(&cpu->lane, state.index);
+	state.busy = state.slice.start_ns <= time_ns;
+	state.stalled = sv_series_at(&cpu->stalled, time_ns) > 0;
+	state.lost = sv_series_at(&cpu->lost, time_ns) > 0;
+	state.until_ns = state.busy ? state.slice.stop_ns
+				    : sv_min(state.slice.start_ns,
+					     sv_min(sv_series_next_change(&cpu->stalled, time_ns),
+						    sv_series_next_change(&cpu->lost, time_ns)));
+	return state;
 }
 
 static bool is_asleep(const struct sv_run *run, uint32_t cpu, int64_t time_ns)
@@ -119,58 +144,57 @@ static bool is_asleep(const struct sv_run *run, uint32_t cpu, int64_t time_ns)
 	return sv_series_at(&sv_run_cpu(run, cpu)->asleep.series, time_ns) > 0;
 }
 
-/* The processor that the task was waiting for then: as a rule, the one that it next ran on. */
-static uint32_t awaited_cpu(const struct sv_run *run, uint32_t task, struct neighbours cpus,
-			    int64_t time_ns)
+/* The processor that the task was waiting for then: as a rule `next`, the one that it next ran on.
+ */
+static struct cpu_state find_awaited(const struct sv_run *run, uint32_t task, uint32_t last_cpu,
+				     const struct cpu_state *next, int64_t time_ns)
 {
-	uint32_t found = cpus.to;
+	uint32_t found = next->cpu;
 
-	if (found != SV_NONE && is_taken(run, found, time_ns))
-		return found;
-	if (run->registry.info.scheduler.has_run_queues)
-		return found != SV_NONE && is_taken(run, cpus.from, time_ns) ? cpus.from : found;
-	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++) {
-		if (found != SV_NONE && !is_asleep(run, found, time_ns))
-			break;
-		if (sv_run_may_use(run, task, cpu, time_ns) &&
-		    (found == SV_NONE || !is_asleep(run, cpu, time_ns)))
-			found = cpu;
+	if (next->busy || next->stalled)
+		return *next;
+	if (run->registry.info.scheduler.has_run_queues) {
+		const struct cpu_state last = state_of(run, last_cpu, time_ns);
+
+		return last.busy || last.stalled ? last : *next;
 	}
-	return found;
+	if (found != SV_NONE && !is_asleep(run, found, time_ns))
+		return *next;
+
+	const int64_t home = sv_run_home(run, task, time_ns);
+
+	for (uint32_t cpu = sv_next_cpu_of_home(run, home, 0); cpu != SV_NONE;
+	     cpu = sv_next_cpu_of_home(run, home, cpu + 1)) {
+		if (!is_asleep(run, cpu, time_ns))
+			return state_of(run, cpu, time_ns);
+		found = found == SV_NONE ? cpu : found;
+	}
+	return state_of(run, found, time_ns);
 }
 
-static int64_t next_change(const struct sv_run *run, uint32_t index, int64_t time_ns)
+/* Whether more than MOST_WALKED of the processor's slices stop from then until that time. */
+static bool has_many_slices(const struct sv_run *run, const struct cpu_state *state, int64_t to_ns)
 {
-	if (index == SV_NONE)
-		return INT64_MAX;
+	const struct sv_lane *lane =
+		state->cpu == SV_NONE ? NULL : &sv_run_cpu(run, state->cpu)->lane;
 
-	const struct sv_stored_cpu *cpu = sv_run_cpu(run, index);
-	const size_t next = sv_lane_seek(&cpu->lane, time_ns);
-	const struct sv_lane_slice *slice =
-		next < cpu->lane.slices.count ? SV_COPIED(sv_lane_slice(&cpu->lane, next)) : NULL;
-
-	if (slice && slice->start_ns <= time_ns)
-		return slice->stop_ns;
-	return sv_min(slice ? slice->start_ns : INT64_MAX,
-		      sv_min(sv_series_next_change(&cpu->stalled, time_ns),
-			     sv_series_next_change(&cpu->lost, time_ns)));
+	return lane && state->index + MOST_WALKED < lane->slices.count &&
+	       sv_lane_slice(lane, state->index + MOST_WALKED).stop_ns <= to_ns;
 }
 
 static void tally_piece(const struct sv_tally *tally, const struct sv_task_stretch *stretch,
-			uint32_t cpu, struct sv_range piece)
+			const struct cpu_state *state, struct sv_range piece)
 {
 	const struct sv_run *run = tally->run;
+	const uint32_t cpu = state->cpu;
+	const struct sv_lane_slice *slice = state->busy ? &state->slice : NULL;
+	const bool stalled = state->stalled;
 	struct sv_share share = begin_share(stretch, SV_ROOT_UNKNOWN, piece, cpu);
 
-	if (cpu == SV_NONE || sv_series_at(&sv_run_cpu(run, cpu)->lost, piece.from_ns) > 0) {
+	if (cpu == SV_NONE || state->lost) {
 		sv_add_share(tally->shares, &share);
 		return;
 	}
-
-	const struct sv_lane_slice *slice =
-		sv_lane_at(&sv_run_cpu(run, cpu)->lane, piece.from_ns, SV_LOCAL(sv_lane_slice));
-	const bool stalled = sv_series_at(&sv_run_cpu(run, cpu)->stalled, piece.from_ns) > 0;
-
 	/* Handlers that run while a task may not are none of its delay. */
 	if (!stalled && (sv_blame_budget(tally, stretch, slice, &share) ||
 			 sv_blame_rt_throttling(run, stretch->task, slice, &share))) {
@@ -213,20 +237,19 @@ void sv_tally_wait(const struct sv_tally *tally, const struct sv_task_stretch *s
 		return;
 	}
 	for (size_t walked = 0; piece.to_ns < wait.to_ns; walked++) {
-		const uint32_t cpu = awaited_cpu(run, stretch->task, cpus, piece.to_ns);
+		const struct cpu_state next = state_of(run, cpus.to, piece.to_ns),
+				       awaited = find_awaited(run, stretch->task, cpus.from, &next,
+							      piece.to_ns);
 
-		if (!least_ns &&
-		    (walked == MOST_WALKED ||
-		     (!walked && cpu != SV_NONE &&
-		      sv_lane_count(&sv_run_cpu(run, cpu)->lane, wait) > MOST_WALKED))) {
+		if (!least_ns && (walked == MOST_WALKED ||
+				  (!walked && has_many_slices(run, &awaited, wait.to_ns)))) {
 			least_ns = (wait.to_ns - piece.to_ns) / SAMPLES + 1;
 			tally->shares->sampled = true;
 		}
 		piece.from_ns = piece.to_ns;
-		piece.to_ns = sv_min(next_change(run, cpu, piece.from_ns),
-				     next_change(run, cpus.to, piece.from_ns));
+		piece.to_ns = sv_min(awaited.until_ns, next.until_ns);
 		piece.to_ns = sv_min(wait.to_ns, sv_max(piece.to_ns, piece.from_ns + least_ns));
-		tally_piece(tally, stretch, cpu, piece);
+		tally_piece(tally, stretch, &awaited, piece);
 	}
 }
 

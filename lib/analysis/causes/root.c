@@ -18,6 +18,15 @@ enum {
 	SECOND_PART = 4, /* a second cause is named if it cost this part of the first */
 };
 
+/* Which jobs of a history have another's delay, as far as that has been asked. */
+struct sv_backlogs {
+	/* The last origin that was judged, which all the jobs of its backlog share. */
+	uint32_t judged;
+	struct sv_root root;
+	/* By index: the job whose own delay this one has, which may be itself. */
+	uint32_t origins[]; /* these and `judged` are one more than an index, or 0 */
+};
+
 int64_t sv_allowed_ns(const struct sv_run *run, const struct sv_job *job)
 {
 	const int64_t deadline_ns = sv_run_judge(run, job).deadline_ns,
@@ -194,22 +203,30 @@ static bool inherits(const struct sv_history *history, size_t index, struct sv_r
 
 static bool follow_backlog(struct sv_history *history, size_t index, struct sv_root *root)
 {
-	size_t at = index;
-
-	if (!inherits(history, at, root))
+	if (!inherits(history, index, root))
 		return true;
-	if (!history->origins &&
-	    !(history->origins = calloc(history->count, sizeof(*history->origins))))
+	if (!history->backlogs)
+		history->backlogs =
+			calloc(1, sizeof(*history->backlogs) +
+					  history->count * sizeof(*history->backlogs->origins));
+
+	struct sv_backlogs *const backlogs = history->backlogs;
+	size_t at = index - 1;
+
+	if (!backlogs)
 		return false;
-	while (!history->origins[at] && inherits(history, at, root))
+	while (!backlogs->origins[at] && inherits(history, at, root))
 		at--;
 
-	const uint32_t origin = history->origins[at] ? history->origins[at] - 1 : (uint32_t)at;
+	const uint32_t origin = backlogs->origins[at] ? backlogs->origins[at] : (uint32_t)at + 1;
 
 	for (; at <= index; at++)
-		history->origins[at] = origin + 1;
-	inherits(history, origin, root);
-	root->inherited = origin != index;
+		backlogs->origins[at] = origin;
+	if (backlogs->judged != origin)
+		inherits(history, origin - 1, &backlogs->root);
+	backlogs->judged = origin;
+	*root = backlogs->root;
+	root->inherited = true;
 	return true;
 }
 
@@ -328,8 +345,7 @@ bool sv_find_root(struct sv_run *run, const struct sv_job *job, struct sv_root *
 	return history && sv_history_usual(history, &usual) && follow_backlog(history, index, root);
 }
 
-bool sv_share_out(struct sv_run *run, const struct sv_job *job, struct sv_excess *excess,
-		  struct sv_shares *shares)
+bool sv_find_excess(struct sv_run *run, const struct sv_job *job, struct sv_excess *excess)
 {
 	struct sv_history *history = sv_history_of(run, job->task, job->number != SV_NO_JOB);
 	struct sv_usual usual = { 0 };
@@ -338,6 +354,15 @@ bool sv_share_out(struct sv_run *run, const struct sv_job *job, struct sv_excess
 	    (sv_history_index(history, job) != SV_NONE && !sv_history_usual(history, &usual)))
 		return false;
 	*excess = sv_measure_excess(run, job, usual);
-	share_out(run, history, job, excess, shares);
+	return true;
+}
+
+bool sv_share_out(struct sv_run *run, const struct sv_job *job, struct sv_excess *excess,
+		  struct sv_shares *shares)
+{
+	if (!sv_find_excess(run, job, excess))
+		return false;
+	share_out(run, sv_history_of(run, job->task, job->number != SV_NO_JOB), job, excess,
+		  shares);
 	return true;
 }

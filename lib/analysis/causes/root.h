@@ -17,14 +17,16 @@ struct sv_root {
 	bool sampled;           /* the costs are rough */
 };
 
-/* False when memory runs out, as for sv_share_out(). */
+/* False when memory runs out, as for the others that return a bool. */
 bool sv_find_root(struct sv_run *run, const struct sv_job *job, struct sv_root *root);
 /* Against a typical span of its name, or NULL. Unless the trace shows when the span's thread ran,
  * the origin has no task. */
 void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 			  const struct sv_span_ref *typical, int64_t allowed_ns,
 			  struct sv_root *root);
-/* All the shares of a task's job, whatever backlog it had. */
+/* Of a task's job, against the task's usual work. */
+bool sv_find_excess(struct sv_run *run, const struct sv_job *job, struct sv_excess *excess);
+/* That, and all the job's shares, whatever backlog it had. */
 bool sv_share_out(struct sv_run *run, const struct sv_job *job, struct sv_excess *excess,
 		  struct sv_shares *shares);
 

@@ -18,7 +18,7 @@ enum {
 static bool was_behind(const struct sv_run *run, const struct sv_job *job)
 {
 	return job->backlog_ns || sv_was_postponed(run, job, job->release_ns) ||
-	       (!sv_has_server(run, job) && sv_job_waiting_ns(job) > DISPATCH_NS);
+	       (!sv_has_server(run, job->task) && sv_job_waiting_ns(job) > DISPATCH_NS);
 }
 
 /* Finds the largest overrun among the jobs since the task last started with a fresh budget. */
@@ -52,9 +52,11 @@ static double first_deadline_ns(const struct sv_run *run, const struct sv_job *j
 	return period_ns == SV_UNKNOWN ? NAN : (double)job->release_ns + (double)period_ns + 2;
 }
 
-bool sv_has_server(const struct sv_run *run, const struct sv_job *job)
+int64_t sv_server_deadline_at(const struct sv_run *run, uint32_t task, int64_t time_ns)
 {
-	return sv_run_task(run, job->task)->counters[SV_COUNTER_SERVER_DEADLINE].points.count > 0;
+	const double deadline = sv_counter_at(run, task, SV_COUNTER_SERVER_DEADLINE, time_ns);
+
+	return isnan(deadline) ? SV_UNKNOWN : (int64_t)deadline;
 }
 
 bool sv_was_postponed(const struct sv_run *run, const struct sv_job *job, int64_t time_ns)
@@ -86,7 +88,7 @@ static bool waits_for_budget(const struct sv_tally *tally, struct sv_range wait,
 	const struct sv_run *run = tally->run;
 	const struct sv_job *job = tally->job;
 
-	if (sv_has_server(run, job))
+	if (sv_has_server(run, job->task))
 		return slice && sv_was_postponed(run, job, now_ns) &&
 		       sv_counter_at(run, slice->who, SV_COUNTER_SERVER_DEADLINE, now_ns) >
 			       first_deadline_ns(run, job);

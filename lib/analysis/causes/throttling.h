@@ -11,7 +11,13 @@ enum sv_likelihood {
 	SV_CERTAIN,
 };
 
-bool sv_has_server(const struct sv_run *run, const struct sv_job *job);
+static inline bool sv_has_server(const struct sv_run *run, uint32_t task)
+{
+	return sv_run_task(run, task)->counters[SV_COUNTER_SERVER_DEADLINE].points.count > 0;
+}
+
+/* SV_UNKNOWN where the task has none. */
+int64_t sv_server_deadline_at(const struct sv_run *run, uint32_t task, int64_t time_ns);
 /* Whether the job's server had a later deadline then than the job's release gives it. */
 bool sv_was_postponed(const struct sv_run *run, const struct sv_job *job, int64_t time_ns);
 

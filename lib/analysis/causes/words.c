@@ -175,7 +175,7 @@ static void add_overrun(const struct wording *words)
 			       share->job == SV_NO_JOB ? "an earlier job" : "job %" PRIu32,
 			       share->job);
 		sv_text_format(words->text, " had overrun, and %s",
-			       sv_has_server(words->run, &words->root->origin)
+			       sv_has_server(words->run, words->root->origin.task)
 				       ? "postponed its server's deadline"
 				       : "spent its budget");
 	}
@@ -214,7 +214,7 @@ static void add_budget(const struct wording *words)
 	const struct sv_job *job = &words->root->origin;
 	const int64_t budget_ns = words->run->registry.tasks.items[job->task].budget_ns;
 
-	if (sv_has_server(words->run, job))
+	if (sv_has_server(words->run, job->task))
 		sv_text_add(words->text, "its server's deadline had been postponed");
 	else if (budget_ns)
 		sv_text_format(words->text, "its budget of %s ran out",

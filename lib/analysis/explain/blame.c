@@ -61,17 +61,21 @@ static double most_urgent(const struct sv_stored_task *task, struct sv_range ran
 
 static bool is_unseen(const struct sv_run *run, uint32_t task, struct sv_range range)
 {
-	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++)
-		if (sv_run_may_use(run, task, cpu, range.from_ns) &&
-		    sv_series_any(&sv_run_cpu(run, cpu)->lost, range))
+	const int64_t home = sv_run_home(run, task, range.from_ns);
+
+	for (uint32_t cpu = sv_next_cpu_of_home(run, home, 0); cpu != SV_NONE;
+	     cpu = sv_next_cpu_of_home(run, home, cpu + 1))
+		if (sv_series_any(&sv_run_cpu(run, cpu)->lost, range))
 			return true;
 	return false;
 }
 
 bool sv_follow_task(const struct sv_run *run, uint32_t index, struct sv_range range,
-		    struct sv_waits *waits, struct sv_blame_link *link)
+		    struct sv_interferers *scratch, struct sv_blame_link *link)
 {
 	const struct sv_stored_task *task = sv_run_task(run, index);
+	const struct sv_job stretch = { range.from_ns, range.to_ns, .task = index,
+					.number = SV_NO_JOB };
 
 	*link = (struct sv_blame_link){
 		.task = index,
@@ -82,22 +86,22 @@ bool sv_follow_task(const struct sv_run *run, uint32_t index, struct sv_range ra
 	};
 	find_longest_sleep(task, range, &link->sleep, &link->blocked_ns);
 	link->waiting_ns = sv_range_length(range) - link->running_ns - link->blocked_ns;
-	if (!sv_analyse_task_waits(run, link->task, range, waits))
+	if (!sv_find_interferers(run, &stretch, SV_NAMED_INTERFERERS, scratch))
 		return false;
 	/* Beside one that matters, the brief ones are noise. */
 	while (link->interferer_count < SV_LINK_INTERFERERS &&
-	       link->interferer_count < waits->interferers.count &&
-	       waits->interferers.items[link->interferer_count].held_ns >=
-		       waits->interferers.items[0].held_ns / SMALL_PART) {
+	       link->interferer_count < scratch->list.count &&
+	       scratch->list.items[link->interferer_count].held_ns >=
+		       scratch->list.items[0].held_ns / SMALL_PART) {
 		link->interferers[link->interferer_count] =
-			waits->interferers.items[link->interferer_count];
+			scratch->list.items[link->interferer_count];
 		link->interferer_count++;
 	}
 	return true;
 }
 
-bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct sv_waits *scratch,
-		     struct sv_blame *blame)
+bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job,
+		     struct sv_interferers *scratch, struct sv_blame *blame)
 {
 	const struct sv_stored_task *task = sv_run_task(run, job->task);
 	const struct sv_range life = { job->release_ns + job->backlog_ns, job->end_ns };

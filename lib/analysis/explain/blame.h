@@ -2,7 +2,7 @@
 #ifndef SV_ANALYSIS_EXPLAIN_BLAME_H
 #define SV_ANALYSIS_EXPLAIN_BLAME_H
 
-#include "analysis/explain/waits.h"
+#include "analysis/explain/interferers.h"
 
 enum {
 	SV_MOST_LINKS = 8,
@@ -36,10 +36,10 @@ struct sv_blame {
 	size_t link_count;
 };
 
-/* `scratch` is used as sv_analyse_waits() uses it. Both return false when memory runs out. */
+/* `scratch` is used as sv_find_interferers() uses it. Both return false when memory runs out. */
 bool sv_follow_task(const struct sv_run *run, uint32_t index, struct sv_range range,
-		    struct sv_waits *waits, struct sv_blame_link *link);
-bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job, struct sv_waits *scratch,
-		     struct sv_blame *blame);
+		    struct sv_interferers *scratch, struct sv_blame_link *link);
+bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job,
+		     struct sv_interferers *scratch, struct sv_blame *blame);
 
 #endif

@@ -86,7 +86,7 @@ bool sv_add_thread_time(struct sv_text *text, const struct sv_run *run, uint32_t
 {
 	const struct sv_job job = sv_job_of_stretch(run, task, range, range.from_ns);
 	const struct sv_work work = sv_measure_work(run, &job);
-	struct sv_waits scratch = { 0 };
+	struct sv_interferers scratch = { 0 };
 	struct sv_blame_link link;
 	const bool ok = sv_follow_task(run, task, range, &scratch, &link);
 
@@ -96,7 +96,7 @@ bool sv_add_thread_time(struct sv_text *text, const struct sv_run *run, uint32_t
 										   : "",
 			       link.sleep.waker == SV_NONE ? "an interrupt"
 							   : sv_run_label(run, link.sleep.waker));
-	sv_waits_free(&scratch);
+	sv_interferers_free(&scratch);
 	return ok;
 }
 

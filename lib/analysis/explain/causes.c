@@ -77,7 +77,7 @@ static bool find_cause(struct sv_run *run, const struct sv_job *job, enum sv_cau
 
 	if (run->registry.tasks.items[job->task].jobs_are_spans)
 		return sv_find_span_cause(run, job, cause, &median_ns);
-	if (!sv_gather_evidence(run, job, SV_CAUSES_ONLY, &evidence))
+	if (!sv_gather_evidence(run, job, &evidence))
 		return false;
 	*cause = sv_largest_cause(&evidence);
 	return true;

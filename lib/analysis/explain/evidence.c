@@ -1,5 +1,6 @@
 #include "analysis/explain/evidence.h"
 
+#include "analysis/causes/handlers.h"
 #include "analysis/causes/job_walk.h"
 #include "analysis/metrics/stats.h"
 
@@ -22,14 +23,28 @@ struct baseline {
 struct sv_explainer {
 	SV_ARRAY(struct baseline) tasks;
 	struct sv_waits waits;
+	struct sv_interferers interferers;
 	struct sv_blame blame;
+	bool has_handlers, has_stalls;
 	uint32_t prepared_tasks;
 };
+
+static struct sv_explainer *new_explainer(const struct sv_run *run)
+{
+	struct sv_explainer *explainer = calloc(1, sizeof(*explainer));
+
+	if (!explainer)
+		return NULL;
+	explainer->has_handlers = sv_has_handlers(run);
+	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++)
+		explainer->has_stalls |= sv_run_cpu(run, cpu)->stalled.points.count > 0;
+	return explainer;
+}
 
 static struct baseline *baseline_of(struct sv_run *run, uint32_t task)
 {
 	if (!run->explainer)
-		run->explainer = calloc(1, sizeof(*run->explainer));
+		run->explainer = new_explainer(run);
 	return run->explainer && SV_EXTEND(run->explainer->tasks, run->registry.tasks.count)
 		       ? &run->explainer->tasks.items[task]
 		       : NULL;
@@ -74,7 +89,11 @@ static bool measure_parts(struct sv_run *run, struct sv_evidence *evidence)
 {
 	struct sv_shares shares;
 
-	if (!sv_share_out(run, evidence->job, &evidence->excess, &shares))
+	/* The walk is needed only for what handlers and stalls took of the wait. */
+	shares.interrupted_idle_ns = shares.interrupted_busy_ns = shares.stalled_ns = 0;
+	if (!(run->explainer->has_handlers || run->explainer->has_stalls
+		      ? sv_share_out(run, evidence->job, &evidence->excess, &shares)
+		      : sv_find_excess(run, evidence->job, &evidence->excess)))
 		return false;
 	evidence->interrupted_ns = evidence->excess.work.interrupted_ns +
 				   shares.interrupted_idle_ns + shares.interrupted_busy_ns;
@@ -86,29 +105,35 @@ static bool measure_parts(struct sv_run *run, struct sv_evidence *evidence)
 	return true;
 }
 
-bool sv_gather_evidence(struct sv_run *run, const struct sv_job *job, enum sv_depth depth,
-			struct sv_evidence *evidence)
+bool sv_gather_evidence(struct sv_run *run, const struct sv_job *job, struct sv_evidence *evidence)
 {
 	struct baseline *baseline = baseline_of(run, job->task);
 
-	if (!baseline ||
-	    (depth >= SV_WITH_BLAME &&
-	     !sv_follow_blame(run, job, &run->explainer->waits, &run->explainer->blame)) ||
-	    !sv_analyse_waits(run, job, depth == SV_WITH_INTERFERERS, &run->explainer->waits) ||
+	if (!baseline || !sv_analyse_waits(run, job, &run->explainer->waits) ||
 	    !find_median(run, job->task, baseline))
 		return false;
 	*evidence = (struct sv_evidence){
 		.run = run,
-		.depth = depth,
 		.job = job,
 		.finished_jobs = baseline->running.count,
 		.median_ns = baseline->running.median_ns,
 		.allowed_ns = sv_allowed_ns(run, job),
+		.has_handlers = run->explainer->has_handlers,
 		.excess = { .work.speed = { NAN, NAN, NAN, NAN }, .wcet_ns = SV_UNKNOWN },
 		.waits = &run->explainer->waits,
-		.blame = depth >= SV_WITH_BLAME ? &run->explainer->blame : NULL,
 	};
 	return run->registry.info.hides_running || measure_parts(run, evidence);
+}
+
+bool sv_gather_details(struct sv_run *run, struct sv_interferer_request request,
+		       struct sv_evidence *evidence)
+{
+	struct sv_explainer *explainer = run->explainer;
+
+	evidence->blame = &explainer->blame;
+	evidence->interferers = &explainer->interferers;
+	return sv_follow_blame(run, evidence->job, &explainer->interferers, &explainer->blame) &&
+	       sv_find_interferers(run, evidence->job, request, &explainer->interferers);
 }
 
 uint8_t *sv_cached_cause(struct sv_run *run, const struct sv_job *job)
@@ -163,5 +188,6 @@ void sv_explainer_free(struct sv_explainer *explainer)
 	}
 	free(explainer->tasks.items);
 	sv_waits_free(&explainer->waits);
+	sv_interferers_free(&explainer->interferers);
 	free(explainer);
 }

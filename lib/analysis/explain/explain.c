@@ -1,6 +1,5 @@
 #include "analysis/explain/explain.h"
 
-#include "analysis/causes/handlers.h"
 #include "analysis/causes/timer_wait.h"
 #include "analysis/explain/causes.h"
 #include "analysis/explain/span_growth.h"
@@ -126,10 +125,9 @@ static int64_t would_fit_at_top(const struct sv_job_info *job, int64_t at_top_ns
 	return job->status == SV_JOB_FINISHED ? 1 : SV_UNKNOWN;
 }
 
-static bool take_figures(struct owned_explanation *owned, const struct sv_run *run,
+static void take_figures(struct sv_explanation *explanation, const struct sv_run *run,
 			 const struct sv_evidence *evidence)
 {
-	struct sv_explanation *explanation = &owned->public;
 	const struct sv_waits *waits = evidence->waits;
 	const bool hidden = run->registry.info.hides_running;
 	const struct sv_work *work = &evidence->excess.work;
@@ -148,25 +146,33 @@ static bool take_figures(struct owned_explanation *owned, const struct sv_run *r
 	explanation->would_fit_at_top =
 		would_fit_at_top(&explanation->job, explanation->running_at_top_ns);
 	explanation->interrupted_ns =
-		hidden || !sv_has_handlers(run) ? SV_UNKNOWN : evidence->interrupted_ns;
+		hidden || !evidence->has_handlers ? SV_UNKNOWN : evidence->interrupted_ns;
 	explanation->release_delay_ns = hidden ? SV_UNKNOWN : evidence->release_delay_ns;
 	explanation->effective_preemptions =
 		hidden ? SV_UNKNOWN : evidence->job->effective_preemptions;
 	explanation->idle_ns = hidden ? SV_UNKNOWN : evidence->idle_ns;
 	explanation->asleep_ns = hidden ? SV_UNKNOWN : waits->asleep_ns;
-	explanation->budget_exhaustions = waits->exhaustions;
+	explanation->budget_exhaustions = waits->pieces.exhaustions;
 	explanation->throttled_ns = hidden ? SV_UNKNOWN : waits->throttled_ns;
-	for (size_t i = 0; i < waits->interferers.count; i++) {
-		const struct sv_interferer *interferer = &waits->interferers.items[i];
+}
+
+static bool take_holders(struct owned_explanation *owned, const struct sv_run *run,
+			 const struct sv_interferers *interferers)
+{
+	owned->public.holder_count = interferers->count;
+	if (interferers->list.count < interferers->count || !interferers->count)
+		return true;
+	if (!SV_RESERVE(owned->holders, interferers->count))
+		return false;
+	for (size_t i = 0; i < interferers->count; i++) {
+		const struct sv_interferer *interferer = &interferers->list.items[i];
 		const struct sv_task *task = &run->registry.tasks.items[interferer->task];
 
-		if (!SV_APPEND(owned->holders,
-			       (struct sv_holder){ task->id, task->name, interferer->held_ns,
-						   interferer->server_deadline_ns }))
-			return false;
+		owned->holders.items[i] =
+			(struct sv_holder){ task->id, task->name, interferer->held_ns,
+					    interferer->server_deadline_ns };
 	}
-	explanation->holders = owned->holders.items;
-	explanation->holder_count = owned->holders.count;
+	owned->public.holders = owned->holders.items;
 	return true;
 }
 
@@ -175,7 +181,6 @@ static bool follow_backlog(struct sv_run *run, const struct sv_job *job,
 {
 	struct sv_job first;
 
-	explanation->behind_job = explanation->first_job = SV_UNKNOWN;
 	if (!job->backlog_ns || job->number == SV_NO_JOB || sv_run_job_index(run, job) == 0)
 		return true;
 	if (!sv_find_first_in_backlog(run, job, &first) ||
@@ -207,7 +212,6 @@ static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
 	struct sv_explanation *explanation = &owned->public;
 	struct sv_text *summary = &owned->texts[SUMMARY];
 
-	*explanation = sv_unknown_explanation;
 	explanation->job = sv_run_job_info(run, job);
 	if (!sv_find_span_cause(run, job, &explanation->cause, &explanation->median_running_ns) ||
 	    !sv_write_span_growth(run, job, summary, &owned->texts[RUNNING]))
@@ -224,13 +228,16 @@ static bool explain_span(struct owned_explanation *owned, struct sv_run *run,
 }
 
 static bool explain_job(struct owned_explanation *owned, struct sv_run *run,
-			const struct sv_job *job, const struct sv_root *root, enum sv_depth depth)
+			const struct sv_job *job, const struct sv_root *root,
+			struct sv_interferer_request request)
 {
 	struct sv_evidence evidence;
 
-	if (!follow_backlog(run, job, &owned->public) ||
-	    !sv_gather_evidence(run, job, depth, &evidence) || !take_figures(owned, run, &evidence))
+	if (!follow_backlog(run, job, &owned->public) || !sv_gather_evidence(run, job, &evidence) ||
+	    !sv_gather_details(run, request, &evidence) ||
+	    !take_holders(owned, run, evidence.interferers))
 		return false;
+	take_figures(&owned->public, run, &evidence);
 	evidence.figures = &owned->public;
 	write_texts(owned, &evidence, root);
 	return true;
@@ -252,53 +259,58 @@ static bool take_texts(struct owned_explanation *owned)
 	return true;
 }
 
-static struct sv_explanation *explain(struct sv_run *run, const struct sv_job *job,
-				      const struct sv_root *root, enum sv_depth depth,
-				      struct sv_error *error)
+static bool explain(struct sv_run *run, const struct sv_job *job, const struct sv_root *root,
+		    struct sv_interferer_request request, struct sv_explanation **explanation)
 {
-	struct owned_explanation *owned = sv_allocate(sizeof(*owned), error);
+	struct owned_explanation *owned =
+		*explanation ? (struct owned_explanation *)*explanation : calloc(1, sizeof(*owned));
 
 	if (!owned)
-		return NULL;
-	if ((run->registry.tasks.items[job->task].jobs_are_spans
-		     ? explain_span(owned, run, job, root)
-		     : explain_job(owned, run, job, root, depth)) &&
-	    take_texts(owned)) {
-		owned->diagnosis = sv_diagnose(run, root);
-		owned->public.diagnosis = &owned->diagnosis;
-		return &owned->public;
-	}
-	sv_explanation_free(&owned->public);
-	sv_fail_memory(error);
-	return NULL;
+		return false;
+	*explanation = &owned->public;
+	owned->public = sv_unknown_explanation;
+	for (size_t part = 0; part < PART_COUNT; part++)
+		sv_text_clear(&owned->texts[part]);
+	if (!(run->registry.tasks.items[job->task].jobs_are_spans
+		      ? explain_span(owned, run, job, root)
+		      : explain_job(owned, run, job, root, request)))
+		return false;
+	owned->diagnosis = sv_diagnose(run, root);
+	owned->public.diagnosis = &owned->diagnosis;
+	return take_texts(owned);
 }
 
-static struct sv_explanation *find_and_explain(struct sv_run *run, const struct sv_job *job,
-					       enum sv_depth depth, struct sv_error *error)
+bool sv_explain_again(struct sv_run *run, const struct sv_job *job,
+		      struct sv_interferer_request request, struct sv_explanation **explanation,
+		      struct sv_error *error)
 {
 	struct sv_root root;
 
-	return sv_find_root(run, job, &root) || sv_fail_memory(error)
-		       ? explain(run, job, &root, depth, error)
-		       : NULL;
-}
-
-struct sv_explanation *sv_explain_from_root(struct sv_run *run, const struct sv_job *job,
-					    const struct sv_root *root, struct sv_error *error)
-{
-	return explain(run, job, root, SV_WITH_INTERFERERS, error);
+	return (sv_find_root(run, job, &root) && explain(run, job, &root, request, explanation)) ||
+	       sv_fail_memory(error);
 }
 
 struct sv_explanation *sv_explain(struct sv_run *run, const struct sv_job *job,
 				  struct sv_error *error)
 {
-	return find_and_explain(run, job, SV_WITH_INTERFERERS, error);
+	struct sv_explanation *explanation = NULL;
+
+	if (sv_explain_again(run, job, SV_ALL_INTERFERERS, &explanation, error))
+		return explanation;
+	sv_explanation_free(explanation);
+	return NULL;
 }
 
-struct sv_explanation *sv_explain_without_holders(struct sv_run *run, const struct sv_job *job,
-						  struct sv_error *error)
+struct sv_explanation *sv_explain_from_root(struct sv_run *run, const struct sv_job *job,
+					    const struct sv_root *root, struct sv_error *error)
 {
-	return find_and_explain(run, job, SV_WITH_BLAME, error);
+	struct sv_explanation *explanation = NULL;
+
+	if (explain(run, job, root, SV_NAMED_INTERFERERS, &explanation))
+		return explanation;
+	sv_explanation_free(explanation);
+	sv_fail_memory(error);
+	return NULL;
 }
 
 void sv_explanation_free(struct sv_explanation *explanation)

@@ -6,17 +6,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum {
-	NAMED_IN_DETAIL = 4
-};
-
 static void add_interferers(struct sv_text *text, const struct sv_evidence *evidence)
 {
-	const struct sv_waits *waits = evidence->waits;
+	const struct sv_interferers *all = evidence->interferers;
 
 	sv_text_add(text, "The processors it could use were held by ");
-	for (size_t i = 0; i < waits->interferers.count && i < NAMED_IN_DETAIL; i++) {
-		const struct sv_interferer *interferer = &waits->interferers.items[i];
+	for (size_t i = 0; i < all->count && i < SV_NAMED_HOLDERS; i++) {
+		const struct sv_interferer *interferer = &all->list.items[i];
 
 		sv_text_format(text, "%s%s for %s", i ? ", " : "",
 			       sv_run_label(evidence->run, interferer->task),
@@ -34,8 +30,9 @@ static void add_interferers(struct sv_text *text, const struct sv_evidence *evid
 			sv_add_priority(text, evidence->run, interferer->task, interferer->priority,
 					interferer->boosted);
 	}
-	if (waits->interferers.count > NAMED_IN_DETAIL)
-		sv_text_format(text, ", and %zu more", waits->interferers.count - NAMED_IN_DETAIL);
+	if (all->count > SV_NAMED_HOLDERS)
+		sv_text_format(text, ", and %" PRId64 " more",
+			       (int64_t)all->count - SV_NAMED_HOLDERS);
 	sv_text_add(text, ".");
 }
 
@@ -69,17 +66,12 @@ void sv_write_waiting(struct sv_text *text, const struct sv_evidence *evidence)
 	const struct sv_explanation *figures = evidence->figures;
 	const struct sv_waits *waits = evidence->waits;
 
-	if (evidence->depth != SV_WITH_INTERFERERS)
-		sv_text_format(text,
-			       "--explain=%" PRId64 ":%" PRId64 " names who held the processors.",
-			       figures->job.task, figures->job.job);
-	if (waits->interferers.count)
+	if (evidence->interferers->count) {
 		add_interferers(text, evidence);
-	if (waits->interferers.count && !waits->exhaustions &&
-	    waits->first_server_deadline_ns != SV_UNKNOWN)
-		add_own_server_deadline(text, evidence);
-	if (waits->interferers.count)
+		if (!waits->pieces.exhaustions && waits->first_server_deadline_ns != SV_UNKNOWN)
+			add_own_server_deadline(text, evidence);
 		add_own_priority(text, evidence);
+	}
 	if (figures->job.waiting_ns != SV_UNKNOWN &&
 	    evidence->interrupted_ns - evidence->excess.work.interrupted_ns >
 		    figures->job.waiting_ns / 10) {
@@ -105,6 +97,6 @@ void sv_write_waiting(struct sv_text *text, const struct sv_evidence *evidence)
 			       figures->idle_ns > 0 ? "another " : "",
 			       sv_duration(figures->asleep_ns).text);
 	}
-	if (waits->exhaustions && figures->job.waiting_ns > 0)
+	if (waits->pieces.exhaustions && figures->job.waiting_ns > 0)
 		sv_add_budget(text, evidence);
 }

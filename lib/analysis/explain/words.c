@@ -26,16 +26,16 @@ void sv_add_budget(struct sv_text *text, const struct sv_evidence *evidence)
 	const struct sv_waits *waits = evidence->waits;
 
 	sv_begin_sentence(text);
-	if (waits->exhaustions == 1)
+	if (waits->pieces.exhaustions == 1)
 		sv_text_format(text, "Its budget ran out at %s",
-			       sv_job_instant(evidence, waits->first_exhaustion_ns).text);
-	else if (waits->exhaustions == 2)
+			       sv_job_instant(evidence, waits->pieces.first_exhaustion_ns).text);
+	else if (waits->pieces.exhaustions == 2)
 		sv_text_format(text, "Its budget ran out twice, first at %s",
-			       sv_job_instant(evidence, waits->first_exhaustion_ns).text);
+			       sv_job_instant(evidence, waits->pieces.first_exhaustion_ns).text);
 	else
 		sv_text_format(text, "Its budget ran out %" PRId64 " times, first at %s",
-			       waits->exhaustions,
-			       sv_job_instant(evidence, waits->first_exhaustion_ns).text);
+			       waits->pieces.exhaustions,
+			       sv_job_instant(evidence, waits->pieces.first_exhaustion_ns).text);
 	if (waits->first_server_deadline_ns != SV_UNKNOWN &&
 	    waits->last_server_deadline_ns > waits->first_server_deadline_ns)
 		sv_text_format(text, ", moving its server deadline from %s to %s",

@@ -3,10 +3,10 @@
 #include "analysis/causes/timer_wait.h"
 #include "analysis/causes/words.h"
 #include "analysis/findings/sentence.h"
+#include "analysis/refresh.h"
+#include "base/parallel.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* For SV_LEADING_FINDINGS. */
 enum {
@@ -17,9 +17,26 @@ enum {
 	MOST_OCCURRENCES = 2000,
 };
 
+/* For SV_ALL_FINDINGS, which are made on every core. */
+enum {
+	BLOCKS = 64,               /* of symptoms */
+	OCCURRENCES_A_CORE = 4096, /* at the least */
+};
+
+/* A finding that is yet to take its place among all. Its strings are the run's. */
+struct draft {
+	struct sv_finding finding;
+	size_t summary; /* where that starts in the worker's text */
+};
+
+/* One worker's. */
 struct work {
-	struct sv_run *run;
-	struct sv_findings *findings;
+	struct sv_run *run, copy;
+	enum sv_extent extent;
+	bool failed;
+	/* Of the block of symptoms in hand: */
+	SV_ARRAY(struct draft) drafts;
+	SV_ARRAY(struct sv_outlier_mark) marks;
 	struct sv_text text;
 	/* Of the symptom in hand: */
 	const struct sv_symptom *symptom;
@@ -28,48 +45,13 @@ struct work {
 	struct sv_idmap group_of_culprit;
 };
 
-const char *sv_finding_kind_name(enum sv_finding_kind kind)
-{
-	static const char *const names[] = {
-		[SV_FINDING_MISS] = "miss",         [SV_FINDING_LATE] = "late",
-		[SV_FINDING_LATENCY] = "latency",   [SV_FINDING_SLOW_SPAN] = "slow_span",
-		[SV_FINDING_REJECTED] = "rejected", [SV_FINDING_LOST] = "lost",
-		[SV_FINDING_STUCK] = "stuck"
-	};
+struct search {
+	const struct sv_symptoms *symptoms;
+	struct sv_findings *findings;
+	struct work works[];
+};
 
-	return (unsigned)kind < SV_COUNT(names) ? names[kind] : "";
-}
-
-/* Replaces a string, unless it is NULL, with the findings' own copy. */
-static bool keep(struct sv_findings *findings, const char **string)
-{
-	const uint32_t index =
-		*string ? sv_names_add(&findings->strings, *string, strlen(*string)) : 0;
-
-	if (*string && index != SV_NONE)
-		*string = sv_names_text(&findings->strings, index);
-	return index != SV_NONE;
-}
-
-/* Whether a span's delay is nearly all of that of a span around it, which has a finding already. */
-static bool repeats_a_parent(const struct sv_findings *findings, const struct sv_occurrence *span)
-{
-	for (size_t i = 0; i < findings->list.count && i < LEADING_SYMPTOMS; i++) {
-		const struct sv_finding *finding =
-			&findings->list.items[findings->list.count - 1 - i];
-		const struct sv_occurrence *other = &finding->worst;
-
-		if (finding->info.kind == SV_FINDING_SLOW_SPAN && finding->diagnosis.remedy &&
-		    other->span.track == span->span.track &&
-		    other->job.release_ns <= span->job.release_ns &&
-		    other->job.end_ns >= span->job.end_ns &&
-		    span->cost_ns >= other->cost_ns - other->cost_ns / 10)
-			return true;
-	}
-	return false;
-}
-
-static bool add_finding(struct work *work, const struct sv_group *group)
+static bool add_draft(struct work *work, const struct sv_group *group)
 {
 	const struct sv_symptom *symptom = work->symptom;
 	const bool whole = group->count == symptom->count;
@@ -83,13 +65,10 @@ static bool add_finding(struct work *work, const struct sv_group *group)
 			  .time_ns = whole ? symptom->time_ns : SV_UNKNOWN,
 			  .cost_ns = whole ? symptom->cost_ns : SV_UNKNOWN },
 		.typical = work->all.typical,
-
 		.concern = symptom->concern,
-		.order = work->findings->list.count,
 	};
+	const size_t summary = work->text.bytes.count;
 
-	if (symptom->spans && group->worst && repeats_a_parent(work->findings, group->worst))
-		return true;
 	if (group->worst) {
 		finding.worst = *group->worst;
 		finding.diagnosis = sv_diagnose(work->run, &group->root);
@@ -97,14 +76,10 @@ static bool add_finding(struct work *work, const struct sv_group *group)
 		finding.info.cost_ns = group->worst->cost_ns;
 	}
 	finding.weight = sv_weight_of(symptom, finding.info.cost_ns);
-	sv_text_clear(&work->text);
 	if (!sv_write_finding(&work->text, work->run, symptom, &work->all, group))
 		return false;
-	finding.info.summary = sv_text_string(&work->text);
-	return keep(work->findings, &finding.info.summary) &&
-	       keep(work->findings, &finding.info.name) &&
-	       keep(work->findings, &finding.diagnosis.culprit) &&
-	       SV_APPEND(work->findings->list, finding);
+	sv_text_add_bytes(&work->text, "", 1);
+	return !work->text.failed && SV_APPEND(work->drafts, (struct draft){ finding, summary });
 }
 
 static bool add_to_group(struct work *work, const struct sv_occurrence *occurrence)
@@ -164,17 +139,10 @@ static bool add_marks(struct work *work)
 	     i++) {
 		const struct sv_job *job = &work->all.list.items[i].job;
 
-		if (!SV_APPEND(work->findings->marks,
-			       (struct sv_outlier_mark){ job->release_ns, job->task }))
+		if (!SV_APPEND(work->marks, (struct sv_outlier_mark){ job->release_ns, job->task }))
 			return false;
 	}
 	return true;
-}
-
-static int compare_marks(const void *a, const void *b)
-{
-	return sv_compare(((const struct sv_outlier_mark *)a)->time_ns,
-			  ((const struct sv_outlier_mark *)b)->time_ns);
 }
 
 static bool add_groups(struct work *work, bool each)
@@ -192,9 +160,9 @@ static bool add_groups(struct work *work, bool each)
 		if (!add_to_group(work, &work->all.list.items[i]))
 			return false;
 	for (size_t i = 0; i < work->groups.count; i++)
-		if (!add_finding(work, &work->groups.items[i]))
+		if (!add_draft(work, &work->groups.items[i]))
 			return false;
-	return rest.count <= 0 || add_finding(work, &rest);
+	return rest.count <= 0 || add_draft(work, &rest);
 }
 
 static bool add_symptom(struct work *work, const struct sv_symptom *symptom)
@@ -205,51 +173,78 @@ static bool add_symptom(struct work *work, const struct sv_symptom *symptom)
 	work->all.list.count = work->groups.count = 0;
 	sv_idmap_free(&work->group_of_culprit);
 	return add_groups(work, store && !store->forgets &&
-					(work->findings->extent == SV_ALL_FINDINGS ||
+					(work->extent == SV_ALL_FINDINGS ||
 					 symptom->count <= MOST_OCCURRENCES));
 }
 
-static int compare_findings(const void *left, const void *right)
+static void make_block(void *self, size_t worker, size_t first, size_t end)
 {
-	const struct sv_finding *a = left, *b = right;
+	struct search *search = self;
+	struct work *work = &search->works[worker];
 
-	if (a->concern != b->concern)
-		return sv_compare(a->concern, b->concern);
-	if (a->weight != b->weight)
-		return a->weight > b->weight ? -1 : 1;
-	return sv_compare((int64_t)a->order, (int64_t)b->order);
+	work->drafts.count = work->marks.count = 0;
+	sv_text_clear(&work->text);
+	for (size_t i = first; i < end && !work->failed; i++)
+		work->failed = !add_symptom(work, &search->symptoms->list.items[i]);
 }
 
-static bool is_own_doing(const struct sv_finding *finding)
+static bool take_block(void *self, size_t worker)
 {
-	return finding->diagnosis.remedy && finding->diagnosis.culprit_task == finding->info.task;
+	struct search *search = self;
+	const struct work *work = &search->works[worker];
+	bool ok = !work->failed;
+
+	for (size_t i = 0; ok && i < work->drafts.count; i++) {
+		struct draft *draft = &work->drafts.items[i];
+
+		draft->finding.info.summary = sv_text_string(&work->text) + draft->summary;
+		ok = sv_keep_finding(search->findings, draft->finding);
+	}
+	for (size_t i = 0; ok && i < work->marks.count; i++)
+		ok = SV_APPEND(search->findings->marks, work->marks.items[i]);
+	return ok;
 }
 
-/* A victim goes just above a task of the same concern whose overruns held it up. */
-static bool rank(struct sv_findings *findings)
+static void free_work(struct work *work)
 {
-	struct sv_finding *const list = findings->list.items;
-	struct sv_idmap first_of_task = { 0 };
+	sv_run_end_sharing(&work->copy);
+	free(work->drafts.items);
+	free(work->marks.items);
+	sv_text_free(&work->text);
+	free(work->all.list.items);
+	free(work->groups.items);
+	sv_idmap_free(&work->group_of_culprit);
+}
+
+/* Of the first `count`. */
+static bool add_symptoms(struct sv_findings *findings, struct sv_run *run,
+			 const struct sv_symptoms *symptoms, size_t count)
+{
+	int64_t occurrences = 0;
+
+	for (size_t i = 0; findings->extent == SV_ALL_FINDINGS && i < count; i++)
+		occurrences += symptoms->list.items[i].count;
+
+	const size_t workers =
+		sv_workers_for((size_t)sv_min((int64_t)count, occurrences / OCCURRENCES_A_CORE));
+	struct search *search = calloc(1, sizeof(*search) + workers * sizeof(*search->works));
 	bool ok = true;
 
-	SV_SORT(findings->list, compare_findings);
-	SV_SORT(findings->marks, compare_marks);
-	for (uint32_t i = 0; ok && i < findings->list.count; i++) {
-		const uint32_t above =
-			list[i].diagnosis.remedy && list[i].diagnosis.culprit_task != SV_UNKNOWN
-				? sv_idmap_find(&first_of_task, list[i].diagnosis.culprit_task)
-				: SV_NONE;
+	if (!search)
+		return false;
+	*search = (struct search){ symptoms, findings };
+	for (size_t i = 0; ok && i < workers; i++) {
+		struct work *work = &search->works[i];
 
-		list[i].order = i;
-		if (is_own_doing(&list[i]))
-			ok = above != SV_NONE || sv_idmap_put(&first_of_task, list[i].info.task, i);
-		else if (above != SV_NONE && list[above].concern == list[i].concern)
-			list[i].weight = nextafter(list[above].weight, INFINITY);
+		work->run = i ? &work->copy : run;
+		work->extent = findings->extent;
+		ok = !i || sv_run_share(&work->copy, run);
 	}
-	sv_idmap_free(&first_of_task);
-	SV_SORT(findings->list, compare_findings);
-	for (size_t i = 0; i < findings->list.count; i++)
-		list[i].info.diagnosis = list[i].diagnosis.remedy ? &list[i].diagnosis : NULL;
+	ok = ok && sv_run_in_parallel(&(struct sv_parallel_loop){
+			   count, count / BLOCKS + 1, workers, search, make_block, take_block });
+	for (size_t i = 0; i < workers; i++)
+		free_work(&search->works[i]);
+	free(search);
 	return ok;
 }
 
@@ -262,22 +257,15 @@ struct sv_findings *sv_explain_symptoms(struct sv_run *run, const struct sv_symp
 						      run->registry.info.records < MANY_RECORDS
 							      ? LEADING_SYMPTOMS
 							      : FEWEST_LEADING);
-	struct work work = { .run = run, .findings = calloc(1, sizeof(*work.findings)) };
-	bool ok = work.findings != NULL;
+	struct sv_findings *findings = calloc(1, sizeof(*findings));
 
-	if (ok) {
-		work.findings->extent = extent;
-		work.findings->symptoms_left_out = symptoms->list.count - count;
-	}
-	for (size_t i = 0; ok && i < count; i++)
-		ok = add_symptom(&work, &symptoms->list.items[i]);
-	sv_text_free(&work.text);
-	free(work.all.list.items);
-	free(work.groups.items);
-	sv_idmap_free(&work.group_of_culprit);
-	if (ok && rank(work.findings))
-		return work.findings;
-	sv_findings_free(work.findings);
+	if (!findings)
+		return NULL;
+	findings->extent = extent;
+	findings->symptoms_left_out = symptoms->list.count - count;
+	if (add_symptoms(findings, run, symptoms, count) && sv_rank_findings(findings))
+		return findings;
+	sv_findings_free(findings);
 	return NULL;
 }
 
@@ -289,14 +277,4 @@ const struct sv_findings *sv_run_findings(struct sv_run *run, enum sv_extent ext
 		run->findings[extent] = sv_explain_symptoms(run, &symptoms, extent);
 	free(symptoms.list.items);
 	return run->findings[extent];
-}
-
-void sv_findings_free(struct sv_findings *findings)
-{
-	if (!findings)
-		return;
-	free(findings->list.items);
-	free(findings->marks.items);
-	sv_names_free(&findings->strings);
-	free(findings);
 }

@@ -1,0 +1,29 @@
+/* A loop over many items, in blocks: every core makes blocks, and the caller takes them in order.
+ * The result is then the same on any number of cores. */
+#ifndef SV_BASE_PARALLEL_H
+#define SV_BASE_PARALLEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+	SV_MOST_WORKERS = 8
+};
+
+struct sv_parallel_loop {
+	size_t items, block_items;
+	size_t workers; /* from 1 to SV_MOST_WORKERS; each has one block at a time */
+	void *context;
+	/* Makes the items from `first` up to `end`. With several workers it runs on other threads.
+	 */
+	void (*make)(void *context, size_t worker, size_t first, size_t end);
+	/* Takes the worker's block, on the caller's thread. False ends the loop. */
+	bool (*take)(void *context, size_t worker);
+};
+
+/* How many workers that many blocks can use. */
+size_t sv_workers_for(size_t blocks);
+/* Returns whether every block was taken. No thread outlasts the call. */
+bool sv_run_in_parallel(const struct sv_parallel_loop *loop);
+
+#endif
