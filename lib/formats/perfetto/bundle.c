@@ -13,7 +13,8 @@ enum bundle_field {
 };
 
 enum {
-	COMPACT_COMMS = 5
+	COMPACT_COMMS = 5,
+	COMPACT_FIELDS = 13,
 };
 
 /* The arrays of the compact form. The first two of each list are the time and the name. */
@@ -109,14 +110,35 @@ static inline void choose_next(struct sv_perfetto_cursor *cursor)
 		cursor->next = SV_PERFETTO_SWITCHES;
 }
 
+/* Finds, in one pass, the stretch of the message from each field's first value to its last. */
+static void find_stretches(struct sv_wire_value compact, struct sv_wire stretches[COMPACT_FIELDS])
+{
+	struct sv_wire wire = sv_wire_of(compact);
+	struct sv_wire_value value;
+	uint64_t field;
+
+	for (const char *at = wire.at; sv_wire_next(&wire, &field, &value); at = wire.at)
+		if (field < COMPACT_FIELDS)
+			stretches[field] =
+				(struct sv_wire){ stretches[field].at ? stretches[field].at : at,
+						  wire.at };
+}
+
 static void find_first_events(struct sv_perfetto_cursor *cursor,
 			      const struct sv_perfetto_bundle *bundle)
 {
+	struct sv_wire stretches[COMPACT_FIELDS] = { 0 };
+
+	find_stretches(bundle->compact, stretches);
 	*cursor = (struct sv_perfetto_cursor){ .events = bundle->events };
 	for (size_t i = 0; i < SV_COUNT(waking_fields); i++)
-		cursor->wakings[i] = sv_wire_numbers_of(bundle->compact, waking_fields[i]);
+		cursor->wakings[i] =
+			(struct sv_wire_numbers){ .message = stretches[waking_fields[i]],
+						  .field = waking_fields[i] };
 	for (size_t i = 0; i < SV_COUNT(switch_fields); i++)
-		cursor->switches[i] = sv_wire_numbers_of(bundle->compact, switch_fields[i]);
+		cursor->switches[i] =
+			(struct sv_wire_numbers){ .message = stretches[switch_fields[i]],
+						  .field = switch_fields[i] };
 	advance_plain(cursor);
 	advance_compact(cursor, SV_PERFETTO_WAKINGS);
 	advance_compact(cursor, SV_PERFETTO_SWITCHES);
@@ -152,25 +174,26 @@ static bool take_compact(struct sv_perfetto_cursor *cursor, struct sv_perfetto_r
 	struct sv_wire_numbers *columns = wakes ? cursor->wakings : cursor->switches;
 	/* A switch says of the next thread what a waking says of its own, four fields later. */
 	struct sv_wire_value *task = raw->fields + (wakes ? 0 : SV_PERFETTO_NEXT_TASK);
-	uint64_t numbers[SV_PERFETTO_MOST_COLUMNS];
+	uint64_t comm, pid, prio, state_or_target, flags;
 
-	for (enum column column = COMM; column < FLAGS; column++)
-		if (!sv_wire_next_number(&columns[column], &numbers[column]))
-			return false;
-	if (numbers[COMM] >= cursor->comms.count)
+	if (!sv_wire_next_number(&columns[COMM], &comm) ||
+	    !sv_wire_next_number(&columns[PID], &pid) ||
+	    !sv_wire_next_number(&columns[PRIO], &prio) ||
+	    !sv_wire_next_number(&columns[STATE_OR_TARGET], &state_or_target) ||
+	    comm >= cursor->comms.count)
 		return false;
 	raw->plain = (struct sv_perfetto_plain){
 		.type = wakes ? SV_PERFETTO_SCHED_WAKING : SV_PERFETTO_SCHED_SWITCH,
-		.flags = wakes && sv_wire_next_number(&columns[FLAGS], &numbers[FLAGS])
-				 ? (uint8_t)numbers[FLAGS]
+		.flags = wakes && sv_wire_next_number(&columns[FLAGS], &flags)
+				 ? (uint8_t)flags
 				 : SV_PERFETTO_NO_FLAGS,
 	};
 	memset(raw->fields, 0, sizeof(raw->fields));
-	task[SV_PERFETTO_COMM] = cursor->comms.items[numbers[COMM]];
-	task[SV_PERFETTO_PID].number = numbers[PID];
-	task[SV_PERFETTO_PRIO].number = numbers[PRIO];
+	task[SV_PERFETTO_COMM] = cursor->comms.items[comm];
+	task[SV_PERFETTO_PID].number = pid;
+	task[SV_PERFETTO_PRIO].number = prio;
 	raw->fields[wakes ? SV_PERFETTO_TARGET_CPU : SV_PERFETTO_PREV_STATE].number =
-		numbers[STATE_OR_TARGET];
+		state_or_target;
 	return true;
 }
 
@@ -178,7 +201,8 @@ bool sv_perfetto_take_event(struct sv_perfetto_cursor *cursor, struct sv_perfett
 {
 	const bool is_plain = cursor->next == SV_PERFETTO_PLAIN;
 
-	raw->plain = cursor->plain;
+	if (is_plain)
+		raw->plain = cursor->plain;
 	if (!(is_plain ? sv_perfetto_unpack_body(raw) : take_compact(cursor, raw))) {
 		give_up(cursor);
 		return false;

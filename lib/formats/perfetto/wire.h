@@ -168,13 +168,14 @@ struct sv_wire_numbers {
 	uint64_t field;
 };
 
-static inline struct sv_wire_numbers sv_wire_numbers_of(struct sv_wire_value message,
-							uint64_t field)
+SV_WIRE_INLINE bool sv_wire_next_packed(struct sv_wire *packed, uint64_t *number)
 {
-	return (struct sv_wire_numbers){ .message = sv_wire_of(message), .field = field };
+	*number = sv_wire_varint(packed);
+	return packed->at <= packed->end;
 }
 
-static inline bool sv_wire_next_number(struct sv_wire_numbers *numbers, uint64_t *number)
+/* The next number, once those that were packed together are used up. */
+static inline bool sv_wire_find_numbers(struct sv_wire_numbers *numbers, uint64_t *number)
 {
 	for (struct sv_wire_value value; numbers->packed.at >= numbers->packed.end;) {
 		if (!sv_wire_find(&numbers->message, numbers->field, &value))
@@ -184,8 +185,14 @@ static inline bool sv_wire_next_number(struct sv_wire_numbers *numbers, uint64_t
 			return true;
 		numbers->packed = sv_wire_of(value);
 	}
-	*number = sv_wire_varint(&numbers->packed);
-	return numbers->packed.at <= numbers->packed.end;
+	return sv_wire_next_packed(&numbers->packed, number);
+}
+
+SV_WIRE_INLINE bool sv_wire_next_number(struct sv_wire_numbers *numbers, uint64_t *number)
+{
+	return numbers->packed.at < numbers->packed.end
+		       ? sv_wire_next_packed(&numbers->packed, number)
+		       : sv_wire_find_numbers(numbers, number);
 }
 
 #endif
