@@ -198,24 +198,31 @@ static void limit_events(struct sv_inference *inference)
 	}
 }
 
-void sv_inference_add(struct sv_inference *inference, struct sv_thread_event event)
+/* A wake-up may begin while its thread is still on the way to sleep. */
+static struct sv_thread_event postponed(struct sv_thread_event event, int64_t time_ns)
+{
+	if (event.kind == SV_THREAD_WOKEN)
+		event.delay_ns -= (uint32_t)sv_min(event.delay_ns, time_ns - event.time_ns);
+	event.time_ns = time_ns;
+	return event;
+}
+
+void sv_inference_add(struct sv_inference *inference, const struct sv_thread_event *event)
 {
 	struct sv_wait_finder *finder = &inference->finder;
 	struct sv_lookahead *lookahead = &inference->lookahead;
+	struct sv_thread_event later;
 	struct sv_wait wait;
 
-	/* A wake-up may begin while its thread is still on the way to sleep. */
-	if (event.time_ns < finder->latest_ns) {
-		if (event.kind == SV_THREAD_WOKEN)
-			event.delay_ns -=
-				(uint32_t)sv_min(event.delay_ns, finder->latest_ns - event.time_ns);
-		event.time_ns = finder->latest_ns;
+	if (event->time_ns < finder->latest_ns) {
+		later = postponed(*event, finder->latest_ns);
+		event = &later;
 	}
 	lookahead->has_slept |=
-		event.kind == SV_THREAD_SLEEPS || event.kind == SV_THREAD_CALLS_YIELD;
+		event->kind == SV_THREAD_SLEEPS || event->kind == SV_THREAD_CALLS_YIELD;
 	lookahead->starting_up = inference->splitter.is_new;
-	if ((inference->keeps_events && !SV_APPEND(inference->events, event)) ||
-	    (sv_find_wait(finder, &event, &wait) && !sv_lookahead_add(lookahead, &wait))) {
+	if ((inference->keeps_events && !SV_APPEND(inference->events, *event)) ||
+	    (sv_find_wait(finder, event, &wait) && !sv_lookahead_add(lookahead, &wait))) {
 		inference->output->tracker->out_of_memory = true;
 		return;
 	}

@@ -59,7 +59,7 @@ void sv_inference_request(struct sv_inference *inference, struct sv_job_request 
 /* The thread has just been created or named, so it has no jobs until it shows a rhythm. */
 void sv_inference_start_up(struct sv_inference *inference);
 /* An event's time is taken to be no earlier than the last one's. */
-void sv_inference_add(struct sv_inference *inference, struct sv_thread_event event);
+void sv_inference_add(struct sv_inference *inference, const struct sv_thread_event *event);
 /* These give the last jobs. After an exit, further events are those of a new thread. */
 void sv_inference_exit(struct sv_inference *inference, int64_t time_ns);
 void sv_inference_end(struct sv_inference *inference, int64_t time_ns);

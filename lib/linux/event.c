@@ -89,25 +89,3 @@ size_t sv_linux_event_texts(struct sv_linux_event *event,
 	}
 	return count;
 }
-
-int64_t sv_linux_event_subject(const struct sv_linux_event *event)
-{
-	switch (event->kind) {
-	case SV_LINUX_SWITCH:
-		return event->sched_switch.next.tid;
-	case SV_LINUX_WAKING:
-	case SV_LINUX_WAKEUP:
-	case SV_LINUX_WAKEUP_NEW:
-		return event->wakeup.task.tid;
-	case SV_LINUX_RENAME:
-		return event->rename.tid;
-	case SV_LINUX_PI_SETPRIO:
-		return event->pi_setprio.task.tid;
-	case SV_LINUX_BLOCKED_REASON:
-		return event->blocked_reason.tid;
-	case SV_LINUX_OTHER:
-		return event->other_tid;
-	default:
-		return -1;
-	}
-}

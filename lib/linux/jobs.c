@@ -102,14 +102,11 @@ static struct sv_job_request find_request(struct sv_linux_kernel *kernel,
 	return request;
 }
 
-bool sv_linux_wants_jobs(struct sv_linux_kernel *kernel, uint32_t index)
+void sv_linux_ask_for_jobs(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread)
 {
-	struct sv_linux_thread *thread = &kernel->threads.items[index];
-
-	if (!thread->asked && thread->inference.keeps_events)
+	if (thread->inference.keeps_events)
 		sv_inference_request(&thread->inference, find_request(kernel, thread));
 	thread->asked = true;
-	return thread->inference.request.wanted;
 }
 
 bool sv_linux_begin_chains(struct sv_linux_kernel *kernel, struct sv_error *error)
@@ -129,8 +126,7 @@ void sv_linux_hand_over(struct sv_linux_kernel *kernel, uint32_t woken)
 	const struct sv_handover handover = { thread->waking.time_ns, kernel->tracker->now_ns,
 					      thread->waking_position, thread->task };
 
-	if (thread->waker_task == SV_NONE || !kernel->chains.count ||
-	    !sv_linux_wants_jobs(kernel, woken))
+	if (thread->waker_task == SV_NONE || !sv_linux_wants_jobs(kernel, woken))
 		return;
 	for (size_t i = 0; i < kernel->chains.count; i++)
 		sv_chain_add_handover(&kernel->chains.items[i], thread->waker_task, &handover);
@@ -212,17 +208,18 @@ static void collect(struct sv_linux_kernel *kernel, uint32_t index)
 }
 
 void sv_linux_add_thread_event(struct sv_linux_kernel *kernel, uint32_t index,
-			       struct sv_thread_event event)
+			       const struct sv_thread_event *event)
 {
 	struct sv_linux_thread *thread = &kernel->threads.items[index];
 
 	if (thread->exited)
 		return;
 	if (sv_linux_wants_jobs(kernel, index) && kernel->options.following &&
-	    event.kind != SV_THREAD_LOST)
-		note_overdue(kernel, thread, event.time_ns);
+	    event->kind != SV_THREAD_LOST)
+		note_overdue(kernel, thread, event->time_ns);
 	sv_inference_add(&thread->inference, event);
-	collect(kernel, index);
+	if (kernel->output.responses.count || kernel->output.jobs.count)
+		collect(kernel, index);
 }
 
 void sv_linux_exit(struct sv_linux_kernel *kernel, uint32_t index)

@@ -6,10 +6,20 @@
 
 #include "linux/kernel.h"
 
-/* Whether the user wants the jobs of a thread, under the name that it now has. */
-bool sv_linux_wants_jobs(struct sv_linux_kernel *kernel, uint32_t index);
+/* Looks up what the user wants of a thread, under the name that it now has. */
+void sv_linux_ask_for_jobs(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread);
+
+static inline bool sv_linux_wants_jobs(struct sv_linux_kernel *kernel, uint32_t index)
+{
+	struct sv_linux_thread *thread = &kernel->threads.items[index];
+
+	if (!thread->asked)
+		sv_linux_ask_for_jobs(kernel, thread);
+	return thread->inference.request.wanted;
+}
+
 void sv_linux_add_thread_event(struct sv_linux_kernel *kernel, uint32_t index,
-			       struct sv_thread_event event);
+			       const struct sv_thread_event *event);
 void sv_linux_exit(struct sv_linux_kernel *kernel, uint32_t index);
 /* From now on the thread is of SCHED_DEADLINE with those parameters, or with NULL is not. */
 void sv_linux_reserve(struct sv_linux_kernel *kernel, uint32_t index,

@@ -41,6 +41,9 @@ bool sv_linux_lost_since(const struct sv_linux_cpu *cpu, int64_t time_ns)
 bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
 			  const struct sv_linux_thread *thread, struct sv_range range)
 {
+	if (!kernel->counts.losses)
+		return false;
+
 	const uint32_t home = sv_linux_home(thread);
 	const struct sv_linux_gaps *gaps =
 		home == SV_NONE ? &kernel->gaps : &kernel->cpus.items[home].gaps;
@@ -52,8 +55,7 @@ bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
 bool sv_linux_give_job(const struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
 		       struct sv_job job, uint32_t *given, struct sv_tracker *tracker)
 {
-	if (kernel->counts.losses &&
-	    sv_linux_touches_gap(kernel, thread, (struct sv_range){ job.release_ns, job.end_ns }))
+	if (sv_linux_touches_gap(kernel, thread, (struct sv_range){ job.release_ns, job.end_ns }))
 		return false;
 	job.number = ++*given;
 	if (thread->inference.request.reported)

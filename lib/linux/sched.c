@@ -12,7 +12,7 @@ static void add_event_now(struct sv_linux_kernel *kernel, uint32_t index,
 			  enum sv_thread_event_kind kind)
 {
 	sv_linux_add_thread_event(
-		kernel, index, (struct sv_thread_event){ kernel->tracker->now_ns, .kind = kind });
+		kernel, index, &(struct sv_thread_event){ kernel->tracker->now_ns, .kind = kind });
 }
 
 /* A job may end at an event of a running thread, so the slice does. */
@@ -28,7 +28,7 @@ static void add_running_event(struct sv_linux_kernel *kernel, uint32_t index,
 		sv_tracker_run_on(tracker, thread->task, SV_NO_JOB);
 		sv_tracker_time(tracker, now_ns);
 	}
-	sv_linux_add_thread_event(kernel, index, event);
+	sv_linux_add_thread_event(kernel, index, &event);
 }
 
 void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread, enum sv_linux_event_kind call)
@@ -81,13 +81,14 @@ static void wake_up(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu
 
 	wakeup.delay_ns = (uint32_t)sv_min(tracker->now_ns - wakeup.time_ns, UINT32_MAX);
 	if (thread->cpu == SV_NONE)
-		sv_linux_add_thread_event(kernel, index, wakeup);
+		sv_linux_add_thread_event(kernel, index, &wakeup);
 	else if (thread->cpu == cpu)
 		add_running_event(kernel, index, wakeup);
 	else
 		add_deferred(kernel, thread->cpu,
 			     (struct sv_linux_deferred){ index, .wakeup = wakeup });
-	sv_linux_hand_over(kernel, index);
+	if (kernel->chains.count)
+		sv_linux_hand_over(kernel, index);
 	thread->waking.time_ns = SV_UNKNOWN;
 	thread->last_woken_ns = tracker->now_ns;
 	if (!thread->seen) {
@@ -118,8 +119,8 @@ void sv_linux_flush_waking(struct sv_linux_kernel *kernel, uint32_t index, uint3
 	sv_tracker_time(kernel->tracker, now_ns);
 }
 
-static void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thread,
-			 int64_t priority)
+static inline void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thread,
+				int64_t priority)
 {
 	if (priority == thread->priority || priority == SV_UNKNOWN)
 		return;
@@ -134,8 +135,8 @@ static void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thr
 }
 
 /* Sets *index to the task's thread, or to SV_NONE for the idle task or one that is unknown. */
-static bool find_task(struct sv_linux_kernel *kernel, const struct sv_linux_task *task,
-		      uint32_t *index, struct sv_error *error)
+static inline bool find_task(struct sv_linux_kernel *kernel, const struct sv_linux_task *task,
+			     uint32_t *index, struct sv_error *error)
 {
 	*index = task->tid > 0 ? sv_linux_thread(kernel, task->tid, error) : SV_NONE;
 	if (*index == SV_NONE)
@@ -219,7 +220,7 @@ static void add_run(struct sv_linux_kernel *kernel, uint32_t index, const struct
 {
 	sv_linux_add_thread_event(
 		kernel, index,
-		(struct sv_thread_event){ time_ns, SV_THREAD_RUNS, .cpu = cpu->processor });
+		&(struct sv_thread_event){ time_ns, SV_THREAD_RUNS, .cpu = cpu->processor });
 }
 
 static void preempt(struct sv_linux_kernel *kernel, const struct sv_linux_cpu *cpu, uint32_t index,
@@ -232,12 +233,12 @@ static void preempt(struct sv_linux_kernel *kernel, const struct sv_linux_cpu *c
 		sv_tracker_stop(tracker, task, SV_STOP_PREEMPTED);
 	else
 		sv_tracker_point_event(tracker, SV_POINT_PREEMPTION, task, cpu->processor);
-	sv_linux_add_thread_event(kernel, index,
-				  (struct sv_thread_event){ tracker->now_ns,
-							    gives_way(change) ? SV_THREAD_THROTTLED
-									      : SV_THREAD_PREEMPTED,
-							    .has_budget = change->prev.prio ==
-									  SV_LINUX_DEADLINE_PRIO });
+	sv_linux_add_thread_event(
+		kernel, index,
+		&(struct sv_thread_event){
+			tracker->now_ns,
+			gives_way(change) ? SV_THREAD_THROTTLED : SV_THREAD_PREEMPTED,
+			.has_budget = change->prev.prio == SV_LINUX_DEADLINE_PRIO });
 }
 
 static void switch_out(struct sv_linux_kernel *kernel, const struct sv_linux_cpu *cpu,
@@ -315,9 +316,9 @@ static void switch_in(struct sv_linux_kernel *kernel, uint32_t cpu_index, uint32
 	if (thread->asleep)
 		sv_linux_add_thread_event(
 			kernel, index,
-			(struct sv_thread_event){ kernel->tracker->now_ns, SV_THREAD_WOKEN,
-						  .waker = { SV_WAKER_UNKNOWN, SV_NONE },
-						  .expiry_ns = SV_UNKNOWN });
+			&(struct sv_thread_event){ kernel->tracker->now_ns, SV_THREAD_WOKEN,
+						   .waker = { SV_WAKER_UNKNOWN, SV_NONE },
+						   .expiry_ns = SV_UNKNOWN });
 	if (thread->woken_ns != SV_UNKNOWN)
 		check_latency(kernel, index, cpu);
 	sv_tracker_run(kernel->tracker, thread->task, cpu->processor, SV_NO_JOB);
@@ -357,7 +358,8 @@ bool sv_linux_switch(struct sv_linux_kernel *kernel, uint32_t cpu_index,
 	vacate(kernel, cpu);
 	if (previous != SV_NONE)
 		switch_out(kernel, cpu, previous, expected, change);
-	if (previous != SV_NONE && change->prev_state == SV_LINUX_INTERRUPTIBLE)
+	if (kernel->chains.count && previous != SV_NONE &&
+	    change->prev_state == SV_LINUX_INTERRUPTIBLE)
 		sv_linux_hand_over_unseen(kernel, previous, event->position);
 	if (next != SV_NONE)
 		switch_in(kernel, cpu_index, next, change->next.prio);

@@ -158,7 +158,7 @@ static void infer(struct sv_zephyr *zephyr, uint32_t index, struct sv_thread_eve
 		ask_for_jobs(zephyr, index);
 	thread->asked = true;
 	if (zephyr->traits->has_wakeups)
-		sv_inference_add(&thread->inference, event);
+		sv_inference_add(&thread->inference, &event);
 	collect(zephyr, index);
 }
 
