@@ -93,6 +93,7 @@ EXTRA_PROGRAMS += tests/fuzz/fuzz
 EXTRA_DIST += tests/fuzz/run tests/fuzz/words
 tests_fuzz_fuzz_LDFLAGS = -Wc,-fsanitize=fuzzer
 tests_fuzz_fuzz_SOURCES = \
+	tests/fuzz/ctf_wire.c tests/fuzz/ctf_wire.h \
 	tests/fuzz/fuzz.h \
 	tests/fuzz/main.c \
 	tests/fuzz/mutate.c \

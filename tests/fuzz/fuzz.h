@@ -30,6 +30,8 @@ void seed_btf(void);
 void seed_tracedat(void);
 void seed_perf(void);
 void seed_perfetto(void);
+void seed_live(void);
+void seed_ctf(void);
 void seed_trace_events(void);
 void seed_chains(void);
 void seed_selectors(void);

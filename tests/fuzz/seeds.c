@@ -238,7 +238,10 @@ void seed_tracedat(void)
 		add_bytes(dat.file.bytes.items, dat.file.bytes.count);
 		dat_free(&dat);
 	}
+}
 
+void seed_live(void)
+{
 	struct sv_text live = read_file(small_live().path.text);
 
 	add_bytes(live.bytes.items, live.bytes.count);
@@ -286,6 +289,43 @@ void seed_perfetto(void)
 		add_bytes(file.bytes.items, file.bytes.count);
 		sv_text_free(&file);
 	}
+}
+
+#define KERNEL_TYPES                                                                                             \
+	"+ sched_switch 14 prev_comm:s prev_tid:i prev_prio:i prev_state:l next_comm:s next_tid:i next_prio:i\n" \
+	"+ sched_wakeup 14 comm:s tid:i prio:i target_cpu:i\n"
+#define ROS2_TYPES                                                                                 \
+	"+ ros2:rcl_timer_init 0 timer_handle:x period:i common_vpid:i\n"                          \
+	"+ ros2:rclcpp_timer_callback_added 0 timer_handle:x callback:x common_vpid:i\n"           \
+	"+ ros2:callback_start 0 callback:x common_vpid:i common_vtid:i common_procname:s\n"       \
+	"+ ros2:callback_end 0 callback:x common_vpid:i common_vtid:i\n"
+#define THRICE(text) text text text
+
+void seed_ctf(void)
+{
+	ADD_TEXTS(
+		KERNEL_TYPES
+		"+ timer_hrtimer_start 14 hrtimer:x function:x expires:i softexpires:i\n"
+		"+ timer_hrtimer_expire_entry 14 hrtimer:x function:x now:i\n"
+		"+ timer_hrtimer_expire_exit 14\n+ power_cpu_frequency 14 state:u cpu_id:u\n"
+		"+ lttng_logger 14 msg:s\n+ irq_handler_entry 14 irq:i name:s\n" THRICE(
+			"3 1000000 0 8 9 1000000\n1 10 0 ctl 7 -51 0\n4 10 0\n0 50 0 idle 0 20 0 ctl 7 -51\n"
+			"6 5 0 B|7|work\n2 3000 0 8 9 2000000 2000000\n0 9 0 ctl 7 -51 1 idle 0 20\n") "! 3 1\n5 1 1 800000 1\n? 0 1\n7 1 1 4 uart\n",
+		ROS2_TYPES
+		"+ ros2:rcl_node_init 0 node_handle:x namespace:s node_name:s common_vpid:i\n"
+		"+ ros2:rclcpp_timer_link_node 0 timer_handle:x node_handle:x common_vpid:i\n"
+		"4 0 0 3 / ctl 7\n0 10 0 1 1000000 7\n1 1 0 1 2 7\n5 1 0 1 3 7\n" THRICE(
+			"2 900000 0 2 7 7 ctl\n3 100100 0 2 7 7\n") "! -1 -1\n2 5000000 0 2 7 7 ctl\n",
+		ROS2_TYPES KERNEL_TYPES "0 10 0 1 1000000 7\n1 1 0 1 2 7\n" THRICE(
+			"5 900000 0 ctl 7 20 0\n4 9 0 idle 0 20 0 ctl 7 20\n2 9 0 2 7 7 ctl\n3 100100 0 2 7 7\n"
+			"4 9 0 ctl 7 20 1 idle 0 20\n"),
+		"+ thread_switched_in 0 thread_id:u name:s\n+ thread_switched_out 0 thread_id:u name:s\n"
+		"+ thread_ready 0 thread_id:u name:s\n+ thread_pending 0 thread_id:u name:s\n"
+		"+ isr_enter 0\n+ isr_exit 0\n+ mutex_lock_blocking 0 id:u\n+ named_event 0 name:s\n" THRICE(
+			"4 1000000 -1\n2 1 -1 5 hi\n5 1 -1\n1 9 -1 1 idle\n0 9 -1 5 hi\n7 1 -1 a\n"
+			"3 5000 -1 5 hi\n1 9 -1 5 hi\n0 9 -1 1 idle\n") "6 1 -1 77\n",
+		"+ file_open 0 path:s flags:c share:d\n+ file_close 0 path:s\n" THRICE(
+			"0 100 0 a 0 1\n1 2000 1 a\n"));
 }
 
 void seed_trace_events(void)

@@ -1,9 +1,12 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "tests/fuzz/ctf_wire.h"
 #include "tests/support/following.h"
 #include "tests/support/qemu_log.h"
 #include "tests/support/questions.h"
 #include "tests/support/small_traces.h"
+
+#include "analysis/metrics/metrics.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -59,6 +62,44 @@ static void view(struct attempt *attempt, const struct subject *subject, const c
 			       .rows = (int)random_between(&attempt->random, 1, 48) });
 }
 
+/* Feeds the file to a follower in pieces. If a pipe is read to its end, it must give the figures of
+ * the whole. */
+static void follow(struct attempt *attempt, const struct subject *subject,
+		   const struct sv_totals *whole)
+{
+	const enum way way = random_chance(&attempt->random, 0.7) ? BY_PIPE : BY_FILE;
+	const bool gates = random_chance(&attempt->random, 0.5);
+	struct following following = { .may_fail = true };
+	struct sv_error error;
+	struct sv_options *options = options_for(subject, &error);
+
+	if (!options)
+		return;
+	add_writer(&following, subject->path.text, way);
+	feed_in_pieces(&following,
+		       &(struct sv_follow_plan){ options, gates ? SV_KEEP_METRICS : SV_KEEP_RECORDS,
+						 0, gates ? &following.gate : NULL },
+		       random_below(&attempt->random, UINT32_MAX));
+	end_input(&following, way);
+	if (whole && way == BY_PIPE && !following.has_failed) {
+		const struct sv_totals *found = &following.follower->trace->run.metrics->totals;
+
+		REQUIRE(found->records == whole->records &&
+			found->total_jobs == whole->total_jobs &&
+			found->deadline_misses == whole->deadline_misses &&
+			found->context_switches == whole->context_switches);
+	}
+	clear_following(&following);
+	sv_options_free(options);
+}
+
+static bool is_file(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 /* The figures, then one report or some keys: all would make each attempt ten times as slow. */
 static void run_through(struct attempt *attempt, const struct subject *subject)
 {
@@ -104,7 +145,14 @@ static void run_format(struct attempt *attempt, const char *format, struct subje
 	maybe_set(attempt, 0.1, subject, SV_OPTION_ABSOLUTE, "");
 	maybe_set(attempt, 0.1, subject, SV_OPTION_FROM,
 		  RANDOM_PICK(&attempt->random, times) + strlen("*="));
-	run_through(attempt, subject);
+	if (is_file(subject->path.text) && random_chance(&attempt->random, 0.2)) {
+		const struct outcome whole =
+			exercise(subject, &(struct use){ USE_SUMMARY, .form = SV_FORM_JSON });
+
+		follow(attempt, subject, whole.ok ? &whole.totals : NULL);
+	} else {
+		run_through(attempt, subject);
+	}
 }
 
 static void run_schedsim(struct attempt *attempt)
@@ -173,6 +221,15 @@ static void run_tracedat(struct attempt *attempt)
 
 	maybe_set(attempt, 0.1, &subject, SV_OPTION_TIME_UNIT, "us");
 	run_format(attempt, "linux", &subject);
+}
+
+/* The input is a script for ctf_wire.h. */
+static void run_ctf(struct attempt *attempt)
+{
+	struct subject subject = { .path = stage_ctf_script(attempt->bytes) };
+
+	maybe_set(attempt, 0.1, &subject, SV_OPTION_PAIR, "file=file_open,file_close,path");
+	run_format(attempt, "ctf", &subject);
 }
 
 /* ---- What goes with a trace ---- */
@@ -359,6 +416,8 @@ const struct target *target_named(const char *name)
 		{ "tracedat", run_tracedat, seed_tracedat, 4 },
 		{ "perf", run_linux, seed_perf, 8 },
 		{ "perfetto", run_linux, seed_perfetto, 0 },
+		{ "live", run_linux, seed_live, 4 },
+		{ "ctf", run_ctf, seed_ctf, 0 },
 		{ "trace-events", run_trace_events, seed_trace_events, 0 },
 		{ "chains", run_chains, seed_chains, 0 },
 		{ "selectors", run_selectors, seed_selectors, 0 },

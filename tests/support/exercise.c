@@ -429,6 +429,20 @@ static FILE *open_output(const char **text)
 	return out;
 }
 
+struct sv_options *options_for(const struct subject *subject, struct sv_error *error)
+{
+	struct sv_options *options = sv_options_new(error);
+
+	for (const struct setting *setting = subject->settings; options && setting->text;
+	     setting++) {
+		if (!sv_options_set(options, setting->option, setting->text, error)) {
+			sv_options_free(options);
+			return NULL;
+		}
+	}
+	return options;
+}
+
 struct outcome exercise(const struct subject *subject, const struct use *use)
 {
 	struct outcome outcome = { 0 };
@@ -440,12 +454,8 @@ struct outcome exercise(const struct subject *subject, const struct use *use)
 			     .error = &outcome.error };
 
 	reach(&work, STAGE_BEGUN);
-	work.options = sv_options_new(work.error);
+	work.options = options_for(subject, work.error);
 	outcome.ok = work.options;
-	for (const struct setting *setting = subject->settings; outcome.ok && setting->text;
-	     setting++)
-		outcome.ok =
-			sv_options_set(work.options, setting->option, setting->text, work.error);
 	if (outcome.ok)
 		outcome.ok = use->kind >= USE_VIEWER    ? view(&work)
 			     : use->kind == USE_RECORDS ? list_records(&work)

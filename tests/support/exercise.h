@@ -59,6 +59,8 @@ struct outcome {
 	const char *text;        /* the report, or every frame; it lasts until the next call */
 };
 
+/* NULL if a setting is refused. */
+struct sv_options *options_for(const struct subject *subject, struct sv_error *error);
 /* Call screen_prepare() first. */
 struct outcome exercise(const struct subject *subject, const struct use *use);
 /* The JSON summary, which must be the same whether the trace is streamed or stored. */

@@ -62,6 +62,13 @@ static void take_row(const struct sv_run *run, const struct sv_miss *miss, void 
 	add_row(&following->rows, run, miss);
 }
 
+static void take_failure(struct following *following, const struct sv_error *error)
+{
+	if (!following->may_fail || error->code == SV_ERROR_MEMORY)
+		FAIL("%s", error->text);
+	following->has_failed = true;
+}
+
 static void begin(struct following *following, const struct sv_follow_plan *plan)
 {
 	const char *paths[MOST_FILES];
@@ -74,7 +81,7 @@ static void begin(struct following *following, const struct sv_follow_plan *plan
 		sv_follow_begin(sv_reader_new_files(paths, following->count, plan->options, &error),
 				plan, following->now_ms, &error);
 	if (!following->follower)
-		FAIL("%s", error.text);
+		take_failure(following, &error);
 }
 
 static void draw(struct sv_drawn_tracks *tracks, struct sv_run *run)
@@ -87,6 +94,9 @@ static void draw(struct sv_drawn_tracks *tracks, struct sv_run *run)
 /* Puts the clock past any rest between passes, and then looks at the trace as the viewer would. */
 static void catch_up(struct following *following)
 {
+	if (following->has_failed)
+		return;
+
 	struct sv_follower *follower = following->follower;
 	const unsigned traces = follower->traces;
 	enum sv_step step = SV_STEP_MORE;
@@ -98,8 +108,10 @@ static void catch_up(struct following *following)
 	}
 	if (step == SV_STEP_FAILED ||
 	    (follower->trace->run.store && !sv_trial_flush(follower->trace, &error)) ||
-	    !sv_trace_refresh(follower->trace, &error))
-		FAIL("%s", error.text);
+	    !sv_trace_refresh(follower->trace, &error)) {
+		take_failure(following, &error);
+		return;
+	}
 	if (follower->traces != traces)
 		sv_tracks_free(&following->tracks);
 	if (following->follower->trace->run.store)
@@ -143,7 +155,10 @@ void feed_in_pieces(struct following *following, const struct sv_follow_plan *pl
 		struct writer *writer =
 			&following->writers[random_below(&random, following->count)];
 		const size_t most =
-			random_chance(&random, 0.3) ? 9 : 3 * writer->bytes.bytes.count / PIECES;
+			random_chance(&random, 0.3)
+				? 9
+				: (size_t)sv_max(1,
+						 3 * (int64_t)writer->bytes.bytes.count / PIECES);
 
 		give(following, writer, 1 + random_below(&random, most));
 	}
@@ -156,12 +171,16 @@ void end_input(struct following *following, enum way way)
 	for (size_t i = 0; i < following->count; i++)
 		close(following->writers[i].fd);
 	catch_up(following);
+	if (following->has_failed)
+		return;
 	if (way == BY_PIPE)
 		assert_true(sv_trace_is_final(following->follower->trace));
 	if (sv_trace_is_final(following->follower->trace))
 		return;
 	sv_follow_stop(following->follower, following->now_ms);
 	catch_up(following);
+	if (following->has_failed)
+		return;
 	assert_true(following->follower->trace->ended);
 	assert_false(following->follower->trace->run.metrics->totals.complete);
 }

@@ -1,5 +1,5 @@
 /* Feeds files to a follower in random pieces, and looks at its trace as the viewer or a report
- * would. A failure fails the test. */
+ * would. A failure fails the test, unless it was allowed. */
 #ifndef TESTS_FOLLOWING_H
 #define TESTS_FOLLOWING_H
 
@@ -31,6 +31,7 @@ struct writer {
 struct following {
 	struct writer writers[MOST_FILES];
 	size_t count;
+	bool may_fail, has_failed; /* after a failure, nothing more is read */
 	struct sv_follower *follower;
 	int64_t now_ms; /* the follower's clock */
 	struct sv_drawn_tracks tracks;
