@@ -37,6 +37,21 @@ unsigned sv_core_count(void)
 								    : 1;
 }
 
+/* A new thread starts on its maker's core, and two that yield to each other may stay there for tens
+ * of milliseconds. So it is moved off that core once, and is then free again. */
+static void move_away(pthread_t thread)
+{
+	const int here = sched_getcpu();
+	cpu_set_t allowed, others;
+
+	if (here < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) != 0)
+		return;
+	others = allowed;
+	CPU_CLR((size_t)here, &others);
+	if (pthread_setaffinity_np(thread, sizeof(others), &others) == 0)
+		pthread_setaffinity_np(thread, sizeof(allowed), &allowed);
+}
+
 bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context)
 {
 	sigset_t all, before;
@@ -47,6 +62,8 @@ bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context)
 	const bool started = pthread_create(thread, NULL, work, context) == 0;
 
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (started)
+		move_away(*thread);
 	return started;
 }
 
@@ -90,21 +107,6 @@ static void *run(void *self)
 	return NULL;
 }
 
-/* A new thread starts on its maker's core, and two that yield to each other may stay there for tens
- * of milliseconds. So it is moved off that core once, and is then free again. */
-static void move_away(pthread_t thread)
-{
-	const int here = sched_getcpu();
-	cpu_set_t allowed, others;
-
-	if (here < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) != 0)
-		return;
-	others = allowed;
-	CPU_CLR((size_t)here, &others);
-	if (pthread_setaffinity_np(thread, sizeof(others), &others) == 0)
-		pthread_setaffinity_np(thread, sizeof(allowed), &allowed);
-}
-
 struct sv_runner *sv_runner_new(void)
 {
 	struct sv_runner *runner = sv_core_count() > 1 ? malloc(sizeof(*runner)) : NULL;
@@ -113,10 +115,8 @@ struct sv_runner *sv_runner_new(void)
 		return NULL;
 	*runner = (struct sv_runner){ .lock = PTHREAD_MUTEX_INITIALIZER,
 				      .changed = PTHREAD_COND_INITIALIZER };
-	if (sv_start_thread(&runner->thread, run, runner)) {
-		move_away(runner->thread);
+	if (sv_start_thread(&runner->thread, run, runner))
 		return runner;
-	}
 	free(runner);
 	return NULL;
 }

@@ -8,7 +8,7 @@
 /* The cores that this process may use. */
 unsigned sv_core_count(void);
 
-/* The new thread takes no signals. */
+/* The new thread takes no signals, and starts on another core than the caller's. */
 bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context);
 
 /* NULL if there is no second core, or no thread to be had. */

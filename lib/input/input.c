@@ -7,55 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Small enough to stay in a core's own cache between the read and the scan. */
 enum {
-	WINDOW_SIZE = 128 << 10,
-	SEEK_BLOCK = 16 << 10
+	SEEK_BLOCK = 16 << 10,
+	/* By this offset a reader has learnt the usual records, and threads pay for themselves. */
+	READ_AHEAD_FROM = 2 * SV_WINDOW_SIZE,
 };
-
-static void set_end(struct sv_window *window, size_t length)
-{
-	window->end = window->bytes + length;
-	memset(window->bytes + length, '"', SV_PADDING);
-}
-
-/* Moves the unused bytes to the front of a buffer of at least that capacity. */
-static bool compact(struct sv_window *window, size_t capacity, struct sv_error *error)
-{
-	const size_t left = window->bytes ? sv_window_left(window) : 0;
-
-	if (window->bytes) {
-		window->offset = sv_window_offset(window, window->at);
-		memmove(window->bytes, window->at, left);
-		window->at = window->bytes;
-		set_end(window, left);
-	}
-	if (window->bytes && capacity <= window->capacity)
-		return true;
-
-	char *bytes = realloc(window->bytes, capacity + SV_PADDING);
-
-	if (!bytes)
-		return sv_fail_memory(error);
-	window->at = window->bytes = bytes;
-	window->capacity = capacity;
-	set_end(window, left);
-	return true;
-}
-
-static void empty(struct sv_window *window, int64_t offset)
-{
-	window->offset = offset;
-	window->at = window->bytes;
-	if (window->bytes)
-		set_end(window, 0);
-}
 
 static bool prepare(struct sv_input *input, const char *name, struct sv_error *error)
 {
 	*input = (struct sv_input){ .name = strdup(name) };
 	return (input->name || sv_fail_memory(error)) &&
-	       compact(&input->window, WINDOW_SIZE, error);
+	       sv_window_compact(&input->window, SV_WINDOW_SIZE, error);
 }
 
 bool sv_input_open(struct sv_input *input, const char *path, struct sv_error *error)
@@ -81,8 +43,16 @@ bool sv_input_open_pipe(struct sv_input *input, const char *name, int fd, struct
 	return ok;
 }
 
+static void stop_reading_ahead(struct sv_input *input)
+{
+	sv_chunks_free(input->chunks);
+	input->chunks = NULL;
+	input->decoded = (struct sv_decoded_records){ 0 };
+}
+
 void sv_input_close(struct sv_input *input)
 {
+	stop_reading_ahead(input);
 	sv_source_close(&input->source);
 	sv_spool_close(&input->copy);
 	sv_decoder_free(input->decoder);
@@ -102,7 +72,7 @@ static ptrdiff_t read_source(struct sv_input *input, struct sv_window *window, s
 
 	if (count > 0) {
 		input->source_offset += count;
-		set_end(window, held + (size_t)count);
+		sv_window_extend(window, (size_t)count);
 	}
 	return count;
 }
@@ -114,7 +84,7 @@ static ptrdiff_t sniff(struct sv_input *input, struct sv_error *error)
 	ptrdiff_t count;
 	size_t start;
 
-	if (!compact(packed, WINDOW_SIZE, error))
+	if (!sv_window_compact(packed, SV_WINDOW_SIZE, error))
 		return SV_READ_FAILED;
 	do {
 		count = read_source(input, packed, SV_CODEC_HEAD, error);
@@ -128,30 +98,28 @@ static ptrdiff_t sniff(struct sv_input *input, struct sv_error *error)
 	input->sniffed = true;
 	input->packed_start = (int64_t)start;
 	packed->at += start;
-	if (!input->codec) {
-		memcpy(input->window.bytes, packed->bytes, length);
-		set_end(&input->window, length);
-	}
+	if (!input->codec)
+		sv_window_append(&input->window, packed->bytes, length);
 	return (ptrdiff_t)length;
 }
 
 /* The copy outlives a rewind, so it may hold some or all of these bytes of the window already. */
-static void extend_copy(struct sv_input *input, const char *bytes, size_t length)
+static void extend_copy(struct sv_input *input, const struct sv_window *window, const char *bytes)
 {
-	const int64_t held = input->copy.size - sv_window_offset(&input->window, bytes);
+	const size_t length = (size_t)(window->end - bytes);
+	const int64_t held = input->copy.size - sv_window_offset(window, bytes);
 
 	if (held >= 0 && (size_t)held < length)
 		sv_spool_append(&input->copy, bytes + held, length - (size_t)held);
 }
 
 /* No real trace packs so well, and a megabyte could otherwise take minutes and fill $TMPDIR. */
-static bool check_growth(const struct sv_input *input, struct sv_error *error)
+static bool check_growth(const struct sv_input *input, int64_t size, struct sv_error *error)
 {
 	enum {
 		UNCHECKED_SIZE = 256 << 20,
 		GROWTH_LIMIT = 1000
 	};
-	const int64_t size = sv_window_offset(&input->window, input->window.end);
 
 	return size <= UNCHECKED_SIZE ||
 	       size / GROWTH_LIMIT <= sv_window_offset(&input->packed, input->packed.at) ||
@@ -189,38 +157,38 @@ static ptrdiff_t end_decoding(struct sv_input *input, struct sv_error *error)
 	return 0;
 }
 
-static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
+static ptrdiff_t read_decoded(struct sv_input *input, struct sv_window *window,
+			      struct sv_error *error)
 {
-	struct sv_window *window = &input->window, *packed = &input->packed;
-	const size_t held = sv_window_left(window);
-	char *const out = window->bytes + held;
+	struct sv_window *packed = &input->packed;
+	char *const out = sv_window_tail(window);
 
 	if (!input->decoder)
 		input->decoder = sv_decoder_new(input->codec, error);
 	while (input->decoder) {
 		const char *const before = packed->at;
 		struct sv_codec_buffers buffers = { packed->at, sv_window_left(packed), out,
-						    window->capacity - held };
+						    sv_window_room(window) };
 		const bool ok = sv_decoder_step(input->decoder, &buffers, error);
 		const size_t made = (size_t)(buffers.out - out);
 
 		packed->at = buffers.in;
-		set_end(window, held + (ok ? made : 0));
+		sv_window_extend(window, ok ? made : 0);
 		if (!ok) {
 			error->offset = sv_window_offset(packed, packed->at);
 			break;
 		}
-		if (!check_growth(input, error))
+		if (!check_growth(input, sv_window_offset(window, window->end), error))
 			break;
 		if (made) {
 			if (input->keep_copy)
-				extend_copy(input, out, made);
+				extend_copy(input, window, out);
 			return (ptrdiff_t)made;
 		}
 		if (buffers.in_left && buffers.in != before)
 			continue;
 		if ((sv_decoder_finished(input->decoder) && !take_trailer(input, error)) ||
-		    !compact(packed, WINDOW_SIZE, error))
+		    !sv_window_compact(packed, SV_WINDOW_SIZE, error))
 			break;
 
 		const ptrdiff_t count = read_source(input, packed, packed->capacity, error);
@@ -231,16 +199,47 @@ static ptrdiff_t read_decoded(struct sv_input *input, struct sv_error *error)
 	return SV_READ_FAILED;
 }
 
+static ptrdiff_t read_into(void *self, struct sv_window *window, struct sv_error *error)
+{
+	struct sv_input *input = self;
+
+	return input->codec ? read_decoded(input, window, error)
+			    : read_source(input, window, window->capacity, error);
+}
+
+/* Whoever waits for a source watches its descriptor, and would not see what a thread had read. */
+static bool may_read_ahead(const struct sv_input *input)
+{
+	const struct sv_source *source = &input->source;
+
+	return input->chunk_decoder && input->window.offset >= READ_AHEAD_FROM && !source->lent &&
+	       !(source->kind == SV_SOURCE_PIPE && source->never_block);
+}
+
 static ptrdiff_t read_more(struct sv_input *input, struct sv_error *error)
 {
+	struct sv_window *window = &input->window;
+
 	if (!input->sniffed) {
 		const ptrdiff_t count = sniff(input, error);
 
 		if (count <= 0 || !input->codec)
 			return count;
 	}
-	return input->codec ? read_decoded(input, error)
-			    : read_source(input, &input->window, input->window.capacity, error);
+	if (!input->chunks && may_read_ahead(input))
+		input->chunks = sv_chunks_new(input->chunk_decoder, input->chunk_state, read_into,
+					      input, sv_window_offset(window, window->end));
+	return input->chunks ? sv_chunks_read(input->chunks, window, &input->decoded, error)
+			     : read_into(input, window, error);
+}
+
+void sv_input_teach(struct sv_input *input, const struct sv_chunk_decoder *decoder,
+		    const void *state)
+{
+	input->chunk_decoder = decoder;
+	input->chunk_state = state;
+	if (input->chunks)
+		sv_chunks_teach(input->chunks, state);
 }
 
 enum sv_step sv_input_fill(struct sv_input *input, struct sv_error *error)
@@ -248,7 +247,7 @@ enum sv_step sv_input_fill(struct sv_input *input, struct sv_error *error)
 	struct sv_window *window = &input->window;
 	const size_t held = sv_window_left(window);
 	/* A long record is scanned anew after each fill, so each must double it. */
-	const size_t wanted = held < WINDOW_SIZE / 2
+	const size_t wanted = held < SV_WINDOW_SIZE / 2
 				      ? held + 1
 				      : (size_t)sv_min(2 * (int64_t)held, SV_RECORD_LIMIT);
 	ptrdiff_t count = input->ended ? 0 : 1;
@@ -259,11 +258,15 @@ enum sv_step sv_input_fill(struct sv_input *input, struct sv_error *error)
 		error->offset = sv_window_offset(window, window->at);
 		return SV_STEP_FAILED;
 	}
-	if (!compact(window, wanted, error))
+	if (!sv_window_compact(window, wanted, error))
 		return SV_STEP_FAILED;
+	/* Their texts may have moved. */
+	input->decoded.next = input->decoded.end;
 	while (count > 0 && sv_window_left(window) < wanted)
 		count = read_more(input, error);
 	input->ended = count == 0;
+	if (input->ended)
+		stop_reading_ahead(input);
 	if (count == SV_READ_FAILED)
 		return SV_STEP_FAILED;
 	if (sv_window_left(window) > held)
@@ -277,12 +280,33 @@ void sv_input_rewind(struct sv_input *input)
 	input->window.at = input->window.bytes;
 	if (input->window.offset == 0)
 		return;
-	empty(&input->window, 0);
-	empty(&input->packed, input->packed_start);
+	stop_reading_ahead(input);
+	sv_window_empty(&input->window, 0);
+	sv_window_empty(&input->packed, input->packed_start);
 	sv_decoder_free(input->decoder);
 	input->decoder = NULL;
 	input->source_offset = input->packed_start;
 	input->ended = input->cut_short = false;
+}
+
+bool sv_input_go_to(struct sv_input *input, int64_t offset, struct sv_error *error)
+{
+	struct sv_window *window = &input->window;
+	enum sv_step step = SV_STEP_MORE;
+
+	sv_input_rewind(input);
+	if (input->sniffed && !input->codec && offset > sv_window_offset(window, window->end)) {
+		sv_window_empty(window, offset);
+		input->source_offset = offset;
+	}
+	while (step == SV_STEP_MORE && sv_window_offset(window, window->end) < offset) {
+		window->at = window->end;
+		step = sv_input_fill(input, error);
+	}
+	if (step != SV_STEP_MORE)
+		return step != SV_STEP_FAILED && sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
+	window->at = window->bytes + (offset - window->offset);
+	return true;
 }
 
 enum sv_step sv_input_make_seekable(struct sv_input *input, int64_t *size, struct sv_error *error)
@@ -298,15 +322,15 @@ enum sv_step sv_input_make_seekable(struct sv_input *input, int64_t *size, struc
 			return SV_STEP_END;
 		}
 		if (input->codec)
-			extend_copy(input, window->at, sv_window_left(window));
+			extend_copy(input, window, window->at);
 		window->at = window->end;
 	} while ((step = sv_input_fill(input, error)) == SV_STEP_MORE);
 	*size = sv_window_offset(window, window->end);
 	return step;
 }
 
-ptrdiff_t sv_input_read_at(struct sv_input *input, int64_t offset, char *bytes, size_t length,
-			   struct sv_error *error)
+static ptrdiff_t read_at(struct sv_input *input, int64_t offset, char *bytes, size_t length,
+			 struct sv_error *error)
 {
 	if (input->codec)
 		return sv_spool_read(&input->copy, offset, bytes, length, error);
@@ -316,6 +340,17 @@ ptrdiff_t sv_input_read_at(struct sv_input *input, int64_t offset, char *bytes, 
 		return sv_source_read(&input->source, offset, bytes, length, error);
 	sv_error_set(error, SV_ERROR_INPUT, SV_CHANGED);
 	return SV_READ_FAILED;
+}
+
+ptrdiff_t sv_input_read_at(struct sv_input *input, int64_t offset, char *bytes, size_t length,
+			   struct sv_error *error)
+{
+	sv_chunks_pause(input->chunks);
+
+	const ptrdiff_t count = read_at(input, offset, bytes, length, error);
+
+	sv_chunks_resume(input->chunks);
+	return count;
 }
 
 bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t offset, size_t length,
@@ -330,11 +365,11 @@ bool sv_input_seek(struct sv_input *input, struct sv_window *window, int64_t off
 		window->at = window->bytes + (offset - window->offset);
 		return true;
 	}
-	empty(window, start);
-	if (!compact(window, size, error))
+	sv_window_empty(window, start);
+	if (!sv_window_compact(window, size, error))
 		return false;
 	count = sv_input_read_at(input, start, window->bytes, size, error);
-	set_end(window, (size_t)sv_max(count, 0));
+	sv_window_extend(window, (size_t)sv_max(count, 0));
 	window->at = window->bytes + sv_clamp(count, 0, (int64_t)before);
 	return count >= 0;
 }
@@ -384,12 +419,17 @@ enum sv_step sv_input_fail_at(struct sv_input *input, int64_t offset, struct sv_
 
 void sv_input_warn(const struct sv_input *input, struct sv_warning_list *warnings)
 {
-	if (!input->trailer.offset)
+	sv_chunks_pause(input->chunks);
+
+	const struct sv_trailer trailer = input->trailer;
+
+	sv_chunks_resume(input->chunks);
+	if (!trailer.offset)
 		return;
 
 	const char *const codec = sv_codec_name(input->codec);
 	struct sv_warning *warning =
-		input->trailer.keywords.found == SV_KEYWORD_RECORD
+		trailer.keywords.found == SV_KEYWORD_RECORD
 			? sv_warn(warnings, SV_WARN_PARTIAL,
 				  "records follow the end of the %s data as plain text, and are not read; compress them too",
 				  codec)
@@ -397,12 +437,15 @@ void sv_input_warn(const struct sv_input *input, struct sv_warning_list *warning
 				  "text follows the end of the %s data, and is ignored", codec);
 
 	warning->file = input->name;
-	warning->offset = input->trailer.offset;
+	warning->offset = trailer.offset;
 }
 
 double sv_input_progress(const struct sv_input *input)
 {
-	return input->source.size > 0
-		       ? fmin(1, (double)input->source_offset / (double)input->source.size)
-		       : NAN;
+	sv_chunks_pause(input->chunks);
+
+	const int64_t offset = input->source_offset;
+
+	sv_chunks_resume(input->chunks);
+	return input->source.size > 0 ? fmin(1, (double)offset / (double)input->source.size) : NAN;
 }

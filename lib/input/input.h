@@ -3,14 +3,12 @@
 #define SV_INPUT_INPUT_H
 
 #include "base/warnings.h"
+#include "input/chunks.h"
 #include "input/codec.h"
 #include "input/keywords.h"
 #include "input/source.h"
 
 enum {
-	/* This many quote characters follow the end of a window. They stop every loop of the
-	 * JSON scanner, and let a vector load reach past the data. */
-	SV_PADDING = 64,
 	SV_RECORD_LIMIT = 64 << 20,
 };
 
@@ -23,13 +21,6 @@ enum sv_step {
 	SV_STEP_END,     /* there is nothing more */
 	SV_STEP_RESTART, /* readers only: forget all events so far, and call again */
 	SV_STEP_FAILED,
-};
-
-struct sv_window {
-	char *bytes;
-	size_t capacity;
-	int64_t offset;       /* of bytes[0] in the input */
-	const char *at, *end; /* the part not yet used */
 };
 
 /* Text after the end of a compressed stream, which is not read. It outlives a rewind. */
@@ -45,6 +36,12 @@ struct sv_input {
 	bool cut_short; /* the compressed stream stops midway */
 	bool keep_copy; /* set this before reading if sv_input_seek() will be used */
 
+	const struct sv_chunk_decoder *chunk_decoder; /* or NULL */
+	const void *chunk_state;
+	struct sv_chunks *chunks; /* NULL unless it is being read ahead */
+	struct sv_decoded_records decoded;
+
+	/* Until it has ended, the rest may be another thread's. */
 	struct sv_source source;
 	int64_t source_offset;
 	bool sniffed;
@@ -67,6 +64,13 @@ void sv_input_close(struct sv_input *input);
 /* Adds bytes after those not yet used, which may move. Fails past SV_RECORD_LIMIT of them. */
 enum sv_step sv_input_fill(struct sv_input *input, struct sv_error *error);
 void sv_input_rewind(struct sv_input *input);
+/* Goes back or on to an offset that has been read before. */
+bool sv_input_go_to(struct sv_input *input, int64_t offset, struct sv_error *error);
+
+/* Lets a large input be decoded ahead, from a state that lasts as long as it is read. Call it again
+ * whenever the state has learnt something. */
+void sv_input_teach(struct sv_input *input, const struct sv_chunk_decoder *decoder,
+		    const void *state);
 
 /* For a format that is not read in order: lets sv_input_seek() reach every byte, and then sets
  * *size and returns SV_STEP_END. Call it before any bytes are used, and again after a wait. */
@@ -91,14 +95,14 @@ void sv_input_warn(const struct sv_input *input, struct sv_warning_list *warning
 /* The share of the source that has been read, or NAN for a pipe. */
 double sv_input_progress(const struct sv_input *input);
 
-static inline int64_t sv_window_offset(const struct sv_window *window, const char *at)
+/* The record that the window is at, which it then moves past; or NULL if the decoder refuses it. If
+ * it was not decoded ahead, it is decoded into `room`. It lasts until the next fill. */
+static inline void *sv_input_decode(struct sv_input *input, const struct sv_chunk_decoder *decoder,
+				    void *state, void *room)
 {
-	return window->offset + (at - window->bytes);
-}
+	void *const record = sv_take_decoded(&input->decoded, &input->window);
 
-static inline size_t sv_window_left(const struct sv_window *window)
-{
-	return (size_t)(window->end - window->at);
+	return record ? record : decoder->decode(state, &input->window, room) ? room : NULL;
 }
 
 #endif

@@ -210,6 +210,14 @@ enum sv_json_result sv_json_scan(struct sv_json_scan *scan, const char *at, cons
 	return at + bare > end ? SV_JSON_UNFINISHED : SV_JSON_WHOLE;
 }
 
+const char *sv_json_take_value(const char *at, const char *end, struct sv_json_token *value)
+{
+	struct sv_json_scan faults;
+
+	at = take_value(&faults, at, end, value);
+	return at && at < end ? at : NULL;
+}
+
 bool sv_json_token_is(const struct sv_json_token *token, const char *string)
 {
 	return token->length == strlen(string) && memcmp(token->text, string, token->length) == 0;

@@ -54,6 +54,10 @@ struct sv_json_scan {
 /* `at` is the value's first byte. */
 enum sv_json_result sv_json_scan(struct sv_json_scan *scan, const char *at, const char *end);
 
+/* Takes a value that is nested in another, and keeps none of its members. Returns the byte after
+ * it, or NULL unless it is whole. */
+const char *sv_json_take_value(const char *at, const char *end, struct sv_json_token *value);
+
 static inline const char *sv_json_skip_space(const char *at)
 {
 	while ((unsigned char)*at <= ' ' &&

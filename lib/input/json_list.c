@@ -143,7 +143,7 @@ enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error
 				    : SV_STEP_MORE;
 
 	list->broken = false;
-	for (; step == SV_STEP_MORE; step = sv_json_fill(list->input, error))
+	for (; step == SV_STEP_MORE; step = sv_input_fill(list->input, error))
 		if ((step = take_item(list, error)) != SV_STEP_WAIT)
 			break;
 	return step;
@@ -152,6 +152,17 @@ enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error
 bool sv_json_list_unclosed(const struct sv_json_list *list)
 {
 	return list->state == SV_LIST_BEFORE_ITEM || list->state == SV_LIST_AFTER_ITEM;
+}
+
+const char *sv_json_list_find_item(const char *at, const char *end)
+{
+	while ((at = memchr(at, '}', (size_t)(end - at)))) {
+		const char *const after = sv_json_skip_space(++at);
+
+		if (*sv_json_skip_space(after + (*after == ',')) == '{')
+			return at;
+	}
+	return NULL;
 }
 
 bool sv_json_list_reread(struct sv_json_list *list, struct sv_window *window, int64_t offset,

@@ -35,6 +35,15 @@ bool sv_json_list_unclosed(const struct sv_json_list *list);
 bool sv_json_list_reread(struct sv_json_list *list, struct sv_window *window, int64_t offset,
 			 struct sv_json_scan *scan, struct sv_error *error);
 
+/* For a chunk decoder: the end of the first object that another seems to follow, or NULL. */
+const char *sv_json_list_find_item(const char *at, const char *end);
+
+/* Whether the window is just after a value. */
+static inline bool sv_json_list_is_after_item(const struct sv_json_list *list)
+{
+	return list->state == SV_LIST_AFTER_ITEM || list->state == SV_LIST_LINES;
+}
+
 /* Gives the failure of a broken list its file and line, or blames damaged compression. */
 enum sv_step sv_json_refuse(struct sv_input *input, struct sv_error *error);
 /* The same for a fault at a byte of the input's window. */

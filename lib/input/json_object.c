@@ -77,7 +77,7 @@ enum sv_step sv_json_object_next(struct sv_json_object *object, struct sv_error 
 			object->passed = false;
 			break;
 		}
-		step = sv_json_fill(object->input, error);
+		step = sv_input_fill(object->input, error);
 	}
 	return step;
 }
@@ -138,5 +138,5 @@ enum sv_step sv_json_object_pass(struct sv_json_object *object, struct sv_text *
 			break;
 		}
 	}
-	return object->passed ? SV_STEP_MORE : sv_json_fill(object->input, error);
+	return object->passed ? SV_STEP_MORE : sv_input_fill(object->input, error);
 }

@@ -88,7 +88,7 @@ enum sv_step sv_json_pass_leading_text(struct sv_input *input, struct sv_error *
 	const char *start;
 
 	while ((start = sv_json_skip_text(window->at, window->end)) == window->end) {
-		const enum sv_step step = sv_json_fill(input, error);
+		const enum sv_step step = sv_input_fill(input, error);
 
 		if (step == SV_STEP_END) {
 			start = sv_json_skip_blank(window->at);
@@ -99,11 +99,4 @@ enum sv_step sv_json_pass_leading_text(struct sv_input *input, struct sv_error *
 	}
 	window->at = start;
 	return SV_STEP_MORE;
-}
-
-enum sv_step sv_json_fill(struct sv_input *input, struct sv_error *error)
-{
-	const enum sv_step step = sv_input_fill(input, error);
-
-	return step;
 }

@@ -14,7 +14,5 @@ const char *sv_json_skip_blank(const char *at);
 /* Moves the window past any text before the JSON, and returns SV_STEP_MORE. If all is text, it
  * passes over only the blanks. A failure has its file. */
 enum sv_step sv_json_pass_leading_text(struct sv_input *input, struct sv_error *error);
-/* sv_input_fill(), but a failure has its file. */
-enum sv_step sv_json_fill(struct sv_input *input, struct sv_error *error);
 
 #endif

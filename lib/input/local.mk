@@ -1,4 +1,5 @@
 lib_libcore_la_SOURCES += \
+	lib/input/chunks.c lib/input/chunks.h \
 	lib/input/codec.c lib/input/codec.h \
 	lib/input/folder.c lib/input/folder.h \
 	lib/input/input.c lib/input/input.h \
@@ -14,4 +15,5 @@ lib_libcore_la_SOURCES += \
 	lib/input/simd.h \
 	lib/input/sorter.c lib/input/sorter.h \
 	lib/input/source.c lib/input/source.h \
-	lib/input/spool.c lib/input/spool.h
+	lib/input/spool.c lib/input/spool.h \
+	lib/input/window.c lib/input/window.h

@@ -99,14 +99,14 @@ static bool find_id(struct sv_chrome_decoder *decoder, struct sv_chrome_event *e
 
 /* A length that is missing, negative or no value leaves the span unclosed. One that is too long, or
  * is no number, may be any length at all, so then it returns false. */
-static bool find_stop(const struct sv_chrome_decoder *decoder, struct sv_chrome_event *event)
+static bool find_stop(struct sv_tick tick, struct sv_chrome_event *event)
 {
 	const struct sv_json_token *length = sv_chrome_field(event, SV_CHROME_DUR);
 	int64_t length_ns;
 
 	if (!length)
 		return true;
-	if (!sv_decimal_ticks_to_ns(length->text, length->length, decoder->tick, &length_ns))
+	if (!sv_decimal_ticks_to_ns(length->text, length->length, tick, &length_ns))
 		return length->kind == SV_JSON_NOT_FINITE || sv_json_token_is(length, "null") ||
 		       (length->kind == SV_JSON_NUMBER && *length->text == '-');
 	if (length_ns >= 0)
@@ -127,28 +127,21 @@ void sv_chrome_find_fields(struct sv_chrome_decoder *decoder, const struct sv_js
 	}
 }
 
-const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event)
+const char *sv_chrome_decode_times(struct sv_tick tick, struct sv_chrome_event *event)
 {
-	const struct sv_json_token *phase = sv_chrome_field(event, SV_CHROME_PH),
-				   *time = sv_chrome_field(event, SV_CHROME_TS);
+	const struct sv_json_token *time = sv_chrome_field(event, SV_CHROME_TS);
 
-	if (!phase || !sv_json_is_string(phase) || !phase->length)
-		return "has no \"ph\"";
-	event->phase = phase->text[0];
-	if (phase->length > 1 || event->phase <= ' ' || event->phase > '~') {
-		const char *plain = plain_text(decoder, phase);
-
-		event->phase = (char)(plain[0] && !plain[1] ? plain[0] : 0);
-	}
 	event->time_ns = event->stop_ns = SV_UNKNOWN;
 	if (event->phase == 'M')
 		return NULL;
-	if (!time ||
-	    !sv_decimal_ticks_to_ns(time->text, time->length, decoder->tick, &event->time_ns))
+	if (!time || !sv_decimal_ticks_to_ns(time->text, time->length, tick, &event->time_ns))
 		return "has no usable \"ts\"";
+	return event->phase != 'X' || find_stop(tick, event) ? NULL : "has no usable \"dur\"";
+}
+
+const char *sv_chrome_decode_id(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event)
+{
 	switch (event->phase) {
-	case 'X':
-		return find_stop(decoder, event) ? NULL : "has no usable \"dur\"";
 	case 'C':
 		find_id(decoder, event);
 		return NULL;
@@ -166,6 +159,23 @@ const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome
 	default:
 		return NULL;
 	}
+}
+
+const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event)
+{
+	const struct sv_json_token *phase = sv_chrome_field(event, SV_CHROME_PH);
+
+	if (!phase || !sv_json_is_string(phase) || !phase->length)
+		return "has no \"ph\"";
+	if (!sv_chrome_take_plain_phase(event)) {
+		const char *plain = plain_text(decoder, phase);
+
+		event->phase = (char)(plain[0] && !plain[1] ? plain[0] : 0);
+	}
+
+	const char *const lack = sv_chrome_decode_times(decoder->tick, event);
+
+	return lack ? lack : sv_chrome_decode_id(decoder, event);
 }
 
 bool sv_chrome_decoder_fail(struct sv_chrome_decoder *decoder, struct sv_error *error)

@@ -96,6 +96,20 @@ void sv_chrome_find_fields(struct sv_chrome_decoder *decoder, const struct sv_js
 			   struct sv_chrome_event *event);
 /* From its fields. Returns NULL, or what the record lacks to be of any use. */
 const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event);
+/* These are its parts, in order, but for the phases that need more than the first. */
+static inline bool sv_chrome_take_plain_phase(struct sv_chrome_event *event)
+{
+	const struct sv_json_token *phase = sv_chrome_field(event, SV_CHROME_PH);
+
+	if (!phase || phase->kind != SV_JSON_STRING || phase->length != 1)
+		return false;
+	event->phase = phase->text[0];
+	return event->phase > ' ' && event->phase <= '~';
+}
+
+const char *sv_chrome_decode_times(struct sv_tick tick, struct sv_chrome_event *event);
+const char *sv_chrome_decode_id(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event);
+
 /* Puts the members of an object in `inner`; there are none for NULL or any other value. */
 void sv_chrome_open(struct sv_chrome_decoder *decoder, const struct sv_json_token *object);
 /* The member of `inner` with that key, if it is a string or a number; or NULL. */

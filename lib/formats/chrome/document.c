@@ -37,7 +37,7 @@ static enum sv_step fail_memory(struct sv_chrome_document *document, struct sv_e
 /* The end of the input is news to the step that asked for more, so that step is taken again. */
 static enum sv_step read_on(struct sv_input *input, struct sv_error *error)
 {
-	const enum sv_step step = sv_json_fill(input, error);
+	const enum sv_step step = sv_input_fill(input, error);
 
 	return step == SV_STEP_END ? SV_STEP_MORE : step;
 }

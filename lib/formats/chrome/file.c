@@ -2,7 +2,7 @@
 
 void sv_chrome_file_start(struct sv_chrome_file *file)
 {
-	file->decoder.tick = sv_settings_tick(file->settings, SV_UNIT_US);
+	file->decoder.tick = file->layouts.tick = sv_settings_tick(file->settings, SV_UNIT_US);
 	file->extent = (struct sv_chrome_extent){ 0, 0, INT64_MAX, INT64_MIN };
 	file->strays = (struct sv_chrome_strays){ 0 };
 	sv_chrome_kernel_rewind(&file->kernel);
@@ -10,14 +10,13 @@ void sv_chrome_file_start(struct sv_chrome_file *file)
 				 file->kernel.input.name ? NULL : &file->kernel.text);
 }
 
-/* False if it is of no use. */
-static inline bool decode(struct sv_chrome_file *file, struct sv_chrome_event *event)
+/* Returns the event, or NULL if it has a lack. */
+static inline const struct sv_chrome_event *
+count(struct sv_chrome_file *file, const struct sv_chrome_event *event, const char *lack)
 {
 	const struct sv_json_list *list = &file->document.list;
-	const char *lack = sv_chrome_decode(&file->decoder, event);
 	struct sv_chrome_extent *extent = &file->extent;
 
-	event->position = sv_chrome_position(list->offset);
 	if (lack && extent->skipped++ == 0) {
 		file->first_skipped_at = list->offset;
 		file->first_lack = lack;
@@ -30,47 +29,46 @@ static inline bool decode(struct sv_chrome_file *file, struct sv_chrome_event *e
 		sv_chrome_count_time(&file->strays, event->time_ns, stop_ns, list->offset);
 	}
 	extent->usable += !lack;
-	return !lack;
+	return lack ? NULL : event;
 }
 
-enum sv_step sv_chrome_file_scan(struct sv_chrome_file *file, struct sv_chrome_event *event,
-				 bool *usable, struct sv_error *error)
+enum sv_step sv_chrome_file_scan(struct sv_chrome_file *file, const struct sv_chrome_event **event,
+				 struct sv_error *error)
 {
-	const struct sv_json_scan *scan = &file->document.list.scan;
-	const enum sv_step step = sv_chrome_document_next(&file->document, usable, error);
+	const struct sv_json_list *list = &file->document.list;
+	bool found;
+	const enum sv_step step = sv_chrome_document_next(&file->document, &found, error);
 
-	if (*usable) {
-		sv_chrome_find_fields(&file->decoder, scan, event);
-		*usable = decode(file, event);
+	*event = NULL;
+	if (found) {
+		sv_chrome_find_fields(&file->decoder, &list->scan, &file->event);
+		file->event.position = sv_chrome_position(list->offset);
+		*event = count(file, &file->event, sv_chrome_decode(&file->decoder, &file->event));
 	}
 	return step;
 }
 
-enum sv_step sv_chrome_file_next(struct sv_chrome_file *file, struct sv_chrome_event *event,
-				 bool *usable, struct sv_error *error)
+enum sv_step sv_chrome_file_next(struct sv_chrome_file *file, const struct sv_chrome_event **event,
+				 struct sv_error *error)
 {
 	struct sv_json_list *list = &file->document.list;
-	struct sv_window *window = &file->input->window;
+	struct sv_chrome_event *known;
 
-	if (file->document.part == SV_CHROME_IN_EVENTS &&
-	    ((list->state == SV_LIST_AFTER_ITEM && *window->at == ',') ||
-	     list->state == SV_LIST_LINES)) {
-		const char *start = sv_json_skip_space(window->at + (*window->at == ','));
-		const char *stop = sv_chrome_take_layout(&file->layouts, &file->decoder, start,
-							 window->end, event);
-
-		if (stop) {
-			list->offset = sv_window_offset(window, start);
-			window->at = stop;
-			*usable = decode(file, event);
-			return SV_STEP_MORE;
-		}
+	if (file->document.part == SV_CHROME_IN_EVENTS && sv_json_list_is_after_item(list) &&
+	    (known = sv_input_decode(file->input, &sv_chrome_chunk_decoder, &file->layouts,
+				     &file->event))) {
+		list->offset = sv_chrome_offset(known->position);
+		*event = count(file, known, sv_chrome_decode_id(&file->decoder, known));
+		return SV_STEP_MORE;
 	}
 
-	const enum sv_step step = sv_chrome_file_scan(file, event, usable, error);
+	const uint8_t pieces = file->layouts.count;
+	const enum sv_step step = sv_chrome_file_scan(file, event, error);
 
-	if (*usable)
+	if (*event)
 		sv_chrome_learn_layout(&file->layouts, &file->decoder, &list->scan);
+	if (file->layouts.count != pieces)
+		sv_input_teach(file->input, &sv_chrome_chunk_decoder, &file->layouts);
 	return step;
 }
 

@@ -21,6 +21,7 @@ struct sv_chrome_file {
 	struct sv_chrome_document document;
 	struct sv_chrome_decoder decoder;
 	struct sv_chrome_layouts layouts;
+	struct sv_chrome_event event; /* room for one */
 	struct sv_chrome_kernel kernel;
 	struct sv_chrome_extent extent;
 	struct sv_chrome_strays strays;
@@ -30,12 +31,13 @@ struct sv_chrome_file {
 
 /* Goes to the first event, and forgets all that was read. */
 void sv_chrome_file_start(struct sv_chrome_file *file);
-/* Takes an event, which *usable may refuse, or passes over something else. */
-enum sv_step sv_chrome_file_next(struct sv_chrome_file *file, struct sv_chrome_event *event,
-				 bool *usable, struct sv_error *error);
+/* Takes an event, which lasts until the next call. It is NULL if that is of no use, or if something
+ * else was passed over. */
+enum sv_step sv_chrome_file_next(struct sv_chrome_file *file, const struct sv_chrome_event **event,
+				 struct sv_error *error);
 /* The same, but slower, and the event is in the document's scan too. */
-enum sv_step sv_chrome_file_scan(struct sv_chrome_file *file, struct sv_chrome_event *event,
-				 bool *usable, struct sv_error *error);
+enum sv_step sv_chrome_file_scan(struct sv_chrome_file *file, const struct sv_chrome_event **event,
+				 struct sv_error *error);
 void sv_chrome_file_free(struct sv_chrome_file *file);
 
 bool sv_chrome_fail_extent(struct sv_error *error);

@@ -1,6 +1,7 @@
 #include "formats/chrome/layouts.h"
 
 #include "base/decimal.h"
+#include "input/json_list.h"
 #include "input/simd.h"
 
 #include <string.h>
@@ -67,20 +68,13 @@ void sv_chrome_learn_layout(struct sv_chrome_layouts *layouts, struct sv_chrome_
 	add_text(layouts, last, from, scan->stop, OBJECT_ENDS);
 }
 
-/* A longer value might nest too deeply for the event that holds it. */
-static const char *scan_value(struct sv_json_scan *scan, const char *at, const char *end,
-			      struct sv_json_token *value)
+static const char *scan_value(const char *at, const char *end, struct sv_json_token *value)
 {
-	if (at >= end || sv_json_scan(scan, at, end) != SV_JSON_WHOLE ||
-	    scan->stop - at > 2 * (ptrdiff_t)SV_JSON_DEPTH_LIMIT)
-		return NULL;
-	*value = scan->value;
-	return scan->stop;
+	return at < end ? sv_json_take_value(at, end, value) : NULL;
 }
 
 /* Plain strings and numbers are taken here. */
-static inline const char *take_value(struct sv_json_scan *scan, const char *at, const char *end,
-				     struct sv_json_token *value)
+static inline const char *take_value(const char *at, const char *end, struct sv_json_token *value)
 {
 	const char *stop;
 
@@ -88,20 +82,20 @@ static inline const char *take_value(struct sv_json_scan *scan, const char *at, 
 		stop = sv_find_either(at + 1, '"', '\\');
 		*value =
 			(struct sv_json_token){ at + 1, (uint32_t)(stop - at - 1), SV_JSON_STRING };
-		return *stop == '"' ? stop + 1 : scan_value(scan, at, end, value);
+		return *stop == '"' ? stop + 1 : scan_value(at, end, value);
 	}
 	if (*at < '1' || *at > '9')
-		return scan_value(scan, at, end, value);
+		return scan_value(at, end, value);
 	stop = sv_skip_digits(at);
 	if (*stop == '.' && sv_is_digit(stop[1]))
 		stop = sv_skip_digits(stop + 1);
 	*value = (struct sv_json_token){ at, (uint32_t)(stop - at), SV_JSON_NUMBER };
-	return (*stop | 0x20) == 'e' ? scan_value(scan, at, end, value) : stop;
+	return (*stop | 0x20) == 'e' ? scan_value(at, end, value) : stop;
 }
 
-const char *sv_chrome_take_layout(const struct sv_chrome_layouts *layouts,
-				  struct sv_chrome_decoder *decoder, const char *at,
-				  const char *end, struct sv_chrome_event *event)
+/* Finds the fields of an object, and returns the byte after it; or NULL. */
+static inline const char *take_fields(const struct sv_chrome_layouts *layouts, const char *at,
+				      const char *end, struct sv_chrome_event *event)
 {
 	uint32_t present = 0;
 
@@ -120,8 +114,27 @@ const char *sv_chrome_take_layout(const struct sv_chrome_layouts *layouts,
 		}
 		if (piece->then != MORE_TEXT) {
 			present |= 1U << piece->then;
-			at = take_value(&decoder->inner, at, end, &event->fields[piece->then]);
+			at = take_value(at, end, &event->fields[piece->then]);
 		}
 	}
 	return NULL;
 }
+
+static bool decode_known(void *state, struct sv_window *window, void *record)
+{
+	const struct sv_chrome_layouts *layouts = state;
+	struct sv_chrome_event *event = record;
+	const char *const start = sv_json_skip_space(window->at + (*window->at == ','));
+	const char *const stop = take_fields(layouts, start, window->end, event);
+
+	if (!stop || !sv_chrome_take_plain_phase(event) ||
+	    sv_chrome_decode_times(layouts->tick, event))
+		return false;
+	event->position = sv_chrome_position(sv_window_offset(window, start));
+	window->at = stop;
+	return true;
+}
+
+const struct sv_chunk_decoder sv_chrome_chunk_decoder = { sizeof(struct sv_chrome_layouts),
+							  sizeof(struct sv_chrome_event),
+							  sv_json_list_find_item, decode_known };

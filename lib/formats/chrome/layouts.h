@@ -5,6 +5,7 @@
 #define SV_CHROME_LAYOUTS_H
 
 #include "formats/chrome/decode.h"
+#include "input/chunks.h"
 
 /* Up to 16 bytes of what stands between two values. Links are indices, or 0. */
 struct sv_layout_piece {
@@ -14,18 +15,17 @@ struct sv_layout_piece {
 	uint8_t next, other; /* the first piece that may come after it, and the next in its stead */
 };
 
-/* A tree, whose root is piece 0. Zeroed, it knows none. */
+/* A tree, whose root is piece 0. Zero it and set the tick. */
 struct sv_chrome_layouts {
+	struct sv_tick tick;
 	struct sv_layout_piece pieces[UINT8_MAX + 1];
 	uint8_t count;
 };
 
 void sv_chrome_learn_layout(struct sv_chrome_layouts *layouts, struct sv_chrome_decoder *decoder,
 			    const struct sv_json_scan *scan);
-/* Finds the fields of the object at `at` in a window, and returns the byte after it. NULL leaves it
- * to the scanner. */
-const char *sv_chrome_take_layout(const struct sv_chrome_layouts *layouts,
-				  struct sv_chrome_decoder *decoder, const char *at,
-				  const char *end, struct sv_chrome_event *event);
+/* From the end of one event, it takes the next as far as sv_chrome_decode_times() does, if that is
+ * usable and has a known layout. Its state is the layouts. */
+extern const struct sv_chunk_decoder sv_chrome_chunk_decoder;
 
 #endif

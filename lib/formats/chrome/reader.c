@@ -227,12 +227,11 @@ static enum sv_step take_some(struct reader *reader, struct sv_error *error)
 	enum sv_step step = SV_STEP_MORE;
 
 	for (int work = 0; work < EVENTS_A_STEP && step == SV_STEP_MORE;) {
-		struct sv_chrome_event event;
-		bool usable;
+		const struct sv_chrome_event *event;
 
-		step = sv_chrome_file_next(file, &event, &usable, error);
-		work += usable ? 1 : WINDOW_WORTH;
-		if ((usable && !take(reader, &event, error)) ||
+		step = sv_chrome_file_next(file, &event, error);
+		work += event ? 1 : WINDOW_WORTH;
+		if ((event && !take(reader, event, error)) ||
 		    !sv_chrome_check_decoder(&file->decoder, error))
 			return sv_input_fail_at(file->input, file->document.list.offset, error);
 	}

@@ -25,12 +25,11 @@ static bool peek_at_kernel(struct sv_chrome_file *file, struct sv_record *scratc
 static enum sv_step prescan(struct sv_chrome_records *records, struct sv_chrome_file *file,
 			    struct sv_record *scratch, struct sv_error *error)
 {
-	struct sv_chrome_event event;
+	const struct sv_chrome_event *event;
 	int64_t first_ns = SV_UNKNOWN;
 	enum sv_step step;
-	bool usable;
 
-	while ((step = sv_chrome_file_next(file, &event, &usable, error)) == SV_STEP_MORE)
+	while ((step = sv_chrome_file_next(file, &event, error)) == SV_STEP_MORE)
 		;
 	if (step != SV_STEP_END)
 		return step;
@@ -51,17 +50,16 @@ static enum sv_step prescan(struct sv_chrome_records *records, struct sv_chrome_
 static enum sv_step next_own_record(struct sv_chrome_records *records, struct sv_chrome_file *file,
 				    struct sv_record *record, struct sv_error *error)
 {
-	struct sv_chrome_event event;
+	const struct sv_chrome_event *event = NULL;
 	enum sv_step step = SV_STEP_MORE;
-	bool usable = false;
 
-	while (step == SV_STEP_MORE && !usable)
-		step = sv_chrome_file_scan(file, &event, &usable, error);
+	while (step == SV_STEP_MORE && !event)
+		step = sv_chrome_file_scan(file, &event, error);
 	if (step == SV_STEP_END)
 		records->part = file->kernel.reader ? SV_RECORDS_OF_KERNEL : SV_RECORDS_OVER;
-	if (!usable)
+	if (!event)
 		return step;
-	sv_chrome_fill_record(&file->decoder, &file->document.list.scan, &event, records->origin_ns,
+	sv_chrome_fill_record(&file->decoder, &file->document.list.scan, event, records->origin_ns,
 			      NULL, record);
 	return sv_chrome_check_decoder(&file->decoder, error)
 		       ? step

@@ -5,6 +5,7 @@
 #include "formats/ftrace/header.h"
 #include "formats/ftrace/lines.h"
 #include "formats/ftrace/reader.h"
+#include "formats/ftrace/style.h"
 #include "formats/ftrace/systrace.h"
 #include "linux/brief.h"
 
@@ -13,8 +14,6 @@
 enum {
 	/* After this many damaged lines and no event, the rest will be no better. */
 	MOST_DAMAGE_AT_START = 1000,
-	/* A hole is a block of a disk, so only a line this long is searched for one. */
-	BLOCK_SIZE = 512,
 };
 
 /* What a line turned out to be. */
@@ -39,7 +38,7 @@ struct decoder {
 	struct sv_ftrace_line line;
 	enum sv_ftrace_section section;
 
-	struct sv_ftrace_layout layout;
+	struct sv_ftrace_style style;
 	struct sv_ftrace_types types;
 	struct sv_ftrace_states states;
 	bool has_header, has_unindented_head, lacks_unit;
@@ -61,6 +60,7 @@ static void *open_decoder(struct sv_input *input, const struct sv_read_settings 
 	if (decoder) {
 		decoder->settings = settings;
 		decoder->lines.input = input;
+		sv_input_teach(input, &sv_ftrace_chunk_decoder, &decoder->style);
 	}
 	return decoder;
 }
@@ -99,12 +99,13 @@ static enum outcome check_unnamed(const struct parts *parts)
 	return sv_ftrace_is_cut_name(text) || sv_ftrace_shows_event(text) ? DAMAGED : EVENT;
 }
 
-SV_FTRACE_INLINE enum outcome parse(struct decoder *decoder, struct sv_linux_text line,
-				    struct sv_ftrace_states *states, struct parts *parts,
-				    struct sv_linux_event *event, struct sv_error *error)
+static enum outcome parse(struct decoder *decoder, struct sv_linux_text line,
+			  struct sv_ftrace_states *states, struct parts *parts,
+			  struct sv_linux_event *event, struct sv_error *error)
 {
 	const struct sv_read_settings *settings = decoder->settings;
-	const char *const rest = sv_ftrace_parse_head(line, &decoder->layout, &parts->head, event);
+	const char *const rest =
+		sv_ftrace_parse_head(line, &decoder->style.layout, &parts->head, event);
 
 	if (!rest)
 		return NO_HEAD;
@@ -201,6 +202,14 @@ static bool ends_loss(struct decoder *decoder, int64_t cpu)
 	return true;
 }
 
+static inline void count_event(struct decoder *decoder, struct sv_linux_event *event)
+{
+	event->after_loss = decoder->losing_count && ends_loss(decoder, event->cpu);
+	if (!decoder->has_unindented_head)
+		decoder->has_unindented_head = *decoder->line.text.at != ' ';
+	decoder->stats.events++;
+}
+
 /* False if the line is not given as an event: perf describes the threads that exist at the start
  * in records whose time is 0. */
 static bool take_event(struct decoder *decoder, const struct parts *parts,
@@ -212,7 +221,7 @@ static bool take_event(struct decoder *decoder, const struct parts *parts,
 	if (of_perf && !event->time_ns)
 		return false;
 	event->position = decoder->line.position;
-	event->after_loss = decoder->losing_count && ends_loss(decoder, event->cpu);
+	count_event(decoder, event);
 	if (of_perf &&
 	    sv_ftrace_take_decimal(sv_ftrace_take(parts->body.text.at, "lost "), &count)) {
 		sv_ftrace_count_lost(&decoder->stats, count);
@@ -222,9 +231,9 @@ static bool take_event(struct decoder *decoder, const struct parts *parts,
 	 * mislead. */
 	if (parts->head.is_nuttx && event->kind == SV_LINUX_SWITCH)
 		event->sched_switch.prev.prio = event->sched_switch.next.prio = SV_UNKNOWN;
-	decoder->layout.stamp = parts->head.stamp;
-	decoder->has_unindented_head |= *decoder->line.text.at != ' ';
-	decoder->stats.events++;
+	decoder->style.layout.stamp = parts->head.stamp;
+	if (sv_ftrace_learn_type(&decoder->style, &decoder->types, event->type))
+		sv_input_teach(decoder->lines.input, &sv_ftrace_chunk_decoder, &decoder->style);
 	return true;
 }
 
@@ -268,9 +277,9 @@ static bool take_other_line(struct decoder *decoder, enum outcome outcome, bool 
 	return outcome != FAILED;
 }
 
-static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
+static __attribute__((noinline)) enum sv_step
+next_of_any_line(struct decoder *decoder, struct sv_linux_event *event, struct sv_error *error)
 {
-	struct decoder *decoder = self;
 	const struct sv_ftrace_line *line = &decoder->line;
 	enum sv_step step;
 
@@ -291,7 +300,7 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 
 		if (outcome == EVENT &&
 		    ((line->unterminated && !is_whole(decoder, &parts, event)) ||
-		     (line->text.length > BLOCK_SIZE && sv_ftrace_has_hole(line->text))))
+		     (line->text.length > SV_FTRACE_BLOCK_SIZE && sv_ftrace_has_hole(line->text))))
 			outcome = DAMAGED;
 		if (outcome == EVENT && take_event(decoder, &parts, event))
 			return SV_STEP_MORE;
@@ -304,6 +313,25 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 		return fail(error, 0);
 	return step == SV_STEP_END && !decoder->stats.events ? fail_without_events(decoder, error)
 							     : step;
+}
+
+static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
+{
+	struct decoder *decoder = self;
+	struct sv_ftrace_usual_line room;
+	const struct sv_ftrace_usual_line *usual =
+		decoder->section == SV_FTRACE_NOT_HTML
+			? sv_input_decode(decoder->lines.input, &sv_ftrace_chunk_decoder,
+					  &decoder->style, &room)
+			: NULL;
+
+	if (!usual)
+		return next_of_any_line(decoder, event, error);
+	*event = usual->event;
+	decoder->line = (struct sv_ftrace_line){ usual->text, event->position, false };
+	decoder->lines.count++;
+	count_event(decoder, event);
+	return SV_STEP_MORE;
 }
 
 /* Most events are never described, so a line is parsed again for that. */
@@ -345,7 +373,7 @@ static const char *take_frame(struct decoder *decoder, struct sv_linux_text line
 	if (start + strlen("=> ") < end && sv_ftrace_starts(start, "=> "))
 		return sv_skip_spaces(start + strlen("=> "));
 	if (start == line.at || address_end == start || address_end >= end || *address_end != ' ' ||
-	    sv_ftrace_parse_head(line, &decoder->layout, &head, &event))
+	    sv_ftrace_parse_head(line, &decoder->style.layout, &head, &event))
 		return NULL;
 	return address_end + 1;
 }

@@ -8,13 +8,6 @@ enum {
 	USUAL_LINE = 512
 };
 
-static struct sv_linux_text trim(const char *start, const char *end)
-{
-	while (end > start && (end[-1] == ' ' || end[-1] == '\r'))
-		end--;
-	return (struct sv_linux_text){ start, (size_t)(end - start) };
-}
-
 struct sv_linux_text sv_ftrace_copy_line(char *buffer, struct sv_linux_text bytes)
 {
 	char *const end = buffer + bytes.length;
@@ -23,7 +16,7 @@ struct sv_linux_text sv_ftrace_copy_line(char *buffer, struct sv_linux_text byte
 	memset(end, '\n', 1 + SV_PADDING);
 	for (char *tab = buffer; (tab = memchr(tab, '\t', (size_t)(end - tab)));)
 		*tab = ' ';
-	return trim(buffer, end);
+	return sv_ftrace_trim(buffer, end);
 }
 
 /* The line that the window is at. Without a newline, it runs to the window's end. */
@@ -86,8 +79,8 @@ enum sv_step sv_ftrace_next_line(struct sv_ftrace_lines *lines, struct sv_ftrace
 
 	if (!newline || sv_window_offset(window, newline) >= lines->plain_until)
 		return next_line_by_copy(lines, line, error);
-	*line = (struct sv_ftrace_line){ trim(start, newline), sv_window_offset(window, start),
-					 false };
+	*line = (struct sv_ftrace_line){ sv_ftrace_trim(start, newline),
+					 sv_window_offset(window, start), false };
 	window->at = newline + 1;
 	lines->count++;
 	return SV_STEP_MORE;

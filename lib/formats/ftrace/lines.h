@@ -32,6 +32,13 @@ bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t *position, struct 
 		       struct sv_error *error);
 void sv_ftrace_lines_free(struct sv_ftrace_lines *lines);
 
+static inline struct sv_linux_text sv_ftrace_trim(const char *start, const char *end)
+{
+	while (end > start && (end[-1] == ' ' || end[-1] == '\r'))
+		end--;
+	return (struct sv_linux_text){ start, (size_t)(end - start) };
+}
+
 /* Makes such a line of any bytes, in a buffer with room for 1 + SV_PADDING more. */
 struct sv_linux_text sv_ftrace_copy_line(char *buffer, struct sv_linux_text bytes);
 

@@ -9,5 +9,6 @@ lib_libcore_la_SOURCES += \
 	lib/formats/ftrace/reader.c lib/formats/ftrace/reader.h \
 	lib/formats/ftrace/scan.c lib/formats/ftrace/scan.h \
 	lib/formats/ftrace/state.c lib/formats/ftrace/state.h \
+	lib/formats/ftrace/style.c lib/formats/ftrace/style.h \
 	lib/formats/ftrace/systrace.c lib/formats/ftrace/systrace.h \
 	lib/formats/ftrace/types.c lib/formats/ftrace/types.h

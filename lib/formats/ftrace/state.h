@@ -17,4 +17,11 @@ struct sv_ftrace_states {
 bool sv_ftrace_parse_state(struct sv_ftrace_states *states, struct sv_linux_text written,
 			   bool by_plugin, struct sv_linux_switch *change);
 
+/* Whether a state means the same in every kernel, and shows nothing of the version. */
+static inline bool sv_ftrace_state_is_plain(struct sv_linux_text written)
+{
+	return !sv_is_digit(*written.at) && *written.at != 'x' &&
+	       !sv_ftrace_starts(written.at, "D|");
+}
+
 #endif

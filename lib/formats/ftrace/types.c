@@ -153,31 +153,21 @@ static uint32_t add_type(struct sv_ftrace_types *types, struct sv_linux_text wri
 	return (uint32_t)types->list.count++;
 }
 
-static __attribute__((noinline)) uint32_t
-take_any_type(struct sv_ftrace_types *types, struct sv_linux_text *rest, struct sv_error *error)
-{
-	const struct sv_linux_text written = take_written(rest);
-	const uint32_t type = sv_names_find(&types->written, written.at, written.length);
-
-	return type != SV_NONE ? type : add_type(types, written, *rest, error);
-}
-
-/* Most lines have a known name just before their first ": ", and then it need not be checked. */
 uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_linux_text *rest,
 			     struct sv_error *error)
 {
-	const char *const name = sv_skip_spaces(rest->at), *const end = sv_ftrace_end_of(*rest);
-	const char *colon = sv_find_either(name, ':', '\n');
+	struct sv_linux_text written = sv_ftrace_text_to_colon(rest->at);
+	uint32_t type = sv_names_find(&types->written, written.at, written.length);
 
-	while (*colon == ':' && (unsigned char)colon[1] > ' ')
-		colon = sv_find_either(colon + 1, ':', '\n');
-
-	const uint32_t type =
-		*colon == ':' ? sv_names_find(&types->written, name, (size_t)(colon + 1 - name))
-			      : SV_NONE;
-
-	*rest = sv_ftrace_between(type == SV_NONE ? name : sv_skip_spaces(colon + 1), end);
-	return type == SV_NONE ? take_any_type(types, rest, error) : type;
+	/* A name that is known need not be checked. */
+	*rest = sv_ftrace_between(type == SV_NONE ? written.at
+						  : sv_skip_spaces(sv_ftrace_end_of(written)),
+				  sv_ftrace_end_of(*rest));
+	if (type != SV_NONE)
+		return type;
+	written = take_written(rest);
+	type = sv_names_find(&types->written, written.at, written.length);
+	return type != SV_NONE ? type : add_type(types, written, *rest, error);
 }
 
 void sv_ftrace_types_free(struct sv_ftrace_types *types)

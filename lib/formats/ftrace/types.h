@@ -34,6 +34,18 @@ uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_linux_text
 			     struct sv_error *error);
 void sv_ftrace_types_free(struct sv_ftrace_types *types);
 
+/* From after a head to the first colon that ends a word, which is how most names are written. It is
+ * empty if the line has no such colon. */
+static inline struct sv_linux_text sv_ftrace_text_to_colon(const char *rest)
+{
+	const char *const name = sv_skip_spaces(rest);
+	const char *colon = sv_find_either(name, ':', '\n');
+
+	while (*colon == ':' && (unsigned char)colon[1] > ' ')
+		colon = sv_find_either(colon + 1, ':', '\n');
+	return sv_ftrace_between(name, *colon == ':' ? colon + 1 : name);
+}
+
 /* How many "key=value" a body has. */
 size_t sv_ftrace_count_fields(struct sv_linux_text body);
 

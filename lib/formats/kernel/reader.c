@@ -273,26 +273,57 @@ static bool hand_over(void *self, unsigned index, struct sv_error *error)
 	return true;
 }
 
+/* Pushes what need no longer be held, now that decoding has come out as `outcome`. */
+static enum sv_step release(struct reader *reader, enum sv_step outcome, struct sv_error *error)
+{
+	struct sv_sorter *sorter = &reader->sorter;
+
+	if (outcome == SV_STEP_FAILED)
+		return SV_STEP_MORE;
+	if (reader->lost_start && sorter->hold == SV_HOLD_UNTIL_PAUSE)
+		sorter->hold = SV_HOLD_RECENT;
+	sv_sorter_release(sorter, outcome);
+	return push_released(reader, error);
+}
+
 static enum sv_step take_batch(void *self, unsigned index, struct sv_error *error)
 {
 	struct reader *reader = self;
 	struct sv_kernel_batch *batch = &reader->batches[index];
-	struct sv_sorter *sorter = &reader->sorter;
 	enum sv_step step = SV_STEP_MORE;
 
 	for (size_t i = 0; i < batch->count && step == SV_STEP_MORE; i++)
 		step = take(reader, &batch->events[i], error);
-	if (step != SV_STEP_MORE || batch->outcome == SV_STEP_FAILED)
-		return step;
-	if (reader->lost_start && sorter->hold == SV_HOLD_UNTIL_PAUSE)
-		sorter->hold = SV_HOLD_RECENT;
-	sv_sorter_release(sorter, batch->outcome);
-	return push_released(reader, error);
+	return step == SV_STEP_MORE ? release(reader, batch->outcome, error) : step;
+}
+
+/* Takes each event as it comes, which saves copying its texts. */
+static enum sv_step take_directly(struct reader *reader, struct sv_error *error)
+{
+	enum sv_step outcome = SV_STEP_MORE, step = SV_STEP_MORE;
+
+	reader->lost_start = reader->input->source.lost_start;
+	for (int i = 0; i < EVENTS_A_STEP && step == SV_STEP_MORE; i++) {
+		struct sv_linux_event event;
+
+		outcome = reader->decoder->next(reader->decoding, &event, error);
+		if (outcome != SV_STEP_MORE)
+			break;
+		if (!reader->stats.events)
+			reader->stats = reader->decoder->stats(reader->decoding);
+		step = take(reader, &event, error);
+	}
+	reader->stats = reader->decoder->stats(reader->decoding);
+	if (step == SV_STEP_MORE)
+		step = release(reader, outcome, error);
+	return step == SV_STEP_MORE ? outcome : step;
 }
 
 static enum sv_step decode(struct reader *reader, struct sv_error *error)
 {
-	const enum sv_step step = sv_relay_step(&reader->relay, error);
+	/* An input that is decoded in chunks has its other cores at work already. */
+	const enum sv_step step = reader->input->chunk_decoder ? take_directly(reader, error)
+							       : sv_relay_step(&reader->relay, error);
 
 	if (step == SV_STEP_END)
 		reader->phase = ENDING;
@@ -313,7 +344,8 @@ void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *i
 	reader->input = input;
 	reader->settings = settings;
 	reader->decoder = decoder;
-	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
+	reader->relay = (struct sv_relay){ &halves, reader,
+					   .reads_ahead = !input->source.lent };
 	reader->host.earliest_ns = INT64_MAX;
 	reader->sorter = sv_sorter_new(sizeof(struct held_event), RECENT_NS, SV_HOLD_NOTHING);
 	reader->phase = READING;

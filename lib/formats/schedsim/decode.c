@@ -1,5 +1,6 @@
 #include "formats/schedsim/decode.h"
 
+#include "input/json_list.h"
 #include "model/registry.h"
 
 #include <math.h>
@@ -24,6 +25,10 @@ enum field {
 };
 
 _Static_assert((int)FIELD_COUNT <= SV_PHRASE_TAGS, "a field is a tag");
+
+enum {
+	ROW_BITS = 8 /* A phrase's note is a type, and then its row among the known ones. */
+};
 
 #define NEEDS(field) (1U << (field))
 
@@ -209,16 +214,14 @@ static inline const struct sv_json_token *value_of(const struct sv_tagged *objec
 }
 
 /* Fills in an entry that has its type, and returns the field that it lacks. */
-static inline enum field interpret(const struct sv_schedsim_decoder *decoder,
+static inline enum field interpret(const struct known_type *known, struct sv_tick tick,
 				   const struct sv_tagged *object, struct sv_schedsim_entry *entry)
 {
-	const struct known_type *known = &known_types[decoder->rows.items[entry->type]];
-
 	entry->kind = known->kind;
 	entry->task = integer_in(value_of(object, TASK));
 	entry->cpu = integer_in(value_of(object, CPU));
 	entry->cluster = integer_in(value_of(object, CLUSTER));
-	entry->time_value_ns = time_in(value_of(object, known->time_value), decoder->tick);
+	entry->time_value_ns = time_in(value_of(object, known->time_value), tick);
 	entry->real_value = real_in(value_of(object, known->real_value));
 	return first_lacking(known, entry);
 }
@@ -239,7 +242,7 @@ enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
 
 	const struct sv_json_token *type = value_of(&object, TYPE);
 
-	entry->time_ns = time_in(value_of(&object, TIME), decoder->tick);
+	entry->time_ns = time_in(value_of(&object, TIME), decoder->style.tick);
 	if (entry->time_ns == SV_UNKNOWN || !type || !sv_json_is_string(type) || !type->length) {
 		*lack = scan->value.kind != SV_JSON_OBJECT
 				? "is not an object"
@@ -250,7 +253,8 @@ enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
 	if (entry->type == SV_NONE || (decoder->scratch.failed && !sv_fail_memory(error)))
 		return SV_DECODE_FAILED;
 
-	const enum field lacking = interpret(decoder, &object, entry);
+	const enum field lacking = interpret(&known_types[decoder->rows.items[entry->type]],
+					     decoder->style.tick, &object, entry);
 
 	*lack = lacks[lacking];
 	return lacking == NO_FIELD ? SV_DECODED : SV_DECODED_DAMAGED;
@@ -259,6 +263,7 @@ enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
 void sv_schedsim_learn(struct sv_schedsim_decoder *decoder, const char *from,
 		       const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry)
 {
+	const uint32_t note = entry->type << ROW_BITS | decoder->rows.items[entry->type];
 	uint32_t meanings[SV_PHRASE_TAGS];
 	unsigned types = 0;
 
@@ -273,42 +278,46 @@ void sv_schedsim_learn(struct sv_schedsim_decoder *decoder, const char *from,
 		if (member->key.kind != SV_JSON_STRING || types > 1 ||
 		    (field != NO_FIELD && number == (field == TYPE)))
 			return;
-		meanings[i] = number ? field : field == TYPE ? entry->type : SV_NONE;
+		meanings[i] = number ? field : field == TYPE ? note : SV_NONE;
 	}
-	sv_phrases_learn(&decoder->phrases, from, scan, meanings);
+	sv_phrases_learn(&decoder->style.phrases, from, scan, meanings);
 }
 
-size_t sv_schedsim_decode_known(struct sv_schedsim_decoder *decoder, struct sv_window *window,
-				struct sv_schedsim_entry *entries, size_t most)
+static inline int64_t time_of(struct sv_schedsim_style *style, const struct sv_json_token *time)
 {
-	struct sv_json_token last_time = { .text = "" };
-	int64_t time_ns = SV_UNKNOWN;
-	const char *at = window->at;
-	size_t count = 0;
-
-	for (; count < most; count++) {
-		struct sv_schedsim_entry *entry = &entries[count];
-		struct sv_tagged object;
-		const char *const stop = sv_phrases_take(&decoder->phrases, at, &object);
-		const struct sv_json_token *time = stop ? value_of(&object, TIME) : NULL;
-
-		if (!time || object.note == SV_NONE)
-			break;
-		/* Most records are of the same instant as the one before. */
-		if (time->length != last_time.length ||
-		    memcmp(time->text, last_time.text, time->length) != 0)
-			time_ns = time_in(time, decoder->tick);
-		last_time = *time;
-		entry->time_ns = time_ns;
-		entry->position = sv_window_offset(window, object.start);
-		entry->type = object.note;
-		if (time_ns == SV_UNKNOWN || interpret(decoder, &object, entry) != NO_FIELD)
-			break;
-		at = stop;
+	if (time->length > sizeof(style->last_time))
+		return time_in(time, style->tick);
+	if (time->length != style->last_time_length ||
+	    memcmp(time->text, style->last_time, time->length) != 0) {
+		memcpy(style->last_time, time->text, sizeof(style->last_time));
+		style->last_time_length = time->length;
+		style->last_time_ns = time_in(time, style->tick);
 	}
-	window->at = at;
-	return count;
+	return style->last_time_ns;
 }
+
+static bool decode_known(void *state, struct sv_window *window, void *record)
+{
+	struct sv_schedsim_style *style = state;
+	struct sv_schedsim_entry *entry = record;
+	struct sv_tagged object;
+	const char *const stop = sv_phrases_take(&style->phrases, window->at, &object);
+
+	if (!stop || !value_of(&object, TIME) || object.note == SV_NONE)
+		return false;
+	entry->time_ns = time_of(style, &object.values[TIME]);
+	entry->position = sv_window_offset(window, object.start);
+	entry->type = object.note >> ROW_BITS;
+	if (entry->time_ns == SV_UNKNOWN ||
+	    interpret(&known_types[(uint8_t)object.note], style->tick, &object, entry) != NO_FIELD)
+		return false;
+	window->at = stop;
+	return true;
+}
+
+const struct sv_chunk_decoder sv_schedsim_chunk_decoder = { sizeof(struct sv_schedsim_style),
+							    sizeof(struct sv_schedsim_entry),
+							    sv_json_list_find_item, decode_known };
 
 bool sv_schedsim_fill_record(const struct sv_schedsim_decoder *decoder,
 			     const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry,

@@ -46,13 +46,22 @@ struct sv_schedsim_entry {
 	enum sv_schedsim_kind kind;
 };
 
-/* Zero it and set the tick. */
-struct sv_schedsim_decoder {
+/* All that the chunk decoder needs. */
+struct sv_schedsim_style {
 	struct sv_tick tick;
+	struct sv_phrases phrases;
+	/* Most records are of the same instant as the one before, so its text is kept. */
+	char last_time[24];
+	uint32_t last_time_length;
+	int64_t last_time_ns;
+};
+
+/* Zero it and set the style's tick. */
+struct sv_schedsim_decoder {
+	struct sv_schedsim_style style;
 	struct sv_names types;
 	SV_ARRAY(uint8_t) rows; /* each type's row in the table of known ones */
 	struct sv_text scratch;
-	struct sv_phrases phrases;
 };
 
 enum sv_decoded {
@@ -67,10 +76,8 @@ enum sv_decoded sv_schedsim_decode(struct sv_schedsim_decoder *decoder,
 /* Learns the phrases of an object that was decoded as `entry`. The one before ends at `from`. */
 void sv_schedsim_learn(struct sv_schedsim_decoder *decoder, const char *from,
 		       const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry);
-/* Decodes on from the end of a record, while the records are usable and of known phrases. Returns
- * how many it has, and leaves the window at the end of the last. */
-size_t sv_schedsim_decode_known(struct sv_schedsim_decoder *decoder, struct sv_window *window,
-				struct sv_schedsim_entry *entries, size_t most);
+/* From the end of one record, it decodes the next if that is usable and of known phrases. */
+extern const struct sv_chunk_decoder sv_schedsim_chunk_decoder;
 /* Copies every field of an object that has been decoded as `entry`. */
 bool sv_schedsim_fill_record(const struct sv_schedsim_decoder *decoder,
 			     const struct sv_json_scan *scan, const struct sv_schedsim_entry *entry,

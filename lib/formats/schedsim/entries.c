@@ -68,43 +68,22 @@ enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_sch
 	return SV_STEP_END;
 }
 
-/* Phrases start with the separator, so they hold only just after a record. */
-static bool is_after_record(const struct sv_json_list *list)
-{
-	return list->state == SV_LIST_AFTER_ITEM || list->state == SV_LIST_LINES;
-}
-
-static enum sv_step scan_and_learn(struct sv_schedsim_entries *entries,
-				   struct sv_schedsim_entry *entry, struct sv_error *error)
+enum sv_step sv_schedsim_scan_and_learn(struct sv_schedsim_entries *entries,
+					struct sv_schedsim_entry *entry, struct sv_error *error)
 {
 	const struct sv_window *window = &entries->list.input->window;
+	const struct sv_schedsim_style *style = &entries->decoder.style;
 	const int64_t from = sv_window_offset(window, window->at), damaged = entries->damaged;
-	const bool teaches = is_after_record(&entries->list);
+	const uint8_t phrases = style->phrases.count;
+	const bool teaches = sv_json_list_is_after_item(&entries->list);
 	const enum sv_step step = sv_schedsim_next(entries, entry, error);
 
 	if (step == SV_STEP_MORE && teaches && entries->damaged == damaged &&
 	    from >= window->offset)
 		sv_schedsim_learn(&entries->decoder, window->bytes + (from - window->offset),
 				  &entries->list.scan, entry);
-	return step;
-}
-
-enum sv_step sv_schedsim_read(struct sv_schedsim_entries *entries, struct sv_schedsim_entry *read,
-			      size_t most, size_t *count, struct sv_error *error)
-{
-	enum sv_step step = SV_STEP_MORE;
-	size_t filled = 0;
-
-	while (filled < most &&
-	       (step = scan_and_learn(entries, &read[filled], error)) == SV_STEP_MORE) {
-		const size_t known =
-			sv_schedsim_decode_known(&entries->decoder, &entries->list.input->window,
-						 &read[filled + 1], most - filled - 1);
-
-		entries->usable += (int64_t)known;
-		filled += 1 + known;
-	}
-	*count = filled;
+	if (style->phrases.count != phrases)
+		sv_input_teach(entries->list.input, &sv_schedsim_chunk_decoder, style);
 	return step;
 }
 

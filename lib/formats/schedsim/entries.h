@@ -21,11 +21,28 @@ struct sv_schedsim_entries {
 /* The list's scan is then that of the entry. */
 enum sv_step sv_schedsim_next(struct sv_schedsim_entries *entries, struct sv_schedsim_entry *entry,
 			      struct sv_error *error);
-/* Reads up to `most` of them, and sets *count whatever the outcome. */
-enum sv_step sv_schedsim_read(struct sv_schedsim_entries *entries, struct sv_schedsim_entry *read,
-			      size_t most, size_t *count, struct sv_error *error);
+/* The same, and learns from the record how to decode its like without scanning. */
+enum sv_step sv_schedsim_scan_and_learn(struct sv_schedsim_entries *entries,
+					struct sv_schedsim_entry *entry, struct sv_error *error);
 /* Once the input has been rewound. */
 void sv_schedsim_rewind(struct sv_schedsim_entries *entries);
 void sv_schedsim_entries_free(struct sv_schedsim_entries *entries);
+
+/* The quick way to the next entry, which is in *room or lasts until the next call. */
+static inline enum sv_step sv_schedsim_read(struct sv_schedsim_entries *entries,
+					    struct sv_schedsim_entry *room,
+					    const struct sv_schedsim_entry **entry,
+					    struct sv_error *error)
+{
+	/* Phrases start with the separator, so they hold only just after a record. */
+	if (sv_json_list_is_after_item(&entries->list) && !entries->ended &&
+	    (*entry = sv_input_decode(entries->list.input, &sv_schedsim_chunk_decoder,
+				      &entries->decoder.style, room))) {
+		entries->usable++;
+		return SV_STEP_MORE;
+	}
+	*entry = room;
+	return sv_schedsim_scan_and_learn(entries, room, error);
+}
 
 #endif

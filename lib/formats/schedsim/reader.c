@@ -4,7 +4,6 @@
 #include "formats/schedsim/entries.h"
 #include "formats/schedsim/translate.h"
 #include "input/json_text.h"
-#include "input/relay.h"
 #include "input/sorter.h"
 
 #include <stdlib.h>
@@ -14,24 +13,11 @@ enum {
 	RECORDS_A_STEP = 4096
 };
 
-struct batch {
-	size_t count;
-	struct sv_schedsim_entry entries[RECORDS_A_STEP];
-};
-
-/* What takes the entries, while more are being read. */
-struct taker {
-	struct sv_schedsim_translator translator;
-	struct sv_tracker *tracker;
-	struct sv_sorter sorter;
-	int64_t failed_at;
-};
-
 struct reader {
 	struct sv_schedsim_entries entries;
-	struct batch batches[2];
-	struct taker taker;
-	struct sv_relay relay;
+	struct sv_sorter sorter;
+	struct sv_schedsim_translator translator;
+	struct sv_tracker *tracker;
 
 	struct sv_window back_window;
 	struct sv_json_scan back_scan;
@@ -93,89 +79,64 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 	return enough ? SV_MATCH_NO : SV_MATCH_POSSIBLE;
 }
 
-static enum sv_step fill(void *self, unsigned index, struct sv_error *error)
-{
-	struct reader *reader = self;
-	struct batch *batch = &reader->batches[index];
-
-	return sv_schedsim_read(&reader->entries, batch->entries, RECORDS_A_STEP, &batch->count,
-				error);
-}
-
-static void count_records(const struct reader *reader)
-{
-	struct sv_trace_info *info = &reader->taker.tracker->registry->info;
-
-	info->records = reader->entries.usable + reader->entries.damaged;
-	info->skipped_records = reader->entries.damaged;
-}
-
-static bool hand_over(void *self, unsigned batch, struct sv_error *error)
-{
-	struct reader *reader = self;
-
-	(void)batch;
-	count_records(reader);
-	return sv_schedsim_name_types(&reader->taker.translator, &reader->entries.decoder.types) ||
-	       sv_fail_memory(error);
-}
-
-static inline enum sv_step translate(struct taker *taker, const struct sv_schedsim_entry *entry,
+static inline enum sv_step translate(struct reader *reader, const struct sv_schedsim_entry *entry,
 				     struct sv_error *error)
 {
 	const enum sv_step step =
-		sv_schedsim_translate(&taker->translator, entry, taker->tracker, error);
+		sv_schedsim_translate(&reader->translator, entry, reader->tracker, error);
 
-	if (step == SV_STEP_FAILED)
-		taker->failed_at = entry->position;
-	return step;
+	return step == SV_STEP_FAILED
+		       ? sv_input_fail_at(reader->entries.list.input, entry->position, error)
+		       : step;
 }
 
-static inline enum sv_step take_entry(struct taker *taker, const struct sv_schedsim_entry *entry,
+static inline enum sv_step take_entry(struct reader *reader, const struct sv_schedsim_entry *entry,
 				      struct sv_error *error)
 {
-	if (sv_sorter_is_late(&taker->sorter, entry->time_ns)) {
+	if (sv_sorter_is_late(&reader->sorter, entry->time_ns)) {
 		/* What was inferred from records in the wrong order may be wrong too. */
-		taker->translator.policy = SV_LATE_UNKNOWN;
-		sv_sorter_hold_more(&taker->sorter, entry->time_ns);
+		reader->translator.policy = SV_LATE_UNKNOWN;
+		sv_sorter_hold_more(&reader->sorter, entry->time_ns);
 		return SV_STEP_RESTART;
 	}
-	if (sv_sorter_passes(&taker->sorter, entry->time_ns))
-		return translate(taker, entry, error);
+	if (sv_sorter_passes(&reader->sorter, entry->time_ns))
+		return translate(reader, entry, error);
 
-	struct sv_schedsim_entry *held = sv_sorter_add(&taker->sorter, entry->time_ns);
+	struct sv_schedsim_entry *held = sv_sorter_add(&reader->sorter, entry->time_ns);
 
 	if (held)
 		*held = *entry;
 	return sv_step_of(held || sv_fail_memory(error));
 }
 
-static enum sv_step take(void *self, unsigned index, struct sv_error *error)
+static enum sv_step take_some(struct reader *reader, struct sv_error *error)
 {
-	struct taker *taker = &((struct reader *)self)->taker;
-	const struct batch *batch = &((struct reader *)self)->batches[index];
 	enum sv_step step = SV_STEP_MORE;
 
-	for (size_t i = 0; i < batch->count && step == SV_STEP_MORE; i++)
-		step = take_entry(taker, &batch->entries[i], error);
+	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE; i++) {
+		struct sv_schedsim_entry room;
+		const struct sv_schedsim_entry *entry;
+
+		step = sv_schedsim_read(&reader->entries, &room, &entry, error);
+		if (step == SV_STEP_MORE)
+			step = take_entry(reader, entry, error);
+	}
 	return step;
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
 			 struct sv_error *error)
 {
-	static const struct sv_relay_halves halves = { fill, hand_over, take };
 	struct reader *reader = sv_allocate(sizeof(*reader), error);
 
 	if (reader) {
 		reader->entries.list.input = input;
-		reader->entries.decoder.tick = sv_schedsim_tick(settings);
+		reader->entries.decoder.style.tick = sv_schedsim_tick(settings);
 		reader->entries.warnings = settings->warnings;
+		reader->translator.type_names = &reader->entries.decoder.types;
 		/* A simulator has no reason to write a record slightly late, so none is recent. */
-		reader->taker.sorter =
+		reader->sorter =
 			sv_sorter_new(sizeof(struct sv_schedsim_entry), 0, SV_HOLD_NOTHING);
-		reader->relay =
-			(struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
 	}
 	return reader;
 }
@@ -184,10 +145,9 @@ static void rewind_reader(void *self)
 {
 	struct reader *reader = self;
 
-	sv_relay_stop(&reader->relay);
 	sv_schedsim_rewind(&reader->entries);
-	sv_schedsim_translator_reset(&reader->taker.translator);
-	sv_sorter_clear(&reader->taker.sorter);
+	sv_schedsim_translator_reset(&reader->translator);
+	sv_sorter_clear(&reader->sorter);
 }
 
 static void close_reader(void *self)
@@ -203,24 +163,24 @@ static void close_reader(void *self)
 
 static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 {
-	struct sv_sorter *sorter = &reader->taker.sorter;
+	struct sv_sorter *sorter = &reader->sorter;
 	enum sv_step step = SV_STEP_MORE;
 
 	if (!sv_sorter_has_released(sorter)) {
-		step = sv_relay_step(&reader->relay, error);
+		step = take_some(reader, error);
 		sv_sorter_release(sorter, step);
 		return sv_sorter_has_released(sorter) ? SV_STEP_MORE : step;
 	}
 	for (int i = 0;
 	     i < RECORDS_A_STEP && step == SV_STEP_MORE && sv_sorter_has_released(sorter); i++)
-		step = translate(&reader->taker, sv_sorter_take(sorter), error);
+		step = translate(reader, sv_sorter_take(sorter), error);
 	return step;
 }
 
 static struct sv_stream_status stream_status(const struct reader *reader)
 {
-	const struct sv_schedsim_translator *translator = &reader->taker.translator;
-	const bool in_order = reader->taker.sorter.hold == SV_HOLD_NOTHING;
+	const struct sv_schedsim_translator *translator = &reader->translator;
+	const bool in_order = reader->sorter.hold == SV_HOLD_NOTHING;
 	const bool may_restart = translator->policy == SV_LATE_UNKNOWN && translator->spared_a_job;
 
 	return (struct sv_stream_status){
@@ -237,36 +197,32 @@ static struct sv_stream_status stream_status(const struct reader *reader)
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
-	struct taker *taker = &reader->taker;
 
-	taker->tracker = tracker;
-	taker->failed_at = SV_UNKNOWN;
+	reader->tracker = tracker;
 
 	const enum sv_step step = read_on(reader, error);
 
 	/* What has come is shown at once, if it can be read again should that prove wrong. */
 	if (step == SV_STEP_END ||
 	    (step == SV_STEP_WAIT && !reader->entries.list.input->source.lost_start))
-		sv_schedsim_translate_held(&taker->translator, tracker);
+		sv_schedsim_translate_held(&reader->translator, tracker);
 	tracker->registry->info.stream = stream_status(reader);
 	tracker->registry->info.reports_misses = true;
 	tracker->registry->info.is_simulated = true;
 	tracker->registry->info.dispatch_record = "task_scheduled";
 	tracker->registry->info.hides_running =
-		taker->translator.saw_work && !taker->translator.saw_dispatch;
-	if (taker->failed_at != SV_UNKNOWN)
-		return sv_input_fail_at(reader->entries.list.input, taker->failed_at, error);
+		reader->translator.saw_work && !reader->translator.saw_dispatch;
+	tracker->registry->info.records = reader->entries.usable + reader->entries.damaged;
+	tracker->registry->info.skipped_records = reader->entries.damaged;
 	return step;
 }
 
 static bool flush(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
-	struct taker *taker = &reader->taker;
 
-	sv_relay_stop(&reader->relay);
-	sv_schedsim_translate_end(&taker->translator, tracker);
-	sv_sorter_clear(&taker->sorter);
+	sv_schedsim_translate_end(&reader->translator, tracker);
+	sv_sorter_clear(&reader->sorter);
 	return !tracker->out_of_memory || sv_fail_memory(error);
 }
 

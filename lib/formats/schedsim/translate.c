@@ -90,23 +90,22 @@ static bool find_subjects(struct step *step, struct sv_error *error)
 	       (!has_cluster || find_cluster(step, error));
 }
 
-bool sv_schedsim_name_types(struct sv_schedsim_translator *translator, const struct sv_names *types)
+static uint32_t find_type(const struct step *step, struct sv_error *error)
 {
-	for (uint32_t type = (uint32_t)translator->types.count; type < types->list.count; type++)
-		if (!SV_APPEND(translator->types,
-			       (struct sv_schedsim_type){ sv_names_text(types, type), SV_NONE }))
-			return false;
-	return true;
-}
+	struct sv_schedsim_translator *translator = step->translator;
+	const uint32_t type = step->entry->type;
 
-static uint32_t find_type(struct step *step, struct sv_error *error)
-{
-	struct sv_schedsim_type *type = &step->translator->types.items[step->entry->type];
+	if (!SV_EXTEND(translator->types, (size_t)type + 1)) {
+		sv_fail_memory(error);
+		return SV_NONE;
+	}
+	if (!translator->types.items[type]) {
+		const char *const name = sv_names_text(translator->type_names, type);
 
-	if (type->in_registry == SV_NONE)
-		type->in_registry = sv_registry_type(step->tracker->registry, type->name,
-						     strlen(type->name), error);
-	return type->in_registry;
+		translator->types.items[type] =
+			sv_registry_type(step->tracker->registry, name, strlen(name), error) + 1;
+	}
+	return translator->types.items[type] - 1;
 }
 
 static uint32_t oldest_job(const struct sv_schedsim_translator *translator, uint32_t task)
@@ -434,5 +433,6 @@ void sv_schedsim_translator_reset(struct sv_schedsim_translator *translator)
 	free(translator->tasks.items);
 	free(translator->types.items);
 	free(translator->held.items);
-	*translator = (struct sv_schedsim_translator){ .policy = translator->policy };
+	*translator = (struct sv_schedsim_translator){ .type_names = translator->type_names,
+						       .policy = translator->policy };
 }

@@ -21,22 +21,18 @@ struct sv_schedsim_task {
 	bool missed_while_queued, seen_server;
 };
 
-struct sv_schedsim_type {
-	const char *name;
-	uint32_t in_registry; /* SV_NONE until a record has it */
-};
-
 /* A record, with its type and its ids as registry indices. */
 struct sv_schedsim_resolved {
 	struct sv_schedsim_entry entry;
 	uint32_t type, task, cpu, cluster;
 };
 
-/* A zeroed translator is ready. */
+/* Zero it, and set the names. */
 struct sv_schedsim_translator {
+	const struct sv_names *type_names; /* the decoder's */
 	enum sv_late_policy policy;
 	SV_ARRAY(struct sv_schedsim_task) tasks;
-	SV_ARRAY(struct sv_schedsim_type) types; /* the decoder's */
+	SV_ARRAY(uint32_t) types; /* for each name, one more than its registry index, or 0 */
 
 	/* The next record shows whether an arrival was admitted, */
 	bool holds_arrival;
@@ -55,9 +51,6 @@ struct sv_schedsim_translator {
 	bool saw_dispatch, saw_work;
 };
 
-/* Call it before translating an entry of a new type. False when memory runs out. */
-bool sv_schedsim_name_types(struct sv_schedsim_translator *translator,
-			    const struct sv_names *types);
 /* SV_STEP_MORE, SV_STEP_FAILED, or SV_STEP_RESTART on learning that late jobs were dropped. */
 enum sv_step sv_schedsim_translate(struct sv_schedsim_translator *translator,
 				   const struct sv_schedsim_entry *entry,
@@ -67,7 +60,7 @@ void sv_schedsim_translate_held(struct sv_schedsim_translator *translator,
 				struct sv_tracker *tracker);
 void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
 			       struct sv_tracker *tracker);
-/* Frees everything, and keeps only the policy. */
+/* Frees everything, and keeps only the names and the policy. */
 void sv_schedsim_translator_reset(struct sv_schedsim_translator *translator);
 
 #endif

@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-typedef enum sv_step event_taker(struct sv_chrome_file *file, struct sv_chrome_event *event,
-				 bool *usable, struct sv_error *error);
+typedef enum sv_step event_taker(struct sv_chrome_file *file, const struct sv_chrome_event **event,
+				 struct sv_error *error);
 
 /* Every field of every event, then how the reading ended. */
 static struct sv_text describe_events(const char *text, size_t length, event_taker *take)
@@ -22,17 +22,16 @@ static struct sv_text describe_events(const char *text, size_t length, event_tak
 	REQUIRE(sv_input_open_memory(&input, "trace", text, length, &error));
 	sv_chrome_file_start(&file);
 	while (step == SV_STEP_MORE) {
-		struct sv_chrome_event event;
-		bool usable;
+		const struct sv_chrome_event *event;
 
-		step = take(&file, &event, &usable, &error);
-		for (enum sv_chrome_field i = 0; usable && i < SV_CHROME_NO_FIELD; i++)
-			if (sv_chrome_field(&event, i))
+		step = take(&file, &event, &error);
+		for (enum sv_chrome_field i = 0; event && i < SV_CHROME_NO_FIELD; i++)
+			if (sv_chrome_field(event, i))
 				sv_text_format(&found, "%d:%d:%.*s ", (int)i,
-					       (int)event.fields[i].kind,
-					       (int)event.fields[i].length, event.fields[i].text);
-		if (usable)
-			sv_text_format(&found, "%" PRId64 "\n", event.position);
+					       (int)event->fields[i].kind,
+					       (int)event->fields[i].length, event->fields[i].text);
+		if (event)
+			sv_text_format(&found, "%" PRId64 "\n", event->position);
 	}
 	sv_text_format(&found, "%" PRId64 " skipped; %s", file.extent.skipped, error.text);
 	sv_chrome_file_free(&file);

@@ -273,7 +273,7 @@ static struct sv_schedsim_entries *entries_of(struct sv_input *input, const stru
 		sv_input_open_memory(input, "trace", text->bytes.items, text->bytes.count, &error));
 	entries->list.input = input;
 	entries->warnings = warnings;
-	entries->decoder.tick = sv_tick_of(SV_UNIT_S);
+	entries->decoder.style.tick = sv_tick_of(SV_UNIT_S);
 	return entries;
 }
 
@@ -292,22 +292,20 @@ static void check_phrases_against_scanner(const struct sv_text *text)
 	struct sv_warning_list warnings = { 0 };
 	struct sv_schedsim_entries *quick = entries_of(&inputs[0], text, &warnings),
 				   *slow = entries_of(&inputs[1], text, &warnings);
-	struct sv_schedsim_entry batch[100], entry;
+	struct sv_schedsim_entry room, entry;
+	const struct sv_schedsim_entry *read;
 	struct sv_error errors[2] = { 0 };
-	enum sv_step step = SV_STEP_MORE;
+	enum sv_step step;
 
-	for (size_t count; step == SV_STEP_MORE;) {
-		step = sv_schedsim_read(quick, batch, SV_COUNT(batch), &count, &errors[0]);
-		for (size_t i = 0; i < count; i++) {
-			assert_equal(sv_schedsim_next(slow, &entry, &errors[1]), SV_STEP_MORE);
-			check_same_entry(&batch[i], &entry);
-		}
+	while ((step = sv_schedsim_read(quick, &room, &read, &errors[0])) == SV_STEP_MORE) {
+		assert_equal(sv_schedsim_next(slow, &entry, &errors[1]), SV_STEP_MORE);
+		check_same_entry(read, &entry);
 	}
 	assert_equal(sv_schedsim_next(slow, &entry, &errors[1]), step);
 	assert_string_equal(errors[0].text, errors[1].text);
 	assert_equal(quick->damaged, slow->damaged);
 	assert_equal(quick->usable, slow->usable);
-	assert_true(quick->usable < 100 || quick->decoder.phrases.count > 5);
+	assert_true(quick->usable < 100 || quick->decoder.style.phrases.count > 5);
 	sv_schedsim_entries_free(quick);
 	sv_schedsim_entries_free(slow);
 	free(quick);
