@@ -32,6 +32,17 @@ bool sv_idmap_put(struct sv_idmap *map, int64_t id, uint32_t index)
 	return true;
 }
 
+bool sv_idmap_copy(struct sv_idmap *copy, const struct sv_idmap *map)
+{
+	const size_t size = (map->mask + 1) * sizeof(*map->slots);
+
+	*copy = *map;
+	copy->slots = map->slots ? malloc(size) : NULL;
+	if (copy->slots)
+		memcpy(copy->slots, map->slots, size);
+	return copy->slots || !map->slots;
+}
+
 void sv_idmap_free(struct sv_idmap *map)
 {
 	free(map->slots);

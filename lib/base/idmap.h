@@ -33,6 +33,8 @@ static inline uint32_t sv_idmap_find(const struct sv_idmap *map, int64_t id)
 
 /* Adds or replaces. False when memory runs out. */
 bool sv_idmap_put(struct sv_idmap *map, int64_t id, uint32_t index);
+/* Into a map that is empty. False when memory runs out. */
+bool sv_idmap_copy(struct sv_idmap *copy, const struct sv_idmap *map);
 void sv_idmap_free(struct sv_idmap *map);
 
 #endif

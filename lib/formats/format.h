@@ -148,6 +148,15 @@ struct sv_format {
 	 * holding back. It can be repeated, and adds no entry to the registry. False when memory
 	 * runs out. */
 	bool (*trial_flush)(void *reader, struct sv_tracker *copy);
+
+	/* Between two steps, copies all that the reader needs to go on from there, into one block
+	 * that the caller frees. NULL if it cannot just now. It is not called while following, and
+	 * a rewind makes the block useless. */
+	void *(*save)(void *reader);
+	/* Once reading has ended, goes back to such a block, which is then used up like all the
+	 * others. The tracker and the registry are as they were then, and the track store is
+	 * empty. */
+	bool (*restore)(void *reader, const void *saved, struct sv_error *error);
 };
 
 /* Fails with the list of names. */

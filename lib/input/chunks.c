@@ -79,10 +79,10 @@ static void read_chunk(struct sv_chunks *chunks, struct sv_window *window)
 			: NULL;
 
 	chunks->carried_length = cut ? (size_t)(window->end - cut) : 0;
-	if (cut) {
+	if (cut)
 		memcpy(chunks->carried, cut, chunks->carried_length);
-		sv_window_cut(window, cut);
-	}
+	/* Even a read that fails may have written over the padding. */
+	sv_window_cut(window, cut ? cut : window->end);
 	chunks->offset = sv_window_offset(window, window->end);
 }
 
@@ -306,7 +306,8 @@ void sv_chunks_free(struct sv_chunks *chunks)
 	for (size_t i = 1; i < chunks->worker_count; i++)
 		pthread_join(chunks->workers[i].thread, NULL);
 	for (size_t i = 0; i < MOST_CHUNKS; i++) {
-		const struct chunk *chunk = &chunks->workers[i / CHUNKS_A_THREAD].own[i % CHUNKS_A_THREAD];
+		const struct chunk *chunk =
+			&chunks->workers[i / CHUNKS_A_THREAD].own[i % CHUNKS_A_THREAD];
 
 		free(chunk->window.bytes);
 		free(chunk->records);

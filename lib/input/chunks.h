@@ -52,20 +52,6 @@ void sv_chunks_free(struct sv_chunks *chunks);
 void sv_chunks_pause(struct sv_chunks *chunks);
 void sv_chunks_resume(struct sv_chunks *chunks);
 
-/* Records and their texts were written on another core, so those that are due soon are fetched. */
-static inline void sv_prefetch_decoded(const struct sv_decoded_records *records,
-				       const struct sv_window *window)
-{
-	enum {
-		LINE = 64,
-		AHEAD = 2048
-	};
-
-	if (records->end - records->next > 2 * AHEAD && sv_window_left(window) > 2 * AHEAD)
-		for (size_t at = AHEAD; at < AHEAD + records->stride; at += LINE)
-			__builtin_prefetch(records->next + at);
-}
-
 /* The record that the window is at, which it then moves past; or NULL if that was not decoded. */
 static inline void *sv_take_decoded(struct sv_decoded_records *records, struct sv_window *window)
 {
@@ -78,7 +64,6 @@ static inline void *sv_take_decoded(struct sv_decoded_records *records, struct s
 			continue;
 		if (bounds->from > offset || bounds->to - offset > window->end - window->at)
 			break;
-		sv_prefetch_decoded(records, window);
 		records->next += records->stride;
 		window->at += bounds->to - offset;
 		return bounds + 1;

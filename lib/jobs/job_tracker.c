@@ -37,11 +37,15 @@ struct sv_job_tracker *sv_job_tracker_new(struct sv_job_output *output, uint32_t
 	if (!jobs)
 		return NULL;
 	*jobs = (struct sv_job_tracker){
-		.tracker = { .sinks = { sink_of(jobs) }, .sink_count = 1, .now_ns = INT64_MIN },
+		.tracker = { .now_ns = INT64_MIN },
 		.output = output,
 		.task = task,
 		.counts_from_ns = output->tracker->now_ns,
 	};
+
+	const struct sv_sink sink = sink_of(jobs);
+
+	sv_tracker_set_sinks(&jobs->tracker, &sink, 1);
 	sv_tracker_expect_whole_jobs(output->tracker, task);
 	return jobs;
 }

@@ -41,9 +41,8 @@ static bool can_read_again(const struct sv_trace *trace)
 
 static bool store_stretch(struct sv_trace *trace, struct sv_range stretch, struct sv_error *error)
 {
-	enum sv_step step = SV_STEP_MORE;
+	enum sv_step step = sv_step_of(sv_trace_read_again_storing(trace, stretch.from_ns, error));
 
-	sv_trace_read_again_storing(trace, stretch.from_ns);
 	while (step == SV_STEP_MORE && trace->run.registry.info.end_ns <= stretch.to_ns)
 		step = sv_trace_advance(trace, error);
 	return step != SV_STEP_FAILED && (trace->ended || sv_trace_stop(trace, error)) &&

@@ -22,41 +22,73 @@ static bool read_back(void *source, int64_t position, struct sv_record *record,
 	return false;
 }
 
-/* Empties the tracker, the sinks and the registry, and joins them up. Only the origin survives. */
-static void start_over(struct sv_trace *trace)
+static bool keeps_resume_points(const struct sv_trace *trace)
+{
+	const struct sv_reader *reader = trace->reader;
+
+	return trace->keep == SV_KEEP_METRICS && reader->format && reader->format->save &&
+	       !reader->settings.following;
+}
+
+/* Empties the tracker, the sinks and the registry. Only the origin survives. */
+static void empty(struct sv_trace *trace)
 {
 	struct sv_run *run = &trace->run;
-	struct sv_tracker *tracker = &trace->tracker;
-	const struct sv_trace_info kept = { .format = trace->reader->format
-							      ? trace->reader->format->name
-							      : "",
+	const struct sv_format *format = trace->reader->format;
+	const struct sv_trace_info kept = { .format = format ? format->name : "",
 					    .origin_ns = run->registry.info.origin_ns };
 
-	sv_tracker_free(tracker);
+	sv_tracker_free(&trace->tracker);
 	sv_accumulator_free(&trace->accumulator);
 	sv_outliers_free(&trace->outliers);
 	sv_run_clear(run);
 	run->registry.info = kept;
+}
+
+static struct sv_sink start_store(struct sv_trace *trace)
+{
+	struct sv_store *store = trace->run.store;
+	struct sv_sink sink = sv_store_sink(store);
+
+	store->log.source = trace->reader;
+	store->log.read_back = read_back;
+	if (trace->keep == SV_KEEP_SCHEDULE)
+		sink.record = NULL;
+	if (trace->stores_from_ns != INT64_MIN)
+		sv_store_keep_from(store, trace->stores_from_ns);
+	return sink;
+}
+
+/* Joins the tracker to the registry and to the sinks, which are empty. */
+static void join(struct sv_trace *trace)
+{
+	struct sv_run *run = &trace->run;
+	struct sv_tracker *tracker = &trace->tracker;
+	const struct sv_range window = sv_selection_window(run->selection, &run->registry.info);
+	struct sv_sink sinks[SV_MOST_SINKS];
+	size_t count = 0;
+
+	sinks[count++] =
+		sv_accumulator_sink(&trace->accumulator, &run->registry, run->selection, window);
+	if (run->store)
+		sinks[count++] = start_store(trace);
+	else if (keeps_resume_points(trace))
+		sinks[count++] = sv_resume_points_sink(&trace->resume_points);
+	sinks[count++] = sv_outliers_sink(&trace->outliers, window);
+	if (trace->listener.self)
+		sinks[count++] = trace->listener;
+	sv_tracker_set_sinks(tracker, sinks, count);
 	tracker->registry = &run->registry;
 	tracker->track_store = &run->track_store;
-	tracker->sinks[tracker->sink_count++] =
-		sv_accumulator_sink(&trace->accumulator, &run->registry, run->selection,
-				    sv_selection_window(run->selection, &kept));
-	if (run->store) {
-		tracker->sinks[tracker->sink_count++] = sv_store_sink(run->store);
-		run->store->log.source = trace->reader;
-		run->store->log.read_back = read_back;
-	}
-	if (trace->keep == SV_KEEP_SCHEDULE)
-		tracker->sinks[1].record = NULL;
-	if (trace->stores_from_ns != INT64_MIN)
-		sv_store_keep_from(run->store, trace->stores_from_ns);
 	tracker->interrupts_from_ns = trace->stores_from_ns;
 	tracker->keeps_interrupts = run->store != NULL;
-	tracker->sinks[tracker->sink_count++] =
-		sv_outliers_sink(&trace->outliers, trace->accumulator.window);
-	if (trace->listener.self)
-		tracker->sinks[tracker->sink_count++] = trace->listener;
+}
+
+static void start_over(struct sv_trace *trace)
+{
+	sv_resume_points_free(&trace->resume_points);
+	empty(trace);
+	join(trace);
 }
 
 static bool selects_cpu(const void *selection, int64_t id)
@@ -178,7 +210,9 @@ static enum sv_step read_on(struct sv_trace *trace, struct sv_error *error)
 
 	if (step == SV_STEP_FAILED)
 		return step;
-	if (trace->tracker.out_of_memory || (step == SV_STEP_MORE && !thin_spans(trace)))
+	if (trace->tracker.out_of_memory || (step == SV_STEP_MORE && !thin_spans(trace)) ||
+	    (step == SV_STEP_MORE && keeps_resume_points(trace) &&
+	     !sv_resume_points_step(&trace->resume_points, reader, &trace->tracker)))
 		return sv_step_of(sv_fail_memory(error));
 	if (step == SV_STEP_END) {
 		trace->run.registry.info.complete = sv_reader_end(reader);
@@ -253,21 +287,50 @@ bool sv_trace_depends_on_params(const struct sv_trace *trace)
 	       (!trace->ended || trace->run.registry.processors.count);
 }
 
-void sv_trace_read_again(struct sv_trace *trace)
+static void begin_pass(struct sv_trace *trace)
 {
-	sv_reader_rewind(trace->reader);
 	tell_reader_needs(trace);
 	trace->ended = trace->stopped = false;
 	trace->restarts++;
+}
+
+void sv_trace_read_again(struct sv_trace *trace)
+{
+	sv_reader_rewind(trace->reader);
+	begin_pass(trace);
 	start_over(trace);
 }
 
-void sv_trace_read_again_storing(struct sv_trace *trace, int64_t from_ns)
+static bool resume(struct sv_trace *trace, struct sv_resume_point *point, struct sv_error *error)
 {
+	const struct sv_reader *reader = trace->reader;
+
+	begin_pass(trace);
+	empty(trace);
+	trace->run.registry = point->registry;
+	trace->tracker = point->tracker;
+	point->registry = (struct sv_registry){ 0 };
+	point->tracker = (struct sv_tracker){ 0 };
+	join(trace);
+	sv_resume_counters(point, &trace->tracker);
+
+	const bool ok = reader->format->restore(reader->state, point->saved, error);
+
+	sv_resume_points_free(&trace->resume_points);
+	return located(trace, ok, error);
+}
+
+bool sv_trace_read_again_storing(struct sv_trace *trace, int64_t from_ns, struct sv_error *error)
+{
+	struct sv_resume_point *point = sv_resume_point_before(&trace->resume_points, from_ns);
+
 	trace->keep = SV_KEEP_SCHEDULE;
 	trace->run.store = &trace->store;
 	trace->stores_from_ns = from_ns;
+	if (point)
+		return resume(trace, point, error);
 	sv_trace_read_again(trace);
+	return true;
 }
 
 bool sv_trace_write_listing(struct sv_trace *trace, const struct sv_format *format, FILE *out,
@@ -358,6 +421,7 @@ void sv_trace_free(struct sv_trace *trace)
 	sv_tracker_free(&trace->tracker);
 	sv_accumulator_free(&trace->accumulator);
 	sv_outliers_free(&trace->outliers);
+	sv_resume_points_free(&trace->resume_points);
 	sv_run_clear(&trace->run);
 	sv_reader_free(trace->reader);
 	sv_given_params_free(&trace->given_params);

@@ -6,7 +6,7 @@
 #include "analysis/metrics/accumulator.h"
 #include "analysis/refresh.h"
 #include "load/given_params.h"
-#include "load/reader.h"
+#include "load/resume.h"
 
 #define SV_START_IS_LOST                                                                           \
 	"a late record changes how the earlier ones are to be read, and those are no longer kept; raise --keep, or follow a file"
@@ -24,6 +24,7 @@ struct sv_trace {
 	struct sv_accumulator accumulator;
 	struct sv_outliers outliers;
 	struct sv_store store;
+	struct sv_resume_points resume_points;
 	int64_t stores_from_ns; /* INT64_MIN unless it was read again for a stretch */
 	bool published;         /* since the last step */
 	bool keeps_all_spans;   /* thinning them has failed */
@@ -42,8 +43,9 @@ bool sv_trace_depends_on_params(const struct sv_trace *trace);
 /* Starts from the first record, under the options as they now are. Every restart goes through this.
  * Advance the trace again. */
 void sv_trace_read_again(struct sv_trace *trace);
-/* The same for a trace that was only streamed. It then stores its schedule, from that time on. */
-void sv_trace_read_again_storing(struct sv_trace *trace, int64_t from_ns);
+/* The same for a trace that was only streamed. It then stores its schedule from that time on, and
+ * may skip most of what comes before, so its metrics mean nothing. */
+bool sv_trace_read_again_storing(struct sv_trace *trace, int64_t from_ns, struct sv_error *error);
 /* Ends the trace where reading has got to; it is then incomplete. */
 bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
 /* Makes the run true to what has been read, and to the options as they now are. */

@@ -154,6 +154,32 @@ void sv_registry_order_free(struct sv_registry_order *order)
 	*order = (struct sv_registry_order){ 0 };
 }
 
+bool sv_registry_copy(struct sv_registry *copy, const struct sv_registry *registry)
+{
+	*copy = (struct sv_registry){ registry->info, .layout_version = registry->layout_version };
+
+	bool ok = SV_RESERVE(copy->tasks, registry->tasks.count) &&
+		  SV_COPY(copy->processors, registry->processors) &&
+		  SV_COPY(copy->clusters, registry->clusters) &&
+		  sv_idmap_copy(&copy->task_ids, &registry->task_ids) &&
+		  sv_idmap_copy(&copy->processor_ids, &registry->processor_ids) &&
+		  sv_idmap_copy(&copy->cluster_ids, &registry->cluster_ids);
+
+	for (size_t i = 0; ok && i < registry->tasks.count; i++) {
+		struct sv_task *task = &copy->tasks.items[copy->tasks.count++];
+
+		*task = registry->tasks.items[i];
+		task->name = strdup(task->name);
+		ok = task->name != NULL;
+	}
+	for (size_t i = 0; ok && i < registry->types.list.count; i++) {
+		const struct sv_name *type = &registry->types.list.items[i];
+
+		ok = sv_names_add(&copy->types, type->text, type->key.length) != SV_NONE;
+	}
+	return ok;
+}
+
 void sv_registry_free(struct sv_registry *registry)
 {
 	for (size_t i = 0; i < registry->tasks.count; i++)

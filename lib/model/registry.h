@@ -147,6 +147,8 @@ struct sv_registry_order {
 bool sv_registry_sort(const struct sv_registry *registry, struct sv_registry_order *order);
 void sv_registry_order_free(struct sv_registry_order *order);
 
+/* Free the copy even if memory runs out. */
+bool sv_registry_copy(struct sv_registry *copy, const struct sv_registry *registry);
 /* Leaves an empty registry. */
 void sv_registry_free(struct sv_registry *registry);
 

@@ -33,6 +33,28 @@ struct sv_tracked_cpu {
 	bool asleep, stalled;
 };
 
+#define FIND_LISTENERS(tracker, call)                                                              \
+	for (size_t i = 0, found = 0; i < (tracker)->sink_count; i++)                              \
+		if ((tracker)->sinks[i].call)                                                      \
+			(tracker)->listeners.call[found++] = (typeof(*(tracker)->listeners.call))  \
+			{                                                                          \
+				(tracker)->sinks[i].call, (tracker)->sinks[i].self                 \
+			}
+
+void sv_tracker_set_sinks(struct sv_tracker *tracker, const struct sv_sink *sinks, size_t count)
+{
+	memcpy(tracker->sinks, sinks, count * sizeof(*sinks));
+	tracker->sink_count = count;
+	tracker->listeners = (struct sv_listeners){ 0 };
+	FIND_LISTENERS(tracker, record);
+	FIND_LISTENERS(tracker, slice);
+	FIND_LISTENERS(tracker, job);
+	FIND_LISTENERS(tracker, counter);
+	FIND_LISTENERS(tracker, point);
+	FIND_LISTENERS(tracker, sample);
+	FIND_LISTENERS(tracker, interrupt);
+}
+
 static __attribute__((cold)) void reach_task(struct sv_tracker *tracker, uint32_t index)
 {
 	static const struct sv_tracked_task fresh = {
@@ -89,8 +111,8 @@ static uint32_t index_of(const struct sv_tracker *tracker, const struct sv_track
 }
 
 /* Jobs nearly always run in order, so the search starts at the current one. */
-static uint32_t find_job(const struct sv_tracker *tracker, const struct sv_tracked_task *task,
-			 uint32_t number)
+static inline uint32_t find_job(const struct sv_tracker *tracker,
+				const struct sv_tracked_task *task, uint32_t number)
 {
 	uint32_t index = task->current != SV_NONE ? task->current : task->newest;
 
@@ -137,21 +159,9 @@ void sv_tracker_sample(struct sv_tracker *tracker, const struct sv_sample *sampl
 	SV_TELL_SINKS(tracker, sample, sample);
 }
 
-void sv_tracker_time(struct sv_tracker *tracker, int64_t time_ns)
-{
-	tracker->now_ns = time_ns;
-	tracker->registry->info.end_ns = time_ns;
-}
-
-void sv_tracker_record(struct sv_tracker *tracker, const struct sv_record_note *note)
-{
-	sv_tracker_time(tracker, note->time_ns);
-	SV_TELL_SINKS(tracker, record, note);
-}
-
 /* A slice has turned out to have some length: only now can it be a migration. */
-static void begin_to_run(struct sv_tracker *tracker, struct sv_tracked_task *task,
-			 struct sv_open_job *open)
+static __attribute__((noinline)) void
+begin_to_run(struct sv_tracker *tracker, struct sv_tracked_task *task, struct sv_open_job *open)
 {
 	uint32_t *last_cpu = open ? &open->last_cpu : &task->last_cpu;
 
@@ -186,7 +196,7 @@ static inline void accrue(struct sv_tracker *tracker, struct sv_tracked_task *ta
 	}
 }
 
-static void close_slice(struct sv_tracker *tracker, struct sv_tracked_task *task)
+static inline void close_slice(struct sv_tracker *tracker, struct sv_tracked_task *task)
 {
 	accrue(tracker, task);
 	if (task->cpu == SV_NONE)
@@ -201,7 +211,8 @@ static void close_slice(struct sv_tracker *tracker, struct sv_tracked_task *task
 }
 
 /* Call where a wait would end: it has some length if time has passed since the preemption. */
-static void count_effective_preemption(struct sv_tracker *tracker, struct sv_tracked_task *task)
+static inline void count_effective_preemption(struct sv_tracker *tracker,
+					      struct sv_tracked_task *task)
 {
 	if (task->preempted_ns == SV_UNKNOWN || task->preempted_ns == tracker->now_ns)
 		return;
@@ -212,8 +223,8 @@ static void count_effective_preemption(struct sv_tracker *tracker, struct sv_tra
 	task->preempted_ns = SV_UNKNOWN;
 }
 
-static void make_current(struct sv_tracker *tracker, struct sv_tracked_task *task, uint32_t index,
-			 int64_t time_ns)
+static inline void make_current(struct sv_tracker *tracker, struct sv_tracked_task *task,
+				uint32_t index, int64_t time_ns)
 {
 	struct sv_open_job *open = job_at(tracker, index);
 
@@ -621,10 +632,9 @@ bool sv_tracker_copy(struct sv_tracker *copy, const struct sv_tracker *tracker,
 {
 	*copy = (struct sv_tracker){ .registry = tracker->registry,
 				     .track_store = sink ? NULL : tracker->track_store,
-				     .sink_count = sink ? 1 : tracker->sink_count,
 				     .now_ns = tracker->now_ns,
 				     .free_job = tracker->free_job };
-	memcpy(copy->sinks, sink ? sink : tracker->sinks, copy->sink_count * sizeof(*sink));
+	sv_tracker_set_sinks(copy, sink ? sink : tracker->sinks, sink ? 1 : tracker->sink_count);
 	return SV_COPY(copy->tasks, tracker->tasks) && SV_COPY(copy->cpus, tracker->cpus) &&
 	       SV_COPY(copy->cluster_mhz, tracker->cluster_mhz) &&
 	       SV_COPY(copy->jobs, tracker->jobs);

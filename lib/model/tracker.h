@@ -29,12 +29,30 @@ struct sv_interrupt_stack {
 	uint32_t spans[SV_MOST_NESTED_INTERRUPTS]; /* the track store's handles, or SV_NONE */
 };
 
-/* Set the registry and the sinks of a zeroed tracker. */
+/* The sinks that have one call, up to a NULL one. */
+#define SV_LISTENERS(call)                                                                         \
+	struct {                                                                                   \
+		typeof(((struct sv_sink *)NULL)->call) tell;                                       \
+		void *self;                                                                        \
+	} call[SV_MOST_SINKS + 1]
+
+struct sv_listeners {
+	SV_LISTENERS(record);
+	SV_LISTENERS(slice);
+	SV_LISTENERS(job);
+	SV_LISTENERS(counter);
+	SV_LISTENERS(point);
+	SV_LISTENERS(sample);
+	SV_LISTENERS(interrupt);
+};
+
+/* Set the registry of a zeroed tracker, and call sv_tracker_set_sinks(). */
 struct sv_tracker {
 	struct sv_registry *registry;
 	struct sv_track_store *track_store; /* readers write to it directly */
 	struct sv_sink sinks[SV_MOST_SINKS];
 	size_t sink_count;
+	struct sv_listeners listeners;
 	bool keeps_interrupts; /* each processor's then get a track, from the next member on */
 	int64_t interrupts_from_ns;
 	bool out_of_memory; /* events do nothing once this is set */
@@ -54,12 +72,10 @@ struct sv_tracker {
 /* For the tracker's own files. */
 #define SV_TELL_SINKS(tracker, call, event)                                                        \
 	do {                                                                                       \
-		for (size_t i = 0; i < (tracker)->sink_count; i++) {                               \
-			const struct sv_sink *sink = &(tracker)->sinks[i];                         \
-                                                                                                   \
-			if (sink->call && !sink->call(sink->self, event))                          \
+		for (size_t i = 0; (tracker)->listeners.call[i].tell; i++)                         \
+			if (!(tracker)->listeners.call[i].tell((tracker)->listeners.call[i].self,  \
+							       event))                             \
 				(tracker)->out_of_memory = true;                                   \
-		}                                                                                  \
 	} while (0)
 
 struct sv_release {
@@ -74,11 +90,23 @@ enum sv_stop_reason {
 	SV_STOP_OTHER,
 };
 
+/* At most SV_MOST_SINKS, which are told in that order. */
+void sv_tracker_set_sinks(struct sv_tracker *tracker, const struct sv_sink *sinks, size_t count);
+
 /* Sets the time of the events that follow. It may be put back for a moment, but not before the
  * last event of a task or a processor that is then spoken of. The latest is the trace's end. */
-void sv_tracker_time(struct sv_tracker *tracker, int64_t time_ns);
+static inline void sv_tracker_time(struct sv_tracker *tracker, int64_t time_ns)
+{
+	tracker->now_ns = time_ns;
+	tracker->registry->info.end_ns = time_ns;
+}
+
 /* Sets the time to the record's, and tells the sinks of the record. */
-void sv_tracker_record(struct sv_tracker *tracker, const struct sv_record_note *note);
+static inline void sv_tracker_record(struct sv_tracker *tracker, const struct sv_record_note *note)
+{
+	sv_tracker_time(tracker, note->time_ns);
+	SV_TELL_SINKS(tracker, record, note);
+}
 
 void sv_tracker_release(struct sv_tracker *tracker, uint32_t task,
 			const struct sv_release *release);

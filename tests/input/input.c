@@ -127,10 +127,10 @@ static char *long_trace(struct truth *truth)
 	return simulate_text(&(struct simulation){ 1, 2, 6, 1, 0.5, 0.02, .bytes = 400000 }, truth);
 }
 
-/* More than the first step of a load takes in, with what is read ahead. */
+/* After one step, no number of cores has read all of it. */
 static char *trace_of_many_steps(struct truth *truth)
 {
-	return simulate_text(&(struct simulation){ 1, 2, 6, 1, 0.5, 0.02, .bytes = 2000000 },
+	return simulate_text(&(struct simulation){ 1, 2, 6, 1, 0.5, 0.02, .bytes = 6000000 },
 			     truth);
 }
 

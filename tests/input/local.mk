@@ -1,4 +1,5 @@
 tests_test_lib_SOURCES += \
+	tests/input/chunks.c \
 	tests/input/input.c \
 	tests/input/json.c \
 	tests/input/relay.c \

@@ -2,7 +2,7 @@
 #include "input/relay.h"
 #include "base/runner.h"
 #include "output/summary.h"
-#include "tests/support/simulator.h"
+#include "tests/support/recording.h"
 #include "tests/support/unit.h"
 
 #include <sched.h>
@@ -113,51 +113,46 @@ TEST(a_followed_input_is_not_read_ahead)
 	sv_relay_stop(&relay);
 }
 
-static struct sv_text summary_of(const char *text)
+static struct sv_text summary_of(const char *path)
 {
-	struct sv_options *options = OPTIONS("implicit-deadlines", "");
-	struct sv_trace *trace = load_text(text, options);
+	struct sv_trace *trace = load_file(path, NULL);
 	struct sv_text summary = { 0 };
 
 	sv_add_summary_json(&summary, trace->run.metrics, 0);
 	sv_trace_free(trace);
-	sv_options_free(options);
 	return summary;
 }
 
 TEST(one_core_gives_the_figures_of_two)
 {
+	const struct gedf_plan plan = { .seed = 1,
+					.processors = 4,
+					.tasks = 12,
+					.load = 0.9,
+					.overruns = 0.1,
+					.records = 50000 };
+	struct recording recording = { 0 };
 	cpu_set_t all, one;
 
 	assert_equal(sched_getaffinity(0, sizeof(all), &all), 0);
 	CPU_ZERO(&one);
 	CPU_SET((size_t)sched_getcpu(), &one);
-	for (uint32_t seed = 0; seed < 2; seed++) {
-		struct truth truth;
-		char *text = simulate_text(&(struct simulation){ .seed = seed,
-								 .processors = 4,
-								 .tasks = 12,
-								 .load = 0.9,
-								 .overruns = 0.1,
-								 .drop_late = seed,
-								 .bytes = 4000000 },
-					   &truth);
-		struct sv_text shared = summary_of(text);
+	recording_simulate(&recording, &plan, NULL);
 
-		assert_equal(sched_setaffinity(0, sizeof(one), &one), 0);
-		assert_null(sv_runner_new());
+	const struct path folder = recording_save(&recording, "run", "relay");
+	struct sv_text shared = summary_of(folder.text);
 
-		struct sv_text alone = summary_of(text);
+	assert_equal(sched_setaffinity(0, sizeof(one), &one), 0);
+	assert_null(sv_runner_new());
 
-		assert_equal(sched_setaffinity(0, sizeof(all), &all), 0);
-		assert_string_equal(sv_text_string(&alone), sv_text_string(&shared));
-		assert_contains(sv_text_string(&shared),
-				sv_in_unit(truth.records, SV_UNIT_NS, 0).text);
-		sv_text_free(&alone);
-		sv_text_free(&shared);
-		truth_free(&truth);
-		free(text);
-	}
+	struct sv_text alone = summary_of(folder.text);
+
+	assert_equal(sched_setaffinity(0, sizeof(all), &all), 0);
+	assert_string_equal(sv_text_string(&alone), sv_text_string(&shared));
+	assert_contains(sv_text_string(&shared), sv_plain_integer(recording.records).text);
+	sv_text_free(&alone);
+	sv_text_free(&shared);
+	recording_free(&recording);
 }
 
 TEST_GROUP()

@@ -28,9 +28,11 @@ static int begin(void **state)
 		sv_registry_processor(&world.registry, id, &error);
 	sv_registry_cluster(&world.registry, 0, &error);
 	world.tracker = (struct sv_tracker){ .registry = &world.registry,
-					     .track_store = &world.track_store,
-					     .sinks = { sv_store_sink(&world.store) },
-					     .sink_count = 1 };
+					     .track_store = &world.track_store };
+
+	const struct sv_sink sink = sv_store_sink(&world.store);
+
+	sv_tracker_set_sinks(&world.tracker, &sink, 1);
 	return 0;
 }
 

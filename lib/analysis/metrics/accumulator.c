@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool reach_task(struct sv_accumulator *accumulator, size_t count)
+static __attribute__((cold)) bool reach_task(struct sv_accumulator *accumulator, size_t count)
 {
 	while (accumulator->tasks.count < count)
 		if (!SV_APPEND(accumulator->tasks,
@@ -17,7 +17,7 @@ static bool reach_task(struct sv_accumulator *accumulator, size_t count)
 	return true;
 }
 
-static bool reach_cpu(struct sv_accumulator *accumulator, size_t count)
+static __attribute__((cold)) bool reach_cpu(struct sv_accumulator *accumulator, size_t count)
 {
 	while (accumulator->cpus.count < count) {
 		const bool selected = sv_selection_has_cpu(

@@ -52,6 +52,15 @@ void sv_litmus_rewind(struct sv_litmus_file *file)
 	file->taken = 0;
 }
 
+bool sv_litmus_go_to_block(struct sv_litmus_file *file, int64_t index, struct sv_error *error)
+{
+	file->taken = index - index % SV_LITMUS_BLOCK_RECORDS;
+	if (sv_input_go_to(file->input, file->taken * SV_LITMUS_RECORD_SIZE, error))
+		return true;
+	sv_error_locate(error, file->name);
+	return false;
+}
+
 enum sv_step sv_litmus_fail_changed(const struct sv_litmus_file *file, struct sv_error *error)
 {
 	sv_error_set(error, SV_ERROR_INPUT, SV_CHANGED);

@@ -43,6 +43,8 @@ enum sv_step sv_litmus_take_block(struct sv_litmus_file *file, struct sv_litmus_
 enum sv_step sv_litmus_retake_block(struct sv_litmus_file *file, struct sv_litmus_block *block,
 				    struct sv_error *error);
 void sv_litmus_rewind(struct sv_litmus_file *file);
+/* Makes the block that holds the record of that index the next. */
+bool sv_litmus_go_to_block(struct sv_litmus_file *file, int64_t index, struct sv_error *error);
 
 /* For a file that no longer holds what the prescan saw. Returns SV_STEP_FAILED. */
 enum sv_step sv_litmus_fail_changed(const struct sv_litmus_file *file, struct sv_error *error);

@@ -1,6 +1,7 @@
 #include "formats/litmus/job_flags.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int64_t page_id(uint32_t task, uint32_t number)
 {
@@ -106,8 +107,46 @@ bool sv_litmus_job_flags_forget(struct sv_litmus_job_flags *job_flags)
 	return ok;
 }
 
+size_t sv_litmus_job_flags_checkpoint(struct sv_litmus_job_flags *job_flags)
+{
+	job_flags->checkpoints++;
+	return job_flags->undo_log.count;
+}
+
+void sv_litmus_job_flags_log_page(struct sv_litmus_job_flags *job_flags, uint32_t index)
+{
+	struct sv_litmus_page *page = &job_flags->pages.items[index];
+	struct sv_litmus_old_page old = { .index = index };
+
+	memcpy(old.flags, page->flags, sizeof(old.flags));
+	job_flags->undo_failed |= !SV_APPEND(job_flags->undo_log, old);
+	page->checkpoint = job_flags->checkpoints;
+}
+
+bool sv_litmus_job_flags_rollback(struct sv_litmus_job_flags *job_flags, size_t checkpoint)
+{
+	while (job_flags->undo_log.count > checkpoint) {
+		const struct sv_litmus_old_page *old =
+			&job_flags->undo_log.items[--job_flags->undo_log.count];
+
+		memcpy(job_flags->pages.items[old->index].flags, old->flags, sizeof(old->flags));
+	}
+	return !job_flags->undo_failed;
+}
+
+void sv_litmus_job_flags_untranslate(struct sv_litmus_job_flags *job_flags)
+{
+	for (size_t i = 0; i < job_flags->pages.count; i++) {
+		uint8_t *const flags = job_flags->pages.items[i].flags;
+
+		for (size_t job = 0; job < SV_LITMUS_PAGE_JOBS; job++)
+			flags[job] &= SV_LITMUS_ADMITTED - 1;
+	}
+}
+
 void sv_litmus_job_flags_free(struct sv_litmus_job_flags *job_flags)
 {
+	free(job_flags->undo_log.items);
 	free(job_flags->pages.items);
 	free(job_flags->tasks.items);
 	sv_idmap_free(&job_flags->page_ids);

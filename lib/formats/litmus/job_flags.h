@@ -24,6 +24,12 @@ enum {
 struct sv_litmus_page {
 	uint32_t task, number;
 	uint32_t neighbours[2]; /* one more than the pages before and after it, once looked up */
+	uint32_t checkpoint;    /* the last for which it is in the undo log */
+	uint8_t flags[SV_LITMUS_PAGE_JOBS];
+};
+
+struct sv_litmus_old_page {
+	uint32_t index;
 	uint8_t flags[SV_LITMUS_PAGE_JOBS];
 };
 
@@ -38,6 +44,10 @@ struct sv_litmus_job_flags {
 	SV_ARRAY(struct sv_litmus_task_pages) tasks; /* by task */
 	struct sv_idmap page_ids;
 	size_t kept_pages; /* at the last forgetting */
+
+	uint32_t checkpoints; /* so far */
+	SV_ARRAY(struct sv_litmus_old_page) undo_log;
+	bool undo_failed; /* for lack of memory */
 };
 
 /* These return false when memory runs out. */
@@ -48,6 +58,14 @@ bool sv_litmus_job_flags_add_page(struct sv_litmus_job_flags *job_flags, uint32_
 bool sv_litmus_job_flags_forget(struct sv_litmus_job_flags *job_flags);
 void sv_litmus_job_flags_free(struct sv_litmus_job_flags *job_flags);
 
+/* Rolling back undoes what translation has set since a checkpoint, and makes later ones useless. No
+ * page may be added or forgotten in between. It returns false if memory ran out. */
+size_t sv_litmus_job_flags_checkpoint(struct sv_litmus_job_flags *job_flags);
+bool sv_litmus_job_flags_rollback(struct sv_litmus_job_flags *job_flags, size_t checkpoint);
+/* Leaves only what the prescan set. */
+void sv_litmus_job_flags_untranslate(struct sv_litmus_job_flags *job_flags);
+
+void sv_litmus_job_flags_log_page(struct sv_litmus_job_flags *job_flags, uint32_t index);
 /* Makes the job's page the last used, if there is one. */
 bool sv_litmus_job_flags_turn_to(struct sv_litmus_job_flags *job_flags, uint32_t task,
 				 uint32_t job);
@@ -62,6 +80,18 @@ static inline uint8_t *sv_litmus_flags_at(struct sv_litmus_job_flags *job_flags,
 	return at_hand || sv_litmus_job_flags_turn_to(job_flags, task, job)
 		       ? &job_flags->pages.items[own->page].flags[job % SV_LITMUS_PAGE_JOBS]
 		       : NULL;
+}
+
+/* The same, for translation to set them. */
+static inline uint8_t *sv_litmus_flags_to_set(struct sv_litmus_job_flags *job_flags, uint32_t task,
+					      uint32_t job)
+{
+	uint8_t *const flags = sv_litmus_flags_at(job_flags, task, job);
+	const uint32_t page = job_flags->tasks.items[task].page;
+
+	if (flags && job_flags->pages.items[page].checkpoint != job_flags->checkpoints)
+		sv_litmus_job_flags_log_page(job_flags, page);
+	return flags;
 }
 
 /* There are no flags beyond the ends of the numbers. */

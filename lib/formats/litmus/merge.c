@@ -163,6 +163,48 @@ enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_
 	return step;
 }
 
+static void need_position(struct sv_litmus_merge_place *place, int64_t position)
+{
+	int64_t *const first = &place->first_needed[position >> SV_LITMUS_INDEX_BITS];
+
+	*first = sv_min(*first, position & ((INT64_C(1) << SV_LITMUS_INDEX_BITS) - 1));
+}
+
+void sv_litmus_merge_find_place(const struct sv_litmus_merge *merge,
+				const struct sv_litmus_entry *last_used,
+				const struct sv_litmus_entry *unused, size_t unused_count,
+				struct sv_litmus_merge_place *place)
+{
+	place->last_used = (struct sv_merge_head){ last_used->time_ns, last_used->position, NULL };
+	place->used = merge->given - (int64_t)unused_count;
+	for (size_t i = 0; i < merge->prescan->file_count; i++)
+		place->first_needed[i] = merge->prescan->files[i].taken;
+	for (size_t i = 0; i < merge->blocks.heads.count; i++)
+		need_position(place, merge->blocks.heads.items[i].stream);
+	for (size_t i = 0; i < unused_count; i++)
+		need_position(place, unused[i].position);
+}
+
+bool sv_litmus_merge_go_to(struct sv_litmus_merge *merge, const struct sv_litmus_merge_place *place,
+			   struct sv_error *error)
+{
+	const struct sv_merge_head next = { place->last_used.time_ns, place->last_used.stream + 1,
+					    NULL };
+	struct sv_litmus_entry used[SV_LITMUS_BLOCK_RECORDS];
+
+	for (size_t i = 0; i < merge->prescan->file_count; i++)
+		if (!sv_litmus_go_to_block(&merge->prescan->files[i], place->first_needed[i],
+					   error))
+			return false;
+	for (find_horizon(merge); sv_merge_precedes(&merge->horizon, &next);)
+		if (sv_litmus_merge_read(merge, error) == SV_STEP_FAILED)
+			return false;
+	while (give(merge, next, SV_COUNT(used), used))
+		;
+	merge->given = place->used;
+	return true;
+}
+
 bool sv_litmus_merge_borrow(struct sv_litmus_merge *copy, const struct sv_litmus_merge *merge)
 {
 	*copy = *merge;

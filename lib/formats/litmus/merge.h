@@ -37,6 +37,22 @@ enum sv_step sv_litmus_merge_on(struct sv_litmus_merge *merge, struct sv_litmus_
 				struct sv_error *error);
 void sv_litmus_merge_free(struct sv_litmus_merge *merge);
 
+/* Where a merge can be taken up again. */
+struct sv_litmus_merge_place {
+	struct sv_merge_head last_used;
+	int64_t used;                         /* entries */
+	int64_t first_needed[SV_LITMUS_CPUS]; /* by file: an index that no later entry is before */
+};
+
+/* The place after the last entry that was used. The others were given, but not used. */
+void sv_litmus_merge_find_place(const struct sv_litmus_merge *merge,
+				const struct sv_litmus_entry *last_used,
+				const struct sv_litmus_entry *unused, size_t unused_count,
+				struct sv_litmus_merge_place *place);
+/* For a merge that has just begun. */
+bool sv_litmus_merge_go_to(struct sv_litmus_merge *merge, const struct sv_litmus_merge_place *place,
+			   struct sv_error *error);
+
 /* The rest is for files that grow. */
 
 /* Reads a block that was prescanned, and gives nothing. SV_STEP_END if none is left. */

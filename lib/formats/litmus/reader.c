@@ -109,22 +109,33 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 	return NULL;
 }
 
-static void clear(struct reader *reader)
+static void stop_merging(struct reader *reader)
 {
 	sv_relay_stop(&reader->relay);
 	sv_litmus_translator_free(&reader->translator);
 	sv_litmus_merge_free(&reader->merge);
+}
+
+static void clear(struct reader *reader)
+{
+	stop_merging(reader);
 	sv_litmus_prescan_clear(&reader->prescan);
 	reader->phase = PRESCANNING;
 }
 
-/* The restart that follows the prescan is only for the sinks, which need its origin. */
+/* The restart that follows the prescan is only for the sinks, which need its origin. Files that do
+ * not grow need no second prescan after that either. */
 static void rewind_reader(void *self)
 {
 	struct reader *reader = self;
 
-	if (reader->phase != PRESCANNED)
+	if (reader->phase == ENDED && !reader->files->input->source.lent) {
+		stop_merging(reader);
+		sv_litmus_job_flags_untranslate(&reader->prescan.job_flags);
+		reader->phase = PRESCANNED;
+	} else if (reader->phase != PRESCANNED) {
 		clear(reader);
+	}
 }
 
 static void close_reader(void *self)
@@ -353,6 +364,55 @@ static bool write_job_stats(void *self, const struct sv_listing_filter *filter, 
 	return sv_litmus_write_job_stats(&((struct reader *)self)->prescan, filter, out, error);
 }
 
+struct saved {
+	struct sv_litmus_merge_place place;
+	size_t flags_checkpoint;
+	struct sv_litmus_translator translator; /* its array has only its count */
+	struct sv_litmus_progress tasks[];
+};
+
+static void *save(void *self)
+{
+	struct reader *reader = self;
+	const struct sv_litmus_translator *translator = &reader->translator;
+	const struct batch *used = &reader->batches[!reader->relay.next],
+			   *unused = &reader->batches[reader->relay.next];
+
+	if (reader->phase != MERGING || !reader->relay.filled || !used->count)
+		return NULL;
+
+	struct saved *saved = malloc(sizeof(*saved) + SV_BYTES(translator->tasks));
+
+	if (saved) {
+		sv_litmus_merge_find_place(&reader->merge, &used->entries[used->count - 1],
+					   unused->entries, unused->count, &saved->place);
+		saved->flags_checkpoint = sv_litmus_job_flags_checkpoint(translator->job_flags);
+		saved->translator = *translator;
+		sv_array_copy(saved->tasks, &saved->translator.tasks.count, translator->tasks.items,
+			      translator->tasks.count, sizeof(*saved->tasks));
+	}
+	return saved;
+}
+
+static bool restore(void *self, const void *block, struct sv_error *error)
+{
+	struct reader *reader = self;
+	const struct saved *saved = block;
+	struct sv_litmus_translator *translator = &reader->translator;
+	typeof(translator->tasks) tasks = saved->translator.tasks;
+
+	stop_merging(reader);
+	reader->phase = MERGING;
+	*translator = saved->translator;
+	translator->tasks = (typeof(tasks)){ 0 };
+	tasks.items = (struct sv_litmus_progress *)saved->tasks;
+	if (!SV_COPY(translator->tasks, tasks) ||
+	    !sv_litmus_job_flags_rollback(translator->job_flags, saved->flags_checkpoint))
+		return sv_fail_memory(error);
+	sv_litmus_merge_begin(&reader->merge, &reader->prescan);
+	return sv_litmus_merge_go_to(&reader->merge, &saved->place, error);
+}
+
 struct sv_litmus_stream *sv_litmus_stream_of(void *self)
 {
 	return &((struct reader *)self)->stream;
@@ -372,4 +432,6 @@ const struct sv_format sv_litmus_format = {
 	.group = sv_litmus_group,
 	.progress = progress,
 	.trial_flush = trial_flush,
+	.save = save,
+	.restore = restore,
 };

@@ -33,7 +33,7 @@ static void admit(struct sv_litmus_translator *translator, uint32_t task, struct
 {
 	struct sv_tracker *tracker = translator->tracker;
 	struct sv_litmus_progress *progress = &translator->tasks.items[task];
-	uint8_t *flags = sv_litmus_flags_at(translator->job_flags, task, release.job);
+	uint8_t *flags = sv_litmus_flags_to_set(translator->job_flags, task, release.job);
 	const unsigned next = flags_of(translator, task, (int64_t)release.job + 1);
 
 	progress->released = release.job;
@@ -104,7 +104,7 @@ static void complete(struct sv_litmus_translator *translator, uint32_t task,
 {
 	struct sv_litmus_progress *progress = &translator->tasks.items[task];
 	const bool forced = sv_litmus_is_forced(entry, translator->prescan->dialect.big_endian);
-	uint8_t *flags = sv_litmus_flags_at(translator->job_flags, task, entry->job);
+	uint8_t *flags = sv_litmus_flags_to_set(translator->job_flags, task, entry->job);
 
 	if (!flags || *flags & SV_LITMUS_DONE)
 		return;

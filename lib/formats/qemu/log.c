@@ -125,6 +125,9 @@ bool sv_qemu_log_open(struct sv_qemu_log *log, struct sv_input *input,
 
 void sv_qemu_log_close(struct sv_qemu_log *log)
 {
+	/* That stops the threads that use the declarations. */
+	if (log->input)
+		sv_input_rewind(log->input);
 	free(log->types.items);
 	sv_names_free(&log->names);
 	sv_idmap_free(&log->pass.ids);
@@ -229,6 +232,85 @@ static void decode(const struct sv_qemu_log *log, const struct sv_window *window
 	event->size = size - PAYLOAD_AT;
 	event->declaration =
 		declaration && sv_qemu_split(event, declaration, log->swapped) ? declaration : NULL;
+}
+
+static bool decode_usual(void *state, struct sv_window *window, void *record)
+{
+	const struct sv_qemu_style *style = state;
+	struct sv_qemu_event *event = record;
+	const char *const at = window->at;
+	const bool swapped = style->swapped;
+
+	if (sv_window_left(window) < PAYLOAD_AT || sv_qemu_u64(at, swapped) != EVENT)
+		return false;
+
+	const uint64_t id = sv_qemu_u64(at + ID_AT, swapped),
+		       time_ns = sv_qemu_u64(at + TIME_AT, swapped),
+		       size = (uint64_t)sv_qemu_u32(at + LENGTH_AT, swapped) + ID_AT;
+	const struct sv_qemu_usual_type *usual = &style->types[id % SV_COUNT(style->types)];
+
+	if (usual->id != id || !usual->declaration || size - PAYLOAD_AT > SV_QEMU_LONGEST_PAYLOAD ||
+	    size > sv_window_left(window) || time_ns >= SV_TIME_LIMIT_NS)
+		return false;
+	event->position = sv_window_offset(window, at);
+	event->time_ns = (int64_t)time_ns;
+	event->type = usual->type;
+	event->pid = sv_qemu_u32(at + PID_AT, swapped);
+	event->payload = at + PAYLOAD_AT;
+	event->size = (size_t)size - PAYLOAD_AT;
+	event->declaration = usual->declaration;
+	if (!sv_qemu_split(event, usual->declaration, swapped))
+		return false;
+	window->at += size;
+	return true;
+}
+
+/* An event's first word is 1 in either byte order, and its length leads to another's. */
+static const char *find_event(const char *at, const char *end)
+{
+	for (at++; end - at >= PAYLOAD_AT; at++) {
+		const bool native = sv_qemu_u64(at, false) == EVENT;
+
+		if (!native && sv_qemu_u64(at, true) != EVENT)
+			continue;
+
+		const uint64_t size = (uint64_t)sv_qemu_u32(at + LENGTH_AT, !native) + ID_AT;
+
+		if (size >= PAYLOAD_AT && size + ID_AT <= (uint64_t)(end - at) &&
+		    memcmp(at + size, at, ID_AT) == 0)
+			return at;
+	}
+	return NULL;
+}
+
+static const struct sv_chunk_decoder chunk_decoder = { sizeof(struct sv_qemu_style),
+						       sizeof(struct sv_qemu_event), find_event,
+						       decode_usual };
+
+/* From an event that the window is at. */
+static void learn_type(struct sv_qemu_log *log, const struct sv_qemu_event *event)
+{
+	struct sv_qemu_style *style = &log->pass.style;
+	const uint64_t id = u64_at(log, log->input->window.at + ID_AT);
+	struct sv_qemu_usual_type *usual = &style->types[id % SV_COUNT(style->types)];
+
+	if (usual->declaration || !event->declaration || id == DROPPED_ID)
+		return;
+	style->swapped = log->swapped;
+	*usual = (struct sv_qemu_usual_type){ id, event->declaration, event->type };
+	sv_input_teach(log->input, &chunk_decoder, style);
+}
+
+const struct sv_qemu_event *sv_qemu_log_take_usual(struct sv_qemu_log *log,
+						   struct sv_qemu_event *room)
+{
+	const struct sv_qemu_event *event =
+		log->pass.resyncing
+			? NULL
+			: sv_input_decode(log->input, &chunk_decoder, &log->pass.style, room);
+
+	log->pass.events += event != NULL;
+	return event;
 }
 
 static enum sv_step fail_here(const struct sv_qemu_log *log, struct sv_error *error)
@@ -402,6 +484,7 @@ static enum sv_step take_event(struct sv_qemu_log *log, struct shape shape,
 		pass->first_undecoded_at = event->position;
 		pass->first_undecoded_type = type;
 	}
+	learn_type(log, event);
 	pass->events++;
 	window->at += shape.size;
 	return SV_STEP_MORE;

@@ -15,6 +15,16 @@ struct sv_qemu_type {
 	const struct sv_qemu_declaration *declaration; /* or NULL */
 };
 
+/* All that the chunk decoder needs: the declared types that have occurred, by their ids. */
+struct sv_qemu_style {
+	bool swapped;
+	struct sv_qemu_usual_type {
+		uint64_t id;
+		const struct sv_qemu_declaration *declaration; /* NULL in a free slot */
+		uint32_t type;
+	} types[509];
+};
+
 /* What one reading of the log has found so far. */
 struct sv_qemu_pass {
 	bool past_header;
@@ -26,6 +36,7 @@ struct sv_qemu_pass {
 	const char *first_damage;
 	int64_t undecoded, first_undecoded_at; /* events that have no values, and should have */
 	uint32_t first_undecoded_type;
+	struct sv_qemu_style style;
 };
 
 struct sv_qemu_log {
@@ -53,6 +64,10 @@ void sv_qemu_log_start(struct sv_qemu_log *log);
 /* Takes one short step. The event's type is SV_NONE if that step passed no event. */
 enum sv_step sv_qemu_log_next(struct sv_qemu_log *log, struct sv_qemu_event *event,
 			      struct sv_error *error);
+/* The quick way to most events. The event is in *room, or lasts until the next call. NULL leaves
+ * the next step to sv_qemu_log_next(). */
+const struct sv_qemu_event *sv_qemu_log_take_usual(struct sv_qemu_log *log,
+						   struct sv_qemu_event *room);
 /* Reads an event again, through a second window. */
 bool sv_qemu_log_reread(struct sv_qemu_log *log, struct sv_window *window, int64_t position,
 			struct sv_qemu_event *event, struct sv_error *error);

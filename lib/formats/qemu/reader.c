@@ -283,11 +283,15 @@ static enum sv_step take_some(struct reader *reader, struct sv_tracker *tracker,
 	enum sv_step step = SV_STEP_MORE;
 
 	for (int i = 0; i < RECORDS_A_STEP && step == SV_STEP_MORE; i++) {
-		struct sv_qemu_event event;
+		struct sv_qemu_event room;
+		const struct sv_qemu_event *event = sv_qemu_log_take_usual(&reader->log, &room);
 
-		step = sv_qemu_log_next(&reader->log, &event, error);
-		if (event.type != SV_NONE) {
-			if (!take_event(reader, &event, tracker, error))
+		if (!event) {
+			step = sv_qemu_log_next(&reader->log, &room, error);
+			event = &room;
+		}
+		if (event->type != SV_NONE) {
+			if (!take_event(reader, event, tracker, error))
 				return SV_STEP_FAILED;
 		} else if (reader->log.origin_ns != SV_UNKNOWN &&
 			   info->origin_ns != reader->log.origin_ns) {

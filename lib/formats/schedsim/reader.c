@@ -260,6 +260,50 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 				       error);
 }
 
+struct saved {
+	int64_t offset, usable, damaged;
+	enum sv_json_list_state state;
+	struct sv_schedsim_translator translator; /* its arrays have only their counts */
+	struct sv_schedsim_task tasks[];
+};
+
+static void *save(void *self)
+{
+	const struct reader *reader = self;
+	const struct sv_schedsim_entries *entries = &reader->entries;
+	const struct sv_schedsim_translator *translator = &reader->translator;
+	const struct sv_window *window = &entries->list.input->window;
+
+	if (reader->sorter.hold != SV_HOLD_NOTHING || translator->held.count)
+		return NULL;
+
+	struct saved *saved = malloc(sizeof(*saved) + SV_BYTES(translator->tasks));
+
+	if (saved) {
+		*saved = (struct saved){ sv_window_offset(window, window->at), entries->usable,
+					 entries->damaged, entries->list.state, *translator };
+		sv_array_copy(saved->tasks, &saved->translator.tasks.count, translator->tasks.items,
+			      translator->tasks.count, sizeof(*saved->tasks));
+	}
+	return saved;
+}
+
+static bool restore(void *self, const void *block, struct sv_error *error)
+{
+	struct reader *reader = self;
+	const struct saved *saved = block;
+	struct sv_schedsim_translator translator = saved->translator;
+
+	rewind_reader(reader);
+	reader->entries.list.state = saved->state;
+	reader->entries.usable = saved->usable;
+	reader->entries.damaged = saved->damaged;
+	translator.tasks.items = (struct sv_schedsim_task *)saved->tasks;
+	return (sv_schedsim_translator_copy(&reader->translator, &translator) ||
+		sv_fail_memory(error)) &&
+	       sv_input_go_to(reader->entries.list.input, saved->offset, error);
+}
+
 const struct sv_format sv_schedsim_format = {
 	.name = "schedsim",
 	.takes = SV_TAKES_TIME_UNIT,
@@ -271,4 +315,6 @@ const struct sv_format sv_schedsim_format = {
 	.flush = flush,
 	.next_record = next_record,
 	.read_back = read_back,
+	.save = save,
+	.restore = restore,
 };

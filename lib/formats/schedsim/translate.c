@@ -428,6 +428,16 @@ void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
 		admit_arrival(translator, tracker);
 }
 
+bool sv_schedsim_translator_copy(struct sv_schedsim_translator *copy,
+				 const struct sv_schedsim_translator *translator)
+{
+	*copy = *translator;
+	copy->tasks = (typeof(copy->tasks)){ 0 };
+	copy->types = (typeof(copy->types)){ 0 };
+	copy->held = (typeof(copy->held)){ 0 };
+	return SV_COPY(copy->tasks, translator->tasks);
+}
+
 void sv_schedsim_translator_reset(struct sv_schedsim_translator *translator)
 {
 	free(translator->tasks.items);

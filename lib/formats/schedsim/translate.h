@@ -60,6 +60,9 @@ void sv_schedsim_translate_held(struct sv_schedsim_translator *translator,
 				struct sv_tracker *tracker);
 void sv_schedsim_translate_end(struct sv_schedsim_translator *translator,
 			       struct sv_tracker *tracker);
+/* Into one that was reset, from one that holds no records. False when memory runs out. */
+bool sv_schedsim_translator_copy(struct sv_schedsim_translator *copy,
+				 const struct sv_schedsim_translator *translator);
 /* Frees everything, and keeps only the names and the policy. */
 void sv_schedsim_translator_reset(struct sv_schedsim_translator *translator);
 
