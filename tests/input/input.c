@@ -562,8 +562,8 @@ TEST(a_file_that_is_rewritten_while_it_loads_is_refused)
 	REQUIRE(second);
 	assert_equal(step, SV_STEP_MORE);
 	/* The two runs line up, so their mixture is valid JSON. */
-	for (char *at = second; (at = strstr(at, "\"tid\": 1")); at++)
-		at[strlen("\"tid\": ")] = '9';
+	for (char *at = second; (at = strstr(at, "\"tid\": ")); at++)
+		at[strlen("\"tid\": ")]++;
 	scratch_file("rerun.json", second);
 	REQUIRE(utimensat(AT_FDCWD, path.text, (struct timespec[2]){ 0 }, 0) == 0);
 	while (step == SV_STEP_MORE)
