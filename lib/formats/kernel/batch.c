@@ -83,13 +83,23 @@ static inline bool keep_next(struct sv_kernel_batch *batch)
 	return true;
 }
 
+/* Another core has just read the batch. Clearing it takes its cache lines back in bulk, where the
+ * decoder would wait for each in turn. */
+static void empty(struct sv_kernel_batch *batch)
+{
+	memset(batch->events, 0, batch->count * sizeof(*batch->events));
+	if (batch->texts.count)
+		memset(batch->texts.items, 0, batch->texts.count);
+	batch->count = batch->texts.count = 0;
+}
+
 enum sv_step sv_kernel_batch_fill(struct sv_kernel_batch *batch,
 				  const struct sv_kernel_decoder *decoder, void *decoding,
 				  struct sv_error *error)
 {
 	enum sv_step step = SV_STEP_MORE;
 
-	batch->count = batch->texts.count = 0;
+	empty(batch);
 	while (step == SV_STEP_MORE && batch->count < SV_KERNEL_BATCH_EVENTS &&
 	       batch->texts.count < MOST_TEXT) {
 		step = decoder->next(decoding, &batch->events[batch->count], error);
