@@ -39,9 +39,12 @@ TEST(no_jobs_are_no_pass)
 		       "schedview --fail-on-miss --from 1ms --to 1.1ms biglittle.json");
 	output_of("schedview --export schedsim -o threads.json %s",
 		  sample_path("linux/inversion.txt.gz").text);
-	expect_failure(2, "there is no job", "schedview --fail-on-miss threads.json");
+	expect_failure(2, "no deadline is known", "schedview --fail-on-miss threads.json");
 	expect_failure(2, "there is no job",
-		       "schedview --fail-on-miss --diff biglittle.json threads.json");
+		       "schedview --fail-on-miss --deadline 'T*=1ms' threads.json");
+	expect_failure(
+		2, "there is no job",
+		"schedview --fail-on-miss --deadline 'T*=1ms' --diff biglittle.json threads.json");
 }
 
 TEST(a_skipped_record_is_inconclusive_even_where_it_is_no_damage)

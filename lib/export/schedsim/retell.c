@@ -243,7 +243,8 @@ static bool tell_registry(struct telling *telling, int64_t time_ns, struct sv_er
 		if (!tell(telling, error))
 			return false;
 	}
-	/* schedsim has no names, so these are only for whoever reads the events. */
+	/* schedsim has no names, so these fields are only for whoever reads the events. The records
+	 * tell the reader that no simulator wrote the trace. */
 	for (size_t i = 0; i < run->order.tasks.count; i++) {
 		const uint32_t task = run->order.tasks.items[i];
 
@@ -255,7 +256,8 @@ static bool tell_registry(struct telling *telling, int64_t time_ns, struct sv_er
 		if (is_scheduled(run, task) && !tell(telling, error))
 			return false;
 	}
-	return true;
+	sv_record_start(record, time_ns, "events_lost");
+	return !registry->info.lost_events || tell(telling, error);
 }
 
 static bool tell_all(struct telling *telling, struct sv_error *error)

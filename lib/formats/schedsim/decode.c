@@ -73,6 +73,8 @@ static const struct known_type {
 	{ "serv_budget_replenished", SV_SIM_REPLENISHED, NEEDS(TASK), BUDGET, NO_FIELD },
 	{ "serv_postpone", SV_SIM_POSTPONED, NEEDS(TASK), DEADLINE, NO_FIELD },
 	{ "sim_stopped", SV_SIM_STOPPED, 0, NO_FIELD, NO_FIELD },
+	{ "task_info", SV_SIM_TASK_INFO, 0, NO_FIELD, NO_FIELD },
+	{ "events_lost", SV_SIM_EVENTS_LOST, 0, NO_FIELD, NO_FIELD },
 };
 
 static const char *const lacks[FIELD_COUNT] = {

@@ -34,6 +34,9 @@ enum sv_schedsim_kind {
 	SV_SIM_REPLENISHED,
 	SV_SIM_POSTPONED,
 	SV_SIM_STOPPED,
+	/* Only an export of another format has these two. */
+	SV_SIM_TASK_INFO,
+	SV_SIM_EVENTS_LOST,
 };
 
 /* Ids are the trace's own. What a record does not have is SV_UNKNOWN or NAN. */

@@ -194,6 +194,23 @@ static struct sv_stream_status stream_status(const struct reader *reader)
 	};
 }
 
+/* The simulator records every miss and every change of power. An export has only what its source
+ * had. */
+static void set_trace_info(const struct reader *reader, struct sv_trace_info *info)
+{
+	const struct sv_schedsim_translator *translator = &reader->translator;
+
+	info->stream = stream_status(reader);
+	info->records = reader->entries.usable + reader->entries.damaged;
+	info->skipped_records = reader->entries.damaged;
+	info->lost_events = translator->saw_loss ? SV_UNKNOWN : 0;
+	info->reports_misses = info->is_simulated = !translator->is_export;
+	info->hides_frequency = translator->is_export && !translator->saw_frequency;
+	info->hides_sleep = translator->is_export && !translator->saw_sleep;
+	info->hides_running = translator->saw_work && !translator->saw_dispatch;
+	info->dispatch_record = "task_scheduled";
+}
+
 static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_error *error)
 {
 	struct reader *reader = self;
@@ -206,14 +223,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	if (step == SV_STEP_END ||
 	    (step == SV_STEP_WAIT && !reader->entries.list.input->source.lost_start))
 		sv_schedsim_translate_held(&reader->translator, tracker);
-	tracker->registry->info.stream = stream_status(reader);
-	tracker->registry->info.reports_misses = true;
-	tracker->registry->info.is_simulated = true;
-	tracker->registry->info.dispatch_record = "task_scheduled";
-	tracker->registry->info.hides_running =
-		reader->translator.saw_work && !reader->translator.saw_dispatch;
-	tracker->registry->info.records = reader->entries.usable + reader->entries.damaged;
-	tracker->registry->info.skipped_records = reader->entries.damaged;
+	set_trace_info(reader, &tracker->registry->info);
 	return step;
 }
 

@@ -329,6 +329,7 @@ static void translate(const struct step *step)
 		break;
 	case SV_SIM_ACTIVATED:
 	case SV_SIM_SLEEP:
+		translator->saw_sleep = true;
 		sv_tracker_power(tracker, step->cpu, entry->kind == SV_SIM_SLEEP);
 		break;
 	case SV_SIM_STALL:
@@ -339,6 +340,7 @@ static void translate(const struct step *step)
 			sv_tracker_power(tracker, step->cpu, entry->real_value != 0);
 		break;
 	case SV_SIM_FREQUENCY:
+		translator->saw_frequency = true;
 		sv_tracker_frequency(tracker, step->cluster, entry->real_value);
 		break;
 	case SV_SIM_ENERGY:
@@ -367,6 +369,12 @@ static void translate(const struct step *step)
 		break;
 	case SV_SIM_POSTPONED:
 		set_time_counter(step, SV_COUNTER_SERVER_DEADLINE);
+		break;
+	case SV_SIM_TASK_INFO:
+		translator->is_export = true;
+		break;
+	case SV_SIM_EVENTS_LOST:
+		translator->saw_loss = true;
 		break;
 	case SV_SIM_STOPPED:
 	case SV_SIM_OTHER:

@@ -48,7 +48,8 @@ struct sv_schedsim_translator {
 	SV_ARRAY(struct sv_schedsim_resolved) held;
 	bool spared_a_job; /* they could not wait, so SV_LATE_DROP now calls for a restart */
 
-	bool saw_dispatch, saw_work;
+	bool saw_dispatch, saw_work, saw_frequency, saw_sleep, saw_loss;
+	bool is_export; /* of another format, so no simulator ran it */
 };
 
 /* SV_STEP_MORE, SV_STEP_FAILED, or SV_STEP_RESTART on learning that late jobs were dropped. */
