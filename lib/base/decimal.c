@@ -108,7 +108,8 @@ static bool take_exponent(const char *at, const char *end, int64_t *exponent)
 	return true;
 }
 
-static inline bool parse(const char *text, size_t length, struct decimal *number)
+static __attribute__((noinline)) bool parse_any(const char *text, size_t length,
+						struct decimal *number)
 {
 	const char *const end = text + length;
 
@@ -121,6 +122,34 @@ static inline bool parse(const char *text, size_t length, struct decimal *number
 	if (point)
 		at = take_digits(at + 1, end, -1, number);
 	return at - text > point && (at == end || take_exponent(at, end, &number->exponent));
+}
+
+static inline const char *add_digits(const char *at, const char *end, uint64_t *digits)
+{
+	uint64_t eight;
+
+	if (end - at >= 8 && take_eight(at, &eight)) {
+		*digits = *digits * powers_of_ten[8] + eight;
+		at += 8;
+	}
+	for (; at < end && digit_at(at) < 10; at++)
+		*digits = *digits * 10 + digit_at(at);
+	return at;
+}
+
+/* Most numbers are digits and perhaps a point, and are too short to overflow. */
+static inline __attribute__((always_inline)) bool parse(const char *text, size_t length,
+							struct decimal *number)
+{
+	const char *const end = text + length;
+	uint64_t digits = 0;
+	const char *const point = add_digits(text, end, &digits);
+
+	if (length > MOST_DIGITS || point == text ||
+	    (point < end && (*point != '.' || add_digits(point + 1, end, &digits) < end)))
+		return parse_any(text, length, number);
+	*number = (struct decimal){ digits, point < end ? point + 1 - end : 0, .negative = false };
+	return true;
 }
 
 /* The number times 10^scale, rounded, if that is below the limit. */

@@ -27,7 +27,7 @@ static inline bool stands_at(const struct sv_phrase *phrase, const char *at)
 	const char after = at[phrase->length];
 
 	return (phrase->closes ? after == '}' : sv_is_digit(after)) &&
-	       memcmp(phrase->text, at, phrase->length) == 0;
+	       sv_same_text(phrase->text, at, phrase->length);
 }
 
 /* Where the phrase is, or belongs. */

@@ -3,8 +3,10 @@
 #ifndef SV_INPUT_SIMD_H
 #define SV_INPUT_SIMD_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
 	SV_VECTOR = 16
@@ -23,6 +25,11 @@ typedef __m128i sv_vector;
 static inline sv_vector sv_vector_equal(const char *at, char byte)
 {
 	return _mm_cmpeq_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(byte));
+}
+
+static inline sv_vector sv_vector_same(const char *a, const char *b)
+{
+	return _mm_cmpeq_epi8(_mm_loadu_si128((const void *)a), _mm_loadu_si128((const void *)b));
 }
 
 /* The comparison is signed, so '0' is moved to the lowest value. */
@@ -54,6 +61,11 @@ typedef uint8x16_t sv_vector;
 static inline sv_vector sv_vector_equal(const char *at, char byte)
 {
 	return vceqq_u8(vld1q_u8((const uint8_t *)at), vdupq_n_u8((uint8_t)byte));
+}
+
+static inline sv_vector sv_vector_same(const char *a, const char *b)
+{
+	return vceqq_u8(vld1q_u8((const uint8_t *)a), vld1q_u8((const uint8_t *)b));
 }
 
 static inline sv_vector sv_vector_digits(const char *at)
@@ -124,6 +136,24 @@ static inline const char *sv_skip_digits(const char *at)
 	while (*at >= '0' && *at <= '9')
 		at++;
 	return at;
+#endif
+}
+
+/* For short texts, where a call of memcmp() would take longer. Each can be read up to its
+ * length, rounded up to a multiple of SV_VECTOR. */
+static inline bool sv_same_text(const char *a, const char *b, size_t length)
+{
+#ifdef SV_BITS_A_MATCH
+	for (size_t at = 0; at < length; at += SV_VECTOR) {
+		const uint64_t others = ~sv_vector_bits(sv_vector_same(a + at, b + at)) &
+					UINT64_MAX >> (64 - SV_VECTOR * SV_BITS_A_MATCH);
+
+		if (others)
+			return at + (size_t)__builtin_ctzll(others) / SV_BITS_A_MATCH >= length;
+	}
+	return true;
+#else
+	return memcmp(a, b, length) == 0;
 #endif
 }
 

@@ -51,6 +51,16 @@ static bool finds_digit_or(const struct haystack *haystack, char needle)
 	       (haystack->distance < MOST ? haystack->distance : MOST);
 }
 
+/* The other text is all of the first byte, so it differs first at the match. */
+static bool compares_text(const struct haystack *haystack, char needle)
+{
+	char other[LONGEST + SV_VECTOR];
+
+	memset(other, haystack->distance ? *haystack->start : ~needle, sizeof(other));
+	return sv_same_text(haystack->start, other, haystack->distance) &&
+	       !sv_same_text(haystack->start, other, haystack->distance + 1);
+}
+
 static int count_failures(bool (*holds)(const struct haystack *, char), char filler, char needle)
 {
 	struct haystack haystack;
@@ -77,7 +87,8 @@ int main(void)
 
 		for (size_t i = 0; i < sizeof(needles) && byte != '\\'; i++) {
 			if (byte != needles[i])
-				failures += count_failures(finds_either, byte, needles[i]);
+				failures += count_failures(finds_either, byte, needles[i]) +
+					    count_failures(compares_text, byte, needles[i]);
 			if (byte != needles[i] && !is_digit(byte))
 				failures += count_failures(finds_digit_or, byte, needles[i]);
 		}

@@ -1,16 +1,23 @@
 #include "analysis/metrics/metrics.h"
 
 #include "analysis/metrics/stats.h"
+#include "base/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+	MANY_JOBS = 100000, /* for the percentiles of fewer, one core is enough */
+	MOST_BLOCKS = 16,   /* of tasks */
+};
+
 struct work {
 	const struct sv_run *run;
 	struct sv_accumulator *accumulator;
 	struct sv_metrics *metrics;
-	struct sv_times times;
+	struct sv_times times[SV_MOST_WORKERS];
+	bool failed[SV_MOST_WORKERS];
 	int64_t points[SV_TASK_POINT_KINDS];
 	bool any_deadline;
 };
@@ -27,18 +34,9 @@ static double ratio(double part, double whole)
 	return whole > 0 ? part / whole : NAN;
 }
 
-static bool compute_stats(struct work *work, const struct sv_task_accumulator *task,
-			  const struct sv_job_sums *sums, struct sv_task_metrics *figures)
+static bool compute_stats(const struct sv_task_accumulator *task, struct sv_times *times,
+			  struct sv_task_metrics *figures)
 {
-	struct sv_times *times = &work->times;
-
-	if (work->run->maxima_only) {
-		figures->response = figures->waiting = SV_NO_STATS;
-		figures->response.count = sums->by_status[SV_JOB_FINISHED];
-		figures->response.max_ns = sums->longest_response_ns;
-		figures->waiting.max_ns = sums->longest_wait_ns;
-		return true;
-	}
 	if (!SV_RESERVE(times->list, task->samples.count))
 		return false;
 	times->list.count = 0;
@@ -53,6 +51,39 @@ static bool compute_stats(struct work *work, const struct sv_task_accumulator *t
 		if (task->samples.items[i].to_start_ns != SV_UNKNOWN)
 			times->list.items[times->list.count++] = task->samples.items[i].to_start_ns;
 	return sv_digest_stats(task->folded_waits, times, &figures->waiting);
+}
+
+static void compute_block(void *self, size_t worker, size_t first, size_t end)
+{
+	struct work *work = self;
+
+	for (size_t i = first; i < end; i++) {
+		struct sv_task_row *row = &work->metrics->tasks.items[i];
+
+		work->failed[worker] |= !compute_stats(&work->accumulator->tasks.items[row->index],
+						       &work->times[worker], &row->figures);
+	}
+}
+
+static bool check_block(void *self, size_t worker)
+{
+	return !((struct work *)self)->failed[worker];
+}
+
+/* The rows have only their maxima until then. */
+static bool add_percentiles(struct work *work)
+{
+	const size_t rows = work->metrics->tasks.count;
+	const struct sv_parallel_loop loop = {
+		.items = rows,
+		.block_items = rows / MOST_BLOCKS + 1,
+		.workers = work->metrics->admitted_jobs < MANY_JOBS ? 1 : sv_workers_for(rows),
+		.context = work,
+		.make = compute_block,
+		.take = check_block,
+	};
+
+	return work->run->maxima_only || sv_run_in_parallel(&loop);
 }
 
 static void add_to_totals(struct work *work, const struct sv_task_accumulator *task,
@@ -120,8 +151,11 @@ static bool add_task(struct work *work, uint32_t index)
 
 	work->any_deadline |= judged;
 	add_to_totals(work, task, &sums);
-	return row.figures.name && row.label && compute_stats(work, task, &sums, &row.figures) &&
-	       SV_APPEND(work->metrics->tasks, row);
+	row.figures.response = row.figures.waiting = SV_NO_STATS;
+	row.figures.response.count = sums.by_status[SV_JOB_FINISHED];
+	row.figures.response.max_ns = sums.longest_response_ns;
+	row.figures.waiting.max_ns = sums.longest_wait_ns;
+	return row.figures.name && row.label && SV_APPEND(work->metrics->tasks, row);
 }
 
 static void finish_job_totals(struct work *work)
@@ -296,7 +330,8 @@ static bool compute(struct work *work)
 		    !add_task(work, run->order.tasks.items[i]))
 			return false;
 	finish_job_totals(work);
-	return add_processors(work) && add_event_counts(work) && add_handlers(work) &&
+	return add_percentiles(work) && add_processors(work) && add_event_counts(work) &&
+	       add_handlers(work) &&
 	       sv_measure_spans(run, work->accumulator->window, &metrics->strings, &metrics->spans);
 }
 
@@ -309,7 +344,8 @@ struct sv_metrics *sv_metrics_from_accumulator(const struct sv_run *run,
 			     .metrics = calloc(1, sizeof(*work.metrics)) };
 	const bool ok = work.metrics && sv_accumulator_refresh(accumulator) && compute(&work);
 
-	sv_times_free(&work.times);
+	for (size_t i = 0; i < SV_MOST_WORKERS; i++)
+		sv_times_free(&work.times[i]);
 	if (ok)
 		return work.metrics;
 	sv_metrics_free(work.metrics);

@@ -127,10 +127,30 @@ void sv_chrome_find_fields(struct sv_chrome_decoder *decoder, const struct sv_js
 	}
 }
 
-const char *sv_chrome_decode_times(struct sv_tick tick, struct sv_chrome_event *event)
+/* Up to 9 plain digits as their value, which is below 2^30; else -1. */
+static inline int64_t short_id(const struct sv_json_token *token)
+{
+	int64_t value = 0;
+
+	if (token->length - 1 >= 9 || (token->text[0] == '0' && token->length > 1))
+		return -1;
+	for (uint32_t i = 0; i < token->length; i++) {
+		const unsigned digit = (unsigned)(token->text[i] - '0');
+
+		if (digit > 9)
+			return -1;
+		value = value * 10 + digit;
+	}
+	return value;
+}
+
+const char *sv_chrome_decode_numbers(struct sv_tick tick, struct sv_chrome_event *event)
 {
 	const struct sv_json_token *time = sv_chrome_field(event, SV_CHROME_TS);
+	const int64_t pid = short_id(sv_chrome_pid(event)), tid = short_id(sv_chrome_tid(event));
 
+	/* A map folds a key's halves together, so the pid is kept out of step with them. */
+	event->short_ids = pid < 0 || tid < 0 ? -1 : pid << 30 | tid;
 	event->time_ns = event->stop_ns = SV_UNKNOWN;
 	if (event->phase == 'M')
 		return NULL;
@@ -173,7 +193,7 @@ const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome
 		event->phase = (char)(plain[0] && !plain[1] ? plain[0] : 0);
 	}
 
-	const char *const lack = sv_chrome_decode_times(decoder->tick, event);
+	const char *const lack = sv_chrome_decode_numbers(decoder->tick, event);
 
 	return lack ? lack : sv_chrome_decode_id(decoder, event);
 }

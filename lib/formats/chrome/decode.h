@@ -37,7 +37,9 @@ struct sv_chrome_event {
 	int64_t time_ns; /* on the recorded clock; unknown for metadata */
 	int64_t stop_ns; /* of an `X` that has a length; else unknown */
 	int64_t position;
-	uint32_t present; /* a bit for each field */
+	int64_t short_ids; /* its pid and tid as one number, or -1 unless both are short and plain
+			    */
+	uint32_t present;  /* a bit for each field */
 	bool id_is_local;
 	char phase; /* 0 if it is not one character */
 	/* For async events, flows and counters, the id is that of "id2" if there is no other. */
@@ -84,6 +86,25 @@ static inline const struct sv_json_token *sv_chrome_scalar(const struct sv_chrom
 	return token && token->kind <= SV_JSON_ESCAPED_STRING ? token : NULL;
 }
 
+static inline const struct sv_json_token *sv_chrome_pid(const struct sv_chrome_event *event)
+{
+	static const struct sv_json_token zero = { "0", 1, SV_JSON_STRING };
+	const struct sv_json_token *pid = sv_chrome_scalar(
+		event,
+		sv_chrome_field(event, SV_CHROME_OWN_PID) ? SV_CHROME_OWN_PID : SV_CHROME_PID);
+
+	return pid ? pid : &zero;
+}
+
+static inline const struct sv_json_token *sv_chrome_tid(const struct sv_chrome_event *event)
+{
+	const struct sv_json_token *tid = sv_chrome_scalar(
+		event,
+		sv_chrome_field(event, SV_CHROME_OWN_TID) ? SV_CHROME_OWN_TID : SV_CHROME_TID);
+
+	return tid ? tid : sv_chrome_pid(event);
+}
+
 static inline bool sv_chrome_says(const struct sv_chrome_event *event, enum sv_chrome_field field,
 				  const char *text)
 {
@@ -96,7 +117,8 @@ void sv_chrome_find_fields(struct sv_chrome_decoder *decoder, const struct sv_js
 			   struct sv_chrome_event *event);
 /* From its fields. Returns NULL, or what the record lacks to be of any use. */
 const char *sv_chrome_decode(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event);
-/* These are its parts, in order, but for the phases that need more than the first. */
+/* These three are its steps, for a phase that is one printable character. Only the last needs the
+ * decoder. */
 static inline bool sv_chrome_take_plain_phase(struct sv_chrome_event *event)
 {
 	const struct sv_json_token *phase = sv_chrome_field(event, SV_CHROME_PH);
@@ -107,7 +129,7 @@ static inline bool sv_chrome_take_plain_phase(struct sv_chrome_event *event)
 	return event->phase > ' ' && event->phase <= '~';
 }
 
-const char *sv_chrome_decode_times(struct sv_tick tick, struct sv_chrome_event *event);
+const char *sv_chrome_decode_numbers(struct sv_tick tick, struct sv_chrome_event *event);
 const char *sv_chrome_decode_id(struct sv_chrome_decoder *decoder, struct sv_chrome_event *event);
 
 /* Puts the members of an object in `inner`; there are none for NULL or any other value. */

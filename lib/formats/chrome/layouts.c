@@ -128,7 +128,7 @@ static bool decode_known(void *state, struct sv_window *window, void *record)
 	const char *const stop = take_fields(layouts, start, window->end, event);
 
 	if (!stop || !sv_chrome_take_plain_phase(event) ||
-	    sv_chrome_decode_times(layouts->tick, event))
+	    sv_chrome_decode_numbers(layouts->tick, event))
 		return false;
 	event->position = sv_chrome_position(sv_window_offset(window, start));
 	window->at = stop;

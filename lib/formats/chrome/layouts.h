@@ -24,8 +24,8 @@ struct sv_chrome_layouts {
 
 void sv_chrome_learn_layout(struct sv_chrome_layouts *layouts, struct sv_chrome_decoder *decoder,
 			    const struct sv_json_scan *scan);
-/* From the end of one event, it takes the next as far as sv_chrome_decode_times() does, if that is
- * usable and has a known layout. Its state is the layouts. */
+/* From the end of one event, it takes the next as far as sv_chrome_decode_numbers() does, if that
+ * is usable and has a known layout. Its state is the layouts. */
 extern const struct sv_chunk_decoder sv_chrome_chunk_decoder;
 
 #endif

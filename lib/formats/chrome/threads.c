@@ -3,29 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct sv_json_token default_pid = { "0", 1, SV_JSON_STRING };
-
 static uint32_t fail_memory(struct sv_error *error)
 {
 	sv_fail_memory(error);
 	return SV_NONE;
-}
-
-/* Up to 9 plain digits as their value, which is below 2^30; else -1. */
-static inline int64_t short_id(const struct sv_json_token *token)
-{
-	int64_t value = 0;
-
-	if (token->length - 1 >= 9 || (token->text[0] == '0' && token->length > 1))
-		return -1;
-	for (uint32_t i = 0; i < token->length; i++) {
-		const unsigned digit = (unsigned)(token->text[i] - '0');
-
-		if (digit > 9)
-			return -1;
-		value = value * 10 + digit;
-	}
-	return value;
 }
 
 static void start_key(struct sv_text *key, uint32_t process)
@@ -72,36 +53,16 @@ static uint32_t thread_by_text(struct sv_chrome_threads *threads, const struct s
 	return thread;
 }
 
-static inline const struct sv_json_token *id_of(const struct sv_chrome_event *event,
-						enum sv_chrome_field own,
-						enum sv_chrome_field usual,
-						const struct sv_json_token *otherwise)
-{
-	const struct sv_json_token *id =
-		sv_chrome_scalar(event, sv_chrome_field(event, own) ? own : usual);
-
-	return id ? id : otherwise;
-}
-
 uint32_t sv_chrome_thread_of(struct sv_chrome_threads *threads, const struct sv_chrome_event *event,
 			     struct sv_error *error)
 {
-	const struct sv_json_token *pid = id_of(event, SV_CHROME_OWN_PID, SV_CHROME_PID,
-						&default_pid),
-				   *tid = id_of(event, SV_CHROME_OWN_TID, SV_CHROME_TID, pid);
-	const int64_t short_pid = short_id(pid), short_tid = short_id(tid);
-
-	if (short_pid < 0 || short_tid < 0)
-		return thread_by_text(threads, pid, tid, error);
-
-	/* The map folds a key's halves together, so the pid is kept out of step with them. */
-	const int64_t both = short_pid << 30 | short_tid;
-	uint32_t thread = sv_idmap_find(&threads->by_short_ids, both);
+	uint32_t thread = sv_idmap_find(&threads->by_short_ids, event->short_ids);
 
 	if (thread != SV_NONE)
 		return thread;
-	thread = thread_by_text(threads, pid, tid, error);
-	return thread == SV_NONE || sv_idmap_put(&threads->by_short_ids, both, thread)
+	thread = thread_by_text(threads, sv_chrome_pid(event), sv_chrome_tid(event), error);
+	return thread == SV_NONE || event->short_ids < 0 ||
+			       sv_idmap_put(&threads->by_short_ids, event->short_ids, thread)
 		       ? thread
 		       : fail_memory(error);
 }

@@ -34,7 +34,7 @@ bool sv_ftrace_learn_type(struct sv_ftrace_style *style, const struct sv_ftrace_
 	    style->layout.stamp != SV_FTRACE_SECONDS || type->kind == SV_LINUX_PROCESS_EXIT ||
 	    (type->form != SV_FTRACE_PLAIN && type->form != SV_FTRACE_PRINT))
 		return false;
-	*usual = (struct sv_ftrace_usual_type){ .length = (uint16_t)written.length,
+	*usual = (struct sv_ftrace_usual_type){ .length = (uint32_t)written.length,
 						.index = index,
 						.type = *type };
 	memcpy(usual->written, written.at, written.length);

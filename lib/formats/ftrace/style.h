@@ -14,8 +14,8 @@ enum {
 };
 
 struct sv_ftrace_usual_type {
-	char written[46];
-	uint16_t length; /* 0 in a free slot */
+	char written[3 * SV_VECTOR];
+	uint32_t length; /* 0 in a free slot */
 	uint32_t index;
 	struct sv_ftrace_type type;
 };

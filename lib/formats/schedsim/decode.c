@@ -1,6 +1,7 @@
 #include "formats/schedsim/decode.h"
 
 #include "input/json_list.h"
+#include "input/simd.h"
 #include "model/registry.h"
 
 #include <math.h>
@@ -216,8 +217,10 @@ static inline const struct sv_json_token *value_of(const struct sv_tagged *objec
 }
 
 /* Fills in an entry that has its type, and returns the field that it lacks. */
-static inline enum field interpret(const struct known_type *known, struct sv_tick tick,
-				   const struct sv_tagged *object, struct sv_schedsim_entry *entry)
+static inline __attribute__((always_inline)) enum field interpret(const struct known_type *known,
+								  struct sv_tick tick,
+								  const struct sv_tagged *object,
+								  struct sv_schedsim_entry *entry)
 {
 	entry->kind = known->kind;
 	entry->task = integer_in(value_of(object, TASK));
@@ -290,7 +293,7 @@ static inline int64_t time_of(struct sv_schedsim_style *style, const struct sv_j
 	if (time->length > sizeof(style->last_time))
 		return time_in(time, style->tick);
 	if (time->length != style->last_time_length ||
-	    memcmp(time->text, style->last_time, time->length) != 0) {
+	    !sv_same_text(time->text, style->last_time, time->length)) {
 		memcpy(style->last_time, time->text, sizeof(style->last_time));
 		style->last_time_length = time->length;
 		style->last_time_ns = time_in(time, style->tick);

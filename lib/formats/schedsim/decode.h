@@ -54,7 +54,7 @@ struct sv_schedsim_style {
 	struct sv_tick tick;
 	struct sv_phrases phrases;
 	/* Most records are of the same instant as the one before, so its text is kept. */
-	char last_time[24];
+	char last_time[32];
 	uint32_t last_time_length;
 	int64_t last_time_ns;
 };
