@@ -52,7 +52,7 @@ static void add_index(struct indices *indices, uint32_t index)
 	indices->list.items[indices->list.count++] = index;
 }
 
-static bool outranks(const struct job *a, const struct job *b)
+static inline bool outranks(const struct job *a, const struct job *b)
 {
 	if (a->deadline_ns != b->deadline_ns)
 		return a->deadline_ns < b->deadline_ns;
@@ -64,7 +64,7 @@ static struct job *job_in(const struct sv_litmus_check *check, enum side side, s
 	return &check->jobs.items[check->heaps[side].list.items[position]];
 }
 
-static bool goes_above(enum side side, const struct job *a, const struct job *b)
+static inline bool goes_above(enum side side, const struct job *a, const struct job *b)
 {
 	return side == REST ? outranks(a, b) : outranks(b, a);
 }
@@ -93,26 +93,35 @@ static void sift(struct sv_litmus_check *check, struct job *job, size_t at)
 	seat(check, job, at);
 }
 
-/* Also for a job whose rank has just changed. */
+/* With the job's own side, it is only put where its rank now belongs. */
 static void move(struct sv_litmus_check *check, struct job *job, enum side side)
 {
-	if (job->side != UNRANKED) {
+	if (job->side != side && job->side != UNRANKED) {
 		struct job *last = job_in(check, job->side, --check->heaps[job->side].list.count);
 
 		if (last != job)
 			sift(check, last, job->position);
 	}
+	if (job->side != side && side != UNRANKED)
+		job->position = check->heaps[side].list.count++;
 	job->side = side;
 	if (side != UNRANKED)
-		sift(check, job, check->heaps[side].list.count++);
+		sift(check, job, job->position);
 	if (!job->changed)
 		add_index(&check->changed, (uint32_t)(job - check->jobs.items));
 	job->changed = true;
 }
 
+/* Either heap will do until they are next balanced, so it takes the likelier. */
 static void rank_anew(struct sv_litmus_check *check, struct job *job)
 {
-	move(check, job, job->blocked ? UNRANKED : REST);
+	const bool has_room = check->heaps[FIRST].list.count < check->processors;
+
+	move(check, job,
+	     job->blocked            ? UNRANKED
+	     : job->side != UNRANKED ? job->side
+	     : has_room              ? FIRST
+				     : REST);
 }
 
 static void balance(struct sv_litmus_check *check)
@@ -186,24 +195,26 @@ static void judge(struct sv_litmus_check *check)
 
 void sv_litmus_check_reach(struct sv_litmus_check *check, int64_t time_ns, int64_t position)
 {
-	if (time_ns != check->now_ns)
+	if (time_ns != check->now_ns && check->changed.list.count)
 		judge(check);
 	check->now_ns = time_ns;
 	check->position = position;
 }
 
-static struct released *find_released(const struct sv_litmus_check *check, uint32_t index,
-				      uint32_t number)
+static inline struct released *find_released(const struct sv_litmus_check *check, uint32_t index,
+					     uint32_t number)
 {
 	const struct task *task = &check->tasks.items[index];
 	size_t count = task->released.count;
 
-	if (count && task->released.items[count - 1].number > number)
+	if (!count || number < task->released.items[0].number)
+		return NULL;
+	if (task->released.items[count - 1].number > number)
 		count = SV_COUNT_UP_TO(task->released, number, number);
 
-	struct released *found = count ? &task->released.items[count - 1] : NULL;
+	struct released *found = &task->released.items[count - 1];
 
-	return found && found->number == number && found->job != SV_NONE ? found : NULL;
+	return found->number == number && found->job != SV_NONE ? found : NULL;
 }
 
 static struct job *find_job(const struct sv_litmus_check *check, uint32_t task, uint32_t number)
