@@ -126,14 +126,16 @@ static bool names_a_folder(const struct command *command)
 static enum status conclude(const struct command *command, const struct pool *pool,
 			    enum status written)
 {
-	size_t counts[STATUS_USAGE + 1] = { 0 }, tried = 0;
+	enum status worst = STATUS_DONE;
+	size_t tried = 0, misused = 0;
 
 	for (size_t i = 0; i < pool_runs(pool)->count; i++) {
 		const struct outcome *outcome = pool_outcome(pool, i);
 
 		if (!outcome)
 			continue;
-		counts[outcome->status]++;
+		worst = worse_status(worst, outcome->status);
+		misused += outcome->status == STATUS_USAGE;
 		tried += !outcome->passed_over;
 		fputs(sv_text_string(&outcome->messages), stderr);
 	}
@@ -147,13 +149,9 @@ static enum status conclude(const struct command *command, const struct pool *po
 		return STATUS_FAILED;
 	}
 	/* A selector that matches nothing in any trace is the user's mistake, not the traces'. */
-	if (counts[STATUS_USAGE] == tried)
+	if (misused == tried)
 		return STATUS_USAGE;
-	if (counts[STATUS_MISSED])
-		return STATUS_MISSED;
-	return counts[STATUS_FAILED] || counts[STATUS_USAGE] ? STATUS_FAILED
-	       : counts[STATUS_PARTIAL]                      ? STATUS_PARTIAL
-							     : STATUS_DONE;
+	return worst == STATUS_USAGE ? STATUS_FAILED : worst;
 }
 
 bool takes_batch(const struct command *command)

@@ -69,25 +69,15 @@ static bool keep_out_of_the_way(struct session *self, struct sv_error *error)
 	       sv_fail(error, SV_ERROR_ARGUMENT, "--avoid-cpu leaves the recorder no processor");
 }
 
-static enum status worse_of(enum status a, enum status b)
-{
-	static const enum status worst_first[] = { STATUS_MISSED, STATUS_FAILED, STATUS_USAGE,
-						   STATUS_PARTIAL };
-
-	for (size_t i = 0; i < SV_COUNT(worst_first); i++)
-		if (a == worst_first[i] || b == worst_first[i])
-			return worst_first[i];
-	return STATUS_DONE;
-}
-
 /* Takes the status of a follower that has ended. Returns whether it had. */
 static bool take_verdict(struct session *self, struct child *follower)
 {
 	if (!follower->pid || child_look(follower))
 		return false;
-	self->verdict = worse_of(self->verdict, WIFEXITED(follower->status)
-							? (enum status)WEXITSTATUS(follower->status)
-							: STATUS_FAILED);
+	self->verdict =
+		worse_status(self->verdict, WIFEXITED(follower->status)
+						    ? (enum status)WEXITSTATUS(follower->status)
+						    : STATUS_FAILED);
 	if (WIFSIGNALED(follower->status) && !stopping_signal)
 		fprintf(stderr, "schedview: the %s was ended by a signal: %s\n",
 			has_viewer(self) ? "viewer" : "watch for misses",
@@ -292,9 +282,9 @@ static enum status run_session(struct session *self)
 		child_wait(&self->follower, -1);
 	for (size_t i = 0; i < SV_COUNT(errors); i++)
 		if (!ok[i])
-			status = worse_of(status, status_of_error(&errors[i]));
+			status = worse_status(status, status_of_error(&errors[i]));
 	end_program(self);
-	return self->program_failed ? worse_of(status, STATUS_FAILED) : status;
+	return self->program_failed ? worse_status(status, STATUS_FAILED) : status;
 }
 
 static enum status report(struct session *self)
@@ -323,7 +313,7 @@ static enum status report(struct session *self)
 			self->verdict == STATUS_DONE
 				? "the recording was interrupted"
 				: "in a part that is no longer kept, a miss may have gone unseen");
-	return self->was_interrupted ? worse_of(status, STATUS_PARTIAL) : status;
+	return self->was_interrupted ? worse_status(status, STATUS_PARTIAL) : status;
 }
 
 enum status run_recording(struct command *command)
@@ -338,8 +328,8 @@ enum status run_recording(struct command *command)
 	sv_stream_free(&self.stream);
 	sv_recorder_free(&self.recorder);
 	if (self.file.is_readable)
-		status = worse_of(status, report(&self));
+		status = worse_status(status, report(&self));
 	record_file_close(&self.file);
 	sv_description_free(&self.description);
-	return worse_of(status, self.verdict);
+	return worse_status(status, self.verdict);
 }

@@ -2,6 +2,17 @@
 
 #include <stdio.h>
 
+enum status worse_status(enum status a, enum status b)
+{
+	const enum status worst_first[] = { STATUS_MISSED, STATUS_FAILED, STATUS_USAGE,
+					    STATUS_PARTIAL };
+
+	for (size_t i = 0; i < SV_COUNT(worst_first); i++)
+		if (a == worst_first[i] || b == worst_first[i])
+			return worst_first[i];
+	return STATUS_DONE;
+}
+
 enum status status_of_error(const struct sv_error *error)
 {
 	fprintf(stderr, "schedview: %s\n", error->text);

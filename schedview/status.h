@@ -17,6 +17,8 @@ enum status {
 	STATUS_USAGE = 64,
 };
 
+/* The one to exit with, of two that are both called for. A miss comes before any failure. */
+enum status worse_status(enum status a, enum status b);
 /* Prints the error, and returns the status that it calls for. */
 enum status status_of_error(const struct sv_error *error);
 enum status status_of_metrics(const struct sv_metrics *metrics, bool fail_on_miss);

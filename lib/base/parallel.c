@@ -1,54 +1,101 @@
 #include "base/parallel.h"
 
 #include "base/array.h"
-#include "base/background.h"
 #include "base/runner.h"
 
-struct worker {
-	struct sv_background background;
+/* Block n is worker n % workers's, so it can begin once block n - workers has been taken. Any
+ * thread may make it. */
+struct progress {
 	const struct sv_parallel_loop *loop;
-	size_t number, first;
+	pthread_mutex_t lock;
+	pthread_cond_t changed;
+	size_t blocks, begun, taken;
+	bool made[SV_MOST_WORKERS];
 };
 
 size_t sv_workers_for(size_t blocks)
 {
 	const int64_t cores = blocks > 1 ? sv_core_count() : 1;
 
-	/* One more than the cores keeps them busy while a worker waits for its block to be taken.
+	/* With one more than the threads, a thread can go on while its last block waits its turn.
 	 */
 	return cores == 1 ? 1 : (size_t)sv_min(sv_min(cores + 1, (int64_t)blocks), SV_MOST_WORKERS);
 }
 
-static void make(void *self)
+/* Makes the next block if it can begin, and otherwise waits for a change. The lock is held. */
+static void make_or_wait(struct progress *progress)
 {
-	const struct worker *worker = self;
-	const struct sv_parallel_loop *loop = worker->loop;
-	const size_t end = worker->first + loop->block_items;
+	const struct sv_parallel_loop *loop = progress->loop;
+	const size_t block = progress->begun, first = block * loop->block_items,
+		     end = first + loop->block_items;
 
-	loop->make(loop->context, worker->number, worker->first,
+	if (block >= progress->blocks || block >= progress->taken + loop->workers) {
+		pthread_cond_wait(&progress->changed, &progress->lock);
+		return;
+	}
+	progress->begun++;
+	pthread_mutex_unlock(&progress->lock);
+	loop->make(loop->context, block % loop->workers, first,
 		   end < loop->items ? end : loop->items);
+	pthread_mutex_lock(&progress->lock);
+	progress->made[block % loop->workers] = true;
+	pthread_cond_broadcast(&progress->changed);
+}
+
+static void *make_blocks(void *self)
+{
+	struct progress *progress = self;
+
+	pthread_mutex_lock(&progress->lock);
+	while (progress->begun < progress->blocks)
+		make_or_wait(progress);
+	pthread_mutex_unlock(&progress->lock);
+	return NULL;
+}
+
+static bool make_and_take_blocks(struct progress *progress)
+{
+	const struct sv_parallel_loop *loop = progress->loop;
+	bool more = true;
+
+	pthread_mutex_lock(&progress->lock);
+	while (progress->taken < progress->blocks) {
+		const size_t worker = progress->taken % loop->workers;
+
+		if (!progress->made[worker]) {
+			make_or_wait(progress);
+			continue;
+		}
+		pthread_mutex_unlock(&progress->lock);
+		more = loop->take(loop->context, worker);
+		pthread_mutex_lock(&progress->lock);
+		progress->made[worker] = false;
+		progress->taken++;
+		progress->blocks = more ? progress->blocks : 0;
+		pthread_cond_broadcast(&progress->changed);
+	}
+	pthread_mutex_unlock(&progress->lock);
+	return more;
 }
 
 bool sv_run_in_parallel(const struct sv_parallel_loop *loop)
 {
-	const size_t blocks = (loop->items + loop->block_items - 1) / loop->block_items,
-		     count = loop->workers;
-	struct worker workers[SV_MOST_WORKERS] = { 0 };
-	bool more = true;
+	struct progress progress = { loop, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+				     .blocks = (loop->items + loop->block_items - 1) /
+					       loop->block_items };
+	const int64_t wanted =
+		loop->workers > 1 ? sv_min(sv_core_count(), (int64_t)loop->workers) - 1 : 0;
+	pthread_t threads[SV_MOST_WORKERS];
+	int64_t started = 0;
 
-	/* Each turn takes the worker's last block, and gives it the next. */
-	for (size_t block = 0; block < blocks + count; block++) {
-		struct worker *worker = &workers[block % count];
+	while (started < wanted && sv_start_thread(&threads[started], make_blocks, &progress))
+		started++;
 
-		sv_background_wait(&worker->background);
-		more = more && (block < count || loop->take(loop->context, worker->number));
-		if (!more || block >= blocks)
-			continue;
-		*worker = (struct worker){ .loop = loop, block % count, block * loop->block_items };
-		if (count > 1)
-			sv_background_begin(&worker->background, make, worker);
-		else
-			make(worker);
-	}
-	return more;
+	const bool whole = make_and_take_blocks(&progress);
+
+	while (started)
+		pthread_join(threads[--started], NULL);
+	pthread_mutex_destroy(&progress.lock);
+	pthread_cond_destroy(&progress.changed);
+	return whole;
 }

@@ -14,7 +14,7 @@ struct sv_parallel_loop {
 	size_t items, block_items;
 	size_t workers; /* from 1 to SV_MOST_WORKERS; each has one block at a time */
 	void *context;
-	/* Makes the items from `first` up to `end`. With several workers it runs on other threads.
+	/* Makes the items from `first` up to `end`. With several workers it runs on any thread.
 	 */
 	void (*make)(void *context, size_t worker, size_t first, size_t end);
 	/* Takes the worker's block, on the caller's thread. False ends the loop. */

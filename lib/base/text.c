@@ -15,12 +15,9 @@ static inline bool make_room(struct sv_text *text, size_t length)
 	return !text->failed;
 }
 
-/* Lengthens the text, and returns where the new bytes go; or NULL. */
+/* Lengthens a text that has the room, and returns where the new bytes go. */
 static inline char *lengthen(struct sv_text *text, size_t length)
 {
-	if (!make_room(text, length))
-		return NULL;
-
 	char *const end = text->bytes.items + text->bytes.count;
 
 	text->bytes.count += length;
@@ -28,20 +25,25 @@ static inline char *lengthen(struct sv_text *text, size_t length)
 	return end;
 }
 
+/* It is apart so that the usual case needs no stack frame. */
+__attribute__((noinline)) static void grow_and_add(struct sv_text *text, const char *bytes, size_t length)
+{
+	if (make_room(text, length))
+		memcpy(lengthen(text, length), bytes, length);
+}
+
 void sv_text_add_bytes(struct sv_text *text, const char *bytes, size_t length)
 {
-	char *const end = lengthen(text, length);
-
-	if (end)
-		memcpy(end, bytes, length);
+	if (text->bytes.count + length < text->bytes.capacity && !text->failed)
+		memcpy(lengthen(text, length), bytes, length);
+	else
+		grow_and_add(text, bytes, length);
 }
 
 void sv_text_add_spaces(struct sv_text *text, int count)
 {
-	char *const end = count > 0 ? lengthen(text, (size_t)count) : NULL;
-
-	if (end)
-		memset(end, ' ', (size_t)count);
+	if (count > 0 && make_room(text, (size_t)count))
+		memset(lengthen(text, (size_t)count), ' ', (size_t)count);
 }
 
 void sv_text_add_code(struct sv_text *text, uint32_t code)

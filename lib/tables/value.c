@@ -12,6 +12,23 @@ bool sv_value_is_known(struct sv_value value)
 	return value.kind >= SV_VALUE_REAL ? isfinite(value.real) : value.integer != SV_UNKNOWN;
 }
 
+/* Doubles each quote in the text from that byte on. */
+static void double_quotes(struct sv_text *text, size_t first)
+{
+	size_t from = text->bytes.count;
+	int quotes = 0;
+
+	for (size_t i = first; i < from; i++)
+		quotes += text->bytes.items[i] == '"';
+	sv_text_add_spaces(text, quotes);
+
+	char *const bytes = text->bytes.items;
+
+	for (size_t to = text->bytes.count; to > from;)
+		if ((bytes[--to] = bytes[--from]) == '"')
+			bytes[--to] = '"';
+}
+
 static void add_csv_string(struct sv_text *text, const char *string)
 {
 	const bool quoted = strpbrk(string, ",\"") != NULL;
@@ -22,11 +39,12 @@ static void add_csv_string(struct sv_text *text, const char *string)
 	/* A spreadsheet would run a cell that starts like a formula. */
 	if (*first && strchr("=+-@", *first))
 		sv_text_add(text, "'");
-	for (const char *quote; (quote = strchr(string, '"')); string = quote + 1) {
-		sv_text_add_printable_until(text, string, quote + 1);
-		sv_text_add(text, "\"");
-	}
+
+	const size_t start = text->bytes.count;
+
 	sv_text_add_printable(text, string);
+	if (quoted && strchr(string, '"'))
+		double_quotes(text, start);
 	if (quoted)
 		sv_text_add(text, "\"");
 }

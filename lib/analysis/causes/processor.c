@@ -27,22 +27,33 @@ static struct neighbours find_neighbours(const struct sv_run *run, uint32_t task
 				    sv_lane_slice(lane, next < count ? next : count - 1).who };
 }
 
-int64_t sv_tally_beside_handlers(const struct sv_tally *tally, struct sv_share share)
+/* Returns the handlers' part of the share's stretch. */
+static int64_t tally_handlers(const struct sv_tally *tally, const struct sv_share *share)
 {
 	int64_t handlers_ns = 0;
 
-	for (struct sv_handler_walk walk = sv_walk_handlers(tally->run, share.cpu, share.longest);
+	for (struct sv_handler_walk walk = sv_walk_handlers(tally->run, share->cpu, share->longest);
 	     sv_next_handler(&walk);) {
-		struct sv_share handler = sv_share_of(SV_ROOT_INTERRUPT, share.state, walk.piece);
+		struct sv_share handler = sv_share_of(SV_ROOT_INTERRUPT, share->state, walk.piece);
 
 		if (walk.name == SV_NONE)
 			continue;
 		handler.name = walk.name;
-		handler.cpu = share.cpu;
-		handler.waker = share.waker;
+		handler.cpu = share->cpu;
+		handler.waker = share->waker;
 		handlers_ns += handler.cost_ns;
 		sv_add_share(tally->shares, &handler);
 	}
+	return handlers_ns;
+}
+
+int64_t sv_tally_beside_handlers(const struct sv_tally *tally, struct sv_share share)
+{
+	const int64_t handlers_ns =
+		tally->run->registry.processors.items[share.cpu].interrupt_track == SV_NONE
+			? 0
+			: tally_handlers(tally, &share);
+
 	share.cost_ns -= handlers_ns;
 	sv_add_share(tally->shares, &share);
 	return handlers_ns;

@@ -16,14 +16,12 @@ struct sv_share sv_share_of(enum sv_root_cause cause, enum sv_state state, struc
 
 static bool same_culprit(const struct sv_share *a, const struct sv_share *b)
 {
-	return a->cause == b->cause && a->task == b->task && a->name == b->name &&
+	return a->task == b->task && a->cause == b->cause && a->name == b->name &&
 	       a->by_earlier_job == b->by_earlier_job;
 }
 
 void sv_add_share(struct sv_shares *shares, const struct sv_share *share)
 {
-	struct sv_share *least = shares->list;
-
 	if (share->cost_ns <= 0)
 		return;
 	shares->by_cause_ns[share->cause] += share->cost_ns;
@@ -36,11 +34,17 @@ void sv_add_share(struct sv_shares *shares, const struct sv_share *share)
 			known->cost_ns = cost_ns;
 			return;
 		}
-		least = known->cost_ns < least->cost_ns ? known : least;
 	}
-	if (shares->count < SV_MOST_SHARES)
+	if (shares->count < SV_MOST_SHARES) {
 		shares->list[shares->count++] = *share;
-	else if (share->cost_ns > least->cost_ns)
+		return;
+	}
+
+	struct sv_share *least = shares->list;
+
+	for (struct sv_share *known = least + 1; known < shares->list + SV_MOST_SHARES; known++)
+		least = known->cost_ns < least->cost_ns ? known : least;
+	if (share->cost_ns > least->cost_ns)
 		*least = *share;
 }
 
@@ -73,7 +77,8 @@ struct sv_share sv_largest_share(const struct sv_shares *shares, enum sv_root_ca
 		if (share->cause != cause)
 			continue;
 		for (const struct sv_share *other = shares->list; other < end; other++)
-			total_ns += same_culprit(share, other) ? other->cost_ns : 0;
+			if (same_culprit(share, other))
+				total_ns += other->cost_ns;
 		if (total_ns > most_ns || (total_ns == most_ns && share->cost_ns > best.cost_ns)) {
 			best = *share;
 			most_ns = total_ns;

@@ -69,25 +69,24 @@ static int compare_earlier_first(const void *a, const void *b)
 }
 
 /* An overrun is measured as its sentence has it: at full speed, and from the WCET if there is one.
- * This changes the shares of the job's own time to match, and returns the rest of its work. */
-static struct sv_part part_of_work(const struct sv_excess *excess, struct sv_shares *shares,
+ */
+static bool is_shown_as_overrun(const struct sv_excess *excess, const struct sv_share *root)
+{
+	return excess->overran && !(root && root->cause == SV_ROOT_LOW_FREQUENCY);
+}
+
+/* The job's work, but for what its shares hold. */
+static struct sv_part part_of_work(const struct sv_excess *excess, const struct sv_shares *shares,
 				   const struct sv_share *root)
 {
-	if (!excess->overran || (root && root->cause == SV_ROOT_LOW_FREQUENCY))
+	if (!is_shown_as_overrun(excess, root))
 		return (struct sv_part){ root && root->cause == SV_ROOT_OWN_WORK ? SV_PART_ROOT
 										 : SV_PART_WORK,
 					 excess->due_ns + shares->by_cause_ns[SV_ROOT_OWN_WORK],
 					 "work", NULL };
-
-	const bool by_wcet = excess->wcet_ns != SV_UNKNOWN;
-	const int64_t due_ns = by_wcet ? excess->wcet_ns : excess->due_ns;
-
-	for (struct sv_share *share = shares->list; share < shares->list + shares->count; share++)
-		if (is_own_time(share))
-			share->cost_ns = share->cause == SV_ROOT_LOW_FREQUENCY
-						 ? excess->work.slowed_ns
-						 : excess->work.work_ns - due_ns;
-	return (struct sv_part){ SV_PART_WORK, due_ns, by_wcet ? "WCET" : "usual work", NULL };
+	return excess->wcet_ns != SV_UNKNOWN
+		       ? (struct sv_part){ SV_PART_WORK, excess->wcet_ns, "WCET", NULL }
+		       : (struct sv_part){ SV_PART_WORK, excess->due_ns, "usual work", NULL };
 }
 
 /* `root` is the share to mark, or NULL. */
@@ -110,9 +109,17 @@ static bool add_shares(struct sv_run *run, const struct sv_job *job, const struc
 	     next++)
 		add_part(parts, part_of_share(run, job, &shares.list[next], root));
 	add_part(parts, work);
-	for (; next < shares.count; next++)
-		if (shares.list[next].cause != SV_ROOT_OWN_WORK)
-			add_part(parts, part_of_share(run, job, &shares.list[next], root));
+	for (; next < shares.count; next++) {
+		const struct sv_share *share = &shares.list[next];
+		struct sv_part part = part_of_share(run, job, share, root);
+
+		if (is_own_time(share) && is_shown_as_overrun(&excess, root))
+			part.time_ns = share->cause == SV_ROOT_LOW_FREQUENCY
+					       ? excess.work.slowed_ns
+					       : excess.work.work_ns - work.time_ns;
+		if (share->cause != SV_ROOT_OWN_WORK)
+			add_part(parts, part);
+	}
 	return true;
 }
 
@@ -195,12 +202,11 @@ static bool compare_children(const struct sv_run *run, struct sv_span_ref span,
 	return ok;
 }
 
-bool sv_break_down_span(struct sv_run *run, struct sv_span_ref span,
-			const struct sv_span_ref *typical, int64_t allowed_ns,
-			struct sv_breakdown *breakdown)
+static bool break_down_span(struct sv_run *run, struct sv_span_ref span,
+			    const struct sv_span_ref *typical, int64_t allowed_ns,
+			    const struct sv_root *root, struct sv_breakdown *breakdown)
 {
 	const struct sv_range extent = sv_span_extent(run, span);
-	struct sv_root root;
 
 	*breakdown = (struct sv_breakdown){
 		.own = { .length_ns = sv_range_length(extent), .allowed_ns = allowed_ns },
@@ -208,28 +214,35 @@ bool sv_break_down_span(struct sv_run *run, struct sv_span_ref span,
 				   typical ? sv_range_length(sv_span_extent(run, *typical)) : 0,
 			   .allowed_ns = allowed_ns },
 	};
-	sv_find_root_of_span(run, span, typical, allowed_ns, &root);
 	/* Where the scheduler is not to blame, the span's children tell more; and a recorded job's
 	 * stages always do. */
-	if (root.origin.task == SV_NONE || sv_timing_of_span(run, span) ||
-	    root.share.state == SV_STATE_RUNNING)
+	if (root->origin.task == SV_NONE || sv_timing_of_span(run, span) ||
+	    root->share.state == SV_STATE_RUNNING)
 		return compare_children(run, span, typical, breakdown);
 	add_part(&breakdown->own,
-		 (struct sv_part){ SV_PART_WORK, root.origin.release_ns - extent.from_ns, "before",
+		 (struct sv_part){ SV_PART_WORK, root->origin.release_ns - extent.from_ns, "before",
 				   NULL });
-	if (!add_shares(run, &root.origin, &root.share, &breakdown->own))
+	if (!add_shares(run, &root->origin, &root->share, &breakdown->own))
 		return false;
 	end_parts(&breakdown->own, (struct sv_part){ SV_PART_WORK, .what = "after" });
 	end_parts(&breakdown->usual, (struct sv_part){ SV_PART_WORK, .what = "took" });
 	return true;
 }
 
+bool sv_break_down_span(struct sv_run *run, struct sv_span_ref span,
+			const struct sv_span_ref *typical, int64_t allowed_ns,
+			struct sv_breakdown *breakdown)
+{
+	struct sv_root root;
+
+	sv_find_root_of_span(run, span, typical, allowed_ns, &root);
+	return break_down_span(run, span, typical, allowed_ns, &root, breakdown);
+}
+
 static bool break_down_span_job(struct sv_run *run, const struct sv_job *job,
-				struct sv_breakdown *breakdown)
+				const struct sv_root *root, struct sv_breakdown *breakdown)
 {
 	const struct sv_job *typical;
-
-	struct sv_breakdown earlier;
 
 	if (!sv_find_typical_span_job(run, job->task, &typical))
 		return false;
@@ -238,15 +251,20 @@ static bool break_down_span_job(struct sv_run *run, const struct sv_job *job,
 		!sv_same_job(typical, job) ? sv_typical_span(run, job, typical) : NULL;
 	const struct sv_job *first = sv_first_job_ahead(run, job, usual, SV_LOCAL(sv_job));
 
-	if (!sv_break_down_span(run, *sv_span_of_job(run, job), usual, sv_allowed_ns(run, job),
-				breakdown) ||
-	    (first != job && !sv_break_down_span(run, *sv_span_of_job(run, first), usual,
-						 sv_allowed_ns(run, first), &earlier)))
+	/* The root is that of the first job ahead. */
+	if (!break_down_span(run, *sv_span_of_job(run, first), usual, sv_allowed_ns(run, first),
+			     root, breakdown))
 		return false;
-	if (first != job) {
-		breakdown->origin = earlier.own;
-		breakdown->origin.job = first->number;
-	}
+	if (first == job)
+		return true;
+
+	const struct sv_parts origin = breakdown->own;
+
+	if (!sv_break_down_span(run, *sv_span_of_job(run, job), usual, sv_allowed_ns(run, job),
+				breakdown))
+		return false;
+	breakdown->origin = origin;
+	breakdown->origin.job = first->number;
 	return true;
 }
 
@@ -254,7 +272,7 @@ bool sv_break_down_job(struct sv_run *run, const struct sv_job *job, const struc
 		       struct sv_breakdown *breakdown)
 {
 	if (run->registry.tasks.items[job->task].jobs_are_spans)
-		return break_down_span_job(run, job, breakdown);
+		return break_down_span_job(run, job, root, breakdown);
 	*breakdown = (struct sv_breakdown){ .own.count = 0 };
 
 	/* A job that was in time has nothing to answer for. */

@@ -21,13 +21,15 @@ struct analysis {
 
 static bool add_range(struct sv_ranges *ranges, int64_t from_ns, int64_t to_ns)
 {
-	struct sv_range *const last =
-		ranges->list.count ? &ranges->list.items[ranges->list.count - 1] : NULL;
+	if (ranges->list.count) {
+		struct sv_range *const last = &ranges->list.items[ranges->list.count - 1];
 
-	if (!last || from_ns < last->from_ns || from_ns > last->to_ns)
-		return SV_APPEND(ranges->list, (struct sv_range){ from_ns, to_ns });
-	last->to_ns = sv_max(last->to_ns, to_ns);
-	return true;
+		if (from_ns >= last->from_ns && from_ns <= last->to_ns) {
+			last->to_ns = sv_max(last->to_ns, to_ns);
+			return true;
+		}
+	}
+	return SV_APPEND(ranges->list, (struct sv_range){ from_ns, to_ns });
 }
 
 /* Leaves the ranges in order, and apart from each other. */
