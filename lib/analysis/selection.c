@@ -112,8 +112,10 @@ static enum sv_fit fit_name(const char *selector, const char *name)
 
 	const char *const rest = after_printed(selector, name);
 
-	/* A gate asks this of every task at every step, and fnmatch() is slow to say no. */
+	/* A gate or a refresh asks this of every task, and fnmatch() is slow even in plain cases.
+	 */
 	return rest && !*rest                                                  ? SV_FIT_LABEL
+	       : strcmp(selector, "*") == 0                                    ? SV_FIT_GLOB
 	       : strpbrk(selector, "*?[\\") && fnmatch(selector, name, 0) == 0 ? SV_FIT_GLOB
 									       : SV_FIT_NONE;
 }

@@ -8,6 +8,8 @@
 
 #define SV_COUNT(fixed) (sizeof(fixed) / sizeof((fixed)[0]))
 
+#define SV_ALWAYS_INLINE static inline __attribute__((always_inline))
+
 /* The index that refers to nothing. */
 #define SV_NONE UINT32_MAX
 

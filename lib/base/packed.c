@@ -1,216 +1,393 @@
 #include "base/packed.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-	SPARE_WORDS = 2
+	WORD = sizeof(uint64_t),
+	/* A cell is read as one word from its first byte, so a wider one must start on a byte. */
+	MOST_UNALIGNED_BITS = 56,
+	/* Appending leaves at least half of these open, for what comes a little late. */
+	LEAST_OPEN_ROWS = 2 * SV_BLOCK_ROWS,
+	MOST_SPARE_BYTES = 4 << 20,
 };
 
-static struct sv_strip measure(const int64_t *cells, size_t columns)
+SV_ALWAYS_INLINE int64_t get_member(const void *row, struct sv_packed_column column)
 {
-	int64_t least = cells[0], most = cells[0];
+	const signed char *const member = (const signed char *)row + column.offset;
+	int64_t wide;
+	int32_t narrow;
+
+	if (column.size == sizeof(wide)) {
+		memcpy(&wide, member, sizeof(wide));
+		return wide;
+	}
+	if (column.size == sizeof(narrow)) {
+		memcpy(&narrow, member, sizeof(narrow));
+		return narrow;
+	}
+	return *member;
+}
+
+static int64_t key_of(const void *row)
+{
+	return get_member(row, (struct sv_packed_column){ 0, WORD, SV_AS_IS });
+}
+
+/* See sv_decode_cell(). */
+SV_ALWAYS_INLINE int64_t encode_cell(const void *row, struct sv_packed_column column)
+{
+	const int64_t value = get_member(row, column);
+	const uint64_t difference = (uint64_t)value - (uint64_t)key_of(row);
+
+	if (column.coding == SV_AS_IS)
+		return value;
+	if (column.coding == SV_RELATIVE)
+		return (int64_t)difference;
+	return value == INT64_MIN ? -1 : (int64_t)(difference - (difference >> 63));
+}
+
+/* Encodes a column of a block's rows, and finds the strip that holds those cells. */
+SV_ALWAYS_INLINE struct sv_strip measure_as(const char *rows, size_t row_size,
+					    struct sv_packed_column column, int64_t *cells)
+{
+	const int64_t first = encode_cell(rows, column);
+	int64_t least = first, most = first;
 	uint64_t differing = 0;
 
-	for (size_t row = 1; row < SV_BLOCK_ROWS; row++) {
-		least = sv_min(least, cells[row * columns]);
-		most = sv_max(most, cells[row * columns]);
-		differing |= (uint64_t)(cells[row * columns] ^ cells[0]);
+#pragma GCC unroll 8
+	for (size_t row = 0; row < SV_BLOCK_ROWS; row++) {
+		const int64_t cell = cells[row] = encode_cell(rows + row * row_size, column);
+
+		least = sv_min(least, cell);
+		most = sv_max(most, cell);
+		differing |= (uint64_t)(cell ^ first);
 	}
 	if (!differing)
 		return (struct sv_strip){ .least = least };
 
 	const int shift = __builtin_ctzll(differing);
-	const int width = 64 - __builtin_clzll((uint64_t)most - (uint64_t)least);
+	const int bits = 64 - __builtin_clzll((uint64_t)most - (uint64_t)least) - shift;
 
-	return (struct sv_strip){ least, 0, (uint8_t)(width - shift), (uint8_t)shift };
+	return (struct sv_strip){ least, 0, (uint8_t)(bits > MOST_UNALIGNED_BITS ? 64 : bits),
+				  (uint8_t)shift };
 }
 
-static void pack(const struct sv_strip *strip, const int64_t *cells, size_t columns,
-		 uint64_t *words)
+/* Each kind of column gets a loop of its own. */
+static struct sv_strip measure(const char *rows, size_t row_size, struct sv_packed_column column,
+			       int64_t *cells)
 {
+#define MEASURE_AS(size, coding)                                                                   \
+	measure_as(rows, row_size, (struct sv_packed_column){ column.offset, size, coding }, cells)
+	if (column.coding == SV_RELATIVE)
+		return MEASURE_AS(WORD, SV_RELATIVE);
+	if (column.coding == SV_RELATIVE_OR_UNKNOWN)
+		return MEASURE_AS(WORD, SV_RELATIVE_OR_UNKNOWN);
+	if (column.size == WORD)
+		return MEASURE_AS(WORD, SV_AS_IS);
+	if (column.size == sizeof(int32_t))
+		return MEASURE_AS(sizeof(int32_t), SV_AS_IS);
+	return MEASURE_AS(1, SV_AS_IS);
+#undef MEASURE_AS
+}
+
+static void put_word(char *bytes, uint64_t word)
+{
+	word = htole64(word);
+	memcpy(bytes, &word, WORD);
+}
+
+/* Writes the cells' bits in whole words, after joining them in runs that fit in one. */
+SV_ALWAYS_INLINE void pack_in_runs(struct sv_strip strip, const int64_t *cells, unsigned run,
+				   char *bytes)
+{
+	const unsigned bits = run * strip.bits;
+	const uint64_t scale = UINT64_C(1) << strip.bits % 64;
 	uint64_t word = 0;
 	unsigned filled = 0;
 
-	for (size_t row = 0; row < SV_BLOCK_ROWS; row++) {
-		const uint64_t bits =
-			((uint64_t)cells[row * columns] - (uint64_t)strip->least) >> strip->shift;
+	for (const int64_t *cell = cells; cell < cells + SV_BLOCK_ROWS; cell += run) {
+		uint64_t joined = 0;
 
-		word |= bits << filled;
-		filled += strip->bits;
+#pragma GCC unroll 8
+		for (unsigned i = run; i-- > 0;)
+			joined = joined * scale +
+				 (((uint64_t)cell[i] - (uint64_t)strip.least) >> strip.shift);
+		word |= joined << filled;
+		filled += bits;
 		if (filled >= 64) {
-			*words++ = word;
+			put_word(bytes, word);
+			bytes += WORD;
 			filled -= 64;
-			word = filled ? bits >> (strip->bits - filled) : 0;
+			word = filled ? joined >> (bits - filled) : 0;
 		}
 	}
-	memset(words, 0, SPARE_WORDS * sizeof(*words));
 }
 
-static bool seal(struct sv_packed *table, size_t columns)
+static void pack(struct sv_strip strip, const int64_t *cells, char *bytes)
 {
+	if (strip.bits > 32)
+		pack_in_runs(strip, cells, 1, bytes);
+	else if (strip.bits > 16)
+		pack_in_runs(strip, cells, 2, bytes);
+	else if (strip.bits > 8)
+		pack_in_runs(strip, cells, 4, bytes);
+	else if (strip.bits)
+		pack_in_runs(strip, cells, 8, bytes);
+}
+
+/* It ends with a spare word, which reading the last cells touches. */
+static size_t block_size(const struct sv_strip *strips, const struct sv_packing *packing)
+{
+	const struct sv_strip *last = &strips[packing->column_count - 1];
+
+	return last->first_byte + (last->bits + 1U) * (size_t)WORD;
+}
+
+static bool add_block(struct sv_sealed *sealed, const struct sv_packing *packing, const char *rows)
+{
+	int64_t cells[SV_MOST_PACKED_COLUMNS][SV_BLOCK_ROWS];
+	struct sv_strip strips[SV_MOST_PACKED_COLUMNS];
+	size_t size = packing->column_count * sizeof(*strips);
+
+	for (size_t i = 0; i < packing->column_count; i++) {
+		strips[i] = measure(rows, packing->row_size, packing->columns[i], cells[i]);
+		strips[i].first_byte = (uint16_t)size;
+		size += strips[i].bits * (size_t)WORD;
+	}
+
+	const struct sv_packed_block block = { key_of(rows), malloc(size + WORD) };
+
+	if (!block.strips || !SV_APPEND(sealed->blocks, block)) {
+		free(block.strips);
+		return false;
+	}
+	for (size_t i = 0; i < packing->column_count; i++) {
+		block.strips[i] = strips[i];
+		pack(strips[i], cells[i], (char *)block.strips + strips[i].first_byte);
+	}
+	put_word((char *)block.strips + size, 0);
+	sealed->bytes += size + WORD;
+	return true;
+}
+
+static size_t open_count(const struct sv_packed *table)
+{
+	return table->count - table->sealed_count;
+}
+
+static bool seal_blocks(struct sv_packed *table, const struct sv_packing *packing, size_t blocks)
+{
+	size_t done = 0, open = open_count(table);
+
 	if (!table->sealed)
 		table->sealed = calloc(1, sizeof(*table->sealed));
+	while (table->sealed && done < blocks &&
+	       add_block(table->sealed, packing,
+			 sv_open_row(table, packing, table->sealed_count + done * SV_BLOCK_ROWS)))
+		done++;
+	sv_array_drop_first(table->open, &open, done * SV_BLOCK_ROWS, packing->row_size);
+	table->sealed_count += done * SV_BLOCK_ROWS;
+	return done == blocks;
+}
 
-	struct sv_sealed *sealed = table->sealed;
-	struct sv_strip strips[SV_MOST_PACKED_COLUMNS];
-	size_t words = sealed ? sealed->words.count : 0;
+static bool resize_open(struct sv_packed *table, const struct sv_packing *packing, size_t capacity)
+{
+	void *open = reallocarray(table->open, capacity, packing->row_size);
 
-	for (size_t column = 0; column < columns; column++) {
-		strips[column] = measure(table->recent + column, columns);
-		strips[column].first_word = words & ((UINT64_C(1) << 48) - 1);
-		words += strips[column].bits;
-	}
-	if (!sealed || !SV_RESERVE(sealed->words, words + SPARE_WORDS) ||
-	    !SV_RESERVE(sealed->strips, sealed->strips.count + columns))
+	if (!open)
 		return false;
-	for (size_t column = 0; column < columns; column++) {
-		pack(&strips[column], table->recent + column, columns,
-		     &sealed->words.items[strips[column].first_word]);
-		sealed->strips.items[sealed->strips.count++] = strips[column];
-	}
-	sealed->words.count = words;
-	sealed->rows += SV_BLOCK_ROWS;
+	table->open = open;
+	table->open_capacity = capacity;
 	return true;
 }
 
-bool sv_packed_append(struct sv_packed *table, size_t columns, const int64_t *row)
+bool sv_packed_seal(struct sv_packed *table, const struct sv_packing *packing, size_t rows)
 {
-	size_t recent = table->count - sv_sealed_count(table);
-
-	if (recent == SV_BLOCK_ROWS) {
-		if (!seal(table, columns))
-			return false;
-		recent = 0;
-	}
-	if (recent == table->capacity &&
-	    !sv_array_grow(&table->recent, &table->capacity, recent + 1, columns * sizeof(*row)))
+	if (rows < table->sealed_count + SV_BLOCK_ROWS)
+		return true;
+	if (!seal_blocks(table, packing, (rows - table->sealed_count) / SV_BLOCK_ROWS))
 		return false;
-	for (size_t column = 0; column < columns; column++)
-		table->recent[recent * columns + column] = row[column];
-	table->count++;
-	return true;
+	return (table->open_capacity - open_count(table)) * packing->row_size <= MOST_SPARE_BYTES ||
+	       resize_open(table, packing, open_count(table) + LEAST_OPEN_ROWS);
 }
 
-/* There are no recent rows, and room for a block of them. */
-static void unseal(struct sv_packed *table, size_t columns)
+bool sv_packed_grow(struct sv_packed *table, const struct sv_packing *packing)
+{
+	return resize_open(table, packing, table->open_capacity ? 2 * table->open_capacity : 2);
+}
+
+bool sv_packed_make_room(struct sv_packed *table, const struct sv_packing *packing)
+{
+	return table->open_capacity < LEAST_OPEN_ROWS
+		       ? sv_packed_grow(table, packing)
+		       : seal_blocks(table, packing, table->open_capacity / LEAST_OPEN_ROWS);
+}
+
+static void free_block(struct sv_sealed *sealed, const struct sv_packing *packing, size_t block)
+{
+	sealed->bytes -= block_size(sealed->blocks.items[block].strips, packing);
+	free(sealed->blocks.items[block].strips);
+}
+
+/* The first row of a sealed row's block. */
+static size_t block_start(const struct sv_packed *table, size_t row)
+{
+	const size_t into_block = (row + table->sealed->dropped) % SV_BLOCK_ROWS;
+
+	return row > into_block ? row - into_block : 0;
+}
+
+/* Opens the rows from the start of a block on, and keeps `count` in all. There is room for them. */
+static void unseal(struct sv_packed *table, const struct sv_packing *packing, size_t first,
+		   size_t count)
 {
 	struct sv_sealed *sealed = table->sealed;
-	const size_t rows = (size_t)sv_min(SV_BLOCK_ROWS, (int64_t)table->count);
+	char *const rows = table->open;
 
-	for (size_t i = 0; i < rows * columns; i++)
-		table->recent[i] = sv_packed_cell(table, columns, table->count - rows + i / columns,
-						  i % columns);
-	sealed->strips.count -= columns;
-	sealed->words.count = (size_t)sealed->strips.items[sealed->strips.count].first_word;
-	sealed->rows -= SV_BLOCK_ROWS;
-	sealed->dropped = sealed->rows ? sealed->dropped : 0;
+	if (count > table->sealed_count)
+		memmove(rows + (table->sealed_count - first) * packing->row_size, rows,
+			(count - table->sealed_count) * packing->row_size);
+	for (size_t row = first; row < count && row < table->sealed_count; row++)
+		sv_packed_get(table, packing, row, rows + (row - first) * packing->row_size);
+	while (sealed->blocks.count > (first + sealed->dropped) / SV_BLOCK_ROWS)
+		free_block(sealed, packing, --sealed->blocks.count);
+	sealed->dropped = first ? sealed->dropped : 0;
+	table->sealed_count = first;
+	table->count = count;
 }
 
-void sv_packed_truncate(struct sv_packed *table, size_t columns, size_t count)
+void *sv_packed_open(struct sv_packed *table, const struct sv_packing *packing, size_t row)
 {
-	while (sv_sealed_count(table) > count) {
-		table->count = sv_sealed_count(table);
-		unseal(table, columns);
+	if (row < table->sealed_count) {
+		const size_t first = block_start(table, row), rows = table->count - first;
+
+		/* With twice the room, appending leaves as many open from now on. */
+		if (rows > table->open_capacity && !resize_open(table, packing, 2 * rows))
+			return NULL;
+		unseal(table, packing, first, table->count);
 	}
-	table->count = count < table->count ? count : table->count;
+	return sv_open_row(table, packing, row);
 }
 
-static void drop_sealed(struct sv_sealed *sealed, size_t columns, size_t rows)
+void sv_packed_truncate(struct sv_packed *table, const struct sv_packing *packing, size_t count)
 {
-	const size_t blocks = (sealed->dropped + rows) / SV_BLOCK_ROWS;
-
-	sealed->dropped = (sealed->dropped + rows) % SV_BLOCK_ROWS;
-	sealed->rows -= blocks * SV_BLOCK_ROWS;
-	SV_DROP_FIRST(sealed->strips, blocks * columns);
-
-	const size_t words =
-		sealed->rows ? (size_t)sealed->strips.items[0].first_word : sealed->words.count;
-
-	SV_DROP_FIRST(sealed->words, words);
-	for (size_t i = 0; i < sealed->strips.count; i++)
-		sealed->strips.items[i].first_word =
-			(sealed->strips.items[i].first_word - words) & ((UINT64_C(1) << 48) - 1);
+	if (count < table->sealed_count)
+		unseal(table, packing, block_start(table, count), count);
+	else if (count < table->count)
+		table->count = count;
 }
 
-void sv_packed_drop_first(struct sv_packed *table, size_t columns, size_t rows)
+void sv_packed_remove(struct sv_packed *table, const struct sv_packing *packing, size_t row)
 {
-	const size_t sealed = (size_t)sv_min((int64_t)rows, (int64_t)sv_sealed_count(table));
-	size_t recent = table->count - sv_sealed_count(table);
+	char *const at = sv_open_row(table, packing, row);
 
-	if (sealed)
-		drop_sealed(table->sealed, columns, sealed);
-	sv_array_drop_first(table->recent, &recent, rows - sealed,
-			    columns * sizeof(*table->recent));
+	memmove(at, at + packing->row_size, (--table->count - row) * packing->row_size);
+}
+
+void sv_packed_drop_first(struct sv_packed *table, const struct sv_packing *packing, size_t rows)
+{
+	const size_t of_sealed = rows < table->sealed_count ? rows : table->sealed_count;
+	struct sv_sealed *sealed = table->sealed;
+	size_t open = open_count(table);
+
+	if (of_sealed) {
+		const size_t blocks = (sealed->dropped + of_sealed) / SV_BLOCK_ROWS;
+
+		for (size_t block = 0; block < blocks; block++)
+			free_block(sealed, packing, block);
+		SV_DROP_FIRST(sealed->blocks, blocks);
+		sealed->dropped = (sealed->dropped + of_sealed) % SV_BLOCK_ROWS;
+	}
+	sv_array_drop_first(table->open, &open, rows - of_sealed, packing->row_size);
+	table->sealed_count -= of_sealed;
 	table->count -= rows;
 }
 
-size_t sv_packed_bytes(const struct sv_packed *table, size_t columns)
+void sv_packed_shift(struct sv_packed *table, const struct sv_packing *packing, int64_t by)
+{
+	for (size_t i = 0; table->sealed && i < table->sealed->blocks.count; i++) {
+		table->sealed->blocks.items[i].first_key += by;
+		table->sealed->blocks.items[i].strips[0].least += by;
+	}
+	for (size_t row = table->sealed_count; row < table->count; row++) {
+		void *const at = sv_open_row(table, packing, row);
+
+		for (size_t i = 0; i < packing->column_count; i++) {
+			const struct sv_packed_column *column = &packing->columns[i];
+			const int64_t value = get_member(at, *column);
+
+			if (i == 0 || (column->coding != SV_AS_IS && value != INT64_MIN))
+				sv_put_member(at, column, value + by);
+		}
+	}
+}
+
+size_t sv_packed_bytes(const struct sv_packed *table, const struct sv_packing *packing)
 {
 	const struct sv_sealed *sealed = table->sealed;
 
-	return (table->count - sv_sealed_count(table)) * columns * sizeof(*table->recent) +
-	       (sealed ? sealed->words.count * sizeof(uint64_t) +
-				 sealed->strips.count * sizeof(struct sv_strip)
-		       : 0);
+	return open_count(table) * packing->row_size +
+	       (sealed ? SV_BYTES(sealed->blocks) + sealed->bytes : 0);
 }
 
 void sv_packed_free(struct sv_packed *table)
 {
 	if (table->sealed) {
-		free(table->sealed->strips.items);
-		free(table->sealed->words.items);
+		for (size_t i = 0; i < table->sealed->blocks.count; i++)
+			free(table->sealed->blocks.items[i].strips);
+		free(table->sealed->blocks.items);
 	}
 	free(table->sealed);
-	free(table->recent);
+	free(table->open);
 	*table = (struct sv_packed){ 0 };
 }
 
-/* With the dropped ones. A sorted strip's least is its first. */
-static size_t count_sealed_up_to(const struct sv_sealed *sealed, size_t columns, int64_t key)
+/* With the dropped ones. */
+static size_t count_sealed_up_to(const struct sv_sealed *sealed, int64_t key)
 {
-	const size_t blocks = sv_count_up_to(sealed->strips.items, sealed->rows / SV_BLOCK_ROWS,
-					     columns * sizeof(struct sv_strip), 0, key);
+	const size_t blocks = SV_COUNT_UP_TO(sealed->blocks, first_key, key);
 	size_t last = 0;
 
 	if (!blocks)
 		return 0;
 
-	const struct sv_strip strip = sealed->strips.items[(blocks - 1) * columns];
+	const struct sv_strip *strips = sealed->blocks.items[blocks - 1].strips;
 
 	for (size_t step = SV_BLOCK_ROWS / 2; step; step /= 2)
-		last += sv_strip_cell(&strip, sealed->words.items, last + step) <= key ? step : 0;
+		last += sv_strip_cell(strips, 0, last + step) <= key ? step : 0;
 	return (blocks - 1) * SV_BLOCK_ROWS + last + 1;
 }
 
-size_t sv_packed_count_up_to(const struct sv_packed *table, size_t columns, int64_t key)
+size_t sv_packed_search(const struct sv_packed *table, const struct sv_packing *packing,
+			size_t rows, int64_t key)
 {
-	const size_t sealed = sv_sealed_count(table);
+	const size_t sealed = table->sealed_count;
 
-	if (!sealed || (table->count > sealed && table->recent[0] <= key))
-		return sealed + sv_count_up_to(table->recent, table->count - sealed,
-					       columns * sizeof(*table->recent), 0, key);
+	if (!sealed || (rows > sealed && key_of(table->open) <= key))
+		return sealed +
+		       sv_count_up_to(table->open, rows - sealed, packing->row_size, 0, key);
 
-	const size_t count = count_sealed_up_to(table->sealed, columns, key);
+	const size_t count = count_sealed_up_to(table->sealed, key);
 
 	return count > table->sealed->dropped ? count - table->sealed->dropped : 0;
 }
 
-size_t sv_packed_read(const struct sv_packed *table, size_t columns, size_t row, size_t column,
-		      int64_t *cells)
+size_t sv_packed_read(const struct sv_packed *table, const struct sv_packing *packing, size_t row,
+		      size_t column, int64_t *cells)
 {
-	const struct sv_sealed *sealed = table->sealed;
+	if (row >= table->sealed_count) {
+		const size_t count = (size_t)sv_min(SV_BLOCK_ROWS, (int64_t)(table->count - row));
 
-	if (row >= sv_sealed_count(table)) {
-		for (size_t i = row; i < table->count; i++)
-			cells[i - row] = sv_packed_cell(table, columns, i, column);
-		return table->count - row;
+		for (size_t i = 0; i < count; i++)
+			cells[i] = get_member(sv_open_row(table, packing, row + i),
+					      packing->columns[column]);
+		return count;
 	}
-	row += sealed->dropped;
+	row += table->sealed->dropped;
 
-	const struct sv_strip strip = sealed->strips.items[row / SV_BLOCK_ROWS * columns + column];
+	const struct sv_strip *strips = table->sealed->blocks.items[row / SV_BLOCK_ROWS].strips;
 
 	for (size_t i = row % SV_BLOCK_ROWS; i < SV_BLOCK_ROWS; i++)
-		*cells++ = sv_strip_cell(&strip, sealed->words.items, i);
+		*cells++ = sv_strip_cell(strips, column, i);
 	return SV_BLOCK_ROWS - row % SV_BLOCK_ROWS;
 }

@@ -1,74 +1,216 @@
-/* A growing table of int64 cells that takes few bits for each, and can still be read anywhere.
- * Rows are sealed in blocks, in which each column keeps only the bits that differ. */
+/* A growing table of structs that takes few bits for each, and can still be read anywhere.
+ * The latest rows are open: they are a plain array, which may be changed in place. Earlier rows are
+ * sealed in blocks, in which each column keeps only the bits that differ. */
 #ifndef SV_BASE_PACKED_H
 #define SV_BASE_PACKED_H
 
 #include "base/array.h"
 
+#include <endian.h>
+#include <string.h>
+
 enum {
 	SV_BLOCK_ROWS = 64,
-	SV_MOST_PACKED_COLUMNS = 5,
+	SV_MOST_PACKED_COLUMNS = 16,
 };
 
-/* One column of one block: a cell is least + (its bits << shift). They fill `bits` words. */
+enum sv_coding {
+	SV_AS_IS,
+	SV_RELATIVE,            /* an int64 that is close to the row's first column */
+	SV_RELATIVE_OR_UNKNOWN, /* likewise, within 2^63; or else INT64_MIN */
+};
+
+/* A member of 1, 4 or 8 bytes. It is read as signed, so that SV_NONE lies next to 0. */
+struct sv_packed_column {
+	size_t offset, size;
+	enum sv_coding coding;
+};
+
+#define SV_PACKED_COLUMN(tag, member, coding)                                                      \
+	{                                                                                          \
+		offsetof(struct tag, member), sizeof(((struct tag *)NULL)->member), coding         \
+	}
+
+/* Two columns for an int64 whose high and low bits vary apart, such as a file and a place in it. */
+#define SV_PACKED_HALVES(tag, member)                                                              \
+	{ offsetof(struct tag, member), 4, SV_AS_IS },                                             \
+	{                                                                                          \
+		offsetof(struct tag, member) + 4, 4, SV_AS_IS                                      \
+	}
+
+/* How a struct is packed. Searches and relative columns need the first column to be its first
+ * member, an int64. Define it as a static constant where it is read: the compiler then decodes only
+ * the columns that are used. */
+struct sv_packing {
+	size_t row_size, column_count;
+	struct sv_packed_column columns[SV_MOST_PACKED_COLUMNS];
+};
+
+#define SV_PACKING(tag, ...)                                                                       \
+	{                                                                                          \
+		sizeof(struct tag), SV_COUNT(((struct sv_packed_column[]){ __VA_ARGS__ })),        \
+		{                                                                                  \
+			__VA_ARGS__                                                                \
+		}                                                                                  \
+	}
+
+/* One column of one block: a cell is least + (its bits << shift). */
 struct sv_strip {
 	int64_t least;
-	uint64_t first_word : 48, bits : 8, shift : 8;
+	uint16_t first_byte; /* from the block's first strip */
+	uint8_t bits, shift;
+} __attribute__((packed, aligned(4)));
+
+struct sv_packed_block {
+	int64_t first_key;       /* the first column of its first row */
+	struct sv_strip *strips; /* one allocation: a strip for each column, and then their bits */
 };
 
 struct sv_sealed {
-	SV_ARRAY(struct sv_strip) strips; /* by block, then column */
-	SV_ARRAY(uint64_t) words;         /* with room for two more, which a read may touch */
-	size_t rows, dropped;             /* in the blocks; and of those, at the front */
+	SV_ARRAY(struct sv_packed_block) blocks;
+	size_t dropped; /* rows at the front of the first block */
+	size_t bytes;
 };
 
-/* A zeroed table is empty. Every call on it must give the same number of columns. */
+/* A zeroed table is empty. Every call on it must give the same packing. */
 struct sv_packed {
-	size_t count;
-	int64_t *recent; /* the rows after the sealed ones */
-	size_t capacity;
+	size_t count, sealed_count;
+	void *open;
+	size_t open_capacity;
 	struct sv_sealed *sealed;
 };
 
-/* False, with the rows as they were, when memory runs out. */
-bool sv_packed_append(struct sv_packed *table, size_t columns, const int64_t *row);
+/* These return false or NULL, with the rows as they were, when memory runs out. */
+
+/* Opens a row and all after it, and returns it. That needs no memory if as many rows have been open
+ * before, or if the row is the last. */
+void *sv_packed_open(struct sv_packed *table, const struct sv_packing *packing, size_t row);
+/* Seals the whole blocks among the first rows, and gives back any large space that they leave. */
+bool sv_packed_seal(struct sv_packed *table, const struct sv_packing *packing, size_t rows);
+/* Each makes room for one more open row: the first by growing, the second by sealing if it can. */
+bool sv_packed_grow(struct sv_packed *table, const struct sv_packing *packing);
+bool sv_packed_make_room(struct sv_packed *table, const struct sv_packing *packing);
+
 /* Keeps that many rows, at most. Putting back a row that it drops needs no memory. */
-void sv_packed_truncate(struct sv_packed *table, size_t columns, size_t count);
-void sv_packed_drop_first(struct sv_packed *table, size_t columns, size_t rows);
-size_t sv_packed_bytes(const struct sv_packed *table, size_t columns);
+void sv_packed_truncate(struct sv_packed *table, const struct sv_packing *packing, size_t count);
+/* Drops a row that is open. */
+void sv_packed_remove(struct sv_packed *table, const struct sv_packing *packing, size_t row);
+void sv_packed_drop_first(struct sv_packed *table, const struct sv_packing *packing, size_t rows);
+/* Adds to the first column, and to those that are relative to it. */
+void sv_packed_shift(struct sv_packed *table, const struct sv_packing *packing, int64_t by);
+size_t sv_packed_bytes(const struct sv_packed *table, const struct sv_packing *packing);
 void sv_packed_free(struct sv_packed *table);
 
-/* How many rows have a first cell of at most `key`. They are sorted by it. */
-size_t sv_packed_count_up_to(const struct sv_packed *table, size_t columns, int64_t key);
-/* Reads a column from a row on, for up to SV_BLOCK_ROWS rows, and returns how many. */
-size_t sv_packed_read(const struct sv_packed *table, size_t columns, size_t row, size_t column,
-		      int64_t *cells);
+/* How many of the first rows have a first column of at most `key`. Those rows are sorted by it, and
+ * include all that are sealed. */
+size_t sv_packed_search(const struct sv_packed *table, const struct sv_packing *packing,
+			size_t rows, int64_t key);
+/* Reads a plain column from a row on, for up to SV_BLOCK_ROWS rows, and returns how many. */
+size_t sv_packed_read(const struct sv_packed *table, const struct sv_packing *packing, size_t row,
+		      size_t column, int64_t *cells);
 
-static inline int64_t sv_strip_cell(const struct sv_strip *strip, const uint64_t *words, size_t row)
+static inline size_t sv_packed_count_up_to(const struct sv_packed *table,
+					   const struct sv_packing *packing, int64_t key)
 {
+	return sv_packed_search(table, packing, table->count, key);
+}
+
+static inline size_t sv_packed_count_below(const struct sv_packed *table,
+					   const struct sv_packing *packing, int64_t key)
+{
+	return key == INT64_MIN ? 0 : sv_packed_count_up_to(table, packing, key - 1);
+}
+
+/* Of a row that is open. */
+SV_ALWAYS_INLINE void *sv_open_row(const struct sv_packed *table, const struct sv_packing *packing,
+				   size_t row)
+{
+	return (char *)table->open + (row - table->sealed_count) * packing->row_size;
+}
+
+static inline bool sv_packed_has_room(const struct sv_packed *table)
+{
+	return table->count - table->sealed_count < table->open_capacity;
+}
+
+/* Adds a row and seals none, for a table whose owner calls sv_packed_seal(). */
+SV_ALWAYS_INLINE bool sv_packed_push(struct sv_packed *table, const struct sv_packing *packing,
+				     const void *row)
+{
+	if (!sv_packed_has_room(table) && !sv_packed_grow(table, packing))
+		return false;
+	memcpy(sv_open_row(table, packing, table->count++), row, packing->row_size);
+	return true;
+}
+
+/* Adds a row, and seals earlier ones from time to time. */
+SV_ALWAYS_INLINE bool sv_packed_append(struct sv_packed *table, const struct sv_packing *packing,
+				       const void *row)
+{
+	return (sv_packed_has_room(table) || sv_packed_make_room(table, packing)) &&
+	       sv_packed_push(table, packing, row);
+}
+
+SV_ALWAYS_INLINE int64_t sv_strip_cell(const struct sv_strip *strips, size_t column, size_t row)
+{
+	const struct sv_strip *strip = &strips[column];
 	const size_t bit = row * strip->bits;
-	const uint64_t *const word = &words[strip->first_word + bit / 64];
-	const uint64_t bits = word[0] >> bit % 64 | word[1] << 1 << (63 - bit % 64);
-	const uint64_t mask = strip->bits ? UINT64_MAX >> (64 - strip->bits) : 0;
+	const uint64_t mask = strip->bits < 64 ? (UINT64_C(1) << strip->bits) - 1 : UINT64_MAX;
+	uint64_t word;
 
-	return (int64_t)((uint64_t)strip->least + ((bits & mask) << strip->shift));
+	memcpy(&word, (const char *)strips + strip->first_byte + bit / 8, sizeof(word));
+	return (int64_t)((uint64_t)strip->least +
+			 ((le64toh(word) >> bit % 8 & mask) << strip->shift));
 }
 
-static inline size_t sv_sealed_count(const struct sv_packed *table)
+/* A cell of -1 stands for the unknown, so the differences below 0 are kept as one less. */
+SV_ALWAYS_INLINE int64_t sv_decode_cell(int64_t cell, int64_t key, enum sv_coding coding)
 {
-	return table->sealed ? table->sealed->rows - table->sealed->dropped : 0;
+	if (coding == SV_AS_IS)
+		return cell;
+	if (coding == SV_RELATIVE_OR_UNKNOWN && cell < 0)
+		return cell == -1 ? INT64_MIN : (int64_t)((uint64_t)key + (uint64_t)cell + 1);
+	return (int64_t)((uint64_t)key + (uint64_t)cell);
 }
 
-static inline int64_t sv_packed_cell(const struct sv_packed *table, size_t columns, size_t row,
-				     size_t column)
+SV_ALWAYS_INLINE void sv_put_member(void *row, const struct sv_packed_column *column, int64_t value)
 {
-	const struct sv_sealed *sealed = table->sealed;
+	char *const member = (char *)row + column->offset;
 
-	if (row >= sv_sealed_count(table))
-		return table->recent[(row - sv_sealed_count(table)) * columns + column];
-	row += sealed->dropped;
-	return sv_strip_cell(&sealed->strips.items[row / SV_BLOCK_ROWS * columns + column],
-			     sealed->words.items, row % SV_BLOCK_ROWS);
+	if (column->size == sizeof(int64_t))
+		memcpy(member, &value, sizeof(int64_t));
+	else if (column->size == sizeof(int32_t))
+		memcpy(member, &(int32_t){ (int32_t)value }, sizeof(int32_t));
+	else
+		*member = (char)value;
 }
+
+/* Fills in the members of a struct from a row. */
+SV_ALWAYS_INLINE void sv_packed_get(const struct sv_packed *table, const struct sv_packing *packing,
+				    size_t row, void *to)
+{
+	if (row >= table->sealed_count) {
+		memcpy(to, sv_open_row(table, packing, row), packing->row_size);
+		return;
+	}
+	row += table->sealed->dropped;
+
+	const struct sv_strip *strips = table->sealed->blocks.items[row / SV_BLOCK_ROWS].strips;
+	const int64_t key = sv_strip_cell(strips, 0, row % SV_BLOCK_ROWS);
+
+#pragma GCC unroll 16
+	for (size_t i = 0; i < packing->column_count; i++)
+		sv_put_member(to, &packing->columns[i],
+			      sv_decode_cell(sv_strip_cell(strips, i, row % SV_BLOCK_ROWS), key,
+					     packing->columns[i].coding));
+}
+
+/* A row, as a value. */
+#define SV_PACKED_ROW(tag, table, packing, row)                                                    \
+	__extension__({                                                                            \
+		struct tag sv_row = { 0 };                                                         \
+		sv_packed_get((table), (packing), (row), &sv_row);                                 \
+		sv_row;                                                                            \
+	})
 
 #endif

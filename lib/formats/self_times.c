@@ -50,17 +50,17 @@ bool sv_self_times_begin(struct sv_self_times *times, uint32_t span, uint32_t ou
 static struct sv_span *find(struct sv_track_store *track_store, int64_t origin_ns,
 			    const struct ended_span *ended)
 {
-	const struct sv_track *track = &track_store->tracks.items[ended->ref.track];
-	struct sv_span *const spans = track->spans.items;
+	struct sv_track *track = &track_store->tracks.items[ended->ref.track];
 	const int64_t start_ns = ended->start_ns - origin_ns;
 
 	if (ended->ref.span < track->spans.count &&
-	    spans[ended->ref.span].position == ended->position)
-		return &spans[ended->ref.span];
-	for (size_t i = sv_count_below(spans, track->seen_spans, sizeof(*spans), 0, start_ns);
-	     i < track->seen_spans && spans[i].start_ns == start_ns; i++)
-		if (spans[i].position == ended->position)
-			return &spans[i];
+	    sv_track_span(track, ended->ref.span).position == ended->position)
+		return sv_open_span(track, ended->ref.span);
+	for (size_t i = sv_packed_search(&track->spans, &sv_span_packing, track->seen_spans,
+					 start_ns - 1);
+	     i < track->seen_spans && sv_track_span(track, i).start_ns == start_ns; i++)
+		if (sv_track_span(track, i).position == ended->position)
+			return sv_open_span(track, i);
 	return NULL;
 }
 

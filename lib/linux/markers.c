@@ -222,8 +222,9 @@ static bool take_keyed(struct sv_linux_markers *markers, const struct sv_tracker
 		entry->handle = open_span(tracker, entry->track, marker->name, position);
 		return entry->handle != SV_NONE || sv_fail_memory(error);
 	}
-	return SV_APPEND(tracker->track_store->tracks.items[entry->track].samples,
-			 (struct sv_counter_sample){ tracker->now_ns, position, marker->value }) ||
+	return sv_track_add_sample(
+		       &tracker->track_store->tracks.items[entry->track],
+		       (struct sv_counter_sample){ tracker->now_ns, position, marker->value }) ||
 	       sv_fail_memory(error);
 }
 

@@ -8,7 +8,7 @@ enum {
 	MOST_SHARES = 2 * SV_LANE_FANOUT * SV_LANE_LEADERS * SV_LANE_LEVELS,
 	SLOTS = 2 * MOST_SHARES,
 	FEW_SHARES = 16,
-	SLICES_A_SUM = 4,
+	SLICES_A_SUM = 8,
 };
 
 struct shares {
@@ -66,9 +66,9 @@ static void add_items(struct shares *shares, const struct sv_lane *lane, size_t 
 {
 	for (size_t i = first; i < last; i++) {
 		if (height == 0) {
-			const struct sv_lane_slice *slice = &lane->slices.items[i];
+			const struct sv_lane_slice slice = sv_lane_slice(lane, i);
 
-			add_share(shares, slice->who, (double)(slice->stop_ns - slice->start_ns));
+			add_share(shares, slice.who, (double)(slice.stop_ns - slice.start_ns));
 			continue;
 		}
 
@@ -127,6 +127,13 @@ bool sv_lane_update_index(struct sv_lane *lane)
 	return true;
 }
 
+static int64_t length_of(const struct sv_lane *lane, size_t index)
+{
+	const struct sv_lane_slice slice = sv_lane_slice(lane, index);
+
+	return slice.stop_ns - slice.start_ns;
+}
+
 /* The busy time before slice `index`, which may be the count. */
 static int64_t busy_before(const struct sv_lane *lane, size_t index)
 {
@@ -134,18 +141,16 @@ static int64_t busy_before(const struct sv_lane *lane, size_t index)
 	int64_t busy_ns = sums ? lane->busy_ns.items[sums - 1] : 0;
 
 	for (size_t i = sums * SLICES_A_SUM; i < index; i++)
-		busy_ns += lane->slices.items[i].stop_ns - lane->slices.items[i].start_ns;
+		busy_ns += length_of(lane, i);
 	return busy_ns;
 }
 
 /* There is room for it. */
 static void note_sum(struct sv_lane *lane, size_t count)
 {
-	const struct sv_lane_slice *last = &lane->slices.items[count - 1];
-
 	if (count % SLICES_A_SUM == 0)
 		lane->busy_ns.items[count / SLICES_A_SUM - 1] =
-			busy_before(lane, count - 1) + (last->stop_ns - last->start_ns);
+			busy_before(lane, count - 1) + length_of(lane, count - 1);
 	lane->busy_ns.count = count / SLICES_A_SUM;
 }
 
@@ -153,18 +158,28 @@ bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uin
 		    uint32_t job)
 {
 	if (!SV_RESERVE(lane->busy_ns, (lane->slices.count + 1) / SLICES_A_SUM) ||
-	    !SV_APPEND(lane->slices, (struct sv_lane_slice){ start_ns, stop_ns, who, job }))
+	    !sv_packed_append(&lane->slices, &sv_slice_packing,
+			      &(struct sv_lane_slice){ start_ns, stop_ns, who, job }))
 		return false;
 	note_sum(lane, lane->slices.count);
 	return true;
 }
 
+bool sv_lane_set_job(struct sv_lane *lane, size_t index, uint32_t job)
+{
+	struct sv_lane_slice *slice = sv_packed_open(&lane->slices, &sv_slice_packing, index);
+
+	if (slice)
+		slice->job = job;
+	return slice != NULL;
+}
+
 void sv_lane_drop_last(struct sv_lane *lane)
 {
-	size_t nodes = --lane->slices.count;
+	size_t nodes = lane->slices.count - 1;
 
+	sv_packed_truncate(&lane->slices, &sv_slice_packing, nodes);
 	lane->busy_ns.count = lane->slices.count / SLICES_A_SUM;
-
 	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++) {
 		nodes /= SV_LANE_FANOUT;
 		if (lane->index->levels[height].count > nodes)
@@ -176,7 +191,7 @@ void sv_lane_forget(struct sv_lane *lane, int64_t time_ns)
 {
 	const size_t dropped = sv_lane_seek(lane, time_ns);
 
-	SV_DROP_FIRST(lane->slices, dropped);
+	sv_packed_drop_first(&lane->slices, &sv_slice_packing, dropped);
 	lane->busy_ns.count = 0;
 	for (size_t count = 1; count <= lane->slices.count; count++)
 		note_sum(lane, count);
@@ -186,7 +201,7 @@ void sv_lane_forget(struct sv_lane *lane, int64_t time_ns)
 
 size_t sv_lane_bytes(const struct sv_lane *lane)
 {
-	return SV_BYTES(lane->slices) + SV_BYTES(lane->busy_ns);
+	return sv_packed_bytes(&lane->slices, &sv_slice_packing) + SV_BYTES(lane->busy_ns);
 }
 
 void sv_lane_free(struct sv_lane *lane)
@@ -194,19 +209,21 @@ void sv_lane_free(struct sv_lane *lane)
 	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++)
 		free(lane->index->levels[height].items);
 	free(lane->index);
-	free(lane->slices.items);
+	sv_packed_free(&lane->slices);
 	free(lane->busy_ns.items);
 	*lane = (struct sv_lane){ 0 };
 }
 
 size_t sv_lane_started_before(const struct sv_lane *lane, int64_t time_ns)
 {
-	return SV_COUNT_BELOW(lane->slices, start_ns, time_ns);
+	return sv_packed_count_below(&lane->slices, &sv_slice_packing, time_ns);
 }
 
 size_t sv_lane_seek(const struct sv_lane *lane, int64_t time_ns)
 {
-	return SV_COUNT_UP_TO(lane->slices, stop_ns, time_ns);
+	const size_t begun = sv_packed_count_up_to(&lane->slices, &sv_slice_packing, time_ns);
+
+	return begun - (begun && sv_lane_slice(lane, begun - 1).stop_ns > time_ns);
 }
 
 size_t sv_lane_count(const struct sv_lane *lane, struct sv_range range)
@@ -263,7 +280,7 @@ const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch,
 	const struct sv_lane *lane = stretch->lane;
 	const int64_t to_ns = stretch->range.to_ns;
 	const bool stops_with_it = stretch->last > stretch->first &&
-				   lane->slices.items[stretch->last - 1].stop_ns == to_ns;
+				   sv_lane_slice(lane, stretch->last - 1).stop_ns == to_ns;
 
 	return started(lane, stretch->last - stops_with_it, to_ns - 1, copy);
 }
@@ -317,16 +334,16 @@ static uint32_t find_leader(const struct sv_stretch *stretch, double *held_ns)
 	if (first >= last)
 		return SV_NONE;
 
-	const struct sv_lane_slice *left = &lane->slices.items[first],
-				   *right = &lane->slices.items[last - 1];
+	const struct sv_lane_slice left = sv_lane_slice(lane, first),
+				   right = sv_lane_slice(lane, last - 1);
 
-	*held_ns = (double)sv_range_overlap(range, left->start_ns, left->stop_ns);
-	if (left == right)
-		return left->who;
+	*held_ns = (double)sv_range_overlap(range, left.start_ns, left.stop_ns);
+	if (first == last - 1)
+		return left.who;
 	shares.count = 0;
-	add_share(&shares, left->who, *held_ns);
-	add_share(&shares, right->who,
-		  (double)sv_range_overlap(range, right->start_ns, right->stop_ns));
+	add_share(&shares, left.who, *held_ns);
+	add_share(&shares, right.who,
+		  (double)sv_range_overlap(range, right.start_ns, right.stop_ns));
 	add_whole(&shares, lane, first + 1, last - 1);
 
 	const size_t largest = largest_share(&shares);

@@ -3,6 +3,7 @@
 #ifndef SV_MODEL_LANE_H
 #define SV_MODEL_LANE_H
 
+#include "base/packed.h"
 #include "model/sink.h"
 
 enum {
@@ -17,6 +18,12 @@ struct sv_lane_slice {
 	uint32_t job;
 };
 
+static const struct sv_packing sv_slice_packing =
+	SV_PACKING(sv_lane_slice, SV_PACKED_COLUMN(sv_lane_slice, start_ns, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_lane_slice, stop_ns, SV_RELATIVE),
+		   SV_PACKED_COLUMN(sv_lane_slice, who, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_lane_slice, job, SV_AS_IS));
+
 /* Who held the most of SV_LANE_FANOUT slices, or of as many nodes of the level below. */
 struct sv_lane_node {
 	uint32_t who[SV_LANE_LEADERS];
@@ -27,20 +34,23 @@ struct sv_lane_index {
 	SV_ARRAY(struct sv_lane_node) levels[SV_LANE_LEVELS];
 };
 
-/* A zeroed lane is empty. Slices never overlap, so their stops are sorted too. */
+/* A zeroed lane is empty. Slices are never empty and never overlap, so their stops are sorted too.
+ */
 struct sv_lane {
-	SV_ARRAY(struct sv_lane_slice) slices;
-	SV_ARRAY(int64_t) busy_ns; /* the sum of the first 4 slices, of the first 8, and so on */
+	struct sv_packed slices;
+	SV_ARRAY(int64_t) busy_ns; /* the sum of the first 8 slices, of the first 16, and so on */
 	struct sv_lane_index *index;
 };
 
-static inline struct sv_lane_slice sv_lane_slice(const struct sv_lane *lane, size_t index)
+SV_ALWAYS_INLINE struct sv_lane_slice sv_lane_slice(const struct sv_lane *lane, size_t index)
 {
-	return lane->slices.items[index];
+	return SV_PACKED_ROW(sv_lane_slice, &lane->slices, &sv_slice_packing, index);
 }
 
 bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uint32_t who,
 		    uint32_t job);
+/* False when memory runs out, which it cannot for a slice that has had its job set before. */
+bool sv_lane_set_job(struct sv_lane *lane, size_t index, uint32_t job);
 /* Brings the index up to date. Only sv_lane_leader() needs it, and only for speed. */
 bool sv_lane_update_index(struct sv_lane *lane);
 void sv_lane_drop_last(struct sv_lane *lane);

@@ -27,7 +27,7 @@ uint32_t sv_track_store_begin(struct sv_track_store *track_store, uint32_t track
 
 	span.stop_ns = SV_UNKNOWN;
 	span.self_ns = SV_UNKNOWN + 1 + handle;
-	if (!SV_EXTEND(track_store->begun, (size_t)handle + 1) || !SV_APPEND(own->spans, span))
+	if (!SV_EXTEND(track_store->begun, (size_t)handle + 1) || !sv_track_add_span(own, span))
 		return SV_NONE;
 	track_store->free_handle = track_store->begun.items[handle].span;
 	track_store->begun.items[handle] = ref;
@@ -38,7 +38,7 @@ struct sv_span *sv_track_store_begun(struct sv_track_store *track_store, uint32_
 {
 	const struct sv_span_ref ref = track_store->begun.items[handle];
 
-	return &track_store->tracks.items[ref.track].spans.items[ref.span];
+	return sv_open_span(&track_store->tracks.items[ref.track], ref.span);
 }
 
 static void note_move(struct sv_track_store *track_store, const struct sv_span *span, size_t index)
@@ -73,7 +73,7 @@ void sv_track_store_end(struct sv_track_store *track_store, uint32_t handle, int
 {
 	const struct sv_span_ref ref = track_store->begun.items[handle];
 	struct sv_track *track = &track_store->tracks.items[ref.track];
-	struct sv_span *span = &track->spans.items[ref.span];
+	struct sv_span *span = sv_open_span(track, ref.span);
 
 	span->stop_ns = stop_ns;
 	span->self_ns = SV_UNKNOWN;
@@ -111,8 +111,8 @@ void sv_track_store_rollback(struct sv_track_store *track_store, int64_t time_ns
 		size_t added = track->spans.count - track->checkpoint_spans;
 
 		for (size_t i = track->spans.count; added && i-- > 0;) {
-			if (track->spans.items[i].stop_ns >= time_ns) {
-				track->spans.items[i].name = CANCELLED;
+			if (sv_open_span(track, i)->stop_ns >= time_ns) {
+				sv_open_span(track, i)->name = CANCELLED;
 				track->sorted_spans = lesser(track->sorted_spans, i);
 				added--;
 			}
@@ -173,16 +173,19 @@ static bool nest(struct sv_track *track, size_t first, struct stack *stack)
 {
 	const bool nests = sv_track_nests(track);
 
-	while (nests && first > 0 && track->spans.items[--first].depth > 0)
+	while (nests && first > 0 && sv_track_span(track, --first).depth > 0)
 		;
+	if (!sv_packed_open(&track->spans, &sv_span_packing, first))
+		return false;
 
-	size_t shadow =
-		first ? SV_COUNT_BELOW(track->shadows, start_ns, track->spans.items[first].start_ns)
-		      : 0;
+	size_t shadow = first && first < track->spans.count
+				? SV_COUNT_BELOW(track->shadows, start_ns,
+						 sv_track_span(track, first).start_ns)
+				: 0;
 
 	stack->spans.count = 0;
 	for (size_t i = first; i < track->spans.count; i++) {
-		struct sv_span *span = &track->spans.items[i];
+		struct sv_span *span = sv_open_span(track, i);
 		const bool closed = span->stop_ns != SV_UNKNOWN;
 
 		/* Async spans nest by key, which only their reader knows, so it may set this. */
@@ -202,31 +205,33 @@ static bool nest(struct sv_track *track, size_t first, struct stack *stack)
 	return true;
 }
 
-/* Sorts items that begin with their time, of which the first `sorted` are in order already.
- * Returns how many stay where they were. */
-static size_t sort_rest(void *items, size_t count, size_t size, size_t sorted,
-			int (*compare_ties)(const void *, const void *))
+/* Sorts rows that begin with their time, of which the first `*sorted` are in order already. Lowers
+ * that to how many stay where they were. */
+static bool sort_rest(struct sv_packed *table, const struct sv_packing *packing, size_t *sorted,
+		      int (*compare_ties)(const void *, const void *))
 {
 	int64_t least_ns = INT64_MAX;
 
-	if (sorted == count)
-		return count;
-	for (size_t i = sorted; i < count; i++)
-		least_ns = sv_min(least_ns, *(const int64_t *)((const char *)items + i * size));
-	sorted = sv_count_below(items, sorted, size, 0, least_ns);
-	sv_time_sort((char *)items + sorted * size, count - sorted, size, compare_ties);
-	return sorted;
-}
+	if (*sorted == table->count)
+		return true;
+	for (size_t i = *sorted; i < table->count; i++)
+		least_ns = sv_min(least_ns, *(const int64_t *)sv_open_row(table, packing, i));
+	*sorted =
+		least_ns == INT64_MIN ? 0 : sv_packed_search(table, packing, *sorted, least_ns - 1);
 
-#define SORT_REST(array, sorted, compare_ties)                                                     \
-	sort_rest((array).items, (array).count, sizeof(*(array).items), (sorted), (compare_ties))
+	void *rows = sv_packed_open(table, packing, *sorted);
+
+	if (rows)
+		sv_time_sort(rows, table->count - *sorted, packing->row_size, compare_ties);
+	return rows != NULL;
+}
 
 static void take_changed_spans(struct sv_track_store *track_store, struct sv_track *track)
 {
 	size_t kept = track->sorted_spans;
 
 	for (size_t i = kept; i < track->spans.count; i++) {
-		const struct sv_span *span = &track->spans.items[i];
+		const struct sv_span *span = sv_open_span(track, i);
 
 		track_store->unchanged_ns = sv_min(track_store->unchanged_ns, span->start_ns);
 		if (span->name == CANCELLED)
@@ -234,9 +239,9 @@ static void take_changed_spans(struct sv_track_store *track_store, struct sv_tra
 		if (i >= track->seen_spans) {
 			track_store->tangled |= cuts_shadow(track, span);
 			track->has_late_spans |=
-				kept && span->start_ns < track->spans.items[kept - 1].start_ns;
+				kept && span->start_ns < sv_track_span(track, kept - 1).start_ns;
 		}
-		track->spans.items[kept++] = *span;
+		*sv_open_span(track, kept++) = *span;
 	}
 	track->spans.count = kept;
 }
@@ -244,20 +249,24 @@ static void take_changed_spans(struct sv_track_store *track_store, struct sv_tra
 static bool arrange_track(struct sv_track_store *track_store, struct sv_track *track,
 			  struct stack *stack)
 {
-	SORT_REST(track->instants, track->seen_instants, sv_compare_positions);
-	track->drawn_samples =
-		lesser(track->drawn_samples,
-		       SORT_REST(track->samples, track->seen_samples, sv_compare_positions));
+	if (!sort_rest(&track->instants, &sv_instant_packing, &track->seen_instants,
+		       sv_compare_positions) ||
+	    !sort_rest(&track->samples, &sv_counter_packing, &track->seen_samples,
+		       sv_compare_positions))
+		return false;
+	track->drawn_samples = lesser(track->drawn_samples, track->seen_samples);
 	track->seen_instants = track->instants.count;
 	track->seen_samples = track->samples.count;
 	if (track->sorted_spans == track->spans.count)
 		return true;
 	take_changed_spans(track_store, track);
+	if (!sort_rest(&track->spans, &sv_span_packing, &track->sorted_spans, compare_tied_spans))
+		return false;
 
-	const size_t first = SORT_REST(track->spans, track->sorted_spans, compare_tied_spans);
+	const size_t first = track->sorted_spans;
 
 	for (size_t i = first; track_store->begun.count && i < track->spans.count; i++)
-		note_move(track_store, &track->spans.items[i], i);
+		note_move(track_store, sv_open_span(track, i), i);
 	track->drawn_spans = lesser(track->drawn_spans, first);
 	track->seen_spans = track->sorted_spans = track->spans.count;
 	return nest(track, first, stack);
@@ -265,8 +274,9 @@ static bool arrange_track(struct sv_track_store *track_store, struct sv_track *t
 
 static bool is_at(const struct sv_track *track, size_t index, const struct sv_span *span)
 {
-	return index < track->spans.count && track->spans.items[index].start_ns == span->start_ns &&
-	       track->spans.items[index].position == span->position;
+	return index < track->spans.count &&
+	       sv_track_span(track, index).start_ns == span->start_ns &&
+	       sv_track_span(track, index).position == span->position;
 }
 
 static bool find_link_end(const struct sv_track_store *track_store, struct sv_span_link_end *end)
@@ -276,13 +286,13 @@ static bool find_link_end(const struct sv_track_store *track_store, struct sv_sp
 	if (is_at(track, end->index, &end->span))
 		return true;
 
-	size_t lo = SV_COUNT_BELOW(track->spans, start_ns, end->span.start_ns),
-	       hi = SV_COUNT_UP_TO(track->spans, start_ns, end->span.start_ns);
+	size_t lo = sv_span_seek(track, end->span.start_ns),
+	       hi = sv_span_seek(track, end->span.start_ns + 1);
 
 	while (lo < hi) {
 		const size_t mid = lo + (hi - lo) / 2;
 
-		if (compare_tied_spans(&track->spans.items[mid], &end->span) < 0)
+		if (compare_tied_spans(SV_COPIED(sv_track_span(track, mid)), &end->span) < 0)
 			lo = mid + 1;
 		else
 			hi = mid;
@@ -322,6 +332,37 @@ bool sv_track_store_arrange(struct sv_track_store *track_store)
 	return track_store->arranged = ok && make_flows(track_store);
 }
 
+/* What comes next is likely to be sorted in among the latest rows. */
+static size_t all_but_latest(const struct sv_packed *table)
+{
+	return table->count - lesser(table->count, SV_BLOCK_ROWS);
+}
+
+static size_t count_settled_spans(struct sv_track *track)
+{
+	const size_t most = track->kind == SV_TRACK_ASYNC ? 0 : all_but_latest(&track->spans);
+	size_t count = track->spans.sealed_count;
+
+	while (count < most && !sv_span_is_begun(sv_open_span(track, count)))
+		count++;
+	return count;
+}
+
+bool sv_track_store_pack(struct sv_track_store *track_store)
+{
+	for (size_t i = 0; i < track_store->tracks.count; i++) {
+		struct sv_track *track = &track_store->tracks.items[i];
+
+		if (!sv_packed_seal(&track->spans, &sv_span_packing, count_settled_spans(track)) ||
+		    !sv_packed_seal(&track->instants, &sv_instant_packing,
+				    all_but_latest(&track->instants)) ||
+		    !sv_packed_seal(&track->samples, &sv_counter_packing,
+				    all_but_latest(&track->samples)))
+			return false;
+	}
+	return true;
+}
+
 /* Makes a track's shadows anew, from its old ones and its past spans, in their order. */
 struct shading {
 	typeof(((struct sv_track *)NULL)->shadows) shadows;
@@ -349,9 +390,9 @@ static bool shade(struct shading *shading, struct sv_shadow next)
 static bool cast_shadows(struct sv_track *track, int64_t time_ns, bool briefly)
 {
 	/* Those before the first span are left alone, lest a long list be copied time and again. */
-	const size_t first =
-		briefly ? 0
-			: SV_COUNT_BELOW(track->shadows, start_ns, track->spans.items[0].start_ns);
+	const size_t first = briefly ? 0
+				     : SV_COUNT_BELOW(track->shadows, start_ns,
+						      sv_track_span(track, 0).start_ns);
 	typeof(track->shadows) old = { 0 };
 	size_t next = 0;
 	bool ok = true;
@@ -363,7 +404,7 @@ static bool cast_shadows(struct sv_track *track, int64_t time_ns, bool briefly)
 	struct shading shading = { track->shadows, .briefly = briefly };
 
 	for (size_t i = 0; ok && i < track->spans.count; i++) {
-		const struct sv_span *span = &track->spans.items[i];
+		const struct sv_span *span = sv_open_span(track, i);
 
 		while (ok && next < old.count && old.items[next].start_ns < span->start_ns)
 			ok = shade(&shading, old.items[next++]);
@@ -388,17 +429,22 @@ bool sv_track_store_forget(struct sv_track_store *track_store, uint32_t index,
 	struct sv_track *track = &track_store->tracks.items[index];
 	size_t kept = 0;
 
+	if (track->spans.count && !sv_packed_open(&track->spans, &sv_span_packing, 0))
+		return false;
 	if (sv_track_nests(track) && track->spans.count &&
 	    !cast_shadows(track, cut.spans_ns, cut.briefly))
 		return false;
 	for (size_t i = 0; i < track->spans.count; i++) {
-		if (sv_span_is_past(&track->spans.items[i], cut.spans_ns))
+		if (sv_span_is_past(sv_open_span(track, i), cut.spans_ns))
 			continue;
-		note_move(track_store, &track->spans.items[i], kept);
-		track->spans.items[kept++] = track->spans.items[i];
+		note_move(track_store, sv_open_span(track, i), kept);
+		*sv_open_span(track, kept++) = *sv_open_span(track, i);
 	}
-	SV_DROP_FIRST(track->instants, SV_COUNT_BELOW(track->instants, time_ns, cut.points_ns));
-	SV_DROP_FIRST(track->samples, SV_COUNT_BELOW(track->samples, time_ns, cut.points_ns));
+	sv_packed_drop_first(&track->instants, &sv_instant_packing,
+			     sv_instant_seek(track, cut.points_ns));
+	sv_packed_drop_first(
+		&track->samples, &sv_counter_packing,
+		sv_packed_count_below(&track->samples, &sv_counter_packing, cut.points_ns));
 	track->spared_spans = track->seen_spans = track->sorted_spans = track->spans.count = kept;
 	track->seen_instants = track->instants.count;
 	track->seen_samples = track->samples.count;

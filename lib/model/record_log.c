@@ -9,15 +9,14 @@ enum {
 bool sv_log_append(struct sv_record_log *log, const struct sv_record_note *note)
 {
 	const size_t count = sv_log_count(log);
-	const int64_t row[SV_LOG_COLUMNS] = { note->position, (int32_t)note->type,
-					      (int32_t)note->task, (int32_t)note->cpu,
-					      note->about };
+	const struct sv_log_row row = { note->position, note->type, note->task, note->cpu,
+					note->about };
 
 	log->reordered |= note->position < log->last_position;
 	log->has_about |= note->about != 0;
 	log->last_position = note->position;
 	return (count % SAMPLE_EVERY || SV_APPEND(log->sampled_times, note->time_ns)) &&
-	       sv_packed_append(&log->notes, SV_LOG_COLUMNS, row);
+	       sv_packed_append(&log->notes, &sv_log_packing, &row);
 }
 
 void sv_log_forget(struct sv_record_log *log, size_t count)
@@ -27,14 +26,14 @@ void sv_log_forget(struct sv_record_log *log, size_t count)
 		(size_t)sv_min((int64_t)(samples * SAMPLE_EVERY), (int64_t)sv_log_count(log));
 
 	SV_DROP_FIRST(log->sampled_times, samples);
-	sv_packed_drop_first(&log->notes, SV_LOG_COLUMNS, dropped);
+	sv_packed_drop_first(&log->notes, &sv_log_packing, dropped);
 }
 
 void sv_log_truncate(struct sv_record_log *log, size_t count)
 {
-	sv_packed_truncate(&log->notes, SV_LOG_COLUMNS, count);
+	sv_packed_truncate(&log->notes, &sv_log_packing, count);
 	log->sampled_times.count = (count + SAMPLE_EVERY - 1) / SAMPLE_EVERY;
-	log->last_position = count ? sv_log_cell(log, count - 1, SV_LOG_POSITION) : 0;
+	log->last_position = count ? sv_log_row(log, count - 1).position : 0;
 }
 
 void sv_log_free(struct sv_record_log *log)
@@ -49,7 +48,7 @@ uint64_t sv_log_choose(const struct sv_record_log *log, size_t block, enum sv_lo
 {
 	int64_t cells[SV_BLOCK_ROWS];
 	const size_t count =
-		sv_packed_read(&log->notes, SV_LOG_COLUMNS, block * SV_BLOCK_ROWS, column, cells);
+		sv_packed_read(&log->notes, &sv_log_packing, block * SV_BLOCK_ROWS, column, cells);
 	uint64_t bits = 0;
 
 	for (size_t i = 0; i < count && choices; i++) {
@@ -64,12 +63,12 @@ uint64_t sv_log_choose_about(const struct sv_record_log *log, size_t block,
 			     const struct sv_idmap *ids, const bool *chosen, size_t choices)
 {
 	int64_t cells[SV_BLOCK_ROWS];
-	const size_t count = sv_packed_read(&log->notes, SV_LOG_COLUMNS, block * SV_BLOCK_ROWS,
+	const size_t count = sv_packed_read(&log->notes, &sv_log_packing, block * SV_BLOCK_ROWS,
 					    SV_LOG_ABOUT, cells);
 	uint64_t bits = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		const uint32_t task = cells[i] ? sv_idmap_find(ids, cells[i]) : SV_NONE;
+		const uint32_t task = cells[i] ? sv_idmap_find(ids, (uint32_t)cells[i]) : SV_NONE;
 
 		bits |= (uint64_t)(task < choices && chosen[task]) << i;
 	}
@@ -79,7 +78,7 @@ uint64_t sv_log_choose_about(const struct sv_record_log *log, size_t block,
 bool sv_log_read(const struct sv_record_log *log, size_t index, struct sv_record *record,
 		 struct sv_error *error)
 {
-	return log->read_back(log->source, sv_log_cell(log, index, SV_LOG_POSITION), record, error);
+	return log->read_back(log->source, sv_log_row(log, index).position, record, error);
 }
 
 bool sv_log_seek(const struct sv_record_log *log, int64_t time_ns, size_t *index,

@@ -7,14 +7,22 @@
 #include "model/record.h"
 #include "model/sink.h"
 
-/* An index is kept as an int32, so that SV_NONE lies next to the others. */
+/* A record's note, without its time. */
+struct sv_log_row {
+	int64_t position;
+	uint32_t type, task, cpu, about;
+};
+
+static const struct sv_packing sv_log_packing = SV_PACKING(
+	sv_log_row, SV_PACKED_HALVES(sv_log_row, position),
+	SV_PACKED_COLUMN(sv_log_row, type, SV_AS_IS), SV_PACKED_COLUMN(sv_log_row, task, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_log_row, cpu, SV_AS_IS), SV_PACKED_COLUMN(sv_log_row, about, SV_AS_IS));
+
 enum sv_log_column {
-	SV_LOG_POSITION,
-	SV_LOG_TYPE,
+	SV_LOG_TYPE = 2, /* after the halves of the position */
 	SV_LOG_TASK,
 	SV_LOG_CPU,
 	SV_LOG_ABOUT,
-	SV_LOG_COLUMNS,
 };
 
 struct sv_record_log {
@@ -41,21 +49,18 @@ static inline size_t sv_log_count(const struct sv_record_log *log)
 	return log->notes.count;
 }
 
-static inline int64_t sv_log_cell(const struct sv_record_log *log, size_t index,
-				  enum sv_log_column column)
+SV_ALWAYS_INLINE struct sv_log_row sv_log_row(const struct sv_record_log *log, size_t index)
 {
-	return sv_packed_cell(&log->notes, SV_LOG_COLUMNS, index, column);
+	return SV_PACKED_ROW(sv_log_row, &log->notes, &sv_log_packing, index);
 }
 
 /* The note's time is unknown. */
 static inline struct sv_record_note sv_log_note(const struct sv_record_log *log, size_t index)
 {
-	return (struct sv_record_note){ SV_UNKNOWN,
-					sv_log_cell(log, index, SV_LOG_POSITION),
-					(uint32_t)sv_log_cell(log, index, SV_LOG_TYPE),
-					(uint32_t)sv_log_cell(log, index, SV_LOG_TASK),
-					(uint32_t)sv_log_cell(log, index, SV_LOG_CPU),
-					(uint32_t)sv_log_cell(log, index, SV_LOG_ABOUT) };
+	const struct sv_log_row row = sv_log_row(log, index);
+
+	return (struct sv_record_note){ SV_UNKNOWN, row.position, row.type,
+					row.task,   row.cpu,      row.about };
 }
 
 /* Of block n of SV_BLOCK_ROWS records, a bit for each whose index in that column is chosen. */

@@ -1,25 +1,25 @@
 #include "model/series.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum column {
-	TIME,
-	VALUE, /* the bits of the double: those of whole numbers end in zeros, and pack well */
-};
+static struct sv_series_row row_of(int64_t time_ns, double value)
+{
+	return value != 0 && fabs(value) < 0x1p53 && value == (double)(int64_t)value
+		       ? (struct sv_series_row){ time_ns, .whole = (int64_t)value }
+		       : (struct sv_series_row){ time_ns, .other = value };
+}
 
 int64_t sv_series_time(const struct sv_series *series, size_t index)
 {
-	return sv_packed_cell(&series->points, SV_SERIES_COLUMNS, index, TIME);
+	return SV_PACKED_ROW(sv_series_row, &series->points, &sv_series_packing, index).time_ns;
 }
 
 double sv_series_value(const struct sv_series *series, size_t index)
 {
-	const int64_t bits = sv_packed_cell(&series->points, SV_SERIES_COLUMNS, index, VALUE);
-	double value;
+	const struct sv_series_row row =
+		SV_PACKED_ROW(sv_series_row, &series->points, &sv_series_packing, index);
 
-	memcpy(&value, &bits, sizeof(value));
-	return value;
+	return row.whole ? (double)row.whole : row.other;
 }
 
 struct sv_series_point sv_series_point(const struct sv_series *series, size_t index)
@@ -31,15 +31,14 @@ struct sv_series_point sv_series_point(const struct sv_series *series, size_t in
 bool sv_series_set(struct sv_series *series, int64_t time_ns, double value)
 {
 	const size_t *count = &series->points.count;
-	int64_t row[SV_SERIES_COLUMNS] = { time_ns };
 
 	if (*count && sv_series_time(series, *count - 1) >= time_ns) {
-		row[TIME] = sv_series_time(series, *count - 1);
+		time_ns = sv_series_time(series, *count - 1);
 		sv_series_truncate(series, *count - 1);
 	}
-	memcpy(&row[VALUE], &value, sizeof(value));
 	return (*count && sv_series_value(series, *count - 1) == value) ||
-	       sv_packed_append(&series->points, SV_SERIES_COLUMNS, row);
+	       sv_packed_append(&series->points, &sv_series_packing,
+				SV_COPIED(row_of(time_ns, value)));
 }
 
 static int64_t time_or_never(const struct sv_series *series, size_t index)
@@ -80,13 +79,13 @@ size_t sv_series_forget(struct sv_series *series, int64_t time_ns)
 	const size_t count = sv_series_count_up_to(series, time_ns),
 		     dropped = count ? count - 1 : 0;
 
-	sv_packed_drop_first(&series->points, SV_SERIES_COLUMNS, dropped);
+	sv_packed_drop_first(&series->points, &sv_series_packing, dropped);
 	return dropped;
 }
 
 void sv_series_truncate(struct sv_series *series, size_t count)
 {
-	sv_packed_truncate(&series->points, SV_SERIES_COLUMNS, count);
+	sv_packed_truncate(&series->points, &sv_series_packing, count);
 }
 
 struct sv_series_checkpoint sv_series_checkpoint(const struct sv_series *series)
@@ -108,7 +107,7 @@ void sv_series_rollback(struct sv_series *series, struct sv_series_checkpoint ch
 
 size_t sv_series_bytes(const struct sv_series *series)
 {
-	return sv_packed_bytes(&series->points, SV_SERIES_COLUMNS);
+	return sv_packed_bytes(&series->points, &sv_series_packing);
 }
 
 void sv_series_free(struct sv_series *series)

@@ -7,9 +7,17 @@
 
 #include <math.h>
 
-enum {
-	SV_SERIES_COLUMNS = 2
+/* Most values are whole, and take fewer bits as integers. One of the last two members is 0. */
+struct sv_series_row {
+	int64_t time_ns;
+	int64_t whole;
+	double other;
 };
+
+static const struct sv_packing sv_series_packing =
+	SV_PACKING(sv_series_row, SV_PACKED_COLUMN(sv_series_row, time_ns, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_series_row, whole, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_series_row, other, SV_AS_IS));
 
 struct sv_series_point {
 	int64_t time_ns;
@@ -38,7 +46,7 @@ double sv_series_value(const struct sv_series *series, size_t index);
 static inline size_t sv_series_count_up_to(const struct sv_series *series, int64_t time_ns)
 {
 	return series->points.count
-		       ? sv_packed_count_up_to(&series->points, SV_SERIES_COLUMNS, time_ns)
+		       ? sv_packed_count_up_to(&series->points, &sv_series_packing, time_ns)
 		       : 0;
 }
 

@@ -76,19 +76,23 @@ static bool keep_slice(void *self, const struct sv_slice *slice)
 	       LOG_UNDO(store, SLICE, slice->task, .cpu = slice->cpu);
 }
 
-static void number_claimed_slices(struct sv_store *store, const struct sv_job *job, uint32_t number)
+static bool number_claimed_slices(struct sv_store *store, const struct sv_job *job, uint32_t number)
 {
 	struct sv_lane *lane = &store->tasks.items[job->task].lane;
 
 	if (!job->claims_slices || job->start_ns == SV_UNKNOWN)
-		return;
-	for (size_t i = sv_lane_seek(lane, job->start_ns);
-	     i < lane->slices.count && lane->slices.items[i].stop_ns <= job->end_ns; i++) {
-		struct sv_lane_slice *slice = &lane->slices.items[i];
-		struct sv_lane *held = &store->cpus.items[slice->who].lane;
+		return true;
+	for (size_t i = sv_lane_seek(lane, job->start_ns); i < lane->slices.count; i++) {
+		const struct sv_lane_slice slice = sv_lane_slice(lane, i);
+		struct sv_lane *held = &store->cpus.items[slice.who].lane;
 
-		slice->job = held->slices.items[sv_lane_seek(held, slice->start_ns)].job = number;
+		if (slice.stop_ns > job->end_ns)
+			break;
+		if (!sv_lane_set_job(lane, i, number) ||
+		    !sv_lane_set_job(held, sv_lane_seek(held, slice.start_ns), number))
+			return false;
 	}
+	return true;
 }
 
 static bool keep_job(void *self, const struct sv_job *job)
@@ -98,12 +102,16 @@ static bool keep_job(void *self, const struct sv_job *job)
 
 	if (store->forgets && job->release_ns < store->kept_from_ns)
 		return task != NULL;
-	if (!task || !SV_APPEND(task->jobs, *job))
+	if (!task || !sv_packed_append(&task->jobs, &sv_job_packing, job))
 		return false;
-	number_claimed_slices(store, job, job->number);
-	task->has_unsorted_jobs |=
-		task->jobs.count > 1 && task->jobs.items[task->jobs.count - 2].number > job->number;
-	return LOG_UNDO(store, JOB, job->task, .job = job->number);
+
+	const size_t index = task->jobs.count - 1;
+
+	if (task->sorted_jobs == index &&
+	    (!index || sv_stored_job(task, index - 1).number <= job->number))
+		task->sorted_jobs++;
+	return number_claimed_slices(store, job, job->number) &&
+	       LOG_UNDO(store, JOB, job->task, .job = job->number);
 }
 
 static bool keep_task_counter(struct sv_store *store, const struct sv_counter *counter)
@@ -148,43 +156,52 @@ static bool keep_counter(void *self, const struct sv_counter *counter)
 				     time_of(store, counter), counter->value);
 	return sv_gauge_set(&cpu->asleep, time_of(store, counter), counter->value) &&
 	       (store->skips ||
-		SV_APPEND(store->sleep_changes,
-			  (struct sv_sleep_change){ counter->time_ns, counter->owner,
-						    counter->value > 0 }));
+		sv_packed_append(&store->sleep_changes, &sv_sleep_packing,
+				 &(struct sv_sleep_change){ counter->time_ns, counter->owner,
+							    counter->value > 0 }));
 }
 
-/* Returns where it went, or NULL when memory runs out. */
-static struct sv_stored_point_event *insert_point(struct sv_point_events *points,
-						  const struct sv_point_event *point)
+/* Sets `index` to where it went. */
+static bool insert_point(struct sv_point_events *points, const struct sv_point_event *point,
+			 size_t *index)
 {
 	const struct sv_stored_point_event stored = { point->time_ns, point->kind, point->where };
+	const size_t last = points->list.count;
 
-	if (!SV_APPEND(points->list, stored))
-		return NULL;
+	for (*index = last; *index && sv_stored_point(points, *index - 1).time_ns > stored.time_ns;)
+		--*index;
+	if (!sv_packed_append(&points->list, &sv_point_packing, &stored))
+		return false;
+	if (*index == last)
+		return true;
 
-	struct sv_stored_point_event *at = &points->list.items[points->list.count - 1];
+	struct sv_stored_point_event *at = sv_packed_open(&points->list, &sv_point_packing, *index);
 
-	for (; at > points->list.items && at[-1].time_ns > stored.time_ns; at--)
-		at[0] = at[-1];
+	if (!at) {
+		sv_packed_truncate(&points->list, &sv_point_packing, last);
+		return false;
+	}
+	memmove(at + 1, at, (last - *index) * sizeof(*at));
 	*at = stored;
-	return at;
+	return true;
 }
 
 static bool keep_task_point(struct sv_store *store, const struct sv_point_event *point)
 {
 	struct sv_stored_task *task = task_at(store, point->task);
-	const struct sv_stored_point_event *at = task ? insert_point(&task->points, point) : NULL;
+	size_t index;
 
-	if (!at)
+	if (!task || !insert_point(&task->points, point, &index))
 		return false;
 	store->has_actions |= point->kind == SV_POINT_ACTION;
 	task->has_lone_misses |= point->kind == SV_POINT_LONE_MISS;
-	return LOG_UNDO(store, POINT, point->task, .point = (size_t)(at - task->points.list.items));
+	return LOG_UNDO(store, POINT, point->task, .point = index);
 }
 
 static bool keep_point(void *self, const struct sv_point_event *point)
 {
 	struct sv_store *store = self;
+	size_t index;
 
 	if (is_skipped(store, point->time_ns))
 		return true;
@@ -193,9 +210,9 @@ static bool keep_point(void *self, const struct sv_point_event *point)
 	if (store->checkpoint.active)
 		return true;
 	if (point->kind == SV_POINT_CORE_STATE)
-		return insert_point(&store->points, point);
+		return insert_point(&store->points, point, &index);
 	return SV_EXTEND(store->clusters, (size_t)point->where + 1) &&
-	       insert_point(&store->clusters.items[point->where].points, point);
+	       insert_point(&store->clusters.items[point->where].points, point, &index);
 }
 
 static bool keep_sample(void *self, const struct sv_sample *sample)
@@ -205,7 +222,7 @@ static bool keep_sample(void *self, const struct sv_sample *sample)
 	if (is_skipped(store, sample->time_ns))
 		return true;
 	if (sample->kind != SV_SAMPLE_RESPONSE)
-		return SV_APPEND(store->samples, *sample);
+		return sv_packed_append(&store->samples, &sv_sample_packing, sample);
 
 	const struct sv_range response = { sample->time_ns - sample->duration_ns, sample->time_ns };
 	struct sv_stored_task *task = task_at(store, sample->owner);
@@ -224,18 +241,23 @@ static bool checkpoint(void *self)
 	return store->checkpoint.active = true;
 }
 
-#define REMOVE(array, at)                                                                          \
-	memmove((at), (at) + 1, (size_t)((array).items + --(array).count - (at)) * sizeof(*(at)))
+/* Undoing opens only rows that have been open before, and so needs no memory. */
+static void remove_row(struct sv_packed *table, const struct sv_packing *packing, size_t row)
+{
+	if (sv_packed_open(table, packing, row))
+		sv_packed_remove(table, packing, row);
+}
 
 /* Refreshing may have sorted the job in, but seldom far from the end. */
 static void remove_job(struct sv_store *store, struct sv_stored_task *task, uint32_t number)
 {
-	struct sv_job *job = &task->jobs.items[task->jobs.count - 1];
+	size_t index = task->jobs.count - 1;
 
-	while (job->number != number)
-		job--;
-	number_claimed_slices(store, job, SV_NO_JOB);
-	REMOVE(task->jobs, job);
+	while (sv_stored_job(task, index).number != number)
+		index--;
+	number_claimed_slices(store, SV_COPIED(sv_stored_job(task, index)), SV_NO_JOB);
+	remove_row(&task->jobs, &sv_job_packing, index);
+	task->sorted_jobs -= index < task->sorted_jobs;
 }
 
 static void undo(struct sv_store *store, const struct sv_store_undo *entry)
@@ -251,7 +273,7 @@ static void undo(struct sv_store *store, const struct sv_store_undo *entry)
 		remove_job(store, task, entry->job);
 		break;
 	case POINT:
-		REMOVE(task->points.list, &task->points.list.items[entry->point]);
+		remove_row(&task->points.list, &sv_point_packing, entry->point);
 		break;
 	case COUNTER:
 		sv_series_rollback(&task->counters[entry->counter.kind], entry->counter.before);
@@ -267,7 +289,7 @@ static void rollback(void *self)
 	while (saved->undo_log.count)
 		undo(store, &saved->undo_log.items[--saved->undo_log.count]);
 	sv_log_truncate(&store->log, saved->records);
-	store->samples.count = saved->samples;
+	sv_packed_truncate(&store->samples, &sv_sample_packing, saved->samples);
 	saved->active = false;
 }
 
@@ -289,11 +311,26 @@ void sv_store_truncate_jobs(struct sv_store *store, uint32_t task, size_t count,
 	if (task >= store->tasks.count)
 		return;
 
-	struct sv_series *current = &store->tasks.items[task].counters[SV_COUNTER_CURRENT_JOB];
+	struct sv_stored_task *stored = &store->tasks.items[task];
+	struct sv_series *current = &stored->counters[SV_COUNTER_CURRENT_JOB];
 
-	store->tasks.items[task].jobs.count = count;
+	sv_packed_truncate(&stored->jobs, &sv_job_packing, count);
+	if (stored->sorted_jobs > count)
+		stored->sorted_jobs = count;
 	sv_series_truncate(current,
 			   time_ns == INT64_MIN ? 0 : sv_series_count_up_to(current, time_ns - 1));
+}
+
+bool sv_store_move_job_end(struct sv_stored_task *task, size_t index, int64_t end_ns)
+{
+	if (sv_stored_job(task, index).end_ns == end_ns)
+		return true;
+
+	struct sv_job *job = sv_packed_open(&task->jobs, &sv_job_packing, index);
+
+	if (job)
+		job->end_ns = end_ns;
+	return job != NULL;
 }
 
 static bool count_sleepers(struct sv_store *store, const struct sv_registry *registry)
@@ -306,9 +343,9 @@ static bool count_sleepers(struct sv_store *store, const struct sv_registry *reg
 	}
 	for (; store->sleep_changes_counted < store->sleep_changes.count;
 	     store->sleep_changes_counted++) {
-		const struct sv_sleep_change *change =
-			&store->sleep_changes.items[store->sleep_changes_counted];
-		const uint32_t cluster = sv_registry_cluster_of(registry, change->cpu);
+		const struct sv_sleep_change change =
+			sv_stored_sleep_change(store, store->sleep_changes_counted);
+		const uint32_t cluster = sv_registry_cluster_of(registry, change.cpu);
 
 		if (cluster == SV_NONE)
 			continue;
@@ -318,7 +355,7 @@ static bool count_sleepers(struct sv_store *store, const struct sv_registry *reg
 		const double before =
 			points ? sv_series_point(&sleeping->series, points - 1).value : 0;
 
-		if (!sv_gauge_set(sleeping, change->time_ns, before + (change->asleep ? 1 : -1)))
+		if (!sv_gauge_set(sleeping, change.time_ns, before + (change.asleep ? 1 : -1)))
 			return false;
 	}
 	return true;
@@ -330,17 +367,57 @@ static int compare_jobs(const void *left, const void *right)
 			  ((const struct sv_job *)right)->number);
 }
 
+/* How many of the jobs that are in order have a lower number. Numbers seldom have gaps. */
+static size_t count_jobs_below(const struct sv_stored_task *task, int64_t number)
+{
+	size_t lo = 0, hi = task->sorted_jobs;
+
+	if (!hi || number <= sv_stored_job(task, 0).number)
+		return 0;
+
+	const int64_t guess = number - sv_stored_job(task, 0).number;
+
+	if (guess < (int64_t)hi && sv_stored_job(task, (size_t)guess).number == number)
+		return (size_t)guess;
+	while (lo < hi) {
+		const size_t mid = lo + (hi - lo) / 2;
+
+		if (sv_stored_job(task, mid).number < number)
+			lo = mid + 1;
+		else
+			hi = mid;
+	}
+	return lo;
+}
+
+bool sv_store_sort_jobs(struct sv_stored_task *task)
+{
+	int64_t least = INT64_MAX;
+
+	if (task->sorted_jobs == task->jobs.count)
+		return true;
+	for (size_t i = task->sorted_jobs; i < task->jobs.count; i++)
+		least = sv_min(least, sv_stored_job(task, i).number);
+
+	const size_t first = count_jobs_below(task, least);
+	struct sv_job *jobs = sv_packed_open(&task->jobs, &sv_job_packing, first);
+
+	if (!jobs)
+		return false;
+	sv_sort(jobs, task->jobs.count - first, sizeof(*jobs), compare_jobs);
+	task->sorted_jobs = task->jobs.count;
+	return true;
+}
+
 bool sv_store_refresh(struct sv_store *store, const struct sv_registry *registry)
 {
 	if (!SV_EXTEND(store->tasks, registry->tasks.count) ||
 	    !SV_EXTEND(store->cpus, registry->processors.count) ||
 	    !SV_EXTEND(store->clusters, registry->clusters.count))
 		return false;
-	for (size_t i = 0; i < store->tasks.count; i++) {
-		if (store->tasks.items[i].has_unsorted_jobs)
-			SV_SORT(store->tasks.items[i].jobs, compare_jobs);
-		store->tasks.items[i].has_unsorted_jobs = false;
-	}
+	for (size_t i = 0; i < store->tasks.count; i++)
+		if (!sv_store_sort_jobs(&store->tasks.items[i]))
+			return false;
 	for (size_t i = 0; i < store->clusters.count; i++)
 		store->clusters.items[i].processors = 0;
 	for (uint32_t cpu = 0; cpu < store->cpus.count; cpu++) {
@@ -356,38 +433,32 @@ bool sv_store_refresh(struct sv_store *store, const struct sv_registry *registry
 
 size_t sv_stored_job_seek(const struct sv_stored_task *task, int64_t time_ns)
 {
-	return SV_COUNT_BELOW(task->jobs, release_ns, time_ns);
+	return sv_packed_count_below(&task->jobs, &sv_job_packing, time_ns);
 }
 
 size_t sv_point_events_seek(const struct sv_point_events *points, int64_t time_ns)
 {
-	return SV_COUNT_BELOW(points->list, time_ns, time_ns);
-}
-
-static int compare_job_number(const void *number, const void *job)
-{
-	return sv_compare(*(const int64_t *)number, ((const struct sv_job *)job)->number);
+	return sv_packed_count_below(&points->list, &sv_point_packing, time_ns);
 }
 
 uint32_t sv_stored_job_index(const struct sv_stored_task *task, int64_t number)
 {
-	const struct sv_job *job = task->jobs.count
-					   ? bsearch(&number, task->jobs.items, task->jobs.count,
-						     sizeof(*job), compare_job_number)
-					   : NULL;
+	const size_t index = count_jobs_below(task, number);
 
-	return job ? (uint32_t)(job - task->jobs.items) : SV_NONE;
+	return index < task->jobs.count && sv_stored_job(task, index).number == number
+		       ? (uint32_t)index
+		       : SV_NONE;
 }
 
 static bool replay_points(const struct sv_point_events *points, uint32_t task,
 			  struct sv_range range, const struct sv_sink *sink)
 {
 	for (size_t i = sv_point_events_seek(points, range.from_ns);
-	     i < points->list.count && points->list.items[i].time_ns < range.to_ns; i++) {
-		const struct sv_stored_point_event *point = &points->list.items[i];
+	     i < points->list.count && sv_stored_point(points, i).time_ns < range.to_ns; i++) {
+		const struct sv_stored_point_event point = sv_stored_point(points, i);
 
-		if (!sink->point(sink->self, &(struct sv_point_event){ point->time_ns, point->kind,
-								       task, point->where }))
+		if (!sink->point(sink->self, &(struct sv_point_event){ point.time_ns, point.kind,
+								       task, point.where }))
 			return false;
 	}
 	return true;
@@ -399,16 +470,16 @@ static bool replay_task(const struct sv_stored_task *task, uint32_t index, struc
 	const struct sv_lane *lane = &task->lane;
 
 	for (size_t i = sv_lane_seek(lane, range.from_ns);
-	     i < lane->slices.count && lane->slices.items[i].start_ns < range.to_ns; i++) {
-		const struct sv_lane_slice *slice = &lane->slices.items[i];
+	     i < lane->slices.count && sv_lane_slice(lane, i).start_ns < range.to_ns; i++) {
+		const struct sv_lane_slice slice = sv_lane_slice(lane, i);
 
-		if (!sink->slice(sink->self, &(struct sv_slice){ slice->start_ns, slice->stop_ns,
-								 index, slice->who, slice->job }))
+		if (!sink->slice(sink->self, &(struct sv_slice){ slice.start_ns, slice.stop_ns,
+								 index, slice.who, slice.job }))
 			return false;
 	}
 	for (size_t i = sv_stored_job_seek(task, range.from_ns);
-	     i < task->jobs.count && task->jobs.items[i].release_ns < range.to_ns; i++)
-		if (!sink->job(sink->self, &task->jobs.items[i]))
+	     i < task->jobs.count && sv_stored_job(task, i).release_ns < range.to_ns; i++)
+		if (!sink->job(sink->self, SV_COPIED(sv_stored_job(task, i))))
 			return false;
 	return replay_points(&task->points, index, range, sink);
 }
@@ -420,7 +491,7 @@ bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 		if (!replay_task(&store->tasks.items[i], i, range, sink))
 			return false;
 	for (size_t i = 0; i < store->samples.count; i++)
-		if (!sink->sample(sink->self, &store->samples.items[i]))
+		if (!sink->sample(sink->self, SV_COPIED(sv_stored_sample(store, i))))
 			return false;
 	for (size_t i = 0; i < store->clusters.count; i++)
 		if (!replay_points(&store->clusters.items[i].points, SV_NONE, range, sink))
@@ -434,9 +505,9 @@ void sv_store_free(struct sv_store *store)
 		struct sv_stored_task *task = &store->tasks.items[i];
 
 		sv_lane_free(&task->lane);
-		free(task->jobs.items);
+		sv_packed_free(&task->jobs);
 		free(task->responses.items);
-		free(task->points.list.items);
+		sv_packed_free(&task->points.list);
 		for (size_t kind = 0; kind < SV_TASK_COUNTERS; kind++)
 			sv_series_free(&task->counters[kind]);
 	}
@@ -448,15 +519,15 @@ void sv_store_free(struct sv_store *store)
 	}
 	for (size_t i = 0; i < store->clusters.count; i++) {
 		sv_gauge_free(&store->clusters.items[i].frequency);
-		free(store->clusters.items[i].points.list.items);
+		sv_packed_free(&store->clusters.items[i].points.list);
 		sv_gauge_free(&store->clusters.items[i].sleeping);
 	}
 	free(store->tasks.items);
 	free(store->cpus.items);
 	free(store->clusters.items);
-	free(store->points.list.items);
-	free(store->samples.items);
-	free(store->sleep_changes.items);
+	sv_packed_free(&store->points.list);
+	sv_packed_free(&store->samples);
+	sv_packed_free(&store->sleep_changes);
 	free(store->checkpoint.undo_log.items);
 	sv_log_free(&store->log);
 	*store = (struct sv_store){ 0 };

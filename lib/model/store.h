@@ -1,4 +1,4 @@
-/* The sink that keeps a whole schedule, in arrays sorted by time. */
+/* The sink that keeps a whole schedule, in tables sorted by time. */
 #ifndef SV_MODEL_STORE_H
 #define SV_MODEL_STORE_H
 
@@ -14,17 +14,45 @@ struct sv_stored_point_event {
 	uint32_t where;
 };
 
+static const struct sv_packing sv_point_packing = SV_PACKING(
+	sv_stored_point_event, SV_PACKED_COLUMN(sv_stored_point_event, time_ns, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_stored_point_event, kind, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_stored_point_event, where, SV_AS_IS));
+
+static const struct sv_packing sv_sample_packing = SV_PACKING(
+	sv_sample, SV_PACKED_COLUMN(sv_sample, time_ns, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_sample, kind, SV_AS_IS), SV_PACKED_COLUMN(sv_sample, owner, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_sample, duration_ns, SV_AS_IS));
+
+/* The flags make one column. */
+static const struct sv_packing sv_job_packing = SV_PACKING(
+	sv_job, SV_PACKED_COLUMN(sv_job, release_ns, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_job, end_ns, SV_RELATIVE),
+	SV_PACKED_COLUMN(sv_job, deadline_ns, SV_RELATIVE_OR_UNKNOWN),
+	SV_PACKED_COLUMN(sv_job, start_ns, SV_RELATIVE_OR_UNKNOWN),
+	SV_PACKED_COLUMN(sv_job, reported_ns, SV_RELATIVE_OR_UNKNOWN),
+	SV_PACKED_COLUMN(sv_job, running_ns, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_job, backlog_ns, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_job, blocked_ns, SV_AS_IS), SV_PACKED_COLUMN(sv_job, task, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_job, number, SV_AS_IS), SV_PACKED_COLUMN(sv_job, preemptions, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_job, effective_preemptions, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_job, migrations, SV_AS_IS), SV_PACKED_COLUMN(sv_job, status, SV_AS_IS),
+	{ offsetof(struct sv_job, estimated), 4, SV_AS_IS });
+_Static_assert(offsetof(struct sv_job, estimated) == 88 && sizeof(struct sv_job) <= 96,
+	       "each member of a job needs a column");
+
 struct sv_point_events {
-	SV_ARRAY(struct sv_stored_point_event) list;
+	struct sv_packed list;
 };
 
 struct sv_stored_task {
 	struct sv_lane lane;
-	SV_ARRAY(struct sv_job) jobs;        /* once refreshed: by number, and so by release */
+	struct sv_packed jobs;               /* once refreshed: by number, and so by release */
 	SV_ARRAY(struct sv_range) responses; /* see SV_SAMPLE_RESPONSE; in order */
 	struct sv_point_events points;
 	struct sv_series counters[SV_TASK_COUNTERS];
-	bool has_lone_misses, has_unsorted_jobs;
+	size_t sorted_jobs; /* how many of the first are in order */
+	bool has_lone_misses;
 };
 
 struct sv_stored_cpu {
@@ -48,6 +76,11 @@ struct sv_sleep_change {
 	bool asleep;
 };
 
+static const struct sv_packing sv_sleep_packing =
+	SV_PACKING(sv_sleep_change, SV_PACKED_COLUMN(sv_sleep_change, time_ns, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_sleep_change, cpu, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_sleep_change, asleep, SV_AS_IS));
+
 struct sv_store_undo;
 
 /* While it is active, the store leaves out the counters and point events that are not a task's. */
@@ -62,13 +95,13 @@ struct sv_store {
 	SV_ARRAY(struct sv_stored_task) tasks;
 	SV_ARRAY(struct sv_stored_cpu) cpus;
 	SV_ARRAY(struct sv_stored_cluster) clusters;
-	struct sv_point_events points;      /* those of processors */
-	SV_ARRAY(struct sv_sample) samples; /* but for responses */
+	struct sv_point_events points; /* those of processors */
+	struct sv_packed samples;      /* but for responses */
 	struct sv_record_log log;
 	bool raised[SV_TASK_COUNTERS]; /* above 0, for any task at any time */
 	bool has_actions;
 
-	SV_ARRAY(struct sv_sleep_change) sleep_changes;
+	struct sv_packed sleep_changes;
 	size_t sleep_changes_counted;
 	uint32_t layout_version;
 
@@ -93,24 +126,33 @@ bool sv_store_forget(struct sv_store *store, int64_t time_ns, size_t records);
 /* Keeps a task's first jobs, and which was current before that time, so that the rest can be given
  * anew. */
 void sv_store_truncate_jobs(struct sv_store *store, uint32_t task, size_t count, int64_t time_ns);
+/* For a job that is pending. These two return false when memory runs out. */
+bool sv_store_move_job_end(struct sv_stored_task *task, size_t index, int64_t end_ns);
+bool sv_store_sort_jobs(struct sv_stored_task *task);
 /* The size of what forgetting could drop. */
 size_t sv_store_bytes(const struct sv_store *store);
 void sv_store_free(struct sv_store *store);
 
-static inline struct sv_job sv_stored_job(const struct sv_stored_task *task, size_t index)
+SV_ALWAYS_INLINE struct sv_job sv_stored_job(const struct sv_stored_task *task, size_t index)
 {
-	return task->jobs.items[index];
+	return SV_PACKED_ROW(sv_job, &task->jobs, &sv_job_packing, index);
 }
 
-static inline struct sv_stored_point_event sv_stored_point(const struct sv_point_events *points,
-							   size_t index)
+SV_ALWAYS_INLINE struct sv_stored_point_event sv_stored_point(const struct sv_point_events *points,
+							      size_t index)
 {
-	return points->list.items[index];
+	return SV_PACKED_ROW(sv_stored_point_event, &points->list, &sv_point_packing, index);
 }
 
-static inline struct sv_sample sv_stored_sample(const struct sv_store *store, size_t index)
+SV_ALWAYS_INLINE struct sv_sample sv_stored_sample(const struct sv_store *store, size_t index)
 {
-	return store->samples.items[index];
+	return SV_PACKED_ROW(sv_sample, &store->samples, &sv_sample_packing, index);
+}
+
+SV_ALWAYS_INLINE struct sv_sleep_change sv_stored_sleep_change(const struct sv_store *store,
+							       size_t index)
+{
+	return SV_PACKED_ROW(sv_sleep_change, &store->sleep_changes, &sv_sleep_packing, index);
 }
 
 /* The index of the job with that number, or SV_NONE. */

@@ -80,15 +80,9 @@ void sv_track_store_shift(struct sv_track_store *track_store, int64_t by_ns)
 	for (size_t index = 0; index < track_store->tracks.count; index++) {
 		struct sv_track *track = &track_store->tracks.items[index];
 
-		for (size_t i = 0; i < track->spans.count; i++) {
-			track->spans.items[i].start_ns += by_ns;
-			track->spans.items[i].stop_ns +=
-				track->spans.items[i].stop_ns == SV_UNKNOWN ? 0 : by_ns;
-		}
-		for (size_t i = 0; i < track->instants.count; i++)
-			track->instants.items[i].time_ns += by_ns;
-		for (size_t i = 0; i < track->samples.count; i++)
-			track->samples.items[i].time_ns += by_ns;
+		sv_packed_shift(&track->spans, &sv_span_packing, by_ns);
+		sv_packed_shift(&track->instants, &sv_instant_packing, by_ns);
+		sv_packed_shift(&track->samples, &sv_counter_packing, by_ns);
 		for (size_t i = 0; i < track->shadows.count; i++) {
 			track->shadows.items[i].start_ns += by_ns;
 			track->shadows.items[i].stop_ns += by_ns;
@@ -116,8 +110,9 @@ size_t sv_track_store_bytes(const struct sv_track_store *track_store)
 	for (size_t i = 0; i < track_store->tracks.count; i++) {
 		const struct sv_track *track = &track_store->tracks.items[i];
 
-		bytes += SV_BYTES(track->spans) + SV_BYTES(track->instants) +
-			 SV_BYTES(track->samples);
+		bytes += sv_packed_bytes(&track->spans, &sv_span_packing) +
+			 sv_packed_bytes(&track->instants, &sv_instant_packing) +
+			 sv_packed_bytes(&track->samples, &sv_counter_packing);
 	}
 	return bytes;
 }
@@ -134,9 +129,9 @@ void sv_track_store_free(struct sv_track_store *track_store)
 		free_heading(&track_store->groups.items[i]);
 	for (size_t i = 0; i < track_store->tracks.count; i++) {
 		free_heading(&track_store->tracks.items[i].heading);
-		free(track_store->tracks.items[i].spans.items);
-		free(track_store->tracks.items[i].instants.items);
-		free(track_store->tracks.items[i].samples.items);
+		sv_packed_free(&track_store->tracks.items[i].spans);
+		sv_packed_free(&track_store->tracks.items[i].instants);
+		sv_packed_free(&track_store->tracks.items[i].samples);
 		free(track_store->tracks.items[i].shadows.items);
 	}
 	free(track_store->groups.items);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "base/packed.h"
 
 enum {
 	SV_TRACK_LIMIT = 1000000
@@ -37,6 +38,12 @@ struct sv_span {
 	};
 };
 
+static const struct sv_packing sv_span_packing = SV_PACKING(
+	sv_span, SV_PACKED_COLUMN(sv_span, start_ns, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_span, stop_ns, SV_RELATIVE_OR_UNKNOWN),
+	SV_PACKED_COLUMN(sv_span, self_ns, SV_AS_IS), SV_PACKED_COLUMN(sv_span, position, SV_AS_IS),
+	SV_PACKED_COLUMN(sv_span, name, SV_AS_IS), SV_PACKED_COLUMN(sv_span, depth, SV_AS_IS));
+
 /* What a trace records of a job besides its span. Times count from its release, or are unknown. */
 struct sv_job_timing {
 	int64_t start_ns, deadline_ns;
@@ -49,10 +56,20 @@ struct sv_instant {
 	uint32_t name;
 };
 
+static const struct sv_packing sv_instant_packing =
+	SV_PACKING(sv_instant, SV_PACKED_COLUMN(sv_instant, time_ns, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_instant, position, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_instant, name, SV_AS_IS));
+
 struct sv_counter_sample {
 	int64_t time_ns, position;
 	double value;
 };
+
+static const struct sv_packing sv_counter_packing =
+	SV_PACKING(sv_counter_sample, SV_PACKED_COLUMN(sv_counter_sample, time_ns, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_counter_sample, position, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_counter_sample, value, SV_AS_IS));
 
 /* What groups and tracks are known by. */
 struct sv_heading {
@@ -74,9 +91,7 @@ struct sv_track {
 	bool uncounted;    /* it is drawn and listed, but left out of the figures */
 	int64_t period_ns; /* on a track of jobs; or SV_UNKNOWN */
 	/* Once arranged: by start, then the longer first, then by position. */
-	SV_ARRAY(struct sv_span) spans;
-	SV_ARRAY(struct sv_instant) instants;
-	SV_ARRAY(struct sv_counter_sample) samples;
+	struct sv_packed spans, instants, samples;
 
 	/* The rest is the track store's own. */
 	size_t seen_spans, seen_instants, seen_samples; /* at the last arranging */
@@ -180,6 +195,10 @@ static inline bool sv_track_store_link(struct sv_track_store *track_store,
  * it before reading a track store that has grown. False when memory runs out. */
 bool sv_track_store_arrange(struct sv_track_store *track_store);
 
+/* Packs an arranged track store that has no checkpoint. It leaves out what a reader may still
+ * change: async spans, and those of a track from the first that is begun. */
+bool sv_track_store_pack(struct sv_track_store *track_store);
+
 /* Only closed spans may be added between these two. Rolling back cancels them, and tells them from
  * the others by the time given: they stop no earlier, and the others before it. */
 void sv_track_store_checkpoint(struct sv_track_store *track_store);
@@ -211,42 +230,59 @@ static inline bool sv_track_nests(const struct sv_track *track)
 	return track->kind == SV_TRACK_THREAD || track->kind == SV_TRACK_INTERRUPTS;
 }
 
-static inline struct sv_span sv_track_span(const struct sv_track *track, size_t index)
+SV_ALWAYS_INLINE struct sv_span sv_track_span(const struct sv_track *track, size_t index)
 {
-	return track->spans.items[index];
+	return SV_PACKED_ROW(sv_span, &track->spans, &sv_span_packing, index);
 }
 
-static inline struct sv_instant sv_track_instant(const struct sv_track *track, size_t index)
+SV_ALWAYS_INLINE struct sv_instant sv_track_instant(const struct sv_track *track, size_t index)
 {
-	return track->instants.items[index];
+	return SV_PACKED_ROW(sv_instant, &track->instants, &sv_instant_packing, index);
 }
 
-static inline struct sv_span sv_track_store_span(const struct sv_track_store *track_store,
-						 struct sv_span_ref ref)
+SV_ALWAYS_INLINE struct sv_span sv_track_store_span(const struct sv_track_store *track_store,
+						    struct sv_span_ref ref)
 {
 	return sv_track_span(&track_store->tracks.items[ref.track], ref.span);
 }
 
-/* These two return false when memory runs out. */
+SV_ALWAYS_INLINE struct sv_counter_sample sv_track_sample(const struct sv_track *track,
+							  size_t index)
+{
+	return SV_PACKED_ROW(sv_counter_sample, &track->samples, &sv_counter_packing, index);
+}
+
+/* Of a span that is not packed: see sv_track_store_pack(). */
+static inline struct sv_span *sv_open_span(struct sv_track *track, size_t index)
+{
+	return sv_open_row(&track->spans, &sv_span_packing, index);
+}
+
+/* These three return false when memory runs out. */
 static inline bool sv_track_add_span(struct sv_track *track, struct sv_span span)
 {
-	return SV_APPEND(track->spans, span);
+	return sv_packed_push(&track->spans, &sv_span_packing, &span);
 }
 
 static inline bool sv_track_add_instant(struct sv_track *track, struct sv_instant instant)
 {
-	return SV_APPEND(track->instants, instant);
+	return sv_packed_push(&track->instants, &sv_instant_packing, &instant);
+}
+
+static inline bool sv_track_add_sample(struct sv_track *track, struct sv_counter_sample sample)
+{
+	return sv_packed_push(&track->samples, &sv_counter_packing, &sample);
 }
 
 /* The first span that starts, or instant that lies, at or after a time; or the count. */
 static inline size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
 {
-	return SV_COUNT_BELOW(track->spans, start_ns, time_ns);
+	return sv_packed_count_below(&track->spans, &sv_span_packing, time_ns);
 }
 
 static inline size_t sv_instant_seek(const struct sv_track *track, int64_t time_ns)
 {
-	return SV_COUNT_BELOW(track->instants, time_ns, time_ns);
+	return sv_packed_count_below(&track->instants, &sv_instant_packing, time_ns);
 }
 
 /* Whether it is still waiting for sv_track_store_end(). Only an unclosed span's self time tells

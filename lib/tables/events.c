@@ -122,8 +122,8 @@ static bool select_records(struct sv_cursor *cursor, struct sv_error *error)
 
 static int compare_positions(const void *a, const void *b, void *log)
 {
-	return sv_compare(sv_log_cell(log, *(const size_t *)a, SV_LOG_POSITION),
-			  sv_log_cell(log, *(const size_t *)b, SV_LOG_POSITION));
+	return sv_compare(sv_log_row(log, *(const size_t *)a).position,
+			  sv_log_row(log, *(const size_t *)b).position);
 }
 
 static bool find_file_order(struct events *events, struct sv_record_log *log)
@@ -242,10 +242,10 @@ bool sv_add_event_stack(struct sv_cursor *cursor, size_t number, struct sv_text 
 	const size_t first = log_index(cursor, number),
 		     last = (size_t)sv_min((int64_t)sv_log_count(log),
 					   (int64_t)first + STACK_DISTANCE);
-	const int64_t cpu = sv_log_cell(log, first, SV_LOG_CPU);
+	const uint32_t cpu = sv_log_row(log, first).cpu;
 
 	for (size_t index = first, read = 0; index < last && read <= MOST_STACKS; index++) {
-		if (sv_log_cell(log, index, SV_LOG_CPU) != cpu)
+		if (sv_log_row(log, index).cpu != cpu)
 			continue;
 		if (!read_record(cursor, index, error))
 			return false;

@@ -217,12 +217,12 @@ static bool open_counters(struct sv_cursor *cursor, struct sv_error *error)
 
 		for (uint32_t i = 0;
 		     sv_chosen(&run->scope.tracks, index) && i < track->samples.count; i++) {
-			const struct sv_counter_sample *sample = &track->samples.items[i];
-			const struct sv_row_key key = { { sample->time_ns, sample->position },
+			const struct sv_counter_sample sample = sv_track_sample(track, i);
+			const struct sv_row_key key = { { sample.time_ns, sample.position },
 							index,
 							i };
 
-			if (sv_range_holds(cursor->window, sample->time_ns) &&
+			if (sv_range_holds(cursor->window, sample.time_ns) &&
 			    !SV_APPEND(cursor->keys, key))
 				return sv_fail_memory(error);
 		}
@@ -235,12 +235,12 @@ static const void *read_counter(struct sv_cursor *cursor, size_t number, struct 
 	const struct sv_track_store *track_store = &cursor->run->track_store;
 	const struct sv_row_key *key = &cursor->keys.items[number];
 	const struct sv_track *track = &track_store->tracks.items[key->owner];
-	const struct sv_counter_sample *sample = &track->samples.items[key->index];
+	const struct sv_counter_sample sample = sv_track_sample(track, key->index);
 	struct counter_row *row = cursor->state;
 
 	(void)error;
 	*row = (struct counter_row){ pid_of(track_store, track), sv_heading_label(&track->heading),
-				     sample->time_ns, sample->value };
+				     sample.time_ns, sample.value };
 	return row;
 }
 

@@ -345,7 +345,7 @@ TEST(markers)
 	assert_string_equal(name_of(sv_track_instant(thread, 0).name), "C|11|x|much");
 	assert_equal(sv_track_span(async, 0).stop_ns, US(7));
 	assert_equal(sv_track_span(async, 1).stop_ns, SV_UNKNOWN);
-	assert_true(track_of(SV_TRACK_COUNTER)->samples.items[0].value == 2.5);
+	assert_true(sv_track_sample(track_of(SV_TRACK_COUNTER), 0).value == 2.5);
 }
 
 TEST(interrupts)

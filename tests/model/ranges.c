@@ -1,4 +1,6 @@
 /* The range queries of lanes, series and gauges, against brute force. */
+#include "model/store.h"
+#include "model/track_store.h"
 #include "tests/support/unit.h"
 
 #include <math.h>
@@ -134,12 +136,115 @@ TEST(a_gauge_matches_its_value_at_every_nanosecond)
 	sv_gauge_free(&gauge);
 }
 
+/* Job n runs from 10n for 5 nanoseconds. */
+static void give_job(const struct sv_sink *sink, uint32_t number)
+{
+	const int64_t time_ns = 10 * (int64_t)number;
+
+	assert_true(sink->job(sink->self, &(struct sv_job){ .release_ns = time_ns,
+							    .end_ns = time_ns + 5,
+							    .start_ns = time_ns,
+							    .number = number,
+							    .claims_slices = true }));
+	assert_true(sink->point(sink->self,
+				&(struct sv_point_event){ .time_ns = time_ns, .where = number }));
+}
+
+static void check_jobs(const struct sv_store *store, uint32_t count, uint32_t missing)
+{
+	const struct sv_stored_task *task = &store->tasks.items[0];
+
+	assert_equal(task->jobs.count, count - (missing != SV_NONE));
+	assert_equal(task->points.list.count, task->jobs.count);
+	for (uint32_t number = 1, index = 0; number <= count; number++) {
+		const uint32_t claimed = number == missing ? SV_NO_JOB : number;
+
+		assert_equal(sv_lane_slice(&task->lane, number - 1).job, claimed);
+		assert_equal(sv_lane_slice(&store->cpus.items[0].lane, number - 1).job, claimed);
+		assert_equal(sv_stored_job_index(task, number), claimed ? index : SV_NONE);
+		if (!claimed)
+			continue;
+		assert_equal(sv_stored_job(task, index).release_ns, 10 * number);
+		assert_equal(sv_stored_point(&task->points, index++).where, number);
+	}
+}
+
+TEST(a_job_that_comes_long_after_its_place_was_packed_is_sorted_in_and_rolled_back)
+{
+	const uint32_t count = 1000, late = 70;
+	struct sv_store store = { 0 };
+	const struct sv_sink sink = sv_store_sink(&store);
+
+	for (uint32_t number = 1; number <= count; number++) {
+		assert_true(sink.slice(&store, &(struct sv_slice){ 10 * (int64_t)number,
+								   10 * (int64_t)number + 5,
+								   .job = SV_NO_JOB }));
+		if (number != late)
+			give_job(&sink, number);
+	}
+	assert_true(store.tasks.items[0].jobs.sealed_count > late);
+	assert_true(sink.checkpoint(&store));
+	give_job(&sink, late);
+	assert_true(sv_store_sort_jobs(&store.tasks.items[0]));
+	check_jobs(&store, count, SV_NONE);
+	sink.rollback(&store);
+	check_jobs(&store, count, late);
+	sv_store_free(&store);
+}
+
+TEST(a_track_that_is_packed_as_it_grows_equals_one_that_is_arranged_at_once)
+{
+	struct sv_track_store stores[2] = { 0 };
+	struct random random = { 1 };
+	struct sv_error error;
+
+	for (size_t i = 0; i < SV_COUNT(stores); i++)
+		REQUIRE(sv_track_store_track(&stores[i], SV_NONE, SV_TRACK_THREAD, "1", &error) ==
+			0);
+
+	struct sv_track *packed = stores[0].tracks.items, *plain = stores[1].tracks.items;
+
+	for (int64_t position = 0; position < 5000; position++) {
+		const int64_t back_ns =
+			random_between(&random, 0, random_chance(&random, 0.01) ? 5000 : 20);
+		const struct sv_span span = { 10 * position - back_ns, 10 * position,
+					      .position = position };
+		const struct sv_instant instant = { span.start_ns, position, 0 };
+
+		REQUIRE(sv_track_add_span(packed, span) && sv_track_add_instant(packed, instant));
+		REQUIRE(sv_track_add_span(plain, span) && sv_track_add_instant(plain, instant));
+		if (random_chance(&random, 0.02))
+			REQUIRE(sv_track_store_arrange(&stores[0]) &&
+				sv_track_store_pack(&stores[0]));
+	}
+	for (size_t i = 0; i < SV_COUNT(stores); i++) {
+		sv_track_store_shift(&stores[i], 7);
+		REQUIRE(sv_track_store_arrange(&stores[i]));
+	}
+	assert_true(packed->spans.sealed_count > 4000 && !plain->spans.sealed_count);
+	for (size_t i = 0; i < plain->spans.count; i++) {
+		const struct sv_span a = sv_track_span(packed, i), b = sv_track_span(plain, i);
+
+		assert_memory_equal(&a, &b, sizeof(a));
+		assert_equal(sv_track_instant(packed, i).time_ns,
+			     sv_track_instant(plain, i).time_ns);
+		assert_equal(sv_track_instant(packed, i).position,
+			     sv_track_instant(plain, i).position);
+	}
+	for (size_t i = 0; i < SV_COUNT(stores); i++)
+		sv_track_store_free(&stores[i]);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(with_few_holders_or_no_index_the_leader_is_exact),
 		cmocka_unit_test(among_many_holders_a_clear_leader_is_found),
 		cmocka_unit_test(a_gauge_matches_its_value_at_every_nanosecond),
+		cmocka_unit_test(
+			a_job_that_comes_long_after_its_place_was_packed_is_sorted_in_and_rolled_back),
+		cmocka_unit_test(
+			a_track_that_is_packed_as_it_grows_equals_one_that_is_arranged_at_once),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

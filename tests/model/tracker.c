@@ -94,12 +94,12 @@ static int64_t points(uint32_t task, enum sv_point_kind kind)
 	int64_t count = 0;
 
 	for (size_t i = 0; i < all->list.count; i++)
-		count += all->list.items[i].kind == kind;
+		count += sv_stored_point(all, i).kind == kind;
 	for (size_t cluster = 0; task == SV_NONE && cluster < world.store.clusters.count;
 	     cluster++) {
 		all = &world.store.clusters.items[cluster].points;
 		for (size_t i = 0; i < all->list.count; i++)
-			count += all->list.items[i].kind == kind;
+			count += sv_stored_point(all, i).kind == kind;
 	}
 	return count;
 }

@@ -145,6 +145,8 @@ bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 	if (doc->live.auto_scroll)
 		scroll_to_newest(doc);
 	sv_must(sv_update_tracks(&doc->tracks, run, doc->misses));
+	if (run->track_store.arranged && !doc->live.follower)
+		sv_must(sv_track_store_pack(&run->track_store));
 	sv_find_wakeups(run, &doc->wakeups);
 	if (!sv_is_growing(doc))
 		sv_must((doc->findings = sv_run_findings(run, SV_LEADING_FINDINGS)));

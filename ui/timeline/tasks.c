@@ -57,8 +57,8 @@ static enum sv_symbol point_in(const struct task_brush *painter, struct sv_range
 				     sv_stored_job_seek(painter->task, cell.to_ns) ||
 			     (sv_range_length(painter->stretch) &&
 			      sv_range_holds(cell, painter->stretch.from_ns));
-	const bool deadline = sv_times_before(&painter->misses->deadlines, cell.from_ns) <
-			      sv_times_before(&painter->misses->deadlines, cell.to_ns);
+	const bool deadline = sv_deadlines_before(painter->misses, cell.from_ns) <
+			      sv_deadlines_before(painter->misses, cell.to_ns);
 
 	return release    ? (deadline ? SV_SYMBOL_RELEASE_AND_DEADLINE : SV_SYMBOL_RELEASE)
 	       : deadline ? SV_SYMBOL_DEADLINE

@@ -97,7 +97,7 @@ static void go_to_first_record(struct sv_document *doc, const char *name)
 	struct sv_error unread;
 	size_t index = 0;
 
-	while (index < sv_log_count(log) && sv_log_cell(log, index, SV_LOG_TYPE) != type)
+	while (index < sv_log_count(log) && sv_log_row(log, index).type != type)
 		index++;
 	if (index < sv_log_count(log) &&
 	    sv_may_fail(sv_log_read(log, index, &record, &unread), &unread))

@@ -366,7 +366,7 @@ static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 
 	if (entry.finding)
 		sv_text_add(text, entry.finding->info.summary);
-	else if (entry.miss.stretch)
+	else if (sv_is_stretch(entry.miss.unstored))
 		sv_text_add(text, sv_miss_entry_label(view->doc, &entry));
 	else
 		sv_describe_miss(text, view->doc->run, &entry.miss);

@@ -80,9 +80,9 @@ static bool list_track(struct items *items, uint32_t index, const char *thread)
 	}
 	for (size_t i = 0; ok && i < track->samples.count; i++)
 		ok = add(items, sv_chosen(&run->scope.tracks, index),
-			 (struct item){ track->samples.items[i].time_ns, READING,
+			 (struct item){ sv_track_sample(track, i).time_ns, READING,
 					sv_heading_label(&track->heading), "",
-					.value = track->samples.items[i].value, .ref = none });
+					.value = sv_track_sample(track, i).value, .ref = none });
 	return ok;
 }
 

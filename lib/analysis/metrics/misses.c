@@ -4,6 +4,39 @@
 
 #include <stdlib.h>
 
+struct deadline {
+	int64_t time_ns;
+};
+
+static const struct sv_packing deadline_packing =
+	SV_PACKING(deadline, SV_PACKED_COLUMN(deadline, time_ns, SV_AS_IS));
+
+size_t sv_deadlines_before(const struct sv_task_misses *task, int64_t time_ns)
+{
+	return sv_packed_count_below(&task->deadlines, &deadline_packing, time_ns);
+}
+
+int64_t sv_deadline_at(const struct sv_task_misses *task, size_t index)
+{
+	return SV_PACKED_ROW(deadline, &task->deadlines, &deadline_packing, index).time_ns;
+}
+
+static int compare_equal(const void *left, const void *right)
+{
+	(void)left;
+	(void)right;
+	return 0;
+}
+
+static bool sort_deadlines(struct sv_packed *deadlines)
+{
+	void *rows = sv_packed_open(deadlines, &deadline_packing, 0);
+
+	if (rows)
+		sv_time_sort(rows, deadlines->count, sizeof(struct deadline), compare_equal);
+	return rows && sv_packed_seal(deadlines, &deadline_packing, deadlines->count);
+}
+
 static uint32_t cpu_of_miss(const struct sv_stored_task *task, uint32_t job, int64_t time_ns)
 {
 	/* A job that is dropped at its deadline was running up to that instant, not in it. */
@@ -69,7 +102,7 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 {
 	const struct sv_stored_task *task = sv_run_task(run, index);
 	struct sv_task_misses *found = &misses->tasks.items[index];
-	struct sv_times *deadlines = &found->deadlines;
+	struct sv_packed *deadlines = &found->deadlines;
 	bool in_order = true;
 
 	for (; found->jobs < task->jobs.count; found->jobs++) {
@@ -77,10 +110,11 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 		const struct sv_verdict verdict = sv_run_judge(run, &job);
 
 		if (verdict.deadline_ns != SV_UNKNOWN) {
-			in_order &= !deadlines->list.count ||
-				    deadlines->list.items[deadlines->list.count - 1] <=
-					    verdict.deadline_ns;
-			if (!SV_APPEND(deadlines->list, verdict.deadline_ns))
+			in_order &=
+				!deadlines->count ||
+				sv_deadline_at(found, deadlines->count - 1) <= verdict.deadline_ns;
+			if (!sv_packed_append(deadlines, &deadline_packing,
+					      &(struct deadline){ verdict.deadline_ns }))
 				return false;
 		}
 		if (!sv_range_holds(window, job.release_ns))
@@ -101,7 +135,7 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 			return false;
 	}
 	found->deadline_ns = run->params.items[index].deadline_ns;
-	return in_order || sv_times_sort(deadlines);
+	return in_order || sort_deadlines(deadlines);
 }
 
 /* A miss with no job comes first. */
@@ -212,7 +246,7 @@ void sv_misses_free(struct sv_misses *misses)
 		return;
 	for (size_t i = 0; i < misses->tasks.count; i++) {
 		sv_times_free(&misses->tasks.items[i].misses);
-		sv_times_free(&misses->tasks.items[i].deadlines);
+		sv_packed_free(&misses->tasks.items[i].deadlines);
 		sv_series_free(&misses->tasks.items[i].late);
 	}
 	for (size_t i = 0; i < misses->cpus.count; i++)

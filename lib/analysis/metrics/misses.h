@@ -6,10 +6,10 @@
 #include "analysis/run.h"
 
 struct sv_miss {
-	int64_t time_ns;              /* the verdict's miss_ns */
-	const struct sv_job *stretch; /* where the viewer shows one as it would a miss; or NULL */
+	int64_t time_ns;               /* the verdict's miss_ns */
+	const struct sv_job *unstored; /* a stretch, or a job that is in no store; or NULL */
 	uint32_t task;
-	uint32_t job_index; /* in the store; SV_NONE if its release is not in the trace */
+	uint32_t job_index; /* in the store, or SV_NONE */
 	uint32_t cpu;       /* that it was running on then, or SV_NONE */
 };
 
@@ -25,8 +25,9 @@ struct sv_near_misses {
 };
 
 struct sv_task_misses {
-	struct sv_times misses, deadlines;
-	struct sv_series late; /* 1 while a missed job of the task has yet to end */
+	struct sv_times misses;
+	struct sv_packed deadlines; /* in order of time */
+	struct sv_series late;      /* 1 while a missed job of the task has yet to end */
 
 	/* What has been judged, and by which deadline. */
 	size_t jobs, lone_misses;
@@ -62,22 +63,26 @@ void sv_offer_near_miss(struct sv_near_misses *nearest, const struct sv_run *run
 static inline const struct sv_job *sv_job_of_miss(const struct sv_run *run,
 						  const struct sv_miss *miss, struct sv_job *copy)
 {
-	return miss->stretch ? miss->stretch
-			     : sv_run_job_at(run, miss->task, miss->job_index, copy);
+	return miss->unstored ? miss->unstored
+			      : sv_run_job_at(run, miss->task, miss->job_index, copy);
 }
 
 static inline bool sv_miss_has_job(const struct sv_miss *miss)
 {
-	return miss->stretch || miss->job_index != SV_NONE;
+	return miss->unstored || miss->job_index != SV_NONE;
 }
 
 static inline bool sv_same_job_missed(const struct sv_miss *a, const struct sv_miss *b)
 {
-	return a->stretch == b->stretch && a->task == b->task && a->job_index == b->job_index;
+	return a->unstored == b->unstored && a->task == b->task && a->job_index == b->job_index;
 }
 
 /* Any stored job or stretch, as a miss at that time on no processor. */
 struct sv_miss sv_miss_at(const struct sv_run *run, const struct sv_job *job, int64_t time_ns);
+/* Of a task's deadlines: how many come before a time, and one by its index. */
+size_t sv_deadlines_before(const struct sv_task_misses *task, int64_t time_ns);
+int64_t sv_deadline_at(const struct sv_task_misses *task, size_t index);
+
 /* The first miss at or after a time, or the count. */
 size_t sv_misses_seek(const struct sv_misses *misses, int64_t time_ns);
 /* How long a job went on after its miss: its lateness, or the least that can have been. */

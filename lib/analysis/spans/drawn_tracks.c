@@ -18,13 +18,15 @@ static const struct sv_lane_slice *last_slice(const struct sv_drawn_track *drawn
 	return copy;
 }
 
-static bool is_free(const struct sv_drawn_track *drawn, const struct sv_track *track, size_t row,
-		    int64_t time_ns)
+/* When a row is next free. A span that is not closed holds it for ever. */
+static int64_t free_from_ns(const struct sv_drawn_track *drawn, const struct sv_track *track,
+			    size_t row)
 {
 	const struct sv_lane_slice *last = last_slice(drawn, row, SV_LOCAL(sv_lane_slice));
 
-	return !last ||
-	       (last->stop_ns <= time_ns && sv_track_span(track, last->job).stop_ns != SV_UNKNOWN);
+	return !last                                                   ? INT64_MIN
+	       : sv_track_span(track, last->job).stop_ns == SV_UNKNOWN ? INT64_MAX
+								       : last->stop_ns;
 }
 
 static bool put_span(struct sv_drawn_track *drawn, size_t row, const struct sv_run *run,
@@ -77,16 +79,19 @@ static bool lay_out_spans(struct sv_drawn_track *drawn, const struct sv_run *run
 	const bool selects = run->scope.tracks.narrowed || run->selection->min_duration_ns;
 	const size_t first =
 		selects || !drawn->made || !track->drawn_spans ? 0 : track->drawn_spans - 1;
+	int64_t free_ns[SV_MOST_SPAN_ROWS];
 
 	if (!SV_EXTEND(drawn->row_of, track->spans.count) || !cut_rows(drawn, run, track, first))
 		return false;
+	for (size_t row = 0; row < drawn->rows.count; row++)
+		free_ns[row] = free_from_ns(drawn, track, row);
 	for (uint32_t i = (uint32_t)first; i < track->spans.count; i++) {
 		const struct sv_span span = sv_track_span(track, i);
 		const int64_t stop_ns = sv_span_end(&span, run->registry.info.end_ns);
 		size_t row = sv_track_nests(track) ? span.depth : 0;
 
 		drawn->row_of.items[i] = SV_MOST_SPAN_ROWS;
-		while (row < most && !is_free(drawn, track, row, span.start_ns))
+		while (row < drawn->rows.count && free_ns[row] > span.start_ns)
 			row++;
 		if (row >= most || !sv_run_selects_span(run, index, &span))
 			continue;
@@ -95,6 +100,10 @@ static bool lay_out_spans(struct sv_drawn_track *drawn, const struct sv_run *run
 		    sv_track_span(track, i + 1).start_ns == stop_ns &&
 		    sv_track_span(track, i + 1).stop_ns != stop_ns)
 			continue;
+		for (size_t added = drawn->rows.count; added < row; added++)
+			free_ns[added] = INT64_MIN;
+		free_ns[row] =
+			span.stop_ns == SV_UNKNOWN ? INT64_MAX : sv_max(stop_ns, span.start_ns + 1);
 		if (!put_span(drawn, row, run, track, i))
 			return false;
 	}
@@ -115,10 +124,10 @@ static bool plot_counter(struct sv_drawn_track *drawn, struct sv_track *track)
 		drawn->lowest = 0;
 	}
 	for (; drawn->plotted < track->samples.count; drawn->plotted++) {
-		const struct sv_counter_sample *sample = &track->samples.items[drawn->plotted];
+		const struct sv_counter_sample sample = sv_track_sample(track, drawn->plotted);
 
-		drawn->lowest = fmin(drawn->lowest, sample->value);
-		if (!sv_gauge_set(&drawn->counter, sample->time_ns, sample->value))
+		drawn->lowest = fmin(drawn->lowest, sample.value);
+		if (!sv_gauge_set(&drawn->counter, sample.time_ns, sample.value))
 			return false;
 	}
 	track->drawn_samples = drawn->plotted;

@@ -74,7 +74,7 @@ static bool fold_points(struct sv_run *run, uint32_t index, struct sv_range rang
 		ok = !sv_range_holds(range, sv_track_instant(track, i).time_ns) ||
 		     count_point(run, index, sv_track_instant(track, i).name);
 	for (size_t i = 0; ok && i < track->samples.count; i++)
-		ok = !sv_range_holds(range, track->samples.items[i].time_ns) ||
+		ok = !sv_range_holds(range, sv_track_sample(track, i).time_ns) ||
 		     count_point(run, index, SV_NONE);
 	return ok;
 }

@@ -86,7 +86,7 @@ static void withdraw(struct sv_run *run, struct sv_accumulator *accumulator, uin
 }
 
 /* Open jobs last to the end of the trace, which moves. */
-static void extend_open_jobs(struct sv_run *run, struct sv_accumulator *accumulator, uint32_t task)
+static bool extend_open_jobs(struct sv_run *run, struct sv_accumulator *accumulator, uint32_t task)
 {
 	const struct sv_span_task *own = &run->span_tasks.items[task];
 	const size_t counted = seek(own, accumulator->window.from_ns),
@@ -99,10 +99,12 @@ static void extend_open_jobs(struct sv_run *run, struct sv_accumulator *accumula
 		if (sv_range_holds(accumulator->window, job.release_ns))
 			accumulator->tasks.items[task].samples.items[index - counted].elapsed_ns =
 				job.end_ns - job.release_ns;
-		if (run->store && index >= stored)
-			run->store->tasks.items[task].jobs.items[index - stored].end_ns =
-				job.end_ns;
+		if (run->store && index >= stored &&
+		    !sv_store_move_job_end(&run->store->tasks.items[task], index - stored,
+					   job.end_ns))
+			return false;
 	}
+	return true;
 }
 
 static bool store_pause(struct sv_run *run, uint32_t task, size_t index)
@@ -165,8 +167,7 @@ static bool give_jobs(struct sv_run *run, uint32_t task, int64_t from_ns,
 			     sv_track_store_span(&run->track_store, entries[i].ref).position)))
 			return false;
 	}
-	extend_open_jobs(run, accumulator, task);
-	return true;
+	return extend_open_jobs(run, accumulator, task);
 }
 
 /* A selector is tried as an id before it is tried as a name. */

@@ -153,7 +153,7 @@ static void count_points(const struct sv_run *run, struct sv_range window,
 		for (size_t i = 0; sv_chosen(&run->scope.tracks, index) && i < track->samples.count;
 		     i++)
 			metrics->counter_samples +=
-				sv_range_holds(window, track->samples.items[i].time_ns);
+				sv_range_holds(window, sv_track_sample(track, i).time_ns);
 	}
 	for (size_t i = 0; i < track_store->links.count; i++)
 		metrics->flows += sv_run_counts_link(run, window, &track_store->links.items[i]);

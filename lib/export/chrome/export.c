@@ -245,7 +245,7 @@ static int64_t earliest_time(const struct sv_run *run)
 
 		LOWER_TO_FIRST(earliest_ns, track->spans, sv_track_span(track, 0).start_ns);
 		LOWER_TO_FIRST(earliest_ns, track->instants, sv_track_instant(track, 0).time_ns);
-		LOWER_TO_FIRST(earliest_ns, track->samples, track->samples.items[0].time_ns);
+		LOWER_TO_FIRST(earliest_ns, track->samples, sv_track_sample(track, 0).time_ns);
 	}
 	return sv_max(earliest_ns, run->scope.window.from_ns);
 }

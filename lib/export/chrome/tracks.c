@@ -312,13 +312,13 @@ static void put_track(struct track_writer *self, uint32_t index)
 		if (wants_instant(run, index, SV_COPIED(sv_track_instant(track, i))))
 			put_instant(self, index, SV_COPIED(sv_track_instant(track, i)), link);
 	for (size_t i = 0; i < track->samples.count && going(self); i++) {
-		const struct sv_counter_sample *sample = &track->samples.items[i];
+		const struct sv_counter_sample sample = sv_track_sample(track, i);
 
 		if (sv_chosen(&run->scope.tracks, index) &&
-		    sv_range_holds(run->scope.window, sample->time_ns))
+		    sv_range_holds(run->scope.window, sample.time_ns))
 			sv_chrome_put_counter(self->writer, sv_heading_label(&track->heading),
-					      track_home(self, index), sample->time_ns,
-					      sample->value);
+					      track_home(self, index), sample.time_ns,
+					      sample.value);
 	}
 }
 

@@ -33,7 +33,7 @@ static struct content content_of(const struct sv_svg_run *of, uint32_t index, st
 		drawn->rows.count,
 		chosen && sv_instant_seek(track, range.from_ns) <
 				  sv_instant_seek(track, range.to_ns + 1),
-		chosen && track->samples.count && track->samples.items[0].time_ns < range.to_ns,
+		chosen && track->samples.count && sv_track_sample(track, 0).time_ns < range.to_ns,
 	};
 
 	if (track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS)

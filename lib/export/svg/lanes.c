@@ -156,6 +156,7 @@ static void collect_rejections(const struct sv_svg_lane *lane, struct sv_svg_sym
 static void draw_arrows(const struct sv_svg_lane *lane, struct sv_svg_symbols *symbols,
 			uint32_t index)
 {
+	const struct sv_task_misses *judged = &lane->of->misses->tasks.items[index];
 	const struct sv_svg *figure = lane->figure;
 	const struct sv_stored_task *task = sv_run_task(lane->of->run, index);
 	const size_t first = sv_stored_job_seek(task, figure->range.from_ns),
@@ -163,7 +164,9 @@ static void draw_arrows(const struct sv_svg_lane *lane, struct sv_svg_symbols *s
 
 	if ((double)(last - first) * PIXELS_PER_JOB > figure->plot.width)
 		return;
-	sv_svg_collect_all(figure, symbols, &lane->of->misses->tasks.items[index].deadlines);
+	for (size_t i = sv_deadlines_before(judged, figure->range.from_ns);
+	     i < judged->deadlines.count && sv_deadline_at(judged, i) <= figure->range.to_ns; i++)
+		sv_svg_collect(figure, symbols, sv_deadline_at(judged, i));
 	sv_svg_draw_symbols(lane, symbols, SV_MARK_DEADLINE);
 	for (size_t i = first; i < last; i++)
 		sv_svg_collect(figure, symbols, sv_stored_job(task, i).release_ns);

@@ -165,9 +165,8 @@ bool sv_btf_add_sample(struct sv_btf_system *system, const struct sv_btf_entry *
 	if (!find_named_track(system, "stimuli", SV_TRACK_COUNTER, entry->target, error))
 		return false;
 	system->tracker->registry->info.has_spans = true;
-	return SV_APPEND(system->tracker->track_store->tracks
-				 .items[system->entities.items[entry->target].track]
-				 .samples,
-			 sample) ||
+	return sv_track_add_sample(&system->tracker->track_store->tracks
+					    .items[system->entities.items[entry->target].track],
+				   sample) ||
 	       sv_fail_memory(error);
 }

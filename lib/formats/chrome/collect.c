@@ -236,7 +236,7 @@ static bool take_counter(struct sv_chrome_collector *collector, const struct sub
 
 		if (track == SV_NONE)
 			return false;
-		if (!SV_APPEND(collector->track_store->tracks.items[track].samples, sample))
+		if (!sv_track_add_sample(&collector->track_store->tracks.items[track], sample))
 			return sv_fail_memory(error);
 	}
 	return true;

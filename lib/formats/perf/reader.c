@@ -9,11 +9,14 @@
 #include <stdlib.h>
 
 /* Of the index, which finds a record again by its position: its number in time order. */
-enum column {
-	ADDRESS,
-	COMM,
-	COLUMNS,
+struct index_row {
+	int64_t address;
+	uint32_t comm;
 };
+
+static const struct sv_packing index_packing =
+	SV_PACKING(index_row, SV_PACKED_COLUMN(index_row, address, SV_AS_IS),
+		   SV_PACKED_COLUMN(index_row, comm, SV_AS_IS));
 
 enum {
 	MOST_COPIES = 64 /* of a tracepoint, that can be told to be the same */
@@ -181,8 +184,8 @@ static bool take_item(struct decoder *decoder, struct sv_linux_event *event, boo
 		sv_perf_name_timer(&decoder->names, &decoder->headers.kernel.tracepoints,
 				   &own.payload.raw, event)) &&
 	       (!decoder->order.keeps_records ||
-		sv_packed_append(&decoder->index, COLUMNS,
-				 (const int64_t[]){ item->address, (int32_t)decoder->comm }));
+		sv_packed_append(&decoder->index, &index_packing,
+				 &(struct index_row){ item->address, decoder->comm }));
 }
 
 static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_error *error)
@@ -235,7 +238,11 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 
 	if (row >= decoder->index.count)
 		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
-	item.address = sv_packed_cell(&decoder->index, COLUMNS, row, ADDRESS);
+
+	const struct index_row found =
+		SV_PACKED_ROW(index_row, &decoder->index, &index_packing, row);
+
+	item.address = found.address;
 	if (!sv_perf_stream_read(&decoder->stream, item.address, bytes, SV_PERF_HEADER_SIZE, error))
 		return false;
 	item.record = sv_perf_record_at(bytes, decoder->stream.file.big_endian);
@@ -243,9 +250,7 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 		return false;
 	if (!sv_perf_stamp_of(&decoder->headers.attrs, &item.record, &item.stamp))
 		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
-	return describe_item(decoder, &item,
-			     (uint32_t)sv_packed_cell(&decoder->index, COLUMNS, row, COMM), record,
-			     error);
+	return describe_item(decoder, &item, found.comm, record, error);
 }
 
 static struct sv_kernel_stats stats(const void *self)

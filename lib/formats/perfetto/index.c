@@ -26,6 +26,18 @@ enum {
 
 _Static_assert(ENTRY_TAIL <= HALF * sizeof(int64_t), "an entry fits in a row");
 
+struct row {
+	int64_t cells[CELLS];
+};
+
+#define CELL(index) SV_PACKED_COLUMN(row, cells[index], SV_AS_IS)
+
+static const struct sv_packing packing =
+	SV_PACKING(row, CELL(0), CELL(1), CELL(2), CELL(3), CELL(4), CELL(5), CELL(6), CELL(7),
+		   CELL(8), CELL(9));
+
+_Static_assert(CELLS == 10, "each cell has a column");
+
 static bool switches(const struct sv_perfetto_index *index, uint32_t type)
 {
 	return index->types->list.items[type].kind == SV_LINUX_SWITCH;
@@ -85,8 +97,7 @@ bool sv_perfetto_index_add(struct sv_perfetto_index *index, const struct sv_perf
 	if (record->is_entry)
 		memcpy(row + HALF, (const char *)(&record->entry + 1) - ENTRY_TAIL, ENTRY_TAIL);
 	return (record->is_entry || fill_row(index, &record->event, row)) &&
-	       sv_packed_append(&index->heads, HALF, row) &&
-	       sv_packed_append(&index->tails, HALF, row + HALF);
+	       sv_packed_append(&index->rows, &packing, row);
 }
 
 static void restore_compact(const struct sv_perfetto_index *index, const int64_t *row,
@@ -135,12 +146,9 @@ bool sv_perfetto_index_find(struct sv_perfetto_index *index, int64_t position,
 {
 	int64_t row[CELLS];
 
-	if ((uint64_t)position >= index->tails.count)
+	if ((uint64_t)position >= index->rows.count)
 		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
-	for (size_t i = 0; i < HALF; i++) {
-		row[i] = sv_packed_cell(&index->heads, HALF, (size_t)position, i);
-		row[HALF + i] = sv_packed_cell(&index->tails, HALF, (size_t)position, i);
-	}
+	sv_packed_get(&index->rows, &packing, (size_t)position, row);
 	*record = (struct sv_perfetto_record){
 		.is_entry = row[TYPE] < 0,
 		.entry.time_ns = row[TIME],
@@ -160,8 +168,7 @@ bool sv_perfetto_index_find(struct sv_perfetto_index *index, int64_t position,
 
 void sv_perfetto_index_free(struct sv_perfetto_index *index)
 {
-	sv_packed_free(&index->heads);
-	sv_packed_free(&index->tails);
+	sv_packed_free(&index->rows);
 	for (size_t i = 0; i < SV_PERFETTO_CACHED_BLOCKS; i++)
 		sv_perfetto_buffer_free(&index->cache[i].buffer);
 }

@@ -154,7 +154,7 @@ static bool add_sample(const struct subject *subject, struct sv_error *error)
 
 	return track != SV_NONE &&
 	       (!isfinite(sample.value) ||
-		SV_APPEND(subject->store->tracks.items[track].samples, sample) ||
+		sv_track_add_sample(&subject->store->tracks.items[track], sample) ||
 		sv_fail_memory(error));
 }
 

@@ -2,11 +2,14 @@
 
 #include <stdlib.h>
 
-enum column {
-	CHUNK,
-	START_IN_CHUNK,
-	COLUMNS,
+struct row {
+	uint64_t chunk;
+	uint64_t start_in_chunk;
 };
+
+static const struct sv_packing packing =
+	SV_PACKING(row, SV_PACKED_COLUMN(row, chunk, SV_AS_IS),
+		   SV_PACKED_COLUMN(row, start_in_chunk, SV_AS_IS));
 
 bool sv_tracedat_index_add(struct sv_tracedat_index *index, const struct sv_tracedat_stream *stream)
 {
@@ -28,10 +31,9 @@ bool sv_tracedat_index_add(struct sv_tracedat_index *index, const struct sv_trac
 		own->stream.layout = stream->layout;
 	}
 
-	const int64_t row[COLUMNS] = { (int64_t)own->latest_chunk,
-				       (int64_t)sv_tracedat_record_start(stream) };
+	const struct row row = { own->latest_chunk, sv_tracedat_record_start(stream) };
 
-	return sv_packed_append(&index->records, COLUMNS, row);
+	return sv_packed_append(&index->records, &packing, &row);
 }
 
 const struct sv_tracedat_stream *sv_tracedat_index_find(struct sv_tracedat_index *index,
@@ -44,14 +46,14 @@ const struct sv_tracedat_stream *sv_tracedat_index_find(struct sv_tracedat_index
 		return NULL;
 	}
 
-	const struct sv_tracedat_chunk *chunk =
-		&index->chunks.items[sv_packed_cell(&index->records, COLUMNS, row, CHUNK)];
-	const int64_t start = sv_packed_cell(&index->records, COLUMNS, row, START_IN_CHUNK);
+	const struct row found = SV_PACKED_ROW(row, &index->records, &packing, row);
+	const struct sv_tracedat_chunk *chunk = &index->chunks.items[found.chunk];
 	struct sv_tracedat_stream *stream = &index->streams.items[chunk->extent].stream;
 
 	/* The limit on growth is for the first reading alone. */
 	index->file.decompressed = 0;
-	return sv_tracedat_stream_seek(stream, &index->file, chunk->offset, (size_t)start, error)
+	return sv_tracedat_stream_seek(stream, &index->file, chunk->offset,
+				       (size_t)found.start_in_chunk, error)
 		       ? stream
 		       : NULL;
 }

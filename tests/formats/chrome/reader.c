@@ -285,8 +285,8 @@ TEST(each_numeric_member_of_a_counter_is_a_series)
 
 	assert_string_equal(tracks_of(trace), "0/m, 0/m used, 0/m #2, 0/m[10] used");
 	assert_equal(figures(trace)->counter_samples, 5);
-	assert_true(tracks[0].samples.items[0].value == 3);
-	assert_true(tracks[1].samples.items[0].value == 2.5);
+	assert_true(sv_track_sample(&tracks[0], 0).value == 3);
+	assert_true(sv_track_sample(&tracks[1], 0).value == 2.5);
 	sv_trace_free(trace);
 }
 

@@ -92,8 +92,8 @@ TEST(a_counter_may_have_a_category)
 	const struct sv_track *track = find_track(SV_TRACK_COUNTER, "a|b");
 
 	assert_equal(track->samples.count, 2);
-	assert_equal(track->samples.items[0].value, 41);
-	assert_equal(track->samples.items[1].value, 42);
+	assert_equal(sv_track_sample(track, 0).value, 41);
+	assert_equal(sv_track_sample(track, 1).value, 42);
 }
 
 TEST_GROUP()

@@ -219,9 +219,9 @@ static void expect_inversion(struct plain_check *check, const struct plain_job *
 		for (size_t i = 0; check->run->registry.tasks.items[track->owner].id == job->pid &&
 				   i < track->spans.count;
 		     i++)
-			if (track->spans.items[i].start_ns == job->since_ns &&
-			    track->spans.items[i].stop_ns == stop_ns &&
-			    track->spans.items[i].number == job->number)
+			if (sv_track_span(track, i).start_ns == job->since_ns &&
+			    sv_track_span(track, i).stop_ns == stop_ns &&
+			    sv_track_span(track, i).number == job->number)
 				return;
 	FAIL("the inversion of %u:%u at %" PRId64 " is missing", job->pid, job->number,
 	     job->since_ns);
@@ -327,10 +327,11 @@ static void expect_same_task(const struct sv_run *run, uint32_t index, const str
 
 	assert_equal(other->jobs.count, task->jobs.count);
 	for (size_t i = 0; i < task->jobs.count; i++) {
-		assert_equal(other->jobs.items[i].release_ns, task->jobs.items[i].release_ns);
-		assert_equal(other->jobs.items[i].deadline_ns, task->jobs.items[i].deadline_ns);
-		assert_equal(other->jobs.items[i].end_ns, task->jobs.items[i].end_ns);
-		assert_equal(other->jobs.items[i].running_ns, task->jobs.items[i].running_ns);
+		assert_equal(sv_stored_job(other, i).release_ns, sv_stored_job(task, i).release_ns);
+		assert_equal(sv_stored_job(other, i).deadline_ns,
+			     sv_stored_job(task, i).deadline_ns);
+		assert_equal(sv_stored_job(other, i).end_ns, sv_stored_job(task, i).end_ns);
+		assert_equal(sv_stored_job(other, i).running_ns, sv_stored_job(task, i).running_ns);
 	}
 	assert_equal(other->lane.slices.count, task->lane.slices.count);
 	for (size_t i = 0; i < task->lane.slices.count; i++) {
