@@ -6,7 +6,7 @@ enum {
 	/* A key first brings the figures up to date, at a cost that grows with what has been read
 	 * since they last were. So that is done this often anyway, unless there are so many tasks
 	 * and tracks that they make most of the cost. */
-	CATCH_UP_MS = 25,
+	CATCH_UP_MS = 8,
 	FEW_LANES = 4096,
 };
 

@@ -130,7 +130,7 @@ static void sleep_until_event(const struct session *session, enum sv_step step)
 	int input_fd = -1, timeout_ms = frame_timeout_ms(session);
 
 	if (viewer->done || session->events_left || step == SV_STEP_MORE ||
-	    viewer->view->unfinished) {
+	    viewer->view->unfinished || (viewer->view->pane_unfinished && !viewer->doc->loading)) {
 		timeout_ms = 0;
 	} else if (step == SV_STEP_WAIT && viewer->doc->live.follower) {
 		const int look_ms =

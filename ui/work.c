@@ -33,6 +33,13 @@ static bool has_rows_to_build(const struct sv_viewer *viewer)
 	       (view->stale ? !sv_is_growing(viewer->doc) : view->unfinished);
 }
 
+/* A trace that is still being read would only make it stale again. */
+static bool has_pane_to_gather(const struct sv_viewer *viewer)
+{
+	return viewer->view->pane_unfinished && !viewer->view->stale && !viewer->doc->stale &&
+	       !sv_is_growing(viewer->doc);
+}
+
 enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 {
 	struct sv_document *loading = sv_loading_document(viewer);
@@ -41,6 +48,11 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 	if (has_rows_to_build(viewer) && sv_viewer_refresh(viewer)) {
 		if (viewer->view->unfinished)
 			sv_view_build_more(viewer->view);
+		return SV_STEP_MORE;
+	}
+	if (has_pane_to_gather(viewer)) {
+		viewer->view->type->gather_more(viewer->view);
+		viewer->unchanged = viewer->view->pane_unfinished;
 		return SV_STEP_MORE;
 	}
 	if (viewer->search.rows_left && sv_viewer_refresh(viewer)) {

@@ -287,6 +287,37 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 	sv_trace_free(plain);
 }
 
+TEST(keys_are_taken_while_the_charts_of_a_task_are_gathered)
+{
+	struct sv_text text = { 0 };
+
+	for (int i = 0; i < 3 * 40000; i++)
+		sv_text_format(&text, "{\"time\": %d, \"type\": \"%s\", \"tid\": 1, \"cpu\": 0}\n",
+			       i,
+			       i % 3 == 0   ? "job_arrival"
+			       : i % 3 == 1 ? "task_scheduled"
+					    : "job_finished");
+
+	struct screen *screen =
+		screen_open(scratch_file("jobs.json", sv_text_string(&text)).text, NULL);
+	struct sv_error error;
+
+	screen->host.now_ms = hasty_clock_ms;
+	assert_true(sv_run_command(&screen->viewer, "tasks", &error));
+	assert_shows(screen, "Drawing the charts.");
+	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
+		;
+
+	char *drawn = strdup(screen_text(screen));
+
+	assert_shows(screen, "response times of 40,000 jobs");
+	assert_shows(screen, "histogram");
+	assert_string_equal(screen_text(screen), drawn);
+	free(drawn);
+	sv_text_free(&text);
+	screen_close(screen);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -299,6 +330,7 @@ TEST_GROUP()
 		cmocka_unit_test(a_range_is_measured_beside_the_keys),
 		cmocka_unit_test(a_command_after_a_search_starts_from_what_it_found),
 		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),
+		cmocka_unit_test(keys_are_taken_while_the_charts_of_a_task_are_gathered),
 	};
 
 	screen_prepare();

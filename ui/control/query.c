@@ -61,6 +61,7 @@ static bool plot(struct sv_answer *answer, enum sv_plot_kind kind, struct sv_err
 		return false;
 	}
 	sv_plot_free(&answer->plot);
+	sv_forget_chart(&answer->chart);
 	sv_text_free(&answer->caveat);
 	answer->plot = made.plot;
 	answer->caveat = made.caveat;

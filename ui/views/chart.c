@@ -5,6 +5,7 @@
 #include "plot/draw.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	UPRIGHT = SV_TOP_SIDE | SV_BOTTOM_SIDE,
@@ -291,6 +292,40 @@ bool sv_draw_chart(struct sv_grid *grid, struct sv_area area, struct sv_chart ch
 	struct sv_error error;
 
 	return sv_may_fail(sv_draw_plot(chart, &cells.surface, &error), &error);
+}
+
+bool sv_draw_kept_chart(struct sv_grid *grid, struct sv_area area, struct sv_chart chart,
+			size_t colour, struct sv_kept_chart *kept)
+{
+	const bool suits = kept->drawn && memcmp(&kept->area, &area, sizeof(area)) == 0 &&
+			   memcmp(kept->palette, (const unsigned char *)grid->palette,
+				  sizeof(kept->palette)) == 0;
+	size_t next = 0;
+
+	if (!suits) {
+		sv_forget_chart(kept);
+		*kept = (struct sv_kept_chart){ .drawn = true,
+						.fits = sv_draw_chart(grid, area, chart, colour),
+						.area = area };
+		memcpy(kept->palette, grid->palette, sizeof(kept->palette));
+	}
+	for (int y = area.y; y < area.y + area.rows; y++) {
+		for (int x = area.x; x < area.x + area.columns; x++) {
+			struct sv_cell *cell = sv_grid_cell(grid, x, y);
+
+			if (cell && !suits)
+				SV_PUSH(kept->cells, *cell);
+			else if (cell && next < kept->cells.count)
+				*cell = kept->cells.items[next++];
+		}
+	}
+	return kept->fits;
+}
+
+void sv_forget_chart(struct sv_kept_chart *kept)
+{
+	free(kept->cells.items);
+	*kept = (struct sv_kept_chart){ 0 };
 }
 
 int sv_chart_rows(struct sv_grid *grid, struct sv_chart chart)

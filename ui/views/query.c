@@ -44,6 +44,7 @@ void sv_answer_free(struct sv_answer *answer)
 	sv_text_free(&answer->sql);
 	sv_result_free(answer->result);
 	sv_plot_free(&answer->plot);
+	sv_forget_chart(&answer->chart);
 	sv_text_free(&answer->caveat);
 }
 
@@ -248,9 +249,9 @@ static void add_row_text(struct sv_view *view, size_t row, struct sv_text *text)
 	add_fields(view, row, false, text);
 }
 
-static void draw_pane(const struct sv_view *view, struct sv_pane pane, size_t hidden_columns)
+static void draw_pane(struct sv_view *view, struct sv_pane pane, size_t hidden_columns)
 {
-	const struct sv_answer *answer = &rows_of(view)->answer;
+	struct sv_answer *answer = sv_answer_in(view);
 	const int64_t count = (int64_t)answer->result->row_count;
 	SV_LOCAL_TEXT(fields);
 
@@ -264,8 +265,9 @@ static void draw_pane(const struct sv_view *view, struct sv_pane pane, size_t hi
 	sv_pen_format(&pane.title, SV_ROLE_QUIET, "%s ", sv_string(&answer->sql));
 	if (answer->plotted) {
 		sv_pane_write(&pane, SV_ROLE_QUIET, sv_string(&answer->caveat));
-		if (!sv_draw_chart(pane.title.grid, pane.body,
-				   (struct sv_chart){ &answer->plot, answer->kind, NULL }, 0))
+		if (!sv_draw_kept_chart(pane.title.grid, pane.body,
+					(struct sv_chart){ &answer->plot, answer->kind, NULL }, 0,
+					&answer->chart))
 			sv_pane_write(&pane, SV_ROLE_QUIET,
 				      "There is too little room for the plot.");
 	} else if (view->count) {

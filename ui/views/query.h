@@ -4,6 +4,7 @@
 
 #include "plot/plot.h"
 #include "sql/result.h"
+#include "ui/views/chart.h"
 #include "ui/views/view.h"
 
 struct sv_answer {
@@ -15,6 +16,7 @@ struct sv_answer {
 	enum sv_plot_kind kind;
 	struct sv_plot plot;
 	struct sv_text caveat;
+	struct sv_kept_chart chart;
 };
 
 /* Of the Query view. */

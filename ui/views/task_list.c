@@ -5,6 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum {
+	GATHERED_AT_ONCE = 16384
+};
+
 static int compare_task_id(const void *id, const void *row)
 {
 	return sv_compare(*(const int64_t *)id, ((const struct sv_task_row *)row)->figures.id);
@@ -72,24 +76,19 @@ static void add_time(const struct sv_run *run, struct sv_plot *plot, int64_t sta
 }
 
 /* A job that missed and never finished has no response time, but its miss is still shown. */
-static void add_jobs(const struct sv_run *run, const struct sv_stored_task *task,
-		     struct sv_plot *plot)
+static void add_job(const struct sv_run *run, const struct sv_stored_task *task, size_t index,
+		    struct sv_plot *plot)
 {
-	const int64_t origin_ns = sv_run_origin(run);
+	const struct sv_job job = sv_stored_job(task, index);
+	const bool finished = job.status == SV_JOB_FINISHED,
+		   missed = sv_run_judge(run, &job).missed;
 
-	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job job = sv_stored_job(task, i);
-		const bool finished = job.status == SV_JOB_FINISHED,
-			   missed = sv_run_judge(run, &job).missed;
-
-		if (finished || missed)
-			sv_must(sv_plot_add(
-				plot, 0,
-				(struct sv_point){ (double)(origin_ns + job.release_ns),
-						   finished ? (double)(job.end_ns - job.release_ns)
-							    : NAN,
-						   .marked = missed }));
-	}
+	if (finished || missed)
+		sv_must(sv_plot_add(
+			plot, 0,
+			(struct sv_point){ (double)(sv_run_origin(run) + job.release_ns),
+					   finished ? (double)(job.end_ns - job.release_ns) : NAN,
+					   .marked = missed }));
 }
 
 static bool is_wakeup_of(const struct sv_sample *sample, uint32_t task)
@@ -97,34 +96,74 @@ static bool is_wakeup_of(const struct sv_sample *sample, uint32_t task)
 	return sample->kind == SV_SAMPLE_WAKEUP_LATENCY && sample->owner == task;
 }
 
-static void add_wakeups(const struct sv_run *run, uint32_t task, struct sv_plot *plot)
+static bool gather_from_store(const struct sv_run *run, uint32_t task, struct sv_task_times *times)
 {
-	for (size_t i = 0; i < run->store->samples.count; i++) {
-		const struct sv_sample sample = sv_stored_sample(run->store, i);
+	const struct sv_stored_task *stored = sv_run_task(run, task);
+	const size_t count = times->kind == SV_TIMES_OF_JOBS        ? stored->jobs.count
+			     : times->kind == SV_TIMES_OF_RESPONSES ? stored->responses.count
+								    : run->store->samples.count;
 
-		if (is_wakeup_of(&sample, task))
-			add_time(run, plot, sample.time_ns - sample.duration_ns, sample.time_ns);
-	}
-}
+	for (size_t left = GATHERED_AT_ONCE; left && times->next < count; left--) {
+		const size_t i = times->next++;
 
-static void add_spans(const struct sv_run *run, const struct sv_span_row *row, struct sv_plot *plot)
-{
-	for (uint32_t index = 0; index < run->track_store.tracks.count; index++) {
-		const struct sv_track *track = &run->track_store.tracks.items[index];
-		const size_t count = sv_family_of(track) == row->family ? track->spans.count : 0;
+		if (times->kind == SV_TIMES_OF_JOBS) {
+			add_job(run, stored, i, &times->plot);
+		} else if (times->kind == SV_TIMES_OF_RESPONSES) {
+			add_time(run, &times->plot, stored->responses.items[i].from_ns,
+				 stored->responses.items[i].to_ns);
+		} else {
+			const struct sv_sample sample = sv_stored_sample(run->store, i);
 
-		for (size_t i = 0; i < count; i++) {
-			const struct sv_span span = sv_track_span(track, i);
-
-			if (span.name == row->name_index && span.stop_ns != SV_UNKNOWN &&
-			    sv_run_selects_span(run, index, &span))
-				add_time(run, plot, span.start_ns, span.stop_ns);
+			if (is_wakeup_of(&sample, task))
+				add_time(run, &times->plot, sample.time_ns - sample.duration_ns,
+					 sample.time_ns);
 		}
 	}
+	return times->next == count;
 }
 
-void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entry *entry,
-			struct sv_task_times *times)
+static bool gather_spans(const struct sv_run *run, const struct sv_span_row *row,
+			 struct sv_task_times *times)
+{
+	size_t left = GATHERED_AT_ONCE;
+
+	for (; times->track < run->track_store.tracks.count; times->track++, times->next = 0) {
+		const struct sv_track *track = &run->track_store.tracks.items[times->track];
+		const size_t count = sv_family_of(track) == row->family ? track->spans.count : 0;
+
+		for (; times->next < count; times->next++) {
+			if (!left--)
+				return false;
+			if (sv_track_span(track, times->next).name != row->name_index)
+				continue;
+
+			const struct sv_span span = sv_track_span(track, times->next);
+
+			if (span.stop_ns != SV_UNKNOWN &&
+			    sv_run_selects_span(run, times->track, &span))
+				add_time(run, &times->plot, span.start_ns, span.stop_ns);
+		}
+	}
+	return true;
+}
+
+bool sv_gather_task_times(const struct sv_run *run, const struct sv_task_entry *entry,
+			  struct sv_task_times *times)
+{
+	return entry->task ? gather_from_store(run, entry->task->index, times)
+			   : !entry->spans || gather_spans(run, entry->spans, times);
+}
+
+void sv_task_times_free(struct sv_task_times *times)
+{
+	sv_plot_free(&times->plot);
+	sv_forget_chart(&times->over_time);
+	sv_forget_chart(&times->histogram);
+	sv_forget_chart(&times->cdf);
+}
+
+void sv_begin_task_times(const struct sv_document *doc, const struct sv_task_entry *entry,
+			 struct sv_task_times *times)
 {
 	const struct sv_run *run = doc->run;
 	const struct sv_task_row *task = entry->task;
@@ -132,32 +171,27 @@ void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entr
 	const struct sv_range extent = sv_main_extent(doc);
 	struct sv_plot *plot = &times->plot;
 
+	sv_task_times_free(times);
+	times->track = 0;
+	times->next = 0;
 	times->colour = entry->spans ? entry->spans->name_index
 			: task       ? doc->lanes.tasks.items[task->index].colour
 				     : 0;
-	*plot = sv_empty_plot();
 	plot->series_count = 1;
 	plot->x.quantity = plot->y.quantity = SV_QUANTITY_TIME;
 	sv_axis_include(&plot->x, (double)(sv_run_origin(run) + extent.from_ns));
 	sv_axis_include(&plot->x, (double)(sv_run_origin(run) + extent.to_ns));
 	if (!task) {
 		times->kind = SV_TIMES_OF_SPANS;
-		if (entry->spans)
-			add_spans(run, entry->spans, plot);
 	} else if (task->figures.jobs <= 0 && stored->responses.count) {
 		times->kind = SV_TIMES_OF_RESPONSES;
-		for (size_t i = 0; i < stored->responses.count; i++)
-			add_time(run, plot, stored->responses.items[i].from_ns,
-				 stored->responses.items[i].to_ns);
 	} else if (task->figures.jobs <= 0 && (task->figures.max_wakeup_latency_ns != SV_UNKNOWN ||
 					       task->states.running_ns != SV_UNKNOWN)) {
 		times->kind = SV_TIMES_OF_WAKEUPS;
-		add_wakeups(run, task->index, plot);
 	} else {
 		times->kind = SV_TIMES_OF_JOBS;
 		if (task->figures.deadline_ns != SV_UNKNOWN)
 			plot->limit = (double)task->figures.deadline_ns;
-		add_jobs(run, stored, plot);
 	}
 }
 

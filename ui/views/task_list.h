@@ -5,6 +5,7 @@
 #include "plot/plot.h"
 #include "tables/column.h"
 #include "ui/document/position.h"
+#include "ui/views/chart.h"
 
 struct sv_task_entry {
 	const char *label;
@@ -31,6 +32,11 @@ struct sv_task_times {
 	} kind;
 	struct sv_plot plot; /* of one series */
 	size_t colour;
+	struct sv_kept_chart over_time, histogram, cdf;
+
+	/* Where the gathering has got to. */
+	uint32_t track;
+	size_t next;
 };
 
 void sv_list_tasks(const struct sv_document *doc, const struct sv_scope *matches,
@@ -38,9 +44,13 @@ void sv_list_tasks(const struct sv_document *doc, const struct sv_scope *matches
 /* The column of the table `span_names` that has the name, or else that of `tasks`. */
 struct sv_task_column sv_task_column_named(const char *name);
 struct sv_value sv_task_value(const struct sv_task_entry *entry, struct sv_task_column source);
-/* Into zeroed times, whose plot is to be freed. */
-void sv_find_task_times(const struct sv_document *doc, const struct sv_task_entry *entry,
-			struct sv_task_times *times);
+/* Frees what the times held, and starts on those of an entry. */
+void sv_begin_task_times(const struct sv_document *doc, const struct sv_task_entry *entry,
+			 struct sv_task_times *times);
+/* Adds a few more points to the plot, and returns whether it is complete. */
+bool sv_gather_task_times(const struct sv_run *run, const struct sv_task_entry *entry,
+			  struct sv_task_times *times);
+void sv_task_times_free(struct sv_task_times *times);
 
 /* To its worst job, span or wake-up. */
 void sv_go_to_task_entry(struct sv_document *doc, const struct sv_task_entry *entry);

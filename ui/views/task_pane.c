@@ -143,8 +143,7 @@ static struct sv_area take_left(struct sv_area *rest, int columns)
 }
 
 /* Side by side, as many as fit; or in a tall area, the first above the other two. */
-static void draw_charts(struct sv_grid *grid, struct sv_area area,
-			const struct sv_task_times *times)
+static void draw_charts(struct sv_grid *grid, struct sv_area area, struct sv_task_times *times)
 {
 	const int narrow = (area.columns - 2 * CHART_GAP) * 3 / 10;
 	const bool two_fit = area.columns >= 2 * NARROWEST_CHART + CHART_GAP;
@@ -163,28 +162,39 @@ static void draw_charts(struct sv_grid *grid, struct sv_area area,
 		cdf = area;
 		area = take_left(&cdf, (area.columns - CHART_GAP) / 2);
 	}
-	sv_draw_chart(grid, over_time,
-		      (struct sv_chart){ &times->plot, SV_PLOT_BARS, "longest over time" },
-		      times->colour);
-	sv_draw_chart(grid, area, (struct sv_chart){ &times->plot, SV_PLOT_HISTOGRAM, "histogram" },
-		      times->colour);
-	sv_draw_chart(grid, cdf, (struct sv_chart){ &times->plot, SV_PLOT_CDF, "CDF" },
-		      times->colour);
+	sv_draw_kept_chart(grid, over_time,
+			   (struct sv_chart){ &times->plot, SV_PLOT_BARS, "longest over time" },
+			   times->colour, &times->over_time);
+	sv_draw_kept_chart(grid, area,
+			   (struct sv_chart){ &times->plot, SV_PLOT_HISTOGRAM, "histogram" },
+			   times->colour, &times->histogram);
+	sv_draw_kept_chart(grid, cdf, (struct sv_chart){ &times->plot, SV_PLOT_CDF, "CDF" },
+			   times->colour, &times->cdf);
 }
 
 void sv_draw_task_pane(const struct sv_document *doc, struct sv_pane pane,
-		       const struct sv_task_entry *entry, const struct sv_task_times *times)
+		       const struct sv_task_entry *entry, struct sv_task_times *times,
+		       bool gathered)
 {
 	const struct sv_task_row *task = entry->task;
-	const bool charted = times->plot.series[0].points.count;
+	const bool charted = !gathered || times->plot.series[0].points.count;
 	const int reserved = charted ? LOWEST_CHART : 0;
 
-	draw_title(doc, &pane.title, entry, times);
+	if (gathered)
+		draw_title(doc, &pane.title, entry, times);
+	else
+		sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s ", entry->label);
 	if (pane.body.rows > reserved)
 		draw_figures(sv_pane_line(&pane), task);
 	if (pane.body.rows > reserved && task && task->states.running_ns != SV_UNKNOWN)
 		draw_states(sv_pane_line(&pane), &task->states, times->colour);
 	if (!charted && task && task->figures.jobs <= 0 && task->figures.rejected_arrivals > 0)
 		sv_pane_write(&pane, SV_ROLE_TEXT, "Every one of its arrivals was rejected.");
-	draw_charts(pane.title.grid, pane.body, times);
+	if (gathered)
+		draw_charts(pane.title.grid, pane.body, times);
+	else
+		sv_pane_write(&pane, SV_ROLE_QUIET,
+			      sv_is_growing(doc)
+				      ? "The charts will follow once the trace has been read."
+				      : "Drawing the charts.");
 }

@@ -6,6 +6,7 @@
 #include "ui/views/view.h"
 
 void sv_draw_task_pane(const struct sv_document *doc, struct sv_pane pane,
-		       const struct sv_task_entry *entry, const struct sv_task_times *times);
+		       const struct sv_task_entry *entry, struct sv_task_times *times,
+		       bool gathered);
 
 #endif

@@ -1,5 +1,6 @@
 /* The Tasks view: a sortable table of figures, with the columns that suit the trace. */
 #include "ui/views/columns.h"
+#include "ui/views/ranks.h"
 #include "ui/views/task_pane.h"
 
 #include <math.h>
@@ -78,6 +79,7 @@ static const struct sv_list_column for_judged_spans[] = {
 
 struct rows {
 	struct sv_task_list entries;
+	struct sv_ranks ranks;
 	struct sv_task_column sources[SV_MOST_SCREEN_COLUMNS];
 	size_t column_count;
 	uint32_t empty_columns;
@@ -103,7 +105,7 @@ static const struct rows *rows_of(const struct sv_view *view)
 
 static const struct sv_task_entry *entry_at(const struct sv_view *view, size_t row)
 {
-	return &rows_of(view)->entries.list.items[row];
+	return &rows_of(view)->entries.list.items[rows_of(view)->ranks.list.items[row].index];
 }
 
 /* Sorting starts with the worst. */
@@ -119,19 +121,14 @@ static int64_t sort_key(struct sv_value value)
 					      : value.integer;
 }
 
-static int compare_rows(const void *left, const void *right, void *context)
+/* For entries that have the same figure, as all do when they are sorted by name. */
+static int compare_entries(size_t left, size_t right, const void *context)
 {
 	const struct sv_view *view = context;
-	const struct sv_task_entry *a = left, *b = right;
-	const struct sv_task_column source = rows_of(view)->sources[view->sort_column];
-	const bool by_label = view->sort_column == 0;
-	const int64_t a_figure = by_label ? 0 : sort_key(sv_task_value(a, source)),
-		      b_figure = by_label ? 0 : sort_key(sv_task_value(b, source));
-	const int order =
-		by_label ? strverscmp(a->label, b->label) : sv_compare(a_figure, b_figure);
+	const struct sv_task_entry *a = &rows_of(view)->entries.list.items[left],
+				   *b = &rows_of(view)->entries.list.items[right];
+	const int order = view->sort_column == 0 ? strverscmp(a->label, b->label) : 0;
 
-	if ((a_figure == SV_UNKNOWN) != (b_figure == SV_UNKNOWN))
-		return a_figure == SV_UNKNOWN ? 1 : -1;
 	if (order)
 		return is_descending(view) ? -order : order;
 	if (a->spans)
@@ -146,16 +143,17 @@ static int compare_rows(const void *left, const void *right, void *context)
 /* A column is empty if no row has a figure in it. For two, 0 is no figure. */
 static bool is_empty(const struct sv_view *view, struct sv_task_column source)
 {
+	const struct sv_task_list *entries = &rows_of(view)->entries;
 	const bool zero_is_usual = strcmp(source.column->name, "rejected_arrivals") == 0 ||
 				   strcmp(source.column->name, "uninterruptible_time") == 0;
 
-	for (size_t row = 0; row < view->count; row++) {
-		const struct sv_value value = sv_task_value(entry_at(view, row), source);
+	for (size_t row = 0; row < entries->list.count; row++) {
+		const struct sv_value value = sv_task_value(&entries->list.items[row], source);
 
 		if (sv_value_is_known(value) && (!zero_is_usual || value.integer))
 			return false;
 	}
-	return view->count > 0;
+	return entries->list.count > 0;
 }
 
 static void choose_columns(struct sv_view *view)
@@ -181,16 +179,32 @@ static void build(struct sv_view *view)
 	struct rows *rows = view->rows;
 
 	sv_list_tasks(view->doc, &view->matches, &rows->entries);
-	view->count = rows->entries.list.count;
 	choose_columns(view);
 	rows->charted = SIZE_MAX;
+	view->pane_unfinished = false;
 	rows->widest_label = 0;
-	for (size_t i = 0; i < view->count; i++)
-		rows->widest_label =
-			(int)sv_max(rows->widest_label, (int64_t)strlen(entry_at(view, i)->label));
-	if (view->count)
-		qsort_r(rows->entries.list.items, view->count, sizeof(struct sv_task_entry),
-			compare_rows, view);
+	sv_ranks_clear(&rows->ranks);
+	for (size_t i = 0; i < rows->entries.list.count; i++) {
+		const struct sv_task_entry *entry = &rows->entries.list.items[i];
+		const int64_t figure =
+			view->sort_column
+				? sort_key(sv_task_value(entry, rows->sources[view->sort_column]))
+				: 0;
+
+		rows->widest_label = (int)sv_max(rows->widest_label, (int64_t)strlen(entry->label));
+		SV_PUSH(rows->ranks.list,
+			(struct sv_rank){ sv_rank_key(figure, is_descending(view)), i });
+	}
+}
+
+static double build_more(struct sv_view *view)
+{
+	struct rows *rows = view->rows;
+	const double share = sv_sort_more(&rows->ranks, compare_entries, view);
+
+	if (share == 1)
+		view->count = rows->entries.list.count;
+	return share;
 }
 
 static struct sv_fitted_columns fit(const struct sv_view *view)
@@ -237,16 +251,32 @@ static void draw_row(const struct sv_view *view, struct sv_pen pen,
 	sv_draw_table_line(pen, fitted, &line);
 }
 
-static const struct sv_task_times *selected_times(struct sv_view *view)
+/* A trace that is followed is never done with, so its charts are not put off. */
+static void gather_more(struct sv_view *view)
 {
+	const struct sv_host *host = view->display->host;
+	const int64_t until_ms = host->now_ms() + SV_STEP_MS;
+	const bool at_once =
+		view->display->printing || view->doc->live.follower || !sv_is_large(view->doc->run);
+	struct rows *rows = view->rows;
+
+	do
+		view->pane_unfinished = !sv_gather_task_times(
+			view->doc->run, entry_at(view, rows->charted), &rows->times);
+	while (view->pane_unfinished && (at_once || host->now_ms() < until_ms));
+}
+
+static void draw_pane(struct sv_view *view, struct sv_pane pane)
+{
+	const struct sv_task_entry *entry = entry_at(view, view->selected);
 	struct rows *rows = view->rows;
 
 	if (rows->charted != view->selected) {
 		rows->charted = view->selected;
-		sv_plot_free(&rows->times.plot);
-		sv_find_task_times(view->doc, entry_at(view, view->selected), &rows->times);
+		sv_begin_task_times(view->doc, entry, &rows->times);
+		gather_more(view);
 	}
-	return &rows->times;
+	sv_draw_task_pane(view->doc, pane, entry, &rows->times, !view->pane_unfinished);
 }
 
 static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_layout *layout)
@@ -260,9 +290,8 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 	for (int line = 0; line < layout->list.rows && top + (size_t)line < view->count; line++)
 		draw_row(view, sv_pen_in(grid, layout->list, line), &fitted, top + (size_t)line);
 	if (view->count)
-		sv_draw_task_pane(view->doc, pane, entry_at(view, view->selected),
-				  selected_times(view));
-	else
+		draw_pane(view, pane);
+	else if (!view->unfinished)
 		sv_grid_paragraph(grid, layout->list, 0, SV_ROLE_QUIET,
 				  "There are no tasks or spans.");
 }
@@ -350,7 +379,8 @@ static void sideways(struct sv_view *view, int direction)
 static void free_rows(void *rows)
 {
 	free(((struct rows *)rows)->entries.list.items);
-	sv_plot_free(&((struct rows *)rows)->times.plot);
+	sv_ranks_free(&((struct rows *)rows)->ranks);
+	sv_task_times_free(&((struct rows *)rows)->times);
 }
 
 static const struct sv_hint hints[] = {
@@ -367,6 +397,8 @@ const struct sv_view_type sv_tasks_view = {
 	.rows_size = sizeof(struct rows),
 	.first_sort_column = FIRST_SORTED,
 	.build = build,
+	.build_more = build_more,
+	.gather_more = gather_more,
 	.draw = draw,
 	.pane_rows = pane_rows,
 	.add_row_text = add_row_text,

@@ -30,10 +30,11 @@ struct sv_view {
 	void *rows; /* the type's own data, zeroed at first */
 
 	bool visible, has_tab;
-	bool stale;         /* its rows must be built again */
-	bool needs_sync;    /* its selected row must be found from the document's position */
-	bool selects_first; /* once its rows are built */
-	bool unfinished;    /* they are being built in steps, and until then there are none */
+	bool stale;           /* its rows must be built again */
+	bool needs_sync;      /* its selected row must be found from the document's position */
+	bool selects_first;   /* once its rows are built */
+	bool unfinished;      /* they are being built in steps, and until then there are none */
+	bool pane_unfinished; /* what the pane shows is being gathered in steps */
 	double share_built;
 	size_t count, selected;   /* rows */
 	size_t lines, top, shown; /* lines in all, above the screen and on it, as last drawn */
@@ -99,6 +100,8 @@ struct sv_view_type {
 	/* For rows that may take long to make: `build` only begins, and this does a little more.
 	 * It returns the share that is done, and sets the count when that is 1. */
 	double (*build_more)(struct sv_view *view);
+	/* Takes one more step while the pane is unfinished. */
+	void (*gather_more)(struct sv_view *view);
 	/* For a view that has more to search than its rows: moves to the next match. */
 	enum sv_search_outcome (*search)(struct sv_view *view, struct sv_search *search);
 	void (*free_rows)(void *rows);
