@@ -38,24 +38,32 @@ static void put_record(struct sv_text *text, int64_t ms, const char *type, int t
 		       ms, type, task);
 }
 
+/* Goes on with a task's jobs until the text is that long. */
+static void put_jobs(struct sv_text *text, struct random *random, int64_t *ms, size_t bytes)
+{
+	for (; text->bytes.count < bytes; *ms += 10) {
+		put_record(text, *ms, "job_arrival", 1);
+		put_record(text, *ms, "task_scheduled", 1);
+		put_record(text, *ms + random_between(random, 1, 8) + (*ms % 5000 == 1),
+			   "job_finished", 1);
+	}
+}
+
 /* Nothing shows that late jobs are dropped until long after the pipe's start has gone, and then
- * only many records after the first that is. */
+ * only many records after the first that is. That job is in turn forgotten. */
 static struct path make_late_drop(uint64_t seed)
 {
 	struct sv_text text = { 0 };
 	struct random random = { seed };
 	int64_t ms = 1;
 
-	for (size_t end = BYTES; end <= BYTES + MEBIBYTE; end += MEBIBYTE) {
-		for (; text.bytes.count < end; ms += 10) {
-			put_record(&text, ms, "job_arrival", 1);
-			put_record(&text, ms, "task_scheduled", 1);
-			put_record(&text, ms + random_between(&random, 1, 8) + (ms % 5000 == 1),
-				   "job_finished", 1);
-		}
-		put_record(&text, ms, "job_arrival", 2);
-		put_record(&text, ms, end == BYTES ? "queued_deadline_miss" : "job_finished", 2);
-	}
+	put_jobs(&text, &random, &ms, BYTES);
+	put_record(&text, ms, "job_arrival", 2);
+	put_record(&text, ms, "queued_deadline_miss", 2);
+	put_jobs(&text, &random, &ms, BYTES + MEBIBYTE);
+	put_record(&text, ms, "job_arrival", 2);
+	put_record(&text, ms, "job_finished", 2);
+	put_jobs(&text, &random, &ms, 2 * (size_t)BYTES);
 
 	const struct path path = scratch_file("long.json", sv_text_string(&text));
 
