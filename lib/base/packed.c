@@ -11,32 +11,15 @@ enum {
 	MOST_SPARE_BYTES = 4 << 20,
 };
 
-SV_ALWAYS_INLINE int64_t get_member(const void *row, struct sv_packed_column column)
-{
-	const signed char *const member = (const signed char *)row + column.offset;
-	int64_t wide;
-	int32_t narrow;
-
-	if (column.size == sizeof(wide)) {
-		memcpy(&wide, member, sizeof(wide));
-		return wide;
-	}
-	if (column.size == sizeof(narrow)) {
-		memcpy(&narrow, member, sizeof(narrow));
-		return narrow;
-	}
-	return *member;
-}
-
 static int64_t key_of(const void *row)
 {
-	return get_member(row, (struct sv_packed_column){ 0, WORD, SV_AS_IS });
+	return sv_get_member(row, (struct sv_packed_column){ 0, WORD, SV_AS_IS });
 }
 
 /* See sv_decode_cell(). */
 SV_ALWAYS_INLINE int64_t encode_cell(const void *row, struct sv_packed_column column)
 {
-	const int64_t value = get_member(row, column);
+	const int64_t value = sv_get_member(row, column);
 	const uint64_t difference = (uint64_t)value - (uint64_t)key_of(row);
 
 	if (column.coding == SV_AS_IS)
@@ -314,7 +297,7 @@ void sv_packed_shift(struct sv_packed *table, const struct sv_packing *packing, 
 
 		for (size_t i = 0; i < packing->column_count; i++) {
 			const struct sv_packed_column *column = &packing->columns[i];
-			const int64_t value = get_member(at, *column);
+			const int64_t value = sv_get_member(at, *column);
 
 			if (i == 0 || (column->coding != SV_AS_IS && value != INT64_MIN))
 				sv_put_member(at, column, value + by);
@@ -379,8 +362,8 @@ size_t sv_packed_read(const struct sv_packed *table, const struct sv_packing *pa
 		const size_t count = (size_t)sv_min(SV_BLOCK_ROWS, (int64_t)(table->count - row));
 
 		for (size_t i = 0; i < count; i++)
-			cells[i] = get_member(sv_open_row(table, packing, row + i),
-					      packing->columns[column]);
+			cells[i] = sv_get_member(sv_open_row(table, packing, row + i),
+						 packing->columns[column]);
 		return count;
 	}
 	row += table->sealed->dropped;

@@ -133,13 +133,55 @@ static inline bool sv_packed_has_room(const struct sv_packed *table)
 	return table->count - table->sealed_count < table->open_capacity;
 }
 
+SV_ALWAYS_INLINE int64_t sv_get_member(const void *row, struct sv_packed_column column)
+{
+	const signed char *const member = (const signed char *)row + column.offset;
+	int64_t wide;
+	int32_t narrow;
+
+	if (column.size == sizeof(wide)) {
+		memcpy(&wide, member, sizeof(wide));
+		return wide;
+	}
+	if (column.size == sizeof(narrow)) {
+		memcpy(&narrow, member, sizeof(narrow));
+		return narrow;
+	}
+	return *member;
+}
+
+SV_ALWAYS_INLINE void sv_put_member(void *row, const struct sv_packed_column *column, int64_t value)
+{
+	char *const member = (char *)row + column->offset;
+
+	if (column->size == sizeof(int64_t))
+		memcpy(member, &value, sizeof(int64_t));
+	else if (column->size == sizeof(int32_t))
+		memcpy(member, &(int32_t){ (int32_t)value }, sizeof(int32_t));
+	else
+		*member = (char)value;
+}
+
+/* A row has often just been written, and reading it in wider pieces would stall the processor. */
+SV_ALWAYS_INLINE void sv_copy_row(void *restrict to, const struct sv_packing *packing,
+				  const void *restrict from)
+{
+#pragma GCC unroll 16
+	for (size_t i = 0; i < packing->column_count; i++) {
+		int64_t value = sv_get_member(from, packing->columns[i]);
+
+		__asm__("" : "+r"(value)); /* This keeps the compiler from joining the reads. */
+		sv_put_member(to, &packing->columns[i], value);
+	}
+}
+
 /* Adds a row and seals none, for a table whose owner calls sv_packed_seal(). */
 SV_ALWAYS_INLINE bool sv_packed_push(struct sv_packed *table, const struct sv_packing *packing,
 				     const void *row)
 {
 	if (!sv_packed_has_room(table) && !sv_packed_grow(table, packing))
 		return false;
-	memcpy(sv_open_row(table, packing, table->count++), row, packing->row_size);
+	sv_copy_row(sv_open_row(table, packing, table->count++), packing, row);
 	return true;
 }
 
@@ -171,18 +213,6 @@ SV_ALWAYS_INLINE int64_t sv_decode_cell(int64_t cell, int64_t key, enum sv_codin
 	if (coding == SV_RELATIVE_OR_UNKNOWN && cell < 0)
 		return cell == -1 ? INT64_MIN : (int64_t)((uint64_t)key + (uint64_t)cell + 1);
 	return (int64_t)((uint64_t)key + (uint64_t)cell);
-}
-
-SV_ALWAYS_INLINE void sv_put_member(void *row, const struct sv_packed_column *column, int64_t value)
-{
-	char *const member = (char *)row + column->offset;
-
-	if (column->size == sizeof(int64_t))
-		memcpy(member, &value, sizeof(int64_t));
-	else if (column->size == sizeof(int32_t))
-		memcpy(member, &(int32_t){ (int32_t)value }, sizeof(int32_t));
-	else
-		*member = (char)value;
 }
 
 /* Fills in the members of a struct from a row. */

@@ -26,7 +26,8 @@ static inline char *lengthen(struct sv_text *text, size_t length)
 }
 
 /* It is apart so that the usual case needs no stack frame. */
-__attribute__((noinline)) static void grow_and_add(struct sv_text *text, const char *bytes, size_t length)
+__attribute__((noinline)) static void grow_and_add(struct sv_text *text, const char *bytes,
+						   size_t length)
 {
 	if (make_room(text, length))
 		memcpy(lengthen(text, length), bytes, length);

@@ -322,8 +322,9 @@ static enum sv_step take_directly(struct reader *reader, struct sv_error *error)
 static enum sv_step decode(struct reader *reader, struct sv_error *error)
 {
 	/* An input that is decoded in chunks has its other cores at work already. */
-	const enum sv_step step = reader->input->chunk_decoder ? take_directly(reader, error)
-							       : sv_relay_step(&reader->relay, error);
+	const enum sv_step step = reader->input->chunk_decoder
+					  ? take_directly(reader, error)
+					  : sv_relay_step(&reader->relay, error);
 
 	if (step == SV_STEP_END)
 		reader->phase = ENDING;
@@ -344,8 +345,7 @@ void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *i
 	reader->input = input;
 	reader->settings = settings;
 	reader->decoder = decoder;
-	reader->relay = (struct sv_relay){ &halves, reader,
-					   .reads_ahead = !input->source.lent };
+	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
 	reader->host.earliest_ns = INT64_MAX;
 	reader->sorter = sv_sorter_new(sizeof(struct held_event), RECENT_NS, SV_HOLD_NOTHING);
 	reader->phase = READING;

@@ -37,6 +37,16 @@ struct indices {
 	SV_ARRAY(uint32_t) list;
 };
 
+/* A job in a heap. The lowest key is on top, and `tie` decides between equal keys. */
+struct node {
+	int64_t key, tie;
+	uint32_t job;
+};
+
+struct heap {
+	SV_ARRAY(struct node) list;
+};
+
 struct sv_litmus_check {
 	struct sv_tracker *tracker;
 	size_t processors;
@@ -44,7 +54,8 @@ struct sv_litmus_check {
 	SV_ARRAY(struct task) tasks;
 	SV_ARRAY(struct job) jobs;
 	/* Each has room for every job, so adding to it cannot fail. */
-	struct indices heaps[UNRANKED], changed, unused;
+	struct heap heaps[UNRANKED];
+	struct indices changed, unused;
 };
 
 static void add_index(struct indices *indices, uint32_t index)
@@ -52,61 +63,68 @@ static void add_index(struct indices *indices, uint32_t index)
 	indices->list.items[indices->list.count++] = index;
 }
 
-static inline bool outranks(const struct job *a, const struct job *b)
+/* Of jobs with one deadline, one that runs is the most urgent, and then the one with the earliest
+ * turn. */
+static struct node node_of(const struct sv_litmus_check *check, const struct job *job,
+			   enum side side)
 {
-	if (a->deadline_ns != b->deadline_ns)
-		return a->deadline_ns < b->deadline_ns;
-	return a->running != b->running ? a->running : a->turn < b->turn;
+	const int64_t reversed = side == FIRST ? -1 : 0;
+
+	return (struct node){ job->deadline_ns ^ reversed,
+			      (job->turn + (job->running ? INT64_MIN : 0)) ^ reversed,
+			      (uint32_t)(job - check->jobs.items) };
 }
 
-static struct job *job_in(const struct sv_litmus_check *check, enum side side, size_t position)
+/* It has no branch, since none could be predicted. */
+static inline bool goes_above(const struct node *a, const struct node *b)
 {
-	return &check->jobs.items[check->heaps[side].list.items[position]];
+	return (int)(a->key < b->key) | ((int)(a->key == b->key) & (int)(a->tie < b->tie));
 }
 
-static inline bool goes_above(enum side side, const struct job *a, const struct job *b)
+static struct job *top_of(const struct sv_litmus_check *check, enum side side)
 {
-	return side == REST ? outranks(a, b) : outranks(b, a);
+	return &check->jobs.items[check->heaps[side].list.items->job];
 }
 
-static void seat(struct sv_litmus_check *check, struct job *job, size_t position)
+static inline void place(struct job *jobs, struct node *nodes, struct node node, size_t position)
 {
-	check->heaps[job->side].list.items[position] = (uint32_t)(job - check->jobs.items);
-	job->position = position;
+	nodes[position] = node;
+	jobs[node.job].position = position;
 }
 
-/* Seats a job in its side's heap, which has a hole at that position. */
-static void sift(struct sv_litmus_check *check, struct job *job, size_t at)
+/* Places a node in a heap that has a hole at that position. */
+static inline void sift(struct job *jobs, struct heap *heap, struct node node, size_t at)
 {
-	const enum side side = job->side;
-	const size_t count = check->heaps[side].list.count;
+	struct node *const nodes = heap->list.items;
+	const size_t count = heap->list.count;
 
-	for (; at && goes_above(side, job, job_in(check, side, (at - 1) / 2)); at = (at - 1) / 2)
-		seat(check, job_in(check, side, (at - 1) / 2), at);
+	for (; at && goes_above(&node, &nodes[(at - 1) / 2]); at = (at - 1) / 2)
+		place(jobs, nodes, nodes[(at - 1) / 2], at);
 	for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-		child += child + 1 < count && goes_above(side, job_in(check, side, child + 1),
-							 job_in(check, side, child));
-		if (!goes_above(side, job_in(check, side, child), job))
+		child += goes_above(&nodes[child + (child + 1 < count)], &nodes[child]);
+		if (!goes_above(&nodes[child], &node))
 			break;
-		seat(check, job_in(check, side, child), at);
+		place(jobs, nodes, nodes[child], at);
 	}
-	seat(check, job, at);
+	place(jobs, nodes, node, at);
 }
 
 /* With the job's own side, it is only put where its rank now belongs. */
 static void move(struct sv_litmus_check *check, struct job *job, enum side side)
 {
 	if (job->side != side && job->side != UNRANKED) {
-		struct job *last = job_in(check, job->side, --check->heaps[job->side].list.count);
+		struct heap *heap = &check->heaps[job->side];
 
-		if (last != job)
-			sift(check, last, job->position);
+		if (--heap->list.count != job->position)
+			sift(check->jobs.items, heap, heap->list.items[heap->list.count],
+			     job->position);
 	}
 	if (job->side != side && side != UNRANKED)
 		job->position = check->heaps[side].list.count++;
 	job->side = side;
 	if (side != UNRANKED)
-		sift(check, job, job->position);
+		sift(check->jobs.items, &check->heaps[side], node_of(check, job, side),
+		     job->position);
 	if (!job->changed)
 		add_index(&check->changed, (uint32_t)(job - check->jobs.items));
 	job->changed = true;
@@ -128,9 +146,10 @@ static void balance(struct sv_litmus_check *check)
 {
 	while (check->heaps[REST].list.count) {
 		if (check->heaps[FIRST].list.count < check->processors)
-			move(check, job_in(check, REST, 0), FIRST);
-		else if (outranks(job_in(check, REST, 0), job_in(check, FIRST, 0)))
-			move(check, job_in(check, FIRST, 0), REST);
+			move(check, top_of(check, REST), FIRST);
+		else if (goes_above(check->heaps[REST].list.items,
+				    SV_COPIED(node_of(check, top_of(check, FIRST), REST))))
+			move(check, top_of(check, FIRST), REST);
 		else
 			break;
 	}
