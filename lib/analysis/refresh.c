@@ -81,6 +81,18 @@ bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool who
 	       sv_timing_resolve(timing, registry, whole, run->params.items, error);
 }
 
+bool sv_run_measure(struct sv_run *run, struct sv_accumulator *accumulator,
+		    const struct sv_timing *timing, struct sv_error *error)
+{
+	const bool *chosen = run->scope.tasks.narrowed ? run->scope.tasks.chosen.items : NULL;
+
+	run->metrics = sv_metrics_from_accumulator(run, accumulator, error);
+	return run->metrics &&
+	       (sv_measure_taskset(&timing->scenario, &run->registry, run->params.items, chosen,
+				   &run->metrics->taskset) ||
+		sv_fail_memory(error));
+}
+
 bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
 		    const struct sv_timing *timing, bool whole, struct sv_error *error)
 {
@@ -90,14 +102,8 @@ bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
 	if (!sv_registry_sort(&run->registry, &run->order) || !make_labels(run) ||
 	    (run->store && !sv_store_refresh(run->store, &run->registry)))
 		return sv_fail_memory(error);
-	run->metrics = sv_metrics_from_accumulator(run, accumulator, error);
-	return run->metrics &&
-	       ((sv_measure_taskset(&timing->scenario, &run->registry, run->params.items,
-				    run->scope.tasks.narrowed ? run->scope.tasks.chosen.items
-							      : NULL,
-				    &run->metrics->taskset) &&
-		 (!whole || sv_warn_of_timing(run, timing))) ||
-		sv_fail_memory(error));
+	return sv_run_measure(run, accumulator, timing, error) &&
+	       (!whole || sv_warn_of_timing(run, timing) || sv_fail_memory(error));
 }
 
 bool sv_run_share(struct sv_run *copy, const struct sv_run *run)

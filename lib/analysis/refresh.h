@@ -1,5 +1,4 @@
-/* Makes and frees all that a run derives from its trace. It calls the rest of analysis/, which in
- * turn only reads the run. */
+/* Makes and frees all that a run derives from its trace. */
 #ifndef SV_ANALYSIS_REFRESH_H
 #define SV_ANALYSIS_REFRESH_H
 
@@ -14,6 +13,9 @@ bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
  * registry. */
 bool sv_run_resolve(struct sv_run *run, const struct sv_timing *timing, bool whole,
 		    struct sv_error *error);
+/* The last part: the metrics, for a resolved run that has none. */
+bool sv_run_measure(struct sv_run *run, struct sv_accumulator *accumulator,
+		    const struct sv_timing *timing, struct sv_error *error);
 /* Frees what the run has learnt, and leaves it ready to start again. */
 void sv_run_clear(struct sv_run *run);
 

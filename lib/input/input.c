@@ -207,13 +207,14 @@ static ptrdiff_t read_into(void *self, struct sv_window *window, struct sv_error
 			    : read_source(input, window, window->capacity, error);
 }
 
-/* Whoever waits for a source watches its descriptor, and would not see what a thread had read. */
+/* A pipe is left to the caller, since a thread that waited for more of it could not be stopped. So
+ * is a source that is followed, whose follower would not see what a thread had read. */
 static bool may_read_ahead(const struct sv_input *input)
 {
 	const struct sv_source *source = &input->source;
 
 	return input->chunk_decoder && input->window.offset >= READ_AHEAD_FROM && !source->lent &&
-	       !(source->kind == SV_SOURCE_PIPE && source->never_block);
+	       source->kind != SV_SOURCE_PIPE;
 }
 
 static ptrdiff_t read_more(struct sv_input *input, struct sv_error *error)

@@ -33,7 +33,6 @@ struct sv_input {
 	char *name; /* for messages */
 	struct sv_window window;
 	bool ended;
-	bool cut_short; /* the compressed stream stops midway */
 	bool keep_copy; /* set this before reading if sv_input_seek() will be used */
 
 	const struct sv_chunk_decoder *chunk_decoder; /* or NULL */
@@ -45,6 +44,7 @@ struct sv_input {
 	struct sv_source source;
 	int64_t source_offset;
 	bool sniffed;
+	bool cut_short; /* the compressed stream stops midway */
 	const struct sv_codec *codec;
 	int64_t packed_start; /* where the compressed stream starts in the source */
 	struct sv_decoder *decoder;

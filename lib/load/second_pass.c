@@ -39,14 +39,38 @@ static bool can_read_again(const struct sv_trace *trace)
 	return !trace->stopped && !source->lost_start && !sv_source_changed(source);
 }
 
+/* A job is slow against its cluster's highest frequency, which may come after the stretch. Clusters
+ * are matched by their processors, since a part of a trace may number them differently. */
+static void copy_frequencies(struct sv_registry *part, const struct sv_registry *whole)
+{
+	for (uint32_t cpu = 0; cpu < part->processors.count; cpu++) {
+		const uint32_t same =
+			sv_idmap_find(&whole->processor_ids, part->processors.items[cpu].id);
+		const uint32_t cluster =
+			same == SV_NONE ? SV_NONE : sv_registry_cluster_of(whole, same);
+
+		if (cluster != SV_NONE)
+			sv_registry_note_frequency(part, sv_registry_cluster_of(part, cpu),
+						   whole->clusters.items[cluster].highest_mhz);
+	}
+}
+
 static bool store_stretch(struct sv_trace *trace, struct sv_range stretch, struct sv_error *error)
 {
-	enum sv_step step = sv_step_of(sv_trace_read_again_storing(trace, stretch.from_ns, error));
+	struct sv_registry whole = { 0 };
+	enum sv_step step = sv_step_of(
+		(sv_registry_copy(&whole, &trace->run.registry) || sv_fail_memory(error)) &&
+		sv_trace_read_again_storing(trace, stretch.from_ns, error));
 
 	while (step == SV_STEP_MORE && trace->run.registry.info.end_ns <= stretch.to_ns)
 		step = sv_trace_advance(trace, error);
-	return step != SV_STEP_FAILED && (trace->ended || sv_trace_stop(trace, error)) &&
-	       sv_trace_refresh(trace, error);
+
+	const bool ok = step != SV_STEP_FAILED && (trace->ended || sv_trace_stop(trace, error));
+
+	if (ok)
+		copy_frequencies(&trace->run.registry, &whole);
+	sv_registry_free(&whole);
+	return ok && sv_trace_refresh(trace, error);
 }
 
 struct sv_findings *sv_find_in_second_pass(struct sv_trace *trace, struct sv_error *error)

@@ -54,6 +54,13 @@ uint32_t sv_registry_processor(struct sv_registry *registry, int64_t id, struct 
 	return (uint32_t)index;
 }
 
+void sv_registry_note_frequency(struct sv_registry *registry, uint32_t cluster, double mhz)
+{
+	if (cluster < registry->clusters.count)
+		registry->clusters.items[cluster].highest_mhz =
+			fmax(registry->clusters.items[cluster].highest_mhz, mhz);
+}
+
 uint32_t sv_registry_cluster(struct sv_registry *registry, int64_t id, struct sv_error *error)
 {
 	const uint32_t known = sv_idmap_find(&registry->cluster_ids, id);
@@ -64,7 +71,7 @@ uint32_t sv_registry_cluster(struct sv_registry *registry, int64_t id, struct sv
 	if (!admit(&registry->cluster_ids, id, SV_RESERVE(registry->clusters, index + 1),
 		   SV_PROCESSOR_LIMIT, "clusters", error))
 		return SV_NONE;
-	registry->clusters.items[registry->clusters.count++] = (struct sv_cluster){ id, NAN };
+	registry->clusters.items[registry->clusters.count++] = (struct sv_cluster){ id, NAN, NAN };
 	registry->layout_version++;
 	return (uint32_t)index;
 }

@@ -65,7 +65,8 @@ struct sv_processor {
 
 struct sv_cluster {
 	int64_t id;
-	double top_mhz; /* from a platform file or a recorder, or NAN */
+	double top_mhz;     /* from a platform file or a recorder, or NAN */
+	double highest_mhz; /* in the trace, or NAN */
 };
 
 /* A runnable task of an earlier class is always dispatched before one of a later. */
@@ -136,6 +137,8 @@ void sv_error_set_type_limit(struct sv_error *error);
 bool sv_registry_name_task(struct sv_registry *registry, uint32_t task, const char *name,
 			   struct sv_error *error);
 void sv_registry_set_cluster(struct sv_registry *registry, uint32_t cpu, uint32_t cluster);
+/* Raises the cluster's `highest_mhz`. It does nothing for SV_NONE. */
+void sv_registry_note_frequency(struct sv_registry *registry, uint32_t cluster, double mhz);
 /* The stated cluster, or else the only one, or else SV_NONE. */
 uint32_t sv_registry_cluster_of(const struct sv_registry *registry, uint32_t cpu);
 

@@ -582,6 +582,7 @@ void sv_tracker_frequency_since(struct sv_tracker *tracker, int64_t time_ns, uin
 		sv_tracker_point_event_since(tracker, time_ns, SV_POINT_TRANSITION, SV_NONE,
 					     cluster);
 	tracker->cluster_mhz.items[cluster] = mhz;
+	sv_registry_note_frequency(tracker->registry, cluster, mhz);
 	sv_tracker_counter_since(tracker, time_ns, SV_COUNTER_FREQUENCY, cluster, mhz);
 }
 

@@ -190,13 +190,13 @@ TEST(a_histogram_counts_exactly_from_a_buckets_start)
 }
 
 /* Sets *bytes to the size of what the second pass stored. */
-static struct sv_findings *find_streaming(size_t *bytes)
+static struct sv_findings *find_streaming(const struct sv_options *options, size_t *bytes)
 {
 	struct sv_error error;
 	struct sv_trace *trace =
 		sv_trace_read(sv_reader_new_memory("trace", kernel.text.bytes.items,
-						   kernel.text.bytes.count, NULL, &error),
-			      NULL, SV_KEEP_METRICS, &error);
+						   kernel.text.bytes.count, options, &error),
+			      options, SV_KEEP_METRICS, &error);
 
 	REQUIRE(trace);
 
@@ -215,12 +215,12 @@ TEST(a_summary_reads_again_only_what_it_must_explain)
 	size_t bytes;
 
 	write_loops(40, 0, 0);
-	sv_findings_free(find_streaming(&bytes));
+	sv_findings_free(find_streaming(NULL, &bytes));
 	assert_equal(bytes, 0);
 
 	write_loops(40, 3000, 0);
 
-	struct sv_findings *findings = find_streaming(&bytes);
+	struct sv_findings *findings = find_streaming(NULL, &bytes);
 
 	assert_string_equal(findings->list.items->info.summary,
 			    find(NULL)->list.items->info.summary);
@@ -228,13 +228,40 @@ TEST(a_summary_reads_again_only_what_it_must_explain)
 
 	write_loops(60006, 3000, 0);
 	wake_behind_hog(60007 * INT64_C(20000), 5000, &ctl);
-	findings = find_streaming(&bytes);
+	findings = find_streaming(NULL, &bytes);
 	assert_contains(findings->list.items->info.summary, "in the worst");
 	assert_equal(findings->list.items->info.count, 6001);
 	assert_equal(findings->list.items->info.cost_ns, US(5000));
 	assert_string_equal(findings->list.items->info.diagnosis->culprit, "hog");
 	assert_in_range(bytes, 1, sv_store_bytes(&kernel_load(&kernel, NULL)->store) / 2);
 	sv_findings_free(findings);
+}
+
+/* The second pass stops long before the highest frequency, and before `alarm` first runs. */
+TEST(a_summary_knows_what_comes_after_the_part_that_it_reads_again)
+{
+	size_t bytes;
+
+	forget(NULL);
+	for (int64_t job = 1; job <= 80000; job++) {
+		const int64_t us = job * 20000;
+
+		if (job == 1 || job == 80000)
+			kernel_event(&kernel, us - 500, 0, "cpu_frequency: state=%d cpu_id=0",
+				     job == 1 ? 600000 : 1800000);
+		kernel_burst(&kernel, us, us + (job == 10 ? 1100 : 1000), &ctl);
+		if (job > 79900)
+			wake_behind_hog(us + 8000, job == 79950 ? 3000 : 0, &alarm_thread);
+	}
+
+	struct sv_options *options = OPTIONS("deadline", "ctl=900us");
+	struct sv_findings *findings = find_streaming(options, &bytes);
+
+	assert_equal(findings->list.count, 2);
+	assert_equal(findings->list.items[0].info.diagnosis->root_cause, SV_ROOT_LOW_FREQUENCY);
+	assert_contains(findings->list.items[1].info.summary, "alarm");
+	sv_findings_free(findings);
+	sv_options_free(options);
 }
 
 TEST(reports_lead_with_the_findings)
@@ -343,6 +370,7 @@ TEST_GROUP()
 		cmocka_unit_test(a_clock_that_drifts_makes_no_finding),
 		cmocka_unit_test(a_histogram_counts_exactly_from_a_buckets_start),
 		cmocka_unit_test(a_summary_reads_again_only_what_it_must_explain),
+		cmocka_unit_test(a_summary_knows_what_comes_after_the_part_that_it_reads_again),
 		cmocka_unit_test(reports_lead_with_the_findings),
 		cmocka_unit_test(handlers_are_listed_and_summed),
 		cmocka_unit_test(the_library_walks_findings_and_slices),

@@ -65,6 +65,7 @@ static void check_against_fresh_misses(const struct sv_viewer *viewer)
 
 static void check_same_tasks(const struct sv_metrics *a, const struct sv_metrics *b)
 {
+	assert_memory_equal(&a->taskset, &b->taskset, sizeof(a->taskset));
 	assert_equal(a->tasks.count, b->tasks.count);
 	for (size_t i = 0; i < a->tasks.count; i++) {
 		struct sv_task_metrics figures = a->tasks.items[i].figures;
@@ -318,6 +319,30 @@ TEST(keys_are_taken_while_the_charts_of_a_task_are_gathered)
 	screen_close(screen);
 }
 
+TEST(a_span_can_be_given_a_deadline_while_it_is_being_read)
+{
+	struct sv_text text = { 0 };
+	struct sv_error error;
+
+	sv_text_add(&text, "[");
+	for (int i = 0; i < 150000; i++)
+		sv_text_format(&text, "{\"ph\":\"X\",\"name\":\"paint\",\"ts\":%d,\"dur\":%d},\n",
+			       10 * i, i % 1000 ? 2 : 8);
+
+	struct screen *screen =
+		screen_begin(scratch_file("spans.json", sv_text_string(&text)).text, NULL);
+
+	while (!screen->viewer.doc->finishing)
+		assert_equal(sv_viewer_work(&screen->viewer), SV_STEP_MORE);
+	assert_false(sv_run_command(&screen->viewer, "deadline layout=5us", &error));
+	assert_true(sv_run_command(&screen->viewer, "deadline paint=5us", &error));
+	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE)
+		;
+	assert_equal(screen->viewer.doc->run->metrics->totals.deadline_misses, 150);
+	sv_text_free(&text);
+	screen_close(screen);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -331,6 +356,7 @@ TEST_GROUP()
 		cmocka_unit_test(a_command_after_a_search_starts_from_what_it_found),
 		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),
 		cmocka_unit_test(keys_are_taken_while_the_charts_of_a_task_are_gathered),
+		cmocka_unit_test(a_span_can_be_given_a_deadline_while_it_is_being_read),
 	};
 
 	screen_prepare();

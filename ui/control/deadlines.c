@@ -90,6 +90,9 @@ static bool selects_something(const struct sv_run *run, const char *selector,
 	sv_choose_names(names, selector, chosen);
 	for (size_t i = 0; i < run->metrics->spans.rows.count; i++)
 		found |= chosen[run->metrics->spans.rows.items[i].name_index];
+	/* A large trace has no rows of spans until it has been read. */
+	for (size_t name = 0; run->maxima_only && name < names->list.count; name++)
+		found |= chosen[name];
 	free(chosen);
 	if (found || run->metrics->schedules)
 		return found;

@@ -1,7 +1,6 @@
 #include "ui/document/finishing.h"
 
 #include "analysis/findings/findings.h"
-#include "analysis/metrics/metrics.h"
 #include "analysis/refresh.h"
 #include "base/background.h"
 #include "ui/memory.h"
@@ -18,11 +17,12 @@ struct sv_finishing {
 static void finish(void *self)
 {
 	struct sv_finishing *finishing = self;
+	struct sv_trace *trace = finishing->trace;
 	struct sv_run *copy = &finishing->copy;
 	struct sv_error error;
 
-	copy->metrics = sv_metrics_from_accumulator(copy, &finishing->trace->accumulator, &error);
-	if (copy->metrics && sv_run_findings(copy, SV_LEADING_FINDINGS))
+	if (sv_run_measure(copy, &trace->accumulator, &trace->options->timing, &error) &&
+	    sv_run_findings(copy, SV_LEADING_FINDINGS))
 		finishing->misses = sv_find_misses(copy, SV_ALL_TIME);
 }
 

@@ -4,14 +4,23 @@
 #include <math.h>
 #include <string.h>
 
+/* Whether a platform file or a recorder gave that frequency as a cluster's highest. */
+static bool is_stated_top(const struct sv_registry *registry, double mhz)
+{
+	for (size_t i = 0; i < registry->clusters.count; i++)
+		if (registry->clusters.items[i].top_mhz == mhz)
+			return true;
+	return false;
+}
+
 static void add_speed(struct sv_text *text, const struct sv_evidence *evidence)
 {
 	const struct sv_explanation *figures = evidence->figures;
 	const struct sv_job *job = evidence->job;
 	const int64_t sooner_ns = job->running_ns - figures->running_at_top_ns;
-	const char *top = isnan(evidence->run->registry.clusters.items[0].top_mhz)
-				  ? "the highest seen"
-				  : "the cluster's highest";
+	const char *top = is_stated_top(&evidence->run->registry, figures->top_mhz)
+				  ? "the cluster's highest"
+				  : "the highest seen";
 	/* A faster clock would have shortened its waits too, by how much the trace cannot say. */
 	const char *still_late = job->running_ns == job->end_ns - job->release_ns
 					 ? ", and would still have been late"

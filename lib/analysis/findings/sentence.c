@@ -14,10 +14,9 @@ static void add_task(struct sv_text *text, const struct sv_run *run,
 {
 	const struct sv_job *job = group->worst ? &group->worst->job : NULL;
 	const struct sv_task *task =
-		&run->registry.tasks
-			 .items[job && job->task != SV_NONE ? job->task : symptom->task->index];
+		job && job->task != SV_NONE ? &run->registry.tasks.items[job->task] : NULL;
 	const double priority =
-		job && job->task != SV_NONE && task->priority_name
+		task && task->priority_name
 			? sv_counter_at(run, job->task, SV_COUNTER_PRIORITY,
 					job->start_ns == SV_UNKNOWN ? job->end_ns : job->start_ns)
 			: NAN;
@@ -25,7 +24,7 @@ static void add_task(struct sv_text *text, const struct sv_run *run,
 		symptom->task->figures.period_ns > 0 && symptom->kind != SV_FINDING_LATENCY;
 
 	sv_text_add(text, symptom->task->label);
-	if (task->priority_name && !isnan(priority))
+	if (task && task->priority_name && !isnan(priority))
 		sv_text_format(text, " (%s%s", task->priority_name(priority).text,
 			       periodic ? ", " : ")");
 	if (periodic)

@@ -15,10 +15,9 @@ int64_t sv_active_cores_at(const struct sv_stored_cluster *cluster, int64_t time
 
 double sv_top_mhz(const struct sv_run *run, uint32_t cluster)
 {
-	const struct sv_gauge *frequency = &sv_run_cluster(run, cluster)->frequency;
+	const struct sv_cluster *own = &run->registry.clusters.items[cluster];
 
-	return fmax(run->registry.clusters.items[cluster].top_mhz,
-		    frequency->series.points.count ? frequency->highest : NAN);
+	return fmax(own->top_mhz, own->highest_mhz);
 }
 
 static bool same_values(const struct sv_interval *a, const struct sv_interval *b)
