@@ -305,7 +305,7 @@ static enum status conclude(const struct following *self)
 		return STATUS_DONE;
 	print_warnings(metrics);
 	say(self, "stopped following before its end%s",
-	    self->follower->intake == SV_INTAKE_AT_LIMIT ? ": " SV_FOLLOW_AT_LIMIT : "");
+	    self->follower->input_state == SV_INPUT_AT_LIMIT ? ": " SV_FOLLOW_AT_LIMIT : "");
 	if (self->gate.provisional_rows)
 		say(self, "the last misses were not settled: later records could change them");
 	return STATUS_PARTIAL;

@@ -140,7 +140,7 @@ static void on_input_end(struct sv_viewer *viewer)
 	doc->stale = true;
 	if (!doc->trace->ended && !sv_trace_stop(doc->trace, &viewer->failure))
 		viewer->done = true;
-	if (doc->live.follower->intake == SV_INTAKE_AT_LIMIT)
+	if (doc->live.follower->input_state == SV_INPUT_AT_LIMIT)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM,
 			      "Following stopped: " SV_FOLLOW_AT_LIMIT ".");
 	else if (sv_trace_is_final(doc->trace) && sv_viewer_refresh(viewer))

@@ -58,7 +58,7 @@ static void go_on_finishing(struct sv_viewer *viewer, struct sv_document *doc)
 		sv_viewer_refresh(viewer);
 	} else if (!doc->finishing) {
 		doc->finishing = sv_finishing_begin(doc->trace);
-	} else if (sv_finishing_ends_soon(doc->finishing)) {
+	} else if (sv_finishing_try_join(doc->finishing)) {
 		doc->stale = true;
 		finish_load(viewer, doc, SV_STEP_END, NULL);
 	} else {

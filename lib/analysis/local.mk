@@ -9,7 +9,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/causes/processor.c lib/analysis/causes/processor.h \
 	lib/analysis/causes/root.c lib/analysis/causes/root.h \
 	lib/analysis/causes/shares.c lib/analysis/causes/shares.h \
-	lib/analysis/causes/tally.h \
+	lib/analysis/causes/attribution.h \
 	lib/analysis/causes/throttling.c lib/analysis/causes/throttling.h \
 	lib/analysis/causes/job_walk.c lib/analysis/causes/job_walk.h \
 	lib/analysis/causes/timer_wait.c lib/analysis/causes/timer_wait.h \

@@ -52,7 +52,7 @@ static bool make_labels(struct sv_run *run)
 	return ok;
 }
 
-static void forget_verdicts(struct sv_run *run)
+static void free_results(struct sv_run *run)
 {
 	sv_end_range_worker(run);
 	sv_metrics_free(run->metrics);
@@ -96,7 +96,7 @@ bool sv_run_measure(struct sv_run *run, struct sv_accumulator *accumulator,
 bool sv_run_refresh(struct sv_run *run, struct sv_accumulator *accumulator,
 		    const struct sv_timing *timing, bool whole, struct sv_error *error)
 {
-	forget_verdicts(run);
+	free_results(run);
 	if (!sv_run_resolve(run, timing, whole, error))
 		return false;
 	if (!sv_registry_sort(&run->registry, &run->order) || !make_labels(run) ||
@@ -115,13 +115,13 @@ bool sv_run_share(struct sv_run *copy, const struct sv_run *run)
 	return SV_COPY(copy->span_tasks, run->span_tasks);
 }
 
-void sv_run_take_verdicts(struct sv_run *run, struct sv_run *copy)
+void sv_run_take_results(struct sv_run *run, struct sv_run *copy)
 {
 	const typeof(run->metrics->warnings) warnings = run->metrics->warnings;
 
 	run->metrics->warnings = copy->metrics->warnings;
 	copy->metrics->warnings = warnings;
-	forget_verdicts(run);
+	free_results(run);
 	run->maxima_only = copy->maxima_only;
 	run->metrics = copy->metrics;
 	copy->metrics = NULL;
@@ -131,13 +131,13 @@ void sv_run_take_verdicts(struct sv_run *run, struct sv_run *copy)
 
 void sv_run_end_sharing(struct sv_run *copy)
 {
-	forget_verdicts(copy);
+	free_results(copy);
 	free(copy->span_tasks.items);
 }
 
 void sv_run_clear(struct sv_run *run)
 {
-	forget_verdicts(run);
+	free_results(run);
 	forget_labels(run);
 	free(run->shared_labels.items);
 	free(run->params.items);

@@ -141,18 +141,18 @@ void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *con
 	}
 }
 
-int64_t sv_run_home(const struct sv_run *run, uint32_t task, int64_t time_ns)
+int64_t sv_run_affinity(const struct sv_run *run, uint32_t task, int64_t time_ns)
 {
 	const struct sv_series *counters = sv_run_task(run, task)->counters;
 	const uint32_t cpu =
-		(uint32_t)sv_series_at_or(&counters[SV_COUNTER_HOME_CPU], time_ns, SV_NONE);
+		(uint32_t)sv_series_at_or(&counters[SV_COUNTER_PINNED_CPU], time_ns, SV_NONE);
 
 	return cpu != SV_NONE ? -1 - (int64_t)cpu
-			      : (uint32_t)sv_series_at_or(&counters[SV_COUNTER_HOME_CLUSTER],
+			      : (uint32_t)sv_series_at_or(&counters[SV_COUNTER_PINNED_CLUSTER],
 							  time_ns, SV_NONE);
 }
 
 bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns)
 {
-	return sv_home_has_cpu(run, sv_run_home(run, task, time_ns), cpu);
+	return sv_affinity_has_cpu(run, sv_run_affinity(run, task, time_ns), cpu);
 }

@@ -141,20 +141,21 @@ void sv_run_walk_jobs(const struct sv_run *run, sv_job_visitor *visit, void *con
 /* Whether the task may be dispatched to the processor at that time, as far as the trace tells. */
 bool sv_run_may_use(const struct sv_run *run, uint32_t task, uint32_t cpu, int64_t time_ns);
 /* A key for the set of processors that it may use then: equal keys mean the same set. */
-int64_t sv_run_home(const struct sv_run *run, uint32_t task, int64_t time_ns);
+int64_t sv_run_affinity(const struct sv_run *run, uint32_t task, int64_t time_ns);
 
-static inline bool sv_home_has_cpu(const struct sv_run *run, int64_t home, uint32_t cpu)
+static inline bool sv_affinity_has_cpu(const struct sv_run *run, int64_t affinity, uint32_t cpu)
 {
-	return home < 0 ? cpu == -1 - home
-			: home == SV_NONE || sv_registry_cluster_of(&run->registry, cpu) == home;
+	return affinity < 0 ? cpu == -1 - affinity
+			    : affinity == SV_NONE ||
+				      sv_registry_cluster_of(&run->registry, cpu) == affinity;
 }
 
-/* The first of the home's processors from that index on, or SV_NONE. */
-static inline uint32_t sv_next_cpu_of_home(const struct sv_run *run, int64_t home, uint32_t cpu)
+/* The first processor that the affinity allows, from that index on, or SV_NONE. */
+static inline uint32_t sv_next_allowed_cpu(const struct sv_run *run, int64_t affinity, uint32_t cpu)
 {
-	if (home < 0)
-		return cpu <= -1 - home ? (uint32_t)(-1 - home) : SV_NONE;
-	while (cpu < run->registry.processors.count && !sv_home_has_cpu(run, home, cpu))
+	if (affinity < 0)
+		return cpu <= -1 - affinity ? (uint32_t)(-1 - affinity) : SV_NONE;
+	while (cpu < run->registry.processors.count && !sv_affinity_has_cpu(run, affinity, cpu))
 		cpu++;
 	return cpu < run->registry.processors.count ? cpu : SV_NONE;
 }

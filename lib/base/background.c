@@ -5,7 +5,7 @@
 #include <time.h>
 
 enum {
-	PATIENCE_NS = 4000000,
+	JOIN_TIMEOUT_NS = 4000000,
 	SECOND_NS = 1000000000,
 };
 
@@ -29,19 +29,19 @@ void sv_background_begin(struct sv_background *background, void (*work)(void *),
 	}
 }
 
-bool sv_background_ends_soon(struct sv_background *background)
+bool sv_background_try_join(struct sv_background *background)
 {
 	struct timespec until;
 
 	clock_gettime(CLOCK_REALTIME, &until);
-	until.tv_sec += (until.tv_nsec + PATIENCE_NS) / SECOND_NS;
-	until.tv_nsec = (until.tv_nsec + PATIENCE_NS) % SECOND_NS;
+	until.tv_sec += (until.tv_nsec + JOIN_TIMEOUT_NS) / SECOND_NS;
+	until.tv_nsec = (until.tv_nsec + JOIN_TIMEOUT_NS) % SECOND_NS;
 	if (background->under_way && sem_timedwait(&background->finished, &until) == 0)
-		sv_background_wait(background);
+		sv_background_join(background);
 	return !background->under_way;
 }
 
-void sv_background_wait(struct sv_background *background)
+void sv_background_join(struct sv_background *background)
 {
 	if (!background->under_way)
 		return;

@@ -19,7 +19,7 @@ struct sv_background {
 /* If no thread is to be had, the work is done at once. */
 void sv_background_begin(struct sv_background *background, void (*work)(void *), void *context);
 /* Waits a few milliseconds at most. Returns whether the work is done. */
-bool sv_background_ends_soon(struct sv_background *background);
-void sv_background_wait(struct sv_background *background);
+bool sv_background_try_join(struct sv_background *background);
+void sv_background_join(struct sv_background *background);
 
 #endif

@@ -6,8 +6,8 @@ enum {
 	WORD = sizeof(uint64_t),
 	/* A cell is read as one word from its first byte, so a wider one must start on a byte. */
 	MOST_UNALIGNED_BITS = 56,
-	/* Appending leaves at least half of these open, for what comes a little late. */
-	LEAST_OPEN_ROWS = 2 * SV_BLOCK_ROWS,
+	/* Appending leaves at least half of these unsealed, for what comes a little late. */
+	LEAST_UNSEALED_ROWS = 2 * SV_BLOCK_ROWS,
 	MOST_SPARE_BYTES = 4 << 20,
 };
 
@@ -29,9 +29,9 @@ SV_ALWAYS_INLINE int64_t encode_cell(const void *row, struct sv_packed_column co
 	return value == INT64_MIN ? -1 : (int64_t)(difference - (difference >> 63));
 }
 
-/* Encodes a column of a block's rows, and finds the strip that holds those cells. */
-SV_ALWAYS_INLINE struct sv_strip measure_as(const char *rows, size_t row_size,
-					    struct sv_packed_column column, int64_t *cells)
+/* Encodes a column of a block's rows, and finds the segment that holds those cells. */
+SV_ALWAYS_INLINE struct sv_segment measure_as(const char *rows, size_t row_size,
+					      struct sv_packed_column column, int64_t *cells)
 {
 	const int64_t first = encode_cell(rows, column);
 	int64_t least = first, most = first;
@@ -46,18 +46,18 @@ SV_ALWAYS_INLINE struct sv_strip measure_as(const char *rows, size_t row_size,
 		differing |= (uint64_t)(cell ^ first);
 	}
 	if (!differing)
-		return (struct sv_strip){ .least = least };
+		return (struct sv_segment){ .base = least };
 
 	const int shift = __builtin_ctzll(differing);
 	const int bits = 64 - __builtin_clzll((uint64_t)most - (uint64_t)least) - shift;
 
-	return (struct sv_strip){ least, 0, (uint8_t)(bits > MOST_UNALIGNED_BITS ? 64 : bits),
-				  (uint8_t)shift };
+	return (struct sv_segment){ least, 0, (uint8_t)(bits > MOST_UNALIGNED_BITS ? 64 : bits),
+				    (uint8_t)shift };
 }
 
 /* Each kind of column gets a loop of its own. */
-static struct sv_strip measure(const char *rows, size_t row_size, struct sv_packed_column column,
-			       int64_t *cells)
+static struct sv_segment measure(const char *rows, size_t row_size, struct sv_packed_column column,
+				 int64_t *cells)
 {
 #define MEASURE_AS(size, coding)                                                                   \
 	measure_as(rows, row_size, (struct sv_packed_column){ column.offset, size, coding }, cells)
@@ -80,11 +80,11 @@ static void put_word(char *bytes, uint64_t word)
 }
 
 /* Writes the cells' bits in whole words, after joining them in runs that fit in one. */
-SV_ALWAYS_INLINE void pack_in_runs(struct sv_strip strip, const int64_t *cells, unsigned run,
+SV_ALWAYS_INLINE void pack_in_runs(struct sv_segment segment, const int64_t *cells, unsigned run,
 				   char *bytes)
 {
-	const unsigned bits = run * strip.bits;
-	const uint64_t scale = UINT64_C(1) << strip.bits % 64;
+	const unsigned bits = run * segment.bits;
+	const uint64_t scale = UINT64_C(1) << segment.bits % 64;
 	uint64_t word = 0;
 	unsigned filled = 0;
 
@@ -94,7 +94,7 @@ SV_ALWAYS_INLINE void pack_in_runs(struct sv_strip strip, const int64_t *cells, 
 #pragma GCC unroll 8
 		for (unsigned i = run; i-- > 0;)
 			joined = joined * scale +
-				 (((uint64_t)cell[i] - (uint64_t)strip.least) >> strip.shift);
+				 (((uint64_t)cell[i] - (uint64_t)segment.base) >> segment.shift);
 		word |= joined << filled;
 		filled += bits;
 		if (filled >= 64) {
@@ -106,22 +106,22 @@ SV_ALWAYS_INLINE void pack_in_runs(struct sv_strip strip, const int64_t *cells, 
 	}
 }
 
-static void pack(struct sv_strip strip, const int64_t *cells, char *bytes)
+static void pack(struct sv_segment segment, const int64_t *cells, char *bytes)
 {
-	if (strip.bits > 32)
-		pack_in_runs(strip, cells, 1, bytes);
-	else if (strip.bits > 16)
-		pack_in_runs(strip, cells, 2, bytes);
-	else if (strip.bits > 8)
-		pack_in_runs(strip, cells, 4, bytes);
-	else if (strip.bits)
-		pack_in_runs(strip, cells, 8, bytes);
+	if (segment.bits > 32)
+		pack_in_runs(segment, cells, 1, bytes);
+	else if (segment.bits > 16)
+		pack_in_runs(segment, cells, 2, bytes);
+	else if (segment.bits > 8)
+		pack_in_runs(segment, cells, 4, bytes);
+	else if (segment.bits)
+		pack_in_runs(segment, cells, 8, bytes);
 }
 
 /* It ends with a spare word, which reading the last cells touches. */
-static size_t block_size(const struct sv_strip *strips, const struct sv_packing *packing)
+static size_t block_size(const struct sv_segment *segments, const struct sv_packing *packing)
 {
-	const struct sv_strip *last = &strips[packing->column_count - 1];
+	const struct sv_segment *last = &segments[packing->column_count - 1];
 
 	return last->first_byte + (last->bits + 1U) * (size_t)WORD;
 }
@@ -129,58 +129,60 @@ static size_t block_size(const struct sv_strip *strips, const struct sv_packing 
 static bool add_block(struct sv_sealed *sealed, const struct sv_packing *packing, const char *rows)
 {
 	int64_t cells[SV_MOST_PACKED_COLUMNS][SV_BLOCK_ROWS];
-	struct sv_strip strips[SV_MOST_PACKED_COLUMNS];
-	size_t size = packing->column_count * sizeof(*strips);
+	struct sv_segment segments[SV_MOST_PACKED_COLUMNS];
+	size_t size = packing->column_count * sizeof(*segments);
 
 	for (size_t i = 0; i < packing->column_count; i++) {
-		strips[i] = measure(rows, packing->row_size, packing->columns[i], cells[i]);
-		strips[i].first_byte = (uint16_t)size;
-		size += strips[i].bits * (size_t)WORD;
+		segments[i] = measure(rows, packing->row_size, packing->columns[i], cells[i]);
+		segments[i].first_byte = (uint16_t)size;
+		size += segments[i].bits * (size_t)WORD;
 	}
 
 	const struct sv_packed_block block = { key_of(rows), malloc(size + WORD) };
 
-	if (!block.strips || !SV_APPEND(sealed->blocks, block)) {
-		free(block.strips);
+	if (!block.segments || !SV_APPEND(sealed->blocks, block)) {
+		free(block.segments);
 		return false;
 	}
 	for (size_t i = 0; i < packing->column_count; i++) {
-		block.strips[i] = strips[i];
-		pack(strips[i], cells[i], (char *)block.strips + strips[i].first_byte);
+		block.segments[i] = segments[i];
+		pack(segments[i], cells[i], (char *)block.segments + segments[i].first_byte);
 	}
-	put_word((char *)block.strips + size, 0);
+	put_word((char *)block.segments + size, 0);
 	sealed->bytes += size + WORD;
 	return true;
 }
 
-static size_t open_count(const struct sv_packed *table)
+static size_t unsealed_count(const struct sv_packed *table)
 {
 	return table->count - table->sealed_count;
 }
 
 static bool seal_blocks(struct sv_packed *table, const struct sv_packing *packing, size_t blocks)
 {
-	size_t done = 0, open = open_count(table);
+	size_t done = 0, unsealed = unsealed_count(table);
 
 	if (!table->sealed)
 		table->sealed = calloc(1, sizeof(*table->sealed));
 	while (table->sealed && done < blocks &&
-	       add_block(table->sealed, packing,
-			 sv_open_row(table, packing, table->sealed_count + done * SV_BLOCK_ROWS)))
+	       add_block(
+		       table->sealed, packing,
+		       sv_unsealed_row(table, packing, table->sealed_count + done * SV_BLOCK_ROWS)))
 		done++;
-	sv_array_drop_first(table->open, &open, done * SV_BLOCK_ROWS, packing->row_size);
+	sv_array_drop_first(table->unsealed, &unsealed, done * SV_BLOCK_ROWS, packing->row_size);
 	table->sealed_count += done * SV_BLOCK_ROWS;
 	return done == blocks;
 }
 
-static bool resize_open(struct sv_packed *table, const struct sv_packing *packing, size_t capacity)
+static bool resize_unsealed(struct sv_packed *table, const struct sv_packing *packing,
+			    size_t capacity)
 {
-	void *open = reallocarray(table->open, capacity, packing->row_size);
+	void *unsealed = reallocarray(table->unsealed, capacity, packing->row_size);
 
-	if (!open)
+	if (!unsealed)
 		return false;
-	table->open = open;
-	table->open_capacity = capacity;
+	table->unsealed = unsealed;
+	table->unsealed_capacity = capacity;
 	return true;
 }
 
@@ -190,26 +192,29 @@ bool sv_packed_seal(struct sv_packed *table, const struct sv_packing *packing, s
 		return true;
 	if (!seal_blocks(table, packing, (rows - table->sealed_count) / SV_BLOCK_ROWS))
 		return false;
-	return (table->open_capacity - open_count(table)) * packing->row_size <= MOST_SPARE_BYTES ||
-	       resize_open(table, packing, open_count(table) + LEAST_OPEN_ROWS);
+	return (table->unsealed_capacity - unsealed_count(table)) * packing->row_size <=
+		       MOST_SPARE_BYTES ||
+	       resize_unsealed(table, packing, unsealed_count(table) + LEAST_UNSEALED_ROWS);
 }
 
 bool sv_packed_grow(struct sv_packed *table, const struct sv_packing *packing)
 {
-	return resize_open(table, packing, table->open_capacity ? 2 * table->open_capacity : 2);
+	return resize_unsealed(table, packing,
+			       table->unsealed_capacity ? 2 * table->unsealed_capacity : 2);
 }
 
 bool sv_packed_make_room(struct sv_packed *table, const struct sv_packing *packing)
 {
-	return table->open_capacity < LEAST_OPEN_ROWS
+	return table->unsealed_capacity < LEAST_UNSEALED_ROWS
 		       ? sv_packed_grow(table, packing)
-		       : seal_blocks(table, packing, table->open_capacity / LEAST_OPEN_ROWS);
+		       : seal_blocks(table, packing,
+				     table->unsealed_capacity / LEAST_UNSEALED_ROWS);
 }
 
 static void free_block(struct sv_sealed *sealed, const struct sv_packing *packing, size_t block)
 {
-	sealed->bytes -= block_size(sealed->blocks.items[block].strips, packing);
-	free(sealed->blocks.items[block].strips);
+	sealed->bytes -= block_size(sealed->blocks.items[block].segments, packing);
+	free(sealed->blocks.items[block].segments);
 }
 
 /* The first row of a sealed row's block. */
@@ -220,12 +225,13 @@ static size_t block_start(const struct sv_packed *table, size_t row)
 	return row > into_block ? row - into_block : 0;
 }
 
-/* Opens the rows from the start of a block on, and keeps `count` in all. There is room for them. */
+/* Unseals the rows from the start of a block on, and keeps `count` in all. There is room for them.
+ */
 static void unseal(struct sv_packed *table, const struct sv_packing *packing, size_t first,
 		   size_t count)
 {
 	struct sv_sealed *sealed = table->sealed;
-	char *const rows = table->open;
+	char *const rows = table->unsealed;
 
 	if (count > table->sealed_count)
 		memmove(rows + (table->sealed_count - first) * packing->row_size, rows,
@@ -239,17 +245,17 @@ static void unseal(struct sv_packed *table, const struct sv_packing *packing, si
 	table->count = count;
 }
 
-void *sv_packed_open(struct sv_packed *table, const struct sv_packing *packing, size_t row)
+void *sv_packed_unseal(struct sv_packed *table, const struct sv_packing *packing, size_t row)
 {
 	if (row < table->sealed_count) {
 		const size_t first = block_start(table, row), rows = table->count - first;
 
-		/* With twice the room, appending leaves as many open from now on. */
-		if (rows > table->open_capacity && !resize_open(table, packing, 2 * rows))
+		/* With twice the room, appending leaves as many unsealed from now on. */
+		if (rows > table->unsealed_capacity && !resize_unsealed(table, packing, 2 * rows))
 			return NULL;
 		unseal(table, packing, first, table->count);
 	}
-	return sv_open_row(table, packing, row);
+	return sv_unsealed_row(table, packing, row);
 }
 
 void sv_packed_truncate(struct sv_packed *table, const struct sv_packing *packing, size_t count)
@@ -262,7 +268,7 @@ void sv_packed_truncate(struct sv_packed *table, const struct sv_packing *packin
 
 void sv_packed_remove(struct sv_packed *table, const struct sv_packing *packing, size_t row)
 {
-	char *const at = sv_open_row(table, packing, row);
+	char *const at = sv_unsealed_row(table, packing, row);
 
 	memmove(at, at + packing->row_size, (--table->count - row) * packing->row_size);
 }
@@ -271,7 +277,7 @@ void sv_packed_drop_first(struct sv_packed *table, const struct sv_packing *pack
 {
 	const size_t of_sealed = rows < table->sealed_count ? rows : table->sealed_count;
 	struct sv_sealed *sealed = table->sealed;
-	size_t open = open_count(table);
+	size_t unsealed = unsealed_count(table);
 
 	if (of_sealed) {
 		const size_t blocks = (sealed->dropped + of_sealed) / SV_BLOCK_ROWS;
@@ -281,7 +287,7 @@ void sv_packed_drop_first(struct sv_packed *table, const struct sv_packing *pack
 		SV_DROP_FIRST(sealed->blocks, blocks);
 		sealed->dropped = (sealed->dropped + of_sealed) % SV_BLOCK_ROWS;
 	}
-	sv_array_drop_first(table->open, &open, rows - of_sealed, packing->row_size);
+	sv_array_drop_first(table->unsealed, &unsealed, rows - of_sealed, packing->row_size);
 	table->sealed_count -= of_sealed;
 	table->count -= rows;
 }
@@ -290,10 +296,10 @@ void sv_packed_shift(struct sv_packed *table, const struct sv_packing *packing, 
 {
 	for (size_t i = 0; table->sealed && i < table->sealed->blocks.count; i++) {
 		table->sealed->blocks.items[i].first_key += by;
-		table->sealed->blocks.items[i].strips[0].least += by;
+		table->sealed->blocks.items[i].segments[0].base += by;
 	}
 	for (size_t row = table->sealed_count; row < table->count; row++) {
-		void *const at = sv_open_row(table, packing, row);
+		void *const at = sv_unsealed_row(table, packing, row);
 
 		for (size_t i = 0; i < packing->column_count; i++) {
 			const struct sv_packed_column *column = &packing->columns[i];
@@ -309,7 +315,7 @@ size_t sv_packed_bytes(const struct sv_packed *table, const struct sv_packing *p
 {
 	const struct sv_sealed *sealed = table->sealed;
 
-	return open_count(table) * packing->row_size +
+	return unsealed_count(table) * packing->row_size +
 	       (sealed ? SV_BYTES(sealed->blocks) + sealed->bytes : 0);
 }
 
@@ -317,15 +323,15 @@ void sv_packed_free(struct sv_packed *table)
 {
 	if (table->sealed) {
 		for (size_t i = 0; i < table->sealed->blocks.count; i++)
-			free(table->sealed->blocks.items[i].strips);
+			free(table->sealed->blocks.items[i].segments);
 		free(table->sealed->blocks.items);
 	}
 	free(table->sealed);
-	free(table->open);
+	free(table->unsealed);
 	*table = (struct sv_packed){ 0 };
 }
 
-/* With the dropped ones. */
+/* The count includes the rows that were dropped from the first block. */
 static size_t count_sealed_up_to(const struct sv_sealed *sealed, int64_t key)
 {
 	const size_t blocks = SV_COUNT_UP_TO(sealed->blocks, first_key, key);
@@ -334,10 +340,10 @@ static size_t count_sealed_up_to(const struct sv_sealed *sealed, int64_t key)
 	if (!blocks)
 		return 0;
 
-	const struct sv_strip *strips = sealed->blocks.items[blocks - 1].strips;
+	const struct sv_segment *segments = sealed->blocks.items[blocks - 1].segments;
 
 	for (size_t step = SV_BLOCK_ROWS / 2; step; step /= 2)
-		last += sv_strip_cell(strips, 0, last + step) <= key ? step : 0;
+		last += sv_segment_cell(segments, 0, last + step) <= key ? step : 0;
 	return (blocks - 1) * SV_BLOCK_ROWS + last + 1;
 }
 
@@ -346,9 +352,9 @@ size_t sv_packed_search(const struct sv_packed *table, const struct sv_packing *
 {
 	const size_t sealed = table->sealed_count;
 
-	if (!sealed || (rows > sealed && key_of(table->open) <= key))
+	if (!sealed || (rows > sealed && key_of(table->unsealed) <= key))
 		return sealed +
-		       sv_count_up_to(table->open, rows - sealed, packing->row_size, 0, key);
+		       sv_count_up_to(table->unsealed, rows - sealed, packing->row_size, 0, key);
 
 	const size_t count = count_sealed_up_to(table->sealed, key);
 
@@ -362,15 +368,16 @@ size_t sv_packed_read(const struct sv_packed *table, const struct sv_packing *pa
 		const size_t count = (size_t)sv_min(SV_BLOCK_ROWS, (int64_t)(table->count - row));
 
 		for (size_t i = 0; i < count; i++)
-			cells[i] = sv_get_member(sv_open_row(table, packing, row + i),
+			cells[i] = sv_get_member(sv_unsealed_row(table, packing, row + i),
 						 packing->columns[column]);
 		return count;
 	}
 	row += table->sealed->dropped;
 
-	const struct sv_strip *strips = table->sealed->blocks.items[row / SV_BLOCK_ROWS].strips;
+	const struct sv_segment *segments =
+		table->sealed->blocks.items[row / SV_BLOCK_ROWS].segments;
 
 	for (size_t i = row % SV_BLOCK_ROWS; i < SV_BLOCK_ROWS; i++)
-		*cells++ = sv_strip_cell(strips, column, i);
+		*cells++ = sv_segment_cell(segments, column, i);
 	return SV_BLOCK_ROWS - row % SV_BLOCK_ROWS;
 }

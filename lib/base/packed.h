@@ -1,6 +1,6 @@
 /* A growing table of structs that takes few bits for each, and can still be read anywhere.
- * The latest rows are open: they are a plain array, which may be changed in place. Earlier rows are
- * sealed in blocks, in which each column keeps only the bits that differ. */
+ * The latest rows are unsealed: they are a plain array, which may be changed in place. Earlier rows
+ * are sealed in blocks, in which each column keeps only the bits that differ. */
 #ifndef SV_BASE_PACKED_H
 #define SV_BASE_PACKED_H
 
@@ -54,16 +54,17 @@ struct sv_packing {
 		}                                                                                  \
 	}
 
-/* One column of one block: a cell is least + (its bits << shift). */
-struct sv_strip {
-	int64_t least;
-	uint16_t first_byte; /* from the block's first strip */
+/* One column of one block: a cell is base + (its bits << shift). */
+struct sv_segment {
+	int64_t base;
+	uint16_t first_byte; /* from the block's first segment */
 	uint8_t bits, shift;
 } __attribute__((packed, aligned(4)));
 
 struct sv_packed_block {
-	int64_t first_key;       /* the first column of its first row */
-	struct sv_strip *strips; /* one allocation: a strip for each column, and then their bits */
+	int64_t first_key; /* the first column of its first row */
+	/* One allocation holds a segment for each column, and then their bits. */
+	struct sv_segment *segments;
 };
 
 struct sv_sealed {
@@ -75,25 +76,25 @@ struct sv_sealed {
 /* A zeroed table is empty. Every call on it must give the same packing. */
 struct sv_packed {
 	size_t count, sealed_count;
-	void *open;
-	size_t open_capacity;
+	void *unsealed;
+	size_t unsealed_capacity;
 	struct sv_sealed *sealed;
 };
 
 /* These return false or NULL, with the rows as they were, when memory runs out. */
 
-/* Opens a row and all after it, and returns it. That needs no memory if as many rows have been open
- * before, or if the row is the last. */
-void *sv_packed_open(struct sv_packed *table, const struct sv_packing *packing, size_t row);
+/* Unseals a row and all after it, and returns it. That needs no memory if as many rows have been
+ * unsealed before, or if the row is the last. */
+void *sv_packed_unseal(struct sv_packed *table, const struct sv_packing *packing, size_t row);
 /* Seals the whole blocks among the first rows, and gives back any large space that they leave. */
 bool sv_packed_seal(struct sv_packed *table, const struct sv_packing *packing, size_t rows);
-/* Each makes room for one more open row: the first by growing, the second by sealing if it can. */
+/* These make room for one more row: the first by growing, and the second by sealing if it can. */
 bool sv_packed_grow(struct sv_packed *table, const struct sv_packing *packing);
 bool sv_packed_make_room(struct sv_packed *table, const struct sv_packing *packing);
 
 /* Keeps that many rows, at most. Putting back a row that it drops needs no memory. */
 void sv_packed_truncate(struct sv_packed *table, const struct sv_packing *packing, size_t count);
-/* Drops a row that is open. */
+/* Drops a row that is unsealed. */
 void sv_packed_remove(struct sv_packed *table, const struct sv_packing *packing, size_t row);
 void sv_packed_drop_first(struct sv_packed *table, const struct sv_packing *packing, size_t rows);
 /* Adds to the first column, and to those that are relative to it. */
@@ -121,16 +122,16 @@ static inline size_t sv_packed_count_below(const struct sv_packed *table,
 	return key == INT64_MIN ? 0 : sv_packed_count_up_to(table, packing, key - 1);
 }
 
-/* Of a row that is open. */
-SV_ALWAYS_INLINE void *sv_open_row(const struct sv_packed *table, const struct sv_packing *packing,
-				   size_t row)
+/* The row must be unsealed. */
+SV_ALWAYS_INLINE void *sv_unsealed_row(const struct sv_packed *table,
+				       const struct sv_packing *packing, size_t row)
 {
-	return (char *)table->open + (row - table->sealed_count) * packing->row_size;
+	return (char *)table->unsealed + (row - table->sealed_count) * packing->row_size;
 }
 
 static inline bool sv_packed_has_room(const struct sv_packed *table)
 {
-	return table->count - table->sealed_count < table->open_capacity;
+	return table->count - table->sealed_count < table->unsealed_capacity;
 }
 
 SV_ALWAYS_INLINE int64_t sv_get_member(const void *row, struct sv_packed_column column)
@@ -181,7 +182,7 @@ SV_ALWAYS_INLINE bool sv_packed_push(struct sv_packed *table, const struct sv_pa
 {
 	if (!sv_packed_has_room(table) && !sv_packed_grow(table, packing))
 		return false;
-	sv_copy_row(sv_open_row(table, packing, table->count++), packing, row);
+	sv_copy_row(sv_unsealed_row(table, packing, table->count++), packing, row);
 	return true;
 }
 
@@ -193,16 +194,17 @@ SV_ALWAYS_INLINE bool sv_packed_append(struct sv_packed *table, const struct sv_
 	       sv_packed_push(table, packing, row);
 }
 
-SV_ALWAYS_INLINE int64_t sv_strip_cell(const struct sv_strip *strips, size_t column, size_t row)
+SV_ALWAYS_INLINE int64_t sv_segment_cell(const struct sv_segment *segments, size_t column,
+					 size_t row)
 {
-	const struct sv_strip *strip = &strips[column];
-	const size_t bit = row * strip->bits;
-	const uint64_t mask = strip->bits < 64 ? (UINT64_C(1) << strip->bits) - 1 : UINT64_MAX;
+	const struct sv_segment *segment = &segments[column];
+	const size_t bit = row * segment->bits;
+	const uint64_t mask = segment->bits < 64 ? (UINT64_C(1) << segment->bits) - 1 : UINT64_MAX;
 	uint64_t word;
 
-	memcpy(&word, (const char *)strips + strip->first_byte + bit / 8, sizeof(word));
-	return (int64_t)((uint64_t)strip->least +
-			 ((le64toh(word) >> bit % 8 & mask) << strip->shift));
+	memcpy(&word, (const char *)segments + segment->first_byte + bit / 8, sizeof(word));
+	return (int64_t)((uint64_t)segment->base +
+			 ((le64toh(word) >> bit % 8 & mask) << segment->shift));
 }
 
 /* A cell of -1 stands for the unknown, so the differences below 0 are kept as one less. */
@@ -220,18 +222,19 @@ SV_ALWAYS_INLINE void sv_packed_get(const struct sv_packed *table, const struct 
 				    size_t row, void *to)
 {
 	if (row >= table->sealed_count) {
-		memcpy(to, sv_open_row(table, packing, row), packing->row_size);
+		memcpy(to, sv_unsealed_row(table, packing, row), packing->row_size);
 		return;
 	}
 	row += table->sealed->dropped;
 
-	const struct sv_strip *strips = table->sealed->blocks.items[row / SV_BLOCK_ROWS].strips;
-	const int64_t key = sv_strip_cell(strips, 0, row % SV_BLOCK_ROWS);
+	const struct sv_segment *segments =
+		table->sealed->blocks.items[row / SV_BLOCK_ROWS].segments;
+	const int64_t key = sv_segment_cell(segments, 0, row % SV_BLOCK_ROWS);
 
 #pragma GCC unroll 16
 	for (size_t i = 0; i < packing->column_count; i++)
 		sv_put_member(to, &packing->columns[i],
-			      sv_decode_cell(sv_strip_cell(strips, i, row % SV_BLOCK_ROWS), key,
+			      sv_decode_cell(sv_segment_cell(segments, i, row % SV_BLOCK_ROWS), key,
 					     packing->columns[i].coding));
 }
 

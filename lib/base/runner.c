@@ -8,16 +8,16 @@
 #include <stdlib.h>
 
 enum {
-	/* Waking an idle core takes about as long as an errand's two halves differ by, so a thread
-	 * looks for this long before it sleeps. */
-	ALERT_NS = 500000
+	/* A thread spins this long before it sleeps: waking an idle core costs about as much as the
+	 * usual wait. */
+	SPIN_NS = 500000
 };
 
 enum state {
 	IDLE,
-	OFFERED,
+	QUEUED,
 	WORKING,
-	DISMISSED,
+	STOPPING,
 };
 
 struct sv_runner {
@@ -25,7 +25,7 @@ struct sv_runner {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	_Atomic(enum state) state;
-	void (*errand)(void *);
+	void (*work)(void *);
 	void *context;
 };
 
@@ -69,7 +69,7 @@ bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context)
 
 static void wait_while(struct sv_runner *runner, enum state state)
 {
-	for (const int64_t until_ns = sv_now_ns() + ALERT_NS; sv_now_ns() < until_ns; sched_yield())
+	for (const int64_t until_ns = sv_now_ns() + SPIN_NS; sv_now_ns() < until_ns; sched_yield())
 		if (runner->state != state)
 			return;
 	pthread_mutex_lock(&runner->lock);
@@ -78,7 +78,7 @@ static void wait_while(struct sv_runner *runner, enum state state)
 	pthread_mutex_unlock(&runner->lock);
 }
 
-static void announce(struct sv_runner *runner, enum state state)
+static void set_state(struct sv_runner *runner, enum state state)
 {
 	pthread_mutex_lock(&runner->lock);
 	runner->state = state;
@@ -86,22 +86,22 @@ static void announce(struct sv_runner *runner, enum state state)
 	pthread_cond_signal(&runner->changed);
 }
 
-static bool take_offer(struct sv_runner *runner, enum state then)
+static bool dequeue(struct sv_runner *runner, enum state then)
 {
-	enum state offered = OFFERED;
+	enum state queued = QUEUED;
 
-	return atomic_compare_exchange_strong(&runner->state, &offered, then);
+	return atomic_compare_exchange_strong(&runner->state, &queued, then);
 }
 
 static void *run(void *self)
 {
 	struct sv_runner *runner = self;
 
-	while (runner->state != DISMISSED) {
+	while (runner->state != STOPPING) {
 		wait_while(runner, IDLE);
-		if (take_offer(runner, WORKING)) {
-			runner->errand(runner->context);
-			announce(runner, IDLE);
+		if (dequeue(runner, WORKING)) {
+			runner->work(runner->context);
+			set_state(runner, IDLE);
 		}
 	}
 	return NULL;
@@ -121,18 +121,18 @@ struct sv_runner *sv_runner_new(void)
 	return NULL;
 }
 
-void sv_runner_begin(struct sv_runner *runner, void (*errand)(void *), void *context)
+void sv_runner_begin(struct sv_runner *runner, void (*work)(void *), void *context)
 {
 	if (!runner)
 		return;
-	runner->errand = errand;
+	runner->work = work;
 	runner->context = context;
-	announce(runner, OFFERED);
+	set_state(runner, QUEUED);
 }
 
 bool sv_runner_join(struct sv_runner *runner)
 {
-	if (!runner || take_offer(runner, IDLE))
+	if (!runner || dequeue(runner, IDLE))
 		return false;
 	wait_while(runner, WORKING);
 	return true;
@@ -142,7 +142,7 @@ void sv_runner_free(struct sv_runner *runner)
 {
 	if (!runner)
 		return;
-	announce(runner, DISMISSED);
+	set_state(runner, STOPPING);
 	pthread_join(runner->thread, NULL);
 	pthread_mutex_destroy(&runner->lock);
 	pthread_cond_destroy(&runner->changed);

@@ -13,9 +13,9 @@ bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context);
 
 /* NULL if there is no second core, or no thread to be had. */
 struct sv_runner *sv_runner_new(void);
-void sv_runner_begin(struct sv_runner *runner, void (*errand)(void *), void *context);
-/* Waits for the errand. False if the runner has not started on it, and now will not: on a busy
- * machine the caller is sooner done by itself. */
+void sv_runner_begin(struct sv_runner *runner, void (*work)(void *), void *context);
+/* Waits for the work. Returns false if it had not started: it is then cancelled, and the caller
+ * must do it, which is quicker on a busy machine. */
 bool sv_runner_join(struct sv_runner *runner);
 void sv_runner_free(struct sv_runner *runner);
 

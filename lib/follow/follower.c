@@ -66,17 +66,17 @@ static void adopt(struct sv_follower *follower, enum sv_follow_progress progress
 }
 
 /* A pass has yet to be told of the end, unless there is nothing that it could read. */
-static void end_intake(struct sv_follower *follower, enum sv_intake why)
+static void end_input(struct sv_follower *follower, enum sv_input_state why)
 {
-	follower->has_unread = follower->intake != SV_INTAKE_REOPENING;
-	follower->intake = why;
+	follower->has_unread = follower->input_state != SV_INPUT_REOPENING;
+	follower->input_state = why;
 	sv_watch_close(&follower->inputs.watch);
 }
 
 static enum sv_step give_up(struct sv_follower *follower)
 {
 	start_again(follower);
-	end_intake(follower, SV_INTAKE_STOPPED);
+	end_input(follower, SV_INPUT_STOPPED);
 	follower->has_unread = false;
 	return SV_STEP_FAILED;
 }
@@ -88,30 +88,30 @@ static bool reopen(struct sv_follower *follower, struct sv_error *error)
 	const enum sv_step step =
 		sv_inputs_reopen(&follower->inputs, follower->plan.options, error);
 
-	follower->intake = step == SV_STEP_END ? SV_INTAKE_OPEN : SV_INTAKE_REOPENING;
+	follower->input_state = step == SV_STEP_END ? SV_INPUT_OPEN : SV_INPUT_REOPENING;
 	return step != SV_STEP_FAILED;
 }
 
 static bool look(struct sv_follower *follower, int64_t now_ms, struct sv_error *error)
 {
-	if (follower->intake != SV_INTAKE_OPEN)
-		return follower->intake != SV_INTAKE_REOPENING || reopen(follower, error);
+	if (follower->input_state != SV_INPUT_OPEN)
+		return follower->input_state != SV_INPUT_REOPENING || reopen(follower, error);
 
-	const enum sv_news news = sv_inputs_look(&follower->inputs, now_ms, error);
+	const enum sv_input_change change = sv_inputs_look(&follower->inputs, now_ms, error);
 
-	if (news == SV_NEWS_FAILED)
+	if (change == SV_CHANGE_FAILED)
 		return false;
-	follower->changes_seen += news != SV_NEWS_NONE;
-	follower->has_unread |= news != SV_NEWS_NONE;
-	follower->reruns += news == SV_NEWS_RERUN;
-	if (news == SV_NEWS_RERUN && follower->plan.gate)
+	follower->changes_seen += change != SV_CHANGE_NONE;
+	follower->has_unread |= change != SV_CHANGE_NONE;
+	follower->reruns += change == SV_CHANGE_RERUN;
+	if (change == SV_CHANGE_RERUN && follower->plan.gate)
 		sv_miss_list_clear(&follower->plan.gate->list);
-	if (news >= SV_NEWS_REGROUPED)
+	if (change >= SV_CHANGE_REGROUPED)
 		return reopen(follower, error);
 	if (sv_inputs_have_ended(&follower->inputs))
-		end_intake(follower, SV_INTAKE_ENDED);
+		end_input(follower, SV_INPUT_ENDED);
 	else if (follower->has_unread && sv_inputs_bytes(&follower->inputs) > follower->most_bytes)
-		end_intake(follower, SV_INTAKE_AT_LIMIT);
+		end_input(follower, SV_INPUT_AT_LIMIT);
 	return true;
 }
 
@@ -147,7 +147,7 @@ static void finish_pass(struct sv_follower *follower, int64_t now_ms)
 	struct sv_trace *trace = follower->pass.trace;
 
 	trace->stopped = follower->pass.state != SV_PASS_ENDING_AT_MARK &&
-			 !(follower->intake == SV_INTAKE_ENDED && is_last_pass(follower));
+			 !(follower->input_state == SV_INPUT_ENDED && is_last_pass(follower));
 	trace->run.registry.info.complete &= !trace->stopped;
 	adopt(follower, SV_FOLLOW_CAUGHT_UP);
 	rest(follower, now_ms, LEAST_REST_MS);
@@ -292,19 +292,19 @@ enum sv_step sv_follow_advance(struct sv_follower *follower, int64_t now_ms, str
 		return read_on(follower, now_ms, error);
 	if (is_last_pass(follower))
 		return SV_STEP_END;
-	if (!follower->has_unread || follower->intake == SV_INTAKE_REOPENING ||
-	    (follower->intake == SV_INTAKE_OPEN && now_ms < follower->next_pass_ms))
+	if (!follower->has_unread || follower->input_state == SV_INPUT_REOPENING ||
+	    (follower->input_state == SV_INPUT_OPEN && now_ms < follower->next_pass_ms))
 		return SV_STEP_WAIT;
 	return begin_pass(follower, now_ms, error) ? SV_STEP_MORE : SV_STEP_FAILED;
 }
 
 int sv_follow_timeout_ms(const struct sv_follower *follower, int64_t now_ms)
 {
-	if (follower->intake == SV_INTAKE_REOPENING)
+	if (follower->input_state == SV_INPUT_REOPENING)
 		return POLL_MS;
 	if (follower->has_unread)
 		return (int)sv_max(0, follower->next_pass_ms - now_ms);
-	return follower->intake == SV_INTAKE_OPEN && sv_inputs_need_polling(&follower->inputs)
+	return follower->input_state == SV_INPUT_OPEN && sv_inputs_need_polling(&follower->inputs)
 		       ? POLL_MS
 		       : -1;
 }
@@ -314,8 +314,8 @@ void sv_follow_stop(struct sv_follower *follower, int64_t now_ms)
 	struct sv_error ignored;
 
 	look(follower, now_ms, &ignored);
-	end_intake(follower,
-		   follower->intake == SV_INTAKE_AT_LIMIT ? SV_INTAKE_AT_LIMIT : SV_INTAKE_STOPPED);
+	end_input(follower, follower->input_state == SV_INPUT_AT_LIMIT ? SV_INPUT_AT_LIMIT
+								       : SV_INPUT_STOPPED);
 }
 
 bool sv_follow_again(struct sv_follower *follower, struct sv_error *error)

@@ -11,7 +11,7 @@
 
 #define SV_DEFAULT_KEEP (INT64_C(256) << 20)
 
-/* Words for SV_INTAKE_AT_LIMIT. */
+/* Words for SV_INPUT_AT_LIMIT. */
 #define SV_FOLLOW_AT_LIMIT "this trace can only be read whole, and it has grown past --keep"
 
 struct sv_follow_plan {
@@ -22,13 +22,13 @@ struct sv_follow_plan {
 };
 
 /* Whether more bytes are being taken in. */
-enum sv_intake {
-	SV_INTAKE_OPEN,
-	SV_INTAKE_REOPENING, /* the files of a rerun are not all there yet */
+enum sv_input_state {
+	SV_INPUT_OPEN,
+	SV_INPUT_REOPENING, /* the files of a rerun are not all there yet */
 	/* From here on, none are. */
-	SV_INTAKE_ENDED,   /* the pipes were closed */
-	SV_INTAKE_STOPPED, /* by the user, or by a failure */
-	SV_INTAKE_AT_LIMIT,
+	SV_INPUT_ENDED,   /* the pipes were closed */
+	SV_INPUT_STOPPED, /* by the user, or by a failure */
+	SV_INPUT_AT_LIMIT,
 };
 
 /* How the trace compares with what had come at the last look. */
@@ -59,7 +59,7 @@ struct sv_follower {
 	/* Its user clears `changed`, and only reads the rest of these. */
 	struct sv_trace *trace;
 	bool changed; /* the trace must be refreshed */
-	enum sv_intake intake;
+	enum sv_input_state input_state;
 	enum sv_follow_progress progress;
 	unsigned traces, reruns; /* how often the trace has been replaced, and the input */
 	unsigned changes_seen;   /* looks that found the input changed since following began */
@@ -93,7 +93,7 @@ void sv_follower_free(struct sv_follower *follower);
 
 static inline bool sv_follow_takes_input(const struct sv_follower *follower)
 {
-	return follower->intake < SV_INTAKE_ENDED;
+	return follower->input_state < SV_INPUT_ENDED;
 }
 
 /* Whether the trace is of all its input: a pipe has ended, or a file marks its end. */

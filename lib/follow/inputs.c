@@ -14,14 +14,15 @@ static bool folder_changed(struct sv_inputs *inputs)
 	return before.tv_sec != status.st_mtim.tv_sec || before.tv_nsec != status.st_mtim.tv_nsec;
 }
 
-static enum sv_news look_at(struct sv_inputs *inputs, size_t index, int64_t now_ms,
-			    struct sv_error *error)
+static enum sv_input_change look_at(struct sv_inputs *inputs, size_t index, int64_t now_ms,
+				    struct sv_error *error)
 {
-	const enum sv_news news = sv_tail_look(&inputs->tails.items[index], now_ms, error);
+	const enum sv_input_change change =
+		sv_tail_look(&inputs->tails.items[index], now_ms, error);
 
-	if (news == SV_NEWS_FAILED)
+	if (change == SV_CHANGE_FAILED)
 		sv_error_locate(error, sv_reader_input(inputs->holder, index)->name);
-	return news;
+	return change;
 }
 
 bool sv_inputs_open(struct sv_inputs *inputs, struct sv_reader *reader, struct sv_error *error)
@@ -47,7 +48,7 @@ bool sv_inputs_open(struct sv_inputs *inputs, struct sv_reader *reader, struct s
 			sv_watch_pipe(&inputs->watch, tail->source->fd);
 		else
 			sv_watch_path(&inputs->watch, tail->path ? tail->path : "/dev/stdin");
-		if (look_at(inputs, i, 0, error) == SV_NEWS_FAILED)
+		if (look_at(inputs, i, 0, error) == SV_CHANGE_FAILED)
 			return false;
 	}
 	return true;
@@ -65,26 +66,27 @@ static bool is_misordered(const struct sv_inputs *inputs)
 	return false;
 }
 
-enum sv_news sv_inputs_look(struct sv_inputs *inputs, int64_t now_ms, struct sv_error *error)
+enum sv_input_change sv_inputs_look(struct sv_inputs *inputs, int64_t now_ms,
+				    struct sv_error *error)
 {
 	sv_watch_clear(&inputs->watch);
 
-	enum sv_news most = SV_NEWS_NONE;
+	enum sv_input_change most = SV_CHANGE_NONE;
 	bool regrouped = folder_changed(inputs), all_files = true;
 
-	for (size_t i = 0; i < inputs->tails.count && most != SV_NEWS_FAILED; i++) {
+	for (size_t i = 0; i < inputs->tails.count && most != SV_CHANGE_FAILED; i++) {
 		const struct sv_tail *tail = &inputs->tails.items[i];
 		const bool was_empty = tail->size == 0;
-		const enum sv_news news = look_at(inputs, i, now_ms, error);
+		const enum sv_input_change change = look_at(inputs, i, now_ms, error);
 
-		most = news > most ? news : most;
+		most = change > most ? change : most;
 		regrouped |= was_empty && tail->size && inputs->tails.count > 1;
 		all_files &= !tail->is_pipe;
 		if (sv_tail_has_ended(tail))
 			sv_watch_drop_pipe(&inputs->watch, tail->source->fd);
 	}
-	return most < SV_NEWS_REGROUPED && all_files && (regrouped || is_misordered(inputs))
-		       ? SV_NEWS_REGROUPED
+	return most < SV_CHANGE_REGROUPED && all_files && (regrouped || is_misordered(inputs))
+		       ? SV_CHANGE_REGROUPED
 		       : most;
 }
 

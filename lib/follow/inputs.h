@@ -16,8 +16,9 @@ struct sv_inputs {
 
 /* Takes the reader over. Close the inputs even on failure. */
 bool sv_inputs_open(struct sv_inputs *inputs, struct sv_reader *reader, struct sv_error *error);
-/* Finds what has come, without blocking. From SV_NEWS_REGROUPED up, they must be reopened. */
-enum sv_news sv_inputs_look(struct sv_inputs *inputs, int64_t now_ms, struct sv_error *error);
+/* Finds what has come, without blocking. From SV_CHANGE_REGROUPED up, they must be reopened. */
+enum sv_input_change sv_inputs_look(struct sv_inputs *inputs, int64_t now_ms,
+				    struct sv_error *error);
 /* SV_STEP_END when that is done, or SV_STEP_WAIT while the files of a rerun are not all there. */
 enum sv_step sv_inputs_reopen(struct sv_inputs *inputs, const struct sv_options *options,
 			      struct sv_error *error);

@@ -37,7 +37,7 @@ void sv_tail_start(struct sv_tail *tail, struct sv_source *source, const char *p
 		sv_spool_append(&source->copy, "", 0);
 }
 
-static enum sv_news drain_pipe(struct sv_tail *tail, struct sv_error *error)
+static enum sv_input_change drain_pipe(struct sv_tail *tail, struct sv_error *error)
 {
 	struct sv_source *source = tail->source;
 	const int64_t before = tail->size;
@@ -47,14 +47,14 @@ static enum sv_news drain_pipe(struct sv_tail *tail, struct sv_error *error)
 	for (int i = 0; i < BLOCKS_A_LOOK && count > 0; i++)
 		count = sv_source_read(source, source->piped, block, sizeof(block), error);
 	if (count == SV_READ_FAILED)
-		return SV_NEWS_FAILED;
+		return SV_CHANGE_FAILED;
 	if (source->copy.failure) {
 		sv_error_set_system(error, "cannot keep the copy in $TMPDIR that following needs",
 				    source->copy.failure);
-		return SV_NEWS_FAILED;
+		return SV_CHANGE_FAILED;
 	}
 	tail->size = source->piped;
-	return tail->size > before ? SV_NEWS_GROWN : SV_NEWS_NONE;
+	return tail->size > before ? SV_CHANGE_GROWN : SV_CHANGE_NONE;
 }
 
 /* Of the file as it would be at that size. False if it is now shorter. */
@@ -69,14 +69,15 @@ static bool take_samples(const struct sv_tail *tail, int64_t size, char samples[
 		       length;
 }
 
-static enum sv_news look_at_file(struct sv_tail *tail, int64_t now_ms, struct sv_error *error)
+static enum sv_input_change look_at_file(struct sv_tail *tail, int64_t now_ms,
+					 struct sv_error *error)
 {
 	char samples[2][SV_TAIL_SAMPLE];
 	struct stat opened, named;
 
 	if (fstat(tail->source->fd, &opened) != 0) {
 		sv_error_set_system(error, "cannot read", errno);
-		return SV_NEWS_FAILED;
+		return SV_CHANGE_FAILED;
 	}
 
 	const int64_t size = sv_max(0, opened.st_size - tail->source->file_start);
@@ -86,23 +87,23 @@ static enum sv_news look_at_file(struct sv_tail *tail, int64_t now_ms, struct sv
 	if ((has_name && (named.st_ino != opened.st_ino || named.st_dev != opened.st_dev)) ||
 	    !take_samples(tail, tail->size, samples) ||
 	    memcmp(samples, tail->samples, sizeof(samples)) != 0)
-		return SV_NEWS_RERUN;
+		return SV_CHANGE_RERUN;
 	if (size > tail->size) {
 		tail->size = size;
 		tail->modified = opened.st_mtim;
 		tail->touched_ms = 0;
-		return take_samples(tail, size, tail->samples) ? SV_NEWS_GROWN : SV_NEWS_RERUN;
+		return take_samples(tail, size, tail->samples) ? SV_CHANGE_GROWN : SV_CHANGE_RERUN;
 	}
 	if (!size || (opened.st_mtim.tv_sec == tail->modified.tv_sec &&
 		      opened.st_mtim.tv_nsec == tail->modified.tv_nsec))
-		return SV_NEWS_NONE;
+		return SV_CHANGE_NONE;
 	tail->needs_polling = true;
 	if (!tail->touched_ms)
 		tail->touched_ms = now_ms;
-	return now_ms - tail->touched_ms >= LONGEST_WRITE_MS ? SV_NEWS_RERUN : SV_NEWS_NONE;
+	return now_ms - tail->touched_ms >= LONGEST_WRITE_MS ? SV_CHANGE_RERUN : SV_CHANGE_NONE;
 }
 
-enum sv_news sv_tail_look(struct sv_tail *tail, int64_t now_ms, struct sv_error *error)
+enum sv_input_change sv_tail_look(struct sv_tail *tail, int64_t now_ms, struct sv_error *error)
 {
 	return tail->is_pipe ? drain_pipe(tail, error) : look_at_file(tail, now_ms, error);
 }

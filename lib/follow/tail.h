@@ -10,12 +10,12 @@ enum {
 };
 
 /* What a look at an input finds, in rising order of consequence. */
-enum sv_news {
-	SV_NEWS_NONE,
-	SV_NEWS_GROWN,
-	SV_NEWS_REGROUPED, /* a set of files has a new member, or a new order */
-	SV_NEWS_RERUN,     /* overwritten, or another file has its name */
-	SV_NEWS_FAILED,
+enum sv_input_change {
+	SV_CHANGE_NONE,
+	SV_CHANGE_GROWN,
+	SV_CHANGE_REGROUPED, /* a set of files has a new member, or a new order */
+	SV_CHANGE_RERUN,     /* overwritten, or another file has its name */
+	SV_CHANGE_FAILED,
 };
 
 struct sv_tail {
@@ -33,7 +33,7 @@ struct sv_tail {
 
 void sv_tail_start(struct sv_tail *tail, struct sv_source *source, const char *path);
 /* Never blocks. A pipe's bytes, a megabyte at most, go to its copy. Errors are not located. */
-enum sv_news sv_tail_look(struct sv_tail *tail, int64_t now_ms, struct sv_error *error);
+enum sv_input_change sv_tail_look(struct sv_tail *tail, int64_t now_ms, struct sv_error *error);
 /* Opens a growing source of the bytes so far. */
 bool sv_tail_lend(const struct sv_tail *tail, struct sv_source *source, struct sv_error *error);
 

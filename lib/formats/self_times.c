@@ -55,12 +55,12 @@ static struct sv_span *find(struct sv_track_store *track_store, int64_t origin_n
 
 	if (ended->ref.span < track->spans.count &&
 	    sv_track_span(track, ended->ref.span).position == ended->position)
-		return sv_open_span(track, ended->ref.span);
+		return sv_unsealed_span(track, ended->ref.span);
 	for (size_t i = sv_packed_search(&track->spans, &sv_span_packing, track->seen_spans,
 					 start_ns - 1);
 	     i < track->seen_spans && sv_track_span(track, i).start_ns == start_ns; i++)
 		if (sv_track_span(track, i).position == ended->position)
-			return sv_open_span(track, i);
+			return sv_unsealed_span(track, i);
 	return NULL;
 }
 

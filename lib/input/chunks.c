@@ -61,7 +61,7 @@ struct sv_chunks {
 	/* The lock guards the rest, and each chunk's flags. Chunks are counted from the first. */
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
-	struct chunk *queue[MOST_CHUNKS]; /* by number, round and round */
+	struct chunk *queue[MOST_CHUNKS]; /* a ring, indexed by chunk number */
 	uint64_t claimed, taken;
 	bool reading, closing;
 };
@@ -173,7 +173,7 @@ static void update_state(const struct sv_chunks *chunks, struct chunk *chunk)
 	chunk->version = chunks->version;
 }
 
-void sv_chunks_teach(struct sv_chunks *chunks, const void *state)
+void sv_chunks_set_state(struct sv_chunks *chunks, const void *state)
 {
 	memcpy(chunks->state, state, chunks->decoder->state_size);
 	chunks->version++;
@@ -286,7 +286,7 @@ struct sv_chunks *sv_chunks_new(const struct sv_chunk_decoder *decoder, const vo
 	bool ok = chunks->state != NULL;
 
 	if (ok)
-		sv_chunks_teach(chunks, state);
+		sv_chunks_set_state(chunks, state);
 	while (ok && chunks->worker_count < threads)
 		ok = add_worker(chunks);
 	if (chunks->worker_count > 1)

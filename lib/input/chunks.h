@@ -41,7 +41,7 @@ struct sv_chunks;
 struct sv_chunks *sv_chunks_new(const struct sv_chunk_decoder *decoder, const void *state,
 				sv_chunk_reader *read, void *input, int64_t offset);
 /* Gives the chunks that are yet to be decoded a copy of a newer state. */
-void sv_chunks_teach(struct sv_chunks *chunks, const void *state);
+void sv_chunks_set_state(struct sv_chunks *chunks, const void *state);
 /* Stands for `read`, on a window that has just been compacted. It also sets the records, whose
  * texts last until the window is next compacted. */
 ptrdiff_t sv_chunks_read(struct sv_chunks *chunks, struct sv_window *window,

@@ -234,13 +234,13 @@ static ptrdiff_t read_more(struct sv_input *input, struct sv_error *error)
 			     : read_into(input, window, error);
 }
 
-void sv_input_teach(struct sv_input *input, const struct sv_chunk_decoder *decoder,
-		    const void *state)
+void sv_input_set_chunk_decoder(struct sv_input *input, const struct sv_chunk_decoder *decoder,
+				const void *state)
 {
 	input->chunk_decoder = decoder;
 	input->chunk_state = state;
 	if (input->chunks)
-		sv_chunks_teach(input->chunks, state);
+		sv_chunks_set_state(input->chunks, state);
 }
 
 enum sv_step sv_input_fill(struct sv_input *input, struct sv_error *error)

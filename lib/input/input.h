@@ -69,8 +69,8 @@ bool sv_input_go_to(struct sv_input *input, int64_t offset, struct sv_error *err
 
 /* Lets a large input be decoded ahead, from a state that lasts as long as it is read. Call it again
  * whenever the state has learnt something. */
-void sv_input_teach(struct sv_input *input, const struct sv_chunk_decoder *decoder,
-		    const void *state);
+void sv_input_set_chunk_decoder(struct sv_input *input, const struct sv_chunk_decoder *decoder,
+				const void *state);
 
 /* For a format that is not read in order: lets sv_input_seek() reach every byte, and then sets
  * *size and returns SV_STEP_END. Call it before any bytes are used, and again after a wait. */

@@ -11,7 +11,7 @@ lib_libcore_la_SOURCES += \
 	lib/input/json_text.c lib/input/json_text.h \
 	lib/input/merge.c lib/input/merge.h \
 	lib/input/keywords.c lib/input/keywords.h \
-	lib/input/relay.c lib/input/relay.h \
+	lib/input/pipeline.c lib/input/pipeline.h \
 	lib/input/simd.h \
 	lib/input/sorter.c lib/input/sorter.h \
 	lib/input/source.c lib/input/source.h \

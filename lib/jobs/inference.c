@@ -51,9 +51,9 @@ static void note_ambiguity(struct sv_inference *inference, enum sv_ambiguity amb
 static void close_job(struct sv_inference *inference, int64_t end_ns, enum sv_job_status status)
 {
 	const struct sv_inferred_job *job = &inference->job;
-	const bool late = job->standing >= SV_PARTIAL_JOB &&
+	const bool late = job->extent >= SV_PARTIAL_JOB &&
 			  is_over(inference->deadline_ns, job->release_ns, end_ns);
-	const bool counts = late || job->standing == SV_WHOLE_JOB;
+	const bool counts = late || job->extent == SV_WHOLE_JOB;
 
 	if (job->ambiguity && !late &&
 	    is_over(strictest_deadline_ns(inference), job->earliest_ns, end_ns))
@@ -62,7 +62,7 @@ static void close_job(struct sv_inference *inference, int64_t end_ns, enum sv_jo
 		inference->last_release_ns = job->release_ns;
 	if (inference->tracker)
 		sv_job_tracker_close(inference->tracker, end_ns, status, counts);
-	inference->job = (struct sv_inferred_job){ .standing = SV_NO_JOB_OPEN };
+	inference->job = (struct sv_inferred_job){ .extent = SV_NO_JOB_OPEN };
 }
 
 static void open_job(struct sv_inference *inference, struct sv_inferred_job job)
@@ -71,17 +71,17 @@ static void open_job(struct sv_inference *inference, struct sv_inferred_job job)
 	const double period_ns = inference->lookahead.rhythm.grid.period_ns;
 
 	if (!request->wanted || (request->implicit && period_ns == 0)) {
-		inference->had_unwanted_jobs |= !request->wanted && job.standing == SV_WHOLE_JOB;
+		inference->had_unwanted_jobs |= !request->wanted && job.extent == SV_WHOLE_JOB;
 		return;
 	}
 	/* Jobs are in order of release, and none is from before the trace. */
 	if (job.release_ns < inference->last_release_ns)
-		job = (struct sv_inferred_job){ job.standing, inference->last_release_ns, false,
+		job = (struct sv_inferred_job){ job.extent, inference->last_release_ns, false,
 						SV_AMBIGUOUS_WAKEUP, job.release_ns };
 	inference->job = job;
 	inference->deadline_ns = request->implicit ? llround(period_ns) : request->deadline_ns;
 	inference->has_recorded_releases |= job.recorded;
-	if (job.standing >= SV_PARTIAL_JOB)
+	if (job.extent >= SV_PARTIAL_JOB)
 		sv_job_tracker_open(inference->tracker, job.release_ns, inference->deadline_ns,
 				    !job.recorded);
 	if (inference->lookahead.rhythm.wait_kind == SV_WAIT_RUNNABLE &&
@@ -123,7 +123,7 @@ static void compare_with_former(struct sv_inference *inference, const struct sv_
 static void report_response(const struct sv_inference *inference, const struct sv_inferred_job *job,
 			    int64_t end_ns)
 {
-	if (job->standing == SV_WHOLE_JOB && inference->lookahead.rhythm.grid.period_ns > 0 &&
+	if (job->extent == SV_WHOLE_JOB && inference->lookahead.rhythm.grid.period_ns > 0 &&
 	    end_ns > job->release_ns && job->release_ns >= inference->start_ns &&
 	    !SV_APPEND(inference->output->responses, (struct sv_range){ job->release_ns, end_ns }))
 		inference->output->tracker->out_of_memory = true;
@@ -148,7 +148,7 @@ static void split_wait(struct sv_inference *inference, const struct sv_wait *wai
 	replay(inference, wait->event);
 	/* A job that was under way when events were lost is left out. */
 	if (wait->kind == SV_WAIT_LOSS && !sv_wait_length(wait))
-		inference->job = (struct sv_inferred_job){ .standing = SV_NO_JOB_OPEN };
+		inference->job = (struct sv_inferred_job){ .extent = SV_NO_JOB_OPEN };
 	close_job(inference, wait->from_ns, SV_JOB_FINISHED);
 	open_job(inference, job);
 }
@@ -261,10 +261,10 @@ void sv_inference_end(struct sv_inference *inference, int64_t time_ns)
 	const bool between_jobs = last.kind != SV_WAIT_LOSS && sv_may_end_job(rhythm, &last);
 	const int64_t expected_ns = sv_expected_release_ns(rhythm, last.from_ns);
 
-	if (between_jobs && inference->job.standing == SV_WHOLE_JOB && expected_ns != SV_UNKNOWN &&
+	if (between_jobs && inference->job.extent == SV_WHOLE_JOB && expected_ns != SV_UNKNOWN &&
 	    is_over(strictest_deadline_ns(inference), expected_ns, last.to_ns))
 		note_ambiguity(inference, SV_AMBIGUOUS_END, last.from_ns);
-	if (inference->job.standing && rhythm->rule == SV_RULE_WAKEUP &&
+	if (inference->job.extent && rhythm->rule == SV_RULE_WAKEUP &&
 	    rhythm->evidence <
 		    (sv_is_irregular_timer(rhythm) ? FEWEST_IRREGULAR : FEWEST_RELEASES) &&
 	    inference->request.period_ns != 0 && strictest_deadline_ns(inference) != SV_UNKNOWN)
@@ -328,7 +328,7 @@ void sv_inference_exit(struct sv_inference *inference, int64_t time_ns)
 	inference->lookahead.waits.count = clean_up;
 	split_until(inference, clean_up, &end);
 	if (end.work_ns - inference->splitter.work_ns < inference->lookahead.rhythm.work_ns / 2)
-		inference->job = (struct sv_inferred_job){ .standing = SV_NO_JOB_OPEN };
+		inference->job = (struct sv_inferred_job){ .extent = SV_NO_JOB_OPEN };
 	else if (end.kind != SV_WAIT_LOSS)
 		report_response(inference, &inference->splitter.job, end.from_ns);
 	replay(inference, end.event);

@@ -9,7 +9,7 @@ struct context {
 	const struct sv_wait *wait, *next;
 };
 
-static const struct sv_inferred_job same_job = { .standing = SV_NO_JOB_OPEN };
+static const struct sv_inferred_job same_job = { .extent = SV_NO_JOB_OPEN };
 
 static struct sv_inferred_job released_at(const struct sv_wait *wait, int64_t release_ns)
 {
@@ -218,18 +218,17 @@ static struct sv_inferred_job before_loop(const struct context *context)
 	const bool is_new = context->splitter->is_new;
 	struct sv_inferred_job job = released_at(wait, wait->due_ns);
 
-	job.standing = is_new                                   ? SV_STARTING_UP
-		       : are_a_period_apart(rhythm, wait, next) ? SV_WHOLE_JOB
-								: SV_PARTIAL_JOB;
+	job.extent = is_new                                   ? SV_STARTING_UP
+		     : are_a_period_apart(rhythm, wait, next) ? SV_WHOLE_JOB
+							      : SV_PARTIAL_JOB;
 	if (!sv_is_from_releaser(rhythm, wait) || sv_is_usual_nap(rhythm, wait)) {
 		if (open->ambiguity == SV_AMBIGUOUS_TIMER)
 			return same_job;
-		return is_new || !open->standing
-			       ? job
-			       : or_as_early_as(job,
-						open->ambiguity ? open->earliest_ns
-								: open->release_ns,
-						SV_AMBIGUOUS_WAKEUP);
+		return is_new || !open->extent ? job
+					       : or_as_early_as(job,
+								open->ambiguity ? open->earliest_ns
+										: open->release_ns,
+								SV_AMBIGUOUS_WAKEUP);
 	}
 	if (sv_is_brief(rhythm, wait))
 		return is_new || rhythm->rule != SV_RULE_GRID
@@ -301,7 +300,7 @@ bool sv_split(struct sv_splitter *splitter, const struct sv_rhythm *rhythm,
 			!sv_wait_is_timed(wait) || !are_a_period_apart(rhythm, wait, next);
 		job = before_loop(&context);
 	}
-	if (job.standing == SV_NO_JOB_OPEN && wait->kind != SV_WAIT_LOSS)
+	if (job.extent == SV_NO_JOB_OPEN && wait->kind != SV_WAIT_LOSS)
 		return false;
 	/* A timer that seems prompt after being held up may always be late by about that much. */
 	if (!job.ambiguity && !job.recorded && wait->deferred_ns > rhythm->tolerance_ns &&

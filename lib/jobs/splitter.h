@@ -15,7 +15,7 @@ enum sv_ambiguity {
 	SV_AMBIGUITIES,
 };
 
-enum sv_job_standing {
+enum sv_job_extent {
 	SV_NO_JOB_OPEN,
 	SV_STARTING_UP, /* the thread is new, and has yet to enter its loop */
 	SV_PARTIAL_JOB, /* its release was some time before, so it counts only if it is late anyway
@@ -24,7 +24,7 @@ enum sv_job_standing {
 };
 
 struct sv_inferred_job {
-	enum sv_job_standing standing;
+	enum sv_job_extent extent;
 	int64_t release_ns;
 	bool recorded; /* the release is a timer's recorded expiry */
 	/* On the second reading, if there is one, it was released then. */

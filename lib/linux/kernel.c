@@ -101,8 +101,8 @@ bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread
 	return sv_registry_name_task(kernel->tracker->registry, thread->task, thread->name, error);
 }
 
-static enum sv_standing standing_of(const struct sv_linux_kernel *kernel,
-				    const struct sv_linux_thread *thread)
+static enum sv_task_kind kind_of(const struct sv_linux_kernel *kernel,
+				 const struct sv_linux_thread *thread)
 {
 	const int64_t running_ns =
 		thread->cpu == SV_NONE
@@ -111,8 +111,8 @@ static enum sv_standing standing_of(const struct sv_linux_kernel *kernel,
 
 	if (!thread->jobs_given && (thread->is_kthread || thread->is_recorder) &&
 	    thread->ran_ns + running_ns <= (kernel->end_ns - kernel->start_ns) / HARDLY_RAN)
-		return SV_STANDING_BACKGROUND;
-	return thread->real_time ? SV_STANDING_REAL_TIME : SV_STANDING_ORDINARY;
+		return SV_TASK_BACKGROUND;
+	return thread->real_time ? SV_TASK_REAL_TIME : SV_TASK_ORDINARY;
 }
 
 void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
@@ -120,10 +120,10 @@ void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
 	for (size_t i = 0; i < kernel->threads.count; i++) {
 		struct sv_linux_thread *thread = &kernel->threads.items[i];
 		const double period_ns = thread->inference.lookahead.rhythm.grid.period_ns;
-		const uint32_t home = sv_linux_home(thread);
+		const uint32_t pinned_cpu = sv_linux_pinned_cpu(thread);
 		struct sv_task *task = &kernel->tracker->registry->tasks.items[thread->task];
 
-		task->standing = standing_of(kernel, thread);
+		task->kind = kind_of(kernel, thread);
 		task->is_kernel_worker =
 			thread->is_recorder ||
 			(thread->is_kthread && strncmp(thread->name, "irq/", strlen("irq/")) != 0);
@@ -131,12 +131,13 @@ void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
 		task->period_ns = period_ns > 0 ? llround(period_ns) : SV_UNKNOWN;
 		if (task->period_ns == SV_UNKNOWN && thread->reservation.period_ns)
 			task->period_ns = thread->reservation.period_ns;
-		thread->has_home |= home != SV_NONE;
-		if (thread->has_home)
+		thread->was_pinned |= pinned_cpu != SV_NONE;
+		if (thread->was_pinned)
 			sv_tracker_counter_since(
-				kernel->tracker, kernel->start_ns, SV_COUNTER_HOME_CPU,
+				kernel->tracker, kernel->start_ns, SV_COUNTER_PINNED_CPU,
 				thread->task,
-				home == SV_NONE ? SV_NONE : kernel->cpus.items[home].processor);
+				pinned_cpu == SV_NONE ? SV_NONE
+						      : kernel->cpus.items[pinned_cpu].processor);
 	}
 }
 

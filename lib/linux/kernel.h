@@ -41,7 +41,7 @@ struct sv_linux_thread {
 	/* These are since its first S sleep, by when a program has usually set its affinity. */
 	uint32_t only_cpu;
 	bool has_slept, roams;
-	bool has_home; /* the tracker was told so */
+	bool was_pinned; /* the tracker was told so */
 
 	/* A wake-up lasts from sched_waking, which runs in the waker, to sched_wakeup, which may
 	 * not. Its time is SV_UNKNOWN outside one. */
@@ -217,7 +217,7 @@ static inline bool sv_linux_may_have_jobs(const struct sv_linux_kernel *kernel)
 }
 
 /* The one processor that it has run on, unless it is known to be allowed others; or SV_NONE. */
-static inline uint32_t sv_linux_home(const struct sv_linux_thread *thread)
+static inline uint32_t sv_linux_pinned_cpu(const struct sv_linux_thread *thread)
 {
 	return thread->roams || thread->may_roam ? SV_NONE : thread->only_cpu;
 }
@@ -225,7 +225,7 @@ static inline uint32_t sv_linux_home(const struct sv_linux_thread *thread)
 /* A thread that changes a name that was sure is starting up, as after exec. */
 bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
 			  struct sv_linux_text name, bool sure, struct sv_error *error);
-/* Gives each task its standing, period, rule and home, as the records so far have them. */
+/* Gives each task its kind, period, rule and affinity, as the records so far have them. */
 void sv_linux_describe_threads(struct sv_linux_kernel *kernel);
 /* Gives each cluster its highest frequency, where that is known. */
 void sv_linux_describe_clusters(const struct sv_linux_kernel *kernel);

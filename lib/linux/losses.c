@@ -44,9 +44,9 @@ bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
 	if (!kernel->counts.losses)
 		return false;
 
-	const uint32_t home = sv_linux_home(thread);
+	const uint32_t pinned_cpu = sv_linux_pinned_cpu(thread);
 	const struct sv_linux_gaps *gaps =
-		home == SV_NONE ? &kernel->gaps : &kernel->cpus.items[home].gaps;
+		pinned_cpu == SV_NONE ? &kernel->gaps : &kernel->cpus.items[pinned_cpu].gaps;
 	const size_t next = SV_COUNT_UP_TO(gaps->list, to_ns, range.from_ns);
 
 	return next < gaps->list.count && gaps->list.items[next].from_ns < range.to_ns;
@@ -96,16 +96,17 @@ static int64_t all_heard_ns(struct sv_linux_kernel *kernel)
 bool sv_linux_may_prove_lost(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
 			     struct sv_range range)
 {
-	const uint32_t home = sv_linux_home(thread);
+	const uint32_t pinned_cpu = sv_linux_pinned_cpu(thread);
 
 	if (kernel->options.may_start_late && (kernel->unheard || sv_linux_lacks_cpus(kernel)))
 		return true;
-	if (home != SV_NONE && kernel->counts.losses && range.from_ns < kernel->blind_until_ns &&
+	if (pinned_cpu != SV_NONE && kernel->counts.losses &&
+	    range.from_ns < kernel->blind_until_ns &&
 	    kernel->end_ns - kernel->blind_until_ns < PATIENCE_NS)
 		return true;
 	return kernel->end_ns - range.to_ns < PATIENCE_NS &&
-	       (home == SV_NONE ? all_heard_ns(kernel) : kernel->cpus.items[home].last_ns) <
-		       range.to_ns;
+	       (pinned_cpu == SV_NONE ? all_heard_ns(kernel)
+				      : kernel->cpus.items[pinned_cpu].last_ns) < range.to_ns;
 }
 
 /* Lost events can make a job look late, but not in time. */

@@ -198,7 +198,7 @@ static bool thin_spans(struct sv_trace *trace)
 /* A span has cut into spans that were thinned, so their self times are wrong. */
 static bool thinned_too_soon(const struct sv_trace *trace)
 {
-	return trace->run.track_store.tangled && !trace->run.track_store.forgets;
+	return trace->run.track_store.self_times_unknown && !trace->run.track_store.forgets;
 }
 
 /* SV_STEP_RESTART if the input is needed again: by the reader, by the thinning of spans, or because

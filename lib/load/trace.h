@@ -40,8 +40,7 @@ struct sv_trace *sv_trace_begin(struct sv_reader *reader, const struct sv_option
 enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error);
 /* Whether a change of deadlines needs it read again. */
 bool sv_trace_depends_on_params(const struct sv_trace *trace);
-/* Starts from the first record, under the options as they now are. Every restart goes through this.
- * Advance the trace again. */
+/* Starts from the first record, under the options as they now are. Advance the trace again. */
 void sv_trace_read_again(struct sv_trace *trace);
 /* The same for a trace that was only streamed. It then stores its schedule from that time on, and
  * may skip most of what comes before, so its metrics mean nothing. */

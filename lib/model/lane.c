@@ -167,7 +167,7 @@ bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uin
 
 bool sv_lane_set_job(struct sv_lane *lane, size_t index, uint32_t job)
 {
-	struct sv_lane_slice *slice = sv_packed_open(&lane->slices, &sv_slice_packing, index);
+	struct sv_lane_slice *slice = sv_packed_unseal(&lane->slices, &sv_slice_packing, index);
 
 	if (slice)
 		slice->job = job;

@@ -86,8 +86,8 @@ const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch,
 const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch,
 					     struct sv_lane_slice *copy);
 int64_t sv_stretch_busy_ns(const struct sv_stretch *stretch);
-/* Who held the most of it, or SV_NONE. It is for drawing: where more than SV_LANE_LEADERS share a
- * node, the least of them are left out of the count. */
+/* Who held the most of it, or SV_NONE. Where more than SV_LANE_LEADERS share a node, the least of
+ * them are left out of the count, so it is sure only of one that held a large share. */
 uint32_t sv_stretch_leader(const struct sv_stretch *stretch);
 
 /* Who held more than half of it, or SV_NONE. */

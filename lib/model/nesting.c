@@ -38,7 +38,7 @@ struct sv_span *sv_track_store_begun(struct sv_track_store *track_store, uint32_
 {
 	const struct sv_span_ref ref = track_store->begun.items[handle];
 
-	return sv_open_span(&track_store->tracks.items[ref.track], ref.span);
+	return sv_unsealed_span(&track_store->tracks.items[ref.track], ref.span);
 }
 
 static void note_move(struct sv_track_store *track_store, const struct sv_span *span, size_t index)
@@ -47,23 +47,24 @@ static void note_move(struct sv_track_store *track_store, const struct sv_span *
 		track_store->begun.items[span->self_ns - SV_UNKNOWN - 1].span = (uint32_t)index;
 }
 
-/* Whether it may be a child of a forgotten span, or the parent of only a part of a shadow. */
-static bool cuts_shadow(const struct sv_track *track, const struct sv_span *span)
+/* Whether the span may be a child of a forgotten one, or covers only a part of a forgotten range.
+ */
+static bool cuts_forgotten(const struct sv_track *track, const struct sv_span *span)
 {
-	if (!track->shadows.count || span->stop_ns <= span->start_ns ||
-	    span->start_ns >= track->shadows.items[track->shadows.count - 1].stop_ns)
+	if (!track->forgotten.count || span->stop_ns <= span->start_ns ||
+	    span->start_ns >= track->forgotten.items[track->forgotten.count - 1].stop_ns)
 		return false;
 
-	const size_t ends[] = { SV_COUNT_UP_TO(track->shadows, start_ns, span->start_ns),
-				SV_COUNT_BELOW(track->shadows, start_ns, span->stop_ns) };
+	const size_t ends[] = { SV_COUNT_UP_TO(track->forgotten, start_ns, span->start_ns),
+				SV_COUNT_BELOW(track->forgotten, start_ns, span->stop_ns) };
 
 	for (size_t i = 0; i < SV_COUNT(ends); i++) {
-		const struct sv_shadow *shadow =
-			ends[i] ? &track->shadows.items[ends[i] - 1] : NULL;
+		const struct sv_coverage *range =
+			ends[i] ? &track->forgotten.items[ends[i] - 1] : NULL;
 
-		if (shadow && shadow->stop_ns > span->start_ns &&
-		    (shadow->start_ns < span->start_ns || shadow->stop_ns > span->stop_ns ||
-		     shadow->covered_ns == span->stop_ns - span->start_ns))
+		if (range && range->stop_ns > span->start_ns &&
+		    (range->start_ns < span->start_ns || range->stop_ns > span->stop_ns ||
+		     range->covered_ns == span->stop_ns - span->start_ns))
 			return true;
 	}
 	return false;
@@ -73,14 +74,14 @@ void sv_track_store_end(struct sv_track_store *track_store, uint32_t handle, int
 {
 	const struct sv_span_ref ref = track_store->begun.items[handle];
 	struct sv_track *track = &track_store->tracks.items[ref.track];
-	struct sv_span *span = sv_open_span(track, ref.span);
+	struct sv_span *span = sv_unsealed_span(track, ref.span);
 
 	span->stop_ns = stop_ns;
 	span->self_ns = SV_UNKNOWN;
 	if (ref.span < track->sorted_spans)
 		track->sorted_spans = ref.span;
 	if (ref.span < track->seen_spans)
-		track_store->tangled |= cuts_shadow(track, span);
+		track_store->self_times_unknown |= cuts_forgotten(track, span);
 	track_store->begun.items[handle] =
 		(struct sv_span_ref){ SV_NONE, track_store->free_handle };
 	track_store->free_handle = handle + 1;
@@ -111,8 +112,8 @@ void sv_track_store_rollback(struct sv_track_store *track_store, int64_t time_ns
 		size_t added = track->spans.count - track->checkpoint_spans;
 
 		for (size_t i = track->spans.count; added && i-- > 0;) {
-			if (sv_open_span(track, i)->stop_ns >= time_ns) {
-				sv_open_span(track, i)->name = CANCELLED;
+			if (sv_unsealed_span(track, i)->stop_ns >= time_ns) {
+				sv_unsealed_span(track, i)->name = CANCELLED;
 				track->sorted_spans = lesser(track->sorted_spans, i);
 				added--;
 			}
@@ -142,7 +143,7 @@ static int compare_tied_spans(const void *left, const void *right)
 
 /* Leaves on the stack the spans that last until `held_ns`, and takes what the child covers from the
  * self time of the innermost. Children may overlap, so that is what their union leaves. */
-static void give_to_parent(struct stack *stack, int64_t held_ns, struct sv_shadow child)
+static void give_to_parent(struct stack *stack, int64_t held_ns, struct sv_coverage child)
 {
 	while (stack->spans.count &&
 	       stack->spans.items[stack->spans.count - 1].span->stop_ns < held_ns)
@@ -157,13 +158,13 @@ static void give_to_parent(struct stack *stack, int64_t held_ns, struct sv_shado
 	parent->covered_to_ns = sv_max(parent->covered_to_ns, child.stop_ns);
 }
 
-static size_t give_shadows(const struct sv_track *track, size_t next, int64_t before_ns,
-			   struct stack *stack)
+static size_t give_forgotten(const struct sv_track *track, size_t next, int64_t before_ns,
+			     struct stack *stack)
 {
-	for (; next < track->shadows.count && track->shadows.items[next].start_ns < before_ns;
+	for (; next < track->forgotten.count && track->forgotten.items[next].start_ns < before_ns;
 	     next++)
-		give_to_parent(stack, track->shadows.items[next].stop_ns,
-			       track->shadows.items[next]);
+		give_to_parent(stack, track->forgotten.items[next].stop_ns,
+			       track->forgotten.items[next]);
 	return next;
 }
 
@@ -175,17 +176,17 @@ static bool nest(struct sv_track *track, size_t first, struct stack *stack)
 
 	while (nests && first > 0 && sv_track_span(track, --first).depth > 0)
 		;
-	if (!sv_packed_open(&track->spans, &sv_span_packing, first))
+	if (!sv_packed_unseal(&track->spans, &sv_span_packing, first))
 		return false;
 
-	size_t shadow = first && first < track->spans.count
-				? SV_COUNT_BELOW(track->shadows, start_ns,
-						 sv_track_span(track, first).start_ns)
-				: 0;
+	size_t next = first && first < track->spans.count
+			      ? SV_COUNT_BELOW(track->forgotten, start_ns,
+					       sv_track_span(track, first).start_ns)
+			      : 0;
 
 	stack->spans.count = 0;
 	for (size_t i = first; i < track->spans.count; i++) {
-		struct sv_span *span = sv_open_span(track, i);
+		struct sv_span *span = sv_unsealed_span(track, i);
 		const bool closed = span->stop_ns != SV_UNKNOWN;
 
 		/* Async spans nest by key, which only their reader knows, so it may set this. */
@@ -194,14 +195,15 @@ static bool nest(struct sv_track *track, size_t first, struct stack *stack)
 			span->self_ns = closed ? span->stop_ns - span->start_ns : SV_UNKNOWN;
 		if (!nests)
 			continue;
-		shadow = give_shadows(track, shadow, span->start_ns, stack);
-		give_to_parent(stack, closed ? span->stop_ns : span->start_ns,
-			       (struct sv_shadow){ span->start_ns, span->stop_ns, span->self_ns });
+		next = give_forgotten(track, next, span->start_ns, stack);
+		give_to_parent(
+			stack, closed ? span->stop_ns : span->start_ns,
+			(struct sv_coverage){ span->start_ns, span->stop_ns, span->self_ns });
 		span->depth = (uint32_t)stack->spans.count;
 		if (closed && !SV_APPEND(stack->spans, (struct parent){ span, span->start_ns }))
 			return false;
 	}
-	give_shadows(track, shadow, INT64_MAX, stack);
+	give_forgotten(track, next, INT64_MAX, stack);
 	return true;
 }
 
@@ -215,11 +217,11 @@ static bool sort_rest(struct sv_packed *table, const struct sv_packing *packing,
 	if (*sorted == table->count)
 		return true;
 	for (size_t i = *sorted; i < table->count; i++)
-		least_ns = sv_min(least_ns, *(const int64_t *)sv_open_row(table, packing, i));
+		least_ns = sv_min(least_ns, *(const int64_t *)sv_unsealed_row(table, packing, i));
 	*sorted =
 		least_ns == INT64_MIN ? 0 : sv_packed_search(table, packing, *sorted, least_ns - 1);
 
-	void *rows = sv_packed_open(table, packing, *sorted);
+	void *rows = sv_packed_unseal(table, packing, *sorted);
 
 	if (rows)
 		sv_time_sort(rows, table->count - *sorted, packing->row_size, compare_ties);
@@ -231,17 +233,17 @@ static void take_changed_spans(struct sv_track_store *track_store, struct sv_tra
 	size_t kept = track->sorted_spans;
 
 	for (size_t i = kept; i < track->spans.count; i++) {
-		const struct sv_span *span = sv_open_span(track, i);
+		const struct sv_span *span = sv_unsealed_span(track, i);
 
 		track_store->unchanged_ns = sv_min(track_store->unchanged_ns, span->start_ns);
 		if (span->name == CANCELLED)
 			continue;
 		if (i >= track->seen_spans) {
-			track_store->tangled |= cuts_shadow(track, span);
+			track_store->self_times_unknown |= cuts_forgotten(track, span);
 			track->has_late_spans |=
 				kept && span->start_ns < sv_track_span(track, kept - 1).start_ns;
 		}
-		*sv_open_span(track, kept++) = *span;
+		*sv_unsealed_span(track, kept++) = *span;
 	}
 	track->spans.count = kept;
 }
@@ -266,7 +268,7 @@ static bool arrange_track(struct sv_track_store *track_store, struct sv_track *t
 	const size_t first = track->sorted_spans;
 
 	for (size_t i = first; track_store->begun.count && i < track->spans.count; i++)
-		note_move(track_store, sv_open_span(track, i), i);
+		note_move(track_store, sv_unsealed_span(track, i), i);
 	track->drawn_spans = lesser(track->drawn_spans, first);
 	track->seen_spans = track->sorted_spans = track->spans.count;
 	return nest(track, first, stack);
@@ -338,12 +340,12 @@ static size_t all_but_latest(const struct sv_packed *table)
 	return table->count - lesser(table->count, SV_BLOCK_ROWS);
 }
 
-static size_t count_settled_spans(struct sv_track *track)
+static size_t count_final_spans(struct sv_track *track)
 {
 	const size_t most = track->kind == SV_TRACK_ASYNC ? 0 : all_but_latest(&track->spans);
 	size_t count = track->spans.sealed_count;
 
-	while (count < most && !sv_span_is_begun(sv_open_span(track, count)))
+	while (count < most && !sv_span_is_begun(sv_unsealed_span(track, count)))
 		count++;
 	return count;
 }
@@ -353,7 +355,7 @@ bool sv_track_store_pack(struct sv_track_store *track_store)
 	for (size_t i = 0; i < track_store->tracks.count; i++) {
 		struct sv_track *track = &track_store->tracks.items[i];
 
-		if (!sv_packed_seal(&track->spans, &sv_span_packing, count_settled_spans(track)) ||
+		if (!sv_packed_seal(&track->spans, &sv_span_packing, count_final_spans(track)) ||
 		    !sv_packed_seal(&track->instants, &sv_instant_packing,
 				    all_but_latest(&track->instants)) ||
 		    !sv_packed_seal(&track->samples, &sv_counter_packing,
@@ -363,62 +365,64 @@ bool sv_track_store_pack(struct sv_track_store *track_store)
 	return true;
 }
 
-/* Makes a track's shadows anew, from its old ones and its past spans, in their order. */
-struct shading {
-	typeof(((struct sv_track *)NULL)->shadows) shadows;
-	bool briefly;
-	/* Since the last shadow, a span has been kept; and a closed one. */
-	bool parted, under_kept;
+/* A track's forgotten ranges are rebuilt from its old ones and its past spans, in their order. */
+struct rebuild {
+	typeof(((struct sv_track *)NULL)->forgotten) forgotten;
+	bool coalesces;
+	/* Whether any span has been kept since the last range, and whether a closed one has. */
+	bool kept_any, kept_closed;
 };
 
-static bool shade(struct shading *shading, struct sv_shadow next)
+static bool add_forgotten(struct rebuild *rebuild, struct sv_coverage next)
 {
-	struct sv_shadow *last =
-		shading->shadows.count ? &shading->shadows.items[shading->shadows.count - 1] : NULL;
+	struct sv_coverage *last = rebuild->forgotten.count
+					   ? &rebuild->forgotten.items[rebuild->forgotten.count - 1]
+					   : NULL;
 
-	if (last && !shading->under_kept && next.stop_ns <= last->stop_ns)
+	if (last && !rebuild->kept_closed && next.stop_ns <= last->stop_ns)
 		return true;
-	if (last && shading->briefly && !shading->parted) {
+	if (last && rebuild->coalesces && !rebuild->kept_any) {
 		last->covered_ns += next.covered_ns - sv_max(0, last->stop_ns - next.start_ns);
 		last->stop_ns = next.stop_ns;
 		return true;
 	}
-	shading->parted = shading->under_kept = false;
-	return SV_APPEND(shading->shadows, next);
+	rebuild->kept_any = rebuild->kept_closed = false;
+	return SV_APPEND(rebuild->forgotten, next);
 }
 
-static bool cast_shadows(struct sv_track *track, int64_t time_ns, bool briefly)
+static bool note_forgotten(struct sv_track *track, int64_t time_ns, bool coalesces)
 {
 	/* Those before the first span are left alone, lest a long list be copied time and again. */
-	const size_t first = briefly ? 0
-				     : SV_COUNT_BELOW(track->shadows, start_ns,
-						      sv_track_span(track, 0).start_ns);
-	typeof(track->shadows) old = { 0 };
+	const size_t first = coalesces ? 0
+				       : SV_COUNT_BELOW(track->forgotten, start_ns,
+							sv_track_span(track, 0).start_ns);
+	typeof(track->forgotten) old = { 0 };
 	size_t next = 0;
 	bool ok = true;
 
-	for (size_t i = first; ok && i < track->shadows.count; i++)
-		ok = SV_APPEND(old, track->shadows.items[i]);
-	track->shadows.count = first;
+	for (size_t i = first; ok && i < track->forgotten.count; i++)
+		ok = SV_APPEND(old, track->forgotten.items[i]);
+	track->forgotten.count = first;
 
-	struct shading shading = { track->shadows, .briefly = briefly };
+	struct rebuild rebuild = { track->forgotten, .coalesces = coalesces };
 
 	for (size_t i = 0; ok && i < track->spans.count; i++) {
-		const struct sv_span *span = sv_open_span(track, i);
+		const struct sv_span *span = sv_unsealed_span(track, i);
 
 		while (ok && next < old.count && old.items[next].start_ns < span->start_ns)
-			ok = shade(&shading, old.items[next++]);
+			ok = add_forgotten(&rebuild, old.items[next++]);
 		if (!sv_span_is_past(span, time_ns)) {
-			shading.parted = true;
-			shading.under_kept |= span->stop_ns != SV_UNKNOWN;
+			rebuild.kept_any = true;
+			rebuild.kept_closed |= span->stop_ns != SV_UNKNOWN;
 		} else if (ok && span->stop_ns > span->start_ns) {
-			ok = shade(&shading, (struct sv_shadow){ span->start_ns, span->stop_ns,
+			ok = add_forgotten(&rebuild,
+					   (struct sv_coverage){ span->start_ns, span->stop_ns,
 								 span->stop_ns - span->start_ns });
 		}
 	}
 	while (ok && next < old.count)
-		ok = shade(&shading, old.items[next++]);
-	track->shadows = shading.shadows;
+		ok = add_forgotten(&rebuild, old.items[next++]);
+	track->forgotten = rebuild.forgotten;
 	free(old.items);
 	return ok;
 }
@@ -429,16 +433,16 @@ bool sv_track_store_forget(struct sv_track_store *track_store, uint32_t index,
 	struct sv_track *track = &track_store->tracks.items[index];
 	size_t kept = 0;
 
-	if (track->spans.count && !sv_packed_open(&track->spans, &sv_span_packing, 0))
+	if (track->spans.count && !sv_packed_unseal(&track->spans, &sv_span_packing, 0))
 		return false;
 	if (sv_track_nests(track) && track->spans.count &&
-	    !cast_shadows(track, cut.spans_ns, cut.briefly))
+	    !note_forgotten(track, cut.spans_ns, cut.coalesces))
 		return false;
 	for (size_t i = 0; i < track->spans.count; i++) {
-		if (sv_span_is_past(sv_open_span(track, i), cut.spans_ns))
+		if (sv_span_is_past(sv_unsealed_span(track, i), cut.spans_ns))
 			continue;
-		note_move(track_store, sv_open_span(track, i), kept);
-		*sv_open_span(track, kept++) = *sv_open_span(track, i);
+		note_move(track_store, sv_unsealed_span(track, i), kept);
+		*sv_unsealed_span(track, kept++) = *sv_unsealed_span(track, i);
 	}
 	sv_packed_drop_first(&track->instants, &sv_instant_packing,
 			     sv_instant_seek(track, cut.points_ns));

@@ -14,11 +14,11 @@ enum {
 	SV_TYPE_LIMIT = 65000,
 };
 
-/* How prominently a task is shown. */
-enum sv_standing {
-	SV_STANDING_ORDINARY,
-	SV_STANDING_REAL_TIME,
-	SV_STANDING_BACKGROUND, /* such as a kernel thread that hardly ran */
+/* A task's kind decides how prominently it is shown. */
+enum sv_task_kind {
+	SV_TASK_ORDINARY,
+	SV_TASK_REAL_TIME,
+	SV_TASK_BACKGROUND, /* such as a kernel thread that hardly ran */
 };
 
 /* The times of a task's arrivals, in brief. The sum wraps round. */
@@ -35,7 +35,7 @@ struct sv_task {
 	int64_t budget_ns;           /* for each period, where the trace records one; or 0 */
 	struct sv_arrivals arrivals; /* only where a simulator takes them from a scenario */
 	const char *job_rule;        /* static words for how its jobs were inferred, or NULL */
-	enum sv_standing standing;
+	enum sv_task_kind kind;
 	bool will_miss; /* the whole trace will show a miss of it, whose job may be yet to come */
 	int64_t known_to_ns; /* see struct sv_stream_status */
 	/* A new task is a scheduler's. analysis/spans/jobs.h makes the other kind. */

@@ -97,9 +97,9 @@ enum sv_counter_kind {
 	SV_COUNTER_SERVER_STATE,
 	SV_COUNTER_SERVER_DEADLINE,
 	SV_COUNTER_BUDGET,
-	SV_COUNTER_HOME_CLUSTER, /* the only cluster that it may use */
-	SV_COUNTER_HOME_CPU,     /* the only processor, or SV_NONE */
-	/* The nanoseconds of throttling that its cgroup came out of until the next change; or
+	SV_COUNTER_PINNED_CLUSTER, /* the only cluster that it may use */
+	SV_COUNTER_PINNED_CPU,     /* the only processor, or SV_NONE */
+	/* The nanoseconds of its cgroup's throttlings that end before the next change, or
 	 * SV_NO_QUOTA. */
 	SV_COUNTER_QUOTA_WAIT,
 	/* Of a processor: */

@@ -175,7 +175,8 @@ static bool insert_point(struct sv_point_events *points, const struct sv_point_e
 	if (*index == last)
 		return true;
 
-	struct sv_stored_point_event *at = sv_packed_open(&points->list, &sv_point_packing, *index);
+	struct sv_stored_point_event *at =
+		sv_packed_unseal(&points->list, &sv_point_packing, *index);
 
 	if (!at) {
 		sv_packed_truncate(&points->list, &sv_point_packing, last);
@@ -244,7 +245,7 @@ static bool checkpoint(void *self)
 /* Undoing opens only rows that have been open before, and so needs no memory. */
 static void remove_row(struct sv_packed *table, const struct sv_packing *packing, size_t row)
 {
-	if (sv_packed_open(table, packing, row))
+	if (sv_packed_unseal(table, packing, row))
 		sv_packed_remove(table, packing, row);
 }
 
@@ -326,7 +327,7 @@ bool sv_store_move_job_end(struct sv_stored_task *task, size_t index, int64_t en
 	if (sv_stored_job(task, index).end_ns == end_ns)
 		return true;
 
-	struct sv_job *job = sv_packed_open(&task->jobs, &sv_job_packing, index);
+	struct sv_job *job = sv_packed_unseal(&task->jobs, &sv_job_packing, index);
 
 	if (job)
 		job->end_ns = end_ns;
@@ -400,7 +401,7 @@ bool sv_store_sort_jobs(struct sv_stored_task *task)
 		least = sv_min(least, sv_stored_job(task, i).number);
 
 	const size_t first = count_jobs_below(task, least);
-	struct sv_job *jobs = sv_packed_open(&task->jobs, &sv_job_packing, first);
+	struct sv_job *jobs = sv_packed_unseal(&task->jobs, &sv_job_packing, first);
 
 	if (!jobs)
 		return false;

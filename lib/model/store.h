@@ -115,7 +115,8 @@ struct sv_sink sv_store_sink(struct sv_store *store);
 /* Makes an entry for each of the registry's, and updates the indexes. Call it before reading a
  * store that has grown. */
 bool sv_store_refresh(struct sv_store *store, const struct sv_registry *registry);
-/* Tells a sink of the slices, jobs, point events and samples that touch a range. */
+/* Tells a sink of the slices that overlap a range, the jobs that are released and the point events
+ * that lie in it, and all samples but responses. It gives no counters. */
 bool sv_store_replay(const struct sv_store *store, struct sv_range range,
 		     const struct sv_sink *sink);
 /* For an empty store: it is to keep nothing from before that time but the counters' last values. */

@@ -83,9 +83,9 @@ void sv_track_store_shift(struct sv_track_store *track_store, int64_t by_ns)
 		sv_packed_shift(&track->spans, &sv_span_packing, by_ns);
 		sv_packed_shift(&track->instants, &sv_instant_packing, by_ns);
 		sv_packed_shift(&track->samples, &sv_counter_packing, by_ns);
-		for (size_t i = 0; i < track->shadows.count; i++) {
-			track->shadows.items[i].start_ns += by_ns;
-			track->shadows.items[i].stop_ns += by_ns;
+		for (size_t i = 0; i < track->forgotten.count; i++) {
+			track->forgotten.items[i].start_ns += by_ns;
+			track->forgotten.items[i].stop_ns += by_ns;
 		}
 		track->drawn_spans = track->drawn_samples = 0;
 	}
@@ -132,7 +132,7 @@ void sv_track_store_free(struct sv_track_store *track_store)
 		sv_packed_free(&track_store->tracks.items[i].spans);
 		sv_packed_free(&track_store->tracks.items[i].instants);
 		sv_packed_free(&track_store->tracks.items[i].samples);
-		free(track_store->tracks.items[i].shadows.items);
+		free(track_store->tracks.items[i].forgotten.items);
 	}
 	free(track_store->groups.items);
 	free(track_store->tracks.items);

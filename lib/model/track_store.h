@@ -78,8 +78,8 @@ struct sv_heading {
 	int64_t order; /* low first; ties go by id */
 };
 
-/* A stretch that forgotten spans took up, for the self time of a parent that has yet to come. */
-struct sv_shadow {
+/* Time that forgotten spans covered. It gives a parent that comes later the right self time. */
+struct sv_coverage {
 	int64_t start_ns, stop_ns, covered_ns;
 };
 
@@ -100,7 +100,7 @@ struct sv_track {
 	size_t drawn_spans, drawn_samples;
 	size_t spared_spans;     /* by the last forgetting */
 	size_t checkpoint_spans; /* their count at the last checkpoint */
-	SV_ARRAY(struct sv_shadow) shadows;
+	SV_ARRAY(struct sv_coverage) forgotten;
 	bool has_late_spans; /* one came after another that began later */
 };
 
@@ -144,10 +144,10 @@ struct sv_track_store {
 	bool needs_all; /* spans may not be folded merely to save memory */
 
 	bool arranged;
-	bool folded;  /* some of it is now only counts and durations */
-	bool forgets; /* and that is for --keep, which leaves only sums */
-	bool tangled; /* a span came that cuts into folded ones, so self times are unknown */
-	int64_t kept_from_ns; /* if it forgets */
+	bool folded;             /* some of it is now only counts and durations */
+	bool forgets;            /* and that is for --keep, which leaves only sums */
+	bool self_times_unknown; /* a span came that cuts into folded ones */
+	int64_t kept_from_ns;    /* if it forgets */
 	/* No span that starts earlier has changed since sv_update_span_jobs() reset this. */
 	int64_t unchanged_ns;
 	/* By handle. A free one has no track, and its `span` is like `free_handle`. */
@@ -199,16 +199,18 @@ bool sv_track_store_arrange(struct sv_track_store *track_store);
  * change: async spans, and those of a track from the first that is begun. */
 bool sv_track_store_pack(struct sv_track_store *track_store);
 
-/* Only closed spans may be added between these two. Rolling back cancels them, and tells them from
- * the others by the time given: they stop no earlier, and the others before it. */
+/* Only closed spans may be added after a checkpoint. They must stop at or after `time_ns`, and all
+ * earlier spans before it, since that is how rolling back finds and cancels them. */
 void sv_track_store_checkpoint(struct sv_track_store *track_store);
 void sv_track_store_rollback(struct sv_track_store *track_store, int64_t time_ns);
 
 struct sv_track_cut {
-	int64_t spans_ns;  /* those go that are past at this time, which is after every shadow */
-	int64_t points_ns; /* those go that are before this */
-	/* Shadows are joined, so that a late parent must cover all or none of a run of them. */
-	bool briefly;
+	int64_t spans_ns;  /* spans that are past at this time go; it is after every forgotten range
+			    */
+	int64_t points_ns; /* instants and samples before this time go */
+	/* Neighbouring forgotten ranges are joined, so a late parent must cover all of them or
+	 * none. */
+	bool coalesces;
 };
 
 /* Of an arranged track. Arrange the track store again for its flows. False when memory runs out. */
@@ -252,10 +254,10 @@ SV_ALWAYS_INLINE struct sv_counter_sample sv_track_sample(const struct sv_track 
 	return SV_PACKED_ROW(sv_counter_sample, &track->samples, &sv_counter_packing, index);
 }
 
-/* Of a span that is not packed: see sv_track_store_pack(). */
-static inline struct sv_span *sv_open_span(struct sv_track *track, size_t index)
+/* The span must not be packed: see sv_track_store_pack(). */
+static inline struct sv_span *sv_unsealed_span(struct sv_track *track, size_t index)
 {
-	return sv_open_row(&track->spans, &sv_span_packing, index);
+	return sv_unsealed_row(&track->spans, &sv_span_packing, index);
 }
 
 /* These three return false when memory runs out. */
@@ -285,8 +287,7 @@ static inline size_t sv_instant_seek(const struct sv_track *track, int64_t time_
 	return sv_packed_count_below(&track->instants, &sv_instant_packing, time_ns);
 }
 
-/* Whether it is still waiting for sv_track_store_end(). Only an unclosed span's self time tells
- * that. */
+/* Whether the span awaits sv_track_store_end(). Until then, its `self_ns` holds its handle. */
 static inline bool sv_span_is_begun(const struct sv_span *span)
 {
 	return span->stop_ns == SV_UNKNOWN && span->self_ns > SV_UNKNOWN &&

@@ -38,7 +38,7 @@ static void check_against_a_walk(const struct sv_run *run, const struct sv_inter
 	REQUIRE(by_task);
 	for (size_t i = 0; i < found->pieces.list.count; i++)
 		for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++)
-			if (sv_home_has_cpu(run, found->pieces.list.items[i].home, cpu))
+			if (sv_affinity_has_cpu(run, found->pieces.list.items[i].affinity, cpu))
 				add_by_walking(run, found->pieces.list.items[i], cpu, by_task);
 	for (size_t task = 0; task < run->registry.tasks.count; task++)
 		count += by_task[task].held_ns > 0;

@@ -2,5 +2,5 @@ tests_test_lib_SOURCES += \
 	tests/input/chunks.c \
 	tests/input/input.c \
 	tests/input/json.c \
-	tests/input/relay.c \
+	tests/input/pipeline.c \
 	tests/input/sorter.c

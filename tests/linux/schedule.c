@@ -159,8 +159,8 @@ TEST(priorities_and_boosts)
 	assert_equal(counter(&lo, SV_COUNTER_PRIORITY, 45), 19);
 	assert_equal(counter(&lo, SV_COUNTER_BOOSTED, 45), 1);
 	assert_equal(counter(&lo, SV_COUNTER_BOOSTED, 50), 0);
-	assert_equal(registry->tasks.items[task_of(&hi)].standing, SV_STANDING_REAL_TIME);
-	assert_equal(registry->tasks.items[task_of(&lo)].standing, SV_STANDING_ORDINARY);
+	assert_equal(registry->tasks.items[task_of(&hi)].kind, SV_TASK_REAL_TIME);
+	assert_equal(registry->tasks.items[task_of(&lo)].kind, SV_TASK_ORDINARY);
 	assert_string_equal(registry->tasks.items[task_of(&hi)].priority_name(19).text, "FIFO 80");
 	assert_string_equal(registry->tasks.items[task_of(&hi)].priority_name(-1).text, "deadline");
 	assert_string_equal(registry->tasks.items[task_of(&hi)].priority_name(110).text,
@@ -180,12 +180,11 @@ TEST(homes_and_the_background)
 	kernel_switch(&kernel, 710, 1, "S", NULL);
 	kernel_burst(&kernel, 800, 810, &busy);
 	load();
-	assert_equal(counter(&hi, SV_COUNTER_HOME_CPU, 600), 0);
-	assert_equal(counter(&busy, SV_COUNTER_HOME_CPU, 600), -9);
-	assert_equal(kernel.trace->run.registry.tasks.items[task_of(&quiet)].standing,
-		     SV_STANDING_BACKGROUND);
-	assert_equal(kernel.trace->run.registry.tasks.items[task_of(&busy)].standing,
-		     SV_STANDING_ORDINARY);
+	assert_equal(counter(&hi, SV_COUNTER_PINNED_CPU, 600), 0);
+	assert_equal(counter(&busy, SV_COUNTER_PINNED_CPU, 600), -9);
+	assert_equal(kernel.trace->run.registry.tasks.items[task_of(&quiet)].kind,
+		     SV_TASK_BACKGROUND);
+	assert_equal(kernel.trace->run.registry.tasks.items[task_of(&busy)].kind, SV_TASK_ORDINARY);
 }
 
 TEST(idle_states)

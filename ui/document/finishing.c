@@ -37,19 +37,19 @@ struct sv_finishing *sv_finishing_begin(struct sv_trace *trace)
 	return finishing;
 }
 
-bool sv_finishing_ends_soon(struct sv_finishing *finishing)
+bool sv_finishing_try_join(struct sv_finishing *finishing)
 {
-	return sv_background_ends_soon(&finishing->background);
+	return sv_background_try_join(&finishing->background);
 }
 
 struct sv_misses *sv_finishing_take(struct sv_finishing *finishing)
 {
-	sv_background_wait(&finishing->background);
+	sv_background_join(&finishing->background);
 
 	struct sv_misses *misses = finishing->misses;
 
 	sv_must(misses);
-	sv_run_take_verdicts(&finishing->trace->run, &finishing->copy);
+	sv_run_take_results(&finishing->trace->run, &finishing->copy);
 	finishing->misses = NULL;
 	sv_finishing_drop(finishing);
 	return misses;
@@ -59,7 +59,7 @@ void sv_finishing_drop(struct sv_finishing *finishing)
 {
 	if (!finishing)
 		return;
-	sv_background_wait(&finishing->background);
+	sv_background_join(&finishing->background);
 	sv_misses_free(finishing->misses);
 	sv_run_end_sharing(&finishing->copy);
 	free(finishing);

@@ -11,7 +11,7 @@
  * apart from what the run makes on demand. */
 struct sv_finishing *sv_finishing_begin(struct sv_trace *trace);
 /* Waits a few milliseconds at most. */
-bool sv_finishing_ends_soon(struct sv_finishing *finishing);
+bool sv_finishing_try_join(struct sv_finishing *finishing);
 /* These wait for the work, and free it. The first gives the run its metrics and its leading
  * findings, and returns the misses of all time. The second may be given NULL. */
 struct sv_misses *sv_finishing_take(struct sv_finishing *finishing);

@@ -240,7 +240,7 @@ bool sv_is_background(const struct sv_document *doc, uint32_t task)
 		return false;
 	return run->registry.info.hides_running && run->registry.tasks.items[task].has_slices
 		       ? sv_idmap_find(&doc->tracks.first_of_task, task) == SV_NONE
-		       : run->registry.tasks.items[task].standing == SV_STANDING_BACKGROUND;
+		       : run->registry.tasks.items[task].kind == SV_TASK_BACKGROUND;
 }
 
 bool sv_scope_has_lane(const struct sv_scope *scope, const struct sv_lane_row *row)

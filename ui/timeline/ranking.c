@@ -108,7 +108,7 @@ void sv_rank_tasks(const struct sv_document *doc, struct sv_lanes *lanes)
 				       .id = row->figures.id,
 				       .task = row->index,
 				       .has_jobs = sv_run_task(run, row->index)->jobs.count > 0,
-				       .urgent = row->standing == SV_STANDING_REAL_TIME };
+				       .urgent = row->kind == SV_TASK_REAL_TIME };
 		lanes->tasks.items[row->index].in_trouble =
 			ranks[i].misses || ranks[i].finding != INT64_MAX;
 	}

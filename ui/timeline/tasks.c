@@ -259,7 +259,7 @@ static const struct sv_lane *inversions_of(const struct sv_document *doc, uint32
 	const struct sv_drawn_tracks *tracks = &doc->tracks;
 
 	/* A task that is bound to one processor is plainly not under global EDF. */
-	if (sv_run_task(doc->run, task)->counters[SV_COUNTER_HOME_CPU].points.count)
+	if (sv_run_task(doc->run, task)->counters[SV_COUNTER_PINNED_CPU].points.count)
 		return NULL;
 	for (uint32_t index = sv_idmap_find(&tracks->first_of_task, task); index != SV_NONE;
 	     index = tracks->next_of_owner.items[index])

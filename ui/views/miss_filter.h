@@ -3,6 +3,7 @@
 #ifndef SV_UI_MISS_FILTER_H
 #define SV_UI_MISS_FILTER_H
 
+#include "analysis/causes/shares.h"
 #include "base/array.h"
 #include "base/error.h"
 
@@ -17,6 +18,8 @@ enum sv_miss_column {
 };
 
 extern const char *const sv_miss_column_names[SV_MISS_COLUMNS];
+
+_Static_assert(SV_ROOT_CAUSES <= 32, "a filter has a bit for each root cause");
 
 /* A zeroed filter lets everything through. */
 struct sv_miss_filter {

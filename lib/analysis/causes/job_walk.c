@@ -96,14 +96,15 @@ static struct sv_share read_io(const struct sv_stored_task *task, struct sv_rang
 }
 
 /* No task is known to have ended the sleep. */
-static void tally_plain_sleep(const struct sv_tally *tally, const struct sv_task_stretch *sleep)
+static void attribute_plain_sleep(const struct sv_attribution *attribution,
+				  const struct sv_task_stretch *sleep)
 {
 	struct sv_share share = sleep->has_io
 					? sleep->io
 					: sv_share_of(SV_ROOT_BLOCKED, sleep->state, sleep->range);
 
 	if (sleep->state == SV_STATE_UNWOKEN) {
-		sv_tally_late_timer(tally, sleep);
+		sv_attribute_late_timer(attribution, sleep);
 		return;
 	}
 	share.longest = sleep->range;
@@ -112,13 +113,13 @@ static void tally_plain_sleep(const struct sv_tally *tally, const struct sv_task
 		share.name = sleep->lock;
 	if (sleep->depth && !sleep->has_io)
 		share.task = sleep->task;
-	sv_add_share(tally->shares, &share);
+	sv_add_share(attribution->shares, &share);
 }
 
 /* Returns whether the sleep is to be followed, and then it is the waker's stretch. */
-static bool take_sleep(const struct sv_tally *tally, struct sv_task_stretch *sleep)
+static bool take_sleep(const struct sv_attribution *attribution, struct sv_task_stretch *sleep)
 {
-	const struct sv_stored_task *task = sv_run_task(tally->run, sleep->task);
+	const struct sv_stored_task *task = sv_run_task(attribution->run, sleep->task);
 	const struct sv_range whole = sleep_around(task, sleep->range.from_ns);
 	const enum sv_block how =
 		(enum sv_block)sv_series_at(&task->counters[SV_COUNTER_BLOCKED], whole.from_ns);
@@ -126,11 +127,12 @@ static bool take_sleep(const struct sv_tally *tally, struct sv_task_stretch *sle
 
 	if (!sleep->depth) {
 		sleep->lock = named_at(task, SV_POINT_AWAITED_LOCK, whole.to_ns);
-		sleep->state =
-			sleep->range.from_ns < tally->job->release_ns + tally->job->backlog_ns +
-						       sv_release_delay_ns(tally->run, tally->job)
-				? SV_STATE_UNWOKEN
-				: SV_STATE_BLOCKED;
+		sleep->state = sleep->range.from_ns < attribution->job->release_ns +
+							      attribution->job->backlog_ns +
+							      sv_release_delay_ns(attribution->run,
+										  attribution->job)
+				       ? SV_STATE_UNWOKEN
+				       : SV_STATE_BLOCKED;
 	}
 	/* A release is a timer's, even where a trace without flags names the thread that it found
 	 * running. */
@@ -143,8 +145,8 @@ static bool take_sleep(const struct sv_tally *tally, struct sv_task_stretch *sle
 		sleep->io = read_io(task, whole);
 		sleep->io.waker = sleep->depth ? sleep->task : SV_NONE;
 	}
-	if (waker == SV_NONE || waker == tally->job->task || sleep->depth == MOST_WAKERS) {
-		tally_plain_sleep(tally, sleep);
+	if (waker == SV_NONE || waker == attribution->job->task || sleep->depth == MOST_WAKERS) {
+		attribute_plain_sleep(attribution, sleep);
 		return false;
 	}
 	sleep->task = waker;
@@ -152,8 +154,8 @@ static bool take_sleep(const struct sv_tally *tally, struct sv_task_stretch *sle
 	return true;
 }
 
-static void take_running(const struct sv_tally *tally, const struct sv_task_stretch *stretch,
-			 const struct sv_lane_slice *slice)
+static void take_running(const struct sv_attribution *attribution,
+			 const struct sv_task_stretch *stretch, const struct sv_lane_slice *slice)
 {
 	struct sv_share share = sv_share_of(SV_ROOT_BLOCKED, stretch->state, stretch->range);
 
@@ -161,7 +163,7 @@ static void take_running(const struct sv_tally *tally, const struct sv_task_stre
 	if (stretch->depth) {
 		share.task = stretch->task;
 		share.name = stretch->depth == 1 ? stretch->lock : SV_NONE;
-	} else if (!sv_is_stretch(tally->job) && slice->job != tally->job->number) {
+	} else if (!sv_is_stretch(attribution->job) && slice->job != attribution->job->number) {
 		share.cause = SV_ROOT_UNKNOWN;
 		share.state = SV_STATE_WAITING;
 	} else {
@@ -169,15 +171,15 @@ static void take_running(const struct sv_tally *tally, const struct sv_task_stre
 		share.state = SV_STATE_RUNNING;
 		share.cost_ns = 0;
 	}
-	sv_tally_beside_handlers(tally, share);
+	sv_attribute_beside_handlers(attribution, share);
 }
 
 /* The task may have been asleep or preempted. */
-static void tally_unknown(const struct sv_tally *tally, struct sv_range range)
+static void attribute_unknown(const struct sv_attribution *attribution, struct sv_range range)
 {
 	const struct sv_share share = sv_share_of(SV_ROOT_UNKNOWN, SV_STATE_WAITING, range);
 
-	sv_add_share(tally->shares, &share);
+	sv_add_share(attribution->shares, &share);
 }
 
 /* Takes the first piece off the stretch: all the time that its task stays in one state.
@@ -206,9 +208,9 @@ static struct sv_task_stretch take_piece(const struct sv_run *run, struct sv_tas
 	return piece;
 }
 
-void sv_tally_delays(const struct sv_tally *tally)
+void sv_attribute_delays(const struct sv_attribution *attribution)
 {
-	const struct sv_job *job = tally->job;
+	const struct sv_job *job = attribution->job;
 	/* By depth: what is left of the job's time, and of each waker's on the way. */
 	struct sv_task_stretch left[MOST_WAKERS + 1];
 	size_t count = 1;
@@ -222,17 +224,18 @@ void sv_tally_delays(const struct sv_tally *tally)
 		}
 
 		struct sv_lane_slice slice;
-		struct sv_task_stretch piece = take_piece(tally->run, &left[count - 1], &slice);
-		const double blocked = sv_counter_at(tally->run, piece.task, SV_COUNTER_BLOCKED,
-						     piece.range.from_ns);
+		struct sv_task_stretch piece =
+			take_piece(attribution->run, &left[count - 1], &slice);
+		const double blocked = sv_counter_at(attribution->run, piece.task,
+						     SV_COUNTER_BLOCKED, piece.range.from_ns);
 
 		if (slice.start_ns <= piece.range.from_ns && blocked != SV_SPINNING)
-			take_running(tally, &piece, &slice);
-		else if (isnan(blocked) && tally->run->registry.info.hides_waits)
-			tally_unknown(tally, piece.range);
+			take_running(attribution, &piece, &slice);
+		else if (isnan(blocked) && attribution->run->registry.info.hides_waits)
+			attribute_unknown(attribution, piece.range);
 		else if (!(blocked > 0))
-			sv_tally_wait(tally, &piece);
-		else if (take_sleep(tally, &piece))
+			sv_attribute_wait(attribution, &piece);
+		else if (take_sleep(attribution, &piece))
 			left[count++] = piece;
 	}
 }

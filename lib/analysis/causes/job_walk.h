@@ -3,10 +3,10 @@
 #ifndef SV_ANALYSIS_CAUSES_JOB_WALK_H
 #define SV_ANALYSIS_CAUSES_JOB_WALK_H
 
-#include "analysis/causes/tally.h"
+#include "analysis/causes/attribution.h"
 
 /* All of the job's own time, but for its work. */
-void sv_tally_delays(const struct sv_tally *tally);
+void sv_attribute_delays(const struct sv_attribution *attribution);
 /* How long the job stayed, after its release, in the sleep that it was released from. */
 int64_t sv_release_delay_ns(const struct sv_run *run, const struct sv_job *job);
 

@@ -28,11 +28,13 @@ static struct neighbours find_neighbours(const struct sv_run *run, uint32_t task
 }
 
 /* Returns the handlers' part of the share's stretch. */
-static int64_t tally_handlers(const struct sv_tally *tally, const struct sv_share *share)
+static int64_t attribute_handlers(const struct sv_attribution *attribution,
+				  const struct sv_share *share)
 {
 	int64_t handlers_ns = 0;
 
-	for (struct sv_handler_walk walk = sv_walk_handlers(tally->run, share->cpu, share->longest);
+	for (struct sv_handler_walk walk =
+		     sv_walk_handlers(attribution->run, share->cpu, share->longest);
 	     sv_next_handler(&walk);) {
 		struct sv_share handler = sv_share_of(SV_ROOT_INTERRUPT, share->state, walk.piece);
 
@@ -42,20 +44,21 @@ static int64_t tally_handlers(const struct sv_tally *tally, const struct sv_shar
 		handler.cpu = share->cpu;
 		handler.waker = share->waker;
 		handlers_ns += handler.cost_ns;
-		sv_add_share(tally->shares, &handler);
+		sv_add_share(attribution->shares, &handler);
 	}
 	return handlers_ns;
 }
 
-int64_t sv_tally_beside_handlers(const struct sv_tally *tally, struct sv_share share)
+int64_t sv_attribute_beside_handlers(const struct sv_attribution *attribution,
+				     struct sv_share share)
 {
 	const int64_t handlers_ns =
-		tally->run->registry.processors.items[share.cpu].interrupt_track == SV_NONE
+		attribution->run->registry.processors.items[share.cpu].interrupt_track == SV_NONE
 			? 0
-			: tally_handlers(tally, &share);
+			: attribute_handlers(attribution, &share);
 
 	share.cost_ns -= handlers_ns;
-	sv_add_share(tally->shares, &share);
+	sv_add_share(attribution->shares, &share);
 	return handlers_ns;
 }
 
@@ -86,10 +89,11 @@ static bool is_overrunning(const struct sv_run *run, const struct sv_lane_slice 
 	       sv_time_of_work(run, job, wcet_ns) < range.from_ns + sv_range_length(range) / 2;
 }
 
-static void blame_holder(const struct sv_tally *tally, const struct sv_task_stretch *stretch,
-			 const struct sv_lane_slice *slice, struct sv_share *share)
+static void blame_holder(const struct sv_attribution *attribution,
+			 const struct sv_task_stretch *stretch, const struct sv_lane_slice *slice,
+			 struct sv_share *share)
 {
-	const struct sv_run *run = tally->run;
+	const struct sv_run *run = attribution->run;
 	const int64_t now_ns = share->longest.from_ns;
 	const double own = sv_counter_at(run, stretch->task, SV_COUNTER_PRIORITY, now_ns),
 		     theirs = sv_counter_at(run, slice->who, SV_COUNTER_PRIORITY, now_ns);
@@ -98,7 +102,7 @@ static void blame_holder(const struct sv_tally *tally, const struct sv_task_stre
 	share->task = slice->who;
 	share->job = slice->job;
 	/* Whoever ran its timer, it could not have run. */
-	if (share->state == SV_STATE_UNWOKEN && theirs < tally->priority)
+	if (share->state == SV_STATE_UNWOKEN && theirs < attribution->priority)
 		share->waker = SV_NONE;
 	if (sv_counter_at(run, slice->who, SV_COUNTER_NON_PREEMPTIVE, now_ns) > 0) {
 		share->cause = SV_ROOT_PREEMPTION_OFF;
@@ -107,7 +111,8 @@ static void blame_holder(const struct sv_tally *tally, const struct sv_task_stre
 		share->certain =
 			sv_count_points(sv_run_task(run, slice->who), SV_POINT_RAN_ON,
 					(struct sv_range){ slice->start_ns, slice->stop_ns }) > 0;
-	} else if (stretch->depth && theirs > tally->priority && slice->who != tally->job->task) {
+	} else if (stretch->depth && theirs > attribution->priority &&
+		   slice->who != attribution->job->task) {
 		share->cause = SV_ROOT_PRIORITY_INVERSION;
 	} else if (theirs >= own && class > SV_CLASS_DEADLINE) {
 		share->cause = SV_ROOT_SAME_PRIORITY;
@@ -172,10 +177,10 @@ static struct cpu_state find_awaited(const struct sv_run *run, uint32_t task, ui
 	if (found != SV_NONE && !is_asleep(run, found, time_ns))
 		return *next;
 
-	const int64_t home = sv_run_home(run, task, time_ns);
+	const int64_t affinity = sv_run_affinity(run, task, time_ns);
 
-	for (uint32_t cpu = sv_next_cpu_of_home(run, home, 0); cpu != SV_NONE;
-	     cpu = sv_next_cpu_of_home(run, home, cpu + 1)) {
+	for (uint32_t cpu = sv_next_allowed_cpu(run, affinity, 0); cpu != SV_NONE;
+	     cpu = sv_next_allowed_cpu(run, affinity, cpu + 1)) {
 		if (!is_asleep(run, cpu, time_ns))
 			return state_of(run, cpu, time_ns);
 		found = found == SV_NONE ? cpu : found;
@@ -193,45 +198,47 @@ static bool has_many_slices(const struct sv_run *run, const struct cpu_state *st
 	       sv_lane_slice(lane, state->index + MOST_WALKED).stop_ns <= to_ns;
 }
 
-static void tally_piece(const struct sv_tally *tally, const struct sv_task_stretch *stretch,
-			const struct cpu_state *state, struct sv_range piece)
+static void attribute_piece(const struct sv_attribution *attribution,
+			    const struct sv_task_stretch *stretch, const struct cpu_state *state,
+			    struct sv_range piece)
 {
-	const struct sv_run *run = tally->run;
+	const struct sv_run *run = attribution->run;
 	const uint32_t cpu = state->cpu;
 	const struct sv_lane_slice *slice = state->busy ? &state->slice : NULL;
 	const bool stalled = state->stalled;
 	struct sv_share share = begin_share(stretch, SV_ROOT_UNKNOWN, piece, cpu);
 
 	if (cpu == SV_NONE || state->lost) {
-		sv_add_share(tally->shares, &share);
+		sv_add_share(attribution->shares, &share);
 		return;
 	}
 	/* Handlers that run while a task may not are none of its delay. */
-	if (!stalled && (sv_blame_budget(tally, stretch, slice, &share) ||
+	if (!stalled && (sv_blame_budget(attribution, stretch, slice, &share) ||
 			 sv_blame_rt_throttling(run, stretch->task, slice, &share))) {
-		sv_add_share(tally->shares, &share);
+		sv_add_share(attribution->shares, &share);
 		return;
 	}
 	if (slice && slice->who != stretch->task) {
-		blame_holder(tally, stretch, slice, &share);
+		blame_holder(attribution, stretch, slice, &share);
 	} else if (stalled || is_asleep(run, cpu, piece.from_ns) ||
 		   run->registry.info.scheduler.has_run_queues) {
 		share.cause = SV_ROOT_STALLED;
 		share.certain = !run->registry.info.scheduler.has_run_queues;
 	}
 
-	const int64_t handlers_ns = sv_tally_beside_handlers(tally, share);
+	const int64_t handlers_ns = sv_attribute_beside_handlers(attribution, share);
 
 	if (stretch->depth)
 		return;
-	*(slice ? &tally->shares->interrupted_busy_ns : &tally->shares->interrupted_idle_ns) +=
-		handlers_ns;
-	tally->shares->stalled_ns += stalled ? sv_range_length(piece) : 0;
+	*(slice ? &attribution->shares->interrupted_busy_ns
+		: &attribution->shares->interrupted_idle_ns) += handlers_ns;
+	attribution->shares->stalled_ns += stalled ? sv_range_length(piece) : 0;
 }
 
-void sv_tally_wait(const struct sv_tally *tally, const struct sv_task_stretch *stretch)
+void sv_attribute_wait(const struct sv_attribution *attribution,
+		       const struct sv_task_stretch *stretch)
 {
-	const struct sv_run *run = tally->run;
+	const struct sv_run *run = attribution->run;
 	const struct sv_range wait = stretch->range;
 	const struct neighbours cpus = find_neighbours(run, stretch->task, wait.from_ns);
 	struct sv_range piece = { .to_ns = wait.from_ns };
@@ -244,7 +251,7 @@ void sv_tally_wait(const struct sv_tally *tally, const struct sv_task_stretch *s
 		struct sv_share share = begin_share(stretch, SV_ROOT_CPU_QUOTA, wait, cpus.to);
 
 		share.certain = quota == SV_CERTAIN;
-		sv_add_share(tally->shares, &share);
+		sv_add_share(attribution->shares, &share);
 		return;
 	}
 	for (size_t walked = 0; piece.to_ns < wait.to_ns; walked++) {
@@ -255,31 +262,32 @@ void sv_tally_wait(const struct sv_tally *tally, const struct sv_task_stretch *s
 		if (!least_ns && (walked == MOST_WALKED ||
 				  (!walked && has_many_slices(run, &awaited, wait.to_ns)))) {
 			least_ns = (wait.to_ns - piece.to_ns) / SAMPLES + 1;
-			tally->shares->sampled = true;
+			attribution->shares->sampled = true;
 		}
 		piece.from_ns = piece.to_ns;
 		piece.to_ns = sv_min(awaited.until_ns, next.until_ns);
 		piece.to_ns = sv_min(wait.to_ns, sv_max(piece.to_ns, piece.from_ns + least_ns));
-		tally_piece(tally, stretch, &awaited, piece);
+		attribute_piece(attribution, stretch, &awaited, piece);
 	}
 }
 
-void sv_tally_late_timer(const struct sv_tally *tally, const struct sv_task_stretch *stretch)
+void sv_attribute_late_timer(const struct sv_attribution *attribution,
+			     const struct sv_task_stretch *stretch)
 {
 	const struct sv_range late = stretch->range;
 	/* A timer fires on the processor that started it. */
-	const uint32_t cpu = find_neighbours(tally->run, stretch->task, late.from_ns).from;
+	const uint32_t cpu = find_neighbours(attribution->run, stretch->task, late.from_ns).from;
 	struct sv_share share = begin_share(stretch, SV_ROOT_UNKNOWN, late, cpu);
 
 	share.state = SV_STATE_UNWOKEN;
 	share.waker = SV_NONE;
-	if (cpu == SV_NONE || sv_series_any(&sv_run_cpu(tally->run, cpu)->lost, late)) {
-		sv_add_share(tally->shares, &share);
+	if (cpu == SV_NONE || sv_series_any(&sv_run_cpu(attribution->run, cpu)->lost, late)) {
+		sv_add_share(attribution->shares, &share);
 		return;
 	}
 
 	/* Interrupts are on at a switch, so only the time since the last can have had them off. */
-	const struct sv_lane *lane = &sv_run_cpu(tally->run, cpu)->lane;
+	const struct sv_lane *lane = &sv_run_cpu(attribution->run, cpu)->lane;
 	const struct sv_lane_slice *slice =
 		sv_lane_at(lane, late.to_ns - 1, SV_LOCAL(sv_lane_slice));
 	const size_t before = sv_lane_seek(lane, late.to_ns - 1);
@@ -290,11 +298,11 @@ void sv_tally_late_timer(const struct sv_tally *tally, const struct sv_task_stre
 
 	share.longest.to_ns = switched_ns;
 	share.cost_ns = sv_range_length(share.longest);
-	sv_tally_beside_handlers(tally, share);
+	sv_attribute_beside_handlers(attribution, share);
 	share.longest = (struct sv_range){ switched_ns, late.to_ns };
 	share.cost_ns = sv_range_length(share.longest);
 	share.cause = slice ? SV_ROOT_INTERRUPTS_OFF : SV_ROOT_STALLED;
 	share.task = slice ? slice->who : SV_NONE;
 	share.certain = false;
-	sv_tally_beside_handlers(tally, share);
+	sv_attribute_beside_handlers(attribution, share);
 }

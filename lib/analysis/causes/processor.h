@@ -2,14 +2,17 @@
 #ifndef SV_ANALYSIS_CAUSES_PROCESSOR_H
 #define SV_ANALYSIS_CAUSES_PROCESSOR_H
 
-#include "analysis/causes/tally.h"
+#include "analysis/causes/attribution.h"
 
 /* The stretch's task was runnable, and not running, for all of it. */
-void sv_tally_wait(const struct sv_tally *tally, const struct sv_task_stretch *stretch);
+void sv_attribute_wait(const struct sv_attribution *attribution,
+		       const struct sv_task_stretch *stretch);
 /* The task slept past its timer's expiry for all of it, and an interrupt then woke it. */
-void sv_tally_late_timer(const struct sv_tally *tally, const struct sv_task_stretch *stretch);
+void sv_attribute_late_timer(const struct sv_attribution *attribution,
+			     const struct sv_task_stretch *stretch);
 /* Gives the handlers on the share's processor their part of its stretch, and adds the share for the
  * rest. Returns the handlers' part. */
-int64_t sv_tally_beside_handlers(const struct sv_tally *tally, struct sv_share share);
+int64_t sv_attribute_beside_handlers(const struct sv_attribution *attribution,
+				     struct sv_share share);
 
 #endif

@@ -56,19 +56,19 @@ static void add_own(struct sv_shares *shares, const struct sv_job *job, enum sv_
 	sv_add_share(shares, &share);
 }
 
-static void tally_work(const struct sv_tally *tally)
+static void attribute_work(const struct sv_attribution *attribution)
 {
-	const struct sv_excess *excess = tally->excess;
+	const struct sv_excess *excess = attribution->excess;
 	const struct sv_work *work = &excess->work;
 	const bool faulted = excess->usual.count && work->faults - excess->usual.faults >
 							    excess->extra_ns / 2 / LONGEST_FAULT_NS;
 
-	add_own(tally->shares, tally->job,
+	add_own(attribution->shares, attribution->job,
 		!excess->overran ? SV_ROOT_OWN_WORK
 		: faulted        ? SV_ROOT_PAGE_FAULTS
 				 : SV_ROOT_OVERRUN,
 		excess->extra_ns);
-	add_own(tally->shares, tally->job, SV_ROOT_LOW_FREQUENCY,
+	add_own(attribution->shares, attribution->job, SV_ROOT_LOW_FREQUENCY,
 		work->work_ns + work->slowed_ns - excess->extra_ns - excess->due_ns);
 }
 
@@ -76,7 +76,7 @@ static void share_out(const struct sv_run *run, const struct sv_history *history
 		      const struct sv_job *job, const struct sv_excess *excess,
 		      struct sv_shares *shares)
 {
-	const struct sv_tally tally = {
+	const struct sv_attribution attribution = {
 		.run = run,
 		.job = job,
 		.history = history,
@@ -90,8 +90,8 @@ static void share_out(const struct sv_run *run, const struct sv_history *history
 	};
 
 	*shares = (struct sv_shares){ .count = 0 };
-	sv_tally_delays(&tally);
-	tally_work(&tally);
+	sv_attribute_delays(&attribution);
+	attribute_work(&attribution);
 }
 
 /* The sleeps that every job has are like its usual work: only what is more counts. */

@@ -22,23 +22,24 @@ static bool was_behind(const struct sv_run *run, const struct sv_job *job)
 }
 
 /* Finds the largest overrun among the jobs since the task last started with a fresh budget. */
-static bool find_earlier_overrun(const struct sv_tally *tally, uint32_t *number)
+static bool find_earlier_overrun(const struct sv_attribution *attribution, uint32_t *number)
 {
-	const uint32_t index =
-		tally->history ? sv_history_index(tally->history, tally->job) : SV_NONE;
+	const uint32_t index = attribution->history
+				       ? sv_history_index(attribution->history, attribution->job)
+				       : SV_NONE;
 	int64_t most_ns = 0;
 
 	for (uint32_t back = 1; index != SV_NONE && back <= index && back <= MOST_JOBS_BACK;
 	     back++) {
-		const struct sv_job job = sv_history_job(tally->history, index - back);
+		const struct sv_job job = sv_history_job(attribution->history, index - back);
 		const struct sv_excess excess =
-			sv_measure_excess(tally->run, &job, tally->excess->usual);
+			sv_measure_excess(attribution->run, &job, attribution->excess->usual);
 
 		if (excess.overran && excess.extra_ns > most_ns) {
 			most_ns = excess.extra_ns;
 			*number = job.number;
 		}
-		if (!was_behind(tally->run, &job))
+		if (!was_behind(attribution->run, &job))
 			break;
 	}
 	return most_ns > 0;
@@ -67,51 +68,53 @@ bool sv_was_postponed(const struct sv_run *run, const struct sv_job *job, int64_
 
 /* A thread of the deadline class waits for a lesser one only if it is out of budget, or if that one
  * cannot be preempted. In the second case the wait is short of any other switch. */
-static bool is_out_of_budget(const struct sv_tally *tally, struct sv_range wait,
+static bool is_out_of_budget(const struct sv_attribution *attribution, struct sv_range wait,
 			     const struct sv_lane_slice *slice)
 {
-	const struct sv_run *run = tally->run;
+	const struct sv_run *run = attribution->run;
 
 	if (slice && sv_class_at(run, slice->who, sv_max(slice->start_ns, wait.from_ns)) ==
 			     SV_CLASS_DEADLINE)
 		return false;
-	if (sv_lane_holds(&sv_run_task(run, tally->job->task)->lane, wait.from_ns - 1))
+	if (sv_lane_holds(&sv_run_task(run, attribution->job->task)->lane, wait.from_ns - 1))
 		return true;
 	return sv_range_length(wait) > DISPATCH_NS &&
 	       (!slice || slice->start_ns > wait.from_ns || slice->stop_ns < wait.to_ns);
 }
 
 /* Whether the job would have been running then, had no budget run out. */
-static bool waits_for_budget(const struct sv_tally *tally, struct sv_range wait,
+static bool waits_for_budget(const struct sv_attribution *attribution, struct sv_range wait,
 			     const struct sv_lane_slice *slice, int64_t now_ns)
 {
-	const struct sv_run *run = tally->run;
-	const struct sv_job *job = tally->job;
+	const struct sv_run *run = attribution->run;
+	const struct sv_job *job = attribution->job;
 
 	if (sv_has_server(run, job->task))
 		return slice && sv_was_postponed(run, job, now_ns) &&
 		       sv_counter_at(run, slice->who, SV_COUNTER_SERVER_DEADLINE, now_ns) >
 			       first_deadline_ns(run, job);
 	if (sv_class_at(run, job->task, now_ns) == SV_CLASS_DEADLINE)
-		return is_out_of_budget(tally, wait, slice);
+		return is_out_of_budget(attribution, wait, slice);
 	return sv_count_points(sv_run_task(run, job->task), SV_POINT_THROTTLED,
 			       (struct sv_range){ wait.from_ns, wait.from_ns + 1 });
 }
 
-bool sv_blame_budget(const struct sv_tally *tally, const struct sv_task_stretch *wait,
+bool sv_blame_budget(const struct sv_attribution *attribution, const struct sv_task_stretch *wait,
 		     const struct sv_lane_slice *slice, struct sv_share *share)
 {
-	if (wait->depth || !waits_for_budget(tally, wait->range, slice, share->longest.from_ns))
+	if (wait->depth ||
+	    !waits_for_budget(attribution, wait->range, slice, share->longest.from_ns))
 		return false;
 
-	const int64_t budget_ns = tally->run->registry.tasks.items[wait->task].budget_ns;
+	const int64_t budget_ns = attribution->run->registry.tasks.items[wait->task].budget_ns;
 	/* Where usual jobs cannot keep up on the budget, no one overrun is to blame. */
-	const bool never_fits = budget_ns ? tally->excess->usual.work_ns > budget_ns
-					  : tally->excess->usual.falls_behind;
+	const bool never_fits = budget_ns ? attribution->excess->usual.work_ns > budget_ns
+					  : attribution->excess->usual.falls_behind;
 
-	share->job = tally->job->number;
-	share->by_earlier_job = share->longest.from_ns < tally->overran_at_ns;
-	if (!never_fits && (!share->by_earlier_job || find_earlier_overrun(tally, &share->job))) {
+	share->job = attribution->job->number;
+	share->by_earlier_job = share->longest.from_ns < attribution->overran_at_ns;
+	if (!never_fits &&
+	    (!share->by_earlier_job || find_earlier_overrun(attribution, &share->job))) {
 		share->cause = SV_ROOT_OVERRUN;
 		share->task = wait->task;
 	} else {

@@ -3,7 +3,7 @@
 #ifndef SV_ANALYSIS_CAUSES_THROTTLING_H
 #define SV_ANALYSIS_CAUSES_THROTTLING_H
 
-#include "analysis/causes/tally.h"
+#include "analysis/causes/attribution.h"
 
 enum sv_likelihood {
 	SV_UNLIKELY,
@@ -23,7 +23,7 @@ bool sv_was_postponed(const struct sv_run *run, const struct sv_job *job, int64_
 
 /* These two look at a share's stretch of a wait, in which the share's processor ran that slice, or
  * none with NULL. They return whether they gave the share its cause. */
-bool sv_blame_budget(const struct sv_tally *tally, const struct sv_task_stretch *wait,
+bool sv_blame_budget(const struct sv_attribution *attribution, const struct sv_task_stretch *wait,
 		     const struct sv_lane_slice *slice, struct sv_share *share);
 bool sv_blame_rt_throttling(const struct sv_run *run, uint32_t task,
 			    const struct sv_lane_slice *slice, struct sv_share *share);

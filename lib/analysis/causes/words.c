@@ -255,7 +255,7 @@ static void add_pinning(const struct wording *words)
 	const struct sv_share *share = words->share;
 	const uint32_t victim = share->waker != SV_NONE ? share->waker : words->root->origin.task;
 
-	if (share->waker != SV_NONE || sv_run_home(run, victim, share->longest.from_ns) >= 0)
+	if (share->waker != SV_NONE || sv_run_affinity(run, victim, share->longest.from_ns) >= 0)
 		return;
 	for (uint32_t cpu = 0; cpu < run->registry.processors.count; cpu++) {
 		if (sv_lane_busy_ns(&sv_run_cpu(run, cpu)->lane, share->longest) <

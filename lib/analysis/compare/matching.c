@@ -8,7 +8,7 @@
 enum trait {
 	PERIOD,
 	PRIORITY,
-	HOME,
+	AFFINITY,
 	TRAITS,
 };
 
@@ -45,12 +45,13 @@ static struct candidate describe(const struct sv_run *run, uint32_t task, size_t
 	const struct sv_series *counters = sv_run_task(run, task)->counters;
 	const double priority = sv_series_at(&counters[SV_COUNTER_PRIORITY],
 					     run->registry.info.end_ns),
-		     home = sv_series_at_or(&counters[SV_COUNTER_HOME_CPU],
-					    run->registry.info.end_ns, SV_NONE);
+		     affinity = sv_series_at_or(&counters[SV_COUNTER_PINNED_CPU],
+						run->registry.info.end_ns, SV_NONE);
 	struct candidate candidate = {
 		own->name,
 		{ to_two_digits(own->period_ns), isnan(priority) ? SV_UNKNOWN : llround(priority),
-		  home == SV_NONE ? SV_UNKNOWN : run->registry.processors.items[(size_t)home].id },
+		  affinity == SV_NONE ? SV_UNKNOWN
+				      : run->registry.processors.items[(size_t)affinity].id },
 		own->id,
 		task
 	};

@@ -61,10 +61,10 @@ static double most_urgent(const struct sv_stored_task *task, struct sv_range ran
 
 static bool is_unseen(const struct sv_run *run, uint32_t task, struct sv_range range)
 {
-	const int64_t home = sv_run_home(run, task, range.from_ns);
+	const int64_t affinity = sv_run_affinity(run, task, range.from_ns);
 
-	for (uint32_t cpu = sv_next_cpu_of_home(run, home, 0); cpu != SV_NONE;
-	     cpu = sv_next_cpu_of_home(run, home, cpu + 1))
+	for (uint32_t cpu = sv_next_allowed_cpu(run, affinity, 0); cpu != SV_NONE;
+	     cpu = sv_next_allowed_cpu(run, affinity, cpu + 1))
 		if (sv_series_any(&sv_run_cpu(run, cpu)->lost, range))
 			return true;
 	return false;

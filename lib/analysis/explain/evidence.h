@@ -38,10 +38,10 @@ bool sv_gather_details(struct sv_run *run, struct sv_interferer_request request,
 /* The first late job in the unbroken backlog that this one queued behind, or else the job that
  * began the backlog. */
 bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job, struct sv_job *first);
-/* Where one more than the job's largest cause is kept. It starts as 0. */
+/* The job's slot in the cache: 0 until it is filled, and then its enum sv_cause plus 1. */
 uint8_t *sv_cached_cause(struct sv_run *run, const struct sv_job *job);
-/* Works out the median that the first explanation of one more large task would need, and sets
- * *ready once none is left. */
+/* Each call computes the median of one large task, which its first explanation would wait for. It
+ * sets *ready when none is left. */
 bool sv_prepare_causes(struct sv_run *run, bool *ready);
 
 void sv_explainer_free(struct sv_explainer *explainer);

@@ -63,8 +63,8 @@ static void add_piece(const struct sv_run *run, struct sv_wait_piece piece, int 
 {
 	const struct sv_range range = piece.range;
 
-	for (uint32_t cpu = sv_next_cpu_of_home(run, piece.home, 0); cpu != SV_NONE;
-	     cpu = sv_next_cpu_of_home(run, piece.home, cpu + 1)) {
+	for (uint32_t cpu = sv_next_allowed_cpu(run, piece.affinity, 0); cpu != SV_NONE;
+	     cpu = sv_next_allowed_cpu(run, piece.affinity, cpu + 1)) {
 		const struct sv_lane *lane = &sv_run_cpu(run, cpu)->lane;
 
 		for (size_t i = sv_lane_seek(lane, range.from_ns); i < lane->slices.count; i++) {
@@ -81,8 +81,8 @@ static void add_piece(const struct sv_run *run, struct sv_wait_piece piece, int 
 	}
 }
 
-/* Takes the next part of `rest` that none of `others` covers with the same home. `rest` is what is
- * left of a piece, and the pieces must be given in order. */
+/* Takes the next part of `rest` that none of `others` covers with the same affinity. `rest` is what
+ * is left of a piece, and the pieces must be given in order. */
 static bool take_uncovered(struct sv_wait_piece *rest, struct pieces *others,
 			   struct sv_wait_piece *part)
 {
@@ -94,7 +94,7 @@ static bool take_uncovered(struct sv_wait_piece *rest, struct pieces *others,
 
 		if (other.to_ns <= range->from_ns)
 			continue;
-		if (other.from_ns > range->from_ns || others->next->home != rest->home) {
+		if (other.from_ns > range->from_ns || others->next->affinity != rest->affinity) {
 			part->range.to_ns =
 				sv_min(range->to_ns, other.from_ns > range->from_ns ? other.from_ns
 										    : other.to_ns);

@@ -21,7 +21,7 @@ static const struct extremes of_no_slice = { .earliest_deadline_ns = INT64_MAX,
 /* A busy task has the same slices in the waits of all that it starves, so the extremes of each
  * whole block of its lane are kept. */
 struct sv_slice_block {
-	int64_t home; /* only slices on its processors count */
+	int64_t affinity; /* only slices on its processors count */
 	struct extremes extremes;
 };
 
@@ -45,7 +45,7 @@ static bool add_slice(const struct sv_run *run, uint32_t task, size_t index,
 
 	if (slice.start_ns >= piece.range.to_ns)
 		return false;
-	if (!sv_home_has_cpu(run, piece.home, slice.who))
+	if (!sv_affinity_has_cpu(run, piece.affinity, slice.who))
 		return true;
 	slice.start_ns = sv_max(slice.start_ns, piece.range.from_ns);
 	slice.stop_ns = sv_min(slice.stop_ns, piece.range.to_ns);
@@ -72,8 +72,8 @@ static bool add_block(const struct sv_run *run, uint32_t task, size_t first,
 
 	struct sv_slice_block *block = &found->blocks.items[index];
 
-	if (known == SV_NONE || block->home != piece.home) {
-		*block = (struct sv_slice_block){ piece.home, of_no_slice };
+	if (known == SV_NONE || block->affinity != piece.affinity) {
+		*block = (struct sv_slice_block){ piece.affinity, of_no_slice };
 		for (size_t i = first; i < first + BLOCK_SLICES; i++)
 			add_slice(run, task, i, piece, &block->extremes);
 	}

@@ -16,7 +16,7 @@ enum {
  * slices and m waits, the ends move over about n * sqrt(m) slices at worst, and over n where jobs
  * are served in turn. */
 struct query {
-	int64_t home, bucket, end_ns;
+	int64_t affinity, bucket, end_ns;
 	uint32_t miss;
 };
 
@@ -55,16 +55,17 @@ static bool add_query(const struct sv_run *run, const struct sv_miss *miss, uint
 		     far = first + SHORT_WAIT_SAMPLES + run->registry.processors.count;
 
 	return far >= starts->list.count || starts->list.items[far] >= job->end_ns ||
-	       SV_APPEND(queries->list, (struct query){ sv_run_home(run, job->task, eligible_ns),
-							(int64_t)first, job->end_ns, index });
+	       SV_APPEND(queries->list,
+			 (struct query){ sv_run_affinity(run, job->task, eligible_ns),
+					 (int64_t)first, job->end_ns, index });
 }
 
 static int compare_queries(const void *left, const void *right)
 {
 	const struct query *a = left, *b = right;
 
-	if (a->home != b->home)
-		return sv_compare(a->home, b->home);
+	if (a->affinity != b->affinity)
+		return sv_compare(a->affinity, b->affinity);
 	return a->bucket != b->bucket ? sv_compare(a->bucket, b->bucket)
 				      : sv_compare(a->end_ns, b->end_ns);
 }

@@ -19,8 +19,9 @@ static void find_exhaustions(const struct sv_point_events *points, struct sv_ran
 static bool add_pieces(const struct sv_run *run, uint32_t task, int64_t from_ns, int64_t to_ns,
 		       struct sv_wait_pieces *pieces)
 {
-	static const enum sv_counter_kind changes[] = { SV_COUNTER_BLOCKED, SV_COUNTER_HOME_CLUSTER,
-							SV_COUNTER_HOME_CPU };
+	static const enum sv_counter_kind changes[] = { SV_COUNTER_BLOCKED,
+							SV_COUNTER_PINNED_CLUSTER,
+							SV_COUNTER_PINNED_CPU };
 	const struct sv_series *counters = sv_run_task(run, task)->counters;
 
 	while (from_ns < to_ns) {
@@ -32,8 +33,8 @@ static bool add_pieces(const struct sv_run *run, uint32_t task, int64_t from_ns,
 		if (pieces->exhaustions && from_ns < pieces->first_exhaustion_ns)
 			range.to_ns = sv_min(range.to_ns, pieces->first_exhaustion_ns);
 		if (!(sv_series_at(&counters[SV_COUNTER_BLOCKED], from_ns) > 0) &&
-		    !SV_APPEND(pieces->list,
-			       (struct sv_wait_piece){ range, sv_run_home(run, task, from_ns) }))
+		    !SV_APPEND(pieces->list, (struct sv_wait_piece){
+						     range, sv_run_affinity(run, task, from_ns) }))
 			return false;
 		from_ns = range.to_ns;
 	}

@@ -7,7 +7,7 @@
 /* Within a piece the job may use the same processors, and its budget does not first run out. */
 struct sv_wait_piece {
 	struct sv_range range;
-	int64_t home; /* see sv_run_home() */
+	int64_t affinity; /* see sv_run_affinity() */
 };
 
 struct sv_wait_pieces {

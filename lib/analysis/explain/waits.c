@@ -155,17 +155,17 @@ static bool analyse_processor(struct analysis *analysis, uint32_t cpu)
 
 static bool analyse_processors(struct analysis *analysis)
 {
-	const int64_t home = analysis->piece.home;
+	const int64_t affinity = analysis->piece.affinity;
 
-	for (uint32_t cpu = sv_next_cpu_of_home(analysis->run, home, 0); cpu != SV_NONE;
-	     cpu = sv_next_cpu_of_home(analysis->run, home, cpu + 1))
+	for (uint32_t cpu = sv_next_allowed_cpu(analysis->run, affinity, 0); cpu != SV_NONE;
+	     cpu = sv_next_allowed_cpu(analysis->run, affinity, cpu + 1))
 		if (!analyse_processor(analysis, cpu))
 			return false;
 	analysis->waits->slices_walked += sv_max(0, analysis->slices_walked - SHORT_WALK);
 	return true;
 }
 
-static bool add_cpu_set(const struct sv_run *run, int64_t home, struct sv_waits *waits)
+static bool add_cpu_set(const struct sv_run *run, int64_t affinity, struct sv_waits *waits)
 {
 	const struct sv_range all = { -SV_TIME_LIMIT_NS + 1, run->registry.info.end_ns };
 
@@ -174,10 +174,11 @@ static bool add_cpu_set(const struct sv_run *run, int64_t home, struct sv_waits 
 
 	struct sv_cpu_set *set = &waits->cpu_sets.items[waits->cpu_sets.count - 1];
 
-	return analyse_processors(&(struct analysis){ run, waits, .piece = { all, home } }) &&
+	return analyse_processors(&(struct analysis){ run, waits, .piece = { all, affinity } }) &&
 	       keep_union(&waits->idle, &set->idle) && keep_union(&waits->free, &set->free) &&
 	       keep_union(&waits->awake, &set->awake) &&
-	       sv_idmap_put(&waits->cpu_set_of_home, home, (uint32_t)waits->cpu_sets.count - 1);
+	       sv_idmap_put(&waits->cpu_set_of_affinity, affinity,
+			    (uint32_t)waits->cpu_sets.count - 1);
 }
 
 static int64_t count_slices(const struct sv_run *run)
@@ -193,17 +194,17 @@ static int64_t count_slices(const struct sv_run *run)
 static bool find_cpu_set(const struct analysis *analysis, const struct sv_cpu_set **set)
 {
 	struct sv_waits *waits = analysis->waits;
-	const int64_t home = analysis->piece.home;
+	const int64_t affinity = analysis->piece.affinity;
 
 	*set = NULL;
 	if (!waits->slices_in_all)
 		waits->slices_in_all = count_slices(analysis->run);
 	if (analysis->exhausted || waits->slices_walked <= waits->slices_in_all)
 		return true;
-	if (sv_idmap_find(&waits->cpu_set_of_home, home) == SV_NONE &&
-	    !add_cpu_set(analysis->run, home, waits))
+	if (sv_idmap_find(&waits->cpu_set_of_affinity, affinity) == SV_NONE &&
+	    !add_cpu_set(analysis->run, affinity, waits))
 		return false;
-	*set = &waits->cpu_sets.items[sv_idmap_find(&waits->cpu_set_of_home, home)];
+	*set = &waits->cpu_sets.items[sv_idmap_find(&waits->cpu_set_of_affinity, affinity)];
 	return true;
 }
 
@@ -265,7 +266,7 @@ void sv_waits_free(struct sv_waits *waits)
 		sv_lane_free(&waits->cpu_sets.items[i].awake);
 	}
 	free(waits->cpu_sets.items);
-	sv_idmap_free(&waits->cpu_set_of_home);
+	sv_idmap_free(&waits->cpu_set_of_affinity);
 	free(waits->pieces.list.items);
 	free(waits->idle.list.items);
 	free(waits->free.list.items);

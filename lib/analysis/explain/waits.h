@@ -30,7 +30,7 @@ struct sv_waits {
 	 * as indexing the processors would, they are indexed. */
 	int64_t slices_walked, slices_in_all;
 	SV_ARRAY(struct sv_cpu_set) cpu_sets;
-	struct sv_idmap cpu_set_of_home;
+	struct sv_idmap cpu_set_of_affinity;
 };
 
 /* False when memory runs out. */

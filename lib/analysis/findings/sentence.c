@@ -1,6 +1,6 @@
 #include "analysis/findings/sentence.h"
 
-#include "analysis/causes/tally.h"
+#include "analysis/causes/attribution.h"
 #include "analysis/causes/timer_wait.h"
 #include "analysis/causes/words.h"
 #include "analysis/explain/span_growth.h"

@@ -31,12 +31,12 @@ static struct sv_symptom symptom_of(enum sv_finding_kind kind, const struct sv_t
 
 	return (struct sv_symptom){
 		.kind = kind,
-		.concern = kind == SV_FINDING_MISS ? SV_CONCERN_MISSES
-			   : kind == SV_FINDING_REJECTED ||
-					   (task && task->standing == SV_STANDING_REAL_TIME)
-				   ? SV_CONCERN_REAL_TIME
-			   : periodic ? SV_CONCERN_PERIODIC
-				      : SV_CONCERN_OTHER,
+		.concern =
+			kind == SV_FINDING_MISS ? SV_CONCERN_MISSES
+			: kind == SV_FINDING_REJECTED || (task && task->kind == SV_TASK_REAL_TIME)
+				? SV_CONCERN_REAL_TIME
+			: periodic ? SV_CONCERN_PERIODIC
+				   : SV_CONCERN_OTHER,
 		.task = task,
 		.count = count,
 		.scale_ns = periodic                                ? task->figures.period_ns
@@ -102,7 +102,7 @@ static bool is_periodic(const struct sv_task_row *task, const struct sv_time_his
 	const int64_t period_ns = task->figures.period_ns;
 
 	return responses->count >= FEWEST_RESPONSES && period_ns > 0 &&
-	       (task->standing == SV_STANDING_REAL_TIME || !task->has_slices ||
+	       (task->kind == SV_TASK_REAL_TIME || !task->has_slices ||
 		(period_ns >= SHORTEST_NORMAL_PERIOD_NS &&
 		 responses->count >=
 			 sv_max(SHORTEST_NORMAL_LOOP_NS, sv_range_length(responses->longest)) /
@@ -131,7 +131,7 @@ static bool add_outliers(const struct sv_run *run, const struct sv_task_row *tas
 					      task->figures.period_ns / PERIOD_PART));
 	return add(symptoms,
 		   of_times(SV_FINDING_LATENCY, task, &outliers->latencies,
-			    task->standing != SV_STANDING_REAL_TIME        ? NORMAL_LATENCY_NS
+			    task->kind != SV_TASK_REAL_TIME                ? NORMAL_LATENCY_NS
 			    : outliers->latencies.count < FEWEST_RESPONSES ? RARE_LATENCY_NS
 									   : REAL_TIME_LATENCY_NS));
 }

@@ -139,7 +139,7 @@ static bool add_task(struct work *work, uint32_t index)
 		.wcet_ns = params->wcet_ns,
 		.effective_preemptions = hidden ? SV_UNKNOWN : task->points[SV_POINT_EFFECTIVE_PREEMPTION],
 		.utilization = hidden ? NAN : ratio((double)task->run_ns, (double)work->metrics->totals.duration_ns),
-		.standing = registry->tasks.items[index].standing,
+		.kind = registry->tasks.items[index].kind,
 		.is_kernel_worker = registry->tasks.items[index].is_kernel_worker,
 		.has_slices = registry->tasks.items[index].has_slices,
 		.index = index,

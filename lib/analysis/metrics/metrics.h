@@ -17,7 +17,7 @@ struct sv_task_row {
 	/* These two are known only with a store, and not with `maxima_only`. */
 	int64_t priority;
 	struct sv_state_times states;
-	enum sv_standing standing;
+	enum sv_task_kind kind;
 	bool has_slices, is_kernel_worker;
 	bool estimated;         /* some of its jobs are */
 	uint32_t index;         /* in the registry */

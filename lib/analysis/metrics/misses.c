@@ -30,7 +30,7 @@ static int compare_equal(const void *left, const void *right)
 
 static bool sort_deadlines(struct sv_packed *deadlines)
 {
-	void *rows = sv_packed_open(deadlines, &deadline_packing, 0);
+	void *rows = sv_packed_unseal(deadlines, &deadline_packing, 0);
 
 	if (rows)
 		sv_time_sort(rows, deadlines->count, sizeof(struct deadline), compare_equal);

@@ -43,13 +43,13 @@ enum sv_range_outcome sv_ask_range_metrics(struct sv_run *run, struct sv_range r
 	struct sv_range_worker *worker = run->range_worker;
 
 	*metrics = NULL;
-	if (worker && !at_once && !sv_background_ends_soon(&worker->background))
+	if (worker && !at_once && !sv_background_try_join(&worker->background))
 		return SV_RANGE_UNDER_WAY;
 	if ((!worker || worker->background.under_way || !sv_same_range(worker->range, range)) &&
 	    !begin(run, range, at_once))
 		return SV_RANGE_NO_MEMORY;
 	worker = run->range_worker;
-	if (!sv_background_ends_soon(&worker->background))
+	if (!sv_background_try_join(&worker->background))
 		return SV_RANGE_UNDER_WAY;
 	*metrics = worker->metrics;
 	return *metrics ? SV_RANGE_DONE : SV_RANGE_NO_MEMORY;
@@ -61,7 +61,7 @@ void sv_end_range_worker(struct sv_run *run)
 
 	if (!worker)
 		return;
-	sv_background_wait(&worker->background);
+	sv_background_join(&worker->background);
 	sv_metrics_free(worker->metrics);
 	free(worker);
 	run->range_worker = NULL;

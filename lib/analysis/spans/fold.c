@@ -84,9 +84,10 @@ static bool fold_track(struct sv_run *run, uint32_t index, struct sv_track_cut c
 	const struct sv_range window = sv_selection_window(run->selection, &run->registry.info);
 	const struct sv_track *track = &run->track_store.tracks.items[index];
 
-	if (track->shadows.count)
-		cut.spans_ns = sv_max(cut.spans_ns,
-				      track->shadows.items[track->shadows.count - 1].stop_ns + 1);
+	if (track->forgotten.count)
+		cut.spans_ns =
+			sv_max(cut.spans_ns,
+			       track->forgotten.items[track->forgotten.count - 1].stop_ns + 1);
 	return fold_spans(run, index, cut.spans_ns, window) &&
 	       fold_points(
 		       run, index,

@@ -243,7 +243,8 @@ static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 	struct sv_span_row row = { .name_index = (uint32_t)(key / SV_FAMILY_COUNT),
 				   .family = (enum sv_span_family)(key % SV_FAMILY_COUNT),
 				   .total_ns = sum->total_ns,
-				   .self_ns = track_store->tangled ? SV_UNKNOWN : sum->self_ns,
+				   .self_ns = track_store->self_times_unknown ? SV_UNKNOWN
+									      : sum->self_ns,
 				   .has_longest = sum->durations.list.count > 0,
 				   .longest = work->longest[key].span };
 

@@ -26,17 +26,17 @@ void sv_chrome_add_string(struct sv_chrome_writer *writer, const char *key, cons
 }
 
 void sv_chrome_begin(struct sv_chrome_writer *writer, char phase, const char *name,
-		     struct sv_chrome_home home, int64_t time_ns)
+		     struct sv_chrome_thread thread, int64_t time_ns)
 {
 	sv_text_add(&writer->text, writer->events++ ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
 	sv_text_add(&writer->text, (const char[]){ phase, '"', '\0' });
 	sv_chrome_add_string(writer, "name", name);
-	add_member(writer, "pid", sv_plain_integer(home.pid).text);
-	add_member(writer, "tid", sv_plain_integer(home.tid).text);
-	if (home.own_pid)
-		sv_chrome_add_string(writer, "sv_pid", home.own_pid);
-	if (home.own_tid)
-		sv_chrome_add_string(writer, "sv_tid", home.own_tid);
+	add_member(writer, "pid", sv_plain_integer(thread.pid).text);
+	add_member(writer, "tid", sv_plain_integer(thread.tid).text);
+	if (thread.own_pid)
+		sv_chrome_add_string(writer, "sv_pid", thread.own_pid);
+	if (thread.own_tid)
+		sv_chrome_add_string(writer, "sv_tid", thread.own_tid);
 	if (time_ns == SV_UNKNOWN)
 		return;
 	writer->earliest_ns = sv_min(writer->earliest_ns, time_ns);
@@ -66,23 +66,23 @@ void sv_chrome_end(struct sv_chrome_writer *writer)
 }
 
 void sv_chrome_put_counter(struct sv_chrome_writer *writer, const char *name,
-			   struct sv_chrome_home home, int64_t time_ns, double value)
+			   struct sv_chrome_thread thread, int64_t time_ns, double value)
 {
 	if (!isfinite(value))
 		return;
-	sv_chrome_begin(writer, 'C', name, home, time_ns);
+	sv_chrome_begin(writer, 'C', name, thread, time_ns);
 	sv_text_format(&writer->text, ",\"args\":{\"value\":%s}", sv_shortest_real(value).text);
 	sv_chrome_end(writer);
 }
 
 void sv_chrome_put_heading(struct sv_chrome_writer *writer, const char *what,
-			   struct sv_chrome_home home, const char *name, int64_t order)
+			   struct sv_chrome_thread thread, const char *name, int64_t order)
 {
 	char key[32];
 
 	if (name) {
 		snprintf(key, sizeof(key), "%s_name", what);
-		sv_chrome_begin(writer, 'M', key, home, SV_UNKNOWN);
+		sv_chrome_begin(writer, 'M', key, thread, SV_UNKNOWN);
 		sv_text_add(&writer->text, ",\"args\":{\"name\":");
 		sv_text_add_json(&writer->text, name);
 		sv_text_add(&writer->text, "}");
@@ -90,27 +90,27 @@ void sv_chrome_put_heading(struct sv_chrome_writer *writer, const char *what,
 	}
 	if (order) {
 		snprintf(key, sizeof(key), "%s_sort_index", what);
-		sv_chrome_begin(writer, 'M', key, home, SV_UNKNOWN);
+		sv_chrome_begin(writer, 'M', key, thread, SV_UNKNOWN);
 		sv_text_format(&writer->text, ",\"args\":{\"sort_index\":%" PRId64 "}", order);
 		sv_chrome_end(writer);
 	}
 }
 
-struct sv_chrome_home sv_chrome_put_process(struct sv_chrome_writer *writer, const char *name)
+struct sv_chrome_thread sv_chrome_put_process(struct sv_chrome_writer *writer, const char *name)
 {
 	const int32_t id = sv_chrome_fresh_id(writer);
-	const struct sv_chrome_home home = { .pid = id, .tid = id };
+	const struct sv_chrome_thread thread = { .pid = id, .tid = id };
 
-	sv_chrome_put_heading(writer, "process", home, name, 0);
-	return home;
+	sv_chrome_put_heading(writer, "process", thread, name, 0);
+	return thread;
 }
 
-struct sv_chrome_home sv_chrome_put_thread(struct sv_chrome_writer *writer,
-					   struct sv_chrome_home process, const char *name)
+struct sv_chrome_thread sv_chrome_put_thread(struct sv_chrome_writer *writer,
+					     struct sv_chrome_thread process, const char *name)
 {
-	const struct sv_chrome_home home = { process.pid, sv_chrome_fresh_id(writer),
-					     process.own_pid, NULL };
+	const struct sv_chrome_thread thread = { process.pid, sv_chrome_fresh_id(writer),
+						 process.own_pid, NULL };
 
-	sv_chrome_put_heading(writer, "thread", home, name, 0);
-	return home;
+	sv_chrome_put_heading(writer, "thread", thread, name, 0);
+	return thread;
 }

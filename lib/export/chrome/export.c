@@ -19,7 +19,7 @@ static const char processors_name[] = "Processors", tasks_name[] = "Tasks";
 
 struct cluster_counter {
 	struct sv_chrome_writer *writer;
-	struct sv_chrome_home home;
+	struct sv_chrome_thread thread;
 	enum sv_interval_kind kind;
 };
 
@@ -31,15 +31,16 @@ static void add_number(struct sv_text *text, const char *key, int64_t value, enu
 	sv_text_add(text, sv_exactly_in_unit(value, unit).text);
 }
 
-static void put_slice(struct sv_chrome_writer *writer, struct sv_chrome_home home, const char *name,
-		      const struct sv_lane_slice *slice, uint32_t task, uint32_t cpu)
+static void put_slice(struct sv_chrome_writer *writer, struct sv_chrome_thread thread,
+		      const char *name, const struct sv_lane_slice *slice, uint32_t task,
+		      uint32_t cpu)
 {
 	const struct sv_run *run = writer->run;
 	const int64_t start_ns = sv_max(slice->start_ns, run->scope.window.from_ns);
 
 	if (!sv_chosen(&run->scope.tasks, task) || !sv_chosen(&run->scope.cpus, cpu))
 		return;
-	sv_chrome_begin(writer, 'X', name, home, start_ns);
+	sv_chrome_begin(writer, 'X', name, thread, start_ns);
 	sv_chrome_add_length(writer, sv_min(slice->stop_ns, run->scope.window.to_ns) - start_ns);
 	sv_text_add(&writer->text, ",\"cat\":\"slice\",\"args\":{\"task\":");
 	sv_text_add(&writer->text, sv_plain_integer(run->registry.tasks.items[task].id).text);
@@ -66,7 +67,7 @@ static bool put_interval(const struct sv_interval *interval, void *context)
 
 	snprintf(name, sizeof(name), "cluster %" PRId64 " %s", interval->cluster,
 		 of_cores ? "active cores" : "frequency (MHz)");
-	sv_chrome_put_counter(counter->writer, name, counter->home, interval->start_ns,
+	sv_chrome_put_counter(counter->writer, name, counter->thread, interval->start_ns,
 			      !of_cores ? interval->frequency_mhz
 			      : interval->active_cores == SV_UNKNOWN
 				      ? NAN
@@ -81,7 +82,7 @@ static void put_processors(struct sv_chrome_writer *writer)
 	if (!run->registry.processors.count && !run->registry.clusters.count)
 		return;
 
-	const struct sv_chrome_home process = sv_chrome_put_process(writer, processors_name);
+	const struct sv_chrome_thread process = sv_chrome_put_process(writer, processors_name);
 
 	for (size_t i = 0; i < run->order.processors.count; i++) {
 		const uint32_t cpu = run->order.processors.items[i];
@@ -93,11 +94,11 @@ static void put_processors(struct sv_chrome_writer *writer)
 		snprintf(name, sizeof(name), "CPU %" PRId64,
 			 run->registry.processors.items[cpu].id);
 
-		const struct sv_chrome_home home = sv_chrome_put_thread(writer, process, name);
+		const struct sv_chrome_thread thread = sv_chrome_put_thread(writer, process, name);
 
 		for (size_t at = sv_lane_seek(lane, run->scope.window.from_ns);
 		     in_window(writer, lane, at); at++)
-			put_slice(writer, home, sv_run_label(run, sv_lane_slice(lane, at).who),
+			put_slice(writer, thread, sv_run_label(run, sv_lane_slice(lane, at).who),
 				  SV_COPIED(sv_lane_slice(lane, at)), sv_lane_slice(lane, at).who,
 				  cpu);
 	}
@@ -125,7 +126,7 @@ static void add_job_args(struct sv_chrome_writer *writer, const struct sv_job *j
 }
 
 /* From release to end. A task's jobs may overlap, so they are async spans. */
-static void put_jobs(struct sv_chrome_writer *writer, struct sv_chrome_home home, uint32_t task)
+static void put_jobs(struct sv_chrome_writer *writer, struct sv_chrome_thread thread, uint32_t task)
 {
 	const struct sv_run *run = writer->run;
 	const struct sv_stored_task *stored = sv_run_task(run, task);
@@ -137,7 +138,7 @@ static void put_jobs(struct sv_chrome_writer *writer, struct sv_chrome_home home
 
 		writer->last_link++;
 		for (int ending = 0; ending <= (job.status != SV_JOB_PENDING); ending++) {
-			sv_chrome_begin(writer, ending ? 'e' : 'b', sv_run_label(run, task), home,
+			sv_chrome_begin(writer, ending ? 'e' : 'b', sv_run_label(run, task), thread,
 					ending ? job.end_ns : job.release_ns);
 			sv_chrome_add_string(writer, "cat", "job");
 			sv_chrome_add_link(writer, writer->last_link);
@@ -148,7 +149,7 @@ static void put_jobs(struct sv_chrome_writer *writer, struct sv_chrome_home home
 	}
 }
 
-static void put_misses(struct sv_chrome_writer *writer, const struct sv_chrome_home *homes)
+static void put_misses(struct sv_chrome_writer *writer, const struct sv_chrome_thread *threads)
 {
 	const struct sv_misses *misses = sv_run_misses(writer->run);
 
@@ -157,7 +158,7 @@ static void put_misses(struct sv_chrome_writer *writer, const struct sv_chrome_h
 		const struct sv_miss *miss = &misses->list.items[i];
 		const struct sv_job *job = sv_job_of_miss(writer->run, miss, SV_LOCAL(sv_job));
 
-		sv_chrome_begin(writer, 'i', "deadline miss", homes[miss->task], miss->time_ns);
+		sv_chrome_begin(writer, 'i', "deadline miss", threads[miss->task], miss->time_ns);
 		sv_text_add(&writer->text, ",\"cat\":\"miss\",\"s\":\"t\"");
 		if (job)
 			add_job_args(writer, job);
@@ -172,36 +173,36 @@ static void put_tasks(struct sv_chrome_writer *writer)
 	if (!run->registry.tasks.count)
 		return;
 
-	const struct sv_chrome_home process = sv_chrome_put_process(writer, tasks_name);
-	struct sv_chrome_home *homes = calloc(run->registry.tasks.count, sizeof(*homes));
+	const struct sv_chrome_thread process = sv_chrome_put_process(writer, tasks_name);
+	struct sv_chrome_thread *threads = calloc(run->registry.tasks.count, sizeof(*threads));
 
-	writer->text.failed |= !homes;
-	for (size_t i = 0; homes && i < run->order.tasks.count; i++) {
+	writer->text.failed |= !threads;
+	for (size_t i = 0; threads && i < run->order.tasks.count; i++) {
 		const uint32_t task = run->order.tasks.items[i];
 		const struct sv_lane *lane = &sv_run_task(run, task)->lane;
 
 		if (!sv_chosen(&run->scope.tasks, task))
 			continue;
-		homes[task] = sv_chrome_put_thread(writer, process, sv_run_label(run, task));
+		threads[task] = sv_chrome_put_thread(writer, process, sv_run_label(run, task));
 		for (size_t at = sv_lane_seek(lane, run->scope.window.from_ns);
 		     in_window(writer, lane, at); at++)
-			put_slice(writer, homes[task], "running",
+			put_slice(writer, threads[task], "running",
 				  SV_COPIED(sv_lane_slice(lane, at)), task,
 				  sv_lane_slice(lane, at).who);
 		if (!run->registry.tasks.items[task].jobs_are_spans)
-			put_jobs(writer, homes[task], task);
+			put_jobs(writer, threads[task], task);
 	}
-	if (homes)
-		put_misses(writer, homes);
-	free(homes);
+	if (threads)
+		put_misses(writer, threads);
+	free(threads);
 }
 
 static void put_bound(struct sv_chrome_writer *writer, const char *name, int64_t time_ns)
 {
 	const int32_t id = sv_chrome_fresh_id(writer);
 
-	sv_chrome_begin(writer, 'c', "clock_sync", (struct sv_chrome_home){ .pid = id, .tid = id },
-			time_ns);
+	sv_chrome_begin(writer, 'c', "clock_sync",
+			(struct sv_chrome_thread){ .pid = id, .tid = id }, time_ns);
 	sv_text_format(&writer->text, ",\"args\":{\"sync_id\":\"%s\"}", name);
 	sv_chrome_end(writer);
 }

@@ -13,7 +13,7 @@ struct track_writer {
 	const struct sv_track_store *track_store;
 	bool from_chrome;
 	/* These have a tid of 0 until they are first needed. The last group is that of no group. */
-	struct sv_chrome_home *groups, *tracks;
+	struct sv_chrome_thread *groups, *tracks;
 	struct sv_idmap moved; /* the tid of each span that is not on its track's first lane */
 	struct sv_record record;
 	struct sv_error *error;
@@ -49,26 +49,26 @@ static bool going(const struct track_writer *self)
 	return !self->unreadable && sv_chrome_going(self->writer);
 }
 
-static struct sv_chrome_home group_home(struct track_writer *self, uint32_t group)
+static struct sv_chrome_thread group_home(struct track_writer *self, uint32_t group)
 {
-	struct sv_chrome_home *home =
+	struct sv_chrome_thread *thread =
 		&self->groups[group == SV_NONE ? self->track_store->groups.count : group];
 
-	if (home->tid)
-		return *home;
+	if (thread->tid)
+		return *thread;
 	if (group == SV_NONE)
-		return *home = sv_chrome_put_process(self->writer, "Trace");
+		return *thread = sv_chrome_put_process(self->writer, "Trace");
 
 	const struct sv_heading *heading = &self->track_store->groups.items[group];
 	const int32_t pid = usable_id(heading->id, 0);
 
-	home->tid = pid > 0 ? pid : sv_chrome_fresh_id(self->writer);
-	home->pid = pid < 0 ? home->tid : pid;
+	thread->tid = pid > 0 ? pid : sv_chrome_fresh_id(self->writer);
+	thread->pid = pid < 0 ? thread->tid : pid;
 	if (pid < 0 && !heading->name)
-		sv_chrome_put_heading(self->writer, "process", *home, heading->id, 0);
-	home->own_pid = pid < 0 ? heading->id : NULL;
-	sv_chrome_put_heading(self->writer, "process", *home, heading->name, heading->order);
-	return *home;
+		sv_chrome_put_heading(self->writer, "process", *thread, heading->id, 0);
+	thread->own_pid = pid < 0 ? heading->id : NULL;
+	sv_chrome_put_heading(self->writer, "process", *thread, heading->name, heading->order);
+	return *thread;
 }
 
 static bool is_async(const struct sv_track *track)
@@ -76,28 +76,29 @@ static bool is_async(const struct sv_track *track)
 	return track->kind >= SV_TRACK_ASYNC && track->kind <= SV_TRACK_JOBS;
 }
 
-static struct sv_chrome_home track_home(struct track_writer *self, uint32_t index)
+static struct sv_chrome_thread track_home(struct track_writer *self, uint32_t index)
 {
 	const struct sv_track *track = &self->track_store->tracks.items[index];
 	const struct sv_heading *heading = &track->heading;
-	struct sv_chrome_home *home = &self->tracks[index];
+	struct sv_chrome_thread *thread = &self->tracks[index];
 
-	if (home->tid)
-		return *home;
-	*home = group_home(self, track->group);
+	if (thread->tid)
+		return *thread;
+	*thread = group_home(self, track->group);
 	if (is_async(track) || track->kind == SV_TRACK_COUNTER)
-		return *home;
+		return *thread;
 	if (track->kind != SV_TRACK_THREAD)
-		return *home = sv_chrome_put_thread(self->writer, *home, sv_heading_label(heading));
+		return *thread = sv_chrome_put_thread(self->writer, *thread,
+						      sv_heading_label(heading));
 	if (usable_id(heading->id, 1) > 0) {
-		home->tid = usable_id(heading->id, 1);
+		thread->tid = usable_id(heading->id, 1);
 	} else {
-		*home = sv_chrome_put_thread(self->writer, *home,
-					     heading->name ? NULL : heading->id);
-		home->own_tid = heading->id;
+		*thread = sv_chrome_put_thread(self->writer, *thread,
+					       heading->name ? NULL : heading->id);
+		thread->own_tid = heading->id;
 	}
-	sv_chrome_put_heading(self->writer, "thread", *home, heading->name, heading->order);
-	return *home;
+	sv_chrome_put_heading(self->writer, "thread", *thread, heading->name, heading->order);
+	return *thread;
 }
 
 static int64_t key_of(struct sv_span_ref ref)
@@ -105,17 +106,17 @@ static int64_t key_of(struct sv_span_ref ref)
 	return (int64_t)ref.span * SV_TRACK_LIMIT + ref.track;
 }
 
-static struct sv_chrome_home span_home(struct track_writer *self, struct sv_span_ref ref)
+static struct sv_chrome_thread span_home(struct track_writer *self, struct sv_span_ref ref)
 {
 	const struct sv_track *track = &self->track_store->tracks.items[ref.track];
-	struct sv_chrome_home home = track_home(self, ref.track);
+	struct sv_chrome_thread thread = track_home(self, ref.track);
 	const uint32_t tid = sv_idmap_find(&self->moved, key_of(ref));
 
 	if (tid != SV_NONE) {
-		home.tid = (int32_t)tid;
-		home.own_tid = track->kind == SV_TRACK_THREAD ? track->heading.id : NULL;
+		thread.tid = (int32_t)tid;
+		thread.own_tid = track->kind == SV_TRACK_THREAD ? track->heading.id : NULL;
 	}
-	return home;
+	return thread;
 }
 
 static bool wants_track(const struct sv_run *run, const struct sv_track *track)
@@ -139,12 +140,12 @@ static uint32_t add_lane(struct track_writer *self, uint32_t track, uint32_t lan
 	sv_text_format(&name, "%s (overlap %" PRIu32 ")",
 		       sv_heading_label(&self->track_store->tracks.items[track].heading), lane);
 
-	const struct sv_chrome_home home =
+	const struct sv_chrome_thread thread =
 		sv_chrome_put_thread(self->writer, track_home(self, track), sv_text_string(&name));
 
 	self->writer->text.failed |= name.failed;
 	sv_text_free(&name);
-	return (uint32_t)home.tid;
+	return (uint32_t)thread.tid;
 }
 
 static void plan_lanes(struct track_writer *self, uint32_t index)
@@ -232,7 +233,7 @@ static void put_span(struct track_writer *self, struct sv_span_ref ref)
 	const struct sv_track *track = &self->track_store->tracks.items[ref.track];
 	const struct sv_span span = sv_track_store_span(self->track_store, ref);
 	const char *name = sv_names_text(&self->track_store->names, span.name);
-	const struct sv_chrome_home home = span_home(self, ref);
+	const struct sv_chrome_thread thread = span_home(self, ref);
 	const bool closed = span.stop_ns != SV_UNKNOWN;
 
 	recall(self, track, span.position);
@@ -240,7 +241,7 @@ static void put_span(struct track_writer *self, struct sv_span_ref ref)
 			(char)(is_async(track) ? 'b'
 			       : closed        ? 'X'
 					       : 'B'),
-			name, home, span.start_ns);
+			name, thread, span.start_ns);
 	if (is_async(track))
 		sv_chrome_add_link(writer, ++writer->last_link);
 	else if (closed)
@@ -254,7 +255,7 @@ static void put_span(struct track_writer *self, struct sv_span_ref ref)
 	sv_chrome_end(writer);
 	if (!is_async(track) || !closed)
 		return;
-	sv_chrome_begin(writer, 'e', name, home, span.stop_ns);
+	sv_chrome_begin(writer, 'e', name, thread, span.stop_ns);
 	sv_chrome_add_link(writer, writer->last_link);
 	add_category(self, track);
 	if (span.self_ns < span.stop_ns - span.start_ns)
@@ -280,12 +281,12 @@ static void put_instant(struct track_writer *self, uint32_t index, const struct 
 			uint64_t link)
 {
 	const struct sv_track *track = &self->track_store->tracks.items[index];
-	const struct sv_chrome_home home = track_home(self, index);
+	const struct sv_chrome_thread thread = track_home(self, index);
 	const bool step = is_async(track) && track->uncounted;
 
 	recall(self, track, instant->position);
 	sv_chrome_begin(self->writer, step ? 'n' : 'i',
-			sv_names_text(&self->track_store->names, instant->name), home,
+			sv_names_text(&self->track_store->names, instant->name), thread,
 			instant->time_ns);
 	if (step)
 		sv_chrome_add_link(self->writer, link);
@@ -336,10 +337,11 @@ static bool needs_plain_finish(const struct sv_track_store *track_store, const s
 static void put_point(struct track_writer *self, char phase, size_t index, bool enclosed)
 {
 	const struct sv_flow *flow = &self->track_store->flows.items[index];
-	const struct sv_chrome_home home = span_home(self, phase == 's' ? flow->from : flow->to);
+	const struct sv_chrome_thread thread =
+		span_home(self, phase == 's' ? flow->from : flow->to);
 
 	sv_chrome_begin(self->writer, phase, sv_names_text(&self->track_store->names, flow->name),
-			home, phase == 's' ? flow->from_ns : flow->to_ns);
+			thread, phase == 's' ? flow->from_ns : flow->to_ns);
 	sv_chrome_add_link(self->writer, index + 1);
 	sv_text_add(&self->writer->text,
 		    enclosed ? ",\"cat\":\"flow\",\"bp\":\"e\"" : ",\"cat\":\"flow\"");

@@ -72,12 +72,12 @@ static void weigh(const struct sv_svg_run *of, uint32_t index, struct sv_range r
 	if (misses || sv_series_any(&own->late, range) ||
 	    sv_count_points(task, SV_POINT_REJECTION, closed))
 		interest = TROUBLED;
-	else if (has_job || (busy_ns && entry->standing == SV_STANDING_REAL_TIME))
+	else if (has_job || (busy_ns && entry->kind == SV_TASK_REAL_TIME))
 		interest = REAL_TIME;
 	else if (of->run->scope.tasks.narrowed)
 		interest = ORDINARY;
 	else if (busy_ns)
-		interest = entry->standing == SV_STANDING_BACKGROUND ||
+		interest = entry->kind == SV_TASK_BACKGROUND ||
 					   busy_ns < sv_range_length(range) / NEGLIGIBLE_SHARE
 				   ? BACKGROUND
 				   : ORDINARY;

@@ -4,7 +4,7 @@
 #include "base/unicode.h"
 #include "formats/btf/decode.h"
 #include "formats/btf/translate.h"
-#include "input/relay.h"
+#include "input/pipeline.h"
 #include "input/sorter.h"
 
 #include <stdlib.h>
@@ -21,9 +21,9 @@ struct batch {
 struct reader {
 	struct sv_btf_decoder decoder;
 	struct batch batches[2];
-	struct sv_relay relay;
+	struct sv_pipeline pipeline;
 
-	/* The rest is the taking half of the relay's. */
+	/* The rest is the second stage's. */
 	const struct sv_read_settings *settings;
 	struct sv_btf_system system;
 	struct sv_sorter sorter;
@@ -75,7 +75,7 @@ static enum sv_step fill(void *self, unsigned index, struct sv_error *error)
 }
 
 /* The registry gets the decoder's types in their order, so that both number them alike. */
-static bool hand_over(void *self, unsigned batch, struct sv_error *error)
+static bool sync_stages(void *self, unsigned batch, struct sv_error *error)
 {
 	struct reader *reader = self;
 	const struct sv_btf_decoder *decoder = &reader->decoder;
@@ -144,14 +144,15 @@ static enum sv_step take(void *self, unsigned index, struct sv_error *error)
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
 			 struct sv_error *error)
 {
-	static const struct sv_relay_halves halves = { fill, hand_over, take };
+	static const struct sv_pipeline_stages stages = { fill, sync_stages, take };
 	struct reader *reader = sv_allocate(sizeof(*reader), error);
 
 	if (!reader)
 		return NULL;
 	reader->decoder.input = input;
 	reader->decoder.settings = reader->settings = settings;
-	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
+	reader->pipeline =
+		(struct sv_pipeline){ &stages, reader, .reads_ahead = !input->source.lent };
 	reader->sorter = sv_sorter_new(sizeof(struct sv_btf_entry), 0, SV_HOLD_NOTHING);
 	reader->origin_ns = SV_UNKNOWN;
 	return reader;
@@ -161,7 +162,7 @@ static void rewind_reader(void *self)
 {
 	struct reader *reader = self;
 
-	sv_relay_stop(&reader->relay);
+	sv_pipeline_stop(&reader->pipeline);
 	sv_btf_decoder_clear(&reader->decoder);
 	sv_btf_system_clear(&reader->system);
 	sv_sorter_clear(&reader->sorter);
@@ -206,7 +207,7 @@ static enum sv_step read_on(struct reader *reader, struct sv_error *error)
 	}
 	if (reader->decoded)
 		return end(reader);
-	step = sv_relay_step(&reader->relay, error);
+	step = sv_pipeline_step(&reader->pipeline, error);
 	if (step == SV_STEP_FAILED || step == SV_STEP_RESTART)
 		return step;
 	sv_sorter_release(sorter, step);
@@ -253,7 +254,7 @@ static bool flush(void *self, struct sv_tracker *tracker, struct sv_error *error
 {
 	struct reader *reader = self;
 
-	sv_relay_stop(&reader->relay);
+	sv_pipeline_stop(&reader->pipeline);
 	sv_sorter_clear(&reader->sorter);
 	return !tracker->out_of_memory || sv_fail_memory(error);
 }

@@ -161,7 +161,7 @@ void sv_btf_describe_tasks(const struct sv_btf_system *system)
 
 		system->tracker->registry->tasks.items[i].period_ns = period_of(task);
 		if (task->only_cpu != SV_NONE)
-			sv_tracker_counter_since(system->tracker, 0, SV_COUNTER_HOME_CPU, i,
+			sv_tracker_counter_since(system->tracker, 0, SV_COUNTER_PINNED_CPU, i,
 						 task->roams ? SV_NONE : task->only_cpu);
 	}
 }

@@ -76,7 +76,7 @@ void sv_btf_stop(struct sv_btf_system *system, uint32_t task, enum sv_stop_reaso
 bool sv_btf_set_frequency(struct sv_btf_system *system, uint32_t cpu, int64_t hz,
 			  struct sv_error *error);
 
-/* Gives each task its period and its home, as the records so far have them. */
+/* Gives each task its period and its affinity, as the records so far have them. */
 void sv_btf_describe_tasks(const struct sv_btf_system *system);
 /* Keeps only the first two members. */
 void sv_btf_system_clear(struct sv_btf_system *system);

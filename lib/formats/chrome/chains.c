@@ -55,9 +55,9 @@ void sv_chain_search_amend(struct sv_chain_search *search, int64_t position, uin
 			symbol;
 }
 
-/* Those of the rule's matches that begin before the `settled`-th event. */
+/* Those of the rule's matches that begin before the `decided`-th event. */
 static bool add_chains(const struct sv_chain_search *search, struct sv_chain_rule *rule,
-		       size_t settled, int64_t origin_ns, struct sv_idmap *claimed)
+		       size_t decided, int64_t origin_ns, struct sv_idmap *claimed)
 {
 	const uint32_t from = rule->next;
 
@@ -66,7 +66,7 @@ static bool add_chains(const struct sv_chain_search *search, struct sv_chain_rul
 		const uint32_t first = from + rule->matches.list.items[i].first,
 			       last = from + rule->matches.list.items[i].last;
 
-		if (first >= settled) {
+		if (first >= decided) {
 			rule->next = first;
 			break;
 		}
@@ -102,9 +102,9 @@ static bool note_symbols(struct sv_chain_search *search)
 bool sv_chain_search_run(struct sv_chain_search *search, int64_t origin_ns, bool more_may_come)
 {
 	struct sv_idmap claimed = { 0 };
-	size_t settled = search->symbols.count;
+	size_t decided = search->symbols.count;
 
-	if (!settled)
+	if (!decided)
 		return true;
 
 	bool ok = note_symbols(search);
@@ -117,19 +117,19 @@ bool sv_chain_search_run(struct sv_chain_search *search, int64_t origin_ns, bool
 		ok = sv_pattern_match(&rule->pattern, search->skip_any, &search->track_store->names,
 				      search->symbols.items + rule->next,
 				      search->symbols.count - rule->next, &rule->matches);
-		if (rule->next + rule->matches.decided < settled)
-			settled = rule->next + rule->matches.decided;
+		if (rule->next + rule->matches.decided < decided)
+			decided = rule->next + rule->matches.decided;
 	}
 	/* Of the rules that find the same first and last event, the last names the chain. */
 	for (size_t i = search->rules.count; ok && i-- > 0;)
-		ok = add_chains(search, &search->rules.items[i], settled, origin_ns, &claimed);
+		ok = add_chains(search, &search->rules.items[i], decided, origin_ns, &claimed);
 	sv_idmap_free(&claimed);
 	if (!ok)
 		return false;
 	for (size_t i = 0; i < search->rules.count; i++)
-		search->rules.items[i].next -= (uint32_t)settled;
-	SV_DROP_FIRST(search->symbols, settled);
-	SV_DROP_FIRST(search->links, settled);
+		search->rules.items[i].next -= (uint32_t)decided;
+	SV_DROP_FIRST(search->symbols, decided);
+	SV_DROP_FIRST(search->links, decided);
 	search->searched = search->symbols.count;
 	return true;
 }

@@ -57,7 +57,7 @@ struct sv_chrome_decoder {
 
 /* Places have this bit, which tells them from those of the kernel's text in the same file. */
 #define SV_CHROME_PLACE_MARK (INT64_C(1) << 47)
-/* Added to the place of a begin, this stands for it with the "args" of its end merged in. */
+/* Added to the position of a begin, this stands for it with the "args" of its end merged in. */
 #define SV_CHROME_WITH_END 1
 
 static inline int64_t sv_chrome_position(int64_t offset)

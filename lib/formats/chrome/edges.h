@@ -62,7 +62,7 @@ bool sv_chrome_state_self_time(struct sv_chrome_edges *edges, int64_t position, 
 bool sv_chrome_pair_gathered(struct sv_chrome_edges *edges);
 bool sv_chrome_forget_ends(struct sv_chrome_edges *edges, int64_t before_ns);
 
-/* The place of the end that goes with that of a span, or SV_UNKNOWN. */
+/* The position of the end that goes with that of a span, or SV_UNKNOWN. */
 int64_t sv_chrome_merged_end(const struct sv_chrome_edges *edges, int64_t position);
 /* Adds a warning if a span that has a deadline may have lost its begin. */
 bool sv_chrome_warn_of_lone_ends(const struct sv_chrome_edges *edges,

@@ -68,7 +68,7 @@ enum sv_step sv_chrome_file_next(struct sv_chrome_file *file, const struct sv_ch
 	if (*event)
 		sv_chrome_learn_layout(&file->layouts, &file->decoder, &list->scan);
 	if (file->layouts.count != pieces)
-		sv_input_teach(file->input, &sv_chrome_chunk_decoder, &file->layouts);
+		sv_input_set_chunk_decoder(file->input, &sv_chrome_chunk_decoder, &file->layouts);
 	return step;
 }
 

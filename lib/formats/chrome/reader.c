@@ -30,7 +30,7 @@ enum phase {
 };
 
 /* What outlasts a restart. */
-struct lessons {
+struct learnt {
 	int64_t origin_ns; /* INT64_MAX until there is a time */
 	bool sorts_edges, has_flows, has_kernel_text;
 	bool has_ended; /* so nothing need be shown early */
@@ -43,7 +43,7 @@ struct reader {
 	struct sv_tracker *tracker;
 
 	enum phase phase;
-	struct lessons lessons;
+	struct learnt learnt;
 	int64_t window_origin_ns; /* that the tracker's window was placed from */
 	int64_t foldable_to_ns;   /* no span that the track store may have folded ends later */
 	int64_t latest_start_ns, lag_ns; /* and the most that an event has ended before that */
@@ -52,7 +52,7 @@ struct reader {
 
 static void move_origin(struct reader *reader)
 {
-	const int64_t origin_ns = reader->lessons.origin_ns;
+	const int64_t origin_ns = reader->learnt.origin_ns;
 
 	sv_chrome_move_origin(&reader->collector, origin_ns);
 	reader->tracker->registry->info.origin_ns = reader->records.origin_ns = origin_ns;
@@ -101,7 +101,7 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 		return NULL;
 	reader->file.input = input;
 	reader->file.settings = settings;
-	reader->lessons.origin_ns = INT64_MAX;
+	reader->learnt.origin_ns = INT64_MAX;
 	reader->latest_start_ns = INT64_MIN;
 	sv_chrome_file_start(&reader->file);
 	return reader;
@@ -109,7 +109,7 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 
 static bool streams(const struct reader *reader)
 {
-	return !reader->lessons.sorts_edges && !reader->lessons.has_kernel_text;
+	return !reader->learnt.sorts_edges && !reader->learnt.has_kernel_text;
 }
 
 /* Whether records and flows are shown before it is certain where they belong. */
@@ -118,12 +118,12 @@ static bool is_hasty(const struct reader *reader)
 	const struct sv_read_settings *settings = reader->file.settings;
 
 	return settings->following && settings->keeps_schedule && streams(reader) &&
-	       !reader->lessons.has_ended;
+	       !reader->learnt.has_ended;
 }
 
 static enum sv_chrome_telling choose_telling(const struct reader *reader)
 {
-	if (reader->lessons.has_kernel_text)
+	if (reader->learnt.has_kernel_text)
 		return SV_TELL_SORTED;
 	if (!reader->file.settings->keeps_records)
 		return SV_TELL_AT_ONCE;
@@ -132,22 +132,22 @@ static enum sv_chrome_telling choose_telling(const struct reader *reader)
 
 static bool start_pass(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
 {
-	const struct lessons *lessons = &reader->lessons;
+	const struct learnt *learnt = &reader->learnt;
 	struct sv_track_store *track_store = tracker->track_store;
 
 	reader->tracker = tracker;
 	reader->notes.telling = choose_telling(reader);
 	/* Beside a kernel's text, the origin and the names are known only at the end. */
-	track_store->grows = !lessons->has_kernel_text;
+	track_store->grows = !learnt->has_kernel_text;
 	reader->window_origin_ns =
-		lessons->origin_ns == INT64_MAX ? INT64_MAX : tracker->registry->info.origin_ns;
-	track_store->needs_all |= lessons->has_flows || lessons->sorts_edges;
+		learnt->origin_ns == INT64_MAX ? INT64_MAX : tracker->registry->info.origin_ns;
+	track_store->needs_all |= learnt->has_flows || learnt->sorts_edges;
 	reader->foldable_to_ns = INT64_MIN;
 	if (!sv_chrome_collector_start(&reader->collector, &reader->file.decoder, track_store,
 				       reader->file.settings, error))
 		return false;
-	reader->collector.edges.sorts = lessons->sorts_edges;
-	if (lessons->origin_ns != INT64_MAX && !lessons->has_kernel_text)
+	reader->collector.edges.sorts = learnt->sorts_edges;
+	if (learnt->origin_ns != INT64_MAX && !learnt->has_kernel_text)
 		move_origin(reader);
 	reader->phase = READING;
 	return true;
@@ -155,7 +155,7 @@ static bool start_pass(struct reader *reader, struct sv_tracker *tracker, struct
 
 static enum sv_step restart(struct reader *reader)
 {
-	const int64_t origin_ns = reader->lessons.origin_ns;
+	const int64_t origin_ns = reader->learnt.origin_ns;
 
 	reader->tracker->registry->info.origin_ns = origin_ns == INT64_MAX ? 0 : origin_ns;
 	return SV_STEP_RESTART;
@@ -165,29 +165,29 @@ static enum sv_step restart(struct reader *reader)
 static bool must_restart(struct reader *reader, enum sv_step step)
 {
 	struct sv_chrome_collector *collector = &reader->collector;
-	struct lessons *lessons = &reader->lessons;
+	struct learnt *learnt = &reader->learnt;
 	const bool can_go_back =
 		!reader->file.input->source.lost_start && !collector->track_store->forgets;
 	bool must = collector->edges.out_of_order;
 
-	lessons->sorts_edges |= must;
-	if (!lessons->has_kernel_text && sv_chrome_kernel_has_text(&reader->file.kernel))
-		must = lessons->has_kernel_text = true;
+	learnt->sorts_edges |= must;
+	if (!learnt->has_kernel_text && sv_chrome_kernel_has_text(&reader->file.kernel))
+		must = learnt->has_kernel_text = true;
 	/* A point needs the spans that last until its time. */
-	lessons->has_flows |= collector->first_point_ns != INT64_MAX;
-	collector->track_store->needs_all |= lessons->has_flows;
+	learnt->has_flows |= collector->first_point_ns != INT64_MAX;
+	collector->track_store->needs_all |= learnt->has_flows;
 	if (collector->track_store->folded && collector->first_point_ns <= reader->foldable_to_ns)
 		*(can_go_back ? &must : &collector->flows.unsure) = true;
 	/* A window is placed at the first time, and again only once no more can be read. */
-	if (reader->file.settings->windowed && !lessons->has_kernel_text)
-		must |= lessons->origin_ns != reader->window_origin_ns &&
+	if (reader->file.settings->windowed && !learnt->has_kernel_text)
+		must |= learnt->origin_ns != reader->window_origin_ns &&
 			(step != SV_STEP_MORE || reader->window_origin_ns == INT64_MAX);
 	if (step == SV_STEP_END && is_hasty(reader) && can_go_back)
-		must = lessons->has_ended = true;
+		must = learnt->has_ended = true;
 	return must;
 }
 
-/* Each search goes over all that is unsettled, so it waits for as much again, or for a pause. */
+/* Each search goes over all that is undecided, so it waits for as much again, or for a pause. */
 static bool search_chains(struct sv_chrome_collector *collector, bool paused)
 {
 	struct sv_chain_search *chains = &collector->chains;
@@ -201,13 +201,13 @@ static bool search_chains(struct sv_chrome_collector *collector, bool paused)
 static bool take(struct reader *reader, const struct sv_chrome_event *event, struct sv_error *error)
 {
 	struct sv_chrome_collector *collector = &reader->collector;
-	struct lessons *lessons = &reader->lessons;
+	struct learnt *learnt = &reader->learnt;
 
 	if (event->time_ns != SV_UNKNOWN) {
-		const bool first = lessons->origin_ns == INT64_MAX;
+		const bool first = learnt->origin_ns == INT64_MAX;
 
-		lessons->origin_ns = sv_min(lessons->origin_ns, event->time_ns);
-		if (first && !lessons->has_kernel_text)
+		learnt->origin_ns = sv_min(learnt->origin_ns, event->time_ns);
+		if (first && !learnt->has_kernel_text)
 			move_origin(reader);
 		if (!sv_chrome_check_extent(&reader->file.extent, error))
 			return false;
@@ -360,7 +360,7 @@ static enum sv_step finish(struct reader *reader, struct sv_error *error)
 	if (!sv_chrome_close_extent(&reader->file.extent, SV_UNKNOWN, 0, error) ||
 	    !sv_chrome_name_tracks(&collector->threads, error))
 		return SV_STEP_FAILED;
-	reader->lessons.origin_ns = reader->file.extent.earliest_ns;
+	reader->learnt.origin_ns = reader->file.extent.earliest_ns;
 	move_origin(reader);
 	if (!sv_chain_search_run(&collector->chains, collector->origin_ns, false) ||
 	    !sv_chrome_join_flows(&collector->flows, &collector->threads, collector->origin_ns,
@@ -412,7 +412,7 @@ static enum sv_step advance(struct reader *reader, struct sv_tracker *tracker, b
 static void track_time(const struct reader *reader, struct sv_tracker *tracker)
 {
 	if (reader->file.extent.latest_ns != INT64_MIN && reader->phase != STARTING &&
-	    (!reader->lessons.has_kernel_text || reader->phase == DONE))
+	    (!reader->learnt.has_kernel_text || reader->phase == DONE))
 		sv_tracker_time(tracker,
 				reader->file.extent.latest_ns - reader->collector.origin_ns);
 }
@@ -427,11 +427,11 @@ static struct sv_stream_status stream_status(const struct reader *reader)
 		.needs_whole_input = !streams(reader),
 		.closed = document->list.nested ? document->object.state == SV_OBJECT_CLOSED
 						: document->list.state == SV_LIST_CLOSED,
-		.out_of_order = reader->lessons.sorts_edges,
+		.out_of_order = reader->learnt.sorts_edges,
 		.origin_may_move = true,
 		.provisional = streams(reader) ? "its thread's events may be written late" : NULL,
 		.known_to_ns = in_order ? reader->latest_start_ns - reader->lag_ns -
-						  reader->lessons.origin_ns
+						  reader->learnt.origin_ns
 					: INT64_MIN,
 	};
 }
@@ -499,7 +499,7 @@ static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_befor
 	struct sv_chrome_collector *collector = &reader->collector;
 
 	if ((reader->phase != READING && reader->phase != PAIRING) ||
-	    reader->lessons.has_kernel_text || reader->lessons.origin_ns == INT64_MAX)
+	    reader->learnt.has_kernel_text || reader->learnt.origin_ns == INT64_MAX)
 		return true;
 
 	const bool forgets = forget_before_ns != INT64_MIN;

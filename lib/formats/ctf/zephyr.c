@@ -378,7 +378,7 @@ static uint32_t find_thread(struct sv_zephyr *zephyr, const struct sv_ctf_value 
 	if (!is_new && (!is_named || strcmp(task_of(zephyr, index)->name, values[1].text) == 0))
 		return index;
 	snprintf(address, sizeof(address), "0x%" PRIx64, (uint64_t)values->number);
-	task_of(zephyr, index)->standing = SV_STANDING_REAL_TIME;
+	task_of(zephyr, index)->kind = SV_TASK_REAL_TIME;
 	zephyr->threads.items[index].is_named = is_named;
 	zephyr->threads.items[index].asked = false;
 	return sv_registry_name_task(registry, index, is_named ? values[1].text : address, error)

@@ -60,7 +60,7 @@ static void *open_decoder(struct sv_input *input, const struct sv_read_settings 
 	if (decoder) {
 		decoder->settings = settings;
 		decoder->lines.input = input;
-		sv_input_teach(input, &sv_ftrace_chunk_decoder, &decoder->style);
+		sv_input_set_chunk_decoder(input, &sv_ftrace_chunk_decoder, &decoder->style);
 	}
 	return decoder;
 }
@@ -233,7 +233,8 @@ static bool take_event(struct decoder *decoder, const struct parts *parts,
 		event->sched_switch.prev.prio = event->sched_switch.next.prio = SV_UNKNOWN;
 	decoder->style.layout.stamp = parts->head.stamp;
 	if (sv_ftrace_learn_type(&decoder->style, &decoder->types, event->type))
-		sv_input_teach(decoder->lines.input, &sv_ftrace_chunk_decoder, &decoder->style);
+		sv_input_set_chunk_decoder(decoder->lines.input, &sv_ftrace_chunk_decoder,
+					   &decoder->style);
 	return true;
 }
 

@@ -1,7 +1,7 @@
 #include "formats/kernel/reader.h"
 
 #include "formats/kernel/batch.h"
-#include "input/relay.h"
+#include "input/pipeline.h"
 #include "input/sorter.h"
 #include "linux/inconclusive.h"
 #include "linux/jobs.h"
@@ -35,9 +35,9 @@ struct reader {
 	const struct sv_kernel_decoder *decoder;
 	void *decoding; /* the decoder's state */
 	struct sv_kernel_batch batches[2];
-	struct sv_relay relay;
+	struct sv_pipeline pipeline;
 
-	/* The rest is the taking half of the relay's. */
+	/* The rest is the second stage's. */
 	struct sv_kernel_stats stats; /* as of the batch that was last taken */
 	bool lost_start;              /* of the input, likewise */
 	int64_t failed_at;            /* the position of an event that could not be pushed */
@@ -69,7 +69,7 @@ void sv_kernel_rewind(void *self)
 {
 	struct reader *reader = self;
 
-	sv_relay_stop(&reader->relay);
+	sv_pipeline_stop(&reader->pipeline);
 	drop_held(&reader->sorter);
 	sv_linux_kernel_clear(&reader->kernel);
 	reader->stats = (struct sv_kernel_stats){ 0 };
@@ -263,7 +263,7 @@ static enum sv_step fill_batch(void *self, unsigned index, struct sv_error *erro
 				    error);
 }
 
-static bool hand_over(void *self, unsigned index, struct sv_error *error)
+static bool sync_stages(void *self, unsigned index, struct sv_error *error)
 {
 	struct reader *reader = self;
 
@@ -324,7 +324,7 @@ static enum sv_step decode(struct reader *reader, struct sv_error *error)
 	/* An input that is decoded in chunks has its other cores at work already. */
 	const enum sv_step step = reader->input->chunk_decoder
 					  ? take_directly(reader, error)
-					  : sv_relay_step(&reader->relay, error);
+					  : sv_pipeline_step(&reader->pipeline, error);
 
 	if (step == SV_STEP_END)
 		reader->phase = ENDING;
@@ -337,7 +337,7 @@ static enum sv_step decode(struct reader *reader, struct sv_error *error)
 void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *input,
 		     const struct sv_read_settings *settings, struct sv_error *error)
 {
-	static const struct sv_relay_halves halves = { fill_batch, hand_over, take_batch };
+	static const struct sv_pipeline_stages stages = { fill_batch, sync_stages, take_batch };
 	struct reader *reader = sv_allocate(sizeof(*reader), error);
 
 	if (!reader)
@@ -345,7 +345,8 @@ void *sv_kernel_open(const struct sv_kernel_decoder *decoder, struct sv_input *i
 	reader->input = input;
 	reader->settings = settings;
 	reader->decoder = decoder;
-	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
+	reader->pipeline =
+		(struct sv_pipeline){ &stages, reader, .reads_ahead = !input->source.lent };
 	reader->host.earliest_ns = INT64_MAX;
 	reader->sorter = sv_sorter_new(sizeof(struct held_event), RECENT_NS, SV_HOLD_NOTHING);
 	reader->phase = READING;
@@ -424,7 +425,7 @@ bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *er
 	enum sv_step step = SV_STEP_MORE;
 
 	attach(reader, tracker);
-	sv_relay_stop(&reader->relay);
+	sv_pipeline_stop(&reader->pipeline);
 	/* Recent events are few, but a user who gives up should not have to wait for all. */
 	sv_sorter_release(sorter, sorter->hold == SV_HOLD_ALL ? SV_STEP_MORE : SV_STEP_END);
 	while (step == SV_STEP_MORE && sorter->hold != SV_HOLD_ALL &&
@@ -436,7 +437,7 @@ bool sv_kernel_flush(void *self, struct sv_tracker *tracker, struct sv_error *er
 	return step != SV_STEP_FAILED && publish(reader, true, error);
 }
 
-/* With no schedule, nothing looks at names or standings before the end. */
+/* With no schedule, nothing looks at names or kinds of task before the end. */
 bool sv_kernel_publish(void *self, struct sv_tracker *tracker, int64_t forget_before_ns,
 		       struct sv_error *error)
 {

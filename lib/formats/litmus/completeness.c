@@ -10,9 +10,9 @@ static void complete(struct sv_litmus_chain *chain, const struct sv_litmus_entry
 
 	if (!has_release || chain->released < entry->job || !follows || !balances ||
 	    chain->blocks) {
-		if (!chain->doubt_to_ns || chain->doubt_to_ns < reached_ns)
-			chain->doubt_from_ns = chain->known_to_ns;
-		chain->doubt_to_ns = entry->time_ns;
+		if (!chain->gap_to_ns || chain->gap_to_ns < reached_ns)
+			chain->gap_from_ns = chain->known_to_ns;
+		chain->gap_to_ns = entry->time_ns;
 	}
 	chain->completed = (uint32_t)sv_max(chain->completed, entry->job);
 	chain->known_to_ns = entry->time_ns + 1;
@@ -86,9 +86,9 @@ static int64_t proved_to_ns(const struct sv_litmus_completeness *completeness,
 
 	const struct sv_litmus_chain *chain = &completeness->tasks.items[task];
 
-	return !chain->doubt_to_ns || chain->doubt_to_ns < completeness->reached_ns
+	return !chain->gap_to_ns || chain->gap_to_ns < completeness->reached_ns
 		       ? chain->known_to_ns
-		       : chain->doubt_from_ns;
+		       : chain->gap_from_ns;
 }
 
 void sv_litmus_mark_known(const struct sv_litmus_completeness *completeness,

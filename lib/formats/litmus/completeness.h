@@ -19,10 +19,10 @@ struct sv_litmus_chain {
 	int64_t known_to_ns;
 	/* That time before the first job that lacked a record; and the end of the last such, or 0.
 	 */
-	int64_t doubt_from_ns, doubt_to_ns;
+	int64_t gap_from_ns, gap_to_ns;
 };
 
-/* A zeroed proof is ready. Times are on the recorded clock. */
+/* Zero it at first. Times are on the recorded clock. */
 struct sv_litmus_completeness {
 	SV_ARRAY(struct sv_litmus_chain) tasks;
 	int64_t reached_ns; /* by every file */

@@ -8,7 +8,7 @@
 #include "formats/litmus/register.h"
 #include "formats/litmus/stream.h"
 #include "formats/litmus/warnings.h"
-#include "input/relay.h"
+#include "input/pipeline.h"
 
 #include <stdlib.h>
 
@@ -39,11 +39,11 @@ struct reader {
 	struct sv_litmus_stream stream;
 	struct sv_strings left_out; /* files of the recording that were not given */
 
-	/* The batches keep the two halves of the relay apart. */
+	/* The batches keep the two stages of the pipeline apart. */
 	struct sv_litmus_translator translator;
 	struct batch batches[2];
 	struct sv_litmus_merge merge;
-	struct sv_relay relay;
+	struct sv_pipeline pipeline;
 
 	/* For next_record. */
 	size_t listed_files;
@@ -74,7 +74,7 @@ static enum sv_step translate_batch(void *self, unsigned index, struct sv_error 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,
 			 struct sv_error *error)
 {
-	static const struct sv_relay_halves halves = { merge_batch, NULL, translate_batch };
+	static const struct sv_pipeline_stages stages = { merge_batch, NULL, translate_batch };
 	const struct sv_file_set *set = &settings->files;
 	const size_t count = set->other_count + 1;
 	struct reader *reader = NULL;
@@ -101,7 +101,8 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 						    .translator = &reader->translator,
 						    .settings = settings,
 						    .held = SV_LITMUS_FIRST_HELD };
-	reader->relay = (struct sv_relay){ &halves, reader, .reads_ahead = !input->source.lent };
+	reader->pipeline =
+		(struct sv_pipeline){ &stages, reader, .reads_ahead = !input->source.lent };
 	if (!set->paths || sv_litmus_find_left_out(set->paths, &reader->left_out, error))
 		return reader;
 	sv_strings_free(&reader->left_out);
@@ -111,7 +112,7 @@ static void *open_reader(struct sv_input *input, const struct sv_read_settings *
 
 static void stop_merging(struct reader *reader)
 {
-	sv_relay_stop(&reader->relay);
+	sv_pipeline_stop(&reader->pipeline);
 	sv_litmus_translator_free(&reader->translator);
 	sv_litmus_merge_free(&reader->merge);
 }
@@ -198,7 +199,7 @@ static enum sv_step stream_on(struct reader *reader, struct sv_error *error)
 
 static enum sv_step merge_on(struct reader *reader, struct sv_error *error)
 {
-	const enum sv_step step = sv_relay_step(&reader->relay, error);
+	const enum sv_step step = sv_pipeline_step(&reader->pipeline, error);
 
 	if (step == SV_STEP_END) {
 		reader->phase = ENDED;
@@ -258,7 +259,7 @@ static bool flush(void *self, struct sv_tracker *tracker, struct sv_error *error
 {
 	struct reader *reader = self;
 
-	sv_relay_stop(&reader->relay);
+	sv_pipeline_stop(&reader->pipeline);
 
 	/* The held records become the tracker's own. */
 	const bool ok =
@@ -375,10 +376,10 @@ static void *save(void *self)
 {
 	struct reader *reader = self;
 	const struct sv_litmus_translator *translator = &reader->translator;
-	const struct batch *used = &reader->batches[!reader->relay.next],
-			   *unused = &reader->batches[reader->relay.next];
+	const struct batch *used = &reader->batches[!reader->pipeline.next],
+			   *unused = &reader->batches[reader->pipeline.next];
 
-	if (reader->phase != MERGING || !reader->relay.filled || !used->count)
+	if (reader->phase != MERGING || !reader->pipeline.filled || !used->count)
 		return NULL;
 
 	struct saved *saved = malloc(sizeof(*saved) + SV_BYTES(translator->tasks));

@@ -39,7 +39,7 @@ struct sv_litmus_stream {
 	struct sv_litmus_completeness completeness;
 };
 
-/* Once the merge has begun, and the translator is enrolled. */
+/* Once the merge has begun, and the translator is registered. */
 void sv_litmus_stream_begin(struct sv_litmus_stream *stream);
 /* SV_STEP_END once every file has ended; the merge then has the held records to give. After
  * SV_STEP_RESTART, prescan the files afresh. */

@@ -25,7 +25,7 @@ static void introduce(struct sv_litmus_translator *translator, uint32_t index, i
 							    .about = 0 });
 	}
 	if (sv_litmus_is_partitioned(translator) && sv_litmus_has_params(task))
-		sv_tracker_counter(translator->tracker, SV_COUNTER_HOME_CPU, index,
+		sv_tracker_counter(translator->tracker, SV_COUNTER_PINNED_CPU, index,
 				   translator->cpus[task->params.partition]);
 }
 

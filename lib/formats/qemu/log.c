@@ -298,7 +298,7 @@ static void learn_type(struct sv_qemu_log *log, const struct sv_qemu_event *even
 		return;
 	style->swapped = log->swapped;
 	*usual = (struct sv_qemu_usual_type){ id, event->declaration, event->type };
-	sv_input_teach(log->input, &chunk_decoder, style);
+	sv_input_set_chunk_decoder(log->input, &chunk_decoder, style);
 }
 
 const struct sv_qemu_event *sv_qemu_log_take_usual(struct sv_qemu_log *log,

@@ -75,15 +75,15 @@ enum sv_step sv_schedsim_scan_and_learn(struct sv_schedsim_entries *entries,
 	const struct sv_schedsim_style *style = &entries->decoder.style;
 	const int64_t from = sv_window_offset(window, window->at), damaged = entries->damaged;
 	const uint8_t phrases = style->phrases.count;
-	const bool teaches = sv_json_list_is_after_item(&entries->list);
+	const bool may_learn = sv_json_list_is_after_item(&entries->list);
 	const enum sv_step step = sv_schedsim_next(entries, entry, error);
 
-	if (step == SV_STEP_MORE && teaches && entries->damaged == damaged &&
+	if (step == SV_STEP_MORE && may_learn && entries->damaged == damaged &&
 	    from >= window->offset)
 		sv_schedsim_learn(&entries->decoder, window->bytes + (from - window->offset),
 				  &entries->list.scan, entry);
 	if (style->phrases.count != phrases)
-		sv_input_teach(entries->list.input, &sv_schedsim_chunk_decoder, style);
+		sv_input_set_chunk_decoder(entries->list.input, &sv_schedsim_chunk_decoder, style);
 	return step;
 }
 

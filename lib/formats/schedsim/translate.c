@@ -235,12 +235,12 @@ static void set_time_counter(const struct step *step, enum sv_counter_kind kind)
 				   (double)step->entry->time_value_ns);
 }
 
-static void set_home(const struct step *step)
+static void pin_task(const struct step *step)
 {
 	if (step->cluster != SV_NONE)
-		sv_tracker_counter(step->tracker, SV_COUNTER_HOME_CLUSTER, step->task,
+		sv_tracker_counter(step->tracker, SV_COUNTER_PINNED_CLUSTER, step->task,
 				   step->cluster);
-	sv_tracker_counter(step->tracker, SV_COUNTER_HOME_CPU, step->task, step->cpu);
+	sv_tracker_counter(step->tracker, SV_COUNTER_PINNED_CPU, step->task, step->cpu);
 }
 
 /* A server that starts a new period has its full budget, which plain CBS does not record. */
@@ -318,10 +318,10 @@ static void translate(const struct step *step)
 		break;
 	case SV_SIM_CLUSTER_MOVE:
 		sv_tracker_point_event(tracker, SV_POINT_CLUSTER_MOVE, step->task, SV_NONE);
-		set_home(step);
+		pin_task(step);
 		break;
 	case SV_SIM_PLACEMENT:
-		set_home(step);
+		pin_task(step);
 		break;
 	case SV_SIM_IDLED:
 		sv_tracker_idle(tracker, step->cpu);

@@ -333,12 +333,12 @@ TEST(sections_and_actions_reach_the_task)
 TEST(tasks_have_homes_only_where_they_are_seen_to_keep_to_them)
 {
 	load("0 params 7 1 10 0; 0 params 8 1 10 1; 0 to 0 7 3; 1 to 0 8 3");
-	assert_equal(counter(7, SV_COUNTER_HOME_CPU, 0), 0);
-	assert_equal(counter(8, SV_COUNTER_HOME_CPU, 0), 1);
+	assert_equal(counter(7, SV_COUNTER_PINNED_CPU, 0), 0);
+	assert_equal(counter(8, SV_COUNTER_PINNED_CPU, 0), 1);
 	load("0 params 7 1 10 0; 0 params 8 1 10 1; 0 to 0 7 3; 1 to 0 8 3; 0 to 1 8 3");
-	assert_equal(counter(7, SV_COUNTER_HOME_CPU, 0), -1);
+	assert_equal(counter(7, SV_COUNTER_PINNED_CPU, 0), -1);
 	load("0 params 7 1 10 0; 0 to 0 7 3; 1 release 0 7 3 10");
-	assert_equal(counter(7, SV_COUNTER_HOME_CPU, 0), -1);
+	assert_equal(counter(7, SV_COUNTER_PINNED_CPU, 0), -1);
 }
 
 TEST(a_job_past_its_wcet_overran_even_if_forced_or_estimated)

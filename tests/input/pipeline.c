@@ -1,5 +1,5 @@
-/* Reading on two threads: the relay's contract, and the same figures on one core as on two. */
-#include "input/relay.h"
+/* Reading on two threads: the pipeline's contract, and the same figures on one core as on two. */
+#include "input/pipeline.h"
 #include "base/runner.h"
 #include "output/summary.h"
 #include "tests/support/recording.h"
@@ -27,7 +27,7 @@ static enum sv_step fill(void *self, unsigned batch, struct sv_error *error)
 	return counter->fill_outcome;
 }
 
-static bool hand_over(void *self, unsigned batch, struct sv_error *error)
+static bool sync_stages(void *self, unsigned batch, struct sv_error *error)
 {
 	struct counter *counter = self;
 
@@ -49,13 +49,13 @@ static enum sv_step take(void *self, unsigned batch, struct sv_error *error)
 	return counter->take_outcome;
 }
 
-static const struct sv_relay_halves halves = { fill, hand_over, take };
+static const struct sv_pipeline_stages stages = { fill, sync_stages, take };
 
-static enum sv_step run_on(struct sv_relay *relay, struct sv_error *error)
+static enum sv_step run_on(struct sv_pipeline *pipeline, struct sv_error *error)
 {
 	enum sv_step step;
 
-	while ((step = sv_relay_step(relay, error)) == SV_STEP_MORE)
+	while ((step = sv_pipeline_step(pipeline, error)) == SV_STEP_MORE)
 		;
 	return step;
 }
@@ -68,17 +68,17 @@ TEST(every_batch_is_taken_in_order_before_the_outcome_of_the_last)
 		struct counter counter = { .last_filled = round,
 					   .last_taken = -1,
 					   .fill_outcome = outcomes[round % 3] };
-		struct sv_relay relay = { &halves, &counter, .reads_ahead = round % 4 != 0 };
+		struct sv_pipeline pipeline = { &stages, &counter, .reads_ahead = round % 4 != 0 };
 		struct sv_error error = { 0 };
 
-		assert_equal(run_on(&relay, &error), counter.fill_outcome);
+		assert_equal(run_on(&pipeline, &error), counter.fill_outcome);
 		assert_equal(counter.taken, round + 1);
 		if (counter.fill_outcome == SV_STEP_FAILED)
 			assert_contains(error.text, "in filling");
 		counter.last_filled += 20;
-		assert_equal(run_on(&relay, &error), counter.fill_outcome);
+		assert_equal(run_on(&pipeline, &error), counter.fill_outcome);
 		assert_equal(counter.taken, round + 21);
-		sv_relay_stop(&relay);
+		sv_pipeline_stop(&pipeline);
 	}
 }
 
@@ -88,29 +88,29 @@ TEST(what_was_read_ahead_of_a_restart_is_dropped_with_its_failure)
 				   .last_taken = 10,
 				   .fill_outcome = SV_STEP_FAILED,
 				   .take_outcome = SV_STEP_RESTART };
-	struct sv_relay relay = { &halves, &counter, .reads_ahead = true };
+	struct sv_pipeline pipeline = { &stages, &counter, .reads_ahead = true };
 	struct sv_error error;
 
-	assert_equal(run_on(&relay, &error), SV_STEP_RESTART);
+	assert_equal(run_on(&pipeline, &error), SV_STEP_RESTART);
 	assert_equal(counter.filled, 12);
 	counter =
 		(struct counter){ .last_filled = 5, .last_taken = -1, .fill_outcome = SV_STEP_END };
-	assert_equal(run_on(&relay, &error), SV_STEP_END);
+	assert_equal(run_on(&pipeline, &error), SV_STEP_END);
 	assert_equal(counter.taken, 6);
-	sv_relay_stop(&relay);
+	sv_pipeline_stop(&pipeline);
 }
 
 TEST(a_followed_input_is_not_read_ahead)
 {
 	struct counter counter = { .last_filled = -1, .last_taken = -1 };
-	struct sv_relay relay = { &halves, &counter, .reads_ahead = false };
+	struct sv_pipeline pipeline = { &stages, &counter, .reads_ahead = false };
 	struct sv_error error;
 
 	for (int step = 1; step < 10; step++) {
-		assert_equal(sv_relay_step(&relay, &error), SV_STEP_MORE);
+		assert_equal(sv_pipeline_step(&pipeline, &error), SV_STEP_MORE);
 		assert_equal(counter.filled, step);
 	}
-	sv_relay_stop(&relay);
+	sv_pipeline_stop(&pipeline);
 }
 
 static struct sv_text summary_of(const char *path)
@@ -139,7 +139,7 @@ TEST(one_core_gives_the_figures_of_two)
 	CPU_SET((size_t)sched_getcpu(), &one);
 	recording_simulate(&recording, &plan, NULL);
 
-	const struct path folder = recording_save(&recording, "run", "relay");
+	const struct path folder = recording_save(&recording, "run", "pipeline");
 	struct sv_text shared = summary_of(folder.text);
 
 	assert_equal(sched_setaffinity(0, sizeof(one), &one), 0);

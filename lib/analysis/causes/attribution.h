@@ -1,6 +1,6 @@
-/* What the files that share out a job's time have in common. */
-#ifndef SV_ANALYSIS_CAUSES_TALLY_H
-#define SV_ANALYSIS_CAUSES_TALLY_H
+/* The state of attributing one job's time to root causes. */
+#ifndef SV_ANALYSIS_CAUSES_ATTRIBUTION_H
+#define SV_ANALYSIS_CAUSES_ATTRIBUTION_H
 
 #include "analysis/causes/history.h"
 #include "analysis/causes/shares.h"
@@ -19,7 +19,7 @@ struct sv_task_stretch {
 	struct sv_share io;
 };
 
-struct sv_tally {
+struct sv_attribution {
 	const struct sv_run *run;
 	const struct sv_job *job;
 	const struct sv_history *history; /* that it is of, or NULL */
