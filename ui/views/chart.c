@@ -304,9 +304,9 @@ bool sv_draw_kept_chart(struct sv_grid *grid, struct sv_area area, struct sv_cha
 
 	if (!suits) {
 		sv_forget_chart(kept);
-		*kept = (struct sv_kept_chart){ .drawn = true,
-						.fits = sv_draw_chart(grid, area, chart, colour),
-						.area = area };
+		kept->drawn = true;
+		kept->fits = sv_draw_chart(grid, area, chart, colour);
+		kept->area = area;
 		memcpy(kept->palette, grid->palette, sizeof(kept->palette));
 	}
 	for (int y = area.y; y < area.y + area.rows; y++) {
