@@ -168,7 +168,7 @@ static bool start(struct reader *reader, struct sv_tracker *tracker, struct sv_e
 
 	if (!start_spans(reader, tracker, error))
 		return false;
-	if (sv_lttng_schedules(types))
+	if (sv_lttng_schedules(types) && reader->events.pass.kernel_cpus)
 		return start_kernel(reader, error);
 	if (reader->settings->chains.list.count)
 		return sv_fail(

@@ -25,7 +25,8 @@ enum sv_ctf_message {
 	 * name of each field. The payload's fields come first, and contexts are named common_NAME.
 	 */
 	SV_CTF_TYPE = SV_TYPE_LIMIT,
-	/* There are no more types. Its value is how many processors have kernel events. */
+	/* There are no more types. Its value is how many processors have kernel events, or 0 if
+	 * those make no schedule. */
 	SV_CTF_START,
 	/* A stream has lost as many events as the value, which may be SV_UNKNOWN, from here until
 	 * it resumes. Only a kernel's streams have a processor in these two. */

@@ -57,6 +57,27 @@ TEST(a_stream_with_nothing_whole_is_left_out)
 	expect_records(50, "compressed", "short");
 }
 
+TEST(a_missing_kernel_stream_makes_no_schedule_and_no_false_cause)
+{
+	for (int size = 0; size <= 40963; size += 40963) {
+		output_of(
+			"rm -rf robot && cp -r %s robot && chmod -R u+w robot && truncate -s %d robot/kernel/kernel_1",
+			sample_path("ctf/robot").text, size);
+
+		const char *misses =
+			expect_failure(
+				2, "stream for processor 1 is missing",
+				"schedview --implicit-deadlines --table misses --format csv robot")
+				.out;
+
+		assert_equal(count_of(misses, "/control timer 10ms"), 3);
+		assert_equal(count_of(misses, "\n"), 4);
+		assert_equal(
+			count_of(expect_failure(2, "missing", "schedview -s robot").out, "quota"),
+			0);
+	}
+}
+
 TEST(only_the_index_tells_a_cut_between_packets)
 {
 	static const unsigned char index[16 + 56] = {
@@ -157,6 +178,7 @@ TEST_GROUP()
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_cut_stream_ends_the_trace_at_its_last_whole_packet),
 		cmocka_unit_test(a_stream_with_nothing_whole_is_left_out),
+		cmocka_unit_test(a_missing_kernel_stream_makes_no_schedule_and_no_false_cause),
 		cmocka_unit_test(only_the_index_tells_a_cut_between_packets),
 		cmocka_unit_test(a_rotated_stream_is_joined_and_may_be_cut),
 		cmocka_unit_test(damage_in_a_packet_or_in_an_event_ends_the_trace_there),

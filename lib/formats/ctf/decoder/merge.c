@@ -7,6 +7,7 @@
 #include "formats/ctf/decoder/zephyr.h"
 #include "input/merge.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -107,7 +108,8 @@ static bool are_rotated(const struct staged_file *first, const struct staged_fil
 {
 	const char *const last = strrchr(first->name, '_');
 
-	return last && strncmp(first->name, other->name, (size_t)(last + 1 - first->name)) == 0;
+	return fnmatch("*_[0-9]*_[0-9]*", sv_file_name(first->name), 0) == 0 &&
+	       strncmp(first->name, other->name, (size_t)(last + 1 - first->name)) == 0;
 }
 
 static bool starts_a_stream(const struct sink *sink, const struct staged_file *file)
@@ -205,6 +207,29 @@ static int64_t find_late_cpus(struct sink *sink)
 	return count;
 }
 
+/* The kernel's tracer writes a packet even for a processor with no events. So if a program logged
+ * on one that has none, its stream is missing, and threads would seem to stall whenever they ran
+ * there. */
+static bool lacks_a_cpu(const struct sink *sink)
+{
+	const struct stream *const end = sink->streams + sink->count;
+	const struct stream *stream;
+	struct sv_idmap cpus = { 0 };
+
+	for (stream = sink->streams; stream < end; stream++)
+		need_memory(!stream->is_kernel || sv_idmap_put(&cpus, stream->cpu, 0));
+	for (stream = cpus.count ? sink->streams : end; stream < end; stream++)
+		if (stream->events && stream->cpu != SV_CTF_NO_CPU &&
+		    sv_idmap_find(&cpus, stream->cpu) == SV_NONE)
+			break;
+	sv_idmap_free(&cpus);
+	if (stream < end)
+		warn(SV_WARN_PARTIAL,
+		     "the kernel's stream for processor %u is missing, so no schedule is made of the others",
+		     stream->cpu);
+	return stream < end;
+}
+
 /* Equal times go by the order of the files, which the library's order of streams does not follow.
  */
 static struct sv_merge_head head_of(const struct sink *sink, struct stream *stream)
@@ -228,7 +253,7 @@ static void start_streams(struct sink *sink)
 		else
 			end_stream(sink, &sink->streams[i], states[i], 0);
 	free(states);
-	send_message(SV_CTF_START, SV_CTF_NO_CPU, find_late_cpus(sink));
+	send_message(SV_CTF_START, SV_CTF_NO_CPU, lacks_a_cpu(sink) ? 0 : find_late_cpus(sink));
 }
 
 static void send_events(struct sink *sink)
