@@ -177,6 +177,8 @@ bool sv_fail_statement(sqlite3 *database, const struct sv_question *question,
 		sv_text_format(&fault, " (did you mean %s?)", choices.nearest);
 	if (place && find_word(place, "index") == place)
 		sv_text_add(&fault, "; INDEX is a keyword, so write the column as [index]");
+	if (after(message, "unrecognized token") && place && isdigit((unsigned char)*place))
+		sv_text_add(&fault, "; times are in nanoseconds, so write 5 ms as 5e6");
 	sv_text_add(&fault, sv_text_string(&choices.list));
 	if (fault.failed)
 		sv_fail_memory(error);

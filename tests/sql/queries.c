@@ -293,6 +293,7 @@ TEST(a_wrong_statement_gives_its_place_and_the_names_that_exist)
 		  "column 15, at 'job': no such table: job (did you mean jobs?)" },
 		{ "select * from x", "explanations, runs" },
 		{ "select stdev(job) from jobs", "did you mean stddev?" },
+		{ "select * from jobs where response_ns > 5ms", "5e6" },
 		{ "select index from events", "[index]" },
 		{ "select * from", "at its end" },
 		{ " -- nothing", "give a SELECT" },
