@@ -155,7 +155,7 @@ bool sv_timing_resolve(const struct sv_timing *timing, const struct sv_registry 
 			first_known(params[i].deadline_ns, as_deadline(params[i].period_ns));
 		params[i].period_ns = first_known(params[i].period_ns, task->period_ns);
 		params[i].wcet_ns = first_known(params[i].wcet_ns, task->wcet_ns);
-		if (timing->implicit)
+		if (timing->implicit && !task->has_incidental_period)
 			params[i].deadline_ns = first_known(params[i].deadline_ns,
 							    as_deadline(params[i].period_ns));
 		any_period |= params[i].period_ns != SV_UNKNOWN;

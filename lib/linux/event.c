@@ -12,6 +12,7 @@ enum sv_linux_event_kind sv_linux_kind_of(const char *type_name)
 		{ "sched_waking", SV_LINUX_WAKING },
 		{ "sched_wakeup", SV_LINUX_WAKEUP },
 		{ "sched_wakeup_new", SV_LINUX_WAKEUP_NEW },
+		{ "sched_migrate_task", SV_LINUX_MIGRATION },
 		{ "sched_process_exit", SV_LINUX_PROCESS_EXIT },
 		{ "task_rename", SV_LINUX_RENAME },
 		{ "sched_pi_setprio", SV_LINUX_PI_SETPRIO },

@@ -18,6 +18,7 @@ enum sv_linux_event_kind {
 	SV_LINUX_WAKING,
 	SV_LINUX_WAKEUP,
 	SV_LINUX_WAKEUP_NEW,
+	SV_LINUX_MIGRATION,
 	SV_LINUX_PROCESS_EXIT,
 	SV_LINUX_RENAME,
 	SV_LINUX_PI_SETPRIO,
@@ -32,6 +33,7 @@ enum sv_linux_event_kind {
 	SV_LINUX_SCHED_YIELD, /* the entry of that system call */
 	SV_LINUX_NANOSLEEP,   /* the entry of nanosleep or clock_nanosleep */
 	SV_LINUX_MARKER,
+	SV_LINUX_CALLBACK, /* its thread, an executor, starts a callback that is a job by itself */
 	SV_LINUX_PAGE_FAULT,
 	SV_LINUX_BLOCK_REQUEST,
 	SV_LINUX_BLOCKED_REASON, /* Android's, logged as a thread is woken from state D */
@@ -77,6 +79,10 @@ struct sv_linux_switch {
 struct sv_linux_wakeup {
 	struct sv_linux_task task;
 	int64_t target_cpu;
+};
+
+struct sv_linux_migration {
+	int64_t tid, dest_cpu;
 };
 
 struct sv_linux_pi_setprio {
@@ -136,6 +142,7 @@ struct sv_linux_event {
 		int64_t other_tid; /* the thread that it is about, or -1 */
 		struct sv_linux_switch sched_switch;
 		struct sv_linux_wakeup wakeup;
+		struct sv_linux_migration migration;
 		struct sv_linux_task rename;
 		struct sv_linux_pi_setprio pi_setprio;
 		struct sv_linux_power power;
@@ -180,6 +187,8 @@ static inline int64_t sv_linux_event_subject(const struct sv_linux_event *event)
 	case SV_LINUX_WAKEUP:
 	case SV_LINUX_WAKEUP_NEW:
 		return event->wakeup.task.tid;
+	case SV_LINUX_MIGRATION:
+		return event->migration.tid;
 	case SV_LINUX_RENAME:
 		return event->rename.tid;
 	case SV_LINUX_PI_SETPRIO:

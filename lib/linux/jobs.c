@@ -75,8 +75,8 @@ static bool is_timed(struct sv_task_params params)
 	return params.period_ns != SV_UNKNOWN || params.deadline_ns != SV_UNKNOWN;
 }
 
-/* The kernel's threads are often woken on the tick, which is no period to hold them to, and the
- * reservations of its governors' are made up. What the user gives overrules a reservation. */
+/* The reservations of the kernel's governors are made up. What the user gives overrules a
+ * reservation. */
 static struct sv_job_request find_request(struct sv_linux_kernel *kernel,
 					  const struct sv_linux_thread *thread)
 {
@@ -93,7 +93,7 @@ static struct sv_job_request find_request(struct sv_linux_kernel *kernel,
 
 	const bool is_given = is_timed(given);
 	const bool implicit =
-		!is_given && !thread->is_kthread && !thread->is_recorder &&
+		!is_given && !sv_linux_has_incidental_period(thread) &&
 		find_params(kernel, thread->tid, thread->name, 1).deadline_ns != SV_UNKNOWN;
 	struct sv_job_request request = { is_given || implicit, implicit,   given.period_ns,
 					  given.deadline_ns,    SV_UNKNOWN, is_given || implicit };
@@ -292,6 +292,8 @@ void sv_linux_end_jobs(struct sv_linux_kernel *kernel, uint32_t index)
 
 	if (thread->exited)
 		return;
+	if (sv_linux_is_unrecorded(kernel, thread))
+		sv_linux_note_unrecorded(kernel, thread);
 	sv_linux_wants_jobs(kernel, index);
 	sv_inference_end(&thread->inference, kernel->end_ns);
 	collect(kernel, index);

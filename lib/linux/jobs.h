@@ -18,6 +18,12 @@ static inline bool sv_linux_wants_jobs(struct sv_linux_kernel *kernel, uint32_t 
 	return thread->inference.request.wanted;
 }
 
+static inline void sv_linux_note_executor(struct sv_linux_thread *thread)
+{
+	thread->asked &= thread->is_executor;
+	thread->is_executor = true;
+}
+
 void sv_linux_add_thread_event(struct sv_linux_kernel *kernel, uint32_t index,
 			       const struct sv_thread_event *event);
 void sv_linux_exit(struct sv_linux_kernel *kernel, uint32_t index);

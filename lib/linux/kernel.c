@@ -25,6 +25,7 @@ uint32_t sv_linux_add_thread(struct sv_linux_kernel *kernel, int64_t tid, struct
 		.waking.time_ns = SV_UNKNOWN,
 		.woken_ns = SV_UNKNOWN,
 		.last_woken_ns = INT64_MIN,
+		.silent_cpu = -1,
 		.timer.expiry_ns = SV_UNKNOWN,
 		.inference = sv_inference_begin(&kernel->output, task, kernel->start_ns,
 						sv_linux_may_have_jobs(kernel)),
@@ -127,6 +128,7 @@ void sv_linux_describe_threads(struct sv_linux_kernel *kernel)
 		task->is_kernel_worker =
 			thread->is_recorder ||
 			(thread->is_kthread && strncmp(thread->name, "irq/", strlen("irq/")) != 0);
+		task->has_incidental_period = sv_linux_has_incidental_period(thread);
 		task->job_rule = sv_inference_rule_words(&thread->inference);
 		task->period_ns = period_ns > 0 ? llround(period_ns) : SV_UNKNOWN;
 		if (task->period_ns == SV_UNKNOWN && thread->reservation.period_ns)
@@ -156,8 +158,10 @@ void sv_linux_describe_clusters(const struct sv_linux_kernel *kernel)
 
 void sv_linux_kernel_clear(struct sv_linux_kernel *kernel)
 {
-	for (size_t i = 0; i < kernel->threads.count; i++)
+	for (size_t i = 0; i < kernel->threads.count; i++) {
 		sv_inference_free(&kernel->threads.items[i].inference);
+		free(kernel->threads.items[i].gaps.list.items);
+	}
 	for (size_t i = 0; i < kernel->cpus.count; i++) {
 		free(kernel->cpus.items[i].gaps.list.items);
 		free(kernel->cpus.items[i].deferred.items);

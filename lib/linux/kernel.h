@@ -23,6 +23,11 @@ struct sv_linux_reservation {
 	int64_t runtime_ns, deadline_ns, period_ns;
 };
 
+/* In order, and apart. */
+struct sv_linux_gaps {
+	SV_ARRAY(struct sv_range) list;
+};
+
 struct sv_linux_thread {
 	int64_t tid;
 	uint32_t task;
@@ -53,6 +58,11 @@ struct sv_linux_thread {
 	int64_t last_woken_ns;
 	struct sv_linux_timer timer;
 
+	/* Until it is dispatched: the id of the processor that it was last queued on, if that had
+	 * no record by then, and since when. The id is -1 otherwise. */
+	int64_t silent_cpu, queued_ns;
+	struct sv_linux_gaps gaps; /* its times on processors that were not traced */
+
 	bool asked; /* for its parameters, under the name that it has */
 	uint32_t jobs_given, jobs_queued;
 	struct sv_range overdue; /* work that outlasted its deadline, unless events prove lost */
@@ -63,17 +73,12 @@ struct sv_linux_thread {
 	bool may_roam, is_recorder;
 	int64_t cgroup;
 
-	bool is_kthread;
+	bool is_kthread, is_executor;
 	bool has_sure_name; /* from an event's fields, and not from the tracer's cache of names */
 	size_t name_length;
 	char name[SV_LINUX_NAME_SIZE];
 
 	struct sv_inference inference;
-};
-
-/* In order, and apart. */
-struct sv_linux_gaps {
-	SV_ARRAY(struct sv_range) list;
 };
 
 /* What holds only if a processor has not lost events since its last record. */
@@ -220,6 +225,12 @@ static inline bool sv_linux_may_have_jobs(const struct sv_linux_kernel *kernel)
 static inline uint32_t sv_linux_pinned_cpu(const struct sv_linux_thread *thread)
 {
 	return thread->roams || thread->may_roam ? SV_NONE : thread->only_cpu;
+}
+
+/* The kernel's threads are often woken on the tick, and an executor for all its callbacks. */
+static inline bool sv_linux_has_incidental_period(const struct sv_linux_thread *thread)
+{
+	return thread->is_kthread || thread->is_recorder || thread->is_executor;
 }
 
 /* A thread that changes a name that was sure is starting up, as after exec. */

@@ -38,18 +38,35 @@ bool sv_linux_lost_since(const struct sv_linux_cpu *cpu, int64_t time_ns)
 	       cpu->gaps.list.items[cpu->gaps.list.count - 1].to_ns > time_ns;
 }
 
-bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
-			  const struct sv_linux_thread *thread, struct sv_range range)
+void sv_linux_note_unrecorded(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread)
 {
-	if (!kernel->counts.losses)
-		return false;
+	struct sv_tracker *tracker = kernel->tracker;
 
-	const uint32_t pinned_cpu = sv_linux_pinned_cpu(thread);
-	const struct sv_linux_gaps *gaps =
-		pinned_cpu == SV_NONE ? &kernel->gaps : &kernel->cpus.items[pinned_cpu].gaps;
+	sv_tracker_counter_since(tracker, sv_max(thread->queued_ns, thread->woken_ns),
+				 SV_COUNTER_BLOCKED, thread->task, SV_UNRECORDED);
+	tracker->out_of_memory |=
+		!add_gap(&thread->gaps, (struct sv_range){ thread->queued_ns, tracker->now_ns });
+	thread->events_missing = true;
+}
+
+static bool overlaps(const struct sv_linux_gaps *gaps, struct sv_range range)
+{
 	const size_t next = SV_COUNT_UP_TO(gaps->list, to_ns, range.from_ns);
 
 	return next < gaps->list.count && gaps->list.items[next].from_ns < range.to_ns;
+}
+
+bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
+			  const struct sv_linux_thread *thread, struct sv_range range)
+{
+	const uint32_t pinned_cpu = sv_linux_pinned_cpu(thread);
+
+	return (sv_linux_is_unrecorded(kernel, thread) && range.to_ns > thread->queued_ns) ||
+	       overlaps(&thread->gaps, range) ||
+	       (kernel->counts.losses &&
+		overlaps(pinned_cpu == SV_NONE ? &kernel->gaps
+					       : &kernel->cpus.items[pinned_cpu].gaps,
+			 range));
 }
 
 bool sv_linux_give_job(const struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,

@@ -8,7 +8,24 @@
 /* From the processor's last record to the tracker's time. */
 void sv_linux_note_loss(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu);
 bool sv_linux_lost_since(const struct sv_linux_cpu *cpu, int64_t time_ns);
-/* Whether events that may have been the thread's are known to have been lost in that time. */
+/* Whether the processor with that id has had no record so far. It may not be traced at all. */
+static inline bool sv_linux_is_silent(const struct sv_linux_kernel *kernel, int64_t id)
+{
+	const uint32_t index = sv_idmap_find(&kernel->cpu_ids, id);
+
+	return index == SV_NONE || !kernel->cpus.items[index].heard;
+}
+
+/* Whether the thread was last queued on a processor that is still silent. */
+static inline bool sv_linux_is_unrecorded(const struct sv_linux_kernel *kernel,
+					  const struct sv_linux_thread *thread)
+{
+	return thread->silent_cpu >= 0 && sv_linux_is_silent(kernel, thread->silent_cpu);
+}
+
+/* Such a thread has a gap of its own, from then to the tracker's time. */
+void sv_linux_note_unrecorded(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread);
+/* Whether events that may have been the thread's are known to be missing in that time. */
 bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
 			  const struct sv_linux_thread *thread, struct sv_range range);
 /* Whether a processor that the thread may use could still report such a loss. */

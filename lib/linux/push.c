@@ -183,6 +183,9 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 	case SV_LINUX_WAKEUP_NEW:
 		return add_target_cpu(kernel, event->wakeup.target_cpu, error) &&
 		       sv_linux_wake(kernel, cpu_index, writer, event, error);
+	case SV_LINUX_MIGRATION:
+		sv_linux_migrate(kernel, &event->migration);
+		break;
 	case SV_LINUX_PI_SETPRIO:
 		return sv_linux_inherit(kernel, &event->pi_setprio, error);
 	case SV_LINUX_RENAME:
@@ -201,6 +204,10 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 		break;
 	case SV_LINUX_MARKER:
 		return writer == SV_NONE || sv_linux_take_marker(kernel, writer, event, error);
+	case SV_LINUX_CALLBACK:
+		if (writer != SV_NONE)
+			sv_linux_note_executor(&kernel->threads.items[writer]);
+		break;
 	case SV_LINUX_SCHED_YIELD:
 	case SV_LINUX_NANOSLEEP:
 		if (writer != SV_NONE)

@@ -119,6 +119,52 @@ void sv_linux_flush_waking(struct sv_linux_kernel *kernel, uint32_t index, uint3
 	sv_tracker_time(kernel->tracker, now_ns);
 }
 
+/* The thread shows up again, so what it did on a processor that is still silent stays unknown. */
+static void leave_silent_cpu(struct sv_linux_kernel *kernel, uint32_t index)
+{
+	struct sv_linux_thread *thread = &kernel->threads.items[index];
+
+	if (sv_linux_is_unrecorded(kernel, thread)) {
+		sv_linux_flush_waking(kernel, index, SV_NONE);
+		sv_linux_note_unrecorded(kernel, thread);
+		if (thread->seen)
+			sv_linux_add_thread_event(
+				kernel, index,
+				&(struct sv_thread_event){ thread->inference.finder.latest_ns,
+							   .kind = SV_THREAD_LOST });
+		sv_tracker_ready(kernel->tracker, thread->task);
+		sv_tracker_counter(kernel->tracker, SV_COUNTER_BLOCKED, thread->task,
+				   SV_NOT_BLOCKED);
+		thread->seen = true;
+		thread->asleep = thread->blocked = false;
+		thread->woken_ns = SV_UNKNOWN;
+	}
+	thread->silent_cpu = -1;
+}
+
+/* The thread is put on the run queue of the processor with that id. */
+static inline void enqueue(struct sv_linux_kernel *kernel, uint32_t index, int64_t id)
+{
+	struct sv_linux_thread *thread = &kernel->threads.items[index];
+
+	if (id < 0 || id == thread->silent_cpu || thread->cpu != SV_NONE)
+		return;
+	if (thread->silent_cpu >= 0)
+		leave_silent_cpu(kernel, index);
+	if (sv_linux_is_silent(kernel, id)) {
+		thread->silent_cpu = id;
+		thread->queued_ns = kernel->tracker->now_ns;
+	}
+}
+
+void sv_linux_migrate(struct sv_linux_kernel *kernel, const struct sv_linux_migration *migration)
+{
+	const uint32_t index = sv_idmap_find(&kernel->thread_ids, migration->tid);
+
+	if (index != SV_NONE)
+		enqueue(kernel, index, migration->dest_cpu);
+}
+
 static inline void set_priority(struct sv_tracker *tracker, struct sv_linux_thread *thread,
 				int64_t priority)
 {
@@ -251,8 +297,10 @@ static void switch_out(struct sv_linux_kernel *kernel, const struct sv_linux_cpu
 	if (!thread->seen && !cpu->known && !cpu->gaps.list.count &&
 	    !kernel->options.may_start_late)
 		add_run(kernel, index, cpu, kernel->first_switch_ns);
-	if (!expected)
+	if (!expected) {
+		leave_silent_cpu(kernel, index);
 		find_running(kernel, index);
+	}
 	thread->seen = true;
 	thread->left_ns = kernel->tracker->now_ns;
 	if (change->prev_state == SV_LINUX_RUNNABLE) {
@@ -310,6 +358,8 @@ static void switch_in(struct sv_linux_kernel *kernel, uint32_t cpu_index, uint32
 	set_priority(kernel->tracker, thread, priority);
 	if (thread->dead)
 		thread->dead = thread->exited = thread->asleep = false;
+	if (thread->silent_cpu >= 0)
+		leave_silent_cpu(kernel, index);
 	if (thread->cpu != SV_NONE)
 		find_running(kernel, index);
 	thread->unseen_wakeups += thread->asleep;
@@ -385,6 +435,9 @@ bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer
 	struct sv_linux_thread *thread = &kernel->threads.items[index];
 
 	set_priority(kernel->tracker, thread, event->wakeup.task.prio);
+	/* The processor that sched_waking names is only the thread's last. */
+	if (event->kind != SV_LINUX_WAKING)
+		enqueue(kernel, index, event->wakeup.target_cpu);
 	if (event->kind == SV_LINUX_WAKEUP_NEW) {
 		if (!thread->seen)
 			sv_tracker_counter_since(kernel->tracker, kernel->start_ns,

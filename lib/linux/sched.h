@@ -10,6 +10,7 @@ bool sv_linux_switch(struct sv_linux_kernel *kernel, uint32_t cpu,
 /* The event is sched_waking, sched_wakeup or sched_wakeup_new. The writer may be SV_NONE. */
 bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
 		   const struct sv_linux_event *event, struct sv_error *error);
+void sv_linux_migrate(struct sv_linux_kernel *kernel, const struct sv_linux_migration *migration);
 bool sv_linux_inherit(struct sv_linux_kernel *kernel, const struct sv_linux_pi_setprio *change,
 		      struct sv_error *error);
 /* The thread enters sched_yield or a timed sleep. */

@@ -45,7 +45,8 @@ struct sv_task {
 	bool is_pinned;        /* the trace records that it may use only one processor */
 	bool has_recorded_id;  /* otherwise its id is made up, and its name identifies it */
 	bool is_kernel_worker; /* it is meant to wait behind others, and has no rhythm of its own */
-	bool jobs_are_spans;   /* they come from the track store, and not from the tracker */
+	bool has_incidental_period; /* its period is not its own, and implies no deadline */
+	bool jobs_are_spans;        /* they come from the track store, and not from the tracker */
 };
 
 /* What a processor draws, as a platform file has it. */

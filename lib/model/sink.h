@@ -116,6 +116,7 @@ enum {
 };
 
 enum sv_block {
+	SV_UNRECORDED = -1, /* it is on a processor that was not traced */
 	SV_NOT_BLOCKED,
 	SV_BLOCKED,
 	SV_BLOCKED_UNINTERRUPTIBLY, /* as for a disk; state D in Linux */

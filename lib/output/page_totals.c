@@ -131,6 +131,13 @@ static void add_utilization(struct sv_page *page)
 			       i % CPUS_A_LINE ? 4 : SV_PAGE_LABEL_WIDTH, "", cpu->id,
 			       sv_percent(cpu->utilization).text, last ? "\n" : "");
 	}
+	if (metrics->before_bulk_ns > 0) {
+		sv_text_format(
+			&page->line,
+			"This counts the %s before the recording began as idle; --from leaves it out.",
+			sv_duration(metrics->before_bulk_ns).text);
+		sv_page_end_line(page, "");
+	}
 }
 
 /* One line for each rule that made jobs, with the first task that it made them for. */
@@ -212,7 +219,7 @@ static const char *hint_for(const struct sv_page *page)
 			       ? "--deadline 'NAME=2ms' judges each span of that name as a job."
 			       : NULL;
 	if (lacks_deadlines)
-		return "Without deadlines, slack is unknown and only recorded misses count: give --scenario, --deadline or --implicit-deadlines.";
+		return "A job with no deadline is late only if the trace says so: give --scenario, --deadline or --implicit-deadlines.";
 	return metrics->totals.deadline_misses > 0 ? "--explain says why each job was late." : NULL;
 }
 

@@ -114,7 +114,7 @@ bool sv_write_summary_text(const struct sv_metrics *metrics, const struct sv_fin
 
 	if (!page.worst)
 		return sv_fail_memory(error);
-	page.lists_jobs = metrics->totals.deadline_misses != SV_UNKNOWN;
+	page.lists_jobs = sv_has_job_figures(metrics);
 	for (size_t i = 0; i < metrics->tasks.count; i++)
 		page.lists_jobs |= !metrics->tasks.items[i].has_slices;
 	/* Where some tasks are judged, or are a timer's recorded jobs, the rest are beside the
@@ -124,7 +124,7 @@ bool sv_write_summary_text(const struct sv_metrics *metrics, const struct sv_fin
 
 		if (metrics->totals.deadline_misses != SV_UNKNOWN
 			    ? row->figures.deadline_misses != SV_UNKNOWN
-			    : !page.lists_jobs || !row->has_slices)
+			    : !page.lists_jobs || !row->has_slices || row->figures.jobs > 0)
 			page.worst[page.worst_count++] = *row;
 	}
 	sv_sort(page.worst, page.worst_count, sizeof(*page.worst), sv_compare_worst_first);

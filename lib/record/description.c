@@ -43,6 +43,15 @@ static bool fail_to_read(const char *tracefs, const char *file, struct sv_error 
 		       strerror(errno));
 }
 
+/* A migration matters only where some processors are not recorded. */
+static bool is_needed(const char *event_name)
+{
+	const enum sv_linux_event_kind kind = sv_linux_kind_of(event_name);
+
+	return (kind != SV_LINUX_OTHER && kind != SV_LINUX_MIGRATION) ||
+	       sv_changes_facts(event_name);
+}
+
 /* Adds the available events that fit the glob, or with NULL the usual ones, and counts them. */
 static bool add_events(struct sv_strings *events, const struct sv_text *available, const char *glob,
 		       size_t *count, struct sv_error *error)
@@ -56,8 +65,7 @@ static bool add_events(struct sv_strings *events, const struct sv_text *availabl
 		char *const colon = strchr(event, ':');
 
 		if (!colon || (glob ? fnmatch(glob, strchr(glob, ':') ? event : colon + 1, 0) != 0
-				    : sv_linux_kind_of(colon + 1) == SV_LINUX_OTHER &&
-					       !sv_changes_facts(colon + 1)))
+				    : !is_needed(colon + 1)))
 			continue;
 		*colon = '/';
 		++*count;

@@ -341,10 +341,10 @@ TEST(misses_are_grouped_by_task_and_cause_then_listed_worst_first)
 {
 	static const char groups[] =
 		"trace: 4 of 9 jobs missed their deadline (44.4%)\n\n"
-		"- T1 missed 1 deadline by 5 ms: T2 outranked it.\n"
-		"  Give it the higher priority, or move one of the two to another processor.\n"
-		"- T1 missed 3 deadlines by up to 4 ms: it overran its usual 2 ms of work.\n"
-		"  Bound that job's work, or raise its WCET and budget to match.\n\n"
+		"- T1 missed 4 deadlines, 1 of them by 5 ms: T2 outranked it.\n"
+		"  Rank it higher, shorten the other's work, or run the two apart.\n"
+		"- T1 missed 4 deadlines, 3 of them by up to 4 ms: it overran its usual 2 ms of\n  work.\n"
+		"  Bound that job's work, or allow for it in any WCET and budget.\n\n"
 		"T1 job 5 missed by 5 ms\n";
 	struct sv_error error;
 	char *text = NULL;

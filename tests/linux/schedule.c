@@ -368,6 +368,49 @@ TEST(interrupts)
 	assert_false(kernel.trace->run.registry.info.has_spans);
 }
 
+/* Processor 5 has no events. The thread is sent there for 40 ms of its 10 ms cycle. */
+static void visit_an_untraced_processor(bool by_migration)
+{
+	for (int64_t us = 0; us < 200000; us += 10000)
+		kernel_burst(&kernel, us, us + 1000, &hi);
+	kernel_event(&kernel, 200000, 0, "sched_wakeup: comm=hi pid=10 prio=19 target_cpu=%d",
+		     by_migration ? 0 : 5);
+	if (by_migration)
+		kernel_event(&kernel, 200010, 0,
+			     "sched_migrate_task: comm=hi pid=10 prio=19 orig_cpu=0 dest_cpu=5");
+	kernel_switch(&kernel, 240000, 0, "R", &hi);
+	kernel_switch(&kernel, 241000, 0, "S", NULL);
+	for (int64_t us = 250000; us < 300000; us += 10000)
+		kernel_burst(&kernel, us, us + 1000, &hi);
+	kernel_load(&kernel, OPTIONS("deadline", "hi=10ms"));
+}
+
+TEST(time_on_an_untraced_processor_is_unknown)
+{
+	for (int by_migration = 0; by_migration < 2; by_migration++) {
+		visit_an_untraced_processor(by_migration);
+		assert_equal(kernel.trace->run.metrics->totals.deadline_misses, 0);
+		assert_equal((int64_t)counter(&hi, SV_COUNTER_BLOCKED, 220000), SV_UNRECORDED);
+		assert_equal((int64_t)counter(&hi, SV_COUNTER_BLOCKED, 240500), SV_NOT_BLOCKED);
+		assert_equal(thread_metrics(kernel.trace, hi.tid)->max_wakeup_latency_ns, 0);
+		assert_contains(warning_of(kernel.trace, SV_ERROR_DOUBT), "hi (thread 10)");
+		kernel_free(&kernel);
+	}
+}
+
+TEST(a_processor_that_is_first_heard_at_the_dispatch_was_traced)
+{
+	kernel_burst(&kernel, 0, 1000, &hi);
+	kernel_event(&kernel, 2000, 0, "sched_waking: comm=hi pid=10 prio=19 target_cpu=0");
+	kernel_event(&kernel, 2001, 0,
+		     "sched_migrate_task: comm=hi pid=10 prio=19 orig_cpu=0 dest_cpu=5");
+	kernel_event(&kernel, 2002, 0, "sched_wakeup: comm=hi pid=10 prio=19 target_cpu=5");
+	kernel_switch(&kernel, 9002, 5, "R", &hi);
+	load();
+	assert_equal((int64_t)counter(&hi, SV_COUNTER_BLOCKED, 5000), SV_NOT_BLOCKED);
+	assert_equal(thread_metrics(kernel.trace, hi.tid)->max_wakeup_latency_ns, US(7000));
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -389,6 +432,9 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(a_domain_that_splits_keeps_its_past, forget),
 		cmocka_unit_test_teardown(
 			a_latency_waits_for_the_processor_that_the_thread_was_woken_for, forget),
+		cmocka_unit_test_teardown(time_on_an_untraced_processor_is_unknown, forget),
+		cmocka_unit_test_teardown(
+			a_processor_that_is_first_heard_at_the_dispatch_was_traced, forget),
 		cmocka_unit_test_teardown(async_spans_outlast_many_others, forget),
 	};
 

@@ -40,7 +40,7 @@ TEST(text_leads_with_the_verdict_and_the_worst_tasks)
 	assert_contains(text, "7 preemptions (98 recorded)");
 	assert_contains(text, "197.1 mJ, 850.7 mW on average");
 	assert_contains(text, "--explain says why");
-	assert_contains(output_of("schedview -s backlog.json"), "only recorded misses count");
+	assert_contains(output_of("schedview -s backlog.json"), "A job with no deadline");
 }
 
 TEST(a_pipe_gets_the_summary_unasked)

@@ -125,6 +125,8 @@ static void describe_task(struct sv_text *text, const struct sv_document *doc, u
 		sv_text_add(text, sv_series_at(blocked, now_ns) == SV_BLOCKED_UNINTERRUPTIBLY
 					  ? "blocked in state D"
 					  : "blocked");
+	else if (sv_series_at(blocked, now_ns) == SV_UNRECORDED)
+		sv_text_add(text, "is on a processor that was not traced");
 	else if (sv_series_at(current, now_ns) > 0)
 		sv_text_add(text, sv_run_hides_running(doc->run, index) ? "has a job" : "waits");
 	else

@@ -38,6 +38,21 @@ static const struct sv_list_column for_jobs[] = {
 	{ "D", 8, 14, .source = "uninterruptible_time" },
 	{ 0 },
 };
+static const struct sv_list_column for_unjudged_jobs[] = {
+	{ "name", 0, 0, .source = "name", .least_is_worst = true },
+	{ "jobs", 7, 1, .source = "jobs" },
+	{ "max", 8, 0, .source = "response_max" },
+	{ "median", 8, 1, .source = "response_median" },
+	{ "p99", 8, 4, .source = "response_p99" },
+	{ "max start delay", 15, 5, .source = "waiting_max" },
+	{ "max wake-up", 11, 3, .source = "max_wakeup_latency" },
+	{ "run time", 8, 6, .source = "run_time" },
+	{ "util", 6, 3, .source = "utilization" },
+	{ "preemptions", 11, 7, .source = "effective_preemptions" },
+	{ "priority", 9, 4, .source = "priority", .least_is_worst = true },
+	{ "period", 8, 2, .source = "period", .least_is_worst = true },
+	{ 0 },
+};
 static const struct sv_list_column for_threads[] = {
 	{ "name", 0, 0, .source = "name", .least_is_worst = true },
 	{ "id", 7, 7, .source = "task", .least_is_worst = true },
@@ -93,7 +108,9 @@ static const struct sv_list_column *columns_for(const struct sv_document *doc)
 	const struct sv_metrics *metrics = doc->run->metrics;
 	const bool judged = metrics->totals.deadline_misses != SV_UNKNOWN;
 
-	return metrics->schedules ? (judged ? for_jobs : for_threads)
+	return metrics->schedules ? (judged                        ? for_jobs
+				     : sv_has_job_figures(metrics) ? for_unjudged_jobs
+								   : for_threads)
 	       : judged           ? for_judged_spans
 				  : for_spans;
 }

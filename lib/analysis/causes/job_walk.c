@@ -231,7 +231,8 @@ void sv_attribute_delays(const struct sv_attribution *attribution)
 
 		if (slice.start_ns <= piece.range.from_ns && blocked != SV_SPINNING)
 			take_running(attribution, &piece, &slice);
-		else if (isnan(blocked) && attribution->run->registry.info.hides_waits)
+		else if (blocked == SV_UNRECORDED ||
+			 (isnan(blocked) && attribution->run->registry.info.hides_waits))
 			attribute_unknown(attribution, piece.range);
 		else if (!(blocked > 0))
 			sv_attribute_wait(attribution, &piece);

@@ -84,5 +84,6 @@ struct sv_share sv_largest_share(const struct sv_shares *shares, enum sv_root_ca
 			most_ns = total_ns;
 		}
 	}
+	best.others_ns = shares->by_cause_ns[cause] - most_ns;
 	return best;
 }

@@ -25,6 +25,7 @@ struct sv_share {
 	uint32_t name;       /* in the track store: a handler, or what the job slept for */
 	bool by_earlier_job; /* of its own task, which spent the budget */
 	int64_t cost_ns;
+	int64_t others_ns; /* of a largest share: what other culprits cost under its cause */
 
 	/* The rest is of its longest stretch. */
 	struct sv_range longest;

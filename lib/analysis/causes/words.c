@@ -189,7 +189,9 @@ static void add_own_work(const struct wording *words)
 		root->allowed_ns != SV_UNKNOWN && root->excess.due_ns > root->allowed_ns;
 
 	if (words->brief) {
-		sv_text_add(words->text, never_fits ? "its usual work does not fit its deadline"
+		sv_text_add(words->text, never_fits && !root->excess.usual.count
+						 ? "its own work does not fit its deadline"
+					 : never_fits ? "its usual work does not fit its deadline"
 					 : words->share->certain
 						 ? "its usual work leaves it too little time"
 						 : "it probably needs that long");
@@ -270,6 +272,14 @@ static void add_pinning(const struct wording *words)
 	}
 }
 
+/* The culprit is the largest part of a cause, and may be a small one. */
+static void add_other_culprits(const struct wording *words)
+{
+	if (!words->brief && words->share->others_ns > words->share->cost_ns / 2)
+		sv_text_format(words->text, ", as others did for %s more",
+			       sv_duration(words->share->others_ns).text);
+}
+
 static void add_preempted(const struct wording *words)
 {
 	add_ranked_task(words, words->share->task);
@@ -281,15 +291,16 @@ static void add_preempted(const struct wording *words)
 			? " ran ahead of "
 			: " outranked ");
 	add_victim(words);
+	add_other_culprits(words);
 	add_pinning(words);
 }
 
 static void add_same_priority(const struct wording *words)
 {
 	add_ranked_task(words, words->share->task);
-	sv_text_add(words->text, " kept its time slice");
-	sv_text_add(words->text, " ahead of ");
+	sv_text_add(words->text, " kept its time slice ahead of ");
 	add_victim(words);
+	add_other_culprits(words);
 }
 
 static void add_inversion(const struct wording *words)
@@ -437,10 +448,10 @@ static const struct rule rules[SV_ROOT_CAUSES] = {
 	[SV_ROOT_UNKNOWN] = { "unknown", "cause not recorded", add_unknown, .remedy = "", "" },
 	[SV_ROOT_OVERRUN] = { "overrun", "overrun", add_overrun,
 			      .remedy =
-				      "Bound that job's work, or raise its WCET and budget to match.",
+				      "Bound that job's work, or allow for it in any WCET and budget.",
 			      "Profile the extra time. To be sure that it is work, record the scheduler's events too." },
 	[SV_ROOT_OWN_WORK] = { "own_work", "its usual work", add_own_work,
-			       .remedy = "Shorten or split the work, or lengthen the deadline.",
+			       .remedy = "Shorten or split the work, or allow it more time.",
 			       "Shorten the work, or lengthen the deadline. To be sure that it is work, record the scheduler's events too." },
 	[SV_ROOT_BUDGET] = { "budget", "budget too small", add_budget,
 			     .remedy = "Raise the task's budget (sched_runtime), with a margin." },
@@ -453,7 +464,7 @@ static const struct rule rules[SV_ROOT_CAUSES] = {
 			      "Limit idle states with /dev/cpu_dma_latency. To be sure, run the hwlat tracer." },
 	[SV_ROOT_PREEMPTED] = { "preempted", "preempted", add_preempted,
 				.remedy =
-					"Give it the higher priority, or move one of the two to another processor." },
+					"Rank it higher, shorten the other's work, or run the two apart." },
 	[SV_ROOT_SAME_PRIORITY] = { "same_priority", "peer's time slice", add_same_priority,
 				    .remedy = "Give it a priority above its peers." },
 	[SV_ROOT_PRIORITY_INVERSION] = { "priority_inversion", "priority inversion", add_inversion,
@@ -511,7 +522,10 @@ struct sv_diagnosis sv_diagnose(const struct sv_run *run, const struct sv_root *
 		.culprit_task = task ? task->id : SV_UNKNOWN,
 		.culprit_job = task && share->job != SV_NO_JOB ? share->job : SV_UNKNOWN,
 		.certain = certain,
-		.remedy = certain ? rules[share->cause].remedy : rules[share->cause].unsure_remedy,
+		.remedy = certain ? rules[share->cause].remedy
+			  : share->cause == SV_ROOT_UNKNOWN && run->registry.info.hides_running
+				  ? "To see why, record the scheduler's events too."
+				  : rules[share->cause].unsure_remedy,
 	};
 }
 

@@ -45,23 +45,47 @@ static void add_times(struct sv_text *text, const struct sv_group *group)
 		sv_text_add(text, group->count == 1 ? ", once" : ", twice");
 }
 
-static void add_misses(struct sv_text *text, const struct sv_run *run, const struct sv_group *group,
-		       int64_t cost_ns)
+static void add_lateness(struct sv_text *text, const struct sv_run *run,
+			 const struct sv_group *group, int64_t cost_ns)
 {
 	const struct sv_job *job = group->worst ? &group->worst->job : NULL;
 	const bool is_bound = job && sv_run_judge(run, job).lateness_ns == SV_UNKNOWN;
 
-	sv_text_format(text, " missed %s %s", sv_count(group->count).text,
-		       sv_plural(group->count, "deadline", "deadlines"));
-	if (group->dropped == group->count)
-		sv_text_format(text, ", and %s dropped",
-			       sv_plural(group->count, "the job was", "the jobs were"));
-	else if (cost_ns > 0)
-		sv_text_format(text, "%s%s%s",
-			       !is_bound          ? (group->count > 1 ? " by up to " : " by ")
-			       : group->count > 1 ? ", the worst by at least "
-						  : " by at least ",
-			       job && job->estimated ? "~" : "", sv_duration(cost_ns).text);
+	sv_text_format(text, "%s%s%s",
+		       !is_bound          ? (group->count > 1 ? " by up to " : " by ")
+		       : group->count > 1 ? ", the worst by at least "
+					  : " by at least ",
+		       job && job->estimated ? "~" : "", sv_duration(cost_ns).text);
+}
+
+/* Those of the task's misses that have other causes have findings of their own. */
+static void add_misses(struct sv_text *text, const struct sv_run *run,
+		       const struct sv_symptom *symptom, const struct sv_group *group)
+{
+	const bool is_part = group->count < symptom->count;
+	const int64_t cost_ns = group->worst ? group->worst->cost_ns : symptom->cost_ns;
+	const char *const were = sv_plural(group->count, "was", "were");
+
+	if (is_part && !group->worst) {
+		sv_text_format(text, " missed %s other %s", sv_count(group->count).text,
+			       sv_plural(group->count, "deadline", "deadlines"));
+		return;
+	}
+	sv_text_format(text, " missed %s %s", sv_count(symptom->count).text,
+		       sv_plural(symptom->count, "deadline", "deadlines"));
+	if (group->dropped == group->count && is_part) {
+		sv_text_format(text, ", and %s of the jobs %s dropped", sv_count(group->count).text,
+			       were);
+	} else if (group->dropped == group->count) {
+		sv_text_format(text, ", and the %s %s dropped",
+			       sv_plural(group->count, "job", "jobs"), were);
+	} else {
+		if (is_part)
+			sv_text_format(text, ", %s of them%s", sv_count(group->count).text,
+				       cost_ns > 0 ? "" : " so");
+		if (cost_ns > 0)
+			add_lateness(text, run, group, cost_ns);
+	}
 }
 
 static void add_length(struct sv_text *text, const struct sv_group *group, int64_t length_ns,
@@ -86,10 +110,7 @@ static void add_symptom(struct sv_text *text, const struct sv_run *run,
 
 	switch (symptom->kind) {
 	case SV_FINDING_MISS:
-		add_misses(text, run, group,
-			   worst                            ? worst->cost_ns
-			   : group->count == symptom->count ? symptom->cost_ns
-							    : SV_UNKNOWN);
+		add_misses(text, run, symptom, group);
 		break;
 	case SV_FINDING_LATE:
 		if (group->late_starts == group->count) {

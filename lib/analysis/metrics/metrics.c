@@ -313,6 +313,10 @@ static bool compute(struct work *work)
 	struct sv_metrics *metrics = work->metrics;
 
 	metrics->range = sv_clip_to_trace(work->accumulator->window, info);
+	if (info->strays)
+		metrics->before_bulk_ns =
+			sv_max(0, sv_min(info->bulk_from_ns, metrics->range.to_ns) -
+					  metrics->range.from_ns);
 	metrics->windowed = sv_is_windowed(work->accumulator->window);
 	metrics->schedules = sv_run_schedules(run);
 	metrics->origin_ns = sv_run_origin(run);

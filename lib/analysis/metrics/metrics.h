@@ -39,8 +39,9 @@ struct sv_metrics {
 	struct sv_totals totals;
 	struct sv_range range; /* what `duration` is the length of */
 	bool windowed;
-	bool schedules;    /* the trace is of a scheduler, and not just of spans or events */
-	int64_t origin_ns; /* to add when printing a time */
+	bool schedules;         /* the trace is of a scheduler, and not just of spans or events */
+	int64_t origin_ns;      /* to add when printing a time */
+	int64_t before_bulk_ns; /* the part of the range that only stray records add to the start */
 	int64_t admitted_jobs, pending_jobs, lone_misses, clusters;
 	struct sv_taskset taskset; /* of a refreshed run, and not of a range */
 	SV_ARRAY(struct sv_task_row) tasks;
@@ -59,6 +60,12 @@ struct sv_metrics *sv_metrics_from_accumulator(const struct sv_run *run,
 /* The same for any range of a stored run, but with no event counts or handlers. */
 struct sv_metrics *sv_metrics_of_range(const struct sv_run *run, struct sv_range range,
 				       struct sv_error *error);
+
+/* Whether a list of tasks is best led by their jobs, and not by their threads' figures. */
+static inline bool sv_has_job_figures(const struct sv_metrics *metrics)
+{
+	return metrics->totals.deadline_misses != SV_UNKNOWN || metrics->totals.total_jobs > 0;
+}
 
 /* How many a second, rounded; unknown in no time. */
 int64_t sv_rate_of(int64_t count, int64_t duration_ns);

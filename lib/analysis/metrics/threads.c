@@ -114,7 +114,7 @@ struct sv_state_times sv_time_in_states(const struct sv_run *run, uint32_t index
 
 		if (loss_ns < at_ns)
 			loss_ns = next_loss_ns(run->store, at_ns);
-		if (loss_ns < held.to_ns)
+		if (loss_ns < held.to_ns || blocked.value == SV_UNRECORDED)
 			running_in_losses_ns += sv_lane_busy_ns(&task->lane, held);
 		else if (blocked.value == SV_NOT_BLOCKED)
 			awake_ns += sv_range_length(held);

@@ -18,9 +18,10 @@ enum role {
 	ROLE_TIMER_EXIT = 100,
 	ROLE_VECTOR_ENTRY, /* x86's own interrupts, which only give the context */
 	ROLE_VECTOR_EXIT,
-	ROLE_PROCESS, /* it tells a thread's process */
-	ROLE_ABOUT,   /* it is about a thread */
-	ROLE_PROGRAM, /* a program logged it */
+	ROLE_PROCESS,  /* it tells a thread's process */
+	ROLE_ABOUT,    /* it is about a thread */
+	ROLE_PROGRAM,  /* a program logged it */
+	ROLE_CALLBACK, /* likewise */
 };
 
 #define WAKEUP_FIELDS "comm", "tid", "?prio", "?target_cpu"
@@ -34,6 +35,7 @@ static const struct sv_ctf_rule rules[] = {
 	{ "sched_waking", SV_LINUX_WAKING, { WAKEUP_FIELDS } },
 	{ "sched_wakeup", SV_LINUX_WAKEUP, { WAKEUP_FIELDS } },
 	{ "sched_wakeup_new", SV_LINUX_WAKEUP_NEW, { WAKEUP_FIELDS } },
+	{ "sched_migrate_task", SV_LINUX_MIGRATION, { "tid", "?dest_cpu" } },
 	{ "sched_pi_setprio", SV_LINUX_PI_SETPRIO, { "comm", "tid", "newprio", "oldprio" } },
 	{ "sched_process_exit", SV_LINUX_PROCESS_EXIT, { "tid" } },
 	{ "sched_process_fork", ROLE_PROCESS, { "child_tid", "?child_pid" } },
@@ -64,6 +66,7 @@ static const struct sv_ctf_rule rules[] = {
 	{ "x86_exceptions_page_fault_user", SV_LINUX_PAGE_FAULT, { NULL } },
 	{ "block_rq_insert", SV_LINUX_BLOCK_REQUEST, { "dev" } },
 	{ "block_rq_issue", SV_LINUX_BLOCK_REQUEST, { "dev" } },
+	{ "ros2:callback_start", ROLE_CALLBACK, { "?common_vtid" } },
 	{ "*:*", ROLE_PROGRAM, { "?common_vtid" } },
 };
 
@@ -192,6 +195,10 @@ static inline void decode(const struct sv_ctf_type *type, unsigned role,
 		if (type->tracer_minor < 8)
 			event->wakeup.task.prio = SV_UNKNOWN;
 		break;
+	case SV_LINUX_MIGRATION:
+		event->migration =
+			(struct sv_linux_migration){ id_of(values[0]), id_of(values[1]) };
+		break;
 	case SV_LINUX_PI_SETPRIO:
 		event->pi_setprio =
 			(struct sv_linux_pi_setprio){ task_of(values), prio_of(values[3]) };
@@ -219,6 +226,9 @@ static inline void decode(const struct sv_ctf_type *type, unsigned role,
 		break;
 	case ROLE_TIMER_EXIT:
 		event->kind = SV_LINUX_INTERRUPT_EXIT;
+		break;
+	case ROLE_CALLBACK:
+		event->kind = SV_LINUX_CALLBACK;
 		break;
 	case SV_LINUX_MARKER:
 		event->marker = text_of(*values);
@@ -402,7 +412,7 @@ bool sv_lttng_translate(struct sv_lttng *lttng, struct sv_ctf_event *from,
 {
 	const struct sv_ctf_type *type = &lttng->types->list.items[from->type];
 	const struct sv_ctf_binding *binding = &lttng->bindings[from->type];
-	const unsigned role = type->is_kernel || binding->role == ROLE_PROGRAM ? binding->role : 0;
+	const unsigned role = type->is_kernel || binding->role >= ROLE_PROGRAM ? binding->role : 0;
 	const size_t id = (size_t)sv_max(from->cpu, 0);
 	struct sv_ctf_value values[SV_CTF_MOST_BOUND];
 
@@ -417,7 +427,7 @@ bool sv_lttng_translate(struct sv_lttng *lttng, struct sv_ctf_event *from,
 		sv_ctf_get_values(type, binding, from, values);
 
 	const struct sv_lttng_thread *writer =
-		find_writer(lttng, cpu, role == ROLE_PROGRAM ? values->number : SV_UNKNOWN);
+		find_writer(lttng, cpu, role >= ROLE_PROGRAM ? values->number : SV_UNKNOWN);
 
 	event->time_ns = from->time_ns;
 	event->position = from->position;

@@ -45,7 +45,7 @@ static bool confirms_grid(const struct sv_ros2_timer *timer, size_t index)
 static bool give(struct sv_ros2_timer *timer, const struct sv_ros2_call *call,
 		 struct sv_track_store *track_store)
 {
-	const struct sv_stage stages[] = { { "wait", call->thread, timer->due_ns },
+	const struct sv_stage stages[] = { { "the wait to start", call->thread, timer->due_ns },
 					   { "callback", call->thread, call->start_ns } };
 	const struct sv_recorded_job job = { timer->due_ns,    call->start_ns,
 					     call->stop_ns,    SV_UNKNOWN,

@@ -325,7 +325,7 @@ static struct sv_linux_text printed_text(struct sv_linux_text body)
 	return at ? sv_ftrace_between(at, sv_ftrace_end_of(body)) : body;
 }
 
-/* Scheduler events that are only listed, such as sched_migrate_task, begin with a thread's name. */
+/* Scheduler events that are only listed, such as sched_stat_runtime, begin with a thread's name. */
 static int64_t find_subject(struct sv_linux_text body)
 {
 	const char *const name =
@@ -356,6 +356,12 @@ bool sv_ftrace_parse_body(struct sv_ftrace_body *body, enum sv_ftrace_form form,
 	case SV_LINUX_WAKEUP:
 	case SV_LINUX_WAKEUP_NEW:
 		return parse_wakeup(text, &event->wakeup);
+	case SV_LINUX_MIGRATION:
+		event->migration.tid = find_subject(text);
+		if (!sv_ftrace_take_number(find_value(text.at, " dest_cpu="),
+					   &event->migration.dest_cpu))
+			event->migration.dest_cpu = -1;
+		break;
 	case SV_LINUX_PROCESS_EXIT:
 		states->exiting_tid = event->tid;
 		break;

@@ -64,7 +64,7 @@ task_fields(struct sv_tracepoint *tracepoint, const char *comm, const char *pid,
 						   integer(tracepoint, prio) };
 }
 
-/* Scheduler events that are only listed, such as sched_migrate_task, name a thread like this. */
+/* Scheduler events that are only listed, such as sched_stat_runtime, name a thread like this. */
 static const struct sv_tracefs_field *subject_field(struct sv_tracepoint *tracepoint)
 {
 	const struct sv_tracefs_field *child = optional_integer(tracepoint, "child_pid");
@@ -90,6 +90,10 @@ static void find_fields(struct sv_tracepoint *point)
 	case SV_LINUX_WAKEUP_NEW:
 		point->task = task_fields(point, "comm", "pid", "prio");
 		point->cpu = integer(point, "target_cpu");
+		break;
+	case SV_LINUX_MIGRATION:
+		point->task.pid = integer(point, "pid");
+		point->cpu = integer(point, "dest_cpu");
 		break;
 	case SV_LINUX_RENAME:
 		point->task.comm = string(point, "newcomm");
@@ -274,6 +278,10 @@ static bool decode_body(const struct sv_tracepoints *tracepoints, const struct s
 	case SV_LINUX_WAKEUP_NEW:
 		event->wakeup.target_cpu = int_of(point->cpu, record);
 		return decode_task(&point->task, record, &event->wakeup.task);
+	case SV_LINUX_MIGRATION:
+		event->migration = (struct sv_linux_migration){ int_of(point->task.pid, record),
+								int_of(point->cpu, record) };
+		return true;
 	case SV_LINUX_RENAME:
 		return decode_rename(&point->task, record, event);
 	case SV_LINUX_PI_SETPRIO:

@@ -221,9 +221,19 @@ TEST(a_kernel_trace_beside_it_gives_the_root_cause)
 		     4007);
 }
 
+TEST(an_executors_thread_is_not_judged_beside_its_timers)
+{
+	const json_t *summary = json_of("schedview --format json --implicit-deadlines %s",
+					sample_path("ctf/robot").text);
+
+	assert_equal(integer_at(summary, "deadline_misses"), 3);
+	assert_true(json_is_null(member_at(summary, "tasks/task_168/deadline_misses")));
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(an_executors_thread_is_not_judged_beside_its_timers),
 		cmocka_unit_test(a_callback_is_named_by_its_node_and_its_source),
 		cmocka_unit_test(a_late_call_keeps_the_first_release_that_it_missed),
 		cmocka_unit_test(the_wait_for_the_first_spin_is_no_miss),

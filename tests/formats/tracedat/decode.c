@@ -44,6 +44,10 @@ static void add_members(struct sv_text *text, const struct sv_linux_event *event
 		add_task(text, &event->wakeup.task);
 		add_number(text, event->wakeup.target_cpu);
 		break;
+	case SV_LINUX_MIGRATION:
+		add_number(text, event->migration.tid);
+		add_number(text, event->migration.dest_cpu);
+		break;
 	case SV_LINUX_RENAME:
 		add_task(text, &event->rename);
 		break;

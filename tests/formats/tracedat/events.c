@@ -42,7 +42,7 @@ TEST(every_kind_is_decoded_alike_in_every_layout)
 			"5001810000 1 8 'lo w' thread print 'E|8'\n"
 			"5001815000 1 9 '' thread other -1\n"
 			"5001820000 1 8 'lo w' thread task_rename 'low' 8 ?\n"
-			"5001825000 1 8 'lo w' thread sched_migrate_task 7\n"
+			"5001825000 1 8 'lo w' thread sched_migrate_task 7 1\n"
 			"5001830000 1 8 'lo w' thread sched_process_exit\n"
 			"5001840000 1 8 'lo w' thread sched_switch 'low' 8 120 dead 'idle' 0 120\n"
 			"5002000000 0 0 '' hardirq sched_wakeup 'ctl' 7 -1 0\n"
