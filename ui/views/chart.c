@@ -303,7 +303,7 @@ bool sv_draw_kept_chart(struct sv_grid *grid, struct sv_area area, struct sv_cha
 	size_t next = 0;
 
 	if (!suits) {
-		sv_forget_chart(kept);
+		kept->cells.count = 0;
 		kept->drawn = true;
 		kept->fits = sv_draw_chart(grid, area, chart, colour);
 		kept->area = area;
