@@ -282,6 +282,15 @@ static inline size_t sv_span_seek(const struct sv_track *track, int64_t time_ns)
 	return sv_packed_count_below(&track->spans, &sv_span_packing, time_ns);
 }
 
+/* The first span of that name from an index on, or the count. */
+static inline uint32_t sv_find_span_named(const struct sv_track *track, uint32_t from,
+					  uint32_t name)
+{
+	while (from < track->spans.count && sv_track_span(track, from).name != name)
+		from++;
+	return from;
+}
+
 static inline size_t sv_instant_seek(const struct sv_track *track, int64_t time_ns)
 {
 	return sv_packed_count_below(&track->instants, &sv_instant_packing, time_ns);

@@ -11,19 +11,31 @@ struct sv_finishing {
 	struct sv_background background;
 	struct sv_trace *trace;
 	struct sv_run copy;
-	struct sv_misses *misses; /* NULL if memory ran out */
+	/* If memory ran out, one of these is false or NULL. */
+	bool measured;
+	struct sv_misses *misses;
 };
+
+static void find_misses(void *self)
+{
+	struct sv_finishing *finishing = self;
+
+	finishing->misses = sv_find_misses(&finishing->copy, SV_ALL_TIME);
+}
 
 static void finish(void *self)
 {
 	struct sv_finishing *finishing = self;
 	struct sv_trace *trace = finishing->trace;
 	struct sv_run *copy = &finishing->copy;
+	struct sv_background beside;
 	struct sv_error error;
 
-	if (sv_run_measure(copy, &trace->accumulator, &trace->options->timing, &error) &&
-	    sv_run_findings(copy, SV_LEADING_FINDINGS))
-		finishing->misses = sv_find_misses(copy, SV_ALL_TIME);
+	sv_background_begin(&beside, find_misses, finishing);
+	finishing->measured =
+		sv_run_measure(copy, &trace->accumulator, &trace->options->timing, &error) &&
+		sv_run_findings(copy, SV_LEADING_FINDINGS);
+	sv_background_join(&beside);
 }
 
 struct sv_finishing *sv_finishing_begin(struct sv_trace *trace)
@@ -48,7 +60,7 @@ struct sv_misses *sv_finishing_take(struct sv_finishing *finishing)
 
 	struct sv_misses *misses = finishing->misses;
 
-	sv_must(misses);
+	sv_must(finishing->measured && misses);
 	sv_run_take_results(&finishing->trace->run, &finishing->copy);
 	finishing->misses = NULL;
 	sv_finishing_drop(finishing);

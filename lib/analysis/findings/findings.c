@@ -17,10 +17,11 @@ enum {
 	MOST_OCCURRENCES = 2000,
 };
 
-/* For SV_ALL_FINDINGS, which are made on every core. */
+/* Findings are made on every core. */
 enum {
-	BLOCKS = 64,               /* of symptoms */
-	OCCURRENCES_A_CORE = 4096, /* at the least */
+	BLOCKS = 64,                 /* of symptoms */
+	OCCURRENCES_A_CORE = 4096,   /* at the least */
+	RECORDS_AN_OCCURRENCE = 256, /* searching the store for so many costs as much */
 };
 
 /* A finding that is yet to take its place among all. Its strings are the run's. */
@@ -222,8 +223,11 @@ static bool add_symptoms(struct sv_findings *findings, struct sv_run *run,
 {
 	int64_t occurrences = 0;
 
-	for (size_t i = 0; findings->extent == SV_ALL_FINDINGS && i < count; i++)
-		occurrences += symptoms->list.items[i].count;
+	for (size_t i = 0; run->store && i < count; i++)
+		occurrences +=
+			findings->extent == SV_ALL_FINDINGS
+				? symptoms->list.items[i].count
+				: (int64_t)sv_log_count(&run->store->log) / RECORDS_AN_OCCURRENCE;
 
 	const size_t workers =
 		sv_workers_for((size_t)sv_min((int64_t)count, occurrences / OCCURRENCES_A_CORE));

@@ -102,11 +102,12 @@ static bool find_spans(const struct search *search)
 	for (uint32_t index = 0; index < store->tracks.count; index++) {
 		const struct sv_track *track = &store->tracks.items[index];
 
-		for (uint32_t i = 0; sv_family_of(track) == row->family && i < track->spans.count;
+		for (uint32_t i = 0; sv_family_of(track) == row->family &&
+				     (i = sv_find_span_named(track, i, name)) < track->spans.count;
 		     i++) {
 			const struct sv_span span = sv_track_span(track, i);
 
-			if (span.name != name || span.stop_ns == SV_UNKNOWN ||
+			if (span.stop_ns == SV_UNKNOWN ||
 			    !sv_run_selects_span(search->run, index, &span))
 				continue;
 

@@ -122,7 +122,11 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 		if (verdict.missed &&
 		    !add_miss(misses, run, index, (uint32_t)found->jobs, verdict.miss_ns))
 			return false;
-		sv_offer_near_miss(&misses->nearest, run, &job);
+		/* This spares most jobs the decoding of their other members. */
+		if (misses->nearest.count < SV_NEAREST_MISSES ||
+		    verdict.lateness_ns >= misses->nearest.lateness_ns[SV_NEAREST_MISSES - 1])
+			sv_offer_near_miss(&misses->nearest, run,
+					   SV_COPIED(sv_stored_job(task, found->jobs)));
 	}
 	for (size_t i = 0, lone = 0; task->has_lone_misses && i < task->points.list.count; i++) {
 		const struct sv_stored_point_event point = sv_stored_point(&task->points, i);

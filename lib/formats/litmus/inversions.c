@@ -109,6 +109,21 @@ static inline void sift(struct job *jobs, struct heap *heap, struct node node, s
 	place(jobs, nodes, node, at);
 }
 
+static inline void note_change(struct sv_litmus_check *check, struct job *job)
+{
+	if (!job->changed)
+		add_index(&check->changed, (uint32_t)(job - check->jobs.items));
+	job->changed = true;
+}
+
+/* Puts a job in place of the top of that side's heap. */
+static void replace_top(struct sv_litmus_check *check, enum side side, struct job *job)
+{
+	job->side = side;
+	sift(check->jobs.items, &check->heaps[side], node_of(check, job, side), 0);
+	note_change(check, job);
+}
+
 /* With the job's own side, it is only put where its rank now belongs. */
 static void move(struct sv_litmus_check *check, struct job *job, enum side side)
 {
@@ -125,9 +140,7 @@ static void move(struct sv_litmus_check *check, struct job *job, enum side side)
 	if (side != UNRANKED)
 		sift(check->jobs.items, &check->heaps[side], node_of(check, job, side),
 		     job->position);
-	if (!job->changed)
-		add_index(&check->changed, (uint32_t)(job - check->jobs.items));
-	job->changed = true;
+	note_change(check, job);
 }
 
 /* Either heap will do until they are next balanced, so it takes the likelier. */
@@ -145,13 +158,20 @@ static void rank_anew(struct sv_litmus_check *check, struct job *job)
 static void balance(struct sv_litmus_check *check)
 {
 	while (check->heaps[REST].list.count) {
-		if (check->heaps[FIRST].list.count < check->processors)
-			move(check, top_of(check, REST), FIRST);
-		else if (goes_above(check->heaps[REST].list.items,
-				    SV_COPIED(node_of(check, top_of(check, FIRST), REST))))
-			move(check, top_of(check, FIRST), REST);
-		else
+		struct job *const next = top_of(check, REST);
+
+		if (check->heaps[FIRST].list.count < check->processors) {
+			move(check, next, FIRST);
+			continue;
+		}
+
+		struct job *const last = top_of(check, FIRST);
+
+		if (!goes_above(check->heaps[REST].list.items,
+				SV_COPIED(node_of(check, last, REST))))
 			break;
+		replace_top(check, REST, last);
+		replace_top(check, FIRST, next);
 	}
 }
 

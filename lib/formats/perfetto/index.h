@@ -23,7 +23,7 @@ struct sv_perfetto_index {
 	const struct sv_perfetto_prescan *prescan;
 	const struct sv_perfetto_types *types;
 	struct sv_names *names;
-	struct sv_packed rows; /* the two halves of each row */
+	struct sv_packed rows;
 	struct {
 		size_t block; /* one more than the index of the one that it holds, or 0 */
 		struct sv_perfetto_buffer buffer;
