@@ -54,6 +54,7 @@ static void finish_reload(struct sv_viewer *viewer, struct sv_document *doc, enu
 static void go_on_finishing(struct sv_viewer *viewer, struct sv_document *doc)
 {
 	/* The refresh may fail, or take a deadline back and have the trace read again. */
+	doc->stale |= sv_trace_judge_more(doc->trace);
 	if (doc->stale) {
 		sv_viewer_refresh(viewer);
 	} else if (!doc->finishing) {
@@ -99,6 +100,8 @@ enum sv_step sv_load_step(struct sv_viewer *viewer, struct sv_document *doc)
 		finish_reload(viewer, doc, step, &error);
 	else if (step == SV_STEP_FAILED || !sv_is_large(doc->run))
 		finish_load(viewer, doc, step, &error);
+	else
+		sv_trace_judge_in_steps(trace);
 	return moved ? SV_STEP_MORE : SV_STEP_WAIT;
 }
 
@@ -107,8 +110,10 @@ void sv_stop_loading(struct sv_viewer *viewer)
 	for (struct sv_document *doc; (doc = sv_loading_document(viewer)); doc->loading = NULL) {
 		doc->stale |= sv_is_growing(doc);
 		/* What has all been read is finished by the next refresh. */
-		if (sv_is_growing(doc) && doc->trace->ended)
+		if (sv_is_growing(doc) && doc->trace->ended) {
+			doc->trace->judged_until_ns = INT64_MAX;
 			continue;
+		}
 		if (sv_is_growing(doc)) {
 			viewer->done |= !sv_trace_stop(doc->trace, &viewer->failure);
 			sv_viewer_say(

@@ -122,6 +122,8 @@ bool sv_retention_apply(struct sv_retention *retention, int64_t limit_bytes, str
 	if (taken - retention->measured_at < limit_bytes / MEASUREMENTS)
 		return true;
 	retention->measured_at = taken;
+	if (!sv_sink_queue_drain(&trace->store_queue))
+		return sv_fail_memory(error);
 	if (retention->past_halfway && size_of(retention, trace) >= limit_bytes &&
 	    !cut(retention, trace, inputs, error))
 		return false;

@@ -32,6 +32,7 @@ bool sv_trial_flush(struct sv_trace *trace, struct sv_error *error)
 		return false;
 	}
 	return trace->ended || !sv_trace_streams(trace) ||
-	       (sv_tracker_checkpoint(&trace->tracker) && flush_copy(trace, NULL)) ||
+	       (sv_tracker_checkpoint(&trace->tracker) && flush_copy(trace, NULL) &&
+		sv_sink_queue_drain(&trace->store_queue)) ||
 	       sv_fail_memory(error);
 }

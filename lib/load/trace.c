@@ -9,6 +9,7 @@
 enum {
 	STEPS_A_THINNING = 4,
 	TRACKS_A_STEP = 1024,
+	SPANS_A_STEP = 1 << 16,
 };
 
 static bool read_back(void *source, int64_t position, struct sv_record *record,
@@ -38,11 +39,13 @@ static void empty(struct sv_trace *trace)
 	const struct sv_trace_info kept = { .format = format ? format->name : "",
 					    .origin_ns = run->registry.info.origin_ns };
 
+	sv_sink_queue_clear(&trace->store_queue);
 	sv_tracker_free(&trace->tracker);
 	sv_accumulator_free(&trace->accumulator);
 	sv_outliers_free(&trace->outliers);
 	sv_run_clear(run);
 	run->registry.info = kept;
+	trace->judged_until_ns = INT64_MAX;
 }
 
 static struct sv_sink start_store(struct sv_trace *trace)
@@ -56,7 +59,7 @@ static struct sv_sink start_store(struct sv_trace *trace)
 		sink.record = NULL;
 	if (trace->stores_from_ns != INT64_MIN)
 		sv_store_keep_from(store, trace->stores_from_ns);
-	return sink;
+	return sv_sink_queue_for(&trace->store_queue, sink);
 }
 
 /* Joins the tracker to the registry and to the sinks, which are empty. */
@@ -165,8 +168,10 @@ static bool end_tracking(struct sv_trace *trace, struct sv_error *error)
 		return false;
 	sv_tracker_finish(&trace->tracker);
 	sv_track_store_leave_unclosed(&trace->run.track_store);
-	if (trace->tracker.out_of_memory || !sv_track_store_arrange(&trace->run.track_store))
+	if (trace->tracker.out_of_memory || !sv_sink_queue_drain(&trace->store_queue) ||
+	    !sv_track_store_arrange(&trace->run.track_store))
 		return sv_fail_memory(error);
+	sv_sink_queue_clear(&trace->store_queue);
 	/* Where nothing names a cluster, all processors are cluster 0. */
 	return sv_platform_apply(&trace->options->platform, registry, error) &&
 	       (registry->clusters.count || !registry->processors.count ||
@@ -206,8 +211,12 @@ static bool thinned_too_soon(const struct sv_trace *trace)
 static enum sv_step read_on(struct sv_trace *trace, struct sv_error *error)
 {
 	struct sv_reader *reader = trace->reader;
+
+	sv_sink_queue_begin(&trace->store_queue);
+
 	const enum sv_step step = reader->format->track(reader->state, &trace->tracker, error);
 
+	trace->tracker.out_of_memory |= !sv_sink_queue_join(&trace->store_queue);
 	if (step == SV_STEP_FAILED)
 		return step;
 	if (trace->tracker.out_of_memory || (step == SV_STEP_MORE && !thin_spans(trace)) ||
@@ -266,6 +275,8 @@ bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error)
 
 	if (!trace->published && !sv_trace_publish(trace, INT64_MIN, error))
 		return false;
+	if (!sv_sink_queue_drain(&trace->store_queue))
+		return sv_fail_memory(error);
 	if (!trace->ended && !track_store->grows)
 		return true;
 	if (!trace->ended && !sv_track_store_arrange(track_store))
@@ -276,7 +287,30 @@ bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error)
 	/* What a deadline selects is surer at the end, so a load that has one waits for it. */
 	return (!trace->ended && !trace->reader->settings.following) ||
 	       sv_update_span_jobs(&trace->run, &trace->options->timing, &trace->accumulator,
-				   &trace->listener, error);
+				   &trace->listener, trace->judged_until_ns, error);
+}
+
+/* Jobs that have their own deadlines can only be given all together. */
+void sv_trace_judge_in_steps(struct sv_trace *trace)
+{
+	if (trace->reader->settings.find_params && !trace->run.track_store.job_timings.count)
+		trace->judged_until_ns = 0;
+}
+
+bool sv_trace_judge_more(struct sv_trace *trace)
+{
+	const struct sv_track_store *track_store = &trace->run.track_store;
+	const int64_t end_ns = trace->run.registry.info.end_ns;
+	size_t spans = 0;
+
+	if (trace->judged_until_ns == INT64_MAX)
+		return false;
+	for (size_t i = 0; i < track_store->tracks.count; i++)
+		spans += track_store->tracks.items[i].spans.count;
+	trace->judged_until_ns += 1 + end_ns / (int64_t)(1 + spans / SPANS_A_STEP);
+	if (trace->judged_until_ns > end_ns)
+		trace->judged_until_ns = INT64_MAX;
+	return true;
 }
 
 bool sv_trace_depends_on_params(const struct sv_trace *trace)
@@ -375,7 +409,7 @@ static bool add_warnings(struct sv_trace *trace, struct sv_error *error)
 
 bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error)
 {
-	const bool whole = trace->ended && !trace->stopped;
+	const bool whole = trace->ended && !trace->stopped && trace->judged_until_ns == INT64_MAX;
 
 	return located(trace,
 		       sv_trace_update_tracks(trace, error) &&
@@ -418,6 +452,7 @@ void sv_trace_free(struct sv_trace *trace)
 {
 	if (!trace)
 		return;
+	sv_sink_queue_clear(&trace->store_queue);
 	sv_tracker_free(&trace->tracker);
 	sv_accumulator_free(&trace->accumulator);
 	sv_outliers_free(&trace->outliers);

@@ -7,6 +7,7 @@
 #include "analysis/refresh.h"
 #include "load/given_params.h"
 #include "load/resume.h"
+#include "model/sink_queue.h"
 
 #define SV_START_IS_LOST                                                                           \
 	"a late record changes how the earlier ones are to be read, and those are no longer kept; raise --keep, or follow a file"
@@ -24,10 +25,12 @@ struct sv_trace {
 	struct sv_accumulator accumulator;
 	struct sv_outliers outliers;
 	struct sv_store store;
+	struct sv_sink_queue store_queue;
 	struct sv_resume_points resume_points;
-	int64_t stores_from_ns; /* INT64_MIN unless it was read again for a stretch */
-	bool published;         /* since the last step */
-	bool keeps_all_spans;   /* thinning them has failed */
+	int64_t stores_from_ns;  /* INT64_MIN unless it was read again for a stretch */
+	int64_t judged_until_ns; /* INT64_MAX unless its spans are being made jobs in steps */
+	bool published;          /* since the last step */
+	bool keeps_all_spans;    /* thinning them has failed */
 	size_t steps_unthinned;
 	struct sv_sink listener; /* a further sink, if it has a `self`; set it before reading */
 };
@@ -50,7 +53,14 @@ bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
 /* Makes the run true to what has been read, and to the options as they now are. */
 bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error);
 
-/* The first part of that: the track store, and the jobs of its spans. It costs what is new. */
+/* For a trace that has just ended: refreshing is to make jobs only of the spans that each
+ * sv_trace_judge_more() adds, a few milliseconds' worth. That returns false once it has added all.
+ */
+void sv_trace_judge_in_steps(struct sv_trace *trace);
+bool sv_trace_judge_more(struct sv_trace *trace);
+
+/* The first part of refreshing: the track store, and the jobs of its spans. It costs what is new.
+ */
 bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error);
 /* Calls the format's `publish`, as updating the tracks does if it has not been since the step. */
 bool sv_trace_publish(struct sv_trace *trace, int64_t forget_before_ns, struct sv_error *error);

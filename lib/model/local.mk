@@ -9,6 +9,7 @@ lib_libcore_la_SOURCES += \
 	lib/model/registry.c lib/model/registry.h \
 	lib/model/series.c lib/model/series.h \
 	lib/model/sink.h \
+	lib/model/sink_queue.c lib/model/sink_queue.h \
 	lib/model/store.c lib/model/store.h \
 	lib/model/store_forget.c \
 	lib/model/stream_status.h \

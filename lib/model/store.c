@@ -73,6 +73,7 @@ static bool keep_slice(void *self, const struct sv_slice *slice)
 			      slice->job) &&
 	       sv_lane_append(&cpu->lane, slice->start_ns, slice->stop_ns, slice->task,
 			      slice->job) &&
+	       (cpu->lane.slices.count % SV_LANE_FANOUT || sv_lane_update_index(&cpu->lane)) &&
 	       LOG_UNDO(store, SLICE, slice->task, .cpu = slice->cpu);
 }
 

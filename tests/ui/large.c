@@ -343,9 +343,55 @@ TEST(a_span_can_be_given_a_deadline_while_it_is_being_read)
 	screen_close(screen);
 }
 
+/* Some spans overlap those of the next step, and one name comes only in the last. */
+static struct path many_spans(void)
+{
+	struct sv_text text = { 0 };
+
+	sv_text_add(&text, "[");
+	for (int i = 0; i < 150000; i++)
+		sv_text_format(&text,
+			       "{\"ph\":\"X\",\"name\":\"%s\",\"tid\":%d,\"ts\":%d,\"dur\":%d},\n",
+			       i > 149000 && i % 2 ? "layout" : "paint", i % 4, 10 * i,
+			       i % 1000 ? 2 + i % 30 : 38);
+
+	const struct path path = scratch_file("spans.json", sv_text_string(&text));
+
+	sv_text_free(&text);
+	return path;
+}
+
+TEST(spans_become_jobs_in_steps_with_the_figures_of_a_plain_load)
+{
+	const struct path path = many_spans();
+
+	for (int interrupts = 0; interrupts < 2; interrupts++) {
+		struct screen *screen = screen_begin(
+			path.text, OPTIONS("deadline", "paint=35us", "deadline", "layout=30us"));
+		struct sv_viewer *viewer = &screen->viewer;
+		struct sv_trace *plain = load_file(path.text, screen->options);
+
+		while (!viewer->doc->trace->ended || !viewer->doc->run->span_tasks.count)
+			assert_equal(sv_viewer_work(viewer), SV_STEP_MORE);
+		assert_in_range(viewer->doc->run->metrics->totals.total_jobs, 1, 100000);
+		screen_press(screen, "e 2 3 1");
+		if (interrupts)
+			sv_viewer_interrupt(viewer);
+		while (sv_viewer_work(viewer) == SV_STEP_MORE)
+			;
+		assert_true(sv_viewer_refresh(viewer));
+		assert_equal(viewer->doc->run->metrics->totals.total_jobs, 150000);
+		check_same_tasks(viewer->doc->run->metrics, plain->run.metrics);
+		check_against_fresh_misses(viewer);
+		sv_trace_free(plain);
+		screen_close(screen);
+	}
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(spans_become_jobs_in_steps_with_the_figures_of_a_plain_load),
 		cmocka_unit_test(
 			frames_during_a_load_count_every_miss_and_the_last_has_every_figure),
 		cmocka_unit_test(keys_at_the_end_of_a_load_leave_the_figures_of_a_plain_one),

@@ -226,18 +226,19 @@ static enum meaning meaning_of(const struct sv_track *track)
 						       : NOT_CHOSEN;
 }
 
-static bool gather(struct sv_run *run, uint32_t index, int64_t from_ns, struct sv_error *error)
+static bool gather(struct sv_run *run, uint32_t index, struct sv_range starts,
+		   struct sv_error *error)
 {
 	const struct sv_track *track = &run->track_store.tracks.items[index];
 	const enum meaning wanted = meaning_of(track);
 
-	for (size_t i = sv_span_seek(track, from_ns);
-	     wanted != NOT_CHOSEN && i < track->spans.count; i++) {
-		const struct sv_span span = sv_track_span(track, i);
-
-		if (run->span_meanings.items[span.name] != wanted)
+	for (size_t i = sv_span_seek(track, starts.from_ns),
+		    end = sv_span_seek(track, starts.to_ns);
+	     wanted != NOT_CHOSEN && i < end; i++) {
+		if (run->span_meanings.items[sv_track_span(track, i).name] != wanted)
 			continue;
 
+		const struct sv_span span = sv_track_span(track, i);
 		uint32_t task = sv_idmap_find(&run->task_of_span_name, span.name);
 
 		task = task == SV_NONE ? add_task(run, span.name, error) : task;
@@ -324,7 +325,7 @@ static bool find_meanings(struct sv_run *run, const struct sv_timing *timing)
 
 bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 			 struct sv_accumulator *accumulator, const struct sv_sink *listener,
-			 struct sv_error *error)
+			 int64_t before_ns, struct sv_error *error)
 {
 	struct sv_track_store *track_store = &run->track_store;
 	bool ok = true;
@@ -342,12 +343,13 @@ bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 		if (is_span_task(run, task))
 			withdraw(run, accumulator, task, track_store->unchanged_ns);
 	for (uint32_t track = 0; ok && track < track_store->tracks.count; track++)
-		ok = gather(run, track, track_store->unchanged_ns, error);
+		ok = gather(run, track, (struct sv_range){ track_store->unchanged_ns, before_ns },
+			    error);
 	for (uint32_t task = 0; ok && task < run->span_tasks.count; task++)
 		ok = !is_span_task(run, task) ||
 		     give_jobs(run, task, track_store->unchanged_ns, accumulator, listener) ||
 		     sv_fail_memory(error);
-	track_store->unchanged_ns = INT64_MAX;
+	track_store->unchanged_ns = before_ns;
 	return ok;
 }
 
