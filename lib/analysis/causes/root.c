@@ -293,7 +293,18 @@ void sv_find_root_of_span(struct sv_run *run, struct sv_span_ref span,
 							  sv_range_length(usual.range));
 		allowed_ns = sv_max(0, allowed_ns - rest_ns);
 	}
-	judge_own_time(run, NULL, &job, medians, allowed_ns, root);
+
+	const int64_t cost_ns = judge_own_time(run, NULL, &job, medians, allowed_ns, root);
+
+	/* With nothing to compare a recorded job with, a delay that is less than both the stage's
+	 * work and the job's lateness is not why it was late. */
+	if (timing && !medians.count && allowed_ns != SV_UNKNOWN && cost_ns < job.running_ns &&
+	    cost_ns < sv_range_length(sv_span_extent(run, span)) - allowed_ns) {
+		root->second = root->share;
+		if (cost_ns < job.running_ns / SECOND_PART)
+			root->second.cost_ns = 0;
+		root->share = own_share(&job, SV_ROOT_OWN_WORK, job.running_ns);
+	}
 }
 
 static bool find_root_of_span_job(struct sv_run *run, const struct sv_job *job,

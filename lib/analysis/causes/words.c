@@ -189,12 +189,13 @@ static void add_own_work(const struct wording *words)
 		root->allowed_ns != SV_UNKNOWN && root->excess.due_ns > root->allowed_ns;
 
 	if (words->brief) {
-		sv_text_add(words->text, never_fits && !root->excess.usual.count
-						 ? "its own work does not fit its deadline"
-					 : never_fits ? "its usual work does not fit its deadline"
-					 : words->share->certain
-						 ? "its usual work leaves it too little time"
-						 : "it probably needs that long");
+		if (never_fits || words->share->certain)
+			sv_text_format(words->text, "its %s work %s",
+				       root->excess.usual.count ? "usual" : "own",
+				       never_fits ? "does not fit its deadline"
+						  : "leaves it too little time");
+		else
+			sv_text_add(words->text, "it probably needs that long");
 		return;
 	}
 	sv_text_format(words->text, "%s ran for %s", words->subject,

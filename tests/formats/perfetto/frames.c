@@ -156,6 +156,24 @@ TEST(handovers_go_to_frames_in_their_order)
 	assert_contains(string_at(explained(4), "running_text"), "RenderThread took 5 ms");
 }
 
+/* The only frame is 2 ms late. Its main thread works for 14 ms, and is preempted for 1 ms. */
+TEST(a_delay_that_is_less_than_the_lateness_and_the_work_is_no_cause)
+{
+	struct sv_text file = { 0 };
+	struct bundle cpu = { 0, .compact = true };
+
+	bundle_switch(&cpu, 0, 0, 0);
+	bundle_switch(&cpu, 10000000, 0, THREAD_APP);
+	bundle_switch(&cpu, 15000000, 0, THREAD_HOG);
+	add_drawing(&cpu, 16, 25);
+	bundle_switch(&cpu, 99000000, 0, 0);
+	bundle_flush(&cpu, &file, "");
+	protobuf(&file, "1{8=10000000 76{3{1=7 2=1 4=100 5'Feed'}}} 1{8=26000000 76{5{1=7}}}");
+	add_actual(&file, 1, 10, 28);
+	save(file);
+	assert_string_equal(string_at(explained(1), "root_cause"), "own_work");
+}
+
 TEST(markers_alone_name_the_span_that_grew)
 {
 	save(app_trace((struct app_plan){ .markers = true, .no_schedule = true }));
@@ -231,6 +249,7 @@ TEST_GROUP()
 		cmocka_unit_test(layers_get_short_names_of_their_own),
 		cmocka_unit_test(a_frame_is_explained_by_its_threads_with_or_without_markers),
 		cmocka_unit_test(handovers_go_to_frames_in_their_order),
+		cmocka_unit_test(a_delay_that_is_less_than_the_lateness_and_the_work_is_no_cause),
 		cmocka_unit_test(markers_alone_name_the_span_that_grew),
 		cmocka_unit_test(a_late_start_is_followed_back_to_the_frame_ahead),
 		cmocka_unit_test(a_summary_gives_each_cause_with_no_store),
