@@ -126,6 +126,19 @@ static size_t block_size(const struct sv_segment *segments, const struct sv_pack
 	return last->first_byte + (last->bits + 1U) * (size_t)WORD;
 }
 
+void sv_packed_prefetch_after(const struct sv_sealed *sealed, const struct sv_packing *packing,
+			      size_t block)
+{
+	enum {
+		CACHE_LINE = 64
+	};
+
+	/* The next block's own size is not in the cache either. */
+	for (size_t at = 0, size = block_size(sealed->blocks.items[block].segments, packing);
+	     block + 1 < sealed->blocks.count && at < size; at += CACHE_LINE)
+		__builtin_prefetch((const char *)sealed->blocks.items[block + 1].segments + at);
+}
+
 static bool add_block(struct sv_sealed *sealed, const struct sv_packing *packing, const char *rows)
 {
 	int64_t cells[SV_MOST_PACKED_COLUMNS][SV_BLOCK_ROWS];

@@ -110,6 +110,10 @@ size_t sv_packed_search(const struct sv_packed *table, const struct sv_packing *
 size_t sv_packed_read(const struct sv_packed *table, const struct sv_packing *packing, size_t row,
 		      size_t column, int64_t *cells);
 
+/* Blocks lie apart in memory, so a scan would otherwise wait for each. */
+void sv_packed_prefetch_after(const struct sv_sealed *sealed, const struct sv_packing *packing,
+			      size_t block);
+
 static inline size_t sv_packed_count_up_to(const struct sv_packed *table,
 					   const struct sv_packing *packing, int64_t key)
 {
@@ -231,6 +235,8 @@ SV_ALWAYS_INLINE void sv_packed_get(const struct sv_packed *table, const struct 
 		table->sealed->blocks.items[row / SV_BLOCK_ROWS].segments;
 	const int64_t key = sv_segment_cell(segments, 0, row % SV_BLOCK_ROWS);
 
+	if (row % SV_BLOCK_ROWS == 1)
+		sv_packed_prefetch_after(table->sealed, packing, row / SV_BLOCK_ROWS);
 #pragma GCC unroll 16
 	for (size_t i = 0; i < packing->column_count; i++)
 		sv_put_member(to, &packing->columns[i],

@@ -105,13 +105,13 @@ static size_t halve(struct sv_chrome_note *list, size_t count)
 	const int64_t middle_ns =
 		least_ns + (int64_t)(((uint64_t)most_ns - (uint64_t)least_ns) / 2);
 
-	/* Swapping every note is quicker than a branch that cannot be predicted. */
 	for (size_t i = 0; i < count; i++) {
 		const struct sv_chrome_note note = list[i];
 
+		if (note.time_ns > middle_ns)
+			continue;
 		list[i] = list[earlier];
-		list[earlier] = note;
-		earlier += note.time_ns <= middle_ns;
+		list[earlier++] = note;
 	}
 	return earlier;
 }
