@@ -1,5 +1,6 @@
 #include "schedview/options.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -333,6 +334,8 @@ static bool check(struct command *command, struct sv_error *error)
 	    (command->form_given || command->fail_on_miss || command->output || command->batch ||
 	     (command->record && command->recording.to_stdout)))
 		command->action = ACTION_SUMMARY;
+	command->svg |= command->plots && !command->form_given && command->output &&
+			fnmatch("*.svg", command->output, 0) == 0;
 	if (!command->files.count && !command->folders.count && !command->record)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "give a trace to read, or '-' for standard input; --help says more");

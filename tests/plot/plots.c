@@ -359,9 +359,19 @@ TEST(what_cannot_be_drawn_is_refused)
 		       "schedview biglittle.json --format svg --query 'select 1'");
 }
 
+TEST(a_file_named_svg_gets_svg_unless_a_format_is_given)
+{
+	assert_contains(output_of(PLOT, "cdf", "select 1", "-o p.svg && cat p.svg"), "<svg");
+	assert_equal(
+		count_of(output_of(PLOT, "cdf", "select 1", "--format text -o q.svg && cat q.svg"),
+			 "<svg"),
+		0);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_file_named_svg_gets_svg_unless_a_format_is_given),
 		cmocka_unit_test(a_line_runs_in_order_of_x_and_breaks_at_a_null),
 		cmocka_unit_test(bars_with_names_lie_in_the_order_of_their_rows),
 		cmocka_unit_test(series_and_negative_bars_differ_without_colour),
