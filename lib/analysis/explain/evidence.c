@@ -1,6 +1,7 @@
 #include "analysis/explain/evidence.h"
 
 #include "analysis/causes/handlers.h"
+#include "analysis/causes/history.h"
 #include "analysis/causes/job_walk.h"
 #include "analysis/metrics/stats.h"
 
@@ -70,6 +71,14 @@ static bool find_median(const struct sv_run *run, uint32_t index, struct baselin
 	return baseline->has_median;
 }
 
+static bool prepare_task(struct sv_run *run, uint32_t task)
+{
+	struct sv_history *history = sv_history_of(run, task, true);
+
+	return history && sv_history_usual(history, SV_LOCAL(sv_usual)) &&
+	       find_median(run, task, &run->explainer->tasks.items[task]);
+}
+
 bool sv_prepare_causes(struct sv_run *run, bool *ready)
 {
 	*ready = !run->registry.tasks.count;
@@ -80,7 +89,7 @@ bool sv_prepare_causes(struct sv_run *run, bool *ready)
 		if (!run->explainer->tasks.items[*task].has_median &&
 		    !run->registry.tasks.items[*task].jobs_are_spans &&
 		    sv_run_task(run, *task)->jobs.count > FEW_JOBS)
-			return find_median(run, *task, &run->explainer->tasks.items[*task]);
+			return prepare_task(run, *task);
 	*ready = true;
 	return true;
 }

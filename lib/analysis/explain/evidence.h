@@ -40,7 +40,7 @@ bool sv_gather_details(struct sv_run *run, struct sv_interferer_request request,
 bool sv_find_first_in_backlog(struct sv_run *run, const struct sv_job *job, struct sv_job *first);
 /* The job's slot in the cache: 0 until it is filled, and then its enum sv_cause plus 1. */
 uint8_t *sv_cached_cause(struct sv_run *run, const struct sv_job *job);
-/* Each call computes the median of one large task, which its first explanation would wait for. It
+/* Each call finds what is usual for one large task, which its first explanation would wait for. It
  * sets *ready when none is left. */
 bool sv_prepare_causes(struct sv_run *run, bool *ready);
 
