@@ -15,8 +15,12 @@ static unsigned find_reason(const struct sv_linux_kernel *kernel,
 {
 	const struct sv_inference *inference = &thread->inference;
 
-	if (!inference->request.wanted || (inference->request.implicit && !thread->jobs_given))
+	if (!inference->request.wanted)
 		return SV_UNAMBIGUOUS;
+	/* Its period may be hidden on a processor that was not traced. */
+	if (inference->request.implicit && !thread->jobs_given)
+		return thread->real_time && thread->gaps.list.count ? EVENTS_MISSING
+								    : SV_UNAMBIGUOUS;
 	if (inference->had_unwanted_jobs)
 		return NAMED_LATE;
 	if (!thread->jobs_given)
@@ -25,7 +29,7 @@ static unsigned find_reason(const struct sv_linux_kernel *kernel,
 	if (kernel->counts.losses)
 		return SV_UNAMBIGUOUS;
 	/* One wake-up may have come before its events were switched on. */
-	if (thread->events_missing || thread->unseen_wakeups > 1)
+	if (thread->events_missing || thread->gaps.list.count || thread->unseen_wakeups > 1)
 		return EVENTS_MISSING;
 	return inference->ambiguity;
 }

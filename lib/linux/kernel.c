@@ -178,6 +178,7 @@ void sv_linux_kernel_clear(struct sv_linux_kernel *kernel)
 	free(kernel->output.responses.items);
 	free(kernel->queue.items);
 	free(kernel->gaps.list.items);
+	free(kernel->doubted.items);
 	free(kernel->domains.items);
 	sv_linux_markers_free(&kernel->markers);
 	sv_idmap_free(&kernel->interrupt_names);

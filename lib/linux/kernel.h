@@ -141,6 +141,7 @@ struct sv_linux_options {
 	bool counts_offline; /* `processors` includes any that were offline */
 	bool following;      /* the trace may never end, so a miss must show before its job ends */
 	const struct sv_strings *chains; /* as the user wrote them */
+	const struct sv_idmap *untraced; /* the processors that an earlier pass found to be so */
 };
 
 /* How far the recorded clock is ahead of the timers' clock, and when that was last measured. */
@@ -173,6 +174,7 @@ struct sv_linux_kernel {
 	size_t queue_head;
 	struct sv_linux_gaps gaps; /* of all processors */
 	size_t unheard;            /* processors */
+	SV_ARRAY(int64_t) doubted; /* the ids of those that kept a thread long, and in silence */
 	int64_t blind_until_ns;    /* the end of the last such loss */
 	uint32_t laggard;          /* the processor that was heard longest ago, */
 	int64_t laggard_ns;        /* when last looked for */

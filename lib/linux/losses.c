@@ -1,7 +1,10 @@
 #include "linux/losses.h"
 
 enum {
-	MOST_GAPS = 1 << 16
+	MOST_GAPS = 1 << 16,
+	/* An idle processor that is traced logs a switch within this long of being given a thread.
+	 */
+	LONGEST_DISPATCH_NS = 1000000,
 };
 
 /* How long a miss waits for a processor that is silent. */
@@ -46,7 +49,28 @@ void sv_linux_note_unrecorded(struct sv_linux_kernel *kernel, struct sv_linux_th
 				 SV_COUNTER_BLOCKED, thread->task, SV_UNRECORDED);
 	tracker->out_of_memory |=
 		!add_gap(&thread->gaps, (struct sv_range){ thread->queued_ns, tracker->now_ns });
-	thread->events_missing = true;
+}
+
+void sv_linux_doubt_silent_cpu(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread)
+{
+	if (thread->silent_cpu < 0 || kernel->end_ns - thread->queued_ns < LONGEST_DISPATCH_NS ||
+	    !sv_linux_is_silent(kernel, thread->silent_cpu) ||
+	    kernel->doubted.count == SV_PROCESSOR_LIMIT)
+		return;
+	for (size_t i = 0; i < kernel->doubted.count; i++)
+		if (kernel->doubted.items[i] == thread->silent_cpu)
+			return;
+	kernel->tracker->out_of_memory |= !SV_APPEND(kernel->doubted, thread->silent_cpu);
+}
+
+void sv_linux_find_untraced(struct sv_linux_kernel *kernel, struct sv_idmap *untraced)
+{
+	for (size_t i = 0; i < kernel->threads.count; i++)
+		sv_linux_doubt_silent_cpu(kernel, &kernel->threads.items[i]);
+	for (size_t i = 0; i < kernel->doubted.count; i++)
+		if (sv_linux_is_silent(kernel, kernel->doubted.items[i]))
+			kernel->tracker->out_of_memory |=
+				!sv_idmap_put(untraced, kernel->doubted.items[i], 0);
 }
 
 static bool overlaps(const struct sv_linux_gaps *gaps, struct sv_range range)

@@ -16,15 +16,23 @@ static inline bool sv_linux_is_silent(const struct sv_linux_kernel *kernel, int6
 	return index == SV_NONE || !kernel->cpus.items[index].heard;
 }
 
-/* Whether the thread was last queued on a processor that is still silent. */
+/* Whether the thread was last queued on a processor that is known not to be traced. */
 static inline bool sv_linux_is_unrecorded(const struct sv_linux_kernel *kernel,
 					  const struct sv_linux_thread *thread)
 {
-	return thread->silent_cpu >= 0 && sv_linux_is_silent(kernel, thread->silent_cpu);
+	return thread->silent_cpu >= 0 &&
+	       sv_idmap_find(kernel->options.untraced, thread->silent_cpu) != SV_NONE;
 }
 
 /* Such a thread has a gap of its own, from then to the tracker's time. */
 void sv_linux_note_unrecorded(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread);
+/* For a thread that leaves the processor that it was queued on. That is taken to be traced, since
+ * an isolated one may be silent for long, but it is in doubt if it kept the thread for a while. */
+void sv_linux_doubt_silent_cpu(struct sv_linux_kernel *kernel,
+			       const struct sv_linux_thread *thread);
+/* After the last event: adds the processors in doubt that are still silent. If that adds any, the
+ * trace must be read again. */
+void sv_linux_find_untraced(struct sv_linux_kernel *kernel, struct sv_idmap *untraced);
 /* Whether events that may have been the thread's are known to be missing in that time. */
 bool sv_linux_touches_gap(const struct sv_linux_kernel *kernel,
 			  const struct sv_linux_thread *thread, struct sv_range range);

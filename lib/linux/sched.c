@@ -119,7 +119,7 @@ void sv_linux_flush_waking(struct sv_linux_kernel *kernel, uint32_t index, uint3
 	sv_tracker_time(kernel->tracker, now_ns);
 }
 
-/* The thread shows up again, so what it did on a processor that is still silent stays unknown. */
+/* The thread shows up again, so what it did on a processor that is not traced stays unknown. */
 static void leave_silent_cpu(struct sv_linux_kernel *kernel, uint32_t index)
 {
 	struct sv_linux_thread *thread = &kernel->threads.items[index];
@@ -138,6 +138,8 @@ static void leave_silent_cpu(struct sv_linux_kernel *kernel, uint32_t index)
 		thread->seen = true;
 		thread->asleep = thread->blocked = false;
 		thread->woken_ns = SV_UNKNOWN;
+	} else {
+		sv_linux_doubt_silent_cpu(kernel, thread);
 	}
 	thread->silent_cpu = -1;
 }

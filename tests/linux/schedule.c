@@ -411,6 +411,43 @@ TEST(a_processor_that_is_first_heard_at_the_dispatch_was_traced)
 	assert_equal(thread_metrics(kernel.trace, hi.tid)->max_wakeup_latency_ns, US(7000));
 }
 
+/* A thread that logs nothing holds processor 5, which is first heard at the end. */
+TEST(a_wait_on_a_processor_that_is_heard_later_is_a_miss)
+{
+	for (int64_t us = 0; us < 200000; us += 10000)
+		kernel_burst(&kernel, us, us + 1000, &hi);
+	kernel_event(&kernel, 200000, 0, "sched_wakeup: comm=hi pid=10 prio=19 target_cpu=5");
+	kernel_switch(&kernel, 207000, 0, "R", &hi);
+	kernel_switch(&kernel, 208000, 0, "S", NULL);
+	for (int64_t us = 210000; us < 300000; us += 10000)
+		kernel_burst(&kernel, us, us + 1000, &hi);
+	kernel.running[5] = &lo;
+	kernel_switch(&kernel, 299000, 5, "S", NULL);
+	kernel_load(&kernel, OPTIONS("deadline", "hi=5ms"));
+	assert_equal(kernel.trace->run.metrics->totals.deadline_misses, 1);
+	assert_string_equal(warning_of(kernel.trace, SV_ERROR_DOUBT), "");
+}
+
+TEST(a_last_wakeup_for_an_idle_processor_hides_nothing)
+{
+	for (int64_t us = 0; us < 200000; us += 10000)
+		kernel_burst(&kernel, us, us + 1000, &hi);
+	kernel_event(&kernel, 200000, 0, "sched_wakeup: comm=hi pid=10 prio=19 target_cpu=5");
+	kernel_load(&kernel, OPTIONS("deadline", "hi=5ms"));
+	assert_string_equal(warning_of(kernel.trace, SV_ERROR_DOUBT), "");
+}
+
+TEST(a_real_time_thread_that_is_never_seen_to_run_keeps_implicit_deadlines_in_doubt)
+{
+	for (int64_t us = 0; us < 200000; us += 10000) {
+		kernel_burst(&kernel, us, us + 1000, &lo);
+		kernel_event(&kernel, us + 2000, 0,
+			     "sched_wakeup: comm=hi pid=10 prio=19 target_cpu=5");
+	}
+	kernel_load(&kernel, OPTIONS("implicit-deadlines", ""));
+	assert_contains(warning_of(kernel.trace, SV_ERROR_DOUBT), "hi (thread 10)");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -435,6 +472,13 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(time_on_an_untraced_processor_is_unknown, forget),
 		cmocka_unit_test_teardown(
 			a_processor_that_is_first_heard_at_the_dispatch_was_traced, forget),
+		cmocka_unit_test_teardown(a_wait_on_a_processor_that_is_heard_later_is_a_miss,
+					  forget),
+		cmocka_unit_test_teardown(a_last_wakeup_for_an_idle_processor_hides_nothing,
+					  forget),
+		cmocka_unit_test_teardown(
+			a_real_time_thread_that_is_never_seen_to_run_keeps_implicit_deadlines_in_doubt,
+			forget),
 		cmocka_unit_test_teardown(async_spans_outlast_many_others, forget),
 	};
 

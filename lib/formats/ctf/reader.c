@@ -173,7 +173,7 @@ static bool start(struct reader *reader, struct sv_tracker *tracker, struct sv_e
 	if (reader->settings->chains.list.count)
 		return sv_fail(
 			error, SV_ERROR_ARGUMENT,
-			"--chain follows a kernel's threads, and this trace has no sched_switch");
+			"--chain follows a kernel's threads, and this trace has no sched_switch that can be used");
 	pass->types = sv_allocate((types->list.count + 1) * sizeof(*pass->types), error);
 	pass->zephyr = (struct sv_zephyr){ types, reader->settings, tracker,
 					   .traits = &reader->zephyr_traits };

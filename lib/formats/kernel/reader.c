@@ -5,6 +5,7 @@
 #include "input/sorter.h"
 #include "linux/inconclusive.h"
 #include "linux/jobs.h"
+#include "linux/losses.h"
 #include "linux/push.h"
 
 #include <stdlib.h>
@@ -44,6 +45,7 @@ struct reader {
 	struct sv_kernel_host host;
 	struct sv_sorter sorter;
 	struct sv_linux_kernel kernel;
+	struct sv_idmap untraced; /* processors; like the sorter's hold, it outlasts a restart */
 
 	enum phase phase;
 	int64_t origin_ns;
@@ -85,6 +87,7 @@ void sv_kernel_close(void *self)
 	reader->decoder->close(reader->decoding);
 	for (size_t i = 0; i < SV_COUNT(reader->batches); i++)
 		free(reader->batches[i].texts.items);
+	sv_idmap_free(&reader->untraced);
 	free(reader);
 }
 
@@ -154,12 +157,12 @@ static void set_options(struct reader *reader)
 	const struct sv_read_settings *settings = reader->settings;
 	const struct sv_kernel_stats stats = reader->stats;
 
-	reader->kernel.options =
-		(struct sv_linux_options){ settings->find_params, settings->params_context,
-					   stats.processors, stats.may_start_late,
-					   stats.counts_offline, settings->following,
-					   /* A host's chains are of its own events. */
-					   reader->host.self ? NULL : &settings->chains };
+	reader->kernel.options = (struct sv_linux_options){
+		settings->find_params, settings->params_context, stats.processors,
+		stats.may_start_late, stats.counts_offline, settings->following,
+		/* A host's chains are of its own events. */
+		reader->host.self ? NULL : &settings->chains, &reader->untraced
+	};
 }
 
 /* Takes the time of the first event. False if the sinks were started with another origin, and have
@@ -382,6 +385,20 @@ static void set_trace_info(const struct reader *reader, struct sv_trace_info *in
 	info->hides_sleep = !counts->idles;
 }
 
+/* What has been shown of a trace that is followed cannot be taken back. */
+static enum sv_step finish(struct reader *reader, struct sv_error *error)
+{
+	const size_t known = reader->untraced.count;
+
+	if (reader->kernel.finished)
+		return end(reader);
+	if (reader->kernel.begun && !reader->kernel.ended_threads && !reader->settings->following)
+		sv_linux_find_untraced(&reader->kernel, &reader->untraced);
+	return reader->untraced.count > known
+		       ? SV_STEP_RESTART
+		       : sv_step_of(sv_linux_finish_step(&reader->kernel, error));
+}
+
 static void attach(struct reader *reader, struct sv_tracker *tracker)
 {
 	reader->kernel.tracker = reader->kernel.output.tracker = tracker;
@@ -402,9 +419,7 @@ enum sv_step sv_kernel_track(void *self, struct sv_tracker *tracker, struct sv_e
 	else if (reader->phase == READING)
 		step = decode(reader, error);
 	else if (reader->phase == ENDING)
-		step = reader->kernel.finished
-			       ? end(reader)
-			       : sv_step_of(sv_linux_finish_step(&reader->kernel, error));
+		step = finish(reader, error);
 	set_trace_info(reader, &tracker->registry->info);
 	return reader->failed_at == SV_UNKNOWN
 		       ? step
