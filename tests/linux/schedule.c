@@ -1,6 +1,7 @@
 /* What the kernel's events become: slices, latencies, priorities, power, gaps and spans. */
 #include "analysis/metrics/metrics.h"
 #include "tests/support/kernel.h"
+#include "tests/support/shell.h"
 #include "tests/support/sketch.h"
 #include "tests/support/unit.h"
 
@@ -394,6 +395,10 @@ TEST(time_on_an_untraced_processor_is_unknown)
 		assert_equal((int64_t)counter(&hi, SV_COUNTER_BLOCKED, 240500), SV_NOT_BLOCKED);
 		assert_equal(thread_metrics(kernel.trace, hi.tid)->max_wakeup_latency_ns, 0);
 		assert_contains(warning_of(kernel.trace, SV_ERROR_DOUBT), "hi (thread 10)");
+		scratch_file("part.txt", sv_text_string(&kernel.text));
+		assert_contains(
+			shell("cat part.txt | schedview --deadline hi=10ms --format csv -f -").out,
+			"\ndeadline_misses,0\n");
 		kernel_free(&kernel);
 	}
 }

@@ -385,14 +385,16 @@ static void set_trace_info(const struct reader *reader, struct sv_trace_info *in
 	info->hides_sleep = !counts->idles;
 }
 
-/* What has been shown of a trace that is followed cannot be taken back. */
+/* Only the end shows that a processor was not traced. The trace is then read again, if it can be.
+ */
 static enum sv_step finish(struct reader *reader, struct sv_error *error)
 {
 	const size_t known = reader->untraced.count;
 
 	if (reader->kernel.finished)
 		return end(reader);
-	if (reader->kernel.begun && !reader->kernel.ended_threads && !reader->settings->following)
+	if (reader->kernel.begun && !reader->kernel.ended_threads &&
+	    !reader->input->source.lost_start)
 		sv_linux_find_untraced(&reader->kernel, &reader->untraced);
 	return reader->untraced.count > known
 		       ? SV_STEP_RESTART
