@@ -95,6 +95,11 @@ static int relation_of(const struct sv_sql_table *table, sqlite3_index_info *inf
 
 	if (kind >= SV_VALUE_REAL && kind < SV_VALUE_STRING)
 		return 0;
+#if SQLITE_VERSION_NUMBER >= 3038000
+	/* SQLite turns an OR of equalities into an IN, and forgets their collations. */
+	if (kind >= SV_VALUE_STRING && sqlite3_vtab_in(info, index, -1))
+		return 0;
+#endif
 	switch (constraint->op) {
 	case SQLITE_INDEX_CONSTRAINT_EQ:
 		return sqlite3_stricmp(sqlite3_vtab_collation(info, index), "BINARY") == 0

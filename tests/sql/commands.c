@@ -276,9 +276,23 @@ TEST(a_database_may_be_written_again_and_lie_among_the_traces)
 	expect_failure(0, "all.db: passed over", "schedview -d with-db");
 }
 
+TEST(an_or_of_equalities_keeps_its_collations)
+{
+	static const char command[] =
+		"schedview %s --format csv --query \"select count(*) as n from jobs where %s\"";
+	const struct path trace = sample_path("biglittle.json");
+	char *plain = strdup(output_of(command, trace.text, "name = 'T1' or name = 'T2'"));
+
+	assert_string_not_equal(plain, "n\n0\n");
+	assert_string_equal(
+		output_of(command, trace.text, "name = 'T1' or name = 't2' collate nocase"), plain);
+	free(plain);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(an_or_of_equalities_keeps_its_collations),
 		cmocka_unit_test(the_guides_sweep_gives_acceptance_and_power_against_utilization),
 		cmocka_unit_test(a_task_set_has_the_scenarios_tasks_that_never_arrived),
 		cmocka_unit_test(the_guide_finds_the_one_task_with_a_rejection),
