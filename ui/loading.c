@@ -53,8 +53,8 @@ static void finish_reload(struct sv_viewer *viewer, struct sv_document *doc, enu
 /* For a large trace that has been read to its end. */
 static void go_on_finishing(struct sv_viewer *viewer, struct sv_document *doc)
 {
-	/* The refresh may fail, or take a deadline back and have the trace read again. */
 	doc->stale |= sv_trace_judge_more(doc->trace);
+	/* The refresh may fail, or take a deadline back and have the trace read again. */
 	if (doc->stale) {
 		sv_viewer_refresh(viewer);
 	} else if (!doc->finishing) {

@@ -174,10 +174,11 @@ struct sv_linux_kernel {
 	size_t queue_head;
 	struct sv_linux_gaps gaps; /* of all processors */
 	size_t unheard;            /* processors */
-	SV_ARRAY(int64_t) doubted; /* the ids of those that kept a thread long, and in silence */
 	int64_t blind_until_ns;    /* the end of the last such loss */
 	uint32_t laggard;          /* the processor that was heard longest ago, */
 	int64_t laggard_ns;        /* when last looked for */
+
+	SV_ARRAY(int64_t) doubted; /* the ids of silent processors that kept a thread for long */
 
 	SV_ARRAY(struct sv_linux_domain) domains;
 	int64_t clocks_due_ns; /* with domains: when a change will have waited long enough */

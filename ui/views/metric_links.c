@@ -118,10 +118,11 @@ static void go_to_longest_run(struct sv_document *doc, const char *handler)
 		if (track->kind != SV_TRACK_INTERRUPTS ||
 		    !sv_chosen(&doc->run->scope.cpus, track->owner))
 			continue;
-		for (size_t i = 0; i < track->spans.count; i++) {
+		for (uint32_t i = 0; (i = sv_find_span_named(track, i, name)) < track->spans.count;
+		     i++) {
 			const struct sv_span span = sv_track_span(track, i);
 
-			if (span.name == name && span.stop_ns != SV_UNKNOWN &&
+			if (span.stop_ns != SV_UNKNOWN &&
 			    span.stop_ns - span.start_ns > sv_range_length(longest)) {
 				longest = (struct sv_range){ span.start_ns, span.stop_ns };
 				cpu = track->owner;

@@ -213,21 +213,21 @@ static int64_t find_late_cpus(struct sink *sink)
 static bool lacks_a_cpu(const struct sink *sink)
 {
 	const struct stream *const end = sink->streams + sink->count;
-	const struct stream *stream;
 	struct sv_idmap cpus = { 0 };
+	unsigned missing = SV_CTF_NO_CPU;
 
-	for (stream = sink->streams; stream < end; stream++)
+	for (const struct stream *stream = sink->streams; stream < end; stream++)
 		need_memory(!stream->is_kernel || sv_idmap_put(&cpus, stream->cpu, 0));
-	for (stream = cpus.count ? sink->streams : end; stream < end; stream++)
-		if (stream->events && stream->cpu != SV_CTF_NO_CPU &&
-		    sv_idmap_find(&cpus, stream->cpu) == SV_NONE)
-			break;
+	for (const struct stream *stream = sink->streams; stream < end && missing == SV_CTF_NO_CPU;
+	     stream++)
+		if (cpus.count && stream->events && sv_idmap_find(&cpus, stream->cpu) == SV_NONE)
+			missing = stream->cpu;
 	sv_idmap_free(&cpus);
-	if (stream < end)
+	if (missing != SV_CTF_NO_CPU)
 		warn(SV_WARN_PARTIAL,
 		     "the kernel's stream for processor %u is missing, so no schedule is made of the others",
-		     stream->cpu);
-	return stream < end;
+		     missing);
+	return missing != SV_CTF_NO_CPU;
 }
 
 /* Equal times go by the order of the files, which the library's order of streams does not follow.
