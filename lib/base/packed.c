@@ -118,27 +118,6 @@ static void pack(struct sv_segment segment, const int64_t *cells, char *bytes)
 		pack_in_runs(segment, cells, 8, bytes);
 }
 
-/* It ends with a spare word, which reading the last cells touches. */
-static size_t block_size(const struct sv_segment *segments, const struct sv_packing *packing)
-{
-	const struct sv_segment *last = &segments[packing->column_count - 1];
-
-	return last->first_byte + (last->bits + 1U) * (size_t)WORD;
-}
-
-void sv_packed_prefetch_after(const struct sv_sealed *sealed, const struct sv_packing *packing,
-			      size_t block)
-{
-	enum {
-		CACHE_LINE = 64
-	};
-
-	/* The next block's own size is not in the cache either. */
-	for (size_t at = 0, size = block_size(sealed->blocks.items[block].segments, packing);
-	     block + 1 < sealed->blocks.count && at < size; at += CACHE_LINE)
-		__builtin_prefetch((const char *)sealed->blocks.items[block + 1].segments + at);
-}
-
 static bool add_block(struct sv_sealed *sealed, const struct sv_packing *packing, const char *rows)
 {
 	int64_t cells[SV_MOST_PACKED_COLUMNS][SV_BLOCK_ROWS];
@@ -151,18 +130,19 @@ static bool add_block(struct sv_sealed *sealed, const struct sv_packing *packing
 		size += segments[i].bits * (size_t)WORD;
 	}
 
-	const struct sv_packed_block block = { key_of(rows), malloc(size + WORD) };
+	const struct sv_packed_block block = { key_of(rows), sealed->bytes.count };
 
-	if (!block.segments || !SV_APPEND(sealed->blocks, block)) {
-		free(block.segments);
+	if (!SV_RESERVE(sealed->bytes, block.offset + size + WORD) ||
+	    !SV_APPEND(sealed->blocks, block))
 		return false;
-	}
-	for (size_t i = 0; i < packing->column_count; i++) {
-		block.segments[i] = segments[i];
-		pack(segments[i], cells[i], (char *)block.segments + segments[i].first_byte);
-	}
-	put_word((char *)block.segments + size, 0);
-	sealed->bytes += size + WORD;
+
+	char *const bytes = sealed->bytes.items + block.offset;
+
+	memcpy(bytes, segments, packing->column_count * sizeof(*segments));
+	for (size_t i = 0; i < packing->column_count; i++)
+		pack(segments[i], cells[i], bytes + segments[i].first_byte);
+	put_word(bytes + size, 0);
+	sealed->bytes.count += size;
 	return true;
 }
 
@@ -224,10 +204,21 @@ bool sv_packed_make_room(struct sv_packed *table, const struct sv_packing *packi
 				     table->unsealed_capacity / LEAST_UNSEALED_ROWS);
 }
 
-static void free_block(struct sv_sealed *sealed, const struct sv_packing *packing, size_t block)
+/* The block may be the count. */
+static size_t bytes_before(const struct sv_sealed *sealed, size_t block)
 {
-	sealed->bytes -= block_size(sealed->blocks.items[block].segments, packing);
-	free(sealed->blocks.items[block].segments);
+	return block < sealed->blocks.count ? sealed->blocks.items[block].offset
+					    : sealed->bytes.count;
+}
+
+static void drop_blocks(struct sv_sealed *sealed, size_t blocks)
+{
+	const size_t bytes = bytes_before(sealed, blocks);
+
+	SV_DROP_FIRST(sealed->blocks, blocks);
+	SV_DROP_FIRST(sealed->bytes, bytes);
+	for (size_t i = 0; i < sealed->blocks.count; i++)
+		sealed->blocks.items[i].offset -= bytes;
 }
 
 /* The first row of a sealed row's block. */
@@ -245,14 +236,15 @@ static void unseal(struct sv_packed *table, const struct sv_packing *packing, si
 {
 	struct sv_sealed *sealed = table->sealed;
 	char *const rows = table->unsealed;
+	const size_t blocks = (first + sealed->dropped) / SV_BLOCK_ROWS;
 
 	if (count > table->sealed_count)
 		memmove(rows + (table->sealed_count - first) * packing->row_size, rows,
 			(count - table->sealed_count) * packing->row_size);
 	for (size_t row = first; row < count && row < table->sealed_count; row++)
 		sv_packed_get(table, packing, row, rows + (row - first) * packing->row_size);
-	while (sealed->blocks.count > (first + sealed->dropped) / SV_BLOCK_ROWS)
-		free_block(sealed, packing, --sealed->blocks.count);
+	sealed->bytes.count = bytes_before(sealed, blocks);
+	sealed->blocks.count = blocks;
 	sealed->dropped = first ? sealed->dropped : 0;
 	table->sealed_count = first;
 	table->count = count;
@@ -293,11 +285,7 @@ void sv_packed_drop_first(struct sv_packed *table, const struct sv_packing *pack
 	size_t unsealed = unsealed_count(table);
 
 	if (of_sealed) {
-		const size_t blocks = (sealed->dropped + of_sealed) / SV_BLOCK_ROWS;
-
-		for (size_t block = 0; block < blocks; block++)
-			free_block(sealed, packing, block);
-		SV_DROP_FIRST(sealed->blocks, blocks);
+		drop_blocks(sealed, (sealed->dropped + of_sealed) / SV_BLOCK_ROWS);
 		sealed->dropped = (sealed->dropped + of_sealed) % SV_BLOCK_ROWS;
 	}
 	sv_array_drop_first(table->unsealed, &unsealed, rows - of_sealed, packing->row_size);
@@ -309,7 +297,7 @@ void sv_packed_shift(struct sv_packed *table, const struct sv_packing *packing, 
 {
 	for (size_t i = 0; table->sealed && i < table->sealed->blocks.count; i++) {
 		table->sealed->blocks.items[i].first_key += by;
-		table->sealed->blocks.items[i].segments[0].base += by;
+		sv_block_segments(table->sealed, i)->base += by;
 	}
 	for (size_t row = table->sealed_count; row < table->count; row++) {
 		void *const at = sv_unsealed_row(table, packing, row);
@@ -329,14 +317,13 @@ size_t sv_packed_bytes(const struct sv_packed *table, const struct sv_packing *p
 	const struct sv_sealed *sealed = table->sealed;
 
 	return unsealed_count(table) * packing->row_size +
-	       (sealed ? SV_BYTES(sealed->blocks) + sealed->bytes : 0);
+	       (sealed ? SV_BYTES(sealed->blocks) + sealed->bytes.count : 0);
 }
 
 void sv_packed_free(struct sv_packed *table)
 {
 	if (table->sealed) {
-		for (size_t i = 0; i < table->sealed->blocks.count; i++)
-			free(table->sealed->blocks.items[i].segments);
+		free(table->sealed->bytes.items);
 		free(table->sealed->blocks.items);
 	}
 	free(table->sealed);
@@ -353,7 +340,7 @@ static size_t count_sealed_up_to(const struct sv_sealed *sealed, int64_t key)
 	if (!blocks)
 		return 0;
 
-	const struct sv_segment *segments = sealed->blocks.items[blocks - 1].segments;
+	const struct sv_segment *segments = sv_block_segments(sealed, blocks - 1);
 
 	for (size_t step = SV_BLOCK_ROWS / 2; step; step /= 2)
 		last += sv_segment_cell(segments, 0, last + step) <= key ? step : 0;
@@ -387,8 +374,7 @@ size_t sv_packed_read(const struct sv_packed *table, const struct sv_packing *pa
 	}
 	row += table->sealed->dropped;
 
-	const struct sv_segment *segments =
-		table->sealed->blocks.items[row / SV_BLOCK_ROWS].segments;
+	const struct sv_segment *segments = sv_block_segments(table->sealed, row / SV_BLOCK_ROWS);
 
 	for (size_t i = row % SV_BLOCK_ROWS; i < SV_BLOCK_ROWS; i++)
 		*cells++ = sv_segment_cell(segments, column, i);

@@ -63,14 +63,13 @@ struct sv_segment {
 
 struct sv_packed_block {
 	int64_t first_key; /* the first column of its first row */
-	/* One allocation holds a segment for each column, and then their bits. */
-	struct sv_segment *segments;
+	size_t offset;     /* of its bytes: a segment for each column, and then their bits */
 };
 
 struct sv_sealed {
 	SV_ARRAY(struct sv_packed_block) blocks;
-	size_t dropped; /* rows at the front of the first block */
-	size_t bytes;
+	SV_ARRAY(char) bytes; /* a spare word follows them, which reading the last cells touches */
+	size_t dropped;       /* rows at the front of the first block */
 };
 
 /* A zeroed table is empty. Every call on it must give the same packing. */
@@ -109,10 +108,6 @@ size_t sv_packed_search(const struct sv_packed *table, const struct sv_packing *
 /* Reads a plain column from a row on, for up to SV_BLOCK_ROWS rows, and returns how many. */
 size_t sv_packed_read(const struct sv_packed *table, const struct sv_packing *packing, size_t row,
 		      size_t column, int64_t *cells);
-
-/* Blocks lie apart in memory, so a scan would otherwise wait for each. */
-void sv_packed_prefetch_after(const struct sv_sealed *sealed, const struct sv_packing *packing,
-			      size_t block);
 
 static inline size_t sv_packed_count_up_to(const struct sv_packed *table,
 					   const struct sv_packing *packing, int64_t key)
@@ -198,6 +193,11 @@ SV_ALWAYS_INLINE bool sv_packed_append(struct sv_packed *table, const struct sv_
 	       sv_packed_push(table, packing, row);
 }
 
+SV_ALWAYS_INLINE struct sv_segment *sv_block_segments(const struct sv_sealed *sealed, size_t block)
+{
+	return (void *)(sealed->bytes.items + sealed->blocks.items[block].offset);
+}
+
 SV_ALWAYS_INLINE int64_t sv_segment_cell(const struct sv_segment *segments, size_t column,
 					 size_t row)
 {
@@ -231,12 +231,9 @@ SV_ALWAYS_INLINE void sv_packed_get(const struct sv_packed *table, const struct 
 	}
 	row += table->sealed->dropped;
 
-	const struct sv_segment *segments =
-		table->sealed->blocks.items[row / SV_BLOCK_ROWS].segments;
+	const struct sv_segment *segments = sv_block_segments(table->sealed, row / SV_BLOCK_ROWS);
 	const int64_t key = sv_segment_cell(segments, 0, row % SV_BLOCK_ROWS);
 
-	if (row % SV_BLOCK_ROWS == 1)
-		sv_packed_prefetch_after(table->sealed, packing, row / SV_BLOCK_ROWS);
 #pragma GCC unroll 16
 	for (size_t i = 0; i < packing->column_count; i++)
 		sv_put_member(to, &packing->columns[i],

@@ -144,9 +144,9 @@ TEST(a_block_keeps_only_the_bits_that_differ)
 	}
 	assert_true(sv_packed_seal(&packed, &packing, SV_BLOCK_ROWS));
 	for (size_t i = 0; i < packing.column_count; i++)
-		assert_equal(packed.sealed->blocks.items[0].segments[i].bits, i == 0   ? 6
-									      : i == 4 ? 1
-										       : 0);
+		assert_equal(sv_block_segments(packed.sealed, 0)[i].bits, i == 0   ? 6
+									  : i == 4 ? 1
+										   : 0);
 	sv_packed_free(&packed);
 }
 
