@@ -10,6 +10,7 @@
 #include "ui/control/key_list.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -129,6 +130,11 @@ int main(int argc, char **argv)
 	/* A closed pipe or a size limit then fails a write, and the exit status stays ours. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
+#ifdef M_MMAP_THRESHOLD
+	/* glibc would raise this as it goes, and a growing array would then leave holes in the
+	 * heap. */
+	mallopt(M_MMAP_THRESHOLD, 128 * 1024);
+#endif
 
 	const enum status status = command_parse(&command, argc, argv, &error)
 					   ? run(&command)
