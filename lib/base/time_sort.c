@@ -1,5 +1,5 @@
-/* A radix sort from the highest digit that swaps items into their buckets, so that it needs no
- * second array: the spans of a large trace are most of its memory. */
+/* A radix sort from the highest digit. A large part is swapped into its buckets, so that it needs
+ * no second array: the spans of a large trace are most of its memory. */
 #include "base/time_sort.h"
 
 #include <string.h>
@@ -10,6 +10,8 @@ enum {
 	DIGITS = 1 << DIGIT_BITS,
 	LEVELS = 64 / DIGIT_BITS,
 	FEW = 24,
+	SMALL_BYTES = 1 << 15,
+	MOST_SMALL_DIGIT_BITS = 11,
 };
 
 struct part {
@@ -61,13 +63,52 @@ static int bits_of(uint64_t number)
 	return 64 - __builtin_clzll(number);
 }
 
-/* The times lie within `range` of the least. A small part gets a short digit, since each sweep
- * visits every bucket. */
-static void distribute(struct sorter *sorter, struct part part, int64_t least, uint64_t range)
-{
 #define DIGIT_OF(item) (((uint64_t)time_of(item) - (uint64_t)least) >> shift)
-	const int digit_bits = (int)sv_min(bits_of(part.count) - 2, DIGIT_BITS);
+
+static void finish_bucket(struct sorter *sorter, struct part bucket)
+{
+	if (bucket.count > FEW)
+		sorter->pending[sorter->pending_count++] = bucket;
+	else if (bucket.count > 1)
+		insertion_sort(bucket, sorter->size);
+}
+
+/* A small part is copied into about one bucket for each item. That keeps the order within a bucket,
+ * so a part that was nearly sorted leaves little to do. */
+static void distribute_small(struct sorter *sorter, struct part part, int64_t least, uint64_t range)
+{
+	const int64_t digit_bits = sv_min(bits_of(part.count), MOST_SMALL_DIGIT_BITS);
 	const unsigned shift = (unsigned)sv_max(0, bits_of(range) - digit_bits);
+	const size_t size = sorter->size, digits = (size_t)(range >> shift) + 1;
+	uint16_t starts[(1 << MOST_SMALL_DIGIT_BITS) + 1], fullest = 0;
+	char copy[SMALL_BYTES];
+
+	memcpy(copy, part.items, part.count * size);
+	memset(starts, 0, (digits + 1) * sizeof(*starts));
+	for (size_t i = 0; i < part.count; i++)
+		starts[DIGIT_OF(copy + i * size)]++;
+	for (size_t digit = 0, end = 0; digit <= digits; digit++) {
+		fullest = (uint16_t)sv_max(fullest, starts[digit]);
+		starts[digit] = (uint16_t)(end += starts[digit]);
+	}
+	for (size_t i = part.count; i-- > 0;) {
+		const char *const from = copy + i * size;
+		char *const to = part.items + --starts[DIGIT_OF(from)] * size;
+
+		for (size_t at = 0; at < size; at += WORD)
+			memcpy(to + at, from + at, WORD);
+	}
+	if (fullest <= FEW)
+		insertion_sort(part, size);
+	for (size_t digit = 0; fullest > FEW && digit < digits; digit++)
+		finish_bucket(sorter, (struct part){ part.items + starts[digit] * size,
+						     (size_t)(starts[digit + 1] - starts[digit]) });
+}
+
+static void distribute_in_place(struct sorter *sorter, struct part part, int64_t least,
+				uint64_t range)
+{
+	const unsigned shift = (unsigned)sv_max(0, bits_of(range) - DIGIT_BITS);
 	const size_t size = sorter->size, digits = (size_t)(range >> shift) + 1;
 	size_t counts[DIGITS];
 	char *next[DIGITS], *ends[DIGITS], *at = part.items;
@@ -93,15 +134,9 @@ static void distribute(struct sorter *sorter, struct part part, int64_t least, u
 			unfinished |= next[digit] < ends[digit];
 		}
 	}
-	for (size_t digit = 0; shift && digit < digits; digit++) {
-		const struct part bucket = { ends[digit] - counts[digit] * size, counts[digit] };
-
-		if (bucket.count > FEW)
-			sorter->pending[sorter->pending_count++] = bucket;
-		else if (bucket.count > 1)
-			insertion_sort(bucket, size);
-	}
-#undef DIGIT_OF
+	for (size_t digit = 0; shift && digit < digits; digit++)
+		finish_bucket(sorter,
+			      (struct part){ ends[digit] - counts[digit] * size, counts[digit] });
 }
 
 static void sort_part(struct sorter *sorter, struct part part)
@@ -116,8 +151,12 @@ static void sort_part(struct sorter *sorter, struct part part)
 		least = sv_min(least, time_ns);
 		most = sv_max(most, time_ns);
 	}
-	if (!sorted)
-		distribute(sorter, part, least, (uint64_t)most - (uint64_t)least);
+	if (sorted)
+		return;
+	if (part.count * sorter->size <= SMALL_BYTES)
+		distribute_small(sorter, part, least, (uint64_t)most - (uint64_t)least);
+	else
+		distribute_in_place(sorter, part, least, (uint64_t)most - (uint64_t)least);
 }
 
 static void sort_ties(const struct sorter *sorter, struct part all)
@@ -146,10 +185,7 @@ void sv_time_sort(void *items, size_t count, size_t item_size,
 	sorter.size = item_size;
 	sorter.compare_ties = compare_ties;
 	sorter.pending_count = 0;
-	if (count > FEW)
-		sort_part(&sorter, all);
-	else
-		insertion_sort(all, item_size);
+	finish_bucket(&sorter, all);
 	while (sorter.pending_count)
 		sort_part(&sorter, sorter.pending[--sorter.pending_count]);
 	if (compare_ties)

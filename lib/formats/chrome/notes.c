@@ -6,9 +6,16 @@
 #include <string.h>
 
 enum {
-	TYPE_BITS = 16,
-	SORTED_AT_ONCE = 1 << 16,
+	RUN_NOTES = 16 * SV_BLOCK_ROWS
 };
+
+/* A merge takes no time as low as SV_UNKNOWN. */
+#define BEFORE_ALL_NS (SV_UNKNOWN + 1)
+
+static const struct sv_packing note_packing =
+	SV_PACKING(sv_chrome_note, SV_PACKED_COLUMN(sv_chrome_note, time_ns, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_chrome_note, position, SV_AS_IS),
+		   SV_PACKED_COLUMN(sv_chrome_note, type, SV_AS_IS));
 
 static uint32_t type_of(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
 			const struct sv_chrome_event *event, struct sv_error *error)
@@ -49,7 +56,22 @@ static inline uint32_t in_registry(struct sv_chrome_notes *notes, uint32_t type,
 
 static int64_t from_origin(const struct sv_registry *registry, int64_t time_ns)
 {
-	return time_ns == SV_UNKNOWN ? 0 : time_ns - registry->info.origin_ns;
+	return time_ns <= BEFORE_ALL_NS ? 0 : time_ns - registry->info.origin_ns;
+}
+
+static bool end_run(struct sv_packed *runs)
+{
+	sv_time_sort(runs->unsealed, runs->count - runs->sealed_count, note_packing.row_size,
+		     sv_compare_positions);
+	return sv_packed_seal(runs, &note_packing, runs->count);
+}
+
+static inline bool keep(struct sv_chrome_notes *notes, struct sv_chrome_note note)
+{
+	if (note.time_ns == SV_UNKNOWN)
+		return SV_APPEND(notes->untimed, note);
+	return sv_packed_push(&notes->runs, &note_packing, &note) &&
+	       (notes->runs.count % RUN_NOTES || end_run(&notes->runs));
 }
 
 bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
@@ -61,10 +83,8 @@ bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *dec
 	if (type == SV_NONE)
 		return false;
 	if (notes->telling == SV_TELL_SORTED)
-		return SV_APPEND(notes->list,
-				 (struct sv_chrome_note){ event->time_ns,
-							  (uint64_t)event->position << TYPE_BITS |
-								  type }) ||
+		return keep(notes,
+			    (struct sv_chrome_note){ event->time_ns, event->position, type }) ||
 		       sv_fail_memory(error);
 
 	struct sv_record_note note = { from_origin(tracker->registry, event->time_ns),
@@ -82,80 +102,65 @@ bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *dec
 	return true;
 }
 
-void sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns)
+static inline struct sv_merge_head head_at(const struct sv_chrome_notes *notes, size_t *row)
 {
-	for (size_t i = 0; i < notes->list.count; i++)
-		if (notes->list.items[i].time_ns == SV_UNKNOWN)
-			notes->list.items[i].time_ns = metadata_ns;
-	notes->bounds[0] = notes->list.count;
-	notes->bound_count = 1;
+	const struct sv_chrome_note note =
+		SV_PACKED_ROW(sv_chrome_note, &notes->runs, &note_packing, *row);
+
+	return (struct sv_merge_head){ note.time_ns, note.position, row };
 }
 
-/* Moves those in the earlier half of their time to the front, and returns how many they are. */
-static size_t halve(struct sv_chrome_note *list, size_t count)
+bool sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns)
 {
-	int64_t least_ns = INT64_MAX, most_ns = INT64_MIN;
-	size_t earlier = 0;
+	bool ok = true;
 
-	for (size_t i = 0; i < count; i++) {
-		least_ns = sv_min(least_ns, list[i].time_ns);
-		most_ns = sv_max(most_ns, list[i].time_ns);
+	if (notes->next_rows.count)
+		return true;
+	for (size_t i = 0; ok && i < notes->untimed.count; i++) {
+		notes->untimed.items[i].time_ns = sv_max(metadata_ns, BEFORE_ALL_NS);
+		ok = keep(notes, notes->untimed.items[i]);
 	}
-
-	const int64_t middle_ns =
-		least_ns + (int64_t)(((uint64_t)most_ns - (uint64_t)least_ns) / 2);
-
-	for (size_t i = 0; i < count; i++) {
-		const struct sv_chrome_note note = list[i];
-
-		if (note.time_ns > middle_ns)
-			continue;
-		list[i] = list[earlier];
-		list[earlier++] = note;
+	ok = ok && end_run(&notes->runs) &&
+	     SV_EXTEND(notes->next_rows, (notes->runs.count + RUN_NOTES - 1) / RUN_NOTES);
+	for (size_t run = 0; ok && run < notes->next_rows.count; run++) {
+		notes->next_rows.items[run] = run * RUN_NOTES;
+		ok = sv_merge_add(&notes->merge, head_at(notes, &notes->next_rows.items[run]));
 	}
-	return earlier;
-}
-
-/* Sorting them all at once would keep a key waiting. */
-static void sort_some(struct sv_chrome_notes *notes)
-{
-	struct sv_chrome_note *first = notes->list.items + notes->sorted;
-	size_t count = notes->bounds[notes->bound_count - 1] - notes->sorted, earlier;
-
-	for (; count > SORTED_AT_ONCE && (earlier = halve(first, count)) < count; count = earlier)
-		notes->bounds[notes->bound_count++] = notes->sorted + earlier;
-	/* Every position has the same highest bit, so they compare alike with a sign. */
-	sv_time_sort(first, count, sizeof(*first), sv_compare_positions);
-	notes->sorted = notes->bounds[--notes->bound_count];
+	return ok;
 }
 
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
 				 struct sv_registry *registry, struct sv_record_note *note,
 				 struct sv_error *error)
 {
-	if (notes->told == notes->list.count)
-		return SV_STEP_END;
-	if (notes->told == notes->sorted)
-		sort_some(notes);
-	if (from_origin(registry, notes->list.items[notes->told].time_ns) > up_to_ns)
+	const struct sv_merge_head *first = sv_merge_first(&notes->merge);
+
+	if (!first || from_origin(registry, first->time_ns) > up_to_ns)
 		return SV_STEP_END;
 
-	const struct sv_chrome_note *next = &notes->list.items[notes->told++];
+	size_t *const row = first->cursor;
+	const uint32_t type = SV_PACKED_ROW(sv_chrome_note, &notes->runs, &note_packing, *row).type;
 
-	*note = (struct sv_record_note){ from_origin(registry, next->time_ns),
-					 (int64_t)(next->position_and_type >> TYPE_BITS),
-					 in_registry(notes, (uint16_t)next->position_and_type,
-						     registry, error),
+	*note = (struct sv_record_note){ from_origin(registry, first->time_ns),
+					 first->stream,
+					 in_registry(notes, type, registry, error),
 					 SV_NONE,
 					 SV_NONE,
 					 .about = 0 };
+	if (++*row % RUN_NOTES && *row < notes->runs.count)
+		sv_merge_advance(&notes->merge, head_at(notes, row));
+	else
+		sv_merge_remove(&notes->merge);
 	return note->type == SV_NONE ? SV_STEP_FAILED : SV_STEP_MORE;
 }
 
 void sv_chrome_notes_free(struct sv_chrome_notes *notes)
 {
 	sv_names_free(&notes->types);
-	free(notes->list.items);
+	sv_packed_free(&notes->runs);
+	free(notes->untimed.items);
+	free(notes->next_rows.items);
+	sv_merge_free(&notes->merge);
 	free(notes->registry_types.items);
 	*notes = (struct sv_chrome_notes){ 0 };
 }

@@ -4,6 +4,7 @@
 
 #include "formats/chrome/decode.h"
 #include "input/input.h"
+#include "input/merge.h"
 #include "model/tracker.h"
 
 enum sv_chrome_telling {
@@ -13,8 +14,8 @@ enum sv_chrome_telling {
 };
 
 struct sv_chrome_note {
-	int64_t time_ns;
-	uint64_t position_and_type; /* the type is in the low 16 bits */
+	int64_t time_ns, position;
+	uint32_t type;
 };
 
 /* Zero it, and set `telling`. */
@@ -24,18 +25,21 @@ struct sv_chrome_notes {
 	uint32_t type_of_letter[128];      /* plus one */
 	SV_ARRAY(uint32_t) registry_types; /* plus one */
 	int64_t told_ns;
-	SV_ARRAY(struct sv_chrome_note) list;
-	size_t told, sorted;
-	/* The rest is sorted as it is told. No note before one of these is later than any after. */
-	size_t bounds[65], bound_count;
+
+	/* For SV_TELL_SORTED. Notes are sorted in short runs as they come, and the runs are merged
+	 * as they are told, so that no step keeps a key waiting. */
+	struct sv_packed runs;
+	SV_ARRAY(struct sv_chrome_note) untimed;
+	SV_ARRAY(size_t) next_rows; /* by run; the merge's cursors point at them */
+	struct sv_merge merge;
 };
 
 bool sv_chrome_note(struct sv_chrome_notes *notes, struct sv_chrome_decoder *decoder,
 		    const struct sv_chrome_event *event, struct sv_tracker *tracker,
 		    struct sv_error *error);
-/* After the last note. Metadata has no time of its own: it is listed at `metadata_ns`, or with
- * SV_UNKNOWN before all else, at the origin. */
-void sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns);
+/* After the last note; a second call does nothing. Metadata has no time of its own: it is listed at
+ * `metadata_ns`, or with SV_UNKNOWN before all else, at the origin. False when memory runs out. */
+bool sv_chrome_notes_end(struct sv_chrome_notes *notes, int64_t metadata_ns);
 /* Gives the next note up to a time from the registry's origin: SV_STEP_MORE, _END or _FAILED. */
 enum sv_step sv_chrome_next_note(struct sv_chrome_notes *notes, int64_t up_to_ns,
 				 struct sv_registry *registry, struct sv_record_note *note,

@@ -302,7 +302,8 @@ static enum sv_step pair(struct reader *reader, bool giving_up, struct sv_error 
 		sv_kernel_set_host(
 			file->kernel.reader,
 			(struct sv_kernel_host){ reader, file->extent.earliest_ns, catch_up });
-		sv_chrome_notes_end(&reader->notes, SV_UNKNOWN);
+		if (!sv_chrome_notes_end(&reader->notes, SV_UNKNOWN))
+			return sv_step_of(sv_fail_memory(error));
 		reader->phase = IN_KERNEL_TEXT;
 	}
 	return SV_STEP_MORE;
@@ -369,8 +370,9 @@ static enum sv_step finish(struct reader *reader, struct sv_error *error)
 	if (!add_warnings(reader, error))
 		return SV_STEP_FAILED;
 	sv_chrome_collector_trim(collector);
-	if (!has_kernel_events(reader))
-		sv_chrome_notes_end(&reader->notes, collector->origin_ns);
+	if (!has_kernel_events(reader) &&
+	    !sv_chrome_notes_end(&reader->notes, collector->origin_ns))
+		return sv_step_of(sv_fail_memory(error));
 	reader->phase = TELLING;
 	return SV_STEP_MORE;
 }
