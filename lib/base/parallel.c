@@ -3,6 +3,11 @@
 #include "base/array.h"
 #include "base/runner.h"
 
+enum {
+	ROWS_A_WORKER = 1 << 13,
+	BLOCKS_A_WORKER = 8,
+};
+
 /* Block n is worker n % workers's, so it can begin once block n - workers has been taken. Any
  * thread may make it. */
 struct progress {
@@ -98,4 +103,34 @@ bool sv_run_in_parallel(const struct sv_parallel_loop *loop)
 	pthread_mutex_destroy(&progress.lock);
 	pthread_cond_destroy(&progress.changed);
 	return whole;
+}
+
+struct each {
+	bool (*work)(void *context, size_t item);
+	void *context;
+	bool failed[SV_MOST_WORKERS];
+};
+
+static void work_on_block(void *self, size_t worker, size_t first, size_t end)
+{
+	struct each *each = self;
+
+	while (first < end && each->work(each->context, first))
+		first++;
+	each->failed[worker] = first < end;
+}
+
+static bool check_block(void *self, size_t worker)
+{
+	return !((struct each *)self)->failed[worker];
+}
+
+bool sv_for_each(size_t items, size_t rows, bool (*work)(void *context, size_t item), void *context)
+{
+	const size_t workers =
+		sv_workers_for((size_t)sv_min((int64_t)items, (int64_t)(rows / ROWS_A_WORKER)));
+
+	return sv_run_in_parallel(&(struct sv_parallel_loop){
+		items, items / (workers * BLOCKS_A_WORKER) + 1, workers,
+		&(struct each){ work, .context = context }, work_on_block, check_block });
 }

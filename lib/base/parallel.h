@@ -26,4 +26,9 @@ size_t sv_workers_for(size_t blocks);
 /* Returns whether every block was taken. No thread outlasts the call. */
 bool sv_run_in_parallel(const struct sv_parallel_loop *loop);
 
+/* The same for items that leave nothing to take. `rows` is about how many they go over in all,
+ * since few are not worth a thread. Returns whether every call returned true. */
+bool sv_for_each(size_t items, size_t rows, bool (*work)(void *context, size_t item),
+		 void *context);
+
 #endif

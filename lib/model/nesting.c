@@ -1,5 +1,6 @@
 /* Keeps a track store's tracks in order as they grow and forget, and finds depths and self times.
  */
+#include "base/parallel.h"
 #include "base/time_sort.h"
 #include "model/track_store.h"
 
@@ -228,29 +229,35 @@ static bool sort_rest(struct sv_packed *table, const struct sv_packing *packing,
 	return rows != NULL;
 }
 
-static void take_changed_spans(struct sv_track_store *track_store, struct sv_track *track)
+static void take_changed_spans(struct sv_track *track)
 {
 	size_t kept = track->sorted_spans;
+	int64_t changed_ns = INT64_MAX;
 
 	for (size_t i = kept; i < track->spans.count; i++) {
 		const struct sv_span *span = sv_unsealed_span(track, i);
 
-		track_store->unchanged_ns = sv_min(track_store->unchanged_ns, span->start_ns);
+		changed_ns = sv_min(changed_ns, span->start_ns);
 		if (span->name == CANCELLED)
 			continue;
 		if (i >= track->seen_spans) {
-			track_store->self_times_unknown |= cuts_forgotten(track, span);
+			track->cut_forgotten |= cuts_forgotten(track, span);
 			track->has_late_spans |=
 				kept && span->start_ns < sv_track_span(track, kept - 1).start_ns;
 		}
 		*sv_unsealed_span(track, kept++) = *span;
 	}
 	track->spans.count = kept;
+	track->changed_ns = changed_ns;
 }
 
-static bool arrange_track(struct sv_track_store *track_store, struct sv_track *track,
-			  struct stack *stack)
+/* This is the part of arranging that changes nothing of the track store but one track, and the
+ * handles of its begun spans. */
+static bool arrange_track(void *self, size_t index)
 {
+	struct sv_track_store *track_store = self;
+	struct sv_track *track = &track_store->tracks.items[index];
+
 	if (!sort_rest(&track->instants, &sv_instant_packing, &track->seen_instants,
 		       sv_compare_positions) ||
 	    !sort_rest(&track->samples, &sv_counter_packing, &track->seen_samples,
@@ -259,19 +266,25 @@ static bool arrange_track(struct sv_track_store *track_store, struct sv_track *t
 	track->drawn_samples = lesser(track->drawn_samples, track->seen_samples);
 	track->seen_instants = track->instants.count;
 	track->seen_samples = track->samples.count;
+	track->changed_ns = INT64_MAX;
 	if (track->sorted_spans == track->spans.count)
 		return true;
-	take_changed_spans(track_store, track);
+	take_changed_spans(track);
 	if (!sort_rest(&track->spans, &sv_span_packing, &track->sorted_spans, compare_tied_spans))
 		return false;
 
 	const size_t first = track->sorted_spans;
+	struct stack stack = { 0 };
 
 	for (size_t i = first; track_store->begun.count && i < track->spans.count; i++)
 		note_move(track_store, sv_unsealed_span(track, i), i);
 	track->drawn_spans = lesser(track->drawn_spans, first);
 	track->seen_spans = track->sorted_spans = track->spans.count;
-	return nest(track, first, stack);
+
+	const bool ok = nest(track, first, &stack);
+
+	free(stack.spans.items);
+	return ok;
 }
 
 static bool is_at(const struct sv_track *track, size_t index, const struct sv_span *span)
@@ -325,12 +338,19 @@ static bool make_flows(struct sv_track_store *track_store)
 
 bool sv_track_store_arrange(struct sv_track_store *track_store)
 {
-	struct stack stack = { 0 };
-	bool ok = true;
+	const struct sv_track *const tracks = track_store->tracks.items;
+	size_t unsorted = 0;
 
-	for (size_t index = 0; index < track_store->tracks.count && ok; index++)
-		ok = arrange_track(track_store, &track_store->tracks.items[index], &stack);
-	free(stack.spans.items);
+	for (size_t i = 0; i < track_store->tracks.count; i++)
+		unsorted += tracks[i].spans.count - tracks[i].sorted_spans;
+
+	const bool ok =
+		sv_for_each(track_store->tracks.count, unsorted, arrange_track, track_store);
+
+	for (size_t i = 0; i < track_store->tracks.count; i++) {
+		track_store->unchanged_ns = sv_min(track_store->unchanged_ns, tracks[i].changed_ns);
+		track_store->self_times_unknown |= tracks[i].cut_forgotten;
+	}
 	return track_store->arranged = ok && make_flows(track_store);
 }
 
@@ -350,19 +370,25 @@ static size_t count_final_spans(struct sv_track *track)
 	return count;
 }
 
+static bool pack_track(void *tracks, size_t index)
+{
+	struct sv_track *track = (struct sv_track *)tracks + index;
+
+	return sv_packed_seal(&track->spans, &sv_span_packing, count_final_spans(track)) &&
+	       sv_packed_seal(&track->instants, &sv_instant_packing,
+			      all_but_latest(&track->instants)) &&
+	       sv_packed_seal(&track->samples, &sv_counter_packing,
+			      all_but_latest(&track->samples));
+}
+
 bool sv_track_store_pack(struct sv_track_store *track_store)
 {
-	for (size_t i = 0; i < track_store->tracks.count; i++) {
-		struct sv_track *track = &track_store->tracks.items[i];
+	struct sv_track *const tracks = track_store->tracks.items;
+	size_t unsealed = 0;
 
-		if (!sv_packed_seal(&track->spans, &sv_span_packing, count_final_spans(track)) ||
-		    !sv_packed_seal(&track->instants, &sv_instant_packing,
-				    all_but_latest(&track->instants)) ||
-		    !sv_packed_seal(&track->samples, &sv_counter_packing,
-				    all_but_latest(&track->samples)))
-			return false;
-	}
-	return true;
+	for (size_t i = 0; i < track_store->tracks.count; i++)
+		unsealed += tracks[i].spans.count - tracks[i].spans.sealed_count;
+	return sv_for_each(track_store->tracks.count, unsealed, pack_track, tracks);
 }
 
 /* A track's forgotten ranges are rebuilt from its old ones and its past spans, in their order. */

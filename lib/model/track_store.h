@@ -101,6 +101,8 @@ struct sv_track {
 	size_t spared_spans;     /* by the last forgetting */
 	size_t checkpoint_spans; /* their count at the last checkpoint */
 	SV_ARRAY(struct sv_coverage) forgotten;
+	int64_t changed_ns;  /* the earliest start that the last arranging found changed */
+	bool cut_forgotten;  /* a span came that cuts into forgotten ones */
 	bool has_late_spans; /* one came after another that began later */
 };
 

@@ -77,17 +77,15 @@ static size_t sampled_index(const struct sv_history *history, uint32_t nth)
 static bool find_median(struct sv_times *values, int64_t *median)
 {
 	struct sv_stats stats;
+	int64_t below;
 
 	*median = 0;
-	if (!sv_times_stats(values, &stats))
+	if (!values->list.count)
+		return true;
+	if (!sv_times_stats(values, &stats) || !sv_times_quantile(values, SV_MEDIAN, &below))
 		return false;
-	if (stats.count) {
-		const int64_t below = values->list.items[(stats.count - 1) / 2];
-
-		*median = (double)stats.median_ns > SV_USUAL_VARIATION * (double)below
-				  ? below
-				  : stats.median_ns;
-	}
+	*median = (double)stats.median_ns > SV_USUAL_VARIATION * (double)below ? below
+									       : stats.median_ns;
 	return true;
 }
 
@@ -176,10 +174,13 @@ static bool find_usual_ns(struct sv_history *history)
 		    (by_median || sv_range_holds(history->run->scope.window, release_ns)))
 			ok = SV_APPEND(times.list, time_ns);
 	}
-	ok = ok && sv_times_sort(&times) && sv_times_stats(&times, &stats);
-	history->usual_ns = !ok || !stats.count ? 0
-			    : by_median         ? stats.median_ns
-						: times.list.items[(times.list.count - 1) / 4];
+	history->usual_ns = 0;
+	if (ok && times.list.count && by_median) {
+		ok = sv_times_stats(&times, &stats);
+		history->usual_ns = stats.median_ns;
+	} else if (ok && times.list.count) {
+		ok = sv_times_quantile(&times, SV_LOWER_QUARTILE, &history->usual_ns);
+	}
 	sv_times_free(&times);
 	return ok;
 }

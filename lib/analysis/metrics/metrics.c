@@ -7,17 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-	MANY_JOBS = 100000, /* for the percentiles of fewer, one core is enough */
-	MOST_BLOCKS = 16,   /* of tasks */
-};
-
 struct work {
 	const struct sv_run *run;
 	struct sv_accumulator *accumulator;
 	struct sv_metrics *metrics;
-	struct sv_times times[SV_MOST_WORKERS];
-	bool failed[SV_MOST_WORKERS];
 	int64_t points[SV_TASK_POINT_KINDS];
 	bool any_deadline;
 };
@@ -53,37 +46,17 @@ static bool compute_stats(const struct sv_task_accumulator *task, struct sv_time
 	return sv_digest_stats(task->folded_waits, times, &figures->waiting);
 }
 
-static void compute_block(void *self, size_t worker, size_t first, size_t end)
+/* A row has only its maxima until then. */
+static bool add_percentiles(void *self, size_t index)
 {
-	struct work *work = self;
+	const struct work *work = self;
+	struct sv_task_row *row = &work->metrics->tasks.items[index];
+	struct sv_times times = { 0 };
+	const bool ok =
+		compute_stats(&work->accumulator->tasks.items[row->index], &times, &row->figures);
 
-	for (size_t i = first; i < end; i++) {
-		struct sv_task_row *row = &work->metrics->tasks.items[i];
-
-		work->failed[worker] |= !compute_stats(&work->accumulator->tasks.items[row->index],
-						       &work->times[worker], &row->figures);
-	}
-}
-
-static bool check_block(void *self, size_t worker)
-{
-	return !((struct work *)self)->failed[worker];
-}
-
-/* The rows have only their maxima until then. */
-static bool add_percentiles(struct work *work)
-{
-	const size_t rows = work->metrics->tasks.count;
-	const struct sv_parallel_loop loop = {
-		.items = rows,
-		.block_items = rows / MOST_BLOCKS + 1,
-		.workers = work->metrics->admitted_jobs < MANY_JOBS ? 1 : sv_workers_for(rows),
-		.context = work,
-		.make = compute_block,
-		.take = check_block,
-	};
-
-	return work->run->maxima_only || sv_run_in_parallel(&loop);
+	sv_times_free(&times);
+	return ok;
 }
 
 static void add_to_totals(struct work *work, const struct sv_task_accumulator *task,
@@ -334,8 +307,10 @@ static bool compute(struct work *work)
 		    !add_task(work, run->order.tasks.items[i]))
 			return false;
 	finish_job_totals(work);
-	return add_percentiles(work) && add_processors(work) && add_event_counts(work) &&
-	       add_handlers(work) &&
+	return (run->maxima_only ||
+		sv_for_each(metrics->tasks.count, (size_t)metrics->admitted_jobs, add_percentiles,
+			    work)) &&
+	       add_processors(work) && add_event_counts(work) && add_handlers(work) &&
 	       sv_measure_spans(run, work->accumulator->window, &metrics->strings, &metrics->spans);
 }
 
@@ -348,8 +323,6 @@ struct sv_metrics *sv_metrics_from_accumulator(const struct sv_run *run,
 			     .metrics = calloc(1, sizeof(*work.metrics)) };
 	const bool ok = work.metrics && sv_accumulator_refresh(accumulator) && compute(&work);
 
-	for (size_t i = 0; i < SV_MOST_WORKERS; i++)
-		sv_times_free(&work.times[i]);
 	if (ok)
 		return work.metrics;
 	sv_metrics_free(work.metrics);

@@ -10,7 +10,12 @@
 enum {
 	DIGIT_BITS = 8,
 	DIGITS = 1 << DIGIT_BITS,
-	FEW = 48
+	FEW = 48,
+	/* A histogram has this many bins for each power of two, and one for each value below that.
+	 */
+	BIN_BITS = 6,
+	EXACT_BINS = 1 << BIN_BITS,
+	BINS = (64 - BIN_BITS + 1) * EXACT_BINS,
 };
 
 static void insertion_sort(int64_t *values, size_t count)
@@ -67,31 +72,135 @@ bool sv_times_sort(struct sv_times *times)
 	return true;
 }
 
-/* Interpolates linearly at rank p(n-1), in integers. */
-static int64_t percentile(const int64_t *sorted, size_t count, unsigned percent)
+static inline size_t bin_of(int64_t time_ns, int64_t least_ns)
 {
-	const uint64_t hundredths = (uint64_t)(count - 1) * percent;
-	const int64_t *below = &sorted[hundredths / 100], part = (int64_t)(hundredths % 100);
-	const int64_t gap = part ? below[1] - below[0] : 0;
+	const uint64_t above = (uint64_t)time_ns - (uint64_t)least_ns;
+	const int shift = 63 - BIN_BITS - __builtin_clzll(above | EXACT_BINS);
 
-	return below[0] + gap / 100 * part + (gap % 100 * part + 50) / 100;
+	return (size_t)shift * EXACT_BINS + (size_t)(above >> shift);
 }
 
-bool sv_times_stats(struct sv_times *times, struct sv_stats *stats)
+struct histogram {
+	int64_t least_ns;
+	size_t counts[BINS];
+	bool wanted[BINS];
+};
+
+/* The bin that holds a rank, and the rank's index among the times of the wanted bins. */
+struct place {
+	size_t bin, index;
+};
+
+static struct place place_of(const struct histogram *histogram, size_t rank)
 {
-	*stats = SV_NO_STATS;
+	struct place place = { 0, rank };
+
+	for (; rank >= histogram->counts[place.bin]; place.bin++) {
+		rank -= histogram->counts[place.bin];
+		place.index -= histogram->wanted[place.bin] ? 0 : histogram->counts[place.bin];
+	}
+	return place;
+}
+
+static bool copy_wanted(const struct sv_times *times, const struct histogram *histogram,
+			struct sv_times *wanted)
+{
+	size_t count = 0;
+
+	for (size_t bin = 0; bin < BINS; bin++)
+		count += histogram->wanted[bin] ? histogram->counts[bin] : 0;
+	if (!SV_EXTEND(wanted->list, count))
+		return false;
+	for (size_t from = 0, to = 0; to < count; from++) {
+		const int64_t time_ns = wanted->list.items[to] = times->list.items[from];
+
+		to += histogram->wanted[bin_of(time_ns, histogram->least_ns)];
+	}
+	return true;
+}
+
+static int64_t least_of(const struct sv_times *times)
+{
+	int64_t least_ns = INT64_MAX;
+
+	for (size_t i = 0; i < times->list.count; i++)
+		least_ns = sv_min(least_ns, times->list.items[i]);
+	return least_ns;
+}
+
+/* Only the times that share a bin with a rank are sorted. */
+static bool select_by_histogram(const struct sv_times *times, const size_t *ranks, size_t count,
+				int64_t *found_ns)
+{
+	struct histogram histogram = { .least_ns = least_of(times) };
+	struct sv_times wanted = { 0 };
+
+	for (size_t i = 0; i < times->list.count; i++)
+		histogram.counts[bin_of(times->list.items[i], histogram.least_ns)]++;
+	for (size_t i = 0; i < count; i++) {
+		const size_t bin = place_of(&histogram, ranks[i]).bin;
+
+		histogram.wanted[bin] = bin >= EXACT_BINS;
+	}
+
+	const bool ok = copy_wanted(times, &histogram, &wanted) && sv_times_sort(&wanted);
+
+	for (size_t i = 0; ok && i < count; i++) {
+		const struct place place = place_of(&histogram, ranks[i]);
+
+		found_ns[i] = place.bin < EXACT_BINS ? histogram.least_ns + (int64_t)place.bin
+						     : wanted.list.items[place.index];
+	}
+	sv_times_free(&wanted);
+	return ok;
+}
+
+bool sv_times_select(struct sv_times *times, const size_t *ranks, size_t count, int64_t *found_ns)
+{
+	if (times->list.count > BINS)
+		return select_by_histogram(times, ranks, count, found_ns);
 	if (!sv_times_sort(times))
 		return false;
+	for (size_t i = 0; i < count; i++)
+		found_ns[i] = times->list.items[ranks[i]];
+	return true;
+}
 
-	const int64_t *sorted = times->list.items, count = (int64_t)times->list.count;
+/* A percentile is interpolated linearly at rank p(n-1), in integers. */
+static bool find_percentiles(struct sv_times *times, struct sv_stats *stats)
+{
+	static const unsigned percents[] = { 0, 50, 95, 99, 100 };
+	int64_t *const results[] = { &stats->min_ns, &stats->median_ns, &stats->p95_ns,
+				     &stats->p99_ns, &stats->max_ns };
+	const uint64_t last = times->list.count - 1;
+	size_t ranks[2 * SV_COUNT(percents)];
+	int64_t found_ns[SV_COUNT(ranks)];
+
+	for (size_t i = 0; i < SV_COUNT(percents); i++) {
+		ranks[2 * i] = (size_t)(last * percents[i] / 100);
+		ranks[2 * i + 1] = (size_t)((last * percents[i] + 99) / 100);
+	}
+	if (!sv_times_select(times, ranks, SV_COUNT(ranks), found_ns))
+		return false;
+	for (size_t i = 0; i < SV_COUNT(percents); i++) {
+		const int64_t gap = found_ns[2 * i + 1] - found_ns[2 * i],
+			      part = (int64_t)(last * percents[i] % 100);
+
+		*results[i] = found_ns[2 * i] + gap / 100 * part + (gap % 100 * part + 50) / 100;
+	}
+	return true;
+}
+
+/* The least time is known. */
+static void find_moments(const int64_t *times_ns, struct sv_stats *stats)
+{
+	const int64_t count = stats->count, least_ns = stats->min_ns;
 	int64_t whole = 0, remainder = 0;
 	long double squares = 0;
 
-	if (!count)
-		return true;
 	/* The mean is min + whole + remainder / count, so that no sum can overflow. */
 	for (int64_t i = 0; i < count; i++) {
-		const int64_t above = sorted[i] - sorted[0];
+		const int64_t above = times_ns[i] - least_ns;
 
 		if (above > INT64_MAX - remainder) {
 			whole += remainder / count + above / count;
@@ -107,20 +216,23 @@ bool sv_times_stats(struct sv_times *times, struct sv_stats *stats)
 
 	for (int64_t i = 0; i < count; i++) {
 		const long double deviation =
-			(long double)(sorted[i] - sorted[0] - whole) - fraction;
+			(long double)(times_ns[i] - least_ns - whole) - fraction;
 
 		squares += deviation * deviation;
 	}
-	*stats = (struct sv_stats){
-		.count = count,
-		.min_ns = sorted[0],
-		.max_ns = sorted[count - 1],
-		.mean_ns = sorted[0] + whole + (2 * remainder >= count),
-		.median_ns = percentile(sorted, times->list.count, 50),
-		.stddev_ns = llroundl(sqrtl(squares / (long double)count)),
-		.p95_ns = percentile(sorted, times->list.count, 95),
-		.p99_ns = percentile(sorted, times->list.count, 99),
-	};
+	stats->mean_ns = least_ns + whole + (2 * remainder >= count);
+	stats->stddev_ns = llroundl(sqrtl(squares / (long double)count));
+}
+
+bool sv_times_stats(struct sv_times *times, struct sv_stats *stats)
+{
+	*stats = SV_NO_STATS;
+	stats->count = (int64_t)times->list.count;
+	if (!stats->count)
+		return true;
+	if (!find_percentiles(times, stats))
+		return false;
+	find_moments(times->list.items, stats);
 	return true;
 }
 

@@ -17,9 +17,23 @@ struct sv_times {
 	SV_ARRAY(int64_t) list, spare;
 };
 
-/* Both sort the list, in linear time, and return false when memory runs out. */
+/* These take linear time, may reorder the list, and return false when memory runs out. */
 bool sv_times_sort(struct sv_times *times);
 bool sv_times_stats(struct sv_times *times, struct sv_stats *stats);
+/* Finds the times that would have these indices if the list were sorted. */
+bool sv_times_select(struct sv_times *times, const size_t *ranks, size_t count, int64_t *found_ns);
+
+enum sv_quantile {
+	SV_MEDIAN = 2,
+	SV_LOWER_QUARTILE = 4,
+};
+
+/* The time at or just below a quantile, of a list that is not empty. */
+static inline bool sv_times_quantile(struct sv_times *times, enum sv_quantile quantile,
+				     int64_t *found_ns)
+{
+	return sv_times_select(times, &(size_t){ (times->list.count - 1) / quantile }, 1, found_ns);
+}
 
 /* How many of a sorted list are before a time. */
 size_t sv_times_before(const struct sv_times *times, int64_t time_ns);

@@ -2,6 +2,7 @@
 
 #include "analysis/spans/jobs.h"
 #include "analysis/spans/metrics.h"
+#include "base/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -172,9 +173,24 @@ static bool chain_to_owner(struct sv_drawn_tracks *tracks, const struct sv_track
 	return track->owner == SV_NONE || sv_idmap_put(first, track->owner, index);
 }
 
+struct drawing {
+	struct sv_drawn_tracks *tracks;
+	const struct sv_run *run;
+};
+
+static bool draw_track(void *self, size_t index)
+{
+	const struct drawing *drawing = self;
+	struct sv_drawn_track *drawn = &drawing->tracks->list.items[index];
+
+	return drawn->made = lay_out_spans(drawn, drawing->run, (uint32_t)index) &&
+			     plot_counter(drawn, &drawing->run->track_store.tracks.items[index]);
+}
+
 static bool make(struct sv_drawn_tracks *tracks, const struct sv_run *run)
 {
 	struct sv_track_store track_store = run->track_store;
+	size_t undrawn = 0;
 
 	if (!SV_EXTEND(tracks->list, track_store.tracks.count) ||
 	    !SV_EXTEND(tracks->order, track_store.tracks.count) ||
@@ -183,17 +199,18 @@ static bool make(struct sv_drawn_tracks *tracks, const struct sv_run *run)
 	sv_idmap_free(&tracks->first_of_task);
 	sv_idmap_free(&tracks->first_of_cpu);
 	for (uint32_t index = (uint32_t)track_store.tracks.count; index-- > 0;) {
+		const struct sv_track *track = &track_store.tracks.items[index];
+
 		tracks->order.items[index] = index;
-		if (!lay_out_spans(&tracks->list.items[index], run, index) ||
-		    !plot_counter(&tracks->list.items[index], &track_store.tracks.items[index]) ||
-		    !chain_to_owner(tracks, &track_store.tracks.items[index], index))
+		undrawn += track->spans.count - track->drawn_spans;
+		if (!chain_to_owner(tracks, track, index))
 			return false;
-		tracks->list.items[index].made = true;
 	}
 	if (track_store.tracks.count)
 		qsort_r(tracks->order.items, tracks->order.count, sizeof(uint32_t), compare_tracks,
 			&track_store);
-	return true;
+	return sv_for_each(track_store.tracks.count, undrawn, draw_track,
+			   &(struct drawing){ tracks, run });
 }
 
 uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, struct sv_span_ref ref)

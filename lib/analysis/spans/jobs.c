@@ -465,6 +465,7 @@ static int fitness(const struct sv_job *job)
 static bool find_typical(const struct sv_stored_task *task, struct sv_job *typical)
 {
 	struct sv_times times = { 0 };
+	int64_t median_ns = 0;
 	int best = 1;
 	bool ok = true;
 
@@ -477,14 +478,14 @@ static bool find_typical(const struct sv_stored_task *task, struct sv_job *typic
 		}
 		ok = fitness(&job) < best || SV_APPEND(times.list, job.end_ns - job.release_ns);
 	}
-	ok = ok && sv_times_sort(&times);
 	if (ok && !times.list.count)
 		typical->number = SV_NONE;
+	else
+		ok = ok && sv_times_quantile(&times, SV_MEDIAN, &median_ns);
 	for (size_t i = 0; ok && typical->number == SV_NO_JOB; i++) {
 		const struct sv_job job = sv_stored_job(task, i);
 
-		if (fitness(&job) == best &&
-		    job.end_ns - job.release_ns == times.list.items[(times.list.count - 1) / 2])
+		if (fitness(&job) == best && job.end_ns - job.release_ns == median_ns)
 			*typical = job;
 	}
 	sv_times_free(&times);

@@ -1,6 +1,7 @@
 #include "analysis/spans/metrics.h"
 
 #include "analysis/metrics/stats.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -216,30 +217,34 @@ static bool is_whole_scope(const struct work *work)
 }
 
 /* Spans vary more than jobs do, so one must also lie beyond Tukey's outer fence. */
-static void count_far_out(const struct sv_times *sorted, struct sv_span_row *row)
+static bool count_far_out(struct sv_times *times, struct sv_span_row *row)
 {
-	const size_t count = sorted->list.count;
+	const size_t count = times->list.count, ranks[] = { count / 4, count - 1 - count / 4 };
+	const int64_t median_ns = row->durations.median_ns;
+	int64_t quartiles_ns[SV_COUNT(ranks)];
 
-	if (count < FEWEST_COMPARED || row->durations.median_ns == SV_UNKNOWN ||
+	if (count < FEWEST_COMPARED || median_ns == SV_UNKNOWN ||
 	    row->durations.max_ns > SV_TIME_LIMIT_NS / 8)
-		return;
+		return true;
+	if (!sv_times_select(times, ranks, SV_COUNT(ranks), quartiles_ns))
+		return false;
 
-	const int64_t median_ns = row->durations.median_ns,
-		      lower_ns = sorted->list.items[count / 4],
-		      upper_ns = sorted->list.items[count - 1 - count / 4];
+	const int64_t fence_ns = sv_max(median_ns + sv_max(median_ns, LEAST_FAR_OUT_NS),
+					quartiles_ns[1] + 3 * (quartiles_ns[1] - quartiles_ns[0]));
+	int64_t beyond = 0;
 
-	row->far_out_ns = sv_max(median_ns + sv_max(median_ns, LEAST_FAR_OUT_NS),
-				 upper_ns + 3 * (upper_ns - lower_ns));
-	row->far_out = (int64_t)(count - sv_times_before(sorted, row->far_out_ns));
+	for (size_t i = 0; i < count; i++)
+		beyond += times->list.items[i] >= fence_ns;
+	row->far_out_ns = fence_ns;
+	row->far_out = beyond;
+	return true;
 }
 
+/* The row has no statistics yet. */
 static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 {
 	const struct sv_track_store *track_store = &work->run->track_store;
-	struct sv_span_metrics *metrics = work->metrics;
-	int64_t *const counts[SV_FAMILY_COUNT] = { &metrics->count, &metrics->async,
-						   &metrics->chains };
-	struct sv_span_sum *sum = &work->sums[key];
+	const struct sv_span_sum *sum = &work->sums[key];
 	struct sv_span_row row = { .name_index = (uint32_t)(key / SV_FAMILY_COUNT),
 				   .family = (enum sv_span_family)(key % SV_FAMILY_COUNT),
 				   .total_ns = sum->total_ns,
@@ -247,22 +252,38 @@ static bool add_row(struct work *work, size_t key, struct sv_names *strings)
 									      : sum->self_ns,
 				   .has_longest = sum->durations.list.count > 0,
 				   .longest = work->longest[key].span };
+	size_t count = sum->durations.list.count + (size_t)sum->digest.count;
 
-	metrics->unclosed += row.family == SV_FAMILY_SPANS ? sum->unclosed : 0;
-	if (!take_folded_durations(work, key))
-		return false;
-	if (!sum->durations.list.count && !sum->digest.count)
+	for (uint32_t at = work->first_folded[key]; at; at = work->next_folded[at - 1])
+		count += work->run->folded_spans.list.items[at - 1].spans.durations.list.count;
+	work->metrics->unclosed += row.family == SV_FAMILY_SPANS ? sum->unclosed : 0;
+	if (!count)
 		return true;
 
 	const char *name = sv_names_text(&track_store->names, row.name_index);
 	const uint32_t kept = sv_names_add(strings, name, strlen(name));
+	int64_t *const counts[SV_FAMILY_COUNT] = { &work->metrics->count, &work->metrics->async,
+						   &work->metrics->chains };
 
-	if (kept == SV_NONE || !sv_digest_stats(sum->digest, &sum->durations, &row.durations))
+	if (kept == SV_NONE)
 		return false;
-	count_far_out(&sum->durations, &row);
 	row.name = sv_names_text(strings, kept);
-	*counts[row.family] += row.durations.count;
-	return SV_APPEND(metrics->rows, row);
+	*counts[row.family] += (int64_t)count;
+	return SV_APPEND(work->metrics->rows, row);
+}
+
+static bool add_statistics(void *self, size_t index)
+{
+	const struct work *work = self;
+	struct sv_span_row *row = &work->metrics->rows.items[index];
+	const size_t key = (size_t)row->name_index * SV_FAMILY_COUNT + row->family;
+	struct sv_span_sum *sum = &work->sums[key];
+	const bool ok = take_folded_durations(work, key) &&
+			sv_digest_stats(sum->digest, &sum->durations, &row->durations) &&
+			count_far_out(&sum->durations, row);
+
+	sv_times_free(&sum->durations);
+	return ok;
 }
 
 static bool add_all(struct work *work)
@@ -306,10 +327,13 @@ bool sv_measure_spans(const struct sv_run *run, struct sv_range window, struct s
 		  add_all(&work);
 
 	metrics->present = run->registry.info.has_spans;
-	for (size_t key = 0; work.sums && key < keys; key++) {
-		ok = ok && add_row(&work, key, strings);
+	for (size_t key = 0; ok && key < keys; key++)
+		ok = add_row(&work, key, strings);
+	ok = ok && sv_for_each(metrics->rows.count,
+			       (size_t)(metrics->count + metrics->async + metrics->chains),
+			       add_statistics, &work);
+	for (size_t key = 0; work.sums && key < keys; key++)
 		sv_times_free(&work.sums[key].durations);
-	}
 	free(work.sums);
 	free(work.longest);
 	free(work.busy);
