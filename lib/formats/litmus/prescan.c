@@ -1,11 +1,21 @@
 #include "formats/litmus/prescan.h"
 
+#include "base/parallel.h"
+#include "base/runner.h"
 #include "formats/litmus/detect.h"
+#include "formats/litmus/notes.h"
 
 #include <stdlib.h>
 
 enum {
-	BLOCKS_A_STEP = 256
+	BLOCKS_A_STEP = 1024
+};
+
+/* Each core prescans some of the files, and the results are joined. */
+struct sv_litmus_part {
+	struct sv_litmus_prescan prescan;
+	enum sv_step step;
+	struct sv_error error;
 };
 
 static enum sv_step score_file(struct sv_litmus_prescan *prescan, struct sv_error *error)
@@ -37,223 +47,6 @@ static enum sv_step score_file(struct sv_litmus_prescan *prescan, struct sv_erro
 	return SV_STEP_MORE;
 }
 
-static bool add_task(struct sv_litmus_prescan *prescan, uint16_t pid)
-{
-	const struct sv_litmus_task task = { .first_ns = INT64_MAX,
-					     .last_completed_ns = INT64_MAX,
-					     .lowest_cpu = UINT8_MAX,
-					     .pid = pid,
-					     .first_untimed = SV_NONE,
-					     .last_untimed = SV_NONE,
-					     .name_position = INT64_MAX,
-					     .params_position = INT64_MAX };
-
-	if (!sv_litmus_job_flags_add_task(&prescan->job_flags) || !SV_APPEND(prescan->tasks, task))
-		return false;
-	prescan->tasks_by_pid[pid] = (uint32_t)prescan->tasks.count;
-	return true;
-}
-
-static bool note_untimed(struct sv_litmus_prescan *prescan, struct sv_litmus_task *task,
-			 struct sv_litmus_untimed untimed, const char *bytes)
-{
-	const size_t index = prescan->untimed.count;
-
-	if (untimed.type == SV_LITMUS_NAME && untimed.position < task->name_position) {
-		task->name_position = untimed.position;
-		sv_litmus_read_name(bytes, task->name);
-	} else if (untimed.type == SV_LITMUS_PARAMS && untimed.position < task->params_position) {
-		task->params_position = untimed.position;
-		task->params = sv_litmus_read_params(bytes, prescan->dialect.big_endian);
-	}
-	if (!prescan->notes_jobs)
-		return true;
-	if (index == SV_NONE || !SV_APPEND(prescan->untimed, untimed))
-		return false;
-	*(task->last_untimed == SV_NONE ? &task->first_untimed
-					: &prescan->untimed.items[task->last_untimed].next) =
-		(uint32_t)index;
-	task->last_untimed = (uint32_t)index;
-	return true;
-}
-
-static void note_announcement(struct sv_litmus_prescan *prescan, struct sv_litmus_entry entry)
-{
-	const bool old = entry.type == SV_LITMUS_ACTION;
-	struct sv_litmus_announcement *first = old ? &prescan->old_release : &prescan->new_release;
-
-	if (old && !sv_litmus_may_be_old_release(&entry))
-		prescan->has_actions = true;
-	else if (!first->found || entry.time_ns < first->time_ns ||
-		 (entry.time_ns == first->time_ns && (int64_t)entry.word < first->release_ns))
-		*first =
-			(struct sv_litmus_announcement){ true, entry.time_ns, (int64_t)entry.word };
-}
-
-static void note_completion(struct sv_litmus_task *task, const struct sv_litmus_entry *entry,
-			    bool big_endian)
-{
-	if (entry->job > task->last_completed ||
-	    (entry->job == task->last_completed && entry->time_ns < task->last_completed_ns)) {
-		task->last_completed = entry->job;
-		task->last_completed_ns = entry->time_ns;
-		task->last_forced = sv_litmus_is_forced(entry, big_endian);
-	}
-}
-
-/* A late task that is chosen again goes on to its next job with no switch. That shows when the
- * next job does something, or is switched away with some execution time; the switch that merely
- * follows a completion has none. */
-static inline unsigned note_running_on(struct sv_litmus_occupant *occupant,
-				       const struct sv_litmus_entry *entry, bool away)
-{
-	if (!occupant->present || occupant->pid != entry->pid)
-		return 0;
-
-	const bool runs_on = occupant->completed & (entry->job == (uint64_t)occupant->job + 1) &
-			     (!away | (entry->word != 0));
-
-	if (runs_on)
-		*occupant = (struct sv_litmus_occupant){ entry->job, entry->pid, true, false };
-	occupant->completed |= entry->type == SV_LITMUS_COMPLETION && entry->job == occupant->job;
-	occupant->present = !away;
-	return runs_on ? SV_LITMUS_RUNS_ON : 0;
-}
-
-/* Translation took the flags that were there as all that there would be. */
-static bool overturns(struct sv_litmus_job_flags *job_flags, uint32_t task, uint32_t job,
-		      unsigned had, unsigned has)
-{
-	const unsigned before = sv_litmus_flags(job_flags, task, (int64_t)job - 1);
-
-	if (sv_litmus_lacks_release(had) != sv_litmus_lacks_release(has) &&
-	    (before & SV_LITMUS_ADMITTED || had & SV_LITMUS_DONE))
-		return true;
-	return (has & ~had & SV_LITMUS_RUNS_ON) && (before | had) & SV_LITMUS_DONE;
-}
-
-static inline bool note_flags(struct sv_litmus_prescan *prescan, uint32_t task, uint32_t job,
-			      unsigned flags)
-{
-	struct sv_litmus_job_flags *job_flags = &prescan->job_flags;
-	uint8_t *noted;
-
-	while (!(noted = sv_litmus_flags_at(job_flags, task, job))) {
-		prescan->missed_forgotten |= job < job_flags->tasks.items[task].forgotten_below;
-		if (!sv_litmus_job_flags_add_page(job_flags, task, job))
-			return false;
-	}
-	if (prescan->prescanned == prescan->file_count)
-		prescan->overturned |= prescan->missed_forgotten ||
-				       overturns(job_flags, task, job, *noted, *noted | flags);
-	*noted |= (uint8_t)flags;
-	return true;
-}
-
-/* Returns the flags that the record gives its job. */
-static inline unsigned note_timed(struct sv_litmus_task *task, struct sv_litmus_occupant *occupant,
-				  const struct sv_litmus_entry *entry, bool big_endian)
-{
-	task->first_ns = sv_min(task->first_ns, entry->time_ns);
-	task->last_job = (uint32_t)sv_max(task->last_job, entry->job);
-	switch (entry->type) {
-	case SV_LITMUS_RELEASE:
-		if ((int64_t)entry->word - entry->time_ns > UINT32_MAX)
-			task->window_ns =
-				sv_max(task->window_ns, (int64_t)entry->word - entry->time_ns);
-		return SV_LITMUS_HAS_RELEASE;
-	case SV_LITMUS_SWITCH_TO:
-		task->lowest_cpu = (uint8_t)sv_min(task->lowest_cpu, entry->cpu);
-		task->highest_cpu = (uint8_t)sv_max(task->highest_cpu, entry->cpu);
-		*occupant = (struct sv_litmus_occupant){ entry->job, entry->pid, true, false };
-		return 0;
-	case SV_LITMUS_COMPLETION:
-		note_completion(task, entry, big_endian);
-		return SV_LITMUS_HAS_COMPLETION | note_running_on(occupant, entry, false);
-	case SV_LITMUS_SWITCH_AWAY:
-		return note_running_on(occupant, entry, true);
-	case SV_LITMUS_BLOCK:
-	case SV_LITMUS_NP_ENTER:
-		return note_running_on(occupant, entry, false);
-	default:
-		return 0;
-	}
-}
-
-static void note_defect(struct sv_litmus_defects *defects, const struct sv_litmus_file *file,
-			const char *bytes, const char *cause)
-{
-	if (!defects->count++ || file < defects->file)
-		*defects = (struct sv_litmus_defects){
-			defects->count, file, sv_window_offset(&file->input->window, bytes), cause
-		};
-}
-
-static void note_times(struct sv_litmus_prescan *prescan, struct sv_litmus_extent *extent,
-		       int64_t floor_ns, int64_t end_ns)
-{
-	prescan->earliest_ns = prescan->timed ? sv_min(prescan->earliest_ns, floor_ns) : floor_ns;
-	prescan->backdating_ns = sv_max(prescan->backdating_ns, extent->end_ns - floor_ns);
-	extent->highest_floor_ns = sv_max(extent->highest_floor_ns, floor_ns);
-	extent->lag_ns = sv_max(extent->lag_ns, extent->highest_floor_ns - floor_ns);
-	extent->end_ns = sv_max(extent->end_ns, end_ns);
-}
-
-static bool note_block(struct sv_litmus_prescan *prescan, struct sv_litmus_file *file,
-		       const struct sv_litmus_block *block)
-{
-	struct sv_litmus_occupant *occupants = prescan->occupants[file - prescan->files];
-	const bool big_endian = prescan->dialect.big_endian;
-	int64_t floor_ns = INT64_MAX, end_ns = 0, timed = 0;
-
-	for (size_t i = 0; i < block->count; i++) {
-		const char *bytes = block->bytes + i * SV_LITMUS_RECORD_SIZE;
-		struct sv_litmus_entry entry = { .position = block->position + (int64_t)i };
-
-		if (!sv_litmus_decode(bytes, big_endian, &entry)) {
-			note_defect(&prescan->damage, file, bytes, sv_litmus_damage(bytes));
-			continue;
-		}
-		prescan->has_type[entry.type] = prescan->has_cpu[entry.cpu] = true;
-		if (sv_litmus_is_timed(&entry)) {
-			timed++;
-			floor_ns = sv_min(floor_ns, entry.time_ns);
-			end_ns =
-				sv_max(end_ns, entry.type == SV_LITMUS_RELEASE ? 0 : entry.time_ns);
-		}
-		if (entry.type == SV_LITMUS_ACTION || entry.type == SV_LITMUS_SYS_RELEASE)
-			note_announcement(prescan, entry);
-		if (!sv_litmus_has_task(&entry))
-			continue;
-		if (!prescan->tasks_by_pid[entry.pid] && !add_task(prescan, entry.pid))
-			return false;
-
-		const uint32_t index = sv_litmus_task_of(prescan, entry.pid);
-		struct sv_litmus_task *task = &prescan->tasks.items[index];
-
-		if (!sv_litmus_is_timed(&entry)) {
-			prescan->usable++;
-			if (!note_untimed(prescan, task,
-					  (struct sv_litmus_untimed){ entry.position, SV_NONE,
-								      entry.type, entry.cpu },
-					  bytes))
-				return false;
-			continue;
-		}
-
-		const unsigned flags = note_timed(task, &occupants[entry.cpu], &entry, big_endian);
-
-		if (flags && prescan->notes_jobs && !note_flags(prescan, index, entry.job, flags))
-			return false;
-	}
-	if (timed)
-		note_times(prescan, &file->extent, floor_ns, end_ns);
-	prescan->timed += timed;
-	prescan->usable += timed;
-	prescan->end_ns = sv_max(prescan->end_ns, end_ns);
-	return true;
-}
-
 static void end_file(struct sv_litmus_prescan *prescan, struct sv_litmus_file *file)
 {
 	const struct sv_window *window = &file->input->window;
@@ -261,8 +54,9 @@ static void end_file(struct sv_litmus_prescan *prescan, struct sv_litmus_file *f
 
 	prescan->partial_records += partial;
 	if (partial || file->input->cut_short)
-		note_defect(&prescan->cuts, file, window->at,
-			    partial ? "in the middle of a record" : "in its compressed data");
+		sv_litmus_note_defect(&prescan->cuts, file, window->at,
+				      partial ? "in the middle of a record"
+					      : "in its compressed data");
 	file->extent.ended = true;
 	prescan->ended_files++;
 }
@@ -301,23 +95,12 @@ static enum sv_step prescan_block(struct sv_litmus_prescan *prescan, struct sv_l
 	if (step != SV_STEP_MORE)
 		return step;
 	file->extent.records = file->taken;
-	return sv_step_of(note_block(prescan, file, block) || sv_fail_memory(error));
+	return sv_step_of(sv_litmus_note_block(prescan, file, block) || sv_fail_memory(error));
 }
 
-enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_error *error)
+static enum sv_step scan_on(struct sv_litmus_prescan *prescan, struct sv_error *error)
 {
-	if (!prescan->tasks_by_pid) {
-		prescan->tasks_by_pid = calloc(UINT16_MAX + 1, sizeof(*prescan->tasks_by_pid));
-		prescan->occupants = calloc(prescan->file_count, sizeof(*prescan->occupants));
-	}
-	if (!prescan->tasks_by_pid || !prescan->occupants)
-		return sv_step_of(sv_fail_memory(error));
-	if (prescan->scored < prescan->file_count)
-		return score_file(prescan, error);
-	for (int i = 0; i < BLOCKS_A_STEP; i++) {
-		if (prescan->prescanned == prescan->file_count)
-			return conclude(prescan, error) ? SV_STEP_END : SV_STEP_FAILED;
-
+	for (int i = 0; i < BLOCKS_A_STEP && prescan->prescanned < prescan->file_count; i++) {
 		struct sv_litmus_file *file = &prescan->files[prescan->prescanned];
 		struct sv_litmus_block block = { 0 };
 		const enum sv_step step = prescan_block(prescan, file, &block, error);
@@ -331,7 +114,130 @@ enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_e
 			prescan->prescanned++;
 		}
 	}
-	return SV_STEP_MORE;
+	return prescan->prescanned < prescan->file_count ? SV_STEP_MORE : SV_STEP_END;
+}
+
+static bool scan_part(void *parts, size_t index)
+{
+	struct sv_litmus_part *part = (struct sv_litmus_part *)parts + index;
+
+	part->step = scan_on(&part->prescan, &part->error);
+	return true;
+}
+
+static bool make_parts(struct sv_litmus_prescan *prescan)
+{
+	const size_t files = prescan->file_count,
+		     count = (size_t)sv_min(sv_min(sv_core_count(), SV_MOST_WORKERS),
+					    (int64_t)files);
+
+	prescan->tasks_by_pid = calloc(UINT16_MAX + 1, sizeof(*prescan->tasks_by_pid));
+	prescan->occupants = calloc(files, sizeof(*prescan->occupants));
+	prescan->parts = calloc(count, sizeof(*prescan->parts));
+
+	bool ok = prescan->tasks_by_pid && prescan->occupants && prescan->parts;
+
+	for (size_t first = 0; ok && prescan->part_count < count;) {
+		struct sv_litmus_prescan *part = &prescan->parts[prescan->part_count++].prescan;
+
+		*part = (struct sv_litmus_prescan){
+			prescan->files + first,
+			files * prescan->part_count / count - first,
+			.notes_jobs = prescan->notes_jobs,
+			.dialect = prescan->dialect,
+			.tasks_by_pid = calloc(UINT16_MAX + 1, sizeof(*part->tasks_by_pid)),
+			.occupants = prescan->occupants + first,
+		};
+		first += part->file_count;
+		ok = part->tasks_by_pid != NULL;
+	}
+	return ok;
+}
+
+static void free_notes(struct sv_litmus_prescan *prescan)
+{
+	free(prescan->tasks.items);
+	free(prescan->tasks_by_pid);
+	sv_litmus_job_flags_free(&prescan->job_flags);
+	free(prescan->untimed.items);
+}
+
+static void free_parts(struct sv_litmus_prescan *prescan)
+{
+	while (prescan->part_count)
+		free_notes(&prescan->parts[--prescan->part_count].prescan);
+	free(prescan->parts);
+	prescan->parts = NULL;
+}
+
+/* SV_STEP_END once all are done. */
+static enum sv_step scan_parts(struct sv_litmus_prescan *prescan, struct sv_error *error)
+{
+	enum sv_step step = SV_STEP_END;
+	size_t records = 0;
+
+	for (size_t i = 0; i < prescan->file_count; i++)
+		records += (size_t)sv_max(0, prescan->files[i].input->source.size) /
+			   SV_LITMUS_RECORD_SIZE;
+	sv_for_each(prescan->part_count, records, scan_part, prescan->parts);
+	for (size_t i = 0; i < prescan->part_count; i++) {
+		const struct sv_litmus_part *part = &prescan->parts[i];
+
+		if (part->step == SV_STEP_FAILED) {
+			*error = part->error;
+			return SV_STEP_FAILED;
+		}
+		step = step == SV_STEP_END || part->step == SV_STEP_MORE ? part->step : step;
+	}
+	return step;
+}
+
+static bool join_parts(struct sv_litmus_prescan *prescan)
+{
+	for (size_t i = 0; i < prescan->part_count; i++)
+		if (!sv_litmus_join_notes(prescan, &prescan->parts[i].prescan))
+			return false;
+	free_parts(prescan);
+	return prescan->finished = true;
+}
+
+enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_error *error)
+{
+	if (prescan->scored < prescan->file_count)
+		return score_file(prescan, error);
+
+	const bool has_parts = prescan->finished || prescan->parts || make_parts(prescan);
+	const enum sv_step step = has_parts ? scan_parts(prescan, error) : SV_STEP_END;
+
+	if (step != SV_STEP_END)
+		return step;
+	if (has_parts && join_parts(prescan))
+		return conclude(prescan, error) ? SV_STEP_END : SV_STEP_FAILED;
+	sv_litmus_prescan_clear(prescan);
+	return sv_step_of(sv_fail_memory(error));
+}
+
+int64_t sv_litmus_usable_so_far(const struct sv_litmus_prescan *prescan)
+{
+	int64_t usable = prescan->usable;
+
+	for (size_t i = 0; i < prescan->part_count; i++)
+		usable += prescan->parts[i].prescan.usable;
+	return usable;
+}
+
+double sv_litmus_prescan_progress(const struct sv_litmus_prescan *prescan)
+{
+	double files = 0;
+
+	for (size_t i = 0; i < prescan->part_count; i++) {
+		const struct sv_litmus_prescan *part = &prescan->parts[i].prescan;
+
+		files += (double)part->prescanned;
+		if (part->prescanned < part->file_count)
+			files += sv_input_progress(part->files[part->prescanned].input);
+	}
+	return files / (double)prescan->file_count;
 }
 
 static struct sv_litmus_file *furthest_behind(const struct sv_litmus_prescan *prescan)
@@ -378,10 +284,8 @@ enum sv_step sv_litmus_prescan_growth(struct sv_litmus_prescan *prescan,
 
 void sv_litmus_prescan_clear(struct sv_litmus_prescan *prescan)
 {
-	free(prescan->tasks.items);
-	free(prescan->tasks_by_pid);
-	sv_litmus_job_flags_free(&prescan->job_flags);
-	free(prescan->untimed.items);
+	free_parts(prescan);
+	free_notes(prescan);
 	free(prescan->occupants);
 	for (size_t i = 0; i < prescan->file_count; i++) {
 		prescan->files[i].extent = (struct sv_litmus_extent){ 0 };

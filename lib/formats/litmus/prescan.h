@@ -75,7 +75,10 @@ struct sv_litmus_prescan {
 	 */
 	bool overturned, missed_forgotten;
 
-	size_t scored, prescanned; /* files */
+	size_t scored, prescanned;    /* files; only a part counts the second */
+	struct sv_litmus_part *parts; /* until it has finished, they hold all that is noted */
+	size_t part_count;
+	bool finished; /* so that what it notes from now on is growth */
 	int64_t big_endian_lead;
 	bool has_actions;
 	struct sv_litmus_announcement old_release, new_release;
@@ -84,6 +87,9 @@ struct sv_litmus_prescan {
 
 /* Reads on a little. At SV_STEP_END it has seen all that the files now hold, and rewound them. */
 enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_error *error);
+/* While it reads: how many records it has found usable, and how far it is, from 0 to 1. */
+int64_t sv_litmus_usable_so_far(const struct sv_litmus_prescan *prescan);
+double sv_litmus_prescan_progress(const struct sv_litmus_prescan *prescan);
 /* Once the files have been read again as far as that: takes and prescans a new block of the file
  * that is furthest behind. SV_STEP_WAIT if none has more, and SV_STEP_END if none can have. */
 enum sv_step sv_litmus_prescan_growth(struct sv_litmus_prescan *prescan,

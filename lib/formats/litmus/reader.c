@@ -17,7 +17,7 @@ enum {
 };
 
 /* Of the time that loading takes. */
-static const double prescan_share = 0.2;
+static const double prescan_share = 0.1;
 
 enum phase {
 	PRESCANNING,
@@ -250,7 +250,7 @@ static enum sv_step track(void *self, struct sv_tracker *tracker, struct sv_erro
 	info->dispatch_record = "SWITCH_TO";
 	info->hides_running = reader->phase > PRESCANNED && !prescan->has_type[SV_LITMUS_SWITCH_TO];
 	info->stream = stream_status(reader);
-	info->records = prescan->usable;
+	info->records = sv_litmus_usable_so_far(prescan);
 	info->skipped_records = prescan->damage.count + prescan->partial_records;
 	return step;
 }
@@ -350,13 +350,7 @@ static double progress(const void *self)
 	if (reader->phase != PRESCANNING)
 		return prescan_share + (1 - prescan_share) * (double)reader->merge.given /
 					       (double)sv_max(prescan->timed, 1);
-
-	const double in_file = prescan->prescanned < prescan->file_count
-				       ? sv_input_progress(reader->files[prescan->prescanned].input)
-				       : 0;
-
-	return prescan_share * ((double)prescan->prescanned + in_file) /
-	       (double)prescan->file_count;
+	return prescan_share * sv_litmus_prescan_progress(prescan);
 }
 
 static bool write_job_stats(void *self, const struct sv_listing_filter *filter, FILE *out,
