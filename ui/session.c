@@ -19,7 +19,7 @@ enum {
 	LOADING_FRAME_MS = 100,
 	QUERY_FRAME_MS = 500,
 	/* Between two frames, reading gets this many times as long as the last frame took. */
-	LOADING_RATIO = 8,
+	LOADING_RATIO = 32,
 	FOLLOWING_RATIO = 1,
 	ANSWER_TIMEOUT_MS = 5000,
 	/* Keys that come faster than they are handled still get a frame this often. */
