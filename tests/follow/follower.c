@@ -179,6 +179,41 @@ TEST(each_miss_is_given_once_with_the_figures_that_it_has_in_the_whole)
 	assert_true(10 * early > 8 * all);
 }
 
+static void check_pieces_count_as_the_whole(const char *format, const char *bytes, size_t length,
+					    int64_t records)
+{
+	const struct path path = scratch_bytes("misleading", bytes, length);
+	struct sv_options *options =
+		options_of(&(struct sample){ .option = SV_OPTION_INPUT_FORMAT, .value = format });
+	struct sv_trace *whole = load_file(path.text, options);
+
+	assert_equal(whole->run.metrics->totals.records, records);
+	for (uint64_t seed = 0; seed < 40; seed++) {
+		struct following following = { 0 };
+
+		add_writer(&following, path.text, BY_PIPE);
+		feed_in_pieces(&following,
+			       &(struct sv_follow_plan){ options, .keep = SV_KEEP_METRICS }, seed);
+		end_input(&following, BY_PIPE);
+		assert_equal(following.follower->trace->run.metrics->totals.records, records);
+		clear_following(&following);
+	}
+	sv_trace_free(whole);
+	sv_options_free(options);
+}
+
+TEST(a_first_object_that_is_no_event_does_not_decide_the_layout)
+{
+	struct sv_text json = { 0 };
+
+	sv_text_add(&json, "{\"about\":1}\n");
+	sv_text_format(&json, "%3000s\n", "");
+	sv_text_add(&json,
+		    "{\"name\":\"a\",\"ph\":\"X\",\"ts\":1,\"dur\":2,\"pid\":1,\"tid\":1}\n");
+	check_pieces_count_as_the_whole("chrome", json.bytes.items, json.bytes.count, 2);
+	sv_text_free(&json);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -186,6 +221,7 @@ TEST_GROUP()
 		cmocka_unit_test(
 			a_file_that_begins_just_after_its_set_was_opened_takes_its_place_in_it),
 		cmocka_unit_test(each_miss_is_given_once_with_the_figures_that_it_has_in_the_whole),
+		cmocka_unit_test(a_first_object_that_is_no_event_does_not_decide_the_layout),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

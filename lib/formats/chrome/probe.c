@@ -16,6 +16,8 @@ struct evidence {
 	enum sv_chrome_container container;
 	bool sure;     /* they have an event, or the key of the events */
 	bool possible; /* they have something that a trace might start with */
+	bool broken; /* the first object is, so that a later key may yet show it to be the container
+		      */
 };
 
 #define HAS_ANY(scan, ...) has_any(scan, (const char *const[]){ __VA_ARGS__, NULL })
@@ -76,7 +78,7 @@ static struct evidence examine_object(struct sv_chrome_resync *resync, const str
 {
 	const struct sv_json_scan *scan = &resync->scan;
 	const enum sv_json_result result = sv_json_scan(&resync->scan, head->at, head->end);
-	struct evidence evidence = { SV_CHROME_OBJECT, false, false };
+	struct evidence evidence = { SV_CHROME_OBJECT, .broken = result == SV_JSON_BROKEN };
 
 	if (result == SV_JSON_NO_MEMORY) {
 		evidence.container = SV_CHROME_NO_MEMORY;
@@ -101,7 +103,7 @@ static struct evidence examine_object(struct sv_chrome_resync *resync, const str
 static struct evidence examine_head(struct sv_window head, bool enough)
 {
 	struct sv_chrome_resync resync = { 0 };
-	struct evidence evidence = { SV_CHROME_ARRAY, false, false };
+	struct evidence evidence = { .container = SV_CHROME_ARRAY };
 
 	if (*head.at == '{') {
 		evidence = examine_object(&resync, &head, enough);
@@ -115,7 +117,15 @@ static struct evidence examine_head(struct sv_window head, bool enough)
 
 enum sv_chrome_container sv_chrome_container_of(const struct sv_window *head, bool enough)
 {
-	return *head->at == '[' ? SV_CHROME_ARRAY : examine_head(*head, enough).container;
+	if (*head->at == '[')
+		return SV_CHROME_ARRAY;
+
+	const struct evidence evidence = examine_head(*head, enough);
+	const bool may_change = evidence.container == SV_CHROME_LINES
+					? evidence.broken
+					: evidence.container == SV_CHROME_OBJECT && !evidence.sure;
+
+	return may_change && !enough ? SV_CHROME_UNDECIDED : evidence.container;
 }
 
 enum sv_match sv_chrome_probe(const struct sv_window *head, bool enough, struct sv_error *error)

@@ -1,7 +1,5 @@
 #include "formats/litmus/detect.h"
 
-#include "formats/litmus/decode.h"
-
 /* Generous bounds on what the start of a real file holds. They bind only detection. */
 #define NEARBY_NS (INT64_C(1) << 44) /* five hours */
 #define MOST_JOBS (UINT32_C(1) << 26)
@@ -36,36 +34,47 @@ static bool makes_sense(const char *bytes, bool big_endian, int64_t *previous_ns
 	return entry.pid && entry.job && entry.job < MOST_JOBS;
 }
 
-struct sv_litmus_evidence sv_litmus_score(const struct sv_window *head)
+static void score_record(struct sv_litmus_evidence *evidence, const char *bytes)
 {
 	static const char zeros[SV_LITMUS_RECORD_SIZE];
-	const int64_t length = sv_min((int64_t)sv_window_left(head), SV_LITMUS_HEAD);
-	struct sv_litmus_evidence evidence = { .cpu = SV_NONE };
-	int64_t previous_ns[2] = { SV_UNKNOWN, SV_UNKNOWN };
 
-	for (int64_t at = 0; at + SV_LITMUS_RECORD_SIZE <= length; at += SV_LITMUS_RECORD_SIZE) {
-		const char *bytes = head->at + at;
-
-		if (memcmp(bytes, zeros, sizeof(zeros)) == 0)
+	if (memcmp(bytes, zeros, sizeof(zeros)) == 0)
+		return;
+	evidence->records++;
+	/* A short pattern that repeats would pass, if it passed once. */
+	if (memcmp(bytes, evidence->previous, SV_LITMUS_RECORD_SIZE) == 0)
+		return;
+	for (int order = 0; order < 2; order++) {
+		if (!makes_sense(bytes, order, &evidence->previous_ns[order]))
 			continue;
-		evidence.records++;
-		/* A short pattern that repeats would pass, if it passed once. */
-		if (at && memcmp(bytes, bytes - SV_LITMUS_RECORD_SIZE, SV_LITMUS_RECORD_SIZE) == 0)
-			continue;
-		for (int order = 0; order < 2; order++) {
-			if (!makes_sense(bytes, order, &previous_ns[order]))
-				continue;
 
-			/* A low job number may be within bounds even when swapped. */
-			const int64_t weight =
-				sv_litmus_u32(bytes + 4, order) <= UINT16_MAX ? 2 : 1;
+		/* A low job number may be within bounds even when swapped. */
+		const int64_t weight = sv_litmus_u32(bytes + 4, order) <= UINT16_MAX ? 2 : 1;
 
-			evidence.sensible[order]++;
-			evidence.big_endian_lead += order ? weight : -weight;
-			if (evidence.cpu == SV_NONE)
-				evidence.cpu = (uint8_t)bytes[1];
-		}
+		evidence->sensible[order]++;
+		evidence->big_endian_lead += order ? weight : -weight;
+		if (evidence->cpu == SV_NONE)
+			evidence->cpu = (uint8_t)bytes[1];
 	}
+}
+
+void sv_litmus_score_more(struct sv_litmus_evidence *evidence, const char *bytes, size_t length)
+{
+	const int64_t most = sv_min((int64_t)length, SV_LITMUS_HEAD - evidence->scored_bytes);
+
+	for (int64_t at = 0; at + SV_LITMUS_RECORD_SIZE <= most; at += SV_LITMUS_RECORD_SIZE) {
+		score_record(evidence, bytes + at);
+		memcpy(evidence->previous, bytes + at, SV_LITMUS_RECORD_SIZE);
+		evidence->scored_bytes += SV_LITMUS_RECORD_SIZE;
+	}
+}
+
+struct sv_litmus_evidence sv_litmus_score(const struct sv_window *head)
+{
+	struct sv_litmus_evidence evidence = { .cpu = SV_NONE,
+					       .previous_ns = { SV_UNKNOWN, SV_UNKNOWN } };
+
+	sv_litmus_score_more(&evidence, head->at, sv_window_left(head));
 	return evidence;
 }
 

@@ -2,8 +2,7 @@
 #ifndef SV_LITMUS_FILE_H
 #define SV_LITMUS_FILE_H
 
-#include "formats/format.h"
-#include "formats/litmus/decode.h"
+#include "formats/litmus/detect.h"
 
 enum {
 	SV_LITMUS_BLOCK_RECORDS = 256,
@@ -28,6 +27,7 @@ struct sv_litmus_file {
 	int64_t taken; /* whole records, in this pass */
 	struct sv_window back_window;
 	struct sv_litmus_extent extent;
+	struct sv_litmus_evidence evidence; /* of its byte order */
 };
 
 struct sv_litmus_block {

@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "base/runner.h"
-#include "formats/litmus/detect.h"
 #include "formats/litmus/notes.h"
 
 #include <stdlib.h>
@@ -20,7 +19,7 @@ struct sv_litmus_part {
 
 static enum sv_step score_file(struct sv_litmus_prescan *prescan, struct sv_error *error)
 {
-	const struct sv_litmus_file *file = &prescan->files[prescan->scored];
+	struct sv_litmus_file *file = &prescan->files[prescan->scored];
 	struct sv_input *input = file->input;
 	enum sv_step step = SV_STEP_END;
 
@@ -41,6 +40,7 @@ static enum sv_step score_file(struct sv_litmus_prescan *prescan, struct sv_erro
 		sv_error_locate(error, file->name);
 		return SV_STEP_FAILED;
 	}
+	file->evidence = evidence;
 	prescan->big_endian_lead += evidence.big_endian_lead;
 	prescan->dialect.big_endian = prescan->big_endian_lead > 0;
 	prescan->scored++;
@@ -252,13 +252,12 @@ static struct sv_litmus_file *furthest_behind(const struct sv_litmus_prescan *pr
 	return found;
 }
 
-static void score_growth(struct sv_litmus_prescan *prescan, const struct sv_litmus_block *block)
+static void score_growth(struct sv_litmus_prescan *prescan, struct sv_litmus_evidence *evidence,
+			 const struct sv_litmus_block *block)
 {
-	const struct sv_window window = {
-		.at = block->bytes, .end = block->bytes + block->count * SV_LITMUS_RECORD_SIZE
-	};
-
-	prescan->big_endian_lead += sv_litmus_score(&window).big_endian_lead;
+	prescan->big_endian_lead -= evidence->big_endian_lead;
+	sv_litmus_score_more(evidence, block->bytes, block->count * SV_LITMUS_RECORD_SIZE);
+	prescan->big_endian_lead += evidence->big_endian_lead;
 	prescan->overturned |= prescan->dialect.big_endian != (prescan->big_endian_lead > 0);
 }
 
@@ -266,15 +265,14 @@ enum sv_step sv_litmus_prescan_growth(struct sv_litmus_prescan *prescan,
 				      struct sv_litmus_block *block, struct sv_error *error)
 {
 	for (struct sv_litmus_file *file; (file = furthest_behind(prescan));) {
-		const bool in_head = file->taken < SV_LITMUS_HEAD / SV_LITMUS_RECORD_SIZE;
 		const enum sv_step step = prescan_block(prescan, file, block, error);
 
 		if (step == SV_STEP_FAILED || !conclude(prescan, error))
 			return SV_STEP_FAILED;
-		if (step == SV_STEP_MORE && in_head)
-			score_growth(prescan, block);
-		if (step == SV_STEP_MORE)
+		if (step == SV_STEP_MORE) {
+			score_growth(prescan, &file->evidence, block);
 			return step;
+		}
 		file->extent.paused = true;
 	}
 	for (size_t i = 0; i < prescan->file_count; i++)

@@ -1,6 +1,7 @@
 /* LITMUS^RT files that are cut, damaged or something else altogether. */
 #include "analysis/metrics/metrics.h"
 #include "export/schedsim/export.h"
+#include "formats/litmus/detect.h"
 #include "tests/support/recording.h"
 #include "tests/support/unit.h"
 
@@ -251,6 +252,29 @@ TEST(loading_can_be_stopped_at_any_step)
 	}
 }
 
+TEST(a_head_that_is_scored_as_it_grows_gives_the_evidence_of_the_whole)
+{
+	struct recording recording = { 0 };
+
+	/* A repeat counts for nothing, and neither does a time far from the one before. */
+	recording_script(&recording,
+			 "0 to 1 7 2; 0 to 1 7 2; 0 away 99000000 7 2; 0 to 99000001 7 3");
+
+	const char *const bytes = recording.files[0].bytes.items;
+	const size_t length = recording.files[0].bytes.count;
+	const struct sv_litmus_evidence whole =
+		sv_litmus_score(&(struct sv_window){ .at = bytes, .end = bytes + length });
+	struct sv_litmus_evidence grown =
+		sv_litmus_score(&(struct sv_window){ .at = bytes, .end = bytes + 1 });
+
+	for (size_t at = 0; at < length; at += SV_LITMUS_RECORD_SIZE)
+		sv_litmus_score_more(&grown, bytes + at, SV_LITMUS_RECORD_SIZE);
+	assert_equal(whole.sensible[0], 2);
+	assert_equal(grown.sensible[0], whole.sensible[0]);
+	assert_equal(grown.big_endian_lead, whole.big_endian_lead);
+	recording_free(&recording);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -260,6 +284,7 @@ TEST_GROUP()
 		cmocka_unit_test(unrelated_binary_files_are_refused),
 		cmocka_unit_test(a_file_that_is_rewritten_between_the_passes_is_noticed),
 		cmocka_unit_test(loading_can_be_stopped_at_any_step),
+		cmocka_unit_test(a_head_that_is_scored_as_it_grows_gives_the_evidence_of_the_whole),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
