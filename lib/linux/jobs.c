@@ -274,9 +274,7 @@ static int64_t stuck_since(const struct sv_linux_kernel *kernel,
 	    (kernel->counts.surprises && lookahead->rhythm.grid.period_ns == 0) ||
 	    sv_linux_touches_gap(kernel, thread, (struct sv_range){ since_ns, kernel->end_ns }))
 		return SV_UNKNOWN;
-	/* It was woken for a processor that was not traced. */
-	if (thread->woken_ns != SV_UNKNOWN && thread->woken_for_cpu >= 0 &&
-	    sv_idmap_find(&kernel->cpu_ids, thread->woken_for_cpu) == SV_NONE)
+	if (sv_linux_woken_for_unnamed(kernel, thread))
 		return SV_UNKNOWN;
 	if (!thread->asleep || (thread->blocked && lookahead->has_slept))
 		return since_ns;

@@ -24,7 +24,16 @@ static inline bool sv_linux_is_unrecorded(const struct sv_linux_kernel *kernel,
 	       sv_idmap_find(kernel->options.untraced, thread->silent_cpu) != SV_NONE;
 }
 
-/* Such a thread has a gap of its own, from then to the tracker's time. */
+/* Whether the thread was last woken for a processor that the trace has not named so far. That is
+ * enough to leave a wait unmeasured, even where the trace cannot be read again. */
+static inline bool sv_linux_woken_for_unnamed(const struct sv_linux_kernel *kernel,
+					      const struct sv_linux_thread *thread)
+{
+	return thread->woken_ns != SV_UNKNOWN && thread->woken_for_cpu >= 0 &&
+	       sv_idmap_find(&kernel->cpu_ids, thread->woken_for_cpu) == SV_NONE;
+}
+
+/* An unrecorded thread has a gap of its own, from its queueing to the tracker's time. */
 void sv_linux_note_unrecorded(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread);
 /* For a thread that leaves the processor that it was queued on. That is taken to be traced, since
  * an isolated one may be silent for long, but it is in doubt if it kept the thread for a while. */

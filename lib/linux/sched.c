@@ -337,10 +337,9 @@ static void check_latency(struct sv_linux_kernel *kernel, uint32_t index,
 					? SV_NONE
 					: sv_idmap_find(&kernel->cpu_ids, thread->woken_for_cpu);
 	const struct sv_linux_cpu *other = target == SV_NONE ? cpu : &kernel->cpus.items[target];
-	const bool is_untraced =
-		target == SV_NONE && thread->woken_for_cpu >= 0 && thread->woken_for_cpu != cpu->id;
 
-	if (is_untraced || sv_linux_lost_since(cpu, thread->woken_ns) ||
+	if (sv_linux_woken_for_unnamed(kernel, thread) ||
+	    sv_linux_lost_since(cpu, thread->woken_ns) ||
 	    sv_linux_lost_since(other, thread->woken_ns)) {
 		sv_tracker_ready(kernel->tracker, thread->task);
 	} else if (other != cpu) {
