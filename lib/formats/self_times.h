@@ -5,13 +5,13 @@
 
 #include "model/track_store.h"
 
-struct sv_async_level;
+struct sv_async_nest;
 
 /* Zeroed, it has nothing open. Links are one more than an index, or 0. Spans are given by their
  * handles in the track store, and times are on the recorded clock. */
 struct sv_self_times {
-	SV_ARRAY(struct sv_async_level) levels;
-	SV_ARRAY(uint32_t) level_of_span;
+	SV_ARRAY(struct sv_async_nest) nests;
+	SV_ARRAY(uint32_t) nest_of_span;
 	uint32_t unused;
 };
 

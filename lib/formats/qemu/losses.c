@@ -15,10 +15,9 @@ static int64_t most_in_log(int64_t buffered)
 
 bool sv_qemu_losses_add(struct sv_qemu_losses *losses, int64_t first, int64_t last)
 {
-	while (losses->stretches.count &&
-	       losses->stretches.items[losses->stretches.count - 1].last >= first)
-		first = sv_min(first, losses->stretches.items[--losses->stretches.count].first);
-	return SV_APPEND(losses->stretches, (struct sv_qemu_stretch){ first, last });
+	while (losses->ranges.count && losses->ranges.items[losses->ranges.count - 1].last >= first)
+		first = sv_min(first, losses->ranges.items[--losses->ranges.count].first);
+	return SV_APPEND(losses->ranges, (struct sv_qemu_loss_range){ first, last });
 }
 
 int64_t sv_qemu_losses_reach(const struct sv_qemu_losses *losses, int64_t position)
@@ -46,9 +45,9 @@ bool sv_qemu_losses_advance(struct sv_qemu_losses *losses, struct sv_qemu_progre
 
 void sv_qemu_losses_forget(struct sv_qemu_losses *losses, int64_t position)
 {
-	const size_t begun = SV_COUNT_UP_TO(losses->stretches, first, position);
+	const size_t begun = SV_COUNT_UP_TO(losses->ranges, first, position);
 
-	SV_DROP_FIRST(losses->stretches, begun ? begun - 1 : 0);
+	SV_DROP_FIRST(losses->ranges, begun ? begun - 1 : 0);
 }
 
 static bool settle(struct sv_qemu_losses *losses, int64_t position)
@@ -85,7 +84,7 @@ bool sv_qemu_losses_follow(struct sv_qemu_losses *losses, int64_t position, int6
 
 bool sv_qemu_losses_between(const struct sv_qemu_losses *losses, int64_t from, int64_t to)
 {
-	const size_t begun = SV_COUNT_UP_TO(losses->stretches, first, to);
+	const size_t begun = SV_COUNT_UP_TO(losses->ranges, first, to);
 
-	return begun && losses->stretches.items[begun - 1].last > from;
+	return begun && losses->ranges.items[begun - 1].last > from;
 }

@@ -10,7 +10,7 @@
 #include "base/array.h"
 
 /* An event may be missing just before any record from `first` to `last`. */
-struct sv_qemu_stretch {
+struct sv_qemu_loss_range {
 	int64_t first, last;
 };
 
@@ -21,7 +21,7 @@ struct sv_qemu_progress {
 
 /* Zeroed, there are none. The functions that add return false when memory runs out. */
 struct sv_qemu_losses {
-	SV_ARRAY(struct sv_qemu_stretch) stretches; /* rising, and apart */
+	SV_ARRAY(struct sv_qemu_loss_range) ranges; /* rising, and apart */
 	/* The latest report, while only older events have followed it. */
 	bool pending;
 	int64_t report_position, report_ns;

@@ -264,7 +264,7 @@ static inline uint32_t position_span(struct sv_qemu_spans *spans, uint32_t pair,
 
 static bool is_near_loss(const struct sv_qemu_spans *spans, int64_t position, int64_t end_position)
 {
-	return spans->losses.stretches.count &&
+	return spans->losses.ranges.count &&
 	       sv_qemu_losses_between(&spans->losses, position, end_position);
 }
 
@@ -400,7 +400,7 @@ void sv_qemu_spans_free(struct sv_qemu_spans *spans)
 	free(spans->roles.items);
 	free(spans->held.items);
 	sv_idmap_free(&spans->vcpu_tracks);
-	free(spans->losses.stretches.items);
+	free(spans->losses.ranges.items);
 	free(spans->losses.progress.items);
 	sv_qemu_pairs_free(&spans->pairs);
 	*spans = (struct sv_qemu_spans){ 0 };

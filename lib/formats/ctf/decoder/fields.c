@@ -193,56 +193,56 @@ static void add_scalar(struct sv_text *json, const bt_field *field)
 }
 
 /* A structure or an array whose members are being written. */
-struct level {
+struct container {
 	const bt_field *field;
 	const bt_field_class *structure; /* NULL for an array */
 	uint64_t next, count;
 };
 
 /* False if the field has no members. */
-static bool enter(struct level *level, const bt_field *field)
+static bool enter(struct container *container, const bt_field *field)
 {
 	const bt_field_class *class = bt_field_borrow_class_const(field);
 	const bt_field_class_type type = bt_field_class_get_type(class);
 
 	if (type == BT_FIELD_CLASS_TYPE_STRUCTURE)
-		*level = (struct level){ field, class, 0,
-					 bt_field_class_structure_get_member_count(class) };
+		*container = (struct container){ field, class, 0,
+						 bt_field_class_structure_get_member_count(class) };
 	else if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_ARRAY))
-		*level = (struct level){ field, NULL, 0, bt_field_array_get_length(field) };
+		*container = (struct container){ field, NULL, 0, bt_field_array_get_length(field) };
 	else
 		return false;
 	return true;
 }
 
-static const bt_field *begin_member(struct sv_text *json, struct level *level)
+static const bt_field *begin_member(struct sv_text *json, struct container *container)
 {
-	const uint64_t index = level->next++;
+	const uint64_t index = container->next++;
 
 	sv_text_add(json, index ? "," : "");
-	if (!level->structure)
-		return bt_field_array_borrow_element_field_by_index_const(level->field, index);
+	if (!container->structure)
+		return bt_field_array_borrow_element_field_by_index_const(container->field, index);
 	sv_text_add_json(json, bt_field_class_structure_member_get_name(
 				       bt_field_class_structure_borrow_member_by_index_const(
-					       level->structure, index)));
+					       container->structure, index)));
 	sv_text_add(json, ":");
-	return bt_field_structure_borrow_member_field_by_index_const(level->field, index);
+	return bt_field_structure_borrow_member_field_by_index_const(container->field, index);
 }
 
 static void put_compound(const bt_field *field)
 {
 	static struct sv_text json;
-	struct level levels[DEEPEST_NESTING];
+	struct container containers[DEEPEST_NESTING];
 	size_t depth = 0;
 
-	for (sv_text_clear(&json);; field = begin_member(&json, &levels[depth - 1])) {
+	for (sv_text_clear(&json);; field = begin_member(&json, &containers[depth - 1])) {
 		field = content_of(field);
-		if (field && depth < DEEPEST_NESTING && enter(&levels[depth], field))
-			sv_text_add(&json, levels[depth++].structure ? "{" : "[");
+		if (field && depth < DEEPEST_NESTING && enter(&containers[depth], field))
+			sv_text_add(&json, containers[depth++].structure ? "{" : "[");
 		else
 			add_scalar(&json, field);
-		while (depth && levels[depth - 1].next == levels[depth - 1].count)
-			sv_text_add(&json, levels[--depth].structure ? "}" : "]");
+		while (depth && containers[depth - 1].next == containers[depth - 1].count)
+			sv_text_add(&json, containers[--depth].structure ? "}" : "]");
 		if (!depth)
 			break;
 	}
