@@ -58,7 +58,7 @@ static void go_on_finishing(struct sv_viewer *viewer, struct sv_document *doc)
 	if (doc->stale) {
 		sv_viewer_refresh(viewer);
 	} else if (!doc->finishing) {
-		doc->finishing = sv_finishing_begin(doc->trace);
+		doc->finishing = sv_finishing_begin(doc->trace, &doc->tracks);
 	} else if (sv_finishing_try_join(doc->finishing)) {
 		doc->stale = true;
 		finish_load(viewer, doc, SV_STEP_END, NULL);
@@ -111,7 +111,7 @@ void sv_stop_loading(struct sv_viewer *viewer)
 		doc->stale |= sv_is_growing(doc);
 		/* What has all been read is finished by the next refresh. */
 		if (sv_is_growing(doc) && doc->trace->ended) {
-			doc->trace->judged_until_ns = INT64_MAX;
+			sv_trace_judge_rest(doc->trace);
 			continue;
 		}
 		if (sv_is_growing(doc)) {

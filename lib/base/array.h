@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define SV_COUNT(fixed) (sizeof(fixed) / sizeof((fixed)[0]))
 
@@ -79,6 +80,21 @@ static inline size_t sv_count_below(const void *items, size_t count, size_t item
 #define SV_COUNT_UP_TO(array, member, key)                                                         \
 	sv_count_up_to((array).items, (array).count, sizeof(*(array).items),                       \
 		       offsetof(typeof(*(array).items), member), (key))
+
+/* Copies a struct of 32-bit and 64-bit members. Reading it in wider pieces than it has just been
+ * written in would stall the processor. */
+SV_ALWAYS_INLINE void sv_copy_just_written(void *restrict to, const void *restrict from,
+					   size_t size)
+{
+#pragma GCC unroll 24
+	for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+		uint32_t word;
+
+		memcpy(&word, (const char *)from + at, sizeof(word));
+		__asm__("" : "+r"(word)); /* This keeps the compiler from joining the reads. */
+		memcpy((char *)to + at, &word, sizeof(word));
+	}
+}
 
 static inline int sv_compare(int64_t a, int64_t b)
 {

@@ -1,6 +1,5 @@
 lib_libcore_la_SOURCES += \
 	lib/base/array.c lib/base/array.h \
-	lib/base/background.c lib/base/background.h \
 	lib/base/clock.h \
 	lib/base/decimal.c lib/base/decimal.h \
 	lib/base/error.c lib/base/error.h \

@@ -162,26 +162,14 @@ SV_ALWAYS_INLINE void sv_put_member(void *row, const struct sv_packed_column *co
 		*member = (char)value;
 }
 
-/* A row has often just been written, and reading it in wider pieces would stall the processor. */
-SV_ALWAYS_INLINE void sv_copy_row(void *restrict to, const struct sv_packing *packing,
-				  const void *restrict from)
-{
-#pragma GCC unroll 16
-	for (size_t i = 0; i < packing->column_count; i++) {
-		int64_t value = sv_get_member(from, packing->columns[i]);
-
-		__asm__("" : "+r"(value)); /* This keeps the compiler from joining the reads. */
-		sv_put_member(to, &packing->columns[i], value);
-	}
-}
-
 /* Adds a row and seals none, for a table whose owner calls sv_packed_seal(). */
 SV_ALWAYS_INLINE bool sv_packed_push(struct sv_packed *table, const struct sv_packing *packing,
 				     const void *row)
 {
 	if (!sv_packed_has_room(table) && !sv_packed_grow(table, packing))
 		return false;
-	sv_copy_row(sv_unsealed_row(table, packing, table->count++), packing, row);
+	sv_copy_just_written(sv_unsealed_row(table, packing, table->count++), row,
+			     packing->row_size);
 	return true;
 }
 

@@ -10,7 +10,9 @@
 enum {
 	/* A thread spins this long before it sleeps: waking an idle core costs about as much as the
 	 * usual wait. */
-	SPIN_NS = 500000
+	SPIN_NS = 500000,
+	JOIN_TIMEOUT_NS = 4000000,
+	SECOND_NS = 1000000000,
 };
 
 enum state {
@@ -20,8 +22,8 @@ enum state {
 	STOPPING,
 };
 
-struct sv_runner {
-	pthread_t thread;
+struct sv_runner_thread {
+	pthread_t id;
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	_Atomic(enum state) state;
@@ -67,84 +69,115 @@ bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context)
 	return started;
 }
 
-static void wait_while(struct sv_runner *runner, enum state state)
+static void wait_while(struct sv_runner_thread *thread, enum state state)
 {
 	for (const int64_t until_ns = sv_now_ns() + SPIN_NS; sv_now_ns() < until_ns; sched_yield())
-		if (runner->state != state)
+		if (thread->state != state)
 			return;
-	pthread_mutex_lock(&runner->lock);
-	while (runner->state == state)
-		pthread_cond_wait(&runner->changed, &runner->lock);
-	pthread_mutex_unlock(&runner->lock);
+	pthread_mutex_lock(&thread->lock);
+	while (thread->state == state)
+		pthread_cond_wait(&thread->changed, &thread->lock);
+	pthread_mutex_unlock(&thread->lock);
 }
 
-static void set_state(struct sv_runner *runner, enum state state)
+static void set_state(struct sv_runner_thread *thread, enum state state)
 {
-	pthread_mutex_lock(&runner->lock);
-	runner->state = state;
-	pthread_mutex_unlock(&runner->lock);
-	pthread_cond_signal(&runner->changed);
+	pthread_mutex_lock(&thread->lock);
+	thread->state = state;
+	pthread_mutex_unlock(&thread->lock);
+	pthread_cond_broadcast(&thread->changed);
 }
 
-static bool dequeue(struct sv_runner *runner, enum state then)
+static bool dequeue(struct sv_runner_thread *thread, enum state then)
 {
 	enum state queued = QUEUED;
 
-	return atomic_compare_exchange_strong(&runner->state, &queued, then);
+	return atomic_compare_exchange_strong(&thread->state, &queued, then);
 }
 
 static void *run(void *self)
 {
-	struct sv_runner *runner = self;
+	struct sv_runner_thread *thread = self;
 
-	while (runner->state != STOPPING) {
-		wait_while(runner, IDLE);
-		if (dequeue(runner, WORKING)) {
-			runner->work(runner->context);
-			set_state(runner, IDLE);
+	while (thread->state != STOPPING) {
+		wait_while(thread, IDLE);
+		if (dequeue(thread, WORKING)) {
+			thread->work(thread->context);
+			set_state(thread, IDLE);
 		}
 	}
 	return NULL;
 }
 
-struct sv_runner *sv_runner_new(void)
+void sv_runner_start(struct sv_runner *runner)
 {
-	struct sv_runner *runner = sv_core_count() > 1 ? malloc(sizeof(*runner)) : NULL;
+	struct sv_runner_thread *thread = malloc(sizeof(*thread));
 
-	if (!runner)
-		return NULL;
-	*runner = (struct sv_runner){ .lock = PTHREAD_MUTEX_INITIALIZER,
-				      .changed = PTHREAD_COND_INITIALIZER };
-	if (sv_start_thread(&runner->thread, run, runner))
-		return runner;
-	free(runner);
-	return NULL;
+	if (!thread)
+		return;
+	*thread = (struct sv_runner_thread){ .lock = PTHREAD_MUTEX_INITIALIZER,
+					     .changed = PTHREAD_COND_INITIALIZER };
+	if (sv_start_thread(&thread->id, run, thread))
+		runner->thread = thread;
+	else
+		free(thread);
 }
 
 void sv_runner_begin(struct sv_runner *runner, void (*work)(void *), void *context)
 {
-	if (!runner)
-		return;
 	runner->work = work;
 	runner->context = context;
-	set_state(runner, QUEUED);
-}
-
-bool sv_runner_join(struct sv_runner *runner)
-{
-	if (!runner || dequeue(runner, IDLE))
-		return false;
-	wait_while(runner, WORKING);
-	return true;
-}
-
-void sv_runner_free(struct sv_runner *runner)
-{
-	if (!runner)
+	if (!runner->thread)
 		return;
-	set_state(runner, STOPPING);
-	pthread_join(runner->thread, NULL);
-	pthread_mutex_destroy(&runner->lock);
-	pthread_cond_destroy(&runner->changed);
-	free(runner);
+	runner->thread->work = work;
+	runner->thread->context = context;
+	set_state(runner->thread, QUEUED);
+}
+
+void sv_runner_join(struct sv_runner *runner)
+{
+	if (!runner->work)
+		return;
+	if (!runner->thread || dequeue(runner->thread, IDLE))
+		runner->work(runner->context);
+	else
+		wait_while(runner->thread, WORKING);
+	runner->work = NULL;
+}
+
+static bool becomes_idle(struct sv_runner_thread *thread)
+{
+	struct timespec until;
+
+	clock_gettime(CLOCK_REALTIME, &until);
+	until.tv_sec += (until.tv_nsec + JOIN_TIMEOUT_NS) / SECOND_NS;
+	until.tv_nsec = (until.tv_nsec + JOIN_TIMEOUT_NS) % SECOND_NS;
+	pthread_mutex_lock(&thread->lock);
+	while (thread->state != IDLE &&
+	       pthread_cond_timedwait(&thread->changed, &thread->lock, &until) == 0)
+		;
+	pthread_mutex_unlock(&thread->lock);
+	return thread->state == IDLE;
+}
+
+bool sv_runner_try_join(struct sv_runner *runner)
+{
+	if (!runner->thread || becomes_idle(runner->thread))
+		sv_runner_join(runner);
+	return !runner->work;
+}
+
+void sv_runner_stop(struct sv_runner *runner)
+{
+	struct sv_runner_thread *thread = runner->thread;
+
+	sv_runner_join(runner);
+	*runner = (struct sv_runner){ 0 };
+	if (!thread)
+		return;
+	set_state(thread, STOPPING);
+	pthread_join(thread->id, NULL);
+	pthread_mutex_destroy(&thread->lock);
+	pthread_cond_destroy(&thread->changed);
+	free(thread);
 }

@@ -1,4 +1,4 @@
-/* A second thread that runs one short function at a time. A NULL runner runs none. */
+/* Threads, and running one function at a time beside the caller. */
 #ifndef SV_BASE_RUNNER_H
 #define SV_BASE_RUNNER_H
 
@@ -30,12 +30,22 @@ static inline void sv_prepare_to_write(const void *item, size_t size)
 	}
 }
 
-/* NULL if there is no second core, or no thread to be had. */
-struct sv_runner *sv_runner_new(void);
+/* A zeroed runner has no thread, so that joining does the work. */
+struct sv_runner {
+	void (*work)(void *context); /* NULL unless it has been begun and not joined */
+	void *context;
+	struct sv_runner_thread *thread;
+};
+
+/* Gives it a thread, if one is to be had. */
+void sv_runner_start(struct sv_runner *runner);
 void sv_runner_begin(struct sv_runner *runner, void (*work)(void *), void *context);
-/* Waits for the work. Returns false if it had not started: it is then cancelled, and the caller
- * must do it, which is quicker on a busy machine. */
-bool sv_runner_join(struct sv_runner *runner);
-void sv_runner_free(struct sv_runner *runner);
+/* Waits for the work. If the thread has not got to it, the caller does it, which is quicker on a
+ * busy machine. */
+void sv_runner_join(struct sv_runner *runner);
+/* Waits a few milliseconds at most for the thread. Returns whether the work is done. */
+bool sv_runner_try_join(struct sv_runner *runner);
+/* Joins, and leaves a zeroed runner. */
+void sv_runner_stop(struct sv_runner *runner);
 
 #endif

@@ -8,7 +8,7 @@ enum {
 	WORD = sizeof(int64_t),
 	DIGIT_BITS = 8,
 	DIGITS = 1 << DIGIT_BITS,
-	LEVELS = 64 / DIGIT_BITS,
+	MOST_PASSES = 64 / DIGIT_BITS,
 	FEW = 24,
 	SMALL_BYTES = 1 << 15,
 	MOST_SMALL_DIGIT_BITS = 11,
@@ -22,7 +22,7 @@ struct part {
 struct sorter {
 	size_t size;
 	int (*compare_ties)(const void *, const void *);
-	struct part pending[LEVELS * DIGITS];
+	struct part pending[MOST_PASSES * DIGITS];
 	size_t pending_count;
 };
 

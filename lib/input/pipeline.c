@@ -1,7 +1,5 @@
 #include "input/pipeline.h"
 
-#include "base/runner.h"
-
 enum {
 	/* A small trace is read before a thread would have paid for itself. */
 	STEPS_ALONE = 2
@@ -20,15 +18,14 @@ static enum sv_step take_while_filling(struct sv_pipeline *pipeline, struct sv_e
 {
 	const unsigned batch = pipeline->next;
 
-	if (pipeline->steps++ == STEPS_ALONE)
-		pipeline->runner = sv_runner_new();
+	if (pipeline->steps++ == STEPS_ALONE && sv_core_count() > 1)
+		sv_runner_start(&pipeline->runner);
 	pipeline->next = !batch;
-	sv_runner_begin(pipeline->runner, fill_next, pipeline);
+	sv_runner_begin(&pipeline->runner, fill_next, pipeline);
 
 	const enum sv_step step = pipeline->stages->take(pipeline->reader, batch, error);
 
-	if (!sv_runner_join(pipeline->runner))
-		fill_next(pipeline);
+	sv_runner_join(&pipeline->runner);
 	pipeline->filled = step == SV_STEP_MORE;
 	return step;
 }
@@ -56,8 +53,7 @@ enum sv_step sv_pipeline_step(struct sv_pipeline *pipeline, struct sv_error *err
 
 void sv_pipeline_stop(struct sv_pipeline *pipeline)
 {
-	sv_runner_free(pipeline->runner);
-	pipeline->runner = NULL;
+	sv_runner_stop(&pipeline->runner);
 	pipeline->steps = 0;
 	pipeline->filled = false;
 }

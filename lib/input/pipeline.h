@@ -4,6 +4,7 @@
 #ifndef SV_INPUT_PIPELINE_H
 #define SV_INPUT_PIPELINE_H
 
+#include "base/runner.h"
 #include "input/input.h"
 
 /* `batch` is 0 or 1: the reader keeps two. */
@@ -30,7 +31,7 @@ struct sv_pipeline {
 	struct sv_error error;
 
 	uint64_t steps;
-	struct sv_runner *runner;
+	struct sv_runner runner;
 };
 
 enum sv_step sv_pipeline_step(struct sv_pipeline *pipeline, struct sv_error *error);

@@ -9,7 +9,7 @@
 enum {
 	STEPS_A_THINNING = 4,
 	TRACKS_A_STEP = 1024,
-	SPANS_A_STEP = 1 << 16,
+	SPANS_A_STEP = 1 << 14,
 };
 
 static bool read_back(void *source, int64_t position, struct sv_record *record,
@@ -295,6 +295,11 @@ void sv_trace_judge_in_steps(struct sv_trace *trace)
 {
 	if (trace->reader->settings.find_params && !trace->run.track_store.job_timings.count)
 		trace->judged_until_ns = 0;
+}
+
+void sv_trace_judge_rest(struct sv_trace *trace)
+{
+	trace->judged_until_ns = INT64_MAX;
 }
 
 bool sv_trace_judge_more(struct sv_trace *trace)

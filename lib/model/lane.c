@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A query adds under two fanouts of nodes on each level; the slots stay under half full. */
+/* A query adds under two fanouts of nodes at each height; the slots stay under half full. */
 enum {
-	MOST_SHARES = 2 * SV_LANE_FANOUT * SV_LANE_LEADERS * SV_LANE_LEVELS,
+	MOST_SHARES = 2 * SV_LANE_FANOUT * SV_LANE_LEADERS * SV_LANE_HEIGHTS,
 	SLOTS = 2 * MOST_SHARES,
 	FEW_SHARES = 16,
 	SLICES_A_SUM = 8,
@@ -72,7 +72,7 @@ static void add_items(struct shares *shares, const struct sv_lane *lane, size_t 
 			continue;
 		}
 
-		const struct sv_lane_node *node = &lane->index->levels[height - 1].items[i];
+		const struct sv_lane_node *node = &lane->index->nodes[height - 1].items[i];
 
 		for (size_t k = 0; k < SV_LANE_LEADERS && node->held_ns[k] > 0; k++)
 			add_share(shares, node->who[k], node->held_ns[k]);
@@ -112,15 +112,15 @@ bool sv_lane_update_index(struct sv_lane *lane)
 
 	if (below >= SV_LANE_FANOUT && !lane->index)
 		lane->index = calloc(1, sizeof(*lane->index));
-	for (size_t height = 0; height < SV_LANE_LEVELS && below >= SV_LANE_FANOUT; height++) {
+	for (size_t height = 0; height < SV_LANE_HEIGHTS && below >= SV_LANE_FANOUT; height++) {
 		if (!lane->index)
 			return false;
 		below /= SV_LANE_FANOUT;
-		for (size_t i = lane->index->levels[height].count; i < below; i++) {
+		for (size_t i = lane->index->nodes[height].count; i < below; i++) {
 			const struct sv_lane_node node =
 				summarise(lane, height, i * SV_LANE_FANOUT);
 
-			if (!SV_APPEND(lane->index->levels[height], node))
+			if (!SV_APPEND(lane->index->nodes[height], node))
 				return false;
 		}
 	}
@@ -180,10 +180,10 @@ void sv_lane_drop_last(struct sv_lane *lane)
 
 	sv_packed_truncate(&lane->slices, &sv_slice_packing, nodes);
 	lane->busy_ns.count = lane->slices.count / SLICES_A_SUM;
-	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++) {
+	for (size_t height = 0; lane->index && height < SV_LANE_HEIGHTS; height++) {
 		nodes /= SV_LANE_FANOUT;
-		if (lane->index->levels[height].count > nodes)
-			lane->index->levels[height].count = nodes;
+		if (lane->index->nodes[height].count > nodes)
+			lane->index->nodes[height].count = nodes;
 	}
 }
 
@@ -195,8 +195,8 @@ void sv_lane_forget(struct sv_lane *lane, int64_t time_ns)
 	lane->busy_ns.count = 0;
 	for (size_t count = 1; count <= lane->slices.count; count++)
 		note_sum(lane, count);
-	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++)
-		lane->index->levels[height].count = 0;
+	for (size_t height = 0; lane->index && height < SV_LANE_HEIGHTS; height++)
+		lane->index->nodes[height].count = 0;
 }
 
 size_t sv_lane_bytes(const struct sv_lane *lane)
@@ -206,8 +206,8 @@ size_t sv_lane_bytes(const struct sv_lane *lane)
 
 void sv_lane_free(struct sv_lane *lane)
 {
-	for (size_t height = 0; lane->index && height < SV_LANE_LEVELS; height++)
-		free(lane->index->levels[height].items);
+	for (size_t height = 0; lane->index && height < SV_LANE_HEIGHTS; height++)
+		free(lane->index->nodes[height].items);
 	free(lane->index);
 	sv_packed_free(&lane->slices);
 	free(lane->busy_ns.items);
@@ -252,37 +252,37 @@ bool sv_lane_holds(const struct sv_lane *lane, int64_t time_ns)
 	return sv_lane_at(lane, time_ns, SV_LOCAL(sv_lane_slice)) != NULL;
 }
 
-struct sv_stretch sv_lane_stretch(const struct sv_lane *lane, struct sv_range range)
+struct sv_lane_range sv_lane_range_of(const struct sv_lane *lane, struct sv_range range)
 {
-	return (struct sv_stretch){ lane, range, sv_lane_seek(lane, range.from_ns),
-				    sv_lane_seek(lane, range.to_ns) };
+	return (struct sv_lane_range){ lane, range, sv_lane_seek(lane, range.from_ns),
+				       sv_lane_seek(lane, range.to_ns) };
 }
 
-void sv_stretch_move(struct sv_stretch *stretch, struct sv_range range)
+void sv_lane_range_move(struct sv_lane_range *part, struct sv_range range)
 {
-	const struct sv_lane *lane = stretch->lane;
+	const struct sv_lane *lane = part->lane;
 
-	stretch->first = range.from_ns == stretch->range.to_ns ? stretch->last
-							       : sv_lane_seek(lane, range.from_ns);
-	stretch->last = sv_lane_seek(lane, range.to_ns);
-	stretch->range = range;
+	part->first =
+		range.from_ns == part->range.to_ns ? part->last : sv_lane_seek(lane, range.from_ns);
+	part->last = sv_lane_seek(lane, range.to_ns);
+	part->range = range;
 }
 
-const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch,
-					    struct sv_lane_slice *copy)
+const struct sv_lane_slice *sv_lane_range_left(const struct sv_lane_range *part,
+					       struct sv_lane_slice *copy)
 {
-	return started(stretch->lane, stretch->first, stretch->range.from_ns, copy);
+	return started(part->lane, part->first, part->range.from_ns, copy);
 }
 
-const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch,
-					     struct sv_lane_slice *copy)
+const struct sv_lane_slice *sv_lane_range_right(const struct sv_lane_range *part,
+						struct sv_lane_slice *copy)
 {
-	const struct sv_lane *lane = stretch->lane;
-	const int64_t to_ns = stretch->range.to_ns;
-	const bool stops_with_it = stretch->last > stretch->first &&
-				   sv_lane_slice(lane, stretch->last - 1).stop_ns == to_ns;
+	const struct sv_lane *lane = part->lane;
+	const int64_t to_ns = part->range.to_ns;
+	const bool stops_with_it =
+		part->last > part->first && sv_lane_slice(lane, part->last - 1).stop_ns == to_ns;
 
-	return started(lane, stretch->last - stops_with_it, to_ns - 1, copy);
+	return started(lane, part->last - stops_with_it, to_ns - 1, copy);
 }
 
 /* `index` is sv_lane_seek() of the time. */
@@ -293,18 +293,18 @@ static int64_t busy_up_to(const struct sv_lane *lane, size_t index, int64_t time
 	return busy_before(lane, index) + (slice ? time_ns - slice->start_ns : 0);
 }
 
-int64_t sv_stretch_busy_ns(const struct sv_stretch *stretch)
+int64_t sv_lane_range_busy_ns(const struct sv_lane_range *part)
 {
-	return busy_up_to(stretch->lane, stretch->last, stretch->range.to_ns) -
-	       busy_up_to(stretch->lane, stretch->first, stretch->range.from_ns);
+	return busy_up_to(part->lane, part->last, part->range.to_ns) -
+	       busy_up_to(part->lane, part->first, part->range.from_ns);
 }
 
 /* Adds whole slices, climbing to the index wherever it has a node for a run of them. */
 static void add_whole(struct shares *shares, const struct sv_lane *lane, size_t first, size_t last)
 {
 	for (size_t height = 0; first < last; height++) {
-		const size_t nodes = lane->index && height < SV_LANE_LEVELS
-					     ? lane->index->levels[height].count
+		const size_t nodes = lane->index && height < SV_LANE_HEIGHTS
+					     ? lane->index->nodes[height].count
 					     : 0;
 		const size_t first_node = (first + SV_LANE_FANOUT - 1) / SV_LANE_FANOUT;
 		const size_t last_node =
@@ -321,13 +321,13 @@ static void add_whole(struct shares *shares, const struct sv_lane *lane, size_t 
 	}
 }
 
-static uint32_t find_leader(const struct sv_stretch *stretch, double *held_ns)
+static uint32_t find_leader(const struct sv_lane_range *part, double *held_ns)
 {
-	const struct sv_lane *lane = stretch->lane;
-	const struct sv_range range = stretch->range;
-	const size_t first = stretch->first;
-	const size_t last = stretch->last + (started(lane, stretch->last, range.to_ns - 1,
-						     SV_LOCAL(sv_lane_slice)) != NULL);
+	const struct sv_lane *lane = part->lane;
+	const struct sv_range range = part->range;
+	const size_t first = part->first;
+	const size_t last = part->last + (started(lane, part->last, range.to_ns - 1,
+						  SV_LOCAL(sv_lane_slice)) != NULL);
 	struct shares shares;
 
 	*held_ns = 0;
@@ -352,31 +352,31 @@ static uint32_t find_leader(const struct sv_stretch *stretch, double *held_ns)
 	return shares.who[largest];
 }
 
-uint32_t sv_stretch_leader(const struct sv_stretch *stretch)
+uint32_t sv_lane_range_leader(const struct sv_lane_range *part)
 {
 	double held_ns;
 
-	return find_leader(stretch, &held_ns);
+	return find_leader(part, &held_ns);
 }
 
-uint32_t sv_stretch_majority(const struct sv_stretch *stretch)
+uint32_t sv_lane_range_majority(const struct sv_lane_range *part)
 {
 	double held_ns;
-	const uint32_t leader = find_leader(stretch, &held_ns);
+	const uint32_t leader = find_leader(part, &held_ns);
 
-	return 2 * held_ns > (double)sv_range_length(stretch->range) ? leader : SV_NONE;
+	return 2 * held_ns > (double)sv_range_length(part->range) ? leader : SV_NONE;
 }
 
 int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range)
 {
-	const struct sv_stretch stretch = sv_lane_stretch(lane, range);
+	const struct sv_lane_range part = sv_lane_range_of(lane, range);
 
-	return sv_stretch_busy_ns(&stretch);
+	return sv_lane_range_busy_ns(&part);
 }
 
 uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range)
 {
-	const struct sv_stretch stretch = sv_lane_stretch(lane, range);
+	const struct sv_lane_range part = sv_lane_range_of(lane, range);
 
-	return sv_stretch_leader(&stretch);
+	return sv_lane_range_leader(&part);
 }

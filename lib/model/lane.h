@@ -8,7 +8,7 @@
 
 enum {
 	SV_LANE_FANOUT = 16,
-	SV_LANE_LEVELS = 8,
+	SV_LANE_HEIGHTS = 8,
 	SV_LANE_LEADERS = 8,
 };
 
@@ -24,14 +24,14 @@ static const struct sv_packing sv_slice_packing =
 		   SV_PACKED_COLUMN(sv_lane_slice, who, SV_AS_IS),
 		   SV_PACKED_COLUMN(sv_lane_slice, job, SV_AS_IS));
 
-/* Who held the most of SV_LANE_FANOUT slices, or of as many nodes of the level below. */
+/* Who held the most of SV_LANE_FANOUT slices, or of as many nodes of the height below. */
 struct sv_lane_node {
 	uint32_t who[SV_LANE_LEADERS];
 	float held_ns[SV_LANE_LEADERS];
 };
 
 struct sv_lane_index {
-	SV_ARRAY(struct sv_lane_node) levels[SV_LANE_LEVELS];
+	SV_ARRAY(struct sv_lane_node) nodes[SV_LANE_HEIGHTS];
 };
 
 /* A zeroed lane is empty. Slices are never empty and never overlap, so their stops are sorted too.
@@ -71,27 +71,27 @@ const struct sv_lane_slice *sv_lane_at(const struct sv_lane *lane, int64_t time_
 bool sv_lane_holds(const struct sv_lane *lane, int64_t time_ns);
 
 /* A range of a lane, once it has been searched for. Asking about it needs no more searches. */
-struct sv_stretch {
+struct sv_lane_range {
 	const struct sv_lane *lane;
 	struct sv_range range;
 	size_t first, last; /* sv_lane_seek() of each end */
 };
 
-struct sv_stretch sv_lane_stretch(const struct sv_lane *lane, struct sv_range range);
+struct sv_lane_range sv_lane_range_of(const struct sv_lane *lane, struct sv_range range);
 /* Makes it another range of its lane. The one that follows it is the quickest to find. */
-void sv_stretch_move(struct sv_stretch *stretch, struct sv_range range);
+void sv_lane_range_move(struct sv_lane_range *part, struct sv_range range);
 /* The slice that holds its first nanosecond, or its last; or NULL. */
-const struct sv_lane_slice *sv_stretch_left(const struct sv_stretch *stretch,
-					    struct sv_lane_slice *copy);
-const struct sv_lane_slice *sv_stretch_right(const struct sv_stretch *stretch,
-					     struct sv_lane_slice *copy);
-int64_t sv_stretch_busy_ns(const struct sv_stretch *stretch);
+const struct sv_lane_slice *sv_lane_range_left(const struct sv_lane_range *part,
+					       struct sv_lane_slice *copy);
+const struct sv_lane_slice *sv_lane_range_right(const struct sv_lane_range *part,
+						struct sv_lane_slice *copy);
+int64_t sv_lane_range_busy_ns(const struct sv_lane_range *part);
 /* Who held the most of it, or SV_NONE. Where more than SV_LANE_LEADERS share a node, the least of
  * them are left out of the count, so it is sure only of one that held a large share. */
-uint32_t sv_stretch_leader(const struct sv_stretch *stretch);
+uint32_t sv_lane_range_leader(const struct sv_lane_range *part);
 
 /* Who held more than half of it, or SV_NONE. */
-uint32_t sv_stretch_majority(const struct sv_stretch *stretch);
+uint32_t sv_lane_range_majority(const struct sv_lane_range *part);
 
 /* The same, for one question. */
 int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range);

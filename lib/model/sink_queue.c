@@ -1,9 +1,6 @@
 #include "model/sink_queue.h"
 
-#include "base/runner.h"
-
 #include <stdlib.h>
-#include <string.h>
 
 enum {
 	/* A small trace is read before a thread would have paid for itself. */
@@ -13,21 +10,6 @@ enum {
 #define FOR_EACH_CALL(apply)                                                                       \
 	apply(record) apply(slice) apply(job) apply(counter) apply(point) apply(sample)
 
-/* The other core has just read the queue's memory, so writes to it are slow to complete. A read of
- * the argument in wider pieces than it was written in would wait for them all. */
-SV_ALWAYS_INLINE void copy_argument(char *restrict to, const char *restrict from, size_t size)
-{
-	sv_prepare_to_write(to, size);
-#pragma GCC unroll 24
-	for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
-		uint32_t word;
-
-		memcpy(&word, from + at, sizeof(word));
-		__asm__("" : "+r"(word)); /* This keeps the compiler from joining the reads. */
-		memcpy(to + at, &word, sizeof(word));
-	}
-}
-
 #define DEFINE_QUEUEING(call)                                                                      \
 	static bool queue_##call(                                                                  \
 		void *self, const typeof(*((struct sv_queued_calls *)NULL)->call.items) *argument) \
@@ -36,8 +18,9 @@ SV_ALWAYS_INLINE void copy_argument(char *restrict to, const char *restrict from
                                                                                                    \
 		if (!SV_RESERVE(calls->call, calls->call.count + 1))                               \
 			return false;                                                              \
-		copy_argument((char *)&calls->call.items[calls->call.count++],                     \
-			      (const char *)argument, sizeof(*argument));                          \
+		sv_prepare_to_write(&calls->call.items[calls->call.count], sizeof(*argument));     \
+		sv_copy_just_written(&calls->call.items[calls->call.count++], argument,            \
+				     sizeof(*argument));                                           \
 		return true;                                                                       \
 	}
 FOR_EACH_CALL(DEFINE_QUEUEING)
@@ -68,18 +51,18 @@ static void swap(struct sv_sink_queue *queue)
 
 void sv_sink_queue_begin(struct sv_sink_queue *queue)
 {
-	if (!queue->runner && queue->told >= CALLS_ALONE) {
-		queue->runner = sv_runner_new();
+	if (!queue->runner.thread && queue->told >= CALLS_ALONE) {
+		if (sv_core_count() > 1)
+			sv_runner_start(&queue->runner);
 		queue->told = 0;
 	}
 	swap(queue);
-	sv_runner_begin(queue->runner, tell, queue);
+	sv_runner_begin(&queue->runner, tell, queue);
 }
 
 bool sv_sink_queue_join(struct sv_sink_queue *queue)
 {
-	if (!sv_runner_join(queue->runner))
-		tell(queue);
+	sv_runner_join(&queue->runner);
 	return !queue->failed;
 }
 
@@ -119,7 +102,7 @@ void sv_sink_queue_clear(struct sv_sink_queue *queue)
 #define FREE(call)                                                                                 \
 	free(queue->filling.call.items);                                                           \
 	free(queue->telling.call.items);
-	sv_runner_free(queue->runner);
+	sv_runner_stop(&queue->runner);
 	FOR_EACH_CALL(FREE)
 	*queue = (struct sv_sink_queue){ .target = queue->target };
 }

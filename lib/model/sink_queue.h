@@ -4,6 +4,7 @@
 #ifndef SV_MODEL_SINK_QUEUE_H
 #define SV_MODEL_SINK_QUEUE_H
 
+#include "base/runner.h"
 #include "model/sink.h"
 
 struct sv_queued_calls {
@@ -23,7 +24,7 @@ struct sv_sink_queue {
 	struct sv_sink target;
 	bool failed;
 	size_t told; /* calls */
-	struct sv_runner *runner;
+	struct sv_runner runner;
 };
 
 /* Returns the sink that stands in for the target, which must take checkpoints. */

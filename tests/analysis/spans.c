@@ -1,4 +1,5 @@
 /* Spans in the reports: deadlines, explanations, tables and selections. */
+#include "analysis/spans/drawn_tracks.h"
 #include "tests/support/shell.h"
 #include "tests/support/trace_events.h"
 
@@ -220,6 +221,56 @@ TEST(a_hostile_name_stays_text)
 	assert_contains(output_of("schedview --table flows --format csv hostile.json"), "\n'+x");
 }
 
+/* Short deadlines and long ones alternate, so each step adds misses among the earlier ones. */
+TEST(misses_that_are_placed_in_steps_are_each_on_their_own_row_once)
+{
+	enum {
+		PAIRS = 200,
+		PAIR_NS = 10000
+	};
+	struct sv_text json = { 0 };
+	struct sv_drawn_tracks tracks = { 0 };
+	struct sv_misses *misses = NULL;
+	struct sv_error error;
+	struct sv_options *options = sv_options_new(&error);
+
+	for (int i = 0; i < 2 * PAIRS; i++)
+		sv_text_format(
+			&json,
+			"%c{\"name\":\"%s\",\"ph\":\"X\",\"ts\":%d,\"dur\":%d,\"pid\":1,\"tid\":1}",
+			i ? ',' : '[', i % 2 ? "inner" : "outer", i / 2 * 10 + i % 2,
+			i % 2 ? 3 : 9);
+	assert_true(sv_options_set(options, SV_OPTION_DEADLINE, "outer=8us", &error) &&
+		    sv_options_set(options, SV_OPTION_DEADLINE, "inner=2us", &error));
+
+	const struct path path = scratch_file("steps.json", sv_text_string(&json));
+	struct sv_trace *trace = sv_trace_begin(sv_reader_new(path.text, options, &error), options,
+						SV_KEEP_RECORDS, &error);
+
+	while (sv_trace_advance(trace, &error) == SV_STEP_MORE)
+		;
+	for (int64_t until_ns = 0; until_ns <= PAIRS * PAIR_NS; until_ns += PAIR_NS / 20) {
+		trace->judged_until_ns = until_ns;
+		assert_true(sv_trace_refresh(trace, &error) &&
+			    sv_update_tracks(&tracks, &trace->run));
+		misses = sv_extend_misses(misses, &trace->run);
+		assert_true(misses && sv_place_misses(misses, &trace->run, &tracks));
+	}
+	assert_equal(sv_misses_of_track(misses, 0)->list.count, 2 * PAIRS);
+	for (uint32_t row = 0; row < 2; row++) {
+		const struct sv_times *times = sv_misses_of_row(misses, 0, row);
+
+		assert_equal(times->list.count, PAIRS);
+		for (int64_t i = 0; i < PAIRS; i++)
+			assert_equal(times->list.items[i], i * PAIR_NS + (row ? 3000 : 8000));
+	}
+	sv_misses_free(misses);
+	sv_tracks_free(&tracks);
+	sv_trace_free(trace);
+	sv_options_free(options);
+	sv_text_free(&json);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -232,6 +283,7 @@ TEST_GROUP()
 		cmocka_unit_test(the_tables_list_what_is_selected),
 		cmocka_unit_test(deep_nesting_is_read_explained_and_exported),
 		cmocka_unit_test(a_hostile_name_stays_text),
+		cmocka_unit_test(misses_that_are_placed_in_steps_are_each_on_their_own_row_once),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -72,17 +72,17 @@ TEST(a_worked_example)
 TEST(the_largest_times_neither_overflow_nor_blur)
 {
 	const int64_t most_ns = SV_TIME_LIMIT_NS - 1;
-	int64_t times_ns[100];
+	int64_t times_ns[5000];
 
 	for (size_t i = 0; i < SV_COUNT(times_ns); i++)
 		times_ns[i] = i % 2 ? most_ns - 6 : most_ns;
-	assert_equal(stats_of(times_ns, 100).mean_ns, most_ns - 3);
-	assert_equal(stats_of(times_ns, 100).stddev_ns, 3);
+	assert_equal(stats_of(times_ns, SV_COUNT(times_ns)).mean_ns, most_ns - 3);
+	assert_equal(stats_of(times_ns, SV_COUNT(times_ns)).stddev_ns, 3);
 	for (size_t i = 1; i < SV_COUNT(times_ns); i += 2)
 		times_ns[i] = -most_ns;
-	assert_equal(stats_of(times_ns, 100).mean_ns, 0);
-	assert_equal(stats_of(times_ns, 100).median_ns, 0);
-	assert_equal(stats_of(times_ns, 100).min_ns, -most_ns);
+	assert_equal(stats_of(times_ns, SV_COUNT(times_ns)).mean_ns, 0);
+	assert_equal(stats_of(times_ns, SV_COUNT(times_ns)).median_ns, 0);
+	assert_equal(stats_of(times_ns, SV_COUNT(times_ns)).min_ns, -most_ns);
 }
 
 TEST(an_empty_list_or_an_unknown_time_is_refused)
@@ -95,6 +95,37 @@ TEST(an_empty_list_or_an_unknown_time_is_refused)
 	assert_contains(error.text, "time 1");
 }
 
+/* Lists this long are not sorted, but counted into bins. */
+TEST(long_lists_with_ties_and_tails_have_exact_percentiles)
+{
+	struct random random = { 2 };
+	static int64_t times_ns[9000];
+
+	for (int round = 0; round < 100; round++) {
+		const size_t count = (size_t)random_between(&random, 3000, SV_COUNT(times_ns));
+		const int64_t least_ns = random_between(&random, 0, 1000);
+		const uint32_t most_bits = 1 + random_below(&random, 50);
+		const double ties = random_below(&random, 5) / 4.0;
+
+		for (size_t i = 0; i < count; i++)
+			times_ns[i] =
+				least_ns + (random_chance(&random, ties)
+						    ? round
+						    : random_between(&random, 0,
+								     INT64_C(1) << random_below(
+									     &random, most_bits)));
+
+		const struct sv_stats stats = stats_of(times_ns, count);
+
+		sv_sort(times_ns, count, sizeof(*times_ns), compare_times);
+		assert_equal(stats.min_ns, times_ns[0]);
+		assert_equal(stats.median_ns, percentile(times_ns, count, 50));
+		assert_equal(stats.p95_ns, percentile(times_ns, count, 95));
+		assert_equal(stats.p99_ns, percentile(times_ns, count, 99));
+		assert_equal(stats.max_ns, times_ns[count - 1]);
+	}
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -102,6 +133,7 @@ TEST_GROUP()
 		cmocka_unit_test(a_worked_example),
 		cmocka_unit_test(the_largest_times_neither_overflow_nor_blur),
 		cmocka_unit_test(an_empty_list_or_an_unknown_time_is_refused),
+		cmocka_unit_test(long_lists_with_ties_and_tails_have_exact_percentiles),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

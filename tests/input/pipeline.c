@@ -143,7 +143,7 @@ TEST(one_core_gives_the_figures_of_two)
 	struct sv_text shared = summary_of(folder.text);
 
 	assert_equal(sched_setaffinity(0, sizeof(one), &one), 0);
-	assert_null(sv_runner_new());
+	assert_equal(sv_core_count(), 1);
 
 	struct sv_text alone = summary_of(folder.text);
 

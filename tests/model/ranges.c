@@ -45,13 +45,13 @@ static void check_lane(const struct sv_lane *lane, struct sv_range range, bool e
 	}
 
 	const uint32_t leader = sv_lane_leader(lane, range);
-	struct sv_stretch next =
-		sv_lane_stretch(lane, (struct sv_range){ INT64_MIN, range.from_ns });
+	struct sv_lane_range next =
+		sv_lane_range_of(lane, (struct sv_range){ INT64_MIN, range.from_ns });
 
-	sv_stretch_move(&next, range);
-	assert_equal(sv_stretch_busy_ns(&next), busy_ns);
-	assert_equal(start_of(sv_stretch_left(&next, &copy)), first_start_ns);
-	assert_equal(start_of(sv_stretch_right(&next, &copy)), last_start_ns);
+	sv_lane_range_move(&next, range);
+	assert_equal(sv_lane_range_busy_ns(&next), busy_ns);
+	assert_equal(start_of(sv_lane_range_left(&next, &copy)), first_start_ns);
+	assert_equal(start_of(sv_lane_range_right(&next, &copy)), last_start_ns);
 	assert_equal(sv_lane_busy_ns(lane, range), busy_ns);
 	assert_equal(start_of(sv_lane_at(lane, range.from_ns, &copy)), first_start_ns);
 	assert_equal(leader == SV_NONE, busy_ns == 0);

@@ -86,9 +86,8 @@ static void begin(struct following *following, const struct sv_follow_plan *plan
 
 static void draw(struct sv_drawn_tracks *tracks, struct sv_run *run)
 {
-	const struct sv_misses *misses = sv_run_misses(run);
-
-	REQUIRE(misses && sv_update_tracks(tracks, run, misses));
+	REQUIRE(sv_run_misses(run) && sv_update_tracks(tracks, run) &&
+		sv_place_misses(run->misses, run, tracks));
 }
 
 /* Puts the clock past any rest between passes, and then looks at the trace as the viewer would. */
@@ -231,8 +230,8 @@ void check_tracks(struct following *following)
 		assert_equal(kept->counter.series.points.count, made->counter.series.points.count);
 		assert_equal(kept->rows.count, made->rows.count);
 		for (size_t row = 0; row < made->rows.count; row++) {
-			const struct sv_lane *a = &kept->rows.items[row].lane,
-					     *b = &made->rows.items[row].lane;
+			const struct sv_lane *a = &kept->rows.items[row],
+					     *b = &made->rows.items[row];
 
 			assert_equal(a->slices.count, b->slices.count);
 			assert_equal(sv_lane_busy_ns(a, SV_ALL_TIME),

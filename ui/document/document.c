@@ -144,7 +144,8 @@ bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 		doc->range.active = doc->range.follows_cursor = false;
 	if (doc->live.auto_scroll)
 		scroll_to_newest(doc);
-	sv_must(sv_update_tracks(&doc->tracks, run, doc->misses));
+	sv_must(sv_update_tracks(&doc->tracks, run) &&
+		sv_place_misses(doc->misses, run, &doc->tracks));
 	if (run->track_store.arranged && !doc->live.follower)
 		sv_must(sv_track_store_pack(&run->track_store));
 	sv_find_wakeups(run, &doc->wakeups);

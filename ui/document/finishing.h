@@ -4,12 +4,13 @@
 #ifndef SV_UI_FINISHING_H
 #define SV_UI_FINISHING_H
 
-#include "analysis/metrics/misses.h"
+#include "analysis/spans/drawn_tracks.h"
 #include "load/trace.h"
 
-/* The trace has ended and been refreshed. Until the work is taken or dropped, it may only be read,
- * apart from what the run makes on demand. */
-struct sv_finishing *sv_finishing_begin(struct sv_trace *trace);
+/* The trace has ended and been refreshed. Until the work is taken or dropped, it and its tracks may
+ * only be read, apart from what the run makes on demand. */
+struct sv_finishing *sv_finishing_begin(struct sv_trace *trace,
+					const struct sv_drawn_tracks *tracks);
 /* Waits a few milliseconds at most. */
 bool sv_finishing_try_join(struct sv_finishing *finishing);
 /* These wait for the work, and free it. The first gives the run its metrics and its leading

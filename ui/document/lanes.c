@@ -279,7 +279,7 @@ const struct sv_lane *sv_slices_of_lane(const struct sv_document *doc,
 	if (row->kind == SV_LANE_CPU)
 		return &doc->run->store->cpus.items[row->index].lane;
 	if (row->kind == SV_LANE_SPANS)
-		return &sv_drawn_at(doc, row->index)->rows.items[row->depth].lane;
+		return &sv_drawn_at(doc, row->index)->rows.items[row->depth];
 	return row->kind == SV_LANE_TASK ? &sv_run_task(doc->run, row->index)->lane : NULL;
 }
 
@@ -313,10 +313,8 @@ const struct sv_times *sv_misses_of_lane(const struct sv_document *doc,
 		return &doc->misses->cpus.items[row->index];
 	if (row->kind == SV_LANE_TASK)
 		return &doc->misses->tasks.items[row->index].misses;
-
-	const struct sv_drawn_track *drawn = sv_drawn_at(doc, row->index);
-
-	return sv_lane_is_folded(doc, row) ? &drawn->misses : &drawn->rows.items[row->depth].misses;
+	return sv_lane_is_folded(doc, row) ? sv_misses_of_track(doc->misses, row->index)
+					   : sv_misses_of_row(doc->misses, row->index, row->depth);
 }
 
 static bool is_number(const char *text)

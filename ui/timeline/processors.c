@@ -45,30 +45,30 @@ static int64_t edge_ns(const struct sv_lane_slice *slice, struct sv_range cell)
 }
 
 /* Whether all that ran in the cell is the ends of slices that are longer than it. */
-static bool holds_only_edges(const struct sv_stretch *held, int64_t busy_ns)
+static bool holds_only_edges(const struct sv_lane_range *held, int64_t busy_ns)
 {
-	return busy_ns - edge_ns(sv_stretch_left(held, SV_LOCAL(sv_lane_slice)), held->range) ==
-	       edge_ns(sv_stretch_right(held, SV_LOCAL(sv_lane_slice)), held->range);
+	return busy_ns - edge_ns(sv_lane_range_left(held, SV_LOCAL(sv_lane_slice)), held->range) ==
+	       edge_ns(sv_lane_range_right(held, SV_LOCAL(sv_lane_slice)), held->range);
 }
 
 /* Paints the cell's load, and returns the task that held most of it, or SV_NONE. Unless the lane is
  * crowded, the edge of a long slice is rounded to a whole cell. */
 static uint32_t paint_cell(const struct sv_brush *brush, int column,
-			   const struct sv_stored_cpu *cpu, struct sv_stretch *held)
+			   const struct sv_stored_cpu *cpu, struct sv_lane_range *held)
 {
 	const struct sv_range cell = sv_scale_cell(brush->scale, column);
 
-	sv_stretch_move(held, cell);
+	sv_lane_range_move(held, cell);
 	if (sv_series_any(&cpu->lost, cell)) {
 		sv_brush_symbol(brush, column, SV_SYMBOL_LOST);
 		return SV_NONE;
 	}
 
-	const int64_t busy_ns = sv_stretch_busy_ns(held), length_ns = sv_range_length(cell);
+	const int64_t busy_ns = sv_lane_range_busy_ns(held), length_ns = sv_range_length(cell);
 	const bool rounded = !brush->crowded && holds_only_edges(held, busy_ns);
 	const uint32_t task = busy_ns <= length_ns / 2 ? SV_NONE
-			      : rounded                ? sv_stretch_leader(held)
-						       : sv_stretch_majority(held);
+			      : rounded                ? sv_lane_range_leader(held)
+						       : sv_lane_range_majority(held);
 
 	if (task == SV_NONE && (rounded || !busy_ns))
 		paint_idle(brush, column, cpu, cell);
@@ -134,7 +134,7 @@ void sv_paint_processor(const struct sv_brush *brush, uint32_t cpu)
 	const int shortest = !brush->crowded      ? 1
 			     : brush->saves_bytes ? SHORTEST_RUN_SAVING_BYTES
 						  : SHORTEST_CROWDED_RUN;
-	struct sv_stretch held = sv_lane_stretch(&stored->lane, sv_scale_cell(brush->scale, 0));
+	struct sv_lane_range held = sv_lane_range_of(&stored->lane, sv_scale_cell(brush->scale, 0));
 	uint32_t open = SV_NONE;
 
 	for (int column = 0, first = 0; column <= brush->scale.columns; column++) {

@@ -34,35 +34,35 @@ static int paint_wide_span(const struct sv_brush *brush, int first,
 
 /* The span in the cell's middle, if it is as long as the cell. It then holds one of the ends too.
  */
-static const struct sv_lane_slice *wide_span_in(const struct sv_stretch *cell,
+static const struct sv_lane_slice *wide_span_in(const struct sv_lane_range *cell,
 						struct sv_lane_slice *copy)
 {
 	const int64_t length_ns = sv_range_length(cell->range),
 		      middle_ns = cell->range.from_ns + length_ns / 2;
-	const struct sv_lane_slice *left = sv_stretch_left(cell, copy),
+	const struct sv_lane_slice *left = sv_lane_range_left(cell, copy),
 				   *span = left && left->stop_ns > middle_ns
 						   ? left
-						   : sv_stretch_right(cell, copy);
+						   : sv_lane_range_right(cell, copy);
 
 	return span && span->start_ns <= middle_ns && span->stop_ns - span->start_ns >= length_ns
 		       ? span
 		       : NULL;
 }
 
-static void paint_span_row(const struct sv_brush *brush, const struct sv_span_lane *row,
+static void paint_span_row(const struct sv_brush *brush, const struct sv_lane *row,
 			   const struct sv_times *misses)
 {
-	struct sv_stretch held = sv_lane_stretch(&row->lane, brush->scale.range);
+	struct sv_lane_range held = sv_lane_range_of(row, brush->scale.range);
 
 	for (int column = 0; column < brush->scale.columns;) {
 		const struct sv_range cell = sv_scale_cell(brush->scale, column);
 		const int64_t length_ns = sv_range_length(cell);
 
-		sv_stretch_move(&held, cell);
-		if (held.first == row->lane.slices.count)
+		sv_lane_range_move(&held, cell);
+		if (held.first == row->slices.count)
 			return;
 
-		const struct sv_lane_slice first = sv_lane_slice(&row->lane, held.first);
+		const struct sv_lane_slice first = sv_lane_slice(row, held.first);
 
 		if (first.start_ns >= cell.to_ns) {
 			column++;
@@ -76,7 +76,7 @@ static void paint_span_row(const struct sv_brush *brush, const struct sv_span_la
 			continue;
 		}
 
-		const int64_t busy_ns = sv_stretch_busy_ns(&held);
+		const int64_t busy_ns = sv_lane_range_busy_ns(&held);
 
 		/* What a wide span leaves in the cells beside it has been rounded away. */
 		if (first.stop_ns - first.start_ns < length_ns ||
@@ -117,12 +117,12 @@ static void name_handlers(const struct sv_brush *brush, const struct sv_lane *la
 /* Inversions are brief, so a cell shows any of them, by their share of it. */
 static void paint_inversions(const struct sv_brush *brush, const struct sv_lane *lane)
 {
-	struct sv_stretch cell = sv_lane_stretch(lane, brush->scale.range);
+	struct sv_lane_range cell = sv_lane_range_of(lane, brush->scale.range);
 
 	for (int column = 0; column < brush->scale.columns; column++) {
-		sv_stretch_move(&cell, sv_scale_cell(brush->scale, column));
+		sv_lane_range_move(&cell, sv_scale_cell(brush->scale, column));
 		sv_brush_bar(brush, column,
-			     (double)sv_stretch_busy_ns(&cell) /
+			     (double)sv_lane_range_busy_ns(&cell) /
 				     (double)sv_range_length(cell.range),
 			     SV_EIGHTHS / 2, sv_role(brush->grid, SV_ROLE_FREQUENCY));
 	}
@@ -134,7 +134,7 @@ double sv_open_spans(const struct sv_document *doc, uint32_t track, struct sv_ra
 	double busy_ns = 0;
 
 	for (size_t row = 0; row < drawn->rows.count; row++)
-		busy_ns += (double)sv_lane_busy_ns(&drawn->rows.items[row].lane, cell);
+		busy_ns += (double)sv_lane_busy_ns(&drawn->rows.items[row], cell);
 	return busy_ns / (double)sv_range_length(cell);
 }
 
@@ -146,7 +146,7 @@ static void paint_queue(const struct sv_brush *brush, uint32_t track, const stru
 	const struct sv_drawn_track *drawn = sv_drawn_at(brush->doc, track);
 	const struct sv_style ink =
 		sv_task_ink(brush->grid->palette,
-			    colour_of(brush, sv_lane_slice(&drawn->rows.items[0].lane, 0).who));
+			    colour_of(brush, sv_lane_slice(&drawn->rows.items[0], 0).who));
 
 	for (int column = 0; column < brush->scale.columns; column++)
 		sv_brush_bar(brush, column,
@@ -167,17 +167,17 @@ void sv_paint_spans(const struct sv_brush *brush, const struct sv_lane_row *row)
 {
 	const struct sv_document *doc = brush->doc;
 	const enum sv_track_kind kind = sv_track_at(doc, row->index)->kind;
-	const struct sv_span_lane *spans = &sv_drawn_at(doc, row->index)->rows.items[row->depth];
+	const struct sv_lane *spans = &sv_drawn_at(doc, row->index)->rows.items[row->depth];
 	const struct sv_times *misses = sv_misses_of_lane(doc, row);
 
 	if (kind == SV_TRACK_INVERSIONS)
-		paint_inversions(brush, &spans->lane);
+		paint_inversions(brush, spans);
 	else if (sv_lane_is_queue(doc, row))
 		paint_queue(brush, row->index, misses);
 	else
 		paint_span_row(brush, spans, misses);
 	if (kind == SV_TRACK_INTERRUPTS && !sv_lane_is_queue(doc, row))
-		name_handlers(brush, &spans->lane);
+		name_handlers(brush, spans);
 	sv_paint_misses(brush, misses);
 }
 
@@ -310,7 +310,7 @@ static void add_track(struct sums *sums, const struct sv_document *doc, uint32_t
 {
 	const struct sv_drawn_track *drawn = sv_drawn_at(doc, index);
 	const struct sv_track *track = sv_track_at(doc, index);
-	const struct sv_lane *lane = drawn->rows.count ? &drawn->rows.items[0].lane : NULL;
+	const struct sv_lane *lane = drawn->rows.count ? &drawn->rows.items[0] : NULL;
 
 	if (lane)
 		add_lane(sums, lane);
@@ -359,5 +359,5 @@ void sv_paint_tracks(const struct sv_brush *brush, const struct sv_lane_row *row
 				     SV_EIGHTHS - 1, sv_role(brush->grid, SV_ROLE_LOAD));
 	}
 	for (size_t i = 0; i < row->members; i++)
-		sv_paint_misses(brush, &brush->doc->tracks.list.items[tracks[i]].misses);
+		sv_paint_misses(brush, sv_misses_of_track(brush->doc->misses, tracks[i]));
 }

@@ -30,7 +30,7 @@ static bool is_full(const struct sv_lane *lane, int64_t from_ns, int64_t length_
 }
 
 /* Whether a partly busy cell holds only the end, or the start, of a bar that is as long as it. */
-static bool holds_edge(const struct sv_stretch *cell, int64_t busy_ns)
+static bool holds_edge(const struct sv_lane_range *cell, int64_t busy_ns)
 {
 	const int64_t length_ns = sv_range_length(cell->range);
 	const int64_t stop_ns = cell->range.from_ns + busy_ns,
@@ -43,9 +43,10 @@ static bool holds_edge(const struct sv_stretch *cell, int64_t busy_ns)
 }
 
 /* How much of the cell to show as running. The edge of a wide bar takes all of it or none. */
-static double running_share(const struct sv_stretch *cell)
+static double running_share(const struct sv_lane_range *cell)
 {
-	const int64_t busy_ns = sv_stretch_busy_ns(cell), length_ns = sv_range_length(cell->range);
+	const int64_t busy_ns = sv_lane_range_busy_ns(cell),
+		      length_ns = sv_range_length(cell->range);
 	const double share = (double)busy_ns / (double)length_ns;
 
 	return busy_ns && busy_ns < length_ns && holds_edge(cell, busy_ns) ? share >= 0.5 : share;
@@ -203,7 +204,8 @@ static bool paint_state(const struct task_brush *painter, int column, struct sv_
 	return state != SV_SYMBOL_NONE;
 }
 
-static void paint_cell(const struct task_brush *painter, int column, const struct sv_stretch *ran)
+static void paint_cell(const struct task_brush *painter, int column,
+		       const struct sv_lane_range *ran)
 {
 	const struct sv_brush *brush = painter->brush;
 	const struct sv_palette *palette = brush->grid->palette;
@@ -265,7 +267,7 @@ static const struct sv_lane *inversions_of(const struct sv_document *doc, uint32
 	     index = tracks->next_of_owner.items[index])
 		if (sv_track_at(doc, index)->kind == SV_TRACK_INVERSIONS &&
 		    tracks->list.items[index].rows.count)
-			return &tracks->list.items[index].rows.items[0].lane;
+			return &tracks->list.items[index].rows.items[0];
 	return NULL;
 }
 
@@ -289,10 +291,10 @@ void sv_paint_task(const struct sv_brush *brush, uint32_t index)
 			? (struct sv_range){ focus->release_ns, focus->end_ns }
 			: (struct sv_range){ 0 },
 	};
-	struct sv_stretch ran = sv_lane_stretch(&task->lane, brush->scale.range);
+	struct sv_lane_range ran = sv_lane_range_of(&task->lane, brush->scale.range);
 
 	for (int column = 0; column < brush->scale.columns; column++) {
-		sv_stretch_move(&ran, sv_scale_cell(brush->scale, column));
+		sv_lane_range_move(&ran, sv_scale_cell(brush->scale, column));
 		paint_cell(&painter, column, &ran);
 	}
 	paint_actions(&painter);

@@ -176,6 +176,8 @@ static bool file_misses(struct sv_misses *misses, const struct sv_run *run, size
 		if (miss->cpu != SV_NONE)
 			misses->cpus.items[miss->cpu].list.count--;
 	}
+	if (first < misses->placed)
+		misses->placed = first;
 	if (first < misses->list.count)
 		sv_time_sort(misses->list.items + first, misses->list.count - first,
 			     sizeof(struct sv_miss), compare_simultaneous);
@@ -255,6 +257,15 @@ void sv_misses_free(struct sv_misses *misses)
 	}
 	for (size_t i = 0; i < misses->cpus.count; i++)
 		sv_times_free(&misses->cpus.items[i]);
+	for (size_t i = 0; i < misses->tracks.count; i++) {
+		struct sv_track_misses *track = &misses->tracks.items[i];
+
+		sv_times_free(&track->all);
+		for (size_t row = 0; row < track->rows.count; row++)
+			sv_times_free(&track->rows.items[row]);
+		free(track->rows.items);
+	}
+	free(misses->tracks.items);
 	free(misses->causes.items);
 	free(misses->list.items);
 	free(misses->tasks.items);

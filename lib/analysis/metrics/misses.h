@@ -34,11 +34,19 @@ struct sv_task_misses {
 	int64_t deadline_ns;
 };
 
+/* The misses of a track's spans, and of those on each row that it is drawn in. */
+struct sv_track_misses {
+	struct sv_times all;
+	SV_ARRAY(struct sv_times) rows;
+};
+
 /* Of the scope's tasks and window. It lasts until the store grows. */
 struct sv_misses {
 	SV_ARRAY(struct sv_miss) list; /* by time, then task */
 	SV_ARRAY(struct sv_task_misses) tasks;
 	SV_ARRAY(struct sv_times) cpus;
+	SV_ARRAY(struct sv_track_misses) tracks; /* see sv_place_misses() */
+	size_t placed;                           /* of the first in the list, on those */
 	struct sv_near_misses nearest;
 	/* A cache for whoever finds root causes, by miss: 0, or one more than its enum
 	 * sv_root_cause. It may be shorter than the list, and is emptied when that changes. */

@@ -1,7 +1,7 @@
 #include "analysis/metrics/range.h"
 
 #include "analysis/metrics/metrics.h"
-#include "base/background.h"
+#include "base/runner.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@ struct sv_range_worker {
 	const struct sv_run *run;
 	struct sv_range range;
 	struct sv_metrics *metrics;
-	struct sv_background background;
+	struct sv_runner runner;
 };
 
 static void measure(void *self)
@@ -30,10 +30,9 @@ static bool begin(struct sv_run *run, struct sv_range range, bool at_once)
 		return false;
 	worker->run = run;
 	worker->range = range;
-	if (at_once)
-		measure(worker);
-	else
-		sv_background_begin(&worker->background, measure, worker);
+	if (!at_once)
+		sv_runner_start(&worker->runner);
+	sv_runner_begin(&worker->runner, measure, worker);
 	return true;
 }
 
@@ -43,13 +42,13 @@ enum sv_range_outcome sv_ask_range_metrics(struct sv_run *run, struct sv_range r
 	struct sv_range_worker *worker = run->range_worker;
 
 	*metrics = NULL;
-	if (worker && !at_once && !sv_background_try_join(&worker->background))
+	if (worker && !at_once && !sv_runner_try_join(&worker->runner))
 		return SV_RANGE_UNDER_WAY;
-	if ((!worker || worker->background.under_way || !sv_same_range(worker->range, range)) &&
+	if ((!worker || worker->runner.work || !sv_same_range(worker->range, range)) &&
 	    !begin(run, range, at_once))
 		return SV_RANGE_NO_MEMORY;
 	worker = run->range_worker;
-	if (!sv_background_try_join(&worker->background))
+	if (!sv_runner_try_join(&worker->runner))
 		return SV_RANGE_UNDER_WAY;
 	*metrics = worker->metrics;
 	return *metrics ? SV_RANGE_DONE : SV_RANGE_NO_MEMORY;
@@ -61,7 +60,7 @@ void sv_end_range_worker(struct sv_run *run)
 
 	if (!worker)
 		return;
-	sv_background_join(&worker->background);
+	sv_runner_stop(&worker->runner);
 	sv_metrics_free(worker->metrics);
 	free(worker);
 	run->range_worker = NULL;

@@ -11,7 +11,7 @@
 static const struct sv_lane_slice *last_slice(const struct sv_drawn_track *drawn, size_t row,
 					      struct sv_lane_slice *copy)
 {
-	const struct sv_lane *lane = row < drawn->rows.count ? &drawn->rows.items[row].lane : NULL;
+	const struct sv_lane *lane = row < drawn->rows.count ? &drawn->rows.items[row] : NULL;
 
 	if (!lane || !lane->slices.count)
 		return NULL;
@@ -38,15 +38,9 @@ static bool put_span(struct sv_drawn_track *drawn, size_t row, const struct sv_r
 	drawn->row_of.items[index] = (uint8_t)row;
 	return SV_EXTEND(drawn->rows, row + 1) &&
 	       sv_lane_append(
-		       &drawn->rows.items[row].lane, span.start_ns,
+		       &drawn->rows.items[row], span.start_ns,
 		       sv_max(sv_span_end(&span, run->registry.info.end_ns), span.start_ns + 1),
 		       span.name, index);
-}
-
-static void free_row(struct sv_span_lane *row)
-{
-	sv_lane_free(&row->lane);
-	sv_times_free(&row->misses);
 }
 
 /* Takes off the spans from `first` on, and stretches those that last to the end of the trace. */
@@ -58,10 +52,10 @@ static bool cut_rows(struct sv_drawn_track *drawn, const struct sv_run *run,
 		struct sv_lane_slice copy;
 
 		while ((last = last_slice(drawn, row, &copy)) && last->job >= first)
-			sv_lane_drop_last(&drawn->rows.items[row].lane);
+			sv_lane_drop_last(&drawn->rows.items[row]);
 		if (!last || sv_track_span(track, last->job).stop_ns != SV_UNKNOWN)
 			continue;
-		sv_lane_drop_last(&drawn->rows.items[row].lane);
+		sv_lane_drop_last(&drawn->rows.items[row]);
 		if (!put_span(drawn, row, run, track, last->job))
 			return false;
 	}
@@ -109,10 +103,10 @@ static bool lay_out_spans(struct sv_drawn_track *drawn, const struct sv_run *run
 			return false;
 	}
 	track->drawn_spans = track->spans.count;
-	while (drawn->rows.count && !drawn->rows.items[drawn->rows.count - 1].lane.slices.count)
-		free_row(&drawn->rows.items[--drawn->rows.count]);
+	while (drawn->rows.count && !drawn->rows.items[drawn->rows.count - 1].slices.count)
+		sv_lane_free(&drawn->rows.items[--drawn->rows.count]);
 	for (size_t row = 0; row < drawn->rows.count; row++)
-		if (!sv_lane_update_index(&drawn->rows.items[row].lane))
+		if (!sv_lane_update_index(&drawn->rows.items[row]))
 			return false;
 	return true;
 }
@@ -220,37 +214,68 @@ uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, struct sv_span_ref
 	return (uint32_t)sv_clamp((int64_t)drawn->rows.count - 1, 0, drawn->row_of.items[ref.span]);
 }
 
-bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
-		      const struct sv_misses *misses)
+bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run)
 {
 	if (!run->track_store.arranged || run->track_store.tracks.count < tracks->list.count)
 		sv_tracks_free(tracks);
-	if (!run->track_store.arranged)
+	return !run->track_store.arranged || make(tracks, run);
+}
+
+static void unplace_from(struct sv_track_misses *track, int64_t time_ns)
+{
+	track->all.list.count = sv_times_before(&track->all, time_ns);
+	for (size_t row = 0; row < track->rows.count; row++)
+		track->rows.items[row].list.count =
+			sv_times_before(&track->rows.items[row], time_ns);
+}
+
+static bool place(struct sv_misses *misses, const struct sv_miss *miss, const struct sv_run *run,
+		  const struct sv_drawn_tracks *tracks)
+{
+	if (miss->job_index == SV_NONE || !run->registry.tasks.items[miss->task].jobs_are_spans)
 		return true;
-	if (!make(tracks, run))
-		return false;
-	for (struct sv_drawn_track *drawn = tracks->list.items;
-	     drawn && drawn < tracks->list.items + tracks->list.count; drawn++) {
-		drawn->misses.list.count = 0;
-		for (size_t row = 0; row < drawn->rows.count; row++)
-			drawn->rows.items[row].misses.list.count = 0;
-	}
-	for (size_t i = 0; i < misses->list.count; i++) {
-		const struct sv_miss *miss = &misses->list.items[i];
-		const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
-		const struct sv_span_ref *ref = job ? sv_span_of_job(run, job) : NULL;
-		struct sv_drawn_track *drawn = ref ? &tracks->list.items[ref->track] : NULL;
 
-		if (!drawn || !drawn->rows.count)
-			continue;
+	const uint32_t number = sv_stored_job(sv_run_task(run, miss->task), miss->job_index).number;
+	const struct sv_span_ref span =
+		*sv_span_of_job(run, &(struct sv_job){ .task = miss->task, .number = number });
+	struct sv_track_misses *track = &misses->tracks.items[span.track];
+	const size_t row = sv_row_of_span(tracks, span);
 
-		struct sv_span_lane *row = &drawn->rows.items[sv_row_of_span(tracks, *ref)];
+	return !tracks->list.items[span.track].rows.count ||
+	       (SV_EXTEND(track->rows, row + 1) && SV_APPEND(track->all.list, miss->time_ns) &&
+		SV_APPEND(track->rows.items[row].list, miss->time_ns));
+}
 
-		if (!SV_APPEND(drawn->misses.list, miss->time_ns) ||
-		    !SV_APPEND(row->misses.list, miss->time_ns))
-			return false;
-	}
-	return true;
+bool sv_place_misses(struct sv_misses *misses, const struct sv_run *run,
+		     const struct sv_drawn_tracks *tracks)
+{
+	if (!tracks->list.count || misses->placed == misses->list.count)
+		return true;
+
+	const int64_t from_ns = misses->list.items[misses->placed].time_ns;
+	bool ok = SV_EXTEND(misses->tracks, tracks->list.count);
+
+	for (size_t i = 0; i < misses->tracks.count; i++)
+		unplace_from(&misses->tracks.items[i], from_ns);
+	for (misses->placed = sv_misses_seek(misses, from_ns);
+	     ok && misses->placed < misses->list.count; misses->placed++)
+		ok = place(misses, &misses->list.items[misses->placed], run, tracks);
+	return ok;
+}
+
+static const struct sv_times no_misses;
+
+const struct sv_times *sv_misses_of_track(const struct sv_misses *misses, uint32_t track)
+{
+	return track < misses->tracks.count ? &misses->tracks.items[track].all : &no_misses;
+}
+
+const struct sv_times *sv_misses_of_row(const struct sv_misses *misses, uint32_t track,
+					uint32_t row)
+{
+	return track < misses->tracks.count && row < misses->tracks.items[track].rows.count
+		       ? &misses->tracks.items[track].rows.items[row]
+		       : &no_misses;
 }
 
 void sv_tracks_free(struct sv_drawn_tracks *tracks)
@@ -259,10 +284,9 @@ void sv_tracks_free(struct sv_drawn_tracks *tracks)
 		struct sv_drawn_track *drawn = &tracks->list.items[i];
 
 		for (size_t row = 0; row < drawn->rows.count; row++)
-			free_row(&drawn->rows.items[row]);
+			sv_lane_free(&drawn->rows.items[row]);
 		free(drawn->rows.items);
 		free(drawn->row_of.items);
-		sv_times_free(&drawn->misses);
 		sv_gauge_free(&drawn->counter);
 	}
 	free(tracks->list.items);

@@ -10,16 +10,10 @@ enum {
 	SV_MOST_SPAN_ROWS = 100
 };
 
-/* A slice's `who` is its span's name, and its `job` the span's index in the track. */
-struct sv_span_lane {
-	struct sv_lane lane;
-	struct sv_times misses;
-};
-
 struct sv_drawn_track {
-	SV_ARRAY(struct sv_span_lane) rows;
+	/* A slice's `who` is its span's name, and its `job` the span's index in the track. */
+	SV_ARRAY(struct sv_lane) rows;
 	SV_ARRAY(uint8_t) row_of; /* by span; past the last for one that is not drawn */
-	struct sv_times misses;   /* of all its rows */
 	struct sv_gauge counter;
 	double lowest;
 	size_t plotted; /* how many counter samples */
@@ -35,14 +29,20 @@ struct sv_drawn_tracks {
 	SV_ARRAY(uint32_t) next_of_owner;
 };
 
-/* Brings the rows up to date with an arranged track store, and places the misses anew. Call it each
- * time that the run is refreshed, or free the set. False when memory runs out. */
-bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run,
-		      const struct sv_misses *misses);
+/* Brings the rows up to date with an arranged track store. Call it each time that the run is
+ * refreshed, or free the set. False when memory runs out. */
+bool sv_update_tracks(struct sv_drawn_tracks *tracks, const struct sv_run *run);
 /* Leaves a zeroed set. */
 void sv_tracks_free(struct sv_drawn_tracks *tracks);
 
 /* The row that a span is drawn on; the last for one that is not drawn. */
 uint32_t sv_row_of_span(const struct sv_drawn_tracks *tracks, struct sv_span_ref ref);
+
+/* Lists the misses that are new under their spans' tracks and rows. False when memory runs out. */
+bool sv_place_misses(struct sv_misses *misses, const struct sv_run *run,
+		     const struct sv_drawn_tracks *tracks);
+const struct sv_times *sv_misses_of_track(const struct sv_misses *misses, uint32_t track);
+const struct sv_times *sv_misses_of_row(const struct sv_misses *misses, uint32_t track,
+					uint32_t row);
 
 #endif

@@ -34,7 +34,7 @@ static const struct sv_lane *handlers_of(const struct sv_svg_run *of, uint32_t c
 	const uint32_t track = of->run->registry.processors.items[cpu].interrupt_track;
 
 	return track < of->tracks.list.count && of->tracks.list.items[track].rows.count
-		       ? &of->tracks.list.items[track].rows.items[0].lane
+		       ? &of->tracks.list.items[track].rows.items[0]
 		       : NULL;
 }
 

@@ -38,8 +38,7 @@ static struct content content_of(const struct sv_svg_run *of, uint32_t index, st
 
 	if (track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS)
 		return (struct content){ 0 };
-	while (content.depths &&
-	       !sv_lane_busy_ns(&drawn->rows.items[content.depths - 1].lane, range))
+	while (content.depths && !sv_lane_busy_ns(&drawn->rows.items[content.depths - 1], range))
 		content.depths--;
 	return content;
 }
@@ -123,7 +122,7 @@ static int64_t weight_of(const struct sv_svg *figure, const struct sv_svg_run *o
 
 	for (size_t depth = 0; depth < choice->content.depths; depth++) {
 		const struct sv_lane *lane =
-			&of->tracks.list.items[choice->track].rows.items[depth].lane;
+			&of->tracks.list.items[choice->track].rows.items[depth];
 
 		weight += sv_min((int64_t)sv_lane_count(lane, range) + 1,
 				 sv_lane_busy_ns(lane, range) / (VISIBLE_PIXELS * pixel_ns + 1));

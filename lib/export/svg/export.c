@@ -18,7 +18,8 @@ static bool add_run(struct sv_svg *figure, struct sv_run *run, struct sv_range w
 	of->run = run;
 	of->findings = sv_run_findings(run, SV_LEADING_FINDINGS);
 	of->misses = sv_find_misses(run, SV_ALL_TIME);
-	return of->findings && of->misses && sv_update_tracks(&of->tracks, run, of->misses) &&
+	return of->findings && of->misses && sv_update_tracks(&of->tracks, run) &&
+	       sv_place_misses(of->misses, run, &of->tracks) &&
 	       SV_EXTEND(of->tasks, run->registry.tasks.count);
 }
 

@@ -292,13 +292,13 @@ void sv_svg_draw_interrupts(const struct sv_svg_lane *lane, const struct sv_lane
 
 void sv_svg_draw_spans(const struct sv_svg_lane *lane, uint32_t track, uint32_t depth)
 {
-	const struct sv_span_lane *spans = &lane->of->tracks.list.items[track].rows.items[depth];
+	const struct sv_lane *spans = &lane->of->tracks.list.items[track].rows.items[depth];
+	const struct sv_times *misses = sv_misses_of_row(lane->of->misses, track, depth);
 	struct sv_svg_symbols symbols = { 0 };
 
-	sv_svg_draw_bars(lane, (struct sv_svg_bars){ SV_BARS_OF_SPANS, &spans->lane, SV_NONE,
-						     &spans->misses });
+	sv_svg_draw_bars(lane, (struct sv_svg_bars){ SV_BARS_OF_SPANS, spans, SV_NONE, misses });
 	draw_worst_spans(lane, track, depth);
-	sv_svg_collect_all(lane->figure, &symbols, &spans->misses);
+	sv_svg_collect_all(lane->figure, &symbols, misses);
 	sv_svg_draw_symbols(lane, &symbols, SV_MARK_MISS);
 }
 

@@ -148,8 +148,7 @@ static void draw_lane(const struct sv_svg_lane *lane, const struct sv_svg_rows *
 		sv_svg_draw_processors(lane, &rows->cpus.items[index], row->members[side]);
 		break;
 	case SV_ROW_INTERRUPTS:
-		sv_svg_draw_interrupts(lane,
-				       &lane->of->tracks.list.items[index].rows.items[0].lane);
+		sv_svg_draw_interrupts(lane, &lane->of->tracks.list.items[index].rows.items[0]);
 		break;
 	case SV_ROW_FREQUENCY:
 		sv_svg_draw_strip(lane,

@@ -1,5 +1,7 @@
 #include "formats/kernel/batch.h"
 
+#include "base/runner.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,20 +79,11 @@ static inline bool keep_next(struct sv_kernel_batch *batch)
 	if (batch->texts.count + texts.length >= batch->texts.capacity &&
 	    !make_room(batch, texts.length))
 		return false;
+	sv_prepare_to_write(batch->texts.items + batch->texts.count, texts.length);
 	move_texts(&texts, batch->texts.items + batch->texts.count);
 	batch->texts.count += texts.length;
 	batch->count++;
 	return true;
-}
-
-/* Another core has just read the batch. Clearing it takes its cache lines back in bulk, where the
- * decoder would wait for each in turn. */
-static void empty(struct sv_kernel_batch *batch)
-{
-	memset(batch->events, 0, batch->count * sizeof(*batch->events));
-	if (batch->texts.count)
-		memset(batch->texts.items, 0, batch->texts.count);
-	batch->count = batch->texts.count = 0;
 }
 
 enum sv_step sv_kernel_batch_fill(struct sv_kernel_batch *batch,
@@ -99,9 +92,10 @@ enum sv_step sv_kernel_batch_fill(struct sv_kernel_batch *batch,
 {
 	enum sv_step step = SV_STEP_MORE;
 
-	empty(batch);
+	batch->count = batch->texts.count = 0;
 	while (step == SV_STEP_MORE && batch->count < SV_KERNEL_BATCH_EVENTS &&
 	       batch->texts.count < MOST_TEXT) {
+		sv_prepare_to_write(&batch->events[batch->count], sizeof(*batch->events));
 		step = decoder->next(decoding, &batch->events[batch->count], error);
 		if (step == SV_STEP_MORE && !keep_next(batch))
 			step = sv_step_of(sv_fail_memory(error));
