@@ -161,7 +161,7 @@ bool takes_batch(const struct command *command)
 	case ACTION_QUERY:
 		return true;
 	case ACTION_TABLE:
-		return !command->listing;
+		return !command->layout_format;
 	case ACTION_EXPLAIN:
 		return !command->job;
 	case ACTION_EXPORT:

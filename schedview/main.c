@@ -81,7 +81,7 @@ static enum status run_on_listing(struct command *command, struct listing *listi
 		"%s%s%s takes one trace, or the files of one recording; -s, --table, --explain and --query take several, or a folder",
 		command->action_option ? "--" : "",
 		command->action_option ? command->action_option : "the viewer",
-		command->job || command->listing || command->export ? " in this form" : "");
+		command->job || command->layout_format || command->export ? " in this form" : "");
 	return status_of_error(&error);
 }
 

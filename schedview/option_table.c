@@ -164,9 +164,7 @@ void add_option_help(struct sv_text *text, const struct option_entry *entry)
 		sv_add_table_names(text, ", ", " or ");
 	for (size_t i = 0; entry->id == OPTION_EXPORT && sv_export_kind_at(i); i++)
 		sv_text_format(text, "%s%s (%s)",
-			       i == 0                     ? ""
-			       : sv_export_kind_at(i + 1) ? ", "
-							  : " or ",
+			       sv_list_gap(i, !sv_export_kind_at(i + 1), ", ", " or "),
 			       sv_export_kind_at(i)->name, sv_export_kind_at(i)->about);
 }
 

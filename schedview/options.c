@@ -22,9 +22,7 @@ static bool choose(const struct option_entry *entry, const char *given, int *ind
 		if (strlen(given) == length && strncmp(word, given, length) == 0)
 			break;
 		sv_text_format(&list, "%s%.*s",
-			       *index == 0    ? ""
-			       : word[length] ? ", "
-					      : " or ",
+			       sv_list_gap((size_t)*index, !word[length], ", ", " or "),
 			       (int)length, word);
 		word += length + strspn(word + length, " ");
 	}
@@ -89,8 +87,8 @@ static bool take_choice(struct command *command, const struct option_entry *entr
 	int index;
 
 	if (entry->id == OPTION_FORMAT)
-		command->listing = sv_format_with_listing(argument);
-	if (entry->id == OPTION_FORMAT && command->listing)
+		command->layout_format = sv_format_with_listing(argument);
+	if (entry->id == OPTION_FORMAT && command->layout_format)
 		return command->form_given = true;
 	if (!choose(entry, argument, &index, error))
 		return false;
@@ -359,10 +357,12 @@ static bool check(struct command *command, struct sv_error *error)
 	if (command->action == ACTION_PRINT && command->width.unit != SV_LENGTH_BARE)
 		return sv_fail(error, SV_ERROR_ARGUMENT,
 			       "--print takes a --width in columns: give a number with no unit");
-	if (command->listing &&
-	    (!command->table || strcmp(command->table->name, command->listing->listing.table) != 0))
+	if (command->layout_format &&
+	    (!command->table ||
+	     strcmp(command->table->name, command->layout_format->listing.table) != 0))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--format %s goes with --table %s",
-			       command->listing->listing.name, command->listing->listing.table);
+			       command->layout_format->listing.name,
+			       command->layout_format->listing.table);
 	if (command->form != SV_FORM_TEXT &&
 	    (command->action == ACTION_PRINT || command->action == ACTION_EXPORT))
 		return sv_fail(error, SV_ERROR_ARGUMENT, "--format does not go with --%s",

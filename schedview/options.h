@@ -43,7 +43,7 @@ struct command {
 
 	enum sv_form form;
 	bool form_given;
-	const struct sv_format *listing; /* whose older tool's layout is asked for, or NULL */
+	const struct sv_format *layout_format; /* whose older tool's layout is asked for, or NULL */
 	struct sv_sections sections;
 	const char *output;
 	bool force, fail_on_miss, diff, record;

@@ -11,12 +11,15 @@ static bool can_pass_over(const struct listed_trace *trace, struct sv_error *err
 {
 	const enum sv_error_code code = error->code;
 	enum sv_file_kind kind;
+	struct sv_error unidentified; /* it may be written even on success */
 
 	if (code != SV_ERROR_COMPANION &&
 	    (!trace->in_folder || (code != SV_ERROR_FOREIGN && code != SV_ERROR_INPUT)))
 		return false;
-	if (!sv_identify_file(trace->name, &kind, error))
+	if (!sv_identify_file(trace->name, &kind, &unidentified)) {
+		*error = unidentified;
 		return false;
+	}
 	if (kind == SV_FILE_REPORT || code == SV_ERROR_COMPANION)
 		return kind != SV_FILE_TRACE;
 	if (kind == SV_FILE_MENTION)

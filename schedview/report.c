@@ -60,9 +60,9 @@ static bool write_table(const struct command *command, struct sv_trace *trace, F
 	const struct sv_table *table = command->table;
 	struct sv_cursor cursor = sv_cursor_on(table, &trace->run);
 
-	if (command->listing)
+	if (command->layout_format)
 		return (!table->check || table->check(&trace->run, error)) &&
-		       sv_trace_write_listing(trace, command->listing, out, error);
+		       sv_trace_write_listing(trace, command->layout_format, out, error);
 	cursor.file_order = command->file_order;
 	return sv_write_table(cursor, command->form, out, error);
 }
@@ -114,7 +114,7 @@ static bool write_report(struct command *command, struct sv_trace *trace, FILE *
 static enum sv_keep needs_of(const struct command *command)
 {
 	if (command->action == ACTION_TABLE)
-		return command->listing ? SV_KEEP_METRICS : command->table->needs;
+		return command->layout_format ? SV_KEEP_METRICS : command->table->needs;
 	if (command->action == ACTION_EXPORT)
 		return command->export->needs;
 	if (command->action == ACTION_PRINT && command->ui.commands.count)

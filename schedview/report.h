@@ -1,4 +1,4 @@
-/* The commands. Each prints its own messages. */
+/* The commands. Those that return a status print their own messages. */
 #ifndef SCHEDVIEW_REPORT_H
 #define SCHEDVIEW_REPORT_H
 

@@ -64,9 +64,7 @@ void warn_of_unused_options(const struct command *command, bool is_batch)
 			unused[count++] = option_table[i].name;
 	for (size_t i = 0; i < count; i++)
 		sv_text_format(&line, "%s--%s",
-			       i == 0          ? before
-			       : i + 1 < count ? ", "
-					       : " and ",
+			       i == 0 ? before : sv_list_gap(i, i + 1 == count, ", ", " and "),
 			       unused[i]);
 	if (count)
 		sv_text_format(&line, " %s not apply to %s%s", count == 1 ? "does" : "do",

@@ -88,7 +88,7 @@ static void add_state(struct sv_text *text, const struct sv_document *doc)
 		sv_text_add(text, " partial ");
 	}
 	if (totals->rejected_arrivals > 0)
-		sv_text_format(text, " %s refused ", sv_count(totals->rejected_arrivals).text);
+		sv_text_format(text, " %s rejected ", sv_count(totals->rejected_arrivals).text);
 	if (doc->run->store->forgets)
 		sv_text_format(
 			text, " kept from %s ",

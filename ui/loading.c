@@ -6,7 +6,7 @@ enum {
 	/* A key first brings the figures up to date, at a cost that grows with what has been read
 	 * since they last were. So that is done this often anyway, unless there are so many tasks
 	 * and tracks that they make most of the cost. */
-	CATCH_UP_MS = 8,
+	REFRESH_MS = 8,
 	FEW_LANES = 4096,
 };
 
@@ -67,15 +67,15 @@ static void go_on_finishing(struct sv_viewer *viewer, struct sv_document *doc)
 	}
 }
 
-static void catch_up(struct sv_viewer *viewer, const struct sv_run *run)
+static void refresh_if_due(struct sv_viewer *viewer, const struct sv_run *run)
 {
 	const struct sv_host *host = viewer->display.host;
 
-	if (!sv_is_large(run) || host->now_ms() < viewer->caught_up_ms + CATCH_UP_MS ||
+	if (!sv_is_large(run) || host->now_ms() < viewer->refreshed_ms + REFRESH_MS ||
 	    run->registry.tasks.count + run->track_store.tracks.count > FEW_LANES)
 		return;
 	sv_viewer_refresh_documents(viewer);
-	viewer->caught_up_ms = host->now_ms();
+	viewer->refreshed_ms = host->now_ms();
 }
 
 enum sv_step sv_load_step(struct sv_viewer *viewer, struct sv_document *doc)
@@ -95,7 +95,7 @@ enum sv_step sv_load_step(struct sv_viewer *viewer, struct sv_document *doc)
 
 	doc->stale |= sv_is_growing(doc);
 	if (step != SV_STEP_END && step != SV_STEP_FAILED)
-		catch_up(viewer, &trace->run);
+		refresh_if_due(viewer, &trace->run);
 	else if (!sv_is_growing(doc))
 		finish_reload(viewer, doc, step, &error);
 	else if (step == SV_STEP_FAILED || !sv_is_large(doc->run))

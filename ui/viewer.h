@@ -58,7 +58,7 @@ struct sv_viewer {
 	struct sv_document documents[SV_SIDES]; /* a single trace is B */
 	struct sv_document *doc;                /* the one that the cursor is in */
 	struct sv_comparison comparison;
-	int64_t caught_up_ms; /* when a load last brought them up to date of its own accord */
+	int64_t refreshed_ms; /* when a load last brought them up to date of its own accord */
 
 	struct sv_theme theme;
 	struct sv_display display;

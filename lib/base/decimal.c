@@ -1,5 +1,7 @@
 #include "base/decimal.h"
 
+#include "base/array.h"
+
 #include <endian.h>
 #include <inttypes.h>
 #include <math.h>
@@ -138,8 +140,7 @@ static inline const char *add_digits(const char *at, const char *end, uint64_t *
 }
 
 /* Most numbers are digits and perhaps a point, and are too short to overflow. */
-static inline __attribute__((always_inline)) bool parse(const char *text, size_t length,
-							struct decimal *number)
+SV_ALWAYS_INLINE bool parse(const char *text, size_t length, struct decimal *number)
 {
 	const char *const end = text + length;
 	uint64_t digits = 0;

@@ -26,8 +26,9 @@ size_t sv_workers_for(size_t blocks);
 /* Returns whether every block was taken. No thread outlasts the call. */
 bool sv_run_in_parallel(const struct sv_parallel_loop *loop);
 
-/* The same for items that leave nothing to take. `rows` is about how many they go over in all,
- * since few are not worth a thread. Returns whether every call returned true. */
+/* Calls `work` for each item, on any thread and in any order. `rows` is the total size of the
+ * items, which decides whether threads are worth starting. Returns whether every call returned
+ * true. */
 bool sv_for_each(size_t items, size_t rows, bool (*work)(void *context, size_t item),
 		 void *context);
 

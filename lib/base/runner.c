@@ -13,6 +13,7 @@ enum {
 	SPIN_NS = 500000,
 	JOIN_TIMEOUT_NS = 4000000,
 	SECOND_NS = 1000000000,
+	STACK_BYTES = 1 << 20, /* musl would give an eighth of this */
 };
 
 enum state {
@@ -57,13 +58,18 @@ static void move_away(pthread_t thread)
 bool sv_start_thread(pthread_t *thread, void *(*work)(void *), void *context)
 {
 	sigset_t all, before;
+	pthread_attr_t attributes;
 
+	if (pthread_attr_init(&attributes) != 0)
+		return false;
+	pthread_attr_setstacksize(&attributes, STACK_BYTES);
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 
-	const bool started = pthread_create(thread, NULL, work, context) == 0;
+	const bool started = pthread_create(thread, &attributes, work, context) == 0;
 
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	pthread_attr_destroy(&attributes);
 	if (started)
 		move_away(*thread);
 	return started;

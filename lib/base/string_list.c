@@ -13,6 +13,17 @@ bool sv_strings_add(struct sv_strings *strings, const char *string, struct sv_er
 	return sv_fail_memory(error);
 }
 
+bool sv_replace_string(char **string, const char *with, struct sv_error *error)
+{
+	char *copy = strdup(with);
+
+	if (!copy)
+		return sv_fail_memory(error);
+	free(*string);
+	*string = copy;
+	return true;
+}
+
 void sv_strings_free(struct sv_strings *strings)
 {
 	for (size_t i = 0; i < strings->list.count; i++)

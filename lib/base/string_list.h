@@ -14,4 +14,7 @@ bool sv_strings_add(struct sv_strings *strings, const char *string, struct sv_er
 void sv_strings_sort_from(struct sv_strings *strings, size_t first);
 void sv_strings_free(struct sv_strings *strings);
 
+/* Frees an owned string, which may be NULL, and puts a copy of another in its place. */
+bool sv_replace_string(char **string, const char *with, struct sv_error *error);
+
 #endif

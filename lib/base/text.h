@@ -42,4 +42,11 @@ static inline const char *sv_plural(int64_t count, const char *one, const char *
 	return count == 1 ? one : many;
 }
 
+/* What goes before an item of a list such as "a, b or c". */
+static inline const char *sv_list_gap(size_t index, bool is_last, const char *gap,
+				      const char *last_gap)
+{
+	return index == 0 ? "" : is_last ? last_gap : gap;
+}
+
 #endif

@@ -1,5 +1,7 @@
 #include "base/unicode.h"
 
+#include "base/array.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <wchar.h>
@@ -160,7 +162,7 @@ static bool is_before_unit(const char *space)
 {
 	static const char *const units[] = { "ns", "us", "ms", "s", "MHz" };
 
-	for (size_t i = 0; i < sizeof(units) / sizeof(units[0]); i++)
+	for (size_t i = 0; i < SV_COUNT(units); i++)
 		if (space[1] == *units[i] && strncmp(space + 1, units[i], strlen(units[i])) == 0)
 			return strchr(" .,;:)", space[1 + strlen(units[i])]) != NULL;
 	return false;

@@ -318,3 +318,9 @@ struct sv_figure sv_from_milli(double value, const char *unit)
 		value /= 1000;
 	return with_suffix(sv_real(value, 4), prefixes[prefix], unit);
 }
+
+bool sv_is_plain_integer(const char *text, int64_t *number)
+{
+	return sv_decimal_to_integer(text, strlen(text), number) &&
+	       strcmp(sv_plain_integer(*number).text, text) == 0;
+}

@@ -68,4 +68,7 @@ struct sv_figure sv_shortest_real(double value);
 /* Millijoules or milliwatts, in the multiple that reads best: "197.1 mJ", "2.4 W". */
 struct sv_figure sv_from_milli(double value, const char *unit);
 
+/* Whether the text is just what sv_plain_integer() gives for a number, which it then sets. */
+bool sv_is_plain_integer(const char *text, int64_t *number);
+
 #endif

@@ -60,7 +60,7 @@ const struct sv_export_kind *sv_export_kind_asked(const char *name, size_t lengt
 void sv_add_export_names(struct sv_text *text, const char *gap, const char *last_gap)
 {
 	for (size_t i = 0; i < SV_COUNT(kinds); i++) {
-		sv_text_add(text, i == 0 ? "" : i + 1 < SV_COUNT(kinds) ? gap : last_gap);
+		sv_text_add(text, sv_list_gap(i, i + 1 == SV_COUNT(kinds), gap, last_gap));
 		sv_text_add(text, kinds[i].name);
 	}
 }

@@ -156,10 +156,10 @@ static void finish_pass(struct sv_follower *follower, int64_t now_ms)
 static bool marks_its_end(const struct sv_follower *follower)
 {
 	const struct sv_trace *trace = follower->pass.trace;
-	const struct sv_decoder *decoder = trace->reader->input.decoder;
+	const struct sv_decompressor *decompressor = trace->reader->input.decompressor;
 
 	return !sv_inputs_are_piped(&follower->inputs) && trace->run.registry.info.stream.closed &&
-	       (!decoder || sv_decoder_between_members(decoder));
+	       (!decompressor || sv_decompressor_between_members(decompressor));
 }
 
 /* The reader has taken all that it was lent: it either waits, or is told that the input ends. */

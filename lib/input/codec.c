@@ -30,7 +30,7 @@ enum state {
 	FINISHED,
 };
 
-struct sv_decoder {
+struct sv_decompressor {
 	const struct sv_codec *codec;
 	enum state state;
 	const char *damage;
@@ -46,10 +46,11 @@ struct sv_codec {
 	size_t magic_length;
 	/* Whether a member starts with these bytes, of which there are magic_length. */
 	bool (*is_magic)(const char *bytes);
-	/* Called before each member, on a zeroed decoder the first time. */
-	bool (*begin)(struct sv_decoder *decoder);
-	enum outcome (*step)(struct sv_decoder *decoder, struct sv_codec_buffers *buffers);
-	void (*end)(struct sv_decoder *decoder);
+	/* Called before each member, on a zeroed decompressor the first time. */
+	bool (*begin)(struct sv_decompressor *decompressor);
+	enum outcome (*step)(struct sv_decompressor *decompressor,
+			     struct sv_codec_buffers *buffers);
+	void (*end)(struct sv_decompressor *decompressor);
 };
 
 static void move_on(struct sv_codec_buffers *buffers, size_t in_left, size_t out_left)
@@ -72,17 +73,18 @@ static bool is_zlib(const char *bytes)
 }
 
 /* The 32 lets zlib take either its own header or gzip's. */
-static bool zlib_begin(struct sv_decoder *decoder)
+static bool zlib_begin(struct sv_decompressor *decompressor)
 {
-	z_stream *stream = &decoder->zlib;
+	z_stream *stream = &decompressor->zlib;
 
 	return (stream->state ? inflateReset(stream) : inflateInit2(stream, 32 + MAX_WBITS)) ==
 	       Z_OK;
 }
 
-static enum outcome zlib_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers)
+static enum outcome zlib_step(struct sv_decompressor *decompressor,
+			      struct sv_codec_buffers *buffers)
 {
-	z_stream *stream = &decoder->zlib;
+	z_stream *stream = &decompressor->zlib;
 
 	stream->next_in = (const Bytef *)buffers->in;
 	stream->avail_in = (uInt)buffers->in_left;
@@ -92,15 +94,15 @@ static enum outcome zlib_step(struct sv_decoder *decoder, struct sv_codec_buffer
 	const int result = inflate(stream, Z_NO_FLUSH);
 
 	move_on(buffers, stream->avail_in, stream->avail_out);
-	decoder->damage = stream->msg ? stream->msg : "invalid data";
+	decompressor->damage = stream->msg ? stream->msg : "invalid data";
 	if (result == Z_OK || result == Z_BUF_ERROR)
 		return GOING;
 	return result == Z_STREAM_END ? MEMBER_ENDED : result == Z_MEM_ERROR ? NO_MEMORY : DAMAGED;
 }
 
-static void zlib_end(struct sv_decoder *decoder)
+static void zlib_end(struct sv_decompressor *decompressor)
 {
-	inflateEnd(&decoder->zlib);
+	inflateEnd(&decompressor->zlib);
 }
 
 /* A frame of data, or any of the 16 skippable ones. */
@@ -110,32 +112,34 @@ static bool is_zstd(const char *bytes)
 	       ((bytes[0] & 0xf0) == 0x50 && memcmp(bytes + 1, "\x2a\x4d\x18", 3) == 0);
 }
 
-static bool zstd_begin(struct sv_decoder *decoder)
+static bool zstd_begin(struct sv_decompressor *decompressor)
 {
-	if (!decoder->zstd)
-		decoder->zstd = ZSTD_createDStream();
-	return decoder->zstd && !ZSTD_isError(ZSTD_DCtx_setParameter(
-					decoder->zstd, ZSTD_d_windowLogMax, WINDOW_LOG_LIMIT));
+	if (!decompressor->zstd)
+		decompressor->zstd = ZSTD_createDStream();
+	return decompressor->zstd &&
+	       !ZSTD_isError(ZSTD_DCtx_setParameter(decompressor->zstd, ZSTD_d_windowLogMax,
+						    WINDOW_LOG_LIMIT));
 }
 
-static enum outcome zstd_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers)
+static enum outcome zstd_step(struct sv_decompressor *decompressor,
+			      struct sv_codec_buffers *buffers)
 {
 	ZSTD_inBuffer in = { buffers->in, buffers->in_left, 0 };
 	ZSTD_outBuffer out = { buffers->out, buffers->out_left, 0 };
-	const size_t result = ZSTD_decompressStream(decoder->zstd, &out, &in);
+	const size_t result = ZSTD_decompressStream(decompressor->zstd, &out, &in);
 
 	move_on(buffers, in.size - in.pos, out.size - out.pos);
 	if (!ZSTD_isError(result))
 		return result == 0 ? MEMBER_ENDED : GOING;
 	if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
 		return TOO_WIDE;
-	decoder->damage = ZSTD_getErrorName(result);
+	decompressor->damage = ZSTD_getErrorName(result);
 	return ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation ? NO_MEMORY : DAMAGED;
 }
 
-static void zstd_end(struct sv_decoder *decoder)
+static void zstd_end(struct sv_decompressor *decompressor)
 {
-	ZSTD_freeDStream(decoder->zstd);
+	ZSTD_freeDStream(decompressor->zstd);
 }
 
 static bool is_xz(const char *bytes)
@@ -143,14 +147,15 @@ static bool is_xz(const char *bytes)
 	return memcmp(bytes, "\3757zXZ\0", 6) == 0;
 }
 
-static bool xz_begin(struct sv_decoder *decoder)
+static bool xz_begin(struct sv_decompressor *decompressor)
 {
-	return lzma_stream_decoder(&decoder->xz, UINT64_C(1) << WINDOW_LOG_LIMIT, 0) == LZMA_OK;
+	return lzma_stream_decoder(&decompressor->xz, UINT64_C(1) << WINDOW_LOG_LIMIT, 0) ==
+	       LZMA_OK;
 }
 
-static enum outcome xz_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers)
+static enum outcome xz_step(struct sv_decompressor *decompressor, struct sv_codec_buffers *buffers)
 {
-	lzma_stream *stream = &decoder->xz;
+	lzma_stream *stream = &decompressor->xz;
 
 	stream->next_in = (const uint8_t *)buffers->in;
 	stream->avail_in = buffers->in_left;
@@ -160,7 +165,7 @@ static enum outcome xz_step(struct sv_decoder *decoder, struct sv_codec_buffers 
 	const lzma_ret result = lzma_code(stream, LZMA_RUN);
 
 	move_on(buffers, stream->avail_in, stream->avail_out);
-	decoder->damage = "invalid data or checksum";
+	decompressor->damage = "invalid data or checksum";
 	if (result == LZMA_MEMLIMIT_ERROR)
 		return TOO_WIDE;
 	if (result == LZMA_OK || result == LZMA_BUF_ERROR)
@@ -170,9 +175,9 @@ static enum outcome xz_step(struct sv_decoder *decoder, struct sv_codec_buffers 
 					  : DAMAGED;
 }
 
-static void xz_end(struct sv_decoder *decoder)
+static void xz_end(struct sv_decompressor *decompressor)
 {
-	lzma_end(&decoder->xz);
+	lzma_end(&decompressor->xz);
 }
 
 static const struct sv_codec codecs[] = {
@@ -242,61 +247,61 @@ const char *sv_codec_name(const struct sv_codec *codec)
 	return codec->name;
 }
 
-struct sv_decoder *sv_decoder_new(const struct sv_codec *codec, struct sv_error *error)
+struct sv_decompressor *sv_decompressor_new(const struct sv_codec *codec, struct sv_error *error)
 {
-	struct sv_decoder *decoder = sv_allocate(sizeof(*decoder), error);
+	struct sv_decompressor *decompressor = sv_allocate(sizeof(*decompressor), error);
 
-	if (decoder)
-		decoder->codec = codec;
-	return decoder;
+	if (decompressor)
+		decompressor->codec = codec;
+	return decompressor;
 }
 
-bool sv_decoder_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers,
-		     struct sv_error *error)
+bool sv_decompressor_step(struct sv_decompressor *decompressor, struct sv_codec_buffers *buffers,
+			  struct sv_error *error)
 {
-	if (decoder->state == BETWEEN_MEMBERS) {
+	if (decompressor->state == BETWEEN_MEMBERS) {
 		/* Members may be padded with zeros, and none begins with one. */
 		while (buffers->in_left && *buffers->in == '\0')
 			move_on(buffers, buffers->in_left - 1, buffers->out_left);
-		if (buffers->in_left < decoder->codec->magic_length)
+		if (buffers->in_left < decompressor->codec->magic_length)
 			return true;
-		if (!decoder->codec->is_magic(buffers->in))
-			decoder->state = FINISHED;
-		else if (!decoder->codec->begin(decoder))
+		if (!decompressor->codec->is_magic(buffers->in))
+			decompressor->state = FINISHED;
+		else if (!decompressor->codec->begin(decompressor))
 			return sv_fail_memory(error);
 	}
-	if (decoder->state == FINISHED)
+	if (decompressor->state == FINISHED)
 		return true;
 
-	const enum outcome outcome = decoder->codec->step(decoder, buffers);
+	const enum outcome outcome = decompressor->codec->step(decompressor, buffers);
 
-	decoder->state = outcome == MEMBER_ENDED ? BETWEEN_MEMBERS : IN_MEMBER;
+	decompressor->state = outcome == MEMBER_ENDED ? BETWEEN_MEMBERS : IN_MEMBER;
 	if (outcome == NO_MEMORY)
 		return sv_fail_memory(error);
 	if (outcome == TOO_WIDE)
 		return sv_fail(
 			error, SV_ERROR_INPUT,
 			"the %s data asks for over 1 GiB of memory; decompress it into a pipe",
-			decoder->codec->name);
+			decompressor->codec->name);
 	if (outcome == DAMAGED)
 		return sv_fail(error, SV_ERROR_INPUT, "the %s data is damaged (%s)",
-			       decoder->codec->name, decoder->damage);
+			       decompressor->codec->name, decompressor->damage);
 	return true;
 }
 
-bool sv_decoder_between_members(const struct sv_decoder *decoder)
+bool sv_decompressor_between_members(const struct sv_decompressor *decompressor)
 {
-	return decoder->state != IN_MEMBER;
+	return decompressor->state != IN_MEMBER;
 }
 
-bool sv_decoder_finished(const struct sv_decoder *decoder)
+bool sv_decompressor_finished(const struct sv_decompressor *decompressor)
 {
-	return decoder->state == FINISHED;
+	return decompressor->state == FINISHED;
 }
 
-void sv_decoder_free(struct sv_decoder *decoder)
+void sv_decompressor_free(struct sv_decompressor *decompressor)
 {
-	if (decoder)
-		decoder->codec->end(decoder);
-	free(decoder);
+	if (decompressor)
+		decompressor->codec->end(decompressor);
+	free(decompressor);
 }

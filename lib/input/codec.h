@@ -11,7 +11,7 @@ enum {
 };
 
 struct sv_codec;
-struct sv_decoder;
+struct sv_decompressor;
 
 /* A decoding step moves both pairs on. */
 struct sv_codec_buffers {
@@ -29,14 +29,14 @@ bool sv_codec_may_follow(const char *head, size_t length);
 const struct sv_codec *sv_codec_named(const char *name);
 const char *sv_codec_name(const struct sv_codec *codec);
 
-struct sv_decoder *sv_decoder_new(const struct sv_codec *codec, struct sv_error *error);
+struct sv_decompressor *sv_decompressor_new(const struct sv_codec *codec, struct sv_error *error);
 /* It may leave a few bytes unused, until it is given more after them. */
-bool sv_decoder_step(struct sv_decoder *decoder, struct sv_codec_buffers *buffers,
-		     struct sv_error *error);
+bool sv_decompressor_step(struct sv_decompressor *decompressor, struct sv_codec_buffers *buffers,
+			  struct sv_error *error);
 /* Whether the input could properly end here. */
-bool sv_decoder_between_members(const struct sv_decoder *decoder);
+bool sv_decompressor_between_members(const struct sv_decompressor *decompressor);
 /* Whether it has come to bytes that begin no member. It takes no more after that. */
-bool sv_decoder_finished(const struct sv_decoder *decoder);
-void sv_decoder_free(struct sv_decoder *decoder);
+bool sv_decompressor_finished(const struct sv_decompressor *decompressor);
+void sv_decompressor_free(struct sv_decompressor *decompressor);
 
 #endif

@@ -55,8 +55,8 @@ void sv_input_close(struct sv_input *input)
 	stop_reading_ahead(input);
 	sv_source_close(&input->source);
 	sv_spool_close(&input->copy);
-	sv_decoder_free(input->decoder);
-	free(input->packed.bytes);
+	sv_decompressor_free(input->decompressor);
+	free(input->compressed.bytes);
 	free(input->window.bytes);
 	free(input->name);
 	*input = (struct sv_input){ 0 };
@@ -80,26 +80,27 @@ static ptrdiff_t read_source(struct sv_input *input, struct sv_window *window, s
 /* Reads enough to find the codec, and leaves the bytes in the window that they belong in. */
 static ptrdiff_t sniff(struct sv_input *input, struct sv_error *error)
 {
-	struct sv_window *packed = &input->packed;
+	struct sv_window *compressed = &input->compressed;
 	ptrdiff_t count;
 	size_t start;
 
-	if (!sv_window_compact(packed, SV_WINDOW_SIZE, error))
+	if (!sv_window_compact(compressed, SV_WINDOW_SIZE, error))
 		return SV_READ_FAILED;
 	do {
-		count = read_source(input, packed, SV_CODEC_HEAD, error);
+		count = read_source(input, compressed, SV_CODEC_HEAD, error);
 		if (count < 0)
 			return count;
-		input->codec = sv_codec_for(packed->at, sv_window_left(packed), &start);
-	} while (count && !input->codec && sv_codec_may_follow(packed->at, sv_window_left(packed)));
+		input->codec = sv_codec_for(compressed->at, sv_window_left(compressed), &start);
+	} while (count && !input->codec &&
+		 sv_codec_may_follow(compressed->at, sv_window_left(compressed)));
 
-	const size_t length = sv_window_left(packed);
+	const size_t length = sv_window_left(compressed);
 
 	input->sniffed = true;
-	input->packed_start = (int64_t)start;
-	packed->at += start;
+	input->compressed_start = (int64_t)start;
+	compressed->at += start;
 	if (!input->codec)
-		sv_window_append(&input->window, packed->bytes, length);
+		sv_window_append(&input->window, compressed->bytes, length);
 	return (ptrdiff_t)length;
 }
 
@@ -122,7 +123,7 @@ static bool check_growth(const struct sv_input *input, int64_t size, struct sv_e
 	};
 
 	return size <= UNCHECKED_SIZE ||
-	       size / GROWTH_LIMIT <= sv_window_offset(&input->packed, input->packed.at) ||
+	       size / GROWTH_LIMIT <= sv_window_offset(&input->compressed, input->compressed.at) ||
 	       sv_fail(error, SV_ERROR_INPUT,
 		       "grows past the limit of 1,000 times its compressed size; to read it all the same, decompress it into a pipe");
 }
@@ -130,52 +131,52 @@ static bool check_growth(const struct sv_input *input, int64_t size, struct sv_e
 /* Takes what follows the last member. Anything but text may be a member whose start is damaged. */
 static bool take_trailer(struct sv_input *input, struct sv_error *error)
 {
-	struct sv_window *packed = &input->packed;
+	struct sv_window *compressed = &input->compressed;
 
 	if (!input->trailer.offset)
-		input->trailer.offset = sv_window_offset(packed, packed->at);
-	if (!sv_is_text(packed->at, sv_window_left(packed))) {
+		input->trailer.offset = sv_window_offset(compressed, compressed->at);
+	if (!sv_is_text(compressed->at, sv_window_left(compressed))) {
 		sv_error_set(error, SV_ERROR_INPUT, "the %s data is damaged (invalid header)",
 			     sv_codec_name(input->codec));
 		error->offset = input->trailer.offset;
 		return false;
 	}
-	sv_search_keywords(&input->trailer.keywords, packed->at, sv_window_left(packed));
-	packed->at = packed->end;
+	sv_search_keywords(&input->trailer.keywords, compressed->at, sv_window_left(compressed));
+	compressed->at = compressed->end;
 	return true;
 }
 
 /* Bytes that are too few to start a member are a cut one, unless they are a line of text. */
-static ptrdiff_t end_decoding(struct sv_input *input, struct sv_error *error)
+static ptrdiff_t end_decompressing(struct sv_input *input, struct sv_error *error)
 {
-	const struct sv_window *packed = &input->packed;
-	const size_t left = sv_window_left(packed);
+	const struct sv_window *compressed = &input->compressed;
+	const size_t left = sv_window_left(compressed);
 
-	if (left && packed->end[-1] == '\n')
+	if (left && compressed->end[-1] == '\n')
 		return take_trailer(input, error) ? 0 : SV_READ_FAILED;
-	input->cut_short = left || !sv_decoder_between_members(input->decoder);
+	input->cut_short = left || !sv_decompressor_between_members(input->decompressor);
 	return 0;
 }
 
-static ptrdiff_t read_decoded(struct sv_input *input, struct sv_window *window,
-			      struct sv_error *error)
+static ptrdiff_t read_decompressed(struct sv_input *input, struct sv_window *window,
+				   struct sv_error *error)
 {
-	struct sv_window *packed = &input->packed;
+	struct sv_window *compressed = &input->compressed;
 	char *const out = sv_window_tail(window);
 
-	if (!input->decoder)
-		input->decoder = sv_decoder_new(input->codec, error);
-	while (input->decoder) {
-		const char *const before = packed->at;
-		struct sv_codec_buffers buffers = { packed->at, sv_window_left(packed), out,
+	if (!input->decompressor)
+		input->decompressor = sv_decompressor_new(input->codec, error);
+	while (input->decompressor) {
+		const char *const before = compressed->at;
+		struct sv_codec_buffers buffers = { compressed->at, sv_window_left(compressed), out,
 						    sv_window_room(window) };
-		const bool ok = sv_decoder_step(input->decoder, &buffers, error);
+		const bool ok = sv_decompressor_step(input->decompressor, &buffers, error);
 		const size_t made = (size_t)(buffers.out - out);
 
-		packed->at = buffers.in;
+		compressed->at = buffers.in;
 		sv_window_extend(window, ok ? made : 0);
 		if (!ok) {
-			error->offset = sv_window_offset(packed, packed->at);
+			error->offset = sv_window_offset(compressed, compressed->at);
 			break;
 		}
 		if (!check_growth(input, sv_window_offset(window, window->end), error))
@@ -187,14 +188,15 @@ static ptrdiff_t read_decoded(struct sv_input *input, struct sv_window *window,
 		}
 		if (buffers.in_left && buffers.in != before)
 			continue;
-		if ((sv_decoder_finished(input->decoder) && !take_trailer(input, error)) ||
-		    !sv_window_compact(packed, SV_WINDOW_SIZE, error))
+		if ((sv_decompressor_finished(input->decompressor) &&
+		     !take_trailer(input, error)) ||
+		    !sv_window_compact(compressed, SV_WINDOW_SIZE, error))
 			break;
 
-		const ptrdiff_t count = read_source(input, packed, packed->capacity, error);
+		const ptrdiff_t count = read_source(input, compressed, compressed->capacity, error);
 
 		if (count <= 0)
-			return count ? count : end_decoding(input, error);
+			return count ? count : end_decompressing(input, error);
 	}
 	return SV_READ_FAILED;
 }
@@ -203,7 +205,7 @@ static ptrdiff_t read_into(void *self, struct sv_window *window, struct sv_error
 {
 	struct sv_input *input = self;
 
-	return input->codec ? read_decoded(input, window, error)
+	return input->codec ? read_decompressed(input, window, error)
 			    : read_source(input, window, window->capacity, error);
 }
 
@@ -283,10 +285,10 @@ void sv_input_rewind(struct sv_input *input)
 		return;
 	stop_reading_ahead(input);
 	sv_window_empty(&input->window, 0);
-	sv_window_empty(&input->packed, input->packed_start);
-	sv_decoder_free(input->decoder);
-	input->decoder = NULL;
-	input->source_offset = input->packed_start;
+	sv_window_empty(&input->compressed, input->compressed_start);
+	sv_decompressor_free(input->decompressor);
+	input->decompressor = NULL;
+	input->source_offset = input->compressed_start;
 	input->ended = input->cut_short = false;
 }
 

@@ -46,11 +46,11 @@ struct sv_input {
 	bool sniffed;
 	bool cut_short; /* the compressed stream stops midway */
 	const struct sv_codec *codec;
-	int64_t packed_start; /* where the compressed stream starts in the source */
-	struct sv_decoder *decoder;
+	int64_t compressed_start; /* where the compressed stream starts in the source */
+	struct sv_decompressor *decompressor;
 	struct sv_trailer trailer;
-	struct sv_window packed; /* the source's bytes, on their way to the decoder */
-	struct sv_spool copy;    /* of the decoder's output */
+	struct sv_window compressed; /* the source's bytes, on their way to the decoder */
+	struct sv_spool copy;        /* of the decoder's output */
 };
 
 /* Close the input even if opening fails. No error from here on names the file. */

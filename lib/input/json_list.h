@@ -25,7 +25,7 @@ struct sv_json_list {
 	bool broken;              /* the last call failed at broken JSON */
 };
 
-/* SV_STEP_MORE gives a value. A failure has its file, unless the list is `broken`. Then it has
+/* SV_STEP_MORE gives a value. If the list is `broken`, a failure has
  * the offset of the fault, and the window is at the broken value: the caller may move the window
  * on and set the state, or else calls sv_json_refuse(). */
 enum sv_step sv_json_list_next(struct sv_json_list *list, struct sv_error *error);
@@ -44,7 +44,7 @@ static inline bool sv_json_list_is_after_item(const struct sv_json_list *list)
 	return list->state == SV_LIST_AFTER_ITEM || list->state == SV_LIST_LINES;
 }
 
-/* Gives the failure of a broken list its file and line, or blames damaged compression. */
+/* Gives the failure of a broken list its line, or blames damaged compression. */
 enum sv_step sv_json_refuse(struct sv_input *input, struct sv_error *error);
 /* The same for a fault at a byte of the input's window. */
 enum sv_step sv_json_fail_at(struct sv_input *input, const char *at, const char *expected,

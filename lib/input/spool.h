@@ -17,7 +17,7 @@ const char *sv_temporary_folder(void);
 /* Opens a new file in TMPDIR, and gives its path, of up to PATH_MAX bytes. -1 leaves errno. */
 int sv_make_temporary_file(char *path);
 
-/* Never fails: a spool with no room remembers that, and only reading past its size does. */
+/* Never fails: a spool with no room is emptied, and every read of it then fails. */
 void sv_spool_append(struct sv_spool *spool, const char *bytes, size_t length);
 /* The bytes read, at most those it holds, or -1. */
 ptrdiff_t sv_spool_read(const struct sv_spool *spool, int64_t offset, char *bytes, size_t length,

@@ -1,6 +1,6 @@
 /* Follows a chain of threads, given as NAME=A>B>C, through their wake-ups. It starts at a release
  * of A, and ends when the job of C that it led to ends. Each becomes a span on a track of chains,
- * and its stages become spans on a second track, with the same position and their task for a
+ * and its stages become spans on a second track, with the same position and their thread's id for a
  * number. Running out of memory shows in the tracker. */
 #ifndef SV_JOBS_CHAINS_H
 #define SV_JOBS_CHAINS_H

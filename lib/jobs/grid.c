@@ -34,11 +34,11 @@ bool sv_same_period(double a_ns, double b_ns)
 }
 
 struct candidate {
-	struct sv_grid grid;
+	struct sv_release_grid grid;
 	long score;
 };
 
-static double phase_of(const struct sv_wakeups *wakeups, size_t index, double period_ns)
+static double phase_of(const struct sv_wakeup_sample *wakeups, size_t index, double period_ns)
 {
 	const double since_ns = (double)(wakeups->items[index].time_ns - wakeups->items[0].time_ns);
 
@@ -68,12 +68,12 @@ static int compare_on_ring(const void *left, const void *right)
 
 /* The phase is the wake-up that has the most sleep ending within the tolerance after it. A sleep
  * that passed over a release counts against the period, which would else be too short. */
-static struct candidate try_period(const struct sv_wakeups *wakeups, double period_ns)
+static struct candidate try_period(const struct sv_wakeup_sample *wakeups, double period_ns)
 {
 	struct on_ring ring[SV_MOST_WAKEUPS];
 	const size_t count = wakeups->count;
 	const double tolerance_ns = (double)sv_tolerance_ns(period_ns);
-	struct sv_grid grid = { .period_ns = period_ns };
+	struct sv_release_grid grid = { .period_ns = period_ns };
 	double total = 0, inside = 0, best = -1;
 
 	for (size_t i = 0; i < count; i++) {
@@ -105,7 +105,7 @@ static struct candidate try_period(const struct sv_wakeups *wakeups, double peri
 }
 
 /* No less than the score, and found with no sorting: the tolerance lies within two bins. */
-static long bound_score(const struct sv_wakeups *wakeups, double period_ns)
+static long bound_score(const struct sv_wakeup_sample *wakeups, double period_ns)
 {
 	enum {
 		BINS = 10
@@ -125,7 +125,8 @@ static long bound_score(const struct sv_wakeups *wakeups, double period_ns)
 }
 
 /* The longer of two periods wins a tie, since a grid also fits each fraction of its period. */
-static void consider(const struct sv_wakeups *wakeups, double period_ns, struct candidate *best)
+static void consider(const struct sv_wakeup_sample *wakeups, double period_ns,
+		     struct candidate *best)
 {
 	if (period_ns < 1 || bound_score(wakeups, period_ns) < best->score)
 		return;
@@ -150,7 +151,7 @@ static bool is_within_reach(int64_t gap_ns, int64_t from_ns)
 }
 
 /* The candidates are the medians of the groups of like gaps between wake-ups. */
-static struct candidate search(const struct sv_wakeups *wakeups, long least_score)
+static struct candidate search(const struct sv_wakeup_sample *wakeups, long least_score)
 {
 	const struct sv_wakeup *const items = wakeups->items;
 	const size_t count = wakeups->count;
@@ -186,18 +187,19 @@ static struct candidate search(const struct sv_wakeups *wakeups, long least_scor
 	return best;
 }
 
-static bool is_near(struct sv_grid grid, int64_t time_ns)
+static bool is_near(struct sv_release_grid grid, int64_t time_ns)
 {
 	return llabs(sv_grid_lateness_ns(grid, time_ns)) <= sv_tolerance_ns(grid.period_ns);
 }
 
-static bool covers_release(struct sv_grid grid, const struct sv_wakeup *wakeup)
+static bool covers_release(struct sv_release_grid grid, const struct sv_wakeup *wakeup)
 {
 	return is_near(grid, wakeup->time_ns) ||
 	       sv_release_before(grid, wakeup->time_ns) >= wakeup->time_ns - wakeup->slept_ns;
 }
 
-static double sleep_over_releases(const struct sv_wakeups *wakeups, struct sv_grid grid)
+static double sleep_over_releases(const struct sv_wakeup_sample *wakeups,
+				  struct sv_release_grid grid)
 {
 	double sleep = 0;
 
@@ -209,9 +211,10 @@ static double sleep_over_releases(const struct sv_wakeups *wakeups, struct sv_gr
 
 /* Where most timers are late by one amount, the phase is that of the others: a timer can be late,
  * but not early. Its releases then lie within more of the sleep. */
-static struct sv_grid prefer_earlier_phase(const struct sv_wakeups *wakeups, struct sv_grid grid)
+static struct sv_release_grid prefer_earlier_phase(const struct sv_wakeup_sample *wakeups,
+						   struct sv_release_grid grid)
 {
-	struct sv_wakeups early;
+	struct sv_wakeup_sample early;
 
 	early.count = 0;
 	/* A nap, or a wait for a lock, is followed by a wake-up at the next release. */
@@ -225,7 +228,7 @@ static struct sv_grid prefer_earlier_phase(const struct sv_wakeups *wakeups, str
 		return grid;
 
 	const struct candidate tried = try_period(&early, grid.period_ns);
-	const struct sv_grid other = tried.grid;
+	const struct sv_release_grid other = tried.grid;
 	const double gain =
 		sleep_over_releases(wakeups, other) - sleep_over_releases(wakeups, grid);
 	size_t passed_over = 0;
@@ -245,8 +248,8 @@ enum part {
 
 /* Of the wake-ups near the grid in one part of the list, the one whose lateness is at that
  * percentile. A wake-up may be very late, and the earliest may be a stray. */
-static int64_t wakeup_at(const struct sv_wakeups *wakeups, struct sv_grid grid, enum part part,
-			 size_t percent)
+static int64_t wakeup_at(const struct sv_wakeup_sample *wakeups, struct sv_release_grid grid,
+			 enum part part, size_t percent)
 {
 	const size_t parts = part == ALL ? 1 : 3;
 	const int64_t tolerance_ns = sv_tolerance_ns(grid.period_ns);
@@ -268,8 +271,8 @@ static int64_t wakeup_at(const struct sv_wakeups *wakeups, struct sv_grid grid, 
 }
 
 /* Leaves out the naps, which fall near the grid by chance while a thread catches up. */
-static void keep_long_sleeps(const struct sv_wakeups *wakeups, struct sv_grid grid,
-			     struct sv_wakeups *kept)
+static void keep_long_sleeps(const struct sv_wakeup_sample *wakeups, struct sv_release_grid grid,
+			     struct sv_wakeup_sample *kept)
 {
 	double sum = 0, squares = 0;
 
@@ -288,8 +291,9 @@ static void keep_long_sleeps(const struct sv_wakeups *wakeups, struct sv_grid gr
 }
 
 /* Measures the period between two prompt wake-ups, as far apart as can be had. */
-static struct sv_grid refine(const struct sv_wakeups *wakeups, struct sv_grid grid,
-			     int64_t given_ns, int64_t anchor_ns)
+static struct sv_release_grid refine(const struct sv_wakeup_sample *wakeups,
+				     struct sv_release_grid grid, int64_t given_ns,
+				     int64_t anchor_ns)
 {
 	enum {
 		ROUNDS = 3, /* a drifting grid's quartiles lie at the wrong wake-ups */
@@ -326,10 +330,10 @@ static struct sv_grid refine(const struct sv_wakeups *wakeups, struct sv_grid gr
 	return grid;
 }
 
-struct sv_grid sv_find_grid(const struct sv_wakeups *wakeups, int64_t given_ns,
-			    struct sv_grid so_far)
+struct sv_release_grid sv_find_grid(const struct sv_wakeup_sample *wakeups, int64_t given_ns,
+				    struct sv_release_grid so_far)
 {
-	struct sv_wakeups releases;
+	struct sv_wakeup_sample releases;
 	struct candidate best = { .score = given_ns > 0 ? LEAST_SCORE_IF_GIVEN : LEAST_SCORE };
 
 	consider(wakeups, (double)given_ns, &best);

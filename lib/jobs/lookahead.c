@@ -35,7 +35,7 @@ static struct sv_rhythm find_rhythm(const struct sv_lookahead *lookahead, size_t
 						 lookahead->has_slept, &lookahead->rhythm);
 
 	if (may_be_exchange(lookahead, &rhythm) && rhythm.grid.period_ns < SHORTEST_PERIOD_NS)
-		rhythm.grid = (struct sv_grid){ 0 };
+		rhythm.grid = (struct sv_release_grid){ 0 };
 	return rhythm;
 }
 

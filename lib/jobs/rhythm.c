@@ -160,10 +160,10 @@ static struct shares find_shares(const struct sample *sample)
 	return shares;
 }
 
-static struct sv_grid find_grid(const struct sample *sample, const struct sv_rhythm *rhythm,
-				int64_t given_ns, const struct sv_rhythm *so_far)
+static struct sv_release_grid find_grid(const struct sample *sample, const struct sv_rhythm *rhythm,
+					int64_t given_ns, const struct sv_rhythm *so_far)
 {
-	struct sv_wakeups wakeups;
+	struct sv_wakeup_sample wakeups;
 
 	wakeups.count = 0;
 	for (size_t i = 0; i < sample->count; i++) {
@@ -177,7 +177,7 @@ static struct sv_grid find_grid(const struct sample *sample, const struct sv_rhy
 		wakeups.count++;
 	}
 	return sv_find_grid(&wakeups, given_ns,
-			    so_far->grid.anchor_ns ? so_far->grid : (struct sv_grid){ 0 });
+			    so_far->grid.anchor_ns ? so_far->grid : (struct sv_release_grid){ 0 });
 }
 
 /* The length that most of the timed sleep has, or 0. */
@@ -395,7 +395,7 @@ static struct sv_rhythm try_timers(const struct sample *sample, struct sv_rhythm
  * expiries that it asks for, where those are recorded; or else the ends of its throttles, when its
  * budget is replenished. */
 static void find_periodic_signs(struct sv_waits waits, const struct sv_rhythm *base,
-				struct sv_wakeups *signs)
+				struct sv_wakeup_sample *signs)
 {
 	size_t catch_ups = 0, recorded = 0;
 
@@ -422,14 +422,14 @@ static void find_periodic_signs(struct sv_waits waits, const struct sv_rhythm *b
 static struct sv_rhythm try_backlog(struct sv_waits waits, const struct sample *sample,
 				    struct sv_rhythm base, int64_t given_ns)
 {
-	struct sv_wakeups signs;
+	struct sv_wakeup_sample signs;
 	struct sv_rhythm rhythm = base;
 
 	find_periodic_signs(waits, &base, &signs);
 	if (signs.count < FEWEST_IF_FOUND)
 		return base;
 	rhythm.rule = SV_RULE_GRID;
-	rhythm.grid = sv_find_grid(&signs, given_ns, (struct sv_grid){ 0 });
+	rhythm.grid = sv_find_grid(&signs, given_ns, (struct sv_release_grid){ 0 });
 	rhythm.tolerance_ns = sv_tolerance_ns(rhythm.grid.period_ns);
 	if (rhythm.grid.period_ns == 0)
 		return base;
@@ -460,11 +460,11 @@ static struct sv_rhythm try_wakeups(const struct sample *sample, struct sv_rhyth
 	rhythm.grid.period_ns = (double)measure(sample, &rhythm);
 	if (releaser.kind == SV_WAKER_TIMER || sv_has_no_releaser(&rhythm) ||
 	    rhythm.evidence < (given_ns ? FEWEST_IF_GIVEN : SV_CONVINCING_RELEASES)) {
-		rhythm.grid = (struct sv_grid){ 0 };
+		rhythm.grid = (struct sv_release_grid){ 0 };
 		return rhythm;
 	}
 
-	const struct sv_grid grid = find_grid(sample, &rhythm, given_ns, so_far);
+	const struct sv_release_grid grid = find_grid(sample, &rhythm, given_ns, so_far);
 
 	if (grid.period_ns > 0)
 		rhythm.grid = grid;

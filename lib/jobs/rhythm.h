@@ -24,7 +24,7 @@ struct sv_rhythm {
 	struct sv_waker releaser;    /* see sv_has_no_releaser() */
 	/* Under other rules than SV_RULE_GRID, it has only the usual time between releases, if any.
 	 */
-	struct sv_grid grid;
+	struct sv_release_grid grid;
 	int64_t sleep_ns;     /* of a relative sleep */
 	int64_t nap_ns;       /* of a timed sleep that many jobs have midway, or 0 */
 	int64_t work_ns;      /* of a usual job */

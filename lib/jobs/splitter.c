@@ -114,7 +114,7 @@ static struct sv_inferred_job by_grid(const struct context *context)
 {
 	const struct sv_rhythm *rhythm = context->rhythm;
 	const struct sv_wait *wait = context->wait, *next = context->next;
-	const struct sv_grid grid = rhythm->grid;
+	const struct sv_release_grid grid = rhythm->grid;
 	const int64_t next_ns =
 		sv_release_after(grid, context->splitter->due_ns + (int64_t)(grid.period_ns / 2));
 

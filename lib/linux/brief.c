@@ -91,3 +91,12 @@ void sv_linux_add_frame(struct sv_record_brief *brief, struct sv_linux_text fram
 	sv_text_add(&brief->from, brief->from.bytes.count ? " < " : "");
 	sv_text_add_bytes(&brief->from, frame.at, name_length);
 }
+
+void sv_linux_add_flags(struct sv_record *record, const struct sv_linux_event *event)
+{
+	if (event->context != SV_LINUX_CONTEXT_UNKNOWN)
+		sv_record_add_string(record, "common_flags",
+				     event->context == SV_LINUX_IN_HARDIRQ   ? "..h."
+				     : event->context == SV_LINUX_IN_SOFTIRQ ? "..s."
+									     : "....");
+}

@@ -16,4 +16,7 @@ void sv_linux_write_brief(const struct sv_record *record, const struct sv_linux_
 /* Adds the next outer frame. It starts with its function or its address. */
 void sv_linux_add_frame(struct sv_record_brief *brief, struct sv_linux_text frame);
 
+/* Adds the field common_flags as ftrace prints it, if the event has a context. */
+void sv_linux_add_flags(struct sv_record *record, const struct sv_linux_event *event);
+
 #endif

@@ -6,6 +6,8 @@
 #include "base/array.h"
 #include "schedview.h"
 
+#include <string.h>
+
 /* Borrowed bytes, with no NUL after them. */
 struct sv_linux_text {
 	const char *at;
@@ -104,7 +106,6 @@ struct sv_linux_irq {
 struct sv_linux_hrtimer {
 	struct sv_linux_text function; /* such as hrtimer_wakeup; empty if it is unknown */
 	int64_t soft_expires_ns;       /* of a start: the time that was asked for */
-	int64_t expires_ns;            /* of a start: that time plus the timer's slack */
 	int64_t now_ns;                /* of an expiry */
 };
 
@@ -201,5 +202,28 @@ static inline int64_t sv_linux_event_subject(const struct sv_linux_event *event)
 		return -1;
 	}
 }
+
+static inline bool sv_linux_starts_with(struct sv_linux_text text, const char *prefix)
+{
+	return text.length >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
+}
+
+/* The bits of an event's common_flags. */
+enum {
+	SV_LINUX_FLAG_NEED_RESCHED = 0x04,
+	SV_LINUX_FLAG_HARDIRQ = 0x08,
+	SV_LINUX_FLAG_SOFTIRQ = 0x10,
+	SV_LINUX_FLAG_NMI = 0x40,
+};
+
+static inline enum sv_linux_context sv_linux_context_of(uint64_t flags)
+{
+	return flags & (SV_LINUX_FLAG_HARDIRQ | SV_LINUX_FLAG_NMI) ? SV_LINUX_IN_HARDIRQ
+	       : flags & SV_LINUX_FLAG_SOFTIRQ                     ? SV_LINUX_IN_SOFTIRQ
+								   : SV_LINUX_IN_THREAD;
+}
+
+/* The letters that perf may put after an event's name and a colon. */
+#define SV_PERF_MODIFIERS "ukhIGHpPSDW"
 
 #endif

@@ -130,22 +130,17 @@ static bool take_frequency(struct sv_linux_kernel *kernel, struct sv_linux_text 
 	return sv_linux_take_frequency(kernel, index, khz, error);
 }
 
-static bool starts_with(struct sv_linux_text fact, const char *word)
-{
-	return fact.length >= strlen(word) && memcmp(fact.at, word, strlen(word)) == 0;
-}
-
 bool sv_linux_take_fact(struct sv_linux_kernel *kernel, struct sv_linux_text fact,
 			struct sv_error *error)
 {
 	kernel->has_facts = kernel->tracker->registry->info.records_budgets = true;
-	if (starts_with(fact, "thread "))
+	if (sv_linux_starts_with(fact, "thread "))
 		return take_thread(kernel, fact, error);
-	if (starts_with(fact, "frequency "))
+	if (sv_linux_starts_with(fact, "frequency "))
 		return take_frequency(kernel, fact, error);
-	if (starts_with(fact, "quota "))
+	if (sv_linux_starts_with(fact, "quota "))
 		take_cgroup(kernel, fact);
-	else if (starts_with(fact, "throttling "))
+	else if (sv_linux_starts_with(fact, "throttling "))
 		take_throttling(&kernel->tracker->registry->info.scheduler, fact);
 	return true;
 }

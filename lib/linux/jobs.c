@@ -41,8 +41,12 @@ static struct sv_task_params find_params(const struct sv_linux_kernel *kernel, i
  */
 static bool matches(const char *selector, const struct sv_linux_thread *thread)
 {
-	return strcmp(selector, thread->name) == 0 ||
-	       strcmp(selector, sv_plain_integer(thread->tid).text) == 0 ||
+	const struct sv_figure id = sv_plain_integer(thread->tid);
+	const size_t length = strlen(thread->name);
+
+	return strcmp(selector, thread->name) == 0 || strcmp(selector, id.text) == 0 ||
+	       (strncmp(selector, thread->name, length) == 0 && selector[length] == '/' &&
+		strcmp(selector + length + 1, id.text) == 0) ||
 	       (strpbrk(selector, "*?") && fnmatch(selector, thread->name, 0) == 0);
 }
 
@@ -271,7 +275,7 @@ static int64_t stuck_since(const struct sv_linux_kernel *kernel,
 
 	if (!thread->seen || thread->cpu != SV_NONE || thread->events_missing || !since_ns ||
 	    waited_ns < STUCK_NS ||
-	    (kernel->counts.surprises && lookahead->rhythm.grid.period_ns == 0) ||
+	    (kernel->counts.unexpected_switches && lookahead->rhythm.grid.period_ns == 0) ||
 	    sv_linux_touches_gap(kernel, thread, (struct sv_range){ since_ns, kernel->end_ns }))
 		return SV_UNKNOWN;
 	if (sv_linux_woken_for_unnamed(kernel, thread))

@@ -150,7 +150,7 @@ struct sv_linux_clock_offset {
 	bool known;
 };
 
-/* Zero it, and set the options and both trackers. */
+/* Zero it, and set the options and the tracker. */
 struct sv_linux_kernel {
 	struct sv_linux_options options;
 	struct sv_tracker *tracker;
@@ -165,7 +165,7 @@ struct sv_linux_kernel {
 	bool clocks_agree;
 	struct sv_linux_counts {
 		int64_t switches, wakings, wakeups, idles, frequencies, losses;
-		int64_t unflagged_wakers, surprises, jobs;
+		int64_t unflagged_wakers, unexpected_switches, jobs;
 	} counts;
 
 	struct sv_job_output output;
@@ -174,7 +174,7 @@ struct sv_linux_kernel {
 	size_t queue_head;
 	struct sv_linux_gaps gaps; /* of all processors */
 	size_t unheard;            /* processors */
-	int64_t blind_until_ns;    /* the end of the last such loss */
+	int64_t blind_until_ns;    /* the end of the last loss before a processor's first record */
 	uint32_t laggard;          /* the processor that was heard longest ago, */
 	int64_t laggard_ns;        /* when last looked for */
 

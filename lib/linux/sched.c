@@ -93,7 +93,7 @@ static void wake_up(struct sv_linux_kernel *kernel, uint32_t index, uint32_t cpu
 	thread->last_woken_ns = tracker->now_ns;
 	if (!thread->seen) {
 		sv_tracker_counter_since(tracker, kernel->start_ns, SV_COUNTER_BLOCKED,
-					 thread->task, 1);
+					 thread->task, SV_BLOCKED);
 		sv_tracker_block(tracker, thread->task, SV_BLOCKED);
 		thread->seen = thread->asleep = true;
 	}
@@ -401,7 +401,7 @@ bool sv_linux_switch(struct sv_linux_kernel *kernel, uint32_t cpu_index,
 		sv_linux_flush_waking(kernel, next, cpu_index);
 	if (!kernel->counts.switches++)
 		kernel->first_switch_ns = kernel->tracker->now_ns;
-	kernel->counts.surprises += !expected && cpu->known;
+	kernel->counts.unexpected_switches += !expected && cpu->known;
 	if (!expected && cpu->thread != SV_NONE) {
 		kernel->threads.items[cpu->thread].events_missing = true;
 		sv_linux_lose_track(kernel, cpu);
@@ -442,7 +442,7 @@ bool sv_linux_wake(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer
 	if (event->kind == SV_LINUX_WAKEUP_NEW) {
 		if (!thread->seen)
 			sv_tracker_counter_since(kernel->tracker, kernel->start_ns,
-						 SV_COUNTER_BLOCKED, thread->task, 1);
+						 SV_COUNTER_BLOCKED, thread->task, SV_BLOCKED);
 		sv_tracker_block(kernel->tracker, thread->task, SV_BLOCKED);
 		sv_tracker_ready(kernel->tracker, thread->task);
 		thread->seen = true;

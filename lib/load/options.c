@@ -126,12 +126,8 @@ static bool add_text(struct sv_read_settings *reading, enum sv_setting setting, 
 static bool set_trace_events(struct sv_read_settings *reading, const char *path,
 			     struct sv_error *error)
 {
-	char *copy = strdup(path);
-
-	if (!copy)
-		return sv_fail_memory(error);
-	free(reading->trace_events);
-	reading->trace_events = copy;
+	if (!sv_replace_string(&reading->trace_events, path, error))
+		return false;
 	reading->given |= SV_TAKES_DECLARATIONS;
 	return true;
 }

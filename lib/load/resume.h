@@ -21,7 +21,7 @@ struct sv_counters_so_far {
 
 struct sv_resume_point {
 	struct sv_registry registry;
-	struct sv_tracker tracker; /* with no registry or sinks */
+	struct sv_tracker tracker; /* it tells no sink; resuming gives it the registry above */
 	struct sv_counters_so_far counters;
 	void *saved; /* by the reader */
 };

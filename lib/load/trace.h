@@ -58,6 +58,7 @@ bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error);
  */
 void sv_trace_judge_in_steps(struct sv_trace *trace);
 bool sv_trace_judge_more(struct sv_trace *trace);
+/* Has the next refresh make jobs of all the spans that are left. */
 void sv_trace_judge_rest(struct sv_trace *trace);
 
 /* The first part of refreshing: the track store, and the jobs of its spans. It costs what is new.

@@ -51,7 +51,7 @@ bool sv_lane_append(struct sv_lane *lane, int64_t start_ns, int64_t stop_ns, uin
 		    uint32_t job);
 /* False when memory runs out, which it cannot for a slice that has had its job set before. */
 bool sv_lane_set_job(struct sv_lane *lane, size_t index, uint32_t job);
-/* Brings the index up to date. Only sv_lane_leader() needs it, and only for speed. */
+/* Brings the index up to date. Only leaders and majorities use it, and only for speed. */
 bool sv_lane_update_index(struct sv_lane *lane);
 void sv_lane_drop_last(struct sv_lane *lane);
 /* Drops the slices that stop by that time, and the index. */
@@ -93,7 +93,7 @@ uint32_t sv_lane_range_leader(const struct sv_lane_range *part);
 /* Who held more than half of it, or SV_NONE. */
 uint32_t sv_lane_range_majority(const struct sv_lane_range *part);
 
-/* The same, for one question. */
+/* sv_lane_range_busy_ns() and sv_lane_range_leader(), for a range that is asked about once. */
 int64_t sv_lane_busy_ns(const struct sv_lane *lane, struct sv_range range);
 uint32_t sv_lane_leader(const struct sv_lane *lane, struct sv_range range);
 

@@ -241,7 +241,7 @@ static void take_changed_spans(struct sv_track *track)
 		if (span->name == CANCELLED)
 			continue;
 		if (i >= track->seen_spans) {
-			track->cut_forgotten |= cuts_forgotten(track, span);
+			track->self_times_unknown |= cuts_forgotten(track, span);
 			track->has_late_spans |=
 				kept && span->start_ns < sv_track_span(track, kept - 1).start_ns;
 		}
@@ -349,7 +349,7 @@ bool sv_track_store_arrange(struct sv_track_store *track_store)
 
 	for (size_t i = 0; i < track_store->tracks.count; i++) {
 		track_store->unchanged_ns = sv_min(track_store->unchanged_ns, tracks[i].changed_ns);
-		track_store->self_times_unknown |= tracks[i].cut_forgotten;
+		track_store->self_times_unknown |= tracks[i].self_times_unknown;
 	}
 	return track_store->arranged = ok && make_flows(track_store);
 }

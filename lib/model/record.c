@@ -15,11 +15,7 @@ bool sv_record_copy(struct sv_record *copy, const struct sv_record *record)
 {
 	copy->time_ns = record->time_ns;
 	sv_text_add_bytes(&copy->text, sv_text_string(&record->text), record->text.bytes.count);
-	if (copy->text.failed || !SV_EXTEND(copy->fields, record->fields.count))
-		return false;
-	for (size_t i = 0; i < record->fields.count; i++)
-		copy->fields.items[i] = record->fields.items[i];
-	return true;
+	return !copy->text.failed && SV_COPY(copy->fields, record->fields);
 }
 
 void sv_record_release(struct sv_record *record)
@@ -175,4 +171,16 @@ void sv_field_add_json(struct sv_text *text, const struct sv_field *field)
 		sv_text_add_json(text, field->text);
 	else
 		sv_text_add(text, field->text);
+}
+
+void sv_record_add_json(struct sv_text *text, const struct sv_record *record, const char *gap)
+{
+	struct sv_field field;
+
+	sv_text_add(text, "{");
+	for (size_t i = 0; sv_record_field_at(record, i, &field); i++) {
+		sv_text_add(text, i ? gap : "");
+		sv_field_add_json(text, &field);
+	}
+	sv_text_add(text, "}");
 }

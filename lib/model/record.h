@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+/* A field with more than 18 digits is an address or a mask, and is given as a string. */
+#define SV_LARGEST_NUMBER INT64_C(999999999999999999)
+
 struct sv_stored_field {
 	size_t name_at, text_at;
 	enum sv_field_kind kind;
@@ -32,10 +35,19 @@ struct sv_record {
 struct sv_text *sv_record_begin_name(struct sv_record *record, enum sv_field_kind kind);
 struct sv_text *sv_record_begin_value(struct sv_record *record);
 
+/* Both steps, for a field that is a string. */
+static inline struct sv_text *sv_record_begin_string(struct sv_record *record, const char *name)
+{
+	sv_text_add(sv_record_begin_name(record, SV_FIELD_STRING), name);
+	return sv_record_begin_value(record);
+}
+
 /* Adds name=value for each field, with `gap` between. */
 void sv_record_describe(struct sv_text *text, const struct sv_record *record, const char *gap);
 /* Adds `"name": value` to a JSON object that is being written. */
 void sv_field_add_json(struct sv_text *text, const struct sv_field *field);
+/* Adds an object of all the fields, with `gap` between them. */
+void sv_record_add_json(struct sv_text *text, const struct sv_record *record, const char *gap);
 /* Into a zeroed record, which is to be released even if memory runs out. */
 bool sv_record_copy(struct sv_record *copy, const struct sv_record *record);
 /* Frees what a record holds, but not the record. */

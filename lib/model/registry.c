@@ -1,5 +1,7 @@
 #include "model/registry.h"
 
+#include "base/string_list.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,13 +101,7 @@ uint32_t sv_registry_type(struct sv_registry *registry, const char *name, size_t
 bool sv_registry_name_task(struct sv_registry *registry, uint32_t task, const char *name,
 			   struct sv_error *error)
 {
-	char *copy = strdup(name);
-
-	if (!copy)
-		return sv_fail_memory(error);
-	free(registry->tasks.items[task].name);
-	registry->tasks.items[task].name = copy;
-	return true;
+	return sv_replace_string(&registry->tasks.items[task].name, name, error);
 }
 
 void sv_registry_set_cluster(struct sv_registry *registry, uint32_t cpu, uint32_t cluster)

@@ -1,6 +1,8 @@
 #include "model/track_store.h"
 
+#include "base/string_list.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "model/sink.h"
 
 #include <inttypes.h>
@@ -64,13 +66,22 @@ uint32_t sv_track_store_track(struct sv_track_store *track_store, uint32_t group
 
 bool sv_heading_rename(struct sv_heading *heading, const char *name, struct sv_error *error)
 {
-	char *copy = strdup(name);
+	return sv_replace_string(&heading->name, name, error);
+}
 
-	if (!copy)
-		return sv_fail_memory(error);
-	free(heading->name);
-	heading->name = copy;
-	return true;
+const struct sv_track *sv_thread_track(const struct sv_track_store *track_store, uint32_t group,
+				       uint32_t id)
+{
+	const struct sv_figure text = sv_plain_integer(id);
+
+	for (size_t i = 0; i < track_store->tracks.count; i++) {
+		const struct sv_track *track = &track_store->tracks.items[i];
+
+		if (track->kind == SV_TRACK_THREAD && (group == SV_NONE || track->group == group) &&
+		    strcmp(track->heading.id, text.text) == 0)
+			return track;
+	}
+	return NULL;
 }
 
 void sv_track_store_shift(struct sv_track_store *track_store, int64_t by_ns)

@@ -101,9 +101,9 @@ struct sv_track {
 	size_t spared_spans;     /* by the last forgetting */
 	size_t checkpoint_spans; /* their count at the last checkpoint */
 	SV_ARRAY(struct sv_coverage) forgotten;
-	int64_t changed_ns;  /* the earliest start that the last arranging found changed */
-	bool cut_forgotten;  /* a span came that cuts into forgotten ones */
-	bool has_late_spans; /* one came after another that began later */
+	int64_t changed_ns;      /* the earliest start that the last arranging found changed */
+	bool self_times_unknown; /* a span came that cuts into forgotten ones */
+	bool has_late_spans;     /* one came after another that began later */
 };
 
 struct sv_span_ref {
@@ -164,6 +164,10 @@ uint32_t sv_track_store_group(struct sv_track_store *track_store, const char *id
 uint32_t sv_track_store_track(struct sv_track_store *track_store, uint32_t group,
 			      enum sv_track_kind kind, const char *id, struct sv_error *error);
 bool sv_heading_rename(struct sv_heading *heading, const char *name, struct sv_error *error);
+
+/* The track of the thread with that id, in that group or, for SV_NONE, in any; or NULL. */
+const struct sv_track *sv_thread_track(const struct sv_track_store *track_store, uint32_t group,
+				       uint32_t id);
 
 /* Adds a span whose end is yet to come, and which counts as unclosed until then. Returns a handle
  * that lasts until the span is ended or cancelled, or SV_NONE when memory runs out. */

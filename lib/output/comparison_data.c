@@ -12,7 +12,7 @@ enum {
 	INDENT = 2
 };
 
-struct listing {
+struct change_writer {
 	const struct sv_comparison *comparison;
 	struct sv_row_writer writer;
 };
@@ -27,12 +27,12 @@ static bool put(struct sv_row_writer *writer, const char *key, const char *subje
 
 static bool put_change(const struct sv_change *change, void *context)
 {
-	struct listing *listing = context;
-	const struct sv_comparison *comparison = listing->comparison;
+	struct change_writer *changes = context;
+	const struct sv_comparison *comparison = changes->comparison;
 	char key[96];
 
 	snprintf(key, sizeof(key), "%s%s", change->prefix, change->key);
-	if (!put(&listing->writer, key, change->subject, change))
+	if (!put(&changes->writer, key, change->subject, change))
 		return false;
 	if (!change->has_rate || !sv_lengths_differ(comparison))
 		return true;
@@ -44,12 +44,12 @@ static bool put_change(const struct sv_change *change, void *context)
 	if (!sv_value_is_known(change->change))
 		rate.change = change->change;
 	snprintf(key, sizeof(key), "%s%s_per_second", change->prefix, change->key);
-	return put(&listing->writer, key, change->subject, &rate);
+	return put(&changes->writer, key, change->subject, &rate);
 }
 
-static bool put_changed_job(struct listing *listing, const struct sv_changed_job *changed)
+static bool put_changed_job(struct change_writer *changes, const struct sv_changed_job *changed)
 {
-	const struct sv_job *job = sv_changed_job_in(listing->comparison, changed,
+	const struct sv_job *job = sv_changed_job_in(changes->comparison, changed,
 						     changed->missed_in, SV_LOCAL(sv_job));
 	struct sv_value missed[SV_SIDES];
 	char key[32];
@@ -62,8 +62,8 @@ static bool put_changed_job(struct listing *listing, const struct sv_changed_job
 	const struct sv_change change = sv_change_between(missed[SV_A], missed[SV_B]);
 
 	snprintf(key, sizeof(key), "missed_job_%" PRIu32, job->number);
-	return put(&listing->writer, key,
-		   sv_run_label(listing->comparison->runs[changed->missed_in], job->task), &change);
+	return put(&changes->writer, key,
+		   sv_run_label(changes->comparison->runs[changed->missed_in], job->task), &change);
 }
 
 static struct sv_value first_difference(const struct sv_comparison *comparison)
@@ -79,19 +79,19 @@ static bool write_changes(const struct sv_comparison *comparison, enum sv_form f
 	const struct sv_change divergence = { .values = { first_difference(comparison),
 							  first_difference(comparison) },
 					      .change = SV_NOTHING };
-	struct listing listing = { comparison, { columns, form, .out = out } };
-	bool more = sv_next_pass(&listing.writer) &&
-		    sv_walk_total_changes(comparison, put_change, &listing) &&
+	struct change_writer changes = { comparison, { columns, form, .out = out } };
+	bool more = sv_next_pass(&changes.writer) &&
+		    sv_walk_total_changes(comparison, put_change, &changes) &&
 		    (form == SV_FORM_JSON ||
-		     put(&listing.writer, "first_difference", NULL, &divergence));
+		     put(&changes.writer, "first_difference", NULL, &divergence));
 
 	for (size_t i = 0; more && i < comparison->tasks.count; i++)
-		more = sv_walk_task_changes(&comparison->tasks.items[i], put_change, &listing);
+		more = sv_walk_task_changes(&comparison->tasks.items[i], put_change, &changes);
 	for (size_t i = 0; more && i < comparison->names.count; i++)
-		more = sv_walk_name_changes(&comparison->names.items[i], put_change, &listing);
+		more = sv_walk_name_changes(&comparison->names.items[i], put_change, &changes);
 	for (size_t i = 0; more && form != SV_FORM_JSON && i < comparison->changed.count; i++)
-		more = put_changed_job(&listing, &comparison->changed.items[i]);
-	return sv_end_rows(&listing.writer, true, error);
+		more = put_changed_job(&changes, &comparison->changed.items[i]);
+	return sv_end_rows(&changes.writer, true, error);
 }
 
 static void add_unmatched(struct sv_text *text, const struct sv_comparison *comparison,

@@ -115,9 +115,7 @@ void sv_add_comparison_verdict(struct sv_text *text, const struct sv_comparison 
 static void end_line(struct report *report, const char *start)
 {
 	sv_text_add(&report->text, start);
-	sv_text_add_wrapped(&report->text, sv_text_string(&report->line), (int)strlen(start));
-	report->text.failed |= report->line.failed;
-	sv_text_clear(&report->line);
+	sv_text_move_wrapped(&report->text, &report->line, (int)strlen(start));
 }
 
 static void add_heading(struct report *report)

@@ -82,9 +82,7 @@ static void add_part(struct sv_text *text, const char *name, int64_t time_ns, co
 static void add_words(struct report *report, int indent)
 {
 	sv_text_add_spaces(&report->text, indent);
-	sv_text_add_wrapped(&report->text, sv_text_string(&report->words), indent);
-	report->text.failed |= report->words.failed;
-	sv_text_clear(&report->words);
+	sv_text_move_wrapped(&report->text, &report->words, indent);
 }
 
 static void add_details(struct report *report, const struct sv_explanation *explanation)

@@ -99,14 +99,21 @@ static bool make_room_for_labels(struct sv_page *page)
 	return labels > SV_SCREEN_WIDTH - BESIDE_LONG_HEADINGS - jobs - misses;
 }
 
+/* A line that says "1 more" would be no shorter than that row. */
+static size_t rows_within(size_t count, int64_t lines)
+{
+	const size_t most = (size_t)sv_max(lines - 1, 2);
+
+	return count > most + 1 ? most : count;
+}
+
 static bool write_worst_tasks(struct sv_page *page, int64_t lines, bool all_with_misses,
 			      struct sv_error *error)
 {
-	const size_t count = page->worst_count, most = (size_t)sv_clamp(lines - 1, 3, WORST_TASKS);
+	const size_t count = page->worst_count;
 	int64_t hidden_misses = 0;
 
-	/* A line that says "1 more" would be no shorter than that task's row. */
-	page->shown = count > most + 1 ? most : count;
+	page->shown = rows_within(count, sv_clamp(lines, 4, WORST_TASKS + 1));
 	while (all_with_misses && page->shown < count &&
 	       page->worst[page->shown].figures.deadline_misses > 0)
 		page->shown++;
@@ -175,7 +182,7 @@ static bool write_stats(struct sv_page *page, const char *title, bool waiting,
 			/* Without jobs, the values stay SV_VALUE_NOTHING. */
 			if (row->figures.jobs > 0)
 				sv_column_values(sv_stat_columns, stats, values + 1);
-			if (row->figures.deadline_misses != SV_UNKNOWN)
+			if (row->figures.deadline_misses != SV_UNKNOWN || row->figures.jobs > 0)
 				sv_put_row(&writer, values);
 		}
 	}
@@ -187,17 +194,9 @@ bool sv_page_write_sections(struct sv_page *page, struct sv_sections sections,
 {
 	if (sections.energy && !write_processors(page, error))
 		return false;
-	return !sections.response_times || page->metrics->totals.deadline_misses == SV_UNKNOWN ||
+	return !sections.response_times || !sv_has_job_figures(page->metrics) ||
 	       (write_stats(page, "Response times (release to finish)", false, error) &&
 		write_stats(page, "Waiting times (release to first dispatch)", true, error));
-}
-
-/* A line that says "1 more" would be no shorter than that row. */
-static size_t rows_within(size_t count, int64_t lines)
-{
-	const size_t most = (size_t)sv_max(lines - 1, 2);
-
-	return count > most + 1 ? most : count;
 }
 
 static void add_rest(struct sv_page *page, size_t count, const char *what, const char *option)

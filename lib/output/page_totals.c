@@ -19,9 +19,7 @@ void sv_page_end_line(struct sv_page *page, const char *label)
 	const int indent = label ? SV_PAGE_LABEL_WIDTH : 0;
 
 	sv_text_add_padded(&page->text, label ? label : "", -indent);
-	sv_text_add_wrapped(&page->text, sv_text_string(&page->line), indent);
-	page->text.failed |= page->line.failed;
-	sv_text_clear(&page->line);
+	sv_text_move_wrapped(&page->text, &page->line, indent);
 }
 
 static void add_job_totals(struct sv_page *page)

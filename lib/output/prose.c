@@ -76,3 +76,10 @@ void sv_add_shortened(struct sv_text *text, const char *name, int room)
 		width -= own;
 	}
 }
+
+void sv_text_move_wrapped(struct sv_text *text, struct sv_text *words, int indent)
+{
+	sv_text_add_wrapped(text, sv_text_string(words), indent);
+	text->failed |= words->failed;
+	sv_text_clear(words);
+}

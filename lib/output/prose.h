@@ -13,6 +13,8 @@ void sv_text_add_padded(struct sv_text *text, const char *string, int width);
 /* Adds the words and a newline, starting at column `indent`, in lines that fit 79 columns
  * unless one word does not. */
 void sv_text_add_wrapped(struct sv_text *text, const char *words, int indent);
+/* The same for a text of words, which is then emptied. */
+void sv_text_move_wrapped(struct sv_text *text, struct sv_text *words, int indent);
 /* "3 jobs", or "jobs unknown", after `before`. */
 void sv_add_counted(struct sv_text *text, const char *before, int64_t count, const char *one,
 		    const char *many);

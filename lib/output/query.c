@@ -3,6 +3,7 @@
 #include "output/rows.h"
 #include "sql/result.h"
 
+#include <float.h>
 #include <string.h>
 
 enum {
@@ -12,7 +13,7 @@ enum {
 /* How many decimals line up the points of a column's reals, and lose none of their digits. */
 static int decimals_of(const struct sv_result *result, size_t column)
 {
-	size_t decimals = 0;
+	size_t decimals = 0, whole = 0;
 
 	for (size_t row = 0; row < result->row_count; row++) {
 		const struct sv_value value = sv_result_row(result, row)[column];
@@ -27,8 +28,11 @@ static int decimals_of(const struct sv_result *result, size_t column)
 			return AS_THEY_COME;
 		if (point && strlen(point + 1) > decimals)
 			decimals = strlen(point + 1);
+		if (strcspn(figure.text, ".") > whole)
+			whole = strcspn(figure.text, ".");
 	}
-	return (int)decimals;
+	/* More digits than a double has would be made up. */
+	return whole + decimals > DBL_DIG ? AS_THEY_COME : (int)decimals;
 }
 
 static bool put_aligned(struct sv_row_writer *writer, const struct sv_value *row,

@@ -10,9 +10,7 @@ enum {
 
 static bool is_exact_time(const struct sv_row_writer *writer, struct sv_value value)
 {
-	return writer->exact &&
-	       (value.kind == SV_VALUE_DURATION || value.kind == SV_VALUE_INSTANT) &&
-	       sv_value_is_known(value);
+	return writer->exact && sv_is_time(value.kind) && sv_value_is_known(value);
 }
 
 static bool is_string(struct sv_value value)

@@ -3,7 +3,7 @@
 #include "output/prose.h"
 
 /* With no deadline to judge by, the trace's own headline. */
-static void add_headline(struct sv_text *text, const struct sv_metrics *metrics)
+static void add_unjudged_verdict(struct sv_text *text, const struct sv_metrics *metrics)
 {
 	const struct sv_task_row *worst = NULL;
 
@@ -41,7 +41,7 @@ void sv_add_verdict(struct sv_text *text, const struct sv_metrics *metrics)
 	const int64_t misses = totals->deadline_misses, jobs = metrics->admitted_jobs;
 
 	if (misses == SV_UNKNOWN) {
-		add_headline(text, metrics);
+		add_unjudged_verdict(text, metrics);
 	} else if (misses == 0) {
 		sv_add_counted(text,
 			       sv_metrics_prove_no_miss(metrics) || !totals->complete

@@ -25,7 +25,7 @@ struct bin {
 };
 
 struct drawing {
-	struct sv_frame frame;
+	struct sv_plot_frame frame;
 	const struct sv_plot *plot;
 	struct sv_surface *surface;
 	size_t slots; /* the buckets or bins of each series */
@@ -34,12 +34,12 @@ struct drawing {
 	SV_ARRAY(struct sv_spot) curve; /* with room for four spots a slot */
 };
 
-static struct sv_spot spot_at(const struct sv_frame *frame, double x, double y)
+static struct sv_spot spot_at(const struct sv_plot_frame *frame, double x, double y)
 {
-	return frame->lies ? (struct sv_spot){ y, x } : (struct sv_spot){ x, y };
+	return frame->is_horizontal ? (struct sv_spot){ y, x } : (struct sv_spot){ x, y };
 }
 
-static struct sv_spot spot_of(const struct sv_frame *frame, const struct sv_point *point)
+static struct sv_spot spot_of(const struct sv_plot_frame *frame, const struct sv_point *point)
 {
 	return spot_at(frame, sv_place(&frame->x, point->x), sv_place(&frame->y, point->y));
 }
@@ -58,21 +58,21 @@ static size_t slot_at(double position, size_t slots)
 static void draw_bar(const struct drawing *drawing, double x, double thickness, double value,
 		     size_t series)
 {
-	const struct sv_frame *frame = &drawing->frame;
+	const struct sv_plot_frame *frame = &drawing->frame;
 
 	drawing->surface->bar(
 		drawing->surface,
 		box_between(spot_at(frame, x, sv_place(&frame->y, 0)),
 			    spot_at(frame, x + thickness, sv_place(&frame->y, value))),
-		frame->lies ? (value < 0 ? SV_GROWS_LEFT : SV_GROWS_RIGHT)
-			    : (value < 0 ? SV_GROWS_DOWN : SV_GROWS_UP),
+		frame->is_horizontal ? (value < 0 ? SV_GROWS_LEFT : SV_GROWS_RIGHT)
+				     : (value < 0 ? SV_GROWS_DOWN : SV_GROWS_UP),
 		series);
 }
 
 static void draw_error(const struct drawing *drawing, double x, const struct sv_point *point,
 		       size_t series)
 {
-	const struct sv_frame *frame = &drawing->frame;
+	const struct sv_plot_frame *frame = &drawing->frame;
 
 	if (point->error > 0)
 		drawing->surface->rule(
@@ -124,7 +124,7 @@ static void fill_buckets(const struct drawing *drawing, size_t index)
 /* Bars on a scale of numbers fill most of the least gap between them. */
 static double thickness_of_bars(const struct drawing *drawing)
 {
-	const struct sv_frame *frame = &drawing->frame;
+	const struct sv_plot_frame *frame = &drawing->frame;
 	const size_t count = drawing->plot->series_count;
 	double gap = frame->chart.caption ? 0 : 0.07 * (double)drawing->slots, before = -INFINITY;
 
@@ -157,7 +157,7 @@ static void label_bar(const struct drawing *drawing, double x, const struct sv_p
 /* Where points share a bar, it reaches the furthest of them on either side of 0. */
 static void draw_bars(const struct drawing *drawing)
 {
-	const struct sv_frame *frame = &drawing->frame;
+	const struct sv_plot_frame *frame = &drawing->frame;
 	const size_t count = drawing->plot->series_count;
 	const double thickness = frame->shown ? frame->thickness : thickness_of_bars(drawing),
 		     each = frame->x.length / (double)drawing->slots;
@@ -184,7 +184,7 @@ static void draw_bars(const struct drawing *drawing)
 		if (bucket->highest->y >= 0)
 			draw_bar(drawing, x, thickness, bucket->highest->y, look);
 		draw_error(drawing, x + thickness / 2, furthest, series);
-		if (frame->lies)
+		if (frame->is_horizontal)
 			label_bar(drawing, x + thickness / 2, furthest);
 	}
 }
@@ -239,7 +239,7 @@ static bool is_dense(const struct drawing *drawing, size_t series)
 /* The line runs in order of x, through the ends and the extremes of each bucket. */
 static void draw_line(struct drawing *drawing, size_t series)
 {
-	const struct sv_frame *frame = &drawing->frame;
+	const struct sv_plot_frame *frame = &drawing->frame;
 
 	for (size_t slot = 0; slot < drawing->slots; slot++) {
 		const struct bucket *bucket = &drawing->buckets[series * drawing->slots + slot];
@@ -280,7 +280,7 @@ static void draw_point(const struct drawing *drawing, const struct sv_point *poi
 /* The series take turns, so that none buries another. */
 static bool draw_points(const struct drawing *drawing)
 {
-	const struct sv_frame *frame = &drawing->frame;
+	const struct sv_plot_frame *frame = &drawing->frame;
 	const struct sv_surface *surface = drawing->surface;
 	const double size = surface->cells ? 1 : surface->marker_size / 4;
 	const size_t columns = (size_t)(surface->width / size) + 1,
@@ -314,7 +314,7 @@ static bool draw_points(const struct drawing *drawing)
 
 static bool draw_relation(struct drawing *drawing)
 {
-	const struct sv_frame *frame = &drawing->frame;
+	const struct sv_plot_frame *frame = &drawing->frame;
 	const enum sv_plot_kind kind = frame->chart.kind;
 	const size_t count = drawing->plot->series_count;
 
@@ -423,7 +423,7 @@ static void draw_histogram(const struct drawing *drawing, size_t series)
 /* Cells show a bar's height eight times as finely as a curve's, so there a lone CDF is filled. */
 static void draw_cdf(struct drawing *drawing, size_t series)
 {
-	const struct sv_frame *frame = &drawing->frame;
+	const struct sv_plot_frame *frame = &drawing->frame;
 	const double each = frame->x.length / (double)drawing->slots,
 		     known = (double)drawing->plot->series[series].known;
 	const bool filled = drawing->surface->cells && !drawing->plot->has_legend;

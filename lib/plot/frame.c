@@ -19,22 +19,22 @@ struct taken {
 	size_t count;
 };
 
-static double width_of(const struct sv_frame *frame, const char *text)
+static double width_of(const struct sv_plot_frame *frame, const char *text)
 {
 	return frame->surface->width_of(frame->surface, text);
 }
 
-static double whole_units(const struct sv_frame *frame, double length)
+static double whole_units(const struct sv_plot_frame *frame, double length)
 {
 	return frame->surface->cells ? floor(length + 1e-9) : length;
 }
 
-static bool has_bars(const struct sv_frame *frame)
+static bool has_bars(const struct sv_plot_frame *frame)
 {
 	return frame->chart.kind == SV_PLOT_BARS || frame->chart.kind == SV_PLOT_HISTOGRAM;
 }
 
-static void draw_key(const struct sv_frame *frame, struct sv_spot left, size_t series)
+static void draw_key(const struct sv_plot_frame *frame, struct sv_spot left, size_t series)
 {
 	struct sv_surface *surface = frame->surface;
 	const double width = KEY_WIDTH * surface->space;
@@ -59,7 +59,7 @@ static void draw_key(const struct sv_frame *frame, struct sv_spot left, size_t s
 }
 
 /* The legend is at the top, in as many lines as it takes. Returns their height. */
-static double arrange_legend(const struct sv_frame *frame, bool draws)
+static double arrange_legend(const struct sv_plot_frame *frame, bool draws)
 {
 	struct sv_surface *surface = frame->surface;
 	const struct sv_plot *plot = frame->chart.plot;
@@ -92,7 +92,7 @@ static double arrange_legend(const struct sv_frame *frame, bool draws)
 	return label.at.y + surface->line / 2;
 }
 
-struct sv_bar_label sv_bar_label(const struct sv_frame *frame, const struct sv_point *point)
+struct sv_bar_label sv_bar_label(const struct sv_plot_frame *frame, const struct sv_point *point)
 {
 	const enum sv_quantity quantity = frame->y.axis->quantity;
 	struct sv_bar_label label;
@@ -104,7 +104,7 @@ struct sv_bar_label sv_bar_label(const struct sv_frame *frame, const struct sv_p
 }
 
 /* Bars are only labelled if there are no more points than bars. */
-static double widest_bar_label(const struct sv_frame *frame)
+static double widest_bar_label(const struct sv_plot_frame *frame)
 {
 	const struct sv_plot *plot = frame->chart.plot;
 	double widest = 0;
@@ -118,7 +118,7 @@ static double widest_bar_label(const struct sv_frame *frame)
 	return widest;
 }
 
-static double widest_label(const struct sv_frame *frame, const struct sv_plot_scale *scale)
+static double widest_label(const struct sv_plot_frame *frame, const struct sv_plot_scale *scale)
 {
 	const struct sv_strings *names = &scale->axis->categories;
 	double widest = 0;
@@ -132,7 +132,7 @@ static double widest_label(const struct sv_frame *frame, const struct sv_plot_sc
 }
 
 /* A terminal has few rows to measure a bar in, and many columns. */
-static bool should_lie(const struct sv_frame *frame)
+static bool should_be_horizontal(const struct sv_plot_frame *frame)
 {
 	const struct sv_surface *surface = frame->surface;
 	const struct sv_plot *plot = frame->chart.plot;
@@ -147,10 +147,10 @@ static bool should_lie(const struct sv_frame *frame)
 			       surface->space;
 }
 
-static struct sv_frame begin(struct sv_chart chart, struct sv_surface *surface)
+static struct sv_plot_frame begin(struct sv_chart chart, struct sv_surface *surface)
 {
 	const struct sv_plot *plot = chart.plot;
-	struct sv_frame frame = {
+	struct sv_plot_frame frame = {
 		.chart = chart,
 		.surface = surface,
 		.x.axis = sv_is_distribution(chart.kind) ? &plot->y : &plot->x,
@@ -158,20 +158,20 @@ static struct sv_frame begin(struct sv_chart chart, struct sv_surface *surface)
 										    : NAN,
 	};
 
-	frame.lies = should_lie(&frame);
+	frame.is_horizontal = should_be_horizontal(&frame);
 	/* Cells have the title of the left axis above it, and that of a small chart's caption. */
 	frame.box.y = arrange_legend(&frame, false) + (surface->cells ? 1 : 0.7 * surface->line);
 	return frame;
 }
 
-static double height_below(const struct sv_frame *frame)
+static double height_below(const struct sv_plot_frame *frame)
 {
 	return (frame->chart.caption ? 1 : 2) * frame->surface->line +
 	       (frame->surface->cells ? 1 : SV_TICK_LENGTH + 2);
 }
 
-/* The height of a category that lies: a line for each bar, and one between groups of them. */
-static double category_height(const struct sv_frame *frame)
+/* The height of a horizontal category: a line for each bar, and one between groups of them. */
+static double category_height(const struct sv_plot_frame *frame)
 {
 	const double bars = has_bars(frame) ? (double)frame->chart.plot->series_count : 1;
 
@@ -181,16 +181,17 @@ static double category_height(const struct sv_frame *frame)
 
 double sv_chart_height(struct sv_chart chart, struct sv_surface *surface)
 {
-	const struct sv_frame frame = begin(chart, surface);
+	const struct sv_plot_frame frame = begin(chart, surface);
 
 	return frame.box.y + height_below(&frame) +
-	       (frame.lies ? category_height(&frame) * (double)chart.plot->x.categories.list.count
+	       (frame.is_horizontal
+			? category_height(&frame) * (double)chart.plot->x.categories.list.count
 		: surface->cells ? fmax(10, fmin(20, floor(surface->width / 5)))
 				 : fmin(0.5 * surface->width, 150 + 0.15 * surface->width));
 }
 
 /* Bars start at 0. */
-static void scale_y(struct sv_frame *frame)
+static void scale_y(struct sv_plot_frame *frame)
 {
 	const struct sv_plot_axis *axis = frame->y.axis;
 	const double limit = sv_is_distribution(frame->chart.kind) ? NAN : frame->limit,
@@ -202,7 +203,7 @@ static void scale_y(struct sv_frame *frame)
 }
 
 /* The step is the finest at which the labels keep apart. */
-static void choose_step_across(const struct sv_frame *frame, struct sv_plot_scale *scale)
+static void choose_step_across(const struct sv_plot_frame *frame, struct sv_plot_scale *scale)
 {
 	const double range = scale->high - scale->low;
 
@@ -213,7 +214,7 @@ static void choose_step_across(const struct sv_frame *frame, struct sv_plot_scal
 		scale->step = sv_step_on(scale->axis, 1.5 * scale->step);
 }
 
-void sv_rescale_y(struct sv_frame *frame)
+void sv_rescale_y(struct sv_plot_frame *frame)
 {
 	struct sv_plot_scale *y = &frame->y;
 	const double lines = frame->box.height / frame->surface->line,
@@ -236,7 +237,7 @@ void sv_rescale_y(struct sv_frame *frame)
 	y->start = frame->box.y - y->length;
 }
 
-static void scale_x(struct sv_frame *frame)
+static void scale_x(struct sv_plot_frame *frame)
 {
 	const struct sv_plot_axis *axis = frame->x.axis;
 	const bool distribution = sv_is_distribution(frame->chart.kind);
@@ -260,7 +261,7 @@ static void scale_x(struct sv_frame *frame)
 }
 
 /* Gives each category the same length of x. */
-static void scale_categories(struct sv_frame *frame, double start, double each)
+static void scale_categories(struct sv_plot_frame *frame, double start, double each)
 {
 	const struct sv_surface *surface = frame->surface;
 	const double bars = (double)frame->chart.plot->series_count;
@@ -268,12 +269,13 @@ static void scale_categories(struct sv_frame *frame, double start, double each)
 	frame->x = (struct sv_plot_scale){ frame->x.axis, -0.5,  (double)frame->shown - 0.5, 1,
 					   true,          start, each * (double)frame->shown };
 	frame->thickness =
-		frame->lies ? surface->line * (surface->cells ? 1 : 0.85)
-			    : fmin(THICKEST_BAR * surface->space,
-				   fmax(surface->grain, whole_units(frame, 0.8 * each / bars)));
+		frame->is_horizontal
+			? surface->line * (surface->cells ? 1 : 0.85)
+			: fmin(THICKEST_BAR * surface->space,
+			       fmax(surface->grain, whole_units(frame, 0.8 * each / bars)));
 }
 
-static void lay_out_lying(struct sv_frame *frame)
+static void lay_out_horizontal(struct sv_plot_frame *frame)
 {
 	const struct sv_surface *surface = frame->surface;
 	const double each = category_height(frame),
@@ -296,7 +298,7 @@ static void lay_out_lying(struct sv_frame *frame)
 	frame->y.length = box->width;
 }
 
-static void lay_out_upright(struct sv_frame *frame)
+static void lay_out_upright(struct sv_plot_frame *frame)
 {
 	const struct sv_surface *surface = frame->surface;
 	struct sv_box *box = &frame->box;
@@ -323,16 +325,17 @@ static void lay_out_upright(struct sv_frame *frame)
 	}
 }
 
-bool sv_lay_out(struct sv_frame *frame, struct sv_chart chart, const struct sv_plot_axis *y,
+bool sv_lay_out(struct sv_plot_frame *frame, struct sv_chart chart, const struct sv_plot_axis *y,
 		struct sv_surface *surface)
 {
 	*frame = begin(chart, surface);
 	frame->y.axis = y;
 	frame->shown = frame->x.axis->categories.list.count;
 	frame->box.height = surface->height - frame->box.y - height_below(frame);
-	if (frame->box.height + 1e-9 < (frame->lies ? category_height(frame) : surface->line))
+	if (frame->box.height + 1e-9 <
+	    (frame->is_horizontal ? category_height(frame) : surface->line))
 		return false;
-	(frame->lies ? lay_out_lying : lay_out_upright)(frame);
+	(frame->is_horizontal ? lay_out_horizontal : lay_out_upright)(frame);
 	return frame->box.width >= NARROWEST_PLOT * surface->space;
 }
 
@@ -347,8 +350,8 @@ static bool take(struct taken *taken, double from, double to)
 }
 
 /* Labels a place on the left or the bottom axis, unless an earlier label is in the way. */
-static bool label_place(const struct sv_frame *frame, struct taken *taken, bool left, double place,
-			struct sv_label label)
+static bool label_place(const struct sv_plot_frame *frame, struct taken *taken, bool left,
+			double place, struct sv_label label)
 {
 	struct sv_surface *surface = frame->surface;
 	const struct sv_box box = frame->box;
@@ -379,7 +382,7 @@ static bool label_place(const struct sv_frame *frame, struct taken *taken, bool 
 	return true;
 }
 
-static struct sv_box line_through(const struct sv_frame *frame, bool left, double place)
+static struct sv_box line_through(const struct sv_plot_frame *frame, bool left, double place)
 {
 	const struct sv_box box = frame->box;
 
@@ -387,14 +390,14 @@ static struct sv_box line_through(const struct sv_frame *frame, bool left, doubl
 		    : (struct sv_box){ place, box.y, 0, box.height };
 }
 
-static void draw_categories(const struct sv_frame *frame)
+static void draw_categories(const struct sv_plot_frame *frame)
 {
 	const struct sv_plot_scale *x = &frame->x;
 	const double space = frame->surface->space;
 	struct taken taken = { .count = 0 };
 
 	for (uint32_t i = 0; i < frame->shown; i++)
-		label_place(frame, &taken, frame->lies, sv_place(x, i),
+		label_place(frame, &taken, frame->is_horizontal, sv_place(x, i),
 			    (struct sv_label){
 				    x->axis->categories.list.items[i], .role = SV_LABEL_NAME,
 				    .room = fmax(12 * space,
@@ -402,7 +405,7 @@ static void draw_categories(const struct sv_frame *frame)
 }
 
 /* The limit is labelled first, and then the top of a small chart. */
-static void draw_ticks(const struct sv_frame *frame, struct sv_plot_scale scale, bool left)
+static void draw_ticks(const struct sv_plot_frame *frame, struct sv_plot_scale scale, bool left)
 {
 	struct sv_surface *surface = frame->surface;
 	const enum sv_quantity quantity = scale.axis->quantity;
@@ -437,15 +440,15 @@ static void draw_ticks(const struct sv_frame *frame, struct sv_plot_scale scale,
 	}
 }
 
-static bool draw_titles(const struct sv_frame *frame)
+static bool draw_titles(const struct sv_plot_frame *frame)
 {
 	struct sv_surface *surface = frame->surface;
 	const struct sv_box box = frame->box;
 	const size_t hidden = frame->x.axis->categories.list.count - frame->shown;
 	struct sv_text left = { 0 }, bottom = { 0 };
 
-	sv_add_axis_title(&left, frame->lies ? &frame->x : &frame->y, surface->cells);
-	sv_add_axis_title(&bottom, frame->lies ? &frame->y : &frame->x, surface->cells);
+	sv_add_axis_title(&left, frame->is_horizontal ? &frame->x : &frame->y, surface->cells);
+	sv_add_axis_title(&bottom, frame->is_horizontal ? &frame->y : &frame->x, surface->cells);
 	if (hidden)
 		sv_text_format(&left, " (no room for the last %zu)", hidden);
 	if (surface->cells)
@@ -454,7 +457,7 @@ static bool draw_titles(const struct sv_frame *frame)
 							   SV_ANCHOR_START,
 							   SV_LABEL_NAME,
 							   surface->width });
-	else if (!frame->lies)
+	else if (!frame->is_horizontal)
 		surface->label(surface,
 			       (struct sv_label){ sv_text_string(&left),
 						  { 0.6 * surface->line, box.y + box.height / 2 },
@@ -481,19 +484,20 @@ static bool draw_titles(const struct sv_frame *frame)
 	return ok;
 }
 
-bool sv_draw_axes(const struct sv_frame *laid_out)
+bool sv_draw_axes(const struct sv_plot_frame *laid_out)
 {
-	struct sv_frame frame = *laid_out;
+	struct sv_plot_frame frame = *laid_out;
 	struct sv_surface *surface = frame.surface;
 
 	/* The axes end where the scales do, which may be short of the room that they had. */
-	frame.box.width = (frame.lies ? frame.y : frame.x).length;
-	frame.box.height = fabs((frame.lies ? frame.x : frame.y).length);
+	frame.box.width = (frame.is_horizontal ? frame.y : frame.x).length;
+	frame.box.height = fabs((frame.is_horizontal ? frame.x : frame.y).length);
 	surface->rule(surface, frame.box, SV_RULE_AXES, 0);
 	if (has_bars(&frame) && frame.y.low < 0)
-		surface->rule(surface, line_through(&frame, !frame.lies, sv_place(&frame.y, 0)),
+		surface->rule(surface,
+			      line_through(&frame, !frame.is_horizontal, sv_place(&frame.y, 0)),
 			      SV_RULE_ZERO, 0);
-	draw_ticks(&frame, frame.y, !frame.lies);
+	draw_ticks(&frame, frame.y, !frame.is_horizontal);
 	if (frame.shown)
 		draw_categories(&frame);
 	else

@@ -44,11 +44,6 @@ static double number_in(struct sv_value cell)
 	return fabs(number) <= LARGEST ? number : NAN;
 }
 
-static bool is_time(const struct sv_column *column)
-{
-	return column->kind == SV_VALUE_DURATION || column->kind == SV_VALUE_INSTANT;
-}
-
 int sv_compare_cells(const void *left, const void *right)
 {
 	const struct sv_value *a = left, *b = right;
@@ -98,8 +93,9 @@ static void add_group_name(struct sv_text *name, const struct sv_column *column,
 {
 	sv_text_add(name, !sv_value_is_known(value)       ? "unknown"
 			  : value.kind == SV_VALUE_STRING ? value.text
-			  : is_time(column) ? sv_exact_duration(llround(number_in(value))).text
-					    : sv_value_readable(value).text);
+			  : sv_is_time(column->kind)
+				  ? sv_exact_duration(llround(number_in(value))).text
+				  : sv_value_readable(value).text);
 }
 
 static const struct unit {
@@ -170,7 +166,7 @@ static void describe_axis(struct sv_plot_axis *axis, const struct sv_column *col
 	const struct unit *unit = add_title(&axis->title, column->name);
 
 	axis->quantity = column->kind == SV_VALUE_STRING ? SV_QUANTITY_NAME
-			 : is_time(column)               ? SV_QUANTITY_TIME
+			 : sv_is_time(column->kind)      ? SV_QUANTITY_TIME
 							 : SV_QUANTITY_NUMBER;
 	axis->unit = column->kind == SV_VALUE_POWER    ? "mW"
 		     : column->kind == SV_VALUE_ENERGY ? "mJ"

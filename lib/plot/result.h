@@ -1,5 +1,6 @@
-/* Makes a plot of a query's result. Its columns are x, then y where the kind has one, then an
- * optional series. One whose name starts with ci95 gives error bars, before or after the series. */
+/* Makes a plot of a query's result. Its columns are x, unless the kind is a distribution, then y,
+ * then an optional series. One whose name starts with ci95 gives error bars, before or after the
+ * series. */
 #ifndef SV_PLOT_RESULT_H
 #define SV_PLOT_RESULT_H
 

@@ -30,13 +30,13 @@ struct sv_fact_finder {
 	/* Its user takes these two, and empties them. */
 	struct sv_text facts;
 	SV_ARRAY(struct sv_thread_name) names;
-	int64_t own_processes[3]; /* its user sets these; the rest are 0 */
+	int64_t own_processes[3]; /* this process, then any that its user adds, or 0 */
 	int64_t threads_born;
 
 	struct sv_cgroups cgroups;
 	SV_ARRAY(struct sv_known_thread) threads;
 	struct sv_idmap thread_ids;
-	int64_t changed_ns; /* when some thread's settings last did */
+	int64_t changed_ns; /* when some thread's settings last changed */
 	SV_ARRAY(struct sv_cpu_frequency) cpus;
 	struct sv_text file, line;
 };

@@ -13,7 +13,7 @@ struct sv_stream {
 	void *context;
 
 	SV_ARRAY(int) fds; /* oldest first; one is closed and dropped when it cannot be written */
-	int failure;       /* the errno of the last that was, unless its reader had just gone */
+	int failure;       /* the errno of the last failed write; 0 if its reader had only gone */
 	SV_ARRAY(char) pending;
 };
 

@@ -5,10 +5,12 @@
 #include <math.h>
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The values of a group or a window that are not NULL. */
 struct sample {
 	SV_ARRAY(double) values;
+	size_t sorted; /* how many of the first are in order */
 	double percent;
 };
 
@@ -25,13 +27,31 @@ static int compare_reals(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+/* A window's frame gains one value at a time. */
+static void sort_sample(struct sample *sample)
+{
+	double *const values = sample->values.items;
+
+	if (sample->sorted + 1 == sample->values.count) {
+		const double added = values[sample->sorted];
+		size_t at = sample->sorted;
+
+		for (; at && values[at - 1] > added; at--)
+			values[at] = values[at - 1];
+		values[at] = added;
+	} else if (sample->sorted < sample->values.count) {
+		SV_SORT(sample->values, compare_reals);
+	}
+	sample->sorted = sample->values.count;
+}
+
 /* It interpolates at rank p(n-1), as the summary's percentiles do. */
 static double percentile(struct sample *sample)
 {
 	const double rank = sample->percent * (double)(sample->values.count - 1) / 100;
 	const double *below = &sample->values.items[(size_t)rank];
 
-	SV_SORT(sample->values, compare_reals);
+	sort_sample(sample);
 	return rank == floor(rank) ? *below : *below + (rank - floor(rank)) * (below[1] - *below);
 }
 
@@ -143,7 +163,9 @@ static void remove_value(sqlite3_context *context, int count, sqlite3_value **ar
 	(void)count;
 	for (size_t i = 0; sample && is_number(arguments[0]) && i < sample->values.count; i++) {
 		if (sample->values.items[i] == sqlite3_value_double(arguments[0])) {
-			sample->values.items[i] = sample->values.items[--sample->values.count];
+			memmove(&sample->values.items[i], &sample->values.items[i + 1],
+				(--sample->values.count - i) * sizeof(double));
+			sample->sorted -= i < sample->sorted;
 			return;
 		}
 	}

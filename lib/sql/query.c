@@ -173,8 +173,13 @@ const char *const *sv_query_names(const struct sv_query *query)
 enum sv_value_kind sv_query_unit(const struct sv_query *query, size_t column)
 {
 	const char *name = sqlite3_column_name(query->statement, (int)column);
+	const enum sv_value_kind unit = name ? sv_unit_of_expression(name) : SV_VALUE_NOTHING;
 
-	return name ? sv_unit_of_expression(name) : SV_VALUE_NOTHING;
+	/* An alias such as miss_rate may be of a percentage, and not of a share. */
+	return unit == SV_VALUE_SHARE && !strchr(name, '(') &&
+			       !sqlite3_column_decltype(query->statement, (int)column)
+		       ? SV_VALUE_NOTHING
+		       : unit;
 }
 
 static struct sv_value value_at(sqlite3_stmt *statement, int column)

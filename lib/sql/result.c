@@ -54,7 +54,7 @@ static const void *read_result(struct sv_cursor *cursor, size_t number, struct s
 static enum sv_value_kind kind_of(const struct sv_result *result, size_t column,
 				  enum sv_value_kind unit)
 {
-	const bool is_time = unit == SV_VALUE_DURATION || unit == SV_VALUE_INSTANT;
+	const bool is_time = sv_is_time(unit);
 	bool has_reals = false, fits_time = true;
 
 	for (size_t row = 0; row < result->row_count; row++) {

@@ -31,11 +31,6 @@ static int count_folders(const struct sv_runs *runs)
 	return count;
 }
 
-static bool is_time(enum sv_value_kind kind)
-{
-	return kind == SV_VALUE_DURATION || kind == SV_VALUE_INSTANT;
-}
-
 static void add_column(struct sv_sql_table *table, struct sv_sql_column column, const char *name,
 		       const char *ending)
 {
@@ -58,7 +53,7 @@ bool sv_sql_table_at(size_t index, const struct sv_runs *runs, struct sv_sql_tab
 	}
 	for (const struct sv_column *column = table->table->columns; column->name; column++)
 		add_column(table, (struct sv_sql_column){ .column = column }, column->name,
-			   is_time(column->kind) ? "_ns" : "");
+			   sv_is_time(column->kind) ? "_ns" : "");
 	return true;
 }
 
@@ -109,7 +104,7 @@ enum sv_value_kind sv_sql_kind_named(const char *name, size_t length)
 
 	for (size_t i = 0; (table = sv_any_table_at(i)); i++) {
 		for (const struct sv_column *column = table->columns; column->name; column++) {
-			const char *ending = is_time(column->kind) ? "_ns" : "";
+			const char *ending = sv_is_time(column->kind) ? "_ns" : "";
 			const size_t stem = strlen(column->name);
 
 			if (length == stem + strlen(ending) &&

@@ -1,5 +1,5 @@
 /* A table is a list of columns and a way to read its rows from a run. A cursor reads them by
- *number, in any order, until the run is refreshed:
+ * number, in any order, until the run is refreshed:
  *
  *	struct sv_cursor cursor = sv_cursor_on(&sv_jobs_table, run);
  *	bool ok = sv_cursor_open(&cursor, error);

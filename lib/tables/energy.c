@@ -90,7 +90,7 @@ static bool check_power(const struct sv_run *run, struct sv_error *error)
 		known &= run->registry.processors.items[i].power.is_known;
 	return known ||
 	       sv_fail(error, SV_ERROR_ARGUMENT,
-		       "%s: computing power needs a trace of today's schedsim, and a --platform with a power_model for each cluster",
+		       "%s: computing power needs a trace of schedsim, not of the legacy simulator, and a --platform with a power_model for each cluster",
 		       run->name);
 }
 

@@ -204,15 +204,8 @@ bool sv_seek_event(const struct sv_cursor *cursor, int64_t time_ns, size_t *numb
 
 static const char *as_json(struct sv_text *text, const struct sv_record *record)
 {
-	struct sv_field field;
-
 	sv_text_clear(text);
-	sv_text_add(text, "{");
-	for (size_t i = 0; sv_record_field_at(record, i, &field); i++) {
-		sv_text_add(text, i ? ", " : "");
-		sv_field_add_json(text, &field);
-	}
-	sv_text_add(text, "}");
+	sv_record_add_json(text, record, ", ");
 	return sv_text_string(text);
 }
 

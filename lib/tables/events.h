@@ -9,7 +9,8 @@ struct sv_event_row {
 	int64_t cpu, task;
 	const char *type, *fields;
 	struct sv_record record;
-	struct sv_record_brief brief; /* its fields, where the reader has no fewer words */
+	struct sv_record_brief
+		brief; /* the reader's short form of the record, or else its fields */
 };
 
 /* Whether the run's scope, or the filter, selects by task, processor or type. */

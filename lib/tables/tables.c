@@ -42,7 +42,7 @@ const struct sv_table *sv_table_named(const char *name, struct sv_error *error)
 void sv_add_table_names(struct sv_text *text, const char *gap, const char *last_gap)
 {
 	for (size_t i = 0; i < SV_COUNT(tables); i++) {
-		sv_text_add(text, i == 0 ? "" : i + 1 < SV_COUNT(tables) ? gap : last_gap);
+		sv_text_add(text, sv_list_gap(i, i + 1 == SV_COUNT(tables), gap, last_gap));
 		sv_text_add(text, tables[i]->name);
 	}
 }

@@ -17,8 +17,7 @@ static struct sv_value as_id(struct sv_value value, const void *row)
 {
 	int64_t number;
 
-	if (value.text && sv_decimal_to_integer(value.text, strlen(value.text), &number) &&
-	    strcmp(sv_plain_integer(number).text, value.text) == 0)
+	if (value.text && sv_is_plain_integer(value.text, &number))
 		return SV_INTEGER(ID, number);
 	return sv_optional(value, row);
 }

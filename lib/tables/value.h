@@ -64,4 +64,9 @@ void sv_value_add(struct sv_text *text, struct sv_value value, enum sv_form form
 /* Rounded and with its unit. A long string is cut. */
 struct sv_figure sv_value_readable(struct sv_value value);
 
+static inline bool sv_is_time(enum sv_value_kind kind)
+{
+	return kind == SV_VALUE_DURATION || kind == SV_VALUE_INSTANT;
+}
+
 #endif

@@ -197,6 +197,36 @@ TEST(a_chain_behind_another_has_that_ones_cause)
 	assert_contains(string_at(why, "explanations/0/summary"), "in filter it was behind job 13");
 }
 
+/* Thread 10 runs every 10 ms and wakes thread 11. Both are named w. */
+TEST(a_chain_takes_the_labels_of_threads_that_share_a_name)
+{
+	static const char *const lines[] = {
+		"<idle>-0 [000] d.h2 1.##0000: sched_wakeup: comm=w pid=10 prio=20 target_cpu=000\n",
+		"<idle>-0 [000] d..2 1.##0005: sched_switch: prev_comm=<idle> prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=w next_pid=10 next_prio=20\n",
+		"w-10 [000] d..2 1.##1000: sched_wakeup: comm=w pid=11 prio=21 target_cpu=000\n",
+		"w-10 [000] d..2 1.##1010: sched_switch: prev_comm=w prev_pid=10 prev_prio=20 prev_state=S ==> next_comm=w next_pid=11 next_prio=21\n",
+		"w-11 [000] d..2 1.##2000: sched_switch: prev_comm=w prev_pid=11 prev_prio=21 prev_state=S ==> next_comm=<idle> next_pid=0 next_prio=120\n",
+	};
+	struct sv_text text = { 0 };
+
+	for (int period = 0; period < 40; period++) {
+		for (size_t i = 0; i < SV_COUNT(lines); i++) {
+			const char *const mark = strchr(lines[i], '#');
+
+			sv_text_format(&text, "%.*s%02d%s", (int)(mark - lines[i]), lines[i],
+				       period, mark + strlen("##"));
+		}
+	}
+	scratch_file("same.txt", sv_text_string(&text));
+	sv_text_free(&text);
+
+	const char *const by_id = output_of("schedview --chain 'l=10>11' --table chains same.txt");
+
+	assert_contains(by_id, "l        10    12");
+	assert_string_equal(output_of("schedview --chain 'l=w/10>w/11' --table chains same.txt"),
+			    by_id);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -212,6 +242,8 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(a_stage_that_serves_two_chains_passes_them_on_in_order,
 					  forget),
 		cmocka_unit_test_teardown(a_chain_behind_another_has_that_ones_cause, forget),
+		cmocka_unit_test_teardown(a_chain_takes_the_labels_of_threads_that_share_a_name,
+					  forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -453,6 +453,38 @@ TEST(a_real_time_thread_that_is_never_seen_to_run_keeps_implicit_deadlines_in_do
 	assert_contains(warning_of(kernel.trace, SV_ERROR_DOUBT), "hi (thread 10)");
 }
 
+TEST(an_explanation_gives_a_job_the_priority_that_it_ran_with)
+{
+	struct sv_text text = { 0 };
+
+	for (int period = 0; period < 40; period++) {
+		const bool late = period == 20;
+		const int priority = late ? 40 : 20;
+
+		if (late)
+			sv_text_add(
+				&text,
+				"<idle>-0 [000] d..2 1.199510: sched_switch: prev_comm=<idle> prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=hog next_pid=11 next_prio=30\n"
+				"hog-11 [000] d.h2 1.200030: sched_wakeup: comm=ctl pid=10 prio=40 target_cpu=000\n"
+				"hog-11 [000] d..2 1.207000: sched_switch: prev_comm=hog prev_pid=11 prev_prio=30 prev_state=S ==> next_comm=ctl next_pid=10 next_prio=40\n");
+		else
+			sv_text_format(
+				&text,
+				"<idle>-0 [000] d.h2 1.%02d0000: sched_wakeup: comm=ctl pid=10 prio=20 target_cpu=000\n"
+				"<idle>-0 [000] d..2 1.%02d0005: sched_switch: prev_comm=<idle> prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=ctl next_pid=10 next_prio=20\n",
+				period, period);
+		sv_text_format(
+			&text,
+			"ctl-10 [000] d..2 1.%02d%d005: sched_switch: prev_comm=ctl prev_pid=10 prev_prio=%d prev_state=S ==> next_comm=<idle> next_pid=0 next_prio=120\n",
+			period, late ? 8 : 1, priority);
+	}
+	scratch_file("lowered.txt", sv_text_string(&text));
+	sv_text_free(&text);
+	assert_contains(
+		output_of("schedview --explain --deadline ctl=5ms lowered.txt | tr -s ' \\n' ' '"),
+		"Its own priority was FIFO 59.");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -485,6 +517,8 @@ TEST_GROUP()
 			a_real_time_thread_that_is_never_seen_to_run_keeps_implicit_deadlines_in_doubt,
 			forget),
 		cmocka_unit_test_teardown(async_spans_outlast_many_others, forget),
+		cmocka_unit_test_teardown(an_explanation_gives_a_job_the_priority_that_it_ran_with,
+					  forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

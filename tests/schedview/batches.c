@@ -204,6 +204,13 @@ TEST(rows_from_gnu_parallel_join_up)
 		output_of("schedview -d runs --format csv"));
 }
 
+TEST(a_file_whose_first_bytes_are_damaged_is_named)
+{
+	output_of(
+		"mkdir spoilt && : | gzip | head -c -8 >spoilt/a.gz && printf 12345678 >>spoilt/a.gz");
+	expect_failure(1, "spoilt/a.gz: byte", "schedview -d spoilt");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -219,6 +226,7 @@ TEST_GROUP()
 		cmocka_unit_test(what_may_be_a_trace_is_never_passed_over),
 		cmocka_unit_test(progress_is_shown_only_on_a_terminal),
 		cmocka_unit_test(rows_from_gnu_parallel_join_up),
+		cmocka_unit_test(a_file_whose_first_bytes_are_damaged_is_named),
 	};
 
 	return cmocka_run_group_tests(tests, write_traces, NULL);

@@ -289,6 +289,36 @@ TEST(an_or_of_equalities_keeps_its_collations)
 	free(plain);
 }
 
+TEST(an_alias_does_not_make_a_percentage_a_share)
+{
+	assert_contains(output_of("schedview -p -c 'query select 87.5 as miss_rate' backlog.json"),
+			" 87.5");
+	assert_equal(
+		count_of(output_of("schedview -p -c 'query select 87.5 as miss_rate' backlog.json"),
+			 "8750"),
+		0);
+	assert_contains(
+		output_of(
+			"schedview -p -c 'query select utilization from processors' backlog.json"),
+		"%");
+}
+
+TEST(a_column_of_text_shows_no_digit_that_a_value_lacks)
+{
+	assert_contains(
+		output_of(
+			"schedview --query 'select 1.0/3 union all select 123456789.1' backlog.json"),
+		"123456789.1\n");
+}
+
+TEST(a_median_over_a_moving_frame_is_that_of_its_rows)
+{
+	assert_string_equal(
+		output_of(
+			"schedview --format csv --query 'with t(i, x) as (values (1, 5), (2, 1), (3, 9), (4, 3), (5, 3), (6, 8)) select cast(median(x) over (order by i rows 2 preceding) as int) as m from t' backlog.json"),
+		"m\n5\n3\n5\n3\n3\n3\n");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -309,6 +339,9 @@ TEST_GROUP()
 		cmocka_unit_test(a_full_disk_is_named),
 		cmocka_unit_test(a_database_has_a_version_and_the_rows_of_a_query),
 		cmocka_unit_test(a_database_may_be_written_again_and_lie_among_the_traces),
+		cmocka_unit_test(an_alias_does_not_make_a_percentage_a_share),
+		cmocka_unit_test(a_column_of_text_shows_no_digit_that_a_value_lacks),
+		cmocka_unit_test(a_median_over_a_moving_frame_is_that_of_its_rows),
 	};
 
 	return cmocka_run_group_tests(tests, write_sweep, NULL);

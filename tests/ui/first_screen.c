@@ -58,9 +58,9 @@ TEST(rejections_are_in_the_header_and_the_lanes)
 		sketch("0 job_arrival tid=1; 0 task_scheduled tid=1 cpu=0; 1 task_rejected tid=2; 2 job_finished tid=1"),
 		NULL);
 
-	assert_contains(screen_row(screen, 0), " 1 refused");
+	assert_contains(screen_row(screen, 0), " 1 rejected");
 	assert_contains(row_with(screen, "  T2 "), " R\n");
-	assert_shows(screen, "R refused");
+	assert_shows(screen, "R rejected");
 	screen_close(screen);
 }
 

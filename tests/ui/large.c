@@ -229,7 +229,7 @@ TEST(a_range_is_measured_beside_the_keys)
 		sv_metrics_of_range(viewer->doc->run, sv_chosen_range(viewer->doc), &error);
 
 	assert_shows(screen, sv_count(plain->totals.context_switches).text);
-	check_same_tasks(sv_range_metrics(viewer->doc, false), plain);
+	check_same_tasks(sv_range_metrics(viewer->doc, false).own, plain);
 	sv_metrics_free(plain);
 	/* These end one that is under way. */
 	screen_press(screen, "h");
@@ -258,7 +258,7 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 {
 	struct sv_trace *prepared = load_file(large_trace().text, NULL),
 			*plain = load_file(large_trace().text, NULL);
-	struct sv_waits indexed = { .slices_walked = INT64_MAX / 2 };
+	struct sv_wait_analysis indexed = { .slices_walked = INT64_MAX / 2 };
 	bool ready = false;
 
 	while (!ready)
@@ -283,7 +283,7 @@ TEST(causes_that_were_prepared_or_indexed_are_those_of_a_walk)
 		}
 	}
 	assert_equal(indexed.cpu_sets.count, 2);
-	sv_waits_free(&indexed);
+	sv_wait_analysis_free(&indexed);
 	sv_trace_free(prepared);
 	sv_trace_free(plain);
 }

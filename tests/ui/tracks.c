@@ -36,25 +36,6 @@ TEST(spans_are_drawn_by_depth_under_their_process_and_thread)
 	screen_close(screen);
 }
 
-TEST(a_lane_of_instants_is_also_found_by_its_earlier_name)
-{
-	struct screen *screen = open_frames();
-	char command[64];
-
-	screen_enter(screen, "/vsync");
-
-	const struct sv_lane_key lane = screen->viewer.doc->at.lane;
-
-	screen_press(screen, "y");
-	assert_contains(sv_string(&screen->viewer.clipboard), "'lane instants ");
-	screen_press(screen, "g");
-	snprintf(command, sizeof(command), ":lane moments %" PRId64, lane.id);
-	screen_enter(screen, command);
-	assert_equal(screen->viewer.doc->at.lane.kind, SV_LANE_INSTANTS);
-	assert_equal(screen->viewer.doc->at.lane.id, lane.id);
-	screen_close(screen);
-}
-
 TEST(w_steps_through_spans_and_the_pane_gives_their_fields)
 {
 	struct screen *screen = open_frames();
@@ -197,7 +178,6 @@ TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(spans_are_drawn_by_depth_under_their_process_and_thread),
-		cmocka_unit_test(a_lane_of_instants_is_also_found_by_its_earlier_name),
 		cmocka_unit_test(w_steps_through_spans_and_the_pane_gives_their_fields),
 		cmocka_unit_test(o_follows_a_flow_either_way),
 		cmocka_unit_test(

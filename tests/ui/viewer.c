@@ -163,7 +163,7 @@ TEST(a_range_has_the_metrics_of_the_same_window_in_a_report)
 	screen_press(screen, "v");
 	screen_enter(screen, ":130");
 
-	const struct sv_totals *shown = &sv_range_metrics(screen->viewer.doc, true)->totals;
+	const struct sv_totals *shown = &sv_range_metrics(screen->viewer.doc, true).own->totals;
 
 	assert_shows(screen, " 80 ms ");
 	assert_equal(shown->deadline_misses, 2);
@@ -504,6 +504,18 @@ TEST(print_shows_the_screen_at_which_a_command_quit)
 			    output_of("schedview -p -c tasks biglittle.json"));
 }
 
+TEST(the_help_lists_each_symbol_once_at_any_width)
+{
+	for (int width = 60; width < 80; width += 4)
+		assert_equal(
+			count_of(
+				output_of(
+					"schedview -p --ascii --width %d -c help backlog.json | grep -o ' instant\\b' | head -2",
+					width),
+				"instant"),
+			1);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -529,6 +541,7 @@ TEST_GROUP()
 		cmocka_unit_test(the_mouse_selects_zooms_and_drags_a_range),
 		cmocka_unit_test(escape_never_quits),
 		cmocka_unit_test(tasks_with_misses_come_first_and_shared_names_show_their_ids),
+		cmocka_unit_test(the_help_lists_each_symbol_once_at_any_width),
 	};
 
 	screen_prepare();

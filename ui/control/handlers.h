@@ -8,8 +8,8 @@
 #define sv_refuse(call, ...) sv_fail((call)->error, SV_ERROR_ARGUMENT, __VA_ARGS__)
 
 /* navigation.c */
-sv_handler sv_do_miss, sv_do_sideways, sv_do_vertical, sv_do_pan, sv_do_page, sv_do_row_end,
-	sv_do_time_end, sv_do_step;
+sv_handler sv_do_finding, sv_do_miss, sv_do_sideways, sv_do_vertical, sv_do_pan, sv_do_page,
+	sv_do_row_end, sv_do_time_end, sv_do_step;
 sv_handler sv_do_zoom, sv_do_fit, sv_do_whole, sv_do_window, sv_do_goto, sv_do_lane;
 /* marks.c */
 sv_handler sv_do_mark, sv_do_jump, sv_do_back;
@@ -21,7 +21,7 @@ sv_handler sv_do_sort, sv_do_reverse, sv_do_command, sv_do_theme, sv_do_repaint,
 /* lanes.c */
 sv_handler sv_do_fold, sv_do_pin, sv_do_hide, sv_do_unhide, sv_do_shift_lane, sv_do_move_lane;
 /* links.c */
-sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup, sv_do_finding;
+sv_handler sv_do_follow, sv_do_inversion, sv_do_wakeup;
 /* diff.c */
 sv_handler sv_do_swap, sv_do_divergence;
 /* deadlines.c */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-	LEGEND_X = 3,
+	INDENT = 2,
 	KEYS_WIDTH = 15,
 	COMMAND_WIDTH = 24,
 
@@ -35,7 +35,7 @@ static void add_legend(const struct sv_view *view, struct rows *rows)
 	sv_grid_reset(&trial, view->display->columns, 1, &view->display->palette);
 	for (uint32_t symbols = SV_ALL_SYMBOLS, before = 0; symbols && symbols != before;) {
 		SV_PUSH(rows->list, (struct line){ .symbols = before = symbols });
-		symbols = sv_draw_legend((struct sv_pen){ &trial, LEGEND_X, 0, trial.columns },
+		symbols = sv_draw_legend((struct sv_pen){ &trial, INDENT, 0, trial.columns },
 					 symbols);
 	}
 	sv_grid_free(&trial);
@@ -106,7 +106,7 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 			sv_pen_rule(pen);
 			continue;
 		}
-		pen.x += 2;
+		pen.x += INDENT;
 		if (line->action)
 			draw_action(view, pen, line->action);
 		else
@@ -145,6 +145,7 @@ static const struct sv_hint hints[] = {
 
 const struct sv_view_type sv_help_view = {
 	.title = "Help",
+	.depends_on = SV_DEPENDS_ON_DISPLAY,
 	.hints = hints,
 	.rows_size = sizeof(struct rows),
 	.build = build,

@@ -148,19 +148,22 @@ static bool check_sortable(const struct sv_call *call)
 bool sv_do_sort(const struct sv_call *call)
 {
 	struct sv_view *view = call->view;
-	size_t column = *call->argument ? 0 : view->sort_column + 1;
 	const char *name;
 
 	if (!check_sortable(call))
 		return false;
-	while ((name = view->type->sort_name(view, column)) && *call->argument &&
-	       strcmp(name, call->argument) != 0)
-		column++;
-	if (*call->argument && !name)
-		return sv_refuse(call, "there is no column '%s'; after ':sort ', Tab lists them",
-				 call->argument);
-	sv_view_sort(view, name ? column : 0, false);
-	return true;
+	if (!*call->argument) {
+		view->type->sideways(view, 1);
+		return true;
+	}
+	for (size_t column = 0; (name = view->type->sort_name(view, column)); column++) {
+		if (strcmp(name, call->argument) == 0) {
+			sv_view_sort(view, column, false);
+			return true;
+		}
+	}
+	return sv_refuse(call, "there is no column '%s'; after ':sort ', Tab lists them",
+			 call->argument);
 }
 
 bool sv_do_reverse(const struct sv_call *call)

@@ -191,17 +191,30 @@ bool sv_document_change_deadlines(struct sv_document *doc, bool wait, struct sv_
 	return !wait || read_to_end(doc, error);
 }
 
-const struct sv_metrics *sv_range_metrics(struct sv_document *doc, bool wait)
+/* Sets `awaits_metrics` if they are under way, and otherwise leaves it. */
+static const struct sv_metrics *ask_range_metrics(struct sv_document *doc,
+						  const struct sv_document *of, bool wait)
 {
 	const struct sv_range range = sv_chosen_range(doc);
 	const struct sv_metrics *metrics = NULL;
-	const bool at_once = wait || doc->loading || !sv_is_large(doc->run);
+	const bool at_once = wait || of->loading || !sv_is_large(of->run);
 	const enum sv_range_outcome outcome =
 		doc->range.active && range.from_ns != range.to_ns
-			? sv_ask_range_metrics(doc->run, range, at_once, &metrics)
+			? sv_ask_range_metrics(of->run, range, at_once, &metrics)
 			: SV_RANGE_DONE;
 
 	sv_must(outcome != SV_RANGE_NO_MEMORY);
-	doc->range.awaits_metrics = outcome == SV_RANGE_UNDER_WAY;
+	doc->range.awaits_metrics |= outcome == SV_RANGE_UNDER_WAY;
+	return metrics;
+}
+
+struct sv_range_metrics sv_range_metrics(struct sv_document *doc, bool wait)
+{
+	struct sv_range_metrics metrics = { 0 };
+
+	doc->range.awaits_metrics = false;
+	metrics.own = ask_range_metrics(doc, doc, wait);
+	if (doc->comparison)
+		metrics.other = ask_range_metrics(doc, doc->other, wait);
 	return metrics;
 }

@@ -107,8 +107,13 @@ static inline struct sv_range sv_chosen_range(const struct sv_document *doc)
 				  sv_max(doc->range.anchor_ns, doc->range.other_ns) };
 }
 
-/* The metrics of the chosen range; NULL if there is none, or while they are awaited. */
-const struct sv_metrics *sv_range_metrics(struct sv_document *doc, bool wait);
+/* Of the chosen range, in the document's run and in the one that it is compared with. Each is NULL
+ * if there is none, or while it is awaited. */
+struct sv_range_metrics {
+	const struct sv_metrics *own, *other;
+};
+
+struct sv_range_metrics sv_range_metrics(struct sv_document *doc, bool wait);
 
 /* Whether the trace on screen may still grow. */
 static inline bool sv_is_growing(const struct sv_document *doc)

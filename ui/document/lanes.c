@@ -24,30 +24,29 @@ enum owner {
 static const struct {
 	const char *name, *label;
 	enum owner owner;
-	const char *earlier_name; /* which saved command lines and key bindings may have */
 } kinds[SV_LANE_NONE + 1] = {
-	[SV_LANE_TASK] = { "task", NULL, TASK, NULL },
-	[SV_LANE_PRIORITY] = { "priority", " prio", TASK, NULL },
-	[SV_LANE_SERVER] = { "server", " server", TASK, NULL },
-	[SV_LANE_BUDGET] = { "budget", " budget", TASK, NULL },
-	[SV_LANE_CPU] = { "cpu", NULL, CPU, NULL },
-	[SV_LANE_CPU_GROUP] = { "cpus", NULL, CPU, NULL },
-	[SV_LANE_FREQUENCY] = { "frequency", "MHz", CLUSTER, NULL },
-	[SV_LANE_CORES] = { "cores", "cores", CLUSTER, NULL },
-	[SV_LANE_SPANS] = { "spans", NULL, TRACK, NULL },
-	[SV_LANE_INSTANTS] = { "instants", NULL, TRACK, "moments" },
-	[SV_LANE_COUNTER] = { "counter", NULL, TRACK, NULL },
-	[SV_LANE_CLUSTER] = { "cluster", NULL, CLUSTER, NULL },
-	[SV_LANE_UNUSED] = { "unused", "unused", NO_OWNER, NULL },
-	[SV_LANE_PROCESS] = { "process", NULL, TASK, NULL },
-	[SV_LANE_TROUBLE] = { "trouble", "in trouble", NO_OWNER, NULL },
-	[SV_LANE_CAUSE] = { "cause", "cause:", NO_OWNER, NULL },
-	[SV_LANE_TASKS] = { "tasks", "tasks", NO_OWNER, NULL },
-	[SV_LANE_BACKGROUND] = { "background", "background", NO_OWNER, NULL },
-	[SV_LANE_GROUP] = { "group", NULL, GROUP, NULL },
-	[SV_LANE_PINNED] = { "pinned", "pinned", NO_OWNER, NULL },
-	[SV_LANE_USABLE] = { "usable", "could use", NO_OWNER, NULL },
-	[SV_LANE_HOLDERS] = { "holders", "held by", NO_OWNER, NULL },
+	[SV_LANE_TASK] = { "task", NULL, TASK },
+	[SV_LANE_PRIORITY] = { "priority", " prio", TASK },
+	[SV_LANE_SERVER] = { "server", " server", TASK },
+	[SV_LANE_BUDGET] = { "budget", " budget", TASK },
+	[SV_LANE_CPU] = { "cpu", NULL, CPU },
+	[SV_LANE_CPU_GROUP] = { "cpus", NULL, CPU },
+	[SV_LANE_FREQUENCY] = { "frequency", "MHz", CLUSTER },
+	[SV_LANE_CORES] = { "cores", "cores", CLUSTER },
+	[SV_LANE_SPANS] = { "spans", NULL, TRACK },
+	[SV_LANE_INSTANTS] = { "instants", NULL, TRACK },
+	[SV_LANE_COUNTER] = { "counter", NULL, TRACK },
+	[SV_LANE_CLUSTER] = { "cluster", NULL, CLUSTER },
+	[SV_LANE_UNUSED] = { "unused", "unused", NO_OWNER },
+	[SV_LANE_PROCESS] = { "process", NULL, TASK },
+	[SV_LANE_TROUBLE] = { "trouble", "in trouble", NO_OWNER },
+	[SV_LANE_CAUSE] = { "cause", "cause:", NO_OWNER },
+	[SV_LANE_TASKS] = { "tasks", "tasks", NO_OWNER },
+	[SV_LANE_BACKGROUND] = { "background", "background", NO_OWNER },
+	[SV_LANE_GROUP] = { "group", NULL, GROUP },
+	[SV_LANE_PINNED] = { "pinned", "pinned", NO_OWNER },
+	[SV_LANE_USABLE] = { "usable", "could use", NO_OWNER },
+	[SV_LANE_HOLDERS] = { "holders", "held by", NO_OWNER },
 };
 
 const struct sv_track *sv_track_at(const struct sv_document *doc, uint32_t track)
@@ -399,8 +398,7 @@ bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_la
 
 	for (key->kind = 0; key->kind < SV_LANE_NONE; key->kind++) {
 		key->id = SV_UNKNOWN;
-		if (!is_word(name, length, kinds[key->kind].name) &&
-		    !is_word(name, length, kinds[key->kind].earlier_name))
+		if (!is_word(name, length, kinds[key->kind].name))
 			continue;
 		if (!*number &&
 		    (kinds[key->kind].owner == NO_OWNER || key->kind == SV_LANE_CLUSTER))

@@ -91,10 +91,10 @@ struct sv_lanes {
 	SV_ARRAY(struct sv_task_lane) tasks;
 	bool focused; /* the lanes are arranged around a job */
 	struct sv_range
-		focus_extent;  /* while that is in sight, lanes that do not stand out recede */
-	struct sv_share cause; /* of its delay, */
-	uint32_t victim;       /* and the task that that held up: its own, or a waker */
-	size_t usable, holders, background; /* the lanes under those headings */
+		focus_extent;       /* while that is in sight, lanes that do not stand out recede */
+	struct sv_share cause;      /* of its delay, */
+	uint32_t victim;            /* and the task that that held up: its own, or a waker */
+	size_t holders, background; /* the lanes under those headings */
 	size_t hidden;
 	int label_width, plot_x, plot_columns;
 

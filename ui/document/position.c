@@ -280,14 +280,17 @@ void sv_focus_finding(struct sv_document *doc, const struct sv_finding *finding)
 	doc->lanes.refocused = true;
 }
 
+static const struct sv_finding *finding_of_key(const struct sv_document *doc, struct sv_job_key key)
+{
+	return key.kind == SV_KEY_OF_FINDING && doc->findings && key.number &&
+			       key.number <= doc->findings->list.count
+		       ? &doc->findings->list.items[key.number - 1]
+		       : NULL;
+}
+
 const struct sv_finding *sv_slow_span_in_focus(const struct sv_document *doc)
 {
-	const struct sv_job_key key = doc->at.focus;
-	const struct sv_finding *finding = key.kind == SV_KEY_OF_FINDING && doc->findings &&
-							   key.number &&
-							   key.number <= doc->findings->list.count
-						   ? &doc->findings->list.items[key.number - 1]
-						   : NULL;
+	const struct sv_finding *finding = finding_of_key(doc, doc->at.focus);
 
 	return finding && finding->info.diagnosis && finding->worst.job.task == SV_NONE ? finding
 											: NULL;
@@ -322,10 +325,7 @@ const struct sv_job *sv_job_of_key(const struct sv_document *doc, struct sv_job_
 	const uint32_t task = sv_idmap_find(&doc->run->registry.task_ids, key.task);
 
 	if (key.kind == SV_KEY_OF_FINDING) {
-		const struct sv_finding *finding =
-			doc->findings && key.number && key.number <= doc->findings->list.count
-				? &doc->findings->list.items[key.number - 1]
-				: NULL;
+		const struct sv_finding *finding = finding_of_key(doc, key);
 
 		return finding && finding->info.diagnosis && finding->worst.job.task != SV_NONE &&
 				       sv_is_stretch(&finding->worst.job)

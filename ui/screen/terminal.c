@@ -432,8 +432,7 @@ static int curses_colour(int colour)
 
 	const uint32_t rgb = sv_colour_rgb(colour);
 
-	/* As many as the first 256 numbers may stand for the palette: a trace of green avoids them.
-	 */
+	/* Numbers below 256 may be taken for the palette's, so those get one step of green. */
 	return (int)(rgb < 256 ? rgb + 256 : rgb);
 }
 

@@ -21,7 +21,7 @@ static void draw_range(struct sv_document *doc, struct sv_pane pane, bool wait)
 {
 	const struct sv_range range = sv_chosen_range(doc);
 	const struct sv_clock clock = sv_run_clock(doc->run, sv_range_length(doc->at.window));
-	const struct sv_metrics *metrics = sv_range_metrics(doc, wait);
+	const struct sv_metrics *metrics = sv_range_metrics(doc, wait).own;
 	SV_LOCAL_TEXT(words);
 
 	sv_pen_blank(&pane.title, 1);

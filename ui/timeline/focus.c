@@ -115,7 +115,6 @@ static void add_processors_and_holders(struct sv_arranger *arranger, const struc
 	/* Whoever ran while a job was not allowed to did not hold it up. */
 	if (lanes->cause.cause == SV_ROOT_CPU_QUOTA || lanes->cause.cause == SV_ROOT_RT_THROTTLING)
 		holders->list.count = 0;
-	lanes->usable = usable.members;
 	lanes->holders = holders->list.count;
 	if (usable.members) {
 		const uint32_t cluster =

@@ -12,7 +12,7 @@ static const struct {
 } symbols[SV_SYMBOL_NONE] = {
 	[SV_SYMBOL_MISS] = { "miss", GLYPH(miss), SV_ROLE_MISS },
 	[SV_SYMBOL_OUTLIER] = { "far slower than usual", GLYPH(outlier), SV_ROLE_LATE },
-	[SV_SYMBOL_REJECTION] = { "refused", GLYPH(rejection), SV_ROLE_LATE },
+	[SV_SYMBOL_REJECTION] = { "rejected", GLYPH(rejection), SV_ROLE_LATE },
 	[SV_SYMBOL_LOST] = { "events lost", GLYPH(unknown), SV_ROLE_NOTICE },
 	[SV_SYMBOL_RUNNING] = { "running", GLYPH(running), IN_INK },
 	[SV_SYMBOL_LATE] = { "late", GLYPH(late_running), SV_ROLE_LATE },

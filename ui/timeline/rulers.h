@@ -1,4 +1,4 @@
-/* The two rows above the lanes: the overview of the whole trace, and the time axis. */
+/* The time axis above the lanes, and the overview of the whole trace below them. */
 #ifndef SV_UI_RULERS_H
 #define SV_UI_RULERS_H
 

@@ -1,6 +1,8 @@
 /* The timeline's pane for a span or an instant. */
 #include "ui/timeline/panes.h"
 
+#include "ui/timeline/paint.h"
+
 #include <inttypes.h>
 
 /* Draws the fields of the record at that position of the input, if it can be read again. */
@@ -84,8 +86,7 @@ static bool draw_instant(const struct sv_document *doc, struct sv_pane pane,
 {
 	const struct sv_range cell = sv_cursor_cell(doc);
 	const size_t next = sv_instant_seek(track, doc->at.cursor_ns);
-	const size_t count =
-		sv_instant_seek(track, cell.to_ns) - sv_instant_seek(track, cell.from_ns);
+	const size_t count = sv_instants_in(track, cell);
 
 	if (next == track->instants.count || sv_track_instant(track, next).time_ns >= cell.to_ns)
 		return false;

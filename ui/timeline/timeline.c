@@ -29,7 +29,7 @@ static void build(struct sv_view *view)
 	sv_arrange_lanes(doc, &view->matches, view->display, rows);
 	view->count = doc->lanes.rows.count;
 	for (size_t row = 0; row < view->count; row++)
-		view->wanted_lines += (size_t)sv_lines_per_lane(doc);
+		view->wanted_lines += (size_t)view->type->lines_of(view, row);
 	/* The other document's lanes only give its tasks their colours. */
 	if (doc->other && doc->other->lanes.stale)
 		sv_arrange_lanes(doc->other, &(struct sv_scope){ 0 }, view->display, rows);
@@ -114,7 +114,7 @@ static void add_heading_note(struct sv_text *text, const struct sv_document *doc
 		sv_text_format(text, "%s%s", sv_root_cause_phrase(lanes->cause.cause),
 			       lanes->cause.certain ? "" : ", probably");
 	else if (row->kind == SV_LANE_USABLE)
-		sv_add_counted(text, "", (int64_t)lanes->usable, "processor", "processors");
+		sv_add_counted(text, "", row->members, "processor", "processors");
 	else if (row->kind == SV_LANE_HOLDERS)
 		sv_add_counted(text, "", (int64_t)lanes->holders, "task while it waited",
 			       "tasks while it waited, longest first");

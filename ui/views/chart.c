@@ -173,22 +173,24 @@ static void draw_bar(struct sv_surface *surface, struct sv_box box, enum sv_grow
 		     size_t series)
 {
 	const struct cells *cells = (struct cells *)surface;
-	const bool lies = growth >= SV_GROWS_RIGHT,
+	const bool is_horizontal = growth >= SV_GROWS_RIGHT,
 		   forwards = growth == SV_GROWS_DOWN || growth == SV_GROWS_RIGHT;
-	const double length = lies ? box.width : box.height, side = lies ? box.y : box.x,
-		     foot = (lies ? box.x : box.y) + (forwards ? 0 : length);
+	const double length = is_horizontal ? box.width : box.height,
+		     side = is_horizontal ? box.y : box.x,
+		     foot = (is_horizontal ? box.x : box.y) + (forwards ? 0 : length);
 	const int step = cells->patterned || growth == SV_GROWS_LEFT ? SV_EIGHTHS
 			 : growth == SV_GROWS_DOWN                   ? SV_EIGHTHS / 2
 								     : 1;
 	const int first = (int)floor(side + SLACK),
-		  end = (int)fmax(first + 1, floor(side + (lies ? box.height : box.width) + SLACK));
+		  end = (int)fmax(first + 1,
+				  floor(side + (is_horizontal ? box.height : box.width) + SLACK));
 	int64_t eighths = step * sv_max(length > 0, (int64_t)(length * SV_EIGHTHS / step +
 							      (step > 1 ? 0.5 : SLACK)));
 
-	for (int along = (lies ? (int)floor(foot + SLACK) : row_of(foot)) - !forwards; eighths > 0;
-	     along += forwards ? 1 : -1, eighths -= SV_EIGHTHS)
+	for (int along = (is_horizontal ? (int)floor(foot + SLACK) : row_of(foot)) - !forwards;
+	     eighths > 0; along += forwards ? 1 : -1, eighths -= SV_EIGHTHS)
 		for (int across = first; across < end; across++)
-			put(cells, lies ? along : across, lies ? across : along,
+			put(cells, is_horizontal ? along : across, is_horizontal ? across : along,
 			    glyph_of_bar(cells, growth, eighths, series), ink_of(cells, series));
 }
 

@@ -19,13 +19,22 @@ struct part {
 	const char *words;
 };
 
+static uint32_t index_of(const struct sv_misses *misses, const struct sv_miss *miss)
+{
+	for (size_t i = sv_misses_seek(misses, miss->time_ns);
+	     i < misses->list.count && misses->list.items[i].time_ns == miss->time_ns; i++)
+		if (sv_same_job_missed(&misses->list.items[i], miss))
+			return (uint32_t)i;
+	return SV_NONE;
+}
+
 static void draw_title(const struct sv_document *doc, struct sv_pen *pen,
 		       const struct sv_miss *miss)
 {
 	const struct sv_job *job = sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job));
 	SV_LOCAL_TEXT(words);
 	const bool missed = !job || sv_run_judge(doc->run, job).missed;
-	const uint32_t index = missed ? sv_selected_miss(doc) : SV_NONE;
+	const uint32_t index = missed ? index_of(doc->misses, miss) : SV_NONE;
 
 	sv_pen_blank(pen, 1);
 	if (missed) {

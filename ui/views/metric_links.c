@@ -38,7 +38,8 @@ static void go_to_first_point(struct sv_document *doc, enum sv_point_kind kind,
 
 static void go_to_first_miss(struct sv_document *doc, struct sv_range range, bool unfinished)
 {
-	for (size_t i = 0; i < doc->misses->list.count; i++) {
+	for (size_t i = sv_misses_seek(doc->misses, range.from_ns); i < doc->misses->list.count;
+	     i++) {
 		const struct sv_miss *miss = &doc->misses->list.items[i];
 		const struct sv_job *job = sv_job_of_miss(doc->run, miss, SV_LOCAL(sv_job));
 
@@ -69,7 +70,7 @@ static void go_to_total(struct sv_document *doc, const char *key)
 		{ "core_state_requests", SV_POINT_CORE_STATE },
 	};
 	const struct sv_range range =
-		sv_range_metrics(doc, false) ? sv_chosen_range(doc) : SV_ALL_TIME;
+		sv_range_metrics(doc, false).own ? sv_chosen_range(doc) : SV_ALL_TIME;
 	const bool unfinished =
 		strcmp(key, "aborted_jobs") == 0 || strcmp(key, "unfinished_misses") == 0;
 

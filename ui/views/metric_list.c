@@ -102,7 +102,8 @@ static void add_total(const struct listing *listing, const struct sv_column *tot
 	struct sv_metric_entry *entry =
 		add(listing->entries, SV_ENTRY_TOTAL, value, "%s", total->label);
 
-	entry->link.key = key;
+	/* A count of nothing leads nowhere, and a search for it would take long. */
+	entry->link.key = value.kind == SV_VALUE_COUNT && !value.integer ? NULL : key;
 	if (group == TRACE || strcmp(key, "duration") == 0)
 		return;
 	/* For these two, 0 is news. */

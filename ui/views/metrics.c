@@ -34,28 +34,22 @@ static const struct sv_metric_entry *entry_at(const struct sv_view *view, size_t
 
 /* Of the chosen range, or else of the whole trace. */
 static void list_both_runs(const struct sv_document *doc, const struct sv_metrics *own,
-			   bool of_range, struct sv_metric_list *entries)
+			   const struct sv_metrics *other, struct sv_metric_list *entries)
 {
 	struct sv_metric_list lists[2] = { 0 };
-	struct sv_metrics *other = NULL;
-	struct sv_error error;
 
-	if (of_range)
-		sv_must((other = sv_metrics_of_range(doc->other->run, sv_chosen_range(doc),
-						     &error)));
 	sv_list_metrics(doc, own, &lists[0]);
 	sv_list_metrics(doc->other, other ? other : doc->other->run->metrics, &lists[1]);
 	sv_join_metrics(doc, &lists[0], &lists[1], entries);
 	free(lists[0].list.items);
 	free(lists[1].list.items);
-	sv_metrics_free(other);
 }
 
 static void list(struct sv_view *view, struct sv_metric_list *entries)
 {
 	struct sv_document *doc = view->doc;
-	const struct sv_metrics *of_range = sv_range_metrics(doc, view->display->printing),
-				*metrics = of_range ? of_range : doc->run->metrics;
+	const struct sv_range_metrics of_range = sv_range_metrics(doc, view->display->printing);
+	const struct sv_metrics *metrics = of_range.own ? of_range.own : doc->run->metrics;
 	const struct sv_metric_entry awaited[] = {
 		{ .kind = SV_ENTRY_HEADING, .label = "the range", .link = SV_NO_LINK },
 		{ .kind = SV_ENTRY_CELLS, .label = "measuring", .link = SV_NO_LINK },
@@ -66,7 +60,7 @@ static void list(struct sv_view *view, struct sv_metric_list *entries)
 		SV_PUSH(entries->list, awaited[0]);
 		SV_PUSH(entries->list, awaited[1]);
 	} else if (doc->comparison) {
-		list_both_runs(doc, metrics, of_range != NULL, entries);
+		list_both_runs(doc, metrics, of_range.other, entries);
 	} else {
 		sv_list_metrics(doc, metrics, entries);
 	}

@@ -60,16 +60,11 @@ static bool add_cause(struct sv_miss_filter *filter, const char *text, struct sv
 static bool parse_value(enum sv_miss_column column, const char *text, int64_t *value,
 			struct sv_error *error)
 {
-	const bool negative = *text == '-';
-
 	if (column == SV_MISS_JOB)
 		return (sv_decimal_to_integer(text, strlen(text), value) && *value >= 0 &&
 			*value <= UINT32_MAX) ||
 		       sv_fail(error, SV_ERROR_ARGUMENT, "'%s' is not the number of a job", text);
-	if (!sv_parse_time(text + negative, SV_UNIT_MS, value, error))
-		return false;
-	*value = negative ? -*value : *value;
-	return true;
+	return sv_parse_time(text, SV_UNIT_MS, value, error);
 }
 
 static bool add_comparison(struct sv_miss_filter *filter, enum sv_miss_column column,

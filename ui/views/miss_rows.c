@@ -11,6 +11,7 @@ enum {
 	MOST_EXAMINED_WHILE_GROWING = 1000,
 	/* A root cause takes 1 to 10 us to find. */
 	LISTED_AT_ONCE = 64,
+	OFFERED_AT_ONCE = 4096, /* jobs, as near misses */
 	/* In place of a cause. */
 	UNEXAMINED = SV_ROOT_CAUSES,
 };
@@ -96,10 +97,10 @@ static int64_t slack_ns(const struct sv_run *run, const struct sv_miss *miss)
 
 	const int64_t lateness_ns = sv_run_judge(run, job).lateness_ns;
 
-	return job->status == SV_JOB_ABORTED       ? SV_UNKNOWN + 1
-	       : lateness_ns != SV_UNKNOWN         ? -lateness_ns
-	       : sv_miss_overrun_ns(run, miss) > 0 ? -sv_miss_overrun_ns(run, miss)
-						   : SV_UNKNOWN;
+	return job->status == SV_JOB_ABORTED         ? SV_UNKNOWN + 1
+	       : lateness_ns != SV_UNKNOWN           ? -lateness_ns
+	       : sv_time_past_miss_ns(run, miss) > 0 ? -sv_time_past_miss_ns(run, miss)
+						     : SV_UNKNOWN;
 }
 
 int64_t sv_miss_entry_value(const struct sv_document *doc, const struct sv_miss_entry *entry,
@@ -311,19 +312,27 @@ static double list_more(struct listing *listing, enum sv_miss_section_id id)
 	return (double)section->next / (double)section->unfiltered / 2;
 }
 
-static struct sv_near_misses nearest_of(const struct sv_run *run, const struct sv_choice *tasks)
+/* A filter of tasks has nearest misses of its own. Returns whether all its jobs have been offered.
+ */
+static bool find_more_nearest(const struct sv_run *run, struct sv_miss_rows *list)
 {
-	struct sv_near_misses nearest = { 0 };
+	size_t left = OFFERED_AT_ONCE;
 
-	for (uint32_t index = 0; index < run->registry.tasks.count; index++) {
-		const struct sv_stored_task *task = sv_run_task(run, index);
+	for (; list->next_task < run->registry.tasks.count; list->next_task++, list->next_job = 0) {
+		const struct sv_stored_task *task = sv_run_task(run, list->next_task);
 
-		if (sv_chosen(tasks, index) && sv_chosen(&run->scope.tasks, index))
-			for (size_t job = 0; job < task->jobs.count; job++)
-				sv_offer_near_miss(&nearest, run,
-						   SV_COPIED(sv_stored_job(task, job)));
+		if (!sv_chosen(&list->query.scope->tasks, list->next_task) ||
+		    !sv_chosen(&run->scope.tasks, list->next_task))
+			continue;
+		for (; list->next_job < task->jobs.count; list->next_job++) {
+			if (!left--)
+				return false;
+			sv_offer_near_miss(&list->nearest, run,
+					   SV_COPIED(sv_stored_job(task, list->next_job)));
+		}
 	}
-	return nearest;
+	list->sections[SV_SECTION_NEAREST].unfiltered = list->nearest.count;
+	return true;
 }
 
 void sv_list_misses(struct sv_document *doc, const struct sv_miss_query *query,
@@ -333,7 +342,9 @@ void sv_list_misses(struct sv_document *doc, const struct sv_miss_query *query,
 	struct sv_miss_section *misses = &list->sections[SV_SECTION_MISSES];
 
 	list->query = *query;
-	list->nearest = tasks->narrowed ? nearest_of(doc->run, tasks) : doc->misses->nearest;
+	list->nearest = tasks->narrowed ? (struct sv_near_misses){ 0 } : doc->misses->nearest;
+	list->next_task = tasks->narrowed ? 0 : SV_NONE;
+	list->next_job = 0;
 
 	const size_t counts[SV_MISS_SECTIONS] = { doc->misses->list.count,
 						  doc->findings && !doc->misses->list.count
@@ -359,6 +370,9 @@ double sv_list_more_misses(struct sv_document *doc, struct sv_miss_rows *list)
 {
 	struct listing listing = { doc, &list->query, list };
 
+	while (!find_more_nearest(doc->run, list))
+		if (!sv_is_growing(doc))
+			return 0;
 	/* Only the misses can be many. */
 	for (enum sv_miss_section_id id = 0; id < SV_MISS_SECTIONS; id++)
 		for (double done; (done = list_more(&listing, id)) < 1;)

@@ -33,6 +33,8 @@ struct sv_miss_rows {
 	struct sv_miss_query query;
 	struct sv_miss_section sections[SV_MISS_SECTIONS];
 	struct sv_near_misses nearest;
+	uint32_t next_task; /* with `next_job`, the next job to offer to those */
+	size_t next_job;
 	bool backwards; /* the misses have no ranks, and are listed from the last */
 	/* While the trace grows, only so much is done. The oldest misses may be `left_out` of a
 	 * sort or a filter. Those whose root cause it needs may be `unexamined`: they pass no

@@ -277,7 +277,8 @@ static void draw_rule(const struct sv_view *view, struct sv_pen pen,
 	const char *lead = !is_first || doc->misses->list.count ? ""
 			   : !is_judged(doc)                    ? "no deadlines are known; "
 			   : doc->run->store->forgets           ? "none that is kept missed; "
-								: "none missed; ";
+			   : sv_metrics_prove_no_miss(doc->run->metrics) ? "none missed; "
+									 : "no miss seen; ";
 
 	pen.x += 2;
 	if (section == SV_SECTION_MISSES)
@@ -307,10 +308,8 @@ static void draw_finding_pane(const struct sv_document *doc, struct sv_pane pane
 static void draw_titles(const struct sv_view *view, struct sv_pen pen,
 			const struct sv_fitted_columns *fitted)
 {
-	size_t column = orders[view->sort_column];
+	const size_t column = orders[view->sort_column];
 
-	if (column == SV_MISS_COLUMNS && view->doc->misses->list.count)
-		column = SV_MISS_RELEASE;
 	sv_draw_titles(pen, fitted, column,
 		       view->reversed != (column == SV_MISS_RESPONSE || column == SV_MISS_CAUSE));
 }

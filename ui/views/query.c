@@ -129,19 +129,6 @@ void sv_set_answer(struct sv_view *view, struct sv_answer *answer)
 	sv_view_sort(view, 0, false);
 }
 
-/* Text has one key, and is compared when keys tie. */
-static int64_t key_of(struct sv_value value)
-{
-	int64_t bits;
-
-	if (!sv_value_is_known(value))
-		return SV_UNKNOWN;
-	if (value.kind < SV_VALUE_REAL || value.kind == SV_VALUE_STRING)
-		return value.kind == SV_VALUE_STRING ? 0 : value.integer;
-	memcpy(&bits, &value.real, sizeof(bits));
-	return bits < 0 ? -(bits & INT64_MAX) : bits;
-}
-
 static int compare_texts(size_t a, size_t b, const void *context)
 {
 	const struct sv_view *view = context;
@@ -181,8 +168,8 @@ static double build_more(struct sv_view *view)
 
 			SV_PUSH(ranks->list,
 				(struct sv_rank){
-					sv_rank_key(key_of(sv_column_value(column,
-									   read_row(rows, index))),
+					sv_rank_key(sv_key_of_value(sv_column_value(
+							    column, read_row(rows, index))),
 						    view->reversed),
 					index });
 		}

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	MERGED_AT_ONCE = 4096
@@ -79,4 +80,16 @@ void sv_ranks_free(struct sv_ranks *ranks)
 int64_t sv_rank_key(int64_t value, bool descending)
 {
 	return value == SV_UNKNOWN ? INT64_MAX : descending ? ~value : value - 1;
+}
+
+int64_t sv_key_of_value(struct sv_value value)
+{
+	int64_t bits;
+
+	if (!sv_value_is_known(value))
+		return SV_UNKNOWN;
+	if (value.kind < SV_VALUE_REAL || value.kind == SV_VALUE_STRING)
+		return value.kind == SV_VALUE_STRING ? 0 : value.integer;
+	memcpy(&bits, &value.real, sizeof(bits));
+	return bits < 0 ? -(bits & INT64_MAX) : bits;
 }

@@ -3,6 +3,7 @@
 #define SV_UI_RANKS_H
 
 #include "base/array.h"
+#include "tables/value.h"
 
 struct sv_rank {
 	int64_t key;
@@ -26,6 +27,9 @@ void sv_ranks_clear(struct sv_ranks *ranks);
 double sv_sort_more(struct sv_ranks *ranks, sv_compare_indices *compare, const void *context);
 void sv_ranks_free(struct sv_ranks *ranks);
 
+/* A number that sorts as the value does, or SV_UNKNOWN. All text has one, and is compared on a tie.
+ */
+int64_t sv_key_of_value(struct sv_value value);
 /* The key that puts a value in its place. SV_UNKNOWN comes last in either direction. */
 int64_t sv_rank_key(int64_t value, bool descending);
 

@@ -70,9 +70,10 @@ struct sv_value sv_task_value(const struct sv_task_entry *entry, struct sv_task_
 static void add_time(const struct sv_run *run, struct sv_plot *plot, int64_t start_ns,
 		     int64_t stop_ns)
 {
-	sv_must(sv_plot_add(plot, 0,
-			    (struct sv_point){ .x = (double)(sv_run_origin(run) + start_ns),
-					       .y = (double)(stop_ns - start_ns) }));
+	if (sv_range_holds(run->scope.window, start_ns))
+		sv_must(sv_plot_add(plot, 0,
+				    (struct sv_point){ .x = (double)(sv_run_origin(run) + start_ns),
+						       .y = (double)(stop_ns - start_ns) }));
 }
 
 /* A job that missed and never finished has no response time, but its miss is still shown. */
@@ -83,7 +84,7 @@ static void add_job(const struct sv_run *run, const struct sv_stored_task *task,
 	const bool finished = job.status == SV_JOB_FINISHED,
 		   missed = sv_run_judge(run, &job).missed;
 
-	if (finished || missed)
+	if ((finished || missed) && sv_range_holds(run->scope.window, job.release_ns))
 		sv_must(sv_plot_add(
 			plot, 0,
 			(struct sv_point){ (double)(sv_run_origin(run) + job.release_ns),

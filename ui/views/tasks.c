@@ -131,13 +131,6 @@ static bool is_descending(const struct sv_view *view)
 	return view->reversed == columns_for(view->doc)[view->sort_column].least_is_worst;
 }
 
-static int64_t sort_key(struct sv_value value)
-{
-	return !sv_value_is_known(value)      ? SV_UNKNOWN
-	       : value.kind == SV_VALUE_SHARE ? llround(fmin(value.real, 1e6) * 1e12)
-					      : value.integer;
-}
-
 /* For entries that have the same figure, as all do when they are sorted by name. */
 static int compare_entries(size_t left, size_t right, const void *context)
 {
@@ -203,10 +196,10 @@ static void build(struct sv_view *view)
 	sv_ranks_clear(&rows->ranks);
 	for (size_t i = 0; i < rows->entries.list.count; i++) {
 		const struct sv_task_entry *entry = &rows->entries.list.items[i];
-		const int64_t figure =
-			view->sort_column
-				? sort_key(sv_task_value(entry, rows->sources[view->sort_column]))
-				: 0;
+		const int64_t figure = view->sort_column
+					       ? sv_key_of_value(sv_task_value(
+							 entry, rows->sources[view->sort_column]))
+					       : 0;
 
 		rows->widest_label = (int)sv_max(rows->widest_label, (int64_t)strlen(entry->label));
 		SV_PUSH(rows->ranks.list,

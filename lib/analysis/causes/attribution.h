@@ -45,4 +45,11 @@ static inline enum sv_sched_class sv_class_at(const struct sv_run *run, uint32_t
 		       : SV_CLASS_UNKNOWN;
 }
 
+/* As of its first dispatch, or else of its end: its release may precede the record of it. */
+static inline double sv_job_priority(const struct sv_run *run, const struct sv_job *job)
+{
+	return sv_counter_at(run, job->task, SV_COUNTER_PRIORITY,
+			     job->start_ns == SV_UNKNOWN ? job->end_ns : job->start_ns);
+}
+
 #endif

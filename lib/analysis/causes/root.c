@@ -83,9 +83,7 @@ static void share_out(const struct sv_run *run, const struct sv_history *history
 		.excess = excess,
 		.overran_at_ns =
 			excess->overran ? sv_time_of_work(run, job, excess->due_ns) : INT64_MAX,
-		.priority =
-			sv_counter_at(run, job->task, SV_COUNTER_PRIORITY,
-				      job->start_ns == SV_UNKNOWN ? job->end_ns : job->start_ns),
+		.priority = sv_job_priority(run, job),
 		.shares = shares,
 	};
 

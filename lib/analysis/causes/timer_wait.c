@@ -9,19 +9,6 @@ enum {
 	MOST_AHEAD = 4096 /* spans that are looked at */
 };
 
-static const struct sv_track *find_thread(const struct sv_track_store *store, uint32_t group,
-					  uint32_t id)
-{
-	const struct sv_figure text = sv_plain_integer(id);
-
-	for (const struct sv_track *track = store->tracks.items;
-	     track < store->tracks.items + store->tracks.count; track++)
-		if (track->kind == SV_TRACK_THREAD && track->group == group &&
-		    strcmp(track->heading.id, text.text) == 0)
-			return track;
-	return NULL;
-}
-
 /* Sets the share's cost to the time that outermost spans took of the wait, and names the longest.
  */
 static void find_spans_ahead(const struct sv_run *run, const struct sv_track *thread,
@@ -62,7 +49,8 @@ bool sv_share_of_timer_wait(const struct sv_run *run, const struct sv_job *job,
 
 	const struct sv_range range = { wait->start_ns, wait->stop_ns };
 	const struct sv_span *usual = sv_same_stage(run, typical, wait, SV_LOCAL(sv_span));
-	const struct sv_track *thread = find_thread(&run->track_store, track->group, wait->number);
+	const struct sv_track *thread =
+		sv_thread_track(&run->track_store, track->group, wait->number);
 
 	*share = sv_share_of(SV_ROOT_BLOCKED, SV_STATE_WAITING, range);
 	if (thread)

@@ -17,4 +17,10 @@ static inline bool sv_is_behind_span(const struct sv_share *share)
 	       share->name != SV_NONE;
 }
 
+/* Whether the share's culprit is a handler or a span, and not a task. */
+static inline bool sv_culprit_is_name(const struct sv_share *share)
+{
+	return share->cause == SV_ROOT_INTERRUPT || sv_is_behind_span(share);
+}
+
 #endif

@@ -256,7 +256,7 @@ static void add_pinning(const struct wording *words)
 {
 	const struct sv_run *run = words->run;
 	const struct sv_share *share = words->share;
-	const uint32_t victim = share->waker != SV_NONE ? share->waker : words->root->origin.task;
+	const uint32_t victim = words->root->origin.task;
 
 	if (share->waker != SV_NONE || sv_run_affinity(run, victim, share->longest.from_ns) >= 0)
 		return;
@@ -517,7 +517,7 @@ struct sv_diagnosis sv_diagnose(const struct sv_run *run, const struct sv_root *
 	return (struct sv_diagnosis){
 		.root_cause = share->cause,
 		.culprit = task ? task->name
-			   : share->cause == SV_ROOT_INTERRUPT || sv_is_behind_span(share)
+			   : sv_culprit_is_name(share)
 				   ? sv_names_text(&run->track_store.names, share->name)
 				   : NULL,
 		.culprit_task = task ? task->id : SV_UNKNOWN,

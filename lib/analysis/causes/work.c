@@ -99,7 +99,7 @@ int64_t sv_count_points(const struct sv_stored_task *task, enum sv_point_kind ki
 }
 
 /* A tracer may record a block before its task has left the processor. */
-static int64_t time_blocked(const struct sv_stored_task *task, struct sv_range range)
+int64_t sv_blocked_ns(const struct sv_stored_task *task, struct sv_range range)
 {
 	int64_t total_ns = 0;
 
@@ -136,7 +136,7 @@ struct sv_job sv_job_of_stretch(const struct sv_run *run, uint32_t task, struct 
 		.reported_ns = SV_UNKNOWN,
 		.running_ns = sv_lane_busy_ns(&stored->lane, own),
 		.backlog_ns = own.from_ns - range.from_ns,
-		.blocked_ns = time_blocked(stored, own),
+		.blocked_ns = sv_blocked_ns(stored, own),
 		.task = task,
 		.number = SV_NO_JOB,
 		.status =
@@ -175,7 +175,7 @@ struct sv_work sv_measure_work(const struct sv_run *run, const struct sv_job *jo
 
 	const struct sv_range started = { job->start_ns, job->end_ns };
 
-	work.asleep_ns = work.spun_ns + (job->blocked_ns ? time_blocked(task, started) : 0);
+	work.asleep_ns = work.spun_ns + (job->blocked_ns ? sv_blocked_ns(task, started) : 0);
 	work.faults = sv_count_points(task, SV_POINT_PAGE_FAULT, started);
 	return work;
 }

@@ -61,4 +61,7 @@ struct sv_excess sv_measure_excess(const struct sv_run *run, const struct sv_job
 int64_t sv_count_points(const struct sv_stored_task *task, enum sv_point_kind kind,
 			struct sv_range range);
 
+/* How long the task slept in the range. */
+int64_t sv_blocked_ns(const struct sv_stored_task *task, struct sv_range range);
+
 #endif

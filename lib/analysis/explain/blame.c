@@ -1,5 +1,7 @@
 #include "analysis/explain/blame.h"
 
+#include "analysis/causes/work.h"
+
 #include <math.h>
 
 enum {
@@ -22,16 +24,14 @@ static void find_waker(const struct sv_stored_task *task, struct sv_sleep *sleep
 	}
 }
 
-/* Returns how many sleeps the range has, and adds up their time. A tracer may record a block
- * before its task has left the processor. */
+/* Returns how many sleeps the range has. */
 static int64_t find_longest_sleep(const struct sv_stored_task *task, struct sv_range range,
-				  struct sv_sleep *longest, int64_t *total_ns)
+				  struct sv_sleep *longest)
 {
 	const struct sv_series *blocked = &task->counters[SV_COUNTER_BLOCKED];
 	int64_t count = 0;
 
 	*longest = (struct sv_sleep){ .waker = SV_NONE };
-	*total_ns = 0;
 	for (struct sv_range part = { .to_ns = range.from_ns }; part.to_ns < range.to_ns;) {
 		part = (struct sv_range){
 			part.to_ns, sv_min(range.to_ns, sv_series_next_change(blocked, part.to_ns))
@@ -39,7 +39,6 @@ static int64_t find_longest_sleep(const struct sv_stored_task *task, struct sv_r
 		if (!(sv_series_at(blocked, part.from_ns) > 0))
 			continue;
 		count++;
-		*total_ns += sv_range_length(part) - sv_lane_busy_ns(&task->lane, part);
 		if (sv_range_length(part) > sv_range_length(longest->range))
 			longest->range = part;
 	}
@@ -84,7 +83,8 @@ bool sv_follow_task(const struct sv_run *run, uint32_t index, struct sv_range ra
 		.unseen = is_unseen(run, index, range),
 		.running_ns = sv_lane_busy_ns(&task->lane, range),
 	};
-	find_longest_sleep(task, range, &link->sleep, &link->blocked_ns);
+	link->blocked_ns = sv_blocked_ns(task, range);
+	find_longest_sleep(task, range, &link->sleep);
 	link->waiting_ns = sv_range_length(range) - link->running_ns - link->blocked_ns;
 	if (!sv_find_interferers(run, &stretch, SV_NAMED_INTERFERERS, scratch))
 		return false;
@@ -106,10 +106,9 @@ bool sv_follow_blame(const struct sv_run *run, const struct sv_job *job,
 	const struct sv_stored_task *task = sv_run_task(run, job->task);
 	const struct sv_range life = { job->release_ns + job->backlog_ns, job->end_ns };
 	const struct sv_sleep *sleep = &blame->sleep;
-	int64_t total_ns;
 
 	*blame = (struct sv_blame){ 0 };
-	blame->sleeps = find_longest_sleep(task, life, &blame->sleep, &total_ns);
+	blame->sleeps = find_longest_sleep(task, life, &blame->sleep);
 	blame->at_release = sleep->range.from_ns == job->release_ns;
 	while (sleep->waker != SV_NONE && blame->link_count < SV_MOST_LINKS) {
 		struct sv_blame_link *link = &blame->links[blame->link_count++];

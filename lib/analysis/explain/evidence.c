@@ -23,7 +23,7 @@ struct baseline {
 
 struct sv_explainer {
 	SV_ARRAY(struct baseline) tasks;
-	struct sv_waits waits;
+	struct sv_wait_analysis waits;
 	struct sv_interferers interferers;
 	struct sv_blame blame;
 	bool has_handlers, has_stalls;
@@ -196,7 +196,7 @@ void sv_explainer_free(struct sv_explainer *explainer)
 		free(explainer->tasks.items[i].causes);
 	}
 	free(explainer->tasks.items);
-	sv_waits_free(&explainer->waits);
+	sv_wait_analysis_free(&explainer->waits);
 	sv_interferers_free(&explainer->interferers);
 	free(explainer);
 }

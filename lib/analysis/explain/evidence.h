@@ -20,7 +20,7 @@ struct sv_evidence {
 	int64_t interrupted_ns, release_delay_ns, stalled_ns;
 	int64_t idle_ns, behind_ns; /* those of `waits`, without handlers */
 	/* These are valid until evidence is next gathered from the run. */
-	const struct sv_waits *waits;
+	const struct sv_wait_analysis *waits;
 	const struct sv_blame *blame; /* this and the next are NULL without the details */
 	const struct sv_interferers *interferers;
 

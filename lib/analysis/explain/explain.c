@@ -128,7 +128,7 @@ static int64_t would_fit_at_top(const struct sv_job_info *job, int64_t at_top_ns
 static void take_figures(struct sv_explanation *explanation, const struct sv_run *run,
 			 const struct sv_evidence *evidence)
 {
-	const struct sv_waits *waits = evidence->waits;
+	const struct sv_wait_analysis *waits = evidence->waits;
 	const bool hidden = run->registry.info.hides_running;
 	const struct sv_work *work = &evidence->excess.work;
 

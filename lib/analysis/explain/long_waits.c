@@ -1,6 +1,7 @@
 #include "analysis/explain/long_waits.h"
 
 #include "analysis/metrics/stats.h"
+#include "base/time_sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,12 +35,8 @@ static bool sample_slices(const struct sv_run *run, struct sv_times *starts)
 			if (!SV_APPEND(starts->list, sv_lane_slice(lane, i).start_ns))
 				return false;
 	}
-	return sv_times_sort(starts);
-}
-
-static size_t count_before(const struct sv_times *starts, int64_t time_ns)
-{
-	return sv_count_below(starts->list.items, starts->list.count, sizeof(int64_t), 0, time_ns);
+	SV_TIME_SORT(starts->list, NULL);
+	return true;
 }
 
 static bool add_query(const struct sv_run *run, const struct sv_miss *miss, uint32_t index,
@@ -51,7 +48,7 @@ static bool add_query(const struct sv_run *run, const struct sv_miss *miss, uint
 		return true;
 
 	const int64_t eligible_ns = job->release_ns + job->backlog_ns;
-	const size_t first = count_before(starts, eligible_ns),
+	const size_t first = sv_times_before(starts, eligible_ns),
 		     far = first + SHORT_WAIT_SAMPLES + run->registry.processors.count;
 
 	return far >= starts->list.count || starts->list.items[far] >= job->end_ns ||

@@ -198,9 +198,10 @@ static bool add_spans_within(struct sv_text *text, const struct sv_run *run,
 static void add_job_ahead(struct sv_text *text, const struct sv_job *job,
 			  const struct sv_job *first)
 {
-	sv_text_format(text, "behind %s%" PRIu32,
+	sv_text_format(text, "behind %s%" PRIu32 "%s",
 		       first->number + 1 == job->number ? "job " : "a backlog from job ",
-		       first->number);
+		       first->number,
+		       job->number - first->number == SV_LONGEST_BACKLOG ? " or earlier" : "");
 }
 
 bool sv_add_grown_stage(struct sv_text *text, struct sv_run *run, const struct sv_job *job)

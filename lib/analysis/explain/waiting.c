@@ -1,6 +1,7 @@
 /* A job's waiting for a processor: with one free, behind other tasks, and with its budget spent. */
 #include "analysis/explain/words.h"
 
+#include "analysis/causes/attribution.h"
 #include "analysis/causes/throttling.h"
 
 #include <inttypes.h>
@@ -52,9 +53,7 @@ static void add_own_priority(struct sv_text *text, const struct sv_evidence *evi
 {
 	const struct sv_job *job = evidence->job;
 	const struct sv_task *task = &evidence->run->registry.tasks.items[job->task];
-	const double priority =
-		sv_series_at(&sv_run_task(evidence->run, job->task)->counters[SV_COUNTER_PRIORITY],
-			     job->release_ns);
+	const double priority = sv_job_priority(evidence->run, job);
 
 	if (task->priority_name && !isnan(priority))
 		sv_text_format(text, " Its own priority was %s.",
@@ -64,7 +63,7 @@ static void add_own_priority(struct sv_text *text, const struct sv_evidence *evi
 void sv_write_waiting(struct sv_text *text, const struct sv_evidence *evidence)
 {
 	const struct sv_explanation *figures = evidence->figures;
-	const struct sv_waits *waits = evidence->waits;
+	const struct sv_wait_analysis *waits = evidence->waits;
 
 	if (evidence->interferers->count) {
 		add_interferers(text, evidence);

@@ -13,7 +13,7 @@ enum {
 /* Of one piece of a wait. */
 struct analysis {
 	const struct sv_run *run;
-	struct sv_waits *waits;
+	struct sv_wait_analysis *waits;
 	struct sv_wait_piece piece;
 	bool exhausted; /* the job's budget has run out by then */
 	int64_t slices_walked;
@@ -74,7 +74,7 @@ static int64_t take_union(struct sv_ranges *ranges)
 static bool note_free(struct analysis *analysis, uint32_t cpu, int64_t from_ns, int64_t to_ns)
 {
 	const struct sv_stored_cpu *stored = sv_run_cpu(analysis->run, cpu);
-	struct sv_waits *waits = analysis->waits;
+	struct sv_wait_analysis *waits = analysis->waits;
 
 	while (from_ns < to_ns) {
 		const int64_t until_ns = sv_min(
@@ -109,7 +109,7 @@ static bool note_overtaken(struct analysis *analysis, uint32_t holder, int64_t f
 {
 	const struct sv_series *deadlines =
 		&sv_run_task(analysis->run, holder)->counters[SV_COUNTER_SERVER_DEADLINE];
-	struct sv_waits *waits = analysis->waits;
+	struct sv_wait_analysis *waits = analysis->waits;
 
 	while (from_ns < to_ns) {
 		const int64_t until_ns = sv_min(to_ns, sv_series_next_change(deadlines, from_ns));
@@ -165,7 +165,7 @@ static bool analyse_processors(struct analysis *analysis)
 	return true;
 }
 
-static bool add_cpu_set(const struct sv_run *run, int64_t affinity, struct sv_waits *waits)
+static bool add_cpu_set(const struct sv_run *run, int64_t affinity, struct sv_wait_analysis *waits)
 {
 	const struct sv_range all = { -SV_TIME_LIMIT_NS + 1, run->registry.info.end_ns };
 
@@ -193,7 +193,7 @@ static int64_t count_slices(const struct sv_run *run)
 /* Sets *set to that of the piece's processors, or to NULL. */
 static bool find_cpu_set(const struct analysis *analysis, const struct sv_cpu_set **set)
 {
-	struct sv_waits *waits = analysis->waits;
+	struct sv_wait_analysis *waits = analysis->waits;
 	const int64_t affinity = analysis->piece.affinity;
 
 	*set = NULL;
@@ -215,7 +215,7 @@ static int64_t length_of(struct sv_ranges *ranges, const struct sv_lane *indexed
 }
 
 static bool analyse_piece(const struct sv_run *run, struct sv_wait_piece piece,
-			  struct sv_waits *waits)
+			  struct sv_wait_analysis *waits)
 {
 	const struct sv_range wait = piece.range;
 	struct analysis analysis = { run, waits, piece,
@@ -239,7 +239,8 @@ static bool analyse_piece(const struct sv_run *run, struct sv_wait_piece piece,
 	return true;
 }
 
-bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, struct sv_waits *waits)
+bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job,
+		      struct sv_wait_analysis *waits)
 {
 	const int64_t eligible_ns = job->release_ns + job->backlog_ns;
 	const struct sv_wait_pieces *pieces = &waits->pieces;
@@ -258,7 +259,7 @@ bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, struct
 	return ok;
 }
 
-void sv_waits_free(struct sv_waits *waits)
+void sv_wait_analysis_free(struct sv_wait_analysis *waits)
 {
 	for (size_t i = 0; i < waits->cpu_sets.count; i++) {
 		sv_lane_free(&waits->cpu_sets.items[i].idle);
@@ -272,5 +273,5 @@ void sv_waits_free(struct sv_waits *waits)
 	free(waits->free.list.items);
 	free(waits->awake.list.items);
 	free(waits->throttled.list.items);
-	*waits = (struct sv_waits){ 0 };
+	*waits = (struct sv_wait_analysis){ 0 };
 }

@@ -14,7 +14,7 @@ struct sv_cpu_set {
 };
 
 /* Zero it once; each analysis, of the same run, replaces the last and reuses its memory. */
-struct sv_waits {
+struct sv_wait_analysis {
 	struct sv_wait_pieces pieces;
 	int64_t idle_ns, asleep_ns; /* as in struct sv_explanation */
 	/* The wait that the budget's exhaustions brought about. It is the time after the first when
@@ -34,7 +34,8 @@ struct sv_waits {
 };
 
 /* False when memory runs out. */
-bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job, struct sv_waits *waits);
-void sv_waits_free(struct sv_waits *waits);
+bool sv_analyse_waits(const struct sv_run *run, const struct sv_job *job,
+		      struct sv_wait_analysis *waits);
+void sv_wait_analysis_free(struct sv_wait_analysis *waits);
 
 #endif

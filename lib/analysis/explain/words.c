@@ -23,7 +23,7 @@ bool sv_has_peers(const struct sv_evidence *evidence)
 
 void sv_add_budget(struct sv_text *text, const struct sv_evidence *evidence)
 {
-	const struct sv_waits *waits = evidence->waits;
+	const struct sv_wait_analysis *waits = evidence->waits;
 
 	sv_begin_sentence(text);
 	if (waits->pieces.exhaustions == 1)

@@ -41,6 +41,7 @@ struct work {
 	struct sv_text text;
 	/* Of the symptom in hand: */
 	const struct sv_symptom *symptom;
+	const struct sv_candidates *candidates;
 	struct sv_occurrences all;
 	SV_ARRAY(struct sv_group) groups;
 	struct sv_idmap group_of_culprit;
@@ -49,6 +50,7 @@ struct work {
 struct search {
 	const struct sv_symptoms *symptoms;
 	struct sv_findings *findings;
+	struct sv_candidates *candidates; /* by symptom */
 	struct work works[];
 };
 
@@ -92,9 +94,7 @@ static bool add_to_group(struct work *work, const struct sv_occurrence *occurren
 		return false;
 
 	const int64_t key = (int64_t)root.share.cause << 32 |
-			    (root.share.cause == SV_ROOT_INTERRUPT || sv_is_behind_span(&root.share)
-				     ? root.share.name
-				     : root.share.task);
+			    (sv_culprit_is_name(&root.share) ? root.share.name : root.share.task);
 	size_t index = sv_idmap_find(&work->group_of_culprit, key);
 
 	if (index >= work->groups.count) {
@@ -150,7 +150,8 @@ static bool add_groups(struct work *work, bool each)
 {
 	struct sv_group rest = { .count = work->symptom->count, .mixed = true };
 
-	if (!sv_find_occurrences(work->run, work->symptom, !each, &work->all) || !add_marks(work))
+	if (!sv_find_occurrences(work->run, work->symptom, work->candidates, !each, &work->all) ||
+	    !add_marks(work))
 		return false;
 	if (!each && has_worst(work)) {
 		rest.worst = work->all.list.items;
@@ -166,11 +167,13 @@ static bool add_groups(struct work *work, bool each)
 	return rest.count <= 0 || add_draft(work, &rest);
 }
 
-static bool add_symptom(struct work *work, const struct sv_symptom *symptom)
+static bool add_symptom(struct work *work, const struct sv_symptom *symptom,
+			const struct sv_candidates *candidates)
 {
 	const struct sv_store *store = work->run->store;
 
 	work->symptom = symptom;
+	work->candidates = candidates;
 	work->all.list.count = work->groups.count = 0;
 	sv_idmap_free(&work->group_of_culprit);
 	return add_groups(work, store && !store->forgets &&
@@ -186,7 +189,8 @@ static void make_block(void *self, size_t worker, size_t first, size_t end)
 	work->drafts.count = work->marks.count = 0;
 	sv_text_clear(&work->text);
 	for (size_t i = first; i < end && !work->failed; i++)
-		work->failed = !add_symptom(work, &search->symptoms->list.items[i]);
+		work->failed = !add_symptom(work, &search->symptoms->list.items[i],
+					    &search->candidates[i]);
 }
 
 static bool take_block(void *self, size_t worker)
@@ -232,11 +236,14 @@ static bool add_symptoms(struct sv_findings *findings, struct sv_run *run,
 	const size_t workers =
 		sv_workers_for((size_t)sv_min((int64_t)count, occurrences / OCCURRENCES_A_CORE));
 	struct search *search = calloc(1, sizeof(*search) + workers * sizeof(*search->works));
-	bool ok = true;
 
 	if (!search)
 		return false;
-	*search = (struct search){ symptoms, findings };
+	*search = (struct search){ symptoms, findings,
+				   sv_find_candidates(run, symptoms->list.items, count) };
+
+	bool ok = search->candidates != NULL;
+
 	for (size_t i = 0; ok && i < workers; i++) {
 		struct work *work = &search->works[i];
 
@@ -248,6 +255,7 @@ static bool add_symptoms(struct sv_findings *findings, struct sv_run *run,
 			   count, count / BLOCKS + 1, workers, search, make_block, take_block });
 	for (size_t i = 0; i < workers; i++)
 		free_work(&search->works[i]);
+	sv_candidates_free(search->candidates, count);
 	free(search);
 	return ok;
 }

@@ -2,11 +2,13 @@
 
 #include "analysis/causes/history.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct search {
 	struct sv_run *run;
 	const struct sv_symptom *symptom;
+	const struct sv_candidates *candidates;
 	bool worst_only;
 	struct sv_occurrences *found;
 };
@@ -70,17 +72,13 @@ static bool find_late(const struct search *search, uint32_t index)
 	return ok;
 }
 
-static bool find_waits(const struct search *search, uint32_t task, enum sv_sample_kind kind)
+static bool find_waits(const struct search *search, uint32_t task)
 {
 	const struct sv_store *store = search->run->store;
 
-	for (size_t i = 0; i < store->samples.count; i++) {
-		const struct sv_sample sample = sv_stored_sample(store, i);
-
-		if (sample.kind != kind || sample.owner != task ||
-		    sample.duration_ns < search->symptom->least_ns)
-			continue;
-
+	for (size_t i = 0; i < search->candidates->samples.count; i++) {
+		const struct sv_sample sample =
+			sv_stored_sample(store, search->candidates->samples.items[i]);
 		const struct sv_range wait = { sample.time_ns - sample.duration_ns,
 					       sample.time_ns };
 		const struct sv_job job = sv_job_of_stretch(search->run, task, wait, wait.from_ns);
@@ -94,45 +92,139 @@ static bool find_waits(const struct search *search, uint32_t task, enum sv_sampl
 
 static bool find_spans(const struct search *search)
 {
-	const struct sv_track_store *store = &search->run->track_store;
-	const struct sv_span_row *row = search->symptom->spans;
-	const uint32_t name = sv_names_find(&store->names, row->name, strlen(row->name));
-	int64_t nearest_ns = INT64_MAX;
+	search->found->typical = search->candidates->typical;
+	for (size_t i = 0; i < search->candidates->spans.count; i++) {
+		const struct sv_span_ref ref = search->candidates->spans.items[i];
+		const struct sv_span span = sv_track_store_span(&search->run->track_store, ref);
+		const struct sv_job job = { span.start_ns, span.stop_ns, .task = SV_NONE };
 
-	for (uint32_t index = 0; index < store->tracks.count; index++) {
-		const struct sv_track *track = &store->tracks.items[index];
-
-		for (uint32_t i = 0; sv_family_of(track) == row->family &&
-				     (i = sv_find_span_named(track, i, name)) < track->spans.count;
-		     i++) {
-			const struct sv_span span = sv_track_span(track, i);
-
-			if (span.stop_ns == SV_UNKNOWN ||
-			    !sv_run_selects_span(search->run, index, &span))
-				continue;
-
-			const int64_t above_ns =
-				span.stop_ns - span.start_ns - row->durations.median_ns;
-			const struct sv_job job = { .release_ns = span.start_ns,
-						    .end_ns = span.stop_ns,
-						    .task = SV_NONE };
-
-			if (sv_max(above_ns, -above_ns) < nearest_ns) {
-				nearest_ns = sv_max(above_ns, -above_ns);
-				search->found->typical = (struct sv_span_ref){ index, i };
-			}
-			if (span.stop_ns - span.start_ns >= search->symptom->least_ns &&
-			    !offer(search, (struct sv_occurrence){ job, { index, i }, above_ns }))
-				return false;
-		}
+		if (!offer(search, (struct sv_occurrence){ job, ref,
+							   span.stop_ns - span.start_ns -
+								   search->found->usual_ns }))
+			return false;
 	}
 	return true;
 }
 
-bool sv_find_occurrences(struct sv_run *run, const struct sv_symptom *symptom, bool worst_only,
+struct pass {
+	const struct sv_run *run;
+	const struct sv_symptom *symptoms;
+	struct sv_candidates *candidates;
+	/* The index of a symptom, by key_of(). */
+	struct sv_idmap of_waits, of_spans;
+};
+
+/* A task and a kind of sample, or a span's name and family. */
+static int64_t key_of(uint32_t index, unsigned kind)
+{
+	return (int64_t)kind << 32 | index;
+}
+
+static bool index_symptom(struct pass *pass, uint32_t index)
+{
+	const struct sv_symptom *symptom = &pass->symptoms[index];
+	const struct sv_span_row *row = symptom->spans;
+
+	pass->candidates[index].typical_off_ns = INT64_MAX;
+	if (row)
+		return sv_idmap_put(&pass->of_spans,
+				    key_of(sv_names_find(&pass->run->track_store.names, row->name,
+							 strlen(row->name)),
+					   row->family),
+				    index);
+	if (!symptom->task ||
+	    (symptom->kind != SV_FINDING_STUCK && symptom->kind != SV_FINDING_LATENCY))
+		return true;
+	return sv_idmap_put(&pass->of_waits,
+			    key_of(find_task(pass->run, symptom->task),
+				   symptom->kind == SV_FINDING_STUCK ? SV_SAMPLE_STUCK
+								     : SV_SAMPLE_WAKEUP_LATENCY),
+			    index);
+}
+
+static bool pass_over_samples(const struct pass *pass)
+{
+	for (size_t i = 0; i < pass->run->store->samples.count; i++) {
+		const struct sv_sample sample = sv_stored_sample(pass->run->store, i);
+		const uint32_t index =
+			sv_idmap_find(&pass->of_waits, key_of(sample.owner, sample.kind));
+
+		if (index != SV_NONE && sample.duration_ns >= pass->symptoms[index].least_ns &&
+		    !SV_APPEND(pass->candidates[index].samples, i))
+			return false;
+	}
+	return true;
+}
+
+static bool pass_over_track(const struct pass *pass, uint32_t track_index)
+{
+	const struct sv_track *track = &pass->run->track_store.tracks.items[track_index];
+	const enum sv_span_family family = sv_family_of(track);
+
+	for (uint32_t i = 0; family != SV_FAMILY_NONE && i < track->spans.count; i++) {
+		const uint32_t index = sv_idmap_find(&pass->of_spans,
+						     key_of(sv_track_span(track, i).name, family));
+
+		if (index == SV_NONE)
+			continue;
+
+		const struct sv_span span = sv_track_span(track, i);
+		const struct sv_span_ref ref = { track_index, i };
+		struct sv_candidates *candidates = &pass->candidates[index];
+
+		if (span.stop_ns == SV_UNKNOWN ||
+		    !sv_run_selects_span(pass->run, track_index, &span))
+			continue;
+
+		const int64_t length_ns = span.stop_ns - span.start_ns,
+			      off_ns = llabs(length_ns -
+					     pass->symptoms[index].spans->durations.median_ns);
+
+		if (off_ns < candidates->typical_off_ns) {
+			candidates->typical_off_ns = off_ns;
+			candidates->typical = ref;
+		}
+		if (length_ns >= pass->symptoms[index].least_ns &&
+		    !SV_APPEND(candidates->spans, ref))
+			return false;
+	}
+	return true;
+}
+
+struct sv_candidates *sv_find_candidates(const struct sv_run *run,
+					 const struct sv_symptom *symptoms, size_t count)
+{
+	struct pass pass = { run, symptoms,
+			     .candidates = calloc(count + 1, sizeof(*pass.candidates)) };
+	bool ok = pass.candidates != NULL;
+
+	for (uint32_t i = 0; ok && run->store && i < count; i++)
+		ok = index_symptom(&pass, i);
+	ok = ok && (!pass.of_waits.count || pass_over_samples(&pass));
+	for (uint32_t i = 0; ok && pass.of_spans.count && i < run->track_store.tracks.count; i++)
+		ok = pass_over_track(&pass, i);
+	sv_idmap_free(&pass.of_waits);
+	sv_idmap_free(&pass.of_spans);
+	if (ok)
+		return pass.candidates;
+	sv_candidates_free(pass.candidates, count);
+	return NULL;
+}
+
+void sv_candidates_free(struct sv_candidates *candidates, size_t count)
+{
+	for (size_t i = 0; candidates && i < count; i++) {
+		free(candidates[i].samples.items);
+		free(candidates[i].spans.items);
+	}
+	free(candidates);
+}
+
+bool sv_find_occurrences(struct sv_run *run, const struct sv_symptom *symptom,
+			 const struct sv_candidates *candidates, bool worst_only,
 			 struct sv_occurrences *found)
 {
-	const struct search search = { run, symptom, worst_only, found };
+	const struct search search = { run, symptom, candidates, worst_only, found };
 	const uint32_t task = symptom->task && run->store ? find_task(run, symptom->task) : SV_NONE;
 
 	found->usual_ns = symptom->spans ? symptom->spans->durations.median_ns : SV_UNKNOWN;
@@ -144,9 +236,7 @@ bool sv_find_occurrences(struct sv_run *run, const struct sv_symptom *symptom, b
 		return find_misses(&search, sv_run_task(run, task));
 	if (symptom->kind == SV_FINDING_LATE)
 		return find_late(&search, task);
-	return find_waits(&search, task,
-			  symptom->kind == SV_FINDING_STUCK ? SV_SAMPLE_STUCK
-							    : SV_SAMPLE_WAKEUP_LATENCY);
+	return find_waits(&search, task);
 }
 
 bool sv_find_root_of_occurrence(struct sv_run *run, const struct sv_occurrences *all,

@@ -15,11 +15,7 @@ static void add_task(struct sv_text *text, const struct sv_run *run,
 	const struct sv_job *job = group->worst ? &group->worst->job : NULL;
 	const struct sv_task *task =
 		job && job->task != SV_NONE ? &run->registry.tasks.items[job->task] : NULL;
-	const double priority =
-		task && task->priority_name
-			? sv_counter_at(run, job->task, SV_COUNTER_PRIORITY,
-					job->start_ns == SV_UNKNOWN ? job->end_ns : job->start_ns)
-			: NAN;
+	const double priority = task && task->priority_name ? sv_job_priority(run, job) : NAN;
 	const bool periodic =
 		symptom->task->figures.period_ns > 0 && symptom->kind != SV_FINDING_LATENCY;
 

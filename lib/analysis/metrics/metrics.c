@@ -36,8 +36,7 @@ static bool compute_stats(const struct sv_task_accumulator *task, struct sv_time
 	for (size_t i = 0; i < task->samples.count; i++)
 		if ((task->flags.items[i] & SV_JOB_SAMPLE_STATUS) == SV_JOB_FINISHED)
 			times->list.items[times->list.count++] = task->samples.items[i].elapsed_ns;
-	if (!sv_digest_stats(task->folded_responses, times, &figures->response) ||
-	    !SV_RESERVE(times->list, task->samples.count))
+	if (!sv_digest_stats(task->folded_responses, times, &figures->response))
 		return false;
 	times->list.count = 0;
 	for (size_t i = 0; i < task->samples.count; i++)

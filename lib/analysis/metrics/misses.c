@@ -21,19 +21,12 @@ int64_t sv_deadline_at(const struct sv_task_misses *task, size_t index)
 	return SV_PACKED_ROW(deadline, &task->deadlines, &deadline_packing, index).time_ns;
 }
 
-static int compare_equal(const void *left, const void *right)
-{
-	(void)left;
-	(void)right;
-	return 0;
-}
-
 static bool sort_deadlines(struct sv_packed *deadlines)
 {
 	void *rows = sv_packed_unseal(deadlines, &deadline_packing, 0);
 
 	if (rows)
-		sv_time_sort(rows, deadlines->count, sizeof(struct deadline), compare_equal);
+		sv_time_sort(rows, deadlines->count, sizeof(struct deadline), NULL);
 	return rows && sv_packed_seal(deadlines, &deadline_packing, deadlines->count);
 }
 
@@ -278,7 +271,7 @@ size_t sv_misses_seek(const struct sv_misses *misses, int64_t time_ns)
 	return SV_COUNT_BELOW(misses->list, time_ns, time_ns);
 }
 
-int64_t sv_miss_overrun_ns(const struct sv_run *run, const struct sv_miss *miss)
+int64_t sv_time_past_miss_ns(const struct sv_run *run, const struct sv_miss *miss)
 {
 	const struct sv_job *job = sv_job_of_miss(run, miss, SV_LOCAL(sv_job));
 
@@ -300,7 +293,7 @@ bool sv_rank_misses(const struct sv_run *run, const struct sv_miss *misses, size
 	for (size_t i = 0; i < count; i++) {
 		const struct sv_job *job = sv_job_of_miss(run, &misses[i], SV_LOCAL(sv_job));
 
-		ranks[i] = (struct rank){ ~sv_miss_overrun_ns(run, &misses[i]), (int64_t)i };
+		ranks[i] = (struct rank){ ~sv_time_past_miss_ns(run, &misses[i]), (int64_t)i };
 		if (job && job->status == SV_JOB_ABORTED) {
 			const struct rank rank = ranks[i];
 

@@ -46,7 +46,7 @@ struct sv_misses {
 	SV_ARRAY(struct sv_task_misses) tasks;
 	SV_ARRAY(struct sv_times) cpus;
 	SV_ARRAY(struct sv_track_misses) tracks; /* see sv_place_misses() */
-	size_t placed;                           /* of the first in the list, on those */
+	size_t placed;                           /* how many of the list are in `tracks` */
 	struct sv_near_misses nearest;
 	/* A cache for whoever finds root causes, by miss: 0, or one more than its enum
 	 * sv_root_cause. It may be shorter than the list, and is emptied when that changes. */
@@ -94,9 +94,9 @@ int64_t sv_deadline_at(const struct sv_task_misses *task, size_t index);
 /* The first miss at or after a time, or the count. */
 size_t sv_misses_seek(const struct sv_misses *misses, int64_t time_ns);
 /* How long a job went on after its miss: its lateness, or the least that can have been. */
-int64_t sv_miss_overrun_ns(const struct sv_run *run, const struct sv_miss *miss);
+int64_t sv_time_past_miss_ns(const struct sv_run *run, const struct sv_miss *miss);
 /* Copies misses that are in order of time into order of rank: dropped jobs first, then those
- * that overran the most. False when memory runs out. */
+ * that were the latest. False when memory runs out. */
 bool sv_rank_misses(const struct sv_run *run, const struct sv_miss *misses, size_t count,
 		    struct sv_miss *ranked);
 

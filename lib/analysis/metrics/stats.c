@@ -2,75 +2,19 @@
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "base/time_sort.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-	DIGIT_BITS = 8,
-	DIGITS = 1 << DIGIT_BITS,
-	FEW = 48,
 	/* A histogram has this many bins for each power of two, and one for each value below that.
 	 */
 	BIN_BITS = 6,
 	EXACT_BINS = 1 << BIN_BITS,
 	BINS = (64 - BIN_BITS + 1) * EXACT_BINS,
 };
-
-static void insertion_sort(int64_t *values, size_t count)
-{
-	for (size_t i = 1; i < count; i++) {
-		const int64_t value = values[i];
-		size_t at = i;
-
-		for (; at > 0 && values[at - 1] > value; at--)
-			values[at] = values[at - 1];
-		values[at] = value;
-	}
-}
-
-static void sort_by_digit(const int64_t *from, int64_t *to, size_t count, int64_t least,
-			  unsigned shift)
-{
-	size_t starts[DIGITS + 1] = { 0 };
-
-	for (size_t i = 0; i < count; i++)
-		starts[(((uint64_t)from[i] - (uint64_t)least) >> shift) % DIGITS + 1]++;
-	for (size_t digit = 1; digit < DIGITS; digit++)
-		starts[digit] += starts[digit - 1];
-	for (size_t i = 0; i < count; i++)
-		to[starts[(((uint64_t)from[i] - (uint64_t)least) >> shift) % DIGITS]++] = from[i];
-}
-
-bool sv_times_sort(struct sv_times *times)
-{
-	const size_t count = times->list.count;
-	int64_t least = INT64_MAX, most = INT64_MIN;
-	bool sorted = true;
-
-	for (size_t i = 0; i < count; i++) {
-		sorted &= times->list.items[i] >= most;
-		least = sv_min(least, times->list.items[i]);
-		most = sv_max(most, times->list.items[i]);
-	}
-	if (sorted || count <= FEW) {
-		insertion_sort(times->list.items, count);
-		return true;
-	}
-	if (!SV_RESERVE(times->spare, count))
-		return false;
-	times->spare.count = count;
-	for (unsigned shift = 0; shift < 64 && ((uint64_t)most - (uint64_t)least) >> shift;
-	     shift += DIGIT_BITS) {
-		const typeof(times->list) from = times->list;
-
-		sort_by_digit(from.items, times->spare.items, count, least, shift);
-		times->list = times->spare;
-		times->spare = from;
-	}
-	return true;
-}
 
 static inline size_t bin_of(int64_t time_ns, int64_t least_ns)
 {
@@ -143,8 +87,9 @@ static bool select_by_histogram(const struct sv_times *times, const size_t *rank
 		histogram.wanted[bin] = bin >= EXACT_BINS;
 	}
 
-	const bool ok = copy_wanted(times, &histogram, &wanted) && sv_times_sort(&wanted);
+	const bool ok = copy_wanted(times, &histogram, &wanted);
 
+	SV_TIME_SORT(wanted.list, NULL);
 	for (size_t i = 0; ok && i < count; i++) {
 		const struct place place = place_of(&histogram, ranks[i]);
 
@@ -159,8 +104,7 @@ bool sv_times_select(struct sv_times *times, const size_t *ranks, size_t count, 
 {
 	if (times->list.count > BINS)
 		return select_by_histogram(times, ranks, count, found_ns);
-	if (!sv_times_sort(times))
-		return false;
+	SV_TIME_SORT(times->list, NULL);
 	for (size_t i = 0; i < count; i++)
 		found_ns[i] = times->list.items[ranks[i]];
 	return true;
@@ -294,7 +238,6 @@ size_t sv_times_before(const struct sv_times *times, int64_t time_ns)
 void sv_times_free(struct sv_times *times)
 {
 	free(times->list.items);
-	free(times->spare.items);
 	*times = (struct sv_times){ 0 };
 }
 

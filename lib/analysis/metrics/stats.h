@@ -12,13 +12,12 @@
 	((struct sv_stats){ 0, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN,         \
 			    SV_UNKNOWN, SV_UNKNOWN })
 
-/* A list of times, with the room that sorting it needs. A zeroed list is empty. */
+/* A zeroed list is empty. */
 struct sv_times {
-	SV_ARRAY(int64_t) list, spare;
+	SV_ARRAY(int64_t) list;
 };
 
 /* These take linear time, may reorder the list, and return false when memory runs out. */
-bool sv_times_sort(struct sv_times *times);
 bool sv_times_stats(struct sv_times *times, struct sv_stats *stats);
 /* Finds the times that would have these indices if the list were sorted. */
 bool sv_times_select(struct sv_times *times, const size_t *ranks, size_t count, int64_t *found_ns);

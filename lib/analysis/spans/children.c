@@ -110,17 +110,6 @@ bool sv_add_children(const struct sv_run *run, struct sv_span_ref ref, enum sv_s
 	return add_child(children, SV_NONE, side, parent.self_ns);
 }
 
-static const struct sv_track *thread_track(const struct sv_track_store *store, uint32_t thread)
-{
-	const struct sv_figure id = sv_plain_integer(thread);
-
-	for (size_t i = 0; i < store->tracks.count; i++)
-		if (store->tracks.items[i].kind == SV_TRACK_THREAD &&
-		    strcmp(store->tracks.items[i].heading.id, id.text) == 0)
-			return &store->tracks.items[i];
-	return NULL;
-}
-
 /* Android ends the names of some spans with the number of their frame. */
 static bool add_by_stem(const struct sv_run *run, struct sv_children *children, uint32_t name,
 			enum sv_span_side side, int64_t time_ns)
@@ -139,7 +128,7 @@ bool sv_add_self_times(const struct sv_run *run, const struct sv_span *stage,
 		       enum sv_span_side side, struct sv_children *children)
 {
 	const struct sv_track *track =
-		stage ? thread_track(&run->track_store, stage->number) : NULL;
+		stage ? sv_thread_track(&run->track_store, SV_NONE, stage->number) : NULL;
 
 	if (!track)
 		return true;

@@ -69,15 +69,14 @@ static bool lay_out_spans(struct sv_drawn_track *drawn, const struct sv_run *run
 	const size_t most = track->kind == SV_TRACK_INTERRUPTS || track->kind == SV_TRACK_INVERSIONS
 				    ? 1
 				    : SV_MOST_SPAN_ROWS;
-	/* A selection may change with any record, so then all are laid out again. Otherwise only
-	 * the last is, since its row depends on the span after it. */
-	const bool selects = run->scope.tracks.narrowed || run->selection->min_duration_ns;
-	const size_t first =
-		selects || !drawn->made || !track->drawn_spans ? 0 : track->drawn_spans - 1;
+	/* The last span is laid out again, since its row depends on the span after it. */
+	const size_t last = !drawn->made || !track->drawn_spans ? 0 : track->drawn_spans - 1,
+		     first = last < drawn->undecided ? last : drawn->undecided;
 	int64_t free_ns[SV_MOST_SPAN_ROWS];
 
 	if (!SV_EXTEND(drawn->row_of, track->spans.count) || !cut_rows(drawn, run, track, first))
 		return false;
+	drawn->undecided = SIZE_MAX;
 	for (size_t row = 0; row < drawn->rows.count; row++)
 		free_ns[row] = free_from_ns(drawn, track, row);
 	for (uint32_t i = (uint32_t)first; i < track->spans.count; i++) {
@@ -86,6 +85,9 @@ static bool lay_out_spans(struct sv_drawn_track *drawn, const struct sv_run *run
 		size_t row = sv_track_nests(track) ? span.depth : 0;
 
 		drawn->row_of.items[i] = SV_MOST_SPAN_ROWS;
+		if (span.stop_ns == SV_UNKNOWN && i < drawn->undecided &&
+		    !sv_run_is_long_enough(run, &span))
+			drawn->undecided = i;
 		while (row < drawn->rows.count && free_ns[row] > span.start_ns)
 			row++;
 		if (row >= most || !sv_run_selects_span(run, index, &span))
@@ -167,6 +169,27 @@ static bool chain_to_owner(struct sv_drawn_tracks *tracks, const struct sv_track
 	return track->owner == SV_NONE || sv_idmap_put(first, track->owner, index);
 }
 
+/* What a selector takes may change with any record. Returns whether it has, among what was known.
+ */
+static bool has_changed(const struct sv_choice *before, const struct sv_choice *now)
+{
+	return before->chosen.count > now->chosen.count ||
+	       (before->chosen.count &&
+		memcmp(before->chosen.items, now->chosen.items, SV_BYTES(before->chosen)) != 0);
+}
+
+static bool follow_scope(struct sv_drawn_tracks *tracks, const struct sv_scope *scope)
+{
+	if (!scope->tracks.narrowed)
+		return true;
+	if (has_changed(&tracks->tracks, &scope->tracks) ||
+	    has_changed(&tracks->span_names, &scope->span_names))
+		for (size_t i = 0; i < tracks->list.count; i++)
+			tracks->list.items[i].made = false;
+	return SV_COPY(tracks->tracks.chosen, scope->tracks.chosen) &&
+	       SV_COPY(tracks->span_names.chosen, scope->span_names.chosen);
+}
+
 struct drawing {
 	struct sv_drawn_tracks *tracks;
 	const struct sv_run *run;
@@ -186,7 +209,8 @@ static bool make(struct sv_drawn_tracks *tracks, const struct sv_run *run)
 	struct sv_track_store track_store = run->track_store;
 	size_t undrawn = 0;
 
-	if (!SV_EXTEND(tracks->list, track_store.tracks.count) ||
+	if (!follow_scope(tracks, &run->scope) ||
+	    !SV_EXTEND(tracks->list, track_store.tracks.count) ||
 	    !SV_EXTEND(tracks->order, track_store.tracks.count) ||
 	    !SV_EXTEND(tracks->next_of_owner, track_store.tracks.count))
 		return false;
@@ -291,6 +315,8 @@ void sv_tracks_free(struct sv_drawn_tracks *tracks)
 	}
 	free(tracks->list.items);
 	free(tracks->order.items);
+	free(tracks->tracks.chosen.items);
+	free(tracks->span_names.chosen.items);
 	free(tracks->next_of_owner.items);
 	sv_idmap_free(&tracks->first_of_task);
 	sv_idmap_free(&tracks->first_of_cpu);

@@ -16,7 +16,8 @@ struct sv_drawn_track {
 	SV_ARRAY(uint8_t) row_of; /* by span; past the last for one that is not drawn */
 	struct sv_gauge counter;
 	double lowest;
-	size_t plotted; /* how many counter samples */
+	size_t plotted;   /* how many counter samples */
+	size_t undecided; /* the first unclosed span that was too short to be drawn, or SIZE_MAX */
 	bool made;
 };
 
@@ -27,6 +28,7 @@ struct sv_drawn_tracks {
 	/* Linked lists, each ending in SV_NONE, of the tracks that a task or a processor owns. */
 	struct sv_idmap first_of_task, first_of_cpu;
 	SV_ARRAY(uint32_t) next_of_owner;
+	struct sv_choice tracks, span_names; /* of the scope that they were laid out for */
 };
 
 /* Brings the rows up to date with an arranged track store. Call it each time that the run is

@@ -4,10 +4,6 @@
 #include "analysis/spans/jobs.h"
 #include "model/job_tracks.h"
 
-enum {
-	LONGEST_BACKLOG = 256 /* that is followed to its start */
-};
-
 static const struct sv_thread_stretch no_stretch = { .task = SV_NONE };
 
 struct sv_stage_walk sv_walk_stages(const struct sv_run *run, struct sv_span_ref whole)
@@ -176,7 +172,7 @@ const struct sv_job *sv_first_job_ahead(const struct sv_run *run, const struct s
 {
 	struct sv_job ahead;
 
-	for (int i = 0; i < LONGEST_BACKLOG && job_ahead(run, job, typical, &ahead); i++) {
+	for (int i = 0; i < SV_LONGEST_BACKLOG && job_ahead(run, job, typical, &ahead); i++) {
 		*copy = ahead;
 		job = copy;
 	}

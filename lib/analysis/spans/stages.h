@@ -4,6 +4,10 @@
 
 #include "analysis/run.h"
 
+enum {
+	SV_LONGEST_BACKLOG = 256 /* of span jobs, that is followed to its start */
+};
+
 struct sv_thread_stretch {
 	uint32_t task;
 	struct sv_range range;

@@ -104,7 +104,6 @@ static void add_event(struct sv_builder *builder, struct event event, const char
 					: event.phase == 'E' ? SV_EVENT_END
 							     : SV_EVENT_OTHER;
 	struct sv_text *json = &builder->json;
-	struct sv_field field;
 
 	json->failed |= index == SV_NONE || (args && args->text.failed) ||
 			!SV_APPEND(builder->events, event) ||
@@ -112,11 +111,11 @@ static void add_event(struct sv_builder *builder, struct event event, const char
 	open_object(json, event.phase, event.thread, name);
 	sv_text_format(json, ",\"ts\":%s%s", sv_exactly_in_unit(event.time_ns, SV_UNIT_US).text,
 		       members);
-	for (size_t i = 0; args && !json->failed && sv_record_field_at(args, i, &field); i++) {
-		sv_text_add(json, i ? "," : ",\"args\":{");
-		sv_field_add_json(json, &field);
+	if (args && !json->failed && sv_record_field_count(args)) {
+		sv_text_add(json, ",\"args\":");
+		sv_record_add_json(json, args, ",");
 	}
-	sv_text_add(json, args && sv_record_field_count(args) ? "}}" : "}");
+	sv_text_add(json, "}");
 }
 
 static bool add_checked(struct sv_builder *builder, struct event event, const char *name,

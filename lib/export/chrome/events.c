@@ -26,7 +26,7 @@ void sv_chrome_add_string(struct sv_chrome_writer *writer, const char *key, cons
 }
 
 void sv_chrome_begin(struct sv_chrome_writer *writer, char phase, const char *name,
-		     struct sv_chrome_thread thread, int64_t time_ns)
+		     struct sv_exported_thread thread, int64_t time_ns)
 {
 	sv_text_add(&writer->text, writer->events++ ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
 	sv_text_add(&writer->text, (const char[]){ phase, '"', '\0' });
@@ -66,7 +66,7 @@ void sv_chrome_end(struct sv_chrome_writer *writer)
 }
 
 void sv_chrome_put_counter(struct sv_chrome_writer *writer, const char *name,
-			   struct sv_chrome_thread thread, int64_t time_ns, double value)
+			   struct sv_exported_thread thread, int64_t time_ns, double value)
 {
 	if (!isfinite(value))
 		return;
@@ -76,7 +76,7 @@ void sv_chrome_put_counter(struct sv_chrome_writer *writer, const char *name,
 }
 
 void sv_chrome_put_heading(struct sv_chrome_writer *writer, const char *what,
-			   struct sv_chrome_thread thread, const char *name, int64_t order)
+			   struct sv_exported_thread thread, const char *name, int64_t order)
 {
 	char key[32];
 
@@ -96,20 +96,20 @@ void sv_chrome_put_heading(struct sv_chrome_writer *writer, const char *what,
 	}
 }
 
-struct sv_chrome_thread sv_chrome_put_process(struct sv_chrome_writer *writer, const char *name)
+struct sv_exported_thread sv_chrome_put_process(struct sv_chrome_writer *writer, const char *name)
 {
 	const int32_t id = sv_chrome_fresh_id(writer);
-	const struct sv_chrome_thread thread = { .pid = id, .tid = id };
+	const struct sv_exported_thread thread = { .pid = id, .tid = id };
 
 	sv_chrome_put_heading(writer, "process", thread, name, 0);
 	return thread;
 }
 
-struct sv_chrome_thread sv_chrome_put_thread(struct sv_chrome_writer *writer,
-					     struct sv_chrome_thread process, const char *name)
+struct sv_exported_thread sv_chrome_put_thread(struct sv_chrome_writer *writer,
+					       struct sv_exported_thread process, const char *name)
 {
-	const struct sv_chrome_thread thread = { process.pid, sv_chrome_fresh_id(writer),
-						 process.own_pid, NULL };
+	const struct sv_exported_thread thread = { process.pid, sv_chrome_fresh_id(writer),
+						   process.own_pid, NULL };
 
 	sv_chrome_put_heading(writer, "thread", thread, name, 0);
 	return thread;

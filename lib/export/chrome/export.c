@@ -19,7 +19,7 @@ static const char processors_name[] = "Processors", tasks_name[] = "Tasks";
 
 struct cluster_counter {
 	struct sv_chrome_writer *writer;
-	struct sv_chrome_thread thread;
+	struct sv_exported_thread thread;
 	enum sv_interval_kind kind;
 };
 
@@ -31,7 +31,7 @@ static void add_number(struct sv_text *text, const char *key, int64_t value, enu
 	sv_text_add(text, sv_exactly_in_unit(value, unit).text);
 }
 
-static void put_slice(struct sv_chrome_writer *writer, struct sv_chrome_thread thread,
+static void put_slice(struct sv_chrome_writer *writer, struct sv_exported_thread thread,
 		      const char *name, const struct sv_lane_slice *slice, uint32_t task,
 		      uint32_t cpu)
 {
@@ -82,7 +82,7 @@ static void put_processors(struct sv_chrome_writer *writer)
 	if (!run->registry.processors.count && !run->registry.clusters.count)
 		return;
 
-	const struct sv_chrome_thread process = sv_chrome_put_process(writer, processors_name);
+	const struct sv_exported_thread process = sv_chrome_put_process(writer, processors_name);
 
 	for (size_t i = 0; i < run->order.processors.count; i++) {
 		const uint32_t cpu = run->order.processors.items[i];
@@ -94,7 +94,8 @@ static void put_processors(struct sv_chrome_writer *writer)
 		snprintf(name, sizeof(name), "CPU %" PRId64,
 			 run->registry.processors.items[cpu].id);
 
-		const struct sv_chrome_thread thread = sv_chrome_put_thread(writer, process, name);
+		const struct sv_exported_thread thread =
+			sv_chrome_put_thread(writer, process, name);
 
 		for (size_t at = sv_lane_seek(lane, run->scope.window.from_ns);
 		     in_window(writer, lane, at); at++)
@@ -126,7 +127,8 @@ static void add_job_args(struct sv_chrome_writer *writer, const struct sv_job *j
 }
 
 /* From release to end. A task's jobs may overlap, so they are async spans. */
-static void put_jobs(struct sv_chrome_writer *writer, struct sv_chrome_thread thread, uint32_t task)
+static void put_jobs(struct sv_chrome_writer *writer, struct sv_exported_thread thread,
+		     uint32_t task)
 {
 	const struct sv_run *run = writer->run;
 	const struct sv_stored_task *stored = sv_run_task(run, task);
@@ -149,7 +151,7 @@ static void put_jobs(struct sv_chrome_writer *writer, struct sv_chrome_thread th
 	}
 }
 
-static void put_misses(struct sv_chrome_writer *writer, const struct sv_chrome_thread *threads)
+static void put_misses(struct sv_chrome_writer *writer, const struct sv_exported_thread *threads)
 {
 	const struct sv_misses *misses = sv_run_misses(writer->run);
 
@@ -173,8 +175,8 @@ static void put_tasks(struct sv_chrome_writer *writer)
 	if (!run->registry.tasks.count)
 		return;
 
-	const struct sv_chrome_thread process = sv_chrome_put_process(writer, tasks_name);
-	struct sv_chrome_thread *threads = calloc(run->registry.tasks.count, sizeof(*threads));
+	const struct sv_exported_thread process = sv_chrome_put_process(writer, tasks_name);
+	struct sv_exported_thread *threads = calloc(run->registry.tasks.count, sizeof(*threads));
 
 	writer->text.failed |= !threads;
 	for (size_t i = 0; threads && i < run->order.tasks.count; i++) {
@@ -202,7 +204,7 @@ static void put_bound(struct sv_chrome_writer *writer, const char *name, int64_t
 	const int32_t id = sv_chrome_fresh_id(writer);
 
 	sv_chrome_begin(writer, 'c', "clock_sync",
-			(struct sv_chrome_thread){ .pid = id, .tid = id }, time_ns);
+			(struct sv_exported_thread){ .pid = id, .tid = id }, time_ns);
 	sv_text_format(&writer->text, ",\"args\":{\"sync_id\":\"%s\"}", name);
 	sv_chrome_end(writer);
 }

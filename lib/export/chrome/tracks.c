@@ -13,7 +13,7 @@ struct track_writer {
 	const struct sv_track_store *track_store;
 	bool from_chrome;
 	/* These have a tid of 0 until they are first needed. The last group is that of no group. */
-	struct sv_chrome_thread *groups, *tracks;
+	struct sv_exported_thread *groups, *tracks;
 	struct sv_idmap moved; /* the tid of each span that is not on its track's first lane */
 	struct sv_record record;
 	struct sv_error *error;
@@ -25,8 +25,7 @@ static int32_t usable_id(const char *id, int64_t least)
 {
 	int64_t number;
 
-	return sv_decimal_to_integer(id, strlen(id), &number) && number >= least &&
-			       number <= INT32_MAX && strcmp(sv_plain_integer(number).text, id) == 0
+	return sv_is_plain_integer(id, &number) && number >= least && number <= INT32_MAX
 		       ? (int32_t)number
 		       : -1;
 }
@@ -49,9 +48,9 @@ static bool going(const struct track_writer *self)
 	return !self->unreadable && sv_chrome_going(self->writer);
 }
 
-static struct sv_chrome_thread group_home(struct track_writer *self, uint32_t group)
+static struct sv_exported_thread group_home(struct track_writer *self, uint32_t group)
 {
-	struct sv_chrome_thread *thread =
+	struct sv_exported_thread *thread =
 		&self->groups[group == SV_NONE ? self->track_store->groups.count : group];
 
 	if (thread->tid)
@@ -76,11 +75,11 @@ static bool is_async(const struct sv_track *track)
 	return track->kind >= SV_TRACK_ASYNC && track->kind <= SV_TRACK_JOBS;
 }
 
-static struct sv_chrome_thread track_home(struct track_writer *self, uint32_t index)
+static struct sv_exported_thread track_home(struct track_writer *self, uint32_t index)
 {
 	const struct sv_track *track = &self->track_store->tracks.items[index];
 	const struct sv_heading *heading = &track->heading;
-	struct sv_chrome_thread *thread = &self->tracks[index];
+	struct sv_exported_thread *thread = &self->tracks[index];
 
 	if (thread->tid)
 		return *thread;
@@ -106,10 +105,10 @@ static int64_t key_of(struct sv_span_ref ref)
 	return (int64_t)ref.span * SV_TRACK_LIMIT + ref.track;
 }
 
-static struct sv_chrome_thread span_home(struct track_writer *self, struct sv_span_ref ref)
+static struct sv_exported_thread span_home(struct track_writer *self, struct sv_span_ref ref)
 {
 	const struct sv_track *track = &self->track_store->tracks.items[ref.track];
-	struct sv_chrome_thread thread = track_home(self, ref.track);
+	struct sv_exported_thread thread = track_home(self, ref.track);
 	const uint32_t tid = sv_idmap_find(&self->moved, key_of(ref));
 
 	if (tid != SV_NONE) {
@@ -140,7 +139,7 @@ static uint32_t add_lane(struct track_writer *self, uint32_t track, uint32_t lan
 	sv_text_format(&name, "%s (overlap %" PRIu32 ")",
 		       sv_heading_label(&self->track_store->tracks.items[track].heading), lane);
 
-	const struct sv_chrome_thread thread =
+	const struct sv_exported_thread thread =
 		sv_chrome_put_thread(self->writer, track_home(self, track), sv_text_string(&name));
 
 	self->writer->text.failed |= name.failed;
@@ -208,11 +207,10 @@ static void add_args(struct track_writer *self)
 	struct sv_field field;
 
 	if (!self->from_chrome) {
-		for (size_t i = 0; sv_record_field_at(&self->record, i, &field); i++) {
-			sv_text_add(text, i ? "," : ",\"args\":{");
-			sv_field_add_json(text, &field);
+		if (sv_record_field_count(&self->record)) {
+			sv_text_add(text, ",\"args\":");
+			sv_record_add_json(text, &self->record, ",");
 		}
-		sv_text_add(text, sv_record_field_count(&self->record) ? "}" : "");
 	} else if (sv_record_field(&self->record, "args", &field) &&
 		   strcmp(field.text, "{}") != 0) {
 		/* Perfetto takes only an object. */
@@ -233,7 +231,7 @@ static void put_span(struct track_writer *self, struct sv_span_ref ref)
 	const struct sv_track *track = &self->track_store->tracks.items[ref.track];
 	const struct sv_span span = sv_track_store_span(self->track_store, ref);
 	const char *name = sv_names_text(&self->track_store->names, span.name);
-	const struct sv_chrome_thread thread = span_home(self, ref);
+	const struct sv_exported_thread thread = span_home(self, ref);
 	const bool closed = span.stop_ns != SV_UNKNOWN;
 
 	recall(self, track, span.position);
@@ -281,7 +279,7 @@ static void put_instant(struct track_writer *self, uint32_t index, const struct 
 			uint64_t link)
 {
 	const struct sv_track *track = &self->track_store->tracks.items[index];
-	const struct sv_chrome_thread thread = track_home(self, index);
+	const struct sv_exported_thread thread = track_home(self, index);
 	const bool step = is_async(track) && track->uncounted;
 
 	recall(self, track, instant->position);
@@ -337,7 +335,7 @@ static bool needs_plain_finish(const struct sv_track_store *track_store, const s
 static void put_point(struct track_writer *self, char phase, size_t index, bool enclosed)
 {
 	const struct sv_flow *flow = &self->track_store->flows.items[index];
-	const struct sv_chrome_thread thread =
+	const struct sv_exported_thread thread =
 		span_home(self, phase == 's' ? flow->from : flow->to);
 
 	sv_chrome_begin(self->writer, phase, sv_names_text(&self->track_store->names, flow->name),

@@ -45,22 +45,22 @@ static bool check_jobs(const struct sv_run *run, uint32_t index, struct sv_error
 
 	for (size_t i = 0; i < task->jobs.count; i++) {
 		const struct sv_job job = sv_stored_job(task, i);
-		const char *warning = NULL;
+		const char *fault = NULL;
 
 		if (job.status == SV_JOB_ABORTED)
-			warning = "was dropped";
+			fault = "was dropped";
 		else if (sv_run_judge(run, &job).missed &&
 			 sv_run_judge(run, &job).deadline_ns == SV_UNKNOWN)
-			warning = "missed a deadline that is not known";
+			fault = "missed a deadline that is not known";
 		else if (i && job.status == SV_JOB_FINISHED &&
 			 (sv_stored_job(task, i - 1).status != SV_JOB_FINISHED ||
 			  sv_stored_job(task, i - 1).end_ns > job.end_ns))
-			warning = "finished while the one before it had not";
-		if (warning)
+			fault = "finished while the one before it had not";
+		if (fault)
 			return sv_fail(error, SV_ERROR_ARGUMENT,
 				       "--export schedsim cannot carry this trace: job %" PRIu32
 				       " of %s %s; --export chrome can",
-				       job.number, sv_run_label(run, index), warning);
+				       job.number, sv_run_label(run, index), fault);
 	}
 	return true;
 }

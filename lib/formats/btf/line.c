@@ -107,7 +107,7 @@ struct fields {
 };
 
 /* Takes what precedes the next comma, and that comma. Past the line's end, fields are empty. */
-static inline __attribute__((always_inline)) struct sv_btf_text take_field(struct fields *fields)
+SV_ALWAYS_INLINE struct sv_btf_text take_field(struct fields *fields)
 {
 	while (!fields->commas && fields->end - fields->stretch > STRETCH)
 		fields->commas = find_commas(fields->stretch += STRETCH);
@@ -164,8 +164,8 @@ bool sv_btf_parse(struct sv_btf_text text, struct sv_btf_line *line)
 
 static void add_text(struct sv_record *record, const char *name, struct sv_btf_text text)
 {
-	sv_text_add(sv_record_begin_name(record, SV_FIELD_STRING), name);
-	sv_text_add_bytes(sv_record_begin_value(record), text.at, strnlen(text.at, text.length));
+	sv_text_add_bytes(sv_record_begin_string(record, name), text.at,
+			  strnlen(text.at, text.length));
 }
 
 void sv_btf_add_fields(const struct sv_btf_line *line, struct sv_record *record)

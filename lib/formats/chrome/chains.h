@@ -37,7 +37,7 @@ bool sv_chain_search_prepare(struct sv_chain_search *search,
 /* False when memory runs out. */
 bool sv_chain_search_add(struct sv_chain_search *search, struct sv_chain_link link,
 			 uint32_t symbol);
-/* Changes the symbol of the event at a place, which has not been searched. */
+/* Changes the symbol of the event at a position, which has not been searched. */
 void sv_chain_search_amend(struct sv_chain_search *search, int64_t position, uint32_t symbol);
 /* Gives the track store the chains that no more events could change. False when memory runs out. */
 bool sv_chain_search_run(struct sv_chain_search *search, int64_t origin_ns, bool more_may_come);

@@ -55,19 +55,19 @@ struct sv_chrome_decoder {
 	bool too_wide; /* an object was opened that has more members than the scanner takes */
 };
 
-/* Places have this bit, which tells them from those of the kernel's text in the same file. */
-#define SV_CHROME_PLACE_MARK (INT64_C(1) << 47)
+/* Positions have this bit, which tells them from those of the kernel's text in the same file. */
+#define SV_CHROME_POSITION_MARK (INT64_C(1) << 47)
 /* Added to the position of a begin, this stands for it with the "args" of its end merged in. */
 #define SV_CHROME_WITH_END 1
 
 static inline int64_t sv_chrome_position(int64_t offset)
 {
-	return SV_CHROME_PLACE_MARK | offset << 1;
+	return SV_CHROME_POSITION_MARK | offset << 1;
 }
 
 static inline int64_t sv_chrome_offset(int64_t position)
 {
-	return (position & ~SV_CHROME_PLACE_MARK) >> 1;
+	return (position & ~SV_CHROME_POSITION_MARK) >> 1;
 }
 
 /* NULL if the event lacks it. */

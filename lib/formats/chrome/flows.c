@@ -187,7 +187,7 @@ static void offer_points(struct joiner *joiner, struct sv_chrome_threads *thread
 		    !offer_point(joiner, point, &threads->list.items[point->thread], final))
 			flows->points.items[kept++] = *point;
 	}
-	flows->hasty |= kept < flows->points.count && final_ns != INT64_MAX;
+	flows->joined_early |= kept < flows->points.count && final_ns != INT64_MAX;
 	flows->points.count = kept;
 	for (size_t i = 0; i < kept; i++)
 		flows->anchors.items[flows->points.items[i].key].waits = false;
@@ -226,7 +226,7 @@ bool sv_chrome_join_flows(struct sv_chrome_flows *flows, struct sv_chrome_thread
 	struct joiner joiner = { flows, threads->track_store, .origin_ns = origin_ns };
 	const bool moves_on = final_ns > flows->final_ns;
 
-	if ((flows->points.count || flows->hasty) && (moves_on || eager)) {
+	if ((flows->points.count || flows->joined_early) && (moves_on || eager)) {
 		joiner.sweeps =
 			calloc(joiner.track_store->tracks.count + 1, sizeof(*joiner.sweeps));
 		joiner.out_of_memory = !joiner.sweeps ||

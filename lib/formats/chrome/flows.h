@@ -10,7 +10,7 @@ enum sv_flow_role {
 	SV_FLOW_STEP,
 	SV_FLOW_FINISH_WITHIN, /* in the span around it */
 	SV_FLOW_FINISH_BEFORE, /* at the next span */
-	/* Of the span at the same place, by its "bind_id": */
+	/* Of the span at the same position, by its "bind_id": */
 	SV_FLOW_IN,
 	SV_FLOW_OUT,
 };
@@ -30,8 +30,8 @@ struct sv_chrome_flows {
 	struct sv_chrome_keys keys;
 	SV_ARRAY(struct sv_flow_anchor) anchors; /* by key */
 	int64_t final_ns;                        /* all points before it have been joined */
-	bool hasty;                              /* some were, before the end of the input */
-	bool unsure;                             /* and a later event would have changed that */
+	bool joined_early; /* some points were joined before the end of the input */
+	bool unsure;       /* and a later event would have changed that */
 };
 
 /* Links the spans of the threads' track store, which counts from `origin_ns`. Points before

@@ -27,7 +27,7 @@ struct sv_chrome_notes {
 	int64_t told_ns;
 
 	/* For SV_TELL_SORTED. Notes are sorted in short runs as they come, and the runs are merged
-	 * as they are told, so that no step keeps a key waiting. */
+	 * as they are told, so that no step holds the viewer up. */
 	struct sv_packed runs;
 	SV_ARRAY(struct sv_chrome_note) untimed;
 	SV_ARRAY(size_t) next_rows; /* by run; the merge's cursors point at them */

@@ -16,8 +16,8 @@ struct evidence {
 	enum sv_chrome_container container;
 	bool sure;     /* they have an event, or the key of the events */
 	bool possible; /* they have something that a trace might start with */
-	bool broken; /* the first object is, so that a later key may yet show it to be the container
-		      */
+	/* The first object is broken, so a later key may yet show it to be the container. */
+	bool broken;
 };
 
 #define HAS_ANY(scan, ...) has_any(scan, (const char *const[]){ __VA_ARGS__, NULL })

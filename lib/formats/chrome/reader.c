@@ -113,7 +113,7 @@ static bool streams(const struct reader *reader)
 }
 
 /* Whether records and flows are shown before it is certain where they belong. */
-static bool is_hasty(const struct reader *reader)
+static bool shows_early(const struct reader *reader)
 {
 	const struct sv_read_settings *settings = reader->file.settings;
 
@@ -127,7 +127,7 @@ static enum sv_chrome_telling choose_telling(const struct reader *reader)
 		return SV_TELL_SORTED;
 	if (!reader->file.settings->keeps_records)
 		return SV_TELL_AT_ONCE;
-	return is_hasty(reader) ? SV_TELL_NO_EARLIER : SV_TELL_SORTED;
+	return shows_early(reader) ? SV_TELL_NO_EARLIER : SV_TELL_SORTED;
 }
 
 static bool start_pass(struct reader *reader, struct sv_tracker *tracker, struct sv_error *error)
@@ -182,7 +182,7 @@ static bool must_restart(struct reader *reader, enum sv_step step)
 	if (reader->file.settings->windowed && !learnt->has_kernel_text)
 		must |= learnt->origin_ns != reader->window_origin_ns &&
 			(step != SV_STEP_MORE || reader->window_origin_ns == INT64_MAX);
-	if (step == SV_STEP_END && is_hasty(reader) && can_go_back)
+	if (step == SV_STEP_END && shows_early(reader) && can_go_back)
 		must = learnt->has_ended = true;
 	return must;
 }
@@ -511,7 +511,7 @@ static bool publish(void *self, struct sv_tracker *tracker, int64_t forget_befor
 	track_time(reader, tracker);
 	return sv_chrome_name_tracks(&collector->threads, error) &&
 	       ((sv_chrome_join_flows(&collector->flows, &collector->threads, collector->origin_ns,
-				      final_ns, is_hasty(reader)) &&
+				      final_ns, shows_early(reader)) &&
 		 (!forgets || sv_chrome_forget_ends(&collector->edges, final_ns))) ||
 		sv_fail_memory(error));
 }
@@ -529,7 +529,7 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 	struct reader *reader = self;
 	struct sv_chrome_file *file = &reader->file;
 
-	if (!(position & SV_CHROME_PLACE_MARK) && file->kernel.reader)
+	if (!(position & SV_CHROME_POSITION_MARK) && file->kernel.reader)
 		return sv_kernel_read_back(file->kernel.reader, position, record, error);
 	return sv_chrome_reread(&reader->records, file, position,
 				sv_chrome_merged_end(&reader->collector.edges, position), record,

@@ -1,4 +1,4 @@
-/* Events as records: all of them in file order, or one by its place. */
+/* Events as records: all of them in file order, or one by its position. */
 #ifndef SV_CHROME_RECORDS_H
 #define SV_CHROME_RECORDS_H
 

@@ -32,10 +32,8 @@ static bool take_loss(struct sv_ctf_pass *pass, const struct sv_ctf_head *head)
 {
 	const uint32_t change = head->message == SV_CTF_LOSS ? 1 : UINT32_MAX;
 
-	if (head->value < 0)
-		pass->lost_uncounted = true;
-	else
-		pass->lost_events += sv_min(head->value, INT64_MAX - pass->lost_events);
+	if (head->value)
+		sv_count_lost(&pass->lost_events, head->value);
 	if (head->cpu == SV_CTF_NO_CPU) {
 		pass->others_losing += change;
 		pass->other_losses++;
@@ -211,12 +209,6 @@ void sv_ctf_events_close(struct sv_ctf_events *events)
 {
 	forget_output(events);
 	sv_ctf_events_rewind(events);
-}
-
-int64_t sv_ctf_lost_events(const struct sv_ctf_events *events)
-{
-	return events->pass.lost_uncounted && !events->pass.lost_events ? SV_UNKNOWN
-									: events->pass.lost_events;
 }
 
 void sv_ctf_add_warnings(const struct sv_ctf_events *events, struct sv_warning_list *warnings)

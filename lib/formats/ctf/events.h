@@ -5,6 +5,7 @@
 
 #include "formats/ctf/child.h"
 #include "formats/ctf/types.h"
+#include "formats/warnings.h"
 
 /* Of a processor's kernel streams. */
 struct sv_ctf_cpu_losses {
@@ -19,7 +20,7 @@ struct sv_ctf_pass {
 	int64_t events, first_ns;
 	int64_t kernel_cpus;
 	int64_t lost_events;
-	bool lost_uncounted, starts_with_loss;
+	bool starts_with_loss;
 	uint32_t kernel_losses, other_losses, others_losing;
 	SV_ARRAY(struct sv_ctf_cpu_losses) cpus;
 	struct sv_warning_list warnings;
@@ -47,8 +48,6 @@ bool sv_ctf_events_read_back(struct sv_ctf_events *events, int64_t position,
 void sv_ctf_events_rewind(struct sv_ctf_events *events);
 void sv_ctf_events_close(struct sv_ctf_events *events);
 
-/* SV_UNKNOWN if some were lost and none were counted. */
-int64_t sv_ctf_lost_events(const struct sv_ctf_events *events);
 /* Once the events have ended. */
 void sv_ctf_add_warnings(const struct sv_ctf_events *events, struct sv_warning_list *warnings);
 

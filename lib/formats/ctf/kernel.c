@@ -77,7 +77,7 @@ static struct sv_kernel_stats stats(const void *self)
 	/* Nothing says that a processor with no events was traced, so they are counted only where
 	 * some have yet to be heard from. */
 	return (struct sv_kernel_stats){ .events = events->pass.events,
-					 .lost_events = sv_ctf_lost_events(events),
+					 .lost_events = events->pass.lost_events,
 					 .processors = events->pass.starts_with_loss
 							       ? events->pass.kernel_cpus
 							       : 0,

@@ -47,9 +47,7 @@ static const struct sv_ctf_rule rules[] = {
 	{ "irq_handler_exit", SV_LINUX_INTERRUPT_EXIT, { NULL } },
 	{ "*softirq_entry", SV_LINUX_SOFTIRQ_ENTRY, { "vec" } },
 	{ "*softirq_exit", SV_LINUX_INTERRUPT_EXIT, { NULL } },
-	{ "*hrtimer_start",
-	  SV_LINUX_HRTIMER_START,
-	  { "hrtimer", "function", "softexpires", "expires" } },
+	{ "*hrtimer_start", SV_LINUX_HRTIMER_START, { "hrtimer", "function", "softexpires" } },
 	{ "*hrtimer_expire_entry",
 	  SV_LINUX_HRTIMER_EXPIRE_ENTRY,
 	  { "hrtimer", "function", "now" } },
@@ -216,13 +214,12 @@ static inline void decode(const struct sv_ctf_type *type, unsigned role,
 	case SV_LINUX_HRTIMER_START:
 		event->hrtimer = (struct sv_linux_hrtimer){ { "", 0 },
 							    timer_time_of(type, values[2]),
-							    timer_time_of(type, values[3]),
 							    SV_UNKNOWN };
 		break;
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
-		event->hrtimer = (struct sv_linux_hrtimer){
-			{ "", 0 }, SV_UNKNOWN, SV_UNKNOWN, timer_time_of(type, values[2])
-		};
+		event->hrtimer = (struct sv_linux_hrtimer){ { "", 0 },
+							    SV_UNKNOWN,
+							    timer_time_of(type, values[2]) };
 		break;
 	case ROLE_TIMER_EXIT:
 		event->kind = SV_LINUX_INTERRUPT_EXIT;

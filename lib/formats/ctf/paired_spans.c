@@ -124,22 +124,22 @@ bool sv_ctf_pairs_want(const struct sv_ctf_pairs *pairs, uint32_t type)
 
 static bool drop_closed_keys(struct sv_ctf_pairs *pairs)
 {
-	struct sv_names keys = { 0 };
-	bool ok = true;
-
 	if (pairs->open.count < FEW_KEYS + 2 * pairs->keys_kept)
 		return true;
-	for (size_t i = 0; ok && i < pairs->open.count; i++) {
-		const struct sv_name *key = &pairs->keys.list.items[i];
 
-		if (pairs->open.items[i].handle == SV_NONE)
-			continue;
-		pairs->open.items[keys.list.count] = pairs->open.items[i];
-		ok = sv_names_add(&keys, key->text, key->key.length) != SV_NONE;
-	}
-	sv_names_free(&pairs->keys);
-	pairs->keys = keys;
-	pairs->open.count = pairs->keys_kept = keys.list.count;
+	uint32_t *renumbered = calloc(pairs->keys.list.count, sizeof(*renumbered));
+
+	for (size_t i = 0; renumbered && i < pairs->open.count; i++)
+		renumbered[i] = pairs->open.items[i].handle;
+
+	const bool ok = renumbered && sv_names_prune(&pairs->keys, renumbered);
+
+	for (size_t i = 0; ok && i < pairs->open.count; i++)
+		if (renumbered[i] != SV_NONE)
+			pairs->open.items[renumbered[i]] = pairs->open.items[i];
+	if (ok)
+		pairs->open.count = pairs->keys_kept = pairs->keys.list.count;
+	free(renumbered);
 	return ok;
 }
 

@@ -285,7 +285,7 @@ static enum sv_step track_events(struct reader *reader, struct sv_tracker *track
 			step = take_event(reader, &event, tracker, error);
 	}
 	tracker->registry->info.records = reader->events.pass.events;
-	tracker->registry->info.lost_events = sv_ctf_lost_events(&reader->events);
+	tracker->registry->info.lost_events = reader->events.pass.lost_events;
 	if (step == SV_STEP_END)
 		sv_ctf_add_warnings(&reader->events, reader->settings->warnings);
 	return step;

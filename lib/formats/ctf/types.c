@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A larger integer is an address or a mask, which a reader of JSON would round as a number. */
-#define LARGEST_NUMBER INT64_C(999999999999999999)
-
 static const struct sv_ctf_value missing = { SV_UNKNOWN, "", 0 };
 
 struct cursor {
@@ -127,7 +124,7 @@ static void add_field(struct sv_record *record, const struct sv_ctf_field *field
 		      struct sv_ctf_value value)
 {
 	const enum sv_ctf_field_kind kind = field->kind;
-	const int64_t least = kind == SV_CTF_SIGNED ? -LARGEST_NUMBER : 0;
+	const int64_t least = kind == SV_CTF_SIGNED ? -SV_LARGEST_NUMBER : 0;
 	double real;
 
 	if (kind == SV_CTF_REAL) {
@@ -135,7 +132,7 @@ static void add_field(struct sv_record *record, const struct sv_ctf_field *field
 		sv_record_add_real(record, field->name, real);
 		return;
 	}
-	if (kind <= SV_CTF_UNSIGNED && value.number >= least && value.number <= LARGEST_NUMBER) {
+	if (kind <= SV_CTF_UNSIGNED && value.number >= least && value.number <= SV_LARGEST_NUMBER) {
 		sv_record_add_integer(record, field->name, value.number);
 		return;
 	}

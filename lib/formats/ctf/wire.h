@@ -8,9 +8,8 @@
 
 /* The arguments are PACKAGE_VERSION, one of these two, and a trace as folder.h names it. */
 #define SV_CTF_ALL_FIELDS "all"
-#define SV_CTF_SCALAR_FIELDS                                                                       \
-	"scalars" /* a compound field is sent as null, and a label as empty                        \
-		   */
+/* With this one, a compound field is sent as null, and a label as empty. */
+#define SV_CTF_SCALAR_FIELDS "scalars"
 
 enum {
 	SV_CTF_USAGE_STATUS = 64,

@@ -229,7 +229,7 @@ static void lose_track(struct sv_zephyr *zephyr, uint32_t index)
 	zephyr->threads.items[index].lacks_events = true;
 	zephyr->threads.items[index].state = RUNNABLE;
 	zephyr->running = SV_NONE;
-	zephyr->surprises++;
+	zephyr->unexpected_switches++;
 }
 
 /* The index is SV_NONE for the idle thread, which is no task. */
@@ -528,9 +528,9 @@ void sv_zephyr_finish(struct sv_zephyr *zephyr)
 			thread->jobs ? sv_inference_rule_words(inference) : NULL;
 		warn_of_jobs(zephyr, index);
 	}
-	if (zephyr->surprises)
+	if (zephyr->unexpected_switches)
 		sv_warn(zephyr->settings->warnings, SV_WARN_NOTE,
 			"%s %s not follow from the events before: some were dropped, so run times may be wrong",
-			sv_count(zephyr->surprises).text,
-			sv_plural(zephyr->surprises, "switch does", "switches do"));
+			sv_count(zephyr->unexpected_switches).text,
+			sv_plural(zephyr->unexpected_switches, "switch does", "switches do"));
 }

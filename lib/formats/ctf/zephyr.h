@@ -27,7 +27,7 @@ struct sv_zephyr {
 	uint32_t running;                          /* a task, or SV_NONE */
 	uint32_t last_out; /* likewise; a switch to the idle thread counts for it */
 	bool has_switched, has_interrupts, has_named_idle;
-	int64_t surprises; /* switches that show that events were lost */
+	int64_t unexpected_switches; /* switches that show that events were lost */
 	uint32_t handler_name;
 	uint32_t other_track; /* of instants outside threads, plus one; 0 until there are any */
 	struct sv_job_output output;

@@ -8,13 +8,13 @@ enum {
 	LONGEST_COMM = 15 /* in Linux; NuttX has longer ones */
 };
 
-SV_FTRACE_INLINE const char *take_field(const char *at, const char *key, int64_t *value)
+SV_ALWAYS_INLINE const char *take_field(const char *at, const char *key, int64_t *value)
 {
 	return sv_ftrace_take_number(sv_ftrace_take(at, key), value);
 }
 
 /* The next position at or after `at` where the key, which ends with '=', starts; or NULL. */
-SV_FTRACE_INLINE const char *find_key(const char *at, const char *key)
+SV_ALWAYS_INLINE const char *find_key(const char *at, const char *key)
 {
 	const size_t before = strlen(key) - 1;
 
@@ -25,7 +25,7 @@ SV_FTRACE_INLINE const char *find_key(const char *at, const char *key)
 	return NULL;
 }
 
-SV_FTRACE_INLINE const char *find_value(const char *at, const char *key)
+SV_ALWAYS_INLINE const char *find_value(const char *at, const char *key)
 {
 	return sv_ftrace_take(find_key(at, key), key);
 }
@@ -57,7 +57,7 @@ static inline bool check_task(struct sv_linux_task *task)
 }
 
 /* A name, then the two fields, then `then`. */
-SV_FTRACE_INLINE const char *take_task(const char *name, const char *tid_key, const char *prio_key,
+SV_ALWAYS_INLINE const char *take_task(const char *name, const char *tid_key, const char *prio_key,
 				       const char *then, struct sv_linux_task *task)
 {
 	for (const char *key = name; key && (key = find_key(key, tid_key)); key++) {
@@ -139,7 +139,7 @@ static bool parse_switch(struct sv_ftrace_body *body, struct sv_ftrace_states *s
 }
 
 /* Old kernels have a field `success`, and old plugins complain where it is missing. */
-SV_FTRACE_INLINE const char *take_success(const char *at)
+SV_ALWAYS_INLINE const char *take_success(const char *at)
 {
 	int64_t success;
 	const char *const after = take_field(at, " success=", &success);
@@ -223,7 +223,7 @@ static bool parse_irq(struct sv_linux_text body, struct sv_linux_irq *irq)
 
 /* Takes such a field if it is next. A time on CLOCK_REALTIME has more digits than
  * sv_ftrace_take_number() takes. */
-SV_FTRACE_INLINE const char *take_time(const char *at, const char *key, int64_t *time_ns)
+SV_ALWAYS_INLINE const char *take_time(const char *at, const char *key, int64_t *time_ns)
 {
 	const char *const value = sv_ftrace_take(at, key);
 	const char *end = sv_ftrace_take_number(value, time_ns);
@@ -248,12 +248,11 @@ static void parse_hrtimer(struct sv_linux_text body, struct sv_linux_hrtimer *ti
 	const char *const end = sv_ftrace_end_of(body);
 	const char *at = sv_find_either(body.at, ' ', '\n');
 
-	*timer = (struct sv_linux_hrtimer){ { at, 0 }, SV_UNKNOWN, SV_UNKNOWN, SV_UNKNOWN };
+	*timer = (struct sv_linux_hrtimer){ { at, 0 }, SV_UNKNOWN, SV_UNKNOWN };
 	while (at < end) {
 		const char *const function = sv_ftrace_take(at, " function=");
 		const char *after = take_time(at, " now=", &timer->now_ns);
 
-		after = take_time(after, " expires=", &timer->expires_ns);
 		after = take_time(after, " softexpires=", &timer->soft_expires_ns);
 		at = after > at ? after : sv_find_either(at + 1, ' ', '\n');
 		if (function && !sv_is_digit(*function))

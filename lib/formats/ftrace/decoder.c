@@ -173,7 +173,7 @@ static bool take_headless_line(struct decoder *decoder, bool is_comment)
 	int64_t cpu, count;
 
 	if (!is_comment && sv_ftrace_parse_loss(text, &cpu, &count)) {
-		sv_ftrace_count_lost(&decoder->stats, count);
+		sv_count_lost(&decoder->stats.lost_events, count);
 		decoder->losing_count += sv_idmap_find(&decoder->losing, cpu) != 1;
 		return sv_idmap_put(&decoder->losing, cpu, 1);
 	}
@@ -224,7 +224,7 @@ static bool take_event(struct decoder *decoder, const struct parts *parts,
 	count_event(decoder, event);
 	if (of_perf &&
 	    sv_ftrace_take_decimal(sv_ftrace_take(parts->body.text.at, "lost "), &count)) {
-		sv_ftrace_count_lost(&decoder->stats, count);
+		sv_count_lost(&decoder->stats.lost_events, count);
 		event->after_loss = true;
 	}
 	/* NuttX's priorities rise with urgency and have no classes, so as Linux's they would

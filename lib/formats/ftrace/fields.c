@@ -7,8 +7,7 @@ enum {
 
 static void add_text(struct sv_record *record, const char *name, struct sv_linux_text text)
 {
-	sv_text_add(sv_record_begin_name(record, SV_FIELD_STRING), name);
-	sv_text_add_bytes(sv_record_begin_value(record), text.at, text.length);
+	sv_text_add_bytes(sv_record_begin_string(record, name), text.at, text.length);
 }
 
 static void add_task(struct sv_record *record, const char *const names[3],

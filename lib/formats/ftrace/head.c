@@ -25,7 +25,7 @@ static inline const char *spaces_before(const char *start, const char *at)
 }
 
 /* Something must precede the number. */
-SV_FTRACE_INLINE const char *number_before(const char *start, const char *at, int most_digits,
+SV_ALWAYS_INLINE const char *number_before(const char *start, const char *at, int most_digits,
 					   int64_t *value)
 {
 	const char *const last = at;
@@ -119,7 +119,7 @@ static const char *tgid_before(const char *start, const char *at, int64_t *tgid)
 }
 
 /* perf prints -1 for an id that an exiting thread no longer has. */
-SV_FTRACE_INLINE const char *id_before(const char *start, const char *at, int64_t *id)
+SV_ALWAYS_INLINE const char *id_before(const char *start, const char *at, int64_t *id)
 {
 	at = number_before(start, at, ID_DIGITS, id);
 	if (!at || *id != 1 || at - start < 2 || at[-1] != '-' || (at[-2] != ' ' && at[-2] != '/'))
@@ -138,7 +138,7 @@ static inline struct sv_linux_text comm_before(const char *start, const char *at
 }
 
 /* "COMM-TID" and "COMM-TID (TGID)"; and perf's "COMM TID" and "COMM TGID/TID" */
-SV_FTRACE_INLINE bool parse_thread(const char *start, const char *at, int comm_width,
+SV_ALWAYS_INLINE bool parse_thread(const char *start, const char *at, int comm_width,
 				   struct sv_ftrace_head *head, struct sv_linux_event *event)
 {
 	at = spaces_before(start, at);
@@ -163,18 +163,10 @@ SV_FTRACE_INLINE bool parse_thread(const char *start, const char *at, int comm_w
 
 static enum sv_linux_context context_of_bits(struct sv_linux_text flags)
 {
-	enum {
-		HARDIRQ = 0x08,
-		SOFTIRQ = 0x10,
-		NMI = 0x40,
-	};
 	int64_t bits;
 
-	if (!sv_ftrace_take_hex(flags.at + 1, &bits))
-		return SV_LINUX_CONTEXT_UNKNOWN;
-	return bits & (HARDIRQ | NMI) ? SV_LINUX_IN_HARDIRQ
-	       : bits & SOFTIRQ       ? SV_LINUX_IN_SOFTIRQ
-				      : SV_LINUX_IN_THREAD;
+	return sv_ftrace_take_hex(flags.at + 1, &bits) ? sv_linux_context_of((uint64_t)bits)
+						       : SV_LINUX_CONTEXT_UNKNOWN;
 }
 
 /* The interrupt's column is the third, or the fourth after one for lazy preemption. No other column

@@ -35,8 +35,8 @@ struct sv_ftrace_layout {
 	int64_t second_ns;
 };
 
-/* Sets the event's time, cpu, tid, tgid, comm and context. With SV_FTRACE_TICKS, the time is their
- * count. Returns the position after the colon, or NULL if the line has no head. */
+/* Sets the event's time, cpu, tid, tgid, comm, context and needs_resched. With SV_FTRACE_TICKS, the
+ * time is their count. Returns the position after the colon, or NULL if the line has no head. */
 const char *sv_ftrace_parse_head(struct sv_linux_text line, struct sv_ftrace_layout *layout,
 				 struct sv_ftrace_head *head, struct sv_linux_event *event);
 bool sv_ftrace_has_head(struct sv_linux_text line);

@@ -1,15 +1,5 @@
 #include "formats/ftrace/header.h"
 
-void sv_ftrace_count_lost(struct sv_kernel_stats *stats, int64_t count)
-{
-	const int64_t counted = sv_max(stats->lost_events, 0);
-
-	if (count > 0)
-		stats->lost_events = counted + sv_min(count, INT64_MAX - counted);
-	else if (!counted)
-		stats->lost_events = SV_UNKNOWN;
-}
-
 /* "# entries-in-buffer/entries-written: 869/2443", or latency-format's "# latency: 0 us, #869/2443"
  */
 static int64_t overwritten_events(struct sv_linux_text line)
@@ -49,7 +39,7 @@ bool sv_ftrace_read_header(struct sv_linux_text line, struct sv_kernel_stats *st
 	int64_t count;
 
 	if (overwritten > 0)
-		sv_ftrace_count_lost(stats, overwritten);
+		sv_count_lost(&stats->lost_events, overwritten);
 	/* The rest is about the start, which a streamed trace has by then passed. */
 	if (stats->events)
 		return true;
@@ -75,6 +65,9 @@ bool sv_ftrace_parse_loss(struct sv_linux_text line, int64_t *cpu, int64_t *coun
 	if (sv_ftrace_take(sv_ftrace_take_decimal(at, cpu), " buffer started"))
 		return true;
 	at = sv_ftrace_take(sv_ftrace_take_decimal(sv_ftrace_after(line, "CPU:"), cpu), " [");
-	sv_ftrace_take_decimal(sv_ftrace_take_optional(at, "LOST "), count);
-	return at != NULL;
+	at = sv_ftrace_take_optional(at, "LOST ");
+
+	const char *const counted = sv_ftrace_take(sv_ftrace_take_decimal(at, count), " ");
+
+	return sv_ftrace_take(counted ? counted : at, "EVENTS") != NULL;
 }

@@ -1,5 +1,5 @@
 /* Cuts an input into lines that scan.h can read. A line has no tabs, which become spaces, and no
- * white space at its end. Failures are not yet located. */
+ * white space at its end. The caller gives an error its line. */
 #ifndef SV_FTRACE_LINES_H
 #define SV_FTRACE_LINES_H
 

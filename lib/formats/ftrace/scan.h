@@ -11,10 +11,6 @@
 
 #include <string.h>
 
-/* For a function on the path of every line, or one that is quick only where its keys are constants.
- */
-#define SV_FTRACE_INLINE static inline __attribute__((always_inline))
-
 static inline struct sv_linux_text sv_ftrace_between(const char *start, const char *end)
 {
 	return (struct sv_linux_text){ start, end > start ? (size_t)(end - start) : 0 };

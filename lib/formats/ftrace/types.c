@@ -87,7 +87,7 @@ static struct sv_linux_text bare_name(struct sv_linux_text written)
 		return sv_ftrace_between(written.at, *stop == '/' ? last : stop);
 
 	const char *const second = stop + 1, *const second_stop = take_name(second);
-	const bool modifiers = second + strspn(second, "ukhIGHpPSDW") == second_stop;
+	const bool modifiers = second + strspn(second, SV_PERF_MODIFIERS) == second_stop;
 
 	return modifiers ? sv_ftrace_between(written.at, stop)
 			 : sv_ftrace_between(second, second_stop);

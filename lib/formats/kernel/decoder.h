@@ -24,10 +24,12 @@ struct sv_kernel_decoder {
 	void *(*open)(struct sv_input *input, const struct sv_read_settings *settings,
 		      struct sv_error *error);
 	void (*close)(void *decoder);
-	/* The next event, whose texts last until the next call. A trace with no events fails. It
-	 * may run on a second thread, so it touches only the decoder and the input. */
+	/* The next event, whose texts last until the next call. It is not given a zeroed one. A
+	 * trace with no events fails, and SV_STEP_RESTART asks for another pass. This may run on a
+	 * second thread, so it touches only the decoder and the input. */
 	enum sv_step (*next)(void *decoder, struct sv_linux_event *event, struct sv_error *error);
-	/* Starts a record from the event that `next` has just given, at its recorded time. */
+	/* Starts a record from the event that `next` has just given, at its recorded time. This and
+	 * `read_back` may be NULL if the format describes records itself. */
 	bool (*describe)(void *decoder, struct sv_record *record, struct sv_error *error);
 	/* The same for the event at a position that `next` gave earlier. */
 	bool (*read_back)(void *decoder, int64_t position, struct sv_record *record,

@@ -38,7 +38,7 @@ struct reader {
 	struct sv_kernel_batch batches[2];
 	struct sv_pipeline pipeline;
 
-	/* The rest is the second stage's. */
+	/* The rest belongs to the caller's thread, which takes the batches. */
 	struct sv_kernel_stats stats; /* as of the batch that was last taken */
 	bool lost_start;              /* of the input, likewise */
 	int64_t failed_at;            /* the position of an event that could not be pushed */
@@ -117,12 +117,12 @@ static void add_notes(struct reader *reader)
 			"an event came late once the start of the pipe was no longer kept, so its "
 			"time is up to %s too late; raise --keep, or follow a file",
 			sv_duration(reader->moved_ns).text);
-	if (counts->surprises)
+	if (counts->unexpected_switches)
 		sv_warn(warnings, SV_WARN_NOTE,
 			"%s %s away from a thread that was not known to run: events were filtered "
 			"out or lost, so run times may be wrong",
-			sv_count(counts->surprises).text,
-			sv_plural(counts->surprises, "switch is", "switches are"));
+			sv_count(counts->unexpected_switches).text,
+			sv_plural(counts->unexpected_switches, "switch is", "switches are"));
 	if (counts->unflagged_wakers && counts->jobs && reader->settings->keeps_schedule)
 		sv_warn(warnings, SV_WARN_NOTE,
 			"the events have no flags, so a timer's wake-up may be put down to the thread "

@@ -1,6 +1,6 @@
 #include "formats/litmus/completeness.h"
 
-static void complete(struct sv_litmus_chain *chain, const struct sv_litmus_entry *entry,
+static void complete(struct sv_litmus_task_completeness *chain, const struct sv_litmus_entry *entry,
 		     bool has_release, int64_t reached_ns)
 {
 	/* Job 1 only waits to be released, and has no completion. */
@@ -23,7 +23,7 @@ static void complete(struct sv_litmus_chain *chain, const struct sv_litmus_entry
 static void take(struct sv_litmus_completeness *completeness, struct sv_litmus_prescan *prescan,
 		 uint32_t task, const struct sv_litmus_entry *entry)
 {
-	struct sv_litmus_chain *chain = &completeness->tasks.items[task];
+	struct sv_litmus_task_completeness *chain = &completeness->tasks.items[task];
 	const struct sv_litmus_dialect *dialect = &prescan->dialect;
 
 	if (entry->type == SV_LITMUS_RELEASE) {
@@ -84,7 +84,7 @@ static int64_t proved_to_ns(const struct sv_litmus_completeness *completeness,
 	if (task >= completeness->tasks.count || !sv_litmus_has_name(&prescan->tasks.items[task]))
 		return 0;
 
-	const struct sv_litmus_chain *chain = &completeness->tasks.items[task];
+	const struct sv_litmus_task_completeness *chain = &completeness->tasks.items[task];
 
 	return !chain->gap_to_ns || chain->gap_to_ns < completeness->reached_ns
 		       ? chain->known_to_ns

@@ -10,7 +10,7 @@
 #include "formats/litmus/prescan.h"
 #include "model/registry.h"
 
-struct sv_litmus_chain {
+struct sv_litmus_task_completeness {
 	uint32_t released, completed; /* job numbers */
 	uint32_t balance_ns;          /* dispatches state only 32 bits */
 	uint32_t left_with_ns;        /* if the last switch was away; else 0 */
@@ -24,7 +24,7 @@ struct sv_litmus_chain {
 
 /* Zero it at first. Times are on the recorded clock. */
 struct sv_litmus_completeness {
-	SV_ARRAY(struct sv_litmus_chain) tasks;
+	SV_ARRAY(struct sv_litmus_task_completeness) tasks;
 	int64_t reached_ns; /* by every file */
 };
 

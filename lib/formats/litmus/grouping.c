@@ -1,17 +1,18 @@
 #include "formats/litmus/grouping.h"
 
 #include "base/decimal.h"
+#include "base/portable.h"
 #include "formats/litmus/decode.h"
 #include "formats/litmus/detect.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static const char *const packings[] = { "", ".gz", ".zst", ".xz" };
+static const char *const suffixes[] = { "", ".gz", ".zst", ".xz" };
 
 /* Offsets into a path such as "runs/st-g6-12.bin.gz". */
 struct name {
-	int base, number, after_number, packing;
+	int base, number, after_number, suffix;
 	uint32_t cpu; /* SV_NONE if it has no number that could be a processor's */
 };
 
@@ -35,15 +36,15 @@ struct members {
 
 static struct name parse_name(const char *path)
 {
-	const char *slash = strrchr(path, '/'), *dot = strrchr(path, '.');
-	struct name name = { .base = slash ? (int)(slash + 1 - path) : 0,
-			     .packing = (int)strlen(path),
+	const char *dot = strrchr(path, '.');
+	struct name name = { .base = (int)(sv_file_name(path) - path),
+			     .suffix = (int)strlen(path),
 			     .cpu = SV_NONE };
 
-	for (size_t i = 1; dot && i < SV_COUNT(packings); i++)
-		if (strcmp(dot, packings[i]) == 0)
-			name.packing = (int)(dot - path);
-	name.after_number = name.packing;
+	for (size_t i = 1; dot && i < SV_COUNT(suffixes); i++)
+		if (strcmp(dot, suffixes[i]) == 0)
+			name.suffix = (int)(dot - path);
+	name.after_number = name.suffix;
 	while (name.after_number > name.base && !sv_is_digit(path[name.after_number - 1]))
 		name.after_number--;
 	name.number = name.after_number;
@@ -98,7 +99,7 @@ static bool is_named_after(const char *path, const struct name *name, uint32_t c
 }
 
 /* Files that are not named after their processors go together by folder alone. */
-static bool register_all(struct members *members, const char *path, size_t index, bool vouched)
+static bool add_member(struct members *members, const char *path, size_t index, bool vouched)
 {
 	const struct name name = parse_name(path);
 	struct member member = { .path = path, .index = index, .cpu = SV_NONE };
@@ -114,7 +115,7 @@ static bool register_all(struct members *members, const char *path, size_t index
 	if (regular && is_named_after(path, &name, member.cpu)) {
 		member.cpu = name.cpu;
 		length = asprintf(&member.key, "%.*s/#%.*s", name.number, path,
-				  name.packing - name.after_number, path + name.after_number);
+				  name.suffix - name.after_number, path + name.after_number);
 	} else if (member.content == RECORDS) {
 		length = asprintf(&member.key, "%.*s", regular ? name.base : 0, path);
 	} else {
@@ -127,9 +128,9 @@ static bool register_all(struct members *members, const char *path, size_t index
 	return false;
 }
 
-static const char *packing_of(const struct member *member)
+static const char *suffix_of(const struct member *member)
 {
-	return member->path + parse_name(member->path).packing;
+	return member->path + parse_name(member->path).suffix;
 }
 
 static int compare_members(const void *left, const void *right)
@@ -137,7 +138,7 @@ static int compare_members(const void *left, const void *right)
 	const struct member *a = left, *b = right;
 	const int by_key = strcmp(a->key, b->key);
 
-	return by_key ? by_key : strcmp(packing_of(a), packing_of(b));
+	return by_key ? by_key : strcmp(suffix_of(a), suffix_of(b));
 }
 
 /* False if two of them are of one processor. */
@@ -161,7 +162,7 @@ static bool join(const struct member *members, size_t count, uint32_t *sets)
 }
 
 /* A recording may lie beside a compressed copy of itself. */
-static void join_by_packing(const struct member *members, size_t count, uint32_t *sets)
+static void join_by_suffix(const struct member *members, size_t count, uint32_t *sets)
 {
 	for (size_t first = 0, next = 0; first < count; first = next) {
 		while (next < count && compare_members(&members[first], &members[next]) == 0)
@@ -181,7 +182,7 @@ bool sv_litmus_group(const struct sv_strings *paths, bool vouched, uint32_t *set
 
 	for (size_t i = 0; ok && i < paths->list.count; i++) {
 		sets[i] = SV_NONE;
-		ok = register_all(&members, paths->list.items[i], i, vouched);
+		ok = add_member(&members, paths->list.items[i], i, vouched);
 	}
 	SV_SORT(members.list, compare_members);
 	for (size_t first = 0, next = 0; ok && first < members.list.count; first = next) {
@@ -191,7 +192,7 @@ bool sv_litmus_group(const struct sv_strings *paths, bool vouched, uint32_t *set
 		       strcmp(group->key, members.list.items[next].key) == 0)
 			next++;
 		if (!join(group, next - first, sets))
-			join_by_packing(group, next - first, sets);
+			join_by_suffix(group, next - first, sets);
 	}
 	for (size_t i = 0; i < members.list.count; i++)
 		free(members.list.items[i].key);
@@ -205,11 +206,11 @@ static bool find_sibling(const char *model, const struct name *name, uint32_t cp
 {
 	const int width = model[name->number] == '0' ? name->after_number - name->number : 1;
 
-	for (size_t i = 0; i < SV_COUNT(packings) && !path->failed; i++) {
+	for (size_t i = 0; i < SV_COUNT(suffixes) && !path->failed; i++) {
 		sv_text_clear(path);
 		sv_text_format(path, "%.*s%0*u%.*s%s", name->number, model, width, cpu,
-			       name->packing - name->after_number, model + name->after_number,
-			       packings[i]);
+			       name->suffix - name->after_number, model + name->after_number,
+			       suffixes[i]);
 		if (is_regular(sv_text_string(path)))
 			return true;
 	}

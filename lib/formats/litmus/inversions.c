@@ -16,7 +16,7 @@ struct job {
 	int64_t since_ns, since_position; /* of its open inversion; SV_UNKNOWN if it has none */
 	uint32_t task, number;
 	enum side side;
-	size_t position; /* in its side's heap */
+	size_t heap_index; /* in its side's heap */
 	bool running, blocked, changed;
 };
 
@@ -86,13 +86,13 @@ static struct job *top_of(const struct sv_litmus_check *check, enum side side)
 	return &check->jobs.items[check->heaps[side].list.items->job];
 }
 
-static inline void place(struct job *jobs, struct node *nodes, struct node node, size_t position)
+static inline void place(struct job *jobs, struct node *nodes, struct node node, size_t at)
 {
-	nodes[position] = node;
-	jobs[node.job].position = position;
+	nodes[at] = node;
+	jobs[node.job].heap_index = at;
 }
 
-/* Places a node in a heap that has a hole at that position. */
+/* Places a node in a heap that has a hole at that index. */
 static inline void sift(struct job *jobs, struct heap *heap, struct node node, size_t at)
 {
 	struct node *const nodes = heap->list.items;
@@ -130,16 +130,16 @@ static void move(struct sv_litmus_check *check, struct job *job, enum side side)
 	if (job->side != side && job->side != UNRANKED) {
 		struct heap *heap = &check->heaps[job->side];
 
-		if (--heap->list.count != job->position)
+		if (--heap->list.count != job->heap_index)
 			sift(check->jobs.items, heap, heap->list.items[heap->list.count],
-			     job->position);
+			     job->heap_index);
 	}
 	if (job->side != side && side != UNRANKED)
-		job->position = check->heaps[side].list.count++;
+		job->heap_index = check->heaps[side].list.count++;
 	job->side = side;
 	if (side != UNRANKED)
 		sift(check->jobs.items, &check->heaps[side], node_of(check, job, side),
-		     job->position);
+		     job->heap_index);
 	note_change(check, job);
 }
 

@@ -8,7 +8,7 @@ lib_libcore_la_SOURCES += \
 	lib/formats/litmus/job_flags.c lib/formats/litmus/job_flags.h \
 	lib/formats/litmus/job_stats.c lib/formats/litmus/job_stats.h \
 	lib/formats/litmus/merge.c lib/formats/litmus/merge.h \
-	lib/formats/litmus/notes.c lib/formats/litmus/notes.h \
+	lib/formats/litmus/prescan_records.c lib/formats/litmus/prescan_records.h \
 	lib/formats/litmus/prescan.c lib/formats/litmus/prescan.h \
 	lib/formats/litmus/reader.c lib/formats/litmus/reader.h \
 	lib/formats/litmus/register.c lib/formats/litmus/register.h \

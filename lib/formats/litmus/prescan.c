@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/runner.h"
-#include "formats/litmus/notes.h"
+#include "formats/litmus/prescan_records.h"
 
 #include <stdlib.h>
 
@@ -121,7 +121,8 @@ static bool scan_part(void *parts, size_t index)
 {
 	struct sv_litmus_part *part = (struct sv_litmus_part *)parts + index;
 
-	part->step = scan_on(&part->prescan, &part->error);
+	if (part->step != SV_STEP_FAILED)
+		part->step = scan_on(&part->prescan, &part->error);
 	return true;
 }
 
@@ -148,6 +149,7 @@ static bool make_parts(struct sv_litmus_prescan *prescan)
 			.tasks_by_pid = calloc(UINT16_MAX + 1, sizeof(*part->tasks_by_pid)),
 			.occupants = prescan->occupants + first,
 		};
+		prescan->parts[prescan->part_count - 1].step = SV_STEP_MORE;
 		first += part->file_count;
 		ok = part->tasks_by_pid != NULL;
 	}
@@ -183,6 +185,9 @@ static enum sv_step scan_parts(struct sv_litmus_prescan *prescan, struct sv_erro
 	for (size_t i = 0; i < prescan->part_count; i++) {
 		const struct sv_litmus_part *part = &prescan->parts[i];
 
+		/* An earlier file may yet fail, and its error comes first. */
+		if (part->step == SV_STEP_FAILED && step != SV_STEP_END)
+			break;
 		if (part->step == SV_STEP_FAILED) {
 			*error = part->error;
 			return SV_STEP_FAILED;
@@ -195,7 +200,7 @@ static enum sv_step scan_parts(struct sv_litmus_prescan *prescan, struct sv_erro
 static bool join_parts(struct sv_litmus_prescan *prescan)
 {
 	for (size_t i = 0; i < prescan->part_count; i++)
-		if (!sv_litmus_join_notes(prescan, &prescan->parts[i].prescan))
+		if (!sv_litmus_join_prescans(prescan, &prescan->parts[i].prescan))
 			return false;
 	free_parts(prescan);
 	return prescan->finished = true;
@@ -300,8 +305,9 @@ int64_t sv_litmus_period_ns(const struct sv_litmus_task *task)
 	if (!sv_litmus_has_params(task))
 		return SV_UNKNOWN;
 	/* The field wraps at 4.29 s, which shows where the deadline is the period. */
-	if (task->window_ns && (uint32_t)task->window_ns == task->params.period_ns)
-		return task->window_ns;
+	if (task->relative_deadline_ns &&
+	    (uint32_t)task->relative_deadline_ns == task->params.period_ns)
+		return task->relative_deadline_ns;
 	return task->params.period_ns ? (int64_t)task->params.period_ns : SV_UNKNOWN;
 }
 

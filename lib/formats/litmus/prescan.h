@@ -15,11 +15,11 @@ struct sv_litmus_untimed {
 };
 
 struct sv_litmus_task {
-	int64_t first_ns;          /* of its records, or INT64_MAX */
-	int64_t window_ns;         /* the longest from release to deadline, if over 32 bits */
-	uint32_t last_job;         /* the highest number in any of its records */
-	uint32_t last_completed;   /* the highest that has a completion */
-	int64_t last_completed_ns; /* that job's first completion */
+	int64_t first_ns;             /* of its records, or INT64_MAX */
+	int64_t relative_deadline_ns; /* the longest from release to deadline, if over 32 bits */
+	uint32_t last_job;            /* the highest number in any of its records */
+	uint32_t last_completed;      /* the highest that has a completion */
+	int64_t last_completed_ns;    /* that job's first completion */
 	bool last_forced;
 	uint8_t lowest_cpu, highest_cpu; /* of its dispatches; the wrong way round if it has none */
 

@@ -52,16 +52,17 @@ static bool describe_task(struct sv_litmus_translator *translator, uint32_t inde
 	return sv_registry_name_task(registry, index, *task->name ? task->name : stand_in, error);
 }
 
-static void note_conduct(struct sv_litmus_translator *translator, uint32_t index)
+static void note_exit_and_placement(struct sv_litmus_translator *translator, uint32_t index)
 {
 	const struct sv_litmus_task *task = &translator->prescan->tasks.items[index];
 	const bool has_partition =
 		sv_litmus_has_params(task) && task->lowest_cpu <= task->highest_cpu;
 
 	translator->tasks.items[index].exit_job = sv_litmus_exit_job(task);
-	translator->any_strays |= task->lowest_cpu < task->highest_cpu ||
-				  (has_partition && task->lowest_cpu != task->params.partition);
-	translator->any_placed |= has_partition && task->lowest_cpu != 0;
+	translator->any_off_partition |=
+		task->lowest_cpu < task->highest_cpu ||
+		(has_partition && task->lowest_cpu != task->params.partition);
+	translator->any_on_partition |= has_partition && task->lowest_cpu != 0;
 }
 
 static bool register_new(struct sv_litmus_translator *translator, struct sv_error *error)
@@ -77,7 +78,7 @@ static bool register_new(struct sv_litmus_translator *translator, struct sv_erro
 				     error) == SV_NONE ||
 		    !describe_task(translator, task, error))
 			return false;
-		note_conduct(translator, task);
+		note_exit_and_placement(translator, task);
 	}
 	return register_processors(translator, error) && register_types(translator, error) &&
 	       (!translator->check || sv_litmus_check_registered(translator->check) ||
@@ -122,7 +123,7 @@ static enum sv_step revise_task(struct sv_litmus_translator *translator, uint32_
 	     (is_translated(translator, index, exit_job) ||
 	      is_translated(translator, index, progress->exit_job))))
 		return SV_STEP_RESTART;
-	note_conduct(translator, index);
+	note_exit_and_placement(translator, index);
 	return !described_anew || describe_task(translator, index, error) ? SV_STEP_MORE
 									  : SV_STEP_FAILED;
 }

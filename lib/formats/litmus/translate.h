@@ -41,7 +41,8 @@ struct sv_litmus_translator {
 	SV_ARRAY(struct sv_litmus_progress) tasks;
 	uint32_t types[SV_LITMUS_TYPES], cpus[SV_LITMUS_CPUS]; /* in the registry, or SV_NONE */
 	uint32_t occupants[SV_LITMUS_CPUS];                    /* by registry index */
-	bool any_placed, any_strays; /* runs on its partition, which is not 0; or off it */
+	bool any_on_partition;  /* some task runs on its partition, which is not 0 */
+	bool any_off_partition; /* some task migrates, or runs off its partition */
 	bool past_end;
 	struct sv_litmus_anomalies anomalies;
 };
@@ -49,7 +50,7 @@ struct sv_litmus_translator {
 /* Global schedulers leave every partition at 0. */
 static inline bool sv_litmus_is_partitioned(const struct sv_litmus_translator *translator)
 {
-	return translator->any_placed && !translator->any_strays;
+	return translator->any_on_partition && !translator->any_off_partition;
 }
 
 /* False if one of them is a record that was not registered. */

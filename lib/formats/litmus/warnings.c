@@ -1,6 +1,7 @@
 #include "formats/litmus/warnings.h"
 
 #include "base/units.h"
+#include "formats/warnings.h"
 
 static void locate(struct sv_warning *warning, const struct sv_litmus_defects *first)
 {
@@ -24,12 +25,7 @@ static void warn_of_damage(struct sv_warning_list *warnings,
 			       sv_plural(cuts->count - 1, "file is", "files are")),
 		       cuts);
 	if (damage->count)
-		locate(sv_warn(warnings, SV_WARN_PARTIAL, "skipped %s damaged %s %s",
-			       sv_count(damage->count).text,
-			       sv_plural(damage->count, "record, which",
-					 "records of the recording; the first"),
-			       damage->cause),
-		       damage);
+		locate(sv_warn_of_damage(warnings, damage->count, damage->cause), damage);
 }
 
 static void warn_of_left_out(struct sv_warning_list *warnings, const struct sv_strings *left_out)

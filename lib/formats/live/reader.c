@@ -34,8 +34,8 @@ struct decoder {
 
 	const char *latest; /* the frame of the last event, in the input's window */
 	struct sv_kernel_stats stats;
-	bool lost_uncounted;
-	int64_t first_damage_offset, end_offset;
+	struct sv_damage damage;
+	int64_t end_offset;
 	enum ending ending;
 };
 
@@ -168,8 +168,7 @@ static bool decode(const struct decoder *decoder, const char *frame, struct sv_l
 static void take_loss(struct decoder *decoder, struct sv_frame frame)
 {
 	decoder->lost.items[frame.cpu] = true;
-	decoder->lost_uncounted |= !frame.value;
-	decoder->stats.lost_events += sv_min(frame.value, INT64_MAX - decoder->stats.lost_events);
+	sv_count_lost(&decoder->stats.lost_events, frame.value);
 }
 
 static enum sv_step next_event(struct decoder *decoder, struct sv_linux_event *event,
@@ -204,8 +203,9 @@ static enum sv_step next_event(struct decoder *decoder, struct sv_linux_event *e
 					  (name_thread(decoder, &event->sched_switch.prev) &&
 					   name_thread(decoder, &event->sched_switch.next)) ||
 					  sv_fail_memory(error));
-		} else if (!decoder->stats.damaged++) {
-			decoder->first_damage_offset = position;
+		} else {
+			sv_note_damage(&decoder->damage, position,
+				       "is of an unknown event, or lacks its fields");
 		}
 	}
 	return step;
@@ -219,9 +219,9 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 	if (step != SV_STEP_END || decoder->stats.events)
 		return step;
 	sv_error_set(error, SV_ERROR_INPUT, "the recording %s before its first event",
-		     decoder->ending == BROKEN || decoder->stats.damaged ? "is damaged"
-		     : decoder->ending == CUT                            ? "is cut short"
-									 : "ends");
+		     decoder->ending == BROKEN || decoder->damage.count ? "is damaged"
+		     : decoder->ending == CUT                           ? "is cut short"
+									: "ends");
 	error->offset = decoder->end_offset;
 	return SV_STEP_FAILED;
 }
@@ -276,8 +276,7 @@ static struct sv_kernel_stats stats(const void *self)
 	const struct decoder *decoder = self;
 	struct sv_kernel_stats stats = decoder->stats;
 
-	if (decoder->lost_uncounted && !stats.lost_events)
-		stats.lost_events = SV_UNKNOWN;
+	stats.damaged = decoder->damage.count;
 	return stats;
 }
 
@@ -296,10 +295,9 @@ static void add_warnings(const void *self, struct sv_warning_list *warnings)
 			sv_count(decoder->stats.events).text,
 			sv_plural(decoder->stats.events, "record", "records"))
 			->offset = decoder->end_offset;
-	if (decoder->stats.damaged)
-		sv_warn_of_damage(warnings, decoder->stats.damaged,
-				  "is of an unknown event, or lacks its fields")
-			->offset = decoder->first_damage_offset;
+	if (decoder->damage.count)
+		sv_warn_of_damage(warnings, decoder->damage.count, decoder->damage.first_cause)
+			->offset = decoder->damage.first_offset;
 }
 
 static const struct sv_kernel_decoder live_decoder = {
@@ -315,12 +313,8 @@ static const struct sv_kernel_decoder live_decoder = {
 
 static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_error *error)
 {
-	const size_t left = sv_window_left(head), length = strlen(SV_LIVE_MAGIC);
-
 	(void)error;
-	if (memcmp(head->at, SV_LIVE_MAGIC, left < length ? left : length) != 0)
-		return SV_MATCH_NO;
-	return left >= length ? SV_MATCH_YES : enough ? SV_MATCH_NO : SV_MATCH_UNDECIDED;
+	return sv_tracefs_match_magic(head, SV_LIVE_MAGIC, enough);
 }
 
 static void *open_reader(struct sv_input *input, const struct sv_read_settings *settings,

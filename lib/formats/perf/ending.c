@@ -4,8 +4,6 @@
 #define COMMAND_COMM "perf-exec"
 
 enum {
-	COMM_TID_OFFSET = 12,
-	COMM_OFFSET = 16,
 	EXIT_TID_OFFSET = 16,
 	LEAST_SIZE = 32, /* of either record */
 };
@@ -16,9 +14,9 @@ void sv_perf_watch_record(struct sv_perf_ending *ending, const struct sv_perf_re
 		return;
 	/* Once samples have begun, that name is of another perf's command. */
 	if (record->type == SV_PERF_COMM && !ending->has_started &&
-	    memcmp(record->bytes + COMM_OFFSET, COMMAND_COMM, sizeof(COMMAND_COMM)) == 0)
+	    memcmp(record->bytes + SV_PERF_COMM_OFFSET, COMMAND_COMM, sizeof(COMMAND_COMM)) == 0)
 		ending->command_pid =
-			(uint32_t)sv_perf_number(record, COMM_TID_OFFSET, sizeof(uint32_t));
+			(uint32_t)sv_perf_number(record, SV_PERF_COMM_TID_OFFSET, sizeof(uint32_t));
 	ending->has_started |= record->type == SV_PERF_SAMPLE;
 	ending->command_exited |=
 		record->type == SV_PERF_EXIT &&

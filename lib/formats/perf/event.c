@@ -27,6 +27,7 @@ static void decode_other(const struct sv_perf_headers *headers, size_t index, co
 	event->type_name = name;
 	event->type = (uint32_t)(headers->kernel.tracepoints.list.count + index);
 	event->context = SV_LINUX_CONTEXT_UNKNOWN;
+	event->needs_resched = false;
 	event->kind = SV_LINUX_OTHER;
 	event->other_tid = -1;
 }
@@ -71,8 +72,7 @@ static void add_counter_fields(const struct sv_perf_offsets *offsets,
 			       const struct sv_perf_record *sample, struct sv_record *record)
 {
 	if (offsets->ip) {
-		sv_text_add(sv_record_begin_name(record, SV_FIELD_STRING), "ip");
-		sv_text_format(sv_record_begin_value(record), "0x%" PRIx64,
+		sv_text_format(sv_record_begin_string(record, "ip"), "0x%" PRIx64,
 			       sv_perf_number(sample, offsets->ip, SV_PERF_WORD));
 	}
 	if (offsets->period)

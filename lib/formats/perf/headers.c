@@ -178,7 +178,7 @@ static char *bare_name(struct sv_linux_text written)
 		strndup(written.at, (size_t)sv_min((int64_t)written.length, LONGEST_NAME));
 	char *const colon = name ? strrchr(name, ':') : NULL;
 
-	if (colon && !colon[1 + strspn(colon + 1, "ukhIGHpPSDW")])
+	if (colon && !colon[1 + strspn(colon + 1, SV_PERF_MODIFIERS)])
 		*colon = '\0';
 	return name;
 }

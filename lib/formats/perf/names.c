@@ -1,8 +1,6 @@
 #include "formats/perf/names.h"
 
 enum {
-	COMM_TID_OFFSET = 12,
-	COMM_OFFSET = 16,
 	FORK_TID_OFFSET = 16,
 	FORK_PARENT_TID_OFFSET = 20,
 	LEAST_SIZE = 24, /* of either */
@@ -28,13 +26,13 @@ bool sv_perf_names_take(struct sv_perf_names *names, const struct sv_perf_record
 		       sv_idmap_put(&names->by_tid, tid_at(record, FORK_TID_OFFSET), parent);
 	}
 
-	const char *const name = record->bytes + COMM_OFFSET;
+	const char *const name = record->bytes + SV_PERF_COMM_OFFSET;
 	const uint32_t comm = sv_names_add(
 		&names->comms, name,
-		strnlen(name, (size_t)sv_min(record->size - COMM_OFFSET, LONGEST_COMM)));
+		strnlen(name, (size_t)sv_min(record->size - SV_PERF_COMM_OFFSET, LONGEST_COMM)));
 
 	return comm != SV_NONE &&
-	       sv_idmap_put(&names->by_tid, tid_at(record, COMM_TID_OFFSET), comm);
+	       sv_idmap_put(&names->by_tid, tid_at(record, SV_PERF_COMM_TID_OFFSET), comm);
 }
 
 /* The file has no symbols, but nanosleep's next act is to start its timer. A preemption in between

@@ -39,10 +39,7 @@ static void free_block(struct sv_perf_order *order, struct sv_perf_block *block)
 
 void sv_perf_count_damage(struct sv_perf_order *order, int64_t address, const char *cause)
 {
-	if (order->damaged++)
-		return;
-	order->first_damage_offset = sv_perf_offset_of(order->stream, address);
-	order->first_damage = cause;
+	sv_note_damage(&order->damage, sv_perf_offset_of(order->stream, address), cause);
 }
 
 /* ---- The scan ---- */

@@ -12,6 +12,7 @@
 
 #include "formats/perf/ending.h"
 #include "formats/perf/stream.h"
+#include "formats/warnings.h"
 #include "input/merge.h"
 
 enum {
@@ -36,9 +37,7 @@ struct sv_perf_order {
 	SV_ARRAY(int64_t) cpu_latest_ns; /* by id; 0 for one that has no record */
 
 	int64_t lost_samples; /* as the kernel counted them at the end */
-	int64_t damaged;
-	int64_t first_damage_offset; /* these two are set if any is */
-	const char *first_damage;    /* words that follow "the first" */
+	struct sv_damage damage;
 	struct sv_perf_ending ending;
 	enum sv_tracefs_outcome end; /* of the stream */
 };

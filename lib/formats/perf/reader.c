@@ -104,10 +104,10 @@ static enum sv_step fail_as_empty(const struct decoder *decoder, struct sv_error
 			     "the perf.data is %s before the first events of all its processors",
 			     order->end == SV_TRACEFS_CUT ? "cut short" : "damaged");
 		error->offset = end_offset(decoder);
-	} else if (order->damaged) {
+	} else if (order->damage.count) {
 		sv_error_set(error, SV_ERROR_INPUT, "all its events are damaged; the first %s",
-			     order->first_damage);
-		error->offset = order->first_damage_offset;
+			     order->damage.first_cause);
+		error->offset = order->damage.first_offset;
 	} else {
 		sv_error_set(
 			error, SV_ERROR_INPUT,
@@ -261,7 +261,7 @@ static struct sv_kernel_stats stats(const void *self)
 
 	return (struct sv_kernel_stats){
 		.events = decoder->events,
-		.damaged = decoder->order.damaged,
+		.damaged = decoder->order.damage.count,
 		.lost_events = (decoder->headers.overwrites || decoder->headers.per_thread) && !lost
 				       ? SV_UNKNOWN
 				       : lost,
@@ -294,9 +294,9 @@ static void add_warnings(const void *self, struct sv_warning_list *warnings)
 			->offset = features->offset;
 	else if (decoder->stream.file.input->cut_short)
 		sv_warn_of_cut(warnings, "in its compressed data", decoder->events);
-	if (order->damaged)
-		sv_warn_of_damage(warnings, order->damaged, order->first_damage)->offset =
-			order->first_damage_offset;
+	if (order->damage.count)
+		sv_warn_of_damage(warnings, order->damage.count, order->damage.first_cause)
+			->offset = order->damage.first_offset;
 	if (decoder->headers.per_thread)
 		sv_warn(warnings, SV_WARN_NOTE,
 			"perf recorded only while certain threads ran, so it never saw them "

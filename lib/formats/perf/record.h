@@ -144,4 +144,10 @@ bool sv_perf_payload_of(const struct sv_perf_attr *attr, const struct sv_perf_re
 			struct sv_perf_payload *payload);
 void sv_perf_attrs_free(struct sv_perf_attrs *attrs);
 
+/* In a PERF_RECORD_COMM. */
+enum {
+	SV_PERF_COMM_TID_OFFSET = 12,
+	SV_PERF_COMM_OFFSET = 16,
+};
+
 #endif

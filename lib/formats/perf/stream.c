@@ -71,7 +71,7 @@ static enum sv_tracefs_outcome start_unpacking(struct sv_perf_stream *stream,
 
 	if (!codec || strcmp(sv_codec_name(codec), "zstd") != 0)
 		return SV_TRACEFS_DAMAGED;
-	stream->zstd = sv_decoder_new(codec, error);
+	stream->zstd = sv_decompressor_new(codec, error);
 	return stream->zstd && (SV_RESERVE(stream->unpacked, SV_PERF_BUFFER_SIZE) ||
 				sv_fail_memory(error))
 		       ? SV_TRACEFS_OK
@@ -87,7 +87,7 @@ static enum sv_tracefs_outcome unpack(struct sv_perf_stream *stream, struct sv_e
 	struct sv_codec_buffers buffers = { stream->packed.at, stream->packed.length, out,
 					    SV_PERF_BUFFER_SIZE - stream->unpacked.count };
 
-	if (!sv_decoder_step(stream->zstd, &buffers, error))
+	if (!sv_decompressor_step(stream->zstd, &buffers, error))
 		return error->code == SV_ERROR_MEMORY ? SV_TRACEFS_FAILED : SV_TRACEFS_DAMAGED;
 
 	const size_t made = (size_t)(buffers.out - out);
@@ -161,6 +161,6 @@ void sv_perf_stream_free(struct sv_perf_stream *stream)
 {
 	free(stream->file.window.bytes);
 	free(stream->unpacked.items);
-	sv_decoder_free(stream->zstd);
+	sv_decompressor_free(stream->zstd);
 	sv_spool_close(&stream->spool);
 }

@@ -20,7 +20,7 @@ struct sv_perf_stream {
 	size_t ahead_length;
 	char buffer[SV_PERF_BUFFER_SIZE];
 
-	struct sv_decoder *zstd;
+	struct sv_decompressor *zstd;
 	struct sv_linux_text packed; /* what is left of the latest compressed record */
 	bool may_hold_output;
 	SV_ARRAY(char) unpacked;

@@ -290,7 +290,7 @@ bool sv_perfetto_is_inferred(const struct sv_perfetto_drawings *drawings, int32_
 	return drawing->handed_ns != SV_UNKNOWN && !drawing->is_marked;
 }
 
-bool sv_perfetto_is_scheduled(const struct sv_perfetto_drawings *drawings, struct sv_range range)
+bool sv_perfetto_schedule_covers(const struct sv_perfetto_drawings *drawings, struct sv_range range)
 {
 	return !drawings->has_switches || (range.from_ns >= drawings->switched.from_ns &&
 					   range.to_ns <= drawings->switched.to_ns);

@@ -36,7 +36,8 @@ void sv_perfetto_end_drawing(struct sv_perfetto_drawings *drawings, int32_t pid,
 bool sv_perfetto_is_inferred(const struct sv_perfetto_drawings *drawings, int32_t pid,
 			     uint64_t token);
 /* False if the trace has a schedule that leaves out some of that time. */
-bool sv_perfetto_is_scheduled(const struct sv_perfetto_drawings *drawings, struct sv_range range);
+bool sv_perfetto_schedule_covers(const struct sv_perfetto_drawings *drawings,
+				 struct sv_range range);
 /* Of a drawing that has begun, at that time. Returns how many there are. */
 size_t sv_perfetto_find_stages(const struct sv_perfetto_drawings *drawings, int32_t pid,
 			       uint64_t token, int64_t start_ns,

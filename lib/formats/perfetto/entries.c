@@ -39,7 +39,7 @@ enum frame_field {
 	FRAME_FIELDS,
 };
 
-struct run {
+struct sorted_entries {
 	size_t taken, count;
 	struct sv_perfetto_entry items[];
 };
@@ -188,11 +188,11 @@ static bool end_run(struct sv_perfetto_entries *entries)
 	if (!entries->run.count)
 		return true;
 
-	struct run *run = malloc(sizeof(*run) + SV_BYTES(entries->run));
+	struct sorted_entries *run = malloc(sizeof(*run) + SV_BYTES(entries->run));
 
 	if (!run)
 		return false;
-	*run = (struct run){ .count = entries->run.count };
+	*run = (struct sorted_entries){ .count = entries->run.count };
 	memcpy(run->items, entries->run.items, SV_BYTES(entries->run));
 	entries->run.count = 0;
 	if (sv_merge_add(&entries->merge,
@@ -219,7 +219,7 @@ static bool take_packet(struct sv_perfetto_entries *entries,
 				  ? decode_frame(entries, packet->payload, &entry)
 				  : decode_track_event(entries, sequence, packet->payload, &entry);
 	if (outcome == MALFORMED)
-		sv_perfetto_note_damage(
+		sv_note_damage(
 			&entries->damage, sv_perfetto_offset(entries->scan.prescan, entry.address),
 			!packet->has_time
 				? "is an event with no timestamp, as old Chrome wrote them"
@@ -259,7 +259,7 @@ bool sv_perfetto_peek_entry(struct sv_perfetto_entries *entries, int64_t *time_n
 struct sv_perfetto_entry sv_perfetto_take_entry(struct sv_perfetto_entries *entries)
 {
 	struct sv_merge_head head = *sv_merge_first(&entries->merge);
-	struct run *run = head.cursor;
+	struct sorted_entries *run = head.cursor;
 	const struct sv_perfetto_entry entry = run->items[run->taken++];
 
 	if (run->taken < run->count) {
@@ -334,8 +334,7 @@ static void describe_frame(const struct sv_perfetto_named_entry *named, struct s
 
 static void add_id(struct sv_record *record, const char *name, uint64_t id)
 {
-	sv_text_add(sv_record_begin_name(record, SV_FIELD_STRING), name);
-	sv_text_format(sv_record_begin_value(record), "0x%" PRIx64, id);
+	sv_text_format(sv_record_begin_string(record, name), "0x%" PRIx64, id);
 }
 
 void sv_perfetto_describe_entry(const struct sv_perfetto_prescan *prescan,

@@ -22,7 +22,7 @@ enum sv_perfetto_entry_kind {
 	SV_PERFETTO_ENTRY_KINDS,
 };
 
-/* Names are indices in the reader's, or SV_NONE. */
+/* Names are indices in the reader's table of names, or SV_NONE. */
 struct sv_perfetto_entry {
 	int64_t time_ns, address;
 	union {
@@ -66,7 +66,7 @@ struct sv_perfetto_entries {
 	struct sv_perfetto_sequences sequences;
 	SV_ARRAY(struct sv_perfetto_entry) run; /* the latest that are in time order */
 	struct sv_merge merge;                  /* of the earlier runs */
-	struct sv_perfetto_damage damage;
+	struct sv_damage damage;
 };
 
 struct sv_perfetto_entries sv_perfetto_entries_new(const struct sv_perfetto_prescan *prescan,

@@ -223,8 +223,8 @@ static bool give(const struct sv_perfetto_frames *frames, struct giving *giving,
 						       actual->token, actual->start_ns, stages),
 	};
 
-	if (!sv_perfetto_is_scheduled(&frames->drawings,
-				      (struct sv_range){ job.release_ns, job.finish_ns })) {
+	if (!sv_perfetto_schedule_covers(&frames->drawings,
+					 (struct sv_range){ job.release_ns, job.finish_ns })) {
 		for (size_t i = 0; i < job.stage_count; i++)
 			stages[i].thread = SV_NONE;
 		sv_text_add(&giving->text, " The scheduler's events do not cover its time.");

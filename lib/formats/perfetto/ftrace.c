@@ -44,8 +44,8 @@ static struct sv_perfetto_cpu *find_cpu(struct sv_perfetto_ftrace *ftrace, int64
 
 static void note_damage(struct sv_perfetto_ftrace *ftrace, int64_t address)
 {
-	sv_perfetto_note_damage(&ftrace->damage, sv_perfetto_offset(ftrace->scan.prescan, address),
-				"is a malformed bundle of kernel events");
+	sv_note_damage(&ftrace->damage, sv_perfetto_offset(ftrace->scan.prescan, address),
+		       "is a malformed bundle of kernel events");
 }
 
 static struct sv_perfetto_held *copy_bundle(const struct sv_perfetto_sequence *sequence,

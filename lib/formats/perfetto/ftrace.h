@@ -28,7 +28,7 @@ struct sv_perfetto_ftrace {
 	struct sv_idmap cpu_ids;
 	char prev_comm[16];
 	bool has_gaps;
-	struct sv_perfetto_damage damage;
+	struct sv_damage damage;
 };
 
 /* It lasts until the next is taken. */

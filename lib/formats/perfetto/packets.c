@@ -24,12 +24,6 @@ enum {
 	INFLATING_STEP = 256 << 10,
 };
 
-void sv_perfetto_note_damage(struct sv_perfetto_damage *damage, int64_t offset, const char *cause)
-{
-	if (!damage->count++)
-		*damage = (struct sv_perfetto_damage){ 1, offset, cause };
-}
-
 bool sv_perfetto_next_packet(struct sv_wire *packets, struct sv_perfetto_packet *packet)
 {
 	struct sv_wire rest = *packets;
@@ -145,7 +139,7 @@ enum sv_match sv_perfetto_probe(const struct sv_window *head, bool enough, struc
 }
 
 /* Returns whether the stream was whole. It sets the error's code in any case. */
-static bool inflate_all(struct sv_perfetto_buffer *buffer, struct sv_decoder *decoder,
+static bool inflate_all(struct sv_perfetto_buffer *buffer, struct sv_decompressor *decoder,
 			struct sv_wire_value packed, struct sv_error *error)
 {
 	const int64_t most = sv_min(SV_RECORD_LIMIT, GROWTH_LIMIT * (int64_t)packed.number);
@@ -158,13 +152,13 @@ static bool inflate_all(struct sv_perfetto_buffer *buffer, struct sv_decoder *de
 			return sv_fail_memory(error);
 		step.out = buffer->inflated.items + buffer->inflated.count;
 		step.out_left = INFLATING_STEP;
-		if (!sv_decoder_step(decoder, &step, error))
+		if (!sv_decompressor_step(decoder, &step, error))
 			return false;
 		buffer->inflated.count += INFLATING_STEP - step.out_left;
 	} while (!step.out_left && (int64_t)buffer->inflated.count <= most);
 	memset(step.out, 0, SV_PADDING);
 	return (int64_t)buffer->inflated.count <= most && !step.in_left &&
-	       sv_decoder_between_members(decoder);
+	       sv_decompressor_between_members(decoder);
 }
 
 static bool inflate_block(struct sv_perfetto_buffer *buffer, struct sv_error *error)
@@ -175,7 +169,7 @@ static bool inflate_block(struct sv_perfetto_buffer *buffer, struct sv_error *er
 	if (!sv_perfetto_next_packet(&buffer->packets, &packet) || !packet.payload.bytes)
 		return sv_fail(error, SV_ERROR_INPUT, SV_CHANGED);
 
-	struct sv_decoder *decoder = sv_decoder_new(
+	struct sv_decompressor *decoder = sv_decompressor_new(
 		sv_codec_named(packet.kind == SV_PERFETTO_ZSTD ? "zstd" : "zlib"), error);
 
 	buffer->inflated.count = 0;
@@ -185,7 +179,7 @@ static bool inflate_block(struct sv_perfetto_buffer *buffer, struct sv_error *er
 					  buffer->inflated.items + buffer->inflated.count };
 	else
 		buffer->packets = (struct sv_wire){ malformed, malformed + 1 };
-	sv_decoder_free(decoder);
+	sv_decompressor_free(decoder);
 	return error->code != SV_ERROR_MEMORY;
 }
 

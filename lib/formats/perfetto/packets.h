@@ -5,6 +5,7 @@
 
 #include "formats/format.h"
 #include "formats/perfetto/wire.h"
+#include "formats/warnings.h"
 
 /* A packet's payloads, by the numbers of their fields. */
 enum sv_perfetto_payload {
@@ -52,14 +53,6 @@ struct sv_perfetto_buffer {
 	SV_ARRAY(char) inflated;
 	struct sv_wire packets; /* those of the block that was last loaded, yet to be taken */
 };
-
-/* What had to be skipped. A zeroed one is of nothing. */
-struct sv_perfetto_damage {
-	int64_t count, first_offset;
-	const char *first_cause;
-};
-
-void sv_perfetto_note_damage(struct sv_perfetto_damage *damage, int64_t offset, const char *cause);
 
 enum sv_match sv_perfetto_probe(const struct sv_window *head, bool enough, struct sv_error *error);
 /* False at the end, and where no whole packet follows: then `packets` stays at that place. */

@@ -207,7 +207,7 @@ static bool take_packet(struct work *work, const struct sv_perfetto_packet *pack
 
 	if (packet->malformed || packet->kind == SV_PERFETTO_ZLIB ||
 	    packet->kind == SV_PERFETTO_ZSTD) {
-		sv_perfetto_note_damage(&prescan->damage, offset, "is a malformed packet");
+		sv_note_damage(&prescan->damage, offset, "is a malformed packet");
 		return true;
 	}
 	if (!sv_perfetto_follow(&work->sequences, packet, &time_ns))
@@ -259,9 +259,8 @@ static bool take_compressed(struct work *work, struct sv_error *error)
 		if (!take_packet(work, &packet, work->block.offset))
 			return sv_fail_memory(error);
 	if (!sv_wire_ended(&buffer->packets))
-		sv_perfetto_note_damage(
-			&prescan->damage, work->block.offset,
-			"is a compressed packet that is broken, or grows past the limit");
+		sv_note_damage(&prescan->damage, work->block.offset,
+			       "is a compressed packet that is broken, or grows past the limit");
 	return true;
 }
 

@@ -43,7 +43,7 @@ struct sv_perfetto_prescan {
 	bool dropped_packets;   /* by the recorder */
 	bool starts_late;       /* some processor has lost its first events */
 	bool has_frames;
-	struct sv_perfetto_damage damage;
+	struct sv_damage damage;
 	int64_t size, whole_size; /* of the input, and of the packets that could be told apart */
 	bool cut_in_compression;
 	bool cut; /* the rest is the start of a packet */

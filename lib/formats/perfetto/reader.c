@@ -93,12 +93,11 @@ static enum sv_step start(struct decoder *decoder, struct sv_error *error)
 	return SV_STEP_MORE;
 }
 
-static struct sv_perfetto_damage all_damage(const struct decoder *decoder)
+static struct sv_damage all_damage(const struct decoder *decoder)
 {
-	const struct sv_perfetto_damage parts[] = { decoder->prescan.damage,
-						    decoder->pass.ftrace.damage,
-						    decoder->pass.entries.damage };
-	struct sv_perfetto_damage all = { 0 };
+	const struct sv_damage parts[] = { decoder->prescan.damage, decoder->pass.ftrace.damage,
+					   decoder->pass.entries.damage };
+	struct sv_damage all = { 0 };
 
 	for (size_t i = 0; i < SV_COUNT(parts); i++) {
 		const int64_t count = all.count + parts[i].count;
@@ -113,7 +112,7 @@ static struct sv_perfetto_damage all_damage(const struct decoder *decoder)
 static enum sv_step fail_as_empty(const struct decoder *decoder, struct sv_error *error)
 {
 	const struct sv_perfetto_prescan *prescan = &decoder->prescan;
-	const struct sv_perfetto_damage damage = all_damage(decoder);
+	const struct sv_damage damage = all_damage(decoder);
 
 	if (damage.count) {
 		sv_error_set(error, SV_ERROR_INPUT, "no record can be used: the first %s",
@@ -145,10 +144,11 @@ static void give_entry(struct pass *pass, struct sv_linux_event *event)
 {
 	pass->last.entry = sv_perfetto_take_entry(&pass->entries);
 	pass->named = sv_perfetto_name_entry(&pass->last.entry, &pass->names);
-	event->time_ns = pass->last.entry.time_ns;
-	event->kind = SV_LINUX_FOREIGN;
-	event->comm = (struct sv_linux_text){ "", 0 };
-	event->foreign = (struct sv_linux_text){ (const char *)&pass->named, sizeof(pass->named) };
+	*event = (struct sv_linux_event){ .time_ns = pass->last.entry.time_ns,
+					  .comm.at = "",
+					  .kind = SV_LINUX_FOREIGN,
+					  .foreign = { (const char *)&pass->named,
+						       sizeof(pass->named) } };
 }
 
 /* At equal times, an entry comes first. */
@@ -255,7 +255,7 @@ static void add_warnings(const void *self, struct sv_warning_list *warnings)
 {
 	const struct decoder *decoder = self;
 	const struct sv_perfetto_prescan *prescan = &decoder->prescan;
-	const struct sv_perfetto_damage damage = all_damage(decoder);
+	const struct sv_damage damage = all_damage(decoder);
 	const int64_t records = decoder->pass.records;
 
 	if (prescan->cut)

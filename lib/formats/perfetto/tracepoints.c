@@ -49,6 +49,7 @@ static const struct {
 	{ 326, "oom_score_adj_update", "comm oom_score_adj pid ", 3, 0 },
 	{ 332, "gpu_frequency", "", 0, 0 },
 	{ 353, "sched_pi_setprio", "comm newprio oldprio pid ", 0, 0 },
+	{ 491, "sched_migrate_task", "comm pid prio orig_cpu dest_cpu running load ", 0, 0 },
 	{ 551, "hrtimer_start", "hrtimer function expires softexpires mode ", 0, 2 },
 	{ 553, "hrtimer_expire_entry", "hrtimer now function ", 0, 3 },
 	{ 554, "hrtimer_expire_exit", "hrtimer ", 0, 0 },
@@ -64,15 +65,8 @@ enum generic_field {
 	GENERIC_VALUES,
 };
 
-enum {
-	FLAG_NEED_RESCHED = 0x04,
-	FLAG_HARDIRQ = 0x08,
-	FLAG_SOFTIRQ = 0x10,
-	FLAG_NMI = 0x40,
-};
-
-uint32_t sv_perfetto_type_named(struct sv_perfetto_types *types, struct sv_linux_text name,
-				struct sv_error *error)
+static uint32_t type_named(struct sv_perfetto_types *types, struct sv_linux_text name,
+			   struct sv_error *error)
 {
 	const size_t count = types->list.count;
 	const uint32_t index = SV_RESERVE(types->list, count + 1)
@@ -107,7 +101,7 @@ static uint32_t add_numbered(struct sv_perfetto_types *types, uint64_t number,
 		snprintf(name, sizeof(name), "ftrace_%" PRIu64, number);
 
 	const uint32_t index =
-		sv_perfetto_type_named(types, (struct sv_linux_text){ name, strlen(name) }, error);
+		type_named(types, (struct sv_linux_text){ name, strlen(name) }, error);
 
 	if (index == SV_NONE)
 		return SV_NONE;
@@ -129,8 +123,7 @@ uint32_t sv_perfetto_type_of(struct sv_perfetto_types *types, const struct sv_pe
 	if (index != SV_NONE)
 		return index;
 	return raw->plain.type == SV_PERFETTO_GENERIC
-		       ? sv_perfetto_type_named(types, sv_wire_text(raw->fields[GENERIC_NAME]),
-						error)
+		       ? type_named(types, sv_wire_text(raw->fields[GENERIC_NAME]), error)
 		       : add_numbered(types, raw->plain.type, error);
 }
 
@@ -206,6 +199,10 @@ static void read_body(const struct sv_perfetto_type *type, const struct sv_wire_
 		event->wakeup = (struct sv_linux_wakeup){ task_in(fields),
 							  int_at(fields, SV_PERFETTO_TARGET_CPU) };
 		break;
+	case SV_LINUX_MIGRATION:
+		event->migration = (struct sv_linux_migration){ .tid = int_at(fields, 2),
+								.dest_cpu = int_at(fields, 5) };
+		break;
 	case SV_LINUX_RENAME:
 		event->rename = (struct sv_linux_task){ sv_wire_text(fields[3]), int_at(fields, 1),
 							SV_UNKNOWN };
@@ -227,12 +224,11 @@ static void read_body(const struct sv_perfetto_type *type, const struct sv_wire_
 		break;
 	case SV_LINUX_HRTIMER_START:
 		event->hrtimer = (struct sv_linux_hrtimer){ sv_wire_text(fields[2]),
-							    (int64_t)fields[4].number,
-							    (int64_t)fields[3].number, SV_UNKNOWN };
+							    (int64_t)fields[4].number, SV_UNKNOWN };
 		break;
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
 		event->hrtimer = (struct sv_linux_hrtimer){ sv_wire_text(fields[3]), SV_UNKNOWN,
-							    SV_UNKNOWN, (int64_t)fields[2].number };
+							    (int64_t)fields[2].number };
 		break;
 	case SV_LINUX_MARKER:
 		event->marker = without_newlines(sv_wire_text(fields[2]));
@@ -263,23 +259,21 @@ void sv_perfetto_interpret(const struct sv_perfetto_types *types, uint32_t type,
 	event->comm = (struct sv_linux_text){ "", 0 };
 	event->type_name = own->name;
 	event->type = type;
-	event->context = flags == SV_PERFETTO_NO_FLAGS       ? SV_LINUX_CONTEXT_UNKNOWN
-			 : flags & (FLAG_HARDIRQ | FLAG_NMI) ? SV_LINUX_IN_HARDIRQ
-			 : flags & FLAG_SOFTIRQ              ? SV_LINUX_IN_SOFTIRQ
-							     : SV_LINUX_IN_THREAD;
-	event->needs_resched = flags & FLAG_NEED_RESCHED;
+	event->context = flags == SV_PERFETTO_NO_FLAGS ? SV_LINUX_CONTEXT_UNKNOWN
+						       : sv_linux_context_of((uint64_t)flags);
+	event->needs_resched = flags != SV_PERFETTO_NO_FLAGS && flags & SV_LINUX_FLAG_NEED_RESCHED;
 	event->kind = !is_generic || needs_no_fields(own->kind) ? own->kind : SV_LINUX_OTHER;
 	read_body(own, is_generic ? no_fields : raw->fields, event);
 	if (event->kind == SV_LINUX_SWITCH && !raw->plain.body.bytes)
 		event->sched_switch.prev.prio = SV_UNKNOWN;
 }
 
-/* A larger integer is an address or a mask, which a reader of JSON would round as a number. */
 static void add_value(struct sv_record *record, struct sv_linux_text name,
 		      struct sv_wire_value value)
 {
-	const int64_t number = (int64_t)value.number, largest = INT64_C(1) << 53;
-	const bool is_number = !value.bytes && number > -largest && number < largest;
+	const int64_t number = (int64_t)value.number;
+	const bool is_number =
+		!value.bytes && number >= -SV_LARGEST_NUMBER && number <= SV_LARGEST_NUMBER;
 	const struct sv_linux_text text = without_newlines(sv_wire_text(value));
 
 	sv_text_add_bytes(
@@ -356,11 +350,7 @@ void sv_perfetto_describe_raw(const struct sv_perfetto_type *type,
 	if (event->tid >= 0)
 		sv_record_add_integer(record, "common_pid", event->tid);
 	sv_record_add_integer(record, "common_cpu", event->cpu);
-	if (event->context != SV_LINUX_CONTEXT_UNKNOWN)
-		sv_record_add_string(record, "common_flags",
-				     event->context == SV_LINUX_IN_HARDIRQ   ? "..h."
-				     : event->context == SV_LINUX_IN_SOFTIRQ ? "..s."
-									     : "....");
+	sv_linux_add_flags(record, event);
 	if (record->brief)
 		sv_linux_write_brief(record, event);
 }

@@ -82,9 +82,7 @@ static inline bool sv_perfetto_unpack_body(struct sv_perfetto_raw *raw)
 	return sv_wire_unpack(raw->plain.body, raw->fields, SV_PERFETTO_FIELDS);
 }
 
-/* These find or add a type, and return SV_NONE on failure. */
-uint32_t sv_perfetto_type_named(struct sv_perfetto_types *types, struct sv_linux_text name,
-				struct sv_error *error);
+/* Finds or adds a type. SV_NONE on failure. */
 uint32_t sv_perfetto_type_of(struct sv_perfetto_types *types, const struct sv_perfetto_raw *raw,
 			     struct sv_error *error);
 void sv_perfetto_types_free(struct sv_perfetto_types *types);

@@ -26,8 +26,6 @@ enum sv_wire_type {
 	SV_WIRE_FIXED_32 = 5,
 };
 
-#define SV_WIRE_INLINE static inline __attribute__((always_inline))
-
 static inline struct sv_wire sv_wire_of(struct sv_wire_value value)
 {
 	return value.bytes ? (struct sv_wire){ value.bytes, value.bytes + value.number }
@@ -62,7 +60,7 @@ static inline uint64_t sv_wire_join(uint64_t word)
 	return (word & 0x0fffffff) | (word >> 32 & 0x0fffffff) << 28;
 }
 
-SV_WIRE_INLINE uint64_t sv_wire_varint(struct sv_wire *wire)
+SV_ALWAYS_INLINE uint64_t sv_wire_varint(struct sv_wire *wire)
 {
 	const uint8_t *const bytes = (const uint8_t *)wire->at;
 
@@ -87,7 +85,7 @@ SV_WIRE_INLINE uint64_t sv_wire_varint(struct sv_wire *wire)
 }
 
 /* The recorder pads most lengths to four bytes, and most are below 128. */
-SV_WIRE_INLINE uint64_t sv_wire_length(struct sv_wire *wire)
+SV_ALWAYS_INLINE uint64_t sv_wire_length(struct sv_wire *wire)
 {
 	const uint32_t bytes = (uint32_t)sv_wire_load(wire->at);
 
@@ -98,7 +96,8 @@ SV_WIRE_INLINE uint64_t sv_wire_length(struct sv_wire *wire)
 }
 
 /* False at the end, or at a field that is malformed or does not fit. */
-SV_WIRE_INLINE bool sv_wire_next(struct sv_wire *wire, uint64_t *field, struct sv_wire_value *value)
+SV_ALWAYS_INLINE bool sv_wire_next(struct sv_wire *wire, uint64_t *field,
+				   struct sv_wire_value *value)
 {
 	if (wire->at >= wire->end)
 		return false;
@@ -130,8 +129,8 @@ SV_WIRE_INLINE bool sv_wire_next(struct sv_wire *wire, uint64_t *field, struct s
 
 /* Puts the last value of each field below `count` at its number. False if the message is malformed.
  */
-SV_WIRE_INLINE bool sv_wire_unpack(struct sv_wire_value message, struct sv_wire_value *values,
-				   size_t count)
+SV_ALWAYS_INLINE bool sv_wire_unpack(struct sv_wire_value message, struct sv_wire_value *values,
+				     size_t count)
 {
 	struct sv_wire wire = sv_wire_of(message);
 	struct sv_wire_value value;
@@ -144,7 +143,8 @@ SV_WIRE_INLINE bool sv_wire_unpack(struct sv_wire_value message, struct sv_wire_
 }
 
 /* The next value of a repeated field. False as for sv_wire_next(). */
-SV_WIRE_INLINE bool sv_wire_find(struct sv_wire *wire, uint64_t wanted, struct sv_wire_value *value)
+SV_ALWAYS_INLINE bool sv_wire_find(struct sv_wire *wire, uint64_t wanted,
+				   struct sv_wire_value *value)
 {
 	for (uint64_t field; sv_wire_next(wire, &field, value);)
 		if (field == wanted)
@@ -168,7 +168,7 @@ struct sv_wire_numbers {
 	uint64_t field;
 };
 
-SV_WIRE_INLINE bool sv_wire_next_packed(struct sv_wire *packed, uint64_t *number)
+SV_ALWAYS_INLINE bool sv_wire_next_packed(struct sv_wire *packed, uint64_t *number)
 {
 	*number = sv_wire_varint(packed);
 	return packed->at <= packed->end;
@@ -188,7 +188,7 @@ static inline bool sv_wire_find_numbers(struct sv_wire_numbers *numbers, uint64_
 	return sv_wire_next_packed(&numbers->packed, number);
 }
 
-SV_WIRE_INLINE bool sv_wire_next_number(struct sv_wire_numbers *numbers, uint64_t *number)
+SV_ALWAYS_INLINE bool sv_wire_next_number(struct sv_wire_numbers *numbers, uint64_t *number)
 {
 	return numbers->packed.at < numbers->packed.end
 		       ? sv_wire_next_packed(&numbers->packed, number)

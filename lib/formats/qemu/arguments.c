@@ -42,9 +42,7 @@ char *sv_qemu_put_hex_bytes(char *to, const char *bytes, size_t length)
 
 static void add_payload(struct sv_record *record, const struct sv_qemu_event *event)
 {
-	sv_text_add(sv_record_begin_name(record, SV_FIELD_STRING), "payload");
-
-	struct sv_text *text = sv_record_begin_value(record);
+	struct sv_text *text = sv_record_begin_string(record, "payload");
 
 	for (size_t i = 0; i < event->size; i++) {
 		char digits[2];

@@ -29,7 +29,7 @@ static bool is(struct piece piece, const char *word)
 	return length_of(piece) == strlen(word) && memcmp(piece.at, word, length_of(piece)) == 0;
 }
 
-static bool is_letter(char c)
+static bool is_name_character(char c)
 {
 	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
 	       c == '_';
@@ -45,7 +45,7 @@ bool sv_qemu_is_name(const char *bytes, size_t length)
 	if (!length || length > SV_QEMU_LONGEST_NAME)
 		return false;
 	for (size_t i = 0; i < length; i++)
-		if (!is_letter(bytes[i]))
+		if (!is_name_character(bytes[i]))
 			return false;
 	return true;
 }
@@ -64,7 +64,7 @@ static struct piece take_word(struct piece *rest)
 {
 	struct piece word = { rest->at, rest->at + 1 };
 
-	while (is_letter(*word.at) && word.end < rest->end && is_letter(*word.end))
+	while (is_name_character(*word.at) && word.end < rest->end && is_name_character(*word.end))
 		word.end++;
 	*rest = trim((struct piece){ word.end, rest->end });
 	return word;
@@ -88,11 +88,11 @@ static bool is_blank_or_comment(struct piece line)
 static bool split_argument(struct piece text, struct piece *type, struct piece *name)
 {
 	*name = (struct piece){ text.end, text.end };
-	while (name->at > text.at && is_letter(name->at[-1]))
+	while (name->at > text.at && is_name_character(name->at[-1]))
 		name->at--;
 	*type = trim((struct piece){ text.at, name->at });
 	for (const char *at = type->at; at < type->end; at++)
-		if (!is_letter(*at) && !is_space(*at) && *at != '*')
+		if (!is_name_character(*at) && !is_space(*at) && *at != '*')
 			return false;
 	return length_of(*type) && sv_qemu_is_name(name->at, length_of(*name));
 }
@@ -243,12 +243,12 @@ static bool add_line(struct sv_qemu_declarations *declarations, struct piece tex
 	if (is_blank_or_comment(text))
 		return true;
 
-	const char *warning = split_line(text, &line);
+	const char *fault = split_line(text, &line);
 
-	if (!warning && declarations->list.count >= SV_TYPE_LIMIT)
-		warning = "there are more events than the limit of 65,000";
-	if (warning) {
-		sv_error_set(error, SV_ERROR_INPUT, "not a QEMU trace-events file: %s", warning);
+	if (!fault && declarations->list.count >= SV_TYPE_LIMIT)
+		fault = "there are more events than the limit of 65,000";
+	if (fault) {
+		sv_error_set(error, SV_ERROR_INPUT, "not a QEMU trace-events file: %s", fault);
 		error->line = number;
 		return false;
 	}

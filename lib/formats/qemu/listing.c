@@ -1,6 +1,6 @@
 #include "formats/qemu/listing.h"
 
-#include "formats/qemu/lanes.h"
+#include "formats/qemu/tracks.h"
 
 #include <stdlib.h>
 

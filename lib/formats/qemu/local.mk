@@ -1,7 +1,7 @@
 lib_libcore_la_SOURCES += \
 	lib/formats/qemu/arguments.c lib/formats/qemu/arguments.h \
 	lib/formats/qemu/declarations.c lib/formats/qemu/declarations.h \
-	lib/formats/qemu/lanes.c lib/formats/qemu/lanes.h \
+	lib/formats/qemu/tracks.c lib/formats/qemu/tracks.h \
 	lib/formats/qemu/listing.c lib/formats/qemu/listing.h \
 	lib/formats/qemu/log.c lib/formats/qemu/log.h \
 	lib/formats/qemu/losses.c lib/formats/qemu/losses.h \

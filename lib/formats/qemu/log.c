@@ -90,7 +90,7 @@ static bool add_id(struct sv_qemu_log *log, uint64_t id, const char *name, size_
 }
 
 /* Without a header, an id is an index among the declarations. */
-static bool add_position(struct sv_qemu_log *log, uint64_t id, struct sv_error *error)
+static bool add_id_by_index(struct sv_qemu_log *log, uint64_t id, struct sv_error *error)
 {
 	char numbered[32];
 	const char *name = numbered;
@@ -454,8 +454,8 @@ static enum sv_step take_unnamed(struct sv_qemu_log *log, struct shape shape,
 	const char *const at = log->input->window.at;
 
 	if (has_known_id(log, at))
-		return add_position(log, u64_at(log, at + ID_AT), error) ? SV_STEP_MORE
-									 : fail_here(log, error);
+		return add_id_by_index(log, u64_at(log, at + ID_AT), error) ? SV_STEP_MORE
+									    : fail_here(log, error);
 	shape = confirm(log, at, shape);
 	return shape.kind == UNFINISHED
 		       ? fill(log, error)

@@ -2,8 +2,8 @@
  * where they are kept. */
 #include "formats/qemu/reader.h"
 
-#include "formats/qemu/lanes.h"
 #include "formats/qemu/listing.h"
+#include "formats/qemu/tracks.h"
 #include "formats/qemu/warnings.h"
 #include "input/sorter.h"
 

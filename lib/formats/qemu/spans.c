@@ -1,6 +1,6 @@
 #include "formats/qemu/spans.h"
 
-#include "formats/qemu/lanes.h"
+#include "formats/qemu/tracks.h"
 
 #include <stdlib.h>
 
@@ -247,8 +247,8 @@ bool sv_qemu_spans_add(struct sv_qemu_spans *spans, const struct sv_qemu_log *lo
 }
 
 /* Sets the span's name, and returns its track; or SV_NONE on failure. */
-static inline uint32_t position_span(struct sv_qemu_spans *spans, uint32_t pair, uint32_t vcpu,
-				     struct sv_span *span, struct sv_error *error)
+static inline uint32_t track_for_span(struct sv_qemu_spans *spans, uint32_t pair, uint32_t vcpu,
+				      struct sv_span *span, struct sv_error *error)
 {
 	struct sv_qemu_matcher *matcher = &spans->matchers.items[pair];
 	const char *const name = spans->pairs.list.items[pair].name;
@@ -287,7 +287,7 @@ static bool give(struct sv_qemu_spans *spans, const struct sv_qemu_closed *close
 	struct sv_span span = { .start_ns = closed->start_ns - origin_ns,
 				.stop_ns = closed->stop_ns - origin_ns,
 				.position = closed->position };
-	const uint32_t track = position_span(spans, closed->pair, closed->vcpu, &span, error);
+	const uint32_t track = track_for_span(spans, closed->pair, closed->vcpu, &span, error);
 
 	return track != SV_NONE &&
 	       (sv_track_add_span(&spans->track_store->tracks.items[track], span) ||
@@ -343,7 +343,7 @@ static bool show_begins(struct sv_qemu_spans *spans, uint32_t pair, int64_t orig
 		if (!wanted || affected || begin->handle != SV_NONE)
 			continue;
 
-		const uint32_t track = position_span(spans, pair, begin->vcpu, &span, error);
+		const uint32_t track = track_for_span(spans, pair, begin->vcpu, &span, error);
 
 		if (track == SV_NONE)
 			return false;

@@ -217,10 +217,9 @@ static inline const struct sv_json_token *value_of(const struct sv_tagged *objec
 }
 
 /* Fills in an entry that has its type, and returns the field that it lacks. */
-static inline __attribute__((always_inline)) enum field interpret(const struct known_type *known,
-								  struct sv_tick tick,
-								  const struct sv_tagged *object,
-								  struct sv_schedsim_entry *entry)
+SV_ALWAYS_INLINE enum field interpret(const struct known_type *known, struct sv_tick tick,
+				      const struct sv_tagged *object,
+				      struct sv_schedsim_entry *entry)
 {
 	entry->kind = known->kind;
 	entry->task = integer_in(value_of(object, TASK));

@@ -51,18 +51,25 @@ static bool read_seconds(const json_t *task, size_t index, const char *key, int6
 		       index, key);
 }
 
+/* NAN for what is no number. */
+static double real_of(const json_t *value)
+{
+	const struct sv_figure digits = digits_of(value);
+	double real;
+
+	return sv_decimal_to_real(digits.text, strlen(digits.text), &real) ? real : NAN;
+}
+
 /* A share of the period may stand in place of the WCET. */
 static bool read_utilization(const json_t *task, size_t index, struct sv_task_params *params,
 			     struct sv_error *error)
 {
-	const struct sv_figure digits = digits_of(member(task, "utilization"));
-	double share;
+	const double share = real_of(member(task, "utilization"));
 
 	if (!member(task, "utilization") || params->wcet_ns != SV_UNKNOWN ||
 	    params->period_ns == SV_UNKNOWN)
 		return true;
-	if (!sv_decimal_to_real(digits.text, strlen(digits.text), &share) || share < 0 ||
-	    share * (double)params->period_ns >= (double)SV_TIME_LIMIT_NS)
+	if (!(share >= 0) || share * (double)params->period_ns >= (double)SV_TIME_LIMIT_NS)
 		return sv_fail(error, SV_ERROR_INPUT,
 			       "tasks[%zu].utilization: expected a share of the period", index);
 	if (share > 0)
@@ -146,10 +153,9 @@ static bool add_cluster(struct sv_platform *platform, const json_t *frequencies,
 	double top_mhz = NAN;
 
 	for (size_t i = 0; i < json_array_size(frequencies); i++) {
-		const struct sv_figure digits = digits_of(json_array_get(frequencies, i));
-		double mhz;
+		const double mhz = real_of(json_array_get(frequencies, i));
 
-		if (!sv_decimal_to_real(digits.text, strlen(digits.text), &mhz) || mhz <= 0)
+		if (!(mhz > 0))
 			return sv_fail(error, SV_ERROR_INPUT,
 				       "cluster %zu: expected frequencies above 0, in MHz",
 				       platform->top_mhz.count);
@@ -159,15 +165,6 @@ static bool add_cluster(struct sv_platform *platform, const json_t *frequencies,
 		return sv_fail(error, SV_ERROR_INPUT, "more clusters than the limit of %d",
 			       SV_PROCESSOR_LIMIT);
 	return SV_APPEND(platform->top_mhz, top_mhz) || sv_fail_memory(error);
-}
-
-/* NAN for what is no number. */
-static double real_of(const json_t *value)
-{
-	const struct sv_figure digits = digits_of(value);
-	double real;
-
-	return sv_decimal_to_real(digits.text, strlen(digits.text), &real) ? real : NAN;
 }
 
 /* A trace does not say how deeply a processor sleeps, so all the levels must draw the same. The

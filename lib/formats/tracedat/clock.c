@@ -33,7 +33,7 @@ static size_t order_shifts(struct sv_tracedat_shift *shifts, size_t count)
 
 static void take_cpu_shifts(struct sv_tracedat_clock *clock, struct sv_tracefs_cursor *option)
 {
-	const size_t count = (size_t)sv_tracefs_take_number(option, sizeof(uint32_t));
+	const size_t count = (size_t)sv_tracefs_take_u32(option);
 	const size_t cpu = clock->shifts.count;
 
 	if (!sv_tracefs_expect(option, (int64_t)count * 3 * 8 <= option->end - option->at))
@@ -56,9 +56,9 @@ static void take_cpu_shifts(struct sv_tracedat_clock *clock, struct sv_tracefs_c
 static void take_time_shift(struct sv_tracedat_clock *clock, struct sv_tracefs_cursor *option)
 {
 	sv_tracefs_take_number(option, sizeof(uint64_t)); /* the host's trace */
-	clock->interpolates = sv_tracefs_take_number(option, sizeof(uint32_t)) & INTERPOLATE;
+	clock->interpolates = sv_tracefs_take_u32(option) & INTERPOLATE;
 
-	const uint64_t cpus = sv_tracefs_take_number(option, sizeof(uint32_t));
+	const uint64_t cpus = sv_tracefs_take_u32(option);
 
 	sv_tracefs_expect(option, !clock->shifts.count && cpus <= SV_PROCESSOR_LIMIT &&
 					  option->end - option->at <= SV_TRACEFS_BLOCK_LIMIT);
@@ -101,8 +101,8 @@ void sv_tracedat_clock_take_option(struct sv_tracedat_clock *clock, enum sv_trac
 		break;
 	case SV_TRACEDAT_TSC2NSEC:
 		/* An offset follows, which trace-cmd does not apply either. */
-		clock->tsc_multiplier = (uint32_t)sv_tracefs_take_number(option, sizeof(uint32_t));
-		clock->tsc_shift = (uint32_t)sv_tracefs_take_number(option, sizeof(uint32_t));
+		clock->tsc_multiplier = sv_tracefs_take_u32(option);
+		clock->tsc_shift = sv_tracefs_take_u32(option);
 		sv_tracefs_expect(option, clock->tsc_shift <= 32);
 		break;
 	default:

@@ -35,7 +35,7 @@ enum sv_tracedat_compression {
 	SV_TRACEDAT_ZSTD,
 };
 
-/* Zero it, and set the first two members. */
+/* Zero it, and set `raw`. */
 struct sv_tracedat_file {
 	struct sv_tracefs_file raw;
 	enum sv_tracedat_compression compression;

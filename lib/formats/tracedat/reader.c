@@ -64,10 +64,10 @@ static bool fail_as_empty(const struct decoder *decoder, struct sv_error *error)
 			"the trace.dat is cut short before the first events of processor %" PRIu32,
 			records->broken->stream.extent->cpu);
 		error->offset = decoder->file.raw.size;
-	} else if (records->damaged) {
+	} else if (records->damage.count) {
 		sv_error_set(error, SV_ERROR_INPUT,
 			     "the trace.dat is damaged from the start of its events");
-		error->offset = records->first_damage_offset;
+		error->offset = records->damage.first_offset;
 	} else if (decoder->headers.has_text) {
 		sv_error_set(error, SV_ERROR_INPUT,
 			     "this trace.dat holds a latency tracer's text, and no binary events; "
@@ -239,10 +239,8 @@ static struct sv_kernel_stats stats(const void *self)
 
 	return (struct sv_kernel_stats){
 		.events = decoder->events,
-		.damaged = records->damaged,
-		.lost_events = records->lost_uncounted && !records->lost_events
-				       ? SV_UNKNOWN
-				       : records->lost_events,
+		.damaged = records->damage.count,
+		.lost_events = records->lost_events,
 		.processors = decoder->headers.cpu_count,
 		.may_start_late = records->starts_with_loss,
 		.counts_offline = true,
@@ -271,9 +269,9 @@ static void warn_of_damage(const struct decoder *decoder, struct sv_warning_list
 	} else if (decoder->file.raw.input->cut_short) {
 		sv_warn_of_cut(warnings, "in its compressed data", decoder->events);
 	}
-	if (records->damaged)
-		sv_warn_of_damage(warnings, records->damaged, records->first_damage)->offset =
-			records->first_damage_offset;
+	if (records->damage.count)
+		sv_warn_of_damage(warnings, records->damage.count, records->damage.first_cause)
+			->offset = records->damage.first_offset;
 }
 
 static void add_warnings(const void *self, struct sv_warning_list *warnings)

@@ -10,18 +10,7 @@ enum {
 static void count_damage(struct sv_tracedat_records *records,
 			 const struct sv_tracedat_source *source, const char *cause)
 {
-	if (records->damaged++)
-		return;
-	records->first_damage_offset = sv_tracedat_page_offset(&source->stream);
-	records->first_damage = cause;
-}
-
-static void count_loss(struct sv_tracedat_records *records, int64_t count)
-{
-	if (count == SV_UNKNOWN)
-		records->lost_uncounted = true;
-	else
-		records->lost_events += sv_min(count, INT64_MAX - records->lost_events);
+	sv_note_damage(&records->damage, sv_tracedat_page_offset(&source->stream), cause);
 }
 
 static bool take_time(const struct sv_tracedat_records *records, struct sv_tracedat_source *source)
@@ -59,7 +48,7 @@ static enum sv_step move_on(struct sv_tracedat_records *records, struct sv_trace
 		if (step == SV_TRACEDAT_AT_CUT || step == SV_TRACEDAT_AT_END)
 			return SV_STEP_END;
 		if (step == SV_TRACEDAT_AT_LOSS) {
-			count_loss(records, source->stream.page.lost_events);
+			sv_count_lost(&records->lost_events, source->stream.page.lost_events);
 			continue;
 		}
 		damaged = true;

@@ -9,6 +9,7 @@
 
 #include "formats/tracedat/stream.h"
 #include "formats/tracefs/repeats.h"
+#include "formats/warnings.h"
 #include "input/merge.h"
 
 struct sv_tracedat_source {
@@ -34,10 +35,8 @@ struct sv_tracedat_records {
 	struct sv_tracefs_repeats repeats;
 
 	int64_t lost_events;
-	bool lost_uncounted, starts_with_loss;
-	int64_t damaged;             /* records; a page or a chunk counts as one */
-	int64_t first_damage_offset; /* these two are set if any is */
-	const char *first_damage;    /* words that follow "the first" */
+	bool starts_with_loss;
+	struct sv_damage damage; /* a page or a chunk counts as one record */
 	/* The source at which all ended early, or NULL; and whether that was at the file's end. */
 	const struct sv_tracedat_source *broken;
 	bool cut;

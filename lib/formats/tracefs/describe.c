@@ -4,15 +4,6 @@
 
 #include <inttypes.h>
 
-/* A larger integer is an address or a mask, which a reader of JSON would round as a number. */
-#define LARGEST_NUMBER INT64_C(999999999999999999)
-
-static struct sv_text *begin_string(struct sv_record *record, const char *name)
-{
-	sv_text_add(sv_record_begin_name(record, SV_FIELD_STRING), name);
-	return sv_record_begin_value(record);
-}
-
 /* Leaves out the newlines at the end, and makes spaces of the others. */
 static void add_one_line(struct sv_text *text, struct sv_linux_text string)
 {
@@ -46,13 +37,13 @@ static void add_integer(struct sv_record *record, const struct sv_tracefs_field 
 	const int64_t value = sv_load_signed(at, field->size, raw->big_endian);
 
 	if (field->value == SV_TRACEFS_POINTER)
-		sv_text_format(begin_string(record, field->name), "0x%" PRIx64, bits);
-	else if (field->value == SV_TRACEFS_UNSIGNED && (as_string || bits > LARGEST_NUMBER))
-		sv_text_format(begin_string(record, field->name), "%" PRIu64, bits);
+		sv_text_format(sv_record_begin_string(record, field->name), "0x%" PRIx64, bits);
+	else if (field->value == SV_TRACEFS_UNSIGNED && (as_string || bits > SV_LARGEST_NUMBER))
+		sv_text_format(sv_record_begin_string(record, field->name), "%" PRIu64, bits);
 	else if (field->value == SV_TRACEFS_UNSIGNED)
 		sv_record_add_integer(record, field->name, (int64_t)bits);
-	else if (as_string || value > LARGEST_NUMBER || value < -LARGEST_NUMBER)
-		sv_text_format(begin_string(record, field->name), "%" PRId64, value);
+	else if (as_string || value > SV_LARGEST_NUMBER || value < -SV_LARGEST_NUMBER)
+		sv_text_format(sv_record_begin_string(record, field->name), "%" PRId64, value);
 	else
 		sv_record_add_integer(record, field->name, value);
 }
@@ -69,9 +60,9 @@ static void add_field(struct sv_record *record, const struct sv_tracepoint *poin
 	    (wakes && strcmp(field->name, "success") == 0))
 		return;
 	if (field->value == SV_TRACEFS_STRING)
-		add_one_line(begin_string(record, field->name), bytes);
+		add_one_line(sv_record_begin_string(record, field->name), bytes);
 	else if (field->value == SV_TRACEFS_BYTES)
-		add_hex(begin_string(record, field->name), bytes);
+		add_hex(sv_record_begin_string(record, field->name), bytes);
 	else
 		add_integer(record, field, raw,
 			    point->kind == SV_LINUX_SWITCH && field == point->state);
@@ -79,7 +70,7 @@ static void add_field(struct sv_record *record, const struct sv_tracepoint *poin
 
 void sv_tracefs_finish_record(struct sv_record *record, const struct sv_linux_event *event)
 {
-	struct sv_text *comm = begin_string(record, "common_comm");
+	struct sv_text *comm = sv_record_begin_string(record, "common_comm");
 
 	if (event->comm.length)
 		sv_text_add_bytes(comm, event->comm.at, event->comm.length);
@@ -89,11 +80,7 @@ void sv_tracefs_finish_record(struct sv_record *record, const struct sv_linux_ev
 	if (event->tgid > 0)
 		sv_record_add_integer(record, "common_tgid", event->tgid);
 	sv_record_add_integer(record, "common_cpu", event->cpu);
-	if (event->context != SV_LINUX_CONTEXT_UNKNOWN)
-		sv_record_add_string(record, "common_flags",
-				     event->context == SV_LINUX_IN_HARDIRQ   ? "..h."
-				     : event->context == SV_LINUX_IN_SOFTIRQ ? "..s."
-									     : "....");
+	sv_linux_add_flags(record, event);
 	if (record->brief)
 		sv_linux_write_brief(record, event);
 }
@@ -106,7 +93,7 @@ bool sv_tracepoints_describe(const struct sv_tracepoints *tracepoints,
 
 	sv_record_start(record, event->time_ns, event->type_name);
 	if (point->kind == SV_LINUX_MARKER)
-		add_one_line(begin_string(record, "text"),
+		add_one_line(sv_record_begin_string(record, "text"),
 			     sv_tracefs_field_bytes(point->text, raw));
 	else
 		for (size_t i = 0; i < point->format.fields.count; i++)

@@ -4,13 +4,6 @@
 
 #include <stdlib.h>
 
-/* In common_flags. An NMI sets that of a hard interrupt as well. */
-enum {
-	TRACE_FLAG_NEED_RESCHED = 0x04,
-	TRACE_FLAG_HARDIRQ = 0x08,
-	TRACE_FLAG_SOFTIRQ = 0x10,
-};
-
 /* In timerlat's context field. */
 enum {
 	THREAD_CONTEXT = 1
@@ -119,7 +112,6 @@ static void find_fields(struct sv_tracepoint *point)
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
 		point->function = optional_integer(point, "function");
 		point->soft_expires = optional_integer(point, "softexpires");
-		point->expires = optional_integer(point, "expires");
 		point->now = optional_integer(point, "now");
 		break;
 	case SV_LINUX_TIMERLAT:
@@ -303,8 +295,7 @@ static bool decode_body(const struct sv_tracepoints *tracepoints, const struct s
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
 		event->hrtimer = (struct sv_linux_hrtimer){
 			function_of(tracepoints, point->function, record),
-			time_of(point->soft_expires, record), time_of(point->expires, record),
-			time_of(point->now, record)
+			time_of(point->soft_expires, record), time_of(point->now, record)
 		};
 		return true;
 	case SV_LINUX_TIMERLAT:
@@ -349,10 +340,8 @@ bool sv_tracepoints_decode(const struct sv_tracepoints *tracepoints,
 	event->comm = sv_tracefs_name_of(&tracepoints->comms, event->tid);
 	event->type_name = point->format.name;
 	event->type = (uint32_t)(point - tracepoints->list.items);
-	event->context = flags & TRACE_FLAG_HARDIRQ   ? SV_LINUX_IN_HARDIRQ
-			 : flags & TRACE_FLAG_SOFTIRQ ? SV_LINUX_IN_SOFTIRQ
-						      : SV_LINUX_IN_THREAD;
-	event->needs_resched = flags & TRACE_FLAG_NEED_RESCHED;
+	event->context = sv_linux_context_of(flags);
+	event->needs_resched = flags & SV_LINUX_FLAG_NEED_RESCHED;
 	event->kind = point->kind;
 	return decode_body(tracepoints, point, record, event);
 }

@@ -21,7 +21,7 @@ struct sv_tracepoint {
 	const struct sv_tracefs_field *common_flags, *common_pid;
 	struct sv_tracepoint_task_fields task, next;
 	const struct sv_tracefs_field *state, *cpu, *number, *text;
-	const struct sv_tracefs_field *function, *soft_expires, *expires, *now;
+	const struct sv_tracefs_field *function, *soft_expires, *now;
 	struct sv_task_state_bits state_bits;
 };
 

@@ -296,6 +296,13 @@ TEST(records_keep_their_fields)
 	assert_string_equal(string_at(events, "3/fields/note"), "1, 2");
 }
 
+TEST(response_times_are_listed_for_jobs_that_have_no_deadline)
+{
+	assert_contains(
+		output_of("schedview --response-times %s", sample_path("btf/engine.btf").text),
+		"Response times (release to finish)");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -317,6 +324,7 @@ TEST_GROUP()
 		cmocka_unit_test(times_have_a_unit_or_are_refused),
 		cmocka_unit_test(damage_is_counted_and_placed),
 		cmocka_unit_test(records_keep_their_fields),
+		cmocka_unit_test(response_times_are_listed_for_jobs_that_have_no_deadline),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

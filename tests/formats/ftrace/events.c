@@ -380,7 +380,6 @@ TEST(a_timer_is_started)
 
 		assert_equal(event->kind, SV_LINUX_HRTIMER_START);
 		assert_string_equal(string_of(event->hrtimer.function), "hrtimer_wakeup");
-		assert_equal(event->hrtimer.expires_ns, 1700000000000050000);
 		assert_equal(event->hrtimer.soft_expires_ns, 1700000000000000000);
 		assert_equal(event->hrtimer.now_ns, SV_UNKNOWN);
 	}
@@ -404,7 +403,6 @@ TEST(a_timer_expires)
 		assert_equal(event->kind, SV_LINUX_HRTIMER_EXPIRE_ENTRY);
 		assert_string_equal(string_of(event->hrtimer.function), cases[i][1]);
 		assert_equal(event->hrtimer.now_ns, 5000000900);
-		assert_equal(event->hrtimer.expires_ns, SV_UNKNOWN);
 	}
 }
 

@@ -438,6 +438,21 @@ TEST(a_threads_events_are_those_that_it_logged_and_those_about_it)
 		"index\n2\n3\n4\n5\n7\n");
 }
 
+TEST(a_line_of_a_marker_that_names_a_processor_is_no_loss)
+{
+	scratch_file(
+		"marker.txt",
+		"<idle>-0 [000] d..2 1.000000: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=a next_pid=7 next_prio=120\n"
+		"a-7 [000] .... 1.001500: tracing_mark_write: state of the pool\n"
+		"CPU:0 [busy]\n"
+		"a-7 [000] d..2 1.002000: sched_switch: prev_comm=a prev_pid=7 prev_prio=120 prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n");
+
+	const json_t *lost =
+		member_at(json_of("schedview --format json marker.txt"), "lost_events");
+
+	assert_true(json_is_integer(lost) && json_integer_value(lost) == 0);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -465,6 +480,8 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(a_marked_span_has_one_task_id_in_every_report, forget),
 		cmocka_unit_test_teardown(
 			a_threads_events_are_those_that_it_logged_and_those_about_it, forget),
+		cmocka_unit_test_teardown(a_line_of_a_marker_that_names_a_processor_is_no_loss,
+					  forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -236,6 +236,17 @@ TEST(a_gate_says_that_events_were_lost)
 		       "schedview --fail-on-miss lost.txt");
 }
 
+/* The first is so long that the damage in the second is met sooner. */
+TEST(of_two_damaged_files_the_first_is_blamed)
+{
+	output_of(
+		"mkdir two && cp %s block && for i in $(seq 13); do cat block block >twice && mv twice block; done && "
+		"gzip -1 <block >two/st-x-0.bin.gz && head -c 2400000 block | gzip -1 >two/st-x-1.bin.gz && "
+		"for f in two/*; do truncate -s -8 $f && printf 12345678 >>$f; done",
+		sample_path("litmus/pfp/st-pfp-0.bin").text);
+	expect_failure(1, "st-x-0.bin.gz", "schedview -s two");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -253,6 +264,7 @@ TEST_GROUP()
 		cmocka_unit_test(an_export_says_no_more_than_the_recording),
 		cmocka_unit_test(a_gate_that_knows_no_deadline_says_what_to_give),
 		cmocka_unit_test(a_gate_says_that_events_were_lost),
+		cmocka_unit_test(of_two_damaged_files_the_first_is_blamed),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -226,10 +226,10 @@ TEST(the_timer_of_most_sleeps_is_named)
 
 	const char *const events = events_of(finished(&perf));
 
-	assert_contains(events, "'' 0 0");
-	assert_contains(events, "'hrtimer_wakeup' 1 1");
-	assert_contains(events, "'' 3 3");
-	assert_contains(events, "'hrtimer_wakeup' 4 4");
+	assert_contains(events, "'' 0 ?");
+	assert_contains(events, "'hrtimer_wakeup' 1 ?");
+	assert_contains(events, "'' 3 ?");
+	assert_contains(events, "'hrtimer_wakeup' 4 ?");
 	dat_free(&perf.dat);
 }
 

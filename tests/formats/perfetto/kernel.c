@@ -197,6 +197,29 @@ TEST(threads_may_be_given_deadlines)
 	assert_equal(integer_at(summary, "tasks/task_100/deadline_misses"), 1);
 }
 
+TEST(a_thread_that_is_moved_to_an_untraced_processor_has_no_latency)
+{
+	for (int moved = 0; moved < 2; moved++) {
+		struct sv_text file = { 0 };
+		struct bundle bundle = { 0, .compact = false };
+
+		bundle_switch(&bundle, 1000, 0, 7);
+		bundle_switch(&bundle, 2000, 1, 0);
+		bundle_waking(&bundle, 3000, 7, 0);
+		if (moved)
+			bundle_event(&bundle, 4000, "491{1'worker-7' 2=7 3=120 4=0 5=3}");
+		bundle_switch(&bundle, 9003000, 0, 7);
+		bundle_switch(&bundle, 9004000, 1, 0);
+		bundle_flush(&bundle, &file, "");
+		save(file);
+		assert_equal(
+			json_is_null(member_at(json_of("schedview --format json t 2>/dev/null"),
+					       "tasks/task_7/max_wakeup_latency")),
+			moved);
+	}
+	assert_contains(shell("schedview --table events --format csv t").out, "sched_migrate_task");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -212,6 +235,7 @@ TEST_GROUP()
 		cmocka_unit_test(a_loss_is_a_gap_and_is_counted_once),
 		cmocka_unit_test(another_kernel_clock_is_aligned_with_the_traces),
 		cmocka_unit_test(threads_may_be_given_deadlines),
+		cmocka_unit_test(a_thread_that_is_moved_to_an_untraced_processor_has_no_latency),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

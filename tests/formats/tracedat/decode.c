@@ -69,7 +69,6 @@ static void add_members(struct sv_text *text, const struct sv_linux_event *event
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
 		sv_text_format(text, " '%.*s'", TEXT(event->hrtimer.function));
 		add_number(text, event->hrtimer.soft_expires_ns);
-		add_number(text, event->hrtimer.expires_ns);
 		add_number(text, event->hrtimer.now_ns);
 		break;
 	case SV_LINUX_TIMERLAT:

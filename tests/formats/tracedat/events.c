@@ -22,14 +22,14 @@ TEST(every_kind_is_decoded_alike_in_every_layout)
 			"5000000000 0 0 '' thread cpu_frequency 1 800000\n"
 			"5000001000 0 0 '' thread sched_switch 'idle' 0 120 runnable 'ctl' 7 -1\n"
 			"5000090000 0 7 'ctl' thread sys_enter_clock_nanosleep\n"
-			"5000095000 0 7 'ctl' thread hrtimer_start 'hrtimer_wakeup' 5001000000 5001000050 ?\n"
+			"5000095000 0 7 'ctl' thread hrtimer_start 'hrtimer_wakeup' 5001000000 ?\n"
 			"5000100000 0 7 'ctl' thread sched_switch 'ctl' 7 -1 interruptible 'idle' 0 120\n"
 			"5000100000 1 0 '' thread cpu_idle 1 4294967295\n"
 			"5000500000 1 0 '' softirq softirq_entry 9 ''\n"
 			"5000501000 1 0 '' softirq sched_wakeup_new 'lo w' 8 120 1\n"
 			"5000502000 1 0 '' thread sched_switch 'idle' 0 120 runnable 'lo w' 8 120\n"
 			"5000510000 1 8 'lo w' thread print 'B|8|work'\n"
-			"5000999000 0 0 '' hardirq hrtimer_expire_entry 'poll' ? ? 5000999000\n"
+			"5000999000 0 0 '' hardirq hrtimer_expire_entry 'poll' ? 5000999000\n"
 			"5001000000 0 0 '' hardirq sched_waking 'ctl' 7 -1 0\n"
 			"5001001000 0 0 '' hardirq sched_wakeup 'ctl' 7 -1 0\n"
 			"5001002000 0 0 '' thread sched_switch 'idle' 0 120 runnable 'ctl' 7 -1\n"
@@ -101,9 +101,9 @@ TEST(the_print_format_says_what_the_bits_of_a_state_mean)
 TEST(a_function_is_named_only_by_its_own_address)
 {
 	static const char *const cases[][2] = {
-		{ "hrtimer_start|0x1001|2|1", "'hrtimer_wakeup' 1 2 ?" },
-		{ "hrtimer_start|0x1010|2|1", "hrtimer_start '' 1 2 ?" },
-		{ "hrtimer_start|0x2000|2|1", "hrtimer_start '' 1 2 ?" },
+		{ "hrtimer_start|0x1001|2|1", "'hrtimer_wakeup' 1 ?" },
+		{ "hrtimer_start|0x1010|2|1", "hrtimer_start '' 1 ?" },
+		{ "hrtimer_start|0x2000|2|1", "hrtimer_start '' 1 ?" },
 	};
 
 	for (size_t i = 0; i < SV_COUNT(cases); i++) {

@@ -49,9 +49,8 @@ TEST(timers_states_and_markers_are_decoded)
 	const char *const events = events_of(&dat);
 
 	assert_contains(events, "20552028318 0 0 '' hardirq hrtimer_expire_entry "
-				"'tick_nohz_handler' ? ? 20552026538\n");
-	assert_contains(events,
-			"'ctl' thread hrtimer_start 'hrtimer_wakeup' 20700000000 20700000000 ?\n");
+				"'tick_nohz_handler' ? 20552026538\n");
+	assert_contains(events, "'ctl' thread hrtimer_start 'hrtimer_wakeup' 20700000000 ?\n");
 	assert_contains(events, "'ktimers/0' softirq softirq_entry 1 ''\n");
 	assert_contains(events, "sched_switch 'io' 175 19 uninterruptible");
 	assert_contains(events, "sched_switch 'sleep' 176 120 inactive");

@@ -1,4 +1,5 @@
 /* The Misses view. */
+#include "tests/support/shell.h"
 #include "tests/support/sketch.h"
 #include "tests/support/unit.h"
 #include "tests/ui/fixtures.h"
@@ -173,6 +174,25 @@ TEST(a_finding_with_no_job_has_its_sentence_in_the_pane)
 	screen_close(screen);
 }
 
+TEST(the_pane_numbers_the_miss_that_it_shows)
+{
+	assert_contains(
+		output_of("schedview -p -c next-miss -c misses -c 'filter T6' backlog.json"),
+		"miss 5 of 15");
+}
+
+TEST(a_trace_that_is_cut_short_gives_no_all_clear)
+{
+	output_of("head -c 20000 biglittle.json >start.json");
+	assert_contains(shell("schedview -p -c misses start.json").out, "no miss seen; ");
+
+	struct screen *screen = screen_open(scratch_path("start.json").text, NULL);
+
+	screen_press(screen, "e");
+	assert_shows(screen, "the trace may hide one");
+	screen_close(screen);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -182,6 +202,8 @@ TEST_GROUP()
 			while_a_trace_grows_only_some_causes_are_found_and_the_view_says_so),
 		cmocka_unit_test(with_no_misses_the_findings_come_before_the_worst_wake_ups),
 		cmocka_unit_test(a_finding_with_no_job_has_its_sentence_in_the_pane),
+		cmocka_unit_test(the_pane_numbers_the_miss_that_it_shows),
+		cmocka_unit_test(a_trace_that_is_cut_short_gives_no_all_clear),
 	};
 
 	screen_prepare();

@@ -215,6 +215,31 @@ TEST(the_start_delay_is_sorted_by_under_its_earlier_name_too)
 	screen_close(screen);
 }
 
+TEST(the_charts_are_of_the_jobs_of_the_window)
+{
+	const char *const screen =
+		output_of("schedview -p --from 10ms --to 40ms -c tasks backlog.json");
+
+	assert_contains(screen, "T1 response times of 1 job");
+	assert_equal(count_of(screen, "never finished"), 0);
+}
+
+TEST(the_key_that_sorts_passes_over_empty_columns_as_an_arrow_does)
+{
+	struct screen *by_key = screen_open(sample_path("backlog.json").text, NULL),
+		      *by_arrow = screen_open(sample_path("backlog.json").text, NULL);
+
+	screen_press(by_key, "2");
+	screen_press(by_arrow, "2");
+	for (int i = 0; i < 25; i++) {
+		screen_press(by_key, "s");
+		screen_press(by_arrow, "Right");
+		assert_equal(by_key->viewer.view->sort_column, by_arrow->viewer.view->sort_column);
+	}
+	screen_close(by_key);
+	screen_close(by_arrow);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -229,6 +254,8 @@ TEST_GROUP()
 		cmocka_unit_test(a_periodic_thread_with_no_deadline_has_its_responses_charted),
 		cmocka_unit_test(tasks_that_were_rejected_come_first_with_their_count),
 		cmocka_unit_test(the_start_delay_is_sorted_by_under_its_earlier_name_too),
+		cmocka_unit_test(the_charts_are_of_the_jobs_of_the_window),
+		cmocka_unit_test(the_key_that_sorts_passes_over_empty_columns_as_an_arrow_does),
 	};
 
 	screen_prepare();

@@ -29,9 +29,9 @@ static void give_up(int signal_number)
 {
 	if (signal_number == SIGPROF && ++idle_s < patience_s)
 		return;
-	send_last_words(SV_CTF_FAILURE, SV_ERROR_INPUT,
-			signal_number == SIGPROF ? "damaged: libbabeltrace2 got stuck on it"
-						 : "damaged: libbabeltrace2 crashed on it");
+	send_final_message(SV_CTF_FAILURE, SV_ERROR_INPUT,
+			   signal_number == SIGPROF ? "damaged: libbabeltrace2 got stuck on it"
+						    : "damaged: libbabeltrace2 crashed on it");
 	leave(EXIT_FAILURE);
 }
 

@@ -16,13 +16,13 @@ enum {
 	TRIAL_EVENTS = 40
 };
 
-struct sink {
+struct merger {
 	struct stream_context context;
 	size_t count;
 	bt_self_component_port_input **ports;
 	struct stream *streams;
 	struct sv_merge merge;
-	void (*work)(struct sink *sink);
+	void (*work)(struct merger *sink);
 	bool starts_well;
 };
 
@@ -30,7 +30,7 @@ static bt_component_class_initialize_method_status
 add_ports(bt_self_component_sink *self, bt_self_component_sink_configuration *configuration,
 	  const bt_value *parameters, void *data)
 {
-	struct sink *sink = data;
+	struct merger *sink = data;
 
 	(void)configuration;
 	(void)parameters;
@@ -43,7 +43,7 @@ add_ports(bt_self_component_sink *self, bt_self_component_sink_configuration *co
 
 static bt_component_class_sink_consume_method_status consume(bt_self_component_sink *self)
 {
-	struct sink *sink =
+	struct merger *sink =
 		bt_self_component_get_data(bt_self_component_sink_as_self_component(self));
 
 	for (size_t i = 0; i < sink->count; i++) {
@@ -58,7 +58,7 @@ static bt_component_class_sink_consume_method_status consume(bt_self_component_s
 }
 
 /* The graph is left for the end of the program to free, which is much quicker. */
-static void run(struct sink *sink, struct staging *staging)
+static void run(struct merger *sink, struct staging *staging)
 {
 	const struct sources sources = open_sources(staging);
 	bt_component_class_sink *class = bt_component_class_sink_create("merge", consume);
@@ -80,7 +80,7 @@ static void run(struct sink *sink, struct staging *staging)
 	need_memory(bt_graph_run(sources.graph) == BT_GRAPH_RUN_STATUS_OK);
 }
 
-static void try_start(struct sink *sink)
+static void try_start(struct merger *sink)
 {
 	struct stream *stream = sink->streams;
 	enum stream_state state = sink->count ? STREAM_AT_EVENT : STREAM_BROKEN;
@@ -97,7 +97,7 @@ static void try_start(struct sink *sink)
 
 bool starts_well(struct staging *staging)
 {
-	struct sink sink = { .work = try_start };
+	struct merger sink = { .work = try_start };
 
 	run(&sink, staging);
 	return sink.starts_well;
@@ -112,7 +112,7 @@ static bool are_rotated(const struct staged_file *first, const struct staged_fil
 	       strncmp(first->name, other->name, (size_t)(last + 1 - first->name)) == 0;
 }
 
-static bool starts_a_stream(const struct sink *sink, const struct staged_file *file)
+static bool starts_a_stream(const struct merger *sink, const struct staged_file *file)
 {
 	for (size_t i = 0; i < sink->count; i++)
 		if (sink->streams[i].file == file)
@@ -120,7 +120,7 @@ static bool starts_a_stream(const struct sink *sink, const struct staged_file *f
 	return false;
 }
 
-static bool is_rotated(const struct sink *sink, const struct staged_file *first)
+static bool is_rotated(const struct merger *sink, const struct staged_file *first)
 {
 	for (size_t i = 0; i < sink->count; i++)
 		if (sink->streams[i].file && sink->streams[i].file != first &&
@@ -130,7 +130,7 @@ static bool is_rotated(const struct sink *sink, const struct staged_file *first)
 }
 
 /* A file of the stream's that is known not to be whole, or NULL. */
-static struct staged_file *find_short_file(const struct sink *sink, const struct stream *stream)
+static struct staged_file *find_short_file(const struct merger *sink, const struct stream *stream)
 {
 	const struct staging *staging = sink->context.staging;
 
@@ -147,7 +147,7 @@ static struct staged_file *find_short_file(const struct sink *sink, const struct
 
 /* What the other streams tell beyond the end of a broken one would be misread: a thread would seem
  * to run on, or a timer to stop. So it returns false if the trace is to end here. */
-static bool end_stream(struct sink *sink, struct stream *stream, enum stream_state state,
+static bool end_stream(struct merger *sink, struct stream *stream, enum stream_state state,
 		       int64_t events)
 {
 	const struct staging *staging = sink->context.staging;
@@ -180,7 +180,7 @@ static bool end_stream(struct sink *sink, struct stream *stream, enum stream_sta
 
 /* In a snapshot, the ring of a busy processor reaches less far back than the others'. Otherwise
  * each has begun a packet by the first event. Returns how many processors have events. */
-static int64_t find_late_cpus(struct sink *sink)
+static int64_t find_late_cpus(struct merger *sink)
 {
 	struct stream *const end = sink->streams + sink->count;
 	struct sv_idmap earliest = { 0 }; /* by processor: a stream */
@@ -210,7 +210,7 @@ static int64_t find_late_cpus(struct sink *sink)
 /* The kernel's tracer writes a packet even for a processor with no events. So if a program logged
  * on one that has none, its stream is missing, and threads would seem to stall whenever they ran
  * there. */
-static bool lacks_a_cpu(const struct sink *sink)
+static bool lacks_a_cpu(const struct merger *sink)
 {
 	const struct stream *const end = sink->streams + sink->count;
 	struct sv_idmap cpus = { 0 };
@@ -232,7 +232,7 @@ static bool lacks_a_cpu(const struct sink *sink)
 
 /* Equal times go by the order of the files, which the library's order of streams does not follow.
  */
-static struct sv_merge_head head_of(const struct sink *sink, struct stream *stream)
+static struct sv_merge_head head_of(const struct merger *sink, struct stream *stream)
 {
 	return (struct sv_merge_head){
 		stream->time_ns,
@@ -240,7 +240,7 @@ static struct sv_merge_head head_of(const struct sink *sink, struct stream *stre
 	};
 }
 
-static void start_streams(struct sink *sink)
+static void start_streams(struct merger *sink)
 {
 	enum stream_state *states = calloc(sink->count + 1, sizeof(*states));
 
@@ -256,7 +256,7 @@ static void start_streams(struct sink *sink)
 	send_message(SV_CTF_START, SV_CTF_NO_CPU, lacks_a_cpu(sink) ? 0 : find_late_cpus(sink));
 }
 
-static void send_events(struct sink *sink)
+static void send_events(struct merger *sink)
 {
 	/* Metadata may declare an event of no bits, which the library then gives for ever. */
 	const int64_t most_events = 8 * sink->context.staging->bytes;
@@ -289,7 +289,7 @@ static void send_events(struct sink *sink)
 void send_trace(struct staging *staging, bool sends_compounds)
 {
 	struct event_types types = { .sends_compounds = sends_compounds };
-	struct sink sink = { .context.types = &types, .work = send_events };
+	struct merger sink = { .context.types = &types, .work = send_events };
 	const struct stream_context *context = &sink.context;
 
 	run(&sink, staging);

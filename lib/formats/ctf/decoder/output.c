@@ -61,7 +61,7 @@ void send_message(unsigned message, unsigned cpu, int64_t value)
 	end_message();
 }
 
-void send_last_words(unsigned message, int64_t value, const char *text)
+void send_final_message(unsigned message, int64_t value, const char *text)
 {
 	const struct sv_ctf_head head = { value, (uint32_t)strlen(text) + 1, (uint16_t)message,
 					  SV_CTF_NO_CPU };
@@ -79,7 +79,7 @@ void fail(enum sv_error_code code, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	send_last_words(SV_CTF_FAILURE, code, text);
+	send_final_message(SV_CTF_FAILURE, code, text);
 	leave(EXIT_FAILURE);
 }
 

@@ -53,6 +53,6 @@ void end_message(void);
 void send_message(unsigned message, unsigned cpu, int64_t value);
 /* Writes the whole messages. A signal handler may call these two. */
 void flush_output(void);
-void send_last_words(unsigned message, int64_t value, const char *text);
+void send_final_message(unsigned message, int64_t value, const char *text);
 
 #endif

@@ -52,7 +52,7 @@ struct staged_file *find_named_file(const struct staging *staging, const char *t
 }
 
 /* The stream that made the library refuse a part. If it was none, the metadata is at fault. */
-static struct staged_file *take_culprit(const struct staging *staging, size_t part)
+static struct staged_file *take_refused_file(const struct staging *staging, size_t part)
 {
 	const bt_error *error = bt_current_thread_take_error();
 	struct staged_file *file = NULL;
@@ -93,7 +93,7 @@ static struct staged_file *try_part(struct sources *sources, const struct stagin
 	note_progress();
 	if (bt_graph_add_source_component(sources->graph, find_file_source(), name, parameters,
 					  BT_LOGGING_LEVEL_NONE, &source))
-		return take_culprit(staging, part);
+		return take_refused_file(staging, part);
 	for (uint64_t i = 0; i < bt_component_source_get_output_port_count(source); i++)
 		need_memory(SV_APPEND(
 			sources->ports,

@@ -1,4 +1,4 @@
-#include "formats/litmus/notes.h"
+#include "formats/litmus/prescan_records.h"
 
 #include <string.h>
 
@@ -135,8 +135,8 @@ static inline unsigned note_timed(struct sv_litmus_task *task, struct sv_litmus_
 	switch (entry->type) {
 	case SV_LITMUS_RELEASE:
 		if ((int64_t)entry->word - entry->time_ns > UINT32_MAX)
-			task->window_ns =
-				sv_max(task->window_ns, (int64_t)entry->word - entry->time_ns);
+			task->relative_deadline_ns = sv_max(task->relative_deadline_ns,
+							    (int64_t)entry->word - entry->time_ns);
 		return SV_LITMUS_HAS_RELEASE;
 	case SV_LITMUS_SWITCH_TO:
 		task->lowest_cpu = (uint8_t)sv_min(task->lowest_cpu, entry->cpu);
@@ -241,7 +241,8 @@ static bool join_task(struct sv_litmus_prescan *prescan, const struct sv_litmus_
 	struct sv_litmus_task *task = &prescan->tasks.items[sv_litmus_task_of(prescan, other->pid)];
 
 	task->first_ns = sv_min(task->first_ns, other->first_ns);
-	task->window_ns = sv_max(task->window_ns, other->window_ns);
+	task->relative_deadline_ns =
+		sv_max(task->relative_deadline_ns, other->relative_deadline_ns);
 	task->last_job = (uint32_t)sv_max(task->last_job, other->last_job);
 	task->lowest_cpu = (uint8_t)sv_min(task->lowest_cpu, other->lowest_cpu);
 	task->highest_cpu = (uint8_t)sv_max(task->highest_cpu, other->highest_cpu);
@@ -282,7 +283,8 @@ static void join_defects(struct sv_litmus_defects *defects, const struct sv_litm
 		*defects = *later;
 }
 
-bool sv_litmus_join_notes(struct sv_litmus_prescan *prescan, const struct sv_litmus_prescan *later)
+bool sv_litmus_join_prescans(struct sv_litmus_prescan *prescan,
+			     const struct sv_litmus_prescan *later)
 {
 	bool ok = true;
 

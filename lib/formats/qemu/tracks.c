@@ -1,4 +1,4 @@
-#include "formats/qemu/lanes.h"
+#include "formats/qemu/tracks.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* What a prescan notes of the records that it is given. */
-#ifndef SV_FORMATS_LITMUS_NOTES_H
-#define SV_FORMATS_LITMUS_NOTES_H
+#ifndef SV_FORMATS_LITMUS_PRESCAN_RECORDS_H
+#define SV_FORMATS_LITMUS_PRESCAN_RECORDS_H
 
 #include "formats/litmus/prescan.h"
 
@@ -8,7 +8,8 @@
 bool sv_litmus_note_block(struct sv_litmus_prescan *prescan, struct sv_litmus_file *file,
 			  const struct sv_litmus_block *block);
 /* Adds what another prescan has noted of the files that follow, as if this had read them too. */
-bool sv_litmus_join_notes(struct sv_litmus_prescan *prescan, const struct sv_litmus_prescan *later);
+bool sv_litmus_join_prescans(struct sv_litmus_prescan *prescan,
+			     const struct sv_litmus_prescan *later);
 
 /* The bytes are in the file's window. */
 void sv_litmus_note_defect(struct sv_litmus_defects *defects, const struct sv_litmus_file *file,

@@ -1,6 +1,6 @@
 /* The track store's groups and tracks for a log: spans, vCPUs, event families and losses. */
-#ifndef SV_QEMU_LANES_H
-#define SV_QEMU_LANES_H
+#ifndef SV_QEMU_TRACKS_H
+#define SV_QEMU_TRACKS_H
 
 #include "formats/format.h"
 #include "formats/qemu/arguments.h"
