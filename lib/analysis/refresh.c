@@ -122,6 +122,8 @@ void sv_run_take_results(struct sv_run *run, struct sv_run *copy)
 	run->metrics->warnings = copy->metrics->warnings;
 	copy->metrics->warnings = warnings;
 	free_results(run);
+	for (size_t i = 0; i < run->span_tasks.count; i++)
+		run->span_tasks.items[i].typical = copy->span_tasks.items[i].typical;
 	run->maxima_only = copy->maxima_only;
 	run->metrics = copy->metrics;
 	copy->metrics = NULL;

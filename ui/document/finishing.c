@@ -2,6 +2,7 @@
 
 #include "analysis/findings/findings.h"
 #include "analysis/refresh.h"
+#include "analysis/spans/jobs.h"
 #include "base/runner.h"
 #include "ui/memory.h"
 
@@ -38,7 +39,7 @@ static void finish(void *self)
 	sv_runner_begin(&beside, find_misses, finishing);
 	finishing->measured =
 		sv_run_measure(copy, &trace->accumulator, &trace->options->timing, &error) &&
-		sv_run_findings(copy, SV_LEADING_FINDINGS);
+		sv_renew_typical_span_jobs(copy) && sv_run_findings(copy, SV_LEADING_FINDINGS);
 	sv_runner_stop(&beside);
 }
 

@@ -265,12 +265,15 @@ static void add_residencies(const struct listing *listing, uint32_t cluster,
 	const struct sv_document *doc = listing->doc;
 	const struct sv_metrics *metrics = listing->metrics;
 	const bool cores = kind == SV_INTERVALS_CORES;
-	const struct sv_range kept = { sv_max(metrics->range.from_ns, sv_trace_extent(doc).from_ns),
-				       metrics->range.to_ns };
-	struct sv_residencies residencies = { 0 };
+
+	if (cluster >= metrics->residencies.count)
+		return;
+
+	const struct sv_residencies residencies =
+		cores ? metrics->residencies.items[cluster].cores
+		      : metrics->residencies.items[cluster].frequency;
 	int64_t unknown_ns = metrics->totals.duration_ns;
 
-	sv_must(sv_find_residencies(doc->run, cluster, kept, kind, &residencies));
 	add(listing->entries, SV_ENTRY_HEADING, SV_NOTHING, "cluster %" PRId64 ": time at each %s",
 	    doc->run->registry.clusters.items[cluster].id, cores ? "core count" : "frequency");
 	for (size_t i = 0; i < residencies.list.count + (residencies.list.count && unknown_ns > 0);
@@ -293,7 +296,6 @@ static void add_residencies(const struct listing *listing, uint32_t cluster,
 		entry->link.time_ns = residency.first_ns;
 		unknown_ns -= residency.time_ns;
 	}
-	free(residencies.list.items);
 }
 
 void sv_list_metrics(const struct sv_document *doc, const struct sv_metrics *metrics,

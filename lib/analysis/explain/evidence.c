@@ -54,11 +54,12 @@ static struct baseline *baseline_of(struct sv_run *run, uint32_t task)
 static bool find_median(const struct sv_run *run, uint32_t index, struct baseline *baseline)
 {
 	const struct sv_stored_task *task = sv_run_task(run, index);
+	const size_t stride = sv_median_stride(run, task);
 	struct sv_times times = { 0 };
 
-	if (baseline->has_median || !SV_RESERVE(times.list, task->jobs.count))
+	if (baseline->has_median || !SV_RESERVE(times.list, task->jobs.count / stride + 1))
 		return baseline->has_median;
-	for (size_t i = 0; i < task->jobs.count; i++) {
+	for (size_t i = 0; i < task->jobs.count; i += stride) {
 		const struct sv_job job = sv_stored_job(task, i);
 
 		if (job.status == SV_JOB_FINISHED)

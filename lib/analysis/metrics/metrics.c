@@ -278,6 +278,24 @@ static bool add_handlers(struct work *work)
 	return true;
 }
 
+static bool add_residencies(const struct sv_run *run, struct sv_metrics *metrics)
+{
+	if (!run->store || run->maxima_only)
+		return true;
+
+	const struct sv_range kept = { sv_max(metrics->range.from_ns,
+					      run->store->forgets ? run->store->kept_from_ns : 0),
+				       metrics->range.to_ns };
+	bool ok = SV_EXTEND(metrics->residencies, run->registry.clusters.count);
+
+	for (uint32_t i = 0; ok && i < metrics->residencies.count; i++)
+		ok = sv_find_residencies(run, i, kept, SV_INTERVALS_FREQUENCY,
+					 &metrics->residencies.items[i].frequency) &&
+		     sv_find_residencies(run, i, kept, SV_INTERVALS_CORES,
+					 &metrics->residencies.items[i].cores);
+	return ok;
+}
+
 static bool compute(struct work *work)
 {
 	const struct sv_run *run = work->run;
@@ -310,6 +328,7 @@ static bool compute(struct work *work)
 		sv_for_each(metrics->tasks.count, (size_t)metrics->admitted_jobs, add_percentiles,
 			    work)) &&
 	       add_processors(work) && add_event_counts(work) && add_handlers(work) &&
+	       add_residencies(run, metrics) &&
 	       sv_measure_spans(run, work->accumulator->window, &metrics->strings, &metrics->spans);
 }
 
@@ -418,6 +437,11 @@ void sv_metrics_free(struct sv_metrics *metrics)
 {
 	if (!metrics)
 		return;
+	for (size_t i = 0; i < metrics->residencies.count; i++) {
+		free(metrics->residencies.items[i].frequency.list.items);
+		free(metrics->residencies.items[i].cores.list.items);
+	}
+	free(metrics->residencies.items);
 	free(metrics->tasks.items);
 	free(metrics->processors.items);
 	free(metrics->event_counts.items);

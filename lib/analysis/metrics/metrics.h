@@ -4,6 +4,7 @@
 #define SV_ANALYSIS_METRICS_METRICS_H
 
 #include "analysis/metrics/accumulator.h"
+#include "analysis/metrics/intervals.h"
 #include "analysis/metrics/threads.h"
 #include "analysis/run.h"
 #include "analysis/spans/metrics.h"
@@ -35,6 +36,10 @@ struct sv_handler_row {
 	struct sv_handler_sums sums;
 };
 
+struct sv_cluster_residencies {
+	struct sv_residencies frequency, cores;
+};
+
 struct sv_metrics {
 	struct sv_totals totals;
 	struct sv_range range; /* what `duration` is the length of */
@@ -50,6 +55,8 @@ struct sv_metrics {
 	bool has_handlers;                        /* the trace records some */
 	SV_ARRAY(struct sv_handler_row) handlers; /* by their longest run, longest first */
 	struct sv_span_metrics spans;
+	/* By cluster, of what is kept. It is empty without a store, and with only maxima. */
+	SV_ARRAY(struct sv_cluster_residencies) residencies;
 	SV_ARRAY(struct sv_error) warnings;
 	struct sv_names strings;
 };

@@ -1,6 +1,7 @@
 #include "analysis/spans/jobs.h"
 
 #include "analysis/spans/metrics.h"
+#include "base/parallel.h"
 #include "base/time_sort.h"
 
 #include <stdlib.h>
@@ -462,14 +463,14 @@ static int fitness(const struct sv_job *job)
 		       : 1 + in_time + (in_time && job->deadline_ns != SV_UNKNOWN);
 }
 
-static bool find_typical(const struct sv_stored_task *task, struct sv_job *typical)
+static bool find_typical(const struct sv_stored_task *task, size_t stride, struct sv_job *typical)
 {
 	struct sv_times times = { 0 };
 	int64_t median_ns = 0;
 	int best = 1;
 	bool ok = true;
 
-	for (size_t i = 0; ok && i < task->jobs.count; i++) {
+	for (size_t i = 0; ok && i < task->jobs.count; i += stride) {
 		const struct sv_job job = sv_stored_job(task, i);
 
 		if (fitness(&job) > best) {
@@ -482,7 +483,7 @@ static bool find_typical(const struct sv_stored_task *task, struct sv_job *typic
 		typical->number = SV_NONE;
 	else
 		ok = ok && sv_times_quantile(&times, SV_MEDIAN, &median_ns);
-	for (size_t i = 0; ok && typical->number == SV_NO_JOB; i++) {
+	for (size_t i = 0; ok && typical->number == SV_NO_JOB; i += stride) {
 		const struct sv_job job = sv_stored_job(task, i);
 
 		if (fitness(&job) == best && job.end_ns - job.release_ns == median_ns)
@@ -495,11 +496,28 @@ static bool find_typical(const struct sv_stored_task *task, struct sv_job *typic
 bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct sv_job **typical)
 {
 	struct sv_job *kept = &run->span_tasks.items[index].typical;
+	const struct sv_stored_task *task = sv_run_task(run, index);
 
-	if (kept->number == SV_NO_JOB && !find_typical(sv_run_task(run, index), kept))
+	if (kept->number == SV_NO_JOB && !find_typical(task, sv_median_stride(run, task), kept))
 		return false;
 	*typical = kept->number == SV_NONE ? NULL : kept;
 	return true;
+}
+
+static bool renew_typical(void *self, size_t task)
+{
+	struct sv_run *run = self;
+	const struct sv_job *typical;
+
+	run->span_tasks.items[task].typical.number = SV_NO_JOB;
+	return !is_span_task(run, (uint32_t)task) ||
+	       sv_find_typical_span_job(run, (uint32_t)task, &typical);
+}
+
+bool sv_renew_typical_span_jobs(struct sv_run *run)
+{
+	return sv_for_each(run->span_tasks.count, (size_t)run->registry.info.records, renew_typical,
+			   run);
 }
 
 /* Nothing has grown in a recorded job that is no longer than the typical one. */

@@ -38,6 +38,8 @@ const struct sv_job *sv_job_of_span(const struct sv_run *run, struct sv_span_ref
 /* The task's finished job of median length, or the shorter of two; NULL if none finished. Those
  * that missed a deadline of their own count only if all did. False when memory runs out. */
 bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct sv_job **typical);
+/* Finds those of all tasks afresh, so that no key need wait for one. */
+bool sv_renew_typical_span_jobs(struct sv_run *run);
 /* The span to compare a job with, given that one; or NULL. */
 const struct sv_span_ref *sv_typical_span(const struct sv_run *run, const struct sv_job *job,
 					  const struct sv_job *typical);

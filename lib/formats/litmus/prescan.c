@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 enum {
-	BLOCKS_A_STEP = 1024
+	BLOCKS_A_STEP = 512,
+	PAGES_A_STEP = 16384,
 };
 
 /* Each core prescans some of the files, and the results are joined. */
@@ -15,6 +16,8 @@ struct sv_litmus_part {
 	struct sv_litmus_prescan prescan;
 	enum sv_step step;
 	struct sv_error error;
+	bool joined; /* but for its pages */
+	size_t joined_pages;
 };
 
 static enum sv_step score_file(struct sv_litmus_prescan *prescan, struct sv_error *error)
@@ -197,13 +200,26 @@ static enum sv_step scan_parts(struct sv_litmus_prescan *prescan, struct sv_erro
 	return step;
 }
 
-static bool join_parts(struct sv_litmus_prescan *prescan)
+static enum sv_step join_parts(struct sv_litmus_prescan *prescan)
 {
-	for (size_t i = 0; i < prescan->part_count; i++)
-		if (!sv_litmus_join_prescans(prescan, &prescan->parts[i].prescan))
-			return false;
+	size_t left = PAGES_A_STEP;
+
+	for (size_t i = 0; i < prescan->part_count; i++) {
+		struct sv_litmus_part *part = &prescan->parts[i];
+
+		if (!part->joined && !sv_litmus_join_prescans(prescan, &part->prescan))
+			return SV_STEP_FAILED;
+		part->joined = true;
+		while (part->joined_pages < part->prescan.job_flags.pages.count) {
+			if (!left--)
+				return SV_STEP_MORE;
+			if (!sv_litmus_join_page(prescan, &part->prescan, part->joined_pages++))
+				return SV_STEP_FAILED;
+		}
+	}
 	free_parts(prescan);
-	return prescan->finished = true;
+	prescan->finished = true;
+	return SV_STEP_END;
 }
 
 enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_error *error)
@@ -216,7 +232,12 @@ enum sv_step sv_litmus_prescan_on(struct sv_litmus_prescan *prescan, struct sv_e
 
 	if (step != SV_STEP_END)
 		return step;
-	if (has_parts && join_parts(prescan))
+
+	const enum sv_step joining = has_parts ? join_parts(prescan) : SV_STEP_FAILED;
+
+	if (joining == SV_STEP_MORE)
+		return joining;
+	if (joining == SV_STEP_END)
 		return conclude(prescan, error) ? SV_STEP_END : SV_STEP_FAILED;
 	sv_litmus_prescan_clear(prescan);
 	return sv_step_of(sv_fail_memory(error));
@@ -227,7 +248,7 @@ int64_t sv_litmus_usable_so_far(const struct sv_litmus_prescan *prescan)
 	int64_t usable = prescan->usable;
 
 	for (size_t i = 0; i < prescan->part_count; i++)
-		usable += prescan->parts[i].prescan.usable;
+		usable += prescan->parts[i].joined ? 0 : prescan->parts[i].prescan.usable;
 	return usable;
 }
 

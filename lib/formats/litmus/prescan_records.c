@@ -261,20 +261,6 @@ static bool join_task(struct sv_litmus_prescan *prescan, const struct sv_litmus_
 	return true;
 }
 
-static bool join_page(struct sv_litmus_job_flags *job_flags, uint32_t task,
-		      const struct sv_litmus_page *page)
-{
-	const uint32_t job = page->number * SV_LITMUS_PAGE_JOBS;
-	uint8_t *flags;
-
-	while (!(flags = sv_litmus_flags_at(job_flags, task, job)))
-		if (!sv_litmus_job_flags_add_page(job_flags, task, job))
-			return false;
-	for (size_t i = 0; i < SV_LITMUS_PAGE_JOBS; i++)
-		flags[i] |= page->flags[i];
-	return true;
-}
-
 static void join_defects(struct sv_litmus_defects *defects, const struct sv_litmus_defects *later)
 {
 	if (defects->count)
@@ -307,12 +293,21 @@ bool sv_litmus_join_prescans(struct sv_litmus_prescan *prescan,
 	keep_earlier(&prescan->new_release, later->new_release);
 	for (size_t i = 0; ok && i < later->tasks.count; i++)
 		ok = join_task(prescan, later, &later->tasks.items[i]);
-	for (size_t i = 0; ok && i < later->job_flags.pages.count; i++) {
-		const struct sv_litmus_page *page = &later->job_flags.pages.items[i];
-
-		ok = join_page(&prescan->job_flags,
-			       sv_litmus_task_of(prescan, later->tasks.items[page->task].pid),
-			       page);
-	}
 	return ok;
+}
+
+bool sv_litmus_join_page(struct sv_litmus_prescan *prescan, const struct sv_litmus_prescan *later,
+			 size_t index)
+{
+	const struct sv_litmus_page *page = &later->job_flags.pages.items[index];
+	const uint32_t task = sv_litmus_task_of(prescan, later->tasks.items[page->task].pid),
+		       job = page->number * SV_LITMUS_PAGE_JOBS;
+	uint8_t *flags;
+
+	while (!(flags = sv_litmus_flags_at(&prescan->job_flags, task, job)))
+		if (!sv_litmus_job_flags_add_page(&prescan->job_flags, task, job))
+			return false;
+	for (size_t i = 0; i < SV_LITMUS_PAGE_JOBS; i++)
+		flags[i] |= page->flags[i];
+	return true;
 }
