@@ -3,12 +3,10 @@
 #include "tests/bench/sections.h"
 #include "tests/bench/tour.h"
 
-#include <string.h>
-
 enum {
 	BASE_MIB = 16,
 	SMALL_BYTES = 300000,
-	/* Above this, only schedsim's viewer is measured, and once. */
+	/* Above this, the viewer is measured once. */
 	LARGE_MEGABYTES = 1000,
 	TOURS = 2,
 };
@@ -60,16 +58,14 @@ void bench_scale(const char *program, const char *format, struct workload (*make
 
 	const double md5sum_s = measure_summary(program, &workload);
 
-	if (megabytes <= LARGE_MEGABYTES || strcmp(format, "schedsim") == 0) {
-		const struct tour_times times =
-			tour_of(program, &workload, megabytes <= LARGE_MEGABYTES ? TOURS : 1);
+	const struct tour_times times =
+		tour_of(program, &workload, megabytes <= LARGE_MEGABYTES ? TOURS : 1);
 
-		printf("  the viewer's first frame takes %.0f ms, %.3fx; its load %.2f s, %.2fx, in %.0f MiB, %.2f of the file\n",
-		       (double)times.first_frame_us / 1e3,
-		       (double)times.first_frame_us / 1e6 / md5sum_s, (double)times.loaded_us / 1e6,
-		       (double)times.loaded_us / 1e6 / md5sum_s, (double)times.peak_kib / 1024,
-		       (double)times.peak_kib * 1024 / 1e6 / (double)megabytes);
-		print_tour(&times, &on_small);
-	}
+	printf("  the viewer's first frame takes %.0f ms, %.3fx; its load %.2f s, %.2fx, in %.0f MiB, %.2f of the file\n",
+	       (double)times.first_frame_us / 1e3, (double)times.first_frame_us / 1e6 / md5sum_s,
+	       (double)times.loaded_us / 1e6, (double)times.loaded_us / 1e6 / md5sum_s,
+	       (double)times.peak_kib / 1024,
+	       (double)times.peak_kib * 1024 / 1e6 / (double)megabytes);
+	print_tour(&times, &on_small);
 	remove_tree(workload.path.text);
 }
