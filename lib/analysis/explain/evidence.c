@@ -56,18 +56,19 @@ static bool find_median(const struct sv_run *run, uint32_t index, struct baselin
 	const struct sv_stored_task *task = sv_run_task(run, index);
 	const size_t stride = sv_median_stride(run, task);
 	struct sv_times times = { 0 };
+	bool ok = true;
 
-	if (baseline->has_median || !SV_RESERVE(times.list, task->jobs.count / stride + 1))
-		return baseline->has_median;
-	for (size_t i = 0; i < task->jobs.count; i += stride) {
+	if (baseline->has_median)
+		return true;
+	for (size_t i = 0; ok && i < task->jobs.count; i += stride) {
 		const struct sv_job job = sv_stored_job(task, i);
 
-		if (job.status == SV_JOB_FINISHED)
-			times.list.items[times.list.count++] = run->registry.info.hides_running
-								       ? job.end_ns - job.release_ns
-								       : job.running_ns;
+		ok = job.status != SV_JOB_FINISHED ||
+		     SV_APPEND(times.list, run->registry.info.hides_running
+						   ? job.end_ns - job.release_ns
+						   : job.running_ns);
 	}
-	baseline->has_median = sv_times_stats(&times, &baseline->running);
+	baseline->has_median = ok && sv_times_stats(&times, &baseline->running);
 	sv_times_free(&times);
 	return baseline->has_median;
 }

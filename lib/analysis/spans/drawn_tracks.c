@@ -72,7 +72,7 @@ static bool lay_out_spans(struct sv_drawn_track *drawn, const struct sv_run *run
 	/* The last span is laid out again, since its row depends on the span after it. */
 	const size_t last = !drawn->made || !track->drawn_spans ? 0 : track->drawn_spans - 1,
 		     first = last < drawn->undecided ? last : drawn->undecided;
-	int64_t free_ns[SV_MOST_SPAN_ROWS];
+	int64_t free_ns[SV_MOST_SPAN_ROWS] = { 0 };
 
 	if (!SV_EXTEND(drawn->row_of, track->spans.count) || !cut_rows(drawn, run, track, first))
 		return false;
