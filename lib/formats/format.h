@@ -101,6 +101,7 @@ struct sv_format {
 	const char *name;
 	unsigned takes;             /* enum sv_setting */
 	bool jobs_depend_on_params; /* the jobs of its processors' tasks come from the deadlines */
+	bool decoding_fills_a_core; /* decoding its chunks takes as long as the rest of a load */
 	struct sv_listing listing;  /* with no name if it has none */
 
 	/* Looks at the start of an input. With `enough`, it must decide. */

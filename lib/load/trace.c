@@ -212,7 +212,8 @@ static enum sv_step read_on(struct sv_trace *trace, struct sv_error *error)
 {
 	struct sv_reader *reader = trace->reader;
 
-	sv_sink_queue_begin(&trace->store_queue);
+	sv_sink_queue_begin(&trace->store_queue,
+			    reader->input.chunks && reader->format->decoding_fills_a_core ? 2 : 1);
 
 	const enum sv_step step = reader->format->track(reader->state, &trace->tracker, error);
 

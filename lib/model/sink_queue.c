@@ -14,8 +14,13 @@ enum {
 	static bool queue_##call(                                                                  \
 		void *self, const typeof(*((struct sv_queued_calls *)NULL)->call.items) *argument) \
 	{                                                                                          \
-		struct sv_queued_calls *calls = &((struct sv_sink_queue *)self)->filling;          \
+		struct sv_sink_queue *queue = self;                                                \
+		struct sv_queued_calls *calls = &queue->filling;                                   \
                                                                                                    \
+		if (!queue->runner.thread) {                                                       \
+			queue->told_alone++;                                                       \
+			return queue->target.call(queue->target.self, argument);                   \
+		}                                                                                  \
 		if (!SV_RESERVE(calls->call, calls->call.count + 1))                               \
 			return false;                                                              \
 		sv_prepare_to_write(&calls->call.items[calls->call.count], sizeof(*argument));     \
@@ -35,7 +40,6 @@ static void tell(void *self)
 #define TELL(call)                                                                                 \
 	for (size_t i = 0; ok && i < calls->call.count; i++)                                       \
 		ok = target.call(target.self, &calls->call.items[i]);                              \
-	queue->told += calls->call.count;                                                          \
 	calls->call.count = 0;
 	FOR_EACH_CALL(TELL)
 	queue->failed = !ok;
@@ -49,12 +53,12 @@ static void swap(struct sv_sink_queue *queue)
 	queue->filling = told;
 }
 
-void sv_sink_queue_begin(struct sv_sink_queue *queue)
+void sv_sink_queue_begin(struct sv_sink_queue *queue, unsigned busy_cores)
 {
-	if (!queue->runner.thread && queue->told >= CALLS_ALONE) {
-		if (sv_core_count() > 1)
+	if (queue->told_alone >= CALLS_ALONE) {
+		if (sv_core_count() > busy_cores)
 			sv_runner_start(&queue->runner);
-		queue->told = 0;
+		queue->told_alone = 0;
 	}
 	swap(queue);
 	sv_runner_begin(&queue->runner, tell, queue);

@@ -317,6 +317,7 @@ static bool restore(void *self, const void *block, struct sv_error *error)
 const struct sv_format sv_schedsim_format = {
 	.name = "schedsim",
 	.takes = SV_TAKES_TIME_UNIT,
+	.decoding_fills_a_core = true,
 	.probe = probe,
 	.open = open_reader,
 	.close = close_reader,
