@@ -214,6 +214,18 @@ TEST(a_first_object_that_is_no_event_does_not_decide_the_layout)
 	sv_text_free(&json);
 }
 
+TEST(a_broken_event_costs_the_same_wherever_the_pieces_end)
+{
+	static const char event[] =
+		"\"name\":\"a\",\"ph\":\"X\",\"ts\":1,\"dur\":2,\"pid\":1,\"tid\":1}";
+	struct sv_text json = { 0 };
+
+	sv_text_format(&json, "[{%s,\n\"args\"%1500s:1},\n{%s,\n", event, "", event);
+	sv_text_format(&json, "{\"name\" 1},\n{%1500s%s,\n{%s]", "", event, event);
+	check_pieces_count_as_the_whole("chrome", json.bytes.items, json.bytes.count, 6);
+	sv_text_free(&json);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -222,6 +234,7 @@ TEST_GROUP()
 			a_file_that_begins_just_after_its_set_was_opened_takes_its_place_in_it),
 		cmocka_unit_test(each_miss_is_given_once_with_the_figures_that_it_has_in_the_whole),
 		cmocka_unit_test(a_first_object_that_is_no_event_does_not_decide_the_layout),
+		cmocka_unit_test(a_broken_event_costs_the_same_wherever_the_pieces_end),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

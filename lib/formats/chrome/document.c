@@ -128,6 +128,23 @@ static enum sv_step skip_if_left_open(struct sv_chrome_document *document, enum 
 	return skip_broken(document, &fault);
 }
 
+/* A key whose event has lost its '{' is counted with the rest of that event. So a value that is no
+ * object is put back until what follows it has come. */
+static enum sv_step take_other_value(struct sv_json_list *list, bool *found, struct sv_error *error)
+{
+	struct sv_window *window = &list->input->window;
+	const char *const next = sv_json_skip_space(window->at);
+
+	if (next < window->end || list->input->ended ||
+	    sv_window_offset(window, next) - list->offset >= SV_RECORD_LIMIT) {
+		*found = *next != ':';
+		return SV_STEP_MORE;
+	}
+	window->at -= sv_window_offset(window, window->at) - list->offset;
+	list->state = SV_LIST_BEFORE_ITEM;
+	return read_on(list->input, error);
+}
+
 static enum sv_step take_event(struct sv_chrome_document *document, bool *found,
 			       struct sv_error *error)
 {
@@ -137,10 +154,8 @@ static enum sv_step take_event(struct sv_chrome_document *document, bool *found,
 	const enum sv_step step = sv_json_list_next(list, &failure);
 
 	if (step == SV_STEP_MORE) {
-		/* A key whose event has lost its '{' is counted with the rest of that event. */
-		*found = list->scan.value.kind == SV_JSON_OBJECT ||
-			 *sv_json_skip_space(window->at) != ':';
-		return step;
+		*found = list->scan.value.kind == SV_JSON_OBJECT;
+		return *found ? step : take_other_value(list, found, error);
 	}
 	/* A missing comma loses nothing. */
 	if (list->broken && list->state == SV_LIST_AFTER_ITEM && *window->at == '{') {
