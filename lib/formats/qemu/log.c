@@ -385,8 +385,10 @@ static enum sv_step find_origin(struct sv_qemu_log *log, struct sv_error *error)
 	struct shape shape;
 
 	log->origin_ns = (int64_t)u64_at(log, window->at + TIME_AT);
+	/* A record that may yet be skipped as damaged must not set the origin. */
 	for (const char *at = window->at;
-	     (shape = shape_at(log, at, end)).kind == IS_EVENT && has_known_id(log, at);
+	     (shape = shape_at(log, at, end)).kind == IS_EVENT && has_known_id(log, at) &&
+	     confirm(log, at, shape).kind == IS_EVENT;
 	     at += shape.size)
 		log->origin_ns = sv_min(log->origin_ns, (int64_t)u64_at(log, at + TIME_AT));
 	return SV_STEP_MORE;

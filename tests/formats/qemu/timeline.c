@@ -462,6 +462,20 @@ TEST(a_window_may_be_on_the_recorded_clock)
 	unload(&loading);
 }
 
+TEST(a_damaged_record_does_not_set_the_origin)
+{
+	struct loading loading = usual_start();
+
+	add_ticks(&loading, 1000, 1);
+	begin(&loading, 5, 1);
+	/* The length of that record now leads to its last argument. */
+	loading.log.text.bytes.items[loading.log.text.bytes.count - 32] -= 8;
+	add_ticks(&loading, 1020, 3);
+	assert_equal(load(&loading)->totals.records, 5);
+	assert_equal(loading.trace->run.registry.info.origin_ns, 1000);
+	unload(&loading);
+}
+
 /* Gives the log a byte at a time, and returns the pipe's end, still open. */
 static int trickle(struct loading *loading)
 {
@@ -574,6 +588,7 @@ TEST_GROUP()
 		cmocka_unit_test(any_other_is_read_twice),
 
 		cmocka_unit_test(a_window_may_be_on_the_recorded_clock),
+		cmocka_unit_test(a_damaged_record_does_not_set_the_origin),
 		cmocka_unit_test(a_pipe_that_trickles_is_shown_as_it_comes),
 		cmocka_unit_test(a_loss_takes_back_spans_that_were_shown),
 		cmocka_unit_test(giving_up_keeps_what_was_read),
