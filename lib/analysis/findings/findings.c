@@ -227,10 +227,11 @@ static bool add_symptoms(struct sv_findings *findings, struct sv_run *run,
 {
 	int64_t occurrences = 0;
 
+	/* A count of lost events may be of any size. */
 	for (size_t i = 0; run->store && i < count; i++)
 		occurrences +=
 			findings->extent == SV_ALL_FINDINGS
-				? symptoms->list.items[i].count
+				? sv_min(symptoms->list.items[i].count, INT32_MAX)
 				: (int64_t)sv_log_count(&run->store->log) / RECORDS_AN_OCCURRENCE;
 
 	const size_t workers =

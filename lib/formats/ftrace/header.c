@@ -1,5 +1,7 @@
 #include "formats/ftrace/header.h"
 
+#include <string.h>
+
 /* "# entries-in-buffer/entries-written: 869/2443", or latency-format's "# latency: 0 us, #869/2443"
  */
 static int64_t overwritten_events(struct sv_linux_text line)
@@ -69,5 +71,10 @@ bool sv_ftrace_parse_loss(struct sv_linux_text line, int64_t *cpu, int64_t *coun
 
 	const char *const counted = sv_ftrace_take(sv_ftrace_take_decimal(at, count), " ");
 
+	/* Some kernels print an unknown count as an unsigned -1. */
+	if (at && !counted) {
+		*count = 0;
+		at += strspn(at, "0123456789 ");
+	}
 	return sv_ftrace_take(counted ? counted : at, "EVENTS") != NULL;
 }

@@ -453,10 +453,29 @@ TEST(a_line_of_a_marker_that_names_a_processor_is_no_loss)
 	assert_true(json_is_integer(lost) && json_integer_value(lost) == 0);
 }
 
+#define HUGE_LOSS                                                                                  \
+	"CPU:0 [LOST 900000000000000000 EVENTS]\nCPU:0 [LOST 900000000000000000 EVENTS]\nCPU:0 [LOST 900000000000000000 EVENTS]\n"
+
+TEST(the_greatest_count_of_lost_events_is_explained_beside_a_miss)
+{
+	scratch_file(
+		"lost.txt",
+		"<idle>-0 [000] d..2 1.000000: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=a next_pid=7 next_prio=120\n"
+		"a-7 [000] .... 1.001000: tracing_mark_write: B|7|step\n"
+		"a-7 [000] .... 1.004000: tracing_mark_write: E|7\n" HUGE_LOSS HUGE_LOSS HUGE_LOSS
+			HUGE_LOSS
+		"a-7 [000] d..2 1.005000: sched_switch: prev_comm=a prev_pid=7 prev_prio=120 prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n");
+	assert_string_equal(
+		output_of("schedview --deadline step=1ms --table findings --format csv lost.txt "
+			  "2>/dev/null | cut -d, -f2,5 | sort"),
+		"kind,count\nlost,9223372036854775807\nmiss,1\n");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_teardown(one_pass_finds_every_job, forget),
+		cmocka_unit_test(the_greatest_count_of_lost_events_is_explained_beside_a_miss),
 		cmocka_unit_test_teardown(lost_events_make_no_false_verdict, forget),
 		cmocka_unit_test_teardown(
 			a_pipe_past_the_limit_ends_with_the_figures_of_the_sorted_file, forget),

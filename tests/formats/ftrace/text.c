@@ -222,6 +222,8 @@ TEST(lost_events)
 			->lost_events,
 		1574);
 	assert_equal(load(TWO_SWITCHES "rt: CPU:0 [50 EVENTS DROPPED]\n")->lost_events, 50);
+	assert_equal(load("CPU:0 [LOST 18446744073709551615 EVENTS]\n" TWO_SWITCHES)->lost_events,
+		     SV_UNKNOWN);
 	assert_equal(load("CPU:0 [EVENTS DROPPED]\n" TWO_SWITCHES)->lost_events, SV_UNKNOWN);
 }
 
