@@ -36,13 +36,18 @@ static void maybe_set(struct attempt *attempt, double share, struct subject *sub
 		add_setting(subject, option, text);
 }
 
+static void tell_settings(const struct subject *subject)
+{
+	for (const struct setting *setting = subject->settings; setting->text; setting++)
+		fprintf(stderr, "Option %d: %s\n", setting->option, setting->text);
+}
+
 static void perform(const struct subject *subject, const struct use *use)
 {
 	if (getenv("FUZZ_TELL")) {
 		fprintf(stderr, "Use %d in form %d, at %dx%d: %s\n", use->kind, use->form,
 			use->columns, use->rows, use->detail ? use->detail : "");
-		for (const struct setting *setting = subject->settings; setting->text; setting++)
-			fprintf(stderr, "Option %d: %s\n", setting->option, setting->text);
+		tell_settings(subject);
 	}
 
 	const struct outcome outcome = exercise(subject, use);
@@ -84,6 +89,12 @@ static void follow(struct attempt *attempt, const struct subject *subject,
 	if (whole && way == BY_PIPE && !following.has_failed) {
 		const struct sv_totals *found = &following.follower->trace->run.metrics->totals;
 
+		if (getenv("FUZZ_TELL")) {
+			fprintf(stderr, "Following finds %s records of %s, and %s jobs of %s\n",
+				sv_count(found->records).text, sv_count(whole->records).text,
+				sv_count(found->total_jobs).text, sv_count(whole->total_jobs).text);
+			tell_settings(subject);
+		}
 		REQUIRE(found->records == whole->records &&
 			found->total_jobs == whole->total_jobs &&
 			found->deadline_misses == whole->deadline_misses &&
