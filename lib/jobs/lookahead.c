@@ -95,7 +95,9 @@ static bool has_left_rhythm(const struct sv_lookahead *lookahead, size_t fewest)
 
 	if (rhythm->rule != SV_RULE_GRID && rhythm->rule != SV_RULE_RELATIVE_SLEEP)
 		return true;
-	for (const struct sv_wait *wait = held.items; wait < held.items + held.count; wait++) {
+	for (size_t i = 0; i < held.count; i++) {
+		const struct sv_wait *wait = &held.items[i];
+
 		periods = (double)(wait->to_ns - held.items[0].from_ns) / rhythm->grid.period_ns;
 		strays += sv_may_end_job(rhythm, wait) && !sv_is_brief(rhythm, wait) &&
 			  !sv_is_usual_nap(rhythm, wait) &&
