@@ -17,8 +17,9 @@ enum {
 
 static struct sv_waits waits_from(const struct sv_lookahead *lookahead, size_t first)
 {
-	return (struct sv_waits){ lookahead->waits.items ? lookahead->waits.items + first : NULL,
-				  lookahead->waits.count - first };
+	if (!lookahead->waits.items)
+		return (struct sv_waits){ 0 };
+	return (struct sv_waits){ lookahead->waits.items + first, lookahead->waits.count - first };
 }
 
 /* Whether its wake-ups may be messages that another thread passes as fast as it can. Their even
