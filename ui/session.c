@@ -151,6 +151,10 @@ static void run(struct session *session)
 
 	session->frame_wanted = true;
 	for (take_events(session); !viewer->done; take_events(session)) {
+		/* During a load, a key's frame does not wait for the next step. */
+		if (session->frame_wanted && sv_loading_document(viewer) && sv_terminal_ready())
+			show_frame(session);
+
 		const enum sv_step step = sv_viewer_work(viewer);
 		const bool busy = sv_loading_document(viewer) || viewer->search.rows_left ||
 				  viewer->view->unfinished;

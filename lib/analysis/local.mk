@@ -2,6 +2,7 @@ lib_libcore_la_SOURCES += \
 	lib/analysis/deadlines.c lib/analysis/deadlines.h \
 	lib/analysis/refresh.c lib/analysis/refresh.h \
 	lib/analysis/run.c lib/analysis/run.h \
+	lib/analysis/sampling.h \
 	lib/analysis/selection.c lib/analysis/selection.h \
 	lib/analysis/servers.c lib/analysis/servers.h \
 	lib/analysis/causes/handlers.c lib/analysis/causes/handlers.h \

@@ -127,6 +127,9 @@ void sv_run_take_results(struct sv_run *run, struct sv_run *copy)
 	run->maxima_only = copy->maxima_only;
 	run->metrics = copy->metrics;
 	copy->metrics = NULL;
+	run->explainer = copy->explainer;
+	copy->explainer = NULL;
+	sv_move_histories(run, copy);
 	memcpy(run->findings, copy->findings, sizeof(run->findings));
 	memset(copy->findings, 0, sizeof(copy->findings));
 }

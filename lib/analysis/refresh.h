@@ -23,7 +23,8 @@ void sv_run_clear(struct sv_run *run);
  * and resolved, which must not change meanwhile, and has none of the members from `metrics` on.
  * False when memory runs out. End the sharing in either case. */
 bool sv_run_share(struct sv_run *copy, const struct sv_run *run);
-/* Gives the run the copy's metrics and findings. The run keeps its own warnings. */
+/* Gives the run the copy's metrics, its findings and what its explanations share. The run keeps its
+ * own warnings. */
 void sv_run_take_results(struct sv_run *run, struct sv_run *copy);
 void sv_run_end_sharing(struct sv_run *copy);
 

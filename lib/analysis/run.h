@@ -160,11 +160,4 @@ static inline uint32_t sv_next_allowed_cpu(const struct sv_run *run, int64_t aff
 	return cpu < run->registry.processors.count ? cpu : SV_NONE;
 }
 
-/* While a large trace loads, a median is taken of every so many of a task's jobs: about a thousand.
- */
-static inline size_t sv_median_stride(const struct sv_run *run, const struct sv_stored_task *task)
-{
-	return run->maxima_only ? task->jobs.count / 1024 + 1 : 1;
-}
-
 #endif

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 enum {
 	/* A thread spins this long before it sleeps: waking an idle core costs about as much as the
@@ -13,6 +14,7 @@ enum {
 	SPIN_NS = 500000,
 	JOIN_TIMEOUT_NS = 4000000,
 	SECOND_NS = 1000000000,
+	BACKGROUND_NICENESS = 10,
 	STACK_BYTES = 1 << 20, /* musl would give an eighth of this */
 };
 
@@ -28,6 +30,7 @@ struct sv_runner_thread {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	_Atomic(enum state) state;
+	int added_niceness;
 	void (*work)(void *);
 	void *context;
 };
@@ -105,6 +108,9 @@ static void *run(void *self)
 {
 	struct sv_runner_thread *thread = self;
 
+	/* On Linux, niceness is a thread's own, and the threads that it starts inherit it. */
+	if (thread->added_niceness)
+		setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + thread->added_niceness);
 	while (thread->state != STOPPING) {
 		wait_while(thread, IDLE);
 		if (dequeue(thread, WORKING)) {
@@ -115,18 +121,29 @@ static void *run(void *self)
 	return NULL;
 }
 
-void sv_runner_start(struct sv_runner *runner)
+static void start(struct sv_runner *runner, int added_niceness)
 {
 	struct sv_runner_thread *thread = malloc(sizeof(*thread));
 
 	if (!thread)
 		return;
 	*thread = (struct sv_runner_thread){ .lock = PTHREAD_MUTEX_INITIALIZER,
-					     .changed = PTHREAD_COND_INITIALIZER };
+					     .changed = PTHREAD_COND_INITIALIZER,
+					     .added_niceness = added_niceness };
 	if (sv_start_thread(&thread->id, run, thread))
 		runner->thread = thread;
 	else
 		free(thread);
+}
+
+void sv_runner_start(struct sv_runner *runner)
+{
+	start(runner, 0);
+}
+
+void sv_runner_start_in_background(struct sv_runner *runner)
+{
+	start(runner, BACKGROUND_NICENESS);
 }
 
 void sv_runner_begin(struct sv_runner *runner, void (*work)(void *), void *context)

@@ -39,6 +39,8 @@ struct sv_runner {
 
 /* Gives it a thread, if one is to be had. */
 void sv_runner_start(struct sv_runner *runner);
+/* The same, for long work that must leave the caller a core whenever the caller wants one. */
+void sv_runner_start_in_background(struct sv_runner *runner);
 void sv_runner_begin(struct sv_runner *runner, void (*work)(void *), void *context);
 /* Waits for the work. If the thread has not got to it, the caller does it, which is quicker on a
  * busy machine. */

@@ -74,7 +74,7 @@ uint32_t sv_registry_cluster(struct sv_registry *registry, int64_t id, struct sv
 		   SV_PROCESSOR_LIMIT, "clusters", error))
 		return SV_NONE;
 	registry->clusters.items[registry->clusters.count++] = (struct sv_cluster){ id, NAN, NAN };
-	registry->layout_version++;
+	registry->layout_version += index == 1;
 	return (uint32_t)index;
 }
 
@@ -106,7 +106,8 @@ bool sv_registry_name_task(struct sv_registry *registry, uint32_t task, const ch
 
 void sv_registry_set_cluster(struct sv_registry *registry, uint32_t cpu, uint32_t cluster)
 {
-	registry->layout_version += registry->processors.items[cpu].cluster != cluster;
+	registry->layout_version +=
+		registry->clusters.count > 1 && registry->processors.items[cpu].cluster != cluster;
 	registry->processors.items[cpu].cluster = cluster;
 }
 

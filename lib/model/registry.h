@@ -122,7 +122,7 @@ struct sv_registry {
 	SV_ARRAY(struct sv_cluster) clusters;
 	struct sv_names types;
 	struct sv_idmap task_ids, processor_ids, cluster_ids;
-	uint32_t layout_version; /* changes when a processor's cluster may have */
+	uint32_t layout_version; /* changes when the processors may have been grouped anew */
 };
 
 /* These find or add an entry, and return SV_NONE on failure. A new task has an empty name. */

@@ -335,8 +335,12 @@ bool sv_store_move_job_end(struct sv_stored_task *task, size_t index, int64_t en
 	return job != NULL;
 }
 
+/* Until a cluster is named, all processors count for the first, so that a trace which names none
+ * need not be counted all at once at its end. */
 static bool count_sleepers(struct sv_store *store, const struct sv_registry *registry)
 {
+	if (store->sleep_changes.count && !SV_EXTEND(store->clusters, 1))
+		return false;
 	if (store->layout_version != registry->layout_version) {
 		for (size_t i = 0; i < store->clusters.count; i++)
 			sv_gauge_free(&store->clusters.items[i].sleeping);
@@ -347,7 +351,8 @@ static bool count_sleepers(struct sv_store *store, const struct sv_registry *reg
 	     store->sleep_changes_counted++) {
 		const struct sv_sleep_change change =
 			sv_stored_sleep_change(store, store->sleep_changes_counted);
-		const uint32_t cluster = sv_registry_cluster_of(registry, change.cpu);
+		const uint32_t cluster =
+			registry->clusters.count ? sv_registry_cluster_of(registry, change.cpu) : 0;
 
 		if (cluster == SV_NONE)
 			continue;

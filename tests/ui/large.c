@@ -1,4 +1,5 @@
 /* What is done differently for a large trace gives what the plain way does. */
+#include "analysis/causes/history.h"
 #include "analysis/explain/causes.h"
 #include "analysis/metrics/metrics.h"
 #include "tests/support/screen.h"
@@ -388,6 +389,30 @@ TEST(spans_become_jobs_in_steps_with_the_figures_of_a_plain_load)
 	}
 }
 
+TEST(the_end_of_a_load_leaves_no_cause_to_prepare)
+{
+	struct screen *screen = open_until_finishing();
+	struct sv_document *doc = screen->viewer.doc;
+	struct sv_trace *plain = load_file(large_trace().text, screen->options);
+	struct sv_usual usual, expected;
+	bool ready = false;
+
+	while (doc->loading)
+		sv_viewer_work(&screen->viewer);
+	assert_true(sv_prepare_causes(doc->run, &ready));
+	assert_true(ready);
+	for (uint32_t task = 0; task < plain->store.tasks.count; task++) {
+		struct sv_history *history = sv_history_of(doc->run, task, true);
+
+		assert_ptr_equal(history->run, doc->run);
+		assert_true(sv_history_usual(history, &usual));
+		assert_true(sv_history_usual(sv_history_of(&plain->run, task, true), &expected));
+		assert_equal(usual.work_ns, expected.work_ns);
+	}
+	sv_trace_free(plain);
+	screen_close(screen);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -403,6 +428,7 @@ TEST_GROUP()
 		cmocka_unit_test(causes_that_were_prepared_or_indexed_are_those_of_a_walk),
 		cmocka_unit_test(keys_are_taken_while_the_charts_of_a_task_are_gathered),
 		cmocka_unit_test(a_span_can_be_given_a_deadline_while_it_is_being_read),
+		cmocka_unit_test(the_end_of_a_load_leaves_no_cause_to_prepare),
 	};
 
 	screen_prepare();

@@ -1,5 +1,6 @@
 #include "ui/document/finishing.h"
 
+#include "analysis/explain/evidence.h"
 #include "analysis/findings/findings.h"
 #include "analysis/refresh.h"
 #include "analysis/spans/jobs.h"
@@ -27,6 +28,14 @@ static void find_misses(void *self)
 			    sv_place_misses(finishing->misses, &finishing->copy, finishing->tracks);
 }
 
+static bool prepare_causes(struct sv_run *run)
+{
+	for (bool ready = false; !ready;)
+		if (!sv_prepare_causes(run, &ready))
+			return false;
+	return true;
+}
+
 static void finish(void *self)
 {
 	struct sv_finishing *finishing = self;
@@ -39,7 +48,8 @@ static void finish(void *self)
 	sv_runner_begin(&beside, find_misses, finishing);
 	finishing->measured =
 		sv_run_measure(copy, &trace->accumulator, &trace->options->timing, &error) &&
-		sv_renew_typical_span_jobs(copy) && sv_run_findings(copy, SV_LEADING_FINDINGS);
+		sv_renew_typical_span_jobs(copy) && prepare_causes(copy) &&
+		sv_run_findings(copy, SV_LEADING_FINDINGS);
 	sv_runner_stop(&beside);
 }
 
@@ -52,7 +62,7 @@ struct sv_finishing *sv_finishing_begin(struct sv_trace *trace,
 	finishing->trace = trace;
 	finishing->copy.maxima_only = false;
 	finishing->tracks = tracks;
-	sv_runner_start(&finishing->runner);
+	sv_runner_start_in_background(&finishing->runner);
 	sv_runner_begin(&finishing->runner, finish, finishing);
 	return finishing;
 }

@@ -1,12 +1,9 @@
 #include "analysis/causes/history.h"
 
 #include "analysis/metrics/stats.h"
+#include "analysis/sampling.h"
 
 #include <stdlib.h>
-
-enum {
-	MOST_SAMPLED = 1023
-};
 
 struct sv_histories {
 	size_t count;
@@ -63,15 +60,6 @@ uint32_t sv_history_index(const struct sv_history *history, const struct sv_job 
 		       : SV_NONE;
 }
 
-/* Multiples of the golden ratio fall in step with no pattern of jobs, as an even stride may. */
-static size_t sampled_index(const struct sv_history *history, uint32_t nth)
-{
-	const uint32_t fraction = nth * UINT32_C(0x9e3779b9);
-
-	return history->count <= MOST_SAMPLED ? nth
-					      : (size_t)((uint64_t)fraction * history->count >> 32);
-}
-
 /* Where just half of the values are far above the rest, the median is like none of them, and the
  * value below it is taken. False when memory runs out. */
 static bool find_median(struct sv_times *values, int64_t *median)
@@ -91,12 +79,12 @@ static bool find_median(struct sv_times *values, int64_t *median)
 
 static bool falls_behind(const struct sv_history *history)
 {
-	const uint32_t samples = (uint32_t)sv_min((int64_t)history->count, MOST_SAMPLED);
+	const struct sv_sampling sampling = sv_sampling_of(history->count);
 	const int64_t period_ns = history->run->params.items[history->task].period_ns;
 	double behind = 0, taken_ns = 0;
 
-	for (uint32_t nth = 0; period_ns > 0 && nth < samples; nth++) {
-		const struct sv_job job = sv_history_job(history, sampled_index(history, nth));
+	for (size_t nth = 0; period_ns > 0 && nth < sampling.count; nth++) {
+		const struct sv_job job = sv_history_job(history, sv_sampled_index(sampling, nth));
 
 		if (job.backlog_ns &&
 		    (double)job.running_ns <= SV_USUAL_VARIATION * (double)history->usual.work_ns) {
@@ -104,18 +92,19 @@ static bool falls_behind(const struct sv_history *history)
 			taken_ns += (double)(job.end_ns - job.release_ns - job.backlog_ns);
 		}
 	}
-	return 2 * behind > samples && taken_ns > behind * (double)period_ns;
+	return 2 * behind > (double)sampling.count && taken_ns > behind * (double)period_ns;
 }
 
 static bool find_usual(struct sv_history *history)
 {
+	const struct sv_sampling sampling = sv_sampling_of(history->count);
 	struct sv_usual *usual = &history->usual;
 	int64_t *const medians[] = { &usual->work_ns, &usual->asleep_ns, &usual->faults };
 	struct sv_times times[SV_COUNT(medians)] = { 0 };
 	bool ok = true;
 
-	for (uint32_t nth = 0; ok && nth < history->count && nth < MOST_SAMPLED; nth++) {
-		const struct sv_job job = sv_history_job(history, sampled_index(history, nth));
+	for (size_t nth = 0; ok && nth < sampling.count; nth++) {
+		const struct sv_job job = sv_history_job(history, sv_sampled_index(sampling, nth));
 
 		if (job.status != SV_JOB_FINISHED)
 			continue;
@@ -159,13 +148,14 @@ static bool find_usual_ns(struct sv_history *history)
 	const struct sv_stored_task *task = sv_run_task(history->run, history->task);
 	const bool by_median = history->of_jobs &&
 			       !history->run->registry.tasks.items[history->task].jobs_are_spans;
+	const struct sv_sampling sampling =
+		by_median ? sv_sampling_of(history->count) : sv_sampling_all(history->count);
 	struct sv_times times = { 0 };
 	struct sv_stats stats;
 	bool ok = true;
 
-	for (uint32_t nth = 0; ok && nth < history->count && (!by_median || nth < MOST_SAMPLED);
-	     nth++) {
-		const size_t index = by_median ? sampled_index(history, nth) : nth;
+	for (size_t nth = 0; ok && nth < sampling.count; nth++) {
+		const size_t index = sv_sampled_index(sampling, nth);
 		const int64_t time_ns = sv_history_response_ns(history, index),
 			      release_ns = history->of_jobs ? sv_stored_job(task, index).release_ns
 							    : task->responses.items[index].from_ns;
@@ -190,6 +180,16 @@ bool sv_history_usual_ns(struct sv_history *history, int64_t *usual_ns)
 	history->has_usual_ns = history->has_usual_ns || find_usual_ns(history);
 	*usual_ns = history->usual_ns;
 	return history->has_usual_ns;
+}
+
+void sv_move_histories(struct sv_run *to, struct sv_run *from)
+{
+	to->histories = from->histories;
+	from->histories = NULL;
+	for (size_t task = 0; to->histories && task < to->histories->count; task++)
+		for (size_t i = 0; i < SV_COUNT(to->histories->by_task[task]); i++)
+			if (to->histories->by_task[task][i])
+				to->histories->by_task[task][i]->run = to;
 }
 
 void sv_histories_free(struct sv_histories *histories)

@@ -35,6 +35,8 @@ int64_t sv_history_response_ns(const struct sv_history *history, size_t index);
  * memory runs out. */
 bool sv_history_usual_ns(struct sv_history *history, int64_t *usual_ns);
 
+/* For two runs that share a store, of which the first has no histories. */
+void sv_move_histories(struct sv_run *to, struct sv_run *from);
 void sv_histories_free(struct sv_histories *histories);
 
 #endif

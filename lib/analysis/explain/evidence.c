@@ -4,6 +4,7 @@
 #include "analysis/causes/history.h"
 #include "analysis/causes/job_walk.h"
 #include "analysis/metrics/stats.h"
+#include "analysis/sampling.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,14 +55,14 @@ static struct baseline *baseline_of(struct sv_run *run, uint32_t task)
 static bool find_median(const struct sv_run *run, uint32_t index, struct baseline *baseline)
 {
 	const struct sv_stored_task *task = sv_run_task(run, index);
-	const size_t stride = sv_median_stride(run, task);
+	const struct sv_sampling sampling = sv_sampling_for_median(run, index);
 	struct sv_times times = { 0 };
 	bool ok = true;
 
 	if (baseline->has_median)
 		return true;
-	for (size_t i = 0; ok && i < task->jobs.count; i += stride) {
-		const struct sv_job job = sv_stored_job(task, i);
+	for (size_t nth = 0; ok && nth < sampling.count; nth++) {
+		const struct sv_job job = sv_stored_job(task, sv_sampled_index(sampling, nth));
 
 		ok = job.status != SV_JOB_FINISHED ||
 		     SV_APPEND(times.list, run->registry.info.hides_running

@@ -31,7 +31,7 @@ static bool begin(struct sv_run *run, struct sv_range range, bool at_once)
 	worker->run = run;
 	worker->range = range;
 	if (!at_once)
-		sv_runner_start(&worker->runner);
+		sv_runner_start_in_background(&worker->runner);
 	sv_runner_begin(&worker->runner, measure, worker);
 	return true;
 }

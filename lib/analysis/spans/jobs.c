@@ -1,5 +1,6 @@
 #include "analysis/spans/jobs.h"
 
+#include "analysis/sampling.h"
 #include "analysis/spans/metrics.h"
 #include "base/parallel.h"
 #include "base/time_sort.h"
@@ -463,15 +464,16 @@ static int fitness(const struct sv_job *job)
 		       : 1 + in_time + (in_time && job->deadline_ns != SV_UNKNOWN);
 }
 
-static bool find_typical(const struct sv_stored_task *task, size_t stride, struct sv_job *typical)
+static bool find_typical(const struct sv_stored_task *task, struct sv_sampling sampling,
+			 struct sv_job *typical)
 {
 	struct sv_times times = { 0 };
 	int64_t median_ns = 0;
 	int best = 1;
 	bool ok = true;
 
-	for (size_t i = 0; ok && i < task->jobs.count; i += stride) {
-		const struct sv_job job = sv_stored_job(task, i);
+	for (size_t nth = 0; ok && nth < sampling.count; nth++) {
+		const struct sv_job job = sv_stored_job(task, sv_sampled_index(sampling, nth));
 
 		if (fitness(&job) > best) {
 			best = fitness(&job);
@@ -483,8 +485,8 @@ static bool find_typical(const struct sv_stored_task *task, size_t stride, struc
 		typical->number = SV_NONE;
 	else
 		ok = ok && sv_times_quantile(&times, SV_MEDIAN, &median_ns);
-	for (size_t i = 0; ok && typical->number == SV_NO_JOB; i += stride) {
-		const struct sv_job job = sv_stored_job(task, i);
+	for (size_t nth = 0; ok && typical->number == SV_NO_JOB; nth++) {
+		const struct sv_job job = sv_stored_job(task, sv_sampled_index(sampling, nth));
 
 		if (fitness(&job) == best && job.end_ns - job.release_ns == median_ns)
 			*typical = job;
@@ -498,7 +500,8 @@ bool sv_find_typical_span_job(struct sv_run *run, uint32_t index, const struct s
 	struct sv_job *kept = &run->span_tasks.items[index].typical;
 	const struct sv_stored_task *task = sv_run_task(run, index);
 
-	if (kept->number == SV_NO_JOB && !find_typical(task, sv_median_stride(run, task), kept))
+	if (kept->number == SV_NO_JOB &&
+	    !find_typical(task, sv_sampling_for_median(run, index), kept))
 		return false;
 	*typical = kept->number == SV_NONE ? NULL : kept;
 	return true;
