@@ -213,25 +213,41 @@ static const struct sv_sample *longest_wakeup(const struct sv_store *store, uint
 	return longest;
 }
 
+/* The index of the first of the longest jobs, or SV_NONE. Two columns tell the length of a job, so
+ * few are read whole. */
+static uint32_t longest_job(const struct sv_run *run, uint32_t index, bool must_have_missed)
+{
+	const struct sv_stored_task *task = sv_run_task(run, index);
+	uint32_t longest = SV_NONE;
+	int64_t longest_ns = INT64_MIN;
+
+	for (uint32_t i = 0; i < task->jobs.count; i++) {
+		const struct sv_job job = sv_stored_job(task, i);
+
+		if (job.end_ns - job.release_ns > longest_ns &&
+		    (!must_have_missed ||
+		     sv_run_judge(run, sv_run_job_at(run, index, i, SV_LOCAL(sv_job))).missed)) {
+			longest = i;
+			longest_ns = job.end_ns - job.release_ns;
+		}
+	}
+	return longest;
+}
+
 /* A missed one if there is any, and of those the longest. */
 static const struct sv_job *worst_job(const struct sv_document *doc, uint32_t index,
 				      struct sv_job *copy)
 {
-	const struct sv_stored_task *task = sv_run_task(doc->run, index);
-	const struct sv_job *worst = NULL;
-	bool worst_missed = false;
+	const struct sv_run *run = doc->run;
+	const struct sv_job *worst =
+		sv_run_job_at(run, index, longest_job(run, index, false), copy);
 
-	for (size_t i = 0; i < task->jobs.count; i++) {
-		const struct sv_job job = sv_stored_job(task, i);
-		const bool missed = sv_run_judge(doc->run, &job).missed;
+	if (worst && !sv_run_judge(run, worst).missed &&
+	    doc->misses->tasks.items[index].misses.list.count) {
+		const uint32_t missed = longest_job(run, index, true);
 
-		if (!worst || missed > worst_missed ||
-		    (missed == worst_missed &&
-		     job.end_ns - job.release_ns > worst->end_ns - worst->release_ns)) {
-			*copy = job;
-			worst = copy;
-			worst_missed = missed;
-		}
+		if (missed != SV_NONE)
+			worst = sv_run_job_at(run, index, missed, copy);
 	}
 	for (size_t i = 0; !worst && i < doc->wakeups.count; i++)
 		if (doc->wakeups.worst[i].task == index)

@@ -17,7 +17,7 @@
 
 enum {
 	PIPE_SIZE = 1 << 20,
-	MOMENT_MS = 20,
+	MOMENT_MS = 4,           /* a key may have to wait this long */
 	NOT_LOADED_STATUS = 127, /* the dynamic linker's, for a missing library */
 };
 
