@@ -174,6 +174,29 @@ TEST(svg_draws_spans_as_text_that_stays_text)
 	assert_equal(count_of(svg, "\"#miss\""), 3);
 }
 
+TEST(a_key_that_0_1_0_bound_to_a_lane_of_moments_selects_those_instants)
+{
+	struct screen *screen = open_frames();
+	char configuration[96];
+
+	screen_enter(screen, "/vsync");
+
+	const struct sv_lane_key lane = screen->viewer.doc->at.lane;
+
+	screen_close(screen);
+	snprintf(configuration, sizeof(configuration),
+		 "{\"version\": 1, \"keys\": {\"x\": \"lane moments %" PRId64 "\"}}", lane.id);
+
+	const struct path path = scratch_file("schedview/config.json", configuration);
+
+	screen = open_frames();
+	REQUIRE(remove(path.text) == 0);
+	screen_press(screen, "g x");
+	assert_equal(screen->viewer.doc->at.lane.kind, SV_LANE_INSTANTS);
+	assert_equal(screen->viewer.doc->at.lane.id, lane.id);
+	screen_close(screen);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -189,6 +212,8 @@ TEST_GROUP()
 		cmocka_unit_test(a_deadline_that_proves_wrong_at_the_end_of_a_load_is_taken_back),
 		cmocka_unit_test(commands_after_one_that_reads_the_trace_again_see_its_result),
 		cmocka_unit_test(svg_draws_spans_as_text_that_stays_text),
+		cmocka_unit_test(
+			a_key_that_0_1_0_bound_to_a_lane_of_moments_selects_those_instants),
 	};
 
 	screen_prepare();

@@ -3,6 +3,7 @@
 #include "ui/control/actions.h"
 #include "ui/screen/user_files.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,6 +19,21 @@ void sv_bind_default_keys(struct sv_keymap *keymap)
 			sv_keymap_bind(keymap, sv_key_named(name), action->name);
 		}
 	}
+}
+
+/* Files that were written for 0.1.0 call a track's lane of instants "moments". */
+static void bind_migrated(struct sv_keymap *keymap, uint32_t key, const char *command)
+{
+	SV_LOCAL_TEXT(migrated);
+	int number_at = 0, end = 0;
+
+	if (command)
+		sscanf(command, "lane moments %n%*[0-9] %n", &number_at, &end);
+	if (end && !command[end]) {
+		sv_text_format(&migrated, "lane instants %s", command + number_at);
+		command = sv_string(&migrated);
+	}
+	sv_keymap_bind(keymap, key, command);
 }
 
 static bool read_keys(json_t *keys, struct sv_keymap *keymap, struct sv_error *error)
@@ -44,7 +60,7 @@ static bool read_keys(json_t *keys, struct sv_keymap *keymap, struct sv_error *e
 				error, SV_ERROR_INPUT,
 				"keys.%s: expected a command, as `schedview --list-keys` lists them, or null",
 				name);
-		sv_keymap_bind(keymap, key, command);
+		bind_migrated(keymap, key, command);
 	}
 	return true;
 }
