@@ -49,8 +49,8 @@ struct sv_input {
 	int64_t compressed_start; /* where the compressed stream starts in the source */
 	struct sv_decompressor *decompressor;
 	struct sv_trailer trailer;
-	struct sv_window compressed; /* the source's bytes, on their way to the decoder */
-	struct sv_spool copy;        /* of the decoder's output */
+	struct sv_window compressed; /* the source's bytes, on their way to the codec */
+	struct sv_spool copy;        /* of the codec's output */
 };
 
 /* Close the input even if opening fails. No error from here on names the file. */

@@ -24,8 +24,7 @@ struct sv_json_object {
 };
 
 /* SV_STEP_MORE gives a key, with the window at the first byte of its value. Take that value or
- * pass over it before calling again. At SV_STEP_END, an object that is not closed is cut short.
- *  */
+ * pass over it before calling again. At SV_STEP_END, an object that is not closed is cut short. */
 enum sv_step sv_json_object_next(struct sv_json_object *object, struct sv_error *error);
 /* Passes over the value, a window at a time, until `passed` is set; SV_STEP_END is a cut. Only
  * its quotes and brackets are looked at. A string is added to `text` unless that is NULL. */

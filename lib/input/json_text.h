@@ -12,7 +12,7 @@ const char *sv_json_skip_text(const char *at, const char *end);
 /* Past a UTF-8 byte order mark and white space. */
 const char *sv_json_skip_blank(const char *at);
 /* Moves the window past any text before the JSON, and returns SV_STEP_MORE. If all is text, it
- * passes over only the blanks.  */
+ * passes over only the blanks. */
 enum sv_step sv_json_pass_leading_text(struct sv_input *input, struct sv_error *error);
 
 #endif

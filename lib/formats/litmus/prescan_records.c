@@ -108,17 +108,29 @@ static bool overturns(struct sv_litmus_job_flags *job_flags, uint32_t task, uint
 	return (has & ~had & SV_LITMUS_RUNS_ON) && (before | had) & SV_LITMUS_DONE;
 }
 
+/* NULL when memory runs out. */
+static inline uint8_t *find_or_add_flags(struct sv_litmus_prescan *prescan, uint32_t task,
+					 uint32_t job)
+{
+	struct sv_litmus_job_flags *job_flags = &prescan->job_flags;
+	uint8_t *flags;
+
+	while (!(flags = sv_litmus_flags_at(job_flags, task, job))) {
+		prescan->missed_forgotten |= job < job_flags->tasks.items[task].forgotten_below;
+		if (!sv_litmus_job_flags_add_page(job_flags, task, job))
+			return NULL;
+	}
+	return flags;
+}
+
 static inline bool note_flags(struct sv_litmus_prescan *prescan, uint32_t task, uint32_t job,
 			      unsigned flags)
 {
 	struct sv_litmus_job_flags *job_flags = &prescan->job_flags;
-	uint8_t *noted;
+	uint8_t *const noted = find_or_add_flags(prescan, task, job);
 
-	while (!(noted = sv_litmus_flags_at(job_flags, task, job))) {
-		prescan->missed_forgotten |= job < job_flags->tasks.items[task].forgotten_below;
-		if (!sv_litmus_job_flags_add_page(job_flags, task, job))
-			return false;
-	}
+	if (!noted)
+		return false;
 	if (prescan->finished)
 		prescan->overturned |= prescan->missed_forgotten ||
 				       overturns(job_flags, task, job, *noted, *noted | flags);
@@ -302,11 +314,10 @@ bool sv_litmus_join_page(struct sv_litmus_prescan *prescan, const struct sv_litm
 	const struct sv_litmus_page *page = &later->job_flags.pages.items[index];
 	const uint32_t task = sv_litmus_task_of(prescan, later->tasks.items[page->task].pid),
 		       job = page->number * SV_LITMUS_PAGE_JOBS;
-	uint8_t *flags;
+	uint8_t *const flags = find_or_add_flags(prescan, task, job);
 
-	while (!(flags = sv_litmus_flags_at(&prescan->job_flags, task, job)))
-		if (!sv_litmus_job_flags_add_page(&prescan->job_flags, task, job))
-			return false;
+	if (!flags)
+		return false;
 	for (size_t i = 0; i < SV_LITMUS_PAGE_JOBS; i++)
 		flags[i] |= page->flags[i];
 	return true;

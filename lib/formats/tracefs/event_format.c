@@ -5,7 +5,7 @@
 
 /* Far past any record, and low enough that sums cannot overflow. */
 enum {
-	SV_LARGEST_NUMBER = 1 << 30
+	LARGEST_NUMBER = 1 << 30
 };
 
 /* What follows `prefix` at the start of the text, or NULL. */
@@ -25,7 +25,7 @@ static int64_t number_after(const char *text, const char *key)
 
 	const long long number = strtoll(at + strlen(key), &end, 10);
 
-	return end == at + strlen(key) || number < 0 || number > SV_LARGEST_NUMBER ? -1 : number;
+	return end == at + strlen(key) || number < 0 || number > LARGEST_NUMBER ? -1 : number;
 }
 
 static enum sv_tracefs_storage storage_of(const char *type, int64_t size)

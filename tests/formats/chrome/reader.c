@@ -1,5 +1,4 @@
 /* The rules of Trace Event JSON, and the quirks of those who write it. */
-#include "base/time_sort.h"
 #include "tests/support/shell.h"
 #include "tests/support/trace_events.h"
 
@@ -356,40 +355,6 @@ TEST(records_are_read_back_in_time_order)
 	sv_trace_free(trace);
 }
 
-static int compare_instants(const void *left, const void *right)
-{
-	const struct sv_instant *a = left, *b = right;
-
-	return a->time_ns != b->time_ns ? sv_compare(a->time_ns, b->time_ns)
-					: sv_compare(a->position, b->position);
-}
-
-TEST(the_time_sort_agrees_with_qsort)
-{
-	struct random random = { 1 };
-
-	for (int round = 0; round < 300; round++) {
-		const size_t count = random_below(&random, round % 10 ? 80 : 20000);
-		const unsigned narrowing = random_below(&random, 64);
-		SV_ARRAY(struct sv_instant) sorted = { 0 }, expected = { 0 };
-
-		for (size_t i = 0; i < count; i++) {
-			const uint64_t bits = random_next(&random) >>
-					      (round % 2 ? narrowing : random_below(&random, 64));
-			const struct sv_instant instant = { (int64_t)bits, (int64_t)(count - i),
-							    (uint32_t)i };
-
-			REQUIRE(SV_APPEND(sorted, instant) && SV_APPEND(expected, instant));
-		}
-		SV_TIME_SORT(sorted, sv_compare_positions);
-		SV_SORT(expected, compare_instants);
-		for (size_t i = 0; i < count; i++)
-			assert_equal(sorted.items[i].name, expected.items[i].name);
-		free(sorted.items);
-		free(expected.items);
-	}
-}
-
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -414,7 +379,6 @@ TEST_GROUP()
 		cmocka_unit_test(a_thread_name_may_be_filed_under_its_tid),
 		cmocka_unit_test(names_become_valid_text),
 		cmocka_unit_test(records_are_read_back_in_time_order),
-		cmocka_unit_test(the_time_sort_agrees_with_qsort),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

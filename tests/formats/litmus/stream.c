@@ -255,7 +255,7 @@ TEST(what_has_come_shows_as_it_would_if_it_were_all)
 TEST(a_record_that_changes_what_was_tracked_has_it_read_again)
 {
 	/* Each is what the second file has been holding back, or the first goes on with. */
-	static const char *const unexpected_switches[] = {
+	static const char *const late_records[] = {
 		"1 to 1.5 8 3",
 		"1 sys 90 95",
 		"1 name 7 late",
@@ -269,7 +269,7 @@ TEST(a_record_that_changes_what_was_tracked_has_it_read_again)
 		"0 release 90 11 9 4394.967296", /* the period had wrapped */
 	};
 
-	for (size_t i = 0; i < SV_COUNT(unexpected_switches); i++) {
+	for (size_t i = 0; i < SV_COUNT(late_records); i++) {
 		struct feed feed = { 0 };
 
 		recording_script(&feed.recording,
@@ -282,7 +282,7 @@ TEST(a_record_that_changes_what_was_tracked_has_it_read_again)
 
 		const size_t before = records_of(&feed, 0);
 
-		recording_script(&feed.recording, unexpected_switches[i]);
+		recording_script(&feed.recording, late_records[i]);
 		begin(&feed, 1, SV_KEEP_RECORDS);
 		feed.given[0] = before;
 		feed.given[1] = 1;
@@ -292,7 +292,7 @@ TEST(a_record_that_changes_what_was_tracked_has_it_read_again)
 
 		give_all(&feed);
 		if (feed.trace->restarts == restarts)
-			FAIL("\"%s\" went unnoticed", unexpected_switches[i]);
+			FAIL("\"%s\" went unnoticed", late_records[i]);
 		expect_as_whole(&feed);
 		end(&feed);
 	}
