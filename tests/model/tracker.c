@@ -502,6 +502,27 @@ TEST(events_in_any_order_leave_a_valid_schedule)
 	}
 }
 
+TEST(sleepers_are_counted_before_a_cluster_is_named_and_again_when_there_are_two)
+{
+	struct sv_registry unnamed = { 0 };
+	struct sv_error error;
+	const struct sv_range range = { 0, 9 };
+
+	for (int64_t id = 0; id < CPUS; id++)
+		sv_registry_processor(&unnamed, id, &error);
+	sv_tracker_power(at(1), 1, true);
+	sv_tracker_power(at(3), 1, false);
+	assert_true(sv_store_refresh(&world.store, &unnamed));
+	assert_equal(sv_gauge_area(&world.store.clusters.items[0].sleeping, range), 2);
+	sv_registry_set_cluster(&unnamed, 0, sv_registry_cluster(&unnamed, 0, &error));
+	assert_equal(unnamed.layout_version, world.store.layout_version);
+	sv_registry_set_cluster(&unnamed, 1, sv_registry_cluster(&unnamed, 1, &error));
+	assert_true(sv_store_refresh(&world.store, &unnamed));
+	assert_equal(sv_gauge_area(&world.store.clusters.items[0].sleeping, range), 0);
+	assert_equal(sv_gauge_area(&world.store.clusters.items[1].sleeping, range), 2);
+	sv_registry_free(&unnamed);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -533,6 +554,9 @@ TEST_GROUP()
 			a_rollback_takes_out_what_a_copy_gave_even_if_it_was_sorted_in, begin, end),
 		cmocka_unit_test_setup_teardown(events_in_any_order_leave_a_valid_schedule, begin,
 						end),
+		cmocka_unit_test_setup_teardown(
+			sleepers_are_counted_before_a_cluster_is_named_and_again_when_there_are_two,
+			begin, end),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
