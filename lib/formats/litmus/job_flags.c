@@ -3,9 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t page_id(uint32_t task, uint32_t number)
+static int64_t group_id(uint32_t task, uint32_t number)
 {
-	return (int64_t)task << 32 | number;
+	return (int64_t)task << 32 | number / SV_LITMUS_GROUP_PAGES;
+}
+
+/* SV_NONE if there is no such page. */
+static uint32_t page_index(const struct sv_litmus_job_flags *job_flags, uint32_t task,
+			   uint32_t number)
+{
+	const uint32_t group = sv_idmap_find(&job_flags->group_ids, group_id(task, number));
+
+	return group == SV_NONE
+		       ? SV_NONE
+		       : job_flags->groups.items[group].pages[number % SV_LITMUS_GROUP_PAGES] - 1;
 }
 
 bool sv_litmus_job_flags_add_task(struct sv_litmus_job_flags *job_flags)
@@ -15,11 +26,20 @@ bool sv_litmus_job_flags_add_task(struct sv_litmus_job_flags *job_flags)
 
 static bool append_page(struct sv_litmus_job_flags *job_flags, const struct sv_litmus_page *page)
 {
-	const size_t index = job_flags->pages.count;
+	const int64_t id = group_id(page->task, page->number);
+	uint32_t group = sv_idmap_find(&job_flags->group_ids, id);
 
-	return index < SV_NONE && SV_APPEND(job_flags->pages, *page) &&
-	       sv_idmap_put(&job_flags->page_ids, page_id(page->task, page->number),
-			    (uint32_t)index);
+	if (group == SV_NONE) {
+		group = (uint32_t)job_flags->groups.count;
+		if (!SV_EXTEND(job_flags->groups, (size_t)group + 1) ||
+		    !sv_idmap_put(&job_flags->group_ids, id, group))
+			return false;
+	}
+	if (job_flags->pages.count == SV_NONE || !SV_APPEND(job_flags->pages, *page))
+		return false;
+	job_flags->groups.items[group].pages[page->number % SV_LITMUS_GROUP_PAGES] =
+		(uint32_t)job_flags->pages.count;
+	return true;
 }
 
 bool sv_litmus_job_flags_add_page(struct sv_litmus_job_flags *job_flags, uint32_t task,
@@ -33,26 +53,19 @@ bool sv_litmus_job_flags_turn_to(struct sv_litmus_job_flags *job_flags, uint32_t
 {
 	struct sv_litmus_task_pages *own = &job_flags->tasks.items[task];
 	const uint32_t number = job / SV_LITMUS_PAGE_JOBS,
-		       last = own->first_job / SV_LITMUS_PAGE_JOBS;
-	uint32_t unlinked = 0;
-	/* The map of a long recording fits in no cache. */
-	uint32_t *link = own->page != SV_NONE && (number == last + 1 || number + 1 == last)
-				 ? &job_flags->pages.items[own->page].neighbours[number > last]
-				 : &unlinked;
+		       page = page_index(job_flags, task, number);
 
-	if (!*link)
-		*link = sv_idmap_find(&job_flags->page_ids, page_id(task, number)) + 1;
-	if (!*link)
+	if (page == SV_NONE)
 		return false;
 	own->first_job = number * SV_LITMUS_PAGE_JOBS;
-	own->page = *link - 1;
+	own->page = page;
 	return true;
 }
 
 static const struct sv_litmus_page *find_page(const struct sv_litmus_job_flags *job_flags,
 					      uint32_t task, uint32_t number)
 {
-	const uint32_t index = sv_idmap_find(&job_flags->page_ids, page_id(task, number));
+	const uint32_t index = page_index(job_flags, task, number);
 
 	return index == SV_NONE ? NULL : &job_flags->pages.items[index];
 }
@@ -88,11 +101,11 @@ bool sv_litmus_job_flags_forget(struct sv_litmus_job_flags *job_flags)
 	bool ok = SV_COPY(kept.tasks, job_flags->tasks);
 
 	for (size_t i = 0; ok && i < job_flags->pages.count; i++) {
-		struct sv_litmus_page *page = &job_flags->pages.items[i];
+		const struct sv_litmus_page *page = &job_flags->pages.items[i];
 		struct sv_litmus_task_pages *own = &kept.tasks.items[page->task];
 
 		own->page = SV_NONE;
-		page->neighbours[0] = page->neighbours[1] = 0;
+
 		if (is_needed(job_flags, page))
 			ok = append_page(&kept, page);
 		else
@@ -149,6 +162,7 @@ void sv_litmus_job_flags_free(struct sv_litmus_job_flags *job_flags)
 	free(job_flags->undo_log.items);
 	free(job_flags->pages.items);
 	free(job_flags->tasks.items);
-	sv_idmap_free(&job_flags->page_ids);
+	free(job_flags->groups.items);
+	sv_idmap_free(&job_flags->group_ids);
 	*job_flags = (struct sv_litmus_job_flags){ 0 };
 }

@@ -18,14 +18,21 @@ enum sv_litmus_flag {
 };
 
 enum {
-	SV_LITMUS_PAGE_JOBS = 64
+	SV_LITMUS_PAGE_JOBS = 64,
+	SV_LITMUS_GROUP_PAGES = 16,
 };
 
 struct sv_litmus_page {
 	uint32_t task, number;
-	uint32_t neighbours[2]; /* one more than the pages before and after it, once looked up */
-	uint32_t checkpoint;    /* the last for which it is in the undo log */
+
+	uint32_t checkpoint; /* the last for which it is in the undo log */
 	uint8_t flags[SV_LITMUS_PAGE_JOBS];
+};
+
+/* Pages are looked up by runs of numbers, so that the map of a long recording stays in the cache
+ * and is quick to grow. */
+struct sv_litmus_page_group {
+	uint32_t pages[SV_LITMUS_GROUP_PAGES]; /* one more than the index of each, or 0 */
 };
 
 struct sv_litmus_old_page {
@@ -42,7 +49,8 @@ struct sv_litmus_task_pages {
 struct sv_litmus_job_flags {
 	SV_ARRAY(struct sv_litmus_page) pages;
 	SV_ARRAY(struct sv_litmus_task_pages) tasks; /* by task */
-	struct sv_idmap page_ids;
+	SV_ARRAY(struct sv_litmus_page_group) groups;
+	struct sv_idmap group_ids;
 	size_t kept_pages; /* at the last forgetting */
 
 	uint32_t checkpoints; /* so far */
