@@ -11,6 +11,7 @@ lib_libcore_la_SOURCES += \
 	lib/base/portable.h \
 	lib/base/runner.c lib/base/runner.h \
 	lib/base/string_list.c lib/base/string_list.h \
+	lib/base/substring.h \
 	lib/base/text.c lib/base/text.h \
 	lib/base/time_sort.c lib/base/time_sort.h \
 	lib/base/unicode.c lib/base/unicode.h \

@@ -78,7 +78,7 @@ void sv_linux_write_brief(const struct sv_record *record, const struct sv_linux_
 	}
 }
 
-void sv_linux_add_frame(struct sv_record_brief *brief, struct sv_linux_text frame)
+void sv_linux_add_frame(struct sv_record_brief *brief, struct sv_substring frame)
 {
 	size_t name_length = 0;
 

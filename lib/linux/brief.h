@@ -14,7 +14,7 @@ bool sv_linux_is_stack(const char *type_name);
 /* Fills in the brief form, but for its stack, of a record that has one and has all its fields. */
 void sv_linux_write_brief(const struct sv_record *record, const struct sv_linux_event *event);
 /* Adds the next outer frame. It starts with its function or its address. */
-void sv_linux_add_frame(struct sv_record_brief *brief, struct sv_linux_text frame);
+void sv_linux_add_frame(struct sv_record_brief *brief, struct sv_substring frame);
 
 /* Adds the field common_flags as ftrace prints it, if the event has a context. */
 void sv_linux_add_flags(struct sv_record *record, const struct sv_linux_event *event);

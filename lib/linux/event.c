@@ -47,7 +47,7 @@ enum sv_linux_event_kind sv_linux_kind_of(const char *type_name)
 }
 
 size_t sv_linux_event_texts(struct sv_linux_event *event,
-			    struct sv_linux_text *texts[SV_LINUX_MOST_TEXTS])
+			    struct sv_substring *texts[SV_LINUX_MOST_TEXTS])
 {
 	size_t count = 0;
 

@@ -4,15 +4,10 @@
 #define SV_LINUX_EVENT_H
 
 #include "base/array.h"
+#include "base/substring.h"
 #include "schedview.h"
 
 #include <string.h>
-
-/* Borrowed bytes, with no NUL after them. */
-struct sv_linux_text {
-	const char *at;
-	size_t length;
-};
 
 enum sv_linux_event_kind {
 	SV_LINUX_OTHER, /* counted and listed, but not interpreted */
@@ -68,7 +63,7 @@ enum {
 };
 
 struct sv_linux_task {
-	struct sv_linux_text comm;
+	struct sv_substring comm;
 	int64_t tid;
 	int64_t prio; /* or SV_UNKNOWN */
 };
@@ -98,15 +93,15 @@ struct sv_linux_power {
 };
 
 struct sv_linux_irq {
-	int64_t number;            /* an interrupt line, or a softirq's vector */
-	struct sv_linux_text name; /* empty for a softirq */
+	int64_t number;           /* an interrupt line, or a softirq's vector */
+	struct sv_substring name; /* empty for a softirq */
 };
 
 /* Times are on the timer's own clock, and SV_UNKNOWN where the event lacks them. */
 struct sv_linux_hrtimer {
-	struct sv_linux_text function; /* such as hrtimer_wakeup; empty if it is unknown */
-	int64_t soft_expires_ns;       /* of a start: the time that was asked for */
-	int64_t now_ns;                /* of an expiry */
+	struct sv_substring function; /* such as hrtimer_wakeup; empty if it is unknown */
+	int64_t soft_expires_ns;      /* of a start: the time that was asked for */
+	int64_t now_ns;               /* of an expiry */
 };
 
 struct sv_linux_timerlat {
@@ -120,7 +115,7 @@ struct sv_linux_device {
 
 struct sv_linux_blocked_reason {
 	int64_t tid;
-	struct sv_linux_text caller; /* empty if it is unknown */
+	struct sv_substring caller; /* empty if it is unknown */
 	bool io_wait;
 };
 
@@ -128,9 +123,8 @@ struct sv_linux_event {
 	int64_t time_ns;  /* on the recorded clock */
 	int64_t position; /* see sv_record_note */
 	int64_t cpu;
-	int64_t tid, tgid; /* of the thread that logged it; each may be -1 */
-	struct sv_linux_text
-		comm; /* of that thread, perhaps stale or cut; empty if it is unknown */
+	int64_t tid, tgid;        /* of the thread that logged it; each may be -1 */
+	struct sv_substring comm; /* of that thread, perhaps stale or cut; empty if it is unknown */
 	/* The event's name, which lasts as long as its decoder, and a small index for that name. */
 	const char *type_name;
 	uint32_t type;
@@ -150,14 +144,14 @@ struct sv_linux_event {
 		struct sv_linux_irq irq;
 		struct sv_linux_hrtimer hrtimer;
 		struct sv_linux_timerlat timerlat;
-		struct sv_linux_text marker, foreign, fact;
+		struct sv_substring marker, foreign, fact;
 		struct sv_linux_device device;
 		struct sv_linux_blocked_reason blocked_reason;
 	};
 };
 
 static inline struct sv_linux_event sv_linux_fact_event(int64_t time_ns, int64_t position,
-							struct sv_linux_text fact)
+							struct sv_substring fact)
 {
 	return (struct sv_linux_event){ time_ns, position, .kind = SV_LINUX_FACT, .fact = fact };
 }
@@ -176,7 +170,7 @@ enum {
 enum sv_linux_event_kind sv_linux_kind_of(const char *type_name);
 /* Lists an event's borrowed texts, for a holder that must copy them, and returns how many. */
 size_t sv_linux_event_texts(struct sv_linux_event *event,
-			    struct sv_linux_text *texts[SV_LINUX_MOST_TEXTS]);
+			    struct sv_substring *texts[SV_LINUX_MOST_TEXTS]);
 
 /* The thread that an event is about, other than by having logged it; or -1. */
 static inline int64_t sv_linux_event_subject(const struct sv_linux_event *event)
@@ -201,11 +195,6 @@ static inline int64_t sv_linux_event_subject(const struct sv_linux_event *event)
 	default:
 		return -1;
 	}
-}
-
-static inline bool sv_linux_starts_with(struct sv_linux_text text, const char *prefix)
-{
-	return text.length >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
 }
 
 /* The bits of an event's common_flags. */

@@ -8,23 +8,23 @@
 #include <string.h>
 
 /* `key` has the space before it and the sign after it. `at` is NULL if the fact lacks it. */
-static struct sv_linux_text field_of(struct sv_linux_text fact, const char *key)
+static struct sv_substring field_of(struct sv_substring fact, const char *key)
 {
 	const char *const found = memmem(fact.at, fact.length, key, strlen(key));
 
 	if (!found)
-		return (struct sv_linux_text){ NULL, 0 };
+		return (struct sv_substring){ NULL, 0 };
 
 	const char *const at = found + strlen(key), *const end = fact.at + fact.length;
 	const char *const space = memchr(at, ' ', (size_t)(end - at));
 
-	return (struct sv_linux_text){ at, (size_t)((space ? space : end) - at) };
+	return (struct sv_substring){ at, (size_t)((space ? space : end) - at) };
 }
 
 /* SV_UNKNOWN unless it is there, is not negative, and can be multiplied by a thousand. */
-static int64_t number_of(struct sv_linux_text fact, const char *key)
+static int64_t number_of(struct sv_substring fact, const char *key)
 {
-	const struct sv_linux_text value = field_of(fact, key);
+	const struct sv_substring value = field_of(fact, key);
 	int64_t number;
 
 	return value.length && sv_decimal_to_integer(value.at, value.length, &number) &&
@@ -34,7 +34,7 @@ static int64_t number_of(struct sv_linux_text fact, const char *key)
 }
 
 static void take_quota(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,
-		       struct sv_linux_text fact)
+		       struct sv_substring fact)
 {
 	const int64_t throttled_us = number_of(fact, " throttled_us=");
 
@@ -44,7 +44,7 @@ static void take_quota(struct sv_linux_kernel *kernel, const struct sv_linux_thr
 							    : (double)throttled_us * 1000);
 }
 
-static bool take_thread(struct sv_linux_kernel *kernel, struct sv_linux_text fact,
+static bool take_thread(struct sv_linux_kernel *kernel, struct sv_substring fact,
 			struct sv_error *error)
 {
 	const int64_t tid = number_of(fact, " tid=");
@@ -85,7 +85,7 @@ static bool take_thread(struct sv_linux_kernel *kernel, struct sv_linux_text fac
 	return true;
 }
 
-static void take_cgroup(struct sv_linux_kernel *kernel, struct sv_linux_text fact)
+static void take_cgroup(struct sv_linux_kernel *kernel, struct sv_substring fact)
 {
 	const int64_t id = number_of(fact, " cgroup=");
 
@@ -95,7 +95,7 @@ static void take_cgroup(struct sv_linux_kernel *kernel, struct sv_linux_text fac
 }
 
 /* The stricter of the two limits holds: the sysctl's, and from Linux 6.12 the fair server's. */
-static void take_throttling(struct sv_scheduler_traits *scheduler, struct sv_linux_text fact)
+static void take_throttling(struct sv_scheduler_traits *scheduler, struct sv_substring fact)
 {
 	const int64_t runtime_us = number_of(fact, " rt_runtime_us="),
 		      period_us = number_of(fact, " rt_period_us="),
@@ -114,7 +114,7 @@ static void take_throttling(struct sv_scheduler_traits *scheduler, struct sv_lin
 }
 
 /* Once there is a record, events give the frequency. */
-static bool take_frequency(struct sv_linux_kernel *kernel, struct sv_linux_text fact,
+static bool take_frequency(struct sv_linux_kernel *kernel, struct sv_substring fact,
 			   struct sv_error *error)
 {
 	const int64_t id = number_of(fact, " cpu="), khz = number_of(fact, " khz=");
@@ -130,17 +130,17 @@ static bool take_frequency(struct sv_linux_kernel *kernel, struct sv_linux_text 
 	return sv_linux_take_frequency(kernel, index, khz, error);
 }
 
-bool sv_linux_take_fact(struct sv_linux_kernel *kernel, struct sv_linux_text fact,
+bool sv_linux_take_fact(struct sv_linux_kernel *kernel, struct sv_substring fact,
 			struct sv_error *error)
 {
 	kernel->has_facts = kernel->tracker->registry->info.records_budgets = true;
-	if (sv_linux_starts_with(fact, "thread "))
+	if (sv_substring_starts_with(fact, "thread "))
 		return take_thread(kernel, fact, error);
-	if (sv_linux_starts_with(fact, "frequency "))
+	if (sv_substring_starts_with(fact, "frequency "))
 		return take_frequency(kernel, fact, error);
-	if (sv_linux_starts_with(fact, "quota "))
+	if (sv_substring_starts_with(fact, "quota "))
 		take_cgroup(kernel, fact);
-	else if (sv_linux_starts_with(fact, "throttling "))
+	else if (sv_substring_starts_with(fact, "throttling "))
 		take_throttling(&kernel->tracker->registry->info.scheduler, fact);
 	return true;
 }

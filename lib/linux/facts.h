@@ -7,7 +7,7 @@
 #include "linux/kernel.h"
 
 /* The fact holds from the tracker's time. */
-bool sv_linux_take_fact(struct sv_linux_kernel *kernel, struct sv_linux_text fact,
+bool sv_linux_take_fact(struct sv_linux_kernel *kernel, struct sv_substring fact,
 			struct sv_error *error);
 
 #endif

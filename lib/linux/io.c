@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static void add_named_point(struct sv_tracker *tracker, enum sv_point_kind kind,
-			    const struct sv_linux_thread *thread, struct sv_linux_text name)
+			    const struct sv_linux_thread *thread, struct sv_substring name)
 {
 	const uint32_t index = sv_names_add(&tracker->track_store->names, name.at, name.length);
 
@@ -22,7 +22,7 @@ static void take_request(struct sv_tracker *tracker, const struct sv_linux_threa
 				    (uint32_t)device.major, (uint32_t)device.minor);
 
 	add_named_point(tracker, SV_POINT_DISK_REQUEST, thread,
-			(struct sv_linux_text){ name.text, (size_t)length });
+			(struct sv_substring){ name.text, (size_t)length });
 }
 
 static void take_reason(struct sv_linux_kernel *kernel,

@@ -84,7 +84,7 @@ static bool is_kernel_thread(const char *name)
 }
 
 bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
-			  struct sv_linux_text name, bool sure, struct sv_error *error)
+			  struct sv_substring name, bool sure, struct sv_error *error)
 {
 	const size_t length = (size_t)sv_min((int64_t)name.length, SV_LINUX_NAME_SIZE - 1);
 	const bool was_sure = thread->has_sure_name;

@@ -238,7 +238,7 @@ static inline bool sv_linux_has_incidental_period(const struct sv_linux_thread *
 
 /* A thread that changes a name that was sure is starting up, as after exec. */
 bool sv_linux_name_thread(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
-			  struct sv_linux_text name, bool sure, struct sv_error *error);
+			  struct sv_substring name, bool sure, struct sv_error *error);
 /* Gives each task its kind, period, rule and affinity, as the records so far have them. */
 void sv_linux_describe_threads(struct sv_linux_kernel *kernel);
 /* Gives each cluster its highest frequency, where that is known. */

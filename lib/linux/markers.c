@@ -20,18 +20,18 @@ enum kind {
 struct marker {
 	enum kind kind;
 	int64_t pid;
-	struct sv_linux_text name, cookie;
-	struct sv_linux_text
+	struct sv_substring name, cookie;
+	struct sv_substring
 		track; /* of the last four kinds: the name, unless the marker has its own */
 	double value;
 };
 
 /* Takes what precedes the next bar, and that bar, off the front of a text. */
-static struct sv_linux_text take_field(struct sv_linux_text *text)
+static struct sv_substring take_field(struct sv_substring *text)
 {
 	const char *const bar = memchr(text->at, '|', text->length);
-	const struct sv_linux_text field = { text->at,
-					     bar ? (size_t)(bar - text->at) : text->length };
+	const struct sv_substring field = { text->at,
+					    bar ? (size_t)(bar - text->at) : text->length };
 
 	text->at += field.length + (bar != NULL);
 	text->length -= field.length + (bar != NULL);
@@ -39,20 +39,20 @@ static struct sv_linux_text take_field(struct sv_linux_text *text)
 }
 
 /* The same from the end, since a name may hold bars. False if there is no bar. */
-static bool take_last_field(struct sv_linux_text *text, struct sv_linux_text *field)
+static bool take_last_field(struct sv_substring *text, struct sv_substring *field)
 {
 	const char *const bar = memrchr(text->at, '|', text->length);
 
 	if (!bar)
 		return false;
-	*field = (struct sv_linux_text){ bar + 1, text->length - (size_t)(bar + 1 - text->at) };
+	*field = (struct sv_substring){ bar + 1, text->length - (size_t)(bar + 1 - text->at) };
 	text->length = (size_t)(bar - text->at);
 	return true;
 }
 
 static bool take_value(struct marker *marker)
 {
-	struct sv_linux_text field;
+	struct sv_substring field;
 
 	return take_last_field(&marker->name, &field) &&
 	       sv_decimal_to_real(field.at, field.length, &marker->value);
@@ -93,10 +93,10 @@ static enum kind parse_fields(char letter, struct marker *marker)
 	}
 }
 
-static struct marker parse_marker(struct sv_linux_text text)
+static struct marker parse_marker(struct sv_substring text)
 {
 	const struct marker free_text = { .name = text };
-	const struct sv_linux_text letter = take_field(&text), pid = take_field(&text);
+	const struct sv_substring letter = take_field(&text), pid = take_field(&text);
 	struct marker marker = { .name = text, .cookie = { "", 0 } };
 
 	if (letter.length != 1)
@@ -120,7 +120,7 @@ static uint32_t find_track(struct sv_track_store *track_store, int64_t pid, enum
 
 /* Its handle, or SV_NONE when memory runs out. */
 static uint32_t open_span(const struct sv_tracker *tracker, uint32_t track,
-			  struct sv_linux_text name, int64_t position)
+			  struct sv_substring name, int64_t position)
 {
 	struct sv_track_store *track_store = tracker->track_store;
 	const struct sv_span span = { .start_ns = tracker->now_ns,
@@ -131,7 +131,7 @@ static uint32_t open_span(const struct sv_tracker *tracker, uint32_t track,
 	return span.name == SV_NONE ? SV_NONE : sv_track_store_begin(track_store, track, span);
 }
 
-static bool add_instant(const struct sv_tracker *tracker, uint32_t track, struct sv_linux_text name,
+static bool add_instant(const struct sv_tracker *tracker, uint32_t track, struct sv_substring name,
 			int64_t position)
 {
 	struct sv_track_store *track_store = tracker->track_store;

@@ -12,9 +12,9 @@ enum {
 	DRIFT_PARTS = 2000,
 };
 
-static struct sv_linux_text name_of(const struct sv_linux_thread *thread)
+static struct sv_substring name_of(const struct sv_linux_thread *thread)
 {
-	return (struct sv_linux_text){ thread->name, thread->name_length };
+	return (struct sv_substring){ thread->name, thread->name_length };
 }
 
 /* The tick's timer is always on CLOCK_MONOTONIC, and its event is logged just after the time that
@@ -44,11 +44,11 @@ static bool is_time(int64_t time_ns)
 /* A thread starts the timers of its own sleeps, and restarts a timerfd's when it reads it. */
 static void start_timer(struct sv_linux_thread *thread, const struct sv_linux_hrtimer *timer)
 {
-	const bool is_sleep = sv_linux_starts_with(timer->function, "hrtimer_wakeup");
+	const bool is_sleep = sv_substring_starts_with(timer->function, "hrtimer_wakeup");
 
 	if (is_time(timer->soft_expires_ns) &&
-	    (is_sleep || sv_linux_starts_with(timer->function, "timerfd_tmrproc") ||
-	     sv_linux_starts_with(timer->function, "posix_timer_fn")))
+	    (is_sleep || sv_substring_starts_with(timer->function, "timerfd_tmrproc") ||
+	     sv_substring_starts_with(timer->function, "posix_timer_fn")))
 		thread->timer = (struct sv_linux_timer){ timer->soft_expires_ns, is_sleep };
 }
 
@@ -61,7 +61,7 @@ void sv_linux_take_timer(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t 
 		if (!event->timerlat.in_thread && is_time(event->timerlat.latency_ns))
 			on->timerlat_due_ns = kernel->tracker->now_ns - event->timerlat.latency_ns;
 	} else if (event->kind == SV_LINUX_HRTIMER_EXPIRE_ENTRY) {
-		if (sv_linux_starts_with(event->hrtimer.function, "tick_") &&
+		if (sv_substring_starts_with(event->hrtimer.function, "tick_") &&
 		    is_time(event->hrtimer.now_ns))
 			compare_clocks(&kernel->timer_offset, event->time_ns,
 				       event->hrtimer.now_ns);
@@ -125,8 +125,8 @@ static struct sv_waker find_interrupt(const struct sv_linux_kernel *kernel, uint
 
 static bool runs_timers(const struct sv_linux_thread *thread)
 {
-	return sv_linux_starts_with(name_of(thread), "ktimer") ||
-	       sv_linux_starts_with(name_of(thread), "ksoftirqd/");
+	return sv_substring_starts_with(name_of(thread), "ktimer") ||
+	       sv_substring_starts_with(name_of(thread), "ksoftirqd/");
 }
 
 /* PREEMPT_RT runs most timers in a thread, but not those that real-time threads sleep on. */
@@ -184,7 +184,7 @@ void sv_linux_begin_wakeup(struct sv_linux_kernel *kernel, uint32_t woken, uint3
 		waking->deferred_ns =
 			(uint32_t)sv_min(waking->time_ns - by->last_woken_ns, UINT32_MAX);
 	if (on->timerlat_due_ns != SV_UNKNOWN &&
-	    sv_linux_starts_with(name_of(thread), "timerlat")) {
+	    sv_substring_starts_with(name_of(thread), "timerlat")) {
 		waking->expiry_ns = on->timerlat_due_ns;
 		on->timerlat_due_ns = SV_UNKNOWN;
 	}

@@ -21,9 +21,9 @@ struct meaning {
 	enum sv_btf_kind kind;
 };
 
-static enum sv_btf_kind look_up(const struct meaning *meaning, struct sv_btf_text event)
+static enum sv_btf_kind look_up(const struct meaning *meaning, struct sv_substring event)
 {
-	while (meaning->event && !sv_btf_is(event, meaning->event))
+	while (meaning->event && !sv_substring_is(event, meaning->event))
 		meaning++;
 	return meaning->kind;
 }
@@ -77,7 +77,7 @@ static enum sv_btf_kind kind_of(const struct sv_btf_line *line)
 	};
 
 	for (size_t i = 0; i < SV_COUNT(types); i++)
-		if (sv_btf_is(line->type, types[i].type))
+		if (sv_substring_is(line->type, types[i].type))
 			return look_up(types[i].meanings, line->event);
 	return SV_BTF_OTHER;
 }
@@ -108,7 +108,7 @@ static bool add_type(struct sv_btf_decoder *decoder, const char *type, size_t le
 	       sv_fail_memory(error);
 }
 
-static bool add_name(struct sv_btf_decoder *decoder, struct sv_btf_text name, uint32_t *index,
+static bool add_name(struct sv_btf_decoder *decoder, struct sv_substring name, uint32_t *index,
 		     struct sv_error *error)
 {
 	*index = sv_names_add(&decoder->names, name.at, name.length);
@@ -119,14 +119,14 @@ static bool add_name(struct sv_btf_decoder *decoder, struct sv_btf_text name, ui
 					   sv_count(SV_BTF_NAME_LIMIT).text);
 }
 
-static bool take_scale(struct sv_btf_decoder *decoder, struct sv_btf_text unit,
+static bool take_scale(struct sv_btf_decoder *decoder, struct sv_substring unit,
 		       struct sv_error *error)
 {
 	static const char *const units[] = { "ps", "ns", "us", "ms", "s" };
 	struct sv_tick tick = { 0 };
 
 	for (size_t i = 0; i < SV_COUNT(units); i++)
-		if (sv_btf_is(unit, units[i]))
+		if (sv_substring_is(unit, units[i]))
 			tick = (struct sv_tick){ 1, 3 * (int)i - 3 };
 	if (!tick.digits)
 		return sv_fail(
@@ -139,29 +139,29 @@ static bool take_scale(struct sv_btf_decoder *decoder, struct sv_btf_text unit,
 	return true;
 }
 
-static bool take_header(struct sv_btf_decoder *decoder, struct sv_btf_text line,
+static bool take_header(struct sv_btf_decoder *decoder, struct sv_substring line,
 			struct sv_error *error)
 {
-	struct sv_btf_text value;
+	struct sv_substring value;
 
 	if (memmem(line.at, line.length, "\r#", strlen("\r#")))
 		return sv_fail(error, SV_ERROR_INPUT, SV_CR_ADVICE);
 	if (sv_btf_header(line, "creator", &value))
-		decoder->is_freertos |= sv_btf_take(&value, "FreeRTOS trace logger");
+		decoder->is_freertos |= sv_substring_take(&value, "FreeRTOS trace logger");
 	else if (sv_btf_header(line, "ringOverflow", &value))
-		decoder->overflowed |= sv_btf_is(value, "true");
+		decoder->overflowed |= sv_substring_is(value, "true");
 	else if (sv_btf_header(line, "truncated", &value))
-		decoder->truncated |= sv_btf_is(value, "true");
+		decoder->truncated |= sv_substring_is(value, "true");
 	else if (sv_btf_header(line, "timeScale", &value) &&
 		 !(decoder->settings->given & SV_TAKES_TIME_UNIT))
 		return take_scale(decoder, value, error);
 	return true;
 }
 
-static enum outcome take_other_line(struct sv_btf_decoder *decoder, struct sv_btf_text text,
+static enum outcome take_other_line(struct sv_btf_decoder *decoder, struct sv_substring text,
 				    struct sv_error *error)
 {
-	text = sv_btf_trim(text);
+	text = sv_substring_trim(text);
 	if (text.length && *text.at != '#')
 		return DAMAGED;
 	return take_header(decoder, text, error) ? NO_ENTRY : FAILED;
@@ -175,7 +175,7 @@ static bool find_tick(struct sv_btf_decoder *decoder, struct sv_error *error)
 		       "no #timeScale comes before its first record; give the length of a tick with --time-unit");
 }
 
-static enum outcome decode(struct sv_btf_decoder *decoder, struct sv_btf_text text,
+static enum outcome decode(struct sv_btf_decoder *decoder, struct sv_substring text,
 			   bool unterminated, struct sv_btf_entry *entry, struct sv_error *error)
 {
 	const struct sv_btf_line *line = &decoder->line;
@@ -206,7 +206,7 @@ static enum outcome decode(struct sv_btf_decoder *decoder, struct sv_btf_text te
 			return FAILED;
 	}
 
-	struct sv_btf_text source = line->source, target = line->target, note = line->note;
+	struct sv_substring source = line->source, target = line->target, note = line->note;
 	char name[SV_FREERTOS_NAME_SIZE];
 
 	entry->kind = decoder->kinds.items[entry->type];
@@ -224,7 +224,7 @@ static enum outcome decode(struct sv_btf_decoder *decoder, struct sv_btf_text te
 }
 
 /* Takes the line that the window is at. Without a newline, it runs to the window's end. */
-static inline struct sv_btf_text take_line(struct sv_window *window, const char *newline)
+static inline struct sv_substring take_line(struct sv_window *window, const char *newline)
 {
 	const char *const start =
 		window->at + (sv_window_offset(window, window->at)
@@ -232,7 +232,7 @@ static inline struct sv_btf_text take_line(struct sv_window *window, const char 
 				      : sv_byte_order_mark_in(window->at, sv_window_left(window)));
 
 	window->at = newline ? newline + 1 : window->end;
-	return (struct sv_btf_text){ start, (size_t)((newline ? newline : window->end) - start) };
+	return (struct sv_substring){ start, (size_t)((newline ? newline : window->end) - start) };
 }
 
 static enum sv_step fail_as_empty(const struct sv_btf_decoder *decoder, struct sv_error *error)
@@ -268,7 +268,7 @@ enum sv_step sv_btf_next(struct sv_btf_decoder *decoder, struct sv_btf_entry *en
 		}
 		entry->position = sv_window_offset(window, window->at);
 
-		const struct sv_btf_text text = take_line(window, newline);
+		const struct sv_substring text = take_line(window, newline);
 		const enum outcome outcome =
 			!newline && decoder->input->cut_short
 				? DAMAGED

@@ -13,7 +13,7 @@ enum {
 /* Gives an entry the dialect's meaning: the source becomes the core, and the target a bare name.
  * Either may be written to `name`. False if the line is damaged. */
 bool sv_freertos_decode(const struct sv_btf_line *line, struct sv_btf_entry *entry,
-			struct sv_btf_text *source, struct sv_btf_text *target,
+			struct sv_substring *source, struct sv_substring *target,
 			char name[SV_FREERTOS_NAME_SIZE]);
 /* Whether a task of that name is the idle task of some core. */
 bool sv_freertos_is_idle(const char *name);

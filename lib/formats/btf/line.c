@@ -9,21 +9,7 @@ enum {
 	MOST_TIME_DIGITS = 19,
 };
 
-static void skip(struct sv_btf_text *text, size_t length)
-{
-	text->at += length;
-	text->length -= length;
-}
-
-bool sv_btf_take(struct sv_btf_text *text, const char *word)
-{
-	if (text->length < strlen(word) || memcmp(text->at, word, strlen(word)) != 0)
-		return false;
-	skip(text, strlen(word));
-	return true;
-}
-
-static inline size_t count_digits(struct sv_btf_text text, uint64_t *number)
+static inline size_t count_digits(struct sv_substring text, uint64_t *number)
 {
 	size_t count = 0;
 
@@ -32,7 +18,7 @@ static inline size_t count_digits(struct sv_btf_text text, uint64_t *number)
 	return count;
 }
 
-bool sv_btf_take_number(struct sv_btf_text *text, int64_t *number)
+bool sv_btf_take_number(struct sv_substring *text, int64_t *number)
 {
 	uint64_t value;
 	const size_t count = count_digits(*text, &value);
@@ -40,33 +26,19 @@ bool sv_btf_take_number(struct sv_btf_text *text, int64_t *number)
 	if (!count || count > MOST_DIGITS)
 		return false;
 	*number = (int64_t)value;
-	skip(text, count);
+	sv_substring_skip(text, count);
 	return true;
 }
 
-static inline bool is_space(char byte)
-{
-	return byte == ' ' || byte == '\t' || byte == '\r';
-}
-
-struct sv_btf_text sv_btf_trim(struct sv_btf_text text)
-{
-	while (text.length && is_space(*text.at))
-		skip(&text, 1);
-	while (text.length && is_space(text.at[text.length - 1]))
-		text.length--;
-	return text;
-}
-
-bool sv_btf_header(struct sv_btf_text line, const char *key, struct sv_btf_text *value)
+bool sv_btf_header(struct sv_substring line, const char *key, struct sv_substring *value)
 {
 	const size_t length = strlen(key);
 
-	if (!sv_btf_take(&line, "#") || line.length <= length ||
-	    strncasecmp(line.at, key, length) != 0 || !is_space(line.at[length]))
+	if (!sv_substring_take(&line, "#") || line.length <= length ||
+	    strncasecmp(line.at, key, length) != 0 || !sv_is_line_space(line.at[length]))
 		return false;
-	skip(&line, length);
-	*value = sv_btf_trim(line);
+	sv_substring_skip(&line, length);
+	*value = sv_substring_trim(line);
 	return true;
 }
 
@@ -107,7 +79,7 @@ struct fields {
 };
 
 /* Takes what precedes the next comma, and that comma. Past the line's end, fields are empty. */
-SV_ALWAYS_INLINE struct sv_btf_text take_field(struct fields *fields)
+SV_ALWAYS_INLINE struct sv_substring take_field(struct fields *fields)
 {
 	while (!fields->commas && fields->end - fields->stretch > STRETCH)
 		fields->commas = find_commas(fields->stretch += STRETCH);
@@ -117,21 +89,21 @@ SV_ALWAYS_INLINE struct sv_btf_text take_field(struct fields *fields)
 					  ? fields->stretch + __builtin_ctzll(fields->commas) / BITS
 					  : fields->end;
 	const char *const stop = comma < fields->end ? comma : fields->end;
-	const struct sv_btf_text field = { start, (size_t)(stop - start) };
+	const struct sv_substring field = { start, (size_t)(stop - start) };
 
 	fields->commas &= fields->commas - 1;
 	fields->at = stop + (comma < fields->end);
 	return field.length && ((unsigned char)*start <= ' ' || (unsigned char)stop[-1] <= ' ')
-		       ? sv_btf_trim(field)
+		       ? sv_substring_trim(field)
 		       : field;
 }
 
-static inline bool to_instance(struct sv_btf_text text, int64_t *instance)
+static inline bool to_instance(struct sv_substring text, int64_t *instance)
 {
 	uint64_t value;
 
 	*instance = SV_BTF_NO_INSTANCE;
-	if (!text.length || sv_btf_is(text, "-1"))
+	if (!text.length || sv_substring_is(text, "-1"))
 		return true;
 	if (count_digits(text, &value) != text.length || text.length > MOST_DIGITS)
 		return false;
@@ -139,30 +111,30 @@ static inline bool to_instance(struct sv_btf_text text, int64_t *instance)
 	return true;
 }
 
-bool sv_btf_parse(struct sv_btf_text text, struct sv_btf_line *line)
+bool sv_btf_parse(struct sv_substring text, struct sv_btf_line *line)
 {
 	struct fields fields = { text.at, text.at + text.length, text.at, find_commas(text.at) };
-	const struct sv_btf_text time = take_field(&fields);
+	const struct sv_substring time = take_field(&fields);
 
 	line->source = take_field(&fields);
 
-	const struct sv_btf_text source_instance = take_field(&fields);
+	const struct sv_substring source_instance = take_field(&fields);
 
 	line->type = take_field(&fields);
 	line->target = take_field(&fields);
 
-	const struct sv_btf_text instance = take_field(&fields);
+	const struct sv_substring instance = take_field(&fields);
 
 	line->event = take_field(&fields);
-	line->note =
-		sv_btf_trim((struct sv_btf_text){ fields.at, (size_t)(fields.end - fields.at) });
+	line->note = sv_substring_trim(
+		(struct sv_substring){ fields.at, (size_t)(fields.end - fields.at) });
 	return line->event.length && line->type.length && line->target.length && time.length &&
 	       time.length <= MOST_TIME_DIGITS && count_digits(time, &line->ticks) == time.length &&
 	       to_instance(source_instance, &line->source_instance) &&
 	       to_instance(instance, &line->instance);
 }
 
-static void add_text(struct sv_record *record, const char *name, struct sv_btf_text text)
+static void add_text(struct sv_record *record, const char *name, struct sv_substring text)
 {
 	sv_text_add_bytes(sv_record_begin_string(record, name), text.at,
 			  strnlen(text.at, text.length));

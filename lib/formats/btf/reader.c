@@ -40,9 +40,9 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 
 	(void)error;
 	for (; (newline = memchr(at, '\n', (size_t)(head->end - at))); at = newline + 1) {
-		const struct sv_btf_text text = { at, (size_t)(newline - at) },
-					 trimmed = sv_btf_trim(text);
-		struct sv_btf_text value;
+		const struct sv_substring text = { at, (size_t)(newline - at) },
+					  trimmed = sv_substring_trim(text);
+		struct sv_substring value;
 		struct sv_btf_line line;
 
 		if (sv_btf_header(trimmed, "timeScale", &value))

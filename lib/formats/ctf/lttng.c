@@ -69,7 +69,7 @@ static const struct sv_ctf_rule rules[] = {
 };
 
 /* The name that lib/linux knows a timer's function by, once that has woken the timer's thread. */
-static const struct sv_linux_text sleep_function = { "hrtimer_wakeup", 14 };
+static const struct sv_substring sleep_function = { "hrtimer_wakeup", 14 };
 
 struct sv_lttng_cpu {
 	bool is_known;
@@ -118,9 +118,9 @@ void sv_lttng_free(struct sv_lttng *lttng)
 	*lttng = (struct sv_lttng){ 0 };
 }
 
-static inline struct sv_linux_text text_of(struct sv_ctf_value value)
+static inline struct sv_substring text_of(struct sv_ctf_value value)
 {
-	return (struct sv_linux_text){ value.text, value.length };
+	return (struct sv_substring){ value.text, value.length };
 }
 
 static inline int64_t id_of(struct sv_ctf_value value)
@@ -431,7 +431,7 @@ bool sv_lttng_translate(struct sv_lttng *lttng, struct sv_ctf_event *from,
 	event->cpu = (int64_t)id;
 	event->tid = writer ? writer->tid : -1;
 	event->tgid = writer ? writer->tgid : -1;
-	event->comm = (struct sv_linux_text){ "", 0 };
+	event->comm = (struct sv_substring){ "", 0 };
 	event->type_name = type->name;
 	event->type = from->type;
 	event->context = context_of(lttng, cpu);

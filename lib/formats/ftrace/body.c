@@ -32,7 +32,7 @@ SV_ALWAYS_INLINE const char *find_value(const char *at, const char *key)
 
 /* Where a line was cut and another follows on it, a name or the last field runs into that one. */
 
-static inline bool is_comm(struct sv_linux_text comm)
+static inline bool is_comm(struct sv_substring comm)
 {
 	return comm.length <= LONGEST_COMM || !sv_ftrace_shows_event(comm);
 }
@@ -147,7 +147,7 @@ SV_ALWAYS_INLINE const char *take_success(const char *at)
 	return after ? after : sv_ftrace_take_optional(at, "<CANT FIND FIELD success>");
 }
 
-static bool parse_wakeup(struct sv_linux_text body, struct sv_linux_wakeup *wakeup)
+static bool parse_wakeup(struct sv_substring body, struct sv_linux_wakeup *wakeup)
 {
 	const char *const name = sv_ftrace_take(body.at, "comm="), *const end =
 									   sv_ftrace_end_of(body);
@@ -173,7 +173,7 @@ static bool parse_wakeup(struct sv_linux_text body, struct sv_linux_wakeup *wake
 			     end);
 }
 
-static bool parse_pi_setprio(struct sv_linux_text body, struct sv_linux_pi_setprio *change)
+static bool parse_pi_setprio(struct sv_substring body, struct sv_linux_pi_setprio *change)
 {
 	const char *const at = take_task(sv_ftrace_take(body.at, "comm="),
 					 " pid=", " oldprio=", " newprio=", &change->task);
@@ -188,7 +188,7 @@ static bool parse_pi_setprio(struct sv_linux_text body, struct sv_linux_pi_setpr
 
 /* Some kernels leave out the pid, though one thread may rename another. Then the event is about its
  * writer if the head has the new name, and otherwise a later event will give that name. */
-static bool parse_rename(struct sv_linux_text body, struct sv_linux_event *event)
+static bool parse_rename(struct sv_substring body, struct sv_linux_event *event)
 {
 	struct sv_linux_task *task = &event->rename;
 	const char *const name = find_value(body.at, " newcomm=");
@@ -203,7 +203,7 @@ static bool parse_rename(struct sv_linux_text body, struct sv_linux_event *event
 	return is_comm(task->comm);
 }
 
-static bool parse_power(struct sv_linux_text body, struct sv_linux_power *power)
+static bool parse_power(struct sv_substring body, struct sv_linux_power *power)
 {
 	const char *const at = take_field(body.at, "state=", &power->state);
 
@@ -211,7 +211,7 @@ static bool parse_power(struct sv_linux_text body, struct sv_linux_power *power)
 	       power->cpu >= 0;
 }
 
-static bool parse_irq(struct sv_linux_text body, struct sv_linux_irq *irq)
+static bool parse_irq(struct sv_substring body, struct sv_linux_irq *irq)
 {
 	const char *const name =
 		sv_ftrace_take(take_field(body.at, "irq=", &irq->number), " name=");
@@ -235,7 +235,7 @@ SV_ALWAYS_INLINE const char *take_time(const char *at, const char *key, int64_t 
 }
 
 /* The plugin puts an offset after a symbol, as in "hrtimer_wakeup/0x0". */
-static struct sv_linux_text without_offset(const char *symbol, const char *end)
+static struct sv_substring without_offset(const char *symbol, const char *end)
 {
 	const char *const slash = sv_find_either(symbol, '/', '\n');
 
@@ -243,7 +243,7 @@ static struct sv_linux_text without_offset(const char *symbol, const char *end)
 }
 
 /* Old kernels give no function for an expiry, and raw fields may give only its address. */
-static void parse_hrtimer(struct sv_linux_text body, struct sv_linux_hrtimer *timer)
+static void parse_hrtimer(struct sv_substring body, struct sv_linux_hrtimer *timer)
 {
 	const char *const end = sv_ftrace_end_of(body);
 	const char *at = sv_find_either(body.at, ' ', '\n');
@@ -261,7 +261,7 @@ static void parse_hrtimer(struct sv_linux_text body, struct sv_linux_hrtimer *ti
 }
 
 /* After a space, a colon or an equals sign. */
-static const char *timerlat_value(struct sv_linux_text body, const char *key)
+static const char *timerlat_value(struct sv_substring body, const char *key)
 {
 	const char *const at = sv_ftrace_after(body, key);
 
@@ -270,7 +270,7 @@ static const char *timerlat_value(struct sv_linux_text body, const char *key)
 
 /* The tracer prints "#1 context thread timer_latency 932 ns", trace-cmd prints
  * "seq:1 context:1 timer_latency:932", and its raw mode has '=' for ':'. */
-static bool parse_timerlat(struct sv_linux_text body, struct sv_linux_timerlat *timerlat)
+static bool parse_timerlat(struct sv_substring body, struct sv_linux_timerlat *timerlat)
 {
 	const char *const context = timerlat_value(body, "context");
 	const char *const end =
@@ -283,7 +283,7 @@ static bool parse_timerlat(struct sv_linux_text body, struct sv_linux_timerlat *
 }
 
 /* "MAJOR,MINOR RWBS ...", or as raw fields "dev=NUMBER ...". */
-static bool parse_device(struct sv_linux_text body, struct sv_linux_device *device)
+static bool parse_device(struct sv_substring body, struct sv_linux_device *device)
 {
 	int64_t dev;
 
@@ -295,14 +295,14 @@ static bool parse_device(struct sv_linux_text body, struct sv_linux_device *devi
 }
 
 /* "pid=7 iowait=1 caller=io_schedule+0x1c/0x40". The raw field is io_wait, and comes last. */
-static bool parse_blocked_reason(struct sv_linux_text body, struct sv_linux_blocked_reason *reason)
+static bool parse_blocked_reason(struct sv_substring body, struct sv_linux_blocked_reason *reason)
 {
 	const char *const caller = find_value(body.at, " caller=");
 
 	reason->io_wait = sv_ftrace_after(body, "wait=1") != NULL;
 	reason->caller = caller && !sv_is_digit(*caller)
 				 ? sv_ftrace_between(caller, sv_ftrace_take_symbol(caller))
-				 : (struct sv_linux_text){ body.at, 0 };
+				 : (struct sv_substring){ body.at, 0 };
 	return take_field(body.at, "pid=", &reason->tid);
 }
 
@@ -316,7 +316,7 @@ static void pass_over_unless(bool understood, struct sv_linux_event *event)
 }
 
 /* "FUNCTION: TEXT", or in raw mode "ip=FUNCTION buf=TEXT" */
-static struct sv_linux_text printed_text(struct sv_linux_text body)
+static struct sv_substring printed_text(struct sv_substring body)
 {
 	const char *at = sv_ftrace_take_symbol(body.at);
 
@@ -325,7 +325,7 @@ static struct sv_linux_text printed_text(struct sv_linux_text body)
 }
 
 /* Scheduler events that are only listed, such as sched_stat_runtime, begin with a thread's name. */
-static int64_t find_subject(struct sv_linux_text body)
+static int64_t find_subject(struct sv_substring body)
 {
 	const char *const name =
 		sv_ftrace_take(sv_ftrace_take_optional(body.at, "parent_"), "comm=");
@@ -346,7 +346,7 @@ bool sv_ftrace_parse_body(struct sv_ftrace_body *body, enum sv_ftrace_form form,
 			sv_ftrace_take_optional(body->text.at, "[FAILED TO PARSE] "),
 			sv_ftrace_end_of(body->text));
 
-	const struct sv_linux_text text = body->text;
+	const struct sv_substring text = body->text;
 
 	switch (event->kind) {
 	case SV_LINUX_SWITCH:
@@ -375,7 +375,7 @@ bool sv_ftrace_parse_body(struct sv_ftrace_body *body, enum sv_ftrace_form form,
 	case SV_LINUX_IRQ_ENTRY:
 		return parse_irq(text, &event->irq);
 	case SV_LINUX_SOFTIRQ_ENTRY:
-		event->irq.name = (struct sv_linux_text){ text.at, 0 };
+		event->irq.name = (struct sv_substring){ text.at, 0 };
 		return take_field(text.at, "vec=", &event->irq.number);
 	case SV_LINUX_HRTIMER_START:
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:

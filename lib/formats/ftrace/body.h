@@ -7,8 +7,8 @@
 #include "formats/ftrace/types.h"
 
 struct sv_ftrace_body {
-	struct sv_linux_text text;
-	struct sv_linux_text state; /* of a switch, as it is written */
+	struct sv_substring text;
+	struct sv_substring state; /* of a switch, as it is written */
 };
 
 /* Takes a body that has its text, and an event that has its head and its kind, and fills in the

@@ -8,19 +8,19 @@ enum {
 	LONGEST_THREAD = sizeof(" fifteen letters-4194304"),
 };
 
-static bool ends_with(struct sv_linux_text text, const char *string)
+static bool ends_with(struct sv_substring text, const char *string)
 {
 	return text.length >= strlen(string) &&
 	       sv_ftrace_take(sv_ftrace_end_of(text) - strlen(string), string);
 }
 
 /* Whether the text is the start of the string, or all of it. */
-static bool begins(struct sv_linux_text text, const char *string)
+static bool begins(struct sv_substring text, const char *string)
 {
 	return text.length <= strlen(string) && memcmp(text.at, string, text.length) == 0;
 }
 
-static bool ends_with_key(struct sv_linux_text text)
+static bool ends_with_key(struct sv_substring text)
 {
 	static const char *const keys[] = { "prev_pid=",  "prev_prio=",  "next_pid=",
 					    "next_prio=", "target_cpu=", "] CPU:" };
@@ -47,7 +47,7 @@ static bool continues_head(const char *at, const char *end)
 	return after == end || (*after == ']' && after - at > CPU_DIGITS);
 }
 
-bool sv_ftrace_shows_event(struct sv_linux_text text)
+bool sv_ftrace_shows_event(struct sv_substring text)
 {
 	const char *const end = sv_ftrace_end_of(text);
 	int64_t prio;
@@ -75,14 +75,14 @@ bool sv_ftrace_shows_event(struct sv_linux_text text)
 	return false;
 }
 
-bool sv_ftrace_has_hole(struct sv_linux_text text)
+bool sv_ftrace_has_hole(struct sv_substring text)
 {
 	static const char zeros[SHORTEST_HOLE];
 
 	return memmem(text.at, text.length, zeros, sizeof(zeros));
 }
 
-bool sv_ftrace_has_open_bracket(struct sv_linux_text text)
+bool sv_ftrace_has_open_bracket(struct sv_substring text)
 {
 	ptrdiff_t depth = 0;
 
@@ -91,7 +91,7 @@ bool sv_ftrace_has_open_bracket(struct sv_linux_text text)
 	return depth > 0;
 }
 
-bool sv_ftrace_is_cut_name(struct sv_linux_text rest)
+bool sv_ftrace_is_cut_name(struct sv_substring rest)
 {
 	static const char *const names[] = { "sched:sched_switch", "sched:sched_waking",
 					     "sched:sched_wakeup_new" };
@@ -102,7 +102,7 @@ bool sv_ftrace_is_cut_name(struct sv_linux_text rest)
 	return false;
 }
 
-bool sv_ftrace_may_start_head(struct sv_linux_text text, bool heads_are_indented)
+bool sv_ftrace_may_start_head(struct sv_substring text, bool heads_are_indented)
 {
 	if (*text.at == ' ')
 		return true;
@@ -113,7 +113,7 @@ bool sv_ftrace_may_start_head(struct sv_linux_text text, bool heads_are_indented
 
 /* The event's "task a:7 [120] (R) ==> b:8 [120]", or the sched_switch tracer's
  * "7:120:R ==> [000] 8:120:R b". */
-bool sv_ftrace_is_old_switch(struct sv_linux_text body)
+bool sv_ftrace_is_old_switch(struct sv_substring body)
 {
 	int64_t number;
 	const char *at = sv_ftrace_take(sv_ftrace_take_decimal(body.at, &number), ":");

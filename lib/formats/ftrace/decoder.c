@@ -92,14 +92,14 @@ static const struct sv_ftrace_type *type_of(const struct decoder *decoder,
  * heads have flags, still print a switch in the oldest form. */
 static enum outcome check_unnamed(const struct parts *parts)
 {
-	const struct sv_linux_text text = parts->body.text;
+	const struct sv_substring text = parts->body.text;
 
 	if (!parts->head.flags.length && sv_ftrace_is_old_switch(text))
 		return OLD_SWITCH;
 	return sv_ftrace_is_cut_name(text) || sv_ftrace_shows_event(text) ? DAMAGED : EVENT;
 }
 
-static enum outcome parse(struct decoder *decoder, struct sv_linux_text line,
+static enum outcome parse(struct decoder *decoder, struct sv_substring line,
 			  struct sv_ftrace_states *states, struct parts *parts,
 			  struct sv_linux_event *event, struct sv_error *error)
 {
@@ -136,7 +136,7 @@ static bool is_whole(const struct decoder *decoder, const struct parts *parts,
 		     const struct sv_linux_event *event)
 {
 	const struct sv_ftrace_type *type = type_of(decoder, event);
-	const struct sv_linux_text body = parts->body.text;
+	const struct sv_substring body = parts->body.text;
 
 	/* If the lines end with carriage returns alone, this one is the whole file. */
 	if (decoder->lines.input->cut_short || decoder->section == SV_FTRACE_IN_BLOCK ||
@@ -169,7 +169,7 @@ static void count_damage(struct decoder *decoder)
 /* False when memory runs out. */
 static bool take_headless_line(struct decoder *decoder, bool is_comment)
 {
-	const struct sv_linux_text text = decoder->line.text;
+	const struct sv_substring text = decoder->line.text;
 	int64_t cpu, count;
 
 	if (!is_comment && sv_ftrace_parse_loss(text, &cpu, &count)) {
@@ -336,7 +336,7 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 }
 
 /* Most events are never described, so a line is parsed again for that. */
-static bool describe_line(struct decoder *decoder, struct sv_linux_text line,
+static bool describe_line(struct decoder *decoder, struct sv_substring line,
 			  struct sv_record *record, struct sv_error *error)
 {
 	struct sv_ftrace_states states = decoder->states;
@@ -364,7 +364,7 @@ static bool describe(void *self, struct sv_record *record, struct sv_error *erro
 
 /* The kernel and trace-cmd print a frame as "=> FUNCTION", and perf as "ADDRESS FUNCTION (FILE)"
  * after a tab. NULL if the line is neither. */
-static const char *take_frame(struct decoder *decoder, struct sv_linux_text line)
+static const char *take_frame(struct decoder *decoder, struct sv_substring line)
 {
 	const char *const start = sv_skip_spaces(line.at), *const end = sv_ftrace_end_of(line);
 	const char *const address_end = start + strspn(start, "0123456789abcdef");
@@ -385,7 +385,7 @@ static bool add_frames(struct decoder *decoder, int64_t position, struct sv_reco
 {
 	for (int count = 0; count < SV_LINUX_MOST_FRAMES; count++) {
 		const int64_t start = position;
-		struct sv_linux_text line;
+		struct sv_substring line;
 
 		if (!sv_ftrace_line_at(&decoder->lines, &position, &line, error))
 			return error->code != SV_ERROR_MEMORY;
@@ -403,7 +403,7 @@ static bool read_back(void *self, int64_t position, struct sv_record *record,
 		      struct sv_error *error)
 {
 	struct decoder *decoder = self;
-	struct sv_linux_text line;
+	struct sv_substring line;
 	int64_t after = position;
 
 	if (sv_ftrace_line_at(&decoder->lines, &after, &line, error) &&

@@ -5,7 +5,7 @@ enum {
 	LONGEST_KEY = 63,
 };
 
-static void add_text(struct sv_record *record, const char *name, struct sv_linux_text text)
+static void add_text(struct sv_record *record, const char *name, struct sv_substring text)
 {
 	sv_text_add_bytes(sv_record_begin_string(record, name), text.at, text.length);
 }
@@ -50,7 +50,7 @@ static void add_value(struct sv_record *record, const char *key, const char *at,
 }
 
 /* "key=value key=value [key=value]": a value runs to the next key. */
-static void add_pairs(struct sv_record *record, struct sv_linux_text body)
+static void add_pairs(struct sv_record *record, struct sv_substring body)
 {
 	const char *const end = sv_ftrace_end_of(body);
 	char key[LONGEST_KEY + 1], next_key[LONGEST_KEY + 1];

@@ -80,7 +80,7 @@ static const char *stamp_before(const char *start, const char *colon, enum sv_ft
 }
 
 /* "[001]", "[001] d.h3.", "[001]-0x9" or "1d.h3." */
-static const char *processor_before(const char *start, const char *at, struct sv_linux_text *flags,
+static const char *processor_before(const char *start, const char *at, struct sv_substring *flags,
 				    int64_t *cpu, int *comm_width)
 {
 	const char *const last = at;
@@ -129,7 +129,7 @@ SV_ALWAYS_INLINE const char *id_before(const char *start, const char *at, int64_
 }
 
 /* trace-cmd report puts "BUFFER: " before the padded name, if the file has named buffers. */
-static inline struct sv_linux_text comm_before(const char *start, const char *at, int width)
+static inline struct sv_substring comm_before(const char *start, const char *at, int width)
 {
 	if (at - start > width + 2 && sv_ftrace_take(at - width - 2, ": "))
 		start = at - width;
@@ -161,7 +161,7 @@ SV_ALWAYS_INLINE bool parse_thread(const char *start, const char *at, int comm_w
 	return true;
 }
 
-static enum sv_linux_context context_of_bits(struct sv_linux_text flags)
+static enum sv_linux_context context_of_bits(struct sv_substring flags)
 {
 	int64_t bits;
 
@@ -171,7 +171,7 @@ static enum sv_linux_context context_of_bits(struct sv_linux_text flags)
 
 /* The interrupt's column is the third, or the fourth after one for lazy preemption. No other column
  * uses its letters. */
-static inline enum sv_linux_context context_of(struct sv_linux_text flags)
+static inline enum sv_linux_context context_of(struct sv_substring flags)
 {
 	static const uint8_t by_letter[UINT8_MAX + 1] = {
 		['s'] = SV_LINUX_IN_SOFTIRQ, ['h'] = SV_LINUX_IN_HARDIRQ,
@@ -191,14 +191,14 @@ static inline enum sv_linux_context context_of(struct sv_linux_text flags)
 }
 
 /* The second column has N, or B if a lazy switch is due as well; some kernels write them small. */
-static inline bool needs_resched(struct sv_linux_text flags)
+static inline bool needs_resched(struct sv_substring flags)
 {
 	return flags.length >= FEWEST_FLAGS &&
 	       ((flags.at[1] | ' ') == 'n' || (flags.at[1] | ' ') == 'b');
 }
 
 /* Only the usual form is learnt: "[001] FLAGS  SECONDS." or "[001]  SECONDS." */
-static void learn_layout(const char *start, const char *colon, struct sv_linux_text flags,
+static void learn_layout(const char *start, const char *colon, struct sv_substring flags,
 			 int64_t time_ns, struct sv_ftrace_layout *layout)
 {
 	const char *const fraction = (const char *)memrchr(start, '.', (size_t)(colon - start)) + 1;
@@ -236,7 +236,7 @@ static inline int64_t three_digits(const char *at)
 /* Most heads are laid out as an earlier one, and in the same second: then nothing has to be
  * searched for but the thread. An earlier colon could end another head, and a line must read alike
  * wherever it stands. */
-static bool parse_by_layout(struct sv_linux_text line, const struct sv_ftrace_layout *layout,
+static bool parse_by_layout(struct sv_substring line, const struct sv_ftrace_layout *layout,
 			    struct sv_ftrace_head *head, struct sv_linux_event *event)
 {
 	if (!layout->colon || line.length <= layout->colon)
@@ -265,7 +265,7 @@ static bool parse_by_layout(struct sv_linux_text line, const struct sv_ftrace_la
 
 /* The first colon that ends a head whose timestamp has the form that the head is set to, or NULL.
  */
-static const char *find_colon(struct sv_linux_text line, struct sv_ftrace_head *head,
+static const char *find_colon(struct sv_substring line, struct sv_ftrace_head *head,
 			      struct sv_linux_event *event)
 {
 	const char *const start = line.at;
@@ -287,7 +287,7 @@ static const char *find_colon(struct sv_linux_text line, struct sv_ftrace_head *
 	return NULL;
 }
 
-static __attribute__((noinline)) const char *parse_by_search(struct sv_linux_text line,
+static __attribute__((noinline)) const char *parse_by_search(struct sv_substring line,
 							     struct sv_ftrace_layout *layout,
 							     struct sv_ftrace_head *head,
 							     struct sv_linux_event *event)
@@ -306,7 +306,7 @@ static __attribute__((noinline)) const char *parse_by_search(struct sv_linux_tex
 	return NULL;
 }
 
-const char *sv_ftrace_parse_head(struct sv_linux_text line, struct sv_ftrace_layout *layout,
+const char *sv_ftrace_parse_head(struct sv_substring line, struct sv_ftrace_layout *layout,
 				 struct sv_ftrace_head *head, struct sv_linux_event *event)
 {
 	const char *const colon = parse_by_layout(line, layout, head, event)
@@ -320,7 +320,7 @@ const char *sv_ftrace_parse_head(struct sv_linux_text line, struct sv_ftrace_lay
 	return colon + 1;
 }
 
-bool sv_ftrace_has_head(struct sv_linux_text line)
+bool sv_ftrace_has_head(struct sv_substring line)
 {
 	struct sv_ftrace_layout layout = { 0 };
 	struct sv_ftrace_head head;

@@ -18,8 +18,8 @@ enum sv_ftrace_stamp {
 
 /* What a head has beyond an event's members. */
 struct sv_ftrace_head {
-	struct sv_linux_text comm; /* even if it is a placeholder */
-	struct sv_linux_text flags;
+	struct sv_substring comm; /* even if it is a placeholder */
+	struct sv_substring flags;
 	enum sv_ftrace_stamp stamp;
 	bool is_nuttx; /* its processor is written as "[0]", which Linux's tools pad to "[000]" */
 };
@@ -37,9 +37,9 @@ struct sv_ftrace_layout {
 
 /* Sets the event's time, cpu, tid, tgid, comm, context and needs_resched. With SV_FTRACE_TICKS, the
  * time is their count. Returns the position after the colon, or NULL if the line has no head. */
-const char *sv_ftrace_parse_head(struct sv_linux_text line, struct sv_ftrace_layout *layout,
+const char *sv_ftrace_parse_head(struct sv_substring line, struct sv_ftrace_layout *layout,
 				 struct sv_ftrace_head *head, struct sv_linux_event *event);
-bool sv_ftrace_has_head(struct sv_linux_text line);
+bool sv_ftrace_has_head(struct sv_substring line);
 
 /* Whether the text starts as the flags do that follow a processor with no brackets: "d." of
  * "1d.h3.". */

@@ -4,7 +4,7 @@
 
 /* "# entries-in-buffer/entries-written: 869/2443", or latency-format's "# latency: 0 us, #869/2443"
  */
-static int64_t overwritten_events(struct sv_linux_text line)
+static int64_t overwritten_events(struct sv_substring line)
 {
 	const char *const at =
 		sv_ftrace_take(line.at, "# latency: ")
@@ -31,7 +31,7 @@ static bool is_header(const char *at)
 			      " is empty");
 }
 
-bool sv_ftrace_read_header(struct sv_linux_text line, struct sv_kernel_stats *stats)
+bool sv_ftrace_read_header(struct sv_substring line, struct sv_kernel_stats *stats)
 {
 	line = sv_ftrace_between(sv_ftrace_take_spaces(line.at), sv_ftrace_end_of(line));
 	if (!is_header(line.at))
@@ -59,7 +59,7 @@ bool sv_ftrace_read_header(struct sv_linux_text line, struct sv_kernel_stats *st
 
 /* "##### CPU 1 buffer started ####", "CPU:1 [LOST 5 EVENTS]" or "CPU:1 [5 EVENTS DROPPED]". A
  * buffer's name may come first. */
-bool sv_ftrace_parse_loss(struct sv_linux_text line, int64_t *cpu, int64_t *count)
+bool sv_ftrace_parse_loss(struct sv_substring line, int64_t *cpu, int64_t *count)
 {
 	const char *at = sv_ftrace_take(sv_ftrace_take_spaces(line.at), "##### CPU ");
 

@@ -8,7 +8,7 @@ enum {
 	USUAL_LINE = 512
 };
 
-struct sv_linux_text sv_ftrace_copy_line(char *buffer, struct sv_linux_text bytes)
+struct sv_substring sv_ftrace_copy_line(char *buffer, struct sv_substring bytes)
 {
 	char *const end = buffer + bytes.length;
 
@@ -21,13 +21,12 @@ struct sv_linux_text sv_ftrace_copy_line(char *buffer, struct sv_linux_text byte
 
 /* The line that the window is at. Without a newline, it runs to the window's end. */
 static bool copy_line(struct sv_text *copy, const struct sv_window *window, const char *newline,
-		      struct sv_linux_text *text, struct sv_error *error)
+		      struct sv_substring *text, struct sv_error *error)
 {
 	const char *const start = sv_window_offset(window, window->at)
 					  ? window->at
 					  : sv_ftrace_take_optional(window->at, SV_BYTE_ORDER_MARK);
-	const struct sv_linux_text bytes =
-		sv_ftrace_between(start, newline ? newline : window->end);
+	const struct sv_substring bytes = sv_ftrace_between(start, newline ? newline : window->end);
 
 	if (!SV_RESERVE(copy->bytes, bytes.length + 1 + SV_PADDING))
 		return sv_fail_memory(error);
@@ -86,7 +85,7 @@ enum sv_step sv_ftrace_next_line(struct sv_ftrace_lines *lines, struct sv_ftrace
 	return SV_STEP_MORE;
 }
 
-bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t *position, struct sv_linux_text *text,
+bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t *position, struct sv_substring *text,
 		       struct sv_error *error)
 {
 	struct sv_window *window = &lines->back_window;

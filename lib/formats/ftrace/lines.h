@@ -8,7 +8,7 @@
 #include "input/input.h"
 
 struct sv_ftrace_line {
-	struct sv_linux_text text;
+	struct sv_substring text;
 	int64_t position;
 	bool unterminated; /* the input ends in it, with no newline */
 };
@@ -28,18 +28,18 @@ enum sv_step sv_ftrace_next_line(struct sv_ftrace_lines *lines, struct sv_ftrace
 				 struct sv_error *error);
 /* The text of a line that was given earlier. It lasts until the next call of this. *position
  * moves on to the next line, or stays if this one has no newline. */
-bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t *position, struct sv_linux_text *text,
+bool sv_ftrace_line_at(struct sv_ftrace_lines *lines, int64_t *position, struct sv_substring *text,
 		       struct sv_error *error);
 void sv_ftrace_lines_free(struct sv_ftrace_lines *lines);
 
-static inline struct sv_linux_text sv_ftrace_trim(const char *start, const char *end)
+static inline struct sv_substring sv_ftrace_trim(const char *start, const char *end)
 {
 	while (end > start && (end[-1] == ' ' || end[-1] == '\r'))
 		end--;
-	return (struct sv_linux_text){ start, (size_t)(end - start) };
+	return (struct sv_substring){ start, (size_t)(end - start) };
 }
 
 /* Makes such a line of any bytes, in a buffer with room for 1 + SV_PADDING more. */
-struct sv_linux_text sv_ftrace_copy_line(char *buffer, struct sv_linux_text bytes);
+struct sv_substring sv_ftrace_copy_line(char *buffer, struct sv_substring bytes);
 
 #endif

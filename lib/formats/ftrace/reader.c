@@ -30,7 +30,7 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 		if (!end)
 			end = head->end;
 
-		const struct sv_linux_text line = sv_ftrace_copy_line(
+		const struct sv_substring line = sv_ftrace_copy_line(
 			buffer,
 			sv_ftrace_between(at, at + sv_min(end - at, SV_FTRACE_LONGEST_HEAD + 1)));
 

@@ -11,23 +11,18 @@
 
 #include <string.h>
 
-static inline struct sv_linux_text sv_ftrace_between(const char *start, const char *end)
+static inline struct sv_substring sv_ftrace_between(const char *start, const char *end)
 {
-	return (struct sv_linux_text){ start, end > start ? (size_t)(end - start) : 0 };
+	return (struct sv_substring){ start, end > start ? (size_t)(end - start) : 0 };
 }
 
-static inline const char *sv_ftrace_end_of(struct sv_linux_text text)
+static inline const char *sv_ftrace_end_of(struct sv_substring text)
 {
 	return text.at + text.length;
 }
 
-static inline bool sv_ftrace_equals(struct sv_linux_text text, const char *string)
-{
-	return text.length == strlen(string) && memcmp(text.at, string, text.length) == 0;
-}
-
 /* The position after the string's first occurrence in the text, or NULL. */
-static inline const char *sv_ftrace_after(struct sv_linux_text text, const char *string)
+static inline const char *sv_ftrace_after(struct sv_substring text, const char *string)
 {
 	const char *const found =
 		text.at ? memmem(text.at, text.length, string, strlen(string)) : NULL;

@@ -36,7 +36,7 @@ static enum sv_linux_state state_of_bits(struct sv_ftrace_states *states, int64_
 	return bits & DEAD_OR_PARKED ? state_of_bit_64(states, tid) : SV_LINUX_INACTIVE;
 }
 
-bool sv_ftrace_parse_state(struct sv_ftrace_states *states, struct sv_linux_text written,
+bool sv_ftrace_parse_state(struct sv_ftrace_states *states, struct sv_substring written,
 			   bool by_plugin, struct sv_linux_switch *change)
 {
 	int64_t bits;

@@ -14,11 +14,11 @@ struct sv_ftrace_states {
 
 /* Sets prev_state, in a switch that has its `prev`. Old versions of trace-cmd's plugin print each
  * bit with the letter that it had in 2010, whatever the kernel. */
-bool sv_ftrace_parse_state(struct sv_ftrace_states *states, struct sv_linux_text written,
+bool sv_ftrace_parse_state(struct sv_ftrace_states *states, struct sv_substring written,
 			   bool by_plugin, struct sv_linux_switch *change);
 
 /* Whether a state means the same in every kernel, and shows nothing of the version. */
-static inline bool sv_ftrace_state_is_plain(struct sv_linux_text written)
+static inline bool sv_ftrace_state_is_plain(struct sv_substring written)
 {
 	return !sv_is_digit(*written.at) && *written.at != 'x' &&
 	       !sv_ftrace_starts(written.at, "D|");

@@ -4,7 +4,7 @@
 #include "formats/ftrace/lines.h"
 
 /* The slot that holds a name, or else a free one. */
-static inline size_t slot_of(const struct sv_ftrace_style *style, struct sv_linux_text written)
+static inline size_t slot_of(const struct sv_ftrace_style *style, struct sv_substring written)
 {
 	uint64_t word = (unsigned char)*written.at;
 
@@ -26,7 +26,7 @@ bool sv_ftrace_learn_type(struct sv_ftrace_style *style, const struct sv_ftrace_
 {
 	const struct sv_ftrace_type *type = &types->list.items[index];
 	const struct sv_name *name = &types->written.list.items[index];
-	const struct sv_linux_text written = { name->text, name->key.length };
+	const struct sv_substring written = { name->text, name->key.length };
 	struct sv_ftrace_usual_type *usual = &style->types[slot_of(style, written)];
 
 	if (usual->length || written.length > sizeof(usual->written) ||
@@ -42,7 +42,7 @@ bool sv_ftrace_learn_type(struct sv_ftrace_style *style, const struct sv_ftrace_
 	return true;
 }
 
-static inline bool parse_line(struct sv_ftrace_style *style, struct sv_linux_text line,
+static inline bool parse_line(struct sv_ftrace_style *style, struct sv_substring line,
 			      struct sv_linux_event *event)
 {
 	struct sv_ftrace_head head;
@@ -51,7 +51,7 @@ static inline bool parse_line(struct sv_ftrace_style *style, struct sv_linux_tex
 	if (!rest || head.is_nuttx)
 		return false;
 
-	const struct sv_linux_text written = sv_ftrace_text_to_colon(rest);
+	const struct sv_substring written = sv_ftrace_text_to_colon(rest);
 	const struct sv_ftrace_usual_type *usual = &style->types[slot_of(style, written)];
 
 	if (!usual->length)

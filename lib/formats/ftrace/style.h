@@ -30,7 +30,7 @@ struct sv_ftrace_style {
 /* The chunk decoder's record. Its event lacks only `after_loss`. */
 struct sv_ftrace_usual_line {
 	struct sv_linux_event event;
-	struct sv_linux_text text;
+	struct sv_substring text;
 };
 
 /* Notes that a line of that type was an event. Returns whether the style has learnt from it. */

@@ -4,7 +4,7 @@
 
 #include <strings.h>
 
-bool sv_ftrace_starts_page(struct sv_linux_text line)
+bool sv_ftrace_starts_page(struct sv_substring line)
 {
 	const char *const at = sv_ftrace_take_spaces(line.at);
 
@@ -12,8 +12,7 @@ bool sv_ftrace_starts_page(struct sv_linux_text line)
 	       strncasecmp(at, "<html", strlen("<html")) == 0;
 }
 
-enum sv_ftrace_section sv_ftrace_section_of(struct sv_linux_text line,
-					    enum sv_ftrace_section before)
+enum sv_ftrace_section sv_ftrace_section_of(struct sv_substring line, enum sv_ftrace_section before)
 {
 	const char *const at = sv_ftrace_take_spaces(line.at);
 

@@ -13,9 +13,9 @@ enum sv_ftrace_section {
 };
 
 /* Whether an input that starts with this line, after any blank ones, is HTML. */
-bool sv_ftrace_starts_page(struct sv_linux_text line);
+bool sv_ftrace_starts_page(struct sv_substring line);
 /* The section that a line is in, given that of the line before it. */
-enum sv_ftrace_section sv_ftrace_section_of(struct sv_linux_text line,
+enum sv_ftrace_section sv_ftrace_section_of(struct sv_substring line,
 					    enum sv_ftrace_section before);
 
 #endif

@@ -13,9 +13,9 @@
 static const char stack[SV_PADDING] = "stack:", timerlat[SV_PADDING] = "timerlat:",
 		  function[SV_PADDING] = "function:", unnamed[SV_PADDING] = "unnamed ";
 
-static struct sv_linux_text text_of(const char *string)
+static struct sv_substring text_of(const char *string)
 {
-	return (struct sv_linux_text){ string, strlen(string) };
+	return (struct sv_substring){ string, strlen(string) };
 }
 
 static const char *take_name(const char *at)
@@ -41,7 +41,7 @@ static const char *take_columns(const char *at)
 	return after > at && *after == ' ' ? sv_skip_spaces(after) : at;
 }
 
-static const char *name_by_body(struct sv_linux_text body)
+static const char *name_by_body(struct sv_substring body)
 {
 	if (sv_ftrace_starts(body.at, "<stack trace>") ||
 	    sv_ftrace_starts(body.at, "<user stack trace>"))
@@ -52,7 +52,7 @@ static const char *name_by_body(struct sv_linux_text body)
 }
 
 /* The name as it is written, with the character after it. */
-static struct sv_linux_text take_written(struct sv_linux_text *rest)
+static struct sv_substring take_written(struct sv_substring *rest)
 {
 	const char *const end = sv_ftrace_end_of(*rest), *const name = take_columns(rest->at);
 	const char *stop = take_name(name), *const token_end = take_token(stop);
@@ -79,7 +79,7 @@ static struct sv_linux_text take_written(struct sv_linux_text *rest)
 
 /* perf writes SYSTEM:NAME for a tracepoint, and NAME:MODIFIERS for a counter. Either may have
  * /TERMS/ after it, which for a counter of a PMU are its name. */
-static struct sv_linux_text bare_name(struct sv_linux_text written)
+static struct sv_substring bare_name(struct sv_substring written)
 {
 	const char *const last = sv_ftrace_end_of(written) - 1, *const stop = take_name(written.at);
 
@@ -95,17 +95,17 @@ static struct sv_linux_text bare_name(struct sv_linux_text written)
 
 /* A marker is named after the kernel function that logged it, or that function's address where
  * there are no symbols. The address may be hidden, as 0. */
-static bool is_marker(struct sv_linux_text name)
+static bool is_marker(struct sv_substring name)
 {
 	return sv_ftrace_starts(name.at, MARKER ".") || sv_ftrace_starts(name.at, "0x") ||
-	       sv_ftrace_equals(name, "0");
+	       sv_substring_is(name, "0");
 }
 
 /* NULL when memory runs out. */
-static char *kernel_name(struct sv_linux_text written)
+static char *kernel_name(struct sv_substring written)
 {
 	const char after = written.at[written.length - 1];
-	struct sv_linux_text name = bare_name(written);
+	struct sv_substring name = bare_name(written);
 	struct sv_text text = { 0 };
 
 	if (is_marker(name)) {
@@ -122,7 +122,7 @@ static char *kernel_name(struct sv_linux_text written)
 	return copy;
 }
 
-static enum sv_ftrace_form form_of(struct sv_linux_text written, const char *name)
+static enum sv_ftrace_form form_of(struct sv_substring written, const char *name)
 {
 	if (written.at == unnamed)
 		return SV_FTRACE_UNNAMED;
@@ -131,8 +131,8 @@ static enum sv_ftrace_form form_of(struct sv_linux_text written, const char *nam
 	return strcmp(name, "print") == 0 ? SV_FTRACE_PRINT : SV_FTRACE_PLAIN;
 }
 
-static uint32_t add_type(struct sv_ftrace_types *types, struct sv_linux_text written,
-			 struct sv_linux_text body, struct sv_error *error)
+static uint32_t add_type(struct sv_ftrace_types *types, struct sv_substring written,
+			 struct sv_substring body, struct sv_error *error)
 {
 	if (types->list.count == SV_TYPE_LIMIT) {
 		sv_error_set_type_limit(error);
@@ -153,10 +153,10 @@ static uint32_t add_type(struct sv_ftrace_types *types, struct sv_linux_text wri
 	return (uint32_t)types->list.count++;
 }
 
-uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_linux_text *rest,
+uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_substring *rest,
 			     struct sv_error *error)
 {
-	struct sv_linux_text written = sv_ftrace_text_to_colon(rest->at);
+	struct sv_substring written = sv_ftrace_text_to_colon(rest->at);
 	uint32_t type = sv_names_find(&types->written, written.at, written.length);
 
 	/* A name that is known need not be checked. */
@@ -178,7 +178,7 @@ void sv_ftrace_types_free(struct sv_ftrace_types *types)
 	sv_names_free(&types->written);
 }
 
-size_t sv_ftrace_count_fields(struct sv_linux_text body)
+size_t sv_ftrace_count_fields(struct sv_substring body)
 {
 	size_t count = 0;
 

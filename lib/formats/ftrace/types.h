@@ -30,13 +30,13 @@ struct sv_ftrace_types {
 
 /* Takes the name off the front of what follows a head, which leaves the body. Returns the index of
  * its type, which may be new, or SV_NONE on failure. */
-uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_linux_text *rest,
+uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_substring *rest,
 			     struct sv_error *error);
 void sv_ftrace_types_free(struct sv_ftrace_types *types);
 
 /* From after a head to the first colon that ends a word, which is how most names are written. It is
  * empty if the line has no such colon. */
-static inline struct sv_linux_text sv_ftrace_text_to_colon(const char *rest)
+static inline struct sv_substring sv_ftrace_text_to_colon(const char *rest)
 {
 	const char *const name = sv_skip_spaces(rest);
 	const char *colon = sv_find_either(name, ':', '\n');
@@ -47,6 +47,6 @@ static inline struct sv_linux_text sv_ftrace_text_to_colon(const char *rest)
 }
 
 /* How many "key=value" a body has. */
-size_t sv_ftrace_count_fields(struct sv_linux_text body);
+size_t sv_ftrace_count_fields(struct sv_substring body);
 
 #endif

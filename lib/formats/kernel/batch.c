@@ -12,7 +12,7 @@ enum {
 
 /* The texts of one event. */
 struct texts {
-	struct sv_linux_text *items[SV_LINUX_MOST_TEXTS];
+	struct sv_substring *items[SV_LINUX_MOST_TEXTS];
 	size_t count, length;
 };
 
@@ -30,7 +30,7 @@ static inline struct texts texts_of(struct sv_linux_event *event)
 static inline char *move_texts(const struct texts *texts, char *to)
 {
 	for (size_t i = 0; i < texts->count; i++) {
-		struct sv_linux_text *text = texts->items[i];
+		struct sv_substring *text = texts->items[i];
 
 		text->at = text->length ? memcpy(to, text->at, text->length) : "";
 		to += text->length;

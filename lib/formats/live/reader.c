@@ -183,8 +183,8 @@ static enum sv_step next_event(struct decoder *decoder, struct sv_linux_event *e
 		if (frame.kind == SV_FRAME_FACT) {
 			*event = sv_linux_fact_event(
 				frame.value, position,
-				(struct sv_linux_text){ decoder->latest + SV_FRAME_HEAD,
-							frame.size });
+				(struct sv_substring){ decoder->latest + SV_FRAME_HEAD,
+						       frame.size });
 			break;
 		}
 		if (frame.kind == SV_FRAME_END) {
@@ -238,8 +238,8 @@ static bool describe_frame(const struct decoder *decoder, const char *frame,
 	const uint32_t name = sv_idmap_find(&decoder->name_of_thread, event.tid);
 
 	if (name != SV_NONE)
-		event.comm = (struct sv_linux_text){ decoder->names.items[name].text,
-						     strlen(decoder->names.items[name].text) };
+		event.comm = (struct sv_substring){ decoder->names.items[name].text,
+						    strlen(decoder->names.items[name].text) };
 	return sv_tracepoints_describe(&decoder->kernel.tracepoints, &raw, &event, record) ||
 	       sv_fail_memory(error);
 }

@@ -26,7 +26,7 @@ void sv_perf_watch_record(struct sv_perf_ending *ending, const struct sv_perf_re
 /* Some distributions add a version to the program's name. */
 bool sv_perf_watch_switch(struct sv_perf_ending *ending, const struct sv_linux_event *event)
 {
-	const struct sv_linux_text comm = event->sched_switch.next.comm;
+	const struct sv_substring comm = event->sched_switch.next.comm;
 	const bool is_perf =
 		comm.length >= strlen("perf") && memcmp(comm.at, "perf", strlen("perf")) == 0;
 

@@ -23,7 +23,7 @@ static void decode_other(const struct sv_perf_headers *headers, size_t index, co
 			 int64_t tid, struct sv_linux_event *event)
 {
 	event->tid = tid;
-	event->comm = (struct sv_linux_text){ "", 0 };
+	event->comm = (struct sv_substring){ "", 0 };
 	event->type_name = name;
 	event->type = (uint32_t)(headers->kernel.tracepoints.list.count + index);
 	event->context = SV_LINUX_CONTEXT_UNKNOWN;
@@ -81,7 +81,7 @@ static void add_counter_fields(const struct sv_perf_offsets *offsets,
 			(int64_t)sv_perf_number(sample, offsets->period, SV_PERF_WORD));
 }
 
-static void add_frames(struct sv_record_brief *brief, struct sv_linux_text chain, bool big_endian)
+static void add_frames(struct sv_record_brief *brief, struct sv_substring chain, bool big_endian)
 {
 	int count = 0;
 

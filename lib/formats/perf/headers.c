@@ -160,7 +160,7 @@ static void take_tracing_data(struct parser *parser, struct sv_tracefs_cursor *c
 {
 	cursor->part = "event formats";
 
-	const struct sv_linux_text magic = sv_tracefs_take_bytes(cursor, strlen(SV_TRACING_MAGIC));
+	const struct sv_substring magic = sv_tracefs_take_bytes(cursor, strlen(SV_TRACING_MAGIC));
 
 	sv_tracefs_expect(cursor, memcmp(magic.at, SV_TRACING_MAGIC, magic.length) == 0);
 	sv_tracefs_take_string(cursor); /* its version */
@@ -172,7 +172,7 @@ static void take_tracing_data(struct parser *parser, struct sv_tracefs_cursor *c
 }
 
 /* Leaves out modifiers, as in "cycles:ppp". NULL when memory runs out. */
-static char *bare_name(struct sv_linux_text written)
+static char *bare_name(struct sv_substring written)
 {
 	char *const name =
 		strndup(written.at, (size_t)sv_min((int64_t)written.length, LONGEST_NAME));
@@ -194,7 +194,7 @@ static void take_event_names(struct parser *parser, struct sv_tracefs_cursor *cu
 		sv_tracefs_take_part(cursor, attr_size);
 
 		const int64_t ids = sv_tracefs_take_u32(cursor);
-		const struct sv_linux_text name =
+		const struct sv_substring name =
 			sv_tracefs_take_bytes(cursor, sv_tracefs_take_u32(cursor));
 
 		if (!attr->name && name.length)
@@ -257,7 +257,7 @@ static bool read_first_records(struct parser *parser)
 	struct sv_tracefs_cursor cursor = cursor_at(parser, headers->data_start, "first records");
 
 	while (sv_min(headers->data_end, cursor.file->size) - cursor.at >= SV_PERF_HEADER_SIZE) {
-		const struct sv_linux_text header =
+		const struct sv_substring header =
 			sv_tracefs_take_bytes(&cursor, SV_PERF_HEADER_SIZE);
 
 		if (cursor.failed)
@@ -370,7 +370,7 @@ static bool read_either_mode(struct parser *parser)
 {
 	struct sv_perf_headers *headers = parser->headers;
 	struct sv_tracefs_cursor cursor = cursor_at(parser, 0, "first header");
-	const struct sv_linux_text magic = sv_tracefs_take_bytes(&cursor, strlen(SV_PERF_MAGIC));
+	const struct sv_substring magic = sv_tracefs_take_bytes(&cursor, strlen(SV_PERF_MAGIC));
 
 	cursor.file->big_endian = memcmp(magic.at, SV_PERF_MAGIC_BIG_ENDIAN, magic.length) == 0;
 	headers->is_pipe = take_word(&cursor) == PIPE_HEADER_SIZE;

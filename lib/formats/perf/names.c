@@ -58,7 +58,7 @@ bool sv_perf_name_timer(struct sv_perf_names *names, const struct sv_tracepoints
 			names->sleep_lead += function == names->sleep_function ? 1 : -1;
 		}
 		if (names->sleep_lead && function == names->sleep_function)
-			event->hrtimer.function = (struct sv_linux_text){ name, strlen(name) };
+			event->hrtimer.function = (struct sv_substring){ name, strlen(name) };
 	}
 	if (event->kind == SV_LINUX_NANOSLEEP)
 		return sv_idmap_put(&names->sleep_calls, event->cpu,

@@ -23,8 +23,8 @@ static inline void sv_perf_name_writer(const struct sv_perf_names *names, uint32
 				       struct sv_linux_event *event)
 {
 	if (comm != SV_NONE)
-		event->comm = (struct sv_linux_text){ sv_names_text(&names->comms, comm),
-						      names->comms.list.items[comm].key.length };
+		event->comm = (struct sv_substring){ sv_names_text(&names->comms, comm),
+						     names->comms.list.items[comm].key.length };
 }
 
 /* Takes each event in turn, and names the function of a sleep's timer. False when memory runs out.

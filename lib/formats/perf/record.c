@@ -112,7 +112,7 @@ bool sv_perf_stamp_of(const struct sv_perf_attrs *attrs, const struct sv_perf_re
 
 /* Takes a count of that size, and as many items after it. False if the record lacks them. */
 static inline bool take_array(const struct sv_perf_record *record, size_t *at, size_t count_size,
-			      size_t item_size, struct sv_linux_text *items)
+			      size_t item_size, struct sv_substring *items)
 {
 	if (*at + count_size > record->size)
 		return false;
@@ -122,7 +122,7 @@ static inline bool take_array(const struct sv_perf_record *record, size_t *at, s
 	*at += count_size;
 	if (count > record->size || count * item_size > record->size - *at)
 		return false;
-	*items = (struct sv_linux_text){ record->bytes + *at, (size_t)count * item_size };
+	*items = (struct sv_substring){ record->bytes + *at, (size_t)count * item_size };
 	*at += items->length;
 	return true;
 }
@@ -133,7 +133,7 @@ static bool skip_values(uint64_t format, const struct sv_perf_record *record, si
 {
 	const size_t value_size =
 		SV_PERF_WORD * (1 + (size_t)__builtin_popcountll(format & FORMAT_ID_AND_LOST));
-	struct sv_linux_text values;
+	struct sv_substring values;
 
 	if (!(format & FORMAT_GROUP))
 		*at += value_size;
@@ -146,7 +146,7 @@ static bool skip_values(uint64_t format, const struct sv_perf_record *record, si
 bool sv_perf_payload_of(const struct sv_perf_attr *attr, const struct sv_perf_record *record,
 			struct sv_perf_payload *payload)
 {
-	struct sv_linux_text raw = { 0 };
+	struct sv_substring raw = { 0 };
 	size_t at = attr->in_sample.end;
 
 	payload->callchain = raw;

@@ -79,7 +79,7 @@ struct sv_perf_item {
 
 /* The fields of a sample that follow those of fixed size. Each is empty if the sample has none. */
 struct sv_perf_payload {
-	struct sv_linux_text callchain;
+	struct sv_substring callchain;
 	struct sv_tracefs_record raw;
 };
 

@@ -62,7 +62,7 @@ static enum sv_tracefs_outcome start_unpacking(struct sv_perf_stream *stream,
 
 	if (length > record->size - start)
 		return SV_TRACEFS_DAMAGED;
-	stream->packed = (struct sv_linux_text){ record->bytes + start, (size_t)length };
+	stream->packed = (struct sv_substring){ record->bytes + start, (size_t)length };
 	if (stream->zstd || !length)
 		return SV_TRACEFS_OK;
 
@@ -94,7 +94,7 @@ static enum sv_tracefs_outcome unpack(struct sv_perf_stream *stream, struct sv_e
 
 	if (!made && buffers.in_left && buffers.in_left == stream->packed.length)
 		return SV_TRACEFS_DAMAGED;
-	stream->packed = (struct sv_linux_text){ buffers.in, buffers.in_left };
+	stream->packed = (struct sv_substring){ buffers.in, buffers.in_left };
 	stream->may_hold_output = !buffers.out_left;
 	stream->unpacked.count += made;
 	stream->unpacked_size += (int64_t)made;

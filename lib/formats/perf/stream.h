@@ -21,7 +21,7 @@ struct sv_perf_stream {
 	char buffer[SV_PERF_BUFFER_SIZE];
 
 	struct sv_decompressor *zstd;
-	struct sv_linux_text packed; /* what is left of the latest compressed record */
+	struct sv_substring packed; /* what is left of the latest compressed record */
 	bool may_hold_output;
 	SV_ARRAY(char) unpacked;
 	size_t unpacked_taken;

@@ -71,7 +71,7 @@ static struct sv_perfetto_drawer *find_thread(struct sv_perfetto_drawings *drawi
 }
 
 /* Of "B|PID|NAME TOKEN", and perhaps more after a space. */
-static bool read_key(struct sv_linux_text marker, const char *name, int64_t *key)
+static bool read_key(struct sv_substring marker, const char *name, int64_t *key)
 {
 	const char *const end = marker.at + marker.length, *const pid_at = marker.at + strlen("B|"),
 			  *const bar = memchr(pid_at, '|', (size_t)(end - pid_at));
@@ -119,7 +119,7 @@ static bool take_begin(struct sv_perfetto_drawings *drawings, const struct sv_li
 static bool take_marker(struct sv_perfetto_drawings *drawings, const struct sv_linux_event *event,
 			int64_t time_ns)
 {
-	const struct sv_linux_text text = event->marker;
+	const struct sv_substring text = event->marker;
 	struct sv_perfetto_drawer *thread = known_thread(drawings, event->tid);
 
 	if (!text.length || (text.length > 1 && text.at[1] != '|'))

@@ -50,7 +50,7 @@ static inline bool sv_perfetto_lacks_state(const struct sv_perfetto_sequence *se
 /* SV_NONE when memory runs out. */
 static inline uint32_t sv_perfetto_intern(struct sv_names *names, struct sv_wire_value value)
 {
-	const struct sv_linux_text text = sv_wire_text(value);
+	const struct sv_substring text = sv_wire_text(value);
 
 	return sv_names_add(names, text.at, text.length);
 }

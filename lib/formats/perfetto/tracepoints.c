@@ -65,7 +65,7 @@ enum generic_field {
 	GENERIC_VALUES,
 };
 
-static uint32_t type_named(struct sv_perfetto_types *types, struct sv_linux_text name,
+static uint32_t type_named(struct sv_perfetto_types *types, struct sv_substring name,
 			   struct sv_error *error)
 {
 	const size_t count = types->list.count;
@@ -101,7 +101,7 @@ static uint32_t add_numbered(struct sv_perfetto_types *types, uint64_t number,
 		snprintf(name, sizeof(name), "ftrace_%" PRIu64, number);
 
 	const uint32_t index =
-		type_named(types, (struct sv_linux_text){ name, strlen(name) }, error);
+		type_named(types, (struct sv_substring){ name, strlen(name) }, error);
 
 	if (index == SV_NONE)
 		return SV_NONE;
@@ -167,7 +167,7 @@ static struct sv_linux_task task_in(const struct sv_wire_value *fields)
 				       int_at(fields, SV_PERFETTO_PRIO) };
 }
 
-static struct sv_linux_text without_newlines(struct sv_linux_text text)
+static struct sv_substring without_newlines(struct sv_substring text)
 {
 	while (text.length && (text.at[text.length - 1] == '\n' || !text.at[text.length - 1]))
 		text.length--;
@@ -256,7 +256,7 @@ void sv_perfetto_interpret(const struct sv_perfetto_types *types, uint32_t type,
 
 	event->tid = raw->plain.tid;
 	event->tgid = -1;
-	event->comm = (struct sv_linux_text){ "", 0 };
+	event->comm = (struct sv_substring){ "", 0 };
 	event->type_name = own->name;
 	event->type = type;
 	event->context = flags == SV_PERFETTO_NO_FLAGS ? SV_LINUX_CONTEXT_UNKNOWN
@@ -268,13 +268,13 @@ void sv_perfetto_interpret(const struct sv_perfetto_types *types, uint32_t type,
 		event->sched_switch.prev.prio = SV_UNKNOWN;
 }
 
-static void add_value(struct sv_record *record, struct sv_linux_text name,
+static void add_value(struct sv_record *record, struct sv_substring name,
 		      struct sv_wire_value value)
 {
 	const int64_t number = (int64_t)value.number;
 	const bool is_number =
 		!value.bytes && number >= -SV_LARGEST_NUMBER && number <= SV_LARGEST_NUMBER;
-	const struct sv_linux_text text = without_newlines(sv_wire_text(value));
+	const struct sv_substring text = without_newlines(sv_wire_text(value));
 
 	sv_text_add_bytes(
 		sv_record_begin_name(record, is_number ? SV_FIELD_NUMBER : SV_FIELD_STRING),
@@ -304,7 +304,7 @@ static void add_field(struct sv_record *record, const struct sv_perfetto_type *t
 		sv_record_add_string(record, "prev_state",
 				     sv_plain_integer((int64_t)value.number).text);
 	else if (*name != '-')
-		add_value(record, (struct sv_linux_text){ name, strcspn(name, " ") }, value);
+		add_value(record, (struct sv_substring){ name, strcspn(name, " ") }, value);
 }
 
 static void add_generic_field(struct sv_record *record, struct sv_wire_value message)

@@ -32,10 +32,10 @@ static inline struct sv_wire sv_wire_of(struct sv_wire_value value)
 			   : (struct sv_wire){ 0 };
 }
 
-static inline struct sv_linux_text sv_wire_text(struct sv_wire_value value)
+static inline struct sv_substring sv_wire_text(struct sv_wire_value value)
 {
-	return value.bytes ? (struct sv_linux_text){ value.bytes, value.number }
-			   : (struct sv_linux_text){ "", 0 };
+	return value.bytes ? (struct sv_substring){ value.bytes, value.number }
+			   : (struct sv_substring){ "", 0 };
 }
 
 /* Once sv_wire_next() has returned false: whether that was at the end. */

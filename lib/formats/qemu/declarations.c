@@ -1,5 +1,6 @@
 #include "formats/qemu/declarations.h"
 
+#include "base/substring.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "model/registry.h"
@@ -7,37 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct piece {
-	const char *at, *end;
-};
-
 /* A line, taken apart. The format that follows the arguments is never needed. */
 struct line {
-	struct piece name;
+	struct sv_substring name;
 	bool vcpu, tcg;
 	size_t count;
-	struct piece types[SV_QEMU_MOST_ARGUMENTS], names[SV_QEMU_MOST_ARGUMENTS];
+	struct sv_substring types[SV_QEMU_MOST_ARGUMENTS], names[SV_QEMU_MOST_ARGUMENTS];
 };
-
-static size_t length_of(struct piece piece)
-{
-	return (size_t)(piece.end - piece.at);
-}
-
-static bool is(struct piece piece, const char *word)
-{
-	return length_of(piece) == strlen(word) && memcmp(piece.at, word, length_of(piece)) == 0;
-}
 
 static bool is_name_character(char c)
 {
 	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
 	       c == '_';
-}
-
-static bool is_space(char c)
-{
-	return c == ' ' || c == '\t' || c == '\r';
 }
 
 bool sv_qemu_is_name(const char *bytes, size_t length)
@@ -50,75 +32,73 @@ bool sv_qemu_is_name(const char *bytes, size_t length)
 	return true;
 }
 
-static struct piece trim(struct piece piece)
+/* Takes a word, or else one character, from a text that is trimmed and not empty. */
+static struct sv_substring take_word(struct sv_substring *rest)
 {
-	while (piece.at < piece.end && is_space(*piece.at))
-		piece.at++;
-	while (piece.at < piece.end && is_space(piece.end[-1]))
-		piece.end--;
-	return piece;
-}
+	struct sv_substring word = { rest->at, 1 };
 
-/* Takes a word, or else one character, from a piece that is trimmed and not empty. */
-static struct piece take_word(struct piece *rest)
-{
-	struct piece word = { rest->at, rest->at + 1 };
-
-	while (is_name_character(*word.at) && word.end < rest->end && is_name_character(*word.end))
-		word.end++;
-	*rest = trim((struct piece){ word.end, rest->end });
+	while (is_name_character(*word.at) && word.length < rest->length &&
+	       is_name_character(word.at[word.length]))
+		word.length++;
+	sv_substring_skip(rest, word.length);
+	*rest = sv_substring_trim(*rest);
 	return word;
 }
 
 /* Takes what precedes the separator, or else everything. */
-static struct piece take_until(struct piece *rest, char separator)
+static struct sv_substring take_until(struct sv_substring *rest, char separator)
 {
-	const char *const found = memchr(rest->at, separator, length_of(*rest));
-	const struct piece taken = { rest->at, found ? found : rest->end };
+	const char *const found = memchr(rest->at, separator, rest->length);
+	const struct sv_substring taken = found ? sv_substring_between(rest->at, found) : *rest;
 
-	rest->at = found ? found + 1 : rest->end;
-	return trim(taken);
+	sv_substring_skip(rest, taken.length + (found != NULL));
+	return sv_substring_trim(taken);
 }
 
-static bool is_blank_or_comment(struct piece line)
+static bool is_blank_or_comment(struct sv_substring line)
 {
-	return line.at == line.end || *line.at == '#';
+	return !line.length || *line.at == '#';
 }
 
-static bool split_argument(struct piece text, struct piece *type, struct piece *name)
+static bool split_argument(struct sv_substring text, struct sv_substring *type,
+			   struct sv_substring *name)
 {
-	*name = (struct piece){ text.end, text.end };
-	while (name->at > text.at && is_name_character(name->at[-1]))
-		name->at--;
-	*type = trim((struct piece){ text.at, name->at });
-	for (const char *at = type->at; at < type->end; at++)
-		if (!is_name_character(*at) && !is_space(*at) && *at != '*')
+	size_t length = text.length;
+
+	while (length && is_name_character(text.at[length - 1]))
+		length--;
+	*name = (struct sv_substring){ text.at + length, text.length - length };
+	*type = sv_substring_trim((struct sv_substring){ text.at, length });
+	for (const char *at = type->at; at < sv_substring_end(*type); at++)
+		if (!is_name_character(*at) && !sv_is_line_space(*at) && *at != '*')
 			return false;
-	return length_of(*type) && sv_qemu_is_name(name->at, length_of(*name));
+	return type->length && sv_qemu_is_name(name->at, name->length);
 }
 
 /* Returns what is wrong with the line, or NULL. */
-static const char *split_line(struct piece text, struct line *line)
+static const char *split_line(struct sv_substring text, struct line *line)
 {
-	const char *const open = memchr(text.at, '(', length_of(text));
-	const char *const close = open ? memchr(open, ')', (size_t)(text.end - open)) : NULL;
+	const char *const open = memchr(text.at, '(', text.length);
+	const char *const close =
+		open ? memchr(open, ')', (size_t)(sv_substring_end(text) - open)) : NULL;
 
 	if (!close || open == text.at)
 		return "expected NAME(TYPE ARGUMENT, ...)";
 
-	struct piece head = trim((struct piece){ text.at, open });
-	struct piece arguments = trim((struct piece){ open + 1, close });
+	struct sv_substring head = sv_substring_trim(sv_substring_between(text.at, open));
+	struct sv_substring arguments = sv_substring_trim(sv_substring_between(open + 1, close));
 
 	*line = (struct line){ .name = take_word(&head) };
-	for (; head.at < head.end; line->name = take_word(&head)) {
-		line->vcpu |= is(line->name, "vcpu");
-		line->tcg |= is(line->name, "tcg");
-		if (!is(line->name, "vcpu") && !is(line->name, "tcg") && !is(line->name, "disable"))
+	for (; head.length; line->name = take_word(&head)) {
+		line->vcpu |= sv_substring_is(line->name, "vcpu");
+		line->tcg |= sv_substring_is(line->name, "tcg");
+		if (!sv_substring_is(line->name, "vcpu") && !sv_substring_is(line->name, "tcg") &&
+		    !sv_substring_is(line->name, "disable"))
 			return "only disable, vcpu and tcg may precede an event's name";
 	}
-	if (!sv_qemu_is_name(line->name.at, length_of(line->name)))
+	if (!sv_qemu_is_name(line->name.at, line->name.length))
 		return "an event's name is 1 to 255 letters, digits and underscores";
-	for (; arguments.at < arguments.end && (line->count || !is(arguments, "void"));
+	for (; arguments.length && (line->count || !sv_substring_is(arguments, "void"));
 	     line->count++) {
 		if (line->count + line->vcpu == SV_QEMU_MOST_ARGUMENTS)
 			return "an event has more arguments than the limit of 16";
@@ -133,12 +113,12 @@ bool sv_qemu_starts_declarations(const char *at, const char *end)
 {
 	struct line line;
 
-	for (struct piece rest = { at, end }; rest.at < rest.end;) {
-		const struct piece text = take_until(&rest, '\n');
+	for (struct sv_substring rest = sv_substring_between(at, end); rest.length;) {
+		const struct sv_substring text = take_until(&rest, '\n');
 
 		if (!is_blank_or_comment(text))
 			return !split_line(text, &line) &&
-			       (line.count || memmem(text.at, length_of(text), "(void)", 6));
+			       (line.count || memmem(text.at, text.length, "(void)", 6));
 	}
 	return false;
 }
@@ -151,7 +131,7 @@ static struct sv_qemu_argument number_of(enum sv_qemu_kind kind, int bits)
 					  range };
 }
 
-static struct sv_qemu_argument argument_of_type(struct piece type)
+static struct sv_qemu_argument argument_of_type(struct sv_substring type)
 {
 	/* The first of these that a type has decides it, so `long int` is a long. */
 	static const struct {
@@ -173,14 +153,15 @@ static struct sv_qemu_argument argument_of_type(struct piece type)
 	size_t scalar = SV_COUNT(scalars), stars = 0;
 	bool plain_char = true, is_unsigned = false;
 
-	while (type.at < type.end) {
-		const struct piece word = take_word(&type);
+	while (type.length) {
+		const struct sv_substring word = take_word(&type);
 
-		stars += is(word, "*");
-		is_unsigned |= is(word, "unsigned");
-		plain_char &= is(word, "char") || is(word, "const") || is(word, "*");
+		stars += sv_substring_is(word, "*");
+		is_unsigned |= sv_substring_is(word, "unsigned");
+		plain_char &= sv_substring_is(word, "char") || sv_substring_is(word, "const") ||
+			      sv_substring_is(word, "*");
 		for (size_t i = 0; i < scalar; i++)
-			if (is(word, scalars[i].word))
+			if (sv_substring_is(word, scalars[i].word))
 				scalar = i;
 	}
 	if (stars || scalar == SV_COUNT(scalars))
@@ -211,7 +192,7 @@ static bool declare(struct sv_qemu_declarations *declarations, const struct line
 		    const char *suffix, bool at_translation)
 {
 	char name[SV_QEMU_LONGEST_NAME + sizeof("_trans")];
-	char *const name_end = stpcpy(mempcpy(name, line->name.at, length_of(line->name)), suffix);
+	char *const name_end = stpcpy(mempcpy(name, line->name.at, line->name.length), suffix);
 	const uint32_t word = sv_names_add(&declarations->words, name, (size_t)(name_end - name));
 	const size_t index = declarations->list.count;
 
@@ -226,17 +207,16 @@ static bool declare(struct sv_qemu_declarations *declarations, const struct line
 	declaration->name = sv_names_text(&declarations->words, word);
 	for (size_t i = 0; ok && i < line->count; i++)
 		/* A guest's value is not known until the translated code runs. */
-		if (!at_translation ||
-		    !memmem(line->types[i].at, length_of(line->types[i]), "TCGv", 4))
+		if (!at_translation || !memmem(line->types[i].at, line->types[i].length, "TCGv", 4))
 			ok = add_argument(declarations, declaration,
 					  argument_of_type(line->types[i]), line->names[i].at,
-					  length_of(line->names[i]));
+					  line->names[i].length);
 	declaration->vcpu_argument = sv_qemu_argument_named(declaration, SV_QEMU_VCPU_ARGUMENT);
 	return ok;
 }
 
-static bool add_line(struct sv_qemu_declarations *declarations, struct piece text, int64_t number,
-		     struct sv_error *error)
+static bool add_line(struct sv_qemu_declarations *declarations, struct sv_substring text,
+		     int64_t number, struct sv_error *error)
 {
 	struct line line;
 
@@ -269,18 +249,17 @@ static bool read_lines(struct sv_qemu_declarations *declarations, struct sv_inpu
 		if (step == SV_STEP_FAILED)
 			return false;
 
-		struct piece rest = { window->at, window->end };
+		struct sv_substring rest = { window->at, sv_window_left(window) };
 
-		if (number == 0 && sv_is_utf16(rest.at, length_of(rest)))
+		if (number == 0 && sv_is_utf16(rest.at, rest.length))
 			return sv_fail(error, SV_ERROR_INPUT, SV_UTF16_ADVICE);
-		if (number == 0 && step == SV_STEP_END && length_of(rest) &&
-		    memchr(rest.at, '\r', length_of(rest) - 1))
+		if (number == 0 && step == SV_STEP_END && rest.length &&
+		    memchr(rest.at, '\r', rest.length - 1))
 			return sv_fail(error, SV_ERROR_INPUT, SV_CR_ADVICE);
 		if (number == 0)
-			rest.at += sv_byte_order_mark_in(rest.at, length_of(rest));
+			sv_substring_skip(&rest, sv_byte_order_mark_in(rest.at, rest.length));
 
-		while (rest.at < rest.end &&
-		       (step == SV_STEP_END || memchr(rest.at, '\n', length_of(rest))))
+		while (rest.length && (step == SV_STEP_END || memchr(rest.at, '\n', rest.length)))
 			if (!add_line(declarations, take_until(&rest, '\n'), ++number, error))
 				return false;
 		window->at = rest.at;
@@ -308,12 +287,12 @@ bool sv_qemu_declarations_load(struct sv_qemu_declarations *declarations, const 
 }
 
 /* Leaves the path in `path`, which is to be checked for failure. */
-static bool is_in(struct sv_text *path, struct piece folder, const char *subfolder)
+static bool is_in(struct sv_text *path, struct sv_substring folder, const char *subfolder)
 {
 	struct stat status;
 
 	sv_text_clear(path);
-	sv_text_add_bytes(path, folder.at, length_of(folder));
+	sv_text_add_bytes(path, folder.at, folder.length);
 	sv_text_format(path, "%strace-events-all", subfolder);
 	return path->failed ||
 	       (stat(sv_text_string(path), &status) == 0 && S_ISREG(status.st_mode));
@@ -325,12 +304,11 @@ void sv_qemu_locate_declarations(const char *log, struct sv_text *path)
 	const char *const slash = log ? strrchr(log, '/') : NULL, *const set =
 									  getenv("XDG_DATA_DIRS");
 	const char *const shared = set && *set ? set : "/usr/local/share:/usr/share";
-	const struct piece beside = { log, slash ? slash + 1 : log };
+	const struct sv_substring beside = { log, slash ? (size_t)(slash + 1 - log) : 0 };
 	bool found = log && (is_in(path, beside, "") || is_in(path, beside, "trace/"));
 
-	for (struct piece rest = { shared, shared + strlen(shared) };
-	     !found && rest.at < rest.end;) {
-		const struct piece folder = take_until(&rest, ':');
+	for (struct sv_substring rest = { shared, strlen(shared) }; !found && rest.length;) {
+		const struct sv_substring folder = take_until(&rest, ':');
 
 		found = is_in(path, folder, "/qemu/") || is_in(path, folder, "/qemu-kvm/");
 	}

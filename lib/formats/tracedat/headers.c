@@ -42,7 +42,7 @@ static struct sv_tracefs_cursor cursor_at(const struct parser *parser, int64_t o
 static struct sv_tracefs_string take_text(struct sv_tracefs_cursor *cursor)
 {
 	struct sv_tracefs_string string = { "" };
-	const struct sv_linux_text text = sv_tracefs_take_bytes(
+	const struct sv_substring text = sv_tracefs_take_bytes(
 		cursor, sv_min(cursor->end - cursor->at, sizeof(string.text) - 1));
 
 	memcpy(string.text, text.at, text.length);
@@ -213,7 +213,7 @@ static void take_cpu_stats(struct sv_tracedat_headers *headers, struct sv_tracef
 	if (strncmp(stats.text, SV_TRACEDAT_FACTS, strlen(SV_TRACEDAT_FACTS)) == 0) {
 		option->at = start + (int64_t)strlen(SV_TRACEDAT_FACTS);
 		while (option->at < option->end && !option->failed) {
-			const struct sv_linux_text part =
+			const struct sv_substring part =
 				sv_tracefs_take_bytes(option, sv_min(option->end - option->at,
 								     SV_TRACEFS_BLOCK_LIMIT / 2));
 

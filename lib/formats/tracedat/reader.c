@@ -151,7 +151,7 @@ static enum sv_step next(void *self, struct sv_linux_event *event, struct sv_err
 	if (!decoder->holds_event)
 		return step;
 
-	const struct sv_linux_text fact = { decoder->fact, strcspn(decoder->fact, "\n") };
+	const struct sv_substring fact = { decoder->fact, strcspn(decoder->fact, "\n") };
 
 	decoder->event = *event;
 	*event = sv_linux_fact_event(event->time_ns, event->position, fact);

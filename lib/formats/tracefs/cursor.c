@@ -74,7 +74,7 @@ static bool has(struct sv_tracefs_cursor *cursor, int64_t length)
 	       sv_tracefs_check(cursor, SV_TRACEFS_CUT);
 }
 
-struct sv_linux_text sv_tracefs_take_bytes(struct sv_tracefs_cursor *cursor, int64_t length)
+struct sv_substring sv_tracefs_take_bytes(struct sv_tracefs_cursor *cursor, int64_t length)
 {
 	const char *bytes = "";
 
@@ -83,19 +83,19 @@ struct sv_linux_text sv_tracefs_take_bytes(struct sv_tracefs_cursor *cursor, int
 					  "its %s take more than the limit of %d MiB", cursor->part,
 					  SV_TRACEFS_BLOCK_LIMIT >> 20);
 	if (!has(cursor, length))
-		return (struct sv_linux_text){ "", 0 };
+		return (struct sv_substring){ "", 0 };
 	if (cursor->memory)
 		bytes = cursor->memory + cursor->at;
 	else if (!sv_tracefs_check(cursor, sv_tracefs_peek(cursor->file, cursor->at, length, &bytes,
 							   cursor->error)))
-		return (struct sv_linux_text){ "", 0 };
+		return (struct sv_substring){ "", 0 };
 	cursor->at += length;
-	return (struct sv_linux_text){ bytes, (size_t)length };
+	return (struct sv_substring){ bytes, (size_t)length };
 }
 
 uint64_t sv_tracefs_take_number(struct sv_tracefs_cursor *cursor, size_t size)
 {
-	const struct sv_linux_text bytes = sv_tracefs_take_bytes(cursor, (int64_t)size);
+	const struct sv_substring bytes = sv_tracefs_take_bytes(cursor, (int64_t)size);
 
 	return bytes.length ? sv_load_unsigned(bytes.at, size, cursor->file->big_endian) : 0;
 }

@@ -55,7 +55,7 @@ uint32_t sv_tracefs_take_u32(struct sv_tracefs_cursor *cursor);
 /* An offset or a length of 8 bytes. The sum of two cannot overflow. */
 int64_t sv_tracefs_take_offset(struct sv_tracefs_cursor *cursor);
 /* They last until the file is read again. */
-struct sv_linux_text sv_tracefs_take_bytes(struct sv_tracefs_cursor *cursor, int64_t length);
+struct sv_substring sv_tracefs_take_bytes(struct sv_tracefs_cursor *cursor, int64_t length);
 /* Takes its NUL too. */
 struct sv_tracefs_string sv_tracefs_take_string(struct sv_tracefs_cursor *cursor);
 /* Moves past that many bytes, and returns a cursor over them. */

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 /* Leaves out the newlines at the end, and makes spaces of the others. */
-static void add_one_line(struct sv_text *text, struct sv_linux_text string)
+static void add_one_line(struct sv_text *text, struct sv_substring string)
 {
 	while (string.length && string.at[string.length - 1] == '\n')
 		string.length--;
@@ -18,7 +18,7 @@ static void add_one_line(struct sv_text *text, struct sv_linux_text string)
 	sv_text_add_bytes(text, string.at, string.length);
 }
 
-static void add_hex(struct sv_text *text, struct sv_linux_text bytes)
+static void add_hex(struct sv_text *text, struct sv_substring bytes)
 {
 	static const char digits[] = "0123456789abcdef";
 
@@ -52,7 +52,7 @@ static void add_integer(struct sv_record *record, const struct sv_tracefs_field 
 static void add_field(struct sv_record *record, const struct sv_tracepoint *point,
 		      const struct sv_tracefs_field *field, const struct sv_tracefs_record *raw)
 {
-	const struct sv_linux_text bytes = sv_tracefs_field_bytes(field, raw);
+	const struct sv_substring bytes = sv_tracefs_field_bytes(field, raw);
 	const bool wakes = point->kind == SV_LINUX_WAKING || point->kind == SV_LINUX_WAKEUP ||
 			   point->kind == SV_LINUX_WAKEUP_NEW;
 

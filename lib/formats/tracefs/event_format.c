@@ -37,7 +37,7 @@ static enum sv_tracefs_storage storage_of(const char *type, int64_t size)
 	return size ? SV_TRACEFS_IN_PLACE : SV_TRACEFS_TO_THE_END;
 }
 
-static enum sv_tracefs_value value_of(struct sv_linux_text type, uint32_t size, bool is_array,
+static enum sv_tracefs_value value_of(struct sv_substring type, uint32_t size, bool is_array,
 				      bool is_signed)
 {
 	const bool is_pointer = memchr(type.at, '*', type.length);
@@ -86,7 +86,7 @@ static bool parse_field(char *declaration, struct sv_tracefs_field *field)
 
 	field->name = cut_name(declaration);
 	field->value =
-		value_of((struct sv_linux_text){ declaration, (size_t)(field->name - declaration) },
+		value_of((struct sv_substring){ declaration, (size_t)(field->name - declaration) },
 			 field->size, is_array, is_signed);
 	return offset >= 0 && size >= 0 && *field->name;
 }
@@ -140,8 +140,8 @@ const struct sv_tracefs_field *sv_tracefs_field_named(const struct sv_tracefs_fo
 	return NULL;
 }
 
-struct sv_linux_text sv_tracefs_field_bytes(const struct sv_tracefs_field *field,
-					    const struct sv_tracefs_record *record)
+struct sv_substring sv_tracefs_field_bytes(const struct sv_tracefs_field *field,
+					   const struct sv_tracefs_record *record)
 {
 	const bool located =
 		field->storage == SV_TRACEFS_DATA_LOC || field->storage == SV_TRACEFS_REL_LOC;
@@ -149,7 +149,7 @@ struct sv_linux_text sv_tracefs_field_bytes(const struct sv_tracefs_field *field
 	uint32_t size = field->storage == SV_TRACEFS_TO_THE_END ? record->size : field->size;
 
 	if ((located || sv_tracefs_is_integer(field)) && offset + size > record->size)
-		return (struct sv_linux_text){ 0 };
+		return (struct sv_substring){ 0 };
 	if (located) {
 		const uint32_t location = (uint32_t)sv_load_unsigned(record->bytes + offset, size,
 								     record->big_endian);
@@ -159,12 +159,12 @@ struct sv_linux_text sv_tracefs_field_bytes(const struct sv_tracefs_field *field
 		size = location >> 16;
 	}
 	if (offset > record->size)
-		return (struct sv_linux_text){ 0 };
+		return (struct sv_substring){ 0 };
 
 	/* An array may be shorter than it is declared, as a stack trace is. */
 	const char *const at = record->bytes + offset;
 	const size_t length = (size_t)sv_min(size, record->size - offset);
 
-	return (struct sv_linux_text){ at, field->value == SV_TRACEFS_STRING ? strnlen(at, length)
-									     : length };
+	return (struct sv_substring){ at, field->value == SV_TRACEFS_STRING ? strnlen(at, length)
+									    : length };
 }

@@ -58,8 +58,8 @@ const struct sv_tracefs_field *sv_tracefs_field_named(const struct sv_tracefs_fo
 
 /* The part of a field's value that lies in the record; a string ends before its first NUL. `at` is
  * NULL if the record ends before the value starts, or inside an integer. */
-struct sv_linux_text sv_tracefs_field_bytes(const struct sv_tracefs_field *field,
-					    const struct sv_tracefs_record *record);
+struct sv_substring sv_tracefs_field_bytes(const struct sv_tracefs_field *field,
+					   const struct sv_tracefs_record *record);
 
 static inline bool sv_tracefs_is_integer(const struct sv_tracefs_field *field)
 {

@@ -22,15 +22,14 @@ bool sv_tracefs_add_kallsyms(struct sv_tracefs_name_table *table, const char *te
 void sv_tracefs_name_table_free(struct sv_tracefs_name_table *table);
 
 /* Empty if it is unknown. It lasts until the table changes. */
-static inline struct sv_linux_text sv_tracefs_name_of(const struct sv_tracefs_name_table *table,
-						      int64_t number)
+static inline struct sv_substring sv_tracefs_name_of(const struct sv_tracefs_name_table *table,
+						     int64_t number)
 {
 	const uint32_t start = sv_idmap_find(&table->starts, number);
 
-	return start == SV_NONE
-		       ? (struct sv_linux_text){ "", 0 }
-		       : (struct sv_linux_text){ table->names.items + start + 1,
-						 (unsigned char)table->names.items[start] };
+	return start == SV_NONE ? (struct sv_substring){ "", 0 }
+				: (struct sv_substring){ table->names.items + start + 1,
+							 (unsigned char)table->names.items[start] };
 }
 
 #endif

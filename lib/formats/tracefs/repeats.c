@@ -11,7 +11,7 @@ static uint64_t digest_of(const struct sv_tracefs_format *format,
 	uint64_t digest = 1;
 
 	for (size_t i = 0; i < format->fields.count; i++) {
-		const struct sv_linux_text bytes =
+		const struct sv_substring bytes =
 			sv_tracefs_field_bytes(&format->fields.items[i], record);
 
 		/* A request to reschedule may set a flag between the two records. */

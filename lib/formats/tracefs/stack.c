@@ -19,7 +19,7 @@ void sv_tracefs_add_frame(struct sv_record_brief *brief, uint64_t address,
 	snprintf(frame, sizeof(frame), "0x%" PRIx64, address);
 	for (uint64_t offset = 0; functions && offset < LONGEST_FUNCTION && offset < address;
 	     offset++) {
-		const struct sv_linux_text name =
+		const struct sv_substring name =
 			sv_tracefs_name_of(functions, (int64_t)(address - offset));
 
 		if (name.length) {
@@ -28,7 +28,7 @@ void sv_tracefs_add_frame(struct sv_record_brief *brief, uint64_t address,
 			break;
 		}
 	}
-	sv_linux_add_frame(brief, (struct sv_linux_text){ frame, strlen(frame) });
+	sv_linux_add_frame(brief, (struct sv_substring){ frame, strlen(frame) });
 }
 
 void sv_tracefs_add_frames(struct sv_record_brief *brief, const struct sv_tracefs_format *format,
@@ -37,8 +37,8 @@ void sv_tracefs_add_frames(struct sv_record_brief *brief, const struct sv_tracef
 {
 	const struct sv_tracefs_field *callers = sv_tracefs_field_named(format, "caller"),
 				      *size = sv_tracefs_field_named(format, "size");
-	const struct sv_linux_text stated =
-		size ? sv_tracefs_field_bytes(size, raw) : (struct sv_linux_text){ 0 };
+	const struct sv_substring stated =
+		size ? sv_tracefs_field_bytes(size, raw) : (struct sv_substring){ 0 };
 	const uint64_t end_mark = long_size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
 
 	if (!callers || callers->offset > raw->size)

@@ -220,7 +220,7 @@ static inline bool decode_task(const struct sv_tracepoint_task_fields *fields,
 static bool decode_rename(const struct sv_tracepoint_task_fields *fields,
 			  const struct sv_tracefs_record *record, struct sv_linux_event *event)
 {
-	const struct sv_linux_text name = sv_tracefs_field_bytes(fields->comm, record);
+	const struct sv_substring name = sv_tracefs_field_bytes(fields->comm, record);
 
 	if (!name.at)
 		return false;
@@ -232,12 +232,12 @@ static bool decode_rename(const struct sv_tracepoint_task_fields *fields,
 	return true;
 }
 
-static struct sv_linux_text function_of(const struct sv_tracepoints *tracepoints,
-					const struct sv_tracefs_field *field,
-					const struct sv_tracefs_record *record)
+static struct sv_substring function_of(const struct sv_tracepoints *tracepoints,
+				       const struct sv_tracefs_field *field,
+				       const struct sv_tracefs_record *record)
 {
 	const int64_t address = field ? (int64_t)bits_of(field, record) : 0;
-	const struct sv_linux_text name = sv_tracefs_name_of(&tracepoints->functions, address);
+	const struct sv_substring name = sv_tracefs_name_of(&tracepoints->functions, address);
 
 	/* A pointer to a Thumb function has its lowest bit set. */
 	return name.length ? name : sv_tracefs_name_of(&tracepoints->functions, address & ~1);
@@ -245,7 +245,7 @@ static struct sv_linux_text function_of(const struct sv_tracepoints *tracepoints
 
 /* A marker is its text's first line, as it is in the kernel's own listing. */
 static bool decode_marker(const struct sv_tracefs_field *field,
-			  const struct sv_tracefs_record *record, struct sv_linux_text *marker)
+			  const struct sv_tracefs_record *record, struct sv_substring *marker)
 {
 	*marker = sv_tracefs_field_bytes(field, record);
 

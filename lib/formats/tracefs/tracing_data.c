@@ -11,7 +11,7 @@ static void take_header_info(struct sv_tracing_data *data, struct sv_tracefs_cur
 
 	expect_string(cursor, "header_page");
 
-	const struct sv_linux_text text =
+	const struct sv_substring text =
 		sv_tracefs_take_bytes(cursor, sv_tracefs_take_offset(cursor));
 
 	if (cursor->failed)
@@ -27,7 +27,7 @@ static void take_header_info(struct sv_tracing_data *data, struct sv_tracefs_cur
 static void take_formats(struct sv_tracing_data *data, struct sv_tracefs_cursor *cursor)
 {
 	for (uint32_t count = sv_tracefs_take_u32(cursor); count && !cursor->failed; count--) {
-		const struct sv_linux_text text =
+		const struct sv_substring text =
 			sv_tracefs_take_bytes(cursor, sv_tracefs_take_offset(cursor));
 
 		data->format_bytes += (int64_t)text.length;
@@ -60,7 +60,7 @@ static void take_kallsyms(struct sv_tracing_data *data, struct sv_tracefs_cursor
 		return;
 	}
 
-	const struct sv_linux_text text = sv_tracefs_take_bytes(cursor, length);
+	const struct sv_substring text = sv_tracefs_take_bytes(cursor, length);
 
 	sv_tracefs_check_memory(
 		cursor, sv_tracefs_add_kallsyms(&tracepoints->functions, text.at, text.length));
@@ -74,7 +74,7 @@ static void skip_printk_formats(struct sv_tracing_data *data, struct sv_tracefs_
 
 static void take_cmdlines(struct sv_tracing_data *data, struct sv_tracefs_cursor *cursor)
 {
-	const struct sv_linux_text text =
+	const struct sv_substring text =
 		sv_tracefs_take_bytes(cursor, sv_tracefs_take_offset(cursor));
 
 	sv_tracefs_check_memory(

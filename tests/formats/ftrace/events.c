@@ -53,7 +53,7 @@ static SV_PRINTF(1, 2) const struct sv_linux_event *decode(const char *format, .
 	return next_event();
 }
 
-static const char *string_of(struct sv_linux_text text)
+static const char *string_of(struct sv_substring text)
 {
 	static char string[200];
 
