@@ -1,10 +1,8 @@
 #include "analysis/selection.h"
 
 #include "base/text.h"
-#include "base/unicode.h"
 #include "base/units.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,53 +87,9 @@ static bool fail_unmatched(const char *complaint, struct sv_text *examples, size
 	return false;
 }
 
-/* The rest of a selector that starts with the name as we print it, with escapes such as \x1b.
- * NULL if it does not. */
-static const char *after_printed(const char *selector, const char *name)
-{
-	char printed[SV_PRINTABLE_MAX];
-
-	while (*name) {
-		const size_t length = sv_next_printable(&name, printed);
-
-		if (strncmp(selector, printed, length) != 0)
-			return NULL;
-		selector += length;
-	}
-	return selector;
-}
-
-static enum sv_fit fit_name(const char *selector, const char *name)
-{
-	if (strcmp(selector, name) == 0)
-		return SV_FIT_NAME;
-
-	const char *const rest = after_printed(selector, name);
-
-	/* A gate or a refresh asks this of every task, and fnmatch() is slow even in plain cases.
-	 */
-	return rest && !*rest                                                  ? SV_FIT_LABEL
-	       : strcmp(selector, "*") == 0                                    ? SV_FIT_GLOB
-	       : strpbrk(selector, "*?[\\") && fnmatch(selector, name, 0) == 0 ? SV_FIT_GLOB
-									       : SV_FIT_NONE;
-}
-
-static bool is_id(const char *text, int64_t id)
-{
-	int64_t number;
-
-	return sv_decimal_to_integer(text, strlen(text), &number) && number == id;
-}
-
 static enum sv_fit fit_task(const char *selector, const struct sv_task *task)
 {
-	const char *const rest = after_printed(selector, task->name);
-
-	if (is_id(selector, task->id))
-		return SV_FIT_ID;
-	if (rest && *rest == '/' && is_id(rest + 1, task->id))
-		return SV_FIT_LABEL;
-	return fit_name(selector, task->name);
+	return sv_fit_task(selector, task->name, task->id);
 }
 
 /* A thread's track that belongs to a task is selected with that task. */
@@ -145,7 +99,7 @@ static enum sv_fit fit_track(const char *selector, const struct sv_track *track)
 		return SV_FIT_NONE;
 	if (strcmp(selector, track->heading.id) == 0)
 		return SV_FIT_ID;
-	return fit_name(selector, sv_heading_label(&track->heading));
+	return sv_fit_name(selector, sv_heading_label(&track->heading));
 }
 
 static enum sv_fit better(enum sv_fit a, enum sv_fit b)
@@ -167,7 +121,7 @@ static enum sv_fit best_fit_of_names(const struct sv_names *names, const char *s
 	enum sv_fit best = SV_FIT_NONE;
 
 	for (uint32_t i = 0; i < names->list.count; i++)
-		best = better(best, fit_name(selector, sv_names_text(names, i)));
+		best = better(best, sv_fit_name(selector, sv_names_text(names, i)));
 	return best;
 }
 
@@ -182,7 +136,7 @@ static void choose_names(const struct sv_names *names, const char *selector, enu
 			 bool *chosen)
 {
 	for (uint32_t i = 0; fit != SV_FIT_NONE && i < names->list.count; i++)
-		chosen[i] |= fit_name(selector, sv_names_text(names, i)) == fit;
+		chosen[i] |= sv_fit_name(selector, sv_names_text(names, i)) == fit;
 }
 
 static bool fail_no_task(const struct sv_registry *registry, const char *selector,

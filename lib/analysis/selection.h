@@ -4,6 +4,7 @@
 
 #include "base/string_list.h"
 #include "model/registry.h"
+#include "model/selector.h"
 #include "model/sink.h"
 #include "model/track_store.h"
 
@@ -42,15 +43,7 @@ struct sv_range sv_selection_window(const struct sv_selection *selection,
 				    const struct sv_trace_info *info);
 void sv_selection_free(struct sv_selection *selection);
 
-/* How a selector fits something, from worst to best. It selects only what it fits best. */
-enum sv_fit {
-	SV_FIT_NONE,
-	SV_FIT_GLOB,
-	SV_FIT_LABEL, /* as reports print it: NAME/ID, or a name with escapes */
-	SV_FIT_NAME,
-	SV_FIT_ID,
-};
-
+/* A selector selects only what it fits best. */
 enum sv_fit sv_best_fit(const struct sv_registry *registry, const char *selector);
 /* Sets `chosen` for the tasks that the selector fits best. Fails, with what there is to choose
  * from, if it fits none. */

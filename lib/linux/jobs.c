@@ -1,8 +1,8 @@
 #include "linux/jobs.h"
 
 #include "linux/losses.h"
+#include "model/selector.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,13 +41,9 @@ static struct sv_task_params find_params(const struct sv_linux_kernel *kernel, i
  */
 static bool matches(const char *selector, const struct sv_linux_thread *thread)
 {
-	const struct sv_figure id = sv_plain_integer(thread->tid);
-	const size_t length = strlen(thread->name);
+	const enum sv_fit fit = sv_fit_task(selector, thread->name, thread->tid);
 
-	return strcmp(selector, thread->name) == 0 || strcmp(selector, id.text) == 0 ||
-	       (strncmp(selector, thread->name, length) == 0 && selector[length] == '/' &&
-		strcmp(selector + length + 1, id.text) == 0) ||
-	       (strpbrk(selector, "*?") && fnmatch(selector, thread->name, 0) == 0);
+	return fit > SV_FIT_GLOB || (fit == SV_FIT_GLOB && strpbrk(selector, "*?"));
 }
 
 static void join_chains(struct sv_linux_kernel *kernel, const struct sv_linux_thread *thread,

@@ -7,6 +7,7 @@ lib_libcore_la_SOURCES += \
 	lib/model/record.c lib/model/record.h \
 	lib/model/record_log.c lib/model/record_log.h \
 	lib/model/registry.c lib/model/registry.h \
+	lib/model/selector.c lib/model/selector.h \
 	lib/model/series.c lib/model/series.h \
 	lib/model/sink.h \
 	lib/model/sink_queue.c lib/model/sink_queue.h \
