@@ -10,9 +10,10 @@ struct sv_substring {
 	size_t length;
 };
 
+/* It is empty unless `end` is after `at`. */
 static inline struct sv_substring sv_substring_between(const char *at, const char *end)
 {
-	return (struct sv_substring){ at, (size_t)(end - at) };
+	return (struct sv_substring){ at, end > at ? (size_t)(end - at) : 0 };
 }
 
 static inline const char *sv_substring_end(struct sv_substring text)

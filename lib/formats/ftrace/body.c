@@ -41,7 +41,7 @@ static inline bool is_comm(struct sv_substring comm)
 static inline bool is_last_field(const char *after, const char *end)
 {
 	return after == end ||
-	       (after && *after == ' ' && !sv_ftrace_shows_event(sv_ftrace_between(after, end)));
+	       (after && *after == ' ' && !sv_ftrace_shows_event(sv_substring_between(after, end)));
 }
 
 /* Some tools print the priority of SCHED_DEADLINE without its sign. */
@@ -65,7 +65,7 @@ SV_ALWAYS_INLINE const char *take_task(const char *name, const char *tid_key, co
 
 		at = sv_ftrace_take(take_field(at, prio_key, &task->prio), then);
 		if (at) {
-			task->comm = sv_ftrace_between(name, key);
+			task->comm = sv_substring_between(name, key);
 			return check_task(task) ? at : NULL;
 		}
 	}
@@ -85,7 +85,7 @@ static bool parse_plugin_task(const char *name, const char *end, struct sv_linux
 
 	const char *const at = sv_ftrace_take_decimal(sv_ftrace_take(colon, ":"), &task->tid);
 
-	task->comm = sv_ftrace_between(name, colon);
+	task->comm = sv_substring_between(name, colon);
 	return sv_ftrace_take_decimal(sv_ftrace_take(at, " ["), &task->prio) == end - 1 &&
 	       check_task(task);
 }
@@ -103,14 +103,14 @@ static const char *take_last_plugin_task(const char *name, const char *end,
 static bool parse_plugin_switch(struct sv_ftrace_body *body, struct sv_ftrace_states *states,
 				struct sv_linux_switch *change)
 {
-	const char *const start = body->text.at, *const end = sv_ftrace_end_of(body->text);
+	const char *const start = body->text.at, *const end = sv_substring_end(body->text);
 
 	for (const char *at = start; (at = find_key(at, " =")); at++) {
 		const char *const next = sv_ftrace_take(at, " ==> ");
 		const char *const space = next ? memrchr(start, ' ', (size_t)(at - start)) : NULL;
 
 		if (space && parse_plugin_task(start, space, &change->prev)) {
-			body->state = sv_ftrace_between(space + 1, at);
+			body->state = sv_substring_between(space + 1, at);
 			return sv_ftrace_parse_state(states, body->state, true, change) &&
 			       is_last_field(take_last_plugin_task(next, end, &change->next), end);
 		}
@@ -131,10 +131,10 @@ static bool parse_switch(struct sv_ftrace_body *body, struct sv_ftrace_states *s
 	/* The option `fields` prints a state as "0x1 (1)". */
 	while (*at > ' ' || (*at == ' ' && at[1] == '('))
 		at++;
-	body->state = sv_ftrace_between(state, at);
+	body->state = sv_substring_between(state, at);
 	at = take_task(sv_ftrace_take(sv_ftrace_take_optional(at, " ==>"), " next_comm="),
 		       " next_pid=", " next_prio=", "", &change->next);
-	return is_last_field(at, sv_ftrace_end_of(body->text)) &&
+	return is_last_field(at, sv_substring_end(body->text)) &&
 	       sv_ftrace_parse_state(states, body->state, false, change);
 }
 
@@ -150,7 +150,7 @@ SV_ALWAYS_INLINE const char *take_success(const char *at)
 static bool parse_wakeup(struct sv_substring body, struct sv_linux_wakeup *wakeup)
 {
 	const char *const name = sv_ftrace_take(body.at, "comm="), *const end =
-									   sv_ftrace_end_of(body);
+									   sv_substring_end(body);
 	struct sv_linux_task *task = &wakeup->task;
 
 	for (const char *key = name; key && (key = find_key(key, " pid=")); key++) {
@@ -164,7 +164,7 @@ static bool parse_wakeup(struct sv_substring body, struct sv_linux_wakeup *wakeu
 		at = take_field(take_success(at ? at : after_tid),
 				" target_cpu=", &wakeup->target_cpu);
 		if (at) {
-			task->comm = sv_ftrace_between(name, key);
+			task->comm = sv_substring_between(name, key);
 			return check_task(task) && is_last_field(at, end);
 		}
 	}
@@ -182,7 +182,7 @@ static bool parse_pi_setprio(struct sv_substring body, struct sv_linux_pi_setpri
 		return false;
 	change->old_prio = change->task.prio;
 	return is_last_field(sv_ftrace_take_number(at, &change->task.prio),
-			     sv_ftrace_end_of(body)) &&
+			     sv_substring_end(body)) &&
 	       check_task(&change->task);
 }
 
@@ -196,7 +196,7 @@ static bool parse_rename(struct sv_substring body, struct sv_linux_event *event)
 
 	if (!end)
 		return false;
-	*task = (struct sv_linux_task){ sv_ftrace_between(name, end), -1, SV_UNKNOWN };
+	*task = (struct sv_linux_task){ sv_substring_between(name, end), -1, SV_UNKNOWN };
 	if (!take_field(body.at, "pid=", &task->tid) && task->comm.length == event->comm.length &&
 	    memcmp(name, event->comm.at, event->comm.length) == 0)
 		task->tid = event->tid;
@@ -207,7 +207,7 @@ static bool parse_power(struct sv_substring body, struct sv_linux_power *power)
 {
 	const char *const at = take_field(body.at, "state=", &power->state);
 
-	return is_last_field(take_field(at, " cpu_id=", &power->cpu), sv_ftrace_end_of(body)) &&
+	return is_last_field(take_field(at, " cpu_id=", &power->cpu), sv_substring_end(body)) &&
 	       power->cpu >= 0;
 }
 
@@ -217,7 +217,7 @@ static bool parse_irq(struct sv_substring body, struct sv_linux_irq *irq)
 		sv_ftrace_take(take_field(body.at, "irq=", &irq->number), " name=");
 
 	if (name)
-		irq->name = sv_ftrace_between(name, sv_ftrace_end_of(body));
+		irq->name = sv_substring_between(name, sv_substring_end(body));
 	return name != NULL;
 }
 
@@ -239,13 +239,13 @@ static struct sv_substring without_offset(const char *symbol, const char *end)
 {
 	const char *const slash = sv_find_either(symbol, '/', '\n');
 
-	return sv_ftrace_between(symbol, slash < end ? slash : end);
+	return sv_substring_between(symbol, slash < end ? slash : end);
 }
 
 /* Old kernels give no function for an expiry, and raw fields may give only its address. */
 static void parse_hrtimer(struct sv_substring body, struct sv_linux_hrtimer *timer)
 {
-	const char *const end = sv_ftrace_end_of(body);
+	const char *const end = sv_substring_end(body);
 	const char *at = sv_find_either(body.at, ' ', '\n');
 
 	*timer = (struct sv_linux_hrtimer){ { at, 0 }, SV_UNKNOWN, SV_UNKNOWN };
@@ -265,7 +265,7 @@ static const char *timerlat_value(struct sv_substring body, const char *key)
 {
 	const char *const at = sv_ftrace_after(body, key);
 
-	return at && at < sv_ftrace_end_of(body) ? sv_ftrace_take_spaces(at + 1) : NULL;
+	return at && at < sv_substring_end(body) ? sv_ftrace_take_spaces(at + 1) : NULL;
 }
 
 /* The tracer prints "#1 context thread timer_latency 932 ns", trace-cmd prints
@@ -301,7 +301,7 @@ static bool parse_blocked_reason(struct sv_substring body, struct sv_linux_block
 
 	reason->io_wait = sv_ftrace_after(body, "wait=1") != NULL;
 	reason->caller = caller && !sv_is_digit(*caller)
-				 ? sv_ftrace_between(caller, sv_ftrace_take_symbol(caller))
+				 ? sv_substring_between(caller, sv_ftrace_take_symbol(caller))
 				 : (struct sv_substring){ body.at, 0 };
 	return take_field(body.at, "pid=", &reason->tid);
 }
@@ -321,7 +321,7 @@ static struct sv_substring printed_text(struct sv_substring body)
 	const char *at = sv_ftrace_take_symbol(body.at);
 
 	at = sv_ftrace_take(body.at, "ip=") ? find_value(at, " buf=") : sv_ftrace_take(at, ": ");
-	return at ? sv_ftrace_between(at, sv_ftrace_end_of(body)) : body;
+	return at ? sv_substring_between(at, sv_substring_end(body)) : body;
 }
 
 /* Scheduler events that are only listed, such as sched_stat_runtime, begin with a thread's name. */
@@ -342,9 +342,9 @@ bool sv_ftrace_parse_body(struct sv_ftrace_body *body, enum sv_ftrace_form form,
 {
 	/* trace-cmd says this, and prints raw fields, if it cannot follow the kernel's format. */
 	if (*body->text.at == '[')
-		body->text = sv_ftrace_between(
+		body->text = sv_substring_between(
 			sv_ftrace_take_optional(body->text.at, "[FAILED TO PARSE] "),
-			sv_ftrace_end_of(body->text));
+			sv_substring_end(body->text));
 
 	const struct sv_substring text = body->text;
 

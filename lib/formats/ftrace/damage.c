@@ -11,7 +11,7 @@ enum {
 static bool ends_with(struct sv_substring text, const char *string)
 {
 	return text.length >= strlen(string) &&
-	       sv_ftrace_take(sv_ftrace_end_of(text) - strlen(string), string);
+	       sv_ftrace_take(sv_substring_end(text) - strlen(string), string);
 }
 
 /* Whether the text is the start of the string, or all of it. */
@@ -49,7 +49,7 @@ static bool continues_head(const char *at, const char *end)
 
 bool sv_ftrace_shows_event(struct sv_substring text)
 {
-	const char *const end = sv_ftrace_end_of(text);
+	const char *const end = sv_substring_end(text);
 	int64_t prio;
 
 	for (const char *at = text.at + 1; at < end; at++) {
@@ -58,7 +58,7 @@ bool sv_ftrace_shows_event(struct sv_substring text)
 
 		const char *const after = sv_skip_digits(at);
 
-		if (ends_with_key(sv_ftrace_between(text.at, at)))
+		if (ends_with_key(sv_substring_between(text.at, at)))
 			return true;
 		/* The plugin's "NAME:TID [PRIO]" */
 		if (at[-1] == ':' &&
@@ -86,7 +86,7 @@ bool sv_ftrace_has_open_bracket(struct sv_substring text)
 {
 	ptrdiff_t depth = 0;
 
-	for (const char *at = text.at; at < sv_ftrace_end_of(text); at++)
+	for (const char *at = text.at; at < sv_substring_end(text); at++)
 		depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
 	return depth > 0;
 }

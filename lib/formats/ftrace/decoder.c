@@ -115,7 +115,7 @@ static enum outcome parse(struct decoder *decoder, struct sv_substring line,
 		if (!sv_ticks_to_ns((uint64_t)event->time_ns, settings->tick, &event->time_ns))
 			return DAMAGED;
 	}
-	parts->body.text = sv_ftrace_between(rest, sv_ftrace_end_of(line));
+	parts->body.text = sv_substring_between(rest, sv_substring_end(line));
 	event->type = sv_ftrace_take_type(&decoder->types, &parts->body.text, error);
 	if (event->type == SV_NONE)
 		return FAILED;
@@ -366,7 +366,7 @@ static bool describe(void *self, struct sv_record *record, struct sv_error *erro
  * after a tab. NULL if the line is neither. */
 static const char *take_frame(struct decoder *decoder, struct sv_substring line)
 {
-	const char *const start = sv_skip_spaces(line.at), *const end = sv_ftrace_end_of(line);
+	const char *const start = sv_skip_spaces(line.at), *const end = sv_substring_end(line);
 	const char *const address_end = start + strspn(start, "0123456789abcdef");
 	struct sv_ftrace_head head;
 	struct sv_linux_event event;
@@ -394,7 +394,7 @@ static bool add_frames(struct decoder *decoder, int64_t position, struct sv_reco
 
 		if (!frame)
 			break;
-		sv_linux_add_frame(brief, sv_ftrace_between(frame, sv_ftrace_end_of(line)));
+		sv_linux_add_frame(brief, sv_substring_between(frame, sv_substring_end(line)));
 	}
 	return true;
 }

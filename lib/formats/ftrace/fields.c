@@ -46,13 +46,13 @@ static void add_value(struct sv_record *record, const char *key, const char *at,
 	    (stop == end || sv_ftrace_take(stop, " [ns]") == end))
 		sv_record_add_integer(record, key, number);
 	else
-		add_text(record, key, sv_ftrace_between(at, end));
+		add_text(record, key, sv_substring_between(at, end));
 }
 
 /* "key=value key=value [key=value]": a value runs to the next key. */
 static void add_pairs(struct sv_record *record, struct sv_substring body)
 {
-	const char *const end = sv_ftrace_end_of(body);
+	const char *const end = sv_substring_end(body);
 	char key[LONGEST_KEY + 1], next_key[LONGEST_KEY + 1];
 	const char *equals = take_key(record, body.at, key);
 	bool bracketed = false;

@@ -87,7 +87,7 @@ static const char *processor_before(const char *start, const char *at, struct sv
 
 	while (at > start && at[-1] != ' ' && at[-1] != ']')
 		at--;
-	*flags = sv_ftrace_between(at, last);
+	*flags = sv_substring_between(at, last);
 	at = spaces_before(start, at);
 	if (at > start && at[-1] == ']') {
 		at = number_before(start, at - 1, ID_DIGITS, cpu);
@@ -99,7 +99,7 @@ static const char *processor_before(const char *start, const char *at, struct sv
 
 	if (!first || last - first < FEWEST_FLAGS || *cpu < 0 || !sv_ftrace_starts_flags(first))
 		return NULL;
-	*flags = sv_ftrace_between(first, last);
+	*flags = sv_substring_between(first, last);
 	*comm_width = SHORT_COMM_WIDTH;
 	return at;
 }
@@ -134,7 +134,7 @@ static inline struct sv_substring comm_before(const char *start, const char *at,
 	if (at - start > width + 2 && sv_ftrace_take(at - width - 2, ": "))
 		start = at - width;
 	start = sv_ftrace_take_spaces(start);
-	return sv_ftrace_between(start, spaces_before(start, at));
+	return sv_substring_between(start, spaces_before(start, at));
 }
 
 /* "COMM-TID" and "COMM-TID (TGID)"; and perf's "COMM TID" and "COMM TGID/TID" */
@@ -156,7 +156,7 @@ SV_ALWAYS_INLINE bool parse_thread(const char *start, const char *at, int comm_w
 	/* The placeholders are <idle>, <...> and <TID>, and perf's :TID. */
 	if (*head->comm.at == '<' ||
 	    (*head->comm.at == ':' &&
-	     sv_skip_digits(head->comm.at + 1) == sv_ftrace_end_of(head->comm)))
+	     sv_skip_digits(head->comm.at + 1) == sv_substring_end(head->comm)))
 		event->comm.length = 0;
 	return true;
 }
@@ -202,7 +202,7 @@ static void learn_layout(const char *start, const char *colon, struct sv_substri
 			 int64_t time_ns, struct sv_ftrace_layout *layout)
 {
 	const char *const fraction = (const char *)memrchr(start, '.', (size_t)(colon - start)) + 1;
-	const char *const flags_end = sv_ftrace_end_of(flags);
+	const char *const flags_end = sv_substring_end(flags);
 	const char *const bracket = flags.at - (flags.length ? 2 : 1);
 
 	if (bracket - start <= CPU_DIGITS || *bracket != ']' || bracket[-CPU_DIGITS - 1] != '[' ||
@@ -257,7 +257,7 @@ static bool parse_by_layout(struct sv_substring line, const struct sv_ftrace_lay
 			 three_digits(fraction + 3) * 1000 +
 			 (colon - fraction == NS_DIGITS ? three_digits(fraction + 6) : 0);
 	event->cpu = three_digits(cpu);
-	head->flags = sv_ftrace_between(flags, flags_end);
+	head->flags = sv_substring_between(flags, flags_end);
 	head->stamp = SV_FTRACE_SECONDS;
 	head->is_nuttx = false;
 	return parse_thread(start, cpu - 1, COMM_WIDTH, head, event);

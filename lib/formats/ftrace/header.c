@@ -33,7 +33,7 @@ static bool is_header(const char *at)
 
 bool sv_ftrace_read_header(struct sv_substring line, struct sv_kernel_stats *stats)
 {
-	line = sv_ftrace_between(sv_ftrace_take_spaces(line.at), sv_ftrace_end_of(line));
+	line = sv_substring_between(sv_ftrace_take_spaces(line.at), sv_substring_end(line));
 	if (!is_header(line.at))
 		return false;
 

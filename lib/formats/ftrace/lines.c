@@ -26,7 +26,8 @@ static bool copy_line(struct sv_text *copy, const struct sv_window *window, cons
 	const char *const start = sv_window_offset(window, window->at)
 					  ? window->at
 					  : sv_ftrace_take_optional(window->at, SV_BYTE_ORDER_MARK);
-	const struct sv_substring bytes = sv_ftrace_between(start, newline ? newline : window->end);
+	const struct sv_substring bytes =
+		sv_substring_between(start, newline ? newline : window->end);
 
 	if (!SV_RESERVE(copy->bytes, bytes.length + 1 + SV_PADDING))
 		return sv_fail_memory(error);

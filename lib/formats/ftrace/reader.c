@@ -31,8 +31,8 @@ static enum sv_match probe(const struct sv_window *head, bool enough, struct sv_
 			end = head->end;
 
 		const struct sv_substring line = sv_ftrace_copy_line(
-			buffer,
-			sv_ftrace_between(at, at + sv_min(end - at, SV_FTRACE_LONGEST_HEAD + 1)));
+			buffer, sv_substring_between(
+					at, at + sv_min(end - at, SV_FTRACE_LONGEST_HEAD + 1)));
 
 		if (sv_ftrace_take(sv_ftrace_take_spaces(line.at), "# tracer:") ||
 		    sv_ftrace_has_head(line) || (is_first && sv_ftrace_starts_page(line)))

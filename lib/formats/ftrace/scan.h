@@ -11,16 +11,6 @@
 
 #include <string.h>
 
-static inline struct sv_substring sv_ftrace_between(const char *start, const char *end)
-{
-	return (struct sv_substring){ start, end > start ? (size_t)(end - start) : 0 };
-}
-
-static inline const char *sv_ftrace_end_of(struct sv_substring text)
-{
-	return text.at + text.length;
-}
-
 /* The position after the string's first occurrence in the text, or NULL. */
 static inline const char *sv_ftrace_after(struct sv_substring text, const char *string)
 {

@@ -69,7 +69,7 @@ bool sv_ftrace_parse_state(struct sv_ftrace_states *states, struct sv_substring 
 		change->prev_state = SV_LINUX_INACTIVE;
 		return sv_ftrace_is_word(*written.at);
 	}
-	if (sv_ftrace_take_number(written.at, &bits) != sv_ftrace_end_of(written))
+	if (sv_ftrace_take_number(written.at, &bits) != sv_substring_end(written))
 		return false;
 	change->prev_state = state_of_bits(states, bits, change->prev.tid);
 	return true;

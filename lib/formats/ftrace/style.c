@@ -9,7 +9,7 @@ static inline size_t slot_of(const struct sv_ftrace_style *style, struct sv_subs
 	uint64_t word = (unsigned char)*written.at;
 
 	if (written.length >= sizeof(word))
-		memcpy(&word, sv_ftrace_end_of(written) - sizeof(word), sizeof(word));
+		memcpy(&word, sv_substring_end(written) - sizeof(word), sizeof(word));
 
 	size_t slot = (size_t)((word + written.length) * UINT64_C(0x9e3779b97f4a7c15) >>
 			       (64 - SV_FTRACE_TYPE_SLOT_BITS));
@@ -58,9 +58,9 @@ static inline bool parse_line(struct sv_ftrace_style *style, struct sv_substring
 		return false;
 
 	struct sv_ftrace_states states = { 0 };
-	struct sv_ftrace_body body = { .text = sv_ftrace_between(
-					       sv_skip_spaces(sv_ftrace_end_of(written)),
-					       sv_ftrace_end_of(line)) };
+	struct sv_ftrace_body body = { .text = sv_substring_between(
+					       sv_skip_spaces(sv_substring_end(written)),
+					       sv_substring_end(line)) };
 
 	event->type = usual->index;
 	event->type_name = usual->type.name;

@@ -54,15 +54,15 @@ static const char *name_by_body(struct sv_substring body)
 /* The name as it is written, with the character after it. */
 static struct sv_substring take_written(struct sv_substring *rest)
 {
-	const char *const end = sv_ftrace_end_of(*rest), *const name = take_columns(rest->at);
+	const char *const end = sv_substring_end(*rest), *const name = take_columns(rest->at);
 	const char *stop = take_name(name), *const token_end = take_token(stop);
 
 	if (stop == name)
 		return text_of(name_by_body(*rest));
 	if (*stop == '(' || sv_ftrace_starts(stop, " -> ") ||
 	    sv_ftrace_starts(name, "PERF_RECORD_")) {
-		*rest = sv_ftrace_between(sv_skip_spaces(stop + (*stop == ':')), end);
-		return sv_ftrace_between(name, stop + 1);
+		*rest = sv_substring_between(sv_skip_spaces(stop + (*stop == ':')), end);
+		return sv_substring_between(name, stop + 1);
 	}
 
 	/* The option `sym-addr` puts an address after a function's name. */
@@ -73,24 +73,24 @@ static struct sv_substring take_written(struct sv_substring *rest)
 
 	if (last[-1] != ':')
 		return text_of(name_by_body(*rest));
-	*rest = sv_ftrace_between(sv_skip_spaces(last), end);
-	return sv_ftrace_between(name, last == token_end ? last : token_end + 1);
+	*rest = sv_substring_between(sv_skip_spaces(last), end);
+	return sv_substring_between(name, last == token_end ? last : token_end + 1);
 }
 
 /* perf writes SYSTEM:NAME for a tracepoint, and NAME:MODIFIERS for a counter. Either may have
  * /TERMS/ after it, which for a counter of a PMU are its name. */
 static struct sv_substring bare_name(struct sv_substring written)
 {
-	const char *const last = sv_ftrace_end_of(written) - 1, *const stop = take_name(written.at);
+	const char *const last = sv_substring_end(written) - 1, *const stop = take_name(written.at);
 
 	if (stop >= last || *stop != ':')
-		return sv_ftrace_between(written.at, *stop == '/' ? last : stop);
+		return sv_substring_between(written.at, *stop == '/' ? last : stop);
 
 	const char *const second = stop + 1, *const second_stop = take_name(second);
 	const bool modifiers = second + strspn(second, SV_PERF_MODIFIERS) == second_stop;
 
-	return modifiers ? sv_ftrace_between(written.at, stop)
-			 : sv_ftrace_between(second, second_stop);
+	return modifiers ? sv_substring_between(written.at, stop)
+			 : sv_substring_between(second, second_stop);
 }
 
 /* A marker is named after the kernel function that logged it, or that function's address where
@@ -112,7 +112,7 @@ static char *kernel_name(struct sv_substring written)
 		name = text_of(MARKER);
 	} else if (after != ':' && sv_ftrace_starts(name.at, "sys_")) {
 		sv_text_add(&text, after == '(' ? "sys_enter_" : "sys_exit_");
-		name = sv_ftrace_between(name.at + strlen("sys_"), sv_ftrace_end_of(name));
+		name = sv_substring_between(name.at + strlen("sys_"), sv_substring_end(name));
 	}
 	sv_text_add_bytes(&text, name.at, name.length);
 
@@ -160,9 +160,9 @@ uint32_t sv_ftrace_take_type(struct sv_ftrace_types *types, struct sv_substring 
 	uint32_t type = sv_names_find(&types->written, written.at, written.length);
 
 	/* A name that is known need not be checked. */
-	*rest = sv_ftrace_between(type == SV_NONE ? written.at
-						  : sv_skip_spaces(sv_ftrace_end_of(written)),
-				  sv_ftrace_end_of(*rest));
+	*rest = sv_substring_between(type == SV_NONE ? written.at
+						     : sv_skip_spaces(sv_substring_end(written)),
+				     sv_substring_end(*rest));
 	if (type != SV_NONE)
 		return type;
 	written = take_written(rest);

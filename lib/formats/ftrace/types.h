@@ -43,7 +43,7 @@ static inline struct sv_substring sv_ftrace_text_to_colon(const char *rest)
 
 	while (*colon == ':' && (unsigned char)colon[1] > ' ')
 		colon = sv_find_either(colon + 1, ':', '\n');
-	return sv_ftrace_between(name, *colon == ':' ? colon + 1 : name);
+	return sv_substring_between(name, *colon == ':' ? colon + 1 : name);
 }
 
 /* How many "key=value" a body has. */
