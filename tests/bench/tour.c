@@ -101,6 +101,7 @@ void take_tour(const char *const *arguments, struct tour_times *times)
 	keep_least(&times->loaded_us, clock_us() - start_us);
 	press_keys(&pty, times);
 	times->peak_kib = sv_max(times->peak_kib, process_figure(pty.pid, "VmHWM"));
+	keep_least(&times->judging_us, time_key(&pty, ":implicit-deadlines\r"));
 	pty_close(&pty);
 	keep_least(&times->loading_key_us, slowest_while_loading(arguments));
 }
@@ -130,6 +131,7 @@ void print_tour(const struct tour_times *times, const struct tour_times *small)
 		print_key(parts[part].name, slowest_key.text, times->key_us[slowest],
 			  small->key_us[slowest]);
 	}
+	print_key("other deadlines", ":", times->judging_us, small->judging_us);
 }
 
 int64_t slowest_key_us(const struct tour_times *times)

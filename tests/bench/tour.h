@@ -12,6 +12,7 @@ enum {
 struct tour_times {
 	int64_t first_frame_us, loaded_us, peak_kib;
 	int64_t loading_key_us; /* the slowest while it loads */
+	int64_t judging_us;     /* for a change of deadlines, which has every job judged again */
 	int64_t key_us[MOST_STOPS];
 };
 
