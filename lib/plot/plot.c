@@ -1,7 +1,8 @@
 #include "plot/plot.h"
 
+#include "base/substring.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 const char *sv_plot_kind_name(enum sv_plot_kind kind)
 {
@@ -15,8 +16,8 @@ bool sv_plot_kind_named(const char *name, size_t length, enum sv_plot_kind *kind
 			struct sv_error *error)
 {
 	for (enum sv_plot_kind each = 0; each < SV_PLOT_KINDS; each++) {
-		if (strlen(sv_plot_kind_name(each)) == length &&
-		    strncmp(sv_plot_kind_name(each), name, length) == 0) {
+		if (sv_substring_is((struct sv_substring){ name, length },
+				    sv_plot_kind_name(each))) {
 			*kind = each;
 			return true;
 		}

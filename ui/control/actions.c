@@ -1,5 +1,6 @@
 #include "ui/control/actions.h"
 
+#include "base/substring.h"
 #include "ui/control/handlers.h"
 
 #include <string.h>
@@ -123,8 +124,7 @@ const struct sv_action *sv_action_at(size_t index)
 const struct sv_action *sv_action_named(const char *name, size_t length)
 {
 	for (size_t i = 0; i < SV_COUNT(actions); i++)
-		if (strlen(actions[i].name) == length &&
-		    strncmp(actions[i].name, name, length) == 0)
+		if (sv_substring_is((struct sv_substring){ name, length }, actions[i].name))
 			return &actions[i];
 	return NULL;
 }

@@ -1,5 +1,6 @@
 #include "ui/document/lanes.h"
 
+#include "base/substring.h"
 #include "ui/document/document.h"
 
 #include <inttypes.h>
@@ -385,11 +386,6 @@ void sv_add_lane_name(struct sv_text *text, struct sv_lane_key key)
 		sv_text_format(text, " %" PRId64, key.id);
 }
 
-static bool is_word(const char *text, size_t length, const char *word)
-{
-	return word && strlen(word) == length && strncmp(text, word, length) == 0;
-}
-
 bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_lane_key *key,
 		   struct sv_error *error)
 {
@@ -398,7 +394,7 @@ bool sv_lane_named(const struct sv_document *doc, const char *name, struct sv_la
 
 	for (key->kind = 0; key->kind < SV_LANE_NONE; key->kind++) {
 		key->id = SV_UNKNOWN;
-		if (!is_word(name, length, kinds[key->kind].name))
+		if (!sv_substring_is((struct sv_substring){ name, length }, kinds[key->kind].name))
 			continue;
 		if (!*number &&
 		    (kinds[key->kind].owner == NO_OWNER || key->kind == SV_LANE_CLUSTER))

@@ -105,7 +105,6 @@ bool sv_litmus_job_flags_forget(struct sv_litmus_job_flags *job_flags)
 		struct sv_litmus_task_pages *own = &kept.tasks.items[page->task];
 
 		own->page = SV_NONE;
-
 		if (is_needed(job_flags, page))
 			ok = append_page(&kept, page);
 		else

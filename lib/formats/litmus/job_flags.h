@@ -24,7 +24,6 @@ enum {
 
 struct sv_litmus_page {
 	uint32_t task, number;
-
 	uint32_t checkpoint; /* the last for which it is in the undo log */
 	uint8_t flags[SV_LITMUS_PAGE_JOBS];
 };
