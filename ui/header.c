@@ -71,15 +71,16 @@ static void add_live_state(struct sv_text *text, const struct sv_document *doc)
 static void add_state(struct sv_text *text, const struct sv_document *doc)
 {
 	const struct sv_totals *totals = &doc->run->metrics->totals;
+	const struct sv_document *loaded = SV_BEING_LOADED(doc);
 
-	if (doc->loading && doc->live.follower) {
+	if (doc->growing && doc->live.follower) {
 		add_live_state(text, doc);
-	} else if (doc->loading) {
-		const double share = sv_reader_progress(doc->loading->reader);
+	} else if (loaded) {
+		const double share = sv_reader_progress(loaded->trace->reader);
 
 		if (isnan(share))
 			sv_text_format(text, " loading, %s records ",
-				       sv_count(doc->loading->run.registry.info.records).text);
+				       sv_count(loaded->run->registry.info.records).text);
 		else
 			sv_text_format(text, " loading %d%% ", (int)fmin(99, 100 * share));
 	} else if (totals->lost_events) {

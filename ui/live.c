@@ -13,7 +13,7 @@ static bool keeps_reader(const struct sv_document *doc)
 {
 	const struct sv_input *input = &doc->trace->reader->input;
 
-	return !doc->live.follower && sv_is_growing(doc) && !doc->trace->ended &&
+	return !doc->live.follower && doc->growing && !doc->trace->ended &&
 	       (!input->sniffed || input->source.kind == SV_SOURCE_PIPE);
 }
 
@@ -42,7 +42,7 @@ bool sv_live_start(struct sv_viewer *viewer, struct sv_error *error)
 		return false;
 	sv_document_free_traces(doc);
 	take_new_trace(viewer, follower->trace);
-	doc->loading = follower->trace;
+	doc->growing = true;
 	doc->live =
 		(struct sv_live){ follower, doc->live.auto_scroll,
 				  .was_shown = viewer->startup.done, .seen_misses = SV_UNKNOWN };
@@ -95,7 +95,7 @@ void sv_live_after_command(struct sv_document *doc, int64_t cursor_ns)
 	if (live->auto_scroll && doc->at.cursor_ns != cursor_ns) {
 		live->auto_scroll = false;
 		/* What the user is looking at must not shrink as the trace grows. */
-		doc->at.whole &= !doc->loading;
+		doc->at.whole &= !doc->growing;
 	}
 }
 
@@ -152,7 +152,7 @@ enum sv_step sv_live_step(struct sv_viewer *viewer)
 	struct sv_document *doc = viewer->doc;
 	struct sv_live *live = &doc->live;
 	struct sv_follower *follower = live->follower;
-	const bool was_loading = doc->loading != NULL;
+	const bool was_loading = doc->growing;
 	struct sv_error error;
 	const enum sv_step step = sv_follow_advance(follower, sv_now_ms(), &error);
 	const bool ended = step != SV_STEP_FAILED && sv_follow_is_done(follower);
@@ -163,7 +163,7 @@ enum sv_step sv_live_step(struct sv_viewer *viewer)
 	viewer->unchanged = !follower->changed && step != SV_STEP_FAILED && ended != was_loading;
 	doc->stale |= follower->changed;
 	follower->changed = false;
-	doc->loading = ended ? NULL : doc->trace;
+	doc->growing = !ended;
 	say_changes(viewer);
 	if (step == SV_STEP_FAILED && live->was_shown && error.code != SV_ERROR_MEMORY)
 		sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s", error.text);

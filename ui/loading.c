@@ -1,6 +1,8 @@
 #include "ui/loading.h"
 
+#include "ui/document/load.h"
 #include "ui/live.h"
+#include "ui/startup.h"
 
 enum {
 	/* A key first brings the figures up to date, at a cost that grows with what has been read
@@ -12,37 +14,55 @@ enum {
 
 #define NOT_RELOADED "Not reloaded: "
 
-static void finish_load(struct sv_viewer *viewer, struct sv_document *doc, enum sv_step step,
-			const struct sv_error *error)
+static void finish_load(struct sv_viewer *viewer, struct sv_document *doc)
 {
-	doc->loading = NULL;
-	if (step == SV_STEP_FAILED && sv_trace_depends_on_params(doc->trace)) {
-		sv_viewer_undo_or_fail(viewer, error);
-	} else if (step == SV_STEP_FAILED) {
-		sv_viewer_fail(viewer, error);
-	} else if (sv_viewer_refresh(viewer) && !doc->loading) {
-		if (viewer->startup.done && !viewer->deadlines.undone)
-			sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Judged again: %s missed.",
-				      sv_count(doc->run->metrics->totals.deadline_misses).text);
-		if (!viewer->deadlines.undone)
-			sv_viewer_say_warning(viewer, doc);
-		viewer->deadlines.undone = false;
-		viewer->startup.due = true;
-	}
+	if (!sv_viewer_refresh(viewer) || doc->growing)
+		return;
+	if (viewer->load.ending == SV_SAY_WARNING)
+		sv_viewer_say_warning(viewer, doc);
+	else if (viewer->load.ending == SV_SAY_OUTCOME)
+		sv_viewer_say_outcome(viewer);
+	if (!sv_viewer_is_growing(viewer))
+		viewer->load = (struct sv_load_state){ 0 };
+	viewer->startup.due = true;
 }
 
-/* The old trace stays on screen unless the new one was read without an error. */
-static void finish_reload(struct sv_viewer *viewer, struct sv_document *doc, enum sv_step step,
-			  struct sv_error *error)
+static bool is_refresh_due(const struct sv_viewer *viewer, const struct sv_document *doc)
 {
-	if (step == SV_STEP_FAILED || !sv_trace_refresh(doc->loading, error)) {
-		sv_viewer_complain(viewer, doc, NOT_RELOADED, error->text);
-		sv_document_cancel_reload(doc);
-		return;
+	const struct sv_run *run = doc->run;
+
+	return sv_load_awaits_refresh(doc) ||
+	       (doc->stale && sv_is_large(run) &&
+		viewer->display.host->now_ms() >= viewer->load.refreshed_ms + REFRESH_MS &&
+		run->registry.tasks.count + run->track_store.tracks.count <= FEW_LANES);
+}
+
+static enum sv_step load_step(struct sv_viewer *viewer, struct sv_document *doc)
+{
+	struct sv_error error;
+
+	/* A refresh may fail, or take a deadline back and so begin another load. */
+	if (is_refresh_due(viewer, doc)) {
+		sv_viewer_refresh_documents(viewer);
+		viewer->load.refreshed_ms = viewer->display.host->now_ms();
 	}
-	sv_trace_free(doc->trace);
-	sv_document_set_trace(doc, doc->loading);
-	doc->loading = NULL;
+	if (viewer->done || !doc->growing)
+		return SV_STEP_MORE;
+
+	const enum sv_step step = sv_document_advance(doc, &error);
+
+	viewer->unchanged = doc->finishing && doc->growing;
+	if (step == SV_STEP_END)
+		finish_load(viewer, doc);
+	else if (step == SV_STEP_FAILED && sv_trace_depends_on_params(doc->trace))
+		sv_viewer_undo_or_fail(viewer, &error);
+	else if (step == SV_STEP_FAILED)
+		sv_viewer_fail(viewer, &error);
+	return step;
+}
+
+static void finish_reload(struct sv_viewer *viewer, struct sv_document *doc)
+{
 	viewer->search.rows_left = 0;
 	if (doc == viewer->doc)
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Reloaded.");
@@ -50,80 +70,57 @@ static void finish_reload(struct sv_viewer *viewer, struct sv_document *doc, enu
 		sv_viewer_say_warning(viewer, doc);
 }
 
-/* For a large trace that has been read to its end. */
-static void go_on_finishing(struct sv_viewer *viewer, struct sv_document *doc)
+/* The old trace stays on screen unless the new one is read without an error. */
+static enum sv_step reload_step(struct sv_viewer *viewer, struct sv_document *doc)
 {
-	doc->stale |= sv_trace_judge_more(doc->trace);
-	/* The refresh may fail, or take a deadline back and have the trace read again. */
-	if (doc->stale) {
-		sv_viewer_refresh(viewer);
-	} else if (!doc->finishing) {
-		doc->finishing = sv_finishing_begin(doc->trace, &doc->tracks);
-	} else if (sv_finishing_try_join(doc->finishing)) {
-		doc->stale = true;
-		finish_load(viewer, doc, SV_STEP_END, NULL);
-	} else {
-		viewer->unchanged = true;
+	struct sv_document *replacement = doc->replacement;
+	enum sv_step step = SV_STEP_MORE;
+	struct sv_error error;
+
+	if (is_refresh_due(viewer, replacement)) {
+		step = sv_step_of(sv_document_refresh(replacement, &error));
+		viewer->load.refreshed_ms = viewer->display.host->now_ms();
 	}
-}
-
-static void refresh_if_due(struct sv_viewer *viewer, const struct sv_run *run)
-{
-	const struct sv_host *host = viewer->display.host;
-
-	if (!sv_is_large(run) || host->now_ms() < viewer->refreshed_ms + REFRESH_MS ||
-	    run->registry.tasks.count + run->track_store.tracks.count > FEW_LANES)
-		return;
-	sv_viewer_refresh_documents(viewer);
-	viewer->refreshed_ms = host->now_ms();
+	if (step != SV_STEP_FAILED)
+		step = sv_document_advance(replacement, &error);
+	if (step == SV_STEP_END && sv_document_end_reload(doc, &error)) {
+		finish_reload(viewer, doc);
+	} else if (step == SV_STEP_END || step == SV_STEP_FAILED) {
+		sv_viewer_complain(viewer, doc, NOT_RELOADED, error.text);
+		sv_document_cancel_reload(doc);
+	}
+	return step;
 }
 
 enum sv_step sv_load_step(struct sv_viewer *viewer, struct sv_document *doc)
 {
-	if (sv_is_growing(doc) && doc->trace->ended) {
-		go_on_finishing(viewer, doc);
-		return SV_STEP_MORE;
-	}
+	const enum sv_step step = doc->growing ? load_step(viewer, doc) : reload_step(viewer, doc);
 
-	struct sv_trace *trace = doc->loading;
-	const int64_t records = trace->run.registry.info.records;
-	const unsigned restarts = trace->restarts;
-	struct sv_error error;
-	const enum sv_step step = sv_trace_advance(trace, &error);
-	const bool moved = step != SV_STEP_WAIT || trace->run.registry.info.records != records ||
-			   trace->restarts != restarts;
-
-	doc->stale |= sv_is_growing(doc);
-	if (step != SV_STEP_END && step != SV_STEP_FAILED)
-		refresh_if_due(viewer, &trace->run);
-	else if (!sv_is_growing(doc))
-		finish_reload(viewer, doc, step, &error);
-	else if (step == SV_STEP_FAILED || !sv_is_large(doc->run))
-		finish_load(viewer, doc, step, &error);
-	else
-		sv_trace_judge_in_steps(trace);
-	return moved ? SV_STEP_MORE : SV_STEP_WAIT;
+	return step == SV_STEP_WAIT ? step : SV_STEP_MORE;
 }
 
 void sv_stop_loading(struct sv_viewer *viewer)
 {
-	for (struct sv_document *doc; (doc = sv_loading_document(viewer)); doc->loading = NULL) {
-		doc->stale |= sv_is_growing(doc);
-		/* What has all been read is finished by the next refresh. */
-		if (sv_is_growing(doc) && doc->trace->ended) {
-			sv_trace_judge_rest(doc->trace);
-			continue;
-		}
-		if (sv_is_growing(doc)) {
-			viewer->done |= !sv_trace_stop(doc->trace, &viewer->failure);
-			sv_viewer_say(
-				viewer, SV_MESSAGE_PROBLEM,
-				"Loading stopped: this is only the start of the trace. Ctrl-C again quits.");
-		} else {
-			sv_document_cancel_reload(doc);
-			sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Reloading stopped.");
-		}
+	struct sv_document *doc = viewer->doc;
+
+	if (doc->replacement || (doc->other && doc->other->replacement)) {
+		for (enum sv_side side = SV_A; side < SV_SIDES; side++)
+			sv_document_cancel_reload(&viewer->documents[side]);
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Reloading stopped.");
+		return;
 	}
+	if (doc->trace->ended) {
+		sv_viewer_say(viewer, SV_MESSAGE_NOTE,
+			      "There is nothing left to read. Ctrl-C again quits.");
+	} else {
+		viewer->done |= !sv_document_stop_reading(doc, &viewer->failure);
+		viewer->load.ending = doc->growing ? SV_SAY_NOTHING : SV_SAY_WARNING;
+		sv_skip_startup(viewer);
+		sv_viewer_say(
+			viewer, SV_MESSAGE_PROBLEM,
+			"Loading stopped: this is only the start of the trace. Ctrl-C again quits.");
+	}
+	viewer->load.interrupted = doc->growing;
 }
 
 /* A rerun may have come with a new scenario or platform file. */
@@ -145,9 +142,7 @@ static void reopen(struct sv_viewer *viewer, struct sv_document *doc)
 {
 	struct sv_error error;
 
-	doc->loading = sv_trace_begin(sv_reader_reopen(doc->trace->reader, viewer->options, &error),
-				      viewer->options, SV_KEEP_RECORDS, &error);
-	if (!doc->loading)
+	if (!sv_document_begin_reload(doc, &error))
 		sv_viewer_complain(viewer, doc, NOT_RELOADED, error.text);
 }
 

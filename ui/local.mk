@@ -25,6 +25,7 @@ ui_libui_la_SOURCES = \
 	ui/document/document.c ui/document/document.h \
 	ui/document/explained.c ui/document/explained.h \
 	ui/document/finishing.c ui/document/finishing.h \
+	ui/document/load.c ui/document/load.h \
 	ui/document/lanes.c ui/document/lanes.h \
 	ui/document/position.c ui/document/position.h \
 	ui/document/scale.c ui/document/scale.h \

@@ -106,10 +106,8 @@ bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct s
 			print(&viewer, width ? width : width_of(out), out, error);
 
 	/* The traces stay the caller's. */
-	for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
-		sv_document_cancel_reload(&viewer.documents[side]);
-		viewer.documents[side].trace = viewer.documents[side].loading = NULL;
-	}
+	for (enum sv_side side = SV_A; side < SV_SIDES; side++)
+		viewer.documents[side].trace = NULL;
 	sv_viewer_free(&viewer);
 	return ok;
 }

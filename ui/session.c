@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "ui/control/input.h"
+#include "ui/document/load.h"
 #include "ui/frame.h"
 #include "ui/live.h"
 #include "ui/screen/terminal.h"
@@ -130,7 +131,7 @@ static void sleep_until_event(const struct session *session, enum sv_step step)
 	int input_fd = -1, timeout_ms = frame_timeout_ms(session);
 
 	if (viewer->done || session->events_left || step == SV_STEP_MORE ||
-	    viewer->view->unfinished || (viewer->view->pane_unfinished && !viewer->doc->loading)) {
+	    viewer->view->unfinished || (viewer->view->pane_unfinished && !viewer->doc->growing)) {
 		timeout_ms = 0;
 	} else if (step == SV_STEP_WAIT && viewer->doc->live.follower) {
 		const int look_ms =
@@ -140,7 +141,8 @@ static void sleep_until_event(const struct session *session, enum sv_step step)
 		if (timeout_ms < 0 || (look_ms >= 0 && look_ms < timeout_ms))
 			timeout_ms = look_ms;
 	} else if (step == SV_STEP_WAIT && sv_loading_document(viewer)) {
-		input_fd = sv_loading_document(viewer)->loading->reader->input.source.fd;
+		input_fd = SV_BEING_LOADED(sv_loading_document(viewer))
+				   ->trace->reader->input.source.fd;
 	}
 	sv_terminal_wait(input_fd, timeout_ms);
 }
@@ -210,7 +212,7 @@ static struct sv_trace *begin(struct sv_reader *reader, const struct sv_options 
 
 static void take_metrics(struct sv_document *doc, struct sv_metrics **metrics)
 {
-	if (doc && sv_trace_is_final(doc->trace) && !doc->stale) {
+	if (doc && sv_trace_is_final(doc->trace) && sv_has_checked_deadlines(doc)) {
 		*metrics = doc->run->metrics;
 		doc->run->metrics = NULL;
 	}

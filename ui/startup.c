@@ -103,7 +103,7 @@ static bool run_commands(struct sv_viewer *viewer, struct sv_error *error)
 	struct sv_error failure;
 
 	while (*done < viewer->settings->commands.count && !viewer->done &&
-	       (!sv_is_growing(viewer->doc) || sv_live_has_caught_up(viewer->doc))) {
+	       (!sv_viewer_is_growing(viewer) || sv_live_has_caught_up(viewer->doc))) {
 		const char *command = viewer->settings->commands.items[(*done)++];
 
 		if (!sv_run_command(viewer, command, &failure))
@@ -114,6 +114,12 @@ static bool run_commands(struct sv_viewer *viewer, struct sv_error *error)
 			sv_search_continue(viewer);
 	}
 	return true;
+}
+
+void sv_skip_startup(struct sv_viewer *viewer)
+{
+	viewer->startup.commands_run = viewer->settings->commands.count;
+	viewer->startup.done = true;
 }
 
 void sv_run_startup(struct sv_viewer *viewer)

@@ -75,7 +75,7 @@ static void draw_key_line(const struct sv_view *view, struct sv_pen pen)
 	const int end =
 		pen.end - draw_hint(view, NULL, &last[0]) - draw_hint(view, NULL, &last[1]) + 2;
 
-	if (doc->live.follower && doc->loading && !doc->live.auto_scroll)
+	if (doc->live.follower && doc->growing && !doc->live.auto_scroll)
 		draw_hint(view, &pen, &newest);
 	if (filter->bytes.count) {
 		sv_pen_format(&pen, SV_ROLE_NOTICE, " &%s ", sv_string(filter));

@@ -1,6 +1,7 @@
 #include "ui/viewer.h"
 
 #include "ui/document/diff.h"
+#include "ui/document/load.h"
 #include "ui/views/query.h"
 
 #include <string.h>
@@ -36,14 +37,10 @@ void sv_viewer_complain(struct sv_viewer *viewer, const struct sv_document *doc,
 		      problem);
 }
 
-void sv_viewer_say_warning(struct sv_viewer *viewer, const struct sv_document *doc)
+static void say_warning(struct sv_viewer *viewer, const struct sv_document *doc,
+			const struct sv_error *warning)
 {
-	const struct sv_error *warning = sv_metrics_warning(doc->run->metrics, 0);
 	const size_t length = strlen(doc->run->name);
-
-	if (!warning)
-		return;
-
 	/* The header names the file already. */
 	const bool named =
 		strncmp(warning->text, doc->run->name, length) == 0 && warning->text[length] == ':';
@@ -51,6 +48,31 @@ void sv_viewer_say_warning(struct sv_viewer *viewer, const struct sv_document *d
 	sv_viewer_complain(
 		viewer, doc, "",
 		warning->text + (named ? length + 1 + strspn(warning->text + length + 1, " ") : 0));
+}
+
+void sv_viewer_say_warning(struct sv_viewer *viewer, const struct sv_document *doc)
+{
+	if (doc->run->metrics->warnings.count)
+		say_warning(viewer, doc, &doc->run->metrics->warnings.items[0]);
+}
+
+void sv_viewer_say_outcome(struct sv_viewer *viewer)
+{
+	const struct sv_metrics *metrics = viewer->doc->run->metrics;
+
+	viewer->load.ending = sv_viewer_is_growing(viewer) ? SV_SAY_OUTCOME : SV_SAY_WARNING;
+	if (viewer->load.ending == SV_SAY_OUTCOME)
+		return;
+	for (size_t i = 0; i < metrics->warnings.count; i++) {
+		if (metrics->warnings.items[i].code == SV_ERROR_ARGUMENT ||
+		    metrics->warnings.items[i].code == SV_ERROR_DOUBT) {
+			say_warning(viewer, viewer->doc, &metrics->warnings.items[i]);
+			return;
+		}
+	}
+	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Judged again: %s missed, and %s before.",
+		      sv_count(metrics->totals.deadline_misses).text,
+		      sv_count(viewer->deadlines.misses_before).text);
 }
 
 void sv_viewer_invalidate(struct sv_viewer *viewer, enum sv_dependency dependency)
@@ -95,7 +117,7 @@ static bool refresh_document(struct sv_viewer *viewer, struct sv_document *doc,
 	}
 	if (!sv_may_fail(sv_document_refresh(doc, error), error))
 		return false;
-	if (doc->trace->ended)
+	if (sv_has_checked_deadlines(doc) && (!doc->other || sv_has_checked_deadlines(doc->other)))
 		sv_viewer_accept_deadlines(viewer);
 	return true;
 }
@@ -103,14 +125,12 @@ static bool refresh_document(struct sv_viewer *viewer, struct sv_document *doc,
 bool sv_viewer_apply_deadlines(struct sv_viewer *viewer, struct sv_error *error)
 {
 	struct sv_document *const docs[] = { viewer->doc, viewer->doc->other };
-	/* Two documents must never be seen under different deadlines. */
-	const bool wait = viewer->doc->other;
 
-	if (wait && sv_loading_document(viewer))
-		return sv_fail(error, SV_ERROR_ARGUMENT, "the runs are still loading");
 	for (size_t i = 0; i < SV_COUNT(docs) && docs[i]; i++)
-		if (!sv_may_fail(sv_document_change_deadlines(docs[i], wait, error), error) ||
-		    !refresh_document(viewer, docs[i], error))
+		if (!sv_may_fail(sv_document_change_deadlines(docs[i], error), error))
+			return false;
+	for (size_t i = 0; i < SV_COUNT(docs) && docs[i]; i++)
+		if (docs[i]->stale && !refresh_document(viewer, docs[i], error))
 			return false;
 	return true;
 }
@@ -124,7 +144,8 @@ void sv_viewer_accept_deadlines(struct sv_viewer *viewer)
 void sv_viewer_undo_or_fail(struct sv_viewer *viewer, const struct sv_error *error)
 {
 	struct sv_timing *timing = &viewer->options->timing;
-	struct sv_deadline_edits *edits = &viewer->deadlines;
+	const struct sv_deadline_edits *edits = &viewer->deadlines;
+	struct sv_error repeated;
 
 	if (error->code == SV_ERROR_MEMORY || (timing->rules.count == edits->accepted_rules &&
 					       timing->implicit == edits->accepted_implicit)) {
@@ -134,8 +155,9 @@ void sv_viewer_undo_or_fail(struct sv_viewer *viewer, const struct sv_error *err
 	while (timing->rules.count > edits->accepted_rules)
 		sv_timing_remove_last(timing);
 	timing->implicit = edits->accepted_implicit;
-	viewer->done = !sv_viewer_apply_deadlines(viewer, &viewer->failure);
-	edits->undone = true;
+	if (!sv_viewer_apply_deadlines(viewer, &repeated))
+		sv_viewer_fail(viewer, &repeated);
+	viewer->load.ending = sv_viewer_is_growing(viewer) ? SV_SAY_NOTHING : SV_SAY_WARNING;
 	sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "Taken back: %s", error->text);
 }
 
@@ -156,8 +178,7 @@ bool sv_viewer_refresh(struct sv_viewer *viewer)
 	struct sv_view *timeline = &viewer->views[SV_VIEW_TIMELINE];
 
 	sv_viewer_refresh_documents(viewer);
-	if (!viewer->done && doc->other && !doc->comparison && !sv_is_growing(a) &&
-	    !sv_is_growing(b))
+	if (!viewer->done && doc->other && !doc->comparison && !sv_viewer_is_growing(viewer))
 		viewer->done = !sv_compare_documents(&viewer->comparison, a, b, &viewer->failure);
 	if (viewer->done)
 		return false;

@@ -41,7 +41,18 @@ struct sv_deadline_edits {
 	size_t given_rules;    /* the options' rules that came from the command line */
 	size_t accepted_rules; /* those that are known to suit the trace */
 	bool accepted_implicit;
-	bool undone; /* the load under way follows an undo */
+	int64_t misses_before; /* the last change */
+};
+
+struct sv_load_state {
+	/* What the status line is to say when the load ends. */
+	enum {
+		SV_SAY_WARNING,
+		SV_SAY_OUTCOME, /* of a change of deadlines */
+		SV_SAY_NOTHING, /* because it has something more important */
+	} ending;
+	bool interrupted;     /* the next Ctrl-C quits */
+	int64_t refreshed_ms; /* when the load last refreshed a document of its own accord */
 };
 
 enum {
@@ -58,7 +69,7 @@ struct sv_viewer {
 	struct sv_document documents[SV_SIDES]; /* a single trace is B */
 	struct sv_document *doc;                /* the one that the cursor is in */
 	struct sv_comparison comparison;
-	int64_t refreshed_ms; /* when a load last brought them up to date of its own accord */
+	struct sv_load_state load;
 
 	struct sv_theme theme;
 	struct sv_display display;
@@ -101,6 +112,9 @@ void sv_viewer_complain(struct sv_viewer *viewer, const struct sv_document *doc,
 /* Says the document's first warning, if it has any. */
 void sv_viewer_say_warning(struct sv_viewer *viewer, const struct sv_document *doc);
 
+/* Says what a change of deadlines came to, at once or when the load that it began has ended. */
+void sv_viewer_say_outcome(struct sv_viewer *viewer);
+
 /* Judges the jobs by the deadlines that the options now have. A trace may start loading again. */
 bool sv_viewer_apply_deadlines(struct sv_viewer *viewer, struct sv_error *error);
 /* From here on, the deadlines so far are never undone. */
@@ -133,12 +147,21 @@ static inline bool sv_on_timeline(const struct sv_viewer *viewer)
 	return viewer->view->id == SV_VIEW_TIMELINE;
 }
 
-/* The document that is being read, or NULL. The one that the cursor is in goes first. */
+/* Whether a trace on screen may still grow. */
+static inline bool sv_viewer_is_growing(const struct sv_viewer *viewer)
+{
+	return viewer->doc->growing || (viewer->doc->other && viewer->doc->other->growing);
+}
+
+/* The document that is being loaded or reloaded, or NULL. The one that the cursor is in goes first.
+ */
 static inline struct sv_document *sv_loading_document(const struct sv_viewer *viewer)
 {
 	struct sv_document *doc = viewer->doc;
 
-	return doc->loading ? doc : doc->other && doc->other->loading ? doc->other : NULL;
+	return SV_BEING_LOADED(doc)                        ? doc
+	       : doc->other && SV_BEING_LOADED(doc->other) ? doc->other
+							   : NULL;
 }
 
 #endif

@@ -30,14 +30,14 @@ static bool has_rows_to_build(const struct sv_viewer *viewer)
 	const struct sv_view *view = viewer->view;
 
 	return view->type->build_more && !viewer->doc->stale &&
-	       (view->stale ? !sv_is_growing(viewer->doc) : view->unfinished);
+	       (view->stale ? !viewer->doc->growing : view->unfinished);
 }
 
 /* A trace that is still being read would only make it stale again. */
 static bool has_pane_to_gather(const struct sv_viewer *viewer)
 {
 	return viewer->view->pane_unfinished && !viewer->view->stale && !viewer->doc->stale &&
-	       !sv_is_growing(viewer->doc);
+	       !viewer->doc->growing;
 }
 
 enum sv_step sv_viewer_work(struct sv_viewer *viewer)
@@ -74,7 +74,7 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 void sv_viewer_interrupt(struct sv_viewer *viewer)
 {
 	const bool loads = sv_loading_document(viewer),
-		   follows = viewer->doc->live.follower && viewer->doc->loading;
+		   follows = viewer->doc->live.follower && viewer->doc->growing;
 
 	if (viewer->search.rows_left) {
 		viewer->search.rows_left = 0;
@@ -83,11 +83,11 @@ void sv_viewer_interrupt(struct sv_viewer *viewer)
 		viewer->status.prompt.kind = SV_PROMPT_NONE;
 	} else if (follows) {
 		sv_live_stop(viewer);
-	} else if (loads && (!viewer->doc->other || viewer->startup.done)) {
+	} else if (loads && !viewer->load.interrupted &&
+		   !(viewer->doc->other && sv_viewer_is_growing(viewer))) {
 		sv_stop_loading(viewer);
 	} else {
-		/* This includes the first load of two traces, since half of one compares with
-		 * nothing. */
+		/* This includes a load of two traces, since half of one compares with nothing. */
 		viewer->done = true;
 	}
 }

@@ -157,5 +157,6 @@ void sv_run_clear(struct sv_run *run)
 	*run = (struct sv_run){ .name = run->name,
 				.selection = run->selection,
 				.store = run->store,
-				.outliers = run->outliers };
+				.outliers = run->outliers,
+				.judged_until_ns = INT64_MAX };
 }

@@ -50,10 +50,14 @@ struct sv_run {
 	SV_ARRAY(struct sv_span_task) span_tasks; /* by task */
 	struct sv_idmap task_of_span_name;
 	SV_ARRAY(uint8_t) span_meanings; /* by name; see analysis/spans/jobs.c */
+	int64_t span_jobs_until_ns;      /* what sv_update_span_jobs() left as unchanged */
 	struct sv_folded_spans folded_spans;
 	/* While a large trace is shown as it loads, a refresh computes maxima but no percentiles.
 	 */
 	bool maxima_only;
+	/* INT64_MAX, unless a large trace is being judged a step at a time. A refresh then leaves
+	 * out the later jobs, apart from those that it has judged already. */
+	int64_t judged_until_ns;
 
 	/* sv_run_refresh() makes these. */
 	struct sv_registry_order order;
@@ -83,6 +87,19 @@ static inline struct sv_verdict sv_run_judge(const struct sv_run *run, const str
 static inline const struct sv_stored_task *sv_run_task(const struct sv_run *run, uint32_t task)
 {
 	return &run->store->tasks.items[task];
+}
+
+static inline bool sv_run_is_being_judged(const struct sv_run *run)
+{
+	return run->judged_until_ns != INT64_MAX;
+}
+
+/* How many of the task's jobs a refresh judges, at most. */
+static inline size_t sv_run_jobs_to_judge(const struct sv_run *run, uint32_t task)
+{
+	return sv_run_is_being_judged(run)
+		       ? sv_stored_job_seek(sv_run_task(run, task), run->judged_until_ns)
+		       : SIZE_MAX;
 }
 
 static inline const struct sv_stored_cpu *sv_run_cpu(const struct sv_run *run, uint32_t cpu)

@@ -116,4 +116,11 @@ static inline int64_t sv_clamp(int64_t value, int64_t lowest, int64_t highest)
 	return sv_max(lowest, sv_min(value, highest));
 }
 
+#define SV_SWAP(a, b)                                                                              \
+	do {                                                                                       \
+		const typeof(a) swapped = (a);                                                     \
+		(a) = (b);                                                                         \
+		(b) = swapped;                                                                     \
+	} while (0)
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/metrics/inconclusive.h"
 #include "analysis/metrics/metrics.h"
+#include "analysis/metrics/range.h"
 #include "analysis/spans/jobs.h"
 
 #include <stdlib.h>
@@ -9,7 +10,10 @@
 enum {
 	STEPS_A_THINNING = 4,
 	TRACKS_A_STEP = 1024,
-	SPANS_A_STEP = 1 << 14,
+	/* A step of judging takes this many spans or records. It takes more for each task and
+	 * track, since a refresh visits them all. */
+	JUDGED_A_STEP = 1 << 14,
+	JUDGED_A_LANE = 64,
 };
 
 static bool read_back(void *source, int64_t position, struct sv_record *record,
@@ -45,7 +49,6 @@ static void empty(struct sv_trace *trace)
 	sv_outliers_free(&trace->outliers);
 	sv_run_clear(run);
 	run->registry.info = kept;
-	trace->judged_until_ns = INT64_MAX;
 }
 
 static struct sv_sink start_store(struct sv_trace *trace)
@@ -288,35 +291,44 @@ bool sv_trace_update_tracks(struct sv_trace *trace, struct sv_error *error)
 	/* What a deadline selects is surer at the end, so a load that has one waits for it. */
 	return (!trace->ended && !trace->reader->settings.following) ||
 	       sv_update_span_jobs(&trace->run, &trace->options->timing, &trace->accumulator,
-				   &trace->listener, trace->judged_until_ns, error);
+				   &trace->listener, error);
 }
 
-/* Jobs that have their own deadlines can only be given all together. */
-void sv_trace_judge_in_steps(struct sv_trace *trace)
+/* Each step covers the same number of records, however they are spread over time. */
+static void judge_in_steps(struct sv_trace *trace, size_t work)
 {
-	if (trace->reader->settings.find_params && !trace->run.track_store.job_timings.count)
-		trace->judged_until_ns = 0;
+	struct sv_run *run = &trace->run;
+	const size_t lanes = run->registry.tasks.count + run->track_store.tracks.count,
+		     steps = 1 + work / (JUDGED_A_STEP + JUDGED_A_LANE * lanes);
+
+	trace->judging_stride = trace->store.log.sampled_times.count / steps;
+	run->judged_until_ns = INT64_MIN;
 }
 
-void sv_trace_judge_rest(struct sv_trace *trace)
-{
-	trace->judged_until_ns = INT64_MAX;
-}
-
-bool sv_trace_judge_more(struct sv_trace *trace)
+void sv_trace_judge_spans(struct sv_trace *trace)
 {
 	const struct sv_track_store *track_store = &trace->run.track_store;
-	const int64_t end_ns = trace->run.registry.info.end_ns;
 	size_t spans = 0;
 
-	if (trace->judged_until_ns == INT64_MAX)
-		return false;
 	for (size_t i = 0; i < track_store->tracks.count; i++)
 		spans += track_store->tracks.items[i].spans.count;
-	trace->judged_until_ns += 1 + end_ns / (int64_t)(1 + spans / SPANS_A_STEP);
-	if (trace->judged_until_ns > end_ns)
-		trace->judged_until_ns = INT64_MAX;
-	return true;
+	if (trace->reader->settings.find_params || track_store->job_timings.count)
+		judge_in_steps(trace, spans);
+}
+
+void sv_trace_judge_again(struct sv_trace *trace)
+{
+	judge_in_steps(trace, (size_t)trace->run.registry.info.records);
+}
+
+void sv_trace_judge_more(struct sv_trace *trace)
+{
+	const typeof(trace->store.log.sampled_times) *times = &trace->store.log.sampled_times;
+	const size_t next = trace->judging_stride + sv_count_below(times->items, times->count,
+								   sizeof(*times->items), 0,
+								   trace->run.judged_until_ns + 1);
+
+	trace->run.judged_until_ns = next < times->count ? times->items[next] : INT64_MAX;
 }
 
 bool sv_trace_depends_on_params(const struct sv_trace *trace)
@@ -339,6 +351,21 @@ void sv_trace_read_again(struct sv_trace *trace)
 	sv_reader_rewind(trace->reader);
 	begin_pass(trace);
 	start_over(trace);
+}
+
+struct sv_trace *sv_trace_move_out(struct sv_trace *trace)
+{
+	struct sv_trace *old = calloc(1, sizeof(*old));
+
+	if (!old)
+		return NULL;
+	sv_end_range_worker(&trace->run);
+	sv_sink_queue_clear(&trace->store_queue);
+	SV_SWAP(old->store, trace->store);
+	SV_SWAP(old->accumulator, trace->accumulator);
+	SV_SWAP(old->run.track_store, trace->run.track_store);
+	old->run.store = &old->store;
+	return old;
 }
 
 static bool resume(struct sv_trace *trace, struct sv_resume_point *point, struct sv_error *error)
@@ -415,7 +442,7 @@ static bool add_warnings(struct sv_trace *trace, struct sv_error *error)
 
 bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error)
 {
-	const bool whole = trace->ended && !trace->stopped && trace->judged_until_ns == INT64_MAX;
+	const bool whole = trace->ended && !trace->stopped && !sv_run_is_being_judged(&trace->run);
 
 	return located(trace,
 		       sv_trace_update_tracks(trace, error) &&

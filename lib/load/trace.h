@@ -27,10 +27,10 @@ struct sv_trace {
 	struct sv_store store;
 	struct sv_sink_queue store_queue;
 	struct sv_resume_points resume_points;
-	int64_t stores_from_ns;  /* INT64_MIN unless it was read again for a stretch */
-	int64_t judged_until_ns; /* INT64_MAX unless its spans are being made jobs in steps */
-	bool published;          /* since the last step */
-	bool keeps_all_spans;    /* thinning them has failed */
+	int64_t stores_from_ns; /* INT64_MIN unless it was read again for a stretch */
+	size_t judging_stride;  /* how many of the log's sampled times a step of judging passes */
+	bool published;         /* since the last step */
+	bool keeps_all_spans;   /* thinning them has failed */
 	size_t steps_unthinned;
 	struct sv_sink listener; /* a further sink, if it has a `self`; set it before reading */
 };
@@ -45,7 +45,10 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error);
 bool sv_trace_depends_on_params(const struct sv_trace *trace);
 /* Starts from the first record, under the options as they now are. Advance the trace again. */
 void sv_trace_read_again(struct sv_trace *trace);
-/* The same for a trace that was only streamed. It then stores its schedule from that time on, and
+/* Comes just before that, if the caller cannot wait for a large store to be freed. Returns the bulk
+ * of what has been read, as a trace that any thread may free, or NULL when memory runs out. */
+struct sv_trace *sv_trace_move_out(struct sv_trace *trace);
+/* Reads again a trace that was only streamed. It then stores its schedule from that time on, and
  * may skip most of what comes before, so its metrics mean nothing. */
 bool sv_trace_read_again_storing(struct sv_trace *trace, int64_t from_ns, struct sv_error *error);
 /* Ends the trace where reading has got to; it is then incomplete. */
@@ -53,13 +56,12 @@ bool sv_trace_stop(struct sv_trace *trace, struct sv_error *error);
 /* Makes the run true to what has been read, and to the options as they now are. */
 bool sv_trace_refresh(struct sv_trace *trace, struct sv_error *error);
 
-/* For a trace that has just ended: refreshing is to make jobs only of the spans that each
- * sv_trace_judge_more() adds, a few milliseconds' worth. That returns false once it has added all.
- */
-void sv_trace_judge_in_steps(struct sv_trace *trace);
-bool sv_trace_judge_more(struct sv_trace *trace);
-/* Has the next refresh make jobs of all the spans that are left. */
-void sv_trace_judge_rest(struct sv_trace *trace);
+/* These have a trace that keeps its records judged in steps: its spans once it has just ended, or
+ * all its jobs after a change of deadlines. While sv_run_is_being_judged(), call
+ * sv_trace_judge_more() and refresh, which takes a few milliseconds. */
+void sv_trace_judge_spans(struct sv_trace *trace);
+void sv_trace_judge_again(struct sv_trace *trace);
+void sv_trace_judge_more(struct sv_trace *trace);
 
 /* The first part of refreshing: the track store, and the jobs of its spans. It costs what is new.
  */

@@ -250,7 +250,7 @@ TEST(misses_that_are_placed_in_steps_are_each_on_their_own_row_once)
 	while (sv_trace_advance(trace, &error) == SV_STEP_MORE)
 		;
 	for (int64_t until_ns = 0; until_ns <= (int64_t)PAIRS * PAIR_NS; until_ns += PAIR_NS / 20) {
-		trace->judged_until_ns = until_ns;
+		trace->run.judged_until_ns = until_ns;
 		assert_true(sv_trace_refresh(trace, &error) &&
 			    sv_update_tracks(&tracks, &trace->run));
 		misses = sv_extend_misses(misses, &trace->run);

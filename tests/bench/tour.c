@@ -76,18 +76,24 @@ static void start(struct pty *pty, const char *const *arguments)
 	pty_wait_for(pty, STATUS_QUERY);
 }
 
-static int64_t slowest_while_loading(const char *const *arguments)
+/* Presses a key now and then until the viewer has no more work. */
+static int64_t slowest_while_busy(struct pty *pty)
 {
 	int64_t slowest_us = 0;
-	struct pty pty;
 
-	start(&pty, arguments);
 	do {
-		slowest_us = sv_max(slowest_us, time_key(&pty, "j"));
-		pty_pass_time(&pty, KEY_EVERY_MS);
-	} while (!process_sleep(pty.pid).for_ever);
-	pty_close(&pty);
+		slowest_us = sv_max(slowest_us, time_key(pty, "j"));
+		pty_pass_time(pty, KEY_EVERY_MS);
+	} while (!process_sleep(pty->pid).for_ever);
 	return slowest_us;
+}
+
+/* Of a command, and of the keys during the work that it begins. */
+static int64_t slowest_from(struct pty *pty, const char *command)
+{
+	const int64_t first_us = time_key(pty, command);
+
+	return sv_max(first_us, slowest_while_busy(pty));
 }
 
 void take_tour(const char *const *arguments, struct tour_times *times)
@@ -101,9 +107,12 @@ void take_tour(const char *const *arguments, struct tour_times *times)
 	keep_least(&times->loaded_us, clock_us() - start_us);
 	press_keys(&pty, times);
 	times->peak_kib = sv_max(times->peak_kib, process_figure(pty.pid, "VmHWM"));
-	keep_least(&times->judging_us, time_key(&pty, ":implicit-deadlines\r"));
+	keep_least(&times->judging_us, slowest_from(&pty, ":implicit-deadlines\r"));
+	keep_least(&times->reloading_us, slowest_from(&pty, "r"));
 	pty_close(&pty);
-	keep_least(&times->loading_key_us, slowest_while_loading(arguments));
+	start(&pty, arguments);
+	keep_least(&times->loading_key_us, slowest_while_busy(&pty));
+	pty_close(&pty);
 }
 
 static void print_key(const char *part, const char *key, int64_t time_us, int64_t small_us)
@@ -132,11 +141,13 @@ void print_tour(const struct tour_times *times, const struct tour_times *small)
 			  small->key_us[slowest]);
 	}
 	print_key("other deadlines", ":", times->judging_us, small->judging_us);
+	print_key("a reload", "r", times->reloading_us, small->reloading_us);
 }
 
 int64_t slowest_key_us(const struct tour_times *times)
 {
-	int64_t slowest_us = times->loading_key_us;
+	int64_t slowest_us =
+		sv_max(times->loading_key_us, sv_max(times->judging_us, times->reloading_us));
 
 	for (size_t stop = 0; stop < MOST_STOPS; stop++)
 		slowest_us = sv_max(slowest_us, times->key_us[stop]);

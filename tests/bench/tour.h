@@ -11,8 +11,8 @@ enum {
 /* Times are to the first frame that answers. Zero it; each tour then keeps the least. */
 struct tour_times {
 	int64_t first_frame_us, loaded_us, peak_kib;
-	int64_t loading_key_us; /* the slowest while it loads */
-	int64_t judging_us;     /* for a change of deadlines, which has every job judged again */
+	int64_t loading_key_us;           /* the slowest while it loads */
+	int64_t judging_us, reloading_us; /* the same for a change of deadlines, and for a reload */
 	int64_t key_us[MOST_STOPS];
 };
 

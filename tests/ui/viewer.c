@@ -400,7 +400,7 @@ TEST(a_load_is_drawn_as_it_goes_takes_keys_and_can_be_stopped)
 	assert_equal(sv_viewer_work(&screen->viewer), SV_STEP_MORE);
 	assert_true(sv_viewer_refresh(&screen->viewer));
 	assert_equal(sv_selected_miss(screen->viewer.doc), 0);
-	assert_non_null(screen->viewer.doc->loading);
+	assert_true(screen->viewer.doc->growing);
 	sv_viewer_interrupt(&screen->viewer);
 	assert_true(sv_viewer_refresh(&screen->viewer));
 	assert_false(screen->viewer.doc->run->metrics->totals.complete);

@@ -1,38 +1,27 @@
-/* Actions that set deadlines and periods. The misses are found again at once. */
+/* Actions that set deadlines and periods.  */
 #include "ui/control/handlers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void say_outcome(struct sv_viewer *viewer, int64_t before)
-{
-	const struct sv_metrics *metrics = viewer->doc->run->metrics;
-
-	for (size_t i = 0; i < metrics->warnings.count; i++) {
-		if (metrics->warnings.items[i].code == SV_ERROR_ARGUMENT) {
-			sv_viewer_say(viewer, SV_MESSAGE_PROBLEM, "%s",
-				      metrics->warnings.items[i].text);
-			return;
-		}
-	}
-	sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Judged again: %s missed, and %s before.",
-		      sv_count(metrics->totals.deadline_misses).text, sv_count(before).text);
-}
-
 /* Applies the change that has just been made to the timing options, or else undoes it. */
 static bool apply(const struct sv_call *call, void (*undo)(struct sv_timing *))
 {
-	const int64_t before = call->doc->run->metrics->totals.deadline_misses;
+	struct sv_viewer *viewer = call->viewer;
+	/* The figures of a trace that is still growing are nothing to compare with. */
+	const bool was_growing = sv_viewer_is_growing(viewer);
 	struct sv_error repeated;
 
-	if (!sv_viewer_apply_deadlines(call->viewer, call->error)) {
-		undo(&call->viewer->options->timing);
-		sv_viewer_apply_deadlines(call->viewer, &repeated);
+	if (!was_growing)
+		viewer->deadlines.misses_before = call->doc->run->metrics->totals.deadline_misses;
+	if (!sv_viewer_apply_deadlines(viewer, call->error)) {
+		undo(&viewer->options->timing);
+		sv_viewer_apply_deadlines(viewer, &repeated);
 		return false;
 	}
-	if (!call->doc->loading)
-		say_outcome(call->viewer, before);
+	if (!was_growing)
+		sv_viewer_say_outcome(viewer);
 	return true;
 }
 

@@ -125,7 +125,7 @@ bool sv_do_export(const struct sv_call *call)
 	if (!*path)
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       "give a kind, then a file: export svg figure.svg");
-	if (sv_is_growing(doc) || (kind->draws && doc->other && !doc->comparison))
+	if (doc->growing || (kind->draws && doc->other && !doc->comparison))
 		return sv_fail(call->error, SV_ERROR_ARGUMENT,
 			       doc->live.follower
 				       ? "the trace is still being followed; Ctrl-C stops that"

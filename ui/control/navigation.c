@@ -141,7 +141,7 @@ bool sv_do_miss(const struct sv_call *call)
 			viewer, SV_MESSAGE_NOTE, "%s",
 			doc->run->store->forgets && doc->run->metrics->totals.deadline_misses > 0
 				? "The misses are all older than what is kept."
-			: doc->loading                                ? "No miss so far."
+			: doc->growing                                ? "No miss so far."
 			: sv_metrics_prove_no_miss(doc->run->metrics) ? "No deadline was missed."
 			: doc->run->metrics->totals.deadline_misses == 0
 				? "No miss was seen, but the trace may hide one."

@@ -38,7 +38,7 @@ static bool ask(const struct sv_call *call, const char *sql, struct sv_answer *a
 	struct asking asking = { call->viewer, now_ms, now_ms + PATIENCE_MS };
 
 	/* Until the end of a load, a large trace has only some of its figures. */
-	if (sv_is_growing(call->doc) && !call->doc->live.follower)
+	if (call->doc->growing && !call->doc->live.follower)
 		return sv_refuse(call, "the trace is still loading");
 	sv_set_text(&answer->sql, sql);
 	answer->result =

@@ -13,22 +13,25 @@ enum {
 
 void sv_document_open(struct sv_document *doc, struct sv_trace *trace, enum sv_side side)
 {
-	*doc = (struct sv_document){ .loading = trace->ended ? NULL : trace,
+	*doc = (struct sv_document){ .growing = !trace->ended,
 				     .at = { .whole = true, .lane.kind = SV_LANE_NONE },
 				     .side = side };
 	sv_document_set_trace(doc, trace);
 }
 
-static void drop_finishing(struct sv_document *doc)
+void sv_document_drop_finishing(struct sv_document *doc)
 {
 	sv_finishing_drop(doc->finishing);
 	doc->finishing = NULL;
+	doc->deadlines_changed = false;
 }
 
 void sv_document_free_traces(struct sv_document *doc)
 {
-	drop_finishing(doc);
-	sv_document_cancel_reload(doc);
+	sv_document_drop_finishing(doc);
+	sv_document_free(doc->replacement);
+	doc->replacement = NULL;
+	sv_runner_stop(&doc->discarding);
 	if (doc->live.follower)
 		sv_follower_free(doc->live.follower);
 	else
@@ -45,20 +48,19 @@ void sv_document_close(struct sv_document *doc)
 	free(doc->partner_tracks.items);
 }
 
+void sv_document_free(struct sv_document *doc)
+{
+	if (doc)
+		sv_document_close(doc);
+	free(doc);
+}
+
 void sv_document_set_trace(struct sv_document *doc, struct sv_trace *trace)
 {
 	doc->trace = trace;
 	doc->run = &trace->run;
 	doc->stale = true;
 	sv_tracks_free(&doc->tracks);
-}
-
-void sv_document_cancel_reload(struct sv_document *doc)
-{
-	if (sv_is_growing(doc))
-		return;
-	sv_trace_free(doc->loading);
-	doc->loading = NULL;
 }
 
 struct sv_range sv_trace_extent(const struct sv_document *doc)
@@ -102,15 +104,15 @@ static void scroll_to_newest(struct sv_document *doc)
 static bool refresh_run(struct sv_document *doc, struct sv_error *error)
 {
 	struct sv_run *run = doc->run;
-	const bool maxima_only = sv_is_growing(doc) && !doc->live.follower && sv_is_large(run);
+	const bool maxima_only = doc->growing && !doc->live.follower && sv_is_large(run);
 
-	if (doc->finishing && !sv_is_growing(doc)) {
+	if (doc->finishing && !doc->growing) {
 		sv_misses_free(doc->misses);
 		doc->misses = sv_finishing_take(doc->finishing);
 		doc->finishing = NULL;
 		return true;
 	}
-	drop_finishing(doc);
+	sv_document_drop_finishing(doc);
 	/* While a large trace loads, the misses and wake-ups are only added to. A restart of the
 	 * reader clears the run's flag. */
 	if (!maxima_only || !run->maxima_only) {
@@ -149,59 +151,35 @@ bool sv_document_refresh(struct sv_document *doc, struct sv_error *error)
 	if (run->track_store.arranged && !doc->live.follower)
 		sv_must(sv_track_store_pack(&run->track_store));
 	sv_find_wakeups(run, &doc->wakeups);
-	if (!sv_is_growing(doc))
+	if (!doc->growing)
 		sv_must((doc->findings = sv_run_findings(run, SV_LEADING_FINDINGS)));
 	doc->stale = false;
 	return true;
 }
 
-static bool read_to_end(struct sv_document *doc, struct sv_error *error)
+/* The records are taken to be spread evenly. */
+static bool is_large_range(const struct sv_document *doc, struct sv_range range)
 {
-	enum sv_step step;
-
-	doc->loading = NULL;
-	sv_tracks_free(&doc->tracks);
-	while ((step = sv_trace_advance(doc->trace, error)) == SV_STEP_MORE)
-		;
-	if (step == SV_STEP_WAIT)
-		sv_error_set(error, SV_ERROR_ARGUMENT,
-			     "a pipe that was stopped cannot be judged again");
-	return step == SV_STEP_END;
+	return (double)doc->run->registry.info.records * (double)sv_range_length(range) >
+	       SV_FEW_RECORDS * (double)sv_range_length(sv_main_extent(doc));
 }
 
-bool sv_document_change_deadlines(struct sv_document *doc, bool wait, struct sv_error *error)
-{
-	drop_finishing(doc);
-	doc->stale = true;
-	if (doc->trace->accumulator.folded)
-		return sv_fail(
-			error, SV_ERROR_ARGUMENT,
-			"the oldest jobs are no longer kept, so they cannot be judged again: give the deadlines on the command line");
-	if (!sv_trace_depends_on_params(doc->trace))
-		return true;
-	if (doc->live.follower) {
-		if (!sv_follow_again(doc->live.follower, error))
-			return false;
-		doc->live.seen_misses = SV_UNKNOWN;
-	} else {
-		sv_document_cancel_reload(doc);
-		sv_trace_read_again(doc->trace);
-	}
-	doc->loading = doc->trace;
-	return !wait || read_to_end(doc, error);
-}
-
-/* Sets `awaits_metrics` if they are under way, and otherwise leaves it. */
+/* Sets `awaits_metrics` if they are not ready, and otherwise leaves it. */
 static const struct sv_metrics *ask_range_metrics(struct sv_document *doc,
 						  const struct sv_document *of, bool wait)
 {
 	const struct sv_range range = sv_chosen_range(doc);
 	const struct sv_metrics *metrics = NULL;
-	const bool at_once = wait || of->loading || !sv_is_large(of->run);
+
+	if (!doc->range.active || range.from_ns == range.to_ns)
+		return NULL;
+
+	/* A worker would have to be stopped for each step of a load, or of following. */
+	const bool at_once = wait || !sv_is_large(of->run) ||
+			     (of->growing && (of->live.follower || !is_large_range(of, range)));
 	const enum sv_range_outcome outcome =
-		doc->range.active && range.from_ns != range.to_ns
-			? sv_ask_range_metrics(of->run, range, at_once, &metrics)
-			: SV_RANGE_DONE;
+		at_once || !of->growing ? sv_ask_range_metrics(of->run, range, at_once, &metrics)
+					: SV_RANGE_UNDER_WAY;
 
 	sv_must(outcome != SV_RANGE_NO_MEMORY);
 	doc->range.awaits_metrics |= outcome == SV_RANGE_UNDER_WAY;

@@ -5,6 +5,7 @@
 
 #include "analysis/compare/comparison.h"
 #include "analysis/findings/findings.h"
+#include "base/runner.h"
 #include "follow/follower.h"
 #include "ui/document/explained.h"
 #include "ui/document/finishing.h"
@@ -39,7 +40,7 @@ struct sv_view_position {
 struct sv_range_choice {
 	bool active, follows_cursor;
 	int64_t anchor_ns, other_ns;
-	bool awaits_metrics; /* a worker thread is computing them */
+	bool awaits_metrics; /* from a worker thread, which starts after any load */
 };
 
 /* The state of following a trace that is still being written. */
@@ -54,9 +55,12 @@ struct sv_live {
 struct sv_document {
 	struct sv_trace *trace;
 	struct sv_run *run; /* the trace's */
-	/* What is being read: `trace` itself, its replacement during a reload, or NULL. */
-	struct sv_trace *loading;
-	struct sv_finishing *finishing; /* the last part of a large trace's load, or NULL */
+	/* The trace is being read, judged or finished; see load.h. */
+	bool growing;
+	struct sv_finishing *finishing;  /* the last part of a large trace's load, or NULL */
+	bool deadlines_changed;          /* since that began */
+	struct sv_document *replacement; /* what a reload is reading, or NULL */
+	struct sv_runner discarding;     /* frees what is no longer shown */
 	struct sv_live live;
 
 	bool stale;               /* the run and the next six members need a refresh */
@@ -81,18 +85,17 @@ struct sv_document {
 /* Takes over a trace that is begun or finished. */
 void sv_document_open(struct sv_document *doc, struct sv_trace *trace, enum sv_side side);
 void sv_document_close(struct sv_document *doc);
+/* Closes and frees one that was allocated, or does nothing with NULL. */
+void sv_document_free(struct sv_document *doc);
+/* Waits for the finishing, if there is any, and throws its results away. */
+void sv_document_drop_finishing(struct sv_document *doc);
 /* Frees the trace, and the follower or the reload if there is one. Set another trace next. */
 void sv_document_free_traces(struct sv_document *doc);
 /* Shows another trace at the same position. The caller frees the old one. */
 void sv_document_set_trace(struct sv_document *doc, struct sv_trace *trace);
-/* Drops the replacement that a reload is reading, if there is one. */
-void sv_document_cancel_reload(struct sv_document *doc);
 
 /* Brings the run, and all that is derived from it, up to date with what has been read. */
 bool sv_document_refresh(struct sv_document *doc, struct sv_error *error);
-/* Call it after the deadlines have changed, and then refresh. A trace whose jobs depend on them
- * is read again: at once with `wait`, and otherwise as any load is. */
-bool sv_document_change_deadlines(struct sv_document *doc, bool wait, struct sv_error *error);
 
 /* From the origin, an earlier first record or the oldest that is kept, to just past the last
  * record of either document. */
@@ -115,16 +118,17 @@ struct sv_range_metrics {
 
 struct sv_range_metrics sv_range_metrics(struct sv_document *doc, bool wait);
 
-/* Whether the trace on screen may still grow. */
-static inline bool sv_is_growing(const struct sv_document *doc)
-{
-	return doc->loading == doc->trace;
-}
+/* The document whose trace is being loaded for this one: itself, its replacement, or NULL. */
+#define SV_BEING_LOADED(doc) ((doc)->growing ? (doc) : (doc)->replacement)
+
+enum {
+	SV_FEW_RECORDS = 100000
+};
 
 /* Whether work that is proportional to the run would keep a key waiting. */
 static inline bool sv_is_large(const struct sv_run *run)
 {
-	return run->registry.info.records > 100000;
+	return run->registry.info.records > SV_FEW_RECORDS;
 }
 
 #endif

@@ -138,7 +138,7 @@ bool sv_is_unused(const struct sv_document *doc, uint32_t cpu)
 {
 	const struct sv_run *run = doc->run;
 
-	return !doc->other && !sv_is_growing(doc) && !run->scope.cpus.narrowed &&
+	return !doc->other && !doc->growing && !run->scope.cpus.narrowed &&
 	       !run->registry.info.hides_running && !sv_run_cpu(run, cpu)->lane.slices.count &&
 	       !sv_run_cpu(run, cpu)->lost.points.count;
 }

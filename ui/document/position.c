@@ -41,7 +41,7 @@ void sv_clamp_position(struct sv_document *doc)
 	/* While a trace loads, a window may wait for a part that has yet to be read. */
 	if (at->whole) {
 		at->window = whole.range;
-	} else if (!sv_is_growing(doc)) {
+	} else if (!doc->growing) {
 		at->window.from_ns = sv_clamp(at->window.from_ns, whole.range.from_ns,
 					      whole.range.to_ns - length_ns);
 		at->window.to_ns = at->window.from_ns + length_ns;
@@ -52,7 +52,7 @@ void sv_clamp_position(struct sv_document *doc)
 	}
 
 	/* While a trace is followed, the cursor may wait for a rerun to get as far. */
-	const bool waits = doc->live.follower && doc->loading;
+	const bool waits = doc->live.follower && doc->growing;
 
 	at->cursor_ns = sv_clamp(waits ? at->cursor_ns
 				       : sv_min(at->cursor_ns, sv_trace_extent(doc).to_ns - 1),

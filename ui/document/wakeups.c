@@ -11,9 +11,12 @@ void sv_find_wakeups(const struct sv_run *run, struct sv_wakeups *wakeups)
 		return;
 	}
 	while (wakeups->samples_seen < run->store->samples.count) {
-		const struct sv_sample sample =
-			sv_stored_sample(run->store, wakeups->samples_seen++);
+		const struct sv_sample sample = sv_stored_sample(run->store, wakeups->samples_seen);
 		size_t at = wakeups->count;
+
+		if (sample.time_ns > run->judged_until_ns)
+			break;
+		wakeups->samples_seen++;
 
 		if (sample.kind != SV_SAMPLE_WAKEUP_LATENCY ||
 		    !sv_chosen(&run->scope.tasks, sample.owner))

@@ -93,7 +93,7 @@ void sv_draw_findings(const struct sv_view *view, struct sv_pane pane)
 		view->display->printing ? 0 : sv_keymap_key_of(&view->display->keymap, "next-miss");
 	SV_LOCAL_TEXT(words);
 
-	if (sv_is_growing(doc))
+	if (doc->growing)
 		return;
 	sv_add_headline(&words, doc->run->metrics, doc->findings);
 	sv_pen_format(&pane.title, SV_ROLE_STRONG, " %s ", sv_string(&words));

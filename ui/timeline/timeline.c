@@ -73,7 +73,7 @@ static void sync_row(struct sv_view *view)
 	/* The lane is hidden or gone. It stays in the position while another view is shown. */
 	if (doc->at.lane.kind == SV_LANE_NONE)
 		view->selected = first_lane(doc);
-	if (view->visible && !sv_is_growing(doc))
+	if (view->visible && !doc->growing)
 		select_row(view, view->selected);
 }
 
@@ -336,7 +336,7 @@ static void draw(struct sv_view *view, struct sv_grid *grid, const struct sv_lay
 	if (!view->count)
 		sv_grid_paragraph(
 			grid, layout->list, 0, SV_ROLE_QUIET,
-			doc->loading
+			doc->growing
 				? "Nothing to draw yet."
 				: "The trace has nothing to draw; the Events view lists its records.");
 	struct sv_pen legend = sv_pen_in(grid, layout->legend, 0);

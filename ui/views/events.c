@@ -48,7 +48,7 @@ static void build(struct sv_view *view)
 	rows->cursor.filter = &view->matches;
 	rows->cursor.quick = rows->cursor.brief = true;
 	/* A trace that grows is listed anew for each frame. */
-	rows->cursor.in_steps = !sv_is_growing(view->doc);
+	rows->cursor.in_steps = !view->doc->growing;
 	sv_must(sv_cursor_open(&rows->cursor, &rows->error));
 	rows->stack_row = SIZE_MAX;
 	rows->widest_type = (int64_t)strlen("type");

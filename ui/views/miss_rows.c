@@ -359,10 +359,10 @@ void sv_list_misses(struct sv_document *doc, const struct sv_miss_query *query,
 	}
 	list->backwards = query->reversed;
 	list->left_out = list->unexamined = 0;
-	list->may_examine = sv_is_growing(doc) ? MOST_EXAMINED_WHILE_GROWING : SIZE_MAX;
+	list->may_examine = doc->growing ? MOST_EXAMINED_WHILE_GROWING : SIZE_MAX;
 	if (keeps_all_in_order(query))
 		misses->next = misses->unfiltered;
-	else if (sv_is_growing(doc) && misses->unfiltered > MOST_LISTED_WHILE_GROWING)
+	else if (doc->growing && misses->unfiltered > MOST_LISTED_WHILE_GROWING)
 		misses->next = list->left_out = misses->unfiltered - MOST_LISTED_WHILE_GROWING;
 }
 
@@ -371,12 +371,12 @@ double sv_list_more_misses(struct sv_document *doc, struct sv_miss_rows *list)
 	struct listing listing = { doc, &list->query, list };
 
 	while (!find_more_nearest(doc->run, list))
-		if (!sv_is_growing(doc))
+		if (!doc->growing)
 			return 0;
 	/* Only the misses can be many. */
 	for (enum sv_miss_section_id id = 0; id < SV_MISS_SECTIONS; id++)
 		for (double done; (done = list_more(&listing, id)) < 1;)
-			if (id == SV_SECTION_MISSES && !sv_is_growing(doc))
+			if (id == SV_SECTION_MISSES && !doc->growing)
 				return done;
 	for (enum sv_miss_section_id id = 0; id < SV_MISS_SECTIONS; id++)
 		list->sections[id].count =

@@ -194,7 +194,6 @@ void sv_draw_task_pane(const struct sv_document *doc, struct sv_pane pane,
 		draw_charts(pane.title.grid, pane.body, times);
 	else
 		sv_pane_write(&pane, SV_ROLE_QUIET,
-			      sv_is_growing(doc)
-				      ? "The charts will follow once the trace has been read."
-				      : "Drawing the charts.");
+			      doc->growing ? "The charts will follow once the trace has been read."
+					   : "Drawing the charts.");
 }

@@ -176,26 +176,30 @@ static inline void add_sample(struct sv_job_sums *sums, const struct sv_task_acc
 }
 
 static struct sv_job_sums sum_samples(struct sv_task_accumulator *task,
-				      int64_t relative_deadline_ns)
+				      int64_t relative_deadline_ns, size_t most)
 {
-	size_t index = task->summed_deadline_ns == relative_deadline_ns ? task->summed_samples : 0;
+	const bool cache_holds =
+		task->summed_deadline_ns == relative_deadline_ns ||
+		task->judged.with_deadline == task->folded.count + (int64_t)task->samples.count;
+	const size_t count = most < task->samples.count ? most : task->samples.count;
+	size_t index = cache_holds ? task->summed_samples : 0;
 	struct sv_job_sums sums = index ? task->summed : task->folded;
 
 	/* A pending job may yet be taken back, or last longer. */
-	for (; index < task->samples.count && status_of(task, index) != SV_JOB_PENDING; index++)
+	for (; index < count && status_of(task, index) != SV_JOB_PENDING; index++)
 		add_sample(&sums, task, index, relative_deadline_ns);
 	task->summed = sums;
 	task->summed_samples = index;
 	task->summed_deadline_ns = relative_deadline_ns;
-	for (; index < task->samples.count; index++)
+	for (; index < count; index++)
 		add_sample(&sums, task, index, relative_deadline_ns);
 	return sums;
 }
 
 struct sv_job_sums sv_accumulator_sums(struct sv_task_accumulator *task,
-				       int64_t relative_deadline_ns)
+				       int64_t relative_deadline_ns, size_t most)
 {
-	struct sv_job_sums sums = sum_samples(task, relative_deadline_ns);
+	struct sv_job_sums sums = sum_samples(task, relative_deadline_ns, most);
 
 	add_verdict_sums(&sums.verdicts, &task->judged);
 	sums.verdicts.misses += task->points[SV_POINT_LONE_MISS];
@@ -204,7 +208,7 @@ struct sv_job_sums sv_accumulator_sums(struct sv_task_accumulator *task,
 
 static void fold_task(struct sv_task_accumulator *task, int64_t relative_deadline_ns)
 {
-	task->folded = sum_samples(task, relative_deadline_ns);
+	task->folded = sum_samples(task, relative_deadline_ns, SIZE_MAX);
 	for (size_t i = 0; i < task->samples.count; i++) {
 		const struct sv_job_sample *sample = &task->samples.items[i];
 

@@ -96,10 +96,10 @@ bool sv_accumulator_job(struct sv_accumulator *accumulator, const struct sv_job 
 void sv_accumulator_truncate_jobs(struct sv_accumulator *accumulator, uint32_t task, size_t count);
 /* Makes an entry for each task, processor, cluster and type of the registry. */
 bool sv_accumulator_refresh(struct sv_accumulator *accumulator);
-/* Of all the task's jobs, with that relative deadline for those that have none. While it stays the
- * same, the cost is that of the new jobs. */
+/* Of the task's jobs, with that relative deadline for those that have none. While it stays the
+ * same, the cost is that of the new jobs. No new job after the first `most` is added. */
 struct sv_job_sums sv_accumulator_sums(struct sv_task_accumulator *task,
-				       int64_t relative_deadline_ns);
+				       int64_t relative_deadline_ns, size_t most);
 /* Judges every job so far for good, by the parameters of its task, and keeps only their sums. */
 void sv_accumulator_fold(struct sv_accumulator *accumulator, const struct sv_task_params *params);
 /* The size of what folding would drop. */

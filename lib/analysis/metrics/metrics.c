@@ -80,7 +80,9 @@ static bool add_task(struct work *work, uint32_t index)
 	const struct sv_registry *registry = &work->run->registry;
 	struct sv_task_accumulator *task = &work->accumulator->tasks.items[index];
 	const struct sv_task_params *params = &work->run->params.items[index];
-	const struct sv_job_sums sums = sv_accumulator_sums(task, params->deadline_ns);
+	const struct sv_job_sums sums = sv_accumulator_sums(
+		task, params->deadline_ns,
+		work->metrics->windowed ? SIZE_MAX : sv_run_jobs_to_judge(work->run, index));
 	const struct sv_verdict_sums verdicts = sums.verdicts;
 	const int64_t jobs = sums.count;
 	const int64_t shared_deadline_ns =

@@ -96,9 +96,10 @@ static bool judge_task(struct sv_misses *misses, const struct sv_run *run, uint3
 	const struct sv_stored_task *task = sv_run_task(run, index);
 	struct sv_task_misses *found = &misses->tasks.items[index];
 	struct sv_packed *deadlines = &found->deadlines;
+	const size_t most = sv_run_jobs_to_judge(run, index);
 	bool in_order = true;
 
-	for (; found->jobs < task->jobs.count; found->jobs++) {
+	for (; found->jobs < task->jobs.count && found->jobs < most; found->jobs++) {
 		const struct sv_job job = sv_stored_job(task, found->jobs);
 		const struct sv_verdict verdict = sv_run_judge(run, &job);
 

@@ -327,7 +327,7 @@ static bool find_meanings(struct sv_run *run, const struct sv_timing *timing)
 
 bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 			 struct sv_accumulator *accumulator, const struct sv_sink *listener,
-			 int64_t before_ns, struct sv_error *error)
+			 struct sv_error *error)
 {
 	struct sv_track_store *track_store = &run->track_store;
 	bool ok = true;
@@ -339,19 +339,21 @@ bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 	if (!find_meanings(run, timing))
 		return sv_fail_memory(error);
 	/* The verdicts on jobs with their own deadlines can only be withdrawn all together. */
-	if (track_store->job_timings.count && track_store->unchanged_ns != INT64_MAX)
+	if (track_store->job_timings.count && track_store->unchanged_ns != run->span_jobs_until_ns)
 		track_store->unchanged_ns = INT64_MIN;
 	for (uint32_t task = 0; task < run->span_tasks.count; task++)
 		if (is_span_task(run, task))
 			withdraw(run, accumulator, task, track_store->unchanged_ns);
 	for (uint32_t track = 0; ok && track < track_store->tracks.count; track++)
-		ok = gather(run, track, (struct sv_range){ track_store->unchanged_ns, before_ns },
+		ok = gather(run, track,
+			    (struct sv_range){ track_store->unchanged_ns, run->judged_until_ns },
 			    error);
 	for (uint32_t task = 0; ok && task < run->span_tasks.count; task++)
 		ok = !is_span_task(run, task) ||
 		     give_jobs(run, task, track_store->unchanged_ns, accumulator, listener) ||
 		     sv_fail_memory(error);
-	track_store->unchanged_ns = before_ns;
+	track_store->unchanged_ns = run->span_jobs_until_ns =
+		sv_max(track_store->unchanged_ns, run->judged_until_ns);
 	return ok;
 }
 

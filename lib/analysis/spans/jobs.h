@@ -10,10 +10,10 @@
 /* Makes the tasks that the timing rules call for, and gives their jobs anew from the earliest span
  * of the arranged track store that has changed. A selector that matches a task of the trace's own
  * selects no spans. The jobs go to the accumulator, the run's store and the listener's `span_job`.
- * Spans that start at `before_ns` or later are left for another call. */
+ * Spans that start at `judged_until_ns` or later are left for another call. */
 bool sv_update_span_jobs(struct sv_run *run, const struct sv_timing *timing,
 			 struct sv_accumulator *accumulator, const struct sv_sink *listener,
-			 int64_t before_ns, struct sv_error *error);
+			 struct sv_error *error);
 /* Leaves in the accumulator only the jobs whose spans are past at that time, ready to be folded.
  * Update them before, and again once the track store has forgotten. False when memory runs out. */
 bool sv_retire_span_jobs(struct sv_run *run, struct sv_accumulator *accumulator, int64_t time_ns);
