@@ -132,9 +132,11 @@ static void report_response(const struct sv_inference *inference, const struct s
 static void split_wait(struct sv_inference *inference, const struct sv_wait *wait,
 		       const struct sv_wait *next)
 {
+	const struct sv_waits later = { wait + 1, inference->lookahead.waits.count -
+							  inference->lookahead.split - 1 };
 	const struct sv_inferred_job before = inference->splitter.job;
 	const bool parts_jobs =
-		sv_split(&inference->splitter, &inference->lookahead.rhythm, wait, next);
+		sv_split(&inference->splitter, &inference->lookahead.rhythm, wait, next, later);
 	struct sv_inferred_job job = inference->splitter.job;
 
 	if (parts_jobs && wait->kind != SV_WAIT_LOSS)
@@ -236,13 +238,11 @@ void sv_inference_add(struct sv_inference *inference, const struct sv_thread_eve
 static struct sv_wait last_wait(const struct sv_inference *inference, int64_t time_ns)
 {
 	const struct sv_wait_finder *finder = &inference->finder;
-	struct sv_wait wait = { time_ns,
-				.work_ns = finder->work_ns +
-					   (finder->running ? time_ns - finder->latest_ns : 0),
+	const int64_t since_ns = sv_work_since_wait(finder, time_ns);
+	struct sv_wait wait = { time_ns, .work_ns = finder->open.work_ns + since_ns,
 				.event = finder->events, .kind = SV_WAIT_LOSS };
-	const bool ran_on = wait.work_ns - finder->open.work_ns >= SV_BRIEF_WAIT_NS;
 
-	if (finder->phase > SV_WAIT_AWAKE && !ran_on)
+	if (finder->phase > SV_WAIT_AWAKE && since_ns < SV_BRIEF_WAIT_NS)
 		wait = finder->open;
 	wait.to_ns = wait.due_ns = time_ns;
 	wait.waker = (struct sv_waker){ SV_WAKER_THREAD, SV_NONE };

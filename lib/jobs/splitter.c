@@ -2,11 +2,16 @@
 
 #include <stdlib.h>
 
+enum {
+	MOST_CATCH_UPS_IN_A_ROW = 64 /* that are looked through */
+};
+
 /* A wait, with all that it is judged by. */
 struct context {
 	const struct sv_splitter *splitter;
 	const struct sv_rhythm *rhythm;
 	const struct sv_wait *wait, *next;
+	struct sv_waits later;
 };
 
 static const struct sv_inferred_job same_job = { .extent = SV_NO_JOB_OPEN };
@@ -75,16 +80,37 @@ static bool is_late_timer(const struct context *context, int64_t release_ns)
 	       (!catches_up && work_before(context) >= rhythm->work_ns / 2);
 }
 
-/* A thread that catches up takes the oldest release that it has not served. But one read of a
- * timerfd serves all its expiries so far, which shows when the thread is then back on its grid. */
-static int64_t overdue_release_ns(const struct context *context, int64_t next_ns)
+/* Whether the thread gets back on its grid though a release falls due before each of its further
+ * catch-ups. A thread that served every release could not have made up any ground like that. */
+static bool recovers_without_gaining(const struct context *context)
 {
 	const struct sv_rhythm *rhythm = context->rhythm;
-	const int64_t unread_ns = sv_release_after(rhythm->grid, context->splitter->woken_ns);
+	const struct sv_wait *before = context->wait;
 
-	return context->next && sv_is_plain_release(rhythm, context->next) &&
-			       unread_ns <= context->wait->to_ns
-		       ? sv_max(next_ns, unread_ns)
+	for (size_t i = 0; i < context->later.count && i < MOST_CATCH_UPS_IN_A_ROW; i++) {
+		const struct sv_wait *wait = &context->later.items[i];
+
+		if (sv_is_plain_release(rhythm, wait))
+			return true;
+		if (!sv_may_end_job(rhythm, wait) || !sv_wait_is_timed(wait))
+			continue;
+		if (sv_release_after(rhythm->grid, before->to_ns) > wait->to_ns)
+			return false;
+		before = wait;
+	}
+	return false;
+}
+
+/* A thread that catches up takes the oldest release that it has not served. But one read of a
+ * timerfd serves all its expiries so far. */
+static int64_t overdue_release_ns(const struct context *context, int64_t next_ns)
+{
+	const int64_t unread_ns =
+		sv_release_after(context->rhythm->grid, context->splitter->woken_ns);
+
+	return unread_ns > next_ns && unread_ns <= context->wait->to_ns &&
+			       recovers_without_gaining(context)
+		       ? unread_ns
 		       : next_ns;
 }
 
@@ -275,9 +301,9 @@ static struct sv_inferred_job first_in_loop(const struct context *context)
 }
 
 bool sv_split(struct sv_splitter *splitter, const struct sv_rhythm *rhythm,
-	      const struct sv_wait *wait, const struct sv_wait *next)
+	      const struct sv_wait *wait, const struct sv_wait *next, struct sv_waits later)
 {
-	const struct context context = { splitter, rhythm, wait, next };
+	const struct context context = { splitter, rhythm, wait, next, later };
 	struct sv_inferred_job job = same_job;
 
 	if (wait->kind == SV_WAIT_LOSS) {

@@ -43,8 +43,9 @@ struct sv_splitter {
 };
 
 /* Returns whether the wait ends the open job, and then `job` is the next. `next` is the following
- * wait that may end a job; it may be NULL if this one is plainly a release. */
+ * wait that may end a job; it may be NULL if this one is plainly a release. `later` has all the
+ * waits after this one that are known. */
 bool sv_split(struct sv_splitter *splitter, const struct sv_rhythm *rhythm,
-	      const struct sv_wait *wait, const struct sv_wait *next);
+	      const struct sv_wait *wait, const struct sv_wait *next, struct sv_waits later);
 
 #endif

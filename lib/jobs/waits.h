@@ -59,6 +59,13 @@ struct sv_wait_finder {
 bool sv_find_wait(struct sv_wait_finder *finder, const struct sv_thread_event *event,
 		  struct sv_wait *wait);
 
+/* How long the thread has run since its last wait began, at a time after its last event. */
+static inline int64_t sv_work_since_wait(const struct sv_wait_finder *finder, int64_t time_ns)
+{
+	return finder->work_ns - finder->open.work_ns +
+	       (finder->running ? time_ns - finder->latest_ns : 0);
+}
+
 static inline int64_t sv_wait_length(const struct sv_wait *wait)
 {
 	return wait->to_ns - wait->from_ns;

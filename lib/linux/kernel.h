@@ -16,6 +16,7 @@ enum {
 struct sv_linux_timer {
 	int64_t expiry_ns; /* on the timers' clock; SV_UNKNOWN if none is running */
 	bool is_sleep;
+	bool began_job; /* the thread started it at the beginning of a job */
 };
 
 /* The parameters of SCHED_DEADLINE. */

@@ -218,9 +218,13 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 			sv_linux_exit(kernel, writer);
 		break;
 	case SV_LINUX_HRTIMER_START:
-	case SV_LINUX_TIMERLAT:
-		sv_linux_take_timer(kernel, cpu_index, writer, event);
+	case SV_LINUX_TIMERLAT: {
+		const int64_t due_ns = sv_linux_take_timer(kernel, cpu_index, writer, event);
+
+		if (due_ns != SV_UNKNOWN)
+			sv_linux_catch_up(kernel, writer, due_ns);
 		break;
+	}
 	case SV_LINUX_PAGE_FAULT:
 	case SV_LINUX_BLOCK_REQUEST:
 	case SV_LINUX_BLOCKED_REASON:

@@ -42,6 +42,17 @@ void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread, enum sv_linu
 								   : SV_THREAD_CALLS_SLEEP });
 }
 
+void sv_linux_catch_up(struct sv_linux_kernel *kernel, uint32_t thread, int64_t expiry_ns)
+{
+	const int64_t now_ns = kernel->tracker->now_ns;
+
+	add_running_event(kernel, thread,
+			  (struct sv_thread_event){ now_ns, SV_THREAD_WOKEN,
+						    .waker = { SV_WAKER_TIMER, SV_NONE },
+						    .expiry_ns = expiry_ns });
+	kernel->threads.items[thread].last_woken_ns = now_ns;
+}
+
 void sv_linux_run_deferred(struct sv_linux_kernel *kernel, uint32_t index)
 {
 	struct sv_linux_cpu *cpu = &kernel->cpus.items[index];

@@ -41,36 +41,6 @@ static bool is_time(int64_t time_ns)
 	return time_ns >= 0 && time_ns < SV_TIME_LIMIT_NS;
 }
 
-/* A thread starts the timers of its own sleeps, and restarts a timerfd's when it reads it. */
-static void start_timer(struct sv_linux_thread *thread, const struct sv_linux_hrtimer *timer)
-{
-	const bool is_sleep = sv_substring_starts_with(timer->function, "hrtimer_wakeup");
-
-	if (is_time(timer->soft_expires_ns) &&
-	    (is_sleep || sv_substring_starts_with(timer->function, "timerfd_tmrproc") ||
-	     sv_substring_starts_with(timer->function, "posix_timer_fn")))
-		thread->timer = (struct sv_linux_timer){ timer->soft_expires_ns, is_sleep };
-}
-
-void sv_linux_take_timer(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
-			 const struct sv_linux_event *event)
-{
-	struct sv_linux_cpu *on = &kernel->cpus.items[cpu];
-
-	if (event->kind == SV_LINUX_TIMERLAT) {
-		if (!event->timerlat.in_thread && is_time(event->timerlat.latency_ns))
-			on->timerlat_due_ns = kernel->tracker->now_ns - event->timerlat.latency_ns;
-	} else if (event->kind == SV_LINUX_HRTIMER_EXPIRE_ENTRY) {
-		if (sv_substring_starts_with(event->hrtimer.function, "tick_") &&
-		    is_time(event->hrtimer.now_ns))
-			compare_clocks(&kernel->timer_offset, event->time_ns,
-				       event->hrtimer.now_ns);
-	} else if (writer != SV_NONE && event->context < SV_LINUX_IN_SOFTIRQ &&
-		   !sv_tracker_in_interrupt(kernel->tracker, on->processor)) {
-		start_timer(&kernel->threads.items[writer], &event->hrtimer);
-	}
-}
-
 /* The expiry, from the trace's origin, of the thread's timer if that can have woken it. A sleep's
  * timer ends with the sleep, and any other lasts until it fires. */
 static int64_t take_expiry(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
@@ -92,6 +62,53 @@ static int64_t take_expiry(struct sv_linux_kernel *kernel, struct sv_linux_threa
 			       late_ns < SV_TIME_LIMIT_NS / 2
 		       ? kernel->tracker->now_ns - late_ns
 		       : SV_UNKNOWN;
+}
+
+/* A thread starts the timers of its own sleeps. It also restarts a timerfd's or a POSIX timer's
+ * when it collects an expiry, and if it was at work at that expiry, it has had no wake-up for it.
+ */
+static int64_t start_timer(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
+			   const struct sv_linux_event *event)
+{
+	const struct sv_linux_hrtimer *timer = &event->hrtimer;
+	const bool is_sleep = sv_substring_starts_with(timer->function, "hrtimer_wakeup");
+
+	if (!is_time(timer->soft_expires_ns) ||
+	    !(is_sleep || sv_substring_starts_with(timer->function, "timerfd_tmrproc") ||
+	      sv_substring_starts_with(timer->function, "posix_timer_fn")))
+		return SV_UNKNOWN;
+
+	const bool just_woken = sv_work_since_wait(&thread->inference.finder,
+						   kernel->tracker->now_ns) < SV_BRIEF_WAIT_NS;
+	const int64_t due_ns = !is_sleep && thread->timer.began_job
+				       ? take_expiry(kernel, thread, event->time_ns, true)
+				       : SV_UNKNOWN;
+	const bool catches_up =
+		due_ns != SV_UNKNOWN && (!just_woken || due_ns > thread->last_woken_ns);
+
+	thread->timer = (struct sv_linux_timer){ timer->soft_expires_ns, is_sleep,
+						 !is_sleep && (just_woken || catches_up) };
+	return catches_up ? due_ns : SV_UNKNOWN;
+}
+
+int64_t sv_linux_take_timer(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
+			    const struct sv_linux_event *event)
+{
+	struct sv_linux_cpu *on = &kernel->cpus.items[cpu];
+
+	if (event->kind == SV_LINUX_TIMERLAT) {
+		if (!event->timerlat.in_thread && is_time(event->timerlat.latency_ns))
+			on->timerlat_due_ns = kernel->tracker->now_ns - event->timerlat.latency_ns;
+	} else if (event->kind == SV_LINUX_HRTIMER_EXPIRE_ENTRY) {
+		if (sv_substring_starts_with(event->hrtimer.function, "tick_") &&
+		    is_time(event->hrtimer.now_ns))
+			compare_clocks(&kernel->timer_offset, event->time_ns,
+				       event->hrtimer.now_ns);
+	} else if (writer != SV_NONE && event->context < SV_LINUX_IN_SOFTIRQ &&
+		   !sv_tracker_in_interrupt(kernel->tracker, on->processor)) {
+		return start_timer(kernel, &kernel->threads.items[writer], event);
+	}
+	return SV_UNKNOWN;
 }
 
 /* Off x86, the interrupt of a clock event device has a handler like any device's. */

@@ -46,12 +46,18 @@ page_faults() {
 	finds page_faults "$ctl every=15 faults=700"
 }
 
+# Without PREEMPT_RT, the job after an overrun gets no wake-up.
+timerfd() {
+	ends 0 schedview --record -o run.dat -- sh -c "$ctl timerfd=1 every=15 overrun=45000"
+	[ "$(figure run.dat deadline_misses --deadline ctl=10ms)" = "$(sed -n 's/^ctl missed //p' out)" ]
+}
+
 healthy() {
 	ends 0 schedview --record --implicit-deadlines --fail-on-miss -- sh -c "$ctl"
 	says out 'no deadline was missed in 50 jobs; nothing stands out'
 }
 
 use_few_symbols
-for fault in overrun small_budget quota throttling page_faults healthy; do
+for fault in overrun small_budget quota throttling page_faults timerfd healthy; do
 	check $fault
 done

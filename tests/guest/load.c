@@ -5,6 +5,7 @@
  *   fifo, rr, budget                       a real-time priority, or SCHED_DEADLINE's runtime
  *   every                                  so many jobs apart, one does what these say:
  *   overrun, faults                        more work, or so many page faults
+ *   timerfd                                it waits by reading one, which may take several expiries
  *   threads                                each job starts so many, which end at once */
 #include <pthread.h>
 #include <sched.h>
@@ -16,6 +17,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -50,10 +52,25 @@ static int64_t now_us(void)
 	return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
+static struct timespec timespec_of(int64_t time_us)
+{
+	return (struct timespec){ time_us / 1000000, time_us % 1000000 * 1000 };
+}
+
 static void sleep_until(int64_t time_us)
 {
-	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
-			&(struct timespec){ time_us / 1000000, time_us % 1000000 * 1000 }, NULL);
+	const struct timespec until = timespec_of(time_us);
+
+	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
+static int start_timerfd(int64_t first_us, int64_t period_us)
+{
+	const struct itimerspec times = { timespec_of(period_us), timespec_of(first_us) };
+	const int fd = timerfd_create(CLOCK_MONOTONIC, 0);
+
+	require(fd >= 0 && timerfd_settime(fd, TFD_TIMER_ABSTIME, &times, NULL) == 0, "timerfd");
+	return fd;
 }
 
 /* The guest's clock counts 4 ns an instruction, and a pause lets its other processor run. */
@@ -121,8 +138,15 @@ int main(int argc, char **argv)
 	if (given("budget", 0))
 		sleep_until(release_us - period_us);
 	set_policy(period_us, deadline_us);
-	for (int64_t job = 1; job <= jobs; job++, release_us += period_us) {
-		sleep_until(release_us);
+
+	const int timer = given("timerfd", 0) ? start_timerfd(release_us, period_us) : -1;
+
+	for (int64_t job = 1, expiries = 1; job <= jobs;
+	     job++, release_us += expiries * period_us) {
+		if (timer < 0)
+			sleep_until(release_us);
+		else
+			require(read(timer, &expiries, sizeof(expiries)) > 0, "read");
 		work(given("work", 3000) + (job % every ? 0 : given("overrun", 0)));
 		if (job % every == 0 && given("faults", 0))
 			take_faults((size_t)given("faults", 0));

@@ -813,6 +813,68 @@ TEST(a_burst_of_messages_gives_a_normal_thread_no_period)
 	assert_equal(period_of_reader(&ctl, 1, 40), US(300));
 }
 
+static void start_timerfd(int64_t us, int64_t expiry_us)
+{
+	const int64_t expiry_ns = US(expiry_us) + KERNEL_ORIGIN_S * US(1000000);
+
+	kernel_event(
+		&kernel, us, 0,
+		"hrtimer_start: hrtimer=00000000c0ffee00 function=timerfd_tmrproc expires=%" PRId64
+		" softexpires=%" PRId64 " mode=ABS",
+		expiry_ns, expiry_ns);
+}
+
+/* The thread starts its timer that long into each job, which takes 1 ms. */
+static void add_timerfd_jobs(int64_t first, int64_t last, int64_t start_after_us)
+{
+	for (int64_t n = first; n <= last; n++) {
+		dispatch(n * PERIOD_US + 5, &ctl);
+		start_timerfd(n * PERIOD_US + start_after_us, (n + 1) * PERIOD_US);
+		kernel_switch(&kernel, n * PERIOD_US + 1000, 0, "S", NULL);
+	}
+}
+
+TEST(a_read_of_a_timerfd_that_has_expired_starts_a_job_with_no_wakeup)
+{
+	add_tick(0);
+	add_timerfd_jobs(1, 4, 20);
+	dispatch(50005, &ctl);
+	start_timerfd(50020, 60000);
+	start_timerfd(73000, 80000);
+	start_timerfd(86000, 90000);
+	kernel_switch(&kernel, 87000, 0, "S", NULL);
+	add_timerfd_jobs(9, 9, 20);
+	assert_contains(periodic_jobs(), " 40..41= 50..73! 60..86! 80..87! 90..91=");
+}
+
+TEST(a_timerfd_that_is_set_at_the_end_of_each_job_starts_none)
+{
+	add_tick(0);
+	add_timerfd_jobs(1, 4, 990);
+	dispatch(50005, &ctl);
+	start_timerfd(63000, 60000);
+	kernel_timer(&kernel, 63005, 0, &ctl);
+	start_timerfd(63990, 70000);
+	kernel_switch(&kernel, 64000, 0, "S", NULL);
+	add_timerfd_jobs(7, 7, 990);
+	assert_contains(periodic_jobs(), " 40..41= 50..63.005! 60..64= 70..71=");
+}
+
+TEST(catch_ups_that_are_too_few_for_every_release_are_reads_of_a_timerfd)
+{
+	begin_with(4, &ctl);
+	kernel_burst(&kernel, 50000, 73000, &ctl);
+	kernel_burst(&kernel, 73015, 74000, &ctl);
+	kernel_burst(&kernel, 74015, 75000, &ctl);
+	kernel_burst(&kernel, 80000, 103000, &ctl);
+	kernel_burst(&kernel, 103015, 116000, &ctl);
+	kernel_burst(&kernel, 116015, 128000, &ctl);
+	kernel_burst(&kernel, 128015, 129000, &ctl);
+	add_jobs(13, 14, 0);
+	assert_contains(periodic_jobs(),
+			" 50..73! 60..74! 70..75 80..103! 90..116! 110..128! 120..129! 130..131");
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -890,6 +952,13 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(half_of_the_jobs_may_overrun, forget),
 		cmocka_unit_test_teardown(
 			recorded_expiries_show_the_period_of_a_thread_that_only_catches_up, forget),
+		cmocka_unit_test_teardown(
+			a_read_of_a_timerfd_that_has_expired_starts_a_job_with_no_wakeup, forget),
+		cmocka_unit_test_teardown(a_timerfd_that_is_set_at_the_end_of_each_job_starts_none,
+					  forget),
+		cmocka_unit_test_teardown(
+			catch_ups_that_are_too_few_for_every_release_are_reads_of_a_timerfd,
+			forget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
