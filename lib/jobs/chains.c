@@ -1,6 +1,7 @@
 #include "jobs/chains.h"
 
 #include "base/text.h"
+#include "jobs/percentile.h"
 #include "model/job_tracks.h"
 
 #include <stdlib.h>
@@ -9,7 +10,8 @@
 enum {
 	/* A thread's jobs and handovers are kept for this long, which is more than inference holds.
 	 */
-	MOST_KEPT = 1 << 15
+	MOST_KEPT = 1 << 15,
+	USUAL_JOBS = 15, /* that a stage's usual work is taken from */
 };
 
 static bool add_stages(struct sv_thread_chain *chain, const char *text, const char *at,
@@ -60,6 +62,7 @@ bool sv_chain_begin(struct sv_thread_chain *chain, const char *text, struct sv_t
 	const size_t length = strcspn(text, "=");
 
 	chain->tracker = tracker;
+	chain->deadline_ns = chain->ambiguous_ns = SV_UNKNOWN;
 	chain->name = strndup(text, length);
 	if (!chain->name)
 		return sv_fail_memory(error);
@@ -72,6 +75,7 @@ void sv_chain_free(struct sv_thread_chain *chain)
 	for (size_t i = 0; i < chain->members.count; i++) {
 		free(chain->members.items[i].jobs.items);
 		free(chain->members.items[i].handovers.items);
+		free(chain->members.items[i].held.items);
 	}
 	free(chain->members.items);
 	sv_idmap_free(&chain->member_of_task);
@@ -125,17 +129,6 @@ uint32_t sv_chain_unserved(const struct sv_thread_chain *chain, uint32_t task, i
 	return last && last->sent_ns < since_ns ? last->to : SV_NONE;
 }
 
-/* The way that one release took through the stages. */
-struct path {
-	size_t length;
-	struct {
-		uint32_t task;
-		int64_t from_ns;
-	} stages[SV_MOST_STAGES];
-	int64_t stop_ns; /* SV_UNKNOWN if the trace ended first */
-	int64_t position;
-};
-
 enum outcome {
 	FOUND,
 	LEADS_NOWHERE,
@@ -156,12 +149,13 @@ static const struct sv_handover *find_handover(const struct sv_thread_chain *cha
 
 static enum outcome follow(const struct sv_thread_chain *chain,
 			   const struct sv_chain_member *member, const struct sv_chain_job *job,
-			   struct path *path)
+			   struct sv_chain_path *path)
 {
 	int64_t from_ns = job->release_ns;
 
-	*path = (struct path){
+	*path = (struct sv_chain_path){
 		.stop_ns = SV_UNKNOWN,
+		.estimated = job->estimated,
 		.position =
 			member->handovers.count
 				? member->handovers.items[member->handovers.count - 1].position + 1
@@ -199,6 +193,7 @@ static enum outcome follow(const struct sv_thread_chain *chain,
 		if (job->release_ns > handover->received_ns)
 			return LEADS_NOWHERE;
 	}
+	path->last_job = *job;
 	path->stop_ns = job->pending ? SV_UNKNOWN : job->end_ns;
 	return FOUND;
 }
@@ -210,13 +205,14 @@ static bool add_span(struct sv_track_store *store, uint32_t track, const char *n
 	return span.name != SV_NONE && sv_track_add_span(&store->tracks.items[track], span);
 }
 
-static bool add_path(const struct sv_thread_chain *chain, const struct path *path)
+static bool add_path(const struct sv_thread_chain *chain, const struct sv_chain_path *path)
 {
 	struct sv_track_store *store = chain->tracker->track_store;
 	bool ok = add_span(store, chain->track, chain->name,
 			   (struct sv_span){ path->stages[0].from_ns, path->stop_ns,
 					     .position = path->position,
-					     .number = (uint32_t)path->length });
+					     .events = (uint8_t)path->length,
+					     .estimated = path->estimated });
 
 	for (size_t i = 0; ok && i < path->length; i++) {
 		const struct sv_task *task =
@@ -232,12 +228,88 @@ static bool add_path(const struct sv_thread_chain *chain, const struct path *pat
 	return ok;
 }
 
+/* How long the last stage worked on each but the first of the chains that one of its jobs served.
+ * They are taken to have needed its usual work, as far as the job's running time allows. */
+static int64_t work_of_later_chain(const struct sv_thread_chain *chain,
+				   const struct sv_chain_path *path, int64_t later)
+{
+	const struct sv_chain_member *last = member_of(chain, path->stages[path->length - 1].task);
+	const size_t index = SV_COUNT_BELOW(last->jobs, end_ns, path->last_job.end_ns);
+	struct sv_wakeup_values works;
+
+	for (works.count = 0; works.count < index && works.count < USUAL_JOBS; works.count++)
+		works.items[works.count] = last->jobs.items[index - 1 - works.count].running_ns;
+
+	const int64_t usual_ns = works.count ? sv_percentile_of(&works, 50)
+					     : path->last_job.running_ns / (later + 1);
+
+	return sv_clamp((path->last_job.running_ns - usual_ns) / later, 0, usual_ns);
+}
+
+/* The last stage went straight on to the next chain, so this one ended unseen: after the next had
+ * reached that stage, and before the job ended. It misses only if it must have. */
+static void estimate_end(struct sv_thread_chain *chain, struct sv_chain_path *path,
+			 int64_t earliest_ns, int64_t work_after_ns)
+{
+	const int64_t start_ns = path->stages[0].from_ns, latest_ns = path->last_job.end_ns;
+
+	path->estimated = true;
+	if (!path->last_job.pending)
+		path->stop_ns = sv_max(earliest_ns, latest_ns - work_after_ns);
+	if (chain->deadline_ns == SV_UNKNOWN || earliest_ns - start_ns > chain->deadline_ns ||
+	    latest_ns - start_ns <= chain->deadline_ns)
+		return;
+	if (path->last_job.pending || path->stop_ns - start_ns > chain->deadline_ns)
+		path->stop_ns = start_ns + chain->deadline_ns;
+	if (chain->ambiguous_ns == SV_UNKNOWN)
+		chain->ambiguous_ns = start_ns;
+}
+
+static void add_held_paths(struct sv_thread_chain *chain, struct sv_chain_member *member)
+{
+	struct sv_chain_path *const paths = member->held.items;
+	const int64_t count = (int64_t)member->held.count;
+	const int64_t work_ns = count > 1 ? work_of_later_chain(chain, paths, count - 1) : 0;
+
+	for (int64_t i = 0; i < count; i++) {
+		if (i + 1 < count)
+			estimate_end(chain, &paths[i],
+				     paths[i + 1].stages[paths[i + 1].length - 1].from_ns,
+				     (count - 1 - i) * work_ns);
+		chain->tracker->out_of_memory |= !add_path(chain, &paths[i]);
+	}
+	member->held.count = 0;
+}
+
+static bool end_in_one_job(const struct sv_chain_path *a, const struct sv_chain_path *b)
+{
+	return a->stages[a->length - 1].task == b->stages[b->length - 1].task &&
+	       a->last_job.end_ns == b->last_job.end_ns;
+}
+
+/* A path is held if the first stage passed on more work before the path's last job ended. */
+static void take_path(struct sv_thread_chain *chain, struct sv_chain_member *member,
+		      const struct sv_chain_path *path)
+{
+	for (size_t i = 1; i < path->length; i++)
+		member_of(chain, path->stages[i - 1].task)->unused_from_ns =
+			path->stages[i].from_ns + 1;
+	chain->has_spans = true;
+	if (member->held.count && !end_in_one_job(member->held.items, path))
+		add_held_paths(chain, member);
+	chain->tracker->out_of_memory |= !SV_APPEND(member->held, *path);
+	if (!path->last_job.end_ns ||
+	    !find_handover(chain, member, 1,
+			   (struct sv_range){ member->unused_from_ns, path->last_job.end_ns }))
+		add_held_paths(chain, member);
+}
+
 /* Follows a first stage's jobs as far as the later stages are known. The first `due` cannot wait,
  * and are left unclosed if a stage has yet to finish. */
 static void follow_jobs(struct sv_thread_chain *chain, struct sv_chain_member *member, size_t due)
 {
 	for (; member->followed < member->jobs.count; member->followed++) {
-		struct path path;
+		struct sv_chain_path path;
 		const enum outcome outcome =
 			member->stages & 1 ? follow(chain, member,
 						    &member->jobs.items[member->followed], &path)
@@ -245,13 +317,8 @@ static void follow_jobs(struct sv_thread_chain *chain, struct sv_chain_member *m
 
 		if (outcome == NOT_YET_KNOWN && member->followed >= due)
 			return;
-		if (outcome == LEADS_NOWHERE)
-			continue;
-		for (size_t i = 1; i < path.length; i++)
-			member_of(chain, path.stages[i - 1].task)->unused_from_ns =
-				path.stages[i].from_ns + 1;
-		chain->has_spans = true;
-		chain->tracker->out_of_memory |= !add_path(chain, &path);
+		if (outcome != LEADS_NOWHERE)
+			take_path(chain, member, &path);
 	}
 }
 
@@ -270,7 +337,8 @@ void sv_chain_add_job(struct sv_thread_chain *chain, const struct sv_job *job)
 	chain->tracker->out_of_memory |= !SV_APPEND(
 		member->jobs, (struct sv_chain_job){ job->release_ns,
 						     job->end_ns + (job->status == SV_JOB_PENDING),
-						     job->status == SV_JOB_PENDING });
+						     job->running_ns, job->status == SV_JOB_PENDING,
+						     job->estimated });
 	for (size_t i = 0; i < chain->members.count; i++)
 		follow_jobs(chain, &chain->members.items[i], 0);
 }
@@ -289,6 +357,7 @@ bool sv_chain_end(struct sv_thread_chain *chain, struct sv_error *error)
 		for (follow_jobs(chain, member, 0); member->followed < member->jobs.count;
 		     follow_jobs(chain, member, 0))
 			member->followed++;
+		add_held_paths(chain, member);
 	}
 	return chain->has_spans ||
 	       sv_fail(error, SV_ERROR_ARGUMENT,

@@ -20,8 +20,21 @@ struct sv_handover {
 };
 
 struct sv_chain_job {
-	int64_t release_ns, end_ns;
-	bool pending;
+	int64_t release_ns, end_ns, running_ns;
+	bool pending, estimated;
+};
+
+/* The way that one release took through the stages. */
+struct sv_chain_path {
+	size_t length;
+	struct {
+		uint32_t task;
+		int64_t from_ns;
+	} stages[SV_MOST_STAGES];
+	struct sv_chain_job last_job; /* of the last stage; zeroed if the trace ended before that */
+	int64_t stop_ns;              /* SV_UNKNOWN if the trace ended first */
+	int64_t position;
+	bool estimated;
 };
 
 struct sv_chain_member {
@@ -31,6 +44,8 @@ struct sv_chain_member {
 	SV_ARRAY(struct sv_handover) handovers;
 	int64_t unused_from_ns; /* earlier handovers have been part of a chain */
 	size_t followed;        /* the jobs whose chains are known, if it is a first stage */
+	/* Its latest chains, which end in one job, while another may yet end in that job too. */
+	SV_ARRAY(struct sv_chain_path) held;
 };
 
 struct sv_thread_chain {
@@ -42,6 +57,9 @@ struct sv_thread_chain {
 	struct sv_idmap member_of_task;
 	uint32_t track, stage_track;
 	bool has_spans;
+	int64_t deadline_ns;  /* its user sets it; or SV_UNKNOWN */
+	int64_t ambiguous_ns; /* the start of the first that may have missed it unseen; or
+				 SV_UNKNOWN */
 };
 
 /* Into a zeroed chain, which is to be freed even on failure. */

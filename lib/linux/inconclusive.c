@@ -98,6 +98,14 @@ static void note_other_period(const struct sv_linux_thread *thread,
 			->task = thread->task;
 }
 
+static void warn_of_chain(const struct sv_thread_chain *chain, struct sv_warning_list *warnings)
+{
+	if (chain->ambiguous_ns != SV_UNKNOWN)
+		sv_warn(warnings, SV_WARN_INCONCLUSIVE,
+			"misses may go unseen: the last stage of the chain %.40s that began at %s went straight on to the next, so it may have missed its deadline; mark each chain with trace_marker and give that span the deadline",
+			chain->name, sv_duration(chain->ambiguous_ns).text);
+}
+
 void sv_linux_warn_of_jobs(const struct sv_linux_kernel *kernel, struct sv_warning_list *warnings)
 {
 	for (size_t i = 0; i < kernel->threads.count; i++) {
@@ -121,4 +129,6 @@ void sv_linux_warn_of_jobs(const struct sv_linux_kernel *kernel, struct sv_warni
 	}
 	for (size_t i = 0; i < kernel->threads.count; i++)
 		note_other_period(&kernel->threads.items[i], warnings);
+	for (size_t i = 0; i < kernel->chains.count; i++)
+		warn_of_chain(&kernel->chains.items[i], warnings);
 }

@@ -58,15 +58,14 @@ static void join_chains(struct sv_linux_kernel *kernel, const struct sv_linux_th
 				  << stage;
 		sv_chain_set_stages(chain, thread->task, stages);
 		request->wanted |= stages != 0;
-
-		const int64_t deadline_ns =
-			stages & 1 ? find_params(kernel, INT64_MAX, chain->name, SV_UNKNOWN)
-					     .deadline_ns
-				   : SV_UNKNOWN;
-
-		if (deadline_ns != SV_UNKNOWN && (request->chain_deadline_ns == SV_UNKNOWN ||
-						  deadline_ns < request->chain_deadline_ns))
-			request->chain_deadline_ns = deadline_ns;
+		if (!(stages & 1))
+			continue;
+		chain->deadline_ns =
+			find_params(kernel, INT64_MAX, chain->name, SV_UNKNOWN).deadline_ns;
+		if (chain->deadline_ns != SV_UNKNOWN &&
+		    (request->chain_deadline_ns == SV_UNKNOWN ||
+		     chain->deadline_ns < request->chain_deadline_ns))
+			request->chain_deadline_ns = chain->deadline_ns;
 	}
 }
 

@@ -57,7 +57,7 @@ static struct sv_span_info info_of(const struct sv_track_store *track_store,
 		.stop_ns = span->stop_ns,
 		.self_ns = span->self_ns,
 		.depth = on_thread ? span->depth : SV_UNKNOWN,
-		.events = track->kind == SV_TRACK_CHAINS ? span->number : SV_UNKNOWN,
+		.events = track->kind == SV_TRACK_CHAINS ? (int64_t)span->events : SV_UNKNOWN,
 	};
 }
 

@@ -12,10 +12,10 @@ enum {
 };
 
 enum sv_track_kind {
-	SV_TRACK_THREAD,     /* its spans nest */
-	SV_TRACK_REQUESTS,   /* spans made from pairs of events; they overlap freely */
-	SV_TRACK_ASYNC,      /* likewise, but counted apart from other spans */
-	SV_TRACK_CHAINS,     /* a span's number is how many events it holds */
+	SV_TRACK_THREAD,   /* its spans nest */
+	SV_TRACK_REQUESTS, /* spans made from pairs of events; they overlap freely */
+	SV_TRACK_ASYNC,    /* likewise, but counted apart from other spans */
+	SV_TRACK_CHAINS,
 	SV_TRACK_JOBS,       /* see job_tracks.h; a span's number is an index in `job_timings` */
 	SV_TRACK_INTERRUPTS, /* of the processor that owns it; they nest */
 	SV_TRACK_INVERSIONS, /* of the task that owns it; a span's number is its job's */
@@ -35,6 +35,10 @@ struct sv_span {
 	union {
 		uint32_t depth; /* set by arranging, where spans nest */
 		uint32_t number;
+		struct { /* of a chain */
+			uint32_t events : 31;
+			uint32_t estimated : 1; /* its start or its end is inferred */
+		};
 	};
 };
 

@@ -84,7 +84,7 @@ static const void *read_span(struct sv_cursor *cursor, size_t number, struct sv_
 		.stop_ns = span.stop_ns,
 		.self_ns = span.self_ns,
 		.depth = on_thread ? span.depth : SV_UNKNOWN,
-		.number = span.number,
+		.number = track->kind == SV_TRACK_CHAINS ? span.events : span.number,
 	};
 	return row;
 }

@@ -65,15 +65,20 @@ static bool add_job(const struct sv_job_info *job, void *text)
 }
 
 /* " START..END" in milliseconds for each, with "!" for a miss. */
-static const char *chains(void)
+static const char *chains_with(const char *deadline)
 {
 	static struct sv_text text;
 
 	sv_text_clear(&text);
 	sv_trace_walk_jobs(kernel_load(&kernel, OPTIONS("chain", "loop=sensor > filter>act",
-							"deadline", "loop=5ms")),
+							"deadline", deadline)),
 			   add_job, &text);
 	return sv_text_string(&text);
+}
+
+static const char *chains(void)
+{
+	return chains_with("loop=5ms");
 }
 
 TEST(a_chain_runs_from_the_first_release_to_the_end_of_the_last_stage)
@@ -125,7 +130,8 @@ TEST(a_stage_that_is_stuck_at_the_end_makes_a_miss)
 	assert_contains(chains(), " 240..243 260..270!");
 }
 
-TEST(work_for_a_stage_that_is_busy_ends_with_its_job)
+/* act is busy from 262 ms to 286 ms, and gets more work at 282 ms. */
+static void add_busy_last_stage(void)
 {
 	add_cycles(1, 12);
 	run_to_last_stage(260000, 0, 0);
@@ -134,7 +140,26 @@ TEST(work_for_a_stage_that_is_busy_ends_with_its_job)
 	hand_over(281000, &filter);
 	kernel_switch(&kernel, 282000, 0, "S", &act);
 	kernel_switch(&kernel, 286000, 0, "S", NULL);
-	assert_contains(chains(), " 260..286! 280..286!");
+}
+
+TEST(a_last_stage_that_is_busy_is_taken_to_end_with_its_usual_work)
+{
+	add_busy_last_stage();
+	assert_contains(chains(), " 260..285! 280..286!");
+	assert_string_equal(warning_of(kernel.trace, SV_ERROR_DOUBT), "");
+	assert_equal(kernel.trace->run.metrics->totals.estimated_misses, 2);
+}
+
+TEST(a_chain_that_ends_unseen_misses_only_if_it_must_have)
+{
+	add_busy_last_stage();
+	assert_contains(chains_with("loop=21ms"), " 260..285! 280..286");
+	assert_contains(chains_with("loop=23ms"), " 260..283 280..286");
+	assert_contains(warning_of(kernel.trace, SV_ERROR_DOUBT), "began at 260 ms");
+	assert_contains(chains_with("loop=25.5ms"), " 260..285 280..286");
+	assert_false(sv_metrics_prove_no_miss(kernel.trace->run.metrics));
+	assert_contains(chains_with("loop=26ms"), " 260..285 280..286");
+	assert_true(sv_metrics_prove_no_miss(kernel.trace->run.metrics));
 }
 
 static enum sv_error_code error_of(const char *chain)
@@ -237,7 +262,10 @@ TEST_GROUP()
 		cmocka_unit_test_teardown(a_late_timer_is_part_of_the_chain, forget),
 		cmocka_unit_test_teardown(a_job_that_wakes_nobody_starts_no_chain, forget),
 		cmocka_unit_test_teardown(a_stage_that_is_stuck_at_the_end_makes_a_miss, forget),
-		cmocka_unit_test_teardown(work_for_a_stage_that_is_busy_ends_with_its_job, forget),
+		cmocka_unit_test_teardown(
+			a_last_stage_that_is_busy_is_taken_to_end_with_its_usual_work, forget),
+		cmocka_unit_test_teardown(a_chain_that_ends_unseen_misses_only_if_it_must_have,
+					  forget),
 		cmocka_unit_test_teardown(a_chain_that_cannot_be_meant_is_a_usage_error, forget),
 		cmocka_unit_test_teardown(a_stage_that_serves_two_chains_passes_them_on_in_order,
 					  forget),

@@ -67,8 +67,8 @@ static void draw_span(const struct sv_view *view, struct sv_pane pane, struct sv
 		sv_text_format(&words, "   self %s   depth %" PRIu32,
 			       sv_duration(span.self_ns).text, span.depth);
 	if (track->kind == SV_TRACK_CHAINS)
-		sv_text_format(&words, "   %s %s", sv_count(span.number).text,
-			       sv_plural(span.number, "event", "events"));
+		sv_text_format(&words, "   %s %s", sv_count(span.events).text,
+			       sv_plural(span.events, "event", "events"));
 	add_flows(&words, view, ref);
 
 	sv_pane_write(&pane, SV_ROLE_TEXT, sv_string(&words));

@@ -52,6 +52,8 @@ struct sv_job sv_span_job_at(const struct sv_run *run, uint32_t task, size_t ind
 		.number = earlier_number != SV_NONE ? earlier_number
 						    : own->retired + (uint32_t)index + 1,
 		.status = span.stop_ns == SV_UNKNOWN ? SV_JOB_PENDING : SV_JOB_FINISHED,
+		.estimated = run->track_store.tracks.items[ref.track].kind == SV_TRACK_CHAINS &&
+			     span.estimated,
 	};
 
 	if (timing) {

@@ -245,9 +245,10 @@ static void put_span(struct track_writer *self, struct sv_span_ref ref)
 	else if (closed)
 		sv_chrome_add_length(writer, span.stop_ns - span.start_ns);
 	add_category(self, track);
-	if (track->kind == SV_TRACK_CHAINS || track->kind == SV_TRACK_INVERSIONS)
-		sv_text_format(&writer->text, ",\"args\":{\"%s\":%" PRIu32 "}",
-			       track->kind == SV_TRACK_CHAINS ? "events" : "job", span.number);
+	if (track->kind == SV_TRACK_CHAINS)
+		sv_text_format(&writer->text, ",\"args\":{\"events\":%d}", (int)span.events);
+	else if (track->kind == SV_TRACK_INVERSIONS)
+		sv_text_format(&writer->text, ",\"args\":{\"job\":%" PRIu32 "}", span.number);
 	else
 		add_args(self);
 	sv_chrome_end(writer);

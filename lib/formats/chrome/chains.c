@@ -79,7 +79,7 @@ static bool add_chains(const struct sv_chain_search *search, struct sv_chain_rul
 					      .stop_ns = sv_max(a.time_ns, b.time_ns) - origin_ns,
 					      .position = a.position,
 					      .name = rule->name,
-					      .number = last - first + 1 };
+					      .events = (last - first + 1) & INT32_MAX };
 
 		rule->found = true;
 		if (sv_idmap_find(claimed, key) == SV_NONE &&
