@@ -218,11 +218,6 @@ const char *sv_json_take_value(const char *at, const char *end, struct sv_json_t
 	return at && at < end ? at : NULL;
 }
 
-bool sv_json_token_is(const struct sv_json_token *token, const char *string)
-{
-	return token->length == strlen(string) && memcmp(token->text, string, token->length) == 0;
-}
-
 bool sv_json_has_key(const struct sv_json_scan *scan, const char *key)
 {
 	for (size_t i = 0; i < scan->members.count; i++)

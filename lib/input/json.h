@@ -6,6 +6,7 @@
 #ifndef SV_INPUT_JSON_H
 #define SV_INPUT_JSON_H
 
+#include "base/substring.h"
 #include "base/text.h"
 
 enum {
@@ -80,7 +81,11 @@ static inline enum sv_field_kind sv_json_field_kind(const struct sv_json_token *
 }
 
 /* These compare the text as it is written, escapes and all. */
-bool sv_json_token_is(const struct sv_json_token *token, const char *string);
+static inline bool sv_json_token_is(const struct sv_json_token *token, const char *string)
+{
+	return sv_substring_is((struct sv_substring){ token->text, token->length }, string);
+}
+
 bool sv_json_has_key(const struct sv_json_scan *scan, const char *key);
 /* Adds a string without its escapes; a NUL becomes U+FFFD. */
 void sv_json_add_string(struct sv_text *text, const struct sv_json_token *token);

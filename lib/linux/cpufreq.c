@@ -34,8 +34,8 @@ static void join(struct sv_linux_kernel *kernel, struct sv_linux_cpu *cpu, uint3
 		kernel->domains.items[cpu->domain].members--;
 	cpu->domain = domain;
 	kernel->domains.items[domain].members++;
-	sv_registry_set_cluster(kernel->tracker->registry, cpu->processor,
-				kernel->domains.items[domain].cluster);
+	kernel->tracker->registry->processors.items[cpu->processor].cluster =
+		kernel->domains.items[domain].cluster;
 }
 
 struct lowest {

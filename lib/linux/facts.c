@@ -18,7 +18,7 @@ static struct sv_substring field_of(struct sv_substring fact, const char *key)
 	const char *const at = found + strlen(key), *const end = fact.at + fact.length;
 	const char *const space = memchr(at, ' ', (size_t)(end - at));
 
-	return (struct sv_substring){ at, (size_t)((space ? space : end) - at) };
+	return sv_substring_between(at, space ? space : end);
 }
 
 /* SV_UNKNOWN unless it is there, is not negative, and can be multiplied by a thousand. */

@@ -45,7 +45,7 @@ static bool take_last_field(struct sv_substring *text, struct sv_substring *fiel
 
 	if (!bar)
 		return false;
-	*field = (struct sv_substring){ bar + 1, text->length - (size_t)(bar + 1 - text->at) };
+	*field = sv_substring_between(bar + 1, sv_substring_end(*text));
 	text->length = (size_t)(bar - text->at);
 	return true;
 }

@@ -157,9 +157,8 @@ bool sv_platform_apply(const struct sv_platform *platform, struct sv_registry *r
 		/* The legacy simulator, which counts from 1, left no energy to check a model by. */
 		if (registry->info.is_simulated && first_id == 0)
 			registry->processors.items[cpu].power = platform->power.items[i];
-		sv_registry_set_cluster(registry, cpu,
-					sv_idmap_find(&registry->cluster_ids,
-						      first_id + platform->cluster_of.items[i]));
+		registry->processors.items[cpu].cluster = sv_idmap_find(
+			&registry->cluster_ids, first_id + platform->cluster_of.items[i]);
 	}
 	return true;
 }

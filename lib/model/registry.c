@@ -74,7 +74,6 @@ uint32_t sv_registry_cluster(struct sv_registry *registry, int64_t id, struct sv
 		   SV_PROCESSOR_LIMIT, "clusters", error))
 		return SV_NONE;
 	registry->clusters.items[registry->clusters.count++] = (struct sv_cluster){ id, NAN, NAN };
-	registry->layout_version += index == 1;
 	return (uint32_t)index;
 }
 
@@ -102,13 +101,6 @@ bool sv_registry_name_task(struct sv_registry *registry, uint32_t task, const ch
 			   struct sv_error *error)
 {
 	return sv_replace_string(&registry->tasks.items[task].name, name, error);
-}
-
-void sv_registry_set_cluster(struct sv_registry *registry, uint32_t cpu, uint32_t cluster)
-{
-	registry->layout_version +=
-		registry->clusters.count > 1 && registry->processors.items[cpu].cluster != cluster;
-	registry->processors.items[cpu].cluster = cluster;
 }
 
 uint32_t sv_registry_cluster_of(const struct sv_registry *registry, uint32_t cpu)
@@ -160,7 +152,7 @@ void sv_registry_order_free(struct sv_registry_order *order)
 
 bool sv_registry_copy(struct sv_registry *copy, const struct sv_registry *registry)
 {
-	*copy = (struct sv_registry){ registry->info, .layout_version = registry->layout_version };
+	*copy = (struct sv_registry){ .info = registry->info };
 
 	bool ok = SV_RESERVE(copy->tasks, registry->tasks.count) &&
 		  SV_COPY(copy->processors, registry->processors) &&

@@ -122,7 +122,6 @@ struct sv_registry {
 	SV_ARRAY(struct sv_cluster) clusters;
 	struct sv_names types;
 	struct sv_idmap task_ids, processor_ids, cluster_ids;
-	uint32_t layout_version; /* changes when the processors may have been grouped anew */
 };
 
 /* These find or add an entry, and return SV_NONE on failure. A new task has an empty name. */
@@ -137,7 +136,6 @@ void sv_error_set_type_limit(struct sv_error *error);
 
 bool sv_registry_name_task(struct sv_registry *registry, uint32_t task, const char *name,
 			   struct sv_error *error);
-void sv_registry_set_cluster(struct sv_registry *registry, uint32_t cpu, uint32_t cluster);
 /* Raises the cluster's `highest_mhz`. It does nothing for SV_NONE. */
 void sv_registry_note_frequency(struct sv_registry *registry, uint32_t cluster, double mhz);
 /* The stated cluster, or else the only one, or else SV_NONE. */

@@ -335,24 +335,37 @@ bool sv_store_move_job_end(struct sv_stored_task *task, size_t index, int64_t en
 	return job != NULL;
 }
 
-/* Until a cluster is named, all processors count for the first, so that a trace which names none
- * need not be counted all at once at its end. */
+/* Returns whether any has changed its cluster. Until one is named, all count for the first, so that
+ * a trace which names none need not be counted all at once at its end. */
+static bool regroup_processors(struct sv_store *store, const struct sv_registry *registry)
+{
+	bool changed = false;
+
+	for (uint32_t i = 0; i < store->cpus.count; i++) {
+		struct sv_stored_cpu *cpu = &store->cpus.items[i];
+		const uint32_t cluster =
+			registry->clusters.count ? sv_registry_cluster_of(registry, i) : 0;
+
+		changed |= cpu->counted_in != cluster;
+		cpu->counted_in = cluster;
+	}
+	return changed;
+}
+
 static bool count_sleepers(struct sv_store *store, const struct sv_registry *registry)
 {
 	if (store->sleep_changes.count && !SV_EXTEND(store->clusters, 1))
 		return false;
-	if (store->layout_version != registry->layout_version) {
+	if (regroup_processors(store, registry)) {
 		for (size_t i = 0; i < store->clusters.count; i++)
 			sv_gauge_free(&store->clusters.items[i].sleeping);
 		store->sleep_changes_counted = 0;
-		store->layout_version = registry->layout_version;
 	}
 	for (; store->sleep_changes_counted < store->sleep_changes.count;
 	     store->sleep_changes_counted++) {
 		const struct sv_sleep_change change =
 			sv_stored_sleep_change(store, store->sleep_changes_counted);
-		const uint32_t cluster =
-			registry->clusters.count ? sv_registry_cluster_of(registry, change.cpu) : 0;
+		const uint32_t cluster = store->cpus.items[change.cpu].counted_in;
 
 		if (cluster == SV_NONE)
 			continue;

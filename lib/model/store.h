@@ -59,6 +59,7 @@ struct sv_stored_cpu {
 	struct sv_lane lane;
 	struct sv_gauge asleep;
 	struct sv_series lost, stalled;
+	uint32_t counted_in; /* the cluster whose sleepers include it, or SV_NONE */
 };
 
 struct sv_stored_cluster {
@@ -103,7 +104,6 @@ struct sv_store {
 
 	struct sv_packed sleep_changes;
 	size_t sleep_changes_counted;
-	uint32_t layout_version;
 
 	bool forgets;
 	bool skips; /* see sv_store_keep_from(); it then does not count its clusters' sleepers */

@@ -514,9 +514,8 @@ TEST(sleepers_are_counted_before_a_cluster_is_named_and_again_when_there_are_two
 	sv_tracker_power(at(3), 1, false);
 	assert_true(sv_store_refresh(&world.store, &unnamed));
 	assert_equal(sv_gauge_area(&world.store.clusters.items[0].sleeping, range), 2);
-	sv_registry_set_cluster(&unnamed, 0, sv_registry_cluster(&unnamed, 0, &error));
-	assert_equal(unnamed.layout_version, world.store.layout_version);
-	sv_registry_set_cluster(&unnamed, 1, sv_registry_cluster(&unnamed, 1, &error));
+	unnamed.processors.items[0].cluster = sv_registry_cluster(&unnamed, 0, &error);
+	unnamed.processors.items[1].cluster = sv_registry_cluster(&unnamed, 1, &error);
 	assert_true(sv_store_refresh(&world.store, &unnamed));
 	assert_equal(sv_gauge_area(&world.store.clusters.items[0].sleeping, range), 0);
 	assert_equal(sv_gauge_area(&world.store.clusters.items[1].sleeping, range), 2);

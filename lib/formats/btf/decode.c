@@ -232,7 +232,7 @@ static inline struct sv_substring take_line(struct sv_window *window, const char
 				      : sv_byte_order_mark_in(window->at, sv_window_left(window)));
 
 	window->at = newline ? newline + 1 : window->end;
-	return (struct sv_substring){ start, (size_t)((newline ? newline : window->end) - start) };
+	return sv_substring_between(start, newline ? newline : window->end);
 }
 
 static enum sv_step fail_as_empty(const struct sv_btf_decoder *decoder, struct sv_error *error)

@@ -126,8 +126,7 @@ bool sv_btf_parse(struct sv_substring text, struct sv_btf_line *line)
 	const struct sv_substring instance = take_field(&fields);
 
 	line->event = take_field(&fields);
-	line->note = sv_substring_trim(
-		(struct sv_substring){ fields.at, (size_t)(fields.end - fields.at) });
+	line->note = sv_substring_trim(sv_substring_between(fields.at, fields.end));
 	return line->event.length && line->type.length && line->target.length && time.length &&
 	       time.length <= MOST_TIME_DIGITS && count_digits(time, &line->ticks) == time.length &&
 	       to_instance(source_instance, &line->source_instance) &&

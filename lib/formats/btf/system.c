@@ -137,7 +137,7 @@ bool sv_btf_set_frequency(struct sv_btf_system *system, uint32_t cpu, int64_t hz
 					   (double)system->first_hz / hz_per_mhz);
 		system->first_cores--;
 	}
-	sv_registry_set_cluster(registry, cpu, cluster);
+	registry->processors.items[cpu].cluster = cluster;
 	sv_tracker_frequency(system->tracker, cluster, (double)hz / hz_per_mhz);
 	return true;
 }

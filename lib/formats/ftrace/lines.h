@@ -36,7 +36,7 @@ static inline struct sv_substring sv_ftrace_trim(const char *start, const char *
 {
 	while (end > start && (end[-1] == ' ' || end[-1] == '\r'))
 		end--;
-	return (struct sv_substring){ start, (size_t)(end - start) };
+	return sv_substring_between(start, end);
 }
 
 /* Makes such a line of any bytes, in a buffer with room for 1 + SV_PADDING more. */

@@ -67,7 +67,7 @@ static bool split_argument(struct sv_substring text, struct sv_substring *type,
 
 	while (length && is_name_character(text.at[length - 1]))
 		length--;
-	*name = (struct sv_substring){ text.at + length, text.length - length };
+	*name = sv_substring_between(text.at + length, sv_substring_end(text));
 	*type = sv_substring_trim((struct sv_substring){ text.at, length });
 	for (const char *at = type->at; at < sv_substring_end(*type); at++)
 		if (!is_name_character(*at) && !sv_is_line_space(*at) && *at != '*')

@@ -67,7 +67,7 @@ static bool find_cluster(struct step *step, struct sv_error *error)
 		id = registry->clusters.count == 1 ? registry->clusters.items[0].id : 0;
 	step->cluster = sv_registry_cluster(registry, id, error);
 	if (step->cluster != SV_NONE && step->cpu != SV_NONE)
-		sv_registry_set_cluster(registry, step->cpu, step->cluster);
+		registry->processors.items[step->cpu].cluster = step->cluster;
 	return step->cluster != SV_NONE;
 }
 

@@ -85,9 +85,8 @@ static bool parse_field(char *declaration, struct sv_tracefs_field *field)
 	const bool is_array = field->storage != SV_TRACEFS_IN_PLACE || strchr(declaration, '[');
 
 	field->name = cut_name(declaration);
-	field->value =
-		value_of((struct sv_substring){ declaration, (size_t)(field->name - declaration) },
-			 field->size, is_array, is_signed);
+	field->value = value_of(sv_substring_between(declaration, field->name), field->size,
+				is_array, is_signed);
 	return offset >= 0 && size >= 0 && *field->name;
 }
 
