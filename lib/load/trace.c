@@ -102,6 +102,11 @@ static bool selects_cpu(const void *selection, int64_t id)
 	return sv_selection_has_cpu(selection, id);
 }
 
+static bool is_given(const struct sv_timing *timing)
+{
+	return timing->rules.count || timing->scenario.path || timing->implicit;
+}
+
 static void tell_reader_needs(struct sv_trace *trace)
 {
 	const struct sv_timing *timing = &trace->options->timing;
@@ -110,9 +115,7 @@ static void tell_reader_needs(struct sv_trace *trace)
 	settings->keeps_schedule = trace->keep >= SV_KEEP_SCHEDULE;
 	settings->keeps_records = trace->keep == SV_KEEP_RECORDS;
 	settings->windowed = sv_is_windowed(trace->options->selection.window);
-	settings->find_params = timing->rules.count || timing->scenario.path || timing->implicit
-					? sv_find_given_params
-					: NULL;
+	settings->find_params = is_given(timing) ? sv_find_given_params : NULL;
 	trace->given_params.timing = timing;
 	settings->params_context = &trace->given_params;
 	settings->selects_cpu = trace->options->selection.cpus.count ? selects_cpu : NULL;
@@ -258,6 +261,9 @@ enum sv_step sv_trace_advance(struct sv_trace *trace, struct sv_error *error)
 	sv_tracker_rollback(&trace->tracker);
 	trace->published = false;
 	if (!reader->state) {
+		/* The deadlines may have changed before the format was known. */
+		tell_reader_needs(trace);
+
 		const enum sv_step step = sv_reader_start(reader, error);
 
 		if (step != SV_STEP_END)
@@ -312,7 +318,7 @@ void sv_trace_judge_spans(struct sv_trace *trace)
 
 	for (size_t i = 0; i < track_store->tracks.count; i++)
 		spans += track_store->tracks.items[i].spans.count;
-	if (trace->reader->settings.find_params || track_store->job_timings.count)
+	if (is_given(&trace->options->timing) || track_store->job_timings.count)
 		judge_in_steps(trace, spans);
 }
 

@@ -43,7 +43,7 @@ static struct sv_options *options_for(bool with_period)
 			   : OPTIONS("deadline", deadline);
 }
 
-static int64_t lateness_us(const struct true_job *job)
+static int64_t lateness_us(const struct loop_job *job)
 {
 	return job->finish_us - job->release_us - loop.plan.deadline_us;
 }
@@ -55,7 +55,7 @@ struct score {
 static bool score_job(const struct sv_job_info *job, void *context)
 {
 	struct score *score = context;
-	const struct true_job *truth = NULL;
+	const struct loop_job *truth = NULL;
 
 	for (size_t i = 0; i < loop.jobs.count; i++)
 		if (llabs(US(loop.jobs.items[i].release_us) - job->release_ns) < US(TOO_CLOSE_US))
@@ -118,7 +118,7 @@ static void check_cut(uint64_t seed, const char *first, const char *last, bool w
 	struct sv_trace *trace = try_load_bytes(first, length, options, &error);
 	bool has_whole_miss = false, touches_miss = false;
 
-	for (const struct true_job *job = loop.jobs.items; job < loop.jobs.items + loop.jobs.count;
+	for (const struct loop_job *job = loop.jobs.items; job < loop.jobs.items + loop.jobs.count;
 	     job++) {
 		has_whole_miss |= lateness_us(job) > TOO_CLOSE_US && job->release_us >= from_us &&
 				  job->finish_us < to_us;

@@ -8,6 +8,7 @@ tests_libsupport_a_SOURCES = \
 	tests/support/fixture.c tests/support/fixture.h \
 	tests/support/following.c tests/support/following.h \
 	tests/support/kernel.c tests/support/kernel.h \
+	tests/support/large.c tests/support/large.h \
 	tests/support/loops.c tests/support/loops.h \
 	tests/support/process.c tests/support/process.h \
 	tests/support/pty.c tests/support/pty.h \

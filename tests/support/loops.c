@@ -172,7 +172,7 @@ static void run_job(struct loop *loop, int64_t *timer_us, enum fault fault)
 		sleep_until(loop, loop->now_us + loop->plan.period_us / 8, 0);
 	}
 	loop->now_us += work_us / 2;
-	REQUIRE(SV_APPEND(loop->jobs, (struct true_job){ release_us, loop->now_us }));
+	REQUIRE(SV_APPEND(loop->jobs, (struct loop_job){ release_us, loop->now_us }));
 }
 
 /* A program that starts reads files, and waits for other threads. */

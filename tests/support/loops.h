@@ -28,7 +28,7 @@ struct loop_plan {
 	bool whole_life; /* it is born and exits in the trace, with other work at both ends */
 };
 
-struct true_job {
+struct loop_job {
 	int64_t release_us, finish_us;
 };
 
@@ -36,7 +36,7 @@ struct true_job {
 struct loop {
 	struct loop_plan plan;
 	struct kernel kernel;
-	SV_ARRAY(struct true_job) jobs;
+	SV_ARRAY(struct loop_job) jobs;
 
 	struct random *random;
 	int64_t now_us;

@@ -1,82 +1,13 @@
 /* What is done differently for a large trace gives what the plain way does. */
+#include "tests/support/large.h"
 #include "analysis/causes/history.h"
 #include "analysis/explain/causes.h"
-#include "analysis/metrics/metrics.h"
-#include "tests/support/screen.h"
-#include "tests/support/simulator.h"
 #include "tests/support/unit.h"
 #include "ui/control/actions.h"
 #include "ui/document/position.h"
 #include "ui/views/ranks.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-static struct path large_trace(void)
-{
-	static struct path path;
-
-	if (!*path.text)
-		path = simulate_file(&(struct simulation){ .seed = 3,
-							   .processors = 4,
-							   .clusters = 2,
-							   .tasks = 10,
-							   .load = 0.6,
-							   .overruns = 0.1,
-							   .bytes = 12000000 },
-				     "large.json", NULL);
-	return path;
-}
-
-static void check_same_times(const struct sv_times *a, const struct sv_times *b)
-{
-	assert_equal(a->list.count, b->list.count);
-	assert_memory_equal(a->list.items, b->list.items, a->list.count * sizeof(int64_t));
-}
-
-static void check_same_misses(const struct sv_miss *a, const struct sv_miss *b, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		assert_true(sv_same_job_missed(&a[i], &b[i]));
-		assert_equal(a[i].time_ns, b[i].time_ns);
-		assert_equal(a[i].cpu, b[i].cpu);
-	}
-}
-
-static void check_against_fresh_misses(const struct sv_viewer *viewer)
-{
-	struct sv_misses *fresh = sv_find_misses(viewer->doc->run, SV_ALL_TIME);
-	const struct sv_misses *shown = viewer->doc->misses;
-
-	assert_true(fresh->list.count > 100);
-	assert_equal(viewer->doc->run->metrics->totals.deadline_misses, fresh->list.count);
-	assert_equal(shown->list.count, fresh->list.count);
-	check_same_misses(shown->list.items, fresh->list.items, fresh->list.count);
-	assert_equal(shown->nearest.count, SV_NEAREST_MISSES);
-	check_same_misses(shown->nearest.list, fresh->nearest.list, SV_NEAREST_MISSES);
-	for (size_t task = 0; task < fresh->tasks.count; task++) {
-		check_same_times(&shown->tasks.items[task].misses,
-				 &fresh->tasks.items[task].misses);
-		assert_equal(shown->tasks.items[task].late.points.count,
-			     fresh->tasks.items[task].late.points.count);
-	}
-	for (size_t cpu = 0; cpu < fresh->cpus.count; cpu++)
-		check_same_times(&shown->cpus.items[cpu], &fresh->cpus.items[cpu]);
-	sv_misses_free(fresh);
-}
-
-static void check_same_tasks(const struct sv_metrics *a, const struct sv_metrics *b)
-{
-	assert_memory_equal(&a->taskset, &b->taskset, sizeof(a->taskset));
-	assert_equal(a->tasks.count, b->tasks.count);
-	for (size_t i = 0; i < a->tasks.count; i++) {
-		struct sv_task_metrics figures = a->tasks.items[i].figures;
-
-		figures.name = b->tasks.items[i].figures.name;
-		assert_memory_equal(&figures, &b->tasks.items[i].figures, sizeof(figures));
-	}
-}
 
 TEST(frames_during_a_load_count_every_miss_and_the_last_has_every_figure)
 {
@@ -102,21 +33,6 @@ TEST(frames_during_a_load_count_every_miss_and_the_last_has_every_figure)
 	check_same_tasks(viewer->doc->run->metrics, at_once->run.metrics);
 	sv_trace_free(at_once);
 	screen_close(screen);
-}
-
-static void check_against_plain_load(struct sv_viewer *viewer, struct path path)
-{
-	struct sv_trace *plain = load_file(path.text, viewer->options);
-	const struct sv_findings *findings = sv_run_findings(&plain->run, SV_LEADING_FINDINGS);
-
-	assert_true(sv_viewer_refresh(viewer));
-	check_same_tasks(viewer->doc->run->metrics, plain->run.metrics);
-	check_against_fresh_misses(viewer);
-	assert_equal(viewer->doc->run->metrics->warnings.count, plain->run.metrics->warnings.count);
-	assert_equal(viewer->doc->findings->list.count, findings->list.count);
-	assert_string_equal(viewer->doc->findings->list.items[0].info.summary,
-			    findings->list.items[0].info.summary);
-	sv_trace_free(plain);
 }
 
 static struct screen *open_until_finishing(void)
@@ -349,24 +265,6 @@ TEST(a_span_can_be_given_a_deadline_while_it_is_being_read)
 	screen_close(screen);
 }
 
-/* Some spans overlap those of the next step, and one name comes only in the last. */
-static struct path many_spans(void)
-{
-	struct sv_text text = { 0 };
-
-	sv_text_add(&text, "[");
-	for (int i = 0; i < 150000; i++)
-		sv_text_format(&text,
-			       "{\"ph\":\"X\",\"name\":\"%s\",\"tid\":%d,\"ts\":%d,\"dur\":%d},\n",
-			       i > 149000 && i % 2 ? "layout" : "paint", i % 4, 10 * i,
-			       i % 1000 ? 2 + i % 30 : 38);
-
-	const struct path path = scratch_file("spans.json", sv_text_string(&text));
-
-	sv_text_free(&text);
-	return path;
-}
-
 TEST(spans_become_jobs_in_steps_with_the_figures_of_a_plain_load)
 {
 	const struct path path = many_spans();
@@ -418,121 +316,6 @@ TEST(the_end_of_a_load_leaves_no_cause_to_prepare)
 	screen_close(screen);
 }
 
-static void run_command(struct screen *screen, const char *command)
-{
-	struct sv_error error;
-
-	if (!sv_run_command(&screen->viewer, command, &error))
-		FAIL("%s: %s", command, error.text);
-}
-
-/* Draws a frame after each step, and returns how many of them had only a part of the misses. */
-static int work_in_steps(struct screen *screen)
-{
-	int partial_frames = 0;
-
-	while (sv_viewer_work(&screen->viewer) == SV_STEP_MORE) {
-		screen_text(screen);
-		partial_frames += sv_run_is_being_judged(screen->viewer.doc->run);
-	}
-	assert_false(screen->viewer.done);
-	return partial_frames;
-}
-
-TEST(a_new_deadline_is_applied_in_steps_with_the_figures_of_a_plain_load)
-{
-	const struct path paths[] = { large_trace(), many_spans() };
-	const char *const commands[][2] = { { "deadline *=2ms", "deadline 1=1ms" },
-					    { "deadline paint=35us", "deadline paint=30us" } };
-
-	for (size_t i = 0; i < SV_COUNT(paths); i++) {
-		struct screen *screen = screen_open(paths[i].text, NULL);
-		const struct sv_document *doc = screen->viewer.doc;
-
-		for (size_t change = 0; change < SV_COUNT(commands[i]); change++) {
-			const int64_t before = doc->run->metrics->totals.deadline_misses;
-			char outcome[100];
-
-			run_command(screen, commands[i][change]);
-			assert_equal(doc->misses->list.count, 0);
-			assert_shows(screen, "loading 99%");
-			assert_true(work_in_steps(screen) > 3);
-			check_against_plain_load(&screen->viewer, paths[i]);
-			snprintf(outcome, sizeof(outcome),
-				 "Judged again: %s missed, and %s before.",
-				 sv_count((int64_t)doc->misses->list.count).text,
-				 sv_count(before).text);
-			assert_shows(screen, outcome);
-		}
-		screen_close(screen);
-	}
-}
-
-TEST(a_deadline_that_fails_at_the_last_step_is_taken_back)
-{
-	const struct path path = many_spans();
-
-	for (int loaded = 0; loaded < 2; loaded++) {
-		struct screen *screen = (loaded ? screen_open : screen_begin)(
-			path.text, OPTIONS("deadline", "paint=35us"));
-
-		sv_viewer_work(&screen->viewer);
-		assert_true(sv_viewer_refresh(&screen->viewer));
-		run_command(screen, "implicit-deadlines");
-		work_in_steps(screen);
-		assert_shows(screen, "Taken back: ");
-		assert_false(screen->options->timing.implicit);
-		check_against_plain_load(&screen->viewer, path);
-		screen_close(screen);
-	}
-}
-
-TEST(a_reload_keeps_the_old_figures_until_all_the_new_ones_are_ready)
-{
-	for (int changes = 0; changes < 2; changes++) {
-		const struct path path = many_spans();
-		struct screen *screen = screen_open(path.text, OPTIONS("deadline", "*=2ms"));
-		struct sv_viewer *viewer = &screen->viewer;
-
-		REQUIRE(unlink(path.text) == 0 && link(large_trace().text, path.text) == 0);
-		run_command(screen, "reload");
-		while (!viewer->doc->replacement->finishing)
-			assert_equal(sv_viewer_work(viewer), SV_STEP_MORE);
-		assert_shows(screen, "150,000 spans");
-		if (changes)
-			run_command(screen, "deadline *=3ms");
-		work_in_steps(screen);
-		assert_shows(screen, "Reloaded.");
-		check_against_plain_load(viewer, path);
-		screen_close(screen);
-		REQUIRE(unlink(path.text) == 0);
-	}
-}
-
-TEST(a_large_load_that_is_stopped_still_gets_every_figure)
-{
-	for (int interrupts = 1; interrupts <= 2; interrupts++) {
-		struct screen *screen =
-			screen_begin(large_trace().text, OPTIONS("implicit-deadlines", ""));
-		struct sv_viewer *viewer = &screen->viewer;
-
-		while (!sv_is_large(viewer->doc->run))
-			sv_viewer_work(viewer);
-		for (int i = 0; i < interrupts; i++)
-			sv_viewer_interrupt(viewer);
-		assert_equal(viewer->done, interrupts == 2);
-		if (!viewer->done) {
-			work_in_steps(screen);
-			assert_shows(screen, "Loading stopped");
-			assert_shows(screen, " partial");
-			assert_true(viewer->doc->run->metrics->tasks.items[0]
-					    .figures.response.median_ns > 0);
-			check_against_fresh_misses(viewer);
-		}
-		screen_close(screen);
-	}
-}
-
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -549,11 +332,6 @@ TEST_GROUP()
 		cmocka_unit_test(keys_are_taken_while_the_charts_of_a_task_are_gathered),
 		cmocka_unit_test(a_span_can_be_given_a_deadline_while_it_is_being_read),
 		cmocka_unit_test(the_end_of_a_load_leaves_no_cause_to_prepare),
-		cmocka_unit_test(
-			a_new_deadline_is_applied_in_steps_with_the_figures_of_a_plain_load),
-		cmocka_unit_test(a_deadline_that_fails_at_the_last_step_is_taken_back),
-		cmocka_unit_test(a_reload_keeps_the_old_figures_until_all_the_new_ones_are_ready),
-		cmocka_unit_test(a_large_load_that_is_stopped_still_gets_every_figure),
 	};
 
 	screen_prepare();

@@ -3,6 +3,7 @@ tests_test_ui_SOURCES += \
 	tests/ui/fixtures.c tests/ui/fixtures.h \
 	tests/ui/lanes.c \
 	tests/ui/large.c \
+	tests/ui/load_steps.c \
 	tests/ui/miss.c \
 	tests/ui/properties.c \
 	tests/ui/screens.c \

@@ -26,11 +26,9 @@ void sv_document_drop_finishing(struct sv_document *doc)
 	doc->deadlines_changed = false;
 }
 
-void sv_document_free_traces(struct sv_document *doc)
+static void free_trace(struct sv_document *doc)
 {
 	sv_document_drop_finishing(doc);
-	sv_document_free(doc->replacement);
-	doc->replacement = NULL;
 	sv_runner_stop(&doc->discarding);
 	if (doc->live.follower)
 		sv_follower_free(doc->live.follower);
@@ -38,9 +36,8 @@ void sv_document_free_traces(struct sv_document *doc)
 		sv_trace_free(doc->trace);
 }
 
-void sv_document_close(struct sv_document *doc)
+static void free_derived(struct sv_document *doc)
 {
-	sv_document_free_traces(doc);
 	sv_explained_forget(&doc->explained);
 	sv_misses_free(doc->misses);
 	sv_tracks_free(&doc->tracks);
@@ -50,9 +47,23 @@ void sv_document_close(struct sv_document *doc)
 
 void sv_document_free(struct sv_document *doc)
 {
-	if (doc)
-		sv_document_close(doc);
+	free_trace(doc);
+	free_derived(doc);
 	free(doc);
+}
+
+void sv_document_free_traces(struct sv_document *doc)
+{
+	if (doc->replacement)
+		sv_document_free(doc->replacement);
+	doc->replacement = NULL;
+	free_trace(doc);
+}
+
+void sv_document_close(struct sv_document *doc)
+{
+	sv_document_free_traces(doc);
+	free_derived(doc);
 }
 
 void sv_document_set_trace(struct sv_document *doc, struct sv_trace *trace)

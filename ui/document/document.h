@@ -85,7 +85,7 @@ struct sv_document {
 /* Takes over a trace that is begun or finished. */
 void sv_document_open(struct sv_document *doc, struct sv_trace *trace, enum sv_side side);
 void sv_document_close(struct sv_document *doc);
-/* Closes and frees one that was allocated, or does nothing with NULL. */
+/* Closes and frees one that was allocated, and that has no replacement. */
 void sv_document_free(struct sv_document *doc);
 /* Waits for the finishing, if there is any, and throws its results away. */
 void sv_document_drop_finishing(struct sv_document *doc);
