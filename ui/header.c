@@ -83,6 +83,8 @@ static void add_state(struct sv_text *text, const struct sv_document *doc)
 				       sv_count(loaded->run->registry.info.records).text);
 		else
 			sv_text_format(text, " loading %d%% ", (int)fmin(99, 100 * share));
+	} else if (doc->other && !doc->comparison && !SV_BEING_LOADED(doc->other)) {
+		sv_text_add(text, " comparing ");
 	} else if (totals->lost_events) {
 		sv_text_format(text, " %s events lost ", sv_count(totals->lost_events).text);
 	} else if (!totals->complete) {

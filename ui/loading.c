@@ -88,6 +88,8 @@ static enum sv_step reload_step(struct sv_viewer *viewer, struct sv_document *do
 	} else if (step == SV_STEP_END || step == SV_STEP_FAILED) {
 		sv_viewer_complain(viewer, doc, NOT_RELOADED, error.text);
 		sv_document_cancel_reload(doc);
+		/* The other document may have been reloaded, and is yet to be compared. */
+		sv_viewer_refresh(viewer);
 	}
 	return step;
 }
@@ -107,6 +109,7 @@ void sv_stop_loading(struct sv_viewer *viewer)
 		for (enum sv_side side = SV_A; side < SV_SIDES; side++)
 			sv_document_cancel_reload(&viewer->documents[side]);
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Reloading stopped.");
+		sv_viewer_refresh(viewer);
 		return;
 	}
 	if (doc->trace->ended) {
@@ -152,7 +155,7 @@ void sv_start_reload(struct sv_viewer *viewer)
 	const bool follows = doc->live.follower;
 	struct sv_error error;
 
-	if (!follows && sv_loading_document(viewer)) {
+	if (!follows && (sv_loading_document(viewer) || sv_diff_is_under_way(&viewer->diff))) {
 		sv_viewer_say(viewer, SV_MESSAGE_NOTE, "Still loading.");
 	} else if (!reread_option_files(viewer, &error) ||
 		   (follows && !sv_live_start(viewer, &error))) {

@@ -106,6 +106,7 @@ bool sv_print_timeline(struct sv_trace *trace, struct sv_trace *before, struct s
 			print(&viewer, width ? width : width_of(out), out, error);
 
 	/* The traces stay the caller's. */
+	sv_diff_drop(&viewer.diff);
 	for (enum sv_side side = SV_A; side < SV_SIDES; side++)
 		viewer.documents[side].trace = NULL;
 	sv_viewer_free(&viewer);

@@ -251,6 +251,7 @@ bool sv_run_viewer(struct sv_reader *reader, struct sv_reader *before, struct sv
 		*error = viewer->failure;
 		ok = false;
 	}
+	sv_diff_drop(&viewer->diff);
 	if (ok) {
 		take_metrics(viewer->doc, &metrics[0]);
 		take_metrics(viewer->doc->other, &metrics[1]);

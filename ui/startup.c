@@ -65,9 +65,9 @@ bool sv_viewer_start(struct sv_viewer *viewer, struct sv_trace *trace, struct sv
 
 void sv_viewer_free(struct sv_viewer *viewer)
 {
+	sv_diff_drop(&viewer->diff);
 	for (enum sv_side side = SV_A; side < SV_SIDES; side++)
 		sv_document_close(&viewer->documents[side]);
-	sv_comparison_free(&viewer->comparison);
 	for (size_t id = 0; id < SV_VIEW_COUNT; id++)
 		sv_view_free(&viewer->views[id]);
 	sv_keymap_free(&viewer->display.keymap);
@@ -103,6 +103,7 @@ static bool run_commands(struct sv_viewer *viewer, struct sv_error *error)
 	struct sv_error failure;
 
 	while (*done < viewer->settings->commands.count && !viewer->done &&
+	       !sv_diff_is_under_way(&viewer->diff) &&
 	       (!sv_viewer_is_growing(viewer) || sv_live_has_caught_up(viewer->doc))) {
 		const char *command = viewer->settings->commands.items[(*done)++];
 
@@ -129,7 +130,7 @@ void sv_run_startup(struct sv_viewer *viewer)
 			   (!sv_loading_document(viewer) || sv_live_has_caught_up(viewer->doc));
 
 	startup->due = false;
-	if (!ready || !sv_viewer_refresh(viewer))
+	if (!ready || !sv_viewer_refresh(viewer) || sv_diff_is_under_way(&viewer->diff))
 		return;
 
 	const int64_t cursor_ns = viewer->doc->at.cursor_ns;

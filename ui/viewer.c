@@ -1,6 +1,5 @@
 #include "ui/viewer.h"
 
-#include "ui/document/diff.h"
 #include "ui/document/load.h"
 #include "ui/views/query.h"
 
@@ -110,11 +109,7 @@ static bool refresh_document(struct sv_viewer *viewer, struct sv_document *doc,
 {
 	if (doc == viewer->doc)
 		reset_views(viewer);
-	if (doc->other) {
-		sv_comparison_free(&viewer->comparison);
-		doc->comparison = doc->other->comparison = NULL;
-		doc->other->lanes.stale |= doc->other == viewer->doc;
-	}
+	sv_diff_drop(&viewer->diff);
 	if (!sv_may_fail(sv_document_refresh(doc, error), error))
 		return false;
 	if (sv_has_checked_deadlines(doc) && (!doc->other || sv_has_checked_deadlines(doc->other)))
@@ -126,6 +121,7 @@ bool sv_viewer_apply_deadlines(struct sv_viewer *viewer, struct sv_error *error)
 {
 	struct sv_document *const docs[] = { viewer->doc, viewer->doc->other };
 
+	sv_diff_drop(&viewer->diff);
 	for (size_t i = 0; i < SV_COUNT(docs) && docs[i]; i++)
 		if (!sv_may_fail(sv_document_change_deadlines(docs[i], error), error))
 			return false;
@@ -171,6 +167,15 @@ void sv_viewer_refresh_documents(struct sv_viewer *viewer)
 			sv_viewer_undo_or_fail(viewer, &error);
 }
 
+void sv_viewer_await_diff(struct sv_viewer *viewer)
+{
+	const enum sv_step step = sv_diff_try_join(&viewer->diff, &viewer->failure);
+
+	viewer->done |= step == SV_STEP_FAILED;
+	if (step == SV_STEP_END)
+		reset_views(viewer);
+}
+
 bool sv_viewer_refresh(struct sv_viewer *viewer)
 {
 	struct sv_document *doc = viewer->doc;
@@ -178,8 +183,11 @@ bool sv_viewer_refresh(struct sv_viewer *viewer)
 	struct sv_view *timeline = &viewer->views[SV_VIEW_TIMELINE];
 
 	sv_viewer_refresh_documents(viewer);
-	if (!viewer->done && doc->other && !doc->comparison && !sv_viewer_is_growing(viewer))
-		viewer->done = !sv_compare_documents(&viewer->comparison, a, b, &viewer->failure);
+	if (!viewer->done && doc->other && !doc->comparison && !sv_loading_document(viewer) &&
+	    !sv_diff_is_under_way(&viewer->diff)) {
+		sv_diff_begin(&viewer->diff, a, b);
+		sv_viewer_await_diff(viewer);
+	}
 	if (viewer->done)
 		return false;
 	/* The position depends on the timeline's lanes, so they are kept up under every view. */

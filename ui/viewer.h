@@ -3,6 +3,7 @@
 #ifndef SV_UI_VIEWER_H
 #define SV_UI_VIEWER_H
 
+#include "ui/document/diff.h"
 #include "ui/screen/keys.h"
 #include "ui/screen/prompt.h"
 #include "ui/views/search.h"
@@ -68,7 +69,7 @@ struct sv_viewer {
 
 	struct sv_document documents[SV_SIDES]; /* a single trace is B */
 	struct sv_document *doc;                /* the one that the cursor is in */
-	struct sv_comparison comparison;
+	struct sv_diff diff;
 	struct sv_load_state load;
 
 	struct sv_theme theme;
@@ -95,6 +96,8 @@ struct sv_viewer {
 bool sv_viewer_refresh(struct sv_viewer *viewer);
 /* Only the first of those. */
 void sv_viewer_refresh_documents(struct sv_viewer *viewer);
+/* A step of waiting for the diff that a refresh has begun. */
+void sv_viewer_await_diff(struct sv_viewer *viewer);
 /* As sv_viewer_refresh(), but it does not leave the rows unfinished. */
 bool sv_finish_view(struct sv_viewer *viewer);
 /* Has the views with that dependency built again. */

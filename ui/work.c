@@ -24,6 +24,15 @@ static enum sv_step compute_ahead(struct sv_viewer *viewer)
 	return SV_STEP_MORE;
 }
 
+static enum sv_step await_diff(struct sv_viewer *viewer)
+{
+	sv_viewer_await_diff(viewer);
+	viewer->unchanged = sv_diff_is_under_way(&viewer->diff);
+	viewer->startup.due = !viewer->unchanged;
+	sv_run_startup(viewer);
+	return SV_STEP_MORE;
+}
+
 /* Rows that a load has made stale are left for the next frame, or the load would never go on. */
 static bool has_rows_to_build(const struct sv_viewer *viewer)
 {
@@ -61,6 +70,8 @@ enum sv_step sv_viewer_work(struct sv_viewer *viewer)
 	}
 	if (viewer->done)
 		return SV_STEP_END;
+	if (sv_diff_is_under_way(&viewer->diff))
+		return await_diff(viewer);
 	if (!loading && !viewer->doc->live.follower)
 		return compute_ahead(viewer);
 

@@ -137,16 +137,12 @@ TEST(a_deadline_that_is_given_before_a_reload_has_read_anything_makes_jobs)
 /* WALK_SEEDS=N runs it N times. */
 TEST(commands_at_any_step_of_a_load_leave_the_figures_of_a_plain_one)
 {
-	static const char *const commands[] = { "deadline *=3ms",
-						"deadline *=30us",
-						"implicit-deadlines",
-						"reload",
-						"next-miss",
-						"tasks",
-						"misses",
-						"metrics",
-						"timeline",
-						"swap" };
+	static const char *const commands[] = {
+		"deadline *=3ms", "deadline *=30us", "implicit-deadlines",
+		"reload",         "next-miss",       "tasks",
+		"misses",         "metrics",         "timeline",
+		"other-run"
+	};
 	const struct path paths[] = { large_trace(), many_spans(), large_kernel_trace() };
 	const char *const times = getenv("WALK_SEEDS");
 
@@ -176,6 +172,20 @@ TEST(commands_at_any_step_of_a_load_leave_the_figures_of_a_plain_one)
 	}
 }
 
+TEST(the_first_commands_wait_for_the_comparison_of_large_traces)
+{
+	struct screen *screen = screen_begin_pair(large_trace().text, large_trace().text, NULL);
+	const char *commands[] = { "deadline *=2ms", "other-run" };
+
+	screen->settings.commands.items = commands;
+	screen->settings.commands.count = SV_COUNT(commands);
+	work_in_steps(screen);
+	assert_equal(screen->viewer.doc->side, SV_A);
+	assert_equal(screen->viewer.doc->comparison->divergence.kind, SV_DIVERGENCE_NEVER);
+	check_against_plain_load(&screen->viewer, large_trace());
+	screen_close(screen);
+}
+
 TEST_GROUP()
 {
 	const struct CMUnitTest tests[] = {
@@ -187,6 +197,7 @@ TEST_GROUP()
 		cmocka_unit_test(
 			a_deadline_that_is_given_before_a_reload_has_read_anything_makes_jobs),
 		cmocka_unit_test(commands_at_any_step_of_a_load_leave_the_figures_of_a_plain_one),
+		cmocka_unit_test(the_first_commands_wait_for_the_comparison_of_large_traces),
 	};
 
 	screen_prepare();

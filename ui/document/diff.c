@@ -55,14 +55,48 @@ static void match_tracks(struct sv_document *const docs[SV_SIDES])
 	sv_names_free(&keys);
 }
 
-bool sv_compare_documents(struct sv_comparison *comparison, struct sv_document *a,
-			  struct sv_document *b, struct sv_error *error)
+static void compare(void *self)
 {
-	if (!sv_compare_traces(comparison, a->trace, b->trace, error))
-		return false;
-	match_tracks((struct sv_document *[]){ a, b });
-	a->comparison = b->comparison = comparison;
-	return true;
+	struct sv_diff *diff = self;
+
+	diff->compared = sv_compare_traces(&diff->comparison, diff->docs[SV_A]->trace,
+					   diff->docs[SV_B]->trace, &diff->error);
+}
+
+void sv_diff_begin(struct sv_diff *diff, struct sv_document *a, struct sv_document *b)
+{
+	diff->docs[SV_A] = a;
+	diff->docs[SV_B] = b;
+	if (sv_is_large(a->run) || sv_is_large(b->run))
+		sv_runner_start_in_background(&diff->runner);
+	sv_runner_begin(&diff->runner, compare, diff);
+}
+
+enum sv_step sv_diff_try_join(struct sv_diff *diff, struct sv_error *error)
+{
+	if (!sv_runner_try_join(&diff->runner))
+		return SV_STEP_MORE;
+	sv_runner_stop(&diff->runner);
+	if (!diff->compared) {
+		*error = diff->error;
+		return SV_STEP_FAILED;
+	}
+	match_tracks(diff->docs);
+	for (enum sv_side side = SV_A; side < SV_SIDES; side++) {
+		diff->docs[side]->comparison = &diff->comparison;
+		diff->docs[side]->lanes.stale = true;
+	}
+	return SV_STEP_END;
+}
+
+void sv_diff_drop(struct sv_diff *diff)
+{
+	sv_runner_stop(&diff->runner);
+	sv_comparison_free(&diff->comparison);
+	for (enum sv_side side = SV_A; side < SV_SIDES && diff->docs[side]; side++) {
+		diff->docs[side]->comparison = NULL;
+		diff->docs[side]->lanes.stale = true;
+	}
 }
 
 void sv_share_colours(const struct sv_document *doc)

@@ -4,9 +4,26 @@
 
 #include "ui/document/document.h"
 
-/* Fills a zeroed comparison from two traces that have ended, and gives it to both documents. */
-bool sv_compare_documents(struct sv_comparison *comparison, struct sv_document *a,
-			  struct sv_document *b, struct sv_error *error);
+/* Two documents' comparison. That of large traces is made on a thread of its own. */
+struct sv_diff {
+	struct sv_document *docs[SV_SIDES];
+	struct sv_comparison comparison;
+	struct sv_runner runner;
+	bool compared; /* or else there is an error */
+	struct sv_error error;
+};
+
+/* Both are loaded and refreshed. Drop the diff before either changes, and before it is begun again.
+ */
+void sv_diff_begin(struct sv_diff *diff, struct sv_document *a, struct sv_document *b);
+/* Waits a few milliseconds at most. With SV_STEP_END, the documents have their comparison. */
+enum sv_step sv_diff_try_join(struct sv_diff *diff, struct sv_error *error);
+void sv_diff_drop(struct sv_diff *diff);
+
+static inline bool sv_diff_is_under_way(const struct sv_diff *diff)
+{
+	return diff->runner.work != NULL;
+}
 
 /* The rest are for documents that have been compared. */
 
