@@ -7,7 +7,6 @@
 #include "linux/jobs.h"
 #include "linux/losses.h"
 #include "linux/sched.h"
-#include "linux/wakers.h"
 
 #include <string.h>
 
@@ -197,7 +196,7 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 	case SV_LINUX_SOFTIRQ_ENTRY:
 		return sv_linux_enter_interrupt(kernel, cpu, event, error);
 	case SV_LINUX_HRTIMER_EXPIRE_ENTRY:
-		sv_linux_take_timer(kernel, cpu_index, writer, event);
+		sv_linux_timer_event(kernel, cpu_index, writer, event);
 		return sv_linux_enter_interrupt(kernel, cpu, event, error);
 	case SV_LINUX_INTERRUPT_EXIT:
 		sv_tracker_leave_interrupt(kernel->tracker, cpu->processor);
@@ -218,13 +217,9 @@ static bool take_body(struct sv_linux_kernel *kernel, const struct sv_linux_even
 			sv_linux_exit(kernel, writer);
 		break;
 	case SV_LINUX_HRTIMER_START:
-	case SV_LINUX_TIMERLAT: {
-		const int64_t due_ns = sv_linux_take_timer(kernel, cpu_index, writer, event);
-
-		if (due_ns != SV_UNKNOWN)
-			sv_linux_catch_up(kernel, writer, due_ns);
+	case SV_LINUX_TIMERLAT:
+		sv_linux_timer_event(kernel, cpu_index, writer, event);
 		break;
-	}
 	case SV_LINUX_PAGE_FAULT:
 	case SV_LINUX_BLOCK_REQUEST:
 	case SV_LINUX_BLOCKED_REASON:

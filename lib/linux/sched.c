@@ -42,15 +42,16 @@ void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread, enum sv_linu
 								   : SV_THREAD_CALLS_SLEEP });
 }
 
-void sv_linux_catch_up(struct sv_linux_kernel *kernel, uint32_t thread, int64_t expiry_ns)
+void sv_linux_timer_event(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
+			  const struct sv_linux_event *event)
 {
-	const int64_t now_ns = kernel->tracker->now_ns;
+	struct sv_thread_event shown;
 
-	add_running_event(kernel, thread,
-			  (struct sv_thread_event){ now_ns, SV_THREAD_WOKEN,
-						    .waker = { SV_WAKER_TIMER, SV_NONE },
-						    .expiry_ns = expiry_ns });
-	kernel->threads.items[thread].last_woken_ns = now_ns;
+	if (!sv_linux_take_timer(kernel, cpu, writer, event, &shown))
+		return;
+	add_running_event(kernel, writer, shown);
+	if (shown.kind == SV_THREAD_WOKEN)
+		kernel->threads.items[writer].last_woken_ns = shown.time_ns;
 }
 
 void sv_linux_run_deferred(struct sv_linux_kernel *kernel, uint32_t index)

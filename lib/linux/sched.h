@@ -15,8 +15,9 @@ bool sv_linux_inherit(struct sv_linux_kernel *kernel, const struct sv_linux_pi_s
 		      struct sv_error *error);
 /* The thread enters sched_yield or a timed sleep. */
 void sv_linux_call(struct sv_linux_kernel *kernel, uint32_t thread, enum sv_linux_event_kind call);
-/* The running thread finds that its timer has expired already, and so goes on without a sleep. */
-void sv_linux_catch_up(struct sv_linux_kernel *kernel, uint32_t thread, int64_t expiry_ns);
+/* For hrtimer_start, hrtimer_expire_entry and timerlat's event. The writer may be SV_NONE. */
+void sv_linux_timer_event(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
+			  const struct sv_linux_event *event);
 
 /* In a trace with no sched_wakeup, ends the wake-up that the thread's last sched_waking began.
  * `cpu` logged the event in hand, and may be SV_NONE. */

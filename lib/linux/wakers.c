@@ -41,6 +41,17 @@ static bool is_time(int64_t time_ns)
 	return time_ns >= 0 && time_ns < SV_TIME_LIMIT_NS;
 }
 
+static bool knows_clocks(const struct sv_linux_kernel *kernel)
+{
+	return kernel->clocks_agree || kernel->timer_offset.known;
+}
+
+static int64_t lateness_ns(const struct sv_linux_kernel *kernel, struct sv_linux_timer timer,
+			   int64_t stamp_ns)
+{
+	return stamp_ns - timer.expiry_ns - offset_of(&kernel->timer_offset);
+}
+
 /* The expiry, from the trace's origin, of the thread's timer if that can have woken it. A sleep's
  * timer ends with the sleep, and any other lasts until it fires. */
 static int64_t take_expiry(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
@@ -51,48 +62,53 @@ static int64_t take_expiry(struct sv_linux_kernel *kernel, struct sv_linux_threa
 	if (timer.expiry_ns == SV_UNKNOWN)
 		return SV_UNKNOWN;
 
-	const int64_t late_ns = stamp_ns - timer.expiry_ns - offset_of(&kernel->timer_offset);
+	const int64_t late_ns = lateness_ns(kernel, timer, stamp_ns);
 	const bool fired = by_timer && late_ns >= -CLOCK_RESOLUTION_NS;
 
 	if (fired || (timer.is_sleep && !thread->blocked))
 		thread->timer.expiry_ns = SV_UNKNOWN;
 	/* With no tick to compare, a prompt wake-up shows that the two clocks are one. */
 	kernel->clocks_agree |= fired && late_ns < SAME_CLOCK_NS;
-	return fired && (kernel->clocks_agree || kernel->timer_offset.known) &&
-			       late_ns < SV_TIME_LIMIT_NS / 2
+	return fired && knows_clocks(kernel) && late_ns < SV_TIME_LIMIT_NS / 2
 		       ? kernel->tracker->now_ns - late_ns
 		       : SV_UNKNOWN;
 }
 
-/* A thread starts the timers of its own sleeps. It also restarts a timerfd's or a POSIX timer's
- * when it collects an expiry, and if it was at work at that expiry, it has had no wake-up for it.
- */
-static int64_t start_timer(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
-			   const struct sv_linux_event *event)
+/* That of a timerfd, of timer_create() or of setitimer(). */
+static bool is_interval_timer(struct sv_substring function)
 {
-	const struct sv_linux_hrtimer *timer = &event->hrtimer;
-	const bool is_sleep = sv_substring_starts_with(timer->function, "hrtimer_wakeup");
+	return sv_substring_starts_with(function, "timerfd_tmrproc") ||
+	       sv_substring_starts_with(function, "posix_timer_fn") ||
+	       sv_substring_starts_with(function, "it_real_fn");
+}
 
-	if (!is_time(timer->soft_expires_ns) ||
-	    !(is_sleep || sv_substring_starts_with(timer->function, "timerfd_tmrproc") ||
-	      sv_substring_starts_with(timer->function, "posix_timer_fn")))
-		return SV_UNKNOWN;
-
-	const bool just_woken = sv_work_since_wait(&thread->inference.finder,
-						   kernel->tracker->now_ns) < SV_BRIEF_WAIT_NS;
-	const int64_t due_ns = !is_sleep && thread->timer.began_job
+/* A thread that overruns its period may get no wake-up from an interval timer. But the kernel
+ * restarts the timer when the thread collects an expiry, at the beginning of a job; or else the
+ * thread sets it anew at the end of each. */
+static bool start_interval_timer(struct sv_linux_kernel *kernel, struct sv_linux_thread *thread,
+				 const struct sv_linux_event *event, struct sv_thread_event *shown)
+{
+	const int64_t now_ns = kernel->tracker->now_ns;
+	const bool just_woken =
+		sv_work_since_wait(&thread->inference.finder, now_ns) < SV_BRIEF_WAIT_NS;
+	const int64_t due_ns = thread->timer.began_job
 				       ? take_expiry(kernel, thread, event->time_ns, true)
 				       : SV_UNKNOWN;
 	const bool catches_up =
 		due_ns != SV_UNKNOWN && (!just_woken || due_ns > thread->last_woken_ns);
 
-	thread->timer = (struct sv_linux_timer){ timer->soft_expires_ns, is_sleep,
-						 !is_sleep && (just_woken || catches_up) };
-	return catches_up ? due_ns : SV_UNKNOWN;
+	thread->timer = (struct sv_linux_timer){ event->hrtimer.soft_expires_ns,
+						 .began_job = just_woken || catches_up };
+	*shown = (struct sv_thread_event){ now_ns,
+					   catches_up ? SV_THREAD_WOKEN : SV_THREAD_CALLS_SLEEP,
+					   .waker = { SV_WAKER_TIMER, SV_NONE },
+					   .expiry_ns = due_ns };
+	return catches_up || (!just_woken && knows_clocks(kernel) &&
+			      lateness_ns(kernel, thread->timer, event->time_ns) > 0);
 }
 
-int64_t sv_linux_take_timer(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
-			    const struct sv_linux_event *event)
+bool sv_linux_take_timer(struct sv_linux_kernel *kernel, uint32_t cpu, uint32_t writer,
+			 const struct sv_linux_event *event, struct sv_thread_event *shown)
 {
 	struct sv_linux_cpu *on = &kernel->cpus.items[cpu];
 
@@ -105,10 +121,17 @@ int64_t sv_linux_take_timer(struct sv_linux_kernel *kernel, uint32_t cpu, uint32
 			compare_clocks(&kernel->timer_offset, event->time_ns,
 				       event->hrtimer.now_ns);
 	} else if (writer != SV_NONE && event->context < SV_LINUX_IN_SOFTIRQ &&
-		   !sv_tracker_in_interrupt(kernel->tracker, on->processor)) {
-		return start_timer(kernel, &kernel->threads.items[writer], event);
+		   !sv_tracker_in_interrupt(kernel->tracker, on->processor) &&
+		   is_time(event->hrtimer.soft_expires_ns)) {
+		struct sv_linux_thread *thread = &kernel->threads.items[writer];
+
+		if (sv_substring_starts_with(event->hrtimer.function, "hrtimer_wakeup"))
+			thread->timer = (struct sv_linux_timer){ event->hrtimer.soft_expires_ns,
+								 .is_sleep = true };
+		else if (is_interval_timer(event->hrtimer.function))
+			return start_interval_timer(kernel, thread, event, shown);
 	}
-	return SV_UNKNOWN;
+	return false;
 }
 
 /* Off x86, the interrupt of a clock event device has a handler like any device's. */

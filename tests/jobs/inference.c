@@ -847,17 +847,18 @@ TEST(a_read_of_a_timerfd_that_has_expired_starts_a_job_with_no_wakeup)
 	assert_contains(periodic_jobs(), " 40..41= 50..73! 60..86! 80..87! 90..91=");
 }
 
-TEST(a_timerfd_that_is_set_at_the_end_of_each_job_starts_none)
+TEST(a_timerfd_that_is_set_to_a_past_time_ends_a_job_with_or_without_a_wakeup)
 {
 	add_tick(0);
 	add_timerfd_jobs(1, 4, 990);
 	dispatch(50005, &ctl);
-	start_timerfd(63000, 60000);
-	kernel_timer(&kernel, 63005, 0, &ctl);
-	start_timerfd(63990, 70000);
-	kernel_switch(&kernel, 64000, 0, "S", NULL);
-	add_timerfd_jobs(7, 7, 990);
-	assert_contains(periodic_jobs(), " 40..41= 50..63.005! 60..64= 70..71=");
+	start_timerfd(73000, 60000);
+	kernel_timer(&kernel, 73005, 0, &ctl);
+	start_timerfd(74000, 70000);
+	start_timerfd(74990, 80000);
+	kernel_switch(&kernel, 75000, 0, "S", NULL);
+	add_timerfd_jobs(8, 8, 990);
+	assert_contains(periodic_jobs(), " 40..41= 50..73! 60..74! 70..75 80..81=");
 }
 
 TEST(catch_ups_that_are_too_few_for_every_release_are_reads_of_a_timerfd)
@@ -954,8 +955,9 @@ TEST_GROUP()
 			recorded_expiries_show_the_period_of_a_thread_that_only_catches_up, forget),
 		cmocka_unit_test_teardown(
 			a_read_of_a_timerfd_that_has_expired_starts_a_job_with_no_wakeup, forget),
-		cmocka_unit_test_teardown(a_timerfd_that_is_set_at_the_end_of_each_job_starts_none,
-					  forget),
+		cmocka_unit_test_teardown(
+			a_timerfd_that_is_set_to_a_past_time_ends_a_job_with_or_without_a_wakeup,
+			forget),
 		cmocka_unit_test_teardown(
 			catch_ups_that_are_too_few_for_every_release_are_reads_of_a_timerfd,
 			forget),
