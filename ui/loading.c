@@ -40,24 +40,19 @@ static bool is_refresh_due(const struct sv_viewer *viewer, const struct sv_docum
 static enum sv_step load_step(struct sv_viewer *viewer, struct sv_document *doc)
 {
 	struct sv_error error;
-
-	/* A refresh may fail, or take a deadline back and so begin another load. */
-	if (is_refresh_due(viewer, doc)) {
-		sv_viewer_refresh_documents(viewer);
-		viewer->load.refreshed_ms = viewer->display.host->now_ms();
-	}
-	if (viewer->done || !doc->growing)
-		return SV_STEP_MORE;
-
 	const enum sv_step step = sv_document_advance(doc, &error);
 
 	viewer->unchanged = doc->finishing && doc->growing;
-	if (step == SV_STEP_END)
+	if (step == SV_STEP_END) {
 		finish_load(viewer, doc);
-	else if (step == SV_STEP_FAILED && sv_trace_depends_on_params(doc->trace))
+	} else if (step == SV_STEP_FAILED && sv_trace_depends_on_params(doc->trace)) {
 		sv_viewer_undo_or_fail(viewer, &error);
-	else if (step == SV_STEP_FAILED)
+	} else if (step == SV_STEP_FAILED) {
 		sv_viewer_fail(viewer, &error);
+	} else if (is_refresh_due(viewer, doc)) {
+		sv_viewer_refresh_documents(viewer);
+		viewer->load.refreshed_ms = viewer->display.host->now_ms();
+	}
 	return step;
 }
 
@@ -74,15 +69,13 @@ static void finish_reload(struct sv_viewer *viewer, struct sv_document *doc)
 static enum sv_step reload_step(struct sv_viewer *viewer, struct sv_document *doc)
 {
 	struct sv_document *replacement = doc->replacement;
-	enum sv_step step = SV_STEP_MORE;
 	struct sv_error error;
+	enum sv_step step = sv_document_advance(replacement, &error);
 
-	if (is_refresh_due(viewer, replacement)) {
+	if (replacement->growing && is_refresh_due(viewer, replacement)) {
 		step = sv_step_of(sv_document_refresh(replacement, &error));
 		viewer->load.refreshed_ms = viewer->display.host->now_ms();
 	}
-	if (step != SV_STEP_FAILED)
-		step = sv_document_advance(replacement, &error);
 	if (step == SV_STEP_END && sv_document_end_reload(doc, &error)) {
 		finish_reload(viewer, doc);
 	} else if (step == SV_STEP_END || step == SV_STEP_FAILED) {

@@ -122,7 +122,7 @@ enum sv_step sv_document_advance(struct sv_document *doc, struct sv_error *error
 	} else if (!doc->trace->ended) {
 		return read_more(doc, error);
 	} else if (!doc->finishing) {
-		doc->finishing = sv_finishing_begin(doc->trace, &doc->tracks);
+		doc->finishing = doc->stale ? NULL : sv_finishing_begin(doc->trace, &doc->tracks);
 	} else if (sv_finishing_try_join(doc->finishing)) {
 		return end_finishing(doc, error);
 	}

@@ -9,7 +9,7 @@
 /* One step for a growing document that is not followed. It returns SV_STEP_WAIT if a pipe has
  * nothing new. After SV_STEP_END or SV_STEP_FAILED, the document no longer grows. */
 enum sv_step sv_document_advance(struct sv_document *doc, struct sv_error *error);
-/* Whether the next step needs a refresh before it. */
+/* Whether the load cannot go on until the document is refreshed. */
 bool sv_load_awaits_refresh(const struct sv_document *doc);
 /* Ends the trace where reading has got to. A large one has yet to be judged and finished. */
 bool sv_document_stop_reading(struct sv_document *doc, struct sv_error *error);
