@@ -40,7 +40,7 @@ TEST(a_new_deadline_is_applied_in_steps_with_the_figures_of_a_plain_load)
 
 		for (size_t change = 0; change < SV_COUNT(commands[i]); change++) {
 			const int64_t before = doc->run->metrics->totals.deadline_misses;
-			char outcome[100];
+			char outcome[128];
 
 			run_command(screen, commands[i][change]);
 			assert_equal(doc->misses->list.count, 0);
