@@ -2,7 +2,6 @@
 
 #include "ui/document/load.h"
 #include "ui/live.h"
-#include "ui/startup.h"
 
 enum {
 	/* A key first brings the figures up to date, at a cost that grows with what has been read
@@ -111,7 +110,9 @@ void sv_stop_loading(struct sv_viewer *viewer)
 	} else {
 		viewer->done |= !sv_document_stop_reading(doc, &viewer->failure);
 		viewer->load.ending = doc->growing ? SV_SAY_NOTHING : SV_SAY_WARNING;
-		sv_skip_startup(viewer);
+		/* The first window and commands were meant for the whole trace. */
+		viewer->startup.commands_run = viewer->settings->commands.count;
+		viewer->startup.done = true;
 		sv_viewer_say(
 			viewer, SV_MESSAGE_PROBLEM,
 			"Loading stopped: this is only the start of the trace. Ctrl-C again quits.");

@@ -117,12 +117,6 @@ static bool run_commands(struct sv_viewer *viewer, struct sv_error *error)
 	return true;
 }
 
-void sv_skip_startup(struct sv_viewer *viewer)
-{
-	viewer->startup.commands_run = viewer->settings->commands.count;
-	viewer->startup.done = true;
-}
-
 void sv_run_startup(struct sv_viewer *viewer)
 {
 	struct sv_startup *startup = &viewer->startup;

@@ -19,7 +19,4 @@ void sv_run_startup(struct sv_viewer *viewer);
 bool sv_read_settings(const struct sv_ui_settings *settings, struct sv_keymap *keymap,
 		      struct sv_theme *theme, struct sv_error *error);
 
-/* For a load that has been stopped: the window and the commands were meant for the whole trace. */
-void sv_skip_startup(struct sv_viewer *viewer);
-
 #endif
