@@ -21,9 +21,13 @@ static void free_misses(void *misses)
 	sv_misses_free(misses);
 }
 
-/* Giving back so much memory takes longer than a key may. */
+/* Giving back the memory of a large trace takes longer than a key may. */
 static void discard(struct sv_document *doc, void (*free_it)(void *), void *old)
 {
+	if (!sv_is_large(doc->run) && !(doc->replacement && sv_is_large(doc->replacement->run))) {
+		free_it(old);
+		return;
+	}
 	sv_runner_stop(&doc->discarding);
 	sv_runner_start_in_background(&doc->discarding);
 	sv_runner_begin(&doc->discarding, free_it, old);
