@@ -58,6 +58,8 @@ void start_guard(int64_t trace_bytes)
 	static char stack[HANDLER_STACK_SIZE];
 	struct sigaction action = { .sa_handler = give_up, .sa_flags = SA_ONSTACK | SA_RESTART };
 
+	/* One handler must not interrupt another, which may be ending the process. */
+	sigfillset(&action.sa_mask);
 	sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
 	for (size_t i = 0; i < SV_COUNT(faults); i++)
 		sigaction(faults[i], &action, NULL);
